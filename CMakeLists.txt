@@ -1,0 +1,24 @@
+cmake_minimum_required(VERSION 3.24)
+project(irscope VERSION 0.1.0 LANGUAGES C CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+# Designated initialisers leave fields at their defaults on purpose.
+add_compile_options(-Wall -Wextra -Wpedantic -Wno-missing-field-initializers)
+
+include(CTest)
+include(cmake/Dependencies.cmake)
+include(cmake/Libraries.cmake)
+
+add_subdirectory(core/model)
+add_subdirectory(core/layout)
+add_subdirectory(core/passes)
+
+if(BUILD_TESTING)
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,42 @@
+/// The kinds of index, each a type of its own so that one cannot stand in for another.
+#pragma once
+
+#include <cstdint>
+#include <type_traits>
+
+namespace irscope {
+
+/// Steps count from 1 in execution order. Step 0 is the input.
+enum class StepIndex : std::uint32_t { Input = 0 };
+
+/// The lasting identity of an instruction, argument, block, function or global within one trace.
+enum class ValueId : std::uint32_t { None = 0 };
+
+/// A node of the pipeline tree. It survives edits of the tree.
+enum class NodeId : std::uint32_t { None = 0 };
+
+// Places in a trace's tables.
+enum class TextId : std::uint32_t { Empty = 0 };
+enum class ShapeId : std::uint32_t {};
+enum class InstructionIndex : std::uint32_t {};
+enum class BlockIndex : std::uint32_t {};
+enum class VersionIndex : std::uint32_t { Absent = 0 };
+
+/// A metadata node or an attribute group.
+enum class AnnotationId : std::uint32_t { None = 0 };
+
+template <class Id>
+    requires std::is_enum_v<Id>
+[[nodiscard]] constexpr std::uint32_t number(Id id) {
+    return static_cast<std::uint32_t>(id);
+}
+
+[[nodiscard]] constexpr StepIndex previous(StepIndex step) {
+    return step == StepIndex::Input ? step : StepIndex{number(step) - 1};
+}
+
+[[nodiscard]] constexpr StepIndex next(StepIndex step) {
+    return StepIndex{number(step) + 1};
+}
+
+} // namespace irscope

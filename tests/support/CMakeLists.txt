@@ -1,0 +1,3 @@
+irscope_library(support SOURCES programs.cpp USES Qt6::Core)
+target_compile_definitions(irscope_support PRIVATE
+  SOURCE_DIR="${PROJECT_SOURCE_DIR}" BINARY_DIR="${PROJECT_BINARY_DIR}" LLVM_TOOLS_DIR="${LLVM_TOOLS_BINARY_DIR}")
