@@ -16,6 +16,7 @@ include(cmake/Dependencies.cmake)
 include(cmake/Libraries.cmake)
 
 add_subdirectory(core/model)
+add_subdirectory(core/pipeline)
 add_subdirectory(core/layout)
 add_subdirectory(core/passes)
 

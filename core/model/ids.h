@@ -20,7 +20,6 @@ enum class TextId : std::uint32_t { Empty = 0 };
 enum class ShapeId : std::uint32_t {};
 enum class InstructionIndex : std::uint32_t {};
 enum class BlockIndex : std::uint32_t {};
-enum class VersionIndex : std::uint32_t { Absent = 0 };
 
 /// A metadata node or an attribute group.
 enum class AnnotationId : std::uint32_t { None = 0 };

@@ -1,0 +1,31 @@
+/// irscope-worker: does everything that can crash, hang or exit, for the window and the command line.
+#include "engine/channel.h"
+#include "engine/graphviz/layout.h"
+#include "engine/llvm/run.h"
+#include "engine/process.h"
+#include "model/overloaded.h"
+
+#include <cstdio>
+#include <unistd.h>
+
+int main(int argc, char **) {
+    using namespace irscope;
+    if (argc > 1 || isatty(STDIN_FILENO)) {
+        std::fputs("irscope-worker is started by irscope and irscope-cli, and is of no use alone.\n", stderr);
+        return 2;
+    }
+    tieToParent();
+    Channel channel;
+    while (std::optional<Request> request = channel.receive()) {
+        std::visit(Overloaded{
+                       [&](RunRequest &run) {
+                           limitMemory(run.memoryLimit);
+                           runLlvm(std::move(run), channel);
+                       },
+                       [&](const LayoutRequest &layout) { channel.send(channel.require(layOutWithDot(layout.graph))); },
+                       [&](const CatalogueRequest &) { channel.send(record::Catalogue{llvmCatalogue()}); },
+                   },
+                   *request);
+        channel.flush();
+    }
+}

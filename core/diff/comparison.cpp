@@ -1,0 +1,163 @@
+#include "diff/comparison.h"
+
+#include "diff/subsequence.h"
+#include "model/hash.h"
+#include "model/trace.h"
+
+#include <algorithm>
+#include <unordered_map>
+#include <unordered_set>
+
+namespace irscope {
+namespace {
+
+using Ids = std::unordered_set<std::uint32_t>;
+
+Ids blocksOf(const Listing &listing) {
+    Ids ids;
+    for (const ListedBlock &block : listing.blocks)
+        ids.insert(number(block.id));
+    return ids;
+}
+
+/// For each line after, the line that it was before, or -1.
+std::vector<int> matchLines(const Listing &before, const Listing &after) {
+    std::unordered_map<std::uint64_t, int> unmatched(before.lines.size());
+    for (int i = 0; i < std::ssize(before.lines); ++i)
+        unmatched.emplace(before.lines[i].key, i);
+    std::vector<int> origins(after.lines.size(), -1);
+    for (std::size_t j = 0; j < after.lines.size(); ++j)
+        if (const auto found = unmatched.extract(after.lines[j].key))
+            origins[j] = found.mapped();
+
+    // A line that was deleted and made again, to the letter and in the same block, has not changed for a reader.
+    const auto wording = [](const Line &line) {
+        return Hash().add(line.text).add(line.kind == LineKind::Label ? 0 : number(line.block)).value();
+    };
+    std::unordered_map<std::uint64_t, std::vector<int>> gone;
+    for (int i = int(before.lines.size()); !unmatched.empty() && i-- > 0;)
+        if (unmatched.contains(before.lines[i].key))
+            gone[wording(before.lines[i])].push_back(i);
+    for (std::size_t j = 0; j < after.lines.size(); ++j) {
+        const auto twins = origins[j] < 0 ? gone.find(wording(after.lines[j])) : gone.end();
+        if (twins != gone.end() && !twins->second.empty() && after.lines[j].kind != LineKind::Label) {
+            origins[j] = twins->second.back();
+            twins->second.pop_back();
+        }
+    }
+    return origins;
+}
+
+/// Tells whether a line reads differently.
+class Wording {
+public:
+    Wording(const Listing &before, const Listing &after) : before_(before), after_(after) {}
+
+    bool differs(const Line &was, const Line &is) {
+        if (was.content == is.content)
+            return false;
+        if (was.text != is.text || was.references.size() != is.references.size())
+            return true;
+        // The same text can name other values. That is news unless the new one just took the old one's place.
+        if (old_.empty()) {
+            old_ = defined(before_);
+            new_ = defined(after_);
+        }
+        return !std::ranges::equal(was.references, is.references, [&](const Reference &a, const Reference &b) {
+            const bool isValue = a.kind != Hole::Kind::Annotation;
+            return a.id == b.id || (isValue && !new_.contains(a.id) && !old_.contains(b.id));
+        });
+    }
+
+private:
+    static Ids defined(const Listing &listing) {
+        Ids ids = blocksOf(listing);
+        for (const Line &line : listing.lines)
+            for (const Reference &reference : line.references)
+                if (reference.kind == Hole::Kind::Result)
+                    ids.insert(reference.id);
+        return ids;
+    }
+
+    const Listing &before_;
+    const Listing &after_;
+    Ids old_;
+    Ids new_;
+};
+
+/// For each line after, whether it stands where it stood.
+std::vector<bool> findUnmoved(const Listing &before, const Listing &after, const std::vector<int> &origins) {
+    const Ids oldBlocks = blocksOf(before);
+    const Ids newBlocks = blocksOf(after);
+    std::vector<int> weights(origins.size());
+    for (std::size_t j = 0; j < origins.size(); ++j) {
+        if (origins[j] < 0)
+            continue;
+        const ValueId from = before.lines[origins[j]].block;
+        const ValueId to = after.lines[j].block;
+        // Going from one lasting block to another is a move, however many go along. Splitting or merging
+        // blocks changes an instruction's block without moving it.
+        if (from == to)
+            weights[j] = 8;
+        else if (!newBlocks.contains(number(from)) || !oldBlocks.contains(number(to)))
+            weights[j] = 1;
+    }
+    return heaviestRisingSubsequence(origins, weights);
+}
+
+} // namespace
+
+Comparison compare(Listing before, Listing after) {
+    const std::vector<int> origins = matchLines(before, after);
+    const std::vector<bool> unmoved = findUnmoved(before, after, origins);
+    std::vector<int> fates(before.lines.size(), -1);
+    std::vector<bool> reworded(after.lines.size());
+    Wording wording(before, after);
+    for (int j = 0; j < std::ssize(origins); ++j)
+        if (origins[j] >= 0) {
+            fates[origins[j]] = j;
+            reworded[j] = wording.differs(before.lines[origins[j]], after.lines[j]);
+        }
+
+    Comparison result{std::move(before), std::move(after)};
+    for (int i = 0, j = 0; i < std::ssize(fates) || j < std::ssize(origins);) {
+        Comparison::Entry entry;
+        if (i < std::ssize(fates) && fates[i] < 0)
+            entry = {Mark::Removed, i, -1};
+        else if (i < std::ssize(fates) && !unmoved[fates[i]])
+            entry = {Mark::MovedFrom, i, fates[i], reworded[fates[i]]};
+        else if (origins[j] < 0)
+            entry = {Mark::Added, -1, j};
+        else if (!unmoved[j])
+            entry = {Mark::MovedTo, origins[j], j, reworded[j]};
+        else
+            entry = {reworded[j] ? Mark::Changed : Mark::Same, i, j, reworded[j]};
+        i += !isNew(entry.mark);
+        j += !isOld(entry.mark);
+        result.entries.push_back(entry);
+        result.differs |= entry.mark != Mark::Same;
+        if (result.lineOf(entry).kind == LineKind::Instruction && entry.mark != Mark::MovedFrom) {
+            result.counts.added += entry.mark == Mark::Added;
+            result.counts.removed += entry.mark == Mark::Removed;
+            result.counts.moved += entry.mark == Mark::MovedTo;
+            result.counts.changed += entry.reworded;
+        }
+    }
+    return result;
+}
+
+Comparison compare(const Trace &trace, ValueId id, StepIndex from, StepIndex to) {
+    if (id == ValueId::None)
+        return compare(listOutline(trace, from), listOutline(trace, to));
+    return compare(list(trace, id, from, WithAttributes::Yes), list(trace, id, to, WithAttributes::Yes));
+}
+
+std::vector<ValueId> functionsChanged(const Trace &trace, StepIndex from, StepIndex to) {
+    std::vector<ValueId> changed;
+    for (const ValueId id : trace.functions())
+        if (trace.versionAt(id, from) != trace.versionAt(id, to))
+            changed.push_back(id);
+    return changed;
+}
+
+} // namespace irscope

@@ -1,0 +1,159 @@
+#include "diff/rows.h"
+
+#include "diff/subsequence.h"
+#include "diff/tokens.h"
+#include "model/hash.h"
+
+#include <algorithm>
+
+namespace irscope {
+namespace {
+
+constexpr int contextRows = 3;
+constexpr int shortestFold = 4;
+
+/// The cells of one side of an entry: one for each of the line's rows.
+std::vector<Cell> cellsOf(const Comparison &comparison, const Comparison::Entry &entry, bool isAfter) {
+    const Line *before = entry.before < 0 ? nullptr : &comparison.before.lines[entry.before];
+    const Line *after = entry.after < 0 ? nullptr : &comparison.after.lines[entry.after];
+    Cell cell{.line = isAfter ? after : before, .mark = entry.mark, .isAfter = isAfter};
+    if (entry.reworded)
+        cell.counterpart = isAfter ? before : after;
+    std::vector<Cell> cells;
+    for (const std::string &text = cell.line->text; cell.begin <= text.size(); cell.begin = cell.end + 1) {
+        cell.end = std::min(text.find('\n', cell.begin), text.size());
+        cells.push_back(cell);
+    }
+    return cells;
+}
+
+/// Equal for a removed and an added line that belong next to each other: by name if they have one, else by opcode.
+std::uint64_t likenessOf(const Line &line) {
+    Hash hash = Hash().add(number(line.kind));
+    for (const Token &token : tokenise(line)) {
+        const std::string_view text = std::string_view(line.text).substr(token.begin, token.length);
+        const bool isName = token.reference == 0 && line.references.front().kind == Hole::Kind::Result &&
+                            text.find_first_not_of("%0123456789") != text.npos;
+        if (isName || token.kind == Token::Kind::Opcode)
+            return hash.add(text).value();
+    }
+    return hash.value();
+}
+
+class SideBySide {
+public:
+    explicit SideBySide(const Comparison &comparison) : comparison_(comparison) {}
+
+    std::vector<Row> rows() {
+        rows_.reserve(comparison_.entries.size());
+        for (const Comparison::Entry &entry : comparison_.entries) {
+            if (isOld(entry.mark) || isNew(entry.mark)) {
+                (isOld(entry.mark) ? gone_ : come_).push_back(&entry);
+                continue;
+            }
+            flush();
+            add(cellsOf(comparison_, entry, false), cellsOf(comparison_, entry, true));
+        }
+        flush();
+        return std::move(rows_);
+    }
+
+private:
+    using Entries = std::vector<const Comparison::Entry *>;
+
+    void add(const std::vector<Cell> &left, const std::vector<Cell> &right) {
+        for (std::size_t i = 0; i < std::max(left.size(), right.size()); ++i)
+            rows_.push_back({i < left.size() ? left[i] : Cell(), i < right.size() ? right[i] : Cell()});
+    }
+
+    [[nodiscard]] std::vector<std::uint64_t> likenesses(const Entries &entries) const {
+        std::vector<std::uint64_t> hashes;
+        for (const Comparison::Entry *entry : entries) {
+            const bool moved = entry->before >= 0 && entry->after >= 0;
+            hashes.push_back(moved ? Hash().add(entry).value() : likenessOf(comparison_.lineOf(*entry)));
+        }
+        return hashes;
+    }
+
+    /// Sets out what went and what came between two unmoved lines, with replacements facing each other.
+    void flush() {
+        std::size_t i = 0;
+        std::size_t j = 0;
+        const auto upTo = [&](std::size_t endI, std::size_t endJ) {
+            while (i < endI || j < endJ) {
+                const auto left = i < endI ? cellsOf(comparison_, *gone_[i++], false) : std::vector<Cell>();
+                add(left, j < endJ ? cellsOf(comparison_, *come_[j++], true) : std::vector<Cell>());
+            }
+        };
+        if (!gone_.empty() && !come_.empty())
+            for (const auto &[x, y] : commonSubsequence(likenesses(gone_), likenesses(come_))) {
+                upTo(x, y);
+                std::vector<Cell> left = cellsOf(comparison_, *gone_[i++], false);
+                std::vector<Cell> right = cellsOf(comparison_, *come_[j++], true);
+                for (Cell &cell : left)
+                    cell.counterpart = right.front().line;
+                for (Cell &cell : right)
+                    cell.counterpart = left.front().line;
+                add(left, right);
+            }
+        upTo(gone_.size(), come_.size());
+        gone_.clear();
+        come_.clear();
+    }
+
+    const Comparison &comparison_;
+    std::vector<Row> rows_;
+    Entries gone_;
+    Entries come_;
+};
+
+} // namespace
+
+std::vector<Row> sideBySideRows(const Comparison &comparison) {
+    return SideBySide(comparison).rows();
+}
+
+std::vector<Row> unifiedRows(const Comparison &comparison) {
+    std::vector<Row> rows;
+    std::vector<Row> after; // Held back, so that a run of changes reads as all the old lines, then all the new.
+    for (const Row &row : sideBySideRows(comparison)) {
+        if (!row.differs()) {
+            rows.insert(rows.end(), after.begin(), after.end());
+            after.clear();
+            rows.push_back({row.right});
+            continue;
+        }
+        for (Cell cell : {row.left, row.right}) {
+            if (cell.mark == Mark::Changed)
+                cell.mark = cell.isAfter ? Mark::Added : Mark::Removed;
+            if (cell.line)
+                (cell.isAfter ? after : rows).push_back({cell});
+        }
+    }
+    rows.insert(rows.end(), after.begin(), after.end());
+    return rows;
+}
+
+std::vector<Fold> foldsOf(const std::vector<Row> &rows) {
+    const int count = static_cast<int>(rows.size());
+    std::vector<bool> shown(rows.size());
+    int landmark = 0; // The label or header above.
+    for (int i = 0; i < count; ++i) {
+        const Line *line = rows[i].right.line ? rows[i].right.line : rows[i].left.line;
+        if (line && (line->kind == LineKind::Label || line->kind == LineKind::Header))
+            landmark = i;
+        if (!rows[i].differs())
+            continue;
+        shown[landmark] = true;
+        std::fill(shown.begin() + std::max(i - contextRows, 0), shown.begin() + std::min(i + contextRows + 1, count), true);
+    }
+    std::vector<Fold> folds;
+    for (int first = 0, end = 0; first < count; first = end + 1) {
+        end = static_cast<int>(std::find(shown.begin() + first, shown.end(), true) - shown.begin());
+        if (end - first >= shortestFold && end - first < count)
+            folds.push_back({first, end - first});
+    }
+    return folds;
+}
+
+} // namespace irscope

@@ -1,0 +1,40 @@
+/// Sets a comparison out in rows, side by side or unified, and folds the stretches that did not change.
+#pragma once
+
+#include "diff/comparison.h"
+
+namespace irscope {
+
+/// One row's worth of a line. A line with breaks in it takes several.
+struct Cell {
+    const Line *line = nullptr;
+    const Line *counterpart = nullptr; ///< The line against which its changed tokens are marked.
+    std::uint32_t begin = 0;
+    std::uint32_t end = 0;
+    Mark mark = Mark::Same;
+    bool isAfter = false;
+
+    [[nodiscard]] std::string_view text() const { return std::string_view(line->text).substr(begin, end - begin); }
+};
+
+/// Unified rows use `left` alone.
+struct Row {
+    Cell left;
+    Cell right;
+
+    [[nodiscard]] bool differs() const { return left.mark != Mark::Same || right.mark != Mark::Same; }
+};
+
+/// The rows point into the comparison.
+[[nodiscard]] std::vector<Row> sideBySideRows(const Comparison &comparison);
+[[nodiscard]] std::vector<Row> unifiedRows(const Comparison &comparison);
+
+struct Fold {
+    int first = 0;
+    int count = 0;
+};
+
+/// The rows to hide: those far from any change, except the labels of blocks with a change. None if no row differs.
+[[nodiscard]] std::vector<Fold> foldsOf(const std::vector<Row> &rows);
+
+} // namespace irscope

@@ -1,0 +1,11 @@
+/// Compiles C, C++ and OpenCL C to the IR that clang hands to its optimiser.
+#pragma once
+
+#include "model/protocol.h"
+
+namespace irscope {
+
+/// The module's text. Clang's warnings go to standard error; its errors are the failure's message.
+[[nodiscard]] Result<std::string> compile(const Input &input, const Settings &settings);
+
+} // namespace irscope

@@ -1,0 +1,57 @@
+#include "engine/llvm/diagnostics.h"
+
+#include <llvm/IR/DiagnosticInfo.h>
+#include <llvm/IR/DiagnosticPrinter.h>
+#include <llvm/IR/Function.h>
+#include <llvm/Support/ErrorHandling.h>
+#include <llvm/Support/Signals.h>
+#include <llvm/Support/raw_ostream.h>
+
+#include <cstdlib>
+
+namespace irscope {
+
+bool Diagnostics::handleDiagnostics(const llvm::DiagnosticInfo &diagnostic) {
+    if (diagnostic.getSeverity() == llvm::DS_Remark) {
+        const auto *remark = llvm::dyn_cast<llvm::DiagnosticInfoOptimizationBase>(&diagnostic);
+        if (remark && wantsRemarks) {
+            const Remark::Kind kind = remark->isPassed()   ? Remark::Kind::Passed
+                                      : remark->isMissed() ? Remark::Kind::Missed
+                                                           : Remark::Kind::Analysis;
+            channel_.send(Remark{kind, remark->getFunction().getName().str(), remark->getMsg()});
+        }
+        return true;
+    }
+    std::string message;
+    llvm::raw_string_ostream stream(message);
+    llvm::DiagnosticPrinterRawOStream printer(stream);
+    diagnostic.print(printer);
+    if (diagnostic.getSeverity() == llvm::DS_Error)
+        channel_.finish(Failure{llvm::StringRef(message).rtrim().str()});
+    llvm::errs() << (diagnostic.getSeverity() == llvm::DS_Warning ? "warning: " : "note: ") << message << '\n';
+    return true;
+}
+
+void reportDeaths(Channel &channel) {
+    // Set aside so that there is memory to say that there is none.
+    static std::unique_ptr<char[]> reserve = std::make_unique_for_overwrite<char[]>(std::size_t{4} << 20);
+    llvm::install_fatal_error_handler(
+        [](void *to, const char *reason, bool) {
+            static_cast<Channel *>(to)->finish(Failure{llvm::StringRef(reason).rtrim().str(), Failure::Kind::Broken});
+        },
+        &channel);
+    llvm::install_bad_alloc_error_handler(
+        [](void *to, const char *, bool) {
+            reserve.reset();
+            static_cast<Channel *>(to)->finish(
+                Failure{"out of memory; --memory-limit raises the limit", Failure::Kind::Broken});
+        },
+        &channel);
+    llvm::install_out_of_memory_new_handler();
+    llvm::outs().SetUnbuffered();
+    // The symboliser takes seconds on LLVM's library; the names of exported functions come without it.
+    setenv("LLVM_DISABLE_SYMBOLIZATION", "1", /*overwrite=*/0);
+    llvm::sys::PrintStackTraceOnErrorSignal("irscope-worker");
+}
+
+} // namespace irscope

@@ -1,0 +1,97 @@
+#include "engine/llvm/emit.h"
+
+#include "engine/llvm/diagnostics.h"
+#include "engine/llvm/target.h"
+#include "engine/spirv/binary.h"
+
+#include <llvm/Analysis/TargetLibraryInfo.h>
+#include <llvm/Bitcode/BitcodeReader.h>
+#include <llvm/Bitcode/BitcodeWriter.h>
+#include <llvm/IR/LegacyPassManager.h>
+#include <llvm/IR/Module.h>
+#include <llvm/InitializePasses.h>
+#include <llvm/PassRegistry.h>
+#include <llvm/Target/TargetMachine.h>
+
+namespace irscope {
+namespace {
+
+std::string bitcodeOf(const llvm::Module &module) {
+    std::string bytes;
+    llvm::raw_string_ostream stream(bytes);
+    // Code generation depends on the order of use lists.
+    llvm::WriteBitcodeToFile(module, stream, /*ShouldPreserveUseListOrder=*/true);
+    return bytes;
+}
+
+/// The module's own triple where that can give the format, else the nearest that can.
+llvm::Triple tripleToEmit(const llvm::Triple &own, bool wantsSpirv) {
+    if (own.isSPIRV())
+        return own;
+    if (own.getArch() == llvm::Triple::spir)
+        return llvm::Triple("spirv32-unknown-unknown");
+    if (own.isSPIR() || wantsSpirv)
+        return llvm::Triple(*tripleFor("opencl"));
+    return own.empty() ? llvm::Triple(*tripleFor("native")) : own;
+}
+
+Result<std::string> generateCode(llvm::Module &module, const Settings &settings, llvm::CodeGenFileType type) {
+    const auto machine = machineForCode(module.getTargetTriple(), settings);
+    if (!machine)
+        return machine.failure();
+    module.setDataLayout((*machine)->createDataLayout());
+    applyCpu(module, settings);
+
+    llvm::PassRegistry &registry = *llvm::PassRegistry::getPassRegistry();
+    llvm::initializeCore(registry);
+    llvm::initializeCodeGen(registry);
+    llvm::SmallString<0> bytes;
+    llvm::raw_svector_ostream stream(bytes);
+    llvm::legacy::PassManager passes;
+    passes.add(new llvm::TargetLibraryInfoWrapperPass(module.getTargetTriple()));
+    if ((*machine)->addPassesToEmitFile(passes, stream, nullptr, type, /*DisableVerify=*/false))
+        return Failure{"the back end for " + module.getTargetTriple().str() + " cannot write " +
+                       (type == llvm::CodeGenFileType::ObjectFile ? "objects; export a .s file" : "assembly")};
+    passes.run(module);
+    return std::string(bytes);
+}
+
+Result<std::string> checkedSpirv(const std::string &bytes, bool forVulkan, bool asText) {
+    const spirv::Words words = spirv::wordsOf(bytes);
+    if (const std::optional<std::string> complaint = spirv::validate(words, forVulkan))
+        return Failure{"the SPIR-V back end wrote an invalid module: " + *complaint, Failure::Kind::Broken};
+    return asText ? spirv::disassemble(words) : bytes;
+}
+
+} // namespace
+
+Result<std::string> emit(llvm::Module &module, ExportFormat format, const Settings &settings, Channel &channel) {
+    if (format == ExportFormat::Text) {
+        std::string text;
+        llvm::raw_string_ostream(text) << module;
+        return text;
+    }
+    const std::string bitcode = bitcodeOf(module);
+    if (format == ExportFormat::Bitcode)
+        return bitcode;
+
+    // Going through bitcode gives what llc makes of the exported module, and leaves the pipeline's analyses behind.
+    llvm::LLVMContext context;
+    context.setDiagnosticHandler(std::make_unique<Diagnostics>(channel));
+    auto copy = llvm::parseBitcodeFile({bitcode, module.getModuleIdentifier()}, context);
+    if (!copy)
+        return Failure{llvm::toString(copy.takeError()), Failure::Kind::Broken};
+    const bool asText = format == ExportFormat::Assembly || format == ExportFormat::SpirvText;
+    const llvm::Triple triple =
+        tripleToEmit(module.getTargetTriple(), format == ExportFormat::Spirv || format == ExportFormat::SpirvText);
+    if (std::string warning = retarget(**copy, triple); !warning.empty())
+        channel.send(record::Warning{std::move(warning)});
+    channel.announce("generating code for " + triple.str());
+
+    const bool assembly = asText && !triple.isSPIRV();
+    Result<std::string> code = generateCode(
+        **copy, settings, assembly ? llvm::CodeGenFileType::AssemblyFile : llvm::CodeGenFileType::ObjectFile);
+    return code && triple.isSPIRV() ? checkedSpirv(*code, triple.isVulkanOS(), asText) : code;
+}
+
+} // namespace irscope

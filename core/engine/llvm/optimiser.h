@@ -1,0 +1,31 @@
+/// LLVM's pass builder and analyses, set up as `opt` sets them up, behind the few things a run needs of them.
+#pragma once
+
+#include "engine/llvm/pass_objects.h"
+#include "model/result.h"
+
+namespace irscope {
+
+class Optimiser {
+public:
+    /// Plugins stay loaded for good. They may bring options of their own, so load them before LLVM's are parsed.
+    [[nodiscard]] static std::optional<Failure> loadPlugins(const std::vector<std::string> &paths);
+
+    explicit Optimiser(llvm::Module &module);
+    ~Optimiser();
+
+    /// The passes that a text means at a level. LLVM's message if it means none.
+    [[nodiscard]] Result<std::vector<BuiltPass>> parse(const std::string &text, Level level);
+    /// A pass as it prints itself; a container without its children.
+    [[nodiscard]] std::string print(BuiltPass &pass);
+    [[nodiscard]] std::vector<CataloguedPass> catalogue();
+
+    llvm::PassInstrumentationCallbacks &callbacks();
+    void run(llvm::ModulePassManager &passes);
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+} // namespace irscope

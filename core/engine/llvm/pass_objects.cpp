@@ -1,0 +1,261 @@
+// Compiled with -fno-access-control: LLVM has no way to ask a pass manager or adaptor what is in it.
+#include "engine/llvm/pass_objects.h"
+
+#include "model/overloaded.h"
+
+#include <llvm/Transforms/Coroutines/CoroConditionalWrapper.h>
+#include <llvm/Transforms/Coroutines/CoroSplit.h>
+#include <llvm/Transforms/IPO/AlwaysInliner.h>
+#include <llvm/Transforms/IPO/Inliner.h>
+#include <llvm/Transforms/IPO/SCCP.h>
+#include <llvm/Transforms/Scalar/DropUnnecessaryAssumes.h>
+#include <llvm/Transforms/Scalar/LoopUnrollPass.h>
+#include <llvm/Transforms/Scalar/SimpleLoopUnswitch.h>
+#include <llvm/Transforms/Vectorize/LoopVectorize.h>
+#include <llvm/Transforms/Vectorize/VectorCombine.h>
+
+namespace irscope {
+namespace {
+
+using llvm::detail::PassConcept;
+using llvm::detail::PassModel;
+
+/// The pass behind a pointer, if it is a T.
+template <class T, class Unit, class Analyses, class... Extra>
+T *as(const std::unique_ptr<PassConcept<Unit, Analyses, Extra...>> &pass) {
+    if constexpr (requires(T &t, Unit &unit, Analyses &analyses, Extra... extra) { t.run(unit, analyses, extra...); })
+        if (auto *model = dynamic_cast<PassModel<Unit, T, Analyses, Extra...> *>(pass.get()))
+            return &model->Pass;
+    return nullptr;
+}
+
+template <class Pass, class Unit, class Analyses, class... Extra>
+void box(std::unique_ptr<PassConcept<Unit, Analyses, Extra...>> &into, Pass pass) {
+    into = std::make_unique<PassModel<Unit, Pass, Analyses, Extra...>>(std::move(pass));
+}
+
+template <class Manager, class Pointer>
+void push(Manager &manager, Pointer pass) {
+    if constexpr (std::is_same_v<Manager, llvm::LoopPassManager>) {
+        if constexpr (std::is_same_v<Pointer, LoopPass>)
+            manager.LoopPasses.push_back(std::move(pass));
+        else if constexpr (std::is_same_v<Pointer, NestPass>)
+            manager.LoopNestPasses.push_back(std::move(pass));
+        manager.IsLoopNestPass.push_back(std::is_same_v<Pointer, NestPass>);
+    } else if constexpr (std::is_same_v<typename decltype(manager.Passes)::value_type, Pointer>) {
+        manager.Passes.push_back(std::move(pass));
+    } else {
+        llvm::report_fatal_error("the pipeline tree holds a pass at the wrong level");
+    }
+}
+
+/// The manager that an adaptor runs. One that runs a single pass is given a manager of one.
+template <class Manager, class Pointer>
+Manager *managerIn(Pointer &held) {
+    if (!as<Manager>(held)) {
+        Manager manager;
+        push(manager, std::move(held));
+        box(held, std::move(manager));
+    }
+    return as<Manager>(held);
+}
+
+using Inner = std::variant<std::monostate, llvm::ModulePassManager *, llvm::CGSCCPassManager *,
+                           llvm::FunctionPassManager *, llvm::LoopPassManager *>;
+
+Inner innerOf(AnyPass &any) {
+    return std::visit(
+        Overloaded{
+            [](ModulePass &pass) -> Inner {
+                if (auto *adaptor = as<llvm::ModuleToFunctionPassAdaptor>(pass))
+                    return managerIn<llvm::FunctionPassManager>(adaptor->Pass);
+                if (auto *adaptor = as<llvm::ModuleToPostOrderCGSCCPassAdaptor>(pass))
+                    return managerIn<llvm::CGSCCPassManager>(adaptor->Pass);
+                if (auto *wrapper = as<llvm::CoroConditionalWrapper>(pass))
+                    return &wrapper->PM;
+                return {};
+            },
+            [](SccPass &pass) -> Inner {
+                if (auto *adaptor = as<llvm::CGSCCToFunctionPassAdaptor>(pass))
+                    return managerIn<llvm::FunctionPassManager>(adaptor->Pass);
+                if (auto *repeater = as<llvm::DevirtSCCRepeatedPass>(pass))
+                    return managerIn<llvm::CGSCCPassManager>(repeater->Pass);
+                return {};
+            },
+            [](FunctionPass &pass) -> Inner {
+                if (auto *adaptor = as<llvm::FunctionToLoopPassAdaptor>(pass))
+                    return managerIn<llvm::LoopPassManager>(adaptor->Pass);
+                if (auto *extra = as<llvm::ExtraFunctionPassManager<llvm::ShouldRunExtraVectorPasses>>(pass))
+                    return &extra->InnerFPM;
+                return {};
+            },
+            [](LoopPass &pass) -> Inner {
+                if (auto *extra = as<llvm::ExtraLoopPassManager<llvm::ShouldRunExtraSimpleLoopUnswitch>>(pass))
+                    return &extra->InnerLPM;
+                return {};
+            },
+            [](NestPass &) { return Inner(); },
+        },
+        any);
+}
+
+/// The settings of a preset's pass that differ from what its printed text would give.
+std::string unspeltSettings(const AnyPass &any) {
+    return std::visit(
+        [](const auto &pass) -> std::string {
+            if (auto *unroll = as<llvm::LoopFullUnrollPass>(pass); unroll && unroll->OptLevel != 2)
+                return "the limits of O" + std::to_string(unroll->OptLevel);
+            if (auto *combine = as<llvm::VectorCombinePass>(pass); combine && combine->TryEarlyFoldsOnly)
+                return "early folds only";
+            if (auto *sccp = as<llvm::IPSCCPPass>(pass); sccp && !sccp->isFuncSpecEnabled())
+                return "no function specialisation";
+            if (auto *inliner = as<llvm::AlwaysInlinerPass>(pass); inliner && !inliner->InsertLifetime)
+                return "no lifetime markers";
+            if (auto *split = as<llvm::CoroSplitPass>(pass); split && split->OptimizeFrame)
+                return "reuse of frame storage";
+            if (auto *drop = as<llvm::DropUnnecessaryAssumesPass>(pass); drop && drop->DropDereferenceable)
+                return "drops dereferenceable assumptions";
+            return {};
+        },
+        any);
+}
+
+/// The wrapper becomes the plain adaptors that it prints as, with its thresholds handed to each inliner in it.
+std::vector<BuiltPass> unwrap(llvm::ModuleInlinerWrapperPass &wrapper, const InliningScope &scope) {
+    for (SccPass &pass : wrapper.PM.Passes)
+        if (auto *inliner = as<llvm::InlinerPass>(pass))
+            inliner->OwnedAdvisor = std::make_unique<llvm::DefaultInlineAdvisor>(scope.module, scope.analyses,
+                                                                                 wrapper.Params, wrapper.IC);
+    llvm::ModulePassManager &all = wrapper.MPM;
+    if (wrapper.MaxDevirtIterations == 0)
+        all.addPass(llvm::createModuleToPostOrderCGSCCPassAdaptor(std::move(wrapper.PM)));
+    else
+        all.addPass(llvm::createModuleToPostOrderCGSCCPassAdaptor(
+            llvm::createDevirtSCCRepeatedPass(std::move(wrapper.PM), int(wrapper.MaxDevirtIterations))));
+    all.addPass(std::move(wrapper.AfterCGMPM));
+    return dismantle(all, scope);
+}
+
+std::string unspeltThreshold(const AnyPass &any) {
+    const auto *pass = std::get_if<SccPass>(&any);
+    const auto *inliner = pass ? as<llvm::InlinerPass>(*pass) : nullptr;
+    if (!inliner || !inliner->OwnedAdvisor)
+        return {};
+    const int threshold = static_cast<llvm::DefaultInlineAdvisor &>(*inliner->OwnedAdvisor).Params.DefaultThreshold;
+    return threshold == llvm::getInlineParams().DefaultThreshold ? "" : "threshold " + std::to_string(threshold);
+}
+
+BuiltPass takeApart(AnyPass object, const InliningScope &scope) {
+    BuiltPass built{.object = std::move(object)};
+    built.unspelt = unspeltSettings(built.object) + unspeltThreshold(built.object);
+    const Inner inner = innerOf(built.object);
+    std::visit(Overloaded{[](std::monostate) {},
+                          [&](auto *manager) {
+                              built.inner = Level(inner.index() - 1);
+                              built.children = dismantle(*manager, scope);
+                          }},
+               inner);
+    return built;
+}
+
+void append(std::vector<BuiltPass> &to, std::vector<BuiltPass> more) {
+    std::ranges::move(more, std::back_inserter(to));
+}
+
+template <class Manager>
+std::vector<BuiltPass> dismantlePlain(Manager &manager, const InliningScope &scope) {
+    std::vector<BuiltPass> passes;
+    for (auto &pass : std::exchange(manager.Passes, {})) {
+        auto *wrapper = as<llvm::ModuleInlinerWrapperPass>(pass);
+        if (wrapper && wrapper->Mode == llvm::InliningAdvisorMode::Default)
+            append(passes, unwrap(*wrapper, scope));
+        else
+            passes.push_back(takeApart(std::move(pass), scope));
+    }
+    return passes;
+}
+
+template <class Unit, class Analyses, class... Extra>
+class Tagged final : public PassConcept<Unit, Analyses, Extra...> {
+public:
+    explicit Tagged(PassPointer<Unit, Analyses, Extra...> pass) : pass_(std::move(pass)), name_(pass_->name()) {}
+
+    llvm::PreservedAnalyses run(Unit &unit, Analyses &analyses, Extra... extra) override {
+        return pass_->run(unit, analyses, extra...);
+    }
+    void printPipeline(llvm::raw_ostream &out, llvm::function_ref<llvm::StringRef(llvm::StringRef)> map) override {
+        pass_->printPipeline(out, map);
+    }
+    [[nodiscard]] llvm::StringRef name() const override { return name_; }
+    [[nodiscard]] bool isRequired() const override { return pass_->isRequired(); }
+
+private:
+    PassPointer<Unit, Analyses, Extra...> pass_;
+    std::string name_;
+};
+
+template <class... Signature>
+void tag(PassPointer<Signature...> &pass, PassTag identity, PassTags &tags) {
+    pass = std::make_unique<Tagged<Signature...>>(std::move(pass));
+    tags[pass->name().data()] = std::move(identity);
+}
+
+void finishLoopAdaptor(llvm::FunctionToLoopPassAdaptor &adaptor, NodeId node, PassTags &tags) {
+    const_cast<bool &>(adaptor.LoopNestMode) = as<llvm::LoopPassManager>(adaptor.Pass)->getNumLoopPasses() == 0;
+    tag(adaptor.LoopCanonicalizationFPM.Passes.at(0), {node, "loop-simplify", true}, tags);
+    tag(adaptor.LoopCanonicalizationFPM.Passes.at(1), {node, "lcssa", true}, tags);
+}
+
+template <class Manager>
+void fill(Manager &manager, std::vector<BuiltPass> &passes, PassTags &tags) {
+    for (BuiltPass &built : passes) {
+        std::visit(Overloaded{[&](std::monostate) {
+                                  std::visit([&](auto &pass) { tag(pass, {built.node, built.name}, tags); },
+                                             built.object);
+                              },
+                              [&](auto *inner) { fill(*inner, built.children, tags); }},
+                   innerOf(built.object));
+        if (const auto *pass = std::get_if<FunctionPass>(&built.object))
+            if (auto *adaptor = as<llvm::FunctionToLoopPassAdaptor>(*pass))
+                finishLoopAdaptor(*adaptor, built.node, tags);
+        std::visit([&](auto &pass) { push(manager, std::move(pass)); }, built.object);
+    }
+}
+
+} // namespace
+
+std::vector<BuiltPass> dismantle(llvm::ModulePassManager &manager, const InliningScope &scope) {
+    return dismantlePlain(manager, scope);
+}
+
+std::vector<BuiltPass> dismantle(llvm::CGSCCPassManager &manager, const InliningScope &scope) {
+    return dismantlePlain(manager, scope);
+}
+
+std::vector<BuiltPass> dismantle(llvm::FunctionPassManager &manager, const InliningScope &scope) {
+    return dismantlePlain(manager, scope);
+}
+
+std::vector<BuiltPass> dismantle(llvm::LoopPassManager &manager, const InliningScope &scope) {
+    std::vector<BuiltPass> passes;
+    auto loopPass = manager.LoopPasses.begin();
+    auto nestPass = manager.LoopNestPasses.begin();
+    for (unsigned i = 0; i < manager.IsLoopNestPass.size(); ++i) {
+        if (manager.IsLoopNestPass[i])
+            passes.push_back(takeApart(std::move(*nestPass++), scope));
+        else if (LoopPass &pass = *loopPass++; auto *nested = as<llvm::LoopPassManager>(pass))
+            append(passes, dismantle(*nested, scope));
+        else
+            passes.push_back(takeApart(std::move(pass), scope));
+    }
+    manager = {};
+    return passes;
+}
+
+llvm::ModulePassManager assemble(std::vector<BuiltPass> passes, PassTags &tags) {
+    llvm::ModulePassManager manager;
+    fill(manager, passes, tags);
+    return manager;
+}
+
+} // namespace irscope

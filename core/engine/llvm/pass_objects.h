@@ -1,0 +1,66 @@
+/// Takes LLVM's pass managers apart into single passes, and puts passes together again in any order.
+///
+/// Printing a preset and parsing the text does not give the preset back: inlining thresholds, the level of full
+/// unrolling and more have no spelling. Reusing the very objects that LLVM built loses nothing.
+#pragma once
+
+#include "model/pass_tree.h"
+
+#include <llvm/Analysis/CGSCCPassManager.h>
+#include <llvm/Transforms/Scalar/LoopPassManager.h>
+
+#include <variant>
+
+namespace irscope {
+
+template <class... Signature>
+using PassPointer = std::unique_ptr<llvm::detail::PassConcept<Signature...>>;
+using ModulePass = PassPointer<llvm::Module, llvm::ModuleAnalysisManager>;
+using SccPass = PassPointer<llvm::LazyCallGraph::SCC, llvm::CGSCCAnalysisManager, llvm::LazyCallGraph &,
+                            llvm::CGSCCUpdateResult &>;
+using FunctionPass = PassPointer<llvm::Function, llvm::FunctionAnalysisManager>;
+using LoopPass =
+    PassPointer<llvm::Loop, llvm::LoopAnalysisManager, llvm::LoopStandardAnalysisResults &, llvm::LPMUpdater &>;
+using NestPass =
+    PassPointer<llvm::LoopNest, llvm::LoopAnalysisManager, llvm::LoopStandardAnalysisResults &, llvm::LPMUpdater &>;
+using AnyPass = std::variant<ModulePass, SccPass, FunctionPass, LoopPass, NestPass>;
+
+/// A pass object. A container's children are beside it here, not inside it.
+struct BuiltPass {
+    AnyPass object;
+    std::optional<Level> inner; ///< Set for containers.
+    std::vector<BuiltPass> children;
+    std::string unspelt;
+
+    // What its steps will be known by.
+    NodeId node{};
+    std::string name;
+
+    [[nodiscard]] Level level() const { return Level(std::min<std::size_t>(object.index(), number(Level::Loop))); }
+};
+
+/// What an inliner needs to carry its own thresholds with it.
+struct InliningScope {
+    llvm::Module &module;
+    llvm::FunctionAnalysisManager &analyses;
+};
+
+std::vector<BuiltPass> dismantle(llvm::ModulePassManager &manager, const InliningScope &scope);
+std::vector<BuiltPass> dismantle(llvm::CGSCCPassManager &manager, const InliningScope &scope);
+std::vector<BuiltPass> dismantle(llvm::FunctionPassManager &manager, const InliningScope &scope);
+std::vector<BuiltPass> dismantle(llvm::LoopPassManager &manager, const InliningScope &scope);
+
+/// Which node a running pass is.
+struct PassTag {
+    NodeId node{};
+    std::string name;
+    bool setsUpLoops = false;
+};
+
+/// Instrumentation is told nothing of a pass but its class's name. So each assembled pass reports a copy of that
+/// name of its own, and the copy's address is the key here.
+using PassTags = llvm::DenseMap<const char *, PassTag>;
+
+llvm::ModulePassManager assemble(std::vector<BuiltPass> passes, PassTags &tags);
+
+} // namespace irscope

@@ -1,0 +1,207 @@
+#include "engine/llvm/record/body.h"
+
+#include "engine/llvm/record/describe.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/IR/CFG.h>
+#include <llvm/IR/ProfDataUtils.h>
+
+#include <numeric>
+
+namespace irscope {
+namespace {
+
+Edge::Kind kindOfEdge(const llvm::Instruction &terminator, unsigned slot) {
+    const unsigned last = terminator.getNumSuccessors() - 1;
+    switch (terminator.getOpcode()) {
+    case llvm::Instruction::Br:
+        return last == 0 ? Edge::Kind::Plain : slot == 0 ? Edge::Kind::True : Edge::Kind::False;
+    case llvm::Instruction::Switch:
+        return slot == 0 ? Edge::Kind::Default : Edge::Kind::Case;
+    case llvm::Instruction::Invoke:
+        return slot == 1 ? Edge::Kind::Unwind : Edge::Kind::Plain;
+    case llvm::Instruction::CatchSwitch:
+        return slot == 0 && llvm::cast<llvm::CatchSwitchInst>(terminator).hasUnwindDest() ? Edge::Kind::Unwind
+                                                                                          : Edge::Kind::Plain;
+    case llvm::Instruction::CleanupRet:
+        return Edge::Kind::Unwind;
+    default:
+        return Edge::Kind::Plain;
+    }
+}
+
+std::vector<Edge> edgesOf(const llvm::Instruction &terminator, Tables &tables, Identities &identities) {
+    std::vector<Edge> edges(terminator.getNumSuccessors());
+    llvm::SmallVector<std::uint32_t> weights;
+    if (terminator.hasMetadataOtherThanDebugLoc())
+        llvm::extractBranchWeights(terminator.getMetadata(llvm::LLVMContext::MD_prof), weights);
+    const double total = weights.size() == edges.size() ? std::accumulate(weights.begin(), weights.end(), 0.0) : 0;
+    for (unsigned slot = 0; slot < edges.size(); ++slot)
+        edges[slot] = {.target = identities.local(terminator.getSuccessor(slot)),
+                       .kind = kindOfEdge(terminator, slot),
+                       .probability = total > 0 ? static_cast<float>(weights[slot] / total) : -1};
+    if (const auto *choice = llvm::dyn_cast<llvm::SwitchInst>(&terminator))
+        for (const auto &option : choice->cases())
+            edges[option.getSuccessorIndex()].value =
+                tables.intern(llvm::toString(option.getCaseValue()->getValue(), 10, /*Signed=*/true));
+    return edges;
+}
+
+llvm::ArrayRef<std::uint32_t> operandsOf(const Body::Row &row, const Body &body) {
+    return llvm::ArrayRef(body.operands).slice(row.firstOperand, row.endOperand - row.firstOperand);
+}
+
+bool sameWording(const Body::Row &a, const Body::Row &b) {
+    return a.shape == b.shape && a.name == b.name && a.location == b.location;
+}
+
+} // namespace
+
+std::uint64_t fingerprintBody(const llvm::Function &function) {
+    Fingerprint print;
+    for (const llvm::BasicBlock &block : function) {
+        print.pointer(&block);
+        if (block.hasName())
+            print.text(block.getName());
+        for (const llvm::Use &use : block.uses())
+            print.pointer(&use);
+        for (const llvm::Instruction &instruction : block) {
+            // A hash for each instruction lets the processor work on several at once.
+            Fingerprint own;
+            for (const llvm::DbgRecord &record : instruction.getDbgRecordRange())
+                describe(record, own);
+            own.pointer(&instruction);
+            own.pointer(instruction.getDebugLoc().getAsMDNode());
+            if (instruction.hasName())
+                own.text(instruction.getName());
+            describe(instruction, own);
+            print.word(own.hash.value());
+        }
+    }
+    return print.hash.value();
+}
+
+template <class Line>
+void BodyRecorder::addRow(const Line &line, Body::Row row, Body &body, Part &part) {
+    ShapeKey key;
+    key.word(std::is_same_v<Line, llvm::DbgRecord>);
+    describe(line, key);
+    const auto [cached, isNew] = shapes_.try_emplace(key.hash.value());
+    if (isNew)
+        cached->second = tables_.intern(printer_.print(line, key.fillers));
+    row.shape = cached->second;
+    row.firstOperand = body.operands.size();
+    for (const Filler &filler : key.fillers.list())
+        body.operands.push_back(identities_.resolve(filler, row.id, part.namedByBody) |
+                                (filler.kind == Filler::Kind::Value ? 0 : Body::annotationBit));
+    row.endOperand = body.operands.size();
+    body.rows.push_back(row);
+}
+
+Body BodyRecorder::read(const llvm::Function &function, Part &part) {
+    const Body &old = part.body;
+    Body body;
+    body.rows.reserve(old.rows.size());
+    body.operands.reserve(old.operands.size());
+    body.blocks.reserve(old.blocks.size());
+    for (const llvm::BasicBlock &block : function) {
+        Body::Run run{&block, {.id = identities_.local(&block, &part), .name = tables_.intern(block.getName())}};
+        for (const llvm::Instruction &instruction : block) {
+            for (const llvm::DbgRecord &record : instruction.getDbgRecordRange()) {
+                const auto arguments = argumentsOf(record);
+                const std::pair<const void *, const void *> address(&record, arguments[arguments.size() > 2]);
+                const auto known = old.debugRows.find(address);
+                body.debugRows[address] = body.rows.size();
+                addRow(record, {.id = known == old.debugRows.end() ? tables_.newId() : old.rows[known->second].id},
+                       body, part);
+            }
+            addRow(instruction,
+                   {&instruction, identities_.local(&instruction, &part), tables_.intern(instruction.getName()), {},
+                    identities_.annotation(Filler::of(instruction.getDebugLoc().getAsMDNode()))},
+                   body, part);
+            ++body.size;
+        }
+        if (const llvm::Instruction *terminator = block.getTerminator())
+            run.block.edges = edgesOf(*terminator, tables_, identities_);
+        for (const llvm::BasicBlock *predecessor : llvm::predecessors(&block))
+            run.block.predecessors.push_back(identities_.local(predecessor));
+        run.endRow = body.rows.size();
+        body.blocks.push_back(std::move(run));
+    }
+    llvm::sort(part.namedByBody);
+    part.namedByBody.erase(llvm::unique(part.namedByBody), part.namedByBody.end());
+    return body;
+}
+
+/// Some passes delete an instruction and build the very same one in its place. If that is all that has
+/// happened, the new values take over the old ids and the step has changed nothing.
+bool BodyRecorder::adoptIfSameText(Body &body, Body &old, ValueId lastOldId) {
+    if (body.rows.size() != old.rows.size() || body.blocks.size() != old.blocks.size())
+        return false;
+    llvm::DenseMap<std::uint32_t, std::uint32_t> formerly;
+    const auto pair = [&](ValueId now, ValueId before) {
+        return now == before || (now > lastOldId && formerly.try_emplace(number(now), number(before)).second);
+    };
+    const auto same = [&](auto now, auto before) {
+        const auto id = static_cast<std::uint32_t>(now);
+        return formerly.lookup_or(id, id) == static_cast<std::uint32_t>(before);
+    };
+    for (const auto [now, before] : llvm::zip(body.rows, old.rows))
+        if (!sameWording(now, before) || !pair(now.id, before.id))
+            return false;
+    for (const auto [now, before] : llvm::zip(body.blocks, old.blocks))
+        if (now.endRow != before.endRow || now.block.name != before.block.name || !pair(now.block.id, before.block.id))
+            return false;
+    for (const auto [now, before] : llvm::zip(body.blocks, old.blocks))
+        if (!std::ranges::equal(now.block.predecessors, before.block.predecessors, same))
+            return false;
+    if (!std::ranges::equal(body.operands, old.operands, same))
+        return false;
+
+    for (const auto [now, before] : llvm::zip(body.rows, old.rows))
+        if (now.value && now.id != before.id)
+            identities_.reassign(now.value, before.id);
+    for (const auto [now, before] : llvm::zip(body.blocks, old.blocks))
+        if (now.block.id != before.block.id)
+            identities_.reassign(now.value, before.block.id);
+    old.debugRows = std::move(body.debugRows);
+    return true;
+}
+
+void BodyRecorder::send(Body &body, const Body &old) {
+    positions_.resize(number(tables_.lastId()) + 1);
+    for (std::uint32_t i = 0; i < body.rows.size(); ++i) {
+        Body::Row &row = body.rows[i];
+        const std::uint32_t at = std::exchange(positions_[number(row.id)], i);
+        if (at < old.rows.size() && old.rows[at].id == row.id && sameWording(row, old.rows[at]) &&
+            operandsOf(row, body) == operandsOf(old.rows[at], old)) {
+            row.index = old.rows[at].index;
+            continue;
+        }
+        Instruction instruction{row.id, row.name, row.shape, row.location, operandsOf(row, body)};
+        for (std::uint32_t &operand : instruction.operands)
+            operand &= ~Body::annotationBit;
+        row.index = tables_.add(std::move(instruction));
+    }
+    for (std::uint32_t i = 0, row = 0; i < body.blocks.size(); ++i) {
+        Body::Run &run = body.blocks[i];
+        run.block.instructions.reserve(run.endRow - row);
+        for (; row < run.endRow; ++row)
+            run.block.instructions.push_back(body.rows[row].index);
+        const std::uint32_t at = std::exchange(positions_[number(run.block.id)], i);
+        const bool unchanged = at < old.blocks.size() && old.blocks[at].block == run.block;
+        run.index = unchanged ? old.blocks[at].index : tables_.add(run.block);
+    }
+}
+
+void BodyRecorder::update(const llvm::Function &function, Part &part) {
+    const ValueId lastOldId = tables_.lastId();
+    part.namedByBody.clear();
+    Body body = read(function, part);
+    if (adoptIfSameText(body, part.body, lastOldId))
+        return;
+    send(body, part.body);
+    part.body = std::move(body);
+}
+
+} // namespace irscope

@@ -1,0 +1,123 @@
+#include "engine/llvm/record/identities.h"
+
+#include <llvm/IR/Function.h>
+#include <llvm/IR/ValueHandle.h>
+
+namespace irscope {
+
+class Identities::Handle final : public llvm::CallbackVH {
+public:
+    Handle(const llvm::Value *value, Identities &table) : CallbackVH(value), table_(table) {}
+    void deleted() override { table_.forget(getValPtr()); }
+
+    ValueId id{};
+    Part *part = nullptr; ///< The global itself, or the function that a local was last seen in.
+
+private:
+    Identities &table_;
+};
+
+Identities::Identities(Tables &tables, Printer &printer) : tables_(tables), printer_(printer) {}
+
+Identities::~Identities() = default;
+
+Identities::Handle &Identities::handle(const llvm::Value *value) {
+    std::unique_ptr<Handle> &handle = handles_[value];
+    if (!handle)
+        handle = std::make_unique<Handle>(value, *this);
+    return *handle;
+}
+
+void Identities::forget(const llvm::Value *value) {
+    const auto entry = handles_.find(value);
+    if (Part *part = entry->second->part; part && part->value == value) {
+        part->value = nullptr;
+        part->replaced = membersChanged = true;
+        deleted.push_back(part);
+        if (!part->name.empty())
+            vacantNames_[part->name] = part;
+    } else if (part) {
+        suspect(*part);
+    }
+    handles_.erase(entry);
+}
+
+void Identities::suspect(Part &part) {
+    if (!std::exchange(part.suspect, true))
+        suspects.push_back(&part);
+}
+
+ValueId Identities::local(const llvm::Value *value, Part *owner) {
+    Handle &known = handle(value);
+    if (known.id == ValueId::None)
+        known.id = tables_.newId();
+    if (owner)
+        known.part = owner;
+    return known.id;
+}
+
+void Identities::reassign(const llvm::Value *value, ValueId id) {
+    handle(value).id = id;
+}
+
+Part &Identities::part(const llvm::GlobalValue &global) {
+    Handle &known = handle(&global);
+    if (known.part)
+        return *known.part;
+    const bool isFunction = llvm::isa<llvm::Function>(global);
+    Part *heir = vacantNames_.lookup(global.getName());
+    if (heir && heir->replaced && !heir->value && heir->isFunction == isFunction)
+        known.part = heir;
+    else
+        known.part = &parts_.emplace_back(Part{.isFunction = isFunction, .version = {.id = tables_.newId()}});
+    known.part->value = &global;
+    membersChanged = true;
+    suspect(*known.part);
+    return *known.part;
+}
+
+AnnotationId Identities::annotation(Filler filler, ValueId user) {
+    if (!filler.address)
+        return AnnotationId::None;
+    // A loop's node is distinct, so passes make a new one even to say the same. That is no change.
+    AnnotationId *sameLoop = nullptr;
+    if (filler.kind == Filler::Kind::LoopNode) {
+        Hash content = Hash().add(number(user));
+        for (const llvm::MDOperand &property : llvm::drop_begin(filler.node()->operands()))
+            content.add(property.get());
+        sameLoop = &loops_[content.value()];
+    }
+    AnnotationId &id = annotations_[filler.address];
+    if (id == AnnotationId::None && sameLoop)
+        id = *sameLoop;
+    if (id == AnnotationId::None) {
+        id = AnnotationId{++lastAnnotation_};
+        undefined_.push_back(filler);
+    }
+    if (sameLoop)
+        *sameLoop = id;
+    return id;
+}
+
+std::uint32_t Identities::resolve(Filler filler, ValueId user, std::vector<Part *> &named) {
+    if (filler.kind != Filler::Kind::Value)
+        return number(annotation(filler, user));
+    if (const auto *global = llvm::dyn_cast<llvm::GlobalValue>(filler.value()))
+        return number(named.emplace_back(&part(*global))->version.id);
+    return number(local(filler.value()));
+}
+
+void Identities::defineAnnotations() {
+    // First in, first out: a definition's place in the stream is its id.
+    for (std::vector<Part *> named; !undefined_.empty(); undefined_.pop_front()) {
+        const bool isAttributes = undefined_.front().kind == Filler::Kind::Attributes;
+        Fillers fillers;
+        Annotation definition{isAttributes, isAttributes ? groupCount_++ : nodeCount_++,
+                              tables_.intern(printer_.define(undefined_.front(), fillers))};
+        for (const Filler &filler : fillers.list())
+            definition.operands.push_back(resolve(filler, ValueId::None, named));
+        tables_.channel().send(std::move(definition));
+    }
+}
+
+} // namespace irscope

@@ -1,0 +1,61 @@
+/// Lasting ids for values, globals, metadata and attribute groups, although LLVM reuses their addresses.
+#pragma once
+
+#include "engine/llvm/record/part.h"
+#include "engine/llvm/record/printer.h"
+#include "engine/tables.h"
+
+#include <llvm/ADT/StringMap.h>
+
+#include <deque>
+
+namespace irscope {
+
+class Identities {
+public:
+    Identities(Tables &tables, Printer &printer);
+    ~Identities();
+
+    /// Of an instruction, argument or block. `owner` becomes suspect when the value is deleted.
+    ValueId local(const llvm::Value *value, Part *owner = nullptr);
+    void reassign(const llvm::Value *value, ValueId id);
+
+    /// A new global that has the name of one deleted in the same step carries on its history: that is how
+    /// passes change a function's type.
+    Part &part(const llvm::GlobalValue &global);
+
+    AnnotationId annotation(Filler filler, ValueId user = ValueId::None);
+
+    /// The id of any filler. A global's part is added to `named`.
+    std::uint32_t resolve(Filler filler, ValueId user, std::vector<Part *> &named);
+
+    /// Sends the definitions of the annotations that are new, and of all that those refer to.
+    void defineAnnotations();
+
+    void suspect(Part &part);
+
+    std::vector<Part *> suspects;
+    std::vector<Part *> deleted; ///< Since the module's members were last listed.
+    bool membersChanged = true;
+
+private:
+    class Handle;
+
+    Handle &handle(const llvm::Value *value);
+    void forget(const llvm::Value *value);
+
+    Tables &tables_;
+    Printer &printer_;
+    llvm::DenseMap<const llvm::Value *, std::unique_ptr<Handle>> handles_;
+    std::deque<Part> parts_;
+    llvm::StringMap<Part *> vacantNames_;
+
+    llvm::DenseMap<const void *, AnnotationId> annotations_;
+    llvm::DenseMap<std::uint64_t, AnnotationId> loops_;
+    std::deque<Filler> undefined_;
+    std::uint32_t lastAnnotation_ = 0;
+    std::uint32_t nodeCount_ = 0;
+    std::uint32_t groupCount_ = 0;
+};
+
+} // namespace irscope

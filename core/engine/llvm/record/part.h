@@ -1,0 +1,65 @@
+/// What the recorder remembers of one function or global between steps.
+#pragma once
+
+#include "model/code.h"
+
+#include <llvm/ADT/DenseMap.h>
+
+namespace llvm {
+class GlobalValue;
+class Value;
+} // namespace llvm
+
+namespace irscope {
+
+/// A function's body as it was last recorded, kept flat since it is rebuilt at every change.
+struct Body {
+    /// Marks an operand as an AnnotationId, so that it is never mistaken for a ValueId.
+    static constexpr std::uint32_t annotationBit = 1U << 31;
+
+    struct Row {
+        const llvm::Value *value = nullptr; ///< Null for a debug record. Dangling once a pass has run.
+        ValueId id{};
+        TextId name{};
+        ShapeId shape{};
+        AnnotationId location{};
+        std::uint32_t firstOperand = 0;
+        std::uint32_t endOperand = 0;
+        InstructionIndex index{};
+    };
+
+    struct Run {
+        const llvm::Value *value = nullptr;
+        Block block;
+        std::uint32_t endRow = 0;
+        BlockIndex index{};
+    };
+
+    std::vector<Row> rows;
+    std::vector<std::uint32_t> operands;
+    std::vector<Run> blocks;
+    /// Debug records take no value handles. One is known by its address together with its variable's.
+    llvm::DenseMap<std::pair<const void *, const void *>, std::uint32_t> debugRows;
+    std::uint32_t size = 0;
+};
+
+struct Part {
+    const llvm::GlobalValue *value = nullptr; ///< Null once it is deleted.
+    std::string name;
+    bool isFunction = false;
+    Version version;
+    bool sent = false;
+    std::vector<Instruction> head;
+    Body body;
+
+    std::uint64_t briefPrint = 0;
+    std::uint64_t headPrint = 0;
+    std::uint64_t bodyPrint = 0;
+    /// Something in it or named by it has been freed, so its fingerprints prove nothing.
+    bool suspect = false;
+    bool replaced = false; ///< Its value has been deleted since the module's members were last listed.
+    std::vector<Part *> namedByHead;
+    std::vector<Part *> namedByBody;
+};
+
+} // namespace irscope

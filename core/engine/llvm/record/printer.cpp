@@ -1,0 +1,232 @@
+#include "engine/llvm/record/printer.h"
+
+#include "engine/llvm/record/describe.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/Module.h>
+
+namespace irscope {
+namespace {
+
+template <class Printable>
+std::string textOf(const Printable &printable) {
+    std::string text;
+    llvm::raw_string_ostream stream(text);
+    printable.print(stream);
+    return text;
+}
+
+std::string quoted(llvm::StringRef text) {
+    std::string escaped;
+    llvm::raw_string_ostream stream(escaped);
+    llvm::printEscapedString(text, stream);
+    return '"' + escaped + '"';
+}
+
+/// A copy of a global that is in no module and, if it is a function, has no more body than makes it a definition.
+llvm::unique_value standInFor(const llvm::GlobalValue &global, ShapeBuilder &builder) {
+    const std::string name = global.hasName() ? global.getName().str() : builder.standInName(&global);
+    const auto finish = [&](auto *copy, const auto *original) {
+        copy->copyAttributesFrom(original);
+        if (auto *object = llvm::dyn_cast<llvm::GlobalObject>(static_cast<llvm::GlobalValue *>(copy)))
+            object->setComdat(const_cast<llvm::Comdat *>(llvm::cast<llvm::GlobalObject>(global).getComdat()));
+        return llvm::unique_value(copy);
+    };
+    llvm::Type *type = global.getValueType();
+    const unsigned space = global.getAddressSpace();
+    if (const auto *function = llvm::dyn_cast<llvm::Function>(&global)) {
+        llvm::Function *copy = llvm::Function::Create(function->getFunctionType(), global.getLinkage(), space, name);
+        if (!function->isDeclaration()) {
+            for (const auto [argument, original] : llvm::zip(copy->args(), function->args()))
+                argument.setName(builder.standInName(&original));
+            llvm::BasicBlock::Create(global.getContext(), "", copy);
+        }
+        builder.expectAttributes(function->getAttributes().getFnAttrs());
+        return finish(copy, function);
+    }
+    auto *operand = global.getNumOperands() > 0 ? llvm::cast<llvm::Constant>(global.getOperand(0)) : nullptr;
+    if (const auto *variable = llvm::dyn_cast<llvm::GlobalVariable>(&global)) {
+        builder.expectAttributes(variable->getAttributes());
+        return finish(new llvm::GlobalVariable(type, variable->isConstant(), global.getLinkage(), operand, name,
+                                               global.getThreadLocalMode(), space),
+                      variable);
+    }
+    if (const auto *alias = llvm::dyn_cast<llvm::GlobalAlias>(&global))
+        return finish(llvm::GlobalAlias::create(type, space, global.getLinkage(), name, operand, nullptr), alias);
+    llvm::GlobalIFunc *copy = llvm::GlobalIFunc::create(type, space, global.getLinkage(), name, operand, nullptr);
+    copy->setVisibility(global.getVisibility());
+    copy->setDSOLocal(global.isDSOLocal());
+    copy->setPartition(global.getPartition());
+    return llvm::unique_value(copy);
+}
+
+/// Printed here because LLVM prints a detached location's whole chain of inlining in place.
+void defineLocation(const llvm::DILocation &location, ShapeBuilder &builder) {
+    const auto field = [&](const char *name, std::uint64_t value) {
+        if (value != 0)
+            builder.literal(name).literal(std::to_string(value));
+    };
+    builder.literal("!DILocation(line: ").literal(std::to_string(location.getLine()));
+    field(", column: ", location.getColumn());
+    builder.literal(", scope: ").metadata(location.getRawScope());
+    if (location.getRawInlinedAt())
+        builder.literal(", inlinedAt: ").metadata(location.getRawInlinedAt());
+    if (location.isImplicitCode())
+        builder.literal(", isImplicitCode: true");
+    field(", atomGroup: ", location.getAtomGroup());
+    field(", atomRank: ", location.getAtomRank());
+    builder.literal(")");
+}
+
+template <class Range>
+void list(ShapeBuilder &builder, llvm::StringRef open, const Range &members, llvm::StringRef close) {
+    builder.literal(open);
+    llvm::ListSeparator separator;
+    for (const llvm::Metadata *member : members)
+        builder.literal(separator).metadata(member);
+    builder.literal(close);
+}
+
+} // namespace
+
+void Printer::attach(ShapeBuilder &builder, llvm::ArrayRef<std::pair<unsigned, llvm::MDNode *>> attachments,
+                     llvm::StringRef separator) {
+    for (const auto &[kind, node] : attachments) {
+        if (kind >= kindNames_.size())
+            module_.getMDKindNames(kindNames_);
+        builder.literal(separator).literal("!").literal(kindNames_[kind]).literal(" ");
+        builder.hole(Filler::attached(kind, node));
+    }
+}
+
+/// Without a module, LLVM cannot know that address space 0 goes without saying.
+void Printer::dropDefaultAddressSpace(std::string &text) const {
+    constexpr std::string_view spelt = " addrspace(0)";
+    if (const std::size_t at = text.find(spelt);
+        at != std::string::npos && module_.getDataLayout().getProgramAddressSpace() == 0)
+        text.erase(at, spelt.size());
+}
+
+Shape Printer::print(const llvm::Instruction &instruction, Fillers &fillers) {
+    ShapeBuilder builder = start(LineKind::Instruction, fillers);
+    llvm::SmallVector<llvm::unique_value> standIns;
+    const auto standIn = [&](const llvm::Value *value) {
+        const std::string name = builder.standInName(value);
+        if (llvm::isa<llvm::BasicBlock>(value))
+            return standIns.emplace_back(llvm::BasicBlock::Create(value->getContext(), name)).get();
+        return standIns.emplace_back(new llvm::Argument(value->getType(), name)).get();
+    };
+
+    const llvm::unique_value owner(instruction.clone());
+    auto &copy = llvm::cast<llvm::Instruction>(*owner);
+    // LLVM comments on the arguments of some intrinsics; on gc.relocate, by looking at its statepoint.
+    const auto *intrinsic = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction);
+    const llvm::Value *kept = intrinsic && !llvm::isa<llvm::GCRelocateInst>(intrinsic) ? intrinsic->getCalledOperand() : nullptr;
+    for (llvm::Use &use : copy.operands()) {
+        if (use.get() && use.get() != kept && (isLocal(use) || llvm::isa<llvm::GlobalValue>(use)))
+            use.set(standIn(use));
+        else
+            builder.expectGlobalsIn(use);
+    }
+    if (auto *phi = llvm::dyn_cast<llvm::PHINode>(&copy))
+        for (unsigned i = 0; i < phi->getNumIncomingValues(); ++i)
+            phi->setIncomingBlock(i, llvm::cast<llvm::BasicBlock>(standIn(phi->getIncomingBlock(i))));
+    Attachments attachments;
+    instruction.getAllMetadataOtherThanDebugLoc(attachments);
+    copy.eraseMetadataIf([](unsigned, llvm::MDNode *) { return true; });
+
+    std::string text = textOf(copy);
+    if (const auto *call = llvm::dyn_cast<llvm::CallBase>(&instruction)) {
+        builder.expectAttributes(call->getAttributes().getFnAttrs());
+        dropDefaultAddressSpace(text);
+    }
+    llvm::StringRef rest = text;
+    if (rest.consume_front("  <badref>"))
+        builder.literal("  ").hole(Hole::Kind::Result);
+    builder.printed(rest).hole(Hole::Kind::Location);
+    attach(builder, attachments, ", ");
+    return builder.take();
+}
+
+Shape Printer::print(const llvm::DbgRecord &record, Fillers &fillers) {
+    const auto *variable = llvm::dyn_cast<llvm::DbgVariableRecord>(&record);
+    const char *kind = !variable                       ? "label("
+                       : variable->isDbgAssign()       ? "assign("
+                       : variable->isDbgDeclare()      ? "declare("
+                       : variable->isDbgDeclareValue() ? "declare_value("
+                                                       : "value(";
+    ShapeBuilder builder = start(LineKind::Debug, fillers);
+    list(builder.literal("    #dbg_"), kind, argumentsOf(record), ")");
+    return builder.take();
+}
+
+std::vector<Shape> Printer::print(const llvm::GlobalValue &global, Fillers &fillers) {
+    ShapeBuilder builder = start(LineKind::Header, fillers);
+    std::string text = textOf(*standInFor(global, builder));
+    for (const llvm::Value *operand : global.operand_values())
+        builder.expectGlobalsIn(operand);
+    Attachments attachments;
+    if (const auto *object = llvm::dyn_cast<llvm::GlobalObject>(&global))
+        object->getAllMetadata(attachments);
+    const bool isFunction = llvm::isa<llvm::Function>(global);
+    if (isFunction)
+        dropDefaultAddressSpace(text);
+
+    std::vector<Shape> shapes;
+    auto [line, rest] = llvm::StringRef(text).ltrim('\n').split('\n');
+    for (; line.starts_with(';'); std::tie(line, rest) = rest.split('\n'))
+        shapes.push_back({.kind = LineKind::Comment, .text = line.str()});
+    const std::size_t attachAt = !isFunction              ? line.size() - (line.ends_with(" #-1") ? 4 : 0)
+                                 : global.isDeclaration() ? std::strlen("declare")
+                                                          : line.size() - std::strlen(" {");
+    builder.printed(line.take_front(attachAt));
+    attach(builder, attachments, isFunction ? " " : ", ");
+    shapes.push_back(builder.printed(line.drop_front(attachAt)).take());
+    return shapes;
+}
+
+Shape Printer::define(Filler annotation, Fillers &fillers) {
+    ShapeBuilder builder = start(LineKind::Attributes, fillers);
+    if (annotation.kind == Filler::Kind::Attributes)
+        return builder.literal("{ " + annotation.attributes().getAsString(/*InAttrGrp=*/true) + " }").take();
+    const llvm::MDNode &node = *annotation.node();
+    const char *distinct = node.isDistinct() ? "distinct " : "";
+    if (llvm::isa<llvm::MDTuple>(node))
+        list(builder.literal(distinct), "!{", node.operands(), "}");
+    else if (const auto *location = llvm::dyn_cast<llvm::DILocation>(&node))
+        defineLocation(*location, builder.literal(distinct));
+    else if (llvm::isa<llvm::DIExpression>(node))
+        builder.metadata(&node);
+    else
+        builder.printed(llvm::StringRef(textOf(node)).split(" = ").second);
+    return builder.take();
+}
+
+std::vector<Printer::PreambleLine> Printer::preamble() {
+    std::vector<PreambleLine> lines;
+    const auto add = [&](const std::string &key, auto write) {
+        PreambleLine line{.key = key};
+        ShapeBuilder builder = start(LineKind::Header, line.fillers);
+        write(builder);
+        line.shape = builder.take();
+        lines.push_back(std::move(line));
+    };
+    const auto setting = [&](const std::string &name, llvm::StringRef value) {
+        if (!value.empty())
+            add(name, [&](ShapeBuilder &builder) { builder.literal(name).literal(quoted(value)); });
+    };
+    setting("source_filename = ", module_.getSourceFileName());
+    setting("target datalayout = ", module_.getDataLayoutStr());
+    setting("target triple = ", module_.getTargetTriple().str());
+    setting("module asm ", module_.getModuleInlineAsm());
+    for (const auto [index, type] : llvm::enumerate(types_.inputTypes()))
+        add(std::to_string(index), [&](ShapeBuilder &builder) { builder.printed(textOf(*type)); });
+    for (const llvm::NamedMDNode &named : module_.named_metadata())
+        add('!' + named.getName().str(), [&](ShapeBuilder &builder) {
+            list(builder.literal("!").literal(named.getName()), " = !{", named.operands(), "}");
+        });
+    return lines;
+}
+
+} // namespace irscope

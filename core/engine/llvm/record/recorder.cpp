@@ -1,0 +1,249 @@
+#include "engine/llvm/record/recorder.h"
+
+#include "engine/llvm/record/body.h"
+#include "engine/llvm/record/describe.h"
+
+#include <llvm/ADT/SetVector.h>
+#include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/Module.h>
+#include <llvm/IR/ValueSymbolTable.h>
+
+namespace irscope {
+namespace {
+
+std::uint64_t briefPrintOf(const llvm::GlobalValue &global) {
+    Fingerprint print;
+    describeBriefly(global, print);
+    return print.hash.value();
+}
+
+Version::Kind kindOf(const llvm::GlobalValue &global) {
+    if (!llvm::isa<llvm::Function>(global))
+        return Version::Kind::Global;
+    return global.isDeclaration() ? Version::Kind::Declaration : Version::Kind::Function;
+}
+
+} // namespace
+
+class Recorder::State {
+public:
+    State(const llvm::Module &module, Tables &tables) : module_(module), tables_(tables) {
+        preamble_.version = {.id = tables.newId(), .kind = Version::Kind::Preamble};
+    }
+
+    void checkModule() {
+        listMembers();
+        // Function by function in module order, so that metadata is numbered from the top down.
+        for (Part *part : members_)
+            check(*part);
+        checkPreamble();
+        settle();
+    }
+
+    /// Gives whether the part has changed.
+    bool check(Part &part) {
+        const bool suspect = std::exchange(part.suspect, false);
+        if (!part.value)
+            return false;
+        Fingerprint head;
+        describe(*part.value, head);
+        const auto *function = llvm::dyn_cast<llvm::Function>(part.value);
+        const std::uint64_t body = function ? fingerprintBody(*function) : 0;
+        const bool headDiffers = std::exchange(part.headPrint, head.hash.value()) != head.hash.value();
+        const bool bodyDiffers = std::exchange(part.bodyPrint, body) != body;
+        if (!suspect && !headDiffers && !bodyDiffers)
+            return false;
+
+        Version version = part.version;
+        const auto wasReplaced = [](const Part *named) { return named->replaced; };
+        if (headDiffers || part.replaced || std::ranges::any_of(part.namedByHead, wasReplaced))
+            readHead(part, version);
+        if (function && (suspect || bodyDiffers)) {
+            bodies_.update(*function, part);
+            version.size = part.body.size;
+            version.blocks.clear();
+            for (const Body::Run &run : part.body.blocks)
+                version.blocks.push_back(run.index);
+        }
+        return publish(part, std::move(version));
+    }
+
+    void checkNamedBy(const Part &part) {
+        for (Part *named : part.namedByBody)
+            if (named->value && named->briefPrint != briefPrintOf(*named->value))
+                identities.suspect(*named);
+    }
+
+    void settle() {
+        while (true) {
+            if (identities.membersChanged || module_.getValueSymbolTable().size() != namedCount_)
+                listMembers();
+            if (identities.suspects.empty())
+                break;
+            for (Part *part : std::exchange(identities.suspects, {}))
+                if (part->suspect)
+                    check(*part);
+        }
+        for (Part *part : std::exchange(identities.deleted, {})) {
+            part->replaced = false;
+            if (part->value)
+                continue;
+            if (std::exchange(part->sent, false))
+                tables_.channel().send(record::Removed{part->version.id});
+            part->body = {};
+        }
+        if (std::exchange(orderChanged_, false))
+            sendOrder();
+    }
+
+private:
+    void listMembers() {
+        std::vector<Part *> members;
+        members.reserve(members_.size() + 1);
+        const auto add = [&](const auto &globals) {
+            for (const llvm::GlobalValue &global : globals) {
+                const bool inPlace = members.size() < members_.size() && members_[members.size()]->value == &global;
+                members.push_back(inPlace ? members_[members.size()] : &identities.part(global));
+            }
+        };
+        add(module_.globals());
+        add(module_.aliases());
+        add(module_.ifuncs());
+        add(module_.functions());
+        const auto wasReplaced = [](const Part *named) { return named->replaced; };
+        if (!identities.deleted.empty())
+            for (Part *part : members)
+                if (std::ranges::any_of(part->namedByBody, wasReplaced) ||
+                    std::ranges::any_of(part->namedByHead, wasReplaced))
+                    identities.suspect(*part);
+        orderChanged_ |= members != members_;
+        members_ = std::move(members);
+        identities.membersChanged = false;
+        namedCount_ = module_.getValueSymbolTable().size();
+    }
+
+    void sendOrder() {
+        record::Order order{{preamble_.version.id}};
+        for (const Part *part : members_)
+            order.members.push_back(part->version.id);
+        tables_.channel().send(std::move(order));
+    }
+
+    Instruction lineOf(ValueId id, Shape shape, const Fillers &fillers, Part &part) {
+        Instruction line{.id = id};
+        if (shape.kind == LineKind::Comment) // Its opening words tell it from another comment on the same global.
+            line.name = tables_.intern(shape.text.substr(0, shape.text.find(':')));
+        else
+            for (const Filler &filler : fillers.list())
+                line.operands.push_back(identities.resolve(filler, id, part.namedByHead));
+        line.shape = tables_.intern(std::move(shape));
+        return line;
+    }
+
+    void setHead(Part &part, std::vector<Instruction> lines, Version &version) {
+        std::vector<InstructionIndex> head;
+        for (std::size_t i = 0; i < lines.size(); ++i)
+            head.push_back(i < part.head.size() && part.head[i] == lines[i] ? version.head[i] : tables_.add(lines[i]));
+        version.head = std::move(head);
+        part.head = std::move(lines);
+    }
+
+    void readHead(Part &part, Version &version) {
+        const llvm::GlobalValue &global = *part.value;
+        part.briefPrint = briefPrintOf(global);
+        version.kind = kindOf(global);
+        if (part.name != global.getName()) {
+            orderChanged_ |= part.name.empty() || !global.hasName(); // Unnamed globals are numbered anew.
+            part.name = global.getName();
+            version.name = tables_.intern(part.name);
+            const std::string demangled = part.isFunction ? llvm::demangle(part.name) : part.name;
+            version.demangled = demangled == part.name ? TextId::Empty : tables_.intern(demangled);
+        }
+        version.arguments.clear();
+        if (version.kind == Version::Kind::Function)
+            for (const llvm::Argument &argument : llvm::cast<llvm::Function>(global).args())
+                version.arguments.push_back({identities.local(&argument, &part), tables_.intern(argument.getName())});
+
+        Fillers fillers;
+        std::vector<Instruction> lines;
+        part.namedByHead.clear();
+        for (Shape &shape : printer_.print(global, fillers))
+            lines.push_back(lineOf(version.id, std::move(shape), fillers, part));
+        setHead(part, std::move(lines), version);
+    }
+
+    void checkPreamble() {
+        std::vector<Instruction> lines;
+        preamble_.namedByHead.clear();
+        for (Printer::PreambleLine &line : printer_.preamble()) {
+            ValueId &id = preambleIds_[line.key];
+            if (id == ValueId::None)
+                id = tables_.newId();
+            lines.push_back(lineOf(id, std::move(line.shape), line.fillers, preamble_));
+        }
+        Version version = preamble_.version;
+        setHead(preamble_, std::move(lines), version);
+        publish(preamble_, std::move(version));
+    }
+
+    bool publish(Part &part, Version version) {
+        identities.defineAnnotations();
+        if (std::exchange(part.sent, true) && version == part.version)
+            return false;
+        part.version = version;
+        tables_.channel().send(std::move(version));
+        return true;
+    }
+
+    const llvm::Module &module_;
+    Tables &tables_;
+    Printer printer_{module_};
+
+public:
+    Identities identities{tables_, printer_};
+
+private:
+    BodyRecorder bodies_{tables_, printer_, identities};
+    std::vector<Part *> members_;
+    std::size_t namedCount_ = 0;
+    bool orderChanged_ = true;
+    Part preamble_;
+    llvm::StringMap<ValueId> preambleIds_;
+};
+
+Recorder::Recorder(const llvm::Module &module, Tables &tables) : state_(std::make_unique<State>(module, tables)) {
+    checkModule();
+}
+
+Recorder::~Recorder() = default;
+
+void Recorder::checkModule() {
+    state_->checkModule();
+}
+
+void Recorder::checkFunctions(llvm::ArrayRef<const llvm::Function *> functions, bool withCallers) {
+    llvm::SmallSetVector<const llvm::Function *, 8> callers;
+    for (const llvm::Function *function : functions) {
+        Part &part = state_->identities.part(*function);
+        state_->check(part);
+        state_->checkNamedBy(part);
+        if (withCallers)
+            for (const llvm::User *user : function->users())
+                if (const auto *call = llvm::dyn_cast<llvm::Instruction>(user); call && call->getParent())
+                    callers.insert(call->getFunction());
+    }
+    for (const llvm::Function *caller : callers)
+        if (caller && !llvm::is_contained(functions, caller))
+            state_->check(state_->identities.part(*caller));
+    state_->settle();
+}
+
+void Recorder::settle() {
+    state_->settle();
+}
+
+ValueId Recorder::idOf(const llvm::Function &function) {
+    return state_->identities.part(function).version.id;
+}
+
+} // namespace irscope

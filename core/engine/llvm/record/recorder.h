@@ -1,0 +1,39 @@
+/// Keeps a trace in step with a module. It believes nothing that a pass says of itself, and changes nothing.
+#pragma once
+
+#include "model/ids.h"
+
+#include <llvm/ADT/ArrayRef.h>
+
+#include <memory>
+
+namespace llvm {
+class Function;
+class Module;
+} // namespace llvm
+
+namespace irscope {
+
+class Tables;
+
+class Recorder {
+public:
+    /// Records the module as it is: the input.
+    Recorder(const llvm::Module &module, Tables &tables);
+    ~Recorder();
+
+    /// Records all that has changed anywhere. Takes time in proportion to the module.
+    void checkModule();
+    /// Records what has changed in these functions and in the globals that they name.
+    void checkFunctions(llvm::ArrayRef<const llvm::Function *> functions, bool withCallers);
+    /// Records what is known to have changed: where values were deleted, and globals that came or went.
+    void settle();
+
+    [[nodiscard]] ValueId idOf(const llvm::Function &function);
+
+private:
+    class State;
+    std::unique_ptr<State> state_;
+};
+
+} // namespace irscope

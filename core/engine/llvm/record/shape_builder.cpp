@@ -1,0 +1,159 @@
+#include "engine/llvm/record/shape_builder.h"
+
+#include "engine/llvm/record/describe.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/IR/Module.h>
+#include <llvm/IR/TypeFinder.h>
+
+namespace irscope {
+namespace {
+
+constexpr llvm::StringLiteral standInPrefix = "\x01\x02";
+
+/// The length of the string literal or bare name at the start of `text`. LLVM escapes quotes as \22.
+std::size_t nameLength(llvm::StringRef text) {
+    if (text.starts_with('"'))
+        return std::min(text.find('"', 1), text.size() - 1) + 1;
+    return text.take_while([](char c) { return llvm::isAlnum(c) || llvm::StringRef("-._$").contains(c); }).size();
+}
+
+std::string unquoted(llvm::StringRef name) {
+    if (!name.consume_front("\""))
+        return name.str();
+    std::string text;
+    for (name = name.drop_back(); !name.empty(); name = name.drop_front()) {
+        if (name.consume_front("\\") && name.size() >= 2 && !name.starts_with('\\')) {
+            text += static_cast<char>(llvm::hexFromNibbles(name[0], name[1]));
+            name = name.drop_front();
+        } else {
+            text += name.front();
+        }
+    }
+    return text;
+}
+
+} // namespace
+
+TypeNumbers::TypeNumbers(const llvm::Module &module) {
+    llvm::TypeFinder finder;
+    finder.run(module, /*onlyNamed=*/false);
+    for (llvm::StructType *type : finder) {
+        if (type->isLiteral())
+            continue;
+        inputTypes_.push_back(type);
+        if (!type->hasName())
+            of(reinterpret_cast<std::uintptr_t>(type));
+    }
+}
+
+std::string ShapeBuilder::standInName(const llvm::Value *value) {
+    return standInPrefix.str() + std::to_string(fillers_.indexOf(Filler::of(value)));
+}
+
+void ShapeBuilder::expectGlobalsIn(const llvm::Value *operand) {
+    if (const auto *global = llvm::dyn_cast_or_null<llvm::GlobalValue>(operand)) {
+        if (!global->hasName())
+            unnamedGlobals_.push_back(global);
+    } else if (const auto *address = llvm::dyn_cast_or_null<llvm::BlockAddress>(operand)) {
+        expectGlobalsIn(address->getFunction());
+    } else if (const auto *constant = llvm::dyn_cast_or_null<llvm::Constant>(operand)) {
+        for (const llvm::Value *inner : constant->operand_values())
+            expectGlobalsIn(inner);
+    }
+}
+
+ShapeBuilder &ShapeBuilder::literal(llvm::StringRef text) {
+    shape_.text += text;
+    return *this;
+}
+
+ShapeBuilder &ShapeBuilder::hole(Filler filler) {
+    const Hole::Kind kind = filler.kind != Filler::Kind::Value ? Hole::Kind::Annotation
+                            : isLocal(filler.value())          ? Hole::Kind::Local
+                                                               : Hole::Kind::Global;
+    shape_.holes.push_back({static_cast<std::uint32_t>(shape_.text.size()), kind, fillers_.indexOf(filler)});
+    return *this;
+}
+
+ShapeBuilder &ShapeBuilder::hole(Hole::Kind kind) {
+    shape_.holes.push_back({static_cast<std::uint32_t>(shape_.text.size()), kind});
+    return *this;
+}
+
+void ShapeBuilder::name(llvm::StringRef token) {
+    const std::string text = unquoted(token.drop_front());
+    llvm::StringRef rest = text;
+    std::uintptr_t found = 0;
+    const llvm::GlobalValue *global = token.starts_with('@') ? module_.getNamedValue(text) : nullptr;
+    if (global)
+        hole(Filler::of(global));
+    else if (rest.consume_front(standInPrefix) && !rest.getAsInteger(10, found) && found < fillers_.list().size())
+        hole(fillers_.list()[found]);
+    else if (rest.consume_front("type 0x") && !rest.getAsInteger(16, found))
+        literal("%").literal(std::to_string(types_.of(found)));
+    else
+        literal(token);
+}
+
+ShapeBuilder &ShapeBuilder::printed(llvm::StringRef text) {
+    while (!text.empty()) {
+        std::size_t length = std::min(text.find_first_of("\"%@<#"), text.size());
+        std::uintptr_t address = 0;
+        if (length > 0) {
+            literal(text.take_front(length));
+        } else if (text.starts_with('"')) {
+            length = nameLength(text);
+            literal(text.take_front(length));
+        } else if (text.starts_with('%') || text.starts_with('@')) {
+            length = 1 + nameLength(text.drop_front());
+            name(text.take_front(length));
+        } else if (text.consume_front("#-1")) {
+            hole(Filler::of(attributes_));
+        } else if (!unnamedGlobals_.empty() && text.consume_front("<badref>")) {
+            hole(Filler::of(unnamedGlobals_.front()));
+            unnamedGlobals_.pop_front();
+        } else if (text.consume_front("<0x") && !text.consumeInteger(16, address)) {
+            length = 1;
+            hole(Filler::of(std::bit_cast<const llvm::MDNode *>(address)));
+        } else {
+            length = 1;
+            literal(text.take_front());
+        }
+        text = text.drop_front(length);
+    }
+    return *this;
+}
+
+ShapeBuilder &ShapeBuilder::typedValue(const llvm::Value *value) {
+    std::string text;
+    llvm::raw_string_ostream stream(text);
+    if (isLocal(value) || llvm::isa<llvm::GlobalValue>(value)) {
+        value->getType()->print(stream, /*IsForDebug=*/false, /*NoDetails=*/true);
+        return printed(text).literal(" ").hole(Filler::of(value));
+    }
+    expectGlobalsIn(value);
+    value->printAsOperand(stream);
+    return printed(text);
+}
+
+ShapeBuilder &ShapeBuilder::metadata(const llvm::Metadata *metadata) {
+    if (!metadata)
+        return literal("null");
+    if (const llvm::MDNode *node = numberedNode(metadata))
+        return hole(Filler::of(node));
+    if (const auto *wrapped = llvm::dyn_cast<llvm::ValueAsMetadata>(metadata))
+        return typedValue(wrapped->getValue());
+    if (const auto *list = llvm::dyn_cast<llvm::DIArgList>(metadata)) {
+        literal("!DIArgList(");
+        llvm::ListSeparator separator;
+        for (const llvm::ValueAsMetadata *argument : list->getArgs())
+            literal(separator).typedValue(argument->getValue());
+        return literal(")");
+    }
+    llvm::raw_string_ostream stream(shape_.text);
+    metadata->printAsOperand(stream);
+    return *this;
+}
+
+} // namespace irscope

@@ -1,0 +1,13 @@
+/// The worker's jobs on LLVM IR.
+#pragma once
+
+#include "engine/channel.h"
+
+namespace irscope {
+
+/// Loads or compiles the input and runs its pipeline, for a trace or an export. Ends the process.
+[[noreturn]] void runLlvm(RunRequest request, Channel &channel);
+
+[[nodiscard]] std::vector<CataloguedPass> llvmCatalogue();
+
+} // namespace irscope

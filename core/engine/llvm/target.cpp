@@ -1,0 +1,108 @@
+#include "engine/llvm/target.h"
+
+#include "model/spelling.h"
+
+#include <llvm/CodeGen/CommandFlags.h>
+#include <llvm/IR/Module.h>
+#include <llvm/MC/TargetRegistry.h>
+#include <llvm/Support/CommandLine.h>
+#include <llvm/Support/TargetSelect.h>
+#include <llvm/Target/TargetMachine.h>
+#include <llvm/TargetParser/Host.h>
+
+namespace irscope {
+namespace {
+
+std::string cpuOf(const Settings &settings) {
+    return settings.cpu == "native" ? llvm::sys::getHostCPUName().str() : settings.cpu;
+}
+
+const llvm::Target *backEndFor(const llvm::Triple &triple) {
+    std::string unused;
+    return llvm::TargetRegistry::lookupTarget(triple, unused);
+}
+
+/// SPIR and SPIR-V share their conventions; only the second has a back end.
+bool sameConventions(const llvm::Triple &from, const llvm::Triple &to) {
+    if (from.isSPIROrSPIRV() && to.isSPIROrSPIRV())
+        return from.isArch64Bit() == to.isArch64Bit();
+    return from.getArch() == to.getArch() && from.getOS() == to.getOS();
+}
+
+} // namespace
+
+std::optional<Failure> startLlvm(const std::vector<std::string> &options) {
+    static const llvm::codegen::RegisterCodeGenFlags flags;
+    llvm::InitializeAllTargets();
+    llvm::InitializeAllTargetMCs();
+    llvm::InitializeAllAsmPrinters();
+    llvm::InitializeAllAsmParsers();
+    if (options.empty())
+        return std::nullopt;
+    std::vector<const char *> arguments = {"LLVM"};
+    for (const std::string &option : options)
+        arguments.push_back(option.c_str());
+    std::string errors;
+    llvm::raw_string_ostream stream(errors);
+    if (llvm::cl::ParseCommandLineOptions(static_cast<int>(arguments.size()), arguments.data(), "", &stream))
+        return std::nullopt;
+    return Failure{"LLVM refuses one of the options " + llvm::join(options, " ") + "\n" + errors};
+}
+
+Result<std::string> tripleFor(const std::string &target) {
+    if (target.empty())
+        return target;
+    if (target == "native")
+        return llvm::sys::getDefaultTargetTriple();
+    if (target == "opencl")
+        return std::string("spirv64-unknown-unknown");
+    const llvm::Triple triple(llvm::Triple::normalize(target));
+    if (backEndFor(triple))
+        return triple.str();
+    std::vector<std::string> names = {"native", "opencl", "x86_64"};
+    for (const llvm::Target &known : llvm::TargetRegistry::targets())
+        names.emplace_back(known.getName());
+    return Failure{"'" + target + "' is not a target: give native, opencl or a triple such as aarch64-linux-gnu." +
+                   suggestion(target.substr(0, target.find('-')), names)};
+}
+
+std::unique_ptr<llvm::TargetMachine> machineForOptimising(const llvm::Triple &triple) {
+    if (triple.getArch() == llvm::Triple::UnknownArch || !backEndFor(triple))
+        return nullptr;
+    return llvm::cantFail(llvm::codegen::createTargetMachineForTriple(triple.str(), llvm::CodeGenOptLevel::None));
+}
+
+Result<std::unique_ptr<llvm::TargetMachine>> machineForCode(const llvm::Triple &triple, const Settings &settings) {
+    const llvm::Target *target = backEndFor(triple);
+    if (!target)
+        return Failure{"LLVM has no back end for the module's target, " + triple.str() + "; choose another target"};
+    llvm::TargetOptions options = llvm::codegen::InitTargetOptionsFromCodeGenFlags(triple);
+    options.MCOptions.AsmVerbose = true;
+    options.MCOptions.PreserveAsmComments = true;
+    options.MCOptions.MCUseDwarfDirectory = llvm::MCTargetOptions::DefaultDwarfDirectory;
+    return std::unique_ptr<llvm::TargetMachine>(
+        target->createTargetMachine(triple, cpuOf(settings), settings.features, options, llvm::Reloc::PIC_,
+                                    std::nullopt, *llvm::CodeGenOpt::getLevel(settings.codegenLevel)));
+}
+
+std::string retarget(llvm::Module &module, const llvm::Triple &triple) {
+    const llvm::Triple from = module.getTargetTriple();
+    const bool harmless = from.empty() || sameConventions(from, triple);
+    if (!from.empty() && harmless && !from.isSPIR() && !triple.isSPIRV() && from.getSubArch() == triple.getSubArch())
+        return {};
+    module.setTargetTriple(triple);
+    module.setDataLayout(triple.computeDataLayout());
+    if (harmless)
+        return {};
+    for (llvm::Function &function : module)
+        for (const char *attribute : {"target-cpu", "target-features", "tune-cpu"})
+            function.removeFnAttr(attribute);
+    return "this IR was made for " + from.str() + " and keeps that ABI, so code for " + triple.str() +
+           " may be wrong; compile its source for the new target instead";
+}
+
+void applyCpu(llvm::Module &module, const Settings &settings) {
+    llvm::codegen::setFunctionAttributes(cpuOf(settings), settings.features, module);
+}
+
+} // namespace irscope

@@ -1,0 +1,36 @@
+/// Targets: from the user's word for one to LLVM's machine for it.
+#pragma once
+
+#include "model/protocol.h"
+
+#include <memory>
+#include <optional>
+
+namespace llvm {
+class Module;
+class TargetMachine;
+class Triple;
+} // namespace llvm
+
+namespace irscope {
+
+/// Registers all targets and takes LLVM's own options. Call it once, before anything else of LLVM.
+[[nodiscard]] std::optional<Failure> startLlvm(const std::vector<std::string> &options);
+
+/// The triple for "native", "opencl" or a triple; empty for no target.
+[[nodiscard]] Result<std::string> tripleFor(const std::string &target);
+
+/// The machine that `opt` would tune for: null if LLVM knows none for the module's triple.
+[[nodiscard]] std::unique_ptr<llvm::TargetMachine> machineForOptimising(const llvm::Triple &triple);
+
+/// The machine that `llc -relocation-model=pic` would use.
+[[nodiscard]] Result<std::unique_ptr<llvm::TargetMachine>> machineForCode(const llvm::Triple &triple,
+                                                                         const Settings &settings);
+
+/// Gives the module another target. The result is a warning for the user, or empty if nothing is at risk.
+[[nodiscard]] std::string retarget(llvm::Module &module, const llvm::Triple &triple);
+
+/// Applies the chosen CPU and features to the functions that name none of their own, as `opt` and `llc` do.
+void applyCpu(llvm::Module &module, const Settings &settings);
+
+} // namespace irscope

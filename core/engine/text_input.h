@@ -1,0 +1,15 @@
+/// Text as editors save it, and errors that point into it.
+#pragma once
+
+#include <string>
+
+namespace irscope {
+
+/// UTF-8 without a byte-order mark.
+[[nodiscard]] std::string plainText(std::string bytes);
+
+/// "NAME:LINE:COLUMN: error: CAUSE", then the line with a caret under the column. Both count from 1.
+[[nodiscard]] std::string errorAt(const std::string &name, int line, int column, const std::string &cause,
+                                  std::string text);
+
+} // namespace irscope

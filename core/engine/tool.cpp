@@ -1,0 +1,56 @@
+#include "engine/tool.h"
+
+#include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/Program.h>
+#include <llvm/Support/raw_ostream.h>
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+namespace irscope {
+namespace {
+
+/// A file with a path for a child to open but no name on disk, so that a killed worker leaves nothing behind.
+class MemoryFile {
+public:
+    explicit MemoryFile(llvm::StringRef content = {})
+        : descriptor_(memfd_create("irscope", 0)), path_("/proc/self/fd/" + std::to_string(descriptor_)) {
+        llvm::raw_fd_ostream(descriptor_, false) << content;
+    }
+    MemoryFile(const MemoryFile &) = delete;
+    ~MemoryFile() { close(descriptor_); }
+
+    [[nodiscard]] llvm::StringRef path() const { return path_; }
+    [[nodiscard]] std::string content() const {
+        const auto buffer = llvm::MemoryBuffer::getFile(path_);
+        return buffer ? (*buffer)->getBuffer().str() : "";
+    }
+
+private:
+    int descriptor_;
+    std::string path_;
+};
+
+} // namespace
+
+Result<std::string> runTool(const std::vector<std::string> &names, const std::vector<std::string> &arguments,
+                            const std::string &input, const std::string &complaint) {
+    for (const std::string &name : names) {
+        const llvm::ErrorOr<std::string> program = llvm::sys::findProgramByName(name);
+        if (!program || !llvm::sys::fs::can_execute(*program))
+            continue;
+        std::vector<llvm::StringRef> command = {*program};
+        command.insert(command.end(), arguments.begin(), arguments.end());
+        const MemoryFile in(input), out, err;
+        std::string trouble;
+        const int status = llvm::sys::ExecuteAndWait(*program, command, std::nullopt,
+                                                     {in.path(), out.path(), err.path()}, 0, 0, &trouble);
+        if (status != 0)
+            return Failure{complaint + ":\n" + llvm::StringRef(err.content() + trouble).rtrim().str()};
+        llvm::errs() << err.content();
+        return out.content();
+    }
+    return Failure{complaint + ": " + names.front() + " is not installed, or not on the PATH"};
+}
+
+} // namespace irscope

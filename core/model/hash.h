@@ -1,0 +1,27 @@
+/// A quick 64-bit hash of a stream of words, for telling states apart.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string_view>
+
+namespace irscope {
+
+class Hash {
+public:
+    Hash &add(std::uint64_t word) {
+        // Multiplying by an odd number and folding the top half down are both reversible, so no state is lost.
+        state_ = (state_ ^ word) * 0x9e3779b97f4a7c15;
+        state_ ^= state_ >> 32;
+        return *this;
+    }
+    Hash &add(const void *address) { return add(reinterpret_cast<std::uintptr_t>(address)); }
+    Hash &add(std::string_view text) { return add(std::hash<std::string_view>()(text)); }
+
+    [[nodiscard]] std::uint64_t value() const { return state_; }
+
+private:
+    std::uint64_t state_ = 1;
+};
+
+} // namespace irscope

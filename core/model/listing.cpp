@@ -1,0 +1,291 @@
+#include "model/listing.h"
+
+#include "model/hash.h"
+#include "model/trace.h"
+
+#include <algorithm>
+#include <unordered_map>
+#include <unordered_set>
+
+namespace irscope {
+namespace {
+
+/// The column at which LLVM starts the comment on a label.
+constexpr std::size_t commentColumn = 50;
+
+bool isDigit(char c) {
+    return c >= '0' && c <= '9';
+}
+
+/// A name as LLVM prints it after the sigil.
+std::string quoted(const std::string &name) {
+    const auto plain = [](char c) {
+        return isDigit(c) || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '-' || c == '.' || c == '_';
+    };
+    if (!isDigit(name.front()) && std::ranges::all_of(name, plain))
+        return name;
+    std::string text = "\"";
+    for (const unsigned char c : name) {
+        if (c == '\\')
+            text += "\\\\";
+        else if (c >= ' ' && c <= '~' && c != '"')
+            text += static_cast<char>(c);
+        else
+            text += {'\\', "0123456789ABCDEF"[c >> 4], "0123456789ABCDEF"[c & 15]};
+    }
+    return text + '"';
+}
+
+std::uint64_t keyOf(LineKind kind, std::uint32_t id, std::uint32_t part = 0) {
+    return std::uint64_t{part} << 36 | std::uint64_t{static_cast<std::uint8_t>(kind)} << 32 | id;
+}
+
+/// Fills the holes of shapes with the names that things have at one step.
+class Lister {
+public:
+    Lister(const Trace &trace, StepIndex step) : trace_(trace), step_(step) {}
+
+    void addHead(const Version &version) {
+        listing_.language = version.language;
+        locals_.clear();
+        unnamed_ = 0;
+        for (const Argument &argument : version.arguments)
+            name(argument.id, argument.name);
+        for (const InstructionIndex index : version.head) {
+            const Instruction &instruction = trace_[index];
+            Line &line = add(instruction, ValueId::None);
+            // Users are not changed by a new name, but what bears it is.
+            if (line.kind == LineKind::Header && instruction.id == version.id) {
+                Hash content = Hash().add(line.content).add(number(version.name));
+                for (const Argument &argument : version.arguments)
+                    content.add(number(argument.name));
+                line.content = content.value();
+                for (Reference &reference : line.references)
+                    if (reference.kind == Hole::Kind::Local || reference.names(version.id))
+                        reference.kind = Hole::Kind::Result;
+            }
+        }
+    }
+
+    void addBody(const Version &version) {
+        locals_.reserve(version.size + version.blocks.size());
+        listing_.lines.reserve(listing_.lines.size() + version.size + version.blocks.size() + 1);
+        for (const BlockIndex index : version.blocks) {
+            const Block &block = trace_[index];
+            name(block.id, block.name);
+            for (const InstructionIndex member : block.instructions) {
+                const Instruction &instruction = trace_[member];
+                const std::vector<Hole> &holes = trace_[instruction.shape].holes;
+                if (!holes.empty() && holes.front().kind == Hole::Kind::Result)
+                    name(instruction.id, instruction.name);
+            }
+        }
+        for (const BlockIndex index : version.blocks)
+            addBlock(trace_[index], index == version.blocks.front());
+        if (!version.blocks.empty())
+            listing_.lines.push_back({.kind = LineKind::Closing,
+                                      .key = keyOf(LineKind::Closing, number(version.id)),
+                                      .text = isLlvm() ? "}" : "OpFunctionEnd"});
+    }
+
+    void addAttributes() {
+        std::vector<Line> definitions;
+        std::unordered_set<std::uint32_t> seen;
+        for (const Line &line : listing_.lines)
+            for (const Reference &reference : line.references)
+                if (reference.kind == Hole::Kind::Annotation && trace_[AnnotationId{reference.id}].isAttributes &&
+                    seen.insert(reference.id).second)
+                    definitions.push_back(define(AnnotationId{reference.id}));
+        std::ranges::sort(definitions, {}, &Line::key);
+        std::ranges::move(definitions, std::back_inserter(listing_.lines));
+    }
+
+    Line define(AnnotationId id) {
+        const Annotation &annotation = trace_[id];
+        Line line{.kind = LineKind::Attributes, .key = keyOf(LineKind::Attributes, number(id))};
+        if (annotation.isAttributes)
+            line.text = "attributes ";
+        refer(line, Hole::Kind::Annotation, number(id));
+        line.text += " = ";
+        fill(line, {.shape = annotation.shape, .operands = annotation.operands});
+        return line;
+    }
+
+    Listing take(std::string name) {
+        listing_.name = std::move(name);
+        return std::move(listing_);
+    }
+
+private:
+    [[nodiscard]] bool isLlvm() const { return listing_.language == Language::Llvm; }
+
+    [[nodiscard]] std::string spell(const std::string &name) const { return isLlvm() ? quoted(name) : name; }
+
+    void name(ValueId id, TextId name) {
+        locals_[id] = name == TextId::Empty ? std::to_string(unnamed_++) : spell(trace_[name]);
+    }
+
+    const std::string &globalName(ValueId id) {
+        const auto [entry, isNew] = globals_.try_emplace(id);
+        if (isNew) {
+            const Version *version = trace_.versionNear(id, step_);
+            const bool named = version && version->name != TextId::Empty;
+            entry->second = (isLlvm() ? '@' : '%') + (named ? spell(trace_[version->name]) : trace_.nameAt(id, step_));
+        }
+        return entry->second;
+    }
+
+    void refer(Line &line, Hole::Kind kind, std::uint32_t id, std::string_view sigil = "%") {
+        const std::size_t begin = line.text.size();
+        if (kind == Hole::Kind::Annotation) {
+            const Annotation &annotation = trace_[AnnotationId{id}];
+            line.text.append(annotation.isAttributes ? "#" : "!").append(std::to_string(annotation.number));
+        } else if (kind == Hole::Kind::Global) {
+            line.text += globalName(ValueId{id});
+        } else if (const auto local = locals_.find(ValueId{id}); local != locals_.end()) {
+            line.text.append(sigil).append(local->second);
+        } else {
+            line.text += "<badref>"; // A broken pass left a use of something that is not in the function.
+        }
+        line.references.push_back({std::uint32_t(begin), std::uint32_t(line.text.size() - begin), kind, id});
+    }
+
+    void fill(Line &line, const Instruction &instruction) {
+        const Shape &shape = trace_[instruction.shape];
+        line.text.reserve(line.text.size() + shape.text.size() + 12 * shape.holes.size());
+        line.references.reserve(shape.holes.size());
+        std::size_t done = 0;
+        for (const Hole &hole : shape.holes) {
+            line.text.append(shape.text, done, hole.offset - done);
+            done = hole.offset;
+            if (hole.kind == Hole::Kind::Result) {
+                refer(line, hole.kind, number(instruction.id));
+            } else if (hole.kind != Hole::Kind::Location) {
+                refer(line, hole.kind, instruction.operands.at(hole.operand));
+            } else if (instruction.location != AnnotationId::None) {
+                line.text += ", !dbg ";
+                refer(line, Hole::Kind::Annotation, number(instruction.location));
+            }
+        }
+        line.text.append(shape.text, done);
+    }
+
+    Line &add(const Instruction &instruction, ValueId block) {
+        const Shape &shape = trace_[instruction.shape];
+        Line &line = listing_.lines.emplace_back(
+            Line{shape.kind, instruction.id, block, keyOf(shape.kind, number(instruction.id))});
+        // A function's header and the comments on it share the function's id.
+        if (shape.kind == LineKind::Comment)
+            line.key = keyOf(shape.kind, number(instruction.id), number(instruction.name));
+        Hash content;
+        content.add(number(instruction.shape)).add(number(instruction.name)).add(number(instruction.location));
+        for (const std::uint32_t operand : instruction.operands)
+            content.add(operand);
+        line.content = content.value();
+        fill(line, instruction);
+        return line;
+    }
+
+    void addLabel(const Block &block, bool isEntry) {
+        Line line{LineKind::Label, block.id, block.id, keyOf(LineKind::Label, number(block.id))};
+        Hash content = Hash().add(number(block.name));
+        refer(line, Hole::Kind::Result, number(block.id), isLlvm() ? "" : "%");
+        line.text += isLlvm() ? ":" : " = OpLabel";
+        if (isLlvm() && !isEntry) {
+            line.text.resize(std::max(commentColumn, line.text.size() + 1), ' ');
+            line.text += block.predecessors.empty() ? "; No predecessors!" : "; preds = ";
+            for (const ValueId &predecessor : block.predecessors) {
+                if (&predecessor != block.predecessors.data())
+                    line.text += ", ";
+                refer(line, Hole::Kind::Local, number(predecessor));
+                content.add(number(predecessor));
+            }
+        }
+        line.content = content.value();
+        listing_.lines.push_back(std::move(line));
+    }
+
+    void addBlock(const Block &block, bool isEntry) {
+        const bool named = block.name != TextId::Empty;
+        if (named || !isEntry)
+            addLabel(block, isEntry);
+        ListedBlock listed{.id = block.id,
+                           .name = named ? trace_[block.name] : locals_[block.id],
+                           .begin = listing_.lines.size(),
+                           .merge = block.merge,
+                           .continues = block.continues};
+        for (const InstructionIndex index : block.instructions)
+            add(trace_[index], block.id);
+        listed.end = listing_.lines.size();
+        for (const Edge &edge : block.edges)
+            listed.exits.push_back({edge.target, edge.kind, trace_[edge.value], edge.probability});
+        listing_.blocks.push_back(std::move(listed));
+    }
+
+    const Trace &trace_;
+    StepIndex step_;
+    Listing listing_;
+    std::unordered_map<ValueId, std::string> locals_;
+    std::unordered_map<ValueId, std::string> globals_;
+    std::uint32_t unnamed_ = 0;
+};
+
+} // namespace
+
+Listing list(const Trace &trace, ValueId id, StepIndex step, WithAttributes attributes) {
+    Lister lister(trace, step);
+    if (const Version *version = trace.versionAt(id, step)) {
+        lister.addHead(*version);
+        lister.addBody(*version);
+        if (attributes == WithAttributes::Yes)
+            lister.addAttributes();
+    }
+    return lister.take(trace.nameAt(id, step));
+}
+
+Listing listOutline(const Trace &trace, StepIndex step) {
+    Lister lister(trace, step);
+    for (const ValueId id : trace.members(step))
+        if (const Version *version = trace.versionAt(id, step))
+            lister.addHead(*version);
+    lister.addAttributes();
+    Listing listing = lister.take("[module]");
+    for (Line &line : listing.lines)
+        if (line.kind == LineKind::Header && line.text.ends_with(" {"))
+            line.text += " ... }";
+    return listing;
+}
+
+Line define(const Trace &trace, AnnotationId id, StepIndex step) {
+    return Lister(trace, step).define(id);
+}
+
+std::string textOf(const Listing &listing) {
+    std::string text;
+    const Line *above = nullptr;
+    for (const Line &line : listing.lines) {
+        if (above && above->block != ValueId::None && line.kind == LineKind::Label &&
+            listing.language == Language::Llvm)
+            text += '\n';
+        text.append(line.text).push_back('\n');
+        above = &line;
+    }
+    return text;
+}
+
+std::string flattened(std::string_view text) {
+    std::string flat;
+    bool inIndent = true;
+    for (const char c : text) {
+        if (c == '\n') {
+            flat += ' ';
+            inIndent = true;
+        } else if (!inIndent || c != ' ') {
+            flat += c;
+            inIndent = false;
+        }
+    }
+    return flat;
+}
+
+} // namespace irscope

@@ -1,0 +1,65 @@
+/// A pipeline as a tree of passes, and the catalogue of those that can be put in it.
+#pragma once
+
+#include "model/ids.h"
+
+#include <string>
+#include <vector>
+
+namespace irscope {
+
+/// The unit that a pass runs on, from the outermost to the innermost.
+enum class Level : std::uint8_t { Module, Scc, Function, Loop };
+
+/// What makes a node a container: an adaptor or wrapper, which runs its children on units of one level.
+struct Adaptor {
+    /// Shared by the pieces of one container that a move has cut, so that they join when they meet again.
+    NodeId family{};
+    std::string name;
+    std::string parameters;
+    Level inner = Level::Module;
+    bool operator==(const Adaptor &) const = default;
+};
+
+struct PassNode {
+    NodeId id{};
+    std::string name;
+    std::string parameters; ///< Without the angle brackets.
+    Level level = Level::Module;
+    bool enabled = true;
+    /// Which pass of the pipeline's source text this is, from 1; 0 for one added or given new parameters since.
+    /// LLVM builds some passes of a preset with settings that have no spelling, so text alone would lose them.
+    std::uint32_t origin = 0;
+    std::string unspelt; ///< Those settings, in words; empty if the text says all.
+
+    NodeId family{}; ///< Set for containers only. See Adaptor.
+    Level inner = Level::Module;
+    std::vector<PassNode> children;
+
+    /// Where the node stood before it was first moved: the containers around it, outermost first, and the
+    /// pass that ran before it.
+    std::vector<Adaptor> home;
+    NodeId homeAfter{};
+    bool moved = false;
+
+    [[nodiscard]] bool isContainer() const { return family != NodeId::None; }
+    bool operator==(const PassNode &) const = default;
+};
+
+struct Pipeline {
+    std::string source; ///< As typed: a preset, or any `opt -passes` text.
+    /// Only the engine knows what a preset holds. Until it has opened `source`, `passes` is empty.
+    bool opened = false;
+    std::vector<PassNode> passes;
+    std::uint32_t lastId = 0;
+    bool operator==(const Pipeline &) const = default;
+};
+
+struct CataloguedPass {
+    std::string name;
+    std::string parameters; ///< The ones it takes, as its help spells them.
+    Level level = Level::Module;
+    std::string summary;
+};
+
+} // namespace irscope

@@ -1,0 +1,123 @@
+/// What the front ends ask of a worker, and the records that it answers with.
+#pragma once
+
+#include "model/code.h"
+#include "model/geometry.h"
+#include "model/pass_tree.h"
+#include "model/result.h"
+#include "model/step.h"
+
+#include <limits>
+#include <variant>
+
+namespace irscope {
+
+struct Input {
+    enum class Format : std::uint8_t { Ir, C, Cxx, OpenCl };
+
+    std::string name; ///< What messages call it.
+    std::string path; ///< Absolute; empty for pasted or piped text.
+    Format format = Format::Ir;
+    std::string bytes;
+
+    [[nodiscard]] bool isSource() const { return format != Format::Ir; }
+    bool operator==(const Input &) const = default;
+};
+
+/// Everything that a trace depends on, apart from the input.
+struct Settings {
+    Pipeline pipeline;
+    std::vector<StepKey> skips;
+    std::string target; ///< "native", "opencl", a triple, or empty for the input's own.
+    std::string cpu;
+    std::string features;
+    std::uint8_t codegenLevel = 2;
+    std::vector<std::string> compilerFlags;
+    std::vector<std::string> plugins;
+    std::vector<std::string> llvmOptions;
+    bool stripOptnone = false;
+    bool verifyEach = false;
+    bool operator==(const Settings &) const = default;
+};
+
+enum class ExportFormat : std::uint8_t { None, Text, Bitcode, Assembly, Object, Spirv, SpirvText };
+
+constexpr StepIndex lastStep{std::numeric_limits<std::uint32_t>::max()};
+
+struct RunRequest {
+    Input input;
+    Settings settings;
+    std::vector<std::string> disabled; ///< Passes to switch off as the pipeline is opened.
+    /// With a format, nothing is recorded: the run stops after `exportStep` and answers with the file.
+    ExportFormat exportFormat = ExportFormat::None;
+    StepIndex exportStep = lastStep;
+    std::uint64_t memoryLimit = 0; ///< In bytes.
+};
+
+struct LayoutRequest {
+    Graph graph;
+};
+
+struct CatalogueRequest {};
+
+using Request = std::variant<RunRequest, LayoutRequest, CatalogueRequest>;
+
+/// Records that add to a trace. Each table's entries are numbered in the order in which they arrive.
+/// Versions and removals belong to the step that started last, even after its end.
+namespace record {
+
+struct Text {
+    std::string text;
+};
+
+struct Removed {
+    ValueId id{};
+};
+
+struct Order {
+    std::vector<ValueId> members; ///< All parts of the module, as they are printed.
+};
+
+struct StepEnd {
+    std::uint32_t microseconds = 0;
+};
+
+/// What the current step wrote to standard output and standard error.
+struct Output {
+    std::string text;
+    std::uint64_t bytesRead = 0; ///< Of all the worker has written so far.
+};
+
+/// What the worker is about to do outside the steps, such as "compiling a.c".
+struct Phase {
+    std::string activity;
+    bool blamesInput = false; ///< If it dies now, that is the input's fault and not a pass's.
+};
+
+/// The module that a source file was compiled to, so that the next run need not compile it.
+struct Compiled {
+    std::string module;
+};
+
+struct Warning {
+    std::string message;
+};
+
+struct Exported {
+    std::string bytes;
+};
+
+struct Catalogue {
+    std::vector<CataloguedPass> passes;
+};
+
+struct Done {};
+
+} // namespace record
+
+using Record = std::variant<record::Text, Shape, Instruction, Annotation, Block, Version, record::Removed,
+                            record::Order, StepStart, record::StepEnd, record::Output, Remark, record::Phase,
+                            record::Compiled, Pipeline, record::Warning, record::Exported, Geometry,
+                            record::Catalogue, Failure, record::Done>;
+
+} // namespace irscope

@@ -1,0 +1,32 @@
+#include "model/step.h"
+
+namespace irscope {
+
+const char *nameOf(StepStatus status) {
+    switch (status) {
+    case StepStatus::Changed:
+        return "changed";
+    case StepStatus::Unchanged:
+        return "unchanged";
+    case StepStatus::Skipped:
+        return "skipped";
+    case StepStatus::Failed:
+        break;
+    }
+    return "failed";
+}
+
+Failure noSuchStep(StepIndex wanted, StepIndex last) {
+    return {"there is no step " + std::to_string(number(wanted)) + ": the run ends with step " +
+            std::to_string(number(last))};
+}
+
+std::string whyNotSkippable(Gate gate, const std::string &pass) {
+    if (gate == Gate::Required)
+        return pass + " is a required pass, which LLVM never skips for a single unit; switch it off as a whole";
+    if (gate == Gate::LoopSetUp)
+        return "this " + pass + " prepares loops for the loop passes after it, which crash or hang without it";
+    return {};
+}
+
+} // namespace irscope

@@ -1,0 +1,81 @@
+/// One execution of one pass on one unit.
+#pragma once
+
+#include "model/ids.h"
+#include "model/pass_tree.h"
+#include "model/result.h"
+
+#include <string>
+#include <vector>
+
+namespace irscope {
+
+enum class StepStatus : std::uint8_t { Changed, Unchanged, Skipped, Failed };
+
+/// Whether a step's pass runs, and whether the user has a say in it.
+enum class Gate : std::uint8_t {
+    Optional,
+    Required,   ///< LLVM runs it whatever anyone asks.
+    LoopSetUp,  ///< The loop-simplify or lcssa of a loop adaptor, on which the loop passes depend.
+    SkippedOptnone,
+    SkippedByUser,
+};
+
+/// What is known of a step before it runs.
+struct StepStart {
+    NodeId node{}; ///< For a loop's set-up, the adaptor.
+    TextId pass{};
+    Level level = Level::Module;
+    TextId unit{};
+    TextId loop{};                  ///< The name of the loop's header, if it has one.
+    std::vector<ValueId> functions; ///< Those of the unit; none for the module.
+    Gate gate = Gate::Optional;
+};
+
+struct Remark {
+    enum class Kind : std::uint8_t { Passed, Missed, Analysis };
+
+    Kind kind = Kind::Passed;
+    std::string function;
+    std::string message;
+};
+
+struct Step {
+    StepStart start;
+    bool ended = false;
+    bool failed = false;
+    std::uint32_t microseconds = 0;
+    std::uint32_t moduleSize = 0; ///< Instructions in the module after the step.
+    std::vector<ValueId> changed; ///< Functions and globals made, changed or removed.
+
+    [[nodiscard]] bool skipped() const {
+        return start.gate == Gate::SkippedOptnone || start.gate == Gate::SkippedByUser;
+    }
+
+    [[nodiscard]] StepStatus status() const {
+        if (failed)
+            return StepStatus::Failed;
+        if (skipped())
+            return StepStatus::Skipped;
+        return changed.empty() ? StepStatus::Unchanged : StepStatus::Changed;
+    }
+};
+
+/// Names a step in a way that survives edits upstream: the n-th time, from 0, that a node ran on a unit.
+struct StepKey {
+    NodeId node{};
+    std::string pass; ///< Tells apart the two set-up passes of one loop adaptor.
+    std::string unit;
+    std::uint32_t occurrence = 0;
+    bool operator==(const StepKey &) const = default;
+};
+
+/// "changed", "unchanged", "skipped" or "failed".
+[[nodiscard]] const char *nameOf(StepStatus status);
+
+[[nodiscard]] Failure noSuchStep(StepIndex wanted, StepIndex last);
+
+/// Why the user may not skip this step; empty if they may.
+[[nodiscard]] std::string whyNotSkippable(Gate gate, const std::string &pass);
+
+} // namespace irscope

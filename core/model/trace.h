@@ -1,0 +1,93 @@
+/// All steps and versions of one run. It only ever grows, and references into it stay valid.
+#pragma once
+
+#include "model/protocol.h"
+
+#include <deque>
+#include <map>
+#include <optional>
+#include <span>
+#include <unordered_map>
+
+namespace irscope {
+
+class Trace {
+public:
+    /// From this step on a function or global has this version; none if it is gone.
+    struct Change {
+        StepIndex step{};
+        const Version *version = nullptr;
+    };
+
+    /// What a step said while it ran.
+    struct Notes {
+        std::string output;
+        std::vector<Remark> remarks;
+    };
+
+    Trace();
+    Trace(const Trace &) = delete;
+    Trace &operator=(const Trace &) = delete;
+
+    /// Takes over a record that belongs in a trace. Any other is left as it is, and gives false.
+    bool append(Record &record);
+    /// Puts the blame for the run's end on the step that started last.
+    void failLatestStep();
+
+    /// The step that started last. Late changes may still be added to it.
+    [[nodiscard]] StepIndex latest() const { return StepIndex(steps_.size() - 1); }
+    [[nodiscard]] const Step &operator[](StepIndex index) const { return steps_.at(number(index)); }
+    [[nodiscard]] const Notes &notes(StepIndex index) const;
+    [[nodiscard]] StepKey keyOf(StepIndex index) const;
+    /// Looks at the steps from `first` on, counting `key.occurrence` down for those that it passes.
+    [[nodiscard]] std::optional<StepIndex> find(StepKey &key, StepIndex first = StepIndex{1}) const;
+
+    [[nodiscard]] const std::string &operator[](TextId id) const { return texts_.at(number(id)); }
+    [[nodiscard]] const Shape &operator[](ShapeId id) const { return shapes_.at(number(id)); }
+    [[nodiscard]] const Instruction &operator[](InstructionIndex i) const { return instructions_.at(number(i)); }
+    [[nodiscard]] const Block &operator[](BlockIndex index) const { return blocks_.at(number(index)); }
+    [[nodiscard]] const Annotation &operator[](AnnotationId id) const { return annotations_.at(number(id)); }
+
+    /// Whether the input has arrived whole.
+    [[nodiscard]] bool hasInput() const { return !orders_.empty(); }
+    /// Everything that has a body at some step, in order of appearance.
+    [[nodiscard]] const std::vector<ValueId> &functions() const { return functions_; }
+    /// The parts of the module after a step, as they are printed.
+    [[nodiscard]] std::span<const ValueId> members(StepIndex step) const;
+    [[nodiscard]] std::span<const Change> history(ValueId id) const;
+    /// Null if it does not exist after that step.
+    [[nodiscard]] const Version *versionAt(ValueId id, StepIndex step) const;
+    /// The version at that step, or else the last before it, or else the first.
+    [[nodiscard]] const Version *versionNear(ValueId id, StepIndex step) const;
+    /// Without sigil or quotes; for something unnamed, the number it is printed with.
+    [[nodiscard]] std::string nameAt(ValueId id, StepIndex step) const;
+    /// The function of that name or demangled name: at `step` if there is one, else at any step.
+    [[nodiscard]] Result<ValueId> findFunction(const std::string &name, StepIndex step) const;
+    /// Whether it has a body before or after the step.
+    [[nodiscard]] bool isFunctionAround(ValueId id, StepIndex step) const;
+
+private:
+    struct Order {
+        StepIndex step{};
+        std::vector<ValueId> members;
+        std::unordered_map<ValueId, std::uint32_t> numbers; ///< Of the unnamed members.
+    };
+
+    void change(ValueId id, const Version *version);
+    void reorder(std::vector<ValueId> members);
+    [[nodiscard]] const Order *orderAt(StepIndex step) const;
+
+    std::deque<std::string> texts_;
+    std::deque<Shape> shapes_;
+    std::deque<Instruction> instructions_;
+    std::deque<Annotation> annotations_;
+    std::deque<Block> blocks_;
+    std::deque<Version> versions_;
+    std::deque<Step> steps_;
+    std::deque<Order> orders_;
+    std::map<StepIndex, Notes> notes_;
+    std::unordered_map<ValueId, std::vector<Change>> histories_;
+    std::vector<ValueId> functions_;
+};
+
+} // namespace irscope

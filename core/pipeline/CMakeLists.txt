@@ -1,0 +1,1 @@
+irscope_library(pipeline SOURCES edit.cpp text.cpp USES irscope_model)

@@ -1,0 +1,280 @@
+#include "pipeline/edit.h"
+
+#include "pipeline/text.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace irscope {
+namespace {
+
+using Nodes = std::vector<PassNode>;
+
+/// The nodes from the top level down to `id`; empty if it is not there.
+template <class List>
+auto pathTo(List &nodes, NodeId id) -> std::vector<decltype(&nodes.front())> {
+    for (auto &node : nodes) {
+        auto path = node.id == id ? std::vector<decltype(&node)>() : pathTo(node.children, id);
+        if (node.id == id || !path.empty()) {
+            path.insert(path.begin(), &node);
+            return path;
+        }
+    }
+    return {};
+}
+
+PassNode *nodeOf(Pipeline &pipeline, NodeId id) {
+    const auto path = pathTo(pipeline.passes, id);
+    return path.empty() ? nullptr : path.back();
+}
+
+Nodes &childrenOf(Pipeline &pipeline, NodeId parent) {
+    return parent == NodeId::None ? pipeline.passes : nodeOf(pipeline, parent)->children;
+}
+
+NodeId newId(Pipeline &pipeline) {
+    return NodeId{++pipeline.lastId};
+}
+
+std::vector<Adaptor> adaptorsDownTo(const Pipeline &pipeline, NodeId container) {
+    std::vector<Adaptor> adaptors;
+    for (const PassNode *node : pathTo(pipeline.passes, container))
+        adaptors.push_back({node->family, node->name, node->parameters, node->inner});
+    return adaptors;
+}
+
+bool startsWith(const std::vector<Adaptor> &all, const std::vector<Adaptor> &start) {
+    return start.size() <= all.size() && std::equal(start.begin(), start.end(), all.begin());
+}
+
+/// LLVM stops with a fatal error when these run in a plain loop(...).
+bool needsMemorySsa(const PassNode &node) {
+    return node.name == "licm" || node.name == "lnicm";
+}
+
+/// These abort when they run in loop-mssa(...), since they do not keep MemorySSA up to date.
+bool breaksMemorySsa(const PassNode &node) {
+    static const std::vector<std::string> keepers = {
+        "licm",           "lnicm",    "loop-rotate",  "loop-instsimplify", "loop-simplifycfg", "simple-loop-unswitch",
+        "guard-widening", "no-op-loop", "loop-predication", "require",       "invalidate",       "print"};
+    return std::ranges::find(keepers, node.name) == keepers.end();
+}
+
+/// Whether `node` can stand, with more adaptors if need be, inside the last of `around`.
+bool fits(const PassNode &node, const std::vector<Adaptor> &around) {
+    if (around.empty())
+        return true;
+    if (around.back().inner > node.level)
+        return false;
+    if (around.back().inner != Level::Loop)
+        return true;
+    const auto isLoopAdaptor = [](const Adaptor &adaptor) { return adaptor.name.starts_with("loop"); };
+    const Adaptor &loop = *std::ranges::find_if(around, isLoopAdaptor);
+    if (std::ranges::find(node.home, loop) != node.home.end())
+        return true;
+    return loop.name == "loop-mssa" ? !breaksMemorySsa(node) : !needsMemorySsa(node);
+}
+
+/// The adaptors to put between `around` and the node: those it came from if it is back there, else new ones.
+std::vector<Adaptor> missingAdaptors(Pipeline &pipeline, const PassNode &node, const std::vector<Adaptor> &around) {
+    if (node.moved && startsWith(node.home, around))
+        return {node.home.begin() + std::ssize(around), node.home.end()};
+    const Level outer = around.empty() ? Level::Module : around.back().inner;
+    std::vector<Adaptor> adaptors;
+    if (node.level == Level::Scc && outer < Level::Scc)
+        adaptors.push_back({newId(pipeline), "cgscc", "", Level::Scc});
+    if (node.level >= Level::Function && outer < Level::Function)
+        adaptors.push_back({newId(pipeline), "function", "", Level::Function});
+    if (node.level == Level::Loop && outer < Level::Loop)
+        adaptors.push_back({newId(pipeline), needsMemorySsa(node) ? "loop-mssa" : "loop", "", Level::Loop});
+    return adaptors;
+}
+
+/// Cuts the gap's container in two there, and gives the gap between the halves.
+Gap cut(Pipeline &pipeline, Gap gap) {
+    PassNode &first = *nodeOf(pipeline, gap.parent);
+    PassNode second = first;
+    second.id = newId(pipeline);
+    first.children.resize(gap.index);
+    second.children.erase(second.children.begin(), second.children.begin() + std::ptrdiff_t(gap.index));
+    Gap between = *gapBefore(pipeline, gap.parent);
+    Nodes &siblings = childrenOf(pipeline, between.parent);
+    siblings.insert(siblings.begin() + std::ptrdiff_t(++between.index), std::move(second));
+    return between;
+}
+
+void insert(Pipeline &pipeline, PassNode node, Gap gap) {
+    std::vector<Adaptor> around = adaptorsDownTo(pipeline, gap.parent);
+    for (; !fits(node, around); around.pop_back())
+        gap = cut(pipeline, gap);
+    const std::vector<Adaptor> missing = missingAdaptors(pipeline, node, around);
+    for (std::size_t i = missing.size(); i-- > 0;) {
+        const Level outer = i > 0 ? missing[i - 1].inner : around.empty() ? Level::Module : around.back().inner;
+        PassNode container{.id = newId(pipeline),
+                           .name = missing[i].name,
+                           .parameters = missing[i].parameters,
+                           .level = outer,
+                           .family = missing[i].family,
+                           .inner = missing[i].inner};
+        container.children.push_back(std::move(node));
+        node = std::move(container);
+    }
+    Nodes &siblings = childrenOf(pipeline, gap.parent);
+    siblings.insert(siblings.begin() + std::ptrdiff_t(gap.index), std::move(node));
+}
+
+/// The last pass above a gap, whatever the nesting.
+NodeId passBefore(Pipeline &pipeline, Gap gap) {
+    NodeId last = NodeId::None;
+    for (const PassNode &sibling : std::span(childrenOf(pipeline, gap.parent)).first(gap.index))
+        forEachNode({&sibling, 1}, [&](const PassNode &node) {
+            if (!node.isContainer() && node.id != NodeId::None)
+                last = node.id;
+        });
+    if (last != NodeId::None || gap.parent == NodeId::None)
+        return last;
+    return passBefore(pipeline, *gapBefore(pipeline, gap.parent));
+}
+
+/// Drops vacated places and empty containers, and joins the pieces of a container that meet.
+void tidy(Nodes &nodes) {
+    Nodes kept;
+    for (PassNode &node : nodes) {
+        tidy(node.children);
+        if (node.id == NodeId::None || (node.isContainer() && node.children.empty()))
+            continue;
+        PassNode *above = kept.empty() ? nullptr : &kept.back();
+        if (above && node.isContainer() && above->family == node.family && above->enabled == node.enabled &&
+            above->parameters == node.parameters) {
+            above->id = std::min(above->id, node.id);
+            std::ranges::move(node.children, std::back_inserter(above->children));
+            tidy(above->children);
+        } else {
+            kept.push_back(std::move(node));
+        }
+    }
+    nodes = std::move(kept);
+}
+
+} // namespace
+
+const PassNode *findNode(const Pipeline &pipeline, NodeId id) {
+    const auto path = pathTo(pipeline.passes, id);
+    return path.empty() ? nullptr : path.back();
+}
+
+std::optional<Gap> gapBefore(const Pipeline &pipeline, NodeId id) {
+    const auto path = pathTo(pipeline.passes, id);
+    if (path.empty())
+        return std::nullopt;
+    const PassNode *parent = path.size() > 1 ? path[path.size() - 2] : nullptr;
+    const Nodes &siblings = parent ? parent->children : pipeline.passes;
+    return Gap{parent ? parent->id : NodeId::None, static_cast<std::size_t>(path.back() - siblings.data())};
+}
+
+bool willRun(const Pipeline &pipeline, NodeId id) {
+    const auto path = pathTo(pipeline.passes, id);
+    return !path.empty() && std::ranges::all_of(path, &PassNode::enabled);
+}
+
+void forEachNode(std::span<const PassNode> nodes, const std::function<void(const PassNode &)> &visit) {
+    for (const PassNode &node : nodes) {
+        visit(node);
+        forEachNode(node.children, visit);
+    }
+}
+
+void setEnabled(Pipeline &pipeline, NodeId id, bool enabled) {
+    if (PassNode *node = nodeOf(pipeline, id))
+        node->enabled = enabled;
+}
+
+int disableAll(Pipeline &pipeline, const std::string &name) {
+    std::vector<NodeId> named;
+    forEachNode(pipeline.passes, [&](const PassNode &node) {
+        if (node.name == name || stepName(node.name, node.parameters) == name)
+            named.push_back(node.id);
+    });
+    for (const NodeId id : named)
+        setEnabled(pipeline, id, false);
+    return static_cast<int>(named.size());
+}
+
+void setParameters(Pipeline &pipeline, NodeId id, const std::string &parameters) {
+    PassNode *node = nodeOf(pipeline, id);
+    if (!node || node->parameters == parameters)
+        return;
+    node->parameters = parameters;
+    node->origin = 0;
+    node->unspelt.clear();
+}
+
+void removeNode(Pipeline &pipeline, NodeId id) {
+    if (PassNode *node = nodeOf(pipeline, id))
+        *node = {};
+    tidy(pipeline.passes);
+}
+
+NodeId addPass(Pipeline &pipeline, const CataloguedPass &pass, Gap gap) {
+    const NodeId id = newId(pipeline);
+    // Bare instcombine is the variant for LLVM's own tests, which aborts when one round is not enough.
+    const std::string parameters = pass.name == "instcombine" ? "no-verify-fixpoint" : "";
+    insert(pipeline, {.id = id, .name = pass.name, .parameters = parameters, .level = pass.level}, gap);
+    tidy(pipeline.passes);
+    return id;
+}
+
+void moveNode(Pipeline &pipeline, NodeId id, Gap gap) {
+    const std::optional<Gap> from = gapBefore(pipeline, id);
+    const auto destination = pathTo(pipeline.passes, gap.parent);
+    if (!from || std::ranges::find(destination, id, &PassNode::id) != destination.end())
+        return;
+    // The vacated place stays until the node is in, so that the gap still means what it did.
+    PassNode node = std::exchange(*nodeOf(pipeline, id), {});
+    if (!std::exchange(node.moved, true)) {
+        node.home = adaptorsDownTo(pipeline, from->parent);
+        node.homeAfter = passBefore(pipeline, *from);
+    }
+    // Back among its old neighbours it takes its old nesting, on whichever side of a container's edge it lands.
+    if (passBefore(pipeline, gap) == node.homeAfter && passBefore(pipeline, *from) != node.homeAfter)
+        for (auto around = adaptorsDownTo(pipeline, gap.parent); !startsWith(node.home, around); around.pop_back())
+            gap = cut(pipeline, gap);
+    // A function(...) is as good a member of a module as of an SCC.
+    if (node.isContainer() && node.name == "function" && node.level < Level::Function) {
+        const auto hasScc = [](const std::vector<Adaptor> &adaptors) {
+            return std::ranges::find(adaptors, Level::Scc, &Adaptor::inner) != adaptors.end();
+        };
+        const std::vector<Adaptor> around = adaptorsDownTo(pipeline, gap.parent);
+        const bool inScc = hasScc(around) || (startsWith(node.home, around) && hasScc(node.home));
+        node.level = inScc || node.parameters.find("no-rerun") != std::string::npos ? Level::Scc : Level::Module;
+    }
+    insert(pipeline, std::move(node), gap);
+    tidy(pipeline.passes);
+}
+
+void nudgeNode(Pipeline &pipeline, NodeId id, int direction) {
+    const bool down = direction > 0;
+    // Go outwards to the first container in which there is something to pass.
+    for (NodeId moving = id; moving != NodeId::None;) {
+        const std::optional<Gap> here = gapBefore(pipeline, moving);
+        if (!here)
+            return;
+        const Nodes &siblings = childrenOf(pipeline, here->parent);
+        if (down ? here->index + 1 == siblings.size() : here->index == 0) {
+            moving = here->parent;
+            continue;
+        }
+        // Enter the neighbour as far as the node fits, so that each nudge passes as few passes as it can.
+        Gap gap{here->parent, down ? here->index + 2 : here->index - 1};
+        const PassNode *neighbour = &siblings[down ? here->index + 1 : here->index - 1];
+        const PassNode &node = *nodeOf(pipeline, id);
+        while (neighbour->isContainer() && fits(node, adaptorsDownTo(pipeline, neighbour->id))) {
+            gap = {neighbour->id, down ? 1 : neighbour->children.size() - 1};
+            neighbour = down ? &neighbour->children.front() : &neighbour->children.back();
+        }
+        moveNode(pipeline, id, gap);
+        return;
+    }
+}
+
+} // namespace irscope
