@@ -1,0 +1,35 @@
+/// The room that blocks and their edges' labels take, and where the labels go.
+#pragma once
+
+#include "layout/ordering.h"
+#include "layout/rows.h"
+#include "layout/slack.h"
+
+#include <vector>
+
+namespace irscope::layout {
+
+struct Footprints {
+    struct OfVertex {
+        Size size;
+        /// The wires leave along a shared bar, and their labels stand where they drop from it. Otherwise
+        /// there are at most two, with labels directly under the block: the last one's on its right,
+        /// another's on its left.
+        bool fansOut = false;
+    };
+    struct OfWire {
+        Size labels; ///< Of all its labels together.
+        Range port;  ///< Where it may leave its source, from the source's middle.
+    };
+
+    std::vector<OfVertex> vertices;
+    std::vector<OfWire> wires;
+    std::vector<Rect> labels; ///< Per edge, within the labels of its wire.
+};
+
+[[nodiscard]] Footprints measure(const Graph &graph, const Rows &rows, const Order &order);
+
+/// How far from the middle of a vertex's top or bottom an edge may end.
+[[nodiscard]] double portReach(const Footprints &footprints, const Rows &rows, int vertex);
+
+} // namespace irscope::layout

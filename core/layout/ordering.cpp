@@ -1,0 +1,247 @@
+#include "layout/ordering.h"
+
+#include <algorithm>
+#include <cstdint>
+#include <limits>
+#include <ranges>
+
+namespace irscope::layout {
+namespace {
+
+using Kind = Rows::Kind;
+
+/// Carries the items that are under way down the rows. A vertex takes the place of one of its incoming lanes,
+/// and its outgoing lanes take its place, so nested branches never cross.
+class Sweep {
+public:
+    Sweep(const Rows &rows, const Outlook &outlook)
+        : rows(rows), outlook(outlook), arrivals(rows.vertices.size()), gates(rows.frames.size()),
+          bound(rows.foot(static_cast<int>(rows.frames.size()))), latestRight(rows.itemCount(), -1) {
+        order.outgoing = rows.outgoing;
+        order.stem.assign(rows.vertices.size(), -1);
+        for (int wire = 0; wire < std::ssize(rows.wires); ++wire)
+            order.ends.push_back({.row = rows.goalRow(rows.goal(wire)) - 1});
+        for (int vertex = 0; vertex < std::ssize(rows.vertices); ++vertex)
+            if (rows.vertices[vertex].node < 0)
+                gates[rows.vertices[vertex].loop].push_back(vertex);
+    }
+
+    Order run() && {
+        for (row = 0; row < rows.inRow.count(); ++row) {
+            enterVertices();
+            noteNeighbours(false);
+            noteWhatIsBoundWhere();
+            leaveVertices();
+            noteNeighbours(true);
+            std::erase_if(live, [&](int item) { return closesHere(item); });
+            joinLanes();
+        }
+        return std::move(order);
+    }
+
+private:
+    /// The leftmost and rightmost places in a row from which something is on its way to a goal.
+    struct Bound {
+        int row = -1;
+        int first = 0;
+        int last = 0;
+    };
+
+    [[nodiscard]] int wireOf(int item) const {
+        return rows.kind(item) == Kind::Lane ? item - rows.lane(0) : -1;
+    }
+    [[nodiscard]] int startRow(int wire) const { return rows.vertices[rows.wires[wire].from].row; }
+
+    /// Gates come in together with their loop's header.
+    [[nodiscard]] int leader(int vertex) const {
+        return rows.vertices[vertex].node < 0 ? rows.frames[rows.vertices[vertex].loop].header : vertex;
+    }
+
+    /// Of the lanes that start lowest, the middle one: the longest path is the one to keep straight.
+    [[nodiscard]] int chooseStem(std::vector<int> &wires) const {
+        const int lowest = startRow(std::ranges::max(wires, {}, [&](int wire) { return startRow(wire); }));
+        std::erase_if(wires, [&](int wire) { return startRow(wire) < lowest; });
+        return wires[(wires.size() - 1) / 2];
+    }
+
+    void appendWithFrames(int vertex) {
+        std::vector<int> frames;
+        for (int loop = rows.vertices[vertex].loop; loop >= 0 && rows.frames[loop].header == vertex;
+             loop = rows.frames[loop].parent)
+            frames.push_back(loop);
+        for (const int frame : std::views::reverse(frames))
+            next.push_back(rows.leftSide(frame));
+        next.push_back(vertex);
+        for (const int frame : frames) {
+            next.insert(next.end(), gates[frame].begin(), gates[frame].end());
+            next.push_back(rows.rightSide(frame));
+        }
+    }
+
+    void enterVertices() {
+        for (const int item : live)
+            if (const int wire = wireOf(item); wire >= 0 && order.ends[wire].row < row)
+                arrivals[leader(rows.wires[wire].to)].push_back(wire);
+        for (const int vertex : rows.inRow[row])
+            if (!arrivals[vertex].empty())
+                order.stem[vertex] = chooseStem(arrivals[vertex]);
+
+        next.clear();
+        for (const int item : live) {
+            const int wire = wireOf(item);
+            if (wire < 0 || order.ends[wire].row >= row)
+                next.push_back(item);
+            else if (const int vertex = leader(rows.wires[wire].to); order.stem[vertex] == wire)
+                appendWithFrames(vertex);
+        }
+        for (const int vertex : rows.inRow[row])
+            if (leader(vertex) == vertex && order.stem[vertex] < 0)
+                appendWithFrames(vertex);
+        live.swap(next);
+    }
+
+    void noteNeighbours(bool belowVertices) {
+        for (size_t at = 1; at < live.size(); ++at) {
+            const int left = live[at - 1];
+            const bool atLabels = belowVertices && wireOf(left) >= 0 && startRow(wireOf(left)) == row;
+            if (std::exchange(latestRight[left], live[at]) != live[at])
+                order.neighbours.push_back({left, live[at], atLabels});
+        }
+    }
+
+    void noteWhatIsBoundWhere() {
+        for (int place = 0; place < std::ssize(live); ++place) {
+            const auto note = [&](int goal) {
+                if (bound[goal].row != row)
+                    bound[goal] = {.row = row, .first = place};
+                bound[goal].last = place;
+            };
+            const int item = live[place];
+            if (rows.kind(item) == Kind::Vertex)
+                std::ranges::for_each(outlook.territories[item].frontier.all(), note);
+            else if (rows.kind(item) == Kind::Lane)
+                note(rows.goal(wireOf(item)));
+        }
+    }
+
+    /// Negative if the wires to a goal had best keep left of a place, positive for right, 0 if nothing says.
+    [[nodiscard]] int pull(int goal, int place) const {
+        if (bound[goal].row != row)
+            return 0;
+        return (bound[goal].last > place ? 1 : 0) - (bound[goal].first < place ? 1 : 0);
+    }
+
+    /// The direction in which a goal lies, seen from a vertex; lower is further left. Of two goals on one
+    /// side the higher is further out, since its lanes close first.
+    [[nodiscard]] std::int64_t bearing(int goal, int vertex, int place) const {
+        constexpr std::int64_t far = std::numeric_limits<int>::max();
+        const int distance = rows.goalRow(goal) - row;
+        const int loop = rows.vertices[vertex].loop;
+        if (goal >= rows.foot(0))
+            return -8 * far + distance;
+        const int side = pull(goal, place);
+        // With the way back on the left, an exit on that side would have to cross it.
+        if (loop >= 0 && rows.goalRow(goal) > rows.frames[loop].lastRow)
+            return 4 * far + (side == 0 ? distance : side * (2 * far - distance));
+        return side == 0 ? distance : side * (8 * far - distance);
+    }
+
+    void sortOutgoing(int vertex, int place) {
+        const std::span<int> wires = order.outgoing[vertex];
+        if (wires.size() < 2)
+            return;
+        // An arm that meets nothing crosses nothing, and so stays in its slot.
+        bearings.clear();
+        for (const int wire : wires) {
+            if (outlook.ahead[wire].count == 0)
+                continue;
+            std::int64_t least = std::numeric_limits<std::int64_t>::max();
+            std::int64_t most = std::numeric_limits<std::int64_t>::min();
+            for (const int goal : outlook.ahead[wire].all()) {
+                const std::int64_t direction = bearing(goal, vertex, place);
+                least = std::min(least, direction);
+                most = std::max(most, direction);
+            }
+            bearings.emplace_back(least + most, wire);
+        }
+        std::ranges::sort(bearings);
+        auto sorted = bearings.begin();
+        for (int &wire : wires)
+            if (outlook.ahead[wire].count > 0)
+                wire = (sorted++)->second;
+    }
+
+    void leaveVertices() {
+        next.clear();
+        for (int place = 0; place < std::ssize(live); ++place) {
+            const int item = live[place];
+            if (rows.kind(item) == Kind::Vertex) {
+                sortOutgoing(item, place);
+                for (const int wire : order.outgoing[item])
+                    next.push_back(rows.lane(wire));
+                if (outlook.territories[item].axisEnd >= 0)
+                    next.insert(next.end() - 1, rows.axis(item));
+            } else if (rows.kind(item) != Kind::Axis ||
+                       outlook.territories[item - rows.axis(0)].axisEnd > row) {
+                next.push_back(item);
+            }
+        }
+        live.swap(next);
+    }
+
+    [[nodiscard]] bool closesHere(int item) const {
+        int frame = -1;
+        if (rows.kind(item) == Kind::Lane)
+            frame = rows.wires[wireOf(item)].closes;
+        else if (rows.kind(item) == Kind::LeftSide)
+            frame = item - rows.leftSide(0);
+        else if (rows.kind(item) == Kind::RightSide)
+            frame = item - rows.rightSide(0);
+        return frame >= 0 && rows.frames[frame].lastRow == row;
+    }
+
+    /// The goal of an item that others could join below this row, or -1.
+    [[nodiscard]] int distantGoal(int item) const {
+        if (rows.kind(item) == Kind::LeftSide)
+            return rows.foot(item - rows.leftSide(0));
+        const int wire = wireOf(item);
+        return wire >= 0 && order.ends[wire].row > row ? rows.goal(wire) : -1;
+    }
+
+    void joinLanes() {
+        const auto age = [&](int item) { return wireOf(item) < 0 ? -1 : startRow(wireOf(item)); };
+        next.clear();
+        for (auto first = live.begin(); first != live.end();) {
+            const int goal = distantGoal(*first);
+            auto last = first + 1;
+            while (goal >= 0 && last != live.end() && distantGoal(*last) == goal)
+                ++last;
+            const int trunk = *std::ranges::min_element(first, last, {}, age);
+            for (; first != last; ++first)
+                if (*first != trunk)
+                    order.ends[wireOf(*first)] = {.row = row, .joins = trunk};
+            next.push_back(trunk);
+        }
+        live.swap(next);
+    }
+
+    const Rows &rows;
+    const Outlook &outlook;
+    Order order;
+    int row = 0;
+    std::vector<int> live; ///< The items at the current height, from left to right.
+    std::vector<int> next;
+    std::vector<std::vector<int>> arrivals; ///< Per vertex.
+    std::vector<std::vector<int>> gates;    ///< Per frame.
+    std::vector<Bound> bound;               ///< Per goal.
+    std::vector<int> latestRight;           ///< Per item, so that a long lane notes a neighbour once.
+    std::vector<std::pair<std::int64_t, int>> bearings;
+};
+
+} // namespace
+
+Order orderRows(const Rows &rows, const Outlook &outlook) {
+    return Sweep(rows, outlook).run();
+}
+
+} // namespace irscope::layout

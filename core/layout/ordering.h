@@ -1,0 +1,35 @@
+/// Decides what is left of what, in one sweep from the top that looks ahead to where each wire is going.
+#pragma once
+
+#include "layout/outlook.h"
+#include "layout/rows.h"
+
+#include <vector>
+
+namespace irscope::layout {
+
+struct Order {
+    /// Two items that are side by side somewhere. These pairs never form a cycle.
+    struct Neighbours {
+        int left = 0;
+        int right = 0;
+        bool atLabels = false; ///< `left` is a lane, and this is where it starts.
+    };
+
+    /// How a lane ends. Lanes to one goal that come to be side by side go on as one.
+    struct End {
+        int row = 0; ///< The lane ends below this row.
+        int joins =
+            -1; ///< The lane, or the left side of a frame, that it runs into; -1 if it meets its goal.
+    };
+
+    std::vector<Neighbours> neighbours;
+    Lists outgoing;        ///< Per vertex its wires, from left to right.
+    std::vector<End> ends; ///< Per wire.
+    /// Per vertex, the wire whose place in the order it takes, or -1. Such pairs never cross each other.
+    std::vector<int> stem;
+};
+
+[[nodiscard]] Order orderRows(const Rows &rows, const Outlook &outlook);
+
+} // namespace irscope::layout

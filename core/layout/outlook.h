@@ -1,0 +1,46 @@
+/// What lies below each vertex: the part of the graph that only it leads to, and where that part ends.
+#pragma once
+
+#include "layout/rows.h"
+
+#include <array>
+#include <span>
+#include <vector>
+
+namespace irscope::layout {
+
+/// A few goals (see `Rows::goal`). Of many, the highest and the lowest are kept: they decide most crossings.
+struct Goals {
+    static constexpr int limit = 6;
+    std::array<int, limit> goals{};
+    int count = 0;
+
+    [[nodiscard]] std::span<const int> all() const { return {goals.data(), static_cast<size_t>(count)}; }
+};
+
+/// A vertex's territory is what it dominates, back wires left aside.
+struct Territory {
+    int size = 1;
+    int lastRow = 0;
+    Goals frontier; ///< Where wires leave the territory, or the loop that the vertex is in.
+    /// The vertex branches to two territories of like height, and is best drawn midway above them. The value
+    /// is the last row that has both, or -1.
+    int axisEnd = -1;
+};
+
+struct Outlook {
+    std::vector<Territory> territories; ///< Per vertex.
+    std::vector<Goals> ahead;           ///< Per wire, where it or the arm that it starts meets other wires.
+    DepthFirst dominance;               ///< Over the vertices, each moved up by one to make way for a root.
+
+    [[nodiscard]] bool dominates(int above, int below) const {
+        return dominance.isAncestor(above + 1, below + 1);
+    }
+};
+
+/// Whether a wire is the only way to its target, and stays in its loop.
+[[nodiscard]] bool startsArm(const Rows &rows, int wire);
+
+[[nodiscard]] Outlook lookAhead(const Rows &rows);
+
+} // namespace irscope::layout

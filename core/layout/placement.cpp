@@ -1,0 +1,145 @@
+#include "layout/placement.h"
+
+#include "layout/slack.h"
+#include "layout/spacing.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <numeric>
+
+namespace irscope::layout {
+namespace {
+
+using Kind = Rows::Kind;
+constexpr double infinity = std::numeric_limits<double>::infinity();
+
+/// Per item, the topmost item of those that share its x whatever happens. Only stems tie vertices together:
+/// they never cross, so no column can be both left and right of another.
+std::vector<int> tieColumns(const Rows &rows, const Order &order, const std::vector<Spine> &spines) {
+    std::vector<int> column(rows.itemCount());
+    std::iota(column.begin(), column.end(), 0);
+    for (const Spine &spine : spines) {
+        int above = -1;
+        for (const int vertex : spine.vertices) {
+            const int stem = order.stem[vertex];
+            if (stem >= 0 && rows.wires[stem].from == above && rows.wires[stem].to == vertex)
+                column[vertex] = column[rows.lane(stem)] = column[above];
+            column[rows.axis(vertex)] = column[vertex];
+            above = vertex;
+        }
+    }
+    return column;
+}
+
+double halfWidth(const Rows &rows, const Footprints &footprints, int item) {
+    return rows.kind(item) == Kind::Vertex ? std::ceil(footprints.vertices[item].size.width / 2) : 0;
+}
+
+double distance(const Rows &rows, const Footprints &footprints, const Order::Neighbours &pair) {
+    const Kind left = rows.kind(pair.left);
+    const Kind right = rows.kind(pair.right);
+    double gap = spacing::lanes;
+    if (left == Kind::Vertex && right == Kind::Vertex)
+        gap = spacing::blocks;
+    else if (left == Kind::Vertex || right == Kind::Vertex)
+        gap = spacing::blocks / 2;
+    if (left == Kind::LeftSide)
+        gap += spacing::region; // The way back runs here.
+    if (pair.atLabels) {
+        const int wire = pair.left - rows.lane(0);
+        if (footprints.vertices[rows.wires[wire].from].fansOut)
+            gap += footprints.wires[wire].labels.width;
+    }
+    return halfWidth(rows, footprints, pair.left) + gap + halfWidth(rows, footprints, pair.right);
+}
+
+class Placement {
+public:
+    Placement(const Rows &rows, const Order &order, const std::vector<Spine> &spines,
+              const Footprints &footprints)
+        : rows(rows), order(order), spines(spines), footprints(footprints),
+          column(tieColumns(rows, order, spines)), slack(rows.itemCount(), separations()) {}
+
+    std::vector<double> run() && {
+        for (const Spine &spine : spines)
+            placeSpine(spine);
+        for (int wire = 0; wire < std::ssize(rows.wires); ++wire)
+            slack.fix(column[rows.lane(wire)], laneWish(wire));
+        for (int frame = static_cast<int>(rows.frames.size()) - 1; frame >= 0; --frame) {
+            slack.fix(rows.leftSide(frame), infinity);
+            slack.fix(rows.rightSide(frame), -infinity);
+        }
+
+        std::vector<double> result(rows.itemCount());
+        double left = infinity;
+        for (int item = 0; item < rows.itemCount(); ++item) {
+            result[item] = x(item);
+            left = std::min(left, x(item) - halfWidth(rows, footprints, item));
+        }
+        for (double &position : result)
+            position += spacing::margin - left;
+        return result;
+    }
+
+private:
+    [[nodiscard]] std::vector<Separation> separations() const {
+        std::vector<Separation> result;
+        result.reserve(order.neighbours.size());
+        for (const Order::Neighbours &pair : order.neighbours)
+            result.push_back({column[pair.left], column[pair.right], distance(rows, footprints, pair)});
+        return result;
+    }
+
+    [[nodiscard]] double x(int item) const { return slack[column[item]]; }
+
+    void placeSpine(const Spine &spine) {
+        double wish = spine.branchesFrom < 0 ? 0 : x(spine.branchesFrom);
+        Range common{-infinity, infinity};
+        for (const int vertex : spine.vertices)
+            common = common & slack.range(column[vertex]);
+        if (!common.empty())
+            wish = common.nearest(wish);
+        for (const int vertex : spine.vertices)
+            slack.fix(column[vertex], wish);
+    }
+
+    /// The place with the fewest bends: under the source and over the target, else one of these, else near
+    /// them.
+    double laneWish(int wire) {
+        const auto [from, to, closes] = rows.wires[wire];
+        const Range room = slack.range(column[rows.lane(wire)]);
+        const Range port = footprints.wires[wire].port;
+        const Range source{x(from) + port.low, x(from) + port.high};
+        double underSource = x(from);
+        if (const auto wires = order.outgoing[from]; wires.size() == 2)
+            underSource += std::floor((wire == wires.front() ? port.low : port.high) / 2);
+
+        if (closes < 0 && order.ends[wire].joins < 0) {
+            const double reach = portReach(footprints, rows, to);
+            const Range target{x(to) - reach, x(to) + reach};
+            if (const Range straight = room & source & target; !straight.empty())
+                return straight.nearest(std::floor((source & target).middle()));
+            const bool onlyWayIn = rows.incoming[to].size() == 1;
+            if (!(room & target).empty() && (onlyWayIn || (room & source).empty()))
+                return x(to);
+        }
+        return underSource;
+    }
+
+    const Rows &rows;
+    const Order &order;
+    const std::vector<Spine> &spines;
+    const Footprints &footprints;
+    std::vector<int> column;
+    Slack slack;
+};
+
+} // namespace
+
+std::vector<double> place(const Rows &rows, const Order &order, const std::vector<Spine> &spines,
+                          const Footprints &footprints) {
+    return Placement(rows, order, spines, footprints).run();
+}
+
+} // namespace irscope::layout

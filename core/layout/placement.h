@@ -1,0 +1,17 @@
+/// Gives every item its x: the main spine straight, and all else as close to where it branches off as fits.
+#pragma once
+
+#include "layout/labels.h"
+#include "layout/ordering.h"
+#include "layout/rows.h"
+#include "layout/spines.h"
+
+#include <vector>
+
+namespace irscope::layout {
+
+/// Per item, the x of its middle, in whole pixels. The picture's left margin is included.
+[[nodiscard]] std::vector<double> place(const Rows &rows, const Order &order,
+                                        const std::vector<Spine> &spines, const Footprints &footprints);
+
+} // namespace irscope::layout

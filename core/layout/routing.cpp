@@ -1,0 +1,363 @@
+#include "layout/routing.h"
+
+#include "layout/spacing.h"
+#include "layout/tracks.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+namespace irscope::layout {
+namespace {
+
+/// Adds a corner, leaving out what lies on a straight line.
+void extend(std::vector<Point> &points, Point next) {
+    if (!points.empty() && points.back() == next)
+        return;
+    if (points.size() >= 2) {
+        const Point before = points[points.size() - 2];
+        const Point last = points.back();
+        if ((before.x == last.x && last.x == next.x) || (before.y == last.y && last.y == next.y))
+            points.pop_back();
+    }
+    points.push_back(next);
+}
+
+/// Works down the rows. Below each come, in this order: the turns from blocks to their lanes, which never
+/// cross; the labels of switches; the feet of loops; the turns from lanes to the next row; and the tops of
+/// loops.
+class Router {
+public:
+    Router(const Graph &graph, const Rows &rows, const Order &order, const Footprints &footprints,
+           const std::vector<double> &x)
+        : rows(rows), order(order), footprints(footprints), x(x), courses(rows.wires.size()),
+          boxes(rows.vertices.size()), gatePorts(x.begin(), x.begin() + std::ssize(rows.vertices)) {
+        geometry.nodes.resize(graph.nodes.size());
+        geometry.edges.resize(graph.edges.size());
+        geometry.regions.resize(rows.frames.size());
+        std::vector<std::pair<int, int>> ends;
+        std::vector<std::pair<int, int>> feet;
+        for (int wire = 0; wire < std::ssize(rows.wires); ++wire) {
+            if (rows.wires[wire].closes >= 0 && order.ends[wire].joins < 0)
+                feet.emplace_back(rows.wires[wire].closes, wire);
+            else
+                ends.emplace_back(order.ends[wire].row, wire);
+        }
+        endingBelow = Lists(rows.inRow.count(), ends);
+        atFoot = Lists(static_cast<int>(rows.frames.size()), feet);
+    }
+
+    Geometry run() && {
+        double y = spacing::margin;
+        for (int row = 0; row < rows.inRow.count(); ++row) {
+            y = placeRow(row, y);
+            y = leaveRow(row, y);
+            y = placeFanLabels(row, y);
+            Tracks tracks(y + spacing::tracks);
+            closeFrames(row, tracks);
+            endLanes(row, tracks);
+            y = tracks.bottom() + spacing::arrow;
+        }
+        for (int wire = 0; wire < std::ssize(rows.wires); ++wire)
+            for (const int edge : rows.edges[wire])
+                trace(wire, geometry.edges[edge]);
+        geometry.size = {rightmost() + spacing::margin, y};
+        return std::move(geometry);
+    }
+
+private:
+    /// A wire goes down from `port` to `firstTurn`, across to its lane, down to `lastTurn` and across to
+    /// `drop`.
+    struct Course {
+        double port = 0;
+        double firstTurn = 0;
+        double lastTurn = 0;
+        double drop = 0;
+    };
+
+    /// A wire's step from its port to its lane, or the steps of all that leave a fan to one side.
+    struct Step {
+        double port = 0;
+        double lane = 0; ///< The furthest one.
+        std::span<const int> wires;
+    };
+
+    [[nodiscard]] double laneX(int wire) const { return x[rows.lane(wire)]; }
+    [[nodiscard]] double wayBackX(int frame) const { return x[rows.leftSide(frame)] + spacing::region; }
+
+    /// How many frames from this one inwards start in the same row.
+    [[nodiscard]] int framesAtHeader(int frame) const {
+        return rows.frames[rows.vertices[rows.frames[frame].header].loop].depth - rows.frames[frame].depth +
+               1;
+    }
+
+    /// Gives the row's bottom.
+    double placeRow(int row, double y) {
+        int borders = 0;
+        for (const int vertex : rows.inRow[row])
+            if (rows.vertices[vertex].heads >= 0)
+                borders = std::max(borders, framesAtHeader(rows.vertices[vertex].heads));
+        const double top = y + borders * spacing::region;
+        double bottom = top;
+        for (const int vertex : rows.inRow[row]) {
+            const Size size = footprints.vertices[vertex].size;
+            boxes[vertex] = {x[vertex] - size.width / 2, top, size.width, size.height};
+            bottom = std::max(bottom, boxes[vertex].bottom());
+            if (rows.vertices[vertex].node >= 0)
+                geometry.nodes[rows.vertices[vertex].node] = boxes[vertex];
+        }
+        return std::ceil(bottom);
+    }
+
+    /// Puts a wire's labels on one side of its line, from `top` downwards. Gives their bottom.
+    double placeLabels(int wire, Point top, bool onLeft) {
+        for (const int edge : rows.edges[wire])
+            if (const Rect &label = footprints.labels[edge]; label.width > 0)
+                geometry.edges[edge].label = {
+                    top.x + (onLeft ? -spacing::label - label.right() : spacing::label + label.x),
+                    top.y + label.y, label.width, label.height};
+        return std::ceil(top.y + footprints.wires[wire].labels.height);
+    }
+
+    /// Wires whose lanes are under the block drop straight; the others branch from the outermost of these.
+    void chooseFanPorts(int vertex, std::vector<Step> &steps) {
+        const auto wires = order.outgoing[vertex];
+        const double reach = portReach(footprints, rows, vertex);
+        const auto first =
+            std::ranges::find_if(wires, [&](int wire) { return laneX(wire) >= x[vertex] - reach; });
+        const auto last =
+            std::ranges::find_if(wires, [&](int wire) { return laneX(wire) > x[vertex] + reach; });
+        for (const int wire : std::span(first, last))
+            courses[wire].port = laneX(wire);
+        if (first != wires.begin())
+            steps.push_back(
+                {first == last ? x[vertex] : laneX(*first), laneX(wires.front()), {wires.begin(), first}});
+        if (last != wires.end())
+            steps.push_back(
+                {first == last ? x[vertex] : laneX(*(last - 1)), laneX(wires.back()), {last, wires.end()}});
+    }
+
+    /// For one or two wires. Gives the bottom of their labels.
+    double choosePorts(int vertex, std::vector<Step> &steps) {
+        const auto wires = order.outgoing[vertex];
+        const auto range = [&](int wire) {
+            const Range port = footprints.wires[wire].port;
+            return Range{x[vertex] + port.low, x[vertex] + port.high};
+        };
+        const auto isStraight = [&](int wire) { return range(wire).contains(laneX(wire)); };
+        double bottom = 0;
+        for (size_t at = 0; at < wires.size(); ++at) {
+            const int wire = wires[at];
+            const bool isLast = at + 1 == wires.size();
+            double port = rows.vertices[vertex].node < 0 ? gatePorts[vertex] : x[vertex];
+            if (isStraight(wire) && rows.vertices[vertex].node >= 0) {
+                port = laneX(wire);
+            } else if (wires.size() == 2) {
+                port = std::floor((port + (isLast ? range(wire).high : range(wire).low)) / 2);
+                if (isLast)
+                    port = std::max(port, courses[wires[0]].port + spacing::lanes);
+                else if (isStraight(wires[1]))
+                    port = std::min(port, laneX(wires[1]) - spacing::lanes);
+            }
+            courses[wire].port = port;
+            if (port != laneX(wire))
+                steps.push_back({port, laneX(wire), wires.subspan(at, 1)});
+
+            bottom = std::max(bottom, placeLabels(wire, {port, boxes[vertex].bottom() + 1}, !isLast) +
+                                          spacing::label);
+        }
+        return bottom;
+    }
+
+    /// Gives the height from which every wire of the row is in its lane.
+    double leaveRow(int row, double bottom) {
+        std::vector<Step> steps;
+        double top = bottom + spacing::stub;
+        for (const int vertex : rows.inRow[row]) {
+            if (footprints.vertices[vertex].fansOut)
+                chooseFanPorts(vertex, steps);
+            else
+                top = std::max(top, choosePorts(vertex, steps));
+            for (const int wire : order.outgoing[vertex])
+                courses[wire].firstTurn = bottom;
+        }
+        // Ports and lanes are in the same order, so nothing crosses if the step that is further ahead turns
+        // first.
+        std::ranges::sort(steps, {},
+                          [](const Step &step) { return step.lane < step.port ? step.port : -step.port; });
+        Tracks leftwards(top);
+        Tracks rightwards(top);
+        for (const Step &step : steps) {
+            const double y = step.lane < step.port ? leftwards.add({step.lane, step.port})
+                                                   : rightwards.add({step.port, step.lane});
+            for (const int wire : step.wires)
+                courses[wire] = {.port = step.port, .firstTurn = y};
+        }
+        return std::max(leftwards.bottom(), rightwards.bottom());
+    }
+
+    double placeFanLabels(int row, double y) {
+        double bottom = y;
+        for (const int vertex : rows.inRow[row]) {
+            if (!footprints.vertices[vertex].fansOut)
+                continue;
+            for (const int wire : order.outgoing[vertex])
+                bottom = std::max(bottom, placeLabels(wire, {laneX(wire), y + spacing::label}, false));
+        }
+        return bottom;
+    }
+
+    void closeFrames(int row, Tracks &tracks) {
+        for (const int frame : rows.endingIn[row]) {
+            const Range sides{x[rows.leftSide(frame)], x[rows.rightSide(frame)]};
+            const double turn = tracks.add(sides);
+            for (const int wire : atFoot[frame])
+                courses[wire].lastTurn = turn;
+            const int header = rows.frames[frame].header;
+            const double top = boxes[header].y - framesAtHeader(frame) * spacing::region;
+            geometry.regions[frame] = {
+                .bounds = {sides.low, top, sides.high - sides.low, tracks.add(sides) - top},
+                .header = rows.vertices[header].node,
+                .depth = rows.frames[frame].depth};
+        }
+    }
+
+    /// Near the middle of a vertex, but not under the end of a lane that goes elsewhere: the two might
+    /// overlap.
+    [[nodiscard]] double freePort(int vertex, std::span<const int> ending) const {
+        const double aside = std::min(spacing::lanes, footprints.vertices[vertex].size.width) / 2;
+        const auto other =
+            std::ranges::upper_bound(ending, x[vertex] - aside, {}, [&](int w) { return laneX(w); });
+        if (other == ending.end() || laneX(*other) >= x[vertex] + aside)
+            return x[vertex];
+        return laneX(*other) + (laneX(*other) < x[vertex] ? aside : -aside);
+    }
+
+    /// Lanes above a vertex drop straight into it; the others run into the outermost of these.
+    void enter(int vertex, std::span<const int> wires, std::span<const int> ending, std::vector<Bar> &bars) {
+        const double reach = portReach(footprints, rows, vertex);
+        const auto first =
+            std::ranges::find_if(wires, [&](int wire) { return laneX(wire) >= x[vertex] - reach; });
+        const auto last =
+            std::ranges::find_if(wires, [&](int wire) { return laneX(wire) > x[vertex] + reach; });
+        if (first == last) {
+            gatePorts[vertex] = freePort(vertex, ending);
+            addBar(wires, gatePorts[vertex], bars);
+            return;
+        }
+        for (const int wire : std::span(first, last)) {
+            courses[wire].lastTurn = courses[wire].firstTurn;
+            courses[wire].drop = laneX(wire);
+        }
+        if (last - first == 1 && first != wires.begin() && last != wires.end()) {
+            addBar(wires, laneX(*first), bars);
+            return;
+        }
+        addBar({wires.begin(), first}, laneX(*first), bars);
+        addBar({last, wires.end()}, laneX(*(last - 1)), bars);
+    }
+
+    void addBar(std::span<const int> wires, double drop, std::vector<Bar> &bars) const {
+        if (wires.empty())
+            return;
+        Bar &bar = bars.emplace_back(Bar{.wires = {wires.begin(), wires.end()}, .drop = drop});
+        for (const int wire : wires)
+            bar.lanes.push_back(laneX(wire));
+    }
+
+    void endLanes(int row, Tracks &tracks) {
+        const std::span<int> ending = endingBelow[row];
+        std::ranges::sort(ending, {}, [&](int wire) { return laneX(wire); });
+        std::map<int, std::vector<int>> byItem;
+        for (const int wire : ending)
+            byItem[order.ends[wire].joins >= 0 ? order.ends[wire].joins : rows.wires[wire].to].push_back(
+                wire);
+
+        std::vector<Bar> bars;
+        for (const auto &[item, wires] : byItem) {
+            if (rows.kind(item) == Rows::Kind::Vertex)
+                enter(item, wires, ending, bars);
+            else
+                addBar(wires,
+                       rows.kind(item) == Rows::Kind::Lane ? x[item] : wayBackX(item - rows.leftSide(0)),
+                       bars);
+        }
+        for (const int bar : stackingOrder(bars)) {
+            const double y = tracks.add(bars[bar].span());
+            for (const int wire : bars[bar].wires) {
+                courses[wire].lastTurn = y;
+                courses[wire].drop = bars[bar].drop;
+            }
+        }
+    }
+
+    /// Follows a wire from its source, along the lanes that it joins, and gives the last of those.
+    int descend(int wire, std::vector<Point> &points) const {
+        const Course &course = courses[wire];
+        extend(points, {course.port, boxes[rows.wires[wire].from].bottom()});
+        extend(points, {course.port, course.firstTurn});
+        extend(points, {laneX(wire), course.firstTurn});
+        while (order.ends[wire].joins >= 0 && rows.kind(order.ends[wire].joins) == Rows::Kind::Lane) {
+            extend(points, {laneX(wire), courses[wire].lastTurn});
+            extend(points, {courses[wire].drop, courses[wire].lastTurn});
+            wire = order.ends[wire].joins - rows.lane(0);
+        }
+        extend(points, {laneX(wire), std::max(courses[wire].lastTurn, points.back().y)});
+        return wire;
+    }
+
+    void trace(int wire, Geometry::Route &route) const {
+        std::vector<Point> &points = route.points;
+        points.reserve(6);
+        if (const int frame = rows.wires[wire].closes; frame >= 0) {
+            descend(wire, points);
+            // The way back enters the header from the side, an outer loop's above an inner one's.
+            const Rect &header = boxes[rows.wires[wire].to];
+            const double y =
+                header.y + std::min(header.height / 2, 2 * spacing::corner) / framesAtHeader(frame);
+            extend(points, {wayBackX(frame), points.back().y});
+            extend(points, {wayBackX(frame), y});
+            extend(points, {header.x, y});
+            route.back = true;
+            return;
+        }
+        for (;;) {
+            const double drop = courses[descend(wire, points)].drop;
+            const int to = rows.wires[wire].to;
+            extend(points, {drop, points.back().y});
+            extend(points, {drop, boxes[to].y});
+            if (rows.vertices[to].node >= 0)
+                return;
+            wire = rows.outgoing[to].front();
+        }
+    }
+
+    [[nodiscard]] double rightmost() const {
+        double right = std::ranges::max(x);
+        for (const Rect &box : boxes)
+            right = std::max(right, box.right());
+        for (const Geometry::Route &edge : geometry.edges)
+            right = std::max(right, edge.label.right());
+        return std::ceil(right);
+    }
+
+    const Rows &rows;
+    const Order &order;
+    const Footprints &footprints;
+    const std::vector<double> &x;
+    Lists endingBelow;           ///< Per row, the wires whose lanes end there, except at the foot of a loop.
+    Lists atFoot;                ///< Per frame.
+    std::vector<Course> courses; ///< Per wire.
+    std::vector<Rect> boxes;     ///< Per vertex.
+    std::vector<double> gatePorts; ///< Per vertex: an edge leaves a gate where it came in.
+    Geometry geometry;
+};
+
+} // namespace
+
+Geometry route(const Graph &graph, const Rows &rows, const Order &order, const Footprints &footprints,
+               const std::vector<double> &x) {
+    return Router(graph, rows, order, footprints, x).run();
+}
+
+} // namespace irscope::layout

@@ -1,0 +1,17 @@
+/// The layout's last stage: gives the rows their heights, and draws the edges, labels and regions.
+#pragma once
+
+#include "layout/labels.h"
+#include "layout/ordering.h"
+#include "layout/rows.h"
+#include "model/geometry.h"
+
+#include <vector>
+
+namespace irscope::layout {
+
+/// `x` holds the middle of each item.
+[[nodiscard]] Geometry route(const Graph &graph, const Rows &rows, const Order &order,
+                             const Footprints &footprints, const std::vector<double> &x);
+
+} // namespace irscope::layout

@@ -1,0 +1,178 @@
+#include "layout/rows.h"
+
+#include "layout/loops.h"
+
+#include <algorithm>
+#include <limits>
+#include <map>
+#include <ranges>
+
+namespace irscope::layout {
+namespace {
+
+using Pairs = std::vector<std::pair<int, int>>;
+
+/// The loop borders that an edge passes.
+struct Passage {
+    int exited = -1;  ///< The outermost loop that it leaves.
+    int entered = -1; ///< The outermost loop that it enters.
+    int common = -1;  ///< The innermost loop round both ends.
+};
+
+Passage passage(const Rows &rows, int from, int to) {
+    const auto depth = [&](int loop) { return loop < 0 ? 0 : rows.frames[loop].depth; };
+    Passage result;
+    int source = rows.vertices[from].loop;
+    int target = rows.vertices[to].loop;
+    while (source != target) {
+        if (depth(source) >= depth(target))
+            result.exited = std::exchange(source, rows.frames[source].parent);
+        else
+            result.entered = std::exchange(target, rows.frames[target].parent);
+    }
+    result.common = source;
+    return result;
+}
+
+/// Makes one wire of each set of parallel edges.
+void addWires(Rows &rows, const Graph &graph, const DepthFirst &walk, Pairs &edgesOfWires) {
+    Pairs leaving;
+    for (int edge = 0; edge < std::ssize(graph.edges); ++edge)
+        leaving.emplace_back(walk.number[graph.edges[edge].from], edge);
+    const Lists edgesFrom(static_cast<int>(graph.nodes.size()), leaving);
+    std::vector<int> latestTo(graph.nodes.size(), -1);
+    for (int from = 0; from < edgesFrom.count(); ++from) {
+        for (const int edge : edgesFrom[from]) {
+            const int to = walk.number[graph.edges[edge].to];
+            if (latestTo[to] < 0 || rows.wires[latestTo[to]].from != from) {
+                latestTo[to] = static_cast<int>(rows.wires.size());
+                const int common = passage(rows, from, to).common;
+                rows.wires.push_back(
+                    {from, to, common >= 0 && rows.frames[common].header == to ? common : -1});
+            }
+            edgesOfWires.emplace_back(latestTo[to], edge);
+        }
+    }
+}
+
+/// Longest paths over the blocks and the feet of the loops. A foot is level with the lowest block of its
+/// loop.
+void rank(Rows &rows, int firstUnreachable) {
+    const int blocks = rows.foot(0);
+    const int count = rows.foot(static_cast<int>(rows.frames.size()));
+    Pairs constraints;
+    for (const Wire &wire : rows.wires) {
+        if (wire.closes >= 0)
+            continue;
+        const Passage borders = passage(rows, wire.from, wire.to);
+        constraints.emplace_back(borders.exited >= 0 ? rows.foot(borders.exited) : wire.from,
+                                 borders.entered >= 0 ? rows.frames[borders.entered].header : wire.to);
+    }
+    for (int at = 0; at < count; ++at)
+        if (const int loop = at < blocks ? rows.vertices[at].loop : rows.frames[at - blocks].parent;
+            loop >= 0)
+            constraints.emplace_back(at, rows.foot(loop));
+
+    const Lists below(count, constraints);
+    std::vector<int> waiting(count);
+    for (const auto &[upper, lower] : constraints)
+        ++waiting[lower];
+    std::vector<int> sorted;
+    for (int at = 0; at < count; ++at)
+        if (waiting[at] == 0)
+            sorted.push_back(at);
+    std::vector<int> row(count);
+    for (size_t done = 0; done < sorted.size(); ++done) {
+        const int upper = sorted[done];
+        for (const int lower : below[upper]) {
+            row[lower] = std::max(row[lower], row[upper] + (lower < blocks ? 1 : 0));
+            if (--waiting[lower] == 0)
+                sorted.push_back(lower);
+        }
+    }
+
+    // Dead code sinks to just above what it jumps to, where it needs no long edge.
+    for (const int at : std::views::reverse(sorted)) {
+        if (at < firstUnreachable || at >= blocks || rows.vertices[at].loop >= 0 || below[at].empty())
+            continue;
+        row[at] = std::numeric_limits<int>::max();
+        for (const int lower : below[at])
+            row[at] = std::min(row[at], row[lower] - 1);
+    }
+
+    for (int at = 0; at < count; ++at)
+        (at < blocks ? rows.vertices[at].row : rows.frames[at - blocks].lastRow) = row[at];
+}
+
+/// Leads each wire that enters loops beside their headers through a gate in each, so that it comes in from
+/// above.
+void addGates(Rows &rows) {
+    std::map<std::pair<int, int>, int> gates; // By header and final target.
+    const size_t count = rows.wires.size();
+    for (size_t wire = 0; wire < count; ++wire) {
+        const int target = rows.wires[wire].to;
+        const int common = passage(rows, rows.wires[wire].from, target).common;
+        int next = target;
+        for (int loop = rows.vertices[target].loop; loop != common; loop = rows.frames[loop].parent) {
+            const int header = rows.frames[loop].header;
+            if (header == target)
+                continue;
+            const auto [gate, isNew] = gates.try_emplace({header, target}, rows.vertices.size());
+            if (isNew) {
+                rows.vertices.push_back({.row = rows.vertices[header].row, .loop = loop});
+                rows.wires.push_back({.from = gate->second, .to = next});
+            }
+            next = gate->second;
+        }
+        rows.wires[wire].to = next;
+    }
+}
+
+void index(Rows &rows) {
+    Pairs outgoing;
+    Pairs incoming;
+    for (int wire = 0; wire < std::ssize(rows.wires); ++wire) {
+        outgoing.emplace_back(rows.wires[wire].from, wire);
+        if (rows.wires[wire].closes < 0)
+            incoming.emplace_back(rows.wires[wire].to, wire);
+    }
+    const int vertices = static_cast<int>(rows.vertices.size());
+    rows.outgoing = Lists(vertices, outgoing);
+    rows.incoming = Lists(vertices, incoming);
+
+    Pairs inRow;
+    for (int vertex = 0; vertex < vertices; ++vertex)
+        inRow.emplace_back(rows.vertices[vertex].row, vertex);
+    Pairs endingIn;
+    for (int frame = static_cast<int>(rows.frames.size()) - 1; frame >= 0; --frame)
+        endingIn.emplace_back(rows.frames[frame].lastRow, frame);
+    const int rowCount = std::ranges::max(inRow).first + 1;
+    rows.inRow = Lists(rowCount, inRow);
+    rows.endingIn = Lists(rowCount, endingIn);
+}
+
+} // namespace
+
+Rows assignRows(const Graph &graph) {
+    const DepthFirst walk(successors(graph));
+    const LoopForest forest = findLoops(graph);
+    Rows rows;
+    for (const int node : walk.preorder)
+        rows.vertices.push_back({.node = node, .loop = forest.innermost[node]});
+    for (const Loop &loop : forest.loops) {
+        const int header = walk.number[loop.header];
+        if (rows.vertices[header].heads < 0)
+            rows.vertices[header].heads = static_cast<int>(rows.frames.size());
+        rows.frames.push_back({.header = header, .parent = loop.parent, .depth = loop.depth});
+    }
+
+    Pairs edgesOfWires;
+    addWires(rows, graph, walk, edgesOfWires);
+    rank(rows, walk.last[0] + 1);
+    addGates(rows);
+    rows.edges = Lists(static_cast<int>(rows.wires.size()), edgesOfWires);
+    index(rows);
+    return rows;
+}
+
+} // namespace irscope::layout

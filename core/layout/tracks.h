@@ -1,0 +1,38 @@
+/// Stacks the horizontal lines between two rows, so that none runs on top of another.
+#pragma once
+
+#include "layout/slack.h"
+
+#include <map>
+#include <vector>
+
+namespace irscope::layout {
+
+/// Each line goes as high as it can while staying below the earlier ones that it overlaps.
+class Tracks {
+public:
+    explicit Tracks(double top);
+
+    /// Gives the line's y.
+    double add(Range span);
+    /// The y of the lowest line, or one track above the top if there is none.
+    [[nodiscard]] double bottom() const { return lowest; }
+
+private:
+    std::map<double, double> free; ///< From each x to the next, the highest y that is free.
+    double lowest;
+};
+
+/// A horizontal line that gathers lanes from above and leads them to one drop.
+struct Bar {
+    std::vector<int> wires;
+    std::vector<double> lanes; ///< Ascending.
+    double drop = 0;
+
+    [[nodiscard]] Range span() const { return {std::min(lanes.front(), drop), std::max(lanes.back(), drop)}; }
+};
+
+/// The bars' indices, in an order for `Tracks` that makes few crossings.
+[[nodiscard]] std::vector<int> stackingOrder(const std::vector<Bar> &bars);
+
+} // namespace irscope::layout

@@ -1,0 +1,55 @@
+/// Walks over a graph that the layout's analyses share. None of them recurses.
+#pragma once
+
+#include "model/geometry.h"
+
+#include <span>
+#include <utility>
+#include <vector>
+
+namespace irscope::layout {
+
+/// A list of numbers for each of the keys 0 to count - 1, all in one allocation.
+class Lists {
+public:
+    Lists() = default;
+    /// From (key, value) pairs. Each list keeps the order in which its values are given.
+    Lists(int count, const std::vector<std::pair<int, int>> &pairs);
+
+    [[nodiscard]] std::span<const int> operator[](int key) const {
+        return {values.data() + starts[key], values.data() + starts[key + 1]};
+    }
+    [[nodiscard]] std::span<int> operator[](int key) {
+        return {values.data() + starts[key], values.data() + starts[key + 1]};
+    }
+    [[nodiscard]] int count() const { return static_cast<int>(starts.size()) - 1; }
+
+private:
+    std::vector<int> starts{0};
+    std::vector<int> values;
+};
+
+[[nodiscard]] Lists successors(const Graph &graph);
+[[nodiscard]] Lists predecessors(const Graph &graph);
+
+/// A depth-first forest over all nodes, taking successors in slot order. Its roots are the entry, then the
+/// nodes without predecessors, then whatever is left, so numbering matters only among unreachable nodes.
+struct DepthFirst {
+    explicit DepthFirst(const Lists &successors);
+
+    std::vector<int> preorder; ///< The nodes, in the order of their discovery.
+    std::vector<int> number;   ///< Per node, its place in `preorder`.
+    std::vector<int> last;     ///< Per node, the highest number in its subtree.
+    std::vector<int> parent;   ///< Per node; -1 for a root.
+
+    /// Every node is its own ancestor.
+    [[nodiscard]] bool isAncestor(int above, int below) const {
+        return number[above] <= number[below] && number[below] <= last[above];
+    }
+    [[nodiscard]] bool isReachable(int node) const { return number[node] <= last[0]; }
+};
+
+/// The children of each node of a forest that is given by its parents, -1 marking a root.
+[[nodiscard]] Lists childrenOf(const std::vector<int> &parents);
+
+} // namespace irscope::layout
