@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <limits>
 #include <ranges>
+#include <tuple>
 
 namespace irscope::layout {
 namespace {
@@ -136,14 +137,25 @@ private:
     [[nodiscard]] std::int64_t bearing(int goal, int vertex, int place) const {
         constexpr std::int64_t far = std::numeric_limits<int>::max();
         const int distance = rows.goalRow(goal) - row;
-        const int loop = rows.vertices[vertex].loop;
         if (goal >= rows.foot(0))
-            return -8 * far + distance;
+            return -16 * far + distance;
         const int side = pull(goal, place);
         // With the way back on the left, an exit on that side would have to cross it.
-        if (loop >= 0 && rows.goalRow(goal) > rows.frames[loop].lastRow)
-            return 4 * far + (side == 0 ? distance : side * (2 * far - distance));
+        if (rows.isBelowLoop(rows.goalRow(goal), vertex))
+            return 16 * far + (side == 0 ? distance : side * (2 * far - distance));
         return side == 0 ? distance : side * (8 * far - distance);
+    }
+
+    /// The much shorter way of two. It goes right if nothing else decides, so inverting the condition moves
+    /// nothing.
+    [[nodiscard]] bool isSideways(int vertex, int wire) const {
+        const auto wires = rows.outgoing[vertex];
+        if (wires.size() != 2 || outlook.territories[vertex].axisEnd >= 0)
+            return false;
+        const auto lastRow = [&](int arm) {
+            return startsArm(rows, arm) ? outlook.territories[rows.wires[arm].to].lastRow : row;
+        };
+        return lastRow(wire) < lastRow(wire == wires[0] ? wires[1] : wires[0]);
     }
 
     void sortOutgoing(int vertex, int place) {
@@ -162,13 +174,13 @@ private:
                 least = std::min(least, direction);
                 most = std::max(most, direction);
             }
-            bearings.emplace_back(least + most, wire);
+            bearings.emplace_back(least + most, isSideways(vertex, wire), wire);
         }
         std::ranges::sort(bearings);
         auto sorted = bearings.begin();
         for (int &wire : wires)
             if (outlook.ahead[wire].count > 0)
-                wire = (sorted++)->second;
+                wire = std::get<2>(*sorted++);
     }
 
     void leaveVertices() {
@@ -235,7 +247,7 @@ private:
     std::vector<std::vector<int>> gates;    ///< Per frame.
     std::vector<Bound> bound;               ///< Per goal.
     std::vector<int> latestRight;           ///< Per item, so that a long lane notes a neighbour once.
-    std::vector<std::pair<std::int64_t, int>> bearings;
+    std::vector<std::tuple<std::int64_t, bool, int>> bearings;
 };
 
 } // namespace

@@ -38,6 +38,15 @@ bool staysOpen(const Rows &rows, const Outlook &outlook, int vertex, int goal) {
     return !outlook.dominates(vertex, goal) || (loop >= 0 && rows.goalRow(goal) > rows.frames[loop].lastRow);
 }
 
+/// The header of the outermost loop that holds a vertex and ends above another; the vertex itself if there is
+/// none.
+int enclosing(const Rows &rows, int vertex, int below) {
+    for (int loop = rows.vertices[vertex].loop;
+         loop >= 0 && rows.frames[loop].lastRow < rows.vertices[below].row; loop = rows.frames[loop].parent)
+        vertex = rows.frames[loop].header;
+    return vertex;
+}
+
 int axisEnd(const Rows &rows, const Outlook &outlook, int vertex) {
     const auto wires = rows.outgoing[vertex];
     if (wires.size() != 2 || !startsArm(rows, wires[0]) || !startsArm(rows, wires[1]))
@@ -51,10 +60,8 @@ int axisEnd(const Rows &rows, const Outlook &outlook, int vertex) {
 } // namespace
 
 bool startsArm(const Rows &rows, int wire) {
-    const auto [from, to, closes] = rows.wires[wire];
-    const int loop = rows.vertices[from].loop;
-    return closes < 0 && rows.incoming[to].size() == 1 &&
-           (loop < 0 || rows.vertices[to].row <= rows.frames[loop].lastRow);
+    return rows.wires[wire].closes < 0 && rows.incoming[rows.wires[wire].to].size() == 1 &&
+           !rows.exitsLoop(wire);
 }
 
 Outlook lookAhead(const Rows &rows) {
@@ -66,7 +73,7 @@ Outlook lookAhead(const Rows &rows) {
     for (int row = rows.inRow.count() - 1; row >= 0; --row) {
         for (const int vertex : rows.inRow[row]) {
             Territory &territory = outlook.territories[vertex];
-            territory.lastRow = row;
+            territory.lastRow = std::max(territory.lastRow, row);
             goals.clear();
             for (const int wire : rows.outgoing[vertex]) {
                 goals.push_back(rows.goal(wire));
@@ -77,7 +84,8 @@ Outlook lookAhead(const Rows &rows) {
             for (const int child : dominated[vertex + 1]) {
                 const Territory &part = outlook.territories[child - 1];
                 territory.size += part.size;
-                territory.lastRow = std::max(territory.lastRow, part.lastRow);
+                int &lastRow = outlook.territories[enclosing(rows, vertex, child - 1)].lastRow;
+                lastRow = std::max(lastRow, part.lastRow);
                 goals.insert(goals.end(), part.frontier.all().begin(), part.frontier.all().end());
             }
             std::erase_if(goals, [&](int goal) { return !staysOpen(rows, outlook, vertex, goal); });

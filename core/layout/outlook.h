@@ -21,7 +21,8 @@ struct Goals {
 /// A vertex's territory is what it dominates, back wires left aside.
 struct Territory {
     int size = 1;
-    int lastRow = 0;
+    int lastRow =
+        0; ///< Of the part that is in the same loop as the vertex, or for a header in the loop round it.
     Goals frontier; ///< Where wires leave the territory, or the loop that the vertex is in.
     /// The vertex branches to two territories of like height, and is best drawn midway above them. The value
     /// is the last row that has both, or -1.

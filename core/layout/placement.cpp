@@ -23,8 +23,13 @@ std::vector<int> tieColumns(const Rows &rows, const Order &order, const std::vec
         int above = -1;
         for (const int vertex : spine.vertices) {
             const int stem = order.stem[vertex];
-            if (stem >= 0 && rows.wires[stem].from == above && rows.wires[stem].to == vertex)
-                column[vertex] = column[rows.lane(stem)] = column[above];
+            if (stem >= 0 && rows.wires[stem].from == above && rows.wires[stem].to == vertex) {
+                column[rows.lane(stem)] = column[above];
+                // Nothing is placed before the main spine, so it needs no tie to stay straight. Left loose at
+                // joins, it comes back after a crossing has pushed it aside.
+                if (&spine != &spines.front() || rows.incoming[vertex].size() == 1)
+                    column[vertex] = column[above];
+            }
             column[rows.axis(vertex)] = column[vertex];
             above = vertex;
         }
@@ -121,7 +126,8 @@ private:
             if (const Range straight = room & source & target; !straight.empty())
                 return straight.nearest(std::floor((source & target).middle()));
             const bool onlyWayIn = rows.incoming[to].size() == 1;
-            if (!(room & target).empty() && (onlyWayIn || (room & source).empty()))
+            // An exit that went out to meet its target would stretch the region.
+            if (!rows.exitsLoop(wire) && !(room & target).empty() && (onlyWayIn || (room & source).empty()))
                 return x(to);
         }
         return underSource;

@@ -4,6 +4,7 @@
 #include "layout/tracks.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <map>
 
@@ -21,6 +22,11 @@ void extend(std::vector<Point> &points, Point next) {
             points.pop_back();
     }
     points.push_back(next);
+}
+
+/// A port between a lane and the corner of a block; the lane itself if there is no room.
+double beside(double lane, double corner) {
+    return std::abs(lane - corner) < 2 * spacing::lanes ? lane : std::floor((lane + corner) / 2);
 }
 
 /// Works down the rows. Below each come, in this order: the turns from blocks to their lanes, which never
@@ -119,22 +125,30 @@ private:
         return std::ceil(top.y + footprints.wires[wire].labels.height);
     }
 
-    /// Wires whose lanes are under the block drop straight; the others branch from the outermost of these.
-    void chooseFanPorts(int vertex, std::vector<Step> &steps) {
-        const auto wires = order.outgoing[vertex];
+    /// Splits wires, given from left to right, into those whose lanes are left of, in line with and right of
+    /// a vertex.
+    [[nodiscard]] std::array<std::span<const int>, 3> sortOut(int vertex, std::span<const int> wires) const {
         const double reach = portReach(footprints, rows, vertex);
         const auto first =
             std::ranges::find_if(wires, [&](int wire) { return laneX(wire) >= x[vertex] - reach; });
         const auto last =
             std::ranges::find_if(wires, [&](int wire) { return laneX(wire) > x[vertex] + reach; });
-        for (const int wire : std::span(first, last))
+        return {std::span(wires.begin(), first), std::span(first, last), std::span(last, wires.end())};
+    }
+
+    /// Wires whose lanes are under the block drop straight. Those to either side share a port beside these,
+    /// or where there is no room for one branch from the nearest.
+    void chooseFanPorts(int vertex, std::vector<Step> &steps) {
+        const auto [left, below, right] = sortOut(vertex, order.outgoing[vertex]);
+        for (const int wire : below)
             courses[wire].port = laneX(wire);
-        if (first != wires.begin())
-            steps.push_back(
-                {first == last ? x[vertex] : laneX(*first), laneX(wires.front()), {wires.begin(), first}});
-        if (last != wires.end())
-            steps.push_back(
-                {first == last ? x[vertex] : laneX(*(last - 1)), laneX(wires.back()), {last, wires.end()}});
+        const double reach = portReach(footprints, rows, vertex);
+        if (!left.empty())
+            steps.push_back({below.empty() ? x[vertex] : beside(laneX(below.front()), x[vertex] - reach),
+                             laneX(left.front()), left});
+        if (!right.empty())
+            steps.push_back({below.empty() ? x[vertex] : beside(laneX(below.back()), x[vertex] + reach),
+                             laneX(right.back()), right});
     }
 
     /// For one or two wires. Gives the bottom of their labels.
@@ -222,39 +236,45 @@ private:
         }
     }
 
-    /// Near the middle of a vertex, but not under the end of a lane that goes elsewhere: the two might
-    /// overlap.
-    [[nodiscard]] double freePort(int vertex, std::span<const int> ending) const {
+    /// Near a wish, but not under the end of a lane: a drop and a lane might overlap.
+    [[nodiscard]] double freePort(int vertex, double wish, std::span<const int> ending) const {
         const double aside = std::min(spacing::lanes, footprints.vertices[vertex].size.width) / 2;
         const auto other =
-            std::ranges::upper_bound(ending, x[vertex] - aside, {}, [&](int w) { return laneX(w); });
-        if (other == ending.end() || laneX(*other) >= x[vertex] + aside)
-            return x[vertex];
-        return laneX(*other) + (laneX(*other) < x[vertex] ? aside : -aside);
+            std::ranges::upper_bound(ending, wish - aside, {}, [&](int wire) { return laneX(wire); });
+        if (other == ending.end() || laneX(*other) >= wish + aside)
+            return wish;
+        return laneX(*other) + (laneX(*other) < wish ? aside : -aside);
     }
 
-    /// Lanes above a vertex drop straight into it; the others run into the outermost of these.
+    /// Lanes above a vertex drop straight into it. Those from either side share a drop beside these, or where
+    /// there is no room for one run into the nearest.
     void enter(int vertex, std::span<const int> wires, std::span<const int> ending, std::vector<Bar> &bars) {
-        const double reach = portReach(footprints, rows, vertex);
-        const auto first =
-            std::ranges::find_if(wires, [&](int wire) { return laneX(wire) >= x[vertex] - reach; });
-        const auto last =
-            std::ranges::find_if(wires, [&](int wire) { return laneX(wire) > x[vertex] + reach; });
-        if (first == last) {
-            gatePorts[vertex] = freePort(vertex, ending);
+        const auto [left, above, right] = sortOut(vertex, wires);
+        if (above.empty()) {
+            gatePorts[vertex] = freePort(vertex, x[vertex], ending);
             addBar(wires, gatePorts[vertex], bars);
             return;
         }
-        for (const int wire : std::span(first, last)) {
+        for (const int wire : above) {
             courses[wire].lastTurn = courses[wire].firstTurn;
             courses[wire].drop = laneX(wire);
         }
-        if (last - first == 1 && first != wires.begin() && last != wires.end()) {
-            addBar(wires, laneX(*first), bars);
-            return;
-        }
-        addBar({wires.begin(), first}, laneX(*first), bars);
-        addBar({last, wires.end()}, laneX(*(last - 1)), bars);
+        const double reach = portReach(footprints, rows, vertex);
+        const auto dropBetween = [&](double lane, double corner) {
+            const double wish = beside(lane, corner);
+            return wish == lane ? lane : freePort(vertex, wish, ending);
+        };
+        addBar(left, dropBetween(laneX(above.front()), x[vertex] - reach), bars);
+        addBar(right, dropBetween(laneX(above.back()), x[vertex] + reach), bars);
+    }
+
+    /// One bar from each side: a single one through the trunk would look like a crossing.
+    void join(int trunk, std::span<const int> wires, std::vector<Bar> &bars) const {
+        const double drop =
+            rows.kind(trunk) == Rows::Kind::Lane ? x[trunk] : wayBackX(trunk - rows.leftSide(0));
+        const auto right = std::ranges::find_if(wires, [&](int wire) { return laneX(wire) > drop; });
+        addBar({wires.begin(), right}, drop, bars);
+        addBar({right, wires.end()}, drop, bars);
     }
 
     void addBar(std::span<const int> wires, double drop, std::vector<Bar> &bars) const {
@@ -278,9 +298,7 @@ private:
             if (rows.kind(item) == Rows::Kind::Vertex)
                 enter(item, wires, ending, bars);
             else
-                addBar(wires,
-                       rows.kind(item) == Rows::Kind::Lane ? x[item] : wayBackX(item - rows.leftSide(0)),
-                       bars);
+                join(item, wires, bars);
         }
         for (const int bar : stackingOrder(bars)) {
             const double y = tracks.add(bars[bar].span());

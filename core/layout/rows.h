@@ -69,6 +69,13 @@ struct Rows {
     [[nodiscard]] int goalRow(int goal) const {
         return goal < foot(0) ? vertices[goal].row : frames[goal - foot(0)].lastRow + 1;
     }
+    /// Whether a row is below the innermost loop round a vertex.
+    [[nodiscard]] bool isBelowLoop(int row, int vertex) const {
+        return vertices[vertex].loop >= 0 && row > frames[vertices[vertex].loop].lastRow;
+    }
+    [[nodiscard]] bool exitsLoop(int wire) const {
+        return isBelowLoop(vertices[wires[wire].to].row, wires[wire].from);
+    }
 };
 
 /// Puts each block as high as it can be, with a loop below all that enters it and above all that it exits to.

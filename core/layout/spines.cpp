@@ -1,6 +1,7 @@
 #include "layout/spines.h"
 
 #include <algorithm>
+#include <numeric>
 #include <ranges>
 
 namespace irscope::layout {
@@ -11,7 +12,12 @@ namespace {
 std::vector<int> longestWays(const Rows &rows) {
     const int count = rows.foot(static_cast<int>(rows.frames.size()));
     std::vector<std::pair<int, int>> steps;
-    for (int wire = 0; wire < std::ssize(rows.wires); ++wire) {
+    // Of equally long ways the first wins, which shall be the exit that leaves a loop lowest.
+    std::vector<int> wires(rows.wires.size());
+    std::iota(wires.begin(), wires.end(), 0);
+    std::ranges::sort(wires, {},
+                      [&](int wire) { return std::pair(-rows.vertices[rows.wires[wire].from].row, wire); });
+    for (const int wire : wires) {
         const int goal = rows.goal(wire);
         int from = rows.wires[wire].from;
         for (int loop = rows.vertices[from].loop;
