@@ -1,0 +1,6 @@
+add_library(passes_fixture STATIC fixture.cpp)
+target_link_libraries(passes_fixture PUBLIC irscope_support)
+add_dependencies(passes_fixture irscope-passes)
+
+irscope_test(block_layout.cpp USES passes_fixture)
+irscope_test(registry.cpp USES passes_fixture irscope_passes LLVM)

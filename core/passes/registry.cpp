@@ -1,0 +1,120 @@
+#include "passes/registry.h"
+
+#include "passes/block_layout/block_layout.h"
+
+#include <llvm/Passes/PassBuilder.h>
+
+#include <array>
+
+using namespace llvm;
+
+namespace irscope {
+
+/// Where a parsed pass goes. With neither manager, its parameters are only checked.
+struct PassManagers {
+    ModulePassManager *module = nullptr;
+    FunctionPassManager *function = nullptr;
+};
+
+namespace {
+
+template <typename Pass>
+constexpr bool runsOnModule =
+    std::is_invocable_v<decltype(&Pass::run), Pass, Module &, ModuleAnalysisManager &>;
+
+template <typename Pass>
+std::string add(const PassManagers &managers, std::string_view parameters) {
+    Pass pass;
+    for (const StringRef parameter : split(parameters, ';')) {
+        if (parameter.empty())
+            continue;
+        std::string problem = "there is no such parameter";
+        if constexpr (requires { pass.setParameter(parameter); })
+            problem = pass.setParameter(parameter);
+        if (!problem.empty())
+            return "bad parameter '" + parameter.str() + "': " + problem;
+    }
+    if constexpr (runsOnModule<Pass>) {
+        if (managers.module)
+            managers.module->addPass(std::move(pass));
+    } else if (managers.function) {
+        managers.function->addPass(std::move(pass));
+    } else if (managers.module) {
+        managers.module->addPass(createModuleToFunctionPassAdaptor(std::move(pass)));
+    }
+    return {};
+}
+
+template <typename Pass>
+constexpr OwnPass row(std::string_view parameters, std::string_view summary) {
+    return {Pass::pipelineName,
+            runsOnModule<Pass>,
+            parameters,
+            summary,
+            []() -> std::string_view { return Pass::name(); },
+            add<Pass>};
+}
+
+constexpr std::array table{
+    row<BlockLayoutPass>("",
+                         "Reorders blocks for a SIMD GPU: branches point forward, each loop is one run and "
+                         "the return is last. Polled atomic writes and small break blocks move into their "
+                         "loop."),
+};
+
+const OwnPass *passOf(StringRef element) {
+    const auto *found = find_if(table, [&](const OwnPass &pass) {
+        return PassBuilder::checkParametrizedPassName(element, pass.name);
+    });
+    return found == table.end() ? nullptr : found;
+}
+
+std::string addElement(const OwnPass &pass, StringRef element, const PassManagers &managers) {
+    StringRef parameters = element.drop_front(pass.name.size());
+    parameters.consume_front("<");
+    parameters.consume_back(">");
+    const std::string problem = pass.add(managers, parameters);
+    if (problem.empty())
+        return {};
+    const StringRef takes = pass.parameters.empty() ? "no parameters" : pass.parameters;
+    return (Twine(pass.name) + ": " + problem + " (the pass takes " + takes + ")").str();
+}
+
+bool parse(const OwnPass &pass, StringRef element, const PassManagers &managers) {
+    const std::string problem = addElement(pass, element, managers);
+    if (!problem.empty())
+        errs() << problem << '\n';
+    return problem.empty();
+}
+
+} // namespace
+
+std::span<const OwnPass> ownPasses() {
+    return table;
+}
+
+void registerPasses(PassBuilder &builder) {
+    using Nested = ArrayRef<PassBuilder::PipelineElement>;
+    builder.registerPipelineParsingCallback([](StringRef element, ModulePassManager &manager, Nested nested) {
+        const OwnPass *pass = passOf(element);
+        // As with LLVM's own, a function pass may follow a module pass, but one that comes first makes the
+        // whole pipeline a function pipeline.
+        return pass && nested.empty() && (pass->onModule || !manager.isEmpty()) &&
+               parse(*pass, element, {.module = &manager});
+    });
+    builder.registerPipelineParsingCallback(
+        [](StringRef element, FunctionPassManager &manager, Nested nested) {
+            const OwnPass *pass = passOf(element);
+            return pass && nested.empty() && !pass->onModule && parse(*pass, element, {.function = &manager});
+        });
+    if (PassInstrumentationCallbacks *callbacks = builder.getPassInstrumentationCallbacks())
+        for (const OwnPass &pass : table)
+            callbacks->addClassToPassName(pass.className(), pass.name);
+}
+
+std::string parameterError(std::string_view element) {
+    const OwnPass *pass = passOf(element);
+    return pass ? addElement(*pass, element, {}) : std::string();
+}
+
+} // namespace irscope

@@ -1,0 +1,38 @@
+/// The one table of the project's own passes, from which their names, help and the opt plugin all come.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace llvm {
+class PassBuilder;
+}
+
+namespace irscope {
+
+struct PassManagers;
+
+struct OwnPass {
+    std::string_view name;
+    bool onModule = false;       ///< Else it is a function pass.
+    std::string_view parameters; ///< What may stand between `<` and `>`; empty if nothing may.
+    std::string_view summary;
+
+    /// The name by which LLVM's instrumentation knows the pass.
+    std::string_view (*className)() = nullptr;
+    /// Adds the pass to a pipeline. Gives what is wrong with the parameters, or nothing.
+    std::string (*add)(const PassManagers &, std::string_view parameters) = nullptr;
+};
+
+[[nodiscard]] std::span<const OwnPass> ownPasses();
+
+/// Lets the builder parse and print the passes. LLVM's parser takes no message from a callback: for a bad
+/// parameter it says "unknown pass", and the reason goes to the standard error stream.
+void registerPasses(llvm::PassBuilder &builder);
+
+/// That reason, for one pipeline element such as `name<a;b>`. Empty if it is right or is not one of these
+/// passes.
+[[nodiscard]] std::string parameterError(std::string_view element);
+
+} // namespace irscope

@@ -1,0 +1,79 @@
+#include "passes/remarks.h"
+
+#include <llvm/IR/DiagnosticInfo.h>
+#include <llvm/IR/Function.h>
+#include <llvm/IR/Instruction.h>
+
+using namespace llvm;
+
+namespace irscope {
+namespace {
+
+template <typename Remark>
+void emit(const char *pass, const Value &place, const char *tag, const std::string &message) {
+    const auto *instruction = dyn_cast<Instruction>(&place);
+    Remark remark = instruction ? Remark(pass, tag, instruction) : Remark(pass, tag, cast<Function>(&place));
+    remark << message;
+    place.getContext().diagnose(remark);
+}
+
+const Function &ownerOf(const Value &value) {
+    if (const auto *argument = dyn_cast<Argument>(&value))
+        return *argument->getParent();
+    if (const auto *block = dyn_cast<BasicBlock>(&value))
+        return *block->getParent();
+    if (const auto *instruction = dyn_cast<Instruction>(&value))
+        return *instruction->getFunction();
+    return cast<Function>(value);
+}
+
+} // namespace
+
+void Remarks::did(const Value &place, const char *tag, const std::string &message) const {
+    emit<OptimizationRemark>(pass_, place, tag, message);
+}
+
+void Remarks::missed(const Value &place, const char *tag, const std::string &message) const {
+    emit<OptimizationRemarkMissed>(pass_, place, tag, message);
+}
+
+void Remarks::error(const Value &place, const std::string &message) const {
+    const Function &function = ownerOf(place);
+    const auto *instruction = dyn_cast<Instruction>(&place);
+    const DiagnosticLocation location = instruction ? DiagnosticLocation(instruction->getDebugLoc())
+                                                    : DiagnosticLocation(function.getSubprogram());
+    place.getContext().diagnose(DiagnosticInfoGenericWithLoc(
+        Twine(pass_) + ": in " + Names()(function) + ": " + message, function, location));
+}
+
+std::string Names::operator()(const Value &value) {
+    if (value.hasName())
+        return (isa<GlobalValue>(value) ? "@" : "%") + value.getName().str();
+    if (!isa<Argument, BasicBlock, Instruction>(value)) {
+        std::string text;
+        raw_string_ostream stream(text);
+        value.printAsOperand(stream, false);
+        return text;
+    }
+    if (const auto *argument = dyn_cast<Argument>(&value))
+        return "%" + std::to_string(std::count_if(argument->getParent()->arg_begin(), argument,
+                                                  [](const Argument &before) { return !before.hasName(); }));
+    if (!numbers_.contains(&value))
+        number(ownerOf(value));
+    return "%" + std::to_string(numbers_[&value]);
+}
+
+void Names::number(const Function &function) {
+    unsigned next = 0;
+    const auto count = [&](const Value &value) {
+        if (!value.hasName() && !value.getType()->isVoidTy())
+            numbers_[&value] = next++;
+    };
+    for_each(function.args(), count);
+    for (const BasicBlock &block : function) {
+        count(block);
+        for_each(block, count);
+    }
+}
+
+} // namespace irscope

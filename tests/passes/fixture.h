@@ -1,0 +1,14 @@
+/// Runs the project's passes as a user of opt would: IR text in, IR text and remarks out.
+#pragma once
+
+#include "support/programs.h"
+
+namespace irscope::test {
+
+/// `out` is the module, which opt has verified, and `err` holds the remarks of the project's passes.
+Outcome opt(const QString &passes, const QByteArray &module, const QStringList &options = {});
+
+/// Whether the last pass of the pipeline told the pass manager of a change.
+bool reportsChange(const QString &passes, const QByteArray &module);
+
+} // namespace irscope::test

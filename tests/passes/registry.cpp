@@ -1,0 +1,63 @@
+#include "passes/registry.h"
+
+#include "fixture.h"
+
+#include <QTest>
+
+using namespace irscope;
+using namespace irscope::test;
+
+class Registry : public QObject {
+    Q_OBJECT
+
+private slots:
+    void everyPassInTheTableRunsInOptAtItsLevel() {
+        QVERIFY(!ownPasses().empty());
+        for (const OwnPass &pass : ownPasses()) {
+            const QString name = QString::fromUtf8(pass.name);
+            QVERIFY(pass.summary.ends_with('.'));
+            QCOMPARE(opt(name, "").status, 0);
+            QCOMPARE(opt("function(" + name + ")", "").status, pass.onModule ? 1 : 0);
+        }
+    }
+
+    void pipelinesPrintWithTheirParameters_data() {
+        QTest::addColumn<QString>("pipeline");
+        QTest::addColumn<QString>("printed");
+        QTest::newRow("function pass first") << "block-layout,dce" << "function(block-layout,dce)";
+        QTest::newRow("after a module pass")
+            << "globaldce,block-layout" << "globaldce,function(block-layout)";
+    }
+
+    void pipelinesPrintWithTheirParameters() {
+        QFETCH(QString, pipeline);
+        QFETCH(QString, printed);
+        const Outcome outcome =
+            opt(pipeline, "", {"-print-pipeline-passes", "-disable-verify", "-disable-output"});
+        QCOMPARE(outcome.status, 0);
+        QCOMPARE(QString(outcome.out.trimmed()), printed);
+    }
+
+    void badParametersAreExplained_data() {
+        QTest::addColumn<QString>("element");
+        QTest::addColumn<QString>("message");
+        QTest::newRow("takes none") << "block-layout<fast>" << "'fast': there is no such parameter";
+    }
+
+    void badParametersAreExplained() {
+        QFETCH(QString, element);
+        QFETCH(QString, message);
+        const Outcome outcome = opt(element, "");
+        QCOMPARE(outcome.status, 1);
+        QVERIFY2(QString(outcome.err).contains(message), outcome.err);
+        QVERIFY(QString::fromStdString(parameterError(element.toStdString())).contains(message));
+    }
+
+    void otherElementsHaveNoParameterError() {
+        QVERIFY(parameterError("block-layout").empty());
+        QVERIFY(parameterError("sroa<nonsense>").empty());
+    }
+};
+
+QTEST_GUILESS_MAIN(Registry)
+#include "registry.moc"
