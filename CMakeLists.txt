@@ -17,8 +17,13 @@ include(cmake/Libraries.cmake)
 
 add_subdirectory(core/model)
 add_subdirectory(core/pipeline)
+add_subdirectory(core/diff)
 add_subdirectory(core/layout)
 add_subdirectory(core/passes)
+add_subdirectory(core/engine)
+add_subdirectory(core/render)
+add_subdirectory(core/document)
+add_subdirectory(app)
 
 if(BUILD_TESTING)
   add_subdirectory(tests)

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <tuple>
 #include <unordered_map>
 #include <unordered_set>
 
@@ -134,7 +135,7 @@ private:
             if (side_ == FlowSide::Before ? isNew(mark) : side_ == FlowSide::After && isOld(mark))
                 continue;
             const Line *line = showsOld ? was : is;
-            blockOf(line->block)->lines.push_back({line, entry.reworded ? (showsOld ? is : was) : nullptr, mark});
+            blockOf(line->block)->lines.push_back({line, entry.reworded ? (showsOld ? is : was) : nullptr, mark, !showsOld});
         }
         for (FlowBlock &block : flow_.blocks)
             shorten(block.lines);

@@ -15,6 +15,7 @@ struct FlowLine {
     const Line *line = nullptr; ///< Null where lines are left out.
     const Line *counterpart = nullptr;
     Mark mark = Mark::Same;
+    bool isAfter = true;
     int omitted = 0;
 };
 

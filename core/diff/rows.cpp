@@ -16,13 +16,11 @@ constexpr int shortestFold = 4;
 std::vector<Cell> cellsOf(const Comparison &comparison, const Comparison::Entry &entry, bool isAfter) {
     const Line *before = entry.before < 0 ? nullptr : &comparison.before.lines[entry.before];
     const Line *after = entry.after < 0 ? nullptr : &comparison.after.lines[entry.after];
-    Cell cell{.line = isAfter ? after : before, .mark = entry.mark, .isAfter = isAfter};
-    if (entry.reworded)
-        cell.counterpart = isAfter ? before : after;
-    std::vector<Cell> cells;
-    for (const std::string &text = cell.line->text; cell.begin <= text.size(); cell.begin = cell.end + 1) {
-        cell.end = std::min(text.find('\n', cell.begin), text.size());
-        cells.push_back(cell);
+    std::vector<Cell> cells = irscope::cellsOf(isAfter ? *after : *before);
+    for (Cell &cell : cells) {
+        cell.counterpart = !entry.reworded ? nullptr : isAfter ? before : after;
+        cell.mark = entry.mark;
+        cell.isAfter = isAfter;
     }
     return cells;
 }
@@ -108,6 +106,15 @@ private:
 };
 
 } // namespace
+
+std::vector<Cell> cellsOf(const Line &line) {
+    std::vector<Cell> cells;
+    for (Cell cell{&line}; cell.begin <= line.text.size(); cell.begin = cell.end + 1) {
+        cell.end = std::min(line.text.find('\n', cell.begin), line.text.size());
+        cells.push_back(cell);
+    }
+    return cells;
+}
 
 std::vector<Row> sideBySideRows(const Comparison &comparison) {
     return SideBySide(comparison).rows();

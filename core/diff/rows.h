@@ -25,6 +25,9 @@ struct Row {
     [[nodiscard]] bool differs() const { return left.mark != Mark::Same || right.mark != Mark::Same; }
 };
 
+/// One unmarked cell for each row of a line.
+[[nodiscard]] std::vector<Cell> cellsOf(const Line &line);
+
 /// The rows point into the comparison.
 [[nodiscard]] std::vector<Row> sideBySideRows(const Comparison &comparison);
 [[nodiscard]] std::vector<Row> unifiedRows(const Comparison &comparison);

@@ -260,14 +260,14 @@ Line define(const Trace &trace, AnnotationId id, StepIndex step) {
     return Lister(trace, step).define(id);
 }
 
-std::string textOf(const Listing &listing) {
+std::string textOf(const Listing &listing, const std::function<std::string(const Line &)> &spell) {
     std::string text;
     const Line *above = nullptr;
     for (const Line &line : listing.lines) {
         if (above && above->block != ValueId::None && line.kind == LineKind::Label &&
             listing.language == Language::Llvm)
             text += '\n';
-        text.append(line.text).push_back('\n');
+        text.append(spell(line)).push_back('\n');
         above = &line;
     }
     return text;

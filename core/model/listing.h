@@ -3,6 +3,7 @@
 
 #include "model/code.h"
 
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -70,8 +71,9 @@ enum class WithAttributes : bool { No, Yes };
 /// The definition of a metadata node or attribute group, such as `!3 = !{i32 1}`.
 [[nodiscard]] Line define(const Trace &trace, AnnotationId id, StepIndex step);
 
-/// The text as the language's own printer sets it.
-[[nodiscard]] std::string textOf(const Listing &listing);
+/// The text as the language's own printer sets it, with each line as `spell` gives it.
+[[nodiscard]] std::string textOf(const Listing &listing,
+                                 const std::function<std::string(const Line &)> &spell = &Line::text);
 
 /// A line without its indent and line breaks.
 [[nodiscard]] std::string flattened(std::string_view text);

@@ -51,6 +51,7 @@ struct Pipeline {
     /// Only the engine knows what a preset holds. Until it has opened `source`, `passes` is empty.
     bool opened = false;
     std::vector<PassNode> passes;
+    std::string textWhenOpened;
     std::uint32_t lastId = 0;
     bool operator==(const Pipeline &) const = default;
 };

@@ -156,6 +156,13 @@ void tidy(Nodes &nodes) {
     nodes = std::move(kept);
 }
 
+bool sameNodes(const Nodes &these, const Nodes &those) {
+    return std::ranges::equal(these, those, [](const PassNode &a, const PassNode &b) {
+        return a.name == b.name && a.parameters == b.parameters && a.enabled == b.enabled &&
+               (a.isContainer() ? sameNodes(a.children, b.children) : a.id == b.id);
+    });
+}
+
 } // namespace
 
 const PassNode *findNode(const Pipeline &pipeline, NodeId id) {
@@ -182,6 +189,26 @@ void forEachNode(std::span<const PassNode> nodes, const std::function<void(const
         visit(node);
         forEachNode(node.children, visit);
     }
+}
+
+bool isUnedited(const Pipeline &pipeline) {
+    std::uint32_t leaves = 0;
+    bool inOrder = true;
+    forEachNode(pipeline.passes, [&](const PassNode &node) {
+        inOrder &= node.enabled && (node.isContainer() || node.origin == ++leaves);
+    });
+    return inOrder && spell(pipeline.passes) == pipeline.textWhenOpened;
+}
+
+std::string currentText(const Pipeline &pipeline) {
+    if (!isUnedited(pipeline))
+        return spell(pipeline.passes);
+    const Result<std::vector<Element>> elements = parsePipeline(pipeline.source);
+    return elements ? spell(*elements) : pipeline.source;
+}
+
+bool looksTheSame(const Pipeline &a, const Pipeline &b) {
+    return a.source == b.source && a.opened == b.opened && sameNodes(a.passes, b.passes);
 }
 
 void setEnabled(Pipeline &pipeline, NodeId id, bool enabled) {

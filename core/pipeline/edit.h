@@ -23,6 +23,13 @@ struct Gap {
 /// Visits containers before their children.
 void forEachNode(std::span<const PassNode> nodes, const std::function<void(const PassNode &)> &visit);
 
+/// Whether the tree is, or is again, just what its source text means.
+[[nodiscard]] bool isUnedited(const Pipeline &pipeline);
+/// The source text if the tree is unedited, else the tree's own.
+[[nodiscard]] std::string currentText(const Pipeline &pipeline);
+/// Whether two pipelines have the same passes in the same nesting, whatever their histories.
+[[nodiscard]] bool looksTheSame(const Pipeline &a, const Pipeline &b);
+
 void setEnabled(Pipeline &pipeline, NodeId id, bool enabled);
 /// Unticks every pass of that name, and says how many there are.
 int disableAll(Pipeline &pipeline, const std::string &name);

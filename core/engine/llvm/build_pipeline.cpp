@@ -80,6 +80,7 @@ public:
         Pipeline pipeline{.source = source, .opened = true};
         pipeline.passes = describe(source_, pipeline.lastId);
         restoreSpelling(*elements);
+        pipeline.textWhenOpened = spell(pipeline.passes);
         for (const PassNode *leaf : leaves_)
             originalNames_.push_back(leaf->name);
         return pipeline;

@@ -44,7 +44,7 @@ std::vector<CataloguedPass> catalogueFrom(std::string_view passNames) {
     for (const OwnPass &own : ownPasses())
         passes.push_back({std::string(own.name), std::string(own.parameters),
                           own.onModule ? Level::Module : Level::Function, std::string(own.summary)});
-    std::ranges::stable_sort(passes, {}, &CataloguedPass::name);
+    std::ranges::sort(passes, {}, [](const CataloguedPass &pass) { return std::tie(pass.name, pass.level); });
     return passes;
 }
 

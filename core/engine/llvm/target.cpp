@@ -88,7 +88,9 @@ Result<std::unique_ptr<llvm::TargetMachine>> machineForCode(const llvm::Triple &
 std::string retarget(llvm::Module &module, const llvm::Triple &triple) {
     const llvm::Triple from = module.getTargetTriple();
     const bool harmless = from.empty() || sameConventions(from, triple);
-    if (!from.empty() && harmless && !from.isSPIR() && !triple.isSPIRV() && from.getSubArch() == triple.getSubArch())
+    // Two spellings of one target, such as x86_64-pc-linux-gnu and x86_64-unknown-linux-gnu.
+    if (harmless && from.getArch() == triple.getArch() && from.getSubArch() == triple.getSubArch() &&
+        from.getEnvironment() == triple.getEnvironment() && from.getOS() == triple.getOS())
         return {};
     module.setTargetTriple(triple);
     module.setDataLayout(triple.computeDataLayout());

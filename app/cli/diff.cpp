@@ -1,0 +1,171 @@
+/// `irscope-cli diff`: what steps did, or how two files differ.
+#include "diff/structure.h"
+#include "invocation.h"
+#include "terminal.h"
+
+#include <QJsonArray>
+
+#include <iostream>
+
+namespace irscope::cli {
+namespace {
+
+using Style = Terminal::Style;
+
+/// Instructions by what became of them, and all other lines that differ.
+struct Lists {
+    QJsonArray added, removed, moved, changed, other;
+
+    void add(const Comparison &comparison) {
+        const auto text = [](const Listing &listing, int line) {
+            return line < 0 ? QJsonValue() : QString::fromStdString(flattened(listing.lines[line].text));
+        };
+        for (const Comparison::Entry &entry : comparison.entries) {
+            if (entry.mark == Mark::Same || entry.mark == Mark::MovedFrom)
+                continue;
+            const QJsonValue before = text(comparison.before, entry.before);
+            const QJsonValue after = text(comparison.after, entry.after);
+            const QJsonObject both{{"before", before}, {"after", after}};
+            if (comparison.lineOf(entry).kind != LineKind::Instruction) {
+                other.append(both);
+                continue;
+            }
+            if (entry.reworded)
+                changed.append(both);
+            if (entry.mark != Mark::Changed)
+                (entry.mark == Mark::Added ? added : entry.mark == Mark::Removed ? removed : moved).append(after.isNull() ? before : after);
+        }
+    }
+
+    [[nodiscard]] QJsonObject json() const {
+        return {{"added", added}, {"removed", removed}, {"moved", moved}, {"changed", changed}, {"other", other}};
+    }
+};
+
+void print(const Comparison &comparison, const Terminal &terminal) {
+    const Comparison::Counts &counts = comparison.counts;
+    std::string tally;
+    for (const auto &[count, word] : {std::pair(counts.added, "added"), {counts.removed, "removed"}, {counts.changed, "changed"}, {counts.moved, "moved"}})
+        if (count > 0)
+            tally += (tally.empty() ? "  " : ", ") + std::to_string(count) + ' ' + word;
+    std::cout << terminal(Style::Bold, "=== " + comparison.after.name) << terminal(Style::Faint, tally) << '\n';
+
+    const std::vector<Row> rows = unifiedRows(comparison);
+    const std::vector<Fold> folds = foldsOf(rows);
+    auto fold = folds.begin();
+    for (int i = 0; i < std::ssize(rows); ++i) {
+        if (fold != folds.end() && fold->first == i) {
+            std::cout << terminal(Style::Faint, "  ... " + std::to_string(fold->count) + " unchanged lines") << '\n';
+            i += fold++->count - 1;
+        } else {
+            std::cout << signOf(rows[i].left.mark) << ' ' << terminal.code(rows[i].left) << '\n';
+        }
+    }
+}
+
+/// The outline, less the headers of functions, which are compared with their bodies.
+Listing outlineOf(Moment moment) {
+    Listing listing = listOutline(moment.trace, moment.step);
+    std::erase_if(listing.lines, [&](const Line &line) {
+        const Version *version = moment.trace.versionAt(line.value, moment.step);
+        return line.kind == LineKind::Attributes || (version && version->kind == Version::Kind::Function);
+    });
+    return listing;
+}
+
+std::vector<Comparison> compareSteps(const Invocation &invocation, StepIndex from) {
+    const Trace &trace = invocation.trace();
+    const StepIndex to = invocation.step();
+    if (invocation.function() != ValueId::None)
+        return {compare(trace, invocation.function(), from, to)};
+    std::vector<Comparison> comparisons = {compare(outlineOf({trace, from}), outlineOf({trace, to}))};
+    for (const ValueId function : functionsChanged(trace, from, to))
+        comparisons.push_back(compare(trace, function, from, to));
+    return comparisons;
+}
+
+Result<std::vector<Comparison>> compareFiles(Moment first, Moment second, const std::optional<std::string> &only) {
+    std::vector<std::string> names;
+    std::unordered_map<std::string, std::array<ValueId, 2>> functions;
+    for (const int side : {0, 1}) {
+        const Moment moment = side == 0 ? first : second;
+        for (const ValueId id : moment.trace.members(moment.step)) {
+            const std::string name = moment.trace.nameAt(id, moment.step);
+            if (moment.trace.versionAt(id, moment.step)->kind != Version::Kind::Function || (only && name != *only))
+                continue;
+            if (!functions.contains(name))
+                names.push_back(name);
+            functions[name][side] = id;
+        }
+    }
+    if (only && names.empty())
+        return Failure{"neither file has a function named '" + *only + "'"};
+    std::vector<Comparison> comparisons;
+    if (!only) {
+        Listing before = outlineOf(first);
+        Listing after = outlineOf(second);
+        for (Listing *listing : {&before, &after})
+            std::erase_if(listing->lines, [](const Line &line) { return line.text.starts_with("source_filename"); });
+        comparisons.push_back(compareByStructure(std::move(before), first, std::move(after), second));
+    }
+    for (const std::string &name : names) {
+        const auto &[before, after] = functions[name];
+        comparisons.push_back(compareByStructure(list(first.trace, before, first.step, WithAttributes::Yes), first,
+                                                 list(second.trace, after, second.step, WithAttributes::Yes), second));
+        comparisons.back().after.name = name;
+    }
+    return comparisons;
+}
+
+Result<std::vector<Comparison>> compareFiles(const Options &given) {
+    // Two files are compared as they are, unless a pipeline is named.
+    Options options = given;
+    options.passes = given.passes.value_or("");
+    options.function.reset();
+    Invocation first(options);
+    options.file = given.secondFile;
+    Invocation second(options);
+    for (Invocation *invocation : {&first, &second})
+        if (const std::optional<Failure> failure = invocation->record(); failure || invocation->breakage())
+            return failure ? *failure : *invocation->breakage();
+    return compareFiles({first.trace(), first.step()}, {second.trace(), second.step()}, given.function);
+}
+
+Result<std::vector<Comparison>> comparisonsFor(Invocation &invocation) {
+    if (!invocation.options.secondFile.empty())
+        return compareFiles(invocation.options);
+    if (const std::optional<Failure> failure = invocation.record())
+        return *failure;
+    const Result<StepIndex> base = invocation.base();
+    if (!base)
+        return base.failure();
+    return compareSteps(invocation, *base);
+}
+
+} // namespace
+
+int diff(Invocation &invocation) {
+    Result<std::vector<Comparison>> comparisons = comparisonsFor(invocation);
+    if (!comparisons)
+        return invocation.fail(comparisons.failure());
+    std::erase_if(*comparisons, [](const Comparison &comparison) { return !comparison.differs; });
+
+    const Terminal terminal(invocation.options.colour);
+    Lists all;
+    QJsonArray parts;
+    for (const Comparison &comparison : *comparisons) {
+        if (!invocation.options.json) {
+            print(comparison, terminal);
+            continue;
+        }
+        all.add(comparison);
+        parts.append(QString::fromStdString(comparison.after.name));
+    }
+    if (!invocation.options.json && comparisons->empty())
+        std::cout << terminal(Style::Faint, "No difference.") << '\n';
+    QJsonObject result = all.json();
+    result["parts"] = parts;
+    return invocation.finish(result);
+}
+
+} // namespace irscope::cli

@@ -1,0 +1,152 @@
+/// `irscope-cli graph`: a graph as data or as a picture.
+#include "document/files.h"
+#include "document/side_worker.h"
+#include "invocation.h"
+#include "layout/layered.h"
+#include "render/dot.h"
+#include "render/flow_picture.h"
+#include "render/image.h"
+#include "render/order_picture.h"
+
+#include <QEventLoop>
+#include <QJsonArray>
+#include <QJsonDocument>
+
+#include <iostream>
+
+namespace irscope::cli {
+namespace {
+
+Result<Geometry> layOutWithGraphviz(Graph graph) {
+    Result<Geometry> result = Geometry();
+    SideWorker worker;
+    QEventLoop loop;
+    worker.layOut(std::move(graph), [&](Result<Geometry> answer) {
+        result = std::move(answer);
+        loop.quit();
+    });
+    loop.exec();
+    return result;
+}
+
+/// --function; else the module's only function, or the only one that the step ran on or changed.
+Result<ValueId> chooseFunction(const Invocation &invocation) {
+    if (invocation.function() != ValueId::None)
+        return invocation.function();
+    const Trace &trace = invocation.trace();
+    const Step &step = trace[invocation.step()];
+    std::vector<ValueId> candidates = trace.functions();
+    if (invocation.options.step && candidates.size() > 1)
+        candidates = step.start.functions.size() == 1 ? step.start.functions : step.changed;
+    std::erase_if(candidates, [&](ValueId id) { return !trace.isFunctionAround(id, invocation.step()); });
+    if (candidates.size() == 1)
+        return candidates.front();
+    if (trace.functions().empty())
+        return Failure{invocation.document.input().name + " defines no function, so it has no control flow"};
+    return Failure{"choose a function with --function, such as '" + trace.nameAt(trace.functions().front(), invocation.step()) + "'",
+                   Failure::Kind::Usage};
+}
+
+QJsonObject jsonOf(const Rect &box, QJsonObject object) {
+    object["x"] = box.x;
+    object["y"] = box.y;
+    object["width"] = box.width;
+    object["height"] = box.height;
+    return object;
+}
+
+QJsonArray jsonOf(const std::vector<Point> &points) {
+    QJsonArray array;
+    for (const Point &point : points)
+        array.append(QJsonArray{point.x, point.y});
+    return array;
+}
+
+QJsonObject jsonOf(const Comparison &comparison, const Flow &flow, const Geometry &geometry) {
+    const auto id = [&](int block) { return qint64{number(flow.blocks[block].id)}; };
+    QJsonArray nodes, edges, loops, order, orderBefore, moved;
+    for (int i = 0; i < std::ssize(flow.blocks); ++i)
+        nodes.append(jsonOf(geometry.nodes[i], {{"id", id(i)},
+                                                {"name", QString::fromStdString(flow.blocks[i].name)},
+                                                {"status", nameOf(flow.blocks[i].fate)},
+                                                {"note", QString::fromStdString(flow.blocks[i].note)}}));
+    for (std::size_t i = 0; i < flow.edges.size(); ++i) {
+        const FlowEdge &edge = flow.edges[i];
+        edges.append(QJsonObject{{"from", id(edge.from)},
+                                 {"to", id(edge.to)},
+                                 {"label", QString::fromStdString(edge.label)},
+                                 {"status", nameOf(edge.fate)},
+                                 {"back", geometry.edges[i].back},
+                                 {"points", jsonOf(geometry.edges[i].points)}});
+    }
+    for (const Geometry::Region &region : geometry.regions)
+        loops.append(jsonOf(region.bounds, {{"header", id(region.header)}, {"depth", region.depth}}));
+    const OrderPicture columns(comparison);
+    for (const ListedBlock &block : comparison.before.blocks)
+        orderBefore.append(QString::fromStdString(block.name));
+    for (std::size_t i = 0; i < comparison.after.blocks.size(); ++i) {
+        order.append(QString::fromStdString(comparison.after.blocks[i].name));
+        if (columns.after().entries[i].moved)
+            moved.append(order.last());
+    }
+    const BlockOrder &counts = columns.after().order;
+    return {{"function", QString::fromStdString(flow.name)},
+            {"nodes", nodes},
+            {"edges", edges},
+            {"loops", loops},
+            {"order", order},
+            {"order_before", orderBefore},
+            {"moved", moved},
+            {"fall_throughs", counts.fallThroughs},
+            {"backward_jumps", counts.backwardJumps},
+            {"split_loops", counts.splitLoops}};
+}
+
+std::string fileOf(const Invocation &invocation, QJsonObject json) {
+    const std::optional<Failure> &breakage = invocation.breakage();
+    json["error"] = breakage ? QJsonValue(QString::fromStdString(breakage->message)) : QJsonValue();
+    return QJsonDocument(json).toJson().toStdString();
+}
+
+std::string fileOf(const Invocation &invocation, const Drawing &drawing) {
+    return invocation.options.format == "svg" ? svgOf(drawing) : pngOf(drawing);
+}
+
+Result<std::string> controlFlow(const Invocation &invocation, StepIndex base) {
+    const Options &options = invocation.options;
+    const Result<ValueId> function = chooseFunction(invocation);
+    if (!function)
+        return function.failure();
+    const Comparison comparison = compare(invocation.trace(), *function, base, invocation.step());
+    const Flow flow = flowOf(comparison, FlowSide::Merged);
+    if (flow.blocks.empty())
+        return Failure{"'" + flow.name + "' has no body after step " + std::to_string(number(invocation.step()))};
+    if (options.format == "dot")
+        return dotOf(flow);
+
+    const Result<Geometry> geometry = options.layout == "graphviz" ? layOutWithGraphviz(measure(flow)) : layOut(measure(flow));
+    if (!geometry)
+        return geometry.failure();
+    if (options.format == "json")
+        return fileOf(invocation, jsonOf(comparison, flow, *geometry));
+    return fileOf(invocation, drawingOf(flow, *geometry, Theme::light()));
+}
+
+} // namespace
+
+int graph(Invocation &invocation) {
+    const Options &options = invocation.options;
+    if (const std::optional<Failure> failure = invocation.record())
+        return invocation.fail(*failure);
+    const Result<StepIndex> base = options.diff || options.from ? invocation.base() : invocation.step();
+    const Result<std::string> bytes = base ? controlFlow(invocation, *base) : base.failure();
+    if (!bytes)
+        return invocation.fail(bytes.failure());
+    if (options.output.empty())
+        std::cout << *bytes;
+    else if (const std::optional<Failure> failure = writeFile(QString::fromStdString(options.output), *bytes))
+        return invocation.fail(*failure);
+    return invocation.breakage() ? complain(*invocation.breakage()) : 0;
+}
+
+} // namespace irscope::cli

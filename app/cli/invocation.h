@@ -1,0 +1,66 @@
+/// What every command does first: opens the file, runs it, and finds the step and function that are meant.
+#pragma once
+
+#include "document/options.h"
+
+#include <QJsonObject>
+
+namespace irscope::cli {
+
+struct Options : RunOptions {
+    bool json = false;
+    std::string colour = "auto";
+    bool allSteps = false;
+    std::optional<std::uint32_t> from;
+    std::string secondFile;
+    std::string kind = "cfg";
+    std::string format;
+    std::string layout = "layered";
+    bool diff = false;
+    std::string output;
+};
+
+class Invocation {
+public:
+    explicit Invocation(Options options) : options(std::move(options)) {}
+
+    [[nodiscard]] std::optional<Failure> open();
+    /// Opens the file and records it as far as --step. A failure here leaves nothing to show; a pass that
+    /// breaks does, and is reported by `finish`.
+    [[nodiscard]] std::optional<Failure> record();
+
+    [[nodiscard]] const Trace &trace() const { return *trace_; }
+    [[nodiscard]] StepIndex step() const { return step_; }
+    /// --from; else the step before --step; else the input.
+    [[nodiscard]] Result<StepIndex> base() const;
+    /// None without --function.
+    [[nodiscard]] ValueId function() const { return function_; }
+    /// What broke after the steps that there are.
+    [[nodiscard]] const std::optional<Failure> &breakage() const { return breakage_; }
+
+    /// Prints the warnings of a run, and what the compiler or a failed step wrote, on standard error.
+    static void relay(const Run &run);
+    /// Prints a JSON result with its `error` key, if one is wanted, and any error. Gives the exit status.
+    [[nodiscard]] int finish(QJsonObject result = {}) const;
+    [[nodiscard]] int fail(const Failure &failure) const;
+
+    const Options options;
+    Document document;
+
+private:
+    std::shared_ptr<const Trace> trace_ = std::make_shared<Trace>();
+    StepIndex step_{};
+    ValueId function_{};
+    std::optional<Failure> breakage_;
+};
+
+/// Prints the message on standard error, and gives the exit status.
+int complain(const Failure &failure);
+
+int steps(Invocation &invocation);
+int show(Invocation &invocation);
+int diff(Invocation &invocation);
+int graph(Invocation &invocation);
+int exportModule(Invocation &invocation);
+
+} // namespace irscope::cli

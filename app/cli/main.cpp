@@ -1,0 +1,113 @@
+/// irscope-cli: all that the window can find out, for scripts and terminals.
+#include "invocation.h"
+
+#include <CLI/CLI.hpp>
+
+#include <QFileInfo>
+#include <QGuiApplication>
+
+#include <iostream>
+#include <unistd.h>
+
+namespace {
+
+using namespace irscope;
+using namespace irscope::cli;
+
+using Command = int (*)(Invocation &);
+
+void declareCommands(CLI::App &app, Options &options, Command &chosen) {
+    const auto declare = [&](const char *name, Command command, const char *summary, const char *examples) {
+        CLI::App *sub = app.add_subcommand(name, summary);
+        sub->add_option("FILE", options.file, inputHelp)->required()->type_name("");
+        addRunOptions(*sub, options);
+        sub->add_flag("--json", options.json, "Print the result as JSON");
+        sub->add_option("--color", options.colour, "Whether text is coloured (default: auto)")
+            ->check(CLI::IsMember({"auto", "always", "never"}))
+            ->type_name("");
+        sub->footer(std::string("Examples:\n") + examples);
+        sub->callback([&chosen, command] { chosen = command; });
+        return sub;
+    };
+    const auto addFrom = [&](CLI::App *sub) {
+        sub->add_option_function<std::uint32_t>(
+               "--from", [&](std::uint32_t step) { options.from = step; },
+               "Compare with the state after this step (default: the one before --step, or the input)")
+            ->type_name("M");
+    };
+
+    declare("steps", steps, "List the steps of a run",
+            "  irscope-cli steps a.c --function main\n  irscope-cli steps a.ll --passes=sroa,gvn --json")
+        ->add_flag("--all", options.allSteps, "List the steps that changed nothing too, as --json always does");
+
+    declare("show", show, "Print a function, or the module, after a step",
+            "  irscope-cli show a.c --function main --step 40\n  irscope-cli show a.ll --disable gvn");
+
+    CLI::App *differ = declare("diff", diff, "Show what a step, several steps or the whole run did, or compare two files",
+                               "  irscope-cli diff a.c --step 40\n  irscope-cli diff a.c --from 10 --step 40 --function main\n"
+                               "  irscope-cli diff old.ll new.ll");
+    differ->add_option("SECOND", options.secondFile, "Another file; both then run no passes unless --passes is given")->type_name("");
+    addFrom(differ);
+
+    CLI::App *grapher = declare("graph", graph, "Write a graph as data or as a picture",
+                                "  irscope-cli graph a.c --function main -o main.svg\n"
+                                "  irscope-cli graph a.c --function main --step 40 --diff --format dot");
+    grapher->add_option("--kind", options.kind, "Which graph (default: cfg)")->check(CLI::IsMember({"cfg"}))->type_name("");
+    grapher->add_option("--format", options.format, "Default: by the extension of OUT, else dot")
+        ->check(CLI::IsMember({"json", "dot", "svg", "png"}))
+        ->type_name("");
+    grapher->add_option("--layout", options.layout, "Who lays out control flow (default: layered)")
+        ->check(CLI::IsMember({"layered", "graphviz"}))
+        ->type_name("");
+    grapher->add_flag("--diff", options.diff, "Merge the graph with the one before, and mark what changed");
+    grapher->add_option("-o,--output", options.output, "Write it here, not to standard output")->type_name("OUT");
+    addFrom(grapher);
+
+    declare("export", exportModule, "Write the module after a step as IR, assembly, an object or SPIR-V",
+            "  irscope-cli export a.c -o a.o\n  irscope-cli export a.c --target aarch64-linux-gnu --step 40 -o a.s\n"
+            "  irscope-cli export kernels.cl -o kernels.spv")
+        ->add_option("-o,--output", options.output, "A .ll, .bc, .s, .o, .spv or .spvasm file")
+        ->required()
+        ->type_name("OUT");
+}
+
+std::optional<Failure> chooseGraphFormat(Options &options) {
+    const std::string suffix = QFileInfo(QString::fromStdString(options.output)).suffix().toLower().toStdString();
+    if (options.format.empty() && (suffix == "json" || suffix == "svg" || suffix == "png"))
+        options.format = suffix;
+    if (options.format.empty())
+        options.format = options.json ? "json" : "dot";
+    options.json = options.format == "json" && options.output.empty();
+    if (options.format == "png" && options.output.empty() && isatty(STDOUT_FILENO))
+        return Failure{"a PNG cannot be shown in a terminal; give -o OUT", Failure::Kind::Usage};
+    return std::nullopt;
+}
+
+} // namespace
+
+int main(int argc, char **argv) {
+    CLI::App app("irscope shows what compiler passes do to LLVM IR.", "irscope-cli");
+    app.set_version_flag("--version", "irscope " IRSCOPE_VERSION);
+    app.require_subcommand(1);
+    app.footer("`irscope-cli COMMAND --help` gives a command's options.\n\n"
+               "Exit status: 0 done; 1 the input, pipeline or export was refused; 2 wrong usage;\n"
+               "3 a pass or back end crashed, hung or produced something invalid.");
+    Options options;
+    Command command = nullptr;
+    declareCommands(app, options, command);
+    if (const std::optional<int> status = parseArguments(app, argc, argv))
+        return *status;
+    if (const std::optional<Failure> failure = command == graph ? chooseGraphFormat(options) : std::nullopt)
+        return complain(*failure);
+
+    // Pictures need fonts, but never a display.
+    qputenv("QT_QPA_PLATFORM", "offscreen");
+    int qtArguments = 1;
+    const bool draws = options.format == "svg" || options.format == "png";
+    const std::unique_ptr<QCoreApplication> application =
+        draws ? std::make_unique<QGuiApplication>(qtArguments, argv) : std::make_unique<QCoreApplication>(qtArguments, argv);
+    std::ios::sync_with_stdio(false);
+    Invocation invocation(std::move(options));
+    const int status = command(invocation);
+    return std::cout.flush() ? status : complain({"cannot write to standard output"});
+}

@@ -1,0 +1,86 @@
+/// What the user has set up, with undo, and the run that follows from it.
+#pragma once
+
+#include "document/run.h"
+
+#include <QFileSystemWatcher>
+#include <QUndoStack>
+
+namespace irscope {
+
+/// What a command line can ask for that needs a run before it can be put into the settings.
+struct Wishes {
+    std::vector<std::string> disabled;
+    std::vector<StepIndex> skipped; ///< Numbered as in the run without skips.
+};
+
+class Document : public QObject {
+    Q_OBJECT
+
+public:
+    Document();
+    ~Document() override;
+
+    /// Takes a new input and forgets the undo history. Nothing runs until `start`.
+    void open(Input input, Settings settings, Wishes wishes = {});
+    /// Starts a new run in place of the old one.
+    void start();
+    /// Reads the file again, compiles it again if it is source, and starts a run.
+    void reload();
+    /// From now on, reloads whenever the file changes.
+    void watch();
+
+    /// An undoable change of the settings, followed by a run. Nothing happens if `change` changes nothing.
+    void edit(const QString &description, const std::function<void(Settings &)> &change);
+    void setPipelineText(const std::string &text);
+    void setTarget(const std::string &target);
+    /// Skips a step of `trace`, or stops skipping it. The failure says why it cannot be skipped.
+    [[nodiscard]] std::optional<Failure> toggleSkip(const Trace &trace, StepIndex step);
+
+    /// Runs again as far as `step`, and has the module there written out.
+    [[nodiscard]] std::unique_ptr<Run> exportAt(StepIndex step, ExportFormat format) const;
+
+    [[nodiscard]] bool isOpen() const { return !input_.name.empty(); }
+    [[nodiscard]] const Input &input() const { return input_; }
+    [[nodiscard]] const Settings &settings() const { return settings_; }
+    /// Null before the first `start`.
+    [[nodiscard]] Run *run() const { return run_.get(); }
+    /// Whether a run is under way, or another must follow it to grant the wishes.
+    [[nodiscard]] bool isBusy() const { return run_ && (run_->isRunning() || !wishes_.skipped.empty()); }
+    /// Why the last run failed, or a wish could not be granted.
+    [[nodiscard]] std::optional<Failure> failure() const;
+    /// Runs an event loop until it is not busy.
+    void wait();
+    QUndoStack &undoStack() { return undo_; }
+
+    Limits limits;
+
+signals:
+    void opened();
+    void settingsChanged();
+    void runStarted();
+    void progressed();
+    void finished();
+
+private:
+    class Edit;
+
+    /// Everything that the compiled form of a source file depends on, apart from the file.
+    [[nodiscard]] std::vector<std::string> compileKey() const;
+    [[nodiscard]] RunRequest request() const;
+    void runEnded();
+    void fileTouched();
+
+    Input input_;
+    Settings settings_;
+    Wishes wishes_;
+    std::optional<Failure> refusal_;
+    std::string compiled_;
+    std::vector<std::string> compiledKey_;
+    std::unique_ptr<Run> run_;
+    QUndoStack undo_;
+    std::unique_ptr<QFileSystemWatcher> watcher_;
+    QTimer settling_;
+};
+
+} // namespace irscope

@@ -1,0 +1,22 @@
+/// Reading inputs and writing results.
+#pragma once
+
+#include "model/protocol.h"
+
+#include <QString>
+
+#include <optional>
+
+namespace irscope {
+
+constexpr qint64 largestInput = qint64{1} << 30;
+
+/// The format comes from the extension, in any case; anything unknown is taken for IR. "-" is standard input.
+[[nodiscard]] Result<Input> readInput(const QString &path);
+
+[[nodiscard]] Result<ExportFormat> exportFormatOf(const QString &path);
+
+/// All or nothing: a file that is already there stays as it is unless the whole of the new one is written.
+[[nodiscard]] std::optional<Failure> writeFile(const QString &path, const std::string &bytes);
+
+} // namespace irscope

@@ -1,0 +1,50 @@
+#include "document/opt_command.h"
+
+#include "document/shell.h"
+#include "pipeline/clang.h"
+#include "pipeline/edit.h"
+#include "pipeline/text.h"
+
+namespace irscope {
+
+OptCommand optCommand(const Input &input, const Settings &settings) {
+    OptCommand command;
+    const Pipeline &pipeline = settings.pipeline;
+    const std::string passes = currentText(pipeline);
+    if (!isUnedited(pipeline))
+        forEachNode(pipeline.passes, [&](const PassNode &node) {
+            if (!willRun(pipeline, node.id))
+                return;
+            if (!node.unspelt.empty())
+                command.inexact.push_back("the preset's " + node.name + " has a setting with no spelling: " + node.unspelt);
+            if (node.isContainer() && !takesList(node))
+                command.inexact.push_back("opt runs " + node.name + " without the passes in it");
+        });
+    if (!settings.skips.empty())
+        command.inexact.emplace_back("opt cannot skip single steps, so it runs those that are skipped here");
+    if (settings.stripOptnone)
+        command.inexact.emplace_back("opt does not strip optnone first");
+
+    std::vector<std::string> opt = {"opt-22", "-S", "-passes=" + passes};
+    for (const std::string &plugin : settings.plugins)
+        opt.push_back("-load-pass-plugin=" + plugin);
+    opt.insert(opt.end(), settings.llvmOptions.begin(), settings.llvmOptions.end());
+    if (!settings.cpu.empty())
+        opt.push_back("-mcpu=" + settings.cpu);
+    if (!settings.features.empty())
+        opt.push_back("-mattr=" + settings.features);
+    const std::string triple = spellTarget(input, settings);
+    if (input.isSource()) {
+        std::vector<std::string> clang = clangArguments(input, settings, triple);
+        clang.insert(clang.begin(), "clang-22");
+        command.text = shellJoin(clang) + " | ";
+    } else if (!triple.empty()) {
+        opt.push_back("-mtriple=" + triple);
+        command.inexact.emplace_back("opt keeps the input's data layout and CPU when it is given another target");
+    }
+    opt.push_back(input.isSource() || input.path.empty() ? "-" : input.path);
+    command.text += shellJoin(opt);
+    return command;
+}
+
+} // namespace irscope

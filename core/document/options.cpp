@@ -1,0 +1,113 @@
+#include "document/options.h"
+
+#include "document/compile_commands.h"
+#include "document/files.h"
+
+#include <CLI/CLI.hpp>
+
+#include <QFileInfo>
+
+namespace irscope {
+
+void addRunOptions(CLI::App &app, RunOptions &options) {
+    Settings &settings = options.settings;
+    const auto run = [&](const char *name, auto &value, const char *type, const char *help) {
+        return app.add_option(name, value, help)->type_name(type)->allow_extra_args(false)->group("Run options");
+    };
+    app.add_option_function<std::string>(
+           "--passes", [&](const std::string &text) { options.passes = text; },
+           "The pipeline, as `opt -passes` takes it (default: default<O2>; empty: none)")
+        ->type_name("TEXT")
+        ->group("Run options");
+    run("--disable", options.wishes.disabled, "NAME", "Leave out every execution of this pass");
+    run("--skip", options.skipped, "N", "Skip one step, numbered as in the run without skips");
+    run("--target", settings.target, "TARGET", "native, opencl or a triple (default: the input's own)");
+    run("--cpu", settings.cpu, "NAME", "The processor to generate code for, or native");
+    run("--features", settings.features, "LIST", "Its features, such as +avx2,-fma");
+    run("--codegen-level", options.codegenLevel, "N", "How hard code generation tries (default: 2)")
+        ->check(CLI::Range(0, 3).description("0-3"));
+    run("--cflag", settings.compilerFlags, "FLAG", "A flag for the compiler of a source file, as in --cflag=-DNDEBUG");
+    run("--compile-commands", options.compileCommands, "JSON",
+        "Take such flags from this database (default: the nearest that lists the file; none: no database)");
+    run("--llvm-option", settings.llvmOptions, "OPTION", "One of LLVM's own, as in --llvm-option=-inline-threshold=0");
+    run("--load-pass-plugin", settings.plugins, "LIB", "Load a pass plugin, as opt does");
+    app.add_flag("--strip-optnone", settings.stripOptnone, "Let passes work on functions marked optnone")
+        ->group("Run options");
+    app.add_flag("--verify-each", settings.verifyEach, "Stop at the first step that leaves invalid IR")
+        ->group("Run options");
+    run("--timeout", options.limits.seconds, "SECONDS", "Stop a run that takes longer (default: 600; 0: never)")
+        ->check(CLI::NonNegativeNumber.description(""));
+    run("--memory-limit", options.limits.megabytes, "MIB", "Stop a run that needs more (default: half the machine's)");
+
+    app.add_option_function<std::uint32_t>(
+           "--step", [&](std::uint32_t step) { options.step = step; }, "The step; 0 is the input (default: the last)")
+        ->type_name("N");
+    app.add_option_function<std::string>(
+           "--function", [&](const std::string &name) { options.function = name; }, "The function, named without @")
+        ->type_name("NAME");
+}
+
+std::optional<int> parseArguments(CLI::App &app, int argc, char **argv) {
+    std::vector<std::string> arguments; // CLI11 wants them last first.
+    for (int i = argc - 1; i > 0; --i) {
+        std::string argument = argv[i];
+        // CLI11 would take the next argument for the value of "--passes=".
+        if (argument.starts_with("--") && argument.find('=') == argument.size() - 1) {
+            arguments.emplace_back();
+            argument.pop_back();
+        }
+        arguments.push_back(std::move(argument));
+    }
+    app.get_formatter()->column_width(30);
+    try {
+        app.parse(arguments);
+    } catch (const CLI::ParseError &error) {
+        return app.exit(error) == 0 ? 0 : static_cast<int>(Failure::Kind::Usage);
+    }
+    return std::nullopt;
+}
+
+Settings settingsFor(const Input &, const RunOptions &options) {
+    Settings settings = options.settings;
+    settings.pipeline = {.source = options.passes.value_or("default<O2>")};
+    settings.codegenLevel = options.codegenLevel;
+    // Without a slash the loader would search the system's libraries, and not here.
+    for (std::string &plugin : settings.plugins)
+        if (const QFileInfo file(QString::fromStdString(plugin)); file.exists())
+            plugin = file.absoluteFilePath().toStdString();
+    return settings;
+}
+
+std::optional<Failure> openFile(Document &document, const RunOptions &options, std::vector<std::string> &warnings) {
+    Result<Input> input = readInput(QString::fromStdString(options.file));
+    if (!input)
+        return input.failure();
+    Settings settings = settingsFor(*input, options);
+
+    const QString path = QString::fromStdString(input->path);
+    const bool named = !options.compileCommands.empty();
+    const bool wantsFlags = input->isSource() && !path.isEmpty() && options.compileCommands != "none";
+    const QString database = !wantsFlags ? QString()
+                             : named     ? QString::fromStdString(options.compileCommands)
+                                         : findCompileCommands(path);
+    if (!database.isEmpty()) {
+        const Result<std::vector<std::string>> flags = flagsFromDatabase(database, path);
+        if (flags)
+            settings.compilerFlags.insert(settings.compilerFlags.begin(), flags->begin(), flags->end());
+        else if (named)
+            return flags.failure();
+        else
+            warnings.push_back(flags.failure().message);
+        if (flags && flags->empty() && named)
+            warnings.push_back(options.compileCommands + " has no flags for " + input->name);
+    }
+
+    Wishes wishes = options.wishes;
+    for (const std::uint32_t step : options.skipped)
+        wishes.skipped.push_back(StepIndex{step});
+    document.limits = options.limits;
+    document.open(std::move(*input), std::move(settings), std::move(wishes));
+    return std::nullopt;
+}
+
+} // namespace irscope

@@ -1,0 +1,112 @@
+#include "document/run.h"
+
+#include "document/worker.h"
+#include "model/overloaded.h"
+
+#include <QEventLoop>
+
+#include <unistd.h>
+
+namespace irscope {
+
+Run::Run(RunRequest request, Limits limits)
+    : worker_(std::make_unique<Worker>([this](Record &record) { receive(record); })) {
+    const auto memory = static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGE_SIZE);
+    request.memoryLimit = limits.megabytes != 0 ? limits.megabytes << 20 : memory / 2;
+    worker_->ask(std::move(request));
+
+    progress_.setSingleShot(true);
+    progress_.setInterval(50);
+    connect(&progress_, &QTimer::timeout, this, &Run::progressed);
+    connect(worker_.get(), &Worker::received, this, [this] {
+        if (!progress_.isActive())
+            progress_.start();
+    });
+    connect(worker_.get(), &Worker::ended, this, [this](const QString &how) { finish(how.toStdString()); });
+    connect(&deadline_, &QTimer::timeout, this, [this, limits] {
+        stop("timed out: it was still running after " + QString::number(limits.seconds).toStdString() +
+             " s, the limit that --timeout sets");
+    });
+    if (limits.seconds > 0)
+        deadline_.start(static_cast<int>(std::clamp(limits.seconds * 1000, 1.0, 2e9)));
+}
+
+Run::~Run() = default;
+
+void Run::cancel() {
+    if (!running_)
+        return;
+    cancelled_ = true;
+    stop("was cancelled");
+}
+
+void Run::stop(const std::string &reason) {
+    deadline_.stop();
+    stopReason_ = reason;
+    worker_->kill();
+}
+
+void Run::wait() {
+    QEventLoop loop;
+    connect(this, &Run::finished, &loop, &QEventLoop::quit);
+    if (running_)
+        loop.exec();
+}
+
+std::string Run::activity() const {
+    if (!inStep())
+        return phase_.activity;
+    const StepStart &step = (*trace_)[trace_->latest()].start;
+    return "step " + std::to_string(number(trace_->latest())) + ": " + (*trace_)[step.pass] + " on " +
+           (*trace_)[step.unit];
+}
+
+std::string Run::culprit() const {
+    if (!inStep())
+        return "while " + phase_.activity + ", the worker";
+    const StepStart &step = (*trace_)[trace_->latest()].start;
+    return "step " + std::to_string(number(trace_->latest())) + ": the pass " + (*trace_)[step.pass] + " on " +
+           (*trace_)[step.unit];
+}
+
+void Run::receive(Record &record) {
+    if (const auto *output = std::get_if<record::Output>(&record))
+        outputRead_ = output->bytesRead;
+    if (trace_->append(record))
+        return;
+    std::visit(Overloaded{
+                   [&](record::Phase &phase) { phase_ = std::move(phase); },
+                   [&](record::Compiled &module) { emit compiled(module.module); },
+                   [&](Pipeline &pipeline) { emit opened(pipeline); },
+                   [&](record::Warning &warning) { warnings_.push_back(std::move(warning.message)); },
+                   [&](record::Exported &file) { exported_ = std::move(file.bytes); },
+                   [&](Failure &failure) { failure_ = std::move(failure); },
+                   [&](record::Done &) { done_ = true; },
+                   [](auto &) {},
+               },
+               record);
+}
+
+void Run::finish(const std::string &how) {
+    deadline_.stop();
+    progress_.stop();
+    cancelled_ &= !done_;
+    if (!done_) {
+        Record lastWords = record::Output{worker_->outputFrom(outputRead_)};
+        trace_->append(lastWords);
+        if (!failure_)
+            failure_ = {culprit() + ' ' + (stopReason_.empty() ? how : stopReason_), Failure::Kind::Broken};
+        else if (inStep())
+            failure_->message = culprit() + " failed: " + failure_->message;
+        else if (failure_->kind == Failure::Kind::Broken)
+            failure_->message = "while " + phase_.activity + ": " + failure_->message;
+        if (phase_.blamesInput && stopReason_.empty())
+            failure_->kind = Failure::Kind::Refused;
+        if (inStep())
+            trace_->failLatestStep();
+    }
+    running_ = false;
+    emit finished();
+}
+
+} // namespace irscope

@@ -1,0 +1,73 @@
+/// One run of a pipeline in a worker of its own: the trace as it grows, and how the run ended.
+#pragma once
+
+#include "model/trace.h"
+
+#include <QObject>
+#include <QTimer>
+
+#include <memory>
+
+namespace irscope {
+
+class Worker;
+
+struct Limits {
+    double seconds = 600;        ///< For a whole run; 0 for no limit.
+    std::uint64_t megabytes = 0; ///< 0 for half of the machine's memory.
+};
+
+class Run : public QObject {
+    Q_OBJECT
+
+public:
+    Run(RunRequest request, Limits limits);
+    ~Run() override;
+
+    /// Stops the run. The steps so far stay.
+    void cancel();
+    /// Runs an event loop until the run has ended.
+    void wait();
+
+    [[nodiscard]] bool isRunning() const { return running_; }
+    [[nodiscard]] bool wasCancelled() const { return cancelled_; }
+    [[nodiscard]] const std::optional<Failure> &failure() const { return failure_; }
+    [[nodiscard]] const std::vector<std::string> &warnings() const { return warnings_; }
+    /// What the worker is doing, such as "compiling a.c" or "step 12: sroa on main".
+    [[nodiscard]] std::string activity() const;
+
+    [[nodiscard]] std::shared_ptr<const Trace> trace() const { return trace_; }
+    /// The last step of which all is known.
+    [[nodiscard]] StepIndex reached() const { return running_ ? previous(trace_->latest()) : trace_->latest(); }
+    [[nodiscard]] const std::string &exported() const { return exported_; }
+
+signals:
+    void compiled(const std::string &module);
+    void opened(const irscope::Pipeline &pipeline);
+    /// At most some twenty times a second.
+    void progressed();
+    void finished();
+
+private:
+    void receive(Record &record);
+    void stop(const std::string &reason);
+    void finish(const std::string &how);
+    [[nodiscard]] bool inStep() const { return !(*trace_)[trace_->latest()].ended; }
+    [[nodiscard]] std::string culprit() const;
+
+    std::shared_ptr<Trace> trace_ = std::make_shared<Trace>();
+    std::unique_ptr<Worker> worker_;
+    QTimer deadline_;
+    QTimer progress_;
+    record::Phase phase_{"starting"};
+    std::uint64_t outputRead_ = 0;
+    std::string stopReason_;
+    std::string exported_;
+    std::vector<std::string> warnings_;
+    std::optional<Failure> failure_;
+    bool done_ = false;
+    bool running_ = true;
+    bool cancelled_ = false;
+};
+
+} // namespace irscope

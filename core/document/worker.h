@@ -1,0 +1,49 @@
+/// One worker process, seen from the program that owns it.
+#pragma once
+
+#include "model/protocol.h"
+
+#include <QObject>
+#include <QPointer>
+#include <QProcess>
+#include <QTemporaryFile>
+
+#include <functional>
+
+namespace irscope {
+
+class Worker : public QObject {
+    Q_OBJECT
+
+public:
+    /// Records are handed over on this thread, a few milliseconds' worth at a time. `receive` must not delete this.
+    explicit Worker(std::function<void(Record &)> receive);
+    /// Kills the process without waiting for it.
+    ~Worker() override;
+
+    void ask(const Request &request);
+    /// The records that it has already sent still arrive, and then `ended`.
+    void kill();
+    /// What it wrote to standard output and standard error from this byte on. Only for after its end.
+    [[nodiscard]] std::string outputFrom(std::uint64_t offset);
+
+signals:
+    /// A batch of records has been handed over.
+    void received();
+    /// After the last record. `how` completes "the worker ...", as in "crashed (SIGSEGV)".
+    void ended(const QString &how);
+
+private:
+    void read();
+
+    std::function<void(Record &)> receive_;
+    QPointer<QProcess> process_;
+    QTemporaryFile output_;
+    std::string bytes_;
+    std::size_t taken_ = 0;
+    QString end_;
+    bool scheduled_ = false;
+    bool over_ = false;
+};
+
+} // namespace irscope

@@ -1,0 +1,30 @@
+#include "pipeline/clang.h"
+
+#include "pipeline/text.h"
+
+namespace irscope {
+
+std::string spellTarget(const Input &input, const Settings &settings) {
+    if (settings.target == "opencl" || (settings.target.empty() && input.format == Input::Format::OpenCl))
+        return "spirv64-unknown-unknown";
+    return settings.target == "native" ? "" : settings.target;
+}
+
+std::vector<std::string> clangArguments(const Input &input, const Settings &settings, const std::string &triple) {
+    const char *language = input.format == Input::Format::Cxx ? "c++" : input.format == Input::Format::OpenCl ? "cl" : "c";
+    std::vector<std::string> arguments = {"-S",      "-emit-llvm",           "-" + optimisationLevel(settings.pipeline.source),
+                                          "-Xclang", "-disable-llvm-passes", "-fno-discard-value-names",
+                                          "-x",      language};
+    if (!triple.empty())
+        arguments.push_back("--target=" + triple);
+    // The driver's own flag for this is -march on some targets and -mcpu on others.
+    if (!settings.cpu.empty() && settings.cpu != "native")
+        arguments.insert(arguments.end(), {"-Xclang", "-target-cpu", "-Xclang", settings.cpu});
+    else if (!settings.cpu.empty())
+        arguments.emplace_back("-march=native");
+    arguments.insert(arguments.end(), settings.compilerFlags.begin(), settings.compilerFlags.end());
+    arguments.insert(arguments.end(), {"-o", "-", input.path.empty() ? "-" : input.path});
+    return arguments;
+}
+
+} // namespace irscope

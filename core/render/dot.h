@@ -1,0 +1,18 @@
+/// Graphs in Graphviz's DOT language.
+#pragma once
+
+#include "diff/flow.h"
+
+#include <QStringList>
+
+namespace irscope {
+
+[[nodiscard]] std::string dotOf(const Flow &flow);
+
+/// A quoted label of left-justified rows, in which nothing has a meaning for Graphviz.
+[[nodiscard]] QString dotLabel(const QStringList &rows);
+
+/// The attributes that show a node's or edge's fate, each with a comma before it.
+[[nodiscard]] QString dotStyle(Fate fate);
+
+} // namespace irscope

@@ -1,0 +1,202 @@
+#include "render/order_picture.h"
+
+#include "render/routes.h"
+
+#include <QPainter>
+#include <QPainterPath>
+
+#include <unordered_map>
+
+namespace irscope {
+namespace {
+
+using Column = OrderPicture::Column;
+using Arc = BlockOrder::Arc;
+
+constexpr double rowHeight = OrderPicture::rowHeight;
+constexpr double ribbonWidth = 44;
+constexpr double bracketStep = 6;
+constexpr double margin = 6;
+
+Column columnOf(const Listing &listing, const Listing &other) {
+    const auto rowsOf = [](const Listing &of) {
+        std::unordered_map<ValueId, int> rows;
+        for (const ListedBlock &block : of.blocks)
+            rows.emplace(block.id, rows.size());
+        return rows;
+    };
+    const auto rows = rowsOf(listing);
+    const auto partners = rowsOf(other);
+    Column column;
+    Graph graph{.nodes = std::vector<Size>(listing.blocks.size())};
+    for (const ListedBlock &block : listing.blocks) {
+        column.entries.push_back({block.id, displayed(block.name), partners.contains(block.id) ? partners.at(block.id) : -1});
+        for (const ListedBlock::Exit &exit : block.exits)
+            if (rows.contains(exit.target))
+                graph.edges.push_back({rows.at(block.id), rows.at(exit.target)});
+    }
+    column.order = analyseOrder(graph);
+    return column;
+}
+
+/// One column. From the middle of the picture outwards come the names, the brackets and the arcs.
+class ColumnPainter {
+public:
+    ColumnPainter(QPainter &painter, const Column &column, bool isAfter, const QRectF &visible, const Theme &theme, int depth, int lanes)
+        : painter_(painter), column_(column), isAfter_(isAfter), visible_(visible), theme_(theme) {
+        const double room = (visible.width() - ribbonWidth) / 2 - margin;
+        const double arcs = std::min(14 + lanes * 7.0, room * 0.36);
+        depthShown_ = std::min(depth, 5);
+        laneStep_ = (arcs - 14) / std::max(lanes, 1);
+        names_ = room - arcs - depthShown_ * bracketStep;
+    }
+
+    void paint(ValueId selected) {
+        int selectedRow = -1;
+        for (int row = 0; row < std::ssize(column_.entries); ++row) {
+            if (column_.entries[row].id == selected)
+                selectedRow = row;
+            if (sees(row, row))
+                paintName(row, row == selectedRow);
+        }
+        for (const BlockOrder::Bracket &bracket : column_.order.brackets)
+            if (bracket.depth <= depthShown_ && sees(bracket.first, bracket.last))
+                paintBracket(bracket);
+        for (const Arc &arc : column_.order.arcs)
+            if (sees(std::min(arc.from, arc.to), std::max(arc.from, arc.to)))
+                paintArc(arc, arc.from == selectedRow || arc.to == selectedRow);
+    }
+
+private:
+    [[nodiscard]] double x(double outwards) const {
+        return visible_.center().x() + (isAfter_ ? 1 : -1) * (ribbonWidth / 2 + outwards);
+    }
+    [[nodiscard]] bool sees(int first, int last) const {
+        return (last + 1) * rowHeight >= visible_.top() && first * rowHeight <= visible_.bottom();
+    }
+
+    void paintName(int row, bool selected) {
+        const Column::Entry &entry = column_.entries[row];
+        const Mark mark = entry.partner < 0 ? (isAfter_ ? Mark::Added : Mark::Removed)
+                          : entry.moved     ? (isAfter_ ? Mark::MovedTo : Mark::MovedFrom)
+                                            : Mark::Same;
+        const QRectF box = QRectF(QPointF(x(0), row * rowHeight + 2), QPointF(x(names_), (row + 1) * rowHeight - 2)).normalized();
+        painter_.setBrush(theme_.wash(theme_.of(mark), mark == Mark::Same ? 0.1F : 0.24F));
+        painter_.setPen(selected ? QPen(theme_.accent, 2) : QPen(mark == Mark::Same ? theme_.rule : theme_.of(mark), 1));
+        painter_.drawRect(box);
+        painter_.setPen(theme_.ink);
+        const QString text = mark == Mark::Same ? entry.name : signOf(mark) + (' ' + entry.name);
+        painter_.drawText(box.adjusted(4, 0, 0, 0), Qt::AlignVCenter | Qt::TextSingleLine,
+                          painter_.fontMetrics().elidedText(text, Qt::ElideMiddle, int(box.width()) - 6));
+    }
+
+    /// A split loop's stretches are open where they break off, and drawn as a warning.
+    void paintBracket(const BlockOrder::Bracket &bracket) {
+        const double outer = x(names_ + (depthShown_ - bracket.depth + 1) * bracketStep - 1);
+        const double inner = outer + (isAfter_ ? -4 : 4);
+        const double top = bracket.first * rowHeight + 2;
+        const double bottom = (bracket.last + 1) * rowHeight - 2;
+        const bool whole = bracket.opens && bracket.closes;
+        painter_.setPen(QPen(whole ? theme_.loop : theme_.removed, whole ? 2 : 3, Qt::SolidLine, Qt::FlatCap, Qt::MiterJoin));
+        painter_.drawPolyline(QPolygonF({{bracket.opens ? inner : outer, top}, {outer, top}, {outer, bottom}, {bracket.closes ? inner : outer, bottom}}));
+    }
+
+    void paintArc(const Arc &arc, bool selected) {
+        const double start = names_ + depthShown_ * bracketStep + 2;
+        const double from = (arc.from + 0.65) * rowHeight;
+        const double to = (arc.to + 0.35) * rowHeight;
+        const bool backward = arc.kind == Arc::Kind::Backward;
+        const QPen pen(selected ? theme_.accent : backward ? theme_.loop : theme_.faint, selected || backward ? 1.6 : 1,
+                       backward ? Qt::DashDotLine : Qt::SolidLine);
+        if (arc.kind == Arc::Kind::FallThrough) {
+            painter_.setPen(QPen(pen.color(), 3));
+            painter_.drawLine(QLineF(x(names_ / 2), arc.to * rowHeight - 1, x(names_ / 2), arc.to * rowHeight + 1));
+            return;
+        }
+        const double lane = x(start + 12 + arc.lane * laneStep_);
+        // Only the visible stretch of a long arc is worth dashing.
+        const auto clamped = [&](double y) { return std::clamp(y, visible_.top() - rowHeight, visible_.bottom() + rowHeight); };
+        drawRoute(painter_, {{{x(start), clamped(from)}, {lane, clamped(from)}, {lane, clamped(to)}, {x(start), clamped(to)}}}, pen);
+    }
+
+    QPainter &painter_;
+    const Column &column_;
+    bool isAfter_;
+    QRectF visible_;
+    const Theme &theme_;
+    double names_ = 0;
+    double laneStep_ = 0;
+    int depthShown_ = 0;
+};
+
+QString counted(int count, const char *noun) {
+    return QStringLiteral("%1 %2%3").arg(count).arg(noun, count == 1 ? "" : "s");
+}
+
+} // namespace
+
+OrderPicture::OrderPicture(const Comparison &comparison)
+    : before_(columnOf(comparison.before, comparison.after)), after_(columnOf(comparison.after, comparison.before)) {
+    const std::vector<bool> moved = movedBlocks(comparison);
+    for (std::size_t row = 0; row < moved.size(); ++row)
+        if (moved[row])
+            after_.entries[row].moved = before_.entries[after_.entries[row].partner].moved = true;
+}
+
+double OrderPicture::height() const {
+    return double(std::max(before_.entries.size(), after_.entries.size())) * rowHeight + margin;
+}
+
+void OrderPicture::paintHeading(QPainter &painter, double width, const Theme &theme) const {
+    painter.fillRect(QRectF(0, 0, width, headingHeight - 4), theme.panel);
+    const QFont plain = painter.font();
+    QFont bold = plain;
+    bold.setBold(true);
+    for (const Column *column : {&before_, &after_}) {
+        const bool isAfter = column == &after_;
+        const int align = (isAfter ? Qt::AlignLeft : Qt::AlignRight) | Qt::AlignVCenter;
+        QRectF row(isAfter ? (width + ribbonWidth) / 2 : 0, 3, (width - ribbonWidth) / 2, 16.5);
+        const BlockOrder &order = column->order;
+        for (const QString &text : {QString(isAfter ? "After" : "Before"), counted(order.fallThroughs, "fall-through"),
+                                    counted(order.backwardJumps, "backward jump"), counted(order.splitLoops, "split loop")}) {
+            const bool warns = order.splitLoops > 0 && text.contains("split");
+            painter.setFont(row.top() < 4 || warns ? bold : plain);
+            painter.setPen(warns ? theme.removed : theme.ink);
+            painter.drawText(row, align, text);
+            row.translate(0, row.height());
+        }
+    }
+    painter.setFont(plain);
+}
+
+void OrderPicture::paintRows(QPainter &painter, const QRectF &visible, const Theme &theme, ValueId selected) const {
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setFont(codeFont(11));
+    const double middle = visible.center().x();
+    for (const bool moved : {false, true})
+        for (std::size_t row = 0; row < after_.entries.size(); ++row) {
+            const Column::Entry &entry = after_.entries[row];
+            const double from = (entry.partner + 0.5) * rowHeight;
+            const double to = (double(row) + 0.5) * rowHeight;
+            if (entry.partner < 0 || entry.moved != moved || std::max(from, to) < visible.top() - rowHeight ||
+                std::min(from, to) > visible.bottom() + rowHeight)
+                continue;
+            QPainterPath ribbon({middle - ribbonWidth / 2, from});
+            ribbon.cubicTo({middle, from}, {middle, to}, {middle + ribbonWidth / 2, to});
+            QColor colour = entry.id == selected ? theme.accent : moved ? theme.moved : theme.faint;
+            colour.setAlphaF(entry.id == selected || moved ? 0.75F : 0.16F);
+            painter.strokePath(ribbon, QPen(colour, moved ? 4 : 9, Qt::SolidLine, Qt::FlatCap));
+        }
+    const int depth = std::max(before_.order.depth, after_.order.depth);
+    const int lanes = std::max(before_.order.lanes, after_.order.lanes);
+    ColumnPainter(painter, before_, false, visible, theme, depth, lanes).paint(selected);
+    ColumnPainter(painter, after_, true, visible, theme, depth, lanes).paint(selected);
+}
+
+const Column::Entry *OrderPicture::entryAt(QPointF point, double width) const {
+    const Column &column = point.x() < width / 2 ? before_ : after_;
+    const double row = point.y() / rowHeight;
+    return row >= 0 && row < double(column.entries.size()) ? &column.entries[std::size_t(row)] : nullptr;
+}
+
+} // namespace irscope
