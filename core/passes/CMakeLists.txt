@@ -7,6 +7,19 @@ irscope_library(passes
     block_layout/block_layout.cpp
     block_layout/break_blocks.cpp
     block_layout/graph.cpp
+    resources/access.cpp
+    resources/address_spaces.cpp
+    resources/builtins.cpp
+    resources/direct_resource_access.cpp
+    resources/entry_point.cpp
+    resources/functions.cpp
+    resources/kernel_plan.cpp
+    resources/map_resources.cpp
+    resources/parameter_plan.cpp
+    resources/places.cpp
+    resources/resource.cpp
+    resources/specialize.cpp
+    resources/work_items.cpp
   USES llvm_headers)
 
 # The same passes for `opt -load-pass-plugin`.

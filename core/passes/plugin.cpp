@@ -1,4 +1,4 @@
-/// The entry point through which opt and clang load the project's passes.
+/// The entry point through which opt loads the project's passes.
 #include "passes/registry.h"
 
 #include <llvm/Plugins/PassPlugin.h>

@@ -1,6 +1,8 @@
 #include "passes/registry.h"
 
 #include "passes/block_layout/block_layout.h"
+#include "passes/resources/direct_resource_access.h"
+#include "passes/resources/map_resources.h"
 
 #include <llvm/Passes/PassBuilder.h>
 
@@ -60,6 +62,13 @@ constexpr std::array table{
                          "Reorders blocks for a SIMD GPU: branches point forward, each loop is one run and "
                          "the return is last. Polled atomic writes and small break blocks move into their "
                          "loop."),
+    row<MapResourcesPass>(
+        "local-size=XxYxZ;local-elements=N",
+        "Turns OpenCL kernels into Vulkan compute entry points. Pointer arguments become bound buffers, "
+        "values become push constants, and builtins take their Vulkan form."),
+    row<DirectResourceAccessPass>("specialize",
+                                  "Makes a helper fetch a resource itself when every call passes it the same "
+                                  "one. With specialize, calls that differ get copies of the helper."),
 };
 
 const OwnPass *passOf(StringRef element) {

@@ -1,5 +1,7 @@
 #include "fixture.h"
 
+#include <QRegularExpression>
+
 namespace irscope::test {
 
 Outcome opt(const QString &passes, const QByteArray &module, const QStringList &options) {
@@ -17,6 +19,25 @@ bool reportsChange(const QString &passes, const QByteArray &module) {
     const QString watched = passes.left(last) + "require<no-op-module>," + passes.mid(last);
     return opt(watched, module, {"-debug-pass-manager"})
         .err.contains("Invalidating analysis: NoOpModuleAnalysis");
+}
+
+QByteArray compileOpenCl(const QByteArray &code, const QStringList &flags) {
+    const QString keepPlain = flags.contains("-O0") ? "-disable-O0-optnone" : "-disable-llvm-passes";
+    const Outcome outcome =
+        run(llvmTool("clang"),
+            flags + QStringList{"-target", "spirv64", "-cl-std=CL1.2", "-Xclang", keepPlain,
+                                "-fno-discard-value-names", "-S", "-emit-llvm", "-x", "cl", "-", "-o", "-"},
+            code);
+    if (outcome.status != 0)
+        qFatal("clang failed: %s", outcome.err.constData());
+    return outcome.out;
+}
+
+QString definitionOf(const QByteArray &module, const QString &function) {
+    const QRegularExpression pattern("^define [^@]*@" + QRegularExpression::escape(function) + R"(\(.*?^\})",
+                                     QRegularExpression::MultilineOption |
+                                         QRegularExpression::DotMatchesEverythingOption);
+    return pattern.match(module).captured();
 }
 
 } // namespace irscope::test

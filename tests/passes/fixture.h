@@ -11,4 +11,11 @@ Outcome opt(const QString &passes, const QByteArray &module, const QStringList &
 /// Whether the last pass of the pipeline told the pass manager of a change.
 bool reportsChange(const QString &passes, const QByteArray &module);
 
+/// OpenCL C as clang leaves it for irscope: with `-O2` none of its passes have run, with `-O0` its inliner
+/// has.
+QByteArray compileOpenCl(const QByteArray &code, const QStringList &flags = {"-O2"});
+
+/// The text of one function's definition; empty if there is none.
+QString definitionOf(const QByteArray &module, const QString &function);
+
 } // namespace irscope::test

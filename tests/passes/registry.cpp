@@ -27,6 +27,10 @@ private slots:
         QTest::newRow("function pass first") << "block-layout,dce" << "function(block-layout,dce)";
         QTest::newRow("after a module pass")
             << "globaldce,block-layout" << "globaldce,function(block-layout)";
+        for (const char *same : {"map-resources", "map-resources<local-size=8x4x1;local-elements=32>",
+                                 "map-resources<local-elements=1>", "direct-resource-access",
+                                 "direct-resource-access<specialize>"})
+            QTest::newRow(same) << same << same;
     }
 
     void pipelinesPrintWithTheirParameters() {
@@ -42,6 +46,12 @@ private slots:
         QTest::addColumn<QString>("element");
         QTest::addColumn<QString>("message");
         QTest::newRow("takes none") << "block-layout<fast>" << "'fast': there is no such parameter";
+        QTest::newRow("misspelt") << "direct-resource-access<specialise>" << "the pass takes specialize";
+        QTest::newRow("no length") << "map-resources<local-elements>" << "must be a positive number";
+        QTest::newRow("negative length") << "map-resources<local-elements=-4>" << "must be a positive number";
+        for (const QString size : {"8x8", "8x8x1x1", "0x1x1", "axbxc", "", "99999999999x1x1"})
+            QTest::addRow("size %s", qPrintable(size))
+                << "map-resources<local-size=" + size + ">" << "three positive numbers";
     }
 
     void badParametersAreExplained() {

@@ -1,0 +1,217 @@
+#include "passes/resources/access.h"
+
+#include "passes/resources/mangling.h"
+
+#include <llvm/IR/GlobalAlias.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/IntrinsicsSPIRV.h>
+
+#include <map>
+
+using namespace llvm;
+
+namespace irscope {
+namespace {
+
+enum Effect : unsigned { None = 0, Read = 1, Write = 2, Atomic = 4, Escape = 8 };
+
+bool canCarry(const Type &type) {
+    return type.isPtrOrPtrVectorTy() || isa<TargetExtType>(type);
+}
+
+const GlobalVariable *globalUnder(const Value *value) {
+    while (isa<ConstantExpr, GlobalAlias>(value) && value->getType()->isPtrOrPtrVectorTy())
+        value = cast<Constant>(value)->getOperand(0);
+    return dyn_cast<GlobalVariable>(value);
+}
+
+/// What a call does through an argument, if the callee is an intrinsic or a builtin that is known to access
+/// it.
+std::optional<unsigned> effectOfCall(const CallBase &call, unsigned argument) {
+    const Function *callee = call.getCalledFunction();
+    if (!callee || !callee->isDeclaration())
+        return std::nullopt;
+    if (const auto *intrinsic = dyn_cast<IntrinsicInst>(&call)) {
+        if (intrinsic->getIntrinsicID() == Intrinsic::spv_resource_load_typedbuffer)
+            return Read;
+        if (intrinsic->getIntrinsicID() == Intrinsic::spv_resource_store_typedbuffer)
+            return Write;
+        if (intrinsic->isAssumeLikeIntrinsic() || call.doesNotAccessMemory() || argument >= call.arg_size())
+            return None;
+        const bool reads = !call.onlyWritesMemory() && !call.onlyWritesMemory(argument);
+        const bool writes = !call.onlyReadsMemory() && !call.onlyReadsMemory(argument);
+        return (reads ? Read : None) | (writes ? Write : None);
+    }
+    const StringRef name = demangleBuiltin(callee->getName()).name;
+    // OpenCL's builtins are overloaded, hence mangled; a plain `atomic_add` is somebody's own function.
+    if (name == callee->getName())
+        return std::nullopt;
+    if (name.starts_with("atomic_") || name.starts_with("atom_") || name.starts_with("__spirv_Atomic"))
+        return argument == 0 ? Atomic : Read | Write;
+    if (name.starts_with("vload") || name.starts_with("read_image"))
+        return Read;
+    if (name.starts_with("vstore") || name.starts_with("write_image"))
+        return Write;
+    return std::nullopt;
+}
+
+class Analysis {
+public:
+    explicit Analysis(const Function &function) {
+        for (const Argument &argument : function.args())
+            if (canCarry(*argument.getType())) {
+                starts_.push_back({&argument});
+                result_.parameters.push_back({&argument});
+            }
+        for (const Instruction &instruction : instructions(function))
+            findStarts(instruction);
+        for (unsigned origin = 0; origin < starts_.size(); ++origin)
+            spread(origin);
+        for (const Instruction &instruction : instructions(function))
+            record(instruction);
+    }
+
+    FunctionAccesses take() { return std::move(result_); }
+
+private:
+    /// Origins number the parameters first, then the resources.
+    unsigned originOf(const Value &globalOrFetch) {
+        const auto [known, isNew] = roots_.try_emplace(&globalOrFetch);
+        if (isNew) {
+            IrResource resource = *resourceOf(globalOrFetch);
+            const auto [entry, isFirst] = identities_.try_emplace(resource.identity, starts_.size());
+            if (isFirst) {
+                starts_.emplace_back();
+                result_.resources.push_back({std::move(resource)});
+            }
+            known->second = entry->second;
+        }
+        return known->second;
+    }
+
+    void findStarts(const Instruction &instruction) {
+        if (isResourceFetch(instruction)) {
+            const unsigned origin = originOf(instruction);
+            starts_[origin].push_back(&instruction);
+            return;
+        }
+        for (const Use &use : instruction.operands())
+            if (const GlobalVariable *global = globalUnder(use)) {
+                const unsigned origin = originOf(*global);
+                if (const Value *next = flowsInto(use))
+                    starts_[origin].push_back(next);
+            }
+    }
+
+    bool isSlot(const Value *pointer) {
+        const auto *slot = dyn_cast<AllocaInst>(pointer);
+        if (!slot)
+            return false;
+        const auto [entry, isNew] = slots_.try_emplace(slot);
+        if (isNew)
+            entry->second = all_of(slot->uses(), [](const Use &use) {
+                const auto *user = cast<Instruction>(use.getUser());
+                return isa<LoadInst>(user) || user->isLifetimeStartOrEnd() ||
+                       (isa<StoreInst>(user) && use.getOperandNo() == StoreInst::getPointerOperandIndex());
+            });
+        return entry->second;
+    }
+
+    /// The value that carries on what this operand carries. A slot stands for what is in it.
+    const Value *flowsInto(const Use &use) {
+        const User *user = use.getUser();
+        if (const auto *store = dyn_cast<StoreInst>(user))
+            return use.getOperandNo() == 0 && isSlot(store->getPointerOperand()) ? store->getPointerOperand()
+                                                                                 : nullptr;
+        const bool forwards = isa<GetElementPtrInst, CastInst, FreezeInst, PHINode, SelectInst>(user) ||
+                              isGetPointer(*user) || (isa<LoadInst>(user) && isa<AllocaInst>(use));
+        return forwards && canCarry(*user->getType()) ? user : nullptr;
+    }
+
+    void spread(unsigned origin) {
+        for (auto &open = starts_[origin]; !open.empty();) {
+            const Value *value = open.pop_back_val();
+            auto &origins = carried_[value];
+            if (!origins.empty() && origins.back() == origin)
+                continue;
+            origins.push_back(origin);
+            for (const Use &use : value->uses())
+                if (const Value *next = flowsInto(use))
+                    open.push_back(next);
+        }
+    }
+
+    SmallVector<unsigned, 1> originsOf(const Value *value) {
+        if (const GlobalVariable *global = globalUnder(value))
+            return {originOf(*global)};
+        return isa<AllocaInst>(value) ? SmallVector<unsigned, 1>() : carried_.lookup(value);
+    }
+
+    unsigned effectOf(const Use &use) {
+        const auto *user = cast<Instruction>(use.getUser());
+        if (flowsInto(use) || isa<ICmpInst>(user))
+            return None;
+        if (const auto *call = dyn_cast<CallBase>(user))
+            return effectOfCall(*call, use.getOperandNo()).value_or(None);
+        const bool isAddress =
+            isa<StoreInst>(user)
+                ? use.getOperandNo() == StoreInst::getPointerOperandIndex()
+                : isa<LoadInst, AtomicRMWInst, AtomicCmpXchgInst>(user) && use.getOperandNo() == 0;
+        if (!isAddress)
+            return Escape;
+        if (user->isAtomic())
+            return Atomic;
+        return isa<LoadInst>(user) ? Read : Write;
+    }
+
+    void note(unsigned origin, unsigned effect, const Instruction &instruction) {
+        const size_t parameters = result_.parameters.size();
+        Accesses &accesses = origin < parameters ? result_.parameters[origin].accesses
+                                                 : result_.resources[origin - parameters].accesses;
+        for (const auto &[bit, list] :
+             {std::pair(Read, &accesses.reads), std::pair(Write, &accesses.writes),
+              std::pair(Atomic, &accesses.atomics), std::pair(Escape, &accesses.escapes)})
+            if ((effect & bit) && (list->empty() || list->back() != &instruction))
+                list->push_back(&instruction);
+    }
+
+    void record(const Instruction &instruction) {
+        if (isResourceFetch(instruction))
+            return;
+        if (const auto *call = dyn_cast<CallBase>(&instruction); call && !effectOfCall(*call, 0)) {
+            recordCall(*call);
+            return;
+        }
+        for (const Use &use : instruction.operands())
+            if (canCarry(*use->getType()))
+                for (const unsigned origin : originsOf(use))
+                    note(origin, effectOf(use), instruction);
+    }
+
+    void recordCall(const CallBase &call) {
+        FunctionAccesses::Call found{
+            &call, dyn_cast<Function>(call.getCalledOperand()->stripPointerCastsAndAliases())};
+        const unsigned parameters = result_.parameters.size();
+        for (const Use &argument : call.args())
+            for (const unsigned origin : originsOf(argument))
+                found.carried.push_back({argument.getOperandNo(), origin < parameters,
+                                         origin < parameters ? origin : origin - parameters});
+        result_.calls.push_back(std::move(found));
+    }
+
+    FunctionAccesses result_;
+    std::vector<SmallVector<const Value *, 2>> starts_; ///< By origin: the values still to spread it from.
+    DenseMap<const Value *, unsigned> roots_;
+    std::map<ResourceIdentity, unsigned> identities_;
+    DenseMap<const Value *, SmallVector<unsigned, 1>> carried_;
+    DenseMap<const AllocaInst *, bool> slots_;
+};
+
+} // namespace
+
+FunctionAccesses findAccesses(const Function &function) {
+    return Analysis(function).take();
+}
+
+} // namespace irscope

@@ -1,0 +1,147 @@
+#include "passes/resources/entry_point.h"
+
+#include "passes/remarks.h"
+#include "passes/resources/functions.h"
+#include "passes/resources/resource.h"
+
+#include <llvm/IR/IntrinsicsSPIRV.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Support/FormatVariadic.h>
+
+using namespace llvm;
+
+namespace irscope {
+namespace {
+
+class EntryPoint {
+public:
+    EntryPoint(const KernelPlan &plan, const Remarks &remarks)
+        : plan_(plan), remarks_(remarks), kernel_(*plan.kernel), module_(*kernel_.getParent()),
+          builder_(module_.getContext()) {}
+
+    void make() {
+        moveToEntry(builder_, kernel_);
+        for (auto [argument, plan] : zip_equal(kernel_.args(), plan_.arguments)) {
+            Value *value = plan.kind == ArgumentPlan::Buffer         ? buffer(argument, plan)
+                           : plan.kind == ArgumentPlan::PushConstant ? pushConstant(argument, plan)
+                                                                     : workgroupArray(argument, plan);
+            argument.mutateType(value->getType());
+            argument.replaceAllUsesWith(value);
+            replacements_.push_back(value);
+        }
+        for (auto [argument, value] : zip_equal(kernel_.args(), replacements_))
+            if (isa<Instruction>(value))
+                value->takeName(&argument);
+        replaceFunction();
+    }
+
+private:
+    /// The back end merges resources of one name, so the kernel's is part of it.
+    [[nodiscard]] std::string resourceName(const Argument &argument) const {
+        const std::string own =
+            argument.hasName() ? argument.getName().str() : "arg" + std::to_string(argument.getArgNo());
+        return kernel_.getName().str() + "." + own;
+    }
+
+    void report(const Argument &argument, const char *tag, const std::string &what) {
+        remarks_.did(kernel_, tag, names_(argument) + " of " + names_(kernel_) + " becomes " + what);
+    }
+
+    Value *buffer(const Argument &argument, const ArgumentPlan &plan) {
+        constexpr unsigned storageBufferClass = 12;
+        auto *type =
+            TargetExtType::get(module_.getContext(), "spirv.VulkanBuffer", {ArrayType::get(plan.type, 0)},
+                               {storageBufferClass, plan.isWritable});
+        const std::string name = resourceName(argument);
+        Value *text = builder_.CreateGlobalString(name, "name." + name, 0);
+        Value *zero = builder_.getInt32(0);
+        Value *handle =
+            builder_.CreateIntrinsic(type, Intrinsic::spv_resource_handlefrombinding,
+                                     {zero, builder_.getInt32(plan.number), builder_.getInt32(1), zero, text},
+                                     {}, argument.hasName() ? argument.getName() + ".handle" : Twine());
+        report(argument, "Buffer",
+               formatv("a {0} storage buffer at set 0, binding {1}",
+                       plan.isWritable ? "writable" : "read-only", plan.number));
+        return builder_.CreateIntrinsic(builder_.getPtrTy(space::storage), Intrinsic::spv_resource_getpointer,
+                                        {handle, zero});
+    }
+
+    GlobalVariable &pushConstants() {
+        if (block_)
+            return *block_;
+        SmallVector<Type *> members;
+        for (const ArgumentPlan &plan : plan_.arguments)
+            if (plan.kind == ArgumentPlan::PushConstant)
+                members.push_back(plan.type);
+        const std::string name = kernel_.getName().str() + ".arguments";
+        block_ = new GlobalVariable(module_, StructType::create(members, name), false,
+                                    GlobalValue::ExternalLinkage, nullptr, name, nullptr,
+                                    GlobalValue::NotThreadLocal, space::pushConstant, true);
+        block_->setVisibility(GlobalValue::HiddenVisibility);
+        return *block_;
+    }
+
+    Value *pushConstant(const Argument &argument, const ArgumentPlan &plan) {
+        auto *type = cast<StructType>(pushConstants().getValueType());
+        const uint64_t offset = module_.getDataLayout().getStructLayout(type)->getElementOffset(plan.number);
+        report(argument, "PushConstant", "the push constant at offset " + std::to_string(offset));
+        Value *value = builder_.CreateLoad(plan.type, builder_.CreateStructGEP(type, block_, plan.number));
+        if (!argument.hasByValAttr())
+            return value;
+        // The kernel may write to its own copy.
+        IRBuilder<> top(&kernel_.getEntryBlock(), kernel_.getEntryBlock().begin());
+        AllocaInst *copy = top.CreateAlloca(plan.type, argument.getType()->getPointerAddressSpace());
+        copy->setAlignment(std::max(copy->getAlign(), argument.getParamAlign().valueOrOne()));
+        builder_.CreateStore(value, copy);
+        return copy;
+    }
+
+    Value *workgroupArray(const Argument &argument, const ArgumentPlan &plan) {
+        Type *type = ArrayType::get(plan.type, plan.number);
+        auto *array = new GlobalVariable(module_, type, false, GlobalValue::InternalLinkage,
+                                         UndefValue::get(type), resourceName(argument), nullptr,
+                                         GlobalValue::NotThreadLocal, space::workgroup);
+        array->setAlignment(
+            std::max(module_.getDataLayout().getABITypeAlign(type), argument.getParamAlign().valueOrOne()));
+        report(argument, "WorkgroupArray",
+               formatv("the workgroup array {0} of {1} elements", names_(*array), plan.number));
+        return array;
+    }
+
+    void replaceFunction() {
+        LLVMContext &context = module_.getContext();
+        Function &entry = moveBody(kernel_, FunctionType::get(builder_.getVoidTy(), false));
+        entry.setAttributes(AttributeList::get(context, kernel_.getAttributes().getFnAttrs(), {}, {}));
+        entry.setCallingConv(CallingConv::C);
+        entry.setLinkage(GlobalValue::ExternalLinkage);
+        const auto [x, y, z] = plan_.size;
+        entry.addFnAttr("hlsl.shader", "compute");
+        entry.addFnAttr("hlsl.numthreads", formatv("{0},{1},{2}", x, y, z).str());
+        forgetMemoryEffects(entry);
+
+        // The rest describes the old signature, or asks for execution modes that only OpenCL has.
+        entry.eraseMetadataIf([](unsigned kind, MDNode *) { return kind != LLVMContext::MD_dbg; });
+        kernel_.replaceAllUsesWith(&entry);
+        kernel_.eraseFromParent();
+        remarks_.did(entry, "EntryPoint",
+                     formatv("{0} becomes a compute entry point with workgroups of {1}x{2}x{3}",
+                             names_(entry), x, y, z));
+    }
+
+    const KernelPlan &plan_;
+    const Remarks &remarks_;
+    Function &kernel_;
+    Module &module_;
+    IRBuilder<> builder_;
+    Names names_;
+    GlobalVariable *block_ = nullptr;
+    std::vector<Value *> replacements_;
+};
+
+} // namespace
+
+void makeEntryPoint(const KernelPlan &plan, const Remarks &remarks) {
+    EntryPoint(plan, remarks).make();
+}
+
+} // namespace irscope

@@ -1,0 +1,43 @@
+/// Decides what each argument of an OpenCL kernel becomes under Vulkan.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace llvm {
+class Function;
+class Module;
+class Type;
+} // namespace llvm
+
+namespace irscope {
+
+using WorkgroupSize = std::array<unsigned, 3>;
+
+struct KernelOptions {
+    std::optional<WorkgroupSize> localSize; ///< For kernels that require none.
+    std::optional<unsigned> localElements;  ///< The length of each `local` pointer argument's array.
+};
+
+struct ArgumentPlan {
+    enum Kind { Buffer, PushConstant, WorkgroupArray };
+    Kind kind;
+    llvm::Type *type; ///< Of the value, or of one element.
+    /// A buffer's binding, a push constant's position in its block, or a workgroup array's length.
+    unsigned number;
+    bool isWritable = false;
+};
+
+struct KernelPlan {
+    llvm::Function *kernel;
+    WorkgroupSize size;
+    std::vector<ArgumentPlan> arguments;
+    std::vector<std::string> errors; ///< With any of these, the rest is incomplete.
+};
+
+/// A plan for each `spir_kernel` that the module defines.
+[[nodiscard]] std::vector<KernelPlan> planKernels(llvm::Module &module, const KernelOptions &options);
+
+} // namespace irscope

@@ -1,0 +1,218 @@
+#include "passes/resources/map_resources.h"
+
+#include "passes/remarks.h"
+#include "passes/resources/access.h"
+#include "passes/resources/address_spaces.h"
+#include "passes/resources/builtins.h"
+#include "passes/resources/entry_point.h"
+#include "passes/resources/functions.h"
+#include "passes/resources/mangling.h"
+#include "passes/resources/work_items.h"
+
+#include <llvm/ADT/SetVector.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Support/FormatVariadic.h>
+#include <llvm/TargetParser/Triple.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+
+using namespace llvm;
+
+namespace irscope {
+namespace {
+
+std::vector<Function *> unusedHelpers(Module &module) {
+    DenseSet<Function *> helpers;
+    for (Function &function : module)
+        if (!isKernel(function))
+            helpers.insert(&function);
+    return unreferenced(module, std::move(helpers));
+}
+
+/// The declaration that this instruction calls, unless that is an intrinsic or a resource fetch.
+Function *externalCallee(const Instruction &instruction) {
+    const auto *call = dyn_cast<CallInst>(&instruction);
+    Function *callee = call ? call->getCalledFunction() : nullptr;
+    return callee && callee->isDeclaration() && !callee->isIntrinsic() && !isResourceFetch(*call) ? callee
+                                                                                                  : nullptr;
+}
+
+/// Reports what Vulkan has no counterpart for, and tells whether there was none of it.
+bool checkBody(const Function &function, const Remarks &remarks) {
+    bool isFine = true;
+    SmallPtrSet<const Function *, 8> seen;
+    for (const Instruction &instruction : instructions(function)) {
+        const Function *callee = externalCallee(instruction);
+        if (!callee || !seen.insert(callee).second || isWorkItemFunction(*callee) || loweringOf(*callee))
+            continue;
+        const StringRef builtin = demangleBuiltin(callee->getName()).name;
+        if (builtin == callee->getName()) {
+            remarks.missed(instruction, "UnknownFunction",
+                           "left the call of " + Names()(*callee) + " in " + Names()(function) +
+                               ": it is not an OpenCL builtin, and the module does not define it");
+        } else {
+            remarks.error(instruction, formatv("the builtin {0} ({1}) is not supported for Vulkan", builtin,
+                                               callee->getName()));
+            isFine = false;
+        }
+    }
+    for (const auto &[resource, accesses] : findAccesses(function).resources)
+        if (const auto *global = dyn_cast_or_null<GlobalVariable>(resource.identity.origin);
+            global && global->getAddressSpace() == space::global && !global->isConstant()) {
+            remarks.error(function, Names()(*global) +
+                                        " is a variable in global memory, and only arguments get a binding");
+            isFine = false;
+        }
+    return isFine;
+}
+
+bool check(Module &module, ArrayRef<KernelPlan> plans, const Remarks &remarks) {
+    bool isFine = true;
+    for (const KernelPlan &plan : plans)
+        for (const std::string &error : plan.errors) {
+            remarks.error(*plan.kernel, error);
+            isFine = false;
+        }
+    const DenseSet<Function *> unused(from_range, unusedHelpers(module));
+    for (Function &function : module)
+        if (!unused.contains(&function))
+            isFine &= checkBody(function, remarks);
+    return isFine;
+}
+
+/// Clang puts a kernel's code in a function of its own, for other kernels to call, and at some levels inlines
+/// it. Inlining it always gives one picture for all levels.
+void absorbImplementation(Function &kernel, const Remarks &remarks) {
+    Function *body = kernel.getParent()->getFunction(("__clang_ocl_kern_imp_" + kernel.getName()).str());
+    for (Instruction &instruction : instructions(kernel)) {
+        auto *call = dyn_cast<CallInst>(&instruction);
+        if (!body || !call || call->getCalledFunction() != body)
+            continue;
+        // The inliner would turn these into scope intrinsics, which mean nothing to Vulkan.
+        for (Argument &parameter : body->args()) {
+            parameter.removeAttr(Attribute::NoAlias);
+            call->removeParamAttr(parameter.getArgNo(), Attribute::NoAlias);
+        }
+        InlineFunctionInfo info;
+        if (InlineFunction(*call, info, false, nullptr, false).isSuccess())
+            remarks.did(kernel, "StubJoined",
+                        "inlined " + Names()(*body) + ", the body that clang split off, into " +
+                            Names()(kernel));
+        return;
+    }
+}
+
+/// The calls in a helper that never runs would keep direct-resource-access from rewriting their callees.
+void keepOnlyUsedHelpers(Module &module, const Remarks &remarks) {
+    const std::vector<Function *> unused = unusedHelpers(module);
+    for (const Function *function : unused)
+        if (!function->isDeclaration())
+            remarks.did(*function, "HelperRemoved", "removed " + Names()(*function) + ": no kernel calls it");
+    eraseFunctions(unused);
+    for (Function &function : module)
+        if (!function.isDeclaration() && !isKernel(function)) {
+            function.setLinkage(GlobalValue::InternalLinkage);
+            function.setComdat(nullptr);
+        }
+}
+
+void lowerBuiltins(Module &module, ArrayRef<KernelPlan> plans, const Remarks &remarks) {
+    WorkItems workItems(plans);
+    SetVector<Function *> lowered;
+    for (Function &function : module) {
+        SmallPtrSet<const Function *, 8> reported;
+        for (Instruction &instruction : make_early_inc_range(instructions(function))) {
+            Function *callee = externalCallee(instruction);
+            const Lowering lowering = callee ? loweringOf(*callee) : nullptr;
+            if (!lowering && !(callee && isWorkItemFunction(*callee)))
+                continue;
+            auto &call = cast<CallInst>(instruction);
+            if (reported.insert(callee).second)
+                remarks.did(call, "Builtin",
+                            formatv("replaced {0} in {1} with its Vulkan form",
+                                    demangleBuiltin(callee->getName()).name, Names()(function)));
+            IRBuilder<> builder(&call);
+            if (isa<FPMathOperator>(call))
+                builder.setFastMathFlags(call.getFastMathFlags());
+            Value *value = lowering ? lowering(builder, SmallVector<Value *>(call.args()))
+                                    : workItems.lower(builder, call);
+            if (!call.getType()->isVoidTy()) {
+                if (value == call.getPrevNode() && !value->hasName())
+                    value->takeName(&call);
+                call.replaceAllUsesWith(value);
+            }
+            call.eraseFromParent();
+            lowered.insert(callee);
+        }
+    }
+    for (Function *builtin : lowered)
+        if (builtin->use_empty())
+            builtin->eraseFromParent();
+    // Optimised helpers may promise to touch only their arguments, and may now read the workgroup size.
+    for (Function &function : module)
+        if (!function.isDeclaration())
+            forgetMemoryEffects(function);
+}
+
+void retarget(Module &module) {
+    if (!module.getTargetTriple().isVulkanOS())
+        module.setTargetTriple(Triple("spirv-unknown-vulkan1.3-compute"));
+    module.setDataLayout(module.getTargetTriple().computeDataLayout());
+    for (NamedMDNode &node : make_early_inc_range(module.named_metadata()))
+        if (node.getName().starts_with("opencl."))
+            node.eraseFromParent();
+}
+
+bool parsePositive(StringRef text, unsigned &number) {
+    return !text.getAsInteger(10, number) && number > 0;
+}
+
+} // namespace
+
+std::string MapResourcesPass::setParameter(StringRef parameter) {
+    const auto [name, value] = parameter.split('=');
+    if (name == "local-elements")
+        return parsePositive(value, options_.localElements.emplace())
+                   ? ""
+                   : "the length must be a positive number";
+    if (name != "local-size")
+        return "there is no such parameter";
+    SmallVector<StringRef> extents;
+    value.split(extents, 'x');
+    return std::ranges::equal(extents, options_.localSize.emplace(), parsePositive)
+               ? ""
+               : "the size must be three positive numbers, such as 8x8x1";
+}
+
+void MapResourcesPass::printPipeline(raw_ostream &stream, function_ref<StringRef(StringRef)>) const {
+    SmallVector<std::string> parameters;
+    if (const auto &size = options_.localSize)
+        parameters.push_back(formatv("local-size={0}x{1}x{2}", (*size)[0], (*size)[1], (*size)[2]));
+    if (options_.localElements)
+        parameters.push_back("local-elements=" + std::to_string(*options_.localElements));
+    stream << pipelineName << (parameters.empty() ? "" : "<" + join(parameters, ";") + ">");
+}
+
+PreservedAnalyses MapResourcesPass::run(Module &module, ModuleAnalysisManager &) {
+    const Remarks remarks(pipelineName);
+    const std::vector<KernelPlan> plans = planKernels(module, options_);
+    if (plans.empty() || !check(module, plans, remarks))
+        return PreservedAnalyses::all();
+
+    const bool hasConstantBuffer = any_of(plans, [](const KernelPlan &plan) {
+        return is_contained(plan.kernel->getFunctionType()->params(),
+                            PointerType::get(plan.kernel->getContext(), space::constant));
+    });
+    retarget(module);
+    for (const KernelPlan &plan : plans)
+        absorbImplementation(*plan.kernel, remarks);
+    keepOnlyUsedHelpers(module, remarks);
+    lowerBuiltins(module, plans, remarks);
+    for (const KernelPlan &plan : plans)
+        makeEntryPoint(plan, remarks);
+    moveToStorageSpace(module, hasConstantBuffer);
+    return PreservedAnalyses::none();
+}
+
+} // namespace irscope

@@ -1,0 +1,140 @@
+#include "passes/resources/resource.h"
+
+#include <llvm/IR/Constants.h>
+#include <llvm/IR/GlobalVariable.h>
+#include <llvm/IR/Instructions.h>
+#include <llvm/IR/IntrinsicsSPIRV.h>
+
+using namespace llvm;
+
+namespace irscope {
+namespace {
+
+using Kind = IrResource::Kind;
+
+const Function *calleeOf(const Value &value) {
+    const auto *call = dyn_cast<CallInst>(&value);
+    return call ? call->getCalledFunction() : nullptr;
+}
+
+std::optional<unsigned> numberAt(const CallInst &call, unsigned operand) {
+    const auto *number =
+        operand < call.arg_size() ? dyn_cast<ConstantInt>(call.getArgOperand(operand)) : nullptr;
+    return number ? std::optional<unsigned>(number->getLimitedValue()) : std::nullopt;
+}
+
+std::optional<Kind> kindOfHandle(const Type &type) {
+    constexpr unsigned uniformStorageClass = 2;
+    const auto *handle = dyn_cast<TargetExtType>(&type);
+    const StringRef name = handle ? handle->getName() : "";
+    if (name == "spirv.VulkanBuffer")
+        return handle->getNumIntParameters() > 0 && handle->getIntParameter(0) == uniformStorageClass
+                   ? Kind::UniformBuffer
+                   : Kind::StorageBuffer;
+    if (name == "spirv.Image" || name == "spirv.SignedImage" || name == "spirv.SampledImage")
+        return Kind::Image;
+    if (name == "spirv.Sampler")
+        return Kind::Sampler;
+    return std::nullopt;
+}
+
+Kind kindOfSpace(unsigned addressSpace) {
+    switch (addressSpace) {
+    case space::workgroup:
+        return Kind::Workgroup;
+    case space::storage:
+        return Kind::StorageBuffer;
+    case space::clspvUniform:
+    case space::uniform:
+        return Kind::UniformBuffer;
+    case space::pushConstant:
+        return Kind::PushConstant;
+    default:
+        return Kind::Global;
+    }
+}
+
+/// clspv has renumbered its argument kinds over time, so the number decides only where the type does not.
+Kind kindOfClspv(const CallInst &call) {
+    if (const auto kind = kindOfHandle(*call.getType()))
+        return *kind;
+    if (call.getType()->isPointerTy())
+        if (const Kind kind = kindOfSpace(call.getType()->getPointerAddressSpace()); kind != Kind::Global)
+            return kind;
+    constexpr Kind kinds[] = {Kind::StorageBuffer, Kind::UniformBuffer, Kind::Workgroup,
+                              Kind::StorageBuffer, Kind::UniformBuffer, Kind::PushConstant,
+                              Kind::Image,         Kind::Image,         Kind::Sampler};
+    const unsigned number = numberAt(call, 2).value_or(0);
+    return number < std::size(kinds) ? kinds[number] : Kind::StorageBuffer;
+}
+
+std::string textOf(const Value &pointer) {
+    const auto *global = dyn_cast<GlobalVariable>(pointer.stripPointerCasts());
+    const auto *text =
+        global && global->hasInitializer() ? dyn_cast<ConstantDataArray>(global->getInitializer()) : nullptr;
+    return text && text->isString() ? text->getAsString().split('\0').first.str() : "";
+}
+
+} // namespace
+
+std::optional<IrResource> resourceOf(const Value &value) {
+    if (const auto *global = dyn_cast<GlobalVariable>(&value))
+        return IrResource{.identity = {global},
+                          .name = global->getName().str(),
+                          .kind = kindOfSpace(global->getAddressSpace()),
+                          .contents = global->getValueType()};
+    if (!isResourceFetch(value))
+        return std::nullopt;
+
+    const auto &call = cast<CallInst>(value);
+    const Function &callee = *call.getCalledFunction();
+    IrResource resource;
+    for (const Value *operand : call.args())
+        resource.identity.operands.push_back(isa<Constant>(operand) ? operand : nullptr);
+    if (isa<TargetExtType>(call.getType()))
+        resource.contents =
+            bufferContents(*call.getType()) ? bufferContents(*call.getType()) : call.getType();
+
+    if (callee.isIntrinsic()) {
+        resource.name = textOf(*call.getArgOperand(4));
+        resource.kind = kindOfHandle(*call.getType()).value_or(Kind::StorageBuffer);
+    } else {
+        resource.identity.origin = &callee;
+        resource.name = callee.getName().substr(callee.getName().find("clspv."));
+        resource.kind = callee.getName().contains("clspv.local.") ? Kind::Workgroup : kindOfClspv(call);
+        // Since pointers became opaque, clspv shows the contents by a last operand of their type.
+        if (Type *last = call.arg_empty() ? nullptr : call.getArgOperand(call.arg_size() - 1)->getType();
+            !resource.contents && last && last->isAggregateType())
+            resource.contents = last;
+    }
+    if (resource.kind != Kind::Workgroup && resource.kind != Kind::PushConstant) {
+        resource.set = numberAt(call, 0);
+        resource.binding = numberAt(call, 1);
+    }
+    return resource;
+}
+
+bool isResourceFetch(const Value &value) {
+    const Function *callee = calleeOf(value);
+    if (!callee || callee->isIntrinsic())
+        return callee && callee->getIntrinsicID() == Intrinsic::spv_resource_handlefrombinding;
+    return callee->getName().contains("clspv.resource.") || callee->getName().contains("clspv.local.");
+}
+
+bool isGetPointer(const Value &value) {
+    const Function *callee = calleeOf(value);
+    return callee && callee->getIntrinsicID() == Intrinsic::spv_resource_getpointer;
+}
+
+bool isHandleType(const Type &type) {
+    return kindOfHandle(type).has_value();
+}
+
+Type *bufferContents(const Type &handle) {
+    const auto *type = dyn_cast<TargetExtType>(&handle);
+    return type && type->getName() == "spirv.VulkanBuffer" && type->getNumTypeParameters() > 0
+               ? type->getTypeParameter(0)
+               : nullptr;
+}
+
+} // namespace irscope

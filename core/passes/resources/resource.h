@@ -1,0 +1,66 @@
+/// Recognises the values that stand for a GPU resource, in each of the forms that front ends use.
+#pragma once
+
+#include <compare>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace llvm {
+class Type;
+class Value;
+} // namespace llvm
+
+namespace irscope {
+
+/// The address spaces of OpenCL, clspv and LLVM's Vulkan back end.
+namespace space {
+constexpr unsigned global = 1;
+constexpr unsigned constant = 2;
+constexpr unsigned workgroup = 3;
+constexpr unsigned clspvUniform = 7;
+constexpr unsigned perInvocation = 10;
+constexpr unsigned storage = 11;
+constexpr unsigned uniform = 12;
+constexpr unsigned pushConstant = 13;
+} // namespace space
+
+/// Equal for two accesses to one resource, in any functions of a module. It holds addresses, so it is good
+/// only until the module changes, and its order is for maps, not for output.
+struct ResourceIdentity {
+    const llvm::Value *origin = nullptr; ///< The global or the clspv function; null for a binding's handle.
+    std::vector<const llvm::Value *>
+        operands; ///< Those of the call, with null for each that is not constant.
+
+    auto operator<=>(const ResourceIdentity &) const = default;
+};
+
+struct IrResource {
+    enum class Kind { StorageBuffer, UniformBuffer, Image, Sampler, PushConstant, Workgroup, Global };
+
+    ResourceIdentity identity;
+    std::string name; ///< The handle's name string, else that of the global or clspv function. May be empty.
+    Kind kind = Kind::Global;
+    std::optional<unsigned> set;
+    std::optional<unsigned> binding;
+    /// A buffer's or variable's type, or the handle type of an image or sampler. Null if the IR does not say.
+    llvm::Type *contents = nullptr;
+};
+
+/// The resource that a global variable or a fetch stands for.
+[[nodiscard]] std::optional<IrResource> resourceOf(const llvm::Value &value);
+
+/// Whether this is a call of `llvm.spv.resource.handlefrombinding`, or of a `clspv.resource.` or
+/// `clspv.local.` function.
+[[nodiscard]] bool isResourceFetch(const llvm::Value &value);
+
+/// Whether this is a call of `llvm.spv.resource.getpointer`.
+[[nodiscard]] bool isGetPointer(const llvm::Value &value);
+
+/// Whether this is the type of an image, a sampler or a buffer's handle.
+[[nodiscard]] bool isHandleType(const llvm::Type &type);
+
+/// What a handle of this type holds if it is a buffer's, else null.
+[[nodiscard]] llvm::Type *bufferContents(const llvm::Type &handle);
+
+} // namespace irscope

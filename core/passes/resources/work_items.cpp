@@ -1,0 +1,99 @@
+#include "passes/resources/work_items.h"
+
+#include "passes/resources/functions.h"
+#include "passes/resources/mangling.h"
+#include "passes/resources/resource.h"
+
+#include <llvm/ADT/StringSwitch.h>
+#include <llvm/IR/IntrinsicsSPIRV.h>
+#include <llvm/IR/Module.h>
+
+using namespace llvm;
+
+namespace irscope {
+namespace {
+
+/// A work-item function is a built-in variable, the workgroup size, their product, or else zero.
+struct Query {
+    Intrinsic::ID variable = Intrinsic::not_intrinsic;
+    bool timesLocalSize = false;
+    unsigned beyondThirdDimension = 0;
+};
+
+std::optional<Query> queryOf(const Function &function) {
+    return StringSwitch<std::optional<Query>>(demangleBuiltin(function.getName()).name)
+        .Case("get_global_id", Query{Intrinsic::spv_thread_id})
+        .Case("get_local_id", Query{Intrinsic::spv_thread_id_in_group})
+        .Case("get_group_id", Query{Intrinsic::spv_group_id})
+        .Case("get_num_groups", Query{Intrinsic::spv_num_workgroups, false, 1})
+        .Case("get_global_size", Query{Intrinsic::spv_num_workgroups, true, 1})
+        .Cases({"get_local_size", "get_enqueued_local_size"}, Query{Intrinsic::not_intrinsic, true, 1})
+        .Case("get_global_offset", Query{})
+        .Default(std::nullopt);
+}
+
+} // namespace
+
+bool isWorkItemFunction(const Function &declaration) {
+    return queryOf(declaration) && declaration.getReturnType()->isIntegerTy() &&
+           declaration.arg_size() == 1 && declaration.getArg(0)->getType()->isIntegerTy(32);
+}
+
+WorkItems::WorkItems(ArrayRef<KernelPlan> kernels) : kernels_(kernels) {
+    SmallVector<std::pair<Function *, std::optional<WorkgroupSize>>> open;
+    for (const KernelPlan &plan : kernels)
+        open.emplace_back(plan.kernel, plan.size);
+    while (!open.empty()) {
+        const auto [function, size] = open.pop_back_val();
+        const auto [known, isNew] = sizes_.try_emplace(function, size);
+        if (!isNew && (!known->second || known->second == size))
+            continue;
+        if (!isNew)
+            known->second.reset();
+        for (Function *callee : functionsNamedBy(*function))
+            open.emplace_back(callee, known->second);
+    }
+}
+
+Value *WorkItems::lower(IRBuilder<> &builder, CallInst &call) {
+    const Query query = *queryOf(*call.getCalledFunction());
+    const auto valueIn = [&](uint64_t dimension) -> Value * {
+        if (dimension > 2)
+            return builder.getInt32(query.beyondThirdDimension);
+        if (query.variable == Intrinsic::not_intrinsic)
+            return query.timesLocalSize ? localSize(builder, dimension) : builder.getInt32(0);
+        Value *value =
+            builder.CreateIntrinsic(builder.getInt32Ty(), query.variable, {builder.getInt32(dimension)});
+        return query.timesLocalSize ? builder.CreateMul(value, localSize(builder, dimension)) : value;
+    };
+    // The back end takes only 32-bit ids and constant dimensions.
+    Value *dimension = call.getArgOperand(0);
+    const auto *constant = dyn_cast<ConstantInt>(dimension);
+    Value *value = valueIn(constant ? constant->getZExtValue() : 3);
+    for (unsigned each = 0; !constant && each < 3; ++each) {
+        Value *isAsked = builder.CreateICmpEQ(dimension, builder.getInt32(each));
+        value = builder.CreateSelect(isAsked, valueIn(each), value);
+    }
+    return builder.CreateZExtOrTrunc(value, call.getType());
+}
+
+Value *WorkItems::localSize(IRBuilder<> &builder, unsigned dimension) {
+    Function *function = builder.GetInsertBlock()->getParent();
+    if (const auto size = sizes_.lookup(function))
+        return builder.getInt32((*size)[dimension]);
+
+    auto *type = FixedVectorType::get(builder.getInt32Ty(), 3);
+    if (!sizeVariable_) {
+        sizeVariable_ = new GlobalVariable(*function->getParent(), type, false, GlobalValue::InternalLinkage,
+                                           UndefValue::get(type), "workgroup.size", nullptr,
+                                           GlobalValue::NotThreadLocal, space::perInvocation);
+        IRBuilder<> entry(builder.getContext());
+        for (const KernelPlan &plan : kernels_) {
+            moveToEntry(entry, *plan.kernel);
+            entry.CreateStore(ConstantDataVector::get(builder.getContext(), plan.size), sizeVariable_);
+        }
+    }
+    return builder.CreateExtractElement(builder.CreateLoad(type, sizeVariable_), builder.getInt32(dimension));
+}
+
+} // namespace irscope
