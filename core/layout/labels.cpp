@@ -24,7 +24,7 @@ Size stack(const Graph &graph, std::span<const int> edges, std::vector<Rect> &la
             continue;
         if (inColumn++ == perColumn) {
             inColumn = 1;
-            next = {whole.width + 2 * spacing::label, 0};
+            next = {whole.width + 4 * spacing::label, 0};
         }
         labels[edge] = {next.x, next.y, size.width, size.height};
         next.y += size.height + 1;

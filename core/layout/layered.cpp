@@ -1,5 +1,6 @@
 #include "layout/layered.h"
 
+#include "layout/cascades.h"
 #include "layout/labels.h"
 #include "layout/ordering.h"
 #include "layout/outlook.h"
@@ -16,9 +17,14 @@ Geometry layOut(const Graph &graph) {
         return {};
 
     // These stages see no sizes, which is what keeps the picture stable.
-    const Rows rows = assignRows(graph);
-    const Outlook outlook = lookAhead(rows);
-    const Order order = orderRows(rows, outlook);
+    Rows rows = assignRows(graph);
+    Outlook outlook = lookAhead(rows);
+    Order order = orderRows(rows, outlook);
+    if (const auto stacked = findCascades(rows, outlook, order); !stacked.empty()) {
+        rows = assignRows(graph, stacked);
+        outlook = lookAhead(rows);
+        order = orderRows(rows, outlook);
+    }
     const std::vector<Spine> spines = findSpines(rows, outlook, order);
 
     const Footprints footprints = measure(graph, rows, order);

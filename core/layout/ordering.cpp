@@ -10,6 +10,7 @@ namespace irscope::layout {
 namespace {
 
 using Kind = Rows::Kind;
+constexpr int largeTerritory = 16;
 
 /// Carries the items that are under way down the rows. A vertex takes the place of one of its incoming lanes,
 /// and its outgoing lanes take its place, so nested branches never cross.
@@ -20,6 +21,7 @@ public:
           bound(rows.foot(static_cast<int>(rows.frames.size()))), latestRight(rows.itemCount(), -1) {
         order.outgoing = rows.outgoing;
         order.stem.assign(rows.vertices.size(), -1);
+        order.stepsAside.resize(rows.vertices.size());
         for (int wire = 0; wire < std::ssize(rows.wires); ++wire)
             order.ends.push_back({.row = rows.goalRow(rows.goal(wire)) - 1});
         for (int vertex = 0; vertex < std::ssize(rows.vertices); ++vertex)
@@ -79,6 +81,32 @@ private:
         }
     }
 
+    /// Whether a vertex that follows a loop had better cross a lane that left the same loop, and so stand
+    /// under the loop instead of beside it. If the lane exits the enclosing loop too, the way to that one's
+    /// foot must cross it anyway. Otherwise only a large territory is worth the crossing.
+    [[nodiscard]] bool shouldCross(int vertex, int item) const {
+        const int exited = rows.outermostAbove(row, rows.wires[order.stem[vertex]].from);
+        const int wire = wireOf(item);
+        if (exited < 0 || wire < 0 || startRow(wire) < rows.vertices[rows.frames[exited].header].row)
+            return false;
+        const int outer = rows.frames[exited].parent;
+        if (outer >= 0 && order.ends[wire].row >= rows.frames[outer].lastRow)
+            return rows.goal(wire) != rows.foot(outer);
+        return outlook.territories[vertex].size >= largeTerritory &&
+               order.ends[wire].row >= row + largeTerritory / 2;
+    }
+
+    void appendAtStem(int vertex) {
+        const auto first = std::find_if_not(next.rbegin(), next.rend(), [&](int item) {
+                               return shouldCross(vertex, item);
+                           }).base();
+        const std::vector<int> crossed(first, next.end());
+        order.stepsAside[vertex] = !crossed.empty();
+        next.erase(first, next.end());
+        appendWithFrames(vertex);
+        next.insert(next.end(), crossed.begin(), crossed.end());
+    }
+
     void enterVertices() {
         for (const int item : live)
             if (const int wire = wireOf(item); wire >= 0 && order.ends[wire].row < row)
@@ -93,7 +121,7 @@ private:
             if (wire < 0 || order.ends[wire].row >= row)
                 next.push_back(item);
             else if (const int vertex = leader(rows.wires[wire].to); order.stem[vertex] == wire)
-                appendWithFrames(vertex);
+                appendAtStem(vertex);
         }
         for (const int vertex : rows.inRow[row])
             if (leader(vertex) == vertex && order.stem[vertex] < 0)
@@ -188,6 +216,7 @@ private:
         for (int place = 0; place < std::ssize(live); ++place) {
             const int item = live[place];
             if (rows.kind(item) == Kind::Vertex) {
+                order.vertices.push_back(item);
                 sortOutgoing(item, place);
                 for (const int wire : order.outgoing[item])
                     next.push_back(rows.lane(wire));

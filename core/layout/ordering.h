@@ -24,10 +24,12 @@ struct Order {
     };
 
     std::vector<Neighbours> neighbours;
-    Lists outgoing;        ///< Per vertex its wires, from left to right.
-    std::vector<End> ends; ///< Per wire.
-    /// Per vertex, the wire whose place in the order it takes, or -1. Such pairs never cross each other.
-    std::vector<int> stem;
+    std::vector<int> vertices; ///< Row by row, from left to right.
+    Lists outgoing;            ///< Per vertex its wires, from left to right.
+    std::vector<End> ends;     ///< Per wire.
+    std::vector<int> stem;     ///< Per vertex, the wire whose place in the order it takes, or -1.
+    std::vector<bool>
+        stepsAside; ///< Per vertex: it stands a few lanes left of its stem. Other stems never cross.
 };
 
 [[nodiscard]] Order orderRows(const Rows &rows, const Outlook &outlook);

@@ -38,18 +38,12 @@ bool staysOpen(const Rows &rows, const Outlook &outlook, int vertex, int goal) {
     return !outlook.dominates(vertex, goal) || (loop >= 0 && rows.goalRow(goal) > rows.frames[loop].lastRow);
 }
 
-/// The header of the outermost loop that holds a vertex and ends above another; the vertex itself if there is
-/// none.
-int enclosing(const Rows &rows, int vertex, int below) {
-    for (int loop = rows.vertices[vertex].loop;
-         loop >= 0 && rows.frames[loop].lastRow < rows.vertices[below].row; loop = rows.frames[loop].parent)
-        vertex = rows.frames[loop].header;
-    return vertex;
-}
-
 int axisEnd(const Rows &rows, const Outlook &outlook, int vertex) {
     const auto wires = rows.outgoing[vertex];
-    if (wires.size() != 2 || !startsArm(rows, wires[0]) || !startsArm(rows, wires[1]))
+    const auto leadsToBlock = [&](int wire) {
+        return startsArm(rows, wire) && rows.vertices[rows.wires[wire].to].node >= 0;
+    };
+    if (wires.size() != 2 || !std::ranges::all_of(wires, leadsToBlock))
         return -1;
     const int row = rows.vertices[vertex].row;
     const auto [shorter, longer] = std::minmax(outlook.territories[rows.wires[wires[0]].to].lastRow,
@@ -84,7 +78,8 @@ Outlook lookAhead(const Rows &rows) {
             for (const int child : dominated[vertex + 1]) {
                 const Territory &part = outlook.territories[child - 1];
                 territory.size += part.size;
-                int &lastRow = outlook.territories[enclosing(rows, vertex, child - 1)].lastRow;
+                const int exited = rows.outermostAbove(rows.vertices[child - 1].row, vertex);
+                int &lastRow = outlook.territories[exited < 0 ? vertex : rows.frames[exited].header].lastRow;
                 lastRow = std::max(lastRow, part.lastRow);
                 goals.insert(goals.end(), part.frontier.all().begin(), part.frontier.all().end());
             }

@@ -23,11 +23,12 @@ std::vector<int> tieColumns(const Rows &rows, const Order &order, const std::vec
         int above = -1;
         for (const int vertex : spine.vertices) {
             const int stem = order.stem[vertex];
-            if (stem >= 0 && rows.wires[stem].from == above && rows.wires[stem].to == vertex) {
+            if (stem >= 0 && !order.stepsAside[vertex] && rows.wires[stem].from == above &&
+                rows.wires[stem].to == vertex) {
                 column[rows.lane(stem)] = column[above];
-                // Nothing is placed before the main spine, so it needs no tie to stay straight. Left loose at
-                // joins, it comes back after a crossing has pushed it aside.
-                if (&spine != &spines.front() || rows.incoming[vertex].size() == 1)
+                // Nothing is placed before the main spine, so it needs no tie to stay straight. Left loose,
+                // it comes back after a crossing has pushed it aside.
+                if (&spine != &spines.front())
                     column[vertex] = column[above];
             }
             column[rows.axis(vertex)] = column[vertex];
@@ -98,15 +99,23 @@ private:
 
     [[nodiscard]] double x(int item) const { return slack[column[item]]; }
 
-    void placeSpine(const Spine &spine) {
-        double wish = spine.branchesFrom < 0 ? 0 : x(spine.branchesFrom);
+    /// The x nearest to a wish that suits all the vertices; the wish itself if there is none.
+    double commonX(std::span<const int> vertices, double wish) {
         Range common{-infinity, infinity};
-        for (const int vertex : spine.vertices)
+        for (const int vertex : vertices)
             common = common & slack.range(column[vertex]);
-        if (!common.empty())
-            wish = common.nearest(wish);
-        for (const int vertex : spine.vertices)
-            slack.fix(column[vertex], wish);
+        return common.empty() ? wish : common.nearest(wish);
+    }
+
+    void placeSpine(const Spine &spine) {
+        const double wish = commonX(spine.vertices, spine.branchesFrom < 0 ? 0 : x(spine.branchesFrom));
+        const auto fits = [&](int vertex) { return slack.range(column[vertex]).contains(wish); };
+        // A stretch that is pushed aside goes there as a whole.
+        for (auto first = spine.vertices.begin(); first != spine.vertices.end();) {
+            const auto last = fits(*first) ? first + 1 : std::find_if(first, spine.vertices.end(), fits);
+            for (const double there = commonX({first, last}, wish); first != last; ++first)
+                slack.fix(column[*first], there);
+        }
     }
 
     /// The place with the fewest bends: under the source and over the target, else one of these, else near

@@ -57,10 +57,10 @@ void addWires(Rows &rows, const Graph &graph, const DepthFirst &walk, Pairs &edg
 
 /// Longest paths over the blocks and the feet of the loops. A foot is level with the lowest block of its
 /// loop.
-void rank(Rows &rows, int firstUnreachable) {
+void rank(Rows &rows, Pairs constraints, int firstUnreachable) {
     const int blocks = rows.foot(0);
     const int count = rows.foot(static_cast<int>(rows.frames.size()));
-    Pairs constraints;
+
     for (const Wire &wire : rows.wires) {
         if (wire.closes >= 0)
             continue;
@@ -153,7 +153,7 @@ void index(Rows &rows) {
 
 } // namespace
 
-Rows assignRows(const Graph &graph) {
+Rows assignRows(const Graph &graph, const Pairs &stacked) {
     const DepthFirst walk(successors(graph));
     const LoopForest forest = findLoops(graph);
     Rows rows;
@@ -168,7 +168,7 @@ Rows assignRows(const Graph &graph) {
 
     Pairs edgesOfWires;
     addWires(rows, graph, walk, edgesOfWires);
-    rank(rows, walk.last[0] + 1);
+    rank(rows, stacked, walk.last[0] + 1);
     addGates(rows);
     rows.edges = Lists(static_cast<int>(rows.wires.size()), edgesOfWires);
     index(rows);

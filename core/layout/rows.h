@@ -69,6 +69,14 @@ struct Rows {
     [[nodiscard]] int goalRow(int goal) const {
         return goal < foot(0) ? vertices[goal].row : frames[goal - foot(0)].lastRow + 1;
     }
+    /// The outermost loop round a vertex that ends above a row, or -1.
+    [[nodiscard]] int outermostAbove(int row, int vertex) const {
+        int result = -1;
+        for (int loop = vertices[vertex].loop; loop >= 0 && frames[loop].lastRow < row;
+             loop = frames[loop].parent)
+            result = loop;
+        return result;
+    }
     /// Whether a row is below the innermost loop round a vertex.
     [[nodiscard]] bool isBelowLoop(int row, int vertex) const {
         return vertices[vertex].loop >= 0 && row > frames[vertices[vertex].loop].lastRow;
@@ -79,6 +87,7 @@ struct Rows {
 };
 
 /// Puts each block as high as it can be, with a loop below all that enters it and above all that it exits to.
-[[nodiscard]] Rows assignRows(const Graph &graph);
+/// Of each pair of vertices in `stacked`, the second goes below the first.
+[[nodiscard]] Rows assignRows(const Graph &graph, const std::vector<std::pair<int, int>> &stacked = {});
 
 } // namespace irscope::layout

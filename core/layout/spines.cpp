@@ -99,7 +99,8 @@ private:
             return arm;
         int next = alongLongestWay(vertex);
         if (outlook.territories[vertex].axisEnd >= 0)
-            for (const int arm = next; next >= 0 && outlook.dominates(arm, next);)
+            for (const int arm = next; next >= 0 && outlook.dominates(arm, next) &&
+                                       !rows.isBelowLoop(rows.vertices[next].row, vertex);)
                 next = alongLongestWay(next);
         return next;
     }

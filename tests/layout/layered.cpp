@@ -94,7 +94,7 @@ std::string localityFault(const Graph &, Random &random) {
     };
     const std::vector<Rect> before = withNewMiddle();
     const std::vector<Rect> after = withNewMiddle();
-    const auto isRigid = [](auto one, auto other, std::ptrdiff_t count) {
+    const auto isRigid = [](const auto &one, const auto &other, std::ptrdiff_t count) {
         for (std::ptrdiff_t at = 1; at < count; ++at)
             if (std::abs((one[at].x - one->x) - (other[at].x - other->x)) > 1e-6 ||
                 one[at].y - one->y != other[at].y - other->y)
@@ -197,6 +197,14 @@ private slots:
             QCOMPARE(middle(box), middle(boxes[0]));
     }
 
+    void aReturnFromAnInnerLoopDoesNotShiftWhatFollows() {
+        const Graph graph =
+            graphOf(7, {{0, 1}, {0, 6}, {1, 2}, {1, 4}, {2, 6}, {2, 3}, {3, 1}, {4, 5}, {5, 0}});
+        const std::vector<Rect> boxes = layOut(graph).nodes;
+        for (const Rect &box : boxes)
+            QCOMPARE(middle(box), middle(boxes[0]));
+    }
+
     void earlyReturnsLeaveTheSpineStraight() {
         Graph graph = graphOf(22, {{20, 21}});
         for (int test = 0; test < 20; test += 2)
@@ -204,6 +212,23 @@ private slots:
         const Geometry geometry = layOut(graph);
         for (int test = 0; test < 18; test += 2)
             QCOMPARE(middle(geometry.nodes[test]), middle(geometry.nodes[21]));
+        QCOMPARE(crossingCount(geometry), 0);
+        QVERIFY(geometry.size.width < 4 * graph.nodes[0].width);
+    }
+
+    void invertingAnEarlyReturnMovesNothing() {
+        Graph graph = graphOf(6, {{0, 1}, {0, 2}, {1, 5}, {2, 3}, {3, 4}, {4, 5}});
+        const std::vector<Rect> before = layOut(graph).nodes;
+        std::swap(graph.edges[0], graph.edges[1]);
+        QVERIFY(layOut(graph).nodes == before);
+    }
+
+    void manyExitsOfALoopFormAColumn() {
+        Graph graph = graphOf(42, {{20, 0}});
+        for (int test = 0; test < 20; ++test)
+            graph.edges.insert(graph.edges.end(), {{test, 21 + test}, {test, test + 1}, {21 + test, 41}});
+        const Geometry geometry = layOut(graph);
+        QCOMPARE(anyFault(graph, geometry).c_str(), "");
         QCOMPARE(crossingCount(geometry), 0);
         QVERIFY(geometry.size.width < 4 * graph.nodes[0].width);
     }
