@@ -24,12 +24,15 @@ double processorMilliseconds() {
     return 1000.0 * static_cast<double>(std::clock()) / CLOCKS_PER_SEC;
 }
 
-double bestMilliseconds(const Graph &graph) {
-    double best = std::numeric_limits<double>::infinity();
+/// The graphs take turns, so that a busy moment on the machine slows all of them alike.
+std::vector<double> bestMilliseconds(const std::vector<Graph> &graphs) {
+    std::vector best(graphs.size(), std::numeric_limits<double>::infinity());
     for (int round = 0; round < 15; ++round) {
-        const double start = processorMilliseconds();
-        const Geometry geometry = layOut(graph);
-        best = std::min(best, processorMilliseconds() - start);
+        for (size_t at = 0; at < graphs.size(); ++at) {
+            const double start = processorMilliseconds();
+            const Geometry geometry = layOut(graphs[at]);
+            best[at] = std::min(best[at], processorMilliseconds() - start);
+        }
     }
     return best;
 }
@@ -53,17 +56,18 @@ Graph tenfold(const Graph &graph, bool inSequence) {
 }
 
 bool reportSpeed(const Graph &graph) {
-    const double once = bestMilliseconds(graph);
+    const std::vector graphs{graph, tenfold(graph, true), tenfold(graph, false)};
+    const std::vector<double> times = bestMilliseconds(graphs);
+    const double once = times[0];
     bool met = once <= targetMilliseconds;
     std::printf("%-28s %8s %8s %8s\n", "Processor time, best of 15", "blocks", "edges", "ms");
     std::printf("%-28s %8zu %8zu %8.1f  at most %.0f ms: %s\n", "sqlite3VdbeExec", graph.nodes.size(),
                 graph.edges.size(), once, targetMilliseconds, met ? "met" : "MISSED");
-    for (const bool inSequence : {true, false}) {
-        const Graph large = tenfold(graph, inSequence);
-        const double time = bestMilliseconds(large);
+    for (const auto &[at, name] : {std::pair(1, "ten in sequence"), std::pair(2, "ten side by side")}) {
+        const Graph &large = graphs[at];
+        const double time = times[at];
         const bool scales = time <= targetGrowth * once;
-        std::printf("%-28s %8zu %8zu %8.1f  %.1f times as long, at most %.0f: %s\n",
-                    inSequence ? "ten in sequence" : "ten side by side", large.nodes.size(),
+        std::printf("%-28s %8zu %8zu %8.1f  %.1f times as long, at most %.0f: %s\n", name, large.nodes.size(),
                     large.edges.size(), time, time / once, targetGrowth, scales ? "met" : "MISSED");
         met = met && scales;
     }
