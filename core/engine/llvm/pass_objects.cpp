@@ -248,7 +248,7 @@ std::vector<BuiltPass> dismantle(llvm::LoopPassManager &manager, const InliningS
         else
             passes.push_back(takeApart(std::move(pass), scope));
     }
-    manager = {};
+    manager = llvm::LoopPassManager();
     return passes;
 }
 

@@ -6,6 +6,7 @@
 
 #include "engine/llvm/record/fillers.h"
 
+#include <llvm/IR/Comdat.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/DebugProgramInstruction.h>

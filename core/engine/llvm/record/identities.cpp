@@ -66,10 +66,13 @@ Part &Identities::part(const llvm::GlobalValue &global) {
         return *known.part;
     const bool isFunction = llvm::isa<llvm::Function>(global);
     Part *heir = vacantNames_.lookup(global.getName());
-    if (heir && heir->replaced && !heir->value && heir->isFunction == isFunction)
+    if (heir && heir->replaced && !heir->value && heir->isFunction == isFunction) {
         known.part = heir;
-    else
-        known.part = &parts_.emplace_back(Part{.isFunction = isFunction, .version = {.id = tables_.newId()}});
+    } else {
+        known.part = &parts_.emplace_back();
+        known.part->isFunction = isFunction;
+        known.part->version.id = tables_.newId();
+    }
     known.part->value = &global;
     membersChanged = true;
     suspect(*known.part);

@@ -90,7 +90,7 @@ public:
                 continue;
             if (std::exchange(part->sent, false))
                 tables_.channel().send(record::Removed{part->version.id});
-            part->body = {};
+            part->body = Body();
         }
         if (std::exchange(orderChanged_, false))
             sendOrder();

@@ -7,6 +7,8 @@
 #include "engine/llvm/record/fillers.h"
 #include "model/code.h"
 
+#include <llvm/IR/DerivedTypes.h>
+
 #include <deque>
 
 namespace irscope {
