@@ -50,7 +50,7 @@ public:
                 continue;
             }
             flush();
-            add(cellsOf(comparison_, entry, false), cellsOf(comparison_, entry, true));
+            addAligned(cellsOf(comparison_, entry, false), cellsOf(comparison_, entry, true));
         }
         flush();
         return std::move(rows_);
@@ -59,9 +59,32 @@ public:
 private:
     using Entries = std::vector<const Comparison::Entry *>;
 
-    void add(const std::vector<Cell> &left, const std::vector<Cell> &right) {
+    void add(std::span<const Cell> left, std::span<const Cell> right) {
         for (std::size_t i = 0; i < std::max(left.size(), right.size()); ++i)
             rows_.push_back({i < left.size() ? left[i] : Cell(), i < right.size() ? right[i] : Cell()});
+    }
+
+    /// Of a switch that lost one case, only that row is marked.
+    void addAligned(std::vector<Cell> left, std::vector<Cell> right) {
+        const auto hashes = [](const std::vector<Cell> &cells) {
+            std::vector<std::uint64_t> texts;
+            texts.reserve(cells.size());
+            for (const Cell &cell : cells)
+                texts.push_back(Hash().add(cell.text()).value());
+            return texts;
+        };
+        int i = 0;
+        int j = 0;
+        if (left.front().mark == Mark::Changed && left.front().line->text != right.front().line->text)
+            for (const auto &[x, y] : commonSubsequence(hashes(left), hashes(right))) {
+                left[x].mark = right[y].mark = Mark::Same;
+                left[x].counterpart = right[y].counterpart = nullptr;
+                add(std::span(left).subspan(i, x - i), std::span(right).subspan(j, y - j));
+                rows_.push_back({left[x], right[y]});
+                i = x + 1;
+                j = y + 1;
+            }
+        add(std::span(left).subspan(i), std::span(right).subspan(j));
     }
 
     [[nodiscard]] std::vector<std::uint64_t> likenesses(const Entries &entries) const {

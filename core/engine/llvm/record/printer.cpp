@@ -25,13 +25,14 @@ std::string quoted(llvm::StringRef text) {
 }
 
 /// A copy of a global that is in no module and, if it is a function, has no more body than makes it a definition.
-llvm::unique_value standInFor(const llvm::GlobalValue &global, ShapeBuilder &builder) {
+/// Globals have no virtual destructor; a shared_ptr remembers which kind to delete.
+std::shared_ptr<llvm::GlobalValue> standInFor(const llvm::GlobalValue &global, ShapeBuilder &builder) {
     const std::string name = global.hasName() ? global.getName().str() : builder.standInName(&global);
     const auto finish = [&](auto *copy, const auto *original) {
         copy->copyAttributesFrom(original);
         if (auto *object = llvm::dyn_cast<llvm::GlobalObject>(static_cast<llvm::GlobalValue *>(copy)))
             object->setComdat(const_cast<llvm::Comdat *>(llvm::cast<llvm::GlobalObject>(global).getComdat()));
-        return llvm::unique_value(copy);
+        return std::shared_ptr<llvm::GlobalValue>(copy);
     };
     llvm::Type *type = global.getValueType();
     const unsigned space = global.getAddressSpace();
@@ -58,7 +59,7 @@ llvm::unique_value standInFor(const llvm::GlobalValue &global, ShapeBuilder &bui
     copy->setVisibility(global.getVisibility());
     copy->setDSOLocal(global.isDSOLocal());
     copy->setPartition(global.getPartition());
-    return llvm::unique_value(copy);
+    return std::shared_ptr<llvm::GlobalValue>(copy);
 }
 
 /// Printed here because LLVM prints a detached location's whole chain of inlining in place.
@@ -90,6 +91,15 @@ void list(ShapeBuilder &builder, llvm::StringRef open, const Range &members, llv
 
 } // namespace
 
+Printer::Printer(const llvm::Module &module)
+    : module_(module), types_(module),
+      desk_(llvm::Function::Create(llvm::FunctionType::get(llvm::Type::getVoidTy(module.getContext()), false),
+                                   llvm::GlobalValue::InternalLinkage, 0U)) {
+    llvm::BasicBlock::Create(module.getContext(), "", desk_.get());
+}
+
+Printer::~Printer() = default;
+
 void Printer::attach(ShapeBuilder &builder, llvm::ArrayRef<std::pair<unsigned, llvm::MDNode *>> attachments,
                      llvm::StringRef separator) {
     for (const auto &[kind, node] : attachments) {
@@ -118,8 +128,10 @@ Shape Printer::print(const llvm::Instruction &instruction, Fillers &fillers) {
         return standIns.emplace_back(new llvm::Argument(value->getType(), name)).get();
     };
 
-    const llvm::unique_value owner(instruction.clone());
-    auto &copy = llvm::cast<llvm::Instruction>(*owner);
+    const std::unique_ptr<llvm::Instruction, void (*)(llvm::Instruction *)> owner(
+        instruction.clone(), [](llvm::Instruction *done) { done->eraseFromParent(); });
+    llvm::Instruction &copy = *owner;
+    copy.insertInto(&desk_->front(), desk_->front().end());
     // LLVM comments on the arguments of some intrinsics; on gc.relocate, by looking at its statepoint.
     const auto *intrinsic = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction);
     const llvm::Value *kept = intrinsic && !llvm::isa<llvm::GCRelocateInst>(intrinsic) ? intrinsic->getCalledOperand() : nullptr;

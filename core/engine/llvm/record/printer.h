@@ -12,7 +12,8 @@ namespace irscope {
 
 class Printer {
 public:
-    explicit Printer(const llvm::Module &module) : module_(module), types_(module) {}
+    explicit Printer(const llvm::Module &module);
+    ~Printer();
 
     [[nodiscard]] Shape print(const llvm::Instruction &instruction, Fillers &fillers);
     [[nodiscard]] Shape print(const llvm::DbgRecord &record, Fillers &fillers);
@@ -38,6 +39,7 @@ private:
 
     const llvm::Module &module_;
     TypeNumbers types_;
+    std::unique_ptr<llvm::Function> desk_; ///< In no module. Copies of instructions lie in it to be printed.
     llvm::SmallVector<llvm::StringRef> kindNames_;
 };
 
