@@ -109,5 +109,6 @@ int main(int argc, char **argv) {
     std::ios::sync_with_stdio(false);
     Invocation invocation(std::move(options));
     const int status = command(invocation);
-    return std::cout.flush() ? status : complain({"cannot write to standard output"});
+    // Freeing a large trace piece by piece takes longer than printing it.
+    std::quick_exit(std::cout.flush() ? status : complain({"cannot write to standard output"}));
 }

@@ -38,46 +38,53 @@ public:
 
     void write(StepIndex index) {
         const Step &step = trace_[index];
-        std::string line = std::exchange(first_, false) ? "\n  " : ",\n  ";
-        const auto field = [&](const char *name, const std::string &value) { line.append(name).append(value); };
-        field("{\"index\": ", std::to_string(number(index)));
-        field(", \"pass\": ", quoted(trace_[step.start.pass]));
-        field(", \"unit\": ", quoted(trace_[step.start.unit]));
-        field(", \"level\": ", quoted(nameOf(step.start.level)));
-        field(", \"status\": ", quoted(nameOf(step.status())));
-        field(", \"changed\": ", list(changedNames(trace_, index, true)));
+        std::cout << (std::exchange(first_, false) ? "\n  " : ",\n  ");
+        const auto field = [](const char *name, const auto &value) { std::cout << name << value; };
+        field("{\"index\": ", number(index));
+        field(", \"pass\": ", quoted(step.start.pass));
+        field(", \"unit\": ", quoted(step.start.unit));
+        field(", \"level\": \"", nameOf(step.start.level));
+        field("\", \"status\": \"", nameOf(step.status()));
+        field("\", \"changed\": ", list(changedNames(trace_, index, true)));
         field(", \"changed_globals\": ", list(changedNames(trace_, index, false)));
-        field(", \"instructions\": ", std::to_string(step.moduleSize));
+        field(", \"instructions\": ", step.moduleSize);
         if (step.skipped())
             field(", \"reason\": ", quoted(reasonOf(step)));
         const Trace::Notes &notes = trace_.notes(index);
         if (!notes.output.empty())
             field(", \"output\": ", quoted(notes.output));
-        QJsonArray remarks;
-        for (const Remark &remark : notes.remarks)
-            remarks.append(QJsonObject{{"kind", remarkKinds.at(number(remark.kind))},
-                                       {"function", QString::fromStdString(remark.function)},
-                                       {"message", QString::fromStdString(remark.message)}});
-        if (!remarks.empty())
-            field(", \"remarks\": ", compact(remarks));
-        std::cout << line << '}';
+        if (!notes.remarks.empty())
+            field(", \"remarks\": ", compact(jsonOf(notes.remarks)));
+        std::cout << '}';
     }
 
-    const std::string &quoted(const std::string &text) {
-        std::string &json = quoted_[text];
-        if (json.empty()) {
-            const std::string array = compact({QString::fromStdString(text)});
-            json = array.substr(1, array.size() - 2);
-        }
-        return json;
+    static std::string quoted(const std::string &text) {
+        const std::string array = compact({QString::fromStdString(text)});
+        return array.substr(1, array.size() - 2);
     }
 
 private:
+    const std::string &quoted(TextId id) {
+        std::string &json = quoted_[id];
+        if (json.empty())
+            json = quoted(trace_[id]);
+        return json;
+    }
+
+    static QJsonArray jsonOf(const std::vector<Remark> &remarks) {
+        QJsonArray array;
+        for (const Remark &remark : remarks)
+            array.append(QJsonObject{{"kind", remarkKinds.at(number(remark.kind))},
+                                     {"function", QString::fromStdString(remark.function)},
+                                     {"message", QString::fromStdString(remark.message)}});
+        return array;
+    }
+
     static std::string compact(const QJsonArray &array) {
         return QJsonDocument(array).toJson(QJsonDocument::Compact).toStdString();
     }
 
-    std::string list(const std::vector<std::string> &names) {
+    static std::string list(const std::vector<std::string> &names) {
         std::string json = "[";
         for (const std::string &name : names)
             json.append(json.size() > 1 ? ", " : "").append(quoted(name));
@@ -85,7 +92,7 @@ private:
     }
 
     const Trace &trace_;
-    std::unordered_map<std::string, std::string> quoted_;
+    std::unordered_map<TextId, std::string> quoted_;
     bool first_ = true;
 };
 
@@ -155,7 +162,7 @@ int steps(Invocation &invocation) {
     }
 
     if (options.json)
-        std::cout << "\n], \"error\": " << (failure ? json.quoted(failure->message) : "null") << "}\n";
+        std::cout << "\n], \"error\": " << (failure ? JsonWriter::quoted(failure->message) : "null") << "}\n";
     else if (!refusal)
         std::cout << terminal(Style::Faint, std::to_string(changed) + " of " + std::to_string(listed) + " steps changed " +
                                                 options.function.value_or("the module") +

@@ -6,14 +6,18 @@
 #include <QElapsedTimer>
 #include <QTimer>
 
+#include <array>
 #include <csignal>
 #include <cstring>
+#include <fcntl.h>
 #include <unistd.h>
 
 namespace irscope {
 namespace {
 
 constexpr int sliceMilliseconds = 8;
+constexpr int pauseMilliseconds = 4;
+constexpr int pipeSize = 1 << 20;
 constexpr qint64 lastWordsLimit = qint64{1} << 20;
 
 QString workerPath() {
@@ -33,10 +37,22 @@ QString describeEnd(int code, QProcess::ExitStatus status) {
 // The application owns the process, so that one that is killed can take its time to go.
 Worker::Worker(std::function<void(Record &)> receive)
     : receive_(std::move(receive)), process_(new QProcess(QCoreApplication::instance())) {
-    process_->setProcessChannelMode(QProcess::ForwardedErrorChannel);
-    if (output_.open())
-        process_->setChildProcessModifier([file = output_.handle()] { dup2(file, STDERR_FILENO); });
-    connect(process_, &QProcess::readyReadStandardOutput, this, &Worker::read);
+    std::array<int, 2> pipe{-1, -1};
+    if (pipe2(pipe.data(), O_CLOEXEC) != 0 || !output_.open())
+        end_ = QStringLiteral("could not be given a pipe and a temporary file (%1)").arg(std::strerror(errno));
+    records_ = pipe[0];
+    fcntl(records_, F_SETFL, O_NONBLOCK);
+    fcntl(records_, F_SETPIPE_SZ, pipeSize);
+    process_->setProcessChannelMode(QProcess::ForwardedChannels);
+    process_->setChildProcessModifier([records = pipe[1], output = output_.handle()] {
+        if (dup2(records, STDOUT_FILENO) < 0 || dup2(output, STDERR_FILENO) < 0)
+            _exit(1);
+    });
+    readable_.setSocket(records_);
+    readable_.setEnabled(true);
+    connect(&readable_, &QSocketNotifier::activated, this, &Worker::read);
+    pause_.setSingleShot(true);
+    connect(&pause_, &QTimer::timeout, this, &Worker::read);
     connect(process_, &QProcess::finished, this, [this](int code, QProcess::ExitStatus status) {
         if (end_.isEmpty())
             end_ = describeEnd(code, status);
@@ -52,9 +68,12 @@ Worker::Worker(std::function<void(Record &)> receive)
         },
         Qt::QueuedConnection);
     process_->start(workerPath(), {});
+    close(pipe[1]);
 }
 
 Worker::~Worker() {
+    readable_.setEnabled(false);
+    close(records_);
     if (!process_)
         return;
     process_->disconnect(this);
@@ -83,38 +102,39 @@ std::string Worker::outputFrom(std::uint64_t offset) {
     return output_.readAll().toStdString();
 }
 
-void Worker::read() {
-    if (scheduled_ || over_)
-        return;
-    if (process_->isOpen()) {
-        const QByteArray arrived = process_->readAllStandardOutput();
-        bytes_.append(arrived.constData(), arrived.size());
-    }
+bool Worker::handOver() {
     QElapsedTimer clock;
     clock.start();
-    std::string_view rest = std::string_view(bytes_).substr(taken_);
-    try {
-        for (int count = 1; std::optional<Record> record = takeRecord(rest); ++count) {
+    for (std::array<char, 1 << 16> chunk; clock.elapsed() < sliceMilliseconds;) {
+        std::string_view rest = bytes_;
+        while (std::optional<Record> record = takeRecord(rest))
             receive_(*record);
-            scheduled_ = count % 256 == 0 && clock.elapsed() >= sliceMilliseconds;
-            if (scheduled_)
-                break;
-        }
+        bytes_.erase(0, bytes_.size() - rest.size());
+        const ssize_t count = ::read(records_, chunk.data(), chunk.size());
+        if (count <= 0)
+            return false;
+        bytes_.append(chunk.data(), count);
+    }
+    return true;
+}
+
+void Worker::read() {
+    if (over_)
+        return;
+    bool more = false;
+    try {
+        more = handOver();
     } catch (const std::runtime_error &error) {
         end_ = QStringLiteral("sent damaged data (%1)").arg(error.what());
-        rest = {};
         kill();
     }
-    taken_ = bytes_.size() - rest.size();
-    if (taken_ > rest.size())
-        bytes_.erase(0, std::exchange(taken_, 0));
-
-    if (scheduled_)
-        QTimer::singleShot(0, this, [this] {
-            scheduled_ = false;
-            read();
-        });
-    over_ = !scheduled_ && !end_.isEmpty();
+    over_ = !more && !end_.isEmpty();
+    // The worker writes before every step. Being woken each time would cost both sides as much as the passes do,
+    // so after being woken this sleeps a little before it listens again.
+    const bool polls = more || readable_.isEnabled();
+    readable_.setEnabled(!polls && !over_);
+    if (polls && !over_)
+        pause_.start(more ? 0 : pauseMilliseconds);
     const QPointer<Worker> alive = this;
     emit received();
     if (alive && over_)

@@ -6,7 +6,9 @@
 #include <QObject>
 #include <QPointer>
 #include <QProcess>
+#include <QSocketNotifier>
 #include <QTemporaryFile>
+#include <QTimer>
 
 #include <functional>
 
@@ -35,14 +37,17 @@ signals:
 
 private:
     void read();
+    /// Gives whether there may be more to read at once.
+    bool handOver();
 
     std::function<void(Record &)> receive_;
     QPointer<QProcess> process_;
     QTemporaryFile output_;
+    int records_ = -1; ///< The pipe's reading end.
+    QSocketNotifier readable_{QSocketNotifier::Read};
+    QTimer pause_;
     std::string bytes_;
-    std::size_t taken_ = 0;
     QString end_;
-    bool scheduled_ = false;
     bool over_ = false;
 };
 

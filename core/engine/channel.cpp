@@ -24,8 +24,6 @@ Channel::Channel()
     dup2(STDERR_FILENO, STDOUT_FILENO);
     // Unbuffered, so that what a pass prints just before it crashes is kept.
     std::setvbuf(stdout, nullptr, _IONBF, 0);
-    // With a roomy pipe the worker seldom waits for a front end that is busy painting.
-    fcntl(records_, F_SETPIPE_SZ, 1 << 20);
 }
 
 std::optional<Request> Channel::receive() {

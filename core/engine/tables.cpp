@@ -2,22 +2,34 @@
 
 #include "model/hash.h"
 
+#include <llvm/ADT/DenseMap.h>
+
 namespace irscope {
+
+/// By their hashes alone: names are looked up once for every instruction of every changed function.
+struct Tables::Known {
+    llvm::DenseMap<std::uint64_t, TextId> texts;
+    llvm::DenseMap<std::uint64_t, ShapeId> shapes;
+};
+
+Tables::Tables(Channel &channel) : channel_(channel), known_(std::make_unique<Known>()) {}
+
+Tables::~Tables() = default;
 
 TextId Tables::intern(std::string_view text) {
     if (text.empty())
         return TextId::Empty;
-    if (const auto known = texts_.find(text); known != texts_.end())
-        return known->second;
-    channel_.send(record::Text{std::string(text)});
-    return texts_.emplace(text, TextId(texts_.size() + 1)).first->second;
+    const auto [entry, isNew] = known_->texts.try_emplace(Hash().add(text).value(), TextId(known_->texts.size() + 1));
+    if (isNew)
+        channel_.send(record::Text{std::string(text)});
+    return entry->second;
 }
 
 ShapeId Tables::intern(Shape shape) {
     Hash hash = Hash().add(shape.text).add(number(shape.kind));
     for (const Hole &hole : shape.holes)
         hash.add(hole.offset).add(number(hole.kind)).add(hole.operand);
-    const auto [entry, isNew] = shapes_.try_emplace(hash.value(), ShapeId(shapes_.size()));
+    const auto [entry, isNew] = known_->shapes.try_emplace(hash.value(), ShapeId(known_->shapes.size()));
     if (isNew)
         channel_.send(std::move(shape));
     return entry->second;

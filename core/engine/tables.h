@@ -3,14 +3,15 @@
 
 #include "engine/channel.h"
 
+#include <memory>
 #include <string_view>
-#include <unordered_map>
 
 namespace irscope {
 
 class Tables {
 public:
-    explicit Tables(Channel &channel) : channel_(channel) {}
+    explicit Tables(Channel &channel);
+    ~Tables();
 
     /// Equal texts, and equal shapes, are sent once.
     TextId intern(std::string_view text);
@@ -24,13 +25,10 @@ public:
     Channel &channel() { return channel_; }
 
 private:
-    struct TextHash : std::hash<std::string_view> {
-        using is_transparent = void;
-    };
+    struct Known;
 
     Channel &channel_;
-    std::unordered_map<std::string, TextId, TextHash, std::equal_to<>> texts_;
-    std::unordered_map<std::uint64_t, ShapeId> shapes_;
+    std::unique_ptr<Known> known_;
     std::uint32_t instructions_ = 0;
     std::uint32_t blocks_ = 0;
     std::uint32_t lastId_ = 0;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
+#include <cstring>
 #include <string_view>
 
 namespace irscope {
@@ -16,7 +16,18 @@ public:
         return *this;
     }
     Hash &add(const void *address) { return add(reinterpret_cast<std::uintptr_t>(address)); }
-    Hash &add(std::string_view text) { return add(std::hash<std::string_view>()(text)); }
+    Hash &add(std::string_view text) {
+        add(text.size());
+        std::uint64_t word = 0;
+        for (; text.size() >= sizeof word; text.remove_prefix(sizeof word)) {
+            std::memcpy(&word, text.data(), sizeof word);
+            add(word);
+        }
+        word = 0;
+        for (const unsigned char c : text)
+            word = word << 8 | c;
+        return add(word);
+    }
 
     [[nodiscard]] std::uint64_t value() const { return state_; }
 

@@ -5,6 +5,7 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/CFG.h>
 #include <llvm/IR/ProfDataUtils.h>
+#include <llvm/IR/ValueSymbolTable.h>
 
 #include <numeric>
 
@@ -59,10 +60,11 @@ bool sameWording(const Body::Row &a, const Body::Row &b) {
 
 std::uint64_t fingerprintBody(const llvm::Function &function) {
     Fingerprint print;
+    // Asking each value for its name takes a look-up in a table of all the names there are.
+    for (const llvm::ValueName &name : *function.getValueSymbolTable())
+        print.word(Hash().add(name.getValue()).add(std::string_view(name.getKey())).value());
     for (const llvm::BasicBlock &block : function) {
         print.pointer(&block);
-        if (block.hasName())
-            print.text(block.getName());
         for (const llvm::Use &use : block.uses())
             print.pointer(&use);
         for (const llvm::Instruction &instruction : block) {
@@ -72,8 +74,6 @@ std::uint64_t fingerprintBody(const llvm::Function &function) {
                 describe(record, own);
             own.pointer(&instruction);
             own.pointer(instruction.getDebugLoc().getAsMDNode());
-            if (instruction.hasName())
-                own.text(instruction.getName());
             describe(instruction, own);
             print.word(own.hash.value());
         }

@@ -10,9 +10,6 @@ public:
     Handle(const llvm::Value *value, Identities &table) : CallbackVH(value), table_(table) {}
     void deleted() override { table_.forget(getValPtr()); }
 
-    ValueId id{};
-    Part *part = nullptr; ///< The global itself, or the function that a local was last seen in.
-
 private:
     Identities &table_;
 };
@@ -21,16 +18,16 @@ Identities::Identities(Tables &tables, Printer &printer) : tables_(tables), prin
 
 Identities::~Identities() = default;
 
-Identities::Handle &Identities::handle(const llvm::Value *value) {
-    std::unique_ptr<Handle> &handle = handles_[value];
-    if (!handle)
-        handle = std::make_unique<Handle>(value, *this);
-    return *handle;
+Identities::Entry &Identities::entry(const llvm::Value *value) {
+    Entry &known = entries_[value];
+    if (!known.handle)
+        known.handle = std::make_unique<Handle>(value, *this);
+    return known;
 }
 
 void Identities::forget(const llvm::Value *value) {
-    const auto entry = handles_.find(value);
-    if (Part *part = entry->second->part; part && part->value == value) {
+    const auto known = entries_.find(value);
+    if (Part *part = known->second.part; part && part->value == value) {
         part->value = nullptr;
         part->replaced = membersChanged = true;
         deleted.push_back(part);
@@ -39,7 +36,7 @@ void Identities::forget(const llvm::Value *value) {
     } else if (part) {
         suspect(*part);
     }
-    handles_.erase(entry);
+    entries_.erase(known);
 }
 
 void Identities::suspect(Part &part) {
@@ -48,7 +45,7 @@ void Identities::suspect(Part &part) {
 }
 
 ValueId Identities::local(const llvm::Value *value, Part *owner) {
-    Handle &known = handle(value);
+    Entry &known = entry(value);
     if (known.id == ValueId::None)
         known.id = tables_.newId();
     if (owner)
@@ -57,11 +54,11 @@ ValueId Identities::local(const llvm::Value *value, Part *owner) {
 }
 
 void Identities::reassign(const llvm::Value *value, ValueId id) {
-    handle(value).id = id;
+    entry(value).id = id;
 }
 
 Part &Identities::part(const llvm::GlobalValue &global) {
-    Handle &known = handle(&global);
+    Entry &known = entry(&global);
     if (known.part)
         return *known.part;
     const bool isFunction = llvm::isa<llvm::Function>(global);

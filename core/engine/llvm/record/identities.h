@@ -41,12 +41,18 @@ public:
 private:
     class Handle;
 
-    Handle &handle(const llvm::Value *value);
+    struct Entry {
+        ValueId id{};
+        Part *part = nullptr; ///< The global itself, or the function that a local was last seen in.
+        std::unique_ptr<Handle> handle;
+    };
+
+    Entry &entry(const llvm::Value *value);
     void forget(const llvm::Value *value);
 
     Tables &tables_;
     Printer &printer_;
-    llvm::DenseMap<const llvm::Value *, std::unique_ptr<Handle>> handles_;
+    llvm::DenseMap<const llvm::Value *, Entry> entries_;
     std::deque<Part> parts_;
     llvm::StringMap<Part *> vacantNames_;
 
