@@ -33,29 +33,38 @@ struct Lists {
             if (entry.reworded)
                 changed.append(both);
             if (entry.mark != Mark::Changed)
-                (entry.mark == Mark::Added ? added : entry.mark == Mark::Removed ? removed : moved).append(after.isNull() ? before : after);
+                (entry.mark == Mark::Added     ? added
+                 : entry.mark == Mark::Removed ? removed
+                                               : moved)
+                    .append(after.isNull() ? before : after);
         }
     }
 
     [[nodiscard]] QJsonObject json() const {
-        return {{"added", added}, {"removed", removed}, {"moved", moved}, {"changed", changed}, {"other", other}};
+        return {
+            {"added", added}, {"removed", removed}, {"moved", moved}, {"changed", changed}, {"other", other}};
     }
 };
 
 void print(const Comparison &comparison, const Terminal &terminal) {
     const Comparison::Counts &counts = comparison.counts;
     std::string tally;
-    for (const auto &[count, word] : {std::pair(counts.added, "added"), {counts.removed, "removed"}, {counts.changed, "changed"}, {counts.moved, "moved"}})
+    for (const auto &[count, word] : {std::pair(counts.added, "added"),
+                                      {counts.removed, "removed"},
+                                      {counts.changed, "changed"},
+                                      {counts.moved, "moved"}})
         if (count > 0)
             tally += (tally.empty() ? "  " : ", ") + std::to_string(count) + ' ' + word;
-    std::cout << terminal(Style::Bold, "=== " + comparison.after.name) << terminal(Style::Faint, tally) << '\n';
+    std::cout << terminal(Style::Bold, "=== " + comparison.after.name) << terminal(Style::Faint, tally)
+              << '\n';
 
     const std::vector<Row> rows = unifiedRows(comparison);
     const std::vector<Fold> folds = foldsOf(rows);
     auto fold = folds.begin();
     for (int i = 0; i < std::ssize(rows); ++i) {
         if (fold != folds.end() && fold->first == i) {
-            std::cout << terminal(Style::Faint, "  ... " + std::to_string(fold->count) + " unchanged lines") << '\n';
+            std::cout << terminal(Style::Faint, "  ... " + std::to_string(fold->count) + " unchanged lines")
+                      << '\n';
             i += fold++->count - 1;
         } else {
             std::cout << signOf(rows[i].left.mark) << ' ' << terminal.code(rows[i].left) << '\n';
@@ -84,14 +93,16 @@ std::vector<Comparison> compareSteps(const Invocation &invocation, StepIndex fro
     return comparisons;
 }
 
-Result<std::vector<Comparison>> compareFiles(Moment first, Moment second, const std::optional<std::string> &only) {
+Result<std::vector<Comparison>> compareFiles(Moment first, Moment second,
+                                             const std::optional<std::string> &only) {
     std::vector<std::string> names;
     std::unordered_map<std::string, std::array<ValueId, 2>> functions;
     for (const int side : {0, 1}) {
         const Moment moment = side == 0 ? first : second;
         for (const ValueId id : moment.trace.members(moment.step)) {
             const std::string name = moment.trace.nameAt(id, moment.step);
-            if (moment.trace.versionAt(id, moment.step)->kind != Version::Kind::Function || (only && name != *only))
+            if (moment.trace.versionAt(id, moment.step)->kind != Version::Kind::Function ||
+                (only && name != *only))
                 continue;
             if (!functions.contains(name))
                 names.push_back(name);
@@ -105,13 +116,15 @@ Result<std::vector<Comparison>> compareFiles(Moment first, Moment second, const 
         Listing before = outlineOf(first);
         Listing after = outlineOf(second);
         for (Listing *listing : {&before, &after})
-            std::erase_if(listing->lines, [](const Line &line) { return line.text.starts_with("source_filename"); });
+            std::erase_if(listing->lines,
+                          [](const Line &line) { return line.text.starts_with("source_filename"); });
         comparisons.push_back(compareByStructure(std::move(before), first, std::move(after), second));
     }
     for (const std::string &name : names) {
         const auto &[before, after] = functions[name];
-        comparisons.push_back(compareByStructure(list(first.trace, before, first.step, WithAttributes::Yes), first,
-                                                 list(second.trace, after, second.step, WithAttributes::Yes), second));
+        comparisons.push_back(
+            compareByStructure(list(first.trace, before, first.step, WithAttributes::Yes), first,
+                               list(second.trace, after, second.step, WithAttributes::Yes), second));
         comparisons.back().after.name = name;
     }
     return comparisons;

@@ -20,7 +20,8 @@ Result<std::string> moduleAt(Invocation &invocation, StepIndex step, ExportForma
 Result<std::string> chosenModule(Invocation &invocation, ExportFormat format) {
     // Only a recorded run can tell which steps the numbers of --skip mean.
     const Options &options = invocation.options;
-    if (const std::optional<Failure> failure = options.skipped.empty() ? invocation.open() : invocation.record())
+    if (const std::optional<Failure> failure =
+            options.skipped.empty() ? invocation.open() : invocation.record())
         return *failure;
     return moduleAt(invocation, options.step ? StepIndex{*options.step} : lastStep, format);
 }
@@ -43,7 +44,8 @@ int show(Invocation &invocation) {
         return invocation.fail(*failure);
     const Listing listing = list(invocation.trace(), invocation.function(), invocation.step());
     if (listing.lines.empty())
-        return invocation.fail({"'" + listing.name + "' does not exist after step " + std::to_string(number(invocation.step()))});
+        return invocation.fail({"'" + listing.name + "' does not exist after step " +
+                                std::to_string(number(invocation.step()))});
 
     const Terminal terminal(invocation.options.colour);
     if (!invocation.options.json)

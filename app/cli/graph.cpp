@@ -43,7 +43,8 @@ Result<ValueId> chooseFunction(const Invocation &invocation) {
         return candidates.front();
     if (trace.functions().empty())
         return Failure{invocation.document.input().name + " defines no function, so it has no control flow"};
-    return Failure{"choose a function with --function, such as '" + trace.nameAt(trace.functions().front(), invocation.step()) + "'",
+    return Failure{"choose a function with --function, such as '" +
+                       trace.nameAt(trace.functions().front(), invocation.step()) + "'",
                    Failure::Kind::Usage};
 }
 
@@ -120,11 +121,13 @@ Result<std::string> controlFlow(const Invocation &invocation, StepIndex base) {
     const Comparison comparison = compare(invocation.trace(), *function, base, invocation.step());
     const Flow flow = flowOf(comparison, FlowSide::Merged);
     if (flow.blocks.empty())
-        return Failure{"'" + flow.name + "' has no body after step " + std::to_string(number(invocation.step()))};
+        return Failure{"'" + flow.name + "' has no body after step " +
+                       std::to_string(number(invocation.step()))};
     if (options.format == "dot")
         return dotOf(flow);
 
-    const Result<Geometry> geometry = options.layout == "graphviz" ? layOutWithGraphviz(measure(flow)) : layOut(measure(flow));
+    const Result<Geometry> geometry =
+        options.layout == "graphviz" ? layOutWithGraphviz(measure(flow)) : layOut(measure(flow));
     if (!geometry)
         return geometry.failure();
     if (options.format == "json")

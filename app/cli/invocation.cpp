@@ -32,7 +32,9 @@ std::optional<Failure> Invocation::record() {
     if (!document.isOpen())
         if (std::optional<Failure> failure = open())
             return failure;
-    const auto passedStep = [&] { return options.step && number(document.run()->trace()->latest()) > *options.step; };
+    const auto passedStep = [&] {
+        return options.step && number(document.run()->trace()->latest()) > *options.step;
+    };
     QObject::connect(&document, &Document::progressed, [&] {
         const bool isFinalRun = options.skipped.empty() || !document.settings().skips.empty();
         if (isFinalRun && passedStep())
@@ -50,7 +52,8 @@ std::optional<Failure> Invocation::record() {
         relay(run);
         breakage_ = document.failure();
     }
-    const bool brokeInPass = breakage_ && (breakage_->kind == Failure::Kind::Broken || (*trace_)[trace_->latest()].failed);
+    const bool brokeInPass =
+        breakage_ && (breakage_->kind == Failure::Kind::Broken || (*trace_)[trace_->latest()].failed);
     if (breakage_ && (!brokeInPass || !trace_->hasInput()))
         return breakage_;
 
@@ -68,7 +71,8 @@ std::optional<Failure> Invocation::record() {
 
 Result<StepIndex> Invocation::base() const {
     if (options.from && StepIndex{*options.from} > step_)
-        return Failure{"--from " + std::to_string(*options.from) + " is later than step " + std::to_string(number(step_)),
+        return Failure{"--from " + std::to_string(*options.from) + " is later than step " +
+                           std::to_string(number(step_)),
                        Failure::Kind::Usage};
     return options.from ? StepIndex{*options.from} : options.step ? previous(step_) : StepIndex::Input;
 }

@@ -38,21 +38,28 @@ void declareCommands(CLI::App &app, Options &options, Command &chosen) {
 
     declare("steps", steps, "List the steps of a run",
             "  irscope-cli steps a.c --function main\n  irscope-cli steps a.ll --passes=sroa,gvn --json")
-        ->add_flag("--all", options.allSteps, "List the steps that changed nothing too, as --json always does");
+        ->add_flag("--all", options.allSteps,
+                   "List the steps that changed nothing too, as --json always does");
 
     declare("show", show, "Print a function, or the module, after a step",
             "  irscope-cli show a.c --function main --step 40\n  irscope-cli show a.ll --disable gvn");
 
-    CLI::App *differ = declare("diff", diff, "Show what a step, several steps or the whole run did, or compare two files",
-                               "  irscope-cli diff a.c --step 40\n  irscope-cli diff a.c --from 10 --step 40 --function main\n"
-                               "  irscope-cli diff old.ll new.ll");
-    differ->add_option("SECOND", options.secondFile, "Another file; both then run no passes unless --passes is given")->type_name("");
+    CLI::App *differ = declare(
+        "diff", diff, "Show what a step, several steps or the whole run did, or compare two files",
+        "  irscope-cli diff a.c --step 40\n  irscope-cli diff a.c --from 10 --step 40 --function main\n"
+        "  irscope-cli diff old.ll new.ll");
+    differ
+        ->add_option("SECOND", options.secondFile,
+                     "Another file; both then run no passes unless --passes is given")
+        ->type_name("");
     addFrom(differ);
 
     CLI::App *grapher = declare("graph", graph, "Write a graph as data or as a picture",
                                 "  irscope-cli graph a.c --function main -o main.svg\n"
                                 "  irscope-cli graph a.c --function main --step 40 --diff --format dot");
-    grapher->add_option("--kind", options.kind, "Which graph (default: cfg)")->check(CLI::IsMember({"cfg"}))->type_name("");
+    grapher->add_option("--kind", options.kind, "Which graph (default: cfg)")
+        ->check(CLI::IsMember({"cfg"}))
+        ->type_name("");
     grapher->add_option("--format", options.format, "Default: by the extension of OUT, else dot")
         ->check(CLI::IsMember({"json", "dot", "svg", "png"}))
         ->type_name("");
@@ -60,11 +67,13 @@ void declareCommands(CLI::App &app, Options &options, Command &chosen) {
         ->check(CLI::IsMember({"layered", "graphviz"}))
         ->type_name("");
     grapher->add_flag("--diff", options.diff, "Merge the graph with the one before, and mark what changed");
-    grapher->add_option("-o,--output", options.output, "Write it here, not to standard output")->type_name("OUT");
+    grapher->add_option("-o,--output", options.output, "Write it here, not to standard output")
+        ->type_name("OUT");
     addFrom(grapher);
 
     declare("export", exportModule, "Write the module after a step as IR, assembly, an object or SPIR-V",
-            "  irscope-cli export a.c -o a.o\n  irscope-cli export a.c --target aarch64-linux-gnu --step 40 -o a.s\n"
+            "  irscope-cli export a.c -o a.o\n  irscope-cli export a.c --target aarch64-linux-gnu --step 40 "
+            "-o a.s\n"
             "  irscope-cli export kernels.cl -o kernels.spv")
         ->add_option("-o,--output", options.output, "A .ll, .bc, .s, .o, .spv or .spvasm file")
         ->required()
@@ -72,7 +81,8 @@ void declareCommands(CLI::App &app, Options &options, Command &chosen) {
 }
 
 std::optional<Failure> chooseGraphFormat(Options &options) {
-    const std::string suffix = QFileInfo(QString::fromStdString(options.output)).suffix().toLower().toStdString();
+    const std::string suffix =
+        QFileInfo(QString::fromStdString(options.output)).suffix().toLower().toStdString();
     if (options.format.empty() && (suffix == "json" || suffix == "svg" || suffix == "png"))
         options.format = suffix;
     if (options.format.empty())
@@ -105,7 +115,8 @@ int main(int argc, char **argv) {
     int qtArguments = 1;
     const bool draws = options.format == "svg" || options.format == "png";
     const std::unique_ptr<QCoreApplication> application =
-        draws ? std::make_unique<QGuiApplication>(qtArguments, argv) : std::make_unique<QCoreApplication>(qtArguments, argv);
+        draws ? std::make_unique<QGuiApplication>(qtArguments, argv)
+              : std::make_unique<QCoreApplication>(qtArguments, argv);
     std::ios::sync_with_stdio(false);
     Invocation invocation(std::move(options));
     const int status = command(invocation);

@@ -114,16 +114,19 @@ std::string summaryOf(const Trace &trace, StepIndex index, const Terminal &termi
         if (names.size() > 3)
             text += " and " + std::to_string(names.size() - 3) + " more";
     }
-    return growth == 0 ? text : text + terminal(Style::Cyan, (growth > 0 ? " (+" : " (") + std::to_string(growth) + ')');
+    return growth == 0
+               ? text
+               : text + terminal(Style::Cyan, (growth > 0 ? " (+" : " (") + std::to_string(growth) + ')');
 }
 
 void printStep(const Trace &trace, StepIndex index, const Terminal &terminal) {
     const StepStart &start = trace[index].start;
     std::string pass = trace[start.pass];
     pass.resize(std::max<std::size_t>(pass.size(), 24), ' ');
-    std::cout << std::setw(7) << number(index) << "  " << terminal(Style::Bold, pass) << ' ' << printable(trace[start.unit])
-              << (start.loop == TextId::Empty ? "" : terminal(Style::Faint, " loop " + trace[start.loop])) << "  "
-              << summaryOf(trace, index, terminal) << '\n';
+    std::cout << std::setw(7) << number(index) << "  " << terminal(Style::Bold, pass) << ' '
+              << printable(trace[start.unit])
+              << (start.loop == TextId::Empty ? "" : terminal(Style::Faint, " loop " + trace[start.loop]))
+              << "  " << summaryOf(trace, index, terminal) << '\n';
     const Trace::Notes &notes = trace.notes(index);
     for (const Remark &remark : notes.remarks)
         std::cout << "         " << terminal(Style::Faint, remarkKinds.at(number(remark.kind))) << ' '
@@ -164,9 +167,11 @@ int steps(Invocation &invocation) {
     if (options.json)
         std::cout << "\n], \"error\": " << (failure ? JsonWriter::quoted(failure->message) : "null") << "}\n";
     else if (!refusal)
-        std::cout << terminal(Style::Faint, std::to_string(changed) + " of " + std::to_string(listed) + " steps changed " +
-                                                options.function.value_or("the module") +
-                                                (options.allSteps || changed == listed ? "." : "; --all lists the others too."))
+        std::cout << terminal(
+                         Style::Faint,
+                         std::to_string(changed) + " of " + std::to_string(listed) + " steps changed " +
+                             options.function.value_or("the module") +
+                             (options.allSteps || changed == listed ? "." : "; --all lists the others too."))
                   << '\n';
     return failure ? complain(*failure) : 0;
 }

@@ -31,7 +31,8 @@ std::string printable(std::string_view text) {
     return result;
 }
 
-Terminal::Terminal(const std::string &when) : coloured_(when == "always" || (when == "auto" && wantsColour())) {}
+Terminal::Terminal(const std::string &when)
+    : coloured_(when == "always" || (when == "auto" && wantsColour())) {}
 
 std::string Terminal::operator()(Style style, std::string_view text) const {
     static constexpr std::array codes = {"1", "2", "31", "32", "33", "35", "36"};
@@ -44,8 +45,9 @@ std::string Terminal::code(const Cell &cell) const {
     static constexpr std::array byKind = {"", "1;34", "", "36", "33", "32", "", "35", "2", "2"};
     static constexpr std::array byMark = {"", "33", "32", "31", "35", "35"};
     const std::vector<Token> tokens = tokenise(*cell.line);
-    const std::vector<bool> changed =
-        cell.counterpart ? changedTokens(*cell.line, *cell.counterpart, cell.isAfter) : std::vector<bool>(tokens.size());
+    const std::vector<bool> changed = cell.counterpart
+                                          ? changedTokens(*cell.line, *cell.counterpart, cell.isAfter)
+                                          : std::vector<bool>(tokens.size());
     const std::string_view text = cell.line->text;
     std::string result;
     std::uint32_t done = cell.begin;
@@ -53,7 +55,8 @@ std::string Terminal::code(const Cell &cell) const {
         const Token &token = tokens[i];
         if (token.begin < cell.begin || token.begin >= cell.end)
             continue;
-        const std::string code = cell.mark == Mark::Same ? byKind.at(number(token.kind)) : byMark.at(number(cell.mark));
+        const std::string code =
+            cell.mark == Mark::Same ? byKind.at(number(token.kind)) : byMark.at(number(cell.mark));
         result += text.substr(done, token.begin - done);
         result += escaped(changed[i] ? code + ";7" : code, text.substr(token.begin, token.length));
         done = token.begin + token.length;

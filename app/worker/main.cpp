@@ -22,7 +22,9 @@ int main(int argc, char **) {
                            limitMemory(run.memoryLimit);
                            runLlvm(std::move(run), channel);
                        },
-                       [&](const LayoutRequest &layout) { channel.send(channel.require(layOutWithDot(layout.graph))); },
+                       [&](const LayoutRequest &layout) {
+                           channel.send(channel.require(layOutWithDot(layout.graph)));
+                       },
                        [&](const CatalogueRequest &) { channel.send(record::Catalogue{llvmCatalogue()}); },
                    },
                    *request);

@@ -30,7 +30,8 @@ std::vector<int> matchLines(const Listing &before, const Listing &after) {
         if (const auto found = unmatched.extract(after.lines[j].key))
             origins[j] = found.mapped();
 
-    // A line that was deleted and made again, to the letter and in the same block, has not changed for a reader.
+    // A line that was deleted and made again, to the letter and in the same block, has not changed for a
+    // reader.
     const auto wording = [](const Line &line) {
         return Hash().add(line.text).add(line.kind == LineKind::Label ? 0 : number(line.block)).value();
     };
@@ -63,10 +64,11 @@ public:
             old_ = defined(before_);
             new_ = defined(after_);
         }
-        return !std::ranges::equal(was.references, is.references, [&](const Reference &a, const Reference &b) {
-            const bool isValue = a.kind != Hole::Kind::Annotation;
-            return a.id == b.id || (isValue && !new_.contains(a.id) && !old_.contains(b.id));
-        });
+        return !std::ranges::equal(
+            was.references, is.references, [&](const Reference &a, const Reference &b) {
+                const bool isValue = a.kind != Hole::Kind::Annotation;
+                return a.id == b.id || (isValue && !new_.contains(a.id) && !old_.contains(b.id));
+            });
     }
 
 private:

@@ -33,7 +33,8 @@ Flow contract(const Flow &flow, const std::vector<BlockGroup> &groups) {
         if (block.members.empty())
             whole.members.push_back(block.id);
         whole.members.insert(whole.members.end(), block.members.begin(), block.members.end());
-        whole.note = std::to_string(whole.members.size()) + (whole.members.size() == 1 ? " block" : " blocks");
+        whole.note =
+            std::to_string(whole.members.size()) + (whole.members.size() == 1 ? " block" : " blocks");
         if (block.fate != Fate::Same)
             whole.fate = Fate::Changed;
     }

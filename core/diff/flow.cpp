@@ -32,7 +32,9 @@ std::string labelOf(const ListedBlock::Exit &exit) {
         return label;
     const long percent = std::lround(exit.probability * 100);
     const bool rounded = exit.probability > 0 && exit.probability < 1;
-    const std::string share = rounded && percent == 0 ? "<1" : rounded && percent == 100 ? ">99" : std::to_string(percent);
+    const std::string share = rounded && percent == 0     ? "<1"
+                              : rounded && percent == 100 ? ">99"
+                                                          : std::to_string(percent);
     return label + (label.empty() ? "" : " ") + share + '%';
 }
 
@@ -55,7 +57,8 @@ void shorten(std::vector<FlowLine> &lines) {
 class FlowBuilder {
 public:
     FlowBuilder(const Comparison &comparison, FlowSide side)
-        : comparison_(comparison), side_(side), old_(placesOf(comparison.before)), new_(placesOf(comparison.after)) {}
+        : comparison_(comparison), side_(side), old_(placesOf(comparison.before)),
+          new_(placesOf(comparison.after)) {}
 
     Flow build() {
         flow_.name = side_ == FlowSide::Before ? comparison_.before.name : comparison_.after.name;
@@ -91,7 +94,8 @@ private:
             block->fate = Fate::Changed;
     }
 
-    /// An instruction is in another block than it was. If one of the two is new or gone, that tells its story.
+    /// An instruction is in another block than it was. If one of the two is new or gone, that tells its
+    /// story.
     void noteTransfer(const Line &was, const Line &is, bool moved) {
         touch(was.block);
         touch(is.block);
@@ -116,13 +120,15 @@ private:
             if (entry.mark == Mark::MovedTo && comparison_.lineOf(entry).kind == LineKind::Label)
                 movedLabels.insert(comparison_.lineOf(entry).block);
         for (const Comparison::Entry &entry : comparison_.entries) {
-            if (comparison_.lineOf(entry).kind != LineKind::Instruction || comparison_.lineOf(entry).block == ValueId::None)
+            if (comparison_.lineOf(entry).kind != LineKind::Instruction ||
+                comparison_.lineOf(entry).block == ValueId::None)
                 continue;
             const Line *was = entry.before < 0 ? nullptr : &comparison_.before.lines[entry.before];
             const Line *is = entry.after < 0 ? nullptr : &comparison_.after.lines[entry.after];
             if (was && is && was->block != is->block)
                 noteTransfer(*was, *is, isOld(entry.mark) || isNew(entry.mark));
-            // A block that moves in the function's order takes its instructions along, and the graph is the same.
+            // A block that moves in the function's order takes its instructions along, and the graph is the
+            // same.
             Mark mark = entry.mark;
             if (was && is && was->block == is->block && movedLabels.contains(is->block)) {
                 if (side_ == FlowSide::Before ? isNew(mark) : isOld(mark))
@@ -135,7 +141,8 @@ private:
             if (side_ == FlowSide::Before ? isNew(mark) : side_ == FlowSide::After && isOld(mark))
                 continue;
             const Line *line = showsOld ? was : is;
-            blockOf(line->block)->lines.push_back({line, entry.reworded ? (showsOld ? is : was) : nullptr, mark, !showsOld});
+            blockOf(line->block)
+                ->lines.push_back({line, entry.reworded ? (showsOld ? is : was) : nullptr, mark, !showsOld});
         }
         for (FlowBlock &block : flow_.blocks)
             shorten(block.lines);
@@ -151,14 +158,16 @@ private:
             for (const ListedBlock::Exit &exit : block.exits) {
                 const bool inBoth = others[{block.id, exit.target, exit.value}]-- > 0;
                 if ((shared || !inBoth) && places_.contains(exit.target))
-                    flow_.edges.push_back({places_.at(block.id), places_.at(exit.target), inBoth ? Fate::Same : fate,
-                                           exit.kind, labelOf(exit), exit.probability});
+                    flow_.edges.push_back({places_.at(block.id), places_.at(exit.target),
+                                           inBoth ? Fate::Same : fate, exit.kind, labelOf(exit),
+                                           exit.probability});
             }
     }
 
     void markStructure(const Listing &listing) {
         for (const ListedBlock &header : listing.blocks)
-            for (const auto &[id, role] : {std::pair(header.merge, "merge of "), {header.continues, "continue of "}})
+            for (const auto &[id, role] :
+                 {std::pair(header.merge, "merge of "), {header.continues, "continue of "}})
                 if (FlowBlock *block = blockOf(id))
                     block->note += (block->note.empty() ? "" : ", ") + (role + header.name);
     }
@@ -174,8 +183,9 @@ private:
 } // namespace
 
 int Flow::find(ValueId id) const {
-    const auto found = std::ranges::find_if(
-        blocks, [&](const FlowBlock &block) { return block.id == id || std::ranges::count(block.members, id) > 0; });
+    const auto found = std::ranges::find_if(blocks, [&](const FlowBlock &block) {
+        return block.id == id || std::ranges::count(block.members, id) > 0;
+    });
     return found == blocks.end() ? -1 : static_cast<int>(found - blocks.begin());
 }
 

@@ -25,7 +25,8 @@ std::vector<Cell> cellsOf(const Comparison &comparison, const Comparison::Entry 
     return cells;
 }
 
-/// Equal for a removed and an added line that belong next to each other: by name if they have one, else by opcode.
+/// Equal for a removed and an added line that belong next to each other: by name if they have one, else by
+/// opcode.
 std::uint64_t likenessOf(const Line &line) {
     Hash hash = Hash().add(number(line.kind));
     for (const Token &token : tokenise(line)) {
@@ -145,7 +146,8 @@ std::vector<Row> sideBySideRows(const Comparison &comparison) {
 
 std::vector<Row> unifiedRows(const Comparison &comparison) {
     std::vector<Row> rows;
-    std::vector<Row> after; // Held back, so that a run of changes reads as all the old lines, then all the new.
+    std::vector<Row>
+        after; // Held back, so that a run of changes reads as all the old lines, then all the new.
     for (const Row &row : sideBySideRows(comparison)) {
         if (!row.differs()) {
             rows.insert(rows.end(), after.begin(), after.end());
@@ -175,7 +177,8 @@ std::vector<Fold> foldsOf(const std::vector<Row> &rows) {
         if (!rows[i].differs())
             continue;
         shown[landmark] = true;
-        std::fill(shown.begin() + std::max(i - contextRows, 0), shown.begin() + std::min(i + contextRows + 1, count), true);
+        std::fill(shown.begin() + std::max(i - contextRows, 0),
+                  shown.begin() + std::min(i + contextRows + 1, count), true);
     }
     std::vector<Fold> folds;
     for (int first = 0, end = 0; first < count; first = end + 1) {

@@ -14,7 +14,9 @@ struct Cell {
     Mark mark = Mark::Same;
     bool isAfter = false;
 
-    [[nodiscard]] std::string_view text() const { return std::string_view(line->text).substr(begin, end - begin); }
+    [[nodiscard]] std::string_view text() const {
+        return std::string_view(line->text).substr(begin, end - begin);
+    }
 };
 
 /// Unified rows use `left` alone.
@@ -37,7 +39,8 @@ struct Fold {
     int count = 0;
 };
 
-/// The rows to hide: those far from any change, except the labels of blocks with a change. None if no row differs.
+/// The rows to hide: those far from any change, except the labels of blocks with a change. None if no row
+/// differs.
 [[nodiscard]] std::vector<Fold> foldsOf(const std::vector<Row> &rows);
 
 } // namespace irscope

@@ -60,7 +60,8 @@ public:
 
     /// What the line defines, if it has a name of its own.
     [[nodiscard]] static std::string nameOf(const Line &line) {
-        const auto own = std::ranges::find_if(line.references, [&](const Reference &r) { return r.names(line.value); });
+        const auto own =
+            std::ranges::find_if(line.references, [&](const Reference &r) { return r.names(line.value); });
         if (own == line.references.end() || own->kind != Hole::Kind::Result || isNumbered(textOf(line, *own)))
             return {};
         return std::string(textOf(line, *own));
@@ -111,7 +112,8 @@ std::vector<int> matchLines(Side &before, Side &after) {
         if (const auto found = named.extract(Side::nameOf(now[j])))
             pair(found.mapped(), j);
 
-    // First the lines that read alike, then those that at least do the same. Lines matched earlier are landmarks.
+    // First the lines that read alike, then those that at least do the same. Lines matched earlier are
+    // landmarks.
     for (const bool byOpcode : {false, true}) {
         const auto token = [&](Side &side, const Line &line, int match) {
             return match >= 0 ? Hash().add(std::uint64_t(match)).value()
@@ -166,7 +168,8 @@ Comparison compareByStructure(Listing before, Moment beforeAt, Listing after, Mo
     const IdMap ids = matchValues(old.listing, now.listing, origins);
     const auto translate = [&](auto &id) {
         const auto found = ids.find(static_cast<std::uint32_t>(id));
-        id = std::decay_t<decltype(id)>(found == ids.end() ? static_cast<std::uint32_t>(id) | foreignBit : found->second);
+        id = std::decay_t<decltype(id)>(found == ids.end() ? static_cast<std::uint32_t>(id) | foreignBit
+                                                           : found->second);
     };
 
     for (std::size_t j = 0; j < origins.size(); ++j) {
@@ -189,9 +192,10 @@ Comparison compareByStructure(Listing before, Moment beforeAt, Listing after, Mo
             // From here on an annotation stands for its content, so that equal numbers mislead nobody.
             for (Reference &reference : line.references)
                 if (reference.kind == Hole::Kind::Annotation || reference.kind == Hole::Kind::Global)
-                    reference.id = std::uint32_t(side->hashOf({.text = line.text.substr(reference.begin, reference.length),
-                                                               .references = {{0, reference.length, reference.kind, reference.id}}},
-                                                              true));
+                    reference.id = std::uint32_t(
+                        side->hashOf({.text = line.text.substr(reference.begin, reference.length),
+                                      .references = {{0, reference.length, reference.kind, reference.id}}},
+                                     true));
         }
     return compare(std::move(old.listing), std::move(now.listing));
 }

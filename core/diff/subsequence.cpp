@@ -17,8 +17,9 @@ void matchExactly(Items a, Items b, std::pair<int, int> offset, Pairs &pairs) {
     std::vector<std::uint16_t> longest((a.size() + 1) * width);
     for (std::size_t i = a.size(); i-- > 0;)
         for (std::size_t j = b.size(); j-- > 0;)
-            longest[i * width + j] = a[i] == b[j] ? longest[(i + 1) * width + j + 1] + 1
-                                                  : std::max(longest[(i + 1) * width + j], longest[i * width + j + 1]);
+            longest[i * width + j] = a[i] == b[j]
+                                         ? longest[(i + 1) * width + j + 1] + 1
+                                         : std::max(longest[(i + 1) * width + j], longest[i * width + j + 1]);
     for (std::size_t i = 0, j = 0; i < a.size() && j < b.size();) {
         if (a[i] == b[j])
             pairs.emplace_back(offset.first + i++, offset.second + j++);

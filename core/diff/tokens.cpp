@@ -17,10 +17,11 @@ bool isWordCharacter(unsigned char c) {
 }
 
 bool isType(std::string_view word) {
-    static constexpr std::array<std::string_view, 13> types = {"ptr",   "void",  "float",    "double",    "half",
-                                                               "label", "token", "metadata", "bfloat",    "fp128",
-                                                               "x",     "x86_fp80", "ppc_fp128"};
-    const bool isInteger = word.size() > 1 && word[0] == 'i' && word.find_first_not_of("0123456789", 1) == word.npos;
+    static constexpr std::array<std::string_view, 13> types = {
+        "ptr",      "void",   "float", "double", "half",     "label",    "token",
+        "metadata", "bfloat", "fp128", "x",      "x86_fp80", "ppc_fp128"};
+    const bool isInteger =
+        word.size() > 1 && word[0] == 'i' && word.find_first_not_of("0123456789", 1) == word.npos;
     return isInteger || std::ranges::find(types, word) != types.end();
 }
 
@@ -35,7 +36,8 @@ Kind kindOfWord(std::string_view word) {
 
 /// The token at the start of `text`, in which there is no reference.
 Token scan(std::string_view text) {
-    const bool hasSigil = text[0] == '%' || text[0] == '!' || text[0] == '#' || text[0] == '$' || text[0] == '@';
+    const bool hasSigil =
+        text[0] == '%' || text[0] == '!' || text[0] == '#' || text[0] == '$' || text[0] == '@';
     std::size_t end = hasSigil;
     if (end < text.size() && text[end] == '"')
         end = std::min(text.find('"', end + 1), text.size() - 1) + 1;
@@ -43,8 +45,8 @@ Token scan(std::string_view text) {
         end = std::find_if_not(text.begin() + end, text.end(), isWordCharacter) - text.begin();
     if (end == 0)
         return {0, 1};
-    const Kind kind = text[0] == '"'                     ? Kind::String
-                      : text[0] == '%'                   ? Kind::Type // Values are references, so this is a type.
+    const Kind kind = text[0] == '"'   ? Kind::String
+                      : text[0] == '%' ? Kind::Type // Values are references, so this is a type.
                       : text[0] == '!' || text[0] == '#' ? Kind::Metadata
                       : hasSigil                         ? Kind::Global
                                                          : kindOfWord(text.substr(0, end));
@@ -57,8 +59,11 @@ std::vector<std::uint64_t> meanings(const Line &line, const Line &other) {
         const std::string_view text = std::string_view(line.text).substr(token.begin, token.length);
         // Numbers shift, so they say nothing. A name does, even if it now stands for a new value.
         const bool numbered = token.reference >= 0 && text.find_first_not_of("%@!#0123456789") == text.npos;
-        const bool isOwn = numbered && line.references[token.reference].names(line.value) && line.value != other.value;
-        hashes.push_back(isOwn ? 0 : numbered ? line.references[token.reference].id : Hash().add(text).value());
+        const bool isOwn =
+            numbered && line.references[token.reference].names(line.value) && line.value != other.value;
+        hashes.push_back(isOwn      ? 0
+                         : numbered ? line.references[token.reference].id
+                                    : Hash().add(text).value());
     }
     return hashes;
 }
@@ -76,13 +81,16 @@ std::vector<Token> tokenise(const Line &line) {
         if (reference && reference->begin == at) {
             const bool isGlobal = reference->kind == Hole::Kind::Global || line.text[at] == '@';
             token = {0, reference->length,
-                     reference->kind == Hole::Kind::Annotation ? Kind::Metadata : isGlobal ? Kind::Global : Kind::Local,
+                     reference->kind == Hole::Kind::Annotation ? Kind::Metadata
+                     : isGlobal                                ? Kind::Global
+                                                               : Kind::Local,
                      static_cast<int>(next++)};
         } else if (std::isspace(static_cast<unsigned char>(line.text[at]))) {
             ++at;
             continue;
         } else {
-            token = scan(std::string_view(line.text).substr(at, reference ? reference->begin - at : line.text.npos));
+            token = scan(
+                std::string_view(line.text).substr(at, reference ? reference->begin - at : line.text.npos));
             inComment |= line.text[at] == ';';
         }
         token.begin = at;
@@ -102,7 +110,8 @@ std::vector<bool> changedTokens(const Line &line, const Line &other, bool isAfte
     const std::vector<std::uint64_t> own = meanings(line, other);
     const std::vector<std::uint64_t> theirs = meanings(other, line);
     std::vector<bool> changed(own.size(), true);
-    for (const auto &[before, after] : isAfter ? commonSubsequence(theirs, own) : commonSubsequence(own, theirs))
+    for (const auto &[before, after] :
+         isAfter ? commonSubsequence(theirs, own) : commonSubsequence(own, theirs))
         changed[isAfter ? after : before] = false;
     return changed;
 }

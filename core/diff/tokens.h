@@ -6,7 +6,18 @@
 namespace irscope {
 
 struct Token {
-    enum class Kind : std::uint8_t { Plain, Opcode, Keyword, Type, Number, String, Local, Global, Metadata, Comment };
+    enum class Kind : std::uint8_t {
+        Plain,
+        Opcode,
+        Keyword,
+        Type,
+        Number,
+        String,
+        Local,
+        Global,
+        Metadata,
+        Comment
+    };
 
     std::uint32_t begin = 0;
     std::uint32_t length = 0;

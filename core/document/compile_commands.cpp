@@ -13,15 +13,20 @@ namespace irscope {
 namespace {
 
 std::vector<std::string> keepMeaning(const QStringList &words, const QDir &directory) {
-    static const QRegularExpression path("^(-I|-isystem|-iquote|-idirafter|-include|-imacros|-isysroot|--sysroot=?)(.*)$");
+    static const QRegularExpression path(
+        "^(-I|-isystem|-iquote|-idirafter|-include|-imacros|-isysroot|--sysroot=?)(.*)$");
     static const QRegularExpression takesValue("^(-D|-U|-target)$");
     static const QRegularExpression dropsValue("^(-X.*|-mllvm|-o|-M[FTQJ]|-x|-include-pch|--param)$");
     static const QRegularExpression kept(
         "^(-[DU].+|--?std=.*|-stdlib=.*|-cl-.*|--target=.*|-nostdinc.*|-pthread|-ansi|-g|-gline-tables-only|"
-        "-m(arch|cpu|tune|abi|fpu|float-abi|cmodel)=.*|-m(32|64|thumb)|-m(no-)?(s?sse|avx|bmi|fma|f16c|popcnt|aes|red-zone).*|"
-        "-f(no-)?(exceptions|rtti|pic|pie|PIC|PIE|wrapv|trapv|builtin.*|freestanding|strict-[a-z-]*|[a-z-]*-math[a-z-]*|"
-        "math-errno|fp-contract=.*|visibility.*|(un)?signed-char|short-enums|short-wchar|common|openmp|ms-extensions|"
-        "omit-frame-pointer|stack-protector.*|char8_t|blocks|threadsafe-statics|delete-null-pointer-checks))$");
+        "-m(arch|cpu|tune|abi|fpu|float-abi|cmodel)=.*|-m(32|64|thumb)|-m(no-)?(s?sse|avx|bmi|fma|f16c|"
+        "popcnt|aes|red-zone).*|"
+        "-f(no-)?(exceptions|rtti|pic|pie|PIC|PIE|wrapv|trapv|builtin.*|freestanding|strict-[a-z-]*|[a-z-]*-"
+        "math[a-z-]*|"
+        "math-errno|fp-contract=.*|visibility.*|(un)?signed-char|short-enums|short-wchar|common|openmp|ms-"
+        "extensions|"
+        "omit-frame-pointer|stack-protector.*|char8_t|blocks|threadsafe-statics|delete-null-pointer-checks))"
+        "$");
     std::vector<std::string> flags;
     for (qsizetype i = 1; i < words.size(); ++i) {
         const QString &word = words[i];

@@ -13,8 +13,9 @@ namespace irscope {
 [[nodiscard]] QString findCompileCommands(const QString &source);
 
 /// The flags that say what the source means: include paths, macros, language and machine options. Those that
-/// load or run other code, write files or set the optimisation level are left out, since the database may have
-/// come with a download. Nothing if the database has no entry for the file.
-[[nodiscard]] Result<std::vector<std::string>> flagsFromDatabase(const QString &database, const QString &source);
+/// load or run other code, write files or set the optimisation level are left out, since the database may
+/// have come with a download. Nothing if the database has no entry for the file.
+[[nodiscard]] Result<std::vector<std::string>> flagsFromDatabase(const QString &database,
+                                                                 const QString &source);
 
 } // namespace irscope

@@ -50,7 +50,8 @@ void Document::open(Input input, Settings settings, Wishes wishes) {
 }
 
 std::vector<std::string> Document::compileKey() const {
-    std::vector<std::string> key = {settings_.target, settings_.cpu, optimisationLevel(settings_.pipeline.source)};
+    std::vector<std::string> key = {settings_.target, settings_.cpu,
+                                    optimisationLevel(settings_.pipeline.source)};
     key.insert(key.end(), settings_.compilerFlags.begin(), settings_.compilerFlags.end());
     return key;
 }
@@ -84,14 +85,17 @@ void Document::start() {
 void Document::runEnded() {
     const Trace &trace = *run_->trace();
     const std::vector<StepIndex> wanted = std::exchange(wishes_.skipped, {});
-    if (wanted.empty() || run_->wasCancelled() || (run_->failure() && std::ranges::max(wanted) > trace.latest())) {
+    if (wanted.empty() || run_->wasCancelled() ||
+        (run_->failure() && std::ranges::max(wanted) > trace.latest())) {
         emit finished();
         return;
     }
     for (const StepIndex step : wanted) {
         if (step == StepIndex::Input || step > trace.latest())
             refusal_ = noSuchStep(step, trace.latest());
-        else if (const std::string why = whyNotSkippable(trace[step].start.gate, trace[trace[step].start.pass]); !why.empty())
+        else if (const std::string why =
+                     whyNotSkippable(trace[step].start.gate, trace[trace[step].start.pass]);
+                 !why.empty())
             refusal_ = {"cannot skip step " + std::to_string(number(step)) + ": " + why};
         else
             settings_.skips.push_back(trace.keyOf(step));
@@ -135,7 +139,8 @@ void Document::setPipelineText(const std::string &text) {
 void Document::setTarget(const std::string &target) {
     edit(tr("Change the target"), [&](Settings &settings) {
         // Targets add passes of their own to a preset.
-        if (std::exchange(settings.target, target) != target && isUnedited(settings.pipeline) && settings.skips.empty())
+        if (std::exchange(settings.target, target) != target && isUnedited(settings.pipeline) &&
+            settings.skips.empty())
             settings.pipeline = {.source = settings.pipeline.source};
     });
 }
@@ -147,10 +152,11 @@ std::optional<Failure> Document::toggleSkip(const Trace &trace, StepIndex step) 
     if (const std::string why = whyNotSkippable(trace[step].start.gate, key.pass); !why.empty())
         return Failure{why};
     const bool skipped = std::ranges::count(settings_.skips, key) > 0;
-    edit((skipped ? tr("Run %1 again") : tr("Skip %1")).arg(QString::fromStdString(key.pass)), [&](Settings &settings) {
-        if (std::erase(settings.skips, key) == 0)
-            settings.skips.push_back(key);
-    });
+    edit((skipped ? tr("Run %1 again") : tr("Skip %1")).arg(QString::fromStdString(key.pass)),
+         [&](Settings &settings) {
+             if (std::erase(settings.skips, key) == 0)
+                 settings.skips.push_back(key);
+         });
     return std::nullopt;
 }
 

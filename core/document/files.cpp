@@ -10,8 +10,9 @@ namespace {
 
 Input::Format formatOf(const QString &path) {
     using enum Input::Format;
-    static const QHash<QString, Input::Format> formats = {{"c", C},     {"i", C},     {"cpp", Cxx}, {"cc", Cxx},
-                                                          {"cxx", Cxx}, {"c++", Cxx}, {"ii", Cxx},  {"cl", OpenCl}};
+    static const QHash<QString, Input::Format> formats = {{"c", C},    {"i", C},      {"cpp", Cxx},
+                                                          {"cc", Cxx}, {"cxx", Cxx},  {"c++", Cxx},
+                                                          {"ii", Cxx}, {"cl", OpenCl}};
     return formats.value(QFileInfo(path).suffix().toLower(), Ir);
 }
 
@@ -42,12 +43,13 @@ Result<Input> readInput(const QString &path) {
 
 Result<ExportFormat> exportFormatOf(const QString &path) {
     using enum ExportFormat;
-    static const QHash<QString, ExportFormat> formats = {{"ll", Text},  {"bc", Bitcode}, {"s", Assembly},
-                                                         {"o", Object}, {"obj", Object}, {"spv", Spirv},
-                                                         {"spvasm", SpirvText}};
+    static const QHash<QString, ExportFormat> formats = {
+        {"ll", Text},    {"bc", Bitcode}, {"s", Assembly},      {"o", Object},
+        {"obj", Object}, {"spv", Spirv},  {"spvasm", SpirvText}};
     const ExportFormat format = formats.value(QFileInfo(path).suffix().toLower(), None);
     if (format == None)
-        return Failure{path.toStdString() + ": the extension names the format: use .ll, .bc, .s, .o, .spv or .spvasm",
+        return Failure{path.toStdString() +
+                           ": the extension names the format: use .ll, .bc, .s, .o, .spv or .spvasm",
                        Failure::Kind::Usage};
     return format;
 }

@@ -16,7 +16,8 @@ OptCommand optCommand(const Input &input, const Settings &settings) {
             if (!willRun(pipeline, node.id))
                 return;
             if (!node.unspelt.empty())
-                command.inexact.push_back("the preset's " + node.name + " has a setting with no spelling: " + node.unspelt);
+                command.inexact.push_back("the preset's " + node.name +
+                                          " has a setting with no spelling: " + node.unspelt);
             if (node.isContainer() && !takesList(node))
                 command.inexact.push_back("opt runs " + node.name + " without the passes in it");
         });
@@ -40,7 +41,8 @@ OptCommand optCommand(const Input &input, const Settings &settings) {
         command.text = shellJoin(clang) + " | ";
     } else if (!triple.empty()) {
         opt.push_back("-mtriple=" + triple);
-        command.inexact.emplace_back("opt keeps the input's data layout and CPU when it is given another target");
+        command.inexact.emplace_back(
+            "opt keeps the input's data layout and CPU when it is given another target");
     }
     opt.push_back(input.isSource() || input.path.empty() ? "-" : input.path);
     command.text += shellJoin(opt);

@@ -12,7 +12,10 @@ namespace irscope {
 void addRunOptions(CLI::App &app, RunOptions &options) {
     Settings &settings = options.settings;
     const auto run = [&](const char *name, auto &value, const char *type, const char *help) {
-        return app.add_option(name, value, help)->type_name(type)->allow_extra_args(false)->group("Run options");
+        return app.add_option(name, value, help)
+            ->type_name(type)
+            ->allow_extra_args(false)
+            ->group("Run options");
     };
     app.add_option_function<std::string>(
            "--passes", [&](const std::string &text) { options.passes = text; },
@@ -26,24 +29,30 @@ void addRunOptions(CLI::App &app, RunOptions &options) {
     run("--features", settings.features, "LIST", "Its features, such as +avx2,-fma");
     run("--codegen-level", options.codegenLevel, "N", "How hard code generation tries (default: 2)")
         ->check(CLI::Range(0, 3).description("0-3"));
-    run("--cflag", settings.compilerFlags, "FLAG", "A flag for the compiler of a source file, as in --cflag=-DNDEBUG");
+    run("--cflag", settings.compilerFlags, "FLAG",
+        "A flag for the compiler of a source file, as in --cflag=-DNDEBUG");
     run("--compile-commands", options.compileCommands, "JSON",
         "Take such flags from this database (default: the nearest that lists the file; none: no database)");
-    run("--llvm-option", settings.llvmOptions, "OPTION", "One of LLVM's own, as in --llvm-option=-inline-threshold=0");
+    run("--llvm-option", settings.llvmOptions, "OPTION",
+        "One of LLVM's own, as in --llvm-option=-inline-threshold=0");
     run("--load-pass-plugin", settings.plugins, "LIB", "Load a pass plugin, as opt does");
     app.add_flag("--strip-optnone", settings.stripOptnone, "Let passes work on functions marked optnone")
         ->group("Run options");
     app.add_flag("--verify-each", settings.verifyEach, "Stop at the first step that leaves invalid IR")
         ->group("Run options");
-    run("--timeout", options.limits.seconds, "SECONDS", "Stop a run that takes longer (default: 600; 0: never)")
+    run("--timeout", options.limits.seconds, "SECONDS",
+        "Stop a run that takes longer (default: 600; 0: never)")
         ->check(CLI::NonNegativeNumber.description(""));
-    run("--memory-limit", options.limits.megabytes, "MIB", "Stop a run that needs more (default: half the machine's)");
+    run("--memory-limit", options.limits.megabytes, "MIB",
+        "Stop a run that needs more (default: half the machine's)");
 
     app.add_option_function<std::uint32_t>(
-           "--step", [&](std::uint32_t step) { options.step = step; }, "The step; 0 is the input (default: the last)")
+           "--step", [&](std::uint32_t step) { options.step = step; },
+           "The step; 0 is the input (default: the last)")
         ->type_name("N");
     app.add_option_function<std::string>(
-           "--function", [&](const std::string &name) { options.function = name; }, "The function, named without @")
+           "--function", [&](const std::string &name) { options.function = name; },
+           "The function, named without @")
         ->type_name("NAME");
 }
 
@@ -78,7 +87,8 @@ Settings settingsFor(const Input &, const RunOptions &options) {
     return settings;
 }
 
-std::optional<Failure> openFile(Document &document, const RunOptions &options, std::vector<std::string> &warnings) {
+std::optional<Failure> openFile(Document &document, const RunOptions &options,
+                                std::vector<std::string> &warnings) {
     Result<Input> input = readInput(QString::fromStdString(options.file));
     if (!input)
         return input.failure();

@@ -23,12 +23,14 @@ struct RunOptions {
     std::optional<std::string> function;
 };
 
-constexpr const char *inputHelp = "LLVM IR (.ll, .bc), C, C++ or OpenCL C (.c, .cpp, .cl); - for standard input";
+constexpr const char *inputHelp =
+    "LLVM IR (.ll, .bc), C, C++ or OpenCL C (.c, .cpp, .cl); - for standard input";
 
 /// All but FILE.
 void addRunOptions(CLI::App &app, RunOptions &options);
 
-/// Parses the arguments. If the program is to end now, with help or a complaint printed, gives its exit status.
+/// Parses the arguments. If the program is to end now, with help or a complaint printed, gives its exit
+/// status.
 [[nodiscard]] std::optional<int> parseArguments(CLI::App &app, int argc, char **argv);
 
 /// Opens `options.file` in the document. Warnings are about things that went wrong but need not stop it.

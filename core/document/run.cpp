@@ -65,8 +65,8 @@ std::string Run::culprit() const {
     if (!inStep())
         return "while " + phase_.activity + ", the worker";
     const StepStart &step = (*trace_)[trace_->latest()].start;
-    return "step " + std::to_string(number(trace_->latest())) + ": the pass " + (*trace_)[step.pass] + " on " +
-           (*trace_)[step.unit];
+    return "step " + std::to_string(number(trace_->latest())) + ": the pass " + (*trace_)[step.pass] +
+           " on " + (*trace_)[step.unit];
 }
 
 void Run::receive(Record &record) {

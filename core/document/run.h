@@ -38,7 +38,9 @@ public:
 
     [[nodiscard]] std::shared_ptr<const Trace> trace() const { return trace_; }
     /// The last step of which all is known.
-    [[nodiscard]] StepIndex reached() const { return running_ ? previous(trace_->latest()) : trace_->latest(); }
+    [[nodiscard]] StepIndex reached() const {
+        return running_ ? previous(trace_->latest()) : trace_->latest();
+    }
     [[nodiscard]] const std::string &exported() const { return exported_; }
 
 signals:

@@ -116,7 +116,8 @@ void Selection::bookmark() {
     // If the step's own pass is gone, the place is that of the next step that will still be there.
     for (StepIndex index = step_; index <= reached_; index = next(index)) {
         const Step &step = (*trace_)[index];
-        if ((index == step_ || concerns(step, function_)) && (!pipeline.opened || willRun(pipeline, step.start.node))) {
+        if ((index == step_ || concerns(step, function_)) &&
+            (!pipeline.opened || willRun(pipeline, step.start.node))) {
             bookmark_.step = trace_->keyOf(index);
             return;
         }
@@ -132,7 +133,9 @@ void Selection::follow() {
             return;
         const StepIndex old = std::exchange(step_, wholeRun_ ? reached_ : step_);
         emit traceGrew();
-        if (function_ == ValueId::None ? old != step_ : trace_->versionAt(function_, old) != trace_->versionAt(function_, step_))
+        if (function_ == ValueId::None
+                ? old != step_
+                : trace_->versionAt(function_, old) != trace_->versionAt(function_, step_))
             comparison_.reset();
         if (old != step_)
             emit placeChanged();
@@ -156,7 +159,8 @@ void Selection::adopt(const Run &run, std::optional<StepIndex> found) {
     const StepIndex oldStep = step_;
     const bool samePipeline = std::exchange(source_, document_.settings().pipeline.source) == source_;
     reached_ = run.reached();
-    // The bookmarked step can vanish, as when its loop is no longer there. A step of about that number is near it.
+    // The bookmarked step can vanish, as when its loop is no longer there. A step of about that number is
+    // near it.
     wholeRun_ = !found && (wholeRun_ || !samePipeline || !bookmark_.step);
     step_ = found.value_or(wholeRun_ ? reached_ : std::min(step_, reached_));
     if (pinnedBase_ && *pinnedBase_ != StepIndex::Input) {

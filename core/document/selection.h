@@ -21,7 +21,8 @@ public:
     [[nodiscard]] StepIndex reached() const { return reached_; }
 
     [[nodiscard]] StepIndex step() const { return step_; }
-    /// The step that `step` is compared with: the pinned one, the input for the whole run, or else the one before.
+    /// The step that `step` is compared with: the pinned one, the input for the whole run, or else the one
+    /// before.
     [[nodiscard]] StepIndex base() const;
     /// The whole run compares the input with the last step, and follows a run that is still going.
     [[nodiscard]] bool isWholeRun() const { return wholeRun_; }

@@ -22,7 +22,8 @@ QStringList shellSplit(const QString &text) {
     for (const QRegularExpressionMatch &whole : word.globalMatch(text)) {
         QString &plain = words.emplace_back();
         for (const QRegularExpressionMatch &part : piece.globalMatch(whole.captured()))
-            plain += part.captured(1) + part.captured(2).replace(escape, "\\1") + part.captured(3) + part.captured(4);
+            plain += part.captured(1) + part.captured(2).replace(escape, "\\1") + part.captured(3) +
+                     part.captured(4);
     }
     return words;
 }

@@ -39,7 +39,8 @@ Worker::Worker(std::function<void(Record &)> receive)
     : receive_(std::move(receive)), process_(new QProcess(QCoreApplication::instance())) {
     std::array<int, 2> pipe{-1, -1};
     if (pipe2(pipe.data(), O_CLOEXEC) != 0 || !output_.open())
-        end_ = QStringLiteral("could not be given a pipe and a temporary file (%1)").arg(std::strerror(errno));
+        end_ =
+            QStringLiteral("could not be given a pipe and a temporary file (%1)").arg(std::strerror(errno));
     records_ = pipe[0];
     fcntl(records_, F_SETFL, O_NONBLOCK);
     fcntl(records_, F_SETPIPE_SZ, pipeSize);
@@ -129,8 +130,8 @@ void Worker::read() {
         kill();
     }
     over_ = !more && !end_.isEmpty();
-    // The worker writes before every step. Being woken each time would cost both sides as much as the passes do,
-    // so after being woken this sleeps a little before it listens again.
+    // The worker writes before every step. Being woken each time would cost both sides as much as the passes
+    // do, so after being woken this sleeps a little before it listens again.
     const bool polls = more || readable_.isEnabled();
     readable_.setEnabled(!polls && !over_);
     if (polls && !over_)

@@ -18,7 +18,8 @@ class Worker : public QObject {
     Q_OBJECT
 
 public:
-    /// Records are handed over on this thread, a few milliseconds' worth at a time. `receive` must not delete this.
+    /// Records are handed over on this thread, a few milliseconds' worth at a time. `receive` must not delete
+    /// this.
     explicit Worker(std::function<void(Record &)> receive);
     /// Kills the process without waiting for it.
     ~Worker() override;

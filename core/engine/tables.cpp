@@ -19,7 +19,8 @@ Tables::~Tables() = default;
 TextId Tables::intern(std::string_view text) {
     if (text.empty())
         return TextId::Empty;
-    const auto [entry, isNew] = known_->texts.try_emplace(Hash().add(text).value(), TextId(known_->texts.size() + 1));
+    const auto [entry, isNew] =
+        known_->texts.try_emplace(Hash().add(text).value(), TextId(known_->texts.size() + 1));
     if (isNew)
         channel_.send(record::Text{std::string(text)});
     return entry->second;

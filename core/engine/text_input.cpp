@@ -9,14 +9,16 @@ namespace irscope {
 
 std::string plainText(std::string bytes) {
     const llvm::ArrayRef<char> raw(bytes.data(), bytes.size());
-    if (std::string converted; llvm::hasUTF16ByteOrderMark(raw) && llvm::convertUTF16ToUTF8String(raw, converted))
+    if (std::string converted;
+        llvm::hasUTF16ByteOrderMark(raw) && llvm::convertUTF16ToUTF8String(raw, converted))
         return converted;
     if (bytes.starts_with("\xEF\xBB\xBF"))
         bytes.erase(0, 3);
     return bytes;
 }
 
-std::string errorAt(const std::string &name, int line, int column, const std::string &cause, std::string text) {
+std::string errorAt(const std::string &name, int line, int column, const std::string &cause,
+                    std::string text) {
     if (line < 1)
         return name + ": error: " + cause;
     constexpr std::size_t context = 100;
@@ -30,9 +32,10 @@ std::string errorAt(const std::string &name, int line, int column, const std::st
     std::ranges::replace(text, '\t', ' ');
     std::erase(text, '\r');
     // A character of several bytes takes one column.
-    const auto indent = std::ranges::count_if(text.substr(0, caret), [](char c) { return (c & 0xC0) != 0x80; });
-    return name + ':' + std::to_string(line) + ':' + std::to_string(column) + ": error: " + cause + '\n' + text +
-           '\n' + std::string(indent, ' ') + '^';
+    const auto indent =
+        std::ranges::count_if(text.substr(0, caret), [](char c) { return (c & 0xC0) != 0x80; });
+    return name + ':' + std::to_string(line) + ':' + std::to_string(column) + ": error: " + cause + '\n' +
+           text + '\n' + std::string(indent, ' ') + '^';
 }
 
 } // namespace irscope

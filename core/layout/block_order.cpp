@@ -14,7 +14,8 @@ using Arc = BlockOrder::Arc;
 
 /// Gives the number of lanes.
 int assignLanes(std::vector<Arc> &arcs) {
-    std::ranges::sort(arcs, {}, [](const Arc &arc) { return std::array{std::abs(arc.to - arc.from), arc.from, arc.to}; });
+    std::ranges::sort(
+        arcs, {}, [](const Arc &arc) { return std::array{std::abs(arc.to - arc.from), arc.from, arc.to}; });
     std::vector<std::map<int, int>> lanes; // Each maps the top of an arc to its bottom.
     for (Arc &arc : arcs) {
         if (arc.kind == Arc::Kind::FallThrough)

@@ -13,7 +13,8 @@ struct BlockOrder {
         int from = 0;
         int to = 0;
         Kind kind = Kind::Forward;
-        int lane = 0; ///< Arcs that overlap have different lanes, the shorter the lower. A fall-through needs none.
+        int lane =
+            0; ///< Arcs that overlap have different lanes, the shorter the lower. A fall-through needs none.
     };
 
     /// A stretch of neighbouring blocks of one loop. A loop that is split has several.

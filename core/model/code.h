@@ -76,9 +76,10 @@ struct Block {
     TextId name{};
     std::vector<InstructionIndex> instructions;
     std::vector<Edge> edges;
-    std::vector<ValueId> predecessors; ///< In use-list order, which LLVM prints and code generation depends on.
-    ValueId merge{};                   ///< SPIR-V: where the construct that this block heads ends.
-    ValueId continues{};               ///< SPIR-V: the continue target of the loop that this block heads.
+    std::vector<ValueId>
+        predecessors;    ///< In use-list order, which LLVM prints and code generation depends on.
+    ValueId merge{};     ///< SPIR-V: where the construct that this block heads ends.
+    ValueId continues{}; ///< SPIR-V: the continue target of the loop that this block heads.
     bool operator==(const Block &) const = default;
 };
 

@@ -10,7 +10,8 @@ namespace irscope {
 class Hash {
 public:
     Hash &add(std::uint64_t word) {
-        // Multiplying by an odd number and folding the top half down are both reversible, so no state is lost.
+        // Multiplying by an odd number and folding the top half down are both reversible, so no state is
+        // lost.
         state_ = (state_ ^ word) * 0x9e3779b97f4a7c15;
         state_ ^= state_ >> 32;
         return *this;

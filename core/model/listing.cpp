@@ -20,7 +20,8 @@ bool isDigit(char c) {
 /// A name as LLVM prints it after the sigil.
 std::string quoted(const std::string &name) {
     const auto plain = [](char c) {
-        return isDigit(c) || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '-' || c == '.' || c == '_';
+        return isDigit(c) || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '-' || c == '.' ||
+               c == '_';
     };
     if (!isDigit(name.front()) && std::ranges::all_of(name, plain))
         return name;
@@ -93,8 +94,8 @@ public:
         std::unordered_set<std::uint32_t> seen;
         for (const Line &line : listing_.lines)
             for (const Reference &reference : line.references)
-                if (reference.kind == Hole::Kind::Annotation && trace_[AnnotationId{reference.id}].isAttributes &&
-                    seen.insert(reference.id).second)
+                if (reference.kind == Hole::Kind::Annotation &&
+                    trace_[AnnotationId{reference.id}].isAttributes && seen.insert(reference.id).second)
                     definitions.push_back(define(AnnotationId{reference.id}));
         std::ranges::sort(definitions, {}, &Line::key);
         std::ranges::move(definitions, std::back_inserter(listing_.lines));
@@ -130,7 +131,8 @@ private:
         if (isNew) {
             const Version *version = trace_.versionNear(id, step_);
             const bool named = version && version->name != TextId::Empty;
-            entry->second = (isLlvm() ? '@' : '%') + (named ? spell(trace_[version->name]) : trace_.nameAt(id, step_));
+            entry->second =
+                (isLlvm() ? '@' : '%') + (named ? spell(trace_[version->name]) : trace_.nameAt(id, step_));
         }
         return entry->second;
     }
@@ -178,7 +180,9 @@ private:
         if (shape.kind == LineKind::Comment)
             line.key = keyOf(shape.kind, number(instruction.id), number(instruction.name));
         Hash content;
-        content.add(number(instruction.shape)).add(number(instruction.name)).add(number(instruction.location));
+        content.add(number(instruction.shape))
+            .add(number(instruction.name))
+            .add(number(instruction.location));
         for (const std::uint32_t operand : instruction.operands)
             content.add(operand);
         line.content = content.value();

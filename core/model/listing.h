@@ -63,7 +63,8 @@ struct Listing {
 enum class WithAttributes : bool { No, Yes };
 
 /// One function or global. With attributes, the definitions of the groups that it uses follow it.
-[[nodiscard]] Listing list(const Trace &trace, ValueId id, StepIndex step, WithAttributes = WithAttributes::No);
+[[nodiscard]] Listing list(const Trace &trace, ValueId id, StepIndex step,
+                           WithAttributes = WithAttributes::No);
 
 /// All of the module but the bodies of its functions.
 [[nodiscard]] Listing listOutline(const Trace &trace, StepIndex step);

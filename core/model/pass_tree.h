@@ -27,8 +27,9 @@ struct PassNode {
     std::string parameters; ///< Without the angle brackets.
     Level level = Level::Module;
     bool enabled = true;
-    /// Which pass of the pipeline's source text this is, from 1; 0 for one added or given new parameters since.
-    /// LLVM builds some passes of a preset with settings that have no spelling, so text alone would lose them.
+    /// Which pass of the pipeline's source text this is, from 1; 0 for one added or given new parameters
+    /// since. LLVM builds some passes of a preset with settings that have no spelling, so text alone would
+    /// lose them.
     std::uint32_t origin = 0;
     std::string unspelt; ///< Those settings, in words; empty if the text says all.
 
@@ -61,6 +62,7 @@ struct CataloguedPass {
     std::string parameters; ///< The ones it takes, as its help spells them.
     Level level = Level::Module;
     std::string summary;
+    Language language = Language::Llvm;
 };
 
 } // namespace irscope

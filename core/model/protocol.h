@@ -20,6 +20,8 @@ struct Input {
     Format format = Format::Ir;
     std::string bytes;
 
+    /// Of the module that it is, or compiles to.
+    [[nodiscard]] Language language() const { return Language::Llvm; }
     [[nodiscard]] bool isSource() const { return format != Format::Ir; }
     bool operator==(const Input &) const = default;
 };

@@ -15,8 +15,8 @@ enum class StepStatus : std::uint8_t { Changed, Unchanged, Skipped, Failed };
 /// Whether a step's pass runs, and whether the user has a say in it.
 enum class Gate : std::uint8_t {
     Optional,
-    Required,   ///< LLVM runs it whatever anyone asks.
-    LoopSetUp,  ///< The loop-simplify or lcssa of a loop adaptor, on which the loop passes depend.
+    Required,  ///< LLVM runs it whatever anyone asks.
+    LoopSetUp, ///< The loop-simplify or lcssa of a loop adaptor, on which the loop passes depend.
     SkippedOptnone,
     SkippedByUser,
 };

@@ -87,7 +87,8 @@ const Trace::Notes &Trace::notes(StepIndex index) const {
 StepKey Trace::keyOf(StepIndex index) const {
     const StepStart &start = (*this)[index].start;
     const auto earlier = std::count_if(steps_.begin(), steps_.begin() + number(index), [&](const Step &step) {
-        return step.start.node == start.node && step.start.pass == start.pass && step.start.unit == start.unit;
+        return step.start.node == start.node && step.start.pass == start.pass &&
+               step.start.unit == start.unit;
     });
     return {start.node, (*this)[start.pass], (*this)[start.unit], static_cast<std::uint32_t>(earlier)};
 }
@@ -162,7 +163,8 @@ Result<ValueId> Trace::findFunction(const std::string &name, StepIndex step) con
     }
     for (const ValueId id : functions_)
         for (const Change &change : history(id))
-            if (change.version && (nameAt(id, change.step) == name || (*this)[change.version->demangled] == name))
+            if (change.version &&
+                (nameAt(id, change.step) == name || (*this)[change.version->demangled] == name))
                 return id;
     return Failure{"there is no function named '" + name + "'." + suggestion(name, names)};
 }

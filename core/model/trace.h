@@ -44,7 +44,9 @@ public:
 
     [[nodiscard]] const std::string &operator[](TextId id) const { return texts_.at(number(id)); }
     [[nodiscard]] const Shape &operator[](ShapeId id) const { return shapes_.at(number(id)); }
-    [[nodiscard]] const Instruction &operator[](InstructionIndex i) const { return instructions_.at(number(i)); }
+    [[nodiscard]] const Instruction &operator[](InstructionIndex i) const {
+        return instructions_.at(number(i));
+    }
     [[nodiscard]] const Block &operator[](BlockIndex index) const { return blocks_.at(number(index)); }
     [[nodiscard]] const Annotation &operator[](AnnotationId id) const { return annotations_.at(number(id)); }
 

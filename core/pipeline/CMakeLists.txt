@@ -1,1 +1,1 @@
-irscope_library(pipeline SOURCES clang.cpp edit.cpp text.cpp USES irscope_model)
+irscope_library(pipeline SOURCES clang.cpp edit.cpp presets.cpp text.cpp USES irscope_model)

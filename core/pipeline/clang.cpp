@@ -10,11 +10,19 @@ std::string spellTarget(const Input &input, const Settings &settings) {
     return settings.target == "native" ? "" : settings.target;
 }
 
-std::vector<std::string> clangArguments(const Input &input, const Settings &settings, const std::string &triple) {
-    const char *language = input.format == Input::Format::Cxx ? "c++" : input.format == Input::Format::OpenCl ? "cl" : "c";
-    std::vector<std::string> arguments = {"-S",      "-emit-llvm",           "-" + optimisationLevel(settings.pipeline.source),
-                                          "-Xclang", "-disable-llvm-passes", "-fno-discard-value-names",
-                                          "-x",      language};
+std::vector<std::string> clangArguments(const Input &input, const Settings &settings,
+                                        const std::string &triple) {
+    const char *language = input.format == Input::Format::Cxx      ? "c++"
+                           : input.format == Input::Format::OpenCl ? "cl"
+                                                                   : "c";
+    std::vector<std::string> arguments = {"-S",
+                                          "-emit-llvm",
+                                          "-" + optimisationLevel(settings.pipeline.source),
+                                          "-Xclang",
+                                          "-disable-llvm-passes",
+                                          "-fno-discard-value-names",
+                                          "-x",
+                                          language};
     if (!triple.empty())
         arguments.push_back("--target=" + triple);
     // The driver's own flag for this is -march on some targets and -mcpu on others.

@@ -10,6 +10,6 @@ namespace irscope {
 
 /// The module goes to standard output. An input without a path is read from standard input.
 [[nodiscard]] std::vector<std::string> clangArguments(const Input &input, const Settings &settings,
-                                                     const std::string &triple);
+                                                      const std::string &triple);
 
 } // namespace irscope

@@ -54,9 +54,18 @@ bool needsMemorySsa(const PassNode &node) {
 
 /// These abort when they run in loop-mssa(...), since they do not keep MemorySSA up to date.
 bool breaksMemorySsa(const PassNode &node) {
-    static const std::vector<std::string> keepers = {
-        "licm",           "lnicm",    "loop-rotate",  "loop-instsimplify", "loop-simplifycfg", "simple-loop-unswitch",
-        "guard-widening", "no-op-loop", "loop-predication", "require",       "invalidate",       "print"};
+    static const std::vector<std::string> keepers = {"licm",
+                                                     "lnicm",
+                                                     "loop-rotate",
+                                                     "loop-instsimplify",
+                                                     "loop-simplifycfg",
+                                                     "simple-loop-unswitch",
+                                                     "guard-widening",
+                                                     "no-op-loop",
+                                                     "loop-predication",
+                                                     "require",
+                                                     "invalidate",
+                                                     "print"};
     return std::ranges::find(keepers, node.name) == keepers.end();
 }
 
@@ -76,7 +85,8 @@ bool fits(const PassNode &node, const std::vector<Adaptor> &around) {
 }
 
 /// The adaptors to put between `around` and the node: those it came from if it is back there, else new ones.
-std::vector<Adaptor> missingAdaptors(Pipeline &pipeline, const PassNode &node, const std::vector<Adaptor> &around) {
+std::vector<Adaptor> missingAdaptors(Pipeline &pipeline, const PassNode &node,
+                                     const std::vector<Adaptor> &around) {
     if (node.moved && startsWith(node.home, around))
         return {node.home.begin() + std::ssize(around), node.home.end()};
     const Level outer = around.empty() ? Level::Module : around.back().inner;
@@ -109,7 +119,9 @@ void insert(Pipeline &pipeline, PassNode node, Gap gap) {
         gap = cut(pipeline, gap);
     const std::vector<Adaptor> missing = missingAdaptors(pipeline, node, around);
     for (std::size_t i = missing.size(); i-- > 0;) {
-        const Level outer = i > 0 ? missing[i - 1].inner : around.empty() ? Level::Module : around.back().inner;
+        const Level outer = i > 0            ? missing[i - 1].inner
+                            : around.empty() ? Level::Module
+                                             : around.back().inner;
         PassNode container{.id = newId(pipeline),
                            .name = missing[i].name,
                            .parameters = missing[i].parameters,
@@ -262,9 +274,11 @@ void moveNode(Pipeline &pipeline, NodeId id, Gap gap) {
         node.home = adaptorsDownTo(pipeline, from->parent);
         node.homeAfter = passBefore(pipeline, *from);
     }
-    // Back among its old neighbours it takes its old nesting, on whichever side of a container's edge it lands.
+    // Back among its old neighbours it takes its old nesting, on whichever side of a container's edge it
+    // lands.
     if (passBefore(pipeline, gap) == node.homeAfter && passBefore(pipeline, *from) != node.homeAfter)
-        for (auto around = adaptorsDownTo(pipeline, gap.parent); !startsWith(node.home, around); around.pop_back())
+        for (auto around = adaptorsDownTo(pipeline, gap.parent); !startsWith(node.home, around);
+             around.pop_back())
             gap = cut(pipeline, gap);
     // A function(...) is as good a member of a module as of an SCC.
     if (node.isContainer() && node.name == "function" && node.level < Level::Function) {
@@ -273,7 +287,8 @@ void moveNode(Pipeline &pipeline, NodeId id, Gap gap) {
         };
         const std::vector<Adaptor> around = adaptorsDownTo(pipeline, gap.parent);
         const bool inScc = hasScc(around) || (startsWith(node.home, around) && hasScc(node.home));
-        node.level = inScc || node.parameters.find("no-rerun") != std::string::npos ? Level::Scc : Level::Module;
+        node.level =
+            inScc || node.parameters.find("no-rerun") != std::string::npos ? Level::Scc : Level::Module;
     }
     insert(pipeline, std::move(node), gap);
     tidy(pipeline.passes);

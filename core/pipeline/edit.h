@@ -36,7 +36,8 @@ int disableAll(Pipeline &pipeline, const std::string &name);
 void setParameters(Pipeline &pipeline, NodeId id, const std::string &parameters);
 /// Containers that are left empty go too.
 void removeNode(Pipeline &pipeline, NodeId id);
-/// Cuts in two the containers that cannot hold the pass, and gives it the parameters it needs to be safe anywhere.
+/// Cuts in two the containers that cannot hold the pass, and gives it the parameters it needs to be safe
+/// anywhere.
 NodeId addPass(Pipeline &pipeline, const CataloguedPass &pass, Gap gap);
 /// The gap is one of the tree as it is before the move. Moving a node back restores the tree.
 void moveNode(Pipeline &pipeline, NodeId id, Gap gap);

@@ -71,7 +71,8 @@ private:
         const std::size_t begin = ++at_;
         for (int open = 1; open > 0; ++at_) {
             if (peek() == ',')
-                return fail("the parameters of '" + element.name + "' are separated by ';', and end with '>'");
+                return fail("the parameters of '" + element.name +
+                            "' are separated by ';', and end with '>'");
             if (at_ == text_.size() || peek() == '(' || peek() == ')')
                 return fail("expected '>' to close the parameters of '" + element.name + "'");
             open += (peek() == '<') - (peek() == '>');

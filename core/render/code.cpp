@@ -21,34 +21,39 @@ int columnsOf(std::string_view text) {
 
 MarkedTokens::MarkedTokens(const Cell &cell)
     : tokens(tokenise(*cell.line)),
-      changed(cell.counterpart ? changedTokens(*cell.line, *cell.counterpart, cell.isAfter) : std::vector<bool>(tokens.size())) {}
+      changed(cell.counterpart ? changedTokens(*cell.line, *cell.counterpart, cell.isAfter)
+                               : std::vector<bool>(tokens.size())) {}
 
-void drawCode(QPainter &painter, QPointF origin, const Cell &cell, const MarkedTokens &marked, const CodeStyle &style,
-              int first, int last) {
+void drawCode(QPainter &painter, QPointF origin, const Cell &cell, const MarkedTokens &marked,
+              const CodeStyle &style, int first, int last) {
     const std::string_view text = cell.line->text;
     const Theme &theme = style.theme;
     const QColor emphasis = theme.wash(cell.isAfter ? theme.added : theme.removed, 0.34F);
     std::uint32_t counted = cell.begin;
     int column = 0;
     const auto start = std::ranges::lower_bound(marked.tokens, cell.begin, {}, &Token::begin);
-    for (auto token = start; token != marked.tokens.end() && token->begin < cell.end && column <= last; ++token) {
+    for (auto token = start; token != marked.tokens.end() && token->begin < cell.end && column <= last;
+         ++token) {
         column += columnsOf(text.substr(counted, token->begin - counted));
         counted = token->begin;
         // A table's initialiser can be one token of a million characters.
-        const std::size_t skipped = first > column + 256 ? std::min<std::size_t>(first - column, token->length) : 0;
+        const std::size_t skipped =
+            first > column + 256 ? std::min<std::size_t>(first - column, token->length) : 0;
         const std::size_t room = 4 * (static_cast<std::size_t>(last) - column - skipped + 1);
         const std::string_view word =
             text.substr(token->begin, std::min(token->length, cell.end - token->begin)).substr(skipped, room);
-        const QRectF box(origin.x() + (column + skipped) * style.advance, origin.y(), columnsOf(word) * style.advance,
-                         style.height);
+        const QRectF box(origin.x() + (column + skipped) * style.advance, origin.y(),
+                         columnsOf(word) * style.advance, style.height);
         if (column + static_cast<int>(token->length) < first)
             continue;
 
         if (marked.changed[token - marked.tokens.begin()]) {
             painter.fillRect(box, emphasis);
-            painter.fillRect(QRectF(box.left(), box.bottom() - 1, box.width(), 1), cell.isAfter ? theme.added : theme.removed);
+            painter.fillRect(QRectF(box.left(), box.bottom() - 1, box.width(), 1),
+                             cell.isAfter ? theme.added : theme.removed);
         }
-        const Reference *reference = token->reference < 0 ? nullptr : &cell.line->references[token->reference];
+        const Reference *reference =
+            token->reference < 0 ? nullptr : &cell.line->references[token->reference];
         if (reference && reference->names(style.lit)) {
             // The definition is boxed more heavily than the uses.
             painter.setPen(QPen(theme.accent, reference->kind == Hole::Kind::Result ? 2 : 0.8));

@@ -32,8 +32,8 @@ struct MarkedTokens {
 
 /// Draws the cell's text with its top left corner at `origin`, but only the columns from `first` to `last`.
 /// The painter must have the style's font.
-void drawCode(QPainter &painter, QPointF origin, const Cell &cell, const MarkedTokens &marked, const CodeStyle &style,
-              int first = 0, int last = std::numeric_limits<int>::max());
+void drawCode(QPainter &painter, QPointF origin, const Cell &cell, const MarkedTokens &marked,
+              const CodeStyle &style, int first = 0, int last = std::numeric_limits<int>::max());
 
 /// The reference under a column of the cell, if there is one.
 [[nodiscard]] const Reference *referenceAt(const Cell &cell, int column);

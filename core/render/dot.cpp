@@ -9,7 +9,9 @@ QString dotLabel(const QStringList &rows) {
     constexpr qsizetype longestRow = 1000;
     QStringList pieces;
     for (const QString &row : rows)
-        pieces << '"' + row.left(longestRow).replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;") + "\\l\"";
+        pieces << '"' +
+                      row.left(longestRow).replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;") +
+                      "\\l\"";
     return pieces.join("\n    + ");
 }
 
@@ -17,18 +19,22 @@ QString dotStyle(Fate fate) {
     if (fate == Fate::Same)
         return {};
     const bool gone = fate == Fate::Removed || fate == Fate::Merged;
-    return QStringLiteral(", color=\"%1\", style=%2").arg(Theme::light().of(fate).name(), gone ? "dashed" : "bold");
+    return QStringLiteral(", color=\"%1\", style=%2")
+        .arg(Theme::light().of(fate).name(), gone ? "dashed" : "bold");
 }
 
 std::string dotOf(const Flow &flow) {
-    QString dot = "digraph cfg {\n  label=" + dotLabel({displayed(flow.name)}) +
-                  ";\n  labelloc=t;\n  fontname=monospace;\n  node [shape=box, fontname=monospace, fontsize=10];\n"
-                  "  edge [fontname=monospace, fontsize=10];\n";
+    QString dot =
+        "digraph cfg {\n  label=" + dotLabel({displayed(flow.name)}) +
+        ";\n  labelloc=t;\n  fontname=monospace;\n  node [shape=box, fontname=monospace, fontsize=10];\n"
+        "  edge [fontname=monospace, fontsize=10];\n";
     for (std::size_t i = 0; i < flow.blocks.size(); ++i)
-        dot += "  n" + QString::number(i) + " [label=" + dotLabel(plainRows(flow.blocks[i])) + dotStyle(flow.blocks[i].fate) + "];\n";
+        dot += "  n" + QString::number(i) + " [label=" + dotLabel(plainRows(flow.blocks[i])) +
+               dotStyle(flow.blocks[i].fate) + "];\n";
     for (const FlowEdge &edge : flow.edges)
         dot += QStringLiteral("  n%1 -> n%2 [label=").arg(edge.from).arg(edge.to) +
-               (edge.label.empty() ? "\"\"" : dotLabel({displayed(edge.label)})) + dotStyle(edge.fate) + "];\n";
+               (edge.label.empty() ? "\"\"" : dotLabel({displayed(edge.label)})) + dotStyle(edge.fate) +
+               "];\n";
     return (dot + "}\n").toStdString();
 }
 

@@ -50,14 +50,16 @@ QString titleOf(const FlowBlock &block) {
 }
 
 QString noteOf(const FlowBlock &block) {
-    const bool saysItself = block.fate == Fate::Same || block.fate == Fate::Split || block.fate == Fate::Merged;
+    const bool saysItself =
+        block.fate == Fate::Same || block.fate == Fate::Split || block.fate == Fate::Merged;
     const QString note = shortened(displayed(block.note), widestTitle);
     return saysItself ? note : nameOf(block.fate) + (note.isEmpty() ? note : ", " + note);
 }
 
 /// Wide enough for scripts whose characters take two columns.
 int columnsOf(const QString &text) {
-    return int(text.size() + std::ranges::count_if(text, [](QChar c) { return c.unicode() >= 0x1100 && c.isLetter(); }));
+    return int(text.size() +
+               std::ranges::count_if(text, [](QChar c) { return c.unicode() >= 0x1100 && c.isLetter(); }));
 }
 
 bool isGone(Fate fate) {
@@ -66,8 +68,10 @@ bool isGone(Fate fate) {
 
 class FlowPainter {
 public:
-    FlowPainter(QPainter &painter, const Flow &flow, const Geometry &geometry, const Theme &theme, const FlowLook &look)
-        : painter_(painter), flow_(flow), geometry_(geometry), theme_(theme), look_(look), style_(theme, fontPixels) {
+    FlowPainter(QPainter &painter, const Flow &flow, const Geometry &geometry, const Theme &theme,
+                const FlowLook &look)
+        : painter_(painter), flow_(flow), geometry_(geometry), theme_(theme), look_(look),
+          style_(theme, fontPixels) {
         style_.lit = look.lit;
         style_.advance = advance;
     }
@@ -92,7 +96,9 @@ public:
     }
 
 private:
-    [[nodiscard]] bool sees(const QRectF &bounds) const { return look_.visible.isEmpty() || look_.visible.intersects(bounds); }
+    [[nodiscard]] bool sees(const QRectF &bounds) const {
+        return look_.visible.isEmpty() || look_.visible.intersects(bounds);
+    }
     [[nodiscard]] QRectF boxOf(int block) const {
         return toQt(look_.gliding.empty() ? geometry_.nodes[block] : look_.gliding[block]);
     }
@@ -121,7 +127,8 @@ private:
     void paintEdge(const FlowEdge &edge, const Geometry::Route &route) {
         if (!sees(boundsOf(route)))
             return;
-        const bool settled = boxOf(edge.from) == toQt(geometry_.nodes[edge.from]) && boxOf(edge.to) == toQt(geometry_.nodes[edge.to]);
+        const bool settled = boxOf(edge.from) == toQt(geometry_.nodes[edge.from]) &&
+                             boxOf(edge.to) == toQt(geometry_.nodes[edge.to]);
         painter_.setOpacity(settled ? 1 : std::pow(look_.progress, 6));
         const QColor colour = edge.fate != Fate::Same  ? theme_.of(edge.fate)
                               : touchesSelection(edge) ? theme_.accent
@@ -150,19 +157,23 @@ private:
         const QColor colour = plain && dominated ? theme_.accent : theme_.of(block.fate);
         const QColor band = theme_.wash(colour, plain && !dominated ? 0.14F : 0.26F);
         if (look_.zoom < zoomForTitles) {
-            painter_.fillRect(box, index == look_.selected ? theme_.accent : theme_.wash(colour, plain ? 0.55F : 1));
+            painter_.fillRect(box, index == look_.selected ? theme_.accent
+                                                           : theme_.wash(colour, plain ? 0.55F : 1));
             return;
         }
         const bool showsText = look_.zoom >= zoomForText;
         painter_.fillRect(box, showsText ? theme_.paper : band);
         if (showsText) {
-            painter_.fillRect(QRectF(box.topLeft(), QSizeF(box.width(), block.lines.empty() ? box.height() : titleHeight)), band);
+            painter_.fillRect(
+                QRectF(box.topLeft(), QSizeF(box.width(), block.lines.empty() ? box.height() : titleHeight)),
+                band);
             paintText(block, box);
         } else {
             paintLargeTitle(block, box);
         }
         painter_.setBrush(Qt::NoBrush);
-        painter_.setPen(pen(plain ? theme_.faint : colour, plain ? 1 : 2, isGone(block.fate) ? Qt::DashLine : Qt::SolidLine));
+        painter_.setPen(pen(plain ? theme_.faint : colour, plain ? 1 : 2,
+                            isGone(block.fate) ? Qt::DashLine : Qt::SolidLine));
         painter_.drawRect(box);
         if (!block.members.empty()) // A double border: there is more inside.
             painter_.drawRect(box.adjusted(-3, -3, 3, 3));
@@ -173,8 +184,10 @@ private:
     }
 
     void paintLargeTitle(const FlowBlock &block, const QRectF &box) {
-        const QString title = (block.fate == Fate::Same ? "" : QString(" ~+-+-"[number(block.fate)])) + titleOf(block);
-        const double scale = std::min({1 / look_.zoom, (box.width() - 4) / (advance * columnsOf(title)), box.height() / rowHeight});
+        const QString title =
+            (block.fate == Fate::Same ? "" : QString(" ~+-+-"[number(block.fate)])) + titleOf(block);
+        const double scale = std::min(
+            {1 / look_.zoom, (box.width() - 4) / (advance * columnsOf(title)), box.height() / rowHeight});
         if (scale * look_.zoom * fontPixels < 5)
             return;
         painter_.save();
@@ -217,7 +230,8 @@ private:
         }
         const Cell cell = cellOf(line);
         if (isCut(cell))
-            painter_.drawText(origin + QPointF(irscope::columnsOf(cell.text()) * advance, style_.baseline), "…");
+            painter_.drawText(origin + QPointF(irscope::columnsOf(cell.text()) * advance, style_.baseline),
+                              "…");
         drawCode(painter_, origin, cell, MarkedTokens(cell), style_);
     }
 
@@ -238,7 +252,8 @@ private:
         return dominated;
     }
 
-    /// A bowed arrow from each block's immediate dominator; with a block selected, only those on the way to it.
+    /// A bowed arrow from each block's immediate dominator; with a block selected, only those on the way to
+    /// it.
     void paintDominators() {
         const auto link = [&](int block) {
             const QRectF from = boxOf(look_.dominators[block]);
@@ -276,7 +291,8 @@ Graph measure(const Flow &flow) {
         double width = advance * (columnsOf(titleOf(block)) + (note.isEmpty() ? 0 : 2 + columnsOf(note)));
         for (const FlowLine &line : block.lines) {
             const Cell cell = line.line ? cellOf(line) : Cell();
-            const int columns = line.line ? irscope::columnsOf(cell.text()) + isCut(cell) : columnsOf(omission(line));
+            const int columns =
+                line.line ? irscope::columnsOf(cell.text()) + isCut(cell) : columnsOf(omission(line));
             width = std::max(width, signWidth + advance * columns);
         }
         const double rows = block.lines.empty() ? 0 : 4 + rowHeight * double(block.lines.size());
@@ -284,16 +300,19 @@ Graph measure(const Flow &flow) {
     }
     for (const FlowEdge &edge : flow.edges)
         graph.edges.push_back(
-            {edge.from, edge.to, edge.label.empty() ? Size() : Size{std::ceil(2 + advance * double(edge.label.size())), 14}});
+            {edge.from, edge.to,
+             edge.label.empty() ? Size() : Size{std::ceil(2 + advance * double(edge.label.size())), 14}});
     return graph;
 }
 
-void paintFlow(QPainter &painter, const Flow &flow, const Geometry &geometry, const Theme &theme, const FlowLook &look) {
+void paintFlow(QPainter &painter, const Flow &flow, const Geometry &geometry, const Theme &theme,
+               const FlowLook &look) {
     FlowPainter(painter, flow, geometry, theme, look).paint();
 }
 
 Drawing drawingOf(const Flow &flow, const Geometry &geometry, const Theme &theme) {
-    return {displayed(flow.name), geometry.size, theme.paper, [&flow, &geometry, theme](QPainter &painter, double zoom) {
+    return {displayed(flow.name), geometry.size, theme.paper,
+            [&flow, &geometry, theme](QPainter &painter, double zoom) {
                 paintFlow(painter, flow, geometry, theme, {.zoom = zoom});
             }};
 }
@@ -310,7 +329,8 @@ QStringList plainRows(const FlowBlock &block) {
     const QString note = noteOf(block);
     QStringList rows = {displayed(block.name) + (note.isEmpty() ? ":" : ":  (" + note + ')')};
     for (const FlowLine &line : block.lines)
-        rows << signOf(line.mark) + (' ' + (line.line ? displayed(flattened(line.line->text)) : omission(line)));
+        rows << signOf(line.mark) +
+                    (' ' + (line.line ? displayed(flattened(line.line->text)) : omission(line)));
     return rows;
 }
 

@@ -27,7 +27,8 @@ struct FlowLook {
     double progress = 1;
 };
 
-void paintFlow(QPainter &painter, const Flow &flow, const Geometry &geometry, const Theme &theme, const FlowLook &look = {});
+void paintFlow(QPainter &painter, const Flow &flow, const Geometry &geometry, const Theme &theme,
+               const FlowLook &look = {});
 
 /// It refers to the flow and the geometry.
 [[nodiscard]] Drawing drawingOf(const Flow &flow, const Geometry &geometry, const Theme &theme);

@@ -34,16 +34,20 @@ std::string svgOf(const Drawing &drawing) {
     generator.setSize(sizeOf(drawing).toSize());
     generator.setViewBox(QRectF({}, sizeOf(drawing)));
     // Some versions of Qt write the title as it is and others escape it, so it holds nothing to escape.
-    generator.setTitle(QString(drawing.title).replace('<', u'‹').replace('>', u'›').replace('&', u'＆').replace('"', u'”'));
+    generator.setTitle(
+        QString(drawing.title).replace('<', u'‹').replace('>', u'›').replace('&', u'＆').replace('"', u'”'));
     generator.setDescription("Drawn by irscope");
     paintOn(generator, drawing, 1);
     // Qt names only the first of a font's families, which the reader may not have.
-    return QByteArray(buffer.data()).replace("font-family=\"JetBrains Mono\"", "font-family=\"JetBrains Mono, monospace\"").toStdString();
+    return QByteArray(buffer.data())
+        .replace("font-family=\"JetBrains Mono\"", "font-family=\"JetBrains Mono, monospace\"")
+        .toStdString();
 }
 
 std::string pngOf(const Drawing &drawing) {
     const QSizeF size = sizeOf(drawing);
-    const double zoom = std::min({2.0, 32'000 / std::max(size.width(), size.height()), std::sqrt(64e6 / (size.width() * size.height()))});
+    const double zoom = std::min({2.0, 32'000 / std::max(size.width(), size.height()),
+                                  std::sqrt(64e6 / (size.width() * size.height()))});
     QImage image((size * zoom).toSize().expandedTo({1, 1}), QImage::Format_RGB32);
     image.fill(drawing.background);
     paintOn(image, drawing, zoom);

@@ -30,7 +30,8 @@ Column columnOf(const Listing &listing, const Listing &other) {
     Column column;
     Graph graph{.nodes = std::vector<Size>(listing.blocks.size())};
     for (const ListedBlock &block : listing.blocks) {
-        column.entries.push_back({block.id, displayed(block.name), partners.contains(block.id) ? partners.at(block.id) : -1});
+        column.entries.push_back(
+            {block.id, displayed(block.name), partners.contains(block.id) ? partners.at(block.id) : -1});
         for (const ListedBlock::Exit &exit : block.exits)
             if (rows.contains(exit.target))
                 graph.edges.push_back({rows.at(block.id), rows.at(exit.target)});
@@ -42,7 +43,8 @@ Column columnOf(const Listing &listing, const Listing &other) {
 /// One column. From the middle of the picture outwards come the names, the brackets and the arcs.
 class ColumnPainter {
 public:
-    ColumnPainter(QPainter &painter, const Column &column, bool isAfter, const QRectF &visible, const Theme &theme, int depth, int lanes)
+    ColumnPainter(QPainter &painter, const Column &column, bool isAfter, const QRectF &visible,
+                  const Theme &theme, int depth, int lanes)
         : painter_(painter), column_(column), isAfter_(isAfter), visible_(visible), theme_(theme) {
         const double room = (visible.width() - ribbonWidth) / 2 - margin;
         const double arcs = std::min(14 + lanes * 7.0, room * 0.36);
@@ -80,9 +82,12 @@ private:
         const Mark mark = entry.partner < 0 ? (isAfter_ ? Mark::Added : Mark::Removed)
                           : entry.moved     ? (isAfter_ ? Mark::MovedTo : Mark::MovedFrom)
                                             : Mark::Same;
-        const QRectF box = QRectF(QPointF(x(0), row * rowHeight + 2), QPointF(x(names_), (row + 1) * rowHeight - 2)).normalized();
+        const QRectF box =
+            QRectF(QPointF(x(0), row * rowHeight + 2), QPointF(x(names_), (row + 1) * rowHeight - 2))
+                .normalized();
         painter_.setBrush(theme_.wash(theme_.of(mark), mark == Mark::Same ? 0.1F : 0.24F));
-        painter_.setPen(selected ? QPen(theme_.accent, 2) : QPen(mark == Mark::Same ? theme_.rule : theme_.of(mark), 1));
+        painter_.setPen(selected ? QPen(theme_.accent, 2)
+                                 : QPen(mark == Mark::Same ? theme_.rule : theme_.of(mark), 1));
         painter_.drawRect(box);
         painter_.setPen(theme_.ink);
         const QString text = mark == Mark::Same ? entry.name : signOf(mark) + (' ' + entry.name);
@@ -97,8 +102,12 @@ private:
         const double top = bracket.first * rowHeight + 2;
         const double bottom = (bracket.last + 1) * rowHeight - 2;
         const bool whole = bracket.opens && bracket.closes;
-        painter_.setPen(QPen(whole ? theme_.loop : theme_.removed, whole ? 2 : 3, Qt::SolidLine, Qt::FlatCap, Qt::MiterJoin));
-        painter_.drawPolyline(QPolygonF({{bracket.opens ? inner : outer, top}, {outer, top}, {outer, bottom}, {bracket.closes ? inner : outer, bottom}}));
+        painter_.setPen(QPen(whole ? theme_.loop : theme_.removed, whole ? 2 : 3, Qt::SolidLine, Qt::FlatCap,
+                             Qt::MiterJoin));
+        painter_.drawPolyline(QPolygonF({{bracket.opens ? inner : outer, top},
+                                         {outer, top},
+                                         {outer, bottom},
+                                         {bracket.closes ? inner : outer, bottom}}));
     }
 
     void paintArc(const Arc &arc, bool selected) {
@@ -106,17 +115,27 @@ private:
         const double from = (arc.from + 0.65) * rowHeight;
         const double to = (arc.to + 0.35) * rowHeight;
         const bool backward = arc.kind == Arc::Kind::Backward;
-        const QPen pen(selected ? theme_.accent : backward ? theme_.loop : theme_.faint, selected || backward ? 1.6 : 1,
-                       backward ? Qt::DashDotLine : Qt::SolidLine);
+        const QPen pen(selected   ? theme_.accent
+                       : backward ? theme_.loop
+                                  : theme_.faint,
+                       selected || backward ? 1.6 : 1, backward ? Qt::DashDotLine : Qt::SolidLine);
         if (arc.kind == Arc::Kind::FallThrough) {
             painter_.setPen(QPen(pen.color(), 3));
-            painter_.drawLine(QLineF(x(names_ / 2), arc.to * rowHeight - 1, x(names_ / 2), arc.to * rowHeight + 1));
+            painter_.drawLine(
+                QLineF(x(names_ / 2), arc.to * rowHeight - 1, x(names_ / 2), arc.to * rowHeight + 1));
             return;
         }
         const double lane = x(start + 12 + arc.lane * laneStep_);
         // Only the visible stretch of a long arc is worth dashing.
-        const auto clamped = [&](double y) { return std::clamp(y, visible_.top() - rowHeight, visible_.bottom() + rowHeight); };
-        drawRoute(painter_, {{{x(start), clamped(from)}, {lane, clamped(from)}, {lane, clamped(to)}, {x(start), clamped(to)}}}, pen);
+        const auto clamped = [&](double y) {
+            return std::clamp(y, visible_.top() - rowHeight, visible_.bottom() + rowHeight);
+        };
+        drawRoute(painter_,
+                  {{{x(start), clamped(from)},
+                    {lane, clamped(from)},
+                    {lane, clamped(to)},
+                    {x(start), clamped(to)}}},
+                  pen);
     }
 
     QPainter &painter_;
@@ -136,7 +155,8 @@ QString counted(int count, const char *noun) {
 } // namespace
 
 OrderPicture::OrderPicture(const Comparison &comparison)
-    : before_(columnOf(comparison.before, comparison.after)), after_(columnOf(comparison.after, comparison.before)) {
+    : before_(columnOf(comparison.before, comparison.after)),
+      after_(columnOf(comparison.after, comparison.before)) {
     const std::vector<bool> moved = movedBlocks(comparison);
     for (std::size_t row = 0; row < moved.size(); ++row)
         if (moved[row])
@@ -157,8 +177,9 @@ void OrderPicture::paintHeading(QPainter &painter, double width, const Theme &th
         const int align = (isAfter ? Qt::AlignLeft : Qt::AlignRight) | Qt::AlignVCenter;
         QRectF row(isAfter ? (width + ribbonWidth) / 2 : 0, 3, (width - ribbonWidth) / 2, 16.5);
         const BlockOrder &order = column->order;
-        for (const QString &text : {QString(isAfter ? "After" : "Before"), counted(order.fallThroughs, "fall-through"),
-                                    counted(order.backwardJumps, "backward jump"), counted(order.splitLoops, "split loop")}) {
+        for (const QString &text :
+             {QString(isAfter ? "After" : "Before"), counted(order.fallThroughs, "fall-through"),
+              counted(order.backwardJumps, "backward jump"), counted(order.splitLoops, "split loop")}) {
             const bool warns = order.splitLoops > 0 && text.contains("split");
             painter.setFont(row.top() < 4 || warns ? bold : plain);
             painter.setPen(warns ? theme.removed : theme.ink);
@@ -169,7 +190,8 @@ void OrderPicture::paintHeading(QPainter &painter, double width, const Theme &th
     painter.setFont(plain);
 }
 
-void OrderPicture::paintRows(QPainter &painter, const QRectF &visible, const Theme &theme, ValueId selected) const {
+void OrderPicture::paintRows(QPainter &painter, const QRectF &visible, const Theme &theme,
+                             ValueId selected) const {
     painter.setRenderHint(QPainter::Antialiasing);
     painter.setFont(codeFont(11));
     const double middle = visible.center().x();

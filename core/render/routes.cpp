@@ -27,7 +27,8 @@ QPolygonF polygonOf(const Geometry::Route &route) {
 } // namespace
 
 QRectF boundsOf(const Geometry::Route &route) {
-    return polygonOf(route).boundingRect().adjusted(-arrowLength, -arrowLength, arrowLength, arrowLength) | toQt(route.label);
+    return polygonOf(route).boundingRect().adjusted(-arrowLength, -arrowLength, arrowLength, arrowLength) |
+           toQt(route.label);
 }
 
 void drawRoute(QPainter &painter, const Geometry::Route &route, const QPen &pen, bool detail) {

@@ -13,8 +13,8 @@ namespace irscope {
 
 struct Theme {
     bool isDark = false;
-    QColor paper;  ///< Behind code.
-    QColor panel;  ///< Behind titles, folds and the graph.
+    QColor paper; ///< Behind code.
+    QColor panel; ///< Behind titles, folds and the graph.
     QColor ink;
     QColor faint;  ///< Text that matters less.
     QColor rule;   ///< Borders and dividers.

@@ -48,7 +48,8 @@ Geometry::Route routeOf(Agedge_t *edge, Size label, const Frame &frame) {
 Result<Geometry> layOutWithDot(const Graph &graph) {
     static GVC_t *const context = gvContext();
     std::string name = "g";
-    const std::unique_ptr<Agraph_t, int (*)(Agraph_t *)> dot(agopen(name.data(), Agdirected, nullptr), agclose);
+    const std::unique_ptr<Agraph_t, int (*)(Agraph_t *)> dot(agopen(name.data(), Agdirected, nullptr),
+                                                             agclose);
     set(dot.get(), "nodesep", "0.35");
     set(dot.get(), "ranksep", "0.45");
 
@@ -64,7 +65,8 @@ Result<Geometry> layOutWithDot(const Graph &graph) {
     }
     std::vector<Agedge_t *> edges;
     for (const Graph::Edge &wanted : graph.edges) {
-        Agedge_t *edge = edges.emplace_back(agedge(dot.get(), nodes[wanted.from], nodes[wanted.to], nullptr, 1));
+        Agedge_t *edge =
+            edges.emplace_back(agedge(dot.get(), nodes[wanted.from], nodes[wanted.to], nullptr, 1));
         if (wanted.label.width > 0) {
             // Only the room counts. A character of this font is 0.6 of its size wide.
             set(edge, "fontname", "Courier");
@@ -73,7 +75,8 @@ Result<Geometry> layOutWithDot(const Graph &graph) {
         }
     }
     if (gvLayout(context, dot.get(), "dot") != 0)
-        return Failure{"Graphviz could not lay out the graph; is its dot plugin installed?", Failure::Kind::Broken};
+        return Failure{"Graphviz could not lay out the graph; is its dot plugin installed?",
+                       Failure::Kind::Broken};
 
     const Frame frame{GD_bb(dot.get())};
     Geometry geometry{.size = {frame.bounds.UR.x - frame.bounds.LL.x, frame.bounds.UR.y - frame.bounds.LL.y}};

@@ -21,7 +21,8 @@ void collectLeaves(const std::vector<Element> &elements, std::vector<const Eleme
 }
 
 std::vector<std::string> namesIn(const std::vector<CataloguedPass> &catalogue) {
-    std::vector<std::string> names = {"default", "module", "cgscc", "function", "loop", "loop-mssa", "devirt"};
+    std::vector<std::string> names = {"default", "module",    "cgscc", "function",
+                                      "loop",    "loop-mssa", "devirt"};
     for (const CataloguedPass &pass : catalogue)
         names.push_back(pass.name);
     return names;
@@ -37,7 +38,8 @@ Failure explain(const std::string &complaint, Optimiser &optimiser) {
     const std::vector<CataloguedPass> catalogue = optimiser.catalogue();
     const std::string name = quoted.split('<').first.str();
     const auto known = std::ranges::find(catalogue, name, &CataloguedPass::name);
-    if (known == catalogue.end() && (name == "require" || name == "invalidate" || name == "print" || isAlias(name)))
+    if (known == catalogue.end() &&
+        (name == "require" || name == "invalidate" || name == "print" || isAlias(name)))
         return {"pipeline: " + complaint};
     if (known == catalogue.end())
         return {"pipeline: there is no pass named '" + name + "'." + suggestion(name, namesIn(catalogue))};
@@ -190,7 +192,8 @@ private:
     std::vector<PassNode *> leaves_; ///< Valid only while `open` runs.
 };
 
-std::optional<Failure> disable(Pipeline &pipeline, const std::string &name, Optimiser &optimiser, Channel &channel) {
+std::optional<Failure> disable(Pipeline &pipeline, const std::string &name, Optimiser &optimiser,
+                               Channel &channel) {
     bool hasLoops = false;
     forEachNode(pipeline.passes, [&](const PassNode &node) { hasLoops |= node.inner == Level::Loop; });
     if (hasLoops && (name == "lcssa" || name == "loop-simplify"))
@@ -206,8 +209,8 @@ std::optional<Failure> disable(Pipeline &pipeline, const std::string &name, Opti
 
 } // namespace
 
-Result<Passes> buildPipeline(Pipeline &pipeline, const std::vector<std::string> &disabled, Optimiser &optimiser,
-                             Channel &channel) {
+Result<Passes> buildPipeline(Pipeline &pipeline, const std::vector<std::string> &disabled,
+                             Optimiser &optimiser, Channel &channel) {
     Builder builder(optimiser);
     Result<Pipeline> opened = builder.open(pipeline.source);
     if (!opened)

@@ -7,7 +7,8 @@
 namespace irscope {
 
 /// Opens `pipeline` if it is still text, unticks the `disabled` passes in it, and builds the ticked ones.
-[[nodiscard]] Result<std::vector<BuiltPass>> buildPipeline(Pipeline &pipeline, const std::vector<std::string> &disabled,
-                                                          Optimiser &optimiser, Channel &channel);
+[[nodiscard]] Result<std::vector<BuiltPass>> buildPipeline(Pipeline &pipeline,
+                                                           const std::vector<std::string> &disabled,
+                                                           Optimiser &optimiser, Channel &channel);
 
 } // namespace irscope

@@ -28,7 +28,8 @@ bool Diagnostics::handleDiagnostics(const llvm::DiagnosticInfo &diagnostic) {
     diagnostic.print(printer);
     if (diagnostic.getSeverity() == llvm::DS_Error)
         channel_.finish(Failure{llvm::StringRef(message).rtrim().str()});
-    llvm::errs() << (diagnostic.getSeverity() == llvm::DS_Warning ? "warning: " : "note: ") << message << '\n';
+    llvm::errs() << (diagnostic.getSeverity() == llvm::DS_Warning ? "warning: " : "note: ") << message
+                 << '\n';
     return true;
 }
 
@@ -37,7 +38,8 @@ void reportDeaths(Channel &channel) {
     static std::unique_ptr<char[]> reserve = std::make_unique_for_overwrite<char[]>(std::size_t{4} << 20);
     llvm::install_fatal_error_handler(
         [](void *to, const char *reason, bool) {
-            static_cast<Channel *>(to)->finish(Failure{llvm::StringRef(reason).rtrim().str(), Failure::Kind::Broken});
+            static_cast<Channel *>(to)->finish(
+                Failure{llvm::StringRef(reason).rtrim().str(), Failure::Kind::Broken});
         },
         &channel);
     llvm::install_bad_alloc_error_handler(

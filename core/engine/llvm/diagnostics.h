@@ -25,7 +25,8 @@ private:
     Channel &channel_;
 };
 
-/// From now on a fatal error or a failed allocation ends the run with its message, and a crash prints its stack.
+/// From now on a fatal error or a failed allocation ends the run with its message, and a crash prints its
+/// stack.
 void reportDeaths(Channel &channel);
 
 } // namespace irscope

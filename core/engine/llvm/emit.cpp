@@ -50,8 +50,9 @@ Result<std::string> generateCode(llvm::Module &module, const Settings &settings,
     llvm::legacy::PassManager passes;
     passes.add(new llvm::TargetLibraryInfoWrapperPass(module.getTargetTriple()));
     if ((*machine)->addPassesToEmitFile(passes, stream, nullptr, type, /*DisableVerify=*/false))
-        return Failure{"the back end for " + module.getTargetTriple().str() + " cannot write " +
-                       (type == llvm::CodeGenFileType::ObjectFile ? "objects; export a .s file" : "assembly")};
+        return Failure{
+            "the back end for " + module.getTargetTriple().str() + " cannot write " +
+            (type == llvm::CodeGenFileType::ObjectFile ? "objects; export a .s file" : "assembly")};
     passes.run(module);
     return std::string(bytes);
 }
@@ -65,7 +66,8 @@ Result<std::string> checkedSpirv(const std::string &bytes, bool forVulkan, bool 
 
 } // namespace
 
-Result<std::string> emit(llvm::Module &module, ExportFormat format, const Settings &settings, Channel &channel) {
+Result<std::string> emit(llvm::Module &module, ExportFormat format, const Settings &settings,
+                         Channel &channel) {
     if (format == ExportFormat::Text) {
         std::string text;
         llvm::raw_string_ostream(text) << module;
@@ -75,15 +77,16 @@ Result<std::string> emit(llvm::Module &module, ExportFormat format, const Settin
     if (format == ExportFormat::Bitcode)
         return bitcode;
 
-    // Going through bitcode gives what llc makes of the exported module, and leaves the pipeline's analyses behind.
+    // Going through bitcode gives what llc makes of the exported module, and leaves the pipeline's analyses
+    // behind.
     llvm::LLVMContext context;
     context.setDiagnosticHandler(std::make_unique<Diagnostics>(channel));
     auto copy = llvm::parseBitcodeFile({bitcode, module.getModuleIdentifier()}, context);
     if (!copy)
         return Failure{llvm::toString(copy.takeError()), Failure::Kind::Broken};
     const bool asText = format == ExportFormat::Assembly || format == ExportFormat::SpirvText;
-    const llvm::Triple triple =
-        tripleToEmit(module.getTargetTriple(), format == ExportFormat::Spirv || format == ExportFormat::SpirvText);
+    const llvm::Triple triple = tripleToEmit(module.getTargetTriple(), format == ExportFormat::Spirv ||
+                                                                           format == ExportFormat::SpirvText);
     if (std::string warning = retarget(**copy, triple); !warning.empty())
         channel.send(record::Warning{std::move(warning)});
     channel.announce("generating code for " + triple.str());

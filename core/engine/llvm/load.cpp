@@ -30,7 +30,8 @@ int commentOutBanners(std::string &text) {
 
 Failure bitcodeFailure(llvm::MemoryBufferRef buffer, const llvm::SMDiagnostic &error) {
     const std::string name = buffer.getBufferIdentifier().str();
-    const std::string producer = llvm::expectedToOptional(llvm::getBitcodeProducerString(buffer)).value_or("");
+    const std::string producer =
+        llvm::expectedToOptional(llvm::getBitcodeProducerString(buffer)).value_or("");
     llvm::StringRef version = producer;
     unsigned major = 0;
     if (version.consume_front("LLVM") && !llvm::StringRef(version).consumeInteger(10, major) &&
@@ -53,7 +54,7 @@ std::optional<std::string> inferLayout(llvm::StringRef triple, llvm::StringRef l
 } // namespace
 
 Result<std::unique_ptr<llvm::Module>> loadModule(const std::string &name, std::string bytes,
-                                                llvm::LLVMContext &context) {
+                                                 llvm::LLVMContext &context) {
     const bool isBitcode = llvm::identify_magic(bytes) == llvm::file_magic::bitcode;
     int banners = 0;
     if (!isBitcode) {
@@ -65,16 +66,18 @@ Result<std::unique_ptr<llvm::Module>> loadModule(const std::string &name, std::s
 
     const llvm::MemoryBufferRef buffer(bytes, name);
     llvm::SMDiagnostic error;
-    std::unique_ptr<llvm::Module> module = llvm::parseIR(buffer, error, context, llvm::ParserCallbacks(inferLayout));
+    std::unique_ptr<llvm::Module> module =
+        llvm::parseIR(buffer, error, context, llvm::ParserCallbacks(inferLayout));
     if (!module && isBitcode)
         return bitcodeFailure(buffer, error);
     if (!module) {
-        std::string message = errorAt(name, error.getLineNo(), error.getColumnNo() + 1, error.getMessage().str(),
-                                      error.getLineContents().str());
+        std::string message = errorAt(name, error.getLineNo(), error.getColumnNo() + 1,
+                                      error.getMessage().str(), error.getLineContents().str());
         if (banners > 1)
-            message = name + ": this is a log of " + std::to_string(banners) +
-                      " IR dumps, not one module. Keep a single dump, or open the module that it was made from.\n" +
-                      message;
+            message =
+                name + ": this is a log of " + std::to_string(banners) +
+                " IR dumps, not one module. Keep a single dump, or open the module that it was made from.\n" +
+                message;
         return Failure{message};
     }
     if (const std::optional<std::string> complaints = verify(*module))

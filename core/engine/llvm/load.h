@@ -16,7 +16,7 @@ namespace irscope {
 
 /// `name` is what messages call the input, and becomes the module's identifier.
 [[nodiscard]] Result<std::unique_ptr<llvm::Module>> loadModule(const std::string &name, std::string bytes,
-                                                              llvm::LLVMContext &context);
+                                                               llvm::LLVMContext &context);
 
 /// The verifier's complaints, if it has any.
 [[nodiscard]] std::optional<std::string> verify(const llvm::Module &module);

@@ -23,7 +23,9 @@ using llvm::detail::PassModel;
 /// The pass behind a pointer, if it is a T.
 template <class T, class Unit, class Analyses, class... Extra>
 T *as(const std::unique_ptr<PassConcept<Unit, Analyses, Extra...>> &pass) {
-    if constexpr (requires(T &t, Unit &unit, Analyses &analyses, Extra... extra) { t.run(unit, analyses, extra...); })
+    if constexpr (requires(T &t, Unit &unit, Analyses &analyses, Extra... extra) {
+                      t.run(unit, analyses, extra...);
+                  })
         if (auto *model = dynamic_cast<PassModel<Unit, T, Analyses, Extra...> *>(pass.get()))
             return &model->Pass;
     return nullptr;
@@ -90,7 +92,8 @@ Inner innerOf(AnyPass &any) {
                 return {};
             },
             [](LoopPass &pass) -> Inner {
-                if (auto *extra = as<llvm::ExtraLoopPassManager<llvm::ShouldRunExtraSimpleLoopUnswitch>>(pass))
+                if (auto *extra =
+                        as<llvm::ExtraLoopPassManager<llvm::ShouldRunExtraSimpleLoopUnswitch>>(pass))
                     return &extra->InnerLPM;
                 return {};
             },
@@ -120,7 +123,8 @@ std::string unspeltSettings(const AnyPass &any) {
         any);
 }
 
-/// The wrapper becomes the plain adaptors that it prints as, with its thresholds handed to each inliner in it.
+/// The wrapper becomes the plain adaptors that it prints as, with its thresholds handed to each inliner in
+/// it.
 std::vector<BuiltPass> unwrap(llvm::ModuleInlinerWrapperPass &wrapper, const InliningScope &scope) {
     for (SccPass &pass : wrapper.PM.Passes)
         if (auto *inliner = as<llvm::InlinerPass>(pass))
@@ -141,8 +145,10 @@ std::string unspeltThreshold(const AnyPass &any) {
     const auto *inliner = pass ? as<llvm::InlinerPass>(*pass) : nullptr;
     if (!inliner || !inliner->OwnedAdvisor)
         return {};
-    const int threshold = static_cast<llvm::DefaultInlineAdvisor &>(*inliner->OwnedAdvisor).Params.DefaultThreshold;
-    return threshold == llvm::getInlineParams().DefaultThreshold ? "" : "threshold " + std::to_string(threshold);
+    const int threshold =
+        static_cast<llvm::DefaultInlineAdvisor &>(*inliner->OwnedAdvisor).Params.DefaultThreshold;
+    return threshold == llvm::getInlineParams().DefaultThreshold ? ""
+                                                                 : "threshold " + std::to_string(threshold);
 }
 
 BuiltPass takeApart(AnyPass object, const InliningScope &scope) {
@@ -178,12 +184,14 @@ std::vector<BuiltPass> dismantlePlain(Manager &manager, const InliningScope &sco
 template <class Unit, class Analyses, class... Extra>
 class Tagged final : public PassConcept<Unit, Analyses, Extra...> {
 public:
-    explicit Tagged(PassPointer<Unit, Analyses, Extra...> pass) : pass_(std::move(pass)), name_(pass_->name()) {}
+    explicit Tagged(PassPointer<Unit, Analyses, Extra...> pass)
+        : pass_(std::move(pass)), name_(pass_->name()) {}
 
     llvm::PreservedAnalyses run(Unit &unit, Analyses &analyses, Extra... extra) override {
         return pass_->run(unit, analyses, extra...);
     }
-    void printPipeline(llvm::raw_ostream &out, llvm::function_ref<llvm::StringRef(llvm::StringRef)> map) override {
+    void printPipeline(llvm::raw_ostream &out,
+                       llvm::function_ref<llvm::StringRef(llvm::StringRef)> map) override {
         pass_->printPipeline(out, map);
     }
     [[nodiscard]] llvm::StringRef name() const override { return name_; }
@@ -201,7 +209,8 @@ void tag(PassPointer<Signature...> &pass, PassTag identity, PassTags &tags) {
 }
 
 void finishLoopAdaptor(llvm::FunctionToLoopPassAdaptor &adaptor, NodeId node, PassTags &tags) {
-    const_cast<bool &>(adaptor.LoopNestMode) = as<llvm::LoopPassManager>(adaptor.Pass)->getNumLoopPasses() == 0;
+    const_cast<bool &>(adaptor.LoopNestMode) =
+        as<llvm::LoopPassManager>(adaptor.Pass)->getNumLoopPasses() == 0;
     tag(adaptor.LoopCanonicalizationFPM.Passes.at(0), {node, "loop-simplify", true}, tags);
     tag(adaptor.LoopCanonicalizationFPM.Passes.at(1), {node, "lcssa", true}, tags);
 }

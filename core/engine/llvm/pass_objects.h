@@ -1,7 +1,7 @@
 /// Takes LLVM's pass managers apart into single passes, and puts passes together again in any order.
 ///
-/// Printing a preset and parsing the text does not give the preset back: inlining thresholds, the level of full
-/// unrolling and more have no spelling. Reusing the very objects that LLVM built loses nothing.
+/// Printing a preset and parsing the text does not give the preset back: inlining thresholds, the level of
+/// full unrolling and more have no spelling. Reusing the very objects that LLVM built loses nothing.
 #pragma once
 
 #include "model/pass_tree.h"
@@ -19,10 +19,10 @@ using ModulePass = PassPointer<llvm::Module, llvm::ModuleAnalysisManager>;
 using SccPass = PassPointer<llvm::LazyCallGraph::SCC, llvm::CGSCCAnalysisManager, llvm::LazyCallGraph &,
                             llvm::CGSCCUpdateResult &>;
 using FunctionPass = PassPointer<llvm::Function, llvm::FunctionAnalysisManager>;
-using LoopPass =
-    PassPointer<llvm::Loop, llvm::LoopAnalysisManager, llvm::LoopStandardAnalysisResults &, llvm::LPMUpdater &>;
-using NestPass =
-    PassPointer<llvm::LoopNest, llvm::LoopAnalysisManager, llvm::LoopStandardAnalysisResults &, llvm::LPMUpdater &>;
+using LoopPass = PassPointer<llvm::Loop, llvm::LoopAnalysisManager, llvm::LoopStandardAnalysisResults &,
+                             llvm::LPMUpdater &>;
+using NestPass = PassPointer<llvm::LoopNest, llvm::LoopAnalysisManager, llvm::LoopStandardAnalysisResults &,
+                             llvm::LPMUpdater &>;
 using AnyPass = std::variant<ModulePass, SccPass, FunctionPass, LoopPass, NestPass>;
 
 /// A pass object. A container's children are beside it here, not inside it.
@@ -36,7 +36,9 @@ struct BuiltPass {
     NodeId node{};
     std::string name;
 
-    [[nodiscard]] Level level() const { return Level(std::min<std::size_t>(object.index(), number(Level::Loop))); }
+    [[nodiscard]] Level level() const {
+        return Level(std::min<std::size_t>(object.index(), number(Level::Loop)));
+    }
 };
 
 /// What an inliner needs to carry its own thresholds with it.
@@ -57,8 +59,8 @@ struct PassTag {
     bool setsUpLoops = false;
 };
 
-/// Instrumentation is told nothing of a pass but its class's name. So each assembled pass reports a copy of that
-/// name of its own, and the copy's address is the key here.
+/// Instrumentation is told nothing of a pass but its class's name. So each assembled pass reports a copy of
+/// that name of its own, and the copy's address is the key here.
 using PassTags = llvm::DenseMap<const char *, PassTag>;
 
 llvm::ModulePassManager assemble(std::vector<BuiltPass> passes, PassTags &tags);

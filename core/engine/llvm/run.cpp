@@ -24,7 +24,8 @@ std::unique_ptr<llvm::Module> prepare(RunRequest &request, llvm::LLVMContext &co
         channel.send(record::Compiled{input.bytes});
     }
     channel.announce("reading " + input.name, true);
-    std::unique_ptr<llvm::Module> module = channel.require(loadModule(input.name, std::move(input.bytes), context));
+    std::unique_ptr<llvm::Module> module =
+        channel.require(loadModule(input.name, std::move(input.bytes), context));
     if (!triple.empty())
         if (std::string warning = retarget(*module, llvm::Triple(triple)); !warning.empty())
             channel.send(record::Warning{std::move(warning)});
@@ -41,7 +42,8 @@ std::unique_ptr<llvm::Module> prepare(RunRequest &request, llvm::LLVMContext &co
         channel.finish(Failure{"the passes left invalid IR; --verify-each finds the step: " + *complaints,
                                Failure::Kind::Broken});
     if (request.exportFormat != ExportFormat::None)
-        channel.send(record::Exported{channel.require(emit(module, request.exportFormat, request.settings, channel))});
+        channel.send(
+            record::Exported{channel.require(emit(module, request.exportFormat, request.settings, channel))});
     channel.finish(record::Done{});
 }
 
@@ -70,8 +72,9 @@ void runLlvm(RunRequest request, Channel &channel) {
     channel.announce("building the pipeline", true);
     Optimiser optimiser(*module);
     PassTags tags;
-    llvm::ModulePassManager passes =
-        assemble(channel.require(buildPipeline(request.settings.pipeline, request.disabled, optimiser, channel)), tags);
+    llvm::ModulePassManager passes = assemble(
+        channel.require(buildPipeline(request.settings.pipeline, request.disabled, optimiser, channel)),
+        tags);
     Stepper stepper(*module, request.settings, tags, tables, diagnostics, recorder ? &*recorder : nullptr);
     stepper.watch(optimiser.callbacks());
     stepper.betweenSteps = [&] {

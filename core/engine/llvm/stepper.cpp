@@ -66,7 +66,9 @@ void Stepper::watch(llvm::PassInstrumentationCallbacks &callbacks) {
         });
     // This is all that is heard of a pass that deletes its loop or SCC.
     callbacks.registerAfterPassInvalidatedCallback(
-        [this](llvm::StringRef name, const llvm::PreservedAnalyses &preserved) { after(name, preserved, false); });
+        [this](llvm::StringRef name, const llvm::PreservedAnalyses &preserved) {
+            after(name, preserved, false);
+        });
 }
 
 const PassTag *Stepper::tagOf(llvm::StringRef className) const {
@@ -82,7 +84,8 @@ bool Stepper::mayRun(llvm::StringRef className, const llvm::Any &any) {
         return !optnone;
     gate_ = optnone ? Gate::SkippedOptnone : tag->setsUpLoops ? Gate::LoopSetUp : Gate::Optional;
     for (StepKey &skip : skips_)
-        if (skip.node == tag->node && skip.unit == nameOf(unit) && skip.occurrence-- == 0 && gate_ == Gate::Optional)
+        if (skip.node == tag->node && skip.unit == nameOf(unit) && skip.occurrence-- == 0 &&
+            gate_ == Gate::Optional)
             gate_ = Gate::SkippedByUser;
     return !optnone && gate_ != Gate::SkippedByUser;
 }
@@ -116,7 +119,8 @@ void Stepper::begin(const PassTag &tag, const llvm::Any &any) {
 }
 
 void Stepper::end(bool claimsChange) {
-    const auto taken = std::chrono::duration_cast<std::chrono::microseconds>(std::chrono::steady_clock::now() - started_);
+    const auto taken =
+        std::chrono::duration_cast<std::chrono::microseconds>(std::chrono::steady_clock::now() - started_);
     inStep_ = false;
     llvm::SmallVector<const llvm::Function *, 2> survivors;
     for (const llvm::Value *function : functions_)

@@ -62,20 +62,24 @@ Result<std::string> tripleFor(const std::string &target) {
     std::vector<std::string> names = {"native", "opencl", "x86_64"};
     for (const llvm::Target &known : llvm::TargetRegistry::targets())
         names.emplace_back(known.getName());
-    return Failure{"'" + target + "' is not a target: give native, opencl or a triple such as aarch64-linux-gnu." +
+    return Failure{"'" + target +
+                   "' is not a target: give native, opencl or a triple such as aarch64-linux-gnu." +
                    suggestion(target.substr(0, target.find('-')), names)};
 }
 
 std::unique_ptr<llvm::TargetMachine> machineForOptimising(const llvm::Triple &triple) {
     if (triple.getArch() == llvm::Triple::UnknownArch || !backEndFor(triple))
         return nullptr;
-    return llvm::cantFail(llvm::codegen::createTargetMachineForTriple(triple.str(), llvm::CodeGenOptLevel::None));
+    return llvm::cantFail(
+        llvm::codegen::createTargetMachineForTriple(triple.str(), llvm::CodeGenOptLevel::None));
 }
 
-Result<std::unique_ptr<llvm::TargetMachine>> machineForCode(const llvm::Triple &triple, const Settings &settings) {
+Result<std::unique_ptr<llvm::TargetMachine>> machineForCode(const llvm::Triple &triple,
+                                                            const Settings &settings) {
     const llvm::Target *target = backEndFor(triple);
     if (!target)
-        return Failure{"LLVM has no back end for the module's target, " + triple.str() + "; choose another target"};
+        return Failure{"LLVM has no back end for the module's target, " + triple.str() +
+                       "; choose another target"};
     llvm::TargetOptions options = llvm::codegen::InitTargetOptionsFromCodeGenFlags(triple);
     options.MCOptions.AsmVerbose = true;
     options.MCOptions.PreserveAsmComments = true;

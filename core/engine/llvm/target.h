@@ -25,7 +25,7 @@ namespace irscope {
 
 /// The machine that `llc -relocation-model=pic` would use.
 [[nodiscard]] Result<std::unique_ptr<llvm::TargetMachine>> machineForCode(const llvm::Triple &triple,
-                                                                         const Settings &settings);
+                                                                          const Settings &settings);
 
 /// Gives the module another target. The result is a warning for the user, or empty if nothing is at risk.
 [[nodiscard]] std::string retarget(llvm::Module &module, const llvm::Triple &triple);

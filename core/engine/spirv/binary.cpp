@@ -38,7 +38,8 @@ Result<std::string> disassemble(const Words &words) {
     std::string text;
     spvtools::SpirvTools tools(SPV_ENV_UNIVERSAL_1_6);
     tools.SetMessageConsumer(collectInto(messages));
-    if (!tools.Disassemble(words, &text, SPV_BINARY_TO_TEXT_OPTION_FRIENDLY_NAMES | SPV_BINARY_TO_TEXT_OPTION_INDENT))
+    if (!tools.Disassemble(words, &text,
+                           SPV_BINARY_TO_TEXT_OPTION_FRIENDLY_NAMES | SPV_BINARY_TO_TEXT_OPTION_INDENT))
         return Failure{messages};
     return text;
 }

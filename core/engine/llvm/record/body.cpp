@@ -36,7 +36,8 @@ std::vector<Edge> edgesOf(const llvm::Instruction &terminator, Tables &tables, I
     llvm::SmallVector<std::uint32_t> weights;
     if (terminator.hasMetadataOtherThanDebugLoc())
         llvm::extractBranchWeights(terminator.getMetadata(llvm::LLVMContext::MD_prof), weights);
-    const double total = weights.size() == edges.size() ? std::accumulate(weights.begin(), weights.end(), 0.0) : 0;
+    const double total =
+        weights.size() == edges.size() ? std::accumulate(weights.begin(), weights.end(), 0.0) : 0;
     for (unsigned slot = 0; slot < edges.size(); ++slot)
         edges[slot] = {.target = identities.local(terminator.getSuccessor(slot)),
                        .kind = kindOfEdge(terminator, slot),
@@ -105,18 +106,23 @@ Body BodyRecorder::read(const llvm::Function &function, Part &part) {
     body.operands.reserve(old.operands.size());
     body.blocks.reserve(old.blocks.size());
     for (const llvm::BasicBlock &block : function) {
-        Body::Run run{&block, {.id = identities_.local(&block, &part), .name = tables_.intern(block.getName())}};
+        Body::Run run{&block,
+                      {.id = identities_.local(&block, &part), .name = tables_.intern(block.getName())}};
         for (const llvm::Instruction &instruction : block) {
             for (const llvm::DbgRecord &record : instruction.getDbgRecordRange()) {
                 const auto arguments = argumentsOf(record);
                 const std::pair<const void *, const void *> address(&record, arguments[arguments.size() > 2]);
                 const auto known = old.debugRows.find(address);
                 body.debugRows[address] = body.rows.size();
-                addRow(record, {.id = known == old.debugRows.end() ? tables_.newId() : old.rows[known->second].id},
+                addRow(record,
+                       {.id = known == old.debugRows.end() ? tables_.newId() : old.rows[known->second].id},
                        body, part);
             }
             addRow(instruction,
-                   {&instruction, identities_.local(&instruction, &part), tables_.intern(instruction.getName()), {},
+                   {&instruction,
+                    identities_.local(&instruction, &part),
+                    tables_.intern(instruction.getName()),
+                    {},
                     identities_.annotation(Filler::of(instruction.getDebugLoc().getAsMDNode()))},
                    body, part);
             ++body.size;
@@ -150,7 +156,8 @@ bool BodyRecorder::adoptIfSameText(Body &body, Body &old, ValueId lastOldId) {
         if (!sameWording(now, before) || !pair(now.id, before.id))
             return false;
     for (const auto [now, before] : llvm::zip(body.blocks, old.blocks))
-        if (now.endRow != before.endRow || now.block.name != before.block.name || !pair(now.block.id, before.block.id))
+        if (now.endRow != before.endRow || now.block.name != before.block.name ||
+            !pair(now.block.id, before.block.id))
             return false;
     for (const auto [now, before] : llvm::zip(body.blocks, old.blocks))
         if (!std::ranges::equal(now.block.predecessors, before.block.predecessors, same))

@@ -26,8 +26,9 @@ inline bool isLocal(const llvm::Value *value) {
 
 /// Other metadata is printed in place, and not by number.
 inline const llvm::MDNode *numberedNode(const llvm::Metadata *metadata) {
-    return llvm::isa_and_nonnull<llvm::DIExpression>(metadata) ? nullptr
-                                                               : llvm::dyn_cast_or_null<llvm::MDNode>(metadata);
+    return llvm::isa_and_nonnull<llvm::DIExpression>(metadata)
+               ? nullptr
+               : llvm::dyn_cast_or_null<llvm::MDNode>(metadata);
 }
 
 template <class Sink>
@@ -181,9 +182,14 @@ inline llvm::SmallVector<const llvm::Metadata *, 7> argumentsOf(const llvm::DbgR
     if (!variable)
         return {llvm::cast<llvm::DbgLabelRecord>(record).getRawLabel(), location};
     if (!variable->isDbgAssign())
-        return {variable->getRawLocation(), variable->getRawVariable(), variable->getRawExpression(), location};
-    return {variable->getRawLocation(), variable->getRawVariable(), variable->getRawExpression(),
-            variable->getRawAssignID(), variable->getRawAddress(),  variable->getRawAddressExpression(),
+        return {variable->getRawLocation(), variable->getRawVariable(), variable->getRawExpression(),
+                location};
+    return {variable->getRawLocation(),
+            variable->getRawVariable(),
+            variable->getRawExpression(),
+            variable->getRawAssignID(),
+            variable->getRawAddress(),
+            variable->getRawAddressExpression(),
             location};
 }
 
@@ -207,8 +213,8 @@ void describeBriefly(const llvm::GlobalValue &global, Sink &sink) {
         sink.word(function->getAlign().valueOrOne().value() << 16 | function->getCallingConv());
     } else if (const auto *variable = llvm::dyn_cast<llvm::GlobalVariable>(&global)) {
         sink.pointer(variable->hasInitializer() ? variable->getInitializer() : nullptr);
-        sink.word((variable->getAlign() ? variable->getAlign()->value() : 0) << 2 | variable->isConstant() << 1 |
-                  variable->isExternallyInitialized());
+        sink.word((variable->getAlign() ? variable->getAlign()->value() : 0) << 2 |
+                  variable->isConstant() << 1 | variable->isExternallyInitialized());
     }
 }
 

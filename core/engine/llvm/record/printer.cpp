@@ -24,8 +24,8 @@ std::string quoted(llvm::StringRef text) {
     return '"' + escaped + '"';
 }
 
-/// A copy of a global that is in no module and, if it is a function, has no more body than makes it a definition.
-/// Globals have no virtual destructor; a shared_ptr remembers which kind to delete.
+/// A copy of a global that is in no module and, if it is a function, has no more body than makes it a
+/// definition. Globals have no virtual destructor; a shared_ptr remembers which kind to delete.
 std::shared_ptr<llvm::GlobalValue> standInFor(const llvm::GlobalValue &global, ShapeBuilder &builder) {
     const std::string name = global.hasName() ? global.getName().str() : builder.standInName(&global);
     const auto finish = [&](auto *copy, const auto *original) {
@@ -37,7 +37,8 @@ std::shared_ptr<llvm::GlobalValue> standInFor(const llvm::GlobalValue &global, S
     llvm::Type *type = global.getValueType();
     const unsigned space = global.getAddressSpace();
     if (const auto *function = llvm::dyn_cast<llvm::Function>(&global)) {
-        llvm::Function *copy = llvm::Function::Create(function->getFunctionType(), global.getLinkage(), space, name);
+        llvm::Function *copy =
+            llvm::Function::Create(function->getFunctionType(), global.getLinkage(), space, name);
         if (!function->isDeclaration()) {
             for (const auto [argument, original] : llvm::zip(copy->args(), function->args()))
                 argument.setName(builder.standInName(&original));
@@ -49,13 +50,15 @@ std::shared_ptr<llvm::GlobalValue> standInFor(const llvm::GlobalValue &global, S
     auto *operand = global.getNumOperands() > 0 ? llvm::cast<llvm::Constant>(global.getOperand(0)) : nullptr;
     if (const auto *variable = llvm::dyn_cast<llvm::GlobalVariable>(&global)) {
         builder.expectAttributes(variable->getAttributes());
-        return finish(new llvm::GlobalVariable(type, variable->isConstant(), global.getLinkage(), operand, name,
-                                               global.getThreadLocalMode(), space),
+        return finish(new llvm::GlobalVariable(type, variable->isConstant(), global.getLinkage(), operand,
+                                               name, global.getThreadLocalMode(), space),
                       variable);
     }
     if (const auto *alias = llvm::dyn_cast<llvm::GlobalAlias>(&global))
-        return finish(llvm::GlobalAlias::create(type, space, global.getLinkage(), name, operand, nullptr), alias);
-    llvm::GlobalIFunc *copy = llvm::GlobalIFunc::create(type, space, global.getLinkage(), name, operand, nullptr);
+        return finish(llvm::GlobalAlias::create(type, space, global.getLinkage(), name, operand, nullptr),
+                      alias);
+    llvm::GlobalIFunc *copy =
+        llvm::GlobalIFunc::create(type, space, global.getLinkage(), name, operand, nullptr);
     copy->setVisibility(global.getVisibility());
     copy->setDSOLocal(global.isDSOLocal());
     copy->setPartition(global.getPartition());
@@ -134,7 +137,8 @@ Shape Printer::print(const llvm::Instruction &instruction, Fillers &fillers) {
     copy.insertInto(&desk_->front(), desk_->front().end());
     // LLVM comments on the arguments of some intrinsics; on gc.relocate, by looking at its statepoint.
     const auto *intrinsic = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction);
-    const llvm::Value *kept = intrinsic && !llvm::isa<llvm::GCRelocateInst>(intrinsic) ? intrinsic->getCalledOperand() : nullptr;
+    const llvm::Value *kept =
+        intrinsic && !llvm::isa<llvm::GCRelocateInst>(intrinsic) ? intrinsic->getCalledOperand() : nullptr;
     for (llvm::Use &use : copy.operands()) {
         if (use.get() && use.get() != kept && (isLocal(use) || llvm::isa<llvm::GlobalValue>(use)))
             use.set(standIn(use));

@@ -102,7 +102,8 @@ private:
         members.reserve(members_.size() + 1);
         const auto add = [&](const auto &globals) {
             for (const llvm::GlobalValue &global : globals) {
-                const bool inPlace = members.size() < members_.size() && members_[members.size()]->value == &global;
+                const bool inPlace =
+                    members.size() < members_.size() && members_[members.size()]->value == &global;
                 members.push_back(inPlace ? members_[members.size()] : &identities.part(global));
             }
         };
@@ -131,7 +132,8 @@ private:
 
     Instruction lineOf(ValueId id, Shape shape, const Fillers &fillers, Part &part) {
         Instruction line{.id = id};
-        if (shape.kind == LineKind::Comment) // Its opening words tell it from another comment on the same global.
+        if (shape.kind ==
+            LineKind::Comment) // Its opening words tell it from another comment on the same global.
             line.name = tables_.intern(shape.text.substr(0, shape.text.find(':')));
         else
             for (const Filler &filler : fillers.list())
@@ -143,7 +145,8 @@ private:
     void setHead(Part &part, std::vector<Instruction> lines, Version &version) {
         std::vector<InstructionIndex> head;
         for (std::size_t i = 0; i < lines.size(); ++i)
-            head.push_back(i < part.head.size() && part.head[i] == lines[i] ? version.head[i] : tables_.add(lines[i]));
+            head.push_back(i < part.head.size() && part.head[i] == lines[i] ? version.head[i]
+                                                                            : tables_.add(lines[i]));
         version.head = std::move(head);
         part.head = std::move(lines);
     }
@@ -162,7 +165,8 @@ private:
         version.arguments.clear();
         if (version.kind == Version::Kind::Function)
             for (const llvm::Argument &argument : llvm::cast<llvm::Function>(global).args())
-                version.arguments.push_back({identities.local(&argument, &part), tables_.intern(argument.getName())});
+                version.arguments.push_back(
+                    {identities.local(&argument, &part), tables_.intern(argument.getName())});
 
         Fillers fillers;
         std::vector<Instruction> lines;
@@ -211,7 +215,8 @@ private:
     llvm::StringMap<ValueId> preambleIds_;
 };
 
-Recorder::Recorder(const llvm::Module &module, Tables &tables) : state_(std::make_unique<State>(module, tables)) {
+Recorder::Recorder(const llvm::Module &module, Tables &tables)
+    : state_(std::make_unique<State>(module, tables)) {
     checkModule();
 }
 

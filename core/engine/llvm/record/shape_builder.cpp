@@ -15,7 +15,8 @@ constexpr llvm::StringLiteral standInPrefix = "\x01\x02";
 std::size_t nameLength(llvm::StringRef text) {
     if (text.starts_with('"'))
         return std::min(text.find('"', 1), text.size() - 1) + 1;
-    return text.take_while([](char c) { return llvm::isAlnum(c) || llvm::StringRef("-._$").contains(c); }).size();
+    return text.take_while([](char c) { return llvm::isAlnum(c) || llvm::StringRef("-._$").contains(c); })
+        .size();
 }
 
 std::string unquoted(llvm::StringRef name) {
@@ -88,7 +89,8 @@ void ShapeBuilder::name(llvm::StringRef token) {
     const llvm::GlobalValue *global = token.starts_with('@') ? module_.getNamedValue(text) : nullptr;
     if (global)
         hole(Filler::of(global));
-    else if (rest.consume_front(standInPrefix) && !rest.getAsInteger(10, found) && found < fillers_.list().size())
+    else if (rest.consume_front(standInPrefix) && !rest.getAsInteger(10, found) &&
+             found < fillers_.list().size())
         hole(fillers_.list()[found]);
     else if (rest.consume_front("type 0x") && !rest.getAsInteger(16, found))
         literal("%").literal(std::to_string(types_.of(found)));

@@ -13,11 +13,14 @@
 
 namespace irscope {
 
-/// Numbers unnamed struct types as the input does. LLVM renumbers them as they fall out of use; this does not.
+/// Numbers unnamed struct types as the input does. LLVM renumbers them as they fall out of use; this does
+/// not.
 class TypeNumbers {
 public:
     explicit TypeNumbers(const llvm::Module &module);
-    unsigned of(std::uintptr_t address) { return numbers_.try_emplace(address, numbers_.size()).first->second; }
+    unsigned of(std::uintptr_t address) {
+        return numbers_.try_emplace(address, numbers_.size()).first->second;
+    }
     [[nodiscard]] const std::vector<llvm::StructType *> &inputTypes() const { return inputTypes_; }
 
 private:
