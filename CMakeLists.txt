@@ -23,6 +23,7 @@ add_subdirectory(core/passes)
 add_subdirectory(core/engine)
 add_subdirectory(core/render)
 add_subdirectory(core/document)
+add_subdirectory(views)
 add_subdirectory(app)
 
 if(BUILD_TESTING)

@@ -12,7 +12,7 @@ Flow contract(const Flow &flow, const std::vector<BlockGroup> &groups) {
         for (const int block : groups[group].blocks)
             groupOf[block] = group;
 
-    Flow result{.name = flow.name};
+    Flow result{.name = flow.name, .side = flow.side};
     std::vector<int> places(flow.blocks.size());
     std::vector<int> placeOfGroup(groups.size(), -1);
     for (std::size_t i = 0; i < flow.blocks.size(); ++i) {

@@ -61,6 +61,7 @@ public:
           new_(placesOf(comparison.after)) {}
 
     Flow build() {
+        flow_.side = side_;
         flow_.name = side_ == FlowSide::Before ? comparison_.before.name : comparison_.after.name;
         if (side_ != FlowSide::Before)
             for (const ListedBlock &block : comparison_.after.blocks)

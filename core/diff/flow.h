@@ -41,6 +41,7 @@ struct FlowEdge {
 /// Its lines point into the comparison.
 struct Flow {
     std::string name;
+    FlowSide side = FlowSide::Merged;
     std::vector<FlowBlock> blocks;
     std::vector<FlowEdge> edges;
 

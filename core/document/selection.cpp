@@ -142,7 +142,9 @@ void Selection::follow() {
         return;
     }
     const Trace &fresh = *run->trace();
-    if (!fresh.hasInput())
+    // After a typing mistake in the file or the pipeline, the last good run stays on show.
+    const bool cameToNothing = run->failure() && fresh.latest() == StepIndex::Input;
+    if (!fresh.hasInput() || (cameToNothing && trace_->hasInput()))
         return;
     std::optional<StepIndex> found;
     if (bookmark_.step) {

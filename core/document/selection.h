@@ -17,6 +17,8 @@ public:
     [[nodiscard]] const Trace &trace() const { return *trace_; }
     /// Whether the trace is that of the document as it is now.
     [[nodiscard]] bool isCurrent() const;
+    /// Whether the nodes that the steps name are those of this tree, as they are through edits of it.
+    [[nodiscard]] bool hasNodesOf(const Pipeline &pipeline) const { return pipeline.source == source_; }
     /// The last step that can be shown so far.
     [[nodiscard]] StepIndex reached() const { return reached_; }
 

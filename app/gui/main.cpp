@@ -1,0 +1,73 @@
+/// irscope: the window.
+#include "views/window/main_window.h"
+
+#include <CLI/CLI.hpp>
+
+#include <QApplication>
+
+#include <iostream>
+
+namespace {
+
+using namespace irscope;
+
+/// Saves the window once nothing in it is under way, and quits with the run's exit status.
+void saveWhenSettled(MainWindow &window, const QString &path) {
+    auto *poll = new QTimer(&window);
+    QObject::connect(poll, &QTimer::timeout, &window, [&window, path, quiet = 0]() mutable {
+        // Twice in a row, since the end of a run sets off work in the views.
+        quiet = window.isBusy() ? 0 : quiet + 1;
+        if (quiet < 2)
+            return;
+        std::optional<Failure> failure = window.lastError();
+        if (!window.grab().save(path, "PNG"))
+            failure = {path.toStdString() + ": cannot write it"};
+        if (failure)
+            std::cerr << "irscope: " << failure->message << '\n';
+        QApplication::exit(failure ? static_cast<int>(failure->kind) : 0);
+    });
+    poll->start(40);
+}
+
+} // namespace
+
+int main(int argc, char **argv) {
+    RunOptions options;
+    std::string view = "text";
+    std::string theme;
+    std::string screenshot;
+    CLI::App parser("irscope shows what compiler passes do to LLVM IR and SPIR-V.", "irscope");
+    parser.set_version_flag("--version", "irscope " IRSCOPE_VERSION);
+    parser.add_option("FILE", options.file, inputHelp)->type_name("");
+    addRunOptions(parser, options);
+    parser.add_option("--view", view, "The tab to show")->check(CLI::IsMember({"text", "cfg"}))->type_name("");
+    parser.add_option("--theme", theme, "Default: as last time, or as the desktop")->check(CLI::IsMember({"light", "dark"}))->type_name("");
+    parser.add_option("--screenshot", screenshot, "Wait for the run, save the window as a PNG, and exit")->type_name("OUT");
+    if (const std::optional<int> status = parseArguments(parser, argc, argv))
+        return *status;
+
+    if (qEnvironmentVariableIsEmpty("DISPLAY") && qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY") && qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM")) {
+        if (screenshot.empty()) {
+            std::cerr << "irscope: there is no display. Use irscope-cli, or --screenshot OUT.png.\n";
+            return static_cast<int>(Failure::Kind::Refused);
+        }
+        qputenv("QT_QPA_PLATFORM", "offscreen");
+    }
+    int qtArguments = 1;
+    const QApplication application(qtArguments, argv);
+    QApplication::setOrganizationName("irscope");
+    QApplication::setApplicationName("irscope");
+
+    MainWindow window;
+    if (screenshot.empty())
+        window.rememberLayout();
+    else
+        saveWhenSettled(window, QString::fromStdString(screenshot));
+    if (!theme.empty())
+        window.appearance.setDark(theme == "dark");
+    window.showView(QString::fromStdString(view));
+    window.show();
+    if (!options.file.empty())
+        window.open(options);
+    return QApplication::exec();
+}

@@ -1,0 +1,49 @@
+/// The Control flow tab: the graph, merged or side by side, with the block order beside it.
+#pragma once
+
+#include "views/common/appearance.h"
+#include "views/common/view.h"
+
+#include <set>
+
+class QComboBox;
+class QLineEdit;
+
+namespace irscope {
+
+class FlowPane;
+class OrderPane;
+
+class CfgView : public View {
+    Q_OBJECT
+
+public:
+    CfgView(Selection &selection, const Appearance &appearance);
+
+    void startFind() override;
+    [[nodiscard]] bool isBusy() const override;
+
+protected:
+    void refresh() override;
+
+private:
+    [[nodiscard]] QWidget *makeToolbar();
+    void present(FlowPane &pane, FlowSide side);
+    void findBlock(bool next);
+    void toggleFold(const FlowPane &pane, QPointF point);
+    void showMenu(const FlowPane &pane, QPointF point, QPoint onDesktop);
+    void exportPicture();
+
+    const Appearance &appearance_;
+    FlowPane *before_;
+    FlowPane *main_;
+    OrderPane *order_;
+    QComboBox *engine_ = nullptr;
+    QLineEdit *find_ = nullptr;
+    QAction *sideBySide_ = nullptr;
+    QAction *showsOrder_ = nullptr;
+    QAction *onlyChanges_ = nullptr;
+    std::set<ValueId> folded_; ///< The headers of the loops that are folded.
+};
+
+} // namespace irscope

@@ -1,0 +1,59 @@
+/// One control-flow graph on a canvas. From step to step it keeps the user's bearings.
+#pragma once
+
+#include "document/selection.h"
+#include "render/flow_picture.h"
+#include "views/cfg/layouter.h"
+#include "views/graph/canvas.h"
+
+#include <QVariantAnimation>
+
+namespace irscope {
+
+class FlowPane : public Canvas {
+    Q_OBJECT
+
+public:
+    struct Picture {
+        std::shared_ptr<const Comparison> comparison; ///< The flow points into it.
+        Flow flow;
+        Graph graph;
+        Geometry geometry;
+    };
+
+    FlowPane(Selection &selection, const Appearance &appearance);
+
+    void present(std::shared_ptr<const Comparison> comparison, Flow flow, LayoutEngine engine);
+    void showNothing(const QString &reason);
+    void setAnimated(bool animated) { animated_ = animated; }
+    void setDominatorsShown(bool shown);
+
+    /// Null while there is none.
+    [[nodiscard]] std::shared_ptr<const Picture> picture() const { return picture_; }
+    [[nodiscard]] bool isBusy() const { return layouter_.isBusy() || isGliding(); }
+    [[nodiscard]] bool isGliding() const { return glide_.state() == QAbstractAnimation::Running; }
+    /// -1 for none.
+    [[nodiscard]] int blockAt(QPointF inPicture) const;
+    void revealSelection();
+
+private:
+    void arrive(std::shared_ptr<const Picture> next);
+    /// For each block of `next`, the same block in the present picture, or -1.
+    [[nodiscard]] std::vector<int> predecessorsIn(const Picture &next) const;
+    void paint(QPainter &painter, const QRectF &visible, double zoom) const;
+    [[nodiscard]] FlowHit hitAt(QPointF inPicture) const;
+
+    Selection &selection_;
+    const Appearance &appearance_;
+    Layouter layouter_;
+    std::shared_ptr<const Picture> picture_;
+    bool sameTrace_ = false; ///< Whether the picture's ids still mean anything.
+    ValueId function_{};
+    bool animated_ = true;
+    bool showsDominators_ = false;
+    std::vector<int> dominators_;
+    QVariantAnimation glide_;
+    std::vector<Rect> glideFrom_;
+};
+
+} // namespace irscope

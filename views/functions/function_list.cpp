@@ -1,0 +1,71 @@
+#include "views/functions/function_list.h"
+
+#include "views/common/widgets.h"
+#include "views/functions/function_model.h"
+
+#include <QBoxLayout>
+#include <QHeaderView>
+#include <QLineEdit>
+#include <QSortFilterProxyModel>
+#include <QTableView>
+
+namespace irscope {
+
+FunctionList::FunctionList(Selection &selection, const Appearance &appearance) {
+    auto *model = new FunctionModel(selection, appearance);
+    model->setParent(this);
+    auto *shown = new QSortFilterProxyModel(this);
+    shown->setSourceModel(model);
+    shown->setFilterRole(FunctionModel::SearchRole);
+    shown->setFilterCaseSensitivity(Qt::CaseInsensitive);
+    shown->setDynamicSortFilter(false); // Rows would jump about at every step.
+
+    auto *table = new QTableView;
+    table->setObjectName("functions");
+    table->setAccessibleName(tr("Functions"));
+    table->setModel(shown);
+    styleAsList(*table, FunctionModel::Name);
+    table->setColumnWidth(FunctionModel::Changes, fontMetrics().horizontalAdvance(tr("Changes")) + 22);
+    table->setColumnWidth(FunctionModel::Size, fontMetrics().horizontalAdvance("000,000") + 10);
+    table->horizontalHeader()->setSortIndicator(-1, Qt::AscendingOrder);
+    table->horizontalHeader()->setSortIndicatorClearable(true);
+    table->setSortingEnabled(true);
+
+    const auto follow = [=, &selection] {
+        const QModelIndex row = shown->mapFromSource(model->index(model->rowOf(selection.function()), FunctionModel::Name));
+        if (row.row() != table->currentIndex().row() || !table->selectionModel()->hasSelection())
+            table->selectionModel()->setCurrentIndex(row, QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
+    };
+    connect(&selection, &Selection::placeChanged, table, follow);
+
+    auto *filter = new QLineEdit;
+    filter->setObjectName("functionFilter");
+    filter->setPlaceholderText(tr("Filter"));
+    filter->setClearButtonEnabled(true);
+    setFocusProxy(filter);
+    const auto choose = [=, &selection](int row) {
+        selection.setFunction(model->functionAt(shown->mapToSource(shown->index(row, 0)).row()));
+    };
+    connect(table->selectionModel(), &QItemSelectionModel::selectionChanged, this, [=](const QItemSelection &rows) {
+        if (!rows.isEmpty())
+            choose(rows.front().top());
+    });
+    connect(filter, &QLineEdit::textChanged, this, [=](const QString &text) {
+        // Else the table selects a neighbour of the row that is filtered out.
+        table->selectionModel()->clear();
+        shown->setFilterFixedString(text);
+        follow();
+    });
+    connect(filter, &QLineEdit::returnPressed, this, [=] {
+        if (shown->rowCount() > 0)
+            choose(0);
+    });
+
+    auto *layout = new QVBoxLayout(this);
+    layout->setContentsMargins(2, 0, 2, 2);
+    layout->setSpacing(2);
+    layout->addWidget(filter);
+    layout->addWidget(table);
+}
+
+} // namespace irscope

@@ -1,0 +1,18 @@
+/// The Functions pane.
+#pragma once
+
+#include <QWidget>
+
+namespace irscope {
+
+class Appearance;
+class Selection;
+
+class FunctionList : public QWidget {
+    Q_OBJECT
+
+public:
+    FunctionList(Selection &selection, const Appearance &appearance);
+};
+
+} // namespace irscope

@@ -1,0 +1,41 @@
+/// The module, and every function that has a body at some step.
+#pragma once
+
+#include "document/selection.h"
+#include "views/common/appearance.h"
+
+#include <QAbstractTableModel>
+
+namespace irscope {
+
+class FunctionModel : public QAbstractTableModel {
+    Q_OBJECT
+
+public:
+    enum Column : std::uint8_t { Name, Changes, Size };
+    /// Both the demangled and the real name, to filter on.
+    static constexpr int SearchRole = Qt::UserRole;
+
+    FunctionModel(Selection &selection, const Appearance &appearance);
+
+    [[nodiscard]] int rowCount(const QModelIndex &parent = {}) const override;
+    [[nodiscard]] int columnCount(const QModelIndex &parent = {}) const override;
+    [[nodiscard]] QVariant data(const QModelIndex &index, int role) const override;
+    [[nodiscard]] QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
+
+    /// None for the module's row, which is the first.
+    [[nodiscard]] ValueId functionAt(int row) const;
+    [[nodiscard]] int rowOf(ValueId function) const;
+
+private:
+    [[nodiscard]] int rowsInTrace() const;
+    void countModuleChanges();
+
+    Selection &selection_;
+    const Appearance &appearance_;
+    int rows_ = 0;
+    int moduleChanges_ = 0;
+    StepIndex counted_{};
+};
+
+} // namespace irscope

@@ -1,0 +1,91 @@
+/// A surface that pans and zooms over a picture, with a minimap. It knows nothing of what the picture shows.
+#pragma once
+
+#include "views/common/appearance.h"
+
+#include <QPixmap>
+#include <QWidget>
+
+#include <functional>
+
+namespace irscope {
+
+class Canvas : public QWidget {
+    Q_OBJECT
+
+public:
+    /// Draws the `visible` part of the picture; the painter is in the picture's coordinates.
+    using Paint = std::function<void(QPainter &, const QRectF &visible, double zoom)>;
+
+    explicit Canvas(const Appearance &appearance);
+
+    /// Leaves the view where it is.
+    void setPicture(QSizeF size, Paint paint);
+    /// Shows a sentence in place of a picture.
+    void setMessage(const QString &message);
+    /// A few words in the top left corner.
+    void setCaption(const QString &caption);
+    /// For when the picture looks different, so that the minimap follows.
+    void repaintAll();
+
+    [[nodiscard]] double zoom() const { return zoom_; }
+    [[nodiscard]] QPointF toPicture(QPointF onScreen) const { return origin_ + onScreen / zoom_; }
+    [[nodiscard]] QPointF toScreen(QPointF inPicture) const { return (inPicture - origin_) * zoom_; }
+    [[nodiscard]] QRectF visible() const { return {origin_, QSizeF(size()) / zoom_}; }
+    /// Whether the user has panned or zoomed since the last `fit`.
+    [[nodiscard]] bool isSteered() const { return steered_; }
+    /// Empty while the whole picture is in view.
+    [[nodiscard]] QRectF minimap() const;
+
+    /// Shows the whole picture, but no smaller than `leastZoom`; if it does not fit then, the part round `interest`.
+    /// The view fits again when the canvas is resized, until the user steers it.
+    void fit(double leastZoom = 0, const QRectF &interest = {});
+    /// Puts a point of the picture at a point of the screen.
+    void place(QPointF inPicture, QPointF onScreen);
+    /// Pans to an area unless it is in view.
+    void reveal(const QRectF &area);
+    void zoomBy(double factor, QPointF onScreen);
+
+    /// Plain text for the tooltip at a point of the picture.
+    std::function<QString(QPointF)> describe;
+
+signals:
+    void clicked(QPointF inPicture);
+    void doubleClicked(QPointF inPicture);
+    void menuRequested(QPointF inPicture, QPoint onDesktop);
+
+protected:
+    bool event(QEvent *event) override;
+    void paintEvent(QPaintEvent *) override;
+    void resizeEvent(QResizeEvent *) override;
+    void wheelEvent(QWheelEvent *event) override;
+    void keyPressEvent(QKeyEvent *event) override;
+    void mousePressEvent(QMouseEvent *event) override;
+    void mouseMoveEvent(QMouseEvent *event) override;
+    void mouseReleaseEvent(QMouseEvent *event) override;
+    void mouseDoubleClickEvent(QMouseEvent *event) override;
+    void contextMenuEvent(QContextMenuEvent *event) override;
+
+private:
+    enum class Drag : std::uint8_t { None, Undecided, Picture, Minimap };
+
+    [[nodiscard]] double zoomToFit() const;
+    void panBy(QPointF onScreen);
+    void paintMinimap(QPainter &painter);
+
+    const Appearance &appearance_;
+    QSizeF size_;
+    Paint paint_;
+    QString message_;
+    QString caption_;
+    QPixmap thumbnail_;
+    QPointF origin_;
+    double zoom_ = 1;
+    double leastZoom_ = 0;
+    QRectF interest_;
+    bool steered_ = false;
+    Drag drag_ = Drag::None;
+    QPointF grabbed_;
+};
+
+} // namespace irscope

@@ -1,0 +1,75 @@
+#include "views/pipeline/pass_palette.h"
+
+#include "pipeline/text.h"
+#include "views/common/widgets.h"
+
+#include <QBoxLayout>
+#include <QDialogButtonBox>
+#include <QKeyEvent>
+#include <QLineEdit>
+#include <QPushButton>
+#include <QTreeWidget>
+
+namespace irscope {
+
+PassPalette::PassPalette(std::vector<CataloguedPass> passes, QWidget *parent)
+    : QDialog(parent), passes_(std::move(passes)), list_(new QTreeWidget) {
+    setWindowTitle(tr("Add a pass"));
+    resize(720, 440);
+    auto *field = new QLineEdit;
+    field->setPlaceholderText(tr("Search %1 passes").arg(passes_.size()));
+    list_->setHeaderLabels({tr("Pass"), tr("Runs on"), tr("About, or parameters")});
+    list_->setRootIsDecorated(false);
+    list_->setUniformRowHeights(true);
+    list_->setFocusPolicy(Qt::NoFocus);
+    list_->setColumnWidth(0, 240);
+    auto *buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
+    QPushButton *add = buttons->addButton(tr("Add"), QDialogButtonBox::AcceptRole);
+    add->setDefault(true);
+    auto *layout = new QVBoxLayout(this);
+    layout->addWidget(field);
+    layout->addWidget(list_);
+    layout->addWidget(buttons);
+
+    connect(field, &QLineEdit::textChanged, this, &PassPalette::search);
+    connect(list_, &QTreeWidget::currentItemChanged, add, [add](const QTreeWidgetItem *item) { add->setEnabled(item); });
+    connect(list_, &QTreeWidget::itemDoubleClicked, this, &QDialog::accept);
+    connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
+    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+    connect(this, &QDialog::accepted, this, [this] {
+        if (const QTreeWidgetItem *item = list_->currentItem())
+            emit picked(passes_.at(item->data(0, Qt::UserRole).toULongLong()));
+    });
+    search({});
+}
+
+void PassPalette::search(const QString &text) {
+    // The name itself first, then names that start with it, then all that have each word somewhere.
+    std::array<QList<QTreeWidgetItem *>, 3> ranks;
+    const QStringList words = text.split(' ', Qt::SkipEmptyParts);
+    for (std::size_t i = 0; i < passes_.size(); ++i) {
+        const CataloguedPass &pass = passes_[i];
+        const QString name = QString::fromStdString(pass.name);
+        const QString about = QString::fromStdString(pass.summary.empty() ? pass.parameters : pass.summary);
+        if (!std::ranges::all_of(words, [&](const QString &word) { return (name + ' ' + about).contains(word, Qt::CaseInsensitive); }))
+            continue;
+        auto *item = new QTreeWidgetItem({name, nameOf(pass.level), about});
+        item->setData(0, Qt::UserRole, qulonglong{i});
+        if (!about.isEmpty())
+            item->setToolTip(2, plainTooltip(about));
+        ranks.at(name == text ? 0 : name.startsWith(text) ? 1 : 2) << item;
+    }
+    list_->clear();
+    list_->addTopLevelItems(ranks[0] + ranks[1] + ranks[2]);
+    list_->setCurrentItem(list_->topLevelItem(0));
+}
+
+void PassPalette::keyPressEvent(QKeyEvent *event) {
+    const int direction = (event->key() == Qt::Key_Down) - (event->key() == Qt::Key_Up);
+    if (direction == 0)
+        QDialog::keyPressEvent(event);
+    else if (QTreeWidgetItem *item = list_->topLevelItem(list_->currentIndex().row() + direction))
+        list_->setCurrentItem(item);
+}
+
+} // namespace irscope

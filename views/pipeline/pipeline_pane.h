@@ -1,0 +1,52 @@
+/// The Pipeline pane: the typed text, the tree, and the edits that can be made to it.
+#pragma once
+
+#include "document/selection.h"
+#include "document/side_worker.h"
+
+#include <QWidget>
+
+class QLineEdit;
+
+namespace irscope {
+
+class PassTree;
+
+class PipelinePane : public QWidget {
+    Q_OBJECT
+
+public:
+    PipelinePane(Document &document, Selection &selection);
+
+    /// For the menu bar.
+    [[nodiscard]] const QList<QAction *> &editActions() const { return actions_; }
+
+signals:
+    void told(const QString &message);
+    void warned(const QString &message);
+
+private:
+    void makeActions();
+    void showSettings();
+    void showPlace();
+    void updateActions();
+    [[nodiscard]] const PassNode *currentNode() const;
+    /// `description` has %1 for the node's name.
+    void edit(const QString &description, NodeId id, const std::function<void(Pipeline &)> &change);
+    void withCatalogue(std::function<void()> then);
+    void askForPass();
+    void askForParameters();
+    void copyCommand();
+    void goToStepOf(NodeId id);
+
+    Document &document_;
+    Selection &selection_;
+    SideWorker worker_;
+    std::vector<CataloguedPass> catalogue_;
+    QLineEdit *text_;
+    PassTree *tree_;
+    QList<QAction *> actions_;
+    QList<QAction *> nodeActions_;
+};
+
+} // namespace irscope

@@ -1,0 +1,138 @@
+#include "views/steps/step_details.h"
+
+#include "document/shell.h"
+#include "pipeline/edit.h"
+
+#include "render/theme.h"
+#include "views/common/widgets.h"
+
+#include <QBoxLayout>
+#include <QTextBrowser>
+#include <QToolButton>
+
+namespace irscope {
+namespace {
+
+constexpr std::size_t mostNames = 12;
+constexpr std::size_t mostRemarks = 200;
+constexpr std::size_t longestOutput = 20'000;
+
+/// Builds the pane's HTML. All that goes in is escaped.
+class Page {
+public:
+    void title(const QString &text) { html_ += "<h3 style='margin:0'>" + text.toHtmlEscaped() + "</h3>"; }
+
+    void field(const QString &name, const QString &value) {
+        if (!value.isEmpty())
+            html_ += "<p style='margin:7px 0 0 0; white-space:pre-wrap'><b>" + name.toHtmlEscaped() + "</b><br>" + value.toHtmlEscaped() + "</p>";
+    }
+
+    [[nodiscard]] const QString &html() const { return html_; }
+
+private:
+    QString html_;
+};
+
+QString duration(double microseconds) {
+    return microseconds < 1e6 ? QObject::tr("%1 ms").arg(microseconds / 1e3, 0, 'f', 2) : QObject::tr("%1 s").arg(microseconds / 1e6, 0, 'f', 2);
+}
+
+QString outcomeOf(const Trace &trace, StepIndex index) {
+    const Step &step = trace[index];
+    if (step.failed)
+        return QObject::tr("Failed. What it had changed by then is not recorded.");
+    if (step.start.gate == Gate::SkippedOptnone)
+        return QObject::tr("skipped: optnone");
+    if (step.skipped())
+        return QObject::tr("Skipped at your request");
+    QStringList names;
+    for (const ValueId id : std::span(step.changed).first(std::min(step.changed.size(), mostNames))) {
+        const bool isPreamble = trace.versionNear(id, index)->kind == Version::Kind::Preamble;
+        names << (!trace.versionAt(id, index)             ? QObject::tr("Removed %1")
+                  : !trace.versionAt(id, previous(index)) ? QObject::tr("Created %1")
+                                                          : QObject::tr("Changed %1"))
+                     .arg(functionTitle(trace, isPreamble ? ValueId::None : id, index).left(120));
+    }
+    if (step.changed.size() > mostNames)
+        names << QObject::tr("and %L1 more").arg(step.changed.size() - mostNames);
+    return names.isEmpty() ? QObject::tr("Changed nothing") : names.join('\n');
+}
+
+void addNotes(Page &page, const Trace::Notes &notes) {
+    for (const Remark &remark : std::span(notes.remarks).first(std::min(notes.remarks.size(), mostRemarks)))
+        page.field((remark.kind == Remark::Kind::Missed ? QObject::tr("Not done in %1") : QObject::tr("Remark on %1")).arg(displayed(remark.function)),
+                   displayed(remark.message));
+    const QString rest = notes.output.size() > longestOutput ? QObject::tr("\n… irscope-cli steps prints the rest") : QString();
+    page.field(QObject::tr("Output"), QString::fromStdString(notes.output.substr(0, longestOutput)) + rest);
+}
+
+void describeStep(Page &page, const Trace &trace, StepIndex index, const Pipeline &pipeline) {
+    const Step &step = trace[index];
+    page.title(displayed(trace[step.start.pass]));
+    QString unit = step.start.functions.size() == 1 ? functionTitle(trace, step.start.functions.front(), index) : displayed(trace[step.start.unit]);
+    if (step.start.level == Level::Loop)
+        unit = (step.start.loop == TextId::Empty ? QObject::tr("a loop") : QObject::tr("the loop at %1").arg(displayed(trace[step.start.loop]))) +
+               QObject::tr(" in %1").arg(unit);
+    page.field(QObject::tr("Step %1, on").arg(number(index)), unit.left(400));
+    page.field(QObject::tr("Result"), outcomeOf(trace, index));
+    if (!step.failed && !step.skipped())
+        page.field(QObject::tr("Time"), duration(step.microseconds));
+    if (const PassNode *node = findNode(pipeline, step.start.node); node && !node->isContainer()) {
+        page.field(QObject::tr("Parameters"), displayed(node->parameters).replace(';', '\n').trimmed());
+        page.field(QObject::tr("Set by the preset"), displayed(node->unspelt));
+    }
+    page.field(QObject::tr("Cannot be skipped"), displayed(whyNotSkippable(step.start.gate, trace[step.start.pass])));
+    addNotes(page, trace.notes(index));
+}
+
+void describeRun(Page &page, const Trace &trace, StepIndex reached) {
+    int changed = 0;
+    double microseconds = 0;
+    for (StepIndex index{1}; index <= reached; index = next(index)) {
+        changed += !trace[index].changed.empty();
+        microseconds += trace[index].microseconds;
+    }
+    page.title(QObject::tr("Whole run"));
+    page.field(QObject::tr("Steps"), QObject::tr("%L1, of which %L2 changed something").arg(number(reached)).arg(changed));
+    page.field(QObject::tr("Instructions in the module"), QObject::tr("%L1 → %L2").arg(trace[StepIndex::Input].moduleSize).arg(trace[reached].moduleSize));
+    page.field(QObject::tr("Time in passes"), duration(microseconds));
+    page.field(QObject::tr("To go on"), QObject::tr("Down and Up walk through the steps. Space swaps text and graph. Untick or drag a pass to see what it is worth."));
+}
+
+} // namespace
+
+StepDetails::StepDetails(const Document &document, Selection &selection, const QList<QAction *> &actions)
+    : document_(document), selection_(selection), text_(new QTextBrowser) {
+    text_->setObjectName("details");
+    text_->setAccessibleName(tr("This step"));
+    text_->setFocusPolicy(Qt::ClickFocus);
+    text_->document()->setDocumentMargin(7);
+    auto *buttons = new QHBoxLayout;
+    for (QAction *action : actions)
+        buttons->addWidget(buttonFor(action));
+    buttons->addStretch();
+    auto *layout = new QVBoxLayout(this);
+    layout->setContentsMargins(2, 0, 2, 2);
+    layout->setSpacing(2);
+    layout->addWidget(text_);
+    layout->addLayout(buttons);
+    connect(&selection, &Selection::placeChanged, this, &StepDetails::refresh);
+}
+
+void StepDetails::refresh() {
+    const Trace &trace = selection_.trace();
+    Page page;
+    if (trace.hasInput() && selection_.isWholeRun()) {
+        describeRun(page, trace, selection_.reached());
+    } else if (trace.hasInput() && selection_.step() == StepIndex::Input) {
+        page.title(tr("Input"));
+        page.field(tr("File"), displayed(document_.input().name));
+        page.field(tr("Compiler flags"), displayed(shellJoin(document_.settings().compilerFlags)));
+        addNotes(page, trace.notes(StepIndex::Input));
+    } else if (trace.hasInput()) {
+        describeStep(page, trace, selection_.step(), document_.settings().pipeline);
+    }
+    text_->setHtml(page.html());
+}
+
+} // namespace irscope

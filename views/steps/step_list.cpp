@@ -1,0 +1,47 @@
+#include "views/steps/step_list.h"
+
+#include "views/common/widgets.h"
+#include "views/steps/step_model.h"
+
+#include <QBoxLayout>
+#include <QCheckBox>
+#include <QTableView>
+
+namespace irscope {
+
+StepList::StepList(Selection &selection, StepModel &model, const QList<QAction *> &actions) {
+    auto *table = new QTableView;
+    table->setObjectName("steps");
+    table->setAccessibleName(tr("Steps"));
+    table->setModel(&model);
+    styleAsList(*table, StepModel::Pass);
+    table->setColumnWidth(StepModel::Number, fontMetrics().horizontalAdvance("0000000") + 4);
+    table->setColumnWidth(StepModel::Effect, fontMetrics().horizontalAdvance(tr("skipped: optnone")) + 10);
+    table->setContextMenuPolicy(Qt::ActionsContextMenu);
+    table->addActions(actions);
+    setFocusProxy(table);
+
+    // The table follows the selection, and leads it only when the user presses or drags over a row.
+    const auto follow = [table, &model] {
+        const QModelIndex row = model.index(model.currentRow(), StepModel::Pass);
+        table->selectionModel()->setCurrentIndex(row, QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
+    };
+    connect(&selection, &Selection::placeChanged, table, follow);
+    connect(&model, &StepModel::modelReset, table, follow);
+    connect(table->selectionModel(), &QItemSelectionModel::selectionChanged, &model, [&model](const QItemSelection &rows) {
+        if (!rows.isEmpty() && rows.front().top() != model.currentRow())
+            model.goToRow(rows.front().top());
+    });
+
+    auto *all = new QCheckBox(tr("Also steps that changed nothing"));
+    all->setObjectName("allSteps");
+    all->setFocusPolicy(Qt::TabFocus);
+    connect(all, &QCheckBox::toggled, &model, &StepModel::setListsAll);
+    auto *layout = new QVBoxLayout(this);
+    layout->setContentsMargins(2, 0, 2, 2);
+    layout->setSpacing(2);
+    layout->addWidget(table);
+    layout->addWidget(all);
+}
+
+} // namespace irscope

@@ -1,0 +1,19 @@
+/// The Steps pane.
+#pragma once
+
+#include <QWidget>
+
+namespace irscope {
+
+class Selection;
+class StepModel;
+
+class StepList : public QWidget {
+    Q_OBJECT
+
+public:
+    /// `actions` act on the selected step, and make up the context menu.
+    StepList(Selection &selection, StepModel &model, const QList<QAction *> &actions);
+};
+
+} // namespace irscope

@@ -1,0 +1,148 @@
+#include "views/steps/step_model.h"
+
+#include "views/common/widgets.h"
+
+namespace irscope {
+
+StepModel::StepModel(Selection &selection, const Appearance &appearance) : selection_(selection), appearance_(appearance) {
+    connect(&selection, &Selection::traceReplaced, this, &StepModel::rebuild);
+    connect(&selection, &Selection::placeChanged, this, [this] {
+        if (function_ != selection_.function())
+            rebuild();
+    });
+    connect(&selection, &Selection::traceGrew, this, [this] {
+        if (const std::vector<StepIndex> more = takeNewSteps(); !more.empty()) {
+            beginInsertRows({}, int(steps_.size()), int(steps_.size() + more.size()) - 1);
+            steps_.insert(steps_.end(), more.begin(), more.end());
+            endInsertRows();
+        }
+        emit dataChanged(index(rowCount() - 1, Effect), index(rowCount() - 1, Effect));
+    });
+}
+
+bool StepModel::lists(StepIndex index) const {
+    const Trace &trace = selection_.trace();
+    const Step &step = trace[index];
+    if (step.failed || changes(step, function_))
+        return true;
+    return concerns(step, function_) && (all_ || step.skipped() || !trace.notes(index).remarks.empty());
+}
+
+std::vector<StepIndex> StepModel::takeNewSteps() {
+    std::vector<StepIndex> listed;
+    while (scanned_ < selection_.reached()) {
+        scanned_ = next(scanned_);
+        if (lists(scanned_))
+            listed.push_back(scanned_);
+    }
+    return listed;
+}
+
+void StepModel::rebuild() {
+    beginResetModel();
+    function_ = selection_.function();
+    scanned_ = StepIndex::Input;
+    steps_ = takeNewSteps();
+    if (selection_.trace().hasInput())
+        steps_.insert(steps_.begin(), StepIndex::Input);
+    endResetModel();
+}
+
+void StepModel::setListsAll(bool all) {
+    all_ = all;
+    rebuild();
+}
+
+int StepModel::rowCount(const QModelIndex &parent) const {
+    return parent.isValid() || steps_.empty() ? 0 : int(steps_.size()) + 1;
+}
+
+int StepModel::columnCount(const QModelIndex &parent) const {
+    return parent.isValid() ? 0 : 3;
+}
+
+int StepModel::currentRow() const {
+    if (selection_.isWholeRun())
+        return rowCount() - 1;
+    const auto at = std::ranges::lower_bound(steps_, selection_.step());
+    return at != steps_.end() && *at == selection_.step() ? int(at - steps_.begin()) : -1;
+}
+
+void StepModel::goToRow(int row) {
+    if (row == std::ssize(steps_))
+        selection_.showWholeRun();
+    else if (row >= 0 && row < std::ssize(steps_))
+        selection_.goTo(steps_[row]);
+}
+
+void StepModel::walk(int direction) {
+    const int count = int(steps_.size());
+    if (selection_.isWholeRun())
+        goToRow(direction < 0 ? count - 1 : std::min(1, count - 1));
+    else if (direction > 0)
+        goToRow(int(std::ranges::upper_bound(steps_, selection_.step()) - steps_.begin()));
+    else
+        goToRow(int(std::ranges::lower_bound(steps_, selection_.step()) - steps_.begin()) - 1);
+}
+
+QString StepModel::effectOf(StepIndex index) const {
+    const Trace &trace = selection_.trace();
+    const Step &step = trace[index];
+    if (index == StepIndex::Input)
+        return QString::number(sizeAt(trace, function_, index));
+    if (step.failed)
+        return tr("failed");
+    if (step.skipped())
+        return step.start.gate == Gate::SkippedOptnone ? tr("skipped: optnone") : tr("skipped");
+    if (!changes(step, function_))
+        return tr("no change");
+    if (function_ != ValueId::None && !(trace.versionAt(function_, index) && trace.versionAt(function_, previous(index))))
+        return trace.versionAt(function_, index) ? tr("created") : tr("removed");
+    return signedNumber(sizeAt(trace, function_, index) - sizeAt(trace, function_, previous(index)));
+}
+
+QVariant StepModel::data(const QModelIndex &index, int role) const {
+    if (!index.isValid())
+        return {};
+    const Trace &trace = selection_.trace();
+    const bool isWhole = index.row() == std::ssize(steps_);
+    const StepIndex at = isWhole ? selection_.reached() : steps_[index.row()];
+    const Step &step = trace[at];
+    const bool isStep = !isWhole && at != StepIndex::Input;
+    const Theme &theme = appearance_.theme();
+
+    if (role == Qt::DisplayRole && index.column() == Number)
+        return isWhole ? QString() : QString::number(number(at));
+    if (role == Qt::DisplayRole && index.column() == Effect)
+        return isWhole ? signedNumber(sizeAt(trace, function_, at) - sizeAt(trace, function_, StepIndex::Input)) : effectOf(at);
+    if (role == Qt::DisplayRole && !isStep)
+        return isWhole ? tr("Whole run") : tr("Input");
+    if (role == Qt::DisplayRole) {
+        const TextId detail = function_ == ValueId::None && step.start.level != Level::Module ? step.start.unit : step.start.loop;
+        return displayed(trace[step.start.pass] + (detail == TextId::Empty ? "" : " · " + trace[detail]));
+    }
+    if (role == Qt::ToolTipRole && isStep)
+        return plainTooltip(tr("%1 on %2").arg(displayed(trace[step.start.pass]), displayed(trace[step.start.unit])));
+    if (role == Qt::TextAlignmentRole && index.column() != Pass)
+        return int(Qt::AlignRight | Qt::AlignVCenter);
+    if (role == Qt::ForegroundRole && isStep && (step.failed || step.skipped()))
+        return step.failed ? theme.removed : theme.changed;
+    if (role == Qt::ForegroundRole && (index.column() == Number || (isStep && !changes(step, function_))))
+        return theme.faint;
+    if (role == Qt::FontRole && !isStep) {
+        QFont font;
+        font.setBold(true);
+        return font;
+    }
+    return {};
+}
+
+QVariant StepModel::headerData(int section, Qt::Orientation orientation, int role) const {
+    if (orientation == Qt::Horizontal && role == Qt::TextAlignmentRole && section != Pass)
+        return int(Qt::AlignRight | Qt::AlignVCenter);
+    if (orientation != Qt::Horizontal || role != Qt::DisplayRole)
+        return {};
+    return QStringList{tr("Step"), tr("Pass"), tr("Instructions")}.value(section);
+}
+
+} // namespace irscope

@@ -1,0 +1,48 @@
+/// The steps that can be walked through for the selected function: the input, the steps, and the whole run.
+#pragma once
+
+#include "document/selection.h"
+#include "views/common/appearance.h"
+
+#include <QAbstractTableModel>
+
+namespace irscope {
+
+class StepModel : public QAbstractTableModel {
+    Q_OBJECT
+
+public:
+    enum Column : std::uint8_t { Number, Pass, Effect };
+
+    StepModel(Selection &selection, const Appearance &appearance);
+
+    [[nodiscard]] int rowCount(const QModelIndex &parent = {}) const override;
+    [[nodiscard]] int columnCount(const QModelIndex &parent = {}) const override;
+    [[nodiscard]] QVariant data(const QModelIndex &index, int role) const override;
+    [[nodiscard]] QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
+
+    /// Otherwise only those that changed the function, failed, were skipped or left remarks.
+    void setListsAll(bool all);
+    /// Of every row but the last, which is the whole run.
+    [[nodiscard]] const std::vector<StepIndex> &steps() const { return steps_; }
+    /// -1 if the selected step is not listed.
+    [[nodiscard]] int currentRow() const;
+    void goToRow(int row);
+    /// To the next (+1) or previous (-1) listed step. Both ways lead from the whole run into the steps.
+    void walk(int direction);
+
+private:
+    [[nodiscard]] bool lists(StepIndex index) const;
+    [[nodiscard]] QString effectOf(StepIndex index) const;
+    void rebuild();
+    [[nodiscard]] std::vector<StepIndex> takeNewSteps();
+
+    Selection &selection_;
+    const Appearance &appearance_;
+    std::vector<StepIndex> steps_;
+    ValueId function_{};
+    StepIndex scanned_{};
+    bool all_ = false;
+};
+
+} // namespace irscope

@@ -1,0 +1,86 @@
+#include "views/text/sheet.h"
+
+#include <QStringList>
+
+#include <algorithm>
+#include <unordered_map>
+
+namespace irscope {
+namespace {
+
+QString textOf(const Cell &cell) {
+    return QString::fromUtf8(cell.text().data(), std::ssize(cell.text()));
+}
+
+} // namespace
+
+Sheet::Sheet(std::shared_ptr<const Comparison> comparison, bool unified, bool folded) : comparison_(std::move(comparison)) {
+    // Two equal texts side by side would only halve the room.
+    sides_ = unified || !comparison_->differs ? 1 : 2;
+    rows_ = sides_ == 1 ? unifiedRows(*comparison_) : sideBySideRows(*comparison_);
+    if (folded)
+        folds_ = foldsOf(rows_);
+    paginate();
+
+    std::unordered_map<std::uint64_t, int> ends;
+    for (int row = 0; row < std::ssize(rows_); ++row)
+        for (const Cell &one : {rows_[row].left, rows_[row].right}) {
+            widest_ = std::max(widest_, int(one.end - one.begin));
+            if (one.begin != 0 || (one.mark != Mark::MovedFrom && one.mark != Mark::MovedTo))
+                continue;
+            if (const auto [other, isFirst] = ends.emplace(one.line->key, row); !isFirst)
+                moves_.push_back(one.mark == Mark::MovedTo ? std::pair(other->second, row) : std::pair(row, other->second));
+        }
+}
+
+void Sheet::paginate() {
+    page_.clear();
+    auto fold = folds_.begin();
+    for (int row = 0; row < std::ssize(rows_); row += std::max(page_.back().hidden, 1))
+        page_.push_back({row, fold != folds_.end() && fold->first == row ? fold++->count : 0});
+}
+
+int Sheet::slotOf(int row) const {
+    return int(std::ranges::upper_bound(page_, row, {}, &Slot::row) - page_.begin()) - 1;
+}
+
+void Sheet::unfold(int row) {
+    if (std::erase_if(folds_, [&](const Fold &fold) { return row >= fold.first && row < fold.first + fold.count; }) > 0)
+        paginate();
+}
+
+int Sheet::rowOf(ValueId id) const {
+    const auto defines = [&](const Cell &one) {
+        return one.line && (one.line->value == id || (one.line->block == id && one.line->kind != LineKind::Label));
+    };
+    const auto found = std::ranges::find_if(rows_, [&](const Row &row) { return defines(row.left) || defines(row.right); });
+    return id == ValueId::None || found == rows_.end() ? -1 : int(found - rows_.begin());
+}
+
+int Sheet::changeFrom(int row, int direction) const {
+    for (row += direction; row >= 0 && row < std::ssize(rows_); row += direction)
+        if (rows_[row].differs() && (row == 0 || !rows_[row - 1].differs()))
+            return row;
+    return -1;
+}
+
+std::vector<Sheet::Spot> Sheet::find(const QString &text) const {
+    std::vector<Spot> spots;
+    for (int row = 0; row < std::ssize(rows_) && !text.isEmpty(); ++row)
+        for (int side = 0; side < sides_; ++side) {
+            const QString line = cell(row, side).line ? textOf(cell(row, side)) : QString();
+            for (qsizetype at = 0; (at = line.indexOf(text, at, Qt::CaseInsensitive)) >= 0; at += text.size())
+                spots.push_back({row, side, int(at)});
+        }
+    return spots;
+}
+
+QString Sheet::textBetween(Spot from, Spot to) const {
+    QStringList lines;
+    for (int row = from.row; row <= to.row; ++row)
+        if (const Cell &one = cell(row, from.side); one.line)
+            lines << (row == to.row ? textOf(one).left(to.column) : textOf(one)).mid(row == from.row ? from.column : 0);
+    return lines.join('\n');
+}
+
+} // namespace irscope

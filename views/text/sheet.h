@@ -1,0 +1,67 @@
+/// The rows of the Text view as they stand on the page: which are folded away, found or picked.
+#pragma once
+
+#include "diff/rows.h"
+
+#include <QString>
+
+#include <memory>
+#include <optional>
+
+namespace irscope {
+
+class Sheet {
+public:
+    /// One line of the page: a row, or a fold that stands for `hidden` rows from it on.
+    struct Slot {
+        int row = 0;
+        int hidden = 0;
+    };
+
+    /// A place between two characters. Unified rows have only side 0.
+    struct Spot {
+        int row = 0;
+        int side = 0;
+        int column = 0;
+        auto operator<=>(const Spot &) const = default;
+    };
+
+    Sheet() = default;
+    Sheet(std::shared_ptr<const Comparison> comparison, bool unified, bool folded);
+
+    [[nodiscard]] const std::shared_ptr<const Comparison> &comparison() const { return comparison_; }
+    [[nodiscard]] const std::vector<Row> &rows() const { return rows_; }
+    [[nodiscard]] const std::vector<Slot> &page() const { return page_; }
+    [[nodiscard]] int sides() const { return sides_; }
+    [[nodiscard]] int widestRow() const { return widest_; }
+    [[nodiscard]] const Cell &cell(int row, int side) const { return side == 0 ? rows_[row].left : rows_[row].right; }
+
+    /// The slot that shows or hides a row.
+    [[nodiscard]] int slotOf(int row) const;
+    /// Opens the fold that hides a row, if one does.
+    void unfold(int row);
+    /// For each moved line, its row before and its row after.
+    [[nodiscard]] const std::vector<std::pair<int, int>> &moves() const { return moves_; }
+
+    /// The row that defines a value or opens a block; -1 if none does.
+    [[nodiscard]] int rowOf(ValueId id) const;
+    /// The first row of the next or the previous run of changes; -1 if there is none.
+    [[nodiscard]] int changeFrom(int row, int direction) const;
+    /// Every place where the text starts, in any case, folded rows included.
+    [[nodiscard]] std::vector<Spot> find(const QString &text) const;
+    /// The text between two spots on one side, folded rows included.
+    [[nodiscard]] QString textBetween(Spot from, Spot to) const;
+
+private:
+    void paginate();
+
+    std::shared_ptr<const Comparison> comparison_;
+    std::vector<Row> rows_;
+    std::vector<Fold> folds_;
+    std::vector<Slot> page_;
+    std::vector<std::pair<int, int>> moves_;
+    int sides_ = 1;
+    int widest_ = 0;
+};
+
+} // namespace irscope

@@ -1,0 +1,171 @@
+#include "views/text/sheet_painter.h"
+
+#include <QObject>
+#include <QPainter>
+#include <QPainterPath>
+
+#include <cmath>
+
+namespace irscope {
+namespace {
+
+/// Between the panes, where the ribbons of moved lines run.
+constexpr double dividerWidth = 18;
+constexpr double gutterColumns = 2.2;
+
+class SheetPainter {
+public:
+    SheetPainter(QPainter &painter, const SheetFrame &frame, const SheetMarks &marks)
+        : painter_(painter), frame_(frame), marks_(marks), sheet_(frame.sheet), style_(frame.style), theme_(frame.style.theme) {}
+
+    void paint() {
+        painter_.setFont(style_.font);
+        const int end = std::min(frame_.firstSlot + frame_.slotsInView() + 1, int(sheet_.page().size()));
+        for (int side = 0; side < sheet_.sides(); ++side)
+            for (int slot = frame_.firstSlot; slot < end; ++slot)
+                if (sheet_.page()[slot].hidden == 0)
+                    paintCell(sheet_.page()[slot].row, side, frame_.top(slot));
+        painter_.setClipping(false);
+        if (sheet_.sides() == 2)
+            painter_.fillRect(QRectF(frame_.pane(0).topRight(), frame_.pane(1).bottomLeft()), theme_.panel);
+        for (int slot = frame_.firstSlot; slot < end; ++slot)
+            if (sheet_.page()[slot].hidden > 0)
+                paintFold(slot);
+        if (sheet_.sides() == 2)
+            paintMoves(end);
+        paintOverview();
+    }
+
+private:
+    [[nodiscard]] QRectF span(int side, double top, int from, int to) const {
+        return {QPointF(frame_.left(side, from), top), QPointF(frame_.left(side, to), top + style_.height)};
+    }
+
+    void paintCell(int row, int side, double top) {
+        const Cell &cell = sheet_.cell(row, side);
+        const QRectF strip(frame_.pane(side).left(), top, frame_.pane(side).width(), style_.height);
+        painter_.setClipRect(strip);
+        if (!cell.line) {
+            painter_.fillRect(strip, theme_.wash(theme_.faint, 0.06F));
+            return;
+        }
+        if (cell.mark != Mark::Same)
+            painter_.fillRect(strip, theme_.wash(theme_.of(cell.mark), 0.13F));
+        if (cell.line->block == marks_.block && marks_.block != ValueId::None)
+            painter_.fillRect(QRectF(strip.topLeft(), QSizeF(3, style_.height)), theme_.accent);
+        if (cell.line->value == style_.lit && style_.lit != ValueId::None && cell.line->kind == LineKind::Instruction)
+            painter_.fillRect(strip, theme_.wash(theme_.accent, 0.12F));
+        painter_.setPen(theme_.of(cell.mark));
+        painter_.drawText(QPointF(strip.left() + 5, top + style_.baseline), QString(signOf(cell.mark)));
+
+        painter_.setClipRect(strip.adjusted(gutterColumns * style_.advance - 1, 0, 0, 0));
+        if (cell.line != markedLine_ || cell.counterpart != markedAgainst_)
+            marked_.emplace(cell);
+        markedLine_ = cell.line;
+        markedAgainst_ = cell.counterpart;
+        drawCode(painter_, {frame_.left(side, 0), top}, cell, *marked_, style_, frame_.firstColumn,
+                 frame_.firstColumn + frame_.columnsInView() + 1);
+        paintHighlights(row, side, top, columnsOf(cell.text()));
+    }
+
+    /// These are see-through, and go on top of the marks of changed tokens.
+    void paintHighlights(int row, int side, double top, int length) {
+        QColor tint = theme_.found;
+        tint.setAlphaF(0.5F);
+        for (auto spot = std::ranges::lower_bound(marks_.found, Sheet::Spot{row, side, 0});
+             spot != marks_.found.end() && spot->row == row && spot->side == side; ++spot)
+            painter_.fillRect(span(side, top, spot->column, spot->column + marks_.foundLength), tint);
+        if (!marks_.picked)
+            return;
+        const auto &[from, to] = *marks_.picked;
+        tint = theme_.accent;
+        tint.setAlphaF(0.3F);
+        if (from.side == side && row >= from.row && row <= to.row)
+            painter_.fillRect(span(side, top, row == from.row ? std::min(from.column, length) : 0,
+                                   row == to.row ? std::min(to.column, length) : length + 1),
+                              tint);
+    }
+
+    void paintFold(int slot) {
+        const QRectF strip(0, frame_.top(slot) + 1, frame_.size.width(), style_.height - 2);
+        painter_.fillRect(strip, theme_.panel);
+        painter_.setPen(theme_.faint);
+        painter_.drawText(QPointF(gutterColumns * style_.advance, frame_.top(slot) + style_.baseline),
+                          QObject::tr("⋯ %1 unchanged lines").arg(sheet_.page()[slot].hidden));
+    }
+
+    void paintMoves(int end) {
+        painter_.setRenderHint(QPainter::Antialiasing);
+        QColor colour = theme_.moved;
+        colour.setAlphaF(0.7F);
+        const double left = frame_.pane(0).right();
+        const double middle = left + dividerWidth / 2;
+        const auto y = [&](int slot) { return frame_.top(std::clamp(slot, frame_.firstSlot - 9, end + 9)) + style_.height / 2; };
+        for (const auto &[before, after] : sheet_.moves()) {
+            const int from = sheet_.slotOf(before);
+            const int to = sheet_.slotOf(after);
+            const auto inView = [&](int slot) { return slot >= frame_.firstSlot && slot < end; };
+            if (!inView(from) && !inView(to))
+                continue;
+            QPainterPath ribbon({left, y(from)});
+            ribbon.cubicTo({middle + 4, y(from)}, {middle - 4, y(to)}, {left + dividerWidth, y(to)});
+            painter_.strokePath(ribbon, QPen(colour, 1.6));
+        }
+        painter_.setRenderHint(QPainter::Antialiasing, false);
+    }
+
+    void paintOverview() {
+        const int count = int(sheet_.page().size());
+        if (count <= frame_.slotsInView())
+            return;
+        const double left = frame_.size.width() - SheetFrame::overviewWidth;
+        painter_.fillRect(QRectF(left, 0, SheetFrame::overviewWidth, frame_.size.height()), theme_.panel);
+        const double scale = frame_.size.height() / count;
+        for (int slot = 0, painted = -1; slot < count; ++slot) {
+            const Row &row = sheet_.rows()[sheet_.page()[slot].row];
+            if (row.differs() && std::exchange(painted, int(slot * scale)) != int(slot * scale))
+                painter_.fillRect(QRectF(left + 2, slot * scale, SheetFrame::overviewWidth - 4, std::max(scale, 2.0)),
+                                  theme_.of(row.right.mark == Mark::Same ? row.left.mark : row.right.mark));
+        }
+    }
+
+    QPainter &painter_;
+    const SheetFrame &frame_;
+    const SheetMarks &marks_;
+    const Sheet &sheet_;
+    const CodeStyle &style_;
+    const Theme &theme_;
+    std::optional<MarkedTokens> marked_;
+    const Line *markedLine_ = nullptr;
+    const Line *markedAgainst_ = nullptr;
+};
+
+} // namespace
+
+QRectF SheetFrame::pane(int side) const {
+    const double room = size.width() - overviewWidth;
+    const double width = sheet.sides() == 1 ? room : std::floor((room - dividerWidth) / 2);
+    return {side * (width + dividerWidth), 0, width, size.height()};
+}
+
+double SheetFrame::left(int side, int column) const {
+    return pane(side).left() + (gutterColumns + column - firstColumn) * style.advance;
+}
+
+int SheetFrame::columnsInView() const {
+    return int(pane(0).width() / style.advance - gutterColumns);
+}
+
+int SheetFrame::slotAt(double y) const {
+    return firstSlot + int(std::floor(y / style.height));
+}
+
+double SheetFrame::columnAt(double x, int side) const {
+    return x < left(side, firstColumn) && firstColumn == 0 ? -1 : (x - left(side, 0)) / style.advance;
+}
+
+void paintSheet(QPainter &painter, const SheetFrame &frame, const SheetMarks &marks) {
+    SheetPainter(painter, frame, marks).paint();
+}
+
+} // namespace irscope

@@ -1,0 +1,46 @@
+/// Draws the visible part of a sheet, and says where things are on it.
+#pragma once
+
+#include "render/code.h"
+#include "views/text/sheet.h"
+
+#include <QRectF>
+
+#include <span>
+
+namespace irscope {
+
+/// A sheet as it is seen through a window of some size.
+struct SheetFrame {
+    const Sheet &sheet;
+    CodeStyle style;
+    QSizeF size;
+    int firstSlot = 0;
+    int firstColumn = 0;
+
+    /// The strip at the right edge that shows where the changes are.
+    static constexpr double overviewWidth = 9;
+
+    [[nodiscard]] QRectF pane(int side) const;
+    [[nodiscard]] double top(int slot) const { return (slot - firstSlot) * style.height; }
+    [[nodiscard]] double left(int side, int column) const;
+    [[nodiscard]] int slotsInView() const { return int(size.height() / style.height); }
+    [[nodiscard]] int columnsInView() const;
+
+    /// Not clamped to the sheet.
+    [[nodiscard]] int slotAt(double y) const;
+    [[nodiscard]] int sideAt(double x) const { return sheet.sides() == 2 && x > size.width() / 2; }
+    /// With its fraction; negative in the gutter.
+    [[nodiscard]] double columnAt(double x, int side) const;
+};
+
+struct SheetMarks {
+    ValueId block{};
+    std::optional<std::pair<Sheet::Spot, Sheet::Spot>> picked;
+    std::span<const Sheet::Spot> found;
+    int foundLength = 0;
+};
+
+void paintSheet(QPainter &painter, const SheetFrame &frame, const SheetMarks &marks);
+
+} // namespace irscope

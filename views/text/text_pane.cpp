@@ -1,0 +1,269 @@
+#include "views/text/text_pane.h"
+
+#include "views/common/widgets.h"
+
+#include <QClipboard>
+#include <QGuiApplication>
+#include <QMenu>
+#include <QPainter>
+#include <QScrollBar>
+#include <QToolTip>
+#include <QWheelEvent>
+
+#include <cmath>
+
+namespace irscope {
+
+TextPane::TextPane(Selection &selection, Appearance &appearance) : selection_(selection), appearance_(appearance) {
+    setFrameShape(QFrame::NoFrame);
+    setAccessibleName(tr("Text"));
+    viewport()->setCursor(Qt::IBeamCursor);
+    connect(&appearance, &Appearance::changed, this, &TextPane::updateRanges);
+    connect(&selection, &Selection::focusChanged, viewport(), qOverload<>(&QWidget::update));
+}
+
+SheetFrame TextPane::frame() const {
+    SheetFrame frame{sheet_, CodeStyle(appearance_.theme(), appearance_.codePixels()), viewport()->size(),
+                     verticalScrollBar()->value(), horizontalScrollBar()->value()};
+    frame.style.lit = selection_.value();
+    return frame;
+}
+
+void TextPane::present(Sheet sheet, const QString &ifEmpty) {
+    sheet_ = std::move(sheet);
+    ifEmpty_ = ifEmpty;
+    anchor_ = cursor_ = {};
+    found_.clear();
+    updateRanges();
+    change_ = sheet_.changeFrom(-1, 1);
+    const int selected = sheet_.rowOf(selection_.value());
+    verticalScrollBar()->setValue(0);
+    // A selected value holds the view only while it is part of the news.
+    const bool follows = selected >= 0 && (change_ < 0 || sheet_.page()[sheet_.slotOf(selected)].hidden == 0);
+    if (follows || change_ >= 0)
+        reveal(follows ? selected : change_);
+}
+
+void TextPane::updateRanges() {
+    const SheetFrame now = frame();
+    verticalScrollBar()->setRange(0, std::max(int(sheet_.page().size()) - now.slotsInView(), 0));
+    verticalScrollBar()->setPageStep(now.slotsInView());
+    horizontalScrollBar()->setRange(0, std::max(sheet_.widestRow() - now.columnsInView(), 0));
+    horizontalScrollBar()->setPageStep(now.columnsInView());
+    horizontalScrollBar()->setSingleStep(4);
+    viewport()->update();
+}
+
+void TextPane::reveal(int row, bool evenIfInView) {
+    sheet_.unfold(row);
+    updateRanges();
+    const int slot = sheet_.slotOf(row);
+    const SheetFrame now = frame();
+    if (evenIfInView || slot < now.firstSlot || slot >= now.firstSlot + now.slotsInView() - 2)
+        verticalScrollBar()->setValue(slot - now.slotsInView() / 4);
+}
+
+void TextPane::revealSelection() {
+    const int row = sheet_.rowOf(selection_.value() == ValueId::None ? selection_.block() : selection_.value());
+    if (row >= 0)
+        reveal(row);
+}
+
+void TextPane::goToChange(int direction) {
+    if (const int row = sheet_.changeFrom(change_, direction); row >= 0) {
+        change_ = row;
+        reveal(row, true);
+    }
+}
+
+int TextPane::mark(const QString &text) {
+    found_ = sheet_.find(text);
+    foundLength_ = int(text.size());
+    viewport()->update();
+    return int(found_.size());
+}
+
+int TextPane::goToMatch(int direction) {
+    if (found_.empty())
+        return 0;
+    const auto at = direction > 0 && anchor_ != cursor_ ? std::ranges::upper_bound(found_, anchor_) : std::ranges::lower_bound(found_, anchor_);
+    const int index = int((at - found_.begin() + std::ssize(found_) - (direction < 0)) % std::ssize(found_));
+    anchor_ = cursor_ = found_[index];
+    cursor_.column += foundLength_;
+    reveal(anchor_.row);
+    const SheetFrame now = frame();
+    if (anchor_.column < now.firstColumn || cursor_.column > now.firstColumn + now.columnsInView())
+        horizontalScrollBar()->setValue(anchor_.column - now.columnsInView() / 2);
+    return index + 1;
+}
+
+void TextPane::copy() const {
+    if (anchor_ != cursor_)
+        QGuiApplication::clipboard()->setText(sheet_.textBetween(std::min(anchor_, cursor_), std::max(anchor_, cursor_)));
+}
+
+void TextPane::pickSide(int side) {
+    if (sheet_.rows().empty())
+        return;
+    anchor_ = {0, side, 0};
+    cursor_ = {int(sheet_.rows().size()) - 1, side, sheet_.widestRow()};
+    viewport()->update();
+}
+
+void TextPane::paintEvent(QPaintEvent *) {
+    QPainter painter(viewport());
+    if (sheet_.rows().empty()) {
+        painter.setPen(appearance_.theme().faint);
+        painter.drawText(viewport()->rect(), Qt::AlignCenter | Qt::TextWordWrap, ifEmpty_);
+        return;
+    }
+    SheetMarks marks{.block = selection_.block(), .found = found_, .foundLength = foundLength_};
+    if (anchor_ != cursor_)
+        marks.picked = {std::min(anchor_, cursor_), std::max(anchor_, cursor_)};
+    paintSheet(painter, frame(), marks);
+}
+
+void TextPane::resizeEvent(QResizeEvent *) {
+    updateRanges();
+}
+
+void TextPane::wheelEvent(QWheelEvent *event) {
+    if (!(event->modifiers() & Qt::ControlModifier))
+        QAbstractScrollArea::wheelEvent(event);
+    else if (event->angleDelta().y() != 0)
+        appearance_.setCodePixels(appearance_.codePixels() + (event->angleDelta().y() > 0 ? 1 : -1));
+}
+
+void TextPane::keyPressEvent(QKeyEvent *event) {
+    if (event == QKeySequence::Copy)
+        copy();
+    else if (event == QKeySequence::SelectAll)
+        pickSide(anchor_ == Sheet::Spot() ? sheet_.sides() - 1 : anchor_.side);
+    else if (event->key() == Qt::Key_Escape)
+        selection_.focus(ValueId::None, ValueId::None);
+    else
+        QAbstractScrollArea::keyPressEvent(event);
+}
+
+Sheet::Spot TextPane::spotAt(QPointF point, int side) const {
+    const SheetFrame now = frame();
+    const int slot = std::clamp(now.slotAt(point.y()), 0, int(sheet_.page().size()) - 1);
+    return {sheet_.page()[slot].row, side, std::max(int(std::lround(now.columnAt(point.x(), side))), 0)};
+}
+
+TextPane::Hit TextPane::hitAt(QPointF point) const {
+    const SheetFrame now = frame();
+    const int slot = now.slotAt(point.y());
+    const int side = now.sideAt(point.x());
+    if (slot < 0 || slot >= std::ssize(sheet_.page()) || sheet_.page()[slot].hidden > 0)
+        return {};
+    const Cell &cell = sheet_.cell(sheet_.page()[slot].row, side);
+    return cell.line ? Hit{&cell, referenceAt(cell, int(std::floor(now.columnAt(point.x(), side))))} : Hit();
+}
+
+void TextPane::mousePressEvent(QMouseEvent *event) {
+    if (event->button() != Qt::LeftButton || sheet_.rows().empty())
+        return;
+    const SheetFrame now = frame();
+    if (event->position().x() > now.size.width() - SheetFrame::overviewWidth) {
+        verticalScrollBar()->setValue(int(event->position().y() / now.size.height() * double(sheet_.page().size())) - now.slotsInView() / 2);
+        return;
+    }
+    const bool extends = event->modifiers() & Qt::ShiftModifier;
+    cursor_ = spotAt(event->position(), extends ? anchor_.side : now.sideAt(event->position().x()));
+    if (!extends)
+        anchor_ = cursor_;
+    picking_ = true;
+    viewport()->update();
+}
+
+void TextPane::mouseMoveEvent(QMouseEvent *event) {
+    if (!picking_ || sheet_.rows().empty())
+        return;
+    const double y = event->position().y();
+    verticalScrollBar()->setValue(verticalScrollBar()->value() + (y > viewport()->height()) - (y < 0));
+    cursor_ = spotAt(event->position(), anchor_.side);
+    viewport()->update();
+}
+
+void TextPane::mouseReleaseEvent(QMouseEvent *event) {
+    if (std::exchange(picking_, false) && anchor_ == cursor_ && !sheet_.rows().empty())
+        click(event->position());
+}
+
+void TextPane::click(QPointF point) {
+    const SheetFrame now = frame();
+    const int slot = now.slotAt(point.y());
+    if (slot < std::ssize(sheet_.page()) && sheet_.page()[slot].hidden > 0) {
+        sheet_.unfold(anchor_.row);
+        updateRanges();
+        return;
+    }
+    const Hit hit = hitAt(point);
+    if (!hit.cell) {
+        selection_.focus(ValueId::None, ValueId::None);
+        return;
+    }
+    const bool isValue = hit.reference && hit.reference->kind != Hole::Kind::Annotation;
+    selection_.focus(hit.cell->line->block, isValue ? ValueId{hit.reference->id} : hit.cell->line->value);
+    // The sign of a moved line leads to its other end.
+    for (const auto &[from, to] : sheet_.moves())
+        if (now.columnAt(point.x(), anchor_.side) < 0 && (from == anchor_.row || to == anchor_.row))
+            return reveal(from == anchor_.row ? to : from);
+}
+
+void TextPane::mouseDoubleClickEvent(QMouseEvent *event) {
+    const Reference *reference = hitAt(event->position()).reference;
+    if (!reference || reference->kind == Hole::Kind::Annotation)
+        return;
+    const ValueId id{reference->id};
+    if (id != selection_.function() && selection_.trace().isFunctionAround(id, selection_.step())) {
+        selection_.setFunction(id);
+        return;
+    }
+    if (reference->kind == Hole::Kind::Global && id != selection_.function())
+        selection_.setFunction(ValueId::None);
+    selection_.focus(selection_.block(), id);
+    revealSelection();
+}
+
+void TextPane::contextMenuEvent(QContextMenuEvent *event) {
+    if (!sheet_.comparison())
+        return;
+    auto *menu = new QMenu(this);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    menu->addAction(tr("Copy"), QKeySequence::Copy, this, &TextPane::copy)->setEnabled(anchor_ != cursor_);
+    for (const bool after : {false, true})
+        menu->addAction(after ? tr("Copy all after") : tr("Copy all before"), this, [comparison = sheet_.comparison(), after] {
+            QGuiApplication::clipboard()->setText(QString::fromStdString(textOf(after ? comparison->after : comparison->before)));
+        });
+    menu->popup(event->globalPos());
+}
+
+bool TextPane::viewportEvent(QEvent *event) {
+    if (event->type() != QEvent::ToolTip)
+        return QAbstractScrollArea::viewportEvent(event);
+    const auto *help = static_cast<QHelpEvent *>(event);
+    const Hit hit = hitAt(help->pos());
+    QStringList lines;
+    if (hit.reference) {
+        const Trace &trace = selection_.trace();
+        const StepIndex step = hit.cell->isAfter ? selection_.step() : selection_.base();
+        const ValueId id{hit.reference->id};
+        if (hit.reference->kind == Hole::Kind::Annotation) {
+            lines << displayed(define(trace, AnnotationId{hit.reference->id}, step).text);
+        } else if (const Version *version = trace.versionNear(id, step); version && version->demangled != TextId::Empty) {
+            lines << functionTitle(trace, id, step);
+        } else {
+            const Comparison &comparison = *sheet_.comparison();
+            const Listing global = version && version->blocks.empty() ? list(trace, id, step) : Listing();
+            for (const Line &line : (version ? global : hit.cell->isAfter ? comparison.after : comparison.before).lines)
+                if (line.value == id && &line != hit.cell->line)
+                    lines << displayed(flattened(line.text));
+        }
+    }
+    QToolTip::showText(help->globalPos(), lines.isEmpty() ? QString() : plainTooltip(lines.join('\n')), this);
+    return true;
+}
+
+} // namespace irscope

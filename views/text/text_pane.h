@@ -1,0 +1,68 @@
+/// A scrolling sheet of code that can be clicked, searched and copied from.
+#pragma once
+
+#include "document/selection.h"
+#include "views/common/appearance.h"
+#include "views/text/sheet_painter.h"
+
+#include <QAbstractScrollArea>
+
+namespace irscope {
+
+class TextPane : public QAbstractScrollArea {
+    Q_OBJECT
+
+public:
+    TextPane(Selection &selection, Appearance &appearance);
+
+    /// Scrolls to the selected value or block, or else to the first change.
+    void present(Sheet sheet, const QString &ifEmpty);
+    [[nodiscard]] const Sheet &sheet() const { return sheet_; }
+    [[nodiscard]] SheetFrame frame() const;
+
+    /// Marks all the matches, and gives their number.
+    int mark(const QString &text);
+    /// Picks the next or previous match, or with 0 the one at the pick. Gives its number from 1; 0 if there is none.
+    int goToMatch(int direction);
+    void goToChange(int direction);
+    void revealSelection();
+    void copy() const;
+
+protected:
+    void paintEvent(QPaintEvent *) override;
+    void resizeEvent(QResizeEvent *) override;
+    void wheelEvent(QWheelEvent *event) override;
+    void keyPressEvent(QKeyEvent *event) override;
+    void mousePressEvent(QMouseEvent *event) override;
+    void mouseMoveEvent(QMouseEvent *event) override;
+    void mouseReleaseEvent(QMouseEvent *event) override;
+    void mouseDoubleClickEvent(QMouseEvent *event) override;
+    void contextMenuEvent(QContextMenuEvent *event) override;
+    bool viewportEvent(QEvent *event) override;
+
+private:
+    struct Hit {
+        const Cell *cell = nullptr;
+        const Reference *reference = nullptr;
+    };
+
+    [[nodiscard]] Hit hitAt(QPointF point) const;
+    [[nodiscard]] Sheet::Spot spotAt(QPointF point, int side) const;
+    void click(QPointF point);
+    void pickSide(int side);
+    void reveal(int row, bool evenIfInView = false);
+    void updateRanges();
+
+    Selection &selection_;
+    Appearance &appearance_;
+    Sheet sheet_;
+    QString ifEmpty_;
+    Sheet::Spot anchor_; ///< The picked text lies between this and the cursor.
+    Sheet::Spot cursor_;
+    std::vector<Sheet::Spot> found_;
+    int foundLength_ = 0;
+    int change_ = -1; ///< The row of the change that was gone to last.
+    bool picking_ = false;
+};
+
+} // namespace irscope

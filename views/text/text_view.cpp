@@ -1,0 +1,102 @@
+#include "views/text/text_view.h"
+
+#include "views/common/widgets.h"
+#include "views/text/text_pane.h"
+
+#include <QAction>
+#include <QBoxLayout>
+#include <QLabel>
+#include <QLineEdit>
+#include <QToolBar>
+
+namespace irscope {
+
+TextView::TextView(Selection &selection, Appearance &appearance)
+    : View(selection), pane_(new TextPane(selection, appearance)), leftTitle_(plainLabel()), rightTitle_(plainLabel()),
+      unified_(makeOption("unified", tr("Unified"), tr("One column, not before and after side by side"), false)),
+      folded_(makeOption("foldUnchanged", tr("Fold unchanged"), tr("Hide the lines far from any change; a click opens a fold"), true)) {
+    setFocusProxy(pane_);
+    auto *titles = new QHBoxLayout;
+    titles->setContentsMargins(6, 2, 6, 3);
+    for (QLabel *title : {leftTitle_, rightTitle_}) {
+        title->setForegroundRole(QPalette::PlaceholderText);
+        titles->addWidget(title, 1);
+    }
+    auto *layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addWidget(makeToolbar());
+    layout->addLayout(titles);
+    layout->addWidget(pane_, 1);
+}
+
+QWidget *TextView::makeToolbar() {
+    auto *bar = new QToolBar;
+    const auto shortcut = [&](const QString &text, const QKeySequence &keys, auto act) {
+        auto *action = new QAction(text, this);
+        action->setShortcut(keys);
+        action->setToolTip(QStringLiteral("%1 (%2)").arg(text, keys.toString(QKeySequence::NativeText)));
+        connect(action, &QAction::triggered, this, act);
+        addAction(action);
+        return action;
+    };
+    bar->addActions({unified_, folded_});
+    bar->addSeparator();
+    bar->addAction(shortcut(tr("Previous change"), Qt::SHIFT | Qt::Key_F7, [this] { pane_->goToChange(-1); }));
+    bar->addAction(shortcut(tr("Next change"), Qt::Key_F7, [this] { pane_->goToChange(1); }));
+    bar->addSeparator();
+
+    find_ = new QLineEdit;
+    find_->setObjectName("findText");
+    find_->setPlaceholderText(tr("Find"));
+    find_->setClearButtonEnabled(true);
+    connect(find_, &QLineEdit::textChanged, this, [this] { search(0); });
+    connect(find_, &QLineEdit::returnPressed, this, [this] { search(1); });
+    bar->addWidget(find_);
+    matches_ = shortcut(tr("Next match"), Qt::Key_F3, [this] { search(1); });
+    matches_->setObjectName("matches");
+    bar->addAction(matches_);
+    shortcut(tr("Previous match"), Qt::SHIFT | Qt::Key_F3, [this] { search(-1); });
+    find_->addAction(tr("Back to the text"), Qt::Key_Escape, pane_, qOverload<>(&QWidget::setFocus))->setShortcutContext(Qt::WidgetShortcut);
+    return bar;
+}
+
+void TextView::startFind() {
+    find_->setFocus();
+    find_->selectAll();
+}
+
+void TextView::search(std::optional<int> direction) {
+    const int count = pane_->mark(find_->text());
+    const int at = direction ? pane_->goToMatch(*direction) : 0;
+    matches_->setVisible(!find_->text().isEmpty());
+    matches_->setText(count == 0 ? tr("no match") : at == 0 ? tr("%1 found").arg(count) : tr("%1 of %2").arg(at).arg(count));
+}
+
+void TextView::refresh() {
+    const Trace &trace = selection_.trace();
+    // While a run streams in, the place changes far more often than what is shown.
+    const std::pair options(unified_->isChecked(), folded_->isChecked());
+    if (std::exchange(shownWith_, options) != options || pane_->sheet().comparison() != selection_.comparison()) {
+        pane_->present(Sheet(selection_.comparison(), unified_->isChecked(), folded_->isChecked()),
+                       trace.hasInput() ? tr("The function does not exist at this step.") : QString());
+        search(std::nullopt);
+    }
+    const QString before = stepTitle(trace, selection_.base());
+    const QString after = stepTitle(trace, selection_.step());
+    const bool split = pane_->sheet().sides() == 2;
+    rightTitle_->setVisible(split);
+    rightTitle_->setText(tr("After: %1").arg(after));
+    leftTitle_->setText(!trace.hasInput()                        ? QString()
+                        : split                                  ? tr("Before: %1").arg(before)
+                        : selection_.base() == selection_.step() ? tr("At %1").arg(after)
+                        : selection_.comparison()->differs       ? tr("From %1 to %2").arg(before, after)
+                                                                 : tr("No change from %1 to %2").arg(before, after));
+}
+
+void TextView::showEvent(QShowEvent *event) {
+    View::showEvent(event);
+    pane_->revealSelection();
+}
+
+} // namespace irscope

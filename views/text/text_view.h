@@ -1,0 +1,41 @@
+/// The Text tab: the diff, with its options and its search field.
+#pragma once
+
+#include "views/common/appearance.h"
+#include "views/common/view.h"
+
+class QLabel;
+class QLineEdit;
+
+namespace irscope {
+
+class TextPane;
+
+class TextView : public View {
+    Q_OBJECT
+
+public:
+    TextView(Selection &selection, Appearance &appearance);
+
+    void startFind() override;
+
+protected:
+    void refresh() override;
+    void showEvent(QShowEvent *event) override;
+
+private:
+    [[nodiscard]] QWidget *makeToolbar();
+    /// Goes to a match as TextPane::goToMatch does; without a direction, only marks and counts them.
+    void search(std::optional<int> direction);
+
+    TextPane *pane_;
+    QLabel *leftTitle_;
+    QLabel *rightTitle_;
+    QLineEdit *find_ = nullptr;
+    QAction *matches_ = nullptr;
+    QAction *unified_;
+    QAction *folded_;
+    std::pair<bool, bool> shownWith_; ///< The two options, as they were for the sheet on show.
+};
+
+} // namespace irscope

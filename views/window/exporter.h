@@ -1,0 +1,32 @@
+/// Exports the module at the selected step, in the background.
+#pragma once
+
+#include "document/selection.h"
+
+class QWidget;
+
+namespace irscope {
+
+class Exporter : public QObject {
+    Q_OBJECT
+
+public:
+    Exporter(const Document &document, const Selection &selection, QWidget &window);
+
+    void askForFile();
+
+signals:
+    void started(irscope::Run &run);
+    void done(const QString &message);
+    void warned(const QString &message);
+    void failed(const QString &message);
+
+private:
+    void exportTo(const QString &path, StepIndex step);
+
+    const Document &document_;
+    const Selection &selection_;
+    QWidget &window_;
+};
+
+} // namespace irscope

@@ -1,0 +1,289 @@
+#include "views/window/main_window.h"
+
+#include "views/cfg/cfg_view.h"
+#include "views/functions/function_list.h"
+#include "views/pipeline/pipeline_pane.h"
+#include "views/steps/step_details.h"
+#include "views/steps/step_list.h"
+#include "views/steps/timeline.h"
+#include "views/text/text_view.h"
+#include "views/window/banner.h"
+#include "views/window/place_bar.h"
+#include "views/window/run_controls.h"
+#include "views/window/run_status.h"
+#include "views/window/welcome.h"
+
+#include <QBoxLayout>
+#include <QDockWidget>
+#include <QDropEvent>
+#include <QFileInfo>
+#include <QMenuBar>
+#include <QMimeData>
+#include <QSettings>
+#include <QStackedWidget>
+#include <QStatusBar>
+#include <QTabWidget>
+#include <QToolBar>
+
+// Outside any namespace, as Qt requires.
+static void loadResources() {
+    Q_INIT_RESOURCE(examples);
+}
+
+namespace irscope {
+
+MainWindow::MainWindow() {
+    loadResources();
+    setAcceptDrops(true);
+    resize(1500, 920);
+    makeCentre();
+    makePanes();
+    makeMenus();
+    showDocument();
+    document.watch();
+    connect(&document, &Document::opened, this, &MainWindow::showDocument);
+    connect(&document, &Document::progressed, this, &MainWindow::goToWantedPlace);
+    connect(&document, &Document::finished, this, &MainWindow::goToWantedPlace);
+    connect(&opener_, &Opener::failed, this, &MainWindow::showError);
+    connect(&opener_, &Opener::warned, this, &MainWindow::showWarning);
+    connect(&exporter_, &Exporter::failed, this, &MainWindow::showError);
+    connect(&exporter_, &Exporter::warned, this, &MainWindow::showWarning);
+    connect(&exporter_, &Exporter::done, this, &MainWindow::showNews);
+    connect(pipeline_, &PipelinePane::warned, this, &MainWindow::showWarning);
+    connect(pipeline_, &PipelinePane::told, this, &MainWindow::showNews);
+    connect(&stepActions_, &StepActions::failed, this, &MainWindow::showError);
+}
+
+// The widgets refer to members, which would otherwise go first.
+MainWindow::~MainWindow() {
+    delete centralWidget();
+    qDeleteAll(docks_);
+    qDeleteAll(findChildren<QToolBar *>(Qt::FindDirectChildrenOnly));
+}
+
+void MainWindow::makeCentre() {
+    tabs_ = new QTabWidget;
+    tabs_->setDocumentMode(true);
+    tabs_->setFocusPolicy(Qt::NoFocus);
+    addView(new TextView(selection, appearance), "text", tr("Text"));
+    addView(new CfgView(selection, appearance), "cfg", tr("Control flow"));
+    connect(tabs_, &QTabWidget::currentChanged, this, [this] { currentView().setFocus(); });
+
+    const auto column = [](std::initializer_list<QWidget *> widgets) {
+        auto *box = new QWidget;
+        auto *layout = new QVBoxLayout(box);
+        layout->setContentsMargins({});
+        layout->setSpacing(0);
+        for (QWidget *widget : widgets)
+            layout->addWidget(widget, widget->inherits("QTabWidget") || widget->inherits("QStackedWidget"));
+        return box;
+    };
+    pages_ = new QStackedWidget;
+    pages_->addWidget(new Welcome(opener_));
+    pages_->addWidget(column({new PlaceBar(selection, appearance), tabs_, new Timeline(selection, steps_, appearance)}));
+    banner_ = new Banner(appearance);
+    setCentralWidget(column({banner_, pages_}));
+    centralWidget()->addActions(stepActions_.moves);
+}
+
+void MainWindow::addView(View *view, const char *name, const QString &title) {
+    view->setObjectName(name);
+    tabs_->addTab(view, title);
+    connect(view, &View::failed, this, &MainWindow::showError);
+}
+
+void MainWindow::makePanes() {
+    const auto dock = [this](const char *name, const QString &title, Qt::DockWidgetArea area, QWidget *content) {
+        QDockWidget *pane = docks_.emplace_back(new QDockWidget(title, this));
+        pane->setObjectName(name);
+        pane->setFeatures(QDockWidget::DockWidgetClosable | QDockWidget::DockWidgetMovable);
+        pane->setWidget(content);
+        addDockWidget(area, pane);
+        return pane;
+    };
+    const QList<QAction *> onStep = {stepActions_.skip, stepActions_.pin};
+    pipeline_ = new PipelinePane(document, selection);
+    dock("pipelinePane", tr("Pipeline"), Qt::LeftDockWidgetArea, pipeline_);
+    dock("functionsPane", tr("Functions"), Qt::LeftDockWidgetArea, new FunctionList(selection, appearance));
+    dock("stepsPane", tr("Steps"), Qt::LeftDockWidgetArea, new StepList(selection, steps_, onStep))->addActions(stepActions_.moves);
+    dock("detailsPane", tr("This step"), Qt::RightDockWidgetArea, new StepDetails(document, selection, onStep))->addActions(stepActions_.moves);
+}
+
+void MainWindow::makeMenus() {
+    QMenu *file = menuBar()->addMenu(tr("&File"));
+    opener_.addTo(*file);
+    file->addSeparator();
+    documentActions_ << file->addAction(tr("Re&load"), QKeySequence::Refresh, &document, &Document::reload);
+    QAction *exportModule = documentActions_.emplace_back(file->addAction(tr("E&xport…"), Qt::CTRL | Qt::Key_E, &exporter_, &Exporter::askForFile));
+    file->addSeparator();
+    file->addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
+
+    QMenu *edit = menuBar()->addMenu(tr("&Edit"));
+    edit->addActions({document.undoStack().createUndoAction(edit), document.undoStack().createRedoAction(edit)});
+    edit->actions()[0]->setShortcuts(QKeySequence::Undo);
+    edit->actions()[1]->setShortcuts({Qt::CTRL | Qt::SHIFT | Qt::Key_Z, Qt::CTRL | Qt::Key_Y});
+    edit->addSeparator();
+    documentActions_ << edit->addAction(tr("&Find"), QKeySequence::Find, this, [this] { currentView().startFind(); });
+    documentActions_ << edit->addAction(tr("Find f&unction"), Qt::CTRL | Qt::Key_P, this, [this] {
+        docks_[1]->show();
+        docks_[1]->widget()->setFocus();
+    });
+
+    QMenu *pipeline = menuBar()->addMenu(tr("&Pipeline"));
+    pipeline->addActions(pipeline_->editActions());
+    pipeline->addSeparator();
+    QMenu *step = menuBar()->addMenu(tr("&Step"));
+    step->addActions(stepActions_.moves);
+    step->addSeparator();
+    step->addActions({stepActions_.skip, stepActions_.pin});
+    makeViewMenu();
+
+    QToolBar *bar = addToolBar(tr("Toolbar"));
+    bar->setObjectName("toolbar");
+    bar->setMovable(false);
+    bar->setIconSize({14, 14});
+    bar->addActions({file->actions().front(), exportModule});
+    bar->addSeparator();
+    new RunControls(document, *bar, *pipeline);
+    bar->addSeparator();
+    bar->addActions(stepActions_.moves);
+    auto *status = new RunStatus(document, selection, *banner_);
+    bar->addWidget(status);
+    connect(&exporter_, &Exporter::started, status, &RunStatus::follow);
+    statusBar()->hide();
+    connect(statusBar(), &QStatusBar::messageChanged, this, [this](const QString &text) { statusBar()->setVisible(!text.isEmpty()); });
+}
+
+void MainWindow::makeViewMenu() {
+    QMenu *view = menuBar()->addMenu(tr("&View"));
+    for (int i = 0; i < tabs_->count(); ++i)
+        view->addAction(tabs_->tabText(i), QKeySequence(QStringLiteral("Ctrl+%1").arg(i + 1)), this, [this, i] { tabs_->setCurrentIndex(i); });
+    QAction *swap = view->addAction(tr("Swap text and graph"), Qt::Key_Space, this, [this] { tabs_->setCurrentIndex(tabs_->currentIndex() == 0); });
+    swap->setShortcutContext(Qt::WidgetWithChildrenShortcut); // In the pipeline tree, Space ticks.
+    for (QWidget *widget : std::initializer_list<QWidget *>{tabs_, docks_[1], docks_[2], docks_[3]})
+        widget->addAction(swap);
+    view->addSeparator();
+    view->addAction(tr("Larger text"), QKeySequence::ZoomIn, this, [this] { appearance.setCodePixels(appearance.codePixels() + 1); });
+    view->addAction(tr("Smaller text"), QKeySequence::ZoomOut, this, [this] { appearance.setCodePixels(appearance.codePixels() - 1); });
+    QAction *dark = view->addAction(tr("&Dark theme"));
+    dark->setCheckable(true);
+    connect(dark, &QAction::triggered, &appearance, &Appearance::setDark);
+    connect(view, &QMenu::aboutToShow, dark, [this, dark] { dark->setChecked(appearance.theme().isDark); });
+    view->addSeparator();
+    for (const QDockWidget *pane : std::as_const(docks_))
+        view->addAction(pane->toggleViewAction());
+}
+
+void MainWindow::showDocument() {
+    const bool isOpen = document.isOpen();
+    setWindowTitle(isOpen ? tr("%1 – irscope").arg(QFileInfo(QString::fromStdString(document.input().name)).fileName()) : "irscope");
+    wantedStep_.reset();
+    wantedFunction_.reset();
+    pages_->setCurrentIndex(isOpen);
+    for (QAction *action : std::as_const(documentActions_))
+        action->setEnabled(isOpen);
+    if (!isOpen) {
+        awaitingInput_ = docks_;
+        awaitingInput_.removeIf([](const QDockWidget *pane) { return pane->isHidden() && pane->testAttribute(Qt::WA_WState_ExplicitShowHide); });
+    }
+    for (QDockWidget *pane : std::as_const(awaitingInput_))
+        pane->setVisible(isOpen);
+    if (!isOpen)
+        return;
+    if (!std::exchange(awaitingInput_, {}).isEmpty() && !(remembersLayout_ && QSettings().contains("window/panes"))) {
+        resizeDocks({docks_[0], docks_[3]}, {310, 230}, Qt::Horizontal);
+        resizeDocks(docks_.mid(0, 3), {360, 200, 300}, Qt::Vertical);
+    }
+    currentView().setFocus();
+}
+
+void MainWindow::open(const RunOptions &options) {
+    opener_.open(options);
+    wantedStep_ = options.step;
+    wantedFunction_ = options.function;
+}
+
+void MainWindow::goToWantedPlace() {
+    const bool ended = !document.isBusy();
+    const bool skipsPending = document.isBusy() && !document.run()->isRunning();
+    if (!selection.isCurrent() || skipsPending || (!ended && wantedStep_ && *wantedStep_ > number(selection.reached())))
+        return;
+    const StepIndex step = wantedStep_ ? StepIndex{*wantedStep_} : selection.reached();
+    if (step > selection.reached() && !document.failure())
+        showError(QString::fromStdString(noSuchStep(step, selection.reached()).message));
+    else if (wantedStep_)
+        selection.reveal(step);
+    wantedStep_.reset();
+    if (!wantedFunction_)
+        return;
+    const Result<ValueId> function = selection.trace().findFunction(*wantedFunction_, selection.step());
+    if (function)
+        selection.setFunction(*function);
+    else if (ended)
+        showError(QString::fromStdString(function.failure().message));
+    if (function || ended)
+        wantedFunction_.reset();
+}
+
+void MainWindow::showView(const QString &name) {
+    tabs_->setCurrentWidget(tabs_->findChild<View *>(name));
+}
+
+View &MainWindow::currentView() const {
+    return *static_cast<View *>(tabs_->currentWidget());
+}
+
+bool MainWindow::isBusy() const {
+    return document.isBusy() || currentView().isBusy();
+}
+
+std::optional<Failure> MainWindow::lastError() const {
+    return document.failure() ? document.failure() : error_;
+}
+
+void MainWindow::showError(const QString &message) {
+    error_ = {message.toStdString()};
+    banner_->say(Banner::Kind::Error, message);
+}
+
+void MainWindow::showWarning(const QString &message) {
+    banner_->say(Banner::Kind::Warning, message);
+}
+
+void MainWindow::showNews(const QString &message) {
+    statusBar()->showMessage(message, 5000);
+}
+
+void MainWindow::rememberLayout() {
+    remembersLayout_ = true;
+    const QSettings settings;
+    restoreGeometry(settings.value("window/geometry").toByteArray());
+    if (restoreState(settings.value("window/panes").toByteArray()))
+        showDocument();
+    appearance.setDark(settings.value("window/dark", appearance.theme().isDark).toBool());
+    appearance.setCodePixels(settings.value("window/codePixels", appearance.codePixels()).toInt());
+}
+
+void MainWindow::closeEvent(QCloseEvent *) {
+    if (!remembersLayout_)
+        return;
+    QSettings settings;
+    settings.setValue("window/geometry", saveGeometry());
+    if (document.isOpen())
+        settings.setValue("window/panes", saveState());
+    settings.setValue("window/dark", appearance.theme().isDark);
+    settings.setValue("window/codePixels", appearance.codePixels());
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent *event) {
+    if (event->mimeData()->hasUrls() || event->mimeData()->hasText()) {
+        event->setDropAction(Qt::CopyAction);
+        event->accept();
+    }
+}
+
+void MainWindow::dropEvent(QDropEvent *event) {
+    opener_.openData(*event->mimeData());
+}
+
+} // namespace irscope

@@ -1,0 +1,78 @@
+/// The window. It places the views and connects them, and does nothing else.
+#pragma once
+
+#include "views/common/appearance.h"
+#include "views/steps/step_model.h"
+#include "views/window/exporter.h"
+#include "views/window/opener.h"
+#include "views/window/step_actions.h"
+
+#include <QMainWindow>
+
+class QStackedWidget;
+class QTabWidget;
+
+namespace irscope {
+
+class Banner;
+class PipelinePane;
+class View;
+
+class MainWindow : public QMainWindow {
+    Q_OBJECT
+
+public:
+    MainWindow();
+    ~MainWindow() override;
+
+    /// Opens the file, and goes to the step and function once the run has them.
+    void open(const RunOptions &options);
+    /// By its name on the command line, such as "cfg".
+    void showView(const QString &name);
+    /// Restores the window's size, panes and theme, and from now on keeps them.
+    void rememberLayout();
+    /// Whether a run or a layout is still under way.
+    [[nodiscard]] bool isBusy() const;
+    /// Why the run failed, or else the last thing that could not be done.
+    [[nodiscard]] std::optional<Failure> lastError() const;
+
+    Document document;
+    Selection selection{document};
+    Appearance appearance;
+
+protected:
+    void closeEvent(QCloseEvent *) override;
+    void dragEnterEvent(QDragEnterEvent *event) override;
+    void dropEvent(QDropEvent *event) override;
+
+private:
+    void makeCentre();
+    void addView(View *view, const char *name, const QString &title);
+    void makePanes();
+    void makeMenus();
+    void makeViewMenu();
+    void showDocument();
+    void goToWantedPlace();
+    void showError(const QString &message);
+    void showWarning(const QString &message);
+    void showNews(const QString &message);
+    [[nodiscard]] View &currentView() const;
+
+    StepModel steps_{selection, appearance};
+    StepActions stepActions_{document, selection, steps_, appearance};
+    Opener opener_{document, *this};
+    Exporter exporter_{document, selection, *this};
+    Banner *banner_ = nullptr;
+    QStackedWidget *pages_ = nullptr;
+    QTabWidget *tabs_ = nullptr;
+    PipelinePane *pipeline_ = nullptr;
+    QList<QDockWidget *> docks_;
+    QList<QDockWidget *> awaitingInput_; ///< Hidden only because nothing is open.
+    QList<QAction *> documentActions_;
+    std::optional<std::uint32_t> wantedStep_;
+    std::optional<std::string> wantedFunction_;
+    std::optional<Failure> error_;
+    bool remembersLayout_ = false;
+};
+
+} // namespace irscope

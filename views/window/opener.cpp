@@ -1,0 +1,117 @@
+#include "views/window/opener.h"
+
+#include "document/files.h"
+
+#include <QClipboard>
+#include <QFileDialog>
+#include <QGuiApplication>
+#include <QMenu>
+#include <QMimeData>
+#include <QSettings>
+
+namespace irscope {
+namespace {
+
+constexpr qsizetype mostRecentFiles = 10;
+constexpr const char *recentKey = "recentFiles";
+
+} // namespace
+
+Opener::Opener(Document &document, QWidget &window) : document_(document), window_(window) {}
+
+const std::vector<Opener::Example> &Opener::examples() {
+    static const std::vector<Example> all = {
+        {tr("C through -O2"), "tour.c", "default<O2>"},
+        {tr("Block layout for a GPU"), "spin-lock.ll", "function(block-layout)"},
+        {tr("Direct resource access"), "shared-buffer.cl", "function(sroa),map-resources,direct-resource-access,deadargelim"},
+    };
+    return all;
+}
+
+QStringList Opener::recentFiles() {
+    return QSettings().value(recentKey).toStringList();
+}
+
+void Opener::open(const RunOptions &options) {
+    std::vector<std::string> warnings;
+    if (const std::optional<Failure> failure = openFile(document_, options, warnings)) {
+        emit failed(QString::fromStdString(failure->message));
+        return;
+    }
+    if (const QString path = QString::fromStdString(document_.input().path); !path.isEmpty()) {
+        QStringList recent = recentFiles();
+        recent.removeAll(path);
+        recent.prepend(path);
+        QSettings().setValue(recentKey, recent.mid(0, mostRecentFiles));
+    }
+    document_.start();
+    for (const std::string &warning : warnings)
+        emit warned(QString::fromStdString(warning));
+}
+
+void Opener::openPath(const QString &path) {
+    open({.file = path.toStdString(), .limits = document_.limits});
+}
+
+void Opener::openText(Input input, const std::optional<std::string> &passes) {
+    Settings settings = settingsFor(input, {.passes = passes});
+    document_.open(std::move(input), std::move(settings));
+    document_.start();
+}
+
+void Opener::openExample(const Example &example) {
+    Result<Input> input = readInput(":/examples/" + example.file);
+    if (!input) {
+        emit failed(QString::fromStdString(input.failure().message));
+        return;
+    }
+    input->name = example.file.toStdString();
+    input->path.clear(); // No compiler can read it from inside this program.
+    openText(std::move(*input), example.passes);
+}
+
+void Opener::askForFile() {
+    auto *dialog = new QFileDialog(&window_, tr("Open"), QFileInfo(recentFiles().value(0, ".")).path());
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setFileMode(QFileDialog::ExistingFile);
+    dialog->setNameFilters({tr("Modules and sources (*.ll *.bc *.c *.cc *.cpp *.cxx *.cl *.spv *.spvasm *.comp *.frag *.vert *.glsl)"), tr("All files (*)")});
+    connect(dialog, &QFileDialog::fileSelected, this, &Opener::openPath);
+    dialog->open();
+}
+
+void Opener::openData(const QMimeData &data, Input::Format format) {
+    if (const QUrl url = data.urls().value(0); url.isLocalFile())
+        openPath(url.toLocalFile());
+    else if (data.text().trimmed().isEmpty())
+        emit failed(tr("there is neither text nor a local file to open"));
+    else
+        openText({"pasted text", "", format, data.text().toStdString()}, std::nullopt);
+}
+
+void Opener::paste(Input::Format format) {
+    const QMimeData nothing;
+    const QMimeData *data = QGuiApplication::clipboard()->mimeData();
+    openData(data ? *data : nothing, format);
+}
+
+void Opener::addTo(QMenu &menu) {
+    menu.addAction(tr("&Open…"), QKeySequence::Open, this, &Opener::askForFile)->setObjectName("open");
+    QMenu *recent = menu.addMenu(tr("Open &recent"));
+    recent->setObjectName("recent");
+    connect(recent, &QMenu::aboutToShow, this, [this, recent] {
+        recent->clear();
+        for (const QString &path : recentFiles())
+            recent->addAction(QString(path).replace('&', "&&"), this, [this, path] { openPath(path); });
+        if (recent->isEmpty())
+            recent->addAction(tr("None yet"))->setEnabled(false);
+    });
+    QMenu *samples = menu.addMenu(tr("Open &example"));
+    for (const Example &example : examples())
+        samples->addAction(example.title, this, [this, &example] { openExample(example); });
+    menu.addAction(tr("&Paste IR"), QKeySequence::Paste, this, [this] { paste(); });
+    QMenu *sources = menu.addMenu(tr("Paste &source"));
+    for (const auto &[name, format] : {std::pair("C", Input::Format::C), {"C++", Input::Format::Cxx}, {"OpenCL C", Input::Format::OpenCl}})
+        sources->addAction(name, this, [this, format] { paste(format); });
+}
+
+} // namespace irscope

@@ -1,0 +1,51 @@
+/// The ways of getting an input into the window: a dialog, a drop, the clipboard, recent files and examples.
+#pragma once
+
+#include "document/options.h"
+
+#include <QObject>
+
+class QMenu;
+class QMimeData;
+class QWidget;
+
+namespace irscope {
+
+class Opener : public QObject {
+    Q_OBJECT
+
+public:
+    struct Example {
+        QString title;
+        QString file;
+        std::string passes;
+    };
+
+    Opener(Document &document, QWidget &window);
+
+    [[nodiscard]] static const std::vector<Example> &examples();
+    [[nodiscard]] static QStringList recentFiles();
+
+    /// The limits among these options stay for the files that are opened later.
+    void open(const RunOptions &options);
+    void openPath(const QString &path);
+    void openExample(const Example &example);
+    void askForFile();
+    /// A file if that is what the data names, else its text, taken to be of the format.
+    void openData(const QMimeData &data, Input::Format format = Input::Format::Ir);
+    void paste(Input::Format format = Input::Format::Ir);
+
+    void addTo(QMenu &menu);
+
+signals:
+    void failed(const QString &message);
+    void warned(const QString &message);
+
+private:
+    void openText(Input input, const std::optional<std::string> &passes);
+
+    Document &document_;
+    QWidget &window_;
+};
+
+} // namespace irscope

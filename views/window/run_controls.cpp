@@ -1,0 +1,96 @@
+#include "views/window/run_controls.h"
+
+#include "document/shell.h"
+#include "pipeline/edit.h"
+#include "pipeline/presets.h"
+
+#include <QComboBox>
+#include <QInputDialog>
+#include <QLabel>
+#include <QLineEdit>
+#include <QMenu>
+#include <QToolBar>
+
+namespace irscope {
+
+RunControls::RunControls(Document &document, QToolBar &toolbar, QMenu &menu)
+    : QObject(&toolbar), document_(document), presets_(new QComboBox), targets_(new QComboBox) {
+    presets_->setObjectName("presets");
+    presets_->setAccessibleName(tr("Preset"));
+    presets_->setFocusPolicy(Qt::TabFocus);
+    presets_->setMinimumContentsLength(17);
+    connect(presets_, &QComboBox::activated, this, [this] { document_.setPipelineText(presets_->currentData().toString().toStdString()); });
+    targets_->setObjectName("targets");
+    targets_->setAccessibleName(tr("Target"));
+    targets_->setToolTip(tr("Choose one, or type any triple. Empty keeps the input's own."));
+    targets_->setEditable(true);
+    targets_->setCompleter(nullptr);
+    targets_->lineEdit()->setPlaceholderText(tr("the input's own"));
+    targets_->addItems({"", "native", "opencl", "aarch64-linux-gnu", "arm64-apple-macos", "riscv64-linux-gnu", "wasm32-unknown-unknown",
+                        "x86_64-linux-gnu", "x86_64-pc-windows-msvc"});
+    const auto setTarget = [this] { document_.setTarget(targets_->currentText().trimmed().toStdString()); };
+    connect(targets_, &QComboBox::activated, this, setTarget);
+    connect(targets_->lineEdit(), &QLineEdit::returnPressed, this, setTarget);
+    toolbar.addWidget(new QLabel(tr(" Preset ")));
+    toolbar.addWidget(presets_);
+    toolbar.addWidget(new QLabel(tr("  Target ")));
+    toolbar.addWidget(targets_);
+
+    flags_ = menu.addAction(tr("Compiler &flags…"), this, [this, &toolbar] { askForFlags(toolbar.window()); });
+    flags_->setObjectName("compilerFlags");
+    addSwitch(menu, tr("Strip &optnone"), &Settings::stripOptnone);
+    addSwitch(menu, tr("&Verify after each step"), &Settings::verifyEach);
+    connect(&document, &Document::settingsChanged, this, &RunControls::showSettings);
+    showSettings();
+}
+
+void RunControls::addSwitch(QMenu &menu, const QString &text, bool Settings::*field) {
+    QAction *action = menu.addAction(text);
+    action->setCheckable(true);
+    action->setEnabled(false);
+    connect(action, &QAction::triggered, this,
+            [this, action, field](bool on) { document_.edit(action->iconText(), [&](Settings &settings) { settings.*field = on; }); });
+    connect(&document_, &Document::settingsChanged, action, [this, action, field] {
+        action->setEnabled(true);
+        action->setChecked(document_.settings().*field);
+    });
+}
+
+void RunControls::askForFlags(QWidget *window) {
+    auto *dialog = new QInputDialog(window);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setWindowTitle(tr("Compiler flags"));
+    dialog->setLabelText(tr("Further flags for the compiler, written as for a shell:"));
+    dialog->setTextValue(QString::fromStdString(shellJoin(document_.settings().compilerFlags)));
+    dialog->resize(620, 0);
+    connect(dialog, &QInputDialog::textValueSelected, this, [this](const QString &text) {
+        document_.edit(tr("Change the compiler flags"), [&](Settings &settings) {
+            settings.compilerFlags.clear();
+            for (const QString &word : shellSplit(text))
+                settings.compilerFlags.push_back(word.toStdString());
+        });
+    });
+    dialog->open();
+}
+
+void RunControls::showSettings() {
+    const Settings &settings = document_.settings();
+    presets_->clear();
+    presets_->setPlaceholderText(document_.isOpen() ? tr("Typed") : tr("None"));
+    int current = -1;
+    for (const Preset &preset : presetsFor(document_.input().language())) {
+        const QString title = QString::fromStdString(std::string(preset.title));
+        if (document_.isOpen() && preset.text == settings.pipeline.source) {
+            presets_->setPlaceholderText(tr("%1, edited").arg(title));
+            current = isUnedited(settings.pipeline) ? presets_->count() : -1;
+        }
+        presets_->addItem(title, QString::fromStdString(std::string(preset.text)));
+    }
+    presets_->setCurrentIndex(current);
+    presets_->setEnabled(document_.isOpen());
+    targets_->setCurrentText(QString::fromStdString(settings.target));
+    targets_->setEnabled(document_.isOpen() && document_.input().language() == Language::Llvm);
+    flags_->setEnabled(document_.input().isSource());
+}
+
+} // namespace irscope

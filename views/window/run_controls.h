@@ -1,0 +1,30 @@
+/// The controls for a document's settings, other than the pipeline tree.
+#pragma once
+
+#include "document/document.h"
+
+class QComboBox;
+class QMenu;
+class QToolBar;
+
+namespace irscope {
+
+class RunControls : public QObject {
+    Q_OBJECT
+
+public:
+    /// Puts the preset and the target into the toolbar, and the rest into the menu.
+    RunControls(Document &document, QToolBar &toolbar, QMenu &menu);
+
+private:
+    void addSwitch(QMenu &menu, const QString &text, bool Settings::*field);
+    void askForFlags(QWidget *window);
+    void showSettings();
+
+    Document &document_;
+    QComboBox *presets_;
+    QComboBox *targets_;
+    QAction *flags_ = nullptr;
+};
+
+} // namespace irscope
