@@ -40,13 +40,19 @@ int main(int argc, char **argv) {
     parser.set_version_flag("--version", "irscope " IRSCOPE_VERSION);
     parser.add_option("FILE", options.file, inputHelp)->type_name("");
     addRunOptions(parser, options);
-    parser.add_option("--view", view, "The tab to show")->check(CLI::IsMember({"text", "cfg"}))->type_name("");
-    parser.add_option("--theme", theme, "Default: as last time, or as the desktop")->check(CLI::IsMember({"light", "dark"}))->type_name("");
-    parser.add_option("--screenshot", screenshot, "Wait for the run, save the window as a PNG, and exit")->type_name("OUT");
+    parser.add_option("--view", view, "The tab to show")
+        ->check(CLI::IsMember({"text", "cfg"}))
+        ->type_name("");
+    parser.add_option("--theme", theme, "Default: as last time, or as the desktop")
+        ->check(CLI::IsMember({"light", "dark"}))
+        ->type_name("");
+    parser.add_option("--screenshot", screenshot, "Wait for the run, save the window as a PNG, and exit")
+        ->type_name("OUT");
     if (const std::optional<int> status = parseArguments(parser, argc, argv))
         return *status;
 
-    if (qEnvironmentVariableIsEmpty("DISPLAY") && qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY") && qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM")) {
+    if (qEnvironmentVariableIsEmpty("DISPLAY") && qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY") &&
+        qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM")) {
         if (screenshot.empty()) {
             std::cerr << "irscope: there is no display. Use irscope-cli, or --screenshot OUT.png.\n";
             return static_cast<int>(Failure::Kind::Refused);

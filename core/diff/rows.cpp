@@ -39,6 +39,37 @@ std::uint64_t likenessOf(const Line &line) {
     return hash.value();
 }
 
+std::vector<Cell> wrap(Cell cell, std::uint32_t columns) {
+    constexpr std::size_t mostRows = 12;
+    if (!cell.line || cell.end - cell.begin <= columns || cell.line->kind == LineKind::Label)
+        return {cell};
+    const std::string &text = cell.line->text;
+    const bool minorTail = !cell.counterpart && cell.line->kind == LineKind::Instruction;
+    const std::size_t end =
+        std::min<std::size_t>(cell.end, minorTail ? text.find(", !", cell.begin) : text.npos);
+    std::vector<Cell> cells;
+    const auto isFull = [&](std::uint32_t to) {
+        return to - cell.begin + (cell.continues ? wrapIndent : 0) > columns;
+    };
+    std::uint32_t lastSpace = 0;
+    const auto breakIfFull = [&](std::uint32_t to) {
+        if (!isFull(to) || lastSpace <= cell.begin + wrapIndent || cells.size() + 1 >= mostRows)
+            return;
+        cells.emplace_back(cell).end = lastSpace;
+        cell.begin = lastSpace;
+        cell.continues = true;
+    };
+    for (const Token &token : tokenise(*cell.line)) {
+        if (token.begin <= cell.begin || token.begin >= end)
+            continue;
+        if (text[token.begin - 1] == ' ' || text[token.begin - 1] == '(')
+            lastSpace = token.begin;
+        breakIfFull(token.begin + token.length);
+    }
+    cells.push_back(cell);
+    return cells;
+}
+
 class SideBySide {
 public:
     explicit SideBySide(const Comparison &comparison) : comparison_(comparison) {}
@@ -166,13 +197,25 @@ std::vector<Row> unifiedRows(const Comparison &comparison) {
     return rows;
 }
 
+std::vector<Row> wrapped(const std::vector<Row> &rows, int columns) {
+    std::vector<Row> result;
+    result.reserve(rows.size());
+    for (const Row &row : rows) {
+        const std::vector<Cell> left = wrap(row.left, columns);
+        const std::vector<Cell> right = wrap(row.right, columns);
+        for (std::size_t i = 0; i < std::max(left.size(), right.size()); ++i)
+            result.push_back({i < left.size() ? left[i] : Cell(), i < right.size() ? right[i] : Cell()});
+    }
+    return result;
+}
+
 std::vector<Fold> foldsOf(const std::vector<Row> &rows) {
     const int count = static_cast<int>(rows.size());
     std::vector<bool> shown(rows.size());
     int landmark = 0; // The label or header above.
     for (int i = 0; i < count; ++i) {
         const Line *line = rows[i].right.line ? rows[i].right.line : rows[i].left.line;
-        if (line && (line->kind == LineKind::Label || line->kind == LineKind::Header))
+        if (line && !rows[i].continues() && (line->kind == LineKind::Label || line->kind == LineKind::Header))
             landmark = i;
         if (!rows[i].differs())
             continue;
@@ -180,6 +223,13 @@ std::vector<Fold> foldsOf(const std::vector<Row> &rows) {
         std::fill(shown.begin() + std::max(i - contextRows, 0),
                   shown.begin() + std::min(i + contextRows + 1, count), true);
     }
+    // A wrapped line is shown whole or not at all.
+    for (int i = count; i-- > 1;)
+        if (rows[i].continues() && shown[i])
+            shown[i - 1] = true;
+    for (int i = 1; i < count; ++i)
+        if (rows[i].continues() && shown[i - 1])
+            shown[i] = true;
     std::vector<Fold> folds;
     for (int first = 0, end = 0; first < count; first = end + 1) {
         end = static_cast<int>(std::find(shown.begin() + first, shown.end(), true) - shown.begin());

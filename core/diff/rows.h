@@ -13,6 +13,7 @@ struct Cell {
     std::uint32_t end = 0;
     Mark mark = Mark::Same;
     bool isAfter = false;
+    bool continues = false; ///< It goes on from the row above, which was too long.
 
     [[nodiscard]] std::string_view text() const {
         return std::string_view(line->text).substr(begin, end - begin);
@@ -24,6 +25,7 @@ struct Row {
     Cell left;
     Cell right;
 
+    [[nodiscard]] bool continues() const { return left.continues || right.continues; }
     [[nodiscard]] bool differs() const { return left.mark != Mark::Same || right.mark != Mark::Same; }
 };
 
@@ -33,6 +35,13 @@ struct Row {
 /// The rows point into the comparison.
 [[nodiscard]] std::vector<Row> sideBySideRows(const Comparison &comparison);
 [[nodiscard]] std::vector<Row> unifiedRows(const Comparison &comparison);
+
+/// The indent of a row that continues another.
+constexpr int wrapIndent = 6;
+
+/// Breaks rows that are longer than `columns` between tokens. What matters little is left to run over: the
+/// predecessors after a label, metadata that did not change, and the far end of a huge initialiser.
+[[nodiscard]] std::vector<Row> wrapped(const std::vector<Row> &rows, int columns);
 
 struct Fold {
     int first = 0;

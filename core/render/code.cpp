@@ -47,9 +47,14 @@ void drawCode(QPainter &painter, QPointF origin, const Cell &cell, const MarkedT
         if (column + static_cast<int>(token->length) < first)
             continue;
 
-        if (marked.changed[token - marked.tokens.begin()]) {
-            painter.fillRect(box, emphasis);
-            painter.fillRect(QRectF(box.left(), box.bottom() - 1, box.width(), 1),
+        if (const std::size_t i = token - marked.tokens.begin(); marked.changed[i]) {
+            // The space between two changed tokens is marked with them.
+            const bool joins = i + 1 < marked.tokens.size() && marked.changed[i + 1] &&
+                               token[1].begin < cell.end &&
+                               token[1].begin == token->begin + token->length + 1;
+            const QRectF area = box.adjusted(0, 0, joins ? style.advance : 0, 0);
+            painter.fillRect(area, emphasis);
+            painter.fillRect(QRectF(area.left(), area.bottom() - 1, area.width(), 1),
                              cell.isAfter ? theme.added : theme.removed);
         }
         const Reference *reference =

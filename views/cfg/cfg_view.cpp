@@ -27,7 +27,8 @@ std::vector<BlockGroup> foldedLoops(const Flow &flow, const std::set<ValueId> &h
     for (const Loop &loop : findLoops(measure(flow)).loops) {
         if (!headers.contains(flow.blocks[loop.header].id))
             continue;
-        BlockGroup &group = groups.emplace_back(BlockGroup{"loop " + flow.blocks[loop.header].name, {loop.header}});
+        BlockGroup &group =
+            groups.emplace_back(BlockGroup{"loop " + flow.blocks[loop.header].name, {loop.header}});
         std::ranges::remove_copy(loop.nodes, std::back_inserter(group.blocks), loop.header);
     }
     return groups;
@@ -64,8 +65,10 @@ CfgView::CfgView(Selection &selection, const Appearance &appearance)
     for (FlowPane *pane : {before_, main_}) {
         splitter->addWidget(pane);
         splitter->setStretchFactor(splitter->indexOf(pane), 1);
-        connect(pane, &Canvas::doubleClicked, this, [this, pane](QPointF point) { toggleFold(*pane, point); });
-        connect(pane, &Canvas::menuRequested, this, [this, pane](QPointF point, QPoint onDesktop) { showMenu(*pane, point, onDesktop); });
+        connect(pane, &Canvas::doubleClicked, this,
+                [this, pane](QPointF point) { toggleFold(*pane, point); });
+        connect(pane, &Canvas::menuRequested, this,
+                [this, pane](QPointF point, QPoint onDesktop) { showMenu(*pane, point, onDesktop); });
     }
     splitter->addWidget(order_);
     auto *layout = new QVBoxLayout(this);
@@ -78,12 +81,17 @@ CfgView::CfgView(Selection &selection, const Appearance &appearance)
 
 QWidget *CfgView::makeToolbar() {
     auto *bar = new QToolBar;
-    sideBySide_ = makeOption("graphsSideBySide", tr("Side by side"), tr("Before and after as two graphs, not merged into one"), false);
-    showsOrder_ = makeOption("blockOrder", tr("Block order"), tr("The blocks in their linear order, before and after"), true);
-    onlyChanges_ = makeOption("onlyChanges", tr("Only changes"), tr("Only the neighbourhood of what changed"), false);
-    QAction *dominators = makeOption("dominators", tr("Dominators"),
-                                     tr("Arrows from each block's immediate dominator; select a block to see what it dominates"), false);
-    QAction *animated = makeOption("animate", tr("Animate steps"), tr("Let blocks glide to their new places"), true);
+    sideBySide_ = makeOption("graphsSideBySide", tr("Side by side"),
+                             tr("Before and after as two graphs, not merged into one"), false);
+    showsOrder_ = makeOption("blockOrder", tr("Block order"),
+                             tr("The blocks in their linear order, before and after"), true);
+    onlyChanges_ =
+        makeOption("onlyChanges", tr("Only changes"), tr("Only the neighbourhood of what changed"), false);
+    QAction *dominators = makeOption(
+        "dominators", tr("Dominators"),
+        tr("Arrows from each block's immediate dominator; select a block to see what it dominates"), false);
+    QAction *animated =
+        makeOption("animate", tr("Animate steps"), tr("Let blocks glide to their new places"), true);
     for (FlowPane *pane : {before_, main_}) {
         pane->setDominatorsShown(dominators->isChecked());
         pane->setAnimated(animated->isChecked());
@@ -139,7 +147,8 @@ void CfgView::refresh() {
     before_->setVisible(split);
     order_->setVisible(showsOrder_->isChecked() && selection_.function() != ValueId::None);
     before_->setCaption(tr("Before: %1").arg(stepTitle(selection_.trace(), selection_.base())));
-    main_->setCaption(split ? tr("After: %1").arg(stepTitle(selection_.trace(), selection_.step())) : QString());
+    main_->setCaption(split ? tr("After: %1").arg(stepTitle(selection_.trace(), selection_.step()))
+                            : QString());
     if (split)
         present(*before_, FlowSide::Before);
     else
@@ -173,12 +182,15 @@ void CfgView::findBlock(bool next) {
     const Flow flow = flowOf(*comparison, FlowSide::Merged);
     std::vector<ValueId> matches;
     for (const FlowBlock &block : flow.blocks)
-        if (const QString name = displayed(block.name); !wanted.isEmpty() && name.contains(wanted, Qt::CaseInsensitive))
+        if (const QString name = displayed(block.name);
+            !wanted.isEmpty() && name.contains(wanted, Qt::CaseInsensitive))
             matches.insert(name == wanted ? matches.begin() : matches.end(), block.id);
     if (matches.empty())
         return;
     const auto current = std::ranges::find(matches, selection_.block());
-    selection_.focus(next && current != matches.end() && current + 1 != matches.end() ? current[1] : matches.front(), ValueId::None);
+    selection_.focus(next && current != matches.end() && current + 1 != matches.end() ? current[1]
+                                                                                      : matches.front(),
+                     ValueId::None);
     for (FlowPane *pane : {before_, main_})
         pane->revealSelection();
 }
@@ -197,14 +209,18 @@ void CfgView::showMenu(const FlowPane &pane, QPointF point, QPoint onDesktop) {
     auto *menu = new QMenu(this);
     menu->setAttribute(Qt::WA_DeleteOnClose);
     const ValueId header = loopAt(pane, point, folded_);
-    menu->addAction(folded_.contains(header) ? tr("Unfold this loop") : tr("Fold this loop"), this, [this, &pane, point] {
-            if (pane.picture())
-                toggleFold(pane, point);
-        })->setEnabled(header != ValueId::None);
-    menu->addAction(tr("Unfold all loops"), this, [this] {
-            folded_.clear();
-            invalidate();
-        })->setEnabled(!folded_.empty());
+    menu->addAction(folded_.contains(header) ? tr("Unfold this loop") : tr("Fold this loop"), this,
+                    [this, &pane, point] {
+                        if (pane.picture())
+                            toggleFold(pane, point);
+                    })
+        ->setEnabled(header != ValueId::None);
+    menu->addAction(tr("Unfold all loops"), this,
+                    [this] {
+                        folded_.clear();
+                        invalidate();
+                    })
+        ->setEnabled(!folded_.empty());
     menu->addSeparator();
     menu->addAction(tr("Export graph…"), this, &CfgView::exportPicture);
     menu->popup(onDesktop);

@@ -31,7 +31,8 @@ bool showsAChange(const FlowPane::Picture &picture, const QRectF &visible) {
             return true;
         anyChange |= picture.flow.blocks[i].fate != Fate::Same;
     }
-    return !anyChange && visible.intersects(QRectF(0, 0, picture.geometry.size.width, picture.geometry.size.height));
+    return !anyChange &&
+           visible.intersects(QRectF(0, 0, picture.geometry.size.width, picture.geometry.size.height));
 }
 
 } // namespace
@@ -62,7 +63,9 @@ FlowPane::FlowPane(Selection &selection, const Appearance &appearance)
     describe = [this](QPointF point) {
         const Line *line = hitAt(point).line;
         const int block = blockAt(point);
-        return line ? displayed(flattened(line->text)) : block < 0 ? QString() : displayed(picture_->flow.blocks[block].name);
+        return line        ? displayed(flattened(line->text))
+               : block < 0 ? QString()
+                           : displayed(picture_->flow.blocks[block].name);
     };
 }
 
@@ -75,7 +78,9 @@ int FlowPane::blockAt(QPointF inPicture) const {
 
 FlowHit FlowPane::hitAt(QPointF inPicture) const {
     const int block = blockAt(inPicture);
-    return block < 0 ? FlowHit() : hitTest(picture_->flow.blocks[block], inPicture - toQt(picture_->geometry.nodes[block]).topLeft());
+    return block < 0 ? FlowHit()
+                     : hitTest(picture_->flow.blocks[block],
+                               inPicture - toQt(picture_->geometry.nodes[block]).topLeft());
 }
 
 void FlowPane::revealSelection() {
@@ -110,7 +115,8 @@ void FlowPane::present(std::shared_ptr<const Comparison> comparison, Flow flow, 
     next->graph = measure(next->flow);
     layouter_.request(next->graph, engine, [this, next](const Result<Geometry> &geometry) {
         if (!geometry) {
-            showNothing(tr("%1. The layered layout takes graphs of any size.").arg(QString::fromStdString(geometry.failure().message)));
+            showNothing(tr("%1. The layered layout takes graphs of any size.")
+                            .arg(QString::fromStdString(geometry.failure().message)));
             return;
         }
         next->geometry = *geometry;
@@ -128,9 +134,12 @@ void FlowPane::present(std::shared_ptr<const Comparison> comparison, Flow flow, 
 
 std::vector<int> FlowPane::predecessorsIn(const Picture &next) const {
     std::vector<int> predecessors(next.flow.blocks.size(), -1);
-    if (!picture_ || (sameTrace_ ? function_ != selection_.function() : picture_->flow.name != next.flow.name))
+    if (!picture_ ||
+        (sameTrace_ ? function_ != selection_.function() : picture_->flow.name != next.flow.name))
         return predecessors;
-    const auto keyOf = [&](const FlowBlock &block) { return sameTrace_ ? std::to_string(number(block.id)) : block.name; };
+    const auto keyOf = [&](const FlowBlock &block) {
+        return sameTrace_ ? std::to_string(number(block.id)) : block.name;
+    };
     std::unordered_map<std::string, int> places;
     for (int i = 0; i < std::ssize(picture_->flow.blocks); ++i)
         places.emplace(keyOf(picture_->flow.blocks[i]), i);
@@ -146,7 +155,9 @@ void FlowPane::arrive(std::shared_ptr<const Picture> next) {
     // Where each block is on the screen now, and the one that is to stay there.
     std::vector<QRectF> onScreen(predecessors.size());
     int anchor = -1;
-    const auto offCentre = [&](int block) { return (onScreen[block].center() - QRectF(rect()).center()).manhattanLength(); };
+    const auto offCentre = [&](int block) {
+        return (onScreen[block].center() - QRectF(rect()).center()).manhattanLength();
+    };
     for (int i = 0; i < std::ssize(predecessors); ++i) {
         if (predecessors[i] < 0)
             continue;
@@ -160,10 +171,12 @@ void FlowPane::arrive(std::shared_ptr<const Picture> next) {
     sameTrace_ = true;
     function_ = selection_.function();
     const Geometry &geometry = picture_->geometry;
-    setPicture({geometry.size.width, geometry.size.height},
-               [this](QPainter &painter, const QRectF &visible, double zoom) { paint(painter, visible, zoom); });
+    setPicture(
+        {geometry.size.width, geometry.size.height},
+        [this](QPainter &painter, const QRectF &visible, double zoom) { paint(painter, visible, zoom); });
     setDominatorsShown(showsDominators_);
-    const bool fitsWhole = geometry.size.width * readableZoom < width() && geometry.size.height * readableZoom < height();
+    const bool fitsWhole =
+        geometry.size.width * readableZoom < width() && geometry.size.height * readableZoom < height();
     if (anchor < 0 || (anchor != selected && !isSteered() && fitsWhole)) {
         fit(readableZoom, selected < 0 ? firstChange(*picture_) : toQt(geometry.nodes[selected]));
     } else {

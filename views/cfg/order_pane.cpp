@@ -14,7 +14,8 @@ using Entry = OrderPicture::Column::Entry;
 
 } // namespace
 
-OrderPane::OrderPane(Selection &selection, const Appearance &appearance) : selection_(selection), appearance_(appearance) {
+OrderPane::OrderPane(Selection &selection, const Appearance &appearance)
+    : selection_(selection), appearance_(appearance) {
     setFrameShape(QFrame::NoFrame);
     setMinimumWidth(280);
     setAccessibleName(tr("Block order"));
@@ -22,7 +23,8 @@ OrderPane::OrderPane(Selection &selection, const Appearance &appearance) : selec
     connect(&appearance, &Appearance::changed, viewport(), qOverload<>(&QWidget::update));
     connect(&selection, &Selection::focusChanged, this, [this] {
         const std::vector<Entry> &entries = picture_.after().entries;
-        if (const auto found = std::ranges::find(entries, selection_.block(), &Entry::id); found != entries.end() && !underMouse())
+        if (const auto found = std::ranges::find(entries, selection_.block(), &Entry::id);
+            found != entries.end() && !underMouse())
             revealRow(int(found - entries.begin()));
         viewport()->update();
     });
@@ -38,7 +40,8 @@ void OrderPane::present(const Comparison &comparison) {
     const std::vector<Entry> &entries = picture_.after().entries;
     auto news = std::ranges::find(entries, selection_.block(), &Entry::id);
     if (news == entries.end())
-        news = std::ranges::find_if(entries, [](const Entry &entry) { return entry.moved || entry.partner < 0; });
+        news = std::ranges::find_if(entries,
+                                    [](const Entry &entry) { return entry.moved || entry.partner < 0; });
     if (news != entries.end())
         revealRow(int(news - entries.begin()));
     viewport()->update();
@@ -46,7 +49,8 @@ void OrderPane::present(const Comparison &comparison) {
 
 void OrderPane::revealRow(int row) {
     const int top = int(row * OrderPicture::rowHeight);
-    if (top < verticalScrollBar()->value() || top + OrderPicture::rowHeight > verticalScrollBar()->value() + roomForRows())
+    if (top < verticalScrollBar()->value() ||
+        top + OrderPicture::rowHeight > verticalScrollBar()->value() + roomForRows())
         verticalScrollBar()->setValue(top - roomForRows() / 3);
 }
 
@@ -60,7 +64,8 @@ void OrderPane::paintEvent(QPaintEvent *) {
     const int scrolled = verticalScrollBar()->value();
     painter.save();
     painter.translate(0, OrderPicture::headingHeight - scrolled);
-    picture_.paintRows(painter, QRectF(0, scrolled, viewport()->width(), roomForRows()), appearance_.theme(), selection_.block());
+    picture_.paintRows(painter, QRectF(0, scrolled, viewport()->width(), roomForRows()), appearance_.theme(),
+                       selection_.block());
     painter.restore();
     picture_.paintHeading(painter, viewport()->width(), appearance_.theme());
 }
@@ -68,7 +73,8 @@ void OrderPane::paintEvent(QPaintEvent *) {
 const Entry *OrderPane::entryAt(QPoint point) const {
     if (point.y() < OrderPicture::headingHeight)
         return nullptr;
-    return picture_.entryAt(point + QPointF(0, verticalScrollBar()->value() - OrderPicture::headingHeight), viewport()->width());
+    return picture_.entryAt(point + QPointF(0, verticalScrollBar()->value() - OrderPicture::headingHeight),
+                            viewport()->width());
 }
 
 void OrderPane::mousePressEvent(QMouseEvent *event) {

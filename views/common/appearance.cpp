@@ -1,23 +1,48 @@
 #include "views/common/appearance.h"
 
 #include <QApplication>
+#include <QPainter>
 #include <QPalette>
-#include <QStyle>
+#include <QProxyStyle>
+#include <QStyleOption>
 #include <QToolTip>
 
 namespace irscope {
+namespace {
+
+/// Fusion, the one style that takes all its colours from the palette. Its outlines vanish on a dark one.
+class Style : public QProxyStyle {
+public:
+    Style() : QProxyStyle("Fusion") {}
+
+    void drawPrimitive(PrimitiveElement element, const QStyleOption *option, QPainter *painter,
+                       const QWidget *widget) const override {
+        QProxyStyle::drawPrimitive(element, option, painter, widget);
+        const bool isBox = element == PE_IndicatorCheckBox || element == PE_FrameLineEdit;
+        if (!isBox || option->palette.window().color().lightness() >= 128 || (option->state & State_HasFocus))
+            return;
+        painter->save();
+        painter->setPen(element == PE_IndicatorCheckBox ? option->palette.placeholderText().color()
+                                                        : option->palette.mid().color());
+        painter->setBrush(Qt::NoBrush);
+        painter->drawRect(option->rect.adjusted(0, 0, -1, -1));
+        painter->restore();
+    }
+};
+
+} // namespace
 
 Appearance::Appearance() {
     const bool dark = QApplication::palette().window().color().lightness() < 128;
-    // The one style that takes all its colours from the palette, on every desktop.
-    QApplication::setStyle("Fusion");
+    QApplication::setStyle(new Style);
     setDark(dark);
 }
 
 void Appearance::setDark(bool dark) {
     theme_ = dark ? Theme::dark() : Theme::light();
     QPalette palette(dark ? theme_.panel.lighter(135) : theme_.panel, theme_.panel);
-    for (const auto role : {QPalette::WindowText, QPalette::Text, QPalette::ButtonText, QPalette::ToolTipText, QPalette::HighlightedText}) {
+    for (const auto role : {QPalette::WindowText, QPalette::Text, QPalette::ButtonText, QPalette::ToolTipText,
+                            QPalette::HighlightedText}) {
         palette.setColor(role, theme_.ink);
         palette.setColor(QPalette::Disabled, role, theme_.wash(theme_.faint, 0.75F));
     }

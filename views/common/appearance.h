@@ -26,7 +26,7 @@ signals:
 
 private:
     Theme theme_;
-    int codePixels_ = 13;
+    int codePixels_ = 12;
 };
 
 } // namespace irscope

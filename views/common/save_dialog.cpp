@@ -11,7 +11,9 @@ void askWhereToSave(QWidget &parent, const QString &title, const QString &stem, 
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setAcceptMode(QFileDialog::AcceptSave);
     dialog->setNameFilters(filters);
-    const auto useSuffix = [dialog](const QString &filter) { dialog->setDefaultSuffix(filter.section("*.", -1).chopped(1)); };
+    const auto useSuffix = [dialog](const QString &filter) {
+        dialog->setDefaultSuffix(filter.section("*.", -1).chopped(1));
+    };
     useSuffix(filters.front());
     static const QRegularExpression awkward("[^\\w-]+", QRegularExpression::UseUnicodePropertiesOption);
     dialog->selectFile(stem.left(80).replace(awkward, "_"));

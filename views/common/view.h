@@ -28,7 +28,8 @@ protected:
     /// Refreshes now if the view is visible, else when it next is.
     void invalidate();
     /// A switch that is remembered under its name, and refreshes the view.
-    [[nodiscard]] QAction *makeOption(const char *name, const QString &text, const QString &tip, bool initially);
+    [[nodiscard]] QAction *makeOption(const char *name, const QString &text, const QString &tip,
+                                      bool initially);
     void showEvent(QShowEvent *) override;
 
     Selection &selection_;

@@ -20,7 +20,8 @@ QLabel *plainLabel(const QString &text) {
 QString plainTooltip(const QString &text) {
     constexpr qsizetype longest = 1500;
     const QString shown = text.size() > longest ? text.left(longest) + "…" : text;
-    return QStringLiteral("<p style='white-space:%1'>%2</p>").arg(text.size() > 100 ? "pre-wrap" : "pre", shown.toHtmlEscaped());
+    return QStringLiteral("<p style='white-space:%1'>%2</p>")
+        .arg(text.size() > 100 ? "pre-wrap" : "pre", shown.toHtmlEscaped());
 }
 
 QToolButton *buttonFor(QAction *action) {
@@ -50,7 +51,8 @@ QString functionTitle(const Trace &trace, ValueId function, StepIndex step) {
     const Version *version = trace.versionNear(function, step);
     if (!version)
         return "[module]";
-    return displayed(version->demangled == TextId::Empty ? trace.nameAt(function, step) : trace[version->demangled]);
+    return displayed(version->demangled == TextId::Empty ? trace.nameAt(function, step)
+                                                         : trace[version->demangled]);
 }
 
 QString stepTitle(const Trace &trace, StepIndex step) {

@@ -32,9 +32,11 @@ FunctionList::FunctionList(Selection &selection, const Appearance &appearance) {
     table->setSortingEnabled(true);
 
     const auto follow = [=, &selection] {
-        const QModelIndex row = shown->mapFromSource(model->index(model->rowOf(selection.function()), FunctionModel::Name));
+        const QModelIndex row =
+            shown->mapFromSource(model->index(model->rowOf(selection.function()), FunctionModel::Name));
         if (row.row() != table->currentIndex().row() || !table->selectionModel()->hasSelection())
-            table->selectionModel()->setCurrentIndex(row, QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
+            table->selectionModel()->setCurrentIndex(row, QItemSelectionModel::ClearAndSelect |
+                                                              QItemSelectionModel::Rows);
     };
     connect(&selection, &Selection::placeChanged, table, follow);
 
@@ -46,10 +48,11 @@ FunctionList::FunctionList(Selection &selection, const Appearance &appearance) {
     const auto choose = [=, &selection](int row) {
         selection.setFunction(model->functionAt(shown->mapToSource(shown->index(row, 0)).row()));
     };
-    connect(table->selectionModel(), &QItemSelectionModel::selectionChanged, this, [=](const QItemSelection &rows) {
-        if (!rows.isEmpty())
-            choose(rows.front().top());
-    });
+    connect(table->selectionModel(), &QItemSelectionModel::selectionChanged, this,
+            [=](const QItemSelection &rows) {
+                if (!rows.isEmpty())
+                    choose(rows.front().top());
+            });
     connect(filter, &QLineEdit::textChanged, this, [=](const QString &text) {
         // Else the table selects a neighbour of the row that is filtered out.
         table->selectionModel()->clear();

@@ -4,7 +4,8 @@
 
 namespace irscope {
 
-FunctionModel::FunctionModel(Selection &selection, const Appearance &appearance) : selection_(selection), appearance_(appearance) {
+FunctionModel::FunctionModel(Selection &selection, const Appearance &appearance)
+    : selection_(selection), appearance_(appearance) {
     connect(&selection, &Selection::traceReplaced, this, [this] {
         beginResetModel();
         rows_ = rowsInTrace();
@@ -52,7 +53,8 @@ ValueId FunctionModel::functionAt(int row) const {
 
 int FunctionModel::rowOf(ValueId function) const {
     const std::vector<ValueId> &functions = selection_.trace().functions();
-    return function == ValueId::None ? 0 : int(std::ranges::find(functions, function) - functions.begin()) + 1;
+    return function == ValueId::None ? 0
+                                     : int(std::ranges::find(functions, function) - functions.begin()) + 1;
 }
 
 QVariant FunctionModel::data(const QModelIndex &index, int role) const {
@@ -67,7 +69,8 @@ QVariant FunctionModel::data(const QModelIndex &index, int role) const {
         return sizeAt(trace, function, step);
     if (role == Qt::DisplayRole) {
         const auto history = trace.history(function);
-        return history.empty() ? moduleChanges_ : int(history.size()) - (history.front().step == StepIndex::Input);
+        return history.empty() ? moduleChanges_
+                               : int(history.size()) - (history.front().step == StepIndex::Input);
     }
     if (role == SearchRole || role == Qt::ToolTipRole) {
         QStringList names = {functionTitle(trace, function, step), displayed(trace.nameAt(function, step))};
@@ -82,8 +85,10 @@ QVariant FunctionModel::data(const QModelIndex &index, int role) const {
     if (role != Qt::FontRole || index.column() != Name)
         return {};
     QFont font;
-    font.setStrikeOut(absent && !trace.history(function).empty() && trace.history(function).front().step <= step);
-    font.setBold(!selection_.isWholeRun() && trace.versionAt(function, selection_.base()) != trace.versionAt(function, step));
+    font.setStrikeOut(absent && !trace.history(function).empty() &&
+                      trace.history(function).front().step <= step);
+    font.setBold(!selection_.isWholeRun() &&
+                 trace.versionAt(function, selection_.base()) != trace.versionAt(function, step));
     return font;
 }
 
@@ -91,8 +96,8 @@ QVariant FunctionModel::headerData(int section, Qt::Orientation orientation, int
     if (orientation == Qt::Horizontal && role == Qt::DisplayRole)
         return QStringList{tr("Name"), tr("Changes"), tr("Size")}.value(section);
     if (orientation == Qt::Horizontal && role == Qt::ToolTipRole)
-        return QStringList{tr("Bold: changed by this step. Struck out: gone by this step."), tr("The steps that changed it"),
-                           tr("Its instructions at this step")}
+        return QStringList{tr("Bold: changed by this step. Struck out: gone by this step."),
+                           tr("The steps that changed it"), tr("Its instructions at this step")}
             .value(section);
     return {};
 }

@@ -51,7 +51,9 @@ void Canvas::repaintAll() {
 double Canvas::zoomToFit() const {
     if (size_.isEmpty())
         return 1;
-    return std::clamp(std::min((width() - 2 * margin) / size_.width(), (height() - 2 * margin) / size_.height()), 1e-4, 1.0);
+    return std::clamp(
+        std::min((width() - 2 * margin) / size_.width(), (height() - 2 * margin) / size_.height()), 1e-4,
+        1.0);
 }
 
 void Canvas::fit(double leastZoom, const QRectF &interest) {
@@ -60,12 +62,14 @@ void Canvas::fit(double leastZoom, const QRectF &interest) {
     zoom_ = std::max(zoomToFit(), leastZoom);
     const auto start = [&](double extent, double room, double centre) {
         const double edge = margin / zoom_;
-        return extent + 2 * edge <= room ? (extent - room) / 2 : std::clamp(centre - room / 2, -edge, extent + edge - room);
+        return extent + 2 * edge <= room ? (extent - room) / 2
+                                         : std::clamp(centre - room / 2, -edge, extent + edge - room);
     };
     const QSizeF room = visible().size();
     // Of something taller than the screen, the top is what matters.
     const double middle = std::min(interest.center().y(), interest.top() + room.height() * 0.4);
-    origin_ = {start(size_.width(), room.width(), interest.center().x()), start(size_.height(), room.height(), middle)};
+    origin_ = {start(size_.width(), room.width(), interest.center().x()),
+               start(size_.height(), room.height(), middle)};
     steered_ = false;
     update();
 }
@@ -111,7 +115,8 @@ void Canvas::paintMinimap(QPainter &painter) {
     if (map.isEmpty())
         return;
     const Theme &theme = appearance_.theme();
-    const QTransform shrink = QTransform::fromScale(map.width() / size_.width(), map.height() / size_.height());
+    const QTransform shrink =
+        QTransform::fromScale(map.width() / size_.width(), map.height() / size_.height());
     if (const QSize pixels = (map.size() * devicePixelRatioF()).toSize(); thumbnail_.size() != pixels) {
         thumbnail_ = QPixmap(pixels);
         thumbnail_.setDevicePixelRatio(devicePixelRatioF());
@@ -167,7 +172,8 @@ bool Canvas::event(QEvent *event) {
 }
 
 void Canvas::wheelEvent(QWheelEvent *event) {
-    const QPointF turn = event->pixelDelta().isNull() ? QPointF(event->angleDelta()) * 0.75 : event->pixelDelta();
+    const QPointF turn =
+        event->pixelDelta().isNull() ? QPointF(event->angleDelta()) * 0.75 : event->pixelDelta();
     if (event->modifiers() & Qt::ControlModifier)
         zoomBy(std::pow(1.2, event->angleDelta().y() / 120.0), event->position());
     else

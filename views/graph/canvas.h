@@ -37,8 +37,8 @@ public:
     /// Empty while the whole picture is in view.
     [[nodiscard]] QRectF minimap() const;
 
-    /// Shows the whole picture, but no smaller than `leastZoom`; if it does not fit then, the part round `interest`.
-    /// The view fits again when the canvas is resized, until the user steers it.
+    /// Shows the whole picture, but no smaller than `leastZoom`; if it does not fit then, the part round
+    /// `interest`. The view fits again when the canvas is resized, until the user steers it.
     void fit(double leastZoom = 0, const QRectF &interest = {});
     /// Puts a point of the picture at a point of the screen.
     void place(QPointF inPicture, QPointF onScreen);

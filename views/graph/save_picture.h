@@ -8,7 +8,7 @@ class QWidget;
 namespace irscope {
 
 /// Returns at once. The two functions are called when the user has chosen; `report` gets a failure's message.
-void savePicture(QWidget &parent, const QString &name, std::function<Drawing()> drawing, std::function<std::string()> dot,
-                 std::function<void(const QString &)> report);
+void savePicture(QWidget &parent, const QString &name, std::function<Drawing()> drawing,
+                 std::function<std::string()> dot, std::function<void(const QString &)> report);
 
 } // namespace irscope

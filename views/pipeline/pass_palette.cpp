@@ -32,7 +32,8 @@ PassPalette::PassPalette(std::vector<CataloguedPass> passes, QWidget *parent)
     layout->addWidget(buttons);
 
     connect(field, &QLineEdit::textChanged, this, &PassPalette::search);
-    connect(list_, &QTreeWidget::currentItemChanged, add, [add](const QTreeWidgetItem *item) { add->setEnabled(item); });
+    connect(list_, &QTreeWidget::currentItemChanged, add,
+            [add](const QTreeWidgetItem *item) { add->setEnabled(item); });
     connect(list_, &QTreeWidget::itemDoubleClicked, this, &QDialog::accept);
     connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
@@ -51,7 +52,9 @@ void PassPalette::search(const QString &text) {
         const CataloguedPass &pass = passes_[i];
         const QString name = QString::fromStdString(pass.name);
         const QString about = QString::fromStdString(pass.summary.empty() ? pass.parameters : pass.summary);
-        if (!std::ranges::all_of(words, [&](const QString &word) { return (name + ' ' + about).contains(word, Qt::CaseInsensitive); }))
+        if (!std::ranges::all_of(words, [&](const QString &word) {
+                return (name + ' ' + about).contains(word, Qt::CaseInsensitive);
+            }))
             continue;
         auto *item = new QTreeWidgetItem({name, nameOf(pass.level), about});
         item->setData(0, Qt::UserRole, qulonglong{i});

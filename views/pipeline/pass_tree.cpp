@@ -19,7 +19,8 @@ constexpr int scrollMargin = 18;
 
 QString tooltipOf(const PassNode &node) {
     QString text = displayed(spell(node.name, node.parameters)).replace(';', "; ");
-    text += node.isContainer() ? QObject::tr("\nRuns the passes in it on each %1").arg(node.inner == Level::Scc ? "call-graph SCC" : nameOf(node.inner))
+    text += node.isContainer() ? QObject::tr("\nRuns the passes in it on each %1")
+                                     .arg(node.inner == Level::Scc ? "call-graph SCC" : nameOf(node.inner))
                                : QString();
     if (!node.unspelt.empty())
         text += QObject::tr("\nSet by the preset: %1").arg(displayed(node.unspelt));
@@ -46,12 +47,14 @@ PassTree::PassTree() {
             return;
         grabbed_ = NodeId::None;
         // Later, since the answer is a new tree and this item is still in use.
-        QTimer::singleShot(0, this, [this, id = node->id, enabled = !node->enabled] { emit ticked(id, enabled); });
+        QTimer::singleShot(0, this,
+                           [this, id = node->id, enabled = !node->enabled] { emit ticked(id, enabled); });
     });
     scroller_.setInterval(40);
     connect(&scroller_, &QTimer::timeout, this, [this] {
         const int y = draggedTo_->y();
-        verticalScrollBar()->setValue(verticalScrollBar()->value() + (y > viewport()->height() - scrollMargin) - (y < scrollMargin));
+        verticalScrollBar()->setValue(verticalScrollBar()->value() +
+                                      (y > viewport()->height() - scrollMargin) - (y < scrollMargin));
     });
 }
 
@@ -112,7 +115,9 @@ void PassTree::setCounts(const std::unordered_map<NodeId, int> &counts) {
     for (const auto &[id, item] : items_) {
         const auto count = counts.find(id);
         item->setText(1, count == counts.end() ? QString() : QStringLiteral("%1×").arg(count->second));
-        item->setToolTip(1, count == counts.end() ? QString() : tr("How many of its steps changed what is selected in Functions"));
+        item->setToolTip(1, count == counts.end()
+                                ? QString()
+                                : tr("How many of its steps changed what is selected in Functions"));
     }
 }
 
@@ -131,7 +136,8 @@ void PassTree::setRunning(NodeId id) {
 }
 
 PassTree::Landing PassTree::landingAt(QPoint point) const {
-    const QTreeWidgetItem *item = itemAt(viewport()->width() / 2, std::clamp(point.y(), 0, viewport()->height() - 1));
+    const QTreeWidgetItem *item =
+        itemAt(viewport()->width() / 2, std::clamp(point.y(), 0, viewport()->height() - 1));
     if (!item) {
         item = topLevelItem(topLevelItemCount() - 1);
         const int left = visualItemRect(item).left();
@@ -155,12 +161,14 @@ void PassTree::mousePressEvent(QMouseEvent *event) {
     QTreeWidget::mousePressEvent(event);
     grabbedAt_ = event->pos();
     const QTreeWidgetItem *item = itemAt(grabbedAt_);
-    const bool onRow = item && event->button() == Qt::LeftButton && grabbedAt_.x() >= visualItemRect(item).left();
+    const bool onRow =
+        item && event->button() == Qt::LeftButton && grabbedAt_.x() >= visualItemRect(item).left();
     grabbed_ = onRow ? idOf(item) : NodeId::None;
 }
 
 void PassTree::mouseMoveEvent(QMouseEvent *event) {
-    if (grabbed_ == NodeId::None || (!draggedTo_ && (event->pos() - grabbedAt_).manhattanLength() < QApplication::startDragDistance()))
+    if (grabbed_ == NodeId::None ||
+        (!draggedTo_ && (event->pos() - grabbedAt_).manhattanLength() < QApplication::startDragDistance()))
         return;
     draggedTo_ = event->pos();
     viewport()->setCursor(Qt::ClosedHandCursor);
@@ -203,7 +211,8 @@ void PassTree::paintEvent(QPaintEvent *event) {
     QPainter painter(viewport());
     if (pipeline_.opened && pipeline_.passes.empty()) {
         painter.setPen(palette().placeholderText().color());
-        painter.drawText(viewport()->rect(), Qt::AlignCenter | Qt::TextWordWrap, tr("No passes. Add one, or choose a preset."));
+        painter.drawText(viewport()->rect(), Qt::AlignCenter | Qt::TextWordWrap,
+                         tr("No passes. Add one, or choose a preset."));
     }
     if (!draggedTo_)
         return;

@@ -38,7 +38,8 @@ PipelinePane::PipelinePane(Document &document, Selection &selection)
             document_.setPipelineText(text_->text().toStdString());
     });
     connect(tree_, &PassTree::ticked, this, [this](NodeId id, bool enabled) {
-        edit(enabled ? tr("Tick %1") : tr("Untick %1"), id, [=](Pipeline &pipeline) { irscope::setEnabled(pipeline, id, enabled); });
+        edit(enabled ? tr("Tick %1") : tr("Untick %1"), id,
+             [=](Pipeline &pipeline) { irscope::setEnabled(pipeline, id, enabled); });
     });
     connect(tree_, &PassTree::dropped, this, [this](NodeId id, Gap gap) {
         edit(tr("Move %1"), id, [=](Pipeline &pipeline) { moveNode(pipeline, id, gap); });
@@ -53,7 +54,8 @@ PipelinePane::PipelinePane(Document &document, Selection &selection)
 }
 
 void PipelinePane::makeActions() {
-    const auto add = [&](const char *name, const QString &text, const QString &brief, const QKeySequence &keys, auto act) {
+    const auto add = [&](const char *name, const QString &text, const QString &brief,
+                         const QKeySequence &keys, auto act) {
         QAction *action = tree_->addAction(text, keys, this, act);
         action->setObjectName(name);
         action->setIconText(brief);
@@ -66,17 +68,21 @@ void PipelinePane::makeActions() {
             edit(description, id, [&](Pipeline &pipeline) { change(pipeline, id); });
         };
     };
-    add("addPass", tr("Add pass…"), tr("Add"), Qt::CTRL | Qt::Key_K, [this] { withCatalogue([this] { askForPass(); }); });
+    add("addPass", tr("Add pass…"), tr("Add"), Qt::CTRL | Qt::Key_K,
+        [this] { withCatalogue([this] { askForPass(); }); });
     nodeActions_ = {
-        add("deletePass", tr("Delete pass"), tr("Delete"), QKeySequence::Delete, onNode(tr("Delete %1"), removeNode)),
-        add("editParameters", tr("Edit parameters…"), tr("Parameters"), Qt::Key_F2, [this] { withCatalogue([this] { askForParameters(); }); }),
+        add("deletePass", tr("Delete pass"), tr("Delete"), QKeySequence::Delete,
+            onNode(tr("Delete %1"), removeNode)),
+        add("editParameters", tr("Edit parameters…"), tr("Parameters"), Qt::Key_F2,
+            [this] { withCatalogue([this] { askForParameters(); }); }),
         add("moveUp", tr("Move pass up"), {}, Qt::ALT | Qt::Key_Up,
             onNode(tr("Move %1"), [](Pipeline &pipeline, NodeId id) { nudgeNode(pipeline, id, -1); })),
         add("moveDown", tr("Move pass down"), {}, Qt::ALT | Qt::Key_Down,
             onNode(tr("Move %1"), [](Pipeline &pipeline, NodeId id) { nudgeNode(pipeline, id, 1); })),
     };
     nodeActions_.front()->setShortcutContext(Qt::WidgetShortcut);
-    add("copyCommand", tr("Copy as opt command"), tr("Copy as opt"), Qt::CTRL | Qt::SHIFT | Qt::Key_C, [this] { copyCommand(); });
+    add("copyCommand", tr("Copy as opt command"), tr("Copy as opt"), Qt::CTRL | Qt::SHIFT | Qt::Key_C,
+        [this] { copyCommand(); });
     tree_->setContextMenuPolicy(Qt::ActionsContextMenu);
 }
 
@@ -86,7 +92,8 @@ const PassNode *PipelinePane::currentNode() const {
 
 void PipelinePane::updateActions() {
     for (QAction *action : std::as_const(actions_))
-        action->setEnabled(nodeActions_.contains(action) ? currentNode() != nullptr : document_.settings().pipeline.opened);
+        action->setEnabled(nodeActions_.contains(action) ? currentNode() != nullptr
+                                                         : document_.settings().pipeline.opened);
 }
 
 void PipelinePane::showSettings() {
@@ -107,16 +114,19 @@ void PipelinePane::showPlace() {
     }
     for (const Trace::Change &change : trace.history(selection_.function()))
         ++counts[trace[change.step].start.node];
-    for (StepIndex step{1}; selection_.function() == ValueId::None && step <= selection_.reached(); step = next(step))
+    for (StepIndex step{1}; selection_.function() == ValueId::None && step <= selection_.reached();
+         step = next(step))
         if (!trace[step].changed.empty())
             ++counts[trace[step].start.node];
     tree_->setCounts(counts);
     tree_->setRunning(selection_.isWholeRun() ? NodeId::None : trace[selection_.step()].start.node);
 }
 
-void PipelinePane::edit(const QString &description, NodeId id, const std::function<void(Pipeline &)> &change) {
+void PipelinePane::edit(const QString &description, NodeId id,
+                        const std::function<void(Pipeline &)> &change) {
     if (const PassNode *node = findNode(document_.settings().pipeline, id))
-        document_.edit(description.arg(displayed(node->name)), [&](Settings &settings) { change(settings.pipeline); });
+        document_.edit(description.arg(displayed(node->name)),
+                       [&](Settings &settings) { change(settings.pipeline); });
 }
 
 void PipelinePane::withCatalogue(std::function<void()> then) {
@@ -127,7 +137,8 @@ void PipelinePane::withCatalogue(std::function<void()> then) {
     worker_.forget();
     worker_.catalogue([this, then = std::move(then)](Result<record::Catalogue> answer) {
         if (!answer) {
-            emit warned(tr("The list of passes could not be had: %1").arg(QString::fromStdString(answer.failure().message)));
+            emit warned(tr("The list of passes could not be had: %1")
+                            .arg(QString::fromStdString(answer.failure().message)));
             return;
         }
         catalogue_ = std::move(answer->passes);
@@ -137,7 +148,8 @@ void PipelinePane::withCatalogue(std::function<void()> then) {
 
 void PipelinePane::askForPass() {
     std::vector<CataloguedPass> passes = catalogue_;
-    std::erase_if(passes, [&](const CataloguedPass &pass) { return pass.language != document_.input().language(); });
+    std::erase_if(passes,
+                  [&](const CataloguedPass &pass) { return pass.language != document_.input().language(); });
     auto *palette = new PassPalette(std::move(passes), this);
     palette->setAttribute(Qt::WA_DeleteOnClose);
     connect(palette, &PassPalette::picked, this, [this](const CataloguedPass &pass) {
@@ -148,7 +160,8 @@ void PipelinePane::askForPass() {
             ++gap.index;
         }
         NodeId added{};
-        document_.edit(tr("Add %1").arg(displayed(pass.name)), [&](Settings &settings) { added = addPass(settings.pipeline, pass, gap); });
+        document_.edit(tr("Add %1").arg(displayed(pass.name)),
+                       [&](Settings &settings) { added = addPass(settings.pipeline, pass, gap); });
         tree_->setCurrentItem(tree_->itemOf(added));
     });
     palette->open();
@@ -161,7 +174,9 @@ void PipelinePane::askForParameters() {
     QString help = tr("Parameters of %1, separated by semicolons.").arg(displayed(node->name));
     for (const CataloguedPass &pass : catalogue_)
         if (pass.name == node->name && pass.level == node->level)
-            help += pass.parameters.empty() ? tr("\n\nIt is listed as taking none.") : tr("\n\nIt takes: %1").arg(displayed(pass.parameters).replace(';', "; "));
+            help += pass.parameters.empty()
+                        ? tr("\n\nIt is listed as taking none.")
+                        : tr("\n\nIt takes: %1").arg(displayed(pass.parameters).replace(';', "; "));
     if (!node->unspelt.empty())
         help += tr("\n\nNew parameters drop what the preset has set: %1.").arg(displayed(node->unspelt));
     auto *dialog = new QInputDialog(this);
@@ -172,7 +187,9 @@ void PipelinePane::askForParameters() {
     dialog->findChild<QLabel *>()->setWordWrap(true);
     dialog->resize(620, 0);
     connect(dialog, &QInputDialog::textValueSelected, this, [this, id = node->id](const QString &text) {
-        edit(tr("Change the parameters of %1"), id, [&](Pipeline &pipeline) { setParameters(pipeline, id, QString(text).remove(' ').toStdString()); });
+        edit(tr("Change the parameters of %1"), id, [&](Pipeline &pipeline) {
+            setParameters(pipeline, id, QString(text).remove(' ').toStdString());
+        });
     });
     dialog->open();
 }

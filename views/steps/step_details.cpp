@@ -2,7 +2,6 @@
 
 #include "document/shell.h"
 #include "pipeline/edit.h"
-
 #include "render/theme.h"
 #include "views/common/widgets.h"
 
@@ -24,7 +23,8 @@ public:
 
     void field(const QString &name, const QString &value) {
         if (!value.isEmpty())
-            html_ += "<p style='margin:7px 0 0 0; white-space:pre-wrap'><b>" + name.toHtmlEscaped() + "</b><br>" + value.toHtmlEscaped() + "</p>";
+            html_ += "<p style='margin:7px 0 0 0; white-space:pre-wrap'><b>" + name.toHtmlEscaped() +
+                     "</b><br>" + value.toHtmlEscaped() + "</p>";
     }
 
     [[nodiscard]] const QString &html() const { return html_; }
@@ -34,7 +34,8 @@ private:
 };
 
 QString duration(double microseconds) {
-    return microseconds < 1e6 ? QObject::tr("%1 ms").arg(microseconds / 1e3, 0, 'f', 2) : QObject::tr("%1 s").arg(microseconds / 1e6, 0, 'f', 2);
+    return microseconds < 1e6 ? QObject::tr("%1 ms").arg(microseconds / 1e3, 0, 'f', 2)
+                              : QObject::tr("%1 s").arg(microseconds / 1e6, 0, 'f', 2);
 }
 
 QString outcomeOf(const Trace &trace, StepIndex index) {
@@ -60,18 +61,26 @@ QString outcomeOf(const Trace &trace, StepIndex index) {
 
 void addNotes(Page &page, const Trace::Notes &notes) {
     for (const Remark &remark : std::span(notes.remarks).first(std::min(notes.remarks.size(), mostRemarks)))
-        page.field((remark.kind == Remark::Kind::Missed ? QObject::tr("Not done in %1") : QObject::tr("Remark on %1")).arg(displayed(remark.function)),
+        page.field((remark.kind == Remark::Kind::Missed ? QObject::tr("Not done in %1")
+                                                        : QObject::tr("Remark on %1"))
+                       .arg(displayed(remark.function)),
                    displayed(remark.message));
-    const QString rest = notes.output.size() > longestOutput ? QObject::tr("\n… irscope-cli steps prints the rest") : QString();
+    const QString rest = notes.output.size() > longestOutput
+                             ? QObject::tr("\n… irscope-cli steps prints the rest")
+                             : QString();
     page.field(QObject::tr("Output"), QString::fromStdString(notes.output.substr(0, longestOutput)) + rest);
 }
 
 void describeStep(Page &page, const Trace &trace, StepIndex index, const Pipeline &pipeline) {
     const Step &step = trace[index];
     page.title(displayed(trace[step.start.pass]));
-    QString unit = step.start.functions.size() == 1 ? functionTitle(trace, step.start.functions.front(), index) : displayed(trace[step.start.unit]);
+    QString unit = step.start.functions.size() == 1
+                       ? functionTitle(trace, step.start.functions.front(), index)
+                       : displayed(trace[step.start.unit]);
     if (step.start.level == Level::Loop)
-        unit = (step.start.loop == TextId::Empty ? QObject::tr("a loop") : QObject::tr("the loop at %1").arg(displayed(trace[step.start.loop]))) +
+        unit = (step.start.loop == TextId::Empty
+                    ? QObject::tr("a loop")
+                    : QObject::tr("the loop at %1").arg(displayed(trace[step.start.loop]))) +
                QObject::tr(" in %1").arg(unit);
     page.field(QObject::tr("Step %1, on").arg(number(index)), unit.left(400));
     page.field(QObject::tr("Result"), outcomeOf(trace, index));
@@ -81,7 +90,8 @@ void describeStep(Page &page, const Trace &trace, StepIndex index, const Pipelin
         page.field(QObject::tr("Parameters"), displayed(node->parameters).replace(';', '\n').trimmed());
         page.field(QObject::tr("Set by the preset"), displayed(node->unspelt));
     }
-    page.field(QObject::tr("Cannot be skipped"), displayed(whyNotSkippable(step.start.gate, trace[step.start.pass])));
+    page.field(QObject::tr("Cannot be skipped"),
+               displayed(whyNotSkippable(step.start.gate, trace[step.start.pass])));
     addNotes(page, trace.notes(index));
 }
 
@@ -93,10 +103,15 @@ void describeRun(Page &page, const Trace &trace, StepIndex reached) {
         microseconds += trace[index].microseconds;
     }
     page.title(QObject::tr("Whole run"));
-    page.field(QObject::tr("Steps"), QObject::tr("%L1, of which %L2 changed something").arg(number(reached)).arg(changed));
-    page.field(QObject::tr("Instructions in the module"), QObject::tr("%L1 → %L2").arg(trace[StepIndex::Input].moduleSize).arg(trace[reached].moduleSize));
+    page.field(QObject::tr("Steps"),
+               QObject::tr("%L1, of which %L2 changed something").arg(number(reached)).arg(changed));
+    page.field(
+        QObject::tr("Instructions in the module"),
+        QObject::tr("%L1 → %L2").arg(trace[StepIndex::Input].moduleSize).arg(trace[reached].moduleSize));
     page.field(QObject::tr("Time in passes"), duration(microseconds));
-    page.field(QObject::tr("To go on"), QObject::tr("Down and Up walk through the steps. Space swaps text and graph. Untick or drag a pass to see what it is worth."));
+    page.field(QObject::tr("To go on"),
+               QObject::tr("Down and Up walk through the steps. Space swaps text and graph. Untick or drag a "
+                           "pass to see what it is worth."));
 }
 
 } // namespace

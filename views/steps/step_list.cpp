@@ -15,8 +15,8 @@ StepList::StepList(Selection &selection, StepModel &model, const QList<QAction *
     table->setAccessibleName(tr("Steps"));
     table->setModel(&model);
     styleAsList(*table, StepModel::Pass);
-    table->setColumnWidth(StepModel::Number, fontMetrics().horizontalAdvance("0000000") + 4);
-    table->setColumnWidth(StepModel::Effect, fontMetrics().horizontalAdvance(tr("skipped: optnone")) + 10);
+    table->setColumnWidth(StepModel::Number, fontMetrics().horizontalAdvance("000000") + 8);
+    table->setColumnWidth(StepModel::Effect, fontMetrics().horizontalAdvance(tr("no change")) + 10);
     table->setContextMenuPolicy(Qt::ActionsContextMenu);
     table->addActions(actions);
     setFocusProxy(table);
@@ -24,14 +24,20 @@ StepList::StepList(Selection &selection, StepModel &model, const QList<QAction *
     // The table follows the selection, and leads it only when the user presses or drags over a row.
     const auto follow = [table, &model] {
         const QModelIndex row = model.index(model.currentRow(), StepModel::Pass);
-        table->selectionModel()->setCurrentIndex(row, QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
+        table->selectionModel()->setCurrentIndex(row, QItemSelectionModel::ClearAndSelect |
+                                                          QItemSelectionModel::Rows);
     };
     connect(&selection, &Selection::placeChanged, table, follow);
     connect(&model, &StepModel::modelReset, table, follow);
-    connect(table->selectionModel(), &QItemSelectionModel::selectionChanged, &model, [&model](const QItemSelection &rows) {
-        if (!rows.isEmpty() && rows.front().top() != model.currentRow())
-            model.goToRow(rows.front().top());
+    connect(&model, &StepModel::rowsInserted, table, [table, &selection] {
+        if (selection.isWholeRun())
+            table->scrollToBottom();
     });
+    connect(table->selectionModel(), &QItemSelectionModel::selectionChanged, &model,
+            [&model](const QItemSelection &rows) {
+                if (!rows.isEmpty() && rows.front().top() != model.currentRow())
+                    model.goToRow(rows.front().top());
+            });
 
     auto *all = new QCheckBox(tr("Also steps that changed nothing"));
     all->setObjectName("allSteps");

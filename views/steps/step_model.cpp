@@ -4,7 +4,8 @@
 
 namespace irscope {
 
-StepModel::StepModel(Selection &selection, const Appearance &appearance) : selection_(selection), appearance_(appearance) {
+StepModel::StepModel(Selection &selection, const Appearance &appearance)
+    : selection_(selection), appearance_(appearance) {
     connect(&selection, &Selection::traceReplaced, this, &StepModel::rebuild);
     connect(&selection, &Selection::placeChanged, this, [this] {
         if (function_ != selection_.function())
@@ -93,10 +94,11 @@ QString StepModel::effectOf(StepIndex index) const {
     if (step.failed)
         return tr("failed");
     if (step.skipped())
-        return step.start.gate == Gate::SkippedOptnone ? tr("skipped: optnone") : tr("skipped");
+        return tr("skipped");
     if (!changes(step, function_))
         return tr("no change");
-    if (function_ != ValueId::None && !(trace.versionAt(function_, index) && trace.versionAt(function_, previous(index))))
+    if (function_ != ValueId::None &&
+        !(trace.versionAt(function_, index) && trace.versionAt(function_, previous(index))))
         return trace.versionAt(function_, index) ? tr("created") : tr("removed");
     return signedNumber(sizeAt(trace, function_, index) - sizeAt(trace, function_, previous(index)));
 }
@@ -114,15 +116,22 @@ QVariant StepModel::data(const QModelIndex &index, int role) const {
     if (role == Qt::DisplayRole && index.column() == Number)
         return isWhole ? QString() : QString::number(number(at));
     if (role == Qt::DisplayRole && index.column() == Effect)
-        return isWhole ? signedNumber(sizeAt(trace, function_, at) - sizeAt(trace, function_, StepIndex::Input)) : effectOf(at);
+        return isWhole
+                   ? signedNumber(sizeAt(trace, function_, at) - sizeAt(trace, function_, StepIndex::Input))
+                   : effectOf(at);
     if (role == Qt::DisplayRole && !isStep)
         return isWhole ? tr("Whole run") : tr("Input");
     if (role == Qt::DisplayRole) {
-        const TextId detail = function_ == ValueId::None && step.start.level != Level::Module ? step.start.unit : step.start.loop;
+        const TextId detail = function_ == ValueId::None && step.start.level != Level::Module
+                                  ? step.start.unit
+                                  : step.start.loop;
+        if (step.start.gate == Gate::SkippedOptnone)
+            return displayed(trace[step.start.pass] + " · optnone");
         return displayed(trace[step.start.pass] + (detail == TextId::Empty ? "" : " · " + trace[detail]));
     }
     if (role == Qt::ToolTipRole && isStep)
-        return plainTooltip(tr("%1 on %2").arg(displayed(trace[step.start.pass]), displayed(trace[step.start.unit])));
+        return plainTooltip(
+            tr("%1 on %2").arg(displayed(trace[step.start.pass]), displayed(trace[step.start.unit])));
     if (role == Qt::TextAlignmentRole && index.column() != Pass)
         return int(Qt::AlignRight | Qt::AlignVCenter);
     if (role == Qt::ForegroundRole && isStep && (step.failed || step.skipped()))
@@ -142,7 +151,7 @@ QVariant StepModel::headerData(int section, Qt::Orientation orientation, int rol
         return int(Qt::AlignRight | Qt::AlignVCenter);
     if (orientation != Qt::Horizontal || role != Qt::DisplayRole)
         return {};
-    return QStringList{tr("Step"), tr("Pass"), tr("Instructions")}.value(section);
+    return QStringList{tr("Step"), tr("Pass"), tr("Size")}.value(section);
 }
 
 } // namespace irscope

@@ -30,7 +30,8 @@ int Timeline::rowAt(double x) const {
 
 double Timeline::edgeOf(StepIndex step) const {
     const std::vector<StepIndex> &steps = model_.steps();
-    return plot().left() + plot().width() * double(std::ranges::upper_bound(steps, step) - steps.begin()) / double(steps.size());
+    return plot().left() + plot().width() * double(std::ranges::upper_bound(steps, step) - steps.begin()) /
+                               double(steps.size());
 }
 
 void Timeline::paintEvent(QPaintEvent *) {
@@ -57,17 +58,23 @@ void Timeline::paintEvent(QPaintEvent *) {
     const StepIndex to = std::max(selection_.base(), selection_.step());
     for (int bar = 0; bar < bars; ++bar) {
         const Step &step = trace[sampled[bar]];
-        const bool compared = (sampled[bar] > from && sampled[bar] <= to) || sampled[bar] == selection_.step();
-        const QColor colour = step.failed ? theme.removed : step.skipped() ? theme.changed : compared ? theme.accent : theme.faint;
+        const bool compared =
+            (sampled[bar] > from && sampled[bar] <= to) || sampled[bar] == selection_.step();
+        const QColor colour = step.failed      ? theme.removed
+                              : step.skipped() ? theme.changed
+                              : compared       ? theme.accent
+                                               : theme.faint;
         const double height = std::max(area.height() * sizes[bar] / tallest, 1.5);
-        painter.fillRect(QRectF(area.left() + bar * width, area.bottom() - height, width > 4 ? width - 1 : width, height),
-                         theme.wash(colour, compared && !selection_.isWholeRun() ? 0.85F : 0.42F));
+        painter.fillRect(
+            QRectF(area.left() + bar * width, area.bottom() - height, width > 4 ? width - 1 : width, height),
+            theme.wash(colour, compared && !selection_.isWholeRun() ? 0.85F : 0.42F));
     }
     painter.setPen(QPen(theme.ink, 2));
     painter.drawLine(QLineF(edgeOf(selection_.step()) - 1, 1, edgeOf(selection_.step()) - 1, area.bottom()));
     if (selection_.pinnedBase()) {
         painter.setPen(QPen(theme.ink, 2, Qt::DotLine));
-        painter.drawLine(QLineF(edgeOf(selection_.base()) - 1, 1, edgeOf(selection_.base()) - 1, area.bottom()));
+        painter.drawLine(
+            QLineF(edgeOf(selection_.base()) - 1, 1, edgeOf(selection_.base()) - 1, area.bottom()));
     }
     painter.drawText(QRectF(0, 0, area.left() - 7, height()), Qt::AlignRight | Qt::AlignVCenter,
                      tr("%L1\ninstructions").arg(sizeAt(trace, selection_.function(), selection_.step())));

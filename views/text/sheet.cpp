@@ -1,7 +1,5 @@
 #include "views/text/sheet.h"
 
-#include <QStringList>
-
 #include <algorithm>
 #include <unordered_map>
 
@@ -14,22 +12,26 @@ QString textOf(const Cell &cell) {
 
 } // namespace
 
-Sheet::Sheet(std::shared_ptr<const Comparison> comparison, bool unified, bool folded) : comparison_(std::move(comparison)) {
+Sheet::Sheet(std::shared_ptr<const Comparison> comparison, Format format)
+    : comparison_(std::move(comparison)), format_(format) {
     // Two equal texts side by side would only halve the room.
-    sides_ = unified || !comparison_->differs ? 1 : 2;
+    sides_ = format.unified || !comparison_->differs ? 1 : 2;
     rows_ = sides_ == 1 ? unifiedRows(*comparison_) : sideBySideRows(*comparison_);
-    if (folded)
+    if (const int columns = format.columns.at(sides_ - 1); columns > 0)
+        rows_ = wrapped(rows_, columns);
+    if (format.folded)
         folds_ = foldsOf(rows_);
     paginate();
 
     std::unordered_map<std::uint64_t, int> ends;
     for (int row = 0; row < std::ssize(rows_); ++row)
         for (const Cell &one : {rows_[row].left, rows_[row].right}) {
-            widest_ = std::max(widest_, int(one.end - one.begin));
+            widest_ = std::max(widest_, int(one.end - one.begin) + (one.continues ? wrapIndent : 0));
             if (one.begin != 0 || (one.mark != Mark::MovedFrom && one.mark != Mark::MovedTo))
                 continue;
             if (const auto [other, isFirst] = ends.emplace(one.line->key, row); !isFirst)
-                moves_.push_back(one.mark == Mark::MovedTo ? std::pair(other->second, row) : std::pair(row, other->second));
+                moves_.push_back(one.mark == Mark::MovedTo ? std::pair(other->second, row)
+                                                           : std::pair(row, other->second));
         }
 }
 
@@ -45,15 +47,18 @@ int Sheet::slotOf(int row) const {
 }
 
 void Sheet::unfold(int row) {
-    if (std::erase_if(folds_, [&](const Fold &fold) { return row >= fold.first && row < fold.first + fold.count; }) > 0)
+    if (std::erase_if(
+            folds_, [&](const Fold &fold) { return row >= fold.first && row < fold.first + fold.count; }) > 0)
         paginate();
 }
 
 int Sheet::rowOf(ValueId id) const {
     const auto defines = [&](const Cell &one) {
-        return one.line && (one.line->value == id || (one.line->block == id && one.line->kind != LineKind::Label));
+        return one.line &&
+               (one.line->value == id || (one.line->block == id && one.line->kind != LineKind::Label));
     };
-    const auto found = std::ranges::find_if(rows_, [&](const Row &row) { return defines(row.left) || defines(row.right); });
+    const auto found =
+        std::ranges::find_if(rows_, [&](const Row &row) { return defines(row.left) || defines(row.right); });
     return id == ValueId::None || found == rows_.end() ? -1 : int(found - rows_.begin());
 }
 
@@ -68,19 +73,32 @@ std::vector<Sheet::Spot> Sheet::find(const QString &text) const {
     std::vector<Spot> spots;
     for (int row = 0; row < std::ssize(rows_) && !text.isEmpty(); ++row)
         for (int side = 0; side < sides_; ++side) {
-            const QString line = cell(row, side).line ? textOf(cell(row, side)) : QString();
-            for (qsizetype at = 0; (at = line.indexOf(text, at, Qt::CaseInsensitive)) >= 0; at += text.size())
+            Cell one = cell(row, side);
+            if (!one.line)
+                continue;
+            // A match may run on into the row that continues this one.
+            const qsizetype length = textOf(one).size();
+            one.end = std::min<std::size_t>(one.end + text.toUtf8().size() - 1, one.line->text.size());
+            const QString line = textOf(one);
+            for (qsizetype at = 0; (at = line.indexOf(text, at, Qt::CaseInsensitive)) >= 0 && at < length;
+                 at += text.size())
                 spots.push_back({row, side, int(at)});
         }
     return spots;
 }
 
 QString Sheet::textBetween(Spot from, Spot to) const {
-    QStringList lines;
-    for (int row = from.row; row <= to.row; ++row)
-        if (const Cell &one = cell(row, from.side); one.line)
-            lines << (row == to.row ? textOf(one).left(to.column) : textOf(one)).mid(row == from.row ? from.column : 0);
-    return lines.join('\n');
+    QString text;
+    for (int row = from.row; row <= to.row; ++row) {
+        const Cell &one = cell(row, from.side);
+        if (!one.line)
+            continue;
+        if (!text.isNull() && !one.continues)
+            text += '\n';
+        text += (row == to.row ? textOf(one).left(to.column) : textOf(one))
+                    .mid(row == from.row ? from.column : 0);
+    }
+    return text;
 }
 
 } // namespace irscope

@@ -5,6 +5,7 @@
 
 #include <QString>
 
+#include <array>
 #include <memory>
 #include <optional>
 
@@ -26,15 +27,25 @@ public:
         auto operator<=>(const Spot &) const = default;
     };
 
-    Sheet() = default;
-    Sheet(std::shared_ptr<const Comparison> comparison, bool unified, bool folded);
+    struct Format {
+        bool unified = false;
+        bool folded = true;
+        std::array<int, 2> columns{}; ///< Where rows wrap when there is one side, and two; 0 for nowhere.
+        bool operator==(const Format &) const = default;
+    };
 
+    Sheet() = default;
+    Sheet(std::shared_ptr<const Comparison> comparison, Format format);
+
+    [[nodiscard]] const Format &format() const { return format_; }
     [[nodiscard]] const std::shared_ptr<const Comparison> &comparison() const { return comparison_; }
     [[nodiscard]] const std::vector<Row> &rows() const { return rows_; }
     [[nodiscard]] const std::vector<Slot> &page() const { return page_; }
     [[nodiscard]] int sides() const { return sides_; }
     [[nodiscard]] int widestRow() const { return widest_; }
-    [[nodiscard]] const Cell &cell(int row, int side) const { return side == 0 ? rows_[row].left : rows_[row].right; }
+    [[nodiscard]] const Cell &cell(int row, int side) const {
+        return side == 0 ? rows_[row].left : rows_[row].right;
+    }
 
     /// The slot that shows or hides a row.
     [[nodiscard]] int slotOf(int row) const;
@@ -56,6 +67,7 @@ private:
     void paginate();
 
     std::shared_ptr<const Comparison> comparison_;
+    Format format_;
     std::vector<Row> rows_;
     std::vector<Fold> folds_;
     std::vector<Slot> page_;

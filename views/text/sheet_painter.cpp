@@ -13,10 +13,16 @@ namespace {
 constexpr double dividerWidth = 18;
 constexpr double gutterColumns = 2.2;
 
+double paneWidth(double total, int sides) {
+    const double room = total - SheetFrame::overviewWidth;
+    return sides == 1 ? room : std::floor((room - dividerWidth) / 2);
+}
+
 class SheetPainter {
 public:
     SheetPainter(QPainter &painter, const SheetFrame &frame, const SheetMarks &marks)
-        : painter_(painter), frame_(frame), marks_(marks), sheet_(frame.sheet), style_(frame.style), theme_(frame.style.theme) {}
+        : painter_(painter), frame_(frame), marks_(marks), sheet_(frame.sheet), style_(frame.style),
+          theme_(frame.style.theme) {}
 
     void paint() {
         painter_.setFont(style_.font);
@@ -38,7 +44,8 @@ public:
 
 private:
     [[nodiscard]] QRectF span(int side, double top, int from, int to) const {
-        return {QPointF(frame_.left(side, from), top), QPointF(frame_.left(side, to), top + style_.height)};
+        return {QPointF(frame_.left(side, indent_ + from), top),
+                QPointF(frame_.left(side, indent_ + to), top + style_.height)};
     }
 
     void paintCell(int row, int side, double top) {
@@ -46,25 +53,29 @@ private:
         const QRectF strip(frame_.pane(side).left(), top, frame_.pane(side).width(), style_.height);
         painter_.setClipRect(strip);
         if (!cell.line) {
-            painter_.fillRect(strip, theme_.wash(theme_.faint, 0.06F));
+            if (sheet_.rows()[row].differs())
+                painter_.fillRect(strip, theme_.wash(theme_.faint, 0.06F));
             return;
         }
         if (cell.mark != Mark::Same)
             painter_.fillRect(strip, theme_.wash(theme_.of(cell.mark), 0.13F));
         if (cell.line->block == marks_.block && marks_.block != ValueId::None)
             painter_.fillRect(QRectF(strip.topLeft(), QSizeF(3, style_.height)), theme_.accent);
-        if (cell.line->value == style_.lit && style_.lit != ValueId::None && cell.line->kind == LineKind::Instruction)
+        if (cell.line->value == style_.lit && style_.lit != ValueId::None &&
+            cell.line->kind == LineKind::Instruction)
             painter_.fillRect(strip, theme_.wash(theme_.accent, 0.12F));
         painter_.setPen(theme_.of(cell.mark));
-        painter_.drawText(QPointF(strip.left() + 5, top + style_.baseline), QString(signOf(cell.mark)));
+        if (!cell.continues)
+            painter_.drawText(QPointF(strip.left() + 5, top + style_.baseline), QString(signOf(cell.mark)));
 
         painter_.setClipRect(strip.adjusted(gutterColumns * style_.advance - 1, 0, 0, 0));
         if (cell.line != markedLine_ || cell.counterpart != markedAgainst_)
             marked_.emplace(cell);
+        indent_ = SheetFrame::indentOf(cell);
         markedLine_ = cell.line;
         markedAgainst_ = cell.counterpart;
-        drawCode(painter_, {frame_.left(side, 0), top}, cell, *marked_, style_, frame_.firstColumn,
-                 frame_.firstColumn + frame_.columnsInView() + 1);
+        drawCode(painter_, {frame_.left(side, indent_), top}, cell, *marked_, style_,
+                 frame_.firstColumn - indent_, frame_.firstColumn + frame_.columnsInView() + 1);
         paintHighlights(row, side, top, columnsOf(cell.text()));
     }
 
@@ -89,9 +100,12 @@ private:
     void paintFold(int slot) {
         const QRectF strip(0, frame_.top(slot) + 1, frame_.size.width(), style_.height - 2);
         painter_.fillRect(strip, theme_.panel);
+        const Sheet::Slot &fold = sheet_.page()[slot];
+        const auto wraps =
+            std::ranges::count_if(std::span(sheet_.rows()).subspan(fold.row, fold.hidden), &Row::continues);
         painter_.setPen(theme_.faint);
         painter_.drawText(QPointF(gutterColumns * style_.advance, frame_.top(slot) + style_.baseline),
-                          QObject::tr("⋯ %1 unchanged lines").arg(sheet_.page()[slot].hidden));
+                          QObject::tr("⋯ %1 unchanged lines").arg(fold.hidden - wraps));
     }
 
     void paintMoves(int end) {
@@ -100,7 +114,9 @@ private:
         colour.setAlphaF(0.7F);
         const double left = frame_.pane(0).right();
         const double middle = left + dividerWidth / 2;
-        const auto y = [&](int slot) { return frame_.top(std::clamp(slot, frame_.firstSlot - 9, end + 9)) + style_.height / 2; };
+        const auto y = [&](int slot) {
+            return frame_.top(std::clamp(slot, frame_.firstSlot - 9, end + 9)) + style_.height / 2;
+        };
         for (const auto &[before, after] : sheet_.moves()) {
             const int from = sheet_.slotOf(before);
             const int to = sheet_.slotOf(after);
@@ -124,8 +140,9 @@ private:
         for (int slot = 0, painted = -1; slot < count; ++slot) {
             const Row &row = sheet_.rows()[sheet_.page()[slot].row];
             if (row.differs() && std::exchange(painted, int(slot * scale)) != int(slot * scale))
-                painter_.fillRect(QRectF(left + 2, slot * scale, SheetFrame::overviewWidth - 4, std::max(scale, 2.0)),
-                                  theme_.of(row.right.mark == Mark::Same ? row.left.mark : row.right.mark));
+                painter_.fillRect(
+                    QRectF(left + 2, slot * scale, SheetFrame::overviewWidth - 4, std::max(scale, 2.0)),
+                    theme_.of(row.right.mark == Mark::Same ? row.left.mark : row.right.mark));
         }
     }
 
@@ -136,6 +153,7 @@ private:
     const CodeStyle &style_;
     const Theme &theme_;
     std::optional<MarkedTokens> marked_;
+    int indent_ = 0; ///< Of the cell that is being drawn.
     const Line *markedLine_ = nullptr;
     const Line *markedAgainst_ = nullptr;
 };
@@ -143,8 +161,7 @@ private:
 } // namespace
 
 QRectF SheetFrame::pane(int side) const {
-    const double room = size.width() - overviewWidth;
-    const double width = sheet.sides() == 1 ? room : std::floor((room - dividerWidth) / 2);
+    const double width = paneWidth(size.width(), sheet.sides());
     return {side * (width + dividerWidth), 0, width, size.height()};
 }
 
@@ -152,8 +169,8 @@ double SheetFrame::left(int side, int column) const {
     return pane(side).left() + (gutterColumns + column - firstColumn) * style.advance;
 }
 
-int SheetFrame::columnsInView() const {
-    return int(pane(0).width() / style.advance - gutterColumns);
+int SheetFrame::columnsInView(int sides) const {
+    return int(paneWidth(size.width(), sides) / style.advance - gutterColumns);
 }
 
 int SheetFrame::slotAt(double y) const {

@@ -25,7 +25,10 @@ struct SheetFrame {
     [[nodiscard]] double top(int slot) const { return (slot - firstSlot) * style.height; }
     [[nodiscard]] double left(int side, int column) const;
     [[nodiscard]] int slotsInView() const { return int(size.height() / style.height); }
-    [[nodiscard]] int columnsInView() const;
+    [[nodiscard]] int columnsInView() const { return columnsInView(sheet.sides()); }
+    [[nodiscard]] int columnsInView(int sides) const;
+    /// How many columns to the right a cell is drawn.
+    [[nodiscard]] static int indentOf(const Cell &cell) { return cell.continues ? wrapIndent : 0; }
 
     /// Not clamped to the sheet.
     [[nodiscard]] int slotAt(double y) const;

@@ -14,8 +14,11 @@
 
 namespace irscope {
 
-TextPane::TextPane(Selection &selection, Appearance &appearance) : selection_(selection), appearance_(appearance) {
+TextPane::TextPane(Selection &selection, Appearance &appearance)
+    : selection_(selection), appearance_(appearance) {
     setFrameShape(QFrame::NoFrame);
+    setVerticalScrollBarPolicy(
+        Qt::ScrollBarAlwaysOn); // Or its coming and going would change where rows wrap.
     setAccessibleName(tr("Text"));
     viewport()->setCursor(Qt::IBeamCursor);
     connect(&appearance, &Appearance::changed, this, &TextPane::updateRanges);
@@ -30,12 +33,23 @@ SheetFrame TextPane::frame() const {
 }
 
 void TextPane::present(Sheet sheet, const QString &ifEmpty) {
+    // Set out anew, the same text stays at the same line.
+    const bool sameText = sheet.comparison() == sheet_.comparison() && verticalScrollBar()->value() > 0;
+    const Row top = sameText ? sheet_.rows()[sheet_.page()[verticalScrollBar()->value()].row] : Row();
     sheet_ = std::move(sheet);
     ifEmpty_ = ifEmpty;
     anchor_ = cursor_ = {};
     found_.clear();
     updateRanges();
     change_ = sheet_.changeFrom(-1, 1);
+    if (sameText) {
+        const Line *line = top.left.line ? top.left.line : top.right.line;
+        const auto there = std::ranges::find_if(sheet_.rows(), [&](const Row &row) {
+            return (row.left.line && row.left.line->key == line->key) || row.right.line == line;
+        });
+        verticalScrollBar()->setValue(sheet_.slotOf(int(there - sheet_.rows().begin())));
+        return;
+    }
     const int selected = sheet_.rowOf(selection_.value());
     verticalScrollBar()->setValue(0);
     // A selected value holds the view only while it is part of the news.
@@ -64,7 +78,8 @@ void TextPane::reveal(int row, bool evenIfInView) {
 }
 
 void TextPane::revealSelection() {
-    const int row = sheet_.rowOf(selection_.value() == ValueId::None ? selection_.block() : selection_.value());
+    const int row =
+        sheet_.rowOf(selection_.value() == ValueId::None ? selection_.block() : selection_.value());
     if (row >= 0)
         reveal(row);
 }
@@ -86,7 +101,8 @@ int TextPane::mark(const QString &text) {
 int TextPane::goToMatch(int direction) {
     if (found_.empty())
         return 0;
-    const auto at = direction > 0 && anchor_ != cursor_ ? std::ranges::upper_bound(found_, anchor_) : std::ranges::lower_bound(found_, anchor_);
+    const auto at = direction > 0 && anchor_ != cursor_ ? std::ranges::upper_bound(found_, anchor_)
+                                                        : std::ranges::lower_bound(found_, anchor_);
     const int index = int((at - found_.begin() + std::ssize(found_) - (direction < 0)) % std::ssize(found_));
     anchor_ = cursor_ = found_[index];
     cursor_.column += foundLength_;
@@ -99,7 +115,8 @@ int TextPane::goToMatch(int direction) {
 
 void TextPane::copy() const {
     if (anchor_ != cursor_)
-        QGuiApplication::clipboard()->setText(sheet_.textBetween(std::min(anchor_, cursor_), std::max(anchor_, cursor_)));
+        QGuiApplication::clipboard()->setText(
+            sheet_.textBetween(std::min(anchor_, cursor_), std::max(anchor_, cursor_)));
 }
 
 void TextPane::pickSide(int side) {
@@ -125,6 +142,7 @@ void TextPane::paintEvent(QPaintEvent *) {
 
 void TextPane::resizeEvent(QResizeEvent *) {
     updateRanges();
+    emit roomChanged();
 }
 
 void TextPane::wheelEvent(QWheelEvent *event) {
@@ -148,7 +166,11 @@ void TextPane::keyPressEvent(QKeyEvent *event) {
 Sheet::Spot TextPane::spotAt(QPointF point, int side) const {
     const SheetFrame now = frame();
     const int slot = std::clamp(now.slotAt(point.y()), 0, int(sheet_.page().size()) - 1);
-    return {sheet_.page()[slot].row, side, std::max(int(std::lround(now.columnAt(point.x(), side))), 0)};
+    const int row = sheet_.page()[slot].row;
+    return {row, side,
+            std::max(int(std::lround(now.columnAt(point.x(), side))) -
+                         SheetFrame::indentOf(sheet_.cell(row, side)),
+                     0)};
 }
 
 TextPane::Hit TextPane::hitAt(QPointF point) const {
@@ -158,7 +180,9 @@ TextPane::Hit TextPane::hitAt(QPointF point) const {
     if (slot < 0 || slot >= std::ssize(sheet_.page()) || sheet_.page()[slot].hidden > 0)
         return {};
     const Cell &cell = sheet_.cell(sheet_.page()[slot].row, side);
-    return cell.line ? Hit{&cell, referenceAt(cell, int(std::floor(now.columnAt(point.x(), side))))} : Hit();
+    return cell.line ? Hit{&cell, referenceAt(cell, int(std::floor(now.columnAt(point.x(), side))) -
+                                                        SheetFrame::indentOf(cell))}
+                     : Hit();
 }
 
 void TextPane::mousePressEvent(QMouseEvent *event) {
@@ -166,7 +190,9 @@ void TextPane::mousePressEvent(QMouseEvent *event) {
         return;
     const SheetFrame now = frame();
     if (event->position().x() > now.size.width() - SheetFrame::overviewWidth) {
-        verticalScrollBar()->setValue(int(event->position().y() / now.size.height() * double(sheet_.page().size())) - now.slotsInView() / 2);
+        verticalScrollBar()->setValue(
+            int(event->position().y() / now.size.height() * double(sheet_.page().size())) -
+            now.slotsInView() / 2);
         return;
     }
     const bool extends = event->modifiers() & Qt::ShiftModifier;
@@ -234,9 +260,11 @@ void TextPane::contextMenuEvent(QContextMenuEvent *event) {
     menu->setAttribute(Qt::WA_DeleteOnClose);
     menu->addAction(tr("Copy"), QKeySequence::Copy, this, &TextPane::copy)->setEnabled(anchor_ != cursor_);
     for (const bool after : {false, true})
-        menu->addAction(after ? tr("Copy all after") : tr("Copy all before"), this, [comparison = sheet_.comparison(), after] {
-            QGuiApplication::clipboard()->setText(QString::fromStdString(textOf(after ? comparison->after : comparison->before)));
-        });
+        menu->addAction(after ? tr("Copy all after") : tr("Copy all before"), this,
+                        [comparison = sheet_.comparison(), after] {
+                            QGuiApplication::clipboard()->setText(QString::fromStdString(
+                                textOf(after ? comparison->after : comparison->before)));
+                        });
     menu->popup(event->globalPos());
 }
 
@@ -252,12 +280,16 @@ bool TextPane::viewportEvent(QEvent *event) {
         const ValueId id{hit.reference->id};
         if (hit.reference->kind == Hole::Kind::Annotation) {
             lines << displayed(define(trace, AnnotationId{hit.reference->id}, step).text);
-        } else if (const Version *version = trace.versionNear(id, step); version && version->demangled != TextId::Empty) {
+        } else if (const Version *version = trace.versionNear(id, step);
+                   version && version->demangled != TextId::Empty) {
             lines << functionTitle(trace, id, step);
         } else {
             const Comparison &comparison = *sheet_.comparison();
             const Listing global = version && version->blocks.empty() ? list(trace, id, step) : Listing();
-            for (const Line &line : (version ? global : hit.cell->isAfter ? comparison.after : comparison.before).lines)
+            for (const Line &line : (version             ? global
+                                     : hit.cell->isAfter ? comparison.after
+                                                         : comparison.before)
+                                        .lines)
                 if (line.value == id && &line != hit.cell->line)
                     lines << displayed(flattened(line.text));
         }

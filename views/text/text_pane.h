@@ -22,11 +22,15 @@ public:
 
     /// Marks all the matches, and gives their number.
     int mark(const QString &text);
-    /// Picks the next or previous match, or with 0 the one at the pick. Gives its number from 1; 0 if there is none.
+    /// Picks the next or previous match, or with 0 the one at the pick. Gives its number from 1; 0 if there
+    /// is none.
     int goToMatch(int direction);
     void goToChange(int direction);
     void revealSelection();
     void copy() const;
+
+signals:
+    void roomChanged();
 
 protected:
     void paintEvent(QPaintEvent *) override;

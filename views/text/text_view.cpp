@@ -12,9 +12,15 @@
 namespace irscope {
 
 TextView::TextView(Selection &selection, Appearance &appearance)
-    : View(selection), pane_(new TextPane(selection, appearance)), leftTitle_(plainLabel()), rightTitle_(plainLabel()),
-      unified_(makeOption("unified", tr("Unified"), tr("One column, not before and after side by side"), false)),
-      folded_(makeOption("foldUnchanged", tr("Fold unchanged"), tr("Hide the lines far from any change; a click opens a fold"), true)) {
+    : View(selection), pane_(new TextPane(selection, appearance)), leftTitle_(plainLabel()),
+      rightTitle_(plainLabel()),
+      unified_(
+          makeOption("unified", tr("Unified"), tr("One column, not before and after side by side"), false)),
+      folded_(makeOption("foldUnchanged", tr("Fold unchanged"),
+                         tr("Hide the lines far from any change; a click opens a fold"), true)),
+      wraps_(makeOption("wrapLines", tr("Wrap"), tr("Break long lines at the edge of the pane"), true)) {
+    connect(pane_, &TextPane::roomChanged, this, &TextView::invalidate, Qt::QueuedConnection);
+    connect(&appearance, &Appearance::changed, this, &TextView::invalidate);
     setFocusProxy(pane_);
     auto *titles = new QHBoxLayout;
     titles->setContentsMargins(6, 2, 6, 3);
@@ -40,9 +46,10 @@ QWidget *TextView::makeToolbar() {
         addAction(action);
         return action;
     };
-    bar->addActions({unified_, folded_});
+    bar->addActions({unified_, folded_, wraps_});
     bar->addSeparator();
-    bar->addAction(shortcut(tr("Previous change"), Qt::SHIFT | Qt::Key_F7, [this] { pane_->goToChange(-1); }));
+    bar->addAction(
+        shortcut(tr("Previous change"), Qt::SHIFT | Qt::Key_F7, [this] { pane_->goToChange(-1); }));
     bar->addAction(shortcut(tr("Next change"), Qt::Key_F7, [this] { pane_->goToChange(1); }));
     bar->addSeparator();
 
@@ -57,7 +64,8 @@ QWidget *TextView::makeToolbar() {
     matches_->setObjectName("matches");
     bar->addAction(matches_);
     shortcut(tr("Previous match"), Qt::SHIFT | Qt::Key_F3, [this] { search(-1); });
-    find_->addAction(tr("Back to the text"), Qt::Key_Escape, pane_, qOverload<>(&QWidget::setFocus))->setShortcutContext(Qt::WidgetShortcut);
+    find_->addAction(tr("Back to the text"), Qt::Key_Escape, pane_, qOverload<>(&QWidget::setFocus))
+        ->setShortcutContext(Qt::WidgetShortcut);
     return bar;
 }
 
@@ -70,15 +78,21 @@ void TextView::search(std::optional<int> direction) {
     const int count = pane_->mark(find_->text());
     const int at = direction ? pane_->goToMatch(*direction) : 0;
     matches_->setVisible(!find_->text().isEmpty());
-    matches_->setText(count == 0 ? tr("no match") : at == 0 ? tr("%1 found").arg(count) : tr("%1 of %2").arg(at).arg(count));
+    matches_->setText(count == 0 ? tr("no match")
+                      : at == 0  ? tr("%1 found").arg(count)
+                                 : tr("%1 of %2").arg(at).arg(count));
 }
 
 void TextView::refresh() {
     const Trace &trace = selection_.trace();
+    Sheet::Format format{unified_->isChecked(), folded_->isChecked()};
+    constexpr int narrowestWrap = 24;
+    for (const int sides : {1, 2})
+        format.columns.at(sides - 1) =
+            wraps_->isChecked() ? std::max(pane_->frame().columnsInView(sides), narrowestWrap) : 0;
     // While a run streams in, the place changes far more often than what is shown.
-    const std::pair options(unified_->isChecked(), folded_->isChecked());
-    if (std::exchange(shownWith_, options) != options || pane_->sheet().comparison() != selection_.comparison()) {
-        pane_->present(Sheet(selection_.comparison(), unified_->isChecked(), folded_->isChecked()),
+    if (pane_->sheet().format() != format || pane_->sheet().comparison() != selection_.comparison()) {
+        pane_->present(Sheet(selection_.comparison(), format),
                        trace.hasInput() ? tr("The function does not exist at this step.") : QString());
         search(std::nullopt);
     }
@@ -90,8 +104,9 @@ void TextView::refresh() {
     leftTitle_->setText(!trace.hasInput()                        ? QString()
                         : split                                  ? tr("Before: %1").arg(before)
                         : selection_.base() == selection_.step() ? tr("At %1").arg(after)
-                        : selection_.comparison()->differs       ? tr("From %1 to %2").arg(before, after)
-                                                                 : tr("No change from %1 to %2").arg(before, after));
+                        : selection_.comparison()->differs
+                            ? tr("From %1 to %2").arg(before, after)
+                            : tr("No change from %1 to %2").arg(before, after));
 }
 
 void TextView::showEvent(QShowEvent *event) {

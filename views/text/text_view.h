@@ -35,7 +35,7 @@ private:
     QAction *matches_ = nullptr;
     QAction *unified_;
     QAction *folded_;
-    std::pair<bool, bool> shownWith_; ///< The two options, as they were for the sheet on show.
+    QAction *wraps_;
 };
 
 } // namespace irscope

@@ -7,7 +7,8 @@
 
 namespace irscope {
 
-Banner::Banner(const Appearance &appearance) : appearance_(appearance), text_(new QPlainTextEdit), remedy_(new QPushButton) {
+Banner::Banner(const Appearance &appearance)
+    : appearance_(appearance), text_(new QPlainTextEdit), remedy_(new QPushButton) {
     setAutoFillBackground(true);
     text_->setReadOnly(true);
     text_->setFrameShape(QFrame::NoFrame);
@@ -25,12 +26,15 @@ Banner::Banner(const Appearance &appearance) : appearance_(appearance), text_(ne
     }
     connect(close, &QPushButton::clicked, this, &QWidget::hide);
     connect(remedy_, &QPushButton::clicked, this, [this] {
- const std::function<void()> act = act_; // It may bring up another message.
- act(); });
-    connect(&appearance, &Appearance::changed, this, &Banner::restyle);
-    connect(text_->document()->documentLayout(), &QAbstractTextDocumentLayout::documentSizeChanged, this, [this](QSizeF lines) {
-        text_->setFixedHeight(std::clamp(int(lines.height()), 1, 8) * (text_->fontMetrics().lineSpacing() + 1) + 10);
+        const std::function<void()> act = act_; // It may bring up another message.
+        act();
     });
+    connect(&appearance, &Appearance::changed, this, &Banner::restyle);
+    connect(text_->document()->documentLayout(), &QAbstractTextDocumentLayout::documentSizeChanged, this,
+            [this](QSizeF lines) {
+                text_->setFixedHeight(
+                    std::clamp(int(lines.height()), 1, 8) * (text_->fontMetrics().lineSpacing() + 1) + 10);
+            });
     hide();
 }
 

@@ -14,15 +14,21 @@ Exporter::Exporter(const Document &document, const Selection &selection, QWidget
 void Exporter::askForFile() {
     // A step's number means something only in the run that it is from.
     if (!selection_.isWholeRun() && !selection_.isCurrent()) {
-        emit failed(tr("the step on show is from before the last change. Export when the new run has reached it."));
+        emit failed(
+            tr("the step on show is from before the last change. Export when the new run has reached it."));
         return;
     }
     const StepIndex step = selection_.isWholeRun() ? lastStep : selection_.step();
     QStringList filters = {"SPIR-V (*.spv)", "SPIR-V assembly (*.spvasm)"};
     if (document_.input().language() == Language::Llvm)
-        filters = QStringList{"LLVM IR (*.ll)", "LLVM bitcode (*.bc)", "Assembly (*.s)", "Object file (*.o)"} + filters;
+        filters =
+            QStringList{"LLVM IR (*.ll)", "LLVM bitcode (*.bc)", "Assembly (*.s)", "Object file (*.o)"} +
+            filters;
     const QString stem = QFileInfo(QString::fromStdString(document_.input().name)).completeBaseName();
-    askWhereToSave(window_, step == lastStep ? tr("Export the result") : tr("Export the module after %1").arg(stepTitle(selection_.trace(), step)),
+    askWhereToSave(window_,
+                   step == lastStep
+                       ? tr("Export the result")
+                       : tr("Export the module after %1").arg(stepTitle(selection_.trace(), step)),
                    step == lastStep ? stem + "-out" : stem + "-step" + QString::number(number(step)), filters,
                    [this, step](const QString &path) { exportTo(path, step); });
 }
@@ -37,7 +43,8 @@ void Exporter::exportTo(const QString &path, StepIndex step) {
     run->setParent(this);
     connect(run, &Run::finished, this, [this, run, path] {
         run->deleteLater();
-        if (const std::optional<Failure> failure = run->failure() ? run->failure() : writeFile(path, run->exported())) {
+        if (const std::optional<Failure> failure =
+                run->failure() ? run->failure() : writeFile(path, run->exported())) {
             emit failed(tr("%1 was not written: %2").arg(path, QString::fromStdString(failure->message)));
             return;
         }

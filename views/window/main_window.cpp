@@ -80,7 +80,8 @@ void MainWindow::makeCentre() {
     };
     pages_ = new QStackedWidget;
     pages_->addWidget(new Welcome(opener_));
-    pages_->addWidget(column({new PlaceBar(selection, appearance), tabs_, new Timeline(selection, steps_, appearance)}));
+    pages_->addWidget(
+        column({new PlaceBar(selection, appearance), tabs_, new Timeline(selection, steps_, appearance)}));
     banner_ = new Banner(appearance);
     setCentralWidget(column({banner_, pages_}));
     centralWidget()->addActions(stepActions_.moves);
@@ -93,7 +94,8 @@ void MainWindow::addView(View *view, const char *name, const QString &title) {
 }
 
 void MainWindow::makePanes() {
-    const auto dock = [this](const char *name, const QString &title, Qt::DockWidgetArea area, QWidget *content) {
+    const auto dock = [this](const char *name, const QString &title, Qt::DockWidgetArea area,
+                             QWidget *content) {
         QDockWidget *pane = docks_.emplace_back(new QDockWidget(title, this));
         pane->setObjectName(name);
         pane->setFeatures(QDockWidget::DockWidgetClosable | QDockWidget::DockWidgetMovable);
@@ -105,8 +107,11 @@ void MainWindow::makePanes() {
     pipeline_ = new PipelinePane(document, selection);
     dock("pipelinePane", tr("Pipeline"), Qt::LeftDockWidgetArea, pipeline_);
     dock("functionsPane", tr("Functions"), Qt::LeftDockWidgetArea, new FunctionList(selection, appearance));
-    dock("stepsPane", tr("Steps"), Qt::LeftDockWidgetArea, new StepList(selection, steps_, onStep))->addActions(stepActions_.moves);
-    dock("detailsPane", tr("This step"), Qt::RightDockWidgetArea, new StepDetails(document, selection, onStep))->addActions(stepActions_.moves);
+    dock("stepsPane", tr("Steps"), Qt::RightDockWidgetArea, new StepList(selection, steps_, onStep))
+        ->addActions(stepActions_.moves);
+    dock("detailsPane", tr("This step"), Qt::RightDockWidgetArea,
+         new StepDetails(document, selection, onStep))
+        ->addActions(stepActions_.moves);
 }
 
 void MainWindow::makeMenus() {
@@ -114,16 +119,19 @@ void MainWindow::makeMenus() {
     opener_.addTo(*file);
     file->addSeparator();
     documentActions_ << file->addAction(tr("Re&load"), QKeySequence::Refresh, &document, &Document::reload);
-    QAction *exportModule = documentActions_.emplace_back(file->addAction(tr("E&xport…"), Qt::CTRL | Qt::Key_E, &exporter_, &Exporter::askForFile));
+    QAction *exportModule = documentActions_.emplace_back(
+        file->addAction(tr("E&xport…"), Qt::CTRL | Qt::Key_E, &exporter_, &Exporter::askForFile));
     file->addSeparator();
     file->addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
 
     QMenu *edit = menuBar()->addMenu(tr("&Edit"));
-    edit->addActions({document.undoStack().createUndoAction(edit), document.undoStack().createRedoAction(edit)});
+    edit->addActions(
+        {document.undoStack().createUndoAction(edit), document.undoStack().createRedoAction(edit)});
     edit->actions()[0]->setShortcuts(QKeySequence::Undo);
     edit->actions()[1]->setShortcuts({Qt::CTRL | Qt::SHIFT | Qt::Key_Z, Qt::CTRL | Qt::Key_Y});
     edit->addSeparator();
-    documentActions_ << edit->addAction(tr("&Find"), QKeySequence::Find, this, [this] { currentView().startFind(); });
+    documentActions_ << edit->addAction(tr("&Find"), QKeySequence::Find, this,
+                                        [this] { currentView().startFind(); });
     documentActions_ << edit->addAction(tr("Find f&unction"), Qt::CTRL | Qt::Key_P, this, [this] {
         docks_[1]->show();
         docks_[1]->widget()->setFocus();
@@ -151,20 +159,25 @@ void MainWindow::makeMenus() {
     bar->addWidget(status);
     connect(&exporter_, &Exporter::started, status, &RunStatus::follow);
     statusBar()->hide();
-    connect(statusBar(), &QStatusBar::messageChanged, this, [this](const QString &text) { statusBar()->setVisible(!text.isEmpty()); });
+    connect(statusBar(), &QStatusBar::messageChanged, this,
+            [this](const QString &text) { statusBar()->setVisible(!text.isEmpty()); });
 }
 
 void MainWindow::makeViewMenu() {
     QMenu *view = menuBar()->addMenu(tr("&View"));
     for (int i = 0; i < tabs_->count(); ++i)
-        view->addAction(tabs_->tabText(i), QKeySequence(QStringLiteral("Ctrl+%1").arg(i + 1)), this, [this, i] { tabs_->setCurrentIndex(i); });
-    QAction *swap = view->addAction(tr("Swap text and graph"), Qt::Key_Space, this, [this] { tabs_->setCurrentIndex(tabs_->currentIndex() == 0); });
+        view->addAction(tabs_->tabText(i), QKeySequence(QStringLiteral("Ctrl+%1").arg(i + 1)), this,
+                        [this, i] { tabs_->setCurrentIndex(i); });
+    QAction *swap = view->addAction(tr("Swap text and graph"), Qt::Key_Space, this,
+                                    [this] { tabs_->setCurrentIndex(tabs_->currentIndex() == 0); });
     swap->setShortcutContext(Qt::WidgetWithChildrenShortcut); // In the pipeline tree, Space ticks.
     for (QWidget *widget : std::initializer_list<QWidget *>{tabs_, docks_[1], docks_[2], docks_[3]})
         widget->addAction(swap);
     view->addSeparator();
-    view->addAction(tr("Larger text"), QKeySequence::ZoomIn, this, [this] { appearance.setCodePixels(appearance.codePixels() + 1); });
-    view->addAction(tr("Smaller text"), QKeySequence::ZoomOut, this, [this] { appearance.setCodePixels(appearance.codePixels() - 1); });
+    view->addAction(tr("Larger text"), QKeySequence::ZoomIn, this,
+                    [this] { appearance.setCodePixels(appearance.codePixels() + 1); });
+    view->addAction(tr("Smaller text"), QKeySequence::ZoomOut, this,
+                    [this] { appearance.setCodePixels(appearance.codePixels() - 1); });
     QAction *dark = view->addAction(tr("&Dark theme"));
     dark->setCheckable(true);
     connect(dark, &QAction::triggered, &appearance, &Appearance::setDark);
@@ -176,7 +189,9 @@ void MainWindow::makeViewMenu() {
 
 void MainWindow::showDocument() {
     const bool isOpen = document.isOpen();
-    setWindowTitle(isOpen ? tr("%1 – irscope").arg(QFileInfo(QString::fromStdString(document.input().name)).fileName()) : "irscope");
+    setWindowTitle(
+        isOpen ? tr("%1 – irscope").arg(QFileInfo(QString::fromStdString(document.input().name)).fileName())
+               : "irscope");
     wantedStep_.reset();
     wantedFunction_.reset();
     pages_->setCurrentIndex(isOpen);
@@ -184,15 +199,18 @@ void MainWindow::showDocument() {
         action->setEnabled(isOpen);
     if (!isOpen) {
         awaitingInput_ = docks_;
-        awaitingInput_.removeIf([](const QDockWidget *pane) { return pane->isHidden() && pane->testAttribute(Qt::WA_WState_ExplicitShowHide); });
+        awaitingInput_.removeIf([](const QDockWidget *pane) {
+            return pane->isHidden() && pane->testAttribute(Qt::WA_WState_ExplicitShowHide);
+        });
     }
     for (QDockWidget *pane : std::as_const(awaitingInput_))
         pane->setVisible(isOpen);
     if (!isOpen)
         return;
-    if (!std::exchange(awaitingInput_, {}).isEmpty() && !(remembersLayout_ && QSettings().contains("window/panes"))) {
-        resizeDocks({docks_[0], docks_[3]}, {310, 230}, Qt::Horizontal);
-        resizeDocks(docks_.mid(0, 3), {360, 200, 300}, Qt::Vertical);
+    if (!std::exchange(awaitingInput_, {}).isEmpty() &&
+        !(remembersLayout_ && QSettings().contains("window/panes"))) {
+        resizeDocks({docks_[0], docks_[3]}, {270, 280}, Qt::Horizontal);
+        resizeDocks(docks_, {560, 300, 560, 300}, Qt::Vertical);
     }
     currentView().setFocus();
 }
@@ -206,7 +224,8 @@ void MainWindow::open(const RunOptions &options) {
 void MainWindow::goToWantedPlace() {
     const bool ended = !document.isBusy();
     const bool skipsPending = document.isBusy() && !document.run()->isRunning();
-    if (!selection.isCurrent() || skipsPending || (!ended && wantedStep_ && *wantedStep_ > number(selection.reached())))
+    if (!selection.isCurrent() || skipsPending ||
+        (!ended && wantedStep_ && *wantedStep_ > number(selection.reached())))
         return;
     const StepIndex step = wantedStep_ ? StepIndex{*wantedStep_} : selection.reached();
     if (step > selection.reached() && !document.failure())

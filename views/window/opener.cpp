@@ -23,7 +23,8 @@ const std::vector<Opener::Example> &Opener::examples() {
     static const std::vector<Example> all = {
         {tr("C through -O2"), "tour.c", "default<O2>"},
         {tr("Block layout for a GPU"), "spin-lock.ll", "function(block-layout)"},
-        {tr("Direct resource access"), "shared-buffer.cl", "function(sroa),map-resources,direct-resource-access,deadargelim"},
+        {tr("Direct resource access"), "shared-buffer.cl",
+         "function(sroa),map-resources,direct-resource-access,deadargelim"},
     };
     return all;
 }
@@ -74,7 +75,9 @@ void Opener::askForFile() {
     auto *dialog = new QFileDialog(&window_, tr("Open"), QFileInfo(recentFiles().value(0, ".")).path());
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setFileMode(QFileDialog::ExistingFile);
-    dialog->setNameFilters({tr("Modules and sources (*.ll *.bc *.c *.cc *.cpp *.cxx *.cl *.spv *.spvasm *.comp *.frag *.vert *.glsl)"), tr("All files (*)")});
+    dialog->setNameFilters({tr("Modules and sources (*.ll *.bc *.c *.cc *.cpp *.cxx *.cl *.spv *.spvasm "
+                               "*.comp *.frag *.vert *.glsl)"),
+                            tr("All files (*)")});
     connect(dialog, &QFileDialog::fileSelected, this, &Opener::openPath);
     dialog->open();
 }
@@ -110,7 +113,8 @@ void Opener::addTo(QMenu &menu) {
         samples->addAction(example.title, this, [this, &example] { openExample(example); });
     menu.addAction(tr("&Paste IR"), QKeySequence::Paste, this, [this] { paste(); });
     QMenu *sources = menu.addMenu(tr("Paste &source"));
-    for (const auto &[name, format] : {std::pair("C", Input::Format::C), {"C++", Input::Format::Cxx}, {"OpenCL C", Input::Format::OpenCl}})
+    for (const auto &[name, format] :
+         {std::pair("C", Input::Format::C), {"C++", Input::Format::Cxx}, {"OpenCL C", Input::Format::OpenCl}})
         sources->addAction(name, this, [this, format] { paste(format); });
 }
 

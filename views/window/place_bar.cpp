@@ -6,7 +6,8 @@
 
 namespace irscope {
 
-PlaceBar::PlaceBar(Selection &selection, const Appearance &appearance) : selection_(selection), appearance_(appearance) {
+PlaceBar::PlaceBar(Selection &selection, const Appearance &appearance)
+    : selection_(selection), appearance_(appearance) {
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
     connect(&selection, &Selection::placeChanged, this, [this] {
         setAccessibleName(title());
@@ -19,10 +20,13 @@ QString PlaceBar::title() const {
     const StepIndex step = selection_.step();
     if (!trace.hasInput())
         return {};
-    const QString what = selection_.pinnedBase()     ? tr("From %1 to %2").arg(stepTitle(trace, selection_.base()), stepTitle(trace, step))
-                         : selection_.isWholeRun()   ? tr("Whole run")
-                         : step == StepIndex::Input ? tr("Input")
-                                                     : tr("Step %1: %2").arg(number(step)).arg(displayed(trace[trace[step].start.pass]));
+    const QString what =
+        selection_.pinnedBase()
+            ? tr("From %1 to %2").arg(stepTitle(trace, selection_.base()), stepTitle(trace, step))
+        : selection_.isWholeRun() ? tr("Whole run")
+        : step == StepIndex::Input
+            ? tr("Input")
+            : tr("Step %1: %2").arg(number(step)).arg(displayed(trace[trace[step].start.pass]));
     return what + "  ·  " + functionTitle(trace, selection_.function(), step);
 }
 
@@ -30,8 +34,10 @@ void PlaceBar::paintEvent(QPaintEvent *) {
     QPainter painter(this);
     QRect room = rect().adjusted(8, 0, -8, 0);
     const Comparison::Counts counts = selection_.comparison()->counts;
-    for (const auto &[mark, count, word] : {std::tuple(Mark::MovedTo, counts.moved, "moved"), {Mark::Changed, counts.changed, "changed"},
-                                            {Mark::Removed, counts.removed, "removed"}, {Mark::Added, counts.added, "added"}}) {
+    for (const auto &[mark, count, word] : {std::tuple(Mark::MovedTo, counts.moved, "moved"),
+                                            {Mark::Changed, counts.changed, "changed"},
+                                            {Mark::Removed, counts.removed, "removed"},
+                                            {Mark::Added, counts.added, "added"}}) {
         if (count == 0)
             continue;
         const QString text = QStringLiteral("%1 %L2 %3").arg(signOf(mark)).arg(count).arg(word);
@@ -43,7 +49,8 @@ void PlaceBar::paintEvent(QPaintEvent *) {
     bold.setBold(true);
     painter.setFont(bold);
     painter.setPen(appearance_.theme().ink);
-    painter.drawText(room, Qt::AlignVCenter | Qt::TextSingleLine, painter.fontMetrics().elidedText(title(), Qt::ElideRight, room.width()));
+    painter.drawText(room, Qt::AlignVCenter | Qt::TextSingleLine,
+                     painter.fontMetrics().elidedText(title(), Qt::ElideRight, room.width()));
 }
 
 } // namespace irscope

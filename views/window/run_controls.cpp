@@ -19,15 +19,16 @@ RunControls::RunControls(Document &document, QToolBar &toolbar, QMenu &menu)
     presets_->setAccessibleName(tr("Preset"));
     presets_->setFocusPolicy(Qt::TabFocus);
     presets_->setMinimumContentsLength(17);
-    connect(presets_, &QComboBox::activated, this, [this] { document_.setPipelineText(presets_->currentData().toString().toStdString()); });
+    connect(presets_, &QComboBox::activated, this,
+            [this] { document_.setPipelineText(presets_->currentData().toString().toStdString()); });
     targets_->setObjectName("targets");
     targets_->setAccessibleName(tr("Target"));
     targets_->setToolTip(tr("Choose one, or type any triple. Empty keeps the input's own."));
     targets_->setEditable(true);
     targets_->setCompleter(nullptr);
     targets_->lineEdit()->setPlaceholderText(tr("the input's own"));
-    targets_->addItems({"", "native", "opencl", "aarch64-linux-gnu", "arm64-apple-macos", "riscv64-linux-gnu", "wasm32-unknown-unknown",
-                        "x86_64-linux-gnu", "x86_64-pc-windows-msvc"});
+    targets_->addItems({"", "native", "opencl", "aarch64-linux-gnu", "arm64-apple-macos", "riscv64-linux-gnu",
+                        "wasm32-unknown-unknown", "x86_64-linux-gnu", "x86_64-pc-windows-msvc"});
     const auto setTarget = [this] { document_.setTarget(targets_->currentText().trimmed().toStdString()); };
     connect(targets_, &QComboBox::activated, this, setTarget);
     connect(targets_->lineEdit(), &QLineEdit::returnPressed, this, setTarget);
@@ -36,7 +37,8 @@ RunControls::RunControls(Document &document, QToolBar &toolbar, QMenu &menu)
     toolbar.addWidget(new QLabel(tr("  Target ")));
     toolbar.addWidget(targets_);
 
-    flags_ = menu.addAction(tr("Compiler &flags…"), this, [this, &toolbar] { askForFlags(toolbar.window()); });
+    flags_ =
+        menu.addAction(tr("Compiler &flags…"), this, [this, &toolbar] { askForFlags(toolbar.window()); });
     flags_->setObjectName("compilerFlags");
     addSwitch(menu, tr("Strip &optnone"), &Settings::stripOptnone);
     addSwitch(menu, tr("&Verify after each step"), &Settings::verifyEach);
@@ -48,8 +50,9 @@ void RunControls::addSwitch(QMenu &menu, const QString &text, bool Settings::*fi
     QAction *action = menu.addAction(text);
     action->setCheckable(true);
     action->setEnabled(false);
-    connect(action, &QAction::triggered, this,
-            [this, action, field](bool on) { document_.edit(action->iconText(), [&](Settings &settings) { settings.*field = on; }); });
+    connect(action, &QAction::triggered, this, [this, action, field](bool on) {
+        document_.edit(action->iconText(), [&](Settings &settings) { settings.*field = on; });
+    });
     connect(&document_, &Document::settingsChanged, action, [this, action, field] {
         action->setEnabled(true);
         action->setChecked(document_.settings().*field);

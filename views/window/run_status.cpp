@@ -23,8 +23,8 @@ bool skipsOptnone(const Trace &trace) {
 } // namespace
 
 RunStatus::RunStatus(Document &document, Selection &selection, Banner &banner)
-    : document_(document), selection_(selection), banner_(banner), text_(plainLabel()), bar_(new QProgressBar),
-      cancel_(new QAction(tr("Cancel"), this)) {
+    : document_(document), selection_(selection), banner_(banner), text_(plainLabel()),
+      bar_(new QProgressBar), cancel_(new QAction(tr("Cancel"), this)) {
     text_->setObjectName("activity");
     text_->setForegroundRole(QPalette::PlaceholderText);
     text_->setIndent(10);
@@ -72,10 +72,13 @@ void RunStatus::showProgress() {
         // The last run's length is the best guess at this one's.
         bar_->setRange(0, expectedSteps_);
         bar_->setValue(std::min(int(number(run->trace()->latest())), expectedSteps_));
-        text_->setText((run == export_ ? tr("Exporting, %1") : QStringLiteral("%1")).arg(displayed(run->activity())));
+        text_->setText(
+            (run == export_ ? tr("Exporting, %1") : QStringLiteral("%1")).arg(displayed(run->activity())));
     } else {
         const Run *last = document_.run();
-        text_->setText(!last ? QString() : (last->failure() ? tr("Stopped after %L1 steps") : tr("%L1 steps")).arg(number(last->reached())));
+        text_->setText(!last ? QString()
+                             : (last->failure() ? tr("Stopped after %L1 steps") : tr("%L1 steps"))
+                                   .arg(number(last->reached())));
     }
 }
 
@@ -91,7 +94,9 @@ void RunStatus::showEnd() {
             remedy = {tr("Go to the step"), [this, last] { selection_.reveal(last); }};
         const bool showsOld = !selection_.isCurrent() && selection_.trace().hasInput();
         banner_.say(run.wasCancelled() ? Banner::Kind::Warning : Banner::Kind::Error,
-                    QString::fromStdString(failure->message) + (showsOld ? tr("\nThe last good run stays on show.") : QString()), remedy);
+                    QString::fromStdString(failure->message) +
+                        (showsOld ? tr("\nThe last good run stays on show.") : QString()),
+                    remedy);
         return;
     }
     expectedSteps_ = int(number(last));
@@ -101,7 +106,10 @@ void RunStatus::showEnd() {
     Banner::Remedy remedy;
     if (skipsOptnone(*run.trace())) {
         warnings << tr("passes skip the functions that are marked optnone, as clang marks all at -O0.");
-        remedy = {tr("Strip optnone"), [this] { document_.edit(tr("Strip optnone"), [](Settings &settings) { settings.stripOptnone = true; }); }};
+        remedy = {tr("Strip optnone"), [this] {
+                      document_.edit(tr("Strip optnone"),
+                                     [](Settings &settings) { settings.stripOptnone = true; });
+                  }};
     }
     if (!warnings.isEmpty())
         banner_.say(Banner::Kind::Warning, warnings.join('\n'), remedy);

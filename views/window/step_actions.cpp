@@ -24,7 +24,9 @@ QIcon arrow(bool forward, bool toEnd, const QColor &colour) {
 
 } // namespace
 
-StepActions::StepActions(Document &document, Selection &selection, StepModel &model, const Appearance &appearance) : selection_(selection) {
+StepActions::StepActions(Document &document, Selection &selection, StepModel &model,
+                         const Appearance &appearance)
+    : selection_(selection) {
     const auto move = [&](const QString &text, const QKeySequence &keys, auto act) {
         QAction *action = moves.emplace_back(new QAction(text, this));
         action->setShortcut(keys);
@@ -52,7 +54,9 @@ StepActions::StepActions(Document &document, Selection &selection, StepModel &mo
     pin->setObjectName("pinBase");
     pin->setShortcut(Qt::CTRL | Qt::Key_B);
     pin->setToolTip(tr("Compare every step that you go to with the state after this one (Ctrl+B)"));
-    connect(pin, &QAction::triggered, this, [this] { selection_.pinBase(selection_.pinnedBase() ? std::nullopt : std::optional(selection_.step())); });
+    connect(pin, &QAction::triggered, this, [this] {
+        selection_.pinBase(selection_.pinnedBase() ? std::nullopt : std::optional(selection_.step()));
+    });
     connect(&selection, &Selection::placeChanged, this, &StepActions::update);
     update();
 }
@@ -61,7 +65,9 @@ void StepActions::update() {
     const Trace &trace = selection_.trace();
     const bool onStep = !selection_.isWholeRun() && selection_.step() != StepIndex::Input;
     skip->setEnabled(onStep);
-    skip->setText(onStep && trace[selection_.step()].start.gate == Gate::SkippedByUser ? tr("Run this step") : tr("Skip this step"));
+    skip->setText(onStep && trace[selection_.step()].start.gate == Gate::SkippedByUser
+                      ? tr("Run this step")
+                      : tr("Skip this step"));
     pin->setEnabled(trace.hasInput());
     pin->setText(selection_.pinnedBase() ? tr("Stop comparing") : tr("Compare from here"));
     for (QAction *action : std::as_const(moves))
