@@ -27,7 +27,7 @@ Result<std::string> chosenModule(Invocation &invocation, ExportFormat format) {
 }
 
 int showModule(Invocation &invocation) {
-    const Result<std::string> text = chosenModule(invocation, ExportFormat::Text);
+    const Result<std::string> text = chosenModule(invocation, ExportFormat::AsShown);
     if (!text)
         return invocation.fail(text.failure());
     if (!invocation.options.json)

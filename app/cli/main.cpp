@@ -96,7 +96,7 @@ std::optional<Failure> chooseGraphFormat(Options &options) {
 } // namespace
 
 int main(int argc, char **argv) {
-    CLI::App app("irscope shows what compiler passes do to LLVM IR.", "irscope-cli");
+    CLI::App app("irscope shows what compiler passes do to LLVM IR and SPIR-V.", "irscope-cli");
     app.set_version_flag("--version", "irscope " IRSCOPE_VERSION);
     app.require_subcommand(1);
     app.footer("`irscope-cli COMMAND --help` gives a command's options.\n\n"

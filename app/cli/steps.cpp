@@ -22,7 +22,10 @@ std::vector<std::string> changedNames(const Trace &trace, StepIndex index, bool 
     for (const ValueId id : trace[index].changed)
         if (trace.isFunctionAround(id, index) == functions) {
             const bool isPreamble = trace.versionNear(id, index)->kind == Version::Kind::Preamble;
-            names.push_back(isPreamble ? "[module]" : trace.nameAt(id, index));
+            if (!isPreamble)
+                names.push_back(trace.nameAt(id, index));
+            else if (std::ranges::find(names, "[module]") == names.end())
+                names.emplace_back("[module]");
         }
     return names;
 }

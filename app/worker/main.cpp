@@ -3,8 +3,11 @@
 #include "engine/graphviz/layout.h"
 #include "engine/llvm/run.h"
 #include "engine/process.h"
+#include "engine/spirv/catalogue.h"
+#include "engine/spirv/run.h"
 #include "model/overloaded.h"
 
+#include <algorithm>
 #include <cstdio>
 #include <unistd.h>
 
@@ -20,12 +23,18 @@ int main(int argc, char **) {
         std::visit(Overloaded{
                        [&](RunRequest &run) {
                            limitMemory(run.memoryLimit);
+                           if (run.input.language() == Language::Spirv)
+                               spirv::run(std::move(run), channel);
                            runLlvm(std::move(run), channel);
                        },
                        [&](const LayoutRequest &layout) {
                            channel.send(channel.require(layOutWithDot(layout.graph)));
                        },
-                       [&](const CatalogueRequest &) { channel.send(record::Catalogue{llvmCatalogue()}); },
+                       [&](const CatalogueRequest &) {
+                           record::Catalogue catalogue{llvmCatalogue()};
+                           std::ranges::move(spirv::catalogue(), std::back_inserter(catalogue.passes));
+                           channel.send(catalogue);
+                       },
                    },
                    *request);
         channel.flush();

@@ -34,13 +34,27 @@ Kind kindOfWord(std::string_view word) {
     return isNumber || isConstant ? Kind::Number : Kind::Keyword;
 }
 
+/// Just past the quote that closes the one at `open`.
+std::size_t endOfString(std::string_view text, std::size_t open) {
+    std::size_t at = open + 1;
+    while (at < text.size() && text[at] != '"')
+        at += text[at] == '\\' ? 2 : 1;
+    return std::min(at + 1, text.size());
+}
+
+/// In SPIR-V a type is a global like any other. It is known by its place, in "%result = OpName %type".
+bool isResultType(const Line &line, const std::vector<Token> &earlier) {
+    return earlier.size() == 3 && earlier[0].reference == 0 &&
+           line.text.compare(earlier[2].begin, 2, "Op") == 0;
+}
+
 /// The token at the start of `text`, in which there is no reference.
 Token scan(std::string_view text) {
     const bool hasSigil =
         text[0] == '%' || text[0] == '!' || text[0] == '#' || text[0] == '$' || text[0] == '@';
     std::size_t end = hasSigil;
     if (end < text.size() && text[end] == '"')
-        end = std::min(text.find('"', end + 1), text.size() - 1) + 1;
+        end = endOfString(text, end);
     else
         end = std::find_if_not(text.begin() + end, text.end(), isWordCharacter) - text.begin();
     if (end == 0)
@@ -82,6 +96,7 @@ std::vector<Token> tokenise(const Line &line) {
             const bool isGlobal = reference->kind == Hole::Kind::Global || line.text[at] == '@';
             token = {0, reference->length,
                      reference->kind == Hole::Kind::Annotation ? Kind::Metadata
+                     : isResultType(line, tokens)              ? Kind::Type
                      : isGlobal                                ? Kind::Global
                                                                : Kind::Local,
                      static_cast<int>(next++)};

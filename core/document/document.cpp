@@ -50,7 +50,7 @@ void Document::open(Input input, Settings settings, Wishes wishes) {
 }
 
 std::vector<std::string> Document::compileKey() const {
-    std::vector<std::string> key = {settings_.target, settings_.cpu,
+    std::vector<std::string> key = {settings_.target, settings_.cpu, settings_.vulkanVersion,
                                     optimisationLevel(settings_.pipeline.source)};
     key.insert(key.end(), settings_.compilerFlags.begin(), settings_.compilerFlags.end());
     return key;
@@ -131,7 +131,7 @@ void Document::edit(const QString &description, const std::function<void(Setting
 void Document::setPipelineText(const std::string &text) {
     edit(tr("Change the pipeline"), [&](Settings &settings) {
         if (text != settings.pipeline.source || !isUnedited(settings.pipeline))
-            settings.pipeline = {.source = text};
+            settings.pipeline = {.source = text, .language = input_.language()};
         settings.skips.clear();
     });
 }
@@ -141,7 +141,7 @@ void Document::setTarget(const std::string &target) {
         // Targets add passes of their own to a preset.
         if (std::exchange(settings.target, target) != target && isUnedited(settings.pipeline) &&
             settings.skips.empty())
-            settings.pipeline = {.source = settings.pipeline.source};
+            settings.pipeline = {.source = settings.pipeline.source, .language = input_.language()};
     });
 }
 

@@ -1,5 +1,7 @@
 #include "document/files.h"
 
+#include "pipeline/glslang.h"
+
 #include <QFile>
 #include <QFileInfo>
 #include <QHash>
@@ -10,10 +12,11 @@ namespace {
 
 Input::Format formatOf(const QString &path) {
     using enum Input::Format;
-    static const QHash<QString, Input::Format> formats = {{"c", C},    {"i", C},      {"cpp", Cxx},
-                                                          {"cc", Cxx}, {"cxx", Cxx},  {"c++", Cxx},
-                                                          {"ii", Cxx}, {"cl", OpenCl}};
-    return formats.value(QFileInfo(path).suffix().toLower(), Ir);
+    static const QHash<QString, Input::Format> formats = {
+        {"c", C},    {"i", C},       {"cpp", Cxx},   {"cc", Cxx},       {"cxx", Cxx},  {"c++", Cxx},
+        {"ii", Cxx}, {"cl", OpenCl}, {"spv", Spirv}, {"spvasm", Spirv}, {"glsl", Glsl}};
+    return formats.value(QFileInfo(path).suffix().toLower(),
+                         shaderStageOf(path.toStdString()).empty() ? Ir : Glsl);
 }
 
 } // namespace

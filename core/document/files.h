@@ -11,7 +11,8 @@ namespace irscope {
 
 constexpr qint64 largestInput = qint64{1} << 30;
 
-/// The format comes from the extension, in any case; anything unknown is taken for IR. "-" is standard input.
+/// The format comes from the extension, in any case; anything unknown is taken for a module, whose content
+/// tells its language. "-" is standard input.
 [[nodiscard]] Result<Input> readInput(const QString &path);
 
 [[nodiscard]] Result<ExportFormat> exportFormatOf(const QString &path);

@@ -1,13 +1,57 @@
 #include "document/opt_command.h"
 
 #include "document/shell.h"
+#include "model/input.h"
 #include "pipeline/clang.h"
 #include "pipeline/edit.h"
+#include "pipeline/glslang.h"
+#include "pipeline/spirv_flags.h"
 #include "pipeline/text.h"
 
 namespace irscope {
+namespace {
+
+/// The command that turns the input into a binary; none if it is one.
+std::vector<std::string> binaryMaker(const Input &input, const Settings &settings,
+                                     const std::string &output) {
+    std::vector<std::string> command;
+    if (input.isSource()) {
+        command = glslangArguments(input, settings);
+        command.insert(command.begin(), "glslangValidator");
+    } else if (!isSpirvBinary(input.bytes)) {
+        command = {"spirv-as", input.path.empty() ? "-" : input.path};
+        if (const std::string version = declaredSpirvVersion(input.bytes); !version.empty())
+            command.insert(command.end(), {"--target-env", "spv" + version});
+    }
+    if (!command.empty())
+        command.insert(command.end(), {"-o", output});
+    return command;
+}
+
+OptCommand spirvOptCommand(const Input &input, const Settings &settings) {
+    // Each pass has one step, so skipping that is leaving the pass out.
+    Pipeline pipeline = settings.pipeline;
+    for (const StepKey &skip : settings.skips)
+        setEnabled(pipeline, skip.node, false);
+    const Result<std::vector<Flag>> typed = parseFlags(pipeline.source);
+    std::vector<std::string> opt = {"spirv-opt"};
+    for (const Flag &flag : typed &&isUnedited(pipeline) ? *typed : flagsOf(pipeline))
+        opt.push_back(argumentFor(flag));
+
+    const std::string binary = "input.spv";
+    const std::vector<std::string> maker = binaryMaker(input, settings, binary);
+    opt.insert(opt.end(), {!maker.empty()       ? binary
+                           : input.path.empty() ? "-"
+                                                : input.path,
+                           "-o", "output.spv"});
+    return {(maker.empty() ? "" : shellJoin(maker) + " && ") + shellJoin(opt)};
+}
+
+} // namespace
 
 OptCommand optCommand(const Input &input, const Settings &settings) {
+    if (input.language() == Language::Spirv)
+        return spirvOptCommand(input, settings);
     OptCommand command;
     const Pipeline &pipeline = settings.pipeline;
     const std::string passes = currentText(pipeline);

@@ -1,4 +1,4 @@
-/// The document as a shell command that runs `opt`.
+/// The document as a shell command that runs `opt`, or `spirv-opt` for SPIR-V.
 #pragma once
 
 #include "model/protocol.h"

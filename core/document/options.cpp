@@ -19,12 +19,15 @@ void addRunOptions(CLI::App &app, RunOptions &options) {
     };
     app.add_option_function<std::string>(
            "--passes", [&](const std::string &text) { options.passes = text; },
-           "The pipeline, as `opt -passes` takes it (default: default<O2>; empty: none)")
+           "The pipeline, as `opt -passes` takes it (default: default<O2>; empty: none); for SPIR-V and "
+           "GLSL, spirv-opt's flags (default: -O)")
         ->type_name("TEXT")
         ->group("Run options");
     run("--disable", options.wishes.disabled, "NAME", "Leave out every execution of this pass");
     run("--skip", options.skipped, "N", "Skip one step, numbered as in the run without skips");
     run("--target", settings.target, "TARGET", "native, opencl or a triple (default: the input's own)");
+    run("--vulkan-version", settings.vulkanVersion, "VERSION", "The Vulkan to compile for (default: 1.3)")
+        ->check(CLI::IsMember({"1.1", "1.2", "1.3"}));
     run("--cpu", settings.cpu, "NAME", "The processor to generate code for, or native");
     run("--features", settings.features, "LIST", "Its features, such as +avx2,-fma");
     run("--codegen-level", options.codegenLevel, "N", "How hard code generation tries (default: 2)")
@@ -76,9 +79,11 @@ std::optional<int> parseArguments(CLI::App &app, int argc, char **argv) {
     return std::nullopt;
 }
 
-Settings settingsFor(const Input &, const RunOptions &options) {
+Settings settingsFor(const Input &input, const RunOptions &options) {
     Settings settings = options.settings;
-    settings.pipeline = {.source = options.passes.value_or("default<O2>")};
+    settings.pipeline = {
+        .source = options.passes.value_or(input.language() == Language::Spirv ? "-O" : "default<O2>"),
+        .language = input.language()};
     settings.codegenLevel = options.codegenLevel;
     // Without a slash the loader would search the system's libraries, and not here.
     for (std::string &plugin : settings.plugins)
@@ -96,7 +101,8 @@ std::optional<Failure> openFile(Document &document, const RunOptions &options,
 
     const QString path = QString::fromStdString(input->path);
     const bool named = !options.compileCommands.empty();
-    const bool wantsFlags = input->isSource() && !path.isEmpty() && options.compileCommands != "none";
+    const bool wantsFlags = input->isSource() && input->language() == Language::Llvm && !path.isEmpty() &&
+                            options.compileCommands != "none";
     const QString database = !wantsFlags ? QString()
                              : named     ? QString::fromStdString(options.compileCommands)
                                          : findCompileCommands(path);

@@ -23,8 +23,8 @@ struct RunOptions {
     std::optional<std::string> function;
 };
 
-constexpr const char *inputHelp =
-    "LLVM IR (.ll, .bc), C, C++ or OpenCL C (.c, .cpp, .cl); - for standard input";
+constexpr const char *inputHelp = "LLVM IR (.ll, .bc), C, C++ or OpenCL C (.c, .cpp, .cl), SPIR-V (.spv, "
+                                  ".spvasm) or GLSL (.comp, .frag, ...); - for standard input";
 
 /// All but FILE.
 void addRunOptions(CLI::App &app, RunOptions &options);

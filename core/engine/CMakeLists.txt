@@ -23,8 +23,18 @@ irscope_library(engine
     llvm/record/recorder.cpp
     llvm/record/shape_builder.cpp
     spirv/binary.cpp
+    spirv/catalogue.cpp
+    spirv/identities.cpp
+    spirv/load.cpp
+    spirv/optimiser.cpp
+    spirv/outline.cpp
+    spirv/pipeline.cpp
+    spirv/recorder.cpp
+    spirv/run.cpp
+    spirv/statements.cpp
+    spirv/stepper.cpp
   USES irscope_model
-  PRIVATE_USES irscope_pipeline irscope_passes llvm_headers LLVM SPIRV-Tools-static PkgConfig::Graphviz)
+  PRIVATE_USES irscope_pipeline irscope_passes llvm_headers LLVM SPIRV-Tools-opt SPIRV-Tools-static PkgConfig::Graphviz)
 
 set_source_files_properties(llvm/pass_objects.cpp PROPERTIES COMPILE_OPTIONS -fno-access-control)
 set_source_files_properties(llvm/compile.cpp PROPERTIES COMPILE_DEFINITIONS LLVM_TOOLS_DIR="${LLVM_TOOLS_BINARY_DIR}")

@@ -34,7 +34,7 @@ private:
 } // namespace
 
 Result<std::string> runTool(const std::vector<std::string> &names, const std::vector<std::string> &arguments,
-                            const std::string &input, const std::string &complaint) {
+                            const std::string &input, const std::string &complaint, ToolOutput output) {
     for (const std::string &name : names) {
         const llvm::ErrorOr<std::string> program = llvm::sys::findProgramByName(name);
         if (!program || !llvm::sys::fs::can_execute(*program))
@@ -42,9 +42,12 @@ Result<std::string> runTool(const std::vector<std::string> &names, const std::ve
         std::vector<llvm::StringRef> command = {*program};
         command.insert(command.end(), arguments.begin(), arguments.end());
         const MemoryFile in(input), out, err;
+        if (output == ToolOutput::File)
+            command.insert(command.end(), {"-o", out.path()});
+        const llvm::StringRef printed = output == ToolOutput::File ? err.path() : out.path();
         std::string trouble;
         const int status = llvm::sys::ExecuteAndWait(*program, command, std::nullopt,
-                                                     {in.path(), out.path(), err.path()}, 0, 0, &trouble);
+                                                     {in.path(), printed, err.path()}, 0, 0, &trouble);
         if (status != 0)
             return Failure{complaint + ":\n" + llvm::StringRef(err.content() + trouble).rtrim().str()};
         llvm::errs() << err.content();

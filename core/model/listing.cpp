@@ -54,12 +54,15 @@ public:
             name(argument.id, argument.name);
         for (const InstructionIndex index : version.head) {
             const Instruction &instruction = trace_[index];
+            // What names or decorates a local from outside its function brings the local's name along.
+            if (!isLlvm() && version.kind == Version::Kind::Preamble && instruction.name != TextId::Empty)
+                name(ValueId{instruction.operands.at(0)}, instruction.name);
             Line &line = add(instruction, ValueId::None);
             // Users are not changed by a new name, but what bears it is.
             if (line.kind == LineKind::Header && instruction.id == version.id) {
-                Hash content = Hash().add(line.content).add(number(version.name));
+                Hash content = Hash().add(line.content).add(gistOf(version.name));
                 for (const Argument &argument : version.arguments)
-                    content.add(number(argument.name));
+                    content.add(gistOf(argument.name));
                 line.content = content.value();
                 for (Reference &reference : line.references)
                     if (reference.kind == Hole::Kind::Local || reference.names(version.id))
@@ -122,6 +125,16 @@ private:
 
     [[nodiscard]] std::string spell(const std::string &name) const { return isLlvm() ? quoted(name) : name; }
 
+    /// A name apart from numbering. The SPIR-V disassembler numbers what has no name, and what shares one.
+    [[nodiscard]] std::uint64_t gistOf(TextId name) const {
+        if (isLlvm())
+            return number(name);
+        const std::string_view text = trace_[name];
+        const std::size_t end = text.find_last_not_of("0123456789") + 1;
+        const bool numbered = end < text.size() && (end == 0 || text[end - 1] == '_');
+        return Hash().add(numbered ? text.substr(0, end - (end > 0)) : text).value();
+    }
+
     void name(ValueId id, TextId name) {
         locals_[id] = name == TextId::Empty ? std::to_string(unnamed_++) : spell(trace_[name]);
     }
@@ -181,7 +194,7 @@ private:
             line.key = keyOf(shape.kind, number(instruction.id), number(instruction.name));
         Hash content;
         content.add(number(instruction.shape))
-            .add(number(instruction.name))
+            .add(gistOf(instruction.name))
             .add(number(instruction.location));
         for (const std::uint32_t operand : instruction.operands)
             content.add(operand);
@@ -192,7 +205,7 @@ private:
 
     void addLabel(const Block &block, bool isEntry) {
         Line line{LineKind::Label, block.id, block.id, keyOf(LineKind::Label, number(block.id))};
-        Hash content = Hash().add(number(block.name));
+        Hash content = Hash().add(gistOf(block.name));
         refer(line, Hole::Kind::Result, number(block.id), isLlvm() ? "" : "%");
         line.text += isLlvm() ? ":" : " = OpLabel";
         if (isLlvm() && !isEntry) {

@@ -1,7 +1,7 @@
 /// A pipeline as a tree of passes, and the catalogue of those that can be put in it.
 #pragma once
 
-#include "model/ids.h"
+#include "model/code.h"
 
 #include <string>
 #include <vector>
@@ -10,6 +10,10 @@ namespace irscope {
 
 /// The unit that a pass runs on, from the outermost to the innermost.
 enum class Level : std::uint8_t { Module, Scc, Function, Loop };
+
+/// The parts of a pipeline, in the order in which they run. The first two hold LLVM's passes, and a pipeline
+/// for SPIR-V input has only the last.
+enum class Stage : std::uint8_t { Optimise, Lower, Generate, Repair, OptimiseSpirv };
 
 /// What makes a node a container: an adaptor or wrapper, which runs its children on units of one level.
 struct Adaptor {
@@ -24,7 +28,7 @@ struct Adaptor {
 struct PassNode {
     NodeId id{};
     std::string name;
-    std::string parameters; ///< Without the angle brackets.
+    std::string parameters; ///< Without the angle brackets; for a pass of spirv-opt, without the "=".
     Level level = Level::Module;
     bool enabled = true;
     /// Which pass of the pipeline's source text this is, from 1; 0 for one added or given new parameters
@@ -43,17 +47,23 @@ struct PassNode {
     NodeId homeAfter{};
     bool moved = false;
 
+    Stage stage = Stage::Optimise; ///< The same for a container and all in it.
+
     [[nodiscard]] bool isContainer() const { return family != NodeId::None; }
     bool operator==(const PassNode &) const = default;
 };
 
 struct Pipeline {
-    std::string source; ///< As typed: a preset, or any `opt -passes` text.
-    /// Only the engine knows what a preset holds. Until it has opened `source`, `passes` is empty.
+    std::string source; ///< As typed: a preset, or any `opt -passes` text; for SPIR-V, spirv-opt's flags.
+    /// Only the engine knows what a preset holds. Until it has opened `source`, `passes` has none of that.
     bool opened = false;
-    std::vector<PassNode> passes;
+    std::vector<PassNode> passes; ///< In the order of their stages.
     std::string textWhenOpened;
     std::uint32_t lastId = 0;
+    Language language = Language::Llvm;    ///< Of the input. Set when `source` is opened.
+    std::vector<std::string> spirvOptions; ///< Those of spirv-opt's flags that are no passes.
+    std::string loweredFor;                ///< The target whose stages are among the passes, if any are.
+    bool spirvOpened = false;              ///< Whether those of `Settings::spirvPasses` are.
     bool operator==(const Pipeline &) const = default;
 };
 

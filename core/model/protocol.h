@@ -13,7 +13,8 @@
 namespace irscope {
 
 struct Input {
-    enum class Format : std::uint8_t { Ir, C, Cxx, OpenCl };
+    /// Ir is a module of either language, told apart by its content. Spirv is binary or text.
+    enum class Format : std::uint8_t { Ir, C, Cxx, OpenCl, Spirv, Glsl };
 
     std::string name; ///< What messages call it.
     std::string path; ///< Absolute; empty for pasted or piped text.
@@ -21,8 +22,8 @@ struct Input {
     std::string bytes;
 
     /// Of the module that it is, or compiles to.
-    [[nodiscard]] Language language() const { return Language::Llvm; }
-    [[nodiscard]] bool isSource() const { return format != Format::Ir; }
+    [[nodiscard]] Language language() const;
+    [[nodiscard]] bool isSource() const { return format != Format::Ir && format != Format::Spirv; }
     bool operator==(const Input &) const = default;
 };
 
@@ -30,7 +31,7 @@ struct Input {
 struct Settings {
     Pipeline pipeline;
     std::vector<StepKey> skips;
-    std::string target; ///< "native", "opencl", a triple, or empty for the input's own.
+    std::string target; ///< "native", "opencl", "vulkan", a triple, or empty for the input's own.
     std::string cpu;
     std::string features;
     std::uint8_t codegenLevel = 2;
@@ -39,10 +40,13 @@ struct Settings {
     std::vector<std::string> llvmOptions;
     bool stripOptnone = false;
     bool verifyEach = false;
+    std::string vulkanVersion = "1.3"; ///< For GLSL, and for the target "vulkan".
+    std::string spirvPasses;           ///< spirv-opt's flags, for what a GPU target's back end makes.
     bool operator==(const Settings &) const = default;
 };
 
-enum class ExportFormat : std::uint8_t { None, Text, Bitcode, Assembly, Object, Spirv, SpirvText };
+/// Text is LLVM IR. AsShown is the text of the module just as a step left it, whatever its language.
+enum class ExportFormat : std::uint8_t { None, Text, Bitcode, Assembly, Object, Spirv, SpirvText, AsShown };
 
 constexpr StepIndex lastStep{std::numeric_limits<std::uint32_t>::max()};
 
@@ -54,6 +58,8 @@ struct RunRequest {
     ExportFormat exportFormat = ExportFormat::None;
     StepIndex exportStep = lastStep;
     std::uint64_t memoryLimit = 0; ///< In bytes.
+    std::string exportKernel;      ///< Where each kernel has a module of its own; empty for all.
+    bool reflect = false;          ///< Whether exported SPIR-V comes with its reflection.
 };
 
 struct LayoutRequest {
@@ -105,8 +111,11 @@ struct Warning {
     std::string message;
 };
 
+/// One file of an export.
 struct Exported {
     std::string bytes;
+    std::string kernel;     ///< Where each has a module of its own.
+    std::string reflection; ///< A JSON object, if it was asked for.
 };
 
 struct Catalogue {

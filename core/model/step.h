@@ -30,6 +30,7 @@ struct StepStart {
     TextId loop{};                  ///< The name of the loop's header, if it has one.
     std::vector<ValueId> functions; ///< Those of the unit; none for the module.
     Gate gate = Gate::Optional;
+    TextId kernel{}; ///< Where each kernel has a module of its own, the one that the step works on.
 };
 
 struct Remark {

@@ -1,5 +1,6 @@
 #include "pipeline/edit.h"
 
+#include "pipeline/spirv_flags.h"
 #include "pipeline/text.h"
 
 #include <algorithm>
@@ -168,6 +169,16 @@ void tidy(Nodes &nodes) {
     nodes = std::move(kept);
 }
 
+std::string safeParameters(const CataloguedPass &pass) {
+    // These three of spirv-opt's take a number, and have no default for it.
+    if (pass.language == Language::Spirv)
+        return pass.name == "loop-unroll-partial"                          ? "2"
+               : pass.name == "loop-fission" || pass.name == "loop-fusion" ? "32"
+                                                                           : "";
+    // Bare instcombine is the variant for LLVM's own tests, which aborts when one round is not enough.
+    return pass.name == "instcombine" ? "no-verify-fixpoint" : "";
+}
+
 bool sameNodes(const Nodes &these, const Nodes &those) {
     return std::ranges::equal(these, those, [](const PassNode &a, const PassNode &b) {
         return a.name == b.name && a.parameters == b.parameters && a.enabled == b.enabled &&
@@ -213,6 +224,8 @@ bool isUnedited(const Pipeline &pipeline) {
 }
 
 std::string currentText(const Pipeline &pipeline) {
+    if (pipeline.language == Language::Spirv)
+        return isUnedited(pipeline) ? pipeline.source : spellFlags(flagsOf(pipeline));
     if (!isUnedited(pipeline))
         return spell(pipeline.passes);
     const Result<std::vector<Element>> elements = parsePipeline(pipeline.source);
@@ -255,10 +268,17 @@ void removeNode(Pipeline &pipeline, NodeId id) {
 }
 
 NodeId addPass(Pipeline &pipeline, const CataloguedPass &pass, Gap gap) {
+    if (pass.language != pipeline.language)
+        return NodeId::None;
     const NodeId id = newId(pipeline);
-    // Bare instcombine is the variant for LLVM's own tests, which aborts when one round is not enough.
-    const std::string parameters = pass.name == "instcombine" ? "no-verify-fixpoint" : "";
-    insert(pipeline, {.id = id, .name = pass.name, .parameters = parameters, .level = pass.level}, gap);
+    const Stage stage = pass.language == Language::Spirv ? Stage::OptimiseSpirv : Stage::Optimise;
+    insert(pipeline,
+           {.id = id,
+            .name = pass.name,
+            .parameters = safeParameters(pass),
+            .level = pass.level,
+            .stage = stage},
+           gap);
     tidy(pipeline.passes);
     return id;
 }

@@ -37,7 +37,7 @@ void setParameters(Pipeline &pipeline, NodeId id, const std::string &parameters)
 /// Containers that are left empty go too.
 void removeNode(Pipeline &pipeline, NodeId id);
 /// Cuts in two the containers that cannot hold the pass, and gives it the parameters it needs to be safe
-/// anywhere.
+/// anywhere. Gives None, and adds nothing, if the pipeline has no code in the pass's language.
 NodeId addPass(Pipeline &pipeline, const CataloguedPass &pass, Gap gap);
 /// The gap is one of the tree as it is before the move. Moving a node back restores the tree.
 void moveNode(Pipeline &pipeline, NodeId id, Gap gap);

@@ -59,7 +59,8 @@ Result<std::string> generateCode(llvm::Module &module, const Settings &settings,
 
 Result<std::string> checkedSpirv(const std::string &bytes, bool forVulkan, bool asText) {
     const spirv::Words words = spirv::wordsOf(bytes);
-    if (const std::optional<std::string> complaint = spirv::validate(words, forVulkan))
+    if (const std::optional<std::string> complaint =
+            spirv::validate(words, {.environment = forVulkan ? "vulkan1.3" : ""}))
         return Failure{"the SPIR-V back end wrote an invalid module: " + *complaint, Failure::Kind::Broken};
     return asText ? spirv::disassemble(words) : bytes;
 }
@@ -68,7 +69,7 @@ Result<std::string> checkedSpirv(const std::string &bytes, bool forVulkan, bool 
 
 Result<std::string> emit(llvm::Module &module, ExportFormat format, const Settings &settings,
                          Channel &channel) {
-    if (format == ExportFormat::Text) {
+    if (format == ExportFormat::Text || format == ExportFormat::AsShown) {
         std::string text;
         llvm::raw_string_ostream(text) << module;
         return text;

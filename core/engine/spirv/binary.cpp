@@ -1,17 +1,25 @@
 #include "engine/spirv/binary.h"
 
-#include <spirv-tools/libspirv.hpp>
+#include "engine/spirv/library.h"
 
 #include <cstring>
+#include <map>
 
 namespace irscope::spirv {
 namespace {
 
-spvtools::MessageConsumer collectInto(std::string &messages) {
-    return [&messages](spv_message_level_t, const char *, const spv_position_t &, const char *message) {
-        messages.append(messages.empty() ? "" : "\n").append(message);
-        messages.erase(messages.find_last_not_of('\n') + 1);
-    };
+using Validator = spvtools::ValidatorOptions;
+
+const std::map<std::string, void (Validator::*)(bool)> &relaxations() {
+    static const std::map<std::string, void (Validator::*)(bool)> setters = {
+        {"before-hlsl-legalization", &Validator::SetBeforeHlslLegalization},
+        {"relax-block-layout", &Validator::SetRelaxBlockLayout},
+        {"relax-logical-pointer", &Validator::SetRelaxLogicalPointer},
+        {"relax-struct-store", &Validator::SetRelaxStructStore},
+        {"scalar-block-layout", &Validator::SetScalarBlockLayout},
+        {"skip-block-layout", &Validator::SetSkipBlockLayout},
+        {"workgroup-scalar-block-layout", &Validator::SetWorkgroupScalarBlockLayout}};
+    return setters;
 }
 
 } // namespace
@@ -26,22 +34,37 @@ std::string bytesOf(const Words &words) {
     return {reinterpret_cast<const char *>(words.data()), words.size() * sizeof(Words::value_type)};
 }
 
-std::optional<std::string> validate(const Words &words, bool forVulkan) {
-    std::string messages;
-    spvtools::SpirvTools tools(forVulkan ? SPV_ENV_VULKAN_1_3 : SPV_ENV_UNIVERSAL_1_6);
-    tools.SetMessageConsumer(collectInto(messages));
-    return tools.Validate(words) ? std::nullopt : std::optional(messages);
+std::vector<std::string> relaxationNames() {
+    std::vector<std::string> names;
+    for (const auto &[name, setter] : relaxations())
+        names.push_back(name);
+    return names;
 }
 
-Result<std::string> disassemble(const Words &words) {
+std::optional<std::string> validate(const Words &words, const Rules &rules) {
+    std::string messages;
+    spvtools::SpirvTools tools(environmentNamed(rules.environment).value_or(newestEnvironment));
+    tools.SetMessageConsumer(collectInto(messages));
+    Validator options;
+    for (const std::string &name : rules.relaxations)
+        (options.*relaxations().at(name))(true);
+    return tools.Validate(words.data(), words.size(), options) ? std::nullopt : std::optional(messages);
+}
+
+Result<std::string> disassemble(const Words &words, Layout layout) {
     std::string messages;
     std::string text;
-    spvtools::SpirvTools tools(SPV_ENV_UNIVERSAL_1_6);
+    spvtools::SpirvTools tools(newestEnvironment);
     tools.SetMessageConsumer(collectInto(messages));
-    if (!tools.Disassemble(words, &text,
-                           SPV_BINARY_TO_TEXT_OPTION_FRIENDLY_NAMES | SPV_BINARY_TO_TEXT_OPTION_INDENT))
+    const std::uint32_t options =
+        layout == Layout::Bare ? SPV_BINARY_TO_TEXT_OPTION_NO_HEADER : SPV_BINARY_TO_TEXT_OPTION_INDENT;
+    if (!tools.Disassemble(words, &text, options | SPV_BINARY_TO_TEXT_OPTION_FRIENDLY_NAMES))
         return Failure{messages};
     return text;
+}
+
+std::string versionOf(const Words &words) {
+    return std::to_string(words.at(1) >> 16 & 0xFF) + '.' + std::to_string(words.at(1) >> 8 & 0xFF);
 }
 
 } // namespace irscope::spirv

@@ -1,0 +1,11 @@
+/// The passes of spirv-opt that can be put into a pipeline.
+#pragma once
+
+#include "model/pass_tree.h"
+
+namespace irscope::spirv {
+
+/// Those that the linked library has, sorted by name.
+[[nodiscard]] std::vector<CataloguedPass> catalogue();
+
+} // namespace irscope::spirv

@@ -1,0 +1,35 @@
+/// Keeps a trace in step with a SPIR-V module, of which it is handed one state after another.
+#pragma once
+
+#include "engine/spirv/identities.h"
+
+namespace irscope::spirv {
+
+class Recorder {
+public:
+    explicit Recorder(Tables &tables);
+
+    /// Sends what differs from the state before. The module need not be valid; the run ends with a failure
+    /// if it cannot even be disassembled.
+    void record(const Words &words, Numbering numbering = Numbering::Kept);
+
+private:
+    [[nodiscard]] Version versionOf(const Part &part, ValueId id);
+    [[nodiscard]] BlockIndex blockOf(const Statements &statements, const Part &part, Version &version);
+    [[nodiscard]] InstructionIndex lineOf(const Statement &statement, LineKind kind, const Part &part);
+    [[nodiscard]] InstructionIndex shared(const Instruction &instruction);
+    void addExits(const Statement &statement, Block &block);
+
+    Tables &tables_;
+    Identities identities_;
+    Words words_;
+    Outline outline_; ///< Valid only while `record` runs.
+    ValueId opening_;
+    ValueId closing_;
+    std::vector<ValueId> order_;
+    std::unordered_map<ValueId, Version> versions_;
+    std::unordered_map<ValueId, std::pair<Instruction, InstructionIndex>> instructions_;
+    std::unordered_map<ValueId, std::pair<Block, BlockIndex>> blocks_;
+};
+
+} // namespace irscope::spirv

@@ -1,0 +1,100 @@
+#include "engine/spirv/run.h"
+
+#include "engine/spirv/load.h"
+#include "engine/spirv/optimiser.h"
+#include "engine/spirv/pipeline.h"
+#include "engine/spirv/recorder.h"
+#include "engine/spirv/stepper.h"
+#include "engine/text_input.h"
+#include "engine/tool.h"
+#include "model/spelling.h"
+#include "pipeline/edit.h"
+#include "pipeline/glslang.h"
+#include "pipeline/text.h"
+
+#include <algorithm>
+
+namespace irscope::spirv {
+namespace {
+
+Result<std::string> compile(const Input &input, const Settings &settings) {
+    const auto namesStage = [](const std::string &flag) { return flag == "-S"; };
+    if (shaderStageOf(input.name).empty() && std::ranges::none_of(settings.compilerFlags, namesStage))
+        return Failure{input.name +
+                       ": the name does not give the shader's stage. Name it as in a.frag.glsl, or "
+                       "give --cflag=-S --cflag=frag"};
+    return runTool({"glslangValidator", "glslang"}, glslangArguments(input, settings),
+                   input.path.empty() ? plainText(input.bytes) : "", input.name + " does not compile",
+                   ToolOutput::File);
+}
+
+std::optional<Failure> open(Pipeline &pipeline, const std::vector<std::string> &disabled, Channel &channel) {
+    if (!pipeline.opened) {
+        pipeline = {.source = pipeline.source, .opened = true, .language = Language::Spirv};
+        if (std::optional<Failure> failure = appendPasses(pipeline, pipeline.source))
+            return failure;
+        pipeline.textWhenOpened = spell(pipeline.passes);
+    }
+    for (std::string name : disabled) {
+        name.erase(0, name.find_first_not_of('-'));
+        if (disableAll(pipeline, name) > 0)
+            continue;
+        if (const std::vector<std::string> names = passNames(); std::ranges::count(names, name) == 0)
+            return Failure{"cannot disable '" + name + "': there is no such pass." + suggestion(name, names)};
+        channel.send(
+            record::Warning{"'" + name + "' is not in the pipeline, so disabling it changes nothing"});
+    }
+    channel.send(pipeline);
+    return checkPasses(pipeline);
+}
+
+Result<std::string> written(const Words &words, const Rules &rules, ExportFormat format) {
+    if (format != ExportFormat::AsShown)
+        if (const std::optional<std::string> complaint = validate(words, rules))
+            return Failure{"the module is not valid, so it is not exported: " + *complaint};
+    return format == ExportFormat::Spirv ? bytesOf(words) : disassemble(words);
+}
+
+} // namespace
+
+void run(RunRequest request, Channel &channel) {
+    Input &input = request.input;
+    Pipeline &pipeline = request.settings.pipeline;
+    const ExportFormat format = request.exportFormat;
+    if (format != ExportFormat::None && format < ExportFormat::Spirv)
+        channel.finish(Failure{input.name + ": a SPIR-V module can be exported only as .spv or .spvasm"});
+    if (!request.settings.target.empty())
+        channel.send(record::Warning{input.name + " is for the GPU already, so the target changes nothing"});
+    if (input.isSource()) {
+        channel.announce("compiling " + input.name, true);
+        input.bytes = channel.require(compile(input, request.settings));
+        channel.send(record::Compiled{input.bytes});
+    }
+    channel.announce("reading " + input.name, true);
+    const Words module = channel.require(load(input.name, std::move(input.bytes)));
+
+    // A refused pipeline leaves the input on view, but it takes a pipeline's options to judge the input.
+    const std::optional<Failure> refusal = open(pipeline, request.disabled, channel);
+    const Rules rules = rulesUnder(flagsOf(pipeline));
+    if (const auto complaint = validatesSteps(pipeline) ? validate(module, rules) : std::nullopt)
+        channel.finish(refusal.value_or(
+            Failure{input.name + ": the module is not valid: " + *complaint +
+                    "\nWith --skip-validation among the passes it is opened all the same."}));
+    Tables tables(channel);
+    std::optional<Recorder> recorder;
+    if (format == ExportFormat::None)
+        recorder.emplace(tables).record(module);
+    if (refusal)
+        channel.finish(*refusal);
+
+    channel.announce("running passes");
+    Stepper stepper(request, tables);
+    const Words result = stepper.optimise(module, rules, recorder ? &*recorder : nullptr);
+    if (request.exportStep != lastStep && request.exportStep > stepper.latest())
+        channel.finish(noSuchStep(request.exportStep, stepper.latest()));
+    if (format != ExportFormat::None)
+        channel.send(record::Exported{channel.require(written(result, rules, format))});
+    channel.finish(record::Done{});
+}
+
+} // namespace irscope::spirv

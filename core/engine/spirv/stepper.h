@@ -1,0 +1,41 @@
+/// Runs the steps of a pipeline that work on SPIR-V: announces each, records what it left, and validates
+/// that.
+#pragma once
+
+#include "engine/spirv/binary.h"
+#include "engine/tables.h"
+
+#include <chrono>
+
+namespace irscope::spirv {
+
+class Recorder;
+
+class Stepper {
+public:
+    using Clock = std::chrono::steady_clock;
+
+    /// `latest` is the last step before these. Passes of spirv-opt after the request's export step do not
+    /// run.
+    Stepper(const RunRequest &request, Tables &tables, StepIndex latest = StepIndex::Input);
+
+    /// Announces a step, and gives whether it is to run.
+    bool begin(const PassNode &node, Gate gate = Gate::Optional);
+    void end(Clock::duration taken);
+    [[nodiscard]] StepIndex latest() const { return latest_; }
+
+    /// Runs the ticked passes of spirv-opt. One that fails or leaves an invalid module ends the run.
+    [[nodiscard]] Words optimise(const Words &input, const Rules &rules, Recorder *recorder);
+
+private:
+    const Pipeline &pipeline_;
+    Tables &tables_;
+    std::vector<StepKey> skips_; ///< Their occurrences count down.
+    StepIndex exportStep_;
+    StepIndex latest_;
+};
+
+/// False if the pipeline has the option --skip-validation.
+[[nodiscard]] bool validatesSteps(const Pipeline &pipeline);
+
+} // namespace irscope::spirv

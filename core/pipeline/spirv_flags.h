@@ -1,0 +1,33 @@
+/// Pipelines to and from the flags of spirv-opt.
+#pragma once
+
+#include "model/pass_tree.h"
+#include "model/result.h"
+
+#include <string_view>
+
+namespace irscope {
+
+/// `--name=value`; `-O` and `-Os` have the names "O" and "Os".
+struct Flag {
+    std::string name;
+    std::string value;
+    std::size_t column = 0; ///< From 1.
+};
+
+/// Checks the syntax only. A value follows "=" or a space, and is quoted if it holds spaces.
+[[nodiscard]] Result<std::vector<Flag>> parseFlags(std::string_view text);
+
+/// The flag as one argument of spirv-opt.
+[[nodiscard]] std::string argumentFor(const Flag &flag);
+
+/// Text that `parseFlags` takes.
+[[nodiscard]] std::string spellFlags(const std::vector<Flag> &flags);
+
+/// The pipeline's options for spirv-opt, then its ticked passes of spirv-opt.
+[[nodiscard]] std::vector<Flag> flagsOf(const Pipeline &pipeline);
+
+/// The reverse of `argumentFor`, for an argument that starts with "--".
+[[nodiscard]] Flag flagFrom(const std::string &argument);
+
+} // namespace irscope
