@@ -125,14 +125,19 @@ private:
 
     [[nodiscard]] std::string spell(const std::string &name) const { return isLlvm() ? quoted(name) : name; }
 
-    /// A name apart from numbering. The SPIR-V disassembler numbers what has no name, and what shares one.
+    /// A name apart from numbering. The SPIR-V disassembler numbers what has no name and what shares one, and
+    /// makes the names of types from such numbers.
     [[nodiscard]] std::uint64_t gistOf(TextId name) const {
         if (isLlvm())
             return number(name);
-        const std::string_view text = trace_[name];
-        const std::size_t end = text.find_last_not_of("0123456789") + 1;
-        const bool numbered = end < text.size() && (end == 0 || text[end - 1] == '_');
-        return Hash().add(numbered ? text.substr(0, end - (end > 0)) : text).value();
+        Hash gist;
+        for (std::string_view rest = trace_[name]; !rest.empty();) {
+            const std::string_view word = rest.substr(0, rest.find('_'));
+            if (!std::ranges::all_of(word, isDigit))
+                gist.add(word);
+            rest.remove_prefix(std::min(word.size() + 1, rest.size()));
+        }
+        return gist.value();
     }
 
     void name(ValueId id, TextId name) {

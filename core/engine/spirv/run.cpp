@@ -13,6 +13,7 @@
 #include "pipeline/text.h"
 
 #include <algorithm>
+#include <filesystem>
 
 namespace irscope::spirv {
 namespace {
@@ -23,9 +24,14 @@ Result<std::string> compile(const Input &input, const Settings &settings) {
         return Failure{input.name +
                        ": the name does not give the shader's stage. Name it as in a.frag.glsl, or "
                        "give --cflag=-S --cflag=frag"};
-    return runTool({"glslangValidator", "glslang"}, glslangArguments(input, settings),
-                   input.path.empty() ? plainText(input.bytes) : "", input.name + " does not compile",
-                   ToolOutput::File);
+    // glslang stumbles over a byte-order mark, so such a file is piped to it without.
+    const std::string text = plainText(input.bytes);
+    const bool piped = input.path.empty() || text != input.bytes;
+    std::vector<std::string> arguments = glslangArguments({input.name, piped ? "" : input.path}, settings);
+    if (piped && !input.path.empty())
+        arguments.push_back("-I" + std::filesystem::path(input.path).parent_path().string());
+    return runTool({"glslangValidator", "glslang"}, arguments, piped ? text : "",
+                   input.name + " does not compile", ToolOutput::File);
 }
 
 std::optional<Failure> open(Pipeline &pipeline, const std::vector<std::string> &disabled, Channel &channel) {

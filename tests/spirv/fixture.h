@@ -1,0 +1,30 @@
+/// Runs irscope-cli, and the Khronos tools that it is judged by.
+#pragma once
+
+#include "support/programs.h"
+
+#include <QJsonArray>
+#include <QJsonObject>
+
+namespace irscope::test {
+
+Outcome cli(const QStringList &arguments, const QByteArray &input = {});
+
+/// What the command prints with --json.
+QJsonObject cliJson(const QStringList &arguments);
+
+/// The file that `irscope-cli export` writes; empty if it refuses.
+QByteArray exported(const QStringList &arguments, const QString &extension = "spv");
+
+/// A file of tests/cases/inputs, or a shader or kernel of tests/cases/gpu.
+QString caseFile(const QString &name);
+
+/// What glslang makes of a shader, or spirv-as of text.
+QByteArray binaryOf(const QString &path);
+
+/// Standard output. The test program ends if the tool fails.
+QByteArray khronos(const QString &tool, const QStringList &arguments, const QByteArray &input = {});
+
+QByteArray spirvOpt(const QByteArray &binary, const QStringList &flags);
+
+} // namespace irscope::test
