@@ -1,3 +1,6 @@
-irscope_library(support SOURCES programs.cpp USES Qt6::Core)
+irscope_library(support SOURCES cli.cpp programs.cpp USES Qt6::Core)
 target_compile_definitions(irscope_support PRIVATE
   SOURCE_DIR="${PROJECT_SOURCE_DIR}" BINARY_DIR="${PROJECT_BINARY_DIR}" LLVM_TOOLS_DIR="${LLVM_TOOLS_BINARY_DIR}")
+
+add_library(faulty-passes MODULE faulty_passes.cpp)
+target_link_libraries(faulty-passes PRIVATE llvm_headers)

@@ -1,0 +1,3 @@
+irscope_test(cases.cpp)
+irscope_test(commands.cpp USES Qt6::Gui)
+irscope_test(faults.cpp)

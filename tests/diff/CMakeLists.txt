@@ -1,0 +1,1 @@
+irscope_test(comparison.cpp USES irscope_diff irscope_layout)

@@ -1,0 +1,2 @@
+irscope_test(recorder.cpp USES irscope_document)
+irscope_test(same_as_opt.cpp USES irscope_document)

@@ -1,0 +1,1 @@
+irscope_test(wire.cpp USES irscope_model)

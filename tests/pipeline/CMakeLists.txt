@@ -1,0 +1,1 @@
+irscope_test(edit.cpp USES irscope_pipeline)

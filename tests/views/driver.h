@@ -1,0 +1,55 @@
+/// Works the real window with key and mouse events, as a user would.
+#pragma once
+
+#include "support/programs.h"
+#include "views/window/main_window.h"
+
+#include <QApplication>
+#include <QTest>
+
+class QTreeWidgetItem;
+
+namespace irscope::test {
+
+class Driver {
+public:
+    /// With settings of its own. Without a file it shows the welcome page.
+    explicit Driver(const RunOptions &options = {});
+
+    /// Waits until nothing is under way, and fails the test if that takes minutes.
+    void settle();
+
+    template <class Widget>
+    Widget *find(const QString &name = {}) {
+        auto *widget = window->findChild<Widget *>(name);
+        if (!widget)
+            qFatal("the window has no %s named %s", Widget::staticMetaObject.className(), qPrintable(name));
+        return widget;
+    }
+
+    /// To the widget that has the focus.
+    void press(const QKeySequence &keys);
+    /// Replaces a field's text, and presses Enter.
+    void enter(QWidget *field, const QString &text);
+    /// Clicks the button of an action.
+    void click(const QString &action);
+    /// Answers the dialog that is open, or about to be, with a text or a file's path.
+    void answer(const QString &text);
+    void drag(QWidget *widget, QPoint from, QPoint to);
+
+    /// The n-th row of that name in the pipeline tree, scrolled into view.
+    QTreeWidgetItem *pass(const QString &name, int n = 0);
+    void tick(QTreeWidgetItem *item);
+    void chooseFunction(const QString &name);
+
+    /// The selected function after the selected step, as the Text view has it.
+    QString textAfter();
+    QString currentPass();
+    QString message();
+
+    std::unique_ptr<MainWindow> window;
+};
+
+RunOptions optionsFor(const QString &file, std::optional<std::string> passes = std::nullopt);
+
+} // namespace irscope::test
