@@ -13,7 +13,7 @@ function(irscope_test file)
   target_link_libraries(${name} PRIVATE irscope_support Qt6::Test ${arg_USES})
   add_test(NAME ${name} COMMAND ${name})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT
-    "QT_QPA_PLATFORM=offscreen;RC_PARAMS=seed=1;IRSCOPE_WORKER=$<TARGET_FILE:irscope-worker>")
+    "QT_QPA_PLATFORM=offscreen;QTEST_FUNCTION_TIMEOUT=900000;RC_PARAMS=seed=1;IRSCOPE_WORKER=$<TARGET_FILE:irscope-worker>")
 endfunction()
 
 add_subdirectory(support)

@@ -113,15 +113,21 @@ void Selection::bookmark() {
     const Pipeline &pipeline = document_.settings().pipeline;
     if (wholeRun_ || step_ == StepIndex::Input || pipeline.source != source_)
         return;
-    // If the step's own pass is gone, the place is that of the next step that will still be there.
-    for (StepIndex index = step_; index <= reached_; index = next(index)) {
+    constexpr std::size_t mostFallbacks = 12;
+    const auto consider = [&](StepIndex index) {
         const Step &step = (*trace_)[index];
-        if ((index == step_ || concerns(step, function_)) &&
-            (!pipeline.opened || willRun(pipeline, step.start.node))) {
-            bookmark_.step = trace_->keyOf(index);
-            return;
-        }
-    }
+        if ((index == step_ || changes(step, function_)) &&
+            (!pipeline.opened || willRun(pipeline, step.start.node)))
+            bookmark_.steps.push_back(trace_->keyOf(index));
+    };
+    for (StepIndex index = step_; index <= reached_ && bookmark_.steps.size() < mostFallbacks / 2;
+         index = next(index))
+        consider(index);
+    for (StepIndex index = previous(step_);
+         index != StepIndex::Input && bookmark_.steps.size() < mostFallbacks; index = previous(index))
+        consider(index);
+    if (!bookmark_.steps.empty())
+        bookmark_.sought = bookmark_.steps.front();
 }
 
 void Selection::follow() {
@@ -147,10 +153,13 @@ void Selection::follow() {
     if (!fresh.hasInput() || (cameToNothing && trace_->hasInput()))
         return;
     std::optional<StepIndex> found;
-    if (bookmark_.step) {
-        found = fresh.find(*bookmark_.step, next(bookmark_.searched));
+    if (!bookmark_.steps.empty()) {
+        found = fresh.find(bookmark_.sought, next(bookmark_.searched));
         bookmark_.searched = found ? previous(*found) : fresh.latest();
     }
+    for (StepKey key : bookmark_.steps)
+        if (!found && !run->isRunning())
+            found = fresh.find(key);
     const bool atInput = !wholeRun_ && step_ == StepIndex::Input;
     if (!trace_->hasInput() || atInput || !run->isRunning() || (found && *found <= run->reached()))
         adopt(*run, atInput ? StepIndex::Input : found);
@@ -161,10 +170,8 @@ void Selection::adopt(const Run &run, std::optional<StepIndex> found) {
     const StepIndex oldStep = step_;
     const bool samePipeline = std::exchange(source_, document_.settings().pipeline.source) == source_;
     reached_ = run.reached();
-    // The bookmarked step can vanish, as when its loop is no longer there. A step of about that number is
-    // near it.
-    wholeRun_ = !found && (wholeRun_ || !samePipeline || !bookmark_.step);
-    step_ = found.value_or(wholeRun_ ? reached_ : std::min(step_, reached_));
+    wholeRun_ = !found;
+    step_ = found.value_or(reached_);
     if (pinnedBase_ && *pinnedBase_ != StepIndex::Input) {
         StepKey key = old->keyOf(*pinnedBase_);
         pinnedBase_ = samePipeline ? trace_->find(key) : std::nullopt;

@@ -56,7 +56,9 @@ signals:
 private:
     /// The place in words that mean something in another run.
     struct Bookmark {
-        std::optional<StepKey> step;
+        /// The step, then the nearest ones that changed the function, in case it does not happen again.
+        std::vector<StepKey> steps;
+        StepKey sought; ///< The first of them, with its occurrence counted down as the search goes on.
         StepIndex searched = StepIndex::Input;
     };
 

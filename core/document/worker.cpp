@@ -20,6 +20,15 @@ constexpr int pauseMilliseconds = 4;
 constexpr int pipeSize = 1 << 20;
 constexpr qint64 lastWordsLimit = qint64{1} << 20;
 
+/// By the time it goes it has been killed, so the wait is short.
+struct Process : QProcess {
+    using QProcess::QProcess;
+    ~Process() override {
+        disconnect();
+        waitForFinished();
+    }
+};
+
 QString workerPath() {
     return qEnvironmentVariable("IRSCOPE_WORKER", QCoreApplication::applicationDirPath() + "/irscope-worker");
 }
@@ -36,7 +45,7 @@ QString describeEnd(int code, QProcess::ExitStatus status) {
 
 // The application owns the process, so that one that is killed can take its time to go.
 Worker::Worker(std::function<void(Record &)> receive)
-    : receive_(std::move(receive)), process_(new QProcess(QCoreApplication::instance())) {
+    : receive_(std::move(receive)), process_(new Process(QCoreApplication::instance())) {
     std::array<int, 2> pipe{-1, -1};
     if (pipe2(pipe.data(), O_CLOEXEC) != 0 || !output_.open())
         end_ =

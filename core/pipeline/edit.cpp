@@ -14,6 +14,8 @@ using Nodes = std::vector<PassNode>;
 /// The nodes from the top level down to `id`; empty if it is not there.
 template <class List>
 auto pathTo(List &nodes, NodeId id) -> std::vector<decltype(&nodes.front())> {
+    if (id == NodeId::None) // It stands for the top level, and is also the id of a vacated place.
+        return {};
     for (auto &node : nodes) {
         auto path = node.id == id ? std::vector<decltype(&node)>() : pathTo(node.children, id);
         if (node.id == id || !path.empty()) {
@@ -85,11 +87,9 @@ bool fits(const PassNode &node, const std::vector<Adaptor> &around) {
     return loop.name == "loop-mssa" ? !breaksMemorySsa(node) : !needsMemorySsa(node);
 }
 
-/// The adaptors to put between `around` and the node: those it came from if it is back there, else new ones.
+/// The fewest new adaptors that let the node stand inside `around`.
 std::vector<Adaptor> missingAdaptors(Pipeline &pipeline, const PassNode &node,
                                      const std::vector<Adaptor> &around) {
-    if (node.moved && startsWith(node.home, around))
-        return {node.home.begin() + std::ssize(around), node.home.end()};
     const Level outer = around.empty() ? Level::Module : around.back().inner;
     std::vector<Adaptor> adaptors;
     if (node.level == Level::Scc && outer < Level::Scc)
@@ -99,6 +99,24 @@ std::vector<Adaptor> missingAdaptors(Pipeline &pipeline, const PassNode &node,
     if (node.level == Level::Loop && outer < Level::Loop)
         adaptors.push_back({newId(pipeline), needsMemorySsa(node) ? "loop-mssa" : "loop", "", Level::Loop});
     return adaptors;
+}
+
+/// The last pass above a gap, whatever the nesting.
+NodeId passBefore(Pipeline &pipeline, Gap gap) {
+    NodeId last = NodeId::None;
+    for (const PassNode &sibling : std::span(childrenOf(pipeline, gap.parent)).first(gap.index))
+        forEachNode({&sibling, 1}, [&](const PassNode &node) {
+            if (!node.isContainer() && node.id != NodeId::None)
+                last = node.id;
+        });
+    if (last != NodeId::None || gap.parent == NodeId::None)
+        return last;
+    return passBefore(pipeline, *gapBefore(pipeline, gap.parent));
+}
+
+bool isHome(Pipeline &pipeline, const PassNode &node, Gap gap) {
+    return node.moved && passBefore(pipeline, gap) == node.homeAfter &&
+           startsWith(node.home, adaptorsDownTo(pipeline, gap.parent));
 }
 
 /// Cuts the gap's container in two there, and gives the gap between the halves.
@@ -118,7 +136,9 @@ void insert(Pipeline &pipeline, PassNode node, Gap gap) {
     std::vector<Adaptor> around = adaptorsDownTo(pipeline, gap.parent);
     for (; !fits(node, around); around.pop_back())
         gap = cut(pipeline, gap);
-    const std::vector<Adaptor> missing = missingAdaptors(pipeline, node, around);
+    const std::vector<Adaptor> missing =
+        isHome(pipeline, node, gap) ? std::vector(node.home.begin() + std::ssize(around), node.home.end())
+                                    : missingAdaptors(pipeline, node, around);
     for (std::size_t i = missing.size(); i-- > 0;) {
         const Level outer = i > 0            ? missing[i - 1].inner
                             : around.empty() ? Level::Module
@@ -134,19 +154,6 @@ void insert(Pipeline &pipeline, PassNode node, Gap gap) {
     }
     Nodes &siblings = childrenOf(pipeline, gap.parent);
     siblings.insert(siblings.begin() + std::ptrdiff_t(gap.index), std::move(node));
-}
-
-/// The last pass above a gap, whatever the nesting.
-NodeId passBefore(Pipeline &pipeline, Gap gap) {
-    NodeId last = NodeId::None;
-    for (const PassNode &sibling : std::span(childrenOf(pipeline, gap.parent)).first(gap.index))
-        forEachNode({&sibling, 1}, [&](const PassNode &node) {
-            if (!node.isContainer() && node.id != NodeId::None)
-                last = node.id;
-        });
-    if (last != NodeId::None || gap.parent == NodeId::None)
-        return last;
-    return passBefore(pipeline, *gapBefore(pipeline, gap.parent));
 }
 
 /// Drops vacated places and empty containers, and joins the pieces of a container that meet.
@@ -306,7 +313,7 @@ void moveNode(Pipeline &pipeline, NodeId id, Gap gap) {
             return std::ranges::find(adaptors, Level::Scc, &Adaptor::inner) != adaptors.end();
         };
         const std::vector<Adaptor> around = adaptorsDownTo(pipeline, gap.parent);
-        const bool inScc = hasScc(around) || (startsWith(node.home, around) && hasScc(node.home));
+        const bool inScc = hasScc(around) || (isHome(pipeline, node, gap) && hasScc(node.home));
         node.level =
             inScc || node.parameters.find("no-rerun") != std::string::npos ? Level::Scc : Level::Module;
     }

@@ -62,6 +62,19 @@ int columnsOf(const QString &text) {
                std::ranges::count_if(text, [](QChar c) { return c.unicode() >= 0x1100 && c.isLetter(); }));
 }
 
+/// Where one piece of text needs two fonts, Qt's SVG writer turns the part in the second into outlines.
+void drawName(QPainter &painter, QPointF baseline, const QString &name) {
+    const auto isWide = [](QChar c) { return c.unicode() >= 0x2E80; };
+    for (auto begin = name.begin(); begin != name.end();) {
+        const auto end =
+            std::find_if(begin, name.end(), [&](QChar c) { return isWide(c) != isWide(*begin); });
+        const QString run(begin, end - begin);
+        painter.drawText(baseline, run);
+        baseline.rx() += painter.fontMetrics().horizontalAdvance(run);
+        begin = end;
+    }
+}
+
 bool isGone(Fate fate) {
     return fate == Fate::Removed || fate == Fate::Merged;
 }
@@ -204,10 +217,10 @@ private:
         bold.setStrikeOut(isGone(block.fate));
         painter_.setFont(bold);
         painter_.setPen(theme_.ink);
-        painter_.drawText(box.topLeft() + QPointF(padding, 14.5), titleOf(block));
+        drawName(painter_, box.topLeft() + QPointF(padding, 14.5), titleOf(block));
         painter_.setFont(style_.font);
         const QString note = noteOf(block);
-        painter_.drawText(box.topRight() + QPointF(-padding - advance * columnsOf(note), 14.5), note);
+        drawName(painter_, box.topRight() + QPointF(-padding - advance * columnsOf(note), 14.5), note);
 
         QRectF row(box.left(), box.top() + titleHeight + 2, box.width(), rowHeight);
         for (const FlowLine &line : block.lines) {

@@ -4,6 +4,7 @@
 #include <QImage>
 #include <QJsonDocument>
 #include <QRegularExpression>
+#include <QStringEncoder>
 #include <QTest>
 
 using namespace irscope::test;
@@ -31,23 +32,28 @@ class CommandsTest : public QObject {
 private slots:
     void codeIsWhatLlcMakesOfTheExportedBitcode_data() {
         QTest::addColumn<QString>("target");
-        for (const char *target : {"native", "aarch64-linux-gnu", "riscv64-linux-gnu", "x86_64-pc-windows-msvc", "arm64-apple-macos", "wasm32"})
+        for (const char *target : {"native", "aarch64-linux-gnu", "riscv64-linux-gnu",
+                                   "x86_64-pc-windows-msvc", "arm64-apple-macos", "wasm32"})
             QTest::newRow(target) << target;
     }
 
     void codeIsWhatLlcMakesOfTheExportedBitcode() {
         QFETCH(QString, target);
-        for (const QStringList &arguments : {QStringList{tour(), "--target", target}, {tour(), "--target", target, "--step", "120"}}) {
+        for (const QStringList &arguments :
+             {QStringList{tour(), "--target", target}, {tour(), "--target", target, "--step", "120"}}) {
             const QByteArray bitcode = exported("out.bc", arguments);
             QVERIFY2(!bitcode.startsWith("failed"), bitcode);
-            QVERIFY(exported("out.o", arguments) == run(llvmTool("llc"), {"-relocation-model=pic", "-filetype=obj"}, bitcode).out);
-            QCOMPARE(exported("out.s", arguments), run(llvmTool("llc"), {"-relocation-model=pic"}, bitcode).out);
+            QVERIFY(exported("out.o", arguments) ==
+                    run(llvmTool("llc"), {"-relocation-model=pic", "-filetype=obj"}, bitcode).out);
+            QCOMPARE(exported("out.s", arguments),
+                     run(llvmTool("llc"), {"-relocation-model=pic"}, bitcode).out);
         }
     }
 
     void anObjectFromAnyStepComputesTheSame() {
-        const QString driver = writeScratch("driver.c", "int triangle(int); unsigned gcd(unsigned, unsigned); int days_in(int);\n"
-                                                        "int main() { return triangle(10) + gcd(84, 36) + days_in(2); }");
+        const QString driver = writeScratch(
+            "driver.c", "int triangle(int); unsigned gcd(unsigned, unsigned); int days_in(int);\n"
+                        "int main() { return triangle(10) + gcd(84, 36) + days_in(2); }");
         for (const char *step : {"0", "9", "124", "300"}) {
             exported("tour.o", {tour(), "--step", step});
             QCOMPARE(run(llvmTool("clang"), {driver, scratch("tour.o"), "-o", scratch("tour")}).status, 0);
@@ -59,7 +65,8 @@ private slots:
         const QString module = unoptimised("shapes.cpp");
         const QByteArray bitcode = exported("shapes.bc", {module});
         QVERIFY(bitcode == run(llvmTool("opt"), {"-O2", module, "-o", "-"}).out);
-        QCOMPARE(cli({"show", scratch("shapes.bc"), "--passes="}).out, run(llvmTool("opt"), {"-S", scratch("shapes.bc")}).out);
+        QCOMPARE(cli({"show", scratch("shapes.bc"), "--passes="}).out,
+                 run(llvmTool("opt"), {"-S", scratch("shapes.bc")}).out);
     }
 
     void kernelsExportAsValidSpirv_data() {
@@ -81,7 +88,8 @@ private slots:
     }
 
     void retargetingIrWarns() {
-        const Outcome outcome = cli({"export", unoptimised("stb_rect_pack.c"), "--target", "sparcv9-linux-gnu", "-o", scratch("sparc.s")});
+        const Outcome outcome = cli({"export", unoptimised("stb_rect_pack.c"), "--target",
+                                     "sparcv9-linux-gnu", "-o", scratch("sparc.s")});
         QCOMPARE(outcome.status, 0);
         QVERIFY(outcome.err.contains("warning: this IR was made for "));
         QVERIFY(readFile(scratch("sparc.s")).contains("restore"));
@@ -96,14 +104,18 @@ private slots:
 
     void flagsComeFromTheCommandLineAndTheDatabase() {
         writeScratch("my project/inc dir/answer.h", "#define ANSWER (BASE + sizeof WORD)\n");
-        const QString file = writeScratch("my project/src/a.c", "#include <answer.h>\nint f(void) { return ANSWER; }\n");
+        const QString file =
+            writeScratch("my project/src/a.c", "#include <answer.h>\nint f(void) { return ANSWER; }\n");
         QCOMPARE(cli({"steps", file}).status, 1);
-        const QJsonObject entry{{"directory", scratch("my project/build")},
-                                {"file", "../src/a.c"},
-                                {"command", R"(gcc -O0 "-I../inc dir" -D BASE=30 -DWORD=\"abc\" -fplugin=absent.so -Xclang -load -Xclang absent.so -MF a.d -o a.o -c ../src/a.c)"}};
+        const QJsonObject entry{
+            {"directory", scratch("my project/build")},
+            {"file", "../src/a.c"},
+            {"command",
+             R"(gcc -O0 "-I../inc dir" -D BASE=30 -DWORD=\"abc\" -fplugin=absent.so -Xclang -load -Xclang absent.so -MF a.d -o a.o -c ../src/a.c)"}};
         writeScratch("my project/build/compile_commands.json", QJsonDocument(QJsonArray{entry}).toJson());
         QVERIFY(cli({"show", file, "--function", "f"}).out.contains("ret i32 34"));
-        QVERIFY(cli({"show", file, "--function", "f", "--cflag=-UBASE", "--cflag=-DBASE=1"}).out.contains("ret i32 5"));
+        QVERIFY(cli({"show", file, "--function", "f", "--cflag=-UBASE", "--cflag=-DBASE=1"})
+                    .out.contains("ret i32 5"));
         QCOMPARE(cli({"steps", file, "--compile-commands", "none"}).status, 1);
     }
 
@@ -119,45 +131,57 @@ private slots:
         const QString suffix = '.' + original.section('.', -1);
         const QByteArray expected = cli({"steps", original, "--json"}).out;
         QVERIFY(expected.contains("\"changed\","));
-        const QByteArray utf16 = QStringEncoder(QStringEncoder::Utf16LE, QStringEncoder::Flag::WriteBom)(QString(clean));
+        const QByteArray utf16 =
+            QStringEncoder(QStringEncoder::Utf16LE, QStringEncoder::Flag::WriteBom)(QString(clean));
         const Outcome wide = cli({"steps", writeScratch("wide" + suffix, utf16), "--json"});
-        QVERIFY(suffix == ".c" ? wide.err.contains("UTF-16") : wide.out == expected); // Clang takes none, and says so.
-        for (const QString &variant : {writeScratch("crlf" + suffix, QByteArray(clean).replace("\n", "\r\n")), writeScratch("bom" + suffix, "\xEF\xBB\xBF" + clean),
+        QVERIFY(suffix == ".c" ? wide.err.contains("UTF-16")
+                               : wide.out == expected); // Clang takes none, and says so.
+        for (const QString &variant : {writeScratch("crlf" + suffix, QByteArray(clean).replace("\n", "\r\n")),
+                                       writeScratch("bom" + suffix, "\xEF\xBB\xBF" + clean),
                                        writeScratch("UPPER" + suffix.toUpper(), clean),
                                        writeScratch("-a größe $(x) 'b'" + suffix, clean)})
             QVERIFY2(cli({"steps", variant, "--json"}).out == expected, qPrintable(variant));
     }
 
     void skipsAreNumberedAsInTheRunWithoutThem() {
-        const QStringList run = {caseFile("loop-deleted-by-pass.ll"), "--passes=loop(loop-deletion),loop(loop-deletion),simplifycfg"};
+        const QStringList run = {caseFile("loop-deleted-by-pass.ll"),
+                                 "--passes=loop(loop-deletion),loop(loop-deletion),simplifycfg"};
         QCOMPARE(strings(cliJson(QStringList("steps") + run)["steps"], "pass").value(5), "simplifycfg");
         // With the first deletion skipped, the second has a loop to run on, which makes simplifycfg step 7.
         const QStringList skips = {"--skip", "3", "--skip", "6"};
         QCOMPARE(strings(cliJson(QStringList("steps") + run + skips)["steps"], "status"),
-                 (QStringList{"unchanged", "unchanged", "skipped", "unchanged", "unchanged", "changed", "skipped"}));
+                 (QStringList{"unchanged", "unchanged", "skipped", "unchanged", "unchanged", "changed",
+                              "skipped"}));
         const QByteArray module = cli(QStringList("show") + run + skips).out;
         QVERIFY(!module.contains("spin:") && module.contains("br label %done"));
     }
 
     void passesOfMixedLevelsAreNestedForTheUser() {
-        QCOMPARE(strings(cliJson({"steps", caseFile("loop-pass-changes-outside-loop.ll"), "--passes=sroa, globaldce, licm"})["steps"], "pass"),
+        QCOMPARE(strings(cliJson({"steps", caseFile("loop-pass-changes-outside-loop.ll"),
+                                  "--passes=sroa, globaldce, licm"})["steps"],
+                         "pass"),
                  (QStringList{"sroa", "globaldce", "loop-simplify", "lcssa", "licm"}));
     }
 
     void changesToGlobalsAndDeclarationsAreShown() {
-        const QString module = writeScratch("globals.ll", "target triple = \"x86_64-linux-gnu\"\n@limit = internal global i32 4\n@dead = internal global i32 1\n"
-                                                          "declare i64 @strlen(ptr)\ndefine i64 @f() {\n  %n = call i64 @strlen(ptr @limit)\n  ret i64 %n\n}\n");
+        const QString module =
+            writeScratch("globals.ll", "target triple = \"x86_64-linux-gnu\"\n@limit = internal global i32 "
+                                       "4\n@dead = internal global i32 1\n"
+                                       "declare i64 @strlen(ptr)\ndefine i64 @f() {\n  %n = call i64 "
+                                       "@strlen(ptr @limit)\n  ret i64 %n\n}\n");
         const QJsonValue steps = cliJson({"steps", module, "--passes=inferattrs,globaldce"})["steps"];
         QCOMPARE(strings(steps[0]["changed_globals"]), QStringList{"strlen"});
         QCOMPARE(strings(steps[1]["changed_globals"]), QStringList{"dead"});
         const QByteArray diff = cli({"diff", module, "--passes=inferattrs,globaldce"}).out;
-        QVERIFY(diff.contains("- @dead = internal global i32 1\n") && diff.contains("+ declare i64 @strlen(ptr captures(none))"));
+        QVERIFY(diff.contains("- @dead = internal global i32 1\n") &&
+                diff.contains("+ declare i64 @strlen(ptr captures(none))"));
     }
 
     void aRangeOfStepsIsOneDiff() {
         const QStringList run = {"diff", caseFile("typed-pointers.ll"), "--passes=instsimplify,instcombine"};
         QCOMPARE(cliJson(run + QStringList{"--from", "0", "--step", "2"}), cliJson(run));
-        QCOMPARE(cliJson(run + QStringList{"--from", "1", "--step", "2"}), cliJson(run + QStringList{"--step", "2"}));
+        QCOMPARE(cliJson(run + QStringList{"--from", "1", "--step", "2"}),
+                 cliJson(run + QStringList{"--step", "2"}));
         QVERIFY(cliJson(run + QStringList{"--step", "2"}) != cliJson(run));
     }
 
@@ -170,7 +194,10 @@ private slots:
         // Other numbers for the same metadata are no change; other content under the same number is one.
         const QByteArray load = "define i8 @f(ptr %p) {\n  %v = load i8, ptr %p, !range !0\n  ret i8 %v\n}\n";
         const QString narrow = writeScratch("narrow.ll", load + "!0 = !{i8 0, i8 2}\n");
-        diff = cliJson({"diff", narrow, writeScratch("shifted.ll", "@g = global i8 0, !a !1\n" + load + "!1 = !{}\n!0 = !{i8 0, i8 2}\n"), "--function", "f"});
+        diff = cliJson({"diff", narrow,
+                        writeScratch("shifted.ll",
+                                     "@g = global i8 0, !a !1\n" + load + "!1 = !{}\n!0 = !{i8 0, i8 2}\n"),
+                        "--function", "f"});
         QCOMPARE(strings(diff["parts"]), QStringList());
         diff = cliJson({"diff", narrow, writeScratch("wider.ll", load + "!0 = !{i8 0, i8 9}\n")});
         QCOMPARE(diff["changed"].toArray().size(), 1);
@@ -186,25 +213,31 @@ private slots:
     }
 
     void aNameCannotCommandTheTerminal() {
-        const Outcome outcome = cli({"steps", "-", "--passes=dce", "--all"}, "define void @\"\\1B[2J\"() {\n  ret void\n}\n");
+        const Outcome outcome =
+            cli({"steps", "-", "--passes=dce", "--all"}, "define void @\"\\1B[2J\"() {\n  ret void\n}\n");
         QVERIFY(outcome.out.contains("\\1B[2J") && !outcome.out.contains('\033'));
     }
 
     void aGraphComesAsAPictureWithWeights() {
-        const QString module = writeScratch("hot.ll", "define void @f(i1 %c) {\n  br i1 %c, label %a, label %b, !prof !0\na:\n  ret void\nb:\n  ret void\n}\n"
+        const QString module = writeScratch("hot.ll", "define void @f(i1 %c) {\n  br i1 %c, label %a, label "
+                                                      "%b, !prof !0\na:\n  ret void\nb:\n  ret void\n}\n"
                                                       "!0 = !{!\"branch_weights\", i32 3, i32 1}\n");
-        QCOMPARE(strings(cliJson({"graph", module, "--passes="})["edges"], "label"), (QStringList{"T 75%", "F 25%"}));
+        QCOMPARE(strings(cliJson({"graph", module, "--passes="})["edges"], "label"),
+                 (QStringList{"T 75%", "F 25%"}));
         QCOMPARE(cli({"graph", module, "--passes=", "-o", scratch("hot.PNG")}).status, 0);
         const QImage image(scratch("hot.PNG"), "PNG");
         QVERIFY(image.width() > 200 && image.convertToFormat(QImage::Format_Indexed8).colorCount() > 20);
     }
 
     void blockLayoutGivesTheExpectedOrdersWithRemarks() {
-        const QStringList run = {source("tests/cases/block-layout/rules.ll"), "--passes=block-layout", "--function", "atomic_llvm"};
+        const QStringList run = {source("tests/cases/block-layout/rules.ll"), "--passes=block-layout",
+                                 "--function", "atomic_llvm"};
         const QJsonObject graph = cliJson(QStringList{"graph", "--diff"} + run);
         QCOMPARE(strings(graph["order"]).join(' '), "entry head swap store cas latch done");
         QVERIFY(!graph["moved"].toArray().isEmpty());
-        QCOMPARE(cliJson(QStringList("steps") + run).value("steps")[0]["remarks"].toArray().size(), 3);
+        const QStringList remarks =
+            strings(cliJson(QStringList("steps") + run).value("steps")[0]["remarks"], "message");
+        QCOMPARE(remarks.filter("wait for its atomic write").size(), 3);
     }
 };
 

@@ -18,10 +18,13 @@ Listing listingOf(const QString &text) {
     Listing listing;
     for (const QString &word : text.split(' ', Qt::SkipEmptyParts)) {
         const ValueId block{word[0].unicode()};
-        listing.lines.push_back({LineKind::Label, block, block, number(block), 0, word.left(2).toStdString()});
+        listing.lines.push_back(
+            {LineKind::Label, block, block, number(block), 0, word.left(2).toStdString()});
         ListedBlock listed{block, word.left(1).toStdString(), listing.lines.size()};
         for (const QString &name : word.mid(2).section('>', 0, 0).split(',', Qt::SkipEmptyParts))
-            listing.lines.push_back({LineKind::Instruction, ValueId{name[0].unicode()}, block, name[0].unicode(), std::uint64_t(name.size()), "  " + name.toStdString()});
+            listing.lines.push_back({LineKind::Instruction, ValueId{name[0].unicode()}, block,
+                                     name[0].unicode(), std::uint64_t(name.size()),
+                                     "  " + name.toStdString()});
         listed.end = listing.lines.size();
         for (const QChar target : word.section('>', 1))
             listed.exits.push_back({ValueId{target.unicode()}});
@@ -45,7 +48,8 @@ QString marksOf(const Comparison &comparison) {
 QString fatesOf(const Flow &flow) {
     QStringList fates;
     for (const FlowBlock &block : flow.blocks)
-        fates << QString::fromStdString(block.name + ' ' + (block.note.empty() ? nameOf(block.fate) : block.note));
+        fates << QString::fromStdString(block.name + ' ' +
+                                        (block.note.empty() ? nameOf(block.fate) : block.note));
     return fates.join(", ");
 }
 
@@ -77,7 +81,8 @@ private slots:
         QTest::newRow("nothing") << "A:a,b" << "A:a,b" << "";
         QTest::newRow("each kind") << "A:a,b,c" << "A:a',c,d" << "~a' -b +d";
         QTest::newRow("the fewest move") << "A:a,b,c,d" << "A:d,a,b,c" << ">d <d";
-        QTest::newRow("many hoisted past few") << "A:t B:a,b,c,d,e" << "A:a,b,c,d,t B:e" << ">a >b >c >d <a <b <c <d";
+        QTest::newRow("many hoisted past few")
+            << "A:t B:a,b,c,d,e" << "A:a,b,c,d,t B:e" << ">a >b >c >d <a <b <c <d";
         QTest::newRow("a merge moves nothing") << "A:a,t B:b,c" << "A:a,b,c" << "-t -B:";
         QTest::newRow("a split moves nothing") << "A:a,b,c" << "A:a,t B:b,c" << "+t +B:";
     }
@@ -101,7 +106,9 @@ private slots:
             }
             for (const Row &row : unifiedRows(comparison))
                 read[2] += isOld(row.left.mark) ? "" : std::string(row.left.text()) + '\n';
-            const auto plain = [](const Listing &listing) { return QString::fromStdString(textOf(listing)).replace("\n\n", "\n").toStdString(); };
+            const auto plain = [](const Listing &listing) {
+                return QString::fromStdString(textOf(listing)).replace("\n\n", "\n").toStdString();
+            };
             QCOMPARE(read[0], plain(comparison.before));
             QCOMPARE(read[1], plain(comparison.after));
             QCOMPARE(read[2], read[1]);
@@ -144,19 +151,28 @@ private slots:
     }
 
     void aRenumberedOperandIsNoChangedToken() {
-        const Line before{.value = ValueId{1}, .text = "  %5 = add i32 %4, 1", .references = {{2, 2, Hole::Kind::Result, 1}, {15, 2, Hole::Kind::Local, 2}}};
-        const Line after{.value = ValueId{1}, .text = "  %4 = add nsw i32 %3, 1", .references = {{2, 2, Hole::Kind::Result, 1}, {19, 2, Hole::Kind::Local, 2}}};
-        QCOMPARE(changedTokens(after, before, true), (std::vector{false, false, false, true, false, false, false, false}));
+        const Line before{.value = ValueId{1},
+                          .text = "  %5 = add i32 %4, 1",
+                          .references = {{2, 2, Hole::Kind::Result, 1}, {15, 2, Hole::Kind::Local, 2}}};
+        const Line after{.value = ValueId{1},
+                         .text = "  %4 = add nsw i32 %3, 1",
+                         .references = {{2, 2, Hole::Kind::Result, 1}, {19, 2, Hole::Kind::Local, 2}}};
+        QCOMPARE(changedTokens(after, before, true),
+                 (std::vector{false, false, false, true, false, false, false, false}));
         QCOMPARE(changedTokens(before, after, false), std::vector(7, false));
-        QVERIFY(tokenise(after)[2].kind == Token::Kind::Opcode && tokenise(after)[4].kind == Token::Kind::Type);
+        QVERIFY(tokenise(after)[2].kind == Token::Kind::Opcode &&
+                tokenise(after)[4].kind == Token::Kind::Type);
     }
 
     void wrappingLosesNothing() {
-        const Line line{.text = "  call void @use(i32 100, i32 200, i32 300, i32 400, i32 500, i32 600, i32 700, i32 800)"};
+        const Line line{
+            .text =
+                "  call void @use(i32 100, i32 200, i32 300, i32 400, i32 500, i32 600, i32 700, i32 800)"};
         for (int columns = 24; columns < 100; ++columns) {
             std::string joined;
             for (const Row &row : wrapped({{cellsOf(line).front()}}, columns)) {
-                QVERIFY(std::ssize(row.left.text()) + (row.continues() ? wrapIndent : 0) <= columns + 1); // With its last space.
+                QVERIFY(std::ssize(row.left.text()) + (row.continues() ? wrapIndent : 0) <=
+                        columns + 1); // With its last space.
                 joined += row.left.text();
             }
             QCOMPARE(joined, line.text);
@@ -171,7 +187,8 @@ private slots:
         QTest::newRow("merged") << "A:a,t>B B:b,c" << "A:a,b,c" << "A changed, B merged into A";
         QTest::newRow("replaced") << "A:a>B B:b" << "A:a>C C:c" << "A same, C added, B removed";
         QTest::newRow("reordered") << "A:a>BC B:b,d C:c" << "A:a>BC C:c B:b,d" << "A same, C same, B same";
-        QTest::newRow("hoisted to a new block") << "A:t>B B:p,q,h,u" << "A:t>C C:h,v>B B:p,q,u" << "A same, C added, B changed";
+        QTest::newRow("hoisted to a new block")
+            << "A:t>B B:p,q,h,u" << "A:t>C C:h,v>B B:p,q,u" << "A same, C added, B changed";
     }
 
     void blocksHaveFates() {
@@ -182,7 +199,8 @@ private slots:
     }
 
     void whatIsFarFromAChangeIsGathered() {
-        const Comparison comparison = compared("A:>B B:>C C:>D D:d>E E:>F F:>G G:", "A:>B B:>C C:>D D:d'>E E:>F F:>G G:");
+        const Comparison comparison =
+            compared("A:>B B:>C C:>D D:d>E E:>F F:>G G:", "A:>B B:>C C:>D D:d'>E E:>F F:>G G:");
         const Flow flow = flowOf(comparison, FlowSide::Merged);
         const Flow near = contract(flow, farFromChanges(flow));
         QCOMPARE(fatesOf(near), "unchanged 2 blocks, C same, D changed, E same, unchanged 2 blocks");
@@ -191,13 +209,16 @@ private slots:
     }
 
     void theFewestBlocksAreMarkedAsMoved() {
-        QCOMPARE(movedBlocks(compared("A: B: C: D: E:", "A: E: F: B: C: D:")), (std::vector{false, true, false, false, false, false}));
+        QCOMPARE(movedBlocks(compared("A: B: C: D: E:", "A: E: F: B: C: D:")),
+                 (std::vector{false, true, false, false, false, false}));
     }
 
     void anOrderCountsItsBranchesAndSplitLoops() {
         // The loop 1, 3 has its exit in the middle of it.
-        const BlockOrder order = analyseOrder({std::vector<Size>(4), {{0, 1}, {1, 3}, {1, 2}, {3, 1}, {3, 1}}});
-        QCOMPARE((QList{order.fallThroughs, order.backwardJumps, order.splitLoops, order.lanes}), (QList{2, 1, 1, 2}));
+        const BlockOrder order =
+            analyseOrder({std::vector<Size>(4), {{0, 1}, {1, 3}, {1, 2}, {3, 1}, {3, 1}}});
+        QCOMPARE((QList{order.fallThroughs, order.backwardJumps, order.splitLoops, order.lanes}),
+                 (QList{2, 1, 1, 2}));
         QCOMPARE(order.brackets.size(), 2);
         QVERIFY(order.brackets[0].opens && !order.brackets[0].closes && order.brackets[1].first == 3);
         QCOMPARE(analyseOrder({std::vector<Size>(4), {{0, 1}, {1, 2}, {1, 3}, {2, 1}}}).splitLoops, 0);

@@ -57,24 +57,31 @@ public:
     /// The first difference, or nothing.
     QString compare(const Dump &dump, StepIndex step) {
         // A dump that is not of the module is of the unit of the step that is about to run.
-        const std::span<const ValueId> ids = dump.isModule ? trace_.members(step).subspan(1) : trace_[next(step)].start.functions;
+        const std::span<const ValueId> ids =
+            dump.isModule ? trace_.members(step).subspan(1) : trace_[next(step)].start.functions;
         if (ids.size() != dump.parts.size())
-            return QStringLiteral("after step %1 there are %2 parts, not %3").arg(number(step)).arg(ids.size()).arg(dump.parts.size());
+            return QStringLiteral("after step %1 there are %2 parts, not %3")
+                .arg(number(step))
+                .arg(ids.size())
+                .arg(dump.parts.size());
         for (std::size_t i = 0; i < ids.size(); ++i) {
             std::pair now(trace_.versionAt(ids[i], step), dump.parts[i]);
             if (checked_[ids[i]] == now)
                 continue;
             checked_[ids[i]] = std::move(now);
-            const std::string theirs = withoutNumbers(dump.parts[i], dump.isModule ? Definitions([&](const std::string &number) {
-                return dump.definitions.contains(number) ? dump.definitions.at(number) : "";
-            }) : nullptr);
+            const std::string theirs = withoutNumbers(
+                dump.parts[i], dump.isModule ? Definitions([&](const std::string &number) {
+                    return dump.definitions.contains(number) ? dump.definitions.at(number) : "";
+                })
+                                             : nullptr);
             const std::string ours = rebuilt(ids[i], step, dump.isModule);
             if (ours == theirs)
                 continue;
             const std::size_t at = std::ranges::mismatch(ours, theirs).in1 - ours.begin();
             const std::size_t from = at - std::min<std::size_t>(at, 150);
-            return QString::fromStdString("after step " + std::to_string(number(step)) + ":\n" + ours.substr(from, 250) +
-                                          "\n-- should be --\n" + theirs.substr(from, 250));
+            return QString::fromStdString("after step " + std::to_string(number(step)) + ":\n" +
+                                          ours.substr(from, 250) + "\n-- should be --\n" +
+                                          theirs.substr(from, 250));
         }
         return {};
     }
@@ -86,11 +93,16 @@ private:
         for (const Line &line : listing.lines)
             for (const Reference &reference : line.references)
                 if (reference.kind == Hole::Kind::Annotation)
-                    annotations.emplace(line.text.substr(reference.begin, reference.length), AnnotationId{reference.id});
+                    annotations.emplace(line.text.substr(reference.begin, reference.length),
+                                        AnnotationId{reference.id});
         return withoutNumbers(textOf(listing), withDefinitions ? Definitions([&](const std::string &number) {
-            const std::string text = annotations.contains(number) ? define(trace_, annotations.at(number), step).text : " = ";
-            return text.substr(text.find(" = ") + 3);
-        }) : nullptr);
+                                  const std::string text =
+                                      annotations.contains(number)
+                                          ? define(trace_, annotations.at(number), step).text
+                                          : " = ";
+                                  return text.substr(text.find(" = ") + 3);
+                              })
+                                                               : nullptr);
     }
 
     const Trace &trace_;
@@ -107,18 +119,28 @@ private slots:
         QTest::addColumn<QString>("module");
         QTest::addColumn<QString>("passes");
         QTest::addColumn<QString>("scope");
-        // Whole modules show globals, attributes and metadata too, but are too much to print for a large file.
+        // Whole modules show globals, attributes and metadata too, but are too much to print for a large
+        // file.
         const QString whole = "-print-module-scope";
         const QString unit = "-print-loop-func-scope";
         QTest::newRow("stb_rect_pack") << unoptimised("stb_rect_pack.c") << "default<O2>" << whole;
-        QTest::newRow("stb_rect_pack -g") << unoptimised("stb_rect_pack.c", {"-O2", "-g"}) << "default<O1>" << whole;
+        QTest::newRow("stb_rect_pack -g")
+            << unoptimised("stb_rect_pack.c", {"-O2", "-g"}) << "default<O1>" << whole;
         QTest::newRow("C++") << unoptimised("shapes.cpp") << "default<O3>" << whole;
         QTest::newRow("C++ -g") << unoptimised("shapes.cpp", {"-O2", "-g"}) << "default<O3>" << whole;
-        QTest::newRow("rarities") << source("tests/cases/sources/rarities.ll") << "globaldce,function(instsimplify)" << whole;
-        QTest::newRow("awkward names") << source("tests/cases/inputs/awkward-names.ll") << "default<O2>" << whole;
+        QTest::newRow("rarities") << source("tests/cases/sources/rarities.ll")
+                                  << "globaldce,function(instsimplify)" << whole;
+        QTest::newRow("awkward names")
+            << source("tests/cases/inputs/awkward-names.ll") << "default<O2>" << whole;
         QTest::newRow("funclets") << source("tests/cases/inputs/funclet-edges.ll") << "default<O2>" << whole;
-        QTest::newRow("callbr") << source("tests/cases/inputs/callbr-indirectbr-edges.ll") << "default<O2>" << whole;
-        QTest::newRow("stb_image") << unoptimised("stb_image.c") << "default<O2>" << unit;
+        QTest::newRow("callbr") << source("tests/cases/inputs/callbr-indirectbr-edges.ll") << "default<O2>"
+                                << whole;
+        // opt takes minutes to print all of stb_image at every step, so by default this takes its PNG
+        // decoder.
+        QStringList flags = {"-O2"};
+        if (!qEnvironmentVariableIsSet("IRSCOPE_TEST_EVERYTHING"))
+            flags << "-DSTBI_ONLY_PNG" << "-DSTBI_NO_STDIO" << "-DSTBI_NO_LINEAR";
+        QTest::newRow("stb_image") << unoptimised("stb_image.c", flags) << "default<O2>" << unit;
     }
 
     void everyStepIsWhatLlvmPrints() {
@@ -133,8 +155,9 @@ private slots:
         // The dump before each pass shows the state after the step before, late changes included.
         QProcess opt;
         opt.setStandardErrorFile(scratch("dumps"));
-        opt.start(llvmTool("opt"), {"-S", "-passes=" + passes, "-print-before-all", scope, module, "-o", scratch("result.ll")});
-        QVERIFY(opt.waitForFinished(600'000) && opt.exitCode() == 0);
+        opt.start(llvmTool("opt"), {"-S", "-load", built("lib/libbuffered-errors.so"), "-passes=" + passes,
+                                    "-print-before-all", scope, module, "-o", scratch("result.ll")});
+        QVERIFY(opt.waitForFinished(-1) && opt.exitCode() == 0);
 
         Checker checker(trace);
         std::optional<Dump> dump;
@@ -159,7 +182,9 @@ private slots:
     }
 
     void aFunctionKeepsItsHistoryWhenItsTypeChanges() {
-        Run recording({*readInput(unoptimised("shapes.cpp")), {.pipeline = {.source = "function(sroa),deadargelim"}}}, {});
+        Run recording(
+            {*readInput(unoptimised("shapes.cpp")), {.pipeline = {.source = "function(sroa),deadargelim"}}},
+            {});
         recording.wait();
         const Trace &trace = *recording.trace();
         const ValueId first = *trace.findFunction("first(int const*, int)", StepIndex::Input);

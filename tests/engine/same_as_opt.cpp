@@ -29,7 +29,8 @@ Exported exported(const QString &module, const Pipeline &pipeline, StepIndex ste
     Exported result;
     QObject::connect(&run, &Run::opened, [&](const Pipeline &opened) { result.pipeline = opened; });
     run.wait();
-    result.text = QByteArray::fromStdString(run.failure() ? "failed: " + run.failure()->message : run.exported());
+    result.text =
+        QByteArray::fromStdString(run.failure() ? "failed: " + run.failure()->message : run.exported());
     return result;
 }
 
@@ -90,7 +91,8 @@ private slots:
         QTest::addColumn<QString>("level");
         QTest::addColumn<QString>("pass");
         const std::array<const char *, 5> levels = {"O1", "O2", "O3", "Os", "Oz"};
-        const std::array<const char *, 5> passes = {"instcombine", "licm", "simple-loop-unswitch", "inline", "sroa"};
+        const std::array<const char *, 5> passes = {"instcombine", "licm", "simple-loop-unswitch", "inline",
+                                                    "sroa"};
         for (const char *file : {"stb_image.c", "regex.cpp"})
             for (std::size_t i = 0; i < levels.size(); ++i)
                 QTest::addRow("%s %s %s", file, levels[i], passes[i]) << file << levels[i] << passes[i];
@@ -108,31 +110,39 @@ private slots:
     }
 
     void anyPassMovedAnywhereAndBackRestoresTheTree() {
-        const Pipeline preset = exported(unoptimised("shapes.cpp"), {.source = "default<O3>"}, StepIndex::Input).pipeline;
+        const Pipeline preset =
+            exported(unoptimised("shapes.cpp"), {.source = "default<O3>"}, StepIndex::Input).pipeline;
         const std::vector<NodeId> passes = nodesOf(preset);
         QVERIFY(passes.size() > 100);
         for (const NodeId id : passes) {
             for (const NodeId landmark : passes) {
                 Pipeline pipeline = preset;
+                moveNode(pipeline, id, *gapBefore(pipeline, landmark));
+                if (nodesOf(pipeline) == passes)
+                    continue; // It has not left its place in the order.
+                pipeline = preset;
                 moveAndBack(pipeline, id, *gapBefore(pipeline, landmark));
-                // Dropped just before the next pass, it has not left its place in the order, only its container.
-                if (nodesOf(pipeline) != passes || (!looksTheSame(pipeline, preset) && std::ranges::find(passes, id)[1] != landmark))
-                    QFAIL(qPrintable(QStringLiteral("node %1 by way of %2").arg(number(id)).arg(number(landmark))));
+                if (!looksTheSame(pipeline, preset))
+                    QFAIL(qPrintable(
+                        QStringLiteral("node %1 by way of %2").arg(number(id)).arg(number(landmark))));
             }
             for (const int direction : {-1, 1}) {
                 Pipeline pipeline = preset;
                 nudgeNode(pipeline, id, direction);
                 if (!looksTheSame(pipeline, preset))
                     nudgeNode(pipeline, id, -direction);
-                QVERIFY2(looksTheSame(pipeline, preset), qPrintable(QStringLiteral("node %1 nudged by %2").arg(number(id)).arg(direction)));
+                QVERIFY2(looksTheSame(pipeline, preset),
+                         qPrintable(QStringLiteral("node %1 nudged by %2").arg(number(id)).arg(direction)));
             }
         }
     }
 
     void shuffledPipelinesRunAndCopyAsCommandsThatGiveTheSame() {
         const QString module = unoptimised("stb_rect_pack.c");
-        const QString typed = "function(sroa,instcombine<no-verify-fixpoint>,loop-mssa(loop-rotate,licm),loop(indvars,loop-deletion,"
-                              "loop-unroll-full),gvn,simplifycfg),cgscc(inline,function-attrs,function(early-cse)),globalopt,ipsccp";
+        const QString typed = "function(sroa,instcombine<no-verify-fixpoint>,loop-mssa(loop-rotate,licm),"
+                              "loop(indvars,loop-deletion,"
+                              "loop-unroll-full),gvn,simplifycfg),cgscc(inline,function-attrs,function(early-"
+                              "cse)),globalopt,ipsccp";
         const Pipeline opened = exported(module, {.source = typed.toStdString()}, StepIndex::Input).pipeline;
         QRandomGenerator random(7);
         for (int round = 0; round < 25; ++round) {
@@ -158,10 +168,13 @@ private slots:
         const QString module = unoptimised("shapes.cpp");
         Settings settings{.pipeline = exported(module, {.source = "default<Oz>"}, StepIndex::Input).pipeline};
         QVERIFY(optCommand(*readInput(module), settings).inexact.empty());
-        QVERIFY(optCommand(*readInput(module), settings).text.find("'-passes=default<Oz>'") != std::string::npos);
+        QVERIFY(optCommand(*readInput(module), settings).text.find("'-passes=default<Oz>'") !=
+                std::string::npos);
         disableAll(settings.pipeline, "gvn");
         const std::vector<std::string> reasons = optCommand(*readInput(module), settings).inexact;
-        QVERIFY(std::ranges::any_of(reasons, [](const std::string &reason) { return reason.find("inline has a setting") != std::string::npos; }));
+        QVERIFY(std::ranges::any_of(reasons, [](const std::string &reason) {
+            return reason.find("inline has a setting") != std::string::npos;
+        }));
     }
 };
 

@@ -10,13 +10,20 @@ namespace {
 
 const Pipeline pipeline{.source = "default<O2>",
                         .opened = true,
-                        .passes = {{.id = NodeId{1}, .name = "function", .family = NodeId{1}, .children = {{.name = "sroa", .parameters = "a;b"}}}},
+                        .passes = {{.id = NodeId{1},
+                                    .name = "function",
+                                    .family = NodeId{1},
+                                    .children = {{.name = "sroa", .parameters = "a;b"}}}},
                         .lastId = 2};
-const Block block{ValueId{4}, TextId{2}, {InstructionIndex{7}, InstructionIndex{9}}, {{ValueId{5}, Edge::Kind::Case, TextId{3}, 0.25F}}};
+const Block block{ValueId{4},
+                  TextId{2},
+                  {InstructionIndex{7}, InstructionIndex{9}},
+                  {{ValueId{5}, Edge::Kind::Case, TextId{3}, 0.25F}}};
 
 std::string stream() {
     std::string bytes;
-    for (const Record &record : {Record(pipeline), Record(record::Text{std::string("a\0b", 3)}), Record(block), Record(record::Done{})})
+    for (const Record &record : {Record(pipeline), Record(record::Text{std::string("a\0b", 3)}),
+                                 Record(block), Record(record::Done{})})
         appendFrame(bytes, record);
     return bytes;
 }

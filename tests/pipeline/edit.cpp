@@ -12,17 +12,22 @@ namespace {
 Level levelOf(const std::string &name) {
     if (name == "globaldce")
         return Level::Module;
-    return name == "inline" ? Level::Scc : name == "licm" || name == "indvars" ? Level::Loop : Level::Function;
+    return name == "inline"                      ? Level::Scc
+           : name == "licm" || name == "indvars" ? Level::Loop
+                                                 : Level::Function;
 }
 
 std::vector<PassNode> nodesOf(const std::vector<Element> &elements, Level level, std::uint32_t &lastId) {
     std::vector<PassNode> nodes;
     for (const Element &element : elements) {
-        PassNode &node = nodes.emplace_back(PassNode{NodeId{++lastId}, element.name, element.parameters, level});
+        PassNode &node =
+            nodes.emplace_back(PassNode{NodeId{++lastId}, element.name, element.parameters, level});
         if (!element.hasList)
             continue;
         node.family = node.id;
-        node.inner = node.name == "cgscc" ? Level::Scc : node.name == "function" ? Level::Function : Level::Loop;
+        node.inner = node.name == "cgscc"      ? Level::Scc
+                     : node.name == "function" ? Level::Function
+                                               : Level::Loop;
         node.children = nodesOf(element.list, node.inner, lastId);
     }
     return nodes;
@@ -59,15 +64,23 @@ private slots:
         QTest::addColumn<QString>("above");
         QTest::addColumn<QString>("after");
         QTest::newRow("same level") << "function(sroa,gvn)" << "dce" << "gvn" << "function(sroa,dce,gvn)";
-        QTest::newRow("function in module") << "globaldce" << "dce" << "globaldce" << "function(dce),globaldce";
-        QTest::newRow("function in SCC") << "cgscc(inline)" << "dce" << "inline" << "cgscc(function(dce),inline)";
-        QTest::newRow("licm in module") << "globaldce" << "licm" << "globaldce" << "function(loop-mssa(licm)),globaldce";
-        QTest::newRow("licm in a plain loop") << "function(loop(no-op-loop,indvars))" << "licm" << "indvars" << "function(loop(no-op-loop),loop-mssa(licm),loop(indvars))";
-        QTest::newRow("indvars beside licm") << "function(loop-mssa(licm))" << "indvars" << "licm" << "function(loop(indvars),loop-mssa(licm))";
-        QTest::newRow("module in function") << "cgscc(function<eager-inv>(sroa,gvn))" << "globaldce" << "gvn"
-                                            << "cgscc(function<eager-inv>(sroa)),globaldce,cgscc(function<eager-inv>(gvn))";
-        QTest::newRow("SCC in function") << "function(sroa,gvn)" << "inline" << "gvn" << "function(sroa),cgscc(inline),function(gvn)";
-        QTest::newRow("safe parameters") << "function(gvn)" << "instcombine" << "gvn" << "function(instcombine<no-verify-fixpoint>,gvn)";
+        QTest::newRow("function in module")
+            << "globaldce" << "dce" << "globaldce" << "function(dce),globaldce";
+        QTest::newRow("function in SCC")
+            << "cgscc(inline)" << "dce" << "inline" << "cgscc(function(dce),inline)";
+        QTest::newRow("licm in module")
+            << "globaldce" << "licm" << "globaldce" << "function(loop-mssa(licm)),globaldce";
+        QTest::newRow("licm in a plain loop") << "function(loop(no-op-loop,indvars))" << "licm" << "indvars"
+                                              << "function(loop(no-op-loop),loop-mssa(licm),loop(indvars))";
+        QTest::newRow("indvars beside licm") << "function(loop-mssa(licm))" << "indvars" << "licm"
+                                             << "function(loop(indvars),loop-mssa(licm))";
+        QTest::newRow("module in function")
+            << "cgscc(function<eager-inv>(sroa,gvn))" << "globaldce" << "gvn"
+            << "cgscc(function<eager-inv>(sroa)),globaldce,cgscc(function<eager-inv>(gvn))";
+        QTest::newRow("SCC in function")
+            << "function(sroa,gvn)" << "inline" << "gvn" << "function(sroa),cgscc(inline),function(gvn)";
+        QTest::newRow("safe parameters")
+            << "function(gvn)" << "instcombine" << "gvn" << "function(instcombine<no-verify-fixpoint>,gvn)";
     }
 
     void anAddedPassIsNested() {
@@ -76,7 +89,8 @@ private slots:
         QFETCH(QString, above);
         QFETCH(QString, after);
         Pipeline pipeline = treeOf(before);
-        const NodeId added = addPass(pipeline, {pass.toStdString(), "", levelOf(pass.toStdString())}, *gapBefore(pipeline, idOf(pipeline, above)));
+        const NodeId added = addPass(pipeline, {pass.toStdString(), "", levelOf(pass.toStdString())},
+                                     *gapBefore(pipeline, idOf(pipeline, above)));
         QCOMPARE(textOf(pipeline), after);
         removeNode(pipeline, added);
         QCOMPARE(textOf(pipeline), before);
@@ -93,8 +107,10 @@ private slots:
 
     void nudgingPassesOneNeighbourAtATime() {
         Pipeline pipeline = treeOf("function(sroa,gvn),globaldce,function(dce)");
-        for (const char *expected : {"function(gvn,sroa),globaldce,function(dce)", "function(gvn),globaldce,function(sroa),function(dce)",
-                                     "function(gvn),globaldce,function(dce,sroa)", "function(gvn),globaldce,function(dce,sroa)"}) {
+        for (const char *expected :
+             {"function(gvn,sroa),globaldce,function(dce)",
+              "function(gvn),globaldce,function(sroa),function(dce)",
+              "function(gvn),globaldce,function(dce,sroa)", "function(gvn),globaldce,function(dce,sroa)"}) {
             nudgeNode(pipeline, idOf(pipeline, "sroa"), 1);
             QCOMPARE(textOf(pipeline), expected);
         }

@@ -4,3 +4,6 @@ target_compile_definitions(irscope_support PRIVATE
 
 add_library(faulty-passes MODULE faulty_passes.cpp)
 target_link_libraries(faulty-passes PRIVATE llvm_headers)
+
+add_library(buffered-errors MODULE buffered_errors.cpp)
+target_link_libraries(buffered-errors PRIVATE llvm_headers)

@@ -13,7 +13,8 @@ QJsonObject cliJson(const QStringList &arguments) {
     const Outcome outcome = cli(arguments + QStringList("--json"));
     const QJsonDocument document = QJsonDocument::fromJson(outcome.out);
     if (!document.isObject())
-        qFatal("irscope-cli %s printed no JSON: %s", qPrintable(arguments.join(' ')), outcome.err.constData());
+        qFatal("irscope-cli %s printed no JSON: %s", qPrintable(arguments.join(' ')),
+               outcome.err.constData());
     return document.object();
 }
 
@@ -28,8 +29,11 @@ QString unoptimised(const QString &name, const QStringList &flags) {
     QString path = scratch(name + flags.join("") + ".ll");
     if (QFile::exists(path))
         return path;
-    const Outcome outcome = run(llvmTool("clang"), QStringList{"-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes", "-fno-discard-value-names",
-                                                               source("tests/cases/sources/" + name), "-o", path} + flags);
+    const Outcome outcome =
+        run(llvmTool("clang"),
+            QStringList{"-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes", "-fno-discard-value-names",
+                        source("tests/cases/sources/" + name), "-o", path} +
+                flags);
     if (outcome.status != 0)
         qFatal("%s", outcome.err.constData());
     return path;

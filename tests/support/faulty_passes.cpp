@@ -25,19 +25,25 @@ const llvm::StringMap<void (*)(llvm::Function &)> &faults() {
         {"hang", +[](llvm::Function &) { pause(); }},
         {"segfault", +[](llvm::Function &) { raise(SIGSEGV); }},
         {"quit", +[](llvm::Function &) { _exit(0); }},
-        {"devour", +[](llvm::Function &) {
+        {"devour",
+         +[](llvm::Function &) {
              for (std::vector<std::string> meals;;)
                  meals.emplace_back(std::size_t{1} << 24, 'x');
          }},
-        {"chatter", +[](llvm::Function &function) {
+        {"chatter",
+         +[](llvm::Function &function) {
              llvm::outs() << "out " << function.getName() << '\n';
              std::puts("stdio");
              llvm::errs() << "err\n";
          }},
         // These change the IR, and claim not to have.
         {"rename", +[](llvm::Function &function) { function.front().front().setName("renamed"); }},
-        {"meddle", +[](llvm::Function &function) { function.getParent()->begin()->front().front().dropPoisonGeneratingFlags(); }},
-        {"corrupt", +[](llvm::Function &function) { function.front().front().moveAfter(&function.front().back()); }},
+        {"meddle",
+         +[](llvm::Function &function) {
+             function.getParent()->begin()->front().front().dropPoisonGeneratingFlags();
+         }},
+        {"corrupt",
+         +[](llvm::Function &function) { function.front().front().moveAfter(&function.front().back()); }},
     };
     return all;
 }
@@ -47,7 +53,8 @@ const llvm::StringMap<void (*)(llvm::Function &)> &faults() {
 extern "C" llvm::PassPluginLibraryInfo llvmGetPassPluginInfo() {
     return {LLVM_PLUGIN_API_VERSION, "faulty", "1", [](llvm::PassBuilder &builder) {
                 builder.registerPipelineParsingCallback(
-                    [](llvm::StringRef name, llvm::FunctionPassManager &passes, llvm::ArrayRef<llvm::PassBuilder::PipelineElement>) {
+                    [](llvm::StringRef name, llvm::FunctionPassManager &passes,
+                       llvm::ArrayRef<llvm::PassBuilder::PipelineElement>) {
                         if (faults().contains(name))
                             passes.addPass(Fault(faults().at(name)));
                         return faults().contains(name);

@@ -15,7 +15,9 @@ namespace {
 
 class GraphUser : public Driver {
 public:
-    explicit GraphUser(const RunOptions &options) : Driver(options), pane(find<FlowPane>("graph")) { press(Qt::Key_Space); }
+    explicit GraphUser(const RunOptions &options) : Driver(options), pane(find<FlowPane>("graph")) {
+        press(Qt::Key_Space);
+    }
 
     int blockNamed(const std::string &name) const {
         const std::vector<FlowBlock> &blocks = pane->picture()->flow.blocks;
@@ -38,16 +40,22 @@ public:
 };
 
 RunOptions rotation() {
-    return optionsFor(source("resources/examples/tour.c"), "function(sroa,simplifycfg,loop(loop-rotate),simplifycfg)");
+    return optionsFor(source("resources/examples/tour.c"),
+                      "function(sroa,simplifycfg,loop(loop-rotate),simplifycfg)");
 }
 
 /// A long chain of diamonds, of which one has something to simplify.
 QString diamonds(int count) {
     QString text = "declare void @use(i32)\ndefine void @f(i1 %c, i32 %x) {\nentry:\n  br label %top0\n";
     for (int i = 0; i < count; ++i)
-        text += QStringLiteral("top%1:\n  br i1 %c, label %side%1, label %top%2\nside%1:\n  %v%1 = add i32 %x, %3\n"
-                               "  call void @use(i32 %v%1)\n  br label %top%2\n").arg(i).arg(i + 1).arg(int(i != count / 2));
-    return writeScratch("diamonds.ll", (text + QStringLiteral("top%1:\n  ret void\n}\n").arg(count)).toUtf8());
+        text += QStringLiteral(
+                    "top%1:\n  br i1 %c, label %side%1, label %top%2\nside%1:\n  %v%1 = add i32 %x, %3\n"
+                    "  call void @use(i32 %v%1)\n  br label %top%2\n")
+                    .arg(i)
+                    .arg(i + 1)
+                    .arg(int(i != count / 2));
+    return writeScratch("diamonds.ll",
+                        (text + QStringLiteral("top%1:\n  ret void\n}\n").arg(count)).toUtf8());
 }
 
 } // namespace
@@ -108,11 +116,14 @@ private slots:
         user.press(Qt::Key_Space);
         auto *text = user.find<TextPane>();
         const int slot = text->sheet().slotOf(text->sheet().rowOf(body));
-        QVERIFY(slot >= text->frame().firstSlot && slot < text->frame().firstSlot + text->frame().slotsInView());
+        QVERIFY(slot >= text->frame().firstSlot &&
+                slot < text->frame().firstSlot + text->frame().slotsInView());
         user.press(Qt::Key_Space);
         auto *order = user.find<OrderPane>();
-        QTest::mouseClick(order->viewport(), Qt::LeftButton, {}, {order->width() / 2 + 40, int(OrderPicture::headingHeight) + 10});
-        QVERIFY(user.window->selection.block() == user.pane->picture()->flow.blocks[user.blockNamed("entry")].id);
+        QTest::mouseClick(order->viewport(), Qt::LeftButton, {},
+                          {order->width() / 2 + 40, int(OrderPicture::headingHeight) + 10});
+        QVERIFY(user.window->selection.block() ==
+                user.pane->picture()->flow.blocks[user.blockNamed("entry")].id);
     }
 
     void aLoopFoldsAndUnfolds() {
@@ -131,7 +142,8 @@ private slots:
         GraphUser user(optionsFor(diamonds(400), "instsimplify"));
         QCOMPARE(user.pane->picture()->flow.blocks.size(), 802);
         QVERIFY(user.pane->rect().contains(user.titleOf("side200"))); // The change.
-        QTest::mouseClick(user.pane, Qt::LeftButton, {}, (user.pane->minimap().topLeft() + QPointF(12, 0.6)).toPoint() + QPoint(0, 1));
+        QTest::mouseClick(user.pane, Qt::LeftButton, {},
+                          (user.pane->minimap().topLeft() + QPointF(12, 0.6)).toPoint() + QPoint(0, 1));
         QVERIFY(user.pane->visible().top() < user.pane->picture()->geometry.size.height / 20);
         user.press(QKeySequence::Find);
         user.enter(user.window->focusWidget(), "top333");
@@ -163,7 +175,8 @@ private slots:
         QCOMPARE(std::ranges::count(order.after().entries, true, &OrderPicture::Column::Entry::moved), 1);
         QCOMPARE((QList{order.before().order.splitLoops, order.after().order.splitLoops}), (QList{0, 1}));
         user.press(Qt::Key_Down);
-        QVERIFY(user.find<QWidget>("details")->property("plainText").toString().contains("Remark on increment"));
+        QVERIFY(
+            user.find<QWidget>("details")->property("plainText").toString().contains("Remark on increment"));
     }
 
     void theGraphIsExported() {
@@ -174,7 +187,8 @@ private slots:
         }
         QVERIFY(readFile(scratch("graph.svg")).contains(">for.body</text>"));
         QVERIFY(QImage(scratch("graph.png")).height() > 400);
-        QCOMPARE(run("dot", {"-Tplain", scratch("graph.dot")}).out.count("\nnode "), std::ssize(user.pane->picture()->flow.blocks));
+        QCOMPARE(run("dot", {"-Tplain", scratch("graph.dot")}).out.count("\nnode "),
+                 std::ssize(user.pane->picture()->flow.blocks));
     }
 };
 

@@ -53,7 +53,8 @@ void Driver::enter(QWidget *field, const QString &text) {
 
 void Driver::click(const QString &action) {
     for (QToolButton *button : window->findChildren<QToolButton *>())
-        if (button->defaultAction() == find<QAction>(action) && button->isVisible()) {
+        if (button->defaultAction() && button->defaultAction()->objectName() == action &&
+            button->isVisible()) {
             QTest::mouseClick(button, Qt::LeftButton);
             settle();
             return;
@@ -63,9 +64,14 @@ void Driver::click(const QString &action) {
 
 void Driver::answer(const QString &text) {
     QVERIFY(QTest::qWaitFor([] { return QApplication::activeModalWidget() != nullptr; }, 30'000));
-    QWidget *dialog = QApplication::activeModalWidget();
-    auto *field = dialog->findChild<QLineEdit *>("fileNameEdit");
-    enter(field ? field : dialog->findChild<QLineEdit *>(), text);
+    const QWidget *dialog = QApplication::activeModalWidget();
+    if (auto *file = dialog->findChild<QLineEdit *>("fileNameEdit")) {
+        file->setText(text); // Typing it would bring up completions, at a time of their own choosing.
+        QTest::keyClick(file, Qt::Key_Return);
+        settle();
+    } else {
+        enter(dialog->findChild<QLineEdit *>(), text);
+    }
     QVERIFY(!QApplication::activeModalWidget());
     window->activateWindow();
     QVERIFY(QTest::qWaitForWindowActive(window.get()));
@@ -106,7 +112,9 @@ QString Driver::textAfter() {
 
 QString Driver::currentPass() {
     const Trace &trace = window->selection.trace();
-    return window->selection.isWholeRun() ? "whole run" : QString::fromStdString(trace[trace[window->selection.step()].start.pass]);
+    return window->selection.isWholeRun()
+               ? "whole run"
+               : QString::fromStdString(trace[trace[window->selection.step()].start.pass]);
 }
 
 QString Driver::message() {

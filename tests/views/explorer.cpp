@@ -27,7 +27,8 @@ QString tour() {
 }
 
 QByteArray returning(int value) {
-    return "define i32 @other() {\n  ret i32 0\n}\ndefine i32 @f() {\n  %v = add i32 " + QByteArray::number(value) + ", 0\n  ret i32 %v\n}\n";
+    return "define i32 @other() {\n  ret i32 0\n}\ndefine i32 @f() {\n  %v = add i32 " +
+           QByteArray::number(value) + ", 0\n  ret i32 %v\n}\n";
 }
 
 void walkTo(Driver &user, const QString &pass) {
@@ -67,22 +68,26 @@ private slots:
 
         // Before the loop is rotated, it cannot be unrolled.
         auto *tree = user.find<PassTree>();
-        QTest::mousePress(tree->viewport(), Qt::LeftButton, {}, tree->visualItemRect(user.pass("loop-unroll")).center());
+        QTest::mousePress(tree->viewport(), Qt::LeftButton, {},
+                          tree->visualItemRect(user.pass("loop-unroll")).center());
         QTest::mouseMove(tree->viewport(), {100, 40});
         const QPoint target = tree->visualItemRect(user.pass("inferattrs")).topLeft() + QPoint(80, 1);
         QTest::mouseMove(tree->viewport(), target);
         QTest::mouseRelease(tree->viewport(), Qt::LeftButton, {}, target);
         user.settle();
-        QVERIFY(user.find<QLineEdit>("pipelineText")->text().contains("forceattrs,function<eager-inv>(loop-unroll<O2>),inferattrs"));
+        QVERIFY(user.find<QLineEdit>("pipelineText")
+                    ->text()
+                    .contains("forceattrs,function(loop-unroll<O2>),inferattrs"));
         QCOMPARE(user.textAfter().count("store "), 1);
         QVERIFY(blocks().size() < unrolledBlocks.size());
 
         user.press(Qt::CTRL | Qt::Key_E);
         user.answer(scratch("tour.o"));
         QTRY_VERIFY_WITH_TIMEOUT(QFile::exists(scratch("tour.o")), 60'000);
-        const QString driver = writeScratch("driver.c", "#include <stdio.h>\nvoid amplify(int *, int, int);\n"
-                                                        "int main() { int s[] = {1, -2, 9000, -9000, 5}; amplify(s, 5, 3);\n"
-                                                        "for (int i = 0; i < 5; i++) printf(\"%d \", s[i]); }");
+        const QString driver =
+            writeScratch("driver.c", "#include <stdio.h>\nvoid amplify(int *, int, int);\n"
+                                     "int main() { int s[] = {1, -2, 9000, -9000, 5}; amplify(s, 5, 3);\n"
+                                     "for (int i = 0; i < 5; i++) printf(\"%d \", s[i]); }");
         QCOMPARE(run(llvmTool("clang"), {driver, scratch("tour.o"), "-o", scratch("tour")}).status, 0);
         QCOMPARE(run(scratch("tour"), {}).out, "9 -18 32767 -32768 45 ");
 
@@ -187,7 +192,8 @@ private slots:
     }
 
     void aCrashIsNamedAndEarlierStepsStay() {
-        Driver user(optionsFor(source("tests/cases/inputs/pass-crashes.ll"), "function(instsimplify,trigger-crash-function,dce)"));
+        Driver user(optionsFor(source("tests/cases/inputs/pass-crashes.ll"),
+                               "function(instsimplify,trigger-crash-function,dce)"));
         QVERIFY(user.message().contains("trigger-crash-function on victim crashed (SIGABRT)"));
         QTest::mouseClick(user.find<QPushButton>("remedy"), Qt::LeftButton);
         QVERIFY(user.find<QTextBrowser>("details")->toPlainText().contains("Stack dump"));
@@ -239,7 +245,8 @@ private slots:
         QVERIFY(user.textAfter().contains("ret i32 2"));
         for (const int value : {3, 4}) {
             QSaveFile renamed(path);
-            QVERIFY(renamed.open(QIODevice::WriteOnly) && renamed.write(returning(value)) && renamed.commit());
+            QVERIFY(renamed.open(QIODevice::WriteOnly) && renamed.write(returning(value)) &&
+                    renamed.commit());
             QTRY_VERIFY_WITH_TIMEOUT(user.textAfter().contains("ret i32 " + QString::number(value)), 30'000);
         }
     }
@@ -250,7 +257,8 @@ private slots:
         data.setUrls({QUrl::fromLocalFile(writeScratch("dropped größe.ll", returning(7)))});
         QDragEnterEvent enter({600, 400}, Qt::CopyAction, &data, Qt::LeftButton, {});
         QDropEvent drop({600, 400}, Qt::CopyAction, &data, Qt::LeftButton, {});
-        QVERIFY(QApplication::sendEvent(user.window.get(), &enter) && QApplication::sendEvent(user.window.get(), &drop));
+        QVERIFY(QApplication::sendEvent(user.window.get(), &enter) &&
+                QApplication::sendEvent(user.window.get(), &drop));
         user.settle();
         QVERIFY(user.textAfter().contains("@other"));
 
@@ -260,7 +268,8 @@ private slots:
 
         auto *recent = user.find<QMenu>("recent");
         recent->popup({});
-        QTest::mouseClick(recent, Qt::LeftButton, {}, recent->actionGeometry(recent->actions().front()).center());
+        QTest::mouseClick(recent, Qt::LeftButton, {},
+                          recent->actionGeometry(recent->actions().front()).center());
         user.settle();
         QVERIFY(user.window->windowTitle().startsWith("dropped größe.ll"));
     }
@@ -282,7 +291,8 @@ private slots:
         const QAbstractItemModelTester functionTester(user.find<FunctionModel>());
         auto *steps = user.find<QTableView>("steps");
         const QAbstractItemModelTester stepTester(steps->model());
-        user.window->open(optionsFor(source("tests/cases/sources/shapes.cpp"), "function(sroa,no-op-function,instcombine<no-verify-fixpoint>)"));
+        user.window->open(optionsFor(source("tests/cases/sources/shapes.cpp"),
+                                     "function(sroa,no-op-function,instcombine<no-verify-fixpoint>)"));
         user.settle();
         user.chooseFunction("_Z5total");
         const QAbstractItemModel *functions = user.find<QTableView>("functions")->model();
@@ -292,23 +302,27 @@ private slots:
         QCOMPARE(steps->model()->rowCount(), 4); // With the input and the whole run.
         QTest::mouseClick(user.find<QWidget>("allSteps"), Qt::LeftButton, {}, {8, 8});
         QCOMPARE(steps->model()->rowCount(), 5);
-        QTest::mouseClick(steps->viewport(), Qt::LeftButton, {}, steps->visualRect(steps->model()->index(2, 1)).center());
+        QTest::mouseClick(steps->viewport(), Qt::LeftButton, {},
+                          steps->visualRect(steps->model()->index(2, 1)).center());
         QCOMPARE(user.currentPass(), "no-op-function");
 
         auto *timeline = user.find<Timeline>();
         user.drag(timeline, {timeline->width() / 2, 30}, {timeline->width() - 12, 30});
         QCOMPARE(user.currentPass(), "instcombine");
         QCOMPARE(steps->currentIndex().row(), 3);
-        QTest::mouseClick(user.find<PassTree>()->viewport(), Qt::LeftButton, {}, user.find<PassTree>()->visualItemRect(user.pass("sroa")).center());
+        QTest::mouseClick(user.find<PassTree>()->viewport(), Qt::LeftButton, {},
+                          user.find<PassTree>()->visualItemRect(user.pass("sroa")).center());
         QCOMPARE(user.currentPass(), "sroa");
     }
 
     void theCommandLineTakesAScreenshot() {
-        const QStringList arguments = {tour(), "--function", "gcd", "--step", "20", "--view", "cfg", "--screenshot", scratch("shot.png")};
+        const QStringList arguments = {tour(),   "--function", "gcd",          "--step",           "20",
+                                       "--view", "cfg",        "--screenshot", scratch("shot.png")};
         qputenv("XDG_CONFIG_HOME", scratch("config").toUtf8());
         QCOMPARE(run(built("bin/irscope"), arguments + QStringList{"--theme", "dark"}).status, 0);
         QVERIFY(QImage(scratch("shot.png")).pixelColor(5, 5).lightness() < 100);
-        QCOMPARE(run(built("bin/irscope"), arguments + QStringList{"--passes=trigger-crash-module"}).status, 3);
+        QCOMPARE(run(built("bin/irscope"), arguments + QStringList{"--passes=trigger-crash-module"}).status,
+                 3);
     }
 };
 

@@ -81,7 +81,8 @@ private slots:
         const Sheet &sheet = user.find<TextPane>()->sheet();
         QCOMPARE(sheet.moves().size(), 1);
         const auto [from, to] = sheet.moves().front();
-        QVERIFY(to < from && sheet.cell(from, 0).text() == "  %area = mul i32 %a, %b" && sheet.cell(to, 1).text() == sheet.cell(from, 0).text());
+        QVERIFY(to < from && sheet.cell(from, 0).text() == "  %area = mul i32 %a, %b" &&
+                sheet.cell(to, 1).text() == sheet.cell(from, 0).text());
     }
 
     void textIsCopiedWithoutSignsOrWrapping() {
@@ -104,7 +105,9 @@ private slots:
         user.click("pinBase");
         for (int i = 0; i < 5; ++i)
             user.press(Qt::Key_Down);
-        const auto textBefore = [&] { return QString::fromStdString(textOf(user.find<TextPane>()->sheet().comparison()->before)); };
+        const auto textBefore = [&] {
+            return QString::fromStdString(textOf(user.find<TextPane>()->sheet().comparison()->before));
+        };
         QCOMPARE(textBefore(), pinned);
         QVERIFY(user.textAfter() != pinned);
         user.click("pinBase");
@@ -120,7 +123,8 @@ private slots:
         user.enter(user.find<QLineEdit>("pipelineText"), "cgscc(inline)");
         user.chooseFunction("[module]");
         const Row &gone = *std::ranges::find_if(pane->sheet().rows(), &Row::differs);
-        QVERIFY(gone.left.mark == Mark::Removed && gone.left.text().starts_with("define internal i32 @triple"));
+        QVERIFY(gone.left.mark == Mark::Removed &&
+                gone.left.text().starts_with("define internal i32 @triple"));
     }
 
     void namesStayPlainText() {

@@ -25,11 +25,11 @@ PassPalette::PassPalette(std::vector<CataloguedPass> passes, QWidget *parent)
     list_->setColumnWidth(0, 240);
     auto *buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
     QPushButton *add = buttons->addButton(tr("Add"), QDialogButtonBox::AcceptRole);
-    add->setDefault(true);
     auto *layout = new QVBoxLayout(this);
     layout->addWidget(field);
     layout->addWidget(list_);
     layout->addWidget(buttons);
+    add->setDefault(true);
 
     connect(field, &QLineEdit::textChanged, this, &PassPalette::search);
     connect(list_, &QTreeWidget::currentItemChanged, add,

@@ -73,7 +73,7 @@ void PipelinePane::makeActions() {
     nodeActions_ = {
         add("deletePass", tr("Delete pass"), tr("Delete"), QKeySequence::Delete,
             onNode(tr("Delete %1"), removeNode)),
-        add("editParameters", tr("Edit parameters…"), tr("Parameters"), Qt::Key_F2,
+        add("editParameters", tr("Edit parameters…"), tr("Edit"), Qt::Key_F2,
             [this] { withCatalogue([this] { askForParameters(); }); }),
         add("moveUp", tr("Move pass up"), {}, Qt::ALT | Qt::Key_Up,
             onNode(tr("Move %1"), [](Pipeline &pipeline, NodeId id) { nudgeNode(pipeline, id, -1); })),
