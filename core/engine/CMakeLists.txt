@@ -21,8 +21,11 @@ irscope_library(engine
     llvm/record/identities.cpp
     llvm/record/printer.cpp
     llvm/record/recorder.cpp
+    llvm/record/resources.cpp
     llvm/record/shape_builder.cpp
     spirv/binary.cpp
+    spirv/declarations.cpp
+    spirv/resources.cpp
   USES irscope_model
   PRIVATE_USES irscope_pipeline irscope_passes llvm_headers LLVM SPIRV-Tools-static PkgConfig::Graphviz)
 

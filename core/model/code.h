@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/ids.h"
+#include "model/resources.h"
 
 #include <string>
 #include <vector>
@@ -107,6 +108,7 @@ struct Version {
     std::vector<Argument> arguments;
     std::vector<BlockIndex> blocks;
     std::uint32_t size = 0; ///< The number of instructions.
+    ResourceFacts resources;
     bool operator==(const Version &) const = default;
 };
 

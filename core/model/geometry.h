@@ -39,12 +39,23 @@ struct Graph {
         bool operator==(const Edge &) const = default;
     };
 
+    /// Nodes to keep together in a frame of their own. A node is in at most one group.
+    struct Group {
+        std::vector<int> nodes;
+        Size label; ///< Room to keep at the top of the frame.
+        bool operator==(const Group &) const = default;
+    };
+
     std::vector<Size> nodes;
     std::vector<Edge> edges;
+    // Only Graphviz heeds these three.
+    std::vector<Group> groups;
+    bool sideways = false; ///< Edges run from left to right, not downwards.
+    bool compact = false;  ///< Less room between nodes, as suits small ones.
     bool operator==(const Graph &) const = default;
 };
 
-/// `nodes` and `edges` run parallel to the graph's.
+/// `nodes`, `edges` and `groups` run parallel to the graph's.
 struct Geometry {
     struct Route {
         /// From the source's border to the arrow's tip on the target's border.
@@ -70,6 +81,7 @@ struct Geometry {
     std::vector<Route> edges;
     std::vector<Region> regions;
     Size size; ///< Everything lies between (0, 0) and this.
+    std::vector<Rect> groups;
     bool operator==(const Geometry &) const = default;
 };
 

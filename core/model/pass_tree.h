@@ -1,7 +1,7 @@
 /// A pipeline as a tree of passes, and the catalogue of those that can be put in it.
 #pragma once
 
-#include "model/ids.h"
+#include "model/code.h"
 
 #include <string>
 #include <vector>

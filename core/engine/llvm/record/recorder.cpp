@@ -2,6 +2,7 @@
 
 #include "engine/llvm/record/body.h"
 #include "engine/llvm/record/describe.h"
+#include "engine/llvm/record/resources.h"
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Demangle/Demangle.h>
@@ -65,6 +66,10 @@ public:
             for (const Body::Run &run : part.body.blocks)
                 version.blocks.push_back(run.index);
         }
+        if (function && isForGpu_)
+            version.resources = resourceFactsOf(*function, identities);
+        else if (const auto *variable = llvm::dyn_cast<llvm::GlobalVariable>(part.value))
+            version.resources = resourceFactsOf(*variable, identities);
         return publish(part, std::move(version));
     }
 
@@ -201,6 +206,7 @@ private:
 
     const llvm::Module &module_;
     Tables &tables_;
+    const bool isForGpu_ = canHaveGpuResources(module_);
     Printer printer_{module_};
 
 public:
