@@ -1,33 +1,12 @@
-/// `irscope-cli graph`: a graph as data or as a picture.
-#include "document/files.h"
-#include "document/side_worker.h"
-#include "invocation.h"
+/// `irscope-cli graph --kind cfg`: the control flow of one function.
+#include "graph.h"
 #include "layout/layered.h"
 #include "render/dot.h"
 #include "render/flow_picture.h"
-#include "render/image.h"
 #include "render/order_picture.h"
-
-#include <QEventLoop>
-#include <QJsonArray>
-#include <QJsonDocument>
-
-#include <iostream>
 
 namespace irscope::cli {
 namespace {
-
-Result<Geometry> layOutWithGraphviz(Graph graph) {
-    Result<Geometry> result = Geometry();
-    SideWorker worker;
-    QEventLoop loop;
-    worker.layOut(std::move(graph), [&](Result<Geometry> answer) {
-        result = std::move(answer);
-        loop.quit();
-    });
-    loop.exec();
-    return result;
-}
 
 /// --function; else the module's only function, or the only one that the step ran on or changed.
 Result<ValueId> chooseFunction(const Invocation &invocation) {
@@ -48,20 +27,7 @@ Result<ValueId> chooseFunction(const Invocation &invocation) {
                    Failure::Kind::Usage};
 }
 
-QJsonObject jsonOf(const Rect &box, QJsonObject object) {
-    object["x"] = box.x;
-    object["y"] = box.y;
-    object["width"] = box.width;
-    object["height"] = box.height;
-    return object;
-}
-
-QJsonArray jsonOf(const std::vector<Point> &points) {
-    QJsonArray array;
-    for (const Point &point : points)
-        array.append(QJsonArray{point.x, point.y});
-    return array;
-}
+using cli::jsonOf;
 
 QJsonObject jsonOf(const Comparison &comparison, const Flow &flow, const Geometry &geometry) {
     const auto id = [&](int block) { return qint64{number(flow.blocks[block].id)}; };
@@ -103,17 +69,9 @@ QJsonObject jsonOf(const Comparison &comparison, const Flow &flow, const Geometr
             {"split_loops", counts.splitLoops}};
 }
 
-std::string fileOf(const Invocation &invocation, QJsonObject json) {
-    const std::optional<Failure> &breakage = invocation.breakage();
-    json["error"] = breakage ? QJsonValue(QString::fromStdString(breakage->message)) : QJsonValue();
-    return QJsonDocument(json).toJson().toStdString();
-}
+} // namespace
 
-std::string fileOf(const Invocation &invocation, const Drawing &drawing) {
-    return invocation.options.format == "svg" ? svgOf(drawing) : pngOf(drawing);
-}
-
-Result<std::string> controlFlow(const Invocation &invocation, StepIndex base) {
+Result<std::string> controlFlowGraph(const Invocation &invocation, StepIndex base) {
     const Options &options = invocation.options;
     const Result<ValueId> function = chooseFunction(invocation);
     if (!function)
@@ -133,23 +91,6 @@ Result<std::string> controlFlow(const Invocation &invocation, StepIndex base) {
     if (options.format == "json")
         return fileOf(invocation, jsonOf(comparison, flow, *geometry));
     return fileOf(invocation, drawingOf(flow, *geometry, Theme::light()));
-}
-
-} // namespace
-
-int graph(Invocation &invocation) {
-    const Options &options = invocation.options;
-    if (const std::optional<Failure> failure = invocation.record())
-        return invocation.fail(*failure);
-    const Result<StepIndex> base = options.diff || options.from ? invocation.base() : invocation.step();
-    const Result<std::string> bytes = base ? controlFlow(invocation, *base) : base.failure();
-    if (!bytes)
-        return invocation.fail(bytes.failure());
-    if (options.output.empty())
-        std::cout << *bytes;
-    else if (const std::optional<Failure> failure = writeFile(QString::fromStdString(options.output), *bytes))
-        return invocation.fail(*failure);
-    return invocation.breakage() ? complain(*invocation.breakage()) : 0;
 }
 
 } // namespace irscope::cli

@@ -58,7 +58,7 @@ void declareCommands(CLI::App &app, Options &options, Command &chosen) {
                                 "  irscope-cli graph a.c --function main -o main.svg\n"
                                 "  irscope-cli graph a.c --function main --step 40 --diff --format dot");
     grapher->add_option("--kind", options.kind, "Which graph (default: cfg)")
-        ->check(CLI::IsMember({"cfg"}))
+        ->check(CLI::IsMember({"cfg", "resources"}))
         ->type_name("");
     grapher->add_option("--format", options.format, "Default: by the extension of OUT, else dot")
         ->check(CLI::IsMember({"json", "dot", "svg", "png"}))
