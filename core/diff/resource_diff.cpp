@@ -124,7 +124,7 @@ private:
         });
         // A function comes before its parameters, so it has its place by the time that they ask for it.
         matchBy([](const ResourceNode &node, int owner) {
-            return isNumber(node.name) ? "" : std::to_string(owner) + " " + node.name;
+            return isNumber(node.name) ? "" : std::to_string(owner) + " " + node.title;
         });
         findSplits();
         matchBy([&](const ResourceNode &node, int) { return binding(node); });

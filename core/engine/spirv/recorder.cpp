@@ -1,5 +1,7 @@
 #include "engine/spirv/recorder.h"
 
+#include "engine/spirv/resources.h"
+
 #include <llvm/ADT/StringRef.h>
 
 namespace irscope::spirv {
@@ -9,6 +11,15 @@ using enum spv::Op;
 
 bool isLocation(const Statement &statement) {
     return statement.opcode == OpLine || statement.opcode == OpNoLine;
+}
+
+/// Takes out what belongs to a part that defines something: a function's facts, or a variable's resource.
+ResourceFacts takeFacts(ModuleResources &resources, const Statement &definition, ValueId id) {
+    if (definition.opcode == OpFunction)
+        return std::move(resources.functions[definition.result]);
+    std::vector<Resource> &declared = resources.module.declared;
+    const auto own = std::ranges::find(declared, id, &Resource::id);
+    return own == declared.end() ? ResourceFacts() : ResourceFacts{.declared = {std::move(*own)}};
 }
 
 } // namespace
@@ -27,6 +38,9 @@ void Recorder::record(const Words &words, Numbering numbering) {
                                Failure::Kind::Broken});
     outline_ = outlineOf(*statements);
     identities_.update(*statements, outline_, numbering);
+    ModuleResources resources = findResources(words_, [&](std::size_t position, std::uint32_t) {
+        return identities_.of(statements->at(position));
+    });
 
     std::vector<ValueId> order;
     std::unordered_map<ValueId, Version> versions;
@@ -35,6 +49,10 @@ void Recorder::record(const Words &words, Numbering numbering) {
                            : order.empty() ? opening_
                                            : closing_;
         Version version = versionOf(part, id);
+        if (part.definition)
+            version.resources = takeFacts(resources, *part.definition, id);
+        else if (id == opening_)
+            version.resources.entryPoints = resources.module.entryPoints;
         if (const auto old = versions_.find(id); old == versions_.end() || old->second != version)
             channel.send(version);
         order.push_back(id);
