@@ -17,6 +17,9 @@ irscope_library(views
     pipeline/pass_palette.cpp
     pipeline/pass_tree.cpp
     pipeline/pipeline_pane.cpp
+    resources/binding_table.cpp
+    resources/resource_notes.cpp
+    resources/resource_view.cpp
     steps/step_details.cpp
     steps/step_list.cpp
     steps/step_model.cpp

@@ -14,7 +14,7 @@ QString signOf(Fate fate) {
 } // namespace
 
 QString typeOf(const Resource &resource) {
-    const QString type = displayed(resource.type);
+    QString type = displayed(resource.type);
     if (resource.count == 1)
         return type;
     return (resource.count == 0 ? "any number" : QString::number(resource.count)) + " × " + type;
@@ -47,12 +47,13 @@ int notesOf(const ResourceNode &node) {
 }
 
 QString labelOf(const ResourceEdge &edge) {
-    QString label = signOf(edge.fate);
-    if (edge.fate == Fate::Changed)
-        label += QString::fromStdString(describe(edge.formerUses)) + " → ";
-    if (edge.kind == ResourceEdge::Kind::Use)
-        label += QString::fromStdString(describe(edge.uses));
-    return label.trimmed();
+    if (edge.kind != ResourceEdge::Kind::Use)
+        return {};
+    const auto verbOf = [](Uses uses) {
+        return uses == Uses() ? "names" : QString::fromStdString(describe(uses));
+    };
+    return signOf(edge.fate) + (edge.fate == Fate::Changed ? verbOf(edge.formerUses) + " → " : "") +
+           verbOf(edge.uses);
 }
 
 QString captionOf(const ResourceGraph &graph) {

@@ -13,7 +13,7 @@ namespace irscope {
 /// How many of those rows are notes.
 [[nodiscard]] int notesOf(const ResourceNode &node);
 
-/// Empty for a call or argument that has not changed.
+/// Empty for a call or an argument, whose fate its line shows.
 [[nodiscard]] QString labelOf(const ResourceEdge &edge);
 
 /// With the length of an array of descriptors, such as "3 × sampler2D".

@@ -3,6 +3,7 @@
 #include "views/cfg/cfg_view.h"
 #include "views/functions/function_list.h"
 #include "views/pipeline/pipeline_pane.h"
+#include "views/resources/resource_view.h"
 #include "views/steps/step_details.h"
 #include "views/steps/step_list.h"
 #include "views/steps/timeline.h"
@@ -67,6 +68,9 @@ void MainWindow::makeCentre() {
     tabs_->setFocusPolicy(Qt::NoFocus);
     addView(new TextView(selection, appearance), "text", tr("Text"));
     addView(new CfgView(selection, appearance), "cfg", tr("Control flow"));
+    auto *resources = new ResourceView(selection, appearance);
+    addView(resources, "resources", tr("Resources"));
+    connect(resources, &ResourceView::textWanted, this, [this] { showView("text"); });
     connect(tabs_, &QTabWidget::currentChanged, this, [this] { currentView().setFocus(); });
 
     const auto column = [](std::initializer_list<QWidget *> widgets) {

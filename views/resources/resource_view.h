@@ -1,0 +1,75 @@
+/// The Resources tab: the graph, with the bindings, warnings and remarks beside it.
+#pragma once
+
+#include "diff/resource_warnings.h"
+#include "render/resource_picture.h"
+#include "views/cfg/layouter.h"
+#include "views/common/appearance.h"
+#include "views/common/view.h"
+
+namespace irscope {
+
+class BindingTable;
+class Canvas;
+class ResourceNotes;
+
+class ResourceView : public View {
+    Q_OBJECT
+
+public:
+    struct Picture {
+        ResourceGraph graph;
+        Geometry geometry;
+    };
+
+    ResourceView(Selection &selection, const Appearance &appearance);
+
+    [[nodiscard]] bool isBusy() const override;
+    /// Null while there is none.
+    [[nodiscard]] std::shared_ptr<const Picture> picture() const { return picture_; }
+
+signals:
+    /// The selection is now on something that the user wants to read.
+    void textWanted();
+
+protected:
+    void refresh() override;
+
+private:
+    /// What has been worked out of one trace.
+    struct Findings {
+        explicit Findings(const Trace &trace) : states(trace) {}
+
+        ResourceStates states;
+        ResourceWarnings warnings{states};
+        std::optional<std::pair<StepIndex, StepIndex>> steps; ///< Those that `whole` compares.
+        ResourceGraph whole;
+    };
+
+    [[nodiscard]] QWidget *makeToolbar();
+    [[nodiscard]] ResourceGraph graphToShow();
+    void rebuild();
+    void present(Picture picture);
+    void showNothing(const QString &message);
+    [[nodiscard]] ResourceHit hitAt(QPointF point) const;
+    [[nodiscard]] QString describeAt(QPointF point) const;
+    void choose(ResourceHit hit);
+    void goTo(Site site);
+    void showMenu(QPointF point, QPoint onDesktop);
+    void exportPicture();
+
+    const Appearance &appearance_;
+    Canvas *canvas_;
+    BindingTable *table_;
+    ResourceNotes *notes_;
+    QAction *wholeModule_ = nullptr;
+    QAction *showsChanges_ = nullptr;
+    Layouter layouter_;
+    QTimer pending_;
+    qint64 lastCost_ = 0; ///< Of a rebuild, in milliseconds.
+    std::unique_ptr<Findings> findings_;
+    std::shared_ptr<const Picture> picture_;
+    bool clickedFunction_ = false;
+};
+
+} // namespace irscope
