@@ -44,9 +44,12 @@ spv_result_t take(void *state, const spv_parsed_instruction_t *parsed) {
 
 std::string Operation::text(std::size_t first) const {
     std::string text;
-    for (std::size_t byte = first * 4; const char c = static_cast<char>((*this)[byte / 4] >> byte % 4 * 8);
-         ++byte)
+    for (std::size_t byte = first * 4; byte < operands.size() * 4; ++byte) {
+        const auto c = static_cast<char>(operands[byte / 4] >> byte % 4 * 8);
+        if (c == 0)
+            break;
         text += c;
+    }
     return text;
 }
 
