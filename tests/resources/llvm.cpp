@@ -9,7 +9,7 @@ using namespace irscope::test;
 
 namespace {
 
-const QString rewrite = "--passes=function(sroa),map-resources,direct-resource-access,deadargelim";
+constexpr auto rewrite = "--passes=function(sroa),map-resources,direct-resource-access,deadargelim";
 
 constexpr auto cpuCode = R"(
 @count = global i32 0
@@ -151,13 +151,13 @@ private slots:
         const Resources graph({caseFile("light.frag"), "--diff"});
         const QJsonArray nodes = graph.json["nodes"].toArray();
         QCOMPARE(graph.json["sets"].toArray().size(), 2);
-        for (const QJsonValue &node : nodes) {
-            for (const QJsonValue &other : nodes)
+        for (const QJsonValue node : nodes) {
+            for (const QJsonValue other : nodes)
                 QVERIFY(node == other || !boxOf(node).intersects(boxOf(other)));
             const int set = node["name"] == "unusedShadow"
                                 ? 1
                                 : graph.resource(node["name"].toString()).value("set").toInt(-1);
-            for (const QJsonValue &frame : graph.json["sets"].toArray())
+            for (const QJsonValue frame : graph.json["sets"].toArray())
                 QCOMPARE(boxOf(frame).contains(boxOf(node)), frame["set"].toInt() == set);
         }
     }

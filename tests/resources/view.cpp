@@ -94,6 +94,7 @@ class ResourcesTab : public QObject {
 
 private slots:
     void init() {
+        qputenv("IRSCOPE_WORKER", test::built("bin/irscope-worker").toLocal8Bit());
         QCoreApplication::setOrganizationName("irscope-test");
         QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, test::scratch("settings"));
         QSettings().clear();
