@@ -2,6 +2,9 @@
 
 #include "views/common/widgets.h"
 
+#include <QPainter>
+#include <QStyledItemDelegate>
+
 #include <set>
 
 namespace irscope {
@@ -14,15 +17,51 @@ bool rewritesResources(const std::string &pass) {
     return pass == "map-resources" || pass == "direct-resource-access";
 }
 
+/// The list's own word wrap measures an entry at one width and draws it at another, which loses its end.
+class WrappedText : public QStyledItemDelegate {
+public:
+    explicit WrappedText(QListWidget &list) : QStyledItemDelegate(&list), list_(list) {}
+
+    [[nodiscard]] QSize sizeHint(const QStyleOptionViewItem &option,
+                                 const QModelIndex &index) const override {
+        return option.fontMetrics.boundingRect(QRect(0, 0, width(), 0), flags, index.data().toString())
+            .marginsAdded({0, margin, 0, margin})
+            .size()
+            .expandedTo({width(), 0});
+    }
+
+    void paint(QPainter *painter, const QStyleOptionViewItem &option,
+               const QModelIndex &index) const override {
+        if (option.state & QStyle::State_Selected)
+            painter->fillRect(option.rect, option.palette.window());
+        const QVariant brush = index.data(Qt::ForegroundRole);
+        painter->setPen(brush.isValid() ? brush.value<QBrush>().color() : option.palette.text().color());
+        painter->drawText(
+            QRect(option.rect.x() + margin, option.rect.y() + margin, width(), option.rect.height()), flags,
+            index.data().toString());
+    }
+
+private:
+    static constexpr int margin = 4;
+    static constexpr int flags = Qt::TextWordWrap;
+
+    /// With room for the scroll bar whether it shows or not, so that its coming changes no height.
+    [[nodiscard]] int width() const {
+        return list_.contentsRect().width() - list_.style()->pixelMetric(QStyle::PM_ScrollBarExtent) -
+               2 * margin;
+    }
+
+    const QListWidget &list_;
+};
+
 } // namespace
 
 ResourceNotes::ResourceNotes(Selection &selection) : selection_(selection) {
     setObjectName("resourceNotes");
     setAccessibleName(tr("Warnings and remarks"));
     setWordWrap(true);
-    setTextElideMode(Qt::ElideNone);
+    setItemDelegate(new WrappedText(*this));
     setResizeMode(Adjust);
-    setSpacing(3);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     setVerticalScrollMode(ScrollPerPixel);
     const auto go = [this](const QListWidgetItem *entry) {
