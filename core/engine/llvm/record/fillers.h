@@ -73,6 +73,8 @@ struct Fingerprint {
 struct ShapeKey : Fingerprint {
     Fillers fillers;
 
+    // Sinks are template arguments, so nothing reaches this one through its base.
+    // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method)
     void hole(Filler filler) {
         const bool isValue = filler.kind == Filler::Kind::Value;
         word(fillers.indexOf(filler) << 1 | (isValue && llvm::isa<llvm::Constant>(filler.value())));
