@@ -21,15 +21,18 @@ irscope_library(engine
     llvm/record/identities.cpp
     llvm/record/printer.cpp
     llvm/record/recorder.cpp
+    llvm/record/resources.cpp
     llvm/record/shape_builder.cpp
     spirv/binary.cpp
     spirv/catalogue.cpp
+    spirv/declarations.cpp
     spirv/identities.cpp
     spirv/load.cpp
     spirv/optimiser.cpp
     spirv/outline.cpp
     spirv/pipeline.cpp
     spirv/recorder.cpp
+    spirv/resources.cpp
     spirv/run.cpp
     spirv/statements.cpp
     spirv/stepper.cpp
