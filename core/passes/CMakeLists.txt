@@ -1,5 +1,6 @@
 irscope_library(passes
   SOURCES
+    kernels.cpp
     registry.cpp
     remarks.cpp
     block_layout/atomic_writes.cpp
@@ -20,6 +21,18 @@ irscope_library(passes
     resources/resource.cpp
     resources/specialize.cpp
     resources/work_items.cpp
+    types/aggregates.cpp
+    types/arithmetic.cpp
+    types/lanes.cpp
+    types/legal_types.cpp
+    types/odd_integers.cpp
+    types/pieces.cpp
+    vulkan/addresses.cpp
+    vulkan/legalize_vulkan.cpp
+    vulkan/operations.cpp
+    vulkan/storage.cpp
+    wrap/wrap_kernels.cpp
+    wrap/wrap_plan.cpp
   USES llvm_headers)
 
 # The same passes for `opt -load-pass-plugin`.

@@ -3,6 +3,10 @@
 #include "passes/block_layout/block_layout.h"
 #include "passes/resources/direct_resource_access.h"
 #include "passes/resources/map_resources.h"
+#include "passes/types/legalize_vectors.h"
+#include "passes/vulkan/keep_kernel.h"
+#include "passes/vulkan/legalize_vulkan.h"
+#include "passes/wrap/wrap_kernels.h"
 
 #include <llvm/Passes/PassBuilder.h>
 
@@ -69,6 +73,16 @@ constexpr std::array table{
     row<DirectResourceAccessPass>("specialize",
                                   "Makes a helper fetch a resource itself when every call passes it the same "
                                   "one. With specialize, calls that differ get copies of the helper."),
+    row<WrapKernelsPass>("kernel=NAME;local-size=XxYxZ",
+                         "Gives each per-element function a Vulkan compute entry point that loads its inputs "
+                         "from buffers and stores its result. Globals move into a buffer too."),
+    row<LegalizeVectorsPass>("opencl;vulkan;any-length",
+                             "Removes the vector lengths and integer widths that SPIR-V does not have, by "
+                             "reading them as wider elements or by splitting them."),
+    row<LegalizeVulkanPass>("", "Turns pointers into indices and rewrites what the Vulkan back end would "
+                                "reject or get wrong. Refuses whatever is not known to work."),
+    row<KeepKernelPass>("name=K",
+                        "Keeps one Vulkan entry point, by default the first, and only what it reaches."),
 };
 
 const OwnPass *passOf(StringRef element) {

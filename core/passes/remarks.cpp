@@ -46,6 +46,12 @@ void Remarks::error(const Value &place, const std::string &message) const {
         Twine(pass_) + ": in " + Names()(function) + ": " + message, function, location));
 }
 
+void Remarks::refuse(const Instruction &instruction, const std::string &reason) const {
+    std::string text;
+    raw_string_ostream(text) << instruction;
+    error(instruction, "`" + StringRef(text).split(", !").first.trim().str() + "`: " + reason);
+}
+
 std::string Names::operator()(const Value &value) {
     if (value.hasName())
         return (isa<GlobalValue>(value) ? "@" : "%") + value.getName().str();

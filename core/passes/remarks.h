@@ -6,6 +6,7 @@
 
 namespace llvm {
 class Function;
+class Instruction;
 class Value;
 } // namespace llvm
 
@@ -19,6 +20,8 @@ public:
     void did(const llvm::Value &place, const char *tag, const std::string &message) const;
     void missed(const llvm::Value &place, const char *tag, const std::string &message) const;
     void error(const llvm::Value &place, const std::string &message) const;
+    /// An error that quotes the instruction.
+    void refuse(const llvm::Instruction &instruction, const std::string &reason) const;
 
 private:
     const char *pass_;

@@ -320,4 +320,25 @@ Lowering loweringOf(const Function &builtin) {
     return lowerMaths(demangled, signature);
 }
 
+Lowering mathsLoweringOf(const Function &builtin) {
+    BuiltinName demangled = demangleBuiltin(builtin.getName());
+    const FunctionType &signature = *builtin.getFunctionType();
+    if (signature.getNumParams() == 0 || signature.isVarArg())
+        return {};
+    if (demangled.name == builtin.getName()) {
+        // Only C's own: another function of such a name, or of integers, may mean anything.
+        constexpr StringLiteral names[] = {"acos",  "asin", "atan", "atan2", "ceil",  "copysign", "cos",
+                                           "cosh",  "exp",  "exp2", "fabs",  "floor", "fma",      "fmax",
+                                           "fmin",  "fmod", "log",  "log10", "log2",  "pow",      "rint",
+                                           "round", "sin",  "sinh", "sqrt",  "tan",   "tanh",     "trunc"};
+        if (signature.getReturnType()->isFloatTy())
+            demangled.name.consume_back("f");
+        if (!is_contained(names, demangled.name))
+            return {};
+    }
+    if (demangled.name.consume_front("convert_"))
+        return lowerConversion(demangled.name, demangled.isUnsigned, signature);
+    return lowerMaths(demangled, signature);
+}
+
 } // namespace irscope

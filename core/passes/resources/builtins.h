@@ -13,4 +13,7 @@ using Lowering = std::function<llvm::Value *(llvm::IRBuilder<> &, llvm::ArrayRef
 /// Goes by the declaration's mangled name and type. Empty if this is no builtin that can be lowered.
 [[nodiscard]] Lowering loweringOf(const llvm::Function &builtin);
 
+/// The same for maths and conversions alone, which may also have C's names, such as `sqrtf`.
+[[nodiscard]] Lowering mathsLoweringOf(const llvm::Function &builtin);
+
 } // namespace irscope

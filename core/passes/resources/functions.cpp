@@ -4,6 +4,7 @@
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
+#include <llvm/TargetParser/Triple.h>
 
 using namespace llvm;
 
@@ -11,6 +12,10 @@ namespace irscope {
 
 bool isKernel(const Function &function) {
     return function.getCallingConv() == CallingConv::SPIR_KERNEL || function.hasFnAttribute("hlsl.shader");
+}
+
+bool isEntryPoint(const Function &function) {
+    return function.hasFnAttribute("hlsl.shader") && !function.isDeclaration();
 }
 
 void moveToEntry(IRBuilder<> &builder, Function &function) {
@@ -72,6 +77,70 @@ void eraseFunctions(ArrayRef<Function *> functions) {
         function->dropAllReferences();
     for (Function *function : functions)
         function->eraseFromParent();
+}
+
+void keepOnlyReachable(Module &module) {
+    SetVector<Constant *> reached(from_range, make_pointer_range(make_filter_range(module, isEntryPoint)));
+    const auto follow = [&](User &user) {
+        for (Value *operand : user.operands())
+            if (auto *constant = dyn_cast_or_null<Constant>(operand);
+                constant && !isa<ConstantData>(constant))
+                reached.insert(constant);
+    };
+    for (size_t next = 0; next < reached.size();) {
+        Constant *constant = reached[next++];
+        follow(*constant);
+        if (auto *function = dyn_cast<Function>(constant))
+            for_each(instructions(*function), follow);
+    }
+    std::vector<GlobalValue *> rest;
+    for (GlobalValue &global : module.global_values())
+        if (!reached.contains(&global))
+            rest.push_back(&global);
+    for (GlobalValue *global : rest)
+        if (auto *function = dyn_cast<Function>(global))
+            function->dropAllReferences();
+    for (GlobalValue *global : rest) {
+        global->replaceAllUsesWith(PoisonValue::get(global->getType()));
+        global->eraseFromParent();
+    }
+}
+
+CallOrder callOrder(ArrayRef<Function *> roots) {
+    CallOrder order;
+    DenseMap<Function *, bool> isDone;
+    std::vector<std::pair<Function *, inst_iterator>> path;
+    const auto enter = [&](Function *function) {
+        if (isDone.try_emplace(function, false).second)
+            path.emplace_back(function, inst_begin(function));
+    };
+    for (Function *root : roots)
+        for (enter(root); !path.empty();) {
+            auto &[function, next] = path.back();
+            if (next == inst_end(function)) {
+                isDone[function] = true;
+                order.calleesFirst.push_back(function);
+                path.pop_back();
+                continue;
+            }
+            const auto *call = dyn_cast<CallBase>(&*next++);
+            Function *callee = call ? call->getCalledFunction() : nullptr;
+            if (!callee || callee->isDeclaration())
+                continue;
+            if (!isDone.lookup_or(callee, true) && !order.recursiveCall)
+                order.recursiveCall = call;
+            enter(callee);
+        }
+    return order;
+}
+
+void retargetToVulkan(Module &module) {
+    if (!module.getTargetTriple().isVulkanOS())
+        module.setTargetTriple(Triple("spirv-unknown-vulkan1.3-compute"));
+    module.setDataLayout(module.getTargetTriple().computeDataLayout());
+    for (NamedMDNode &node : make_early_inc_range(module.named_metadata()))
+        if (node.getName().starts_with("opencl."))
+            node.eraseFromParent();
 }
 
 } // namespace irscope

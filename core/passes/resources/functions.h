@@ -1,4 +1,4 @@
-/// What both resource passes need to ask of whole functions, and do to them.
+/// What the GPU passes need to ask of whole functions, and do to them.
 #pragma once
 
 #include <llvm/ADT/DenseSet.h>
@@ -8,6 +8,8 @@ namespace irscope {
 
 /// An OpenCL kernel or a Vulkan entry point.
 [[nodiscard]] bool isKernel(const llvm::Function &function);
+
+[[nodiscard]] bool isEntryPoint(const llvm::Function &function);
 
 /// Points the builder at the top of the function, below its stack slots, with the function's own source line.
 void moveToEntry(llvm::IRBuilder<> &builder, llvm::Function &function);
@@ -28,5 +30,18 @@ void forgetMemoryEffects(llvm::Function &function);
 
 /// Erases functions that only each other use.
 void eraseFunctions(llvm::ArrayRef<llvm::Function *> functions);
+
+/// Erases every function and variable that no Vulkan entry point leads to.
+void keepOnlyReachable(llvm::Module &module);
+
+struct CallOrder {
+    std::vector<llvm::Function *> calleesFirst; ///< The definitions that are reached, the roots included.
+    const llvm::Instruction *recursiveCall = nullptr;
+};
+
+[[nodiscard]] CallOrder callOrder(llvm::ArrayRef<llvm::Function *> roots);
+
+/// Gives the module Vulkan's triple and data layout.
+void retargetToVulkan(llvm::Module &module);
 
 } // namespace irscope

@@ -14,7 +14,6 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/FormatVariadic.h>
-#include <llvm/TargetParser/Triple.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
 using namespace llvm;
@@ -155,20 +154,19 @@ void lowerBuiltins(Module &module, ArrayRef<KernelPlan> plans, const Remarks &re
             forgetMemoryEffects(function);
 }
 
-void retarget(Module &module) {
-    if (!module.getTargetTriple().isVulkanOS())
-        module.setTargetTriple(Triple("spirv-unknown-vulkan1.3-compute"));
-    module.setDataLayout(module.getTargetTriple().computeDataLayout());
-    for (NamedMDNode &node : make_early_inc_range(module.named_metadata()))
-        if (node.getName().starts_with("opencl."))
-            node.eraseFromParent();
-}
-
 bool parsePositive(StringRef text, unsigned &number) {
     return !text.getAsInteger(10, number) && number > 0;
 }
 
 } // namespace
+
+std::string parseWorkgroupSize(StringRef text, WorkgroupSize &size) {
+    SmallVector<StringRef> extents;
+    text.split(extents, 'x');
+    return std::ranges::equal(extents, size, parsePositive)
+               ? ""
+               : "the size must be three positive numbers, such as 8x8x1";
+}
 
 std::string MapResourcesPass::setParameter(StringRef parameter) {
     const auto [name, value] = parameter.split('=');
@@ -178,11 +176,7 @@ std::string MapResourcesPass::setParameter(StringRef parameter) {
                    : "the length must be a positive number";
     if (name != "local-size")
         return "there is no such parameter";
-    SmallVector<StringRef> extents;
-    value.split(extents, 'x');
-    return std::ranges::equal(extents, options_.localSize.emplace(), parsePositive)
-               ? ""
-               : "the size must be three positive numbers, such as 8x8x1";
+    return parseWorkgroupSize(value, options_.localSize.emplace());
 }
 
 void MapResourcesPass::printPipeline(raw_ostream &stream, function_ref<StringRef(StringRef)>) const {
@@ -204,7 +198,7 @@ PreservedAnalyses MapResourcesPass::run(Module &module, ModuleAnalysisManager &)
         return is_contained(plan.kernel->getFunctionType()->params(),
                             PointerType::get(plan.kernel->getContext(), space::constant));
     });
-    retarget(module);
+    retargetToVulkan(module);
     for (const KernelPlan &plan : plans)
         absorbImplementation(*plan.kernel, remarks);
     keepOnlyUsedHelpers(module, remarks);

@@ -11,6 +11,9 @@
 
 namespace irscope {
 
+/// Reads `XxYxZ`. Gives what is wrong with it, or nothing.
+[[nodiscard]] std::string parseWorkgroupSize(llvm::StringRef text, WorkgroupSize &size);
+
 class MapResourcesPass : public llvm::PassInfoMixin<MapResourcesPass> {
 public:
     static constexpr const char *pipelineName = "map-resources";

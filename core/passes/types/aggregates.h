@@ -1,0 +1,28 @@
+/// Takes structs and arrays apart: as values into their members, and as variables into words.
+#pragma once
+
+#include <llvm/ADT/STLFunctionalExtras.h>
+
+namespace llvm {
+class Function;
+class GlobalVariable;
+class Type;
+} // namespace llvm
+
+namespace irscope {
+
+/// Rewrites loads, stores, phis, selects and freezes of the chosen aggregate types member by member. Only
+/// calls, returns and parameters still hold such a value afterwards.
+void splitAggregates(llvm::Function &function, llvm::function_ref<bool(llvm::Type *)> isChosen);
+
+/// Whether a type is made of numbers alone.
+[[nodiscard]] bool holdsOnlyNumbers(const llvm::Type *type);
+
+/// Makes a variable that takes over the name and the bytes of `old`, as an array of `i32`. Null if the
+/// initial value is not made of plain numbers.
+llvm::GlobalVariable *copyAsWords(llvm::GlobalVariable &old, unsigned addressSpace);
+
+/// Erases what has no effect and leads to none, cycles of phis included.
+void eraseDeadCode(llvm::Function &function);
+
+} // namespace irscope

@@ -1,0 +1,33 @@
+/// Which vectors and integers SPIR-V has, and the rewrite of a module that leaves no others.
+#pragma once
+
+namespace llvm {
+class Module;
+class Type;
+} // namespace llvm
+
+namespace irscope {
+
+class Remarks;
+
+struct LegalTypes {
+    bool isVulkan = false;
+
+    [[nodiscard]] bool hasLength(unsigned lanes) const {
+        return (lanes >= 2 && lanes <= 4) || (!isVulkan && (lanes == 8 || lanes == 16));
+    }
+    [[nodiscard]] static bool hasWidth(unsigned bits) {
+        return bits == 8 || bits == 16 || bits == 32 || bits == 64;
+    }
+    /// Looks into aggregates and signatures, but not into a handle's type.
+    [[nodiscard]] bool has(const llvm::Type *type) const;
+};
+
+struct Legalized {
+    bool changed = false;
+    bool refused = false; ///< An error was reported. The module verifies, but must not be used.
+};
+
+Legalized legalizeTypes(llvm::Module &module, LegalTypes legal, const Remarks &remarks);
+
+} // namespace irscope

@@ -1,0 +1,193 @@
+#include "passes/vulkan/legalize_vulkan.h"
+
+#include "passes/remarks.h"
+#include "passes/resources/functions.h"
+#include "passes/types/aggregates.h"
+#include "passes/types/legal_types.h"
+#include "passes/vulkan/operations.h"
+#include "passes/vulkan/storage.h"
+
+#include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/Dominators.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Module.h>
+#include <llvm/IR/ReplaceConstant.h>
+#include <llvm/TargetParser/Triple.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+#include <llvm/Transforms/Utils/PromoteMemToReg.h>
+
+using namespace llvm;
+
+namespace irscope {
+namespace {
+
+auto definitions(Module &module) {
+    return make_filter_range(module, [](const Function &function) { return !function.isDeclaration(); });
+}
+
+bool checkEntryPoints(Module &module, const Remarks &remarks) {
+    bool isFine = true;
+    for (const Function &function : definitions(module)) {
+        const char *problem = nullptr;
+        if (function.getCallingConv() == CallingConv::SPIR_KERNEL)
+            problem = "this is still an OpenCL kernel; map-resources makes an entry point of it";
+        else if (!isEntryPoint(function))
+            continue;
+        else if (function.getFnAttribute("hlsl.shader").getValueAsString() != "compute" ||
+                 !function.hasFnAttribute("hlsl.numthreads"))
+            problem = "only compute entry points with a workgroup size are supported";
+        else if (!function.arg_empty() || !function.getReturnType()->isVoidTy() ||
+                 any_of(function.users(), IsaPred<CallBase>))
+            problem = "an entry point has no parameters, no result and no callers";
+        else if (!module.getTargetTriple().isVulkanOS())
+            problem = "the module's target triple is not a Vulkan one";
+        if (problem)
+            remarks.error(function, problem);
+        isFine &= !problem;
+    }
+    if (isFine && none_of(module, isEntryPoint)) {
+        remarks.error(
+            *definitions(module).begin(),
+            "the module has no kernel; to make one of a plain function, run wrap-kernels<kernel=NAME>");
+        return false;
+    }
+    return isFine;
+}
+
+/// The back end has no way to hand these to a function, or to take them back.
+bool mustBeInlined(const Function &function) {
+    return !all_of(function.getFunctionType()->subtypes(), [](const Type *type) {
+        return type->isVoidTy() || type->isIntOrIntVectorTy() || type->isFPOrFPVectorTy();
+    });
+}
+
+void inlineHelpers(ArrayRef<Function *> calleesFirst, const Remarks &remarks) {
+    for (Function *helper : calleesFirst)
+        for (User *user : make_early_inc_range(helper->users())) {
+            auto *call = dyn_cast<CallInst>(user);
+            if (!call || call->getCalledFunction() != helper || !mustBeInlined(*helper))
+                continue;
+            remarks.did(*call, "Inlined",
+                        "inlines " + Names()(*helper) + " into " + Names()(*call->getFunction()) +
+                            ": it takes or returns a pointer, a handle or a struct");
+            // A call that stays is refused later, for its operands.
+            InlineFunctionInfo info;
+            InlineFunction(*call, info, false, nullptr, false);
+        }
+}
+
+void promoteSlots(Function &function) {
+    DominatorTree dominators(function);
+    while (true) {
+        SmallVector<AllocaInst *> slots;
+        for (Instruction &instruction : function.getEntryBlock())
+            if (auto *slot = dyn_cast<AllocaInst>(&instruction); slot && isAllocaPromotable(slot))
+                slots.push_back(slot);
+        if (slots.empty())
+            return;
+        PromoteMemToReg(slots, dominators);
+    }
+}
+
+/// Attributes, flags and metadata become decorations that only OpenCL has, and `optnone` would switch off the
+/// structurizer.
+void dropAnnotations(Function &function) {
+    AttrBuilder kept(function.getContext());
+    for (const Attribute attribute : function.getAttributes().getFnAttrs())
+        if (attribute.isStringAttribute()
+                ? attribute.getKindAsString().starts_with("hlsl.")
+                : is_contained({Attribute::Convergent, Attribute::NoInline}, attribute.getKindAsEnum()))
+            kept.addAttribute(attribute);
+    function.setAttributes(AttributeList::get(function.getContext(), AttributeList::FunctionIndex, kept));
+    function.setCallingConv(CallingConv::C);
+    function.setComdat(nullptr);
+    function.setLinkage(isEntryPoint(function) ? GlobalValue::ExternalLinkage : GlobalValue::InternalLinkage);
+    function.eraseMetadataIf([](unsigned kind, MDNode *) { return kind != LLVMContext::MD_dbg; });
+    for (Instruction &instruction : instructions(function)) {
+        instruction.dropUnknownNonDebugMetadata();
+        instruction.dropDbgRecords();
+        instruction.dropPoisonGeneratingFlags();
+        if (isa<FPMathOperator>(instruction))
+            instruction.copyFastMathFlags(FastMathFlags());
+        if (auto *call = dyn_cast<CallInst>(&instruction)) {
+            call->setAttributes({});
+            call->setCallingConv(CallingConv::C);
+            call->setTailCall(false);
+        }
+    }
+}
+
+/// The structurizer needs every path to end in a return.
+void returnInsteadOfUnreachable(Function &function) {
+    Type *result = function.getReturnType();
+    for (BasicBlock &block : function)
+        if (isa<UnreachableInst>(block.getTerminator()))
+            ReplaceInstWithInst(
+                block.getTerminator(),
+                ReturnInst::Create(function.getContext(),
+                                   result->isVoidTy() ? nullptr : Constant::getNullValue(result)));
+}
+
+void expandConstantExpressions(Module &module) {
+    SmallVector<Constant *> roots(make_pointer_range(module.globals()));
+    for (Function &function : module)
+        for (Instruction &instruction : instructions(function))
+            for (Value *operand : instruction.operands())
+                if (auto *expression = dyn_cast<ConstantExpr>(operand); expression && expression->isCast())
+                    roots.push_back(expression->getOperand(0));
+    erase_if(roots, [](const Constant *root) { return !root->hasUseList(); });
+    convertUsersOfConstantsToInstructions(roots);
+}
+
+void legalize(Module &module, const Remarks &remarks) {
+    if (!checkEntryPoints(module, remarks))
+        return;
+    keepOnlyReachable(module);
+    const CallOrder order = callOrder(to_vector(make_pointer_range(make_filter_range(module, isEntryPoint))));
+    if (order.recursiveCall) {
+        remarks.refuse(*order.recursiveCall, "Vulkan has no recursion");
+        return;
+    }
+    inlineHelpers(order.calleesFirst, remarks);
+    keepOnlyReachable(module);
+    for (Function &function : definitions(module)) {
+        EliminateUnreachableBlocks(function);
+        returnInsteadOfUnreachable(function);
+        promoteSlots(function);
+        dropAnnotations(function);
+    }
+    if (legalizeTypes(module, {.isVulkan = true}, remarks).refused)
+        return;
+
+    bool isFine = true;
+    for (Function &function : definitions(module)) {
+        simplifyMemoryOperations(function, remarks);
+        rewriteOperations(function, remarks);
+    }
+    expandConstantExpressions(module);
+    for (Function &function : definitions(module)) {
+        eraseDeadCode(function);
+        isFine &= checkOperations(function, remarks);
+    }
+    Objects objects;
+    std::vector<MemoryAccess> accesses;
+    for (Function &function : definitions(module))
+        isFine = isFine && resolveAddresses(function, objects, accesses, remarks);
+    if (!isFine || !rewriteAccesses(objects, accesses, remarks))
+        return;
+    for (Function &function : definitions(module))
+        eraseDeadCode(function);
+    keepOnlyReachable(module);
+}
+
+} // namespace
+
+PreservedAnalyses LegalizeVulkanPass::run(Module &module, ModuleAnalysisManager &) {
+    if (definitions(module).empty())
+        return PreservedAnalyses::all();
+    legalize(module, Remarks(pipelineName));
+    return PreservedAnalyses::none();
+}
+
+} // namespace irscope
