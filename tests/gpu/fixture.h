@@ -1,0 +1,48 @@
+/// Takes a kernel to Vulkan SPIR-V and runs it on lavapipe, and runs the same source on the processor.
+#pragma once
+
+#include "support/programs.h"
+
+#include <array>
+
+namespace irscope::test {
+
+struct Export {
+    QByteArray code;
+    QString suffix = "cl"; ///< Or "c" or "ll".
+    QString kernel = "k";
+    QString front; ///< The passes before the lowering stage.
+    bool keepsHelpers = false;
+    unsigned vulkanMinor = 3;
+    QStringList flags = {"-O2"};
+};
+
+/// `out` is a module that every validator at hand accepts. Otherwise the status is 1 for a refusal and 3 for
+/// a crash or an invalid module, and `err` says why.
+Outcome exportForVulkan(const Export &what);
+
+using Buffers = QList<QByteArray>;
+
+struct Launch {
+    std::array<int, 3> groups{16, 1, 1};
+    int localSize = 1;
+    Buffers buffers;    ///< By binding.
+    QStringList values; ///< The arguments after the buffers, as C literals: `3` or `0.5f`.
+};
+
+/// The buffers afterwards, or none after a failure, which is logged.
+Buffers runOnLavapipe(const QByteArray &module, const QString &entry, const Launch &launch);
+
+/// `code` is in the language of the suffix and defines `void invoke(void **buffers)`, for one invocation.
+Buffers runOnProcessor(const QByteArray &code, const QString &suffix, const Launch &launch);
+
+/// 1024 seeded words: integers from -50 to 205, or those divided by 8 as floats.
+QByteArray randomBuffer(unsigned seed, bool floats);
+
+/// The first word that differs, in words; empty if none does. Floats may differ by rounding.
+QString difference(const Buffers &actual, const Buffers &expected, bool floats);
+
+/// Whether packaging/test-drivers has installed its lavapipe.
+bool hasNewerDriver();
+
+} // namespace irscope::test
