@@ -1,38 +1,39 @@
 /// `irscope-cli export` and `show`: the module, or one function, at a step.
+#include "document/export.h"
+
 #include "document/files.h"
 #include "invocation.h"
 #include "terminal.h"
+
+#include <QJsonArray>
 
 #include <iostream>
 
 namespace irscope::cli {
 namespace {
 
-Result<std::string> moduleAt(Invocation &invocation, StepIndex step, ExportFormat format) {
-    const std::unique_ptr<Run> run = invocation.document.exportAt(step, format);
-    run->wait();
-    Invocation::relay(*run);
-    if (run->failure())
-        return *run->failure();
-    return run->exported();
+std::optional<Failure> prepare(Invocation &invocation) {
+    // Only a recorded run can tell which steps the numbers of --skip mean.
+    return invocation.options.skipped.empty() ? invocation.open() : invocation.record();
 }
 
-Result<std::string> chosenModule(Invocation &invocation, ExportFormat format) {
-    // Only a recorded run can tell which steps the numbers of --skip mean.
-    const Options &options = invocation.options;
-    if (const std::optional<Failure> failure =
-            options.skipped.empty() ? invocation.open() : invocation.record())
-        return *failure;
-    return moduleAt(invocation, options.step ? StepIndex{*options.step} : lastStep, format);
+StepIndex chosenStep(const Options &options) {
+    return options.step ? StepIndex{*options.step} : lastStep;
 }
 
 int showModule(Invocation &invocation) {
-    const Result<std::string> text = chosenModule(invocation, ExportFormat::AsShown);
-    if (!text)
-        return invocation.fail(text.failure());
+    if (const std::optional<Failure> failure = prepare(invocation))
+        return invocation.fail(*failure);
+    const std::unique_ptr<Run> run =
+        invocation.document.exportAt(chosenStep(invocation.options), ExportFormat::AsShown);
+    run->wait();
+    Invocation::relay(*run);
+    if (run->failure())
+        return invocation.fail(*run->failure());
+    const std::string &text = run->exported();
     if (!invocation.options.json)
-        std::cout << *text;
-    return invocation.finish({{"text", QString::fromStdString(*text)}});
+        std::cout << text;
+    return invocation.finish({{"text", QString::fromStdString(text)}});
 }
 
 } // namespace
@@ -61,14 +62,31 @@ int show(Invocation &invocation) {
 }
 
 int exportModule(Invocation &invocation) {
-    const QString path = QString::fromStdString(invocation.options.output);
-    const Result<ExportFormat> format = exportFormatOf(path);
-    const Result<std::string> bytes = format ? chosenModule(invocation, *format) : format.failure();
-    if (!bytes)
-        return invocation.fail(bytes.failure());
-    if (const std::optional<Failure> failure = writeFile(path, *bytes))
+    const Options &options = invocation.options;
+    const ExportOrder order{QString::fromStdString(options.output), chosenStep(options), options.kernel,
+                            QString::fromStdString(options.reflection)};
+    if (const Result<ExportFormat> format = exportFormatOf(order.path); !format)
+        return invocation.fail(format.failure());
+    if (const std::optional<Failure> failure = prepare(invocation))
         return invocation.fail(*failure);
-    return invocation.finish({{"output", path}, {"bytes", qint64(bytes->size())}});
+    Result<std::vector<WrittenFile>> written = Failure{};
+    const Result<std::unique_ptr<Run>> run =
+        startExport(invocation.document, order, [&](auto files) { written = std::move(files); });
+    if (!run)
+        return invocation.fail(run.failure());
+    (*run)->wait();
+    Invocation::relay(**run);
+    if (!written)
+        return invocation.fail(written.failure());
+
+    QJsonArray paths;
+    for (const WrittenFile &file : *written) {
+        paths.append(file.path);
+        if (!options.json && written->front().path != order.path)
+            std::cout << printable(file.path.toStdString()) << '\n';
+    }
+    return invocation.finish(
+        {{"output", written->front().path}, {"bytes", written->front().bytes}, {"files", paths}});
 }
 
 } // namespace irscope::cli

@@ -18,6 +18,8 @@ struct Options : RunOptions {
     std::string layout = "layered";
     bool diff = false;
     std::string output;
+    std::string kernel;
+    std::string reflection;
 };
 
 class Invocation {

@@ -71,12 +71,22 @@ void declareCommands(CLI::App &app, Options &options, Command &chosen) {
         ->type_name("OUT");
     addFrom(grapher);
 
-    declare("export", exportModule, "Write the module after a step as IR, assembly, an object or SPIR-V",
-            "  irscope-cli export a.c -o a.o\n  irscope-cli export a.c --target aarch64-linux-gnu --step 40 "
-            "-o a.s\n"
-            "  irscope-cli export kernels.cl -o kernels.spv")
-        ->add_option("-o,--output", options.output, "A .ll, .bc, .s, .o, .spv or .spvasm file")
+    CLI::App *exporter = declare(
+        "export", exportModule, "Write the module after a step as IR, assembly, an object or SPIR-V",
+        "  irscope-cli export a.c -o a.o\n  irscope-cli export a.c --target aarch64-linux-gnu --step 40 "
+        "-o a.s\n"
+        "  irscope-cli export kernels.cl --target vulkan --kernel blur -o blur.spv --reflect blur.json");
+    exporter->add_option("-o,--output", options.output, "A .ll, .bc, .s, .o, .spv or .spvasm file")
         ->required()
+        ->type_name("OUT");
+    exporter
+        ->add_option(
+            "--kernel", options.kernel,
+            "For vulkan, the one kernel to export (default: each, to STEM.NAME.spv if there are several)")
+        ->type_name("NAME");
+    exporter
+        ->add_option("--reflect", options.reflection,
+                     "Describe the entry points and bindings in this JSON file")
         ->type_name("OUT");
 }
 

@@ -51,6 +51,8 @@ public:
         field("\", \"changed\": ", list(changedNames(trace_, index, true)));
         field(", \"changed_globals\": ", list(changedNames(trace_, index, false)));
         field(", \"instructions\": ", step.moduleSize);
+        if (step.start.kernel != TextId::Empty)
+            field(", \"kernel\": ", quoted(step.start.kernel));
         if (step.skipped())
             field(", \"reason\": ", quoted(reasonOf(step)));
         const Trace::Notes &notes = trace_.notes(index);
@@ -129,7 +131,8 @@ void printStep(const Trace &trace, StepIndex index, const Terminal &terminal) {
     std::cout << std::setw(7) << number(index) << "  " << terminal(Style::Bold, pass) << ' '
               << printable(trace[start.unit])
               << (start.loop == TextId::Empty ? "" : terminal(Style::Faint, " loop " + trace[start.loop]))
-              << "  " << summaryOf(trace, index, terminal) << '\n';
+              << (start.kernel == TextId::Empty ? "" : " kernel " + printable(trace[start.kernel])) << "  "
+              << summaryOf(trace, index, terminal) << '\n';
     const Trace::Notes &notes = trace.notes(index);
     for (const Remark &remark : notes.remarks)
         std::cout << "         " << terminal(Style::Faint, remarkKinds.at(number(remark.kind))) << ' '

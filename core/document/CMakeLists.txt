@@ -2,9 +2,11 @@ irscope_library(document
   SOURCES
     compile_commands.cpp
     document.cpp
+    export.cpp
     files.cpp
     opt_command.cpp
     options.cpp
+    reflection.cpp
     run.cpp
     selection.cpp
     shell.cpp

@@ -2,6 +2,7 @@
 
 #include "document/files.h"
 #include "pipeline/edit.h"
+#include "pipeline/stages.h"
 #include "pipeline/text.h"
 
 #include <QEventLoop>
@@ -40,6 +41,7 @@ void Document::open(Input input, Settings settings, Wishes wishes) {
     run_.reset();
     input_ = std::move(input);
     settings_ = std::move(settings);
+    settings_.pipeline.language = input_.language();
     wishes_ = std::move(wishes);
     compiledKey_.clear();
     undo_.clear();
@@ -130,18 +132,46 @@ void Document::edit(const QString &description, const std::function<void(Setting
 
 void Document::setPipelineText(const std::string &text) {
     edit(tr("Change the pipeline"), [&](Settings &settings) {
+        const Stage stage = sourceStage(settings.pipeline);
+        const auto isOfStage = [&](const StepKey &skip) {
+            const PassNode *node = findNode(settings.pipeline, skip.node);
+            return !node || node->stage == stage;
+        };
+        std::erase_if(settings.skips, isOfStage);
         if (text != settings.pipeline.source || !isUnedited(settings.pipeline))
-            settings.pipeline = {.source = text, .language = input_.language()};
-        settings.skips.clear();
+            closeStages(settings, stage, stage);
+        settings.pipeline.source = text;
     });
 }
 
 void Document::setTarget(const std::string &target) {
     edit(tr("Change the target"), [&](Settings &settings) {
+        const std::string old = std::exchange(settings.target, target);
+        Pipeline &pipeline = settings.pipeline;
+        if (old == target || pipeline.language == Language::Spirv)
+            return;
+        closeStages(settings, Stage::Lower, isGpuTarget(target) ? Stage::Repair : Stage::OptimiseSpirv);
         // Targets add passes of their own to a preset.
-        if (std::exchange(settings.target, target) != target && isUnedited(settings.pipeline) &&
-            settings.skips.empty())
-            settings.pipeline = {.source = settings.pipeline.source, .language = input_.language()};
+        if (!isUnedited(pipeline) || !settings.skips.empty())
+            return;
+        closeStages(settings, Stage::Optimise, Stage::Optimise);
+        if (pipeline.source == defaultPasses(Language::Llvm, old))
+            pipeline.source = defaultPasses(Language::Llvm, target);
+    });
+}
+
+void Document::setVulkanVersion(const std::string &version) {
+    edit(tr("Change the Vulkan version"), [&](Settings &settings) { settings.vulkanVersion = version; });
+}
+
+void Document::setSpirvPasses(const std::string &flags) {
+    if (input_.language() == Language::Spirv) {
+        setPipelineText(flags);
+        return;
+    }
+    edit(tr("Change the SPIR-V passes"), [&](Settings &settings) {
+        closeStages(settings, Stage::OptimiseSpirv, Stage::OptimiseSpirv);
+        settings.spirvPasses = flags;
     });
 }
 
@@ -160,10 +190,12 @@ std::optional<Failure> Document::toggleSkip(const Trace &trace, StepIndex step) 
     return std::nullopt;
 }
 
-std::unique_ptr<Run> Document::exportAt(StepIndex step, ExportFormat format) const {
+std::unique_ptr<Run> Document::exportAt(StepIndex step, ExportFormat format,
+                                        const std::string &kernel) const {
     RunRequest wanted = request();
     wanted.exportFormat = format;
     wanted.exportStep = step;
+    wanted.exportKernel = kernel;
     return std::make_unique<Run>(std::move(wanted), limits);
 }
 

@@ -32,13 +32,21 @@ public:
 
     /// An undoable change of the settings, followed by a run. Nothing happens if `change` changes nothing.
     void edit(const QString &description, const std::function<void(Settings &)> &change);
+    /// A target's stages keep their edits.
     void setPipelineText(const std::string &text);
+    /// The typed stage keeps its edits, and so do spirv-opt's passes from one GPU target to the other.
+    /// The old target's default pipeline becomes the new one's.
     void setTarget(const std::string &target);
+    /// "1.1", "1.2" or "1.3".
+    void setVulkanVersion(const std::string &version);
+    /// The flags of spirv-opt for a GPU target's last stage.
+    void setSpirvPasses(const std::string &flags);
     /// Skips a step of `trace`, or stops skipping it. The failure says why it cannot be skipped.
     [[nodiscard]] std::optional<Failure> toggleSkip(const Trace &trace, StepIndex step);
 
-    /// Runs again as far as `step`, and has the module there written out.
-    [[nodiscard]] std::unique_ptr<Run> exportAt(StepIndex step, ExportFormat format) const;
+    /// Runs again as far as `step`, and has the module there written out. See export.h for files.
+    [[nodiscard]] std::unique_ptr<Run> exportAt(StepIndex step, ExportFormat format,
+                                                const std::string &kernel = {}) const;
 
     [[nodiscard]] bool isOpen() const { return !input_.name.empty(); }
     [[nodiscard]] const Input &input() const { return input_; }

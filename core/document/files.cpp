@@ -7,6 +7,8 @@
 #include <QHash>
 #include <QSaveFile>
 
+#include <deque>
+
 namespace irscope {
 namespace {
 
@@ -58,10 +60,27 @@ Result<ExportFormat> exportFormatOf(const QString &path) {
 }
 
 std::optional<Failure> writeFile(const QString &path, const std::string &bytes) {
-    QSaveFile file(path);
-    if (file.open(QIODevice::WriteOnly) && file.write(bytes.data(), std::ssize(bytes)) >= 0 && file.commit())
-        return std::nullopt;
-    return Failure{path.toStdString() + ": cannot write it: " + file.errorString().toStdString()};
+    return writeFiles({{path, bytes}});
+}
+
+std::optional<Failure> writeFiles(const std::vector<FileContent> &files) {
+    const auto failure = [](const QSaveFile &file) {
+        return Failure{file.fileName().toStdString() +
+                       ": cannot write it: " + file.errorString().toStdString()};
+    };
+    std::deque<QSaveFile> drafts;
+    for (const auto &[path, bytes] : files) {
+        if (std::ranges::count(files, path, &FileContent::path) > 1)
+            return Failure{path.toStdString() + ": two of the files would have this name"};
+        QSaveFile &file = drafts.emplace_back(path);
+        if (!file.open(QIODevice::WriteOnly) || file.write(bytes.data(), std::ssize(bytes)) < 0 ||
+            !file.flush())
+            return failure(file);
+    }
+    for (QSaveFile &file : drafts)
+        if (!file.commit())
+            return failure(file);
+    return std::nullopt;
 }
 
 } // namespace irscope

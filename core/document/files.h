@@ -20,4 +20,12 @@ constexpr qint64 largestInput = qint64{1} << 30;
 /// All or nothing: a file that is already there stays as it is unless the whole of the new one is written.
 [[nodiscard]] std::optional<Failure> writeFile(const QString &path, const std::string &bytes);
 
+struct FileContent {
+    QString path;
+    std::string_view bytes;
+};
+
+/// None takes the place of an old file until all have been written.
+[[nodiscard]] std::optional<Failure> writeFiles(const std::vector<FileContent> &files);
+
 } // namespace irscope

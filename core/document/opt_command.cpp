@@ -6,6 +6,7 @@
 #include "pipeline/edit.h"
 #include "pipeline/glslang.h"
 #include "pipeline/spirv_flags.h"
+#include "pipeline/stages.h"
 #include "pipeline/text.h"
 
 namespace irscope {
@@ -55,6 +56,8 @@ OptCommand optCommand(const Input &input, const Settings &settings) {
     OptCommand command;
     const Pipeline &pipeline = settings.pipeline;
     const std::string passes = currentText(pipeline);
+    if (isGpuTarget(settings.target))
+        command.inexact.push_back("the command stops before the stages of the target " + settings.target);
     if (!isUnedited(pipeline))
         forEachNode(pipeline.passes, [&](const PassNode &node) {
             if (!willRun(pipeline, node.id))

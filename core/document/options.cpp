@@ -2,6 +2,7 @@
 
 #include "document/compile_commands.h"
 #include "document/files.h"
+#include "pipeline/stages.h"
 
 #include <CLI/CLI.hpp>
 
@@ -25,7 +26,11 @@ void addRunOptions(CLI::App &app, RunOptions &options) {
         ->group("Run options");
     run("--disable", options.wishes.disabled, "NAME", "Leave out every execution of this pass");
     run("--skip", options.skipped, "N", "Skip one step, numbered as in the run without skips");
-    run("--target", settings.target, "TARGET", "native, opencl or a triple (default: the input's own)");
+    run("--target", settings.target, "TARGET",
+        "native, opencl, vulkan or a triple (default: the input's own); with vulkan, --passes defaults to "
+        "none");
+    run("--spirv-passes", settings.spirvPasses, "FLAGS",
+        "spirv-opt's flags, to follow the back end of opencl or vulkan");
     run("--vulkan-version", settings.vulkanVersion, "VERSION", "The Vulkan to compile for (default: 1.3)")
         ->check(CLI::IsMember({"1.1", "1.2", "1.3"}));
     run("--cpu", settings.cpu, "NAME", "The processor to generate code for, or native");
@@ -81,9 +86,8 @@ std::optional<int> parseArguments(CLI::App &app, int argc, char **argv) {
 
 Settings settingsFor(const Input &input, const RunOptions &options) {
     Settings settings = options.settings;
-    settings.pipeline = {
-        .source = options.passes.value_or(input.language() == Language::Spirv ? "-O" : "default<O2>"),
-        .language = input.language()};
+    settings.pipeline = {.source = options.passes.value_or(defaultPasses(input.language(), settings.target)),
+                         .language = input.language()};
     settings.codegenLevel = options.codegenLevel;
     // Without a slash the loader would search the system's libraries, and not here.
     for (std::string &plugin : settings.plugins)

@@ -8,6 +8,14 @@
 #include <unistd.h>
 
 namespace irscope {
+namespace {
+
+std::string describe(const StepStart &step, const Trace &trace) {
+    return trace[step.pass] + " on " +
+           (step.kernel == TextId::Empty ? trace[step.unit] : "the kernel " + trace[step.kernel]);
+}
+
+} // namespace
 
 Run::Run(RunRequest request, Limits limits)
     : worker_(std::make_unique<Worker>([this](Record &record) { receive(record); })) {
@@ -53,20 +61,23 @@ void Run::wait() {
         loop.exec();
 }
 
+const std::string &Run::exported() const {
+    static const std::string nothing;
+    return exported_.empty() ? nothing : exported_.front().bytes;
+}
+
 std::string Run::activity() const {
     if (!inStep())
         return phase_.activity;
     const StepStart &step = (*trace_)[trace_->latest()].start;
-    return "step " + std::to_string(number(trace_->latest())) + ": " + (*trace_)[step.pass] + " on " +
-           (*trace_)[step.unit];
+    return "step " + std::to_string(number(trace_->latest())) + ": " + describe(step, *trace_);
 }
 
 std::string Run::culprit() const {
     if (!inStep())
         return "while " + phase_.activity + ", the worker";
     const StepStart &step = (*trace_)[trace_->latest()].start;
-    return "step " + std::to_string(number(trace_->latest())) + ": the pass " + (*trace_)[step.pass] +
-           " on " + (*trace_)[step.unit];
+    return "step " + std::to_string(number(trace_->latest())) + ": the pass " + describe(step, *trace_);
 }
 
 void Run::receive(Record &record) {
@@ -79,7 +90,7 @@ void Run::receive(Record &record) {
                    [&](record::Compiled &module) { emit compiled(module.module); },
                    [&](Pipeline &pipeline) { emit opened(pipeline); },
                    [&](record::Warning &warning) { warnings_.push_back(std::move(warning.message)); },
-                   [&](record::Exported &file) { exported_ = std::move(file.bytes); },
+                   [&](record::Exported &file) { exported_.push_back(std::move(file)); },
                    [&](Failure &failure) { failure_ = std::move(failure); },
                    [&](record::Done &) { done_ = true; },
                    [](auto &) {},

@@ -41,7 +41,9 @@ public:
     [[nodiscard]] StepIndex reached() const {
         return running_ ? previous(trace_->latest()) : trace_->latest();
     }
-    [[nodiscard]] const std::string &exported() const { return exported_; }
+    /// The first file of an export, which is the only one unless kernels have a module each.
+    [[nodiscard]] const std::string &exported() const;
+    [[nodiscard]] const std::vector<record::Exported> &exportedFiles() const { return exported_; }
 
 signals:
     void compiled(const std::string &module);
@@ -64,7 +66,7 @@ private:
     record::Phase phase_{"starting"};
     std::uint64_t outputRead_ = 0;
     std::string stopReason_;
-    std::string exported_;
+    std::vector<record::Exported> exported_;
     std::vector<std::string> warnings_;
     std::optional<Failure> failure_;
     bool done_ = false;

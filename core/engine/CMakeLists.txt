@@ -11,12 +11,14 @@ irscope_library(engine
     llvm/compile.cpp
     llvm/diagnostics.cpp
     llvm/emit.cpp
+    llvm/gpu.cpp
     llvm/load.cpp
     llvm/optimiser.cpp
     llvm/pass_objects.cpp
     llvm/run.cpp
     llvm/stepper.cpp
     llvm/target.cpp
+    llvm/target_stages.cpp
     llvm/record/body.cpp
     llvm/record/identities.cpp
     llvm/record/printer.cpp
@@ -26,12 +28,14 @@ irscope_library(engine
     spirv/binary.cpp
     spirv/catalogue.cpp
     spirv/declarations.cpp
+    spirv/export.cpp
     spirv/identities.cpp
     spirv/load.cpp
     spirv/optimiser.cpp
     spirv/outline.cpp
     spirv/pipeline.cpp
     spirv/recorder.cpp
+    spirv/repairs.cpp
     spirv/resources.cpp
     spirv/run.cpp
     spirv/statements.cpp

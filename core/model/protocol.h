@@ -59,7 +59,6 @@ struct RunRequest {
     StepIndex exportStep = lastStep;
     std::uint64_t memoryLimit = 0; ///< In bytes.
     std::string exportKernel;      ///< Where each kernel has a module of its own; empty for all.
-    bool reflect = false;          ///< Whether exported SPIR-V comes with its reflection.
 };
 
 struct LayoutRequest {
@@ -114,8 +113,8 @@ struct Warning {
 /// One file of an export.
 struct Exported {
     std::string bytes;
-    std::string kernel;     ///< Where each has a module of its own.
-    std::string reflection; ///< A JSON object, if it was asked for.
+    std::string kernel;       ///< Where each has a module of its own.
+    ResourceFacts reflection; ///< What a SPIR-V module declares.
 };
 
 struct Catalogue {

@@ -1,11 +1,15 @@
 #include "pipeline/clang.h"
 
+#include "pipeline/stages.h"
 #include "pipeline/text.h"
 
 namespace irscope {
 
 std::string spellTarget(const Input &input, const Settings &settings) {
-    if (settings.target == "opencl" || (settings.target.empty() && input.format == Input::Format::OpenCl))
+    // Vulkan's lowering takes modules for any target, and gives them its own.
+    if (settings.target == "vulkan" && !input.isSource())
+        return "";
+    if (isGpuTarget(settings.target) || (settings.target.empty() && input.format == Input::Format::OpenCl))
         return "spirv64-unknown-unknown";
     return settings.target == "native" ? "" : settings.target;
 }

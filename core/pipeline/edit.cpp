@@ -1,6 +1,7 @@
 #include "pipeline/edit.h"
 
 #include "pipeline/spirv_flags.h"
+#include "pipeline/stages.h"
 #include "pipeline/text.h"
 
 #include <algorithm>
@@ -14,6 +15,8 @@ using Nodes = std::vector<PassNode>;
 /// The nodes from the top level down to `id`; empty if it is not there.
 template <class List>
 auto pathTo(List &nodes, NodeId id) -> std::vector<decltype(&nodes.front())> {
+    if (id == NodeId::None) // The top level, and not a vacated place.
+        return {};
     for (auto &node : nodes) {
         auto path = node.id == id ? std::vector<decltype(&node)>() : pathTo(node.children, id);
         if (node.id == id || !path.empty()) {
@@ -114,7 +117,42 @@ Gap cut(Pipeline &pipeline, Gap gap) {
     return between;
 }
 
+/// The nearest gap at which there is code that a node of this stage can run on. LLVM's passes can stand in
+/// either of LLVM's stages; all others keep to their own.
+Gap confine(const Pipeline &pipeline, Stage stage, Gap gap) {
+    const bool onLlvm = stage <= Stage::Lower;
+    if (gap.parent != NodeId::None && onLlvm)
+        return gap;
+    const Nodes &nodes = pipeline.passes;
+    const auto first =
+        std::ranges::lower_bound(nodes, onLlvm ? Stage::Optimise : stage, {}, &PassNode::stage);
+    const auto last = std::ranges::upper_bound(nodes, onLlvm ? Stage::Lower : stage, {}, &PassNode::stage);
+    return {NodeId::None, std::clamp<std::size_t>(gap.parent == NodeId::None ? gap.index : 0,
+                                                  first - nodes.begin(), last - nodes.begin())};
+}
+
+/// Whether `tidy` will drop it.
+bool isHollow(const PassNode &node) {
+    return node.id == NodeId::None || (node.isContainer() && std::ranges::all_of(node.children, isHollow));
+}
+
+/// The stage that a node takes at a gap: its own, if the gap is in it or at its edge.
+Stage stageAt(Pipeline &pipeline, Gap gap, Stage own) {
+    if (gap.parent != NodeId::None)
+        return nodeOf(pipeline, gap.parent)->stage;
+    for (std::size_t i = 0; i < pipeline.passes.size(); ++i)
+        if (const PassNode &node = pipeline.passes[i]; !isHollow(node))
+            own = i < gap.index ? std::max(own, node.stage) : std::min(own, node.stage);
+    return own;
+}
+
+/// Takes a node out. Its place stays until `tidy`, so that gaps still mean what they did.
+PassNode vacate(PassNode &node) {
+    return std::exchange(node, {.stage = node.stage});
+}
+
 void insert(Pipeline &pipeline, PassNode node, Gap gap) {
+    const Stage stage = node.stage;
     std::vector<Adaptor> around = adaptorsDownTo(pipeline, gap.parent);
     for (; !fits(node, around); around.pop_back())
         gap = cut(pipeline, gap);
@@ -132,6 +170,7 @@ void insert(Pipeline &pipeline, PassNode node, Gap gap) {
         container.children.push_back(std::move(node));
         node = std::move(container);
     }
+    setStage(node, stageAt(pipeline, gap, stage));
     Nodes &siblings = childrenOf(pipeline, gap.parent);
     siblings.insert(siblings.begin() + std::ptrdiff_t(gap.index), std::move(node));
 }
@@ -158,7 +197,7 @@ void tidy(Nodes &nodes) {
             continue;
         PassNode *above = kept.empty() ? nullptr : &kept.back();
         if (above && node.isContainer() && above->family == node.family && above->enabled == node.enabled &&
-            above->parameters == node.parameters) {
+            above->parameters == node.parameters && above->stage == node.stage) {
             above->id = std::min(above->id, node.id);
             std::ranges::move(node.children, std::back_inserter(above->children));
             tidy(above->children);
@@ -179,10 +218,18 @@ std::string safeParameters(const CataloguedPass &pass) {
     return pass.name == "instcombine" ? "no-verify-fixpoint" : "";
 }
 
+Nodes sourcePasses(const Pipeline &pipeline) {
+    return passesIn(pipeline, sourceStage(pipeline), sourceStage(pipeline));
+}
+
+bool isFromSource(const PassNode &node) {
+    return node.origin != 0 || std::ranges::any_of(node.children, isFromSource);
+}
+
 bool sameNodes(const Nodes &these, const Nodes &those) {
     return std::ranges::equal(these, those, [](const PassNode &a, const PassNode &b) {
         return a.name == b.name && a.parameters == b.parameters && a.enabled == b.enabled &&
-               (a.isContainer() ? sameNodes(a.children, b.children) : a.id == b.id);
+               a.stage == b.stage && (a.isContainer() ? sameNodes(a.children, b.children) : a.id == b.id);
     });
 }
 
@@ -217,17 +264,18 @@ void forEachNode(std::span<const PassNode> nodes, const std::function<void(const
 bool isUnedited(const Pipeline &pipeline) {
     std::uint32_t leaves = 0;
     bool inOrder = true;
-    forEachNode(pipeline.passes, [&](const PassNode &node) {
+    const Nodes typed = sourcePasses(pipeline);
+    forEachNode(typed, [&](const PassNode &node) {
         inOrder &= node.enabled && (node.isContainer() || node.origin == ++leaves);
     });
-    return inOrder && spell(pipeline.passes) == pipeline.textWhenOpened;
+    return inOrder && spell(typed) == pipeline.textWhenOpened;
 }
 
 std::string currentText(const Pipeline &pipeline) {
     if (pipeline.language == Language::Spirv)
         return isUnedited(pipeline) ? pipeline.source : spellFlags(flagsOf(pipeline));
     if (!isUnedited(pipeline))
-        return spell(pipeline.passes);
+        return spell(sourcePasses(pipeline));
     const Result<std::vector<Element>> elements = parsePipeline(pipeline.source);
     return elements ? spell(*elements) : pipeline.source;
 }
@@ -268,7 +316,7 @@ void removeNode(Pipeline &pipeline, NodeId id) {
 }
 
 NodeId addPass(Pipeline &pipeline, const CataloguedPass &pass, Gap gap) {
-    if (pass.language != pipeline.language)
+    if (pass.language != pipeline.language && pipeline.loweredFor.empty())
         return NodeId::None;
     const NodeId id = newId(pipeline);
     const Stage stage = pass.language == Language::Spirv ? Stage::OptimiseSpirv : Stage::Optimise;
@@ -278,7 +326,7 @@ NodeId addPass(Pipeline &pipeline, const CataloguedPass &pass, Gap gap) {
             .parameters = safeParameters(pass),
             .level = pass.level,
             .stage = stage},
-           gap);
+           confine(pipeline, stage, gap));
     tidy(pipeline.passes);
     return id;
 }
@@ -288,18 +336,21 @@ void moveNode(Pipeline &pipeline, NodeId id, Gap gap) {
     const auto destination = pathTo(pipeline.passes, gap.parent);
     if (!from || std::ranges::find(destination, id, &PassNode::id) != destination.end())
         return;
-    // The vacated place stays until the node is in, so that the gap still means what it did.
-    PassNode node = std::exchange(*nodeOf(pipeline, id), {});
+    PassNode node = vacate(*nodeOf(pipeline, id));
+    gap = confine(pipeline, node.stage, gap);
     if (!std::exchange(node.moved, true)) {
         node.home = adaptorsDownTo(pipeline, from->parent);
         node.homeAfter = passBefore(pipeline, *from);
     }
     // Back among its old neighbours it takes its old nesting, on whichever side of a container's edge it
     // lands.
-    if (passBefore(pipeline, gap) == node.homeAfter && passBefore(pipeline, *from) != node.homeAfter)
+    if (passBefore(pipeline, gap) == node.homeAfter && passBefore(pipeline, *from) != node.homeAfter) {
         for (auto around = adaptorsDownTo(pipeline, gap.parent); !startsWith(node.home, around);
              around.pop_back())
             gap = cut(pipeline, gap);
+        if (node.stage <= Stage::Lower && !pipeline.loweredFor.empty())
+            node.stage = isFromSource(node) ? Stage::Optimise : Stage::Lower;
+    }
     // A function(...) is as good a member of a module as of an SCC.
     if (node.isContainer() && node.name == "function" && node.level < Level::Function) {
         const auto hasScc = [](const std::vector<Adaptor> &adaptors) {

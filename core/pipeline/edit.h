@@ -1,4 +1,5 @@
-/// Edits of the pipeline tree. The user says where a pass goes; these put the right adaptors around it.
+/// Edits of the pipeline tree. The user says where a pass goes; these put the right adaptors around it,
+/// and keep it to the stages that it can run in.
 #pragma once
 
 #include "model/pass_tree.h"
@@ -23,9 +24,9 @@ struct Gap {
 /// Visits containers before their children.
 void forEachNode(std::span<const PassNode> nodes, const std::function<void(const PassNode &)> &visit);
 
-/// Whether the tree is, or is again, just what its source text means.
+/// Whether the tree is, or is again, just what its source text means. A target's stages do not count.
 [[nodiscard]] bool isUnedited(const Pipeline &pipeline);
-/// The source text if the tree is unedited, else the tree's own.
+/// The source text if the tree is unedited, else the tree's own, without a target's stages.
 [[nodiscard]] std::string currentText(const Pipeline &pipeline);
 /// Whether two pipelines have the same passes in the same nesting, whatever their histories.
 [[nodiscard]] bool looksTheSame(const Pipeline &a, const Pipeline &b);

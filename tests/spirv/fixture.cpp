@@ -1,18 +1,9 @@
 #include "fixture.h"
 
 #include <QFile>
-#include <QJsonDocument>
 #include <QRegularExpression>
 
 namespace irscope::test {
-
-Outcome cli(const QStringList &arguments, const QByteArray &input) {
-    return run(built("bin/irscope-cli"), arguments, input);
-}
-
-QJsonObject cliJson(const QStringList &arguments) {
-    return QJsonDocument::fromJson(cli(arguments + QStringList{"--json"}).out).object();
-}
 
 QByteArray exported(const QStringList &arguments, const QString &extension) {
     const QString path = scratch("exported." + extension);

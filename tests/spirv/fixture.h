@@ -1,17 +1,9 @@
-/// Runs irscope-cli, and the Khronos tools that it is judged by.
+/// Exports with irscope-cli, and runs the Khronos tools that it is judged by.
 #pragma once
 
-#include "support/programs.h"
-
-#include <QJsonArray>
-#include <QJsonObject>
+#include "support/cli.h"
 
 namespace irscope::test {
-
-Outcome cli(const QStringList &arguments, const QByteArray &input = {});
-
-/// What the command prints with --json.
-QJsonObject cliJson(const QStringList &arguments);
 
 /// The file that `irscope-cli export` writes; empty if it refuses.
 QByteArray exported(const QStringList &arguments, const QString &extension = "spv");

@@ -13,19 +13,12 @@ QString passesInHeaderOf(const QString &path) {
     return "--passes=" + QRegularExpression("; Passes: (.*)").match(readFile(path)).captured(1);
 }
 
-QStringList column(const QJsonValue &rows, const char *key) {
-    QStringList values;
-    for (const QJsonValueRef row : rows.toArray())
-        values << row.toObject()[key].toVariant().toString();
-    return values;
-}
-
 /// Each as "FROM>TO LABEL", with blocks numbered from 0 in their order.
 QStringList edgesOf(const QJsonObject &graph) {
-    const QStringList ids = column(graph["nodes"], "id");
-    const QStringList from = column(graph["edges"], "from");
-    const QStringList to = column(graph["edges"], "to");
-    const QStringList labels = column(graph["edges"], "label");
+    const QStringList ids = strings(graph["nodes"], "id");
+    const QStringList from = strings(graph["edges"], "from");
+    const QStringList to = strings(graph["edges"], "to");
+    const QStringList labels = strings(graph["edges"], "label");
     QStringList edges;
     for (qsizetype i = 0; i < from.size(); ++i)
         edges
@@ -82,7 +75,7 @@ private slots:
                  spirvOpt(input, {"--merge-return"}));
         const QStringList skipping = arguments + QStringList{"--skip", "1"};
         QCOMPARE(exported(skipping), spirvOpt(input, {"--merge-return", "--ssa-rewrite"}));
-        QCOMPARE(column(cliJson(QStringList{"steps"} + skipping)["steps"], "status"),
+        QCOMPARE(strings(cliJson(QStringList{"steps"} + skipping)["steps"], "status"),
                  QStringList({"skipped", "changed", "changed"}));
     }
 
@@ -116,7 +109,7 @@ private slots:
             QSKIP("this SPIRV-Tools splits an array that an entry point lists");
         const QString passes = "--passes=--merge-blocks --descriptor-scalar-replacement --ccp";
         const QJsonObject result = cliJson({"steps", path, passes});
-        QCOMPARE(column(result["steps"], "status"), QStringList({"unchanged", "failed"}));
+        QCOMPARE(strings(result["steps"], "status"), QStringList({"unchanged", "failed"}));
         QVERIFY(result["error"].toString().contains("Variable cannot be replaced: invalid instruction"));
         const Outcome shown = cli({"show", path, passes, "--function", "main"});
         QCOMPARE(shown.status, 3);
@@ -132,7 +125,7 @@ private slots:
             QSKIP("this SPIRV-Tools converts the shader correctly");
         const QString passes = "--passes=" + flags.join(' ') + " --ccp";
         const QJsonObject result = cliJson({"steps", path, passes});
-        QCOMPARE(column(result["steps"], "status"), QStringList({"unchanged", "failed"}));
+        QCOMPARE(strings(result["steps"], "status"), QStringList({"unchanged", "failed"}));
         QVERIFY(result["error"].toString().contains(QString(oracle.err).section(": ", 2).trimmed()));
         QCOMPARE(cli({"export", path, passes, "-o", scratch("invalid.spv")}).status, 3);
         QVERIFY(!QFile::exists(scratch("invalid.spv")));
@@ -153,13 +146,13 @@ private slots:
         QFETCH(QStringList, statuses);
         const QString path = caseFile(name + ".spvasm");
         const QJsonObject result = cliJson({"steps", path, passesInHeaderOf(path)});
-        QCOMPARE(column(result["steps"], "status"), statuses);
+        QCOMPARE(strings(result["steps"], "status"), statuses);
         QVERIFY(result["error"].isNull());
     }
 
     void aVariableGoesWithItsNameAndDecorations() {
         const QString path = caseFile("bindings-vanish-when-dead.spvasm");
-        QCOMPARE(column(cliJson({"diff", path, passesInHeaderOf(path), "--step", "1"})["other"], "before"),
+        QCOMPARE(strings(cliJson({"diff", path, passesInHeaderOf(path), "--step", "1"})["other"], "before"),
                  QStringList({"%never_touched = OpVariable %_ptr_StorageBuffer__struct_5 StorageBuffer",
                               "OpName %never_touched \"never_touched\"",
                               "OpDecorate %never_touched DescriptorSet 0",
@@ -173,8 +166,8 @@ private slots:
         const QJsonObject graph = graphOf("switch-64-bit.spvasm");
         QCOMPARE(edgesOf(graph), QStringList({"0>3 default", "0>1 1", "0>2 4294967297",
                                               "0>2 18446744073709551615", "1>3", "2>3"}));
-        QCOMPARE(column(graph["nodes"], "note"),
-                 QStringList({"", "", "", "merge of " + column(graph["nodes"], "name")[0]}));
+        QCOMPARE(strings(graph["nodes"], "note"),
+                 QStringList({"", "", "", "merge of " + strings(graph["nodes"], "name")[0]}));
     }
 
     void killingEndsABlock() {
@@ -188,15 +181,15 @@ private slots:
         const QRegularExpressionMatch loop = QRegularExpression("OpLoopMerge %(\\w+) %(\\w+)").match(text);
         const QJsonValue nodes =
             cliJson({"graph", caseFile("blur.comp"), "--passes=", "--function", "main"})["nodes"];
-        const QStringList names = column(nodes, "name");
-        QVERIFY(column(nodes, "note").value(names.indexOf(loop.captured(1))).startsWith("merge of "));
-        QVERIFY(column(nodes, "note").value(names.indexOf(loop.captured(2))).startsWith("continue of "));
+        const QStringList names = strings(nodes, "name");
+        QVERIFY(strings(nodes, "note").value(names.indexOf(loop.captured(1))).startsWith("merge of "));
+        QVERIFY(strings(nodes, "note").value(names.indexOf(loop.captured(2))).startsWith("continue of "));
     }
 
     void renumberingIsNotAChange() {
         const QStringList arguments = {
             caseFile("light.frag"), "--passes=--ssa-rewrite --eliminate-dead-code-aggressive --compact-ids"};
-        QCOMPARE(column(cliJson(QStringList{"steps"} + arguments)["steps"], "status").value(2), "changed");
+        QCOMPARE(strings(cliJson(QStringList{"steps"} + arguments)["steps"], "status").value(2), "changed");
         const QJsonObject diff = cliJson(QStringList{"diff", "--step", "3"} + arguments);
         QCOMPARE(diff["parts"], QJsonValue(QJsonArray()));
     }
@@ -208,8 +201,8 @@ private slots:
         const QJsonObject diff = cliJson({"diff", path, "--passes=--eliminate-local-single-block"});
         QCOMPARE(diff["added"].toArray().size(), 0);
         QCOMPARE(diff["removed"].toArray().size(), 1);
-        QCOMPARE(column(diff["changed"], "after").size(), 1);
-        QVERIFY(column(diff["changed"], "after")[0].startsWith("OpStore %b "));
+        QCOMPARE(strings(diff["changed"], "after").size(), 1);
+        QVERIFY(strings(diff["changed"], "after")[0].startsWith("OpStore %b "));
     }
 };
 

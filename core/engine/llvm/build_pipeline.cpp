@@ -1,9 +1,11 @@
 #include "engine/llvm/build_pipeline.h"
 
 #include "engine/llvm/catalogue.h"
+#include "engine/llvm/target_stages.h"
 #include "model/spelling.h"
 #include "passes/registry.h"
 #include "pipeline/edit.h"
+#include "pipeline/stages.h"
 #include "pipeline/text.h"
 
 namespace irscope {
@@ -209,19 +211,25 @@ std::optional<Failure> disable(Pipeline &pipeline, const std::string &name, Opti
 
 } // namespace
 
-Result<Passes> buildPipeline(Pipeline &pipeline, const std::vector<std::string> &disabled,
+Result<Passes> buildPipeline(Settings &settings, const std::vector<std::string> &disabled,
                              Optimiser &optimiser, Channel &channel) {
+    Pipeline &pipeline = settings.pipeline;
     Builder builder(optimiser);
     Result<Pipeline> opened = builder.open(pipeline.source);
     if (!opened)
         return opened.failure();
-    if (!pipeline.opened)
-        pipeline = std::move(*opened);
+    if (!std::exchange(pipeline.opened, true)) {
+        pipeline.textWhenOpened = opened->textWhenOpened;
+        adoptPasses(pipeline, std::move(opened->passes), Stage::Optimise);
+    }
+    const auto open = [&](const std::string &text) { return Builder(optimiser).open(text); };
+    if (std::optional<Failure> refusal = openTargetStages(settings, open))
+        return *refusal;
     for (const std::string &name : disabled)
         if (std::optional<Failure> refusal = disable(pipeline, name, optimiser, channel))
             return *refusal;
     channel.send(pipeline);
-    return builder.build(pipeline.passes);
+    return builder.build(passesIn(pipeline, Stage::Optimise, Stage::Lower));
 }
 
 } // namespace irscope

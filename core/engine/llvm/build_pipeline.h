@@ -6,8 +6,9 @@
 
 namespace irscope {
 
-/// Opens `pipeline` if it is still text, unticks the `disabled` passes in it, and builds the ticked ones.
-[[nodiscard]] Result<std::vector<BuiltPass>> buildPipeline(Pipeline &pipeline,
+/// Opens what is still text of the settings' pipeline and their target's stages, unticks the `disabled`
+/// passes, and builds those of LLVM's that are ticked.
+[[nodiscard]] Result<std::vector<BuiltPass>> buildPipeline(Settings &settings,
                                                            const std::vector<std::string> &disabled,
                                                            Optimiser &optimiser, Channel &channel);
 

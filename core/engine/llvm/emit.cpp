@@ -2,7 +2,7 @@
 
 #include "engine/llvm/diagnostics.h"
 #include "engine/llvm/target.h"
-#include "engine/spirv/binary.h"
+#include "engine/spirv/export.h"
 
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Bitcode/BitcodeReader.h>
@@ -35,6 +35,25 @@ llvm::Triple tripleToEmit(const llvm::Triple &own, bool wantsSpirv) {
     return own.empty() ? llvm::Triple(*tripleFor("native")) : own;
 }
 
+Result<record::Exported> checkedSpirv(const std::string &bytes, bool forVulkan, ExportFormat format) {
+    const spirv::Words words = spirv::wordsOf(bytes);
+    const spirv::Rules rules{forVulkan ? "vulkan1.3" : ""};
+    if (const std::optional<std::string> complaint = spirv::validate(words, rules))
+        return Failure{"the SPIR-V back end wrote an invalid module: " + *complaint, Failure::Kind::Broken};
+    return spirv::exportModule(words, rules, format);
+}
+
+} // namespace
+
+Result<std::unique_ptr<llvm::Module>> copyForBackEnd(const llvm::Module &module, llvm::LLVMContext &context,
+                                                     Channel &channel) {
+    context.setDiagnosticHandler(std::make_unique<Diagnostics>(channel));
+    auto copy = llvm::parseBitcodeFile({bitcodeOf(module), module.getModuleIdentifier()}, context);
+    if (!copy)
+        return Failure{llvm::toString(copy.takeError()), Failure::Kind::Broken};
+    return std::move(*copy);
+}
+
 Result<std::string> generateCode(llvm::Module &module, const Settings &settings, llvm::CodeGenFileType type) {
     const auto machine = machineForCode(module.getTargetTriple(), settings);
     if (!machine)
@@ -57,45 +76,34 @@ Result<std::string> generateCode(llvm::Module &module, const Settings &settings,
     return std::string(bytes);
 }
 
-Result<std::string> checkedSpirv(const std::string &bytes, bool forVulkan, bool asText) {
-    const spirv::Words words = spirv::wordsOf(bytes);
-    if (const std::optional<std::string> complaint =
-            spirv::validate(words, {.environment = forVulkan ? "vulkan1.3" : ""}))
-        return Failure{"the SPIR-V back end wrote an invalid module: " + *complaint, Failure::Kind::Broken};
-    return asText ? spirv::disassemble(words) : bytes;
-}
-
-} // namespace
-
-Result<std::string> emit(llvm::Module &module, ExportFormat format, const Settings &settings,
-                         Channel &channel) {
+Result<record::Exported> emit(llvm::Module &module, const RunRequest &request, Channel &channel) {
+    const ExportFormat format = request.exportFormat;
     if (format == ExportFormat::Text || format == ExportFormat::AsShown) {
         std::string text;
         llvm::raw_string_ostream(text) << module;
-        return text;
+        return record::Exported{std::move(text)};
     }
-    const std::string bitcode = bitcodeOf(module);
     if (format == ExportFormat::Bitcode)
-        return bitcode;
+        return record::Exported{bitcodeOf(module)};
 
-    // Going through bitcode gives what llc makes of the exported module, and leaves the pipeline's analyses
-    // behind.
     llvm::LLVMContext context;
-    context.setDiagnosticHandler(std::make_unique<Diagnostics>(channel));
-    auto copy = llvm::parseBitcodeFile({bitcode, module.getModuleIdentifier()}, context);
+    const Result<std::unique_ptr<llvm::Module>> copy = copyForBackEnd(module, context, channel);
     if (!copy)
-        return Failure{llvm::toString(copy.takeError()), Failure::Kind::Broken};
-    const bool asText = format == ExportFormat::Assembly || format == ExportFormat::SpirvText;
+        return copy.failure();
     const llvm::Triple triple = tripleToEmit(module.getTargetTriple(), format == ExportFormat::Spirv ||
                                                                            format == ExportFormat::SpirvText);
     if (std::string warning = retarget(**copy, triple); !warning.empty())
         channel.send(record::Warning{std::move(warning)});
     channel.announce("generating code for " + triple.str());
 
-    const bool assembly = asText && !triple.isSPIRV();
-    Result<std::string> code = generateCode(
-        **copy, settings, assembly ? llvm::CodeGenFileType::AssemblyFile : llvm::CodeGenFileType::ObjectFile);
-    return code && triple.isSPIRV() ? checkedSpirv(*code, triple.isVulkanOS(), asText) : code;
+    const bool assembly = format == ExportFormat::Assembly && !triple.isSPIRV();
+    Result<std::string> code =
+        generateCode(**copy, request.settings,
+                     assembly ? llvm::CodeGenFileType::AssemblyFile : llvm::CodeGenFileType::ObjectFile);
+    if (!code)
+        return code.failure();
+    return triple.isSPIRV() ? checkedSpirv(*code, triple.isVulkanOS(), format)
+                            : record::Exported{std::move(*code)};
 }
 
 } // namespace irscope

@@ -4,10 +4,13 @@
 #include "engine/llvm/compile.h"
 #include "engine/llvm/diagnostics.h"
 #include "engine/llvm/emit.h"
+#include "engine/llvm/gpu.h"
 #include "engine/llvm/load.h"
 #include "engine/llvm/record/recorder.h"
 #include "engine/llvm/stepper.h"
 #include "engine/llvm/target.h"
+#include "pipeline/edit.h"
+#include "pipeline/stages.h"
 
 #include <llvm/IR/Module.h>
 
@@ -17,7 +20,7 @@ namespace {
 std::unique_ptr<llvm::Module> prepare(RunRequest &request, llvm::LLVMContext &context, Channel &channel) {
     Input &input = request.input;
     const Settings &settings = request.settings;
-    const std::string triple = channel.require(tripleFor(settings.target));
+    const std::string triple = channel.require(tripleFor(settings.target == "vulkan" ? "" : settings.target));
     if (input.isSource()) {
         channel.announce("compiling " + input.name, true);
         input.bytes = channel.require(compile(input, settings));
@@ -35,16 +38,37 @@ std::unique_ptr<llvm::Module> prepare(RunRequest &request, llvm::LLVMContext &co
     return module;
 }
 
-/// Ends the run with the module as it is now.
-[[noreturn]] void conclude(llvm::Module &module, const RunRequest &request, Channel &channel) {
+void requireValid(const llvm::Module &module, Channel &channel) {
     channel.announce("checking the result");
     if (const std::optional<std::string> complaints = verify(module))
         channel.finish(Failure{"the passes left invalid IR; --verify-each finds the step: " + *complaints,
                                Failure::Kind::Broken});
+}
+
+/// Ends the run with the module as it is now.
+[[noreturn]] void conclude(llvm::Module &module, const RunRequest &request, Channel &channel) {
+    requireValid(module, channel);
     if (request.exportFormat != ExportFormat::None)
-        channel.send(
-            record::Exported{channel.require(emit(module, request.exportFormat, request.settings, channel))});
+        channel.send(channel.require(emit(module, request, channel)));
     channel.finish(record::Done{});
+}
+
+void warnOfIdleOptions(const RunRequest &request, Channel &channel) {
+    const Settings &settings = request.settings;
+    if (!settings.spirvPasses.empty() && !isGpuTarget(settings.target))
+        channel.send(record::Warning{"--spirv-passes changes nothing without --target opencl or vulkan"});
+    if (!request.exportKernel.empty() && settings.target != "vulkan")
+        channel.send(record::Warning{
+            "--kernel changes nothing without --target vulkan: all kernels share one module"});
+}
+
+/// Takes the passes of the lowering stage off the end.
+std::vector<BuiltPass> takeLowering(std::vector<BuiltPass> &passes, const Pipeline &pipeline) {
+    const auto first = std::ranges::find(
+        passes, Stage::Lower, [&](const BuiltPass &pass) { return findNode(pipeline, pass.node)->stage; });
+    std::vector<BuiltPass> lowering(std::move_iterator(first), std::move_iterator(passes.end()));
+    passes.erase(first, passes.end());
+    return lowering;
 }
 
 } // namespace
@@ -71,22 +95,53 @@ void runLlvm(RunRequest request, Channel &channel) {
 
     channel.announce("building the pipeline", true);
     Optimiser optimiser(*module);
+    std::vector<BuiltPass> built =
+        channel.require(buildPipeline(request.settings, request.disabled, optimiser, channel));
     PassTags tags;
-    llvm::ModulePassManager passes = assemble(
-        channel.require(buildPipeline(request.settings.pipeline, request.disabled, optimiser, channel)),
-        tags);
+    llvm::ModulePassManager lowering = assemble(takeLowering(built, request.settings.pipeline), tags);
+    llvm::ModulePassManager optimising = assemble(std::move(built), tags);
+    warnOfIdleOptions(request, channel);
     Stepper stepper(*module, request.settings, tags, tables, diagnostics, recorder ? &*recorder : nullptr);
     stepper.watch(optimiser.callbacks());
-    stepper.betweenSteps = [&] {
-        if (stepper.latest() == request.exportStep)
+
+    const ExportFormat format = request.exportFormat;
+    const bool isGpu = isGpuTarget(request.settings.target);
+    const bool wantsIr = format == ExportFormat::Text || format == ExportFormat::Bitcode;
+    const bool stopsAtStep = !isGpu || wantsIr || format == ExportFormat::AsShown;
+    bool isLowering = false;
+    const auto lowerAndConclude = [&](Optimiser &runner) {
+        isLowering = true;
+        runner.run(lowering);
+        const StepIndex latest = stepper.latest();
+        const StepIndex last = isGpu ? lastGpuStep(*module, request.settings, latest) : latest;
+        if (request.exportStep != lastStep && request.exportStep > last)
+            channel.finish(noSuchStep(request.exportStep, last));
+        const bool isShownNow =
+            format == ExportFormat::AsShown && std::min(request.exportStep, last) == latest;
+        if (!isGpu || wantsIr || isShownNow)
             conclude(*module, request, channel);
+        requireValid(*module, channel);
+        runGpuStages(*module, request, tables, recorder ? &*recorder : nullptr, latest);
+        channel.finish(record::Done{});
+    };
+    stepper.betweenSteps = [&] {
+        if (stepper.latest() != request.exportStep)
+            return;
+        if (stopsAtStep)
+            conclude(*module, request, channel);
+        if (isLowering)
+            return;
+        // A pass manager cannot be stopped, so the rest of the run happens in here, with analyses of its own.
+        requireValid(*module, channel);
+        Optimiser afresh(*module);
+        stepper.watch(afresh.callbacks());
+        lowerAndConclude(afresh);
     };
 
     channel.announce("running passes");
-    optimiser.run(passes);
-    if (request.exportStep != lastStep && request.exportStep > stepper.latest())
-        channel.finish(noSuchStep(request.exportStep, stepper.latest()));
-    conclude(*module, request, channel);
+    optimiser.run(optimising);
+    lowerAndConclude(optimiser);
+    std::abort();
 }
 
 std::vector<CataloguedPass> llvmCatalogue() {

@@ -59,11 +59,11 @@ Result<std::string> tripleFor(const std::string &target) {
     const llvm::Triple triple(llvm::Triple::normalize(target));
     if (backEndFor(triple))
         return triple.str();
-    std::vector<std::string> names = {"native", "opencl", "x86_64"};
+    std::vector<std::string> names = {"native", "opencl", "vulkan", "x86_64"};
     for (const llvm::Target &known : llvm::TargetRegistry::targets())
         names.emplace_back(known.getName());
     return Failure{"'" + target +
-                   "' is not a target: give native, opencl or a triple such as aarch64-linux-gnu." +
+                   "' is not a target: give native, opencl, vulkan or a triple such as aarch64-linux-gnu." +
                    suggestion(target.substr(0, target.find('-')), names)};
 }
 

@@ -16,6 +16,8 @@ class Identities {
 public:
     explicit Identities(Tables &tables) : tables_(tables) {}
 
+    /// Makes a result of the first state the same thing as something that the trace has already.
+    void inherit(std::uint32_t id, ValueId value) { byResult_[id] = value; }
     /// Moves on to the module's next state.
     void update(const std::vector<Statement> &statements, const Outline &outline, Numbering numbering);
 

@@ -24,8 +24,9 @@ ResourceFacts takeFacts(ModuleResources &resources, const Statement &definition,
 
 } // namespace
 
-Recorder::Recorder(Tables &tables)
-    : tables_(tables), identities_(tables), opening_(tables.newId()), closing_(tables.newId()) {}
+Recorder::Recorder(Tables &tables, Descent descent)
+    : tables_(tables), descent_(std::move(descent)), identities_(tables), opening_(tables.newId()),
+      closing_(tables.newId()), order_(descent_.replaced) {}
 
 void Recorder::record(const Words &words, Numbering numbering) {
     if (words == words_)
@@ -37,6 +38,7 @@ void Recorder::record(const Words &words, Numbering numbering) {
         channel.finish(Failure{"the module cannot be disassembled: " + statements.failure().message,
                                Failure::Kind::Broken});
     outline_ = outlineOf(*statements);
+    inherit();
     identities_.update(*statements, outline_, numbering);
     ModuleResources resources = findResources(words_, [&](std::size_t position, std::uint32_t) {
         return identities_.of(statements->at(position));
@@ -61,10 +63,28 @@ void Recorder::record(const Words &words, Numbering numbering) {
     for (const ValueId id : order_)
         if (!versions.contains(id))
             channel.send(record::Removed{id});
-    if (order != order_)
-        channel.send(record::Order{order});
-    order_ = std::move(order);
+    if (std::exchange(order_, order) != order)
+        sendOrder();
     versions_ = std::move(versions);
+}
+
+void Recorder::inherit() {
+    for (const Part &part : outline_.parts) {
+        if (!part.definition || (part.kind == Version::Kind::Global && part.definition->opcode != OpVariable))
+            continue;
+        const std::string name =
+            part.sourceName.empty() ? std::string(part.definition->name()) : part.sourceName;
+        if (const auto heir = descent_.heirs.extract(name))
+            identities_.inherit(part.definition->result, heir.mapped());
+    }
+    descent_.heirs.clear();
+}
+
+void Recorder::sendOrder() {
+    record::Order all{descent_.before};
+    all.members.insert(all.members.end(), order_.begin(), order_.end());
+    all.members.insert(all.members.end(), descent_.after.begin(), descent_.after.end());
+    tables_.channel().send(all);
 }
 
 Version Recorder::versionOf(const Part &part, ValueId id) {
@@ -79,7 +99,9 @@ Version Recorder::versionOf(const Part &part, ValueId id) {
     if (id == opening_)
         version.head.push_back(shared(
             {.id = id,
-             .shape = tables_.intern(Shape{LineKind::Comment, "; Version: " + spirv::versionOf(words_)})}));
+             .shape = tables_.intern(Shape{
+                 LineKind::Comment, "; Version: " + spirv::versionOf(words_) +
+                                        (descent_.kernel.empty() ? "" : ", kernel " + descent_.kernel)})}));
     for (const Statement *statement : part.head) {
         version.head.push_back(lineOf(*statement, LineKind::Header, part));
         if (statement->result != 0 && statement != part.definition)

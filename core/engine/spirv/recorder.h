@@ -5,15 +5,29 @@
 
 namespace irscope::spirv {
 
+/// The place in a trace of a module that a back end has made.
+struct Descent {
+    std::string kernel;            ///< If the module is one of several.
+    std::vector<ValueId> before;   ///< Parts of the trace that stay, and stand before the module's.
+    std::vector<ValueId> after;    ///< Those that stand after them.
+    std::vector<ValueId> replaced; ///< Those that go as the module comes.
+    /// Those of `replaced` that live on as the function or variable of the same name.
+    std::unordered_map<std::string, ValueId> heirs;
+};
+
 class Recorder {
 public:
-    explicit Recorder(Tables &tables);
+    explicit Recorder(Tables &tables, Descent descent = {});
 
     /// Sends what differs from the state before. The module need not be valid; the run ends with a failure
     /// if it cannot even be disassembled.
     void record(const Words &words, Numbering numbering = Numbering::Kept);
+    /// The parts of the module as it was last recorded.
+    [[nodiscard]] const std::vector<ValueId> &members() const { return order_; }
 
 private:
+    void inherit();
+    void sendOrder();
     [[nodiscard]] Version versionOf(const Part &part, ValueId id);
     [[nodiscard]] BlockIndex blockOf(const Statements &statements, const Part &part, Version &version);
     [[nodiscard]] InstructionIndex lineOf(const Statement &statement, LineKind kind, const Part &part);
@@ -21,6 +35,7 @@ private:
     void addExits(const Statement &statement, Block &block);
 
     Tables &tables_;
+    Descent descent_;
     Identities identities_;
     Words words_;
     Outline outline_; ///< Valid only while `record` runs.

@@ -1,5 +1,6 @@
 #include "engine/spirv/run.h"
 
+#include "engine/spirv/export.h"
 #include "engine/spirv/load.h"
 #include "engine/spirv/optimiser.h"
 #include "engine/spirv/pipeline.h"
@@ -54,13 +55,6 @@ std::optional<Failure> open(Pipeline &pipeline, const std::vector<std::string> &
     return checkPasses(pipeline);
 }
 
-Result<std::string> written(const Words &words, const Rules &rules, ExportFormat format) {
-    if (format != ExportFormat::AsShown)
-        if (const std::optional<std::string> complaint = validate(words, rules))
-            return Failure{"the module is not valid, so it is not exported: " + *complaint};
-    return format == ExportFormat::Spirv ? bytesOf(words) : disassemble(words);
-}
-
 } // namespace
 
 void run(RunRequest request, Channel &channel) {
@@ -71,6 +65,9 @@ void run(RunRequest request, Channel &channel) {
         channel.finish(Failure{input.name + ": a SPIR-V module can be exported only as .spv or .spvasm"});
     if (!request.settings.target.empty())
         channel.send(record::Warning{input.name + " is for the GPU already, so the target changes nothing"});
+    if (!request.settings.spirvPasses.empty())
+        channel.send(record::Warning{
+            "--spirv-passes changes nothing here: SPIR-V input takes its flags from --passes"});
     if (input.isSource()) {
         channel.announce("compiling " + input.name, true);
         input.bytes = channel.require(compile(input, request.settings));
@@ -99,7 +96,7 @@ void run(RunRequest request, Channel &channel) {
     if (request.exportStep != lastStep && request.exportStep > stepper.latest())
         channel.finish(noSuchStep(request.exportStep, stepper.latest()));
     if (format != ExportFormat::None)
-        channel.send(record::Exported{channel.require(written(result, rules, format))});
+        channel.send(channel.require(exportModule(result, rules, format)));
     channel.finish(record::Done{});
 }
 

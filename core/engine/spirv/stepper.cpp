@@ -14,7 +14,13 @@ bool validatesSteps(const Pipeline &pipeline) {
 
 Stepper::Stepper(const RunRequest &request, Tables &tables, StepIndex latest)
     : pipeline_(request.settings.pipeline), tables_(tables), skips_(request.settings.skips),
-      exportStep_(request.exportStep), latest_(latest) {}
+      exportStep_(request.exportStep), showsStep_(request.exportFormat == ExportFormat::AsShown),
+      latest_(latest) {}
+
+bool Stepper::willSkip(const PassNode &node) const {
+    return std::ranges::any_of(
+        skips_, [&](const StepKey &skip) { return skip.node == node.id && skip.occurrence == 0; });
+}
 
 bool Stepper::begin(const PassNode &node, Gate gate) {
     for (StepKey &skip : skips_)
@@ -23,7 +29,8 @@ bool Stepper::begin(const PassNode &node, Gate gate) {
     tables_.channel().send(StepStart{.node = node.id,
                                      .pass = tables_.intern(node.name),
                                      .unit = tables_.intern("[module]"),
-                                     .gate = gate});
+                                     .gate = gate,
+                                     .kernel = kernel_});
     tables_.channel().flush();
     latest_ = next(latest_);
     return gate != Gate::SkippedByUser;
@@ -68,7 +75,8 @@ Words Stepper::optimise(const Words &input, const Rules &rules, Recorder *record
             words = std::move(*result.words);
             if (recorder)
                 recorder->record(words, node.name == "compact-ids" ? Numbering::Renewed : Numbering::Kept);
-            if (const auto complaint = validatesSteps(pipeline_) ? validate(words, rules) : std::nullopt)
+            if (const auto complaint =
+                    validatesSteps(pipeline_) && !isOnShow() ? validate(words, rules) : std::nullopt)
                 channel.finish(Failure{"it left an invalid module: " + *complaint, Failure::Kind::Broken});
         }
         end(spent - spentBefore);

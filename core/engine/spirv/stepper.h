@@ -19,6 +19,12 @@ public:
     /// run.
     Stepper(const RunRequest &request, Tables &tables, StepIndex latest = StepIndex::Input);
 
+    /// The steps from now on are those of this kernel's module.
+    void setKernel(const std::string &name) { kernel_ = tables_.intern(name); }
+    /// Whether the node's next step is one that the user skips.
+    [[nodiscard]] bool willSkip(const PassNode &node) const;
+    /// Whether the step that began last is only to be shown, so that it does not matter if it is invalid.
+    [[nodiscard]] bool isOnShow() const { return showsStep_ && latest_ == exportStep_; }
     /// Announces a step, and gives whether it is to run.
     bool begin(const PassNode &node, Gate gate = Gate::Optional);
     void end(Clock::duration taken);
@@ -32,7 +38,9 @@ private:
     Tables &tables_;
     std::vector<StepKey> skips_; ///< Their occurrences count down.
     StepIndex exportStep_;
+    bool showsStep_;
     StepIndex latest_;
+    TextId kernel_{};
 };
 
 /// False if the pipeline has the option --skip-validation.

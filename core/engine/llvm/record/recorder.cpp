@@ -101,6 +101,8 @@ public:
             sendOrder();
     }
 
+    [[nodiscard]] ValueId idOfPreamble() const { return preamble_.version.id; }
+
 private:
     void listMembers() {
         std::vector<Part *> members;
@@ -253,8 +255,12 @@ void Recorder::settle() {
     state_->settle();
 }
 
-ValueId Recorder::idOf(const llvm::Function &function) {
-    return state_->identities.part(function).version.id;
+ValueId Recorder::idOf(const llvm::GlobalValue &global) {
+    return state_->identities.part(global).version.id;
+}
+
+ValueId Recorder::idOfPreamble() const {
+    return state_->idOfPreamble();
 }
 
 } // namespace irscope

@@ -9,6 +9,7 @@
 
 namespace llvm {
 class Function;
+class GlobalValue;
 class Module;
 } // namespace llvm
 
@@ -29,7 +30,8 @@ public:
     /// Records what is known to have changed: where values were deleted, and globals that came or went.
     void settle();
 
-    [[nodiscard]] ValueId idOf(const llvm::Function &function);
+    [[nodiscard]] ValueId idOf(const llvm::GlobalValue &global);
+    [[nodiscard]] ValueId idOfPreamble() const;
 
 private:
     class State;

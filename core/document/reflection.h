@@ -1,0 +1,23 @@
+/// Describes exported SPIR-V modules as JSON, for the program that is to run them.
+#pragma once
+
+#include "model/protocol.h"
+
+#include <QJsonArray>
+
+namespace irscope {
+
+class Reflection {
+public:
+    /// `fileName` is that of the file which holds the module.
+    void add(const record::Exported &module, const QString &fileName);
+    /// An object of three lists: "entry_points", "bindings" and "push_constants".
+    [[nodiscard]] std::string text() const;
+
+private:
+    QJsonArray entryPoints_;
+    QJsonArray bindings_;
+    QJsonArray pushConstants_;
+};
+
+} // namespace irscope

@@ -1,0 +1,273 @@
+#include "engine/llvm/gpu.h"
+
+#include "engine/llvm/emit.h"
+#include "engine/llvm/record/recorder.h"
+#include "engine/llvm/target_stages.h"
+#include "engine/spirv/export.h"
+#include "engine/spirv/optimiser.h"
+#include "engine/spirv/recorder.h"
+#include "engine/spirv/repairs.h"
+#include "engine/spirv/stepper.h"
+#include "model/spelling.h"
+#include "passes/kernels.h"
+#include "pipeline/stages.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/IR/Module.h>
+
+namespace irscope {
+namespace {
+
+using spirv::Words;
+using Clock = spirv::Stepper::Clock;
+
+bool isVulkan(const Settings &settings) {
+    return settings.target == "vulkan";
+}
+
+/// One for each SPIR-V module. An empty name stands for the whole of the module.
+std::vector<std::string> kernelsOf(const llvm::Module &module, const Settings &settings) {
+    const std::vector<std::string> names =
+        isVulkan(settings) ? entryPoints(module) : std::vector<std::string>();
+    return names.empty() ? std::vector<std::string>(1) : names;
+}
+
+/// The ticked passes that each module goes through; none without the back end.
+std::vector<PassNode> passesOfEachModule(const Pipeline &pipeline) {
+    std::vector<PassNode> nodes = passesIn(pipeline, Stage::Generate, Stage::OptimiseSpirv);
+    std::erase_if(nodes, [](const PassNode &node) { return !node.enabled; });
+    return !nodes.empty() && nodes.front().stage == Stage::Generate ? nodes : std::vector<PassNode>();
+}
+
+Result<std::string> findKernel(const std::string &wanted, const std::vector<std::string> &kernels) {
+    // wrap-kernels names an entry point after the function that it wraps.
+    for (const std::string &name : {wanted, "entry_" + wanted})
+        if (llvm::is_contained(kernels, name))
+            return name;
+    return Failure{"there is no kernel named '" + wanted + "'; the module has " +
+                   (kernels.front().empty() ? "none" : llvm::join(kernels, ", ")) + '.' +
+                   suggestion(wanted, kernels)};
+}
+
+/// Says where each module goes in the trace. Modules that are done stay, and so does the LLVM IR until the
+/// last module takes its place, so that every kernel can be looked at after every step.
+class Succession {
+public:
+    Succession(const llvm::Module &module, Recorder &recorder) : waiting_{recorder.idOfPreamble()} {
+        const auto add = [&](const auto &globals) {
+            for (const llvm::GlobalValue &global : globals) {
+                waiting_.push_back(recorder.idOf(global));
+                if (global.hasName())
+                    named_.emplace(global.getName(), waiting_.back());
+            }
+        };
+        add(module.globals());
+        add(module.aliases());
+        add(module.ifuncs());
+        add(module.functions());
+    }
+
+    spirv::Descent descentOf(const std::string &kernel, bool isLast) {
+        if (isLast)
+            return {.kernel = kernel, .before = done_, .replaced = waiting_, .heirs = named_};
+        const ValueId entry = named_.extract(kernel).mapped();
+        std::erase(waiting_, entry);
+        return {kernel, done_, waiting_, {entry}, {{kernel, entry}}};
+    }
+
+    void keep(const std::vector<ValueId> &parts) { done_.insert(done_.end(), parts.begin(), parts.end()); }
+
+private:
+    std::vector<ValueId> done_;
+    std::vector<ValueId> waiting_;
+    std::unordered_map<std::string, ValueId> named_;
+};
+
+class GpuRun {
+public:
+    GpuRun(const llvm::Module &module, const RunRequest &request, Tables &tables, StepIndex latest)
+        : module_(module), request_(request), settings_(request.settings), channel_(tables.channel()),
+          stepper_(request, tables, latest), passes_(passesOfEachModule(settings_.pipeline)),
+          repairOptions_{unsigned(settings_.vulkanVersion.back() - '0'), hostStrings(module)} {
+        rules_.environment = isVulkan(settings_) ? "vulkan" + settings_.vulkanVersion : "";
+        rules_.relaxations = spirv::rulesUnder(flagsOf(settings_.pipeline)).relaxations;
+    }
+
+    /// Takes one module through the steps, and sends its file if one is wanted.
+    void run(const std::string &kernel, spirv::Recorder *recorder) {
+        stepper_.setKernel(kernel);
+        Words words = generate(kernel, recorder);
+        for (const PassNode &node : passes_)
+            if (node.stage == Stage::Repair)
+                repair(node, words, recorder);
+        if (request_.exportFormat != ExportFormat::None && request_.exportFormat != ExportFormat::AsShown)
+            refuseIfDoubtful(words);
+        words = stepper_.optimise(words, rules_, recorder);
+        if (request_.exportFormat != ExportFormat::None)
+            send(words, kernel);
+    }
+
+    /// Keeps the numbers of the steps after a module that is not wanted.
+    void passOver() {
+        for (const PassNode &node : passes_) {
+            stepper_.begin(node);
+            stepper_.end({});
+        }
+    }
+
+private:
+    Words generate(const std::string &kernel, spirv::Recorder *recorder) {
+        stepper_.begin(passes_.front(), Gate::Required);
+        const Clock::time_point started = Clock::now();
+        llvm::LLVMContext context;
+        const std::unique_ptr<llvm::Module> copy =
+            channel_.require(copyForBackEnd(module_, context, channel_));
+        Settings settings = settings_;
+        if (isVulkan(settings)) {
+            if (kernel.empty())
+                channel_.finish(
+                    Failure{"the module has no Vulkan entry point: map-resources makes one of an OpenCL "
+                            "kernel, and wrap-kernels<kernel=NAME> of a plain function"});
+            if (!copy->getTargetTriple().isVulkanOS())
+                channel_.finish(
+                    Failure{"the module's target is '" + copy->getTargetTriple().str() + "', not Vulkan"});
+            keepOnlyKernel(*copy, kernel);
+            // The back end's own optimisations would undo the lowering.
+            settings.codegenLevel = 0;
+        }
+        const Words words = spirv::wordsOf(
+            channel_.require(generateCode(*copy, settings, llvm::CodeGenFileType::ObjectFile)));
+        const Clock::duration taken = Clock::now() - started;
+        if (recorder)
+            recorder->record(words);
+        showIfAsked(words);
+        judge(words);
+        stepper_.end(taken);
+        return words;
+    }
+
+    /// The back end's fault is what the repairs that are to run will not mend.
+    void judge(const Words &words) {
+        Words repaired = words;
+        for (const PassNode &node : passes_)
+            if (node.stage == Stage::Repair && !stepper_.willSkip(node))
+                repairNamed(node.name).apply(repaired, repairOptions_);
+        if (const std::optional<std::string> complaint = complaintAbout(repaired))
+            channel_.finish(Failure{"it wrote an invalid module: " + *complaint, Failure::Kind::Broken});
+        if (const std::optional<std::string> complaint =
+                repaired == words ? std::nullopt : complaintAbout(words))
+            llvm::errs() << "not valid until it is repaired: " << *complaint << '\n';
+    }
+
+    [[nodiscard]] std::optional<std::string> complaintAbout(const Words &words) const {
+        if (std::optional<std::string> complaint = spirv::validate(words, rules_))
+            return complaint;
+        const std::string overlooked = isVulkan(settings_) ? spirv::overlookedVulkanError(words) : "";
+        return overlooked.empty() ? std::nullopt : std::optional(overlooked);
+    }
+
+    static const spirv::Repair &repairNamed(std::string_view name) {
+        return *std::ranges::find(spirv::repairs(), name, &spirv::Repair::name);
+    }
+
+    void repair(const PassNode &node, Words &words, spirv::Recorder *recorder) {
+        const Clock::time_point started = Clock::now();
+        if (stepper_.begin(node))
+            repairNamed(node.name).apply(words, repairOptions_);
+        const Clock::duration taken = Clock::now() - started;
+        if (recorder)
+            recorder->record(words);
+        showIfAsked(words);
+        stepper_.end(taken);
+    }
+
+    /// The validator does not see all that can go wrong when a pass is left out.
+    void refuseIfDoubtful(const Words &words) {
+        if (const std::string doubt = doubtAboutLowering(settings_); !doubt.empty())
+            channel_.finish(Failure{"nothing is exported: " + doubt});
+        for (const spirv::Repair &repair :
+             isVulkan(settings_) ? spirv::repairs() : std::span<const spirv::Repair>()) {
+            Words repaired = words;
+            repair.apply(repaired, repairOptions_);
+            if (repaired != words)
+                channel_.finish(Failure{"nothing is exported: " + std::string(repair.name) +
+                                        " is switched off or skipped, and the module needs it. " +
+                                        std::string(repair.summary)});
+        }
+    }
+
+    void showIfAsked(const Words &words) {
+        if (!stepper_.isOnShow())
+            return;
+        send(words, {});
+        channel_.finish(record::Done{});
+    }
+
+    void send(const Words &words, const std::string &kernel) {
+        record::Exported file = channel_.require(spirv::exportModule(words, rules_, request_.exportFormat));
+        file.kernel = kernel;
+        channel_.send(file);
+    }
+
+    const llvm::Module &module_;
+    const RunRequest &request_;
+    const Settings &settings_;
+    Channel &channel_;
+    spirv::Stepper stepper_;
+    std::vector<PassNode> passes_;
+    spirv::RepairOptions repairOptions_;
+    spirv::Rules rules_;
+};
+
+/// The one module that an export wants; nothing if it wants all.
+std::optional<std::string> onlyKernel(const RunRequest &request, const std::vector<std::string> &kernels,
+                                      StepIndex latest, Channel &channel) {
+    if (request.exportFormat == ExportFormat::AsShown) {
+        const std::size_t stepsEach = passesOfEachModule(request.settings.pipeline).size();
+        return kernels[std::min((number(request.exportStep) - number(latest) - 1) / stepsEach,
+                                kernels.size() - 1)];
+    }
+    if (request.exportKernel.empty() || !isVulkan(request.settings))
+        return std::nullopt;
+    return channel.require(findKernel(request.exportKernel, kernels));
+}
+
+} // namespace
+
+StepIndex lastGpuStep(const llvm::Module &module, const Settings &settings, StepIndex latest) {
+    return StepIndex(number(latest) +
+                     kernelsOf(module, settings).size() * passesOfEachModule(settings.pipeline).size());
+}
+
+void runGpuStages(const llvm::Module &module, const RunRequest &request, Tables &tables, Recorder *recorder,
+                  StepIndex latest) {
+    Channel &channel = tables.channel();
+    if (passesOfEachModule(request.settings.pipeline).empty()) {
+        if (!recorder)
+            channel.finish(Failure{"nothing is exported: spirv-backend is switched off"});
+        return;
+    }
+    channel.announce("making SPIR-V");
+    const std::vector<std::string> kernels = kernelsOf(module, request.settings);
+    GpuRun run(module, request, tables, latest);
+    if (!recorder) {
+        const std::optional<std::string> only = onlyKernel(request, kernels, latest, channel);
+        for (const std::string &kernel : kernels) {
+            if (only.value_or(kernel) == kernel)
+                run.run(kernel, nullptr);
+            else
+                run.passOver();
+        }
+        return;
+    }
+    if (const std::string doubt = doubtAboutLowering(request.settings); !doubt.empty())
+        channel.send(record::Warning{doubt + ", and will not be exported"});
+    Succession succession(module, *recorder);
+    for (const std::string &kernel : kernels) {
+        spirv::Recorder kernelRecorder(tables, succession.descentOf(kernel, &kernel == &kernels.back()));
+        run.run(kernel, &kernelRecorder);
+        succession.keep(kernelRecorder.members());
+    }
+}
+
+} // namespace irscope

@@ -1,0 +1,13 @@
+/// Makes the file of an export from a SPIR-V module.
+#pragma once
+
+#include "engine/spirv/binary.h"
+#include "model/protocol.h"
+
+namespace irscope::spirv {
+
+/// An invalid module is refused, unless it is only to be shown.
+[[nodiscard]] Result<record::Exported> exportModule(const Words &words, const Rules &rules,
+                                                    ExportFormat format);
+
+} // namespace irscope::spirv

@@ -1,0 +1,89 @@
+#include "pipeline/stages.h"
+
+#include "pipeline/edit.h"
+
+#include <algorithm>
+#include <array>
+
+namespace irscope {
+namespace {
+
+void shiftIds(PassNode &node, std::uint32_t offset, std::uint32_t &lastId) {
+    node.id = NodeId{number(node.id) + offset};
+    if (node.isContainer())
+        node.family = node.id;
+    lastId = std::max(lastId, number(node.id));
+    for (PassNode &child : node.children)
+        shiftIds(child, offset, lastId);
+}
+
+} // namespace
+
+bool isGpuTarget(const std::string &target) {
+    return target == "opencl" || target == "vulkan";
+}
+
+std::string defaultPasses(Language language, const std::string &target) {
+    // Vulkan's lowering does what is needed, and the less that is done before it, the less it must undo.
+    return language == Language::Spirv ? "-O" : target == "vulkan" ? "" : "default<O2>";
+}
+
+const char *titleOf(Stage stage) {
+    static constexpr std::array titles = {"Optimise", "Lower for the target", "Generate SPIR-V",
+                                          "Repair the binary", "Optimise SPIR-V"};
+    return titles.at(number(stage));
+}
+
+const char *nameOf(Stage stage) {
+    static constexpr std::array names = {"optimise", "lower", "generate", "repair", "optimise-spirv"};
+    return names.at(number(stage));
+}
+
+Stage sourceStage(const Pipeline &pipeline) {
+    return pipeline.language == Language::Spirv ? Stage::OptimiseSpirv : Stage::Optimise;
+}
+
+std::vector<PassNode> passesIn(const Pipeline &pipeline, Stage first, Stage last) {
+    std::vector<PassNode> nodes;
+    std::ranges::copy_if(pipeline.passes, std::back_inserter(nodes),
+                         [&](const PassNode &node) { return node.stage >= first && node.stage <= last; });
+    return nodes;
+}
+
+void setStage(PassNode &node, Stage stage) {
+    node.stage = stage;
+    for (PassNode &child : node.children)
+        setStage(child, stage);
+}
+
+void adoptPasses(Pipeline &pipeline, std::vector<PassNode> nodes, Stage stage) {
+    const std::uint32_t offset = pipeline.lastId;
+    for (PassNode &node : nodes) {
+        shiftIds(node, offset, pipeline.lastId);
+        setStage(node, stage);
+    }
+    pipeline.passes.insert(std::ranges::upper_bound(pipeline.passes, stage, {}, &PassNode::stage),
+                           std::move_iterator(nodes.begin()), std::move_iterator(nodes.end()));
+}
+
+void closeStages(Settings &settings, Stage first, Stage last) {
+    Pipeline &pipeline = settings.pipeline;
+    const auto closes = [&](Stage stage) { return stage >= first && stage <= last; };
+    std::erase_if(pipeline.passes, [&](const PassNode &node) { return closes(node.stage); });
+    std::erase_if(settings.skips, [&](const StepKey &skip) { return !findNode(pipeline, skip.node); });
+    if (closes(sourceStage(pipeline))) {
+        pipeline.opened = false;
+        pipeline.textWhenOpened.clear();
+    }
+    if (closes(Stage::Generate))
+        pipeline.loweredFor.clear();
+    if (closes(Stage::OptimiseSpirv)) {
+        pipeline.spirvOpened = false;
+        pipeline.spirvOptions.clear();
+    }
+    // The same text then opens with the same ids, by which the user's place is found again.
+    if (pipeline.passes.empty())
+        pipeline.lastId = 0;
+}
+
+} // namespace irscope

@@ -1,0 +1,34 @@
+/// The stages of a pipeline: the one that the typed text fills, and those that a GPU target appends.
+#pragma once
+
+#include "model/protocol.h"
+
+namespace irscope {
+
+/// "opencl" and "vulkan" are the targets that have stages.
+[[nodiscard]] bool isGpuTarget(const std::string &target);
+
+/// The pipeline text to use when none is given.
+[[nodiscard]] std::string defaultPasses(Language language, const std::string &target);
+
+/// A heading, such as "Lower for the target".
+[[nodiscard]] const char *titleOf(Stage stage);
+/// "optimise", "lower", "generate", "repair" or "optimise-spirv".
+[[nodiscard]] const char *nameOf(Stage stage);
+
+/// The stage that the pipeline's source text fills.
+[[nodiscard]] Stage sourceStage(const Pipeline &pipeline);
+/// The top-level nodes of the stages from `first` to `last`.
+[[nodiscard]] std::vector<PassNode> passesIn(const Pipeline &pipeline, Stage first, Stage last);
+
+/// Also of all that is in the node.
+void setStage(PassNode &node, Stage stage);
+
+/// Adds nodes at the end of a stage. Their ids, which count from 1, are shifted past the pipeline's.
+void adoptPasses(Pipeline &pipeline, std::vector<PassNode> nodes, Stage stage);
+
+/// Takes out the stages from `first` to `last`, with the skips of their steps, for the engine to open them
+/// anew. The other stages keep their edits.
+void closeStages(Settings &settings, Stage first, Stage last);
+
+} // namespace irscope
