@@ -73,7 +73,7 @@ std::optional<Failure> writeFiles(const std::vector<FileContent> &files) {
         if (std::ranges::count(files, path, &FileContent::path) > 1)
             return Failure{path.toStdString() + ": two of the files would have this name"};
         QSaveFile &file = drafts.emplace_back(path);
-        if (!file.open(QIODevice::WriteOnly) || file.write(bytes.data(), std::ssize(bytes)) < 0 ||
+        if (!file.open(QIODevice::WriteOnly) || file.write(bytes.data(), qint64(bytes.size())) < 0 ||
             !file.flush())
             return failure(file);
     }
