@@ -139,7 +139,8 @@ QString difference(const Buffers &actual, const Buffers &expected, bool floats) 
         for (size_t at = 0; at < wanted.size(); ++at) {
             const auto x = std::bit_cast<float>(got.at(at));
             const auto y = std::bit_cast<float>(wanted[at]);
-            if (got[at] != wanted[at] && !(floats && std::abs(x - y) <= 1e-4F * (1 + std::abs(y))))
+            const bool isClose = floats && std::abs(x - y) <= 1e-4F * (1 + std::abs(y));
+            if (got[at] != wanted[at] && !isClose)
                 return QString("binding %1, word %2 is %3 (%4), not %5 (%6)")
                     .arg(binding)
                     .arg(at)

@@ -7,7 +7,7 @@ using namespace irscope::test;
 
 namespace {
 
-const QByteArray types = R"(
+constexpr const char *types = R"(
 #define VECTOR(T, n) typedef T T##n __attribute__((ext_vector_type(n)));
 #define BUILTIN __attribute__((overloadable))
 typedef unsigned char uchar;
@@ -112,7 +112,7 @@ private slots:
     void renderScriptIsRight() {
         QFETCH(QString, triple);
         QFETCH(QString, front);
-        const QByteArray script = types + R"(
+        const QByteArray script = QByteArray(types) + R"(
             typedef struct rs_allocation { float *p;
             #ifdef __LP64__
                 long *unused[3];

@@ -29,7 +29,8 @@ private slots:
             << "globaldce,block-layout" << "globaldce,function(block-layout)";
         for (const char *same : {"map-resources", "map-resources<local-size=8x4x1;local-elements=32>",
                                  "map-resources<local-elements=1>", "direct-resource-access",
-                                 "direct-resource-access<specialize>"})
+                                 "direct-resource-access<specialize>", "legalize-vectors<vulkan>",
+                                 "keep-kernel<name=k>", "wrap-kernels<kernel=a;kernel=b;local-size=8x1x1>"})
             QTest::newRow(same) << same << same;
     }
 
