@@ -1,6 +1,7 @@
 /// `irscope-cli graph --kind cfg`: the control flow of one function.
 #include "graph.h"
 #include "layout/layered.h"
+#include "layout/loops.h"
 #include "render/dot.h"
 #include "render/flow_picture.h"
 #include "render/order_picture.h"
@@ -46,8 +47,11 @@ QJsonObject jsonOf(const Comparison &comparison, const Flow &flow, const Geometr
                                  {"back", geometry.edges[i].back},
                                  {"points", jsonOf(geometry.edges[i].points)}});
     }
-    for (const Geometry::Region &region : geometry.regions)
-        loops.append(jsonOf(region.bounds, {{"header", id(region.header)}, {"depth", region.depth}}));
+    const std::vector<Loop> cycles = findLoops(measure(flow)).loops; // The regions run parallel to these.
+    for (std::size_t i = 0; i < geometry.regions.size(); ++i)
+        loops.append(jsonOf(geometry.regions[i].bounds, {{"header", id(cycles[i].header)},
+                                                         {"depth", cycles[i].depth},
+                                                         {"irreducible", cycles[i].irreducible}}));
     const OrderPicture columns(comparison);
     for (const ListedBlock &block : comparison.before.blocks)
         orderBefore.append(QString::fromStdString(block.name));

@@ -286,6 +286,45 @@ private slots:
         }
     }
 
+    void aKernelGoesToVulkanOnOneTimeline() {
+        Driver user(optionsFor(source("resources/examples/shared-buffer.cl")));
+        user.enter(user.find<QComboBox>("targets")->lineEdit(), "vulkan");
+        user.chooseFunction("filter");
+        QVERIFY2(user.textAfter().contains("OpAccessChain"), qPrintable(user.message()));
+        user.press(Qt::Key_Home);
+        QVERIFY(user.textAfter().contains("define "));
+        user.press(Qt::Key_End);
+
+        user.tick(user.pass("map-resources"));
+        QVERIFY(user.message().startsWith("Error: step "));
+        user.press(QKeySequence::Undo);
+        QTest::keyClick(user.find<QComboBox>("vulkanVersion"), Qt::Key_Home);
+        user.find<QAction>("spirvPasses")->trigger();
+        user.answer("-O");
+        QCOMPARE(user.message(), "");
+        user.tick(user.pass("merge-return"));
+        user.find<QAction>("reflect")->trigger();
+        user.press(Qt::CTRL | Qt::Key_E);
+        user.answer(scratch("filter.spv"));
+        QTRY_VERIFY_WITH_TIMEOUT(QFile::exists(scratch("filter.json")), 60'000);
+        QCOMPARE(run("spirv-val", {"--target-env", "vulkan1.1", scratch("filter.spv")}).status, 0);
+        QCOMPARE(readFile(scratch("filter.json")).count("\"binding\":"), 3);
+    }
+
+    void spirvPassesAreTickedAndAdded() {
+        Driver user(optionsFor(source("tests/cases/gpu/light.frag")));
+        QCOMPARE(user.find<QComboBox>("presets")->currentText(), "-O");
+        const QString optimised = user.textAfter();
+        QVERIFY(optimised.contains("OpFunction") && !optimised.contains("OpFunctionCall"));
+        user.enter(user.find<QLineEdit>("pipelineText"), "--merge-return");
+        QVERIFY(user.textAfter().contains("OpFunctionCall"));
+        user.click("addPass");
+        user.answer("inline-entry-points-exhaustive");
+        QVERIFY(!user.textAfter().contains("OpFunctionCall"));
+        user.tick(user.pass("inline-entry-points-exhaustive"));
+        QVERIFY(user.textAfter().contains("OpFunctionCall"));
+    }
+
     void functionsAndStepsAreListed() {
         Driver user;
         const QAbstractItemModelTester functionTester(user.find<FunctionModel>());

@@ -56,7 +56,8 @@ void PassPalette::search(const QString &text) {
                 return (name + ' ' + about).contains(word, Qt::CaseInsensitive);
             }))
             continue;
-        auto *item = new QTreeWidgetItem({name, nameOf(pass.level), about});
+        auto *item = new QTreeWidgetItem(
+            {name, pass.language == Language::Spirv ? "SPIR-V" : nameOf(pass.level), about});
         item->setData(0, Qt::UserRole, qulonglong{i});
         if (!about.isEmpty())
             item->setToolTip(2, plainTooltip(about));

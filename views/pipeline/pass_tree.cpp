@@ -1,5 +1,6 @@
 #include "views/pipeline/pass_tree.h"
 
+#include "pipeline/stages.h"
 #include "pipeline/text.h"
 #include "render/theme.h"
 #include "views/common/widgets.h"
@@ -17,8 +18,13 @@ namespace {
 
 constexpr int scrollMargin = 18;
 
+QString textOf(const PassNode &node) {
+    const bool isFlag = node.stage == Stage::OptimiseSpirv && !node.parameters.empty();
+    return displayed(isFlag ? node.name + '=' + node.parameters : spell(node.name, node.parameters));
+}
+
 QString tooltipOf(const PassNode &node) {
-    QString text = displayed(spell(node.name, node.parameters)).replace(';', "; ");
+    QString text = textOf(node).replace(';', "; ");
     text += node.isContainer() ? QObject::tr("\nRuns the passes in it on each %1")
                                      .arg(node.inner == Level::Scc ? "call-graph SCC" : nameOf(node.inner))
                                : QString();
@@ -69,7 +75,14 @@ QTreeWidgetItem *PassTree::itemOf(NodeId id) const {
 
 void PassTree::addItems(QTreeWidgetItem *parent, const std::vector<PassNode> &nodes, bool running) {
     for (const PassNode &node : nodes) {
-        auto *item = items_[node.id] = new QTreeWidgetItem({displayed(spell(node.name, node.parameters))});
+        const bool opensStage = &node == nodes.data() || (&node)[-1].stage != node.stage;
+        if (opensStage && parent == invisibleRootItem() && !pipeline_.loweredFor.empty()) {
+            auto *heading = new QTreeWidgetItem(parent, {titleOf(node.stage)});
+            heading->setFlags(Qt::ItemIsEnabled);
+            heading->setFirstColumnSpanned(true);
+            heading->setBackground(0, QColor(128, 128, 128, 50));
+        }
+        auto *item = items_[node.id] = new QTreeWidgetItem({textOf(node)});
         item->setData(0, Qt::UserRole, number(node.id));
         item->setCheckState(0, node.enabled ? Qt::Checked : Qt::Unchecked);
         item->setToolTip(0, tooltipOf(node));
@@ -146,6 +159,9 @@ PassTree::Landing PassTree::landingAt(QPoint point) const {
         return {{NodeId::None, pipeline_.passes.size()}, {left, visualItemRect(item).bottom()}};
     }
     const QRect row = visualItemRect(item);
+    if (idOf(item) == NodeId::None && !item->parent()) // A stage's heading.
+        return {*gapBefore(pipeline_, idOf(itemBelow(item))),
+                point.y() < row.center().y() ? row.topLeft() : row.bottomLeft()};
     if (idOf(item) == NodeId::None) // Nothing goes above a loop adaptor's own passes.
         return {{idOf(item->parent()), 0}, visualItemRect(item->parent()->child(1)).bottomLeft()};
     Gap gap = *gapBefore(pipeline_, idOf(item));

@@ -1,6 +1,7 @@
 #include "views/pipeline/pipeline_pane.h"
 
 #include "document/opt_command.h"
+#include "pipeline/stages.h"
 #include "render/theme.h"
 #include "views/common/widgets.h"
 #include "views/pipeline/pass_palette.h"
@@ -148,13 +149,17 @@ void PipelinePane::withCatalogue(std::function<void()> then) {
 
 void PipelinePane::askForPass() {
     std::vector<CataloguedPass> passes = catalogue_;
-    std::erase_if(passes,
-                  [&](const CataloguedPass &pass) { return pass.language != document_.input().language(); });
+    if (!isGpuTarget(document_.settings().target)) // That has stages for the passes of both languages.
+        std::erase_if(passes, [&](const CataloguedPass &pass) {
+            return pass.language != document_.input().language();
+        });
     auto *palette = new PassPalette(std::move(passes), this);
     palette->setAttribute(Qt::WA_DeleteOnClose);
     connect(palette, &PassPalette::picked, this, [this](const CataloguedPass &pass) {
         const Pipeline &pipeline = document_.settings().pipeline;
-        Gap gap{NodeId::None, pipeline.passes.size()};
+        Gap gap{NodeId::None, pass.language == Language::Spirv
+                                  ? pipeline.passes.size()
+                                  : passesIn(pipeline, Stage::Optimise, Stage::Optimise).size()};
         if (const PassNode *node = currentNode()) {
             gap = *gapBefore(pipeline, node->id);
             ++gap.index;

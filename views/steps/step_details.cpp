@@ -83,6 +83,7 @@ void describeStep(Page &page, const Trace &trace, StepIndex index, const Pipelin
                     : QObject::tr("the loop at %1").arg(displayed(trace[step.start.loop]))) +
                QObject::tr(" in %1").arg(unit);
     page.field(QObject::tr("Step %1, on").arg(number(index)), unit.left(400));
+    page.field(QObject::tr("In the module of the kernel"), displayed(trace[step.start.kernel]));
     page.field(QObject::tr("Result"), outcomeOf(trace, index));
     if (!step.failed && !step.skipped())
         page.field(QObject::tr("Time"), duration(step.microseconds));

@@ -1,15 +1,21 @@
 #include "views/window/exporter.h"
 
-#include "document/files.h"
+#include "document/export.h"
+#include "pipeline/stages.h"
 #include "views/common/save_dialog.h"
 #include "views/common/widgets.h"
 
+#include <QAction>
+#include <QDir>
 #include <QFileInfo>
 
 namespace irscope {
 
 Exporter::Exporter(const Document &document, const Selection &selection, QWidget &window)
-    : document_(document), selection_(selection), window_(window) {}
+    : reflects(new QAction(tr("Write reflection beside SPIR-V"), this)), document_(document),
+      selection_(selection), window_(window) {
+    reflects->setCheckable(true);
+}
 
 void Exporter::askForFile() {
     // A step's number means something only in the run that it is from.
@@ -20,10 +26,11 @@ void Exporter::askForFile() {
     }
     const StepIndex step = selection_.isWholeRun() ? lastStep : selection_.step();
     QStringList filters = {"SPIR-V (*.spv)", "SPIR-V assembly (*.spvasm)"};
-    if (document_.input().language() == Language::Llvm)
-        filters =
-            QStringList{"LLVM IR (*.ll)", "LLVM bitcode (*.bc)", "Assembly (*.s)", "Object file (*.o)"} +
-            filters;
+    const QStringList ir = {"LLVM IR (*.ll)", "LLVM bitcode (*.bc)"};
+    if (isGpuTarget(document_.settings().target))
+        filters += ir;
+    else if (document_.input().language() == Language::Llvm)
+        filters = ir + QStringList{"Assembly (*.s)", "Object file (*.o)"} + filters;
     const QString stem = QFileInfo(QString::fromStdString(document_.input().name)).completeBaseName();
     askWhereToSave(window_,
                    step == lastStep
@@ -34,23 +41,30 @@ void Exporter::askForFile() {
 }
 
 void Exporter::exportTo(const QString &path, StepIndex step) {
-    const Result<ExportFormat> format = exportFormatOf(path);
-    if (!format) {
-        emit failed(QString::fromStdString(format.failure().message));
+    ExportOrder order{path, step};
+    if (const QFileInfo file(path);
+        reflects->isChecked() && file.suffix().startsWith("spv", Qt::CaseInsensitive))
+        order.reflectionPath = file.dir().filePath(file.completeBaseName() + ".json");
+    Result<std::unique_ptr<Run>> begun =
+        startExport(document_, order, [this, path](const Result<std::vector<WrittenFile>> &files) {
+            if (!files)
+                emit failed(
+                    tr("%1 was not written: %2").arg(path, QString::fromStdString(files.failure().message)));
+            else if (files->size() == 1)
+                emit done(tr("Exported %1").arg(files->front().path));
+            else
+                emit done(tr("Exported %1 and %2 more").arg(files->front().path).arg(files->size() - 1));
+        });
+    if (!begun) {
+        emit failed(QString::fromStdString(begun.failure().message));
         return;
     }
-    Run *run = document_.exportAt(step, *format).release();
+    Run *run = begun->release();
     run->setParent(this);
-    connect(run, &Run::finished, this, [this, run, path] {
+    connect(run, &Run::finished, this, [this, run] {
         run->deleteLater();
-        if (const std::optional<Failure> failure =
-                run->failure() ? run->failure() : writeFile(path, run->exported())) {
-            emit failed(tr("%1 was not written: %2").arg(path, QString::fromStdString(failure->message)));
-            return;
-        }
-        emit done(tr("Exported %1").arg(path));
-        for (const std::string &warning : run->warnings())
-            emit warned(QString::fromStdString(warning));
+        if (!run->failure() && !run->warnings().empty())
+            emit warned(QString::fromStdString(run->warnings().back()));
     });
     emit started(*run);
 }

@@ -3,6 +3,7 @@
 
 #include "document/selection.h"
 
+class QAction;
 class QWidget;
 
 namespace irscope {
@@ -14,6 +15,9 @@ public:
     Exporter(const Document &document, const Selection &selection, QWidget &window);
 
     void askForFile();
+
+    /// Whether OUT.spv comes with an OUT.json that describes its entry points and bindings.
+    QAction *const reflects;
 
 signals:
     void started(irscope::Run &run);

@@ -47,6 +47,10 @@ MainWindow::MainWindow() {
     connect(&document, &Document::finished, this, &MainWindow::goToWantedPlace);
     connect(&opener_, &Opener::failed, this, &MainWindow::showError);
     connect(&opener_, &Opener::warned, this, &MainWindow::showWarning);
+    connect(&opener_, &Opener::exampleOpened, this, [this](const Opener::Example &example) {
+        showView(example.view);
+        wantedPass_ = example.pass;
+    });
     connect(&exporter_, &Exporter::failed, this, &MainWindow::showError);
     connect(&exporter_, &Exporter::warned, this, &MainWindow::showWarning);
     connect(&exporter_, &Exporter::done, this, &MainWindow::showNews);
@@ -125,6 +129,8 @@ void MainWindow::makeMenus() {
     documentActions_ << file->addAction(tr("Re&load"), QKeySequence::Refresh, &document, &Document::reload);
     QAction *exportModule = documentActions_.emplace_back(
         file->addAction(tr("E&xport…"), Qt::CTRL | Qt::Key_E, &exporter_, &Exporter::askForFile));
+    exporter_.reflects->setObjectName("reflect");
+    file->addAction(exporter_.reflects);
     file->addSeparator();
     file->addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
 
@@ -198,6 +204,7 @@ void MainWindow::showDocument() {
                : "irscope");
     wantedStep_.reset();
     wantedFunction_.reset();
+    wantedPass_.clear();
     pages_->setCurrentIndex(isOpen);
     for (QAction *action : std::as_const(documentActions_))
         action->setEnabled(isOpen);
@@ -227,6 +234,12 @@ void MainWindow::open(const RunOptions &options) {
 
 void MainWindow::goToWantedPlace() {
     const bool ended = !document.isBusy();
+    const Trace &trace = selection.trace();
+    for (StepIndex index{1}; !wantedPass_.empty() && index <= selection.reached(); index = next(index))
+        if (trace[trace[index].start.pass] == wantedPass_) {
+            wantedStep_ = number(index);
+            wantedPass_.clear();
+        }
     const bool skipsPending = document.isBusy() && !document.run()->isRunning();
     if (!selection.isCurrent() || skipsPending ||
         (!ended && wantedStep_ && *wantedStep_ > number(selection.reached())))

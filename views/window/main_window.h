@@ -71,6 +71,7 @@ private:
     QList<QAction *> documentActions_;
     std::optional<std::uint32_t> wantedStep_;
     std::optional<std::string> wantedFunction_;
+    std::string wantedPass_;
     std::optional<Failure> error_;
     bool remembersLayout_ = false;
 };

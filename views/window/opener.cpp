@@ -22,9 +22,13 @@ Opener::Opener(Document &document, QWidget &window) : document_(document), windo
 const std::vector<Opener::Example> &Opener::examples() {
     static const std::vector<Example> all = {
         {tr("C through -O2"), "tour.c", "default<O2>"},
-        {tr("Block layout for a GPU"), "spin-lock.ll", "function(block-layout)"},
+        {tr("Block layout for a GPU"), "spin-lock.ll", "function(block-layout)", "cfg", "block-layout"},
         {tr("Direct resource access"), "shared-buffer.cl",
-         "function(sroa),map-resources,direct-resource-access,deadargelim"},
+         "function(sroa),map-resources,direct-resource-access,deadargelim", "resources",
+         "direct-resource-access"},
+        {tr("Vectors that SPIR-V lacks"), "illegal-vectors.ll", "", "text", "legalize-vectors", "opencl"},
+        {tr("A C function as a Vulkan kernel"), "invert.c", "wrap-kernels<kernel=invert>", "text",
+         "wrap-kernels", "vulkan"},
     };
     return all;
 }
@@ -54,8 +58,8 @@ void Opener::openPath(const QString &path) {
     open({.file = path.toStdString(), .limits = document_.limits});
 }
 
-void Opener::openText(Input input, const std::optional<std::string> &passes) {
-    Settings settings = settingsFor(input, {.passes = passes});
+void Opener::openText(Input input, const RunOptions &options) {
+    Settings settings = settingsFor(input, options);
     document_.open(std::move(input), std::move(settings));
     document_.start();
 }
@@ -68,7 +72,8 @@ void Opener::openExample(const Example &example) {
     }
     input->name = example.file.toStdString();
     input->path.clear(); // No compiler can read it from inside this program.
-    openText(std::move(*input), example.passes);
+    openText(std::move(*input), {.passes = example.passes, .settings = {.target = example.target}});
+    emit exampleOpened(example);
 }
 
 void Opener::askForFile() {
@@ -88,7 +93,7 @@ void Opener::openData(const QMimeData &data, Input::Format format) {
     else if (data.text().trimmed().isEmpty())
         emit failed(tr("there is neither text nor a local file to open"));
     else
-        openText({"pasted text", "", format, data.text().toStdString()}, std::nullopt);
+        openText({"pasted text", "", format, data.text().toStdString()});
 }
 
 void Opener::paste(Input::Format format) {

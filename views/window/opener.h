@@ -19,6 +19,9 @@ public:
         QString title;
         QString file;
         std::string passes;
+        QString view = "text";
+        std::string pass; ///< It opens at the first step of this one; without one, on the whole run.
+        std::string target;
     };
 
     Opener(Document &document, QWidget &window);
@@ -38,11 +41,12 @@ public:
     void addTo(QMenu &menu);
 
 signals:
+    void exampleOpened(const irscope::Opener::Example &example);
     void failed(const QString &message);
     void warned(const QString &message);
 
 private:
-    void openText(Input input, const std::optional<std::string> &passes);
+    void openText(Input input, const RunOptions &options = {});
 
     Document &document_;
     QWidget &window_;

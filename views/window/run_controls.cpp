@@ -3,6 +3,7 @@
 #include "document/shell.h"
 #include "pipeline/edit.h"
 #include "pipeline/presets.h"
+#include "pipeline/stages.h"
 
 #include <QComboBox>
 #include <QInputDialog>
@@ -12,6 +13,21 @@
 #include <QToolBar>
 
 namespace irscope {
+namespace {
+
+void ask(QWidget *window, const QString &title, const QString &question, const std::string &value,
+         std::function<void(const QString &)> answered) {
+    auto *dialog = new QInputDialog(window);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setWindowTitle(title);
+    dialog->setLabelText(question);
+    dialog->setTextValue(QString::fromStdString(value));
+    dialog->resize(620, 0);
+    QObject::connect(dialog, &QInputDialog::textValueSelected, window, std::move(answered));
+    dialog->open();
+}
+
+} // namespace
 
 RunControls::RunControls(Document &document, QToolBar &toolbar, QMenu &menu)
     : QObject(&toolbar), document_(document), presets_(new QComboBox), targets_(new QComboBox) {
@@ -27,8 +43,9 @@ RunControls::RunControls(Document &document, QToolBar &toolbar, QMenu &menu)
     targets_->setEditable(true);
     targets_->setCompleter(nullptr);
     targets_->lineEdit()->setPlaceholderText(tr("the input's own"));
-    targets_->addItems({"", "native", "opencl", "aarch64-linux-gnu", "arm64-apple-macos", "riscv64-linux-gnu",
-                        "wasm32-unknown-unknown", "x86_64-linux-gnu", "x86_64-pc-windows-msvc"});
+    targets_->addItems({"", "native", "opencl", "vulkan", "aarch64-linux-gnu", "arm64-apple-macos",
+                        "riscv64-linux-gnu", "wasm32-unknown-unknown", "x86_64-linux-gnu",
+                        "x86_64-pc-windows-msvc"});
     const auto setTarget = [this] { document_.setTarget(targets_->currentText().trimmed().toStdString()); };
     connect(targets_, &QComboBox::activated, this, setTarget);
     connect(targets_->lineEdit(), &QLineEdit::returnPressed, this, setTarget);
@@ -36,10 +53,31 @@ RunControls::RunControls(Document &document, QToolBar &toolbar, QMenu &menu)
     toolbar.addWidget(presets_);
     toolbar.addWidget(new QLabel(tr("  Target ")));
     toolbar.addWidget(targets_);
+    auto *versions = new QComboBox;
+    versions->setObjectName("vulkanVersion");
+    versions->setAccessibleName(tr("Vulkan version"));
+    versions->setToolTip(tr("The version of Vulkan"));
+    versions->setFocusPolicy(Qt::TabFocus);
+    versions->addItems({"1.1", "1.2", "1.3"});
+    QAction *slot = toolbar.addWidget(versions);
+    slot->setVisible(false);
+    connect(versions, &QComboBox::textActivated, this,
+            [this](const QString &version) { document_.setVulkanVersion(version.toStdString()); });
+    connect(&document, &Document::settingsChanged, versions, [this, versions, slot] {
+        versions->setCurrentText(QString::fromStdString(document_.settings().vulkanVersion));
+        slot->setVisible(document_.settings().target == "vulkan");
+    });
 
     flags_ =
         menu.addAction(tr("Compiler &flags…"), this, [this, &toolbar] { askForFlags(toolbar.window()); });
     flags_->setObjectName("compilerFlags");
+    spirvPasses_ = menu.addAction(tr("&spirv-opt passes…"), this, [this, &toolbar] {
+        ask(toolbar.window(), tr("spirv-opt passes"),
+            tr("Flags of spirv-opt, such as -O, to run on what the back end makes:"),
+            document_.settings().spirvPasses,
+            [this](const QString &text) { document_.setSpirvPasses(text.toStdString()); });
+    });
+    spirvPasses_->setObjectName("spirvPasses");
     addSwitch(menu, tr("Strip &optnone"), &Settings::stripOptnone);
     addSwitch(menu, tr("&Verify after each step"), &Settings::verifyEach);
     connect(&document, &Document::settingsChanged, this, &RunControls::showSettings);
@@ -60,20 +98,14 @@ void RunControls::addSwitch(QMenu &menu, const QString &text, bool Settings::*fi
 }
 
 void RunControls::askForFlags(QWidget *window) {
-    auto *dialog = new QInputDialog(window);
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setWindowTitle(tr("Compiler flags"));
-    dialog->setLabelText(tr("Further flags for the compiler, written as for a shell:"));
-    dialog->setTextValue(QString::fromStdString(shellJoin(document_.settings().compilerFlags)));
-    dialog->resize(620, 0);
-    connect(dialog, &QInputDialog::textValueSelected, this, [this](const QString &text) {
-        document_.edit(tr("Change the compiler flags"), [&](Settings &settings) {
-            settings.compilerFlags.clear();
-            for (const QString &word : shellSplit(text))
-                settings.compilerFlags.push_back(word.toStdString());
+    ask(window, tr("Compiler flags"), tr("Further flags for the compiler, written as for a shell:"),
+        shellJoin(document_.settings().compilerFlags), [this](const QString &text) {
+            document_.edit(tr("Change the compiler flags"), [&](Settings &settings) {
+                settings.compilerFlags.clear();
+                for (const QString &word : shellSplit(text))
+                    settings.compilerFlags.push_back(word.toStdString());
+            });
         });
-    });
-    dialog->open();
 }
 
 void RunControls::showSettings() {
@@ -93,6 +125,7 @@ void RunControls::showSettings() {
     presets_->setEnabled(document_.isOpen());
     targets_->setCurrentText(QString::fromStdString(settings.target));
     targets_->setEnabled(document_.isOpen() && document_.input().language() == Language::Llvm);
+    spirvPasses_->setEnabled(isGpuTarget(settings.target));
     flags_->setEnabled(document_.input().isSource());
 }
 

@@ -25,6 +25,7 @@ private:
     QComboBox *presets_;
     QComboBox *targets_;
     QAction *flags_ = nullptr;
+    QAction *spirvPasses_ = nullptr;
 };
 
 } // namespace irscope

@@ -48,6 +48,7 @@ struct Part {
     std::string name;
     bool isFunction = false;
     Version version;
+    bool hasBlockAddresses = false;
     bool sent = false;
     std::vector<Instruction> head;
     Body body;

@@ -61,6 +61,7 @@ public:
             readHead(part, version);
         if (function && (suspect || bodyDiffers)) {
             bodies_.update(*function, part);
+            checkBlockAddressesOf(part);
             version.size = part.body.size;
             version.blocks.clear();
             for (const Body::Run &run : part.body.blocks)
@@ -77,6 +78,16 @@ public:
         for (Part *named : part.namedByBody)
             if (named->value && named->briefPrint != briefPrintOf(*named->value))
                 identities.suspect(*named);
+    }
+
+    /// A table of block addresses changes with the function that the blocks are in.
+    void checkBlockAddressesOf(Part &part) {
+        const auto isTaken = [](const llvm::BasicBlock &block) { return block.hasAddressTaken(); };
+        const bool has = llvm::any_of(llvm::cast<llvm::Function>(*part.value), isTaken);
+        if (std::exchange(part.hasBlockAddresses, has) || has)
+            for (Part *other : members_)
+                if (llvm::is_contained(other->namedByHead, &part))
+                    identities.suspect(*other);
     }
 
     void settle() {
