@@ -77,6 +77,18 @@ private slots:
         }
     }
 
+    void earlierKernelsLeaveNoTraceInALaterOne() {
+        QString code;
+        for (int n = 2; n < 60; ++n)
+            code += QString("kernel void k%1(global int *a) { int i = get_global_id(0);\n"
+                            "  for (int j = 0; j < a[i] / %1; ++j) if (a[j] > %1) a[i + 1] += j; }\n")
+                        .arg(n);
+        const QStringList arguments = {writeScratch("many.cl", code.toUtf8()), "--target", "vulkan"};
+        QCOMPARE(cliJson(QStringList{"export", "-o", scratch("many.spv")} + arguments)["error"].toString(),
+                 "");
+        QCOMPARE(readFile(scratch("many.k59.spv")), exported(arguments + QStringList{"--kernel", "k59"}));
+    }
+
     void askingForDirectAccessKeepsHelpers() {
         QVERIFY(!textOf(exported(vulkan({"--kernel", "smooth"}))).contains("OpFunctionCall"));
         const QByteArray module =

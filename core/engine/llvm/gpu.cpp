@@ -3,6 +3,7 @@
 #include "engine/llvm/emit.h"
 #include "engine/llvm/record/recorder.h"
 #include "engine/llvm/target_stages.h"
+#include "engine/process.h"
 #include "engine/spirv/export.h"
 #include "engine/spirv/optimiser.h"
 #include "engine/spirv/recorder.h"
@@ -135,8 +136,14 @@ private:
             // The back end's own optimisations would undo the lowering.
             settings.codegenLevel = 0;
         }
-        const Words words = spirv::wordsOf(
-            channel_.require(generateCode(*copy, settings, llvm::CodeGenFileType::ObjectFile)));
+        // The back end keeps state from one module to the next, and then gives out an id twice.
+        channel_.flush();
+        const std::optional<std::string> bytes = inCopyOfProcess([&] {
+            return channel_.require(generateCode(*copy, settings, llvm::CodeGenFileType::ObjectFile));
+        });
+        if (!bytes)
+            channel_.finish(Failure{"no process can be started for it", Failure::Kind::Broken});
+        const Words words = spirv::wordsOf(*bytes);
         const Clock::duration taken = Clock::now() - started;
         if (recorder)
             recorder->record(words);
