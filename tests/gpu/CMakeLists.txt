@@ -7,7 +7,7 @@ target_link_libraries(vulkan-runner PRIVATE Vulkan::Vulkan)
 add_library(gpu_fixture STATIC fixture.cpp ${PROJECT_SOURCE_DIR}/core/engine/spirv/repairs.cpp)
 target_include_directories(gpu_fixture PUBLIC ${PROJECT_SOURCE_DIR}/core)
 target_link_libraries(gpu_fixture PUBLIC passes_fixture)
-add_dependencies(gpu_fixture vulkan-runner)
+add_dependencies(gpu_fixture irscope-cli vulkan-runner)
 
 irscope_test(kernels.cpp USES gpu_fixture)
 irscope_test(wrapped.cpp USES gpu_fixture)

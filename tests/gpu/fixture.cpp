@@ -1,11 +1,8 @@
 #include "fixture.h"
 
-#include "../passes/fixture.h"
-#include "engine/spirv/repairs.h"
-#include "pipeline/gpu_stages.h"
+#include "support/cli.h"
 
 #include <QDir>
-#include <QRegularExpression>
 
 #include <bit>
 #include <random>
@@ -55,41 +52,35 @@ QStringList groupsOf(const Launch &launch) {
 } // namespace
 
 Outcome exportForVulkan(const Export &what) {
-    Outcome step{0, what.code};
-    if (what.suffix == "cl")
-        step.out = compileOpenCl(what.code, what.flags);
-    else if (what.suffix == "c")
-        step = run(llvmTool("clang"),
-                   what.flags + QStringList{"-target", "spirv64", "-Xclang", "-disable-llvm-passes",
-                                            "-fno-discard-value-names", "-S", "-emit-llvm", "-xc", "-", "-o",
-                                            "-"},
-                   what.code);
-    const QString stage =
-        QString::fromUtf8(what.keepsHelpers ? gpu_stages::vulkanWithHelpers : gpu_stages::vulkanInlined);
-    if (step.status == 0)
-        step = opt((what.front.isEmpty() ? "" : what.front + ",") + stage +
-                       ",keep-kernel<name=" + what.kernel + ">",
-                   step.out);
-    if (step.status != 0)
-        return step;
-    spirv::RepairOptions options{what.vulkanMinor};
-    for (const auto &match : QRegularExpression(R"re(!"(\.rsov\.[^"]*)")re").globalMatch(step.out))
-        options.strings.push_back(match.captured(1).toStdString());
-    step = run(llvmTool("llc"), {"-O0", "-filetype=obj"}, step.out);
-    if (step.status != 0)
-        return {3, {}, step.err};
+    QStringList passes = {what.front};
+    if (what.keepsHelpers)
+        passes << "function(sroa),wrap-kernels,map-resources,direct-resource-access<specialize>";
+    passes.removeAll("");
+    const QString version = "1." + QString::number(what.vulkanMinor);
+    const QString path = scratch("exported.spv");
+    QStringList arguments = {"export",
+                             writeScratch("exported." + what.suffix, what.code),
+                             "--target",
+                             "vulkan",
+                             "--vulkan-version",
+                             version,
+                             "--passes=" + passes.join(','),
+                             "--kernel",
+                             what.kernel,
+                             "-o",
+                             path};
+    for (const QString &flag : what.flags)
+        arguments << "--cflag=" + flag;
+    if (Outcome outcome = cli(arguments); outcome.status != 0)
+        return outcome;
 
-    std::vector<std::uint32_t> words = wordsOf(step.out);
-    for (const spirv::Repair &repair : spirv::repairs())
-        repair.apply(words, options);
-    QByteArray errors = QByteArray::fromStdString(spirv::overlookedVulkanError(words));
+    QByteArray errors;
     for (const QString &validator :
          hasNewerDriver() ? QStringList{"spirv-val", drivers() + "/bin/spirv-val"} : QStringList{"spirv-val"})
-        if (step = run(validator, {"--target-env", "vulkan1." + QString::number(what.vulkanMinor), "-"},
-                       bytesOf(words));
-            step.status != 0)
-            errors += "spirv-val: " + step.err;
-    return {errors.isEmpty() ? 0 : 3, bytesOf(words), errors};
+        if (const Outcome verdict = run(validator, {"--target-env", "vulkan" + version, path});
+            verdict.status != 0)
+            errors += "spirv-val: " + verdict.err;
+    return {errors.isEmpty() ? 0 : 3, readFile(path), errors};
 }
 
 Buffers runOnLavapipe(const QByteArray &module, const QString &entry, const Launch &launch) {
