@@ -11,6 +11,7 @@ function(irscope_test file)
   # What is tested is optimised; optimising the tests too would only lengthen the build.
   target_compile_options(${name} PRIVATE -O0)
   target_link_libraries(${name} PRIVATE irscope_support Qt6::Test ${arg_USES})
+  add_dependencies(${name} programs faulty-passes buffered-errors)
   add_test(NAME ${name} COMMAND ${name})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT
     "QT_QPA_PLATFORM=offscreen;QTEST_FUNCTION_TIMEOUT=900000;RC_PARAMS=seed=1;IRSCOPE_WORKER=$<TARGET_FILE:irscope-worker>")

@@ -107,6 +107,22 @@ std::vector<bool> findUnmoved(const Listing &before, const Listing &after, const
     return heaviestRisingSubsequence(origins, weights);
 }
 
+/// LLVM starts a label's comment at column 50, which is past the edge of half a screen.
+Listing withCloseComments(Listing listing) {
+    for (Line &line : listing.lines) {
+        if (line.kind != LineKind::Label || listing.language != Language::Llvm)
+            continue;
+        const std::size_t gap = line.references.front().length + 1;
+        const std::size_t comment = line.text.find(';', gap);
+        if (comment == std::string::npos || comment <= gap + 2)
+            continue;
+        line.text.erase(gap, comment - gap - 2);
+        for (Reference &reference : std::span(line.references).subspan(1))
+            reference.begin -= comment - gap - 2;
+    }
+    return listing;
+}
+
 } // namespace
 
 Comparison compare(Listing before, Listing after) {
@@ -151,7 +167,8 @@ Comparison compare(Listing before, Listing after) {
 Comparison compare(const Trace &trace, ValueId id, StepIndex from, StepIndex to) {
     if (id == ValueId::None)
         return compare(listOutline(trace, from), listOutline(trace, to));
-    return compare(list(trace, id, from, WithAttributes::Yes), list(trace, id, to, WithAttributes::Yes));
+    return compare(withCloseComments(list(trace, id, from, WithAttributes::Yes)),
+                   withCloseComments(list(trace, id, to, WithAttributes::Yes)));
 }
 
 std::vector<ValueId> functionsChanged(const Trace &trace, StepIndex from, StepIndex to) {

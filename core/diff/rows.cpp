@@ -41,7 +41,7 @@ std::uint64_t likenessOf(const Line &line) {
 
 std::vector<Cell> wrap(Cell cell, std::uint32_t columns) {
     constexpr std::size_t mostRows = 12;
-    if (!cell.line || cell.end - cell.begin <= columns || cell.line->kind == LineKind::Label)
+    if (!cell.line || cell.end - cell.begin <= columns)
         return {cell};
     const std::string &text = cell.line->text;
     const bool minorTail = !cell.counterpart && cell.line->kind == LineKind::Instruction;
@@ -62,7 +62,8 @@ std::vector<Cell> wrap(Cell cell, std::uint32_t columns) {
     for (const Token &token : tokenise(*cell.line)) {
         if (token.begin <= cell.begin || token.begin >= end)
             continue;
-        if (text[token.begin - 1] == ' ' || text[token.begin - 1] == '(')
+        const bool closes = text[token.begin] == ']' || text[token.begin] == '}';
+        if (!closes && (text[token.begin - 1] == ' ' || text[token.begin - 1] == '('))
             lastSpace = token.begin;
         breakIfFull(token.begin + token.length);
     }

@@ -25,8 +25,8 @@ FunctionList::FunctionList(Selection &selection, const Appearance &appearance) {
     table->setAccessibleName(tr("Functions"));
     table->setModel(shown);
     styleAsList(*table, FunctionModel::Name);
-    table->setColumnWidth(FunctionModel::Changes, fontMetrics().horizontalAdvance(tr("Changes")) + 22);
-    table->setColumnWidth(FunctionModel::Size, fontMetrics().horizontalAdvance("000,000") + 10);
+    table->setColumnWidth(FunctionModel::Changes, fontMetrics().horizontalAdvance(tr("Changes")) + 12);
+    table->setColumnWidth(FunctionModel::Size, fontMetrics().horizontalAdvance("000000") + 8);
     table->horizontalHeader()->setSortIndicator(-1, Qt::AscendingOrder);
     table->horizontalHeader()->setSortIndicatorClearable(true);
     table->setSortingEnabled(true);

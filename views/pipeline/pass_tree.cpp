@@ -17,6 +17,7 @@ namespace irscope {
 namespace {
 
 constexpr int scrollMargin = 18;
+constexpr std::size_t longestParameters = 16; ///< Longer ones are left to the tooltip.
 
 QString textOf(const PassNode &node) {
     const bool isFlag = node.stage == Stage::OptimiseSpirv && !node.parameters.empty();
@@ -40,13 +41,13 @@ PassTree::PassTree() {
     setColumnCount(2);
     setHeaderHidden(true);
     setUniformRowHeights(true);
-    setIndentation(13);
+    setIndentation(11);
     setExpandsOnDoubleClick(false);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     header()->setStretchLastSection(false);
     header()->setMinimumSectionSize(10);
     header()->setSectionResizeMode(0, QHeaderView::Stretch);
-    header()->resizeSection(1, fontMetrics().horizontalAdvance("0000×") + 4);
+    header()->resizeSection(1, fontMetrics().horizontalAdvance("000×") + 8);
     connect(this, &QTreeWidget::itemChanged, this, [this](const QTreeWidgetItem *item, int column) {
         const PassNode *node = findNode(pipeline_, idOf(item));
         if (column != 0 || !node || node->enabled == (item->checkState(0) == Qt::Checked))
@@ -82,7 +83,8 @@ void PassTree::addItems(QTreeWidgetItem *parent, const std::vector<PassNode> &no
             heading->setFirstColumnSpanned(true);
             heading->setBackground(0, QColor(128, 128, 128, 50));
         }
-        auto *item = items_[node.id] = new QTreeWidgetItem({textOf(node)});
+        auto *item = items_[node.id] = new QTreeWidgetItem(
+            {node.parameters.size() > longestParameters ? displayed(node.name) + "<…>" : textOf(node)});
         item->setData(0, Qt::UserRole, number(node.id));
         item->setCheckState(0, node.enabled ? Qt::Checked : Qt::Unchecked);
         item->setToolTip(0, tooltipOf(node));

@@ -220,7 +220,7 @@ void MainWindow::showDocument() {
         return;
     if (!std::exchange(awaitingInput_, {}).isEmpty() &&
         !(remembersLayout_ && QSettings().contains("window/panes"))) {
-        resizeDocks({docks_[0], docks_[3]}, {270, 280}, Qt::Horizontal);
+        resizeDocks({docks_[0], docks_[3]}, {290, 270}, Qt::Horizontal);
         resizeDocks(docks_, {560, 300, 560, 300}, Qt::Vertical);
     }
     currentView().setFocus();
