@@ -121,7 +121,7 @@ private:
 
     /// At least a pixel wide on the screen. Far out, hairlines are also much quicker to draw.
     [[nodiscard]] QPen pen(const QColor &colour, double width, Qt::PenStyle dashes = Qt::SolidLine) const {
-        const bool hairline = width * look_.zoom < 1 && width < 2;
+        const bool hairline = width * look_.zoom < 1 && (width < 2 || look_.zoom < zoomForTitles);
         return {colour, hairline ? 0 : std::max(width, 1.5 / look_.zoom * (width >= 2)),
                 look_.zoom < zoomForTitles ? Qt::SolidLine : dashes, Qt::FlatCap};
     }

@@ -14,8 +14,8 @@ using Column = OrderPicture::Column;
 using Arc = BlockOrder::Arc;
 
 constexpr double rowHeight = OrderPicture::rowHeight;
-constexpr double ribbonWidth = 44;
-constexpr double bracketStep = 6;
+constexpr double ribbonWidth = 34;
+constexpr double bracketStep = 5;
 constexpr double margin = 6;
 
 Column columnOf(const Listing &listing, const Listing &other) {
@@ -47,8 +47,8 @@ public:
                   const Theme &theme, int depth, int lanes)
         : painter_(painter), column_(column), isAfter_(isAfter), visible_(visible), theme_(theme) {
         const double room = (visible.width() - ribbonWidth) / 2 - margin;
-        const double arcs = std::min(14 + lanes * 7.0, room * 0.36);
-        depthShown_ = std::min(depth, 5);
+        const double arcs = std::min(14 + lanes * 7.0, room * 0.25);
+        depthShown_ = std::min(depth, 4);
         laneStep_ = (arcs - 14) / std::max(lanes, 1);
         names_ = room - arcs - depthShown_ * bracketStep;
     }
@@ -92,7 +92,7 @@ private:
         painter_.setPen(theme_.ink);
         const QString text = mark == Mark::Same ? entry.name : signOf(mark) + (' ' + entry.name);
         painter_.drawText(box.adjusted(4, 0, 0, 0), Qt::AlignVCenter | Qt::TextSingleLine,
-                          painter_.fontMetrics().elidedText(text, Qt::ElideMiddle, int(box.width()) - 6));
+                          painter_.fontMetrics().elidedText(text, Qt::ElideRight, int(box.width()) - 6));
     }
 
     /// A split loop's stretches are open where they break off, and drawn as a warning.

@@ -30,6 +30,7 @@ FunctionList::FunctionList(Selection &selection, const Appearance &appearance) {
     table->horizontalHeader()->setSortIndicator(-1, Qt::AscendingOrder);
     table->horizontalHeader()->setSortIndicatorClearable(true);
     table->setSortingEnabled(true);
+    table->setTextElideMode(Qt::ElideMiddle); // Names differ at their ends.
 
     const auto follow = [=, &selection] {
         const QModelIndex row =

@@ -3,6 +3,28 @@
 #include "views/common/widgets.h"
 
 namespace irscope {
+namespace {
+
+/// A long C++ name without its template arguments and parameters, which would crowd out the name itself.
+QString brief(const Trace &trace, ValueId function, StepIndex step) {
+    constexpr qsizetype shortEnough = 40;
+    QString title = functionTitle(trace, function, step);
+    if (title.size() <= shortEnough || trace.versionNear(function, step)->demangled == TextId::Empty)
+        return title;
+    QString name;
+    int depth = 0;
+    for (const QChar c : std::as_const(title)) {
+        if (depth == 0 && name.endsWith("operator"))
+            return name + title.sliced(title.lastIndexOf("operator") + qstrlen("operator"));
+        depth += c == '<' || c == '(';
+        if (depth == 0)
+            name += c;
+        depth -= c == '>' || c == ')';
+    }
+    return name;
+}
+
+} // namespace
 
 FunctionModel::FunctionModel(Selection &selection, const Appearance &appearance)
     : selection_(selection), appearance_(appearance) {
@@ -64,7 +86,7 @@ QVariant FunctionModel::data(const QModelIndex &index, int role) const {
     const ValueId function = functionAt(index.row());
     const StepIndex step = selection_.step();
     if (role == Qt::DisplayRole && index.column() == Name)
-        return functionTitle(trace, function, step);
+        return brief(trace, function, step);
     if (role == Qt::DisplayRole && index.column() == Size)
         return sizeAt(trace, function, step);
     if (role == Qt::DisplayRole) {

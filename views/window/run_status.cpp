@@ -77,7 +77,9 @@ void RunStatus::showProgress() {
     } else {
         const Run *last = document_.run();
         text_->setText(!last ? QString()
-                             : (last->failure() ? tr("Stopped after %L1 steps") : tr("%L1 steps"))
+                             : (last->failure()                ? tr("Stopped at step %L1")
+                                : number(last->reached()) == 1 ? tr("%L1 step")
+                                                               : tr("%L1 steps"))
                                    .arg(number(last->reached())));
     }
 }

@@ -86,7 +86,7 @@ public:
         const bool has = llvm::any_of(llvm::cast<llvm::Function>(*part.value), isTaken);
         if (std::exchange(part.hasBlockAddresses, has) || has)
             for (Part *other : members_)
-                if (llvm::is_contained(other->namedByHead, &part))
+                if (!other->isFunction && llvm::is_contained(other->namedByHead, &part))
                     identities.suspect(*other);
     }
 
