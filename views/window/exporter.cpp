@@ -12,7 +12,7 @@
 namespace irscope {
 
 Exporter::Exporter(const Document &document, const Selection &selection, QWidget &window)
-    : reflects(new QAction(tr("Write reflection beside SPIR-V"), this)), document_(document),
+    : reflects(new QAction(tr("Write reflection beside SPIR-V"), &window)), document_(document),
       selection_(selection), window_(window) {
     reflects->setCheckable(true);
 }

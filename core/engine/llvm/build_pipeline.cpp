@@ -135,7 +135,7 @@ private:
         const auto alias = [](const Element *element) { return isAlias(element->name); };
         if (typed.size() != leaves_.size() && std::ranges::none_of(typed, alias))
             return;
-        const auto restore = [&](auto from, auto end, auto to, auto limit) {
+        const auto restore = [&](auto from, const auto &end, auto to, const auto &limit) {
             for (; from != end && to != limit && !alias(*from); ++from, ++to) {
                 (*to)->name = (*from)->name;
                 (*to)->parameters = (*from)->parameters;

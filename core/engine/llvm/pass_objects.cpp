@@ -205,7 +205,7 @@ private:
 template <class... Signature>
 void tag(PassPointer<Signature...> &pass, PassTag identity, PassTags &tags) {
     pass = std::make_unique<Tagged<Signature...>>(std::move(pass));
-    tags[pass->name().data()] = std::move(identity);
+    tags[pass->name().begin()] = std::move(identity);
 }
 
 void finishLoopAdaptor(llvm::FunctionToLoopPassAdaptor &adaptor, NodeId node, PassTags &tags) {

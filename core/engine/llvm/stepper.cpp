@@ -72,7 +72,7 @@ void Stepper::watch(llvm::PassInstrumentationCallbacks &callbacks) {
 }
 
 const PassTag *Stepper::tagOf(llvm::StringRef className) const {
-    const auto found = tags_.find(className.data());
+    const auto found = tags_.find(className.begin());
     return found == tags_.end() ? nullptr : &found->second;
 }
 

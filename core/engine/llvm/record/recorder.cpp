@@ -162,6 +162,7 @@ private:
 
     void setHead(Part &part, std::vector<Instruction> lines, Version &version) {
         std::vector<InstructionIndex> head;
+        head.reserve(lines.size());
         for (std::size_t i = 0; i < lines.size(); ++i)
             head.push_back(i < part.head.size() && part.head[i] == lines[i] ? version.head[i]
                                                                             : tables_.add(lines[i]));
