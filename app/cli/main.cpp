@@ -24,7 +24,7 @@ void declareCommands(CLI::App &app, Options &options, Command &chosen) {
         sub->add_flag("--json", options.json, "Print the result as JSON");
         sub->add_option("--color", options.colour, "Whether text is coloured (default: auto)")
             ->check(CLI::IsMember({"auto", "always", "never"}))
-            ->type_name("");
+            ->type_name("WORD");
         sub->footer(std::string("Examples:\n") + examples);
         sub->callback([&chosen, command] { chosen = command; });
         return sub;
@@ -59,13 +59,13 @@ void declareCommands(CLI::App &app, Options &options, Command &chosen) {
                                 "  irscope-cli graph a.c --function main --step 40 --diff --format dot");
     grapher->add_option("--kind", options.kind, "Which graph (default: cfg)")
         ->check(CLI::IsMember({"cfg", "resources"}))
-        ->type_name("");
+        ->type_name("WORD");
     grapher->add_option("--format", options.format, "Default: by the extension of OUT, else dot")
         ->check(CLI::IsMember({"json", "dot", "svg", "png"}))
-        ->type_name("");
+        ->type_name("WORD");
     grapher->add_option("--layout", options.layout, "Who lays out control flow (default: layered)")
         ->check(CLI::IsMember({"layered", "graphviz"}))
-        ->type_name("");
+        ->type_name("WORD");
     grapher->add_flag("--diff", options.diff, "Merge the graph with the one before, and mark what changed");
     grapher->add_option("-o,--output", options.output, "Write it here, not to standard output")
         ->type_name("OUT");

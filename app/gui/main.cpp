@@ -42,10 +42,10 @@ int main(int argc, char **argv) {
     addRunOptions(parser, options);
     parser.add_option("--view", view, "The tab to show")
         ->check(CLI::IsMember({"text", "cfg", "resources"}))
-        ->type_name("");
+        ->type_name("WORD");
     parser.add_option("--theme", theme, "Default: as last time, or as the desktop")
         ->check(CLI::IsMember({"light", "dark"}))
-        ->type_name("");
+        ->type_name("WORD");
     parser.add_option("--screenshot", screenshot, "Wait for the run, save the window as a PNG, and exit")
         ->type_name("OUT");
     if (const std::optional<int> status = parseArguments(parser, argc, argv))

@@ -62,7 +62,7 @@ QFont codeFont(int pixels) {
 }
 
 QString displayed(std::string_view name) {
-    QString text = QString::fromUtf8(name.data(), std::ssize(name));
+    QString text = QString::fromUtf8(QByteArrayView(name));
     for (QChar &c : text)
         if (c.unicode() < ' ')
             c = QChar(0x2400 + c.unicode()); // The pictures of the control characters.

@@ -87,6 +87,13 @@ private slots:
         QCOMPARE(text, run("spirv-dis", {scratch("kernels.spv")}).out);
     }
 
+    void aVulkanModuleGoesThroughTheBareBackEndUnoptimised() {
+        const QString module = source("tests/cases/gpu/target-opencl.ll");
+        const Outcome outcome = cli({"export", module, "--passes=", "-o", scratch("bare.spv")});
+        QVERIFY2(outcome.status == 0 && outcome.err.contains("--target vulkan"), outcome.err);
+        QCOMPARE(run("spirv-val", {"--target-env", "vulkan1.3", scratch("bare.spv")}).status, 0);
+    }
+
     void retargetingIrWarns() {
         const Outcome outcome = cli({"export", unoptimised("stb_rect_pack.c"), "--target",
                                      "sparcv9-linux-gnu", "-o", scratch("sparc.s")});

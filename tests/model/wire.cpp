@@ -8,22 +8,27 @@ using namespace irscope;
 
 namespace {
 
-const Pipeline pipeline{.source = "default<O2>",
-                        .opened = true,
-                        .passes = {{.id = NodeId{1},
-                                    .name = "function",
-                                    .family = NodeId{1},
-                                    .children = {{.name = "sroa", .parameters = "a;b"}}}},
-                        .lastId = 2};
-const Block block{ValueId{4},
-                  TextId{2},
-                  {InstructionIndex{7}, InstructionIndex{9}},
-                  {{ValueId{5}, Edge::Kind::Case, TextId{3}, 0.25F}}};
+Pipeline pipeline() {
+    return {.source = "default<O2>",
+            .opened = true,
+            .passes = {{.id = NodeId{1},
+                        .name = "function",
+                        .family = NodeId{1},
+                        .children = {{.name = "sroa", .parameters = "a;b"}}}},
+            .lastId = 2};
+}
+
+Block block() {
+    return {ValueId{4},
+            TextId{2},
+            {InstructionIndex{7}, InstructionIndex{9}},
+            {{ValueId{5}, Edge::Kind::Case, TextId{3}, 0.25F}}};
+}
 
 std::string stream() {
     std::string bytes;
-    for (const Record &record : {Record(pipeline), Record(record::Text{std::string("a\0b", 3)}),
-                                 Record(block), Record(record::Done{})})
+    for (const Record &record : {Record(pipeline()), Record(record::Text{std::string("a\0b", 3)}),
+                                 Record(block()), Record(record::Done{})})
         appendFrame(bytes, record);
     return bytes;
 }
@@ -46,9 +51,9 @@ private slots:
                 pending = std::string(rest);
             }
             QCOMPARE(records.size(), 4);
-            QVERIFY(std::get<Pipeline>(records[0]) == pipeline);
+            QVERIFY(std::get<Pipeline>(records[0]) == pipeline());
             QCOMPARE(std::get<record::Text>(records[1]).text, std::string("a\0b", 3));
-            QVERIFY(std::get<Block>(records[2]) == block);
+            QVERIFY(std::get<Block>(records[2]) == block());
             QVERIFY(std::holds_alternative<record::Done>(records[3]) && pending.empty());
         }
     }

@@ -56,7 +56,7 @@ PipelinePane::PipelinePane(Document &document, Selection &selection)
 
 void PipelinePane::makeActions() {
     const auto add = [&](const char *name, const QString &text, const QString &brief,
-                         const QKeySequence &keys, auto act) {
+                         const QKeySequence &keys, const auto &act) {
         QAction *action = tree_->addAction(text, keys, this, act);
         action->setObjectName(name);
         action->setIconText(brief);

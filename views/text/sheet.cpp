@@ -7,7 +7,7 @@ namespace irscope {
 namespace {
 
 QString textOf(const Cell &cell) {
-    return QString::fromUtf8(cell.text().data(), std::ssize(cell.text()));
+    return QString::fromUtf8(QByteArrayView(cell.text()));
 }
 
 } // namespace

@@ -15,7 +15,7 @@ Welcome::Welcome(Opener &opener) {
         column->addSpacing(12);
         column->addWidget(new QLabel(html));
     };
-    const auto button = [&](QString text, auto act) {
+    const auto button = [&](QString text, const auto &act) {
         auto *widget = new QPushButton(text.replace('&', "&&"));
         connect(widget, &QPushButton::clicked, &opener, act);
         column->addWidget(widget);

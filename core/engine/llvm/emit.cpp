@@ -94,6 +94,9 @@ Result<record::Exported> emit(llvm::Module &module, const RunRequest &request, C
                                                                            format == ExportFormat::SpirvText);
     if (std::string warning = retarget(**copy, triple); !warning.empty())
         channel.send(record::Warning{std::move(warning)});
+    if (triple.isVulkanOS())
+        channel.send(record::Warning{"for Vulkan the bare back end can write a valid module that computes "
+                                     "the wrong thing; --target vulkan guards against that"});
     channel.announce("generating code for " + triple.str());
 
     const bool assembly = format == ExportFormat::Assembly && !triple.isSPIRV();

@@ -123,8 +123,7 @@ private:
         llvm::LLVMContext context;
         const std::unique_ptr<llvm::Module> copy =
             channel_.require(copyForBackEnd(module_, context, channel_));
-        Settings settings = settings_;
-        if (isVulkan(settings)) {
+        if (isVulkan(settings_)) {
             if (kernel.empty())
                 channel_.finish(
                     Failure{"the module has no Vulkan entry point: map-resources makes one of an OpenCL "
@@ -133,13 +132,11 @@ private:
                 channel_.finish(
                     Failure{"the module's target is '" + copy->getTargetTriple().str() + "', not Vulkan"});
             keepOnlyKernel(*copy, kernel);
-            // The back end's own optimisations would undo the lowering.
-            settings.codegenLevel = 0;
         }
         // The back end keeps state from one module to the next, and then gives out an id twice.
         channel_.flush();
         const std::optional<std::string> bytes = inCopyOfProcess([&] {
-            return channel_.require(generateCode(*copy, settings, llvm::CodeGenFileType::ObjectFile));
+            return channel_.require(generateCode(*copy, settings_, llvm::CodeGenFileType::ObjectFile));
         });
         if (!bytes)
             channel_.finish(Failure{"no process can be started for it", Failure::Kind::Broken});

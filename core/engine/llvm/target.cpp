@@ -84,9 +84,11 @@ Result<std::unique_ptr<llvm::TargetMachine>> machineForCode(const llvm::Triple &
     options.MCOptions.AsmVerbose = true;
     options.MCOptions.PreserveAsmComments = true;
     options.MCOptions.MCUseDwarfDirectory = llvm::MCTargetOptions::DefaultDwarfDirectory;
+    // For Vulkan the back end's own optimisations undo the lowering, and then crash it.
+    const int level = triple.isVulkanOS() ? 0 : settings.codegenLevel;
     return std::unique_ptr<llvm::TargetMachine>(
         target->createTargetMachine(triple, cpuOf(settings), settings.features, options, llvm::Reloc::PIC_,
-                                    std::nullopt, *llvm::CodeGenOpt::getLevel(settings.codegenLevel)));
+                                    std::nullopt, *llvm::CodeGenOpt::getLevel(level)));
 }
 
 std::string retarget(llvm::Module &module, const llvm::Triple &triple) {
