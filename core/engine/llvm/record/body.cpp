@@ -57,29 +57,86 @@ bool sameWording(const Body::Row &a, const Body::Row &b) {
     return a.shape == b.shape && a.name == b.name && a.location == b.location;
 }
 
+/// Also notices when it is given an address that has been freed, and so may now be something else's.
+struct WaryFingerprint : Fingerprint {
+    const llvm::DenseSet<const void *> &freed;
+    bool &tainted;
+
+    void hole(Filler filler) {
+        Fingerprint::hole(filler);
+        tainted |= !freed.empty() && freed.contains(filler.address);
+    }
+};
+
+std::uint64_t hashOf(const llvm::ValueName &name) {
+    return Hash().add(name.getValue()).add(std::string_view(name.getKey())).value();
+}
+
+/// For each block, a hash of its own name and those in it.
+llvm::DenseMap<const llvm::Value *, std::uint64_t> namesByBlock(const llvm::Function &function,
+                                                                std::size_t blocks) {
+    llvm::DenseMap<const llvm::Value *, std::uint64_t> hashes(blocks);
+    for (const llvm::ValueName &name : *function.getValueSymbolTable()) {
+        const auto *instruction = llvm::dyn_cast<llvm::Instruction>(name.getValue());
+        hashes[instruction ? instruction->getParent() : name.getValue()] += hashOf(name);
+    }
+    return hashes;
+}
+
+std::pair<const void *, const void *> addressOf(const llvm::DbgRecord &record) {
+    const auto arguments = argumentsOf(record);
+    return {&record, arguments[arguments.size() > 2]};
+}
+
+/// Takes over the rows of a block that has not changed.
+void copyRows(const llvm::BasicBlock &block, llvm::ArrayRef<Body::Row> rows, const Body &old, Body &body) {
+    if (!old.debugRows.empty()) {
+        std::uint32_t row = body.rows.size();
+        for (const llvm::Instruction &instruction : block) {
+            for (const llvm::DbgRecord &record : instruction.getDbgRecordRange())
+                body.debugRows[addressOf(record)] = row++;
+            ++row;
+        }
+    }
+    for (Body::Row row : rows) {
+        const llvm::ArrayRef<std::uint32_t> operands = operandsOf(row, old);
+        row.firstOperand = body.operands.size();
+        body.operands.insert(body.operands.end(), operands.begin(), operands.end());
+        row.endOperand = body.operands.size();
+        body.rows.push_back(row);
+        body.size += row.value != nullptr;
+    }
+}
+
 } // namespace
 
-std::uint64_t fingerprintBody(const llvm::Function &function) {
-    Fingerprint print;
+BodyPrint fingerprintBody(const llvm::Function &function, const Part &part) {
+    BodyPrint result;
+    Hash whole;
     // Asking each value for its name takes a look-up in a table of all the names there are.
     for (const llvm::ValueName &name : *function.getValueSymbolTable())
-        print.word(Hash().add(name.getValue()).add(std::string_view(name.getKey())).value());
+        whole.add(hashOf(name));
     for (const llvm::BasicBlock &block : function) {
-        print.pointer(&block);
-        for (const llvm::Use &use : block.uses())
-            print.pointer(&use);
+        bool tainted = false;
+        WaryFingerprint print{{}, part.freed, tainted};
+        print.hole(Filler::of(&block));
+        for (const llvm::BasicBlock *predecessor : llvm::predecessors(&block))
+            print.hole(Filler::of(predecessor));
         for (const llvm::Instruction &instruction : block) {
             // A hash for each instruction lets the processor work on several at once.
-            Fingerprint own;
+            WaryFingerprint own{{}, part.freed, tainted};
             for (const llvm::DbgRecord &record : instruction.getDbgRecordRange())
                 describe(record, own);
-            own.pointer(&instruction);
+            own.hole(Filler::of(&instruction));
             own.pointer(instruction.getDebugLoc().getAsMDNode());
             describe(instruction, own);
             print.word(own.hash.value());
         }
+        whole.add(print.hash.value());
+        result.blocks.push_back({print.hash.value(), tainted});
     }
-    return print.hash.value();
+    result.whole = whole.value();
+    return result;
 }
 
 template <class Line>
@@ -99,38 +156,56 @@ void BodyRecorder::addRow(const Line &line, Body::Row row, Body &body, Part &par
     body.rows.push_back(row);
 }
 
-Body BodyRecorder::read(const llvm::Function &function, Part &part) {
+std::shared_ptr<Block> BodyRecorder::readBlock(const llvm::BasicBlock &block, ValueId id, Body &body,
+                                               Part &part) {
+    const Body &old = part.body;
+    auto result = std::make_shared<Block>(Block{.id = id, .name = tables_.intern(block.getName())});
+    for (const llvm::Instruction &instruction : block) {
+        for (const llvm::DbgRecord &record : instruction.getDbgRecordRange()) {
+            const auto known = old.debugRows.find(addressOf(record));
+            body.debugRows[addressOf(record)] = body.rows.size();
+            addRow(record,
+                   {.id = known == old.debugRows.end() ? tables_.newId() : old.rows[known->second].id}, body,
+                   part);
+        }
+        addRow(instruction,
+               {&instruction,
+                identities_.local(&instruction, &part),
+                tables_.intern(instruction.getName()),
+                {},
+                identities_.annotation(Filler::of(instruction.getDebugLoc().getAsMDNode()))},
+               body, part);
+        ++body.size;
+    }
+    if (const llvm::Instruction *terminator = block.getTerminator())
+        result->edges = edgesOf(*terminator, tables_, identities_);
+    for (const llvm::BasicBlock *predecessor : llvm::predecessors(&block))
+        result->predecessors.push_back(identities_.local(predecessor));
+    return result;
+}
+
+Body BodyRecorder::read(const llvm::Function &function, const BodyPrint &print, Part &part) {
     const Body &old = part.body;
     Body body;
     body.rows.reserve(old.rows.size());
     body.operands.reserve(old.operands.size());
-    body.blocks.reserve(old.blocks.size());
+    body.blocks.reserve(print.blocks.size());
+    const auto names = namesByBlock(function, print.blocks.size());
     for (const llvm::BasicBlock &block : function) {
-        Body::Run run{&block,
-                      {.id = identities_.local(&block, &part), .name = tables_.intern(block.getName())}};
-        for (const llvm::Instruction &instruction : block) {
-            for (const llvm::DbgRecord &record : instruction.getDbgRecordRange()) {
-                const auto arguments = argumentsOf(record);
-                const std::pair<const void *, const void *> address(&record, arguments[arguments.size() > 2]);
-                const auto known = old.debugRows.find(address);
-                body.debugRows[address] = body.rows.size();
-                addRow(record,
-                       {.id = known == old.debugRows.end() ? tables_.newId() : old.rows[known->second].id},
-                       body, part);
-            }
-            addRow(instruction,
-                   {&instruction,
-                    identities_.local(&instruction, &part),
-                    tables_.intern(instruction.getName()),
-                    {},
-                    identities_.annotation(Filler::of(instruction.getDebugLoc().getAsMDNode()))},
-                   body, part);
-            ++body.size;
+        const BodyPrint::OfBlock &own = print.blocks[body.blocks.size()];
+        const ValueId id = identities_.local(&block, &part);
+        const std::size_t at = number(id) < positions_.size() ? positions_[number(id)] : old.blocks.size();
+        Body::Run run{.value = &block, .print = own.hash + names.lookup(&block)};
+        run.reused = !own.tainted && at < old.blocks.size() && old.blocks[at].block->id == id &&
+                     old.blocks[at].print == run.print;
+        if (run.reused) {
+            const std::uint32_t first = at == 0 ? 0 : old.blocks[at - 1].endRow;
+            copyRows(block, llvm::ArrayRef(old.rows).slice(first, old.blocks[at].endRow - first), old, body);
+            run.block = old.blocks[at].block;
+            run.index = old.blocks[at].index;
+        } else {
+            run.block = readBlock(block, id, body, part);
         }
-        if (const llvm::Instruction *terminator = block.getTerminator())
-            run.block.edges = edgesOf(*terminator, tables_, identities_);
-        for (const llvm::BasicBlock *predecessor : llvm::predecessors(&block))
-            run.block.predecessors.push_back(identities_.local(predecessor));
         run.endRow = body.rows.size();
         body.blocks.push_back(std::move(run));
     }
@@ -156,11 +231,11 @@ bool BodyRecorder::adoptIfSameText(Body &body, Body &old, ValueId lastOldId) {
         if (!sameWording(now, before) || !pair(now.id, before.id))
             return false;
     for (const auto [now, before] : llvm::zip(body.blocks, old.blocks))
-        if (now.endRow != before.endRow || now.block.name != before.block.name ||
-            !pair(now.block.id, before.block.id))
+        if (now.endRow != before.endRow || now.block->name != before.block->name ||
+            !pair(now.block->id, before.block->id))
             return false;
     for (const auto [now, before] : llvm::zip(body.blocks, old.blocks))
-        if (!std::ranges::equal(now.block.predecessors, before.block.predecessors, same))
+        if (!std::ranges::equal(now.block->predecessors, before.block->predecessors, same))
             return false;
     if (!std::ranges::equal(body.operands, old.operands, same))
         return false;
@@ -169,42 +244,45 @@ bool BodyRecorder::adoptIfSameText(Body &body, Body &old, ValueId lastOldId) {
         if (now.value && now.id != before.id)
             identities_.reassign(now.value, before.id);
     for (const auto [now, before] : llvm::zip(body.blocks, old.blocks))
-        if (now.block.id != before.block.id)
-            identities_.reassign(now.value, before.block.id);
+        if (now.block->id != before.block->id)
+            identities_.reassign(now.value, before.block->id);
+    for (const auto [now, before] : llvm::zip(body.blocks, old.blocks))
+        before.print = now.print;
     old.debugRows = std::move(body.debugRows);
     return true;
 }
 
 void BodyRecorder::send(Body &body, const Body &old) {
     positions_.resize(number(tables_.lastId()) + 1);
-    for (std::uint32_t i = 0; i < body.rows.size(); ++i) {
-        Body::Row &row = body.rows[i];
-        const std::uint32_t at = std::exchange(positions_[number(row.id)], i);
+    const auto indexOf = [&](const Body::Row &row, std::uint32_t at) {
         if (at < old.rows.size() && old.rows[at].id == row.id && sameWording(row, old.rows[at]) &&
-            operandsOf(row, body) == operandsOf(old.rows[at], old)) {
-            row.index = old.rows[at].index;
-            continue;
-        }
+            operandsOf(row, body) == operandsOf(old.rows[at], old))
+            return old.rows[at].index;
         Instruction instruction{row.id, row.name, row.shape, row.location, operandsOf(row, body)};
         for (std::uint32_t &operand : instruction.operands)
             operand &= ~Body::annotationBit;
-        row.index = tables_.add(std::move(instruction));
-    }
-    for (std::uint32_t i = 0, row = 0; i < body.blocks.size(); ++i) {
+        return tables_.add(std::move(instruction));
+    };
+    for (std::uint32_t i = 0, place = 0; i < body.blocks.size(); ++i) {
         Body::Run &run = body.blocks[i];
-        run.block.instructions.reserve(run.endRow - row);
-        for (; row < run.endRow; ++row)
-            run.block.instructions.push_back(body.rows[row].index);
-        const std::uint32_t at = std::exchange(positions_[number(run.block.id)], i);
-        const bool unchanged = at < old.blocks.size() && old.blocks[at].block == run.block;
-        run.index = unchanged ? old.blocks[at].index : tables_.add(run.block);
+        for (; place < run.endRow; ++place) {
+            Body::Row &row = body.rows[place];
+            const std::uint32_t at = std::exchange(positions_[number(row.id)], place);
+            if (!run.reused)
+                row.index = run.block->instructions.emplace_back(indexOf(row, at));
+        }
+        const std::uint32_t at = std::exchange(positions_[number(run.block->id)], i);
+        if (!run.reused)
+            run.index = at < old.blocks.size() && *old.blocks[at].block == *run.block
+                            ? old.blocks[at].index
+                            : tables_.add(*run.block);
     }
 }
 
-void BodyRecorder::update(const llvm::Function &function, Part &part) {
+void BodyRecorder::update(const llvm::Function &function, const BodyPrint &print, Part &part) {
     const ValueId lastOldId = tables_.lastId();
-    part.namedByBody.clear();
-    Body body = read(function, part);
+    Body body = read(function, print, part);
+    part.freed = llvm::DenseSet<const void *>();
     if (adoptIfSameText(body, part.body, lastOldId))
         return;
     send(body, part.body);

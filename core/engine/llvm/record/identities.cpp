@@ -34,6 +34,7 @@ void Identities::forget(const llvm::Value *value) {
         if (!part->name.empty())
             vacantNames_[part->name] = part;
     } else if (part) {
+        part->freed.insert(value);
         suspect(*part);
     }
     entries_.erase(known);

@@ -4,6 +4,9 @@
 #include "model/code.h"
 
 #include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/DenseSet.h>
+
+#include <memory>
 
 namespace llvm {
 class GlobalValue;
@@ -30,7 +33,9 @@ struct Body {
 
     struct Run {
         const llvm::Value *value = nullptr;
-        Block block;
+        std::shared_ptr<Block> block; ///< Shared with the next body if nothing in it changes.
+        std::uint64_t print = 0;
+        bool reused = false;
         std::uint32_t endRow = 0;
         BlockIndex index{};
     };
@@ -58,9 +63,11 @@ struct Part {
     std::uint64_t bodyPrint = 0;
     /// Something in it or named by it has been freed, so its fingerprints prove nothing.
     bool suspect = false;
+    llvm::DenseSet<const void *>
+        freed;             ///< The addresses of its values that were deleted since the last check.
     bool replaced = false; ///< Its value has been deleted since the module's members were last listed.
     std::vector<Part *> namedByHead;
-    std::vector<Part *> namedByBody;
+    std::vector<Part *> namedByBody; ///< Now or at any earlier step.
 };
 
 } // namespace irscope

@@ -49,9 +49,9 @@ public:
         Fingerprint head;
         describe(*part.value, head);
         const auto *function = llvm::dyn_cast<llvm::Function>(part.value);
-        const std::uint64_t body = function ? fingerprintBody(*function) : 0;
+        const BodyPrint body = function ? fingerprintBody(*function, part) : BodyPrint();
         const bool headDiffers = std::exchange(part.headPrint, head.hash.value()) != head.hash.value();
-        const bool bodyDiffers = std::exchange(part.bodyPrint, body) != body;
+        const bool bodyDiffers = std::exchange(part.bodyPrint, body.whole) != body.whole;
         if (!suspect && !headDiffers && !bodyDiffers)
             return false;
 
@@ -60,7 +60,7 @@ public:
         if (headDiffers || part.replaced || std::ranges::any_of(part.namedByHead, wasReplaced))
             readHead(part, version);
         if (function && (suspect || bodyDiffers)) {
-            bodies_.update(*function, part);
+            bodies_.update(*function, body, part);
             checkBlockAddressesOf(part);
             version.size = part.body.size;
             version.blocks.clear();
@@ -133,8 +133,11 @@ private:
         if (!identities.deleted.empty())
             for (Part *part : members)
                 if (std::ranges::any_of(part->namedByBody, wasReplaced) ||
-                    std::ranges::any_of(part->namedByHead, wasReplaced))
+                    std::ranges::any_of(part->namedByHead, wasReplaced)) {
+                    for (Body::Run &run : part->body.blocks)
+                        run.print = 0; // The global's address may be another's by now.
                     identities.suspect(*part);
+                }
         orderChanged_ |= members != members_;
         members_ = std::move(members);
         identities.membersChanged = false;
