@@ -20,6 +20,8 @@ constexpr int widestRow = 64;
 constexpr int widestTitle = 48;
 constexpr double zoomForText = 0.42;
 constexpr double zoomForTitles = 0.1;
+constexpr double zoomForEdges =
+    0.004; ///< Further out, as in a large graph's minimap, they would hide the blocks.
 
 /// The part of a line that is shown: its first row, without indent, and without metadata unless that changed.
 Cell cellOf(const FlowLine &row) {
@@ -138,7 +140,7 @@ private:
     }
 
     void paintEdge(const FlowEdge &edge, const Geometry::Route &route) {
-        if (!sees(boundsOf(route)))
+        if (look_.zoom < zoomForEdges || !sees(boundsOf(route)))
             return;
         const bool settled = boxOf(edge.from) == toQt(geometry_.nodes[edge.from]) &&
                              boxOf(edge.to) == toQt(geometry_.nodes[edge.to]);

@@ -64,9 +64,12 @@ public:
         for (const BlockOrder::Bracket &bracket : column_.order.brackets)
             if (bracket.depth <= depthShown_ && sees(bracket.first, bracket.last))
                 paintBracket(bracket);
+        // In a long function, the arcs that only pass through the view would merge into one band.
         for (const Arc &arc : column_.order.arcs)
-            if (sees(std::min(arc.from, arc.to), std::max(arc.from, arc.to)))
-                paintArc(arc, arc.from == selectedRow || arc.to == selectedRow);
+            if (const bool isOwn = arc.from == selectedRow || arc.to == selectedRow;
+                isOwn ? sees(std::min(arc.from, arc.to), std::max(arc.from, arc.to))
+                      : sees(arc.from, arc.from) || sees(arc.to, arc.to))
+                paintArc(arc, isOwn);
     }
 
 private:
@@ -200,8 +203,10 @@ void OrderPicture::paintRows(QPainter &painter, const QRectF &visible, const The
             const Column::Entry &entry = after_.entries[row];
             const double from = (entry.partner + 0.5) * rowHeight;
             const double to = (double(row) + 0.5) * rowHeight;
-            if (entry.partner < 0 || entry.moved != moved || std::max(from, to) < visible.top() - rowHeight ||
-                std::min(from, to) > visible.bottom() + rowHeight)
+            const auto inView = [&](double y) {
+                return y > visible.top() - rowHeight && y < visible.bottom() + rowHeight;
+            };
+            if (entry.partner < 0 || entry.moved != moved || !(inView(from) || inView(to)))
                 continue;
             QPainterPath ribbon({middle - ribbonWidth / 2, from});
             ribbon.cubicTo({middle, from}, {middle, to}, {middle + ribbonWidth / 2, to});

@@ -20,7 +20,7 @@ Welcome::Welcome(Opener &opener) {
         connect(widget, &QPushButton::clicked, &opener, act);
         column->addWidget(widget);
     };
-    column->addStretch();
+    column->addStretch(1);
     heading(tr("<h1>irscope</h1><p>See what each compiler pass does to your code.<br>Open a module or a "
                "source file, drop one here, or paste IR.</p>"));
     button(tr("Open…"), [&opener] { opener.askForFile(); });

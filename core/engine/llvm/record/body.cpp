@@ -57,13 +57,14 @@ bool sameWording(const Body::Row &a, const Body::Row &b) {
     return a.shape == b.shape && a.name == b.name && a.location == b.location;
 }
 
-/// Also notices when it is given an address that has been freed, and so may now be something else's.
-struct WaryFingerprint : Fingerprint {
+/// A fingerprint that notices when it is given an address that has been freed, and so may now be something
+/// else's.
+struct WaryFingerprint : HashingSink {
     const llvm::DenseSet<const void *> &freed;
     bool &tainted;
 
     void hole(Filler filler) {
-        Fingerprint::hole(filler);
+        pointer(filler.address);
         tainted |= !freed.empty() && freed.contains(filler.address);
     }
 };

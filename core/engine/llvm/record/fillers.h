@@ -1,4 +1,4 @@
-/// What fills the holes of a shape, and the two sinks that a description of IR can be poured into.
+/// What fills the holes of a shape, and the sinks that a description of IR can be poured into.
 #pragma once
 
 #include "model/hash.h"
@@ -59,22 +59,24 @@ private:
     llvm::DenseMap<const void *, std::uint32_t> many_;
 };
 
-/// Tells whether anything has changed, as long as no address has been freed and used again.
-struct Fingerprint {
+/// What all sinks have in common. They differ in what they make of a hole.
+struct HashingSink {
     Hash hash;
 
     void word(std::uint64_t word) { hash.add(word); }
     void pointer(const void *address) { hash.add(address); }
     void text(llvm::StringRef text) { hash.add(std::string_view(text)); }
-    void hole(Filler filler) { hash.add(filler.address); }
+};
+
+/// Tells whether anything has changed, as long as no address has been freed and used again.
+struct Fingerprint : HashingSink {
+    void hole(Filler filler) { pointer(filler.address); }
 };
 
 /// Equal for two lines that differ only in what fills their holes.
-struct ShapeKey : Fingerprint {
+struct ShapeKey : HashingSink {
     Fillers fillers;
 
-    // Sinks are template arguments, so nothing reaches this one through its base.
-    // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method)
     void hole(Filler filler) {
         const bool isValue = filler.kind == Filler::Kind::Value;
         word(fillers.indexOf(filler) << 1 | (isValue && llvm::isa<llvm::Constant>(filler.value())));
