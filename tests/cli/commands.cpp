@@ -50,6 +50,24 @@ private slots:
         }
     }
 
+    void theProcessorAndTheLevelReachTheBackEnd() {
+        const QByteArray text =
+            "target triple = \"x86_64-linux-gnu\"\ndefine <8 x i32> @f(<8 x i32> %a, <8 x i32> %b) {\n"
+            "  %r = mul <8 x i32> %a, %b\n  ret <8 x i32> %r\n}\n";
+        const QString module = writeScratch("wide.ll", text);
+        const QByteArray plain = exported("wide.s", {module, "--passes="});
+        for (const auto &[ours, theirs] : {std::pair("--cpu=haswell", "-mcpu=haswell"),
+                                           {"--features=+sse4.1", "-mattr=+sse4.1"},
+                                           {"--codegen-level=0", "-O0"}}) {
+            const QByteArray assembly = exported("wide.s", {module, "--passes=", ours});
+            QCOMPARE(assembly,
+                     run(llvmTool("llc"), {"-relocation-model=pic", theirs, module, "-o", "-"}).out);
+            QVERIFY2(assembly != plain, ours);
+        }
+        QVERIFY(cli({"show", tour(), "--target=x86_64-linux-gnu", "--cpu=haswell", "--function=amplify"})
+                    .out.contains("<8 x i32>"));
+    }
+
     void anObjectFromAnyStepComputesTheSame() {
         const QString driver = writeScratch(
             "driver.c", "int triangle(int); unsigned gcd(unsigned, unsigned); int days_in(int);\n"
