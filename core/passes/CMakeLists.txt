@@ -3,6 +3,7 @@ irscope_library(passes
     kernels.cpp
     registry.cpp
     remarks.cpp
+    scalar_types.cpp
     block_layout/atomic_writes.cpp
     block_layout/base_order.cpp
     block_layout/block_layout.cpp

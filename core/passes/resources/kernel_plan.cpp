@@ -2,8 +2,8 @@
 
 #include "passes/remarks.h"
 #include "passes/resources/access.h"
+#include "passes/scalar_types.h"
 
-#include <llvm/ADT/StringSwitch.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
@@ -100,15 +100,7 @@ Type *declaredElement(const Argument &argument) {
 
     auto [scalarName, lanesText] = text.split(" __attribute__((ext_vector_type(");
     scalarName.consume_front("u");
-    Type *scalar = StringSwitch<Type *>(scalarName)
-                       .Case("char", Type::getInt8Ty(context))
-                       .Case("short", Type::getInt16Ty(context))
-                       .Case("int", Type::getInt32Ty(context))
-                       .Case("long", Type::getInt64Ty(context))
-                       .Case("half", Type::getHalfTy(context))
-                       .Case("float", Type::getFloatTy(context))
-                       .Case("double", Type::getDoubleTy(context))
-                       .Default(nullptr);
+    Type *scalar = scalarNamed(scalarName, context);
     unsigned lanes = 0;
     return scalar && !lanesText.consumeInteger(10, lanes) && lanes > 0 ? FixedVectorType::get(scalar, lanes)
                                                                        : scalar;

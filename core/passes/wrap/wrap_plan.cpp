@@ -3,10 +3,10 @@
 #include "passes/remarks.h"
 #include "passes/resources/functions.h"
 #include "passes/resources/mangling.h"
+#include "passes/scalar_types.h"
 #include "passes/types/aggregates.h"
 
 #include <llvm/ADT/SetVector.h>
-#include <llvm/ADT/StringSwitch.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
@@ -26,15 +26,7 @@ bool isAllocation(const GlobalVariable &variable) {
 
 Type *elementNamed(StringRef name, LLVMContext &context) {
     const StringRef scalarName = name.rtrim("234");
-    Type *scalar = StringSwitch<Type *>(scalarName.ltrim('u'))
-                       .Case("char", Type::getInt8Ty(context))
-                       .Case("short", Type::getInt16Ty(context))
-                       .Case("int", Type::getInt32Ty(context))
-                       .Case("long", Type::getInt64Ty(context))
-                       .Case("half", Type::getHalfTy(context))
-                       .Case("float", Type::getFloatTy(context))
-                       .Case("double", Type::getDoubleTy(context))
-                       .Default(nullptr);
+    Type *scalar = scalarNamed(scalarName.ltrim('u'), context);
     return scalar && scalarName != name ? FixedVectorType::get(scalar, name.back() - '0') : scalar;
 }
 
