@@ -1,5 +1,12 @@
 find_package(rapidcheck REQUIRED)
 
+# Holds the precompiled headers of the tests that have no window.
+file(CONFIGURE OUTPUT nothing.cpp CONTENT "")
+add_library(test_headers OBJECT ${CMAKE_CURRENT_BINARY_DIR}/nothing.cpp)
+target_link_libraries(test_headers PRIVATE Qt6::Core)
+target_compile_options(test_headers PRIVATE -O0)
+irscope_precompile(test_headers ${qt_core_headers} <QAbstractItemModel> <QCborValue> <QMetaObject> <QUrl> <random>)
+
 # irscope_test(FILE.cpp [more sources] USES ...): one QtTest program, named after its folder and file.
 function(irscope_test file)
   cmake_parse_arguments(arg "" "" "USES" ${ARGN})
@@ -11,6 +18,11 @@ function(irscope_test file)
   # What is tested is optimised; optimising the tests too would only lengthen the build.
   target_compile_options(${name} PRIVATE -O0)
   target_link_libraries(${name} PRIVATE irscope_support Qt6::Test ${arg_USES})
+  if(window_driver IN_LIST arg_USES)
+    target_precompile_headers(${name} REUSE_FROM window_driver)
+  else()
+    target_precompile_headers(${name} REUSE_FROM test_headers)
+  endif()
   add_dependencies(${name} programs faulty-passes buffered-errors)
   add_test(NAME ${name} COMMAND ${name})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT
@@ -29,4 +41,13 @@ add_subdirectory(resources)
 add_subdirectory(passes)
 add_subdirectory(spirv)
 add_subdirectory(gpu)
+add_subdirectory(allocations)
+add_subdirectory(memory)
+add_subdirectory(history)
+add_subdirectory(compare)
+add_subdirectory(bisect)
+add_subdirectory(edits)
+add_subdirectory(plugins)
+add_subdirectory(logs)
+add_subdirectory(machine)
 add_subdirectory(bench)

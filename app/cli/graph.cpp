@@ -52,7 +52,9 @@ int graph(Invocation &invocation) {
     if (const std::optional<Failure> failure = invocation.record())
         return invocation.fail(*failure);
     const Result<StepIndex> base = options.diff || options.from ? invocation.base() : invocation.step();
-    const auto write = options.kind == "resources" ? resourceGraph : controlFlowGraph;
+    const auto write = options.kind == "resources" ? resourceGraph
+                       : options.kind == "memory"  ? memoryGraph
+                                                   : controlFlowGraph;
     const Result<std::string> bytes = base ? write(invocation, *base) : base.failure();
     if (!bytes)
         return invocation.fail(bytes.failure());

@@ -11,6 +11,7 @@ namespace irscope::cli {
 /// Each gives the file's bytes. Without a diff, `base` is the step itself.
 [[nodiscard]] Result<std::string> controlFlowGraph(const Invocation &invocation, StepIndex base);
 [[nodiscard]] Result<std::string> resourceGraph(const Invocation &invocation, StepIndex base);
+[[nodiscard]] Result<std::string> memoryGraph(const Invocation &invocation, StepIndex base);
 
 [[nodiscard]] Result<Geometry> layOutWithGraphviz(Graph graph);
 

@@ -95,7 +95,9 @@ int Invocation::finish(QJsonObject result) const {
 
 int Invocation::fail(const Failure &failure) const {
     if (options.json)
-        std::cout << QJsonDocument({{"error", QString::fromStdString(failure.message)}}).toJson().constData();
+        std::cout << QJsonDocument(QJsonObject{{"error", QString::fromStdString(failure.message)}})
+                         .toJson()
+                         .constData();
     return complain(failure);
 }
 

@@ -5,6 +5,8 @@
 
 #include <QJsonObject>
 
+#include <map>
+
 namespace irscope::cli {
 
 struct Options : RunOptions {
@@ -20,6 +22,9 @@ struct Options : RunOptions {
     std::string output;
     std::string kernel;
     std::string reflection;
+    /// The values of a `Command`'s own parameters, by their names there. A flag that is given has an empty
+    /// one.
+    std::map<std::string, std::string> given;
 };
 
 class Invocation {
@@ -58,6 +63,31 @@ private:
 
 /// Prints the message on standard error, and gives the exit status.
 int complain(const Failure &failure);
+
+/// Describes a command without CLI11, whose header takes longer to compile than the command.
+struct Command {
+    struct Parameter {
+        const char *name; ///< Such as "--test", "-o,--output", or "SECOND" for one without a flag.
+        const char *type; ///< What the help calls its value; null for a flag.
+        const char *help;
+        bool required = false;
+        std::vector<std::string> choices; ///< Empty for any value.
+    };
+
+    const char *name;
+    int (*run)(Invocation &);
+    const char *summary;
+    const char *examples;
+    std::vector<Parameter> parameters;
+};
+
+Command blameCommand();
+Command searchCommand();
+Command compareCommand();
+Command bisectCommand();
+Command reportCommand();
+Command remarksCommand();
+Command totalsCommand();
 
 int steps(Invocation &invocation);
 int show(Invocation &invocation);

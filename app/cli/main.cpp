@@ -14,10 +14,24 @@ namespace {
 using namespace irscope;
 using namespace irscope::cli;
 
-using Command = int (*)(Invocation &);
+using Action = int (*)(Invocation &);
 
-void declareCommands(CLI::App &app, Options &options, Command &chosen) {
-    const auto declare = [&](const char *name, Command command, const char *summary, const char *examples) {
+void addParameter(CLI::App &app, const Command::Parameter &parameter, Options &options) {
+    const auto keep = [&options, name = parameter.name](const std::string &value) {
+        options.given[name] = value;
+    };
+    if (!parameter.type) {
+        app.add_flag_callback(parameter.name, [keep] { keep({}); }, parameter.help);
+        return;
+    }
+    CLI::Option *option = app.add_option_function<std::string>(parameter.name, keep, parameter.help);
+    option->type_name(parameter.type)->required(parameter.required);
+    if (!parameter.choices.empty())
+        option->check(CLI::IsMember(parameter.choices));
+}
+
+void declareCommands(CLI::App &app, Options &options, Action &chosen) {
+    const auto declare = [&](const char *name, Action command, const char *summary, const char *examples) {
         CLI::App *sub = app.add_subcommand(name, summary);
         sub->add_option("FILE", options.file, inputHelp)->required()->type_name("");
         addRunOptions(*sub, options);
@@ -58,7 +72,7 @@ void declareCommands(CLI::App &app, Options &options, Command &chosen) {
                                 "  irscope-cli graph a.c --function main -o main.svg\n"
                                 "  irscope-cli graph a.c --function main --step 40 --diff --format dot");
     grapher->add_option("--kind", options.kind, "Which graph (default: cfg)")
-        ->check(CLI::IsMember({"cfg", "resources"}))
+        ->check(CLI::IsMember({"cfg", "resources", "memory"}))
         ->type_name("WORD");
     grapher->add_option("--format", options.format, "Default: by the extension of OUT, else dot")
         ->check(CLI::IsMember({"json", "dot", "svg", "png"}))
@@ -88,6 +102,14 @@ void declareCommands(CLI::App &app, Options &options, Command &chosen) {
         ->add_option("--reflect", options.reflection,
                      "Describe the entry points and bindings in this JSON file")
         ->type_name("OUT");
+
+    for (const auto describe : {blameCommand, searchCommand, compareCommand, bisectCommand, reportCommand,
+                                remarksCommand, totalsCommand}) {
+        const Command command = describe();
+        CLI::App *sub = declare(command.name, command.run, command.summary, command.examples);
+        for (const Command::Parameter &parameter : command.parameters)
+            addParameter(*sub, parameter, options);
+    }
 }
 
 std::optional<Failure> chooseGraphFormat(Options &options) {
@@ -113,7 +135,7 @@ int main(int argc, char **argv) {
                "Exit status: 0 done; 1 the input, pipeline or export was refused; 2 wrong usage;\n"
                "3 a pass or back end crashed, hung or produced something invalid.");
     Options options;
-    Command command = nullptr;
+    Action command = nullptr;
     declareCommands(app, options, command);
     if (const std::optional<int> status = parseArguments(app, argc, argv))
         return *status;

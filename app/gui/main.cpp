@@ -41,7 +41,7 @@ int main(int argc, char **argv) {
     parser.add_option("FILE", options.file, inputHelp)->type_name("");
     addRunOptions(parser, options);
     parser.add_option("--view", view, "The tab to show")
-        ->check(CLI::IsMember({"text", "cfg", "resources"}))
+        ->check(CLI::IsMember({"text", "cfg", "resources", "memory"}))
         ->type_name("WORD");
     parser.add_option("--theme", theme, "Default: as last time, or as the desktop")
         ->check(CLI::IsMember({"light", "dark"}))

@@ -64,6 +64,12 @@ RunRequest Document::request() const {
             wishes_.disabled};
 }
 
+QString Document::whyNotLive() const {
+    return input_.isLog()
+               ? tr("This is a log of another compiler's run. Open the module itself to run its passes.")
+               : QString();
+}
+
 void Document::start() {
     if (!isOpen())
         return;

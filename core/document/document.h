@@ -48,6 +48,12 @@ public:
     [[nodiscard]] std::unique_ptr<Run> exportAt(StepIndex step, ExportFormat format,
                                                 const std::string &kernel = {}) const;
 
+    /// What a run of the document as it is would be asked. Source that is already compiled comes as its
+    /// module.
+    [[nodiscard]] RunRequest request() const;
+    /// Why nothing can be run again, changed or exported, as a sentence; empty if it can.
+    [[nodiscard]] QString whyNotLive() const;
+
     [[nodiscard]] bool isOpen() const { return !input_.name.empty(); }
     [[nodiscard]] const Input &input() const { return input_; }
     [[nodiscard]] const Settings &settings() const { return settings_; }
@@ -75,7 +81,6 @@ private:
 
     /// Everything that the compiled form of a source file depends on, apart from the file.
     [[nodiscard]] std::vector<std::string> compileKey() const;
-    [[nodiscard]] RunRequest request() const;
     void runEnded();
     void fileTouched();
 

@@ -87,6 +87,7 @@ void Run::receive(Record &record) {
         return;
     std::visit(Overloaded{
                    [&](record::Phase &phase) { phase_ = std::move(phase); },
+                   [&](record::Progress &progress) { read_ = progress; },
                    [&](record::Compiled &module) { emit compiled(module.module); },
                    [&](Pipeline &pipeline) { emit opened(pipeline); },
                    [&](record::Warning &warning) { warnings_.push_back(std::move(warning.message)); },

@@ -35,6 +35,8 @@ public:
     [[nodiscard]] const std::vector<std::string> &warnings() const { return warnings_; }
     /// What the worker is doing, such as "compiling a.c" or "step 12: sroa on main".
     [[nodiscard]] std::string activity() const;
+    /// All zero unless a log is being read.
+    [[nodiscard]] record::Progress progress() const { return read_; }
 
     [[nodiscard]] std::shared_ptr<const Trace> trace() const { return trace_; }
     /// The last step of which all is known.
@@ -64,6 +66,7 @@ private:
     QTimer deadline_;
     QTimer progress_;
     record::Phase phase_{"starting"};
+    record::Progress read_;
     std::uint64_t outputRead_ = 0;
     std::string stopReason_;
     std::vector<record::Exported> exported_;

@@ -30,6 +30,18 @@ StepIndex Selection::base() const {
     return pinnedBase_.value_or(wholeRun_ ? StepIndex::Input : previous(step_));
 }
 
+Side Selection::before() const {
+    return {*trace_, base(), function_};
+}
+
+QString Selection::titleOf(const Side &side) const {
+    return side.step == StepIndex::Input
+               ? tr("the input")
+               : tr("step %1 (%2)")
+                     .arg(number(side.step))
+                     .arg(QString::fromStdString(side.trace[side.trace[side.step].start.pass]).simplified());
+}
+
 std::shared_ptr<const Comparison> Selection::comparison() {
     if (!comparison_)
         comparison_ = std::make_shared<Comparison>(compare(*trace_, function_, base(), step_));

@@ -8,6 +8,13 @@
 
 namespace irscope {
 
+/// One of the two states that the views compare.
+struct Side {
+    const Trace &trace;
+    StepIndex step{};
+    ValueId function{}; ///< By that trace's id.
+};
+
 class Selection : public QObject {
     Q_OBJECT
 
@@ -33,6 +40,12 @@ public:
     [[nodiscard]] ValueId function() const { return function_; }
     [[nodiscard]] ValueId block() const { return block_; }
     [[nodiscard]] ValueId value() const { return value_; }
+
+    /// The two sides share ids only if they share their trace.
+    [[nodiscard]] Side before() const;
+    [[nodiscard]] Side after() const { return {*trace_, step_, function_}; }
+    /// What to call them, such as "step 12 (sroa)".
+    [[nodiscard]] QString titleOf(const Side &side) const;
 
     /// The function from `base` to `step`, worked out when it is first asked for.
     [[nodiscard]] std::shared_ptr<const Comparison> comparison();

@@ -9,14 +9,17 @@
 
 namespace irscope {
 
-enum class Language : std::uint8_t { Llvm, Spirv };
+/// Machine IR and assembly are only ever steps of a run or of a log, never its input. In them a block's label
+/// is the first of its lines, with the block's id, and a block's name has all of its sigil but a "%": "bb.3",
+/// ".LBB0_3".
+enum class Language : std::uint8_t { Llvm, Spirv, Machine, Assembly };
 
 enum class LineKind : std::uint8_t {
     Instruction,
     Debug,      ///< A debug record. It stands among the instructions but is none.
     Label,      ///< Opens a block.
     Header,     ///< A function's signature, or all of a global.
-    Comment,    ///< What the printer says about a header.
+    Comment,    ///< What the printer says about a header or a block.
     Closing,    ///< Ends a function.
     Attributes, ///< The definition of an attribute group.
 };
@@ -109,6 +112,7 @@ struct Version {
     std::vector<BlockIndex> blocks;
     std::uint32_t size = 0; ///< The number of instructions.
     ResourceFacts resources;
+    TextId memory{}; ///< Its encoded MemoryFacts (memory.h), which few steps change; empty if it has none.
     bool operator==(const Version &) const = default;
 };
 

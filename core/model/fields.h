@@ -65,6 +65,12 @@ void visitFields(T &value, Visitor &visit) {
     } else if constexpr (count == 14) {
         auto &[a, b, c, d, e, f, g, h, i, j, k, l, m, n] = value;
         visit(a, b, c, d, e, f, g, h, i, j, k, l, m, n);
+    } else if constexpr (count == 15) {
+        auto &[a, b, c, d, e, f, g, h, i, j, k, l, m, n, o] = value;
+        visit(a, b, c, d, e, f, g, h, i, j, k, l, m, n, o);
+    } else if constexpr (count == 16) {
+        auto &[a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p] = value;
+        visit(a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p);
     } else {
         static_assert(count == 0, "add a branch for this many fields");
     }

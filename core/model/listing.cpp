@@ -55,7 +55,7 @@ public:
         for (const InstructionIndex index : version.head) {
             const Instruction &instruction = trace_[index];
             // What names or decorates a local from outside its function brings the local's name along.
-            if (!isLlvm() && version.kind == Version::Kind::Preamble && instruction.name != TextId::Empty)
+            if (isSpirv() && version.kind == Version::Kind::Preamble && instruction.name != TextId::Empty)
                 name(ValueId{instruction.operands.at(0)}, instruction.name);
             Line &line = add(instruction, ValueId::None);
             // Users are not changed by a new name, but what bears it is.
@@ -80,13 +80,13 @@ public:
             for (const InstructionIndex member : block.instructions) {
                 const Instruction &instruction = trace_[member];
                 const std::vector<Hole> &holes = trace_[instruction.shape].holes;
-                if (!holes.empty() && holes.front().kind == Hole::Kind::Result)
+                if (!isMachineCode() && !holes.empty() && holes.front().kind == Hole::Kind::Result)
                     name(instruction.id, instruction.name);
             }
         }
         for (const BlockIndex index : version.blocks)
             addBlock(trace_[index], index == version.blocks.front());
-        if (!version.blocks.empty())
+        if (!version.blocks.empty() && !isMachineCode())
             listing_.lines.push_back({.kind = LineKind::Closing,
                                       .key = keyOf(LineKind::Closing, number(version.id)),
                                       .text = isLlvm() ? "}" : "OpFunctionEnd"});
@@ -122,13 +122,15 @@ public:
 
 private:
     [[nodiscard]] bool isLlvm() const { return listing_.language == Language::Llvm; }
+    [[nodiscard]] bool isSpirv() const { return listing_.language == Language::Spirv; }
+    [[nodiscard]] bool isMachineCode() const { return !isLlvm() && !isSpirv(); }
 
     [[nodiscard]] std::string spell(const std::string &name) const { return isLlvm() ? quoted(name) : name; }
 
     /// A name apart from numbering. The SPIR-V disassembler numbers what has no name and what shares one, and
     /// makes the names of types from such numbers.
     [[nodiscard]] std::uint64_t gistOf(TextId name) const {
-        if (isLlvm())
+        if (!isSpirv())
             return number(name);
         Hash gist;
         for (std::string_view rest = trace_[name]; !rest.empty();) {
@@ -150,7 +152,7 @@ private:
             const Version *version = trace_.versionNear(id, step_);
             const bool named = version && version->name != TextId::Empty;
             entry->second =
-                (isLlvm() ? '@' : '%') + (named ? spell(trace_[version->name]) : trace_.nameAt(id, step_));
+                (isSpirv() ? '%' : '@') + (named ? spell(trace_[version->name]) : trace_.nameAt(id, step_));
         }
         return entry->second;
     }
@@ -179,9 +181,10 @@ private:
             line.text.append(shape.text, done, hole.offset - done);
             done = hole.offset;
             if (hole.kind == Hole::Kind::Result) {
-                refer(line, hole.kind, number(instruction.id));
+                refer(line, hole.kind, number(instruction.id), isMachineCode() ? "" : "%");
             } else if (hole.kind != Hole::Kind::Location) {
-                refer(line, hole.kind, instruction.operands.at(hole.operand));
+                refer(line, hole.kind, instruction.operands.at(hole.operand),
+                      listing_.language == Language::Assembly ? "" : "%");
             } else if (instruction.location != AnnotationId::None) {
                 line.text += ", !dbg ";
                 refer(line, Hole::Kind::Annotation, number(instruction.location));
@@ -229,14 +232,18 @@ private:
 
     void addBlock(const Block &block, bool isEntry) {
         const bool named = block.name != TextId::Empty;
-        if (named || !isEntry)
+        const bool hasOwnLabel = !block.instructions.empty() &&
+                                 trace_[trace_[block.instructions.front()].shape].kind == LineKind::Label;
+        if (hasOwnLabel)
+            add(trace_[block.instructions.front()], block.id);
+        else if (!isMachineCode() && (named || !isEntry))
             addLabel(block, isEntry);
         ListedBlock listed{.id = block.id,
                            .name = named ? trace_[block.name] : locals_[block.id],
                            .begin = listing_.lines.size(),
                            .merge = block.merge,
                            .continues = block.continues};
-        for (const InstructionIndex index : block.instructions)
+        for (const InstructionIndex index : std::span(block.instructions).subspan(hasOwnLabel))
             add(trace_[index], block.id);
         listed.end = listing_.lines.size();
         for (const Edge &edge : block.edges)

@@ -48,6 +48,7 @@ struct PassNode {
     bool moved = false;
 
     Stage stage = Stage::Optimise; ///< The same for a container and all in it.
+    bool required = false;         ///< Code generation cannot do without it, so it cannot be switched off.
 
     [[nodiscard]] bool isContainer() const { return family != NodeId::None; }
     bool operator==(const PassNode &) const = default;

@@ -14,17 +14,37 @@ namespace irscope {
 
 struct Input {
     /// Ir is a module of either language, told apart by its content. Spirv is binary or text.
-    enum class Format : std::uint8_t { Ir, C, Cxx, OpenCl, Spirv, Glsl };
+    /// A Log holds a compiler's dumps of its own run.
+    enum class Format : std::uint8_t { Ir, C, Cxx, OpenCl, Spirv, Glsl, Log };
 
     std::string name; ///< What messages call it.
     std::string path; ///< Absolute; empty for pasted or piped text.
     Format format = Format::Ir;
     std::string bytes;
+    std::string stream; ///< The file from which a log is read bit by bit, in place of `bytes`.
 
     /// Of the module that it is, or compiles to.
     [[nodiscard]] Language language() const;
-    [[nodiscard]] bool isSource() const { return format != Format::Ir && format != Format::Spirv; }
+    [[nodiscard]] bool isSource() const {
+        return format != Format::Ir && format != Format::Spirv && !isLog();
+    }
+    [[nodiscard]] bool isLog() const { return format == Format::Log; }
     bool operator==(const Input &) const = default;
+};
+
+/// The user's own text for a function, which takes the function's place after a step.
+struct FunctionEdit {
+    StepKey after; ///< With no node, the input.
+    std::string function;
+    std::string text;
+    bool operator==(const FunctionEdit &) const = default;
+};
+
+/// The run goes on after a step with just one function and what that needs.
+struct Isolation {
+    StepKey after;        ///< With no node, the input.
+    std::string function; ///< Empty for no isolation.
+    bool operator==(const Isolation &) const = default;
 };
 
 /// Everything that a trace depends on, apart from the input.
@@ -42,6 +62,8 @@ struct Settings {
     bool verifyEach = false;
     std::string vulkanVersion = "1.3"; ///< For GLSL, and for the target "vulkan".
     std::string spirvPasses;           ///< spirv-opt's flags, for what a GPU target's back end makes.
+    std::vector<FunctionEdit> edits;
+    Isolation isolation;
     bool operator==(const Settings &) const = default;
 };
 
@@ -59,6 +81,8 @@ struct RunRequest {
     StepIndex exportStep = lastStep;
     std::uint64_t memoryLimit = 0; ///< In bytes.
     std::string exportKernel;      ///< Where each kernel has a module of its own; empty for all.
+    bool wantsRemarks = true;      ///< Those of LLVM's passes, which cost time. irscope's own always come.
+    std::string checkpoints;       ///< Where paused copies of the worker report; empty for none.
 };
 
 struct LayoutRequest {
@@ -87,6 +111,7 @@ struct Order {
 
 struct StepEnd {
     std::uint32_t microseconds = 0;
+    bool undumped = false;
 };
 
 /// What the current step wrote to standard output and standard error.
@@ -121,13 +146,25 @@ struct Catalogue {
     std::vector<CataloguedPass> passes;
 };
 
+/// How much of an input of known size has been read.
+struct Progress {
+    std::uint64_t done = 0;
+    std::uint64_t total = 0;
+};
+
+/// A copy of the worker has paused at this point of the stream, and a later run can go on from it.
+struct Checkpoint {
+    std::uint32_t process = 0;
+};
+
 struct Done {};
 
 } // namespace record
 
-using Record = std::variant<record::Text, Shape, Instruction, Annotation, Block, Version, record::Removed,
-                            record::Order, StepStart, record::StepEnd, record::Output, Remark, record::Phase,
-                            record::Compiled, Pipeline, record::Warning, record::Exported, Geometry,
-                            record::Catalogue, Failure, record::Done>;
+using Record =
+    std::variant<record::Text, Shape, Instruction, Annotation, Block, Version, record::Removed, record::Order,
+                 StepStart, record::StepEnd, record::Output, Remark, record::Phase, record::Compiled,
+                 Pipeline, record::Warning, record::Exported, Geometry, record::Catalogue, Replacement,
+                 record::Progress, record::Checkpoint, Failure, record::Done>;
 
 } // namespace irscope

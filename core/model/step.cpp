@@ -28,6 +28,10 @@ std::string whyNotSkippable(Gate gate, const std::string &pass) {
     if (gate == Gate::LoopSetUp)
         return "this " + pass +
                " prepares loops for the loop passes after it, which crash or hang without it";
+    if (gate == Gate::Logged)
+        return "this is a log of another compiler's run, so no step can be run again";
+    if (gate == Gate::Edit)
+        return "this is your own edit; undo or remove it";
     return {};
 }
 

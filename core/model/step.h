@@ -19,6 +19,8 @@ enum class Gate : std::uint8_t {
     LoopSetUp, ///< The loop-simplify or lcssa of a loop adaptor, on which the loop passes depend.
     SkippedOptnone,
     SkippedByUser,
+    Logged, ///< It ran in another compiler, whose log is being read.
+    Edit,   ///< No pass: the user's own text for a function.
 };
 
 /// What is known of a step before it runs.
@@ -39,12 +41,26 @@ struct Remark {
     Kind kind = Kind::Passed;
     std::string function;
     std::string message;
+    std::string name; ///< What its pass calls this kind of remark, such as "NotInlined".
+    ValueId functionId{};
+    ValueId block{};        ///< None if it is not known.
+    ValueId instruction{};  ///< None if it is about a whole block or function. The step may have deleted it.
+    std::uint32_t line = 0; ///< In the source; 0 without debug locations.
+    std::uint32_t column = 0;
+};
+
+/// All uses of a value were given to another.
+struct Replacement {
+    ValueId old{};
+    ValueId by{};      ///< None for a constant.
+    TextId constant{}; ///< As an operand is printed, with its type.
 };
 
 struct Step {
     StepStart start;
     bool ended = false;
     bool failed = false;
+    bool undumped = false; ///< A log says that it changed the code, but does not show how.
     std::uint32_t microseconds = 0;
     std::uint32_t moduleSize = 0; ///< Instructions in the module after the step.
     std::vector<ValueId> changed; ///< Functions and globals made, changed or removed.
@@ -58,7 +74,7 @@ struct Step {
             return StepStatus::Failed;
         if (skipped())
             return StepStatus::Skipped;
-        return changed.empty() ? StepStatus::Unchanged : StepStatus::Changed;
+        return changed.empty() && !undumped ? StepStatus::Unchanged : StepStatus::Changed;
     }
 };
 

@@ -2,8 +2,10 @@
 
 #include "model/overloaded.h"
 #include "model/spelling.h"
+#include "model/table.h"
 
 #include <algorithm>
+#include <unordered_map>
 
 namespace irscope {
 namespace {
@@ -12,35 +14,110 @@ bool hasBody(const Version *version) {
     return version && version->kind == Version::Kind::Function;
 }
 
+struct Order {
+    StepIndex step{};
+    std::vector<ValueId> members;
+    std::unordered_map<ValueId, std::uint32_t> numbers; ///< Of the unnamed members.
+};
+
+struct NotesOfStep {
+    StepIndex step{};
+    Trace::Notes notes;
+};
+
 } // namespace
 
-Trace::Trace() : texts_(1), annotations_(1), steps_(1) {
-    steps_.front().ended = true;
+struct Trace::Content {
+    [[nodiscard]] StepIndex latest() const { return StepIndex(steps.size() - 1); }
+
+    Notes &latestNotes() {
+        return notes.size() != 0 && notes.back().step == latest() ? notes.back().notes
+                                                                  : notes.add({latest()}).notes;
+    }
+
+    void change(ValueId id, const Version *version) {
+        std::vector<Change> &history = histories[id];
+        Step &step = steps.back();
+        if (hasBody(version) && std::ranges::none_of(history, hasBody, &Change::version))
+            functions.push_back(id);
+        if (!history.empty() && history.back().version)
+            step.moduleSize -= history.back().version->size;
+        if (version)
+            step.moduleSize += version->size;
+        if (!history.empty() && history.back().step == latest()) {
+            history.back().version = version;
+            return;
+        }
+        history.push_back({latest(), version});
+        step.changed.push_back(id);
+    }
+
+    void reorder(std::vector<ValueId> members) {
+        Order order{latest(), std::move(members)};
+        for (const ValueId id : order.members) {
+            const auto history = histories.find(id);
+            const Version *version = history == histories.end() ? nullptr : history->second.back().version;
+            if (version && version->name == TextId::Empty && version->kind != Version::Kind::Preamble)
+                order.numbers.emplace(id, order.numbers.size());
+        }
+        orders.add(std::move(order));
+    }
+
+    [[nodiscard]] const Order *orderAt(StepIndex step) const {
+        const std::size_t count = orders.countBefore([&](const Order &order) { return order.step > step; });
+        return count == 0 ? nullptr : &orders[count - 1];
+    }
+
+    Table<std::string> texts;
+    Table<Shape> shapes;
+    Table<Instruction> instructions;
+    Table<Annotation> annotations;
+    Table<Block> blocks;
+    Table<std::shared_ptr<const Version>> versions; ///< Histories point at them, in copies too.
+    Table<Step> steps;
+    Table<Order, 8> orders;
+    Table<NotesOfStep, 64> notes;
+    std::unordered_map<ValueId, std::vector<Change>> histories;
+    std::vector<ValueId> functions;
+};
+
+Trace::Trace() : content_(std::make_unique<Content>()) {
+    content_->texts.add({});
+    content_->annotations.add({});
+    content_->steps.add({.ended = true});
 }
 
+Trace::Trace(const Trace &other) : content_(std::make_unique<Content>(*other.content_)) {}
+
+Trace::~Trace() = default;
+
 bool Trace::append(Record &record) {
+    Content &to = *content_;
     bool taken = true;
     std::visit(Overloaded{
-                   [&](record::Text &text) { texts_.push_back(std::move(text.text)); },
-                   [&](Shape &shape) { shapes_.push_back(std::move(shape)); },
-                   [&](Instruction &instruction) { instructions_.push_back(std::move(instruction)); },
-                   [&](Annotation &annotation) { annotations_.push_back(std::move(annotation)); },
-                   [&](Block &block) { blocks_.push_back(std::move(block)); },
+                   [&](record::Text &text) { to.texts.add(std::move(text.text)); },
+                   [&](Shape &shape) { to.shapes.add(std::move(shape)); },
+                   [&](Instruction &instruction) { to.instructions.add(std::move(instruction)); },
+                   [&](Annotation &annotation) { to.annotations.add(std::move(annotation)); },
+                   [&](Block &block) { to.blocks.add(std::move(block)); },
                    [&](Version &arrived) {
-                       const Version &version = versions_.emplace_back(std::move(arrived));
-                       change(version.id, &version);
+                       const Version &version =
+                           *to.versions.add(std::make_shared<Version>(std::move(arrived)));
+                       to.change(version.id, &version);
                    },
-                   [&](record::Removed &removed) { change(removed.id, nullptr); },
-                   [&](record::Order &order) { reorder(std::move(order.members)); },
+                   [&](record::Removed &removed) { to.change(removed.id, nullptr); },
+                   [&](record::Order &order) { to.reorder(std::move(order.members)); },
                    [&](StepStart &start) {
-                       steps_.push_back({.start = std::move(start), .moduleSize = steps_.back().moduleSize});
+                       to.steps.add({.start = std::move(start), .moduleSize = to.steps.back().moduleSize});
                    },
                    [&](record::StepEnd &end) {
-                       steps_.back().ended = true;
-                       steps_.back().microseconds = end.microseconds;
+                       to.steps.back().ended = true;
+                       to.steps.back().undumped = end.undumped;
+                       to.steps.back().microseconds = end.microseconds;
                    },
-                   [&](record::Output &output) { notes_[latest()].output += output.text; },
-                   [&](Remark &remark) { notes_[latest()].remarks.push_back(std::move(remark)); },
+                   [&](record::Output &output) { to.latestNotes().output += output.text; },
+                   [&](Remark &remark) { to.latestNotes().remarks.push_back(std::move(remark)); },
+                   [&](Replacement &replacement) { to.latestNotes().replacements.push_back(replacement); },
                    [&](auto &) { taken = false; },
                },
                record);
@@ -48,49 +125,68 @@ bool Trace::append(Record &record) {
 }
 
 void Trace::failLatestStep() {
-    steps_.back().failed = steps_.back().ended = true;
+    content_->steps.back().failed = content_->steps.back().ended = true;
 }
 
-void Trace::change(ValueId id, const Version *version) {
-    std::vector<Change> &history = histories_[id];
-    Step &step = steps_.back();
-    if (hasBody(version) && std::ranges::none_of(history, hasBody, &Change::version))
-        functions_.push_back(id);
-    if (!history.empty() && history.back().version)
-        step.moduleSize -= history.back().version->size;
-    if (version)
-        step.moduleSize += version->size;
-    if (!history.empty() && history.back().step == latest()) {
-        history.back().version = version;
-        return;
-    }
-    history.push_back({latest(), version});
-    step.changed.push_back(id);
+StepIndex Trace::latest() const {
+    return content_->latest();
 }
 
-void Trace::reorder(std::vector<ValueId> members) {
-    Order order{latest(), std::move(members)};
-    for (const ValueId id : order.members) {
-        const Version *version = versionAt(id, latest());
-        if (version && version->name == TextId::Empty && version->kind != Version::Kind::Preamble)
-            order.numbers.emplace(id, order.numbers.size());
-    }
-    orders_.push_back(std::move(order));
+const Step &Trace::operator[](StepIndex index) const {
+    return content_->steps[number(index)];
+}
+
+const std::string &Trace::operator[](TextId id) const {
+    return content_->texts[number(id)];
+}
+
+const Shape &Trace::operator[](ShapeId id) const {
+    return content_->shapes[number(id)];
+}
+
+const Instruction &Trace::operator[](InstructionIndex index) const {
+    return content_->instructions[number(index)];
+}
+
+const Block &Trace::operator[](BlockIndex index) const {
+    return content_->blocks[number(index)];
+}
+
+const Annotation &Trace::operator[](AnnotationId id) const {
+    return content_->annotations[number(id)];
+}
+
+std::uint32_t Trace::shapeCount() const {
+    return content_->shapes.size();
+}
+
+std::uint32_t Trace::annotationCount() const {
+    return content_->annotations.size();
+}
+
+bool Trace::hasInput() const {
+    return content_->orders.size() != 0;
+}
+
+const std::vector<ValueId> &Trace::functions() const {
+    return content_->functions;
 }
 
 const Trace::Notes &Trace::notes(StepIndex index) const {
     static const Notes none;
-    const auto found = notes_.find(index);
-    return found == notes_.end() ? none : found->second;
+    const auto &all = content_->notes;
+    const std::size_t at = all.countBefore([&](const NotesOfStep &notes) { return notes.step >= index; });
+    return at < all.size() && all[at].step == index ? all[at].notes : none;
 }
 
 StepKey Trace::keyOf(StepIndex index) const {
     const StepStart &start = (*this)[index].start;
-    const auto earlier = std::count_if(steps_.begin(), steps_.begin() + number(index), [&](const Step &step) {
-        return step.start.node == start.node && step.start.pass == start.pass &&
-               step.start.unit == start.unit;
-    });
-    return {start.node, (*this)[start.pass], (*this)[start.unit], static_cast<std::uint32_t>(earlier)};
+    std::uint32_t earlier = 0;
+    for (std::size_t i = 0; i < number(index); ++i) {
+        const StepStart &other = content_->steps[i].start;
+        earlier += other.node == start.node && other.pass == start.pass && other.unit == start.unit;
+    }
+    return {start.node, (*this)[start.pass], (*this)[start.unit], earlier};
 }
 
 std::optional<StepIndex> Trace::find(StepKey &key, StepIndex first) const {
@@ -105,19 +201,14 @@ std::optional<StepIndex> Trace::find(StepKey &key, StepIndex first) const {
     return std::nullopt;
 }
 
-const Trace::Order *Trace::orderAt(StepIndex step) const {
-    const auto after = std::ranges::upper_bound(orders_, step, {}, &Order::step);
-    return after == orders_.begin() ? nullptr : &*std::prev(after);
-}
-
 std::span<const ValueId> Trace::members(StepIndex step) const {
-    const Order *order = orderAt(step);
+    const Order *order = content_->orderAt(step);
     return order ? order->members : std::span<const ValueId>();
 }
 
 std::span<const Trace::Change> Trace::history(ValueId id) const {
-    const auto found = histories_.find(id);
-    return found == histories_.end() ? std::span<const Change>() : found->second;
+    const auto found = content_->histories.find(id);
+    return found == content_->histories.end() ? std::span<const Change>() : found->second;
 }
 
 const Version *Trace::versionAt(ValueId id, StepIndex step) const {
@@ -142,12 +233,13 @@ std::string Trace::nameAt(ValueId id, StepIndex step) const {
         return {};
     if (version->name != TextId::Empty)
         return (*this)[version->name];
-    if (const Order *order = orderAt(step); order && order->numbers.contains(id))
+    if (const Order *order = content_->orderAt(step); order && order->numbers.contains(id))
         return std::to_string(order->numbers.at(id));
     // It is gone, or not there yet: give the number it has at the nearest step.
     std::string nearest;
-    for (const Order &order : orders_)
-        if (order.numbers.contains(id) && (nearest.empty() || order.step <= step))
+    for (std::size_t i = 0; i < content_->orders.size(); ++i)
+        if (const Order &order = content_->orders[i];
+            order.numbers.contains(id) && (nearest.empty() || order.step <= step))
             nearest = std::to_string(order.numbers.at(id));
     return nearest;
 }
@@ -161,7 +253,7 @@ Result<ValueId> Trace::findFunction(const std::string &name, StepIndex step) con
         if (names.emplace_back(nameAt(id, step)) == name)
             return id;
     }
-    for (const ValueId id : functions_)
+    for (const ValueId id : functions())
         for (const Change &change : history(id))
             if (change.version &&
                 (nameAt(id, change.step) == name || (*this)[change.version->demangled] == name))

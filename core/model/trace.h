@@ -3,11 +3,9 @@
 
 #include "model/protocol.h"
 
-#include <deque>
-#include <map>
+#include <memory>
 #include <optional>
 #include <span>
-#include <unordered_map>
 
 namespace irscope {
 
@@ -23,10 +21,13 @@ public:
     struct Notes {
         std::string output;
         std::vector<Remark> remarks;
+        std::vector<Replacement> replacements;
     };
 
     Trace();
-    Trace(const Trace &) = delete;
+    /// Quick, since the two share what has arrived so far. From then on each grows on its own.
+    Trace(const Trace &other);
+    ~Trace();
     Trace &operator=(const Trace &) = delete;
 
     /// Takes over a record that belongs in a trace. Any other is left as it is, and gives false.
@@ -35,25 +36,27 @@ public:
     void failLatestStep();
 
     /// The step that started last. Late changes may still be added to it.
-    [[nodiscard]] StepIndex latest() const { return StepIndex(steps_.size() - 1); }
-    [[nodiscard]] const Step &operator[](StepIndex index) const { return steps_.at(number(index)); }
+    [[nodiscard]] StepIndex latest() const;
+    [[nodiscard]] const Step &operator[](StepIndex index) const;
     [[nodiscard]] const Notes &notes(StepIndex index) const;
     [[nodiscard]] StepKey keyOf(StepIndex index) const;
     /// Looks at the steps from `first` on, counting `key.occurrence` down for those that it passes.
     [[nodiscard]] std::optional<StepIndex> find(StepKey &key, StepIndex first = StepIndex{1}) const;
 
-    [[nodiscard]] const std::string &operator[](TextId id) const { return texts_.at(number(id)); }
-    [[nodiscard]] const Shape &operator[](ShapeId id) const { return shapes_.at(number(id)); }
-    [[nodiscard]] const Instruction &operator[](InstructionIndex i) const {
-        return instructions_.at(number(i));
-    }
-    [[nodiscard]] const Block &operator[](BlockIndex index) const { return blocks_.at(number(index)); }
-    [[nodiscard]] const Annotation &operator[](AnnotationId id) const { return annotations_.at(number(id)); }
+    [[nodiscard]] const std::string &operator[](TextId id) const;
+    [[nodiscard]] const Shape &operator[](ShapeId id) const;
+    [[nodiscard]] const Instruction &operator[](InstructionIndex index) const;
+    [[nodiscard]] const Block &operator[](BlockIndex index) const;
+    [[nodiscard]] const Annotation &operator[](AnnotationId id) const;
+    /// Their ids run from 0 to one less than this.
+    [[nodiscard]] std::uint32_t shapeCount() const;
+    /// Their ids run from 1 to one less than this.
+    [[nodiscard]] std::uint32_t annotationCount() const;
 
     /// Whether the input has arrived whole.
-    [[nodiscard]] bool hasInput() const { return !orders_.empty(); }
+    [[nodiscard]] bool hasInput() const;
     /// Everything that has a body at some step, in order of appearance.
-    [[nodiscard]] const std::vector<ValueId> &functions() const { return functions_; }
+    [[nodiscard]] const std::vector<ValueId> &functions() const;
     /// The parts of the module after a step, as they are printed.
     [[nodiscard]] std::span<const ValueId> members(StepIndex step) const;
     [[nodiscard]] std::span<const Change> history(ValueId id) const;
@@ -69,27 +72,8 @@ public:
     [[nodiscard]] bool isFunctionAround(ValueId id, StepIndex step) const;
 
 private:
-    struct Order {
-        StepIndex step{};
-        std::vector<ValueId> members;
-        std::unordered_map<ValueId, std::uint32_t> numbers; ///< Of the unnamed members.
-    };
-
-    void change(ValueId id, const Version *version);
-    void reorder(std::vector<ValueId> members);
-    [[nodiscard]] const Order *orderAt(StepIndex step) const;
-
-    std::deque<std::string> texts_;
-    std::deque<Shape> shapes_;
-    std::deque<Instruction> instructions_;
-    std::deque<Annotation> annotations_;
-    std::deque<Block> blocks_;
-    std::deque<Version> versions_;
-    std::deque<Step> steps_;
-    std::deque<Order> orders_;
-    std::map<StepIndex, Notes> notes_;
-    std::unordered_map<ValueId, std::vector<Change>> histories_;
-    std::vector<ValueId> functions_;
+    struct Content;
+    std::unique_ptr<Content> content_;
 };
 
 } // namespace irscope

@@ -1,1 +1,1 @@
-irscope_library(pipeline SOURCES clang.cpp edit.cpp glslang.cpp presets.cpp spirv_flags.cpp stages.cpp text.cpp USES irscope_model)
+irscope_library(pipeline USES irscope_model)

@@ -1,5 +1,1 @@
-irscope_library(render
-  SOURCES code.cpp dot.cpp flow_picture.cpp image.cpp order_picture.cpp routes.cpp theme.cpp
-    resource_dot.cpp resource_labels.cpp resource_picture.cpp
-  USES irscope_diff irscope_layout Qt6::Gui
-  PRIVATE_USES Qt6::Svg)
+irscope_library(render USES irscope_diff irscope_layout Qt6::Gui PRIVATE_USES Qt6::Svg PRECOMPILE ${qt_gui_headers})

@@ -96,14 +96,14 @@ void TextView::refresh() {
                        trace.hasInput() ? tr("The function does not exist at this step.") : QString());
         search(std::nullopt);
     }
-    const QString before = stepTitle(trace, selection_.base());
-    const QString after = stepTitle(trace, selection_.step());
+    const QString before = selection_.titleOf(selection_.before());
+    const QString after = selection_.titleOf(selection_.after());
     const bool split = pane_->sheet().sides() == 2;
     rightTitle_->setVisible(split);
     rightTitle_->setText(tr("After: %1").arg(after));
-    leftTitle_->setText(!trace.hasInput()                        ? QString()
-                        : split                                  ? tr("Before: %1").arg(before)
-                        : selection_.base() == selection_.step() ? tr("At %1").arg(after)
+    leftTitle_->setText(!trace.hasInput() ? QString()
+                        : split           ? tr("Before: %1").arg(before)
+                        : before == after ? tr("At %1").arg(after)
                         : selection_.comparison()->differs
                             ? tr("From %1 to %2").arg(before, after)
                             : tr("No change from %1 to %2").arg(before, after));

@@ -15,6 +15,7 @@
 #include "views/window/welcome.h"
 
 #include <QBoxLayout>
+#include <QDialog>
 #include <QDockWidget>
 #include <QDropEvent>
 #include <QFileInfo>
@@ -40,6 +41,12 @@ MainWindow::MainWindow() {
     makeCentre();
     makePanes();
     makeMenus();
+    for (const auto add : {addMemory, addHistory, addComparing, addBisecting, addEditing, addSource,
+                           addPassTable, addPlugins, addCodeGeneration})
+        add(*this);
+    menu(Menu::File).addSeparator();
+    menu(Menu::File).addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
+    makeViewMenu();
     showDocument();
     document.watch();
     connect(&document, &Document::opened, this, &MainWindow::showDocument);
@@ -61,6 +68,7 @@ MainWindow::MainWindow() {
 
 // The widgets refer to members, which would otherwise go first.
 MainWindow::~MainWindow() {
+    qDeleteAll(findChildren<QDialog *>(Qt::FindDirectChildrenOnly));
     delete centralWidget();
     qDeleteAll(docks_);
     qDeleteAll(findChildren<QToolBar *>(Qt::FindDirectChildrenOnly));
@@ -101,16 +109,47 @@ void MainWindow::addView(View *view, const char *name, const QString &title) {
     connect(view, &View::failed, this, &MainWindow::showError);
 }
 
+QDockWidget *MainWindow::dock(const char *name, const QString &title, Qt::DockWidgetArea area,
+                              QWidget *content) {
+    QDockWidget *pane = docks_.emplace_back(new QDockWidget(title, this));
+    pane->setObjectName(name);
+    pane->setFeatures(QDockWidget::DockWidgetClosable | QDockWidget::DockWidgetMovable);
+    pane->setWidget(content);
+    addDockWidget(area, pane);
+    return pane;
+}
+
+QDockWidget *MainWindow::addPane(const char *name, const QString &title, Place place, QWidget *content) {
+    QDockWidget *pane =
+        dock(name, title, place == Place::Side ? Qt::RightDockWidgetArea : Qt::BottomDockWidgetArea, content);
+    const auto sibling = std::ranges::find(docks_, Qt::BottomDockWidgetArea,
+                                           [this](QDockWidget *other) { return dockWidgetArea(other); });
+    if (QDockWidget *first = place == Place::Side ? docks_[3] : *sibling; first != pane)
+        tabifyDockWidget(first, pane);
+    pane->hide();
+    connect(pane->toggleViewAction(), &QAction::triggered, pane, &QWidget::raise);
+    return pane;
+}
+
+void MainWindow::showPane(const QString &name) {
+    auto *pane = findChild<QDockWidget *>(name);
+    pane->show();
+    pane->raise();
+}
+
+void MainWindow::requireInput(QAction *action, bool needsRun) {
+    action->setEnabled(false);
+    connect(&document, &Document::opened, action, [this, action, needsRun, tip = action->toolTip()] {
+        const QString why = needsRun ? document.whyNotLive() : QString();
+        action->setEnabled(why.isEmpty());
+        action->setToolTip(why.isEmpty() ? tip : why);
+        action->setStatusTip(why);
+    });
+}
+
 void MainWindow::makePanes() {
-    const auto dock = [this](const char *name, const QString &title, Qt::DockWidgetArea area,
-                             QWidget *content) {
-        QDockWidget *pane = docks_.emplace_back(new QDockWidget(title, this));
-        pane->setObjectName(name);
-        pane->setFeatures(QDockWidget::DockWidgetClosable | QDockWidget::DockWidgetMovable);
-        pane->setWidget(content);
-        addDockWidget(area, pane);
-        return pane;
-    };
+    setCorner(Qt::BottomLeftCorner, Qt::LeftDockWidgetArea);
+    setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
     const QList<QAction *> onStep = {stepActions_.skip, stepActions_.pin};
     pipeline_ = new PipelinePane(document, selection);
     dock("pipelinePane", tr("Pipeline"), Qt::LeftDockWidgetArea, pipeline_);
@@ -123,38 +162,41 @@ void MainWindow::makePanes() {
 }
 
 void MainWindow::makeMenus() {
-    QMenu *file = menuBar()->addMenu(tr("&File"));
+    for (const QString &title :
+         {tr("&File"), tr("&Edit"), tr("&Pipeline"), tr("&Step"), tr("&Investigate"), tr("&View")})
+        menus_ << menuBar()->addMenu(title);
+    QMenu *file = &menu(Menu::File);
     opener_.addTo(*file);
     file->addSeparator();
-    documentActions_ << file->addAction(tr("Re&load"), QKeySequence::Refresh, &document, &Document::reload);
-    QAction *exportModule = documentActions_.emplace_back(
-        file->addAction(tr("E&xport…"), Qt::CTRL | Qt::Key_E, &exporter_, &Exporter::askForFile));
+    requireInput(file->addAction(tr("Re&load"), QKeySequence::Refresh, &document, &Document::reload), false);
+    QAction *exportModule =
+        file->addAction(tr("E&xport…"), Qt::CTRL | Qt::Key_E, &exporter_, &Exporter::askForFile);
+    requireInput(exportModule, true);
     exporter_.reflects->setObjectName("reflect");
     file->addAction(exporter_.reflects);
-    file->addSeparator();
-    file->addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
 
-    QMenu *edit = menuBar()->addMenu(tr("&Edit"));
+    QMenu *edit = &menu(Menu::Edit);
     edit->addActions(
         {document.undoStack().createUndoAction(edit), document.undoStack().createRedoAction(edit)});
     edit->actions()[0]->setShortcuts(QKeySequence::Undo);
     edit->actions()[1]->setShortcuts({Qt::CTRL | Qt::SHIFT | Qt::Key_Z, Qt::CTRL | Qt::Key_Y});
     edit->addSeparator();
-    documentActions_ << edit->addAction(tr("&Find"), QKeySequence::Find, this,
-                                        [this] { currentView().startFind(); });
-    documentActions_ << edit->addAction(tr("Find f&unction"), Qt::CTRL | Qt::Key_P, this, [this] {
-        docks_[1]->show();
-        docks_[1]->widget()->setFocus();
-    });
+    requireInput(
+        edit->addAction(tr("&Find"), QKeySequence::Find, this, [this] { currentView().startFind(); }), false);
+    requireInput(edit->addAction(tr("Find f&unction"), Qt::CTRL | Qt::Key_P, this,
+                                 [this] {
+                                     docks_[1]->show();
+                                     docks_[1]->widget()->setFocus();
+                                 }),
+                 false);
 
-    QMenu *pipeline = menuBar()->addMenu(tr("&Pipeline"));
+    QMenu *pipeline = &menu(Menu::Pipeline);
     pipeline->addActions(pipeline_->editActions());
     pipeline->addSeparator();
-    QMenu *step = menuBar()->addMenu(tr("&Step"));
+    QMenu *step = &menu(Menu::Step);
     step->addActions(stepActions_.moves);
     step->addSeparator();
     step->addActions({stepActions_.skip, stepActions_.pin});
-    makeViewMenu();
 
     QToolBar *bar = addToolBar(tr("Toolbar"));
     bar->setObjectName("toolbar");
@@ -174,7 +216,7 @@ void MainWindow::makeMenus() {
 }
 
 void MainWindow::makeViewMenu() {
-    QMenu *view = menuBar()->addMenu(tr("&View"));
+    QMenu *view = &menu(Menu::View);
     for (int i = 0; i < tabs_->count(); ++i)
         view->addAction(tabs_->tabText(i), QKeySequence(QStringLiteral("Ctrl+%1").arg(i + 1)), this,
                         [this, i] { tabs_->setCurrentIndex(i); });
@@ -206,8 +248,6 @@ void MainWindow::showDocument() {
     wantedFunction_.reset();
     wantedPass_.clear();
     pages_->setCurrentIndex(isOpen);
-    for (QAction *action : std::as_const(documentActions_))
-        action->setEnabled(isOpen);
     if (!isOpen) {
         awaitingInput_ = docks_;
         awaitingInput_.removeIf([](const QDockWidget *pane) {
@@ -221,7 +261,7 @@ void MainWindow::showDocument() {
     if (!std::exchange(awaitingInput_, {}).isEmpty() &&
         !(remembersLayout_ && QSettings().contains("window/panes"))) {
         resizeDocks({docks_[0], docks_[3]}, {290, 270}, Qt::Horizontal);
-        resizeDocks(docks_, {560, 300, 560, 300}, Qt::Vertical);
+        resizeDocks(docks_.first(4), {560, 300, 560, 300}, Qt::Vertical);
     }
     currentView().setFocus();
 }
@@ -270,7 +310,8 @@ View &MainWindow::currentView() const {
 }
 
 bool MainWindow::isBusy() const {
-    return document.isBusy() || currentView().isBusy();
+    return document.isBusy() || currentView().isBusy() ||
+           std::ranges::any_of(busy_, [](const auto &busy) { return busy(); });
 }
 
 std::optional<Failure> MainWindow::lastError() const {

@@ -1,11 +1,11 @@
 /// The window. It places the views and connects them, and does nothing else.
 #pragma once
 
-#include "views/common/appearance.h"
 #include "views/steps/step_model.h"
 #include "views/window/exporter.h"
 #include "views/window/opener.h"
 #include "views/window/step_actions.h"
+#include "views/window/workbench.h"
 
 #include <QMainWindow>
 
@@ -16,9 +16,8 @@ namespace irscope {
 
 class Banner;
 class PipelinePane;
-class View;
 
-class MainWindow : public QMainWindow {
+class MainWindow : public QMainWindow, public Workbench {
     Q_OBJECT
 
 public:
@@ -27,8 +26,6 @@ public:
 
     /// Opens the file, and goes to the step and function once the run has them.
     void open(const RunOptions &options);
-    /// By its name on the command line, such as "cfg".
-    void showView(const QString &name);
     /// Restores the window's size, panes and theme, and from now on keeps them.
     void rememberLayout();
     /// Whether a run or a layout is still under way.
@@ -36,9 +33,17 @@ public:
     /// Why the run failed, or else the last thing that could not be done.
     [[nodiscard]] std::optional<Failure> lastError() const;
 
-    Document document;
-    Selection selection{document};
-    Appearance appearance;
+    QWidget &frame() override { return *this; }
+    QMenu &menu(Menu which) override { return *menus_.at(number(which)); }
+    void addView(View *view, const char *name, const QString &title) override;
+    void showView(const QString &name) override;
+    QDockWidget *addPane(const char *name, const QString &title, Place place, QWidget *content) override;
+    void showPane(const QString &name) override;
+    void requireInput(QAction *action, bool needsRun) override;
+    void waitFor(std::function<bool()> isBusy) override { busy_.push_back(std::move(isBusy)); }
+    void showError(const QString &message) override;
+    void showWarning(const QString &message) override;
+    void showNews(const QString &message) override;
 
 protected:
     void closeEvent(QCloseEvent *) override;
@@ -47,15 +52,12 @@ protected:
 
 private:
     void makeCentre();
-    void addView(View *view, const char *name, const QString &title);
+    QDockWidget *dock(const char *name, const QString &title, Qt::DockWidgetArea area, QWidget *content);
     void makePanes();
     void makeMenus();
     void makeViewMenu();
     void showDocument();
     void goToWantedPlace();
-    void showError(const QString &message);
-    void showWarning(const QString &message);
-    void showNews(const QString &message);
     [[nodiscard]] View &currentView() const;
 
     StepModel steps_{selection, appearance};
@@ -68,7 +70,8 @@ private:
     PipelinePane *pipeline_ = nullptr;
     QList<QDockWidget *> docks_;
     QList<QDockWidget *> awaitingInput_; ///< Hidden only because nothing is open.
-    QList<QAction *> documentActions_;
+    QList<QMenu *> menus_;
+    std::vector<std::function<bool()>> busy_;
     std::optional<std::uint32_t> wantedStep_;
     std::optional<std::string> wantedFunction_;
     std::string wantedPass_;

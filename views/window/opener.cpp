@@ -19,20 +19,6 @@ constexpr const char *recentKey = "recentFiles";
 
 Opener::Opener(Document &document, QWidget &window) : document_(document), window_(window) {}
 
-const std::vector<Opener::Example> &Opener::examples() {
-    static const std::vector<Example> all = {
-        {tr("C through -O2"), "tour.c", "default<O2>"},
-        {tr("Block layout for a GPU"), "spin-lock.ll", "function(block-layout)", "cfg", "block-layout"},
-        {tr("Direct resource access"), "shared-buffer.cl",
-         "function(sroa),map-resources,direct-resource-access,deadargelim", "resources",
-         "direct-resource-access"},
-        {tr("Vectors that SPIR-V lacks"), "illegal-vectors.ll", "", "text", "legalize-vectors", "opencl"},
-        {tr("A C function as a Vulkan kernel"), "invert.c", "wrap-kernels<kernel=invert>", "text",
-         "wrap-kernels", "vulkan"},
-    };
-    return all;
-}
-
 QStringList Opener::recentFiles() {
     return QSettings().value(recentKey).toStringList();
 }

@@ -2,9 +2,8 @@
 
 #include "engine/llvm/build_pipeline.h"
 #include "engine/llvm/compile.h"
+#include "engine/llvm/conclusion.h"
 #include "engine/llvm/diagnostics.h"
-#include "engine/llvm/emit.h"
-#include "engine/llvm/gpu.h"
 #include "engine/llvm/load.h"
 #include "engine/llvm/record/recorder.h"
 #include "engine/llvm/stepper.h"
@@ -36,21 +35,6 @@ std::unique_ptr<llvm::Module> prepare(RunRequest &request, llvm::LLVMContext &co
     if (settings.stripOptnone)
         stripOptnone(*module);
     return module;
-}
-
-void requireValid(const llvm::Module &module, Channel &channel) {
-    channel.announce("checking the result");
-    if (const std::optional<std::string> complaints = verify(module))
-        channel.finish(Failure{"the passes left invalid IR; --verify-each finds the step: " + *complaints,
-                               Failure::Kind::Broken});
-}
-
-/// Ends the run with the module as it is now.
-[[noreturn]] void conclude(llvm::Module &module, const RunRequest &request, Channel &channel) {
-    requireValid(module, channel);
-    if (request.exportFormat != ExportFormat::None)
-        channel.send(channel.require(emit(module, request, channel)));
-    channel.finish(record::Done{});
 }
 
 void warnOfIdleOptions(const RunRequest &request, Channel &channel) {
@@ -104,30 +88,16 @@ void runLlvm(RunRequest request, Channel &channel) {
     Stepper stepper(*module, request.settings, tags, tables, diagnostics, recorder ? &*recorder : nullptr);
     stepper.watch(optimiser.callbacks());
 
-    const ExportFormat format = request.exportFormat;
-    const bool isGpu = isGpuTarget(request.settings.target);
-    const bool wantsIr = format == ExportFormat::Text || format == ExportFormat::Bitcode;
-    const bool stopsAtStep = !isGpu || wantsIr || format == ExportFormat::AsShown;
     bool isLowering = false;
     const auto lowerAndConclude = [&](Optimiser &runner) {
         isLowering = true;
         runner.run(lowering);
-        const StepIndex latest = stepper.latest();
-        const StepIndex last = isGpu ? lastGpuStep(*module, request.settings, latest) : latest;
-        if (request.exportStep != lastStep && request.exportStep > last)
-            channel.finish(noSuchStep(request.exportStep, last));
-        const bool isShownNow =
-            format == ExportFormat::AsShown && std::min(request.exportStep, last) == latest;
-        if (!isGpu || wantsIr || isShownNow)
-            conclude(*module, request, channel);
-        requireValid(*module, channel);
-        runGpuStages(*module, request, tables, recorder ? &*recorder : nullptr, latest);
-        channel.finish(record::Done{});
+        concludeLowered(*module, request, tables, recorder ? &*recorder : nullptr, stepper.latest());
     };
     stepper.betweenSteps = [&] {
         if (stepper.latest() != request.exportStep)
             return;
-        if (stopsAtStep)
+        if (exportsUnlowered(request))
             conclude(*module, request, channel);
         if (isLowering)
             return;

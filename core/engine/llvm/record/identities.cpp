@@ -1,7 +1,7 @@
 #include "engine/llvm/record/identities.h"
 
+#include <llvm/IR/Constants.h>
 #include <llvm/IR/Function.h>
-#include <llvm/IR/ValueHandle.h>
 
 namespace irscope {
 
@@ -9,6 +9,11 @@ class Identities::Handle final : public llvm::CallbackVH {
 public:
     Handle(const llvm::Value *value, Identities &table) : CallbackVH(value), table_(table) {}
     void deleted() override { table_.forget(getValPtr()); }
+    void allUsesReplacedWith(llvm::Value *by) override {
+        // Poison is how LLVM cuts loose the uses of what it is about to delete.
+        if (llvm::isa<llvm::Instruction, llvm::Argument>(getValPtr()) && !llvm::isa<llvm::PoisonValue>(by))
+            table_.replacements_.emplace_back(table_.entry(getValPtr()).id, by);
+    }
 
 private:
     Identities &table_;
@@ -38,6 +43,29 @@ void Identities::forget(const llvm::Value *value) {
         suspect(*part);
     }
     entries_.erase(known);
+}
+
+void Identities::sendReplacements() {
+    for (; !replacements_.empty(); replacements_.pop_front()) {
+        const llvm::Value *by = replacements_.front().second;
+        Replacement replacement{replacements_.front().first};
+        if (const auto known = entries_.find(by); known != entries_.end()) {
+            const Entry &heir = known->second;
+            replacement.by = heir.part && heir.part->value == by ? heir.part->version.id : heir.id;
+        } else if (llvm::isa_and_nonnull<llvm::Constant>(by)) {
+            TextId once{}; // Only constants that are made of no others last for good.
+            TextId &text = llvm::isa<llvm::ConstantData>(by) ? constants_[by] : once;
+            if (std::string printed; text == TextId::Empty) {
+                llvm::raw_string_ostream stream(printed);
+                by->printAsOperand(stream);
+                text = tables_.intern(printed);
+            }
+            replacement.constant = text;
+        }
+        if (replacement.by != replacement.old &&
+            (replacement.by != ValueId::None || replacement.constant != TextId::Empty))
+            tables_.channel().send(replacement);
+    }
 }
 
 void Identities::suspect(Part &part) {

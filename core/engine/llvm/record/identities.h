@@ -6,6 +6,7 @@
 #include "engine/tables.h"
 
 #include <llvm/ADT/StringMap.h>
+#include <llvm/IR/ValueHandle.h>
 
 #include <deque>
 
@@ -32,6 +33,9 @@ public:
     /// Sends the definitions of the annotations that are new, and of all that those refer to.
     void defineAnnotations();
 
+    /// Of the values whose uses were given to another since the last call. Send the new values first.
+    void sendReplacements();
+
     void suspect(Part &part);
 
     std::vector<Part *> suspects;
@@ -53,6 +57,8 @@ private:
     Tables &tables_;
     Printer &printer_;
     llvm::DenseMap<const llvm::Value *, Entry> entries_;
+    std::deque<std::pair<ValueId, llvm::WeakTrackingVH>> replacements_;
+    llvm::DenseMap<const llvm::Value *, TextId> constants_;
     std::deque<Part> parts_;
     llvm::StringMap<Part *> vacantNames_;
 

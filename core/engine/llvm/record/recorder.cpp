@@ -2,6 +2,7 @@
 
 #include "engine/llvm/record/body.h"
 #include "engine/llvm/record/describe.h"
+#include "engine/llvm/record/memory.h"
 #include "engine/llvm/record/resources.h"
 
 #include <llvm/ADT/SetVector.h>
@@ -66,6 +67,7 @@ public:
             version.blocks.clear();
             for (const Body::Run &run : part.body.blocks)
                 version.blocks.push_back(run.index);
+            version.memory = memoryFactsOf(*function, identities, tables_);
         }
         if (function && isForGpu_)
             version.resources = resourceFactsOf(*function, identities);
@@ -100,6 +102,7 @@ public:
                 if (part->suspect)
                     check(*part);
         }
+        identities.sendReplacements();
         for (Part *part : std::exchange(identities.deleted, {})) {
             part->replaced = false;
             if (part->value)

@@ -1,0 +1,9 @@
+#include "invocation.h"
+
+namespace irscope::cli {
+
+Command bisectCommand() {
+    return {"bisect", steps, "", ""};
+}
+
+} // namespace irscope::cli

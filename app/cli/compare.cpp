@@ -1,0 +1,9 @@
+#include "invocation.h"
+
+namespace irscope::cli {
+
+Command compareCommand() {
+    return {"compare", steps, "", ""};
+}
+
+} // namespace irscope::cli

@@ -1,0 +1,52 @@
+#include "engine/llvm/conclusion.h"
+
+#include "engine/llvm/emit.h"
+#include "engine/llvm/gpu.h"
+#include "engine/llvm/load.h"
+#include "pipeline/stages.h"
+
+namespace irscope {
+namespace {
+
+bool isIr(ExportFormat format) {
+    return format == ExportFormat::Text || format == ExportFormat::Bitcode;
+}
+
+} // namespace
+
+void requireValid(const llvm::Module &module, Channel &channel) {
+    channel.announce("checking the result");
+    if (const std::optional<std::string> complaints = verify(module))
+        channel.finish(Failure{"the passes left invalid IR; --verify-each finds the step: " + *complaints,
+                               Failure::Kind::Broken});
+}
+
+void conclude(llvm::Module &module, const RunRequest &request, Channel &channel) {
+    requireValid(module, channel);
+    if (request.exportFormat != ExportFormat::None)
+        channel.send(channel.require(emit(module, request, channel)));
+    channel.finish(record::Done{});
+}
+
+bool exportsUnlowered(const RunRequest &request) {
+    return !isGpuTarget(request.settings.target) || isIr(request.exportFormat) ||
+           request.exportFormat == ExportFormat::AsShown;
+}
+
+void concludeLowered(llvm::Module &module, const RunRequest &request, Tables &tables, Recorder *recorder,
+                     StepIndex latest) {
+    Channel &channel = tables.channel();
+    const bool isGpu = isGpuTarget(request.settings.target);
+    const StepIndex last = isGpu ? lastGpuStep(module, request.settings, latest) : latest;
+    if (request.exportStep != lastStep && request.exportStep > last)
+        channel.finish(noSuchStep(request.exportStep, last));
+    const bool isShownNow =
+        request.exportFormat == ExportFormat::AsShown && std::min(request.exportStep, last) == latest;
+    if (!isGpu || isIr(request.exportFormat) || isShownNow)
+        conclude(module, request, channel);
+    requireValid(module, channel);
+    runGpuStages(module, request, tables, recorder, latest);
+    channel.finish(record::Done{});
+}
+
+} // namespace irscope

@@ -1,0 +1,27 @@
+/// How a run ends once LLVM's passes are done: with the target's remaining stages, or with an export.
+#pragma once
+
+#include "engine/tables.h"
+
+namespace llvm {
+class Module;
+}
+
+namespace irscope {
+
+class Recorder;
+
+/// Ends the run if the module is not valid.
+void requireValid(const llvm::Module &module, Channel &channel);
+
+/// Whether an export at one of LLVM's steps needs no lowering first, so that `conclude` can follow that step.
+[[nodiscard]] bool exportsUnlowered(const RunRequest &request);
+
+/// Ends the run with the module as it is now.
+[[noreturn]] void conclude(llvm::Module &module, const RunRequest &request, Channel &channel);
+
+/// Ends the run, of which `latest` was the last step of the lowering, with the stages that remain.
+[[noreturn]] void concludeLowered(llvm::Module &module, const RunRequest &request, Tables &tables,
+                                  Recorder *recorder, StepIndex latest);
+
+} // namespace irscope

@@ -1,0 +1,11 @@
+/// Finds a function's buffers, and the instructions that begin and end their lives.
+#pragma once
+
+#include "engine/llvm/record/identities.h"
+
+namespace irscope {
+
+/// For `Version::memory`. It is asked for after every change of the function's body.
+[[nodiscard]] TextId memoryFactsOf(const llvm::Function &function, Identities &identities, Tables &tables);
+
+} // namespace irscope

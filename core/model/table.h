@@ -1,0 +1,64 @@
+/// A list that only grows, whose copies share what they have in common.
+#pragma once
+
+#include <memory>
+#include <stdexcept>
+#include <utility>
+#include <vector>
+
+namespace irscope {
+
+/// References to entries stay valid. Only the last entry may be changed.
+template <class T, std::size_t chunkSize = 512>
+class Table {
+public:
+    Table() = default;
+    Table(const Table &other) : chunks_(other.chunks_), size_(other.size_) {
+        if (chunks_.empty())
+            return;
+        const std::shared_ptr<Chunk> shared = std::exchange(chunks_.back(), newChunk());
+        chunks_.back()->assign(shared->begin(), shared->end());
+    }
+    Table &operator=(const Table &) = delete;
+
+    T &add(T entry) {
+        if (size_++ % chunkSize == 0)
+            chunks_.push_back(newChunk());
+        return chunks_.back()->emplace_back(std::move(entry));
+    }
+
+    [[nodiscard]] const T &operator[](std::size_t index) const {
+        if (index >= size_)
+            throw std::out_of_range("a trace refers to an entry that it does not have");
+        return (*chunks_[index / chunkSize])[index % chunkSize];
+    }
+    [[nodiscard]] T &back() { return chunks_.back()->back(); }
+    [[nodiscard]] std::size_t size() const { return size_; }
+
+    /// How many entries come before the first for which `isPast` holds. It must hold for all after that.
+    [[nodiscard]] std::size_t countBefore(auto isPast) const {
+        std::size_t low = 0;
+        for (std::size_t high = size_; low < high;) {
+            const std::size_t middle = (low + high) / 2;
+            if (isPast((*this)[middle]))
+                high = middle;
+            else
+                low = middle + 1;
+        }
+        return low;
+    }
+
+private:
+    using Chunk = std::vector<T>;
+
+    static std::shared_ptr<Chunk> newChunk() {
+        auto chunk = std::make_shared<Chunk>();
+        chunk->reserve(chunkSize);
+        return chunk;
+    }
+
+    std::vector<std::shared_ptr<Chunk>> chunks_;
+    std::size_t size_ = 0;
+};
+
+} // namespace irscope

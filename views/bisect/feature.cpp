@@ -1,0 +1,7 @@
+#include "views/window/workbench.h"
+
+namespace irscope {
+
+void addBisecting(Workbench &) {}
+
+} // namespace irscope

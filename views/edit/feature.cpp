@@ -1,0 +1,7 @@
+#include "views/window/workbench.h"
+
+namespace irscope {
+
+void addEditing(Workbench &) {}
+
+} // namespace irscope

@@ -1,0 +1,7 @@
+#include "views/window/workbench.h"
+
+namespace irscope {
+
+void addPlugins(Workbench &) {}
+
+} // namespace irscope

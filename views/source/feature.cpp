@@ -1,0 +1,7 @@
+#include "views/window/workbench.h"
+
+namespace irscope {
+
+void addSource(Workbench &) {}
+
+} // namespace irscope

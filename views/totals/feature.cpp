@@ -1,0 +1,7 @@
+#include "views/window/workbench.h"
+
+namespace irscope {
+
+void addPassTable(Workbench &) {}
+
+} // namespace irscope

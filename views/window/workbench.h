@@ -1,0 +1,66 @@
+/// What the window offers to the features that are placed in it.
+#pragma once
+
+#include "document/selection.h"
+#include "views/common/appearance.h"
+
+class QAction;
+class QDockWidget;
+class QMenu;
+class QWidget;
+
+namespace irscope {
+
+class View;
+
+class Workbench {
+public:
+    enum class Menu : std::uint8_t { File, Edit, Pipeline, Step, Investigate, View };
+    /// A pane shares the place of "This step", as a tab, or lies under the views.
+    enum class Place : std::uint8_t { Side, Below };
+
+    virtual ~Workbench() = default;
+
+    /// The parent for dialogs.
+    [[nodiscard]] virtual QWidget &frame() = 0;
+    /// The parent for all else that a feature keeps. It goes before the document does.
+    [[nodiscard]] QObject &owner() { return owner_; }
+    [[nodiscard]] virtual QMenu &menu(Menu which) = 0;
+
+    /// The name is the one that --view takes.
+    virtual void addView(View *view, const char *name, const QString &title) = 0;
+    virtual void showView(const QString &name) = 0;
+    /// It is closed until `showPane`, or the View menu, opens it.
+    virtual QDockWidget *addPane(const char *name, const QString &title, Place place, QWidget *content) = 0;
+    virtual void showPane(const QString &name) = 0;
+    /// Makes an action that needs an input enabled only while there is one. With `needsRun` a log will not
+    /// do, and the action then says why.
+    virtual void requireInput(QAction *action, bool needsRun) = 0;
+    /// Screenshots and tests wait for as long as this holds.
+    virtual void waitFor(std::function<bool()> isBusy) = 0;
+
+    virtual void showError(const QString &message) = 0;
+    virtual void showWarning(const QString &message) = 0;
+    /// For a few seconds, in the status bar.
+    virtual void showNews(const QString &message) = 0;
+
+    Document document;
+    Selection selection{document};
+    Appearance appearance;
+
+private:
+    QObject owner_;
+};
+
+// Each puts one feature into the window, and is defined in that feature's folder.
+void addMemory(Workbench &bench);
+void addHistory(Workbench &bench);
+void addComparing(Workbench &bench);
+void addBisecting(Workbench &bench);
+void addEditing(Workbench &bench);
+void addSource(Workbench &bench);
+void addPassTable(Workbench &bench);
+void addPlugins(Workbench &bench);
+void addCodeGeneration(Workbench &bench);
+
+} // namespace irscope
