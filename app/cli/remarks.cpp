@@ -1,9 +1,113 @@
+/// `irscope-cli remarks`: what passes say they did and did not do, each with its instruction.
 #include "invocation.h"
+#include "model/listing.h"
+#include "terminal.h"
+
+#include <QJsonArray>
+
+#include <iostream>
 
 namespace irscope::cli {
+namespace {
+
+constexpr std::array kinds = {"passed", "missed", "analysis"};
+
+/// The lines of the function that the latest remark was about. It is listed anew only when it has changed.
+class Lines {
+public:
+    explicit Lines(const Trace &trace) : trace_(trace) {}
+
+    /// As it was before the step, which may have deleted it. Empty for no value.
+    std::string textOf(ValueId value, ValueId function, StepIndex step) {
+        const Version *version = trace_.versionAt(function, previous(step));
+        if (value == ValueId::None)
+            return {};
+        if (std::exchange(version_, version) != version) {
+            texts_.clear();
+            const Listing listing = list(trace_, function, previous(step));
+            for (const Line &line : listing.lines)
+                texts_[line.value] = flattened(line.text);
+            for (const ListedBlock &block : listing.blocks)
+                texts_[block.id] = block.name;
+        }
+        return texts_[value];
+    }
+
+private:
+    const Trace &trace_;
+    const Version *version_ = nullptr;
+    std::unordered_map<ValueId, std::string> texts_;
+};
+
+QJsonValue orNull(const std::string &text) {
+    return text.empty() ? QJsonValue() : QString::fromStdString(text);
+}
+
+int remarks(Invocation &invocation) {
+    if (const std::optional<Failure> failure = invocation.record())
+        return invocation.fail(*failure);
+    const Options &options = invocation.options;
+    const Trace &trace = invocation.trace();
+    const auto allows = [&](const char *filter, const std::string &value) {
+        return !options.given.contains(filter) || options.given.at(filter) == value;
+    };
+    const Terminal terminal(options.colour);
+    Lines lines(trace);
+    QJsonArray found;
+    bool any = false;
+    for (StepIndex index = options.step ? invocation.step() : StepIndex{1}; index <= invocation.step();
+         index = next(index)) {
+        const std::string &pass = trace[trace[index].start.pass];
+        for (const Remark &remark : trace.notes(index).remarks) {
+            const char *kind = kinds.at(number(remark.kind));
+            if (!allows("--pass", pass) || !allows("--kind", kind) ||
+                (options.function && remark.functionId != invocation.function()))
+                continue;
+            any = true;
+            const std::string block = lines.textOf(remark.block, remark.functionId, index);
+            const std::string instruction = lines.textOf(remark.instruction, remark.functionId, index);
+            if (options.json) {
+                found.append(QJsonObject{{"step", qint64{number(index)}},
+                                         {"pass", QString::fromStdString(pass)},
+                                         {"kind", kind},
+                                         {"name", QString::fromStdString(remark.name)},
+                                         {"function", QString::fromStdString(remark.function)},
+                                         {"block", orNull(block)},
+                                         {"instruction", orNull(instruction)},
+                                         {"line", remark.line ? qint64{remark.line} : QJsonValue()},
+                                         {"column", remark.line ? qint64{remark.column} : QJsonValue()},
+                                         {"message", QString::fromStdString(remark.message)}});
+                continue;
+            }
+            using enum Terminal::Style;
+            std::cout << terminal(Bold, "step " + std::to_string(number(index)) + ' ' + pass) << ' '
+                      << terminal(remark.kind == Remark::Kind::Missed   ? Yellow
+                                  : remark.kind == Remark::Kind::Passed ? Green
+                                                                        : Faint,
+                                  kind)
+                      << " in " << printable(remark.function)
+                      << (block.empty() ? "" : ", block " + printable(block))
+                      << (remark.line ? ", line " + std::to_string(remark.line) : "") << ": "
+                      << printable(remark.message) << '\n';
+            if (!instruction.empty())
+                std::cout << "    " << terminal(Faint, instruction) << '\n';
+        }
+    }
+    if (!any && !options.json)
+        std::cout << terminal(Terminal::Style::Faint, "No remarks.") << '\n';
+    return invocation.finish({{"remarks", found}});
+}
+
+} // namespace
 
 Command remarksCommand() {
-    return {"remarks", steps, "", ""};
+    return {"remarks",
+            remarks,
+            "List what passes did and did not do, in their own words",
+            "  irscope-cli remarks a.c --kind missed --function main\n  irscope-cli remarks a.c --pass "
+            "loop-vectorize",
+            {{"--pass", "NAME", "Only those of this pass"},
+             {"--kind", "WORD", "Only those of this kind", false, {kinds.begin(), kinds.end()}}}};
 }
 
 } // namespace irscope::cli

@@ -14,6 +14,11 @@ void emit(const char *pass, const Value &place, const char *tag, const std::stri
     const auto *instruction = dyn_cast<Instruction>(&place);
     Remark remark = instruction ? Remark(pass, tag, instruction) : Remark(pass, tag, cast<Function>(&place));
     remark << message;
+    // A remark keeps only the instruction's block, so these tell it from its neighbours.
+    if (instruction)
+        remark << DiagnosticInfoOptimizationBase::setExtraArgs()
+               << DiagnosticInfoOptimizationBase::Argument("Inst", StringRef(instruction->getOpcodeName()))
+               << DiagnosticInfoOptimizationBase::Argument("InstName", instruction->getName());
     place.getContext().diagnose(remark);
 }
 

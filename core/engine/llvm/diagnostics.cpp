@@ -1,5 +1,7 @@
 #include "engine/llvm/diagnostics.h"
 
+#include "engine/llvm/record/recorder.h"
+
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/DiagnosticPrinter.h>
 #include <llvm/IR/Function.h>
@@ -14,12 +16,19 @@ namespace irscope {
 bool Diagnostics::handleDiagnostics(const llvm::DiagnosticInfo &diagnostic) {
     if (diagnostic.getSeverity() == llvm::DS_Remark) {
         const auto *remark = llvm::dyn_cast<llvm::DiagnosticInfoOptimizationBase>(&diagnostic);
-        if (remark && wantsRemarks) {
-            const Remark::Kind kind = remark->isPassed()   ? Remark::Kind::Passed
-                                      : remark->isMissed() ? Remark::Kind::Missed
-                                                           : Remark::Kind::Analysis;
-            channel_.send(Remark{kind, remark->getFunction().getName().str(), remark->getMsg()});
-        }
+        if (!remark || !isAnyRemarkEnabled())
+            return true;
+        Remark record{.kind = remark->isPassed()   ? Remark::Kind::Passed
+                              : remark->isMissed() ? Remark::Kind::Missed
+                                                   : Remark::Kind::Analysis,
+                      .function = remark->getFunction().getName().str(),
+                      .message = remark->getMsg(),
+                      .name = remark->getRemarkName().str(),
+                      .line = remark->getLocation().getLine(),
+                      .column = remark->getLocation().getColumn()};
+        if (const auto *onIr = llvm::dyn_cast<llvm::DiagnosticInfoIROptimization>(remark); onIr && recorder_)
+            recorder_->anchor(record, *onIr);
+        channel_.send(std::move(record));
         return true;
     }
     std::string message;

@@ -7,22 +7,32 @@
 
 namespace irscope {
 
+class Recorder;
+
 /// An error ends the run, as it does in `opt`. Warnings become the step's output.
 class Diagnostics : public llvm::DiagnosticHandler {
 public:
     explicit Diagnostics(Channel &channel) : channel_(channel) {}
 
     bool handleDiagnostics(const llvm::DiagnosticInfo &diagnostic) override;
-    [[nodiscard]] bool isAnalysisRemarkEnabled(llvm::StringRef) const override { return wantsRemarks; }
-    [[nodiscard]] bool isMissedOptRemarkEnabled(llvm::StringRef) const override { return wantsRemarks; }
-    [[nodiscard]] bool isPassedOptRemarkEnabled(llvm::StringRef) const override { return wantsRemarks; }
-    [[nodiscard]] bool isAnyRemarkEnabled() const override { return wantsRemarks; }
+    [[nodiscard]] bool isAnalysisRemarkEnabled(llvm::StringRef) const override { return false; }
+    [[nodiscard]] bool isPassedOptRemarkEnabled(llvm::StringRef) const override { return false; }
+    /// A pass that is asked for by name does extra analysis, which can change its result. All give their
+    /// remarks without that, but for gvn, whose extra work only reads.
+    [[nodiscard]] bool isMissedOptRemarkEnabled(llvm::StringRef pass) const override {
+        return recorder_ && pass == "gvn";
+    }
+    [[nodiscard]] bool isAnyRemarkEnabled() const override { return recorder_ || wantsRemarks; }
 
-    /// Set step by step: remarks take time, and some of LLVM's passes do more work when asked for them.
+    /// From now on the remarks of every pass are sent, each tied to its instruction.
+    void recordAllRemarks(Recorder &recorder) { recorder_ = &recorder; }
+
+    /// Set step by step, for the remarks of some passes only.
     bool wantsRemarks = false;
 
 private:
     Channel &channel_;
+    Recorder *recorder_ = nullptr;
 };
 
 /// From now on a fatal error or a failed allocation ends the run with its message, and a crash prints its

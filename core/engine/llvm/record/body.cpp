@@ -49,10 +49,6 @@ std::vector<Edge> edgesOf(const llvm::Instruction &terminator, Tables &tables, I
     return edges;
 }
 
-llvm::ArrayRef<std::uint32_t> operandsOf(const Body::Row &row, const Body &body) {
-    return llvm::ArrayRef(body.operands).slice(row.firstOperand, row.endOperand - row.firstOperand);
-}
-
 bool sameWording(const Body::Row &a, const Body::Row &b) {
     return a.shape == b.shape && a.name == b.name && a.location == b.location;
 }
@@ -100,7 +96,7 @@ void copyRows(const llvm::BasicBlock &block, llvm::ArrayRef<Body::Row> rows, con
         }
     }
     for (Body::Row row : rows) {
-        const llvm::ArrayRef<std::uint32_t> operands = operandsOf(row, old);
+        const llvm::ArrayRef<std::uint32_t> operands = old.operandsOf(row);
         row.firstOperand = body.operands.size();
         body.operands.insert(body.operands.end(), operands.begin(), operands.end());
         row.endOperand = body.operands.size();
@@ -257,9 +253,9 @@ void BodyRecorder::send(Body &body, const Body &old) {
     positions_.resize(number(tables_.lastId()) + 1);
     const auto indexOf = [&](const Body::Row &row, std::uint32_t at) {
         if (at < old.rows.size() && old.rows[at].id == row.id && sameWording(row, old.rows[at]) &&
-            operandsOf(row, body) == operandsOf(old.rows[at], old))
+            body.operandsOf(row) == old.operandsOf(old.rows[at]))
             return old.rows[at].index;
-        Instruction instruction{row.id, row.name, row.shape, row.location, operandsOf(row, body)};
+        Instruction instruction{row.id, row.name, row.shape, row.location, body.operandsOf(row)};
         for (std::uint32_t &operand : instruction.operands)
             operand &= ~Body::annotationBit;
         return tables_.add(std::move(instruction));

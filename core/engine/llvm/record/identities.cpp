@@ -82,6 +82,16 @@ ValueId Identities::local(const llvm::Value *value, Part *owner) {
     return known.id;
 }
 
+ValueId Identities::knownId(const llvm::Value *local) const {
+    const auto known = entries_.find(local);
+    return known == entries_.end() ? ValueId::None : known->second.id;
+}
+
+const Part *Identities::knownPart(const llvm::GlobalValue *global) const {
+    const auto known = entries_.find(global);
+    return known == entries_.end() ? nullptr : known->second.part;
+}
+
 void Identities::reassign(const llvm::Value *value, ValueId id) {
     entry(value).id = id;
 }

@@ -19,6 +19,9 @@ public:
 
     /// Of an instruction, argument or block. `owner` becomes suspect when the value is deleted.
     ValueId local(const llvm::Value *value, Part *owner = nullptr);
+    /// None, or null, for what has not been recorded yet.
+    [[nodiscard]] ValueId knownId(const llvm::Value *local) const;
+    [[nodiscard]] const Part *knownPart(const llvm::GlobalValue *global) const;
     void reassign(const llvm::Value *value, ValueId id);
 
     /// A new global that has the name of one deleted in the same step carries on its history: that is how

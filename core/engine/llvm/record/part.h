@@ -3,6 +3,7 @@
 
 #include "model/code.h"
 
+#include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/DenseSet.h>
 
@@ -39,6 +40,10 @@ struct Body {
         std::uint32_t endRow = 0;
         BlockIndex index{};
     };
+
+    [[nodiscard]] llvm::ArrayRef<std::uint32_t> operandsOf(const Row &row) const {
+        return llvm::ArrayRef(operands).slice(row.firstOperand, row.endOperand - row.firstOperand);
+    }
 
     std::vector<Row> rows;
     std::vector<std::uint32_t> operands;

@@ -1,8 +1,10 @@
 #include "engine/llvm/record/recorder.h"
 
+#include "engine/llvm/diagnostics.h"
 #include "engine/llvm/record/body.h"
 #include "engine/llvm/record/describe.h"
 #include "engine/llvm/record/memory.h"
+#include "engine/llvm/record/remarks.h"
 #include "engine/llvm/record/resources.h"
 
 #include <llvm/ADT/SetVector.h>
@@ -103,6 +105,7 @@ public:
                     check(*part);
         }
         identities.sendReplacements();
+        anchors.endStep();
         for (Part *part : std::exchange(identities.deleted, {})) {
             part->replaced = false;
             if (part->value)
@@ -231,6 +234,7 @@ private:
 
 public:
     Identities identities{tables_, printer_};
+    RemarkAnchors anchors{identities};
 
 private:
     BodyRecorder bodies_{tables_, printer_, identities};
@@ -244,6 +248,8 @@ private:
 Recorder::Recorder(const llvm::Module &module, Tables &tables)
     : state_(std::make_unique<State>(module, tables)) {
     checkModule();
+    static_cast<Diagnostics *>(const_cast<llvm::DiagnosticHandler *>(module.getContext().getDiagHandlerPtr()))
+        ->recordAllRemarks(*this);
 }
 
 Recorder::~Recorder() = default;
@@ -271,6 +277,10 @@ void Recorder::checkFunctions(llvm::ArrayRef<const llvm::Function *> functions, 
 
 void Recorder::settle() {
     state_->settle();
+}
+
+void Recorder::anchor(Remark &remark, const llvm::DiagnosticInfoIROptimization &source) {
+    state_->anchors.anchor(remark, source);
 }
 
 ValueId Recorder::idOf(const llvm::GlobalValue &global) {

@@ -8,6 +8,7 @@
 #include <memory>
 
 namespace llvm {
+class DiagnosticInfoIROptimization;
 class Function;
 class GlobalValue;
 class Module;
@@ -16,6 +17,7 @@ class Module;
 namespace irscope {
 
 class Tables;
+struct Remark;
 
 class Recorder {
 public:
@@ -29,6 +31,9 @@ public:
     void checkFunctions(llvm::ArrayRef<const llvm::Function *> functions, bool withCallers);
     /// Records what is known to have changed: where values were deleted, and globals that came or went.
     void settle();
+
+    /// Fills in which function, block and instruction a remark of the step under way is about.
+    void anchor(Remark &remark, const llvm::DiagnosticInfoIROptimization &source);
 
     [[nodiscard]] ValueId idOf(const llvm::GlobalValue &global);
     [[nodiscard]] ValueId idOfPreamble() const;

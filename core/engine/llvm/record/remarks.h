@@ -1,0 +1,28 @@
+/// Finds the instruction that a remark is about. LLVM's remarks name only a block and a source location.
+#pragma once
+
+#include "engine/llvm/record/identities.h"
+
+namespace llvm {
+class DiagnosticInfoIROptimization;
+}
+
+namespace irscope {
+
+class RemarkAnchors {
+public:
+    explicit RemarkAnchors(const Identities &identities) : identities_(identities) {}
+
+    /// Sets the remark's ids. Where several instructions fit what it says, it stays with the block.
+    void anchor(Remark &remark, const llvm::DiagnosticInfoIROptimization &source);
+    /// Calls of one function are told apart by their order, which holds within a step.
+    void endStep() { taken_.clear(); }
+
+private:
+    [[nodiscard]] ValueId takeDeletedCall(const Part &caller, ValueId callee);
+
+    const Identities &identities_;
+    llvm::SmallDenseSet<std::uint32_t, 4> taken_;
+};
+
+} // namespace irscope

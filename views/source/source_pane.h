@@ -1,0 +1,47 @@
+/// The pane that ties source lines and instructions together, both ways.
+#pragma once
+
+#include "diff/source_map.h"
+#include "views/common/appearance.h"
+#include "views/common/view.h"
+
+class QComboBox;
+class QLabel;
+class QPushButton;
+
+namespace irscope {
+
+class SourceText;
+
+class SourcePane : public View {
+public:
+    SourcePane(Document &document, Selection &selection, const Appearance &appearance);
+
+protected:
+    void refresh() override;
+
+private:
+    void listFiles();
+    void showFile(std::size_t file);
+    /// Lights the lines of the selected value, or else of the selected block.
+    void followFocus();
+    void choose(int line);
+    void say(const QString &message);
+    [[nodiscard]] QString titleOf(const SourcePlace &place) const;
+
+    Document &document_;
+    std::optional<SourceMap> map_;
+    const Version *version_ = nullptr;
+    std::vector<SourceMap::Located> located_;
+    std::vector<SourceMap::Located> removed_; ///< As they were before the step, for a value that is gone.
+    std::optional<SourceFile> shown_;
+    QString problem_; ///< Why the shown file has no text.
+    std::size_t file_ = 0;
+    bool isChoosing_ = false;
+    QComboBox *files_;
+    QLabel *message_;
+    QPushButton *recompile_;
+    SourceText *text_;
+};
+
+} // namespace irscope
