@@ -18,6 +18,7 @@ include(cmake/Dependencies.cmake)
 include(cmake/Libraries.cmake)
 
 add_subdirectory(core/model)
+add_subdirectory(core/posix)
 add_subdirectory(core/pipeline)
 add_subdirectory(core/diff)
 add_subdirectory(core/layout)

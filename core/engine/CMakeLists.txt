@@ -1,7 +1,8 @@
 irscope_library(engine
-  USES irscope_model
+  USES irscope_model irscope_posix
   PRIVATE_USES irscope_pipeline irscope_passes llvm_headers LLVM SPIRV-Tools-opt SPIRV-Tools-static PkgConfig::Graphviz
   PRECOMPILE ${llvm_ir_headers})
 
-set_source_files_properties(llvm/pass_objects.cpp PROPERTIES COMPILE_OPTIONS -fno-access-control SKIP_PRECOMPILE_HEADERS ON)
+set_source_files_properties(llvm/pass_objects.cpp llvm/record/fingerprint.cpp
+  PROPERTIES COMPILE_OPTIONS -fno-access-control SKIP_PRECOMPILE_HEADERS ON)
 set_source_files_properties(llvm/compile.cpp PROPERTIES COMPILE_DEFINITIONS LLVM_TOOLS_DIR="${LLVM_TOOLS_BINARY_DIR}")

@@ -49,172 +49,129 @@ std::vector<Edge> edgesOf(const llvm::Instruction &terminator, Tables &tables, I
     return edges;
 }
 
-bool sameWording(const Body::Row &a, const Body::Row &b) {
+bool sameWording(const RecordedBlock::Row &a, const RecordedBlock::Row &b) {
     return a.shape == b.shape && a.name == b.name && a.location == b.location;
 }
-
-/// A fingerprint that notices when it is given an address that has been freed, and so may now be something
-/// else's.
-struct WaryFingerprint : HashingSink {
-    const llvm::DenseSet<const void *> &freed;
-    bool &tainted;
-
-    void hole(Filler filler) {
-        pointer(filler.address);
-        tainted |= !freed.empty() && freed.contains(filler.address);
-    }
-};
 
 std::uint64_t hashOf(const llvm::ValueName &name) {
     return Hash().add(name.getValue()).add(std::string_view(name.getKey())).value();
 }
 
-/// For each block, a hash of its own name and those in it.
-llvm::DenseMap<const llvm::Value *, std::uint64_t> namesByBlock(const llvm::Function &function,
-                                                                std::size_t blocks) {
-    llvm::DenseMap<const llvm::Value *, std::uint64_t> hashes(blocks);
-    for (const llvm::ValueName &name : *function.getValueSymbolTable()) {
-        const auto *instruction = llvm::dyn_cast<llvm::Instruction>(name.getValue());
-        hashes[instruction ? instruction->getParent() : name.getValue()] += hashOf(name);
-    }
-    return hashes;
-}
-
-std::pair<const void *, const void *> addressOf(const llvm::DbgRecord &record) {
-    const auto arguments = argumentsOf(record);
-    return {&record, arguments[arguments.size() > 2]};
-}
-
-/// Takes over the rows of a block that has not changed.
-void copyRows(const llvm::BasicBlock &block, llvm::ArrayRef<Body::Row> rows, const Body &old, Body &body) {
-    if (!old.debugRows.empty()) {
-        std::uint32_t row = body.rows.size();
-        for (const llvm::Instruction &instruction : block) {
-            for (const llvm::DbgRecord &record : instruction.getDbgRecordRange())
-                body.debugRows[addressOf(record)] = row++;
-            ++row;
-        }
-    }
-    for (Body::Row row : rows) {
-        const llvm::ArrayRef<std::uint32_t> operands = old.operandsOf(row);
-        row.firstOperand = body.operands.size();
-        body.operands.insert(body.operands.end(), operands.begin(), operands.end());
-        row.endOperand = body.operands.size();
-        body.rows.push_back(row);
-        body.size += row.value != nullptr;
-    }
+const void *variableOf(const llvm::DbgRecord &record) {
+    const auto *variable = llvm::dyn_cast<llvm::DbgVariableRecord>(&record);
+    return variable ? variable->getRawVariable() : llvm::cast<llvm::DbgLabelRecord>(record).getRawLabel();
 }
 
 } // namespace
 
-BodyPrint fingerprintBody(const llvm::Function &function, const Part &part) {
-    BodyPrint result;
-    Hash whole;
-    // Asking each value for its name takes a look-up in a table of all the names there are.
-    for (const llvm::ValueName &name : *function.getValueSymbolTable())
-        whole.add(hashOf(name));
-    for (const llvm::BasicBlock &block : function) {
-        bool tainted = false;
-        WaryFingerprint print{{}, part.freed, tainted};
-        print.hole(Filler::of(&block));
-        for (const llvm::BasicBlock *predecessor : llvm::predecessors(&block))
-            print.hole(Filler::of(predecessor));
-        for (const llvm::Instruction &instruction : block) {
-            // A hash for each instruction lets the processor work on several at once.
-            WaryFingerprint own{{}, part.freed, tainted};
-            for (const llvm::DbgRecord &record : instruction.getDbgRecordRange())
-                describe(record, own);
-            own.hole(Filler::of(&instruction));
-            own.pointer(instruction.getDebugLoc().getAsMDNode());
-            describe(instruction, own);
-            print.word(own.hash.value());
+/// What one call of `update` works with.
+struct BodyRecorder::Update {
+    struct Former {
+        const Row *row = nullptr;
+        const RecordedBlock *block = nullptr;
+    };
+
+    Part &part;
+    const Fingerprinter &fingerprinter;
+    Body body;
+    std::vector<std::uint32_t> fresh; ///< The places of the blocks that are read anew.
+    /// The lines of the old blocks that are not kept, less the instructions that were deleted.
+    llvm::DenseMap<const void *, Former> formers{0};
+    /// Of the values in the blocks whose fingerprints differ. Asking a value for its name takes a look-up in
+    /// a table of all the names there are.
+    llvm::DenseMap<const llvm::Value *, const llvm::ValueName *> names{0};
+
+    /// Adds to each block the hash of its own name and those in it.
+    void readNames(const llvm::Function &function, llvm::ArrayRef<Body::Entry *> kept) {
+        llvm::DenseMap<const llvm::Value *, std::uint32_t> places(body.blocks.size());
+        for (const auto [at, entry] : llvm::enumerate(body.blocks))
+            places[entry.address] = at;
+        llvm::SmallVector<const llvm::ValueName *, 256> all;
+        for (const llvm::ValueName &name : *function.getValueSymbolTable())
+            __builtin_prefetch(all.emplace_back(&name));
+        for (const llvm::ValueName *name : all) {
+            const auto *instruction = llvm::dyn_cast<llvm::Instruction>(name->getValue());
+            const auto place = places.find(instruction ? instruction->getParent() : name->getValue());
+            if (place == places.end())
+                continue;
+            body.blocks[place->second].names += hashOf(*name);
+            if (!kept[place->second])
+                names[name->getValue()] = name;
         }
-        whole.add(print.hash.value());
-        result.blocks.push_back({print.hash.value(), tainted});
     }
-    result.whole = whole.value();
-    return result;
+};
+
+const Body::Entry *BodyRecorder::entryOf(const llvm::BasicBlock &block, const Body &body) const {
+    const std::uint32_t id = number(identities_.knownId(&block));
+    const std::size_t at = id != 0 && id < positions_.size() ? positions_[id] : body.blocks.size();
+    return at < body.blocks.size() && body.blocks[at].address == &block ? &body.blocks[at] : nullptr;
 }
 
 template <class Line>
-void BodyRecorder::addRow(const Line &line, Body::Row row, Body &body, Part &part) {
-    ShapeKey key;
-    key.word(std::is_same_v<Line, llvm::DbgRecord>);
-    describe(line, key);
-    const auto [cached, isNew] = shapes_.try_emplace(key.hash.value());
-    if (isNew)
-        cached->second = tables_.intern(printer_.print(line, key.fillers));
-    row.shape = cached->second;
-    row.firstOperand = body.operands.size();
-    for (const Filler &filler : key.fillers.list())
-        body.operands.push_back(identities_.resolve(filler, row.id, part.namedByBody) |
-                                (filler.kind == Filler::Kind::Value ? 0 : Body::annotationBit));
-    row.endOperand = body.operands.size();
-    body.rows.push_back(row);
+void BodyRecorder::addRow(const Line &line, Row row, RecordedBlock &to, Update &update) {
+    constexpr bool isInstruction = std::is_same_v<Line, llvm::Instruction>;
+    const Print print = update.fingerprinter.of(line);
+    const auto [former, from] = update.formers.lookup(&line);
+    const bool isKnown = former && former->variable == row.variable;
+    if constexpr (isInstruction)
+        if (line.hasName()) {
+            const llvm::ValueName *known = update.names.lookup(&line);
+            const llvm::ValueName &name = known ? *known : *line.getValueName();
+            row.namePrint = hashOf(name);
+            row.name =
+                isKnown && former->namePrint == row.namePrint ? former->name : tables_.intern(name.getKey());
+        }
+    row.print = print.hash;
+    row.firstOperand = to.operands.size();
+    if (isKnown && print.proves(former->print)) {
+        std::tie(row.id, row.shape, row.location) = std::tie(former->id, former->shape, former->location);
+        llvm::append_range(to.operands, from->operandsOf(*former));
+    } else {
+        if constexpr (isInstruction) {
+            row.id = isKnown ? former->id : identities_.local(&line, &update.part);
+            row.location = identities_.annotation(Filler::of(line.getDebugLoc().getAsMDNode()));
+        } else {
+            row.id = isKnown ? former->id : tables_.newId();
+        }
+        ShapeKey key;
+        key.word(isInstruction);
+        describe(line, key);
+        const auto [cached, isNew] = shapes_.try_emplace(key.hash.value());
+        if (isNew)
+            cached->second = tables_.intern(printer_.print(line, key.fillers));
+        row.shape = cached->second;
+        for (const Filler &filler : key.fillers.list())
+            to.operands.push_back(identities_.resolve(filler, row.id, update.part.namedByBody) |
+                                  (filler.kind == Filler::Kind::Value ? 0 : RecordedBlock::annotationBit));
+    }
+    row.endOperand = to.operands.size();
+    to.rows.push_back(row);
 }
 
-std::shared_ptr<Block> BodyRecorder::readBlock(const llvm::BasicBlock &block, ValueId id, Body &body,
-                                               Part &part) {
-    const Body &old = part.body;
-    auto result = std::make_shared<Block>(Block{.id = id, .name = tables_.intern(block.getName())});
+void BodyRecorder::read(const llvm::BasicBlock &block, Body::Entry &entry, Update &update) {
+    entry.recorded = std::make_unique<RecordedBlock>();
+    RecordedBlock &to = *entry.recorded;
+    to.block = {.id = identities_.local(&block, &update.part), .name = tables_.intern(block.getName())};
+    entry.size = block.size();
+    to.rows.reserve(entry.size);
+    to.operands.reserve(std::size_t{3} * entry.size);
     for (const llvm::Instruction &instruction : block) {
-        for (const llvm::DbgRecord &record : instruction.getDbgRecordRange()) {
-            const auto known = old.debugRows.find(addressOf(record));
-            body.debugRows[addressOf(record)] = body.rows.size();
-            addRow(record,
-                   {.id = known == old.debugRows.end() ? tables_.newId() : old.rows[known->second].id}, body,
-                   part);
-        }
-        addRow(instruction,
-               {&instruction,
-                identities_.local(&instruction, &part),
-                tables_.intern(instruction.getName()),
-                {},
-                identities_.annotation(Filler::of(instruction.getDebugLoc().getAsMDNode()))},
-               body, part);
-        ++body.size;
+        for (const llvm::DbgRecord &record : instruction.getDbgRecordRange())
+            addRow(record, {&record, variableOf(record)}, to, update);
+        addRow(instruction, {&instruction}, to, update);
     }
     if (const llvm::Instruction *terminator = block.getTerminator())
-        result->edges = edgesOf(*terminator, tables_, identities_);
+        to.block.edges = edgesOf(*terminator, tables_, identities_);
     for (const llvm::BasicBlock *predecessor : llvm::predecessors(&block))
-        result->predecessors.push_back(identities_.local(predecessor));
-    return result;
-}
-
-Body BodyRecorder::read(const llvm::Function &function, const BodyPrint &print, Part &part) {
-    const Body &old = part.body;
-    Body body;
-    body.rows.reserve(old.rows.size());
-    body.operands.reserve(old.operands.size());
-    body.blocks.reserve(print.blocks.size());
-    const auto names = namesByBlock(function, print.blocks.size());
-    for (const llvm::BasicBlock &block : function) {
-        const BodyPrint::OfBlock &own = print.blocks[body.blocks.size()];
-        const ValueId id = identities_.local(&block, &part);
-        const std::size_t at = number(id) < positions_.size() ? positions_[number(id)] : old.blocks.size();
-        Body::Run run{.value = &block, .print = own.hash + names.lookup(&block)};
-        run.reused = !own.tainted && at < old.blocks.size() && old.blocks[at].block->id == id &&
-                     old.blocks[at].print == run.print;
-        if (run.reused) {
-            const std::uint32_t first = at == 0 ? 0 : old.blocks[at - 1].endRow;
-            copyRows(block, llvm::ArrayRef(old.rows).slice(first, old.blocks[at].endRow - first), old, body);
-            run.block = old.blocks[at].block;
-            run.index = old.blocks[at].index;
-        } else {
-            run.block = readBlock(block, id, body, part);
-        }
-        run.endRow = body.rows.size();
-        body.blocks.push_back(std::move(run));
-    }
-    llvm::sort(part.namedByBody);
-    part.namedByBody.erase(llvm::unique(part.namedByBody), part.namedByBody.end());
-    return body;
+        to.block.predecessors.push_back(identities_.local(predecessor));
 }
 
 /// Some passes delete an instruction and build the very same one in its place. If that is all that has
 /// happened, the new values take over the old ids and the step has changed nothing.
-bool BodyRecorder::adoptIfSameText(Body &body, Body &old, ValueId lastOldId) {
-    if (body.rows.size() != old.rows.size() || body.blocks.size() != old.blocks.size())
+bool BodyRecorder::adoptIfSameText(Update &update, ValueId lastOldId) {
+    std::vector<Body::Entry> &old = update.part.body.blocks;
+    std::vector<Body::Entry> &blocks = update.body.blocks;
+    if (blocks.size() != old.size() || update.body.size != update.part.body.size)
         return false;
     llvm::DenseMap<std::uint32_t, std::uint32_t> formerly;
     const auto pair = [&](ValueId now, ValueId before) {
@@ -224,66 +181,135 @@ bool BodyRecorder::adoptIfSameText(Body &body, Body &old, ValueId lastOldId) {
         const auto id = static_cast<std::uint32_t>(now);
         return formerly.lookup_or(id, id) == static_cast<std::uint32_t>(before);
     };
-    for (const auto [now, before] : llvm::zip(body.rows, old.rows))
-        if (!sameWording(now, before) || !pair(now.id, before.id))
+    const auto sameRows = [&](const Row &now, const Row &before) {
+        return sameWording(now, before) && pair(now.id, before.id);
+    };
+    for (const auto [now, before] : llvm::zip(blocks, old))
+        if (before.recorded ? !now.recorded || now.recorded->block.name != before.recorded->block.name ||
+                                  !pair(now.recorded->block.id, before.recorded->block.id) ||
+                                  !std::ranges::equal(now.recorded->rows, before.recorded->rows, sameRows)
+                            : now.address != before.address)
             return false;
-    for (const auto [now, before] : llvm::zip(body.blocks, old.blocks))
-        if (now.endRow != before.endRow || now.block->name != before.block->name ||
-            !pair(now.block->id, before.block->id))
+    for (const std::uint32_t at : update.fresh)
+        if (!old[at].recorded ||
+            !std::ranges::equal(blocks[at].recorded->block.predecessors, old[at].recorded->block.predecessors,
+                                same) ||
+            !std::ranges::equal(blocks[at].recorded->operands, old[at].recorded->operands, same))
             return false;
-    for (const auto [now, before] : llvm::zip(body.blocks, old.blocks))
-        if (!std::ranges::equal(now.block->predecessors, before.block->predecessors, same))
-            return false;
-    if (!std::ranges::equal(body.operands, old.operands, same))
-        return false;
 
-    for (const auto [now, before] : llvm::zip(body.rows, old.rows))
-        if (now.value && now.id != before.id)
-            identities_.reassign(now.value, before.id);
-    for (const auto [now, before] : llvm::zip(body.blocks, old.blocks))
-        if (now.block->id != before.block->id)
-            identities_.reassign(now.value, before.block->id);
-    for (const auto [now, before] : llvm::zip(body.blocks, old.blocks))
-        before.print = now.print;
-    old.debugRows = std::move(body.debugRows);
+    for (const std::uint32_t at : update.fresh) {
+        for (const auto [now, before] : llvm::zip(blocks[at].recorded->rows, old[at].recorded->rows)) {
+            if (!now.variable && now.id != before.id)
+                identities_.reassign(static_cast<const llvm::Instruction *>(now.address), before.id);
+            std::tie(before.address, before.variable, before.print, before.namePrint) =
+                std::tie(now.address, now.variable, now.print, now.namePrint);
+        }
+        identities_.reassign(blocks[at].address, old[at].recorded->block.id);
+        blocks[at].index = old[at].index;
+        blocks[at].recorded = std::move(old[at].recorded);
+    }
     return true;
 }
 
-void BodyRecorder::send(Body &body, const Body &old) {
-    positions_.resize(number(tables_.lastId()) + 1);
-    const auto indexOf = [&](const Body::Row &row, std::uint32_t at) {
-        if (at < old.rows.size() && old.rows[at].id == row.id && sameWording(row, old.rows[at]) &&
-            body.operandsOf(row) == old.operandsOf(old.rows[at]))
-            return old.rows[at].index;
-        Instruction instruction{row.id, row.name, row.shape, row.location, body.operandsOf(row)};
-        for (std::uint32_t &operand : instruction.operands)
-            operand &= ~Body::annotationBit;
-        return tables_.add(std::move(instruction));
-    };
-    for (std::uint32_t i = 0, place = 0; i < body.blocks.size(); ++i) {
-        Body::Run &run = body.blocks[i];
-        for (; place < run.endRow; ++place) {
-            Body::Row &row = body.rows[place];
-            const std::uint32_t at = std::exchange(positions_[number(row.id)], place);
-            if (!run.reused)
-                row.index = run.block->instructions.emplace_back(indexOf(row, at));
+void BodyRecorder::send(Body::Entry &entry, const Update &update) {
+    RecordedBlock &recorded = *entry.recorded;
+    recorded.block.instructions.reserve(recorded.rows.size());
+    for (Row &row : recorded.rows) {
+        const auto [former, from] = update.formers.lookup(row.address);
+        if (former && former->id == row.id && sameWording(row, *former) &&
+            recorded.operandsOf(row) == from->operandsOf(*former)) {
+            row.index = former->index;
+        } else {
+            Instruction instruction{row.id, row.name, row.shape, row.location, recorded.operandsOf(row)};
+            for (std::uint32_t &operand : instruction.operands)
+                operand &= ~RecordedBlock::annotationBit;
+            row.index = tables_.add(std::move(instruction));
         }
-        const std::uint32_t at = std::exchange(positions_[number(run.block->id)], i);
-        if (!run.reused)
-            run.index = at < old.blocks.size() && *old.blocks[at].block == *run.block
-                            ? old.blocks[at].index
-                            : tables_.add(*run.block);
+        recorded.block.instructions.push_back(row.index);
     }
+    const std::vector<Body::Entry> &old = update.part.body.blocks;
+    const std::size_t at = positions_[number(recorded.block.id)];
+    entry.index = at < old.size() && old[at].recorded && old[at].recorded->block == recorded.block
+                      ? old[at].index
+                      : tables_.add(recorded.block);
 }
 
-void BodyRecorder::update(const llvm::Function &function, const BodyPrint &print, Part &part) {
+bool BodyRecorder::areUnchanged(llvm::ArrayRef<const llvm::BasicBlock *> blocks,
+                                const llvm::Function &function, const Part &part) const {
+    const Fingerprinter fingerprinter(part.freed);
+    return Fingerprinter::ofNames(function) == part.body.names &&
+           llvm::all_of(blocks, [&](const llvm::BasicBlock *block) {
+               const Body::Entry *entry = entryOf(*block, part.body);
+               return entry && fingerprinter.of(*block).proves(entry->print);
+           });
+}
+
+bool BodyRecorder::update(const llvm::Function &function, Part &part) {
+    Body &old = part.body;
+    const Fingerprinter fingerprinter(part.freed);
+    const llvm::SmallVector<Print, 64> prints = fingerprinter.of(function, old);
+    const std::uint64_t allNames = Fingerprinter::ofNames(function);
+    if (allNames == old.names &&
+        std::ranges::equal(prints, old.blocks, &Print::proves, {}, &Body::Entry::print)) {
+        part.freed = llvm::DenseSet<const void *>();
+        return false;
+    }
+
     const ValueId lastOldId = tables_.lastId();
-    Body body = read(function, print, part);
+    Update update{part, fingerprinter, {.names = allNames}};
+    std::vector<Body::Entry> &blocks = update.body.blocks;
+    blocks.reserve(prints.size());
+    llvm::SmallVector<Body::Entry *, 64> kept;
+    std::size_t expected = 0;
+    for (const llvm::BasicBlock &block : function) {
+        const Print &print = prints[blocks.size()];
+        blocks.push_back({&block, print.hash});
+        const auto isExpected = [&] {
+            return expected < old.blocks.size() && old.blocks[expected].address == &block;
+        };
+        if (const Body::Entry *found = isExpected() ? nullptr : entryOf(block, old))
+            expected = found - old.blocks.data();
+        Body::Entry *former = isExpected() ? &old.blocks[expected++] : nullptr;
+        kept.push_back(former && print.proves(former->print) ? former : nullptr);
+    }
+    update.readNames(function, kept);
+    for (std::uint32_t at = 0; at < blocks.size(); ++at) {
+        if (kept[at] && kept[at]->names == blocks[at].names)
+            blocks[at] = std::move(*kept[at]);
+        else
+            update.fresh.push_back(at);
+    }
+    update.formers.reserve(
+        std::accumulate(old.blocks.begin(), old.blocks.end(), 0U, [](unsigned sum, const Body::Entry &entry) {
+            return sum + (entry.recorded ? entry.size : 0);
+        }));
+    for (const Body::Entry &entry : old.blocks)
+        if (entry.recorded)
+            for (const Row &row : entry.recorded->rows)
+                if (row.variable || !part.freed.contains(row.address))
+                    update.formers[row.address] = {&row, entry.recorded.get()};
+    const std::size_t namedBefore = part.namedByBody.size();
+    for (const std::uint32_t at : update.fresh)
+        read(llvm::cast<llvm::BasicBlock>(*blocks[at].address), blocks[at], update);
+    for (const Body::Entry &entry : blocks)
+        update.body.size += entry.size;
+    if (part.namedByBody.size() != namedBefore) {
+        llvm::sort(part.namedByBody);
+        part.namedByBody.erase(llvm::unique(part.namedByBody), part.namedByBody.end());
+    }
+
+    positions_.resize(number(tables_.lastId()) + 1);
+    const bool isSame = adoptIfSameText(update, lastOldId);
+    if (!isSame)
+        for (const std::uint32_t at : update.fresh)
+            send(blocks[at], update);
+    for (std::uint32_t at = 0; at < blocks.size(); ++at)
+        if (at >= old.blocks.size() || old.blocks[at].address != blocks[at].address ||
+            old.blocks[at].index != blocks[at].index)
+            positions_[number(blocks[at].recorded->block.id)] = at;
+    old = std::move(update.body);
     part.freed = llvm::DenseSet<const void *>();
-    if (adoptIfSameText(body, part.body, lastOldId))
-        return;
-    send(body, part.body);
-    part.body = std::move(body);
+    return !isSame;
 }
 
 } // namespace irscope

@@ -85,6 +85,17 @@ void describeValue(const llvm::Value *value, Sink &sink) {
         describeCompound(llvm::cast<llvm::Constant>(*value), sink);
 }
 
+/// The same, with one branch that is easy to foresee where the sink allows it.
+template <class Sink>
+void describeOperand(const llvm::Value *value, Sink &sink) {
+    if constexpr (requires { Sink::takesAnyAddressAsHole; })
+        if (!llvm::isa_and_present<llvm::ConstantExpr, llvm::ConstantAggregate, llvm::BlockAddress,
+                                   llvm::DSOLocalEquivalent, llvm::NoCFIValue, llvm::ConstantPtrAuth,
+                                   llvm::MetadataAsValue>(value)) [[likely]]
+            return sink.hole(Filler::of(value));
+    describeValue(value, sink);
+}
+
 template <class Sink>
 void describeCall(const llvm::CallBase &call, Sink &sink) {
     sink.pointer(call.getFunctionType());
@@ -125,7 +136,7 @@ void describeParticulars(const llvm::Instruction &instruction, Sink &sink) {
         sink.word(compare->getPredicate());
     } else if (const auto *phi = llvm::dyn_cast<llvm::PHINode>(&instruction)) {
         for (const llvm::BasicBlock *block : phi->blocks())
-            describeValue(block, sink);
+            describeOperand(block, sink);
     } else if (const auto *slot = llvm::dyn_cast<llvm::AllocaInst>(&instruction)) {
         sink.pointer(slot->getAllocatedType());
         bytes(llvm::Log2(slot->getAlign()), slot->isUsedWithInAlloca(), slot->isSwiftError());
@@ -166,7 +177,7 @@ void describe(const llvm::Instruction &instruction, Sink &sink) {
               instruction.getRawSubclassOptionalData());
     sink.pointer(instruction.getType());
     for (const llvm::Value *operand : instruction.operand_values())
-        describeValue(operand, sink);
+        describeOperand(operand, sink);
     describeParticulars(instruction, sink);
     if (instruction.hasMetadataOtherThanDebugLoc()) {
         Attachments attachments;

@@ -70,6 +70,8 @@ struct HashingSink {
 
 /// Tells whether anything has changed, as long as no address has been freed and used again.
 struct Fingerprint : HashingSink {
+    static constexpr bool takesAnyAddressAsHole = true;
+
     void hole(Filler filler) { pointer(filler.address); }
 };
 

@@ -16,13 +16,18 @@ class Value;
 
 namespace irscope {
 
-/// A function's body as it was last recorded, kept flat since it is rebuilt at every change.
-struct Body {
+/// One block as it was last recorded. Its addresses may dangle once a pass has run.
+struct RecordedBlock {
     /// Marks an operand as an AnnotationId, so that it is never mistaken for a ValueId.
     static constexpr std::uint32_t annotationBit = 1U << 31;
 
     struct Row {
-        const llvm::Value *value = nullptr; ///< Null for a debug record. Dangling once a pass has run.
+        const void *address = nullptr;
+        /// Set for a debug record. These take no value handles, so one is known by its address and its
+        /// variable's.
+        const void *variable = nullptr;
+        std::uint64_t print = 0; ///< Of all but its name.
+        std::uint64_t namePrint = 0;
         ValueId id{};
         TextId name{};
         ShapeId shape{};
@@ -32,24 +37,27 @@ struct Body {
         InstructionIndex index{};
     };
 
-    struct Run {
-        const llvm::Value *value = nullptr;
-        std::shared_ptr<Block> block; ///< Shared with the next body if nothing in it changes.
-        std::uint64_t print = 0;
-        bool reused = false;
-        std::uint32_t endRow = 0;
-        BlockIndex index{};
-    };
-
     [[nodiscard]] llvm::ArrayRef<std::uint32_t> operandsOf(const Row &row) const {
         return llvm::ArrayRef(operands).slice(row.firstOperand, row.endOperand - row.firstOperand);
     }
 
+    Block block;
     std::vector<Row> rows;
     std::vector<std::uint32_t> operands;
-    std::vector<Run> blocks;
-    /// Debug records take no value handles. One is known by its address together with its variable's.
-    llvm::DenseMap<std::pair<const void *, const void *>, std::uint32_t> debugRows;
+};
+
+struct Body {
+    struct Entry {
+        const llvm::Value *address = nullptr;
+        std::uint64_t print = 0; ///< Of all but the names in it.
+        std::uint64_t names = 0;
+        std::uint32_t size = 0; ///< In instructions.
+        BlockIndex index{};
+        std::unique_ptr<RecordedBlock> recorded;
+    };
+
+    std::vector<Entry> blocks;
+    std::uint64_t names = 0; ///< The fingerprint of its table of names.
     std::uint32_t size = 0;
 };
 
@@ -65,7 +73,6 @@ struct Part {
 
     std::uint64_t briefPrint = 0;
     std::uint64_t headPrint = 0;
-    std::uint64_t bodyPrint = 0;
     /// Something in it or named by it has been freed, so its fingerprints prove nothing.
     bool suspect = false;
     llvm::DenseSet<const void *>

@@ -8,6 +8,7 @@
 #include "engine/llvm/record/resources.h"
 
 #include <llvm/ADT/SetVector.h>
+#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/ValueSymbolTable.h>
@@ -52,23 +53,23 @@ public:
         Fingerprint head;
         describe(*part.value, head);
         const auto *function = llvm::dyn_cast<llvm::Function>(part.value);
-        const BodyPrint body = function ? fingerprintBody(*function, part) : BodyPrint();
         const bool headDiffers = std::exchange(part.headPrint, head.hash.value()) != head.hash.value();
-        const bool bodyDiffers = std::exchange(part.bodyPrint, body.whole) != body.whole;
-        if (!suspect && !headDiffers && !bodyDiffers)
+        const auto wasReplaced = [](const Part *named) { return named->replaced; };
+        // The head comes first, so that metadata is numbered from the top down.
+        std::optional<Version> changed;
+        if (headDiffers || part.replaced || (suspect && std::ranges::any_of(part.namedByHead, wasReplaced)))
+            readHead(part, changed.emplace(part.version));
+        const bool bodyDiffers = function && bodies_.update(*function, part);
+        if (!suspect && !changed && !bodyDiffers)
             return false;
 
-        Version version = part.version;
-        const auto wasReplaced = [](const Part *named) { return named->replaced; };
-        if (headDiffers || part.replaced || std::ranges::any_of(part.namedByHead, wasReplaced))
-            readHead(part, version);
-        if (function && (suspect || bodyDiffers)) {
-            bodies_.update(*function, body, part);
+        Version version = changed ? std::move(*changed) : part.version;
+        if (bodyDiffers) {
             checkBlockAddressesOf(part);
             version.size = part.body.size;
             version.blocks.clear();
-            for (const Body::Run &run : part.body.blocks)
-                version.blocks.push_back(run.index);
+            for (const Body::Entry &entry : part.body.blocks)
+                version.blocks.push_back(entry.index);
             version.memory = memoryFactsOf(*function, identities, tables_);
         }
         if (function && isForGpu_)
@@ -76,6 +77,21 @@ public:
         else if (const auto *variable = llvm::dyn_cast<llvm::GlobalVariable>(part.value))
             version.resources = resourceFactsOf(*variable, identities);
         return publish(part, std::move(version));
+    }
+
+    /// Whether a look at the loop and the blocks next to it finds no change, where that saves much.
+    bool looksUnchanged(const llvm::Loop &loop, const Part &part) const {
+        constexpr std::size_t fewBlocks = 32;
+        if (part.suspect ||
+            part.body.blocks.size() < std::max(fewBlocks, std::size_t{3} * loop.getNumBlocks()))
+            return false;
+        llvm::SmallVector<llvm::BasicBlock *, 32> blocks(loop.blocks());
+        loop.getUniqueExitBlocks(blocks);
+        // What a pass hoists, it hoists to the preheader of this loop or of one around it.
+        for (const llvm::Loop *outer = &loop; outer; outer = outer->getParentLoop())
+            if (llvm::BasicBlock *before = outer->getLoopPredecessor())
+                blocks.push_back(before);
+        return bodies_.areUnchanged(blocks, llvm::cast<llvm::Function>(*part.value), part);
     }
 
     void checkNamedBy(const Part &part) {
@@ -140,8 +156,12 @@ private:
             for (Part *part : members)
                 if (std::ranges::any_of(part->namedByBody, wasReplaced) ||
                     std::ranges::any_of(part->namedByHead, wasReplaced)) {
-                    for (Body::Run &run : part->body.blocks)
-                        run.print = 0; // The global's address may be another's by now.
+                    // The global's address may be another's by now.
+                    for (Body::Entry &entry : part->body.blocks) {
+                        entry.print = 0;
+                        for (RecordedBlock::Row &row : entry.recorded->rows)
+                            row.print = 0;
+                    }
                     identities.suspect(*part);
                 }
         orderChanged_ |= members != members_;
@@ -273,6 +293,14 @@ void Recorder::checkFunctions(llvm::ArrayRef<const llvm::Function *> functions, 
         if (caller && !llvm::is_contained(functions, caller))
             state_->check(state_->identities.part(*caller));
     state_->settle();
+}
+
+void Recorder::checkIdleLoop(const llvm::Loop &loop) {
+    const llvm::Function *function = loop.getHeader()->getParent();
+    if (state_->looksUnchanged(loop, state_->identities.part(*function)))
+        state_->settle();
+    else
+        checkFunctions(function, false);
 }
 
 void Recorder::settle() {

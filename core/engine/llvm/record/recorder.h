@@ -11,6 +11,7 @@ namespace llvm {
 class DiagnosticInfoIROptimization;
 class Function;
 class GlobalValue;
+class Loop;
 class Module;
 } // namespace llvm
 
@@ -29,6 +30,9 @@ public:
     void checkModule();
     /// Records what has changed in these functions and in the globals that they name.
     void checkFunctions(llvm::ArrayRef<const llvm::Function *> functions, bool withCallers);
+    /// As for its function, after a pass that claims to have changed nothing. If the loop is a small part of
+    /// a large function, and it and its neighbours are as they were, the claim is believed.
+    void checkIdleLoop(const llvm::Loop &loop);
     /// Records what is known to have changed: where values were deleted, and globals that came or went.
     void settle();
 

@@ -21,6 +21,8 @@ struct Clues {
         const llvm::StringRef kind = remark.getRemarkName();
         if (kind.starts_with("Load"))
             opcode = "load";
+        else if (kind.starts_with("tailcall"))
+            opcode = "call";
         isUnused = kind == "LoadElim" || kind == "LoadPRE"; // gvn has replaced it, and is about to delete it.
         if (remark.isLocationAvailable())
             place = {remark.getLocation().getLine(), remark.getLocation().getColumn()};
@@ -49,10 +51,11 @@ struct Clues {
 } // namespace
 
 ValueId RemarkAnchors::takeDeletedCall(const Part &caller, ValueId callee) {
-    for (const Body::Row &row : caller.body.rows)
-        if (llvm::is_contained(caller.body.operandsOf(row), number(callee)) &&
-            caller.freed.contains(row.value) && taken_.insert(number(row.id)).second)
-            return row.id;
+    for (const Body::Entry &entry : caller.body.blocks)
+        for (const RecordedBlock::Row &row : entry.recorded->rows)
+            if (llvm::is_contained(entry.recorded->operandsOf(row), number(callee)) &&
+                caller.freed.contains(row.address) && taken_.insert(number(row.id)).second)
+                return row.id;
     return ValueId::None;
 }
 

@@ -1,0 +1,112 @@
+// Compiled with -fno-access-control: visiting the names of a function one by one takes as long as all the
+// rest.
+#include "engine/llvm/record/fingerprint.h"
+
+#include "engine/llvm/record/describe.h"
+
+#include <llvm/IR/CFG.h>
+#include <llvm/IR/ValueSymbolTable.h>
+#include <llvm/Support/xxhash.h>
+
+namespace irscope {
+namespace {
+
+std::size_t bitOf(const void *address) {
+    return reinterpret_cast<std::uintptr_t>(address) * 0x9e3779b97f4a7c15 >> 52;
+}
+
+} // namespace
+
+/// A wary one notices when it is given an address that has been freed, and so may now be something else's.
+template <bool wary>
+struct Fingerprinter::Sink : Fingerprint {
+    const Fingerprinter &owner;
+    bool tainted = false;
+
+    void hole(Filler filler) {
+        pointer(filler.address);
+        if constexpr (wary)
+            tainted |= owner.mayBeFreed_[bitOf(filler.address)] && owner.freed_.contains(filler.address);
+    }
+
+    Print of(const llvm::Instruction &instruction) {
+        hole(Filler::of(&instruction));
+        word(reinterpret_cast<std::uintptr_t>(instruction.getDebugLoc().getAsMDNode()) |
+             instruction.hasName());
+        describe(instruction, *this);
+        return {hash.value(), tainted};
+    }
+
+    Print of(const llvm::DbgRecord &record) {
+        describe(record, *this);
+        return {hash.value(), tainted};
+    }
+
+    Print of(const llvm::BasicBlock &block) {
+        // A hash for each line lets the processor work on several at once.
+        const auto addLine = [this](const auto &line) {
+            const Print own = Sink{{}, owner}.of(line);
+            word(own.hash);
+            tainted |= own.tainted;
+        };
+        hole(Filler::of(&block));
+        word(block.hasName());
+        for (const llvm::BasicBlock *predecessor : llvm::predecessors(&block))
+            hole(Filler::of(predecessor));
+        for (const llvm::Instruction &instruction : block) {
+            if (instruction.DebugMarker)
+                for (const llvm::DbgRecord &record : instruction.getDbgRecordRange()) {
+                    pointer(&record);
+                    addLine(record);
+                }
+            addLine(instruction);
+        }
+        return {hash.value(), tainted};
+    }
+};
+
+Fingerprinter::Fingerprinter(const llvm::DenseSet<const void *> &freed) : freed_(freed) {
+    for (const void *address : freed)
+        mayBeFreed_[bitOf(address)] = true;
+}
+
+Print Fingerprinter::of(const llvm::Instruction &instruction) const {
+    return Sink<true>{{}, *this}.of(instruction);
+}
+
+Print Fingerprinter::of(const llvm::DbgRecord &record) const {
+    return Sink<true>{{}, *this}.of(record);
+}
+
+Print Fingerprinter::of(const llvm::BasicBlock &block) const {
+    return freed_.empty() ? Sink<false>{{}, *this}.of(block) : Sink<true>{{}, *this}.of(block);
+}
+
+llvm::SmallVector<Print, 64> Fingerprinter::of(const llvm::Function &function, const Body &old) const {
+    llvm::SmallVector<Print, 64> prints;
+    prints.reserve(old.blocks.size());
+    for (const llvm::BasicBlock &block : function) {
+        // Operands lie just before their instruction.
+        if (const std::size_t ahead = prints.size() + 1; ahead < old.blocks.size())
+            for (const RecordedBlock::Row &row : old.blocks[ahead].recorded->rows) {
+                __builtin_prefetch(static_cast<const char *>(row.address) - 64);
+                __builtin_prefetch(row.address);
+                __builtin_prefetch(static_cast<const char *>(row.address) + 56);
+            }
+        prints.push_back(of(block));
+    }
+    return prints;
+}
+
+std::uint64_t Fingerprinter::ofNames(const llvm::Function &function) {
+    // The table is a pointer for each bucket, one more as an end mark, and then the hash of each bucket's
+    // name.
+    const auto &table = function.getValueSymbolTable()->vmap;
+    if (table.empty())
+        return 0;
+    const std::size_t bytes =
+        (table.NumBuckets + std::size_t{1}) * sizeof(void *) + table.NumBuckets * sizeof(std::uint32_t);
+    return llvm::xxh3_64bits(llvm::ArrayRef(reinterpret_cast<const std::uint8_t *>(table.TheTable), bytes));
+}
+
+} // namespace irscope

@@ -1,0 +1,49 @@
+/// Tells whether code has changed. This runs after every step, so it does little more than read each
+/// instruction once.
+#pragma once
+
+#include "engine/llvm/record/part.h"
+
+#include <llvm/ADT/SmallVector.h>
+
+#include <bitset>
+
+namespace llvm {
+class BasicBlock;
+class DbgRecord;
+class Function;
+class Instruction;
+} // namespace llvm
+
+namespace irscope {
+
+struct Print {
+    std::uint64_t hash = 0; ///< Of all but names.
+    bool tainted = false;   ///< It mentions a freed address, so an equal hash proves nothing.
+
+    [[nodiscard]] bool proves(std::uint64_t earlier) const { return !tainted && hash == earlier; }
+};
+
+class Fingerprinter {
+public:
+    /// `freed` holds the addresses of the values that were deleted since the last time.
+    explicit Fingerprinter(const llvm::DenseSet<const void *> &freed);
+
+    [[nodiscard]] Print of(const llvm::Instruction &instruction) const;
+    [[nodiscard]] Print of(const llvm::DbgRecord &record) const;
+    [[nodiscard]] Print of(const llvm::BasicBlock &block) const;
+    /// Of each block. The body as it was tells what to fetch into the cache ahead of time.
+    [[nodiscard]] llvm::SmallVector<Print, 64> of(const llvm::Function &function, const Body &old) const;
+
+    /// Differs if a name has come, gone or changed, and at times when none has.
+    [[nodiscard]] static std::uint64_t ofNames(const llvm::Function &function);
+
+private:
+    template <bool wary>
+    struct Sink;
+
+    const llvm::DenseSet<const void *> &freed_;
+    std::bitset<4096> mayBeFreed_;
+};
+
+} // namespace irscope
