@@ -28,6 +28,13 @@ add_subdirectory(core/document)
 add_subdirectory(views)
 add_subdirectory(app)
 
+# The worker gives clang a folder of its own, which it finds from where it runs: a shared one such as /usr/include
+# would change the order of system headers. The second copy is for the user's own compiler calls.
+include(GNUInstallDirs)
+configure_file(resources/include/irscope/allocations.h share/irscope/include/irscope/allocations.h COPYONLY)
+install(DIRECTORY resources/include/irscope DESTINATION share/irscope/include COMPONENT headers)
+install(DIRECTORY resources/include/irscope TYPE INCLUDE COMPONENT headers)
+
 if(BUILD_TESTING)
   add_subdirectory(tests)
 endif()

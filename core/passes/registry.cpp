@@ -1,5 +1,7 @@
 #include "passes/registry.h"
 
+#include "passes/allocations/lower_allocations.h"
+#include "passes/allocations/raise_allocations.h"
 #include "passes/block_layout/block_layout.h"
 #include "passes/resources/direct_resource_access.h"
 #include "passes/resources/map_resources.h"
@@ -83,6 +85,11 @@ constexpr std::array table{
                                 "reject or get wrong. Refuses whatever is not known to work."),
     row<KeepKernelPass>("name=K",
                         "Keeps one Vulkan entry point, by default the first, and only what it reaches."),
+    row<RaiseAllocationsPass>("", "Turns a malloc and its free into the markers of lower-allocations, if "
+                                  "they are in one function and the pointer does not escape."),
+    row<LowerAllocationsPass>("large-buffers;stack-limit=N",
+                              "Puts each marked buffer in a register, on the stack, on a pseudostack or on "
+                              "the heap. Shares slots between buffers, checks sizes and adds the clean-up."),
 };
 
 const OwnPass *passOf(StringRef element) {

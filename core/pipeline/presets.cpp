@@ -12,6 +12,10 @@ std::span<const Preset> presetsFor(Language language) {
         {"Oz", "default<Oz>"},
         {"Block layout", "function(block-layout)"},
         {"Direct resource access", "function(sroa),map-resources,direct-resource-access,deadargelim"},
+        {"Lower allocations", "function(sroa),lower-allocations"},
+        // Attributes tell raise-allocations which callees neither keep nor free a pointer.
+        {"Raise and lower allocations",
+         "function(sroa),inferattrs,cgscc(function-attrs),raise-allocations,lower-allocations"},
         {"No passes", ""},
     };
     static constexpr Preset forSpirv[] = {

@@ -10,6 +10,8 @@ const std::vector<Opener::Example> &Opener::examples() {
         {tr("Direct resource access"), "shared-buffer.cl",
          "function(sroa),map-resources,direct-resource-access,deadargelim", "resources",
          "direct-resource-access"},
+        {tr("Where buffers live"), "image-pipeline.c", "function(sroa),lower-allocations", "memory",
+         "lower-allocations"},
         {tr("Vectors that SPIR-V lacks"), "illegal-vectors.ll", "", "text", "legalize-vectors", "opencl"},
         {tr("A C function as a Vulkan kernel"), "invert.c", "wrap-kernels<kernel=invert>", "text",
          "wrap-kernels", "vulkan"},

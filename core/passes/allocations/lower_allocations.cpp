@@ -1,0 +1,144 @@
+#include "passes/allocations/lower_allocations.h"
+
+#include "passes/allocations/rewrite.h"
+#include "passes/remarks.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Analysis/TargetTransformInfo.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/Support/FormatVariadic.h>
+
+using namespace llvm;
+
+namespace irscope {
+namespace {
+
+using namespace allocations;
+
+/// At least what `malloc` gives, since a raised buffer relies on it.
+Align vectorAlignment(const TargetTransformInfo &target) {
+    const uint64_t bits = target.getRegisterBitWidth(TargetTransformInfo::RGK_FixedWidthVector);
+    return Align(PowerOf2Ceil(std::max<uint64_t>(bits / 8, 16)));
+}
+
+bool markersAreOnlyCalled(ArrayRef<Function *> markers, const Remarks &remarks) {
+    bool good = true;
+    for (const Function *marker : markers) {
+        for (const Use &use : marker->uses()) {
+            if (const auto *call = dyn_cast<CallBase>(use.getUser()); call && call->isCallee(&use))
+                continue;
+            const Value *place = isa<Instruction>(use.getUser()) ? cast<Value>(use.getUser()) : marker;
+            remarks.error(*place,
+                          "the address of " + Names()(*marker) + " is taken, but it can only be called");
+            good = false;
+        }
+    }
+    return good;
+}
+
+bool hooksHaveTheirTypes(const Function &user, const Remarks &remarks) {
+    bool good = true;
+    for (const Hook hook : {Hook::Malloc, Hook::Free, Hook::Error}) {
+        const GlobalValue *existing = user.getParent()->getNamedValue(nameOf(hook));
+        FunctionType *type = typeOf(hook, *user.getParent());
+        if (!existing || (isa<Function>(existing) && existing->getValueType() == type))
+            continue;
+        remarks.error(user, formatv("@{0} must be a function of the type {1}", nameOf(hook), *type));
+        good = false;
+    }
+    return good;
+}
+
+std::string placeOf(const Buffer &buffer) {
+    if (buffer.placement == Placement::Register)
+        return "in a register";
+    if (buffer.placement == Placement::Heap)
+        return "on the heap";
+    return formatv("in {0} slot {1}", buffer.placement == Placement::Stack ? "stack" : "pseudostack",
+                   buffer.slot);
+}
+
+void explain(const Plan &plan, const Remarks &remarks) {
+    for (const Buffer &buffer : plan.buffers) {
+        const std::string size = !buffer.isConstant ? ""
+                                 : buffer.constantBytes == 1
+                                     ? " (1 byte)"
+                                     : " (" + utostr(buffer.constantBytes) + " bytes)";
+        remarks.did(*buffer.marker, "Placed",
+                    "put '" + buffer.name + "'" + size + " " + placeOf(buffer) + ": " + buffer.reason);
+        if (buffer.placement == Placement::Pseudostack && plan.restoresStack)
+            remarks.missed(
+                *buffer.marker, "NoRealStack",
+                "'" + buffer.name +
+                    "' always takes heap memory: the function has a variable-length array or another "
+                    "llvm.stackrestore, which would take the slot's stack away");
+    }
+    for (const CallBase *marker : plan.unreachableMarkers)
+        remarks.did(*marker, "Unreachable",
+                    "removed a call of @" + nameOf(*markerCalledBy(*marker)).str() + ": it can never run");
+}
+
+} // namespace
+
+std::string LowerAllocationsPass::setParameter(StringRef parameter) {
+    if (parameter == "large-buffers") {
+        options_.largeBuffers = true;
+        return {};
+    }
+    const auto [key, value] = parameter.split('=');
+    if (key != "stack-limit")
+        return "there is no such parameter";
+    if (value.getAsInteger(10, options_.stackLimit) || options_.stackLimit > INT32_MAX)
+        return "it must be a number of bytes from 0 to " + utostr(INT32_MAX);
+    return {};
+}
+
+void LowerAllocationsPass::printPipeline(raw_ostream &stream, function_ref<StringRef(StringRef)>) const {
+    SmallVector<std::string, 2> parameters;
+    if (options_.largeBuffers)
+        parameters.emplace_back("large-buffers");
+    if (options_.stackLimit != Options::defaultStackLimit)
+        parameters.push_back("stack-limit=" + utostr(options_.stackLimit));
+    stream << pipelineName << (parameters.empty() ? "" : "<" + join(parameters, ";") + ">");
+}
+
+PreservedAnalyses LowerAllocationsPass::run(Module &module, ModuleAnalysisManager &analyses) {
+    SmallVector<Function *, 3> markers;
+    for (Function &function : module)
+        if (asMarker(function) && !function.use_empty())
+            markers.push_back(&function);
+    if (markers.empty())
+        return PreservedAnalyses::all();
+
+    const Remarks remarks(pipelineName);
+    const Limits limits(options_, module.getDataLayout());
+    bool good = markersAreOnlyCalled(markers, remarks);
+    std::vector<Plan> plans;
+    for (Function &function : module) {
+        if (none_of(instructions(function), [](const Instruction &one) { return markerCalledBy(one); }))
+            continue;
+        if (std::optional<Plan> plan = planAllocations(function, limits, remarks))
+            plans.push_back(std::move(*plan));
+        else
+            good = false;
+    }
+    if (const auto user = find_if(plans, [](const Plan &plan) { return plan.canFail; }); user != plans.end())
+        good &= hooksHaveTheirTypes(*user->function, remarks);
+    if (!good)
+        return PreservedAnalyses::all();
+
+    auto &ofFunctions = analyses.getResult<FunctionAnalysisManagerModuleProxy>(module).getManager();
+    Runtime runtime(module);
+    for (Plan &plan : plans) {
+        explain(plan, remarks);
+        rewrite(plan, limits, vectorAlignment(ofFunctions.getResult<TargetIRAnalysis>(*plan.function)),
+                runtime);
+    }
+    for (Function *marker : markers) {
+        ofFunctions.clear(*marker, marker->getName());
+        marker->eraseFromParent();
+    }
+    return PreservedAnalyses::none();
+}
+
+} // namespace irscope
