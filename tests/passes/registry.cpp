@@ -27,10 +27,12 @@ private slots:
         QTest::newRow("function pass first") << "block-layout,dce" << "function(block-layout,dce)";
         QTest::newRow("after a module pass")
             << "globaldce,block-layout" << "globaldce,function(block-layout)";
-        for (const char *same : {"map-resources", "map-resources<local-size=8x4x1;local-elements=32>",
-                                 "map-resources<local-elements=1>", "direct-resource-access",
-                                 "direct-resource-access<specialize>", "legalize-vectors<vulkan>",
-                                 "keep-kernel<name=k>", "wrap-kernels<kernel=a;kernel=b;local-size=8x1x1>"})
+        for (const char *same :
+             {"map-resources", "map-resources<local-size=8x4x1;local-elements=32>",
+              "map-resources<local-elements=1>", "direct-resource-access",
+              "direct-resource-access<specialize>", "legalize-vectors<vulkan>", "raise-allocations",
+              "lower-allocations", "lower-allocations<large-buffers;stack-limit=0>", "keep-kernel<name=k>",
+              "wrap-kernels<kernel=a;kernel=b;local-size=8x1x1>"})
             QTest::newRow(same) << same << same;
     }
 
@@ -50,6 +52,9 @@ private slots:
         QTest::newRow("misspelt") << "direct-resource-access<specialise>" << "the pass takes specialize";
         QTest::newRow("no length") << "map-resources<local-elements>" << "must be a positive number";
         QTest::newRow("negative length") << "map-resources<local-elements=-4>" << "must be a positive number";
+        for (const QString limit : {"", "=", "=-1", "=4k", "=2147483648"})
+            QTest::addRow("stack-limit%s", qPrintable(limit))
+                << "lower-allocations<stack-limit" + limit + ">" << "a number of bytes from 0 to 2147483647";
         for (const QString size : {"8x8", "8x8x1x1", "0x1x1", "axbxc", "", "99999999999x1x1"})
             QTest::addRow("size %s", qPrintable(size))
                 << "map-resources<local-size=" + size + ">" << "three positive numbers";

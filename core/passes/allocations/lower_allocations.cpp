@@ -134,6 +134,11 @@ PreservedAnalyses LowerAllocationsPass::run(Module &module, ModuleAnalysisManage
         rewrite(plan, limits, vectorAlignment(ofFunctions.getResult<TargetIRAnalysis>(*plan.function)),
                 runtime);
     }
+    // The program may call these itself, for memory that it then has adopted.
+    for (const Hook hook : {Hook::Malloc, Hook::Free, Hook::Error})
+        if (const Function *declared = module.getFunction(nameOf(hook));
+            declared && declared->getFunctionType() == typeOf(hook, module))
+            (void)runtime.hook(hook);
     for (Function *marker : markers) {
         ofFunctions.clear(*marker, marker->getName());
         marker->eraseFromParent();

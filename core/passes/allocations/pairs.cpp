@@ -38,6 +38,23 @@ bool isFree(const CallBase &call) {
            lastArgument(call)->getType() == PointerType::getUnqual(call.getContext());
 }
 
+/// These keep no pointer and free none, but no attribute says so: they return one, or take it among variable
+/// arguments.
+bool onlyBorrows(const CallBase &call) {
+    static constexpr StringRef library[] = {"fgets",   "fprintf", "fscanf", "memchr",   "memcpy",  "memmove",
+                                            "memset",  "printf",  "scanf",  "snprintf", "sprintf", "sscanf",
+                                            "stpcpy",  "strcat",  "strchr", "strcpy",   "strncat", "strncpy",
+                                            "strpbrk", "strrchr", "strstr"};
+    const Function *callee = call.getCalledFunction();
+    if (!callee || !callee->isDeclaration() || call.isNoBuiltin())
+        return false;
+    // glibc's headers rename the scanf family.
+    StringRef name = callee->getName();
+    if (name.starts_with("__isoc"))
+        name = name.rsplit('_').second;
+    return is_contained(library, name);
+}
+
 std::string obstacleInCall(const CallBase &call, Names &names) {
     const std::string callee = names(*call.getCalledOperand());
     if (!isa<CallInst>(call) || call.hasOperandBundles() || call.isMustTailCall())
@@ -139,6 +156,11 @@ private:
         const unsigned argument = call.getArgOperandNo(&use);
         if (call.getIntrinsicID() == Intrinsic::objectsize)
             return {};
+        if (onlyBorrows(call)) {
+            if (call.getType()->isPointerTy())
+                derive(use);
+            return {};
+        }
         const CaptureInfo captures = call.getCaptureInfo(argument);
         if (capturesAnyProvenance(captures.getOtherComponents()))
             return passed(", which may keep it");

@@ -50,8 +50,7 @@ void makePlainCall(CallBase *&marker) {
         marker = changeToCall(invoke);
 }
 
-/// Lowers one buffer. If it needs branches, its marker must be the first instruction of a block that was
-/// split off for it.
+/// Lowers one buffer. If it needs branches, its marker must open a block that was split off for it.
 class BufferWriter {
 public:
     BufferWriter(const Plan &plan, unsigned number, const Limits &limits, Frame &frame, Runtime &runtime)
@@ -67,6 +66,11 @@ public:
             free->eraseFromParent();
         }
         moveTo(builder_, marker_);
+        // Buffers of different types may share a slot, and type-based alias analysis would let their accesses
+        // pass each other. This fence forbids that, and is no machine instruction.
+        if (buffer_.slot >= 0 && plan_.slots[buffer_.slot].isShared &&
+            !marker_.getModule()->getTargetTriple().isGPU())
+            builder_.CreateFence(AtomicOrdering::SequentiallyConsistent, SyncScope::SingleThread);
         if (needsBranches(buffer_))
             beginWithBranches();
         else

@@ -26,6 +26,7 @@ public:
             uses_.emplace_back();
             idle_.insert(keyOf(buffer.slot));
         } else {
+            slots[buffer.slot].isShared = true;
             buffer.reason += ", and it can share a slot with '" +
                              buffers_[uses_[buffer.slot].members.find_last()].name +
                              "', which is never live at the same time";

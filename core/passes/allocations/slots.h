@@ -12,6 +12,7 @@ struct Slot {
     Placement placement = Placement::Stack;
     uint64_t bytes = 0; ///< 0 on the pseudostack, where a slot grows.
     llvm::Align alignment;
+    bool isShared = false;
 };
 
 /// The buffers that may be live where one begins, and where it is freed. The second matters if some path

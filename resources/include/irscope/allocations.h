@@ -37,9 +37,8 @@ enum irscope_allocation_failure { IRSCOPE_TOO_LARGE = -5, IRSCOPE_OUT_OF_MEMORY 
 #define IRSCOPE_ALLOCATE_IN(placement, type, ...) IRSCOPE_ALLOCATE_IF(1, placement, type, __VA_ARGS__)
 
 /* Calls no allocator if the condition is false. The buffer may then be freed, but not used. */
-#define IRSCOPE_ALLOCATE_IF(condition, placement, type, name, ...)                                           \
-    ((__typeof__(type) *)irscope_allocate_marker(name, placement, sizeof(type), sizeof(type),                \
-                                                 !!(condition)__VA_OPT__(IRSCOPE_EXTENTS_8_(__VA_ARGS__))))
+#define IRSCOPE_ALLOCATE_IF(condition, placement, type, ...)                                                 \
+    IRSCOPE_ALLOCATE_(condition, placement, type, __VA_ARGS__, )
 
 /* Takes over memory from elsewhere, to be given to the function `void free(void *)`. Null is a failure. */
 #define IRSCOPE_ADOPT(name, memory, free) IRSCOPE_ADOPT_IF(1, name, memory, free)
@@ -65,7 +64,11 @@ __attribute__((nothrow)) void *irscope_adopt_marker(const char *name, void *memo
                                                     IRSCOPE_BOOL_ condition) __asm__("irscope.adopt");
 __attribute__((nothrow)) void irscope_free_marker(void *buffer) __asm__("irscope.free");
 
-/* Extents are widened, or a large unsigned one would pass for a negative int. A ninth does not compile. */
+/* Extents are widened, or a large unsigned one would pass for a negative int. Their list ends with an empty
+ * argument, since C before C23 wants one for each `...`. A ninth does not compile. */
+#define IRSCOPE_ALLOCATE_(condition, placement, type, name, ...)                                             \
+    ((__typeof__(type) *)irscope_allocate_marker(name, placement, sizeof(type), sizeof(type),                \
+                                                 !!(condition)__VA_OPT__(IRSCOPE_EXTENTS_8_(__VA_ARGS__))))
 #define IRSCOPE_EXTENTS_8_(extent, ...) , (__INT64_TYPE__)(extent)__VA_OPT__(IRSCOPE_EXTENTS_7_(__VA_ARGS__))
 #define IRSCOPE_EXTENTS_7_(extent, ...) , (__INT64_TYPE__)(extent)__VA_OPT__(IRSCOPE_EXTENTS_6_(__VA_ARGS__))
 #define IRSCOPE_EXTENTS_6_(extent, ...) , (__INT64_TYPE__)(extent)__VA_OPT__(IRSCOPE_EXTENTS_5_(__VA_ARGS__))
@@ -73,7 +76,7 @@ __attribute__((nothrow)) void irscope_free_marker(void *buffer) __asm__("irscope
 #define IRSCOPE_EXTENTS_4_(extent, ...) , (__INT64_TYPE__)(extent)__VA_OPT__(IRSCOPE_EXTENTS_3_(__VA_ARGS__))
 #define IRSCOPE_EXTENTS_3_(extent, ...) , (__INT64_TYPE__)(extent)__VA_OPT__(IRSCOPE_EXTENTS_2_(__VA_ARGS__))
 #define IRSCOPE_EXTENTS_2_(extent, ...) , (__INT64_TYPE__)(extent)__VA_OPT__(IRSCOPE_EXTENTS_1_(__VA_ARGS__))
-#define IRSCOPE_EXTENTS_1_(extent) , (__INT64_TYPE__)(extent)
+#define IRSCOPE_EXTENTS_1_(extent, nothing) , (__INT64_TYPE__)(extent)
 
 #ifdef __cplusplus
 }
