@@ -288,9 +288,12 @@ private slots:
         const QString text = outcome.out;
         const QString body = text.section("@find_edges(", 1).section("\n}", 0, 0);
         QVERIFY(body.contains("landingpad"));
+        // Clang leaves some branches of its own without one.
+        const QString before = transform("function(sroa)", module).out;
+        const QRegularExpression code(" (call|br|ret|resume|icmp|to label) ");
         for (const QString &line : body.split('\n'))
-            if (line.contains(QRegularExpression(" (call|br|ret|resume|icmp|to label) ")))
-                QVERIFY2(line.contains("!dbg"), qPrintable(line));
+            if (line.contains(code))
+                QVERIFY2(line.contains("!dbg") || before.contains(line + '\n'), qPrintable(line));
         QCOMPARE(transform("function(sroa),lower-allocations", module).out, outcome.out);
     }
 
