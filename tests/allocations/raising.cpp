@@ -9,7 +9,7 @@ using namespace irscope::test;
 
 namespace {
 
-const QByteArray prelude = R"(
+constexpr const char *prelude = R"(
     #include <setjmp.h>
     #include <stdio.h>
     #include <stdlib.h>
@@ -36,7 +36,7 @@ class Raising : public QObject {
 
 private slots:
     void smallBuffersMoveToTheStackAndShareSlots() {
-        const QByteArray module = compileSource(prelude + R"(
+        const QByteArray module = compileSource(QByteArray(prelude) + R"(
             int f(int n) {
                 char *first = malloc(100);
                 if (!first)
@@ -91,8 +91,9 @@ private slots:
         QFETCH(QByteArray, body);
         QFETCH(QByteArray, reason);
         const QByteArray module =
-            transform("function(sroa),inferattrs",
-                      compileSource(prelude + "void *g(int); void *f(int n) {" + body + " return 0; }"))
+            transform(
+                "function(sroa),inferattrs",
+                compileSource(QByteArray(prelude) + "void *g(int); void *f(int n) {" + body + " return 0; }"))
                 .out;
         const Outcome outcome = transform("raise-allocations", module);
         QVERIFY2(outcome.err.contains("kept %call a call of @malloc: ") && outcome.err.contains(reason),
@@ -102,7 +103,7 @@ private slots:
     }
 
     void onTheHeapItIsTheOriginalCall() {
-        const QString input = writeScratch("original.c", prelude + R"(
+        const QString input = writeScratch("original.c", QByteArray(prelude) + R"(
             #include <irscope/allocations.h>
             void *halide_malloc(void *context, size_t size) {
                 printf("malloc %s %zu\n", (char *)context, size);
@@ -141,7 +142,7 @@ private slots:
 
     void aRaisedBufferThatInliningPutsInALoopStaysOnTheHeap() {
         const Outcome outcome = transform("function(sroa),raise-allocations,cgscc(inline),lower-allocations",
-                                          compileSource(prelude + R"(
+                                          compileSource(QByteArray(prelude) + R"(
             static void leaky(int n) { char *p = malloc(8); if (n) free(p); }
             void f(int n) { while (n--) leaky(n); })"));
         QCOMPARE(buffersOf(outcome.out), QStringList("call heap 8 0 -1"));

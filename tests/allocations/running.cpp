@@ -12,7 +12,7 @@ using namespace irscope::test;
 
 namespace {
 
-const QString lower = "function(sroa),lower-allocations";
+constexpr const char *lower = "function(sroa),lower-allocations";
 
 QString here(const QString &name) {
     return source("tests/allocations/" + name);
@@ -65,7 +65,7 @@ private slots:
                 QTest::addRow("%s, %s", name, build.name) << program << name;
         }
         QTest::newRow("large-buffers")
-            << buildProgram(here("cases.c"), builds[0], lower + "<large-buffers>") << "largeSizes";
+            << buildProgram(here("cases.c"), builds[0], QString(lower) + "<large-buffers>") << "largeSizes";
     }
 
     void casesHold() {
@@ -126,8 +126,8 @@ private slots:
         const QString second = writeScratch(
             "second.c",
             "#include <irscope/allocations.h>\nvoid f(int n) { IRSCOPE_ALLOCATE(int, \"x\", n); }");
-        const Outcome outcome =
-            run(link({exportObject(input, lower + "<large-buffers>"), exportObject(second, lower)}), {});
+        const Outcome outcome = run(
+            link({exportObject(input, QString(lower) + "<large-buffers>"), exportObject(second, lower)}), {});
         QCOMPARE(outcome.err,
                  "out of memory for buffer '100%s' (-11)\nbuffer 'huge' is too large (-5)\nfreed\n");
         QCOMPARE(outcome.status, -1);
@@ -135,7 +135,7 @@ private slots:
 
     void theExampleHasEveryPlacementAndSharesSlots() {
         const Outcome outcome = cli({"export", source("resources/examples/image-pipeline.c"),
-                                     "--passes=" + lower, "-o", scratch("example.ll")});
+                                     QString("--passes=") + lower, "-o", scratch("example.ll")});
         QVERIFY2(outcome.status == 0, outcome.err);
         QCOMPARE(buffersOf(readFile(scratch("example.ll"))),
                  QStringList({"blurred heap -1 3 -1", "curve stack 256 0 1", "grey heap -1 3 -1",

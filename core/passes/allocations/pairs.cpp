@@ -76,8 +76,8 @@ public:
 
     void run() {
         SmallVector<Value *> work;
-        for (unsigned i = 0; i < derived_.size(); ++i) {
-            Value *pointer = derived_[i];
+        for (unsigned followed = 0; followed < derived_.size();) {
+            Value *pointer = derived_[followed++]; // The list grows meanwhile.
             for (const Use &use : pointer->uses())
                 if (std::string obstacle = follow(use);
                     !obstacle.empty() && obstacles_.try_emplace(pointer, std::move(obstacle)).second)

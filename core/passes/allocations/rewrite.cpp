@@ -261,7 +261,7 @@ private:
         builder_.SetInsertPoint(grow);
 
         // Requests only grow, so a slot that has gone to the heap never comes back here.
-        if (!plan_.restoresStack && !(buffer_.isConstant && buffer_.constantBytes > limits_.stack)) {
+        if (!plan_.restoresStack && (!buffer_.isConstant || buffer_.constantBytes <= limits_.stack)) {
             BasicBlock *stack = addBlock("stack");
             BasicBlock *heap = addBlock("heap");
             Value *takenField = field(Frame::Taken, ".taken");
