@@ -14,12 +14,13 @@ namespace {
 
 constexpr double margin = 22;
 constexpr double greatestZoom = 4;
+constexpr double leastSheetZoom = 0.3;
 constexpr QSizeF minimapRoom(150, 190);
 constexpr double narrowestMinimap = 24;
 
 } // namespace
 
-Canvas::Canvas(const Appearance &appearance) : appearance_(appearance) {
+Canvas::Canvas(const Appearance &appearance, Content content) : appearance_(appearance), content_(content) {
     setFocusPolicy(Qt::StrongFocus);
     setAttribute(Qt::WA_OpaquePaintEvent);
     setMinimumSize(120, 80);
@@ -30,6 +31,7 @@ void Canvas::setPicture(QSizeF size, Paint paint) {
     size_ = size;
     paint_ = std::move(paint);
     message_.clear();
+    keepSheetInView();
     repaintAll();
 }
 
@@ -56,7 +58,22 @@ double Canvas::zoomToFit() const {
         1.0);
 }
 
+void Canvas::keepSheetInView() {
+    if (content_ != Content::Sheet)
+        return;
+    // On whole pixels, so that what the sheet keeps at the canvas's edge does not tremble.
+    const auto within = [&](double start, double spare) {
+        return std::round(std::clamp(start, 0.0, std::max(spare, 0.0)) * zoom_) / zoom_;
+    };
+    const QSizeF spare = size_ - visible().size();
+    origin_ = {within(origin_.x(), spare.width()), within(origin_.y(), spare.height())};
+}
+
 void Canvas::fit(double leastZoom, const QRectF &interest) {
+    if (content_ == Content::Sheet) {
+        zoomBy(1 / zoom_, {});
+        return place({}, {});
+    }
     leastZoom_ = leastZoom;
     interest_ = interest;
     zoom_ = std::max(zoomToFit(), leastZoom);
@@ -77,6 +94,7 @@ void Canvas::fit(double leastZoom, const QRectF &interest) {
 void Canvas::place(QPointF inPicture, QPointF onScreen) {
     origin_ = inPicture - onScreen / zoom_;
     steered_ = true;
+    keepSheetInView();
     update();
 }
 
@@ -88,7 +106,11 @@ void Canvas::reveal(const QRectF &area) {
 
 void Canvas::zoomBy(double factor, QPointF onScreen) {
     const QPointF fixed = toPicture(onScreen);
-    zoom_ = std::clamp(zoom_ * factor, std::min(zoomToFit() / 2, zoom_), greatestZoom);
+    const bool isSheet = content_ == Content::Sheet;
+    zoom_ =
+        std::clamp(zoom_ * factor, isSheet ? leastSheetZoom : std::min(zoomToFit() / 2, zoom_), greatestZoom);
+    if (isSheet)
+        emit roomChanged();
     place(fixed, onScreen);
 }
 
@@ -104,9 +126,12 @@ void Canvas::panBy(QPointF onScreen) {
 QRectF Canvas::minimap() const {
     if (!paint_ || size_.isEmpty() || visible().contains(QRectF({}, size_)))
         return {};
-    const QSizeF extent = size_.scaled(minimapRoom.boundedTo(QSizeF(size()) / 3), Qt::KeepAspectRatio)
-                              .expandedTo({narrowestMinimap, narrowestMinimap})
-                              .toSize();
+    QSizeF extent = size_.scaled(minimapRoom.boundedTo(QSizeF(size()) / 3), Qt::KeepAspectRatio)
+                        .expandedTo({narrowestMinimap, narrowestMinimap})
+                        .toSize();
+    // A sheet that only moves up and down gets one like a scroll bar, which hides none of it.
+    if (content_ == Content::Sheet && size_.width() <= visible().width())
+        extent = {narrowestMinimap, std::floor(height() * 0.7)};
     return {QPointF(width() - extent.width() - 8, height() - extent.height() - 8), extent};
 }
 
@@ -158,7 +183,9 @@ void Canvas::paintEvent(QPaintEvent *) {
 }
 
 void Canvas::resizeEvent(QResizeEvent *) {
-    if (!steered_)
+    if (content_ == Content::Sheet)
+        emit roomChanged();
+    else if (!steered_)
         fit(leastZoom_, interest_);
 }
 

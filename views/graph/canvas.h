@@ -17,7 +17,11 @@ public:
     /// Draws the `visible` part of the picture; the painter is in the picture's coordinates.
     using Paint = std::function<void(QPainter &, const QRectF &visible, double zoom)>;
 
-    explicit Canvas(const Appearance &appearance);
+    /// A graph floats in the canvas. A sheet, such as a table, fills it from the top left corner, starts at
+    /// its natural size, and never moves beyond its own edges.
+    enum class Content : std::uint8_t { Graph, Sheet };
+
+    explicit Canvas(const Appearance &appearance, Content content = Content::Graph);
 
     /// Leaves the view where it is.
     void setPicture(QSizeF size, Paint paint);
@@ -50,6 +54,8 @@ public:
     std::function<QString(QPointF)> describe;
 
 signals:
+    /// Of a sheet only: `visible` has another size.
+    void roomChanged();
     void clicked(QPointF inPicture);
     void doubleClicked(QPointF inPicture);
     void menuRequested(QPointF inPicture, QPoint onDesktop);
@@ -71,9 +77,11 @@ private:
 
     [[nodiscard]] double zoomToFit() const;
     void panBy(QPointF onScreen);
+    void keepSheetInView();
     void paintMinimap(QPainter &painter);
 
     const Appearance &appearance_;
+    const Content content_;
     QSizeF size_;
     Paint paint_;
     QString message_;

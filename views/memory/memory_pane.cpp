@@ -1,0 +1,170 @@
+#include "views/memory/memory_pane.h"
+
+#include "render/memory_labels.h"
+#include "render/memory_picture.h"
+
+#include <QScopedValueRollback>
+
+#include <algorithm>
+#include <utility>
+
+namespace irscope {
+
+MemoryPane::MemoryPane(Selection &selection, const Appearance &appearance)
+    : Canvas(appearance, Content::Sheet), selection_(selection), appearance_(appearance) {
+    describe = [this](QPointF point) { return describeAt(point); };
+    connect(this, &Canvas::roomChanged, this, &MemoryPane::layOut);
+    connect(this, &Canvas::clicked, this,
+            [this](QPointF point) { choose(sheet_->hitAt(point, visible().topLeft())); });
+    connect(&selection, &Selection::focusChanged, this, [this] {
+        if (!isChoosing_)
+            followSelection();
+    });
+}
+
+void MemoryPane::present(std::shared_ptr<MemorySheet> sheet, bool roomy) {
+    const bool isAnother = !sheet_ || sheet_->chart.function != sheet->chart.function;
+    sheet_ = std::move(sheet);
+    roomy_ = roomy;
+    layOut();
+    if (isAnother)
+        place({}, {});
+    followSelection();
+    if (row_ >= 0)
+        return;
+    // A step's news should not lie out of sight.
+    const auto hasChanged = [&](const MemoryRow &row) {
+        return row.isBuffer() && sheet_->chart.buffers[row.buffers.front()].fate != BufferFate::Same;
+    };
+    const std::vector<MemoryRow> &rows = sheet_->rows;
+    const auto first =
+        std::min(static_cast<std::size_t>(visible().top() / MemorySheet::rowHeight), rows.size());
+    const auto inView = static_cast<std::size_t>(std::max(visible().height() - sheet_->headerHeight, 0.0) /
+                                                 MemorySheet::rowHeight);
+    if (const auto news = std::ranges::find_if(rows, hasChanged);
+        news != rows.end() && !selection_.isWholeRun() &&
+        std::ranges::none_of(std::span(rows).subspan(first, std::min(inView, rows.size() - first)),
+                             hasChanged))
+        revealRow(static_cast<int>(news - rows.begin()));
+}
+
+void MemoryPane::showNothing(const QString &message) {
+    sheet_.reset();
+    row_ = column_ = -1;
+    setMessage(message);
+}
+
+void MemoryPane::layOut() {
+    if (!sheet_)
+        return;
+    sheet_->layOut(visible().width(), roomy_);
+    setPicture(sheet_->size, [this](QPainter &painter, const QRectF &part, double scale) {
+        paintMemory(painter, *sheet_, appearance_.theme(), {part, scale, row_, column_, sought_});
+    });
+}
+
+void MemoryPane::followSelection() {
+    if (!sheet_)
+        return;
+    const std::vector<MemoryChart::Column> &columns = sheet_->chart.columns;
+    const auto block = std::ranges::find_if(columns, [&](const MemoryChart::Column &column) {
+        return column.id == selection_.block() && (sheet_->chart.sharesIds || column.fate != Fate::Removed);
+    });
+    column_ = block == columns.end() ? -1 : static_cast<int>(block - columns.begin());
+    row_ = sheet_->rowOf(selection_.value());
+    revealRow(row_);
+    update();
+}
+
+/// With the selected block. The labels and the header cover part of what is visible.
+void MemoryPane::revealRow(int row) {
+    const QRectF free = visible().adjusted(sheet_->labelsWidth, sheet_->headerHeight, 0, 0);
+    QPointF corner = visible().topLeft();
+    if (const double top = sheet_->topOf(row);
+        row >= 0 && (top < free.top() || top + MemorySheet::rowHeight > free.bottom()))
+        corner.ry() += top - free.top() - free.height() / 3;
+    if (const double x = column_ < 0 ? free.left() : sheet_->xOf(column_ + 0.5);
+        x < free.left() || x > free.right())
+        corner.rx() += x - free.center().x();
+    place(corner, {});
+}
+
+QString MemoryPane::describeAt(QPointF point) const {
+    const MemorySheet::Hit hit = sheet_->hitAt(point, visible().topLeft());
+    const MemoryChart &chart = sheet_->chart;
+    QStringList lines;
+    if (hit.buffer >= 0) {
+        lines = irscope::describe(chart, chart.buffers[hit.buffer]);
+    } else if (hit.row >= 0 && sheet_->rows[hit.row].kind == MemoryRow::Kind::Lane) {
+        lines << tr("These buffers take turns in one slot.");
+    }
+    if (hit.column >= 0) {
+        const MemoryChart::Column &column = chart.columns[hit.column];
+        const int depth = sheet_->loopDepths[hit.column];
+        lines << tr("Block %1").arg(displayed(column.name)) +
+                     (column.fate == Fate::Same ? "" : QStringLiteral(" (%1)").arg(nameOf(column.fate))) +
+                     (depth == 0 ? "" : tr(", at loop depth %1").arg(depth));
+    }
+    return lines.join('\n');
+}
+
+void MemoryPane::choose(const MemorySheet::Hit &hit) {
+    const MemoryChart &chart = sheet_->chart;
+    ValueId block = ValueId::None;
+    ValueId value = ValueId::None;
+    int row = -1;
+    if (hit.buffer >= 0) {
+        const Buffer &buffer = chart.buffers[hit.buffer].latest();
+        // What is gone from another run has ids that mean nothing in this one.
+        if (chart.sharesIds || chart.buffers[hit.buffer].after) {
+            block = hit.event ? hit.event->block : buffer.block;
+            value = hit.event ? hit.event->instruction : buffer.facts.id;
+        }
+        for (row = hit.row; !sheet_->rows[row].isBuffer() || sheet_->rows[row].buffers.front() != hit.buffer;)
+            ++row;
+    } else if (hit.column >= 0 && (chart.sharesIds || chart.columns[hit.column].fate != Fate::Removed)) {
+        block = chart.columns[hit.column].id;
+    }
+    const QScopedValueRollback choosing(isChoosing_, true);
+    selection_.focus(block, value);
+    const auto column = std::ranges::find(chart.columns, block, &MemoryChart::Column::id);
+    column_ = column == chart.columns.end() ? -1 : static_cast<int>(column - chart.columns.begin());
+    row_ = row; // One instruction can be two buffers' event, so the selection alone does not tell.
+    update();
+}
+
+bool MemoryPane::seek(const QString &text, bool next) {
+    sought_ = text.startsWith('%') ? text.mid(1) : text;
+    update();
+    if (!sheet_ || sought_.isEmpty())
+        return sought_.isEmpty();
+    // From just after the current one, and round; or else the one of that very name, or the first.
+    const auto pick = [&](int count, int current, const auto &nameOf) {
+        int found = -1;
+        for (int n = 0; n < count; ++n) {
+            const int i = next ? (current + 1 + n) % count : n;
+            const QString name = nameOf(i);
+            if (name.contains(sought_, Qt::CaseInsensitive) && (found < 0 || (!next && name == sought_)))
+                found = i;
+            if (found == i && (next || name == sought_))
+                break;
+        }
+        return found;
+    };
+    const std::vector<MemoryRow> &rows = sheet_->rows;
+    const std::vector<MemoryChart::Column> &columns = sheet_->chart.columns;
+    if (const int row = pick(static_cast<int>(rows.size()), row_,
+                             [&](int i) { return rows[i].isBuffer() ? rows[i].title : QString(); });
+        row >= 0)
+        choose({.row = row, .buffer = rows[row].buffers.front()});
+    else if (const int column = pick(static_cast<int>(columns.size()), column_,
+                                     [&](int i) { return displayed(columns[i].name); });
+             column >= 0)
+        choose({.column = column});
+    else
+        return false;
+    revealRow(row_);
+    return true;
+}
+
+} // namespace irscope
