@@ -197,13 +197,13 @@ private:
 std::string whyNoFrame(const FunctionAt &place, bool isLog) {
     const Trace &trace = place.trace;
     if (isLog || (trace.latest() != StepIndex::Input && trace[StepIndex{1}].start.gate == Gate::Logged))
-        return "a log holds only printed text, and the sizes of buffers come from LLVM's own module: "
-               "open the module itself to see them";
+        return "a log holds only printed text, and the sizes of buffers come from LLVM's own module. "
+               "Open the module itself to see them";
     const Version *version = trace.versionNear(place.function, place.step);
     if (!version || version->language == Language::Llvm)
         return {};
     std::string why = version->language == Language::Spirv
-                          ? "this is SPIR-V, which has no stack or heap: the driver places its variables, "
+                          ? "this is SPIR-V, which has no stack or heap. The driver places its variables, "
                             "and its buffers are in the resource graph"
                           : "this is machine code, and buffers are found in LLVM IR only";
     const std::span<const Trace::Change> history = trace.history(place.function);
@@ -212,7 +212,7 @@ std::string whyNoFrame(const FunctionAt &place, bool isLog) {
     };
     if (const auto first = std::ranges::find_if(history, isOther);
         first != history.begin() && first != history.end())
-        why += "; the function is LLVM IR up to step " + std::to_string(number(previous(first->step)));
+        why += ". The function is LLVM IR up to step " + std::to_string(number(previous(first->step)));
     return why;
 }
 

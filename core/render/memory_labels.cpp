@@ -64,7 +64,7 @@ QString slotOf(const MemoryChart &chart, const Buffer &buffer) {
         if (other.after && &*other.after != &buffer && other.after->facts.slot == buffer.facts.slot)
             others << displayed(other.after->name);
     return QStringLiteral("Slot %1").arg(buffer.facts.slot) +
-           (buffer.facts.slotBytes == Allocation::none ? "" : " of " + exactly(buffer.facts.slotBytes)) +
+           (buffer.facts.slotBytes == Allocation::none ? "" : " (" + exactly(buffer.facts.slotBytes) + ")") +
            (others.isEmpty() ? "" : ", shared with " + listed(others));
 }
 

@@ -273,8 +273,7 @@ private slots:
               call void @free(ptr %large)
               ret void
             })");
-        const QStringList run = QStringList{file, "--passes=raise-allocations,lower-allocations", "--diff"} +
-                                qEnvironmentVariable("MEM_PLUGIN").split(' ', Qt::SkipEmptyParts);
+        const QStringList run{file, "--passes=raise-allocations,lower-allocations", "--diff"};
         for (const char *step : {"1", "2"})
             QCOMPARE(test::strings(graph(run + QStringList{"--step", step})["changes"], "change"),
                      (QStringList{"changed", "changed", "changed"}));
@@ -362,6 +361,20 @@ private slots:
             cli(command + QStringList{lowered(), "--passes=", "--format", "png"}).out.startsWith("\x89PNG"));
         const QByteArray dot = cli(command + QStringList{lowered(), "--passes=", "--format", "dot"}).out;
         QVERIFY(dot.contains(R"(<b>blur_y &amp; \"co\")") && dot.contains("f0b3 -> f0b5"));
+    }
+
+    void machineCodeAndLogsSayWhyTheyHaveNoBuffers() {
+        Trace trace;
+        const ValueId function{1};
+        for (Record record :
+             {Record(Version{.id = function}), Record(StepStart{}), Record(record::StepEnd{}),
+              Record(StepStart{}), Record(Version{.id = function, .language = Language::Machine})})
+            trace.append(record);
+        QCOMPARE(whyNoFrame({trace, StepIndex{1}, function}, false), "");
+        QVERIFY(
+            whyNoFrame({trace, StepIndex{1}, function}, true).starts_with("a log holds only printed text"));
+        const std::string why = whyNoFrame({trace, StepIndex{2}, function}, false);
+        QVERIFY2(why.starts_with("this is machine code") && why.ends_with("up to step 1"), why.c_str());
     }
 
     void spirvIsRefusedWithTheReason() {

@@ -128,7 +128,7 @@ private slots:
         window.click("wideBlocks");
         QCOMPARE(window.pane.sheet()->named.size(), 401U);
         window.enter(window.find<QLineEdit>("findBuffer"), "v399");
-        QVERIFY(window.pane.visible().contains(window.at("v399")));
+        QVERIFY(window.pane.visible().contains(window.at("v399", 400.5)));
         QVERIFY(window.pane.describe(window.at("v399")).contains("Promoted to registers by sroa (step 1)"));
         window.pane.setFocus();
         window.press(Qt::Key_PageDown);

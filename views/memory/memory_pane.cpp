@@ -14,8 +14,12 @@ MemoryPane::MemoryPane(Selection &selection, const Appearance &appearance)
     : Canvas(appearance, Content::Sheet), selection_(selection), appearance_(appearance) {
     describe = [this](QPointF point) { return describeAt(point); };
     connect(this, &Canvas::roomChanged, this, &MemoryPane::layOut);
-    connect(this, &Canvas::clicked, this,
-            [this](QPointF point) { choose(sheet_->hitAt(point, visible().topLeft())); });
+    connect(this, &Canvas::clicked, this, [this](QPointF point) {
+        const MemorySheet::Hit hit = sheet_->hitAt(point, visible().topLeft());
+        choose(hit);
+        if (hit.column < 0)
+            revealRow(row_);
+    });
     connect(&selection, &Selection::focusChanged, this, [this] {
         if (!isChoosing_)
             followSelection();
@@ -76,15 +80,24 @@ void MemoryPane::followSelection() {
     update();
 }
 
-/// With the selected block. The labels and the header cover part of what is visible.
+/// With its beginning, or else the selected block. The labels and the header cover part of what is visible.
 void MemoryPane::revealRow(int row) {
     const QRectF free = visible().adjusted(sheet_->labelsWidth, sheet_->headerHeight, 0, 0);
     QPointF corner = visible().topLeft();
     if (const double top = sheet_->topOf(row);
         row >= 0 && (top < free.top() || top + MemorySheet::rowHeight > free.bottom()))
         corner.ry() += top - free.top() - free.height() / 3;
-    if (const double x = column_ < 0 ? free.left() : sheet_->xOf(column_ + 0.5);
-        x < free.left() || x > free.right())
+    double x = column_ < 0 ? free.left() : sheet_->xOf(column_ + 0.5);
+    if (row >= 0) {
+        // An alloca stands in the entry block, which may be far from where it is live.
+        const Buffer &buffer = sheet_->chart.buffers[sheet_->rows[row].buffers.front()].latest();
+        auto event = std::ranges::find(buffer.events, selection_.value(), &Buffer::Event::instruction);
+        if (event == buffer.events.end())
+            event = std::ranges::find(buffer.events, true, &Buffer::Event::begins);
+        if (event != buffer.events.end() && event->at >= 0)
+            x = sheet_->xOf(event->at);
+    }
+    if (x < free.left() || x > free.right())
         corner.rx() += x - free.center().x();
     place(corner, {});
 }

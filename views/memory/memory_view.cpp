@@ -43,6 +43,8 @@ MemoryView::MemoryView(const Document &document, Selection &selection, const App
 
     pending_.setSingleShot(true);
     connect(&pending_, &QTimer::timeout, this, &MemoryView::rebuild);
+    // The chart's ids mean nothing in the new trace, so it must not linger until the next rebuild.
+    connect(&selection, &Selection::traceReplaced, this, [this] { isOfOldTrace_ = true; });
     connect(pane_, &Canvas::menuRequested, this, &MemoryView::showMenu);
     connect(pane_, &Canvas::doubleClicked, this, [this] {
         if (selection_.block() != ValueId::None)
@@ -94,7 +96,7 @@ void MemoryView::refresh() {
     const bool streams =
         selection_.isWholeRun() && selection_.isCurrent() && document_.isBusy() && shown &&
         shown->chart.function == selection_.trace().nameAt(selection_.function(), selection_.step());
-    if (!streams)
+    if (!streams || isOfOldTrace_)
         rebuild();
     else if (!pending_.isActive())
         pending_.start(pauseWhileRunning);
@@ -116,6 +118,7 @@ QString MemoryView::whyNothing() const {
 
 void MemoryView::rebuild() {
     pending_.stop();
+    isOfOldTrace_ = false;
     onlyChanges_->setEnabled(showsChanges_->isChecked());
     if (!selection_.trace().hasInput())
         return showNothing({});

@@ -50,6 +50,7 @@ private:
     QAction *largestFirst_ = nullptr;
     QAction *roomy_ = nullptr;
     QTimer pending_;
+    bool isOfOldTrace_ = false;
 };
 
 } // namespace irscope
