@@ -101,16 +101,18 @@ Result<std::vector<MemoryChart>> chartsOf(const Invocation &invocation, StepInde
             const Version *version = trace.versionAt(function, at);
             return version && !version->blocks.empty();
         };
-        const std::string name = "'" + trace.nameAt(function, step) + "'";
+        const auto subject = [&](const char *middle) {
+            return "'" + trace.nameAt(function, step) + "'" + middle + " after step " +
+                   std::to_string(number(step));
+        };
         if (!hasBody(base) && !hasBody(step)) {
             if (isChosen)
-                return Failure{name + " has no body after step " + std::to_string(number(step))};
+                return Failure{subject(" has no body")};
             continue;
         }
         const FunctionAt after{trace, step, function};
         if (const std::string why = whyNoFrame(after, invocation.document.input().isLog()); !why.empty())
-            return Failure{invocation.document.input().name + ": no memory graph of " + name +
-                           " after step " + std::to_string(number(step)) + ": " + why};
+            return Failure{subject(" has no memory graph").append(": ").append(why)};
         if (MemoryChart chart = chartOf({trace, base, function}, after); isChosen || !chart.buffers.empty())
             charts.push_back(std::move(chart));
     }

@@ -115,7 +115,7 @@ QString placementOf(const BufferChange &change) {
 }
 
 QString reasonOf(const Buffer &buffer) {
-    const QString detail = displayed(buffer.detail);
+    QString detail = displayed(buffer.detail);
     switch (buffer.facts.source) {
     case Source::Alloca:
         return "an alloca in the entry block, so a fixed part of the frame";

@@ -13,10 +13,12 @@ using test::cli;
 
 namespace {
 
-const QStringList command{"graph", "--kind", "memory"};
+QStringList command() {
+    return {"graph", "--kind", "memory"};
+}
 
 QJsonObject graph(const QStringList &arguments) {
-    const test::Outcome outcome = cli(command + QStringList{"--format", "json"} + arguments);
+    const test::Outcome outcome = cli(command() + QStringList{"--format", "json"} + arguments);
     if (outcome.status != 0)
         qFatal("%s", outcome.err.constData());
     return QJsonDocument::fromJson(outcome.out).object();
@@ -349,7 +351,7 @@ private slots:
     }
 
     void picturesKeepNamesAsText() {
-        const test::Outcome svg = cli(command + QStringList{lowered(), "--passes=", "--format", "svg"});
+        const test::Outcome svg = cli(command() + QStringList{lowered(), "--passes=", "--format", "svg"});
         QString text;
         QXmlStreamReader reader(svg.out);
         while (!reader.atEnd())
@@ -357,9 +359,9 @@ private slots:
                 text += reader.text();
         QVERIFY(!reader.hasError());
         QVERIFY(text.contains("<b>blur_y & \"co\"") && text.contains("Stack: 4,116 B"));
-        QVERIFY(
-            cli(command + QStringList{lowered(), "--passes=", "--format", "png"}).out.startsWith("\x89PNG"));
-        const QByteArray dot = cli(command + QStringList{lowered(), "--passes=", "--format", "dot"}).out;
+        QVERIFY(cli(command() + QStringList{lowered(), "--passes=", "--format", "png"})
+                    .out.startsWith("\x89PNG"));
+        const QByteArray dot = cli(command() + QStringList{lowered(), "--passes=", "--format", "dot"}).out;
         QVERIFY(dot.contains(R"(<b>blur_y &amp; \"co\")") && dot.contains("f0b3 -> f0b5"));
     }
 
@@ -378,8 +380,8 @@ private slots:
     }
 
     void spirvIsRefusedWithTheReason() {
-        const test::Outcome outcome =
-            cli(command + QStringList{test::source("tests/cases/inputs/switch-64-bit.spvasm"), "--passes="});
+        const test::Outcome outcome = cli(
+            command() + QStringList{test::source("tests/cases/inputs/switch-64-bit.spvasm"), "--passes="});
         QCOMPARE(outcome.status, 1);
         QVERIFY2(outcome.err.contains("SPIR-V, which has no stack or heap"), outcome.err);
     }

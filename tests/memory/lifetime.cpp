@@ -97,8 +97,8 @@ class LifetimeTest : public QObject {
 
 private slots:
     void aBufferIsLiveWhereSomePathHoldsIt() {
-        std::mt19937 random(1);
-        for (int round = 0; round < 3000; ++round) {
+        for (unsigned seed = 0; seed < 3000; ++seed) {
+            std::mt19937 random(seed);
             const Case given = randomCase(random);
             std::set<int> live;
             double last = -1;
@@ -108,7 +108,7 @@ private slots:
                 for (auto gap = static_cast<int>(stretch.from * gaps); gap < stretch.to * gaps; ++gap)
                     live.insert(gap);
             }
-            QVERIFY2(live == walk(given), qPrintable(QStringLiteral("round %1").arg(round)));
+            QVERIFY2(live == walk(given), qPrintable(QStringLiteral("seed %1").arg(seed)));
         }
     }
 };
