@@ -218,7 +218,7 @@ std::vector<Fold> foldsOf(const std::vector<Row> &rows) {
         const Line *line = rows[i].right.line ? rows[i].right.line : rows[i].left.line;
         if (line && !rows[i].continues() && (line->kind == LineKind::Label || line->kind == LineKind::Header))
             landmark = i;
-        if (!rows[i].differs())
+        if (!rows[i].isNews())
             continue;
         shown[landmark] = true;
         std::fill(shown.begin() + std::max(i - contextRows, 0),

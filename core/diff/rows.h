@@ -24,9 +24,12 @@ struct Cell {
 struct Row {
     Cell left;
     Cell right;
+    int note =
+        -1; ///< For a row that holds no code but a note on the line above, its owner's number for that.
 
     [[nodiscard]] bool continues() const { return left.continues || right.continues; }
     [[nodiscard]] bool differs() const { return left.mark != Mark::Same || right.mark != Mark::Same; }
+    [[nodiscard]] bool isNews() const { return differs() || note >= 0; }
 };
 
 /// One unmarked cell for each row of a line.
@@ -48,8 +51,8 @@ struct Fold {
     int count = 0;
 };
 
-/// The rows to hide: those far from any change, except the labels of blocks with a change. None if no row
-/// differs.
+/// The rows to hide: those far from any change or note, except the labels of blocks with one. None if there
+/// is neither.
 [[nodiscard]] std::vector<Fold> foldsOf(const std::vector<Row> &rows);
 
 } // namespace irscope

@@ -3,8 +3,12 @@
 #include "views/text/text_pane.h"
 
 #include <QClipboard>
+#include <QHelpEvent>
 #include <QLineEdit>
+#include <QMenu>
 #include <QTableView>
+#include <QToolButton>
+#include <QToolTip>
 
 using namespace irscope;
 using namespace irscope::test;
@@ -25,6 +29,49 @@ QPoint pointOf(const TextPane &pane, const QString &text, int n = 0) {
 
 int folds(const TextPane &pane) {
     return int(std::ranges::count_if(pane.sheet().page(), &Sheet::Slot::hidden));
+}
+
+QString tipAt(TextPane &pane, QPoint point) {
+    QHelpEvent hover(QEvent::ToolTip, point, pane.viewport()->mapToGlobal(point));
+    QApplication::sendEvent(pane.viewport(), &hover);
+    return QToolTip::text();
+}
+
+/// Ticks or unticks an entry of the Show menu, by its letter.
+void toggleShown(Driver &user, Qt::Key letter) {
+    auto *button = user.find<QToolButton>("shownInText");
+    QTimer::singleShot(0, button, [&] { QTest::keyClick(button->menu(), letter); });
+    QTest::mouseClick(button, Qt::LeftButton);
+    user.window->activateWindow();
+    QVERIFY(QTest::qWaitForWindowActive(user.window.get()));
+    user.settle();
+}
+
+/// Each remark that is on the page, after the line that it is under.
+QStringList remarksOn(const Sheet &sheet) {
+    QStringList shown;
+    for (const Sheet::Slot &slot : sheet.page()) {
+        const RemarkRow *remark = slot.hidden > 0 ? nullptr : sheet.remarkAt(slot.row);
+        if (!remark)
+            continue;
+        int above = slot.row;
+        while (!sheet.cell(above, remark->side).line)
+            --above;
+        shown << QString::fromStdString(flattened(sheet.cell(above, remark->side).line->text)) + " | " +
+                     remark->label;
+    }
+    return shown;
+}
+
+QString withCalls() {
+    QByteArray text = "define i32 @small(i32 %x) {\n  ret i32 %x\n}\n"
+                      "define i32 @\"<b>\"(i32 %x) noinline {\n  ret i32 %x\n}\n"
+                      "define i32 @refused(i32 %v0) {\n";
+    for (int i = 0; i < 200; ++i)
+        text += QStringLiteral("  %v%2 = mul i32 %v%1, 3\n").arg(i).arg(i + 1).toUtf8();
+    return writeScratch("calls.ll", text + "  %kept = call i32 @\"<b>\"(i32 %v200)\n  ret i32 %kept\n}\n"
+                                           "define i32 @taken(i32 %x) {\n  %gone = call i32 @small(i32 %x)\n"
+                                           "  ret i32 %gone\n}\n");
 }
 
 } // namespace
@@ -125,6 +172,102 @@ private slots:
         const Row &gone = *std::ranges::find_if(pane->sheet().rows(), &Row::differs);
         QVERIFY(gone.left.mark == Mark::Removed &&
                 gone.left.text().starts_with("define internal i32 @triple"));
+    }
+
+    void aMissedRemarkShowsUnderItsInstructionThoughNothingChanged() {
+        Driver user(optionsFor(withCalls(), "cgscc(inline)"));
+        user.chooseFunction("refused");
+        auto *pane = user.find<TextPane>();
+        QCOMPARE(remarksOn(pane->sheet()), QStringList());
+        user.press(Qt::Key_Down);
+        QVERIFY(!pane->sheet().comparison()->differs);
+        const QString said = "Missed: '<b>' not inlined into 'refused' because it should never be inlined";
+        QCOMPARE(remarksOn(pane->sheet()).size(), 1);
+        QVERIFY(
+            remarksOn(pane->sheet()).front().startsWith("%kept = call i32 @\"<b>\"(i32 %v200) | " + said));
+        const QPoint remark = pointOf(*pane, "call i32") + QPoint(0, int(pane->frame().style.height));
+        QVERIFY(pane->viewport()->rect().contains(remark));
+        QVERIFY(tipAt(*pane, remark).contains(said.toHtmlEscaped()));
+        toggleShown(user, Qt::Key_R);
+        QCOMPARE(remarksOn(pane->sheet()), QStringList());
+    }
+
+    void aRemarkOnADeletedInstructionIsOnTheSideBefore() {
+        Driver user(optionsFor(withCalls(), "cgscc(inline)"));
+        user.chooseFunction("taken");
+        user.press(Qt::Key_Down);
+        const Sheet &sheet = user.find<TextPane>()->sheet();
+        for (int layout = 0; layout < 2; ++layout) {
+            QCOMPARE(remarksOn(sheet).size(), 1);
+            QVERIFY(remarksOn(sheet).front().startsWith(
+                "%gone = call i32 @small(i32 %x) | Done: 'small' inlined into 'taken'"));
+            user.click("unified");
+        }
+    }
+
+    void aRemarkFallsBackOnItsBlockAndThenItsFunction() {
+        Driver user(optionsFor(caseFile("loop-pass-changes-outside-loop"), ""));
+        const auto comparison = user.window->selection.comparison();
+        const ValueId function = user.window->selection.function();
+        const ValueId body = std::ranges::find(comparison->after.blocks, "body", &ListedBlock::name)->id;
+        const ValueId unknown{999'999};
+        std::vector<Remark> remarks = {
+            {.message = "a", .functionId = function, .block = body, .instruction = unknown},
+            {.message = "b", .functionId = function, .block = unknown},
+            {.message = "b", .functionId = function},
+            {.message = "of another function", .functionId = unknown, .block = body}};
+        const QStringList shown = remarksOn(Sheet(comparison, {}, remarks, function));
+        QCOMPARE(shown.size(), 2);
+        QVERIFY(shown[0].startsWith("define ") && shown[0].endsWith(" | 2× Done: b"));
+        QVERIFY(shown[1].startsWith("body:") && shown[1].endsWith(" | Done: a"));
+        for (int i = 0; i < 100; ++i)
+            remarks.push_back({.message = std::to_string(i), .functionId = function, .block = body});
+        QVERIFY(remarksOn(Sheet(comparison, {}, remarks, function)).back().endsWith("and 97 more remarks"));
+    }
+
+    void aChangeThatIsHiddenIsNoChange() {
+        RunOptions options =
+            optionsFor(source("resources/examples/tour.c"), "function(sroa),strip-nonlinetable-debuginfo");
+        options.settings.compilerFlags = {"-g"};
+        Driver user(options);
+        user.press(Qt::Key_Down);
+        const Sheet &sheet = user.find<TextPane>()->sheet();
+        QVERIFY(user.textAfter().contains("#dbg_value") && user.textAfter().contains("!tbaa"));
+        user.press(Qt::Key_Down);
+        QCOMPARE(user.currentPass(), "strip-nonlinetable-debuginfo");
+        const auto marked = [&](Mark mark) {
+            return std::ranges::count(sheet.comparison()->entries, mark, &Comparison::Entry::mark);
+        };
+        QVERIFY(marked(Mark::Removed) > 0 && marked(Mark::Changed) > 0);
+        toggleShown(user, Qt::Key_D);
+        QVERIFY(marked(Mark::Removed) == 0 && marked(Mark::Changed) > 0);
+        toggleShown(user, Qt::Key_M);
+        QVERIFY(!sheet.comparison()->differs);
+        QVERIFY(!user.textAfter().contains('!'));
+        user.press(Qt::Key_Up);
+        QVERIFY(marked(Mark::Changed) > 0 && !user.textAfter().contains("#dbg_"));
+        user.chooseFunction("[module]");
+        QVERIFY(user.textAfter().contains("@amplify") && !user.textAfter().contains('!'));
+        toggleShown(user, Qt::Key_M);
+        QVERIFY(user.textAfter().contains("!llvm.module.flags"));
+    }
+
+    void aClickInTheBlameGutterGoesToTheStep() {
+        Driver user(optionsFor(caseFile("loop-pass-changes-outside-loop"), "licm,instnamer"));
+        auto *pane = user.find<TextPane>();
+        user.click("unified");
+        user.click("blame");
+        const auto gutterOf = [&](const QString &text) {
+            return QPoint(int(pane->frame().blameColumn().center().x()), pointOf(*pane, text).y());
+        };
+        QVERIFY(tipAt(*pane, gutterOf("%area = "))
+                    .contains(QRegularExpression("In the input\nLast moved by step \\d+ \\(licm\\)")));
+        QTest::mouseClick(pane->viewport(), Qt::LeftButton, {}, gutterOf("%area = "));
+        QCOMPARE(user.currentPass(), "licm");
+        const Sheet &sheet = pane->sheet();
+        QCOMPARE(sheet.cell(sheet.rowOf(user.window->selection.value()), 0).mark, Mark::MovedTo);
+        QTest::mouseClick(pane->viewport(), Qt::LeftButton, {}, gutterOf("define "));
+        QCOMPARE(user.window->selection.step(), StepIndex::Input);
     }
 
     void namesStayPlainText() {

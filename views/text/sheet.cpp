@@ -12,13 +12,18 @@ QString textOf(const Cell &cell) {
 
 } // namespace
 
-Sheet::Sheet(std::shared_ptr<const Comparison> comparison, Format format)
-    : comparison_(std::move(comparison)), format_(format) {
+Sheet::Sheet(std::shared_ptr<const Comparison> source, Format format, std::span<const Remark> remarks,
+             ValueId function)
+    : source_(std::move(source)), comparison_(source_), format_(format) {
+    if (std::optional<Comparison> shown = hiding(*source_, format.hidden))
+        comparison_ = std::make_shared<Comparison>(std::move(*shown));
     // Two equal texts side by side would only halve the room.
     sides_ = format.unified || !comparison_->differs ? 1 : 2;
     rows_ = sides_ == 1 ? unifiedRows(*comparison_) : sideBySideRows(*comparison_);
     if (const int columns = format.columns.at(sides_ - 1); columns > 0)
         rows_ = wrapped(rows_, columns);
+    if (format.remarks)
+        remarks_ = insertRemarks(rows_, remarks, function);
     if (format.folded)
         folds_ = foldsOf(rows_);
     paginate();
@@ -57,14 +62,16 @@ int Sheet::rowOf(ValueId id) const {
         return one.line &&
                (one.line->value == id || (one.line->block == id && one.line->kind != LineKind::Label));
     };
-    const auto found =
-        std::ranges::find_if(rows_, [&](const Row &row) { return defines(row.left) || defines(row.right); });
+    // A moved line is found where it is now.
+    const auto found = std::ranges::find_if(rows_, [&](const Row &row) {
+        return (defines(row.left) && row.left.mark != Mark::MovedFrom) || defines(row.right);
+    });
     return id == ValueId::None || found == rows_.end() ? -1 : int(found - rows_.begin());
 }
 
 int Sheet::changeFrom(int row, int direction) const {
     for (row += direction; row >= 0 && row < std::ssize(rows_); row += direction)
-        if (rows_[row].differs() && (row == 0 || !rows_[row - 1].differs()))
+        if (rows_[row].isNews() && (row == 0 || !rows_[row - 1].isNews()))
             return row;
     return -1;
 }

@@ -1,7 +1,9 @@
 /// The rows of the Text view as they stand on the page: which are folded away, found or picked.
 #pragma once
 
+#include "diff/hiding.h"
 #include "diff/rows.h"
+#include "views/text/remark_rows.h"
 
 #include <QString>
 
@@ -31,13 +33,19 @@ public:
         bool unified = false;
         bool folded = true;
         std::array<int, 2> columns{}; ///< Where rows wrap when there is one side, and two; 0 for nowhere.
+        Hidden hidden;
+        bool remarks = true;
         bool operator==(const Format &) const = default;
     };
 
     Sheet() = default;
-    Sheet(std::shared_ptr<const Comparison> comparison, Format format);
+    /// The remarks are those on `function`, or for none on any function whose header is in the comparison.
+    Sheet(std::shared_ptr<const Comparison> source, Format format, std::span<const Remark> remarks = {},
+          ValueId function = ValueId::None);
 
     [[nodiscard]] const Format &format() const { return format_; }
+    [[nodiscard]] const std::shared_ptr<const Comparison> &source() const { return source_; }
+    /// The source, less what is hidden.
     [[nodiscard]] const std::shared_ptr<const Comparison> &comparison() const { return comparison_; }
     [[nodiscard]] const std::vector<Row> &rows() const { return rows_; }
     [[nodiscard]] const std::vector<Slot> &page() const { return page_; }
@@ -45,6 +53,11 @@ public:
     [[nodiscard]] int widestRow() const { return widest_; }
     [[nodiscard]] const Cell &cell(int row, int side) const {
         return side == 0 ? rows_[row].left : rows_[row].right;
+    }
+
+    /// Null for a row of code.
+    [[nodiscard]] const RemarkRow *remarkAt(int row) const {
+        return rows_[row].note < 0 ? nullptr : &remarks_[rows_[row].note];
     }
 
     /// The slot that shows or hides a row.
@@ -56,7 +69,7 @@ public:
 
     /// The row that defines a value or opens a block; -1 if none does.
     [[nodiscard]] int rowOf(ValueId id) const;
-    /// The first row of the next or the previous run of changes; -1 if there is none.
+    /// The first row of the next or the previous run of changes and remarks; -1 if there is none.
     [[nodiscard]] int changeFrom(int row, int direction) const;
     /// Every place where the text starts, in any case, folded rows included.
     [[nodiscard]] std::vector<Spot> find(const QString &text) const;
@@ -66,9 +79,11 @@ public:
 private:
     void paginate();
 
+    std::shared_ptr<const Comparison> source_;
     std::shared_ptr<const Comparison> comparison_;
     Format format_;
     std::vector<Row> rows_;
+    std::vector<RemarkRow> remarks_;
     std::vector<Fold> folds_;
     std::vector<Slot> page_;
     std::vector<std::pair<int, int>> moves_;

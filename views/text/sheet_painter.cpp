@@ -1,5 +1,7 @@
 #include "views/text/sheet_painter.h"
 
+#include <QFontMetricsF>
+#include <QGuiApplication>
 #include <QObject>
 #include <QPainter>
 #include <QPainterPath>
@@ -13,8 +15,12 @@ namespace {
 constexpr double dividerWidth = 18;
 constexpr double gutterColumns = 2.2;
 
-double paneWidth(double total, int sides) {
-    const double room = total - SheetFrame::overviewWidth;
+double blameWidth(const SheetFrame &frame) {
+    return frame.blame ? std::ceil((BlameGutter::columns + 1) * frame.style.advance) : 0;
+}
+
+double paneWidth(const SheetFrame &frame, int sides) {
+    const double room = frame.size.width() - SheetFrame::overviewWidth - blameWidth(frame);
     return sides == 1 ? room : std::floor((room - dividerWidth) / 2);
 }
 
@@ -34,9 +40,14 @@ public:
         painter_.setClipping(false);
         if (sheet_.sides() == 2)
             painter_.fillRect(QRectF(frame_.pane(0).topRight(), frame_.pane(1).bottomLeft()), theme_.panel);
-        for (int slot = frame_.firstSlot; slot < end; ++slot)
+        if (frame_.blame)
+            paintBlame(end);
+        for (int slot = frame_.firstSlot; slot < end; ++slot) {
             if (sheet_.page()[slot].hidden > 0)
                 paintFold(slot);
+            else if (const RemarkRow *remark = sheet_.remarkAt(sheet_.page()[slot].row))
+                paintRemark(*remark, frame_.top(slot));
+        }
         if (sheet_.sides() == 2)
             paintMoves(end);
         paintOverview();
@@ -97,6 +108,45 @@ private:
                               tint);
     }
 
+    void paintBlame(int end) {
+        const QRectF column = frame_.blameColumn();
+        painter_.fillRect(column, theme_.panel);
+        for (int slot = frame_.firstSlot; slot < end; ++slot) {
+            const Sheet::Slot &place = sheet_.page()[slot];
+            const auto entry = place.hidden > 0
+                                   ? std::nullopt
+                                   : frame_.blame->entryOf(sheet_.cell(place.row, sheet_.sides() - 1));
+            if (!entry)
+                continue;
+            painter_.setPen(entry->step == StepIndex::Input ? theme_.faint : theme_.of(entry->mark));
+            painter_.drawText(QPointF(column.left() + style_.advance / 2, frame_.top(slot) + style_.baseline),
+                              frame_.blame->labelOf(*entry));
+        }
+    }
+
+    /// It takes the room from its own pane to the right edge, since the row has nothing else in it.
+    void paintRemark(const RemarkRow &remark, double top) {
+        const double left = frame_.pane(remark.side).left() + (gutterColumns + 2) * style_.advance;
+        const QColor colour = remark.kind == Remark::Kind::Missed   ? theme_.changed
+                              : remark.kind == Remark::Kind::Passed ? theme_.accent
+                                                                    : theme_.faint;
+        const double room = frame_.size.width() - SheetFrame::overviewWidth - left - 2;
+        QFont font = QGuiApplication::font();
+        font.setPixelSize(style_.font.pixelSize());
+        font.setItalic(remark.kind == Remark::Kind::Missed);
+        const QFontMetricsF metrics(font);
+        constexpr double padding = 7;
+        const QString text = metrics.elidedText(remark.label, Qt::ElideRight, room - 2 * padding);
+        const QRectF box(left, top + 0.5, metrics.horizontalAdvance(text) + 2 * padding, style_.height - 1);
+        painter_.setPen(QPen(colour, 1, remark.kind == Remark::Kind::Missed ? Qt::DashLine : Qt::SolidLine));
+        painter_.setBrush(theme_.wash(colour, 0.1F));
+        painter_.drawRect(box);
+        painter_.setFont(font);
+        painter_.setPen(theme_.ink);
+        painter_.drawText(QPointF(left + padding, top + style_.baseline), text);
+        painter_.setFont(style_.font);
+    }
+
     void paintFold(int slot) {
         const QRectF strip(0, frame_.top(slot) + 1, frame_.size.width(), style_.height - 2);
         painter_.fillRect(strip, theme_.panel);
@@ -139,10 +189,11 @@ private:
         const double scale = frame_.size.height() / count;
         for (int slot = 0, painted = -1; slot < count; ++slot) {
             const Row &row = sheet_.rows()[sheet_.page()[slot].row];
-            if (row.differs() && std::exchange(painted, int(slot * scale)) != int(slot * scale))
+            if (row.isNews() && std::exchange(painted, int(slot * scale)) != int(slot * scale))
                 painter_.fillRect(
                     QRectF(left + 2, slot * scale, SheetFrame::overviewWidth - 4, std::max(scale, 2.0)),
-                    theme_.of(row.right.mark == Mark::Same ? row.left.mark : row.right.mark));
+                    row.note >= 0 ? theme_.accent
+                                  : theme_.of(row.right.mark == Mark::Same ? row.left.mark : row.right.mark));
         }
     }
 
@@ -161,8 +212,13 @@ private:
 } // namespace
 
 QRectF SheetFrame::pane(int side) const {
-    const double width = paneWidth(size.width(), sheet.sides());
-    return {side * (width + dividerWidth), 0, width, size.height()};
+    const double width = paneWidth(*this, sheet.sides());
+    return {side * (width + dividerWidth) + (side == sheet.sides() - 1 ? blameWidth(*this) : 0), 0, width,
+            size.height()};
+}
+
+QRectF SheetFrame::blameColumn() const {
+    return {pane(sheet.sides() - 1).left() - blameWidth(*this), 0, blameWidth(*this), size.height()};
 }
 
 double SheetFrame::left(int side, int column) const {
@@ -170,7 +226,7 @@ double SheetFrame::left(int side, int column) const {
 }
 
 int SheetFrame::columnsInView(int sides) const {
-    return int(paneWidth(size.width(), sides) / style.advance - gutterColumns);
+    return int(paneWidth(*this, sides) / style.advance - gutterColumns);
 }
 
 int SheetFrame::slotAt(double y) const {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "render/code.h"
+#include "views/text/blame_gutter.h"
 #include "views/text/sheet.h"
 
 #include <QRectF>
@@ -17,11 +18,14 @@ struct SheetFrame {
     QSizeF size;
     int firstSlot = 0;
     int firstColumn = 0;
+    BlameGutter *blame = nullptr; ///< Null while there is none.
 
     /// The strip at the right edge that shows where the changes are.
     static constexpr double overviewWidth = 9;
 
     [[nodiscard]] QRectF pane(int side) const;
+    /// It stands to the left of the last pane, and has no width while there is no blame.
+    [[nodiscard]] QRectF blameColumn() const;
     [[nodiscard]] double top(int slot) const { return (slot - firstSlot) * style.height; }
     [[nodiscard]] double left(int side, int column) const;
     [[nodiscard]] int slotsInView() const { return int(size.height() / style.height); }
@@ -32,7 +36,7 @@ struct SheetFrame {
 
     /// Not clamped to the sheet.
     [[nodiscard]] int slotAt(double y) const;
-    [[nodiscard]] int sideAt(double x) const { return sheet.sides() == 2 && x > size.width() / 2; }
+    [[nodiscard]] int sideAt(double x) const { return sheet.sides() == 2 && x > pane(0).right(); }
     /// With its fraction; negative in the gutter.
     [[nodiscard]] double columnAt(double x, int side) const;
 };

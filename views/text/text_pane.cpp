@@ -6,6 +6,7 @@
 #include <QGuiApplication>
 #include <QMenu>
 #include <QPainter>
+#include <QScopedValueRollback>
 #include <QScrollBar>
 #include <QToolTip>
 #include <QWheelEvent>
@@ -13,6 +14,28 @@
 #include <cmath>
 
 namespace irscope {
+namespace {
+
+/// The metadata node or attribute group that is printed at a column, going by its number.
+AnnotationId annotationAt(const Cell &cell, int column, const Trace &trace) {
+    const std::string_view text = cell.line->text;
+    for (const Token &token : tokenise(*cell.line)) {
+        if (token.kind != Token::Kind::Metadata || token.begin < cell.begin)
+            continue;
+        const int begin = columnsOf(text.substr(cell.begin, token.begin - cell.begin));
+        bool isNumber = false;
+        const uint printed = QByteArrayView(text.substr(token.begin + 1, token.length - 1)).toUInt(&isNumber);
+        if (!isNumber || column < begin || column >= begin + int(token.length))
+            continue;
+        for (std::uint32_t id = 1; id < trace.annotationCount(); ++id)
+            if (const Annotation &one = trace[AnnotationId{id}];
+                one.number == printed && one.isAttributes == (text[token.begin] == '#'))
+                return AnnotationId{id};
+    }
+    return AnnotationId::None;
+}
+
+} // namespace
 
 TextPane::TextPane(Selection &selection, Appearance &appearance)
     : selection_(selection), appearance_(appearance) {
@@ -22,33 +45,54 @@ TextPane::TextPane(Selection &selection, Appearance &appearance)
     setAccessibleName(tr("Text"));
     viewport()->setCursor(Qt::IBeamCursor);
     connect(&appearance, &Appearance::changed, this, &TextPane::updateRanges);
-    connect(&selection, &Selection::focusChanged, viewport(), qOverload<>(&QWidget::update));
+    viewport()->setMouseTracking(true);
+    connect(&selection, &Selection::focusChanged, this, [this] {
+        if (!selecting_ && isVisible())
+            revealSelection();
+        viewport()->update();
+    });
+}
+
+void TextPane::setShowsBlame(bool shown) {
+    if (shown == bool(blame_))
+        return;
+    blame_ = shown ? std::make_unique<BlameGutter>(selection_) : nullptr;
+    updateRanges();
 }
 
 SheetFrame TextPane::frame() const {
-    SheetFrame frame{sheet_, CodeStyle(appearance_.theme(), appearance_.codePixels()), viewport()->size(),
-                     verticalScrollBar()->value(), horizontalScrollBar()->value()};
+    SheetFrame frame{sheet_,
+                     CodeStyle(appearance_.theme(), appearance_.codePixels()),
+                     viewport()->size(),
+                     verticalScrollBar()->value(),
+                     horizontalScrollBar()->value(),
+                     blame_.get()};
     frame.style.lit = selection_.value();
     return frame;
 }
 
 void TextPane::present(Sheet sheet, const QString &ifEmpty) {
     // Set out anew, the same text stays at the same line.
-    const bool sameText = sheet.comparison() == sheet_.comparison() && verticalScrollBar()->value() > 0;
-    const Row top = sameText ? sheet_.rows()[sheet_.page()[verticalScrollBar()->value()].row] : Row();
+    const bool sameText = sheet.source() == sheet_.source() && verticalScrollBar()->value() > 0;
+    std::vector<std::uint64_t> top; // The keys of the lines in view, of which some may be hidden now.
+    for (int slot = verticalScrollBar()->value();
+         sameText && slot < std::ssize(sheet_.page()) && std::ssize(top) < verticalScrollBar()->pageStep();
+         ++slot)
+        if (const Row &row = sheet_.rows()[sheet_.page()[slot].row]; row.left.line || row.right.line)
+            top.push_back((row.left.line ? row.left : row.right).line->key);
     sheet_ = std::move(sheet);
     ifEmpty_ = ifEmpty;
     anchor_ = cursor_ = {};
     found_.clear();
     updateRanges();
     change_ = sheet_.changeFrom(-1, 1);
-    if (sameText) {
-        const Line *line = top.left.line ? top.left.line : top.right.line;
+    for (const std::uint64_t key : top) {
         const auto there = std::ranges::find_if(sheet_.rows(), [&](const Row &row) {
-            return (row.left.line && row.left.line->key == line->key) || row.right.line == line;
+            return (row.left.line && row.left.line->key == key) ||
+                   (row.right.line && row.right.line->key == key);
         });
-        verticalScrollBar()->setValue(sheet_.slotOf(int(there - sheet_.rows().begin())));
-        return;
+        if (there != sheet_.rows().end())
+            return verticalScrollBar()->setValue(sheet_.slotOf(int(there - sheet_.rows().begin())));
     }
     const int selected = sheet_.rowOf(selection_.value());
     verticalScrollBar()->setValue(0);
@@ -173,16 +217,29 @@ Sheet::Spot TextPane::spotAt(QPointF point, int side) const {
                      0)};
 }
 
+int TextPane::rowAt(QPointF point) const {
+    const int slot = frame().slotAt(point.y());
+    return slot < 0 || slot >= std::ssize(sheet_.page()) || sheet_.page()[slot].hidden > 0
+               ? -1
+               : sheet_.page()[slot].row;
+}
+
 TextPane::Hit TextPane::hitAt(QPointF point) const {
     const SheetFrame now = frame();
-    const int slot = now.slotAt(point.y());
+    const int row = rowAt(point);
     const int side = now.sideAt(point.x());
-    if (slot < 0 || slot >= std::ssize(sheet_.page()) || sheet_.page()[slot].hidden > 0)
+    if (row < 0 || !sheet_.cell(row, side).line)
         return {};
-    const Cell &cell = sheet_.cell(sheet_.page()[slot].row, side);
-    return cell.line ? Hit{&cell, referenceAt(cell, int(std::floor(now.columnAt(point.x(), side))) -
-                                                        SheetFrame::indentOf(cell))}
-                     : Hit();
+    const Cell &cell = sheet_.cell(row, side);
+    if (now.blameColumn().contains(point))
+        return {&cell, nullptr, -1};
+    const int column = int(std::floor(now.columnAt(point.x(), side))) - SheetFrame::indentOf(cell);
+    return {&cell, referenceAt(cell, column), column};
+}
+
+std::optional<BlameGutter::Entry> TextPane::blameAt(QPointF point) const {
+    const Cell *cell = blame_ && frame().blameColumn().contains(point) ? hitAt(point).cell : nullptr;
+    return cell ? blame_->entryOf(*cell) : std::nullopt;
 }
 
 void TextPane::mousePressEvent(QMouseEvent *event) {
@@ -204,8 +261,10 @@ void TextPane::mousePressEvent(QMouseEvent *event) {
 }
 
 void TextPane::mouseMoveEvent(QMouseEvent *event) {
-    if (!picking_ || sheet_.rows().empty())
+    if (!picking_ || sheet_.rows().empty()) {
+        viewport()->setCursor(blameAt(event->position()) ? Qt::PointingHandCursor : Qt::IBeamCursor);
         return;
+    }
     const double y = event->position().y();
     verticalScrollBar()->setValue(verticalScrollBar()->value() + (y > viewport()->height()) - (y < 0));
     cursor_ = spotAt(event->position(), anchor_.side);
@@ -225,17 +284,29 @@ void TextPane::click(QPointF point) {
         updateRanges();
         return;
     }
-    const Hit hit = hitAt(point);
-    if (!hit.cell) {
-        selection_.focus(ValueId::None, ValueId::None);
-        return;
+    if (const RemarkRow *remark = rowAt(point) < 0 ? nullptr : sheet_.remarkAt(rowAt(point))) {
+        const Cell cell{remark->line};
+        return select({&cell});
     }
-    const bool isValue = hit.reference && hit.reference->kind != Hole::Kind::Annotation;
-    selection_.focus(hit.cell->line->block, isValue ? ValueId{hit.reference->id} : hit.cell->line->value);
+    if (const std::optional<BlameGutter::Entry> entry = blameAt(point)) {
+        selection_.goTo(entry->step); // This sets out another sheet.
+        selection_.focus(ValueId::None, entry->value);
+        return revealSelection();
+    }
+    select(hitAt(point));
     // The sign of a moved line leads to its other end.
     for (const auto &[from, to] : sheet_.moves())
         if (now.columnAt(point.x(), anchor_.side) < 0 && (from == anchor_.row || to == anchor_.row))
             return reveal(from == anchor_.row ? to : from);
+}
+
+void TextPane::select(const Hit &hit) {
+    const QScopedValueRollback guard(selecting_, true);
+    const bool isValue = hit.reference && hit.reference->kind != Hole::Kind::Annotation;
+    if (hit.cell)
+        selection_.focus(hit.cell->line->block, isValue ? ValueId{hit.reference->id} : hit.cell->line->value);
+    else
+        selection_.focus(ValueId::None, ValueId::None);
 }
 
 void TextPane::mouseDoubleClickEvent(QMouseEvent *event) {
@@ -258,6 +329,11 @@ void TextPane::contextMenuEvent(QContextMenuEvent *event) {
         return;
     auto *menu = new QMenu(this);
     menu->setAttribute(Qt::WA_DeleteOnClose);
+    // What features add to the pane acts on the selected value.
+    if (const Hit hit = hitAt(event->pos()); hit.cell && event->reason() == QContextMenuEvent::Mouse)
+        select(hit);
+    menu->addActions(actions());
+    menu->addSeparator();
     menu->addAction(tr("Copy"), QKeySequence::Copy, this, &TextPane::copy)->setEnabled(anchor_ != cursor_);
     for (const bool after : {false, true})
         menu->addAction(after ? tr("Copy all after") : tr("Copy all before"), this,
@@ -268,33 +344,49 @@ void TextPane::contextMenuEvent(QContextMenuEvent *event) {
     menu->popup(event->globalPos());
 }
 
+QString TextPane::tipAt(QPointF point) const {
+    if (const RemarkRow *remark = rowAt(point) < 0 ? nullptr : sheet_.remarkAt(rowAt(point)))
+        return remark->whole;
+    if (const std::optional<BlameGutter::Entry> entry = blameAt(point))
+        return blame_->tipOf(*entry);
+    const Hit hit = hitAt(point);
+    if (!hit.cell)
+        return {};
+    const Side side = hit.cell->isAfter ? selection_.after() : selection_.before();
+    const Trace &trace = selection_.trace();
+    // A line from another trace bears this one's ids, but has the numbers of its own metadata.
+    if (&side.trace != &trace) {
+        if (const AnnotationId id = annotationAt(*hit.cell, hit.column, side.trace); id != AnnotationId::None)
+            return displayed(define(side.trace, id, side.step).text);
+    } else if (hit.reference && hit.reference->kind == Hole::Kind::Annotation) {
+        return displayed(define(trace, AnnotationId{hit.reference->id}, side.step).text);
+    }
+    if (!hit.reference || hit.reference->kind == Hole::Kind::Annotation)
+        return {};
+
+    const StepIndex step = &side.trace == &trace ? side.step : selection_.step();
+    const ValueId id{hit.reference->id};
+    const Version *version = trace.versionNear(id, step);
+    if (version && version->demangled != TextId::Empty)
+        return functionTitle(trace, id, step);
+    const Comparison &comparison = *sheet_.comparison();
+    const Listing global = version && version->blocks.empty() ? list(trace, id, step) : Listing();
+    QStringList lines;
+    for (const Line &line : (version             ? global
+                             : hit.cell->isAfter ? comparison.after
+                                                 : comparison.before)
+                                .lines)
+        if (line.value == id && &line != hit.cell->line)
+            lines << displayed(flattened(line.text));
+    return lines.join('\n');
+}
+
 bool TextPane::viewportEvent(QEvent *event) {
     if (event->type() != QEvent::ToolTip)
         return QAbstractScrollArea::viewportEvent(event);
     const auto *help = static_cast<QHelpEvent *>(event);
-    const Hit hit = hitAt(help->pos());
-    QStringList lines;
-    if (hit.reference) {
-        const Trace &trace = selection_.trace();
-        const StepIndex step = hit.cell->isAfter ? selection_.step() : selection_.base();
-        const ValueId id{hit.reference->id};
-        if (hit.reference->kind == Hole::Kind::Annotation) {
-            lines << displayed(define(trace, AnnotationId{hit.reference->id}, step).text);
-        } else if (const Version *version = trace.versionNear(id, step);
-                   version && version->demangled != TextId::Empty) {
-            lines << functionTitle(trace, id, step);
-        } else {
-            const Comparison &comparison = *sheet_.comparison();
-            const Listing global = version && version->blocks.empty() ? list(trace, id, step) : Listing();
-            for (const Line &line : (version             ? global
-                                     : hit.cell->isAfter ? comparison.after
-                                                         : comparison.before)
-                                        .lines)
-                if (line.value == id && &line != hit.cell->line)
-                    lines << displayed(flattened(line.text));
-        }
-    }
-    QToolTip::showText(help->globalPos(), lines.isEmpty() ? QString() : plainTooltip(lines.join('\n')), this);
+    const QString tip = tipAt(help->pos());
+    QToolTip::showText(help->globalPos(), tip.isEmpty() ? QString() : plainTooltip(tip), this);
     return true;
 }
 

@@ -19,6 +19,7 @@ public:
     void present(Sheet sheet, const QString &ifEmpty);
     [[nodiscard]] const Sheet &sheet() const { return sheet_; }
     [[nodiscard]] SheetFrame frame() const;
+    void setShowsBlame(bool shown);
 
     /// Marks all the matches, and gives their number.
     int mark(const QString &text);
@@ -48,11 +49,17 @@ private:
     struct Hit {
         const Cell *cell = nullptr;
         const Reference *reference = nullptr;
+        int column = 0; ///< Within the cell.
     };
 
     [[nodiscard]] Hit hitAt(QPointF point) const;
+    /// The row that is shown there; -1 for a fold, or past the end.
+    [[nodiscard]] int rowAt(QPointF point) const;
+    [[nodiscard]] std::optional<BlameGutter::Entry> blameAt(QPointF point) const;
+    [[nodiscard]] QString tipAt(QPointF point) const;
     [[nodiscard]] Sheet::Spot spotAt(QPointF point, int side) const;
     void click(QPointF point);
+    void select(const Hit &hit);
     void pickSide(int side);
     void reveal(int row, bool evenIfInView = false);
     void updateRanges();
@@ -60,6 +67,7 @@ private:
     Selection &selection_;
     Appearance &appearance_;
     Sheet sheet_;
+    std::unique_ptr<BlameGutter> blame_; ///< Null while it is switched off.
     QString ifEmpty_;
     Sheet::Spot anchor_; ///< The picked text lies between this and the cursor.
     Sheet::Spot cursor_;
@@ -67,6 +75,7 @@ private:
     int foundLength_ = 0;
     int change_ = -1; ///< The row of the change that was gone to last.
     bool picking_ = false;
+    bool selecting_ = false; ///< The focus is changing because of a click here.
 };
 
 } // namespace irscope

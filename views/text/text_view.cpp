@@ -7,7 +7,9 @@
 #include <QBoxLayout>
 #include <QLabel>
 #include <QLineEdit>
+#include <QMenu>
 #include <QToolBar>
+#include <QToolButton>
 
 namespace irscope {
 
@@ -18,7 +20,15 @@ TextView::TextView(Selection &selection, Appearance &appearance)
           makeOption("unified", tr("Unified"), tr("One column, not before and after side by side"), false)),
       folded_(makeOption("foldUnchanged", tr("Fold unchanged"),
                          tr("Hide the lines far from any change; a click opens a fold"), true)),
-      wraps_(makeOption("wrapLines", tr("Wrap"), tr("Break long lines at the edge of the pane"), true)) {
+      wraps_(makeOption("wrapLines", tr("Wrap"), tr("Break long lines at the edge of the pane"), true)),
+      blame_(makeOption(
+          "blame", tr("Blame"),
+          tr("Beside each line, the step that last made, changed or moved it; a click goes there"), false)),
+      remarks_(makeOption("showRemarks", tr("&Remarks"),
+                          tr("What the step's pass said, under its instruction"), true)),
+      debugRecords_(
+          makeOption("showDebugRecords", tr("&Debug records"), tr("Such as #dbg_value and OpLine"), true)),
+      metadata_(makeOption("showMetadata", tr("&Metadata"), tr("Such as !dbg and !tbaa"), true)) {
     connect(pane_, &TextPane::roomChanged, this, &TextView::invalidate, Qt::QueuedConnection);
     connect(&appearance, &Appearance::changed, this, &TextView::invalidate);
     setFocusProxy(pane_);
@@ -46,7 +56,15 @@ QWidget *TextView::makeToolbar() {
         addAction(action);
         return action;
     };
-    bar->addActions({unified_, folded_, wraps_});
+    bar->addActions({unified_, folded_, wraps_, blame_});
+    auto *shown = new QToolButton;
+    shown->setObjectName("shownInText");
+    shown->setText(tr("Show"));
+    shown->setPopupMode(QToolButton::InstantPopup);
+    shown->setMenu(new QMenu(shown));
+    shown->menu()->setToolTipsVisible(true);
+    shown->menu()->addActions({remarks_, debugRecords_, metadata_});
+    bar->addWidget(shown);
     bar->addSeparator();
     bar->addAction(
         shortcut(tr("Previous change"), Qt::SHIFT | Qt::Key_F7, [this] { pane_->goToChange(-1); }));
@@ -84,15 +102,20 @@ void TextView::search(std::optional<int> direction) {
 }
 
 void TextView::refresh() {
-    const Trace &trace = selection_.trace();
-    Sheet::Format format{unified_->isChecked(), folded_->isChecked()};
+    const Trace &trace = selection_.after().trace;
+    pane_->setShowsBlame(blame_->isChecked());
+    Sheet::Format format{.unified = unified_->isChecked(),
+                         .folded = folded_->isChecked(),
+                         .hidden = {!debugRecords_->isChecked(), !metadata_->isChecked()},
+                         .remarks = remarks_->isChecked() && !selection_.isWholeRun()};
     constexpr int narrowestWrap = 24;
     for (const int sides : {1, 2})
         format.columns.at(sides - 1) =
             wraps_->isChecked() ? std::max(pane_->frame().columnsInView(sides), narrowestWrap) : 0;
     // While a run streams in, the place changes far more often than what is shown.
-    if (pane_->sheet().format() != format || pane_->sheet().comparison() != selection_.comparison()) {
-        pane_->present(Sheet(selection_.comparison(), format),
+    if (pane_->sheet().format() != format || pane_->sheet().source() != selection_.comparison()) {
+        pane_->present(Sheet(selection_.comparison(), format, trace.notes(selection_.after().step).remarks,
+                             selection_.after().function),
                        trace.hasInput() ? tr("The function does not exist at this step.") : QString());
         search(std::nullopt);
     }
@@ -101,12 +124,14 @@ void TextView::refresh() {
     const bool split = pane_->sheet().sides() == 2;
     rightTitle_->setVisible(split);
     rightTitle_->setText(tr("After: %1").arg(after));
-    leftTitle_->setText(!trace.hasInput() ? QString()
-                        : split           ? tr("Before: %1").arg(before)
-                        : before == after ? tr("At %1").arg(after)
-                        : selection_.comparison()->differs
-                            ? tr("From %1 to %2").arg(before, after)
-                            : tr("No change from %1 to %2").arg(before, after));
+    leftTitle_->setText(
+        !trace.hasInput()                      ? QString()
+        : split                                ? tr("Before: %1").arg(before)
+        : before == after                      ? tr("At %1").arg(after)
+        : pane_->sheet().comparison()->differs ? tr("From %1 to %2").arg(before, after)
+        : selection_.comparison()->differs
+            ? tr("Only hidden debug records or metadata changed from %1 to %2").arg(before, after)
+            : tr("No change from %1 to %2").arg(before, after));
 }
 
 void TextView::showEvent(QShowEvent *event) {

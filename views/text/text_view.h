@@ -36,6 +36,10 @@ private:
     QAction *unified_;
     QAction *folded_;
     QAction *wraps_;
+    QAction *blame_;
+    QAction *remarks_;
+    QAction *debugRecords_;
+    QAction *metadata_;
 };
 
 } // namespace irscope

@@ -1,0 +1,19 @@
+/// Takes debug records and metadata out of a comparison, along with the changes that only they made.
+#pragma once
+
+#include "diff/comparison.h"
+
+#include <optional>
+
+namespace irscope {
+
+struct Hidden {
+    bool debugRecords = false;
+    bool metadata = false; ///< Attachments, and the lines that define named metadata.
+    bool operator==(const Hidden &) const = default;
+};
+
+/// None if there is nothing to hide.
+[[nodiscard]] std::optional<Comparison> hiding(const Comparison &comparison, Hidden hidden);
+
+} // namespace irscope

@@ -1,0 +1,40 @@
+/// A value for each id, as quick as an array, at the cost of only those stretches of ids that are used.
+#pragma once
+
+#include "model/ids.h"
+
+#include <array>
+#include <memory>
+#include <vector>
+
+namespace irscope {
+
+/// Entries start as `T{}`, and references to them stay valid.
+template <class Id, class T>
+class SparseArray {
+public:
+    T &operator[](Id id) {
+        const std::size_t page = number(id) / pageSize;
+        if (page >= pages_.size() || !pages_[page]) [[unlikely]]
+            add(page);
+        return (*pages_[page])[number(id) % pageSize];
+    }
+
+    [[nodiscard]] T get(Id id) const {
+        const std::size_t page = number(id) / pageSize;
+        return page < pages_.size() && pages_[page] ? (*pages_[page])[number(id) % pageSize] : T{};
+    }
+
+private:
+    static constexpr std::size_t pageSize = 512;
+
+    void add(std::size_t page) {
+        if (page >= pages_.size())
+            pages_.resize(page + 1);
+        pages_[page] = std::make_unique<std::array<T, pageSize>>();
+    }
+
+    std::vector<std::unique_ptr<std::array<T, pageSize>>> pages_;
+};
+
+} // namespace irscope

@@ -1,0 +1,63 @@
+#include "views/text/blame_gutter.h"
+
+#include "render/theme.h"
+#include "views/common/widgets.h"
+
+namespace irscope {
+
+BlameGutter::BlameGutter(const Selection &selection) : selection_(selection) {
+    connect(&selection, &Selection::traceReplaced, this, [this] { ledgers_.clear(); });
+}
+
+std::optional<BlameGutter::Entry> BlameGutter::entryOf(const Cell &cell) {
+    const Side side = cell.isAfter ? selection_.after() : selection_.before();
+    if (!cell.line || cell.begin != 0 || cell.line->kind == LineKind::Comment ||
+        &side.trace != &selection_.trace())
+        return std::nullopt;
+    if (std::exchange(function_, side.function) != side.function)
+        ledgers_.clear();
+    const bool isOutline = function_ == ValueId::None;
+    const ValueId value = cell.line->value;
+    const ValueId part = isOutline ? value : function_;
+    Ledger &ledger =
+        ledgers_.try_emplace(part, side.trace, part, isOutline ? Ledger::Depth::Head : Ledger::Depth::Body)
+            .first->second;
+    ledger.extendTo(side.step);
+    const std::optional<Blame> blame = ledger.blame(value, side.step);
+    if (!blame)
+        return std::nullopt;
+
+    Entry entry{*blame, blame->created};
+    if (blame->moved)
+        entry = {*blame, *blame->moved, Mark::MovedTo};
+    if (blame->changed >= entry.step)
+        entry = {*blame, *blame->changed, Mark::Changed};
+    for (const Ledger::Entry &past : ledger.lifeOf(value, side.step))
+        if (past.step <= entry.step)
+            entry.value = past.value;
+    return entry;
+}
+
+QString BlameGutter::labelOf(const Entry &entry) const {
+    if (entry.step == StepIndex::Input)
+        return tr(" input");
+    const Trace &trace = selection_.trace();
+    const QString label = signOf(entry.mark) + QString::number(number(entry.step)) + ' ' +
+                          displayed(trace[trace[entry.step].start.pass]);
+    return label.size() > columns ? label.left(columns - 1) + "…" : label;
+}
+
+QString BlameGutter::tipOf(const Entry &entry) const {
+    const Trace &trace = selection_.trace();
+    const Blame &blame = entry.blame;
+    QStringList lines{blame.created == StepIndex::Input
+                          ? tr("In the input")
+                          : tr("Created by %1").arg(stepTitle(trace, blame.created))};
+    if (blame.changed)
+        lines << tr("Last changed by %1").arg(stepTitle(trace, *blame.changed));
+    if (blame.moved)
+        lines << tr("Last moved by %1").arg(stepTitle(trace, *blame.moved));
+    return lines.join('\n');
+}
+
+} // namespace irscope
