@@ -213,12 +213,12 @@ std::string summaryOf(const History::Event &event) {
     switch (event.kind) {
     case Event::Kind::Created:
         if (event.step == StepIndex::Input)
-            return event.to.empty() ? "there from the start" : "starts in " + event.to;
-        return event.to.empty() ? "created" : "created in " + event.to;
+            return event.to.empty() ? "there from the start" : "starts in block " + event.to;
+        return event.to.empty() ? "created" : "created in block " + event.to;
     case Event::Kind::Moved:
-        return "moved from " + event.from + " to " + event.to;
+        return "moved from block " + event.from + " to " + event.to;
     case Event::Kind::Regrouped:
-        return "regrouped from " + event.from + " into " + event.to;
+        return "regrouped from block " + event.from + " into " + event.to;
     case Event::Kind::Deleted:
         return event.relatives.empty() ? "deleted" : "taken out";
     default:

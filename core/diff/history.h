@@ -46,9 +46,9 @@ struct History {
 /// "copy_of", "in_place_of", "came_from", "replaced_by" or "went_to".
 [[nodiscard]] const char *nameOf(History::Relative::Kind kind);
 
-/// Such as "moved from for.body to entry".
+/// Such as "moved from block for.body to entry".
 [[nodiscard]] std::string summaryOf(const History::Event &event);
-/// What goes before a relative's text, such as "a copy, from clamp, of".
+/// What goes before a relative's text, such as "as a copy, from clamp, of".
 [[nodiscard]] std::string captionOf(const Trace &trace, const History::Event &event,
                                     const History::Relative &relative);
 

@@ -103,16 +103,16 @@ private slots:
         QApplication::sendEvent(pane->viewport(), &rightClick);
         QTest::keyClick(QApplication::activePopupWidget(), Qt::Key_H);
         user.settle();
-        QVERIFY(historyText(user).contains("licm\nmoved from loop to entry"));
+        QVERIFY(historyText(user).contains("licm\nmoved from block loop to entry"));
         clickCode(user, "%\"gr");
         QVERIFY(historyText(user).contains(R"(%"gr\C3\B6\C3\9Fe <b>" = call i32 @sink(i32 %w, i32 0))"));
         clickCode(user, "@scale");
         QVERIFY(historyText(user).contains("define internal i32 @scale") &&
                 historyText(user).endsWith("deleted"));
         user.enter(user.find<QLineEdit>("pipelineText"), "dce");
-        QVERIFY(historyText(user).startsWith("Click an instruction"));
+        QVERIFY(historyText(user).endsWith("loop:")); // The block stays selected.
         clickCode(user, "%area = ");
-        QVERIFY(historyText(user).contains("starts in loop") && !historyText(user).contains("moved"));
+        QVERIFY(historyText(user).contains("starts in block loop") && !historyText(user).contains("moved"));
     }
 
     void aSearchListsStepsAndGoesToThem() {
@@ -122,10 +122,10 @@ private slots:
         const QAbstractItemModelTester tester(table->model());
         QTest::keyClicks(user.window->focusWidget(), "MUL i32");
         user.press(Qt::Key_Return);
-        QCOMPARE(rowsOf(*table).mid(0, 2), QStringList({"Input scale appears", "inline story appears"}));
-        QVERIFY(rowsOf(*table).value(2).endsWith("scale disappears"));
-        user.press(Qt::Key_Down);
-        user.press(Qt::Key_Down);
+        QCOMPARE(rowsOf(*table),
+                 QStringList({"Input scale appears", "inline scale disappears", "inline story appears"}));
+        for (int i = 0; i < 3; ++i)
+            user.press(Qt::Key_Down);
         QCOMPARE(user.currentPass(), "inline");
         QCOMPARE(selectedLine(user), "+%product.i = mul i32 %seen, %area");
 

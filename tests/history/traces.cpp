@@ -335,14 +335,17 @@ private slots:
     /// The figures in docs/history.md are this test's.
     void aLargeFunctionIsBlamedAndTold_data() {
         QTest::addColumn<int>("blocks");
-        QTest::newRow("one block") << 1;
-        QTest::newRow("4000 blocks") << 4000;
+        QTest::addColumn<int>("edits");
+        for (const int blocks : {1, 4000})
+            for (const int edits : {20, 100})
+                QTest::addRow("%d blocks, %d edits a version", blocks, edits) << blocks << edits;
     }
 
     void aLargeFunctionIsBlamedAndTold() {
         QFETCH(int, blocks);
+        QFETCH(int, edits);
         const auto trace =
-            invent({.blocks = blocks, .instructions = 20'000, .versions = 300, .editsPerVersion = 100});
+            invent({.blocks = blocks, .instructions = 20'000, .versions = 300, .editsPerVersion = edits});
         const ValueId function = trace->functions().front();
         const Listing listing = list(*trace, function, trace->latest());
         const std::clock_t start = std::clock();

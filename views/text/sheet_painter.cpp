@@ -73,7 +73,7 @@ private:
         if (cell.line->block == marks_.block && marks_.block != ValueId::None)
             painter_.fillRect(QRectF(strip.topLeft(), QSizeF(3, style_.height)), theme_.accent);
         if (cell.line->value == style_.lit && style_.lit != ValueId::None &&
-            cell.line->kind == LineKind::Instruction)
+            (cell.line->kind == LineKind::Instruction || cell.line->kind == LineKind::Debug))
             painter_.fillRect(strip, theme_.wash(theme_.accent, 0.12F));
         painter_.setPen(theme_.of(cell.mark));
         if (!cell.continues)
@@ -155,7 +155,9 @@ private:
             std::ranges::count_if(std::span(sheet_.rows()).subspan(fold.row, fold.hidden), &Row::continues);
         painter_.setPen(theme_.faint);
         painter_.drawText(QPointF(gutterColumns * style_.advance, frame_.top(slot) + style_.baseline),
-                          QObject::tr("⋯ %1 unchanged lines").arg(fold.hidden - wraps));
+                          fold.hidden - wraps == 1
+                              ? QObject::tr("⋯ 1 unchanged line")
+                              : QObject::tr("⋯ %1 unchanged lines").arg(fold.hidden - wraps));
     }
 
     void paintMoves(int end) {
