@@ -2,6 +2,7 @@
 #include "diff/structure.h"
 #include "invocation.h"
 #include "terminal.h"
+#include "two_runs.h"
 
 #include <QJsonArray>
 
@@ -72,76 +73,31 @@ void print(const Comparison &comparison, const Terminal &terminal) {
     }
 }
 
-/// The outline, less the headers of functions, which are compared with their bodies.
-Listing outlineOf(Moment moment) {
-    Listing listing = listOutline(moment.trace, moment.step);
-    std::erase_if(listing.lines, [&](const Line &line) {
-        const Version *version = moment.trace.versionAt(line.value, moment.step);
-        return line.kind == LineKind::Attributes || (version && version->kind == Version::Kind::Function);
-    });
-    return listing;
-}
-
 std::vector<Comparison> compareSteps(const Invocation &invocation, StepIndex from) {
     const Trace &trace = invocation.trace();
     const StepIndex to = invocation.step();
     if (invocation.function() != ValueId::None)
         return {compare(trace, invocation.function(), from, to)};
-    std::vector<Comparison> comparisons = {compare(outlineOf({trace, from}), outlineOf({trace, to}))};
+    std::vector<Comparison> comparisons = {compare(listGlobals({trace, from}), listGlobals({trace, to}))};
     for (const ValueId function : functionsChanged(trace, from, to))
         comparisons.push_back(compare(trace, function, from, to));
     return comparisons;
 }
 
-Result<std::vector<Comparison>> compareFiles(Moment first, Moment second,
-                                             const std::optional<std::string> &only) {
-    std::vector<std::string> names;
-    std::unordered_map<std::string, std::array<ValueId, 2>> functions;
-    for (const int side : {0, 1}) {
-        const Moment moment = side == 0 ? first : second;
-        for (const ValueId id : moment.trace.members(moment.step)) {
-            const std::string name = moment.trace.nameAt(id, moment.step);
-            if (moment.trace.versionAt(id, moment.step)->kind != Version::Kind::Function ||
-                (only && name != *only))
-                continue;
-            if (!functions.contains(name))
-                names.push_back(name);
-            functions[name][side] = id;
-        }
-    }
-    if (only && names.empty())
-        return Failure{"neither file has a function named '" + *only + "'"};
+Result<std::vector<Comparison>> compareFiles(const Options &options) {
+    const Result<TwoRuns> runs = runTwoFiles(options, options.secondFile);
+    if (!runs || runs->breakage)
+        return runs ? *runs->breakage : runs.failure();
+    const RunDiff diff = compareRuns(runs->baseline(), runs->run());
+    const Result<std::vector<RunDiff::Part>> parts = partsAskedFor(diff, options.function);
+    if (!parts)
+        return parts.failure();
+    StructureMatch match(runs->baseline(), runs->run());
     std::vector<Comparison> comparisons;
-    if (!only) {
-        Listing before = outlineOf(first);
-        Listing after = outlineOf(second);
-        for (Listing *listing : {&before, &after})
-            std::erase_if(listing->lines,
-                          [](const Line &line) { return line.text.starts_with("source_filename"); });
-        comparisons.push_back(compareByStructure(std::move(before), first, std::move(after), second));
-    }
-    for (const std::string &name : names) {
-        const auto &[before, after] = functions[name];
-        comparisons.push_back(
-            compareByStructure(list(first.trace, before, first.step, WithAttributes::Yes), first,
-                               list(second.trace, after, second.step, WithAttributes::Yes), second));
-        comparisons.back().after.name = name;
-    }
+    for (const RunDiff::Part &part : *parts)
+        if (part.differs())
+            comparisons.push_back(part.comparison ? *part.comparison : match.compare(part.id));
     return comparisons;
-}
-
-Result<std::vector<Comparison>> compareFiles(const Options &given) {
-    // Two files are compared as they are, unless a pipeline is named.
-    Options options = given;
-    options.passes = given.passes.value_or("");
-    options.function.reset();
-    Invocation first(options);
-    options.file = given.secondFile;
-    Invocation second(options);
-    for (Invocation *invocation : {&first, &second})
-        if (const std::optional<Failure> failure = invocation->record(); failure || invocation->breakage())
-            return failure ? *failure : *invocation->breakage();
-    return compareFiles({first.trace(), first.step()}, {second.trace(), second.step()}, given.function);
 }
 
 Result<std::vector<Comparison>> comparisonsFor(Invocation &invocation) {

@@ -1,4 +1,5 @@
 /// irscope: the window.
+#include "views/compare/comparing.h"
 #include "views/window/main_window.h"
 
 #include <CLI/CLI.hpp>
@@ -29,16 +30,31 @@ void saveWhenSettled(MainWindow &window, const QString &path) {
     poll->start(40);
 }
 
+void openTwoFiles(MainWindow &window, RunOptions baseline, const std::string &second) {
+    baseline.passes = baseline.passes.value_or("");
+    RunOptions run = baseline;
+    run.file = second;
+    if (!run.step)
+        run.function.reset(); // It may be one that only the baseline has.
+    window.open(run);
+    Comparing::of(window).compareWith(baseline);
+}
+
 } // namespace
 
 int main(int argc, char **argv) {
     RunOptions options;
+    std::string second;
     std::string view = "text";
     std::string theme;
     std::string screenshot;
     CLI::App parser("irscope shows what compiler passes do to LLVM IR and SPIR-V.", "irscope");
     parser.set_version_flag("--version", "irscope " IRSCOPE_VERSION);
     parser.add_option("FILE", options.file, inputHelp)->type_name("");
+    parser
+        .add_option("SECOND", second,
+                    "Another file, with FILE as its baseline; both run no passes unless --passes is given")
+        ->type_name("");
     addRunOptions(parser, options);
     parser.add_option("--view", view, "The tab to show")
         ->check(CLI::IsMember({"text", "cfg", "resources", "memory"}))
@@ -50,6 +66,10 @@ int main(int argc, char **argv) {
         ->type_name("OUT");
     if (const std::optional<int> status = parseArguments(parser, argc, argv))
         return *status;
+    if (options.file == "-" && second == "-") {
+        std::cerr << "irscope: standard input can be only one of the two files\n";
+        return static_cast<int>(Failure::Kind::Usage);
+    }
 
     if (qEnvironmentVariableIsEmpty("DISPLAY") && qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY") &&
         qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM")) {
@@ -73,7 +93,9 @@ int main(int argc, char **argv) {
         window.appearance.setDark(theme == "dark");
     window.showView(QString::fromStdString(view));
     window.show();
-    if (!options.file.empty())
+    if (!second.empty())
+        openTwoFiles(window, options, second);
+    else if (!options.file.empty())
         window.open(options);
     return QApplication::exec();
 }

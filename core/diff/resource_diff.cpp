@@ -1,5 +1,8 @@
 #include "diff/resource_diff.h"
 
+#include "diff/structure.h"
+#include "model/trace.h"
+
 #include <algorithm>
 #include <unordered_map>
 
@@ -199,6 +202,32 @@ private:
 
 ResourceGraph merge(ResourceGraph before, ResourceGraph after) {
     return Merger(std::move(before), std::move(after)).merge();
+}
+
+ResourceGraph merge(ResourceGraph before, ResourceGraph after, const StructureMatch &match) {
+    std::unordered_map<ValueId, ValueId> arguments;
+    for (const ResourceNode &node : before.nodes) {
+        const Version *was = match.before().trace.versionAt(node.id, match.before().step);
+        const Version *is = match.after().trace.versionAt(match.idAfter(node.id), match.after().step);
+        if (was && is && was->arguments.size() == is->arguments.size())
+            for (std::size_t i = 0; i < was->arguments.size(); ++i)
+                arguments.emplace(was->arguments[i].id, is->arguments[i].id);
+    }
+    std::unordered_map<ValueId, const std::string *> names;
+    for (const ResourceNode &node : after.nodes)
+        if (node.id != ValueId::None)
+            names.emplace(node.id, &node.name);
+    for (ResourceNode &node : before.nodes) {
+        const auto argument = arguments.find(node.id);
+        node.id = node.formerId = argument == arguments.end() ? match.idAfter(node.id) : argument->second;
+        // What matches under another name has a name that does not count.
+        if (const auto name = names.find(node.id); name != names.end())
+            node.name = *name->second;
+    }
+    for (ResourceEdge &edge : before.edges)
+        for (Site &site : edge.sites)
+            site = {match.idAfter(site.function), foreign(site.instruction)};
+    return merge(std::move(before), std::move(after));
 }
 
 std::vector<MemberChange> membersOf(const ResourceNode &resource) {

@@ -1,203 +1,271 @@
 #include "diff/structure.h"
 
-#include "diff/subsequence.h"
+#include "diff/line_matching.h"
 #include "model/hash.h"
 #include "model/trace.h"
 
 #include <algorithm>
-#include <functional>
-#include <unordered_map>
+#include <unordered_set>
 
 namespace irscope {
 namespace {
 
-/// Debug information links everything to everything, so one changed line would otherwise change them all.
-constexpr int annotationDepth = 2;
-/// Keeps the ids of unmatched values clear of the other trace's.
-constexpr std::uint32_t foreignBit = 1U << 31;
+using Ids = std::unordered_map<ValueId, ValueId>;
 
-std::string_view textOf(const Line &line, const Reference &reference) {
-    return std::string_view(line.text).substr(reference.begin, reference.length);
+/// What is in the module comes first, then the functions that it once had or will have.
+std::vector<ValueId> symbolsOf(Moment moment) {
+    const std::span<const ValueId> members = moment.trace.members(moment.step);
+    std::vector<ValueId> all(members.begin(), members.end());
+    for (const ValueId id : moment.trace.functions())
+        if (!moment.trace.versionAt(id, moment.step))
+            all.push_back(id);
+    return all;
 }
 
-bool isNumbered(std::string_view name) {
-    return name.find_first_not_of("%@0123456789") == std::string_view::npos;
+ValueId lookUp(const Ids &ids, ValueId id) {
+    const auto found = ids.find(id);
+    return found == ids.end() ? foreign(id) : found->second;
 }
 
-/// Hashes a line's text with each reference replaced by what `meaning` makes of it.
-std::uint64_t hashOf(const Line &line, const std::function<std::uint64_t(const Reference &)> &meaning) {
-    Hash hash;
+/// LLVM starts a label's comment at column 50, which is past the edge of half a screen.
+Listing withCloseComments(Listing listing) {
+    for (Line &line : listing.lines) {
+        if (!listsPredecessors(line, listing.language))
+            continue;
+        const std::size_t kept = line.references.front().length + std::size(": ");
+        if (const std::size_t comment = line.text.find(';', kept); comment != std::string::npos) {
+            line.text.erase(kept, comment - kept);
+            for (Reference &reference : std::span(line.references).subspan(1))
+                reference.begin -= comment - kept;
+        }
+    }
+    return listing;
+}
+
+/// What a line says, apart from its locals.
+std::uint64_t wordingOf(const Line &line, Language language, Fingerprints &prints) {
+    Hash hash = Hash().add(number(line.kind));
+    if (listsPredecessors(line, language))
+        return hash.value();
+    const std::string_view text = line.text;
     std::size_t done = 0;
-    const auto addUpTo = [&](std::size_t end) {
-        for (; done < end; ++done)
-            if (line.text[done] != ' ') // The padding of a label depends on its length.
-                hash.add(std::uint64_t(line.text[done]));
-    };
     for (const Reference &reference : line.references) {
-        addUpTo(reference.begin);
-        hash.add(meaning(reference));
-        done += reference.length;
+        hash.add(text.substr(done, reference.begin - done));
+        done = reference.begin + reference.length;
+        if (reference.kind == Hole::Kind::Annotation)
+            hash.add(prints.of(AnnotationId{reference.id}));
+        else if (reference.kind == Hole::Kind::Global ||
+                 (reference.kind == Hole::Kind::Result && line.kind == LineKind::Header))
+            hash.add(prints.symbolOf(ValueId{reference.id}));
     }
-    addUpTo(line.text.size());
-    return hash.value();
+    return hash.add(text.substr(done)).value();
 }
 
-class Side {
-public:
-    Side(Listing listing, Moment moment) : listing(std::move(listing)), moment_(moment) {}
-
-    /// With `localsById`, which values a line uses counts; otherwise only that it uses some.
-    std::uint64_t hashOf(const Line &line, bool localsById, int depth = annotationDepth) {
-        return irscope::hashOf(line, [&](const Reference &reference) -> std::uint64_t {
-            const std::string_view text = textOf(line, reference);
-            if (reference.kind == Hole::Kind::Annotation)
-                return contentOf(AnnotationId{reference.id}, depth);
-            if (reference.kind == Hole::Kind::Local)
-                return localsById ? reference.id : 0;
-            return reference.kind == Hole::Kind::Result && isNumbered(text) ? 0 : Hash().add(text).value();
-        });
-    }
-
-    /// What the line defines, if it has a name of its own.
-    [[nodiscard]] static std::string nameOf(const Line &line) {
-        const auto own =
-            std::ranges::find_if(line.references, [&](const Reference &r) { return r.names(line.value); });
-        if (own == line.references.end() || own->kind != Hole::Kind::Result || isNumbered(textOf(line, *own)))
-            return {};
-        return std::string(textOf(line, *own));
-    }
-
-    /// The kind of line, and an instruction's opcode.
-    [[nodiscard]] static std::uint64_t outlineOf(const Line &line) {
-        std::string_view text = line.text;
-        if (!line.references.empty() && line.references.front().kind == Hole::Kind::Result)
-            text.remove_prefix(line.references.front().begin + line.references.front().length);
-        text.remove_prefix(std::min(text.find_first_not_of(" ="), text.size()));
-        const bool hasOpcode = line.kind == LineKind::Instruction;
-        return Hash().add(number(line.kind)).add(hasOpcode ? text.substr(0, text.find(' ')) : "").value();
-    }
-
-    Listing listing;
-
-private:
-    std::uint64_t contentOf(AnnotationId id, int depth) {
-        if (depth == 0)
-            return 0;
-        const std::uint64_t key = std::uint64_t{number(id)} << 8 | depth;
-        if (const auto known = contents_.find(key); known != contents_.end())
-            return known->second;
-        return contents_[key] = hashOf(define(moment_.trace, id, moment_.step), false, depth - 1);
-    }
-
-    Moment moment_;
-    std::unordered_map<std::uint64_t, std::uint64_t> contents_;
-};
-
-/// For each line after, its match before, or -1.
-std::vector<int> matchLines(Side &before, Side &after) {
-    const std::vector<Line> &old = before.listing.lines;
-    const std::vector<Line> &now = after.listing.lines;
-    std::vector<int> origins(now.size(), -1);
-    std::vector<int> fates(old.size(), -1);
-    const auto pair = [&](int i, int j) {
-        origins[j] = i;
-        fates[i] = j;
-    };
-
-    std::unordered_map<std::string, int> named;
-    for (int i = 0; i < std::ssize(old); ++i)
-        named.emplace(Side::nameOf(old[i]), i);
-    named.erase("");
-    for (int j = 0; j < std::ssize(now); ++j)
-        if (const auto found = named.extract(Side::nameOf(now[j])))
-            pair(found.mapped(), j);
-
-    // First the lines that read alike, then those that at least do the same. Lines matched earlier are
-    // landmarks.
-    for (const bool byOpcode : {false, true}) {
-        const auto token = [&](Side &side, const Line &line, int match) {
-            return match >= 0 ? Hash().add(std::uint64_t(match)).value()
-                   : byOpcode ? Side::outlineOf(line)
-                              : side.hashOf(line, false);
-        };
-        std::vector<std::uint64_t> a, b;
-        a.reserve(old.size());
-        b.reserve(now.size());
-        for (int i = 0; i < std::ssize(old); ++i)
-            a.push_back(token(before, old[i], fates[i] >= 0 ? i : -1));
-        for (int j = 0; j < std::ssize(now); ++j)
-            b.push_back(token(after, now[j], origins[j]));
-        for (const auto &[i, j] : commonSubsequence(a, b))
-            pair(i, j);
-    }
-    return origins;
-}
-
-using IdMap = std::unordered_map<std::uint32_t, std::uint32_t>;
-
-IdMap matchValues(const Listing &before, const Listing &after, const std::vector<int> &origins) {
-    IdMap ids{{0, 0}};
-    if (!before.blocks.empty() && !after.blocks.empty())
-        ids[number(after.blocks.front().id)] = number(before.blocks.front().id);
-    const auto results = [](const Line &line) {
-        std::vector<std::uint32_t> defined;
+/// Adds which locals each line uses to its content. One that the listing does not define tells nothing.
+void addOperands(Listing &listing) {
+    std::unordered_set<std::uint32_t> defined(listing.lines.size());
+    for (const Line &line : listing.lines)
         for (const Reference &reference : line.references)
             if (reference.kind == Hole::Kind::Result)
-                defined.push_back(reference.id);
-        return defined;
-    };
-    for (std::size_t j = 0; j < origins.size(); ++j) {
-        if (origins[j] < 0)
-            continue;
-        // A header defines the arguments too, which are matched by position.
-        const auto was = results(before.lines[origins[j]]);
-        const auto is = results(after.lines[j]);
-        for (std::size_t n = 0; n < std::min(was.size(), is.size()); ++n)
-            ids.emplace(is[n], was[n]);
-        ids.emplace(number(after.lines[j].value), number(before.lines[origins[j]].value));
+                defined.insert(reference.id);
+    for (Line &line : listing.lines)
+        for (const Reference &reference : line.references)
+            if (reference.kind == Hole::Kind::Local && !listsPredecessors(line, listing.language))
+                line.content =
+                    Hash().add(line.content).add(defined.contains(reference.id) ? reference.id : 0).value();
+}
+
+bool hasEntryLabel(const Listing &listing) {
+    return !listing.blocks.empty() && listing.blocks.front().begin > 0 &&
+           listing.lines[listing.blocks.front().begin - 1].kind == LineKind::Label;
+}
+
+/// LLVM prints none for an entry block without a name, which would make that name a difference.
+void addEntryLabel(Listing &listing) {
+    if (listing.blocks.empty() || listing.language != Language::Llvm || hasEntryLabel(listing))
+        return;
+    const ListedBlock &entry = listing.blocks.front();
+    listing.lines.insert(
+        listing.lines.begin() + std::ptrdiff_t(entry.begin),
+        {.kind = LineKind::Label,
+         .value = entry.id,
+         .block = entry.id,
+         .key = Hash().add(number(entry.id)).value(),
+         .text = entry.name + ':',
+         .references = {{0, std::uint32_t(entry.name.size()), Hole::Kind::Result, number(entry.id)}}});
+    for (ListedBlock &block : listing.blocks) {
+        ++block.begin;
+        ++block.end;
     }
-    return ids;
+}
+
+/// Their numbers decide the order in which they are listed, and must not make a move.
+void sortAttributesByFirstUse(Listing &listing) {
+    std::unordered_map<std::uint32_t, std::size_t> ranks;
+    for (const Line &line : listing.lines)
+        for (const Reference &reference : line.references)
+            if (reference.kind == Hole::Kind::Annotation)
+                ranks.try_emplace(reference.id, ranks.size());
+    std::ranges::sort(std::ranges::find(listing.lines, LineKind::Attributes, &Line::kind), listing.lines.end(),
+                      {}, [&](const Line &line) { return ranks.at(line.references.front().id); });
+}
+
+/// Parameters are matched by position, or by name if there are not as many as before.
+void matchResults(const Line &was, const Line &is, Ids &ids) {
+    const auto results = [](const Line &line) {
+        std::vector<std::pair<std::string_view, ValueId>> all;
+        for (const Reference &reference : line.references)
+            if (reference.kind == Hole::Kind::Result && !reference.names(line.value))
+                all.emplace_back(std::string_view(line.text).substr(reference.begin, reference.length),
+                                 ValueId{reference.id});
+        return all;
+    };
+    ids.emplace(was.value, is.value);
+    const auto before = results(was);
+    const auto after = results(is);
+    for (std::size_t n = 0; n < before.size(); ++n)
+        for (std::size_t m = 0; m < after.size(); ++m)
+            if (before.size() == after.size() ? n == m : before[n].first == after[m].first)
+                ids.emplace(before[n].second, after[m].second);
+}
+
+void translateValues(Listing &listing, const auto &translate) {
+    for (Line &line : listing.lines) {
+        line.value = translate(line.value);
+        line.block = translate(line.block);
+        for (Reference &reference : line.references)
+            if (reference.kind != Hole::Kind::Annotation)
+                reference.id = number(translate(ValueId{reference.id}));
+    }
+    for (ListedBlock &block : listing.blocks) {
+        for (ValueId *id : {&block.id, &block.merge, &block.continues})
+            *id = translate(*id);
+        for (ListedBlock::Exit &exit : block.exits)
+            exit.target = translate(exit.target);
+    }
+}
+
+void translateAnnotations(Listing &before, Fingerprints &printsBefore, const Listing &after,
+                          Fingerprints &printsAfter) {
+    std::unordered_map<std::uint64_t, std::uint32_t> ids;
+    for (const Line &line : after.lines)
+        for (const Reference &reference : line.references)
+            if (reference.kind == Hole::Kind::Annotation)
+                ids.try_emplace(printsAfter.of(AnnotationId{reference.id}), reference.id);
+    for (Line &line : before.lines) {
+        for (Reference &reference : line.references)
+            if (reference.kind == Hole::Kind::Annotation) {
+                const auto same = ids.find(printsBefore.of(AnnotationId{reference.id}));
+                reference.id = same == ids.end() ? 0 : same->second;
+            }
+        std::erase_if(line.references, [](const Reference &reference) {
+            return reference.kind == Hole::Kind::Annotation && reference.id == 0;
+        });
+    }
+}
+
+/// Within one trace, a line that reads the same mostly is the same. Here equal text may be chance.
+void markByContent(Comparison &comparison) {
+    for (Comparison::Entry &entry : comparison.entries) {
+        if (entry.before < 0 || entry.after < 0 || entry.reworded ||
+            comparison.before.lines[entry.before].content == comparison.after.lines[entry.after].content)
+            continue;
+        entry.reworded = comparison.differs = true;
+        if (entry.mark == Mark::Same)
+            entry.mark = Mark::Changed;
+        comparison.counts.changed +=
+            entry.mark != Mark::MovedFrom && comparison.lineOf(entry).kind == LineKind::Instruction;
+    }
 }
 
 } // namespace
 
-Comparison compareByStructure(Listing before, Moment beforeAt, Listing after, Moment afterAt) {
-    Side old(std::move(before), beforeAt);
-    Side now(std::move(after), afterAt);
-    const std::vector<int> origins = matchLines(old, now);
-    const IdMap ids = matchValues(old.listing, now.listing, origins);
-    const auto translate = [&](auto &id) {
-        const auto found = ids.find(static_cast<std::uint32_t>(id));
-        id = std::decay_t<decltype(id)>(found == ids.end() ? static_cast<std::uint32_t>(id) | foreignBit
-                                                           : found->second);
-    };
+Listing listGlobals(Moment moment) {
+    Listing listing = listOutline(moment.trace, moment.step);
+    std::erase_if(listing.lines, [&](const Line &line) {
+        const Version *version = moment.trace.versionAt(line.value, moment.step);
+        return line.kind == LineKind::Attributes || (version && version->kind == Version::Kind::Function);
+    });
+    return listing;
+}
 
-    for (std::size_t j = 0; j < origins.size(); ++j) {
-        Line &line = now.listing.lines[j];
-        line.key = origins[j] >= 0 ? old.listing.lines[origins[j]].key : ~line.key;
-        translate(line.value);
-        translate(line.block);
-        for (Reference &reference : line.references)
-            if (reference.kind == Hole::Kind::Local || reference.kind == Hole::Kind::Result)
-                translate(reference.id);
-    }
-    for (ListedBlock &block : now.listing.blocks) {
-        translate(block.id);
-        for (ListedBlock::Exit &exit : block.exits)
-            translate(exit.target);
-    }
-    for (Side *side : {&old, &now})
-        for (Line &line : side->listing.lines) {
-            line.content = side->hashOf(line, true);
-            // From here on an annotation stands for its content, so that equal numbers mislead nobody.
-            for (Reference &reference : line.references)
-                if (reference.kind == Hole::Kind::Annotation || reference.kind == Hole::Kind::Global)
-                    reference.id = std::uint32_t(
-                        side->hashOf({.text = line.text.substr(reference.begin, reference.length),
-                                      .references = {{0, reference.length, reference.kind, reference.id}}},
-                                     true));
+StructureMatch::StructureMatch(Moment before, Moment after) : before_(before), after_(after) {
+    std::unordered_map<std::uint64_t, ValueId> symbols;
+    for (const ValueId id : symbolsOf(after))
+        symbols.emplace(after_.symbolOf(id), id);
+    for (const ValueId id : symbolsOf(before))
+        if (const auto same = symbols.extract(before_.symbolOf(id))) {
+            idsAfter_.emplace(id, same.mapped());
+            idsBefore_.emplace(same.mapped(), id);
         }
-    return compare(std::move(old.listing), std::move(now.listing));
+}
+
+ValueId StructureMatch::idAfter(ValueId before) const {
+    return lookUp(idsAfter_, before);
+}
+
+ValueId StructureMatch::idBefore(ValueId after) const {
+    return lookUp(idsBefore_, after);
+}
+
+bool StructureMatch::isSame(ValueId id) {
+    return before_.of(before().trace.versionAt(idBefore(id), before().step)) ==
+           after_.of(after().trace.versionAt(id, after().step));
+}
+
+Comparison StructureMatch::compare(ValueId id) {
+    const auto listed = [](Moment moment, ValueId own) {
+        if (own != ValueId::None)
+            return withCloseComments(list(moment.trace, own, moment.step, WithAttributes::Yes));
+        Listing globals = listGlobals(moment);
+        std::erase_if(globals.lines, [](const Line &line) {
+            return isOnlyAName(line.text,
+                               std::ranges::count(line.references, Hole::Kind::Local, &Reference::kind) > 0);
+        });
+        return globals;
+    };
+    Listing was = listed(before(), idBefore(id));
+    Listing is = listed(after(), id);
+    if (is.lines.empty() && !was.lines.empty())
+        is = {.name = was.name, .language = was.language};
+    else if (was.lines.empty())
+        was = {.name = is.name, .language = is.language};
+    return compare(std::move(was), std::move(is));
+}
+
+Comparison StructureMatch::compare(Listing before, Listing after) {
+    const bool labelsEntry = hasEntryLabel(before) || hasEntryLabel(after);
+    for (const auto &[listing, prints] : {std::pair(&before, &before_), {&after, &after_}}) {
+        if (labelsEntry)
+            addEntryLabel(*listing);
+        sortAttributesByFirstUse(*listing);
+        for (Line &line : listing->lines)
+            line.content = wordingOf(line, listing->language, *prints);
+    }
+    const std::vector<int> origins = matchByStructure(before, after);
+
+    Ids ids{{ValueId::None, ValueId::None}};
+    ids.reserve(origins.size());
+    if (!before.blocks.empty() && !after.blocks.empty())
+        ids.emplace(before.blocks.front().id, after.blocks.front().id);
+    // Keys need only be distinct, and the same for two lines that match.
+    for (std::size_t i = 0; i < before.lines.size(); ++i)
+        before.lines[i].key = ~std::uint64_t{i};
+    for (std::size_t j = 0; j < origins.size(); ++j)
+        if (origins[j] >= 0) {
+            before.lines[origins[j]].key = after.lines[j].key;
+            matchResults(before.lines[origins[j]], after.lines[j], ids);
+        }
+    translateValues(before, [&](ValueId id) {
+        const auto found = ids.find(id);
+        return found == ids.end() ? idAfter(id) : found->second;
+    });
+    translateAnnotations(before, before_, after, after_);
+    addOperands(before);
+    addOperands(after);
+    Comparison comparison = irscope::compare(std::move(before), std::move(after));
+    markByContent(comparison);
+    return comparison;
 }
 
 } // namespace irscope

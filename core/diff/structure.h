@@ -1,18 +1,51 @@
-/// Compares listings from different traces, which share no ids, by matching their structure.
+/// Compares code from different traces, which share no ids, by matching its structure.
 #pragma once
 
 #include "diff/comparison.h"
+#include "diff/fingerprints.h"
 
 namespace irscope {
 
-/// A trace at one step.
-struct Moment {
-    const Trace &trace;
-    StepIndex step{};
+/// What a thing that only one trace has is called in the other: an id that clashes with none there.
+[[nodiscard]] constexpr ValueId foreign(ValueId id) {
+    return id == ValueId::None ? id : ValueId{number(id) ^ 1U << 31};
+}
+
+[[nodiscard]] constexpr bool isForeign(ValueId id) {
+    return number(id) >> 31 != 0;
+}
+
+/// Two states of a module, and which function or global of the one is which of the other. Numbering and the
+/// names of locals are no difference, and metadata and attribute groups are compared by content. All ids are
+/// those of the trace after, unless said otherwise.
+class StructureMatch {
+public:
+    StructureMatch(Moment before, Moment after);
+
+    [[nodiscard]] Moment before() const { return before_.moment; }
+    [[nodiscard]] Moment after() const { return after_.moment; }
+
+    /// Of a function or global before, even if it is gone after; foreign if the trace after never had it.
+    [[nodiscard]] ValueId idAfter(ValueId before) const;
+    /// The other way round.
+    [[nodiscard]] ValueId idBefore(ValueId after) const;
+
+    /// Whether a function or global reads the same on both sides. Much quicker than comparing it.
+    [[nodiscard]] bool isSame(ValueId id);
+    /// One function or global. For no id, all of the module but the functions that have a body.
+    [[nodiscard]] Comparison compare(ValueId id);
+    /// Both sides of the result bear the ids after. What only the side before has is foreign, and its metadata
+    /// and attribute groups are plain text.
+    [[nodiscard]] Comparison compare(Listing before, Listing after);
+
+private:
+    Fingerprints before_;
+    Fingerprints after_;
+    std::unordered_map<ValueId, ValueId> idsAfter_;
+    std::unordered_map<ValueId, ValueId> idsBefore_;
 };
 
-/// Values are matched by name where they have one, and otherwise by their place among lines that read alike.
-/// Metadata and attribute groups are compared by content. In the result, `after` bears the ids of `before`.
-[[nodiscard]] Comparison compareByStructure(Listing before, Moment beforeAt, Listing after, Moment afterAt);
+/// All of a module but the functions that have a body, whose headers are compared with those.
+[[nodiscard]] Listing listGlobals(Moment moment);
 
 } // namespace irscope

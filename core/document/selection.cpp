@@ -1,6 +1,11 @@
 #include "document/selection.h"
 
+#include "diff/structure.h"
+#include "document/baseline.h"
+#include "document/diff_job.h"
 #include "pipeline/edit.h"
+
+#include <QFileInfo>
 
 #include <algorithm>
 
@@ -22,6 +27,12 @@ Selection::Selection(Document &document) : document_(document) {
     connect(&document, &Document::finished, this, &Selection::follow);
 }
 
+Selection::~Selection() = default;
+
+ValueId Selection::function() const {
+    return isForeign(function_) ? ValueId::None : function_;
+}
+
 bool Selection::isCurrent() const {
     return document_.run() && document_.run()->trace() == trace_;
 }
@@ -31,21 +42,107 @@ StepIndex Selection::base() const {
 }
 
 Side Selection::before() const {
+    if (comparesRuns_)
+        return {*baseline_->trace, baselineStep_, match().idBefore(function_), true};
     return {*trace_, base(), function_};
 }
 
 QString Selection::titleOf(const Side &side) const {
-    return side.step == StepIndex::Input
-               ? tr("the input")
-               : tr("step %1 (%2)")
-                     .arg(number(side.step))
-                     .arg(QString::fromStdString(side.trace[side.trace[side.step].start.pass]).simplified());
+    const QString step =
+        side.step == StepIndex::Input
+            ? tr("the input")
+            : tr("step %1 (%2)")
+                  .arg(number(side.step))
+                  .arg(QString::fromStdString(side.trace[side.trace[side.step].start.pass]).simplified());
+    if (!comparesRuns_)
+        return step;
+    QString run = side.isBaseline ? tr("the baseline") : tr("this run");
+    const QFileInfo old(QString::fromStdString(baseline_->input.name));
+    const QFileInfo now(QString::fromStdString(document_.input().name));
+    if (const QFileInfo &file = side.isBaseline ? old : now; old.filePath() != now.filePath())
+        run = (old.fileName() == now.fileName() || file.path() == "/dev" ? file.filePath() : file.fileName())
+                  .simplified();
+    if (!wholeRun_)
+        return tr("%1 at %2").arg(run, step);
+    return side.trace[side.step].failed ? tr("%1, stopped at %2").arg(run, step) : run;
+}
+
+StructureMatch &Selection::match() const {
+    if (!match_ || match_->before().step != baselineStep_ || match_->after().step != step_)
+        match_ = std::make_unique<StructureMatch>(Moment{*baseline_->trace, baselineStep_},
+                                                  Moment{*trace_, step_});
+    return *match_;
 }
 
 std::shared_ptr<const Comparison> Selection::comparison() {
+    if (const RunDiff::Part *part =
+            !comparison_ && comparesRuns_ && wholeRun_ && runDiff_ ? runDiff_->find(function_) : nullptr)
+        comparison_ = part->comparison;
     if (!comparison_)
-        comparison_ = std::make_shared<Comparison>(compare(*trace_, function_, base(), step_));
+        comparison_ = std::make_shared<Comparison>(comparesRuns_ ? match().compare(function_)
+                                                                 : compare(*trace_, function_, base(), step_));
     return comparison_;
+}
+
+bool Selection::isBusy() const {
+    return job_ && !job_->result();
+}
+
+void Selection::setBaseline(std::shared_ptr<const Baseline> baseline) {
+    const bool wasComparing = stopComparingRuns();
+    match_.reset();
+    job_.reset();
+    runDiff_.reset();
+    comparison_.reset();
+    const auto old = std::exchange(baseline_, std::move(baseline));
+    if (trace_->hasInput() && !(isCurrent() && document_.run()->isRunning()))
+        startDiff(trace_, reached_);
+    emit baselineChanged();
+    if (wasComparing)
+        moved();
+    follow();
+}
+
+void Selection::compareResults() {
+    if (!baseline_ || (comparesRuns_ && wholeRun_))
+        return;
+    comparesRuns_ = wholeRun_ = true;
+    baselineStep_ = baseline_->trace->latest();
+    step_ = reached_;
+    pinnedBase_.reset();
+    moved();
+}
+
+void Selection::compareAt(const Divergence &divergence) {
+    comparesRuns_ = true;
+    wholeRun_ = false;
+    baselineStep_ = divergence.baselineStep;
+    step_ = divergence.step;
+    pinnedBase_.reset();
+    if (std::exchange(function_, divergence.function) != divergence.function)
+        block_ = value_ = ValueId::None;
+    moved();
+}
+
+bool Selection::stopComparingRuns() {
+    for (ValueId *id : {&function_, &block_, &value_})
+        if (isForeign(*id))
+            *id = ValueId::None;
+    return std::exchange(comparesRuns_, false);
+}
+
+void Selection::startDiff(const std::shared_ptr<const Trace> &trace, StepIndex reached) {
+    if (baseline_ && !(job_ && job_->isOf(*trace)))
+        job_ = std::make_unique<DiffJob>(baseline_->trace, trace, reached, [this] { diffArrived(); });
+}
+
+void Selection::diffArrived() {
+    if (job_->isOf(*trace_)) {
+        runDiff_ = job_->result();
+        emit baselineChanged();
+    } else {
+        follow();
+    }
 }
 
 void Selection::moved() {
@@ -57,7 +154,7 @@ void Selection::moved() {
 
 void Selection::goTo(StepIndex step) {
     step = std::min(step, reached_);
-    if (step == step_ && !wholeRun_)
+    if (!stopComparingRuns() && step == step_ && !wholeRun_)
         return;
     step_ = step;
     wholeRun_ = false;
@@ -65,6 +162,7 @@ void Selection::goTo(StepIndex step) {
 }
 
 void Selection::reveal(StepIndex index) {
+    stopComparingRuns();
     const Step &step = (*trace_)[std::min(index, reached_)];
     const auto isFunction = [&](ValueId id) { return trace_->isFunctionAround(id, index); };
     const auto changed = std::ranges::find_if(step.changed, isFunction);
@@ -83,22 +181,28 @@ void Selection::reveal(StepIndex index) {
 }
 
 void Selection::showWholeRun() {
-    if (std::exchange(wholeRun_, true))
+    if (!stopComparingRuns() && wholeRun_)
         return;
+    wholeRun_ = true;
     step_ = reached_;
     moved();
 }
 
 void Selection::pinBase(std::optional<StepIndex> base) {
-    if (std::exchange(pinnedBase_, base) != base)
-        moved();
+    if (std::exchange(pinnedBase_, base) == base)
+        return;
+    stopComparingRuns();
+    moved();
 }
 
 void Selection::setFunction(ValueId function) {
-    if (std::exchange(function_, function) == function)
+    if ((isForeign(function) && !baseline_) || std::exchange(function_, function) == function)
         return;
     block_ = value_ = ValueId::None;
-    moved();
+    if (isForeign(function) && !comparesRuns_)
+        compareResults();
+    else
+        moved();
 }
 
 void Selection::focus(ValueId block, ValueId value) {
@@ -116,14 +220,21 @@ void Selection::reset() {
     pinnedBase_.reset();
     function_ = block_ = value_ = ValueId::None;
     comparison_.reset();
+    comparesRuns_ = false;
+    match_.reset();
+    job_.reset();
+    runDiff_.reset();
+    const auto oldBaseline = std::exchange(baseline_, nullptr);
     emit traceReplaced();
+    if (oldBaseline)
+        emit baselineChanged();
     emit placeChanged();
 }
 
 void Selection::bookmark() {
     bookmark_ = {};
     const Pipeline &pipeline = document_.settings().pipeline;
-    if (wholeRun_ || step_ == StepIndex::Input || pipeline.source != source_)
+    if (wholeRun_ || comparesRuns_ || step_ == StepIndex::Input || pipeline.source != source_)
         return;
     constexpr std::size_t mostFallbacks = 12;
     const auto consider = [&](StepIndex index) {
@@ -147,6 +258,8 @@ void Selection::follow() {
     if (!run)
         return;
     if (isCurrent()) {
+        if (!run->isRunning())
+            startDiff(trace_, run->reached());
         if (std::exchange(reached_, run->reached()) == reached_)
             return;
         const StepIndex old = std::exchange(step_, wholeRun_ ? reached_ : step_);
@@ -162,7 +275,15 @@ void Selection::follow() {
     const Trace &fresh = *run->trace();
     // After a typing mistake in the file or the pipeline, the last good run stays on show.
     const bool cameToNothing = run->failure() && fresh.latest() == StepIndex::Input;
-    if (!fresh.hasInput() || (cameToNothing && trace_->hasInput()))
+    if (!fresh.hasInput() || (cameToNothing && trace_->hasInput())) {
+        if (!run->isRunning() && trace_->hasInput() && !runDiff_)
+            startDiff(trace_, reached_);
+        return;
+    }
+    if (!run->isRunning())
+        startDiff(run->trace(), run->reached());
+    // The new result comes on show together with how it differs.
+    if (comparesRuns_ && trace_->hasInput() && isBusy())
         return;
     std::optional<StepIndex> found;
     if (!bookmark_.steps.empty()) {
@@ -172,13 +293,18 @@ void Selection::follow() {
     for (StepKey key : bookmark_.steps)
         if (!found && !run->isRunning())
             found = fresh.find(key);
-    const bool atInput = !wholeRun_ && step_ == StepIndex::Input;
+    const bool atInput = !wholeRun_ && !comparesRuns_ && step_ == StepIndex::Input;
     if (!trace_->hasInput() || atInput || !run->isRunning() || (found && *found <= run->reached()))
         adopt(*run, atInput ? StepIndex::Input : found);
 }
 
 void Selection::adopt(const Run &run, std::optional<StepIndex> found) {
+    const ValueId inBaseline = comparesRuns_ ? before().function : ValueId::None;
+    match_.reset();
     const auto old = std::exchange(trace_, run.trace());
+    runDiff_ = job_ && job_->isOf(*trace_) ? job_->result() : nullptr;
+    if (baseline_)
+        baselineStep_ = baseline_->trace->latest();
     const StepIndex oldStep = step_;
     const bool samePipeline = std::exchange(source_, document_.settings().pipeline.source) == source_;
     reached_ = run.reached();
@@ -194,6 +320,8 @@ void Selection::adopt(const Run &run, std::optional<StepIndex> found) {
     const Result<ValueId> same = trace_->findFunction(old->nameAt(function_, oldStep), step_);
     const bool keepsOutline = old->hasInput() && function_ == ValueId::None;
     function_ = keepsOutline ? ValueId::None : old->hasInput() && same ? *same : firstFunction();
+    if (inBaseline != ValueId::None && !isForeign(inBaseline))
+        function_ = match().idAfter(inBaseline);
     const std::shared_ptr<const Comparison> shown = std::exchange(comparison_, nullptr);
     const ValueId oldBlock = std::exchange(block_, ValueId::None);
     value_ = ValueId::None;

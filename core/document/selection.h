@@ -8,11 +8,18 @@
 
 namespace irscope {
 
+struct Baseline;
+struct Divergence;
+struct RunDiff;
+class DiffJob;
+class StructureMatch;
+
 /// One of the two states that the views compare.
 struct Side {
     const Trace &trace;
     StepIndex step{};
-    ValueId function{}; ///< By that trace's id.
+    ValueId function{}; ///< By that trace's id. If the trace never had it, one that names nothing there.
+    bool isBaseline = false;
 };
 
 class Selection : public QObject {
@@ -20,6 +27,7 @@ class Selection : public QObject {
 
 public:
     explicit Selection(Document &document);
+    ~Selection() override;
 
     [[nodiscard]] const Trace &trace() const { return *trace_; }
     /// Whether the trace is that of the document as it is now.
@@ -36,8 +44,8 @@ public:
     /// The whole run compares the input with the last step, and follows a run that is still going.
     [[nodiscard]] bool isWholeRun() const { return wholeRun_; }
     [[nodiscard]] std::optional<StepIndex> pinnedBase() const { return pinnedBase_; }
-    /// None stands for the module's outline.
-    [[nodiscard]] ValueId function() const { return function_; }
+    /// None stands for the module's outline, and for a function that only the baseline has.
+    [[nodiscard]] ValueId function() const;
     [[nodiscard]] ValueId block() const { return block_; }
     [[nodiscard]] ValueId value() const { return value_; }
 
@@ -47,14 +55,34 @@ public:
     /// What to call them, such as "step 12 (sroa)".
     [[nodiscard]] QString titleOf(const Side &side) const;
 
-    /// The function from `base` to `step`, worked out when it is first asked for.
+    /// The function from `before` to `after`, worked out when it is first asked for. Both of its sides bear the
+    /// ids of `trace`, and lines that only the baseline has bear foreign ones (diff/structure.h).
     [[nodiscard]] std::shared_ptr<const Comparison> comparison();
+
+    /// Null if none is pinned. It lasts through every edit, until another input is opened.
+    [[nodiscard]] const Baseline *baseline() const { return baseline_.get(); }
+    /// How the trace differs from the baseline. Null until its run has ended and that has been worked out.
+    [[nodiscard]] const RunDiff *runDiff() const { return runDiff_.get(); }
+    /// Whether that is being worked out.
+    [[nodiscard]] bool isBusy() const;
+    /// Whether `before` is the baseline. For the whole run, the sides are the two results.
+    [[nodiscard]] bool comparesRuns() const { return comparesRuns_; }
+    /// Which function or global of `before` is which of `after`. Only while runs are compared.
+    [[nodiscard]] StructureMatch &match() const;
+
+    /// Null unpins it.
+    void setBaseline(std::shared_ptr<const Baseline> baseline);
+    /// Compares the baseline's result with this run's, until the next move to a step or to the whole run.
+    void compareResults();
+    /// The same for the two states in which the runs first differ.
+    void compareAt(const Divergence &divergence);
 
     void goTo(StepIndex step);
     /// Goes to a step, and to something that it changed or ran on unless it concerns the function already.
     void reveal(StepIndex step);
     void showWholeRun();
     void pinBase(std::optional<StepIndex> base);
+    /// With a foreign id, which is that of a function that only the baseline has, it compares the runs.
     void setFunction(ValueId function);
     void focus(ValueId block, ValueId value);
 
@@ -65,6 +93,8 @@ signals:
     /// The step, the base or the function is another.
     void placeChanged();
     void focusChanged();
+    /// The baseline is another, or `runDiff` has arrived. That also changes whenever the trace is replaced.
+    void baselineChanged();
 
 private:
     /// The place in words that mean something in another run.
@@ -80,6 +110,10 @@ private:
     void follow();
     void adopt(const Run &run, std::optional<StepIndex> found);
     void moved();
+    /// Gives whether runs were compared.
+    bool stopComparingRuns();
+    void startDiff(const std::shared_ptr<const Trace> &trace, StepIndex reached);
+    void diffArrived();
     [[nodiscard]] ValueId firstFunction() const;
 
     Document &document_;
@@ -94,6 +128,13 @@ private:
     ValueId value_{};
     Bookmark bookmark_;
     std::shared_ptr<const Comparison> comparison_;
+
+    std::shared_ptr<const Baseline> baseline_;
+    bool comparesRuns_ = false;
+    StepIndex baselineStep_{};
+    mutable std::unique_ptr<StructureMatch> match_;
+    std::unique_ptr<DiffJob> job_;
+    std::shared_ptr<const RunDiff> runDiff_;
 };
 
 /// Whether a step changed the function; for no function, whether it changed anything.

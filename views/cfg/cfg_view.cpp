@@ -6,7 +6,6 @@
 #include "render/routes.h"
 #include "views/cfg/flow_pane.h"
 #include "views/cfg/order_pane.h"
-#include "views/common/widgets.h"
 #include "views/graph/save_picture.h"
 
 #include <QBoxLayout>
@@ -145,9 +144,9 @@ bool CfgView::isBusy() const {
 void CfgView::refresh() {
     const bool split = sideBySide_->isChecked();
     before_->setVisible(split);
-    order_->setVisible(showsOrder_->isChecked() && selection_.function() != ValueId::None);
-    before_->setCaption(tr("Before: %1").arg(stepTitle(selection_.trace(), selection_.base())));
-    main_->setCaption(split ? tr("After: %1").arg(stepTitle(selection_.trace(), selection_.step()))
+    order_->setVisible(showsOrder_->isChecked() && selection_.after().function != ValueId::None);
+    before_->setCaption(tr("Before: %1").arg(selection_.titleOf(selection_.before())));
+    main_->setCaption(split ? tr("After: %1").arg(selection_.titleOf(selection_.after()))
                             : QString());
     if (split)
         present(*before_, FlowSide::Before);
@@ -159,14 +158,18 @@ void CfgView::refresh() {
 }
 
 void CfgView::present(FlowPane &pane, FlowSide side) {
-    if (selection_.function() == ValueId::None) {
+    if (selection_.after().function == ValueId::None) {
         pane.showNothing(tr("Choose a function to see its control flow."));
         return;
     }
     const std::shared_ptr<const Comparison> comparison = selection_.comparison();
     Flow flow = flowOf(*comparison, side);
     if (flow.blocks.empty()) {
-        pane.showNothing(tr("The function has no body at this step."));
+        pane.showNothing(selection_.comparesRuns()
+                             ? tr("The function has no body in %1.")
+                                   .arg(selection_.titleOf(side == FlowSide::Before ? selection_.before()
+                                                                                    : selection_.after()))
+                             : tr("The function has no body at this step."));
         return;
     }
     if (const std::vector<BlockGroup> loops = foldedLoops(flow, folded_); !loops.empty())

@@ -1,7 +1,10 @@
+#include "views/compare/comparing.h"
 #include "views/window/workbench.h"
 
 namespace irscope {
 
-void addComparing(Workbench &) {}
+void addComparing(Workbench &bench) {
+    (new Comparing(bench))->setParent(&bench.owner());
+}
 
 } // namespace irscope

@@ -1,5 +1,7 @@
 #include "views/functions/function_model.h"
 
+#include "diff/structure.h"
+#include "document/baseline.h"
 #include "views/common/widgets.h"
 
 namespace irscope {
@@ -29,13 +31,12 @@ QString brief(const Trace &trace, ValueId function, StepIndex step) {
 FunctionModel::FunctionModel(Selection &selection, const Appearance &appearance)
     : selection_(selection), appearance_(appearance) {
     connect(&selection, &Selection::traceReplaced, this, [this] {
-        beginResetModel();
-        rows_ = rowsInTrace();
         moduleChanges_ = 0;
         counted_ = StepIndex::Input;
         countModuleChanges();
-        endResetModel();
+        reset();
     });
+    connect(&selection, &Selection::baselineChanged, this, &FunctionModel::reset);
     connect(&selection, &Selection::traceGrew, this, [this] {
         countModuleChanges();
         if (rowsInTrace() > rows_) {
@@ -51,7 +52,15 @@ FunctionModel::FunctionModel(Selection &selection, const Appearance &appearance)
         });
 }
 
+void FunctionModel::reset() {
+    beginResetModel();
+    rows_ = rowsInTrace();
+    endResetModel();
+}
+
 int FunctionModel::rowsInTrace() const {
+    if (const RunDiff *diff = selection_.runDiff())
+        return int(diff->parts.size());
     return selection_.trace().hasInput() ? int(selection_.trace().functions().size()) + 1 : 0;
 }
 
@@ -65,26 +74,75 @@ int FunctionModel::rowCount(const QModelIndex &parent) const {
 }
 
 int FunctionModel::columnCount(const QModelIndex &parent) const {
-    return parent.isValid() ? 0 : 3;
+    return parent.isValid() ? 0 : Growth + 1;
+}
+
+const RunDiff::Part *FunctionModel::partAt(int row) const {
+    const RunDiff *diff = selection_.runDiff();
+    return diff && row >= 0 && row < std::ssize(diff->parts) ? &diff->parts[row] : nullptr;
 }
 
 ValueId FunctionModel::functionAt(int row) const {
+    if (const RunDiff::Part *part = partAt(row))
+        return part->id;
     const std::vector<ValueId> &functions = selection_.trace().functions();
     return row > 0 && row <= std::ssize(functions) ? functions[row - 1] : ValueId::None;
 }
 
 int FunctionModel::rowOf(ValueId function) const {
+    if (const RunDiff *diff = selection_.runDiff())
+        return int(std::ranges::find(diff->parts, function, &RunDiff::Part::id) - diff->parts.begin());
     const std::vector<ValueId> &functions = selection_.trace().functions();
     return function == ValueId::None ? 0
                                      : int(std::ranges::find(functions, function) - functions.begin()) + 1;
 }
 
+QVariant FunctionModel::differenceData(const QModelIndex &index, int role) const {
+    using enum RunDiff::Verdict;
+    const RunDiff::Part *part = partAt(index.row());
+    if (!part)
+        return {};
+    const int growth = part->size - part->baselineSize;
+    const Theme &theme = appearance_.theme();
+    if (role == SortRole)
+        return index.column() == Growth ? growth : part->lines;
+    if (role == Qt::DisplayRole && index.column() == Growth)
+        return part->differs() || growth != 0 ? signedNumber(growth) : QString();
+    if (role == Qt::DisplayRole)
+        return QStringList{"=", QStringLiteral("%L1").arg(part->lines), tr("new"), tr("gone")}.value(
+            number(part->verdict));
+    if (role == Qt::TextAlignmentRole)
+        return int(Qt::AlignRight | Qt::AlignVCenter);
+    if (role == Qt::ForegroundRole && index.column() == Difference)
+        return std::array{theme.faint, theme.changed, theme.added, theme.removed}.at(number(part->verdict));
+    if (role != Qt::ToolTipRole)
+        return {};
+    const Comparison::Counts &counts = part->counts;
+    const QString verdict = part->verdict == Same             ? tr("It ends the same in both runs")
+                            : part->verdict == OnlyInRun      ? tr("Only this run ends with it")
+                            : part->verdict == OnlyInBaseline ? tr("Only the baseline ends with it")
+                            : part->id == ValueId::None       ? tr("Globals or declarations differ")
+                                                              : tr("%L1 added, %L2 removed, %L3 changed, %L4 moved")
+                                                              .arg(counts.added)
+                                                              .arg(counts.removed)
+                                                              .arg(counts.changed)
+                                                              .arg(counts.moved);
+    return plainTooltip(
+        tr("%1\nInstructions: %L2 in the baseline, %L3 in this run").arg(verdict).arg(part->baselineSize).arg(part->size));
+}
+
 QVariant FunctionModel::data(const QModelIndex &index, int role) const {
     if (!index.isValid())
         return {};
-    const Trace &trace = selection_.trace();
-    const ValueId function = functionAt(index.row());
-    const StepIndex step = selection_.step();
+    if (index.column() >= Difference)
+        return differenceData(index, role);
+    if (role == SortRole)
+        role = Qt::DisplayRole;
+    const RunDiff::Part *part = partAt(index.row());
+    const bool inBaseline = part && isForeign(part->id);
+    const Trace &trace = inBaseline ? *selection_.baseline()->trace : selection_.trace();
+    const ValueId function = inBaseline ? part->baselineId : functionAt(index.row());
+    const StepIndex step = inBaseline ? trace.latest() : selection_.step();
     if (role == Qt::DisplayRole && index.column() == Name)
         return brief(trace, function, step);
     if (role == Qt::DisplayRole && index.column() == Size)
@@ -107,19 +165,24 @@ QVariant FunctionModel::data(const QModelIndex &index, int role) const {
     if (role != Qt::FontRole || index.column() != Name)
         return {};
     QFont font;
-    font.setStrikeOut(absent && !trace.history(function).empty() &&
-                      trace.history(function).front().step <= step);
-    font.setBold(!selection_.isWholeRun() &&
-                 trace.versionAt(function, selection_.base()) != trace.versionAt(function, step));
+    font.setStrikeOut(inBaseline || (absent && !trace.history(function).empty() &&
+                                     trace.history(function).front().step <= step));
+    if (selection_.comparesRuns())
+        font.setBold(part && part->differs());
+    else
+        font.setBold(!selection_.isWholeRun() && !inBaseline &&
+                     trace.versionAt(function, selection_.base()) != trace.versionAt(function, step));
     return font;
 }
 
 QVariant FunctionModel::headerData(int section, Qt::Orientation orientation, int role) const {
     if (orientation == Qt::Horizontal && role == Qt::DisplayRole)
-        return QStringList{tr("Name"), tr("Changes"), tr("Size")}.value(section);
+        return QStringList{tr("Name"), tr("Changes"), tr("Size"), tr("Differs"), tr("Size ±")}.value(section);
     if (orientation == Qt::Horizontal && role == Qt::ToolTipRole)
         return QStringList{tr("Bold: changed by this step. Struck out: gone by this step."),
-                           tr("The steps that changed it"), tr("Its instructions at this step")}
+                           tr("The steps that changed it"), tr("Its instructions at this step"),
+                           tr("The lines in which its result differs from the baseline's"),
+                           tr("How many more instructions it ends with than in the baseline")}
             .value(section);
     return {};
 }

@@ -1,6 +1,7 @@
-/// The module, and every function that has a body at some step.
+/// The module, and every function that has a body at some step or in the baseline's result.
 #pragma once
 
+#include "diff/run_diff.h"
 #include "document/selection.h"
 #include "views/common/appearance.h"
 
@@ -12,9 +13,11 @@ class FunctionModel : public QAbstractTableModel {
     Q_OBJECT
 
 public:
-    enum Column : std::uint8_t { Name, Changes, Size };
+    /// The last two compare the results with the baseline's.
+    enum Column : std::uint8_t { Name, Changes, Size, Difference, Growth };
     /// Both the demangled and the real name, to filter on.
     static constexpr int SearchRole = Qt::UserRole;
+    static constexpr int SortRole = Qt::UserRole + 1;
 
     FunctionModel(Selection &selection, const Appearance &appearance);
 
@@ -26,8 +29,12 @@ public:
     /// None for the module's row, which is the first.
     [[nodiscard]] ValueId functionAt(int row) const;
     [[nodiscard]] int rowOf(ValueId function) const;
+    /// Null while there is no comparison with a baseline.
+    [[nodiscard]] const RunDiff::Part *partAt(int row) const;
 
 private:
+    [[nodiscard]] QVariant differenceData(const QModelIndex &index, int role) const;
+    void reset();
     [[nodiscard]] int rowsInTrace() const;
     void countModuleChanges();
 

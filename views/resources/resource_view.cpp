@@ -2,6 +2,7 @@
 
 #include "diff/resource_diff.h"
 #include "diff/resource_scope.h"
+#include "diff/structure.h"
 #include "render/resource_dot.h"
 #include "render/resource_labels.h"
 #include "render/routes.h"
@@ -47,6 +48,22 @@ const Line *lineOf(const Comparison &comparison, ValueId instruction) {
     return nullptr;
 }
 
+/// An instruction of the baseline bears the id of its match in the comparison, if it has one.
+ValueId idInComparison(Selection &selection, ValueId instruction) {
+    if (!isForeign(instruction))
+        return instruction;
+    const Side before = selection.before();
+    const Listing listing = list(before.trace, before.function, before.step);
+    const std::vector<ListedBlock> &compared = selection.comparison()->before.blocks;
+    for (std::size_t block = 0; block < listing.blocks.size(); ++block)
+        for (std::size_t line = listing.blocks[block].begin; line < listing.blocks[block].end; ++line)
+            if (listing.lines[line].value == foreign(instruction))
+                return selection.comparison()
+                    ->before.lines[compared[block].begin + line - listing.blocks[block].begin]
+                    .value;
+    return instruction;
+}
+
 } // namespace
 
 ResourceView::ResourceView(Selection &selection, const Appearance &appearance)
@@ -75,11 +92,12 @@ ResourceView::ResourceView(Selection &selection, const Appearance &appearance)
     pending_.setSingleShot(true);
     connect(&pending_, &QTimer::timeout, this, &ResourceView::rebuild);
     connect(&appearance, &Appearance::changed, this, &ResourceView::invalidate);
-    connect(&selection, &Selection::traceReplaced, this, [this] {
-        findings_.reset();
-        layouter_.cancel();
-        invalidate();
-    });
+    for (const auto signal : {&Selection::traceReplaced, &Selection::baselineChanged})
+        connect(&selection, signal, this, [this] {
+            findings_.reset();
+            layouter_.cancel();
+            invalidate();
+        });
     connect(canvas_, &Canvas::clicked, this, [this](QPointF point) { choose(hitAt(point)); });
     // The first click may have laid the graph out anew, so where the second lands means nothing.
     connect(canvas_, &Canvas::doubleClicked, this, [this] {
@@ -122,15 +140,23 @@ void ResourceView::refresh() {
 
 ResourceGraph ResourceView::graphToShow() {
     const StepIndex step = selection_.step();
-    const std::pair steps(showsChanges_->isChecked() ? selection_.base() : step, step);
+    const Side before = showsChanges_->isChecked() ? selection_.before() : selection_.after();
+    const std::pair steps(before.step, step);
     ResourceStates &states = findings_->states;
-    if (std::exchange(findings_->steps, steps) != steps)
-        findings_->whole =
-            steps.first == step ? states.at(step) : merge(states.at(steps.first), states.at(step));
+    if (findings_->steps != steps || findings_->isAgainstBaseline != before.isBaseline) {
+        findings_->steps = steps;
+        findings_->isAgainstBaseline = before.isBaseline;
+        if (before.isBaseline && !findings_->baselineStates)
+            findings_->baselineStates.emplace(before.trace);
+        findings_->whole = before.isBaseline ? merge(findings_->baselineStates->at(before.step), states.at(step),
+                                                     selection_.match())
+                           : before.step == step ? states.at(step)
+                                                 : merge(states.at(before.step), states.at(step));
+    }
     const ResourceGraph &whole = findings_->whole;
     wholeModule_->setEnabled(!isSmall(whole) && isDrawable(whole));
     const bool showsAll = isSmall(whole) || (wholeModule_->isChecked() && isDrawable(whole));
-    return showsAll ? whole : neighbourhood(whole, selection_.function());
+    return showsAll ? whole : neighbourhood(whole, selection_.after().function);
 }
 
 void ResourceView::rebuild() {
@@ -165,7 +191,7 @@ void ResourceView::present(Picture picture) {
     const bool hasMoved = !picture_ || picture_->geometry != picture.geometry;
     picture_ = std::make_shared<const Picture>(std::move(picture));
     const auto &[graph, geometry] = *picture_;
-    const int selected = graph.findFunction(selection_.function());
+    const int selected = graph.findFunction(selection_.after().function);
     table_->present(graph, appearance_.theme());
     canvas_->setCaption(captionOf(graph));
     canvas_->setPicture(
@@ -215,7 +241,7 @@ QString ResourceView::describeAt(QPointF point) const {
 void ResourceView::choose(ResourceHit hit) {
     const ResourceNode *node = hit.node < 0 ? nullptr : &picture_->graph.nodes[hit.node];
     clickedFunction_ = node && node->isFunction() && node->kind != ResourceNode::Kind::External;
-    if (clickedFunction_ && node->id == selection_.function()) {
+    if (clickedFunction_ && node->id == selection_.after().function) {
         emit textWanted();
     } else if (clickedFunction_) {
         selection_.setFunction(node->id);
@@ -227,8 +253,9 @@ void ResourceView::choose(ResourceHit hit) {
             goTo(current == sites.end() || current + 1 == sites.end() ? sites.front() : current[1]);
         else if (const ResourceNode &unused =
                      node ? *node : picture_->graph.nodes[picture_->graph.edges[hit.edge].to];
-                 selection_.trace().history(unused.id).empty())
-            goTo({selection_.function(), unused.id});
+                 isForeign(unused.id) ? selection_.before().trace.history(foreign(unused.id)).empty()
+                                      : selection_.trace().history(unused.id).empty())
+            goTo({selection_.after().function, unused.id});
         else
             goTo({ValueId::None, unused.id});
     }
@@ -236,28 +263,32 @@ void ResourceView::choose(ResourceHit hit) {
 
 void ResourceView::goTo(Site site) {
     selection_.setFunction(site.function);
-    const Line *line = lineOf(*selection_.comparison(), site.instruction);
-    selection_.focus(line ? line->block : ValueId::None, site.instruction);
+    const ValueId instruction = idInComparison(selection_, site.instruction);
+    const Line *line = lineOf(*selection_.comparison(), instruction);
+    selection_.focus(line ? line->block : ValueId::None, instruction);
     emit textWanted();
 }
 
 void ResourceView::showMenu(QPointF point, QPoint onDesktop) {
     auto *menu = new QMenu(this);
     menu->setAttribute(Qt::WA_DeleteOnClose);
-    connect(&selection_, &Selection::traceReplaced, menu, &QMenu::close);
+    for (const auto signal : {&Selection::traceReplaced, &Selection::baselineChanged})
+        connect(&selection_, signal, menu, &QMenu::close);
     const ResourceHit hit = hitAt(point);
     std::vector<Site> sites =
         hit.node >= 0 || hit.edge >= 0 ? sitesOf(picture_->graph, hit) : std::vector<Site>();
     sites.resize(std::min(sites.size(), mostMenuEntries));
-    std::map<ValueId, Comparison> comparisons;
-    const Trace &trace = selection_.trace();
+    std::map<std::pair<bool, ValueId>, Comparison> comparisons;
     for (const Site &site : sites) {
-        const auto [known, isNew] = comparisons.try_emplace(site.function);
+        const bool inBaseline = isForeign(site.instruction);
+        const Side side = inBaseline ? selection_.before() : selection_.after();
+        const ValueId function = inBaseline ? selection_.match().idBefore(site.function) : site.function;
+        const auto [known, isNew] = comparisons.try_emplace({inBaseline, function});
         if (isNew)
-            known->second = {list(trace, site.function, selection_.base()),
-                             list(trace, site.function, selection_.step())};
-        if (const Line *line = lineOf(known->second, site.instruction)) {
-            const QString text = functionTitle(trace, site.function, selection_.step()).left(40) + ": " +
+            known->second = {inBaseline ? Listing() : list(side.trace, function, selection_.base()),
+                             list(side.trace, function, side.step)};
+        if (const Line *line = lineOf(known->second, inBaseline ? foreign(site.instruction) : site.instruction)) {
+            const QString text = functionTitle(side.trace, function, side.step).left(40) + ": " +
                                  displayed(flattened(line->text)).left(80);
             menu->addAction(QString(text).replace('&', "&&"), this, [this, site] { goTo(site); });
         }

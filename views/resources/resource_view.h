@@ -43,7 +43,9 @@ private:
         ResourceStates states;
         ResourceWarnings warnings{states};
         std::optional<std::pair<StepIndex, StepIndex>> steps; ///< Those that `whole` compares.
+        bool isAgainstBaseline = false;                       ///< The first of them is the baseline's.
         ResourceGraph whole;
+        std::optional<ResourceStates> baselineStates;
     };
 
     [[nodiscard]] QWidget *makeToolbar();

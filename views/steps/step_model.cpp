@@ -1,5 +1,6 @@
 #include "views/steps/step_model.h"
 
+#include "diff/run_diff.h"
 #include "views/common/widgets.h"
 
 namespace irscope {
@@ -7,6 +8,7 @@ namespace irscope {
 StepModel::StepModel(Selection &selection, const Appearance &appearance)
     : selection_(selection), appearance_(appearance) {
     connect(&selection, &Selection::traceReplaced, this, &StepModel::rebuild);
+    connect(&selection, &Selection::baselineChanged, this, &StepModel::rebuild);
     connect(&selection, &Selection::placeChanged, this, [this] {
         if (function_ != selection_.function())
             rebuild();
@@ -17,14 +19,14 @@ StepModel::StepModel(Selection &selection, const Appearance &appearance)
             steps_.insert(steps_.end(), more.begin(), more.end());
             endInsertRows();
         }
-        emit dataChanged(index(rowCount() - 1, Effect), index(rowCount() - 1, Effect));
+        emit dataChanged(index(int(steps_.size()), Effect), index(int(steps_.size()), Effect));
     });
 }
 
 bool StepModel::lists(StepIndex index) const {
     const Trace &trace = selection_.trace();
     const Step &step = trace[index];
-    if (step.failed || changes(step, function_))
+    if (step.failed || changes(step, function_) || index == divergence_)
         return true;
     return concerns(step, function_) && (all_ || step.skipped() || !trace.notes(index).remarks.empty());
 }
@@ -42,6 +44,9 @@ std::vector<StepIndex> StepModel::takeNewSteps() {
 void StepModel::rebuild() {
     beginResetModel();
     function_ = selection_.function();
+    hasBaseline_ = selection_.baseline();
+    const RunDiff::Part *part = selection_.runDiff() ? selection_.runDiff()->find(function_) : nullptr;
+    divergence_ = part && part->divergence ? std::optional(part->divergence->step) : std::nullopt;
     scanned_ = StepIndex::Input;
     steps_ = takeNewSteps();
     if (selection_.trace().hasInput())
@@ -55,7 +60,7 @@ void StepModel::setListsAll(bool all) {
 }
 
 int StepModel::rowCount(const QModelIndex &parent) const {
-    return parent.isValid() || steps_.empty() ? 0 : int(steps_.size()) + 1;
+    return parent.isValid() || steps_.empty() ? 0 : int(steps_.size()) + 1 + hasBaseline_;
 }
 
 int StepModel::columnCount(const QModelIndex &parent) const {
@@ -64,13 +69,17 @@ int StepModel::columnCount(const QModelIndex &parent) const {
 
 int StepModel::currentRow() const {
     if (selection_.isWholeRun())
-        return rowCount() - 1;
+        return steps_.empty() ? -1 : int(steps_.size()) + selection_.comparesRuns();
+    if (selection_.comparesRuns())
+        return -1;
     const auto at = std::ranges::lower_bound(steps_, selection_.step());
     return at != steps_.end() && *at == selection_.step() ? int(at - steps_.begin()) : -1;
 }
 
 void StepModel::goToRow(int row) {
-    if (row == std::ssize(steps_))
+    if (row > std::ssize(steps_))
+        selection_.compareResults();
+    else if (row == std::ssize(steps_))
         selection_.showWholeRun();
     else if (row >= 0 && row < std::ssize(steps_))
         selection_.goTo(steps_[row]);
@@ -103,9 +112,27 @@ QString StepModel::effectOf(StepIndex index) const {
     return signedNumber(sizeAt(trace, function_, index) - sizeAt(trace, function_, previous(index)));
 }
 
+QVariant StepModel::comparisonData(int column, int role) const {
+    const RunDiff::Part *part = selection_.runDiff() ? selection_.runDiff()->find(function_) : nullptr;
+    if (role == Qt::DisplayRole && column == Pass)
+        return tr("Against baseline");
+    if (role == Qt::DisplayRole && column == Effect && part)
+        return part->differs() || part->size != part->baselineSize ? signedNumber(part->size - part->baselineSize)
+                                                                   : tr("same");
+    if (role == Qt::TextAlignmentRole && column != Pass)
+        return int(Qt::AlignRight | Qt::AlignVCenter);
+    if (role != Qt::FontRole)
+        return {};
+    QFont font;
+    font.setBold(true);
+    return font;
+}
+
 QVariant StepModel::data(const QModelIndex &index, int role) const {
     if (!index.isValid())
         return {};
+    if (index.row() > std::ssize(steps_))
+        return comparisonData(index.column(), role);
     const Trace &trace = selection_.trace();
     const bool isWhole = index.row() == std::ssize(steps_);
     const StepIndex at = isWhole ? selection_.reached() : steps_[index.row()];
@@ -125,13 +152,15 @@ QVariant StepModel::data(const QModelIndex &index, int role) const {
         const TextId detail = function_ == ValueId::None && step.start.level != Level::Module
                                   ? step.start.unit
                                   : step.start.loop;
+        const std::string pass = (at == divergence_ ? "◆ " : "") + trace[step.start.pass];
         if (step.start.gate == Gate::SkippedOptnone)
-            return displayed(trace[step.start.pass] + " · optnone");
-        return displayed(trace[step.start.pass] + (detail == TextId::Empty ? "" : " · " + trace[detail]));
+            return displayed(pass + " · optnone");
+        return displayed(pass + (detail == TextId::Empty ? "" : " · " + trace[detail]));
     }
     if (role == Qt::ToolTipRole && isStep)
         return plainTooltip(
-            tr("%1 on %2").arg(displayed(trace[step.start.pass]), displayed(trace[step.start.unit])));
+            tr("%1 on %2").arg(displayed(trace[step.start.pass]), displayed(trace[step.start.unit])) +
+            (at == divergence_ ? tr("\nHere it diverges from the baseline") : QString()));
     if (role == Qt::TextAlignmentRole && index.column() != Pass)
         return int(Qt::AlignRight | Qt::AlignVCenter);
     if (role == Qt::ForegroundRole && isStep && (step.failed || step.skipped()))

@@ -1,4 +1,5 @@
-/// The steps that can be walked through for the selected function: the input, the steps, and the whole run.
+/// The steps that can be walked through for the selected function: the input, the steps, the whole run,
+/// and its comparison with the baseline if there is one.
 #pragma once
 
 #include "document/selection.h"
@@ -21,9 +22,9 @@ public:
     [[nodiscard]] QVariant data(const QModelIndex &index, int role) const override;
     [[nodiscard]] QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
 
-    /// Otherwise only those that changed the function, failed, were skipped or left remarks.
+    /// Otherwise only those that changed the function, failed, were skipped, left remarks or diverge.
     void setListsAll(bool all);
-    /// Of every row but the last, which is the whole run.
+    /// Of the rows before that of the whole run.
     [[nodiscard]] const std::vector<StepIndex> &steps() const { return steps_; }
     /// -1 if the selected step is not listed.
     [[nodiscard]] int currentRow() const;
@@ -34,6 +35,7 @@ public:
 private:
     [[nodiscard]] bool lists(StepIndex index) const;
     [[nodiscard]] QString effectOf(StepIndex index) const;
+    [[nodiscard]] QVariant comparisonData(int column, int role) const;
     void rebuild();
     [[nodiscard]] std::vector<StepIndex> takeNewSteps();
 
@@ -42,6 +44,8 @@ private:
     std::vector<StepIndex> steps_;
     ValueId function_{};
     StepIndex scanned_{};
+    std::optional<StepIndex> divergence_; ///< Of the function.
+    bool hasBaseline_ = false;
     bool all_ = false;
 };
 

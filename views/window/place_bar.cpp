@@ -1,5 +1,6 @@
 #include "views/window/place_bar.h"
 
+#include "diff/structure.h"
 #include "views/common/widgets.h"
 
 #include <QPainter>
@@ -20,6 +21,13 @@ QString PlaceBar::title() const {
     const StepIndex step = selection_.step();
     if (!trace.hasInput())
         return {};
+    if (selection_.comparesRuns()) {
+        const Side before = selection_.before();
+        const Side after = selection_.after();
+        const Side &named = isForeign(after.function) ? before : after;
+        return tr("From %1 to %2").arg(selection_.titleOf(before), selection_.titleOf(after)) + "  ·  " +
+               functionTitle(named.trace, named.function, named.step);
+    }
     const QString what =
         selection_.pinnedBase()
             ? tr("From %1 to %2").arg(stepTitle(trace, selection_.base()), stepTitle(trace, step))
@@ -42,6 +50,12 @@ void PlaceBar::paintEvent(QPaintEvent *) {
             continue;
         const QString text = QStringLiteral("%1 %L2 %3").arg(signOf(mark)).arg(count).arg(word);
         painter.setPen(appearance_.theme().of(mark));
+        painter.drawText(room, Qt::AlignRight | Qt::AlignVCenter, text);
+        room.setRight(room.right() - fontMetrics().horizontalAdvance(text) - 14);
+    }
+    if (selection_.comparesRuns() && !selection_.comparison()->differs) {
+        const QString text = tr("= no difference");
+        painter.setPen(appearance_.theme().faint);
         painter.drawText(room, Qt::AlignRight | Qt::AlignVCenter, text);
         room.setRight(room.right() - fontMetrics().horizontalAdvance(text) - 14);
     }

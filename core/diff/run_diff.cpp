@@ -1,0 +1,107 @@
+#include "diff/run_diff.h"
+
+#include "diff/structure.h"
+#include "model/trace.h"
+
+#include <algorithm>
+#include <unordered_set>
+
+namespace irscope {
+namespace {
+
+using Verdict = RunDiff::Verdict;
+
+/// From this many lines on, comparing takes longer than a frame.
+constexpr std::size_t longListing = 1500;
+
+const Version *bodyOf(Moment moment, ValueId id) {
+    const Version *version = moment.trace.versionAt(id, moment.step);
+    return version && version->kind == Version::Kind::Function ? version : nullptr;
+}
+
+void measure(RunDiff::Part &part, Comparison comparison) {
+    part.counts = comparison.counts;
+    for (const Comparison::Entry &entry : comparison.entries) {
+        const LineKind kind = comparison.lineOf(entry).kind;
+        // The others only repeat what a header or a call says.
+        const bool counts = kind != LineKind::Comment && kind != LineKind::Attributes && kind != LineKind::Closing;
+        part.lines += counts && entry.mark != Mark::Same && entry.mark != Mark::MovedFrom;
+    }
+    if (comparison.differs) {
+        part.lines = std::max(part.lines, 1);
+        part.verdict = Verdict::Changed;
+    }
+    if (comparison.entries.size() >= longListing)
+        part.comparison = std::make_shared<const Comparison>(std::move(comparison));
+}
+
+RunDiff::Part compareFunction(StructureMatch &match, ValueId id) {
+    RunDiff::Part part{id, match.idBefore(id)};
+    const Version *before = bodyOf(match.before(), part.baselineId);
+    const Version *after = bodyOf(match.after(), id);
+    const auto &[home, step] = isForeign(id) ? match.before() : match.after();
+    const ValueId atHome = isForeign(id) ? part.baselineId : id;
+    part.name = home.nameAt(atHome, step);
+    if (const Version *version = home.versionNear(atHome, step))
+        part.demangled = home[version->demangled];
+    part.baselineSize = before ? int(before->size) : 0;
+    part.size = after ? int(after->size) : 0;
+    if ((before || after) && (!match.isSame(id) || std::size_t(part.size) >= longListing))
+        measure(part, match.compare(id));
+    if (!before != !after)
+        part.verdict = after ? Verdict::OnlyInRun : Verdict::OnlyInBaseline;
+    return part;
+}
+
+} // namespace
+
+const RunDiff::Part *RunDiff::find(ValueId id) const {
+    const auto found = std::ranges::find(parts, id, &Part::id);
+    return found == parts.end() ? nullptr : &*found;
+}
+
+const RunDiff::Part *RunDiff::find(const std::string &name) const {
+    const auto found = std::ranges::find_if(parts, [&](const Part &part) {
+        return part.id != ValueId::None && !name.empty() && (part.name == name || part.demangled == name);
+    });
+    return found == parts.end() ? nullptr : &*found;
+}
+
+int RunDiff::functionsThatDiffer() const {
+    return int(std::ranges::count_if(parts, &Part::differs)) - module().differs();
+}
+
+const char *nameOf(RunDiff::Verdict verdict) {
+    static constexpr const char *names[] = {"same", "changed", "added", "removed"};
+    return names[number(verdict)];
+}
+
+RunDiff compareRuns(Moment baseline, Moment run, const std::function<bool()> &isCancelled) {
+    StructureMatch match(baseline, run);
+    Divergences divergences(baseline, run, isCancelled);
+    RunDiff diff;
+    measure(diff.parts.emplace_back(RunDiff::Part{.name = "[module]",
+                                                  .size = int(run.trace[run.step].moduleSize),
+                                                  .baselineSize = int(baseline.trace[baseline.step].moduleSize),
+                                                  .divergence = divergences.ofModule()}),
+            match.compare(ValueId::None));
+
+    std::vector<ValueId> functions = run.trace.functions();
+    const std::unordered_set<ValueId> known(functions.begin(), functions.end());
+    for (const ValueId id : baseline.trace.functions())
+        if (bodyOf(baseline, id) && !known.contains(match.idAfter(id)))
+            functions.push_back(match.idAfter(id));
+    for (const ValueId id : functions) {
+        if (isCancelled())
+            break;
+        RunDiff::Part &part = diff.parts.emplace_back(compareFunction(match, id));
+        if (diff.module().divergence)
+            part.divergence = divergences.ofFunction(part.baselineId, id);
+    }
+    for (StepIndex step = StepIndex::Input; step <= baseline.step; step = next(step))
+        if (!baseline.trace[step].changed.empty())
+            diff.baselineChanges.push_back(step);
+    return diff;
+}
+
+} // namespace irscope

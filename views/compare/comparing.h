@@ -1,0 +1,52 @@
+/// The actions that give the window a baseline, from its own run or from another file, and move about in the
+/// comparison with it.
+#pragma once
+
+#include "document/options.h"
+
+#include <QObject>
+
+class QAction;
+
+namespace irscope {
+
+class Workbench;
+
+class Comparing : public QObject {
+    Q_OBJECT
+
+public:
+    explicit Comparing(Workbench &bench);
+
+    [[nodiscard]] static Comparing &of(Workbench &bench);
+
+    /// Runs `options.file` as the baseline for the input that has just been opened. Unless a step is named, it
+    /// then compares the results in the function that is named, or else in one that differs.
+    void compareWith(const RunOptions &options);
+
+private:
+    /// What is to be shown once the runs have been compared.
+    enum class Arrival : std::uint8_t { Nothing, Results, Difference };
+
+    void pin();
+    void unpin();
+    void askForFile();
+    void compareWithPath(const QString &path);
+    void startBaseline(Arrival arrival);
+    void baselineEnded();
+    void arrive();
+    void goToDivergence();
+    void goToDifferentFunction(int direction);
+    void updateActions();
+
+    Workbench &bench_;
+    Document runner_; ///< Makes the baseline's trace, where the window's own run is not it.
+    bool isRunning_ = false;
+    Arrival arrival_ = Arrival::Nothing;
+    std::optional<std::string> wantedFunction_;
+    QAction *unpin_ = nullptr;
+    QAction *results_ = nullptr;
+    QList<QAction *> needDiff_;
+};
+
+} // namespace irscope
