@@ -95,7 +95,8 @@ void print(const std::vector<Part> &parts, const TwoRuns &runs, const Terminal &
     if (const std::optional<Divergence> &divergence = parts.front().divergence) {
         const std::string function = functionAt(*divergence, runs);
         const bool namesFunction = !function.empty() && divergence->cause != Divergence::Cause::Input;
-        std::cout << terminal(Style::Bold, "First divergence: step " + std::to_string(number(divergence->step)) +
+        std::cout << terminal(Style::Bold, "First divergence: step " +
+                                               std::to_string(number(divergence->step)) +
                                                (namesFunction ? ", in " + function : ""))
                   << "\n  " << printable(describe(*divergence, *runs.baselineTrace, *runs.trace)) << '\n';
     } else {
@@ -109,7 +110,8 @@ void print(const std::vector<Part> &parts, const TwoRuns &runs, const Terminal &
     for (const Part &part : parts)
         if (part.differs())
             std::cout << std::setw(8) << part.baselineSize << std::setw(10) << part.size << "  "
-                      << terminal(Style::Bold, part.name) << "  " << terminal(Style::Faint, tallyOf(part)) << '\n';
+                      << terminal(Style::Bold, part.name) << "  " << terminal(Style::Faint, tallyOf(part))
+                      << '\n';
 }
 
 Result<TwoRuns> runsFor(const Options &options) {
@@ -140,14 +142,16 @@ int compare(Invocation &invocation) {
 } // namespace
 
 Command compareCommand() {
-    return {"compare",
-            compare,
-            "Find where two pipelines or two files part ways, and which functions end up different",
-            "  irscope-cli compare a.c --disable gvn --against='default<O2>'\n"
-            "  irscope-cli compare a.ll --passes='default<O3>' --against='default<O2>' --json\n"
-            "  irscope-cli compare old.ll new.ll",
-            {{"--against", "TEXT", "The baseline's pipeline, to which --disable, --skip and --step do not apply"},
-             {"SECOND", "", "Another file, with FILE as its baseline; both run no passes unless --passes is given"}}};
+    return {
+        "compare",
+        compare,
+        "Find where two pipelines or two files part ways, and which functions end up different",
+        "  irscope-cli compare a.c --disable gvn --against='default<O2>'\n"
+        "  irscope-cli compare a.ll --passes='default<O3>' --against='default<O2>' --json\n"
+        "  irscope-cli compare old.ll new.ll",
+        {{"--against", "TEXT", "The baseline's pipeline, to which --disable, --skip and --step do not apply"},
+         {"SECOND", "",
+          "Another file, with FILE as its baseline; both run no passes unless --passes is given"}}};
 }
 
 } // namespace irscope::cli

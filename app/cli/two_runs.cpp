@@ -69,7 +69,8 @@ Result<TwoRuns> runTwoPipelines(const Options &given, const std::string &against
     return pair(baseline, "--against", run);
 }
 
-Result<std::vector<RunDiff::Part>> partsAskedFor(const RunDiff &diff, const std::optional<std::string> &function) {
+Result<std::vector<RunDiff::Part>> partsAskedFor(const RunDiff &diff,
+                                                 const std::optional<std::string> &function) {
     if (!function)
         return diff.parts;
     if (const RunDiff::Part *part = diff.find(*function))

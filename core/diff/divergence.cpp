@@ -25,11 +25,11 @@ std::string describe(const Divergence &divergence, const Trace &baseline, const 
     if (divergence.cause == Cause::Input)
         return "the inputs differ";
     if (divergence.cause == Cause::Run)
-        return titleOf(run, divergence.step) + " made a change that the baseline did not";
+        return run[run[divergence.step].start.pass] + " made a change that the baseline did not";
     const std::string theirs = "the baseline's " + titleOf(baseline, *divergence.baselineChange);
     return divergence.cause == Cause::Baseline
                ? theirs + " made a change that this run did not"
-               : titleOf(run, divergence.step) + " and " + theirs + " made different changes";
+               : run[run[divergence.step].start.pass] + " made another change than " + theirs;
 }
 
 std::optional<Divergences::Change> Divergences::Course::changeFrom(StepIndex step, ValueId function) {

@@ -4,9 +4,11 @@
 /// names of locals, are not in it, and it does not matter which pass makes a change.
 #pragma once
 
+#include "diff/comparison.h"
 #include "diff/fingerprints.h"
 
 #include <functional>
+#include <memory>
 #include <optional>
 #include <span>
 
@@ -27,9 +29,11 @@ struct Divergence {
     std::optional<StepIndex> baselineChange;
     /// One that differs there, by the run's id; None if only globals do.
     ValueId function{};
+    /// Of that function there. Kept only where it would take long to work out again.
+    std::shared_ptr<const Comparison> comparison;
 };
 
-/// Such as "the baseline's step 56 (gvn) made a change that this run did not".
+/// What happened at its step, such as "the baseline's step 56 (gvn) made a change that this run did not".
 [[nodiscard]] std::string describe(const Divergence &divergence, const Trace &baseline, const Trace &run);
 
 class Divergences {

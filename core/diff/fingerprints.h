@@ -47,7 +47,8 @@ private:
     std::vector<ValueId> mentioned_;
 };
 
-/// Whether a line of a module's preamble says nothing of its code: the name of its file, or of a SPIR-V local.
+/// Whether a line of a module's preamble says nothing of its code: the name of its file, or of a SPIR-V
+/// local.
 [[nodiscard]] bool isOnlyAName(std::string_view text, bool mentionsLocal);
 
 } // namespace irscope

@@ -51,7 +51,8 @@ public:
         for (int i = 0; i < std::ssize(lines); ++i)
             for (const Reference &reference : lines[i].references)
                 if (reference.kind == Hole::Kind::Result)
-                    definitions.emplace(reference.id, lines[i].kind == LineKind::Header ? --parameters - 1 : i);
+                    definitions.emplace(reference.id,
+                                        lines[i].kind == LineKind::Header ? --parameters - 1 : i);
         firstUses.push_back(0);
         for (int i = 0, label = -1; i < std::ssize(lines); ++i) {
             const Line &line = lines[i];
@@ -176,7 +177,8 @@ private:
     }
 
     /// Open lines with equal keys, in rising order. Lines that are matched already serve as landmarks.
-    [[nodiscard]] std::vector<std::pair<int, int>> align(const Lines &before, const Lines &after, Key key) const {
+    [[nodiscard]] std::vector<std::pair<int, int>> align(const Lines &before, const Lines &after,
+                                                         Key key) const {
         const auto tokens = [&](const Sketch &side, const Lines &lines) {
             Keys all;
             bool anyOpen = false;

@@ -12,8 +12,8 @@ class StructureMatch;
 /// last.
 [[nodiscard]] ResourceGraph merge(ResourceGraph before, ResourceGraph after);
 
-/// The same for the graphs of two traces. The result bears the ids after, and the instructions of an edge that
-/// is gone are foreign.
+/// The same for the graphs of two traces. The result bears the ids after, and the instructions of an edge
+/// that is gone are foreign.
 [[nodiscard]] ResourceGraph merge(ResourceGraph before, ResourceGraph after, const StructureMatch &match);
 
 /// A member of a resource, on either side. It points into the node.

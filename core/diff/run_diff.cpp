@@ -24,7 +24,8 @@ void measure(RunDiff::Part &part, Comparison comparison) {
     for (const Comparison::Entry &entry : comparison.entries) {
         const LineKind kind = comparison.lineOf(entry).kind;
         // The others only repeat what a header or a call says.
-        const bool counts = kind != LineKind::Comment && kind != LineKind::Attributes && kind != LineKind::Closing;
+        const bool counts =
+            kind != LineKind::Comment && kind != LineKind::Attributes && kind != LineKind::Closing;
         part.lines += counts && entry.mark != Mark::Same && entry.mark != Mark::MovedFrom;
     }
     if (comparison.differs) {
@@ -33,6 +34,16 @@ void measure(RunDiff::Part &part, Comparison comparison) {
     }
     if (comparison.entries.size() >= longListing)
         part.comparison = std::make_shared<const Comparison>(std::move(comparison));
+}
+
+void keepIfLong(Divergence &divergence, const StructureMatch &results) {
+    const Moment before{results.before().trace, divergence.baselineStep};
+    const Moment after{results.after().trace, divergence.step};
+    for (const Version *body :
+         {bodyOf(before, results.idBefore(divergence.function)), bodyOf(after, divergence.function)})
+        if (body && body->size >= longListing && !divergence.comparison)
+            divergence.comparison = std::make_shared<const Comparison>(
+                StructureMatch(before, after).compare(divergence.function));
 }
 
 RunDiff::Part compareFunction(StructureMatch &match, ValueId id) {
@@ -80,11 +91,12 @@ RunDiff compareRuns(Moment baseline, Moment run, const std::function<bool()> &is
     StructureMatch match(baseline, run);
     Divergences divergences(baseline, run, isCancelled);
     RunDiff diff;
-    measure(diff.parts.emplace_back(RunDiff::Part{.name = "[module]",
-                                                  .size = int(run.trace[run.step].moduleSize),
-                                                  .baselineSize = int(baseline.trace[baseline.step].moduleSize),
-                                                  .divergence = divergences.ofModule()}),
-            match.compare(ValueId::None));
+    measure(
+        diff.parts.emplace_back(RunDiff::Part{.name = "[module]",
+                                              .size = int(run.trace[run.step].moduleSize),
+                                              .baselineSize = int(baseline.trace[baseline.step].moduleSize),
+                                              .divergence = divergences.ofModule()}),
+        match.compare(ValueId::None));
 
     std::vector<ValueId> functions = run.trace.functions();
     const std::unordered_set<ValueId> known(functions.begin(), functions.end());
@@ -98,6 +110,9 @@ RunDiff compareRuns(Moment baseline, Moment run, const std::function<bool()> &is
         if (diff.module().divergence)
             part.divergence = divergences.ofFunction(part.baselineId, id);
     }
+    for (RunDiff::Part &part : diff.parts)
+        if (part.divergence && !isCancelled())
+            keepIfLong(*part.divergence, match);
     for (StepIndex step = StepIndex::Input; step <= baseline.step; step = next(step))
         if (!baseline.trace[step].changed.empty())
             diff.baselineChanges.push_back(step);

@@ -49,7 +49,7 @@ struct RunDiff {
 
 /// Takes seconds for large modules, and only reads the traces. Once `isCancelled` holds it soon returns, with
 /// a result that means nothing.
-[[nodiscard]] RunDiff compareRuns(
-    Moment baseline, Moment run, const std::function<bool()> &isCancelled = [] { return false; });
+[[nodiscard]] RunDiff
+compareRuns(Moment baseline, Moment run, const std::function<bool()> &isCancelled = [] { return false; });
 
 } // namespace irscope

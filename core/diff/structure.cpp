@@ -106,8 +106,9 @@ void sortAttributesByFirstUse(Listing &listing) {
         for (const Reference &reference : line.references)
             if (reference.kind == Hole::Kind::Annotation)
                 ranks.try_emplace(reference.id, ranks.size());
-    std::ranges::sort(std::ranges::find(listing.lines, LineKind::Attributes, &Line::kind), listing.lines.end(),
-                      {}, [&](const Line &line) { return ranks.at(line.references.front().id); });
+    std::ranges::sort(std::ranges::find(listing.lines, LineKind::Attributes, &Line::kind),
+                      listing.lines.end(), {},
+                      [&](const Line &line) { return ranks.at(line.references.front().id); });
 }
 
 /// Parameters are matched by position, or by name if there are not as many as before.

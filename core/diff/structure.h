@@ -34,8 +34,8 @@ public:
     [[nodiscard]] bool isSame(ValueId id);
     /// One function or global. For no id, all of the module but the functions that have a body.
     [[nodiscard]] Comparison compare(ValueId id);
-    /// Both sides of the result bear the ids after. What only the side before has is foreign, and its metadata
-    /// and attribute groups are plain text.
+    /// Both sides of the result bear the ids after. What only the side before has is foreign, and its
+    /// metadata and attribute groups are plain text.
     [[nodiscard]] Comparison compare(Listing before, Listing after);
 
 private:

@@ -6,10 +6,20 @@
 #include "pipeline/edit.h"
 
 #include <QFileInfo>
+#include <QThreadPool>
 
 #include <algorithm>
 
 namespace irscope {
+namespace {
+
+/// Freeing a large trace, or the comparisons of its functions, would hold up the window.
+void discard(std::shared_ptr<const void> old) {
+    if (old)
+        QThreadPool::globalInstance()->start([old = std::move(old)] {});
+}
+
+} // namespace
 
 bool changes(const Step &step, ValueId function) {
     return function == ValueId::None ? !step.changed.empty() : std::ranges::count(step.changed, function) > 0;
@@ -79,8 +89,8 @@ std::shared_ptr<const Comparison> Selection::comparison() {
             !comparison_ && comparesRuns_ && wholeRun_ && runDiff_ ? runDiff_->find(function_) : nullptr)
         comparison_ = part->comparison;
     if (!comparison_)
-        comparison_ = std::make_shared<Comparison>(comparesRuns_ ? match().compare(function_)
-                                                                 : compare(*trace_, function_, base(), step_));
+        comparison_ = std::make_shared<Comparison>(
+            comparesRuns_ ? match().compare(function_) : compare(*trace_, function_, base(), step_));
     return comparison_;
 }
 
@@ -92,15 +102,16 @@ void Selection::setBaseline(std::shared_ptr<const Baseline> baseline) {
     const bool wasComparing = stopComparingRuns();
     match_.reset();
     job_.reset();
-    runDiff_.reset();
+    discard(std::move(runDiff_));
     comparison_.reset();
-    const auto old = std::exchange(baseline_, std::move(baseline));
+    auto old = std::exchange(baseline_, std::move(baseline));
     if (trace_->hasInput() && !(isCurrent() && document_.run()->isRunning()))
         startDiff(trace_, reached_);
     emit baselineChanged();
     if (wasComparing)
         moved();
     follow();
+    discard(std::move(old));
 }
 
 void Selection::compareResults() {
@@ -121,7 +132,10 @@ void Selection::compareAt(const Divergence &divergence) {
     pinnedBase_.reset();
     if (std::exchange(function_, divergence.function) != divergence.function)
         block_ = value_ = ValueId::None;
-    moved();
+    comparison_ = divergence.comparison;
+    if (!isCurrent())
+        bookmark();
+    emit placeChanged();
 }
 
 bool Selection::stopComparingRuns() {
@@ -301,8 +315,8 @@ void Selection::follow() {
 void Selection::adopt(const Run &run, std::optional<StepIndex> found) {
     const ValueId inBaseline = comparesRuns_ ? before().function : ValueId::None;
     match_.reset();
-    const auto old = std::exchange(trace_, run.trace());
-    runDiff_ = job_ && job_->isOf(*trace_) ? job_->result() : nullptr;
+    auto old = std::exchange(trace_, run.trace());
+    discard(std::exchange(runDiff_, job_ && job_->isOf(*trace_) ? job_->result() : nullptr));
     if (baseline_)
         baselineStep_ = baseline_->trace->latest();
     const StepIndex oldStep = step_;
@@ -333,6 +347,7 @@ void Selection::adopt(const Run &run, std::optional<StepIndex> found) {
     }
     emit traceReplaced();
     emit placeChanged();
+    discard(std::move(old));
 }
 
 ValueId Selection::firstFunction() const {

@@ -55,8 +55,8 @@ public:
     /// What to call them, such as "step 12 (sroa)".
     [[nodiscard]] QString titleOf(const Side &side) const;
 
-    /// The function from `before` to `after`, worked out when it is first asked for. Both of its sides bear the
-    /// ids of `trace`, and lines that only the baseline has bear foreign ones (diff/structure.h).
+    /// The function from `before` to `after`, worked out when it is first asked for. Both of its sides bear
+    /// the ids of `trace`, and lines that only the baseline has bear foreign ones (diff/structure.h).
     [[nodiscard]] std::shared_ptr<const Comparison> comparison();
 
     /// Null if none is pinned. It lasts through every edit, until another input is opened.

@@ -146,8 +146,7 @@ void CfgView::refresh() {
     before_->setVisible(split);
     order_->setVisible(showsOrder_->isChecked() && selection_.after().function != ValueId::None);
     before_->setCaption(tr("Before: %1").arg(selection_.titleOf(selection_.before())));
-    main_->setCaption(split ? tr("After: %1").arg(selection_.titleOf(selection_.after()))
-                            : QString());
+    main_->setCaption(split ? tr("After: %1").arg(selection_.titleOf(selection_.after())) : QString());
     if (split)
         present(*before_, FlowSide::Before);
     else

@@ -23,6 +23,10 @@ bool dropPassesIfEmpty(Document &document) {
     return true;
 }
 
+bool cameToNothing(const Document &document) {
+    return document.run()->failure() && document.run()->trace()->latest() == StepIndex::Input;
+}
+
 /// A function that both have, else one that only one has, else the module. Null if all is the same.
 const Part *firstDifference(const RunDiff &diff) {
     const std::span functions = std::span(diff.parts).subspan(1);
@@ -42,20 +46,22 @@ Comparing::Comparing(Workbench &bench) : bench_(bench) {
         action->setObjectName(name);
         return action;
     };
-    bench.requireInput(add("pinBaseline", tr("Pin this run as the baseline"), Qt::CTRL | Qt::Key_K, &Comparing::pin),
+    bench.requireInput(add("pinBaseline", tr("Pin this run as the baseline"),
+                           Qt::CTRL | Qt::SHIFT | Qt::Key_B, &Comparing::pin),
                        false);
-    bench.requireInput(
-        add("compareWithFile", tr("Compare with file…"), Qt::CTRL | Qt::SHIFT | Qt::Key_O, &Comparing::askForFile),
-        false);
+    bench.requireInput(add("compareWithFile", tr("Compare with file…"), Qt::CTRL | Qt::SHIFT | Qt::Key_O,
+                           &Comparing::askForFile),
+                       false);
     results_ = add("compareResults", tr("Compare with the baseline"), Qt::CTRL | Qt::Key_J,
                    [this] { bench_.selection.compareResults(); });
-    needDiff_ = {
-        add("firstDivergence", tr("Go to the first divergence"), Qt::CTRL | Qt::SHIFT | Qt::Key_J,
-            &Comparing::goToDivergence),
-        add("nextDifference", tr("Next function that differs"), Qt::Key_F6, [this] { goToDifferentFunction(1); }),
-        add("previousDifference", tr("Previous function that differs"), Qt::SHIFT | Qt::Key_F6,
-            [this] { goToDifferentFunction(-1); })};
-    unpin_ = add("unpinBaseline", tr("Unpin the baseline"), Qt::CTRL | Qt::SHIFT | Qt::Key_K, &Comparing::unpin);
+    needDiff_ = {add("firstDivergence", tr("Go to the first divergence"), Qt::CTRL | Qt::SHIFT | Qt::Key_J,
+                     &Comparing::goToDivergence),
+                 add("nextDifference", tr("Next function that differs"), Qt::Key_F6,
+                     [this] { goToDifferentFunction(1); }),
+                 add("previousDifference", tr("Previous function that differs"), Qt::SHIFT | Qt::Key_F6,
+                     [this] { goToDifferentFunction(-1); })};
+    unpin_ =
+        add("unpinBaseline", tr("Unpin the baseline"), Qt::CTRL | Qt::ALT | Qt::Key_B, &Comparing::unpin);
     menu.addSeparator();
 
     connect(&runner_, &Document::finished, this, &Comparing::baselineEnded);
@@ -93,7 +99,7 @@ void Comparing::pin() {
         startBaseline(Arrival::Results);
         return;
     }
-    if (!selection.isCurrent() && !selection.isBusy()) {
+    if (cameToNothing(document)) {
         bench_.showError(tr("there is no run to pin, since the last one could not start"));
         return;
     }
@@ -103,7 +109,8 @@ void Comparing::pin() {
         std::make_shared<Baseline>(Baseline{document.input(), document.settings(), document.run()->trace()}));
     if (showsResults)
         selection.compareResults();
-    bench_.showNews(tr("Pinned. Now change the pipeline, a setting or the file to see what difference it makes."));
+    bench_.showNews(
+        tr("Pinned. Now change the pipeline, a setting or the file to see what difference it makes."));
 }
 
 void Comparing::unpin() {
@@ -177,18 +184,21 @@ void Comparing::baselineEnded() {
     isRunning_ = false;
     const std::shared_ptr<const Trace> trace = runner_.run()->trace();
     const std::optional<Failure> failure = runner_.failure();
-    if (failure && (!trace->hasInput() || trace->latest() == StepIndex::Input)) {
+    if (cameToNothing(runner_)) {
         arrival_ = Arrival::Nothing;
-        bench_.showError(tr("there is nothing to compare with: %1").arg(QString::fromStdString(failure->message)));
+        bench_.showError(
+            tr("there is nothing to compare with: %1").arg(QString::fromStdString(failure->message)));
         updateActions();
         return;
     }
     if (failure)
-        bench_.showWarning(tr("the baseline is incomplete: %1").arg(QString::fromStdString(failure->message)));
+        bench_.showWarning(
+            tr("the baseline is incomplete: %1").arg(QString::fromStdString(failure->message)));
     bench_.showNews({});
     if (bench_.selection.comparesRuns() && arrival_ == Arrival::Nothing)
         arrival_ = Arrival::Results;
-    bench_.selection.setBaseline(std::make_shared<Baseline>(Baseline{runner_.input(), runner_.settings(), trace}));
+    bench_.selection.setBaseline(
+        std::make_shared<Baseline>(Baseline{runner_.input(), runner_.settings(), trace}));
 }
 
 void Comparing::arrive() {
@@ -225,7 +235,8 @@ void Comparing::goToDifferentFunction(int direction) {
     const auto count = std::ssize(parts);
     const auto at = std::ranges::find(parts, selection.after().function, &Part::id) - parts.begin();
     for (int distance = 1; distance <= count; ++distance)
-        if (const Part &part = parts[(at + count + std::ptrdiff_t{direction} * distance) % count]; part.differs()) {
+        if (const Part &part = parts[(at + count + std::ptrdiff_t{direction} * distance) % count];
+            part.differs()) {
             selection.setFunction(part.id);
             selection.compareResults();
             return;

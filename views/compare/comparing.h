@@ -20,8 +20,8 @@ public:
 
     [[nodiscard]] static Comparing &of(Workbench &bench);
 
-    /// Runs `options.file` as the baseline for the input that has just been opened. Unless a step is named, it
-    /// then compares the results in the function that is named, or else in one that differs.
+    /// Runs `options.file` as the baseline for the input that has just been opened. Unless a step is named,
+    /// it then compares the results in the function that is named, or else in one that differs.
     void compareWith(const RunOptions &options);
 
 private:

@@ -121,14 +121,16 @@ QVariant FunctionModel::differenceData(const QModelIndex &index, int role) const
     const QString verdict = part->verdict == Same             ? tr("It ends the same in both runs")
                             : part->verdict == OnlyInRun      ? tr("Only this run ends with it")
                             : part->verdict == OnlyInBaseline ? tr("Only the baseline ends with it")
-                            : part->id == ValueId::None       ? tr("Globals or declarations differ")
-                                                              : tr("%L1 added, %L2 removed, %L3 changed, %L4 moved")
+                            : part->id == ValueId::None ? tr("Globals or declarations differ")
+                                                        : tr("%L1 added, %L2 removed, %L3 changed, %L4 moved")
                                                               .arg(counts.added)
                                                               .arg(counts.removed)
                                                               .arg(counts.changed)
                                                               .arg(counts.moved);
-    return plainTooltip(
-        tr("%1\nInstructions: %L2 in the baseline, %L3 in this run").arg(verdict).arg(part->baselineSize).arg(part->size));
+    return plainTooltip(tr("%1\nInstructions: %L2 in the baseline, %L3 in this run")
+                            .arg(verdict)
+                            .arg(part->baselineSize)
+                            .arg(part->size));
 }
 
 QVariant FunctionModel::data(const QModelIndex &index, int role) const {

@@ -148,8 +148,8 @@ ResourceGraph ResourceView::graphToShow() {
         findings_->isAgainstBaseline = before.isBaseline;
         if (before.isBaseline && !findings_->baselineStates)
             findings_->baselineStates.emplace(before.trace);
-        findings_->whole = before.isBaseline ? merge(findings_->baselineStates->at(before.step), states.at(step),
-                                                     selection_.match())
+        findings_->whole = before.isBaseline     ? merge(findings_->baselineStates->at(before.step),
+                                                         states.at(step), selection_.match())
                            : before.step == step ? states.at(step)
                                                  : merge(states.at(before.step), states.at(step));
     }
@@ -287,7 +287,8 @@ void ResourceView::showMenu(QPointF point, QPoint onDesktop) {
         if (isNew)
             known->second = {inBaseline ? Listing() : list(side.trace, function, selection_.base()),
                              list(side.trace, function, side.step)};
-        if (const Line *line = lineOf(known->second, inBaseline ? foreign(site.instruction) : site.instruction)) {
+        if (const Line *line =
+                lineOf(known->second, inBaseline ? foreign(site.instruction) : site.instruction)) {
             const QString text = functionTitle(side.trace, function, side.step).left(40) + ": " +
                                  displayed(flattened(line->text)).left(80);
             menu->addAction(QString(text).replace('&', "&&"), this, [this, site] { goTo(site); });

@@ -28,7 +28,10 @@ StepList::StepList(Selection &selection, StepModel &model, const QList<QAction *
                                                           QItemSelectionModel::Rows);
     };
     connect(&selection, &Selection::placeChanged, table, follow);
-    connect(&model, &StepModel::modelReset, table, follow);
+    connect(&model, &StepModel::modelReset, table, [table, follow] {
+        table->doItemsLayout(); // Else it scrolls within the old list's length.
+        follow();
+    });
     connect(&model, &StepModel::rowsInserted, table, [table, &selection] {
         if (selection.isWholeRun())
             table->scrollToBottom();

@@ -10,7 +10,7 @@ StepModel::StepModel(Selection &selection, const Appearance &appearance)
     connect(&selection, &Selection::traceReplaced, this, &StepModel::rebuild);
     connect(&selection, &Selection::baselineChanged, this, &StepModel::rebuild);
     connect(&selection, &Selection::placeChanged, this, [this] {
-        if (function_ != selection_.function())
+        if (function_ != selection_.after().function)
             rebuild();
     });
     connect(&selection, &Selection::traceGrew, this, [this] {
@@ -43,7 +43,7 @@ std::vector<StepIndex> StepModel::takeNewSteps() {
 
 void StepModel::rebuild() {
     beginResetModel();
-    function_ = selection_.function();
+    function_ = selection_.after().function;
     hasBaseline_ = selection_.baseline();
     const RunDiff::Part *part = selection_.runDiff() ? selection_.runDiff()->find(function_) : nullptr;
     divergence_ = part && part->divergence ? std::optional(part->divergence->step) : std::nullopt;
@@ -117,8 +117,9 @@ QVariant StepModel::comparisonData(int column, int role) const {
     if (role == Qt::DisplayRole && column == Pass)
         return tr("Against baseline");
     if (role == Qt::DisplayRole && column == Effect && part)
-        return part->differs() || part->size != part->baselineSize ? signedNumber(part->size - part->baselineSize)
-                                                                   : tr("same");
+        return part->differs() || part->size != part->baselineSize
+                   ? signedNumber(part->size - part->baselineSize)
+                   : tr("same");
     if (role == Qt::TextAlignmentRole && column != Pass)
         return int(Qt::AlignRight | Qt::AlignVCenter);
     if (role != Qt::FontRole)

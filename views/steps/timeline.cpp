@@ -67,7 +67,7 @@ Timeline::Columns Timeline::columns() const {
     const std::vector<StepIndex> &steps = model_.steps();
     Columns columns{int(steps.size())};
     const RunDiff *diff = selection_.runDiff();
-    const RunDiff::Part *part = diff ? diff->find(selection_.function()) : nullptr;
+    const RunDiff::Part *part = diff ? diff->find(selection_.after().function) : nullptr;
     if (!part)
         return columns;
     columns.inBaseline = part->baselineId;
@@ -78,8 +78,8 @@ Timeline::Columns Timeline::columns() const {
     // A run that ends early may have made a change in common at the very step that is marked.
     const bool isShared =
         divergence.change != divergence.step && changes(selection_.trace()[divergence.step], part->id);
-    columns.shared =
-        int(std::ranges::lower_bound(steps, isShared ? next(divergence.step) : divergence.step) - steps.begin());
+    columns.shared = int(std::ranges::lower_bound(steps, isShared ? next(divergence.step) : divergence.step) -
+                         steps.begin());
     const StepIndex from = divergence.baselineChange.value_or(lastStep);
     if (part->id == ValueId::None)
         columns.ofBaseline.assign(std::ranges::lower_bound(diff->baselineChanges, from),
@@ -92,9 +92,10 @@ Timeline::Columns Timeline::columns() const {
 }
 
 int Timeline::baselineSizeAt(const Columns &columns, int column) const {
-    return column < columns.shared ? sizeAt(selection_.trace(), selection_.function(), model_.steps()[column])
-                                   : sizeAt(*selection_.baseline()->trace, columns.inBaseline,
-                                            columns.ofBaseline[column - columns.shared]);
+    return column < columns.shared
+               ? sizeAt(selection_.trace(), selection_.after().function, model_.steps()[column])
+               : sizeAt(*selection_.baseline()->trace, columns.inBaseline,
+                        columns.ofBaseline[column - columns.shared]);
 }
 
 int Timeline::columnAt(double x) const {
@@ -109,7 +110,7 @@ const Divergence *Timeline::divergenceToShow() const {
     const RunDiff *diff = selection_.runDiff();
     if (!diff || !diff->module().divergence)
         return nullptr;
-    const RunDiff::Part *part = diff->find(selection_.function());
+    const RunDiff::Part *part = diff->find(selection_.after().function);
     return part && part->divergence ? &*part->divergence : &*diff->module().divergence;
 }
 
@@ -123,28 +124,42 @@ QString Timeline::caption() const {
     if (!divergence)
         return tr("No divergence: this run makes the same changes as the baseline");
     const Divergence &first = *diff->module().divergence;
+    const ValueId function = selection_.after().function;
     const bool isOwn = divergence != &first;
     const QString why = displayed(describe(*divergence, *selection_.baseline()->trace, selection_.trace()));
-    if (divergence->cause == Divergence::Cause::Input && (isOwn || selection_.function() == ValueId::None))
-        return tr("Diverges at once: %1").arg(why);
-    if (isOwn && (divergence->step != first.step || first.function != selection_.function()))
+    if (divergence->cause == Divergence::Cause::Input)
+        return isOwn || function == ValueId::None ? tr("Diverges at once: %1").arg(why)
+                                                  : tr("The inputs differ, but not in this function");
+    if (isOwn && (divergence->step != first.step || first.function != function))
         return tr("This function diverges at step %1: %2").arg(number(divergence->step)).arg(why);
-    const RunDiff::Part *there = diff->find(first.function);
-    const QString place =
-        tr("step %1").arg(number(first.step)) +
-        (isOwn || !there || there->id == ValueId::None
-             ? QString()
-             : tr(", in %1").arg(displayed(there->demangled.empty() ? there->name : there->demangled).left(60)));
-    return isOwn || selection_.function() == ValueId::None
-               ? tr("First divergence at %1: %2").arg(place, why)
+    QString place = tr("step %1").arg(number(first.step));
+    if (const RunDiff::Part *there = diff->find(first.function);
+        there && there->id != ValueId::None && there->id != function)
+        place +=
+            tr(", in %1").arg(displayed(there->demangled.empty() ? there->name : there->demangled).left(60));
+    if (isOwn || function == ValueId::None)
+        return tr("First divergence at %1: %2").arg(place, why);
+    return first.function == function
+               ? tr("First divergence at %1, though this function catches up: %2").arg(place, why)
                : tr("This function goes the same way in both. The runs first diverge at %1").arg(place);
+}
+
+std::optional<QPointF> Timeline::markOf(const Columns &columns) const {
+    const Divergence *divergence = divergenceToShow();
+    if (!divergence || columns.count == 0)
+        return std::nullopt;
+    const std::vector<StepIndex> &steps = model_.steps();
+    const int column = columns.divergence
+                           ? columns.shared
+                           : int(std::ranges::lower_bound(steps, divergence->step) - steps.begin());
+    return QPointF(plot().left() + plot().width() * column / columns.count, plot().top() - laneGap / 2.0 - 1);
 }
 
 void Timeline::paintEvent(QPaintEvent *) {
     const Theme &theme = appearance_.theme();
     const std::vector<StepIndex> &steps = model_.steps();
     const Trace &trace = selection_.trace();
-    const ValueId function = selection_.function();
+    const ValueId function = selection_.after().function;
     const QRectF area = plot();
     QPainter painter(this);
     painter.fillRect(area.adjusted(0, -2, 0, 0), theme.paper);
@@ -156,15 +171,17 @@ void Timeline::paintEvent(QPaintEvent *) {
     forEachBar(area, columns.count, int(steps.size()), [&](int row, double, double) {
         tallest = std::max(tallest, sizeAt(trace, function, steps[row]));
     });
-    forEachBar(area, columns.count, columns.shared + int(columns.ofBaseline.size()),
-               [&](int column, double, double) { tallest = std::max(tallest, baselineSizeAt(columns, column)); });
+    forEachBar(
+        area, columns.count, columns.shared + int(columns.ofBaseline.size()),
+        [&](int column, double, double) { tallest = std::max(tallest, baselineSizeAt(columns, column)); });
     const StepIndex from = std::min(selection_.base(), selection_.step());
     const StepIndex to = std::max(selection_.base(), selection_.step());
     forEachBar(area, columns.count, int(steps.size()), [&](int row, double left, double width) {
         const Step &step = trace[steps[row]];
-        const bool compared = selection_.comparesRuns() && selection_.isWholeRun()
-                                  ? row >= columns.shared
-                                  : (steps[row] > from && steps[row] <= to) || steps[row] == selection_.step();
+        const bool compared =
+            selection_.comparesRuns() && selection_.isWholeRun()
+                ? row >= columns.shared
+                : (steps[row] > from && steps[row] <= to) || steps[row] == selection_.step();
         const QColor colour = step.failed      ? theme.removed
                               : step.skipped() ? theme.changed
                               : compared       ? theme.accent
@@ -179,8 +196,9 @@ void Timeline::paintEvent(QPaintEvent *) {
 
     // At the right edge of the last listed step up to this one.
     const auto mark = [&](StepIndex step, Qt::PenStyle style) {
-        const double x =
-            area.left() + area.width() * double(std::ranges::upper_bound(steps, step) - steps.begin()) / columns.count;
+        const double x = area.left() + area.width() *
+                                           double(std::ranges::upper_bound(steps, step) - steps.begin()) /
+                                           columns.count;
         painter.setPen(QPen(theme.ink, 2, style));
         painter.drawLine(QLineF(x - 1, area.top() - 3, x - 1, area.bottom()));
     };
@@ -204,8 +222,9 @@ void Timeline::paintBaseline(QPainter &painter, const Columns &columns, int tall
                });
     QString label = tr("baseline");
     if (const Trace &baseline = *selection_.baseline()->trace; selection_.runDiff())
-        label += QStringLiteral("\n%L1").arg(sizeAt(
-            baseline, columns.inBaseline, selection_.comparesRuns() ? selection_.before().step : baseline.latest()));
+        label += QStringLiteral("\n%L1").arg(
+            sizeAt(baseline, columns.inBaseline,
+                   selection_.comparesRuns() ? selection_.before().step : baseline.latest()));
     painter.setPen(theme.ink);
     painter.drawText(QRectF(0, area.top() - 2, area.left() - 7, area.height() + 2),
                      Qt::AlignRight | Qt::AlignVCenter, label);
@@ -214,20 +233,22 @@ void Timeline::paintBaseline(QPainter &painter, const Columns &columns, int tall
 void Timeline::paintDivergence(QPainter &painter, const Columns &columns) const {
     const Theme &theme = appearance_.theme();
     const QRectF area = plot();
-    const QString text = (divergenceToShow() ? "◆ " : "") + caption();
+    const QString text = (columns.divergence ? "◆ " : divergenceToShow() ? "◇ " : "") + caption();
     painter.setPen(columns.divergence ? theme.ink : theme.faint);
-    painter.drawText(QRectF(area.left(), 0, area.width(), captionHeight() - 2), Qt::AlignVCenter | Qt::TextSingleLine,
+    painter.drawText(QRectF(area.left(), 0, area.width(), captionHeight() - 2),
+                     Qt::AlignVCenter | Qt::TextSingleLine,
                      fontMetrics().elidedText(text, Qt::ElideRight, int(area.width())));
-    if (!columns.divergence)
+    const std::optional<QPointF> mark = markOf(columns);
+    if (!mark)
         return;
-    const double x = area.left() + area.width() * columns.shared / columns.count;
-    const double y = area.top() - laneGap / 2.0 - 1;
+    const double x = mark->x();
+    const double y = mark->y();
     painter.save();
     painter.setPen(QPen(theme.ink, 1, Qt::DashLine));
     painter.drawLine(QLineF(x, baselinePlot().top() - 2, x, area.bottom()));
     painter.setRenderHint(QPainter::Antialiasing);
-    painter.setPen(theme.paper);
-    painter.setBrush(theme.ink);
+    painter.setPen(columns.divergence ? theme.paper : theme.ink);
+    painter.setBrush(columns.divergence ? theme.ink : theme.paper);
     painter.drawPolygon(QPolygonF({{x - 7, y}, {x, y - 7}, {x + 7, y}, {x, y + 7}}));
     painter.restore();
 }
@@ -235,11 +256,9 @@ void Timeline::paintDivergence(QPainter &painter, const Columns &columns) const 
 void Timeline::mousePressEvent(QMouseEvent *event) {
     if (event->button() != Qt::LeftButton)
         return;
-    const Columns columns = this->columns();
     const QPointF point = event->position();
-    const QPointF diamond(plot().left() + plot().width() * columns.shared / std::max(columns.count, 1),
-                          plot().top() - laneGap / 2.0);
-    const bool onMark = point.y() < captionHeight() || (columns.divergence && (point - diamond).manhattanLength() < 10);
+    const std::optional<QPointF> mark = markOf(columns());
+    const bool onMark = point.y() < captionHeight() || (mark && (point - *mark).manhattanLength() < 10);
     scrubs_ = !selection_.baseline() || (!onMark && point.y() >= plot().top() - 2);
     if (scrubs_)
         mouseMoveEvent(event);
@@ -263,7 +282,7 @@ QString Timeline::tipAt(QPoint point) const {
     if (!selection_.baseline() || point.y() >= plot().top() - 2) {
         const StepIndex step = model_.steps()[rowAt(point.x())];
         return tr("%L1 instructions after %2\nShift+click compares with it")
-            .arg(sizeAt(selection_.trace(), selection_.function(), step))
+            .arg(sizeAt(selection_.trace(), selection_.after().function, step))
             .arg(stepTitle(selection_.trace(), step));
     }
     if (point.y() < captionHeight())

@@ -37,6 +37,7 @@ private:
     [[nodiscard]] int baselineSizeAt(const Columns &columns, int column) const;
     /// The function's own, or else that of the runs as a whole.
     [[nodiscard]] const Divergence *divergenceToShow() const;
+    [[nodiscard]] std::optional<QPointF> markOf(const Columns &columns) const;
     [[nodiscard]] QString caption() const;
     [[nodiscard]] QString tipAt(QPoint point) const;
     void paintBaseline(QPainter &painter, const Columns &columns, int tallest) const;
