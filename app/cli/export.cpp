@@ -6,6 +6,7 @@
 #include "terminal.h"
 
 #include <QJsonArray>
+#include <QJsonDocument>
 
 #include <iostream>
 
@@ -28,12 +29,20 @@ int showModule(Invocation &invocation) {
         invocation.document.exportAt(chosenStep(invocation.options), ExportFormat::AsShown);
     run->wait();
     Invocation::relay(*run);
-    if (run->failure())
-        return invocation.fail(*run->failure());
+    const std::optional<Failure> &failure = run->failure();
+    if (failure && run->exportedFiles().empty())
+        return invocation.fail(*failure);
+    // Invalid IR comes with its failure.
     const std::string &text = run->exported();
+    QJsonObject result{{"text", QString::fromStdString(text)}};
     if (!invocation.options.json)
         std::cout << text;
-    return invocation.finish({{"text", QString::fromStdString(text)}});
+    if (!failure)
+        return invocation.finish(result);
+    result["error"] = QString::fromStdString(failure->message);
+    if (invocation.options.json)
+        std::cout << QJsonDocument(result).toJson().constData();
+    return complain(*failure);
 }
 
 } // namespace

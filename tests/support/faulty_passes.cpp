@@ -1,13 +1,20 @@
 /// A pass plugin whose passes misbehave, each in one way.
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Plugins/PassPlugin.h>
+#include <llvm/Support/CommandLine.h>
 
+#include <cerrno>
 #include <csignal>
 #include <cstdio>
 #include <unistd.h>
 
 namespace {
+
+llvm::cl::opt<std::string> hidden("faulty-hide", llvm::cl::desc("Put this pass into the default pipelines"));
+llvm::cl::opt<bool> nameless("faulty-nameless", llvm::cl::desc("Give it no name that a pipeline could use"));
 
 struct Fault : llvm::PassInfoMixin<Fault> {
     explicit Fault(void (*act)(llvm::Function &)) : act(act) {}
@@ -19,6 +26,50 @@ struct Fault : llvm::PassInfoMixin<Fault> {
 
     void (*act)(llvm::Function &);
 };
+
+struct HiddenFault : Fault {
+    using Fault::Fault;
+
+    void printPipeline(llvm::raw_ostream &out, llvm::function_ref<llvm::StringRef(llvm::StringRef)>) const {
+        out << (nameless ? "Nameless" : hidden.c_str());
+    }
+};
+
+llvm::Instruction *first(llvm::Function &function, unsigned opcode) {
+    for (llvm::Instruction &instruction : llvm::instructions(function))
+        if (instruction.getOpcode() == opcode)
+            return &instruction;
+    return nullptr;
+}
+
+bool divides(llvm::Function &function) {
+    return first(function, llvm::Instruction::UDiv) != nullptr;
+}
+
+/// Each value is a crash at an address of its own.
+template <int Value>
+[[gnu::noinline]] void crash() {
+    static int *volatile nowhere = nullptr;
+    *nowhere = Value;
+}
+
+void miscompile(llvm::Function &function) {
+    if (llvm::Instruction *old = first(function, llvm::Instruction::Xor)) {
+        old->replaceAllUsesWith(
+            llvm::BinaryOperator::CreateOr(old->getOperand(0), old->getOperand(1), "", old->getIterator()));
+        old->eraseFromParent();
+    }
+}
+
+/// The second crash is what a careless reduction of the first ends up with.
+void choke(llvm::Function &function) {
+    if (divides(function))
+        crash<1>();
+    if (function.getInstructionCount() == 1)
+        crash<2>();
+}
+
+bool armed = false;
 
 const llvm::StringMap<void (*)(llvm::Function &)> &faults() {
     static const llvm::StringMap<void (*)(llvm::Function &)> all = {
@@ -44,6 +95,41 @@ const llvm::StringMap<void (*)(llvm::Function &)> &faults() {
          }},
         {"corrupt",
          +[](llvm::Function &function) { function.front().front().moveAfter(&function.front().back()); }},
+        {"miscompile", miscompile},
+        // These go wrong only on a function that has a udiv.
+        {"choke", choke},
+        {"give-up",
+         +[](llvm::Function &function) {
+             if (divides(function))
+                 llvm::report_fatal_error("cannot divide (in " + function.getName() + ")");
+         }},
+        {"stall",
+         +[](llvm::Function &function) {
+             if (divides(function))
+                 pause();
+         }},
+        {"hoist-blindly",
+         +[](llvm::Function &function) {
+             if (llvm::Instruction *division = first(function, llvm::Instruction::UDiv))
+                 division->moveBefore(function.front().begin());
+         }},
+        {"behead",
+         +[](llvm::Function &function) {
+             if (divides(function))
+                 function.front().getTerminator()->eraseFromParent();
+         }},
+        // These crash for a reason that is not in the IR.
+        {"arm", +[](llvm::Function &) { armed = true; }},
+        {"detonate",
+         +[](llvm::Function &) {
+             if (armed)
+                 crash<3>();
+         }},
+        {"spare-opt",
+         +[](llvm::Function &) {
+             if (!llvm::StringRef(program_invocation_short_name).starts_with("opt"))
+                 crash<4>();
+         }},
     };
     return all;
 }
@@ -58,6 +144,11 @@ extern "C" llvm::PassPluginLibraryInfo llvmGetPassPluginInfo() {
                         if (faults().contains(name))
                             passes.addPass(Fault(faults().at(name)));
                         return faults().contains(name);
+                    });
+                builder.registerScalarOptimizerLateEPCallback(
+                    [](llvm::FunctionPassManager &passes, llvm::OptimizationLevel) {
+                        if (faults().contains(hidden))
+                            passes.addPass(HiddenFault(faults().at(hidden)));
                     });
             }};
 }

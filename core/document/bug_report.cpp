@@ -1,0 +1,327 @@
+#include "document/bug_report.h"
+
+#include "document/canonical_ir.h"
+#include "document/files.h"
+#include "document/report_files.h"
+#include "document/shell.h"
+#include "document/step_facts.h"
+#include "pipeline/edit.h"
+
+#include <QDir>
+#include <QFile>
+#include <QFileInfo>
+#include <QRegularExpression>
+#include <QTemporaryDir>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <unistd.h>
+
+namespace irscope {
+namespace {
+
+std::uint64_t kilobytesOf(const Limits &limits) {
+    const auto machine = static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGE_SIZE);
+    return limits.megabytes != 0 ? limits.megabytes << 10 : machine >> 11;
+}
+
+std::string contentOf(const QString &path) {
+    QFile file(path);
+    return file.open(QIODevice::ReadOnly) ? file.readAll().toStdString() : std::string();
+}
+
+/// The verifier's words, if that is why an export was refused.
+std::string complaintsIn(const std::string &message) {
+    const std::string_view preamble = "--verify-each finds the step: ";
+    const std::size_t at = message.find(preamble);
+    return at == std::string::npos ? "" : message.substr(at + preamble.size());
+}
+
+std::string workingsOf(const Document &document) {
+    const Settings &settings = document.settings();
+    std::string text = "Input: " + document.input().name + '\n';
+    const auto add = [&](const char *name, const std::string &value) {
+        text += value.empty() ? "" : name + (": " + value) + '\n';
+    };
+    add("Pipeline", settings.pipeline.source + (isUnedited(settings.pipeline) ? "" : ", edited"));
+    add("Target", settings.target);
+    add("CPU", settings.cpu);
+    add("Features", settings.features);
+    add("Compiler flags", shellJoin(settings.compilerFlags));
+    return text;
+}
+
+class Investigation {
+public:
+    Investigation(const Document &document, StepIndex step, Activity activity)
+        : document_(document), trace_(document.run()->trace()), step_((*trace_)[step]),
+          unit_((*trace_)[step_.start.unit]), activity_(std::move(activity)) {
+        report_.step = step;
+        report_.title = describeStep(*trace_, step);
+        report_.printed = trace_->notes(step).output;
+        report_.workings = workingsOf(document);
+        report_.limits = document.limits;
+        report_.message = step_.skipped()         ? "The pass skips the function, which is marked optnone."
+                          : step_.changed.empty() ? "The step changes nothing."
+                                                  : "The step changes the module, and does not fail.";
+        if (step_.failed)
+            diagnose(document.run()->failure()->message);
+    }
+
+    Task<Result<BugReport>> run(QString folder) {
+        if (!work_.isValid())
+            co_return Failure{"cannot make a temporary folder: " + work_.errorString().toStdString()};
+        plan_ = planReproducers(document_.settings(), *trace_, report_.step, report_.symptom);
+        for (const ModuleFile &file : plan_.before)
+            if (const std::optional<Failure> failure = co_await provide(file))
+                co_return Failure{"the module before " + report_.title +
+                                      " cannot be saved: " + failure->message,
+                                  failure->kind};
+        if (!plan_.after.name.isEmpty())
+            afterFailure_ = co_await provide(plan_.after);
+        if (afterFailure_ && !report_.symptom && !complaintsIn(afterFailure_->message).empty()) {
+            report_.symptom = symptomOfInvalidIr(afterFailure_->message);
+            report_.message = report_.title + " leaves invalid IR: " + complaintsIn(afterFailure_->message);
+            plan_ = planReproducers(document_.settings(), *trace_, report_.step, report_.symptom);
+        }
+
+        for (const Reproducer &candidate : plan_.candidates) {
+            if (const std::optional<Failure> failure = co_await provide(candidate.input); failure)
+                continue;
+            report_.reproduces = co_await tryOut(candidate);
+            if (report_.reproduces)
+                break;
+        }
+        if (report_.reproduces && report_.symptom.kind != Symptom::Kind::Hang &&
+            report_.output.find("Stack dump without symbol names") != std::string::npos) {
+            activity_(QObject::tr("Symbolising the stack trace"));
+            ScriptEnd end = co_await runReproducer(report_, *report_.reproducer, work_.path(), true);
+            if (end.status != 0 && !end.timedOut)
+                report_.output = std::move(end.output);
+        }
+
+        activity_(QObject::tr("Writing the report"));
+        std::vector<ModuleFile> modules = plan_.before;
+        modules.push_back(plan_.after);
+        if (report_.reproducer)
+            modules.push_back(report_.reproducer->input);
+        for (const ModuleFile &file : modules)
+            if (!file.name.isEmpty() && work().exists(file.name) && !report_.files.contains(file.name))
+                report_.files << file.name;
+        const auto failure = co_await inBackground<std::optional<Failure>>(
+            [&] { return writeReport(report_, work(), folder); });
+        if (failure)
+            co_return *failure;
+        co_return report_;
+    }
+
+private:
+    [[nodiscard]] QDir work() const { return {work_.path()}; }
+
+    void diagnose(const std::string &message) {
+        report_.message = message;
+        Symptom &symptom = report_.symptom = symptomOf(*trace_, report_.step, message);
+        symptom.kilobytes = kilobytesOf(report_.limits);
+        if (symptom.kind != Symptom::Kind::Hang)
+            return;
+        // Long enough for all that came before, so that a slow run is not taken for a hang.
+        double earlier = 0;
+        for (StepIndex step{1}; step < report_.step; step = next(step))
+            earlier += (*trace_)[step].microseconds / 1e6;
+        symptom.seconds = std::ceil(10 + 2 * earlier);
+        if (report_.limits.seconds > 0)
+            symptom.seconds = std::min(symptom.seconds, report_.limits.seconds);
+    }
+
+    /// Puts the module into the working folder. Invalid code is put there too, with the failure.
+    Task<std::optional<Failure>> provide(const ModuleFile &file) {
+        if (const auto known = provided_.find(file.name); known != provided_.end())
+            co_return known->second;
+        activity_(QObject::tr("Exporting %1").arg(file.name));
+        const std::unique_ptr<Run> run = co_await exportedAt(document_, file.step, file.format, file.kernel);
+        std::optional<Failure> failure;
+        if (!run->exportedFiles().empty())
+            failure = co_await inBackground<std::optional<Failure>>(
+                [&] { return writeFile(work().filePath(file.name), run->exported()); });
+        co_return provided_[file.name] = run->failure() ? run->failure() : failure;
+    }
+
+    /// Tries it as it is, then with what it turns out to lack.
+    Task<bool> tryOut(Reproducer candidate) {
+        if (needsOwnPlugin_)
+            candidate.addOwnPlugin();
+        bool reproduces = co_await check(candidate);
+        if (Reproducer retry = candidate; isUnknownPass_ && retry.addOwnPlugin()) {
+            const BugReport without = report_;
+            report_.misses.pop_back();
+            if (report_.misses.empty())
+                report_.reproducer.reset();
+            reproduces = co_await check(retry);
+            needsOwnPlugin_ = !isUnknownPass_;
+            if (needsOwnPlugin_)
+                candidate = std::move(retry);
+            else
+                report_ = without;
+        }
+        if (reproduces || isUnknownPass_ || candidate.tool != "opt" ||
+            candidate.scope != Reproducer::Scope::OnePass || step_.start.level == Level::Module)
+            co_return reproduces;
+
+        const std::vector<std::string> executions = co_await executionsOnUnit(candidate);
+        for (const std::string &execution : executions) {
+            Reproducer narrowed = candidate;
+            narrowed.limitTo(execution);
+            if (const bool found = co_await check(narrowed); found)
+                co_return true;
+        }
+        co_return false;
+    }
+
+    /// The numbers by which opt knows the pass's executions on the step's unit. Loops without names give
+    /// several.
+    Task<std::vector<std::string>> executionsOnUnit(Reproducer listing) {
+        const Level level = step_.start.level;
+        const std::string function = level == Level::Scc ? unit_.substr(0, unit_.find(',')) : unit_;
+        listing.limitTo("0");
+        std::erase(listing.commands.front(), "-opt-bisect-verbose=false");
+        Script script{listing.text(Symptom()) + R"( 2>&1 | grep -awF -e "$1")",
+                      {QString::fromStdString(function)},
+                      work_.path(),
+                      report_.limits.seconds};
+        const ScriptEnd end = co_await runScript(std::move(script));
+
+        const auto quoted = [](const std::string &name) {
+            return QRegularExpression::escape(QString::fromStdString(name));
+        };
+        const std::string &loop = (*trace_)[step_.start.loop];
+        const QString unit = level == Level::Function ? quoted(function)
+                             : level == Level::Scc    ? R"(\((.*, )?)" + quoted(function) + R"((, .*)?\))"
+                                                      : "loop %" + (loop.empty() ? ".*" : quoted(loop)) +
+                                                            " in function " + quoted(function);
+        const QRegularExpression line(R"(^BISECT: NOT running pass \((\d+)\) .* on )" + unit + '$',
+                                      QRegularExpression::MultilineOption);
+        constexpr std::size_t most = 12;
+        std::vector<std::string> numbers;
+        for (const QRegularExpressionMatch &match : line.globalMatch(QString::fromStdString(end.output)))
+            if (numbers.size() < most)
+                numbers.push_back(match.captured(1).toStdString());
+        co_return numbers;
+    }
+
+    Task<bool> check(const Reproducer &candidate) {
+        activity_(QObject::tr("Checking with %1: %2")
+                      .arg(QString::fromStdString(candidate.tool),
+                           candidate.scope == Reproducer::Scope::OnePass  ? QObject::tr("the pass alone")
+                           : candidate.scope == Reproducer::Scope::Prefix ? QObject::tr("the pipeline so far")
+                                                                          : QObject::tr("the back end")));
+        const Symptom &symptom = report_.symptom;
+        ScriptEnd end =
+            co_await runReproducer(report_, candidate, work_.path(), symptom.kind == Symptom::Kind::Hang);
+        static const QRegularExpression unknown("^\\S+: unknown \\w+ (pass|name) ",
+                                                QRegularExpression::MultilineOption);
+        const QString output = QString::fromStdString(end.output);
+        isUnknownPass_ = end.status == 1 && output.contains(unknown);
+
+        std::string why;
+        if (isUnknownPass_ || end.status == 127)
+            why = output.trimmed().section('\n', -1).toStdString();
+        else if (symptom)
+            why = whyAnotherEnd(candidate, end);
+        else if (end.status != 0)
+            why = "it fails (" + end.how() + ')';
+        else if (afterFailure_)
+            why = "there is nothing to compare its result with: " + afterFailure_->message;
+        else
+            why = co_await inBackground<std::string>([&] { return whyAnotherResult(candidate); });
+
+        if (why.empty() && symptom.kind == Symptom::Kind::Crash)
+            report_.symptom.addCrashSite(end.output);
+        if (why.empty() || !report_.reproducer) {
+            report_.reproducer = candidate;
+            report_.output = std::move(end.output);
+        }
+        if (!why.empty())
+            report_.misses.push_back({candidate.text(symptom), why});
+        co_return why.empty();
+    }
+
+    [[nodiscard]] std::string whyAnotherEnd(const Reproducer &candidate, const ScriptEnd &end) const {
+        if (end.status == 0 && QFileInfo(work().filePath(candidate.output)).size() > 0)
+            return "it does not fail";
+        // LLVM says which function it was stuck on.
+        const bool hangsElsewhere = report_.symptom.kind == Symptom::Kind::Hang && candidate.tool == "opt" &&
+                                    step_.start.level >= Level::Function &&
+                                    end.output.find(" on function \"" + unit_ + '"') == std::string::npos &&
+                                    end.output.find(" on function \"\"") == std::string::npos;
+        if (hangsElsewhere || !report_.symptom.isShownBy(end))
+            return "it fails in another way, or at another place (" + end.how() + ')';
+        return {};
+    }
+
+    std::string whyAnotherResult(const Reproducer &candidate) {
+        const std::string wanted = contentOf(work().filePath(plan_.after.name));
+        const std::string got = contentOf(work().filePath(candidate.output));
+        const bool isInWalk = step_.start.level != Level::Module;
+        if (candidate.tool != "opt" ? got == wanted
+                                    : canonicalModule(got, isInWalk) == canonicalModule(wanted, isInWalk))
+            return {};
+        // opt cannot keep a required pass to one function.
+        if (candidate.tool == "opt" && step_.start.gate == Gate::Required &&
+            step_.start.level == Level::Function)
+            if (const std::string function = canonicalFunction(wanted, unit_); !function.empty())
+                report_.isOnlyAboutUnit = function == canonicalFunction(got, unit_);
+        return report_.isOnlyAboutUnit ? "" : "it gives another module";
+    }
+
+    const Document &document_;
+    std::shared_ptr<const Trace> trace_;
+    const Step &step_;
+    std::string unit_;
+    Activity activity_;
+    QTemporaryDir work_{QDir::temp().filePath("irscope-report-XXXXXX")};
+    BugReport report_;
+    ReproducerPlan plan_;
+    std::map<QString, std::optional<Failure>> provided_;
+    std::optional<Failure> afterFailure_;
+    bool isUnknownPass_ = false; ///< To the command that was checked last.
+    bool needsOwnPlugin_ = false;
+};
+
+} // namespace
+
+std::optional<StepIndex> failedStep(const Document &document) {
+    const std::shared_ptr<const Trace> trace = document.run() ? document.run()->trace() : nullptr;
+    return trace && (*trace)[trace->latest()].failed ? std::optional(trace->latest()) : std::nullopt;
+}
+
+Task<Result<BugReport>> saveBugReport(const Document &document, StepIndex step, QString folder,
+                                      Activity activity) {
+    if (const QString why = document.whyNotLive(); !why.isEmpty())
+        co_return Failure{why.toStdString()};
+    const std::shared_ptr<const Trace> trace = document.run()->trace();
+    if (step > document.run()->reached())
+        co_return noSuchStep(step, document.run()->reached());
+    if (step == StepIndex::Input)
+        co_return Failure{"step 0 is the input, and a report is about a pass", Failure::Kind::Usage};
+    if (const Gate gate = (*trace)[step].start.gate; gate == Gate::SkippedByUser || gate == Gate::Edit)
+        co_return Failure{describeStep(*trace, step) +
+                          (gate == Gate::Edit ? " is your own edit" : " is skipped") +
+                          ", so there is no pass to report on"};
+    if (const std::optional<Failure> failure = whyNoReportFolder(folder))
+        co_return *failure;
+    Investigation investigation(document, step, std::move(activity));
+    co_return co_await investigation.run(folder);
+}
+
+Task<ScriptEnd> runReproducer(const BugReport &report, const Reproducer &reproducer, QString folder,
+                              bool symbolises) {
+    QFile::remove(QDir(folder).filePath(reproducer.output));
+    return runScript({.text = "ulimit -c 0; ulimit -d " + std::to_string(kilobytesOf(report.limits)) +
+                              (symbolises ? "; " : "; export LLVM_DISABLE_SYMBOLIZATION=1; ") +
+                              reproducer.text(report.symptom),
+                      .folder = std::move(folder),
+                      .seconds = report.symptom.kind == Symptom::Kind::Hang ? 0 : report.limits.seconds});
+}
+
+} // namespace irscope

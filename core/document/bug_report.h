@@ -1,0 +1,58 @@
+/// Saves a bug report for a step, with a command that has been seen to reproduce it.
+#pragma once
+
+#include "document/document.h"
+#include "document/reproducer.h"
+
+namespace irscope {
+
+struct BugReport {
+    /// A command that was tried, and did not reproduce the step.
+    struct Miss {
+        std::string command;
+        std::string why;
+    };
+
+    StepIndex step{};
+    std::string title;    ///< Such as "step 12 (sroa on main)".
+    std::string message;  ///< How the step failed, or what it did.
+    std::string printed;  ///< By the step, in irscope.
+    std::string workings; ///< The run's input, pipeline and target, a line each.
+    Symptom symptom;
+    /// The one that reproduces it; else the first that was tried; none if only irscope can run the step.
+    std::optional<Reproducer> reproducer;
+    bool reproduces = false;
+    bool isOnlyAboutUnit = false; ///< The command changes other functions too.
+    std::string output;           ///< Of that command, with its stack trace.
+    std::vector<Miss> misses;
+    Limits limits;
+
+    QString folder;
+    QStringList files; ///< Their names in that folder.
+    /// What llvm-reduce has made of it.
+    struct {
+        QString name;
+        std::string command;
+        qint64 bytesBefore = 0;
+        qint64 bytesAfter = 0;
+    } reduced;
+
+    [[nodiscard]] std::string command() const { return reproducer ? reproducer->text(symptom) : ""; }
+};
+
+using Activity = std::function<void(const QString &)>;
+
+/// The run's failed step, if it has one.
+[[nodiscard]] std::optional<StepIndex> failedStep(const Document &document);
+
+/// The document's run must have reached the step. Cancel the task if another run starts. Nothing is written
+/// to `folder` until the end, and nothing in it is replaced: if it has files of a report's names, the report
+/// goes into a new folder in it.
+Task<Result<BugReport>> saveBugReport(const Document &document, StepIndex step, QString folder,
+                                      Activity activity);
+
+/// Runs a reproducer in a folder that holds its input, within the limits of a run.
+Task<ScriptEnd> runReproducer(const BugReport &report, const Reproducer &reproducer, QString folder,
+                              bool symbolises);
+
+} // namespace irscope

@@ -1,0 +1,137 @@
+#include "document/reduction.h"
+
+#include "document/files.h"
+#include "document/report_files.h"
+#include "document/shell.h"
+
+#include <QDir>
+#include <QFile>
+#include <QFileInfo>
+#include <QLocale>
+#include <QRegularExpression>
+#include <QTemporaryDir>
+
+#include <algorithm>
+
+namespace irscope {
+namespace {
+
+/// Every try that still hangs takes this long. The result is checked with the full wait.
+constexpr double secondsOfHang = 2;
+
+/// For llvm-reduce: succeeds if the module in $1 has the report's failure.
+std::string interestingness(const BugReport &report) {
+    const Reproducer &reproducer = *report.reproducer;
+    Symptom symptom = report.symptom;
+    symptom.seconds = std::min(symptom.seconds, secondsOfHang);
+    std::string script = "#!/bin/sh\n"
+                         "# For llvm-reduce --test: succeeds if the module in $1 fails in the same way.\n"
+                         "folder=$(mktemp -d) || exit\n"
+                         "trap 'rm -rf \"$folder\"' EXIT\n"
+                         "cp -- \"$1\" \"$folder/" +
+                         reproducer.input.name.toStdString() +
+                         "\" && cd \"$folder\" || exit\n"
+                         "ulimit -c 0\n"
+                         "export LLVM_DISABLE_SYMBOLIZATION=1\n";
+    // A smaller module may send a pass into an endless loop.
+    if (symptom.kind != Symptom::Kind::Hang)
+        script += "ulimit -t 120\n";
+    script += "{ " + reproducer.text(symptom) + "; } >log 2>&1\n" +
+              (symptom.status ? "test $? -eq " + std::to_string(*symptom.status) : "test $? -ne 0");
+    if (symptom.status == 0)
+        script += " &&\n    test ! -s " + reproducer.output.toStdString();
+    for (const QString &pattern : symptom.patterns)
+        script += " &&\n    " + shellJoin({"grep", "-aqE", "-e", pattern.toStdString(), "log"});
+    return script + '\n';
+}
+
+Reproducer withInput(Reproducer reproducer, const QString &name) {
+    std::ranges::replace(reproducer.commands.front(), reproducer.input.name.toStdString(),
+                         name.toStdString());
+    reproducer.input.name = name;
+    return reproducer;
+}
+
+std::optional<Failure> keep(BugReport &report, const QString &path) {
+    QFile module(path);
+    if (!module.open(QIODevice::ReadOnly))
+        return Failure{path.toStdString() + ": " + module.errorString().toStdString()};
+    const std::string test = interestingness(report);
+    for (const auto &[name, bytes] : {std::pair(report.reduced.name, module.readAll()),
+                                      {"reproduce-reduced.sh", scriptFor(report.reduced.command)},
+                                      {"interesting.sh", QByteArray::fromStdString(test)}})
+        if (std::optional<Failure> failure = addToReport(report, name, bytes))
+            return failure;
+    // Appended, since the user may have added to the report by now.
+    QFile text(QDir(report.folder).filePath("report.md"));
+    const QByteArray lines = "- `" + report.reduced.name.toUtf8() +
+                             "`: a smaller module from llvm-reduce, checked to fail in the same way\n"
+                             "- `reproduce-reduced.sh`: the command for it\n"
+                             "- `interesting.sh`: the test that llvm-reduce was given\n";
+    if (!text.open(QIODevice::Append) || text.write(lines) < 0)
+        return Failure{text.fileName().toStdString() +
+                       ": cannot write it: " + text.errorString().toStdString()};
+    return std::nullopt;
+}
+
+} // namespace
+
+std::string whyNotReducible(const BugReport &report) {
+    if (!report.symptom)
+        return "the step does not fail, so there is no failure to keep";
+    if (!report.reproduces)
+        return "no command reproduces the failure";
+    return report.reproducer->tool == "spirv-opt" ? "llvm-reduce takes LLVM IR, not SPIR-V" : "";
+}
+
+Task<Result<BugReport>> reduce(BugReport report, Activity activity, std::stop_token stop) {
+    if (const std::string why = whyNotReducible(report); !why.empty())
+        co_return Failure{"it cannot be reduced: " + why};
+    const QTemporaryDir work(QDir::temp().filePath("irscope-reduce-XXXXXX"));
+    if (!work.isValid())
+        co_return Failure{"cannot make a temporary folder: " + work.errorString().toStdString()};
+    if (std::optional<Failure> failure = writeFile(work.filePath("interesting.sh"), interestingness(report)))
+        co_return std::move(*failure);
+    const QFileInfo input(QDir(report.folder).absoluteFilePath(report.reproducer->input.name));
+    const Reproducer smaller = withInput(*report.reproducer, "reduced." + input.suffix());
+    const QString result = QDir(work.path()).absoluteFilePath(smaller.input.name);
+
+    QString stage = QObject::tr("Starting llvm-reduce");
+    activity(stage);
+    Script script{"export TMPDIR=\"$PWD\"; " + shellJoin({llvmProgram("llvm-reduce")}) +
+                      R"( --test=/bin/sh --test-arg="$PWD/interesting.sh" -o "$2" "$1")",
+                  {input.filePath(), result},
+                  work.path()};
+    script.stop = std::move(stop);
+    script.printed = [&](const QByteArray &bytes) {
+        static const QRegularExpression heading(R"(^\*\*\* (.*?)\.*$)", QRegularExpression::MultilineOption);
+        for (const QRegularExpressionMatch &match : heading.globalMatch(QString::fromUtf8(bytes)))
+            stage = match.captured(1);
+        const QFileInfo best(result);
+        activity(QObject::tr("%L1 of %L2 bytes left. %3")
+                     .arg(best.size() > 0 ? best.size() : input.size())
+                     .arg(input.size())
+                     .arg(stage));
+    };
+    const std::stop_token stopped = script.stop;
+    const ScriptEnd end = co_await runScript(std::move(script));
+    // Even a llvm-reduce that has crashed leaves its best so far.
+    if (QFileInfo(result).size() == 0)
+        co_return Failure{stopped.stop_requested()
+                              ? "llvm-reduce was stopped before it had a smaller module"
+                              : "llvm-reduce gave no smaller module (" + end.how() + "):\n" +
+                                    QString::fromStdString(end.output).trimmed().right(1000).toStdString()};
+
+    activity(QObject::tr("Checking the smaller module"));
+    const ScriptEnd again = co_await runReproducer(report, smaller, work.path(), false);
+    if (!report.symptom.isShownBy(again))
+        co_return Failure{"the module that llvm-reduce left does not give " + report.symptom.sameness() +
+                          ", so it is not kept"};
+    report.reduced = {smaller.input.name, smaller.text(report.symptom), input.size(),
+                      QFileInfo(result).size()};
+    if (auto failure = co_await inBackground<std::optional<Failure>>([&] { return keep(report, result); }))
+        co_return std::move(*failure);
+    co_return report;
+}
+
+} // namespace irscope

@@ -1,0 +1,37 @@
+/// Runs a shell script in a process group of its own, of which nothing outlives the script or this program.
+#pragma once
+
+#include "document/task.h"
+
+#include <QStringList>
+
+#include <stop_token>
+#include <string>
+
+namespace irscope {
+
+struct Script {
+    std::string text;      ///< For /bin/sh, with nothing on standard input.
+    QStringList arguments; ///< $1 and so on.
+    QString folder;        ///< Empty for the current one.
+    double seconds = 0;    ///< 0 for no limit.
+    std::function<void(const QByteArray &)> printed;
+    std::stop_token stop; ///< Kills it, for a caller that wants to go on afterwards.
+};
+
+struct ScriptEnd {
+    /// As a shell has it: 127 if it could not start, and 128 more than the signal that killed it.
+    int status = 0;
+    bool timedOut = false;
+    double seconds = 0;
+    std::string output; ///< Both streams. Of a long one, the start and the end.
+
+    /// Such as "exit status 1" or "SIGSEGV".
+    [[nodiscard]] std::string how() const;
+};
+
+constexpr int statusOfSignals = 128;
+
+Task<ScriptEnd> runScript(Script script);
+
+} // namespace irscope
