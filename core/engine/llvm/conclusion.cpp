@@ -21,7 +21,13 @@ void requireValid(const llvm::Module &module, Channel &channel) {
                                Failure::Kind::Broken});
 }
 
+void showInvalid(llvm::Module &module, const RunRequest &request, Channel &channel) {
+    if (request.exportFormat == ExportFormat::AsShown && verify(module))
+        channel.send(channel.require(emit(module, request, channel)));
+}
+
 void conclude(llvm::Module &module, const RunRequest &request, Channel &channel) {
+    showInvalid(module, request, channel);
     requireValid(module, channel);
     if (request.exportFormat != ExportFormat::None)
         channel.send(channel.require(emit(module, request, channel)));

@@ -14,6 +14,9 @@ class Recorder;
 /// Ends the run if the module is not valid.
 void requireValid(const llvm::Module &module, Channel &channel);
 
+/// Sends the module's text if it is invalid and only to be shown. The failure is still to follow.
+void showInvalid(llvm::Module &module, const RunRequest &request, Channel &channel);
+
 /// Whether an export at one of LLVM's steps needs no lowering first, so that `conclude` can follow that step.
 [[nodiscard]] bool exportsUnlowered(const RunRequest &request);
 

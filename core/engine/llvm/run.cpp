@@ -87,6 +87,10 @@ void runLlvm(RunRequest request, Channel &channel) {
     warnOfIdleOptions(request, channel);
     Stepper stepper(*module, request.settings, tags, tables, diagnostics, recorder ? &*recorder : nullptr);
     stepper.watch(optimiser.callbacks());
+    stepper.leftInvalid = [&] {
+        if (request.exportStep == lastStep || request.exportStep == stepper.latest())
+            showInvalid(*module, request, channel);
+    };
 
     bool isLowering = false;
     const auto lowerAndConclude = [&](Optimiser &runner) {

@@ -134,8 +134,10 @@ void Stepper::end(bool claimsChange) {
 
     const auto broken = [](const llvm::Function *function) { return llvm::verifyFunction(*function); };
     if (verifyEach_ && (level_ <= Level::Scc || std::ranges::any_of(survivors, broken)))
-        if (const std::optional<std::string> complaints = verify(module_))
+        if (const std::optional<std::string> complaints = verify(module_)) {
+            leftInvalid();
             tables_.channel().finish(Failure{"it left invalid IR: " + *complaints, Failure::Kind::Broken});
+        }
     tables_.channel().forwardOutput();
     tables_.channel().send(record::StepEnd{static_cast<std::uint32_t>(taken.count())});
 }

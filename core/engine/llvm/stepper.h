@@ -25,6 +25,8 @@ public:
 
     /// Called between steps, when all that belongs to the `latest` has happened.
     std::function<void()> betweenSteps;
+    /// Called when the `latest` step has left invalid IR, just before that ends the run.
+    std::function<void()> leftInvalid = [] {};
 
 private:
     [[nodiscard]] const PassTag *tagOf(llvm::StringRef className) const;
