@@ -25,19 +25,19 @@ std::optional<Failure> Invocation::open() {
     std::vector<std::string> warnings;
     std::optional<Failure> failure = openFile(document, options, warnings);
     std::ranges::for_each(warnings, warn);
-    return failure;
+    // Only a recorded run can tell what the numbers of --edit, and those in its file, mean.
+    return failure || options.edits.empty() ? failure : record();
 }
 
 std::optional<Failure> Invocation::record() {
     if (!document.isOpen())
-        if (std::optional<Failure> failure = open())
+        if (std::optional<Failure> failure = open(); failure || !options.edits.empty())
             return failure;
     const auto passedStep = [&] {
         return options.step && number(document.run()->trace()->latest()) > *options.step;
     };
     QObject::connect(&document, &Document::progressed, [&] {
-        const bool isFinalRun = options.skipped.empty() || !document.settings().skips.empty();
-        if (isFinalRun && passedStep())
+        if (!document.hasWishes() && passedStep())
             document.run()->cancel();
     });
     document.start();
@@ -47,13 +47,12 @@ std::optional<Failure> Invocation::record() {
     const Run &run = *document.run();
     trace_ = run.trace();
     // What happens after the step that was asked for is of no concern.
-    const bool ranFarEnough = passedStep() && (options.skipped.empty() || !document.settings().skips.empty());
-    if (!ranFarEnough) {
+    if (!passedStep() || document.wasRefused()) {
         relay(run);
         breakage_ = document.failure();
     }
-    const bool brokeInPass =
-        breakage_ && (breakage_->kind == Failure::Kind::Broken || (*trace_)[trace_->latest()].failed);
+    const bool brokeInPass = breakage_ && !document.wasRefused() &&
+                             (breakage_->kind == Failure::Kind::Broken || (*trace_)[trace_->latest()].failed);
     if (breakage_ && (!brokeInPass || !trace_->hasInput()))
         return breakage_;
 

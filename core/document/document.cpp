@@ -1,6 +1,7 @@
 #include "document/document.h"
 
 #include "document/files.h"
+#include "document/function_edit.h"
 #include "pipeline/edit.h"
 #include "pipeline/stages.h"
 #include "pipeline/text.h"
@@ -44,6 +45,8 @@ void Document::open(Input input, Settings settings, Wishes wishes) {
     settings_.pipeline.language = input_.language();
     wishes_ = std::move(wishes);
     compiledKey_.clear();
+    isolatedKey_.clear();
+    editFiles_.clear();
     undo_.clear();
     if (watcher_)
         watch();
@@ -58,7 +61,19 @@ std::vector<std::string> Document::compileKey() const {
     return key;
 }
 
+std::vector<std::string> Document::isolationKey() const {
+    std::vector<std::string> key = input_.isSource() ? compileKey() : std::vector<std::string>();
+    key.push_back(settings_.isolation.function);
+    return key;
+}
+
 RunRequest Document::request() const {
+    if (isolatedKey_ == isolationKey()) {
+        RunRequest isolated{
+            {input_.name, input_.path, Input::Format::Ir, isolated_}, settings_, wishes_.disabled};
+        isolated.settings.isolation = {};
+        return isolated;
+    }
     const bool isCompiled = input_.isSource() && compiledKey_ == compileKey();
     return {isCompiled ? Input{input_.name, input_.path, Input::Format::Ir, compiled_} : input_, settings_,
             wishes_.disabled};
@@ -74,10 +89,18 @@ void Document::start() {
     if (!isOpen())
         return;
     refusal_.reset();
-    run_ = std::make_unique<Run>(request(), limits);
-    connect(run_.get(), &Run::compiled, this, [this](const std::string &module) {
-        compiled_ = module;
-        compiledKey_ = compileKey();
+    RunRequest wanted = request();
+    bool compiles = wanted.input.isSource();
+    run_ = std::make_unique<Run>(std::move(wanted), limits);
+    // A source file's module comes first, then what isolation leaves of it.
+    connect(run_.get(), &Run::compiled, this, [this, compiles](const std::string &module) mutable {
+        if (std::exchange(compiles, false)) {
+            compiled_ = module;
+            compiledKey_ = compileKey();
+        } else {
+            isolated_ = module;
+            isolatedKey_ = isolationKey();
+        }
     });
     connect(run_.get(), &Run::opened, this, [this](const Pipeline &pipeline) {
         wishes_.disabled.clear();
@@ -92,13 +115,29 @@ void Document::start() {
 
 void Document::runEnded() {
     const Trace &trace = *run_->trace();
-    const std::vector<StepIndex> wanted = std::exchange(wishes_.skipped, {});
-    if (wanted.empty() || run_->wasCancelled() ||
-        (run_->failure() && std::ranges::max(wanted) > trace.latest())) {
-        emit finished();
-        return;
+    const StepIndex needed = !wishes_.skipped.empty() ? std::ranges::max(wishes_.skipped)
+                             : hasWishes()            ? wishes_.edits.front().after
+                                                      : StepIndex::Input;
+    refusal_ = failureOfEditFile();
+    const bool fellShort = run_->failure() && (needed > trace.latest() || !trace.hasInput());
+    if (hasWishes() && !refusal_ && !run_->wasCancelled() && !fellShort) {
+        if (!wishes_.skipped.empty())
+            grantSkips(trace);
+        else
+            grantEdit(trace);
+        emit settingsChanged();
+        if (!refusal_) {
+            start();
+            return;
+        }
     }
-    for (const StepIndex step : wanted) {
+    wishes_.skipped.clear();
+    wishes_.edits.clear();
+    emit finished();
+}
+
+void Document::grantSkips(const Trace &trace) {
+    for (const StepIndex step : std::exchange(wishes_.skipped, {})) {
         if (step == StepIndex::Input || step > trace.latest())
             refusal_ = noSuchStep(step, trace.latest());
         else if (const std::string why =
@@ -108,11 +147,31 @@ void Document::runEnded() {
         else
             settings_.skips.push_back(trace.keyOf(step));
     }
-    emit settingsChanged();
-    if (refusal_)
-        emit finished();
-    else
-        start();
+}
+
+void Document::grantEdit(const Trace &trace) {
+    Wishes::Edit wish = std::move(wishes_.edits.front());
+    wishes_.edits.erase(wishes_.edits.begin());
+    const Result<FunctionEdit> edit =
+        wish.after > trace.latest() ? noSuchStep(wish.after, trace.latest())
+                                    : editFrom(std::move(wish.text), trace, settings_.pipeline, wish.after);
+    if (!edit) {
+        refusal_ = {wish.file + ": cannot edit after step " + std::to_string(number(wish.after)) + ": " +
+                    edit.failure().message};
+        return;
+    }
+    putEdit(settings_, *edit);
+    editFiles_.emplace_back(*edit, wish.file);
+}
+
+std::optional<Failure> Document::failureOfEditFile() const {
+    const Trace &trace = *run_->trace();
+    const std::optional<Failure> &failure = run_->failure();
+    if (failure && trace[trace.latest()].failed)
+        for (const auto &[edit, file] : editFiles_)
+            if (std::ranges::count(settings_.edits, edit) > 0 && findEditStep(trace, edit) == trace.latest())
+                return inFile(*failure, file);
+    return std::nullopt;
 }
 
 std::optional<Failure> Document::failure() const {
@@ -158,7 +217,7 @@ void Document::setTarget(const std::string &target) {
             return;
         closeStages(settings, Stage::Lower, isGpuTarget(target) ? Stage::Repair : Stage::OptimiseSpirv);
         // Targets add passes of their own to a preset.
-        if (!isUnedited(pipeline) || !settings.skips.empty())
+        if (!isUnedited(pipeline) || !settings.skips.empty() || !settings.edits.empty())
             return;
         closeStages(settings, Stage::Optimise, Stage::Optimise);
         if (pipeline.source == defaultPasses(Language::Llvm, old))
@@ -216,6 +275,7 @@ void Document::reload() {
         input_.bytes = std::move(fresh->bytes);
     }
     compiledKey_.clear();
+    isolatedKey_.clear();
     start();
 }
 

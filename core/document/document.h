@@ -10,8 +10,15 @@ namespace irscope {
 
 /// What a command line can ask for that needs a run before it can be put into the settings.
 struct Wishes {
+    struct Edit {
+        StepIndex after{}; ///< Numbered as in the run with the skips and the edits before this one.
+        std::string file;  ///< What messages call the text.
+        std::string text;
+    };
+
     std::vector<std::string> disabled;
     std::vector<StepIndex> skipped; ///< Numbered as in the run without skips.
+    std::vector<Edit> edits;
 };
 
 class Document : public QObject {
@@ -49,7 +56,7 @@ public:
                                                 const std::string &kernel = {}) const;
 
     /// What a run of the document as it is would be asked. Source that is already compiled comes as its
-    /// module.
+    /// module, and a function that is already isolated as the module that is left.
     [[nodiscard]] RunRequest request() const;
     /// Why nothing can be run again, changed or exported, as a sentence; empty if it can.
     [[nodiscard]] QString whyNotLive() const;
@@ -59,10 +66,14 @@ public:
     [[nodiscard]] const Settings &settings() const { return settings_; }
     /// Null before the first `start`.
     [[nodiscard]] Run *run() const { return run_.get(); }
+    /// Whether another run must follow this one, which only finds the steps that the wishes mean.
+    [[nodiscard]] bool hasWishes() const { return !wishes_.skipped.empty() || !wishes_.edits.empty(); }
     /// Whether a run is under way, or another must follow it to grant the wishes.
-    [[nodiscard]] bool isBusy() const { return run_ && (run_->isRunning() || !wishes_.skipped.empty()); }
+    [[nodiscard]] bool isBusy() const { return run_ && (run_->isRunning() || hasWishes()); }
     /// Why the last run failed, or a wish could not be granted.
     [[nodiscard]] std::optional<Failure> failure() const;
+    /// Whether that is a wish, or a file that could not be read, and not the run itself.
+    [[nodiscard]] bool wasRefused() const { return refusal_.has_value(); }
     /// Runs an event loop until it is not busy.
     void wait();
     QUndoStack &undoStack() { return undo_; }
@@ -81,7 +92,13 @@ private:
 
     /// Everything that the compiled form of a source file depends on, apart from the file.
     [[nodiscard]] std::vector<std::string> compileKey() const;
+    /// The same for the module that an isolated function leaves.
+    [[nodiscard]] std::vector<std::string> isolationKey() const;
     void runEnded();
+    void grantSkips(const Trace &trace);
+    void grantEdit(const Trace &trace);
+    /// Where the run ended in an edit that came from a file, the failure with its place in that file.
+    [[nodiscard]] std::optional<Failure> failureOfEditFile() const;
     void fileTouched();
 
     Input input_;
@@ -90,6 +107,9 @@ private:
     std::optional<Failure> refusal_;
     std::string compiled_;
     std::vector<std::string> compiledKey_;
+    std::string isolated_;
+    std::vector<std::string> isolatedKey_;
+    std::vector<std::pair<FunctionEdit, std::string>> editFiles_;
     std::unique_ptr<Run> run_;
     QUndoStack undo_;
     std::unique_ptr<QFileSystemWatcher> watcher_;

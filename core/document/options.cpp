@@ -7,8 +7,30 @@
 #include <CLI/CLI.hpp>
 
 #include <QFileInfo>
+#include <QStringDecoder>
+
+#include <charconv>
 
 namespace irscope {
+namespace {
+
+Result<Wishes::Edit> readEdit(const std::string &option) {
+    std::uint32_t step = 0;
+    const char *end = option.data() + option.size();
+    const auto [equals, error] = std::from_chars(option.data(), end, step);
+    if (error != std::errc() || end - equals < 2 || *equals != '=')
+        return Failure{"--edit takes a step and a file, as in --edit 12=main.ll, and not '" + option + "'",
+                       Failure::Kind::Usage};
+    Result<Input> file = readInput(QString::fromStdString(std::string(equals + 1, end)));
+    if (!file)
+        return file.failure();
+    const QByteArray bytes = QByteArray::fromStdString(file->bytes);
+    QStringDecoder decoder(QStringDecoder::encodingForData(bytes).value_or(QStringDecoder::Utf8));
+    return Wishes::Edit{StepIndex{step}, file->name,
+                        QString(decoder(bytes)).replace("\r\n", "\n").toStdString()};
+}
+
+} // namespace
 
 void addRunOptions(CLI::App &app, RunOptions &options) {
     Settings &settings = options.settings;
@@ -26,6 +48,10 @@ void addRunOptions(CLI::App &app, RunOptions &options) {
         ->group("Run options");
     run("--disable", options.wishes.disabled, "NAME", "Leave out every execution of this pass");
     run("--skip", options.skipped, "N", "Skip one step, numbered as in the run without skips");
+    run("--edit", options.edits, "N=FILE",
+        "Go on after step N with the function in FILE: what `show --function F --step N` prints, changed");
+    run("--isolate", settings.isolation.function, "FUNCTION",
+        "Run just this function and what it needs; results may differ from the whole module's");
     run("--target", settings.target, "TARGET",
         "native, opencl, vulkan or a triple (default: the input's own); with vulkan, --passes defaults to "
         "none");
@@ -125,6 +151,18 @@ std::optional<Failure> openFile(Document &document, const RunOptions &options,
     Wishes wishes = options.wishes;
     for (const std::uint32_t step : options.skipped)
         wishes.skipped.push_back(StepIndex{step});
+    for (const std::string &option : options.edits) {
+        Result<Wishes::Edit> edit = readEdit(option);
+        if (!edit)
+            return edit.failure();
+        wishes.edits.push_back(std::move(*edit));
+    }
+    const std::string &isolated = settings.isolation.function;
+    if ((!isolated.empty() || !wishes.edits.empty()) &&
+        (input->isLog() || input->language() != Language::Llvm))
+        return Failure{input->name + ": --edit and --isolate need LLVM IR, or source that compiles to it"};
+    if (!isolated.empty())
+        warnings.push_back("'" + isolated + "' is isolated, so results may differ from the whole module's");
     document.limits = options.limits;
     document.open(std::move(*input), std::move(settings), std::move(wishes));
     return std::nullopt;

@@ -14,6 +14,7 @@ struct RunOptions {
     std::optional<std::string> passes;
     std::string compileCommands;
     std::vector<std::uint32_t> skipped;
+    std::vector<std::string> edits; ///< Each as N=FILE.
     int codegenLevel = 2;
     Settings settings;
     Wishes wishes;

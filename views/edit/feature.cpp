@@ -1,7 +1,132 @@
+/// Puts editing a function, and isolating one, into the window.
+#include "document/function_edit.h"
+#include "views/common/widgets.h"
+#include "views/edit/edit_dialog.h"
+#include "views/edit/isolation.h"
 #include "views/window/workbench.h"
 
-namespace irscope {
+#include <QMenu>
+#include <QPointer>
 
-void addEditing(Workbench &) {}
+#include <algorithm>
+
+namespace irscope {
+namespace {
+
+QString placeOf(const FunctionEdit &edit) {
+    return edit.after.node == NodeId::None
+               ? QObject::tr("in the input")
+               : QObject::tr("after %1 on %2").arg(displayed(edit.after.pass), displayed(edit.after.unit));
+}
+
+class Editing : public QObject {
+public:
+    explicit Editing(Workbench &bench) : QObject(&bench.owner()), bench_(bench) {
+        QMenu &menu = bench.menu(Workbench::Menu::Investigate);
+        QAction *action =
+            menu.addAction(tr("&Edit function at this step…"), Qt::Key_F4, this, [this] { editSelected(); });
+        action->setObjectName("editFunction");
+        bench.requireInput(action, true);
+        list_ = menu.addMenu(tr("Your e&dits"));
+        list_->setObjectName("edits");
+        list_->setEnabled(false);
+        connect(&bench.document, &Document::settingsChanged, this, &Editing::listEdits);
+        connect(&bench.document, &Document::runStarted, this, [this] { awaited_.reset(); });
+        connect(&bench.selection, &Selection::traceReplaced, this, &Editing::showAwaited,
+                Qt::QueuedConnection);
+        connect(&bench.selection, &Selection::traceGrew, this, &Editing::showAwaited, Qt::QueuedConnection);
+        bench.waitFor([this] {
+            return std::ranges::any_of(
+                open_, [](const Open &open) { return open.dialog && open.dialog->isChecking(); });
+        });
+    }
+
+private:
+    struct Open {
+        std::string input;           ///< Drafts outlive the opening of another file.
+        QPointer<EditDialog> dialog; ///< The window owns it.
+    };
+
+    void editSelected() {
+        const Selection &selection = bench_.selection;
+        const Trace &trace = selection.trace();
+        const Settings &settings = bench_.document.settings();
+        const std::string why =
+            selection.function() == ValueId::None
+                ? "select a function first"
+                : whyNotEditable(trace, settings.pipeline, selection.function(), selection.step());
+        if (!why.empty()) {
+            bench_.showError(tr("nothing can be edited here: %1").arg(QString::fromStdString(why)));
+            return;
+        }
+        FunctionEdit edit = startEdit(trace, selection.function(), selection.step());
+        const auto old = std::ranges::find_if(
+            settings.edits, [&](const FunctionEdit &other) { return isSamePlace(edit, other); });
+        show(old == settings.edits.end() ? std::move(edit) : *old);
+    }
+
+    void show(FunctionEdit edit) {
+        const std::string input = bench_.document.input().path;
+        for (const Open &open : open_)
+            if (open.dialog->isHidden() && !open.dialog->hasDraft())
+                delete open.dialog;
+        std::erase_if(open_, [](const Open &open) { return !open.dialog; });
+        auto found = std::ranges::find_if(open_, [&](const Open &open) {
+            return open.input == input && isSamePlace(open.dialog->start(), edit);
+        });
+        if (found == open_.end()) {
+            const QString place = placeOf(edit);
+            auto *dialog =
+                new EditDialog(bench_.document, bench_.appearance, std::move(edit), place, &bench_.frame());
+            dialog->taken = [this](const FunctionEdit &taken) { take(taken); };
+            found = open_.insert(open_.end(), {input, dialog});
+        }
+        found->dialog->show();
+        found->dialog->raise();
+        found->dialog->activateWindow();
+    }
+
+    void take(const FunctionEdit &edit) {
+        bench_.document.edit(tr("Edit %1").arg(displayed(edit.function)),
+                             [&](Settings &settings) { putEdit(settings, edit); });
+        awaited_ = edit;
+        showAwaited();
+    }
+
+    /// Goes to the step of the edit that was just taken, once the run has it.
+    void showAwaited() {
+        Selection &selection = bench_.selection;
+        if (!awaited_ || !selection.isCurrent())
+            return;
+        if (const auto step = findEditStep(selection.trace(), *awaited_);
+            step && *step <= selection.reached()) {
+            awaited_.reset();
+            selection.reveal(*step);
+        }
+    }
+
+    /// The way to an edit whose step no longer occurs.
+    void listEdits() {
+        list_->clear();
+        for (const FunctionEdit &edit : bench_.document.settings().edits) {
+            const QString text = displayed(edit.function) + ' ' + placeOf(edit);
+            list_->addAction(list_->fontMetrics().elidedText(text, Qt::ElideMiddle, 600).replace("&", "&&"),
+                             this, [this, edit] { show(edit); });
+        }
+        list_->setEnabled(!list_->isEmpty());
+    }
+
+    Workbench &bench_;
+    QMenu *list_ = nullptr;
+    std::vector<Open> open_;
+    std::optional<FunctionEdit> awaited_;
+};
+
+} // namespace
+
+void addEditing(Workbench &bench) {
+    new Editing(bench);
+    addIsolation(bench);
+}
 
 } // namespace irscope

@@ -181,13 +181,23 @@ std::vector<BuiltPass> dismantlePlain(Manager &manager, const InliningScope &sco
     return passes;
 }
 
+template <class Unit>
+llvm::Any asInstrumented(const Unit &unit) {
+    if constexpr (std::is_same_v<Unit, llvm::LoopNest>)
+        return asInstrumented(unit.getOutermostLoop());
+    else
+        return &unit;
+}
+
 template <class Unit, class Analyses, class... Extra>
 class Tagged final : public PassConcept<Unit, Analyses, Extra...> {
 public:
-    explicit Tagged(PassPointer<Unit, Analyses, Extra...> pass)
-        : pass_(std::move(pass)), name_(pass_->name()) {}
+    Tagged(PassPointer<Unit, Analyses, Extra...> pass, PassTag tag, Bypass bypass)
+        : pass_(std::move(pass)), name_(pass_->name()), tag_(std::move(tag)), bypass_(std::move(bypass)) {}
 
     llvm::PreservedAnalyses run(Unit &unit, Analyses &analyses, Extra... extra) override {
+        if (bypass_ && bypass_(tag_, asInstrumented(unit)))
+            return llvm::PreservedAnalyses::all();
         return pass_->run(unit, analyses, extra...);
     }
     void printPipeline(llvm::raw_ostream &out,
@@ -200,33 +210,66 @@ public:
 private:
     PassPointer<Unit, Analyses, Extra...> pass_;
     std::string name_;
+    PassTag tag_;
+    Bypass bypass_;
+};
+
+/// Where in a pipeline passes are being put.
+struct Site {
+    PassTags &tags;
+    const Bypass &bypass;
+    std::optional<std::uint32_t> walk;
+    std::optional<std::uint32_t> loopAdaptor;
+
+    [[nodiscard]] PassTag nextTag(NodeId node, std::string name, bool setsUpLoops = false) const {
+        const std::uint32_t place = tags.size();
+        return {node, std::move(name), setsUpLoops, place, walk.value_or(place), loopAdaptor.value_or(place)};
+    }
 };
 
 template <class... Signature>
-void tag(PassPointer<Signature...> &pass, PassTag identity, PassTags &tags) {
-    pass = std::make_unique<Tagged<Signature...>>(std::move(pass));
-    tags[pass->name().begin()] = std::move(identity);
+void wrap(PassPointer<Signature...> &pass, const PassTag &identity, const Bypass &bypass) {
+    pass = std::make_unique<Tagged<Signature...>>(std::move(pass), identity, bypass);
 }
 
-void finishLoopAdaptor(llvm::FunctionToLoopPassAdaptor &adaptor, NodeId node, PassTags &tags) {
-    const_cast<bool &>(adaptor.LoopNestMode) =
-        as<llvm::LoopPassManager>(adaptor.Pass)->getNumLoopPasses() == 0;
-    tag(adaptor.LoopCanonicalizationFPM.Passes.at(0), {node, "loop-simplify", true}, tags);
-    tag(adaptor.LoopCanonicalizationFPM.Passes.at(1), {node, "lcssa", true}, tags);
+template <class Pointer>
+void tag(Pointer &pass, PassTag identity, const Site &site) {
+    const bool keepsAnalyses =
+        identity.name.starts_with("require") || identity.name.starts_with("invalidate");
+    wrap(pass, identity, keepsAnalyses ? Bypass() : site.bypass);
+    site.tags[pass->name().begin()] = std::move(identity);
 }
 
 template <class Manager>
-void fill(Manager &manager, std::vector<BuiltPass> &passes, PassTags &tags) {
+void fill(Manager &manager, std::vector<BuiltPass> &passes, const Site &site);
+
+void fillLoopAdaptor(BuiltPass &built, llvm::LoopPassManager &manager, Site site) {
+    auto &pass = std::get<FunctionPass>(built.object);
+    auto &adaptor = *as<llvm::FunctionToLoopPassAdaptor>(pass);
+    const PassTag whole = site.nextTag(built.node, {});
+    site.loopAdaptor = whole.place;
+    tag(adaptor.LoopCanonicalizationFPM.Passes.at(0), site.nextTag(built.node, "loop-simplify", true), site);
+    tag(adaptor.LoopCanonicalizationFPM.Passes.at(1), site.nextTag(built.node, "lcssa", true), site);
+    fill(manager, built.children, site);
+    const_cast<bool &>(adaptor.LoopNestMode) = manager.getNumLoopPasses() == 0;
+    // It is bypassed as a whole, or it would go through loops that nothing has set up.
+    wrap(pass, whole, site.bypass);
+}
+
+template <class Manager>
+void fill(Manager &manager, std::vector<BuiltPass> &passes, const Site &site) {
     for (BuiltPass &built : passes) {
-        std::visit(Overloaded{[&](std::monostate) {
-                                  std::visit([&](auto &pass) { tag(pass, {built.node, built.name}, tags); },
-                                             built.object);
-                              },
-                              [&](auto *inner) { fill(*inner, built.children, tags); }},
-                   innerOf(built.object));
-        if (const auto *pass = std::get_if<FunctionPass>(&built.object))
-            if (auto *adaptor = as<llvm::FunctionToLoopPassAdaptor>(*pass))
-                finishLoopAdaptor(*adaptor, built.node, tags);
+        const Inner inner = innerOf(built.object);
+        Site inside = site;
+        if (!site.walk && !std::holds_alternative<llvm::ModulePassManager *>(inner))
+            inside.walk = site.tags.size();
+        const auto tagLeaf = [&](auto &pass) { tag(pass, site.nextTag(built.node, built.name), site); };
+        if (std::holds_alternative<llvm::LoopPassManager *>(inner) && built.level() == Level::Function)
+            fillLoopAdaptor(built, *std::get<llvm::LoopPassManager *>(inner), inside);
+        else
+            std::visit(Overloaded{[&](std::monostate) { std::visit(tagLeaf, built.object); },
+                                  [&](auto *held) { fill(*held, built.children, inside); }},
+                       inner);
         std::visit([&](auto &pass) { push(manager, std::move(pass)); }, built.object);
     }
 }
@@ -261,9 +304,9 @@ std::vector<BuiltPass> dismantle(llvm::LoopPassManager &manager, const InliningS
     return passes;
 }
 
-llvm::ModulePassManager assemble(std::vector<BuiltPass> passes, PassTags &tags) {
+llvm::ModulePassManager assemble(std::vector<BuiltPass> passes, PassTags &tags, const Bypass &bypass) {
     llvm::ModulePassManager manager;
-    fill(manager, passes, tags);
+    fill(manager, passes, {tags, bypass});
     return manager;
 }
 

@@ -4,6 +4,7 @@
 /// full unrolling and more have no spelling. Reusing the very objects that LLVM built loses nothing.
 #pragma once
 
+#include "engine/llvm/pass_tag.h"
 #include "model/pass_tree.h"
 
 #include <llvm/Analysis/CGSCCPassManager.h>
@@ -52,17 +53,8 @@ std::vector<BuiltPass> dismantle(llvm::CGSCCPassManager &manager, const Inlining
 std::vector<BuiltPass> dismantle(llvm::FunctionPassManager &manager, const InliningScope &scope);
 std::vector<BuiltPass> dismantle(llvm::LoopPassManager &manager, const InliningScope &scope);
 
-/// Which node a running pass is.
-struct PassTag {
-    NodeId node{};
-    std::string name;
-    bool setsUpLoops = false;
-};
-
-/// Instrumentation is told nothing of a pass but its class's name. So each assembled pass reports a copy of
-/// that name of its own, and the copy's address is the key here.
-using PassTags = llvm::DenseMap<const char *, PassTag>;
-
-llvm::ModulePassManager assemble(std::vector<BuiltPass> passes, PassTags &tags);
+/// Their places follow those that `tags` has already. Passes that only ask for analyses or drop them are
+/// never bypassed, since later ones count on that.
+llvm::ModulePassManager assemble(std::vector<BuiltPass> passes, PassTags &tags, const Bypass &bypass = {});
 
 } // namespace irscope

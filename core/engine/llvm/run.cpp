@@ -4,6 +4,8 @@
 #include "engine/llvm/compile.h"
 #include "engine/llvm/conclusion.h"
 #include "engine/llvm/diagnostics.h"
+#include "engine/llvm/edit/edits.h"
+#include "engine/llvm/isolate.h"
 #include "engine/llvm/load.h"
 #include "engine/llvm/record/recorder.h"
 #include "engine/llvm/stepper.h"
@@ -26,6 +28,11 @@ std::unique_ptr<llvm::Module> prepare(RunRequest &request, llvm::LLVMContext &co
         channel.send(record::Compiled{input.bytes});
     }
     channel.announce("reading " + input.name, true);
+    if (!settings.isolation.function.empty()) {
+        input.bytes =
+            channel.require(isolate(input.name, std::move(input.bytes), settings.isolation.function));
+        channel.send(record::Compiled{input.bytes});
+    }
     std::unique_ptr<llvm::Module> module =
         channel.require(loadModule(input.name, std::move(input.bytes), context));
     if (!triple.empty())
@@ -55,6 +62,91 @@ std::vector<BuiltPass> takeLowering(std::vector<BuiltPass> &passes, const Pipeli
     return lowering;
 }
 
+/// LLVM's passes on the module, and what follows them.
+///
+/// A pass manager cannot be stopped. So where the run must take another course, the rest of it happens inside
+/// `betweenSteps`, with analyses of its own, and the interrupted pipeline never gets control back.
+class Course {
+public:
+    Course(llvm::Module &module, RunRequest &request, Tables &tables, Diagnostics &diagnostics,
+           Recorder *recorder)
+        : module_(module), request_(request), tables_(tables), channel_(tables.channel()),
+          recorder_(recorder), stepper_(module, request.settings, tags_, tables, diagnostics, recorder),
+          edits_(module, request.settings.edits, stepper_, recorder, channel_) {
+        stepper_.betweenSteps = [this] { betweenSteps(); };
+    }
+
+    [[noreturn]] void run() {
+        channel_.announce("building the pipeline", true);
+        Optimiser optimiser(module_);
+        std::vector<BuiltPass> built = channel_.require(
+            buildPipeline(request_.settings, std::exchange(request_.disabled, {}), optimiser, channel_));
+        std::vector<BuiltPass> ofLowering = takeLowering(built, request_.settings.pipeline);
+        const Bypass isDone = std::bind_front(&Progress::isDone, &stepper_.progress);
+        tags_.clear();
+        llvm::ModulePassManager optimising = assemble(std::move(built), tags_, isDone);
+        llvm::ModulePassManager lowering = assemble(std::move(ofLowering), tags_, isDone);
+        lowering_ = &lowering;
+        if (stepper_.latest() == StepIndex::Input)
+            warnOfIdleOptions(request_, channel_);
+        stepper_.watch(optimiser.callbacks());
+        channel_.announce("running passes");
+        optimiser.run(optimising);
+        lowerAndConclude(optimiser);
+    }
+
+private:
+    [[noreturn]] void lowerAndConclude(Optimiser &optimiser) {
+        isLowering_ = true;
+        optimiser.run(*lowering_);
+        stepper_.finish();
+        while (edits_.isOneDue()) {
+            exportIfWanted();
+            edits_.applyNext();
+        }
+        edits_.warnOfTheRest();
+        concludeLowered(module_, request_, tables_, recorder_, stepper_.latest());
+    }
+
+    void betweenSteps() {
+        exportIfWanted();
+        bool changed = false;
+        while (edits_.isOneDue()) {
+            changed |= edits_.applyNext();
+            exportIfWanted();
+        }
+        if (changed) {
+            stepper_.progress.interrupt(module_);
+            run();
+        }
+    }
+
+    void exportIfWanted() {
+        if (stepper_.latest() != request_.exportStep)
+            return;
+        if (exportsUnlowered(request_))
+            conclude(module_, request_, channel_);
+        if (isLowering_)
+            return;
+        requireValid(module_, channel_);
+        edits_.dropTheRest();
+        Optimiser afresh(module_);
+        stepper_.watch(afresh.callbacks());
+        lowerAndConclude(afresh);
+    }
+
+    llvm::Module &module_;
+    RunRequest &request_;
+    Tables &tables_;
+    Channel &channel_;
+    Recorder *recorder_;
+    PassTags tags_;
+    Stepper stepper_;
+    Edits edits_;
+    llvm::ModulePassManager *lowering_ = nullptr;
+    bool isLowering_ = false;
+};
+
 } // namespace
 
 void runLlvm(RunRequest request, Channel &channel) {
@@ -76,42 +168,7 @@ void runLlvm(RunRequest request, Channel &channel) {
     std::optional<Recorder> recorder;
     if (request.exportFormat == ExportFormat::None)
         recorder.emplace(*module, tables);
-
-    channel.announce("building the pipeline", true);
-    Optimiser optimiser(*module);
-    std::vector<BuiltPass> built =
-        channel.require(buildPipeline(request.settings, request.disabled, optimiser, channel));
-    PassTags tags;
-    llvm::ModulePassManager lowering = assemble(takeLowering(built, request.settings.pipeline), tags);
-    llvm::ModulePassManager optimising = assemble(std::move(built), tags);
-    warnOfIdleOptions(request, channel);
-    Stepper stepper(*module, request.settings, tags, tables, diagnostics, recorder ? &*recorder : nullptr);
-    stepper.watch(optimiser.callbacks());
-
-    bool isLowering = false;
-    const auto lowerAndConclude = [&](Optimiser &runner) {
-        isLowering = true;
-        runner.run(lowering);
-        concludeLowered(*module, request, tables, recorder ? &*recorder : nullptr, stepper.latest());
-    };
-    stepper.betweenSteps = [&] {
-        if (stepper.latest() != request.exportStep)
-            return;
-        if (exportsUnlowered(request))
-            conclude(*module, request, channel);
-        if (isLowering)
-            return;
-        // A pass manager cannot be stopped, so the rest of the run happens in here, with analyses of its own.
-        requireValid(*module, channel);
-        Optimiser afresh(*module);
-        stepper.watch(afresh.callbacks());
-        lowerAndConclude(afresh);
-    };
-
-    channel.announce("running passes");
-    optimiser.run(optimising);
-    lowerAndConclude(optimiser);
-    std::abort();
+    Course(*module, request, tables, diagnostics, recorder ? &*recorder : nullptr).run();
 }
 
 std::vector<CataloguedPass> llvmCatalogue() {

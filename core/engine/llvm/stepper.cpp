@@ -9,56 +9,20 @@
 #include <llvm/IR/Verifier.h>
 
 namespace irscope {
-namespace {
-
-struct Unit {
-    Level level = Level::Module;
-    llvm::SmallVector<const llvm::Function *, 2> functions;
-    llvm::StringRef loop;
-};
-
-Unit unitOf(const llvm::Any &any) {
-    if (const auto *function = llvm::any_cast<const llvm::Function *>(&any))
-        return {Level::Function, {*function}};
-    if (const auto *loop = llvm::any_cast<const llvm::Loop *>(&any))
-        return {Level::Loop, {(*loop)->getHeader()->getParent()}, (*loop)->getHeader()->getName()};
-    Unit unit;
-    if (const auto *scc = llvm::any_cast<const llvm::LazyCallGraph::SCC *>(&any)) {
-        unit.level = Level::Scc;
-        for (const llvm::LazyCallGraph::Node &node : **scc)
-            unit.functions.push_back(&node.getFunction());
-    }
-    return unit;
-}
-
-std::string nameOf(const Unit &unit) {
-    std::string name = unit.level == Level::Module ? "[module]" : "";
-    for (const llvm::Function *function : unit.functions) {
-        name += name.empty() ? "" : ",";
-        name += function->hasName() ? function->getName().str() : function->getNameOrAsOperand().substr(1);
-    }
-    return name;
-}
-
-} // namespace
 
 Stepper::Stepper(llvm::Module &module, const Settings &settings, const PassTags &tags, Tables &tables,
                  Diagnostics &diagnostics, Recorder *recorder)
     : module_(module), tags_(tags), tables_(tables), diagnostics_(diagnostics), recorder_(recorder),
-      skips_(settings.skips), verifyEach_(settings.verifyEach) {}
+      skips_(settings.skips), verifyEach_(settings.verifyEach), hasEdits_(!settings.edits.empty()) {}
 
 void Stepper::watch(llvm::PassInstrumentationCallbacks &callbacks) {
     callbacks.registerShouldRunOptionalPassCallback(
         [this](llvm::StringRef name, const llvm::Any &unit) { return mayRun(name, unit); });
-    callbacks.registerBeforeNonSkippedPassCallback([this](llvm::StringRef name, const llvm::Any &unit) {
-        if (const PassTag *tag = tagOf(name))
-            begin(*tag, unit);
-    });
+    callbacks.registerBeforeNonSkippedPassCallback(
+        [this](llvm::StringRef name, const llvm::Any &unit) { begin(name, unit); });
     callbacks.registerBeforeSkippedPassCallback([this](llvm::StringRef name, const llvm::Any &unit) {
-        if (const PassTag *tag = tagOf(name)) {
-            begin(*tag, unit);
+        if (begin(name, unit))
             end(false);
-        }
     });
     callbacks.registerAfterPassCallback(
         [this](llvm::StringRef name, const llvm::Any &unit, const llvm::PreservedAnalyses &preserved) {
@@ -78,10 +42,16 @@ const PassTag *Stepper::tagOf(llvm::StringRef className) const {
 
 bool Stepper::mayRun(llvm::StringRef className, const llvm::Any &any) {
     const Unit unit = unitOf(any);
-    const bool optnone = unit.level >= Level::Function && unit.functions.front()->hasOptNone();
+    const auto isOptnone = [&] {
+        return unit.level >= Level::Function && unit.functions.front()->hasOptNone();
+    };
     const PassTag *tag = tagOf(className);
     if (!tag)
-        return !optnone;
+        return !isOptnone();
+    if (progress.isDone(*tag, any))
+        return true;
+    approach(*tag, unit);
+    const bool optnone = isOptnone();
     gate_ = optnone ? Gate::SkippedOptnone : tag->setsUpLoops ? Gate::LoopSetUp : Gate::Optional;
     for (StepKey &skip : skips_)
         if (skip.node == tag->node && skip.unit == nameOf(unit) && skip.occurrence-- == 0 &&
@@ -90,19 +60,53 @@ bool Stepper::mayRun(llvm::StringRef className, const llvm::Any &any) {
     return !optnone && gate_ != Gate::SkippedByUser;
 }
 
-void Stepper::begin(const PassTag &tag, const llvm::Any &any) {
+void Stepper::approach(const PassTag &tag, const Unit &unit) {
+    if (std::exchange(approached_, true))
+        return;
     if (recorder_)
         recorder_->settle();
+    if (hasEdits_)
+        progress.approach(tag, unit);
     if (betweenSteps)
         betweenSteps();
+}
 
+bool Stepper::begin(llvm::StringRef className, const llvm::Any &any) {
+    const PassTag *tag = tagOf(className);
+    if (!tag || progress.isDone(*tag, any))
+        return false;
     const Unit unit = unitOf(any);
-    StepStart start{.node = tag.node,
-                    .pass = tables_.intern(tag.name),
+    approach(*tag, unit);
+    approached_ = false;
+    if (hasEdits_)
+        progress.enter(*tag, unit);
+    if (stepStarted)
+        stepStarted(*tag, unit);
+    diagnostics_.wantsRemarks = recorder_ && std::ranges::count(ownPasses(), tag->name, &OwnPass::name) > 0;
+    announce(tag->node, tag->name, unit, std::exchange(gate_, Gate::Required));
+    return true;
+}
+
+void Stepper::runEdit(const llvm::Function &function, llvm::function_ref<void()> edit) {
+    announce(NodeId::None, "edit", {Level::Function, {&function}}, Gate::Edit);
+    edit();
+    level_ = Level::Module; // It may have added globals.
+    end(true);
+}
+
+void Stepper::finish() {
+    // No pass has run since an interruption, which may have erased functions.
+    if (approached_ && recorder_)
+        recorder_->settle();
+}
+
+void Stepper::announce(NodeId node, const std::string &pass, const Unit &unit, Gate gate) {
+    StepStart start{.node = node,
+                    .pass = tables_.intern(pass),
                     .level = unit.level,
                     .unit = tables_.intern(nameOf(unit)),
-                    .loop = tables_.intern(unit.loop),
-                    .gate = std::exchange(gate_, Gate::Required)};
+                    .loop = tables_.intern(unit.header ? unit.header->getName() : ""),
+                    .gate = gate};
     level_ = unit.level;
     functions_.clear();
     for (const llvm::Function *function : unit.functions) {
@@ -110,7 +114,6 @@ void Stepper::begin(const PassTag &tag, const llvm::Any &any) {
         if (recorder_)
             start.functions.push_back(recorder_->idOf(*function));
     }
-    diagnostics_.wantsRemarks = recorder_ && std::ranges::count(ownPasses(), tag.name, &OwnPass::name) > 0;
     tables_.channel().send(std::move(start));
     tables_.channel().flush();
     latest_ = next(latest_);
@@ -141,7 +144,9 @@ void Stepper::end(bool claimsChange) {
 }
 
 void Stepper::after(llvm::StringRef className, const llvm::PreservedAnalyses &preserved, bool onModule) {
-    if (tagOf(className))
+    if (approached_)
+        return; // It was passed over.
+    if (tagOf(className) && inStep_)
         end(!preserved.areAllPreserved());
     else if (onModule && !inStep_ && recorder_)
         recorder_->checkModule(); // An adaptor has ended, and may have erased the functions that died in it.

@@ -1,9 +1,11 @@
 /// Watches a pipeline run: announces each step, decides whether it is skipped, and has its changes recorded.
 #pragma once
 
-#include "engine/llvm/pass_objects.h"
+#include "engine/llvm/progress.h"
 #include "engine/tables.h"
 
+#include <llvm/IR/PassInstrumentation.h>
+#include <llvm/IR/PassManager.h>
 #include <llvm/IR/ValueHandle.h>
 
 #include <chrono>
@@ -23,13 +25,26 @@ public:
     void watch(llvm::PassInstrumentationCallbacks &callbacks);
     [[nodiscard]] StepIndex latest() const { return latest_; }
 
-    /// Called between steps, when all that belongs to the `latest` has happened.
+    /// Makes a step of the user's edit of a function.
+    void runEdit(const llvm::Function &function, llvm::function_ref<void()> edit);
+    /// Records what is left to record once the passes have run.
+    void finish();
+
+    /// Called once between two steps, when all that belongs to the `latest` has happened and nothing has been
+    /// decided about the next.
     std::function<void()> betweenSteps;
+    /// Told of each pass's step as it starts.
+    std::function<void(const PassTag &, const Unit &)> stepStarted;
+    /// Kept only where there are edits. The steps that it calls done are not steps again.
+    Progress progress;
 
 private:
     [[nodiscard]] const PassTag *tagOf(llvm::StringRef className) const;
     bool mayRun(llvm::StringRef className, const llvm::Any &unit);
-    void begin(const PassTag &tag, const llvm::Any &unit);
+    void approach(const PassTag &tag, const Unit &unit);
+    /// Gives false for a step that is passed over.
+    bool begin(llvm::StringRef className, const llvm::Any &unit);
+    void announce(NodeId node, const std::string &pass, const Unit &unit, Gate gate);
     void end(bool claimsChange);
     void after(llvm::StringRef className, const llvm::PreservedAnalyses &preserved, bool onModule);
 
@@ -40,9 +55,11 @@ private:
     Recorder *recorder_;
     std::vector<StepKey> skips_; ///< Their occurrences count down.
     bool verifyEach_;
+    bool hasEdits_;
 
     StepIndex latest_ = StepIndex::Input;
     bool inStep_ = false;
+    bool approached_ = false;    ///< `betweenSteps` has been called since the last pass.
     Gate gate_ = Gate::Required; ///< Of the pass that is about to start. LLVM asks only about optional ones.
     Level level_ = Level::Module;
     llvm::SmallVector<llvm::WeakVH, 2> functions_;

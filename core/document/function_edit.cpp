@@ -1,0 +1,175 @@
+#include "document/function_edit.h"
+
+#include "model/listing.h"
+#include "pipeline/edit.h"
+#include "pipeline/mentions.h"
+
+#include <QRegularExpression>
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <unordered_set>
+
+namespace irscope {
+namespace {
+
+/// An edit follows a pass or the input, never another edit, which may be removed.
+StepKey keyBefore(const Trace &trace, StepIndex step) {
+    while (trace[step].start.gate == Gate::Edit)
+        step = previous(step);
+    return step == StepIndex::Input ? StepKey() : trace.keyOf(step);
+}
+
+/// A compile unit's lists lead to all of the module's debug information, and the worker does not need them.
+void dropListsOfUnit(Line &definition) {
+    if (definition.text.find(" = distinct !DICompileUnit(") == std::string::npos)
+        return;
+    std::vector<Reference> &references = definition.references;
+    for (std::size_t i = references.size() - 1; i > 0; --i) {
+        const std::size_t field = definition.text.rfind(", ", references[i].begin);
+        if (definition.text.compare(field, 8, ", file: ") == 0)
+            continue;
+        definition.text.erase(field, references[i].begin + references[i].length - field);
+        references.erase(references.begin() + static_cast<std::ptrdiff_t>(i));
+    }
+}
+
+/// Those of the groups and nodes that the listing leads to, by whether they are nodes and by their number.
+std::map<std::pair<bool, std::uint32_t>, std::string> definitionsFor(const Listing &listing,
+                                                                     const Trace &trace, StepIndex step) {
+    std::vector<AnnotationId> found;
+    std::unordered_set<std::uint32_t> seen;
+    const auto follow = [&](const Line &line) {
+        for (const Reference &reference : line.references)
+            if (reference.kind == Hole::Kind::Annotation && seen.insert(reference.id).second)
+                found.push_back(AnnotationId{reference.id});
+    };
+    std::ranges::for_each(listing.lines, follow);
+    std::map<std::pair<bool, std::uint32_t>, std::string> definitions;
+    while (!found.empty()) {
+        const Annotation &annotation = trace[found.back()];
+        Line line = define(trace, found.back(), step);
+        found.pop_back();
+        dropListsOfUnit(line);
+        follow(line);
+        definitions[{!annotation.isAttributes, annotation.number}] = std::move(line.text);
+    }
+    return definitions;
+}
+
+std::string originNotesFor(const std::string &text, const Trace &trace, StepIndex step) {
+    std::set<std::string> numbers;
+    const std::map<std::string, std::string> noted = originNotesIn(text);
+    for (const Mention &mention : mentionsIn(text))
+        if (mention.sigil == '@' && mention.numbered && !noted.contains(mention.name))
+            numbers.insert(mention.name);
+    std::string notes;
+    for (const ValueId id : numbers.empty() ? std::span<const ValueId>() : trace.members(step)) {
+        const auto isUnnamed = [&](StepIndex at) {
+            const Version *version = trace.versionAt(id, at);
+            return version && version->name == TextId::Empty && version->kind != Version::Kind::Preamble;
+        };
+        if (isUnnamed(step) && isUnnamed(StepIndex::Input) && numbers.contains(trace.nameAt(id, step)))
+            notes += originNote(trace.nameAt(id, step), trace.nameAt(id, StepIndex::Input)) + '\n';
+    }
+    return notes;
+}
+
+/// Adds to the end only, so that the user's lines keep their numbers.
+FunctionEdit complete(std::string text, const Listing &listing, const Trace &trace, StepIndex step) {
+    std::set<std::string> defined;
+    for (const Mention &mention : mentionsIn(text))
+        if (mention.role != Mention::Role::Use && mention.sigil != '@')
+            defined.insert(mention.sigil + mention.name);
+    text += '\n';
+    for (const auto &[key, definition] : definitionsFor(listing, trace, step))
+        if (!defined.contains((key.first ? '!' : '#') + std::to_string(key.second)))
+            text.append(definition).push_back('\n');
+    text += originNotesFor(text, trace, step);
+    return {keyBefore(trace, step), listing.name, std::move(text)};
+}
+
+QRegularExpressionMatch placeIn(const Failure &failure) {
+    static const QRegularExpression place(R"(failed: edit:(\d+):(\d+): error: (.*)(\n.*\n *\^)?)");
+    return place.match(QString::fromStdString(failure.message));
+}
+
+} // namespace
+
+std::string whyNotEditable(const Trace &trace, const Pipeline &pipeline, ValueId function, StepIndex step) {
+    const PassNode *node = findNode(pipeline, trace[step].start.node);
+    const Version *version = trace.versionAt(function, step);
+    if (pipeline.language != Language::Llvm || (node && node->stage > Stage::Lower) ||
+        (version && version->language != Language::Llvm))
+        return "only LLVM IR can be edited, up to the last step before code is generated";
+    if (trace[step].failed)
+        return "that step failed, so nothing can follow it";
+    if (!version || version->kind != Version::Kind::Function)
+        return "the function has no body at that step";
+    return {};
+}
+
+FunctionEdit startEdit(const Trace &trace, ValueId function, StepIndex step) {
+    const Listing listing = list(trace, function, step);
+    return complete(textOf(listing), listing, trace, step);
+}
+
+Result<FunctionEdit> editFrom(std::string text, const Trace &trace, const Pipeline &pipeline,
+                              StepIndex step) {
+    std::optional<Failure> refusal;
+    for (const Mention &mention : mentionsIn(text)) {
+        if (mention.role != Mention::Role::Body)
+            continue;
+        // Other functions in the text are new ones.
+        const Result<ValueId> function = trace.findFunction(mention.name, step);
+        const std::string why =
+            function ? whyNotEditable(trace, pipeline, *function, step) : function.failure().message;
+        if (why.empty())
+            return complete(std::move(text), list(trace, *function, step), trace, step);
+        refusal = {why};
+    }
+    return refusal.value_or(Failure{"the file defines no function"});
+}
+
+bool isSamePlace(const FunctionEdit &a, const FunctionEdit &b) {
+    return a.after == b.after && a.function == b.function;
+}
+
+void putEdit(Settings &settings, FunctionEdit edit) {
+    const auto old = std::ranges::find_if(
+        settings.edits, [&](const FunctionEdit &other) { return isSamePlace(edit, other); });
+    if (old == settings.edits.end())
+        settings.edits.push_back(std::move(edit));
+    else
+        *old = std::move(edit);
+}
+
+std::optional<StepIndex> findEditStep(const Trace &trace, const FunctionEdit &edit) {
+    StepKey key = edit.after;
+    const std::optional<StepIndex> before = key.node == NodeId::None ? StepIndex::Input : trace.find(key);
+    if (!before)
+        return std::nullopt;
+    for (StepIndex step = next(*before); step <= trace.latest() && trace[step].start.gate == Gate::Edit;
+         step = next(step))
+        if (trace[trace[step].start.unit] == edit.function)
+            return step;
+    return std::nullopt;
+}
+
+EditFault faultIn(const Failure &failure) {
+    const QRegularExpressionMatch place = placeIn(failure);
+    if (!place.hasMatch())
+        return {.cause = failure.message};
+    const QString rest = QString::fromStdString(failure.message).mid(place.capturedEnd());
+    return {place.captured(1).toInt(), place.captured(2).toInt(), (place.captured(3) + rest).toStdString()};
+}
+
+Failure inFile(Failure failure, const std::string &file) {
+    if (const QRegularExpressionMatch place = placeIn(failure); place.hasMatch())
+        failure.message =
+            file + ':' + QString::fromStdString(failure.message).mid(place.capturedStart(1)).toStdString();
+    return failure;
+}
+
+} // namespace irscope

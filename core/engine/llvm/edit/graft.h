@@ -1,0 +1,18 @@
+/// Changes a live function in place until it reads like a draft.
+///
+/// What the user left alone stays the very same object, and so keeps its id and its place in use lists.
+#pragma once
+
+#include "engine/llvm/edit/pairing.h"
+
+namespace irscope {
+
+class Recorder;
+
+/// Erases `draft`, which must be valid. Gives whether more than names has changed.
+bool graft(llvm::Function &draft, llvm::Function &live, const Pairing &pairing, Recorder *recorder);
+
+/// Whether a global, or code outside the block's function, holds its address.
+[[nodiscard]] bool isAddressUsedOutside(const llvm::BasicBlock &block);
+
+} // namespace irscope

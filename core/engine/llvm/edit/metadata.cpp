@@ -1,0 +1,145 @@
+#include "engine/llvm/edit/metadata.h"
+
+#include "engine/llvm/edit/draft.h"
+#include "engine/llvm/record/describe.h"
+#include "engine/llvm/record/printer.h"
+
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Transforms/Utils/ValueMapper.h>
+
+namespace irscope {
+namespace {
+
+using Nodes = llvm::SmallVector<const llvm::MDNode *>;
+
+struct NodeSink : HashingSink {
+    Nodes nodes;
+
+    void hole(Filler filler) {
+        if (filler.address && (filler.kind == Filler::Kind::Node || filler.kind == Filler::Kind::LoopNode))
+            nodes.push_back(filler.node());
+    }
+};
+
+Nodes nodesOf(const llvm::Instruction &instruction) {
+    NodeSink sink;
+    sink.hole(Filler::of(instruction.getDebugLoc().getAsMDNode()));
+    describe(instruction, sink);
+    for (const llvm::DbgRecord &record : instruction.getDbgRecordRange())
+        describe(record, sink);
+    return sink.nodes;
+}
+
+Nodes nodesOf(const llvm::Function &function) {
+    NodeSink sink;
+    describe(static_cast<const llvm::GlobalValue &>(function), sink);
+    return sink.nodes;
+}
+
+/// Grows a one-to-one map from parsed nodes to live ones, under which both graphs are the same.
+class Matcher {
+public:
+    explicit Matcher(const llvm::Module &module) : printer_(module) {}
+
+    void assume(const llvm::MDNode *parsed, const llvm::MDNode *live) { partners[parsed] = live; }
+
+    void matchAny(const Nodes &parsed, const Nodes &live) {
+        for (const llvm::MDNode *node : parsed)
+            for (const auto *other = live.begin(); other != live.end() && !partners.contains(node); ++other)
+                match(node, *other);
+    }
+
+    llvm::DenseMap<const llvm::MDNode *, const llvm::MDNode *> partners;
+
+private:
+    using Pair = std::pair<const llvm::MDNode *, const llvm::MDNode *>;
+
+    /// All or nothing.
+    void match(const llvm::MDNode *parsed, const llvm::MDNode *live) {
+        std::vector<Pair> pending = {{parsed, live}};
+        std::vector<Pair> assumed;
+        for (std::size_t i = 0; i < pending.size(); ++i) {
+            const Pair pair = pending[i];
+            const llvm::MDNode *partner = partners.lookup(pair.first);
+            if (partner == pair.second)
+                continue;
+            if (partner || taken_.contains(pair.second) || differing_.contains(pair) ||
+                !expand(pair, pending)) {
+                for (const Pair &wrong : assumed) {
+                    partners.erase(wrong.first);
+                    taken_.erase(wrong.second);
+                }
+                differing_.insert(pending.front());
+                return;
+            }
+            partners.insert(pair);
+            taken_.insert(pair.second);
+            assumed.push_back(pair);
+        }
+    }
+
+    /// Whether the two say the same apart from the nodes that they name, which are added to `pending`.
+    bool expand(Pair pair, std::vector<Pair> &pending) {
+        if (pair.first == pair.second)
+            return true;
+        if (pair.first->getMetadataID() != pair.second->getMetadataID())
+            return false;
+        Fillers ofParsed;
+        Fillers ofLive;
+        const Shape parsed = printer_.define(Filler::of(pair.first), ofParsed);
+        const Shape live = printer_.define(Filler::of(pair.second), ofLive);
+        const auto sameHole = [](const Hole &a, const Hole &b) {
+            return a.offset == b.offset && a.kind == b.kind && a.operand == b.operand;
+        };
+        if (parsed.text != live.text || !std::ranges::equal(parsed.holes, live.holes, sameHole))
+            return false;
+        for (const auto [a, b] : llvm::zip(ofParsed.list(), ofLive.list())) {
+            if (a.kind != Filler::Kind::Value)
+                pending.emplace_back(a.node(), b.node());
+            else if (a.address != b.address)
+                return false;
+        }
+        return true;
+    }
+
+    Printer printer_;
+    llvm::DenseSet<const llvm::MDNode *> taken_;
+    llvm::DenseSet<Pair> differing_;
+};
+
+/// The text leaves out a unit's lists, which lead to all of the module's debug information.
+const llvm::DICompileUnit *liveUnitFor(const llvm::DICompileUnit &parsed, const llvm::Function &live) {
+    const llvm::DICompileUnit *own = live.getSubprogram() ? live.getSubprogram()->getUnit() : nullptr;
+    if (own && own->getRawFile() == parsed.getRawFile())
+        return own;
+    for (const llvm::DICompileUnit *unit : live.getParent()->debug_compile_units())
+        if (unit->getRawFile() == parsed.getRawFile())
+            return unit;
+    return own; // The source has changed since, and with it the file's checksum.
+}
+
+} // namespace
+
+void adoptMetadata(const Draft &draft, const llvm::Function &live, const Pairing &pairing) {
+    Matcher matcher(*live.getParent());
+    for (const llvm::MDNode *node : draft.nodes())
+        if (const auto *unit = llvm::dyn_cast_or_null<llvm::DICompileUnit>(node))
+            if (const llvm::DICompileUnit *partner = liveUnitFor(*unit, live))
+                matcher.assume(unit, partner);
+    matcher.matchAny(nodesOf(draft.function()), nodesOf(live));
+    for (const llvm::Instruction &instruction : llvm::instructions(draft.function()))
+        if (const llvm::Value *partner = pairing.lookup(&instruction))
+            matcher.matchAny(nodesOf(instruction), nodesOf(llvm::cast<llvm::Instruction>(*partner)));
+
+    llvm::ValueToValueMapTy map;
+    for (const auto [parsed, partner] : matcher.partners)
+        map.MD()[parsed].reset(const_cast<llvm::MDNode *>(partner));
+    llvm::ValueMapper mapper(map, llvm::RF_IgnoreMissingLocals | llvm::RF_ReuseAndMutateDistinctMDs);
+    mapper.remapFunction(draft.function());
+    for (llvm::GlobalValue *global : draft.additions())
+        if (auto *function = llvm::dyn_cast<llvm::Function>(global))
+            mapper.remapFunction(*function);
+}
+
+} // namespace irscope

@@ -1,0 +1,10 @@
+/// The action that isolates the selected function, and the notice in the status bar that undoes it.
+#pragma once
+
+namespace irscope {
+
+class Workbench;
+
+void addIsolation(Workbench &bench);
+
+} // namespace irscope
