@@ -129,7 +129,7 @@ void Selection::bookmark() {
     const auto consider = [&](StepIndex index) {
         const Step &step = (*trace_)[index];
         if ((index == step_ || changes(step, function_)) &&
-            (!pipeline.opened || willRun(pipeline, step.start.node)))
+            (!pipeline.opened || step.start.gate == Gate::Edit || willRun(pipeline, step.start.node)))
             bookmark_.steps.push_back(trace_->keyOf(index));
     };
     for (StepIndex index = step_; index <= reached_ && bookmark_.steps.size() < mostFallbacks / 2;

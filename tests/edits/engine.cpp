@@ -56,16 +56,16 @@ struct Subject {
         return startEdit(*original, *original->findFunction(function, step), step);
     }
 
-    /// One of the steps that ran on functions, and one of those functions.
+    /// Mostly of a function that the step ran on.
     FunctionEdit randomEdit(std::mt19937 &random) const {
-        const auto level = Level(random() % 4);
-        while (true) {
+        const auto level = Level(random() % 4); // Each equally often, if the pipeline has it.
+        for (int tries = 0;; ++tries) {
             const auto step = StepIndex(1 + random() % number(original->latest()));
             const StepStart &start = (*original)[step].start;
             const std::vector<ValueId> &among =
                 start.functions.empty() || random() % 5 == 0 ? original->functions() : start.functions;
             const ValueId function = among[random() % among.size()];
-            if (start.level == level &&
+            if ((start.level == level || tries > 1000) &&
                 whyNotEditable(*original, document.settings().pipeline, function, step).empty())
                 return startEdit(*original, function, step);
         }
@@ -175,13 +175,32 @@ private slots:
         QCOMPARE(subject.module(), unedited);
     }
 
+    void goingOnMostlyGivesTheUneditedResult_data() {
+        QTest::addColumn<QString>("file");
+        QTest::addColumn<QString>("passes");
+        QTest::addColumn<int>("count");
+        const QString shapes = source("tests/cases/sources/shapes.cpp");
+        QTest::newRow("C") << program() << "default<O2>" << rounds(20);
+        // Nothing but the walk's own end erases the functions that the inliner has emptied.
+        QTest::newRow("no globaldce")
+            << shapes << "cgscc(inline,function(sroa,loop-mssa(licm)))" << rounds(6);
+        if (qEnvironmentVariableIsSet("IRSCOPE_TEST_EVERYTHING")) {
+            QTest::newRow("C++") << shapes << "default<O2>" << 50;
+            QTest::newRow("stb_rect_pack")
+                << source("tests/cases/sources/stb_rect_pack.c") << "default<O2>" << 50;
+        }
+    }
+
     /// A declaration that nothing uses makes the pipeline start afresh, and has no other effect.
     void goingOnMostlyGivesTheUneditedResult() {
-        Subject subject(program());
+        QFETCH(QString, file);
+        QFETCH(QString, passes);
+        QFETCH(int, count);
+        Subject subject(file, passes.toStdString());
         const QByteArray unedited = subject.module();
         std::mt19937 random(2);
         int same = 0;
-        for (int i = 0; i < rounds(30); ++i) {
+        for (int i = 0; i < count; ++i) {
             FunctionEdit edit = subject.randomEdit(random);
             edit.text.insert(0, "declare void @unused()\n");
             RunRequest request = subject.document.request();
@@ -197,8 +216,8 @@ private slots:
             if (result != unedited)
                 qInfo("differs after %s on %s", edit.after.pass.c_str(), edit.after.unit.c_str());
         }
-        qInfo("%d of %d are the same", same, rounds(30));
-        QVERIFY(same >= rounds(30) * 9 / 10);
+        qInfo("%d of %d are the same", same, count);
+        QVERIFY(same >= count * 9 / 10);
     }
 
     void randomEditsRunAsTheyRead_data() {

@@ -5,7 +5,7 @@
 
 #include <QMainWindow>
 #include <QMenu>
-#include <QStatusBar>
+#include <QMenuBar>
 #include <QToolButton>
 
 namespace irscope {
@@ -49,19 +49,20 @@ void addIsolation(Workbench &bench) {
     notice->setObjectName("isolationNotice");
     notice->setFocusPolicy(Qt::NoFocus);
     QObject::connect(notice, &QToolButton::clicked, action, bringBack);
-    dynamic_cast<QMainWindow &>(bench.frame()).statusBar()->addPermanentWidget(notice);
+    dynamic_cast<QMainWindow &>(bench.frame()).menuBar()->setCornerWidget(notice);
 
     const auto refresh = [&bench, action, notice] {
         const QString name = displayed(bench.document.settings().isolation.function);
         action->setText(name.isEmpty() ? QObject::tr("&Isolate function")
                                        : QObject::tr("Bring back the &whole module"));
-        notice->setVisible(!name.isEmpty());
+        notice->hide(); // The menu bar makes room only when it is shown.
         notice->setText(
             QObject::tr("%1 is isolated: results may differ  ✕")
                 .arg(notice->fontMetrics().elidedText(name, Qt::ElideMiddle, 200).replace("&", "&&")));
         notice->setToolTip(plainTooltip(
             QObject::tr("Passes see only %1 and what it needs. Click to bring back the whole module.")
                 .arg(name)));
+        notice->setVisible(!name.isEmpty());
     };
     QObject::connect(&bench.document, &Document::settingsChanged, action, refresh);
     refresh();

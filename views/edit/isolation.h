@@ -1,4 +1,4 @@
-/// The action that isolates the selected function, and the notice in the status bar that undoes it.
+/// The action that isolates the selected function, and the notice in the menu bar that undoes it.
 #pragma once
 
 namespace irscope {

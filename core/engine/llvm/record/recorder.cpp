@@ -273,6 +273,10 @@ void Recorder::settle() {
     state_->settle();
 }
 
+void Recorder::inherit(const llvm::Value &heir, const llvm::Value &old) {
+    state_->identities.reassign(&heir, state_->identities.local(&old));
+}
+
 ValueId Recorder::idOf(const llvm::GlobalValue &global) {
     return state_->identities.part(global).version.id;
 }

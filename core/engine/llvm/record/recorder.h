@@ -11,6 +11,7 @@ namespace llvm {
 class Function;
 class GlobalValue;
 class Module;
+class Value;
 } // namespace llvm
 
 namespace irscope {
@@ -29,6 +30,9 @@ public:
     void checkFunctions(llvm::ArrayRef<const llvm::Function *> functions, bool withCallers);
     /// Records what is known to have changed: where values were deleted, and globals that came or went.
     void settle();
+
+    /// Gives a new instruction the id of the one whose place it is about to take.
+    void inherit(const llvm::Value &heir, const llvm::Value &old);
 
     [[nodiscard]] ValueId idOf(const llvm::GlobalValue &global);
     [[nodiscard]] ValueId idOfPreamble() const;
