@@ -311,6 +311,10 @@ void Recorder::anchor(Remark &remark, const llvm::DiagnosticInfoIROptimization &
     state_->anchors.anchor(remark, source);
 }
 
+void Recorder::inherit(const llvm::Value &heir, const llvm::Value &old) {
+    state_->identities.reassign(&heir, state_->identities.local(&old));
+}
+
 ValueId Recorder::idOf(const llvm::GlobalValue &global) {
     return state_->identities.part(global).version.id;
 }

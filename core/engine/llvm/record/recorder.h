@@ -13,6 +13,7 @@ class Function;
 class GlobalValue;
 class Loop;
 class Module;
+class Value;
 } // namespace llvm
 
 namespace irscope {
@@ -38,6 +39,8 @@ public:
 
     /// Fills in which function, block and instruction a remark of the step under way is about.
     void anchor(Remark &remark, const llvm::DiagnosticInfoIROptimization &source);
+    /// Gives a new instruction the id of the one whose place it is about to take.
+    void inherit(const llvm::Value &heir, const llvm::Value &old);
 
     [[nodiscard]] ValueId idOf(const llvm::GlobalValue &global);
     [[nodiscard]] ValueId idOfPreamble() const;
