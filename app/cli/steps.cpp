@@ -53,6 +53,8 @@ public:
         field(", \"instructions\": ", step.moduleSize);
         if (step.start.kernel != TextId::Empty)
             field(", \"kernel\": ", quoted(step.start.kernel));
+        if (step.undumped)
+            field(", \"undumped\": ", "true");
         if (step.skipped())
             field(", \"reason\": ", quoted(reasonOf(step)));
         const Trace::Notes &notes = trace_.notes(index);
@@ -107,6 +109,8 @@ std::string summaryOf(const Trace &trace, StepIndex index, const Terminal &termi
         return terminal(Style::Red, "failed");
     if (step.skipped())
         return terminal(Style::Yellow, std::string("skipped: ") + reasonOf(step));
+    if (step.undumped && step.changed.empty())
+        return terminal(Style::Green, "changed, no dump");
     if (step.changed.empty())
         return terminal(Style::Faint, "unchanged");
     const long growth = long{step.moduleSize} - long{trace[previous(index)].moduleSize};

@@ -2,6 +2,7 @@
 #include "engine/channel.h"
 #include "engine/graphviz/layout.h"
 #include "engine/llvm/run.h"
+#include "engine/log/run.h"
 #include "engine/process.h"
 #include "engine/spirv/catalogue.h"
 #include "engine/spirv/run.h"
@@ -23,6 +24,8 @@ int main(int argc, char **) {
         std::visit(Overloaded{
                        [&](RunRequest &run) {
                            limitMemory(run.memoryLimit);
+                           if (run.input.isLog())
+                               log::run(run, channel);
                            if (run.input.language() == Language::Spirv)
                                spirv::run(std::move(run), channel);
                            runLlvm(std::move(run), channel);

@@ -1,13 +1,19 @@
 #include "document/files.h"
 
+#include "model/input.h"
 #include "pipeline/glslang.h"
 
+#include <QDateTime>
+#include <QDir>
 #include <QFile>
 #include <QFileInfo>
 #include <QHash>
 #include <QSaveFile>
+#include <QTemporaryFile>
 
 #include <deque>
+#include <fcntl.h>
+#include <unistd.h>
 
 namespace irscope {
 namespace {
@@ -21,6 +27,46 @@ Input::Format formatOf(const QString &path) {
                          shaderStageOf(path.toStdString()).empty() ? Ir : Glsl);
 }
 
+constexpr qint64 chunkSize = 1 << 20;
+
+Failure logTooLarge(const std::string &name) {
+    return {name + ": the log is larger than 64 GiB, which is the limit"};
+}
+
+/// Copies the start and the rest of a pipe to a file that has no name, so that not even a killed program
+/// leaves it behind. Gives a path by which workers can open it.
+Result<std::string> spool(const std::string &name, const std::string &start, QFile &rest) {
+    QTemporaryFile file;
+    const auto failure = [&] {
+        return Failure{name + ": cannot keep the log in " + QDir::tempPath().toStdString() + ": " +
+                       file.errorString().toStdString() + ". Set TMPDIR to a folder with more room."};
+    };
+    if (!file.open() || file.write(start.data(), std::ssize(start)) < 0)
+        return failure();
+    for (QByteArray chunk; !(chunk = rest.read(chunkSize)).isEmpty();) {
+        if (file.write(chunk) < 0)
+            return failure();
+        if (file.pos() > largestLog)
+            return logTooLarge(name);
+    }
+    const int kept = file.flush() ? fcntl(file.handle(), F_DUPFD_CLOEXEC, 3) : -1;
+    if (kept < 0)
+        return failure();
+    return "/proc/" + std::to_string(getpid()) + "/fd/" + std::to_string(kept);
+}
+
+/// `input` has what has been read of `file` so far.
+Result<Input> asLog(Input input, QFile &file) {
+    if (file.size() > largestLog)
+        return logTooLarge(input.name);
+    const Result<std::string> stream = input.path.empty() ? spool(input.name, input.bytes, file) : input.path;
+    if (!stream)
+        return stream.failure();
+    const std::string stamp = std::to_string(file.size()) + ' ' +
+                              std::to_string(file.fileTime(QFile::FileModificationTime).toMSecsSinceEpoch());
+    return Input{input.name, input.path, Input::Format::Log, stamp, *stream};
+}
+
 } // namespace
 
 Result<Input> readInput(const QString &path) {
@@ -32,18 +78,22 @@ Result<Input> readInput(const QString &path) {
     QFile file(path);
     if (!(piped ? file.open(stdin, QIODevice::ReadOnly) : file.open(QIODevice::ReadOnly)))
         return Failure{name + ": cannot read it: " + file.errorString().toStdString()};
-    if (file.size() > largestInput)
-        return tooLarge;
 
     const bool isRegular = !piped && QFileInfo(path).isFile();
     Input input{name, isRegular ? QFileInfo(path).absoluteFilePath().toStdString() : "", formatOf(path)};
-    // A pipe has no size to ask for.
-    for (QByteArray chunk; !(chunk = file.read(1 << 20)).isEmpty();) {
-        input.bytes.append(chunk.constData(), chunk.size());
-        if (std::ssize(input.bytes) > largestInput)
+    // A file that is too large for anything else may still be a log. A pipe has no size to ask for.
+    const bool fits = !isRegular || file.size() <= largestInput;
+    LogDetector detector;
+    qint64 size = 0;
+    for (QByteArray chunk; !(chunk = file.read(chunkSize)).isEmpty();) {
+        if (fits)
+            input.bytes.append(chunk.constData(), chunk.size());
+        if (detector.feed(std::string_view(chunk.constData(), chunk.size())))
+            return asLog(std::move(input), file);
+        if ((size += chunk.size()) > largestInput)
             return tooLarge;
     }
-    return input;
+    return detector.feed("\n") ? asLog(std::move(input), file) : input;
 }
 
 Result<ExportFormat> exportFormatOf(const QString &path) {

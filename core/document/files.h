@@ -10,9 +10,13 @@
 namespace irscope {
 
 constexpr qint64 largestInput = qint64{1} << 30;
+constexpr qint64 largestLog = qint64{64} << 30;
 
 /// The format comes from the extension, in any case; anything unknown is taken for a module, whose content
 /// tells its language. "-" is standard input.
+///
+/// A log is told by its content alone, and is not read here: its `bytes` are only a stamp that differs when
+/// the file does. One from a pipe is kept in a file without a name until the program ends.
 [[nodiscard]] Result<Input> readInput(const QString &path);
 
 [[nodiscard]] Result<ExportFormat> exportFormatOf(const QString &path);

@@ -2,7 +2,9 @@
 
 #include "model/protocol.h"
 
+#include <algorithm>
 #include <sstream>
+#include <utility>
 
 namespace irscope {
 namespace {
@@ -43,6 +45,40 @@ std::string declaredSpirvVersion(std::string_view bytes) {
             return version;
     }
     return {};
+}
+
+bool LogDetector::feed(std::string_view bytes) {
+    constexpr std::size_t longestStart = 200;
+    if (!std::exchange(started_, true)) {
+        isWide_ = bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF");
+        isBinary_ = bytes.starts_with("BC\xC0\xDE") || isSpirvBinary(bytes);
+    }
+    const auto isLog = [&] { return banners_ > 0 && banners_ + hasOtherSigns_ > 1; };
+    while (!bytes.empty() && !isBinary_ && !isLog()) {
+        const std::size_t end = std::min(bytes.find('\n'), bytes.size());
+        // Instructions are most of any module, and are no sign of anything.
+        if (isWide_ || !line_.empty() || end == bytes.size() || !bytes.starts_with("  %"))
+            for (const unsigned char c : bytes.substr(0, std::min(end, longestStart)))
+                if (c != 0 && c < 0x80 && line_.size() < longestStart)
+                    line_ += static_cast<char>(c);
+        if (end < bytes.size())
+            endLine();
+        bytes.remove_prefix(std::min(end + 1, bytes.size()));
+    }
+    return isLog();
+}
+
+void LogDetector::endLine() {
+    const std::string_view line = line_;
+    const std::string_view text = line.substr(std::min(line.find_first_not_of(";# \t"), line.size()));
+    banners_ += text.starts_with("*** IR Dump ") || text.starts_with("*** IR Pass ") ||
+                text.starts_with("*** Dump of ");
+    const auto has = [&](std::string_view words) { return line.find(words) != std::string_view::npos; };
+    const bool mayBeMessage = text.size() == line.size() && !line.starts_with('@') && !line.starts_with('!');
+    hasOtherSigns_ |= line.starts_with("# Machine code for function ") || line.starts_with("; Loop:") ||
+                      (mayBeMessage && (has("Stack dump:") || has("LLVM ERROR: ") || has("warning: ") ||
+                                        has("remark: ") || has("error: ")));
+    line_.clear();
 }
 
 Language Input::language() const {

@@ -286,9 +286,13 @@ private slots:
 
     void pastedTwoDumps() {
         const Outcome outcome = cli(Case("pasted-two-dumps").command("steps"));
-        QCOMPARE(outcome.status, 1);
-        QVERIFY(outcome.err.contains("this is a log"));
-        QVERIFY(outcome.err.contains(":13:12: error: invalid redefinition of function 'negate'"));
+        QCOMPARE(outcome.status, 0);
+        QVERIFY(outcome.err.contains("--passes changes nothing"));
+        const Case input("pasted-two-dumps");
+        QCOMPARE(input.steps(), (QStringList{"sroa negate unchanged", "early-cse negate changed negate"}));
+        const QJsonObject diff = input.json("diff", {"--step", "2"});
+        QCOMPARE(strings(diff["removed"]), QStringList{"%same = mul i32 %x, 1"});
+        QCOMPARE(strings(diff["changed"], "after"), QStringList{"%n = sub i32 0, %x"});
     }
 
     void spirvExportFails_data() {

@@ -1,0 +1,2 @@
+irscope_test(reading.cpp fixture.cpp USES irscope_document)
+irscope_test(window.cpp fixture.cpp USES window_driver)

@@ -19,7 +19,13 @@
 namespace irscope {
 
 PipelinePane::PipelinePane(Document &document, Selection &selection)
-    : document_(document), selection_(selection), text_(new QLineEdit), tree_(new PassTree) {
+    : document_(document), selection_(selection), text_(new QLineEdit), tree_(new PassTree),
+      whyOff_(plainLabel()) {
+    whyOff_->setObjectName("whyNoPipeline");
+    whyOff_->setWordWrap(true);
+    whyOff_->setMargin(7);
+    whyOff_->setAlignment(Qt::AlignTop | Qt::AlignLeft);
+    whyOff_->hide();
     text_->setObjectName("pipelineText");
     text_->setAccessibleName(tr("Pipeline text"));
     text_->setPlaceholderText(tr("Type a pipeline, then Enter"));
@@ -32,6 +38,7 @@ PipelinePane::PipelinePane(Document &document, Selection &selection)
     layout->setSpacing(2);
     layout->addWidget(text_);
     layout->addWidget(tree_);
+    layout->addWidget(whyOff_, 1);
     layout->addWidget(bar);
 
     connect(text_, &QLineEdit::returnPressed, this, [this] {
@@ -92,9 +99,11 @@ const PassNode *PipelinePane::currentNode() const {
 }
 
 void PipelinePane::updateActions() {
-    for (QAction *action : std::as_const(actions_))
+    for (QAction *action : std::as_const(actions_)) {
         action->setEnabled(nodeActions_.contains(action) ? currentNode() != nullptr
                                                          : document_.settings().pipeline.opened);
+        action->setStatusTip(document_.whyNotLive());
+    }
 }
 
 void PipelinePane::showSettings() {
@@ -102,6 +111,13 @@ void PipelinePane::showSettings() {
     text_->setText(QString::fromStdString(isUnedited(pipeline) ? pipeline.source : currentText(pipeline)));
     text_->setCursorPosition(0);
     tree_->present(pipeline);
+    const QString whyNot = document_.whyNotLive();
+    whyOff_->setText(whyNot);
+    whyOff_->setVisible(!whyNot.isEmpty());
+    for (QWidget *editor : std::initializer_list<QWidget *>{text_, tree_}) {
+        editor->setEnabled(whyNot.isEmpty());
+        editor->setVisible(whyNot.isEmpty());
+    }
     updateActions();
     showPlace();
 }

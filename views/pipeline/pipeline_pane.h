@@ -6,6 +6,7 @@
 
 #include <QWidget>
 
+class QLabel;
 class QLineEdit;
 
 namespace irscope {
@@ -45,6 +46,7 @@ private:
     std::vector<CataloguedPass> catalogue_;
     QLineEdit *text_;
     PassTree *tree_;
+    QLabel *whyOff_; ///< Stands in for the text and the tree while there is no pipeline to edit.
     QList<QAction *> actions_;
     QList<QAction *> nodeActions_;
 };

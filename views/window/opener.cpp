@@ -1,6 +1,7 @@
 #include "views/window/opener.h"
 
 #include "document/files.h"
+#include "model/input.h"
 
 #include <QClipboard>
 #include <QFileDialog>
@@ -45,6 +46,8 @@ void Opener::openPath(const QString &path) {
 }
 
 void Opener::openText(Input input, const RunOptions &options) {
+    if (LogDetector detector; detector.feed(input.bytes) || detector.feed("\n"))
+        input.format = Input::Format::Log;
     Settings settings = settingsFor(input, options);
     document_.open(std::move(input), std::move(settings));
     document_.start();
@@ -66,9 +69,10 @@ void Opener::askForFile() {
     auto *dialog = new QFileDialog(&window_, tr("Open"), QFileInfo(recentFiles().value(0, ".")).path());
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setFileMode(QFileDialog::ExistingFile);
-    dialog->setNameFilters({tr("Modules and sources (*.ll *.bc *.c *.cc *.cpp *.cxx *.cl *.spv *.spvasm "
-                               "*.comp *.frag *.vert *.glsl)"),
-                            tr("All files (*)")});
+    dialog->setNameFilters(
+        {tr("Modules, sources and logs (*.ll *.bc *.c *.cc *.cpp *.cxx *.cl *.spv *.spvasm "
+            "*.comp *.frag *.vert *.glsl *.log)"),
+         tr("All files (*)")});
     connect(dialog, &QFileDialog::fileSelected, this, &Opener::openPath);
     dialog->open();
 }

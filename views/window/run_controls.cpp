@@ -15,6 +15,14 @@
 namespace irscope {
 namespace {
 
+/// Turns a control off for a log and has it say why, or gives it back its own tip.
+template <class Control>
+void offer(Control *control, bool applies, const QString &whyNot, const QString &tip = {}) {
+    control->setEnabled(applies && whyNot.isEmpty());
+    control->setToolTip(whyNot.isEmpty() ? tip : whyNot);
+    control->setStatusTip(whyNot);
+}
+
 void ask(QWidget *window, const QString &title, const QString &question, const std::string &value,
          std::function<void(const QString &)> answered) {
     auto *dialog = new QInputDialog(window);
@@ -39,7 +47,6 @@ RunControls::RunControls(Document &document, QToolBar &toolbar, QMenu &menu)
             [this] { document_.setPipelineText(presets_->currentData().toString().toStdString()); });
     targets_->setObjectName("targets");
     targets_->setAccessibleName(tr("Target"));
-    targets_->setToolTip(tr("Choose one, or type any triple. Empty keeps the input's own."));
     targets_->setEditable(true);
     targets_->setCompleter(nullptr);
     targets_->lineEdit()->setPlaceholderText(tr("the input's own"));
@@ -65,7 +72,7 @@ RunControls::RunControls(Document &document, QToolBar &toolbar, QMenu &menu)
             [this](const QString &version) { document_.setVulkanVersion(version.toStdString()); });
     connect(&document, &Document::settingsChanged, versions, [this, versions, slot] {
         versions->setCurrentText(QString::fromStdString(document_.settings().vulkanVersion));
-        slot->setVisible(document_.settings().target == "vulkan");
+        slot->setVisible(document_.settings().target == "vulkan" && !document_.input().isLog());
     });
 
     flags_ =
@@ -92,7 +99,7 @@ void RunControls::addSwitch(QMenu &menu, const QString &text, bool Settings::*fi
         document_.edit(action->iconText(), [&](Settings &settings) { settings.*field = on; });
     });
     connect(&document_, &Document::settingsChanged, action, [this, action, field] {
-        action->setEnabled(true);
+        offer(action, true, document_.whyNotLive());
         action->setChecked(document_.settings().*field);
     });
 }
@@ -121,12 +128,16 @@ void RunControls::showSettings() {
         }
         presets_->addItem(title, QString::fromStdString(std::string(preset.text)));
     }
-    presets_->setCurrentIndex(current);
-    presets_->setEnabled(document_.isOpen());
+    const QString whyNot = document_.whyNotLive();
+    if (!whyNot.isEmpty())
+        presets_->setPlaceholderText(tr("As logged"));
+    presets_->setCurrentIndex(whyNot.isEmpty() ? current : -1);
+    offer(presets_, document_.isOpen(), whyNot);
     targets_->setCurrentText(QString::fromStdString(settings.target));
-    targets_->setEnabled(document_.isOpen() && document_.input().language() == Language::Llvm);
-    spirvPasses_->setEnabled(isGpuTarget(settings.target));
-    flags_->setEnabled(document_.input().isSource());
+    offer(targets_, document_.isOpen() && document_.input().language() == Language::Llvm, whyNot,
+          tr("Choose one, or type any triple. Empty keeps the input's own."));
+    offer(spirvPasses_, isGpuTarget(settings.target), whyNot);
+    offer(flags_, document_.input().isSource(), whyNot);
 }
 
 } // namespace irscope

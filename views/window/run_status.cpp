@@ -68,7 +68,14 @@ void RunStatus::showProgress() {
     const Run *run = busyRun();
     bar_->setVisible(run);
     cancel_->setEnabled(run);
-    if (run) {
+    if (const record::Progress read = run ? run->progress() : record::Progress(); read.total != 0) {
+        constexpr int parts = 1000;
+        bar_->setRange(0, parts);
+        bar_->setValue(int(read.done * parts / read.total));
+        text_->setText(tr("Reading the log: %1 of %2")
+                           .arg(locale().formattedDataSize(qint64(read.done)),
+                                locale().formattedDataSize(qint64(read.total))));
+    } else if (run) {
         // The last run's length is the best guess at this one's.
         bar_->setRange(0, expectedSteps_);
         bar_->setValue(std::min(int(number(run->trace()->latest())), expectedSteps_));

@@ -26,7 +26,7 @@ QIcon arrow(bool forward, bool toEnd, const QColor &colour) {
 
 StepActions::StepActions(Document &document, Selection &selection, StepModel &model,
                          const Appearance &appearance)
-    : selection_(selection) {
+    : document_(document), selection_(selection) {
     const auto move = [&](const QString &text, const QKeySequence &keys, auto act) {
         QAction *action = moves.emplace_back(new QAction(text, this));
         action->setShortcut(keys);
@@ -64,7 +64,10 @@ StepActions::StepActions(Document &document, Selection &selection, StepModel &mo
 void StepActions::update() {
     const Trace &trace = selection_.trace();
     const bool onStep = !selection_.isWholeRun() && selection_.step() != StepIndex::Input;
-    skip->setEnabled(onStep);
+    const QString whyNot = document_.whyNotLive();
+    skip->setEnabled(onStep && whyNot.isEmpty());
+    skip->setToolTip(whyNot);
+    skip->setStatusTip(whyNot);
     skip->setText(onStep && trace[selection_.step()].start.gate == Gate::SkippedByUser
                       ? tr("Run this step")
                       : tr("Skip this step"));

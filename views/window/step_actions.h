@@ -24,6 +24,7 @@ signals:
 private:
     void update();
 
+    const Document &document_;
     Selection &selection_;
 };
 

@@ -21,8 +21,8 @@ Welcome::Welcome(Opener &opener) {
         column->addWidget(widget);
     };
     column->addStretch(1);
-    heading(tr("<h1>irscope</h1><p>See what each compiler pass does to your code.<br>Open a module or a "
-               "source file, drop one here, or paste IR.</p>"));
+    heading(tr("<h1>irscope</h1><p>See what each compiler pass does to your code.<br>Open a module, a source "
+               "file or a compiler's log of dumps.<br>You can also drop one here, or paste it.</p>"));
     button(tr("Open…"), [&opener] { opener.askForFile(); });
     heading(tr("<b>Examples</b>"));
     for (const Opener::Example &example : Opener::examples())

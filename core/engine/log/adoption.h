@@ -1,0 +1,24 @@
+/// Gives a draft the lasting ids of what was there before it, and new ones for the rest.
+#pragma once
+
+#include "engine/log/annotations.h"
+#include "engine/log/draft.h"
+#include "engine/log/loops.h"
+
+namespace irscope::log {
+
+/// The content that each annotation had in the last dump, if that defined them.
+using Contents = llvm::DenseMap<AnnotationId, std::uint64_t>;
+
+struct Past {
+    ValueId id{}; ///< Of the function or global; none for the preamble, whose lines have ids of their own.
+    const Body &body;
+    const Contents &contents;
+    const Region *region = nullptr; ///< If the draft is of a loop.
+};
+
+/// Gives the ids of the draft's tags. Rows and blocks remember how they were last sent, where that still
+/// holds or may hold.
+std::vector<AnnotationId> adopt(Draft &draft, const Past &past, Tables &tables, Annotations &annotations);
+
+} // namespace irscope::log

@@ -1,0 +1,37 @@
+/// Takes the text of a function, global or loop apart, knowing only how LLVM lays text out.
+#pragma once
+
+#include "engine/log/body.h"
+#include "engine/log/tokens.h"
+#include "engine/tables.h"
+
+#include <llvm/ADT/DenseMap.h>
+
+namespace irscope::log {
+
+/// A body that has no lasting ids yet. The id of each row, argument and local operand is an index into
+/// `locals`, and that of each annotation an index into `tags`. Globals have their ids.
+struct Draft {
+    struct Local {
+        llvm::StringRef name;   ///< As printed; empty for a line that defines nothing.
+        bool isOutside = false; ///< A loop uses it, but its dump does not define it.
+        bool isBlock = false;
+    };
+
+    Body body;
+    std::vector<Local> locals;
+    std::vector<Tag> tags; ///< In the order in which they first appear.
+};
+
+/// The id of the global that is printed with a name; none to leave the name as text.
+using GlobalIds = llvm::function_ref<ValueId(llvm::StringRef)>;
+
+[[nodiscard]] Draft draftOfIr(llvm::StringRef text, Version::Kind kind, Tables &tables, GlobalIds globals);
+
+/// Only what is known of the function can tell the names of its values from those of types.
+[[nodiscard]] Draft draftOfLoop(llvm::StringRef text, const Body &function, Tables &tables,
+                                GlobalIds globals);
+
+[[nodiscard]] Draft draftOfMachineCode(llvm::StringRef text, Tables &tables);
+
+} // namespace irscope::log

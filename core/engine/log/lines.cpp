@@ -1,0 +1,83 @@
+#include "engine/log/lines.h"
+
+#include "engine/text_input.h"
+
+#include <cerrno>
+#include <cstring>
+#include <filesystem>
+#include <utility>
+
+namespace irscope::log {
+namespace {
+
+constexpr std::size_t chunkSize = std::size_t{1} << 18;
+
+} // namespace
+
+Lines::Lines(const Input &input) {
+    if (input.stream.empty()) {
+        bytes_ = input.bytes;
+        progress_.total = bytes_.size();
+        return;
+    }
+    file_.open(input.stream, std::ios::binary);
+    std::error_code unknown;
+    if (!file_)
+        error_ = std::strerror(errno);
+    else if (const std::uintmax_t size = std::filesystem::file_size(input.stream, unknown); !unknown)
+        progress_.total = size;
+}
+
+bool Lines::fill() {
+    // What a compiler adds to the file meanwhile is left for the next reading.
+    std::string chunk(std::min<std::uint64_t>(chunkSize, progress_.total - progress_.done), '\0');
+    if (file_.is_open()) {
+        chunk.resize(file_.read(chunk.data(), std::ssize(chunk)).gcount());
+        if (file_.bad())
+            error_ = std::strerror(errno);
+    } else {
+        bytes_.copy(chunk.data(), chunk.size(), progress_.done);
+    }
+    if (chunk.empty())
+        return false;
+    const bool isFirst = progress_.done == 0;
+    progress_.done += chunk.size();
+    if (isFirst && (chunk.starts_with("\xFF\xFE") || chunk.starts_with("\xFE\xFF"))) {
+        wideMark_ = chunk.substr(0, 2);
+        chunk.erase(0, 2);
+    }
+    if (!wideMark_.empty()) {
+        chunk = wideMark_ + std::exchange(halfPair_, {}) + chunk.substr(0, chunk.size() / 2 * 2);
+        if ((chunk[chunk.size() - (wideMark_ == "\xFF\xFE" ? 1 : 2)] & 0xFC) == 0xD8) {
+            halfPair_ = chunk.substr(chunk.size() - 2);
+            chunk.resize(chunk.size() - 2);
+        }
+    }
+    buffer_.erase(0, std::exchange(at_, 0));
+    buffer_ += isFirst || !wideMark_.empty() ? plainText(std::move(chunk)) : std::move(chunk);
+    return true;
+}
+
+std::optional<std::string_view> Lines::next() {
+    std::size_t end = buffer_.find('\n', at_);
+    while (end == std::string::npos) {
+        const std::size_t searched = buffer_.size() - at_;
+        if (fill()) {
+            end = buffer_.find('\n', searched);
+        } else if (searched == 0) {
+            return std::nullopt;
+        } else {
+            cut_ = true;
+            end = buffer_.size();
+            buffer_ += '\n';
+        }
+    }
+    std::string_view line = std::string_view(buffer_).substr(at_, end - at_);
+    at_ = end + 1;
+    ++number_;
+    while (line.ends_with('\r'))
+        line.remove_suffix(1);
+    return line;
+}
+
+} // namespace irscope::log

@@ -1,0 +1,25 @@
+/// Puts the dump of a loop, which is its preheader, blocks and exits, into the rest of its function.
+#pragma once
+
+#include "engine/log/body.h"
+
+#include <llvm/ADT/ArrayRef.h>
+
+namespace irscope::log {
+
+/// The blocks of a function that a dump takes the place of, in the order in which it would list them.
+struct Region {
+    std::vector<std::size_t> blocks;
+    std::vector<std::size_t> inLoop;     ///< Those that are gone if the dump lacks them.
+    std::vector<std::size_t> neighbours; ///< The old preheader and exits, whether the dump has them or not.
+};
+
+/// Finds the loop that is most like the dump. `shown` is what the last dump of a loop had, and `continues`
+/// says that this one is likely to be of the same. The region is empty for a loop that is new.
+[[nodiscard]] Region findRegion(const Body &function, const Body &loop, llvm::ArrayRef<ValueId> shown,
+                                bool continues);
+
+/// `loop` has lasting ids by now. Blocks that it lacks stay as they were, apart from their edges into it.
+void merge(Body &function, std::vector<RowBlock> loop, const Region &region);
+
+} // namespace irscope::log

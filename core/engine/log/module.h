@@ -1,0 +1,103 @@
+/// What is known of a log's module, and which step each difference that a dump shows belongs to.
+#pragma once
+
+#include "engine/log/dumps.h"
+#include "engine/log/journal.h"
+#include "engine/log/part.h"
+
+#include <llvm/ADT/StringMap.h>
+
+namespace irscope::log {
+
+/// A pass can change more than its dump shows: a loop pass the rest of the function, the inliner the function
+/// that it has made dead, any pass the declarations. That comes to light in a later dump, and is put on the
+/// step that is likely to have done it, since the later pass may have done nothing.
+class Module {
+public:
+    struct Occasion {
+        std::optional<StepIndex> after; ///< The step that the dump comes after, if it says so.
+        bool promisesChange = false;    ///< The log leaves out the dumps of passes that change nothing.
+        bool continuesLoop = false;
+    };
+
+    Module(Tables &tables, Annotations &annotations, Journal &journal);
+
+    void read(const Dump &dump, Occasion occasion);
+    void readLoop(const Dump &dump, ValueId function, Occasion occasion);
+    /// If the dump is of another module than the last, puts all that differs on a step of its own.
+    void changeTo(const Dump &dump);
+
+    /// Says that a step has begun. Until the next on the same unit, what changes there is its doing.
+    void cover(StepIndex step);
+    void loseTrack(StepIndex step);
+    void remove(ValueId function, StepIndex step);
+
+    /// Gives a name to the functions that banners have named and no dump has shown.
+    void finish();
+
+    /// Made if it is not known yet.
+    ValueId function(const std::string &name, bool isNamed = true);
+    [[nodiscard]] bool mayHaveFunction(const std::string &name) const;
+    [[nodiscard]] const std::string &nameOf(ValueId id) const { return byId_.at(id)->name; }
+    /// For the dump of a loop that does not say where it is.
+    [[nodiscard]] ValueId ownerOf(const Dump &loop, ValueId likely);
+
+private:
+    using When = std::optional<StepIndex>;
+
+    struct Member {
+        Part part;
+        std::string name;
+        bool isAlive = false;
+        bool isDumped = false;
+        bool isGutted = false; ///< The inliner has emptied it, and will delete it between two passes.
+        std::uint64_t essence =
+            0; ///< A hash of its text, without its name and what passes on functions alter.
+        std::uint64_t seenIn = 0; ///< The line of the last dump that had it.
+        When changed;             ///< The step that its latest version is on.
+        When covered;             ///< The last step whose unit it was in.
+        When owed;                ///< The last step that may have changed more of it than was dumped.
+        When gainedUser;          ///< The last step after which something named it that had not before.
+        When lostUser;            ///< The last step on an SCC after which something had stopped naming it.
+        When userChanged;         ///< The last step that changed something which names it.
+    };
+
+    /// Why a difference may not be the doing of the pass just before the dump.
+    enum class Doubt : std::uint8_t { None, SideEffect, Dead };
+
+    Member &member(const std::string &name, bool isNamed, Version::Kind kind);
+    ValueId global(llvm::StringRef printed);
+    void update(Member &member, llvm::StringRef text, const Dump::Piece &piece);
+    void readPreamble(const Dump &dump);
+    void renumber(const Dump &dump);
+    void removeAbsent(const Dump &dump);
+    [[nodiscard]] When suspect(const Member &member);
+    StepIndex blame(Member &member, Reading reading, Doubt doubt);
+    StepIndex stepForTheUnlogged(const char *pass);
+    void record(Member &member, StepIndex step, const std::vector<ValueId> &formerMentions);
+    void expectChangesInCallers(const Member &callee, StepIndex step);
+    void introduce(StepIndex step);
+    void remove(Member &member, StepIndex step);
+    void note(StepIndex step, const std::string &text);
+
+    Tables &tables_;
+    Annotations &annotations_;
+    Journal &journal_;
+    TextId argumentPromotion_;
+    std::deque<Member> members_; ///< The first is the preamble.
+    llvm::StringMap<Member *> byName_;
+    std::vector<Member *> byNumber_;
+    llvm::DenseMap<ValueId, Member *> byId_;
+    std::vector<Member *> newcomers_; ///< Named somewhere, and on no step yet.
+    std::vector<ValueId> order_;
+    std::string name_; ///< Empty until a dump has shown all of it.
+    llvm::StringMap<std::size_t> typePlaces_;
+    std::vector<std::string> types_;
+    std::uint64_t typesText_ = 0;
+    Occasion occasion_;
+    When lastChange_;
+    When lastOnModule_;
+    When unlogged_; ///< The step that this dump has added for passes that the log leaves out.
+};
+
+} // namespace irscope::log

@@ -1,0 +1,267 @@
+#include "engine/log/part.h"
+
+#include "model/hash.h"
+
+#include <llvm/Demangle/Demangle.h>
+
+#include <algorithm>
+#include <numeric>
+
+namespace irscope::log {
+namespace {
+
+using llvm::StringRef;
+
+struct Gist {
+    std::uint64_t hash = 0;
+    std::vector<Tag> tags;
+};
+
+Gist gistOf(StringRef text) {
+    Gist gist;
+    Hash hash;
+    llvm::SmallDenseMap<Tag, std::uint32_t, 16> slots;
+    const StringRef rest = forEachTag(text, [&](StringRef before, Tag tag) {
+        const auto [slot, isNew] = slots.try_emplace(tag, gist.tags.size());
+        if (isNew)
+            gist.tags.push_back(tag);
+        hash.add(std::string_view(before)).add(slot->second);
+    });
+    gist.hash = hash.add(std::string_view(rest)).value();
+    return gist;
+}
+
+std::vector<std::uint64_t> sorted(llvm::ArrayRef<RowBlock> blocks, std::uint64_t RowBlock::*hash) {
+    std::vector<std::uint64_t> hashes;
+    hashes.reserve(blocks.size());
+    for (const RowBlock &block : blocks)
+        hashes.push_back(block.*hash);
+    std::ranges::sort(hashes);
+    return hashes;
+}
+
+InstructionIndex send(Row &row, Tables &tables) {
+    if (!row.sent) {
+        Instruction instruction{row.id, row.name, row.shape};
+        for (const Operand &operand : row.operands)
+            if (operand.kind == Hole::Kind::Location)
+                instruction.location = AnnotationId{operand.id};
+            else
+                instruction.operands.push_back(operand.id);
+        row.sent = tables.add(std::move(instruction));
+    }
+    return *row.sent;
+}
+
+std::vector<Edge> edgesOf(const RowBlock &block, const Annotations &annotations) {
+    std::vector<Edge> edges = block.edges;
+    if (!block.profile)
+        return edges;
+    const std::vector<double> weights =
+        annotations.weightsOf(AnnotationId{block.rows.back().operands[*block.profile].id});
+    const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
+    if (weights.size() == edges.size() && total > 0)
+        for (const auto [edge, weight] : llvm::zip(edges, weights))
+            edge.probability = static_cast<float>(weight / total);
+    return edges;
+}
+
+/// Learning a branch's weights from a later dump is no change.
+bool isSameButForWeights(Block a, const Block &b) {
+    for (const auto [edge, other] : llvm::zip(a.edges, b.edges))
+        edge.probability = other.probability;
+    return a == b;
+}
+
+} // namespace
+
+Part::Part(const std::string &name, Version::Kind kind, Tables &tables)
+    : version_{.id = tables.newId(), .kind = kind, .name = tables.intern(name)} {
+    if (const std::string demangled = llvm::demangle(name); demangled != name)
+        version_.demangled = tables.intern(demangled);
+}
+
+void Part::noteContents(llvm::ArrayRef<Tag> tags, Annotations &annotations) {
+    edition_ = annotations.edition();
+    contents_.clear();
+    if (edition_ != 0)
+        for (const auto [tag, id] : llvm::zip(tags, tagIds_)) {
+            contents_[id] = annotations.contentOf(tag);
+            annotations.learn(id, tag);
+        }
+}
+
+/// Most dumps show what the last one showed. Not taking those apart is what makes a large log quick.
+bool Part::readAsSame(StringRef text, Annotations &annotations) {
+    const std::uint64_t hash = hashOf(text);
+    if (std::exchange(text_, hash) == hash && (tagIds_.empty() || edition_ == annotations.edition()))
+        return true;
+    const Gist gist = gistOf(text);
+    if (std::exchange(gist_, gist.hash) != gist.hash)
+        return false;
+    if (annotations.edition() != 0)
+        for (const auto [tag, id] : llvm::zip(gist.tags, tagIds_))
+            if (const std::uint64_t was = contents_.lookup(id); was != 0 && was != annotations.contentOf(tag))
+                return false;
+    noteContents(gist.tags, annotations);
+    return true;
+}
+
+Reading Part::read(StringRef text, Version::Kind kind, Language language, Workshop &workshop) {
+    shown_.clear();
+    const std::vector<std::uint64_t> recent = std::exchange(recent_, {});
+    if (readAsSame(text, workshop.annotations))
+        return {};
+    Draft draft = language == Language::Machine ? draftOfMachineCode(text, workshop.tables)
+                                                : draftOfIr(text, kind, workshop.tables, workshop.globals);
+    tagIds_ = adopt(draft, {kind == Version::Kind::Preamble ? ValueId::None : id(), body_, contents_},
+                    workshop.tables, workshop.annotations);
+    noteContents(draft.tags, workshop.annotations);
+    const bool isRecent = language != body_.language ||
+                          !std::ranges::includes(sorted(draft.body.blocks, &RowBlock::wording), recent);
+    body_ = std::move(draft.body);
+    const bool isOtherKind = std::exchange(version_.kind, kind) != kind;
+    return {publish(workshop) || isOtherKind, isRecent};
+}
+
+Reading Part::readLoop(StringRef text, bool continues, Workshop &workshop) {
+    if (const std::uint64_t hash = hashOf(text); std::exchange(text_, hash) == hash)
+        return {};
+    edition_ = 0;
+    contents_.clear();
+    Draft draft = draftOfLoop(text, body_, workshop.tables, workshop.globals);
+    std::vector<RowBlock> &loop = draft.body.blocks;
+    continues &= !shown_.empty();
+    recent_ = sorted(loop, &RowBlock::wording);
+
+    llvm::DenseMap<std::uint64_t, RowBlock *> known;
+    for (RowBlock &block : body_.blocks)
+        known[block.text] = &block;
+    if (llvm::all_of(loop, [&](const RowBlock &block) { return known.contains(block.text); })) {
+        shown_.clear();
+        for (const RowBlock &block : loop) {
+            known[block.text]->role = block.role;
+            shown_.push_back(known[block.text]->id());
+        }
+        return {};
+    }
+
+    const Region region = findRegion(body_, draft.body, shown_, continues);
+    const std::vector<std::uint64_t> outlines = sorted(loop, &RowBlock::outline);
+    const bool isRecent = continues || llvm::any_of(region.inLoop, [&](std::size_t place) {
+                              const RowBlock &block = body_.blocks[place];
+                              return !block.isTouched && !std::ranges::binary_search(outlines, block.outline);
+                          });
+    adopt(draft, {id(), body_, contents_, &region}, workshop.tables, workshop.annotations);
+
+    std::vector<Argument> nameable = body_.unseen;
+    llvm::append_range(nameable, draft.body.unseen);
+    for (const std::size_t place : region.blocks)
+        for (const Row &row : body_.blocks[place].rows)
+            nameable.push_back({row.id, row.name});
+    llvm::DenseSet<ValueId> near;
+    for (const std::size_t place : region.neighbours)
+        near.insert(body_.blocks[place].id());
+    for (const RowBlock &block : body_.blocks)
+        if (block.isTouched)
+            near.insert(block.id());
+    shown_.clear();
+    for (const RowBlock &block : loop)
+        shown_.push_back(block.id());
+    merge(body_, std::move(loop), region);
+    nameWhatIsGone(nameable, workshop.tables);
+
+    if (body_.head.empty()) {
+        const Shape header{
+            LineKind::Header, "define (...) { ; only its loops are in the log", {{7, Hole::Kind::Global}}};
+        body_.head.push_back({LineKind::Header,
+                              id(),
+                              {},
+                              {},
+                              workshop.tables.intern(header),
+                              hashOf({}),
+                              {{Hole::Kind::Global, number(id())}}});
+    }
+    version_.kind = Version::Kind::Function;
+    gist_ = 0;
+    const bool differs = publish(workshop);
+    if (differs)
+        near.insert_range(shown_);
+    for (RowBlock &block : body_.blocks)
+        block.isTouched = near.contains(block.id());
+    return {differs, isRecent, true};
+}
+
+void Part::loseTrack() {
+    shown_.clear();
+    recent_.clear();
+    for (RowBlock &block : body_.blocks)
+        block.isTouched = true;
+}
+
+std::size_t Part::linesSharedWith(const Body &loop) const {
+    const std::vector<std::uint64_t> own = sorted(body_.blocks, &RowBlock::wording);
+    std::size_t lines = 0;
+    for (const RowBlock &block : loop.blocks)
+        if (block.rows.size() > 2 && std::ranges::binary_search(own, block.wording))
+            lines += block.rows.size();
+    return lines;
+}
+
+/// Lines outside a loop are as they were last dumped, and so can use what the loop no longer has.
+void Part::nameWhatIsGone(const std::vector<Argument> &candidates, Tables &tables) {
+    llvm::DenseSet<ValueId> undefined;
+    for (const RowBlock &block : body_.blocks)
+        for (const Row &row : block.rows)
+            for (const Operand &operand : row.operands)
+                if (operand.kind == Hole::Kind::Local)
+                    undefined.insert(ValueId{operand.id});
+    for (const RowBlock &block : body_.blocks)
+        for (const Row &row : block.rows)
+            undefined.erase(row.id);
+    body_.unseen.clear();
+    for (const Argument &value : candidates)
+        if (undefined.erase(value.id))
+            body_.unseen.push_back(
+                {value.id, value.name == TextId::Empty ? tables.intern("deleted") : value.name});
+}
+
+bool Part::publish(Workshop &workshop) {
+    Version version{version_.id, version_.kind, body_.language, version_.name, version_.demangled};
+    mentions_.clear();
+    const auto add = [&](Row &row, std::vector<InstructionIndex> &lines) {
+        lines.push_back(send(row, workshop.tables));
+        version.size += row.kind == LineKind::Instruction;
+        for (const Operand &operand : row.operands)
+            if (operand.kind == Hole::Kind::Global && operand.id != number(id()))
+                mentions_.push_back(ValueId{operand.id});
+    };
+    for (Row &row : body_.head)
+        add(row, version.head);
+    // A listing names the arguments and prints none of them, which is just what the unseen need.
+    version.arguments = body_.arguments;
+    llvm::append_range(version.arguments, body_.unseen);
+
+    llvm::DenseSet<ValueId> present;
+    for (const RowBlock &block : body_.blocks)
+        present.insert(block.id());
+    const bool isIr = body_.language == Language::Llvm;
+    for (RowBlock &own : body_.blocks) {
+        Block block{.id = own.id(), .name = own.label().name, .edges = edgesOf(own, workshop.annotations)};
+        std::erase_if(block.edges, [&](const Edge &edge) { return !present.contains(edge.target); });
+        for (Row &row : llvm::drop_begin(own.rows, isIr))
+            add(row, block.instructions);
+        for (const Operand &source : own.label().operands)
+            block.predecessors.push_back(ValueId{source.id});
+        if (!own.sent || !isSameButForWeights(block, own.sent->second))
+            own.sent = {workshop.tables.add(block), block};
+        version.blocks.push_back(own.sent->first);
+    }
+    std::ranges::sort(mentions_);
+    mentions_.erase(llvm::unique(mentions_), mentions_.end());
+    const bool differs = version != version_;
+    version_ = std::move(version);
+    return differs;
+}
+
+} // namespace irscope::log

@@ -1,0 +1,62 @@
+/// The last known state of one function or global, brought up to date by each dump that shows it.
+#pragma once
+
+#include "engine/log/adoption.h"
+
+namespace irscope::log {
+
+struct Workshop {
+    Tables &tables;
+    Annotations &annotations;
+    GlobalIds globals;
+};
+
+/// How a dump compares with what was known.
+struct Reading {
+    bool differs = false;
+    /// The difference is in code that was known exactly, so it cannot be left over from an earlier loop pass.
+    bool isRecent = false;
+    /// A loop's values are numbered otherwise, so something has changed, if not in the loop.
+    bool isRenumbered = false;
+};
+
+class Part {
+public:
+    /// Known only by its name, which is empty for something that is printed as a number.
+    Part(const std::string &name, Version::Kind kind, Tables &tables);
+
+    Reading read(llvm::StringRef text, Version::Kind kind, Language language, Workshop &workshop);
+    /// `continues` says that the last dump is likely to have been of the same loop.
+    Reading readLoop(llvm::StringRef text, bool continues, Workshop &workshop);
+    /// A pass has changed it, and the log does not show how.
+    void loseTrack();
+    /// The same text may mean something else from now on.
+    void forgetText() { text_ = gist_ = 0; }
+
+    [[nodiscard]] const Version &version() const { return version_; }
+    [[nodiscard]] ValueId id() const { return version_.id; }
+    /// The globals that it names, sorted.
+    [[nodiscard]] const std::vector<ValueId> &mentions() const { return mentions_; }
+    /// How many lines of a loop's dump are in blocks that it has too.
+    [[nodiscard]] std::size_t linesSharedWith(const Body &loop) const;
+
+private:
+    bool readAsSame(llvm::StringRef text, Annotations &annotations);
+    void noteContents(llvm::ArrayRef<Tag> tags, Annotations &annotations);
+    void nameWhatIsGone(const std::vector<Argument> &candidates, Tables &tables);
+    bool publish(Workshop &workshop);
+
+    Version version_;
+    Body body_;
+    std::vector<ValueId> mentions_;
+    std::uint64_t text_ = 0; ///< A hash of the last dump.
+    std::uint64_t gist_ =
+        0; ///< Of the last whole one, whatever its tags are numbered; 0 once it is outdated.
+    std::uint64_t edition_ = 0; ///< Of the definitions that came with it.
+    std::vector<AnnotationId> tagIds_;
+    Contents contents_;
+    std::vector<ValueId> shown_;        ///< The blocks of the last dump, if that was of a loop.
+    std::vector<std::uint64_t> recent_; ///< Their wordings.
+};
+
+} // namespace irscope::log

@@ -1,0 +1,75 @@
+#include "fixture.h"
+
+#include "document/files.h"
+#include "support/programs.h"
+
+namespace irscope::test {
+
+QString sampleSource() {
+    return writeScratch("sample.c", R"(
+struct Point { int x, y; };
+static const int table[4] = {1, 2, 3, 4};
+int report(const char *);
+static int square(int x) { return x * x; }
+int total(int *a, int n, struct Point *p) {
+    int sum = 0;
+    for (int i = 0; i < n; i++)
+        sum += square(a[i]) + p->x;
+    for (int j = 0; j < n; j++) {}
+    switch (sum) {
+    case 1: return report("100%d @x !1");
+    case 2: return table[n];
+    case -7: sum++;
+    }
+    return __builtin_expect(sum > 3, 0) ? report("large") : sum;
+}
+void clear(int *a, int n, int m) {
+    for (int i = 0; i < n; i++)
+        for (int j = 0; j < 2; j++)
+            a[i * m + j] = m > 7 ? n * m : 1;
+}
+)");
+}
+
+QString sampleModule() {
+    static const QString path = [] {
+        const QString module = scratch("sample.ll");
+        logOf(llvmTool("clang"), {"--target=x86_64-linux-gnu", "-O2", "-Xclang", "-disable-llvm-passes", "-S",
+                                  "-emit-llvm", sampleSource(), "-o", module});
+        return module;
+    }();
+    return path;
+}
+
+QByteArray logOf(const QString &program, const QStringList &arguments) {
+    const Outcome outcome = run(program, arguments);
+    if (outcome.status != 0)
+        qFatal("%s failed: %s", qPrintable(program), outcome.err.right(2000).constData());
+    return outcome.err;
+}
+
+QByteArray optLog(const QString &module, const QString &passes, const QStringList &options) {
+    return logOf(llvmTool("opt"), QStringList{module, "-passes=" + passes, "-disable-output"} + options);
+}
+
+std::unique_ptr<Run> traced(const QString &path, const std::string &passes) {
+    auto result =
+        std::make_unique<Run>(RunRequest{*readInput(path), {.pipeline = {.source = passes}}}, Limits());
+    result->wait();
+    return result;
+}
+
+std::unique_ptr<Run> tracedLog(const QByteArray &log) {
+    return traced(writeScratch("dumps.txt", log));
+}
+
+QStringList stepsOf(const Run &run) {
+    const Trace &trace = *run.trace();
+    QStringList steps;
+    for (StepIndex index{1}; index <= trace.latest(); index = next(index))
+        steps << QString::fromStdString(trace[trace[index].start.pass] + ' ' +
+                                        trace[trace[index].start.unit] + ' ' + nameOf(trace[index].status()));
+    return steps;
+}
+
+} // namespace irscope::test
