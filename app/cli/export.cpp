@@ -3,6 +3,7 @@
 
 #include "document/files.h"
 #include "invocation.h"
+#include "model/module_text.h"
 #include "terminal.h"
 
 #include <QJsonArray>
@@ -21,19 +22,27 @@ StepIndex chosenStep(const Options &options) {
     return options.step ? StepIndex{*options.step} : lastStep;
 }
 
+int printModule(const Invocation &invocation, const std::string &text) {
+    if (!invocation.options.json)
+        std::cout << text;
+    return invocation.finish({{"text", QString::fromStdString(text)}});
+}
+
 int showModule(Invocation &invocation) {
     if (const std::optional<Failure> failure = prepare(invocation))
         return invocation.fail(*failure);
+    if (invocation.document.input().isLog()) {
+        if (const std::optional<Failure> failure = invocation.record())
+            return invocation.fail(*failure);
+        return printModule(invocation, moduleText(invocation.trace(), invocation.step()));
+    }
     const std::unique_ptr<Run> run =
         invocation.document.exportAt(chosenStep(invocation.options), ExportFormat::AsShown);
     run->wait();
     Invocation::relay(*run);
     if (run->failure())
         return invocation.fail(*run->failure());
-    const std::string &text = run->exported();
-    if (!invocation.options.json)
-        std::cout << text;
-    return invocation.finish({{"text", QString::fromStdString(text)}});
+    return printModule(invocation, run->exported());
 }
 
 } // namespace

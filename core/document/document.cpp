@@ -214,6 +214,12 @@ void Document::reload() {
             return;
         }
         input_.bytes = std::move(fresh->bytes);
+        // The file may have become a log, or stopped being one.
+        input_.stream = fresh->stream;
+        if (input_.isLog() != fresh->isLog()) {
+            input_.format = fresh->format;
+            open(input_, {.pipeline = {.source = defaultPasses(input_.language(), {})}});
+        }
     }
     compiledKey_.clear();
     start();

@@ -7,7 +7,10 @@
 namespace irscope {
 
 bool changes(const Step &step, ValueId function) {
-    return function == ValueId::None ? !step.changed.empty() : std::ranges::count(step.changed, function) > 0;
+    if (function == ValueId::None)
+        return !step.changed.empty() || step.undumped;
+    return std::ranges::count(step.changed, function) > 0 ||
+           (step.undumped && std::ranges::count(step.start.functions, function) > 0);
 }
 
 bool concerns(const Step &step, ValueId function) {

@@ -49,7 +49,9 @@ QByteArray logOf(const QString &program, const QStringList &arguments) {
 }
 
 QByteArray optLog(const QString &module, const QString &passes, const QStringList &options) {
-    return logOf(llvmTool("opt"), QStringList{module, "-passes=" + passes, "-disable-output"} + options);
+    return logOf(llvmTool("opt"), QStringList{module, "-passes=" + passes, "-disable-output", "-load",
+                                              built("lib/libbuffered-errors.so")} +
+                                      options);
 }
 
 std::unique_ptr<Run> traced(const QString &path, const std::string &passes) {

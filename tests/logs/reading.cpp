@@ -349,10 +349,9 @@ define i32 @f(i32 %0, ptr %1) {
 
     void aCrashIsBlamedOnItsPass() {
         QFETCH(QString, option);
-        const QByteArray log =
-            run("env", {"LLVM_DISABLE_SYMBOLIZATION=1", llvmTool("opt"), sampleModule(),
-                        "-passes=sroa,trigger-crash-function", "-disable-output", option})
-                .err;
+        const QByteArray log = run("env", {"LLVM_DISABLE_SYMBOLIZATION=1", llvmTool("opt"), sampleModule(),
+                                           "-passes=sroa,trigger-crash-function", "-disable-output", option})
+                                   .err;
         const std::unique_ptr<Run> run = tracedLog(log);
         const Trace &trace = *run->trace();
         QCOMPARE(stepsOf(*run).filter("crash"), QStringList{"trigger-crash-function total failed"});

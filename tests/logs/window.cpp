@@ -39,8 +39,12 @@ private slots:
             QCOMPARE(driver.find<QComboBox>(name)->toolTip(), why);
         }
         for (const char *name : {"skipStep", "addPass", "compilerFlags", "copyCommand"}) {
-            QVERIFY(!driver.find<QAction>(name)->isEnabled());
-            QCOMPARE(driver.find<QAction>(name)->statusTip(), why);
+            const QAction *action = nullptr;
+            for (const QWidget *widget : driver.window->findChildren<QWidget *>())
+                for (const QAction *offered : widget->actions())
+                    action = offered->objectName() == name ? offered : action;
+            QVERIFY2(action && !action->isEnabled(), name);
+            QCOMPARE(action->statusTip(), why);
         }
         QVERIFY(driver.find<QLabel>("whyNoPipeline")->isVisible());
 

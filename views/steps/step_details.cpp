@@ -46,6 +46,8 @@ QString outcomeOf(const Trace &trace, StepIndex index) {
         return QObject::tr("skipped: optnone");
     if (step.skipped())
         return QObject::tr("Skipped at your request");
+    if (step.undumped && step.changed.empty())
+        return QObject::tr("changed, no dump");
     QStringList names;
     for (const ValueId id : std::span(step.changed).first(std::min(step.changed.size(), mostNames))) {
         const bool isPreamble = trace.versionNear(id, index)->kind == Version::Kind::Preamble;
@@ -85,7 +87,7 @@ void describeStep(Page &page, const Trace &trace, StepIndex index, const Pipelin
     page.field(QObject::tr("Step %1, on").arg(number(index)), unit.left(400));
     page.field(QObject::tr("In the module of the kernel"), displayed(trace[step.start.kernel]));
     page.field(QObject::tr("Result"), outcomeOf(trace, index));
-    if (!step.failed && !step.skipped())
+    if (!step.failed && !step.skipped() && step.start.gate != Gate::Logged)
         page.field(QObject::tr("Time"), duration(step.microseconds));
     if (const PassNode *node = findNode(pipeline, step.start.node); node && !node->isContainer()) {
         page.field(QObject::tr("Parameters"), displayed(node->parameters).replace(';', '\n').trimmed());
@@ -100,7 +102,7 @@ void describeRun(Page &page, const Trace &trace, StepIndex reached) {
     int changed = 0;
     double microseconds = 0;
     for (StepIndex index{1}; index <= reached; index = next(index)) {
-        changed += !trace[index].changed.empty();
+        changed += changes(trace[index], ValueId::None);
         microseconds += trace[index].microseconds;
     }
     page.title(QObject::tr("Whole run"));
@@ -109,6 +111,11 @@ void describeRun(Page &page, const Trace &trace, StepIndex reached) {
     page.field(
         QObject::tr("Instructions in the module"),
         QObject::tr("%L1 → %L2").arg(trace[StepIndex::Input].moduleSize).arg(trace[reached].moduleSize));
+    if (trace[reached].start.gate == Gate::Logged) {
+        page.field(QObject::tr("To go on"),
+                   QObject::tr("Down and Up walk through the steps. Space swaps text and graph."));
+        return;
+    }
     page.field(QObject::tr("Time in passes"), duration(microseconds));
     page.field(QObject::tr("To go on"),
                QObject::tr("Down and Up walk through the steps. Space swaps text and graph. Untick or drag a "

@@ -97,6 +97,8 @@ QString StepModel::effectOf(StepIndex index) const {
         return tr("skipped");
     if (!changes(step, function_))
         return tr("no change");
+    if (step.undumped && step.changed.empty())
+        return tr("no dump");
     if (function_ != ValueId::None &&
         !(trace.versionAt(function_, index) && trace.versionAt(function_, previous(index))))
         return trace.versionAt(function_, index) ? tr("created") : tr("removed");

@@ -81,7 +81,7 @@ bool lacksBlocks(StringRef text) {
 
 void Dumps::reset() {
     if (dump_.form == Form::Module)
-        hadDefinitions_ = !dump_.definitions.empty();
+        definedModule_ = dump_.definitions.empty() ? "" : dump_.moduleName;
     // The buffers keep their room: most dumps are about as large as the one before.
     for (std::string *text :
          {&dump_.code, &dump_.settings, &dump_.types, &dump_.namedMetadata, &dump_.definitions, &dump_.said})
@@ -154,7 +154,7 @@ bool Dumps::stopsShort() const {
     if (dump_.form == Form::Module)
         return (isCut &&
                 !StringRef(dump_.definitions.empty() ? dump_.code : dump_.definitions).ends_with("}\n")) ||
-               dump_.pieces.empty() || (hadDefinitions_ && dump_.definitions.empty()) ||
+               dump_.pieces.empty() || (definedModule_ == dump_.moduleName && dump_.definitions.empty()) ||
                lacksDefinitions(dump_);
     const Banner::Kind kind = dump_.banner.kind;
     return dump_.form == Form::None &&
@@ -192,9 +192,17 @@ bool Dumps::takeMachineLine(StringRef line) {
         close();
         return true;
     }
-    const bool isCode = isInBody(line) || line.starts_with("bb.") || line.starts_with('%') ||
-                        line.starts_with("Function Live Ins:") || line == "Frame Objects:" ||
-                        line == "Jump Tables:" || line == "Constant Pool:";
+    const auto openings = {"bb.",
+                           "%",
+                           "Function Live Ins:",
+                           "Frame Objects:",
+                           "Jump Tables:",
+                           "Constant Pool:",
+                           "save/restore points",
+                           "save point",
+                           "restore point"};
+    const bool isCode =
+        isInBody(line) || llvm::any_of(openings, [&](const char *words) { return line.starts_with(words); });
     if (isCode)
         append(line);
     return isCode;

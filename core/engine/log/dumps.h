@@ -65,7 +65,7 @@ private:
     std::string comingName_;
     Place place_ = Place::PastCode;
     bool endsInCode_ = false;
-    bool hadDefinitions_ = false;
+    std::string definedModule_; ///< The name of the last module, if it ended with definitions.
 };
 
 } // namespace irscope::log

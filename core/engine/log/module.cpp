@@ -275,12 +275,16 @@ void Module::readLoop(const Dump &dump, ValueId function, Occasion occasion) {
     const std::vector<ValueId> formerMentions = member.part.mentions();
     const auto globals = [&](StringRef name) { return global(name); };
     Workshop workshop{tables_, annotations_, globals};
+    const bool hadLooseEnds = member.part.hasLooseEnds();
     const Reading reading = member.part.readLoop(dump.code, occasion.continuesLoop, workshop);
     if (reading.differs) {
         if (!member.isDumped && occasion.after)
             note(*occasion.after, firstSight);
         record(member, blame(member, reading, Doubt::None), formerMentions);
         member.owed = member.changed;
+        if (member.part.hasLooseEnds() && !hadLooseEnds && member.changed != StepIndex::Input)
+            note(*member.changed,
+                 "The dump shows only the loop. The rest of the function may be out of date.");
     } else if (reading.isRenumbered && !journal_.isUnsettled(member.owed)) {
         member.owed = suspect(member);
     }

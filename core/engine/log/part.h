@@ -35,6 +35,8 @@ public:
 
     [[nodiscard]] const Version &version() const { return version_; }
     [[nodiscard]] ValueId id() const { return version_.id; }
+    /// Whether some of its lines use what no dump has defined, or what a loop no longer has.
+    [[nodiscard]] bool hasLooseEnds() const { return !body_.unseen.empty(); }
     /// The globals that it names, sorted.
     [[nodiscard]] const std::vector<ValueId> &mentions() const { return mentions_; }
     /// How many lines of a loop's dump are in blocks that it has too.

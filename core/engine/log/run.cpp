@@ -49,6 +49,8 @@ private:
                         "this log is from -print-changed=diff or cdiff, which leave out signatures and "
                         "attributes. Make it with plain -print-changed, and irscope shows the differences."});
         isChangeLog_ |= kind == Kind::Start || kind == Kind::Omitted || kind == Kind::Filtered;
+        if (dump.line != 0 && std::exchange(isFirstBanner_, false) && kind != Kind::Crash)
+            giveOutputTo(StepIndex::Input);
         if (dump.isTorn) {
             channel_.send(record::Warning{placeOf(dump) + "this dump is cut short, and is left out"});
         } else if (kind == Kind::Filtered) {
@@ -61,8 +63,6 @@ private:
         }
         hasCode_ |= !dump.isTorn && dump.form != Form::None;
         said_ += dump.said;
-        if (dump.line == 0 && !dump.isLast)
-            giveOutputTo(StepIndex::Input);
     }
 
     /// What a pass prints comes after the dump before it, and before the dump after it.
@@ -257,6 +257,7 @@ private:
     bool isSameLoop_ = false; ///< As in the last dump.
     bool isChangeLog_ = false;
     bool mayBeQuiet_ = true;
+    bool isFirstBanner_ = true;
     bool hasCode_ = false;
 };
 
