@@ -3,6 +3,7 @@
 
 #include "document/files.h"
 #include "invocation.h"
+#include "model/module_text.h"
 #include "terminal.h"
 
 #include <QJsonArray>
@@ -22,26 +23,32 @@ StepIndex chosenStep(const Options &options) {
     return options.step ? StepIndex{*options.step} : lastStep;
 }
 
+int printModule(const Invocation &invocation, const std::string &text) {
+    if (!invocation.options.json)
+        std::cout << text;
+    return invocation.finish({{"text", QString::fromStdString(text)}});
+}
+
 int showModule(Invocation &invocation) {
     if (const std::optional<Failure> failure = prepare(invocation))
         return invocation.fail(*failure);
+    if (invocation.document.input().isLog()) {
+        if (const std::optional<Failure> failure = invocation.record())
+            return invocation.fail(*failure);
+        return printModule(invocation, moduleText(invocation.trace(), invocation.step()));
+    }
     const std::unique_ptr<Run> run =
         invocation.document.exportAt(chosenStep(invocation.options), ExportFormat::AsShown);
     run->wait();
     Invocation::relay(*run);
     const std::optional<Failure> &failure = run->failure();
-    if (failure && run->exportedFiles().empty())
+    if (!failure)
+        return printModule(invocation, run->exported());
+    if (run->exportedFiles().empty())
         return invocation.fail(*failure);
     // Invalid IR comes with its failure.
-    const std::string &text = run->exported();
-    QJsonObject result{{"text", QString::fromStdString(text)}};
-    if (!invocation.options.json)
-        std::cout << text;
-    if (!failure)
-        return invocation.finish(result);
-    result["error"] = QString::fromStdString(failure->message);
-    if (invocation.options.json)
-        std::cout << QJsonDocument(result).toJson().constData();
+    const QJsonObject result{{"text", QString::fromStdString(run->exported())}, {"error", QString::fromStdString(failure->message)}};
+    std::cout << (invocation.options.json ? QJsonDocument(result).toJson().toStdString() : run->exported());
     return complain(*failure);
 }
 
