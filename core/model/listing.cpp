@@ -46,14 +46,21 @@ class Lister {
 public:
     Lister(const Trace &trace, StepIndex step) : trace_(trace), step_(step) {}
 
-    void addHead(const Version &version) {
+    /// With `headerOnly`, machine code is listed without its stack frame, tables and directives.
+    void addHead(const Version &version, bool headerOnly = false) {
         listing_.language = version.language;
         locals_.clear();
         unnamed_ = 0;
         for (const Argument &argument : version.arguments)
             name(argument.id, argument.name);
+        if (isMachineCode() && !headerOnly) // Its jump tables come before its blocks.
+            for (const BlockIndex index : version.blocks)
+                if (const Block &block = trace_[index]; block.name != TextId::Empty)
+                    name(block.id, block.name);
         for (const InstructionIndex index : version.head) {
             const Instruction &instruction = trace_[index];
+            if (isMachineCode() && headerOnly && trace_[instruction.shape].kind != LineKind::Header)
+                continue;
             // What names or decorates a local from outside its function brings the local's name along.
             if (isSpirv() && version.kind == Version::Kind::Preamble && instruction.name != TextId::Empty)
                 name(ValueId{instruction.operands.at(0)}, instruction.name);
@@ -151,8 +158,9 @@ private:
         if (isNew) {
             const Version *version = trace_.versionNear(id, step_);
             const bool named = version && version->name != TextId::Empty;
-            entry->second =
-                (isSpirv() ? '%' : '@') + (named ? spell(trace_[version->name]) : trace_.nameAt(id, step_));
+            entry->second = (isSpirv() ? '%' : '@') + (!named      ? trace_.nameAt(id, step_)
+                                                       : isSpirv() ? trace_[version->name]
+                                                                   : quoted(trace_[version->name]));
         }
         return entry->second;
     }
@@ -276,7 +284,7 @@ Listing listOutline(const Trace &trace, StepIndex step) {
     Lister lister(trace, step);
     for (const ValueId id : trace.members(step))
         if (const Version *version = trace.versionAt(id, step))
-            lister.addHead(*version);
+            lister.addHead(*version, /*headerOnly=*/true);
     lister.addAttributes();
     Listing listing = lister.take("[module]");
     for (Line &line : listing.lines)

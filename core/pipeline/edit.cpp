@@ -227,6 +227,10 @@ Nodes sourcePasses(const Pipeline &pipeline) {
     return passesIn(pipeline, sourceStage(pipeline), sourceStage(pipeline));
 }
 
+bool hasGpuStages(const Pipeline &pipeline) {
+    return !pipeline.loweredFor.empty() && !generatesMachineCode(pipeline);
+}
+
 bool isFromSource(const PassNode &node) {
     return node.origin != 0 || std::ranges::any_of(node.children, isFromSource);
 }
@@ -290,14 +294,14 @@ bool looksTheSame(const Pipeline &a, const Pipeline &b) {
 }
 
 void setEnabled(Pipeline &pipeline, NodeId id, bool enabled) {
-    if (PassNode *node = nodeOf(pipeline, id))
+    if (PassNode *node = nodeOf(pipeline, id); node && !node->required)
         node->enabled = enabled;
 }
 
 int disableAll(Pipeline &pipeline, const std::string &name) {
     std::vector<NodeId> named;
     forEachNode(pipeline.passes, [&](const PassNode &node) {
-        if (node.name == name || stepName(node.name, node.parameters) == name)
+        if (!node.required && (node.name == name || stepName(node.name, node.parameters) == name))
             named.push_back(node.id);
     });
     for (const NodeId id : named)
@@ -307,7 +311,7 @@ int disableAll(Pipeline &pipeline, const std::string &name) {
 
 void setParameters(Pipeline &pipeline, NodeId id, const std::string &parameters) {
     PassNode *node = nodeOf(pipeline, id);
-    if (!node || node->parameters == parameters)
+    if (!node || node->parameters == parameters || isFixed(pipeline, *node))
         return;
     node->parameters = parameters;
     node->origin = 0;
@@ -315,13 +319,13 @@ void setParameters(Pipeline &pipeline, NodeId id, const std::string &parameters)
 }
 
 void removeNode(Pipeline &pipeline, NodeId id) {
-    if (PassNode *node = nodeOf(pipeline, id))
+    if (PassNode *node = nodeOf(pipeline, id); node && !isFixed(pipeline, *node))
         *node = {};
     tidy(pipeline.passes);
 }
 
 NodeId addPass(Pipeline &pipeline, const CataloguedPass &pass, Gap gap) {
-    if (pass.language != pipeline.language && pipeline.loweredFor.empty())
+    if (pass.language != pipeline.language && !hasGpuStages(pipeline))
         return NodeId::None;
     const NodeId id = newId(pipeline);
     const Stage stage = pass.language == Language::Spirv ? Stage::OptimiseSpirv : Stage::Optimise;
@@ -339,7 +343,8 @@ NodeId addPass(Pipeline &pipeline, const CataloguedPass &pass, Gap gap) {
 void moveNode(Pipeline &pipeline, NodeId id, Gap gap) {
     const std::optional<Gap> from = gapBefore(pipeline, id);
     const auto destination = pathTo(pipeline.passes, gap.parent);
-    if (!from || std::ranges::find(destination, id, &PassNode::id) != destination.end())
+    if (!from || isFixed(pipeline, *findNode(pipeline, id)) ||
+        std::ranges::find(destination, id, &PassNode::id) != destination.end())
         return;
     PassNode node = vacate(*nodeOf(pipeline, id));
     gap = confine(pipeline, node.stage, gap);
@@ -353,7 +358,7 @@ void moveNode(Pipeline &pipeline, NodeId id, Gap gap) {
         for (auto around = adaptorsDownTo(pipeline, gap.parent); !startsWith(node.home, around);
              around.pop_back())
             gap = cut(pipeline, gap);
-        if (node.stage <= Stage::Lower && !pipeline.loweredFor.empty())
+        if (node.stage <= Stage::Lower && hasGpuStages(pipeline))
             node.stage = isFromSource(node) ? Stage::Optimise : Stage::Lower;
     }
     // A function(...) is as good a member of a module as of an SCC.

@@ -23,13 +23,21 @@ bool isGpuTarget(const std::string &target) {
     return target == "opencl" || target == "vulkan";
 }
 
+bool generatesMachineCode(const Pipeline &pipeline) {
+    return pipeline.loweredFor.starts_with(machineCodeFor);
+}
+
+bool isFixed(const Pipeline &pipeline, const PassNode &node) {
+    return node.stage == Stage::Generate && generatesMachineCode(pipeline);
+}
+
 std::string defaultPasses(Language language, const std::string &target) {
     // Vulkan's lowering does what is needed, and the less that is done before it, the less it must undo.
     return language == Language::Spirv ? "-O" : target == "vulkan" ? "" : "default<O2>";
 }
 
 const char *titleOf(Stage stage) {
-    static constexpr std::array titles = {"Optimise", "Lower for the target", "Generate SPIR-V",
+    static constexpr std::array titles = {"Optimise", "Lower for the target", "Generate code",
                                           "Repair the binary", "Optimise SPIR-V"};
     return titles.at(number(stage));
 }

@@ -1,12 +1,18 @@
-/// The stages of a pipeline: the one that the typed text fills, and those that a GPU target appends.
+/// The stages of a pipeline: the one that the typed text fills, and those that a target appends.
 #pragma once
 
 #include "model/protocol.h"
 
 namespace irscope {
 
-/// "opencl" and "vulkan" are the targets that have stages.
+/// "opencl" and "vulkan" are the targets whose stages end in SPIR-V.
 [[nodiscard]] bool isGpuTarget(const std::string &target);
+
+/// How `Pipeline::loweredFor` starts when the Generate stage holds a processor's code generator.
+constexpr std::string_view machineCodeFor = "machine code for";
+[[nodiscard]] bool generatesMachineCode(const Pipeline &pipeline);
+/// Whether it is a pass of that generator. LLVM fixes their order, so they can at most be switched off.
+[[nodiscard]] bool isFixed(const Pipeline &pipeline, const PassNode &node);
 
 /// The pipeline text to use when none is given.
 [[nodiscard]] std::string defaultPasses(Language language, const std::string &target);

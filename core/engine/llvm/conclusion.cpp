@@ -3,6 +3,7 @@
 #include "engine/llvm/emit.h"
 #include "engine/llvm/gpu.h"
 #include "engine/llvm/load.h"
+#include "engine/llvm/machine/generation.h"
 #include "pipeline/stages.h"
 
 namespace irscope {
@@ -10,6 +11,20 @@ namespace {
 
 bool isIr(ExportFormat format) {
     return format == ExportFormat::Text || format == ExportFormat::Bitcode;
+}
+
+bool isCode(ExportFormat format) {
+    return format == ExportFormat::Assembly || format == ExportFormat::Object;
+}
+
+/// Whether the answer depends on a processor's code generator.
+bool needsMachineSteps(const RunRequest &request, StepIndex latest) {
+    if (!generatesMachineCode(request.settings.pipeline))
+        return false;
+    if (request.exportFormat == ExportFormat::None || isCode(request.exportFormat))
+        return true;
+    return request.exportStep > latest &&
+           (request.exportStep != lastStep || request.exportFormat == ExportFormat::AsShown);
 }
 
 } // namespace
@@ -29,6 +44,8 @@ void conclude(llvm::Module &module, const RunRequest &request, Channel &channel)
 }
 
 bool exportsUnlowered(const RunRequest &request) {
+    if (generatesMachineCode(request.settings.pipeline))
+        return !isCode(request.exportFormat);
     return !isGpuTarget(request.settings.target) || isIr(request.exportFormat) ||
            request.exportFormat == ExportFormat::AsShown;
 }
@@ -36,6 +53,10 @@ bool exportsUnlowered(const RunRequest &request) {
 void concludeLowered(llvm::Module &module, const RunRequest &request, Tables &tables, Recorder *recorder,
                      StepIndex latest) {
     Channel &channel = tables.channel();
+    if (needsMachineSteps(request, latest)) {
+        requireValid(module, channel);
+        generateInSteps(module, request, tables, recorder, latest);
+    }
     const bool isGpu = isGpuTarget(request.settings.target);
     const StepIndex last = isGpu ? lastGpuStep(module, request.settings, latest) : latest;
     if (request.exportStep != lastStep && request.exportStep > last)

@@ -1,17 +1,13 @@
 #include "engine/llvm/emit.h"
 
 #include "engine/llvm/diagnostics.h"
+#include "engine/llvm/machine/back_end.h"
 #include "engine/llvm/target.h"
 #include "engine/spirv/export.h"
 
-#include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/Bitcode/BitcodeWriter.h>
-#include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Module.h>
-#include <llvm/InitializePasses.h>
-#include <llvm/PassRegistry.h>
-#include <llvm/Target/TargetMachine.h>
 
 namespace irscope {
 namespace {
@@ -55,25 +51,12 @@ Result<std::unique_ptr<llvm::Module>> copyForBackEnd(const llvm::Module &module,
 }
 
 Result<std::string> generateCode(llvm::Module &module, const Settings &settings, llvm::CodeGenFileType type) {
-    const auto machine = machineForCode(module.getTargetTriple(), settings);
-    if (!machine)
-        return machine.failure();
-    module.setDataLayout((*machine)->createDataLayout());
+    const Result<std::unique_ptr<BackEnd>> backEnd = BackEnd::make(module.getTargetTriple(), settings, type);
+    if (!backEnd)
+        return backEnd.failure();
     applyCpu(module, settings);
-
-    llvm::PassRegistry &registry = *llvm::PassRegistry::getPassRegistry();
-    llvm::initializeCore(registry);
-    llvm::initializeCodeGen(registry);
-    llvm::SmallString<0> bytes;
-    llvm::raw_svector_ostream stream(bytes);
-    llvm::legacy::PassManager passes;
-    passes.add(new llvm::TargetLibraryInfoWrapperPass(module.getTargetTriple()));
-    if ((*machine)->addPassesToEmitFile(passes, stream, nullptr, type, /*DisableVerify=*/false))
-        return Failure{
-            "the back end for " + module.getTargetTriple().str() + " cannot write " +
-            (type == llvm::CodeGenFileType::ObjectFile ? "objects; export a .s file" : "assembly")};
-    passes.run(module);
-    return std::string(bytes);
+    (*backEnd)->run(module);
+    return (*backEnd)->output().str();
 }
 
 Result<record::Exported> emit(llvm::Module &module, const RunRequest &request, Channel &channel) {

@@ -1,9 +1,12 @@
 #include "engine/llvm/target.h"
 
 #include "model/spelling.h"
+#include "pipeline/processors.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/CodeGen/CommandFlags.h>
 #include <llvm/IR/Module.h>
+#include <llvm/MC/MCSubtargetInfo.h>
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/TargetSelect.h>
@@ -89,6 +92,43 @@ Result<std::unique_ptr<llvm::TargetMachine>> machineForCode(const llvm::Triple &
     return std::unique_ptr<llvm::TargetMachine>(
         target->createTargetMachine(triple, cpuOf(settings), settings.features, options, llvm::Reloc::PIC_,
                                     std::nullopt, *llvm::CodeGenOpt::getLevel(level)));
+}
+
+std::optional<Failure> checkProcessor(const llvm::Triple &triple, const Settings &settings) {
+    const std::unique_ptr<llvm::MCSubtargetInfo> tables(
+        backEndFor(triple)->createMCSubtargetInfo(triple, "", ""));
+    if (!tables)
+        return std::nullopt;
+    Processors known;
+    for (const llvm::SubtargetSubTypeKV &processor : tables->getAllProcessorDescriptions())
+        known.names.emplace_back(processor.Key);
+    for (const llvm::SubtargetFeatureKV &feature : tables->getAllProcessorFeatures())
+        known.features.emplace_back(feature.Key);
+    if (settings.cpu == "help")
+        return Failure{describe(known, triple.str())};
+    if (const std::string cpu = cpuOf(settings); !cpu.empty() && !tables->isCPUStringValid(cpu))
+        return Failure{"'" + cpu + "' is not a processor of " + triple.str() + "; --cpu=help lists them." +
+                       suggestion(cpu, known.names)};
+    for (const llvm::StringRef feature : llvm::split(settings.features, ',')) {
+        if (feature.empty())
+            continue;
+        if (feature.front() != '+' && feature.front() != '-')
+            return Failure{"the feature '" + feature.str() + "' needs a + or a - before it"};
+        if (const std::string name = feature.substr(1).str(); !llvm::is_contained(known.features, name))
+            return Failure{"'" + name + "' is not a feature of " + triple.str() + "; --cpu=help lists them." +
+                           suggestion(name, known.features)};
+    }
+    return std::nullopt;
+}
+
+std::string warningAboutCpu(const llvm::Module &module, const Settings &settings) {
+    const std::string cpu = cpuOf(settings);
+    for (const llvm::Function &function : module)
+        if (const llvm::StringRef own = function.getFnAttribute("target-cpu").getValueAsString();
+            !cpu.empty() && !function.isDeclaration() && !own.empty() && own != cpu)
+            return "functions that name a processor of their own keep it, as they do in llc: " +
+                   function.getName().str() + " is compiled for " + own.str() + ", not " + cpu;
+    return {};
 }
 
 std::string retarget(llvm::Module &module, const llvm::Triple &triple) {

@@ -27,6 +27,13 @@ namespace irscope {
 [[nodiscard]] Result<std::unique_ptr<llvm::TargetMachine>> machineForCode(const llvm::Triple &triple,
                                                                           const Settings &settings);
 
+/// Refuses a processor or feature that the target does not have. For the processor "help", the refusal lists
+/// those that it has.
+[[nodiscard]] std::optional<Failure> checkProcessor(const llvm::Triple &triple, const Settings &settings);
+
+/// Says that the chosen processor is not the one that some functions get; empty if it is.
+[[nodiscard]] std::string warningAboutCpu(const llvm::Module &module, const Settings &settings);
+
 /// Gives the module another target. The result is a warning for the user, or empty if nothing is at risk.
 [[nodiscard]] std::string retarget(llvm::Module &module, const llvm::Triple &triple);
 

@@ -1,5 +1,6 @@
 #include "engine/llvm/target_stages.h"
 
+#include "engine/llvm/machine/stage.h"
 #include "engine/spirv/pipeline.h"
 #include "engine/spirv/repairs.h"
 #include "pipeline/edit.h"
@@ -56,6 +57,8 @@ Names tailOf(const Names &names) {
 
 std::optional<Failure> openTargetStages(Settings &settings,
                                         const std::function<Result<Pipeline>(const std::string &)> &open) {
+    if (wantsMachineCode(settings))
+        return openMachineStage(settings);
     Pipeline &pipeline = settings.pipeline;
     const auto [target, lowering] = loweringFor(settings);
     if (pipeline.loweredFor != target) {

@@ -1,0 +1,37 @@
+#include "engine/llvm/machine/holes.h"
+
+#include <llvm/ADT/StringExtras.h>
+
+namespace irscope {
+
+llvm::StringRef leadingName(llvm::StringRef text) {
+    const auto isInName = [](char c) { return llvm::isAlnum(c) || c == '_' || c == '.' || c == '$'; };
+    const bool hasSigil = text.starts_with('%') || text.starts_with('@') || text.starts_with('!');
+    return text.take_front(text.find_if_not(isInName, hasSigil));
+}
+
+Instruction lineWithHoles(LineKind kind, llvm::StringRef text, Tables &tables,
+                          llvm::function_ref<Mention(llvm::StringRef)> find) {
+    Instruction line;
+    Shape shape{kind};
+    shape.text.reserve(text.size());
+    for (bool inQuotes = false; !text.empty();) {
+        const Mention mention = inQuotes || text.front() == ' ' ? Mention() : find(text);
+        if (mention.length != 0) {
+            shape.holes.push_back(
+                {std::uint32_t(shape.text.size()), mention.kind, std::uint32_t(line.operands.size())});
+            if (mention.kind != Hole::Kind::Result)
+                line.operands.push_back(mention.id);
+            text = text.substr(mention.length);
+            continue;
+        }
+        inQuotes ^= text.front() == '"';
+        const std::size_t length = std::max<std::size_t>(leadingName(text).size(), 1);
+        shape.text += text.take_front(length);
+        text = text.substr(length);
+    }
+    line.shape = tables.intern(std::move(shape));
+    return line;
+}
+
+} // namespace irscope

@@ -1,0 +1,26 @@
+/// Turns a printed line of machine code into a shape, by cutting out the names that can change.
+#pragma once
+
+#include "engine/tables.h"
+
+#include <llvm/ADT/STLFunctionalExtras.h>
+#include <llvm/ADT/StringRef.h>
+
+namespace irscope {
+
+/// A stretch of text that names something.
+struct Mention {
+    std::size_t length = 0; ///< 0 if there is none.
+    Hole::Kind kind = Hole::Kind::Local;
+    std::uint32_t id = 0;
+};
+
+/// The name at the start of the text, with its sigil if it has one.
+[[nodiscard]] llvm::StringRef leadingName(llvm::StringRef text);
+
+/// The line, still without an id. `find` is given the rest of the text from the start of each word that is
+/// not in quotes.
+[[nodiscard]] Instruction lineWithHoles(LineKind kind, llvm::StringRef text, Tables &tables,
+                                        llvm::function_ref<Mention(llvm::StringRef)> find);
+
+} // namespace irscope

@@ -1,0 +1,52 @@
+/// Keeps a trace in step with one function from instruction selection on, as machine IR and then as assembly.
+#pragma once
+
+#include "engine/llvm/machine/holes.h"
+#include "engine/llvm/machine/lineage.h"
+
+namespace irscope {
+
+class BackEnd;
+class MachinePrinter;
+struct PrintedFunction;
+class Recorder;
+
+class MachineRecorder {
+public:
+    /// Takes the function over from the recorder of the IR.
+    MachineRecorder(llvm::MachineFunction &function, Recorder &ir, MachinePrinter &printer, Tables &tables);
+
+    /// Records what has changed. Only instructions that are new or differ are printed.
+    void check();
+    void recordAssembly(const BackEnd &backEnd, const PrintedFunction &printed);
+
+private:
+    [[nodiscard]] std::uint64_t fingerprintAll();
+    void readInstructions(Lineage &now);
+    [[nodiscard]] Instruction print(const llvm::MachineInstr &instruction, const Lineage &now);
+    void adoptIds(Lineage &now, const std::vector<const llvm::MachineInstr *> &made);
+    [[nodiscard]] Mention findBlock(llvm::StringRef text, const Lineage &now) const;
+    void readHead(const llvm::MachineBasicBlock &block, Lineage &now);
+    [[nodiscard]] Block readBlock(const llvm::MachineBasicBlock &block, Lineage &now);
+    [[nodiscard]] std::vector<InstructionIndex> readHead(const Lineage &now);
+    /// The id of a line that is no instruction, by what it belongs to and what it is about.
+    [[nodiscard]] ValueId idOfComment(ValueId owner, std::string_view topic, std::uint32_t repeat = 0);
+    /// Equal lines, and equal blocks, are sent once.
+    [[nodiscard]] InstructionIndex send(const Instruction &line);
+    [[nodiscard]] BlockIndex send(Block block);
+
+    llvm::MachineFunction &function_;
+    Recorder &ir_;
+    MachinePrinter &printer_;
+    Tables &tables_;
+    llvm::DenseMap<const llvm::BasicBlock *, ValueId> sources_; ///< Until the first check.
+    Version version_;
+    Lineage lineage_;
+    std::uint64_t print_ = 0;
+    std::vector<std::uint64_t> prints_; ///< Of the instructions, in order.
+    llvm::DenseMap<std::uint64_t, ValueId> comments_;
+    llvm::DenseMap<std::uint64_t, InstructionIndex> sentLines_;
+    llvm::DenseMap<std::uint64_t, BlockIndex> sentBlocks_;
+};
+
+} // namespace irscope
