@@ -107,18 +107,33 @@ std::vector<bool> findUnmoved(const Listing &before, const Listing &after, const
     return heaviestRisingSubsequence(origins, weights);
 }
 
-/// LLVM starts a label's comment at column 50, which is past the edge of half a screen.
+/// Where a comment that LLVM has padded out to its column starts; npos if there is none.
+std::size_t paddedComment(const Line &line, Language language) {
+    constexpr std::size_t assemblyColumn = 40;
+    const std::string &text = line.text;
+    if (language == Language::Llvm && line.kind == LineKind::Label && !line.references.empty())
+        return text.find(';', line.references.front().length + 1);
+    if (language != Language::Assembly)
+        return std::string::npos;
+    const std::size_t start = text.find_first_not_of(' ', text.find("  ", assemblyColumn - 2));
+    return text.find_first_of("#/;@!", start) == start ? start : std::string::npos;
+}
+
+/// LLVM starts comments at column 40 or 50, which is past the edge of half a screen.
 Listing withCloseComments(Listing listing) {
+    constexpr std::size_t assemblyIndent = 8;
     for (Line &line : listing.lines) {
-        if (line.kind != LineKind::Label || listing.language != Language::Llvm)
+        const std::size_t comment = paddedComment(line, listing.language);
+        if (comment == std::string::npos)
             continue;
-        const std::size_t gap = line.references.front().length + 1;
-        const std::size_t comment = line.text.find(';', gap);
-        if (comment == std::string::npos || comment <= gap + 2)
+        const std::size_t last = line.text.find_last_not_of(' ', comment - 1);
+        const std::size_t place = last == std::string::npos ? assemblyIndent : last + 3;
+        if (comment <= place)
             continue;
-        line.text.erase(gap, comment - gap - 2);
-        for (Reference &reference : std::span(line.references).subspan(1))
-            reference.begin -= comment - gap - 2;
+        line.text.erase(place, comment - place);
+        for (Reference &reference : line.references)
+            if (reference.begin >= comment)
+                reference.begin -= comment - place;
     }
     return listing;
 }

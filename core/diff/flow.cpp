@@ -1,9 +1,10 @@
 #include "diff/flow.h"
 
+#include "diff/machine_text.h"
+#include "diff/probability.h"
 #include "diff/subsequence.h"
 
 #include <algorithm>
-#include <cmath>
 #include <map>
 #include <tuple>
 #include <unordered_map>
@@ -25,17 +26,12 @@ Places placesOf(const Listing &listing) {
     return places;
 }
 
-std::string labelOf(const ListedBlock::Exit &exit) {
+std::string labelOf(const ListedBlock::Exit &exit, bool isOnlyExit) {
     static constexpr const char *words[] = {"", "T", "F", "", "default", "unwind"};
     std::string label = exit.kind == Edge::Kind::Case ? exit.value : words[number(exit.kind)];
-    if (exit.probability < 0)
+    if (exit.probability < 0 || isOnlyExit)
         return label;
-    const long percent = std::lround(exit.probability * 100);
-    const bool rounded = exit.probability > 0 && exit.probability < 1;
-    const std::string share = rounded && percent == 0     ? "<1"
-                              : rounded && percent == 100 ? ">99"
-                                                          : std::to_string(percent);
-    return label + (label.empty() ? "" : " ") + share + '%';
+    return label + (label.empty() ? "" : " ") + percentOf(exit.probability);
 }
 
 void shorten(std::vector<FlowLine> &lines) {
@@ -65,11 +61,11 @@ public:
         flow_.name = side_ == FlowSide::Before ? comparison_.before.name : comparison_.after.name;
         if (side_ != FlowSide::Before)
             for (const ListedBlock &block : comparison_.after.blocks)
-                addBlock(block, old_.contains(block.id) ? Fate::Same : Fate::Added);
+                addBlock(comparison_.after, block, old_.contains(block.id) ? Fate::Same : Fate::Added);
         if (side_ != FlowSide::After)
             for (const ListedBlock &block : comparison_.before.blocks)
                 if (!places_.contains(block.id))
-                    addBlock(block, new_.contains(block.id) ? Fate::Same : Fate::Removed);
+                    addBlock(comparison_.before, block, new_.contains(block.id) ? Fate::Same : Fate::Removed);
         addLines();
         if (side_ != FlowSide::Before)
             addEdges(comparison_.after, comparison_.before, Fate::Added, true);
@@ -80,9 +76,9 @@ public:
     }
 
 private:
-    void addBlock(const ListedBlock &block, Fate fate) {
+    void addBlock(const Listing &listing, const ListedBlock &block, Fate fate) {
         places_.emplace(block.id, flow_.blocks.size());
-        flow_.blocks.push_back({block.id, block.name, fate});
+        flow_.blocks.push_back({block.id, block.name, fate, sourceBlockOf(listing, block)});
     }
 
     FlowBlock *blockOf(ValueId id) {
@@ -160,8 +156,8 @@ private:
                 const bool inBoth = others[{block.id, exit.target, exit.value}]-- > 0;
                 if ((shared || !inBoth) && places_.contains(exit.target))
                     flow_.edges.push_back({places_.at(block.id), places_.at(exit.target),
-                                           inBoth ? Fate::Same : fate, exit.kind, labelOf(exit),
-                                           exit.probability});
+                                           inBoth ? Fate::Same : fate, exit.kind,
+                                           labelOf(exit, block.exits.size() == 1), exit.probability});
             }
     }
 

@@ -1,5 +1,6 @@
 #include "diff/tokens.h"
 
+#include "diff/machine_text.h"
 #include "diff/subsequence.h"
 #include "model/hash.h"
 
@@ -67,12 +68,17 @@ Token scan(std::string_view text) {
     return {0, static_cast<std::uint32_t>(end), kind};
 }
 
+bool isNumbered(std::string_view name) {
+    name.remove_prefix(name.starts_with("%bb.") ? 4 : name.starts_with("bb.") ? 3 : 0);
+    return name.find_first_not_of("%@!#0123456789") == name.npos;
+}
+
 std::vector<std::uint64_t> meanings(const Line &line, const Line &other) {
     std::vector<std::uint64_t> hashes;
     for (const Token &token : tokenise(line)) {
         const std::string_view text = std::string_view(line.text).substr(token.begin, token.length);
         // Numbers shift, so they say nothing. A name does, even if it now stands for a new value.
-        const bool numbered = token.reference >= 0 && text.find_first_not_of("%@!#0123456789") == text.npos;
+        const bool numbered = token.reference >= 0 && isNumbered(text);
         const bool isOwn =
             numbered && line.references[token.reference].names(line.value) && line.value != other.value;
         hashes.push_back(isOwn      ? 0
@@ -85,6 +91,8 @@ std::vector<std::uint64_t> meanings(const Line &line, const Line &other) {
 } // namespace
 
 std::vector<Token> tokenise(const Line &line) {
+    if (const std::optional<Language> language = machineLanguageOf(line))
+        return tokeniseMachineCode(line, *language);
     std::vector<Token> tokens;
     bool inComment = false;
     bool wantsOpcode = line.kind == LineKind::Instruction || line.kind == LineKind::Header;
@@ -122,6 +130,9 @@ std::vector<Token> tokenise(const Line &line) {
 }
 
 std::vector<bool> changedTokens(const Line &line, const Line &other, bool isAfter) {
+    // From one language to the next all words change, so marking them would say nothing.
+    if (machineLanguageOf(line) != machineLanguageOf(other))
+        return std::vector<bool>(tokenise(line).size());
     const std::vector<std::uint64_t> own = meanings(line, other);
     const std::vector<std::uint64_t> theirs = meanings(other, line);
     std::vector<bool> changed(own.size(), true);

@@ -1,5 +1,6 @@
 #include "render/flow_picture.h"
 
+#include "diff/machine_text.h"
 #include "render/routes.h"
 
 #include <QPainter>
@@ -23,20 +24,26 @@ constexpr double zoomForTitles = 0.1;
 constexpr double zoomForEdges =
     0.004; ///< Further out, as in a large graph's minimap, they would hide the blocks.
 
+/// Where what is only said about an instruction starts.
+std::size_t startOfMetadata(const Line &line) {
+    const std::optional<Language> language = machineLanguageOf(line);
+    return language ? endOfGist(line, *language) : line.text.find(", !");
+}
+
 /// The part of a line that is shown: its first row, without indent, and without metadata unless that changed.
 Cell cellOf(const FlowLine &row) {
     const std::string_view text = row.line->text;
     const std::size_t begin = std::min(text.find_first_not_of(' '), text.size());
     std::size_t end = std::min(text.find('\n'), text.size());
-    if (!row.counterpart)
-        end = std::min(end, text.find(", !"));
+    if (!row.counterpart || machineLanguageOf(*row.line) == Language::Assembly)
+        end = std::clamp(startOfMetadata(*row.line), begin, end);
     if (end - begin > widestRow)
         end = begin + widestRow - 1;
     return {row.line, row.counterpart, std::uint32_t(begin), std::uint32_t(end), row.mark, row.isAfter};
 }
 
 bool isCut(const Cell &cell) {
-    return cell.end < cell.line->text.size() && cell.line->text.compare(cell.end, 3, ", !") != 0;
+    return cell.end < cell.line->text.size() && cell.end != startOfMetadata(*cell.line);
 }
 
 QString omission(const FlowLine &row) {

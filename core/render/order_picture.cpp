@@ -1,5 +1,7 @@
 #include "render/order_picture.h"
 
+#include "diff/machine_text.h"
+#include "diff/probability.h"
 #include "render/routes.h"
 
 #include <QPainter>
@@ -32,9 +34,14 @@ Column columnOf(const Listing &listing, const Listing &other) {
     for (const ListedBlock &block : listing.blocks) {
         column.entries.push_back(
             {block.id, displayed(block.name), partners.contains(block.id) ? partners.at(block.id) : -1});
-        for (const ListedBlock::Exit &exit : block.exits)
-            if (rows.contains(exit.target))
-                graph.edges.push_back({rows.at(block.id), rows.at(exit.target)});
+        column.entries.back().source = displayed(sourceBlockOf(listing, block));
+        for (const ListedBlock::Exit &exit : block.exits) {
+            if (!rows.contains(exit.target))
+                continue;
+            graph.edges.push_back({rows.at(block.id), rows.at(exit.target)});
+            if (exit.probability >= 0 && block.exits.size() > 1)
+                column.entries.back().probabilities[rows.at(exit.target)] += exit.probability;
+        }
     }
     column.order = analyseOrder(graph);
     return column;
@@ -92,10 +99,25 @@ private:
         painter_.setPen(selected ? QPen(theme_.accent, 2)
                                  : QPen(mark == Mark::Same ? theme_.rule : theme_.of(mark), 1));
         painter_.drawRect(box);
+        // What has no room is left out: first the IR block's name, then the chance of falling through.
+        QRectF room = box.adjusted(4, 0, -2, 0);
+        const QString name = mark == Mark::Same ? entry.name : signOf(mark) + (' ' + entry.name);
         painter_.setPen(theme_.ink);
-        const QString text = mark == Mark::Same ? entry.name : signOf(mark) + (' ' + entry.name);
-        painter_.drawText(box.adjusted(4, 0, 0, 0), Qt::AlignVCenter | Qt::TextSingleLine,
-                          painter_.fontMetrics().elidedText(text, Qt::ElideRight, int(box.width()) - 6));
+        room.setLeft(room.left() + paintText(name, room, Qt::AlignLeft) + 4);
+        if (const auto onwards = entry.probabilities.find(row + 1); onwards != entry.probabilities.end())
+            if (const QString chance = "↓" + displayed(percentOf(onwards->second));
+                painter_.fontMetrics().horizontalAdvance(chance) <= room.width())
+                room.setRight(room.right() - paintText(chance, room, Qt::AlignRight) - 4);
+        painter_.setPen(theme_.faint);
+        if (room.width() >= 4 * painter_.fontMetrics().averageCharWidth())
+            paintText(entry.source, room, Qt::AlignLeft);
+    }
+
+    /// Gives the width that it takes.
+    int paintText(const QString &text, const QRectF &room, Qt::AlignmentFlag side) {
+        const QString shown = painter_.fontMetrics().elidedText(text, Qt::ElideRight, int(room.width()));
+        painter_.drawText(room, int(side) | Qt::AlignVCenter | Qt::TextSingleLine, shown);
+        return painter_.fontMetrics().horizontalAdvance(shown);
     }
 
     /// A split loop's stretches are open where they break off, and drawn as a warning.
@@ -118,10 +140,14 @@ private:
         const double from = (arc.from + 0.65) * rowHeight;
         const double to = (arc.to + 0.35) * rowHeight;
         const bool backward = arc.kind == Arc::Kind::Backward;
+        const std::map<int, float> &chances = column_.entries[arc.from].probabilities;
+        const double width = chances.contains(arc.to) ? 0.7 + 1.6 * chances.at(arc.to)
+                             : selected || backward   ? 1.6
+                                                      : 1;
         const QPen pen(selected   ? theme_.accent
                        : backward ? theme_.loop
                                   : theme_.faint,
-                       selected || backward ? 1.6 : 1, backward ? Qt::DashDotLine : Qt::SolidLine);
+                       width, backward ? Qt::DashDotLine : Qt::SolidLine);
         if (arc.kind == Arc::Kind::FallThrough) {
             painter_.setPen(QPen(pen.color(), 3));
             painter_.drawLine(
@@ -156,6 +182,15 @@ QString counted(int count, const char *noun) {
 }
 
 } // namespace
+
+QString Column::describe(const Entry &entry) const {
+    constexpr std::size_t mostExits = 12;
+    QStringList lines = {entry.source.isEmpty() ? entry.name : entry.name + " (" + entry.source + ')'};
+    for (const auto &[row, probability] : entry.probabilities)
+        lines << displayed(percentOf(probability)) + " to " + entries[row].name;
+    return entry.probabilities.size() > mostExits ? lines.first(mostExits + 1).join('\n') + "\n…"
+                                                  : lines.join('\n');
+}
 
 OrderPicture::OrderPicture(const Comparison &comparison)
     : before_(columnOf(comparison.before, comparison.after)),

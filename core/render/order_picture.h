@@ -6,6 +6,8 @@
 
 #include <QRectF>
 
+#include <map>
+
 class QPainter;
 
 namespace irscope {
@@ -21,10 +23,16 @@ public:
             QString name;
             int partner = -1; ///< Its row in the other column.
             bool moved = false;
+            QString source; ///< Of a machine block, the name of its IR block.
+            /// Of going to each row, for a block that has a choice and where they are known.
+            std::map<int, float> probabilities;
         };
 
         std::vector<Entry> entries;
         BlockOrder order;
+
+        /// Its whole name, and how likely it is to go where.
+        [[nodiscard]] QString describe(const Entry &entry) const;
     };
 
     OrderPicture() = default;

@@ -87,7 +87,9 @@ bool OrderPane::viewportEvent(QEvent *event) {
         return QAbstractScrollArea::viewportEvent(event);
     const auto *help = static_cast<QHelpEvent *>(event);
     const Entry *entry = entryAt(help->pos());
-    QToolTip::showText(help->globalPos(), entry ? plainTooltip(entry->name) : QString(), this);
+    const OrderPicture::Column &column =
+        2 * help->x() < viewport()->width() ? picture_.before() : picture_.after();
+    QToolTip::showText(help->globalPos(), entry ? plainTooltip(column.describe(*entry)) : QString(), this);
     return true;
 }
 

@@ -24,19 +24,37 @@ QString textOf(const PassNode &node) {
     return displayed(isFlag ? node.name + '=' + node.parameters : spell(node.name, node.parameters));
 }
 
-QString tooltipOf(const PassNode &node) {
+/// Stands where the tick would.
+QIcon padlock(const QColor &colour) {
+    QPixmap picture(32, 32);
+    picture.fill(Qt::transparent);
+    QPainter painter(&picture);
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(QPen(colour, 3));
+    painter.drawRoundedRect(QRectF(9, 5, 12, 18), 6, 6);
+    painter.fillRect(QRectF(5, 14, 20, 14), colour);
+    painter.end();
+    return picture;
+}
+
+QString tooltipOf(const PassNode &node, bool isFixed) {
     QString text = textOf(node).replace(';', "; ");
     text += node.isContainer() ? QObject::tr("\nRuns the passes in it on each %1")
                                      .arg(node.inner == Level::Scc ? "call-graph SCC" : nameOf(node.inner))
                                : QString();
     if (!node.unspelt.empty())
         text += QObject::tr("\nSet by the preset: %1").arg(displayed(node.unspelt));
+    if (node.required)
+        text += QObject::tr("\nRequired: LLVM has no way to leave it out");
+    else if (isFixed)
+        text += QObject::tr("\nOptional: it can be switched off, but not moved");
     return plainTooltip(text);
 }
 
 } // namespace
 
-PassTree::PassTree() {
+PassTree::PassTree() : padlock_(padlock(QColor(128, 128, 128))) {
+    setIconSize({14, 14});
     setAccessibleName(tr("Pipeline"));
     setColumnCount(2);
     setHeaderHidden(true);
@@ -50,7 +68,7 @@ PassTree::PassTree() {
     header()->resizeSection(1, fontMetrics().horizontalAdvance("000×") + 8);
     connect(this, &QTreeWidget::itemChanged, this, [this](const QTreeWidgetItem *item, int column) {
         const PassNode *node = findNode(pipeline_, idOf(item));
-        if (column != 0 || !node || node->enabled == (item->checkState(0) == Qt::Checked))
+        if (column != 0 || !node || node->required || node->enabled == (item->checkState(0) == Qt::Checked))
             return;
         grabbed_ = NodeId::None;
         // Later, since the answer is a new tree and this item is still in use.
@@ -86,8 +104,13 @@ void PassTree::addItems(QTreeWidgetItem *parent, const std::vector<PassNode> &no
         auto *item = items_[node.id] = new QTreeWidgetItem(
             {node.parameters.size() > longestParameters ? displayed(node.name) + "<…>" : textOf(node)});
         item->setData(0, Qt::UserRole, number(node.id));
-        item->setCheckState(0, node.enabled ? Qt::Checked : Qt::Unchecked);
-        item->setToolTip(0, tooltipOf(node));
+        if (node.required) {
+            item->setText(0, tr("%1 (required)").arg(item->text(0)));
+            item->setIcon(0, padlock_);
+        } else {
+            item->setCheckState(0, node.enabled ? Qt::Checked : Qt::Unchecked);
+        }
+        item->setToolTip(0, tooltipOf(node, isFixed(pipeline_, node)));
         item->setTextAlignment(1, Qt::AlignRight | Qt::AlignVCenter);
         QFont style = font();
         style.setItalic(node.isContainer());
@@ -187,6 +210,8 @@ void PassTree::mousePressEvent(QMouseEvent *event) {
 void PassTree::mouseMoveEvent(QMouseEvent *event) {
     if (grabbed_ == NodeId::None ||
         (!draggedTo_ && (event->pos() - grabbedAt_).manhattanLength() < QApplication::startDragDistance()))
+        return;
+    if (const PassNode *node = findNode(pipeline_, grabbed_); node && isFixed(pipeline_, *node))
         return;
     draggedTo_ = event->pos();
     viewport()->setCursor(Qt::ClosedHandCursor);

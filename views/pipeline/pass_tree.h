@@ -51,6 +51,7 @@ private:
     [[nodiscard]] Landing landingAt(QPoint point) const;
     void endDrag();
 
+    QIcon padlock_;
     Pipeline pipeline_;
     std::unordered_map<NodeId, QTreeWidgetItem *> items_;
     NodeId running_{};
