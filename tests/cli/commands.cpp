@@ -65,7 +65,7 @@ private slots:
             QVERIFY2(assembly != plain, ours);
         }
         QVERIFY(cli({"show", tour(), "--target=x86_64-linux-gnu", "--cpu=haswell", "--function=amplify"})
-                    .out.contains("<8 x i32>"));
+                    .out.contains("%ymm"));
     }
 
     void anObjectFromAnyStepComputesTheSame() {

@@ -188,7 +188,7 @@ private slots:
         user.answer("'-DN=(50 + 50)'");
         QVERIFY(user.textAfter().contains("ret i32 108"));
         user.enter(user.find<QComboBox>("targets")->lineEdit(), "wasm32");
-        QVERIFY(user.textAfter().contains("ret i32 104"));
+        QVERIFY(user.textAfter().simplified().contains("i32.const 104"));
     }
 
     void aCrashIsNamedAndEarlierStepsStay() {
