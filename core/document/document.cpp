@@ -156,6 +156,10 @@ void Document::setTarget(const std::string &target) {
         Pipeline &pipeline = settings.pipeline;
         if (old == target || pipeline.language == Language::Spirv)
             return;
+        if (!old.empty()) { // They were that target's.
+            settings.cpu.clear();
+            settings.features.clear();
+        }
         closeStages(settings, Stage::Lower, isGpuTarget(target) ? Stage::Repair : Stage::OptimiseSpirv);
         // Targets add passes of their own to a preset.
         if (!isUnedited(pipeline) || !settings.skips.empty())

@@ -23,8 +23,8 @@ Failure noSuchStep(StepIndex wanted, StepIndex last) {
 
 std::string whyNotSkippable(Gate gate, const std::string &pass) {
     if (gate == Gate::Required)
-        return pass +
-               " is a required pass, which LLVM never skips for a single unit; switch it off as a whole";
+        return pass + " is a required pass, which LLVM never skips for a single unit; only one that runs "
+                      "before code generation can be switched off as a whole";
     if (gate == Gate::LoopSetUp)
         return "this " + pass +
                " prepares loops for the loop passes after it, which crash or hang without it";

@@ -92,9 +92,9 @@ const PassNode *PipelinePane::currentNode() const {
 }
 
 void PipelinePane::updateActions() {
+    const bool editable = currentNode() && !isFixed(document_.settings().pipeline, *currentNode());
     for (QAction *action : std::as_const(actions_))
-        action->setEnabled(nodeActions_.contains(action) ? currentNode() != nullptr
-                                                         : document_.settings().pipeline.opened);
+        action->setEnabled(nodeActions_.contains(action) ? editable : document_.settings().pipeline.opened);
 }
 
 void PipelinePane::showSettings() {

@@ -202,7 +202,12 @@ std::optional<Failure> disable(Pipeline &pipeline, const std::string &name, Opti
         return Failure{"cannot disable " + name + ": " + whyNotSkippable(Gate::LoopSetUp, name)};
     if (disableAll(pipeline, name) > 0)
         return std::nullopt;
-    const std::vector<std::string> names = namesIn(optimiser.catalogue());
+    std::vector<std::string> names = namesIn(optimiser.catalogue());
+    for (const PassNode &node : passesIn(pipeline, Stage::Generate, Stage::Generate)) {
+        if (node.name == name)
+            return Failure{"cannot disable " + name + ": it is a required pass of code generation"};
+        names.push_back(node.name);
+    }
     if (std::ranges::find(names, name) == names.end())
         return Failure{"cannot disable '" + name + "': there is no such pass." + suggestion(name, names)};
     channel.send(record::Warning{"'" + name + "' is not in the pipeline, so disabling it changes nothing"});

@@ -45,7 +45,7 @@ public:
     /// Gives whether the part has changed.
     bool check(Part &part) {
         const bool suspect = std::exchange(part.suspect, false);
-        if (!part.value)
+        if (!part.value || handedOver.contains(&part))
             return false;
         Fingerprint head;
         describe(*part.value, head);
@@ -231,6 +231,7 @@ private:
 
 public:
     Identities identities{tables_, printer_};
+    llvm::DenseSet<const Part *> handedOver;
 
 private:
     BodyRecorder bodies_{tables_, printer_, identities};
@@ -275,6 +276,21 @@ void Recorder::settle() {
 
 ValueId Recorder::idOf(const llvm::GlobalValue &global) {
     return state_->identities.part(global).version.id;
+}
+
+std::vector<ValueId> Recorder::handOver(const llvm::Function &function) {
+    checkFunctions({&function}, false);
+    state_->handedOver.insert(&state_->identities.part(function));
+    std::vector<ValueId> blocks;
+    for (const llvm::BasicBlock &block : function)
+        blocks.push_back(state_->identities.local(&block));
+    return blocks;
+}
+
+AnnotationId Recorder::idOfMetadata(const llvm::MDNode &node) {
+    const AnnotationId id = state_->identities.annotation(Filler::of(&node));
+    state_->identities.defineAnnotations();
+    return id;
 }
 
 ValueId Recorder::idOfPreamble() const {

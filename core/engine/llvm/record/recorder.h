@@ -6,10 +6,12 @@
 #include <llvm/ADT/ArrayRef.h>
 
 #include <memory>
+#include <vector>
 
 namespace llvm {
 class Function;
 class GlobalValue;
+class MDNode;
 class Module;
 } // namespace llvm
 
@@ -32,6 +34,11 @@ public:
 
     [[nodiscard]] ValueId idOf(const llvm::GlobalValue &global);
     [[nodiscard]] ValueId idOfPreamble() const;
+
+    /// Records the function for the last time: it is machine code from now on. Gives its blocks' ids, in
+    /// order.
+    [[nodiscard]] std::vector<ValueId> handOver(const llvm::Function &function);
+    [[nodiscard]] AnnotationId idOfMetadata(const llvm::MDNode &node);
 
 private:
     class State;
