@@ -48,7 +48,7 @@ public:
     /// Gives whether the part has changed.
     bool check(Part &part) {
         const bool suspect = std::exchange(part.suspect, false);
-        if (!part.value)
+        if (!part.value || handedOver.contains(&part))
             return false;
         Fingerprint head;
         describe(*part.value, head);
@@ -255,6 +255,7 @@ private:
 public:
     Identities identities{tables_, printer_};
     RemarkAnchors anchors{identities};
+    llvm::DenseSet<const Part *> handedOver;
 
 private:
     BodyRecorder bodies_{tables_, printer_, identities};
@@ -317,6 +318,21 @@ void Recorder::inherit(const llvm::Value &heir, const llvm::Value &old) {
 
 ValueId Recorder::idOf(const llvm::GlobalValue &global) {
     return state_->identities.part(global).version.id;
+}
+
+std::vector<ValueId> Recorder::handOver(const llvm::Function &function) {
+    checkFunctions({&function}, false);
+    state_->handedOver.insert(&state_->identities.part(function));
+    std::vector<ValueId> blocks;
+    for (const llvm::BasicBlock &block : function)
+        blocks.push_back(state_->identities.local(&block));
+    return blocks;
+}
+
+AnnotationId Recorder::idOfMetadata(const llvm::MDNode &node) {
+    const AnnotationId id = state_->identities.annotation(Filler::of(&node));
+    state_->identities.defineAnnotations();
+    return id;
 }
 
 ValueId Recorder::idOfPreamble() const {

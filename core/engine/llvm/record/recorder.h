@@ -6,12 +6,14 @@
 #include <llvm/ADT/ArrayRef.h>
 
 #include <memory>
+#include <vector>
 
 namespace llvm {
 class DiagnosticInfoIROptimization;
 class Function;
 class GlobalValue;
 class Loop;
+class MDNode;
 class Module;
 class Value;
 } // namespace llvm
@@ -44,6 +46,11 @@ public:
 
     [[nodiscard]] ValueId idOf(const llvm::GlobalValue &global);
     [[nodiscard]] ValueId idOfPreamble() const;
+
+    /// Records the function for the last time: it is machine code from now on. Gives its blocks' ids, in
+    /// order.
+    [[nodiscard]] std::vector<ValueId> handOver(const llvm::Function &function);
+    [[nodiscard]] AnnotationId idOfMetadata(const llvm::MDNode &node);
 
 private:
     class State;
