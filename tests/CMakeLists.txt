@@ -1,4 +1,6 @@
 find_package(rapidcheck REQUIRED)
+# Its other macros name each test's folder, so no two folders could share precompiled headers.
+set_property(TARGET Qt6::Test PROPERTY INTERFACE_COMPILE_DEFINITIONS QT_TESTLIB_LIB)
 
 # Holds the precompiled headers of the tests that have no window.
 file(CONFIGURE OUTPUT nothing.cpp CONTENT "")
@@ -50,4 +52,9 @@ add_subdirectory(edits)
 add_subdirectory(plugins)
 add_subdirectory(logs)
 add_subdirectory(machine)
+add_subdirectory(documents)
+add_subdirectory(lessons)
+add_subdirectory(showing)
+add_subdirectory(html)
+add_subdirectory(packaging)
 add_subdirectory(bench)

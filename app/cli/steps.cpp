@@ -139,6 +139,7 @@ void printStep(const Trace &trace, StepIndex index, const Terminal &terminal) {
               << summaryOf(trace, index, terminal) << '\n';
     const Trace::Notes &notes = trace.notes(index);
     for (const Remark &remark : notes.remarks)
+      if (!remark.routine)
         std::cout << "         " << terminal(Style::Faint, remarkKinds.at(number(remark.kind))) << ' '
                   << printable(remark.function + ": " + remark.message) << '\n';
     if (!trace[index].failed) // A failed step's output goes with the error.
@@ -167,7 +168,7 @@ int steps(Invocation &invocation) {
         changed += changes(step, invocation.function());
         const Trace::Notes &notes = trace.notes(index);
         const bool isNews = changes(step, invocation.function()) || step.failed || step.skipped() ||
-                            !notes.output.empty() || !notes.remarks.empty();
+                            !notes.output.empty() || !std::ranges::all_of(notes.remarks, &Remark::routine);
         if (options.json)
             json.write(index);
         else if (isNews || options.allSteps)

@@ -33,8 +33,8 @@ int main(int argc, char **) {
                        [&](const LayoutRequest &layout) {
                            channel.send(channel.require(layOutWithDot(layout.graph)));
                        },
-                       [&](const CatalogueRequest &) {
-                           record::Catalogue catalogue{llvmCatalogue()};
+                       [&](const CatalogueRequest &wanted) {
+                           record::Catalogue catalogue{channel.require(llvmCatalogue(wanted))};
                            std::ranges::move(spirv::catalogue(), std::back_inserter(catalogue.passes));
                            channel.send(catalogue);
                        },

@@ -1,5 +1,5 @@
 irscope_library(document
-  USES irscope_diff irscope_pipeline Qt6::Gui
+  USES irscope_diff irscope_pipeline irscope_posix Qt6::Gui
   PRIVATE_USES CLI11::CLI11
   PRECOMPILE ${qt_gui_headers})
 set_target_properties(irscope_document PROPERTIES AUTOMOC ON)

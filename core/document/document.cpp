@@ -1,6 +1,9 @@
 #include "document/document.h"
 
+#include "document/checkpoints.h"
+#include "document/file_watch.h"
 #include "document/files.h"
+#include "document/notebook.h"
 #include "document/function_edit.h"
 #include "pipeline/edit.h"
 #include "pipeline/stages.h"
@@ -10,6 +13,8 @@
 #include <QFileInfo>
 
 namespace irscope {
+
+constexpr int mostUndoSteps = 200;
 
 class Document::Edit : public QUndoCommand {
 public:
@@ -29,11 +34,9 @@ private:
     Settings other_;
 };
 
-Document::Document() {
-    // Editors and compilers write a file in several goes.
-    settling_.setSingleShot(true);
-    settling_.setInterval(150);
-    connect(&settling_, &QTimer::timeout, this, &Document::fileTouched);
+Document::Document() : notebook_(std::make_unique<Notebook>(undo_)), checkpoints_(std::make_unique<Checkpoints>()) {
+    undo_.setUndoLimit(mostUndoSteps);
+    connect(this, &Document::settingsChanged, this, &Document::watchFiles);
 }
 
 Document::~Document() = default;
@@ -48,8 +51,8 @@ void Document::open(Input input, Settings settings, Wishes wishes) {
     isolatedKey_.clear();
     editFiles_.clear();
     undo_.clear();
-    if (watcher_)
-        watch();
+    notebook_->reset({});
+    checkpoints_->clear();
     emit opened();
     emit settingsChanged();
 }
@@ -67,6 +70,15 @@ std::vector<std::string> Document::isolationKey() const {
     return key;
 }
 
+void Document::setCompiled(std::string module) {
+    compiled_ = std::move(module);
+    compiledKey_ = compileKey();
+}
+
+const std::string *Document::compiled() const {
+    return input_.isSource() && compiledKey_ == compileKey() ? &compiled_ : nullptr;
+}
+
 RunRequest Document::request() const {
     if (isolatedKey_ == isolationKey()) {
         RunRequest isolated{
@@ -74,8 +86,7 @@ RunRequest Document::request() const {
         isolated.settings.isolation = {};
         return isolated;
     }
-    const bool isCompiled = input_.isSource() && compiledKey_ == compileKey();
-    return {isCompiled ? Input{input_.name, input_.path, Input::Format::Ir, compiled_} : input_, settings_,
+    return {compiled() ? Input{input_.name, input_.path, Input::Format::Ir, compiled_} : input_, settings_,
             wishes_.disabled};
 }
 
@@ -91,12 +102,20 @@ void Document::start() {
     refusal_.reset();
     RunRequest wanted = request();
     bool compiles = wanted.input.isSource();
-    run_ = std::make_unique<Run>(std::move(wanted), limits);
+    wanted.checkpointMilliseconds = static_cast<std::uint32_t>(checkpointSeconds * 1000);
+    run_.reset();
+    const std::optional<Shortcut> shortcut = wishes_.disabled.empty() ? checkpoints_->shortcutFor(settings_) : std::nullopt;
+    run_ = std::make_unique<Run>(std::move(wanted), limits, shortcut ? &*shortcut : nullptr);
+    std::optional<Settings> built;
+    if (run_->resumedAfter() != StepIndex::Input)
+        built = checkpoints_->builtFrom(shortcut->from);
+    run_->keepCheckpoint = [this, built](Checkpoint checkpoint) {
+        checkpoints_->add(std::move(checkpoint), settings_, built.value_or(settings_));
+    };
     // A source file's module comes first, then what isolation leaves of it.
     connect(run_.get(), &Run::compiled, this, [this, compiles](const std::string &module) mutable {
         if (std::exchange(compiles, false)) {
-            compiled_ = module;
-            compiledKey_ = compileKey();
+            setCompiled(module);
         } else {
             isolated_ = module;
             isolatedKey_ = isolationKey();
@@ -286,31 +305,34 @@ void Document::reload() {
     }
     compiledKey_.clear();
     isolatedKey_.clear();
+    checkpoints_->clear();
     start();
 }
 
 void Document::watch() {
-    watcher_ = std::make_unique<QFileSystemWatcher>();
-    const QFileInfo file(QString::fromStdString(input_.path));
-    if (input_.path.empty())
-        return;
-    // The folder too: saving by rename takes the watched file away.
-    watcher_->addPaths({file.filePath(), file.path()});
-    connect(watcher_.get(), &QFileSystemWatcher::fileChanged, &settling_, qOverload<>(&QTimer::start));
-    connect(watcher_.get(), &QFileSystemWatcher::directoryChanged, this, [this] {
-        if (watcher_->files().isEmpty())
-            settling_.start();
-    });
+    watch_ = std::make_unique<FileWatch>([this](const QString &path) { fileTouched(path); });
+    watchFiles();
 }
 
-void Document::fileTouched() {
-    const QString path = QString::fromStdString(input_.path);
-    const Result<Input> fresh = readInput(path);
-    if (!fresh)
+void Document::watchFiles() {
+    if (!watch_)
         return;
-    watch();
-    if (fresh->bytes != input_.bytes)
+    QStringList paths;
+    if (!input_.path.empty())
+        paths << QString::fromStdString(input_.path);
+    for (const std::string &plugin : settings_.plugins)
+        paths << QString::fromStdString(plugin);
+    watch_->setFiles(paths);
+}
+
+void Document::fileTouched(const QString &path) {
+    if (path.toStdString() != input_.path) {
+        checkpoints_->clear();
+        start();
+        emit pluginRebuilt(path);
+    } else if (const Result<Input> fresh = readInput(path); fresh && (fresh->bytes != input_.bytes || fresh->isLog())) {
         reload();
+    }
 }
 
 } // namespace irscope

@@ -3,10 +3,13 @@
 
 #include "document/run.h"
 
-#include <QFileSystemWatcher>
 #include <QUndoStack>
 
 namespace irscope {
+
+class Checkpoints;
+class FileWatch;
+class Notebook;
 
 /// What a command line can ask for that needs a run before it can be put into the settings.
 struct Wishes {
@@ -34,8 +37,13 @@ public:
     void start();
     /// Reads the file again, compiles it again if it is source, and starts a run.
     void reload();
-    /// From now on, reloads whenever the file changes.
+    /// From now on, reloads whenever the file changes, and runs again whenever a plugin does.
     void watch();
+
+    /// Takes this for what the source compiles to with the settings as they are.
+    void setCompiled(std::string module);
+    /// What the source compiles to with the settings as they are; null if that is not known yet.
+    [[nodiscard]] const std::string *compiled() const;
 
     /// An undoable change of the settings, followed by a run. Nothing happens if `change` changes nothing.
     void edit(const QString &description, const std::function<void(Settings &)> &change);
@@ -77,8 +85,11 @@ public:
     /// Runs an event loop until it is not busy.
     void wait();
     QUndoStack &undoStack() { return undo_; }
+    [[nodiscard]] Notebook &notebook() const { return *notebook_; }
 
     Limits limits;
+    /// The least time between two checkpoints of a run; 0 for none. They pay only if there are reruns.
+    double checkpointSeconds = 0;
 
 signals:
     void opened();
@@ -86,6 +97,7 @@ signals:
     void runStarted();
     void progressed();
     void finished();
+    void pluginRebuilt(const QString &path);
 
 private:
     class Edit;
@@ -99,7 +111,8 @@ private:
     void grantEdit(const Trace &trace);
     /// Where the run ended in an edit that came from a file, the failure with its place in that file.
     [[nodiscard]] std::optional<Failure> failureOfEditFile() const;
-    void fileTouched();
+    void watchFiles();
+    void fileTouched(const QString &path);
 
     Input input_;
     Settings settings_;
@@ -112,8 +125,9 @@ private:
     std::vector<std::pair<FunctionEdit, std::string>> editFiles_;
     std::unique_ptr<Run> run_;
     QUndoStack undo_;
-    std::unique_ptr<QFileSystemWatcher> watcher_;
-    QTimer settling_;
+    std::unique_ptr<Notebook> notebook_;
+    std::unique_ptr<Checkpoints> checkpoints_;
+    std::unique_ptr<FileWatch> watch_;
 };
 
 } // namespace irscope

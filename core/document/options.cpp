@@ -79,6 +79,7 @@ void addRunOptions(CLI::App &app, RunOptions &options) {
         ->check(CLI::NonNegativeNumber.description(""));
     run("--memory-limit", options.limits.megabytes, "MIB",
         "Stop a run that needs more (default: half the machine's)");
+    run("--step-limit", options.limits.steps, "N", "Stop a run that has more steps (default: 10000000)");
 
     app.add_option_function<std::uint32_t>(
            "--step", [&](std::uint32_t step) { options.step = step; },

@@ -1,9 +1,11 @@
 #include "document/run.h"
 
+#include "document/checkpoints.h"
 #include "document/worker.h"
 #include "model/overloaded.h"
 
 #include <QEventLoop>
+#include <QThreadPool>
 
 #include <unistd.h>
 
@@ -15,13 +17,29 @@ std::string describe(const StepStart &step, const Trace &trace) {
            (step.kernel == TextId::Empty ? trace[step.unit] : "the kernel " + trace[step.kernel]);
 }
 
+/// Freeing a large trace takes a good part of a second.
+std::shared_ptr<Trace> freedInBackground(Trace *trace) {
+    return {trace, [](const Trace *done) { QThreadPool::globalInstance()->start([done] { delete done; }); }};
+}
+
 } // namespace
 
-Run::Run(RunRequest request, Limits limits)
-    : worker_(std::make_unique<Worker>([this](Record &record) { receive(record); })) {
-    const auto memory = static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGE_SIZE);
-    request.memoryLimit = limits.megabytes != 0 ? limits.megabytes << 20 : memory / 2;
-    worker_->ask(std::move(request));
+Run::Run(RunRequest request, Limits limits, const Shortcut *shortcut) : mostSteps_(limits.steps) {
+    const auto receiver = [this](Record &record) { receive(record); };
+    if (shortcut)
+        worker_ = Worker::resume(shortcut->from.copy, shortcut->resumption, receiver);
+    if (worker_) {
+        trace_ = freedInBackground(new Trace(*shortcut->from.trace));
+        resumedAfter_ = trace_->latest();
+        warnings_ = shortcut->from.warnings;
+        phase_ = {"running passes"};
+    } else {
+        trace_ = freedInBackground(new Trace);
+        const auto memory = static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGE_SIZE);
+        request.memoryLimit = limits.megabytes != 0 ? limits.megabytes << 20 : memory / 2;
+        worker_ = std::make_unique<Worker>(receiver);
+        worker_->ask(std::move(request));
+    }
 
     progress_.setSingleShot(true);
     progress_.setInterval(50);
@@ -81,6 +99,11 @@ std::string Run::culprit() const {
 }
 
 void Run::receive(Record &record) {
+    if (number(trace_->latest()) > mostSteps_) {
+        if (stopReason_.empty())
+            stop("was stopped: the run has more than " + std::to_string(mostSteps_) + " steps, the limit that --step-limit sets");
+        return;
+    }
     if (const auto *output = std::get_if<record::Output>(&record))
         outputRead_ = output->bytesRead;
     if (trace_->append(record))
@@ -88,6 +111,10 @@ void Run::receive(Record &record) {
     std::visit(Overloaded{
                    [&](record::Phase &phase) { phase_ = std::move(phase); },
                    [&](record::Progress &progress) { read_ = progress; },
+                   [&](record::Checkpoint &point) {
+                       if (Descriptor copy = worker_->takeCopy(); copy && keepCheckpoint)
+                           keepCheckpoint({std::move(copy), freedInBackground(new Trace(*trace_)), warnings_, point.milliseconds});
+                   },
                    [&](record::Compiled &module) { emit compiled(module.module); },
                    [&](Pipeline &pipeline) { emit opened(pipeline); },
                    [&](record::Warning &warning) { warnings_.push_back(std::move(warning.message)); },

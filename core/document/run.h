@@ -6,22 +6,27 @@
 #include <QObject>
 #include <QTimer>
 
+#include <functional>
 #include <memory>
 
 namespace irscope {
 
+struct Checkpoint;
+struct Shortcut;
 class Worker;
 
 struct Limits {
     double seconds = 600;        ///< For a whole run; 0 for no limit.
     std::uint64_t megabytes = 0; ///< 0 for half of the machine's memory.
+    std::uint32_t steps = 10'000'000;
 };
 
 class Run : public QObject {
     Q_OBJECT
 
 public:
-    Run(RunRequest request, Limits limits);
+    /// With a shortcut, the request is needed only if the checkpoint turns out to be gone.
+    Run(RunRequest request, Limits limits, const Shortcut *shortcut = nullptr);
     ~Run() override;
 
     /// Stops the run. The steps so far stay.
@@ -30,6 +35,8 @@ public:
     void wait();
 
     [[nodiscard]] bool isRunning() const { return running_; }
+    /// The steps up to this one were taken over from an earlier run.
+    [[nodiscard]] StepIndex resumedAfter() const { return resumedAfter_; }
     [[nodiscard]] bool wasCancelled() const { return cancelled_; }
     [[nodiscard]] const std::optional<Failure> &failure() const { return failure_; }
     [[nodiscard]] const std::vector<std::string> &warnings() const { return warnings_; }
@@ -47,6 +54,9 @@ public:
     [[nodiscard]] const std::string &exported() const;
     [[nodiscard]] const std::vector<record::Exported> &exportedFiles() const { return exported_; }
 
+    /// Is given each checkpoint that the request asked for.
+    std::function<void(Checkpoint)> keepCheckpoint;
+
 signals:
     void compiled(const std::string &module);
     void opened(const irscope::Pipeline &pipeline);
@@ -61,7 +71,9 @@ private:
     [[nodiscard]] bool inStep() const { return !(*trace_)[trace_->latest()].ended; }
     [[nodiscard]] std::string culprit() const;
 
-    std::shared_ptr<Trace> trace_ = std::make_shared<Trace>();
+    std::shared_ptr<Trace> trace_;
+    StepIndex resumedAfter_ = StepIndex::Input;
+    std::uint32_t mostSteps_;
     std::unique_ptr<Worker> worker_;
     QTimer deadline_;
     QTimer progress_;

@@ -222,9 +222,10 @@ void Selection::setFunction(ValueId function) {
         moved();
 }
 
-void Selection::focus(ValueId block, ValueId value) {
-    if (block == block_ && value == value_)
+void Selection::focus(ValueId block, ValueId value, std::vector<ValueId> lit) {
+    if (block == block_ && value == value_ && lit == lit_)
         return;
+    lit_ = std::move(lit);
     block_ = block;
     value_ = value;
     emit focusChanged();

@@ -6,6 +6,8 @@
 #include "diff/comparison.h"
 #include "document/document.h"
 
+#include <span>
+
 namespace irscope {
 
 struct Baseline;
@@ -48,6 +50,8 @@ public:
     [[nodiscard]] ValueId function() const;
     [[nodiscard]] ValueId block() const { return block_; }
     [[nodiscard]] ValueId value() const { return value_; }
+    /// Further instructions that go with the value, such as all those of its source line.
+    [[nodiscard]] std::span<const ValueId> lit() const { return value_ == ValueId::None ? std::span<const ValueId>() : lit_; }
 
     /// The two sides share ids only if they share their trace.
     [[nodiscard]] Side before() const;
@@ -84,7 +88,7 @@ public:
     void pinBase(std::optional<StepIndex> base);
     /// With a foreign id, which is that of a function that only the baseline has, it compares the runs.
     void setFunction(ValueId function);
-    void focus(ValueId block, ValueId value);
+    void focus(ValueId block, ValueId value, std::vector<ValueId> lit = {});
 
 signals:
     /// Ids and step numbers from before mean nothing now.
@@ -126,6 +130,7 @@ private:
     ValueId function_{};
     ValueId block_{};
     ValueId value_{};
+    std::vector<ValueId> lit_;
     Bookmark bookmark_;
     std::shared_ptr<const Comparison> comparison_;
 

@@ -31,8 +31,8 @@ void SideWorker::layOut(Graph graph, std::function<void(Result<Geometry>)> answe
     ask(LayoutRequest{std::move(graph)}, std::move(answer));
 }
 
-void SideWorker::catalogue(std::function<void(Result<record::Catalogue>)> answer) {
-    ask(CatalogueRequest{}, std::move(answer));
+void SideWorker::catalogue(CatalogueRequest request, std::function<void(Result<record::Catalogue>)> answer) {
+    ask(std::move(request), std::move(answer));
 }
 
 void SideWorker::forget() {
@@ -64,7 +64,9 @@ void SideWorker::askNext() {
 
 void SideWorker::deliver(Record record) {
     deadline_.stop();
-    if (std::holds_alternative<Failure>(record))
+    // A plugin stays loaded for good, and may be rebuilt.
+    const auto *catalogue = questions_.empty() ? nullptr : std::get_if<CatalogueRequest>(&questions_.front().request);
+    if (std::holds_alternative<Failure>(record) || (catalogue && !catalogue->plugins.empty()))
         worker_.reset();
     if (questions_.empty())
         return;

@@ -27,7 +27,7 @@ public:
 
     /// Answers come later, in the order of asking.
     void layOut(Graph graph, std::function<void(Result<Geometry>)> answer);
-    void catalogue(std::function<void(Result<record::Catalogue>)> answer);
+    void catalogue(CatalogueRequest request, std::function<void(Result<record::Catalogue>)> answer);
     /// Drops the questions that are still open, and the worker if it is busy with one.
     void forget();
 

@@ -1,5 +1,6 @@
 #include "document/worker.h"
 
+#include "model/encoding.h"
 #include "model/wire.h"
 
 #include <QCoreApplication>
@@ -10,6 +11,8 @@
 #include <csignal>
 #include <cstring>
 #include <fcntl.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 namespace irscope {
@@ -43,26 +46,34 @@ QString describeEnd(int code, QProcess::ExitStatus status) {
 
 } // namespace
 
-// The application owns the process, so that one that is killed can take its time to go.
-Worker::Worker(std::function<void(Record &)> receive)
-    : receive_(std::move(receive)), process_(new Process(QCoreApplication::instance())) {
+Worker::Worker(std::function<void(Record &)> receive, FarEnds &ends) : receive_(std::move(receive)) {
     std::array<int, 2> pipe{-1, -1};
-    if (pipe2(pipe.data(), O_CLOEXEC) != 0 || !output_.open())
+    std::tie(copies_, ends.copies) = messageLine();
+    if (!copies_ || pipe2(pipe.data(), O_CLOEXEC) != 0 || !output_.open())
         end_ =
             QStringLiteral("could not be given a pipe and a temporary file (%1)").arg(std::strerror(errno));
-    records_ = pipe[0];
-    fcntl(records_, F_SETFL, O_NONBLOCK);
-    fcntl(records_, F_SETPIPE_SZ, pipeSize);
-    process_->setProcessChannelMode(QProcess::ForwardedChannels);
-    process_->setChildProcessModifier([records = pipe[1], output = output_.handle()] {
-        if (dup2(records, STDOUT_FILENO) < 0 || dup2(output, STDERR_FILENO) < 0)
-            _exit(1);
-    });
-    readable_.setSocket(records_);
+    records_ = Descriptor(pipe[0]);
+    ends.records = Descriptor(pipe[1]);
+    fcntl(pipe[0], F_SETFL, O_NONBLOCK);
+    fcntl(pipe[0], F_SETPIPE_SZ, pipeSize);
+    readable_.setSocket(pipe[0]);
     readable_.setEnabled(true);
     connect(&readable_, &QSocketNotifier::activated, this, &Worker::read);
     pause_.setSingleShot(true);
     connect(&pause_, &QTimer::timeout, this, &Worker::read);
+}
+
+Worker::Worker(std::function<void(Record &)> receive) : Worker(std::move(receive), FarEnds()) {}
+
+Worker::Worker(std::function<void(Record &)> receive, FarEnds &&ends) : Worker(std::move(receive), ends) {
+    // The application owns the process, so that one that is killed can take its time to go.
+    process_ = new Process(QCoreApplication::instance());
+    process_->setProcessChannelMode(QProcess::ForwardedChannels);
+    process_->setChildProcessModifier([records = ends.records.number(), copies = ends.copies.number(), output = output_.handle()] {
+        if (dup2(records, STDOUT_FILENO) < 0 || dup2(output, STDERR_FILENO) < 0 || dup2(copies, checkpointLineNumber) < 0 ||
+            fcntl(checkpointLineNumber, F_SETFD, 0) < 0)
+            _exit(1);
+    });
     connect(process_, &QProcess::finished, this, [this](int code, QProcess::ExitStatus status) {
         if (end_.isEmpty())
             end_ = describeEnd(code, status);
@@ -78,12 +89,31 @@ Worker::Worker(std::function<void(Record &)> receive)
         },
         Qt::QueuedConnection);
     process_->start(workerPath(), {});
-    close(pipe[1]);
+}
+
+std::unique_ptr<Worker> Worker::resume(const Descriptor &copy, const Resumption &resumption, std::function<void(Record &)> receive) {
+    FarEnds ends;
+    std::unique_ptr<Worker> worker(new Worker(std::move(receive), ends));
+    Descriptor verdict;
+    std::tie(worker->verdict_, verdict) = messageLine();
+    if (!sendMessage(copy, encoding::encode(resumption), {ends.records.number(), worker->output_.handle(), ends.copies.number(), verdict.number()}))
+        return nullptr;
+    worker->judged_.setSocket(worker->verdict_.number());
+    worker->judged_.setEnabled(true);
+    connect(&worker->judged_, &QSocketNotifier::activated, worker.get(), [&self = *worker] {
+        self.judged_.setEnabled(false);
+        const std::optional<Message> message = receiveMessage(self.verdict_, Wait::No);
+        const int status = message ? encoding::decode<int>(message->bytes) : SIGKILL;
+        if (self.end_.isEmpty())
+            self.end_ = WIFEXITED(status) ? describeEnd(WEXITSTATUS(status), QProcess::NormalExit) : describeEnd(WTERMSIG(status), QProcess::CrashExit);
+        self.read();
+    });
+    return worker;
 }
 
 Worker::~Worker() {
     readable_.setEnabled(false);
-    close(records_);
+    judged_.setEnabled(false);
     if (!process_)
         return;
     process_->disconnect(this);
@@ -101,7 +131,16 @@ void Worker::ask(const Request &request) {
         process_->write(frame.data(), std::ssize(frame));
 }
 
+Descriptor Worker::takeCopy() {
+    std::optional<Message> message = receiveMessage(copies_, Wait::No);
+    return message && !message->descriptors.empty() ? std::move(message->descriptors.front()) : Descriptor();
+}
+
 void Worker::kill() {
+    if (!process_) {
+        shutdown(verdict_.number(), SHUT_WR);
+        return;
+    }
     if (const qint64 id = process_->processId(); id > 0)
         ::kill(static_cast<pid_t>(-id), SIGKILL); // Its group, which takes in a compiler that it has started.
     process_->kill();
@@ -120,7 +159,7 @@ bool Worker::handOver() {
         while (std::optional<Record> record = takeRecord(rest))
             receive_(*record);
         bytes_.erase(0, bytes_.size() - rest.size());
-        const ssize_t count = ::read(records_, chunk.data(), chunk.size());
+        const ssize_t count = ::read(records_.number(), chunk.data(), chunk.size());
         if (count <= 0)
             return false;
         bytes_.append(chunk.data(), count);

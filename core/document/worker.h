@@ -2,6 +2,8 @@
 #pragma once
 
 #include "model/protocol.h"
+#include "model/resumption.h"
+#include "posix/descriptor.h"
 
 #include <QObject>
 #include <QPointer>
@@ -21,12 +23,16 @@ public:
     /// Records are handed over on this thread, a few milliseconds' worth at a time. `receive` must not delete
     /// this.
     explicit Worker(std::function<void(Record &)> receive);
+    /// Wakes a paused copy of an earlier worker, in place of starting a new one. Null if the copy is gone.
+    [[nodiscard]] static std::unique_ptr<Worker> resume(const Descriptor &copy, const Resumption &resumption, std::function<void(Record &)> receive);
     /// Kills the process without waiting for it.
     ~Worker() override;
 
     void ask(const Request &request);
     /// The records that it has already sent still arrive, and then `ended`.
     void kill();
+    /// The line to the paused copy that the record just received tells of.
+    [[nodiscard]] Descriptor takeCopy();
     /// What it wrote to standard output and standard error from this byte on. Only for after its end.
     [[nodiscard]] std::string outputFrom(std::uint64_t offset);
 
@@ -37,6 +43,14 @@ signals:
     void ended(const QString &how);
 
 private:
+    /// The worker's ends of the lines to it.
+    struct FarEnds {
+        Descriptor records;
+        Descriptor copies;
+    };
+
+    Worker(std::function<void(Record &)> receive, FarEnds &ends);
+    Worker(std::function<void(Record &)> receive, FarEnds &&ends);
     void read();
     /// Gives whether there may be more to read at once.
     bool handOver();
@@ -44,7 +58,10 @@ private:
     std::function<void(Record &)> receive_;
     QPointer<QProcess> process_;
     QTemporaryFile output_;
-    int records_ = -1; ///< The pipe's reading end.
+    Descriptor records_; ///< The pipe's reading end.
+    Descriptor copies_;
+    Descriptor verdict_; ///< In place of `process_`, for a resumed run.
+    QSocketNotifier judged_{QSocketNotifier::Read};
     QSocketNotifier readable_{QSocketNotifier::Read};
     QTimer pause_;
     std::string bytes_;

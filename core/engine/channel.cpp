@@ -1,5 +1,6 @@
 #include "engine/channel.h"
 
+#include "model/resumption.h"
 #include "model/wire.h"
 
 #include <algorithm>
@@ -8,6 +9,7 @@
 #include <cstdio>
 #include <fcntl.h>
 #include <unistd.h>
+#include <utility>
 
 namespace irscope {
 namespace {
@@ -16,10 +18,14 @@ constexpr std::size_t flushSize = std::size_t{1} << 16;
 /// A step that prints more than this keeps only the start.
 constexpr std::uint64_t outputLimit = std::uint64_t{16} << 20;
 
+int keep(int descriptor) {
+    return fcntl(descriptor, F_DUPFD_CLOEXEC, checkpointLineNumber + 1);
+}
+
 } // namespace
 
-Channel::Channel()
-    : requests_(fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 3)), records_(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 3)) {
+Channel::Channel() : requests_(keep(STDIN_FILENO)), records_(keep(STDOUT_FILENO)) {
+    fcntl(checkpointLineNumber, F_SETFD, FD_CLOEXEC);
     dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
     dup2(STDERR_FILENO, STDOUT_FILENO);
     // Unbuffered, so that what a pass prints just before it crashes is kept.
@@ -70,6 +76,20 @@ void Channel::forwardOutput() {
         text += "\n[" + std::to_string(written - outputLimit) + " more bytes left out]\n";
     outputRead_ = end;
     send(record::Output{std::move(text), outputRead_});
+}
+
+void Channel::disconnect() {
+    close(std::exchange(requests_, -1));
+    close(std::exchange(records_, -1));
+    dup2(STDIN_FILENO, STDOUT_FILENO);
+    dup2(STDIN_FILENO, STDERR_FILENO);
+}
+
+void Channel::reconnect(int records, int output) {
+    records_ = keep(records);
+    dup2(output, STDOUT_FILENO);
+    dup2(output, STDERR_FILENO);
+    outputRead_ = 0;
 }
 
 void Channel::announce(std::string activity, bool blamesInput) {

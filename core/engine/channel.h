@@ -23,6 +23,11 @@ public:
     /// Sends what has been written to standard output and standard error since the last call.
     void forwardOutput();
 
+    /// For a copy of the worker: lets go of the original's records and output, which must have been flushed.
+    void disconnect();
+    /// From now on records go down this pipe, and output into this empty file.
+    void reconnect(int records, int output);
+
     /// Says what the worker is about to do, in time for its death to be put down to it.
     void announce(std::string activity, bool blamesInput = false);
 

@@ -60,6 +60,7 @@ struct Pipeline {
     bool opened = false;
     std::vector<PassNode> passes; ///< In the order of their stages.
     std::string textWhenOpened;
+    std::vector<std::string> namesWhenOpened; ///< Of the passes, by their `origin`.
     std::uint32_t lastId = 0;
     Language language = Language::Llvm;    ///< Of the input. Set when `source` is opened.
     std::vector<std::string> spirvOptions; ///< Those of spirv-opt's flags that are no passes.

@@ -40,9 +40,8 @@ struct FunctionEdit {
     bool operator==(const FunctionEdit &) const = default;
 };
 
-/// The run goes on after a step with just one function and what that needs.
+/// The run has just one function and what that needs.
 struct Isolation {
-    StepKey after;        ///< With no node, the input.
     std::string function; ///< Empty for no isolation.
     bool operator==(const Isolation &) const = default;
 };
@@ -81,15 +80,18 @@ struct RunRequest {
     StepIndex exportStep = lastStep;
     std::uint64_t memoryLimit = 0; ///< In bytes.
     std::string exportKernel;      ///< Where each kernel has a module of its own; empty for all.
-    bool wantsRemarks = true;      ///< Those of LLVM's passes, which cost time. irscope's own always come.
-    std::string checkpoints;       ///< Where paused copies of the worker report; empty for none.
+    std::uint32_t checkpointMilliseconds = 0; ///< The least time between checkpoints; 0 for none.
 };
 
 struct LayoutRequest {
     Graph graph;
 };
 
-struct CatalogueRequest {};
+struct CatalogueRequest {
+    std::vector<std::string> plugins;
+    /// A plugin does not list its passes. Those of these names that one knows are added.
+    std::vector<std::string> names;
+};
 
 using Request = std::variant<RunRequest, LayoutRequest, CatalogueRequest>;
 
@@ -154,7 +156,7 @@ struct Progress {
 
 /// A copy of the worker has paused at this point of the stream, and a later run can go on from it.
 struct Checkpoint {
-    std::uint32_t process = 0;
+    std::uint32_t milliseconds = 0; ///< That a run from the start takes to get here.
 };
 
 struct Done {};

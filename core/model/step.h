@@ -47,6 +47,7 @@ struct Remark {
     ValueId instruction{};  ///< None if it is about a whole block or function. The step may have deleted it.
     std::uint32_t line = 0; ///< In the source; 0 without debug locations.
     std::uint32_t column = 0;
+    bool routine = false; ///< From a pass that is not irscope's own. Those say far more than anyone reads.
 };
 
 /// All uses of a value were given to another.

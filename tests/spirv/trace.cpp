@@ -146,7 +146,7 @@ private slots:
     void spirvOptTakesEveryPassOfTheCatalogue() {
         SideWorker worker;
         std::optional<Result<record::Catalogue>> catalogue;
-        worker.catalogue([&](Result<record::Catalogue> answer) { catalogue = std::move(answer); });
+        worker.catalogue({}, [&](Result<record::Catalogue> answer) { catalogue = std::move(answer); });
         QTRY_VERIFY_WITH_TIMEOUT(catalogue && *catalogue, 30'000);
         const QByteArray module = binaryOf(caseFile("switch-64-bit.spvasm"));
         int count = 0;

@@ -12,8 +12,8 @@
 
 namespace irscope {
 
-PassPalette::PassPalette(std::vector<CataloguedPass> passes, QWidget *parent)
-    : QDialog(parent), passes_(std::move(passes)), list_(new QTreeWidget) {
+PassPalette::PassPalette(std::vector<CataloguedPass> passes, bool hasPlugins, QWidget *parent)
+    : QDialog(parent), passes_(std::move(passes)), hasPlugins_(hasPlugins), list_(new QTreeWidget) {
     setWindowTitle(tr("Add a pass"));
     resize(720, 440);
     auto *field = new QLineEdit;
@@ -38,8 +38,11 @@ PassPalette::PassPalette(std::vector<CataloguedPass> passes, QWidget *parent)
     connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     connect(this, &QDialog::accepted, this, [this] {
-        if (const QTreeWidgetItem *item = list_->currentItem())
+        const QTreeWidgetItem *item = list_->currentItem();
+        if (item && item->data(0, Qt::UserRole).isValid())
             emit picked(passes_.at(item->data(0, Qt::UserRole).toULongLong()));
+        else if (item)
+            emit named(item->text(0));
     });
     search({});
 }
@@ -63,6 +66,8 @@ void PassPalette::search(const QString &text) {
             item->setToolTip(2, plainTooltip(about));
         ranks.at(name == text ? 0 : name.startsWith(text) ? 1 : 2) << item;
     }
+    if (hasPlugins_ && ranks[0].isEmpty() && words.size() == 1)
+        ranks[0] << new QTreeWidgetItem({words[0], {}, tr("A plugin's pass of this name")});
     list_->clear();
     list_->addTopLevelItems(ranks[0] + ranks[1] + ranks[2]);
     list_->setCurrentItem(list_->topLevelItem(0));

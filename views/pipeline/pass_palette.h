@@ -14,10 +14,12 @@ class PassPalette : public QDialog {
     Q_OBJECT
 
 public:
-    PassPalette(std::vector<CataloguedPass> passes, QWidget *parent);
+    /// Plugins do not list their passes, so with one loaded, a name that is not listed is offered too.
+    PassPalette(std::vector<CataloguedPass> passes, bool hasPlugins, QWidget *parent);
 
 signals:
     void picked(const irscope::CataloguedPass &pass);
+    void named(const QString &name);
 
 protected:
     void keyPressEvent(QKeyEvent *event) override;
@@ -26,6 +28,7 @@ private:
     void search(const QString &text);
 
     std::vector<CataloguedPass> passes_;
+    bool hasPlugins_;
     QTreeWidget *list_;
 };
 

@@ -153,7 +153,7 @@ void PipelinePane::withCatalogue(std::function<void()> then) {
         return;
     }
     worker_.forget();
-    worker_.catalogue([this, then = std::move(then)](Result<record::Catalogue> answer) {
+    worker_.catalogue({}, [this, then = std::move(then)](Result<record::Catalogue> answer) {
         if (!answer) {
             emit warned(tr("The list of passes could not be had: %1")
                             .arg(QString::fromStdString(answer.failure().message)));
@@ -170,9 +170,27 @@ void PipelinePane::askForPass() {
         std::erase_if(passes, [&](const CataloguedPass &pass) {
             return pass.language != document_.input().language();
         });
-    auto *palette = new PassPalette(std::move(passes), this);
+    auto *palette = new PassPalette(std::move(passes), !document_.settings().plugins.empty(), this);
     palette->setAttribute(Qt::WA_DeleteOnClose);
-    connect(palette, &PassPalette::picked, this, [this](const CataloguedPass &pass) {
+    connect(palette, &PassPalette::picked, this, &PipelinePane::add);
+    connect(palette, &PassPalette::named, this, [this](const QString &name) { addFromPlugin(name.toStdString()); });
+    palette->open();
+}
+
+void PipelinePane::addFromPlugin(const std::string &name) {
+    worker_.forget();
+    worker_.catalogue({document_.settings().plugins, {name}}, [this, name](Result<record::Catalogue> answer) {
+        if (!answer) {
+            emit warned(QString::fromStdString(answer.failure().message));
+        } else if (const auto pass = std::ranges::find(answer->passes, name, &CataloguedPass::name); pass != answer->passes.end()) {
+            add(*pass);
+        } else {
+            emit warned(tr("LLVM and the plugins have no pass named '%1'.").arg(displayed(name)));
+        }
+    });
+}
+
+void PipelinePane::add(const CataloguedPass &pass) {
         const Pipeline &pipeline = document_.settings().pipeline;
         Gap gap{NodeId::None, pass.language == Language::Spirv
                                   ? pipeline.passes.size()
@@ -185,8 +203,6 @@ void PipelinePane::askForPass() {
         document_.edit(tr("Add %1").arg(displayed(pass.name)),
                        [&](Settings &settings) { added = addPass(settings.pipeline, pass, gap); });
         tree_->setCurrentItem(tree_->itemOf(added));
-    });
-    palette->open();
 }
 
 void PipelinePane::askForParameters() {

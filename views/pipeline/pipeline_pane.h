@@ -36,6 +36,8 @@ private:
     void edit(const QString &description, NodeId id, const std::function<void(Pipeline &)> &change);
     void withCatalogue(std::function<void()> then);
     void askForPass();
+    void add(const CataloguedPass &pass);
+    void addFromPlugin(const std::string &name);
     void askForParameters();
     void copyCommand();
     void goToStepOf(NodeId id);

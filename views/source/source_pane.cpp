@@ -211,7 +211,7 @@ void SourcePane::choose(int line) {
         : values.size() == 1 ? tr("Line %1 has one instruction.").arg(line)
                              : tr("Line %1 has %L2 instructions.").arg(line).arg(values.size()));
     isChoosing_ = true;
-    selection_.focus(block, values.empty() ? ValueId::None : values.front());
+    selection_.focus(block, values.empty() ? ValueId::None : values.front(), values);
     isChoosing_ = false;
 }
 

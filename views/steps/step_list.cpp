@@ -46,10 +46,16 @@ StepList::StepList(Selection &selection, StepModel &model, const QList<QAction *
     all->setObjectName("allSteps");
     all->setFocusPolicy(Qt::TabFocus);
     connect(all, &QCheckBox::toggled, &model, &StepModel::setListsAll);
+    auto *missed = new QCheckBox(tr("Also missed optimisations"));
+    missed->setObjectName("listMissed");
+    missed->setToolTip(tr("Steps whose pass says what it could not do, and why"));
+    missed->setFocusPolicy(Qt::TabFocus);
+    connect(missed, &QCheckBox::toggled, &model, &StepModel::setListsMissed);
     auto *layout = new QVBoxLayout(this);
     layout->setContentsMargins(2, 0, 2, 2);
     layout->setSpacing(2);
     layout->addWidget(table);
+    layout->addWidget(missed);
     layout->addWidget(all);
 }
 

@@ -28,7 +28,10 @@ bool StepModel::lists(StepIndex index) const {
     const Step &step = trace[index];
     if (step.failed || changes(step, function_) || index == divergence_)
         return true;
-    return concerns(step, function_) && (all_ || step.skipped() || !trace.notes(index).remarks.empty());
+    const auto isWanted = [&](const Remark &remark) {
+        return !remark.routine || (missed_ && remark.kind == Remark::Kind::Missed && (function_ == ValueId::None || remark.functionId == function_));
+    };
+    return concerns(step, function_) && (all_ || step.skipped() || std::ranges::any_of(trace.notes(index).remarks, isWanted));
 }
 
 std::vector<StepIndex> StepModel::takeNewSteps() {
@@ -56,6 +59,11 @@ void StepModel::rebuild() {
 
 void StepModel::setListsAll(bool all) {
     all_ = all;
+    rebuild();
+}
+
+void StepModel::setListsMissed(bool missed) {
+    missed_ = missed;
     rebuild();
 }
 

@@ -22,8 +22,11 @@ public:
     [[nodiscard]] QVariant data(const QModelIndex &index, int role) const override;
     [[nodiscard]] QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
 
-    /// Otherwise only those that changed the function, failed, were skipped, left remarks or diverge.
+    /// Otherwise only those that changed the function, failed, were skipped, diverge, or have a remark
+    /// of one of irscope's own passes.
     void setListsAll(bool all);
+    /// Also those whose pass says what it could not do.
+    void setListsMissed(bool missed);
     /// Of the rows before that of the whole run.
     [[nodiscard]] const std::vector<StepIndex> &steps() const { return steps_; }
     /// -1 if the selected step is not listed.
@@ -47,6 +50,7 @@ private:
     std::optional<StepIndex> divergence_; ///< Of the function.
     bool hasBaseline_ = false;
     bool all_ = false;
+    bool missed_ = false;
 };
 
 } // namespace irscope

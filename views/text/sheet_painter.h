@@ -46,6 +46,7 @@ struct SheetMarks {
     std::optional<std::pair<Sheet::Spot, Sheet::Spot>> picked;
     std::span<const Sheet::Spot> found;
     int foundLength = 0;
+    std::span<const ValueId> lit;
 };
 
 void paintSheet(QPainter &painter, const SheetFrame &frame, const SheetMarks &marks);

@@ -49,6 +49,7 @@ MainWindow::MainWindow() {
     makeViewMenu();
     showDocument();
     document.watch();
+    document.checkpointSeconds = 2;
     connect(&document, &Document::opened, this, &MainWindow::showDocument);
     connect(&document, &Document::progressed, this, &MainWindow::goToWantedPlace);
     connect(&document, &Document::finished, this, &MainWindow::goToWantedPlace);
@@ -131,6 +132,10 @@ QDockWidget *MainWindow::addPane(const char *name, const QString &title, Place p
     return pane;
 }
 
+QString MainWindow::viewName() const {
+    return currentView().objectName();
+}
+
 void MainWindow::showPane(const QString &name) {
     auto *pane = findChild<QDockWidget *>(name);
     pane->show();
@@ -163,7 +168,7 @@ void MainWindow::makePanes() {
 
 void MainWindow::makeMenus() {
     for (const QString &title :
-         {tr("&File"), tr("&Edit"), tr("&Pipeline"), tr("&Step"), tr("&Investigate"), tr("&View")})
+         {tr("&File"), tr("&Edit"), tr("&Pipeline"), tr("&Step"), tr("&Investigate"), tr("&View"), tr("&Help")})
         menus_ << menuBar()->addMenu(title);
     QMenu *file = &menu(Menu::File);
     opener_.addTo(*file);

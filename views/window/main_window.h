@@ -37,6 +37,7 @@ public:
     QMenu &menu(Menu which) override { return *menus_.at(number(which)); }
     void addView(View *view, const char *name, const QString &title) override;
     void showView(const QString &name) override;
+    [[nodiscard]] QString viewName() const override;
     QDockWidget *addPane(const char *name, const QString &title, Place place, QWidget *content) override;
     void showPane(const QString &name) override;
     void requireInput(QAction *action, bool needsRun) override;

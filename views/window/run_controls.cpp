@@ -1,12 +1,11 @@
 #include "views/window/run_controls.h"
 
-#include "document/shell.h"
 #include "pipeline/edit.h"
 #include "pipeline/presets.h"
 #include "pipeline/stages.h"
+#include "views/common/question.h"
 
 #include <QComboBox>
-#include <QInputDialog>
 #include <QLabel>
 #include <QLineEdit>
 #include <QMenu>
@@ -21,18 +20,6 @@ void offer(Control *control, bool applies, const QString &whyNot, const QString 
     control->setEnabled(applies && whyNot.isEmpty());
     control->setToolTip(whyNot.isEmpty() ? tip : whyNot);
     control->setStatusTip(whyNot);
-}
-
-void ask(QWidget *window, const QString &title, const QString &question, const std::string &value,
-         std::function<void(const QString &)> answered) {
-    auto *dialog = new QInputDialog(window);
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setWindowTitle(title);
-    dialog->setLabelText(question);
-    dialog->setTextValue(QString::fromStdString(value));
-    dialog->resize(620, 0);
-    QObject::connect(dialog, &QInputDialog::textValueSelected, window, std::move(answered));
-    dialog->open();
 }
 
 } // namespace
@@ -79,7 +66,7 @@ RunControls::RunControls(Document &document, QToolBar &toolbar, QMenu &menu)
         menu.addAction(tr("Compiler &flags…"), this, [this, &toolbar] { askForFlags(toolbar.window()); });
     flags_->setObjectName("compilerFlags");
     spirvPasses_ = menu.addAction(tr("&spirv-opt passes…"), this, [this, &toolbar] {
-        ask(toolbar.window(), tr("spirv-opt passes"),
+        askForText(toolbar.window(), tr("spirv-opt passes"),
             tr("Flags of spirv-opt, such as -O, to run on what the back end makes:"),
             document_.settings().spirvPasses,
             [this](const QString &text) { document_.setSpirvPasses(text.toStdString()); });
@@ -105,13 +92,9 @@ void RunControls::addSwitch(QMenu &menu, const QString &text, bool Settings::*fi
 }
 
 void RunControls::askForFlags(QWidget *window) {
-    ask(window, tr("Compiler flags"), tr("Further flags for the compiler, written as for a shell:"),
-        shellJoin(document_.settings().compilerFlags), [this](const QString &text) {
-            document_.edit(tr("Change the compiler flags"), [&](Settings &settings) {
-                settings.compilerFlags.clear();
-                for (const QString &word : shellSplit(text))
-                    settings.compilerFlags.push_back(word.toStdString());
-            });
+    askForWords(window, tr("Compiler flags"), tr("Further flags for the compiler, written as for a shell:"),
+        document_.settings().compilerFlags, [this](const std::vector<std::string> &flags) {
+            document_.edit(tr("Change the compiler flags"), [&](Settings &settings) { settings.compilerFlags = flags; });
         });
 }
 

@@ -15,7 +15,7 @@ class View;
 
 class Workbench {
 public:
-    enum class Menu : std::uint8_t { File, Edit, Pipeline, Step, Investigate, View };
+    enum class Menu : std::uint8_t { File, Edit, Pipeline, Step, Investigate, View, Help };
     /// A pane shares the place of "This step", as a tab, or lies under the views.
     enum class Place : std::uint8_t { Side, Below };
 
@@ -30,6 +30,7 @@ public:
     /// The name is the one that --view takes.
     virtual void addView(View *view, const char *name, const QString &title) = 0;
     virtual void showView(const QString &name) = 0;
+    [[nodiscard]] virtual QString viewName() const = 0;
     /// It is closed until `showPane`, or the View menu, opens it.
     virtual QDockWidget *addPane(const char *name, const QString &title, Place place, QWidget *content) = 0;
     virtual void showPane(const QString &name) = 0;

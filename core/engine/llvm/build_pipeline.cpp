@@ -5,6 +5,7 @@
 #include "model/spelling.h"
 #include "passes/registry.h"
 #include "pipeline/edit.h"
+#include "pipeline/follow_source.h"
 #include "pipeline/stages.h"
 #include "pipeline/text.h"
 
@@ -87,6 +88,7 @@ public:
         pipeline.textWhenOpened = spell(pipeline.passes);
         for (const PassNode *leaf : leaves_)
             originalNames_.push_back(leaf->name);
+        pipeline.namesWhenOpened = originalNames_;
         return pipeline;
     }
 
@@ -225,7 +227,10 @@ Result<Passes> buildPipeline(Settings &settings, const std::vector<std::string> 
         return opened.failure();
     if (!std::exchange(pipeline.opened, true)) {
         pipeline.textWhenOpened = opened->textWhenOpened;
+        pipeline.namesWhenOpened = opened->namesWhenOpened;
         adoptPasses(pipeline, std::move(opened->passes), Stage::Optimise);
+    } else {
+        followSource(pipeline, *opened);
     }
     const auto open = [&](const std::string &text) { return Builder(optimiser).open(text); };
     if (std::optional<Failure> refusal = openTargetStages(settings, open))

@@ -22,13 +22,13 @@ public:
     [[nodiscard]] bool isMissedOptRemarkEnabled(llvm::StringRef pass) const override {
         return recorder_ && pass == "gvn";
     }
-    [[nodiscard]] bool isAnyRemarkEnabled() const override { return recorder_ || wantsRemarks; }
+    [[nodiscard]] bool isAnyRemarkEnabled() const override { return recorder_; }
 
     /// From now on the remarks of every pass are sent, each tied to its instruction.
     void recordAllRemarks(Recorder &recorder) { recorder_ = &recorder; }
 
-    /// Set step by step, for the remarks of some passes only.
-    bool wantsRemarks = false;
+    /// Set step by step: whether the pass is one of irscope's.
+    bool inOwnPass = false;
 
 private:
     Channel &channel_;

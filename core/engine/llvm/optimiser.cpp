@@ -1,19 +1,20 @@
 #include "engine/llvm/optimiser.h"
 
 #include "engine/llvm/catalogue.h"
+#include "engine/llvm/plugins.h"
 #include "engine/llvm/target.h"
 #include "passes/registry.h"
 
 #include <llvm/Passes/PassBuilder.h>
-#include <llvm/Plugins/PassPlugin.h>
 #include <llvm/Target/TargetMachine.h>
 
 namespace irscope {
 namespace {
 
-std::vector<llvm::PassPlugin> &plugins() {
-    static std::vector<llvm::PassPlugin> loaded;
-    return loaded;
+/// For a pass that has no name in pipelines. The brackets of "(anonymous namespace)" would read as nesting.
+llvm::StringRef shortName(llvm::StringRef className) {
+    const llvm::StringRef plain = className.split('<').first;
+    return plain.contains("::") ? plain.rsplit("::").second : plain;
 }
 
 } // namespace
@@ -39,21 +40,10 @@ struct Optimiser::State {
     llvm::PassBuilder builder{machine.get(), llvm::PipelineTuningOptions(), std::nullopt, &callbacks};
 };
 
-std::optional<Failure> Optimiser::loadPlugins(const std::vector<std::string> &paths) {
-    for (const std::string &path : paths) {
-        llvm::Expected<llvm::PassPlugin> plugin = llvm::PassPlugin::Load(path);
-        if (!plugin)
-            return Failure{llvm::toString(plugin.takeError())};
-        plugins().push_back(*plugin);
-    }
-    return std::nullopt;
-}
-
 Optimiser::Optimiser(llvm::Module &module) : state_(std::make_unique<State>(module)) {
     llvm::PassBuilder &builder = state_->builder;
     registerPasses(builder);
-    for (const llvm::PassPlugin &plugin : plugins())
-        plugin.registerPassBuilderCallbacks(builder);
+    registerPlugins(builder);
     builder.registerModuleAnalyses(state_->modules);
     builder.registerCGSCCAnalyses(state_->sccs);
     builder.registerFunctionAnalyses(state_->functions);
@@ -82,7 +72,7 @@ std::string Optimiser::print(BuiltPass &pass) {
     llvm::raw_string_ostream stream(text);
     const auto pipelineName = [&](llvm::StringRef className) {
         const llvm::StringRef name = state_->callbacks.getPassNameForClassName(className);
-        return name.empty() ? className : name;
+        return name.empty() ? shortName(className) : name;
     };
     std::visit([&](auto &object) { object->printPipeline(stream, pipelineName); }, pass.object);
     return pass.inner ? text.substr(0, text.find('(')) : text;

@@ -8,10 +8,6 @@ namespace irscope {
 
 class Optimiser {
 public:
-    /// Plugins stay loaded for good. They may bring options of their own, so load them before LLVM's are
-    /// parsed.
-    [[nodiscard]] static std::optional<Failure> loadPlugins(const std::vector<std::string> &paths);
-
     explicit Optimiser(llvm::Module &module);
     ~Optimiser();
 

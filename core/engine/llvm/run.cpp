@@ -1,5 +1,6 @@
 #include "engine/llvm/run.h"
 
+#include "engine/checkpoints.h"
 #include "engine/llvm/build_pipeline.h"
 #include "engine/llvm/compile.h"
 #include "engine/llvm/conclusion.h"
@@ -7,6 +8,7 @@
 #include "engine/llvm/edit/edits.h"
 #include "engine/llvm/isolate.h"
 #include "engine/llvm/load.h"
+#include "engine/llvm/plugins.h"
 #include "engine/llvm/record/recorder.h"
 #include "engine/llvm/stepper.h"
 #include "engine/llvm/target.h"
@@ -74,6 +76,10 @@ public:
           recorder_(recorder), stepper_(module, request.settings, tags_, tables, diagnostics, recorder),
           edits_(module, request.settings.edits, stepper_, recorder, channel_) {
         stepper_.betweenSteps = [this] { betweenSteps(); };
+        if (request.checkpointMilliseconds != 0) {
+            checkpoints_.emplace(channel_, std::chrono::milliseconds(request.checkpointMilliseconds));
+            stepper_.stepEnded = [this] { leaveCheckpoint(); };
+        }
         stepper_.leftInvalid = [this] {
             if (request_.exportStep == lastStep || request_.exportStep == stepper_.latest())
                 showInvalid(module_, request_, channel_);
@@ -86,7 +92,7 @@ public:
         std::vector<BuiltPass> built = channel_.require(
             buildPipeline(request_.settings, std::exchange(request_.disabled, {}), optimiser, channel_));
         std::vector<BuiltPass> ofLowering = takeLowering(built, request_.settings.pipeline);
-        const Bypass isDone = std::bind_front(&Progress::isDone, &stepper_.progress);
+        const Bypass isDone = std::bind_front(&Stepper::passesOver, &stepper_);
         tags_.clear();
         llvm::ModulePassManager optimising = assemble(std::move(built), tags_, isDone);
         llvm::ModulePassManager lowering = assemble(std::move(ofLowering), tags_, isDone);
@@ -110,6 +116,15 @@ private:
         }
         edits_.warnOfTheRest();
         concludeLowered(module_, request_, tables_, recorder_, stepper_.latest());
+    }
+
+    void leaveCheckpoint() {
+        if (std::optional<Resumption> resumption = checkpoints_->leaveIfDue()) {
+            request_.settings.skips = std::move(resumption->skips);
+            for (const NodeId node : resumption->unticked)
+                setEnabled(request_.settings.pipeline, node, false);
+            stepper_.resume(std::move(resumption->skipsAhead), std::move(resumption->unticked));
+        }
     }
 
     void betweenSteps() {
@@ -147,6 +162,7 @@ private:
     PassTags tags_;
     Stepper stepper_;
     Edits edits_;
+    std::optional<Checkpoints> checkpoints_;
     llvm::ModulePassManager *lowering_ = nullptr;
     bool isLowering_ = false;
 };
@@ -156,7 +172,7 @@ private:
 void runLlvm(RunRequest request, Channel &channel) {
     reportDeaths(channel);
     channel.announce("loading plugins", true);
-    if (const std::optional<Failure> failure = Optimiser::loadPlugins(request.settings.plugins))
+    if (const std::optional<Failure> failure = loadPlugins(request.settings.plugins))
         channel.finish(*failure);
     if (const std::optional<Failure> failure = startLlvm(request.settings.llvmOptions))
         channel.finish(*failure);
@@ -170,15 +186,27 @@ void runLlvm(RunRequest request, Channel &channel) {
 
     Tables tables(channel);
     std::optional<Recorder> recorder;
-    if (request.exportFormat == ExportFormat::None)
+    if (request.exportFormat == ExportFormat::None) {
+        channel.announce("recording " + request.input.name, true);
         recorder.emplace(*module, tables);
+        diagnostics.recordAllRemarks(*recorder);
+    }
     Course(*module, request, tables, diagnostics, recorder ? &*recorder : nullptr).run();
 }
 
-std::vector<CataloguedPass> llvmCatalogue() {
+Result<std::vector<CataloguedPass>> llvmCatalogue(const CatalogueRequest &request) {
+    if (std::optional<Failure> failure = loadPlugins(request.plugins))
+        return *failure;
     llvm::LLVMContext context;
     llvm::Module module("", context);
-    return Optimiser(module).catalogue();
+    Optimiser optimiser(module);
+    std::vector<CataloguedPass> passes = optimiser.catalogue();
+    for (const std::string &name : request.names)
+        // From the innermost, since a module's pipeline takes passes of every level.
+        for (const Level level : {Level::Loop, Level::Function, Level::Scc, Level::Module})
+            if (std::ranges::count(passes, name, &CataloguedPass::name) == 0 && optimiser.parse(name, level))
+                passes.push_back({.name = name, .level = level, .summary = "From a plugin."});
+    return passes;
 }
 
 } // namespace irscope

@@ -8,6 +8,6 @@ namespace irscope {
 /// Loads or compiles the input and runs its pipeline, for a trace or an export. Ends the process.
 [[noreturn]] void runLlvm(RunRequest request, Channel &channel);
 
-[[nodiscard]] std::vector<CataloguedPass> llvmCatalogue();
+[[nodiscard]] Result<std::vector<CataloguedPass>> llvmCatalogue(const CatalogueRequest &request);
 
 } // namespace irscope

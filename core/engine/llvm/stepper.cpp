@@ -13,7 +13,7 @@ namespace irscope {
 Stepper::Stepper(llvm::Module &module, const Settings &settings, const PassTags &tags, Tables &tables,
                  Diagnostics &diagnostics, Recorder *recorder)
     : module_(module), tags_(tags), tables_(tables), diagnostics_(diagnostics), recorder_(recorder),
-      skips_(settings.skips), verifyEach_(settings.verifyEach), hasEdits_(!settings.edits.empty()) {}
+      skips_(settings.skips), verifyEach_(settings.verifyEach), hasEdits_(!settings.edits.empty()), hasPlugins_(!settings.plugins.empty()) {}
 
 void Stepper::watch(llvm::PassInstrumentationCallbacks &callbacks) {
     callbacks.registerShouldRunOptionalPassCallback(
@@ -26,18 +26,27 @@ void Stepper::watch(llvm::PassInstrumentationCallbacks &callbacks) {
     });
     callbacks.registerAfterPassCallback(
         [this](llvm::StringRef name, const llvm::Any &unit, const llvm::PreservedAnalyses &preserved) {
-            after(name, preserved, llvm::any_cast<const llvm::Module *>(&unit) != nullptr);
+            after(name, preserved, unit);
         });
     // This is all that is heard of a pass that deletes its loop or SCC.
     callbacks.registerAfterPassInvalidatedCallback(
         [this](llvm::StringRef name, const llvm::PreservedAnalyses &preserved) {
-            after(name, preserved, false);
+            after(name, preserved, {});
         });
 }
 
 const PassTag *Stepper::tagOf(llvm::StringRef className) const {
     const auto found = tags_.find(className.begin());
     return found == tags_.end() ? nullptr : &found->second;
+}
+
+bool Stepper::passesOver(const PassTag &tag, const llvm::Any &unit) const {
+    return std::ranges::count(unticked_, tag.node) > 0 || progress.isDone(tag, unit);
+}
+
+void Stepper::resume(std::vector<StepKey> skips, std::vector<NodeId> unticked) {
+    skips_ = std::move(skips);
+    unticked_ = std::move(unticked);
 }
 
 bool Stepper::mayRun(llvm::StringRef className, const llvm::Any &any) {
@@ -48,7 +57,7 @@ bool Stepper::mayRun(llvm::StringRef className, const llvm::Any &any) {
     const PassTag *tag = tagOf(className);
     if (!tag)
         return !isOptnone();
-    if (progress.isDone(*tag, any))
+    if (passesOver(*tag, any))
         return true;
     approach(*tag, unit);
     const bool optnone = isOptnone();
@@ -73,7 +82,7 @@ void Stepper::approach(const PassTag &tag, const Unit &unit) {
 
 bool Stepper::begin(llvm::StringRef className, const llvm::Any &any) {
     const PassTag *tag = tagOf(className);
-    if (!tag || progress.isDone(*tag, any))
+    if (!tag || passesOver(*tag, any))
         return false;
     const Unit unit = unitOf(any);
     approach(*tag, unit);
@@ -82,7 +91,7 @@ bool Stepper::begin(llvm::StringRef className, const llvm::Any &any) {
         progress.enter(*tag, unit);
     if (stepStarted)
         stepStarted(*tag, unit);
-    diagnostics_.wantsRemarks = recorder_ && std::ranges::count(ownPasses(), tag->name, &OwnPass::name) > 0;
+    diagnostics_.inOwnPass = std::ranges::count(ownPasses(), tag->name, &OwnPass::name) > 0;
     announce(tag->node, tag->name, unit, std::exchange(gate_, Gate::Required));
     return true;
 }
@@ -121,7 +130,7 @@ void Stepper::announce(NodeId node, const std::string &pass, const Unit &unit, G
     started_ = std::chrono::steady_clock::now();
 }
 
-void Stepper::end(bool claimsChange) {
+void Stepper::end(bool claimsChange, const llvm::Loop *idleLoop) {
     const auto taken =
         std::chrono::duration_cast<std::chrono::microseconds>(std::chrono::steady_clock::now() - started_);
     inStep_ = false;
@@ -132,6 +141,8 @@ void Stepper::end(bool claimsChange) {
 
     if (recorder_ && level_ == Level::Module)
         recorder_->checkModule();
+    else if (recorder_ && idleLoop)
+        recorder_->checkIdleLoop(*idleLoop);
     else if (recorder_)
         recorder_->checkFunctions(survivors, level_ == Level::Scc && claimsChange);
 
@@ -145,13 +156,18 @@ void Stepper::end(bool claimsChange) {
     tables_.channel().send(record::StepEnd{static_cast<std::uint32_t>(taken.count())});
 }
 
-void Stepper::after(llvm::StringRef className, const llvm::PreservedAnalyses &preserved, bool onModule) {
+void Stepper::after(llvm::StringRef className, const llvm::PreservedAnalyses &preserved, const llvm::Any &unit) {
     if (approached_)
         return; // It was passed over.
-    if (tagOf(className) && inStep_)
-        end(!preserved.areAllPreserved());
-    else if (onModule && !inStep_ && recorder_)
+    if (tagOf(className) && inStep_) {
+        const auto *loop = llvm::any_cast<const llvm::Loop *>(&unit);
+        const bool claimsChange = !preserved.areAllPreserved();
+        end(claimsChange, loop && !claimsChange && !hasPlugins_ ? *loop : nullptr);
+        if (stepEnded)
+            stepEnded();
+    } else if (llvm::any_cast<const llvm::Module *>(&unit) && !inStep_ && recorder_) {
         recorder_->checkModule(); // An adaptor has ended, and may have erased the functions that died in it.
+    }
 }
 
 } // namespace irscope

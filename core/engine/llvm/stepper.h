@@ -11,6 +11,10 @@
 #include <chrono>
 #include <functional>
 
+namespace llvm {
+class Loop;
+}
+
 namespace irscope {
 
 class Diagnostics;
@@ -25,6 +29,11 @@ public:
     void watch(llvm::PassInstrumentationCallbacks &callbacks);
     [[nodiscard]] StepIndex latest() const { return latest_; }
 
+    /// Whether the pass is to do nothing here, and be no step.
+    [[nodiscard]] bool passesOver(const PassTag &tag, const llvm::Any &unit) const;
+    /// For a run that goes on from a checkpoint: the skips still to come, and the passes to leave out.
+    void resume(std::vector<StepKey> skips, std::vector<NodeId> unticked);
+
     /// Makes a step of the user's edit of a function.
     void runEdit(const llvm::Function &function, llvm::function_ref<void()> edit);
     /// Records what is left to record once the passes have run.
@@ -35,6 +44,8 @@ public:
     std::function<void()> betweenSteps;
     /// Called when the `latest` step has left invalid IR, just before that ends the run.
     std::function<void()> leftInvalid = [] {};
+    /// Called when a pass's step has been recorded and sent.
+    std::function<void()> stepEnded;
     /// Told of each pass's step as it starts.
     std::function<void(const PassTag &, const Unit &)> stepStarted;
     /// Kept only where there are edits. The steps that it calls done are not steps again.
@@ -47,8 +58,9 @@ private:
     /// Gives false for a step that is passed over.
     bool begin(llvm::StringRef className, const llvm::Any &unit);
     void announce(NodeId node, const std::string &pass, const Unit &unit, Gate gate);
-    void end(bool claimsChange);
-    void after(llvm::StringRef className, const llvm::PreservedAnalyses &preserved, bool onModule);
+    /// `idleLoop` is the unit of a loop pass that claims to have changed nothing.
+    void end(bool claimsChange, const llvm::Loop *idleLoop = nullptr);
+    void after(llvm::StringRef className, const llvm::PreservedAnalyses &preserved, const llvm::Any &unit);
 
     llvm::Module &module_;
     const PassTags &tags_;
@@ -56,8 +68,10 @@ private:
     Diagnostics &diagnostics_;
     Recorder *recorder_;
     std::vector<StepKey> skips_; ///< Their occurrences count down.
+    std::vector<NodeId> unticked_;
     bool verifyEach_;
     bool hasEdits_;
+    bool hasPlugins_; ///< Then no claim of a pass is believed.
 
     StepIndex latest_ = StepIndex::Input;
     bool inStep_ = false;

@@ -1,6 +1,5 @@
 #include "engine/llvm/record/recorder.h"
 
-#include "engine/llvm/diagnostics.h"
 #include "engine/llvm/record/body.h"
 #include "engine/llvm/record/describe.h"
 #include "engine/llvm/record/memory.h"
@@ -269,8 +268,6 @@ private:
 Recorder::Recorder(const llvm::Module &module, Tables &tables)
     : state_(std::make_unique<State>(module, tables)) {
     checkModule();
-    static_cast<Diagnostics *>(const_cast<llvm::DiagnosticHandler *>(module.getContext().getDiagHandlerPtr()))
-        ->recordAllRemarks(*this);
 }
 
 Recorder::~Recorder() = default;

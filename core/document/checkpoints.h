@@ -1,0 +1,51 @@
+/// Paused copies of workers, from which a run can go on if it would have begun with the same steps.
+#pragma once
+
+#include "model/resumption.h"
+#include "model/trace.h"
+#include "posix/descriptor.h"
+
+namespace irscope {
+
+struct Checkpoint {
+    Descriptor copy; ///< Closing it ends the copy.
+    std::shared_ptr<const Trace> trace;
+    std::vector<std::string> warnings;
+    std::uint32_t milliseconds = 0; ///< That a run from the start takes to get here.
+};
+
+/// A checkpoint, and what it must be told.
+struct Shortcut {
+    const Checkpoint &from;
+    Resumption resumption;
+};
+
+/// Those of one input. They outlive the run that left them.
+class Checkpoints {
+public:
+    /// Each holds on to the memory that its run changed afterwards.
+    static constexpr std::size_t most = 6;
+
+    /// `built` are the settings that the copy's pipeline was built from; `current` those of the run that left it.
+    void add(Checkpoint checkpoint, const Settings &current, Settings built);
+    void clear() { entries_.clear(); }
+
+    /// From the latest checkpoint that these settings lead to.
+    [[nodiscard]] std::optional<Shortcut> shortcutFor(const Settings &settings) const;
+    /// The settings that a shortcut's pipeline was built from.
+    [[nodiscard]] const Settings &builtFrom(const Checkpoint &checkpoint) const;
+    [[nodiscard]] std::size_t count() const { return entries_.size(); }
+
+private:
+    struct Entry {
+        Checkpoint checkpoint;
+        Settings built;
+        Settings followed; ///< What its steps so far went by.
+    };
+
+    [[nodiscard]] static std::optional<Resumption> resumptionFor(const Entry &entry, const Settings &settings);
+
+    std::vector<std::unique_ptr<Entry>> entries_; ///< By their time.
+};
+
+} // namespace irscope

@@ -1,0 +1,24 @@
+/// bench_speed FOLDER NAME...: measures the real window, and the runs behind it, against their targets.
+#include "probes.h"
+#include "support/programs.h"
+
+#include <QApplication>
+#include <QSettings>
+
+int main(int argc, char **argv) {
+    using namespace irscope;
+    const QApplication application(argc, argv);
+    QApplication::setOrganizationName("irscope-bench");
+    QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, test::scratch("settings"));
+    qputenv("IRSCOPE_WORKER", test::built("bin/irscope-worker").toLocal8Bit());
+    bench::markWorkers();
+    const QMap<QString, void (*)(const QString &)> all = {{"recording", bench::measureRecording},
+                                                          {"scaling", bench::measureScaling},
+                                                          {"toggling", bench::measureToggling},
+                                                          {"sqlite", bench::measureSqlite}};
+    const QStringList arguments = QApplication::arguments();
+    if (arguments.size() != 3 || !all.contains(arguments[2]))
+        qFatal("usage: bench_speed FOLDER %s", qPrintable(all.keys().join('|')));
+    all[arguments[2]](arguments[1]);
+    return bench::anyTargetMissed();
+}

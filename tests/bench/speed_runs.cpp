@@ -1,0 +1,112 @@
+/// The rows on what a run costs.
+#include "probes.h"
+#include "stage.h"
+#include "support/programs.h"
+
+#include "pipeline/edit.h"
+
+#include <QTest>
+
+#include <cstdlib>
+
+namespace irscope::bench {
+namespace {
+
+/// They take turns, so that a busy spell on the machine slows both alike. This is the turn with the median ratio.
+void compareWithOpt(const QString &measure, const QString &module, double limit, int turns) {
+    std::vector<std::pair<double, double>> times;
+    StepIndex steps{};
+    for (int turn = 0; turn < turns; ++turn) {
+        Stage stage;
+        const double opt = costOfOpt(module).seconds;
+        times.emplace_back(stage.record(module), opt);
+        steps = stage.window.selection.reached();
+    }
+    std::ranges::sort(times, {}, [](const auto &turn) { return turn.first / turn.second; });
+    const auto [ours, opt] = times[times.size() / 2];
+    report(measure, ours / opt, "x", limit,
+           QStringLiteral("%1 s against %2 s, %3 steps").arg(ours, 0, 'f', 2).arg(opt, 0, 'f', 2).arg(number(steps)));
+}
+
+QString compiled(const QString &name, const QByteArray &source) {
+    const QString module = test::scratch(name + ".ll");
+    if (test::run(test::llvmTool("clang"), {"-O2", "-Xclang", "-disable-llvm-passes", "-fno-discard-value-names", "-S", "-emit-llvm", "-x", "c", "-", "-o", module}, source).status != 0)
+        qFatal("%s does not compile", qPrintable(name));
+    return module;
+}
+
+/// Each has a loop and a branch, and calls the one before it.
+QByteArray functions(int count) {
+    QByteArray source = "int f0(int *a, int n);\n";
+    for (int i = 1; i <= count; ++i)
+        source += QStringLiteral("__attribute__((noinline)) int f%1(int *a, int n) { int s = f%2(a, n - 1); "
+                                 "for (int i = 0; i < n; ++i) { if (a[i] > %1) s += a[i] * %1; else a[i] = s; } return s; }\n")
+                      .arg(i).arg(i - 1).toLatin1();
+    return source;
+}
+
+QByteArray loops(int count) {
+    QByteArray source = "int use(int);\nint many(int *a, int n) {\nint s = 0;\n";
+    for (int i = 1; i <= count; ++i)
+        source += QStringLiteral("for (int i = 0; i < n; ++i) s += use(a[i] + %1);\n").arg(i).toLatin1();
+    return source + "return s;\n}\n";
+}
+
+} // namespace
+
+void measureRecording(const QString &inputs) {
+    for (const QString name : {"stb_image", "stb_image-g", "regex"})
+        compareWithOpt("Full trace against opt: " + name, inputs + '/' + name + ".ll", 1.5, 5);
+    const QString module = inputs + "/stb_image.ll";
+    report("opt -print-changed against opt: stb_image", costOfOpt(module, {"-print-changed"}).seconds / costOfOpt(module).seconds, "x");
+}
+
+void measureScaling(const QString &) {
+    std::array<Cost, 2> costs;
+    for (const int large : {0, 1}) {
+        const QString module = compiled("functions", functions(large ? 3000 : 300));
+        std::vector<double> seconds;
+        const PeakMemory peak;
+        for (int turn = 0; turn < (large ? 1 : 5); ++turn)
+            seconds.push_back(Stage().record(module));
+        costs.at(large) = {median(seconds), peak.megabytes()};
+    }
+    const auto [few, many] = costs;
+    report("Ten times the functions: time", many.seconds / few.seconds, "x", 12,
+           QStringLiteral("%1 s against %2 s").arg(many.seconds, 0, 'f', 2).arg(few.seconds, 0, 'f', 2));
+    report("Ten times the functions: memory", many.megabytes / few.megabytes, "x", 12,
+           QStringLiteral("%1 MB against %2 MB").arg(qRound(many.megabytes)).arg(qRound(few.megabytes)));
+    compareWithOpt("One function of 1,000 loops, against opt", compiled("loops", loops(1000)), 3, 1);
+}
+
+void measureToggling(const QString &) {
+    const QString module = compiled("small", test::readFile(test::source("resources/examples/tour.c")));
+    Stage stage;
+    Document &document = stage.window.document;
+    stage.record(module);
+    NodeId gvn{};
+    forEachNode(document.settings().pipeline.passes, [&](const PassNode &node) { gvn = node.name == "gvn" ? node.id : gvn; });
+    std::vector<double> times;
+    const auto toggle = [&](int count) {
+        for (int i = 0; i < count; ++i) {
+            times.push_back(millisecondsOf([&] {
+                document.edit("toggle", [&](Settings &settings) { setEnabled(settings.pipeline, gvn, i % 2); });
+                stage.settle();
+            }));
+            QTest::qWait(int(times.size()) <= 20 ? 200 : 0); // At first as a person would, then without a pause.
+        }
+        QTest::qWait(500);
+        return footprint();
+    };
+    // Enough to fill the undo history.
+    const Footprint before = toggle(200);
+    report("Toggle a pass, to the updated view", median({times.begin(), times.begin() + 20}), "ms", 100,
+           QStringLiteral("%1 lines; %2 ms without pauses").arg(test::readFile(module).count('\n')).arg(qRound(median(times))));
+    const Footprint after = toggle(1000);
+    // A megabyte is how far the allocator's own figure wanders.
+    report("1,000 more toggles: growth of memory", after.ownMegabytes - before.ownMegabytes, "MB", 1);
+    report("1,000 more toggles: more descriptors", after.descriptors - before.descriptors, "", 0);
+    report("1,000 more toggles: more processes", after.processes - before.processes, "", 0);
+}
+
+} // namespace irscope::bench

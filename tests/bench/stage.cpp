@@ -1,0 +1,49 @@
+#include "stage.h"
+
+#include "probes.h"
+
+#include <QTest>
+
+namespace irscope::bench {
+
+Stage::Stage() {
+    window.show();
+    window.activateWindow();
+    if (!QTest::qWaitForWindowActive(&window))
+        qFatal("the window did not open");
+}
+
+void Stage::open(const QString &file) {
+    window.open({.file = file.toStdString(), .compileCommands = "none"});
+}
+
+void Stage::await(const std::function<bool()> &isDone) {
+    while (!isDone()) {
+        QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+        QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
+    }
+    QCoreApplication::sendPostedEvents();
+    QCoreApplication::sendPostedEvents(nullptr, QEvent::UpdateRequest);
+    if (const std::optional<Failure> failure = window.lastError())
+        qFatal("%s", failure->message.c_str());
+}
+
+void Stage::settle() {
+    await([this] { return !window.isBusy() && window.selection.isCurrent(); });
+}
+
+double Stage::record(const QString &file) {
+    return millisecondsOf([&] {
+               open(file);
+               settle();
+           }) / 1000;
+}
+
+double Stage::press(Qt::Key key) {
+    return millisecondsOf([&] {
+        QTest::keyClick(window.focusWidget(), key);
+        settle();
+    });
+}
+
+} // namespace irscope::bench

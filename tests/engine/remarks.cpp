@@ -1,0 +1,106 @@
+/// Remarks and totals, against what opt says of the same run.
+#include "support/cli.h"
+
+#include <QRegularExpression>
+#include <QTest>
+
+using namespace irscope::test;
+
+namespace {
+
+const QByteArray twoOfEach = R"(
+declare void @opaque()
+define internal i32 @small(i32 %x) {
+  ret i32 %x
+}
+define i32 @kept(i32 %x) noinline {
+  ret i32 %x
+}
+define i32 @f(ptr %p, ptr %q, i32 %x) {
+entry:
+  %a = call i32 @small(i32 1)
+  %b = call i32 @small(i32 2)
+  ret i32 %b
+}
+define i32 @g(ptr %p, ptr %q, i32 %x) {
+entry:
+  %c = call i32 @kept(i32 3)
+  %d = call i32 @kept(i32 4)
+  %first = load i32, ptr %p
+  %other = load i32, ptr %q
+  %again = load i32, ptr %p
+  %s = add i32 %first, %again
+  %t = add i32 %s, %other
+  ret i32 %t
+}
+)";
+
+} // namespace
+
+class RemarksTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void remarksAreThoseOfOpt() {
+        const QString module = unoptimised("stb_rect_pack.c", {"-O2", "-gline-tables-only"});
+        const QString passes = "inline|licm|gvn|loop-unroll|loop-delete|tailcallelim";
+        const Outcome opt = run(llvmTool("opt"), {"-passes=default<O2>", "-disable-output", "-pass-remarks=" + passes, "-pass-remarks-missed=" + passes, module});
+        QStringList ours;
+        for (const QJsonValueConstRef remark : cliJson({"remarks", module})["remarks"].toArray())
+            ours << QStringLiteral("%1:%2: %3").arg(remark[u"line"].toInt()).arg(remark[u"column"].toInt()).arg(remark[u"message"].toString());
+        qsizetype at = 0;
+        int count = 0;
+        for (const auto &match : QRegularExpression("remark: [^:]*:(.*)").globalMatch(opt.err)) {
+            at = ours.indexOf(match.captured(1), at) + 1;
+            QVERIFY2(at > 0, qPrintable(match.captured(1)));
+            ++count;
+        }
+        QVERIFY(count > 100);
+    }
+
+    void aRemarkFindsItsInstructionWithoutDebugLocations() {
+        const QJsonValue remarks = cliJson({"remarks", writeScratch("two.ll", twoOfEach), "--passes=cgscc(inline),function(gvn)"})["remarks"];
+        QStringList found;
+        for (const QJsonValueConstRef remark : remarks.toArray())
+            found << remark[u"kind"].toString() + ' ' + remark[u"instruction"].toString().section(' ', 0, 0);
+        QCOMPARE(found, (QStringList{"passed %a", "passed %b", "missed %c", "missed %d", "passed %again"}));
+    }
+
+    void remarksCanBeFiltered() {
+        const QString file = writeScratch("two.ll", twoOfEach);
+        const auto names = [&](const QStringList &filters) {
+            return strings(cliJson(QStringList{"remarks", file, "--passes=cgscc(inline),function(gvn)"} + filters)["remarks"], "name");
+        };
+        QCOMPARE(names({"--kind", "missed"}), (QStringList{"NeverInline", "NeverInline"}));
+        QCOMPARE(names({"--pass", "gvn"}), QStringList{"LoadElim"});
+        QCOMPARE(names({"--function", "f"}), (QStringList{"Inlined", "Inlined"}));
+    }
+
+    void totalsAddUpToTheSteps() {
+        const QString file = source("resources/examples/tour.c");
+        const QJsonArray steps = cliJson({"steps", file})["steps"].toArray();
+        const QJsonArray totals = cliJson({"totals", file, "--sort", "changes"})["passes"].toArray();
+        const QStringList passes = strings(steps, "pass");
+        QCOMPARE(totals.size(), QSet(passes.begin(), passes.end()).size());
+        int growth = 0;
+        int mostChanges = totals[0][u"changes"].toInt();
+        for (const QJsonValueConstRef total : totals) {
+            QCOMPARE(total[u"runs"].toInt(), passes.count(total[u"pass"].toString()));
+            QCOMPARE(total[u"changes"].toInt(), std::ranges::count_if(steps, [&](const QJsonValueConstRef step) {
+                return step[u"pass"] == total[u"pass"] && step[u"status"].toString() == "changed";
+            }));
+            QVERIFY(total[u"changes"].toInt() <= std::exchange(mostChanges, total[u"changes"].toInt()));
+            growth += total[u"instructions"].toInt();
+        }
+        QCOMPARE(growth, steps.last()[u"instructions"].toInt() - steps.first()[u"instructions"].toInt());
+    }
+
+    void aRunPastTheStepLimitIsStopped() {
+        const Outcome outcome = cli({"steps", source("resources/examples/tour.c"), "--step-limit", "20"});
+        QCOMPARE(outcome.status, 3);
+        QVERIFY2(outcome.err.contains("more than 20 steps, the limit that --step-limit sets"), outcome.err);
+    }
+};
+
+QTEST_GUILESS_MAIN(RemarksTest)
+#include "remarks.moc"
