@@ -47,7 +47,8 @@ int showModule(Invocation &invocation) {
     if (run->exportedFiles().empty())
         return invocation.fail(*failure);
     // Invalid IR comes with its failure.
-    const QJsonObject result{{"text", QString::fromStdString(run->exported())}, {"error", QString::fromStdString(failure->message)}};
+    const QJsonObject result{{"text", QString::fromStdString(run->exported())},
+                             {"error", QString::fromStdString(failure->message)}};
     std::cout << (invocation.options.json ? QJsonDocument(result).toJson().toStdString() : run->exported());
     return complain(*failure);
 }

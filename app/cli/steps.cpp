@@ -139,9 +139,9 @@ void printStep(const Trace &trace, StepIndex index, const Terminal &terminal) {
               << summaryOf(trace, index, terminal) << '\n';
     const Trace::Notes &notes = trace.notes(index);
     for (const Remark &remark : notes.remarks)
-      if (!remark.routine)
-        std::cout << "         " << terminal(Style::Faint, remarkKinds.at(number(remark.kind))) << ' '
-                  << printable(remark.function + ": " + remark.message) << '\n';
+        if (!remark.routine)
+            std::cout << "         " << terminal(Style::Faint, remarkKinds.at(number(remark.kind))) << ' '
+                      << printable(remark.function + ": " + remark.message) << '\n';
     if (!trace[index].failed) // A failed step's output goes with the error.
         std::cout << printable(notes.output);
 }

@@ -7,12 +7,15 @@
 namespace irscope {
 namespace {
 
-/// Takes the ticks of `wanted` over into `nodes`, and lists the passes that lose theirs. Leaving out a loop pass can
-/// change how its adaptor walks the loops, so those, like containers, keep their tick and make the trees differ.
-void untick(std::vector<PassNode> &nodes, const std::vector<PassNode> &wanted, std::vector<NodeId> &unticked) {
+/// Takes the ticks of `wanted` over into `nodes`, and lists the passes that lose theirs. Leaving out a loop
+/// pass can change how its adaptor walks the loops, so those, like containers, keep their tick and make the
+/// trees differ.
+void untick(std::vector<PassNode> &nodes, const std::vector<PassNode> &wanted,
+            std::vector<NodeId> &unticked) {
     for (std::size_t i = 0; i < std::min(nodes.size(), wanted.size()); ++i) {
         PassNode &node = nodes[i];
-        if (node.enabled && !wanted[i].enabled && !node.isContainer() && node.level != Level::Loop && node.stage == Stage::Optimise) {
+        if (node.enabled && !wanted[i].enabled && !node.isContainer() && node.level != Level::Loop &&
+            node.stage == Stage::Optimise) {
             node.enabled = false;
             unticked.push_back(node.id);
         }
@@ -42,8 +45,10 @@ std::optional<Resumption> Checkpoints::resumptionFor(const Entry &entry, const S
     const std::optional<std::vector<NodeId>> unticked = untickedIn(settings, entry.built);
     const std::optional<std::vector<NodeId>> before = untickedIn(entry.followed, entry.built);
     // What a resumed run left out has left no step to tell whether it was due, so it must stay out.
-    if (!unticked || !before || !std::ranges::all_of(*before, [&](NodeId node) { return std::ranges::count(*unticked, node) > 0; }) ||
-        std::ranges::any_of(*unticked, [&](NodeId node) { return hasRun(trace, node); }) || (!unticked->empty() && !settings.edits.empty()))
+    if (!unticked || !before ||
+        !std::ranges::all_of(*before, [&](NodeId node) { return std::ranges::count(*unticked, node) > 0; }) ||
+        std::ranges::any_of(*unticked, [&](NodeId node) { return hasRun(trace, node); }) ||
+        (!unticked->empty() && !settings.edits.empty()))
         return std::nullopt;
     for (StepKey skip : entry.followed.skips)
         if (std::ranges::count(settings.skips, skip) == 0 && trace.find(skip))
@@ -66,7 +71,8 @@ std::optional<Shortcut> Checkpoints::shortcutFor(const Settings &settings) const
 }
 
 const Settings &Checkpoints::builtFrom(const Checkpoint &checkpoint) const {
-    return (*std::ranges::find(entries_, &checkpoint, [](const auto &entry) { return &entry->checkpoint; }))->built;
+    return (*std::ranges::find(entries_, &checkpoint, [](const auto &entry) { return &entry->checkpoint; }))
+        ->built;
 }
 
 void Checkpoints::add(Checkpoint checkpoint, const Settings &current, Settings built) {
@@ -76,7 +82,8 @@ void Checkpoints::add(Checkpoint checkpoint, const Settings &current, Settings b
     if (entries_.size() <= most)
         return;
     // First to go are those that the current run does not pass through; then the one that saves the least.
-    auto doomed = std::ranges::find_if(entries_, [&](const auto &entry) { return !resumptionFor(*entry, current); });
+    auto doomed =
+        std::ranges::find_if(entries_, [&](const auto &entry) { return !resumptionFor(*entry, current); });
     if (doomed == entries_.end()) {
         // A late step costs more to reach than an early one, so the same gap counts for more there.
         const auto loss = [&](auto entry) {

@@ -26,7 +26,8 @@ public:
     /// Each holds on to the memory that its run changed afterwards.
     static constexpr std::size_t most = 6;
 
-    /// `built` are the settings that the copy's pipeline was built from; `current` those of the run that left it.
+    /// `built` are the settings that the copy's pipeline was built from; `current` those of the run that left
+    /// it.
     void add(Checkpoint checkpoint, const Settings &current, Settings built);
     void clear() { entries_.clear(); }
 
@@ -43,7 +44,8 @@ private:
         Settings followed; ///< What its steps so far went by.
     };
 
-    [[nodiscard]] static std::optional<Resumption> resumptionFor(const Entry &entry, const Settings &settings);
+    [[nodiscard]] static std::optional<Resumption> resumptionFor(const Entry &entry,
+                                                                 const Settings &settings);
 
     std::vector<std::unique_ptr<Entry>> entries_; ///< By their time.
 };

@@ -3,8 +3,8 @@
 #include "document/checkpoints.h"
 #include "document/file_watch.h"
 #include "document/files.h"
-#include "document/notebook.h"
 #include "document/function_edit.h"
+#include "document/notebook.h"
 #include "pipeline/edit.h"
 #include "pipeline/stages.h"
 #include "pipeline/text.h"
@@ -34,7 +34,8 @@ private:
     Settings other_;
 };
 
-Document::Document() : notebook_(std::make_unique<Notebook>(undo_)), checkpoints_(std::make_unique<Checkpoints>()) {
+Document::Document()
+    : notebook_(std::make_unique<Notebook>(undo_)), checkpoints_(std::make_unique<Checkpoints>()) {
     undo_.setUndoLimit(mostUndoSteps);
     connect(this, &Document::settingsChanged, this, &Document::watchFiles);
 }
@@ -104,7 +105,8 @@ void Document::start() {
     bool compiles = wanted.input.isSource();
     wanted.checkpointMilliseconds = static_cast<std::uint32_t>(checkpointSeconds * 1000);
     run_.reset();
-    const std::optional<Shortcut> shortcut = wishes_.disabled.empty() ? checkpoints_->shortcutFor(settings_) : std::nullopt;
+    const std::optional<Shortcut> shortcut =
+        wishes_.disabled.empty() ? checkpoints_->shortcutFor(settings_) : std::nullopt;
     run_ = std::make_unique<Run>(std::move(wanted), limits, shortcut ? &*shortcut : nullptr);
     std::optional<Settings> built;
     if (run_->resumedAfter() != StepIndex::Input)
@@ -330,7 +332,8 @@ void Document::fileTouched(const QString &path) {
         checkpoints_->clear();
         start();
         emit pluginRebuilt(path);
-    } else if (const Result<Input> fresh = readInput(path); fresh && (fresh->bytes != input_.bytes || fresh->isLog())) {
+    } else if (const Result<Input> fresh = readInput(path);
+               fresh && (fresh->bytes != input_.bytes || fresh->isLog())) {
         reload();
     }
 }

@@ -10,8 +10,8 @@
 
 namespace irscope {
 
-/// Editors and linkers write a file in several goes, or delete it and put another in its place. This waits until
-/// they are done.
+/// Editors and linkers write a file in several goes, or delete it and put another in its place. This waits
+/// until they are done.
 class FileWatch {
 public:
     explicit FileWatch(std::function<void(const QString &path)> changed);

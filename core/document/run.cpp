@@ -101,7 +101,8 @@ std::string Run::culprit() const {
 void Run::receive(Record &record) {
     if (number(trace_->latest()) > mostSteps_) {
         if (stopReason_.empty())
-            stop("was stopped: the run has more than " + std::to_string(mostSteps_) + " steps, the limit that --step-limit sets");
+            stop("was stopped: the run has more than " + std::to_string(mostSteps_) +
+                 " steps, the limit that --step-limit sets");
         return;
     }
     if (const auto *output = std::get_if<record::Output>(&record))
@@ -113,7 +114,8 @@ void Run::receive(Record &record) {
                    [&](record::Progress &progress) { read_ = progress; },
                    [&](record::Checkpoint &point) {
                        if (Descriptor copy = worker_->takeCopy(); copy && keepCheckpoint)
-                           keepCheckpoint({std::move(copy), freedInBackground(new Trace(*trace_)), warnings_, point.milliseconds});
+                           keepCheckpoint({std::move(copy), freedInBackground(new Trace(*trace_)), warnings_,
+                                           point.milliseconds});
                    },
                    [&](record::Compiled &module) { emit compiled(module.module); },
                    [&](Pipeline &pipeline) { emit opened(pipeline); },

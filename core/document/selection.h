@@ -51,7 +51,9 @@ public:
     [[nodiscard]] ValueId block() const { return block_; }
     [[nodiscard]] ValueId value() const { return value_; }
     /// Further instructions that go with the value, such as all those of its source line.
-    [[nodiscard]] std::span<const ValueId> lit() const { return value_ == ValueId::None ? std::span<const ValueId>() : lit_; }
+    [[nodiscard]] std::span<const ValueId> lit() const {
+        return value_ == ValueId::None ? std::span<const ValueId>() : lit_;
+    }
 
     /// The two sides share ids only if they share their trace.
     [[nodiscard]] Side before() const;

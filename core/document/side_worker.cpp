@@ -65,7 +65,8 @@ void SideWorker::askNext() {
 void SideWorker::deliver(Record record) {
     deadline_.stop();
     // A plugin stays loaded for good, and may be rebuilt.
-    const auto *catalogue = questions_.empty() ? nullptr : std::get_if<CatalogueRequest>(&questions_.front().request);
+    const auto *catalogue =
+        questions_.empty() ? nullptr : std::get_if<CatalogueRequest>(&questions_.front().request);
     if (std::holds_alternative<Failure>(record) || (catalogue && !catalogue->plugins.empty()))
         worker_.reset();
     if (questions_.empty())

@@ -69,11 +69,12 @@ Worker::Worker(std::function<void(Record &)> receive, FarEnds &&ends) : Worker(s
     // The application owns the process, so that one that is killed can take its time to go.
     process_ = new Process(QCoreApplication::instance());
     process_->setProcessChannelMode(QProcess::ForwardedChannels);
-    process_->setChildProcessModifier([records = ends.records.number(), copies = ends.copies.number(), output = output_.handle()] {
-        if (dup2(records, STDOUT_FILENO) < 0 || dup2(output, STDERR_FILENO) < 0 || dup2(copies, checkpointLineNumber) < 0 ||
-            fcntl(checkpointLineNumber, F_SETFD, 0) < 0)
-            _exit(1);
-    });
+    process_->setChildProcessModifier(
+        [records = ends.records.number(), copies = ends.copies.number(), output = output_.handle()] {
+            if (dup2(records, STDOUT_FILENO) < 0 || dup2(output, STDERR_FILENO) < 0 ||
+                dup2(copies, checkpointLineNumber) < 0 || fcntl(checkpointLineNumber, F_SETFD, 0) < 0)
+                _exit(1);
+        });
     connect(process_, &QProcess::finished, this, [this](int code, QProcess::ExitStatus status) {
         if (end_.isEmpty())
             end_ = describeEnd(code, status);
@@ -91,12 +92,15 @@ Worker::Worker(std::function<void(Record &)> receive, FarEnds &&ends) : Worker(s
     process_->start(workerPath(), {});
 }
 
-std::unique_ptr<Worker> Worker::resume(const Descriptor &copy, const Resumption &resumption, std::function<void(Record &)> receive) {
+std::unique_ptr<Worker> Worker::resume(const Descriptor &copy, const Resumption &resumption,
+                                       std::function<void(Record &)> receive) {
     FarEnds ends;
     std::unique_ptr<Worker> worker(new Worker(std::move(receive), ends));
     Descriptor verdict;
     std::tie(worker->verdict_, verdict) = messageLine();
-    if (!sendMessage(copy, encoding::encode(resumption), {ends.records.number(), worker->output_.handle(), ends.copies.number(), verdict.number()}))
+    if (!sendMessage(
+            copy, encoding::encode(resumption),
+            {ends.records.number(), worker->output_.handle(), ends.copies.number(), verdict.number()}))
         return nullptr;
     worker->judged_.setSocket(worker->verdict_.number());
     worker->judged_.setEnabled(true);
@@ -105,7 +109,8 @@ std::unique_ptr<Worker> Worker::resume(const Descriptor &copy, const Resumption 
         const std::optional<Message> message = receiveMessage(self.verdict_, Wait::No);
         const int status = message ? encoding::decode<int>(message->bytes) : SIGKILL;
         if (self.end_.isEmpty())
-            self.end_ = WIFEXITED(status) ? describeEnd(WEXITSTATUS(status), QProcess::NormalExit) : describeEnd(WTERMSIG(status), QProcess::CrashExit);
+            self.end_ = WIFEXITED(status) ? describeEnd(WEXITSTATUS(status), QProcess::NormalExit)
+                                          : describeEnd(WTERMSIG(status), QProcess::CrashExit);
         self.read();
     });
     return worker;

@@ -24,7 +24,8 @@ public:
     /// this.
     explicit Worker(std::function<void(Record &)> receive);
     /// Wakes a paused copy of an earlier worker, in place of starting a new one. Null if the copy is gone.
-    [[nodiscard]] static std::unique_ptr<Worker> resume(const Descriptor &copy, const Resumption &resumption, std::function<void(Record &)> receive);
+    [[nodiscard]] static std::unique_ptr<Worker> resume(const Descriptor &copy, const Resumption &resumption,
+                                                        std::function<void(Record &)> receive);
     /// Kills the process without waiting for it.
     ~Worker() override;
 

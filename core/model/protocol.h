@@ -78,8 +78,8 @@ struct RunRequest {
     /// With a format, nothing is recorded: the run stops after `exportStep` and answers with the file.
     ExportFormat exportFormat = ExportFormat::None;
     StepIndex exportStep = lastStep;
-    std::uint64_t memoryLimit = 0; ///< In bytes.
-    std::string exportKernel;      ///< Where each kernel has a module of its own; empty for all.
+    std::uint64_t memoryLimit = 0;            ///< In bytes.
+    std::string exportKernel;                 ///< Where each kernel has a module of its own; empty for all.
     std::uint32_t checkpointMilliseconds = 0; ///< The least time between checkpoints; 0 for none.
 };
 

@@ -19,12 +19,14 @@ void changeEach(Nodes &nodes, const std::function<void(PassNode &)> &change) {
     }
 }
 
-/// For each new name its place among the old ones, from 1, along a longest common subsequence; 0 if it has none.
+/// For each new name its place among the old ones, from 1, along a longest common subsequence; 0 if it has
+/// none.
 std::vector<std::uint32_t> align(const Names &old, const Names &fresh) {
     std::vector shared(old.size() + 1, std::vector<std::uint16_t>(fresh.size() + 1));
     for (std::size_t i = old.size(); i-- > 0;)
         for (std::size_t j = fresh.size(); j-- > 0;)
-            shared[i][j] = old[i] == fresh[j] ? shared[i + 1][j + 1] + 1 : std::max(shared[i + 1][j], shared[i][j + 1]);
+            shared[i][j] =
+                old[i] == fresh[j] ? shared[i + 1][j + 1] + 1 : std::max(shared[i + 1][j], shared[i][j + 1]);
     std::vector<std::uint32_t> places(fresh.size());
     for (std::size_t i = 0, j = 0; i < old.size() && j < fresh.size();) {
         if (old[i] == fresh[j])
@@ -76,17 +78,24 @@ void mendTree(Pipeline &pipeline, const Pipeline &fresh) {
     forEachNode(fresh.passes, [&](const PassNode &wanted) {
         if (wanted.isContainer() || places.at(wanted.origin - 1) != 0)
             return;
-        // After the pass before it; or before the one after it, if only that one works on the same kind of unit.
+        // After the pass before it; or before the one after it, if only that one works on the same kind of
+        // unit.
         const auto later = byOrigin.upper_bound(wanted.origin);
-        const PassNode *above = later == byOrigin.begin() ? nullptr : findNode(pipeline, std::prev(later)->second);
+        const PassNode *above =
+            later == byOrigin.begin() ? nullptr : findNode(pipeline, std::prev(later)->second);
         const PassNode *below = later == byOrigin.end() ? nullptr : findNode(pipeline, later->second);
-        const bool goesBelow = below && below->level == wanted.level && (!above || above->level != wanted.level);
-        Gap gap = goesBelow ? *gapBefore(pipeline, below->id) : above ? *gapBefore(pipeline, above->id) : Gap();
+        const bool goesBelow =
+            below && below->level == wanted.level && (!above || above->level != wanted.level);
+        Gap gap = goesBelow ? *gapBefore(pipeline, below->id)
+                  : above   ? *gapBefore(pipeline, above->id)
+                            : Gap();
         gap.index += !goesBelow && above;
-        const NodeId id = byOrigin[wanted.origin] = addPass(pipeline, {.name = wanted.name, .level = wanted.level}, gap);
+        const NodeId id = byOrigin[wanted.origin] =
+            addPass(pipeline, {.name = wanted.name, .level = wanted.level}, gap);
         changeEach(pipeline.passes, [&](PassNode &node) {
             if (node.id == id)
-                std::tie(node.origin, node.parameters, node.unspelt) = std::tie(wanted.origin, wanted.parameters, wanted.unspelt);
+                std::tie(node.origin, node.parameters, node.unspelt) =
+                    std::tie(wanted.origin, wanted.parameters, wanted.unspelt);
         });
     });
 }

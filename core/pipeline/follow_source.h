@@ -5,8 +5,9 @@
 
 namespace irscope {
 
-/// A plugin or a target adds passes of its own to a preset. `fresh` is the text as it opens now. The passes that
-/// it no longer has go, new ones are put beside their neighbours, and all others keep their ids and edits.
+/// A plugin or a target adds passes of its own to a preset. `fresh` is the text as it opens now. The passes
+/// that it no longer has go, new ones are put beside their neighbours, and all others keep their ids and
+/// edits.
 void followSource(Pipeline &pipeline, const Pipeline &fresh);
 
 } // namespace irscope

@@ -91,11 +91,13 @@ double median(std::vector<double> values) {
     return values.at(values.size() / 2);
 }
 
-void report(const QString &measure, double value, const QString &unit, std::optional<double> limit, const QString &detail) {
+void report(const QString &measure, double value, const QString &unit, std::optional<double> limit,
+            const QString &detail) {
     const bool misses = limit && value > *limit;
     missed |= misses;
-    std::printf("%-52s %8.*f %-3s %-12s %-7s %s\n", qPrintable(measure), value < 10 ? 2 : 0, value, qPrintable(unit),
-                limit ? qPrintable(QStringLiteral("at most %1").arg(*limit)) : "", misses ? "MISSED" : "", qPrintable(detail));
+    std::printf("%-52s %8.*f %-3s %-12s %-7s %s\n", qPrintable(measure), value < 10 ? 2 : 0, value,
+                qPrintable(unit), limit ? qPrintable(QStringLiteral("at most %1").arg(*limit)) : "",
+                misses ? "MISSED" : "", qPrintable(detail));
     std::fflush(stdout);
 }
 

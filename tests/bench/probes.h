@@ -58,8 +58,8 @@ struct Cost {
 [[nodiscard]] double median(std::vector<double> values);
 
 /// Prints a row. Without a limit it is only for comparison.
-void report(const QString &measure, double value, const QString &unit, std::optional<double> limit = std::nullopt,
-            const QString &detail = {});
+void report(const QString &measure, double value, const QString &unit,
+            std::optional<double> limit = std::nullopt, const QString &detail = {});
 [[nodiscard]] bool anyTargetMissed();
 
 // Each measures some rows. `inputs` is the folder of the modules.

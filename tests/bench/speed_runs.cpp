@@ -1,9 +1,8 @@
 /// The rows on what a run costs.
+#include "pipeline/edit.h"
 #include "probes.h"
 #include "stage.h"
 #include "support/programs.h"
-
-#include "pipeline/edit.h"
 
 #include <QTest>
 
@@ -12,7 +11,8 @@
 namespace irscope::bench {
 namespace {
 
-/// They take turns, so that a busy spell on the machine slows both alike. This is the turn with the median ratio.
+/// They take turns, so that a busy spell on the machine slows both alike. This is the turn with the median
+/// ratio.
 void compareWithOpt(const QString &measure, const QString &module, double limit, int turns) {
     std::vector<std::pair<double, double>> times;
     StepIndex steps{};
@@ -25,12 +25,19 @@ void compareWithOpt(const QString &measure, const QString &module, double limit,
     std::ranges::sort(times, {}, [](const auto &turn) { return turn.first / turn.second; });
     const auto [ours, opt] = times[times.size() / 2];
     report(measure, ours / opt, "x", limit,
-           QStringLiteral("%1 s against %2 s, %3 steps").arg(ours, 0, 'f', 2).arg(opt, 0, 'f', 2).arg(number(steps)));
+           QStringLiteral("%1 s against %2 s, %3 steps")
+               .arg(ours, 0, 'f', 2)
+               .arg(opt, 0, 'f', 2)
+               .arg(number(steps)));
 }
 
 QString compiled(const QString &name, const QByteArray &source) {
     const QString module = test::scratch(name + ".ll");
-    if (test::run(test::llvmTool("clang"), {"-O2", "-Xclang", "-disable-llvm-passes", "-fno-discard-value-names", "-S", "-emit-llvm", "-x", "c", "-", "-o", module}, source).status != 0)
+    if (test::run(test::llvmTool("clang"),
+                  {"-O2", "-Xclang", "-disable-llvm-passes", "-fno-discard-value-names", "-S", "-emit-llvm",
+                   "-x", "c", "-", "-o", module},
+                  source)
+            .status != 0)
         qFatal("%s does not compile", qPrintable(name));
     return module;
 }
@@ -39,9 +46,13 @@ QString compiled(const QString &name, const QByteArray &source) {
 QByteArray functions(int count) {
     QByteArray source = "int f0(int *a, int n);\n";
     for (int i = 1; i <= count; ++i)
-        source += QStringLiteral("__attribute__((noinline)) int f%1(int *a, int n) { int s = f%2(a, n - 1); "
-                                 "for (int i = 0; i < n; ++i) { if (a[i] > %1) s += a[i] * %1; else a[i] = s; } return s; }\n")
-                      .arg(i).arg(i - 1).toLatin1();
+        source +=
+            QStringLiteral(
+                "__attribute__((noinline)) int f%1(int *a, int n) { int s = f%2(a, n - 1); "
+                "for (int i = 0; i < n; ++i) { if (a[i] > %1) s += a[i] * %1; else a[i] = s; } return s; }\n")
+                .arg(i)
+                .arg(i - 1)
+                .toLatin1();
     return source;
 }
 
@@ -58,7 +69,8 @@ void measureRecording(const QString &inputs) {
     for (const QString name : {"stb_image", "stb_image-g", "regex"})
         compareWithOpt("Full trace against opt: " + name, inputs + '/' + name + ".ll", 1.5, 5);
     const QString module = inputs + "/stb_image.ll";
-    report("opt -print-changed against opt: stb_image", costOfOpt(module, {"-print-changed"}).seconds / costOfOpt(module).seconds, "x");
+    report("opt -print-changed against opt: stb_image",
+           costOfOpt(module, {"-print-changed"}).seconds / costOfOpt(module).seconds, "x");
 }
 
 void measureScaling(const QString &) {
@@ -85,15 +97,18 @@ void measureToggling(const QString &) {
     Document &document = stage.window.document;
     stage.record(module);
     NodeId gvn{};
-    forEachNode(document.settings().pipeline.passes, [&](const PassNode &node) { gvn = node.name == "gvn" ? node.id : gvn; });
+    forEachNode(document.settings().pipeline.passes,
+                [&](const PassNode &node) { gvn = node.name == "gvn" ? node.id : gvn; });
     std::vector<double> times;
     const auto toggle = [&](int count) {
         for (int i = 0; i < count; ++i) {
             times.push_back(millisecondsOf([&] {
-                document.edit("toggle", [&](Settings &settings) { setEnabled(settings.pipeline, gvn, i % 2); });
+                document.edit("toggle",
+                              [&](Settings &settings) { setEnabled(settings.pipeline, gvn, i % 2); });
                 stage.settle();
             }));
-            QTest::qWait(int(times.size()) <= 20 ? 200 : 0); // At first as a person would, then without a pause.
+            QTest::qWait(int(times.size()) <= 20 ? 200
+                                                 : 0); // At first as a person would, then without a pause.
         }
         QTest::qWait(500);
         return footprint();
@@ -101,7 +116,9 @@ void measureToggling(const QString &) {
     // Enough to fill the undo history.
     const Footprint before = toggle(200);
     report("Toggle a pass, to the updated view", median({times.begin(), times.begin() + 20}), "ms", 100,
-           QStringLiteral("%1 lines; %2 ms without pauses").arg(test::readFile(module).count('\n')).arg(qRound(median(times))));
+           QStringLiteral("%1 lines; %2 ms without pauses")
+               .arg(test::readFile(module).count('\n'))
+               .arg(qRound(median(times))));
     const Footprint after = toggle(1000);
     // A megabyte is how far the allocator's own figure wanders.
     report("1,000 more toggles: growth of memory", after.ownMegabytes - before.ownMegabytes, "MB", 1);

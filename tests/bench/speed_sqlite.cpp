@@ -20,21 +20,30 @@ double measureStreaming(Stage &stage, const QString &module) {
     const PeakMemory peak;
     const Stalls stalls;
     double firstSteps = 0;
-    const double seconds = millisecondsOf([&] {
-        stage.open(module);
-        const Run &run = *stage.window.document.run();
-        stage.await([&] { return run.activity().starts_with("recording") || run.trace()->hasInput(); });
-        firstSteps = millisecondsOf([&] { stage.await([&] { return selection.reached() != StepIndex::Input; }); });
-        stage.settle();
-    }) / 1000;
+    const double seconds =
+        millisecondsOf([&] {
+            stage.open(module);
+            const Run &run = *stage.window.document.run();
+            stage.await([&] { return run.activity().starts_with("recording") || run.trace()->hasInput(); });
+            firstSteps =
+                millisecondsOf([&] { stage.await([&] { return selection.reached() != StepIndex::Input; }); });
+            stage.settle();
+        }) /
+        1000;
     const double stall = stalls.longestMilliseconds();
     const double megabytes = peak.megabytes();
     // Before and after, since the machine's speed drifts.
     const double optSeconds = (opt.seconds + costOfOpt(module).seconds) / 2;
     report("Full trace against opt: SQLite", seconds / optSeconds, "x", 1.7,
-           QStringLiteral("%1 s against %2 s, %3 steps").arg(seconds, 0, 'f', 1).arg(optSeconds, 0, 'f', 1).arg(number(selection.reached())));
+           QStringLiteral("%1 s against %2 s, %3 steps")
+               .arg(seconds, 0, 'f', 1)
+               .arg(optSeconds, 0, 'f', 1)
+               .arg(number(selection.reached())));
     report("Peak memory against opt: SQLite", megabytes / opt.megabytes, "x", 4,
-           QStringLiteral("%1 MB against %2 MB; the window ends with %3 MB").arg(qRound(megabytes)).arg(qRound(opt.megabytes)).arg(qRound(footprint().ownMegabytes)));
+           QStringLiteral("%1 MB against %2 MB; the window ends with %3 MB")
+               .arg(qRound(megabytes))
+               .arg(qRound(opt.megabytes))
+               .arg(qRound(footprint().ownMegabytes)));
     report("From the parsed module to browsable steps", firstSteps, "ms", 300);
     report("Longest stall while SQLite streams in", stall, "ms", 50);
     return seconds;
@@ -54,7 +63,8 @@ void measureKeys(Stage &stage, const QString &view) {
     std::vector<double> times;
     for (std::size_t i = 0; i < functions.size(); i += 100)
         walk(functions[i], times);
-    report("Key press to painted " + view + ", median", median(times), "ms", 16, QStringLiteral("%1 presses").arg(times.size()));
+    report("Key press to painted " + view + ", median", median(times), "ms", 16,
+           QStringLiteral("%1 presses").arg(times.size()));
     times.clear();
     walk(*selection.trace().findFunction(largest, StepIndex::Input), times);
     report("Key press to painted " + view + " on " + largest, median(times), "ms", 100,
@@ -68,14 +78,15 @@ void measureGestures(Stage &stage, const QString &view) {
     double longest = 0;
     const auto time = [&](const std::function<void()> &gesture) {
         longest = std::max(longest, millisecondsOf([&] {
-            gesture();
-            stage.await([] { return true; });
-        }));
+                               gesture();
+                               stage.await([] { return true; });
+                           }));
     };
     const auto turnWheel = [&](int notches, Qt::KeyboardModifiers keys) {
         for (int i = 0; i < std::abs(notches); ++i)
             time([&] {
-                QWheelEvent turn(middle, target->mapToGlobal(middle), {}, {0, notches < 0 ? -120 : 120}, Qt::NoButton, keys, Qt::NoScrollPhase, false);
+                QWheelEvent turn(middle, target->mapToGlobal(middle), {}, {0, notches < 0 ? -120 : 120},
+                                 Qt::NoButton, keys, Qt::NoScrollPhase, false);
                 QApplication::sendEvent(target, &turn);
             });
     };
@@ -97,9 +108,9 @@ void measureFilter(Stage &stage) {
     double longest = 0;
     for (const char key : std::string("sqlite3Btree") + std::string(12, '\b'))
         longest = std::max(longest, millisecondsOf([&] {
-            QTest::keyClick(filter, key);
-            stage.await([] { return true; });
-        }));
+                               QTest::keyClick(filter, key);
+                               stage.await([] { return true; });
+                           }));
     report("Longest stall on filtering the functions", longest, "ms", 50);
 }
 
@@ -121,7 +132,9 @@ void measureHistory(const Trace &trace) {
     report(QStringLiteral("Blame of ") + largest, blame, "ms", 100, QStringLiteral("%1 lines").arg(found));
     std::vector<double> times;
     for (std::size_t i = 100; i < listing.lines.size(); i += listing.lines.size() / 7)
-        times.push_back(fromNothing([&](const Ledger &ledger) { found += historyOf(ledger, listing.lines[i].value, trace.latest()).events.size(); }));
+        times.push_back(fromNothing([&](const Ledger &ledger) {
+            found += historyOf(ledger, listing.lines[i].value, trace.latest()).events.size();
+        }));
     report("History of a value in it", median(times), "ms", 100);
 }
 
@@ -134,14 +147,18 @@ void measureLateSkip(Stage &stage, double fullSeconds) {
     selection.reveal(step);
     stage.settle();
     const double seconds = millisecondsOf([&] {
-        if (stage.window.document.toggleSkip(trace, step))
-            qFatal("the step cannot be skipped");
-        stage.await([&] { return selection.isCurrent(); });
-    }) / 1000;
+                               if (stage.window.document.toggleSkip(trace, step))
+                                   qFatal("the step cannot be skipped");
+                               stage.await([&] { return selection.isCurrent(); });
+                           }) /
+                           1000;
     if (selection.step() != step || !selection.trace()[step].skipped())
         qFatal("the view is not on the skipped step");
     report("Skip a step at 90%, against the full run", 100 * seconds / fullSeconds, "%", 15,
-           QStringLiteral("%1 s; step %2, resumed after %3").arg(seconds, 0, 'f', 2).arg(number(step)).arg(number(stage.window.document.run()->resumedAfter())));
+           QStringLiteral("%1 s; step %2, resumed after %3")
+               .arg(seconds, 0, 'f', 2)
+               .arg(number(step))
+               .arg(number(stage.window.document.run()->resumedAfter())));
 }
 
 } // namespace

@@ -36,7 +36,8 @@ double Stage::record(const QString &file) {
     return millisecondsOf([&] {
                open(file);
                settle();
-           }) / 1000;
+           }) /
+           1000;
 }
 
 double Stage::press(Qt::Key key) {

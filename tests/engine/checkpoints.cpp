@@ -28,7 +28,8 @@ QStringList account(const Trace &trace) {
     QStringList steps;
     for (StepIndex index{}; index <= trace.latest(); index = next(index)) {
         const Step &step = trace[index];
-        std::string text = trace[step.start.pass] + ' ' + trace[step.start.unit] + ' ' + nameOf(step.status()) + '\n';
+        std::string text =
+            trace[step.start.pass] + ' ' + trace[step.start.unit] + ' ' + nameOf(step.status()) + '\n';
         for (const Remark &remark : trace.notes(index).remarks)
             text += remark.message + '\n';
         for (const ValueId id : step.changed)
@@ -49,7 +50,8 @@ QList<pid_t> workers() {
     QList<pid_t> found;
     for (const QString &process : QDir("/proc").entryList({"[0-9]*"}, QDir::Dirs))
         if (QFile environment("/proc/" + process + "/environ");
-            environment.open(QIODevice::ReadOnly) && environment.readAll().split('\0').contains("IRSCOPE_TEST_OWNER=" + qgetenv("IRSCOPE_TEST_OWNER")))
+            environment.open(QIODevice::ReadOnly) &&
+            environment.readAll().split('\0').contains("IRSCOPE_TEST_OWNER=" + qgetenv("IRSCOPE_TEST_OWNER")))
             found << process.toInt();
     return found;
 }
@@ -69,7 +71,9 @@ class CheckpointsTest : public QObject {
     Q_OBJECT
 
 private slots:
-    void initTestCase() { qputenv("IRSCOPE_TEST_OWNER", QByteArray::number(QCoreApplication::applicationPid())); }
+    void initTestCase() {
+        qputenv("IRSCOPE_TEST_OWNER", QByteArray::number(QCoreApplication::applicationPid()));
+    }
 
     void skipsAndTheirUndoingGiveTheRunFromTheStart() {
         Document document;
@@ -79,7 +83,9 @@ private slots:
         for (int round = 0; round < 24; ++round) {
             const std::shared_ptr<const Trace> trace = document.run()->trace();
             StepIndex step{};
-            while (step == StepIndex::Input || !((*trace)[step].skipped() || ((*trace)[step].start.gate == Gate::Optional && !(*trace)[step].changed.empty())))
+            while (step == StepIndex::Input ||
+                   !((*trace)[step].skipped() ||
+                     ((*trace)[step].start.gate == Gate::Optional && !(*trace)[step].changed.empty())))
                 step = StepIndex{random.bounded(number(trace->latest()))};
             if (round % 4 == 3)
                 document.undoStack().undo();
@@ -98,7 +104,8 @@ private slots:
         open(document, {.pipeline = {.source = "default<O2>,default<O2>,function(reg2mem)"}}, often);
         const NodeId late = lastNodeNamed(document.settings().pipeline, "reg2mem");
         for (const bool enabled : {false, true}) {
-            document.edit("toggle", [&](Settings &settings) { setEnabled(settings.pipeline, late, enabled); });
+            document.edit("toggle",
+                          [&](Settings &settings) { setEnabled(settings.pipeline, late, enabled); });
             document.wait();
             QVERIFY(document.run()->resumedAfter() != StepIndex::Input);
             QCOMPARE(account(*document.run()->trace()), fromTheStart(document.settings()));
@@ -120,9 +127,16 @@ private slots:
             Document document;
             document.limits.seconds = 120;
             document.checkpointSeconds = often;
-            document.open(*readInput(source("resources/examples/tour.c")), {.pipeline = {.source = "default<O2>,function(" + fault + ')'}, .plugins = {built("lib/libfaulty-passes.so").toStdString()}});
+            document.open(*readInput(source("resources/examples/tour.c")),
+                          {.pipeline = {.source = "default<O2>,function(" + fault + ')'},
+                           .plugins = {built("lib/libfaulty-passes.so").toStdString()}});
             document.start();
-            QVERIFY(QTest::qWaitFor([&] { return !document.isBusy() || document.run()->activity().find("hang on") != std::string::npos; }, 60'000));
+            QVERIFY(QTest::qWaitFor(
+                [&] {
+                    return !document.isBusy() ||
+                           document.run()->activity().find("hang on") != std::string::npos;
+                },
+                60'000));
             const std::shared_ptr<const Trace> trace = document.run()->trace();
             const StepIndex guilty = trace->latest();
             QVERIFY(!document.toggleSkip(*trace, guilty));
@@ -135,7 +149,8 @@ private slots:
             QVERIFY2(message.startsWith("step " + QString::number(number(guilty) + 1)), qPrintable(message));
             QVERIFY2(message.contains(fault == "hang" ? "cancelled" : "SIGSEGV"), qPrintable(message));
             if (fault != "hang")
-                QVERIFY(document.run()->trace()->notes(next(guilty)).output.find("irscope-worker") != std::string::npos);
+                QVERIFY(document.run()->trace()->notes(next(guilty)).output.find("irscope-worker") !=
+                        std::string::npos);
         }
     }
 

@@ -44,10 +44,15 @@ private slots:
     void remarksAreThoseOfOpt() {
         const QString module = unoptimised("stb_rect_pack.c", {"-O2", "-gline-tables-only"});
         const QString passes = "inline|licm|gvn|loop-unroll|loop-delete|tailcallelim";
-        const Outcome opt = run(llvmTool("opt"), {"-passes=default<O2>", "-disable-output", "-pass-remarks=" + passes, "-pass-remarks-missed=" + passes, module});
+        const Outcome opt =
+            run(llvmTool("opt"), {"-passes=default<O2>", "-disable-output", "-pass-remarks=" + passes,
+                                  "-pass-remarks-missed=" + passes, module});
         QStringList ours;
         for (const QJsonValueConstRef remark : cliJson({"remarks", module})["remarks"].toArray())
-            ours << QStringLiteral("%1:%2: %3").arg(remark[u"line"].toInt()).arg(remark[u"column"].toInt()).arg(remark[u"message"].toString());
+            ours << QStringLiteral("%1:%2: %3")
+                        .arg(remark[u"line"].toInt())
+                        .arg(remark[u"column"].toInt())
+                        .arg(remark[u"message"].toString());
         qsizetype at = 0;
         int count = 0;
         for (const auto &match : QRegularExpression("remark: [^:]*:(.*)").globalMatch(opt.err)) {
@@ -59,7 +64,8 @@ private slots:
     }
 
     void aRemarkFindsItsInstructionWithoutDebugLocations() {
-        const QJsonValue remarks = cliJson({"remarks", writeScratch("two.ll", twoOfEach), "--passes=cgscc(inline),function(gvn)"})["remarks"];
+        const QJsonValue remarks = cliJson({"remarks", writeScratch("two.ll", twoOfEach),
+                                            "--passes=cgscc(inline),function(gvn)"})["remarks"];
         QStringList found;
         for (const QJsonValueConstRef remark : remarks.toArray())
             found << remark[u"kind"].toString() + ' ' + remark[u"instruction"].toString().section(' ', 0, 0);
@@ -69,7 +75,9 @@ private slots:
     void remarksCanBeFiltered() {
         const QString file = writeScratch("two.ll", twoOfEach);
         const auto names = [&](const QStringList &filters) {
-            return strings(cliJson(QStringList{"remarks", file, "--passes=cgscc(inline),function(gvn)"} + filters)["remarks"], "name");
+            return strings(cliJson(QStringList{"remarks", file, "--passes=cgscc(inline),function(gvn)"} +
+                                   filters)["remarks"],
+                           "name");
         };
         QCOMPARE(names({"--kind", "missed"}), (QStringList{"NeverInline", "NeverInline"}));
         QCOMPARE(names({"--pass", "gvn"}), QStringList{"LoadElim"});
@@ -86,9 +94,10 @@ private slots:
         int mostChanges = totals[0][u"changes"].toInt();
         for (const QJsonValueConstRef total : totals) {
             QCOMPARE(total[u"runs"].toInt(), passes.count(total[u"pass"].toString()));
-            QCOMPARE(total[u"changes"].toInt(), std::ranges::count_if(steps, [&](const QJsonValueConstRef step) {
-                return step[u"pass"] == total[u"pass"] && step[u"status"].toString() == "changed";
-            }));
+            QCOMPARE(total[u"changes"].toInt(),
+                     std::ranges::count_if(steps, [&](const QJsonValueConstRef step) {
+                         return step[u"pass"] == total[u"pass"] && step[u"status"].toString() == "changed";
+                     }));
             QVERIFY(total[u"changes"].toInt() <= std::exchange(mostChanges, total[u"changes"].toInt()));
             growth += total[u"instructions"].toInt();
         }

@@ -85,8 +85,8 @@ Graph tangledGraph(Random &random, int size) {
     const int reach = 1 + below(random, size);
     const int backwardsOneIn = 1 + below(random, 8);
     for (int from = 0; from < size; ++from) {
-        for (int slots = below(random, 10) == 0 ? below(random, 8) : 1 + below(random, 2); slots > 0;
-             --slots) {
+        for (int exits = below(random, 10) == 0 ? below(random, 8) : 1 + below(random, 2); exits > 0;
+             --exits) {
             const int to =
                 below(random, backwardsOneIn) == 0 ? below(random, size) : from + 1 + below(random, reach);
             if (to < size)

@@ -36,7 +36,9 @@ RunOptions withPlugin(const QString &file, std::optional<std::string> passes = s
 
 QString smallLibrary(const QString &name, const QByteArray &code, const QStringList &flags = {}) {
     const QString path = scratch(name + ".so");
-    const Outcome outcome = run(llvmTool("clang"), QStringList{"-shared", "-fPIC", writeScratch(name + ".c", code), "-o", path} + flags);
+    const Outcome outcome =
+        run(llvmTool("clang"),
+            QStringList{"-shared", "-fPIC", writeScratch(name + ".c", code), "-o", path} + flags);
     return outcome.status == 0 ? path : QString(outcome.err);
 }
 
@@ -55,15 +57,20 @@ private slots:
     void initTestCase() {
         writeScratch("CMakeLists.txt", readFile(source("resources/plugin/CMakeLists.txt")));
         writeScratch("strength.cpp", {});
-        QCOMPARE(run("cmake", {"-S", scratch(""), "-B", scratch("my build"), "-G", "Ninja", "-DCMAKE_CXX_COMPILER=" + llvmTool("clang++")}).status, 0);
+        QCOMPARE(run("cmake", {"-S", scratch(""), "-B", scratch("my build"), "-G", "Ninja",
+                               "-DCMAKE_CXX_COMPILER=" + llvmTool("clang++")})
+                     .status,
+                 0);
         build(readFile(source("resources/plugin/strength.cpp")));
     }
 
     void itsPresetIsOpts() {
         const QString module = unoptimised("stb_rect_pack.c");
-        const Outcome opt = run(llvmTool("opt"), {"-load-pass-plugin", plugin(), "-passes=default<O1>", "-S", module});
+        const Outcome opt =
+            run(llvmTool("opt"), {"-load-pass-plugin", plugin(), "-passes=default<O1>", "-S", module});
         QCOMPARE(cli({"show", module, "--load-pass-plugin", plugin(), "--passes=default<O1>"}).out, opt.out);
-        QVERIFY(strings(cliJson({"steps", sample(), "--load-pass-plugin", plugin()})["steps"], "pass").contains("strength"));
+        QVERIFY(strings(cliJson({"steps", sample(), "--load-pass-plugin", plugin()})["steps"], "pass")
+                    .contains("strength"));
     }
 
     void loadingAddsItsPassToAnEditedPresetAndUnloadingTakesItOut() {
@@ -76,14 +83,16 @@ private slots:
         QCOMPARE(user.message(), "");
         QCOMPARE(user.pass("instcombine")->checkState(0), Qt::Unchecked);
         QCOMPARE(passesNamed(pipeline, "strength"), 1);
-        QTest::mouseClick(user.pass("strength")->treeWidget()->viewport(), Qt::LeftButton, {},
-                          user.pass("strength")->treeWidget()->visualItemRect(user.pass("strength")).center());
+        QTest::mouseClick(
+            user.pass("strength")->treeWidget()->viewport(), Qt::LeftButton, {},
+            user.pass("strength")->treeWidget()->visualItemRect(user.pass("strength")).center());
         QCOMPARE(user.currentPass(), "strength");
         QVERIFY(user.textAfter().contains("shl i32 %x, 3"));
 
         auto *unload = user.find<QMenu>("unloadPlugin");
         unload->popup({});
-        QTest::mouseClick(unload, Qt::LeftButton, {}, unload->actionGeometry(unload->actions().at(0)).center());
+        QTest::mouseClick(unload, Qt::LeftButton, {},
+                          unload->actionGeometry(unload->actions().at(0)).center());
         user.settle();
         QCOMPARE(user.message(), "");
         QCOMPARE(spell(pipeline.passes), edited);
@@ -104,7 +113,9 @@ private slots:
     }
 
     void llvmsOptionsCanBeSet() {
-        Driver user(optionsFor(writeScratch("calls.c", "int g(int a) { return a / 3 + a / 7 + a % 11; }\nint f(int a) { return g(a) + 1; }\n")));
+        Driver user(optionsFor(writeScratch(
+            "calls.c",
+            "int g(int a) { return a / 3 + a / 7 + a % 11; }\nint f(int a) { return g(a) + 1; }\n")));
         user.chooseFunction("f");
         QVERIFY(!user.textAfter().contains("@g("));
         user.press(Qt::CTRL | Qt::SHIFT | Qt::Key_L);
@@ -118,16 +129,24 @@ private slots:
     void whatCannotBeLoadedSaysWhy_data() {
         QTest::addColumn<QString>("library");
         QTest::addColumn<QString>("cause");
-        const QByteArray info = "struct Info { unsigned api; const char *name, *version; void *callbacks[2]; };\n"
-                                "struct Info llvmGetPassPluginInfo(void) { return (struct Info){API, \"old\", \"1\"}; }\n";
+        const QByteArray info =
+            "struct Info { unsigned api; const char *name, *version; void *callbacks[2]; };\n"
+            "struct Info llvmGetPassPluginInfo(void) { return (struct Info){API, \"old\", \"1\"}; }\n";
         const QString older = smallLibrary("older", "int x;", {"-Wl,-soname,libLLVM-14.so.1"});
         const QString newer = smallLibrary("newer", "int x;", {"-Wl,-soname,libLLVM.so.23.1"});
-        QTest::newRow("linked with 14") << smallLibrary("with14", info, {"-DAPI=1", "-Wl,--no-as-needed", older}) << "built for LLVM 14";
-        QTest::newRow("linked with 23") << smallLibrary("with23", info, {"-DAPI=2", "-Wl,--no-as-needed", newer}) << "built for LLVM 23";
+        QTest::newRow("linked with 14")
+            << smallLibrary("with14", info, {"-DAPI=1", "-Wl,--no-as-needed", older}) << "built for LLVM 14";
+        QTest::newRow("linked with 23")
+            << smallLibrary("with23", info, {"-DAPI=2", "-Wl,--no-as-needed", newer}) << "built for LLVM 23";
         QTest::newRow("old interface") << smallLibrary("api1", info, {"-DAPI=1"}) << "built for another LLVM";
-        QTest::newRow("missing symbol") << smallLibrary("symbol", info + "void _ZN4llvm4goneEv(void); void f(void) { _ZN4llvm4goneEv(); }", {"-DAPI=2"}) << "needs llvm::gone()";
+        QTest::newRow("missing symbol")
+            << smallLibrary("symbol",
+                            info + "void _ZN4llvm4goneEv(void); void f(void) { _ZN4llvm4goneEv(); }",
+                            {"-DAPI=2"})
+            << "needs llvm::gone()";
         QTest::newRow("no plugin") << smallLibrary("plain", "int x;") << "no llvmGetPassPluginInfo";
-        QTest::newRow("no library") << writeScratch("text.so", "hello") << "cannot read it as a shared library";
+        QTest::newRow("no library") << writeScratch("text.so", "hello")
+                                    << "cannot read it as a shared library";
         QTest::newRow("no file") << scratch("absent.so") << "No such file";
     }
 
@@ -141,7 +160,8 @@ private slots:
 
     /// Last, since it leaves the plugin changed.
     void aRebuildIsPickedUpInPlace() {
-        Driver user(withPlugin(writeScratch("two.c", "int first(int x) { return x * 4; }\n" + readFile(sample()))));
+        Driver user(
+            withPlugin(writeScratch("two.c", "int first(int x) { return x * 4; }\n" + readFile(sample()))));
         user.chooseFunction("scale");
         user.press(Qt::Key_Home);
         for (int presses = 0; presses < 20 && user.currentPass() != "strength"; ++presses)
@@ -152,8 +172,11 @@ private slots:
         QByteArray code = readFile(source("resources/plugin/strength.cpp"));
         const QByteArray page = readFile(source("docs/plugins.md"));
         const qsizetype snippet = page.indexOf("```cpp\n") + 7;
-        code.replace("    return nullptr;", page.mid(snippet, page.indexOf("```", snippet) - snippet) + "return nullptr;");
-        code.replace("void offerPasses(", "struct Idle : PassInfoMixin<Idle> { PreservedAnalyses run(Module &, ModuleAnalysisManager &) { return PreservedAnalyses::all(); } };\nvoid offerPasses(");
+        code.replace("    return nullptr;",
+                     page.mid(snippet, page.indexOf("```", snippet) - snippet) + "return nullptr;");
+        code.replace("void offerPasses(",
+                     "struct Idle : PassInfoMixin<Idle> { PreservedAnalyses run(Module &, "
+                     "ModuleAnalysisManager &) { return PreservedAnalyses::all(); } };\nvoid offerPasses(");
         code.replace("passes.addPass(createModule", "passes.addPass(Idle()); passes.addPass(createModule");
         const StepIndex step = user.window->selection.step();
         build(code);

@@ -35,7 +35,10 @@ void clickLast(Driver &user, const QString &text) {
     const TextPane &pane = *user.find<TextPane>();
     const Sheet::Spot spot = pane.sheet().find(text).back();
     const SheetFrame frame = pane.frame();
-    QTest::mouseClick(pane.viewport(), Qt::LeftButton, {}, QPointF(frame.left(spot.side, spot.column) + 2, frame.top(pane.sheet().slotOf(spot.row)) + 6).toPoint());
+    QTest::mouseClick(
+        pane.viewport(), Qt::LeftButton, {},
+        QPointF(frame.left(spot.side, spot.column) + 2, frame.top(pane.sheet().slotOf(spot.row)) + 6)
+            .toPoint());
     user.settle();
 }
 
@@ -86,7 +89,9 @@ private slots:
 
     void aMissingSourceIsNamed() {
         const QString file = writeScratch("gone.c", "int f(int a) { return a / 3; }\n");
-        QCOMPARE(run(llvmTool("clang"), {"-g", "-O1", "-S", "-emit-llvm", file, "-o", scratch("gone.ll")}).status, 0);
+        QCOMPARE(
+            run(llvmTool("clang"), {"-g", "-O1", "-S", "-emit-llvm", file, "-o", scratch("gone.ll")}).status,
+            0);
         QVERIFY(QFile::remove(file));
         Driver user(optionsFor(scratch("gone.ll")));
         user.press(Qt::CTRL | Qt::Key_U);
@@ -94,7 +99,9 @@ private slots:
     }
 
     void opLinesLeadToAShadersSource() {
-        Driver user(withFlags(writeScratch("one.comp", "#version 450\nlayout(binding = 0) buffer B { float v; };\nvoid main() {\n    v = v * 2.0;\n}\n"), {"-g"}));
+        Driver user(withFlags(writeScratch("one.comp", "#version 450\nlayout(binding = 0) buffer B { float "
+                                                       "v; };\nvoid main() {\n    v = v * 2.0;\n}\n"),
+                              {"-g"}));
         user.press(Qt::CTRL | Qt::Key_U);
         auto *text = user.find<SourceText>();
         QCOMPARE(text->line(4).trimmed(), "v = v * 2.0;");
@@ -109,9 +116,11 @@ private slots:
         const QAbstractItemModel &model = *table->model();
         const QAbstractItemModelTester tester(table->model());
         QHeaderView *header = table->horizontalHeader();
-        QTest::mouseClick(header->viewport(), Qt::LeftButton, {}, {header->sectionViewportPosition(TotalsModel::Growth) + 20, 5});
+        QTest::mouseClick(header->viewport(), Qt::LeftButton, {},
+                          {header->sectionViewportPosition(TotalsModel::Growth) + 20, 5});
         QCOMPARE(model.index(0, TotalsModel::Pass).data(), "sroa");
-        QTest::mouseClick(table->viewport(), Qt::LeftButton, {}, table->visualRect(model.index(0, 0)).center());
+        QTest::mouseClick(table->viewport(), Qt::LeftButton, {},
+                          table->visualRect(model.index(0, 0)).center());
         QCOMPARE(user.currentPass(), "sroa");
         const Selection &selection = user.window->selection;
         QVERIFY(changes(selection.trace()[selection.step()], selection.function()));

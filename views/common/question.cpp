@@ -18,14 +18,16 @@ void askForText(QWidget *window, const QString &title, const QString &question, 
     dialog->open();
 }
 
-void askForWords(QWidget *window, const QString &title, const QString &question, const std::vector<std::string> &words,
+void askForWords(QWidget *window, const QString &title, const QString &question,
+                 const std::vector<std::string> &words,
                  std::function<void(const std::vector<std::string> &)> answered) {
-    askForText(window, title, question, shellJoin(words), [answered = std::move(answered)](const QString &text) {
-        std::vector<std::string> given;
-        for (const QString &word : shellSplit(text))
-            given.push_back(word.toStdString());
-        answered(given);
-    });
+    askForText(window, title, question, shellJoin(words),
+               [answered = std::move(answered)](const QString &text) {
+                   std::vector<std::string> given;
+                   for (const QString &word : shellSplit(text))
+                       given.push_back(word.toStdString());
+                   answered(given);
+               });
 }
 
 } // namespace irscope

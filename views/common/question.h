@@ -15,7 +15,8 @@ void askForText(QWidget *window, const QString &title, const QString &question, 
                 std::function<void(const QString &)> answered);
 
 /// For arguments of a program, written as for a shell.
-void askForWords(QWidget *window, const QString &title, const QString &question, const std::vector<std::string> &words,
+void askForWords(QWidget *window, const QString &title, const QString &question,
+                 const std::vector<std::string> &words,
                  std::function<void(const std::vector<std::string> &)> answered);
 
 } // namespace irscope

@@ -101,8 +101,7 @@ const PassNode *PipelinePane::currentNode() const {
 void PipelinePane::updateActions() {
     const bool editable = currentNode() && !isFixed(document_.settings().pipeline, *currentNode());
     for (QAction *action : std::as_const(actions_)) {
-        action->setEnabled(nodeActions_.contains(action) ? editable
-                                                         : document_.settings().pipeline.opened);
+        action->setEnabled(nodeActions_.contains(action) ? editable : document_.settings().pipeline.opened);
         action->setStatusTip(document_.whyNotLive());
     }
 }
@@ -173,7 +172,8 @@ void PipelinePane::askForPass() {
     auto *palette = new PassPalette(std::move(passes), !document_.settings().plugins.empty(), this);
     palette->setAttribute(Qt::WA_DeleteOnClose);
     connect(palette, &PassPalette::picked, this, &PipelinePane::add);
-    connect(palette, &PassPalette::named, this, [this](const QString &name) { addFromPlugin(name.toStdString()); });
+    connect(palette, &PassPalette::named, this,
+            [this](const QString &name) { addFromPlugin(name.toStdString()); });
     palette->open();
 }
 
@@ -182,7 +182,8 @@ void PipelinePane::addFromPlugin(const std::string &name) {
     worker_.catalogue({document_.settings().plugins, {name}}, [this, name](Result<record::Catalogue> answer) {
         if (!answer) {
             emit warned(QString::fromStdString(answer.failure().message));
-        } else if (const auto pass = std::ranges::find(answer->passes, name, &CataloguedPass::name); pass != answer->passes.end()) {
+        } else if (const auto pass = std::ranges::find(answer->passes, name, &CataloguedPass::name);
+                   pass != answer->passes.end()) {
             add(*pass);
         } else {
             emit warned(tr("LLVM and the plugins have no pass named '%1'.").arg(displayed(name)));
@@ -191,18 +192,18 @@ void PipelinePane::addFromPlugin(const std::string &name) {
 }
 
 void PipelinePane::add(const CataloguedPass &pass) {
-        const Pipeline &pipeline = document_.settings().pipeline;
-        Gap gap{NodeId::None, pass.language == Language::Spirv
-                                  ? pipeline.passes.size()
-                                  : passesIn(pipeline, Stage::Optimise, Stage::Optimise).size()};
-        if (const PassNode *node = currentNode()) {
-            gap = *gapBefore(pipeline, node->id);
-            ++gap.index;
-        }
-        NodeId added{};
-        document_.edit(tr("Add %1").arg(displayed(pass.name)),
-                       [&](Settings &settings) { added = addPass(settings.pipeline, pass, gap); });
-        tree_->setCurrentItem(tree_->itemOf(added));
+    const Pipeline &pipeline = document_.settings().pipeline;
+    Gap gap{NodeId::None, pass.language == Language::Spirv
+                              ? pipeline.passes.size()
+                              : passesIn(pipeline, Stage::Optimise, Stage::Optimise).size()};
+    if (const PassNode *node = currentNode()) {
+        gap = *gapBefore(pipeline, node->id);
+        ++gap.index;
+    }
+    NodeId added{};
+    document_.edit(tr("Add %1").arg(displayed(pass.name)),
+                   [&](Settings &settings) { added = addPass(settings.pipeline, pass, gap); });
+    tree_->setCurrentItem(tree_->itemOf(added));
 }
 
 void PipelinePane::askForParameters() {

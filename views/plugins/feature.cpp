@@ -15,7 +15,8 @@ QString nameOf(const std::string &plugin) {
 void askForPlugin(Workbench &bench) {
     const std::vector<std::string> &loaded = bench.document.settings().plugins;
     const std::string &near = loaded.empty() ? bench.document.input().path : loaded.back();
-    auto *dialog = new QFileDialog(&bench.frame(), QObject::tr("Load a pass plugin"), QFileInfo(QString::fromStdString(near)).path());
+    auto *dialog = new QFileDialog(&bench.frame(), QObject::tr("Load a pass plugin"),
+                                   QFileInfo(QString::fromStdString(near)).path());
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setFileMode(QFileDialog::ExistingFile);
     dialog->setNameFilters({QObject::tr("Shared libraries (*.so *.so.*)"), QObject::tr("All files (*)")});
@@ -33,16 +34,19 @@ void listPlugins(Document &document, QMenu &menu) {
     menu.clear();
     for (const std::string &path : document.settings().plugins)
         menu.addAction(nameOf(path).replace('&', "&&"), &menu, [&document, path] {
-            document.edit(QObject::tr("Unload %1").arg(nameOf(path)), [&](Settings &settings) { std::erase(settings.plugins, path); });
+            document.edit(QObject::tr("Unload %1").arg(nameOf(path)),
+                          [&](Settings &settings) { std::erase(settings.plugins, path); });
         });
 }
 
 void askForOptions(Workbench &bench) {
-    askForWords(&bench.frame(), QObject::tr("LLVM options"),
-                QObject::tr("Options of LLVM and of the plugins, such as -inline-threshold=500 -unroll-count=4:"),
-                bench.document.settings().llvmOptions, [&bench](const std::vector<std::string> &options) {
-                    bench.document.edit(QObject::tr("Change the LLVM options"), [&](Settings &settings) { settings.llvmOptions = options; });
-                });
+    askForWords(
+        &bench.frame(), QObject::tr("LLVM options"),
+        QObject::tr("Options of LLVM and of the plugins, such as -inline-threshold=500 -unroll-count=4:"),
+        bench.document.settings().llvmOptions, [&bench](const std::vector<std::string> &options) {
+            bench.document.edit(QObject::tr("Change the LLVM options"),
+                                [&](Settings &settings) { settings.llvmOptions = options; });
+        });
 }
 
 } // namespace
@@ -51,12 +55,15 @@ void addPlugins(Workbench &bench) {
     Document &document = bench.document;
     QMenu &menu = bench.menu(Workbench::Menu::Pipeline);
     menu.addSeparator();
-    QAction *load = menu.addAction(QObject::tr("&Load a plugin…"), Qt::CTRL | Qt::Key_L, &menu, [&bench] { askForPlugin(bench); });
+    QAction *load = menu.addAction(QObject::tr("&Load a plugin…"), Qt::CTRL | Qt::Key_L, &menu,
+                                   [&bench] { askForPlugin(bench); });
     QMenu *unload = menu.addMenu(QObject::tr("&Unload a plugin"));
     unload->setObjectName("unloadPlugin");
     unload->setEnabled(false);
-    QAction *options = menu.addAction(QObject::tr("LLVM op&tions…"), Qt::CTRL | Qt::SHIFT | Qt::Key_L, &menu, [&bench] { askForOptions(bench); });
-    QObject::connect(unload, &QMenu::aboutToShow, unload, [&document, unload] { listPlugins(document, *unload); });
+    QAction *options = menu.addAction(QObject::tr("LLVM op&tions…"), Qt::CTRL | Qt::SHIFT | Qt::Key_L, &menu,
+                                      [&bench] { askForOptions(bench); });
+    QObject::connect(unload, &QMenu::aboutToShow, unload,
+                     [&document, unload] { listPlugins(document, *unload); });
     for (QAction *action : {load, options})
         bench.requireInput(action, true);
     QObject::connect(&document, &Document::settingsChanged, &menu, [&document, load, unload, options] {
@@ -65,7 +72,8 @@ void addPlugins(Workbench &bench) {
             action->setVisible(document.input().language() == Language::Llvm);
     });
     QObject::connect(&document, &Document::pluginRebuilt, &menu, [&bench](const QString &path) {
-        bench.showNews(QObject::tr("%1 was rebuilt, so the passes run again").arg(QFileInfo(path).fileName()));
+        bench.showNews(
+            QObject::tr("%1 was rebuilt, so the passes run again").arg(QFileInfo(path).fileName()));
     });
 }
 

@@ -29,9 +29,11 @@ bool StepModel::lists(StepIndex index) const {
     if (step.failed || changes(step, function_) || index == divergence_)
         return true;
     const auto isWanted = [&](const Remark &remark) {
-        return !remark.routine || (missed_ && remark.kind == Remark::Kind::Missed && (function_ == ValueId::None || remark.functionId == function_));
+        return !remark.routine || (missed_ && remark.kind == Remark::Kind::Missed &&
+                                   (function_ == ValueId::None || remark.functionId == function_));
     };
-    return concerns(step, function_) && (all_ || step.skipped() || std::ranges::any_of(trace.notes(index).remarks, isWanted));
+    return concerns(step, function_) &&
+           (all_ || step.skipped() || std::ranges::any_of(trace.notes(index).remarks, isWanted));
 }
 
 std::vector<StepIndex> StepModel::takeNewSteps() {

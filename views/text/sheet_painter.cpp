@@ -72,7 +72,8 @@ private:
             painter_.fillRect(strip, theme_.wash(theme_.of(cell.mark), 0.13F));
         if (cell.line->block == marks_.block && marks_.block != ValueId::None)
             painter_.fillRect(QRectF(strip.topLeft(), QSizeF(3, style_.height)), theme_.accent);
-        if ((cell.line->value == style_.lit || std::ranges::count(marks_.lit, cell.line->value) > 0) && style_.lit != ValueId::None &&
+        if ((cell.line->value == style_.lit || std::ranges::count(marks_.lit, cell.line->value) > 0) &&
+            style_.lit != ValueId::None &&
             (cell.line->kind == LineKind::Instruction || cell.line->kind == LineKind::Debug))
             painter_.fillRect(strip, theme_.wash(theme_.accent, 0.12F));
         painter_.setPen(theme_.of(cell.mark));

@@ -178,7 +178,8 @@ void TextPane::paintEvent(QPaintEvent *) {
         painter.drawText(viewport()->rect(), Qt::AlignCenter | Qt::TextWordWrap, ifEmpty_);
         return;
     }
-    SheetMarks marks{.block = selection_.block(), .found = found_, .foundLength = foundLength_, .lit = selection_.lit()};
+    SheetMarks marks{
+        .block = selection_.block(), .found = found_, .foundLength = foundLength_, .lit = selection_.lit()};
     if (anchor_ != cursor_)
         marks.picked = {std::min(anchor_, cursor_), std::max(anchor_, cursor_)};
     paintSheet(painter, frame(), marks);

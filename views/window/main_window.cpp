@@ -167,8 +167,8 @@ void MainWindow::makePanes() {
 }
 
 void MainWindow::makeMenus() {
-    for (const QString &title :
-         {tr("&File"), tr("&Edit"), tr("&Pipeline"), tr("&Step"), tr("&Investigate"), tr("&View"), tr("&Help")})
+    for (const QString &title : {tr("&File"), tr("&Edit"), tr("&Pipeline"), tr("&Step"), tr("&Investigate"),
+                                 tr("&View"), tr("&Help")})
         menus_ << menuBar()->addMenu(title);
     QMenu *file = &menu(Menu::File);
     opener_.addTo(*file);

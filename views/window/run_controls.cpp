@@ -67,9 +67,9 @@ RunControls::RunControls(Document &document, QToolBar &toolbar, QMenu &menu)
     flags_->setObjectName("compilerFlags");
     spirvPasses_ = menu.addAction(tr("&spirv-opt passes…"), this, [this, &toolbar] {
         askForText(toolbar.window(), tr("spirv-opt passes"),
-            tr("Flags of spirv-opt, such as -O, to run on what the back end makes:"),
-            document_.settings().spirvPasses,
-            [this](const QString &text) { document_.setSpirvPasses(text.toStdString()); });
+                   tr("Flags of spirv-opt, such as -O, to run on what the back end makes:"),
+                   document_.settings().spirvPasses,
+                   [this](const QString &text) { document_.setSpirvPasses(text.toStdString()); });
     });
     spirvPasses_->setObjectName("spirvPasses");
     addSwitch(menu, tr("Strip &optnone"), &Settings::stripOptnone);
@@ -93,9 +93,10 @@ void RunControls::addSwitch(QMenu &menu, const QString &text, bool Settings::*fi
 
 void RunControls::askForFlags(QWidget *window) {
     askForWords(window, tr("Compiler flags"), tr("Further flags for the compiler, written as for a shell:"),
-        document_.settings().compilerFlags, [this](const std::vector<std::string> &flags) {
-            document_.edit(tr("Change the compiler flags"), [&](Settings &settings) { settings.compilerFlags = flags; });
-        });
+                document_.settings().compilerFlags, [this](const std::vector<std::string> &flags) {
+                    document_.edit(tr("Change the compiler flags"),
+                                   [&](Settings &settings) { settings.compilerFlags = flags; });
+                });
 }
 
 void RunControls::showSettings() {

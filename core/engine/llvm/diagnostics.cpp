@@ -25,7 +25,8 @@ bool Diagnostics::handleDiagnostics(const llvm::DiagnosticInfo &diagnostic) {
                       .message = remark->getMsg(),
                       .name = remark->getRemarkName().str(),
                       .line = remark->getLocation().getLine(),
-                      .column = remark->getLocation().getColumn(), .routine = !inOwnPass};
+                      .column = remark->getLocation().getColumn(),
+                      .routine = !inOwnPass};
         if (const auto *onIr = llvm::dyn_cast<llvm::DiagnosticInfoIROptimization>(remark); onIr && recorder_)
             recorder_->anchor(record, *onIr);
         channel_.send(std::move(record));

@@ -16,10 +16,12 @@ std::vector<llvm::PassPluginLibraryInfo> &plugins() {
     return loaded;
 }
 
-const char *const rebuild = "Build it again against LLVM " LLVM_VERSION_STRING ", which irscope runs, or open the log "
-                            "that your own compiler writes with -print-after-all.";
+const char *const rebuild =
+    "Build it again against LLVM " LLVM_VERSION_STRING ", which irscope runs, or open the log "
+    "that your own compiler writes with -print-after-all.";
 
-/// Loading a plugin that needs another LLVM would bring that one in too, and the two would corrupt each other.
+/// Loading a plugin that needs another LLVM would bring that one in too, and the two would corrupt each
+/// other.
 std::optional<std::string> complaintAboutFile(const std::string &path) {
     auto file = llvm::object::ObjectFile::createObjectFile(path);
     if (!file)
@@ -29,13 +31,16 @@ std::optional<std::string> complaintAboutFile(const std::string &path) {
         return std::nullopt;
     const llvm::Regex ofLlvm(R"(^libLLVM[A-Za-z]*(-|\.so\.)([0-9]+))");
     const auto &elf = library->getELFFile();
-    for (const auto &section : llvm::expectedToOptional(elf.sections()).value_or(llvm::object::ELF64LE::ShdrRange())) {
+    for (const auto &section :
+         llvm::expectedToOptional(elf.sections()).value_or(llvm::object::ELF64LE::ShdrRange())) {
         if (section.sh_type != llvm::ELF::SHT_DYNAMIC)
             continue;
         const llvm::StringRef names = llvm::expectedToOptional(elf.getLinkAsStrtab(section)).value_or("");
-        for (const auto &entry : llvm::expectedToOptional(elf.dynamicEntries()).value_or(llvm::object::ELF64LE::DynRange())) {
+        for (const auto &entry :
+             llvm::expectedToOptional(elf.dynamicEntries()).value_or(llvm::object::ELF64LE::DynRange())) {
             llvm::SmallVector<llvm::StringRef, 3> parts;
-            if (entry.getTag() == llvm::ELF::DT_NEEDED && ofLlvm.match(names.substr(entry.getVal()).split('\0').first, &parts) &&
+            if (entry.getTag() == llvm::ELF::DT_NEEDED &&
+                ofLlvm.match(names.substr(entry.getVal()).split('\0').first, &parts) &&
                 parts[2] != std::to_string(LLVM_VERSION_MAJOR))
                 return "it was built for LLVM " + parts[2].str() + ". " + rebuild;
         }
@@ -47,23 +52,28 @@ std::string explainLoaderError(llvm::StringRef error) {
     const llvm::StringRef symbol = error.split("undefined symbol: ").second.split(',').first;
     if (!symbol.contains("llvm"))
         return "cannot load it: " + error.str();
-    return "it needs " + llvm::demangle(symbol) + ", which this LLVM lacks, so it was probably built for another, or for one with assertions. " + rebuild;
+    return "it needs " + llvm::demangle(symbol) +
+           ", which this LLVM lacks, so it was probably built for another, or for one with assertions. " +
+           rebuild;
 }
 
 std::optional<std::string> load(const std::string &path) {
     if (std::optional<std::string> complaint = complaintAboutFile(path))
         return complaint;
-    // At once, unlike opt: a symbol that is missing is then an error here, and not a death in some later step.
+    // At once, unlike opt: a symbol that is missing is then an error here, and not a death in some later
+    // step.
     void *library = dlopen(path.c_str(), RTLD_NOW | RTLD_GLOBAL);
     if (!library)
         return explainLoaderError(dlerror());
-    const auto describe = reinterpret_cast<decltype(llvmGetPassPluginInfo) *>(dlsym(library, "llvmGetPassPluginInfo"));
+    const auto describe =
+        reinterpret_cast<decltype(llvmGetPassPluginInfo) *>(dlsym(library, "llvmGetPassPluginInfo"));
     if (!describe)
         return "it has no llvmGetPassPluginInfo, so it is no plugin for the new pass manager";
     const llvm::PassPluginLibraryInfo plugin = describe();
     if (plugin.APIVersion != LLVM_PLUGIN_API_VERSION)
-        return "it was built for another LLVM: its plugin interface has version " + std::to_string(plugin.APIVersion) +
-               ", not " + std::to_string(LLVM_PLUGIN_API_VERSION) + ". " + rebuild;
+        return "it was built for another LLVM: its plugin interface has version " +
+               std::to_string(plugin.APIVersion) + ", not " + std::to_string(LLVM_PLUGIN_API_VERSION) + ". " +
+               rebuild;
     plugins().push_back(plugin);
     return std::nullopt;
 }

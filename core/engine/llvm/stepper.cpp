@@ -13,7 +13,8 @@ namespace irscope {
 Stepper::Stepper(llvm::Module &module, const Settings &settings, const PassTags &tags, Tables &tables,
                  Diagnostics &diagnostics, Recorder *recorder)
     : module_(module), tags_(tags), tables_(tables), diagnostics_(diagnostics), recorder_(recorder),
-      skips_(settings.skips), verifyEach_(settings.verifyEach), hasEdits_(!settings.edits.empty()), hasPlugins_(!settings.plugins.empty()) {}
+      skips_(settings.skips), verifyEach_(settings.verifyEach), hasEdits_(!settings.edits.empty()),
+      hasPlugins_(!settings.plugins.empty()) {}
 
 void Stepper::watch(llvm::PassInstrumentationCallbacks &callbacks) {
     callbacks.registerShouldRunOptionalPassCallback(
@@ -156,7 +157,8 @@ void Stepper::end(bool claimsChange, const llvm::Loop *idleLoop) {
     tables_.channel().send(record::StepEnd{static_cast<std::uint32_t>(taken.count())});
 }
 
-void Stepper::after(llvm::StringRef className, const llvm::PreservedAnalyses &preserved, const llvm::Any &unit) {
+void Stepper::after(llvm::StringRef className, const llvm::PreservedAnalyses &preserved,
+                    const llvm::Any &unit) {
     if (approached_)
         return; // It was passed over.
     if (tagOf(className) && inStep_) {

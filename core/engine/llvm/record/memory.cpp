@@ -400,7 +400,7 @@ TextId memoryFactsOf(const llvm::Function &function, Identities &identities, Tab
     // The facts also depend on what no listing of the function shows, such as its callees' attributes and the
     // order of uses. They are kept while its text is, so that they never make a step read as a change.
     const Part &part = identities.part(function);
-    if (std::ranges::equal(part.body.blocks, part.version.blocks, {}, &Body::Run::index))
+    if (std::ranges::equal(part.body.blocks, part.version.blocks, {}, &Body::Entry::index))
         return part.version.memory;
     // The allocator that lower-allocations defines hands out the buffers of others, and has none of its own.
     if (function.isWeakForLinker() && function.getName() == "irscope_malloc")
