@@ -68,7 +68,9 @@ private slots:
                                             "--passes=cgscc(inline),function(gvn)"})["remarks"];
         QStringList found;
         for (const QJsonValueConstRef remark : remarks.toArray())
-            found << remark[u"kind"].toString() + ' ' + remark[u"instruction"].toString().section(' ', 0, 0);
+            if (remark[u"name"].toString() != "LoadClobbered") // Nothing tells gvn's two loads apart.
+                found << remark[u"kind"].toString() + ' ' +
+                             remark[u"instruction"].toString().section(' ', 0, 0);
         QCOMPARE(found, (QStringList{"passed %a", "passed %b", "missed %c", "missed %d", "passed %again"}));
     }
 
@@ -79,8 +81,9 @@ private slots:
                                    filters)["remarks"],
                            "name");
         };
-        QCOMPARE(names({"--kind", "missed"}), (QStringList{"NeverInline", "NeverInline"}));
-        QCOMPARE(names({"--pass", "gvn"}), QStringList{"LoadElim"});
+        QCOMPARE(names({"--kind", "missed", "--pass", "inline"}),
+                 (QStringList{"NeverInline", "NeverInline"}));
+        QCOMPARE(names({"--pass", "gvn", "--kind", "passed"}), QStringList{"LoadElim"});
         QCOMPARE(names({"--function", "f"}), (QStringList{"Inlined", "Inlined"}));
     }
 

@@ -179,6 +179,7 @@ private slots:
         user.chooseFunction("refused");
         auto *pane = user.find<TextPane>();
         QCOMPARE(remarksOn(pane->sheet()), QStringList());
+        QTest::mouseClick(user.find<QAbstractButton>("listMissed"), Qt::LeftButton, {}, {8, 8});
         user.press(Qt::Key_Down);
         QVERIFY(!pane->sheet().comparison()->differs);
         const QString said = "Missed: '<b>' not inlined into 'refused' because it should never be inlined";
