@@ -117,7 +117,9 @@ void print(const std::vector<Part> &parts, const TwoRuns &runs, const Terminal &
 Result<TwoRuns> runsFor(const Options &options) {
     const auto against = options.given.find("--against");
     const auto second = options.given.find("SECOND");
-    if ((against == options.given.end()) == (second == options.given.end()))
+    if (against == options.given.end() && second == options.given.end())
+        return runWithSavedBaseline(options);
+    if (against != options.given.end() && second != options.given.end())
         return Failure{"compare needs either --against=PIPELINE or a second file", Failure::Kind::Usage};
     return second == options.given.end() ? runTwoPipelines(options, against->second)
                                          : runTwoFiles(options, second->second);
@@ -148,7 +150,8 @@ Command compareCommand() {
         "Find where two pipelines or two files part ways, and which functions end up different",
         "  irscope-cli compare a.c --disable gvn --against='default<O2>'\n"
         "  irscope-cli compare a.ll --passes='default<O3>' --against='default<O2>' --json\n"
-        "  irscope-cli compare old.ll new.ll",
+        "  irscope-cli compare old.ll new.ll\n"
+        "  irscope-cli compare with-baseline.irscope",
         {{"--against", "TEXT", "The baseline's pipeline, to which --disable, --skip and --step do not apply"},
          {"SECOND", "",
           "Another file, with FILE as its baseline; both run no passes unless --passes is given"}}};

@@ -23,7 +23,7 @@ int complain(const Failure &failure) {
 
 std::optional<Failure> Invocation::open() {
     std::vector<std::string> warnings;
-    std::optional<Failure> failure = openFile(document, options, warnings);
+    std::optional<Failure> failure = openFile(document, options, warnings, &saved);
     std::ranges::for_each(warnings, warn);
     // Only a recorded run can tell what the numbers of --edit, and those in its file, mean.
     return failure || options.edits.empty() ? failure : record();

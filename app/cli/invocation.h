@@ -2,6 +2,7 @@
 #pragma once
 
 #include "document/options.h"
+#include "document/saved.h"
 
 #include <QJsonObject>
 
@@ -53,6 +54,7 @@ public:
 
     const Options options;
     Document document;
+    Saved saved; ///< Once FILE is open, the title, notes, selection and baseline that it holds.
 
 private:
     std::shared_ptr<const Trace> trace_ = std::make_shared<Trace>();
@@ -88,6 +90,7 @@ Command bisectCommand();
 Command reportCommand();
 Command remarksCommand();
 Command totalsCommand();
+Command saveCommand();
 
 int steps(Invocation &invocation);
 int show(Invocation &invocation);

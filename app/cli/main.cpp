@@ -104,7 +104,7 @@ void declareCommands(CLI::App &app, Options &options, Action &chosen) {
         ->type_name("OUT");
 
     for (const auto describe : {blameCommand, searchCommand, compareCommand, bisectCommand, reportCommand,
-                                remarksCommand, totalsCommand}) {
+                                remarksCommand, totalsCommand, saveCommand}) {
         const Command command = describe();
         CLI::App *sub = declare(command.name, command.run, command.summary, command.examples);
         for (const Command::Parameter &parameter : command.parameters)

@@ -1,5 +1,6 @@
 #include "two_runs.h"
 
+#include "document/opening.h"
 #include "model/spelling.h"
 
 namespace irscope::cli {
@@ -67,6 +68,27 @@ Result<TwoRuns> runTwoPipelines(const Options &given, const std::string &against
     if (const std::optional<Failure> failure = baseline.record())
         return prefixed(*failure, "--against");
     return pair(baseline, "--against", run);
+}
+
+Result<TwoRuns> runWithSavedBaseline(const Options &given) {
+    Options options = given;
+    options.function.reset();
+    Invocation run(options);
+    if (const std::optional<Failure> failure = run.open())
+        return *failure;
+    if (!run.saved.baseline)
+        return Failure{
+            "compare needs either --against=PIPELINE or a second file, or a document with a baseline",
+            Failure::Kind::Usage};
+    if (const std::optional<Failure> failure = run.document.run() ? std::nullopt : run.record())
+        return *failure;
+
+    Invocation baseline({});
+    baseline.document.limits = options.limits;
+    openRun(baseline.document, std::move(*run.saved.baseline));
+    if (const std::optional<Failure> failure = baseline.record())
+        return prefixed(*failure, "the baseline");
+    return pair(baseline, "the baseline", run);
 }
 
 Result<std::vector<RunDiff::Part>> partsAskedFor(const RunDiff &diff,

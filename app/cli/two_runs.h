@@ -24,6 +24,9 @@ struct TwoRuns {
 /// other run starts from.
 [[nodiscard]] Result<TwoRuns> runTwoPipelines(const Options &options, const std::string &against);
 
+/// The baseline is the one that the document FILE holds.
+[[nodiscard]] Result<TwoRuns> runWithSavedBaseline(const Options &options);
+
 /// That of the function, or else all.
 [[nodiscard]] Result<std::vector<RunDiff::Part>> partsAskedFor(const RunDiff &diff,
                                                                const std::optional<std::string> &function);

@@ -1,5 +1,6 @@
 /// irscope: the window.
 #include "views/compare/comparing.h"
+#include "views/documents/keep_work.h"
 #include "views/window/main_window.h"
 
 #include <CLI/CLI.hpp>
@@ -93,6 +94,10 @@ int main(int argc, char **argv) {
         window.appearance.setDark(theme == "dark");
     window.showView(QString::fromStdString(view));
     window.show();
+    if (screenshot.empty())
+        keepWork(window);
+    if (parser.count("--view") > 0)
+        options.named.insert("--view");
     if (!second.empty())
         openTwoFiles(window, options, second);
     else if (!options.file.empty())

@@ -12,6 +12,7 @@ struct Baseline {
     Input input;
     Settings settings;
     std::shared_ptr<const Trace> trace;
+    std::optional<std::string> compiled; ///< For source.
 };
 
 } // namespace irscope

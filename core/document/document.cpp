@@ -1,13 +1,13 @@
 #include "document/document.h"
 
+#include "document/changes.h"
 #include "document/checkpoints.h"
 #include "document/file_watch.h"
 #include "document/files.h"
-#include "document/notebook.h"
 #include "document/function_edit.h"
+#include "document/notebook.h"
 #include "pipeline/edit.h"
 #include "pipeline/stages.h"
-#include "pipeline/text.h"
 
 #include <QEventLoop>
 #include <QFileInfo>
@@ -34,7 +34,8 @@ private:
     Settings other_;
 };
 
-Document::Document() : notebook_(std::make_unique<Notebook>(undo_)), checkpoints_(std::make_unique<Checkpoints>()) {
+Document::Document()
+    : notebook_(std::make_unique<Notebook>(undo_)), checkpoints_(std::make_unique<Checkpoints>()) {
     undo_.setUndoLimit(mostUndoSteps);
     connect(this, &Document::settingsChanged, this, &Document::watchFiles);
 }
@@ -58,10 +59,7 @@ void Document::open(Input input, Settings settings, Wishes wishes) {
 }
 
 std::vector<std::string> Document::compileKey() const {
-    std::vector<std::string> key = {settings_.target, settings_.cpu, settings_.vulkanVersion,
-                                    optimisationLevel(settings_.pipeline.source)};
-    key.insert(key.end(), settings_.compilerFlags.begin(), settings_.compilerFlags.end());
-    return key;
+    return compileKeyOf(settings_);
 }
 
 std::vector<std::string> Document::isolationKey() const {
@@ -72,11 +70,11 @@ std::vector<std::string> Document::isolationKey() const {
 
 void Document::setCompiled(std::string module) {
     compiled_ = std::move(module);
-    compiledKey_ = compileKey();
+    compiledKey_ = keptKeyOf(input_, settings_);
 }
 
 const std::string *Document::compiled() const {
-    return input_.isSource() && compiledKey_ == compileKey() ? &compiled_ : nullptr;
+    return input_.isSource() && serves(compiledKey_, settings_) ? &compiled_ : nullptr;
 }
 
 RunRequest Document::request() const {
@@ -104,7 +102,8 @@ void Document::start() {
     bool compiles = wanted.input.isSource();
     wanted.checkpointMilliseconds = static_cast<std::uint32_t>(checkpointSeconds * 1000);
     run_.reset();
-    const std::optional<Shortcut> shortcut = wishes_.disabled.empty() ? checkpoints_->shortcutFor(settings_) : std::nullopt;
+    const std::optional<Shortcut> shortcut =
+        wishes_.disabled.empty() ? checkpoints_->shortcutFor(settings_) : std::nullopt;
     run_ = std::make_unique<Run>(std::move(wanted), limits, shortcut ? &*shortcut : nullptr);
     std::optional<Settings> built;
     if (run_->resumedAfter() != StepIndex::Input)
@@ -215,37 +214,11 @@ void Document::edit(const QString &description, const std::function<void(Setting
 }
 
 void Document::setPipelineText(const std::string &text) {
-    edit(tr("Change the pipeline"), [&](Settings &settings) {
-        const Stage stage = sourceStage(settings.pipeline);
-        const auto isOfStage = [&](const StepKey &skip) {
-            const PassNode *node = findNode(settings.pipeline, skip.node);
-            return !node || node->stage == stage;
-        };
-        std::erase_if(settings.skips, isOfStage);
-        if (text != settings.pipeline.source || !isUnedited(settings.pipeline))
-            closeStages(settings, stage, stage);
-        settings.pipeline.source = text;
-    });
+    edit(tr("Change the pipeline"), [&](Settings &settings) { changePipelineText(settings, text); });
 }
 
 void Document::setTarget(const std::string &target) {
-    edit(tr("Change the target"), [&](Settings &settings) {
-        const std::string old = std::exchange(settings.target, target);
-        Pipeline &pipeline = settings.pipeline;
-        if (old == target || pipeline.language == Language::Spirv)
-            return;
-        if (!old.empty()) { // They were that target's.
-            settings.cpu.clear();
-            settings.features.clear();
-        }
-        closeStages(settings, Stage::Lower, isGpuTarget(target) ? Stage::Repair : Stage::OptimiseSpirv);
-        // Targets add passes of their own to a preset.
-        if (!isUnedited(pipeline) || !settings.skips.empty() || !settings.edits.empty())
-            return;
-        closeStages(settings, Stage::Optimise, Stage::Optimise);
-        if (pipeline.source == defaultPasses(Language::Llvm, old))
-            pipeline.source = defaultPasses(Language::Llvm, target);
-    });
+    edit(tr("Change the target"), [&](Settings &settings) { changeTarget(settings, target); });
 }
 
 void Document::setVulkanVersion(const std::string &version) {
@@ -302,8 +275,9 @@ void Document::reload() {
             input_.format = fresh->format;
             open(input_, {.pipeline = {.source = defaultPasses(input_.language(), {})}});
         }
+        // Without a path there is nothing new to compile, and a document's module may be irreplaceable.
+        compiledKey_.clear();
     }
-    compiledKey_.clear();
     isolatedKey_.clear();
     checkpoints_->clear();
     start();
@@ -330,7 +304,8 @@ void Document::fileTouched(const QString &path) {
         checkpoints_->clear();
         start();
         emit pluginRebuilt(path);
-    } else if (const Result<Input> fresh = readInput(path); fresh && (fresh->bytes != input_.bytes || fresh->isLog())) {
+    } else if (const Result<Input> fresh = readInput(path);
+               fresh && (fresh->bytes != input_.bytes || fresh->isLog())) {
         reload();
     }
 }

@@ -1,36 +1,14 @@
 #include "document/options.h"
 
-#include "document/compile_commands.h"
 #include "document/files.h"
+#include "document/opening.h"
 #include "pipeline/stages.h"
 
 #include <CLI/CLI.hpp>
 
 #include <QFileInfo>
-#include <QStringDecoder>
-
-#include <charconv>
 
 namespace irscope {
-namespace {
-
-Result<Wishes::Edit> readEdit(const std::string &option) {
-    std::uint32_t step = 0;
-    const char *end = option.data() + option.size();
-    const auto [equals, error] = std::from_chars(option.data(), end, step);
-    if (error != std::errc() || end - equals < 2 || *equals != '=')
-        return Failure{"--edit takes a step and a file, as in --edit 12=main.ll, and not '" + option + "'",
-                       Failure::Kind::Usage};
-    Result<Input> file = readInput(QString::fromStdString(std::string(equals + 1, end)));
-    if (!file)
-        return file.failure();
-    const QByteArray bytes = QByteArray::fromStdString(file->bytes);
-    QStringDecoder decoder(QStringDecoder::encodingForData(bytes).value_or(QStringDecoder::Utf8));
-    return Wishes::Edit{StepIndex{step}, file->name,
-                        QString(decoder(bytes)).replace("\r\n", "\n").toStdString()};
-}
-
-} // namespace
 
 void addRunOptions(CLI::App &app, RunOptions &options) {
     Settings &settings = options.settings;
@@ -38,10 +16,15 @@ void addRunOptions(CLI::App &app, RunOptions &options) {
         return app.add_option(name, value, help)
             ->type_name(type)
             ->allow_extra_args(false)
+            ->each([&options, name](const std::string &) { options.named.insert(name); })
             ->group("Run options");
     };
     app.add_option_function<std::string>(
-           "--passes", [&](const std::string &text) { options.passes = text; },
+           "--passes",
+           [&](const std::string &text) {
+               options.passes = text;
+               options.named.insert("--passes");
+           },
            "The pipeline, as `opt -passes` takes it (default: default<O2>; empty: none); for SPIR-V and "
            "GLSL, spirv-opt's flags (default: -O)")
         ->type_name("TEXT")
@@ -73,6 +56,9 @@ void addRunOptions(CLI::App &app, RunOptions &options) {
     app.add_flag("--strip-optnone", settings.stripOptnone, "Let passes work on functions marked optnone")
         ->group("Run options");
     app.add_flag("--verify-each", settings.verifyEach, "Stop at the first step that leaves invalid IR")
+        ->group("Run options");
+    app.add_flag("--trust", options.trust,
+                 "Let a document load its plugins, pass its flags, and run passes that touch files")
         ->group("Run options");
     run("--timeout", options.limits.seconds, "SECONDS",
         "Stop a run that takes longer (default: 600; 0: never)")
@@ -124,48 +110,19 @@ Settings settingsFor(const Input &input, const RunOptions &options) {
 }
 
 std::optional<Failure> openFile(Document &document, const RunOptions &options,
-                                std::vector<std::string> &warnings) {
-    Result<Input> input = readInput(QString::fromStdString(options.file));
-    if (!input)
-        return input.failure();
-    Settings settings = settingsFor(*input, options);
-
-    const QString path = QString::fromStdString(input->path);
-    const bool named = !options.compileCommands.empty();
-    const bool wantsFlags = input->isSource() && input->language() == Language::Llvm && !path.isEmpty() &&
-                            options.compileCommands != "none";
-    const QString database = !wantsFlags ? QString()
-                             : named     ? QString::fromStdString(options.compileCommands)
-                                         : findCompileCommands(path);
-    if (!database.isEmpty()) {
-        const Result<std::vector<std::string>> flags = flagsFromDatabase(database, path);
-        if (flags)
-            settings.compilerFlags.insert(settings.compilerFlags.begin(), flags->begin(), flags->end());
-        else if (named)
-            return flags.failure();
-        else
-            warnings.push_back(flags.failure().message);
-        if (flags && flags->empty() && named)
-            warnings.push_back(options.compileCommands + " has no flags for " + input->name);
-    }
-
-    Wishes wishes = options.wishes;
-    for (const std::uint32_t step : options.skipped)
-        wishes.skipped.push_back(StepIndex{step});
-    for (const std::string &option : options.edits) {
-        Result<Wishes::Edit> edit = readEdit(option);
-        if (!edit)
-            return edit.failure();
-        wishes.edits.push_back(std::move(*edit));
-    }
-    const std::string &isolated = settings.isolation.function;
-    if ((!isolated.empty() || !wishes.edits.empty()) &&
-        (input->isLog() || input->language() != Language::Llvm))
-        return Failure{input->name + ": --edit and --isolate need LLVM IR, or source that compiles to it"};
-    if (!isolated.empty())
-        warnings.push_back("'" + isolated + "' is isolated, so results may differ from the whole module's");
+                                std::vector<std::string> &warnings, Saved *rest) {
+    Result<Input> file = readInput(QString::fromStdString(options.file));
+    Result<Opening> opening = file ? prepareOpening(std::move(*file), options) : file.failure();
+    if (!opening)
+        return opening.failure();
+    if (!opening->requests.empty())
+        return refusalOf(*opening);
+    std::ranges::move(opening->warnings, std::back_inserter(warnings));
     document.limits = options.limits;
-    document.open(std::move(*input), std::move(settings), std::move(wishes));
+    openRun(document, takeRun(opening->saved), std::move(opening->wishes));
+    document.notebook().reset(opening->saved.notes);
+    if (rest)
+        *rest = std::move(opening->saved);
     return std::nullopt;
 }
 

@@ -3,11 +3,15 @@
 
 #include "document/document.h"
 
+#include <set>
+
 namespace CLI {
 class App;
 }
 
 namespace irscope {
+
+struct Saved;
 
 struct RunOptions {
     std::string file;
@@ -22,10 +26,15 @@ struct RunOptions {
 
     std::optional<std::uint32_t> step;
     std::optional<std::string> function;
+
+    bool trust = false;
+    /// The options that were given, such as "--target". Only so does a default value override a document's.
+    std::set<std::string> named;
 };
 
-constexpr const char *inputHelp = "LLVM IR (.ll, .bc), C, C++ or OpenCL C (.c, .cpp, .cl), SPIR-V (.spv, "
-                                  ".spvasm) or GLSL (.comp, .frag, ...); - for standard input";
+constexpr const char *inputHelp =
+    "LLVM IR (.ll, .bc), C, C++ or OpenCL C (.c, .cpp, .cl), SPIR-V (.spv, "
+    ".spvasm) or GLSL (.comp, .frag, ...), or a document (.irscope); - for standard input";
 
 /// All but FILE.
 void addRunOptions(CLI::App &app, RunOptions &options);
@@ -35,8 +44,9 @@ void addRunOptions(CLI::App &app, RunOptions &options);
 [[nodiscard]] std::optional<int> parseArguments(CLI::App &app, int argc, char **argv);
 
 /// Opens `options.file` in the document. Warnings are about things that went wrong but need not stop it.
+/// `rest` gets what a .irscope file holds beside its run: title, notes, selection and baseline.
 [[nodiscard]] std::optional<Failure> openFile(Document &document, const RunOptions &options,
-                                              std::vector<std::string> &warnings);
+                                              std::vector<std::string> &warnings, Saved *rest = nullptr);
 
 /// The settings that an input starts with when no others are given.
 [[nodiscard]] Settings settingsFor(const Input &input, const RunOptions &options);

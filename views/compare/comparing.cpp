@@ -3,8 +3,10 @@
 #include "diff/run_diff.h"
 #include "document/baseline.h"
 #include "document/files.h"
+#include "document/opening.h"
 #include "pipeline/edit.h"
 #include "pipeline/stages.h"
+#include "views/documents/questions.h"
 #include "views/window/workbench.h"
 
 #include <QFileDialog>
@@ -25,6 +27,12 @@ bool dropPassesIfEmpty(Document &document) {
 
 bool cameToNothing(const Document &document) {
     return document.run()->failure() && document.run()->trace()->latest() == StepIndex::Input;
+}
+
+std::shared_ptr<const Baseline> baselineOf(const Document &document) {
+    SavedRun run = runOf(document);
+    return std::make_shared<Baseline>(Baseline{std::move(run.input), std::move(run.settings),
+                                               document.run()->trace(), std::move(run.compiled)});
 }
 
 /// A function that both have, else one that only one has, else the module. Null if all is the same.
@@ -60,8 +68,10 @@ Comparing::Comparing(Workbench &bench) : bench_(bench) {
                      [this] { goToDifferentFunction(1); }),
                  add("previousDifference", tr("Previous function that differs"), Qt::SHIFT | Qt::Key_F6,
                      [this] { goToDifferentFunction(-1); })};
-    unpin_ =
-        add("unpinBaseline", tr("Unpin the baseline"), Qt::CTRL | Qt::ALT | Qt::Key_B, &Comparing::unpin);
+    unpin_ = add("unpinBaseline", tr("Unpin the baseline"), Qt::CTRL | Qt::ALT | Qt::Key_B, [this] {
+        unpin();
+        emit repinned();
+    });
     menu.addSeparator();
 
     connect(&runner_, &Document::finished, this, &Comparing::baselineEnded);
@@ -83,7 +93,7 @@ Comparing &Comparing::of(Workbench &bench) {
 
 void Comparing::updateActions() {
     const Selection &selection = bench_.selection;
-    unpin_->setEnabled(selection.baseline() || isRunning_);
+    unpin_->setEnabled(selection.baseline() || isRunning_ || isRestored_);
     results_->setEnabled(selection.baseline() && selection.trace().hasInput());
     for (QAction *action : std::as_const(needDiff_))
         action->setEnabled(selection.runDiff());
@@ -95,8 +105,9 @@ void Comparing::pin() {
     if (document.isBusy() || document.run()->wasCancelled()) {
         // The next edit would cut this run short, so the baseline gets one of its own.
         runner_.limits = document.limits;
-        runner_.open(document.input(), document.settings(), {document.request().disabled});
+        openRun(runner_, runOf(document), {document.request().disabled});
         startBaseline(Arrival::Results);
+        emit repinned();
         return;
     }
     if (cameToNothing(document)) {
@@ -105,8 +116,8 @@ void Comparing::pin() {
     }
     const bool showsResults = selection.isWholeRun() || selection.comparesRuns();
     unpin();
-    selection.setBaseline(
-        std::make_shared<Baseline>(Baseline{document.input(), document.settings(), document.run()->trace()}));
+    selection.setBaseline(baselineOf(document));
+    emit repinned();
     if (showsResults)
         selection.compareResults();
     bench_.showNews(
@@ -115,7 +126,7 @@ void Comparing::pin() {
 
 void Comparing::unpin() {
     runner_.open({}, {});
-    isRunning_ = false;
+    isRunning_ = isRestored_ = false;
     arrival_ = Arrival::Nothing;
     wantedFunction_.reset();
     if (bench_.selection.baseline())
@@ -138,6 +149,18 @@ void Comparing::compareWithPath(const QString &path) {
         bench_.showError(QString::fromStdString(input.failure().message));
         return;
     }
+    runner_.limits = bench_.document.limits;
+    if (isSaved(*input)) {
+        Result<Opening> opening = prepareOpening(std::move(*input), {});
+        if (!opening)
+            bench_.showError(QString::fromStdString(opening.failure().message));
+        if (!opening || !settleRequests(bench_, *opening, {}))
+            return;
+        openRun(runner_, takeRun(opening->saved));
+        startBaseline(Arrival::Difference);
+        emit repinned();
+        return;
+    }
     // It gets what the open file gets, but for what was written for that file's functions.
     Settings settings = bench_.document.settings();
     settings.edits.clear();
@@ -148,10 +171,10 @@ void Comparing::compareWithPath(const QString &path) {
     else if (const Stage stage = sourceStage(settings.pipeline);
              isUnedited(settings.pipeline) && settings.skips.empty())
         closeStages(settings, stage, stage); // A preset may hold other passes for this file's target.
-    runner_.limits = bench_.document.limits;
     runner_.open(std::move(*input), std::move(settings));
     dropPassesIfEmpty(runner_);
     startBaseline(Arrival::Difference);
+    emit repinned();
 }
 
 void Comparing::compareWith(const RunOptions &options) {
@@ -171,7 +194,25 @@ void Comparing::compareWith(const RunOptions &options) {
     wantedFunction_ = options.function;
 }
 
+void Comparing::restore(SavedRun baseline) {
+    runner_.limits = bench_.document.limits;
+    openRun(runner_, std::move(baseline));
+    isRestored_ = true;
+    isRunning_ = true;
+    runner_.start();
+    updateActions();
+}
+
+std::optional<SavedRun> Comparing::saved() const {
+    if (isRunning_ || isRestored_)
+        return runOf(runner_);
+    if (const Baseline *baseline = bench_.selection.baseline())
+        return SavedRun{baseline->input, baseline->compiled, baseline->settings};
+    return std::nullopt;
+}
+
 void Comparing::startBaseline(Arrival arrival) {
+    isRestored_ = false;
     arrival_ = arrival;
     wantedFunction_.reset();
     isRunning_ = true;
@@ -182,7 +223,6 @@ void Comparing::startBaseline(Arrival arrival) {
 
 void Comparing::baselineEnded() {
     isRunning_ = false;
-    const std::shared_ptr<const Trace> trace = runner_.run()->trace();
     const std::optional<Failure> failure = runner_.failure();
     if (cameToNothing(runner_)) {
         arrival_ = Arrival::Nothing;
@@ -197,8 +237,7 @@ void Comparing::baselineEnded() {
     bench_.showNews({});
     if (bench_.selection.comparesRuns() && arrival_ == Arrival::Nothing)
         arrival_ = Arrival::Results;
-    bench_.selection.setBaseline(
-        std::make_shared<Baseline>(Baseline{runner_.input(), runner_.settings(), trace}));
+    bench_.selection.setBaseline(baselineOf(runner_));
 }
 
 void Comparing::arrive() {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "document/options.h"
+#include "document/saved.h"
 
 #include <QObject>
 
@@ -24,6 +25,15 @@ public:
     /// it then compares the results in the function that is named, or else in one that differs.
     void compareWith(const RunOptions &options);
 
+    /// Runs a document's baseline for the input that has just been opened.
+    void restore(SavedRun baseline);
+    /// Also one that is still running, and a document's that could not be run.
+    [[nodiscard]] std::optional<SavedRun> saved() const;
+
+signals:
+    /// The user has pinned another baseline, or none.
+    void repinned();
+
 private:
     /// What is to be shown once the runs have been compared.
     enum class Arrival : std::uint8_t { Nothing, Results, Difference };
@@ -42,6 +52,7 @@ private:
     Workbench &bench_;
     Document runner_; ///< Makes the baseline's trace, where the window's own run is not it.
     bool isRunning_ = false;
+    bool isRestored_ = false; ///< Whether `runner_` has a document's baseline.
     Arrival arrival_ = Arrival::Nothing;
     std::optional<std::string> wantedFunction_;
     QAction *unpin_ = nullptr;

@@ -1,14 +1,82 @@
-/// Opening a .irscope document in the window.
+/// The window's document as a file: opening it, saving it, and knowing whether it has changed since.
 #pragma once
 
-#include <QString>
+#include "document/options.h"
+#include "document/place.h"
+#include "document/saved.h"
 
 namespace irscope {
 
 class Workbench;
+struct Opening;
 
-/// Asks first if there are changes that would be lost. A path may be a resource (":/..."), which leaves the
-/// document without a file to save over.
-void openSaved(Workbench &bench, const QString &path);
+class Documents : public QObject {
+    Q_OBJECT
+
+public:
+    explicit Documents(Workbench &bench);
+
+    [[nodiscard]] static Documents &of(Workbench &bench);
+
+    /// From now on there is a user to ask. Until then changes are dropped unasked, and a document that needs
+    /// consent is refused.
+    void attend() { isAttended_ = true; }
+    [[nodiscard]] bool isAttended() const { return isAttended_; }
+
+    /// Opens `options.file`, be it a document or not, and starts the run. Gives whether it did.
+    bool open(const RunOptions &options);
+    /// The same for what is no file.
+    bool open(Input input, const RunOptions &options);
+    /// Opens a copy of unsaved work, as changes to the file `origin`, which may be empty.
+    bool recover(const QString &copy, const QString &origin);
+
+    /// Each gives whether it was saved.
+    bool save();
+    bool saveAs();
+
+    /// Where Save writes; empty if it has to ask.
+    [[nodiscard]] const QString &file() const { return file_; }
+    /// Empty unless the document has one of its own.
+    [[nodiscard]] const std::string &title() const { return title_; }
+    /// To move about in a run is no change.
+    [[nodiscard]] bool isModified() const;
+    /// With what the user has declined put back.
+    [[nodiscard]] Saved snapshot() const;
+
+signals:
+    /// What `snapshot` or `isModified` gives may be different now.
+    void changed();
+    /// The window closes, and the user has said what is to become of the changes.
+    void closing();
+
+protected:
+    bool eventFilter(QObject *, QEvent *event) override;
+
+private:
+    [[nodiscard]] bool mayLeave();
+    [[nodiscard]] std::optional<Opening> prepare(Result<Input> file, const RunOptions &options);
+    bool enter(Opening opening, const RunOptions &options);
+    void forget();
+    [[nodiscard]] bool awaitSettings();
+    bool saveTo(const QString &path);
+    [[nodiscard]] QString name() const;
+    void showTitle();
+
+    Workbench &bench_;
+    PlaceSeeker seeker_;
+    bool isAttended_ = false;
+    QString file_;
+    std::string title_;
+    Place wanted_; ///< The document's selection, which stands until a run has it.
+    bool awaitsBaseline_ = false;
+    std::size_t savedInput_ = 0; ///< Its hash.
+    /// As they were before their requests were declined.
+    std::optional<SavedRun> declined_;
+    std::optional<SavedRun> declinedBaseline_;
+};
+
+/// Asks first if there are changes that would be lost. A path may be a resource (":/..."), which is trusted
+/// and leaves the document without a file to save over. Gives whether it was opened.
+bool openSaved(Workbench &bench, const QString &path);
 
 } // namespace irscope

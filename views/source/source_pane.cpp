@@ -26,7 +26,9 @@ Result<QByteArray> readSource(const SourceFile &source, const Input &input) {
     const QString name = QString::fromStdString(source.name);
     const QFileInfo recorded(QDir(QString::fromStdString(source.directory)), name);
     const QFileInfo own(QString::fromStdString(input.path));
-    if (input.isSource() && (input.path.empty() ? !recorded.exists() : recorded == own))
+    // A document has its own copy of the source, whatever has become of the file since.
+    const bool isCopied = recorded.fileName() == QFileInfo(QString::fromStdString(input.name)).fileName();
+    if (input.isSource() && (input.path.empty() ? isCopied || !recorded.exists() : recorded == own))
         return QByteArray::fromStdString(input.bytes);
     for (const QFileInfo &candidate : {recorded, QFileInfo(own.dir(), recorded.fileName())}) {
         QFile file(candidate.filePath());

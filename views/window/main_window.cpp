@@ -42,7 +42,7 @@ MainWindow::MainWindow() {
     makePanes();
     makeMenus();
     for (const auto add : {addMemory, addHistory, addComparing, addBisecting, addEditing, addSource,
-                           addPassTable, addPlugins, addCodeGeneration})
+                           addPassTable, addPlugins, addCodeGeneration, addDocuments})
         add(*this);
     menu(Menu::File).addSeparator();
     menu(Menu::File).addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
@@ -54,7 +54,6 @@ MainWindow::MainWindow() {
     connect(&document, &Document::progressed, this, &MainWindow::goToWantedPlace);
     connect(&document, &Document::finished, this, &MainWindow::goToWantedPlace);
     connect(&opener_, &Opener::failed, this, &MainWindow::showError);
-    connect(&opener_, &Opener::warned, this, &MainWindow::showWarning);
     connect(&opener_, &Opener::exampleOpened, this, [this](const Opener::Example &example) {
         showView(example.view);
         wantedPass_ = example.pass;
@@ -167,8 +166,8 @@ void MainWindow::makePanes() {
 }
 
 void MainWindow::makeMenus() {
-    for (const QString &title :
-         {tr("&File"), tr("&Edit"), tr("&Pipeline"), tr("&Step"), tr("&Investigate"), tr("&View"), tr("&Help")})
+    for (const QString &title : {tr("&File"), tr("&Edit"), tr("&Pipeline"), tr("&Step"), tr("&Investigate"),
+                                 tr("&View"), tr("&Help")})
         menus_ << menuBar()->addMenu(title);
     QMenu *file = &menu(Menu::File);
     opener_.addTo(*file);
@@ -246,9 +245,6 @@ void MainWindow::makeViewMenu() {
 
 void MainWindow::showDocument() {
     const bool isOpen = document.isOpen();
-    setWindowTitle(
-        isOpen ? tr("%1 – irscope").arg(QFileInfo(QString::fromStdString(document.input().name)).fileName())
-               : "irscope");
     wantedStep_.reset();
     wantedFunction_.reset();
     wantedPass_.clear();

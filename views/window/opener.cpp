@@ -2,6 +2,8 @@
 
 #include "document/files.h"
 #include "model/input.h"
+#include "views/documents/documents.h"
+#include "views/window/workbench.h"
 
 #include <QClipboard>
 #include <QFileDialog>
@@ -18,39 +20,32 @@ constexpr const char *recentKey = "recentFiles";
 
 } // namespace
 
-Opener::Opener(Document &document, QWidget &window) : document_(document), window_(window) {}
+Opener::Opener(Document &document, Workbench &bench) : document_(document), bench_(bench) {}
 
 QStringList Opener::recentFiles() {
     return QSettings().value(recentKey).toStringList();
 }
 
+void Opener::remember(const QString &path) {
+    QStringList recent = recentFiles();
+    recent.removeAll(path);
+    recent.prepend(path);
+    QSettings().setValue(recentKey, recent.mid(0, mostRecentFiles));
+}
+
 void Opener::open(const RunOptions &options) {
-    std::vector<std::string> warnings;
-    if (const std::optional<Failure> failure = openFile(document_, options, warnings)) {
-        emit failed(QString::fromStdString(failure->message));
-        return;
-    }
-    if (const QString path = QString::fromStdString(document_.input().path); !path.isEmpty()) {
-        QStringList recent = recentFiles();
-        recent.removeAll(path);
-        recent.prepend(path);
-        QSettings().setValue(recentKey, recent.mid(0, mostRecentFiles));
-    }
-    document_.start();
-    for (const std::string &warning : warnings)
-        emit warned(QString::fromStdString(warning));
+    Documents::of(bench_).open(options);
 }
 
 void Opener::openPath(const QString &path) {
     open({.file = path.toStdString(), .limits = document_.limits});
 }
 
-void Opener::openText(Input input, const RunOptions &options) {
+bool Opener::openText(Input input, RunOptions options) {
     if (LogDetector detector; detector.feed(input.bytes) || detector.feed("\n"))
         input.format = Input::Format::Log;
-    Settings settings = settingsFor(input, options);
-    document_.open(std::move(input), std::move(settings));
-    document_.start();
+    options.limits = document_.limits;
+    return Documents::of(bench_).open(std::move(input), options);
 }
 
 void Opener::openExample(const Example &example) {
@@ -61,29 +56,36 @@ void Opener::openExample(const Example &example) {
     }
     input->name = example.file.toStdString();
     input->path.clear(); // No compiler can read it from inside this program.
-    openText(std::move(*input), {.passes = example.passes, .settings = {.target = example.target}});
-    emit exampleOpened(example);
+    if (openText(std::move(*input), {.passes = example.passes, .settings = {.target = example.target}}))
+        emit exampleOpened(example);
 }
 
 void Opener::askForFile() {
-    auto *dialog = new QFileDialog(&window_, tr("Open"), QFileInfo(recentFiles().value(0, ".")).path());
+    auto *dialog =
+        new QFileDialog(&bench_.frame(), tr("Open"), QFileInfo(recentFiles().value(0, ".")).path());
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setFileMode(QFileDialog::ExistingFile);
-    dialog->setNameFilters(
-        {tr("Modules, sources and logs (*.ll *.bc *.c *.cc *.cpp *.cxx *.cl *.spv *.spvasm "
-            "*.comp *.frag *.vert *.glsl *.log)"),
-         tr("All files (*)")});
-    connect(dialog, &QFileDialog::fileSelected, this, &Opener::openPath);
+    dialog->setNameFilters({tr("Documents, modules, sources and logs (*.irscope *.ll *.bc *.c *.cc *.cpp "
+                               "*.cxx *.cl *.spv *.spvasm "
+                               "*.comp *.frag *.vert *.glsl *.log)"),
+                            tr("All files (*)")});
+    // Queued, so that the dialog is gone before a question is asked.
+    connect(dialog, &QFileDialog::fileSelected, this, &Opener::openPath, Qt::QueuedConnection);
     dialog->open();
 }
 
 void Opener::openData(const QMimeData &data, Input::Format format) {
-    if (const QUrl url = data.urls().value(0); url.isLocalFile())
-        openPath(url.toLocalFile());
-    else if (data.text().trimmed().isEmpty())
-        emit failed(tr("there is neither text nor a local file to open"));
-    else
-        openText({"pasted text", "", format, data.text().toStdString()});
+    const auto open = [this, url = data.urls().value(0), text = data.text(), format] {
+        if (url.isLocalFile())
+            openPath(url.toLocalFile());
+        else if (text.trimmed().isEmpty())
+            emit failed(tr("there is neither text nor a local file to open"));
+        else
+            openText({"pasted text", "", format, text.toStdString()});
+    };
+    // A question during a drop would hold up the program that it comes from.
+    QMetaObject::invokeMethod(
+        this, open, Documents::of(bench_).isAttended() ? Qt::QueuedConnection : Qt::DirectConnection);
 }
 
 void Opener::paste(Input::Format format) {

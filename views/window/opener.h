@@ -7,9 +7,10 @@
 
 class QMenu;
 class QMimeData;
-class QWidget;
 
 namespace irscope {
+
+class Workbench;
 
 class Opener : public QObject {
     Q_OBJECT
@@ -24,7 +25,7 @@ public:
         std::string target;
     };
 
-    Opener(Document &document, QWidget &window);
+    Opener(Document &document, Workbench &bench);
 
     [[nodiscard]] static const std::vector<Example> &examples();
     [[nodiscard]] static QStringList recentFiles();
@@ -38,18 +39,20 @@ public:
     void openData(const QMimeData &data, Input::Format format = Input::Format::Ir);
     void paste(Input::Format format = Input::Format::Ir);
 
+    /// Puts a file first among the recent ones.
+    static void remember(const QString &path);
+
     void addTo(QMenu &menu);
 
 signals:
     void exampleOpened(const irscope::Opener::Example &example);
     void failed(const QString &message);
-    void warned(const QString &message);
 
 private:
-    void openText(Input input, const RunOptions &options = {});
+    bool openText(Input input, RunOptions options = {});
 
     Document &document_;
-    QWidget &window_;
+    Workbench &bench_;
 };
 
 } // namespace irscope

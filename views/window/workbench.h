@@ -63,5 +63,6 @@ void addSource(Workbench &bench);
 void addPassTable(Workbench &bench);
 void addPlugins(Workbench &bench);
 void addCodeGeneration(Workbench &bench);
+void addDocuments(Workbench &bench); ///< After addComparing.
 
 } // namespace irscope

@@ -1,0 +1,63 @@
+#include "document/changes.h"
+
+#include "document/includes.h"
+#include "pipeline/edit.h"
+#include "pipeline/stages.h"
+#include "pipeline/text.h"
+
+#include <utility>
+
+namespace irscope {
+
+void changePipelineText(Settings &settings, const std::string &text) {
+    const Stage stage = sourceStage(settings.pipeline);
+    const auto isOfStage = [&](const StepKey &skip) {
+        const PassNode *node = findNode(settings.pipeline, skip.node);
+        return !node || node->stage == stage;
+    };
+    std::erase_if(settings.skips, isOfStage);
+    if (text != settings.pipeline.source || !isUnedited(settings.pipeline))
+        closeStages(settings, stage, stage);
+    settings.pipeline.source = text;
+}
+
+void changeTarget(Settings &settings, const std::string &target) {
+    const std::string old = std::exchange(settings.target, target);
+    Pipeline &pipeline = settings.pipeline;
+    if (old == target || pipeline.language == Language::Spirv)
+        return;
+    if (!old.empty()) { // They were that target's.
+        settings.cpu.clear();
+        settings.features.clear();
+    }
+    closeStages(settings, Stage::Lower, isGpuTarget(target) ? Stage::Repair : Stage::OptimiseSpirv);
+    // Targets add passes of their own to a preset.
+    if (!isUnedited(pipeline) || !settings.skips.empty() || !settings.edits.empty())
+        return;
+    closeStages(settings, Stage::Optimise, Stage::Optimise);
+    if (pipeline.source == defaultPasses(Language::Llvm, old))
+        pipeline.source = defaultPasses(Language::Llvm, target);
+}
+
+std::vector<std::string> compileKeyOf(const Settings &settings) {
+    std::vector<std::string> key = {optimisationLevel(settings.pipeline.source), settings.target,
+                                    settings.cpu, settings.vulkanVersion};
+    key.insert(key.end(), settings.compilerFlags.begin(), settings.compilerFlags.end());
+    return key;
+}
+
+std::vector<std::string> keptKeyOf(const Input &input, const Settings &settings) {
+    std::vector<std::string> key = compileKeyOf(settings);
+    if (input.path.empty() && !ownIncludes(input.bytes).empty())
+        key.front().clear();
+    return key;
+}
+
+bool serves(const std::vector<std::string> &keptKey, const Settings &settings) {
+    std::vector<std::string> key = compileKeyOf(settings);
+    if (!keptKey.empty() && keptKey.front().empty())
+        key.front().clear();
+    return key == keptKey;
+}
+
+} // namespace irscope

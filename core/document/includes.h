@@ -1,0 +1,15 @@
+/// The directives by which source code has the compiler read files other than the system's headers.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace irscope {
+
+/// Such as `#include "a.h"`, `#include <../a.h>` or `#embed NAME`. In doubt, as in a comment, one counts.
+[[nodiscard]] std::vector<std::string> ownIncludes(const std::string &source);
+
+/// Where there are any, the source with each of them made an empty directive.
+[[nodiscard]] std::string withoutOwnIncludes(const std::string &source);
+
+} // namespace irscope

@@ -1,0 +1,176 @@
+#include "document/opening.h"
+
+#include "document/changes.h"
+#include "document/compile_commands.h"
+#include "document/files.h"
+#include "document/trust.h"
+#include "pipeline/stages.h"
+
+#include <QStringDecoder>
+
+#include <charconv>
+
+namespace irscope {
+namespace {
+
+Result<Wishes::Edit> readEdit(const std::string &option) {
+    std::uint32_t step = 0;
+    const char *end = option.data() + option.size();
+    const auto [equals, error] = std::from_chars(option.data(), end, step);
+    if (error != std::errc() || end - equals < 2 || *equals != '=')
+        return Failure{"--edit takes a step and a file, as in --edit 12=main.ll, and not '" + option + "'",
+                       Failure::Kind::Usage};
+    Result<Input> file = readInput(QString::fromStdString(std::string(equals + 1, end)));
+    if (!file)
+        return file.failure();
+    const QByteArray bytes = QByteArray::fromStdString(file->bytes);
+    QStringDecoder decoder(QStringDecoder::encodingForData(bytes).value_or(QStringDecoder::Utf8));
+    return Wishes::Edit{StepIndex{step}, file->name,
+                        QString(decoder(bytes)).replace("\r\n", "\n").toStdString()};
+}
+
+std::optional<Failure> addFlagsFromDatabase(Opening &opening, const RunOptions &options) {
+    const Input &input = opening.saved.input;
+    const QString path = QString::fromStdString(input.path);
+    const bool named = !options.compileCommands.empty();
+    if (!input.isSource() || input.language() != Language::Llvm || path.isEmpty() ||
+        options.compileCommands == "none")
+        return std::nullopt;
+    const QString database =
+        named ? QString::fromStdString(options.compileCommands) : findCompileCommands(path);
+    if (database.isEmpty())
+        return std::nullopt;
+    const Result<std::vector<std::string>> flags = flagsFromDatabase(database, path);
+    std::vector<std::string> &all = opening.saved.settings.compilerFlags;
+    if (flags)
+        all.insert(all.begin(), flags->begin(), flags->end());
+    else if (named)
+        return flags.failure();
+    else
+        opening.warnings.push_back(flags.failure().message);
+    if (flags && flags->empty() && named)
+        opening.warnings.push_back(options.compileCommands + " has no flags for " + input.name);
+    return std::nullopt;
+}
+
+/// As if the user had made these changes in the window. Doing it twice is doing it once.
+void applyOptions(SavedRun &run, const RunOptions &options) {
+    Settings &settings = run.settings;
+    const Settings given = settingsFor(run.input, options);
+    const std::vector<std::string> compiledKey = keptKeyOf(run.input, settings);
+    const auto isGiven = [&, plain = Settings()](const char *option, auto field) {
+        return options.named.contains(option) || given.*field != plain.*field;
+    };
+    const auto take = [&](const char *option, auto field) {
+        if (isGiven(option, field))
+            settings.*field = given.*field;
+    };
+    if (isGiven("--target", &Settings::target))
+        changeTarget(settings, given.target);
+    // Two files that are compared get empty passes unasked, which is meant for those that have none.
+    if (options.passes && (!options.passes->empty() || options.named.contains("--passes")))
+        changePipelineText(settings, *options.passes);
+    if (isGiven("--spirv-passes", &Settings::spirvPasses) && run.input.language() == Language::Llvm)
+        closeStages(settings, Stage::OptimiseSpirv, Stage::OptimiseSpirv);
+    take("--spirv-passes", &Settings::spirvPasses);
+    take("--cpu", &Settings::cpu);
+    take("--features", &Settings::features);
+    take("--codegen-level", &Settings::codegenLevel);
+    take("--vulkan-version", &Settings::vulkanVersion);
+    take("--isolate", &Settings::isolation);
+    settings.stripOptnone |= given.stripOptnone;
+    settings.verifyEach |= given.verifyEach;
+    for (const auto list : {&Settings::compilerFlags, &Settings::llvmOptions, &Settings::plugins})
+        if (std::ranges::search(settings.*list, given.*list).empty())
+            std::ranges::copy(given.*list, std::back_inserter(settings.*list));
+    if (!serves(compiledKey, settings))
+        run.compiled.reset();
+}
+
+std::optional<Failure> prepareDocument(Opening &opening, const Input &file, const RunOptions &options) {
+    Result<Saved> saved =
+        parseSaved(QByteArray::fromRawData(file.bytes.data(), std::ssize(file.bytes)), file.name);
+    if (!saved)
+        return saved.failure();
+    opening.saved = std::move(*saved);
+    if (!options.compileCommands.empty() && options.compileCommands != "none")
+        opening.warnings.emplace_back(
+            "--compile-commands changes nothing for a document, which has its own flags");
+    SavedRun run = takeRun(opening.saved);
+    applyOptions(run, options);
+    if (!options.trust) {
+        opening.requests = requestsOf(run);
+        if (opening.saved.baseline)
+            for (const std::string &request : requestsOf(*opening.saved.baseline))
+                if (std::ranges::count(opening.requests, request) == 0)
+                    opening.requests.push_back(request + " (for its baseline)");
+        for (const std::string &own : requestsOf({.settings = settingsFor(run.input, options)}))
+            std::erase(opening.requests, own);
+    }
+    putRun(opening.saved, std::move(run));
+    return std::nullopt;
+}
+
+} // namespace
+
+Result<Opening> prepareOpening(Input file, const RunOptions &options) {
+    Opening opening{
+        .isDocument = isSaved(file), .name = file.name, .path = file.path, .wishes = options.wishes};
+    std::optional<Failure> failure;
+    if (opening.isDocument) {
+        failure = prepareDocument(opening, file, options);
+    } else {
+        opening.saved.settings = settingsFor(file, options);
+        opening.saved.input = std::move(file);
+        failure = addFlagsFromDatabase(opening, options);
+    }
+    if (failure)
+        return *failure;
+
+    for (const std::uint32_t step : options.skipped)
+        opening.wishes.skipped.push_back(StepIndex{step});
+    for (const std::string &option : options.edits) {
+        Result<Wishes::Edit> edit = readEdit(option);
+        if (!edit)
+            return edit.failure();
+        opening.wishes.edits.push_back(std::move(*edit));
+    }
+    const Input &input = opening.saved.input;
+    const std::string &isolated = opening.saved.settings.isolation.function;
+    if ((!isolated.empty() || !opening.wishes.edits.empty()) &&
+        (input.isLog() || input.language() != Language::Llvm))
+        return Failure{input.name + ": --edit and --isolate need LLVM IR, or source that compiles to it"};
+    if (!isolated.empty())
+        opening.warnings.push_back("'" + isolated +
+                                   "' is isolated, so results may differ from the whole module's");
+    return opening;
+}
+
+void decline(Opening &opening, const RunOptions &options) {
+    Saved &saved = opening.saved;
+    SavedRun run = withoutRequests(takeRun(saved));
+    // The module was compiled with the flags of the options already.
+    std::optional<std::string> compiled = std::exchange(run.compiled, std::nullopt);
+    applyOptions(run, options);
+    run.compiled = std::move(compiled);
+    putRun(saved, std::move(run));
+    if (saved.baseline)
+        saved.baseline = withoutRequests(std::move(*saved.baseline));
+    opening.requests.clear();
+}
+
+Failure refusalOf(const Opening &opening) {
+    std::string message = opening.name + ": this document asks to\n";
+    for (const std::string &request : opening.requests)
+        message += "  - " + request + '\n';
+    return {message +
+            "That can run any code as you, or reach your files. If you trust its author, give --trust."};
+}
+
+void openRun(Document &document, SavedRun run, Wishes wishes) {
+    document.open(std::move(run.input), std::move(run.settings), std::move(wishes));
+    if (run.compiled)
+        document.setCompiled(std::move(*run.compiled));
+}
+
+} // namespace irscope

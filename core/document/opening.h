@@ -1,0 +1,32 @@
+/// A file that has been read and given its run options, and has yet to be put into the Document.
+#pragma once
+
+#include "document/options.h"
+#include "document/saved.h"
+
+namespace irscope {
+
+struct Opening {
+    Saved saved; ///< For a file that is no document, just the input and the settings.
+    bool isDocument = false;
+    std::string name; ///< Of the file.
+    std::string path; ///< Absolute; empty for pasted or piped text.
+    /// What the document needs consent for, and the options do not ask for themselves. See trust.h.
+    std::vector<std::string> requests;
+    Wishes wishes;
+    std::vector<std::string> warnings;
+};
+
+/// `file` is what `readInput` gives.
+[[nodiscard]] Result<Opening> prepareOpening(Input file, const RunOptions &options);
+
+/// Takes out what the document requests. What the options ask for stays.
+void decline(Opening &opening, const RunOptions &options);
+
+/// For where nobody can be asked.
+[[nodiscard]] Failure refusalOf(const Opening &opening);
+
+/// Nothing runs until the document is started.
+void openRun(Document &document, SavedRun run, Wishes wishes = {});
+
+} // namespace irscope
