@@ -16,7 +16,8 @@ std::optional<Failure> readInLog(Input &input) {
     if (!input.stream.empty() && !file.open(QIODevice::ReadOnly))
         return Failure{input.name + ": cannot read it: " + file.errorString().toStdString()};
     if ((file.isOpen() ? file.size() : std::ssize(input.bytes)) > largestSavedLog)
-        return Failure{input.name + ": the log is larger than 256 MiB, which is the most that a document holds"};
+        return Failure{input.name +
+                       ": the log is larger than 256 MiB, which is the most that a document holds"};
     if (file.isOpen())
         input.bytes = file.readAll().toStdString();
     return std::nullopt;
@@ -29,9 +30,12 @@ bool isSaved(const Input &file) {
         return false;
     if (QString::fromStdString(file.name).endsWith(".irscope", Qt::CaseInsensitive))
         return true;
-    // The class is for byte-order marks. No module or source starts like this.
-    static const QRegularExpression start(R"(^[\s\xEF\xBB\xBF\xFE\xFF]*\{\s*"(format"\s*:\s*"irscope|baseline|compiled)")");
-    return start.match(QString::fromLatin1(QByteArray::fromStdString(file.bytes.substr(0, 256))).remove(QChar(0))).hasMatch();
+    // After any byte-order mark, the key that is first as written, or once a tool has sorted them.
+    static const QRegularExpression start(
+        R"re(^[\s\xEF\xBB\xBF\xFE\xFF]*\{\s*"(format"\s*:\s*"irscope|baseline|compiled)")re");
+    return start
+        .match(QString::fromLatin1(QByteArray::fromStdString(file.bytes.substr(0, 256))).remove(QChar(0)))
+        .hasMatch();
 }
 
 std::optional<Failure> writeSaved(const QString &path, Saved saved) {
