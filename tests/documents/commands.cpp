@@ -41,12 +41,13 @@ QStringList stepsOf(const QStringList &arguments) {
     return steps;
 }
 
+/// `settings` and `more` are JSON with single quotes.
 QString written(const QString &kind, const QString &text, const QByteArray &settings,
                 const QByteArray &more = {}) {
     const QByteArray input =
         QJsonDocument(QJsonObject{{"name", "-a"}, {"kind", kind}, {"text", text}}).toJson();
-    return writeScratch("written.irscope", R"({"format": "irscope", "version": 1, "input": )" + input +
-                                               R"(, "settings": )" + settings + more + '}');
+    QByteArray rest = "'format': 'irscope', 'version': 1, 'settings': " + settings + more;
+    return writeScratch("written.irscope", '{' + rest.replace('\'', '"') + ", \"input\": " + input + '}');
 }
 
 const QString function = "define i32 @f(i32 %a) {\n  ret i32 %a\n}";
@@ -141,11 +142,11 @@ private slots:
         const auto row = [](const char *named, const QByteArray &settings, const QByteArray &more = {}) {
             QTest::newRow(named) << settings << more << QByteArray(named);
         };
-        row("libfaulty-passes.so", R"({"plugins": [")" + built("lib/libfaulty-passes.so").toUtf8() + "\"]}");
-        row("-DX", R"({"compiler_flags": ["-DX"]})");
-        row("-inline-threshold=1", R"({"llvm_options": ["-inline-threshold=1"]})");
+        row("libfaulty-passes.so", "{'plugins': ['" + built("lib/libfaulty-passes.so").toUtf8() + "']}");
+        row("-DX", "{'compiler_flags': ['-DX']}");
+        row("-inline-threshold=1", "{'llvm_options': ['-inline-threshold=1']}");
         row("for its baseline", "{}",
-            R"(, "baseline": {"input": {"name": "b", "text": ""}, "settings": {"llvm_options": ["-stats"]}})");
+            ", 'baseline': {'input': {'name': 'b', 'text': ''}, 'settings': {'llvm_options': ['-stats']}}");
     }
 
     void whatReachesOutsideNeedsTrust() {
@@ -162,8 +163,7 @@ private slots:
     }
 
     void aPassWritesItsFileOnlyWithTrust() {
-        const QString document =
-            written("ir", function, R"json({"pipeline": {"source": "function( dot-cfg)"}})json");
+        const QString document = written("ir", function, "{'pipeline': {'source': 'function( dot-cfg)'}}");
         QCOMPARE(cli({"steps", document}).status, 1);
         QCOMPARE(stepsOf({document, "--passes=dce"}), QStringList("dce f unchanged"));
         QVERIFY(!QFile::exists(".f.dot"));
@@ -174,11 +174,11 @@ private slots:
     void spirvOptReadsNoFileOfFlags() {
         const QByteArray flags = writeScratch("flags", "--ccp").toUtf8();
         for (const QByteArray dashes : {"-", "--"}) {
-            const Outcome outcome = cli(
-                {"steps",
-                 written(
-                     "glsl", "", R"({"pipeline": {"source": ")" + dashes + "Oconfig=" + flags + "\"}}",
-                     R"(, "compiled": ["OpCapability Shader", "OpCapability Linkage", "OpMemoryModel Logical GLSL450"])")});
+            const Outcome outcome =
+                cli({"steps",
+                     written("glsl", "", "{'pipeline': {'source': '" + dashes + "Oconfig=" + flags + "'}}",
+                             ", 'compiled': ['OpCapability Shader', 'OpCapability Linkage', 'OpMemoryModel "
+                             "Logical GLSL450']")});
             QCOMPARE(outcome.status, 1);
             QVERIFY2(outcome.err.contains("Oconfig"), outcome.err);
         }

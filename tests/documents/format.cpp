@@ -11,6 +11,7 @@
 
 #include <QJsonDocument>
 #include <QRegularExpression>
+#include <QStringEncoder>
 #include <QTest>
 
 #include <random>
@@ -241,7 +242,7 @@ private slots:
         row(R"("1.2")", R"("")", "settings.vulkan_version");
         row("--preserve-bindings", "", "pipeline.spirv_options");
         row(R"("cfg")", R"("graph")", "selection.view");
-        row(R"("verify_each": true)", R"("verify_each": yes)", "d.irscope:46:");
+        row(R"("verify_each": true)", R"("verify_each": yes)", "d.irscope:44:");
         row(R"("stage": "lower")",
             QByteArray(R"("passes": [{"id": 1, "name": "", )").repeated(300) + R"("id": 1)" +
                 QByteArray("}]").repeated(300),
@@ -267,7 +268,7 @@ private slots:
         const QString whole = QString::fromUtf8(everyKey());
         QList<QRegularExpressionMatch> values;
         for (const QRegularExpressionMatch &match :
-             QRegularExpression(R"((?<=: )("[^"]*"|\w+))").globalMatch(whole))
+             QRegularExpression("(?<=: )(\"[^\"]*\"|\\w+)").globalMatch(whole))
             values << match;
         const QStringList odd = {"null", "[]", "{}", "0", "1e99", "\"\"", "0.5", "[[1]]"};
         Chance chance;

@@ -106,7 +106,8 @@ void Documents::forget() {
 }
 
 bool Documents::mayLeave() {
-    const Answer answer = isAttended_ && isModified() ? askToSave(bench_.frame(), name()) : Answer::No;
+    const Answer answer =
+        isAttended_ && isModified() ? askToSave(bench_.frame(), name(), !file_.isEmpty()) : Answer::No;
     return answer == Answer::No || (answer == Answer::Yes && save());
 }
 

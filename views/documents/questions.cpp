@@ -101,10 +101,11 @@ bool settleRequests(Workbench &bench, Opening &opening, const RunOptions &option
     return answer != Answer::Cancel;
 }
 
-Answer askToSave(QWidget &window, const QString &name) {
-    return ask(window, {"saveChanges", QObject::tr("Unsaved changes"),
-                        QObject::tr("Save what you have set up for %1 as a document?").arg(name),
-                        QObject::tr("&Save"), QObject::tr("Cancel")});
+Answer askToSave(QWidget &window, const QString &name, bool hasFile) {
+    const QString text = hasFile ? QObject::tr("Save your changes to %1?")
+                                 : QObject::tr("Save what you have set up for %1 as a document?");
+    return ask(window, {"saveChanges", QObject::tr("Unsaved changes"), text.arg(name), QObject::tr("&Save"),
+                        QObject::tr("Cancel")});
 }
 
 Answer askToRecover(QWidget &window, const QString &name, const QDateTime &when) {

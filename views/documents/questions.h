@@ -18,7 +18,7 @@ enum class Answer : std::uint8_t { Yes, No, Cancel };
 /// Gives whether to go on. The opening then has no requests left: they are granted, or taken out.
 [[nodiscard]] bool settleRequests(Workbench &bench, Opening &opening, const RunOptions &options);
 
-[[nodiscard]] Answer askToSave(QWidget &window, const QString &name);
+[[nodiscard]] Answer askToSave(QWidget &window, const QString &name, bool hasFile);
 [[nodiscard]] Answer askToRecover(QWidget &window, const QString &name, const QDateTime &when);
 /// Empty if the user gives up.
 [[nodiscard]] QString askForDocumentPath(QWidget &window, const QString &suggestion);

@@ -66,7 +66,8 @@ private:
     }
 
     void show(FunctionEdit edit) {
-        const std::string input = bench_.document.input().path;
+        // Documents have no path.
+        const std::string input = bench_.document.input().path + '\n' + bench_.document.input().name;
         for (const Open &open : open_)
             if (open.dialog->isHidden() && !open.dialog->hasDraft())
                 delete open.dialog;
