@@ -9,6 +9,7 @@
 #include "pipeline/text.h"
 #include "support/programs.h"
 
+#include <QDir>
 #include <QJsonDocument>
 #include <QRegularExpression>
 #include <QStringEncoder>
@@ -146,6 +147,9 @@ class FormatTest : public QObject {
     Q_OBJECT
 
 private slots:
+    // Some of the passes write files.
+    void initTestCase() { QVERIFY(QDir::setCurrent(scratch(""))); }
+
     void formatOneMeansWhatItAlwaysDid() {
         QCOMPARE(complaintAbout(everyKey()), "");
         QVERIFY(*parseSaved(everyKey(), "") == everyField());

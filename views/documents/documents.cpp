@@ -196,7 +196,6 @@ bool Documents::enter(Opening opening, const RunOptions &options) {
     awaitsBaseline_ = seeks && wanted_.comparesRuns && saved.baseline;
     if (seeks && !awaitsBaseline_)
         seeker_.seek(wanted_);
-    // Last, so that a tour that starts with the notes has the last word on the place.
     document.notebook().reset(std::move(saved.notes));
     for (const std::string &warning : opening.warnings)
         bench_.showWarning(QString::fromStdString(warning));
