@@ -6,6 +6,7 @@ find_package(CLI11 REQUIRED)
 find_package(SPIRV-Tools REQUIRED)
 find_package(SPIRV-Tools-opt REQUIRED)
 pkg_check_modules(Graphviz REQUIRED IMPORTED_TARGET libgvc libcgraph)
+pkg_check_modules(Tcmalloc REQUIRED IMPORTED_TARGET libtcmalloc_minimal)
 
 # Several LLVMs are often installed side by side; llvm-config knows where this one's package is.
 find_program(LLVM_CONFIG NAMES llvm-config-22 llvm-config REQUIRED)

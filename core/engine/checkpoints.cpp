@@ -6,8 +6,12 @@
 #include <array>
 #include <cerrno>
 #include <csignal>
+#include <fcntl.h>
 #include <filesystem>
+#include <fstream>
 #include <poll.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -23,6 +27,35 @@ constexpr int checkpointsPerRunSoFar = 8;
 bool hasOneThread() {
     std::error_code error;
     return std::ranges::distance(std::filesystem::directory_iterator("/proc/self/task", error)) == 1;
+}
+
+/// Moves the heap into a nameless file, whose pages the kernel is free to drop until the copy is woken.
+/// Otherwise each copy would hold nearly all of a worker's memory, since a run soon writes to most of its
+/// pages.
+void putHeapOnDisk() {
+    std::uintptr_t start = 0;
+    std::ifstream status("/proc/self/stat");
+    constexpr int fieldsBeforeHeap = 45;
+    status.ignore(std::numeric_limits<std::streamsize>::max(), ')');
+    for (int field = 0; field < fieldsBeforeHeap; ++field)
+        status.ignore(std::numeric_limits<std::streamsize>::max(), ' ');
+    const Descriptor file(open("/var/tmp", O_TMPFILE | O_RDWR | O_CLOEXEC, S_IRUSR | S_IWUSR));
+    if (!(status >> start) || !file)
+        return;
+    // From here to the mapping nothing may use the heap.
+    char *end = static_cast<char *>(sbrk(0));
+    const std::size_t page = sysconf(_SC_PAGESIZE);
+    char *heap = end - (reinterpret_cast<std::uintptr_t>(end) - (start + page - 1) / page * page);
+    const std::size_t size = std::max<std::ptrdiff_t>(end - heap, 0) / page * page;
+    for (std::size_t done = 0; done < size;) {
+        const ssize_t count = write(file.number(), heap + done, size - done);
+        if (count <= 0)
+            return;
+        done += count;
+    }
+    if (size != 0 &&
+        mmap(heap, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_FIXED, file.number(), 0) != heap)
+        _exit(1);
 }
 
 /// Waits for the run to end, or ends it when its owner hangs up.
@@ -73,6 +106,7 @@ Resumption Checkpoints::awaitResumption(const Descriptor &line) {
     channel_.disconnect();
     handOver_ = Descriptor();
     copies_.clear();
+    putHeapOnDisk();
     // Nothing else ends this process than that the line's other end is closed, as it is when its owner goes.
     while (std::optional<Message> order = receiveMessage(line, Wait::Yes)) {
         std::vector<Descriptor> &given = order->descriptors;

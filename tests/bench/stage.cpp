@@ -2,11 +2,13 @@
 
 #include "probes.h"
 
+#include <QAction>
 #include <QTest>
 
 namespace irscope::bench {
 
 Stage::Stage() {
+    window.findChild<QAction *>("animate")->setChecked(false); // So that the first picture is the last.
     window.show();
     window.activateWindow();
     if (!QTest::qWaitForWindowActive(&window))

@@ -13,6 +13,24 @@
 
 namespace irscope {
 
+void Diagnostics::startStep(bool isOwn) {
+    inOwnPass_ = isOwn;
+    loadsInStep_ = 0;
+}
+
+/// Explaining each load takes gvn longer than its work, and on a large module there are hundreds of
+/// thousands.
+bool Diagnostics::wantsMoreLoads() const {
+    constexpr std::uint32_t mostInRun = 3000;
+    constexpr std::uint32_t thenInEachStep = 10;
+    return loadsInRun_ < mostInRun || loadsInStep_ < thenInEachStep ||
+           DiagnosticHandler::isMissedOptRemarkEnabled("gvn");
+}
+
+bool Diagnostics::isMissedOptRemarkEnabled(llvm::StringRef pass) const {
+    return recorder_ && pass == "gvn" && wantsMoreLoads();
+}
+
 bool Diagnostics::handleDiagnostics(const llvm::DiagnosticInfo &diagnostic) {
     if (diagnostic.getSeverity() == llvm::DS_Remark) {
         const auto *remark = llvm::dyn_cast<llvm::DiagnosticInfoOptimizationBase>(&diagnostic);
@@ -26,10 +44,22 @@ bool Diagnostics::handleDiagnostics(const llvm::DiagnosticInfo &diagnostic) {
                       .name = remark->getRemarkName().str(),
                       .line = remark->getLocation().getLine(),
                       .column = remark->getLocation().getColumn(),
-                      .routine = !inOwnPass};
+                      .routine = !inOwnPass_};
         if (const auto *onIr = llvm::dyn_cast<llvm::DiagnosticInfoIROptimization>(remark); onIr && recorder_)
             recorder_->anchor(record, *onIr);
-        channel_.send(std::move(record));
+        channel_.send(record);
+        if (record.name == "LoadClobbered") {
+            ++loadsInRun_;
+            ++loadsInStep_;
+            if (!wantsMoreLoads())
+                channel_.send(Remark{.kind = Remark::Kind::Analysis,
+                                     .function = record.function,
+                                     .message = "further loads are not explained, to save time; isolate the "
+                                                "function, or give the LLVM option -pass-remarks-missed=gvn",
+                                     .name = "MoreLoads",
+                                     .functionId = record.functionId,
+                                     .routine = true});
+        }
         return true;
     }
     std::string message;

@@ -19,20 +19,23 @@ public:
     [[nodiscard]] bool isPassedOptRemarkEnabled(llvm::StringRef) const override { return false; }
     /// A pass that is asked for by name does extra analysis, which can change its result. All give their
     /// remarks without that, but for gvn, whose extra work only reads.
-    [[nodiscard]] bool isMissedOptRemarkEnabled(llvm::StringRef pass) const override {
-        return recorder_ && pass == "gvn";
-    }
+    [[nodiscard]] bool isMissedOptRemarkEnabled(llvm::StringRef pass) const override;
     [[nodiscard]] bool isAnyRemarkEnabled() const override { return recorder_; }
 
     /// From now on the remarks of every pass are sent, each tied to its instruction.
     void recordAllRemarks(Recorder &recorder) { recorder_ = &recorder; }
 
-    /// Set step by step: whether the pass is one of irscope's.
-    bool inOwnPass = false;
+    /// `isOwn`: its pass is one of irscope's.
+    void startStep(bool isOwn);
 
 private:
+    [[nodiscard]] bool wantsMoreLoads() const;
+
     Channel &channel_;
     Recorder *recorder_ = nullptr;
+    bool inOwnPass_ = false;
+    std::uint32_t loadsInRun_ = 0; ///< That gvn has said it could not eliminate.
+    std::uint32_t loadsInStep_ = 0;
 };
 
 /// From now on a fatal error or a failed allocation ends the run with its message, and a crash prints its

@@ -92,7 +92,7 @@ bool Stepper::begin(llvm::StringRef className, const llvm::Any &any) {
         progress.enter(*tag, unit);
     if (stepStarted)
         stepStarted(*tag, unit);
-    diagnostics_.inOwnPass = std::ranges::count(ownPasses(), tag->name, &OwnPass::name) > 0;
+    diagnostics_.startStep(std::ranges::count(ownPasses(), tag->name, &OwnPass::name) > 0);
     announce(tag->node, tag->name, unit, std::exchange(gate_, Gate::Required));
     return true;
 }
