@@ -88,6 +88,7 @@ Command bisectCommand();
 Command reportCommand();
 Command remarksCommand();
 Command totalsCommand();
+Command htmlCommand();
 
 int steps(Invocation &invocation);
 int show(Invocation &invocation);

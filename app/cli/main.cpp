@@ -104,7 +104,7 @@ void declareCommands(CLI::App &app, Options &options, Action &chosen) {
         ->type_name("OUT");
 
     for (const auto describe : {blameCommand, searchCommand, compareCommand, bisectCommand, reportCommand,
-                                remarksCommand, totalsCommand}) {
+                                remarksCommand, totalsCommand, htmlCommand}) {
         const Command command = describe();
         CLI::App *sub = declare(command.name, command.run, command.summary, command.examples);
         for (const Command::Parameter &parameter : command.parameters)
@@ -145,7 +145,7 @@ int main(int argc, char **argv) {
     // Pictures need fonts, but never a display.
     qputenv("QT_QPA_PLATFORM", "offscreen");
     int qtArguments = 1;
-    const bool draws = options.format == "svg" || options.format == "png";
+    const bool draws = options.format == "svg" || options.format == "png" || command == htmlCommand().run;
     const std::unique_ptr<QCoreApplication> application =
         draws ? std::make_unique<QGuiApplication>(qtArguments, argv)
               : std::make_unique<QCoreApplication>(qtArguments, argv);

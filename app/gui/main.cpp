@@ -48,6 +48,8 @@ int main(int argc, char **argv) {
     std::string view = "text";
     std::string theme;
     std::string screenshot;
+    bool presents = false;
+    std::pair<int, int> size;
     CLI::App parser("irscope shows what compiler passes do to LLVM IR and SPIR-V.", "irscope");
     parser.set_version_flag("--version", "irscope " IRSCOPE_VERSION);
     parser.add_option("FILE", options.file, inputHelp)->type_name("");
@@ -60,8 +62,13 @@ int main(int argc, char **argv) {
         ->check(CLI::IsMember({"text", "cfg", "resources", "memory"}))
         ->type_name("WORD");
     parser.add_option("--theme", theme, "Default: as last time, or as the desktop")
-        ->check(CLI::IsMember({"light", "dark"}))
+        ->check(CLI::IsMember(std::vector<std::string>(Theme::names.begin(), Theme::names.end())))
         ->type_name("WORD");
+    parser.add_flag("--present", presents, "Start in presentation mode: large type and no side panes");
+    parser.add_option("--size", size, "The window's size, such as 1280x720")
+        ->delimiter('x')
+        ->check(CLI::Range(200, 8000).description(""))
+        ->type_name("WxH");
     parser.add_option("--screenshot", screenshot, "Wait for the run, save the window as a PNG, and exit")
         ->type_name("OUT");
     if (const std::optional<int> status = parseArguments(parser, argc, argv))
@@ -83,6 +90,7 @@ int main(int argc, char **argv) {
     const QApplication application(qtArguments, argv);
     QApplication::setOrganizationName("irscope");
     QApplication::setApplicationName("irscope");
+    QApplication::setApplicationVersion(IRSCOPE_VERSION);
 
     MainWindow window;
     if (screenshot.empty())
@@ -90,7 +98,12 @@ int main(int argc, char **argv) {
     else
         saveWhenSettled(window, QString::fromStdString(screenshot));
     if (!theme.empty())
-        window.appearance.setDark(theme == "dark");
+        window.appearance.setTheme(Theme::named(theme));
+    if (size.first > 0) {
+        window.setWindowState(Qt::WindowNoState);
+        window.resize(size.first, size.second);
+    }
+    window.appearance.setPresenting(presents);
     window.showView(QString::fromStdString(view));
     window.show();
     if (!second.empty())

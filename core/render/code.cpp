@@ -25,12 +25,13 @@ MarkedTokens::MarkedTokens(const Cell &cell)
                                : std::vector<bool>(tokens.size())) {}
 
 void drawCode(QPainter &painter, QPointF origin, const Cell &cell, const MarkedTokens &marked,
-              const CodeStyle &style, int first, int last) {
+              const CodeStyle &style, int first, int last, std::span<const Highlight> highlights) {
     const std::string_view text = cell.line->text;
     const Theme &theme = style.theme;
-    const QColor emphasis = theme.wash(cell.isAfter ? theme.added : theme.removed, 0.34F);
+    const QColor emphasis = theme.wash(cell.isAfter ? theme.added : theme.removed, Theme::strongestWash);
     std::uint32_t counted = cell.begin;
     int column = 0;
+    std::vector<std::tuple<double, Token::Kind, std::string_view>> words;
     const auto start = std::ranges::lower_bound(marked.tokens, cell.begin, {}, &Token::begin);
     for (auto token = start; token != marked.tokens.end() && token->begin < cell.end && column <= last;
          ++token) {
@@ -65,8 +66,13 @@ void drawCode(QPainter &painter, QPointF origin, const Cell &cell, const MarkedT
             painter.setBrush(theme.wash(theme.accent, 0.2F));
             painter.drawRoundedRect(box.adjusted(-1, 0.5, 1, -0.5), 2, 2);
         }
-        painter.setPen(theme.of(token->kind));
-        painter.drawText(QPointF(box.left(), origin.y() + style.baseline), displayed(word));
+        words.emplace_back(box.left(), token->kind, word);
+    }
+    for (const Highlight &highlight : highlights)
+        painter.fillRect(highlight.area.adjusted(0, 0, 0, -1), highlight.colour);
+    for (const auto &[left, kind, word] : words) {
+        painter.setPen(theme.of(kind));
+        painter.drawText(QPointF(left, origin.y() + style.baseline), displayed(word));
     }
 }
 

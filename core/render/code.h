@@ -4,6 +4,10 @@
 #include "diff/rows.h"
 #include "render/theme.h"
 
+#include <QRectF>
+
+#include <span>
+
 class QPainter;
 
 namespace irscope {
@@ -30,10 +34,17 @@ struct MarkedTokens {
     std::vector<bool> changed;
 };
 
+/// Goes over the marks of changed tokens and under the text, which so keeps its contrast.
+struct Highlight {
+    QRectF area;
+    QColor colour;
+};
+
 /// Draws the cell's text with its top left corner at `origin`, but only the columns from `first` to `last`.
 /// The painter must have the style's font.
 void drawCode(QPainter &painter, QPointF origin, const Cell &cell, const MarkedTokens &marked,
-              const CodeStyle &style, int first = 0, int last = std::numeric_limits<int>::max());
+              const CodeStyle &style, int first = 0, int last = std::numeric_limits<int>::max(),
+              std::span<const Highlight> highlights = {});
 
 /// The reference under a column of the cell, if there is one.
 [[nodiscard]] const Reference *referenceAt(const Cell &cell, int column);

@@ -141,7 +141,7 @@ private:
         const std::vector<QRectF> pieces = piecesOf(buffer, top + barInset, height);
         painter_.setBrush(!showsDetail() ? theme_.wash(colour, 0.6F)
                           : isHollow     ? theme_.paper
-                                         : theme_.wash(colour, 0.3F));
+                                         : theme_.wash(colour, Theme::strongestWash));
         painter_.setPen(showsDetail() ? QPen(colour, 1, change.after ? Qt::SolidLine : Qt::DashLine)
                                       : Qt::NoPen);
         painter_.drawRects(pieces.data(), static_cast<int>(pieces.size()));

@@ -95,7 +95,7 @@ private:
         const QRectF box =
             QRectF(QPointF(x(0), row * rowHeight + 2), QPointF(x(names_), (row + 1) * rowHeight - 2))
                 .normalized();
-        painter_.setBrush(theme_.wash(theme_.of(mark), mark == Mark::Same ? 0.1F : 0.24F));
+        painter_.setBrush(theme_.wash(theme_.of(mark), mark == Mark::Same ? 0.1F : Theme::strongestWash));
         painter_.setPen(selected ? QPen(theme_.accent, 2)
                                  : QPen(mark == Mark::Same ? theme_.rule : theme_.of(mark), 1));
         painter_.drawRect(box);

@@ -101,10 +101,9 @@ private:
     void paintLabel(const ResourceEdge &edge, const QRectF &box) {
         if (box.isEmpty() || !sees(box))
             return;
-        const QColor colour = edge.fate == Fate::Removed ? theme_.wash(theme_.removed, 0.8F)
-                              : edge.fate != Fate::Same  ? theme_.of(edge.fate)
-                              : edge.uses.touches()      ? theme_.ink
-                                                         : theme_.faint;
+        const QColor colour = edge.fate != Fate::Same ? theme_.of(edge.fate)
+                              : edge.uses.touches()   ? theme_.ink
+                                                      : theme_.faint;
         paintLabel(labelOf(edge), box.topLeft() + QPointF(2, 0), colour, plain_, {});
     }
 

@@ -6,35 +6,62 @@ Theme Theme::light() {
     return {.paper = 0xffffff,
             .panel = 0xf3f4f6,
             .ink = 0x1c2128,
-            .faint = 0x66707b,
+            .faint = 0x525a63,
             .rule = 0xc8ced6,
-            .accent = 0x1660d0,
-            .found = 0xffe066,
-            .added = 0x12803c,
-            .removed = 0xcb2a2f,
-            .changed = 0xb06d00,
-            .moved = 0x7a48d6,
-            .loop = 0x0b7a9e,
-            .tokens = {0x4c555f, 0x1246a8, 0x59626d, 0x0a6f78, 0x9a3f08, 0x3d6b12, 0x1c2128, 0x8028a0,
-                       0x77808b, 0x77808b}};
+            .accent = 0x0b5fcd,
+            .found = 0xffe97a,
+            .added = 0x13704d,
+            .removed = 0x930f26,
+            .changed = 0x8e5601,
+            .moved = 0x792bae,
+            .loop = 0x0a7193,
+            .tokens = {0x464e57, 0x1246a8, 0x515a64, 0x09636b, 0x973e08, 0x396311, 0x1c2128, 0x8028a0,
+                       0x545a62, 0x545a62}};
 }
 
 Theme Theme::dark() {
-    return {.isDark = true,
+    return {.kind = Kind::Dark,
+            .isDark = true,
             .paper = 0x191c22,
             .panel = 0x23272f,
             .ink = 0xe2e6ec,
-            .faint = 0x98a1ad,
+            .faint = 0xa6adb8,
             .rule = 0x424955,
-            .accent = 0x62a6ff,
-            .found = 0x7a6210,
-            .added = 0x4ac776,
-            .removed = 0xf9736f,
-            .changed = 0xe6ad3c,
-            .moved = 0xb494ff,
+            .accent = 0x94b6fd,
+            .found = 0x4a3c0c,
+            .added = 0x60daad,
+            .removed = 0xfe7f76,
+            .changed = 0xe2b834,
+            .moved = 0xb78cfc,
             .loop = 0x4fc1e3,
-            .tokens = {0xaab2bd, 0x82b6ff, 0xa3acb8, 0x62cfcb, 0xf5ad79, 0xaed481, 0xe2e6ec, 0xdca2f5,
-                       0x858e9a, 0x858e9a}};
+            .tokens = {0xb4bcc6, 0x82b6ff, 0xa9b2bd, 0x62cfcb, 0xf5ad79, 0xaed481, 0xe2e6ec, 0xdca2f5,
+                       0xa7aeb6, 0xa7aeb6}};
+}
+
+Theme Theme::highContrast() {
+    return {.kind = Kind::HighContrast,
+            .isDark = true,
+            .paper = QColor(Qt::black),
+            .panel = 0x101010,
+            .ink = 0xffffff,
+            .faint = 0xd1d1d1,
+            .rule = 0xa0a0a0,
+            .accent = 0x74a9fb,
+            .found = 0x443700,
+            .added = 0x5dd47c,
+            .removed = 0xf898ae,
+            .changed = 0xe7c449,
+            .moved = 0xdbaaf5,
+            .loop = 0x5fe0ff,
+            .tokens = {0xf0f0f0, 0xaad5ff, 0xe0e0e0, 0x70f0f0, 0xffc890, 0xc0f090, 0xffffff, 0xf5c0ff,
+                       0xd1d1d1, 0xd1d1d1}};
+}
+
+Theme Theme::named(std::string_view name) {
+    for (const Theme &theme : {dark(), highContrast()})
+        if (name == names.at(number(theme.kind)))
+            return theme;
+    return light();
 }
 
 QColor Theme::of(Mark mark) const {

@@ -11,7 +11,15 @@
 
 namespace irscope {
 
+/// Text keeps its contrast on washes up to `strongestWash`. tests/showing/colours.cpp holds each theme to
+/// that, and to marks that colour-blind readers can tell apart.
 struct Theme {
+    enum class Kind : std::uint8_t { Light, Dark, HighContrast };
+    /// By Kind, as --theme and the settings spell them.
+    static constexpr std::array<const char *, 3> names = {"light", "dark", "high-contrast"};
+    static constexpr float strongestWash = 0.22F;
+
+    Kind kind = Kind::Light;
     bool isDark = false;
     QColor paper; ///< Behind code.
     QColor panel; ///< Behind titles, folds and the graph.
@@ -29,10 +37,13 @@ struct Theme {
 
     [[nodiscard]] static Theme light();
     [[nodiscard]] static Theme dark();
+    [[nodiscard]] static Theme highContrast();
+    /// The light one for a name that is none of `names`.
+    [[nodiscard]] static Theme named(std::string_view name);
 
     [[nodiscard]] QColor of(Mark mark) const;
     [[nodiscard]] QColor of(Fate fate) const;
-    [[nodiscard]] QColor of(Token::Kind kind) const { return tokens.at(number(kind)); }
+    [[nodiscard]] QColor of(Token::Kind token) const { return tokens.at(number(token)); }
     /// The paper tinted with a colour, from 0 (not at all) to 1.
     [[nodiscard]] QColor wash(const QColor &colour, float strength) const;
 };

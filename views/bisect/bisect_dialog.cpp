@@ -51,6 +51,7 @@ BisectDialog::BisectDialog(Workbench &bench)
       report_(addButton("reportGuilty", tr("Bug &report…"))) {
     makeForm();
     tries_->setObjectName("tries");
+    tries_->setAccessibleName(tr("Tries"));
     tries_->setRootIsDecorated(false);
     tries_->setUniformRowHeights(true);
     tries_->setHeaderLabels({tr("Step"), tr("Pass"), tr("Unit"), tr("Verdict"), tr("Why")});
@@ -85,6 +86,7 @@ BisectDialog::BisectDialog(Workbench &bench)
 
 void BisectDialog::makeForm() {
     command_->setObjectName("testCommand");
+    command_->setAccessibleName(tr("Command"));
     command_->setFont(codeFont(bench_.appearance.codePixels()));
     command_->setText(QSettings().value(commandKey).toString());
     auto *begin = new QPushButton(tr("&Start"));
@@ -96,6 +98,8 @@ void BisectDialog::makeForm() {
     form_->addRow(tr("Command:"), first);
 
     format_->setObjectName("testFormat");
+    format_->setAccessibleName(tr("Format of the module"));
+    seconds_->setAccessibleName(tr("Time limit"));
     seconds_->setRange(0, 86'400);
     seconds_->setSuffix(tr(" s"));
     seconds_->setSpecialValueText(tr("Automatic"));

@@ -59,6 +59,7 @@ ReportDialog::ReportDialog(Workbench &bench)
             [this] { QDesktopServices::openUrl(QUrl::fromLocalFile(report_->folder)); });
     connect(&bench.document, &Document::opened, this, [this] {
         runReplaced();
+        folder_->setAccessibleName(tr("Folder"));
         folder_->setText(usualFolder(bench_.document.input()));
     });
     connect(&bench.document, &Document::runStarted, this, &ReportDialog::runReplaced);
@@ -69,6 +70,7 @@ ReportDialog::ReportDialog(Workbench &bench)
 
 void ReportDialog::makeForm() {
     step_->setObjectName("reportStep");
+    step_->setAccessibleName(tr("Step"));
     title_->setObjectName("reportTitle");
     auto *first = new QHBoxLayout;
     first->addWidget(step_);

@@ -64,8 +64,8 @@ CfgView::CfgView(Selection &selection, const Appearance &appearance)
     for (FlowPane *pane : {before_, main_}) {
         splitter->addWidget(pane);
         splitter->setStretchFactor(splitter->indexOf(pane), 1);
-        connect(pane, &Canvas::doubleClicked, this,
-                [this, pane](QPointF point) { toggleFold(*pane, point); });
+        for (const auto signal : {&Canvas::doubleClicked, &Canvas::entered})
+            connect(pane, signal, this, [this, pane](QPointF point) { toggleFold(*pane, point); });
         connect(pane, &Canvas::menuRequested, this,
                 [this, pane](QPointF point, QPoint onDesktop) { showMenu(*pane, point, onDesktop); });
     }
@@ -108,6 +108,7 @@ QWidget *CfgView::makeToolbar() {
 
     engine_ = new QComboBox;
     engine_->setObjectName("layoutEngine");
+    engine_->setAccessibleName(tr("Layout"));
     engine_->setToolTip(tr("Who lays the graph out"));
     engine_->setFocusPolicy(Qt::TabFocus);
     engine_->addItems({tr("Layered"), tr("Graphviz")});
@@ -124,6 +125,7 @@ QWidget *CfgView::makeToolbar() {
 
     find_ = new QLineEdit;
     find_->setObjectName("findBlock");
+    find_->setAccessibleName(tr("Find block"));
     find_->setPlaceholderText(tr("Find block"));
     find_->setClearButtonEnabled(true);
     connect(find_, &QLineEdit::textEdited, this, [this] { findBlock(false); });

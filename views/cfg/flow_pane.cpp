@@ -2,6 +2,7 @@
 
 #include "layout/dominators.h"
 #include "render/routes.h"
+#include "views/common/widgets.h"
 
 #include <QTimer>
 
@@ -60,6 +61,12 @@ FlowPane::FlowPane(Selection &selection, const Appearance &appearance)
                          : hit.line ? hit.line->value
                                     : ValueId::None);
     });
+    connect(this, &Canvas::walked, this, &FlowPane::walk);
+    selectedPoint = [this]() -> std::optional<QPointF> {
+        const int block = picture_->flow.find(selection_.block());
+        return block < 0 ? std::nullopt
+                         : std::optional(pinOf(picture_->geometry.nodes[block]) + QPointF(0, 1));
+    };
     describe = [this](QPointF point) {
         const Line *line = hitAt(point).line;
         const int block = blockAt(point);
@@ -67,6 +74,23 @@ FlowPane::FlowPane(Selection &selection, const Appearance &appearance)
                : block < 0 ? QString()
                            : displayed(picture_->flow.blocks[block].name);
     };
+}
+
+void FlowPane::walk(int across, int down) {
+    const std::vector<FlowBlock> &blocks = picture_->flow.blocks;
+    const int current = picture_->flow.find(selection_.block());
+    const FlowBlock &block =
+        blocks[down != 0 ? walkFrom(current, down, int(blocks.size())) : std::max(current, 0)];
+    std::vector<ValueId> values;
+    for (const FlowLine &row : block.lines)
+        if (across != 0 && row.line && std::ranges::count(values, row.line->value) == 0)
+            values.push_back(row.line->value);
+    const auto at = std::ranges::find(values, selection_.value());
+    const int value =
+        walkFrom(at == values.end() ? -1 : int(at - values.begin()), across, int(values.size()));
+    selection_.focus(block.id, value < 0 ? ValueId::None : values[value]);
+    revealSelection();
+    setAccessibleDescription(plainRows(block).join('\n'));
 }
 
 int FlowPane::blockAt(QPointF inPicture) const {
@@ -175,8 +199,8 @@ void FlowPane::arrive(std::shared_ptr<const Picture> next) {
         {geometry.size.width, geometry.size.height},
         [this](QPainter &painter, const QRectF &visible, double zoom) { paint(painter, visible, zoom); });
     setDominatorsShown(showsDominators_);
-    const bool fitsWhole =
-        geometry.size.width * readableZoom < width() && geometry.size.height * readableZoom < height();
+    const bool fitsWhole = geometry.size.width * legible(readableZoom) < width() &&
+                           geometry.size.height * legible(readableZoom) < height();
     if (anchor < 0 || (anchor != selected && !isSteered() && fitsWhole)) {
         fit(readableZoom, selected < 0 ? firstChange(*picture_) : toQt(geometry.nodes[selected]));
     } else {

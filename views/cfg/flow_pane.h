@@ -40,6 +40,7 @@ private:
     void arrive(std::shared_ptr<const Picture> next);
     /// For each block of `next`, the same block in the present picture, or -1.
     [[nodiscard]] std::vector<int> predecessorsIn(const Picture &next) const;
+    void walk(int across, int down);
     void paint(QPainter &painter, const QRectF &visible, double zoom) const;
     [[nodiscard]] FlowHit hitAt(QPointF inPicture) const;
 

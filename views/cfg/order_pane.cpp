@@ -12,15 +12,21 @@ namespace {
 
 using Entry = OrderPicture::Column::Entry;
 
+constexpr int narrowest = 280;
+
 } // namespace
 
 OrderPane::OrderPane(Selection &selection, const Appearance &appearance)
     : selection_(selection), appearance_(appearance) {
     setFrameShape(QFrame::NoFrame);
-    setMinimumWidth(280);
+    setMinimumWidth(narrowest);
     setAccessibleName(tr("Block order"));
     verticalScrollBar()->setSingleStep(OrderPicture::rowHeight);
-    connect(&appearance, &Appearance::changed, viewport(), qOverload<>(&QWidget::update));
+    connect(&appearance, &Appearance::changed, this, [this] {
+        setMinimumWidth(int(narrowest * appearance_.magnification()));
+        resizeEvent(nullptr);
+        viewport()->update();
+    });
     connect(&selection, &Selection::focusChanged, this, [this] {
         const std::vector<Entry> &entries = picture_.after().entries;
         if (const auto found = std::ranges::find(entries, selection_.block(), &Entry::id);
@@ -30,8 +36,12 @@ OrderPane::OrderPane(Selection &selection, const Appearance &appearance)
     });
 }
 
+QSizeF OrderPane::room() const {
+    return QSizeF(viewport()->size()) / appearance_.magnification();
+}
+
 int OrderPane::roomForRows() const {
-    return viewport()->height() - int(OrderPicture::headingHeight);
+    return int(room().height() - OrderPicture::headingHeight);
 }
 
 void OrderPane::present(const Comparison &comparison) {
@@ -62,19 +72,37 @@ void OrderPane::resizeEvent(QResizeEvent *) {
 void OrderPane::paintEvent(QPaintEvent *) {
     QPainter painter(viewport());
     const int scrolled = verticalScrollBar()->value();
+    painter.scale(appearance_.magnification(), appearance_.magnification());
+    QFont heading = font();
+    heading.setPixelSize(12); // Its rows have a fixed height.
+    painter.setFont(heading);
     painter.save();
     painter.translate(0, OrderPicture::headingHeight - scrolled);
-    picture_.paintRows(painter, QRectF(0, scrolled, viewport()->width(), roomForRows()), appearance_.theme(),
+    picture_.paintRows(painter, QRectF(0, scrolled, room().width(), roomForRows()), appearance_.theme(),
                        selection_.block());
     painter.restore();
-    picture_.paintHeading(painter, viewport()->width(), appearance_.theme());
+    picture_.paintHeading(painter, room().width(), appearance_.theme());
 }
 
 const Entry *OrderPane::entryAt(QPoint point) const {
+    point /= appearance_.magnification();
     if (point.y() < OrderPicture::headingHeight)
         return nullptr;
     return picture_.entryAt(point + QPointF(0, verticalScrollBar()->value() - OrderPicture::headingHeight),
-                            viewport()->width());
+                            room().width());
+}
+
+void OrderPane::keyPressEvent(QKeyEvent *event) {
+    const std::vector<Entry> &entries = picture_.after().entries;
+    const int direction = walkOf(*event).y();
+    if (direction == 0 || entries.empty())
+        return QAbstractScrollArea::keyPressEvent(event);
+    const auto at = std::ranges::find(entries, selection_.block(), &Entry::id);
+    const int row =
+        walkFrom(at == entries.end() ? -1 : int(at - entries.begin()), direction, int(entries.size()));
+    selection_.focus(entries[row].id, ValueId::None);
+    revealRow(row);
+    setAccessibleDescription(picture_.after().describe(entries[row]));
 }
 
 void OrderPane::mousePressEvent(QMouseEvent *event) {

@@ -17,16 +17,19 @@ public:
 
     void present(const Comparison &comparison);
     [[nodiscard]] const OrderPicture &picture() const { return picture_; }
-    [[nodiscard]] QSize sizeHint() const override { return {360, 300}; }
+    [[nodiscard]] QSize sizeHint() const override { return QSize(340, 300) * appearance_.magnification(); }
 
 protected:
     void paintEvent(QPaintEvent *) override;
     void resizeEvent(QResizeEvent *) override;
+    void keyPressEvent(QKeyEvent *event) override;
     void mousePressEvent(QMouseEvent *event) override;
     bool viewportEvent(QEvent *event) override;
 
 private:
     [[nodiscard]] const OrderPicture::Column::Entry *entryAt(QPoint point) const;
+    /// In the picture's units, like the scroll bar.
+    [[nodiscard]] QSizeF room() const;
     [[nodiscard]] int roomForRows() const;
     void revealRow(int row);
 

@@ -1,6 +1,7 @@
 #include "views/common/appearance.h"
 
 #include <QApplication>
+#include <QFontInfo>
 #include <QPainter>
 #include <QPalette>
 #include <QProxyStyle>
@@ -18,7 +19,9 @@ public:
     void drawPrimitive(PrimitiveElement element, const QStyleOption *option, QPainter *painter,
                        const QWidget *widget) const override {
         QProxyStyle::drawPrimitive(element, option, painter, widget);
-        const bool isBox = element == PE_IndicatorCheckBox || element == PE_FrameLineEdit;
+        // A switch that is on would otherwise differ from one that is off by a shade of black.
+        const bool isOn = element == PE_PanelButtonTool && (option->state & State_On);
+        const bool isBox = element == PE_IndicatorCheckBox || element == PE_FrameLineEdit || isOn;
         if (!isBox || option->palette.window().color().lightness() >= 128 || (option->state & State_HasFocus))
             return;
         painter->save();
@@ -38,9 +41,18 @@ Appearance::Appearance() {
     setDark(dark);
 }
 
+Appearance::~Appearance() {
+    if (isPresenting_)
+        QApplication::setFont(usualFont_);
+}
+
 void Appearance::setDark(bool dark) {
-    theme_ = dark ? Theme::dark() : Theme::light();
-    QPalette palette(dark ? theme_.panel.lighter(135) : theme_.panel, theme_.panel);
+    setTheme(dark ? Theme::dark() : Theme::light());
+}
+
+void Appearance::setTheme(const Theme &theme) {
+    theme_ = theme;
+    QPalette palette(theme_.isDark ? theme_.panel.lighter(135) : theme_.panel, theme_.panel);
     for (const auto role : {QPalette::WindowText, QPalette::Text, QPalette::ButtonText, QPalette::ToolTipText,
                             QPalette::HighlightedText}) {
         palette.setColor(role, theme_.ink);
@@ -50,7 +62,7 @@ void Appearance::setDark(bool dark) {
     palette.setColor(QPalette::AlternateBase, theme_.panel);
     palette.setColor(QPalette::ToolTipBase, theme_.paper);
     palette.setColor(QPalette::PlaceholderText, theme_.faint);
-    palette.setColor(QPalette::Highlight, theme_.wash(theme_.accent, 0.3F));
+    palette.setColor(QPalette::Highlight, theme_.wash(theme_.accent, Theme::strongestWash));
     palette.setColor(QPalette::Link, theme_.accent);
     palette.setColor(QPalette::Mid, theme_.rule);
     QApplication::setPalette(palette);
@@ -59,7 +71,26 @@ void Appearance::setDark(bool dark) {
 }
 
 void Appearance::setCodePixels(int pixels) {
-    codePixels_ = std::clamp(pixels, 7, 40);
+    (isPresenting_ ? presentedPixels_ : codePixels_) = std::clamp(pixels, 7, 40);
+    emit changed();
+}
+
+double Appearance::magnification() const {
+    constexpr double pixelsInPictures = 12;
+    return isPresenting_ ? presentedPixels_ / pixelsInPictures : 1;
+}
+
+void Appearance::setPresenting(bool presenting) {
+    if (std::exchange(isPresenting_, presenting) == presenting)
+        return;
+    if (presenting)
+        usualFont_ = QApplication::font();
+    QFont font = usualFont_;
+    constexpr int presentedFontPixels = 18;
+    if (presenting && QFontInfo(font).pixelSize() < presentedFontPixels)
+        font.setPointSizeF(QFontInfo(font).pointSizeF() * presentedFontPixels / QFontInfo(font).pixelSize());
+    QApplication::setFont(font);
+    QToolTip::setFont(font);
     emit changed();
 }
 

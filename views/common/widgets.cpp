@@ -3,11 +3,44 @@
 #include "render/theme.h"
 
 #include <QHeaderView>
+#include <QKeyEvent>
 #include <QLabel>
 #include <QTableView>
 #include <QToolButton>
 
 namespace irscope {
+namespace {
+
+/// Keeps a table's rows and columns in proportion to its font.
+class FontFollower : public QObject {
+public:
+    explicit FontFollower(QTableView &table)
+        : QObject(&table), table_(table), height_(table.fontMetrics().height()) {
+        table.verticalHeader()->setDefaultSectionSize(height_ + rowPadding);
+        table.installEventFilter(this);
+    }
+
+    bool eventFilter(QObject *, QEvent *event) override {
+        if (event->type() != QEvent::FontChange)
+            return false;
+        const int old = std::exchange(height_, table_.fontMetrics().height());
+        table_.verticalHeader()->setDefaultSectionSize(height_ + rowPadding);
+        const QHeaderView &columns = *table_.horizontalHeader();
+        for (int column = 0; column < columns.count(); ++column)
+            if (columns.sectionResizeMode(column) == QHeaderView::Interactive &&
+                !columns.isSectionHidden(column))
+                table_.setColumnWidth(column, qRound(double(table_.columnWidth(column)) * height_ / old));
+        return false;
+    }
+
+private:
+    static constexpr int rowPadding = 5;
+
+    QTableView &table_;
+    int height_;
+};
+
+} // namespace
 
 QLabel *plainLabel(const QString &text) {
     auto *label = new QLabel;
@@ -41,10 +74,23 @@ void styleAsList(QTableView &table, int wideColumn) {
     table.setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     table.verticalHeader()->hide();
     table.verticalHeader()->setMinimumSectionSize(1);
-    table.verticalHeader()->setDefaultSectionSize(table.fontMetrics().height() + 5);
+    new FontFollower(table);
     table.horizontalHeader()->setHighlightSections(false);
     table.horizontalHeader()->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
     table.horizontalHeader()->setSectionResizeMode(wideColumn, QHeaderView::Stretch);
+}
+
+QPoint walkOf(const QKeyEvent &event) {
+    if ((event.modifiers() & ~Qt::KeypadModifier) != Qt::ControlModifier)
+        return {};
+    const int key = event.key();
+    return {(key == Qt::Key_Right) - (key == Qt::Key_Left), (key == Qt::Key_Down) - (key == Qt::Key_Up)};
+}
+
+int walkFrom(int current, int direction, int count) {
+    if (count == 0)
+        return -1;
+    return current < 0 ? (direction > 0 ? 0 : count - 1) : std::clamp(current + direction, 0, count - 1);
 }
 
 QString functionTitle(const Trace &trace, ValueId function, StepIndex step) {

@@ -3,9 +3,11 @@
 
 #include "model/trace.h"
 
+#include <QPoint>
 #include <QString>
 
 class QAction;
+class QKeyEvent;
 class QLabel;
 class QTableView;
 class QToolButton;
@@ -24,6 +26,13 @@ namespace irscope {
 
 /// Makes a table look and select like a list, with one column that takes the spare width.
 void styleAsList(QTableView &table, int wideColumn);
+
+/// Ctrl with an arrow key moves the selection within a view. Gives that way; null for any other key.
+[[nodiscard]] QPoint walkOf(const QKeyEvent &event);
+
+/// One of `count` places on from `current`, stopping at the ends. From -1, which is none, the first or the
+/// last.
+[[nodiscard]] int walkFrom(int current, int direction, int count);
 
 /// Demangled where it can be; "[module]" for no function.
 [[nodiscard]] QString functionTitle(const Trace &trace, ValueId function, StepIndex step);

@@ -67,7 +67,7 @@ void CodeEditor::markFault(int line, int column) {
                             QTextCursor::KeepAnchor);
     word.format.setUnderlineStyle(QTextCharFormat::WaveUnderline);
     word.format.setUnderlineColor(theme.removed);
-    word.format.setBackground(theme.wash(theme.removed, 0.34F));
+    word.format.setBackground(theme.wash(theme.removed, Theme::strongestWash));
     setExtraSelections({row, word});
     faultyLine_ = cursor.blockNumber() + 1;
     gutter_->update();
@@ -76,7 +76,7 @@ void CodeEditor::markFault(int line, int column) {
 void CodeEditor::colour(QTextBlock block) {
     const QString text = block.text();
     const int state =
-        static_cast<int>(qHash(text, appearance_.theme().isDark) & std::numeric_limits<int>::max());
+        static_cast<int>(qHash(text, number(appearance_.theme().kind)) & std::numeric_limits<int>::max());
     if (block.userState() == state)
         return;
     block.setUserState(state);

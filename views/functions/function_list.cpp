@@ -70,6 +70,7 @@ FunctionList::FunctionList(Selection &selection, const Appearance &appearance) {
 
     auto *filter = new QLineEdit;
     filter->setObjectName("functionFilter");
+    filter->setAccessibleName(tr("Filter the functions"));
     filter->setPlaceholderText(tr("Filter"));
     filter->setClearButtonEnabled(true);
     setFocusProxy(filter);

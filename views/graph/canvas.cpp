@@ -15,6 +15,7 @@ namespace {
 constexpr double margin = 22;
 constexpr double greatestZoom = 4;
 constexpr double leastSheetZoom = 0.3;
+constexpr double leastPresentedZoom = 0.8;
 constexpr QSizeF minimapRoom(150, 190);
 constexpr double narrowestMinimap = 24;
 
@@ -24,7 +25,24 @@ Canvas::Canvas(const Appearance &appearance, Content content) : appearance_(appe
     setFocusPolicy(Qt::StrongFocus);
     setAttribute(Qt::WA_OpaquePaintEvent);
     setMinimumSize(120, 80);
-    connect(&appearance, &Appearance::changed, this, &Canvas::repaintAll);
+    connect(&appearance, &Appearance::changed, this, &Canvas::followAppearance);
+}
+
+void Canvas::followAppearance() {
+    repaintAll();
+    const double factor = appearance_.magnification() / magnification_;
+    if (factor == 1)
+        return;
+    magnification_ = appearance_.magnification();
+    if (content_ == Content::Graph && !steered_)
+        fit(leastZoom_, interest_);
+    else
+        zoomBy(factor, {});
+}
+
+double Canvas::legible(double least) const {
+    return (appearance_.isPresenting() && least > 0 ? std::max(least, leastPresentedZoom) : least) *
+           magnification_;
 }
 
 void Canvas::setPicture(QSizeF size, Paint paint) {
@@ -52,10 +70,10 @@ void Canvas::repaintAll() {
 
 double Canvas::zoomToFit() const {
     if (size_.isEmpty())
-        return 1;
+        return magnification_;
     return std::clamp(
         std::min((width() - 2 * margin) / size_.width(), (height() - 2 * margin) / size_.height()), 1e-4,
-        1.0);
+        magnification_);
 }
 
 void Canvas::keepSheetInView() {
@@ -71,12 +89,12 @@ void Canvas::keepSheetInView() {
 
 void Canvas::fit(double leastZoom, const QRectF &interest) {
     if (content_ == Content::Sheet) {
-        zoomBy(1 / zoom_, {});
+        zoomBy(magnification_ / zoom_, {});
         return place({}, {});
     }
     leastZoom_ = leastZoom;
     interest_ = interest;
-    zoom_ = std::max(zoomToFit(), leastZoom);
+    zoom_ = std::max(zoomToFit(), legible(leastZoom));
     const auto start = [&](double extent, double room, double centre) {
         const double edge = margin / zoom_;
         return extent + 2 * edge <= room ? (extent - room) / 2
@@ -107,8 +125,8 @@ void Canvas::reveal(const QRectF &area) {
 void Canvas::zoomBy(double factor, QPointF onScreen) {
     const QPointF fixed = toPicture(onScreen);
     const bool isSheet = content_ == Content::Sheet;
-    zoom_ =
-        std::clamp(zoom_ * factor, isSheet ? leastSheetZoom : std::min(zoomToFit() / 2, zoom_), greatestZoom);
+    zoom_ = std::clamp(zoom_ * factor, isSheet ? leastSheetZoom : std::min(zoomToFit() / 2, zoom_),
+                       greatestZoom * magnification_);
     if (isSheet)
         emit roomChanged();
     place(fixed, onScreen);
@@ -167,7 +185,7 @@ void Canvas::paintEvent(QPaintEvent *) {
     if (paint_) {
         painter.save();
         // Whole pixels keep text and lines crisp.
-        painter.translate((-origin_ * zoom_).toPoint());
+        painter.translate(QPointF((-origin_ * zoom_ * devicePixelRatioF()).toPoint()) / devicePixelRatioF());
         painter.scale(zoom_, zoom_);
         paint_(painter, visible(), zoom_);
         painter.restore();
@@ -209,7 +227,17 @@ void Canvas::wheelEvent(QWheelEvent *event) {
 
 void Canvas::keyPressEvent(QKeyEvent *event) {
     const QPointF centre = QRectF(rect()).center();
+    if (const QPoint way = walkOf(*event); !way.isNull()) {
+        if (paint_)
+            emit walked(way.x(), way.y());
+        return;
+    }
     switch (event->key()) {
+    case Qt::Key_Return:
+    case Qt::Key_Enter:
+        if (const std::optional<QPointF> point = paint_ && selectedPoint ? selectedPoint() : std::nullopt)
+            emit entered(*point);
+        return;
     case Qt::Key_Plus:
     case Qt::Key_Equal:
         return zoomBy(1.25, centre);
@@ -218,7 +246,7 @@ void Canvas::keyPressEvent(QKeyEvent *event) {
     case Qt::Key_0:
         return fit();
     case Qt::Key_1:
-        return zoomBy(1 / zoom_, centre);
+        return zoomBy(magnification_ / zoom_, centre);
     case Qt::Key_Left:
         return panBy({80, 0});
     case Qt::Key_Right:
@@ -266,8 +294,11 @@ void Canvas::mouseDoubleClickEvent(QMouseEvent *event) {
 }
 
 void Canvas::contextMenuEvent(QContextMenuEvent *event) {
-    if (paint_)
-        emit menuRequested(toPicture(event->pos()), event->globalPos());
+    if (!paint_)
+        return;
+    const bool byKey = event->reason() == QContextMenuEvent::Keyboard && selectedPoint;
+    const QPointF point = (byKey ? selectedPoint() : std::nullopt).value_or(toPicture(event->pos()));
+    emit menuRequested(point, mapToGlobal(toScreen(point).toPoint()));
 }
 
 } // namespace irscope

@@ -7,6 +7,7 @@
 #include <QWidget>
 
 #include <functional>
+#include <optional>
 
 namespace irscope {
 
@@ -36,6 +37,8 @@ public:
     [[nodiscard]] QPointF toPicture(QPointF onScreen) const { return origin_ + onScreen / zoom_; }
     [[nodiscard]] QPointF toScreen(QPointF inPicture) const { return (inPicture - origin_) * zoom_; }
     [[nodiscard]] QRectF visible() const { return {origin_, QSizeF(size()) / zoom_}; }
+    /// The zoom that stands for `least` in the window as it is shown: more while presenting.
+    [[nodiscard]] double legible(double least) const;
     /// Whether the user has panned or zoomed since the last `fit`.
     [[nodiscard]] bool isSteered() const { return steered_; }
     /// Empty while the whole picture is in view.
@@ -52,12 +55,17 @@ public:
 
     /// Plain text for the tooltip at a point of the picture.
     std::function<QString(QPointF)> describe;
+    /// A point of what is selected, on which Enter and the Menu key act.
+    std::function<std::optional<QPointF>()> selectedPoint;
 
 signals:
     /// Of a sheet only: `visible` has another size.
     void roomChanged();
     void clicked(QPointF inPicture);
     void doubleClicked(QPointF inPicture);
+    /// Ctrl with an arrow key: one of the two is 1 or -1.
+    void walked(int across, int down);
+    void entered(QPointF inPicture);
     void menuRequested(QPointF inPicture, QPoint onDesktop);
 
 protected:
@@ -76,6 +84,7 @@ private:
     enum class Drag : std::uint8_t { None, Undecided, Picture, Minimap };
 
     [[nodiscard]] double zoomToFit() const;
+    void followAppearance();
     void panBy(QPointF onScreen);
     void keepSheetInView();
     void paintMinimap(QPainter &painter);
@@ -88,6 +97,7 @@ private:
     QString caption_;
     QPixmap thumbnail_;
     QPointF origin_;
+    double magnification_ = 1;
     double zoom_ = 1;
     double leastZoom_ = 0;
     QRectF interest_;

@@ -14,8 +14,8 @@ constexpr std::ptrdiff_t mostEvents = 80;
 
 QString codeOf(const std::string &text) {
     const QString line = displayed(std::string_view(text).substr(0, 4 * longestLine));
-    return QStringLiteral("<span style=\"font-family:'%1'; font-size:11px\">%2</span>")
-        .arg(codeFont(11).family(),
+    return QStringLiteral("<span style=\"font-family:'%1'; font-size:%2px\">%3</span>")
+        .arg(codeFont(11).family(), QString::number(QFontInfo(QFont()).pixelSize() - 1),
              (line.size() > longestLine ? line.left(longestLine) + "…" : line).toHtmlEscaped());
 }
 

@@ -63,7 +63,7 @@ QVariant SightingModel::data(const QModelIndex &index, int role) const {
     if (role == Qt::ForegroundRole && index.column() == Effect)
         return sighting.after > sighting.before ? theme.added : theme.removed;
     if (role == Qt::FontRole && index.column() == Text)
-        return codeFont(12);
+        return codeFont(QFontInfo(QFont()).pixelSize());
     return {};
 }
 

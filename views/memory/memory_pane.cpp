@@ -2,6 +2,7 @@
 
 #include "render/memory_labels.h"
 #include "render/memory_picture.h"
+#include "views/common/widgets.h"
 
 #include <QScopedValueRollback>
 
@@ -13,6 +14,14 @@ namespace irscope {
 MemoryPane::MemoryPane(Selection &selection, const Appearance &appearance)
     : Canvas(appearance, Content::Sheet), selection_(selection), appearance_(appearance) {
     describe = [this](QPointF point) { return describeAt(point); };
+    selectedPoint = [this]() -> std::optional<QPointF> {
+        if (row_ < 0 && column_ < 0)
+            return std::nullopt;
+        return row_ < 0 ? QPointF(sheet_->xOf(column_ + 0.5), visible().top() + 1)
+                        : QPointF(visible().left() + MemorySheet::signWidth,
+                                  sheet_->topOf(row_) + MemorySheet::rowHeight / 2);
+    };
+    connect(this, &Canvas::walked, this, &MemoryPane::walk);
     connect(this, &Canvas::roomChanged, this, &MemoryPane::layOut);
     connect(this, &Canvas::clicked, this, [this](QPointF point) {
         const MemorySheet::Hit hit = sheet_->hitAt(point, visible().topLeft());
@@ -144,6 +153,24 @@ void MemoryPane::choose(const MemorySheet::Hit &hit) {
     column_ = column == chart.columns.end() ? -1 : static_cast<int>(column - chart.columns.begin());
     row_ = row; // One instruction can be two buffers' event, so the selection alone does not tell.
     update();
+}
+
+void MemoryPane::walk(int across, int down) {
+    const std::vector<MemoryRow> &rows = sheet_->rows;
+    if (across != 0) {
+        const int column = walkFrom(column_, across, static_cast<int>(sheet_->chart.columns.size()));
+        choose({.column = column});
+        column_ = column; // That of another run cannot be selected, and must not stop the walk.
+    }
+    for (int row = walkFrom(row_, down, static_cast<int>(rows.size()));
+         down != 0 && row >= 0 && row < std::ssize(rows); row += down)
+        if (rows[row].isBuffer()) {
+            choose({.row = row, .buffer = rows[row].buffers.front()});
+            break;
+        }
+    revealRow(row_);
+    if (const std::optional<QPointF> point = selectedPoint())
+        setAccessibleDescription(describeAt(*point));
 }
 
 bool MemoryPane::seek(const QString &text, bool next) {

@@ -26,6 +26,7 @@ public:
 
 private:
     void layOut();
+    void walk(int across, int down);
     void followSelection();
     void revealRow(int row);
     [[nodiscard]] QString describeAt(QPointF point) const;

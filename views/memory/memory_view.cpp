@@ -46,10 +46,11 @@ MemoryView::MemoryView(const Document &document, Selection &selection, const App
     // The chart's ids mean nothing in the new trace, so it must not linger until the next rebuild.
     connect(&selection, &Selection::traceReplaced, this, [this] { isOfOldTrace_ = true; });
     connect(pane_, &Canvas::menuRequested, this, &MemoryView::showMenu);
-    connect(pane_, &Canvas::doubleClicked, this, [this] {
-        if (selection_.block() != ValueId::None)
-            emit textWanted();
-    });
+    for (const auto signal : {&Canvas::doubleClicked, &Canvas::entered})
+        connect(pane_, signal, this, [this] {
+            if (selection_.block() != ValueId::None)
+                emit textWanted();
+        });
 }
 
 QWidget *MemoryView::makeToolbar() {
@@ -67,6 +68,7 @@ QWidget *MemoryView::makeToolbar() {
     bar->addAction(tr("Export graph…"), this, &MemoryView::exportPicture)->setObjectName("exportMemory");
     find_ = new QLineEdit;
     find_->setObjectName("findBuffer");
+    find_->setAccessibleName(tr("Find buffer or block"));
     find_->setPlaceholderText(tr("Find buffer or block"));
     find_->setClearButtonEnabled(true);
     connect(find_, &QLineEdit::textChanged, this, [this] { seek(false); });

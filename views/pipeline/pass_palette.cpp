@@ -17,6 +17,8 @@ PassPalette::PassPalette(std::vector<CataloguedPass> passes, bool hasPlugins, QW
     setWindowTitle(tr("Add a pass"));
     resize(720, 440);
     auto *field = new QLineEdit;
+    field->setAccessibleName(tr("Search the passes"));
+    list_->setAccessibleName(tr("Passes"));
     field->setPlaceholderText(tr("Search %1 passes").arg(passes_.size()));
     list_->setHeaderLabels({tr("Pass"), tr("Runs on"), tr("About, or parameters")});
     list_->setRootIsDecorated(false);

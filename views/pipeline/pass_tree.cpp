@@ -26,10 +26,11 @@ QString textOf(const PassNode &node) {
 
 /// Stands where the tick would.
 QIcon padlock(const QColor &colour) {
-    QPixmap picture(32, 32);
+    QPixmap picture(96, 96); // Enough for any screen: icons are scaled down, never up.
     picture.fill(Qt::transparent);
     QPainter painter(&picture);
     painter.setRenderHint(QPainter::Antialiasing);
+    painter.scale(3, 3);
     painter.setPen(QPen(colour, 3));
     painter.drawRoundedRect(QRectF(9, 5, 12, 18), 6, 6);
     painter.fillRect(QRectF(5, 14, 20, 14), colour);

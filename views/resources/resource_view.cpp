@@ -72,6 +72,9 @@ ResourceView::ResourceView(Selection &selection, const Appearance &appearance)
     canvas_->setObjectName("resourceGraph");
     canvas_->setAccessibleName(tr("Resource graph"));
     canvas_->describe = [this](QPointF point) { return describeAt(point); };
+    canvas_->selectedPoint = [this]() -> std::optional<QPointF> {
+        return marked_ < 0 ? std::nullopt : std::optional(toQt(picture_->geometry.nodes[marked_]).center());
+    };
     setFocusProxy(canvas_);
     auto *side = new QSplitter(Qt::Vertical);
     side->addWidget(table_);
@@ -98,7 +101,9 @@ ResourceView::ResourceView(Selection &selection, const Appearance &appearance)
             layouter_.cancel();
             invalidate();
         });
-    connect(canvas_, &Canvas::clicked, this, [this](QPointF point) { choose(hitAt(point)); });
+    for (const auto signal : {&Canvas::clicked, &Canvas::entered})
+        connect(canvas_, signal, this, [this](QPointF point) { choose(hitAt(point)); });
+    connect(canvas_, &Canvas::walked, this, [this](int across, int down) { walk(across + down); });
     // The first click may have laid the graph out anew, so where the second lands means nothing.
     connect(canvas_, &Canvas::doubleClicked, this, [this] {
         if (clickedFunction_)
@@ -192,14 +197,14 @@ void ResourceView::present(Picture picture) {
     picture_ = std::make_shared<const Picture>(std::move(picture));
     const auto &[graph, geometry] = *picture_;
     const int selected = graph.findFunction(selection_.after().function);
+    marked_ = selected;
     table_->present(graph, appearance_.theme());
     canvas_->setCaption(captionOf(graph));
-    canvas_->setPicture(
-        {geometry.size.width, geometry.size.height},
-        [this, shown = picture_, selected](QPainter &painter, const QRectF &visible, double zoom) {
-            paintResources(painter, shown->graph, shown->geometry, appearance_.theme(),
-                           {visible, zoom, selected});
-        });
+    canvas_->setPicture({geometry.size.width, geometry.size.height},
+                        [this, shown = picture_](QPainter &painter, const QRectF &visible, double zoom) {
+                            paintResources(painter, shown->graph, shown->geometry, appearance_.theme(),
+                                           {visible, zoom, marked_});
+                        });
     const int centre = graph.focus >= 0 ? graph.focus : selected;
     const QRectF interest = centre < 0 ? QRectF() : toQt(geometry.nodes[centre]);
     if (hasMoved)
@@ -259,6 +264,13 @@ void ResourceView::choose(ResourceHit hit) {
         else
             goTo({ValueId::None, unused.id});
     }
+}
+
+void ResourceView::walk(int direction) {
+    marked_ = walkFrom(marked_, direction, static_cast<int>(picture_->graph.nodes.size()));
+    canvas_->reveal(toQt(picture_->geometry.nodes[marked_]));
+    canvas_->repaintAll();
+    canvas_->setAccessibleDescription(rowsOf(picture_->graph.nodes[marked_]).join('\n'));
 }
 
 void ResourceView::goTo(Site site) {

@@ -56,6 +56,7 @@ private:
     [[nodiscard]] ResourceHit hitAt(QPointF point) const;
     [[nodiscard]] QString describeAt(QPointF point) const;
     void choose(ResourceHit hit);
+    void walk(int direction);
     void goTo(Site site);
     void showMenu(QPointF point, QPoint onDesktop);
     void exportPicture();
@@ -71,6 +72,7 @@ private:
     qint64 lastCost_ = 0; ///< Of a rebuild, in milliseconds.
     std::unique_ptr<Findings> findings_;
     std::shared_ptr<const Picture> picture_;
+    int marked_ = -1; ///< The selected function's node, until the keys move on from it.
     bool clickedFunction_ = false;
 };
 

@@ -72,7 +72,8 @@ private:
             painter_.fillRect(strip, theme_.wash(theme_.of(cell.mark), 0.13F));
         if (cell.line->block == marks_.block && marks_.block != ValueId::None)
             painter_.fillRect(QRectF(strip.topLeft(), QSizeF(3, style_.height)), theme_.accent);
-        if ((cell.line->value == style_.lit || std::ranges::count(marks_.lit, cell.line->value) > 0) && style_.lit != ValueId::None &&
+        if ((cell.line->value == style_.lit || std::ranges::count(marks_.lit, cell.line->value) > 0) &&
+            style_.lit != ValueId::None &&
             (cell.line->kind == LineKind::Instruction || cell.line->kind == LineKind::Debug))
             painter_.fillRect(strip, theme_.wash(theme_.accent, 0.12F));
         painter_.setPen(theme_.of(cell.mark));
@@ -86,26 +87,23 @@ private:
         markedLine_ = cell.line;
         markedAgainst_ = cell.counterpart;
         drawCode(painter_, {frame_.left(side, indent_), top}, cell, *marked_, style_,
-                 frame_.firstColumn - indent_, frame_.firstColumn + frame_.columnsInView() + 1);
-        paintHighlights(row, side, top, columnsOf(cell.text()));
+                 frame_.firstColumn - indent_, frame_.firstColumn + frame_.columnsInView() + 1,
+                 highlightsOf(row, side, top, columnsOf(cell.text())));
     }
 
-    /// These are see-through, and go on top of the marks of changed tokens.
-    void paintHighlights(int row, int side, double top, int length) {
-        QColor tint = theme_.found;
-        tint.setAlphaF(0.5F);
+    [[nodiscard]] std::vector<Highlight> highlightsOf(int row, int side, double top, int length) const {
+        std::vector<Highlight> highlights;
         for (auto spot = std::ranges::lower_bound(marks_.found, Sheet::Spot{row, side, 0});
              spot != marks_.found.end() && spot->row == row && spot->side == side; ++spot)
-            painter_.fillRect(span(side, top, spot->column, spot->column + marks_.foundLength), tint);
+            highlights.push_back(
+                {span(side, top, spot->column, spot->column + marks_.foundLength), theme_.found});
         if (!marks_.picked)
-            return;
-        const auto &[from, to] = *marks_.picked;
-        tint = theme_.accent;
-        tint.setAlphaF(0.3F);
-        if (from.side == side && row >= from.row && row <= to.row)
-            painter_.fillRect(span(side, top, row == from.row ? std::min(from.column, length) : 0,
-                                   row == to.row ? std::min(to.column, length) : length + 1),
-                              tint);
+            return highlights;
+        if (const auto &[from, to] = *marks_.picked; from.side == side && row >= from.row && row <= to.row)
+            highlights.push_back({span(side, top, row == from.row ? std::min(from.column, length) : 0,
+                                       row == to.row ? std::min(to.column, length) : length + 1),
+                                  theme_.wash(theme_.accent, Theme::strongestWash)});
+        return highlights;
     }
 
     void paintBlame(int end) {

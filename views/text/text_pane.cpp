@@ -47,6 +47,7 @@ TextPane::TextPane(Selection &selection, Appearance &appearance)
     connect(&appearance, &Appearance::changed, this, &TextPane::updateRanges);
     viewport()->setMouseTracking(true);
     connect(&selection, &Selection::focusChanged, this, [this] {
+        walkedRow_ = walkedOperand_ = -1;
         if (!selecting_ && isVisible())
             revealSelection();
         viewport()->update();
@@ -84,6 +85,7 @@ void TextPane::present(Sheet sheet, const QString &ifEmpty) {
     ifEmpty_ = ifEmpty;
     anchor_ = cursor_ = {};
     found_.clear();
+    walkedRow_ = walkedOperand_ = -1;
     updateRanges();
     change_ = sheet_.changeFrom(-1, 1);
     for (const std::uint64_t key : top) {
@@ -178,7 +180,8 @@ void TextPane::paintEvent(QPaintEvent *) {
         painter.drawText(viewport()->rect(), Qt::AlignCenter | Qt::TextWordWrap, ifEmpty_);
         return;
     }
-    SheetMarks marks{.block = selection_.block(), .found = found_, .foundLength = foundLength_, .lit = selection_.lit()};
+    SheetMarks marks{
+        .block = selection_.block(), .found = found_, .foundLength = foundLength_, .lit = selection_.lit()};
     if (anchor_ != cursor_)
         marks.picked = {std::min(anchor_, cursor_), std::max(anchor_, cursor_)};
     paintSheet(painter, frame(), marks);
@@ -197,14 +200,74 @@ void TextPane::wheelEvent(QWheelEvent *event) {
 }
 
 void TextPane::keyPressEvent(QKeyEvent *event) {
+    const QPoint way = walkOf(*event);
     if (event == QKeySequence::Copy)
         copy();
     else if (event == QKeySequence::SelectAll)
         pickSide(anchor_ == Sheet::Spot() ? sheet_.sides() - 1 : anchor_.side);
-    else if (event->key() == Qt::Key_Escape)
+    else if (event->key() == Qt::Key_Escape &&
+             (selection_.block() != ValueId::None || selection_.value() != ValueId::None))
         selection_.focus(ValueId::None, ValueId::None);
+    else if (way.y() != 0)
+        walkRows(way.y());
+    else if (way.x() != 0)
+        walkOperands(way.x());
+    else if ((event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter) && walkedOperand_ >= 0)
+        follow(cellOf(walkedRow_).line->references[walkedOperand_]);
     else
         QAbstractScrollArea::keyPressEvent(event);
+}
+
+int TextPane::currentRow() const {
+    return walkedRow_ >= 0
+               ? walkedRow_
+               : sheet_.rowOf(selection_.value() == ValueId::None ? selection_.block() : selection_.value());
+}
+
+const Cell &TextPane::cellOf(int row) const {
+    const Row &both = sheet_.rows()[row];
+    return both.right.line ? both.right : both.left;
+}
+
+void TextPane::walkRows(int direction) {
+    if (sheet_.rows().empty())
+        return;
+    const int current = currentRow();
+    const int first = std::max(change_, 0);
+    for (int row = current < 0 ? first : current + direction; row >= 0 && row < std::ssize(sheet_.rows());
+         row += current < 0 ? 1 : direction) {
+        const Cell &cell = cellOf(row);
+        if (!cell.line || cell.begin > 0 ||
+            (cell.line->value == ValueId::None && cell.line->block == ValueId::None))
+            continue;
+        select({&cell});
+        walkedRow_ = row;
+        walkedOperand_ = -1;
+        reveal(row);
+        setAccessibleDescription(signOf(cell.mark) + displayed(flattened(cell.line->text)));
+        return;
+    }
+}
+
+void TextPane::walkOperands(int direction) {
+    const int row = currentRow();
+    if (row < 0 || !cellOf(row).line)
+        return;
+    const Cell &cell = cellOf(row);
+    const std::vector<Reference> &references = cell.line->references;
+    for (int i = walkFrom(walkedOperand_, direction, int(references.size()));
+         i >= 0 && i < std::ssize(references); i += direction) {
+        // A line's own result is what is selected before the first operand.
+        if (references[i].kind == Hole::Kind::Annotation ||
+            (walkedOperand_ < 0 && references[i].names(selection_.value())))
+            continue;
+        select({&cell, &references[i]});
+        walkedRow_ = row;
+        walkedOperand_ = i;
+        setAccessibleDescription(
+            displayed(std::string_view(cell.line->text).substr(references[i].begin, references[i].length)));
+        return;
+    }
 }
 
 Sheet::Spot TextPane::spotAt(QPointF point, int side) const {
@@ -310,15 +373,19 @@ void TextPane::select(const Hit &hit) {
 }
 
 void TextPane::mouseDoubleClickEvent(QMouseEvent *event) {
-    const Reference *reference = hitAt(event->position()).reference;
-    if (!reference || reference->kind == Hole::Kind::Annotation)
-        return;
-    const ValueId id{reference->id};
+    if (const Reference *reference = hitAt(event->position()).reference;
+        reference && reference->kind != Hole::Kind::Annotation)
+        follow(*reference);
+}
+
+void TextPane::follow(const Reference &reference) {
+    const ValueId id{reference.id};
+    walkedRow_ = walkedOperand_ = -1;
     if (id != selection_.function() && selection_.trace().isFunctionAround(id, selection_.step())) {
         selection_.setFunction(id);
         return;
     }
-    if (reference->kind == Hole::Kind::Global && id != selection_.function())
+    if (reference.kind == Hole::Kind::Global && id != selection_.function())
         selection_.setFunction(ValueId::None);
     selection_.focus(selection_.block(), id);
     revealSelection();

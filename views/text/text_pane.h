@@ -60,6 +60,13 @@ private:
     [[nodiscard]] Sheet::Spot spotAt(QPointF point, int side) const;
     void click(QPointF point);
     void select(const Hit &hit);
+    /// Goes to the definition, or to a callee.
+    void follow(const Reference &reference);
+    /// The row that the keys go on from; -1 if nothing is selected.
+    [[nodiscard]] int currentRow() const;
+    [[nodiscard]] const Cell &cellOf(int row) const;
+    void walkRows(int direction);
+    void walkOperands(int direction);
     void pickSide(int side);
     void reveal(int row, bool evenIfInView = false);
     void updateRanges();
@@ -73,7 +80,9 @@ private:
     Sheet::Spot cursor_;
     std::vector<Sheet::Spot> found_;
     int foundLength_ = 0;
-    int change_ = -1; ///< The row of the change that was gone to last.
+    int change_ = -1;        ///< The row of the change that was gone to last.
+    int walkedRow_ = -1;     ///< Where the keys have left the selection, which may be on an operand.
+    int walkedOperand_ = -1; ///< Among the references of that row's line.
     bool picking_ = false;
     bool selecting_ = false; ///< The focus is changing because of a click here.
 };

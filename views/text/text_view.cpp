@@ -73,6 +73,7 @@ QWidget *TextView::makeToolbar() {
 
     find_ = new QLineEdit;
     find_->setObjectName("findText");
+    find_->setAccessibleName(tr("Find in the text"));
     find_->setPlaceholderText(tr("Find"));
     find_->setClearButtonEnabled(true);
     connect(find_, &QLineEdit::textChanged, this, [this] { search(0); });

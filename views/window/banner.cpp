@@ -13,7 +13,6 @@ Banner::Banner(const Appearance &appearance)
     text_->setReadOnly(true);
     text_->setFrameShape(QFrame::NoFrame);
     text_->setFocusPolicy(Qt::ClickFocus);
-    text_->setFont(codeFont(12)); // A parse error's caret must stand under its column.
     text_->setAccessibleName(tr("Message"));
     remedy_->setObjectName("remedy");
     auto *close = new QPushButton(tr("Close"));
@@ -58,6 +57,7 @@ void Banner::restyle() {
     for (const auto role : {QPalette::Window, QPalette::Base})
         colours.setColor(role, theme.wash(kind_ == Kind::Error ? theme.removed : theme.changed, 0.18F));
     setPalette(colours);
+    text_->setFont(codeFont(appearance_.codePixels())); // A parse error's caret must stand under its column.
 }
 
 } // namespace irscope

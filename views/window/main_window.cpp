@@ -4,6 +4,8 @@
 #include "views/functions/function_list.h"
 #include "views/pipeline/pipeline_pane.h"
 #include "views/resources/resource_view.h"
+#include "views/showing/layout_memory.h"
+#include "views/showing/view_menu.h"
 #include "views/steps/step_details.h"
 #include "views/steps/step_list.h"
 #include "views/steps/timeline.h"
@@ -21,7 +23,6 @@
 #include <QFileInfo>
 #include <QMenuBar>
 #include <QMimeData>
-#include <QSettings>
 #include <QStackedWidget>
 #include <QStatusBar>
 #include <QTabWidget>
@@ -41,12 +42,12 @@ MainWindow::MainWindow() {
     makeCentre();
     makePanes();
     makeMenus();
-    for (const auto add : {addMemory, addHistory, addComparing, addBisecting, addEditing, addSource,
-                           addPassTable, addPlugins, addCodeGeneration})
+    for (const auto add : {addHelp, addHtmlExport, addMemory, addHistory, addComparing, addBisecting,
+                           addEditing, addSource, addPassTable, addPlugins, addCodeGeneration})
         add(*this);
     menu(Menu::File).addSeparator();
     menu(Menu::File).addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
-    makeViewMenu();
+    addViewMenu(*this, *tabs_, docks_, stepActions_.moves);
     showDocument();
     document.watch();
     document.checkpointSeconds = 2;
@@ -167,8 +168,8 @@ void MainWindow::makePanes() {
 }
 
 void MainWindow::makeMenus() {
-    for (const QString &title :
-         {tr("&File"), tr("&Edit"), tr("&Pipeline"), tr("&Step"), tr("&Investigate"), tr("&View"), tr("&Help")})
+    for (const QString &title : {tr("&File"), tr("&Edit"), tr("&Pipeline"), tr("&Step"), tr("&Investigate"),
+                                 tr("&View"), tr("&Help")})
         menus_ << menuBar()->addMenu(title);
     QMenu *file = &menu(Menu::File);
     opener_.addTo(*file);
@@ -220,30 +221,6 @@ void MainWindow::makeMenus() {
             [this](const QString &text) { statusBar()->setVisible(!text.isEmpty()); });
 }
 
-void MainWindow::makeViewMenu() {
-    QMenu *view = &menu(Menu::View);
-    for (int i = 0; i < tabs_->count(); ++i)
-        view->addAction(tabs_->tabText(i), QKeySequence(QStringLiteral("Ctrl+%1").arg(i + 1)), this,
-                        [this, i] { tabs_->setCurrentIndex(i); });
-    QAction *swap = view->addAction(tr("Swap text and graph"), Qt::Key_Space, this,
-                                    [this] { tabs_->setCurrentIndex(tabs_->currentIndex() == 0); });
-    swap->setShortcutContext(Qt::WidgetWithChildrenShortcut); // In the pipeline tree, Space ticks.
-    for (QWidget *widget : std::initializer_list<QWidget *>{tabs_, docks_[1], docks_[2], docks_[3]})
-        widget->addAction(swap);
-    view->addSeparator();
-    view->addAction(tr("Larger text"), QKeySequence::ZoomIn, this,
-                    [this] { appearance.setCodePixels(appearance.codePixels() + 1); });
-    view->addAction(tr("Smaller text"), QKeySequence::ZoomOut, this,
-                    [this] { appearance.setCodePixels(appearance.codePixels() - 1); });
-    QAction *dark = view->addAction(tr("&Dark theme"));
-    dark->setCheckable(true);
-    connect(dark, &QAction::triggered, &appearance, &Appearance::setDark);
-    connect(view, &QMenu::aboutToShow, dark, [this, dark] { dark->setChecked(appearance.theme().isDark); });
-    view->addSeparator();
-    for (const QDockWidget *pane : std::as_const(docks_))
-        view->addAction(pane->toggleViewAction());
-}
-
 void MainWindow::showDocument() {
     const bool isOpen = document.isOpen();
     setWindowTitle(
@@ -263,8 +240,7 @@ void MainWindow::showDocument() {
         pane->setVisible(isOpen);
     if (!isOpen)
         return;
-    if (!std::exchange(awaitingInput_, {}).isEmpty() &&
-        !(remembersLayout_ && QSettings().contains("window/panes"))) {
+    if (!std::exchange(awaitingInput_, {}).isEmpty() && !(remembersLayout_ && remembersPanes())) {
         resizeDocks({docks_[0], docks_[3]}, {290, 270}, Qt::Horizontal);
         resizeDocks(docks_.first(4), {560, 300, 560, 300}, Qt::Vertical);
     }
@@ -338,23 +314,14 @@ void MainWindow::showNews(const QString &message) {
 
 void MainWindow::rememberLayout() {
     remembersLayout_ = true;
-    const QSettings settings;
-    restoreGeometry(settings.value("window/geometry").toByteArray());
-    if (restoreState(settings.value("window/panes").toByteArray()))
+    if (restoreLayout(*this, appearance))
         showDocument();
-    appearance.setDark(settings.value("window/dark", appearance.theme().isDark).toBool());
-    appearance.setCodePixels(settings.value("window/codePixels", appearance.codePixels()).toInt());
 }
 
 void MainWindow::closeEvent(QCloseEvent *) {
     if (!remembersLayout_)
         return;
-    QSettings settings;
-    settings.setValue("window/geometry", saveGeometry());
-    if (document.isOpen())
-        settings.setValue("window/panes", saveState());
-    settings.setValue("window/dark", appearance.theme().isDark);
-    settings.setValue("window/codePixels", appearance.codePixels());
+    saveLayout(*this, appearance, document.isOpen());
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent *event) {

@@ -56,7 +56,6 @@ private:
     QDockWidget *dock(const char *name, const QString &title, Qt::DockWidgetArea area, QWidget *content);
     void makePanes();
     void makeMenus();
-    void makeViewMenu();
     void showDocument();
     void goToWantedPlace();
     [[nodiscard]] View &currentView() const;

@@ -54,6 +54,8 @@ private:
 };
 
 // Each puts one feature into the window, and is defined in that feature's folder.
+void addHelp(Workbench &bench);
+void addHtmlExport(Workbench &bench);
 void addMemory(Workbench &bench);
 void addHistory(Workbench &bench);
 void addComparing(Workbench &bench);

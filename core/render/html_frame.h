@@ -1,0 +1,12 @@
+/// What every exported page has round its scenes: the head, the styles, the navigation and its script.
+#pragma once
+
+#include "diff/story.h"
+#include "render/html_pictures.h"
+
+namespace irscope {
+
+/// `sections` has a `section` for each scene, with the ids 1, 2 and so on.
+[[nodiscard]] QString framed(const Story &story, const QString &sections, const HtmlPictures &pictures);
+
+} // namespace irscope

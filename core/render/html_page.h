@@ -1,0 +1,20 @@
+/// A story as one web page that needs nothing else. Like all pictures, it needs a QGuiApplication.
+#pragma once
+
+#include "diff/story.h"
+#include "model/geometry.h"
+
+namespace irscope {
+
+constexpr std::size_t largestPage = std::size_t{32} << 20;
+/// A larger control-flow graph shows only what is near its changes, or is left out.
+constexpr std::size_t mostBlocksOnPage = 200;
+
+using GraphvizLayout = std::function<Result<Geometry>(Graph)>;
+
+/// Fails as soon as the page outgrows `largestPage`, or is cancelled.
+[[nodiscard]] Result<std::string> pageOf(
+    const Story &story, const GraphvizLayout &graphviz,
+    const std::function<bool()> &isCancelled = [] { return false; });
+
+} // namespace irscope

@@ -1,0 +1,87 @@
+/// File > Export as HTML: the tour, or the selected function's steps, written on a thread of its own.
+#include "document/baseline.h"
+#include "document/files.h"
+#include "document/graphviz.h"
+#include "document/notebook.h"
+#include "document/storyboard.h"
+#include "document/task.h"
+#include "render/html_page.h"
+#include "views/common/save_dialog.h"
+#include "views/window/workbench.h"
+
+#include <QFileInfo>
+#include <QMenu>
+
+#include <atomic>
+
+namespace irscope {
+namespace {
+
+class HtmlExport : public QObject {
+public:
+    explicit HtmlExport(Workbench &bench) : QObject(&bench.owner()), bench_(bench) {
+        QMenu *menu = bench.menu(Workbench::Menu::File).addMenu(tr("Export as &HTML"));
+        steps_ = menu->addAction(tr("This &function's steps…"), this, [this] { ask(false); });
+        steps_->setObjectName("exportStepsAsHtml");
+        tour_ = menu->addAction(tr("The &tour…"), this, [this] { ask(true); });
+        tour_->setObjectName("exportTourAsHtml");
+        connect(&bench.document.notebook(), &Notebook::changed, this, &HtmlExport::offer);
+        connect(&bench.document, &Document::opened, this, &HtmlExport::offer);
+        bench.waitFor([this] { return task_.isRunning(); });
+        offer();
+    }
+    ~HtmlExport() override { isCancelled_ = true; }
+
+private:
+    void offer() {
+        steps_->setEnabled(bench_.document.isOpen() && !task_.isRunning());
+        tour_->setEnabled(steps_->isEnabled() && !bench_.document.notebook().notes().empty());
+    }
+
+    void ask(bool isTour) {
+        const Document &document = bench_.document;
+        const Selection &selection = bench_.selection;
+        if (document.isBusy() || selection.isBusy())
+            return bench_.showWarning(tr("the run is still going. Export once it has ended, or cancel it."));
+        if (!selection.isCurrent() || !selection.trace().hasInput())
+            return bench_.showError(tr("there is nothing to export, since the last run could not start"));
+        Story story = isTour ? tourOf(document, selection.baseline() ? selection.baseline()->trace : nullptr)
+                             : changesOf(document, selection.function(), selection.reached());
+        const QString stem =
+            isTour || selection.function() == ValueId::None
+                ? QFileInfo(QString::fromStdString(story.title)).completeBaseName()
+                : QString::fromStdString(selection.trace().nameAt(selection.function(), selection.step()));
+        askWhereToSave(bench_.frame(), tr("Export as HTML"), stem, {tr("Web page (*.html)")},
+                       [this, story = std::move(story)](const QString &path) { write(story, path); });
+    }
+
+    void write(const Story &story, const QString &path) {
+        bench_.showNews(tr("Writing %1…").arg(path));
+        task_ = inBackground<std::optional<Failure>>([this, story, path]() -> std::optional<Failure> {
+            const Result<std::string> page =
+                pageOf(story, layOutWithGraphviz, [this] { return isCancelled_.load(); });
+            return page ? writeFile(path, *page) : page.failure();
+        });
+        task_.start([this, path](const std::optional<Failure> &failure) {
+            bench_.showNews(failure ? QString() : tr("Wrote %1").arg(path));
+            if (failure)
+                bench_.showError(QString::fromStdString(failure->message));
+            offer();
+        });
+        offer();
+    }
+
+    Workbench &bench_;
+    QAction *steps_ = nullptr;
+    QAction *tour_ = nullptr;
+    std::atomic<bool> isCancelled_ = false;
+    Task<std::optional<Failure>> task_;
+};
+
+} // namespace
+
+void addHtmlExport(Workbench &bench) {
+    new HtmlExport(bench);
+}
+
+} // namespace irscope

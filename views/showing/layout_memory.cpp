@@ -1,0 +1,36 @@
+#include "views/showing/layout_memory.h"
+
+#include "views/common/appearance.h"
+
+#include <QMainWindow>
+#include <QScreen>
+#include <QSettings>
+
+namespace irscope {
+
+bool restoreLayout(QMainWindow &window, Appearance &appearance) {
+    const QSettings settings;
+    constexpr QSize titleBar(0, 32);
+    if (!window.restoreGeometry(settings.value("window/geometry").toByteArray()))
+        window.resize(window.size().boundedTo(window.screen()->availableSize() - titleBar));
+    if (const QString theme = settings.value("window/theme").toString(); !theme.isEmpty())
+        appearance.setTheme(Theme::named(theme.toStdString()));
+    appearance.setCodePixels(settings.value("window/codePixels", appearance.codePixels()).toInt());
+    return window.restoreState(settings.value("window/panes").toByteArray());
+}
+
+void saveLayout(const QMainWindow &window, Appearance &appearance, bool withPanes) {
+    appearance.setPresenting(false);
+    QSettings settings;
+    settings.setValue("window/geometry", window.saveGeometry());
+    if (withPanes)
+        settings.setValue("window/panes", window.saveState());
+    settings.setValue("window/theme", Theme::names.at(number(appearance.theme().kind)));
+    settings.setValue("window/codePixels", appearance.codePixels());
+}
+
+bool remembersPanes() {
+    return QSettings().contains("window/panes");
+}
+
+} // namespace irscope
