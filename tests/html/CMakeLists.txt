@@ -1,0 +1,1 @@
+irscope_test(page.cpp browser.cpp USES window_driver)
