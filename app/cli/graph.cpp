@@ -1,12 +1,26 @@
 #include "graph.h"
 
 #include "document/files.h"
+#include "document/side_worker.h"
 
+#include <QEventLoop>
 #include <QJsonDocument>
 
 #include <iostream>
 
 namespace irscope::cli {
+
+Result<Geometry> layOutWithGraphviz(Graph graph) {
+    Result<Geometry> result = Geometry();
+    SideWorker worker;
+    QEventLoop loop;
+    worker.layOut(std::move(graph), [&](Result<Geometry> answer) {
+        result = std::move(answer);
+        loop.quit();
+    });
+    loop.exec();
+    return result;
+}
 
 QJsonObject jsonOf(const Rect &box, QJsonObject object) {
     object["x"] = box.x;

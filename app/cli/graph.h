@@ -1,7 +1,6 @@
 /// `irscope-cli graph`: a graph as data or as a picture. This is what its kinds share.
 #pragma once
 
-#include "document/graphviz.h"
 #include "invocation.h"
 #include "render/image.h"
 
@@ -13,6 +12,8 @@ namespace irscope::cli {
 [[nodiscard]] Result<std::string> controlFlowGraph(const Invocation &invocation, StepIndex base);
 [[nodiscard]] Result<std::string> resourceGraph(const Invocation &invocation, StepIndex base);
 [[nodiscard]] Result<std::string> memoryGraph(const Invocation &invocation, StepIndex base);
+
+[[nodiscard]] Result<Geometry> layOutWithGraphviz(Graph graph);
 
 /// The object, with the box's corner and size added.
 [[nodiscard]] QJsonObject jsonOf(const Rect &box, QJsonObject object);

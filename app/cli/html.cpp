@@ -1,9 +1,8 @@
 /// `irscope-cli html`: a tour, or the steps that changed a function, as one web page.
 #include "document/files.h"
-#include "document/graphviz.h"
 #include "document/notebook.h"
 #include "document/storyboard.h"
-#include "invocation.h"
+#include "graph.h"
 #include "render/html_page.h"
 
 namespace irscope::cli {

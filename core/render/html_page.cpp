@@ -234,10 +234,10 @@ Result<std::string> pageOf(const Story &story, const GraphvizLayout &graphviz,
     HtmlPictures pictures;
     QString sections;
     for (std::size_t i = 0; i < story.scenes.size(); ++i) {
-        if (isCancelled())
-            return Failure{"the export was cancelled"};
         sections += SceneWriter(story, story.scenes[i], graphviz, pictures)
                         .write(i + 1, qsizetype{largestPage} - sections.size());
+        if (isCancelled())
+            return Failure{"the export was cancelled"};
         if (sections.size() > qsizetype{largestPage})
             return tooLarge(i + 1);
     }

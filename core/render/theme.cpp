@@ -93,6 +93,8 @@ QString displayed(std::string_view name) {
     for (QChar &c : text)
         if (c.unicode() < ' ')
             c = QChar(0x2400 + c.unicode()); // The pictures of the control characters.
+        else if (c.unicode() >= 0xFFFE)
+            c = QChar::ReplacementCharacter; // No XML, and so no SVG, may hold these two.
     return text;
 }
 

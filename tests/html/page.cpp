@@ -56,11 +56,11 @@ class PageTest : public QObject {
 
 private slots:
     void initTestCase() {
-        const Outcome outcome = cli({"html", example(), passes, "--function", "gcd", "-o", steps_});
+        const Outcome outcome = cli({"html", example(), passes, "--function", "triangle", "-o", steps_});
         QVERIFY2(outcome.status == 0, outcome.err);
         titles_ = {"The input"};
         for (const auto &step : cliJson({"steps", example(), passes}).value("steps").toArray())
-            if (step.toObject().value("changed").toArray().contains("gcd"))
+            if (step.toObject().value("changed").toArray().contains("triangle"))
                 titles_ << step.toObject().value("pass").toString();
         titles_ << "All of it together";
         QVERIFY(titles_.size() >= 4);
@@ -95,13 +95,17 @@ private slots:
     void theDiffIsThatOfTheCommandLine() {
         browser_.open(steps_, "#2");
         const QString step = QRegularExpression("step (\\d+)").match(textOf(".current .place")).captured(1);
-        const QJsonObject diff = cliJson({"diff", example(), passes, "--function", "gcd", "--step", step});
+        const QJsonObject diff =
+            cliJson({"diff", example(), passes, "--function", "triangle", "--step", step});
         for (const QString kind : {"added", "removed"}) {
+            // The command lists instructions, which are the lines with an indent.
+            const QRegularExpression indent("^ +");
             const QStringList lines = textOf(".current td." + kind + ":not(.sign)")
                                           .split('\n')
-                                          .replaceInStrings(QRegularExpression("^ +"), "");
+                                          .filter(indent)
+                                          .replaceInStrings(indent, "");
             QVERIFY(!strings(diff[kind]).isEmpty());
-            QCOMPARE(lines, strings(diff[kind]));
+            QCOMPARE(lines.join('\n'), strings(diff[kind]).join('\n'));
         }
         QVERIFY(textOf(".current svg text").contains("phi"));
         QVERIFY(browser_("document.querySelector('.current svg').getBBox().height").toDouble() > 200);
@@ -210,7 +214,7 @@ private slots:
 
     void theWindowWritesWhatTheCommandDoes() {
         Driver user(optionsFor(example(), QString(passes).section('=', 1).toStdString()));
-        user.chooseFunction("gcd");
+        user.chooseFunction("triangle");
         exportAs(user, "exportStepsAsHtml", scratch("window.html"));
         browser_.open(steps_);
         const QString expected = textOf("section");

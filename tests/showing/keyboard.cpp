@@ -8,6 +8,8 @@
 #include <QDockWidget>
 #include <QFileDialog>
 #include <QMenuBar>
+#include <QPointer>
+#include <QTabBar>
 #include <QTextBrowser>
 #include <QTreeWidget>
 
@@ -98,6 +100,8 @@ QStringList nameless(const QWidget &window) {
         if (!(widget->focusPolicy() & Qt::TabFocus) || widget->focusProxy() || isPart ||
             widget->window() != &window)
             continue;
+        if (const auto *bar = qobject_cast<QTabBar *>(widget); bar && bar->count() == 0)
+            continue; // A window's spare one, with no tab yet whose name it could take.
         const QAccessibleInterface *seen = QAccessible::queryAccessibleInterface(widget);
         // A combo box gives its value for a name, and a button may get its text only when it is shown.
         const bool isNamed =
@@ -125,7 +129,7 @@ private slots:
         for (const QAction *menu : user.window->menuBar()->actions())
             owners[QKeySequence::mnemonic(menu->text())] = menu->text();
         QSet<QAction *> actions;
-        for (const QWidget *widget : user.window->findChildren<QWidget *>() << user.window.get())
+        for (const QWidget *widget : QApplication::allWidgets())
             for (QAction *action : widget->actions())
                 // One for a single field is out of the way of the others.
                 if (action->shortcutContext() != Qt::WidgetShortcut || qobject_cast<const QMenu *>(widget))
@@ -166,15 +170,16 @@ private slots:
         user.window->appearance.setPresenting(false);
 
         QStringList dialogs;
-        for (QAction *action : user.window->findChildren<QAction *>()) {
-            if (!action->text().endsWith(u'…') || !action->isEnabled() ||
+        const QList<QAction *> all = user.window->findChildren<QAction *>();
+        for (QAction *action : QList<QPointer<QAction>>(all.begin(), all.end())) {
+            if (!action || !action->text().endsWith(u'…') || !action->isEnabled() ||
                 action->text().startsWith("Export graph"))
                 continue;
             action->trigger();
             const auto opened = [&]() -> QDialog * {
-                const QList<QDialog *> all = user.window->findChildren<QDialog *>();
-                const auto found = std::ranges::find_if(all, &QDialog::isVisible);
-                return found == all.end() ? nullptr : *found;
+                const QList<QDialog *> open = user.window->findChildren<QDialog *>();
+                const auto found = std::ranges::find_if(open, &QDialog::isVisible);
+                return found == open.end() ? nullptr : *found;
             };
             QVERIFY2(QTest::qWaitFor([&] { return opened() != nullptr; }, 60'000),
                      qPrintable(action->text()));

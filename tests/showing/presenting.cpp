@@ -3,8 +3,10 @@
 #include "text_spy.h"
 #include "views/graph/canvas.h"
 
+#include <QAbstractItemView>
 #include <QComboBox>
 #include <QDockWidget>
+#include <QMenuBar>
 #include <QToolBar>
 
 using namespace irscope;
@@ -19,14 +21,15 @@ RunOptions example() {
 }
 
 /// Where the panes on show are, and the size of type.
-QStringList layoutOf(const MainWindow &window) {
-    QStringList facts = {QApplication::font().toString(), QString::number(window.appearance.codePixels())};
+QString layoutOf(const MainWindow &window) {
+    QStringList facts = {window.centralWidget()->font().toString(),
+                         QString::number(window.appearance.codePixels())};
     for (const QWidget *part : window.findChildren<QWidget *>(Qt::FindDirectChildrenOnly))
         if ((part->inherits("QDockWidget") || part->inherits("QToolBar")) && part->isVisible() &&
             part->x() >= 0)
-            facts << part->objectName() + ' ' + QDebug::toString(part->geometry());
+            facts << part->objectName() + ' ' + QDebug::toString(part->geometry()).mid(5);
     facts.sort();
-    return facts;
+    return facts.join("; ");
 }
 
 int panesOnShow(const MainWindow &window) {
@@ -85,7 +88,10 @@ private slots:
         QCOMPARE(function->currentText(), "gcd");
         user.press(QKeySequence("Ctrl+PgUp"));
         QCOMPARE(function->currentText(), "triangle");
-        QTest::keyClick(function, Qt::Key_Down);
+        QTest::mouseClick(function, Qt::LeftButton);
+        for (const Qt::Key key : {Qt::Key_Down, Qt::Key_Return})
+            QTest::keyClick(function->view(), key);
+        user.settle();
         QVERIFY(user.textAfter().contains("@gcd("));
         user.click("leavePresentation");
         QVERIFY(!user.window->appearance.isPresenting());
@@ -100,7 +106,7 @@ private slots:
         user.press(QKeySequence("Ctrl+2"));
         user.press(Qt::Key_Plus);
         const double zoom = user.find<Canvas>("graph")->zoom();
-        const QStringList before = layoutOf(*user.window);
+        const QString before = layoutOf(*user.window);
 
         user.press(QKeySequence("Shift+F5"));
         QVERIFY(user.find<Canvas>("graph")->zoom() > 1.5 * zoom);
@@ -115,7 +121,7 @@ private slots:
     }
 
     void aFileOpenedWhilePresentingBringsNoPanes() {
-        const QStringList usual = layoutOf(*Driver(example()).window);
+        const QString usual = layoutOf(*Driver(example()).window);
         Driver user;
         user.press(QKeySequence("Shift+F5"));
         for (int i = 0; i < 2; ++i) {
@@ -125,6 +131,18 @@ private slots:
         }
         user.press(Qt::Key_Escape);
         QCOMPARE(layoutOf(*user.window), usual);
+    }
+
+    void anIsolatedFunctionIsStillSaidToBe() {
+        Driver user(example());
+        const QWidget *notice = user.window->menuBar()->cornerWidget();
+        user.press(QKeySequence("Shift+F5"));
+        QVERIFY(!notice->isVisible());
+        user.press(QKeySequence("Shift+F4"));
+        QVERIFY(notice->isVisible());
+        user.press(QKeySequence("Shift+F5"));
+        QVERIFY(notice->isVisible());
+        QCOMPARE(user.window->menuBar()->cornerWidget(), notice);
     }
 
     void theUsualWindowFitsASmallScreen() {
@@ -142,7 +160,7 @@ private slots:
     void theLayoutOutlivesAPresentationAndTheProgram() {
         Driver user;
         restart(user);
-        user.window->resize(790, 560); // Within the smallest screen that tests get.
+        user.window->resize(790, 700); // Within the screen that tests get.
         user.window->open(example());
         user.settle();
         for (const char *pane : {"pipelinePane", "functionsPane"})
@@ -151,7 +169,7 @@ private slots:
             user.window->showPane(pane);
         user.window->appearance.setTheme(Theme::highContrast());
         user.press(QKeySequence("Ctrl+="));
-        const QStringList before = layoutOf(*user.window);
+        const QString before = layoutOf(*user.window);
         user.press(QKeySequence("Shift+F5"));
         QVERIFY(user.window->close());
         user.window->appearance.setDark(false);

@@ -59,7 +59,6 @@ ReportDialog::ReportDialog(Workbench &bench)
             [this] { QDesktopServices::openUrl(QUrl::fromLocalFile(report_->folder)); });
     connect(&bench.document, &Document::opened, this, [this] {
         runReplaced();
-        folder_->setAccessibleName(tr("Folder"));
         folder_->setText(usualFolder(bench_.document.input()));
     });
     connect(&bench.document, &Document::runStarted, this, &ReportDialog::runReplaced);
@@ -78,6 +77,7 @@ void ReportDialog::makeForm() {
     form_->addRow(tr("Step:"), first);
 
     folder_->setObjectName("reportFolder");
+    folder_->setAccessibleName(tr("Folder"));
     folder_->setText(usualFolder(bench_.document.input()));
     auto *choose = new QPushButton(tr("&Browse…"));
     choose->setAutoDefault(false);

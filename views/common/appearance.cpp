@@ -91,6 +91,8 @@ void Appearance::setPresenting(bool presenting) {
         font.setPointSizeF(QFontInfo(font).pointSizeF() * presentedFontPixels / QFontInfo(font).pixelSize());
     QApplication::setFont(font);
     QToolTip::setFont(font);
+    // Whoever hears of the change must find the widgets in their new font.
+    QCoreApplication::sendPostedEvents(nullptr, QEvent::ApplicationFontChange);
     emit changed();
 }
 

@@ -37,7 +37,7 @@ void Canvas::followAppearance() {
     if (content_ == Content::Graph && !steered_)
         fit(leastZoom_, interest_);
     else
-        zoomBy(factor, {});
+        zoomBy(factor, {content_ == Content::Graph ? width() / 2.0 : 0, 0});
 }
 
 double Canvas::legible(double least) const {
@@ -200,11 +200,13 @@ void Canvas::paintEvent(QPaintEvent *) {
     paintMinimap(painter);
 }
 
-void Canvas::resizeEvent(QResizeEvent *) {
+void Canvas::resizeEvent(QResizeEvent *event) {
     if (content_ == Content::Sheet)
         emit roomChanged();
     else if (!steered_)
         fit(leastZoom_, interest_);
+    else if (event->oldSize().isValid()) // What was in the middle stays there when a pane comes or goes.
+        origin_.rx() += (event->oldSize().width() - width()) / (2 * zoom_);
 }
 
 bool Canvas::event(QEvent *event) {

@@ -1,8 +1,8 @@
 /// File > Export as HTML: the tour, or the selected function's steps, written on a thread of its own.
 #include "document/baseline.h"
 #include "document/files.h"
-#include "document/graphviz.h"
 #include "document/notebook.h"
+#include "document/side_worker.h"
 #include "document/storyboard.h"
 #include "document/task.h"
 #include "render/html_page.h"
@@ -13,6 +13,7 @@
 #include <QMenu>
 
 #include <atomic>
+#include <future>
 
 namespace irscope {
 namespace {
@@ -55,11 +56,26 @@ private:
                        [this, story = std::move(story)](const QString &path) { write(story, path); });
     }
 
+    /// For the writing thread. Workers belong to the window's.
+    Result<Geometry> layOut(Graph graph) {
+        const auto promise = std::make_shared<std::promise<Result<Geometry>>>();
+        std::future<Result<Geometry>> answer = promise->get_future();
+        QMetaObject::invokeMethod(this, [this, promise, graph = std::move(graph)] {
+            graphviz_.layOut(
+                graph, [promise](Result<Geometry> geometry) { promise->set_value(std::move(geometry)); });
+        });
+        while (answer.wait_for(std::chrono::milliseconds(50)) != std::future_status::ready)
+            if (isCancelled_)
+                return Failure{"the export was cancelled"};
+        return answer.get();
+    }
+
     void write(const Story &story, const QString &path) {
         bench_.showNews(tr("Writing %1…").arg(path));
         task_ = inBackground<std::optional<Failure>>([this, story, path]() -> std::optional<Failure> {
-            const Result<std::string> page =
-                pageOf(story, layOutWithGraphviz, [this] { return isCancelled_.load(); });
+            const Result<std::string> page = pageOf(
+                story, [this](Graph graph) { return layOut(std::move(graph)); },
+                [this] { return isCancelled_.load(); });
             return page ? writeFile(path, *page) : page.failure();
         });
         task_.start([this, path](const std::optional<Failure> &failure) {
@@ -74,6 +90,7 @@ private:
     Workbench &bench_;
     QAction *steps_ = nullptr;
     QAction *tour_ = nullptr;
+    SideWorker graphviz_;
     std::atomic<bool> isCancelled_ = false;
     Task<std::optional<Failure>> task_;
 };

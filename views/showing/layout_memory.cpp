@@ -16,7 +16,7 @@ bool restoreLayout(QMainWindow &window, Appearance &appearance) {
     if (const QString theme = settings.value("window/theme").toString(); !theme.isEmpty())
         appearance.setTheme(Theme::named(theme.toStdString()));
     appearance.setCodePixels(settings.value("window/codePixels", appearance.codePixels()).toInt());
-    return window.restoreState(settings.value("window/panes").toByteArray());
+    return restorePanes(window);
 }
 
 void saveLayout(const QMainWindow &window, Appearance &appearance, bool withPanes) {
@@ -29,8 +29,8 @@ void saveLayout(const QMainWindow &window, Appearance &appearance, bool withPane
     settings.setValue("window/codePixels", appearance.codePixels());
 }
 
-bool remembersPanes() {
-    return QSettings().contains("window/panes");
+bool restorePanes(QMainWindow &window) {
+    return window.restoreState(QSettings().value("window/panes").toByteArray());
 }
 
 } // namespace irscope

@@ -13,6 +13,8 @@ class Appearance;
 /// Ends a presentation first, since its layout is not the one to come back to.
 void saveLayout(const QMainWindow &window, Appearance &appearance, bool withPanes);
 
-[[nodiscard]] bool remembersPanes();
+/// The panes alone, since hiding and showing them forgets which was in front. Gives whether any are
+/// remembered.
+[[nodiscard]] bool restorePanes(QMainWindow &window);
 
 } // namespace irscope

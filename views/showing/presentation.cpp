@@ -6,6 +6,7 @@
 #include "views/steps/timeline.h"
 #include "views/window/workbench.h"
 
+#include <QAbstractItemView>
 #include <QBoxLayout>
 #include <QComboBox>
 #include <QDockWidget>
@@ -28,7 +29,7 @@ public:
             bench.menu(Workbench::Menu::View).addAction(tr("&Presentation mode"), Qt::SHIFT | Qt::Key_F5);
         action_->setObjectName("present");
         action_->setCheckable(true);
-        connect(action_, &QAction::triggered, &bench.appearance, &Appearance::setPresenting);
+        connect(action_, &QAction::triggered, this, &Presentation::present);
         connect(&bench.appearance, &Appearance::changed, this, &Presentation::follow);
 
         QMenu &step = bench.menu(Workbench::Menu::Step);
@@ -40,49 +41,65 @@ public:
             step.addAction(tr("Next function"), Qt::CTRL | Qt::Key_PageDown, this, [this] { walk(1); }),
             false);
 
-        // The window brings its panes out for the first input. They belong to the layout to come back to.
+        // The window sets its panes out for the first input, and must do that in the usual type.
         connect(&bench.document, &Document::opened, this, [this] {
-            if (!controls_ || panes_.isEmpty())
+            if (std::exchange(hasHadInput_, true) || !controls_)
                 return;
-            restorePanes();
-            QMetaObject::invokeMethod(
-                this,
-                [this] {
-                    if (controls_ && panes_.isEmpty())
-                        hidePanes();
-                },
-                Qt::QueuedConnection);
+            state_ = window_.windowState();
+            present(false);
+            QMetaObject::invokeMethod(this, [this] { present(true); }, Qt::QueuedConnection);
         });
         window_.installEventFilter(this);
     }
     ~Presentation() override { delete controls_; }
 
-    /// The window gets only the keys that the focused widget has no use for.
-    bool eventFilter(QObject *, QEvent *event) override {
-        if (!controls_ || event->type() != QEvent::KeyPress ||
-            static_cast<QKeyEvent *>(event)->key() != Qt::Key_Escape)
+    bool eventFilter(QObject *watched, QEvent *event) override {
+        // In the menu bar the menus' shortcuts hold, and would take the arrow keys from the box of functions.
+        if (event->type() != (watched == &window_ ? QEvent::KeyPress : QEvent::ShortcutOverride) ||
+            !controls_)
             return false;
-        bench_.appearance.setPresenting(false);
+        const int key = static_cast<QKeyEvent *>(event)->key();
+        if (watched != &window_ &&
+            QList<int>{Qt::Key_Up, Qt::Key_Down, Qt::Key_Home, Qt::Key_End, Qt::Key_Space}.contains(key)) {
+            event->accept();
+            return true;
+        }
+        // The window gets only the keys that the focused widget has no use for.
+        if (watched != &window_ || key != Qt::Key_Escape)
+            return false;
+        present(false);
         return true;
     }
 
 private:
+    void present(bool presents) {
+        if (presents && panes_.isEmpty())
+            hidePanes(); // Before large type has pushed them about.
+        bench_.appearance.setPresenting(presents);
+    }
+
     void follow() {
         const bool presents = bench_.appearance.isPresenting();
         action_->setChecked(presents);
         if (presents == !controls_.isNull())
             return;
+        // A menu bar measures its items anew for a new style, but not for a new font.
+        QEvent restyle(QEvent::StyleChange);
+        QCoreApplication::sendEvent(window_.menuBar(), &restyle);
         window_.findChild<Timeline *>()->setVisible(!presents);
         if (presents) {
-            focused_ = window_.focusWidget();
-            hidePanes();
+            if (panes_.isEmpty())
+                hidePanes();
             controls_ = makeControls();
+            // The notice of an isolated function has that corner, and stays on show.
+            notice_ = window_.menuBar()->cornerWidget();
+            moveNotice([this] { static_cast<QBoxLayout *>(controls_->layout())->insertWidget(0, notice_); });
             window_.menuBar()->setCornerWidget(controls_);
             controls_->show();
             focusView();
             return;
         }
-        window_.menuBar()->setCornerWidget(nullptr);
+        moveNotice([this] { window_.menuBar()->setCornerWidget(notice_); });
         // Later, since the click or key that ends the presentation may be on its way through them.
         controls_->hide();
         std::exchange(controls_, nullptr)->deleteLater();
@@ -91,16 +108,37 @@ private:
             focused_->setFocus();
     }
 
+    /// A new parent hides a widget.
+    void moveNotice(const std::function<void()> &move) {
+        const bool isShown = !notice_->isHidden();
+        move();
+        notice_->setVisible(isShown);
+    }
+
     void hidePanes() {
+        focused_ = window_.focusWidget();
         panes_ = window_.saveState();
+        size_ = window_.size();
+        state_ = window_.windowState();
         for (QWidget *child : window_.findChildren<QWidget *>(Qt::FindDirectChildrenOnly))
             if (qobject_cast<QDockWidget *>(child) || qobject_cast<QToolBar *>(child))
                 child->hide();
     }
 
     void restorePanes() {
-        // Else the panes are fitted round the sizes that the large type needed.
-        QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
+        // Left to the event loop, the panes would still ask for the room that large type needed. Innermost
+        // first.
+        const QList<QWidget *> widgets = QList<QWidget *>{&window_} + window_.findChildren<QWidget *>();
+        for (auto widget = widgets.rbegin(); widget != widgets.rend(); ++widget) {
+            if (QLayout *layout = (*widget)->layout()) {
+                layout->invalidate();
+                layout->activate();
+            }
+            (*widget)->updateGeometry();
+        }
+        window_.setWindowState(state_);
+        if (state_ == Qt::WindowNoState)
+            window_.resize(size_);
         window_.restoreState(std::exchange(panes_, {}));
     }
 
@@ -129,14 +167,18 @@ private:
         function->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
         function->setMinimumContentsLength(18);
         function->setModel(&functions_);
+        function->installEventFilter(this);
+        function->view()->installEventFilter(this);
         const auto showFunction = [this, function] {
             function->setCurrentIndex(functions_.rowOf(bench_.selection.after().function));
         };
         connect(&bench_.selection, &Selection::placeChanged, function, showFunction);
         connect(&functions_, &QAbstractItemModel::modelReset, function, showFunction);
         showFunction();
-        connect(function, &QComboBox::activated, this,
-                [this](int row) { bench_.selection.setFunction(functions_.functionAt(row)); });
+        connect(function, &QComboBox::activated, this, [this](int row) {
+            bench_.selection.setFunction(functions_.functionAt(row));
+            focusView();
+        });
         layout->addWidget(function);
 
         auto *leave = new QAction(tr("Leave"), controls);
@@ -153,7 +195,11 @@ private:
     FunctionModel functions_;
     QAction *action_ = nullptr;
     QPointer<QWidget> controls_; ///< Null unless presenting.
+    QWidget *notice_ = nullptr;
     QPointer<QWidget> focused_;
+    bool hasHadInput_ = false;
+    QSize size_;
+    Qt::WindowStates state_;
     QByteArray panes_; ///< As they were, while they are hidden.
 };
 

@@ -128,7 +128,6 @@ StepDetails::StepDetails(const Document &document, Selection &selection, const Q
     : document_(document), selection_(selection), text_(new QTextBrowser) {
     text_->setObjectName("details");
     text_->setAccessibleName(tr("This step"));
-    text_->setFocusPolicy(Qt::ClickFocus);
     text_->document()->setDocumentMargin(7);
     auto *buttons = new QHBoxLayout;
     for (QAction *action : actions)

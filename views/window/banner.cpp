@@ -12,9 +12,10 @@ Banner::Banner(const Appearance &appearance)
     setAutoFillBackground(true);
     text_->setReadOnly(true);
     text_->setFrameShape(QFrame::NoFrame);
-    text_->setFocusPolicy(Qt::ClickFocus);
+    text_->setTabChangesFocus(true);
     text_->setAccessibleName(tr("Message"));
     remedy_->setObjectName("remedy");
+    remedy_->hide();
     auto *close = new QPushButton(tr("Close"));
     auto *layout = new QHBoxLayout(this);
     layout->setContentsMargins(6, 4, 6, 4);

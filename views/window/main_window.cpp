@@ -240,7 +240,7 @@ void MainWindow::showDocument() {
         pane->setVisible(isOpen);
     if (!isOpen)
         return;
-    if (!std::exchange(awaitingInput_, {}).isEmpty() && !(remembersLayout_ && remembersPanes())) {
+    if (!std::exchange(awaitingInput_, {}).isEmpty() && !(remembersLayout_ && restorePanes(*this))) {
         resizeDocks({docks_[0], docks_[3]}, {290, 270}, Qt::Horizontal);
         resizeDocks(docks_.first(4), {560, 300, 560, 300}, Qt::Vertical);
     }
