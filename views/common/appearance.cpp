@@ -63,6 +63,10 @@ void Appearance::setTheme(const Theme &theme) {
     palette.setColor(QPalette::ToolTipBase, theme_.paper);
     palette.setColor(QPalette::PlaceholderText, theme_.faint);
     palette.setColor(QPalette::Highlight, theme_.wash(theme_.accent, Theme::strongestWash));
+    if (theme_.kind == Theme::Kind::HighContrast) {
+        palette.setColor(QPalette::Highlight, theme_.accent);
+        palette.setColor(QPalette::HighlightedText, theme_.paper);
+    }
     palette.setColor(QPalette::Link, theme_.accent);
     palette.setColor(QPalette::Mid, theme_.rule);
     QApplication::setPalette(palette);

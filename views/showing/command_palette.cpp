@@ -13,6 +13,15 @@
 namespace irscope {
 namespace {
 
+/// The very title, titles that start with the text, those that hold it, any other match, and what is
+/// disabled.
+int rankOf(const WindowCommand &command, const QString &text) {
+    if (!command.isEnabled)
+        return 4;
+    const qsizetype at = command.title.indexOf(text, 0, Qt::CaseInsensitive);
+    return at < 0 ? 3 : at > 0 ? 2 : command.title.size() != text.size();
+}
+
 class CommandPalette : public QDialog {
 public:
     explicit CommandPalette(QMainWindow &window) : QDialog(&window), commands_(commandsOf(window)) {
@@ -53,9 +62,7 @@ protected:
 
 private:
     void search(const QString &text) {
-        // The very title first, then titles that start with it, then all with each word; last what is
-        // disabled.
-        std::array<QList<QTreeWidgetItem *>, 4> ranks;
+        std::array<QList<QTreeWidgetItem *>, 5> ranks;
         const QString wanted = text.trimmed();
         const QStringList words = wanted.split(' ', Qt::SkipEmptyParts);
         for (std::size_t i = 0; i < commands_.size(); ++i) {
@@ -68,14 +75,10 @@ private:
                 {command.title + (command.isChecked ? "  ✓" : ""), command.group, command.keys});
             item->setData(0, Qt::UserRole, qulonglong{i});
             item->setDisabled(!command.isEnabled);
-            ranks.at(!command.isEnabled ? 3
-                     : !command.title.startsWith(wanted, Qt::CaseInsensitive)
-                         ? 2
-                         : command.title.size() != wanted.size())
-                << item;
+            ranks.at(rankOf(command, wanted)) << item;
         }
         list_->clear();
-        list_->addTopLevelItems(ranks[0] + ranks[1] + ranks[2] + ranks[3]);
+        list_->addTopLevelItems(ranks[0] + ranks[1] + ranks[2] + ranks[3] + ranks[4]);
         if (list_->topLevelItemCount() == 0)
             (new QTreeWidgetItem(list_, {tr("No command has these words")}))->setDisabled(true);
         if (!list_->topLevelItem(0)->isDisabled())
