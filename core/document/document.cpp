@@ -1,5 +1,6 @@
 #include "document/document.h"
 
+#include "document/changes.h"
 #include "document/checkpoints.h"
 #include "document/file_watch.h"
 #include "document/files.h"
@@ -7,7 +8,6 @@
 #include "document/notebook.h"
 #include "pipeline/edit.h"
 #include "pipeline/stages.h"
-#include "pipeline/text.h"
 
 #include <QEventLoop>
 #include <QFileInfo>
@@ -59,10 +59,7 @@ void Document::open(Input input, Settings settings, Wishes wishes) {
 }
 
 std::vector<std::string> Document::compileKey() const {
-    std::vector<std::string> key = {settings_.target, settings_.cpu, settings_.vulkanVersion,
-                                    optimisationLevel(settings_.pipeline.source)};
-    key.insert(key.end(), settings_.compilerFlags.begin(), settings_.compilerFlags.end());
-    return key;
+    return compileKeyOf(settings_);
 }
 
 std::vector<std::string> Document::isolationKey() const {
@@ -73,11 +70,11 @@ std::vector<std::string> Document::isolationKey() const {
 
 void Document::setCompiled(std::string module) {
     compiled_ = std::move(module);
-    compiledKey_ = compileKey();
+    compiledKey_ = keptKeyOf(input_, settings_);
 }
 
 const std::string *Document::compiled() const {
-    return input_.isSource() && compiledKey_ == compileKey() ? &compiled_ : nullptr;
+    return input_.isSource() && serves(compiledKey_, settings_) ? &compiled_ : nullptr;
 }
 
 RunRequest Document::request() const {
@@ -217,37 +214,11 @@ void Document::edit(const QString &description, const std::function<void(Setting
 }
 
 void Document::setPipelineText(const std::string &text) {
-    edit(tr("Change the pipeline"), [&](Settings &settings) {
-        const Stage stage = sourceStage(settings.pipeline);
-        const auto isOfStage = [&](const StepKey &skip) {
-            const PassNode *node = findNode(settings.pipeline, skip.node);
-            return !node || node->stage == stage;
-        };
-        std::erase_if(settings.skips, isOfStage);
-        if (text != settings.pipeline.source || !isUnedited(settings.pipeline))
-            closeStages(settings, stage, stage);
-        settings.pipeline.source = text;
-    });
+    edit(tr("Change the pipeline"), [&](Settings &settings) { changePipelineText(settings, text); });
 }
 
 void Document::setTarget(const std::string &target) {
-    edit(tr("Change the target"), [&](Settings &settings) {
-        const std::string old = std::exchange(settings.target, target);
-        Pipeline &pipeline = settings.pipeline;
-        if (old == target || pipeline.language == Language::Spirv)
-            return;
-        if (!old.empty()) { // They were that target's.
-            settings.cpu.clear();
-            settings.features.clear();
-        }
-        closeStages(settings, Stage::Lower, isGpuTarget(target) ? Stage::Repair : Stage::OptimiseSpirv);
-        // Targets add passes of their own to a preset.
-        if (!isUnedited(pipeline) || !settings.skips.empty() || !settings.edits.empty())
-            return;
-        closeStages(settings, Stage::Optimise, Stage::Optimise);
-        if (pipeline.source == defaultPasses(Language::Llvm, old))
-            pipeline.source = defaultPasses(Language::Llvm, target);
-    });
+    edit(tr("Change the target"), [&](Settings &settings) { changeTarget(settings, target); });
 }
 
 void Document::setVulkanVersion(const std::string &version) {
@@ -304,8 +275,9 @@ void Document::reload() {
             input_.format = fresh->format;
             open(input_, {.pipeline = {.source = defaultPasses(input_.language(), {})}});
         }
+        // Without a path there is nothing new to compile, and a document's module may be irreplaceable.
+        compiledKey_.clear();
     }
-    compiledKey_.clear();
     isolatedKey_.clear();
     checkpoints_->clear();
     start();

@@ -3,6 +3,7 @@
 #include "document/place.h"
 #include "driver.h"
 #include "support/cli.h"
+#include "views/documents/documents.h"
 
 using namespace irscope;
 using namespace irscope::test;
@@ -167,6 +168,15 @@ private slots:
         QVERIFY(textOf(".current th").startsWith("Before: the baseline"));
         QVERIFY(textOf(".current td.added").contains("alloca"));
 
+        const QString expected = textOf("section");
+        Saved saved = Documents::of(*user.window).snapshot();
+        saved.title = "A lesson";
+        QVERIFY(!writeSaved(scratch("lesson.irscope"), saved));
+        QCOMPARE(cli({"html", scratch("lesson.irscope"), "-o", scratch("lesson.html")}).status, 0);
+        browser_.open(scratch("lesson.html"));
+        QCOMPARE(textOf("section"), expected);
+        QCOMPARE(textOf("title"), "A lesson");
+
         user.tick(user.pass("sroa"));
         exportAs(user, "exportTourAsHtml", scratch("tour.html"));
         QCOMPARE(user.message(), "");
@@ -228,6 +238,7 @@ private slots:
         QCOMPARE(vague.status, 2);
         QVERIFY2(vague.err.contains("--function"), vague.err);
         QCOMPARE(cli({"html", example(), passes, "--function", "missing", "-o", out}).status, 1);
+        QCOMPARE(cli({"html", example(), "--function", "gcd", "-o", scratch("source.c")}).status, 2);
 
         QByteArray module;
         for (int i = 0; i < 4500; ++i)

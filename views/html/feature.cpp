@@ -7,6 +7,7 @@
 #include "document/task.h"
 #include "render/html_page.h"
 #include "views/common/save_dialog.h"
+#include "views/documents/documents.h"
 #include "views/window/workbench.h"
 
 #include <QFileInfo>
@@ -52,6 +53,8 @@ private:
             isTour || selection.function() == ValueId::None
                 ? QFileInfo(QString::fromStdString(story.title)).completeBaseName()
                 : QString::fromStdString(selection.trace().nameAt(selection.function(), selection.step()));
+        if (const std::string &title = Documents::of(bench_).title(); !title.empty())
+            story.title = title;
         askWhereToSave(bench_.frame(), tr("Export as HTML"), stem, {tr("Web page (*.html)")},
                        [this, story = std::move(story)](const QString &path) { write(story, path); });
     }

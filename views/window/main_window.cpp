@@ -43,7 +43,7 @@ MainWindow::MainWindow() {
     makePanes();
     makeMenus();
     for (const auto add : {addHelp, addHtmlExport, addMemory, addHistory, addComparing, addBisecting,
-                           addEditing, addSource, addPassTable, addPlugins, addCodeGeneration})
+ addEditing, addSource, addPassTable, addPlugins, addCodeGeneration, addDocuments})
         add(*this);
     menu(Menu::File).addSeparator();
     menu(Menu::File).addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
@@ -55,7 +55,6 @@ MainWindow::MainWindow() {
     connect(&document, &Document::progressed, this, &MainWindow::goToWantedPlace);
     connect(&document, &Document::finished, this, &MainWindow::goToWantedPlace);
     connect(&opener_, &Opener::failed, this, &MainWindow::showError);
-    connect(&opener_, &Opener::warned, this, &MainWindow::showWarning);
     connect(&opener_, &Opener::exampleOpened, this, [this](const Opener::Example &example) {
         showView(example.view);
         wantedPass_ = example.pass;
@@ -223,9 +222,6 @@ void MainWindow::makeMenus() {
 
 void MainWindow::showDocument() {
     const bool isOpen = document.isOpen();
-    setWindowTitle(
-        isOpen ? tr("%1 – irscope").arg(QFileInfo(QString::fromStdString(document.input().name)).fileName())
-               : "irscope");
     wantedStep_.reset();
     wantedFunction_.reset();
     wantedPass_.clear();
