@@ -14,7 +14,9 @@ constexpr const char *outputOption = "-o,--output";
 /// It runs the document's baseline only if a note needs it.
 Result<Story> tourOf(const Invocation &invocation) {
     const Document &document = invocation.document;
-    if (!invocation.saved.baseline || std::ranges::none_of(document.notebook().notes(), [](const Note &note) { return note.place.comparesRuns; }))
+    if (!invocation.saved.baseline || std::ranges::none_of(document.notebook().notes(), [](const Note &note) {
+            return note.place.comparesRuns;
+        }))
         return tourOf(document, nullptr);
     Invocation baseline({});
     baseline.document.limits = document.limits;

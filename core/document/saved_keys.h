@@ -58,11 +58,12 @@ constexpr auto keysOf(const Adaptor &) {
 
 constexpr auto keysOf(const PassNode &) {
     using T = PassNode;
-    return all(key("id", &T::id, Required), key("name", &T::name, Required), key("parameters", &T::parameters),
-               key("enabled", &T::enabled), key("level", &T::level), key("stage", &T::stage),
-               key("required", &T::required), key("origin", &T::origin), key("unspelt", &T::unspelt),
-               key("moved", &T::moved), key("home", &T::home), key("home_after", &T::homeAfter),
-               key("family", &T::family), key("inner", &T::inner), key("passes", &T::children));
+    return all(key("id", &T::id, Required), key("name", &T::name, Required),
+               key("parameters", &T::parameters), key("enabled", &T::enabled), key("level", &T::level),
+               key("stage", &T::stage), key("required", &T::required), key("origin", &T::origin),
+               key("unspelt", &T::unspelt), key("moved", &T::moved), key("home", &T::home),
+               key("home_after", &T::homeAfter), key("family", &T::family), key("inner", &T::inner),
+               key("passes", &T::children));
 }
 
 constexpr auto keysOf(const Pipeline &) {
@@ -86,18 +87,19 @@ constexpr auto keysOf(const Isolation &) {
 constexpr auto keysOf(const Settings &) {
     using T = Settings;
     return all(key("target", &T::target), key("cpu", &T::cpu), key("features", &T::features),
-               key("codegen_level", &T::codegenLevel, Written), key("vulkan_version", &T::vulkanVersion, Written),
-               key("spirv_passes", &T::spirvPasses), key("compiler_flags", &T::compilerFlags),
-               key("llvm_options", &T::llvmOptions), key("plugins", &T::plugins),
-               key("strip_optnone", &T::stripOptnone), key("verify_each", &T::verifyEach),
-               key("isolation", &T::isolation), key("skips", &T::skips), key("edits", &T::edits),
-               key("pipeline", &T::pipeline, Written));
+               key("codegen_level", &T::codegenLevel, Written),
+               key("vulkan_version", &T::vulkanVersion, Written), key("spirv_passes", &T::spirvPasses),
+               key("compiler_flags", &T::compilerFlags), key("llvm_options", &T::llvmOptions),
+               key("plugins", &T::plugins), key("strip_optnone", &T::stripOptnone),
+               key("verify_each", &T::verifyEach), key("isolation", &T::isolation), key("skips", &T::skips),
+               key("edits", &T::edits), key("pipeline", &T::pipeline, Written));
 }
 
 constexpr auto keysOf(const Place &) {
-    return all(key("step", &Place::step), key("base", &Place::base), key("compares_runs", &Place::comparesRuns),
-               key("function", &Place::function), key("block", &Place::block), key("value", &Place::value),
-               key("view", &Place::view), key("pane", &Place::pane));
+    return all(key("step", &Place::step), key("base", &Place::base),
+               key("compares_runs", &Place::comparesRuns), key("function", &Place::function),
+               key("block", &Place::block), key("value", &Place::value), key("view", &Place::view),
+               key("pane", &Place::pane));
 }
 
 constexpr auto keysOf(const Note &) {

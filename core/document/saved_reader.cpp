@@ -84,7 +84,8 @@ public:
         forEachKey(value, [&](const auto &key) { known.emplace_back(key.name); });
         // To pass over one would be to lose it at the next save.
         for (const QString &key : object.keys())
-            if (const std::string name = key.left(80).toStdString(); complaint.empty() && std::ranges::count(known, name) == 0)
+            if (const std::string name = key.left(80).toStdString();
+                complaint.empty() && std::ranges::count(known, name) == 0)
                 require(false, child(path, name), "there is no such key." + suggestion(name, known));
         forEachKey(value, [&](const auto &key) {
             if (const QJsonValue json = object[QLatin1String(key.name)]; !json.isUndefined())
@@ -125,8 +126,9 @@ private:
         if (json.toObject().size() != 1 || json["base64"].isUndefined())
             return lines(json, "\n", path);
         const std::string where = child(path, "base64");
-        const auto bytes = QByteArray::fromBase64Encoding(QByteArray::fromStdString(lines(json["base64"], "", where)),
-                                                          QByteArray::AbortOnBase64DecodingErrors);
+        const auto bytes =
+            QByteArray::fromBase64Encoding(QByteArray::fromStdString(lines(json["base64"], "", where)),
+                                           QByteArray::AbortOnBase64DecodingErrors);
         require(bool(bytes), where, "this is not base64");
         return bytes.decoded.toStdString();
     }
@@ -193,7 +195,8 @@ private:
             bool homeInLoop = false;
             for (std::size_t j = 0; j < node.home.size(); ++j)
                 homeInLoop = checkContainer(node.home[j], homeInLoop, item(child(path, "home"), j));
-            checkNodes(node.children, &node, checkContainer(node, inLoop, path), lastId, child(path, "passes"));
+            checkNodes(node.children, &node, checkContainer(node, inLoop, path), lastId,
+                       child(path, "passes"));
         }
     }
 
@@ -214,7 +217,8 @@ Failure syntaxFailure(const QByteArray &text, const QJsonParseError &error, cons
 
 Result<Saved> parseSaved(const QByteArray &text, const std::string &name) {
     const auto encoding = QStringDecoder::encodingForData(text).value_or(QStringDecoder::Utf8);
-    const QByteArray utf8 = encoding == QStringDecoder::Utf8 ? text : QString(QStringDecoder(encoding)(text)).toUtf8();
+    const QByteArray utf8 =
+        encoding == QStringDecoder::Utf8 ? text : QString(QStringDecoder(encoding)(text)).toUtf8();
     QJsonParseError error;
     QJsonObject object = QJsonDocument::fromJson(utf8, &error).object();
     if (error.error != QJsonParseError::NoError)

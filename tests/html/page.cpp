@@ -158,26 +158,27 @@ private slots:
         addNote(user, "memory", "Buffers share slots.", "memory");
         addNote(user, "resources", "Who calls whom.", "resources");
         user.press(QKeySequence("Ctrl+Shift+B"));
-        user.tick(user.pass("sroa"));
+        user.tick(user.pass("lower-allocations"));
         user.window->selection.compareResults();
         addNote(user, "runs", "Without it.", "text");
         exportAs(user, "exportTourAsHtml", scratch("runs.html"));
-        browser_.open(scratch("runs.html"));
+        browser_.open(scratch("runs.html"), "#3");
         QVERIFY(textOf(".current .notice").contains("unticked"));
         browser_.open(scratch("runs.html"), "#5");
         QVERIFY(textOf(".current th").startsWith("Before: the baseline"));
-        QVERIFY(textOf(".current td.added").contains("alloca"));
+        QVERIFY(textOf(".current td.removed").contains(" = alloca "));
 
         const QString expected = textOf("section");
         Saved saved = Documents::of(*user.window).snapshot();
         saved.title = "A lesson";
         QVERIFY(!writeSaved(scratch("lesson.irscope"), saved));
-        QCOMPARE(cli({"html", scratch("lesson.irscope"), "-o", scratch("lesson.html")}).status, 0);
+        const Outcome outcome = cli({"html", scratch("lesson.irscope"), "-o", scratch("lesson.html")});
+        QVERIFY2(outcome.status == 0, outcome.err);
         browser_.open(scratch("lesson.html"));
         QCOMPARE(textOf("section"), expected);
         QCOMPARE(textOf("title"), "A lesson");
 
-        user.tick(user.pass("sroa"));
+        user.tick(user.pass("lower-allocations"));
         exportAs(user, "exportTourAsHtml", scratch("tour.html"));
         QCOMPARE(user.message(), "");
         browser_.open(scratch("tour.html"));

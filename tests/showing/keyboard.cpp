@@ -175,19 +175,23 @@ private slots:
             if (!action || !action->text().endsWith(u'…') || !action->isEnabled() ||
                 action->text().startsWith("Export graph"))
                 continue;
+            // From a timer, since some actions return only once their dialog has closed.
+            QTimer poll;
+            connect(&poll, &QTimer::timeout, [&] {
+                for (QDialog *dialog : user.window->findChildren<QDialog *>()) {
+                    if (!dialog->isVisible())
+                        continue;
+                    if (!qobject_cast<QFileDialog *>(dialog)) {
+                        dialogs << dialog->windowTitle();
+                        faults << nameless(*dialog);
+                    }
+                    poll.stop();
+                    return dialog->reject();
+                }
+            });
+            poll.start(10);
             action->trigger();
-            const auto opened = [&]() -> QDialog * {
-                const QList<QDialog *> open = user.window->findChildren<QDialog *>();
-                const auto found = std::ranges::find_if(open, &QDialog::isVisible);
-                return found == open.end() ? nullptr : *found;
-            };
-            QVERIFY2(QTest::qWaitFor([&] { return opened() != nullptr; }, 60'000),
-                     qPrintable(action->text()));
-            if (!qobject_cast<QFileDialog *>(opened())) {
-                dialogs << opened()->windowTitle();
-                faults << nameless(*opened());
-            }
-            opened()->reject();
+            QVERIFY2(QTest::qWaitFor([&] { return !poll.isActive(); }, 60'000), qPrintable(action->text()));
             reactivate(user);
         }
         QVERIFY2(dialogs.size() >= 10, qPrintable(dialogs.join(", ")));

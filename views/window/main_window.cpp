@@ -43,7 +43,7 @@ MainWindow::MainWindow() {
     makePanes();
     makeMenus();
     for (const auto add : {addHelp, addHtmlExport, addMemory, addHistory, addComparing, addBisecting,
- addEditing, addSource, addPassTable, addPlugins, addCodeGeneration, addDocuments})
+                           addEditing, addSource, addPassTable, addPlugins, addCodeGeneration, addDocuments})
         add(*this);
     menu(Menu::File).addSeparator();
     menu(Menu::File).addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);

@@ -109,7 +109,7 @@ void Opener::addTo(QMenu &menu) {
     for (const Example &example : examples())
         samples->addAction(example.title, this, [this, &example] { openExample(example); });
     menu.addAction(tr("&Paste IR"), QKeySequence::Paste, this, [this] { paste(); });
-    QMenu *sources = menu.addMenu(tr("Paste &source"));
+    QMenu *sources = menu.addMenu(tr("Paste so&urce"));
     for (const auto &[name, format] :
          {std::pair("C", Input::Format::C), {"C++", Input::Format::Cxx}, {"OpenCL C", Input::Format::OpenCl}})
         sources->addAction(name, this, [this, format] { paste(format); });
