@@ -49,6 +49,8 @@ int main(int argc, char **argv) {
     std::string view = "text";
     std::string theme;
     std::string screenshot;
+    bool presents = false;
+    std::pair<int, int> size;
     CLI::App parser("irscope shows what compiler passes do to LLVM IR and SPIR-V.", "irscope");
     parser.set_version_flag("--version", "irscope " IRSCOPE_VERSION);
     parser.add_option("FILE", options.file, inputHelp)->type_name("");
@@ -61,8 +63,13 @@ int main(int argc, char **argv) {
         ->check(CLI::IsMember({"text", "cfg", "resources", "memory"}))
         ->type_name("WORD");
     parser.add_option("--theme", theme, "Default: as last time, or as the desktop")
-        ->check(CLI::IsMember({"light", "dark"}))
+        ->check(CLI::IsMember(std::vector<std::string>(Theme::names.begin(), Theme::names.end())))
         ->type_name("WORD");
+    parser.add_flag("--present", presents, "Start in presentation mode: large type and no side panes");
+    parser.add_option("--size", size, "The window's size, such as 1280x720")
+        ->delimiter('x')
+        ->check(CLI::Range(200, 8000).description(""))
+        ->type_name("WxH");
     parser.add_option("--screenshot", screenshot, "Wait for the run, save the window as a PNG, and exit")
         ->type_name("OUT");
     if (const std::optional<int> status = parseArguments(parser, argc, argv))
@@ -84,6 +91,7 @@ int main(int argc, char **argv) {
     const QApplication application(qtArguments, argv);
     QApplication::setOrganizationName("irscope");
     QApplication::setApplicationName("irscope");
+    QApplication::setApplicationVersion(IRSCOPE_VERSION);
 
     MainWindow window;
     if (screenshot.empty())
@@ -91,7 +99,12 @@ int main(int argc, char **argv) {
     else
         saveWhenSettled(window, QString::fromStdString(screenshot));
     if (!theme.empty())
-        window.appearance.setDark(theme == "dark");
+        window.appearance.setTheme(Theme::named(theme));
+    if (size.first > 0) {
+        window.setWindowState(Qt::WindowNoState);
+        window.resize(size.first, size.second);
+    }
+    window.appearance.setPresenting(presents);
     window.showView(QString::fromStdString(view));
     window.show();
     if (screenshot.empty())

@@ -69,6 +69,7 @@ ReportDialog::ReportDialog(Workbench &bench)
 
 void ReportDialog::makeForm() {
     step_->setObjectName("reportStep");
+    step_->setAccessibleName(tr("Step"));
     title_->setObjectName("reportTitle");
     auto *first = new QHBoxLayout;
     first->addWidget(step_);
@@ -76,6 +77,7 @@ void ReportDialog::makeForm() {
     form_->addRow(tr("Step:"), first);
 
     folder_->setObjectName("reportFolder");
+    folder_->setAccessibleName(tr("Folder"));
     folder_->setText(usualFolder(bench_.document.input()));
     auto *choose = new QPushButton(tr("&Browse…"));
     choose->setAutoDefault(false);
