@@ -83,6 +83,8 @@ Result<Input> readInput(const QString &path) {
     Input input{name, isRegular ? QFileInfo(path).absoluteFilePath().toStdString() : "", formatOf(path)};
     // A file that is too large for anything else may still be a log. A pipe has no size to ask for.
     const bool fits = !isRegular || file.size() <= largestInput;
+    if (isRegular && fits)
+        input.bytes.reserve(file.size());
     LogDetector detector;
     qint64 size = 0;
     for (QByteArray chunk; !(chunk = file.read(chunkSize)).isEmpty();) {
@@ -93,7 +95,9 @@ Result<Input> readInput(const QString &path) {
         if ((size += chunk.size()) > largestInput)
             return tooLarge;
     }
-    return detector.feed("\n") ? asLog(std::move(input), file) : input;
+    if (detector.feed("\n"))
+        return asLog(std::move(input), file);
+    return input;
 }
 
 Result<ExportFormat> exportFormatOf(const QString &path) {

@@ -5,6 +5,9 @@
 
 #include <QCoreApplication>
 #include <QElapsedTimer>
+#include <QFutureWatcher>
+#include <QPromise>
+#include <QThreadPool>
 #include <QTimer>
 
 #include <array>
@@ -129,11 +132,26 @@ Worker::~Worker() {
         connect(process_, &QProcess::finished, process_, &QObject::deleteLater);
 }
 
-void Worker::ask(const Request &request) {
-    std::string frame;
-    appendFrame(frame, request);
-    if (process_->state() != QProcess::NotRunning)
-        process_->write(frame.data(), std::ssize(frame));
+void Worker::ask(Request request) {
+    // Copying a large module takes longer than a frame may.
+    const auto frame = std::make_shared<QPromise<QByteArray>>();
+    auto *watcher = new QFutureWatcher<QByteArray>(this);
+    connect(watcher, &QFutureWatcherBase::finished, this, [this, watcher] {
+        watcher->deleteLater();
+        if (process_ && process_->state() != QProcess::NotRunning)
+            process_->write(watcher->result());
+    });
+    watcher->setFuture(frame->future());
+    frame->start();
+    const auto encode = [frame, request = std::make_shared<Request>(std::move(request))] {
+        std::string bytes;
+        appendFrame(bytes, *request);
+        frame->addResult(QByteArray::fromStdString(bytes));
+        frame->finish();
+    };
+    // The pool may be busy with a long layout.
+    if (!QThreadPool::globalInstance()->tryStart(encode))
+        encode();
 }
 
 Descriptor Worker::takeCopy() {

@@ -29,7 +29,7 @@ public:
     /// Kills the process without waiting for it.
     ~Worker() override;
 
-    void ask(const Request &request);
+    void ask(Request request);
     /// The records that it has already sent still arrive, and then `ended`.
     void kill();
     /// The line to the paused copy that the record just received tells of.

@@ -19,6 +19,11 @@ std::istringstream openingOf(std::string_view bytes) {
     return std::istringstream(text);
 }
 
+bool isInstruction(std::string_view line) {
+    return line.size() > 2 && line.starts_with("  ") &&
+           (line[2] == '%' || (line[2] >= 'a' && line[2] <= 'z'));
+}
+
 } // namespace
 
 bool isSpirvBinary(std::string_view bytes) {
@@ -57,7 +62,7 @@ bool LogDetector::feed(std::string_view bytes) {
     while (!bytes.empty() && !isBinary_ && !isLog()) {
         const std::size_t end = std::min(bytes.find('\n'), bytes.size());
         // Instructions are most of any module, and are no sign of anything.
-        if (isWide_ || !line_.empty() || end == bytes.size() || !bytes.starts_with("  %"))
+        if (isWide_ || !line_.empty() || end == bytes.size() || !isInstruction(bytes))
             for (const unsigned char c : bytes.substr(0, std::min(end, longestStart)))
                 if (c != 0 && c < 0x80 && line_.size() < longestStart)
                     line_ += static_cast<char>(c);

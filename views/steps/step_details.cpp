@@ -13,7 +13,7 @@ namespace irscope {
 namespace {
 
 constexpr std::size_t mostNames = 12;
-constexpr std::size_t mostRemarks = 200;
+constexpr std::size_t mostRemarks = 30;
 constexpr std::size_t longestOutput = 20'000;
 
 /// Builds the pane's HTML. All that goes in is escaped.
@@ -67,6 +67,9 @@ void addNotes(Page &page, const Trace::Notes &notes) {
                                                         : QObject::tr("Remark on %1"))
                        .arg(displayed(remark.function)),
                    displayed(remark.message));
+    if (notes.remarks.size() > mostRemarks)
+        page.field(QObject::tr("%L1 more remarks").arg(notes.remarks.size() - mostRemarks),
+                   QObject::tr("The Text tab and irscope-cli remarks show all."));
     const QString rest = notes.output.size() > longestOutput
                              ? QObject::tr("\n… irscope-cli steps prints the rest")
                              : QString();
@@ -98,16 +101,14 @@ void describeStep(Page &page, const Trace &trace, StepIndex index, const Pipelin
     addNotes(page, trace.notes(index));
 }
 
-void describeRun(Page &page, const Trace &trace, StepIndex reached) {
-    int changed = 0;
-    double microseconds = 0;
-    for (StepIndex index{1}; index <= reached; index = next(index)) {
-        changed += changes(trace[index], ValueId::None);
-        microseconds += trace[index].microseconds;
+void describeRun(Page &page, const Trace &trace, StepIndex reached, StepDetails::Sums &sums) {
+    for (; sums.last < reached; sums.last = next(sums.last)) {
+        sums.changed += changes(trace[next(sums.last)], ValueId::None);
+        sums.microseconds += trace[next(sums.last)].microseconds;
     }
     page.title(QObject::tr("Whole run"));
     page.field(QObject::tr("Steps"),
-               QObject::tr("%L1, of which %L2 changed something").arg(number(reached)).arg(changed));
+               QObject::tr("%L1, of which %L2 changed something").arg(number(reached)).arg(sums.changed));
     page.field(
         QObject::tr("Instructions in the module"),
         QObject::tr("%L1 → %L2").arg(trace[StepIndex::Input].moduleSize).arg(trace[reached].moduleSize));
@@ -116,7 +117,7 @@ void describeRun(Page &page, const Trace &trace, StepIndex reached) {
                    QObject::tr("Down and Up walk through the steps. Space swaps text and graph."));
         return;
     }
-    page.field(QObject::tr("Time in passes"), duration(microseconds));
+    page.field(QObject::tr("Time in passes"), duration(sums.microseconds));
     page.field(QObject::tr("To go on"),
                QObject::tr("Down and Up walk through the steps. Space swaps text and graph. Untick or drag a "
                            "pass to see what it is worth."));
@@ -138,6 +139,7 @@ StepDetails::StepDetails(const Document &document, Selection &selection, const Q
     layout->setSpacing(2);
     layout->addWidget(text_);
     layout->addLayout(buttons);
+    connect(&selection, &Selection::traceReplaced, this, [this] { sums_ = {}; });
     connect(&selection, &Selection::placeChanged, this, &StepDetails::refresh);
 }
 
@@ -145,7 +147,7 @@ void StepDetails::refresh() {
     const Trace &trace = selection_.trace();
     Page page;
     if (trace.hasInput() && selection_.isWholeRun()) {
-        describeRun(page, trace, selection_.reached());
+        describeRun(page, trace, selection_.reached(), sums_);
     } else if (trace.hasInput() && selection_.step() == StepIndex::Input) {
         page.title(tr("Input"));
         page.field(tr("File"), displayed(document_.input().name));

@@ -92,6 +92,10 @@ const Part *Identities::knownPart(const llvm::GlobalValue *global) const {
     return known == entries_.end() ? nullptr : known->second.part;
 }
 
+void Identities::reserve(std::size_t values) {
+    entries_.reserve(values);
+}
+
 void Identities::reassign(const llvm::Value *value, ValueId id) {
     entry(value).id = id;
 }

@@ -22,6 +22,7 @@ public:
     /// None, or null, for what has not been recorded yet.
     [[nodiscard]] ValueId knownId(const llvm::Value *local) const;
     [[nodiscard]] const Part *knownPart(const llvm::GlobalValue *global) const;
+    void reserve(std::size_t values);
     void reassign(const llvm::Value *value, ValueId id);
 
     /// A new global that has the name of one deleted in the same step carries on its history: that is how

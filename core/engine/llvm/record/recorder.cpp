@@ -33,6 +33,10 @@ class Recorder::State {
 public:
     State(const llvm::Module &module, Tables &tables) : module_(module), tables_(tables) {
         preamble_.version = {.id = tables.newId(), .kind = Version::Kind::Preamble};
+        std::size_t values = module.global_size() + module.size();
+        for (const llvm::Function &function : module)
+            values += function.arg_size() + function.size() + function.getInstructionCount();
+        identities.reserve(values);
     }
 
     void checkModule() {
