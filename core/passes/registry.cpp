@@ -54,42 +54,21 @@ std::string add(const PassManagers &managers, std::string_view parameters) {
 }
 
 template <typename Pass>
-constexpr OwnPass row(std::string_view parameters, std::string_view summary) {
-    return {Pass::pipelineName,
-            runsOnModule<Pass>,
-            parameters,
-            summary,
-            []() -> std::string_view { return Pass::name(); },
-            add<Pass>};
+constexpr OwnPass row(std::string_view parameters) {
+    return {Pass::pipelineName, runsOnModule<Pass>, parameters,
+            []() -> std::string_view { return Pass::name(); }, add<Pass>};
 }
 
 constexpr std::array table{
-    row<BlockLayoutPass>("",
-                         "Reorders blocks for a SIMD GPU: branches point forward, each loop is one run and "
-                         "the return is last. Polled atomic writes and small break blocks move into their "
-                         "loop."),
-    row<MapResourcesPass>(
-        "local-size=XxYxZ;local-elements=N",
-        "Turns OpenCL kernels into Vulkan compute entry points. Pointer arguments become bound buffers, "
-        "values become push constants, and builtins take their Vulkan form."),
-    row<DirectResourceAccessPass>("specialize",
-                                  "Makes a helper fetch a resource itself when every call passes it the same "
-                                  "one. With specialize, calls that differ get copies of the helper."),
-    row<WrapKernelsPass>("kernel=NAME;local-size=XxYxZ",
-                         "Gives each per-element function a Vulkan compute entry point that loads its inputs "
-                         "from buffers and stores its result. Globals move into a buffer too."),
-    row<LegalizeVectorsPass>("opencl;vulkan;any-length",
-                             "Removes the vector lengths and integer widths that SPIR-V does not have, by "
-                             "reading them as wider elements or by splitting them."),
-    row<LegalizeVulkanPass>("", "Turns pointers into indices and rewrites what the Vulkan back end would "
-                                "reject or get wrong. Refuses whatever is not known to work."),
-    row<KeepKernelPass>("name=K",
-                        "Keeps one Vulkan entry point, by default the first, and only what it reaches."),
-    row<RaiseAllocationsPass>("", "Turns a malloc and its free into the markers of lower-allocations, if "
-                                  "they are in one function and the pointer does not escape."),
-    row<LowerAllocationsPass>("large-buffers;stack-limit=N",
-                              "Puts each marked buffer in a register, on the stack, on a pseudostack or on "
-                              "the heap. Shares slots between buffers, checks sizes and adds the clean-up."),
+    row<BlockLayoutPass>(""),
+    row<MapResourcesPass>("local-size=XxYxZ;local-elements=N"),
+    row<DirectResourceAccessPass>("specialize"),
+    row<WrapKernelsPass>("kernel=NAME;local-size=XxYxZ"),
+    row<LegalizeVectorsPass>("opencl;vulkan;any-length"),
+    row<LegalizeVulkanPass>(""),
+    row<KeepKernelPass>("name=K"),
+    row<RaiseAllocationsPass>(""),
+    row<LowerAllocationsPass>("large-buffers;stack-limit=N"),
 };
 
 const OwnPass *passOf(StringRef element) {

@@ -17,7 +17,6 @@ struct OwnPass {
     std::string_view name;
     bool onModule = false;       ///< Else it is a function pass.
     std::string_view parameters; ///< What may stand between `<` and `>`; empty if nothing may.
-    std::string_view summary;
 
     /// The name by which LLVM's instrumentation knows the pass.
     std::string_view (*className)() = nullptr;

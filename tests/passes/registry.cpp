@@ -15,7 +15,6 @@ private slots:
         QVERIFY(!ownPasses().empty());
         for (const OwnPass &pass : ownPasses()) {
             const QString name = QString::fromUtf8(pass.name);
-            QVERIFY(pass.summary.ends_with('.'));
             QCOMPARE(opt(name, "").status, 0);
             QCOMPARE(opt("function(" + name + ")", "").status, pass.onModule ? 1 : 0);
         }

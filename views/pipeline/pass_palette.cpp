@@ -6,6 +6,7 @@
 #include <QBoxLayout>
 #include <QDialogButtonBox>
 #include <QKeyEvent>
+#include <QLabel>
 #include <QLineEdit>
 #include <QPushButton>
 #include <QTreeWidget>
@@ -27,13 +28,21 @@ PassPalette::PassPalette(std::vector<CataloguedPass> passes, bool hasPlugins, QW
     QPushButton *add = buttons->addButton(tr("Add"), QDialogButtonBox::AcceptRole);
     auto *layout = new QVBoxLayout(this);
     layout->addWidget(field);
-    layout->addWidget(list_);
+    layout->addWidget(list_, 1);
+    QLabel *about = plainLabel();
+    about->setObjectName("aboutPass");
+    about->setWordWrap(true);
+    about->setAlignment(Qt::AlignTop);
+    about->setMinimumHeight(4 * fontMetrics().lineSpacing());
+    layout->addWidget(about);
     layout->addWidget(buttons);
     add->setDefault(true);
 
     connect(field, &QLineEdit::textChanged, this, &PassPalette::search);
-    connect(list_, &QTreeWidget::currentItemChanged, add,
-            [add](const QTreeWidgetItem *item) { add->setEnabled(item); });
+    connect(list_, &QTreeWidget::currentItemChanged, add, [add, about](const QTreeWidgetItem *item) {
+        add->setEnabled(item);
+        about->setText(item ? item->data(2, Qt::UserRole).toString() : QString());
+    });
     connect(list_, &QTreeWidget::itemDoubleClicked, this, &QDialog::accept);
     connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
@@ -48,28 +57,34 @@ PassPalette::PassPalette(std::vector<CataloguedPass> passes, bool hasPlugins, QW
 }
 
 void PassPalette::search(const QString &text) {
-    // The name itself first, then names that start with it, then all that have each word somewhere.
-    std::array<QList<QTreeWidgetItem *>, 3> ranks;
+    // The name itself first, then names that start with it or hold it, then all that have each word
+    // somewhere.
+    std::array<QList<QTreeWidgetItem *>, 4> ranks;
     const QStringList words = text.split(' ', Qt::SkipEmptyParts);
     for (std::size_t i = 0; i < passes_.size(); ++i) {
         const CataloguedPass &pass = passes_[i];
         const QString name = QString::fromStdString(pass.name);
         const QString about = QString::fromStdString(pass.summary.empty() ? pass.parameters : pass.summary);
+        QString whole = QString::fromStdString(pass.summary);
+        if (!pass.parameters.empty())
+            whole += (whole.isEmpty() ? "" : "\n") +
+                     tr("Parameters: %1").arg(QString::fromStdString(pass.parameters).replace(';', "; "));
         if (!std::ranges::all_of(words, [&](const QString &word) {
-                return (name + ' ' + about).contains(word, Qt::CaseInsensitive);
+                return (name + ' ' + whole).contains(word, Qt::CaseInsensitive);
             }))
             continue;
         auto *item = new QTreeWidgetItem(
             {name, pass.language == Language::Spirv ? "SPIR-V" : nameOf(pass.level), about});
         item->setData(0, Qt::UserRole, qulonglong{i});
+        item->setData(2, Qt::UserRole, whole);
         if (!about.isEmpty())
-            item->setToolTip(2, plainTooltip(about));
-        ranks.at(name == text ? 0 : name.startsWith(text) ? 1 : 2) << item;
+            item->setToolTip(2, plainTooltip(whole));
+        ranks.at(name == text ? 0 : name.startsWith(text) ? 1 : name.contains(text) ? 2 : 3) << item;
     }
     if (hasPlugins_ && ranks[0].isEmpty() && words.size() == 1)
         ranks[0] << new QTreeWidgetItem({words[0], {}, tr("A plugin's pass of this name")});
     list_->clear();
-    list_->addTopLevelItems(ranks[0] + ranks[1] + ranks[2]);
+    list_->addTopLevelItems(ranks[0] + ranks[1] + ranks[2] + ranks[3]);
     list_->setCurrentItem(list_->topLevelItem(0));
 }
 

@@ -1,5 +1,6 @@
 #include "views/pipeline/pass_tree.h"
 
+#include "pipeline/explanations.h"
 #include "pipeline/stages.h"
 #include "pipeline/text.h"
 #include "render/theme.h"
@@ -39,9 +40,11 @@ QIcon padlock(const QColor &colour) {
 
 QString tooltipOf(const PassNode &node, bool isFixed) {
     QString text = textOf(node).replace(';', "; ");
-    text += node.isContainer() ? QObject::tr("\nRuns the passes in it on each %1")
-                                     .arg(node.inner == Level::Scc ? "call-graph SCC" : nameOf(node.inner))
-                               : QString();
+    if (const std::string_view explanation = explain(node); !explanation.empty())
+        text += '\n' + displayed(explanation);
+    else if (node.isContainer())
+        text += QObject::tr("\nRuns the passes in it on each %1")
+                    .arg(node.inner == Level::Scc ? "call-graph SCC" : nameOf(node.inner));
     if (!node.unspelt.empty())
         text += QObject::tr("\nSet by the preset: %1").arg(displayed(node.unspelt));
     if (node.required)
@@ -121,7 +124,8 @@ void PassTree::addItems(QTreeWidgetItem *parent, const std::vector<PassNode> &no
             for (const char *pass : {"loop-simplify", "lcssa"}) {
                 auto *fixed = new QTreeWidgetItem(item, {pass});
                 fixed->setFlags(Qt::NoItemFlags);
-                fixed->setToolTip(0, plainTooltip(displayed(whyNotSkippable(Gate::LoopSetUp, pass))));
+                fixed->setToolTip(0, plainTooltip(displayed(explain(pass)) + '\n' +
+                                                  displayed(whyNotSkippable(Gate::LoopSetUp, pass))));
             }
         addItems(item, node.children, running && node.enabled);
     }

@@ -2,6 +2,7 @@
 
 #include "document/shell.h"
 #include "pipeline/edit.h"
+#include "pipeline/explanations.h"
 #include "render/theme.h"
 #include "views/common/widgets.h"
 
@@ -20,6 +21,11 @@ constexpr std::size_t longestOutput = 20'000;
 class Page {
 public:
     void title(const QString &text) { html_ += "<h3 style='margin:0'>" + text.toHtmlEscaped() + "</h3>"; }
+
+    void paragraph(const QString &text) {
+        if (!text.isEmpty())
+            html_ += "<p style='margin:3px 0 0 0'>" + text.toHtmlEscaped() + "</p>";
+    }
 
     void field(const QString &name, const QString &value) {
         if (!value.isEmpty())
@@ -76,6 +82,9 @@ void addNotes(Page &page, const Trace::Notes &notes) {
 void describeStep(Page &page, const Trace &trace, StepIndex index, const Pipeline &pipeline) {
     const Step &step = trace[index];
     page.title(displayed(trace[step.start.pass]));
+    const PassNode *node = findNode(pipeline, step.start.node);
+    const bool isSpirvOpt = node && node->stage == Stage::OptimiseSpirv;
+    page.paragraph(displayed(explain(trace[step.start.pass], isSpirvOpt ? Language::Spirv : Language::Llvm)));
     QString unit = step.start.functions.size() == 1
                        ? functionTitle(trace, step.start.functions.front(), index)
                        : displayed(trace[step.start.unit]);
@@ -89,7 +98,7 @@ void describeStep(Page &page, const Trace &trace, StepIndex index, const Pipelin
     page.field(QObject::tr("Result"), outcomeOf(trace, index));
     if (!step.failed && !step.skipped() && step.start.gate != Gate::Logged)
         page.field(QObject::tr("Time"), duration(step.microseconds));
-    if (const PassNode *node = findNode(pipeline, step.start.node); node && !node->isContainer()) {
+    if (node && !node->isContainer()) {
         page.field(QObject::tr("Parameters"), displayed(node->parameters).replace(';', '\n').trimmed());
         page.field(QObject::tr("Set by the preset"), displayed(node->unspelt));
     }

@@ -1,6 +1,7 @@
 #include "engine/llvm/catalogue.h"
 
 #include "passes/registry.h"
+#include "pipeline/explanations.h"
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -43,7 +44,9 @@ std::vector<CataloguedPass> catalogueFrom(std::string_view passNames) {
     }
     for (const OwnPass &own : ownPasses())
         passes.push_back({std::string(own.name), std::string(own.parameters),
-                          own.onModule ? Level::Module : Level::Function, std::string(own.summary)});
+                          own.onModule ? Level::Module : Level::Function});
+    for (CataloguedPass &pass : passes)
+        pass.summary = explain(pass.name);
     std::ranges::sort(passes, {}, [](const CataloguedPass &pass) { return std::tie(pass.name, pass.level); });
     return passes;
 }

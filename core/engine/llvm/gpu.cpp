@@ -11,6 +11,7 @@
 #include "engine/spirv/stepper.h"
 #include "model/spelling.h"
 #include "passes/kernels.h"
+#include "pipeline/explanations.h"
 #include "pipeline/stages.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -196,7 +197,7 @@ private:
             if (repaired != words)
                 channel_.finish(Failure{"nothing is exported: " + std::string(repair.name) +
                                         " is switched off or skipped, and the module needs it. " +
-                                        std::string(repair.summary)});
+                                        std::string(explain(repair.name))});
         }
     }
 

@@ -130,19 +130,10 @@ void setVersion(Instructions &all, Words &header, const RepairOptions &options) 
 }
 
 constexpr std::array table{
-    Repair{"repair-null-index",
-           "Writes the 32-bit zero as a plain constant, since a null constant may not index a struct.",
-           onInstructions<repairNullIndex>},
-    Repair{"repair-barriers",
-           "Makes each barrier order workgroup memory and buffers. The back end names no memory at all.",
-           onInstructions<repairBarriers>},
-    Repair{"write-host-strings",
-           "Adds the strings in which wrap-kernels tells the host where the globals lie.",
-           onInstructions<writeStrings>},
-    Repair{"set-vulkan-version",
-           "Lowers the SPIR-V version to one that the chosen Vulkan takes. For Vulkan 1.1, entry points then "
-           "list only their inputs.",
-           onInstructions<setVersion>},
+    Repair{"repair-null-index", onInstructions<repairNullIndex>},
+    Repair{"repair-barriers", onInstructions<repairBarriers>},
+    Repair{"write-host-strings", onInstructions<writeStrings>},
+    Repair{"set-vulkan-version", onInstructions<setVersion>},
 };
 
 } // namespace

@@ -17,7 +17,6 @@ struct RepairOptions {
 
 struct Repair {
     std::string_view name;
-    std::string_view summary;
     /// Keeps all ids, changes nothing when run again, and leaves alone words that are no module.
     void (*apply)(std::vector<std::uint32_t> &words, const RepairOptions &options);
 };
