@@ -1,4 +1,4 @@
-qt_add_resources(examples ${PROJECT_SOURCE_DIR}/resources/examples.qrc)
+qt_add_resources(examples ${PROJECT_SOURCE_DIR}/resources/examples.qrc ${PROJECT_SOURCE_DIR}/resources/lessons.qrc)
 
 irscope_library(views
   SOURCES ${examples}

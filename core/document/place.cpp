@@ -90,7 +90,8 @@ StepIndex stepBefore(const Trace &trace, const Pipeline &pipeline, NodeId node, 
 /// Node ids start again when a pipeline is typed anew, so an id alone proves nothing.
 bool hasNode(const Pipeline &pipeline, const StepKey &key) {
     const PassNode *node = findNode(pipeline, key.node);
-    return node && (node->name == key.pass || node->isContainer());
+    const bool isSetUp = key.pass == "loop-simplify" || key.pass == "lcssa";
+    return node && (node->name == key.pass || (isSetUp && node->inner == Level::Loop));
 }
 
 /// The first step of that pass on that unit that changed something, or else the first.

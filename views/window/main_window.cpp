@@ -42,7 +42,7 @@ MainWindow::MainWindow() {
     makePanes();
     makeMenus();
     for (const auto add : {addMemory, addHistory, addComparing, addBisecting, addEditing, addSource,
-                           addPassTable, addPlugins, addCodeGeneration})
+                           addPassTable, addPlugins, addCodeGeneration, addLessons})
         add(*this);
     menu(Menu::File).addSeparator();
     menu(Menu::File).addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
@@ -96,7 +96,7 @@ void MainWindow::makeCentre() {
         return box;
     };
     pages_ = new QStackedWidget;
-    pages_->addWidget(new Welcome(opener_));
+    pages_->addWidget(new Welcome(opener_, *this));
     pages_->addWidget(
         column({new PlaceBar(selection, appearance), tabs_, new Timeline(selection, steps_, appearance)}));
     banner_ = new Banner(appearance);

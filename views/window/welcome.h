@@ -1,17 +1,18 @@
 /// What the window shows until something is open.
 #pragma once
 
-#include <QWidget>
+#include <QScrollArea>
 
 namespace irscope {
 
 class Opener;
+class Workbench;
 
-class Welcome : public QWidget {
+class Welcome : public QScrollArea {
     Q_OBJECT
 
 public:
-    explicit Welcome(Opener &opener);
+    Welcome(Opener &opener, Workbench &bench);
 };
 
 } // namespace irscope

@@ -63,5 +63,6 @@ void addSource(Workbench &bench);
 void addPassTable(Workbench &bench);
 void addPlugins(Workbench &bench);
 void addCodeGeneration(Workbench &bench);
+void addLessons(Workbench &bench);
 
 } // namespace irscope

@@ -1,0 +1,31 @@
+/// Puts notes, their tour and the list of lessons into the window.
+#include "views/documents/documents.h"
+#include "views/lessons/lessons.h"
+#include "views/lessons/tour.h"
+#include "views/lessons/tour_actions.h"
+#include "views/lessons/tour_strip.h"
+#include "views/window/workbench.h"
+
+#include <QBoxLayout>
+#include <QMainWindow>
+#include <QMenu>
+
+namespace irscope {
+
+void addLessons(Workbench &bench) {
+    auto *tour = new Tour(bench);
+    const auto *actions = new TourActions(bench, *tour);
+    // Not a pane, which a presentation would hide. The last in the column is the stack of pages.
+    auto *column =
+        static_cast<QBoxLayout *>(static_cast<QMainWindow &>(bench.frame()).centralWidget()->layout());
+    column->insertWidget(column->count() - 1, new TourStrip(*tour, *actions, bench.appearance));
+
+    QMenu &help = bench.menu(Workbench::Menu::Help);
+    auto *menu = new QMenu(QObject::tr("&Lessons"), &help);
+    menu->setObjectName("lessons");
+    help.insertMenu(help.actions().value(0), menu);
+    for (const Lesson &lesson : lessons())
+        menu->addAction(lesson.title, tour, [&bench, &lesson] { openSaved(bench, lesson.path); });
+}
+
+} // namespace irscope

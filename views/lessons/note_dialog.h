@@ -1,0 +1,32 @@
+/// Asks for a note's title and text.
+#pragma once
+
+#include "document/notebook.h"
+
+#include <QDialog>
+
+class QComboBox;
+class QLineEdit;
+class QPlainTextEdit;
+
+namespace irscope {
+
+class Workbench;
+
+class NoteDialog : public QDialog {
+    Q_OBJECT
+
+public:
+    /// It deletes itself when it is closed.
+    NoteDialog(Workbench &bench, const QString &heading, Note note);
+
+    [[nodiscard]] Note note() const;
+
+private:
+    Place place_;
+    QLineEdit *title_;
+    QPlainTextEdit *text_;
+    QComboBox *pane_;
+};
+
+} // namespace irscope
