@@ -42,7 +42,7 @@ MainWindow::MainWindow() {
     makePanes();
     makeMenus();
     for (const auto add : {addMemory, addHistory, addComparing, addBisecting, addEditing, addSource,
-                           addPassTable, addPlugins, addCodeGeneration, addLessons})
+                           addPassTable, addPlugins, addCodeGeneration, addDocuments, addLessons})
         add(*this);
     menu(Menu::File).addSeparator();
     menu(Menu::File).addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
@@ -54,7 +54,6 @@ MainWindow::MainWindow() {
     connect(&document, &Document::progressed, this, &MainWindow::goToWantedPlace);
     connect(&document, &Document::finished, this, &MainWindow::goToWantedPlace);
     connect(&opener_, &Opener::failed, this, &MainWindow::showError);
-    connect(&opener_, &Opener::warned, this, &MainWindow::showWarning);
     connect(&opener_, &Opener::exampleOpened, this, [this](const Opener::Example &example) {
         showView(example.view);
         wantedPass_ = example.pass;
@@ -246,9 +245,6 @@ void MainWindow::makeViewMenu() {
 
 void MainWindow::showDocument() {
     const bool isOpen = document.isOpen();
-    setWindowTitle(
-        isOpen ? tr("%1 – irscope").arg(QFileInfo(QString::fromStdString(document.input().name)).fileName())
-               : "irscope");
     wantedStep_.reset();
     wantedFunction_.reset();
     wantedPass_.clear();

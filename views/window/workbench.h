@@ -64,5 +64,6 @@ void addPassTable(Workbench &bench);
 void addPlugins(Workbench &bench);
 void addCodeGeneration(Workbench &bench);
 void addLessons(Workbench &bench);
+void addDocuments(Workbench &bench); ///< After addComparing.
 
 } // namespace irscope
