@@ -1,6 +1,7 @@
 #include "passes/registry.h"
 
 #include "fixture.h"
+#include "pipeline/explanations.h"
 
 #include <QTest>
 
@@ -15,6 +16,7 @@ private slots:
         QVERIFY(!ownPasses().empty());
         for (const OwnPass &pass : ownPasses()) {
             const QString name = QString::fromUtf8(pass.name);
+            QVERIFY(!explain(pass.name).empty());
             QCOMPARE(opt(name, "").status, 0);
             QCOMPARE(opt("function(" + name + ")", "").status, pass.onModule ? 1 : 0);
         }
