@@ -79,8 +79,8 @@ constexpr Explanation ofLlvm[] = {
     {"drop-unnecessary-assumes", "Deletes calls of llvm.assume that are unlikely to help any later pass."},
     {"dse",
      "Deletes stores that nothing can read, because the memory is overwritten or goes out of use first."},
-    {"early-cse", "Reuses the result of an identical earlier instruction or load instead of working it out "
-                  "again. It is a quick, simple relative of gvn."},
+    {"early-cse", "Reuses the result of an identical earlier instruction or load, and folds instructions "
+                  "whose result is plain to see. It is a quick, simple relative of gvn."},
     {"ee-instrument", "Adds calls of profiling hooks at the entry and exits of functions that ask for them, "
                       "as with -finstrument-functions."},
     {"elim-avail-extern", "Drops the bodies of available_externally functions. They were only there to be "

@@ -94,11 +94,17 @@ public:
 
     void undo() { press(QKeySequence::Undo); }
 
+    QPoint clickPass(const QString &name) {
+        auto *tree = find<PassTree>();
+        const QPoint at = tree->visualItemRect(pass(name)).center();
+        QTest::mouseClick(tree->viewport(), Qt::LeftButton, {}, at);
+        settle();
+        return at;
+    }
+
     void setParameters(const QString &name, const QString &parameters) {
-        QTreeWidgetItem *item = pass(name);
-        item->treeWidget()->setCurrentItem(item);
-        item->treeWidget()->setFocus();
-        QTest::keyClick(item->treeWidget(), Qt::Key_F2);
+        const QPoint at = clickPass(name);
+        QTest::mouseDClick(find<PassTree>()->viewport(), Qt::LeftButton, {}, at);
         answer(parameters);
     }
 
@@ -238,13 +244,11 @@ private slots:
         QCOMPARE(student.blocks(), "entry");
         QCOMPARE(student.block("entry"), "%total = mul i32 %items, 8\nret i32 %total\n");
         student.nextNote();
-        QTreeWidgetItem *item = student.pass("mem2reg");
-        item->treeWidget()->setCurrentItem(item);
-        item->treeWidget()->setFocus();
+        student.clickPass("mem2reg");
         student.press(Qt::ALT | Qt::Key_Down);
         HAS(QString::fromStdString(currentText(student.window->document.settings().pipeline)),
             "sccp,mem2reg,simplifycfg");
-        student.selection().showWholeRun();
+        student.click("backToNote");
         HAS(student.after(), "@negotiate");
         student.undo();
         student.nextNote();
@@ -327,7 +331,7 @@ private slots:
         HAS(student.details(), "kept %data a parameter of @first");
         student.nextNote();
         student.setParameters("direct-resource-access", "specialize");
-        student.selection().showWholeRun();
+        student.click("backToNote");
         const QStringList defined = QString(student.cli("show")).split('\n').filter("define ");
         HAS(defined.join('\n'), "@first.signal()");
         HAS(defined.join('\n'), "@first.gain()");
@@ -399,7 +403,6 @@ private slots:
         HAS(student.after(), "ret i32 %code");
         student.nextNote();
         student.setParameters("lower-allocations", "stack-limit=512");
-        student.selection().showWholeRun();
         QCOMPARE(student.buffers(),
                  "curve stack 256 0, histogram heap 1024 -, image heap - -, weights stack 324 1");
         QCOMPARE(student.listed("memory", "functions", {"stack_bytes"}), "580");

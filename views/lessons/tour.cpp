@@ -111,8 +111,8 @@ void Tour::go(int index) {
     relocate();
     emit changed();
     emit wanted();
-    bringForward(bench_, notes_[index_].place);
     seeker_.seek(notes_[index_].place);
+    bringForward(bench_, notes_[index_].place);
 }
 
 Place Tour::here() const {

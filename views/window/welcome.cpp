@@ -16,6 +16,8 @@ Welcome::Welcome(Opener &opener, Workbench &bench) {
     auto *page = new QWidget;
     const auto button = [&](QBoxLayout *column, QString text, const auto &act) {
         auto *widget = new QPushButton(text.replace('&', "&&"));
+        widget->setMinimumSize(std::max(widget->sizeHint().width(), 34 * fontMetrics().averageCharWidth()),
+                               2 * fontMetrics().height());
         connect(widget, &QPushButton::clicked, &opener, act);
         column->addWidget(widget);
         return widget;
