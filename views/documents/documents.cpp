@@ -106,7 +106,8 @@ void Documents::forget() {
 }
 
 bool Documents::mayLeave() {
-    const Answer answer = isAttended_ && isModified() ? askToSave(bench_.frame(), name()) : Answer::No;
+    const Answer answer =
+        isAttended_ && isModified() ? askToSave(bench_.frame(), name(), !file_.isEmpty()) : Answer::No;
     return answer == Answer::No || (answer == Answer::Yes && save());
 }
 
@@ -195,7 +196,6 @@ bool Documents::enter(Opening opening, const RunOptions &options) {
     awaitsBaseline_ = seeks && wanted_.comparesRuns && saved.baseline;
     if (seeks && !awaitsBaseline_)
         seeker_.seek(wanted_);
-    // Last, so that a tour that starts with the notes has the last word on the place.
     document.notebook().reset(std::move(saved.notes));
     for (const std::string &warning : opening.warnings)
         bench_.showWarning(QString::fromStdString(warning));
