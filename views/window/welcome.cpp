@@ -16,8 +16,6 @@ Welcome::Welcome(Opener &opener, Workbench &bench) {
     auto *page = new QWidget;
     const auto button = [&](QBoxLayout *column, QString text, const auto &act) {
         auto *widget = new QPushButton(text.replace('&', "&&"));
-        widget->setMinimumSize(std::max(widget->sizeHint().width(), 34 * fontMetrics().averageCharWidth()),
-                               2 * fontMetrics().height());
         connect(widget, &QPushButton::clicked, &opener, act);
         column->addWidget(widget);
         return widget;
@@ -27,6 +25,7 @@ Welcome::Welcome(Opener &opener, Workbench &bench) {
     const auto addColumn = [&](const QString &heading, const QString &about) {
         auto *column = new QVBoxLayout;
         column->setSpacing(5);
+        column->addStrut(34 * fontMetrics().averageCharWidth());
         column->setAlignment(Qt::AlignTop);
         column->addWidget(new QLabel(QStringLiteral("<b>%1</b><br>%2").arg(heading, about)));
         columns->addLayout(column, 1);
