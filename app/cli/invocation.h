@@ -91,6 +91,7 @@ Command reportCommand();
 Command remarksCommand();
 Command totalsCommand();
 Command saveCommand();
+Command htmlCommand();
 
 int steps(Invocation &invocation);
 int show(Invocation &invocation);

@@ -1,0 +1,73 @@
+/// `irscope-cli html`: a tour, or the steps that changed a function, as one web page.
+#include "document/files.h"
+#include "document/notebook.h"
+#include "document/opening.h"
+#include "document/storyboard.h"
+#include "graph.h"
+#include "render/html_page.h"
+
+namespace irscope::cli {
+namespace {
+
+constexpr const char *outputOption = "-o,--output";
+
+/// It runs the document's baseline only if a note needs it.
+Result<Story> tourOf(const Invocation &invocation) {
+    const Document &document = invocation.document;
+    if (!invocation.saved.baseline || std::ranges::none_of(document.notebook().notes(), [](const Note &note) {
+            return note.place.comparesRuns;
+        }))
+        return tourOf(document, nullptr);
+    Invocation baseline({});
+    baseline.document.limits = document.limits;
+    openRun(baseline.document, *invocation.saved.baseline);
+    if (const std::optional<Failure> failure = baseline.record())
+        return Failure{"the baseline: " + failure->message, failure->kind};
+    return tourOf(document, baseline.document.run()->trace());
+}
+
+Result<Story> storyOf(const Invocation &invocation) {
+    const Document &document = invocation.document;
+    if (invocation.function() != ValueId::None)
+        return changesOf(document, invocation.function(), invocation.step());
+    if (!document.notebook().notes().empty())
+        return tourOf(invocation);
+    const std::vector<ValueId> &functions = invocation.trace().functions();
+    if (functions.size() > 1)
+        return Failure{document.input().name +
+                           " has no notes to make a tour of; choose a function with --function, such as '" +
+                           invocation.trace().nameAt(functions.front(), invocation.step()) + "'",
+                       Failure::Kind::Usage};
+    return changesOf(document, functions.empty() ? ValueId::None : functions.front(), invocation.step());
+}
+
+int html(Invocation &invocation) {
+    const QString path = QString::fromStdString(invocation.options.given.at(outputOption));
+    // Else a slip of the hand would put a page in place of its own source.
+    if (!path.endsWith(".html", Qt::CaseInsensitive) && !path.endsWith(".htm", Qt::CaseInsensitive))
+        return invocation.fail({path.toStdString() + ": a page's name ends in .html", Failure::Kind::Usage});
+    if (const std::optional<Failure> failure = invocation.record())
+        return invocation.fail(*failure);
+    Result<Story> story = storyOf(invocation);
+    if (story && !invocation.saved.title.empty())
+        story->title = invocation.saved.title;
+    const Result<std::string> page = story ? pageOf(*story, layOutWithGraphviz) : story.failure();
+    if (!page)
+        return invocation.fail(page.failure());
+    if (const std::optional<Failure> failure = writeFile(path, *page))
+        return invocation.fail(*failure);
+    return invocation.finish({{"output", path}});
+}
+
+} // namespace
+
+Command htmlCommand() {
+    return {"html",
+            html,
+            "Write a document's tour, or the steps that changed a function, as one web page",
+            "  irscope-cli html lesson.irscope -o lesson.html\n  irscope-cli html a.c --function main -o "
+            "main.html",
+            {{outputOption, "OUT", "A .html file", true}}};
+}
+
+} // namespace irscope::cli

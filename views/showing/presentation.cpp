@@ -1,0 +1,212 @@
+#include "views/showing/presentation.h"
+
+#include "views/common/view.h"
+#include "views/common/widgets.h"
+#include "views/functions/function_model.h"
+#include "views/steps/timeline.h"
+#include "views/window/workbench.h"
+
+#include <QAbstractItemView>
+#include <QBoxLayout>
+#include <QComboBox>
+#include <QDockWidget>
+#include <QKeyEvent>
+#include <QMainWindow>
+#include <QMenuBar>
+#include <QPointer>
+#include <QToolBar>
+#include <QToolButton>
+
+namespace irscope {
+namespace {
+
+class Presentation : public QObject {
+public:
+    Presentation(Workbench &bench, QList<QAction *> moves)
+        : QObject(&bench.owner()), bench_(bench), window_(static_cast<QMainWindow &>(bench.frame())),
+          moves_(std::move(moves)), functions_(bench.selection, bench.appearance) {
+        action_ =
+            bench.menu(Workbench::Menu::View).addAction(tr("&Presentation mode"), Qt::SHIFT | Qt::Key_F5);
+        action_->setObjectName("present");
+        action_->setCheckable(true);
+        connect(action_, &QAction::triggered, this, &Presentation::present);
+        connect(&bench.appearance, &Appearance::changed, this, &Presentation::follow);
+
+        QMenu &step = bench.menu(Workbench::Menu::Step);
+        step.addSeparator();
+        bench.requireInput(
+            step.addAction(tr("Previous function"), Qt::CTRL | Qt::Key_PageUp, this, [this] { walk(-1); }),
+            false);
+        bench.requireInput(
+            step.addAction(tr("Next function"), Qt::CTRL | Qt::Key_PageDown, this, [this] { walk(1); }),
+            false);
+
+        // The window sets its panes out for the first input, and must do that in the usual type.
+        connect(&bench.document, &Document::opened, this, [this] {
+            if (std::exchange(hasHadInput_, true) || !controls_)
+                return;
+            state_ = window_.windowState();
+            present(false);
+            QMetaObject::invokeMethod(this, [this] { present(true); }, Qt::QueuedConnection);
+        });
+        window_.installEventFilter(this);
+    }
+    ~Presentation() override { delete controls_; }
+
+    bool eventFilter(QObject *watched, QEvent *event) override {
+        // In the menu bar the menus' shortcuts hold, and would take the arrow keys from the box of functions.
+        if (event->type() != (watched == &window_ ? QEvent::KeyPress : QEvent::ShortcutOverride) ||
+            !controls_)
+            return false;
+        const int key = static_cast<QKeyEvent *>(event)->key();
+        if (watched != &window_ &&
+            QList<int>{Qt::Key_Up, Qt::Key_Down, Qt::Key_Home, Qt::Key_End, Qt::Key_Space}.contains(key)) {
+            event->accept();
+            return true;
+        }
+        // The window gets only the keys that the focused widget has no use for.
+        if (watched != &window_ || key != Qt::Key_Escape)
+            return false;
+        present(false);
+        return true;
+    }
+
+private:
+    void present(bool presents) {
+        if (presents && panes_.isEmpty())
+            hidePanes(); // Before large type has pushed them about.
+        bench_.appearance.setPresenting(presents);
+    }
+
+    void follow() {
+        const bool presents = bench_.appearance.isPresenting();
+        action_->setChecked(presents);
+        if (presents == !controls_.isNull())
+            return;
+        // A menu bar measures its items anew for a new style, but not for a new font.
+        QEvent restyle(QEvent::StyleChange);
+        QCoreApplication::sendEvent(window_.menuBar(), &restyle);
+        window_.findChild<Timeline *>()->setVisible(!presents);
+        if (presents) {
+            if (panes_.isEmpty())
+                hidePanes();
+            controls_ = makeControls();
+            // The notice of an isolated function has that corner, and stays on show.
+            notice_ = window_.menuBar()->cornerWidget();
+            moveNotice([this] { static_cast<QBoxLayout *>(controls_->layout())->insertWidget(0, notice_); });
+            window_.menuBar()->setCornerWidget(controls_);
+            controls_->show();
+            focusView();
+            return;
+        }
+        moveNotice([this] { window_.menuBar()->setCornerWidget(notice_); });
+        // Later, since the click or key that ends the presentation may be on its way through them.
+        controls_->hide();
+        std::exchange(controls_, nullptr)->deleteLater();
+        restorePanes();
+        if (focused_ && focused_->isVisible())
+            focused_->setFocus();
+    }
+
+    /// A new parent hides a widget.
+    void moveNotice(const std::function<void()> &move) {
+        const bool isShown = !notice_->isHidden();
+        move();
+        notice_->setVisible(isShown);
+    }
+
+    void hidePanes() {
+        focused_ = window_.focusWidget();
+        panes_ = window_.saveState();
+        size_ = window_.size();
+        state_ = window_.windowState();
+        for (QWidget *child : window_.findChildren<QWidget *>(Qt::FindDirectChildrenOnly))
+            if (qobject_cast<QDockWidget *>(child) || qobject_cast<QToolBar *>(child))
+                child->hide();
+    }
+
+    void restorePanes() {
+        // Left to the event loop, the panes would still ask for the room that large type needed. Innermost
+        // first.
+        const QList<QWidget *> widgets = QList<QWidget *>{&window_} + window_.findChildren<QWidget *>();
+        for (auto widget = widgets.rbegin(); widget != widgets.rend(); ++widget) {
+            if (QLayout *layout = (*widget)->layout()) {
+                layout->invalidate();
+                layout->activate();
+            }
+            (*widget)->updateGeometry();
+        }
+        window_.setWindowState(state_);
+        if (state_ == Qt::WindowNoState)
+            window_.resize(size_);
+        window_.restoreState(std::exchange(panes_, {}));
+    }
+
+    void focusView() { window_.findChild<View *>(bench_.viewName())->setFocus(); }
+
+    void walk(int direction) {
+        const int current = functions_.rowOf(bench_.selection.after().function);
+        if (const int row = walkFrom(current, direction, functions_.rowCount()); row >= 0)
+            bench_.selection.setFunction(functions_.functionAt(row));
+    }
+
+    QWidget *makeControls() {
+        auto *controls = new QWidget(window_.menuBar());
+        auto *layout = new QHBoxLayout(controls);
+        layout->setContentsMargins(0, 0, 4, 0);
+        layout->setSpacing(2);
+        for (QAction *move : std::as_const(moves_)) {
+            QToolButton *button = buttonFor(move);
+            button->setIconSize({20, 20});
+            layout->addWidget(button);
+        }
+        auto *function = new QComboBox;
+        function->setObjectName("presentedFunction");
+        function->setAccessibleName(tr("Function"));
+        function->setFocusPolicy(Qt::TabFocus);
+        function->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+        function->setMinimumContentsLength(18);
+        function->setModel(&functions_);
+        function->installEventFilter(this);
+        function->view()->installEventFilter(this);
+        const auto showFunction = [this, function] {
+            function->setCurrentIndex(functions_.rowOf(bench_.selection.after().function));
+        };
+        connect(&bench_.selection, &Selection::placeChanged, function, showFunction);
+        connect(&functions_, &QAbstractItemModel::modelReset, function, showFunction);
+        showFunction();
+        connect(function, &QComboBox::activated, this, [this](int row) {
+            bench_.selection.setFunction(functions_.functionAt(row));
+            focusView();
+        });
+        layout->addWidget(function);
+
+        auto *leave = new QAction(tr("Leave"), controls);
+        leave->setObjectName("leavePresentation");
+        leave->setToolTip(tr("Leave presentation mode (Esc)"));
+        connect(leave, &QAction::triggered, this, [this] { bench_.appearance.setPresenting(false); });
+        layout->addWidget(buttonFor(leave));
+        return controls;
+    }
+
+    Workbench &bench_;
+    QMainWindow &window_;
+    const QList<QAction *> moves_;
+    FunctionModel functions_;
+    QAction *action_ = nullptr;
+    QPointer<QWidget> controls_; ///< Null unless presenting.
+    QWidget *notice_ = nullptr;
+    QPointer<QWidget> focused_;
+    bool hasHadInput_ = false;
+    QSize size_;
+    Qt::WindowStates state_;
+    QByteArray panes_; ///< As they were, while they are hidden.
+};
+
+} // namespace
+
+void addPresentation(Workbench &bench, const QList<QAction *> &moves) {
+    new Presentation(bench, moves);
+}
+
+} // namespace irscope
