@@ -45,6 +45,7 @@ TourStrip::TourStrip(Tour &tour, const TourActions &actions, const Appearance &a
     setAutoFillBackground(true);
     setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
     counter_->setObjectName("noteCounter");
+    counter_->setText(tr("Notes"));
     counter_->setToolTip(tr("Go to any note, or change the notes"));
     counter_->setAutoRaise(true);
     counter_->setFocusPolicy(Qt::TabFocus);
