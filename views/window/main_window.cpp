@@ -42,8 +42,9 @@ MainWindow::MainWindow() {
     makeCentre();
     makePanes();
     makeMenus();
-    for (const auto add : {addHelp, addHtmlExport, addMemory, addHistory, addComparing, addBisecting,
-                           addEditing, addSource, addPassTable, addPlugins, addCodeGeneration, addDocuments})
+    for (const auto add :
+         {addHelp, addHtmlExport, addMemory, addHistory, addComparing, addBisecting, addEditing, addSource,
+          addPassTable, addPlugins, addCodeGeneration, addDocuments, addLessons})
         add(*this);
     menu(Menu::File).addSeparator();
     menu(Menu::File).addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
@@ -96,7 +97,7 @@ void MainWindow::makeCentre() {
         return box;
     };
     pages_ = new QStackedWidget;
-    pages_->addWidget(new Welcome(opener_));
+    pages_->addWidget(new Welcome(opener_, *this));
     pages_->addWidget(
         column({new PlaceBar(selection, appearance), tabs_, new Timeline(selection, steps_, appearance)}));
     banner_ = new Banner(appearance);

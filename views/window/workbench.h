@@ -65,6 +65,7 @@ void addSource(Workbench &bench);
 void addPassTable(Workbench &bench);
 void addPlugins(Workbench &bench);
 void addCodeGeneration(Workbench &bench);
+void addLessons(Workbench &bench);
 void addDocuments(Workbench &bench); ///< After addComparing.
 
 } // namespace irscope
