@@ -1,6 +1,9 @@
 cmake_minimum_required(VERSION 3.24)
 project(irscope VERSION 0.1.0 LANGUAGES C CXX)
 
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
@@ -16,6 +19,7 @@ add_compile_options("$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp
 include(CTest)
 include(cmake/Dependencies.cmake)
 include(cmake/Libraries.cmake)
+include(cmake/Sanitizers.cmake)
 
 add_subdirectory(core/model)
 add_subdirectory(core/posix)
@@ -29,12 +33,8 @@ add_subdirectory(core/document)
 add_subdirectory(views)
 add_subdirectory(app)
 
-# The worker gives clang a folder of its own, which it finds from where it runs: a shared one such as /usr/include
-# would change the order of system headers. The second copy is for the user's own compiler calls.
-include(GNUInstallDirs)
-configure_file(resources/include/irscope/allocations.h share/irscope/include/irscope/allocations.h COPYONLY)
-install(DIRECTORY resources/include/irscope DESTINATION share/irscope/include COMPONENT headers)
-install(DIRECTORY resources/include/irscope TYPE INCLUDE COMPONENT headers)
+include(cmake/Install.cmake)
+include(cmake/Package.cmake)
 
 if(BUILD_TESTING)
   add_subdirectory(tests)

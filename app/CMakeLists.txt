@@ -1,15 +1,22 @@
+add_subdirectory(manual)
+
 add_executable(irscope-worker worker/main.cpp)
 target_link_libraries(irscope-worker PRIVATE irscope_engine)
+if(IRSCOPE_SANITIZE)
+  # AddressSanitizer's own operator new never calls the handler by which the worker reports a lack of memory.
+  target_link_options(irscope-worker PRIVATE -fno-sanitize-link-c++-runtime)
+endif()
 
 file(GLOB commands CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(irscope-cli ${commands})
 irscope_precompile(irscope-cli ${qt_gui_headers})
-target_link_libraries(irscope-cli PRIVATE irscope_document irscope_render CLI11::CLI11)
+target_link_libraries(irscope-cli PRIVATE irscope_document irscope_manual irscope_render CLI11::CLI11)
 target_compile_definitions(irscope-cli PRIVATE IRSCOPE_VERSION="${PROJECT_VERSION}")
 add_dependencies(irscope-cli irscope-worker)
 
 add_executable(irscope gui/main.cpp)
-target_link_libraries(irscope PRIVATE irscope_views CLI11::CLI11)
+target_link_libraries(irscope PRIVATE irscope_manual irscope_views CLI11::CLI11)
+qt_add_resources(irscope icon BASE ../resources FILES ../resources/irscope.svg)
 target_compile_definitions(irscope PRIVATE IRSCOPE_VERSION="${PROJECT_VERSION}")
 add_dependencies(irscope irscope-worker)
 

@@ -26,7 +26,7 @@ function(irscope_test file)
     target_precompile_headers(${name} REUSE_FROM test_headers)
   endif()
   add_dependencies(${name} programs faulty-passes buffered-errors)
-  add_test(NAME ${name} COMMAND ${name})
+  add_test(NAME ${name} COMMAND ${test_launcher} $<TARGET_FILE:${name}>)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT
     "QT_QPA_PLATFORM=offscreen;QTEST_FUNCTION_TIMEOUT=900000;RC_PARAMS=seed=1;IRSCOPE_WORKER=$<TARGET_FILE:irscope-worker>")
 endfunction()

@@ -1,5 +1,6 @@
 /// irscope-cli: all that the window can find out, for scripts and terminals.
 #include "invocation.h"
+#include "manual/generate.h"
 
 #include <CLI/CLI.hpp>
 
@@ -130,6 +131,7 @@ std::optional<Failure> chooseGraphFormat(Options &options) {
 int main(int argc, char **argv) {
     CLI::App app("irscope shows what compiler passes do to LLVM IR and SPIR-V.", "irscope-cli");
     app.set_version_flag("--version", "irscope " IRSCOPE_VERSION);
+    manual::addGenerateOption(app);
     app.require_subcommand(1);
     app.footer("`irscope-cli COMMAND --help` gives a command's options.\n\n"
                "Exit status: 0 done; 1 the input, pipeline or export was refused; 2 wrong usage;\n"

@@ -1,4 +1,5 @@
 /// irscope: the window.
+#include "manual/generate.h"
 #include "views/compare/comparing.h"
 #include "views/window/main_window.h"
 
@@ -50,6 +51,7 @@ int main(int argc, char **argv) {
     std::string screenshot;
     CLI::App parser("irscope shows what compiler passes do to LLVM IR and SPIR-V.", "irscope");
     parser.set_version_flag("--version", "irscope " IRSCOPE_VERSION);
+    manual::addGenerateOption(parser);
     parser.add_option("FILE", options.file, inputHelp)->type_name("");
     parser
         .add_option("SECOND", second,
@@ -81,6 +83,8 @@ int main(int argc, char **argv) {
     }
     int qtArguments = 1;
     const QApplication application(qtArguments, argv);
+    QApplication::setWindowIcon(QIcon(":/irscope.svg"));
+    QApplication::setDesktopFileName("irscope");
     QApplication::setOrganizationName("irscope");
     QApplication::setApplicationName("irscope");
 

@@ -5,4 +5,6 @@ irscope_library(engine
 
 set_source_files_properties(llvm/pass_objects.cpp llvm/record/fingerprint.cpp
   PROPERTIES COMPILE_OPTIONS -fno-access-control SKIP_PRECOMPILE_HEADERS ON)
-set_source_files_properties(llvm/compile.cpp PROPERTIES COMPILE_DEFINITIONS LLVM_TOOLS_DIR="${LLVM_TOOLS_BINARY_DIR}")
+# In a conda-forge environment, which need not be on the PATH, glslang is beside LLVM's tools.
+set_source_files_properties(llvm/compile.cpp spirv/run.cpp
+  PROPERTIES COMPILE_DEFINITIONS LLVM_TOOLS_DIR="${LLVM_TOOLS_BINARY_DIR}")

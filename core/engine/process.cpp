@@ -4,6 +4,7 @@
 #include <cerrno>
 #include <csignal>
 #include <cstdio>
+#include <fstream>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -22,9 +23,18 @@ void tieToParent() {
 }
 
 void limitMemory(std::uint64_t bytes) {
+    if (bytes == 0)
+        return;
+#ifdef __SANITIZE_ADDRESS__
+    // Terabytes of shadow memory count as data, so the limit is on top of what there is. Its size is field 6.
+    std::ifstream sizes("/proc/self/statm");
+    std::uint64_t pages = 0;
+    for (int field = 0; field < 6; ++field)
+        sizes >> pages;
+    bytes += pages * sysconf(_SC_PAGESIZE);
+#endif
     const rlimit limit{bytes, bytes};
-    if (bytes != 0)
-        setrlimit(RLIMIT_DATA, &limit);
+    setrlimit(RLIMIT_DATA, &limit);
 }
 
 std::optional<std::string> inCopyOfProcess(const std::function<std::string()> &work) {

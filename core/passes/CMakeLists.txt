@@ -2,5 +2,15 @@ irscope_library(passes WITHOUT plugin.cpp USES llvm_headers PRECOMPILE ${llvm_ir
 
 # The same passes for `opt -load-pass-plugin`.
 add_library(irscope-passes MODULE plugin.cpp)
-target_link_libraries(irscope-passes PRIVATE irscope_passes)
+if(IRSCOPE_SANITIZE)
+  # opt has no sanitizer runtime, so the plugin gets a copy of the passes whose checks need none.
+  get_target_property(sources irscope_passes SOURCES)
+  target_sources(irscope-passes PRIVATE ${sources})
+  target_include_directories(irscope-passes PRIVATE ${PROJECT_BINARY_DIR}/include/passes)
+  target_compile_options(irscope-passes PRIVATE -fsanitize=undefined -fsanitize-trap=undefined)
+  target_link_libraries(irscope-passes PRIVATE llvm_headers)
+  irscope_precompile(irscope-passes ${llvm_ir_headers})
+else()
+  target_link_libraries(irscope-passes PRIVATE irscope_passes)
+endif()
 target_compile_definitions(irscope-passes PRIVATE IRSCOPE_VERSION="${PROJECT_VERSION}")

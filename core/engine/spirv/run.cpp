@@ -31,7 +31,7 @@ Result<std::string> compile(const Input &input, const Settings &settings) {
     std::vector<std::string> arguments = glslangArguments({input.name, piped ? "" : input.path}, settings);
     if (piped && !input.path.empty())
         arguments.push_back("-I" + std::filesystem::path(input.path).parent_path().string());
-    return runTool({"glslangValidator", "glslang"}, arguments, piped ? text : "",
+    return runTool({"glslangValidator", "glslang", LLVM_TOOLS_DIR "/glslang"}, arguments, piped ? text : "",
                    input.name + " does not compile", ToolOutput::File);
 }
 

@@ -1,0 +1,45 @@
+/// A program's commands and options as plain values, and the man page and shell completions made from them.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace irscope::manual {
+
+struct Option {
+    std::vector<std::string> flags; ///< Such as "-o" and "--output". None for an argument known by its place.
+    std::string value;              ///< What the help calls its value. Empty if it takes none.
+    std::vector<std::string> choices;
+    std::string help;
+    bool required = false;
+    bool repeats = false;
+
+    [[nodiscard]] bool takesPath() const {
+        return flags.empty() || value == "FILE" || value == "OUT" || value == "DIR" || value == "LIB" ||
+               value == "JSON";
+    }
+    bool operator==(const Option &) const = default;
+};
+
+/// A program, or one of its commands.
+struct Outline {
+    std::string name;
+    std::string summary;
+    std::string footer;
+    std::vector<Option> options;
+    std::vector<Outline> commands;
+};
+
+[[nodiscard]] std::string manPage(const Outline &program);
+[[nodiscard]] std::string bashCompletion(const Outline &program);
+[[nodiscard]] std::string zshCompletion(const Outline &program);
+[[nodiscard]] std::string fishCompletion(const Outline &program);
+
+[[nodiscard]] inline std::string join(const std::vector<std::string> &words, const char *separator) {
+    std::string text;
+    for (const std::string &word : words)
+        text += (&word == words.data() ? "" : separator) + word;
+    return text;
+}
+
+} // namespace irscope::manual

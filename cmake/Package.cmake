@@ -1,0 +1,29 @@
+# The Debian package that `cpack` makes.
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_VERBATIM_VARIABLES ON)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_PACKAGE_CONTACT "irscope maintainers <maintainers@irscope.example>")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "viewer of what compiler passes do to LLVM IR and SPIR-V")
+set(CPACK_PACKAGE_DESCRIPTION
+"irscope runs a pipeline of passes on LLVM IR, SPIR-V, C, C++, OpenCL C or
+GLSL, and shows each step as a diff, a control-flow graph or a resource
+graph. Passes can be switched off and reordered, and the result exported as
+IR, an object or SPIR-V.
+
+This package has the window, the command line and a pass plugin for opt.")
+set(CPACK_PRE_BUILD_SCRIPTS ${PROJECT_SOURCE_DIR}/packaging/debian/policy.cmake)
+set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS ${CMAKE_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS})
+
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION devel)
+set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# What is started or loaded at run time, which dpkg-shlibdeps cannot see. llvm has opt, llc and llvm-reduce.
+set(llvm ${LLVM_VERSION_MAJOR})
+set(CPACK_DEBIAN_PACKAGE_DEPENDS
+  "clang-${llvm}, llvm-${llvm}, glslang-tools, spirv-tools, qt6-qpa-plugins, fonts-jetbrains-mono, fonts-dejavu-core")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "fonts-droid-fallback, qt6-wayland")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake, llvm-${llvm}-dev")
+
+include(CPack)
