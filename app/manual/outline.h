@@ -15,7 +15,7 @@ struct Option {
     bool repeats = false;
 
     [[nodiscard]] bool takesPath() const {
-        return flags.empty() || value == "FILE" || value == "OUT" || value == "DIR" || value == "LIB" ||
+        return flags.empty() || value == "FILE" || value == "OUT" || value == "FOLDER" || value == "LIB" ||
                value == "JSON";
     }
     bool operator==(const Option &) const = default;
