@@ -16,7 +16,7 @@ add_dependencies(irscope-cli irscope-worker)
 
 add_executable(irscope gui/main.cpp)
 target_link_libraries(irscope PRIVATE irscope_manual irscope_views CLI11::CLI11)
-qt_add_resources(irscope icon BASE ../resources FILES ../resources/irscope.svg)
+qt_add_resources(irscope icon PREFIX / BASE ../resources FILES ../resources/irscope.svg)
 target_compile_definitions(irscope PRIVATE IRSCOPE_VERSION="${PROJECT_VERSION}")
 add_dependencies(irscope irscope-worker)
 
