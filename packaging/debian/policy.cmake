@@ -3,6 +3,9 @@
 set(share ${CPACK_TEMPORARY_DIRECTORY}/usr/share)
 set(doc ${share}/doc/irscope)
 
+# Debian has libLLVM in the standard search path too.
+file(RPATH_REMOVE FILE ${CPACK_TEMPORARY_DIRECTORY}/usr/bin/irscope-worker)
+
 file(RENAME ${share}/zsh/site-functions ${share}/zsh/vendor-completions)
 
 file(REMOVE ${doc}/LICENSE)
