@@ -7,7 +7,8 @@ set(CMAKE_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
 set(data ${CMAKE_INSTALL_DATAROOTDIR})
 
 install(TARGETS irscope irscope-cli irscope-worker DESTINATION bin)
-install(TARGETS irscope-passes DESTINATION lib/irscope)
+# Directly in lib/irscope, CPack would take it for a shared library and have the package run ldconfig.
+install(TARGETS irscope-passes DESTINATION lib/irscope/plugins)
 install(DIRECTORY resources/examples resources/plugin DESTINATION share/irscope PATTERN build EXCLUDE)
 install(FILES README.md LICENSE TYPE DOC)
 install(DIRECTORY docs TYPE DOC)

@@ -106,7 +106,7 @@ Inputs to try.
 .I share/irscope/plugin
 A pass plugin to copy and start from.
 .TP
-.I lib/irscope/libirscope\-passes.so
+.I lib/irscope/plugins/libirscope\-passes.so
 The passes of irscope, for \fBopt \-load\-pass\-plugin\fR.
 .SH "SEE ALSO"
 )";

@@ -30,7 +30,7 @@ void append(Words &words, const Words &more) {
 std::string ownPluginFlag() {
     const QString worker = qEnvironmentVariable("IRSCOPE_WORKER");
     const QDir programs(worker.isEmpty() ? QCoreApplication::applicationDirPath() : QFileInfo(worker).path());
-    for (const char *folder : {"../lib", "../lib/irscope", "."})
+    for (const char *folder : {"../lib", "../lib/irscope/plugins"})
         if (const QFileInfo plugin(programs.filePath(folder) + "/libirscope-passes.so"); plugin.exists())
             return "-load-pass-plugin=" + plugin.canonicalFilePath().toStdString();
     return {};

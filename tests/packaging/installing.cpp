@@ -99,7 +99,7 @@ private slots:
     void aReportUsesTheInstalledPlugin() {
         VERIFY_RUNS(installed("bin/irscope-cli"), {"report", installed("share/irscope/examples/spin-lock.ll"),
                                                    "--passes=block-layout", "--step=1", "-o", "report"});
-        VERIFY_RUNS("grep", {"-rF", installed("lib/irscope/libirscope-passes.so"), "report"});
+        VERIFY_RUNS("grep", {"-rF", installed("lib/irscope/plugins/libirscope-passes.so"), "report"});
     }
 
     void theManPagesHaveEveryCommandAndOption() {
