@@ -8,7 +8,6 @@ file(RPATH_REMOVE FILE ${CPACK_TEMPORARY_DIRECTORY}/usr/bin/irscope-worker)
 
 file(RENAME ${share}/zsh/site-functions ${share}/zsh/vendor-completions)
 
-file(REMOVE ${doc}/LICENSE)
 configure_file(${CMAKE_CURRENT_LIST_DIR}/copyright ${doc}/copyright COPYONLY NO_SOURCE_PERMISSIONS)
 # These two are linked statically, so their notices go with the programs.
 foreach(package spirv-tools libcli11-dev)
