@@ -1,6 +1,6 @@
 irscope_library(engine
   USES irscope_model irscope_posix
-  PRIVATE_USES irscope_pipeline irscope_passes llvm_headers LLVM SPIRV-Tools-opt SPIRV-Tools-static PkgConfig::Graphviz
+  PRIVATE_USES irscope_pipeline irscope_passes llvm_headers LLVM SPIRV-Tools-opt PkgConfig::Graphviz
   PRECOMPILE ${llvm_ir_headers})
 
 set_source_files_properties(llvm/pass_objects.cpp llvm/record/fingerprint.cpp
