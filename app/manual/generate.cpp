@@ -59,6 +59,7 @@ void addGenerateOption(CLI::App &program) {
             },
             "Print the man page, or a shell's completion, and exit")
         ->check(CLI::IsMember({"man", "bash", "zsh", "fish"}))
+        ->trigger_on_parse() // Before a newer CLI11 would complain that there is no command.
         ->type_name("WORD");
 }
 
