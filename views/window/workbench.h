@@ -54,6 +54,8 @@ private:
 };
 
 // Each puts one feature into the window, and is defined in that feature's folder.
+void addHelp(Workbench &bench);
+void addHtmlExport(Workbench &bench);
 void addMemory(Workbench &bench);
 void addHistory(Workbench &bench);
 void addComparing(Workbench &bench);
@@ -63,5 +65,6 @@ void addSource(Workbench &bench);
 void addPassTable(Workbench &bench);
 void addPlugins(Workbench &bench);
 void addCodeGeneration(Workbench &bench);
+void addDocuments(Workbench &bench); ///< After addComparing.
 
 } // namespace irscope
