@@ -27,8 +27,12 @@ function(irscope_test file)
   endif()
   add_dependencies(${name} programs faulty-passes buffered-errors)
   add_test(NAME ${name} COMMAND ${test_launcher} $<TARGET_FILE:${name}>)
-  set_tests_properties(${name} PROPERTIES ENVIRONMENT
-    "QT_QPA_PLATFORM=offscreen;QTEST_FUNCTION_TIMEOUT=900000;RC_PARAMS=seed=1;IRSCOPE_WORKER=$<TARGET_FILE:irscope-worker>")
+  set(environment QT_QPA_PLATFORM=offscreen QTEST_FUNCTION_TIMEOUT=900000 RC_PARAMS=seed=1
+    IRSCOPE_WORKER=$<TARGET_FILE:irscope-worker>
+    # Away from the settings, recent files and recovery copies of whoever runs the tests.
+    XDG_CONFIG_HOME=${PROJECT_BINARY_DIR}/tests/home/${name}/config
+    XDG_DATA_HOME=${PROJECT_BINARY_DIR}/tests/home/${name}/data)
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}")
 endfunction()
 
 add_subdirectory(support)

@@ -106,6 +106,7 @@ std::optional<History::Spot> findLocal(const Trace &trace, ValueId function, Ste
             continue;
         speller.read(*change.version, change.step);
         std::vector<ValueId> locals;
+        locals.reserve(change.version->arguments.size() + change.version->blocks.size());
         for (const Argument &argument : change.version->arguments)
             locals.push_back(argument.id);
         for (const BlockIndex block : change.version->blocks) {

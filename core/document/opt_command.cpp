@@ -1,9 +1,11 @@
 #include "document/opt_command.h"
 
+#include "document/installation.h"
 #include "document/shell.h"
 #include "model/input.h"
 #include "pipeline/clang.h"
 #include "pipeline/edit.h"
+#include "pipeline/explanations.h"
 #include "pipeline/glslang.h"
 #include "pipeline/spirv_flags.h"
 #include "pipeline/stages.h"
@@ -48,6 +50,15 @@ OptCommand spirvOptCommand(const Input &input, const Settings &settings) {
     return {(maker.empty() ? "" : shellJoin(maker) + " && ") + shellJoin(opt)};
 }
 
+bool runsOwnPasses(const Pipeline &pipeline) {
+    bool found = false;
+    forEachNode(pipeline.passes, [&](const PassNode &node) {
+        found =
+            found || (node.stage == Stage::Optimise && isOwnPass(node.name) && willRun(pipeline, node.id));
+    });
+    return found;
+}
+
 } // namespace
 
 OptCommand optCommand(const Input &input, const Settings &settings) {
@@ -70,10 +81,21 @@ OptCommand optCommand(const Input &input, const Settings &settings) {
         });
     if (!settings.skips.empty())
         command.inexact.emplace_back("opt cannot skip single steps, so it runs those that are skipped here");
+    if (!settings.edits.empty())
+        command.inexact.emplace_back("opt runs without your edits of functions");
+    if (!settings.isolation.function.empty())
+        command.inexact.emplace_back("opt runs on the whole module, not on the isolated function");
     if (settings.stripOptnone)
         command.inexact.emplace_back("opt does not strip optnone first");
 
     std::vector<std::string> opt = {"opt-22", "-S", "-passes=" + passes};
+    if (runsOwnPasses(pipeline)) {
+        if (const std::string flag = ownPluginFlag(); !flag.empty())
+            opt.push_back(flag);
+        else
+            command.inexact.emplace_back(
+                "opt lacks irscope's own passes, since libirscope-passes.so is missing");
+    }
     for (const std::string &plugin : settings.plugins)
         opt.push_back("-load-pass-plugin=" + plugin);
     opt.insert(opt.end(), settings.llvmOptions.begin(), settings.llvmOptions.end());
@@ -84,6 +106,8 @@ OptCommand optCommand(const Input &input, const Settings &settings) {
     const std::string triple = spellTarget(input, settings);
     if (input.isSource()) {
         std::vector<std::string> clang = clangArguments(input, settings, triple);
+        if (input.bytes.find("irscope/allocations.h") != std::string::npos)
+            clang.insert(clang.begin(), {"-isystem", ownHeaderFolder()});
         clang.insert(clang.begin(), "clang-22");
         command.text = shellJoin(clang) + " | ";
     } else if (!triple.empty()) {

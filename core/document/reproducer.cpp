@@ -1,5 +1,6 @@
 #include "document/reproducer.h"
 
+#include "document/installation.h"
 #include "document/shell.h"
 #include "document/step_facts.h"
 #include "pipeline/edit.h"
@@ -7,7 +8,6 @@
 #include "pipeline/stages.h"
 #include "pipeline/text.h"
 
-#include <QDir>
 #include <QFileInfo>
 #include <QRegularExpression>
 #include <QStandardPaths>
@@ -24,16 +24,6 @@ using enum Reproducer::Scope;
 
 void append(Words &words, const Words &more) {
     words.insert(words.end(), more.begin(), more.end());
-}
-
-/// Empty if it is not there.
-std::string ownPluginFlag() {
-    const QString worker = qEnvironmentVariable("IRSCOPE_WORKER");
-    const QDir programs(worker.isEmpty() ? QCoreApplication::applicationDirPath() : QFileInfo(worker).path());
-    for (const char *folder : {"../lib", "../lib/irscope/plugins"})
-        if (const QFileInfo plugin(programs.filePath(folder) + "/libirscope-passes.so"); plugin.exists())
-            return "-load-pass-plugin=" + plugin.canonicalFilePath().toStdString();
-    return {};
 }
 
 /// The containers around a node, outermost first, and then the node.

@@ -1,5 +1,6 @@
 #include "document/worker.h"
 
+#include "document/installation.h"
 #include "model/encoding.h"
 #include "model/wire.h"
 
@@ -34,10 +35,6 @@ struct Process : QProcess {
         waitForFinished();
     }
 };
-
-QString workerPath() {
-    return qEnvironmentVariable("IRSCOPE_WORKER", QCoreApplication::applicationDirPath() + "/irscope-worker");
-}
 
 QString describeEnd(int code, QProcess::ExitStatus status) {
     if (status == QProcess::NormalExit)

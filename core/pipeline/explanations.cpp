@@ -5,6 +5,8 @@
 namespace irscope {
 namespace {
 
+using enum Explanation::Source;
+
 constexpr Explanation ofLlvm[] = {
     // Containers, and passes that only manage analyses
     {"cgscc", "Walks the call graph from callees up to callers, so that a function is simplified before it "
@@ -206,23 +208,39 @@ constexpr Explanation ofLlvm[] = {
     {"strip", "Removes debug information and the names of all that is not visible outside the module."},
 
     // irscope's own passes
-    {"block-layout", "Reorders blocks for a SIMD GPU: branches point forward, each loop is one run and the "
-                     "return is last. Polled atomic writes and small break blocks move into their loop."},
-    {"direct-resource-access", "Makes a helper fetch a resource itself when every call passes it the same "
-                               "one. With specialize, calls that differ get copies of the helper."},
-    {"keep-kernel", "Keeps one Vulkan entry point, by default the first, and only what it reaches."},
-    {"legalize-vectors", "Removes the vector lengths and integer widths that SPIR-V does not have, by "
-                         "reading them as wider elements or by splitting them."},
-    {"legalize-vulkan", "Turns pointers into indices and rewrites what the Vulkan back end would reject or "
-                        "get wrong. It refuses whatever is not known to work."},
-    {"lower-allocations", "Puts each marked buffer in a register, on the stack, on a pseudostack or on the "
-                          "heap. It shares slots between buffers, checks sizes and adds the clean-up."},
-    {"map-resources", "Turns OpenCL kernels into Vulkan compute entry points. Pointer arguments become bound "
-                      "buffers, values become push constants, and builtins take their Vulkan form."},
-    {"raise-allocations", "Turns a malloc and its free into the markers of lower-allocations, if they are in "
-                          "one function and the pointer does not escape."},
-    {"wrap-kernels", "Gives each per-element function a Vulkan compute entry point that loads its inputs "
-                     "from buffers and stores its result. Globals move into a buffer too."},
+    {"block-layout",
+     "Reorders blocks for a SIMD GPU: branches point forward, each loop is one run and the "
+     "return is last. Polled atomic writes and small break blocks move into their loop.",
+     Own},
+    {"direct-resource-access",
+     "Makes a helper fetch a resource itself when every call passes it the same "
+     "one. With specialize, calls that differ get copies of the helper.",
+     Own},
+    {"keep-kernel", "Keeps one Vulkan entry point, by default the first, and only what it reaches.", Own},
+    {"legalize-vectors",
+     "Removes the vector lengths and integer widths that SPIR-V does not have, by "
+     "reading them as wider elements or by splitting them.",
+     Own},
+    {"legalize-vulkan",
+     "Turns pointers into indices and rewrites what the Vulkan back end would reject or "
+     "get wrong. It refuses whatever is not known to work.",
+     Own},
+    {"lower-allocations",
+     "Puts each marked buffer in a register, on the stack, on a pseudostack or on the "
+     "heap. It shares slots between buffers, checks sizes and adds the clean-up.",
+     Own},
+    {"map-resources",
+     "Turns OpenCL kernels into Vulkan compute entry points. Pointer arguments become bound "
+     "buffers, values become push constants, and builtins take their Vulkan form.",
+     Own},
+    {"raise-allocations",
+     "Turns a malloc and its free into the markers of lower-allocations, if they are in "
+     "one function and the pointer does not escape.",
+     Own},
+    {"wrap-kernels",
+     "Gives each per-element function a Vulkan compute entry point that loads its inputs "
+     "from buffers and stores its result. Globals move into a buffer too.",
+     Own},
 
     // The rest of the way to a GPU
     {"fix-irreducible",
@@ -661,6 +679,11 @@ std::string_view explain(std::string_view pass, Language language) {
     const std::span<const Explanation> all = explanationsFor(language);
     const auto found = std::ranges::find(all, pass.substr(0, pass.find('<')), &Explanation::pass);
     return found == all.end() ? std::string_view() : found->text;
+}
+
+bool isOwnPass(std::string_view pass) {
+    return std::ranges::any_of(ofLlvm,
+                               [&](const Explanation &row) { return row.source == Own && row.pass == pass; });
 }
 
 std::string_view explain(const PassNode &node) {

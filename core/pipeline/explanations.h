@@ -9,8 +9,11 @@
 namespace irscope {
 
 struct Explanation {
+    enum class Source : std::uint8_t { Other, Own };
+
     std::string_view pass;
     std::string_view text;
+    Source source = Source::Other;
 };
 
 /// spirv-opt's passes have names of their own, some of which LLVM uses too. All others count as LLVM's.
@@ -19,5 +22,8 @@ struct Explanation {
 /// Empty for a pass that has none. Parameters in angle brackets are ignored.
 [[nodiscard]] std::string_view explain(std::string_view pass, Language language = Language::Llvm);
 [[nodiscard]] std::string_view explain(const PassNode &node);
+
+/// Whether `opt` needs irscope's plugin for it.
+[[nodiscard]] bool isOwnPass(std::string_view pass);
 
 } // namespace irscope

@@ -41,6 +41,29 @@ class RemarksTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void explanationsOfLoadsAreBoundedUnlessAskedFor() {
+        constexpr int loads = 3100;
+        QByteArray text = "declare void @use(i32)\n";
+        for (int i = 0; i < loads / 100; ++i) {
+            text += "define void @f" + QByteArray::number(i) + "(ptr %p) {\n  call void @use(i32 0)\n";
+            for (int j = 0; j < 100; ++j)
+                text += QStringLiteral("  %v%1 = load i32, ptr %p\n  call void @use(i32 %v%1)\n")
+                            .arg(j)
+                            .toLatin1();
+            text += "  ret void\n}\n";
+        }
+        const QString module = writeScratch("loads.ll", text);
+        const auto count = [&](const char *name, const QStringList &options) {
+            const QJsonArray all =
+                cliJson(QStringList{"remarks", module, "--passes=gvn"} + options)["remarks"].toArray();
+            return std::count_if(all.begin(), all.end(),
+                                 [&](QJsonValueConstRef remark) { return remark[u"name"] == name; });
+        };
+        QCOMPARE(count("LoadClobbered", {}), 3010);
+        QVERIFY(count("MoreLoads", {}) > 0);
+        QCOMPARE(count("LoadClobbered", {"--llvm-option=-pass-remarks-missed=gvn"}), loads);
+    }
+
     void remarksAreThoseOfOpt() {
         const QString module = unoptimised("stb_rect_pack.c", {"-O2", "-gline-tables-only"});
         const QString passes = "inline|licm|gvn|loop-unroll|loop-delete|tailcallelim";

@@ -164,6 +164,17 @@ private slots:
         }
     }
 
+    void aCommandBringsTheOwnPassesAndTheirHeader() {
+        const QString example = source("resources/examples/image-pipeline.c");
+        const Exported ours = exported(example, {.source = "function(sroa),lower-allocations"});
+        const OptCommand command = optCommand(*readInput(example), {.pipeline = ours.pipeline});
+        QVERIFY(command.inexact.empty());
+        const Outcome byShell = run("sh", {"-c", QString::fromStdString(command.text)});
+        QVERIFY2(byShell.status == 0, byShell.err);
+        // The first line names the input, which is standard input for opt.
+        QCOMPARE(byShell.out.mid(byShell.out.indexOf('\n')), ours.text.mid(ours.text.indexOf('\n')));
+    }
+
     void aCommandSaysWhereItIsNotExact() {
         const QString module = unoptimised("shapes.cpp");
         Settings settings{.pipeline = exported(module, {.source = "default<Oz>"}, StepIndex::Input).pipeline};
@@ -175,6 +186,9 @@ private slots:
         QVERIFY(std::ranges::any_of(reasons, [](const std::string &reason) {
             return reason.find("inline has a setting") != std::string::npos;
         }));
+        settings.edits.emplace_back();
+        settings.isolation.function = "main";
+        QCOMPARE(optCommand(*readInput(module), settings).inexact.size(), reasons.size() + 2);
     }
 };
 

@@ -12,6 +12,13 @@ class Registry : public QObject {
     Q_OBJECT
 
 private slots:
+    void exactlyTheOwnPassesAreMarkedSo() {
+        for (const OwnPass &pass : ownPasses())
+            QVERIFY2(isOwnPass(pass.name), std::string(pass.name).c_str());
+        const auto isMarked = [](const Explanation &row) { return isOwnPass(row.pass); };
+        QCOMPARE(std::ranges::count_if(explanationsFor(Language::Llvm), isMarked), std::ssize(ownPasses()));
+    }
+
     void everyPassInTheTableRunsInOptAtItsLevel() {
         QVERIFY(!ownPasses().empty());
         for (const OwnPass &pass : ownPasses()) {

@@ -1,0 +1,16 @@
+/// Where irscope's other files are, in a build tree and in an installed one.
+#pragma once
+
+#include <QString>
+
+#include <string>
+
+namespace irscope {
+
+[[nodiscard]] QString workerPath();
+/// The flag that gives `opt` irscope's passes. Empty if the plugin is not there.
+[[nodiscard]] std::string ownPluginFlag();
+/// The folder that holds irscope/allocations.h.
+[[nodiscard]] std::string ownHeaderFolder();
+
+} // namespace irscope
