@@ -235,15 +235,16 @@ private:
         else
             why = co_await inBackground<std::string>([&] { return whyAnotherResult(candidate); });
 
-        if (why.empty() && symptom.kind == Symptom::Kind::Crash)
+        const bool reproduces = why.empty();
+        if (reproduces && symptom.kind == Symptom::Kind::Crash)
             report_.symptom.addCrashSite(end.output);
-        if (why.empty() || !report_.reproducer) {
+        if (reproduces || !report_.reproducer) {
             report_.reproducer = candidate;
             report_.output = std::move(end.output);
         }
-        if (!why.empty())
+        if (!reproduces)
             report_.misses.push_back({candidate.text(symptom), why});
-        co_return why.empty();
+        co_return reproduces;
     }
 
     [[nodiscard]] std::string whyAnotherEnd(const Reproducer &candidate, const ScriptEnd &end) const {

@@ -34,7 +34,9 @@ std::string unquoted(std::string_view name) {
     std::string plain;
     for (std::size_t at = 1; at + 1 < name.size(); ++at) {
         unsigned code = static_cast<unsigned char>(name[at]);
-        if (code == '\\' && name[++at] != '\\' && at + 2 < name.size()) {
+        const bool isEscape = code == '\\';
+        at += isEscape;
+        if (isEscape && name[at] != '\\' && at + 2 < name.size()) {
             std::from_chars(&name[at], &name[at + 2], code, 16);
             ++at;
         }

@@ -3,6 +3,7 @@
 #include "pipeline/edit.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace irscope {
 namespace {
@@ -64,9 +65,9 @@ std::optional<Resumption> Checkpoints::resumptionFor(const Entry &entry, const S
 }
 
 std::optional<Shortcut> Checkpoints::shortcutFor(const Settings &settings) const {
-    for (auto entry = entries_.rbegin(); entry != entries_.rend(); ++entry)
-        if (std::optional<Resumption> resumption = resumptionFor(**entry, settings))
-            return Shortcut{(*entry)->checkpoint, std::move(*resumption)};
+    for (const std::unique_ptr<Entry> &entry : std::views::reverse(entries_))
+        if (std::optional<Resumption> resumption = resumptionFor(*entry, settings))
+            return Shortcut{entry->checkpoint, std::move(*resumption)};
     return std::nullopt;
 }
 

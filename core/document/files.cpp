@@ -56,7 +56,7 @@ Result<std::string> spool(const std::string &name, const std::string &start, QFi
 }
 
 /// `input` has what has been read of `file` so far.
-Result<Input> asLog(Input input, QFile &file) {
+Result<Input> asLog(const Input &input, QFile &file) {
     if (file.size() > largestLog)
         return logTooLarge(input.name);
     const Result<std::string> stream = input.path.empty() ? spool(input.name, input.bytes, file) : input.path;
@@ -91,12 +91,13 @@ Result<Input> readInput(const QString &path) {
         if (fits)
             input.bytes.append(chunk.constData(), chunk.size());
         if (detector.feed(std::string_view(chunk.constData(), chunk.size())))
-            return asLog(std::move(input), file);
-        if ((size += chunk.size()) > largestInput)
+            return asLog(input, file);
+        size += chunk.size();
+        if (size > largestInput)
             return tooLarge;
     }
     if (detector.feed("\n"))
-        return asLog(std::move(input), file);
+        return asLog(input, file);
     return input;
 }
 

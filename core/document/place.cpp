@@ -212,11 +212,12 @@ void PlaceSeeker::attempt() {
         if (!selection_.isCurrent() || sought_->comparesRuns || !sought_->step ||
             !isReached(*sought_->step) || (sought_->base && !isReached(*sought_->base)))
             return;
-    } else if (selection_.isBusy() && (sought_->comparesRuns || !selection_.isCurrent())) {
-        return;
-    } else if (selection_.isCurrent() ? selection_.reached() != document_.run()->reached()
-                                      : !document_.run()->failure() && !document_.run()->wasCancelled()) {
-        return; // The run has ended, but the document has yet to say so.
+    } else {
+        if (selection_.isBusy() && (sought_->comparesRuns || !selection_.isCurrent()))
+            return;
+        if (selection_.isCurrent() ? selection_.reached() != document_.run()->reached()
+                                   : !document_.run()->failure() && !document_.run()->wasCancelled())
+            return; // The run has ended, but the document has yet to say so.
     }
     const Located located = locate(trace, document_.settings().pipeline, *sought_);
     if (document_.isBusy() && !located.missed.isEmpty())

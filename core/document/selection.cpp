@@ -61,7 +61,7 @@ Side Selection::before() const {
 }
 
 QString Selection::titleOf(const Side &side) const {
-    const QString step =
+    QString step =
         side.step == StepIndex::Input
             ? tr("the input")
             : tr("step %1 (%2)")

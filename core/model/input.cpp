@@ -64,8 +64,9 @@ bool LogDetector::feed(std::string_view bytes) {
         // Instructions are most of any module, and are no sign of anything.
         if (isWide_ || !line_.empty() || end == bytes.size() || !isInstruction(bytes))
             for (const unsigned char c : bytes.substr(0, std::min(end, longestStart)))
-                if (c != 0 && c < 0x80 && line_.size() < longestStart)
-                    line_ += static_cast<char>(c);
+                if (const bool isNoBreak = c == 0xA0;
+                    c != 0 && (c < 0x80 || isNoBreak) && line_.size() < longestStart)
+                    line_ += isNoBreak ? ' ' : static_cast<char>(c);
         if (end < bytes.size())
             endLine();
         bytes.remove_prefix(std::min(end + 1, bytes.size()));

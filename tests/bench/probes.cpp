@@ -60,7 +60,10 @@ PeakMemory::PeakMemory(std::function<double()> megabytes)
 Stalls::Stalls() {
     beat_.setTimerType(Qt::PreciseTimer);
     QObject::connect(&beat_, &QTimer::timeout, [this] {
-        longest_ = std::max(longest_, clock_.nsecsElapsed() / 1e6);
+        const double gap = clock_.nsecsElapsed() / 1e6;
+        passed_ += gap / 1000;
+        if (gap > longest_)
+            std::tie(longest_, endOfLongest_) = std::tie(gap, passed_);
         clock_.start();
     });
     clock_.start();

@@ -40,11 +40,15 @@ class Stalls {
 public:
     Stalls();
     [[nodiscard]] double longestMilliseconds() const { return longest_; }
+    /// In seconds from the start.
+    [[nodiscard]] double endOfLongest() const { return endOfLongest_; }
 
 private:
     QTimer beat_;
     QElapsedTimer clock_;
+    double passed_ = 0;
     double longest_ = 0;
+    double endOfLongest_ = 0;
 };
 
 struct Cost {

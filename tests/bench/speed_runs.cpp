@@ -77,10 +77,10 @@ void measureScaling(const QString &) {
     std::array<Cost, 2> costs;
     for (const int large : {0, 1}) {
         const QString module = compiled("functions", functions(large ? 3000 : 300));
-        std::vector<double> seconds;
+        std::vector<double> seconds(large ? 1 : 5);
         const PeakMemory peak;
-        for (int turn = 0; turn < (large ? 1 : 5); ++turn)
-            seconds.push_back(Stage().record(module));
+        for (double &turn : seconds)
+            turn = Stage().record(module);
         costs.at(large) = {median(seconds), peak.megabytes()};
     }
     const auto [few, many] = costs;

@@ -31,6 +31,7 @@ double measureStreaming(Stage &stage, const QString &module) {
         }) /
         1000;
     const double stall = stalls.longestMilliseconds();
+    const double stalledAt = stalls.endOfLongest();
     const double megabytes = peak.megabytes();
     // Before and after, since the machine's speed drifts.
     const double optSeconds = (opt.seconds + costOfOpt(module).seconds) / 2;
@@ -45,7 +46,8 @@ double measureStreaming(Stage &stage, const QString &module) {
                .arg(qRound(opt.megabytes))
                .arg(qRound(footprint().ownMegabytes)));
     report("From the parsed module to browsable steps", firstSteps, "ms", 300);
-    report("Longest stall while SQLite streams in", stall, "ms", 50);
+    report("Longest stall while SQLite streams in", stall, "ms", 50,
+           QStringLiteral("%1 s into the run").arg(stalledAt, 0, 'f', 1));
     return seconds;
 }
 

@@ -79,7 +79,7 @@ private slots:
         const QJsonObject result = cliJson({"compare", file, "--passes=" + passes, "--against=" + against});
         QCOMPARE(sorted(strings(result["functions"])), sorted(expected));
         QVERIFY(result["first_divergence"].toInt() > 0);
-        for (const QJsonValue &detail : result["details"].toArray()) {
+        for (const QJsonValue detail : result["details"].toArray()) {
             const QString name = detail["name"].toString();
             QCOMPARE(detail["status"].toString(), !own.contains(name)      ? "removed"
                                                   : !theirs.contains(name) ? "added"

@@ -25,10 +25,10 @@ namespace {
 constexpr auto passes =
     "function(sroa,instcombine<no-verify-fixpoint>,simplifycfg,tailcallelim),cgscc(inline)";
 
-const QKeySequence pin(Qt::CTRL | Qt::SHIFT | Qt::Key_B);
-const QKeySequence unpin(Qt::CTRL | Qt::ALT | Qt::Key_B);
-const QKeySequence results(Qt::CTRL | Qt::Key_J);
-const QKeySequence divergence(Qt::CTRL | Qt::SHIFT | Qt::Key_J);
+constexpr QKeyCombination pin = Qt::CTRL | Qt::SHIFT | Qt::Key_B;
+constexpr QKeyCombination unpin = Qt::CTRL | Qt::ALT | Qt::Key_B;
+constexpr QKeyCombination results = Qt::CTRL | Qt::Key_J;
+constexpr QKeyCombination divergence = Qt::CTRL | Qt::SHIFT | Qt::Key_J;
 
 struct User : Driver {
     explicit User(const RunOptions &options = optionsFor(source("resources/examples/tour.c"), passes))

@@ -50,7 +50,7 @@ QString written(const QString &kind, const QString &text, const QByteArray &sett
     return writeScratch("written.irscope", '{' + rest.replace('\'', '"') + ", \"input\": " + input + '}');
 }
 
-const QString function = "define i32 @f(i32 %a) {\n  ret i32 %a\n}";
+const char *const function = "define i32 @f(i32 %a) {\n  ret i32 %a\n}";
 
 } // namespace
 

@@ -11,11 +11,10 @@
 
 #include <QDir>
 #include <QJsonDocument>
+#include <QRandomGenerator>
 #include <QRegularExpression>
 #include <QStringEncoder>
 #include <QTest>
-
-#include <random>
 
 using namespace irscope;
 using namespace irscope::test;
@@ -133,7 +132,7 @@ public:
     }
 
 private:
-    std::mt19937 engine_{10};
+    QRandomGenerator engine_{10};
 };
 
 std::string complaintAbout(const QByteArray &text) {

@@ -72,9 +72,8 @@ private slots:
         QTest::addColumn<QByteArray>("from");
         QTest::addColumn<QByteArray>("to");
         QTest::addColumn<QByteArray>("message");
-        const auto row = [](const char *name, QByteArray from, QByteArray to, QByteArray message) {
-            QTest::newRow(name) << from << to << message;
-        };
+        const auto row = [](const char *name, const QByteArray &from, const QByteArray &to,
+                            const QByteArray &message) { QTest::newRow(name) << from << to << message; };
         row("syntax", "add i32", "ad i32", ":12:10: error: expected instruction opcode");
         row("after an unnamed global", "@0, align 4", "@0, align x", ":5:32: error: expected integer");
         row("verifier", "  br label %end", "  %x = add i32 %sum, 1\n  br label %end",

@@ -6,10 +6,9 @@
 #include "pipeline/edit.h"
 #include "support/programs.h"
 
+#include <QRandomGenerator>
 #include <QRegularExpression>
 #include <QTest>
-
-#include <random>
 
 using namespace irscope;
 using namespace irscope::test;
@@ -57,7 +56,7 @@ struct Subject {
     }
 
     /// Mostly of a function that the step ran on.
-    FunctionEdit randomEdit(std::mt19937 &random) const {
+    FunctionEdit randomEdit(QRandomGenerator &random) const {
         const auto level = Level(random() % 4); // Each equally often, if the pipeline has it.
         for (int tries = 0;; ++tries) {
             const auto step = StepIndex(1 + random() % number(original->latest()));
@@ -137,10 +136,10 @@ private slots:
         QFETCH(QString, flag);
         Subject subject(file, "default<O2>", {flag.toStdString()});
         const QByteArray unedited = subject.module();
-        std::mt19937 random(1);
-        std::vector<FunctionEdit> edits;
-        for (int i = 0; i < rounds(12); ++i)
-            edits.push_back(subject.randomEdit(random));
+        QRandomGenerator random(1);
+        std::vector<FunctionEdit> edits(rounds(12));
+        for (FunctionEdit &edit : edits)
+            edit = subject.randomEdit(random);
         subject.change([&](Settings &settings) {
             for (const FunctionEdit &edit : edits)
                 putEdit(settings, edit);
@@ -198,7 +197,7 @@ private slots:
         QFETCH(int, count);
         Subject subject(file, passes.toStdString());
         const QByteArray unedited = subject.module();
-        std::mt19937 random(2);
+        QRandomGenerator random(2);
         int same = 0;
         for (int i = 0; i < count; ++i) {
             FunctionEdit edit = subject.randomEdit(random);
@@ -231,7 +230,7 @@ private slots:
         Subject subject(program(), "default<O2>", {flag.toStdString()});
         const QByteArray unedited = outputOf(subject.module());
         QVERIFY2(!unedited.startsWith("failed"), unedited);
-        std::mt19937 random(flag == "-g" ? 3 : 4);
+        QRandomGenerator random(flag == "-g" ? 3 : 4);
         for (int i = 0; i < rounds(12); ++i) {
             FunctionEdit edit = subject.randomEdit(random);
             // A new way out of a block, which may be in a loop, then a new loop with a call of a new

@@ -62,7 +62,10 @@ NodeId lastNodeNamed(const Pipeline &pipeline, const std::string &name) {
     return id;
 }
 
-const Settings standard{.pipeline = {.source = "default<O2>"}};
+Settings standard() {
+    return {.pipeline = {.source = "default<O2>"}};
+}
+
 constexpr double often = 0.001;
 
 } // namespace
@@ -77,15 +80,16 @@ private slots:
 
     void skipsAndTheirUndoingGiveTheRunFromTheStart() {
         Document document;
-        open(document, standard, often);
+        open(document, standard(), often);
         QRandomGenerator random(9);
         int resumed = 0;
         for (int round = 0; round < 24; ++round) {
             const std::shared_ptr<const Trace> trace = document.run()->trace();
             StepIndex step{};
-            while (step == StepIndex::Input ||
-                   !((*trace)[step].skipped() ||
-                     ((*trace)[step].start.gate == Gate::Optional && !(*trace)[step].changed.empty())))
+            const auto isWorthToggling = [](const Step &one) {
+                return one.skipped() || (one.start.gate == Gate::Optional && !one.changed.empty());
+            };
+            while (step == StepIndex::Input || !isWorthToggling((*trace)[step]))
                 step = StepIndex{random.bounded(number(trace->latest()))};
             if (round % 4 == 3)
                 document.undoStack().undo();
@@ -114,7 +118,7 @@ private slots:
 
     void anyOtherChangeStartsAfresh() {
         Document document;
-        open(document, standard, often);
+        open(document, standard(), often);
         document.edit("option", [](Settings &settings) { settings.llvmOptions = {"-inline-threshold=0"}; });
         QCOMPARE(document.run()->resumedAfter(), StepIndex::Input);
         document.wait();
@@ -157,7 +161,7 @@ private slots:
     void aCopyThatWasKilledIsDoneWithout() {
         QVERIFY(QTest::qWaitFor([] { return workers().isEmpty(); }, 60'000));
         Document document;
-        open(document, standard, often);
+        open(document, standard(), often);
         QVERIFY(!workers().isEmpty());
         for (const pid_t copy : workers())
             kill(copy, SIGKILL);
@@ -175,7 +179,7 @@ private slots:
     void copiesGoWithTheirDocument() {
         {
             Document document;
-            open(document, standard, often);
+            open(document, standard(), often);
             QVERIFY(!workers().isEmpty());
         }
         QVERIFY(QTest::qWaitFor([] { return workers().isEmpty(); }, 60'000));

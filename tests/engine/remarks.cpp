@@ -8,7 +8,7 @@ using namespace irscope::test;
 
 namespace {
 
-const QByteArray twoOfEach = R"(
+const char *const twoOfEach = R"(
 declare void @opaque()
 define internal i32 @small(i32 %x) {
   ret i32 %x

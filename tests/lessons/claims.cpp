@@ -24,12 +24,12 @@ using namespace irscope::test;
 
 #define HAS(text, part)                                                                                      \
     do {                                                                                                     \
-        const QString whole(text);                                                                           \
+        const QString &whole = (text);                                                                       \
         QVERIFY2(whole.contains(part), qPrintable(whole));                                                   \
     } while (false)
 #define LACKS(text, part)                                                                                    \
     do {                                                                                                     \
-        const QString whole(text);                                                                           \
+        const QString &whole = (text);                                                                       \
         QVERIFY2(!whole.contains(part), qPrintable(whole));                                                  \
     } while (false)
 

@@ -11,11 +11,10 @@
 #include <QLabel>
 #include <QLineEdit>
 #include <QPlainTextEdit>
+#include <QRandomGenerator>
 #include <QScrollBar>
 #include <QTextBrowser>
 #include <QTreeWidget>
-
-#include <random>
 
 using namespace irscope;
 using namespace irscope::test;
@@ -224,7 +223,7 @@ private slots:
         }
         PlaceSeeker seeker(documents[1], other);
         const Trace &trace = selection.trace();
-        std::mt19937 random(1);
+        QRandomGenerator random(1);
         int focused = 0;
         for (int round = 0; round < 300; ++round) {
             const ValueId function = trace.functions()[random() % trace.functions().size()];

@@ -6,6 +6,7 @@
 #include "support/cli.h"
 
 #include <QDir>
+#include <QRandomGenerator>
 #include <QRegularExpression>
 #include <QStandardPaths>
 #include <QStringEncoder>
@@ -18,7 +19,9 @@ using namespace irscope::test;
 
 namespace {
 
-const QStringList afterAll = {"-print-after-all"};
+QStringList afterAll() {
+    return {"-print-after-all"};
+}
 
 QString withoutTags(QString text) {
     static const QRegularExpression tag(R"(([!#])\d+)");
@@ -95,7 +98,7 @@ const QByteArray &sampleLog() {
     static const QByteArray log = optLog(
         sampleModule(),
         "globaldce,function(sroa,loop-mssa(loop-rotate,licm),instcombine<no-verify-fixpoint>),globalopt",
-        afterAll);
+        afterAll());
     return log;
 }
 
@@ -148,8 +151,8 @@ private slots:
             << sampleModule() << "function(sroa,gvn,adce,simplifycfg),globalopt,globaldce"
             << QStringList{"-print-before-all"};
         QTest::newRow("one loop pass")
-            << sampleModule() << "no-op-module,function(sroa,loop(loop-rotate),sroa)" << afterAll;
-        QTest::newRow("C++") << unoptimised("shapes.cpp") << "default<O3>" << afterAll;
+            << sampleModule() << "no-op-module,function(sroa,loop(loop-rotate),sroa)" << afterAll();
+        QTest::newRow("C++") << unoptimised("shapes.cpp") << "default<O3>" << afterAll();
         QTest::newRow("names and debug information")
             << unoptimised("stb_rect_pack.c", {"-O2", "-g", "-fno-discard-value-names"}) << "default<O3>"
             << QStringList{"-print-changed"};
@@ -243,7 +246,7 @@ define i32 @f(i32 %0, ptr %1) {
 11:
   ret i32 %3
 })");
-        const std::unique_ptr<Run> logged = tracedLog(optLog(module, "loop-mssa(licm)", afterAll));
+        const std::unique_ptr<Run> logged = tracedLog(optLog(module, "loop-mssa(licm)", afterAll()));
         const std::unique_ptr<Run> live = traced(module, "loop-mssa(licm)");
         const Trace &trace = *logged->trace();
         QCOMPARE(stepsOf(*logged), stepsOf(*live));
@@ -305,6 +308,8 @@ define i32 @f(i32 %0, ptr %1) {
                          *tracedLog(QStringEncoder(encoding, QStringEncoder::Flag::WriteBom)(QString(crlf)))),
                      clean);
         QCOMPARE(everythingIn(*traced(writeScratch("größe und so.C", log))), clean);
+        QCOMPARE(everythingIn(*tracedLog(QByteArray(log).replace('\n', "   \n"))), clean);
+        QCOMPARE(everythingIn(*tracedLog(QByteArray(log).replace(' ', "\xC2\xA0"))), clean);
     }
 
     void standardInputLeavesNoFileBehind() {
@@ -364,7 +369,7 @@ define i32 @f(i32 %0, ptr %1) {
         const QByteArray &log = sampleLog();
         const QStringList whole = stepsOf(*tracedLog(log));
         const qsizetype third = log.indexOf("; *** IR Dump", log.indexOf("After SROA"));
-        std::mt19937 random(1);
+        QRandomGenerator random(1);
         for (int round = 0; round < 40; ++round) {
             qsizetype cut = std::uniform_int_distribution(third, log.size() - 2)(random);
             if (round % 2 == 0)
@@ -398,7 +403,7 @@ define i32 @f(i32 %0, ptr %1) {
             (sampleLog() +
              logOf(llvmTool("llc"), {sampleModule(), "-o", scratch("a.s"), "-print-after=greedy,machine-cp"}))
                 .split('\n');
-        std::mt19937 random(2);
+        QRandomGenerator random(2);
         for (int round = 0; round < 30; ++round) {
             QList<QByteArray> damaged = lines;
             for (int edit = 0; edit < 60; ++edit) {
@@ -414,8 +419,8 @@ define i32 @f(i32 %0, ptr %1) {
 
     void aSecondModuleIsNoPassesDoing() {
         const QString other = writeScratch("other.ll", "define void @g() {\n  ret void\n}\n");
-        const std::unique_ptr<Run> run = tracedLog(optLog(sampleModule(), "no-op-module", afterAll) +
-                                                   optLog(other, "no-op-module", afterAll));
+        const std::unique_ptr<Run> run = tracedLog(optLog(sampleModule(), "no-op-module", afterAll()) +
+                                                   optLog(other, "no-op-module", afterAll()));
         QCOMPARE(stepsOf(*run),
                  (QStringList{"no-op-module [module] unchanged", "[next module] [module] changed",
                               "no-op-module [module] unchanged"}));

@@ -7,11 +7,11 @@
 #include "pipeline/stages.h"
 #include "support/cli.h"
 
+#include <QRandomGenerator>
 #include <QRegularExpression>
 #include <QTest>
 
 #include <map>
-#include <random>
 #include <set>
 
 using namespace irscope;
@@ -289,7 +289,7 @@ private slots:
             {"peephole-opt", "-disable-peephole"},
             {"dead-mi-elimination", "-disable-machine-dce"},
             {"codegenprepare", "-disable-cgp"}};
-        std::mt19937 random(8);
+        QRandomGenerator random(8);
         for (int round = 0; round < 6; ++round) {
             Pipeline &pipeline = recorded.request.settings.pipeline = whole;
             QStringList arguments = {"-relocation-model=pic"};

@@ -13,8 +13,10 @@
 
 namespace {
 
+// NOLINTBEGIN(bugprone-throwing-static-initialization): LLVM's options register themselves as globals
 llvm::cl::opt<std::string> hidden("faulty-hide", llvm::cl::desc("Put this pass into the default pipelines"));
 llvm::cl::opt<bool> nameless("faulty-nameless", llvm::cl::desc("Give it no name that a pipeline could use"));
+// NOLINTEND(bugprone-throwing-static-initialization)
 
 struct Fault : llvm::PassInfoMixin<Fault> {
     explicit Fault(void (*act)(llvm::Function &)) : act(act) {}

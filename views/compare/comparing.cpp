@@ -254,7 +254,7 @@ void Comparing::arrive() {
         bench_.showError(tr("neither side has a function named '%1'").arg(displayed(*wanted)));
     if (const Part *shown = diff->find(selection.function());
         !part && arrival == Arrival::Difference &&
-        !(shown && shown->id != ValueId::None && shown->verdict == RunDiff::Verdict::Changed))
+        (!shown || shown->id == ValueId::None || shown->verdict != RunDiff::Verdict::Changed))
         part = firstDifference(*diff);
     if (part)
         selection.setFunction(part->id);

@@ -59,10 +59,10 @@ private:
             bench_.showError(tr("nothing can be edited here: %1").arg(QString::fromStdString(why)));
             return;
         }
-        FunctionEdit edit = startEdit(trace, selection.function(), selection.step());
+        const FunctionEdit edit = startEdit(trace, selection.function(), selection.step());
         const auto old = std::ranges::find_if(
             settings.edits, [&](const FunctionEdit &other) { return isSamePlace(edit, other); });
-        show(old == settings.edits.end() ? std::move(edit) : *old);
+        show(old == settings.edits.end() ? edit : *old);
     }
 
     void show(FunctionEdit edit) {

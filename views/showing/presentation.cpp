@@ -17,6 +17,8 @@
 #include <QToolBar>
 #include <QToolButton>
 
+#include <ranges>
+
 namespace irscope {
 namespace {
 
@@ -129,12 +131,12 @@ private:
         // Left to the event loop, the panes would still ask for the room that large type needed. Innermost
         // first.
         const QList<QWidget *> widgets = QList<QWidget *>{&window_} + window_.findChildren<QWidget *>();
-        for (auto widget = widgets.rbegin(); widget != widgets.rend(); ++widget) {
-            if (QLayout *layout = (*widget)->layout()) {
+        for (QWidget *widget : std::views::reverse(widgets)) {
+            if (QLayout *layout = widget->layout()) {
                 layout->invalidate();
                 layout->activate();
             }
-            (*widget)->updateGeometry();
+            widget->updateGeometry();
         }
         window_.setWindowState(state_);
         if (state_ == Qt::WindowNoState)

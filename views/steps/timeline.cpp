@@ -289,7 +289,7 @@ QString Timeline::tipAt(QPoint point) const {
         return caption() + (divergenceToShow() ? tr("\nA click compares the runs there") : QString());
     const Columns columns = this->columns();
     const int own = columnAt(point.x()) - columns.shared;
-    const QString hint = tr("A click compares the two results");
+    QString hint = tr("A click compares the two results");
     if (own < 0)
         return tr("Up to here the baseline is the same\n") + hint;
     if (own >= std::ssize(columns.ofBaseline))

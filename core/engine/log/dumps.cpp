@@ -110,7 +110,8 @@ const Dump *Dumps::next() {
             line.starts_with('@') || line.starts_with('!') ? StringRef::npos : line.find("*** ");
         if (stars != StringRef::npos) {
             const bool isAlone = line.take_front(stars).ltrim(";# \t").empty();
-            if ((coming_ = parseBanner(isAlone ? line : line.drop_front(stars)))) {
+            coming_ = parseBanner(isAlone ? line : line.drop_front(stars));
+            if (coming_) {
                 if (!isAlone)
                     say(line.take_front(stars));
                 break;

@@ -54,7 +54,9 @@ bool Lines::fill() {
         }
     }
     buffer_.erase(0, std::exchange(at_, 0));
-    buffer_ += isFirst || !wideMark_.empty() ? plainText(std::move(chunk)) : std::move(chunk);
+    if (isFirst || !wideMark_.empty())
+        chunk = plainText(std::move(chunk));
+    buffer_ += chunk;
     return true;
 }
 
@@ -75,9 +77,14 @@ std::optional<std::string_view> Lines::next() {
     std::string_view line = std::string_view(buffer_).substr(at_, end - at_);
     at_ = end + 1;
     ++number_;
-    while (line.ends_with('\r'))
-        line.remove_suffix(1);
-    return line;
+    // Text that is copied from a web page or a terminal has no-break spaces, or lines that are padded.
+    if (constexpr std::string_view noBreak = "\xC2\xA0"; line.find(noBreak) != std::string_view::npos) {
+        mended_ = line;
+        for (std::size_t at = 0; (at = mended_.find(noBreak, at)) != std::string::npos;)
+            mended_.replace(at, noBreak.size(), " ");
+        line = mended_;
+    }
+    return line.substr(0, line.find_last_not_of(" \t\r") + 1);
 }
 
 } // namespace irscope::log

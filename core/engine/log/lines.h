@@ -32,6 +32,7 @@ private:
     std::string wideMark_; ///< The byte-order mark of UTF-16.
     std::string halfPair_; ///< A leading surrogate whose partner is in the next chunk.
     std::string buffer_;
+    std::string mended_;
     std::size_t at_ = 0;
     std::uint64_t number_ = 0;
     bool cut_ = false;

@@ -63,7 +63,9 @@ StringRef forEachTag(StringRef text, llvm::function_ref<void(StringRef, Tag)> vi
         // '!', '"' and '#' are neighbours.
         if (static_cast<unsigned char>(text[at] - '!') > 2) {
             ++at;
-        } else if (StringRef rest = text.drop_front(at); rest[0] == '"') {
+            continue;
+        }
+        if (StringRef rest = text.drop_front(at); rest[0] == '"') {
             at += nameAt(rest).size();
         } else if (const std::optional<Tag> tag = takeTag(rest)) {
             visit(text.take_front(at), *tag);

@@ -92,7 +92,7 @@ private:
         }
         for (const llvm::StringRef line : lines_)
             if (const llvm::MachineBasicBlock *block = possible.lookup(nameLabelledBy(line)))
-                labels_.try_emplace(nameLabelledBy(line), Label{block, line.data()});
+                labels_.try_emplace(nameLabelledBy(line), Label{block, line.begin()});
     }
 
     void openBlock(llvm::StringRef line, llvm::StringRef name, const llvm::MachineBasicBlock &source) {

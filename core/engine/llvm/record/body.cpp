@@ -83,19 +83,27 @@ struct BodyRecorder::Update {
 
     /// Adds to each block the hash of its own name and those in it.
     void readNames(const llvm::Function &function, llvm::ArrayRef<Body::Entry *> kept) {
-        llvm::DenseMap<const llvm::Value *, std::uint32_t> places(body.blocks.size());
+        std::vector<std::uint32_t> places(function.getMaxBlockNumber());
         for (const auto [at, entry] : llvm::enumerate(body.blocks))
-            places[entry.address] = at;
+            places[llvm::cast<llvm::BasicBlock>(entry.address)->getNumber()] = at;
+        // In passes, since each step from a name to its value and on to its block is likely to miss the
+        // cache.
         llvm::SmallVector<const llvm::ValueName *, 256> all;
         for (const llvm::ValueName &name : *function.getValueSymbolTable())
             __builtin_prefetch(all.emplace_back(&name));
+        llvm::SmallVector<const llvm::BasicBlock *, 256> homes;
+        homes.reserve(all.size());
         for (const llvm::ValueName *name : all) {
             const auto *instruction = llvm::dyn_cast<llvm::Instruction>(name->getValue());
-            const auto place = places.find(instruction ? instruction->getParent() : name->getValue());
-            if (place == places.end())
+            homes.push_back(instruction ? instruction->getParent()
+                                        : llvm::dyn_cast<llvm::BasicBlock>(name->getValue()));
+        }
+        for (const auto [name, home] : llvm::zip(all, homes)) {
+            if (!home)
                 continue;
-            body.blocks[place->second].names += hashOf(*name);
-            if (!kept[place->second])
+            const std::uint32_t place = places[home->getNumber()];
+            body.blocks[place].names += hashOf(*name);
+            if (!kept[place])
                 names[name->getValue()] = name;
         }
     }

@@ -19,7 +19,9 @@ std::size_t bitOf(const void *address) {
 
 /// A wary one notices when it is given an address that has been freed, and so may now be something else's.
 template <bool wary>
-struct Fingerprinter::Sink : Fingerprint {
+struct Fingerprinter::Sink : HashingSink {
+    static constexpr bool takesAnyAddressAsHole = true;
+
     const Fingerprinter &owner;
     bool tainted = false;
 
