@@ -23,7 +23,12 @@ add_dependencies(irscope irscope-worker)
 # All that a user needs, without the tests.
 add_custom_target(programs DEPENDS irscope irscope-cli irscope-worker irscope-passes)
 
-# It wins back a quarter of what recording costs. AddressSanitizer brings an allocator of its own.
+# tcmalloc wins back a quarter of what recording costs, and a sixth of a trace's memory. AddressSanitizer brings an
+# allocator of its own.
+add_library(allocator INTERFACE)
 if(NOT IRSCOPE_SANITIZE)
-  target_link_libraries(irscope-worker PRIVATE PkgConfig::Tcmalloc)
+  target_link_libraries(allocator INTERFACE PkgConfig::Tcmalloc)
 endif()
+foreach(program irscope irscope-cli irscope-worker)
+  target_link_libraries(${program} PRIVATE allocator)
+endforeach()

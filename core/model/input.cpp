@@ -63,11 +63,8 @@ bool LogDetector::feed(std::string_view bytes) {
         const std::size_t end = std::min(bytes.find('\n'), bytes.size());
         // Instructions are most of any module, and are no sign of anything.
         if (isWide_ || !line_.empty() || end == bytes.size() || !isInstruction(bytes))
-            for (const unsigned char c : bytes.substr(0, std::min(end, longestStart)))
-                if (const bool isNoBreak = c == 0xA0;
-                    c != 0 && (c < 0x80 || isNoBreak) && line_.size() < longestStart)
-                    line_ += isNoBreak ? ' ' : static_cast<char>(c);
-        if (end < bytes.size())
+            line_ += bytes.substr(0, std::min(end, longestStart - line_.size()));
+        if (end < bytes.size() && !line_.empty())
             endLine();
         bytes.remove_prefix(std::min(end + 1, bytes.size()));
     }
@@ -75,12 +72,19 @@ bool LogDetector::feed(std::string_view bytes) {
 }
 
 void LogDetector::endLine() {
+    // Down to its ASCII, which leaves out byte-order marks and the other half of UTF-16.
+    const auto isOther = [](unsigned char c) { return c == 0 || c >= 0x80; };
+    if (std::ranges::count_if(line_, isOther) > 0) {
+        std::ranges::replace(line_, '\xA0', ' '); // The end of a no-break space.
+        std::erase_if(line_, isOther);
+    }
     const std::string_view line = line_;
     const std::string_view text = line.substr(std::min(line.find_first_not_of(";# \t"), line.size()));
     banners_ += text.starts_with("*** IR Dump ") || text.starts_with("*** IR Pass ") ||
                 text.starts_with("*** Dump of ");
     const auto has = [&](std::string_view words) { return line.find(words) != std::string_view::npos; };
-    const bool mayBeMessage = text.size() == line.size() && !line.starts_with('@') && !line.starts_with('!');
+    const bool mayBeMessage =
+        text.size() == line.size() && !line.starts_with('@') && !line.starts_with('!') && !has("; preds = ");
     hasOtherSigns_ |= line.starts_with("# Machine code for function ") || line.starts_with("; Loop:") ||
                       (mayBeMessage && (has("Stack dump:") || has("LLVM ERROR: ") || has("warning: ") ||
                                         has("remark: ") || has("error: ")));

@@ -117,6 +117,12 @@ const Dump *Dumps::next() {
                 break;
             }
         }
+        // The start of a banner would pass for a comment in the dump before it, which is whole.
+        if (const StringRef words = line.drop_front().ltrim();
+            lines_.isCut() && line.starts_with(';') && (words.empty() || words.starts_with('*'))) {
+            endsInCode_ = false;
+            break;
+        }
         const bool awaitsCode = dump_.form == Form::None && dump_.banner.kind != Banner::Kind::Omitted &&
                                 dump_.banner.kind != Banner::Kind::Ignored && place_ == Place::Outside;
         if (line.starts_with(moduleOpening) && !awaitsCode) {
