@@ -1,6 +1,7 @@
 #include "diff/comparison.h"
 
 #include "diff/subsequence.h"
+#include "diff/tally.h"
 #include "model/hash.h"
 #include "model/trace.h"
 
@@ -168,14 +169,8 @@ Comparison compare(Listing before, Listing after) {
         i += !isNew(entry.mark);
         j += !isOld(entry.mark);
         result.entries.push_back(entry);
-        result.differs |= entry.mark != Mark::Same;
-        if (result.lineOf(entry).kind == LineKind::Instruction && entry.mark != Mark::MovedFrom) {
-            result.counts.added += entry.mark == Mark::Added;
-            result.counts.removed += entry.mark == Mark::Removed;
-            result.counts.moved += entry.mark == Mark::MovedTo;
-            result.counts.changed += entry.reworded;
-        }
     }
+    tally(result);
     return result;
 }
 

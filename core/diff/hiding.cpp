@@ -1,6 +1,7 @@
 #include "diff/hiding.h"
 
 #include "diff/subsequence.h"
+#include "diff/tally.h"
 #include "model/hash.h"
 
 #include <algorithm>
@@ -141,18 +142,6 @@ void addRun(Comparison &result, std::vector<Comparison::Entry> &gone, std::vecto
     }
     gone.clear();
     come.clear();
-}
-
-void tally(Comparison &result) {
-    for (const Comparison::Entry &entry : result.entries) {
-        result.differs |= entry.mark != Mark::Same;
-        if (result.lineOf(entry).kind == LineKind::Instruction && entry.mark != Mark::MovedFrom) {
-            result.counts.added += entry.mark == Mark::Added;
-            result.counts.removed += entry.mark == Mark::Removed;
-            result.counts.moved += entry.mark == Mark::MovedTo;
-            result.counts.changed += entry.reworded;
-        }
-    }
 }
 
 } // namespace

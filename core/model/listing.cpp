@@ -1,6 +1,7 @@
 #include "model/listing.h"
 
 #include "model/hash.h"
+#include "model/names.h"
 #include "model/trace.h"
 
 #include <algorithm>
@@ -15,26 +16,6 @@ constexpr std::size_t commentColumn = 50;
 
 bool isDigit(char c) {
     return c >= '0' && c <= '9';
-}
-
-/// A name as LLVM prints it after the sigil.
-std::string quoted(const std::string &name) {
-    const auto plain = [](char c) {
-        return isDigit(c) || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '-' || c == '.' ||
-               c == '_';
-    };
-    if (!isDigit(name.front()) && std::ranges::all_of(name, plain))
-        return name;
-    std::string text = "\"";
-    for (const unsigned char c : name) {
-        if (c == '\\')
-            text += "\\\\";
-        else if (c >= ' ' && c <= '~' && c != '"')
-            text += static_cast<char>(c);
-        else
-            text += {'\\', "0123456789ABCDEF"[c >> 4], "0123456789ABCDEF"[c & 15]};
-    }
-    return text + '"';
 }
 
 std::uint64_t keyOf(LineKind kind, std::uint32_t id, std::uint32_t part = 0) {
@@ -132,7 +113,9 @@ private:
     [[nodiscard]] bool isSpirv() const { return listing_.language == Language::Spirv; }
     [[nodiscard]] bool isMachineCode() const { return !isLlvm() && !isSpirv(); }
 
-    [[nodiscard]] std::string spell(const std::string &name) const { return isLlvm() ? quoted(name) : name; }
+    [[nodiscard]] std::string spell(const std::string &name) const {
+        return isLlvm() ? printedName(Language::Llvm, name) : name;
+    }
 
     /// A name apart from numbering. The SPIR-V disassembler numbers what has no name and what shares one, and
     /// makes the names of types from such numbers.
@@ -158,9 +141,10 @@ private:
         if (isNew) {
             const Version *version = trace_.versionNear(id, step_);
             const bool named = version && version->name != TextId::Empty;
-            entry->second = (isSpirv() ? '%' : '@') + (!named      ? trace_.nameAt(id, step_)
-                                                       : isSpirv() ? trace_[version->name]
-                                                                   : quoted(trace_[version->name]));
+            entry->second =
+                (isSpirv() ? '%' : '@') + (!named      ? trace_.nameAt(id, step_)
+                                           : isSpirv() ? trace_[version->name]
+                                                       : printedName(Language::Llvm, trace_[version->name]));
         }
         return entry->second;
     }
