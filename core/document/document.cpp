@@ -133,6 +133,13 @@ void Document::start() {
 
 void Document::runEnded() {
     const Trace &trace = *run_->trace();
+    // A checkpoint can be killed after it has taken its order, for example for want of memory.
+    if (run_->failure() && !run_->wasCancelled() && run_->resumedAfter() != StepIndex::Input &&
+        run_->resumedAfter() == trace.latest()) {
+        checkpoints_->clear();
+        start();
+        return;
+    }
     const StepIndex needed = !wishes_.skipped.empty() ? std::ranges::max(wishes_.skipped)
                              : hasWishes()            ? wishes_.edits.front().after
                                                       : StepIndex::Input;

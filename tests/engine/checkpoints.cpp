@@ -158,19 +158,32 @@ private slots:
         }
     }
 
+    void aCopyThatWasKilledIsDoneWithout_data() {
+        QTest::addColumn<int>("signal");
+        QTest::newRow("before its order") << SIGKILL;
+        QTest::newRow("with its order unread") << SIGSTOP;
+    }
+
     void aCopyThatWasKilledIsDoneWithout() {
+        QFETCH(int, signal);
         QVERIFY(QTest::qWaitFor([] { return workers().isEmpty(); }, 60'000));
         Document document;
         open(document, standard(), often);
-        QVERIFY(!workers().isEmpty());
-        for (const pid_t copy : workers())
-            kill(copy, SIGKILL);
-        QVERIFY(QTest::qWaitFor([] { return workers().isEmpty(); }, 60'000));
+        const QList<pid_t> copies = workers();
+        QVERIFY(!copies.isEmpty());
+        for (const pid_t copy : copies)
+            kill(copy, signal);
+        QVERIFY(signal == SIGSTOP || QTest::qWaitFor([] { return workers().isEmpty(); }, 60'000));
         const std::shared_ptr<const Trace> trace = document.run()->trace();
         StepIndex step = trace->latest();
         while ((*trace)[step].start.gate != Gate::Optional)
             step = previous(step);
         QVERIFY(!document.toggleSkip(*trace, step));
+        if (signal == SIGSTOP) {
+            QVERIFY(document.run()->resumedAfter() != StepIndex::Input);
+            for (const pid_t copy : copies)
+                kill(copy, SIGKILL);
+        }
         document.wait();
         QVERIFY(!document.failure());
         QCOMPARE(account(*document.run()->trace()), fromTheStart(document.settings()));
