@@ -24,8 +24,4 @@ std::string ownPluginFlag() {
     return {};
 }
 
-std::string ownHeaderFolder() {
-    return belowPrefix("share/irscope/include").toStdString();
-}
-
 } // namespace irscope

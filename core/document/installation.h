@@ -10,7 +10,5 @@ namespace irscope {
 [[nodiscard]] QString workerPath();
 /// The flag that gives `opt` irscope's passes. Empty if the plugin is not there.
 [[nodiscard]] std::string ownPluginFlag();
-/// The folder that holds irscope/allocations.h.
-[[nodiscard]] std::string ownHeaderFolder();
 
 } // namespace irscope

@@ -11,6 +11,8 @@
 #include "pipeline/stages.h"
 #include "pipeline/text.h"
 
+#include <QFileInfo>
+
 namespace irscope {
 namespace {
 
@@ -105,9 +107,8 @@ OptCommand optCommand(const Input &input, const Settings &settings) {
         opt.push_back("-mattr=" + settings.features);
     const std::string triple = spellTarget(input, settings);
     if (input.isSource()) {
-        std::vector<std::string> clang = clangArguments(input, settings, triple);
-        if (input.bytes.find("irscope/allocations.h") != std::string::npos)
-            clang.insert(clang.begin(), {"-isystem", ownHeaderFolder()});
+        std::vector<std::string> clang = clangArguments(
+            input, settings, triple, QFileInfo(workerPath()).canonicalFilePath().toStdString());
         clang.insert(clang.begin(), "clang-22");
         command.text = shellJoin(clang) + " | ";
     } else if (!triple.empty()) {

@@ -3,6 +3,8 @@
 #include "pipeline/stages.h"
 #include "pipeline/text.h"
 
+#include <filesystem>
+
 namespace irscope {
 
 std::string spellTarget(const Input &input, const Settings &settings) {
@@ -15,7 +17,8 @@ std::string spellTarget(const Input &input, const Settings &settings) {
 }
 
 std::vector<std::string> clangArguments(const Input &input, const Settings &settings,
-                                        const std::string &triple) {
+                                        const std::string &triple, const std::string &workerFile) {
+    const std::filesystem::path prefix = std::filesystem::path(workerFile).parent_path().parent_path();
     const char *language = input.format == Input::Format::Cxx      ? "c++"
                            : input.format == Input::Format::OpenCl ? "cl"
                                                                    : "c";
@@ -25,6 +28,8 @@ std::vector<std::string> clangArguments(const Input &input, const Settings &sett
                                           "-Xclang",
                                           "-disable-llvm-passes",
                                           "-fno-discard-value-names",
+                                          "-isystem",
+                                          prefix / "share/irscope/include",
                                           "-x",
                                           language};
     if (!triple.empty())

@@ -9,7 +9,9 @@ namespace irscope {
 [[nodiscard]] std::string spellTarget(const Input &input, const Settings &settings);
 
 /// The module goes to standard output. An input without a path is read from standard input.
+/// irscope's own headers are found from `workerFile`, the worker's path with all links resolved.
 [[nodiscard]] std::vector<std::string> clangArguments(const Input &input, const Settings &settings,
-                                                      const std::string &triple);
+                                                      const std::string &triple,
+                                                      const std::string &workerFile);
 
 } // namespace irscope

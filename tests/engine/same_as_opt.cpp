@@ -165,7 +165,9 @@ private slots:
     }
 
     void aCommandBringsTheOwnPassesAndTheirHeader() {
-        const QString example = source("resources/examples/image-pipeline.c");
+        // The header is named only by a file that this one includes.
+        const QString example = writeScratch(
+            "indirect.c", "#include \"" + source("resources/examples/image-pipeline.c").toUtf8() + "\"\n");
         const Exported ours = exported(example, {.source = "function(sroa),lower-allocations"});
         const OptCommand command = optCommand(*readInput(example), {.pipeline = ours.pipeline});
         QVERIFY(command.inexact.empty());
