@@ -12,6 +12,9 @@
 namespace irscope {
 namespace {
 
+using Clock = std::chrono::steady_clock;
+constexpr std::chrono::milliseconds progressInterval{50};
+
 std::string describe(const StepStart &step, const Trace &trace) {
     return trace[step.pass] + " on " +
            (step.kernel == TextId::Empty ? trace[step.unit] : "the kernel " + trace[step.kernel]);
@@ -42,11 +45,14 @@ Run::Run(RunRequest request, Limits limits, const Shortcut *shortcut) : mostStep
     }
 
     progress_.setSingleShot(true);
-    progress_.setInterval(50);
     connect(&progress_, &QTimer::timeout, this, &Run::progressed);
-    connect(worker_.get(), &Worker::received, this, [this] {
-        if (!progress_.isActive())
-            progress_.start();
+    connect(worker_.get(), &Worker::received, this, [this, start = Clock::now(), milestones = 0]() mutable {
+        // Whoever has had to wait for the input, or for the first step, is told of it at once.
+        const int passed = !trace_->hasInput() ? 0 : reached() == StepIndex::Input ? 1 : 2;
+        if (std::exchange(milestones, passed) != passed && Clock::now() - start > progressInterval)
+            progress_.start(0);
+        else if (!progress_.isActive())
+            progress_.start(progressInterval);
     });
     connect(worker_.get(), &Worker::ended, this, [this](const QString &how) { finish(how.toStdString()); });
     connect(&deadline_, &QTimer::timeout, this, [this, limits] {

@@ -13,6 +13,7 @@
 
 #include <deque>
 #include <iostream>
+#include <sys/stat.h>
 
 using namespace irscope;
 using namespace irscope::test;
@@ -98,6 +99,21 @@ class WindowTest : public QObject {
 
 private slots:
     void init() { qputenv("XDG_DATA_HOME", scratch(QTest::currentTestFunction()).toUtf8()); }
+
+    void theWindowLivesWhileAPipeIsRead() {
+        QFile pipe(scratch("slow.ll"));
+        QCOMPARE(mkfifo(qPrintable(pipe.fileName()), S_IRUSR | S_IWUSR), 0);
+        User user;
+        // Nothing comes unless the window's thread gets to its timers.
+        QTimer::singleShot(50, &pipe, [&] {
+            QVERIFY(pipe.open(QIODevice::WriteOnly));
+            pipe.write("define i32 @late() {\n  ret i32 7\n}\n");
+            pipe.close();
+            QVERIFY(user.window->isBusy());
+        });
+        user.open(pipe.fileName());
+        QVERIFY(user.textAfter().contains("ret i32 7"));
+    }
 
     void allComesBack() {
         const QString file = writeScratch("kept.c", readFile(tour()));

@@ -8,12 +8,16 @@
 #include "views/window/opener.h"
 #include "views/window/workbench.h"
 
+#include <QCoreApplication>
 #include <QDir>
 #include <QDockWidget>
 #include <QEventLoop>
 #include <QMenu>
 #include <QProgressDialog>
+#include <QScopedValueRollback>
 #include <QThread>
+
+#include <future>
 
 namespace irscope {
 namespace {
@@ -68,7 +72,7 @@ Documents::Documents(Workbench &bench) : bench_(bench), seeker_(bench.document, 
                 seeker_.seek(wanted_);
         },
         Qt::QueuedConnection);
-    bench.waitFor([this] { return seeker_.isBusy() && bench_.document.isBusy(); });
+    bench.waitFor([this] { return isReading_ || (seeker_.isBusy() && bench_.document.isBusy()); });
     bench.frame().installEventFilter(this);
     showTitle();
 }
@@ -125,7 +129,8 @@ bool Documents::open(const RunOptions &options) {
     // Before the file is read, since the answer may be to save to it.
     if (!mayLeave())
         return false;
-    std::optional<Opening> opening = prepare(readInput(QString::fromStdString(options.file)), options);
+    std::optional<Opening> opening =
+        prepare(readWhilePainting(QString::fromStdString(options.file)), options);
     if (!opening)
         return false;
     const QString path = options.file.starts_with(":/") ? QString() : QString::fromStdString(opening->path);
@@ -147,7 +152,7 @@ bool Documents::open(Input input, const RunOptions &options) {
 
 bool Documents::recover(const QString &copy, const QString &origin) {
     const RunOptions options{.limits = bench_.document.limits};
-    std::optional<Opening> opening = mayLeave() ? prepare(readInput(copy), options) : std::nullopt;
+    std::optional<Opening> opening = mayLeave() ? prepare(readWhilePainting(copy), options) : std::nullopt;
     if (!opening)
         return false;
     opening->name = origin.isEmpty() ? opening->saved.input.name : origin.toStdString();
@@ -156,6 +161,18 @@ bool Documents::recover(const QString &copy, const QString &origin) {
     file_ = origin;
     bench_.document.undoStack().resetClean();
     return true;
+}
+
+/// Keeps the window alive while a large file or a pipe is read. Keys and clicks wait until that is done.
+Result<Input> Documents::readWhilePainting(const QString &path) {
+    constexpr qint64 quickSize = 1 << 20;
+    if (const QFileInfo file(path); file.isFile() && file.size() <= quickSize)
+        return readInput(path);
+    const QScopedValueRollback reading(isReading_, true);
+    std::future<Result<Input>> input = std::async(std::launch::async, readInput, path);
+    while (input.wait_for(std::chrono::milliseconds(5)) != std::future_status::ready)
+        QCoreApplication::processEvents(QEventLoop::ExcludeUserInputEvents);
+    return input.get();
 }
 
 std::optional<Opening> Documents::prepare(Result<Input> file, const RunOptions &options) {

@@ -30,6 +30,9 @@ public:
     /// Opens a copy of unsaved work, as changes to the file `origin`, which may be empty.
     bool recover(const QString &copy, const QString &origin);
 
+    /// Whether a file is being read, which will take the place of whatever is open by then.
+    [[nodiscard]] bool isReading() const { return isReading_; }
+
     /// Each gives whether it was saved.
     bool save();
     bool saveAs();
@@ -54,6 +57,7 @@ protected:
 
 private:
     [[nodiscard]] bool mayLeave();
+    [[nodiscard]] Result<Input> readWhilePainting(const QString &path);
     [[nodiscard]] std::optional<Opening> prepare(Result<Input> file, const RunOptions &options);
     bool enter(Opening opening, const RunOptions &options);
     void forget();
@@ -65,6 +69,7 @@ private:
     Workbench &bench_;
     PlaceSeeker seeker_;
     bool isAttended_ = false;
+    bool isReading_ = false;
     QString file_;
     std::string title_;
     Place wanted_; ///< The document's selection, which stands until a run has it.

@@ -58,7 +58,7 @@ private:
     }
 
     void offer() {
-        if (QApplication::activeModalWidget()) {
+        if (QApplication::activeModalWidget() || documents_.isReading()) {
             QTimer::singleShot(copyDelay, this, &Keeper::offer);
             return;
         }

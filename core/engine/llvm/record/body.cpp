@@ -98,6 +98,8 @@ struct BodyRecorder::Update {
             homes.push_back(instruction ? instruction->getParent()
                                         : llvm::dyn_cast<llvm::BasicBlock>(name->getValue()));
         }
+        if (llvm::none_of(kept, std::identity()))
+            names.reserve(all.size());
         for (const auto [name, home] : llvm::zip(all, homes)) {
             if (!home)
                 continue;
@@ -263,6 +265,8 @@ bool BodyRecorder::update(const llvm::Function &function, Part &part) {
         return false;
     }
 
+    if (old.blocks.empty())
+        identities_.prepare(function);
     const ValueId lastOldId = tables_.lastId();
     Update update{part, fingerprinter, {.names = allNames}};
     std::vector<Body::Entry> &blocks = update.body.blocks;

@@ -96,6 +96,18 @@ void Identities::reserve(std::size_t values) {
     entries_.reserve(values);
 }
 
+void Identities::prepare(const llvm::Function &function) {
+    llvm::SmallVector<const llvm::Value *, 256> values;
+    for (const llvm::BasicBlock &block : function) {
+        values.push_back(&block);
+        llvm::append_range(values, llvm::make_pointer_range(block));
+    }
+    for (const llvm::Value *value : values)
+        entries_.try_emplace(value);
+    for (const llvm::Value *value : values)
+        entry(value);
+}
+
 void Identities::reassign(const llvm::Value *value, ValueId id) {
     entry(value).id = id;
 }

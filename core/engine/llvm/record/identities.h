@@ -23,6 +23,9 @@ public:
     [[nodiscard]] ValueId knownId(const llvm::Value *local) const;
     [[nodiscard]] const Part *knownPart(const llvm::GlobalValue *global) const;
     void reserve(std::size_t values);
+    /// Does ahead of time the slow part of `local` for all of a new function. In one tight loop the
+    /// processor waits for many cache misses at once.
+    void prepare(const llvm::Function &function);
     void reassign(const llvm::Value *value, ValueId id);
 
     /// A new global that has the name of one deleted in the same step carries on its history: that is how

@@ -34,8 +34,11 @@ public:
     State(const llvm::Module &module, Tables &tables) : module_(module), tables_(tables) {
         preamble_.version = {.id = tables.newId(), .kind = Version::Kind::Preamble};
         std::size_t values = module.global_size() + module.size();
-        for (const llvm::Function &function : module)
-            values += function.arg_size() + function.size() + function.getInstructionCount();
+        for (const llvm::Function &function : module) {
+            values += function.arg_size();
+            for (const llvm::BasicBlock &block : function)
+                values += 1 + block.size();
+        }
         identities.reserve(values);
     }
 
