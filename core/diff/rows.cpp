@@ -48,24 +48,33 @@ std::vector<Cell> wrap(Cell cell, std::uint32_t columns) {
     const std::size_t end =
         std::min<std::size_t>(cell.end, minorTail ? text.find(", !", cell.begin) : text.npos);
     std::vector<Cell> cells;
-    const auto isFull = [&](std::uint32_t to) {
-        return to - cell.begin + (cell.continues ? wrapIndent : 0) > columns;
+    const auto edge = [&] { return cell.begin + columns - (cell.continues ? wrapIndent : 0); };
+    const auto breakAt = [&](std::uint32_t place) {
+        if (place <= cell.begin + wrapIndent || cells.size() + 1 >= mostRows)
+            return false;
+        cells.emplace_back(cell).end = place;
+        cell.begin = place;
+        cell.continues = true;
+        return true;
     };
     std::uint32_t lastSpace = 0;
-    const auto breakIfFull = [&](std::uint32_t to) {
-        if (!isFull(to) || lastSpace <= cell.begin + wrapIndent || cells.size() + 1 >= mostRows)
-            return;
-        cells.emplace_back(cell).end = lastSpace;
-        cell.begin = lastSpace;
-        cell.continues = true;
-    };
     for (const Token &token : tokenise(*cell.line)) {
-        if (token.begin <= cell.begin || token.begin >= end)
+        if (token.begin < cell.begin || token.begin >= end)
             continue;
         const bool closes = text[token.begin] == ']' || text[token.begin] == '}';
-        if (!closes && (text[token.begin - 1] == ' ' || text[token.begin - 1] == '('))
+        if (!closes && token.begin > 0 && (text[token.begin - 1] == ' ' || text[token.begin - 1] == '('))
             lastSpace = token.begin;
-        breakIfFull(token.begin + token.length);
+        const std::uint32_t tokenEnd = std::min(token.begin + token.length, cell.end);
+        if (tokenEnd > edge())
+            breakAt(lastSpace);
+        // A word that is longer than a row is cut between two characters.
+        while (tokenEnd > edge()) {
+            std::uint32_t cut = edge();
+            while (cut > cell.begin && (text[cut] & 0xC0) == 0x80)
+                --cut;
+            if (!breakAt(cut))
+                break;
+        }
     }
     cells.push_back(cell);
     return cells;

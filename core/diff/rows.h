@@ -42,8 +42,8 @@ struct Row {
 /// The indent of a row that continues another.
 constexpr int wrapIndent = 6;
 
-/// Breaks rows that are longer than `columns` between tokens. What matters little is left to run over:
-/// metadata that did not change, and the far end of a huge initialiser.
+/// Breaks rows that are longer than `columns`, between words if they can be. What matters little is left to
+/// run over: metadata that did not change, and the far end of a huge initialiser.
 [[nodiscard]] std::vector<Row> wrapped(const std::vector<Row> &rows, int columns);
 
 struct Fold {

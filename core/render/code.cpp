@@ -32,20 +32,21 @@ void drawCode(QPainter &painter, QPointF origin, const Cell &cell, const MarkedT
     std::uint32_t counted = cell.begin;
     int column = 0;
     std::vector<std::tuple<double, Token::Kind, std::string_view>> words;
-    const auto start = std::ranges::lower_bound(marked.tokens, cell.begin, {}, &Token::begin);
+    const auto start = std::ranges::upper_bound(
+        marked.tokens, cell.begin, {}, [](const Token &token) { return token.begin + token.length; });
     for (auto token = start; token != marked.tokens.end() && token->begin < cell.end && column <= last;
          ++token) {
-        column += columnsOf(text.substr(counted, token->begin - counted));
-        counted = token->begin;
+        const std::uint32_t begin = std::max(token->begin, cell.begin);
+        const std::uint32_t length = std::min(token->begin + token->length, cell.end) - begin;
+        column += columnsOf(text.substr(counted, begin - counted));
+        counted = begin;
         // A table's initialiser can be one token of a million characters.
-        const std::size_t skipped =
-            first > column + 256 ? std::min<std::size_t>(first - column, token->length) : 0;
+        const std::size_t skipped = first > column + 256 ? std::min<std::size_t>(first - column, length) : 0;
         const std::size_t room = 4 * (static_cast<std::size_t>(last) - column - skipped + 1);
-        const std::string_view word =
-            text.substr(token->begin, std::min(token->length, cell.end - token->begin)).substr(skipped, room);
+        const std::string_view word = text.substr(begin, length).substr(skipped, room);
         const QRectF box(origin.x() + (column + skipped) * style.advance, origin.y(),
                          columnsOf(word) * style.advance, style.height);
-        if (column + static_cast<int>(token->length) < first)
+        if (column + static_cast<int>(length) < first)
             continue;
 
         if (const std::size_t i = token - marked.tokens.begin(); marked.changed[i]) {
@@ -79,10 +80,12 @@ void drawCode(QPainter &painter, QPointF origin, const Cell &cell, const MarkedT
 const Reference *referenceAt(const Cell &cell, int column) {
     const std::string_view text = cell.line->text;
     for (const Reference &reference : cell.line->references) {
-        if (reference.begin < cell.begin || reference.begin >= cell.end)
+        const std::uint32_t from = std::max(reference.begin, cell.begin);
+        const std::uint32_t to = std::min(reference.begin + reference.length, cell.end);
+        if (from >= to)
             continue;
-        const int begin = columnsOf(text.substr(cell.begin, reference.begin - cell.begin));
-        if (column < begin + columnsOf(text.substr(reference.begin, reference.length)))
+        const int begin = columnsOf(text.substr(cell.begin, from - cell.begin));
+        if (column < begin + columnsOf(text.substr(from, to - from)))
             return column >= begin ? &reference : nullptr;
     }
     return nullptr;

@@ -164,15 +164,27 @@ private slots:
                 tokenise(after)[4].kind == Token::Kind::Type);
     }
 
+    void wrappingLosesNothing_data() {
+        QTest::addColumn<QString>("text");
+        QTest::newRow("short words")
+            << "  call void @use(i32 100, i32 200, i32 300, i32 400, i32 500, i32 600, i32 700, i32 800)";
+        QTest::newRow("a long string")
+            << R"(attributes #0 = { "target-features"="+cmov,+cx8,+fxsr,+mmx,+sse,+sse2,+x87" })";
+        QTest::newRow("a long name")
+            << "  call void @_ZNSt8__detail9_CompilerINSt7__cxx1112regex_traitsIcEEE14_M_disjunctionEv(ptr "
+               "%this)";
+        QTest::newRow("accents") << "OpName %1 \"" + QString("größe€").repeated(9) + '"';
+    }
+
     void wrappingLosesNothing() {
-        const Line line{
-            .text =
-                "  call void @use(i32 100, i32 200, i32 300, i32 400, i32 500, i32 600, i32 700, i32 800)"};
+        QFETCH(QString, text);
+        const Line line{.text = text.toStdString()};
         for (int columns = 24; columns < 100; ++columns) {
             std::string joined;
             for (const Row &row : wrapped({{cellsOf(line).front()}}, columns)) {
                 QVERIFY(std::ssize(row.left.text()) + (row.continues() ? wrapIndent : 0) <=
                         columns + 1); // With its last space.
+                QVERIFY(QByteArrayView(row.left.text()).isValidUtf8());
                 joined += row.left.text();
             }
             QCOMPARE(joined, line.text);

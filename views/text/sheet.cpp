@@ -31,7 +31,9 @@ Sheet::Sheet(std::shared_ptr<const Comparison> source, Format format, std::span<
     std::unordered_map<std::uint64_t, int> ends;
     for (int row = 0; row < std::ssize(rows_); ++row)
         for (const Cell &one : {rows_[row].left, rows_[row].right}) {
-            widest_ = std::max(widest_, int(one.end - one.begin) + (one.continues ? wrapIndent : 0));
+            // The space at which a line is wrapped is nothing to scroll to.
+            const int length = one.line ? int(one.text().find_last_not_of(' ') + 1) : 0;
+            widest_ = std::max(widest_, length + (one.continues ? wrapIndent : 0));
             if (one.begin != 0 || (one.mark != Mark::MovedFrom && one.mark != Mark::MovedTo))
                 continue;
             if (const auto [other, isFirst] = ends.emplace(one.line->key, row); !isFirst)
