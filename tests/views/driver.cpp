@@ -30,10 +30,15 @@ Driver::Driver(const RunOptions &options) {
 }
 
 void Driver::settle() {
-    // The end of a run reaches the views through the event loop, and may set off a layout.
-    for (int round = 0; round < 2; ++round) {
-        QTest::qWait(5);
-        QVERIFY(QTest::qWaitFor([this] { return !window->isBusy(); }, 240'000));
+    // News reaches the views through a chain of queued calls and timers, and may set off a layout. So this
+    // counts idle turns of the event loop, which a slow machine does not make fewer.
+    constexpr int idleTurns = 4;
+    for (int turn = 0; turn < idleTurns; ++turn) {
+        QTest::qWait(2);
+        if (window->isBusy()) {
+            QVERIFY(QTest::qWaitFor([this] { return !window->isBusy(); }, 240'000));
+            turn = -1;
+        }
     }
 }
 

@@ -191,6 +191,17 @@ private slots:
         QVERIFY(user.textAfter().simplified().contains("i32.const 104"));
     }
 
+    void theArrowKeysBelongToAnOpenList() {
+        Driver user(optionsFor(tour()));
+        auto *targets = user.find<QComboBox>("targets");
+        targets->setFocus();
+        targets->showPopup();
+        for (const Qt::Key key : {Qt::Key_Down, Qt::Key_Return})
+            QTest::keyClick(targets->view(), key);
+        user.settle();
+        QCOMPARE(user.window->document.settings().target, "native");
+    }
+
     void aCrashIsNamedAndEarlierStepsStay() {
         Driver user(optionsFor(source("tests/cases/inputs/pass-crashes.ll"),
                                "function(instsimplify,trigger-crash-function,dce)"));

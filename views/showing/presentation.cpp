@@ -6,7 +6,6 @@
 #include "views/steps/timeline.h"
 #include "views/window/workbench.h"
 
-#include <QAbstractItemView>
 #include <QBoxLayout>
 #include <QComboBox>
 #include <QDockWidget>
@@ -170,7 +169,6 @@ private:
         function->setMinimumContentsLength(18);
         function->setModel(&functions_);
         function->installEventFilter(this);
-        function->view()->installEventFilter(this);
         const auto showFunction = [this, function] {
             function->setCurrentIndex(functions_.rowOf(bench_.selection.after().function));
         };

@@ -9,6 +9,7 @@
 #include <QLabel>
 #include <QLineEdit>
 #include <QMenu>
+#include <QStyledItemDelegate>
 #include <QToolBar>
 
 namespace irscope {
@@ -21,6 +22,19 @@ void offer(Control *control, bool applies, const QString &whyNot, const QString 
     control->setToolTip(whyNot.isEmpty() ? tip : whyNot);
     control->setStatusTip(whyNot);
 }
+
+/// Shows a box's placeholder for the item that has no text.
+class EmptyAsPlaceholder : public QStyledItemDelegate {
+public:
+    explicit EmptyAsPlaceholder(QComboBox &box) : QStyledItemDelegate(&box), box_(box) {}
+
+    [[nodiscard]] QString displayText(const QVariant &value, const QLocale &) const override {
+        return value.toString().isEmpty() ? box_.lineEdit()->placeholderText() : value.toString();
+    }
+
+private:
+    const QComboBox &box_;
+};
 
 } // namespace
 
@@ -37,6 +51,7 @@ RunControls::RunControls(Document &document, QToolBar &toolbar, QMenu &menu)
     targets_->setEditable(true);
     targets_->setCompleter(nullptr);
     targets_->lineEdit()->setPlaceholderText(tr("the input's own"));
+    targets_->setItemDelegate(new EmptyAsPlaceholder(*targets_));
     targets_->addItems({"", "native", "opencl", "vulkan", "aarch64-linux-gnu", "arm64-apple-macos",
                         "riscv64-linux-gnu", "wasm32-unknown-unknown", "x86_64-linux-gnu",
                         "x86_64-pc-windows-msvc"});
@@ -117,7 +132,9 @@ void RunControls::showSettings() {
         presets_->setPlaceholderText(tr("As logged"));
     presets_->setCurrentIndex(whyNot.isEmpty() ? current : -1);
     offer(presets_, document_.isOpen(), whyNot);
-    targets_->setCurrentText(QString::fromStdString(settings.target));
+    const QString target = QString::fromStdString(settings.target);
+    targets_->setCurrentIndex(targets_->findText(target));
+    targets_->setEditText(target);
     offer(targets_, document_.isOpen() && document_.input().language() == Language::Llvm, whyNot,
           tr("Choose one, or type any triple. Empty keeps the input's own."));
     offer(spirvPasses_, isGpuTarget(settings.target), whyNot);

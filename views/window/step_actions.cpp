@@ -1,5 +1,7 @@
 #include "views/window/step_actions.h"
 
+#include <QAbstractItemView>
+#include <QApplication>
 #include <QIcon>
 #include <QPainter>
 
@@ -22,6 +24,22 @@ QIcon arrow(bool forward, bool toEnd, const QColor &colour) {
     return pixmap;
 }
 
+/// Leaves the arrow keys to the open list of a combo box. It counts as a child of the pane that the box is
+/// in, so the keys would move through the steps.
+class PopupKeys : public QObject {
+public:
+    using QObject::QObject;
+
+protected:
+    bool eventFilter(QObject *receiver, QEvent *event) override {
+        if (event->type() == QEvent::ShortcutOverride)
+            if (const auto *list = qobject_cast<QAbstractItemView *>(receiver);
+                list && list->window()->windowType() == Qt::Popup)
+                event->accept();
+        return false; // The box acts on Enter at this stage.
+    }
+};
+
 } // namespace
 
 StepActions::StepActions(Document &document, Selection &selection, StepModel &model,
@@ -38,6 +56,7 @@ StepActions::StepActions(Document &document, Selection &selection, StepModel &mo
     move(tr("Previous step"), Qt::Key_Up, [&model] { model.walk(-1); });
     move(tr("Next step"), Qt::Key_Down, [&model] { model.walk(1); });
     move(tr("Whole run"), Qt::Key_End, [&selection] { selection.showWholeRun(); });
+    QApplication::instance()->installEventFilter(new PopupKeys(this));
     const auto drawIcons = [this, &appearance] {
         for (int i = 0; i < moves.size(); ++i)
             moves[i]->setIcon(arrow(i >= 2, i == 0 || i == 3, appearance.theme().ink));
