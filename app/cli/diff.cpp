@@ -111,6 +111,16 @@ Result<std::vector<Comparison>> comparisonsFor(Invocation &invocation) {
     return compareSteps(invocation, *base);
 }
 
+/// Most steps change nothing, so one that is picked blindly is named.
+std::string noDifference(const Invocation &invocation) {
+    const StepIndex step = invocation.step();
+    const Trace &trace = invocation.trace();
+    if (step == StepIndex::Input || *invocation.base() != previous(step) || !trace[step].changed.empty())
+        return "No difference.";
+    return "No difference: step " + std::to_string(number(step)) + " (" + trace[trace[step].start.pass] +
+           ") changed nothing. `irscope-cli steps` lists the steps that did.";
+}
+
 } // namespace
 
 int diff(Invocation &invocation) {
@@ -131,7 +141,7 @@ int diff(Invocation &invocation) {
         parts.append(QString::fromStdString(comparison.after.name));
     }
     if (!invocation.options.json && comparisons->empty())
-        std::cout << terminal(Style::Faint, "No difference.") << '\n';
+        std::cout << terminal(Style::Faint, noDifference(invocation)) << '\n';
     QJsonObject result = all.json();
     result["parts"] = parts;
     return invocation.finish(result);

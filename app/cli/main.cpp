@@ -136,6 +136,15 @@ int main(int argc, char **argv) {
     app.footer("`irscope-cli COMMAND --help` gives a command's options.\n\n"
                "Exit status: 0 done; 1 the input, pipeline or export was refused; 2 wrong usage;\n"
                "3 a pass or back end crashed, hung or produced something invalid.");
+    app.failure_message([](const CLI::App *root, const CLI::Error &error) {
+        if (!root->get_subcommands().empty())
+            return CLI::FailureMessage::simple(root, error);
+        std::string names;
+        for (const CLI::App *sub : root->get_subcommands({}))
+            names += (names.empty() ? "" : ", ") + sub->get_name();
+        return "Start with a subcommand, as in `irscope-cli steps a.c`: " + names +
+               ".\nRun with --help for more information.\n";
+    });
     Options options;
     Action command = nullptr;
     declareCommands(app, options, command);

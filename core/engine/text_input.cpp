@@ -34,8 +34,12 @@ std::string errorAt(const std::string &name, int line, int column, const std::st
     // A character of several bytes takes one column.
     const auto indent =
         std::ranges::count_if(text.substr(0, caret), [](char c) { return (c & 0xC0) != 0x80; });
+    const char *hint = text.find("\xC2\xA0") == std::string::npos
+                           ? ""
+                           : "\nThis line has no-break spaces, as text copied from a web page does. Replace "
+                             "them with plain spaces.";
     return name + ':' + std::to_string(line) + ':' + std::to_string(column) + ": error: " + cause + '\n' +
-           text + '\n' + std::string(indent, ' ') + '^';
+           text + '\n' + std::string(indent, ' ') + '^' + hint;
 }
 
 } // namespace irscope

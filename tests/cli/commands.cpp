@@ -168,6 +168,20 @@ private slots:
             QVERIFY2(cli({"steps", variant, "--json"}).out == expected, qPrintable(variant));
     }
 
+    void theDiffOfAnIdleStepNamesIt() {
+        QVERIFY(cli({"diff", tour(), "--passes=dce,dce", "--step", "2"})
+                    .out.startsWith("No difference: step 2 (dce) changed nothing."));
+    }
+
+    void noBreakSpacesAreNamedAsTheCause() {
+        for (const QString &file : {writeScratch("web.ll", "define\u00A0void @f() {\n  ret void\n}\n"),
+                                    writeScratch("web.spvasm", "OpCapability\u00A0Shader\n")}) {
+            const Outcome refused = cli({"steps", file});
+            QVERIFY(refused.status != 0);
+            QVERIFY2(refused.err.contains(":1:") && refused.err.contains("no-break spaces"), refused.err);
+        }
+    }
+
     void skipsAreNumberedAsInTheRunWithoutThem() {
         const QStringList run = {caseFile("loop-deleted-by-pass.ll"),
                                  "--passes=loop(loop-deletion),loop(loop-deletion),simplifycfg"};

@@ -124,6 +124,7 @@ private slots:
         row("no function", {"graph", good}, 2, "choose a function with --function");
         row("negative step", {"show", good, "--step=-1"}, 2, "--step");
         row("no command", {}, 2, "subcommand");
+        row("a file but no command", {good}, 2, "show, diff");
     }
 
     void badInputIsRefusedWithItsCause() {

@@ -121,7 +121,7 @@ void Comparing::pin() {
     if (showsResults)
         selection.compareResults();
     bench_.showNews(
-        tr("Pinned. Now change the pipeline, a setting or the file to see what difference it makes."));
+        tr("Pinned. Now change the pipeline, a setting or the file; Ctrl+J shows what difference it makes."));
 }
 
 void Comparing::unpin() {
