@@ -14,10 +14,6 @@ namespace {
 /// The column at which LLVM starts the comment on a label.
 constexpr std::size_t commentColumn = 50;
 
-bool isDigit(char c) {
-    return c >= '0' && c <= '9';
-}
-
 std::uint64_t keyOf(LineKind kind, std::uint32_t id, std::uint32_t part = 0) {
     return std::uint64_t{part} << 36 | std::uint64_t{static_cast<std::uint8_t>(kind)} << 32 | id;
 }
@@ -113,27 +109,14 @@ private:
     [[nodiscard]] bool isSpirv() const { return listing_.language == Language::Spirv; }
     [[nodiscard]] bool isMachineCode() const { return !isLlvm() && !isSpirv(); }
 
-    [[nodiscard]] std::string spell(const std::string &name) const {
-        return isLlvm() ? printedName(Language::Llvm, name) : name;
-    }
-
-    /// A name apart from numbering. The SPIR-V disassembler numbers what has no name and what shares one, and
-    /// makes the names of types from such numbers.
+    /// A name apart from numbering.
     [[nodiscard]] std::uint64_t gistOf(TextId name) const {
-        if (!isSpirv())
-            return number(name);
-        Hash gist;
-        for (std::string_view rest = trace_[name]; !rest.empty();) {
-            const std::string_view word = rest.substr(0, rest.find('_'));
-            if (!std::ranges::all_of(word, isDigit))
-                gist.add(word);
-            rest.remove_prefix(std::min(word.size() + 1, rest.size()));
-        }
-        return gist.value();
+        return isSpirv() ? gistOfSpirvName(trace_[name]) : number(name);
     }
 
     void name(ValueId id, TextId name) {
-        locals_[id] = name == TextId::Empty ? std::to_string(unnamed_++) : spell(trace_[name]);
+        locals_[id] =
+            name == TextId::Empty ? std::to_string(unnamed_++) : printedName(listing_.language, trace_[name]);
     }
 
     const std::string &globalName(ValueId id) {
