@@ -192,7 +192,7 @@ void Document::grantEdit(const Trace &trace) {
 std::optional<Failure> Document::failureOfEditFile() const {
     const Trace &trace = *run_->trace();
     const std::optional<Failure> &failure = run_->failure();
-    if (failure && trace[trace.latest()].failed)
+    if (failure && !run_->wasCancelled() && trace[trace.latest()].failed)
         for (const auto &[edit, file] : editFiles_)
             if (std::ranges::count(settings_.edits, edit) > 0 && findEditStep(trace, edit) == trace.latest())
                 return inFile(*failure, file);

@@ -57,6 +57,15 @@ private slots:
         QVERIFY(cli(QStringList{"show", "--step", "2"} + options).out.contains("add i32 %b, 38"));
     }
 
+    /// The run is cancelled once it is past the step, which here is in the middle of the long edit.
+    void anEditThatIsCutShortIsNotAtFault() {
+        QByteArray filler;
+        for (int i = 0; i < 100'000; ++i)
+            filler += "  %v" + QByteArray::number(i) + " = add i32 %b, 2\n";
+        const QString edit = writeScratch("long.ll", shown("1").replace("  ret", filler + "  ret"));
+        QVERIFY(shown("1", {"--edit", "1=" + edit}).contains("add i32 %b, 1"));
+    }
+
     void laterEditsCountEarlierOnesAndMayFollowTheLastStep() {
         const QStringList first = {"--edit",
                                    "0=" + writeScratch("a.ll", shown("0").replace("%b, 1", "%b, 2"))};
