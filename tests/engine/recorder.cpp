@@ -181,6 +181,25 @@ private slots:
         QVERIFY2(difference.isEmpty(), qPrintable(difference));
     }
 
+    /// Nothing but the table of names shows that the last block has changed.
+    void aNameThatMovesInALargeFunctionIsSeen() {
+        QByteArray text = "define i32 @f(i32 %x) {\n  %first = add i32 %x, 1\n";
+        for (int i = 0; i < 100; ++i)
+            text += "  br label %b" + QByteArray::number(i) + "\nb" + QByteArray::number(i) + ":\n";
+        text += "  %last = mul i32 %x, 3\n  ret i32 %last\n}\n";
+        Run recording({*readInput(writeScratch("long.ll", text)),
+                       {.pipeline = {.source = "function(rename,steal-name)"},
+                        .plugins = {built("lib/libfaulty-passes.so").toStdString()}}},
+                      {});
+        recording.wait();
+        const Trace &trace = *recording.trace();
+        const auto after = [&](std::uint32_t step) {
+            return QString::fromStdString(textOf(list(trace, trace.functions().at(0), StepIndex{step})));
+        };
+        QVERIFY(after(1).contains("%renamed = add") && after(1).contains("%last = mul"));
+        QVERIFY(after(2).contains("%1 = add") && after(2).contains("%renamed = mul"));
+    }
+
     void aFunctionKeepsItsHistoryWhenItsTypeChanges() {
         Run recording(
             {*readInput(unoptimised("shapes.cpp")), {.pipeline = {.source = "function(sroa),deadargelim"}}},

@@ -91,6 +91,8 @@ const llvm::StringMap<void (*)(llvm::Function &)> &faults() {
          }},
         // These change the IR, and claim not to have.
         {"rename", +[](llvm::Function &function) { function.front().front().setName("renamed"); }},
+        {"steal-name",
+         +[](llvm::Function &function) { function.back().front().takeName(&function.front().front()); }},
         {"meddle",
          +[](llvm::Function &function) {
              function.getParent()->begin()->front().front().dropPoisonGeneratingFlags();

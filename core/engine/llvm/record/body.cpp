@@ -1,6 +1,7 @@
 #include "engine/llvm/record/body.h"
 
 #include "engine/llvm/record/describe.h"
+#include "engine/llvm/record/memory.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/CFG.h>
@@ -81,8 +82,47 @@ struct BodyRecorder::Update {
     /// a table of all the names there are.
     llvm::DenseMap<const llvm::Value *, const llvm::ValueName *> names{0};
 
-    /// Adds to each block the hash of its own name and those in it.
+    /// Gives each block the hash of its own name and those in it.
     void readNames(const llvm::Function &function, llvm::ArrayRef<Body::Entry *> kept) {
+        constexpr std::size_t manyBlocks = 64;
+        const bool isLarge = kept.size() >= manyBlocks;
+        const std::size_t changed = llvm::count(kept, nullptr);
+        if (isLarge && changed < kept.size() / 4 && readChangedNames(function, kept))
+            return;
+        if (changed == kept.size())
+            names.reserve(function.getValueSymbolTable()->size());
+        readAllNames(function, kept, isLarge);
+    }
+
+    /// Reads the names in the changed blocks. Gives false unless the table shows that no other has changed.
+    bool readChangedNames(const llvm::Function &function, llvm::ArrayRef<Body::Entry *> kept) {
+        std::uint64_t sum = 0;
+        for (const llvm::Argument &argument : function.args())
+            sum += argument.hasName() ? Fingerprinter::shareOf(*argument.getValueName()) : 0;
+        for (const auto [block, former] : llvm::zip(body.blocks, kept)) {
+            const auto add = [&](const llvm::Value &value) {
+                if (const llvm::ValueName *name = value.getValueName()) {
+                    names[&value] = name;
+                    block.names += hashOf(*name);
+                    block.share += Fingerprinter::shareOf(*name);
+                }
+            };
+            if (former) {
+                std::tie(block.names, block.share) = std::tie(former->names, former->share);
+            } else {
+                add(*block.address);
+                llvm::for_each(llvm::cast<llvm::BasicBlock>(*block.address), add);
+            }
+            sum += block.share;
+        }
+        if (sum == Fingerprinter::sumOfNames(function))
+            return true;
+        for (Body::Entry &block : body.blocks)
+            block.names = block.share = 0;
+        return false;
+    }
+
+    void readAllNames(const llvm::Function &function, llvm::ArrayRef<Body::Entry *> kept, bool withShares) {
         std::vector<std::uint32_t> places(function.getMaxBlockNumber());
         for (const auto [at, entry] : llvm::enumerate(body.blocks))
             places[llvm::cast<llvm::BasicBlock>(entry.address)->getNumber()] = at;
@@ -98,13 +138,12 @@ struct BodyRecorder::Update {
             homes.push_back(instruction ? instruction->getParent()
                                         : llvm::dyn_cast<llvm::BasicBlock>(name->getValue()));
         }
-        if (llvm::none_of(kept, std::identity()))
-            names.reserve(all.size());
         for (const auto [name, home] : llvm::zip(all, homes)) {
             if (!home)
                 continue;
             const std::uint32_t place = places[home->getNumber()];
             body.blocks[place].names += hashOf(*name);
+            body.blocks[place].share += withShares ? Fingerprinter::shareOf(*name) : 0;
             if (!kept[place])
                 names[name->getValue()] = name;
         }
@@ -169,6 +208,7 @@ void BodyRecorder::read(const llvm::BasicBlock &block, Body::Entry &entry, Updat
         for (const llvm::DbgRecord &record : instruction.getDbgRecordRange())
             addRow(record, {&record, variableOf(record)}, to, update);
         addRow(instruction, {&instruction}, to, update);
+        entry.bearsOnMemory |= bearsOnMemory(instruction);
     }
     if (const llvm::Instruction *terminator = block.getTerminator())
         to.block.edges = edgesOf(*terminator, tables_, identities_);
@@ -257,7 +297,9 @@ bool BodyRecorder::areUnchanged(llvm::ArrayRef<const llvm::BasicBlock *> blocks,
 bool BodyRecorder::update(const llvm::Function &function, Part &part) {
     Body &old = part.body;
     const Fingerprinter fingerprinter(part.freed);
-    const llvm::SmallVector<Print, 64> prints = fingerprinter.of(function, old);
+    constexpr std::uint32_t fitsInCache = 2000; // Instructions.
+    const bool isCached = std::exchange(latest_, &part) == &part && old.size < fitsInCache;
+    const llvm::SmallVector<Print, 64> prints = fingerprinter.of(function, old, isCached);
     const std::uint64_t allNames = Fingerprinter::ofNames(function);
     if (allNames == old.names &&
         std::ranges::equal(prints, old.blocks, &Print::proves, {}, &Body::Entry::print)) {
@@ -286,10 +328,12 @@ bool BodyRecorder::update(const llvm::Function &function, Part &part) {
     }
     update.readNames(function, kept);
     for (std::uint32_t at = 0; at < blocks.size(); ++at) {
-        if (kept[at] && kept[at]->names == blocks[at].names)
+        if (kept[at] && kept[at]->names == blocks[at].names) {
+            kept[at]->share = blocks[at].share;
             blocks[at] = std::move(*kept[at]);
-        else
+        } else {
             update.fresh.push_back(at);
+        }
     }
     update.formers.reserve(
         std::accumulate(old.blocks.begin(), old.blocks.end(), 0U, [](unsigned sum, const Body::Entry &entry) {

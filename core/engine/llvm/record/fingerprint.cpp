@@ -15,6 +15,10 @@ std::size_t bitOf(const void *address) {
     return reinterpret_cast<std::uintptr_t>(address) * 0x9e3779b97f4a7c15 >> 52;
 }
 
+std::uint64_t share(const llvm::StringMapEntryBase *name, std::uint32_t hashOfText) {
+    return Hash().add(name).add(hashOfText).value();
+}
+
 } // namespace
 
 /// A wary one notices when it is given an address that has been freed, and so may now be something else's.
@@ -84,12 +88,13 @@ Print Fingerprinter::of(const llvm::BasicBlock &block) const {
     return freed_.empty() ? Sink<false>{{}, *this}.of(block) : Sink<true>{{}, *this}.of(block);
 }
 
-llvm::SmallVector<Print, 64> Fingerprinter::of(const llvm::Function &function, const Body &old) const {
+llvm::SmallVector<Print, 64> Fingerprinter::of(const llvm::Function &function, const Body &old,
+                                               bool isCached) const {
     llvm::SmallVector<Print, 64> prints;
     prints.reserve(old.blocks.size());
     for (const llvm::BasicBlock &block : function) {
         // Operands lie just before their instruction.
-        if (const std::size_t ahead = prints.size() + 1; ahead < old.blocks.size())
+        if (const std::size_t ahead = prints.size() + 1; !isCached && ahead < old.blocks.size())
             for (const RecordedBlock::Row &row : old.blocks[ahead].recorded->rows) {
                 __builtin_prefetch(static_cast<const char *>(row.address) - 64);
                 __builtin_prefetch(row.address);
@@ -109,6 +114,25 @@ std::uint64_t Fingerprinter::ofNames(const llvm::Function &function) {
     const std::size_t bytes =
         (table.NumBuckets + std::size_t{1}) * sizeof(void *) + table.NumBuckets * sizeof(std::uint32_t);
     return llvm::xxh3_64bits(llvm::ArrayRef(reinterpret_cast<const std::uint8_t *>(table.TheTable), bytes));
+}
+
+std::uint64_t Fingerprinter::sumOfNames(const llvm::Function &function) {
+    const auto &table = function.getValueSymbolTable()->vmap;
+    if (table.empty())
+        return 0;
+    const auto *hashes = reinterpret_cast<const std::uint32_t *>(table.TheTable + table.NumBuckets + 1);
+    std::uint64_t sum = 0;
+    for (unsigned bucket = 0; bucket < table.NumBuckets; ++bucket) {
+        const llvm::StringMapEntryBase *name = table.TheTable[bucket];
+        // Multiplied, since no processor could foresee a branch on it.
+        const bool isInUse = (name != nullptr) != (name == llvm::StringMapImpl::getTombstoneVal());
+        sum += share(name, hashes[bucket]) * isInUse;
+    }
+    return sum;
+}
+
+std::uint64_t Fingerprinter::shareOf(const llvm::ValueName &name) {
+    return share(&name, llvm::StringMapImpl::hash(name.getKey()));
 }
 
 } // namespace irscope

@@ -5,6 +5,7 @@
 #include "engine/llvm/record/part.h"
 
 #include <llvm/ADT/SmallVector.h>
+#include <llvm/IR/Value.h>
 
 #include <bitset>
 
@@ -32,11 +33,16 @@ public:
     [[nodiscard]] Print of(const llvm::Instruction &instruction) const;
     [[nodiscard]] Print of(const llvm::DbgRecord &record) const;
     [[nodiscard]] Print of(const llvm::BasicBlock &block) const;
-    /// Of each block. The body as it was tells what to fetch into the cache ahead of time.
-    [[nodiscard]] llvm::SmallVector<Print, 64> of(const llvm::Function &function, const Body &old) const;
+    /// Of each block. The body as it was tells what to fetch into the cache ahead of time, unless the
+    /// function is likely to be there.
+    [[nodiscard]] llvm::SmallVector<Print, 64> of(const llvm::Function &function, const Body &old,
+                                                  bool isCached) const;
 
     /// Differs if a name has come, gone or changed, and at times when none has.
     [[nodiscard]] static std::uint64_t ofNames(const llvm::Function &function);
+    /// The sum of the shares of all the function's names. It reads their table, and none of them.
+    [[nodiscard]] static std::uint64_t sumOfNames(const llvm::Function &function);
+    [[nodiscard]] static std::uint64_t shareOf(const llvm::ValueName &name);
 
 private:
     template <bool wary>

@@ -41,6 +41,7 @@ public:
                 internal_ = kind;
     }
 
+    [[nodiscard]] bool mayExist() const { return begins_ || ends_; }
     [[nodiscard]] const llvm::MDNode *begun(const llvm::Instruction &at) const { return buffer(at, begins_); }
     [[nodiscard]] const llvm::MDNode *ended(const llvm::Instruction &at) const { return buffer(at, ends_); }
     [[nodiscard]] bool isInternal(const llvm::Instruction &instruction) const {
@@ -107,10 +108,11 @@ public:
     Finder(const llvm::Function &function, Identities &identities, Tables &tables)
         : function_(function), identities_(identities), tables_(tables), marks_(function.getContext()) {}
 
-    MemoryFacts find() {
-        for (const llvm::BasicBlock &block : function_)
-            for (const llvm::Instruction &instruction : block)
-                visit(instruction);
+    MemoryFacts find(const Body &body) {
+        for (const Body::Entry &block : body.blocks)
+            if (block.bearsOnMemory || marks_.mayExist())
+                for (const llvm::Instruction &instruction : llvm::cast<llvm::BasicBlock>(*block.address))
+                    visit(instruction);
         endLowered();
         recoverLowered();
         for (Found &found : found_)
@@ -396,6 +398,14 @@ private:
 
 } // namespace
 
+bool bearsOnMemory(const llvm::Instruction &instruction) {
+    const auto *call = llvm::dyn_cast<llvm::CallBase>(&instruction);
+    if (!call)
+        return llvm::isa<llvm::AllocaInst>(instruction);
+    // Only a call's form counts: its callee can be renamed while the block stays as it is.
+    return call->isLifetimeStartOrEnd() || call->getType()->isPointerTy() || hasFormOfPosixMemalign(*call);
+}
+
 TextId memoryFactsOf(const llvm::Function &function, Identities &identities, Tables &tables) {
     // The facts also depend on what no listing of the function shows, such as its callees' attributes and the
     // order of uses. They are kept while its text is, so that they never make a step read as a change.
@@ -405,7 +415,7 @@ TextId memoryFactsOf(const llvm::Function &function, Identities &identities, Tab
     // The allocator that lower-allocations defines hands out the buffers of others, and has none of its own.
     if (function.isWeakForLinker() && function.getName() == "irscope_malloc")
         return TextId::Empty;
-    const MemoryFacts facts = Finder(function, identities, tables).find();
+    const MemoryFacts facts = Finder(function, identities, tables).find(part.body);
     return facts.allocations.empty() ? TextId::Empty : tables.intern(encoding::encode(facts));
 }
 

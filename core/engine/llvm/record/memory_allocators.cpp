@@ -87,9 +87,13 @@ std::int64_t timesConstant(std::int64_t bytes, const llvm::Value *factor) {
     return product;
 }
 
+bool hasFormOfPosixMemalign(const llvm::CallBase &call) {
+    return call.arg_size() == 3 && call.getType()->isIntegerTy();
+}
+
 std::optional<HeapRequest> heapRequestOf(const llvm::CallBase &call) {
     if (!call.getType()->isPointerTy()) {
-        if (call.arg_size() == 3 && call.getType()->isIntegerTy() && calleeOf(call) == "posix_memalign")
+        if (hasFormOfPosixMemalign(call) && calleeOf(call) == "posix_memalign")
             return HeapRequest{timesConstant(1, argument(call, 2)), argument(call, 0)};
         return std::nullopt;
     }

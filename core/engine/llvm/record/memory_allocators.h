@@ -22,6 +22,9 @@ struct HeapRequest {
 /// Empty for an indirect call.
 [[nodiscard]] llvm::StringRef calleeOf(const llvm::CallBase &call);
 
+/// That is the one allocator which returns no pointer.
+[[nodiscard]] bool hasFormOfPosixMemalign(const llvm::CallBase &call);
+
 /// The usual allocators are known by name, since LLVM knows malloc only by attributes that a pass adds.
 [[nodiscard]] std::optional<HeapRequest> heapRequestOf(const llvm::CallBase &call);
 

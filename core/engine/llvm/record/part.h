@@ -51,8 +51,10 @@ struct Body {
         const llvm::Value *address = nullptr;
         std::uint64_t print = 0; ///< Of all but the names in it.
         std::uint64_t names = 0;
-        std::uint32_t size = 0; ///< In instructions.
+        std::uint64_t share = 0; ///< Of Fingerprinter::sumOfNames. Kept only in functions of many blocks.
+        std::uint32_t size = 0;  ///< In instructions.
         BlockIndex index{};
+        bool bearsOnMemory = false; ///< Whether any instruction in it does.
         std::unique_ptr<RecordedBlock> recorded;
     };
 

@@ -108,8 +108,9 @@ public:
 
     /// A table of block addresses changes with the function that the blocks are in.
     void checkBlockAddressesOf(Part &part) {
-        const auto isTaken = [](const llvm::BasicBlock &block) { return block.hasAddressTaken(); };
-        const bool has = llvm::any_of(llvm::cast<llvm::Function>(*part.value), isTaken);
+        const bool has = llvm::any_of(part.body.blocks, [](const Body::Entry &block) {
+            return llvm::cast<llvm::BasicBlock>(block.address)->hasAddressTaken();
+        });
         if (std::exchange(part.hasBlockAddresses, has) || has)
             for (Part *other : members_)
                 if (!other->isFunction && llvm::is_contained(other->namedByHead, &part))
