@@ -44,9 +44,9 @@ Document::~Document() = default;
 
 void Document::open(Input input, Settings settings, Wishes wishes) {
     run_.reset();
-    input_ = std::move(input);
+    input_ = std::make_shared<Input>(std::move(input));
     settings_ = std::move(settings);
-    settings_.pipeline.language = input_.language();
+    settings_.pipeline.language = input_->language();
     wishes_ = std::move(wishes);
     compiledKey_.clear();
     isolatedKey_.clear();
@@ -63,33 +63,40 @@ std::vector<std::string> Document::compileKey() const {
 }
 
 std::vector<std::string> Document::isolationKey() const {
-    std::vector<std::string> key = input_.isSource() ? compileKey() : std::vector<std::string>();
+    std::vector<std::string> key = input_->isSource() ? compileKey() : std::vector<std::string>();
     key.push_back(settings_.isolation.function);
     return key;
 }
 
 void Document::setCompiled(std::string module) {
-    compiled_ = std::move(module);
-    compiledKey_ = keptKeyOf(input_, settings_);
+    compiled_ = asInput(std::move(module));
+    compiledKey_ = keptKeyOf(*input_, settings_);
 }
 
 const std::string *Document::compiled() const {
-    return input_.isSource() && serves(compiledKey_, settings_) ? &compiled_ : nullptr;
+    return input_->isSource() && serves(compiledKey_, settings_) ? &compiled_->bytes : nullptr;
+}
+
+std::shared_ptr<const Input> Document::asInput(std::string module) const {
+    return std::make_shared<Input>(Input{input_->name, input_->path, Input::Format::Ir, std::move(module)});
+}
+
+std::pair<RunRequest, std::shared_ptr<const Input>> Document::requestAndInput() const {
+    RunRequest wanted{{}, settings_, wishes_.disabled};
+    if (isolatedKey_ != isolationKey())
+        return {std::move(wanted), compiled() ? compiled_ : input_};
+    wanted.settings.isolation = {};
+    return {std::move(wanted), isolated_};
 }
 
 RunRequest Document::request() const {
-    if (isolatedKey_ == isolationKey()) {
-        RunRequest isolated{
-            {input_.name, input_.path, Input::Format::Ir, isolated_}, settings_, wishes_.disabled};
-        isolated.settings.isolation = {};
-        return isolated;
-    }
-    return {compiled() ? Input{input_.name, input_.path, Input::Format::Ir, compiled_} : input_, settings_,
-            wishes_.disabled};
+    auto [wanted, input] = requestAndInput();
+    wanted.input = *input;
+    return std::move(wanted);
 }
 
 QString Document::whyNotLive() const {
-    return input_.isLog()
+    return input_->isLog()
                ? tr("This is a log of another compiler's run. Open the module itself to run its passes.")
                : QString();
 }
@@ -98,13 +105,14 @@ void Document::start() {
     if (!isOpen())
         return;
     refusal_.reset();
-    RunRequest wanted = request();
-    bool compiles = wanted.input.isSource();
+    auto [wanted, input] = requestAndInput();
+    bool compiles = input->isSource();
     wanted.checkpointMilliseconds = static_cast<std::uint32_t>(checkpointSeconds * 1000);
     run_.reset();
     const std::optional<Shortcut> shortcut =
         wishes_.disabled.empty() ? checkpoints_->shortcutFor(settings_) : std::nullopt;
-    run_ = std::make_unique<Run>(std::move(wanted), limits, shortcut ? &*shortcut : nullptr);
+    run_ =
+        std::make_unique<Run>(std::move(wanted), limits, shortcut ? &*shortcut : nullptr, std::move(input));
     std::optional<Settings> built;
     if (run_->resumedAfter() != StepIndex::Input)
         built = checkpoints_->builtFrom(shortcut->from);
@@ -116,7 +124,7 @@ void Document::start() {
         if (std::exchange(compiles, false)) {
             setCompiled(module);
         } else {
-            isolated_ = module;
+            isolated_ = asInput(module);
             isolatedKey_ = isolationKey();
         }
     });
@@ -233,7 +241,7 @@ void Document::setVulkanVersion(const std::string &version) {
 }
 
 void Document::setSpirvPasses(const std::string &flags) {
-    if (input_.language() == Language::Spirv) {
+    if (input_->language() == Language::Spirv) {
         setPipelineText(flags);
         return;
     }
@@ -268,19 +276,22 @@ std::unique_ptr<Run> Document::exportAt(StepIndex step, ExportFormat format,
 }
 
 void Document::reload() {
-    if (!input_.path.empty()) {
-        Result<Input> fresh = readInput(QString::fromStdString(input_.path));
+    if (!input_->path.empty()) {
+        Result<Input> fresh = readInput(QString::fromStdString(input_->path));
         if (!fresh) {
             refusal_ = fresh.failure();
             emit finished();
             return;
         }
-        input_.bytes = std::move(fresh->bytes);
         // The file may have become a log, or stopped being one.
-        input_.stream = fresh->stream;
-        if (input_.isLog() != fresh->isLog()) {
-            input_.format = fresh->format;
-            open(input_, {.pipeline = {.source = defaultPasses(input_.language(), {})}});
+        const bool isOtherKind = input_->isLog() != fresh->isLog();
+        Input input{input_->name, input_->path, isOtherKind ? fresh->format : input_->format,
+                    std::move(fresh->bytes), fresh->stream};
+        if (isOtherKind) {
+            Settings settings{.pipeline = {.source = defaultPasses(input.language(), {})}};
+            open(std::move(input), std::move(settings));
+        } else {
+            input_ = std::make_shared<Input>(std::move(input));
         }
         // Without a path there is nothing new to compile, and a document's module may be irreplaceable.
         compiledKey_.clear();
@@ -299,20 +310,20 @@ void Document::watchFiles() {
     if (!watch_)
         return;
     QStringList paths;
-    if (!input_.path.empty())
-        paths << QString::fromStdString(input_.path);
+    if (!input_->path.empty())
+        paths << QString::fromStdString(input_->path);
     for (const std::string &plugin : settings_.plugins)
         paths << QString::fromStdString(plugin);
     watch_->setFiles(paths);
 }
 
 void Document::fileTouched(const QString &path) {
-    if (path.toStdString() != input_.path) {
+    if (path.toStdString() != input_->path) {
         checkpoints_->clear();
         start();
         emit pluginRebuilt(path);
     } else if (const Result<Input> fresh = readInput(path);
-               fresh && (fresh->bytes != input_.bytes || fresh->isLog())) {
+               fresh && (fresh->bytes != input_->bytes || fresh->isLog())) {
         reload();
     }
 }

@@ -69,8 +69,8 @@ public:
     /// Why nothing can be run again, changed or exported, as a sentence; empty if it can.
     [[nodiscard]] QString whyNotLive() const;
 
-    [[nodiscard]] bool isOpen() const { return !input_.name.empty(); }
-    [[nodiscard]] const Input &input() const { return input_; }
+    [[nodiscard]] bool isOpen() const { return !input_->name.empty(); }
+    [[nodiscard]] const Input &input() const { return *input_; }
     [[nodiscard]] const Settings &settings() const { return settings_; }
     /// Null before the first `start`.
     [[nodiscard]] Run *run() const { return run_.get(); }
@@ -106,6 +106,9 @@ private:
     [[nodiscard]] std::vector<std::string> compileKey() const;
     /// The same for the module that an isolated function leaves.
     [[nodiscard]] std::vector<std::string> isolationKey() const;
+    [[nodiscard]] std::shared_ptr<const Input> asInput(std::string module) const;
+    /// The request, and apart from it its input, which is slow to copy.
+    [[nodiscard]] std::pair<RunRequest, std::shared_ptr<const Input>> requestAndInput() const;
     void runEnded();
     void grantSkips(const Trace &trace);
     void grantEdit(const Trace &trace);
@@ -114,13 +117,13 @@ private:
     void watchFiles();
     void fileTouched(const QString &path);
 
-    Input input_;
+    std::shared_ptr<const Input> input_ = std::make_shared<Input>();
     Settings settings_;
     Wishes wishes_;
     std::optional<Failure> refusal_;
-    std::string compiled_;
+    std::shared_ptr<const Input> compiled_;
     std::vector<std::string> compiledKey_;
-    std::string isolated_;
+    std::shared_ptr<const Input> isolated_;
     std::vector<std::string> isolatedKey_;
     std::vector<std::pair<FunctionEdit, std::string>> editFiles_;
     std::unique_ptr<Run> run_;

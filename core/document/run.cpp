@@ -27,7 +27,8 @@ std::shared_ptr<Trace> freedInBackground(Trace *trace) {
 
 } // namespace
 
-Run::Run(RunRequest request, Limits limits, const Shortcut *shortcut) : mostSteps_(limits.steps) {
+Run::Run(RunRequest request, Limits limits, const Shortcut *shortcut, std::shared_ptr<const Input> input)
+    : mostSteps_(limits.steps) {
     const auto receiver = [this](Record &record) { receive(record); };
     if (shortcut)
         worker_ = Worker::resume(shortcut->from.copy, shortcut->resumption, receiver);
@@ -41,7 +42,7 @@ Run::Run(RunRequest request, Limits limits, const Shortcut *shortcut) : mostStep
         const auto memory = static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGE_SIZE);
         request.memoryLimit = limits.megabytes != 0 ? limits.megabytes << 20 : memory / 2;
         worker_ = std::make_unique<Worker>(receiver);
-        worker_->ask(std::move(request));
+        worker_->ask(std::move(request), std::move(input));
     }
 
     progress_.setSingleShot(true);

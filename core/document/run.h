@@ -26,7 +26,9 @@ class Run : public QObject {
 
 public:
     /// With a shortcut, the request is needed only if the checkpoint turns out to be gone.
-    Run(RunRequest request, Limits limits, const Shortcut *shortcut = nullptr);
+    /// `input` is as for Worker::ask.
+    Run(RunRequest request, Limits limits, const Shortcut *shortcut = nullptr,
+        std::shared_ptr<const Input> input = {});
     ~Run() override;
 
     /// Stops the run. The steps so far stay.

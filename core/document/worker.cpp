@@ -129,7 +129,7 @@ Worker::~Worker() {
         connect(process_, &QProcess::finished, process_, &QObject::deleteLater);
 }
 
-void Worker::ask(Request request) {
+void Worker::ask(Request request, std::shared_ptr<const Input> input) {
     // Copying a large module takes longer than a frame may.
     const auto frame = std::make_shared<QPromise<QByteArray>>();
     auto *watcher = new QFutureWatcher<QByteArray>(this);
@@ -140,7 +140,10 @@ void Worker::ask(Request request) {
     });
     watcher->setFuture(frame->future());
     frame->start();
-    const auto encode = [frame, request = std::make_shared<Request>(std::move(request))] {
+    const auto encode = [frame, request = std::make_shared<Request>(std::move(request)),
+                         input = std::move(input)] {
+        if (input)
+            std::get<RunRequest>(*request).input = *input;
         std::string bytes;
         appendFrame(bytes, *request);
         frame->addResult(QByteArray::fromStdString(bytes));

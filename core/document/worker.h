@@ -29,7 +29,8 @@ public:
     /// Kills the process without waiting for it.
     ~Worker() override;
 
-    void ask(Request request);
+    /// A run's input may be given apart from its request. It is then copied on another thread.
+    void ask(Request request, std::shared_ptr<const Input> input = {});
     /// The records that it has already sent still arrive, and then `ended`.
     void kill();
     /// The line to the paused copy that the record just received tells of.
