@@ -5,6 +5,7 @@
 #include "model/overloaded.h"
 
 #include <QEventLoop>
+#include <QPointer>
 #include <QThreadPool>
 
 #include <unistd.h>
@@ -14,6 +15,7 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 constexpr std::chrono::milliseconds progressInterval{50};
+constexpr std::chrono::milliseconds longestProgressInterval{1000};
 
 std::string describe(const StepStart &step, const Trace &trace) {
     return trace[step.pass] + " on " +
@@ -46,14 +48,25 @@ Run::Run(RunRequest request, Limits limits, const Shortcut *shortcut, std::share
     }
 
     progress_.setSingleShot(true);
-    connect(&progress_, &QTimer::timeout, this, &Run::progressed);
+    progress_.setInterval(progressInterval);
+    connect(&progress_, &QTimer::timeout, this, [this] {
+        // A huge function is slow to show anew, and that must not take up the window's time.
+        constexpr int pausePerWork = 8;
+        const QPointer<Run> alive = this;
+        const Clock::time_point start = Clock::now();
+        emit progressed();
+        const auto taken = std::chrono::duration_cast<std::chrono::milliseconds>(Clock::now() - start);
+        if (alive)
+            progress_.setInterval(
+                std::clamp(pausePerWork * taken, progressInterval, longestProgressInterval));
+    });
     connect(worker_.get(), &Worker::received, this, [this, start = Clock::now(), milestones = 0]() mutable {
         // Whoever has had to wait for the input, or for the first step, is told of it at once.
         const int passed = !trace_->hasInput() ? 0 : reached() == StepIndex::Input ? 1 : 2;
         if (std::exchange(milestones, passed) != passed && Clock::now() - start > progressInterval)
             progress_.start(0);
         else if (!progress_.isActive())
-            progress_.start(progressInterval);
+            progress_.start();
     });
     connect(worker_.get(), &Worker::ended, this, [this](const QString &how) { finish(how.toStdString()); });
     connect(&deadline_, &QTimer::timeout, this, [this, limits] {

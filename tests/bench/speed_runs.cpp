@@ -74,21 +74,27 @@ void measureRecording(const QString &inputs) {
 }
 
 void measureScaling(const QString &) {
-    std::array<Cost, 2> costs;
-    for (const int large : {0, 1}) {
-        const QString module = compiled("functions", functions(large ? 3000 : 300));
-        std::vector<double> seconds(large ? 1 : 5);
+    const auto costOf = [](const QString &module, int runs) {
+        std::vector<double> seconds(runs);
         const PeakMemory peak;
-        for (double &turn : seconds)
-            turn = Stage().record(module);
-        costs.at(large) = {median(seconds), peak.megabytes()};
-    }
-    const auto [few, many] = costs;
+        for (double &run : seconds)
+            run = Stage().record(module);
+        return Cost{median(seconds), peak.megabytes()};
+    };
+    // They take turns too. Memory is the first turn's, since the allocator keeps what the large run took.
+    const QString small = compiled("few", functions(300));
+    const QString large = compiled("many", functions(3000));
+    std::array<std::pair<Cost, Cost>, 3> turns;
+    for (auto &turn : turns)
+        turn = {costOf(small, 5), costOf(large, 1)};
+    const auto [least, most] = turns.front();
+    std::ranges::sort(turns, {}, [](const auto &turn) { return turn.second.seconds / turn.first.seconds; });
+    const auto [few, many] = turns[1];
     report("Ten times the functions: time", many.seconds / few.seconds, "x", 12,
            QStringLiteral("%1 s against %2 s").arg(many.seconds, 0, 'f', 2).arg(few.seconds, 0, 'f', 2));
-    report("Ten times the functions: memory", many.megabytes / few.megabytes, "x", 12,
-           QStringLiteral("%1 MB against %2 MB").arg(qRound(many.megabytes)).arg(qRound(few.megabytes)));
-    compareWithOpt("One function of 1,000 loops, against opt", compiled("loops", loops(1000)), 3, 1);
+    report("Ten times the functions: memory", most.megabytes / least.megabytes, "x", 12,
+           QStringLiteral("%1 MB against %2 MB").arg(qRound(most.megabytes)).arg(qRound(least.megabytes)));
+    compareWithOpt("One function of 1,000 loops, against opt", compiled("loops", loops(1000)), 3, 3);
 }
 
 void measureToggling(const QString &) {
