@@ -297,9 +297,7 @@ bool BodyRecorder::areUnchanged(llvm::ArrayRef<const llvm::BasicBlock *> blocks,
 bool BodyRecorder::update(const llvm::Function &function, Part &part) {
     Body &old = part.body;
     const Fingerprinter fingerprinter(part.freed);
-    constexpr std::uint32_t fitsInCache = 2000; // Instructions.
-    const bool isCached = std::exchange(latest_, &part) == &part && old.size < fitsInCache;
-    const llvm::SmallVector<Print, 64> prints = fingerprinter.of(function, old, isCached);
+    const llvm::SmallVector<Print, 64> prints = fingerprinter.of(function, old);
     const std::uint64_t allNames = Fingerprinter::ofNames(function);
     if (allNames == old.names &&
         std::ranges::equal(prints, old.blocks, &Print::proves, {}, &Body::Entry::print)) {

@@ -33,7 +33,6 @@ private:
     Printer &printer_;
     Identities &identities_;
     llvm::DenseMap<std::uint64_t, ShapeId> shapes_;
-    const Part *latest_ = nullptr;         ///< The last one to be updated.
     std::vector<std::uint32_t> positions_; ///< By id: where a block is in its function's body.
 };
 

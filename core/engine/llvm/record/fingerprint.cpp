@@ -88,13 +88,12 @@ Print Fingerprinter::of(const llvm::BasicBlock &block) const {
     return freed_.empty() ? Sink<false>{{}, *this}.of(block) : Sink<true>{{}, *this}.of(block);
 }
 
-llvm::SmallVector<Print, 64> Fingerprinter::of(const llvm::Function &function, const Body &old,
-                                               bool isCached) const {
+llvm::SmallVector<Print, 64> Fingerprinter::of(const llvm::Function &function, const Body &old) const {
     llvm::SmallVector<Print, 64> prints;
     prints.reserve(old.blocks.size());
     for (const llvm::BasicBlock &block : function) {
         // Operands lie just before their instruction.
-        if (const std::size_t ahead = prints.size() + 1; !isCached && ahead < old.blocks.size())
+        if (const std::size_t ahead = prints.size() + 1; ahead < old.blocks.size())
             for (const RecordedBlock::Row &row : old.blocks[ahead].recorded->rows) {
                 __builtin_prefetch(static_cast<const char *>(row.address) - 64);
                 __builtin_prefetch(row.address);

@@ -33,10 +33,8 @@ public:
     [[nodiscard]] Print of(const llvm::Instruction &instruction) const;
     [[nodiscard]] Print of(const llvm::DbgRecord &record) const;
     [[nodiscard]] Print of(const llvm::BasicBlock &block) const;
-    /// Of each block. The body as it was tells what to fetch into the cache ahead of time, unless the
-    /// function is likely to be there.
-    [[nodiscard]] llvm::SmallVector<Print, 64> of(const llvm::Function &function, const Body &old,
-                                                  bool isCached) const;
+    /// Of each block. The body as it was tells what to fetch into the cache ahead of time.
+    [[nodiscard]] llvm::SmallVector<Print, 64> of(const llvm::Function &function, const Body &old) const;
 
     /// Differs if a name has come, gone or changed, and at times when none has.
     [[nodiscard]] static std::uint64_t ofNames(const llvm::Function &function);
