@@ -268,11 +268,11 @@ std::optional<Failure> Document::toggleSkip(const Trace &trace, StepIndex step) 
 
 std::unique_ptr<Run> Document::exportAt(StepIndex step, ExportFormat format,
                                         const std::string &kernel) const {
-    RunRequest wanted = request();
+    auto [wanted, input] = requestAndInput();
     wanted.exportFormat = format;
     wanted.exportStep = step;
     wanted.exportKernel = kernel;
-    return std::make_unique<Run>(std::move(wanted), limits);
+    return std::make_unique<Run>(std::move(wanted), limits, nullptr, std::move(input));
 }
 
 void Document::reload() {
