@@ -21,6 +21,8 @@ enum class Gate : std::uint8_t {
     SkippedByUser,
     Logged, ///< It ran in another compiler, whose log is being read.
     Edit,   ///< No pass: the user's own text for a function.
+    /// By -opt-bisect-limit, -opt-bisect or -opt-disable.
+    SkippedByOption,
 };
 
 /// What is known of a step before it runs.
@@ -33,6 +35,8 @@ struct StepStart {
     std::vector<ValueId> functions; ///< Those of the unit; none for the module.
     Gate gate = Gate::Optional;
     TextId kernel{}; ///< Where each kernel has a module of its own, the one that the step works on.
+    /// The number that `opt -opt-bisect-limit` gives the step; 0 if it gives none.
+    std::uint32_t bisectNumber = 0;
 };
 
 struct Remark {
@@ -67,7 +71,8 @@ struct Step {
     std::vector<ValueId> changed; ///< Functions and globals made, changed or removed.
 
     [[nodiscard]] bool skipped() const {
-        return start.gate == Gate::SkippedOptnone || start.gate == Gate::SkippedByUser;
+        return start.gate == Gate::SkippedOptnone || start.gate == Gate::SkippedByUser ||
+               start.gate == Gate::SkippedByOption;
     }
 
     [[nodiscard]] StepStatus status() const {
