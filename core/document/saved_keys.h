@@ -43,7 +43,7 @@ using enum Presence;
 constexpr auto keysOf(const Input &) {
     return all(key("name", &Input::name, Required), key("kind", &Input::format, Written),
                key("text", &Input::bytes, Required), key("path", &Input::path, Never),
-               key("stream", &Input::stream, Never));
+               key("stream", &Input::stream, Never), key("confined", &Input::confined, Never));
 }
 
 constexpr auto keysOf(const StepKey &) {

@@ -22,6 +22,8 @@ struct Input {
     Format format = Format::Ir;
     std::string bytes;
     std::string stream; ///< The file from which a log is read bit by bit, in place of `bytes`.
+    /// It comes from a document that the user has not trusted, so nothing may read the user's files for it.
+    bool confined = false;
 
     /// Of the module that it is, or compiles to.
     [[nodiscard]] Language language() const;
