@@ -139,6 +139,20 @@ Listing withCloseComments(Listing listing) {
     return listing;
 }
 
+/// An outline lists a metadata node only once it has been edited in place. This adds its text from before
+/// that to the earlier outline, so that the edit shows as a changed line.
+void addUneditedNodes(Listing &earlier, const Listing &later, const Trace &trace, StepIndex step) {
+    std::vector<Line> added;
+    for (const Line &line : later.lines)
+        if (line.kind == LineKind::Attributes && line.value != ValueId::None &&
+            std::ranges::find(earlier.lines, line.key, &Line::key) == earlier.lines.end())
+            added.push_back(define(trace, AnnotationId{line.references.at(0).id}, step));
+    if (added.empty() || trace.members(step).empty())
+        return;
+    const auto end = earlier.lines.begin() + std::ssize(list(trace, trace.members(step).front(), step).lines);
+    earlier.lines.insert(end, added.begin(), added.end());
+}
+
 } // namespace
 
 Comparison compare(Listing before, Listing after) {
@@ -175,8 +189,15 @@ Comparison compare(Listing before, Listing after) {
 }
 
 Comparison compare(const Trace &trace, ValueId id, StepIndex from, StepIndex to) {
-    if (id == ValueId::None)
-        return compare(listOutline(trace, from), listOutline(trace, to));
+    if (id == ValueId::None) {
+        Listing before = listOutline(trace, from);
+        Listing after = listOutline(trace, to);
+        if (from < to)
+            addUneditedNodes(before, after, trace, from);
+        else
+            addUneditedNodes(after, before, trace, to);
+        return compare(std::move(before), std::move(after));
+    }
     return compare(withCloseComments(list(trace, id, from, WithAttributes::Yes)),
                    withCloseComments(list(trace, id, to, WithAttributes::Yes)));
 }

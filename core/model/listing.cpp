@@ -91,6 +91,10 @@ public:
     Line define(AnnotationId id) {
         const Annotation &annotation = trace_[id];
         Line line{.kind = LineKind::Attributes, .key = keyOf(LineKind::Attributes, number(id))};
+        if (const Instruction *edited = annotation.isAttributes ? nullptr : editOf(id)) {
+            fill(line, *edited);
+            return line;
+        }
         if (annotation.isAttributes)
             line.text = "attributes ";
         refer(line, Hole::Kind::Annotation, number(id));
@@ -108,6 +112,22 @@ private:
     [[nodiscard]] bool isLlvm() const { return listing_.language == Language::Llvm; }
     [[nodiscard]] bool isSpirv() const { return listing_.language == Language::Spirv; }
     [[nodiscard]] bool isMachineCode() const { return !isLlvm() && !isSpirv(); }
+
+    /// The preamble ends with the metadata nodes that were edited in place. The last operand is the node.
+    [[nodiscard]] const Instruction *editOf(AnnotationId id) const {
+        const std::span<const ValueId> members = trace_.members(step_);
+        const Version *preamble = members.empty() ? nullptr : trace_.versionAt(members.front(), step_);
+        if (!preamble || preamble->kind != Version::Kind::Preamble)
+            return nullptr;
+        for (auto index = preamble->head.rbegin(); index != preamble->head.rend(); ++index) {
+            const Instruction &line = trace_[*index];
+            if (trace_[line.shape].kind != LineKind::Attributes || line.operands.empty())
+                break;
+            if (line.operands.back() == number(id))
+                return &line;
+        }
+        return nullptr;
+    }
 
     /// A name apart from numbering.
     [[nodiscard]] std::uint64_t gistOf(TextId name) const {
@@ -175,6 +195,8 @@ private:
         // A function's header and the comments on it share the function's id.
         if (shape.kind == LineKind::Comment)
             line.key = keyOf(shape.kind, number(instruction.id), number(instruction.name));
+        else if (shape.kind == LineKind::Attributes && !instruction.operands.empty())
+            line.key = keyOf(shape.kind, instruction.operands.back());
         Hash content;
         content.add(number(instruction.shape))
             .add(gistOf(instruction.name))

@@ -19,7 +19,9 @@ std::string moduleText(const Trace &trace, StepIndex step) {
     std::string text;
     Version::Kind above = Version::Kind::Preamble;
     for (const ValueId id : trace.members(step)) {
-        const Listing listing = list(trace, id, step);
+        Listing listing = list(trace, id, step);
+        // Edited metadata is defined below, with the rest.
+        std::erase_if(listing.lines, [](const Line &line) { return line.kind == LineKind::Attributes; });
         if (listing.lines.empty())
             continue;
         const Version::Kind kind = trace.versionAt(id, step)->kind;

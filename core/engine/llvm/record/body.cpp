@@ -115,7 +115,7 @@ struct BodyRecorder::Update {
             }
             sum += block.share;
         }
-        if (sum == Fingerprinter::sumOfNames(function))
+        if (sum == body.sumOfNames)
             return true;
         for (Body::Entry &block : body.blocks)
             block.names = block.share = 0;
@@ -185,10 +185,15 @@ void BodyRecorder::addRow(const Line &line, Row row, RecordedBlock &to, Update &
         ShapeKey key;
         key.word(isInstruction);
         describe(line, key);
-        const auto [cached, isNew] = shapes_.try_emplace(key.hash.value());
-        if (isNew)
-            cached->second = tables_.intern(printer_.print(line, key.fillers));
-        row.shape = cached->second;
+        if (!isInstruction && printer_.namesDeadFunction(key.fillers)) {
+            key.fillers = {};
+            row.shape = tables_.intern(printer_.print(line, key.fillers));
+        } else {
+            const auto [cached, isNew] = shapes_.try_emplace(key.hash.value());
+            if (isNew)
+                cached->second = tables_.intern(printer_.print(line, key.fillers));
+            row.shape = cached->second;
+        }
         for (const Filler &filler : key.fillers.list())
             to.operands.push_back(identities_.resolve(filler, row.id, update.part.namedByBody) |
                                   (filler.kind == Filler::Kind::Value ? 0 : RecordedBlock::annotationBit));
@@ -294,13 +299,16 @@ bool BodyRecorder::areUnchanged(llvm::ArrayRef<const llvm::BasicBlock *> blocks,
            });
 }
 
-bool BodyRecorder::update(const llvm::Function &function, Part &part) {
+bool BodyRecorder::update(const llvm::Function &function, Part &part, bool readsNames) {
     Body &old = part.body;
     const Fingerprinter fingerprinter(part.freed);
     const llvm::SmallVector<Print, 64> prints = fingerprinter.of(function, old);
     const std::uint64_t allNames = Fingerprinter::ofNames(function);
-    if (allNames == old.names &&
-        std::ranges::equal(prints, old.blocks, &Print::proves, {}, &Body::Entry::print)) {
+    const bool looksSame = allNames == old.names &&
+                           std::ranges::equal(prints, old.blocks, &Print::proves, {}, &Body::Entry::print);
+    const std::uint64_t sumOfNames =
+        looksSame && !readsNames ? old.sumOfNames : Fingerprinter::sumOfNames(function);
+    if (looksSame && sumOfNames == old.sumOfNames) {
         part.freed = llvm::DenseSet<const void *>();
         return false;
     }
@@ -308,7 +316,7 @@ bool BodyRecorder::update(const llvm::Function &function, Part &part) {
     if (old.blocks.empty())
         identities_.prepare(function);
     const ValueId lastOldId = tables_.lastId();
-    Update update{part, fingerprinter, {.names = allNames}};
+    Update update{part, fingerprinter, {.names = allNames, .sumOfNames = sumOfNames}};
     std::vector<Body::Entry> &blocks = update.body.blocks;
     blocks.reserve(prints.size());
     llvm::SmallVector<Body::Entry *, 64> kept;

@@ -12,8 +12,10 @@ public:
         : tables_(tables), printer_(printer), identities_(identities) {}
 
     /// Brings `part.body` up to date, reading only the lines whose fingerprints differ. Gives whether any
-    /// did.
-    bool update(const llvm::Function &function, Part &part);
+    /// did. Without `readsNames`, two values that only swapped their names are not noticed.
+    bool update(const llvm::Function &function, Part &part, bool readsNames);
+    /// Needed when the same IR would print differently, as after a type is renamed.
+    void forgetShapes() { shapes_.clear(); }
     /// Whether these blocks, and the function's names, are as they were recorded.
     [[nodiscard]] bool areUnchanged(llvm::ArrayRef<const llvm::BasicBlock *> blocks,
                                     const llvm::Function &function, const Part &part) const;

@@ -13,7 +13,7 @@
 #include <llvm/IR/GlobalAlias.h>
 #include <llvm/IR/GlobalIFunc.h>
 #include <llvm/IR/GlobalVariable.h>
-#include <llvm/IR/Instructions.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Operator.h>
 
 namespace irscope {
@@ -103,6 +103,12 @@ void describeCall(const llvm::CallBase &call, Sink &sink) {
     const auto *plain = llvm::dyn_cast<llvm::CallInst>(&call);
     sink.word(std::uint64_t{call.getIntrinsicID()} << 32 | call.getCallingConv() << 2 |
               (plain ? plain->getTailCallKind() : 0));
+    if (plain && plain->isMustTailCall())
+        sink.word(call.getFunction()->isVarArg());
+    if (const auto *relocate = llvm::dyn_cast<llvm::GCRelocateInst>(&call)) { // LLVM's comment names these.
+        describeOperand(relocate->getBasePtr(), sink);
+        describeOperand(relocate->getDerivedPtr(), sink);
+    }
     if (call.getAttributes().hasFnAttrs())
         sink.hole(Filler::of(call.getAttributes().getFnAttrs()));
     for (const llvm::CallBase::BundleOpInfo &bundle : call.bundle_op_infos()) {

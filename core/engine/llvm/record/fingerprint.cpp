@@ -15,8 +15,8 @@ std::size_t bitOf(const void *address) {
     return reinterpret_cast<std::uintptr_t>(address) * 0x9e3779b97f4a7c15 >> 52;
 }
 
-std::uint64_t share(const llvm::StringMapEntryBase *name, std::uint32_t hashOfText) {
-    return Hash().add(name).add(hashOfText).value();
+std::uint64_t share(const llvm::Value *value, std::uint32_t hashOfText) {
+    return Hash().add(value).add(hashOfText).value();
 }
 
 } // namespace
@@ -120,18 +120,21 @@ std::uint64_t Fingerprinter::sumOfNames(const llvm::Function &function) {
     if (table.empty())
         return 0;
     const auto *hashes = reinterpret_cast<const std::uint32_t *>(table.TheTable + table.NumBuckets + 1);
+    const llvm::ValueName unused(0, nullptr);
     std::uint64_t sum = 0;
     for (unsigned bucket = 0; bucket < table.NumBuckets; ++bucket) {
         const llvm::StringMapEntryBase *name = table.TheTable[bucket];
         // Multiplied, since no processor could foresee a branch on it.
         const bool isInUse = (name != nullptr) != (name == llvm::StringMapImpl::getTombstoneVal());
-        sum += share(name, hashes[bucket]) * isInUse;
+        const std::array<const llvm::StringMapEntryBase *, 2> entries = {&unused, name};
+        sum += share(static_cast<const llvm::ValueName *>(entries[isInUse])->getValue(), hashes[bucket]) *
+               isInUse;
     }
     return sum;
 }
 
 std::uint64_t Fingerprinter::shareOf(const llvm::ValueName &name) {
-    return share(&name, llvm::StringMapImpl::hash(name.getKey()));
+    return share(name.getValue(), llvm::StringMapImpl::hash(name.getKey()));
 }
 
 } // namespace irscope

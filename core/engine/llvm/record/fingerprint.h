@@ -36,9 +36,10 @@ public:
     /// Of each block. The body as it was tells what to fetch into the cache ahead of time.
     [[nodiscard]] llvm::SmallVector<Print, 64> of(const llvm::Function &function, const Body &old) const;
 
-    /// Differs if a name has come, gone or changed, and at times when none has.
+    /// Differs if a name has come, gone or changed, and at times when none has. It reads only their table, so
+    /// it does not show which value has which name.
     [[nodiscard]] static std::uint64_t ofNames(const llvm::Function &function);
-    /// The sum of the shares of all the function's names. It reads their table, and none of them.
+    /// The sum of the shares of all the function's names. A share covers the name and its value.
     [[nodiscard]] static std::uint64_t sumOfNames(const llvm::Function &function);
     [[nodiscard]] static std::uint64_t shareOf(const llvm::ValueName &name);
 

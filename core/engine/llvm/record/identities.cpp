@@ -36,6 +36,7 @@ void Identities::forget(const llvm::Value *value) {
         part->value = nullptr;
         part->replaced = membersChanged = true;
         deleted.push_back(part);
+        printer_.deadFunctions.erase(value);
         if (!part->name.empty())
             vacantNames_[part->name] = part;
     } else if (part) {
@@ -164,15 +165,39 @@ std::uint32_t Identities::resolve(Filler filler, ValueId user, std::vector<Part 
 
 void Identities::defineAnnotations() {
     // First in, first out: a definition's place in the stream is its id.
-    for (std::vector<Part *> named; !undefined_.empty(); undefined_.pop_front()) {
+    for (; !undefined_.empty(); undefined_.pop_front()) {
+        std::vector<Part *> named;
         const bool isAttributes = undefined_.front().kind == Filler::Kind::Attributes;
         Fillers fillers;
         Annotation definition{isAttributes, isAttributes ? groupCount_++ : nodeCount_++,
                               tables_.intern(printer_.define(undefined_.front(), fillers))};
         for (const Filler &filler : fillers.list())
             definition.operands.push_back(resolve(filler, ValueId::None, named));
+        if (!isAttributes)
+            metadata.remember(*undefined_.front().node(), AnnotationId{groupCount_ + nodeCount_},
+                              definition.shape, definition.operands, !named.empty());
         tables_.channel().send(std::move(definition));
     }
+}
+
+std::optional<Instruction> Identities::redefine(const MetadataEdits::Node &node) {
+    Fillers fillers;
+    Shape shape = printer_.define(Filler::of(node.address), fillers);
+    Instruction line;
+    std::vector<Part *> named;
+    for (const Filler &filler : fillers.list())
+        line.operands.push_back(resolve(filler, ValueId::None, named));
+    if (!metadata.remember(*node.address, node.id, tables_.intern(shape), line.operands, !named.empty()))
+        return std::nullopt;
+    constexpr std::string_view equals = " = ";
+    shape.text.insert(0, equals);
+    for (Hole &hole : shape.holes)
+        hole.offset += equals.size();
+    shape.holes.insert(shape.holes.begin(),
+                       {0, Hole::Kind::Annotation, static_cast<std::uint32_t>(line.operands.size())});
+    line.operands.push_back(number(node.id));
+    line.shape = tables_.intern(std::move(shape));
+    return line;
 }
 
 } // namespace irscope

@@ -1,6 +1,7 @@
 /// Lasting ids for values, globals, metadata and attribute groups, although LLVM reuses their addresses.
 #pragma once
 
+#include "engine/llvm/record/metadata_edits.h"
 #include "engine/llvm/record/part.h"
 #include "engine/llvm/record/printer.h"
 #include "engine/tables.h"
@@ -40,6 +41,10 @@ public:
     /// Sends the definitions of the annotations that are new, and of all that those refer to.
     void defineAnnotations();
 
+    /// The line "!0 = ..." of a node that may have been edited in place; nothing if it reads as before. The
+    /// node's id is the line's last operand.
+    std::optional<Instruction> redefine(const MetadataEdits::Node &node);
+
     /// Of the values whose uses were given to another since the last call. Send the new values first.
     void sendReplacements();
 
@@ -48,6 +53,7 @@ public:
     std::vector<Part *> suspects;
     std::vector<Part *> deleted; ///< Since the module's members were last listed.
     bool membersChanged = true;
+    MetadataEdits metadata;
 
 private:
     class Handle;

@@ -11,6 +11,7 @@
 
 namespace llvm {
 class GlobalValue;
+class MDNode;
 class Value;
 } // namespace llvm
 
@@ -60,6 +61,7 @@ struct Body {
 
     std::vector<Entry> blocks;
     std::uint64_t names = 0; ///< The fingerprint of its table of names.
+    std::uint64_t sumOfNames = 0;
     std::uint32_t size = 0;
 };
 
@@ -75,6 +77,8 @@ struct Part {
 
     std::uint64_t briefPrint = 0;
     std::uint64_t headPrint = 0;
+    const llvm::MDNode *entryCount = nullptr;
+    bool isLibraryFunction = false;
     /// Something in it or named by it has been freed, so its fingerprints prove nothing.
     bool suspect = false;
     llvm::DenseSet<const void *>

@@ -6,6 +6,8 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
 
+#include <map>
+
 namespace irscope {
 namespace {
 
@@ -22,6 +24,17 @@ std::string quoted(llvm::StringRef text) {
     llvm::raw_string_ostream stream(escaped);
     llvm::printEscapedString(text, stream);
     return '"' + escaped + '"';
+}
+
+/// The name of named metadata or of a kind of attachment. LLVM escapes it, and uses no quotes.
+std::string metadataName(llvm::StringRef name) {
+    std::string text = "!";
+    for (const char c : name)
+        if (llvm::isAlpha(c) || llvm::StringRef("-$._").contains(c) || (llvm::isDigit(c) && text.size() > 1))
+            text += c;
+        else
+            text += '\\' + llvm::toHex(llvm::StringRef(&c, 1));
+    return text;
 }
 
 /// A copy of a global that is in no module and, if it is a function, has no more body than makes it a
@@ -94,11 +107,14 @@ void list(ShapeBuilder &builder, llvm::StringRef open, const Range &members, llv
 
 } // namespace
 
-Printer::Printer(const llvm::Module &module)
-    : module_(module), types_(module),
-      desk_(llvm::Function::Create(llvm::FunctionType::get(llvm::Type::getVoidTy(module.getContext()), false),
-                                   llvm::GlobalValue::InternalLinkage, 0U)) {
-    llvm::BasicBlock::Create(module.getContext(), "", desk_.get());
+Printer::Printer(const llvm::Module &module) : types(module), module_(module) {
+    llvm::LLVMContext &context = module.getContext();
+    for (const bool isVariadic : {false, true}) {
+        scratch_[isVariadic].reset(
+            llvm::Function::Create(llvm::FunctionType::get(llvm::Type::getVoidTy(context), isVariadic),
+                                   llvm::GlobalValue::InternalLinkage, 0U));
+        llvm::BasicBlock::Create(context, "", scratch_[isVariadic].get());
+    }
 }
 
 Printer::~Printer() = default;
@@ -108,7 +124,7 @@ void Printer::attach(ShapeBuilder &builder, llvm::ArrayRef<std::pair<unsigned, l
     for (const auto &[kind, node] : attachments) {
         if (kind >= kindNames_.size())
             module_.getMDKindNames(kindNames_);
-        builder.literal(separator).literal("!").literal(kindNames_[kind]).literal(" ");
+        builder.literal(separator).literal(metadataName(kindNames_[kind])).literal(" ");
         builder.hole(Filler::attached(kind, node));
     }
 }
@@ -134,16 +150,23 @@ Shape Printer::print(const llvm::Instruction &instruction, Fillers &fillers) {
     const std::unique_ptr<llvm::Instruction, void (*)(llvm::Instruction *)> owner(
         instruction.clone(), [](llvm::Instruction *done) { done->eraseFromParent(); });
     llvm::Instruction &copy = *owner;
-    copy.insertInto(&desk_->front(), desk_->front().end());
+    // A musttail call in a variadic function ends with "...".
+    llvm::BasicBlock &scratch = scratch_[instruction.getFunction()->isVarArg()]->front();
+    copy.insertInto(&scratch, scratch.end());
     // LLVM comments on the arguments of some intrinsics; on gc.relocate, by looking at its statepoint.
     const auto *intrinsic = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction);
     const llvm::Value *kept =
         intrinsic && !llvm::isa<llvm::GCRelocateInst>(intrinsic) ? intrinsic->getCalledOperand() : nullptr;
     for (llvm::Use &use : copy.operands()) {
+        const auto *wrapped = llvm::dyn_cast_or_null<llvm::MetadataAsValue>(use.get());
+        const auto *inner = wrapped ? llvm::dyn_cast<llvm::ValueAsMetadata>(wrapped->getMetadata()) : nullptr;
         if (use.get() && use.get() != kept && (isLocal(use) || llvm::isa<llvm::GlobalValue>(use)))
             use.set(standIn(use));
+        else if (inner && isLocal(inner->getValue()))
+            use.set(llvm::MetadataAsValue::get(copy.getContext(),
+                                               llvm::ValueAsMetadata::get(standIn(inner->getValue()))));
         else
-            builder.expectGlobalsIn(use);
+            builder.expectGlobalsIn(inner ? inner->getValue() : use.get());
     }
     if (auto *phi = llvm::dyn_cast<llvm::PHINode>(&copy))
         for (unsigned i = 0; i < phi->getNumIncomingValues(); ++i)
@@ -162,6 +185,12 @@ Shape Printer::print(const llvm::Instruction &instruction, Fillers &fillers) {
         builder.literal("  ").hole(Hole::Kind::Result);
     builder.printed(rest).hole(Hole::Kind::Location);
     attach(builder, attachments, ", ");
+    if (const auto *relocate = llvm::dyn_cast<llvm::GCRelocateInst>(&instruction))
+        builder.literal(" ; (")
+            .value(relocate->getBasePtr())
+            .literal(", ")
+            .value(relocate->getDerivedPtr())
+            .literal(")");
     return builder.take();
 }
 
@@ -207,7 +236,12 @@ Shape Printer::define(Filler annotation, Fillers &fillers) {
     if (annotation.kind == Filler::Kind::Attributes)
         return builder.literal("{ " + annotation.attributes().getAsString(/*InAttrGrp=*/true) + " }").take();
     const llvm::MDNode &node = *annotation.node();
-    const char *distinct = node.isDistinct() ? "distinct " : "";
+    // LLVM stops uniquing a node when a global in it is deleted.
+    const bool losesOperand = llvm::any_of(node.operands(), [&](const llvm::MDOperand &operand) {
+        const auto *wrapped = llvm::dyn_cast_or_null<llvm::ConstantAsMetadata>(operand);
+        return wrapped && deadFunctions.contains(wrapped->getValue());
+    });
+    const char *distinct = node.isDistinct() || losesOperand ? "distinct " : "";
     if (llvm::isa<llvm::MDTuple>(node))
         list(builder.literal(distinct), "!{", node.operands(), "}");
     else if (const auto *location = llvm::dyn_cast<llvm::DILocation>(&node))
@@ -215,8 +249,14 @@ Shape Printer::define(Filler annotation, Fillers &fillers) {
     else if (llvm::isa<llvm::DIExpression>(node))
         builder.metadata(&node);
     else
-        builder.printed(llvm::StringRef(textOf(node)).split(" = ").second);
+        builder.literal(node.isDistinct() ? "" : distinct)
+            .printed(llvm::StringRef(textOf(node)).split(" = ").second);
     return builder.take();
+}
+
+bool Printer::namesDeadFunction(const Fillers &fillers) const {
+    return llvm::any_of(fillers.list(),
+                        [&](Filler filler) { return deadFunctions.contains(filler.value()); });
 }
 
 std::vector<Printer::PreambleLine> Printer::preamble() {
@@ -235,12 +275,23 @@ std::vector<Printer::PreambleLine> Printer::preamble() {
     setting("source_filename = ", module_.getSourceFileName());
     setting("target datalayout = ", module_.getDataLayoutStr());
     setting("target triple = ", module_.getTargetTriple().str());
-    setting("module asm ", module_.getModuleInlineAsm());
-    for (const auto [index, type] : llvm::enumerate(types_.inputTypes()))
-        add(std::to_string(index), [&](ShapeBuilder &builder) { builder.printed(textOf(*type)); });
+    for (llvm::StringRef rest = module_.getModuleInlineAsm(); !rest.empty(); rest = rest.split('\n').second)
+        add("asm " + std::to_string(lines.size()), [&](ShapeBuilder &builder) {
+            builder.literal("module asm ").literal(quoted(rest.split('\n').first));
+        });
+    for (std::size_t index = 0; index < types.size(); ++index)
+        add(std::to_string(index), [&](ShapeBuilder &builder) { builder.printed(textOf(types[index])); });
+    // C++ has thousands of comdats of the kind "any", and their members' own lines say all about them.
+    std::map<llvm::StringRef, const llvm::Comdat *> comdats;
+    for (const auto &[name, comdat] : module_.getComdatSymbolTable())
+        if (comdat.getSelectionKind() != llvm::Comdat::Any)
+            comdats[name] = &comdat;
+    for (const auto &[name, comdat] : comdats)
+        add('$' + name.str(),
+            [&](ShapeBuilder &builder) { builder.literal(llvm::StringRef(textOf(*comdat)).rtrim('\n')); });
     for (const llvm::NamedMDNode &named : module_.named_metadata())
         add('!' + named.getName().str(), [&](ShapeBuilder &builder) {
-            list(builder.literal("!").literal(named.getName()), " = !{", named.operands(), "}");
+            list(builder.literal(metadataName(named.getName())), " = !{", named.operands(), "}");
         });
     return lines;
 }

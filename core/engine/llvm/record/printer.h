@@ -22,24 +22,31 @@ public:
     /// What follows "!0 = " or "attributes #0 = ".
     [[nodiscard]] Shape define(Filler annotation, Fillers &fillers);
 
+    [[nodiscard]] bool namesDeadFunction(const Fillers &fillers) const;
+
     struct PreambleLine {
         std::string key; ///< Stays the same when the line changes.
         Shape shape;
         Fillers fillers;
     };
 
-    /// The lines that belong to the module itself. The types among them are always the input's.
+    /// The lines that belong to the module itself.
     [[nodiscard]] std::vector<PreambleLine> preamble();
 
+    TypeNumbers types;
+    DeadFunctions deadFunctions;
+
 private:
-    ShapeBuilder start(LineKind kind, Fillers &fillers) { return {kind, fillers, module_, types_}; }
+    ShapeBuilder start(LineKind kind, Fillers &fillers) {
+        return {kind, fillers, module_, types, deadFunctions};
+    }
     void attach(ShapeBuilder &builder, llvm::ArrayRef<std::pair<unsigned, llvm::MDNode *>> attachments,
                 llvm::StringRef separator);
     void dropDefaultAddressSpace(std::string &text) const;
 
     const llvm::Module &module_;
-    TypeNumbers types_;
-    std::unique_ptr<llvm::Function> desk_; ///< In no module. Copies of instructions lie in it to be printed.
+    /// Copies of instructions are printed in these functions, which are in no module. The second is variadic.
+    std::array<std::unique_ptr<llvm::Function>, 2> scratch_;
     llvm::SmallVector<llvm::StringRef> kindNames_;
 };
 

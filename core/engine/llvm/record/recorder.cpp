@@ -6,8 +6,10 @@
 #include "engine/llvm/record/remarks.h"
 #include "engine/llvm/record/resources.h"
 
+#include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/ValueSymbolTable.h>
@@ -19,6 +21,23 @@ std::uint64_t briefPrintOf(const llvm::GlobalValue &global) {
     Fingerprint print;
     describeBriefly(global, print);
     return print.hash.value();
+}
+
+std::uint64_t namedMetadataPrintOf(const llvm::Module &module) {
+    Hash hash;
+    for (const llvm::NamedMDNode &named : module.named_metadata())
+        for (const llvm::MDNode *node : named.operands())
+            hash.add(&named).add(node);
+    return hash.value();
+}
+
+/// Makes the next check read all of the body again.
+void dropFingerprints(Body &body) {
+    for (Body::Entry &entry : body.blocks) {
+        entry.print = 0;
+        for (RecordedBlock::Row &row : entry.recorded->rows)
+            row.print = 0;
+    }
 }
 
 Version::Kind kindOf(const llvm::GlobalValue &global) {
@@ -44,17 +63,59 @@ public:
 
     void checkModule() {
         listMembers();
+        if (printer_.types.updateNames(module_))
+            forgetAllText();
         // Function by function in module order, so that metadata is numbered from the top down.
         for (Part *part : members_)
             check(*part);
+        identities.metadata.checkAll();
         checkPreamble();
         settle();
     }
 
+    void checkFunctions(llvm::ArrayRef<const llvm::Function *> functions, Scope scope) {
+        for (const llvm::Function *function : functions) {
+            Part &part = identities.part(*function);
+            check(part, scope >= Scope::Unit);
+            checkBriefly(part.namedByBody);
+        }
+        if (scope >= Scope::Unit) {
+            // A pass gives attributes to the library function that it calls, even if it folds the call again.
+            checkBriefly(libraryFunctions_);
+            if (namedMetadataPrintOf(module_) != namedMetadataPrint_)
+                checkPreamble();
+        }
+        if (scope >= Scope::CallGraph) {
+            checkCallers(functions);
+            checkEntryCounts();
+        }
+        if (scope >= Scope::Globals)
+            checkBriefly(members_);
+        settle();
+    }
+
+    void markDead(const llvm::Function &function) {
+        Part &dead = identities.part(function);
+        printer_.deadFunctions.insert(&function);
+        dying_.push_back(&dead);
+        // The members are not listed again for each dead function, since that would take quadratic time.
+        identities.membersChanged |= !function.hasName();
+        const llvm::Metadata *operand =
+            llvm::ValueAsMetadata::getIfExists(const_cast<llvm::Function *>(&function));
+        if (!operand)
+            return;
+        identities.metadata.suspectUsersOf(operand);
+        for (Part *part : members_)
+            if (llvm::is_contained(part->namedByBody, &dead)) {
+                dropFingerprints(part->body);
+                identities.suspect(*part);
+            }
+    }
+
     /// Gives whether the part has changed.
-    bool check(Part &part) {
+    bool check(Part &part, bool readsNames = true) {
         const bool suspect = std::exchange(part.suspect, false);
-        if (!part.value || handedOver.contains(&part))
+        if (!part.value || handedOver.contains(&part) || printer_.deadFunctions.contains(part.value))
             return false;
         Fingerprint head;
         describe(*part.value, head);
@@ -65,11 +126,13 @@ public:
         std::optional<Version> changed;
         if (headDiffers || part.replaced || (suspect && std::ranges::any_of(part.namedByHead, wasReplaced)))
             readHead(part, changed.emplace(part.version));
-        const bool bodyDiffers = function && bodies_.update(*function, part);
+        const bool bodyDiffers = function && bodies_.update(*function, part, readsNames);
         if (!suspect && !changed && !bodyDiffers)
             return false;
 
         Version version = changed ? std::move(*changed) : part.version;
+        if (function && function->hasMetadata())
+            identities.metadata.check(function->getSubprogram());
         if (bodyDiffers) {
             checkBlockAddressesOf(part);
             version.size = part.body.size;
@@ -100,42 +163,31 @@ public:
         return bodies_.areUnchanged(blocks, llvm::cast<llvm::Function>(*part.value), part);
     }
 
-    void checkNamedBy(const Part &part) {
-        for (Part *named : part.namedByBody)
-            if (named->value && named->briefPrint != briefPrintOf(*named->value))
-                identities.suspect(*named);
-    }
-
-    /// A table of block addresses changes with the function that the blocks are in.
-    void checkBlockAddressesOf(Part &part) {
-        const bool has = llvm::any_of(part.body.blocks, [](const Body::Entry &block) {
-            return llvm::cast<llvm::BasicBlock>(block.address)->hasAddressTaken();
-        });
-        if (std::exchange(part.hasBlockAddresses, has) || has)
-            for (Part *other : members_)
-                if (!other->isFunction && llvm::is_contained(other->namedByHead, &part))
-                    identities.suspect(*other);
-    }
-
     void settle() {
+        if (!identities.deleted.empty())
+            identities.metadata.checkThoseNamingGlobals();
         while (true) {
-            if (identities.membersChanged || module_.getValueSymbolTable().size() != namedCount_)
+            if (identities.membersChanged || module_.getValueSymbolTable().size() != namedCount_ ||
+                lastVariable() != lastVariable_)
                 listMembers();
-            if (identities.suspects.empty())
+            if (!identities.suspects.empty()) {
+                for (Part *part : std::exchange(identities.suspects, {}))
+                    if (part->suspect)
+                        check(*part);
+            } else if (!identities.metadata.suspects.empty() || printer_.types.size() != typeCount_) {
+                checkPreamble();
+            } else {
                 break;
-            for (Part *part : std::exchange(identities.suspects, {}))
-                if (part->suspect)
-                    check(*part);
+            }
         }
         identities.sendReplacements();
         anchors.endStep();
+        for (Part *part : std::exchange(dying_, {}))
+            remove(*part);
         for (Part *part : std::exchange(identities.deleted, {})) {
             part->replaced = false;
-            if (part->value)
-                continue;
-            if (std::exchange(part->sent, false))
-                tables_.channel().send(record::Removed{part->version.id});
-            part->body = Body();
+            if (!part->value)
+                remove(*part);
         }
         if (std::exchange(orderChanged_, false))
             sendOrder();
@@ -144,11 +196,73 @@ public:
     [[nodiscard]] ValueId idOfPreamble() const { return preamble_.version.id; }
 
 private:
+    void checkBriefly(llvm::ArrayRef<Part *> parts) {
+        for (Part *part : parts)
+            if (part->value && part->briefPrint != briefPrintOf(*part->value))
+                identities.suspect(*part);
+    }
+
+    void checkCallers(llvm::ArrayRef<const llvm::Function *> functions) {
+        llvm::SmallSetVector<const llvm::Function *, 8> callers;
+        for (const llvm::Function *function : functions)
+            for (const llvm::User *user : function->users())
+                if (const auto *call = llvm::dyn_cast<llvm::Instruction>(user); call && call->getParent())
+                    callers.insert(call->getFunction());
+        for (const llvm::Function *caller : callers)
+            if (caller && !llvm::is_contained(functions, caller))
+                check(identities.part(*caller), /*readsNames=*/false);
+    }
+
+    /// Inlining takes the count of a call off its callee. One step can inline through several levels of
+    /// calls, so the callee need not be one that the unit ever named.
+    void checkEntryCounts() {
+        if (hasEntryCounts_)
+            for (Part *part : members_)
+                if (const auto *function = llvm::dyn_cast_or_null<llvm::Function>(part->value);
+                    function && function->getMetadata(llvm::LLVMContext::MD_prof) != part->entryCount)
+                    identities.suspect(*part);
+    }
+
+    /// The text of a block's address changes with the function that the block is in.
+    void checkBlockAddressesOf(Part &part) {
+        const bool has = llvm::any_of(part.body.blocks, [](const Body::Entry &block) {
+            return llvm::cast<llvm::BasicBlock>(block.address)->hasAddressTaken();
+        });
+        if (std::exchange(part.hasBlockAddresses, has) || has)
+            for (Part *other : members_)
+                if (other != &part && (llvm::is_contained(other->namedByHead, &part) ||
+                                       std::ranges::binary_search(other->namedByBody, &part)))
+                    identities.suspect(*other);
+    }
+
+    /// A type's name is part of every shape that has the type in it.
+    void forgetAllText() {
+        bodies_.forgetShapes();
+        identities.metadata.suspectAll();
+        for (Part *part : members_) {
+            part->headPrint = 0;
+            dropFingerprints(part->body);
+        }
+    }
+
+    void remove(Part &part) {
+        if (std::exchange(part.sent, false))
+            tables_.channel().send(record::Removed{part.version.id});
+        part.body = Body();
+    }
+
+    /// An unnamed variable that a pass adds is in no symbol table.
+    [[nodiscard]] const llvm::GlobalVariable *lastVariable() const {
+        return module_.global_empty() ? nullptr : &*std::prev(module_.global_end());
+    }
+
     void listMembers() {
         std::vector<Part *> members;
         members.reserve(members_.size() + 1);
         const auto add = [&](const auto &globals) {
             for (const llvm::GlobalValue &global : globals) {
+                if (printer_.deadFunctions.contains(&global))
+                    continue;
                 const bool inPlace =
                     members.size() < members_.size() && members_[members.size()]->value == &global;
                 members.push_back(inPlace ? members_[members.size()] : &identities.part(global));
@@ -164,17 +278,14 @@ private:
                 if (std::ranges::any_of(part->namedByBody, wasReplaced) ||
                     std::ranges::any_of(part->namedByHead, wasReplaced)) {
                     // The global's address may be another's by now.
-                    for (Body::Entry &entry : part->body.blocks) {
-                        entry.print = 0;
-                        for (RecordedBlock::Row &row : entry.recorded->rows)
-                            row.print = 0;
-                    }
+                    dropFingerprints(part->body);
                     identities.suspect(*part);
                 }
         orderChanged_ |= members != members_;
         members_ = std::move(members);
         identities.membersChanged = false;
         namedCount_ = module_.getValueSymbolTable().size();
+        lastVariable_ = lastVariable();
     }
 
     void sendOrder() {
@@ -217,6 +328,13 @@ private:
             const std::string demangled = part.isFunction ? llvm::demangle(part.name) : part.name;
             version.demangled = demangled == part.name ? TextId::Empty : tables_.intern(demangled);
         }
+        if (const auto *function = llvm::dyn_cast<llvm::Function>(&global)) {
+            part.entryCount = function->getMetadata(llvm::LLVMContext::MD_prof);
+            hasEntryCounts_ |= part.entryCount != nullptr;
+            if (llvm::LibFunc which{};
+                library_.getLibFunc(part.name, which) && !std::exchange(part.isLibraryFunction, true))
+                libraryFunctions_.push_back(&part);
+        }
         version.arguments.clear();
         if (version.kind == Version::Kind::Function)
             for (const llvm::Argument &argument : llvm::cast<llvm::Function>(global).args())
@@ -234,12 +352,22 @@ private:
     void checkPreamble() {
         std::vector<Instruction> lines;
         preamble_.namedByHead.clear();
+        namedMetadataPrint_ = namedMetadataPrintOf(module_);
+        typeCount_ = printer_.types.size();
         for (Printer::PreambleLine &line : printer_.preamble()) {
             ValueId &id = preambleIds_[line.key];
             if (id == ValueId::None)
                 id = tables_.newId();
             lines.push_back(lineOf(id, std::move(line.shape), line.fillers, preamble_));
         }
+        // A node keeps its id when it is edited in place. Its new text becomes a line of the preamble.
+        for (const MetadataEdits::Node &node : std::exchange(identities.metadata.suspects, {}))
+            if (std::optional<Instruction> line = identities.redefine(node)) {
+                Instruction &known = editedNodes_[number(node.id)];
+                line->id = known.id == ValueId::None ? tables_.newId() : known.id;
+                known = std::move(*line);
+            }
+        llvm::append_range(lines, llvm::make_second_range(editedNodes_));
         Version version = preamble_.version;
         setHead(preamble_, std::move(lines), version);
         publish(preamble_, std::move(version));
@@ -257,6 +385,7 @@ private:
     const llvm::Module &module_;
     Tables &tables_;
     const bool isForGpu_ = canHaveGpuResources(module_);
+    const llvm::TargetLibraryInfoImpl library_{module_.getTargetTriple()};
     Printer printer_{module_};
 
 public:
@@ -267,10 +396,17 @@ public:
 private:
     BodyRecorder bodies_{tables_, printer_, identities};
     std::vector<Part *> members_;
+    std::vector<Part *> libraryFunctions_;
+    std::vector<Part *> dying_; ///< Marked as dead in this step.
     std::size_t namedCount_ = 0;
+    const llvm::GlobalVariable *lastVariable_ = nullptr;
+    bool hasEntryCounts_ = false;
     bool orderChanged_ = true;
     Part preamble_;
     llvm::StringMap<ValueId> preambleIds_;
+    std::uint64_t namedMetadataPrint_ = 0;
+    std::size_t typeCount_ = 0;
+    llvm::MapVector<std::uint32_t, Instruction> editedNodes_; ///< By AnnotationId.
 };
 
 Recorder::Recorder(const llvm::Module &module, Tables &tables)
@@ -284,21 +420,15 @@ void Recorder::checkModule() {
     state_->checkModule();
 }
 
-void Recorder::checkFunctions(llvm::ArrayRef<const llvm::Function *> functions, bool withCallers) {
-    llvm::SmallSetVector<const llvm::Function *, 8> callers;
-    for (const llvm::Function *function : functions) {
-        Part &part = state_->identities.part(*function);
-        state_->check(part);
-        state_->checkNamedBy(part);
-        if (withCallers)
-            for (const llvm::User *user : function->users())
-                if (const auto *call = llvm::dyn_cast<llvm::Instruction>(user); call && call->getParent())
-                    callers.insert(call->getFunction());
-    }
-    for (const llvm::Function *caller : callers)
-        if (caller && !llvm::is_contained(functions, caller))
-            state_->check(state_->identities.part(*caller));
-    state_->settle();
+void Recorder::checkFunctions(llvm::ArrayRef<const llvm::Function *> functions, Scope scope) {
+    if (scope == Scope::Module)
+        state_->checkModule();
+    else
+        state_->checkFunctions(functions, scope);
+}
+
+void Recorder::markDead(const llvm::Function &function) {
+    state_->markDead(function);
 }
 
 void Recorder::checkIdleLoop(const llvm::Loop &loop) {
@@ -306,7 +436,7 @@ void Recorder::checkIdleLoop(const llvm::Loop &loop) {
     if (state_->looksUnchanged(loop, state_->identities.part(*function)))
         state_->settle();
     else
-        checkFunctions(function, false);
+        checkFunctions(function, Scope::IdleUnit);
 }
 
 void Recorder::settle() {
@@ -326,7 +456,7 @@ ValueId Recorder::idOf(const llvm::GlobalValue &global) {
 }
 
 std::vector<ValueId> Recorder::handOver(const llvm::Function &function) {
-    checkFunctions({&function}, false);
+    checkFunctions({&function});
     state_->handedOver.insert(&state_->identities.part(function));
     std::vector<ValueId> blocks;
     for (const llvm::BasicBlock &block : function)

@@ -1,6 +1,7 @@
-/// Keeps a trace in step with a module. It believes nothing that a pass says of itself, and changes nothing.
+/// Keeps a trace in step with a module. It finds changes by comparing the IR, and changes nothing.
 #pragma once
 
+#include "engine/llvm/record/scope.h"
 #include "model/ids.h"
 
 #include <llvm/ADT/ArrayRef.h>
@@ -31,11 +32,15 @@ public:
 
     /// Records all that has changed anywhere. Takes time in proportion to the module.
     void checkModule();
-    /// Records what has changed in these functions and in the globals that they name.
-    void checkFunctions(llvm::ArrayRef<const llvm::Function *> functions, bool withCallers);
-    /// As for its function, after a pass that claims to have changed nothing. If the loop is a small part of
-    /// a large function, and it and its neighbours are as they were, the claim is believed.
+    /// Records what has changed in the functions of a unit, and as far around them as the scope says.
+    void checkFunctions(llvm::ArrayRef<const llvm::Function *> functions, Scope scope = Scope::Unit);
+    void checkFunctions(llvm::ArrayRef<const llvm::Function *> functions, bool withCallers) {
+        checkFunctions(functions, withCallers ? Scope::CallGraph : Scope::Unit);
+    }
+    /// The same for `Scope::Loop`.
     void checkIdleLoop(const llvm::Loop &loop);
+    /// Records the function as removed by the current step. LLVM will erase it when its call-graph walk ends.
+    void markDead(const llvm::Function &function);
     /// Records what is known to have changed: where values were deleted, and globals that came or went.
     void settle();
 

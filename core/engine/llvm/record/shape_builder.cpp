@@ -37,15 +37,42 @@ std::string unquoted(llvm::StringRef name) {
 } // namespace
 
 TypeNumbers::TypeNumbers(const llvm::Module &module) {
+    addAllIn(module);
+    llvm::append_range(inputTypes_, llvm::make_first_range(types_));
+}
+
+void TypeNumbers::addAllIn(const llvm::Module &module) {
     llvm::TypeFinder finder;
     finder.run(module, /*onlyNamed=*/false);
     for (llvm::StructType *type : finder) {
         if (type->isLiteral())
             continue;
-        inputTypes_.push_back(type);
+        if (seen_.insert(type).second)
+            types_.emplace_back(type, type->getName());
         if (!type->hasName())
-            of(reinterpret_cast<std::uintptr_t>(type));
+            numberOf(type);
     }
+}
+
+void TypeNumbers::add(llvm::Type *type) {
+    if (!seen_.insert(type).second)
+        return;
+    if (auto *named = llvm::dyn_cast<llvm::StructType>(type); named && !named->isLiteral())
+        types_.emplace_back(named, named->getName());
+    for (llvm::Type *inner : type->subtypes())
+        add(inner);
+}
+
+bool TypeNumbers::updateNames(const llvm::Module &module) {
+    bool renamed = false;
+    for (auto &[type, name] : types_)
+        if (type->getName() != name) {
+            name = type->getName();
+            renamed = true;
+        }
+    if (renamed) // Types that lost their names are numbered in LLVM's order.
+        addAllIn(module);
+    return renamed;
 }
 
 std::string ShapeBuilder::standInName(const llvm::Value *value) {
@@ -70,6 +97,15 @@ ShapeBuilder &ShapeBuilder::literal(llvm::StringRef text) {
 }
 
 ShapeBuilder &ShapeBuilder::hole(Filler filler) {
+    if (filler.kind == Filler::Kind::Value && dead_.contains(filler.value())) {
+        if (shape_.kind == LineKind::Debug)
+            return literal("poison");
+        if (const std::size_t type = shape_.text.rfind("ptr ");
+            shape_.kind == LineKind::Attributes && type != std::string::npos) {
+            shape_.text.resize(type);
+            return literal("null");
+        }
+    }
     const Hole::Kind kind = filler.kind != Filler::Kind::Value ? Hole::Kind::Annotation
                             : isLocal(filler.value())          ? Hole::Kind::Local
                                                                : Hole::Kind::Global;
@@ -87,15 +123,21 @@ void ShapeBuilder::name(llvm::StringRef token) {
     llvm::StringRef rest = text;
     std::uintptr_t found = 0;
     const llvm::GlobalValue *global = token.starts_with('@') ? module_.getNamedValue(text) : nullptr;
-    if (global)
+    if (global) {
         hole(Filler::of(global));
-    else if (rest.consume_front(standInPrefix) && !rest.getAsInteger(10, found) &&
-             found < fillers_.list().size())
+    } else if (rest.consume_front(standInPrefix) && !rest.getAsInteger(10, found) &&
+               found < fillers_.list().size()) {
         hole(fillers_.list()[found]);
-    else if (rest.consume_front("type 0x") && !rest.getAsInteger(16, found))
-        literal("%").literal(std::to_string(types_.of(found)));
-    else
+    } else if (llvm::StructType *named = llvm::StructType::getTypeByName(module_.getContext(), text)) {
+        types_.add(named);
         literal(token);
+    } else if (rest.consume_front("type 0x") && !rest.getAsInteger(16, found)) {
+        auto *unnamed = std::bit_cast<llvm::Type *>(found);
+        types_.add(unnamed);
+        literal("%").literal(std::to_string(types_.numberOf(unnamed)));
+    } else {
+        literal(token);
+    }
 }
 
 ShapeBuilder &ShapeBuilder::printed(llvm::StringRef text) {
@@ -127,16 +169,21 @@ ShapeBuilder &ShapeBuilder::printed(llvm::StringRef text) {
     return *this;
 }
 
+ShapeBuilder &ShapeBuilder::value(const llvm::Value *value) {
+    if (isLocal(value) || llvm::isa<llvm::GlobalValue>(value))
+        return hole(Filler::of(value));
+    std::string text;
+    llvm::raw_string_ostream stream(text);
+    expectGlobalsIn(value);
+    value->printAsOperand(stream, /*PrintType=*/false);
+    return printed(text);
+}
+
 ShapeBuilder &ShapeBuilder::typedValue(const llvm::Value *value) {
     std::string text;
     llvm::raw_string_ostream stream(text);
-    if (isLocal(value) || llvm::isa<llvm::GlobalValue>(value)) {
-        value->getType()->print(stream, /*IsForDebug=*/false, /*NoDetails=*/true);
-        return printed(text).literal(" ").hole(Filler::of(value));
-    }
-    expectGlobalsIn(value);
-    value->printAsOperand(stream);
-    return printed(text);
+    value->getType()->print(stream, /*IsForDebug=*/false, /*NoDetails=*/true);
+    return printed(text).literal(" ").value(value);
 }
 
 ShapeBuilder &ShapeBuilder::metadata(const llvm::Metadata *metadata) {

@@ -7,31 +7,47 @@
 #include "engine/llvm/record/fillers.h"
 #include "model/code.h"
 
+#include <llvm/ADT/DenseSet.h>
 #include <llvm/IR/DerivedTypes.h>
 
 #include <deque>
 
 namespace irscope {
 
-/// Numbers unnamed struct types as the input does. LLVM renumbers them as they fall out of use; this does
-/// not.
+/// The struct types that the module has used so far. An unnamed one keeps its number, although LLVM renumbers
+/// them as they fall out of use.
 class TypeNumbers {
 public:
     explicit TypeNumbers(const llvm::Module &module);
-    unsigned of(std::uintptr_t address) {
-        return numbers_.try_emplace(address, numbers_.size()).first->second;
+
+    /// Adds the struct types that it is made of too.
+    void add(llvm::Type *type);
+    unsigned numberOf(const llvm::Type *type) {
+        return numbers_.try_emplace(type, numbers_.size()).first->second;
     }
+    /// Gives whether a type has been renamed since the last call.
+    bool updateNames(const llvm::Module &module);
     [[nodiscard]] const std::vector<llvm::StructType *> &inputTypes() const { return inputTypes_; }
+    [[nodiscard]] std::size_t size() const { return types_.size(); }
+    [[nodiscard]] const llvm::StructType &operator[](std::size_t index) const { return *types_[index].first; }
 
 private:
-    llvm::DenseMap<std::uintptr_t, unsigned> numbers_;
+    void addAllIn(const llvm::Module &module);
+
+    llvm::DenseMap<const llvm::Type *, unsigned> numbers_;
+    llvm::DenseSet<const llvm::Type *> seen_;
     std::vector<llvm::StructType *> inputTypes_;
+    std::vector<std::pair<llvm::StructType *, std::string>> types_; ///< With their last known names.
 };
+
+/// Functions that LLVM has queued for deletion. Metadata that names one is printed as it will be after that.
+using DeadFunctions = llvm::DenseSet<const llvm::Value *>;
 
 class ShapeBuilder {
 public:
-    ShapeBuilder(LineKind kind, Fillers &fillers, const llvm::Module &module, TypeNumbers &types)
-        : shape_{.kind = kind}, fillers_(fillers), module_(module), types_(types) {}
+    ShapeBuilder(LineKind kind, Fillers &fillers, const llvm::Module &module, TypeNumbers &types,
+                 const DeadFunctions &dead)
+        : shape_{.kind = kind}, fillers_(fillers), module_(module), types_(types), dead_(dead) {}
 
     /// A name for a stand-in of `value`. Where it is printed, `printed` makes a hole for the value.
     [[nodiscard]] std::string standInName(const llvm::Value *value);
@@ -44,6 +60,8 @@ public:
     ShapeBuilder &printed(llvm::StringRef text);
     ShapeBuilder &hole(Filler filler);
     ShapeBuilder &hole(Hole::Kind kind);
+    /// As an operand, without its type.
+    ShapeBuilder &value(const llvm::Value *value);
     /// As an operand of a metadata node or a debug record.
     ShapeBuilder &metadata(const llvm::Metadata *metadata);
 
@@ -57,6 +75,7 @@ private:
     Fillers &fillers_;
     const llvm::Module &module_;
     TypeNumbers &types_;
+    const DeadFunctions &dead_;
     std::deque<const llvm::Value *> unnamedGlobals_;
     llvm::AttributeSet attributes_;
 };

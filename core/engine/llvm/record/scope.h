@@ -1,0 +1,28 @@
+/// How much of the module the recorder has to check after a step.
+#pragma once
+
+#include "model/pass_tree.h"
+
+#include <llvm/ADT/StringRef.h>
+
+namespace llvm {
+class Module;
+}
+
+namespace irscope {
+
+/// Each scope includes those before it.
+enum class Scope : std::uint8_t {
+    Loop,     ///< The loop and the blocks next to it; `IdleUnit` if they differ, or if the function is small.
+    IdleUnit, ///< The unit's functions and the globals that they name.
+    Unit,     ///< Also which value has which name, library functions and named metadata.
+    CallGraph, ///< Also the callers, and the functions whose entry counts have changed.
+    Globals,   ///< Also the linkage, attributes and alignment of every global.
+    Module,
+};
+
+/// The scope after one of LLVM's or irscope's own passes. A plugin's pass can change anything.
+[[nodiscard]] Scope scopeAfter(llvm::StringRef pass, Level level, bool claimsChange,
+                               const llvm::Module &module);
+
+} // namespace irscope
