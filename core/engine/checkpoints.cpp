@@ -12,7 +12,6 @@
 #include <poll.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
-#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -60,14 +59,23 @@ void putHeapOnDisk() {
 
 /// Waits for the run to end, or ends it when its owner hangs up.
 void supervise(pid_t run, const Descriptor &verdict) {
-    const Descriptor end(static_cast<int>(syscall(SYS_pidfd_open, run, 0)));
-    std::array<pollfd, 2> events{{{end.number(), POLLIN}, {verdict.number(), POLLIN}}};
-    if (end)
-        TEMP_FAILURE_RETRY(poll(events.data(), events.size(), -1));
-    if (events[1].revents != 0)
-        kill(-run, SIGKILL);
+    // SIGCHLD is blocked except inside ppoll, so it cannot arrive between the check and the wait.
+    sigset_t childSignal{};
+    sigset_t oldMask{};
+    sigemptyset(&childSignal);
+    sigaddset(&childSignal, SIGCHLD);
+    sigprocmask(SIG_BLOCK, &childSignal, &oldMask);
+    const auto oldHandler = std::signal(SIGCHLD, [](int) {});
+    sigset_t maskInPoll = oldMask;
+    sigdelset(&maskInPoll, SIGCHLD);
     int status = 0;
-    TEMP_FAILURE_RETRY(waitpid(run, &status, 0));
+    for (pollfd hangUp{verdict.number(), POLLIN}; waitpid(run, &status, WNOHANG) == 0;)
+        if (ppoll(&hangUp, 1, nullptr, &maskInPoll) > 0) {
+            kill(-run, SIGKILL);
+            hangUp.fd = -1;
+        }
+    std::signal(SIGCHLD, oldHandler);
+    sigprocmask(SIG_SETMASK, &oldMask, nullptr);
     sendMessage(verdict, encoding::encode(status));
 }
 

@@ -10,6 +10,11 @@
 #include <QTest>
 
 #include <csignal>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 using namespace irscope;
 using namespace irscope::test;
@@ -156,6 +161,20 @@ private slots:
                 QVERIFY(document.run()->trace()->notes(next(guilty)).output.find("irscope-worker") !=
                         std::string::npos);
         }
+    }
+
+    /// The filter stays for the tests that follow, and the workers inherit it.
+    void cancellingNeedsNoPidfdOpen() {
+        std::array<sock_filter, 4> rules{{BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, nr)),
+                                          BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_pidfd_open, 0, 1),
+                                          BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | ENOSYS),
+                                          BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW)}};
+        const sock_fprog filter{rules.size(), rules.data()};
+        if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) != 0 ||
+            prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &filter) != 0)
+            QSKIP("this kernel has no seccomp filters");
+        QCOMPARE(syscall(SYS_pidfd_open, getpid(), 0), -1);
+        aResumedRunCanCrashHangAndBeCancelled();
     }
 
     void aCopyThatWasKilledIsDoneWithout_data() {
