@@ -1,5 +1,6 @@
 #include "document/function_edit.h"
 
+#include "model/line_ends.h"
 #include "model/listing.h"
 #include "pipeline/edit.h"
 #include "pipeline/mentions.h"
@@ -117,6 +118,7 @@ FunctionEdit startEdit(const Trace &trace, ValueId function, StepIndex step) {
 
 Result<FunctionEdit> editFrom(std::string text, const Trace &trace, const Pipeline &pipeline,
                               StepIndex step) {
+    text = withLineFeeds(std::move(text));
     std::optional<Failure> refusal;
     for (const Mention &mention : mentionsIn(text)) {
         if (mention.role != Mention::Role::Body)

@@ -1,5 +1,7 @@
 #include "engine/text_input.h"
 
+#include "model/line_ends.h"
+
 #include <llvm/ADT/ArrayRef.h>
 #include <llvm/Support/ConvertUTF.h>
 
@@ -11,10 +13,10 @@ std::string plainText(std::string bytes) {
     const llvm::ArrayRef<char> raw(bytes.data(), bytes.size());
     if (std::string converted;
         llvm::hasUTF16ByteOrderMark(raw) && llvm::convertUTF16ToUTF8String(raw, converted))
-        return converted;
-    if (bytes.starts_with("\xEF\xBB\xBF"))
+        bytes = std::move(converted);
+    else if (bytes.starts_with("\xEF\xBB\xBF"))
         bytes.erase(0, 3);
-    return bytes;
+    return withLineFeeds(std::move(bytes));
 }
 
 std::string errorAt(const std::string &name, int line, int column, const std::string &cause,

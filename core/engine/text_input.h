@@ -5,7 +5,7 @@
 
 namespace irscope {
 
-/// UTF-8 without a byte-order mark.
+/// Returns UTF-8 without a byte-order mark, whose lines end with LF or CRLF.
 [[nodiscard]] std::string plainText(std::string bytes);
 
 /// "NAME:LINE:COLUMN: error: CAUSE", then the line with a caret under the column. Both count from 1.

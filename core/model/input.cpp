@@ -1,5 +1,6 @@
 #include "model/input.h"
 
+#include "model/line_ends.h"
 #include "model/protocol.h"
 
 #include <algorithm>
@@ -15,8 +16,9 @@ constexpr std::size_t openingSize = std::size_t{1} << 16;
 /// The ASCII in the start of a text, which leaves out byte-order marks and the other half of UTF-16.
 std::istringstream openingOf(std::string_view bytes) {
     std::string text(bytes.substr(0, openingSize));
+    std::ranges::replace(text, '\xA0', ' '); // The end of a no-break space.
     std::erase_if(text, [](unsigned char c) { return c == 0 || c >= 0x80; });
-    return std::istringstream(text);
+    return std::istringstream(withLineFeeds(std::move(text)));
 }
 
 bool isInstruction(std::string_view line) {
@@ -56,11 +58,20 @@ bool LogDetector::feed(std::string_view bytes) {
     constexpr std::size_t longestStart = 200;
     if (!std::exchange(started_, true)) {
         isWide_ = bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF");
-        isBinary_ = bytes.starts_with("BC\xC0\xDE") || isSpirvBinary(bytes);
+        isBinary_ = bytes.starts_with("BC\xC0\xDE") || isSpirvBinary(bytes) || bytes.starts_with("\177ELF") ||
+                    bytes.starts_with("!<arch>");
     }
     const auto isLog = [&] { return banners_ > 0 && banners_ + hasOtherSigns_ > 1; };
+    const auto find = [&](char c) { return bytes.data() + std::min(bytes.find(c), bytes.size()); };
+    const char *lineFeed = find('\n');
+    const char *carriageReturn = find('\r');
     while (!bytes.empty() && !isBinary_ && !isLog()) {
-        const std::size_t end = std::min(bytes.find('\n'), bytes.size());
+        // A bare CR ends a line too. Each kind of line end is searched for only once it has been passed.
+        if (lineFeed < bytes.data())
+            lineFeed = find('\n');
+        if (carriageReturn < bytes.data())
+            carriageReturn = find('\r');
+        const std::size_t end = std::min(lineFeed, carriageReturn) - bytes.data();
         // Instructions are most of any module, and are no sign of anything.
         if (isWide_ || !line_.empty() || end == bytes.size() || !isInstruction(bytes))
             line_ += bytes.substr(0, std::min(end, longestStart - line_.size()));

@@ -1,5 +1,6 @@
 #include "views/source/source_text.h"
 
+#include "model/line_ends.h"
 #include "render/code.h"
 
 #include <QKeyEvent>
@@ -32,7 +33,8 @@ SourceText::SourceText(const Appearance &appearance) : appearance_(appearance) {
 }
 
 void SourceText::setText(QByteArray text) {
-    text_ = std::move(text);
+    text_ =
+        text.contains('\r') ? QByteArray::fromStdString(withLineFeeds(text.toStdString())) : std::move(text);
     starts_ = {0};
     longest_ = 0;
     while (starts_.back() < text_.size()) {

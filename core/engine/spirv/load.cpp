@@ -59,6 +59,16 @@ std::string lineAt(const std::string &text, std::size_t index) {
     return line;
 }
 
+/// The assembler takes a no-break space for part of a word, so its own message names another cause or line.
+std::optional<std::string> noBreakSpaceError(const std::string &name, const std::string &text) {
+    std::istringstream stream(text);
+    int number = 1;
+    for (std::string line; std::getline(stream, line); ++number)
+        if (const std::size_t at = line.find("\xC2\xA0"); at < line.find_first_of(";\""))
+            return errorAt(name, number, int(at) + 1, "unexpected no-break space", line);
+    return std::nullopt;
+}
+
 Result<Words> assemble(const std::string &name, const std::string &text) {
     if (text.find('\0') != std::string::npos)
         return Failure{name + ": this is a binary file, but it does not start with SPIR-V's magic number"};
@@ -77,7 +87,7 @@ Result<Words> assemble(const std::string &name, const std::string &text) {
         });
     Words words;
     if (!tools.Assemble(text, &words))
-        return Failure{error};
+        return Failure{noBreakSpaceError(name, text).value_or(error)};
     if (words.size() == headerWords)
         return Failure{name + ": there are no SPIR-V instructions in it"};
     return loadBinary(name, bytesOf(words));
