@@ -1,4 +1,5 @@
 /// irscope-cli: all that the window can find out, for scripts and terminals.
+#include "document/qt_messages.h"
 #include "invocation.h"
 #include "manual/generate.h"
 
@@ -155,6 +156,7 @@ int main(int argc, char **argv) {
 
     // Pictures need fonts, but never a display.
     qputenv("QT_QPA_PLATFORM", "offscreen");
+    dropHeadlessWarnings();
     int qtArguments = 1;
     const bool draws = options.format == "svg" || options.format == "png" || command == htmlCommand().run;
     const std::unique_ptr<QCoreApplication> application =

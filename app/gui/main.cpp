@@ -1,4 +1,5 @@
 /// irscope: the window.
+#include "document/qt_messages.h"
 #include "manual/generate.h"
 #include "views/compare/comparing.h"
 #include "views/documents/keep_work.h"
@@ -89,6 +90,7 @@ int main(int argc, char **argv) {
         }
         qputenv("QT_QPA_PLATFORM", "offscreen");
     }
+    dropHeadlessWarnings();
     int qtArguments = 1;
     const QApplication application(qtArguments, argv);
     QApplication::setWindowIcon(QIcon(":/irscope.svg"));
