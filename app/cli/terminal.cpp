@@ -1,6 +1,7 @@
 #include "terminal.h"
 
 #include "diff/tokens.h"
+#include "posix/file_names.h"
 
 #include <array>
 #include <cstdlib>
@@ -22,7 +23,7 @@ std::string escaped(std::string_view code, std::string_view text) {
 
 std::string printable(std::string_view text) {
     std::string result;
-    for (const unsigned char c : text) {
+    for (const unsigned char c : unescapeNonUtf8(std::string(text))) {
         if ((c >= ' ' && c != 0x7F) || c == '\n' || c == '\t')
             result += static_cast<char>(c);
         else

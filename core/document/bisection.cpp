@@ -1,9 +1,11 @@
 #include "document/bisection.h"
 
 #include "document/files.h"
+#include "document/paths.h"
 #include "document/script.h"
 #include "document/shell.h"
 #include "document/step_facts.h"
+#include "document/temporary.h"
 #include "pipeline/stages.h"
 
 #include <QCryptographicHash>
@@ -41,7 +43,7 @@ public:
 
     Task<Result<Suspects>> run() {
         if (!folder_.isValid())
-            co_return Failure{"cannot make a temporary folder: " + folder_.errorString().toStdString()};
+            co_return temporaryFolderFailure(folder_);
         std::vector<StepIndex> steps = stepsToSearch();
         BisectSearch search(steps.size());
         co_await narrow(search, steps);
@@ -161,7 +163,7 @@ private:
             attempt.how = unwritten->message;
             co_return attempt;
         }
-        Script script{bindFile(order_.command), {path}, order_.folder, seconds_};
+        Script script{bindFile(order_.command), {path}, pathForQt(order_.folder), seconds_};
         ScriptEnd end = co_await runScript(std::move(script));
         QFile::remove(path);
         longest_ = std::max(longest_, end.seconds);

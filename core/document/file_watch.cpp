@@ -1,5 +1,7 @@
 #include "document/file_watch.h"
 
+#include "document/paths.h"
+
 #include <QFileInfo>
 
 namespace irscope {
@@ -27,7 +29,7 @@ FileWatch::FileWatch(std::function<void(const QString &)> changed) : changed_(st
 void FileWatch::setFiles(const QStringList &paths) {
     QMap<QString, std::pair<QDateTime, qint64>> stamps;
     for (const QString &path : paths)
-        stamps[path] = stamps_.value(path, stampOf(QFileInfo(path)));
+        stamps[path] = stamps_.value(path, stampOf(QFileInfo(pathForQt(path))));
     if (std::exchange(stamps_, stamps).keys() != stamps.keys())
         arm();
 }
@@ -36,7 +38,7 @@ void FileWatch::arm() {
     if (const QStringList old = watcher_.files() + watcher_.directories(); !old.isEmpty())
         watcher_.removePaths(old);
     for (const QString &path : stamps_.keys())
-        for (const QString &watched : {path, QFileInfo(path).path()})
+        for (const QString &watched : {pathForQt(path), pathForQt(QFileInfo(path).path())})
             if (QFileInfo::exists(watched))
                 watcher_.addPath(watched);
 }
@@ -44,7 +46,7 @@ void FileWatch::arm() {
 void FileWatch::look() {
     arm();
     for (const QString &path : stamps_.keys()) {
-        const QFileInfo file(path);
+        const QFileInfo file(pathForQt(path));
         if (!file.exists() || !stamps_.contains(path) || stamps_[path] == stampOf(file))
             continue;
         // A file that has only just appeared was not watched while it was being written.

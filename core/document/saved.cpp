@@ -2,6 +2,7 @@
 
 #include "document/document.h"
 #include "document/files.h"
+#include "document/paths.h"
 
 #include <QFile>
 #include <QRegularExpression>
@@ -12,7 +13,7 @@ namespace {
 std::optional<Failure> readInLog(Input &input) {
     if (!input.isLog())
         return std::nullopt;
-    QFile file(QString::fromStdString(input.stream));
+    QFile file(pathForQt(QString::fromStdString(input.stream)));
     if (!input.stream.empty() && !file.open(QIODevice::ReadOnly))
         return Failure{input.name + ": cannot read it: " + file.errorString().toStdString()};
     if ((file.isOpen() ? file.size() : std::ssize(input.bytes)) > largestSavedLog)

@@ -1,5 +1,7 @@
 #include "document/shell.h"
 
+#include "posix/file_names.h"
+
 #include <QRegularExpression>
 
 #include <algorithm>
@@ -13,7 +15,14 @@ std::string shellJoin(const std::vector<std::string> &words) {
         QString text = QString::fromStdString(word);
         quoted << (harmless.match(text).hasMatch() ? text : '\'' + text.replace('\'', "'\\''") + '\'');
     }
-    return quoted.join(' ').toStdString();
+    // A byte of a file name that is not UTF-8 cannot be copied as text, so the shell is asked to make it.
+    static const QRegularExpression escapedByte(R"([\x{10FE80}-\x{10FEFF}])");
+    QString line = quoted.join(' ');
+    for (QRegularExpressionMatch match; line.contains(escapedByte, &match);) {
+        const auto byte = static_cast<unsigned char>(unescapeNonUtf8(match.captured().toStdString()).front());
+        line.replace(match.captured(), R"sh('"$(printf '\)sh" + QString::number(byte, 8) + R"sh(')"')sh");
+    }
+    return line.toStdString();
 }
 
 QStringList shellSplit(const QString &text) {

@@ -1,6 +1,7 @@
 #include "views/window/opener.h"
 
 #include "document/files.h"
+#include "document/paths.h"
 #include "model/input.h"
 #include "views/documents/documents.h"
 #include "views/window/workbench.h"
@@ -77,7 +78,9 @@ void Opener::askForFile() {
 void Opener::openData(const QMimeData &data, Input::Format format) {
     const auto open = [this, url = data.urls().value(0), text = data.text(), format] {
         if (url.isLocalFile())
-            openPath(url.toLocalFile());
+            openPath(url.host().isEmpty() ? escapeNonUtf8(QByteArray::fromPercentEncoding(
+                                                url.path(QUrl::FullyEncoded).toLatin1()))
+                                          : url.toLocalFile());
         else if (text.trimmed().isEmpty())
             emit failed(tr("there is neither text nor a local file to open"));
         else
