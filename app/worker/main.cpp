@@ -1,19 +1,40 @@
 /// irscope-worker: does everything that can crash, hang or exit, for the window and the command line.
 #include "engine/channel.h"
 #include "engine/graphviz/layout.h"
+#include "engine/input_format.h"
 #include "engine/llvm/run.h"
 #include "engine/log/run.h"
+#include "engine/memory_limit.h"
 #include "engine/process.h"
 #include "engine/spirv/catalogue.h"
 #include "engine/spirv/run.h"
 #include "model/overloaded.h"
+#include "posix/file_names.h"
 
 #include <algorithm>
 #include <cstdio>
 #include <unistd.h>
 
+namespace {
+
+using namespace irscope;
+
+void unescapeAll(std::vector<std::string> &texts) {
+    std::ranges::transform(texts, texts.begin(), unescapeNonUtf8);
+}
+
+/// The worker has no Qt in it, so it works with the real bytes of file names.
+void unescapeFileNames(RunRequest &run) {
+    for (std::string *name : {&run.input.name, &run.input.path, &run.input.stream})
+        *name = unescapeNonUtf8(*name);
+    unescapeAll(run.settings.compilerFlags);
+    unescapeAll(run.settings.llvmOptions);
+    unescapeAll(run.settings.plugins);
+}
+
+} // namespace
+
 int main(int argc, char **) {
-    using namespace irscope;
     if (argc > 1 || isatty(STDIN_FILENO)) {
         std::fputs("irscope-worker is started by irscope and irscope-cli, and is of no use alone.\n", stderr);
         return 2;
@@ -24,6 +45,9 @@ int main(int argc, char **) {
         std::visit(Overloaded{
                        [&](RunRequest &run) {
                            limitMemory(run.memoryLimit);
+                           unescapeFileNames(run);
+                           if (const std::optional<Failure> failure = checkInputFormat(run.input))
+                               channel.finish(*failure);
                            if (run.input.isLog())
                                log::run(run, channel);
                            if (run.input.language() == Language::Spirv)
@@ -33,7 +57,8 @@ int main(int argc, char **) {
                        [&](const LayoutRequest &layout) {
                            channel.send(channel.require(layOutWithDot(layout.graph)));
                        },
-                       [&](const CatalogueRequest &wanted) {
+                       [&](CatalogueRequest &wanted) {
+                           unescapeAll(wanted.plugins);
                            record::Catalogue catalogue{channel.require(llvmCatalogue(wanted))};
                            std::ranges::move(spirv::catalogue(), std::back_inserter(catalogue.passes));
                            channel.send(catalogue);

@@ -1,5 +1,6 @@
 #include "engine/channel.h"
 
+#include "engine/memory_limit.h"
 #include "model/resumption.h"
 #include "model/wire.h"
 
@@ -25,6 +26,7 @@ int keep(int descriptor) {
 } // namespace
 
 Channel::Channel() : requests_(keep(STDIN_FILENO)), records_(keep(STDOUT_FILENO)) {
+    reportOutOfMemoryTo(records_);
     fcntl(checkpointLineNumber, F_SETFD, FD_CLOEXEC);
     dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
     dup2(STDERR_FILENO, STDOUT_FILENO);
@@ -87,6 +89,7 @@ void Channel::disconnect() {
 
 void Channel::reconnect(int records, int output) {
     records_ = keep(records);
+    reportOutOfMemoryTo(records_);
     dup2(output, STDOUT_FILENO);
     dup2(output, STDERR_FILENO);
     outputRead_ = 0;
@@ -99,6 +102,9 @@ void Channel::announce(std::string activity, bool blamesInput) {
 }
 
 void Channel::finish(const Record &last) {
+    // A library that cannot map a file or start a process reports that in its own words.
+    if (std::holds_alternative<Failure>(last))
+        exitIfOutOfMemory();
     forwardOutput();
     send(last);
     flush();

@@ -4,7 +4,6 @@
 #include <cerrno>
 #include <csignal>
 #include <cstdio>
-#include <fstream>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -20,21 +19,6 @@ void tieToParent() {
     // A crashing pass is an everyday event here, and its stack trace is kept with the step.
     const rlimit noCore{0, 0};
     setrlimit(RLIMIT_CORE, &noCore);
-}
-
-void limitMemory(std::uint64_t bytes) {
-    if (bytes == 0)
-        return;
-#ifdef __SANITIZE_ADDRESS__
-    // Terabytes of shadow memory count as data, so the limit is on top of what there is. Its size is field 6.
-    std::ifstream sizes("/proc/self/statm");
-    std::uint64_t pages = 0;
-    for (int field = 0; field < 6; ++field)
-        sizes >> pages;
-    bytes += pages * sysconf(_SC_PAGESIZE);
-#endif
-    const rlimit limit{bytes, bytes};
-    setrlimit(RLIMIT_DATA, &limit);
 }
 
 std::optional<std::string> inCopyOfProcess(const std::function<std::string()> &work) {

@@ -1,7 +1,9 @@
 #include "engine/tool.h"
 
+#include <llvm/Support/ErrorHandling.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Program.h>
+#include <llvm/Support/Regex.h>
 #include <llvm/Support/raw_ostream.h>
 
 #include <sys/mman.h>
@@ -31,6 +33,15 @@ private:
     std::string path_;
 };
 
+/// Looks for the messages of LLVM, the C++ runtime, the dynamic loader and posix_spawn. A line of source that
+/// a diagnostic quotes is indented, so it does not match.
+bool ranOutOfMemory(const std::string &messages) {
+    return llvm::Regex("^(LLVM ERROR: out of memory|terminate called .*bad_alloc|out of memory|"
+                       "[^ ].*([Cc]annot allocate (memory|TLS)|failed to map segment|cannot map zero-fill))",
+                       llvm::Regex::Newline)
+        .match(messages);
+}
+
 } // namespace
 
 Result<std::string> runTool(const std::vector<std::string> &names, const std::vector<std::string> &arguments,
@@ -48,6 +59,8 @@ Result<std::string> runTool(const std::vector<std::string> &names, const std::ve
         std::string trouble;
         const int status = llvm::sys::ExecuteAndWait(*program, command, std::nullopt,
                                                      {in.path(), printed, err.path()}, 0, 0, &trouble);
+        if (status != 0 && ranOutOfMemory(err.content() + trouble))
+            llvm::report_bad_alloc_error("a compiler ran out of memory");
         if (status != 0)
             return Failure{complaint + ":\n" + llvm::StringRef(err.content() + trouble).rtrim().str()};
         llvm::errs() << err.content();

@@ -92,7 +92,8 @@ private slots:
             "new.bc: this bitcode is from LLVM 31.1.0, which is newer");
         row("damaged bitcode", {"steps", writeScratch("old.bc", bitcodeFrom("LLVM20.1.0"))}, 1,
             "old.bc: the bitcode is damaged");
-        row("binary", {"steps", built("lib/libfaulty-passes.so")}, 1, "a binary file, but not LLVM bitcode");
+        row("binary", {"steps", built("lib/libfaulty-passes.so")}, 1,
+            "it is an executable or a shared library");
         row("missing", {"steps", scratch("absent.ll")}, 1, "absent.ll: cannot read it: No such file");
         row("folder", {"steps", scratch("")}, 1, "this is a folder");
         row("misspelt pass", {"steps", good, "--passes=function(sroa,instcombin)"}, 1,

@@ -74,22 +74,12 @@ bool Diagnostics::handleDiagnostics(const llvm::DiagnosticInfo &diagnostic) {
 }
 
 void reportDeaths(Channel &channel) {
-    // Set aside so that there is memory to say that there is none.
-    static std::unique_ptr<char[]> reserve = std::make_unique_for_overwrite<char[]>(std::size_t{4} << 20);
     llvm::install_fatal_error_handler(
         [](void *to, const char *reason, bool) {
             static_cast<Channel *>(to)->finish(
                 Failure{llvm::StringRef(reason).rtrim().str(), Failure::Kind::Broken});
         },
         &channel);
-    llvm::install_bad_alloc_error_handler(
-        [](void *to, const char *, bool) {
-            reserve.reset();
-            static_cast<Channel *>(to)->finish(
-                Failure{"out of memory; --memory-limit raises the limit", Failure::Kind::Broken});
-        },
-        &channel);
-    llvm::install_out_of_memory_new_handler();
     llvm::outs().SetUnbuffered();
     // The symboliser takes seconds on LLVM's library; the names of exported functions come without it.
     setenv("LLVM_DISABLE_SYMBOLIZATION", "1", /*overwrite=*/0);
