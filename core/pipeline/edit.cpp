@@ -215,12 +215,11 @@ void tidy(Nodes &nodes) {
 
 std::string safeParameters(const CataloguedPass &pass) {
     // These three of spirv-opt's take a number, and have no default for it.
-    if (pass.language == Language::Spirv)
-        return pass.name == "loop-unroll-partial"                          ? "2"
-               : pass.name == "loop-fission" || pass.name == "loop-fusion" ? "32"
-                                                                           : "";
-    // Bare instcombine is the variant for LLVM's own tests, which aborts when one round is not enough.
-    return pass.name == "instcombine" ? "no-verify-fixpoint" : "";
+    if (pass.language != Language::Spirv)
+        return "";
+    return pass.name == "loop-unroll-partial"                          ? "2"
+           : pass.name == "loop-fission" || pass.name == "loop-fusion" ? "32"
+                                                                       : "";
 }
 
 Nodes sourcePasses(const Pipeline &pipeline) {

@@ -59,6 +59,11 @@ private:
         at_ = end;
         if (peek() == '<' && !parameters(element))
             return false;
+        if (peek() == '<') { // In print<da><normalized-results>, the first brackets are part of the name.
+            element.name = text_.substr(element.column - 1, at_ - (element.column - 1));
+            if (!parameters(element))
+                return false;
+        }
         element.hasList = accept('(');
         if (!element.hasList)
             return true;
@@ -93,6 +98,10 @@ Result<std::vector<Element>> parsePipeline(std::string_view text) {
 }
 
 std::string spell(const std::string &name, const std::string &parameters) {
+    // Unless told otherwise, LLVM's parser gives the instcombine of LLVM's own tests, which aborts on much
+    // ordinary code because one round does not reach a fixpoint.
+    if (name == "instcombine" && parameters.find("verify-fixpoint") == std::string::npos)
+        return name + "<no-verify-fixpoint" + (parameters.empty() ? "" : ";") + parameters + '>';
     return parameters.empty() ? name : name + '<' + parameters + '>';
 }
 

@@ -24,6 +24,7 @@ constexpr int maximumNesting = 64;
 /// Checks the syntax only. White space between elements is allowed, though `opt` takes none.
 [[nodiscard]] Result<std::vector<Element>> parsePipeline(std::string_view text);
 
+/// Text for `opt`. An instcombine that does not mention the fixpoint check gets no-verify-fixpoint.
 [[nodiscard]] std::string spell(const std::string &name, const std::string &parameters);
 [[nodiscard]] std::string spell(const std::vector<Element> &elements);
 

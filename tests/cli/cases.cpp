@@ -192,7 +192,8 @@ private slots:
         QCOMPARE(cli(input.command("steps")).status, 3);
         QVERIFY(input.json("steps")["error"].toString().contains(
             "Instruction Combining on parity did not reach a fixpoint after 1 iterations"));
-        for (const char *passes : {"instcombine<no-verify-fixpoint>", "default<O2>"}) {
+        for (const char *passes : {"instcombine", "instcombine<max-iterations=1>",
+                                   "instcombine<no-verify-fixpoint>", "default<O2>"}) {
             input.passes = passes;
             QCOMPARE(cli(input.command("steps")).status, 0);
         }

@@ -1,1 +1,2 @@
 irscope_test(edit.cpp USES irscope_pipeline)
+irscope_test(text.cpp USES irscope_pipeline)
