@@ -31,7 +31,9 @@ std::vector<std::string> changedNames(const Trace &trace, StepIndex index, bool 
 }
 
 const char *reasonOf(const Step &step) {
-    return step.start.gate == Gate::SkippedOptnone ? "optnone" : "by request";
+    return step.start.gate == Gate::SkippedOptnone    ? "optnone"
+           : step.start.gate == Gate::SkippedByOption ? "by LLVM option"
+                                                      : "by request";
 }
 
 /// Written a step at a time: as one QJsonDocument, a quarter of a million steps take longer than the passes.
@@ -51,6 +53,8 @@ public:
         field("\", \"changed\": ", list(changedNames(trace_, index, true)));
         field(", \"changed_globals\": ", list(changedNames(trace_, index, false)));
         field(", \"instructions\": ", step.moduleSize);
+        if (step.start.bisectNumber != 0)
+            field(", \"opt_bisect\": ", step.start.bisectNumber);
         if (step.start.kernel != TextId::Empty)
             field(", \"kernel\": ", quoted(step.start.kernel));
         if (step.undumped)
@@ -136,7 +140,11 @@ void printStep(const Trace &trace, StepIndex index, const Terminal &terminal) {
               << printable(trace[start.unit])
               << (start.loop == TextId::Empty ? "" : terminal(Style::Faint, " loop " + trace[start.loop]))
               << (start.kernel == TextId::Empty ? "" : " kernel " + printable(trace[start.kernel])) << "  "
-              << summaryOf(trace, index, terminal) << '\n';
+              << summaryOf(trace, index, terminal)
+              << (start.bisectNumber == 0
+                      ? ""
+                      : terminal(Style::Faint, "  [opt-bisect " + std::to_string(start.bisectNumber) + ']'))
+              << '\n';
     const Trace::Notes &notes = trace.notes(index);
     for (const Remark &remark : notes.remarks)
         if (!remark.routine)

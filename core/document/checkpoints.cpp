@@ -1,6 +1,7 @@
 #include "document/checkpoints.h"
 
 #include "pipeline/edit.h"
+#include "pipeline/llvm_options.h"
 
 #include <algorithm>
 #include <ranges>
@@ -49,7 +50,7 @@ std::optional<Resumption> Checkpoints::resumptionFor(const Entry &entry, const S
     if (!unticked || !before ||
         !std::ranges::all_of(*before, [&](NodeId node) { return std::ranges::count(*unticked, node) > 0; }) ||
         std::ranges::any_of(*unticked, [&](NodeId node) { return hasRun(trace, node); }) ||
-        (!unticked->empty() && !settings.edits.empty()))
+        (!unticked->empty() && (!settings.edits.empty() || bisects(settings.llvmOptions))))
         return std::nullopt;
     for (StepKey skip : entry.followed.skips)
         if (std::ranges::count(settings.skips, skip) == 0 && trace.find(skip))

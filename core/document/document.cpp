@@ -6,6 +6,7 @@
 #include "document/files.h"
 #include "document/function_edit.h"
 #include "document/notebook.h"
+#include "document/opt_arguments.h"
 #include "pipeline/edit.h"
 #include "pipeline/stages.h"
 
@@ -229,7 +230,10 @@ void Document::edit(const QString &description, const std::function<void(Setting
 }
 
 void Document::setPipelineText(const std::string &text) {
-    edit(tr("Change the pipeline"), [&](Settings &settings) { changePipelineText(settings, text); });
+    edit(tr("Change the pipeline"), [&](Settings &settings) {
+        if (input_->language() != Language::Llvm || !applyOptCommand(settings, text))
+            changePipelineText(settings, text);
+    });
 }
 
 void Document::setTarget(const std::string &target) {

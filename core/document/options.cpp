@@ -2,13 +2,62 @@
 
 #include "document/files.h"
 #include "document/opening.h"
+#include "document/opt_arguments.h"
+#include "pipeline/llvm_options.h"
 #include "pipeline/stages.h"
 
 #include <CLI/CLI.hpp>
 
 #include <QFileInfo>
 
+#include <ranges>
+
 namespace irscope {
+namespace {
+
+bool takesValue(const CLI::App &app, const std::string &word) {
+    const CLI::Option *option = word.starts_with('-') ? app.get_option_no_throw(word) : nullptr;
+    return option ? option->get_items_expected_max() > 0
+                  : std::ranges::any_of(app.get_subcommands({}),
+                                        [&](const CLI::App *command) { return takesValue(*command, word); });
+}
+
+/// irscope's own options have two dashes, but for -h and -o.
+bool isOptArgument(const std::string &word) {
+    const std::string_view name = optionName(word);
+    if (word.starts_with("--"))
+        return name == "mtriple" || name == "data-layout" || name == "aa-pipeline";
+    const bool isOutput = name == "o" || (name.starts_with('o') && name.find_first_of("./") != name.npos);
+    return !name.empty() && name != "h" && name != "help" && !isOutput;
+}
+
+/// Rewrites opt's arguments, such as -passes=gvn or -mtriple=riscv64, as irscope's own.
+std::vector<std::string> translateOptArguments(const CLI::App &app, std::span<const std::string> words) {
+    std::vector<std::string> own;
+    while (!words.empty()) {
+        if (!isOptArgument(words.front())) {
+            const std::size_t count = words.front() == "--"            ? words.size()
+                                      : takesValue(app, words.front()) ? 2
+                                                                       : 1;
+            const std::span kept = words.first(std::min(count, words.size()));
+            own.insert(own.end(), kept.begin(), kept.end());
+            words = words.subspan(kept.size());
+            continue;
+        }
+        using enum OptArgument::Kind;
+        const auto [kind, value] = takeOptArgument(words);
+        if (kind == VerifyEach)
+            own.emplace_back("--verify-each");
+        else if (kind != Output)
+            own.push_back((kind == Passes   ? "--passes="
+                           : kind == Plugin ? "--load-pass-plugin="
+                                            : "--llvm-option=") +
+                          value);
+    }
+    return own;
+}
+
+} // namespace
 
 void addRunOptions(CLI::App &app, RunOptions &options) {
     Settings &settings = options.settings;
@@ -51,7 +100,8 @@ void addRunOptions(CLI::App &app, RunOptions &options) {
     run("--compile-commands", options.compileCommands, "JSON",
         "Take such flags from this database (default: the nearest that lists the file; none: no database)");
     run("--llvm-option", settings.llvmOptions, "OPTION",
-        "One of LLVM's own, as in --llvm-option=-inline-threshold=0");
+        "An option of LLVM or opt. It can also stand alone with one dash, as in -inline-threshold=0, "
+        "-mtriple=T, -data-layout=L or -aa-pipeline=P");
     run("--load-pass-plugin", settings.plugins, "LIB", "Load a pass plugin, as opt does");
     app.add_flag("--strip-optnone", settings.stripOptnone, "Let passes work on functions marked optnone")
         ->group("Run options");
@@ -79,8 +129,9 @@ void addRunOptions(CLI::App &app, RunOptions &options) {
 
 std::optional<int> parseArguments(CLI::App &app, int argc, char **argv) {
     std::vector<std::string> arguments; // CLI11 wants them last first.
-    for (int i = argc - 1; i > 0; --i) {
-        std::string argument = argv[i];
+    std::vector<std::string> words =
+        translateOptArguments(app, std::vector<std::string>(argv + 1, argv + argc));
+    for (std::string &argument : std::views::reverse(words)) {
         // CLI11 would take the next argument for the value of "--passes=".
         if (argument.starts_with("--") && argument.find('=') == argument.size() - 1) {
             arguments.emplace_back();

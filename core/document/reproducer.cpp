@@ -4,6 +4,7 @@
 #include "document/shell.h"
 #include "document/step_facts.h"
 #include "pipeline/edit.h"
+#include "pipeline/llvm_options.h"
 #include "pipeline/spirv_flags.h"
 #include "pipeline/stages.h"
 #include "pipeline/text.h"
@@ -97,7 +98,7 @@ private:
         // A plugin may define some of the options.
         for (const std::string &plugin : settings_.plugins)
             words.push_back("-load-pass-plugin=" + plugin);
-        append(words, settings_.llvmOptions);
+        append(words, (tool == "llc" ? optionsForLlcOnExport : optionsForOptOnExport)(settings_.llvmOptions));
         return words;
     }
 
@@ -146,7 +147,7 @@ private:
             const Gate gate = trace_[step].start.gate;
             count += inliners.erase(trace_[step].start.node);
             count += gate != Gate::Required && gate != Gate::Edit;
-            if (gate == Gate::SkippedByUser)
+            if (gate == Gate::SkippedByUser || gate == Gate::SkippedByOption)
                 close(count - 1);
         }
         close(count);
@@ -211,7 +212,9 @@ private:
     [[nodiscard]] Reproducer llcForMachine(const ModuleFile &input) const {
         Words words = withPlugins("llc");
         append(words, targetFlags());
-        append(words, {"-O" + std::to_string(settings_.codegenLevel), "-relocation-model=pic"});
+        words.push_back("-O" + std::to_string(settings_.codegenLevel));
+        if (!hasOption(settings_.llvmOptions, "relocation-model"))
+            words.emplace_back("-relocation-model=pic");
         if (symptom_ && settings_.verifyEach)
             words.emplace_back("-verify-machineinstrs");
         if (!symptom_)

@@ -32,6 +32,9 @@ std::string whyNotSkippable(Gate gate, const std::string &pass) {
         return "this is a log of another compiler's run, so no step can be run again";
     if (gate == Gate::Edit)
         return "this is your own edit; undo or remove it";
+    if (gate == Gate::SkippedByOption)
+        return "-opt-bisect-limit, -opt-bisect or -opt-disable skips it already; change the LLVM options to "
+               "run it";
     return {};
 }
 

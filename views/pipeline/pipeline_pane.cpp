@@ -28,7 +28,7 @@ PipelinePane::PipelinePane(Document &document, Selection &selection)
     whyOff_->hide();
     text_->setObjectName("pipelineText");
     text_->setAccessibleName(tr("Pipeline text"));
-    text_->setPlaceholderText(tr("Type a pipeline, then Enter"));
+    text_->setPlaceholderText(tr("Type a pipeline or a RUN line, then Enter"));
     text_->setMaxLength(std::numeric_limits<int>::max());
     makeActions();
     auto *bar = new QToolBar;

@@ -50,6 +50,8 @@ QString outcomeOf(const Trace &trace, StepIndex index) {
         return QObject::tr("Failed. What it had changed by then is not recorded.");
     if (step.start.gate == Gate::SkippedOptnone)
         return QObject::tr("skipped: optnone");
+    if (step.start.gate == Gate::SkippedByOption)
+        return QObject::tr("Skipped by an LLVM option");
     if (step.skipped())
         return QObject::tr("Skipped at your request");
     if (step.undumped && step.changed.empty())
@@ -82,10 +84,23 @@ void addNotes(Page &page, const Trace::Notes &notes) {
     page.field(QObject::tr("Output"), QString::fromStdString(notes.output.substr(0, longestOutput)) + rest);
 }
 
-void describeStep(Page &page, const Trace &trace, StepIndex index, const Pipeline &pipeline) {
+/// opt counts the inliner's wrapper of a preset, but an edited pipeline has none. A run that resumed from a
+/// checkpoint may have counted it before the edit, so there the numbered steps are counted again.
+std::uint32_t bisectNumberOf(const Trace &trace, StepIndex index, const Document &document) {
+    const std::uint32_t recorded = trace[index].start.bisectNumber;
+    const bool resumed = document.run() && document.run()->resumedAfter() != StepIndex::Input;
+    if (recorded == 0 || !resumed || isUnedited(document.settings().pipeline))
+        return recorded;
+    std::uint32_t count = 0;
+    for (StepIndex step{1}; step <= index; step = next(step))
+        count += trace[step].start.bisectNumber != 0;
+    return count;
+}
+
+void describeStep(Page &page, const Trace &trace, StepIndex index, const Document &document) {
     const Step &step = trace[index];
     page.title(displayed(trace[step.start.pass]));
-    const PassNode *node = findNode(pipeline, step.start.node);
+    const PassNode *node = findNode(document.settings().pipeline, step.start.node);
     const bool isSpirvOpt = node && node->stage == Stage::OptimiseSpirv;
     page.paragraph(displayed(explain(trace[step.start.pass], isSpirvOpt ? Language::Spirv : Language::Llvm)));
     QString unit = step.start.functions.size() == 1
@@ -101,6 +116,8 @@ void describeStep(Page &page, const Trace &trace, StepIndex index, const Pipelin
     page.field(QObject::tr("Result"), outcomeOf(trace, index));
     if (!step.failed && !step.skipped() && step.start.gate != Gate::Logged)
         page.field(QObject::tr("Time"), duration(step.microseconds));
+    if (const std::uint32_t bisectNumber = bisectNumberOf(trace, index, document))
+        page.field(QObject::tr("opt-bisect number"), QString::number(bisectNumber));
     if (node && !node->isContainer()) {
         page.field(QObject::tr("Parameters"), displayed(node->parameters).replace(';', '\n').trimmed());
         page.field(QObject::tr("Set by the preset"), displayed(node->unspelt));
@@ -161,9 +178,10 @@ void StepDetails::refresh() {
         page.title(tr("Input"));
         page.field(tr("File"), displayed(document_.input().name));
         page.field(tr("Compiler flags"), displayed(shellJoin(document_.settings().compilerFlags)));
+        page.field(tr("LLVM options"), displayed(shellJoin(document_.settings().llvmOptions)));
         addNotes(page, trace.notes(StepIndex::Input));
     } else if (trace.hasInput()) {
-        describeStep(page, trace, selection_.step(), document_.settings().pipeline);
+        describeStep(page, trace, selection_.step(), document_);
     }
     text_->setHtml(page.html());
 }

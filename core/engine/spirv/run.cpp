@@ -65,6 +65,9 @@ void run(RunRequest request, Channel &channel) {
         channel.finish(Failure{input.name + ": a SPIR-V module can be exported only as .spv or .spvasm"});
     if (!request.settings.target.empty())
         channel.send(record::Warning{input.name + " is for the GPU already, so the target changes nothing"});
+    if (!request.settings.llvmOptions.empty())
+        channel.send(record::Warning{
+            "LLVM's options change nothing here: SPIR-V input takes its flags from --passes"});
     if (!request.settings.spirvPasses.empty())
         channel.send(record::Warning{
             "--spirv-passes changes nothing here: SPIR-V input takes its flags from --passes"});

@@ -1,0 +1,25 @@
+/// Reads opt's own command line, so that the RUN line of an LLVM test can be pasted.
+#pragma once
+
+#include "model/protocol.h"
+
+#include <span>
+
+namespace irscope {
+
+struct OptArgument {
+    /// Output is a flag such as -S, which only chooses what opt writes.
+    enum class Kind : std::uint8_t { Passes, Plugin, VerifyEach, Output, LlvmOption };
+
+    Kind kind = Kind::LlvmOption;
+    std::string value; ///< For an LLVM option, all of it as one word.
+};
+
+/// Takes the option that `words` starts with, and its value if that is a word of its own.
+[[nodiscard]] OptArgument takeOptArgument(std::span<const std::string> &words);
+
+/// Takes the pipeline, LLVM options and plugins from a RUN line, an opt command, or just its arguments. The
+/// command's input and output are ignored. Gives false, and changes nothing, for any other text.
+bool applyOptCommand(Settings &settings, const std::string &text);
+
+} // namespace irscope
