@@ -64,10 +64,38 @@ struct Subject {
             const std::vector<ValueId> &among =
                 start.functions.empty() || random() % 5 == 0 ? original->functions() : start.functions;
             const ValueId function = among[random() % among.size()];
-            if ((start.level == level || tries > 1000) &&
+            // The inliner leaves a dead function with one line, and that cannot be edited.
+            const bool isEmptied =
+                text(textOf(list(*original, function, step))).contains("{\n  unreachable\n}");
+            if ((start.level == level || tries > 1000) && !isEmptied &&
                 whyNotEditable(*original, document.settings().pipeline, function, step).empty())
                 return startEdit(*original, function, step);
         }
+    }
+
+    /// For each step, an edit that changes nothing: of the named function, or else of one that the step ran
+    /// on.
+    [[nodiscard]] std::vector<FunctionEdit> editAtEveryStep(const std::string &name = "") const {
+        std::vector<FunctionEdit> edits;
+        for (StepIndex step{}; step <= original->latest(); step = next(step)) {
+            const std::vector<ValueId> &unit = (*original)[step].start.functions;
+            const std::vector<ValueId> &among = unit.empty() ? original->functions() : unit;
+            const ValueId function =
+                name.empty() ? among[number(step) % among.size()] : *original->findFunction(name, step);
+            if (whyNotEditable(*original, document.settings().pipeline, function, step).empty())
+                edits.push_back(startEdit(*original, function, step));
+        }
+        return edits;
+    }
+
+    /// The final module, from a run that has just this edit and records nothing.
+    [[nodiscard]] QByteArray moduleWith(const FunctionEdit &edit) const {
+        RunRequest request = document.request();
+        request.settings.edits = {edit};
+        request.exportFormat = ExportFormat::Text;
+        Run run(request, {});
+        run.wait();
+        return QByteArray::fromStdString(run.failure() ? run.failure()->message : run.exported());
     }
 
     Document document;
@@ -113,6 +141,39 @@ std::pair<QStringList, QStringList> linesChangedBy(const Trace &trace, StepIndex
     return {onlyIn(step, previous(step)), onlyIn(previous(step), step)};
 }
 
+/// The steps of passes, each with its unit and the number of instructions that it leaves.
+QStringList passSteps(const Trace &trace) {
+    QStringList steps;
+    for (StepIndex index{1}; index <= trace.latest(); index = next(index))
+        if (const Step &step = trace[index]; step.start.gate != Gate::Edit)
+            steps << text(trace[step.start.pass] + " on " + trace[step.start.unit] + ' ' +
+                          trace[step.start.loop] + ": " + nameOf(step.status()) + ", " +
+                          std::to_string(step.moduleSize));
+    return steps;
+}
+
+/// Three compile units of one file, with equal fields. `f` gets code from each by inlining.
+QString linkedUnits(const QString &flag) {
+    const QString file = writeScratch("unit.c", R"(
+#if PART == 0
+int g(int), h(int);
+int f(int x) { return g(x) + h(x); }
+__attribute__((nodebug)) int plain(int x) { return h(x); }
+#elif PART == 1
+int g(int x) { return x * 3; }
+#else
+int h(int x) { return x ^ 5; }
+#endif
+)");
+    QStringList parts;
+    for (const QString part : {"0", "1", "2"}) {
+        parts << scratch("unit" + part + ".bc");
+        run(llvmTool("clang"), {flag, "-O2", "-Xclang", "-disable-llvm-passes", "-emit-llvm", "-c",
+                                "-DPART=" + part, file, "-o", parts.back()});
+    }
+    return writeScratch("units" + flag + ".ll", run(llvmTool("llvm-link"), parts << "-S").out);
+}
+
 int rounds(int usual) {
     return qEnvironmentVariableIsSet("IRSCOPE_TEST_EVERYTHING") ? usual * 5 : usual;
 }
@@ -123,34 +184,75 @@ class EngineTest : public QObject {
     Q_OBJECT
 
 private slots:
-    void unchangedTextChangesNothing_data() {
+    void unchangedTextChangesNothingAtAnyStep_data() {
         QTest::addColumn<QString>("file");
-        QTest::addColumn<QString>("flag");
-        QTest::newRow("C") << program() << "-g0";
-        QTest::newRow("debug records") << program() << "-g";
-        QTest::newRow("C++") << source("tests/cases/sources/shapes.cpp") << "-g";
+        QTest::addColumn<QString>("passes");
+        const QString shapes = source("tests/cases/sources/shapes.cpp");
+        QTest::newRow("C") << program() << "default<O2>";
+        QTest::newRow("C++") << shapes << "default<O2>";
+        // Nothing but the walk's own end erases the functions that the inliner has emptied.
+        QTest::newRow("no globaldce") << shapes << "cgscc(inline,function(sroa,loop-mssa(licm)))";
+        QTest::newRow("units of one file") << linkedUnits("-g") << "default<O1>";
+        QTest::newRow("units for remarks only") << linkedUnits("-Rpass=inline") << "cgscc(inline),globaldce";
+        if (qEnvironmentVariableIsSet("IRSCOPE_TEST_EVERYTHING"))
+            QTest::newRow("stb_rect_pack") << source("tests/cases/sources/stb_rect_pack.c") << "default<O3>";
     }
 
-    void unchangedTextChangesNothing() {
+    void unchangedTextChangesNothingAtAnyStep() {
         QFETCH(QString, file);
-        QFETCH(QString, flag);
-        Subject subject(file, "default<O2>", {flag.toStdString()});
+        QFETCH(QString, passes);
+        Subject subject(file, passes.toStdString(), {"-g"});
         const QByteArray unedited = subject.module();
-        QRandomGenerator random(1);
-        std::vector<FunctionEdit> edits(rounds(12));
-        for (FunctionEdit &edit : edits)
-            edit = subject.randomEdit(random);
-        subject.change([&](Settings &settings) {
-            for (const FunctionEdit &edit : edits)
-                putEdit(settings, edit);
-        });
+        subject.change([&](Settings &settings) { settings.edits = subject.editAtEveryStep(); });
         QCOMPARE(subject.failure(), "");
-        for (const FunctionEdit &edit : edits) {
-            const std::optional<StepIndex> step = findEditStep(subject.trace(), edit);
-            QVERIFY(step);
-            QCOMPARE(linesChangedBy(subject.trace(), *step).first, QStringList());
-        }
+        std::uint32_t edits = 0;
+        for (StepIndex step{1}; step <= subject.trace().latest(); step = next(step))
+            if (subject.trace()[step].start.gate == Gate::Edit) {
+                ++edits;
+                QCOMPARE(linesChangedBy(subject.trace(), step).first.join('\n'), "");
+            }
+        QVERIFY(edits > number(subject.original->latest()) / 2);
+        QCOMPARE(passSteps(subject.trace()), passSteps(*subject.original));
         QCOMPARE(subject.module(), unedited);
+    }
+
+    void aRealEditLeavesTheOtherFunctionsAloneAtAnyStep_data() {
+        QTest::addColumn<QString>("file");
+        QTest::newRow("C") << program();
+        QTest::newRow("C++") << source("tests/cases/sources/shapes.cpp");
+    }
+
+    void aRealEditLeavesTheOtherFunctionsAloneAtAnyStep() {
+        QFETCH(QString, file);
+        const QByteArray added =
+            "int other(int x) __asm__(\"other\");\nint other(int x) { return x ^ 7654321; }\n";
+        Subject subject(writeScratch("with other." + file.section('.', -1), readFile(file) + added),
+                        "default<O2>", {"-g"});
+        const QByteArray unedited = subject.module();
+        std::vector<FunctionEdit> edits = subject.editAtEveryStep("other");
+        for (std::size_t i = 0; i + 1 < edits.size(); ++i) // The last one brings the constant back.
+            edits[i] = replaced(edits[i], ", 7654321", ", " + QString::number(1000000 + i));
+        subject.change([&](Settings &settings) { settings.edits = edits; });
+        QCOMPARE(subject.failure(), "");
+        QVERIFY(subject.module(StepIndex{1}).contains(", 1000000"));
+        QCOMPARE(passSteps(subject.trace()), passSteps(*subject.original));
+        QCOMPARE(subject.module(), unedited);
+    }
+
+    void aChangedLineKeepsTheCompileUnits() {
+        Subject subject(linkedUnits("-g"), "cgscc(inline),no-op-module");
+        const FunctionEdit edit = subject.edit("f", subject.original->latest());
+        QCOMPARE(subject.moduleWith(replaced(edit, "= xor ", "= or ")).replace("= or ", "= xor "),
+                 subject.module());
+    }
+
+    /// llvm-extract writes `!llvm.dbg.cu` and the module's flags too.
+    void anExtractedFunctionIsAnEditThatChangesNothing() {
+        Subject subject(linkedUnits("-g"), "no-op-module");
+        FunctionEdit edit = subject.edit("g", StepIndex::Input);
+        edit.text = run(llvmTool("llvm-extract"), {"-S", "-func=g", "-"}, subject.module()).out.toStdString();
+        QVERIFY(text(edit.text).contains("!llvm.dbg.cu"));
+        QCOMPARE(subject.moduleWith(edit), subject.module());
     }
 
     void everyRareConstructSurvives_data() {
@@ -174,49 +276,93 @@ private slots:
         QCOMPARE(subject.module(), unedited);
     }
 
-    void goingOnMostlyGivesTheUneditedResult_data() {
-        QTest::addColumn<QString>("file");
-        QTest::addColumn<QString>("passes");
-        QTest::addColumn<int>("count");
-        const QString shapes = source("tests/cases/sources/shapes.cpp");
-        QTest::newRow("C") << program() << "default<O2>" << rounds(20);
-        // Nothing but the walk's own end erases the functions that the inliner has emptied.
-        QTest::newRow("no globaldce")
-            << shapes << "cgscc(inline,function(sroa,loop-mssa(licm)))" << rounds(6);
-        if (qEnvironmentVariableIsSet("IRSCOPE_TEST_EVERYTHING")) {
-            QTest::newRow("C++") << shapes << "default<O2>" << 50;
-            QTest::newRow("stb_rect_pack")
-                << source("tests/cases/sources/stb_rect_pack.c") << "default<O2>" << 50;
+    void aNewFunctionLeavesTheOthersAlone_data() { aRealEditLeavesTheOtherFunctionsAloneAtAnyStep_data(); }
+
+    /// A new function changes the call graph, so a walk of it has to start again.
+    void aNewFunctionLeavesTheOthersAlone() {
+        QFETCH(QString, file);
+        Subject subject(file, "default<O2>", {"-g"});
+        const QByteArray unedited = subject.module();
+        QRandomGenerator random(2);
+        for (int i = 0; i < rounds(15); ++i) {
+            FunctionEdit edit = subject.randomEdit(random);
+            edit.text += "define void @added() {\n  ret void\n}\n";
+            const QByteArray result = subject.moduleWith(edit);
+            const Outcome removed =
+                run(llvmTool("llvm-extract"), {"-S", "-delete", "-func=added", "-"}, result);
+            QVERIFY2(removed.status == 0, result.left(500));
+            const QByteArray both = unedited + "define void @added() {\n  ret void\n}\n";
+            QVERIFY2(removed.out ==
+                         run(llvmTool("llvm-extract"), {"-S", "-delete", "-func=added", "-"}, both).out,
+                     (edit.after.pass + " on " + edit.after.unit).c_str());
         }
     }
 
-    /// A declaration that nothing uses makes the pipeline start afresh, and has no other effect.
-    void goingOnMostlyGivesTheUneditedResult() {
-        QFETCH(QString, file);
-        QFETCH(QString, passes);
-        QFETCH(int, count);
-        Subject subject(file, passes.toStdString());
-        const QByteArray unedited = subject.module();
-        QRandomGenerator random(2);
-        int same = 0;
-        for (int i = 0; i < count; ++i) {
-            FunctionEdit edit = subject.randomEdit(random);
-            edit.text.insert(0, "declare void @unused()\n");
-            RunRequest request = subject.document.request();
-            request.settings.edits = {edit};
-            request.exportFormat = ExportFormat::Text;
-            Run run(request, {});
-            run.wait();
-            QVERIFY2(!run.failure(), run.failure().value_or(Failure()).message.c_str());
-            const QByteArray result = QByteArray::fromStdString(run.exported())
-                                          .replace("\ndeclare void @unused()\n", "")
-                                          .replace("\ndeclare void @unused() local_unnamed_addr\n", "");
-            same += result == unedited;
-            if (result != unedited)
-                qInfo("differs after %s on %s", edit.after.pass.c_str(), edit.after.unit.c_str());
+    void newEffectsAndCallsAreNotHiddenByCachedAnalyses_data() {
+        QTest::addColumn<QString>("lines");
+        QTest::newRow("store") << "store i32 9, ptr @state";
+        QTest::newRow("escape")
+            << "store volatile ptr @state, ptr @slot\n %p = load volatile ptr, ptr @slot\n"
+               "store i32 9, ptr %p";
+        QTest::newRow("call of an earlier function") << "call void @early()";
+        QTest::newRow("call of a later function") << "call void @late()";
+        QTest::newRow("recursion") << "call i32 @read(i1 true)";
+    }
+
+    void newEffectsAndCallsAreNotHiddenByCachedAnalyses() {
+        QFETCH(QString, lines);
+        Subject subject(
+            writeScratch("effects.ll", R"(
+@state = internal global i32 0
+@other = internal global i32 0
+@slot = global ptr null
+define void @early() noinline {
+  store i32 9, ptr @state
+  ret void
+}
+define void @f() noinline {
+  store i32 1, ptr @other
+  ret void
+}
+define i32 @read(i1 %stops) noinline {
+  br i1 %stops, label %stop, label %go
+stop:
+  store i32 9, ptr @state
+  ret i32 0
+go:
+  store i32 1, ptr @state
+  call void @f()
+  %v = load i32, ptr @state
+  ret i32 %v
+}
+define void @late() noinline {
+  store i32 9, ptr @state
+  ret void
+}
+define i32 @main() {
+  %v = call i32 @read(i1 false)
+  ret i32 %v
+}
+)"),
+            "require<globals-aa>,cgscc(function(require<memoryssa>)),cgscc(inline,function(gvn))");
+        QCOMPARE(run(llvmTool("lli"), {"-"}, subject.module()).status, 1);
+        for (const FunctionEdit &edit : subject.editAtEveryStep("f")) {
+            if (edit.after.pass == "gvn" && edit.after.unit == "read")
+                break; // It has forwarded the first store.
+            const QByteArray module = subject.moduleWith(replaced(edit, "ret void", lines + "\n  ret void"));
+            QVERIFY2(run(llvmTool("lli"), {"-"}, module).status == 9,
+                     QByteArray::fromStdString(edit.after.pass + " on " + edit.after.unit) + '\n' + module);
         }
-        qInfo("%d of %d are the same", same, count);
-        QVERIFY(same >= count * 9 / 10);
+    }
+
+    void aFunctionThatTheInlinerHasDeletedCannotBeCalled() {
+        Subject subject(writeScratch("dead.ll", "define internal void @g() {\n  ret void\n}\n"
+                                                "define void @f() {\n  call void @g()\n  ret void\n}\n"),
+                        "cgscc(inline,no-op-cgscc)");
+        const FunctionEdit edit = subject.edit("f", previous(subject.original->latest()));
+        const QByteArray result =
+            subject.moduleWith(replaced(edit, "ret void", "call void @g()\n  ret void"));
+        QVERIFY2(result.contains("error: ") && result.contains("'@g'"), result);
     }
 
     void randomEditsRunAsTheyRead_data() {

@@ -89,6 +89,10 @@ llvm::PassInstrumentationCallbacks &Optimiser::callbacks() {
     return state_->callbacks;
 }
 
+llvm::ModuleAnalysisManager &Optimiser::analyses() {
+    return state_->modules;
+}
+
 void Optimiser::run(llvm::ModulePassManager &passes) {
     passes.run(state_->module, state_->modules);
 }

@@ -18,6 +18,7 @@ public:
     [[nodiscard]] std::vector<CataloguedPass> catalogue();
 
     llvm::PassInstrumentationCallbacks &callbacks();
+    llvm::ModuleAnalysisManager &analyses();
     void run(llvm::ModulePassManager &passes);
 
 private:

@@ -192,13 +192,18 @@ llvm::Any asInstrumented(const Unit &unit) {
 template <class Unit, class Analyses, class... Extra>
 class Tagged final : public PassConcept<Unit, Analyses, Extra...> {
 public:
-    Tagged(PassPointer<Unit, Analyses, Extra...> pass, PassTag tag, Bypass bypass)
-        : pass_(std::move(pass)), name_(pass_->name()), tag_(std::move(tag)), bypass_(std::move(bypass)) {}
+    Tagged(PassPointer<Unit, Analyses, Extra...> pass, PassTag tag, Bypass bypass, AdaptorHook hook)
+        : pass_(std::move(pass)), name_(pass_->name()), tag_(std::move(tag)), bypass_(std::move(bypass)),
+          hook_(std::move(hook)) {}
 
     llvm::PreservedAnalyses run(Unit &unit, Analyses &analyses, Extra... extra) override {
         if (bypass_ && bypass_(tag_, asInstrumented(unit)))
             return llvm::PreservedAnalyses::all();
-        return pass_->run(unit, analyses, extra...);
+        const auto runPass = [&] { return pass_->run(unit, analyses, extra...); };
+        if constexpr (std::is_same_v<Unit, llvm::Function>)
+            return hook_ ? hook_(&unit, runPass) : runPass();
+        else
+            return hook_ ? hook_(nullptr, runPass) : runPass();
     }
     void printPipeline(llvm::raw_ostream &out,
                        llvm::function_ref<llvm::StringRef(llvm::StringRef)> map) override {
@@ -212,31 +217,53 @@ private:
     std::string name_;
     PassTag tag_;
     Bypass bypass_;
+    AdaptorHook hook_;
+};
+
+/// One round of `devirt`, which goes on for as long as a call that it has noted as indirect turns out direct.
+struct DevirtRound : llvm::PassInfoMixin<DevirtRound> {
+    SccPass passes;
+    std::function<bool(const llvm::Any &)> begin;
+
+    llvm::PreservedAnalyses run(llvm::LazyCallGraph::SCC &scc, llvm::CGSCCAnalysisManager &analyses,
+                                llvm::LazyCallGraph &graph, llvm::CGSCCUpdateResult &update) const {
+        llvm::Module &module = *scc.begin()->getFunction().getParent();
+        const bool needsAnother = begin(asInstrumented(scc));
+        llvm::PreservedAnalyses preserved = passes->run(scc, analyses, graph, update);
+        if (needsAnother)
+            for (llvm::Function &function : module)
+                for (llvm::User *user : function.users())
+                    if (auto *call = llvm::dyn_cast<llvm::CallBase>(user);
+                        call && call->getCalledFunction()) {
+                        update.IndirectVHs.insert({call, llvm::WeakTrackingVH(call)});
+                        return preserved;
+                    }
+        return preserved;
+    }
+    static bool isRequired() { return true; }
 };
 
 /// Where in a pipeline passes are being put.
 struct Site {
     PassTags &tags;
-    const Bypass &bypass;
-    std::optional<std::uint32_t> walk;
+    const PipelineHooks &hooks;
     std::optional<std::uint32_t> loopAdaptor;
 
     [[nodiscard]] PassTag nextTag(NodeId node, std::string name, bool setsUpLoops = false) const {
         const std::uint32_t place = tags.size();
-        return {node, std::move(name), setsUpLoops, place, walk.value_or(place), loopAdaptor.value_or(place)};
+        return {node, std::move(name), setsUpLoops, place, loopAdaptor.value_or(place)};
     }
 };
 
 template <class... Signature>
-void wrap(PassPointer<Signature...> &pass, const PassTag &identity, const Bypass &bypass) {
-    pass = std::make_unique<Tagged<Signature...>>(std::move(pass), identity, bypass);
+void wrap(PassPointer<Signature...> &pass, const PassTag &identity, const Bypass &bypass,
+          const AdaptorHook &hook = {}) {
+    pass = std::make_unique<Tagged<Signature...>>(std::move(pass), identity, bypass, hook);
 }
 
 template <class Pointer>
 void tag(Pointer &pass, PassTag identity, const Site &site) {
-    const bool keepsAnalyses =
-        identity.name.starts_with("require") || identity.name.starts_with("invalidate");
-    wrap(pass, identity, keepsAnalyses ? Bypass() : site.bypass);
+    wrap(pass, identity, site.hooks.bypass);
     site.tags[pass->name().begin()] = std::move(identity);
 }
 
@@ -253,23 +280,25 @@ void fillLoopAdaptor(BuiltPass &built, llvm::LoopPassManager &manager, Site site
     fill(manager, built.children, site);
     const_cast<bool &>(adaptor.LoopNestMode) = manager.getNumLoopPasses() == 0;
     // It is bypassed as a whole, or it would go through loops that nothing has set up.
-    wrap(pass, whole, site.bypass);
+    wrap(pass, whole, site.hooks.bypass, site.hooks.runAdaptor);
 }
 
 template <class Manager>
 void fill(Manager &manager, std::vector<BuiltPass> &passes, const Site &site) {
     for (BuiltPass &built : passes) {
         const Inner inner = innerOf(built.object);
-        Site inside = site;
-        if (!site.walk && !std::holds_alternative<llvm::ModulePassManager *>(inner))
-            inside.walk = site.tags.size();
         const auto tagLeaf = [&](auto &pass) { tag(pass, site.nextTag(built.node, built.name), site); };
         if (std::holds_alternative<llvm::LoopPassManager *>(inner) && built.level() == Level::Function)
-            fillLoopAdaptor(built, *std::get<llvm::LoopPassManager *>(inner), inside);
+            fillLoopAdaptor(built, *std::get<llvm::LoopPassManager *>(inner), site);
         else
             std::visit(Overloaded{[&](std::monostate) { std::visit(tagLeaf, built.object); },
-                                  [&](auto *held) { fill(*held, built.children, inside); }},
+                                  [&](auto *held) { fill(*held, built.children, site); }},
                        inner);
+        if (std::holds_alternative<llvm::CGSCCPassManager *>(inner) && built.level() == Level::Module)
+            wrap(std::get<ModulePass>(built.object), {}, {}, site.hooks.runAdaptor);
+        if (const auto *pass = std::get_if<SccPass>(&built.object))
+            if (auto *repeater = as<llvm::DevirtSCCRepeatedPass>(*pass))
+                box(repeater->Pass, DevirtRound{{}, std::move(repeater->Pass), site.hooks.beginRound});
         std::visit([&](auto &pass) { push(manager, std::move(pass)); }, built.object);
     }
 }
@@ -304,9 +333,9 @@ std::vector<BuiltPass> dismantle(llvm::LoopPassManager &manager, const InliningS
     return passes;
 }
 
-llvm::ModulePassManager assemble(std::vector<BuiltPass> passes, PassTags &tags, const Bypass &bypass) {
+llvm::ModulePassManager assemble(std::vector<BuiltPass> passes, PassTags &tags, const PipelineHooks &hooks) {
     llvm::ModulePassManager manager;
-    fill(manager, passes, {tags, bypass});
+    fill(manager, passes, {tags, hooks});
     return manager;
 }
 

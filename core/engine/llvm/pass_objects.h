@@ -53,8 +53,19 @@ std::vector<BuiltPass> dismantle(llvm::CGSCCPassManager &manager, const Inlining
 std::vector<BuiltPass> dismantle(llvm::FunctionPassManager &manager, const InliningScope &scope);
 std::vector<BuiltPass> dismantle(llvm::LoopPassManager &manager, const InliningScope &scope);
 
-/// Their places follow those that `tags` has already. Passes that only ask for analyses or drop them are
-/// never bypassed, since later ones count on that.
-llvm::ModulePassManager assemble(std::vector<BuiltPass> passes, PassTags &tags, const Bypass &bypass = {});
+/// Is called in place of a loop adaptor, with its function, and of a walk of the call graph, with null. `run`
+/// runs the adaptor, and may be called again.
+using AdaptorHook = std::function<llvm::PreservedAnalyses(const llvm::Function *loopsOf,
+                                                          llvm::function_ref<llvm::PreservedAnalyses()> run)>;
+
+struct PipelineHooks {
+    Bypass bypass;
+    AdaptorHook runAdaptor;
+    /// Is called before each round of `devirt`, with its SCC. True asks for another round after this one.
+    std::function<bool(const llvm::Any &scc)> beginRound;
+};
+
+/// Their places follow those that `tags` has already.
+llvm::ModulePassManager assemble(std::vector<BuiltPass> passes, PassTags &tags, const PipelineHooks &hooks);
 
 } // namespace irscope

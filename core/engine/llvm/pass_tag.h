@@ -16,10 +16,8 @@ struct PassTag {
     std::string name;
     bool setsUpLoops = false;
 
-    /// Passes are counted in the order in which they are written, alike in each build of one pipeline.
+    /// Passes are counted in the order in which they are written.
     std::uint32_t place = 0;
-    /// The first place of the outermost adaptor around it, which walks the module; else its own.
-    std::uint32_t walk = 0;
     /// The first place of the loop adaptor that it is part of; else its own.
     std::uint32_t placeInFunction = 0;
 };

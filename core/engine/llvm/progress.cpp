@@ -1,39 +1,25 @@
 #include "engine/llvm/progress.h"
 
-#include <llvm/IR/Instructions.h>
-#include <llvm/IR/Module.h>
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/IR/Dominators.h>
 
 namespace irscope {
-namespace {
-
-bool isEmptied(const llvm::Function &function) {
-    return function.isDiscardableIfUnused() && function.use_empty() && function.size() == 1 &&
-           llvm::isa<llvm::UnreachableInst>(function.front().front());
-}
-
-} // namespace
 
 void Progress::mark(const PassTag &tag, const Unit &unit, std::uint32_t advance) {
-    for (const llvm::Function *function : unit.functions)
-        functions_[function] = tag.placeInFunction + advance;
+    if (walksCallGraph_)
+        for (const llvm::Function *function : unit.functions)
+            functions_[function] = tag.placeInFunction + advance;
     if (unit.header)
         loops_[unit.header] = tag.place + advance;
+    if (unit.header || tag.setsUpLoops)
+        setUps_[unit.functions.front()] = std::min(tag.place - tag.placeInFunction, 2U);
 }
 
 void Progress::approach(const PassTag &tag, const Unit &unit) {
-    if (std::exchange(walk_, tag.walk) != tag.walk) {
-        functions_.clear();
-        walksCallGraph_ = false;
-    }
-    walksCallGraph_ |= unit.level == Level::Scc;
-    if (!unit.header && !tag.setsUpLoops)
-        loops_.clear();
     mark(tag, unit, 0);
 }
 
 void Progress::enter(const PassTag &tag, const Unit &unit) {
-    // After an interruption, the first step need not be the one that was approached.
-    approach(tag, unit);
     mark(tag, unit, 1);
     for (const llvm::Function *function : unit.functions)
         done_.erase(function);
@@ -41,21 +27,75 @@ void Progress::enter(const PassTag &tag, const Unit &unit) {
         done_.erase(unit.header);
 }
 
-void Progress::interrupt(llvm::Module &module) {
-    for (llvm::Function &function : llvm::make_early_inc_range(module))
-        if (walksCallGraph_ && functions_.count(&function) != 0 && isEmptied(function))
-            function.eraseFromParent();
-    interruptedWalk_ = walk_;
-    done_.clear();
-    for (const Marks *marks : {&functions_, &loops_})
-        for (const auto &entry : *marks)
+void Progress::beginAdaptor(const llvm::Function *loopsOf) {
+    loopFunction_ = loopsOf;
+    walksCallGraph_ |= !loopsOf;
+}
+
+void Progress::endAdaptor(const llvm::Function *loopsOf) {
+    loopFunction_ = nullptr;
+    if (!loops_.empty())
+        loops_.clear();
+    if (!loopsOf) {
+        walksCallGraph_ = false;
+        functions_.clear();
+        setUps_.clear();
+        round_.clear();
+        dueForRound_.clear();
+        done_.clear();
+    } else if (stopped_ == Adaptor::None && setUps_.erase(loopsOf)) {
+        for (const llvm::BasicBlock &block : *loopsOf)
+            done_.erase(&block);
+    }
+}
+
+bool Progress::beginRound(const llvm::Any &scc) {
+    const Unit unit = unitOf(scc);
+    if (stopped_ == Adaptor::None)
+        round_.assign(unit.functions.begin(), unit.functions.end());
+    bool isDue = false;
+    for (const llvm::Function *function : unit.functions) {
+        if (stopped_ == Adaptor::None)
+            isDue |= dueForRound_.erase(function);
+        else if (llvm::is_contained(round_, function))
+            dueForRound_.insert(function);
+    }
+    return isDue;
+}
+
+bool Progress::hasVisited(const llvm::Function &function) const {
+    return functions_.count(&function) != 0;
+}
+
+void Progress::stop(Adaptor adaptor) {
+    stopped_ = adaptor;
+    for (const auto &entry : loops_)
+        done_[entry.first] = entry.second;
+    if (adaptor == Adaptor::CallGraph)
+        for (const auto &entry : functions_)
             done_[entry.first] = entry.second;
 }
 
-bool Progress::isDone(const PassTag &tag, const llvm::Any &any) const {
-    if (tag.walk != interruptedWalk_ || done_.empty())
-        return tag.walk < interruptedWalk_;
+void Progress::checkLoopForm(llvm::Function &function) {
+    const auto count = setUps_.find(&function);
+    if (count == setUps_.end())
+        return;
+    const llvm::DominatorTree dominators(function);
+    const llvm::LoopInfo loops(dominators);
+    for (const llvm::Loop *loop : loops.getLoopsInPreorder()) {
+        if (!loop->isLoopSimplifyForm())
+            count->second = 0;
+        else if (!loop->isLCSSAForm(dominators))
+            count->second = std::min(count->second, 1U);
+    }
+}
+
+bool Progress::bypasses(const PassTag &tag, const llvm::Any &any) const {
+    if (stopped_ != Adaptor::None || (done_.empty() && setUps_.empty()))
+        return stopped_ != Adaptor::None;
     const Unit unit = unitOf(any);
+    if (tag.setsUpLoops)
+        return tag.place - tag.placeInFunction < setUps_.lookup(unit.functions.front());
     if (unit.header)
         return tag.place < done_.lookup(unit.header);
     return !unit.functions.empty() &&

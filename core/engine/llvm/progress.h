@@ -1,44 +1,69 @@
-/// How far a pipeline has come, so that another build of it can go on from there.
+/// Tracks how far a loop adaptor or a walk of the call graph has come, so that it can be stopped and run
+/// again.
 ///
-/// Loop and call-graph adaptors hold analyses and worklists that an edit makes stale, and cannot be told so.
-/// A fresh pipeline works them out anew, and passes over the steps that have already happened.
+/// These adaptors hold analyses and worklists that some edits make stale, and LLVM has no way to stop them.
+/// So all their remaining passes are bypassed, and a second run of the adaptor bypasses what the first has
+/// done.
 #pragma once
 
 #include "engine/llvm/pass_tag.h"
 #include "engine/llvm/unit.h"
 
+#include <llvm/ADT/SmallPtrSet.h>
 #include <llvm/IR/ValueMap.h>
 
 namespace irscope {
 
 class Progress {
 public:
+    enum class Adaptor : std::uint8_t { None, Loops, CallGraph };
+
     /// This step is the next to run.
     void approach(const PassTag &tag, const Unit &unit);
     /// The step that was approached is running.
     void enter(const PassTag &tag, const Unit &unit);
 
-    /// The running pipeline is given up before the step that was approached. Erases the functions that its
-    /// inliner has emptied, as its walk of the call graph would have done at the end.
-    void interrupt(llvm::Module &module);
-    /// Whether the step had happened by the time of the last interruption.
-    [[nodiscard]] bool isDone(const PassTag &tag, const llvm::Any &unit) const;
+    /// `loopsOf` is the function of a loop adaptor, and null for a walk of the call graph.
+    void beginAdaptor(const llvm::Function *loopsOf);
+    void endAdaptor(const llvm::Function *loopsOf);
+    /// Call this before each round of `devirt` on an SCC. Gives whether another round must follow, because
+    /// one was due when the walk was stopped.
+    bool beginRound(const llvm::Any &scc);
+    /// The function whose loop adaptor is running, or null.
+    [[nodiscard]] const llvm::Function *loopFunction() const { return loopFunction_; }
+    [[nodiscard]] bool walksCallGraph() const { return walksCallGraph_; }
+    /// Whether the running walk of the call graph has reached the function.
+    [[nodiscard]] bool hasVisited(const llvm::Function &function) const;
+
+    /// Stops a running adaptor before the step that was approached: no pass runs until `resume`.
+    void stop(Adaptor adaptor);
+    void resume() { stopped_ = Adaptor::None; }
+    /// Has a stopped adaptor run `loop-simplify` or `lcssa` again, if an edit has undone their work on the
+    /// function.
+    void checkLoopForm(llvm::Function &function);
+    [[nodiscard]] Adaptor stopped() const { return stopped_; }
+
+    /// Whether the pass must not run on the unit, because its adaptor is stopped or has run it already.
+    [[nodiscard]] bool bypasses(const PassTag &tag, const llvm::Any &unit) const;
 
 private:
     struct StayWithValue : llvm::ValueMapConfig<const llvm::Value *> {
         enum : std::uint8_t { FollowRAUW = 0 };
     };
-    /// For functions, and for loops by their headers: the first place in the walk that is still to come.
+    /// For functions, and for loops by their headers: the first place in the pipeline that is still to come.
     using Marks = llvm::ValueMap<const llvm::Value *, std::uint32_t, StayWithValue>;
 
     void mark(const PassTag &tag, const Unit &unit, std::uint32_t advance);
 
-    std::uint32_t walk_ = 0;
+    const llvm::Function *loopFunction_ = nullptr;
     bool walksCallGraph_ = false;
+    Adaptor stopped_ = Adaptor::None;
     Marks functions_;
     Marks loops_;
-
-    std::uint32_t interruptedWalk_ = 0;
+    Marks setUps_; ///< How many of its two set-up passes a function's unfinished loop adaptor has run.
+    llvm::SmallVector<const llvm::Function *, 2>
+        round_; ///< The SCC of the latest round that was not bypassed.
+    llvm::SmallPtrSet<const llvm::Function *, 2> dueForRound_;
     Marks done_; ///< A unit loses its mark once it runs again, since a second visit is a new one.
 };
 

@@ -66,7 +66,7 @@ std::vector<BuiltPass> takeLowering(std::vector<BuiltPass> &passes, const Pipeli
 
 /// LLVM's passes on the module, and what follows them.
 ///
-/// A pass manager cannot be stopped. So where the run must take another course, the rest of it happens inside
+/// A pass manager cannot be stopped. So after the step of an export, the rest of the run happens inside
 /// `betweenSteps`, with analyses of its own, and the interrupted pipeline never gets control back.
 class Course {
 public:
@@ -92,13 +92,14 @@ public:
         std::vector<BuiltPass> built = channel_.require(
             buildPipeline(request_.settings, std::exchange(request_.disabled, {}), optimiser, channel_));
         std::vector<BuiltPass> ofLowering = takeLowering(built, request_.settings.pipeline);
-        const Bypass isDone = std::bind_front(&Stepper::passesOver, &stepper_);
-        tags_.clear();
-        llvm::ModulePassManager optimising = assemble(std::move(built), tags_, isDone);
-        llvm::ModulePassManager lowering = assemble(std::move(ofLowering), tags_, isDone);
+        const PipelineHooks hooks{std::bind_front(&Stepper::passesOver, &stepper_),
+                                  std::bind_front(&Edits::runAdaptor, &edits_),
+                                  std::bind_front(&Progress::beginRound, &stepper_.progress)};
+        llvm::ModulePassManager optimising = assemble(std::move(built), tags_, hooks);
+        llvm::ModulePassManager lowering = assemble(std::move(ofLowering), tags_, hooks);
+        analyses_ = &optimiser.analyses();
         lowering_ = &lowering;
-        if (stepper_.latest() == StepIndex::Input)
-            warnOfIdleOptions(request_, channel_);
+        warnOfIdleOptions(request_, channel_);
         stepper_.watch(optimiser.callbacks());
         channel_.announce("running passes");
         optimiser.run(optimising);
@@ -112,7 +113,7 @@ private:
         stepper_.finish();
         while (edits_.isOneDue()) {
             exportIfWanted();
-            edits_.applyNext();
+            edits_.applyNext(*analyses_);
         }
         edits_.warnOfTheRest();
         concludeLowered(module_, request_, tables_, recorder_, stepper_.latest());
@@ -129,14 +130,11 @@ private:
 
     void betweenSteps() {
         exportIfWanted();
-        bool changed = false;
         while (edits_.isOneDue()) {
-            changed |= edits_.applyNext();
+            edits_.applyNext(*analyses_);
+            if (edits_.isOnePending())
+                return;
             exportIfWanted();
-        }
-        if (changed) {
-            stepper_.progress.interrupt(module_);
-            run();
         }
     }
 
@@ -164,6 +162,7 @@ private:
     Edits edits_;
     std::optional<Checkpoints> checkpoints_;
     llvm::ModulePassManager *lowering_ = nullptr;
+    llvm::ModuleAnalysisManager *analyses_ = nullptr;
     bool isLowering_ = false;
 };
 

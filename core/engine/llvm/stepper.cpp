@@ -42,7 +42,7 @@ const PassTag *Stepper::tagOf(llvm::StringRef className) const {
 }
 
 bool Stepper::passesOver(const PassTag &tag, const llvm::Any &unit) const {
-    return std::ranges::count(unticked_, tag.node) > 0 || progress.isDone(tag, unit);
+    return std::ranges::count(unticked_, tag.node) > 0 || progress.bypasses(tag, unit);
 }
 
 void Stepper::resume(std::vector<StepKey> skips, std::vector<NodeId> unticked) {
@@ -58,9 +58,8 @@ bool Stepper::mayRun(llvm::StringRef className, const llvm::Any &any) {
     const PassTag *tag = tagOf(className);
     if (!tag)
         return !isOptnone();
-    if (passesOver(*tag, any))
+    if (passesOver(*tag, any) || !approach(*tag, unit))
         return true;
-    approach(*tag, unit);
     const bool optnone = isOptnone();
     gate_ = optnone ? Gate::SkippedOptnone : tag->setsUpLoops ? Gate::LoopSetUp : Gate::Optional;
     for (StepKey &skip : skips_)
@@ -70,15 +69,16 @@ bool Stepper::mayRun(llvm::StringRef className, const llvm::Any &any) {
     return !optnone && gate_ != Gate::SkippedByUser;
 }
 
-void Stepper::approach(const PassTag &tag, const Unit &unit) {
+bool Stepper::approach(const PassTag &tag, const Unit &unit) {
     if (std::exchange(approached_, true))
-        return;
+        return true;
     if (recorder_)
         recorder_->settle();
     if (hasEdits_)
         progress.approach(tag, unit);
     if (betweenSteps)
         betweenSteps();
+    return progress.stopped() == Progress::Adaptor::None;
 }
 
 bool Stepper::begin(llvm::StringRef className, const llvm::Any &any) {
@@ -86,7 +86,8 @@ bool Stepper::begin(llvm::StringRef className, const llvm::Any &any) {
     if (!tag || passesOver(*tag, any))
         return false;
     const Unit unit = unitOf(any);
-    approach(*tag, unit);
+    if (!approach(*tag, unit))
+        return false;
     approached_ = false;
     if (hasEdits_)
         progress.enter(*tag, unit);
@@ -97,15 +98,17 @@ bool Stepper::begin(llvm::StringRef className, const llvm::Any &any) {
     return true;
 }
 
-void Stepper::runEdit(const llvm::Function &function, llvm::function_ref<void()> edit) {
+void Stepper::beginEdit(const llvm::Function &function) {
     announce(NodeId::None, "edit", {Level::Function, {&function}}, Gate::Edit);
-    edit();
+}
+
+void Stepper::endEdit() {
     level_ = Level::Module; // It may have added globals.
     end(true);
 }
 
 void Stepper::finish() {
-    // No pass has run since an interruption, which may have erased functions.
+    // No pass has run since an edit.
     if (approached_ && recorder_)
         recorder_->settle();
 }

@@ -34,8 +34,9 @@ public:
     /// For a run that goes on from a checkpoint: the skips still to come, and the passes to leave out.
     void resume(std::vector<StepKey> skips, std::vector<NodeId> unticked);
 
-    /// Makes a step of the user's edit of a function.
-    void runEdit(const llvm::Function &function, llvm::function_ref<void()> edit);
+    /// Start and end the step of the user's edit of a function. No pass may run in between.
+    void beginEdit(const llvm::Function &function);
+    void endEdit();
     /// Records what is left to record once the passes have run.
     void finish();
 
@@ -48,13 +49,14 @@ public:
     std::function<void()> stepEnded;
     /// Told of each pass's step as it starts.
     std::function<void(const PassTag &, const Unit &)> stepStarted;
-    /// Kept only where there are edits. The steps that it calls done are not steps again.
+    /// Kept only where there are edits. The passes that it bypasses are not steps.
     Progress progress;
 
 private:
     [[nodiscard]] const PassTag *tagOf(llvm::StringRef className) const;
     bool mayRun(llvm::StringRef className, const llvm::Any &unit);
-    void approach(const PassTag &tag, const Unit &unit);
+    /// Gives false if an edit has stopped the pass's adaptor.
+    bool approach(const PassTag &tag, const Unit &unit);
     /// Gives false for a step that is passed over.
     bool begin(llvm::StringRef className, const llvm::Any &unit);
     void announce(NodeId node, const std::string &pass, const Unit &unit, Gate gate);

@@ -1,6 +1,6 @@
 #include "engine/llvm/edit/edits.h"
 
-#include "engine/llvm/edit/graft.h"
+#include "engine/llvm/edit/invalidation.h"
 #include "engine/llvm/edit/metadata.h"
 #include "engine/llvm/edit/pairing.h"
 #include "engine/llvm/load.h"
@@ -12,27 +12,26 @@
 namespace irscope {
 namespace {
 
-/// Gives whether anything has changed. After a failure the module is of no more use.
-Result<bool> rewrite(llvm::Function &function, Draft &draft, Recorder *recorder) {
-    if (std::optional<Failure> failure = draft.parse(function))
-        return *failure;
-    const Pairing pairing = pairValues(draft, function);
-    adoptMetadata(draft, function, pairing);
-    if (std::optional<Failure> failure = draft.verify())
-        return *failure;
-    for (const llvm::BasicBlock *block : lostBlocks(function, pairing))
-        if (isAddressUsedOutside(*block))
-            return draft.errorAt(draft.function(), "the block " + std::string(block->hasName() ? "%" : "") +
-                                                       block->getNameOrAsOperand() +
-                                                       " must stay, because its address is used elsewhere");
-    const Failure invalid = draft.errorAt(draft.function(), "the module would not be valid");
-    const bool changed = graft(draft.function(), function, pairing, recorder);
-    if (const std::optional<std::string> complaints = verify(*function.getParent()))
-        return Failure{invalid.message + '\n' + *complaints};
-    return changed || !draft.additions().empty();
+/// The inliner leaves only `unreachable` in a dead function, and erases it when its walk of the call graph
+/// ends.
+bool isEmptied(const llvm::Function &function, const Progress &progress) {
+    return progress.hasVisited(function) && function.isDiscardableIfUnused() && function.size() == 1 &&
+           llvm::isa<llvm::UnreachableInst>(function.front().front()) && function.hasZeroLiveUses();
 }
 
 } // namespace
+
+struct Edits::PendingEdit {
+    PendingEdit(const FunctionEdit &edit, llvm::Module &module, const InputNames &inputNames)
+        : name(edit.function), draft(edit.text, module, inputNames) {}
+
+    std::string name;
+    Draft draft;
+    llvm::Function *live = nullptr;
+    Pairing pairing;
+    Difference difference;
+    std::optional<Invalidation> invalidation;
+};
 
 Edits::Edits(llvm::Module &module, const std::vector<FunctionEdit> &edits, Stepper &stepper,
              Recorder *recorder, Channel &channel)
@@ -56,25 +55,92 @@ Edits::Edits(llvm::Module &module, const std::vector<FunctionEdit> &edits, Stepp
     };
 }
 
-bool Edits::applyNext() {
+Edits::~Edits() = default;
+
+void Edits::applyNext(llvm::ModuleAnalysisManager &analyses) {
     const FunctionEdit edit = std::move(due_.front());
     due_.erase(due_.begin());
-    Draft draft(edit.text, module_, inputNames_);
-    llvm::Function *function = draft.findFunction(edit.function);
-    if (!function || function->isDeclaration()) {
-        leaveOut(edit, "there is no such function " +
-                           (edit.after.node == NodeId::None
-                                ? "in the input"
-                                : "after step " + std::to_string(number(stepper_.latest()))));
-        return false;
+    Progress &progress = stepper_.progress;
+    pending_ = std::make_unique<PendingEdit>(edit, module_, inputNames_);
+    llvm::Function *live = pending_->live = pending_->draft.findFunction(edit.function);
+    if (!live || live->isDeclaration() || isEmptied(*live, progress)) {
+        pending_.reset();
+        return leaveOut(edit, "there is no such function " +
+                                  (edit.after.node == NodeId::None
+                                       ? "in the input"
+                                       : "after step " + std::to_string(number(stepper_.latest()))));
     }
-    bool changed = false;
-    stepper_.runEdit(*function, [&] { changed = channel_.require(rewrite(*function, draft, recorder_)); });
-    for (const std::string &name : draft.unsureGlobals())
-        channel_.send(record::Warning{"the edit of '" + edit.function + "' names @" + name +
+    stepper_.beginEdit(*live);
+    if (const std::optional<Failure> failure = prepare(*pending_))
+        channel_.finish(*failure);
+    const Invalidation &invalidation =
+        pending_->invalidation.emplace(pending_->draft, *live, pending_->difference, analyses);
+    if (progress.walksCallGraph() && invalidation.rebuildsCallGraph())
+        progress.stop(Progress::Adaptor::CallGraph);
+    else if (invalidation.affects(progress.loopFunction()))
+        progress.stop(Progress::Adaptor::Loops);
+    else
+        complete();
+}
+
+/// Parses and checks the text, and leaves the live function as it is. After a failure the module is of no
+/// more use.
+std::optional<Failure> Edits::prepare(PendingEdit &edit) {
+    Draft &draft = edit.draft;
+    llvm::Function &live = *edit.live;
+    std::vector<const llvm::Function *> emptied;
+    for (const llvm::Function &function : module_)
+        if (isEmptied(function, stepper_.progress))
+            emptied.push_back(&function);
+    const NamedMetadataSizes sizes = namedMetadataSizes(module_);
+    if (std::optional<Failure> failure = draft.parse(live))
+        return failure;
+    for (const llvm::Function *function : emptied)
+        if (!function->hasZeroLiveUses())
+            return draft.errorAt(draft.function(), "the inliner has deleted '@" + nameOf(*function) +
+                                                       "' by this step. Define it under another name");
+    edit.pairing = pairValues(draft, live);
+    adoptMetadata(draft, live, edit.pairing, sizes);
+    if (std::optional<Failure> failure = draft.verify())
+        return failure;
+    for (const llvm::BasicBlock *block : lostBlocks(live, edit.pairing))
+        if (isAddressUsedOutside(*block))
+            return draft.errorAt(draft.function(), "the block " + std::string(block->hasName() ? "%" : "") +
+                                                       block->getNameOrAsOperand() +
+                                                       " must stay, because its address is used elsewhere");
+    edit.difference = compare(draft.function(), live, edit.pairing);
+    return std::nullopt;
+}
+
+void Edits::complete() {
+    const std::unique_ptr<PendingEdit> edit = std::move(pending_);
+    const Failure invalid = edit->draft.errorAt(edit->draft.function(), "the module would not be valid");
+    graft(edit->draft.function(), *edit->live, edit->pairing, recorder_);
+    if (const std::optional<std::string> complaints = verify(module_))
+        channel_.finish(Failure{invalid.message + '\n' + *complaints});
+    edit->invalidation->apply();
+    stepper_.progress.checkLoopForm(*edit->live);
+    stepper_.endEdit();
+    for (const std::string &name : edit->draft.unsureGlobals())
+        channel_.send(record::Warning{"the edit of '" + edit->name + "' names @" + name +
                                       ", which a pass made: after a change to earlier steps, that number may "
                                       "mean another global"});
-    return changed;
+}
+
+llvm::PreservedAnalyses Edits::runAdaptor(const llvm::Function *loopsOf,
+                                          llvm::function_ref<llvm::PreservedAnalyses()> run) {
+    Progress &progress = stepper_.progress;
+    progress.beginAdaptor(loopsOf);
+    llvm::PreservedAnalyses preserved = run();
+    while (progress.stopped() == (loopsOf ? Progress::Adaptor::Loops : Progress::Adaptor::CallGraph)) {
+        progress.resume();
+        complete();
+        stepper_.betweenSteps(); // An export or another edit may follow.
+        if (progress.stopped() == Progress::Adaptor::None)
+            preserved.intersect(run());
+    }
+    progress.endAdaptor(loopsOf);
+    return preserved;
 }
 
 void Edits::warnOfTheRest() {

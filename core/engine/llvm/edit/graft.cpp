@@ -30,18 +30,21 @@ std::uint64_t printOf(const Line &line, const Pairing &pairing) {
     return print.hash.value();
 }
 
-/// Of its header, and of which objects it is made in which order.
-std::uint64_t makeUpOf(const llvm::Function &function) {
-    Fingerprint print;
-    describe(static_cast<const llvm::GlobalValue &>(function), print);
-    for (const llvm::BasicBlock &block : function) {
-        print.pointer(&block);
-        for (const llvm::Instruction &instruction : block) {
-            for (const llvm::DbgRecord &record : instruction.getDbgRecordRange())
-                print.pointer(&record);
-            print.pointer(&instruction);
-        }
-    }
+/// Equal for two functions whose headers differ only in names.
+std::uint64_t printOfHeader(const llvm::Function &function, const Pairing &pairing) {
+    PairedPrint print{{}, pairing};
+    describeBriefly(function, print);
+    print.word(function.getAlign().has_value());
+    print.pointer(function.getComdat());
+    print.text(function.getSection());
+    print.text(function.getPartition());
+    print.text(function.hasGC() ? llvm::StringRef(function.getGC()) : "");
+    describeValue(function.hasPersonalityFn() ? function.getPersonalityFn() : nullptr, print);
+    describeValue(function.hasPrefixData() ? function.getPrefixData() : nullptr, print);
+    describeValue(function.hasPrologueData() ? function.getPrologueData() : nullptr, print);
+    Attachments attachments;
+    function.getAllMetadata(attachments);
+    describeAttachments(attachments, print);
     return print.hash.value();
 }
 
@@ -66,7 +69,8 @@ public:
 
     void run() {
         const std::vector<llvm::BasicBlock *> lost = lostBlocks(live_, pairing_);
-        copyHeader(draft_, live_);
+        if (printOfHeader(draft_, pairing_) != printOfHeader(live_, pairing_))
+            copyHeader(draft_, live_);
         plan();
         redirectUses();
         arrange();
@@ -204,11 +208,23 @@ private:
 
 } // namespace
 
-bool graft(llvm::Function &draft, llvm::Function &live, const Pairing &pairing, Recorder *recorder) {
-    // All that is new was made before anything is freed, so no address can mislead.
-    const std::uint64_t before = makeUpOf(live);
+Difference compare(const llvm::Function &draft, const llvm::Function &live, const Pairing &pairing) {
+    const auto sameLine = [&](const auto &parsed, const auto &other) {
+        return printOf(parsed, pairing) == printOf(other, pairing);
+    };
+    const auto sameInstruction = [&](const llvm::Instruction &parsed, const llvm::Instruction &other) {
+        return pairing.lookup(&parsed) == &other && sameLine(parsed, other) &&
+               llvm::equal(parsed.getDbgRecordRange(), other.getDbgRecordRange(), sameLine);
+    };
+    const auto sameBlock = [&](const llvm::BasicBlock &parsed, const llvm::BasicBlock &other) {
+        return pairing.lookup(&parsed) == &other && llvm::equal(parsed, other, sameInstruction);
+    };
+    return {.inHeader = printOfHeader(draft, pairing) != printOfHeader(live, pairing),
+            .inBody = !llvm::equal(draft, live, sameBlock)};
+}
+
+void graft(llvm::Function &draft, llvm::Function &live, const Pairing &pairing, Recorder *recorder) {
     Graft(draft, live, pairing, recorder).run();
-    return makeUpOf(live) != before;
 }
 
 bool isAddressUsedOutside(const llvm::BasicBlock &block) {

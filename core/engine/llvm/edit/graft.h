@@ -9,8 +9,17 @@ namespace irscope {
 
 class Recorder;
 
-/// Erases `draft`, which must be valid. Gives whether more than names has changed.
-bool graft(llvm::Function &draft, llvm::Function &live, const Pairing &pairing, Recorder *recorder);
+/// Where a draft differs from the live function in more than names.
+struct Difference {
+    bool inHeader = false;
+    bool inBody = false;
+};
+
+[[nodiscard]] Difference compare(const llvm::Function &draft, const llvm::Function &live,
+                                 const Pairing &pairing);
+
+/// Erases `draft`, which must be valid.
+void graft(llvm::Function &draft, llvm::Function &live, const Pairing &pairing, Recorder *recorder);
 
 /// Whether a global, or code outside the block's function, holds its address.
 [[nodiscard]] bool isAddressUsedOutside(const llvm::BasicBlock &block);

@@ -42,7 +42,12 @@ class Matcher {
 public:
     explicit Matcher(const llvm::Module &module) : printer_(module) {}
 
-    void assume(const llvm::MDNode *parsed, const llvm::MDNode *live) { partners[parsed] = live; }
+    void assume(const llvm::MDNode *parsed, const llvm::MDNode *live) {
+        partners[parsed] = live;
+        taken_.insert(live);
+    }
+
+    [[nodiscard]] bool isTaken(const llvm::MDNode *live) const { return taken_.contains(live); }
 
     void matchAny(const Nodes &parsed, const Nodes &live) {
         for (const llvm::MDNode *node : parsed)
@@ -85,6 +90,9 @@ private:
             return true;
         if (pair.first->getMetadataID() != pair.second->getMetadataID())
             return false;
+        // The text leaves out a unit's lists, which lead to all of the module's debug information.
+        if (const auto *unit = llvm::dyn_cast<llvm::DICompileUnit>(pair.first))
+            return unit->getRawFile() == llvm::cast<llvm::DICompileUnit>(pair.second)->getRawFile();
         Fillers ofParsed;
         Fillers ofLive;
         const Shape parsed = printer_.define(Filler::of(pair.first), ofParsed);
@@ -108,38 +116,93 @@ private:
     llvm::DenseSet<Pair> differing_;
 };
 
-/// The text leaves out a unit's lists, which lead to all of the module's debug information.
-const llvm::DICompileUnit *liveUnitFor(const llvm::DICompileUnit &parsed, const llvm::Function &live) {
-    const llvm::DICompileUnit *own = live.getSubprogram() ? live.getSubprogram()->getUnit() : nullptr;
-    if (own && own->getRawFile() == parsed.getRawFile())
-        return own;
-    for (const llvm::DICompileUnit *unit : live.getParent()->debug_compile_units())
-        if (unit->getRawFile() == parsed.getRawFile())
-            return unit;
-    return own; // The source has changed since, and with it the file's checksum.
+const llvm::DICompileUnit *unitOf(const llvm::Function &function) {
+    return function.getSubprogram()
+               ? llvm::dyn_cast_or_null<llvm::DICompileUnit>(function.getSubprogram()->getRawUnit())
+               : nullptr;
+}
+
+/// Takes what the parser has appended off the module's named metadata, and returns it.
+std::vector<std::pair<llvm::NamedMDNode *, llvm::MDNode *>> takeAppended(llvm::Module &module,
+                                                                         const NamedMetadataSizes &sizes) {
+    std::vector<std::pair<llvm::NamedMDNode *, llvm::MDNode *>> appended;
+    for (llvm::NamedMDNode &list : module.named_metadata()) {
+        const std::vector<llvm::MDNode *> operands(list.op_begin(), list.op_end());
+        list.clearOperands();
+        for (const auto [index, node] : llvm::enumerate(operands)) {
+            if (index < sizes.lookup(&list))
+                list.addOperand(node);
+            else
+                appended.emplace_back(&list, node);
+        }
+    }
+    return appended;
+}
+
+/// Guesses the unit of the module that a unit of the text stands for, when no matched node leads to it.
+/// Linked modules can have several units of one file. No unit has the file if the source, and so its
+/// checksum, changed.
+const llvm::MDNode *guessUnit(const llvm::DICompileUnit &parsed, const llvm::Function &live,
+                              const Matcher &matcher) {
+    const llvm::NamedMDNode *units = live.getParent()->getNamedMetadata("llvm.dbg.cu");
+    if (!units || units->getNumOperands() == 0)
+        return nullptr;
+    const auto likeness = [&](const llvm::MDNode *node) {
+        const auto &unit = llvm::cast<llvm::DICompileUnit>(*node);
+        return std::tuple(
+            unit.getRawFile() == parsed.getRawFile(), unit.getFilename() == parsed.getFilename(),
+            unit.getRawProducer() == parsed.getRawProducer(), unit.getRawFlags() == parsed.getRawFlags(),
+            unit.getEmissionKind() == parsed.getEmissionKind(), !matcher.isTaken(node), node == unitOf(live));
+    };
+    return *llvm::max_element(units->operands(), [&](const llvm::MDNode *a, const llvm::MDNode *b) {
+        return likeness(a) < likeness(b);
+    });
 }
 
 } // namespace
 
-void adoptMetadata(const Draft &draft, const llvm::Function &live, const Pairing &pairing) {
-    Matcher matcher(*live.getParent());
-    for (const llvm::MDNode *node : draft.nodes())
-        if (const auto *unit = llvm::dyn_cast_or_null<llvm::DICompileUnit>(node))
-            if (const llvm::DICompileUnit *partner = liveUnitFor(*unit, live))
-                matcher.assume(unit, partner);
+NamedMetadataSizes namedMetadataSizes(const llvm::Module &module) {
+    NamedMetadataSizes sizes;
+    for (const llvm::NamedMDNode &list : module.named_metadata())
+        sizes[&list] = list.getNumOperands();
+    return sizes;
+}
+
+void adoptMetadata(const Draft &draft, llvm::Function &live, const Pairing &pairing,
+                   const NamedMetadataSizes &sizes) {
+    llvm::Module &module = *live.getParent();
+    auto appended = takeAppended(module, sizes);
+    Matcher matcher(module);
+    if (unitOf(draft.function()) && unitOf(live))
+        matcher.assume(unitOf(draft.function()), unitOf(live));
     matcher.matchAny(nodesOf(draft.function()), nodesOf(live));
     for (const llvm::Instruction &instruction : llvm::instructions(draft.function()))
         if (const llvm::Value *partner = pairing.lookup(&instruction))
             matcher.matchAny(nodesOf(instruction), nodesOf(llvm::cast<llvm::Instruction>(*partner)));
+    for (llvm::MDNode *node : draft.nodes()) {
+        const auto *unit = llvm::dyn_cast_or_null<llvm::DICompileUnit>(node);
+        if (!unit || matcher.partners.contains(unit))
+            continue;
+        if (const llvm::MDNode *partner = guessUnit(*unit, live, matcher))
+            matcher.assume(unit, partner);
+        else
+            appended.emplace_back(module.getOrInsertNamedMetadata("llvm.dbg.cu"), node);
+    }
 
     llvm::ValueToValueMapTy map;
     for (const auto [parsed, partner] : matcher.partners)
         map.MD()[parsed].reset(const_cast<llvm::MDNode *>(partner));
     llvm::ValueMapper mapper(map, llvm::RF_IgnoreMissingLocals | llvm::RF_ReuseAndMutateDistinctMDs);
     mapper.remapFunction(draft.function());
-    for (llvm::GlobalValue *global : draft.additions())
+    for (llvm::GlobalValue *global : draft.additions()) {
         if (auto *function = llvm::dyn_cast<llvm::Function>(global))
             mapper.remapFunction(*function);
+        else if (auto *variable = llvm::dyn_cast<llvm::GlobalVariable>(global))
+            mapper.remapGlobalObjectMetadata(*variable);
+    }
+    for (const auto &[list, node] : appended)
+        if (llvm::MDNode *mapped = mapper.mapMDNode(*node); !llvm::is_contained(list->operands(), mapped))
+            list->addOperand(mapped);
 }
 
 } // namespace irscope

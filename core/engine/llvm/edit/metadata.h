@@ -7,8 +7,19 @@
 
 #include "engine/llvm/edit/pairing.h"
 
+namespace llvm {
+class Module;
+class NamedMDNode;
+} // namespace llvm
+
 namespace irscope {
 
-void adoptMetadata(const Draft &draft, const llvm::Function &live, const Pairing &pairing);
+/// How many operands each list such as `!llvm.dbg.cu` has. The parser appends to these lists.
+using NamedMetadataSizes = llvm::DenseMap<const llvm::NamedMDNode *, unsigned>;
+[[nodiscard]] NamedMetadataSizes namedMetadataSizes(const llvm::Module &module);
+
+/// `sizes` are from before the text was parsed.
+void adoptMetadata(const Draft &draft, llvm::Function &live, const Pairing &pairing,
+                   const NamedMetadataSizes &sizes);
 
 } // namespace irscope
