@@ -178,11 +178,11 @@ private slots:
     void functionErasedByInliner() {
         const Case input("function-erased-by-inliner");
         QCOMPARE(input.steps(), (QStringList{"inline triple unchanged", "inline caller changed caller,triple",
-                                             "inline bystander changed triple"}));
-        QVERIFY(input.text("triple", {"--step", "2"}).contains("  unreachable\n}"));
+                                             "inline bystander unchanged"}));
+        QCOMPARE(cli(input.command("show", {"--function", "triple", "--step", "2"})).status, 1);
         QVERIFY(input.text("caller").contains("mul i32 %x, 3") && !input.text("caller").contains("call "));
         QCOMPARE(input.text("bystander"), input.text("bystander", {"--step", "0"}));
-        QCOMPARE(cli(input.command("show", {"--step", "2"})).out.count("define "), 3);
+        QCOMPARE(cli(input.command("show", {"--step", "2"})).out.count("define "), 2);
         QCOMPARE(cli(input.command("show")).out.count("define "), 2);
         QCOMPARE(cli(input.command("show", {"--function", "triple"})).status, 1);
     }

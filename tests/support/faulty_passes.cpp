@@ -71,6 +71,18 @@ void choke(llvm::Function &function) {
         crash<2>();
 }
 
+/// Swaps the names of the module's first two instructions. The function's symbol table stays as it is.
+void swapNames(llvm::Function &function) {
+    llvm::Instruction &one = function.getParent()->begin()->front().front();
+    llvm::Instruction &other = *one.getNextNode();
+    llvm::Instruction *holder = one.clone();
+    holder->insertBefore(one.getIterator());
+    holder->takeName(&one);
+    one.takeName(&other);
+    other.takeName(holder);
+    holder->eraseFromParent();
+}
+
 bool armed = false;
 
 const llvm::StringMap<void (*)(llvm::Function &)> &faults() {
@@ -96,6 +108,20 @@ const llvm::StringMap<void (*)(llvm::Function &)> &faults() {
         {"meddle",
          +[](llvm::Function &function) {
              function.getParent()->begin()->front().front().dropPoisonGeneratingFlags();
+         }},
+        {"swap-names", swapNames},
+        {"edit-metadata",
+         +[](llvm::Function &function) {
+             function.getParent()->begin()->back().back().getMetadata("note")->replaceOperandWith(
+                 0, llvm::MDString::get(function.getContext(), "edited"));
+         }},
+        {"rename-type",
+         +[](llvm::Function &function) {
+             llvm::StructType::getTypeByName(function.getContext(), "pair")->setName("other");
+         }},
+        {"change-comdat",
+         +[](llvm::Function &function) {
+             function.getParent()->begin()->getComdat()->setSelectionKind(llvm::Comdat::Largest);
          }},
         {"corrupt",
          +[](llvm::Function &function) { function.front().front().moveAfter(&function.front().back()); }},

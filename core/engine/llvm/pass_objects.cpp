@@ -14,6 +14,8 @@
 #include <llvm/Transforms/Vectorize/LoopVectorize.h>
 #include <llvm/Transforms/Vectorize/VectorCombine.h>
 
+#include <dlfcn.h>
+
 namespace irscope {
 namespace {
 
@@ -192,18 +194,27 @@ llvm::Any asInstrumented(const Unit &unit) {
 template <class Unit, class Analyses, class... Extra>
 class Tagged final : public PassConcept<Unit, Analyses, Extra...> {
 public:
-    Tagged(PassPointer<Unit, Analyses, Extra...> pass, PassTag tag, Bypass bypass, AdaptorHook hook)
+    Tagged(PassPointer<Unit, Analyses, Extra...> pass, PassTag tag, Bypass bypass, AdaptorHook hook,
+           DeadFunctionHook markDead)
         : pass_(std::move(pass)), name_(pass_->name()), tag_(std::move(tag)), bypass_(std::move(bypass)),
-          hook_(std::move(hook)) {}
+          hook_(std::move(hook)), markDead_(std::move(markDead)) {}
 
     llvm::PreservedAnalyses run(Unit &unit, Analyses &analyses, Extra... extra) override {
         if (bypass_ && bypass_(tag_, asInstrumented(unit)))
             return llvm::PreservedAnalyses::all();
         const auto runPass = [&] { return pass_->run(unit, analyses, extra...); };
-        if constexpr (std::is_same_v<Unit, llvm::Function>)
+        if constexpr (std::is_same_v<Unit, llvm::LazyCallGraph::SCC>) {
+            const auto &dead = std::get<llvm::CGSCCUpdateResult &>(std::tie(extra...)).DeadFunctions;
+            const std::size_t earlier = dead.size();
+            llvm::PreservedAnalyses preserved = runPass();
+            for (llvm::Function *function : llvm::drop_begin(dead, earlier))
+                markDead_(*function);
+            return preserved;
+        } else if constexpr (std::is_same_v<Unit, llvm::Function>) {
             return hook_ ? hook_(&unit, runPass) : runPass();
-        else
+        } else {
             return hook_ ? hook_(nullptr, runPass) : runPass();
+        }
     }
     void printPipeline(llvm::raw_ostream &out,
                        llvm::function_ref<llvm::StringRef(llvm::StringRef)> map) override {
@@ -218,6 +229,7 @@ private:
     PassTag tag_;
     Bypass bypass_;
     AdaptorHook hook_;
+    DeadFunctionHook markDead_;
 };
 
 /// One round of `devirt`, which goes on for as long as a call that it has noted as indirect turns out direct.
@@ -257,13 +269,26 @@ struct Site {
 
 template <class... Signature>
 void wrap(PassPointer<Signature...> &pass, const PassTag &identity, const Bypass &bypass,
-          const AdaptorHook &hook = {}) {
-    pass = std::make_unique<Tagged<Signature...>>(std::move(pass), identity, bypass, hook);
+          const AdaptorHook &hook = {}, const DeadFunctionHook &markDead = {}) {
+    pass = std::make_unique<Tagged<Signature...>>(std::move(pass), identity, bypass, hook, markDead);
+}
+
+/// Whether a pass's name is stored outside LLVM's library and this program.
+bool isInPlugin(const char *name) {
+    const auto baseOf = [](const void *address) {
+        Dl_info info{};
+        return dladdr(address, &info) != 0 ? info.dli_fbase : nullptr;
+    };
+    static const void *const library = baseOf(llvm::Instruction::getOpcodeName(llvm::Instruction::Add));
+    static const void *const program = baseOf(__func__);
+    const void *base = baseOf(name);
+    return base != library && base != program;
 }
 
 template <class Pointer>
 void tag(Pointer &pass, PassTag identity, const Site &site) {
-    wrap(pass, identity, site.hooks.bypass);
+    identity.isFromPlugin = isInPlugin(pass->name().data());
+    wrap(pass, identity, site.hooks.bypass, {}, site.hooks.markDead);
     site.tags[pass->name().begin()] = std::move(identity);
 }
 

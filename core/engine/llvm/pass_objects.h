@@ -58,11 +58,15 @@ std::vector<BuiltPass> dismantle(llvm::LoopPassManager &manager, const InliningS
 using AdaptorHook = std::function<llvm::PreservedAnalyses(const llvm::Function *loopsOf,
                                                           llvm::function_ref<llvm::PreservedAnalyses()> run)>;
 
+using DeadFunctionHook = std::function<void(llvm::Function &)>;
+
 struct PipelineHooks {
     Bypass bypass;
     AdaptorHook runAdaptor;
     /// Is called before each round of `devirt`, with its SCC. True asks for another round after this one.
     std::function<bool(const llvm::Any &scc)> beginRound;
+    /// Is told of each function that an SCC pass has left for LLVM to erase at the end of the walk.
+    DeadFunctionHook markDead;
 };
 
 /// Their places follow those that `tags` has already.

@@ -20,6 +20,8 @@ struct PassTag {
     std::uint32_t place = 0;
     /// The first place of the loop adaptor that it is part of; else its own.
     std::uint32_t placeInFunction = 0;
+
+    bool isFromPlugin = false;
 };
 
 /// Instrumentation is told nothing of a pass but its class's name. So each assembled pass reports a copy of

@@ -94,7 +94,8 @@ public:
         std::vector<BuiltPass> ofLowering = takeLowering(built, request_.settings.pipeline);
         const PipelineHooks hooks{std::bind_front(&Stepper::passesOver, &stepper_),
                                   std::bind_front(&Edits::runAdaptor, &edits_),
-                                  std::bind_front(&Progress::beginRound, &stepper_.progress)};
+                                  std::bind_front(&Progress::beginRound, &stepper_.progress),
+                                  std::bind_front(&Stepper::markDead, &stepper_)};
         llvm::ModulePassManager optimising = assemble(std::move(built), tags_, hooks);
         llvm::ModulePassManager lowering = assemble(std::move(ofLowering), tags_, hooks);
         analyses_ = &optimiser.analyses();
@@ -141,6 +142,7 @@ private:
     void exportIfWanted() {
         if (stepper_.latest() != request_.exportStep)
             return;
+        stepper_.eraseDeadFunctions();
         if (exportsUnlowered(request_))
             conclude(module_, request_, channel_);
         if (isLowering_)

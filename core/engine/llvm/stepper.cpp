@@ -13,8 +13,7 @@ namespace irscope {
 Stepper::Stepper(llvm::Module &module, const Settings &settings, const PassTags &tags, Tables &tables,
                  Diagnostics &diagnostics, Recorder *recorder)
     : module_(module), tags_(tags), tables_(tables), diagnostics_(diagnostics), recorder_(recorder),
-      skips_(settings.skips), verifyEach_(settings.verifyEach), hasEdits_(!settings.edits.empty()),
-      hasPlugins_(!settings.plugins.empty()) {}
+      skips_(settings.skips), verifyEach_(settings.verifyEach), hasEdits_(!settings.edits.empty()) {}
 
 void Stepper::watch(llvm::PassInstrumentationCallbacks &callbacks) {
     callbacks.registerShouldRunOptionalPassCallback(
@@ -23,7 +22,7 @@ void Stepper::watch(llvm::PassInstrumentationCallbacks &callbacks) {
         [this](llvm::StringRef name, const llvm::Any &unit) { begin(name, unit); });
     callbacks.registerBeforeSkippedPassCallback([this](llvm::StringRef name, const llvm::Any &unit) {
         if (begin(name, unit))
-            end(false);
+            end(std::nullopt);
     });
     callbacks.registerAfterPassCallback(
         [this](llvm::StringRef name, const llvm::Any &unit, const llvm::PreservedAnalyses &preserved) {
@@ -103,8 +102,19 @@ void Stepper::beginEdit(const llvm::Function &function) {
 }
 
 void Stepper::endEdit() {
-    level_ = Level::Module; // It may have added globals.
-    end(true);
+    end(Scope::Module); // It may have added globals.
+}
+
+void Stepper::markDead(llvm::Function &function) {
+    deadFunctions_.emplace_back(&function);
+    if (recorder_)
+        recorder_->markDead(function);
+}
+
+void Stepper::eraseDeadFunctions() {
+    for (llvm::Value *function : std::exchange(deadFunctions_, {}))
+        if (function)
+            llvm::cast<llvm::Function>(function)->eraseFromParent();
 }
 
 void Stepper::finish() {
@@ -134,7 +144,7 @@ void Stepper::announce(NodeId node, const std::string &pass, const Unit &unit, G
     started_ = std::chrono::steady_clock::now();
 }
 
-void Stepper::end(bool claimsChange, const llvm::Loop *idleLoop) {
+void Stepper::end(std::optional<Scope> scope, const llvm::Loop *loop) {
     const auto taken =
         std::chrono::duration_cast<std::chrono::microseconds>(std::chrono::steady_clock::now() - started_);
     inStep_ = false;
@@ -143,15 +153,14 @@ void Stepper::end(bool claimsChange, const llvm::Loop *idleLoop) {
         if (function)
             survivors.push_back(llvm::cast<llvm::Function>(function));
 
-    if (recorder_ && level_ == Level::Module)
-        recorder_->checkModule();
-    else if (recorder_ && idleLoop)
-        recorder_->checkIdleLoop(*idleLoop);
-    else if (recorder_)
-        recorder_->checkFunctions(survivors, level_ == Level::Scc && claimsChange);
+    if (recorder_ && scope == Scope::Loop && loop)
+        recorder_->checkIdleLoop(*loop);
+    else if (recorder_ && scope)
+        recorder_->checkFunctions(survivors, *scope);
 
     const auto broken = [](const llvm::Function *function) { return llvm::verifyFunction(*function); };
-    if (verifyEach_ && (level_ <= Level::Scc || std::ranges::any_of(survivors, broken)))
+    if (verifyEach_ &&
+        (level_ <= Level::Scc || scope == Scope::Module || std::ranges::any_of(survivors, broken)))
         if (const std::optional<std::string> complaints = verify(module_)) {
             leftInvalid();
             tables_.channel().finish(Failure{"it left invalid IR: " + *complaints, Failure::Kind::Broken});
@@ -164,14 +173,16 @@ void Stepper::after(llvm::StringRef className, const llvm::PreservedAnalyses &pr
                     const llvm::Any &unit) {
     if (approached_)
         return; // It was passed over.
-    if (tagOf(className) && inStep_) {
+    if (const PassTag *tag = tagOf(className); tag && inStep_) {
         const auto *loop = llvm::any_cast<const llvm::Loop *>(&unit);
-        const bool claimsChange = !preserved.areAllPreserved();
-        end(claimsChange, loop && !claimsChange && !hasPlugins_ ? *loop : nullptr);
+        end(tag->isFromPlugin ? Scope::Module
+                              : scopeAfter(tag->name, level_, !preserved.areAllPreserved(), module_),
+            loop ? *loop : nullptr);
         if (stepEnded)
             stepEnded();
     } else if (llvm::any_cast<const llvm::Module *>(&unit) && !inStep_ && recorder_) {
-        recorder_->checkModule(); // An adaptor has ended, and may have erased the functions that died in it.
+        // An adaptor has ended. If a pass in it went beyond its scope, the trace is right again from here on.
+        recorder_->checkModule();
     }
 }
 

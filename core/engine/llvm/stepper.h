@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/llvm/progress.h"
+#include "engine/llvm/record/scope.h"
 #include "engine/tables.h"
 
 #include <llvm/IR/PassInstrumentation.h>
@@ -37,6 +38,10 @@ public:
     /// Start and end the step of the user's edit of a function. No pass may run in between.
     void beginEdit(const llvm::Function &function);
     void endEdit();
+    /// The running SCC pass has left this function for LLVM to erase at the end of the call-graph walk.
+    void markDead(llvm::Function &function);
+    /// Makes the module what the trace says it is. The walk must not go on afterwards.
+    void eraseDeadFunctions();
     /// Records what is left to record once the passes have run.
     void finish();
 
@@ -60,8 +65,8 @@ private:
     /// Gives false for a step that is passed over.
     bool begin(llvm::StringRef className, const llvm::Any &unit);
     void announce(NodeId node, const std::string &pass, const Unit &unit, Gate gate);
-    /// `idleLoop` is the unit of a loop pass that claims to have changed nothing.
-    void end(bool claimsChange, const llvm::Loop *idleLoop = nullptr);
+    /// A skipped step has no scope. `loop` is needed for `Scope::Loop`.
+    void end(std::optional<Scope> scope, const llvm::Loop *loop = nullptr);
     void after(llvm::StringRef className, const llvm::PreservedAnalyses &preserved, const llvm::Any &unit);
 
     llvm::Module &module_;
@@ -73,7 +78,6 @@ private:
     std::vector<NodeId> unticked_;
     bool verifyEach_;
     bool hasEdits_;
-    bool hasPlugins_; ///< Then no claim of a pass is believed.
 
     StepIndex latest_ = StepIndex::Input;
     bool inStep_ = false;
@@ -81,6 +85,7 @@ private:
     Gate gate_ = Gate::Required; ///< Of the pass that is about to start. LLVM asks only about optional ones.
     Level level_ = Level::Module;
     llvm::SmallVector<llvm::WeakVH, 2> functions_;
+    std::vector<llvm::WeakVH> deadFunctions_;
     std::chrono::steady_clock::time_point started_;
 };
 

@@ -2,17 +2,22 @@
 
 target triple = "x86_64-unknown-linux-gnu"
 
+module asm "first: nop"
+module asm "  .ascii \22@table\22"
+
 %0 = type { i32, %1 }
 %1 = type { i8, [3 x i8] }
 %pair = type { i32, i32 }
 
 $shared = comdat any
+$only = comdat nodeduplicate
 
 @0 = private constant [4 x i8] c"@%!\22"
 @1 = private global %0 zeroinitializer
 @2 = private global i32 7
 @table = global [2 x ptr] [ptr getelementptr (i8, ptr @0, i64 1), ptr @1], section "a @b", align 16, !note !1 #0
 @"with$dollar" = thread_local(initialexec) addrspace(3) global i32 0, comdat($shared)
+@only = global i32 1, comdat, code_model "large", no_sanitize_address
 @other = alias i32, ptr @table
 @chosen = ifunc i32 (), ptr @choose
 
@@ -37,7 +42,18 @@ define i32 @mix(ptr %pair, <4 x i32> %v, i32 %n) !note !2 {
   ret i32 %4, !note !2
 }
 
+declare void @llvm.marker(metadata)
+
+define void @marked(i32 %a, i32) {
+  call void @llvm.marker(metadata i32 %a)
+  call void @llvm.marker(metadata i32 %0)
+  call void @llvm.marker(metadata ptr @2)
+  call void @llvm.marker(metadata !1), !odd\20kind !1
+  ret void
+}
+
 !named = !{!1}
+!\31st\20name = !{!2}
 
 attributes #0 = { "bss-section"="x" }
 
