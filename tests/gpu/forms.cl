@@ -4,6 +4,15 @@
 #define I ((int)get_global_id(0))
 
 KERNEL(chosen_buffer, int) { global int *p = a[I] & 1 ? a + 3 : b + I; out[I] = p[1] + (p == a + 3); }
+KERNEL(three_buffers, int) {
+  global int *p;
+  if (I % 3 == 0) p = a; else if (I % 3 == 1) p = b; else p = out;
+  p[I] = n;
+}
+KERNEL(three_buffers_or_null, int) {
+  global int *p = I % 4 == 0 ? 0 : I % 4 == 1 ? a : I % 4 == 2 ? b : out + 16;
+  out[I] = p ? p[I] : n;
+}
 KERNEL(walking_pointer, int) {
   int sum = 0;
   for (global int *p = a + I, *end = p + (b[I] & 7); p < end; p++) sum += *p * (end - p);

@@ -14,13 +14,14 @@
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 #include <numeric>
+#include <set>
 
 using namespace llvm;
 
 namespace irscope {
 namespace {
 
-/// What a null pointer selects.
+/// What a null pointer selects. It is -1 as an `i32`.
 constexpr unsigned noObject = ~0U;
 
 bool isAddress(const Value *value) {
@@ -32,6 +33,11 @@ bool isRoot(const Value *value) {
     return isa<AllocaInst, GlobalVariable>(value) ||
            (call && call->getIntrinsicID() == Intrinsic::spv_resource_handlefrombinding &&
             all_of(call->args(), [](const Use &use) { return isa<Constant>(use); }));
+}
+
+/// Clang writes a null pointer as a cast from the generic address space.
+bool isNull(const Value *value) {
+    return isa<ConstantPointerNull>(value->stripPointerCasts());
 }
 
 Value *accessedPointer(Instruction &instruction) {
@@ -84,7 +90,8 @@ std::optional<Offset> stepOf(Instruction &instruction) {
 }
 
 struct Address {
-    SmallSetVector<unsigned, 2> objects;
+    /// A DenseSet, which SetVector uses by default, reserves the key `noObject`.
+    SetVector<unsigned, SmallVector<unsigned, 2>, std::set<unsigned>> objects;
     int64_t unit = 0; ///< Divides every offset that the pointer can have.
     Value *selector = nullptr;
     Offset offset;
@@ -138,7 +145,7 @@ private:
             if (isa<StoreInst, AtomicRMWInst>(instruction) &&
                 use.getOperandNo() == (isa<StoreInst>(instruction) ? 0 : 1))
                 reason = "Vulkan cannot keep a pointer in memory";
-            else if (!isa<Instruction, GlobalVariable, ConstantPointerNull, UndefValue>(use))
+            else if (!isa<Instruction, GlobalVariable, UndefValue>(use) && !isNull(use))
                 reason = "it is not known which buffer or variable its operand points into";
             else if (isa<PtrToIntInst>(instruction) && !instruction.getType()->isIntegerTy(64) &&
                      !all_of(instruction.users(), IsaPred<SubOperator>))
