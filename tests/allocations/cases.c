@@ -85,6 +85,61 @@ static void largeSizes(void) {
     sizesUpTo(INT64_MAX);
 }
 
+SUBJECT int unsignedExtent(size_t n) {
+    return !IRSCOPE_ALLOCATE(char, "unsigned", n);
+}
+
+SUBJECT int wideExtent(__int128_t n) {
+    return !IRSCOPE_ALLOCATE(char, "wide", n);
+}
+
+SUBJECT int constantInAVariable(void) {
+    size_t n = 100;
+    return onStack(IRSCOPE_ALLOCATE_IN(IRSCOPE_REGISTER, char, "constant", n));
+}
+
+static void hugeExtents(void) {
+    CHECK(unsignedExtent(1ULL << 63) == -5 && unsignedExtent(SIZE_MAX) == -5);
+    CHECK(wideExtent(((__int128_t)1 << 64) + 1) == -5 && counts.mallocs == 0);
+    CHECK(wideExtent(5 - ((__int128_t)1 << 64)) == 0 && counts.lastSize == 3);
+    CHECK(unsignedExtent(5) == 0 && counts.lastSize == 5 + 3 && constantInAVariable());
+}
+
+typedef float Vector __attribute__((vector_size(32), aligned(32)));
+typedef struct {
+    _Alignas(4096) char bytes[4096];
+} Page;
+typedef int Spaced __attribute__((aligned(32)));
+
+/// The volatile copy keeps the optimiser from answering with the alignment that it assumes.
+#define CHECK_ALIGNED(type, placement, ...)                                                                  \
+    do {                                                                                                     \
+        void *buffer = IRSCOPE_ALLOCATE_IN(placement, type, #type __VA_OPT__(, ) __VA_ARGS__);               \
+        volatile uintptr_t address = (uintptr_t)buffer;                                                      \
+        CHECK(address % __alignof__(type) == 0);                                                             \
+        touch(buffer, sizeof(type) __VA_OPT__(*(__VA_ARGS__)));                                              \
+        IRSCOPE_FREE(buffer);                                                                                \
+    } while (0)
+#define IN_EVERY_PLACEMENT(type)                                                                             \
+    SUBJECT int aligned##type(int n) {                                                                       \
+        CHECK_ALIGNED(type, IRSCOPE_AUTO);                                                                   \
+        CHECK_ALIGNED(type, IRSCOPE_AUTO, 2);                                                                \
+        CHECK_ALIGNED(type, IRSCOPE_HEAP, n);                                                                \
+        CHECK_ALIGNED(char, IRSCOPE_STACK, 4 * n * sizeof(type)); /* Its memory is used again. */            \
+        CHECK_ALIGNED(type, IRSCOPE_STACK, n);                                                               \
+        return 0;                                                                                            \
+    }
+IN_EVERY_PLACEMENT(Vector)
+IN_EVERY_PLACEMENT(Page)
+IN_EVERY_PLACEMENT(Spaced)
+
+static void alignment(void) {
+    for (int n = 1; n < 3000; n = 2 * n + 1)
+        CHECK(alignedVector(n) == 0 && alignedPage(1 + n % 7) == 0 && alignedSpaced(n) == 0);
+    reset(1);
+    CHECK(alignedPage(1) == -11);
+}
+
 SUBJECT int conditional(int wanted, unsigned n) {
     int *heap = IRSCOPE_ALLOCATE_IF(wanted, IRSCOPE_HEAP, int, "heap", n);
     int *pseudo = IRSCOPE_ALLOCATE_IF(wanted, IRSCOPE_STACK, int, "pseudo", n);
@@ -204,6 +259,8 @@ int main(int count, char **arguments) {
     CASE(padding);
     CASE(sizes);
     CASE(largeSizes);
+    CASE(hugeExtents);
+    CASE(alignment);
     CASE(condition);
     CASE(nullForNothing);
     CASE(failures);

@@ -14,11 +14,20 @@ static void paint(unsigned char *pixels) {
         pixels[i] = i % 3 * (i / 3 % width) + i * i / 4099;
 }
 
+// Unlike the decoder, the encoder makes no indirect calls, so this function cannot be recursive.
+static unsigned char *encode(int *size) {
+    unsigned char *pixels = malloc(bytes);
+    paint(pixels);
+    unsigned char *png = stbi_write_png_to_mem(pixels, 0, width, height, 3, size);
+    free(pixels);
+    return png;
+}
+
 int main(void) {
     int size, x, y, channels;
     unsigned char *pixels = malloc(bytes);
     paint(pixels);
-    unsigned char *png = stbi_write_png_to_mem(pixels, 0, width, height, 3, &size);
+    unsigned char *png = encode(&size);
     unsigned char *decoded = stbi_load_from_memory(png, size, &x, &y, &channels, 3);
     const int same = decoded && x == width && y == height && !memcmp(decoded, pixels, bytes);
     free(pixels);

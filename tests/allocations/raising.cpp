@@ -43,7 +43,7 @@ private slots:
                     return -1;
                 fill(first, 100);
                 int sum = *strchr(strcpy(first, "abc"), 'a' + n);
-                printf("%s %d", first, sscanf("x", "%s", first));
+                printf("%%%-*.3s %d", n, first, sscanf("x", "%s", first));
                 free(first);
                 for (int i = 0; i < n; ++i) {
                     char *second = malloc(64), *varying = malloc(n), *large = malloc(16385);
@@ -84,6 +84,16 @@ private slots:
         row("recursive", p + "if (n) f(n - 1); free(p);", "is recursive");
         row("mutually recursive", p + "free(p); return g(n); } void *g(int n) { f(n);", "is recursive");
         row("through a pointer", p + "free(p); ((void (*)(int))global)(n); global = f;", "is recursive");
+        row("through another file", p + "unknown(0); free(p);", "may call it again");
+        row("through a callback", p + "qsort(global, n, 1, global); free(p);", "may call it again");
+        row("through a weak function", p + "free(p); return g(n); } __attribute__((weak)) void *g(int n) {",
+            "may call it again");
+        row("returned by ctermid", p + "global = ctermid(p); if (n) free(p);", "stored in memory");
+        row("printed", p + R"(sprintf(global, "%*d%% %s %p", n, n, "", p); if (n) free(p);)",
+            "@sprintf, which may keep it");
+        row("printed by number", p + R"(printf("%2$s %1$p", p, ""); if (n) free(p);)",
+            "@printf, which may keep it");
+        row("an unknown format", p + "printf(global, p); if (n) free(p);", "@printf, which may keep it");
         row("setjmp", p + "setjmp(global); free(p);", "return twice");
     }
 
@@ -148,12 +158,70 @@ private slots:
         QCOMPARE(buffersOf(outcome.out), QStringList("call heap 8 0 -1"));
     }
 
+    void programsStayCorrect_data() {
+        QTest::addColumn<QByteArray>("code");
+        QTest::addColumn<QString>("passes");
+        const QByteArray deep = R"(
+            int again(int n);
+            static int leaf(int n) { char *p = malloc(16000); fill(p, 16000); n = p[n % 2]; free(p); return n; }
+            int main(void) { return again(20000) != 10000; })";
+        const QByteArray throughLeaf =
+            deep + "int step(int n) { int odd = leaf(n); return odd + again(n - 1); }";
+        QTest::newRow("a recursion through another file") << deep + R"(
+            int step(int n) {
+                char *p = malloc(16000);
+                fill(p, 16000);
+                const int odd = p[n % 2];
+                free(p);
+                return odd + again(n - 1);
+            })" << preset();
+        QTest::newRow("inlined between the passes")
+            << throughLeaf << preset().replace("lower-", "cgscc(inline),lower-");
+        QTest::newRow("inlined after the passes") << throughLeaf << preset() + ",cgscc(inline)";
+        QTest::newRow("kept by a caller of ctermid") << QByteArray(R"(
+            static void keep(char *p) { global = ctermid(p); }
+            static void f(int n) { char *p = malloc(L_ctermid); keep(p); if (n) free(p); }
+            int main(void) { f(0); free(global); })") << preset();
+        QTest::newRow("printed and scanned") << QByteArray(R"(
+            static char text[40];
+            static void f(int n) { char *p = malloc(8); sprintf(text, "%p", p); if (n) free(p); }
+            int main(void) { f(0); sscanf(text, "%p", &global); free(global); })")
+                                             << preset();
+        // Each of these has 9.8 MB of buffers, and the stack has 8 MB.
+        QString chain = "static void f0(void) {}\n";
+        QString allocations;
+        QString frees;
+        for (int i = 1; i <= 600; ++i) {
+            const QString allocation = QString("char *p%1 = malloc(16384); fill(p%1, 9);").arg(i);
+            chain +=
+                QString("static void f%1(void) { %2 f%3(); free(p%1); }\n").arg(i).arg(allocation).arg(i - 1);
+            allocations += allocation;
+            frees += QString("free(p%1);").arg(i);
+        }
+        QTest::newRow("a long chain of calls") << (chain + "int main(void) { f600(); }").toUtf8() << preset();
+        QTest::newRow("many live buffers")
+            << ("int main(void) {" + allocations + frees + "}").toUtf8() << preset();
+    }
+
+    void programsStayCorrect() {
+        QFETCH(QByteArray, code);
+        QFETCH(QString, passes);
+        static const QString other = link(
+            {"-c", writeScratch(
+                       "other.c",
+                       "__attribute__((weak)) int step(int); int again(int n) { return n ? step(n) : 0; }")});
+        const QString object =
+            exportObject(writeScratch("correct.c", prelude + code), passes, {"--codegen-level=0"});
+        const Outcome outcome = run("sh", {"-c", R"(ulimit -s 8192; exec "$0")", link({object, other})});
+        QVERIFY2(outcome.status == 0, outcome.err);
+    }
+
     void tailCallsDoNotSurviveAMoveToTheStack() {
         const Outcome outcome = transform("raise-allocations,lower-allocations", R"(
             target datalayout = "p:32:32"
             declare ptr @malloc(i32)
             declare void @free(ptr)
-            declare void @use(ptr captures(none)) nofree
+            declare void @use(ptr captures(none)) nofree nocallback
             define void @f() {
               %1 = tail call ptr @malloc(i32 8)
               tail call void @use(ptr %1)

@@ -60,8 +60,8 @@ private slots:
         QTest::addColumn<QString>("name");
         for (const Build &build : builds) {
             const QString program = buildProgram(here("cases.c"), build);
-            for (const char *name : {"limit", "padding", "sizes", "condition", "nullForNothing", "failures",
-                                     "pseudostack", "variableLengthArrays"})
+            for (const char *name : {"limit", "padding", "sizes", "hugeExtents", "alignment", "condition",
+                                     "nullForNothing", "failures", "pseudostack", "variableLengthArrays"})
                 QTest::addRow("%s, %s", name, build.name) << program << name;
         }
         QTest::newRow("large-buffers")

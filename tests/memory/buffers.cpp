@@ -262,7 +262,7 @@ private slots:
         const QString file = test::writeScratch("raise.ll", R"(
             declare ptr @malloc(i64)
             declare void @free(ptr)
-            declare void @use(ptr captures(none)) nofree nounwind
+            declare void @use(ptr captures(none)) nocallback nofree nounwind
             define void @f() {
               %1 = call ptr @malloc(i64 64)
               call void @use(ptr %1)
@@ -284,6 +284,18 @@ private slots:
         QCOMPARE(test::strings(whole["allocations"], "status"), (QStringList{"changed", "changed", "same"}));
         for (const QJsonValue change : whole["changes"].toArray())
             QCOMPARE(change["before"]["name"], change["after"]["name"]);
+    }
+
+    void aRaisedSizeIsUnsigned() {
+        const QString file = test::writeScratch("huge.ll", R"(
+            declare ptr @malloc(i64)
+            declare void @free(ptr)
+            define void @f() {
+              %huge = call ptr @malloc(i64 -1)
+              call void @free(ptr %huge)
+              ret void
+            })");
+        QCOMPARE(allocations(graph({file, "--passes=raise-allocations"})), QStringList("huge requested ? ?"));
     }
 
     void twoTracesAreMatchedByNameAndOrder() {

@@ -1,8 +1,10 @@
 #include "passes/allocations/buffer.h"
 
+#include <llvm/Analysis/AssumeBundleQueries.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/DataLayout.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/MathExtras.h>
 
@@ -21,18 +23,31 @@ ConstantInt *constantAt(const CallBase &marker, unsigned operand) {
     return dyn_cast<ConstantInt>(marker.getArgOperand(operand));
 }
 
+/// The alignment that the marker's attribute or an `llvm.assume` states, or that the element's size suggests.
+Align readAlignment(const Buffer &buffer) {
+    const CallBase &marker = *buffer.marker;
+    Align alignment = marker.getRetAlign().valueOrOne();
+    if (buffer.hasOriginalCalls)
+        return originalCallsOf(marker)->context ? std::max(alignment, widestAlignment) : alignment;
+    for (const Use &use : marker.uses())
+        if (const RetainedKnowledge known = getKnowledgeFromUse(&use, {Attribute::Alignment});
+            known && isPowerOf2_64(known.ArgValue) && known.ArgValue <= Value::MaximumAlignment)
+            alignment = std::max(alignment, Align(known.ArgValue));
+    const ConstantInt *element = constantAt(marker, Operand::ElementBytes);
+    const uint64_t bytes = (element ? element : constantAt(marker, Operand::ScalarBytes))->getZExtValue();
+    return std::max(alignment, commonAlignment(widestAlignment, bytes));
+}
+
 std::string readSize(Buffer &buffer) {
     const CallBase &marker = *buffer.marker;
     const ConstantInt *element = constantAt(marker, Operand::ElementBytes);
     buffer.isConstant = element != nullptr;
-    if (element) {
+    if (element)
         buffer.constantBytes = element->getZExtValue();
-        buffer.alignment = commonAlignment(widestAlignment, buffer.constantBytes);
-    }
     for (const Use &extent : drop_begin(marker.args(), Operand::FirstExtent)) {
         if (!extent->getType()->isIntegerTy(32) && !extent->getType()->isIntegerTy(64))
             return "has an extent that is neither i32 nor i64";
-        const auto *constant = dyn_cast<ConstantInt>(extent);
+        const ConstantInt *constant = constantExtent(*extent);
         if (!constant) {
             buffer.isConstant = false;
             continue;
@@ -91,7 +106,19 @@ void place(Buffer &buffer, bool isScalar, uint64_t stackLimit) {
 Limits::Limits(const Options &options, const DataLayout &layout)
     : addressable(maxIntN(std::min(layout.getPointerSizeInBits(), 64U))),
       size(std::min<uint64_t>(addressable, maxIntN(options.largeBuffers ? 64 : 32))),
-      stack(std::min(addressable, options.stackLimit)) {}
+      stack(std::min(addressable, options.stackLimit)), raisedStack(4 * stack),
+      heapAlignment(std::min<uint64_t>(2 * PowerOf2Ceil(layout.getPointerSize()), 16)) {}
+
+const ConstantInt *constantExtent(const Value &extent) {
+    const auto *clamp = dyn_cast<MinMaxIntrinsic>(&extent);
+    if (!clamp)
+        return dyn_cast<ConstantInt>(&extent);
+    const auto *left = dyn_cast<ConstantInt>(clamp->getLHS());
+    const auto *right = dyn_cast<ConstantInt>(clamp->getRHS());
+    if (!left || !right)
+        return nullptr;
+    return ICmpInst::compare(left->getValue(), right->getValue(), clamp->getPredicate()) ? left : right;
+}
 
 std::string readBuffer(Buffer &buffer, const Limits &limits) {
     const CallBase &marker = *buffer.marker;
@@ -120,9 +147,7 @@ std::string readBuffer(Buffer &buffer, const Limits &limits) {
     for (const auto read : {readOriginalCalls, readSize})
         if (const std::string what = read(buffer); !what.empty())
             return problem(what);
-    if (buffer.hasOriginalCalls)
-        buffer.alignment =
-            originalCallsOf(marker)->context ? widestAlignment : marker.getRetAlign().valueOrOne();
+    buffer.alignment = readAlignment(buffer);
 
     const bool isScalar = marker.arg_size() == Operand::FirstExtent;
     if (!buffer.isConstant && (isScalar || buffer.request == Request::Register))

@@ -22,6 +22,9 @@ struct Limits {
     uint64_t addressable;
     uint64_t size;
     uint64_t stack;
+    /// The stack that all raised buffers of a chain of calls may take. The program did not ask for any.
+    uint64_t raisedStack;
+    llvm::Align heapAlignment; ///< What `malloc` guarantees.
 };
 
 enum class Placement { Register, Stack, Pseudostack, Heap };
@@ -49,6 +52,10 @@ struct Buffer {
                (placement == Placement::Heap && request != Request::Raised);
     }
 };
+
+/// Returns null if the extent is known only at run time. The C header clamps an unsigned extent with
+/// `llvm.umin`, which `sroa` does not fold.
+[[nodiscard]] const llvm::ConstantInt *constantExtent(const llvm::Value &extent);
 
 /// Fills in a buffer from its marker, but for the slot. Gives what is wrong with the marker, or nothing.
 [[nodiscard]] std::string readBuffer(Buffer &buffer, const Limits &limits);

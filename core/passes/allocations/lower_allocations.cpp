@@ -1,8 +1,10 @@
 #include "passes/allocations/lower_allocations.h"
 
+#include "passes/allocations/call_components.h"
 #include "passes/allocations/rewrite.h"
 #include "passes/remarks.h"
 
+#include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Analysis/TargetTransformInfo.h>
 #include <llvm/IR/InstIterator.h>
@@ -78,6 +80,49 @@ void explain(const Plan &plan, const Remarks &remarks) {
                     "removed a call of @" + nameOf(*markerCalledBy(*marker)).str() + ": it can never run");
 }
 
+struct ModulePlan {
+    std::vector<Plan> functions; ///< In the module's order.
+    /// Inlining these calls later would put raised buffers into each frame of a recursion.
+    std::vector<CallBase *> notToInline;
+};
+
+/// Plans callees first, so that each function knows how much stack their raised buffers take. Returns nothing
+/// if there are errors.
+std::optional<ModulePlan> planModule(Module &module, const Limits &limits, const Remarks &remarks) {
+    ModulePlan result;
+    DenseMap<const Function *, std::optional<Plan>> plans;
+    DenseSet<const Function *> takingStack;
+    std::vector<uint64_t> roomLeft; // By component.
+    for (const CallComponent &component : findCallComponents(module)) {
+        StackRoom room{limits.raisedStack};
+        for (const unsigned callee : component.callees)
+            room.bytes = std::min(room.bytes, roomLeft[callee]);
+        for (Function *function : component.definitions) {
+            room.mayRecurse = component.mayRecurse(*function);
+            if (any_of(instructions(*function), [](const Instruction &one) { return markerCalledBy(one); }))
+                plans[function] = planAllocations(*function, limits, room, remarks);
+            for (Instruction &instruction : instructions(*function))
+                if (auto *call = dyn_cast<CallBase>(&instruction);
+                    call && room.mayRecurse && takingStack.contains(call->getCalledFunction()) &&
+                    !call->getAttributes().hasFnAttr(Attribute::AlwaysInline))
+                    result.notToInline.push_back(call);
+        }
+        roomLeft.push_back(room.bytes);
+        if (room.bytes < limits.raisedStack && !component.hasCycle)
+            takingStack.insert_range(component.definitions);
+    }
+    for (const Function &function : module) {
+        const auto plan = plans.find(&function);
+        if (plan == plans.end())
+            continue;
+        std::optional<Plan> &found = plan->second;
+        if (!found)
+            return std::nullopt;
+        result.functions.push_back(std::move(*found));
+    }
+    return result;
+}
+
 } // namespace
 
 std::string LowerAllocationsPass::setParameter(StringRef parameter) {
@@ -113,21 +158,18 @@ PreservedAnalyses LowerAllocationsPass::run(Module &module, ModuleAnalysisManage
     const Remarks remarks(pipelineName);
     const Limits limits(options_, module.getDataLayout());
     bool good = markersAreOnlyCalled(markers, remarks);
-    std::vector<Plan> plans;
-    for (Function &function : module) {
-        if (none_of(instructions(function), [](const Instruction &one) { return markerCalledBy(one); }))
-            continue;
-        if (std::optional<Plan> plan = planAllocations(function, limits, remarks))
-            plans.push_back(std::move(*plan));
-        else
-            good = false;
-    }
+    std::optional<ModulePlan> planned = planModule(module, limits, remarks);
+    if (!planned)
+        return PreservedAnalyses::all();
+    std::vector<Plan> &plans = planned->functions;
     if (const auto user = find_if(plans, [](const Plan &plan) { return plan.canFail; }); user != plans.end())
         good &= hooksHaveTheirTypes(*user->function, remarks);
     if (!good)
         return PreservedAnalyses::all();
 
     auto &ofFunctions = analyses.getResult<FunctionAnalysisManagerModuleProxy>(module).getManager();
+    for (CallBase *call : planned->notToInline)
+        call->setIsNoInline();
     Runtime runtime(module);
     for (Plan &plan : plans) {
         explain(plan, remarks);

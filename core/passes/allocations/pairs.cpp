@@ -1,5 +1,6 @@
 #include "passes/allocations/pairs.h"
 
+#include "passes/allocations/library.h"
 #include "passes/allocations/lifetimes.h"
 #include "passes/allocations/markers.h"
 #include "passes/remarks.h"
@@ -38,23 +39,6 @@ bool isFree(const CallBase &call) {
            lastArgument(call)->getType() == PointerType::getUnqual(call.getContext());
 }
 
-/// These keep no pointer and free none, but no attribute says so: they return one, or take it among variable
-/// arguments.
-bool onlyBorrows(const CallBase &call) {
-    static constexpr StringRef library[] = {"fgets",   "fprintf", "fscanf", "memchr",   "memcpy",  "memmove",
-                                            "memset",  "printf",  "scanf",  "snprintf", "sprintf", "sscanf",
-                                            "stpcpy",  "strcat",  "strchr", "strcpy",   "strncat", "strncpy",
-                                            "strpbrk", "strrchr", "strstr"};
-    const Function *callee = call.getCalledFunction();
-    if (!callee || !callee->isDeclaration() || call.isNoBuiltin())
-        return false;
-    // glibc's headers rename the scanf family.
-    StringRef name = callee->getName();
-    if (name.starts_with("__isoc"))
-        name = name.rsplit('_').second;
-    return is_contained(library, name);
-}
-
 std::string obstacleInCall(const CallBase &call, Names &names) {
     const std::string callee = names(*call.getCalledOperand());
     if (!isa<CallInst>(call) || call.hasOperandBundles() || call.isMustTailCall())
@@ -67,7 +51,8 @@ std::string obstacleInCall(const CallBase &call, Names &names) {
 /// Follows all the pointers at once, since many of them may meet in one phi.
 class Escapes {
 public:
-    explicit Escapes(std::vector<Pair> &pairs) : pairs_(pairs) {
+    Escapes(std::vector<Pair> &pairs, const Module &module)
+        : pairs_(pairs), wrongCaptures_(findWrongCaptures(module)) {
         for (const auto &[number, pair] : enumerate(pairs)) {
             numbers_[pair.allocation] = number;
             derived_.insert(pair.allocation);
@@ -156,13 +141,14 @@ private:
         const unsigned argument = call.getArgOperandNo(&use);
         if (call.getIntrinsicID() == Intrinsic::objectsize)
             return {};
-        if (onlyBorrows(call)) {
+        if (onlyBorrows(call, argument)) {
             if (call.getType()->isPointerTy())
                 derive(use);
             return {};
         }
         const CaptureInfo captures = call.getCaptureInfo(argument);
-        if (capturesAnyProvenance(captures.getOtherComponents()))
+        if (capturesAnyProvenance(captures.getOtherComponents()) ||
+            wrongCaptures_.contains(call.getCalledFunction()))
             return passed(", which may keep it");
         if (!call.hasFnAttr(Attribute::NoFree) && !call.paramHasAttr(argument, Attribute::NoFree) &&
             !call.onlyReadsMemory() && !call.onlyReadsMemory(argument))
@@ -173,6 +159,7 @@ private:
     }
 
     std::vector<Pair> &pairs_;
+    SmallPtrSet<const Function *, 4> wrongCaptures_;
     DenseMap<const Value *, unsigned> numbers_;
     SetVector<Value *> derived_;
     DenseMap<const Value *, SmallVector<Value *, 1>> sources_;
@@ -205,7 +192,9 @@ std::vector<Pair> findPairs(Function &function) {
     for (Instruction &instruction : instructions(function))
         if (auto *call = dyn_cast<CallBase>(&instruction); call && isAllocation(*call))
             pairs.push_back({call});
-    Escapes(pairs).run();
+    if (pairs.empty())
+        return pairs;
+    Escapes(pairs, *function.getParent()).run();
     refuseRepeats(function, pairs);
     return pairs;
 }

@@ -28,8 +28,8 @@ bool mayUnwindToCaller(const Instruction &instruction) {
 
 class Planner {
 public:
-    Planner(Function &function, const Limits &limits, const Remarks &remarks)
-        : function_(function), limits_(limits), remarks_(remarks), paths_(function) {
+    Planner(Function &function, const Limits &limits, StackRoom &room, const Remarks &remarks)
+        : function_(function), limits_(limits), room_(room), remarks_(remarks), paths_(function) {
         plan_.function = &function;
     }
 
@@ -45,7 +45,7 @@ public:
             return std::nullopt;
         // A second return from setjmp takes a path that the control-flow graph does not show.
         const bool share = !function_.callsFunctionThatReturnsTwice();
-        plan_.slots = assignSlots(plan_.buffers, neighbours_, share);
+        plan_.slots = assignSlots(plan_.buffers, neighbours_, share, room_.bytes);
         if (!share && plan_.slots.size() > 1)
             remarks_.missed(function_, "NoSharing",
                             "shared no slots in " + names_(function_) +
@@ -101,6 +101,10 @@ private:
         Buffer &buffer = plan_.buffers.emplace_back(Buffer{.marker = &marker});
         if (const std::string problem = readBuffer(buffer, limits_); !problem.empty())
             error(marker, problem);
+        if (buffer.hasOriginalCalls && buffer.placement == Placement::Stack && room_.mayRecurse) {
+            buffer.placement = Placement::Heap;
+            buffer.reason = "it has been inlined into a function that may be recursive";
+        }
         plan_.canFail |= buffer.canFail();
     }
 
@@ -187,6 +191,7 @@ private:
 
     Function &function_;
     const Limits &limits_;
+    StackRoom &room_;
     const Remarks &remarks_;
     Paths paths_;
     Names names_;
@@ -198,8 +203,9 @@ private:
 
 } // namespace
 
-std::optional<Plan> planAllocations(Function &function, const Limits &limits, const Remarks &remarks) {
-    return Planner(function, limits, remarks).run();
+std::optional<Plan> planAllocations(Function &function, const Limits &limits, StackRoom &room,
+                                    const Remarks &remarks) {
+    return Planner(function, limits, room, remarks).run();
 }
 
 } // namespace irscope::allocations

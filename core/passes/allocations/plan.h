@@ -30,8 +30,15 @@ struct Plan {
     bool restoresStack = false;
 };
 
-/// Nothing if there are errors, each of which is reported.
+/// What the call graph says about the stack that a function's raised buffers may take.
+struct StackRoom {
+    uint64_t bytes = 0;
+    bool mayRecurse = false;
+};
+
+/// Takes the stack of raised buffers from `room`. Returns nothing if there are errors, each of which is
+/// reported.
 [[nodiscard]] std::optional<Plan> planAllocations(llvm::Function &function, const Limits &limits,
-                                                  const Remarks &remarks);
+                                                  StackRoom &room, const Remarks &remarks);
 
 } // namespace irscope::allocations

@@ -1,17 +1,15 @@
 #include "passes/allocations/raise_allocations.h"
 
+#include "passes/allocations/call_components.h"
 #include "passes/allocations/markers.h"
 #include "passes/allocations/pairs.h"
 #include "passes/remarks.h"
 
 #include <llvm/ADT/DenseSet.h>
-#include <llvm/ADT/SCCIterator.h>
 #include <llvm/ADT/StringMap.h>
-#include <llvm/Analysis/CallGraph.h>
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/EHPersonalities.h>
 #include <llvm/IR/IRBuilder.h>
-#include <llvm/IR/InstIterator.h>
 #include <llvm/Support/FormatVariadic.h>
 
 using namespace llvm;
@@ -21,37 +19,16 @@ namespace {
 
 using namespace allocations;
 
-/// An indirect call may reach any function whose address is taken. Other modules are assumed not to call
-/// back.
 DenseSet<const Function *> findRecursive(Module &module) {
-    CallGraph graph(module);
-    CallGraphNode indirect(&graph, nullptr);
-    for (Function &function : module) {
-        graph.getExternalCallingNode()->addCalledFunction(nullptr, graph[&function]);
-        if (function.hasAddressTaken())
-            indirect.addCalledFunction(nullptr, graph[&function]);
-        for (const Instruction &instruction : instructions(function)) {
-            const auto *call = dyn_cast<CallBase>(&instruction);
-            if (!call || call->getCalledFunction() || call->isInlineAsm())
-                continue;
-            const auto *callee = dyn_cast<Function>(call->getCalledOperand()->stripPointerCastsAndAliases());
-            graph[&function]->addCalledFunction(nullptr, callee ? graph[callee] : &indirect);
-        }
-    }
     DenseSet<const Function *> recursive;
-    for (auto component = scc_begin(&graph); !component.isAtEnd(); ++component)
-        if (component.hasCycle())
-            for (const CallGraphNode *node : *component)
-                recursive.insert(node->getFunction());
-    // A node must not go while edges lead to it.
-    for (const auto &[function, node] : graph)
-        node->removeAllCalledFunctions();
+    for (const CallComponent &component : findCallComponents(module))
+        for (const Function *function : component.definitions)
+            if (component.mayRecurse(*function))
+                recursive.insert(function);
     return recursive;
 }
 
-const char *obstacleIn(const Function &function, const DenseSet<const Function *> &recursive) {
-    if (recursive.contains(&function) && !function.doesNotRecurse())
-        return "the function is recursive, so its buffers could overflow the stack";
+const char *obstacleIn(const Function &function) {
     if (function.hasOptNone())
         return "the function is optnone";
     if (function.isPresplitCoroutine())
@@ -130,17 +107,20 @@ PreservedAnalyses RaiseAllocationsPass::run(Module &module, ModuleAnalysisManage
         const std::vector<Pair> pairs = findPairs(function);
         if (pairs.empty())
             continue;
-        const char *common = obstacleIn(function, recursive);
+        const char *common = obstacleIn(function);
         Names names;
         StringMap<unsigned> uses;
         std::vector<std::pair<const Pair *, std::string>> raised;
         for (const Pair &pair : pairs) {
             const std::string value = names(*pair.allocation);
             const std::string allocator = names(*pair.allocation->getCalledOperand());
-            if (common || !pair.obstacle.empty()) {
+            std::string obstacle = common ? common : pair.obstacle;
+            if (obstacle.empty() && recursive.contains(&function))
+                obstacle = "the function is recursive, or unknown code that it calls may call it again, so "
+                           "its buffers could overflow the stack";
+            if (!obstacle.empty()) {
                 remarks.missed(*pair.allocation, "NotRaised",
-                               formatv("kept {0} a call of {1}: {2}", value, allocator,
-                                       common ? common : pair.obstacle.c_str()));
+                               formatv("kept {0} a call of {1}: {2}", value, allocator, obstacle));
                 continue;
             }
             std::string name = bufferName(*pair.allocation, names);

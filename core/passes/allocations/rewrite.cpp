@@ -176,7 +176,8 @@ private:
             if (sizeType_->getBitWidth() < 64)
                 bytes = builder_.CreateBinaryIntrinsic(Intrinsic::umin, bytes,
                                                        builder_.getInt64(sizeType_->getBitMask()));
-            yield(takeFromHeap(runtime_.library(Hook::Malloc), builder_.CreateZExtOrTrunc(bytes, sizeType_)));
+            yield(aligned(
+                takeFromHeap(runtime_.library(Hook::Malloc), builder_.CreateZExtOrTrunc(bytes, sizeType_))));
         } else {
             failIf(builder_.CreateICmpUGT(bytes, builder_.getInt64(limits_.size)), Failure::TooLarge);
             Value *padded = builder_.CreateNUWAdd(builder_.CreateZExtOrTrunc(bytes, sizeType_),
@@ -218,15 +219,34 @@ private:
         if (Value *element = marker_.getArgOperand(Operand::ElementBytes); !isa<ConstantInt>(element))
             multiply(element);
         for (Value *extent : drop_begin(marker_.args(), Operand::FirstExtent))
-            if (!isa<ConstantInt>(extent))
+            if (!constantExtent(*extent))
                 multiply(builder_.CreateBinaryIntrinsic(Intrinsic::smax,
                                                         builder_.CreateSExt(extent, builder_.getInt64Ty()),
                                                         builder_.getInt64(0)));
         return bytes;
     }
 
+    /// How many bytes may be lost in aligning a block. The block of a slot serves all of the slot's buffers.
+    [[nodiscard]] uint64_t slack() const {
+        const Align alignment = buffer_.slot < 0 ? buffer_.alignment : plan_.slots[buffer_.slot].alignment;
+        return alignment > limits_.heapAlignment ? (alignment.value() - 1) & sizeType_->getBitMask() : 0;
+    }
+
+    Value *withSlack(Value *bytes) {
+        return slack() ? builder_.CreateBinaryIntrinsic(Intrinsic::uadd_sat, bytes, size(slack())) : bytes;
+    }
+
+    /// The first aligned address in a block. Null stays null.
+    Value *aligned(Value *block) {
+        if (!slack())
+            return block;
+        Value *skipped =
+            builder_.CreateAnd(builder_.CreateNeg(builder_.CreatePtrToInt(block, sizeType_)), size(slack()));
+        return builder_.CreatePtrAdd(block, skipped, buffer_.name + ".aligned");
+    }
+
     Value *takeFromHeap(FunctionCallee allocator, Value *bytes) {
-        CallInst *block = builder_.CreateCall(allocator, bytes, buffer_.name + ".block");
+        CallInst *block = builder_.CreateCall(allocator, withSlack(bytes), buffer_.name + ".block");
         if (const auto *function = dyn_cast<Function>(allocator.getCallee()))
             block->setCallingConv(function->getCallingConv());
         markInternal(*block);
@@ -239,7 +259,7 @@ private:
         Value *needed = builder_.CreateIsNotNull(bytes);
         if (needed != builder_.getFalse())
             failIf(both(needed, builder_.CreateIsNull(block)), Failure::OutOfMemory);
-        return block;
+        return aligned(block);
     }
 
     void takeFromSlot(Value *bytes, Value *padded) {
@@ -267,13 +287,14 @@ private:
             Value *takenField = field(Frame::Taken, ".taken");
             Value *taken = builder_.CreateLoad(sizeType_, takenField);
             Value *left = builder_.CreateNUWSub(size(limits_.stack), taken, buffer_.name + ".room");
-            builder_.CreateCondBr(builder_.CreateICmpULE(padded, left), stack, heap);
+            Value *needed = withSlack(padded);
+            builder_.CreateCondBr(builder_.CreateICmpULE(needed, left), stack, heap);
             builder_.SetInsertPoint(stack);
             AllocaInst *storage =
                 builder_.CreateAlloca(builder_.getInt8Ty(), padded, buffer_.name + ".storage");
             storage->setAlignment(frame_.alignmentOf(buffer_.slot));
             markInternal(*storage);
-            builder_.CreateStore(builder_.CreateNUWAdd(taken, padded), takenField);
+            builder_.CreateStore(builder_.CreateNUWAdd(taken, needed), takenField);
             keep(builder_.CreatePointerBitCastOrAddrSpaceCast(storage, builder_.getPtrTy()), padded);
             builder_.SetInsertPoint(heap);
         }

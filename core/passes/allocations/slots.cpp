@@ -11,7 +11,8 @@ namespace {
 
 class Assignment {
 public:
-    Assignment(MutableArrayRef<Buffer> buffers, bool share) : buffers_(buffers), share_(share) {}
+    Assignment(MutableArrayRef<Buffer> buffers, bool share, uint64_t &raisedRoom)
+        : buffers_(buffers), share_(share), raisedRoom_(raisedRoom) {}
 
     void assign(unsigned number, const Neighbours &neighbours) {
         Buffer &buffer = buffers_[number];
@@ -20,6 +21,15 @@ public:
         const uint64_t bytes =
             buffer.placement == Placement::Stack ? std::max<uint64_t>(buffer.constantBytes, 1) : 0;
         buffer.slot = share_ ? smallestFree(buffer.placement, bytes, number, neighbours.atEnds) : -1;
+        if (buffer.slot < 0 && buffer.hasOriginalCalls) {
+            if (bytes > raisedRoom_) {
+                buffer.placement = Placement::Heap;
+                buffer.reason =
+                    "raised buffers of this function and its callees already take enough of the stack";
+                return;
+            }
+            raisedRoom_ -= bytes;
+        }
         if (buffer.slot < 0) {
             buffer.slot = slots.size();
             slots.push_back({buffer.placement, bytes});
@@ -76,6 +86,7 @@ private:
 
     MutableArrayRef<Buffer> buffers_;
     bool share_;
+    uint64_t &raisedRoom_;
     std::vector<SlotUse> uses_;
     std::set<Key> idle_;
     BufferSet assigned_;
@@ -84,8 +95,9 @@ private:
 
 } // namespace
 
-std::vector<Slot> assignSlots(MutableArrayRef<Buffer> buffers, ArrayRef<Neighbours> neighbours, bool share) {
-    Assignment assignment(buffers, share);
+std::vector<Slot> assignSlots(MutableArrayRef<Buffer> buffers, ArrayRef<Neighbours> neighbours, bool share,
+                              uint64_t &raisedRoom) {
+    Assignment assignment(buffers, share, raisedRoom);
     for (const auto &[number, buffer] : enumerate(buffers))
         if (buffer.placement == Placement::Stack || buffer.placement == Placement::Pseudostack)
             assignment.assign(number, neighbours[number]);

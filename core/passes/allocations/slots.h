@@ -22,8 +22,11 @@ struct Neighbours {
     BufferSet atEnds;
 };
 
-/// Gives each buffer in turn the smallest slot that is free and fits it, or else a new one.
+/// Gives each buffer in turn the smallest slot that is free and fits it, or else a new one. New slots for
+/// raised buffers are taken from `raisedRoom`, in bytes. A raised buffer for which that is too small stays on
+/// the heap.
 [[nodiscard]] std::vector<Slot> assignSlots(llvm::MutableArrayRef<Buffer> buffers,
-                                            llvm::ArrayRef<Neighbours> neighbours, bool share);
+                                            llvm::ArrayRef<Neighbours> neighbours, bool share,
+                                            uint64_t &raisedRoom);
 
 } // namespace irscope::allocations

@@ -49,7 +49,8 @@ enum irscope_allocation_failure { IRSCOPE_TOO_LARGE = -5, IRSCOPE_OUT_OF_MEMORY 
 
 #define IRSCOPE_FREE(buffer) irscope_free_marker((void *)(buffer))
 
-/* Lowered code comes with weak definitions of these, which a program may replace. They must not throw. */
+/* Lowered code comes with weak definitions of these, which a program may replace. They must not throw, and
+ * blocks must be aligned as those of malloc are. */
 void *irscope_malloc(__SIZE_TYPE__ size);
 void irscope_free(void *block);
 void irscope_allocation_error(const char *name, int code);
@@ -64,19 +65,36 @@ __attribute__((nothrow)) void *irscope_adopt_marker(const char *name, void *memo
                                                     IRSCOPE_BOOL_ condition) __asm__("irscope.adopt");
 __attribute__((nothrow)) void irscope_free_marker(void *buffer) __asm__("irscope.free");
 
-/* Extents are widened, or a large unsigned one would pass for a negative int. Their list ends with an empty
- * argument, since C before C23 wants one for each `...`. A ninth does not compile. */
-#define IRSCOPE_ALLOCATE_(condition, placement, type, name, ...)                                             \
-    ((__typeof__(type) *)irscope_allocate_marker(name, placement, sizeof(type), sizeof(type),                \
-                                                 !!(condition)__VA_OPT__(IRSCOPE_EXTENTS_8_(__VA_ARGS__))))
-#define IRSCOPE_EXTENTS_8_(extent, ...) , (__INT64_TYPE__)(extent)__VA_OPT__(IRSCOPE_EXTENTS_7_(__VA_ARGS__))
-#define IRSCOPE_EXTENTS_7_(extent, ...) , (__INT64_TYPE__)(extent)__VA_OPT__(IRSCOPE_EXTENTS_6_(__VA_ARGS__))
-#define IRSCOPE_EXTENTS_6_(extent, ...) , (__INT64_TYPE__)(extent)__VA_OPT__(IRSCOPE_EXTENTS_5_(__VA_ARGS__))
-#define IRSCOPE_EXTENTS_5_(extent, ...) , (__INT64_TYPE__)(extent)__VA_OPT__(IRSCOPE_EXTENTS_4_(__VA_ARGS__))
-#define IRSCOPE_EXTENTS_4_(extent, ...) , (__INT64_TYPE__)(extent)__VA_OPT__(IRSCOPE_EXTENTS_3_(__VA_ARGS__))
-#define IRSCOPE_EXTENTS_3_(extent, ...) , (__INT64_TYPE__)(extent)__VA_OPT__(IRSCOPE_EXTENTS_2_(__VA_ARGS__))
-#define IRSCOPE_EXTENTS_2_(extent, ...) , (__INT64_TYPE__)(extent)__VA_OPT__(IRSCOPE_EXTENTS_1_(__VA_ARGS__))
-#define IRSCOPE_EXTENTS_1_(extent, nothing) , (__INT64_TYPE__)(extent)
+/* The pass infers an alignment of up to 64 bytes from the element's size, and reads any other from an
+ * assumption. */
+#define IRSCOPE_ALLOCATE_(condition, placement, type, ...)                                                   \
+    ((__typeof__(type) *)(__alignof__(type) > 64 || sizeof(type) % __alignof__(type) != 0                    \
+                              ? __builtin_assume_aligned(                                                    \
+                                    IRSCOPE_MARKER_(condition, placement, type, __VA_ARGS__),                \
+                                    __alignof__(type))                                                       \
+                              : IRSCOPE_MARKER_(condition, placement, type, __VA_ARGS__)))
+
+/* The marker's extents are signed, so one that does not fit 63 bits is clamped. */
+#define IRSCOPE_EXTENT_(extent) IRSCOPE_EXTENT_AS_(__typeof__((extent) + 0LL), extent)
+#define IRSCOPE_EXTENT_AS_(wide, extent)                                                                     \
+    (sizeof(wide) > 8 ? (__INT64_TYPE__)__builtin_elementwise_max(IRSCOPE_CLAMP_(wide, extent), (wide)0)     \
+     : (wide) - 1 > 0 ? (__INT64_TYPE__)IRSCOPE_CLAMP_(wide, extent)                                         \
+                      : (__INT64_TYPE__)(extent))
+#define IRSCOPE_CLAMP_(wide, extent) __builtin_elementwise_min((wide)(extent), (wide)__INT64_MAX__)
+
+/* The list of extents ends with an empty argument, since C before C23 wants one for each `...`. A ninth
+ * extent does not compile. */
+#define IRSCOPE_MARKER_(condition, placement, type, name, ...)                                               \
+    irscope_allocate_marker(name, placement, sizeof(type), sizeof(type),                                     \
+                            !!(condition)__VA_OPT__(IRSCOPE_EXTENTS_8_(__VA_ARGS__)))
+#define IRSCOPE_EXTENTS_8_(extent, ...) , IRSCOPE_EXTENT_(extent) __VA_OPT__(IRSCOPE_EXTENTS_7_(__VA_ARGS__))
+#define IRSCOPE_EXTENTS_7_(extent, ...) , IRSCOPE_EXTENT_(extent) __VA_OPT__(IRSCOPE_EXTENTS_6_(__VA_ARGS__))
+#define IRSCOPE_EXTENTS_6_(extent, ...) , IRSCOPE_EXTENT_(extent) __VA_OPT__(IRSCOPE_EXTENTS_5_(__VA_ARGS__))
+#define IRSCOPE_EXTENTS_5_(extent, ...) , IRSCOPE_EXTENT_(extent) __VA_OPT__(IRSCOPE_EXTENTS_4_(__VA_ARGS__))
+#define IRSCOPE_EXTENTS_4_(extent, ...) , IRSCOPE_EXTENT_(extent) __VA_OPT__(IRSCOPE_EXTENTS_3_(__VA_ARGS__))
+#define IRSCOPE_EXTENTS_3_(extent, ...) , IRSCOPE_EXTENT_(extent) __VA_OPT__(IRSCOPE_EXTENTS_2_(__VA_ARGS__))
+#define IRSCOPE_EXTENTS_2_(extent, ...) , IRSCOPE_EXTENT_(extent) __VA_OPT__(IRSCOPE_EXTENTS_1_(__VA_ARGS__))
+#define IRSCOPE_EXTENTS_1_(extent, nothing) , IRSCOPE_EXTENT_(extent)
 
 #ifdef __cplusplus
 }

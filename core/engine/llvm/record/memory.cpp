@@ -247,8 +247,10 @@ private:
         std::int64_t bytes = timesConstant(1, call.getArgOperand(2));
         for (const llvm::Value *extent : llvm::drop_begin(call.args(), 5)) {
             const auto *constant = llvm::dyn_cast_or_null<llvm::ConstantInt>(extent);
-            bytes = constant && constant->isNegative() ? std::min<std::int64_t>(bytes, 0)
-                                                       : timesConstant(bytes, extent);
+            // A raised allocation has an operand bundle, and the unsigned size that `malloc` was given.
+            bytes = constant && constant->isNegative() && !call.hasOperandBundles()
+                        ? std::min<std::int64_t>(bytes, 0)
+                        : timesConstant(bytes, extent);
         }
         addMarker(call, request < requests.size() ? requests[request] : "unknown").bytes = bytes;
     }
