@@ -1,12 +1,11 @@
 #include "../passes/fixture.h"
+#include "../passes/random_inputs.h"
 #include "engine/spirv/repairs.h"
 #include "fixture.h"
 #include "pipeline/gpu_stages.h"
 
 #include <QRegularExpression>
 #include <QTest>
-
-#include <random>
 
 using namespace irscope;
 using namespace irscope::test;
@@ -42,30 +41,6 @@ void verifyEveryWay(const Export &plain, const Launch &launch, bool floats,
         const QString wrong = difference(runOnLavapipe(module.out, way.kernel, launch), expected, floats);
         QVERIFY2(wrong.isEmpty(), label + wrong.toUtf8());
     }
-}
-
-/// Blocks that jump anywhere, so most graphs are irreducible. Each leaves a mark and burns fuel.
-QByteArray randomGraph(unsigned seed) {
-    std::mt19937 random(seed);
-    const unsigned blocks = 3 + random() % 8;
-    const auto jump = [&] { return "goto b" + std::to_string(random() % blocks) + "; "; };
-    std::string code = "kernel void k(global uint *in, global uint *out) {\n"
-                       "uint i = get_global_id(0), x = in[i], y = i, fuel = 40;\n";
-    for (unsigned block = 0; block < blocks; ++block) {
-        code +=
-            "b" + std::to_string(block) + ": x = x * 1664525u + y + " + std::to_string(random() % 999) + "; ";
-        code += random() % 2 ? "y ^= x >> 9; " : "";
-        code += "if (--fuel == 0) goto done; ";
-        const unsigned kind = random() % 6;
-        if (kind == 0)
-            code += "if (x >> 28 == 3) { out[i] = y; return; } ";
-        if (kind == 1)
-            for (const char *label : {"0", "2"})
-                code += "if (x >> 30 == " + std::string(label) + ") " + jump();
-        code += "if (x >> 13 & 1) " + jump();
-        code += kind < 3 ? jump() + "\n" : "\n";
-    }
-    return QByteArray::fromStdString(code + "done: out[i] = x + y + fuel; }");
 }
 
 } // namespace
@@ -136,7 +111,7 @@ private slots:
 
     void randomGraphsAreRight() {
         QFETCH(int, seed);
-        const Export what{.code = randomGraph(seed), .front = seed % 2 ? "default<O2>" : ""};
+        const Export what{.code = randomGotoKernel(seed), .front = seed % 2 ? "default<O2>" : ""};
         const Outcome module = exportForVulkan(what);
         QVERIFY2(module.status == 0, module.err);
         if (!hasNewerDriver())
@@ -145,6 +120,19 @@ private slots:
         const Buffers expected =
             runOnProcessor(what.code + "void invoke(global uint **b) { k(b[0], b[1]); }", "cl", launch);
         QCOMPARE(difference(runOnLavapipe(module.out, "k", launch), expected, false), "");
+    }
+
+    void randomPointersAreRight_data() {
+        QTest::addColumn<int>("seed");
+        const int asked = qEnvironmentVariableIntValue("IRSCOPE_RANDOM_POINTERS");
+        for (int seed = 0; seed < (asked ? asked : 3); ++seed)
+            QTest::addRow("%d", seed) << seed;
+    }
+
+    void randomPointersAreRight() {
+        QFETCH(int, seed);
+        verifyEveryWay({.code = randomPointerKernel(seed), .flags = {"-O2", "-fno-strict-aliasing"}},
+                       launchOf(4, false, "5"), false);
     }
 
     void theRestIsRefusedByLine_data() {

@@ -1,10 +1,9 @@
 #include "fixture.h"
+#include "random_inputs.h"
 
 #include <QElapsedTimer>
 #include <QRegularExpression>
 #include <QTest>
-
-#include <random>
 
 using namespace irscope::test;
 
@@ -29,58 +28,6 @@ Orders ordersOf(const QByteArray &module) {
 QByteArray readCase(const QString &name) {
     return readFile(source("tests/cases/block-layout/" + name));
 }
-
-/// The successors of each block. Block 0 is the entry, and a block without successors returns.
-using Graph = QList<QList<int>>;
-
-Graph randomGraph(std::mt19937 &random) {
-    Graph graph(2 + random() % 22);
-    const int size = graph.size();
-    for (int block = 0; block < size; ++block)
-        for (int edges = block > 0 && random() % 9 == 0 ? 0 : 1 + random() % 3; edges > 0; --edges)
-            graph[block] << (block + 1 < size && random() % 3
-                                 ? block + 1 + random() % std::min(3, size - block - 1)
-                                 : 1 + random() % (size - 1));
-    return graph;
-}
-
-/// Each block calls @step with its number and branches on the result. With `fixUps` there are atomics and
-/// small blocks; without, every block is too big to be a break block, and the result is the base order.
-QByteArray functionOf(const QString &name, const Graph &graph, bool fixUps, std::mt19937 &random) {
-    QString text = "define void @" + name + "() {\n";
-    for (int block = 0; block < graph.size(); ++block) {
-        text += QString("b%1:\n  %s%1 = call i32 @step(i32 %1)\n").arg(block);
-        if (!fixUps)
-            text += "  fence acquire\n  fence release\n";
-        else if (random() % 3 == 0)
-            text += QString("  %r%1 = load atomic i32, ptr @flag acquire, align 4\n").arg(block);
-        else if (random() % 2 == 0)
-            text += "  store atomic i32 1, ptr @flag release, align 4\n";
-        if (graph[block].isEmpty()) {
-            text += "  ret void\n";
-            continue;
-        }
-        text += QString("  switch i32 %s%1, label %b%2 [").arg(block).arg(graph[block].front());
-        for (int edge = 1; edge < graph[block].size(); ++edge)
-            text += QString(" i32 %1, label %b%2").arg(edge).arg(graph[block][edge]);
-        text += " ]\n";
-    }
-    return (text + "}\n").toUtf8();
-}
-
-struct RandomModule {
-    QMap<QString, Graph> graphs;
-    QByteArray text = "@flag = global i32 0\n";
-
-    RandomModule(int count, bool fixUps) {
-        std::mt19937 random(count);
-        for (int number = 0; number < count; ++number) {
-            const QString name = QString("f%1").arg(number);
-            graphs[name] = randomGraph(random);
-            text += functionOf(name, graphs[name], fixUps, random);
-        }
-    }
-};
 
 constexpr const char *stepDeclaration = "declare i32 @step(i32)\n";
 
