@@ -1,6 +1,10 @@
 /// `irscope-cli save`: an input and its run options, as a document.
 #include "document/opening.h"
+#include "document/sharing.h"
 #include "invocation.h"
+#include "terminal.h"
+
+#include <iostream>
 
 namespace irscope::cli {
 namespace {
@@ -48,9 +52,12 @@ int save(Invocation &invocation) {
         saved.baseline = std::move(*baseline);
         saved.selection.comparesRuns = !options.step;
     }
-    if (const std::optional<Failure> failure = writeSaved(output, std::move(saved)))
-        return invocation.fail(*failure);
-    return invocation.finish({{"output", output}});
+    const Result<std::string> contents = saveDocument(output, std::move(saved));
+    if (!contents)
+        return invocation.fail(contents.failure());
+    if (!options.json)
+        std::cerr << printable("Saved " + output.toStdString() + ". " + *contents) << '\n';
+    return invocation.finish({{"output", output}, {"contents", QString::fromStdString(*contents)}});
 }
 
 } // namespace

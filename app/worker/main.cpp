@@ -9,6 +9,7 @@
 #include "engine/spirv/catalogue.h"
 #include "engine/spirv/run.h"
 #include "model/overloaded.h"
+#include "posix/confinement.h"
 #include "posix/file_names.h"
 
 #include <algorithm>
@@ -48,6 +49,12 @@ int main(int argc, char **) {
                            unescapeFileNames(run);
                            if (const std::optional<Failure> failure = checkInputFormat(run.input))
                                channel.finish(*failure);
+                           if (run.input.confined && !run.input.isLog()) {
+                               // A checkpoint could not move its heap into a file.
+                               run.checkpointMilliseconds = 0;
+                               if (!Confinement(run.settings.plugins).enter())
+                                   channel.finish(Failure{"cannot confine the worker: Permission denied"});
+                           }
                            if (run.input.isLog())
                                log::run(run, channel);
                            if (run.input.language() == Language::Spirv)

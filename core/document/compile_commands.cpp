@@ -1,5 +1,6 @@
 #include "document/compile_commands.h"
 
+#include "document/compiler_flags.h"
 #include "document/shell.h"
 
 #include <QDir>
@@ -8,40 +9,77 @@
 #include <QJsonDocument>
 #include <QJsonObject>
 #include <QRegularExpression>
+#include <QStringDecoder>
+
+#include <algorithm>
 
 namespace irscope {
 namespace {
 
-std::vector<std::string> keepMeaning(const QStringList &words, const QDir &directory) {
-    static const QRegularExpression path(
-        "^(-I|-isystem|-iquote|-idirafter|-include|-imacros|-isysroot|--sysroot=?)(.*)$");
-    static const QRegularExpression takesValue("^(-D|-U|-target)$");
-    static const QRegularExpression dropsValue("^(-X.*|-mllvm|-o|-M[FTQJ]|-x|-include-pch|--param)$");
-    static const QRegularExpression kept(
-        "^(-[DU].+|--?std=.*|-stdlib=.*|-cl-.*|--target=.*|-nostdinc.*|-pthread|-ansi|-g|-gline-tables-only|"
-        "-m(arch|cpu|tune|abi|fpu|float-abi|cmodel)=.*|-m(32|64|thumb)|-m(no-)?(s?sse|avx|bmi|fma|f16c|"
-        "popcnt|aes|red-zone).*|"
-        "-f(no-)?(exceptions|rtti|pic|pie|PIC|PIE|wrapv|trapv|builtin.*|freestanding|strict-[a-z-]*|[a-z-]*-"
-        "math[a-z-]*|"
-        "math-errno|fp-contract=.*|visibility.*|(un)?signed-char|short-enums|short-wchar|common|openmp|ms-"
-        "extensions|"
-        "omit-frame-pointer|stack-protector.*|char8_t|blocks|threadsafe-statics|delete-null-pointer-checks))"
-        "$");
-    std::vector<std::string> flags;
-    for (qsizetype i = 1; i < words.size(); ++i) {
-        const QString &word = words[i];
-        if (dropsValue.match(word).hasMatch()) {
-            ++i;
-        } else if (const QRegularExpressionMatch match = path.match(word); match.hasMatch()) {
-            const QString value = match.captured(2).isEmpty() ? words.value(++i) : match.captured(2);
-            flags.push_back(match.captured(1).remove('=').toStdString());
-            flags.push_back(QDir::cleanPath(directory.absoluteFilePath(value)).toStdString());
-        } else if (takesValue.match(word).hasMatch()) {
-            flags.push_back(word.toStdString());
-            flags.push_back(words.value(++i).toStdString());
-        } else if (kept.match(word).hasMatch()) {
-            flags.push_back(word.toStdString());
+/// Replaces each "@FILE" and "--config FILE" with the words in that file, as clang does.
+class Expansion {
+public:
+    explicit Expansion(const QDir &directory) : directory_(directory) {}
+
+    std::vector<std::string> words;
+
+    /// `config` is the folder of the configuration file that the words are from; empty for none.
+    void add(const QStringList &given, const QString &config = {}) {
+        for (qsizetype i = 0; i < given.size(); ++i) {
+            QString word = given[i];
+            if (word == "--config")
+                word += '=' + given.value(++i);
+            const bool isConfig = word.startsWith("--config=");
+            const QString name = isConfig               ? word.section('=', 1)
+                                 : word.startsWith('@') ? word.mid(1)
+                                                        : QString();
+            const QFileInfo file(config.isEmpty() ? directory_ : QDir(config), name);
+            if (std::optional<QString> text = name.isEmpty() ? std::nullopt : read(file); !text)
+                words.push_back(word.toStdString());
+            else if (isConfig || !config.isEmpty())
+                add(splitConfig(*text, file.absolutePath()), file.absolutePath());
+            else
+                add(shellSplit(*text));
         }
+    }
+
+private:
+    /// The limits end a file that names itself.
+    std::optional<QString> read(const QFileInfo &info) {
+        QFile file(info.filePath());
+        if (!info.isFile() || filesLeft_ == 0 || info.size() > bytesLeft_ || !file.open(QIODevice::ReadOnly))
+            return std::nullopt;
+        --filesLeft_;
+        const QByteArray bytes = file.read(bytesLeft_);
+        bytesLeft_ -= bytes.size();
+        return QStringDecoder(QStringDecoder::encodingForData(bytes).value_or(QStringDecoder::Utf8))(bytes);
+    }
+
+    static QStringList splitConfig(QString text, const QString &folder) {
+        static const QRegularExpression ignored(R"(^\s*#.*|\\\r?\n)", QRegularExpression::MultilineOption);
+        return shellSplit(text.remove(ignored)).replaceInStrings("<CFGDIR>", folder);
+    }
+
+    QDir directory_;
+    int filesLeft_ = 100;
+    qint64 bytesLeft_ = qint64{4} << 20;
+};
+
+DatabaseFlags sortFlags(const QStringList &command, const QDir &directory) {
+    Expansion expansion(directory);
+    expansion.add(command.mid(1));
+    DatabaseFlags flags;
+    for (const CompilerFlag &flag : classifyFlags(expansion.words)) {
+        using enum CompilerFlag::Kind;
+        if (flag.kind == Code || flag.kind == Unknown)
+            std::ranges::copy(flag.words, std::back_inserter(flag.kind == Code ? flags.kept : flags.dropped));
+        if (flag.kind != Folder && flag.kind != File)
+            continue;
+        // The compiler looks for a forced include along the include paths if it is not in the directory.
+        const QString path = QDir::cleanPath(directory.absoluteFilePath(QString::fromStdString(flag.path)));
+        const bool isSearched =
+            (flag.option == "-include" || flag.option == "-imacros") && !QFile::exists(path);
+        flags.kept.insert(flags.kept.end(), {flag.option, isSearched ? flag.path : path.toStdString()});
     }
     return flags;
 }
@@ -58,7 +96,7 @@ QString findCompileCommands(const QString &source) {
     return {};
 }
 
-Result<std::vector<std::string>> flagsFromDatabase(const QString &database, const QString &source) {
+Result<DatabaseFlags> flagsFromDatabase(const QString &database, const QString &source) {
     QFile file(database);
     if (!file.open(QIODevice::ReadOnly))
         return Failure{(database + ": cannot read it: " + file.errorString()).toStdString()};
@@ -76,11 +114,11 @@ Result<std::vector<std::string>> flagsFromDatabase(const QString &database, cons
         const QFileInfo listed(directory, entry["file"].toString());
         if (listed.fileName() != wanted.fileName() || listed != wanted)
             continue;
-        return keepMeaning(entry.contains("arguments") ? entry["arguments"].toVariant().toStringList()
-                                                       : shellSplit(entry["command"].toString()),
-                           directory);
+        return sortFlags(entry.contains("arguments") ? entry["arguments"].toVariant().toStringList()
+                                                     : shellSplit(entry["command"].toString()),
+                         directory);
     }
-    return std::vector<std::string>();
+    return DatabaseFlags();
 }
 
 } // namespace irscope

@@ -15,7 +15,8 @@ QString joined(const std::string &source) {
 const QRegularExpression &directive() {
     static const QRegularExpression expression(
         R"((#|%:|\?\?=|\*/)([^\n\r!-~]|\\[uU][0-9a-fA-F{}]+)*+(include|include_next|import|embed|__include_macros)\b)"
-        R"((?![ \t]*<[\w+-]+(/[\w+-]+)*(\.\w+)?>)[^\n\r]*)");
+        R"((?![ \t]*<[\w+-]+(/[\w+-]+)*(\.\w+)?>)[^\n\r]*)"
+        R"(|\b__has_(include|include_next|embed)\s*\((?![ \t]*<[\w+-]+(/[\w+-]+)*(\.\w+)?>)[^\n\r)]*\)?)");
     return expression;
 }
 
@@ -26,12 +27,6 @@ std::vector<std::string> ownIncludes(const std::string &source) {
     for (const QRegularExpressionMatch &match : directive().globalMatch(joined(source)))
         found.push_back(match.captured().toLatin1().toStdString());
     return found;
-}
-
-std::string withoutOwnIncludes(const std::string &source) {
-    const QString text = joined(source);
-    return text.contains(directive()) ? QString(text).replace(directive(), "\\1").toLatin1().toStdString()
-                                      : source;
 }
 
 } // namespace irscope

@@ -9,7 +9,4 @@ namespace irscope {
 /// Such as `#include "a.h"`, `#include <../a.h>` or `#embed NAME`. In doubt, as in a comment, one counts.
 [[nodiscard]] std::vector<std::string> ownIncludes(const std::string &source);
 
-/// Where there are any, the source with each of them made an empty directive.
-[[nodiscard]] std::string withoutOwnIncludes(const std::string &source);
-
 } // namespace irscope

@@ -2,7 +2,10 @@
 
 #include "document/changes.h"
 #include "document/compile_commands.h"
+#include "document/consent.h"
 #include "document/files.h"
+#include "document/sharing.h"
+#include "document/shell.h"
 #include "document/trust.h"
 #include "pipeline/stages.h"
 
@@ -40,15 +43,19 @@ std::optional<Failure> addFlagsFromDatabase(Opening &opening, const RunOptions &
         named ? QString::fromStdString(options.compileCommands) : findCompileCommands(path);
     if (database.isEmpty())
         return std::nullopt;
-    const Result<std::vector<std::string>> flags = flagsFromDatabase(database, path);
+    const Result<DatabaseFlags> flags = flagsFromDatabase(database, path);
     std::vector<std::string> &all = opening.saved.settings.compilerFlags;
     if (flags)
-        all.insert(all.begin(), flags->begin(), flags->end());
+        all.insert(all.begin(), flags->kept.begin(), flags->kept.end());
     else if (named)
         return flags.failure();
     else
         opening.warnings.push_back(flags.failure().message);
-    if (flags && flags->empty() && named)
+    if (flags && !flags->dropped.empty())
+        opening.warnings.push_back(database.toStdString() + ": left out " + shellJoin(flags->dropped) +
+                                   ". Only flags that are known to be harmless are taken from a database; "
+                                   "give others with --cflag or --llvm-option");
+    else if (flags && flags->kept.empty() && named)
         opening.warnings.push_back(options.compileCommands + " has no flags for " + input.name);
     return std::nullopt;
 }
@@ -87,6 +94,25 @@ void applyOptions(SavedRun &run, const RunOptions &options) {
         run.compiled.reset();
 }
 
+/// Takes a run as the file holds it, and confines it unless the user has consented to it before.
+void admit(SavedRun &run, Opening &opening) {
+    const QString key = consentKeyOf(run);
+    run.input.confined = !hasConsent(key);
+    if (run.input.confined)
+        opening.consentKeys << key;
+    expandHome(run.settings);
+}
+
+void addRequests(Opening &opening, const SavedRun &run, const std::string &suffix) {
+    if (run.input.confined)
+        for (const auto list : {requestsOf, fileRequestsOf})
+            for (const std::string &request : list(run))
+                if (std::ranges::count(opening.requests, request) +
+                        std::ranges::count(opening.requests, request + suffix) ==
+                    0)
+                    opening.requests.push_back(request + suffix);
+}
+
 std::optional<Failure> prepareDocument(Opening &opening, const Input &file, const RunOptions &options) {
     Result<Saved> saved =
         parseSaved(QByteArray::fromRawData(file.bytes.data(), std::ssize(file.bytes)), file.name);
@@ -97,17 +123,19 @@ std::optional<Failure> prepareDocument(Opening &opening, const Input &file, cons
         opening.warnings.emplace_back(
             "--compile-commands changes nothing for a document, which has its own flags");
     SavedRun run = takeRun(opening.saved);
+    admit(run, opening);
     applyOptions(run, options);
-    if (!options.trust) {
-        opening.requests = requestsOf(run);
-        if (opening.saved.baseline)
-            for (const std::string &request : requestsOf(*opening.saved.baseline))
-                if (std::ranges::count(opening.requests, request) == 0)
-                    opening.requests.push_back(request + " (for its baseline)");
-        for (const std::string &own : requestsOf({.settings = settingsFor(run.input, options)}))
-            std::erase(opening.requests, own);
+    addRequests(opening, run, "");
+    if (std::optional<SavedRun> &baseline = opening.saved.baseline) {
+        admit(*baseline, opening);
+        addRequests(opening, *baseline, " (for its baseline)");
     }
+    for (const std::string &own :
+         requestsOf({.input = {.format = run.input.format}, .settings = settingsFor(run.input, options)}))
+        std::erase(opening.requests, own);
     putRun(opening.saved, std::move(run));
+    if (options.trust)
+        grant(opening);
     return std::nullopt;
 }
 
@@ -146,6 +174,15 @@ Result<Opening> prepareOpening(Input file, const RunOptions &options) {
     return opening;
 }
 
+void grant(Opening &opening) {
+    for (const QString &key : std::exchange(opening.consentKeys, {}))
+        rememberConsent(key);
+    opening.saved.input.confined = false;
+    if (opening.saved.baseline)
+        opening.saved.baseline->input.confined = false;
+    opening.requests.clear();
+}
+
 void decline(Opening &opening, const RunOptions &options) {
     Saved &saved = opening.saved;
     SavedRun run = withoutRequests(takeRun(saved));
@@ -164,7 +201,7 @@ Failure refusalOf(const Opening &opening) {
     for (const std::string &request : opening.requests)
         message += "  - " + request + '\n';
     return {message +
-            "That can run any code as you, or reach your files. If you trust its author, give --trust."};
+            "That can run any code as you, or reach your files. If you trust its author, give --trust once."};
 }
 
 void openRun(Document &document, SavedRun run, Wishes wishes) {

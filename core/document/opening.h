@@ -13,6 +13,7 @@ struct Opening {
     std::string path; ///< Absolute; empty for pasted or piped text.
     /// What the document needs consent for, and the options do not ask for themselves. See trust.h.
     std::vector<std::string> requests;
+    QStringList consentKeys; ///< Of its runs that are confined. See consent.h.
     Wishes wishes;
     std::vector<std::string> warnings;
 };
@@ -20,7 +21,10 @@ struct Opening {
 /// `file` is what `readInput` gives.
 [[nodiscard]] Result<Opening> prepareOpening(Input file, const RunOptions &options);
 
-/// Takes out what the document requests. What the options ask for stays.
+/// Gives the document all that it requests, and remembers that.
+void grant(Opening &opening);
+
+/// Takes out what the document requests. What the options ask for stays, and the input stays confined.
 void decline(Opening &opening, const RunOptions &options);
 
 /// For where nobody can be asked.

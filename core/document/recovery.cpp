@@ -32,8 +32,9 @@ void Recovery::write(Saved saved, const Origin &origin, std::function<void(const
             QFile::setPermissions(folder, QFile::ReadOwner | QFile::WriteOwner | QFile::ExeOwner);
         if (!lock_.isLocked())
             lock_.tryLock();
-        std::optional<Failure> failure =
-            writeFile(stem_ + ".origin", (origin.file + QChar(0) + origin.input).toStdString());
+        const bool isConfined = saved.input.confined || (saved.baseline && saved.baseline->input.confined);
+        const QString note = origin.file + QChar(0) + origin.input + QChar(0) + (isConfined ? "" : "trusted");
+        std::optional<Failure> failure = writeFile(stem_ + ".origin", note.toStdString());
         if (!failure)
             failure = writeSaved(path(), std::move(saved));
         if (failure)
@@ -52,7 +53,8 @@ void Recovery::remove() {
 Recovery::Origin Recovery::origin() const {
     QFile file(stem_ + ".origin");
     const QByteArrayList parts = (file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray()).split('\0');
-    return {QString::fromUtf8(parts.value(0)), QString::fromUtf8(parts.value(1))};
+    return {QString::fromUtf8(parts.value(0)), QString::fromUtf8(parts.value(1)),
+            parts.value(2) == "trusted"};
 }
 
 } // namespace irscope

@@ -15,8 +15,9 @@ namespace irscope {
 class Recovery {
 public:
     struct Origin {
-        QString file;  ///< The one that the work was last saved in; empty for none.
-        QString input; ///< Its name.
+        QString file;           ///< The one that the work was last saved in; empty for none.
+        QString input;          ///< Its name.
+        bool isTrusted = false; ///< Whether none of its runs was confined. `write` finds this out itself.
     };
 
     /// A new one, of which nothing is on disk until `write`.

@@ -1,5 +1,7 @@
 #include "document/script.h"
 
+#include "posix/confinement.h"
+
 #include <QElapsedTimer>
 #include <QProcess>
 #include <QTimer>
@@ -81,6 +83,14 @@ Task<ScriptEnd> runScript(Script script) {
     ScriptEnd end;
     Transcript transcript;
     ProcessGroup group;
+    if (script.readable) {
+        script.readable->push_back(script.folder.toStdString());
+        group.setChildProcessModifier([confinement = std::make_shared<Confinement>(*script.readable)] {
+            setsid();
+            if (!confinement->enter())
+                _exit(1);
+        });
+    }
     group.setWorkingDirectory(script.folder);
     group.setStandardInputFile(QProcess::nullDevice());
     group.setProcessChannelMode(QProcess::MergedChannels);

@@ -5,8 +5,10 @@
 
 #include <QStringList>
 
+#include <optional>
 #include <stop_token>
 #include <string>
+#include <vector>
 
 namespace irscope {
 
@@ -17,6 +19,8 @@ struct Script {
     double seconds = 0;    ///< 0 for no limit.
     std::function<void(const QByteArray &)> printed;
     std::stop_token stop; ///< Kills it, for a caller that wants to go on afterwards.
+    /// If set, it can read only the system's files, its folder and these. See posix/confinement.h.
+    std::optional<std::vector<std::string>> readable;
 };
 
 struct ScriptEnd {

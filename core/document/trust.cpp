@@ -1,6 +1,8 @@
 #include "document/trust.h"
 
 #include "document/changes.h"
+#include "document/compiler_flags.h"
+#include "document/harmless.h"
 #include "document/includes.h"
 #include "document/shell.h"
 #include "pipeline/edit.h"
@@ -21,33 +23,64 @@ QString asBytes(const std::string &text) {
     return QString::fromLatin1(text.data(), std::ssize(text));
 }
 
-/// LLVM's passes that write files, start a viewer, or read a file that their parameters name. Those that read
-/// a file named by an option need that option, which is a request already.
-const QRegularExpression &outwardPass() {
-    static const QRegularExpression expression(
-        R"((?<![\w=<;-])(dot-[\w-]*|view-[\w-]*|insert-gcov-profiling|memprof-use)(<[^,()]*)?)");
-    return expression;
+struct Mention {
+    std::size_t start = 0;
+    std::string text; ///< With its parameters.
+    std::string name;
+};
+
+/// The passes in pipeline text that are not known to be harmless. Like LLVM, this splits the text at every
+/// comma and bracket, so it also works on text that does not parse.
+std::vector<Mention> outwardPassesIn(const std::string &text) {
+    static const QRegularExpression element(R"((?=[^,()\s])([^,()<]*?)(<[^,()]*?)?(?=\s*([,()]|\z)))");
+    std::vector<Mention> passes;
+    for (const QRegularExpressionMatch &match : element.globalMatch(asBytes(text)))
+        if (std::string name = text.substr(match.capturedStart(), match.capturedLength(1));
+            !isHarmlessPass(name))
+            passes.push_back({static_cast<std::size_t>(match.capturedStart()),
+                              text.substr(match.capturedStart(), match.capturedLength()), std::move(name)});
+    return passes;
 }
 
 /// Also of a node or an adaptor whose name or parameters spell a list of passes.
 bool isOutward(const auto &pass) {
-    return asBytes(spell(pass.name, pass.parameters)).contains(outwardPass());
+    return !outwardPassesIn(spell(pass.name, pass.parameters)).empty();
 }
 
-Level levelOf(const QString &pass) {
-    if (pass == "dot-ddg")
-        return Level::Loop;
-    return pass.endsWith("callgraph") || !(pass.startsWith("dot-") || pass.startsWith("view-"))
-               ? Level::Module
-               : Level::Function;
+/// The nodes of later stages only switch passes of a back end or of spirv-opt, none of which touches files.
+bool isOfOpt(const PassNode &node) {
+    return node.stage <= Stage::Lower;
 }
 
-std::string inward(const std::string &passes) {
+bool runsLlvm(const SavedRun &run) {
+    return run.input.language() == Language::Llvm ||
+           (run.compiled && Input{.bytes = *run.compiled}.language() == Language::Llvm);
+}
+
+std::string effectOf(const std::string &pass) {
+    if (pass.starts_with("view-"))
+        return "starts a program";
+    if (pass.starts_with("dot-") || pass == "insert-gcov-profiling")
+        return "writes files";
+    return pass == "memprof-use" ? "reads a file" : "irscope does not know";
+}
+
+Level levelOf(const std::string &pass, const Pipeline &pipeline) {
+    Level level = pass == "dot-ddg" ? Level::Loop
+                  : pass.ends_with("callgraph") || pass == "insert-gcov-profiling" || pass == "memprof-use"
+                      ? Level::Module
+                      : Level::Function;
+    forEachNode(pipeline.passes,
+                [&](const PassNode &node) { level = node.name == pass ? node.level : level; });
+    return level;
+}
+
+std::string inward(const std::string &passes, const Pipeline &pipeline) {
     std::string text;
-    qsizetype done = 0;
-    for (const QRegularExpressionMatch &match : outwardPass().globalMatch(asBytes(passes))) {
-        text += passes.substr(done, match.capturedStart() - done) + noOp(levelOf(match.captured(1)));
-        done = match.capturedEnd();
+    std::size_t done = 0;
+    for (const Mention &pass : outwardPassesIn(passes)) {
+        text += passes.substr(done, pass.start - done) + noOp(levelOf(pass.name, pipeline));
+        done = pass.start + pass.text.size();
     }
     return text + passes.substr(done);
 }
@@ -60,12 +93,12 @@ void changeEach(std::vector<PassNode> &nodes, const std::function<void(PassNode 
 }
 
 Pipeline inward(Pipeline pipeline) {
-    pipeline.source = inward(pipeline.source);
-    pipeline.textWhenOpened = inward(pipeline.textWhenOpened);
+    pipeline.source = inward(pipeline.source, pipeline);
+    pipeline.textWhenOpened = inward(pipeline.textWhenOpened, pipeline);
     for (std::string &name : pipeline.namesWhenOpened)
-        name = inward(name);
+        name = inward(name, pipeline);
     changeEach(pipeline.passes, [](PassNode &node) {
-        if (isOutward(node)) {
+        if (isOfOpt(node) && isOutward(node)) {
             node.name = noOp(node.level);
             node.parameters.clear();
         }
@@ -102,10 +135,51 @@ bool isPlainWord(const std::string &word) {
 
 constexpr std::array arguments = {std::pair("target", &Settings::target),
                                   std::pair("processor", &Settings::cpu)};
-constexpr std::array lists = {&Settings::plugins, &Settings::compilerFlags, &Settings::llvmOptions};
 
-bool compilesOnOpening(const SavedRun &run) {
-    return run.input.isSource() && !run.compiled;
+/// One of the settings' lists, split into what needs consent and what does not.
+struct Split {
+    Words harmless;
+    Words outward;
+};
+
+Split splitPlugins(const SavedRun &run) {
+    return {{}, run.settings.plugins};
+}
+
+Split splitFlags(const SavedRun &run) {
+    using enum CompilerFlag::Kind;
+    Split split;
+    for (const CompilerFlag &flag : classifyFlags(run.settings.compilerFlags, run.input.language())) {
+        const bool isHarmless =
+            flag.kind == Code || flag.kind == Folder || flag.kind == Optimisation || flag.kind == Message;
+        std::ranges::copy(flag.words, std::back_inserter(isHarmless ? split.harmless : split.outward));
+    }
+    return split;
+}
+
+Split splitOptions(const SavedRun &run) {
+    Split split;
+    for (const std::string &option : run.settings.llvmOptions)
+        (isHarmlessLlvmOption(option) ? split.harmless : split.outward).push_back(option);
+    return split;
+}
+
+constexpr std::array lists = {std::pair(&Settings::plugins, &splitPlugins),
+                              std::pair(&Settings::compilerFlags, &splitFlags),
+                              std::pair(&Settings::llvmOptions, &splitOptions)};
+
+/// Adds the assembler directives that read a file, as they are spelled in a string of IR or of C.
+void addDirectives(std::string_view text, Words &requests) {
+    static const QRegularExpression directive(R"re(\A(\.\w+)(?:\s|\\09|\\t)*(\\22|\\")(.*?)\2)re");
+    constexpr std::size_t longest = 300;
+    constexpr std::size_t most = 20;
+    for (const char *name : {".incbin", ".include"})
+        for (std::size_t at = 0; (at = text.find(name, at)) != text.npos && requests.size() < most; ++at)
+            if (const auto match = directive.match(asBytes(std::string(text.substr(at, longest))));
+                match.hasMatch())
+                requests.push_back(
+                    "assemble code that reads a file: " +
+                    (match.captured(1) + " \"" + match.captured(3) + '"').toLatin1().toStdString());
 }
 
 } // namespace
@@ -119,65 +193,99 @@ Words requestsOf(const SavedRun &run) {
     };
     for (const std::string &plugin : settings.plugins)
         add("load the plugin " + shellJoin({plugin}));
-    if (!settings.compilerFlags.empty())
-        add("give the compiler the flags " + shellJoin(settings.compilerFlags));
-    if (!settings.llvmOptions.empty())
-        add("give LLVM the options " + shellJoin(settings.llvmOptions));
+    if (const Words flags = splitFlags(run).outward; !flags.empty())
+        add("give the compiler the flags " + shellJoin(flags));
+    if (const Words options = splitOptions(run).outward; !options.empty())
+        add("give LLVM the options " + shellJoin(options));
     for (const auto &[what, field] : arguments)
         if (!isPlainWord(settings.*field))
             add(std::string("give the compiler the ") + what + ' ' + shellJoin({settings.*field}));
+    if (!runsLlvm(run))
+        return requests;
 
     const auto addPasses = [&](const std::string &text) {
-        for (const QRegularExpressionMatch &match : outwardPass().globalMatch(asBytes(text)))
-            add("run the pass " + match.captured().toLatin1().toStdString() +
-                (match.captured(1).startsWith("view-") ? ", which starts a program"
-                 : match.captured(1) == "memprof-use"  ? ", which reads a file"
-                                                       : ", which writes files"));
+        for (const Mention &pass : outwardPassesIn(text))
+            add("run the pass " + pass.text + ", which " + effectOf(pass.name));
     };
     addPasses(settings.pipeline.source);
     forEachNode(settings.pipeline.passes, [&](const PassNode &node) {
-        addPasses(spell(node.name, node.parameters));
+        if (isOfOpt(node))
+            addPasses(spell(node.name, node.parameters));
         for (const Adaptor &adaptor : node.home)
             addPasses(spell(adaptor.name, adaptor.parameters));
     });
-    if (compilesOnOpening(run))
+    return requests;
+}
+
+Words fileRequestsOf(const SavedRun &run) {
+    Words requests;
+    if (run.input.isLog())
+        return requests;
+    if (run.input.isSource() && !run.compiled)
         for (const std::string &directive : ownIncludes(run.input.bytes))
             requests.push_back("compile source that reads a file: " + directive);
+    const std::string &code = run.compiled ? *run.compiled : run.input.bytes;
+    addDirectives(code, requests);
+    for (const FunctionEdit &edit : run.settings.edits)
+        addDirectives(edit.text, requests);
+    // This back end copies source lines into the object, and says nothing if it cannot.
+    const auto has = [&](const char *text) { return code.find(text) != std::string::npos; };
+    const std::string &target = run.settings.target;
+    if ((target.starts_with("bpf") || has("target triple = \"bpf")) && has("!DIFile("))
+        requests.emplace_back("read the source files that its debug information names, for BPF's line table");
     return requests;
+}
+
+std::string refusedReadIn(const Failure &failure) {
+    // The words are those of clang, the assembler and glslang.
+    static const QRegularExpression line(
+        "^.*(Permission denied|Could not (find incbin|find include|process include)).*",
+        QRegularExpression::MultilineOption);
+    return line.match(QString::fromStdString(failure.message)).captured().toStdString();
+}
+
+void explainRefusedRead(Failure &failure) {
+    if (!refusedReadIn(failure).empty())
+        failure = {failure.message + "\nThis document may not read your files. If you trust its author, give "
+                                     "--trust once, or choose File, Trust this document."};
 }
 
 SavedRun withoutRequests(SavedRun run) {
     Settings &settings = run.settings;
-    for (const auto list : lists)
-        (settings.*list).clear();
+    for (const auto &[list, split] : lists)
+        settings.*list = split(run).harmless;
     for (const auto &[what, field] : arguments)
         if (!isPlainWord(settings.*field))
             (settings.*field).clear();
-    settings.pipeline = inward(std::move(settings.pipeline));
-    if (compilesOnOpening(run))
-        run.input.bytes = withoutOwnIncludes(run.input.bytes);
+    if (runsLlvm(run))
+        settings.pipeline = inward(std::move(settings.pipeline));
     return run;
 }
 
 SavedRun withRequestsOf(const SavedRun &original, SavedRun run) {
     Settings &settings = run.settings;
     const std::vector<std::string> compiledWith = compileKeyOf(settings);
-    for (const auto list : lists) {
-        Words merged = original.settings.*list;
-        for (const std::string &word : settings.*list)
-            if (std::ranges::count(original.settings.*list, word) == 0)
-                merged.push_back(word);
-        settings.*list = std::move(merged);
+    for (const auto &[list, split] : lists) {
+        const auto [harmless, outward] = split(original);
+        Words &words = settings.*list;
+        // Unless the user has changed those that stayed, the original order comes back.
+        const auto [end, added] = std::ranges::mismatch(harmless, words);
+        const bool isIntact = end == harmless.end();
+        const Words own(isIntact ? added : words.begin(), words.end());
+        words = isIntact ? original.settings.*list : outward;
+        if (std::ranges::search(words, own).empty())
+            words.insert(words.end(), own.begin(), own.end());
     }
     for (const auto &[what, field] : arguments)
         if ((settings.*field).empty() && !isPlainWord(original.settings.*field))
             settings.*field = original.settings.*field;
-    restore(settings.pipeline, original.settings.pipeline);
+    if (runsLlvm(original))
+        restore(settings.pipeline, original.settings.pipeline);
 
     // A module that was compiled without them is not what the document means.
     if (original.compiled && serves(keptKeyOf(original.input, original.settings), settings))
         run.compiled = original.compiled;
-    else if (compiledWith != compileKeyOf(settings) || run.input.bytes != original.input.bytes)
+    else if (compiledWith != compileKeyOf(settings))
         run.compiled.reset();
     run.input = original.input;
     return run;

@@ -8,7 +8,16 @@ namespace irscope {
 /// Each as what the document asks to do, such as "load the plugin /a/b.so". Empty for a harmless run.
 [[nodiscard]] std::vector<std::string> requestsOf(const SavedRun &run);
 
-/// A run that asks for nothing. A pass that would touch files gives its place, and its id, to one that does
+/// The files that the run can be seen to read, as further requests. This is only so that the user is asked
+/// before the run fails: it is the kernel that keeps a confined input from reading files.
+[[nodiscard]] std::vector<std::string> fileRequestsOf(const SavedRun &run);
+
+/// If a confined input failed for want of a file, returns the line of the error that says so; else nothing.
+[[nodiscard]] std::string refusedReadIn(const Failure &failure);
+/// For the failure of a confined input: if that is why it failed, adds how to give consent.
+void explainRefusedRead(Failure &failure);
+
+/// The run without all that `requestsOf` lists. Such a pass gives its place, and its id, to one that does
 /// nothing, so that skips and notes keep their meaning.
 [[nodiscard]] SavedRun withoutRequests(SavedRun run);
 

@@ -39,6 +39,11 @@ std::vector<std::string> clangArguments(const Input &input, const Settings &sett
         arguments.insert(arguments.end(), {"-Xclang", "-target-cpu", "-Xclang", settings.cpu});
     else if (!settings.cpu.empty())
         arguments.emplace_back("-march=native");
+    // The path is absolute, but __FILE__ is to be the name that the user gave, as it would be with clang.
+    if (const std::string name = std::filesystem::path(input.name).lexically_normal();
+        input.path.ends_with('/' + name) && input.path.find('=') == std::string::npos)
+        arguments.push_back("-fmacro-prefix-map=" + input.path.substr(0, input.path.size() - name.size()) +
+                            '=');
     arguments.insert(arguments.end(), settings.compilerFlags.begin(), settings.compilerFlags.end());
     arguments.insert(arguments.end(), {"-o", "-", input.path.empty() ? "-" : input.path});
     return arguments;

@@ -1,5 +1,6 @@
 #include "render/html_diff.h"
 
+#include "model/source_paths.h"
 #include "render/code.h"
 
 namespace irscope {
@@ -17,6 +18,10 @@ bool isMarked(const Cell &cell, Scene::Mark mark) {
 
 QString codeOf(const Cell &cell, ValueId lit) {
     const std::string_view text = cell.line->text;
+    // The page is for others to read. The tokens' places do not hold in the shorter line.
+    if (text.find('/') != text.npos)
+        if (const std::string shorter = withRelativeSourcePaths(text); shorter != text)
+            return cell.begin == 0 ? escaped(std::string_view(shorter).substr(0, longestRow)) : QString();
     const std::uint32_t end = std::min(cell.end, cell.begin + longestRow);
     const MarkedTokens marked(cell);
     QString html;

@@ -1,4 +1,5 @@
 /// `irscope-cli save`, and documents as the FILE of every command.
+#include "consent.h"
 #include "support/cli.h"
 
 #include <QDir>
@@ -60,6 +61,8 @@ class CommandsTest : public QObject {
 private slots:
     void initTestCase() { QVERIFY(QDir::setCurrent(scratch(""))); }
 
+    void init() { forgetConsent(); }
+
     void aDocumentRunsAsItsFileDid_data() {
         QTest::addColumn<QStringList>("arguments");
         const QString bitcode = scratch("a.bc");
@@ -82,7 +85,10 @@ private slots:
         QFETCH(QStringList, arguments);
         const QString document = saved(arguments);
         QCOMPARE(stepsOf({document}), stepsOf(arguments));
-        QCOMPARE(printed({"show", document}), printed(QStringList("show") + arguments));
+        // The document does not keep the file's folder.
+        const QByteArray folder = QFileInfo(arguments.first()).path().toUtf8() + '/';
+        QCOMPARE(printed({"show", document}).replace(folder, ""),
+                 printed(QStringList("show") + arguments).replace(folder, ""));
         QCOMPARE(readFile(saved({document}, "again.irscope")), readFile(document));
     }
 
@@ -106,6 +112,7 @@ private slots:
         QVERIFY(printed({"show", "-"}, readFile(document)).contains("ret i32 42"));
         QVERIFY(printed({"show", document, "--passes=default<O3>"}).contains("ret i32 42"));
         // Another target means compiling, and so reading whatever the source names.
+        forgetConsent();
         QVERIFY(cli({"show", document, "--target", "aarch64-linux-gnu"})
                     .err.contains("#include \"own header.h\""));
     }
@@ -143,8 +150,8 @@ private slots:
             QTest::newRow(named) << settings << more << QByteArray(named);
         };
         row("libfaulty-passes.so", "{'plugins': ['" + built("lib/libfaulty-passes.so").toUtf8() + "']}");
-        row("-DX", "{'compiler_flags': ['-DX']}");
-        row("-inline-threshold=1", "{'llvm_options': ['-inline-threshold=1']}");
+        row("-fmodules", "{'compiler_flags': ['-DX', '-fmodules']}");
+        row("-info-output-file=a", "{'llvm_options': ['-info-output-file=a']}");
         row("for its baseline", "{}",
             ", 'baseline': {'input': {'name': 'b', 'text': ''}, 'settings': {'llvm_options': ['-stats']}}");
     }

@@ -299,6 +299,45 @@ private slots:
         QVERIFY(accepted > 500);
     }
 
+    void aDocumentWithSplicedBytesIsRefusedOrReadWhole() {
+        std::vector<QByteArray> seeds = {everyKey(),
+                                         readFile(source("tests/cases/documents/format-1.irscope"))};
+        for (const QFileInfo &lesson : QDir(source("resources/lessons")).entryInfoList(QDir::Files))
+            seeds.push_back(readFile(lesson.filePath()));
+        Chance chance;
+        int accepted = 0;
+        for (int round = 0; round < 3000; ++round) {
+            QByteArray text = seeds[chance.below(seeds.size())];
+            const QByteArray &donor = seeds[chance.below(seeds.size())];
+            // Whole lines mostly keep the syntax, and so reach the checks behind it.
+            const auto place = [&](const QByteArray &bytes) {
+                const auto at = static_cast<qsizetype>(chance.below(bytes.size()));
+                return round % 3 == 0 ? at : bytes.lastIndexOf('\n', at) + 1;
+            };
+            const auto pieceAt = [&](const QByteArray &bytes, qsizetype at) {
+                return bytes.mid(at, round % 3 == 0 ? qsizetype(chance.below(9))
+                                                    : bytes.indexOf('\n', at) + 1 - at);
+            };
+            for (std::size_t count = 1 + chance.below(3); count > 0; --count) {
+                const qsizetype at = place(text);
+                text.replace(at, chance.below(2) == 0 ? 0 : pieceAt(text, at).size(),
+                             chance.below(3) == 0 ? QByteArray() : pieceAt(donor, place(donor)));
+            }
+            Result<Saved> saved = parseSaved(text, "d.irscope");
+            if (!saved) {
+                const std::string &message = saved.failure().message;
+                QVERIFY2(message.starts_with("d.irscope:") && message.find("document") != std::string::npos,
+                         message.c_str());
+                continue;
+            }
+            ++accepted;
+            const Result<Saved> again = parseSaved(spell(*saved), "");
+            QVERIFY2(again && *again == *saved, text);
+            QVERIFY2(requestsOf(withoutRequests(takeRun(*saved))).empty(), text);
+        }
+        QVERIFY(accepted > 300);
+    }
+
     void onlyTheSystemsHeadersNeedNoConsent() {
         for (const char *harmless : {"#include <stdio.h>\n", "# include <sys/types.h> // a\n#include<vector>",
                                      "// We include this.\nint import;"})
@@ -306,9 +345,8 @@ private slots:
         for (const char *own :
              {"#include \"a.h\"", "#include </a.h>", "#include <../a.h>", "#include NAME", "#embed \"a\"",
               "%:include \"a\"", "?\?=include \"a\"", "#inc\\\nlude \"a\"", "# /* a\n */ import \"a\"",
-              "#include_next \"a\"", "#include <a.h>\r#include \"b\""}) {
+              "#include_next \"a\"", "#if __has_include(\"a\")", "#include <a.h>\r#include \"b\""}) {
             QVERIFY2(ownIncludes(own).size() == 1, own);
-            QVERIFY2(ownIncludes(withoutOwnIncludes(own)).empty(), own);
         }
     }
 
@@ -321,7 +359,7 @@ private slots:
                             "dot-callgraph,function(sroa,dot-cfg-only),memprof-use<profile-filename=a>"}})};
         addPass(run.settings.pipeline, {"dce,view-cfg", "", Level::Function}, {});
         run.settings.plugins = {"/a b.so"};
-        run.settings.compilerFlags = {"-Xclang", "-a", "-Xclang", "-b"};
+        run.settings.compilerFlags = {"-Xclang", "-a", "-g", "-Xclang", "-b"};
         run.settings.llvmOptions = {"-stats"};
         run.settings.target = "x86_64-../a";
         run.settings.cpu = "@a";
@@ -332,10 +370,11 @@ private slots:
                    "give the compiler the processor @a", "run the pass dot-callgraph, which writes files",
                    "run the pass dot-cfg-only, which writes files",
                    "run the pass memprof-use<profile-filename=a>, which reads a file",
-                   "run the pass view-cfg, which starts a program",
-                   "compile source that reads a file: #include \"a.h\""}));
+                   "run the pass view-cfg, which starts a program"}));
+        QCOMPARE(fileRequestsOf(run), Words{"compile source that reads a file: #include \"a.h\""});
         SavedRun harmless = withoutRequests(run);
         QCOMPARE(requestsOf(harmless), Words());
+        QCOMPARE(harmless.settings.compilerFlags, Words{"-g"});
         // The engine takes the tree as it is, so every id keeps its meaning.
         QVERIFY(opened(harmless.settings) == harmless.settings);
         QVERIFY(withRequestsOf(run, harmless) == run);

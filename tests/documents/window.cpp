@@ -1,4 +1,5 @@
 /// Saving, opening, trusting and recovering documents in the window.
+#include "consent.h"
 #include "document/baseline.h"
 #include "driver.h"
 #include "pipeline/edit.h"
@@ -210,11 +211,12 @@ private slots:
         const QString plugin = built("lib/libfaulty-passes.so");
         const QString path = scratch("asks.irscope");
         QVERIFY(QDir::setCurrent(scratch("")));
-        QCOMPARE(cli({"save", tour(), "--passes=sroa,dot-cfg,dce", "--cflag=-DA=<b>", "--load-pass-plugin",
-                      plugin, "-o", path})
+        QCOMPARE(cli({"save", tour(), "--passes=sroa,dot-cfg,dce", "--cflag=-DA=<b>",
+                      "--cflag=-Wp,-D_B=<b>,-P", "--load-pass-plugin", plugin, "-o", path})
                      .status,
                  0);
         QVERIFY(QFile::remove(".gcd.dot"));
+        forgetConsent();
         const Saved before = *parseSaved(readFile(path), "");
         {
             Driver unattended(optionsFor(path));
@@ -226,12 +228,13 @@ private slots:
         user.replies = {"escape", "no", "yes"};
         user.open(path);
         QVERIFY(!document.isOpen());
-        QVERIFY2(user.listed.contains(plugin) && user.listed.contains("-DA=<b>") &&
+        QVERIFY2(user.listed.contains(plugin) && user.listed.contains("-D_B=<b>") &&
                      user.listed.contains("dot-cfg"),
                  qPrintable(user.listed));
         user.open(path);
         QVERIFY(document.isOpen() && !document.failure());
-        QVERIFY(document.settings().plugins.empty() && document.settings().compilerFlags.empty());
+        QVERIFY(document.settings().plugins.empty());
+        QCOMPARE(document.settings().compilerFlags, std::vector<std::string>{"-DA=<b>"});
         user.tick(user.pass("dce"));
         user.save();
         QVERIFY(!QFile::exists(".gcd.dot"));
@@ -243,6 +246,9 @@ private slots:
         user.open(path);
         QVERIFY(document.settings().plugins == before.settings.plugins);
         QVERIFY(QFile::exists(".gcd.dot"));
+        // Nobody is asked a second time.
+        user.open(path);
+        QVERIFY(document.settings().plugins == before.settings.plugins);
     }
 
     void aDamagedDocumentLeavesTheOpenOne() {

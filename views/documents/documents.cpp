@@ -1,14 +1,16 @@
 #include "views/documents/documents.h"
 
+#include "document/consent.h"
 #include "document/files.h"
 #include "document/opening.h"
+#include "document/sharing.h"
 #include "document/trust.h"
 #include "views/compare/comparing.h"
 #include "views/documents/questions.h"
 #include "views/window/opener.h"
 #include "views/window/workbench.h"
 
-#include <QCoreApplication>
+#include <QApplication>
 #include <QDir>
 #include <QDockWidget>
 #include <QEventLoop>
@@ -39,10 +41,11 @@ Documents::Documents(Workbench &bench) : bench_(bench), seeker_(bench.document, 
         action->setShortcut(keys);
         connect(action, &QAction::triggered, this, act);
         menu.insertAction(below, action);
-        bench.requireInput(action, false);
+        return action;
     };
-    add("save", tr("&Save"), QKeySequence::Save, &Documents::save);
-    add("saveAs", tr("Save &as…"), Qt::CTRL | Qt::SHIFT | Qt::Key_S, &Documents::saveAs);
+    bench.requireInput(add("save", tr("&Save"), QKeySequence::Save, &Documents::save), false);
+    bench.requireInput(add("saveAs", tr("Save &as…"), Qt::CTRL | Qt::SHIFT | Qt::Key_S, &Documents::saveAs),
+                       false);
 
     Document &document = bench.document;
     connect(&document, &Document::opened, this, &Documents::forget);
@@ -53,7 +56,7 @@ Documents::Documents(Workbench &bench) : bench_(bench), seeker_(bench.document, 
     // Whoever only compares two files has set up nothing to lose.
     connect(&Comparing::of(bench), &Comparing::repinned, this, [this] {
         declinedBaseline_.reset();
-        awaitsBaseline_ = false;
+        hasOwnBaseline_ = awaitsBaseline_ = false;
         if (!file_.isEmpty())
             bench_.document.undoStack().resetClean();
         emit changed();
@@ -150,8 +153,8 @@ bool Documents::open(Input input, const RunOptions &options) {
     return opening && enter(std::move(*opening), options);
 }
 
-bool Documents::recover(const QString &copy, const QString &origin) {
-    const RunOptions options{.limits = bench_.document.limits};
+bool Documents::recover(const QString &copy, const QString &origin, bool isTrusted) {
+    const RunOptions options{.limits = bench_.document.limits, .trust = isTrusted};
     std::optional<Opening> opening = mayLeave() ? prepare(readWhilePainting(copy), options) : std::nullopt;
     if (!opening)
         return false;
@@ -190,12 +193,15 @@ bool Documents::enter(Opening opening, const RunOptions &options) {
     std::optional<Saved> asked = opening.requests.empty() ? std::nullopt : std::optional(saved);
     if (!settleRequests(bench_, opening, options))
         return false;
-    const bool isDeclined = asked && *asked != saved;
+    const bool isDeclined = asked && !opening.consentKeys.isEmpty() && *asked != saved;
 
     Document &document = bench_.document;
     document.limits = options.limits;
     openRun(document, takeRun(saved), std::move(opening.wishes));
     title_ = saved.title;
+    consentKeys_ = opening.consentKeys;
+    hasOwnBaseline_ = saved.baseline.has_value();
+    hasAsked_ = asked.has_value();
     if (isDeclined) {
         declined_ = takeRun(*asked);
         declinedBaseline_ = std::move(asked->baseline);
@@ -279,22 +285,23 @@ bool Documents::saveTo(const QString &path) {
         return false;
     const std::size_t input = hashOf(bench_.document.input());
     // The window is still drawn while a large one is written, and takes no changes.
-    std::optional<Failure> failure;
-    const std::unique_ptr<QThread> writer(QThread::create(
-        [&failure, path, saved = snapshot()]() mutable { failure = writeSaved(path, std::move(saved)); }));
+    Result<std::string> contents = std::string();
+    const std::unique_ptr<QThread> writer(QThread::create([&contents, path, saved = snapshot()]() mutable {
+        contents = saveDocument(path, std::move(saved));
+    }));
     QEventLoop loop;
     connect(writer.get(), &QThread::finished, &loop, &QEventLoop::quit);
     writer->start();
     loop.exec(QEventLoop::ExcludeUserInputEvents);
     writer->wait();
-    if (failure) {
-        bench_.showError(QString::fromStdString(failure->message));
+    if (!contents) {
+        bench_.showError(QString::fromStdString(contents.failure().message));
         return false;
     }
     file_ = QFileInfo(path).absoluteFilePath();
     savedInput_ = input;
     bench_.document.undoStack().setClean();
-    bench_.showNews(tr("Saved %1").arg(file_));
+    bench_.showNews(tr("Saved %1. %2").arg(QFileInfo(file_).fileName(), QString::fromStdString(*contents)));
     Opener::remember(file_);
     emit changed();
     return true;

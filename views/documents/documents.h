@@ -28,7 +28,7 @@ public:
     /// The same for what is no file.
     bool open(Input input, const RunOptions &options);
     /// Opens a copy of unsaved work, as changes to the file `origin`, which may be empty.
-    bool recover(const QString &copy, const QString &origin);
+    bool recover(const QString &copy, const QString &origin, bool isTrusted);
 
     /// Whether a file is being read, which will take the place of whatever is open by then.
     [[nodiscard]] bool isReading() const { return isReading_; }
@@ -74,7 +74,10 @@ private:
     std::string title_;
     Place wanted_; ///< The document's selection, which stands until a run has it.
     bool awaitsBaseline_ = false;
-    std::size_t savedInput_ = 0; ///< Its hash.
+    std::size_t savedInput_ = 0;  ///< Its hash.
+    QStringList consentKeys_;     ///< Of the runs that were confined when the document was opened.
+    bool hasOwnBaseline_ = false; ///< Whether the baseline is the one that came with the document.
+    bool hasAsked_ = false;       ///< Whether the user has been asked to trust the document.
     /// As they were before their requests were declined.
     std::optional<SavedRun> declined_;
     std::optional<SavedRun> declinedBaseline_;

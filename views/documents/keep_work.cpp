@@ -63,7 +63,7 @@ private:
             return;
         }
         for (std::unique_ptr<Recovery> &orphan : Recovery::orphansIn(recoveryFolder())) {
-            const auto [file, input] = orphan->origin();
+            const auto [file, input, isTrusted] = orphan->origin();
             const Answer answer =
                 askToRecover(bench_.frame(), QFileInfo(file.isEmpty() ? input : file).fileName(),
                              QFileInfo(orphan->path()).lastModified());
@@ -73,7 +73,7 @@ private:
             }
             // It becomes this window's own copy, so the work is never without one. The others wait their
             // turn.
-            if (answer == Answer::Yes && documents_.recover(orphan->path(), file)) {
+            if (answer == Answer::Yes && documents_.recover(orphan->path(), file, isTrusted)) {
                 recovery_ = std::move(orphan);
                 isOnDisk_ = true;
             }

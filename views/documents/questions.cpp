@@ -21,7 +21,8 @@ QString visible(const std::string &text) {
     return QString::fromStdString(text).replace(unseen, QChar(QChar::ReplacementCharacter));
 }
 
-Answer askToTrust(Workbench &bench, const Opening &opening) {
+Answer askToTrust(Workbench &bench, const std::string &name, const std::vector<std::string> &requests,
+                  bool isOpen) {
     QDialog dialog(&bench.frame());
     dialog.setObjectName("trust");
     dialog.setWindowTitle(QObject::tr("Trust this document?"));
@@ -32,21 +33,22 @@ Answer askToTrust(Workbench &bench, const Opening &opening) {
         label->setWordWrap(true);
         layout->addWidget(label);
     };
-    addLabel(QObject::tr("%1 asks to:").arg(QFileInfo(visible(opening.name)).fileName()));
+    addLabel(QObject::tr("%1 asks to:").arg(QFileInfo(visible(name)).fileName()));
     QStringList lines;
-    for (const std::string &request : opening.requests)
+    for (const std::string &request : requests)
         lines << "• " + visible(request);
     auto *list = new QPlainTextEdit(lines.join('\n'));
     list->setReadOnly(true);
     list->setTabChangesFocus(true);
     list->setAccessibleName(QObject::tr("What the document asks for"));
     layout->addWidget(list, 1);
-    addLabel(QObject::tr(
-        "That can run any code as you, or reach your files. Allow it only if you trust the "
-        "document's author. Without it the run may differ or fail; saving keeps it all the same."));
+    addLabel(
+        QObject::tr("That can run any code as you, or reach your files. Allow it only if you trust the "
+                    "document's author. Without it the run may differ or fail; saving keeps it all the same. "
+                    "Your trust is remembered for this document's content."));
 
     Answer answer = Answer::Cancel;
-    auto *buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
+    auto *buttons = new QDialogButtonBox(isOpen ? QDialogButtonBox::NoButton : QDialogButtonBox::Cancel);
     const auto addButton = [&](const char *name, const QString &text, Answer meaning) {
         QPushButton *button = buttons->addButton(text, QDialogButtonBox::AcceptRole);
         button->setObjectName(name);
@@ -56,8 +58,9 @@ Answer askToTrust(Workbench &bench, const Opening &opening) {
         });
         return button;
     };
-    QPushButton *without = addButton("no", QObject::tr("Open &without them"), Answer::No);
-    addButton("yes", QObject::tr("&Trust and open"), Answer::Yes);
+    QPushButton *without =
+        addButton("no", isOpen ? QObject::tr("&Not now") : QObject::tr("Open &without them"), Answer::No);
+    addButton("yes", isOpen ? QObject::tr("&Trust") : QObject::tr("&Trust and open"), Answer::Yes);
     QObject::connect(buttons, &QDialogButtonBox::rejected, &dialog, &QDialog::reject);
     layout->addWidget(buttons);
     without->setDefault(true);
@@ -93,12 +96,18 @@ Answer ask(QWidget &window, const Question &question) {
 } // namespace
 
 bool settleRequests(Workbench &bench, Opening &opening, const RunOptions &options) {
-    const Answer answer = opening.requests.empty() ? Answer::Yes : askToTrust(bench, opening);
+    if (opening.requests.empty())
+        return true;
+    const Answer answer = askToTrust(bench, opening.name, opening.requests, false);
     if (answer == Answer::No)
         decline(opening, options);
     if (answer == Answer::Yes)
-        opening.requests.clear();
+        grant(opening);
     return answer != Answer::Cancel;
+}
+
+bool askToReadFiles(Workbench &bench, const QString &name, const std::string &reason) {
+    return askToTrust(bench, name.toStdString(), {reason}, true) == Answer::Yes;
 }
 
 Answer askToSave(QWidget &window, const QString &name, bool hasFile) {

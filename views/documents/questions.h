@@ -18,6 +18,9 @@ enum class Answer : std::uint8_t { Yes, No, Cancel };
 /// Gives whether to go on. The opening then has no requests left: they are granted, or taken out.
 [[nodiscard]] bool settleRequests(Workbench &bench, Opening &opening, const RunOptions &options);
 
+/// For a document that is open already, and turns out to need files.
+[[nodiscard]] bool askToReadFiles(Workbench &bench, const QString &name, const std::string &reason);
+
 [[nodiscard]] Answer askToSave(QWidget &window, const QString &name, bool hasFile);
 [[nodiscard]] Answer askToRecover(QWidget &window, const QString &name, const QDateTime &when);
 /// Empty if the user gives up.

@@ -22,15 +22,21 @@ QString nameOf(const SourceFile &file) {
 }
 
 /// Where the compiler found it; or beside the input, for a module that was made elsewhere.
-Result<QByteArray> readSource(const SourceFile &source, const Input &input) {
+Result<QByteArray> readSource(const SourceFile &source, const Input &input, const QString &documentFile) {
     const QString name = QString::fromStdString(source.name);
     const QFileInfo recorded(QDir(QString::fromStdString(source.directory)), name);
-    const QFileInfo own(QString::fromStdString(input.path));
+    const QFileInfo own(input.path.empty() ? documentFile : QString::fromStdString(input.path));
     // A document has its own copy of the source, whatever has become of the file since.
     const bool isCopied = recorded.fileName() == QFileInfo(QString::fromStdString(input.name)).fileName();
-    if (input.isSource() && (input.path.empty() ? isCopied || !recorded.exists() : recorded == own))
+    const bool isPiped = QStringList{"<stdin>", "stdin", "-", ""}.contains(recorded.fileName());
+    if (input.isSource() && (input.path.empty() ? isCopied || isPiped : recorded == own))
         return QByteArray::fromStdString(input.bytes);
-    for (const QFileInfo &candidate : {recorded, QFileInfo(own.dir(), recorded.fileName())}) {
+    if (input.confined)
+        return Failure{
+            recorded.filePath().toStdString() +
+            " is not in the document. To let it read your files, choose File, Trust this document"};
+    for (const QFileInfo &candidate :
+         {recorded, QFileInfo(own.dir(), name), QFileInfo(own.dir(), recorded.fileName())}) {
         QFile file(candidate.filePath());
         if (!candidate.isFile())
             continue;
@@ -145,7 +151,7 @@ void SourcePane::showFile(std::size_t file) {
                 }))
                 ++marks.instructions[place->line];
     if (const SourceFile &wanted = map_->files()[file]; std::exchange(shown_, wanted) != wanted) {
-        const Result<QByteArray> bytes = readSource(wanted, document_.input());
+        const Result<QByteArray> bytes = readSource(wanted, document_.input(), documentFile());
         text_->setText(bytes ? *bytes : QByteArray());
         problem_ = bytes ? QString() : displayed(bytes.failure().message);
         if (!marks.instructions.empty())

@@ -17,6 +17,9 @@ class SourcePane : public View {
 public:
     SourcePane(Document &document, Selection &selection, const Appearance &appearance);
 
+    /// Returns the path of the open document, or nothing. Its sources are also looked for beside it.
+    std::function<QString()> documentFile = [] { return QString(); };
+
 protected:
     void refresh() override;
 

@@ -1,0 +1,15 @@
+/// Takes the user's folders out of the paths by which a module names its source files.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace irscope {
+
+/// Makes `source_filename` and the paths in debug information relative to the folder of the main source file.
+/// The system's headers keep their paths, and the program's own strings are not touched.
+///
+/// `module` is LLVM IR or SPIR-V as text, a SPIR-V binary, or one line of text. Bitcode comes back unchanged.
+[[nodiscard]] std::string withRelativeSourcePaths(std::string_view module);
+
+} // namespace irscope
