@@ -127,9 +127,7 @@ std::uint64_t Fingerprints::contentOf(AnnotationId id, bool isNested) {
 }
 
 std::uint32_t Fingerprints::positionOf(ValueId local) {
-    if (number(local) >= positions_.size())
-        positions_.resize(2 * std::size_t{number(local)} + 1);
-    std::uint32_t &position = positions_[number(local)];
+    std::uint32_t &position = positions_[local];
     if (position == 0) {
         mentioned_.push_back(local);
         position = mentioned_.size();
@@ -173,7 +171,7 @@ std::uint64_t Fingerprints::of(const Version *version) {
             hash.add(of(trace[member]));
     }
     for (const ValueId local : mentioned_)
-        positions_[number(local)] = 0;
+        positions_[local] = 0;
     mentioned_.clear();
     return versions_[version] = hash.value();
 }

@@ -1,6 +1,7 @@
 /// Hashes of recorded code that mean the same in every trace, whatever its ids, numbers and names of locals.
 #pragma once
 
+#include "diff/sparse_array.h"
 #include "model/code.h"
 
 #include <unordered_map>
@@ -43,7 +44,7 @@ private:
     std::unordered_map<ValueId, std::uint64_t> symbols_;
     std::unordered_map<std::uint64_t, std::uint64_t> annotations_;
     std::unordered_map<const Version *, std::uint64_t> versions_;
-    std::vector<std::uint32_t> positions_; ///< By id, from 1 in order of mention in the version at hand.
+    SparseArray<ValueId, std::uint32_t> positions_; ///< From 1 in order of mention in the version at hand.
     std::vector<ValueId> mentioned_;
 };
 

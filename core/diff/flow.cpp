@@ -117,11 +117,11 @@ private:
             if (entry.mark == Mark::MovedTo && comparison_.lineOf(entry).kind == LineKind::Label)
                 movedLabels.insert(comparison_.lineOf(entry).block);
         for (const Comparison::Entry &entry : comparison_.entries) {
-            if (comparison_.lineOf(entry).kind != LineKind::Instruction ||
-                comparison_.lineOf(entry).block == ValueId::None)
-                continue;
             const Line *was = entry.before < 0 ? nullptr : &comparison_.before.lines[entry.before];
             const Line *is = entry.after < 0 ? nullptr : &comparison_.after.lines[entry.after];
+            if (comparison_.lineOf(entry).kind != LineKind::Instruction ||
+                (was && was->block == ValueId::None) || (is && is->block == ValueId::None))
+                continue;
             if (was && is && was->block != is->block)
                 noteTransfer(*was, *is, isOld(entry.mark) || isNew(entry.mark));
             // A block that moves in the function's order takes its instructions along, and the graph is the

@@ -111,8 +111,8 @@ std::span<const SourcePlace> SourceMap::placesOf(AnnotationId location) {
 
 std::span<const SourcePlace> SourceMap::placesOfOpLine(InstructionIndex index) {
     const auto [entry, isNew] = opLines_.try_emplace(index);
-    if (isNew) {
-        const Instruction &instruction = trace_[index];
+    const Instruction &instruction = trace_[index];
+    if (isNew && !instruction.operands.empty() && !trace_[instruction.shape].holes.empty()) {
         const Version *name = trace_.versionNear(ValueId{instruction.operands.at(0)}, trace_.latest());
         const Shape &shape = trace_[instruction.shape];
         const std::string_view numbers =

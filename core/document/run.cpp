@@ -2,6 +2,7 @@
 
 #include "document/checkpoints.h"
 #include "document/worker.h"
+#include "model/encoding.h"
 #include "model/overloaded.h"
 
 #include <QEventLoop>
@@ -31,7 +32,12 @@ std::shared_ptr<Trace> freedInBackground(Trace *trace) {
 
 Run::Run(RunRequest request, Limits limits, const Shortcut *shortcut, std::shared_ptr<const Input> input)
     : mostSteps_(limits.steps) {
-    const auto receiver = [this](Record &record) { receive(record); };
+    const auto receiver = [this, exports = request.exportFormat != ExportFormat::None](Record &record) {
+        if (std::holds_alternative<record::Done>(record))
+            encoding::require(exports ? !exported_.empty() : trace_->hasInput(),
+                              "the run ended without a result");
+        receive(record);
+    };
     if (shortcut)
         worker_ = Worker::resume(shortcut->from.copy, shortcut->resumption, receiver);
     if (worker_) {
@@ -155,13 +161,16 @@ void Run::finish(const std::string &how) {
     if (!done_) {
         Record lastWords = record::Output{worker_->outputFrom(outputRead_)};
         trace_->append(lastWords);
-        if (!failure_)
+        if (worker_->sentDamagedData())
+            failure_ = {(inStep() ? activity() + ": the worker " : culprit() + ' ') + how,
+                        Failure::Kind::Broken};
+        else if (!failure_)
             failure_ = {culprit() + ' ' + (stopReason_.empty() ? how : stopReason_), Failure::Kind::Broken};
         else if (inStep())
             failure_->message = culprit() + " failed: " + failure_->message;
         else if (failure_->kind == Failure::Kind::Broken)
             failure_->message = "while " + phase_.activity + ": " + failure_->message;
-        if (phase_.blamesInput && stopReason_.empty())
+        if (phase_.blamesInput && stopReason_.empty() && !worker_->sentDamagedData())
             failure_->kind = Failure::Kind::Refused;
         if (inStep())
             trace_->failLatestStep();

@@ -1,8 +1,25 @@
 #include "document/side_worker.h"
 
 #include "document/worker.h"
+#include "model/encoding.h"
+#include "model/record_check.h"
 
 namespace irscope {
+namespace {
+
+/// Throws std::runtime_error unless the record answers the request.
+void checkAnswer(const Record &record, const Request &request) {
+    if (std::holds_alternative<Failure>(record))
+        return;
+    const auto *layout = std::get_if<LayoutRequest>(&request);
+    encoding::require(layout ? std::holds_alternative<Geometry>(record)
+                             : std::holds_alternative<record::Catalogue>(record),
+                      "the answer is of the wrong kind");
+    if (layout)
+        checkGeometry(std::get<Geometry>(record), layout->graph);
+}
+
+} // namespace
 
 SideWorker::SideWorker() {
     deadline_.setSingleShot(true);
@@ -47,8 +64,11 @@ void SideWorker::askNext() {
         return;
     if (!worker_) {
         worker_ = std::make_unique<Worker>([this](Record &record) {
-            if (!std::holds_alternative<record::Output>(record))
-                arrived_ = std::move(record);
+            if (std::holds_alternative<record::Output>(record))
+                return;
+            encoding::require(!questions_.empty(), "there is an answer without a request");
+            checkAnswer(record, questions_.front().request);
+            arrived_ = std::move(record);
         });
         connect(worker_.get(), &Worker::received, this, [this] {
             if (arrived_)

@@ -196,8 +196,12 @@ void Worker::read() {
     bool more = false;
     try {
         more = handOver();
+        // Only a signal can stop a worker in the middle of a record. Otherwise the record's length is wrong.
+        encoding::require(more || bytes_.empty() || end_ != describeEnd(0, QProcess::NormalExit),
+                          "a record is cut short");
     } catch (const std::runtime_error &error) {
         end_ = QStringLiteral("sent damaged data (%1)").arg(error.what());
+        isDamaged_ = true;
         kill();
     }
     over_ = !more && !end_.isEmpty();

@@ -21,7 +21,7 @@ class Worker : public QObject {
 
 public:
     /// Records are handed over on this thread, a few milliseconds' worth at a time. `receive` must not delete
-    /// this.
+    /// this. It throws std::runtime_error for a damaged record, which ends the worker.
     explicit Worker(std::function<void(Record &)> receive);
     /// Wakes a paused copy of an earlier worker, in place of starting a new one. Null if the copy is gone.
     [[nodiscard]] static std::unique_ptr<Worker> resume(const Descriptor &copy, const Resumption &resumption,
@@ -37,6 +37,8 @@ public:
     [[nodiscard]] Descriptor takeCopy();
     /// What it wrote to standard output and standard error from this byte on. Only for after its end.
     [[nodiscard]] std::string outputFrom(std::uint64_t offset);
+    /// Whether it ended because a record was damaged.
+    [[nodiscard]] bool sentDamagedData() const { return isDamaged_; }
 
 signals:
     /// A batch of records has been handed over.
@@ -69,6 +71,7 @@ private:
     std::string bytes_;
     QString end_;
     bool over_ = false;
+    bool isDamaged_ = false;
 };
 
 } // namespace irscope

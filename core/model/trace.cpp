@@ -1,6 +1,7 @@
 #include "model/trace.h"
 
 #include "model/overloaded.h"
+#include "model/record_check.h"
 #include "model/spelling.h"
 #include "model/table.h"
 
@@ -45,6 +46,8 @@ struct Trace::Content {
         if (version)
             step.moduleSize += version->size;
         if (!history.empty() && history.back().step == latest()) {
+            if (history.size() == 1 && !version)
+                shortLived[id] = history.back().version;
             history.back().version = version;
             return;
         }
@@ -79,6 +82,11 @@ struct Trace::Content {
     Table<NotesOfStep, 64> notes;
     std::unordered_map<ValueId, std::vector<Change>> histories;
     std::vector<ValueId> functions;
+    /// The last version of whatever was made and removed within one step, and so is in no history.
+    std::unordered_map<ValueId, const Version *> shortLived;
+    RecordChecker checker;
+    /// The first annotations, which mention none that has yet to arrive.
+    std::uint32_t completeAnnotations = 1;
 };
 
 Trace::Trace() : content_(std::make_unique<Content>()) {
@@ -93,6 +101,9 @@ Trace::~Trace() = default;
 
 bool Trace::append(Record &record) {
     Content &to = *content_;
+    to.checker.check(
+        record, *this,
+        {to.texts.size(), to.shapes.size(), to.instructions.size(), to.blocks.size(), to.annotations.size()});
     bool taken = true;
     std::visit(Overloaded{
                    [&](record::Text &text) { to.texts.add(std::move(text.text)); },
@@ -105,7 +116,10 @@ bool Trace::append(Record &record) {
                            *to.versions.add(std::make_shared<Version>(std::move(arrived)));
                        to.change(version.id, &version);
                    },
-                   [&](record::Removed &removed) { to.change(removed.id, nullptr); },
+                   [&](record::Removed &removed) {
+                       if (versionAt(removed.id, latest()))
+                           to.change(removed.id, nullptr);
+                   },
                    [&](record::Order &order) { to.reorder(std::move(order.members)); },
                    [&](StepStart &start) {
                        to.steps.add({.start = std::move(start), .moduleSize = to.steps.back().moduleSize});
@@ -121,6 +135,8 @@ bool Trace::append(Record &record) {
                    [&](auto &) { taken = false; },
                },
                record);
+    if (to.checker.highestAnnotation() < to.annotations.size())
+        to.completeAnnotations = to.annotations.size();
     return taken;
 }
 
@@ -161,7 +177,7 @@ std::uint32_t Trace::shapeCount() const {
 }
 
 std::uint32_t Trace::annotationCount() const {
-    return content_->annotations.size();
+    return content_->completeAnnotations;
 }
 
 bool Trace::hasInput() const {
@@ -224,7 +240,8 @@ const Version *Trace::versionNear(ValueId id, StepIndex step) const {
     for (const Change &change : history(id))
         if (change.version && (!near || change.step <= step))
             near = change.version;
-    return near;
+    const auto shortLived = content_->shortLived.find(id);
+    return near || shortLived == content_->shortLived.end() ? near : shortLived->second;
 }
 
 std::string Trace::nameAt(ValueId id, StepIndex step) const {

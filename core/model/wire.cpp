@@ -33,6 +33,7 @@ std::optional<Variant> take(std::string_view &bytes) {
     reader(index);
     std::optional<Variant> message{std::in_place};
     reader.readAlternative(*message, index);
+    reader.requireEnd();
     return message;
 }
 
