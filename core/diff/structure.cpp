@@ -106,7 +106,9 @@ void sortAttributesByFirstUse(Listing &listing) {
         for (const Reference &reference : line.references)
             if (reference.kind == Hole::Kind::Annotation)
                 ranks.try_emplace(reference.id, ranks.size());
-    std::ranges::sort(std::ranges::find(listing.lines, LineKind::Attributes, &Line::kind),
+    // Only the definitions at the end are sorted. The preamble has some too, of metadata that was edited.
+    const auto isOther = [](const Line &line) { return line.kind != LineKind::Attributes; };
+    std::ranges::sort(std::find_if(listing.lines.rbegin(), listing.lines.rend(), isOther).base(),
                       listing.lines.end(), {},
                       [&](const Line &line) { return ranks.at(line.references.front().id); });
 }
