@@ -7,6 +7,7 @@
 #include "document/function_edit.h"
 #include "document/notebook.h"
 #include "document/opt_arguments.h"
+#include "document/paths.h"
 #include "pipeline/edit.h"
 #include "pipeline/stages.h"
 
@@ -287,15 +288,20 @@ void Document::reload() {
             emit finished();
             return;
         }
-        // The file may have become a log, or stopped being one.
+        // The file may have become a log, or stopped being one. A log ignores the settings, so they are kept.
         const bool isOtherKind = input_->isLog() != fresh->isLog();
-        Input input{input_->name, input_->path, isOtherKind ? fresh->format : input_->format,
-                    std::move(fresh->bytes), fresh->stream};
+        fresh->name = input_->name;
+        if (!isOtherKind)
+            fresh->format = input_->format;
+        input_ = std::make_shared<Input>(std::move(*fresh));
         if (isOtherKind) {
-            Settings settings{.pipeline = {.source = defaultPasses(input.language(), {})}};
-            open(std::move(input), std::move(settings));
-        } else {
-            input_ = std::make_shared<Input>(std::move(input));
+            // A file that was a log when it was opened has had no pipeline of its own language yet.
+            if (Pipeline &pipeline = settings_.pipeline; !pipeline.opened && !input_->isLog()) {
+                if (pipeline.source == defaultPasses(pipeline.language, settings_.target))
+                    pipeline.source = defaultPasses(input_->language(), settings_.target);
+                pipeline.language = input_->language();
+            }
+            emit settingsChanged();
         }
         // Without a path there is nothing new to compile, and a document's module may be irreplaceable.
         compiledKey_.clear();
@@ -306,7 +312,17 @@ void Document::reload() {
 }
 
 void Document::watch() {
-    watch_ = std::make_unique<FileWatch>([this](const QString &path) { fileTouched(path); });
+    watch_ = std::make_unique<FileWatch>([this, wasMissing = false](const QString &path) mutable {
+        // A missing plugin is no news: a linker deletes it before it writes the new one.
+        const bool isMissing = !QFileInfo::exists(pathForQt(path));
+        const bool isInput = path.toStdString() == input_->path;
+        if (isInput && std::exchange(wasMissing, isMissing) && !isMissing)
+            reload();
+        else if (!isMissing)
+            fileTouched(path);
+        else if (isInput && run_ && !isBusy())
+            emit finished(); // The window then says that the file is gone, as at the end of any run.
+    });
     watchFiles();
 }
 
@@ -327,7 +343,7 @@ void Document::fileTouched(const QString &path) {
         start();
         emit pluginRebuilt(path);
     } else if (const Result<Input> fresh = readInput(path);
-               fresh && (fresh->bytes != input_->bytes || fresh->isLog())) {
+               !fresh || refusal_ || fresh->bytes != input_->bytes || fresh->isLog()) {
         reload();
     }
 }

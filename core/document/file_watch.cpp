@@ -3,6 +3,7 @@
 #include "document/paths.h"
 
 #include <QFileInfo>
+#include <QSet>
 
 namespace irscope {
 namespace {
@@ -11,6 +12,14 @@ constexpr int quietMilliseconds = 150;
 
 std::pair<QDateTime, qint64> stampOf(const QFileInfo &file) {
     return {file.metadataChangeTime(), file.size()};
+}
+
+/// The folder in which the file, or the first missing folder on the way to it, would appear.
+QString nearestFolder(const QString &path) {
+    QFileInfo folder(QFileInfo(path).absolutePath());
+    while (!QFileInfo::exists(pathForQt(folder.filePath())) && !folder.isRoot())
+        folder = QFileInfo(folder.path());
+    return pathForQt(folder.filePath());
 }
 
 } // namespace
@@ -37,20 +46,28 @@ void FileWatch::setFiles(const QStringList &paths) {
 void FileWatch::arm() {
     if (const QStringList old = watcher_.files() + watcher_.directories(); !old.isEmpty())
         watcher_.removePaths(old);
-    for (const QString &path : stamps_.keys())
-        for (const QString &watched : {pathForQt(path), pathForQt(QFileInfo(path).path())})
-            if (QFileInfo::exists(watched))
-                watcher_.addPath(watched);
+    QSet<QString> watched;
+    for (const QString &path : stamps_.keys()) {
+        const QFileInfo file(pathForQt(path));
+        if (file.exists())
+            watched << file.filePath();
+        watched << nearestFolder(path);
+        if (file.isSymLink())
+            watched << nearestFolder(file.symLinkTarget());
+    }
+    if (!watched.isEmpty())
+        watcher_.addPaths(watched.values());
 }
 
 void FileWatch::look() {
     arm();
     for (const QString &path : stamps_.keys()) {
         const QFileInfo file(pathForQt(path));
-        if (!file.exists() || !stamps_.contains(path) || stamps_[path] == stampOf(file))
+        if (!stamps_.contains(path) || stamps_[path] == stampOf(file))
             continue;
         // A file that has only just appeared was not watched while it was being written.
-        if (std::abs(file.lastModified().msecsTo(QDateTime::currentDateTime())) < quietMilliseconds / 2) {
+        if (file.exists() &&
+            std::abs(file.lastModified().msecsTo(QDateTime::currentDateTime())) < quietMilliseconds / 2) {
             settling_.start();
             continue;
         }

@@ -1,4 +1,4 @@
-/// Tells when files have been written anew.
+/// Tells when files have been written anew or deleted.
 #pragma once
 
 #include <QDateTime>

@@ -20,7 +20,7 @@ void addCodeGeneration(Workbench &bench) {
             });
     action->setObjectName("codeGeneration");
     bench.requireInput(action, true);
-    QObject::connect(&document, &Document::opened, action, [&document, action] {
+    QObject::connect(&document, &Document::settingsChanged, action, [&document, action] {
         if (document.input().language() == Language::Spirv)
             action->setEnabled(false);
     });

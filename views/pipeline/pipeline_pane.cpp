@@ -101,7 +101,8 @@ const PassNode *PipelinePane::currentNode() const {
 void PipelinePane::updateActions() {
     const bool editable = currentNode() && !isFixed(document_.settings().pipeline, *currentNode());
     for (QAction *action : std::as_const(actions_)) {
-        action->setEnabled(nodeActions_.contains(action) ? editable : document_.settings().pipeline.opened);
+        action->setEnabled(!document_.input().isLog() &&
+                           (nodeActions_.contains(action) ? editable : document_.settings().pipeline.opened));
         action->setStatusTip(document_.whyNotLive());
     }
 }

@@ -16,7 +16,7 @@ Exporter::Exporter(const Document &document, const Selection &selection, QWidget
     : reflects(new QAction(tr("Write reflection beside SPIR-V"), &window)), document_(document),
       selection_(selection), window_(window) {
     reflects->setCheckable(true);
-    connect(&document, &Document::opened, this, [this] {
+    connect(&document, &Document::settingsChanged, this, [this] {
         reflects->setEnabled(document_.whyNotLive().isEmpty());
         reflects->setStatusTip(document_.whyNotLive());
     });

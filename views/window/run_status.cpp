@@ -1,11 +1,13 @@
 #include "views/window/run_status.h"
 
+#include "document/paths.h"
 #include "render/theme.h"
 #include "views/common/widgets.h"
 #include "views/window/banner.h"
 
 #include <QAction>
 #include <QBoxLayout>
+#include <QFileInfo>
 #include <QLabel>
 #include <QProgressBar>
 #include <QToolButton>
@@ -18,6 +20,15 @@ bool skipsOptnone(const Trace &trace) {
         if (trace[index].start.gate == Gate::SkippedOptnone)
             return true;
     return false;
+}
+
+/// Empty unless the input's file is gone.
+QString noticeOfDeletion(const Input &input) {
+    const QString path = QString::fromStdString(input.path);
+    return path.isEmpty() || QFileInfo::exists(pathForQt(path))
+               ? QString()
+               : QObject::tr("%1 was deleted or moved. Its last version is shown until the file is back.")
+                     .arg(path);
 }
 
 } // namespace
@@ -95,6 +106,7 @@ void RunStatus::showEnd() {
     showProgress();
     const Run &run = *document_.run();
     const StepIndex last = run.trace()->latest();
+    const QString deletion = noticeOfDeletion(document_.input());
     if (const std::optional<Failure> failure = document_.failure()) {
         Banner::Remedy remedy;
         if (run.wasCancelled())
@@ -104,12 +116,15 @@ void RunStatus::showEnd() {
         const bool showsOld = !selection_.isCurrent() && selection_.trace().hasInput();
         banner_.say(run.wasCancelled() ? Banner::Kind::Warning : Banner::Kind::Error,
                     QString::fromStdString(failure->message) +
-                        (showsOld ? tr("\nThe last good run stays on show.") : QString()),
+                        (showsOld ? tr("\nThe last good run stays on show.") : QString()) +
+                        (deletion.isEmpty() ? QString() : '\n' + deletion),
                     remedy);
         return;
     }
     expectedSteps_ = int(number(last));
     QStringList warnings;
+    if (!deletion.isEmpty())
+        warnings << deletion;
     for (const std::string &warning : run.warnings())
         warnings << QString::fromStdString(warning);
     Banner::Remedy remedy;
