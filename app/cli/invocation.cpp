@@ -1,5 +1,6 @@
 #include "invocation.h"
 
+#include "document/protected_files.h"
 #include "terminal.h"
 
 #include <QJsonDocument>
@@ -22,6 +23,8 @@ int complain(const Failure &failure) {
 }
 
 std::optional<Failure> Invocation::open() {
+    protectInputs(options, document);
+    protectInputs(document);
     std::vector<std::string> warnings;
     std::optional<Failure> failure = openFile(document, options, warnings, &saved);
     std::ranges::for_each(warnings, warn);

@@ -1,4 +1,6 @@
 /// irscope: the window.
+#include "document/files.h"
+#include "document/protected_files.h"
 #include "document/qt_messages.h"
 #include "manual/generate.h"
 #include "views/compare/comparing.h"
@@ -8,6 +10,7 @@
 #include <CLI/CLI.hpp>
 
 #include <QApplication>
+#include <QBuffer>
 
 #include <iostream>
 
@@ -24,8 +27,11 @@ void saveWhenSettled(MainWindow &window, const QString &path) {
         if (quiet < 2)
             return;
         std::optional<Failure> failure = window.lastError();
-        if (!window.grab().save(path, "PNG"))
-            failure = {path.toStdString() + ": cannot write it"};
+        QBuffer png;
+        if (!window.grab().save(&png, "PNG"))
+            failure = {path.toStdString() + ": cannot make a picture of the window"};
+        else if (std::optional<Failure> unwritten = writeFile(path, png.data().toStdString()))
+            failure = std::move(unwritten);
         if (failure)
             std::cerr << "irscope: " << failure->message << '\n';
         QApplication::exit(failure ? static_cast<int>(failure->kind) : 0);
@@ -100,6 +106,8 @@ int main(int argc, char **argv) {
     QApplication::setApplicationVersion(IRSCOPE_VERSION);
 
     MainWindow window;
+    if (!screenshot.empty())
+        protectInputs(options, window);
     if (screenshot.empty())
         window.rememberLayout();
     else

@@ -2,16 +2,16 @@
 
 #include "model/input.h"
 #include "pipeline/glslang.h"
+#include "posix/write.h"
 
 #include <QDateTime>
 #include <QDir>
 #include <QFile>
 #include <QFileInfo>
 #include <QHash>
-#include <QSaveFile>
 #include <QTemporaryFile>
 
-#include <deque>
+#include <cstring>
 #include <fcntl.h>
 #include <unistd.h>
 
@@ -39,17 +39,18 @@ Result<std::string> spool(const std::string &name, const std::string &start, QFi
     QTemporaryFile file;
     const auto failure = [&] {
         return Failure{name + ": cannot keep the log in " + QDir::tempPath().toStdString() + ": " +
-                       file.errorString().toStdString() + ". Set TMPDIR to a folder with more room."};
+                       (file.isOpen() ? std::strerror(errno) : file.errorString().toStdString()) +
+                       ". Set TMPDIR to a folder with more room."};
     };
-    if (!file.open() || file.write(start.data(), std::ssize(start)) < 0)
+    if (!file.open() || !writeAll(file.handle(), start))
         return failure();
     for (QByteArray chunk; !(chunk = rest.read(chunkSize)).isEmpty();) {
-        if (file.write(chunk) < 0)
+        if (!writeAll(file.handle(), std::string_view(chunk.constData(), chunk.size())))
             return failure();
-        if (file.pos() > largestLog)
+        if (lseek(file.handle(), 0, SEEK_CUR) > largestLog)
             return logTooLarge(name);
     }
-    const int kept = file.flush() ? fcntl(file.handle(), F_DUPFD_CLOEXEC, 3) : -1;
+    const int kept = fcntl(file.handle(), F_DUPFD_CLOEXEC, 3);
     if (kept < 0)
         return failure();
     return "/proc/" + std::to_string(getpid()) + "/fd/" + std::to_string(kept);
@@ -112,30 +113,6 @@ Result<ExportFormat> exportFormatOf(const QString &path) {
                            ": the extension names the format: use .ll, .bc, .s, .o, .spv or .spvasm",
                        Failure::Kind::Usage};
     return format;
-}
-
-std::optional<Failure> writeFile(const QString &path, const std::string &bytes) {
-    return writeFiles({{path, bytes}});
-}
-
-std::optional<Failure> writeFiles(const std::vector<FileContent> &files) {
-    const auto failure = [](const QSaveFile &file) {
-        return Failure{file.fileName().toStdString() +
-                       ": cannot write it: " + file.errorString().toStdString()};
-    };
-    std::deque<QSaveFile> drafts;
-    for (const auto &[path, bytes] : files) {
-        if (std::ranges::count(files, path, &FileContent::path) > 1)
-            return Failure{path.toStdString() + ": two of the files would have this name"};
-        QSaveFile &file = drafts.emplace_back(path);
-        if (!file.open(QIODevice::WriteOnly) || file.write(bytes.data(), qint64(bytes.size())) < 0 ||
-            !file.flush())
-            return failure(file);
-    }
-    for (QSaveFile &file : drafts)
-        if (!file.commit())
-            return failure(file);
-    return std::nullopt;
 }
 
 } // namespace irscope

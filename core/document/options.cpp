@@ -10,6 +10,7 @@
 
 #include <QFileInfo>
 
+#include <iostream>
 #include <ranges>
 
 namespace irscope {
@@ -143,7 +144,12 @@ std::optional<int> parseArguments(CLI::App &app, int argc, char **argv) {
     try {
         app.parse(arguments);
     } catch (const CLI::ParseError &error) {
-        return app.exit(error) == 0 ? 0 : static_cast<int>(Failure::Kind::Usage);
+        if (app.exit(error) != 0)
+            return static_cast<int>(Failure::Kind::Usage);
+        if (std::cout.flush())
+            return 0;
+        std::cerr << "irscope: cannot write to standard output\n";
+        return static_cast<int>(Failure::Kind::Refused);
     }
     return std::nullopt;
 }

@@ -1,11 +1,14 @@
 #include "engine/tool.h"
 
+#include "posix/write.h"
+
 #include <llvm/Support/ErrorHandling.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Program.h>
 #include <llvm/Support/Regex.h>
 #include <llvm/Support/raw_ostream.h>
 
+#include <cstring>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -15,13 +18,12 @@ namespace {
 /// A file with a path for a child to open but no name on disk, so that a killed worker leaves nothing behind.
 class MemoryFile {
 public:
-    explicit MemoryFile(llvm::StringRef content = {})
-        : descriptor_(memfd_create("irscope", 0)), path_("/proc/self/fd/" + std::to_string(descriptor_)) {
-        llvm::raw_fd_ostream(descriptor_, false) << content;
-    }
+    MemoryFile()
+        : descriptor_(memfd_create("irscope", 0)), path_("/proc/self/fd/" + std::to_string(descriptor_)) {}
     MemoryFile(const MemoryFile &) = delete;
     ~MemoryFile() { close(descriptor_); }
 
+    [[nodiscard]] bool write(std::string_view content) const { return writeAll(descriptor_, content); }
     [[nodiscard]] llvm::StringRef path() const { return path_; }
     [[nodiscard]] std::string content() const {
         const auto buffer = llvm::MemoryBuffer::getFile(path_);
@@ -52,7 +54,9 @@ Result<std::string> runTool(const std::vector<std::string> &names, const std::ve
             continue;
         std::vector<llvm::StringRef> command = {*program};
         command.insert(command.end(), arguments.begin(), arguments.end());
-        const MemoryFile in(input), out, err;
+        const MemoryFile in, out, err;
+        if (!in.write(input))
+            return Failure{complaint + ": cannot write the input of " + name + ": " + std::strerror(errno)};
         if (output == ToolOutput::File)
             command.insert(command.end(), {"-o", out.path()});
         const llvm::StringRef printed = output == ToolOutput::File ? err.path() : out.path();

@@ -4,6 +4,7 @@
 #include "document/baseline.h"
 #include "document/files.h"
 #include "document/opening.h"
+#include "document/protected_files.h"
 #include "pipeline/edit.h"
 #include "pipeline/stages.h"
 #include "views/documents/questions.h"
@@ -75,6 +76,7 @@ Comparing::Comparing(Workbench &bench) : bench_(bench) {
     menu.addSeparator();
 
     connect(&runner_, &Document::finished, this, &Comparing::baselineEnded);
+    protectInputs(runner_);
     connect(&bench.document, &Document::opened, this, &Comparing::unpin);
     for (const auto signal : {&Selection::baselineChanged, &Selection::traceReplaced}) {
         connect(&bench.selection, signal, this, &Comparing::updateActions);

@@ -1,6 +1,8 @@
 #include "views/window/main_window.h"
 
+#include "document/protected_files.h"
 #include "views/cfg/cfg_view.h"
+#include "views/documents/documents.h"
 #include "views/functions/function_list.h"
 #include "views/pipeline/pipeline_pane.h"
 #include "views/resources/resource_view.h"
@@ -51,6 +53,10 @@ MainWindow::MainWindow() {
     addViewMenu(*this, *tabs_, docks_, stepActions_.moves);
     showDocument();
     document.watch();
+    protectInputs(document);
+    Documents &documents = Documents::of(*this);
+    connect(&documents, &Documents::changed, this,
+            [&documents, files = std::make_shared<ProtectedFiles>()] { files->set({}, documents.file()); });
     document.checkpointSeconds = 2;
     connect(&document, &Document::opened, this, &MainWindow::showDocument);
     connect(&document, &Document::progressed, this, &MainWindow::goToWantedPlace);
@@ -145,11 +151,17 @@ void MainWindow::showPane(const QString &name) {
 
 void MainWindow::requireInput(QAction *action, bool needsRun) {
     action->setEnabled(false);
-    connect(&document, &Document::opened, action, [this, action, needsRun, tip = action->toolTip()] {
+    const auto update = [this, action, needsRun, tip = action->toolTip()] {
         const QString why = needsRun ? document.whyNotLive() : QString();
         action->setEnabled(why.isEmpty());
         action->setToolTip(why.isEmpty() ? tip : why);
         action->setStatusTip(why);
+    };
+    connect(&document, &Document::opened, action, update);
+    // A watched file can become a log, or stop being one.
+    connect(&document, &Document::settingsChanged, action, [this, update, wasLog = false]() mutable {
+        if (std::exchange(wasLog, document.input().isLog()) != document.input().isLog())
+            update();
     });
 }
 

@@ -1,0 +1,127 @@
+/// writeFiles, through which the window and the command line write every file. It does not use QSaveFile,
+/// which takes a short write for a whole one, ignores a failed fsync, and needs names in UTF-8.
+#include "document/files.h"
+#include "document/paths.h"
+#include "document/protected_files.h"
+#include "document/saved.h"
+#include "posix/descriptor.h"
+#include "posix/write.h"
+
+#include <QUuid>
+
+#include <cstring>
+#include <deque>
+#include <fcntl.h>
+#include <filesystem>
+#include <set>
+#include <sys/stat.h>
+#include <unistd.h>
+
+namespace irscope {
+namespace {
+
+namespace fs = std::filesystem;
+
+Failure cannotWrite(const QString &path, const std::string &reason = std::strerror(errno)) {
+    return {path.toStdString() + ": cannot write it: " + reason};
+}
+
+/// Follows symbolic links. The result is the same for all spellings of a path, even if there is no file yet.
+fs::path resolved(const QString &name) {
+    constexpr int mostLinks = 40;
+    std::error_code error;
+    fs::path path = fs::absolute(nativePath(name), error);
+    for (int count = 0; count < mostLinks && fs::is_symlink(path, error); ++count)
+        path = path.parent_path() / fs::read_symlink(path, error);
+    const fs::path folder = fs::canonical(path.parent_path(), error);
+    return error ? path : folder / path.filename();
+}
+
+bool isStandardOutput(const struct stat &file) {
+    struct stat output{};
+    return fstat(STDOUT_FILENO, &output) == 0 && file.st_dev == output.st_dev && file.st_ino == output.st_ino;
+}
+
+/// The new content of one file. It waits under a temporary name, in the same folder, until `commit`.
+class PendingFile {
+public:
+    explicit PendingFile(const FileContent &content) : content_(content) {}
+    PendingFile(const PendingFile &) = delete;
+    ~PendingFile() {
+        if (!temporary_.empty())
+            unlink(temporary_.c_str());
+    }
+
+    [[nodiscard]] const QString &path() const { return content_.path; }
+
+    /// Returns false and sets errno if it fails, as does `commit`.
+    [[nodiscard]] bool write() {
+        const std::string name = nativePath(path());
+        struct stat old{};
+        const bool exists = stat(name.c_str(), &old) == 0;
+        if (exists ? access(name.c_str(), W_OK) != 0 : errno != ENOENT)
+            return false;
+        // Standard output, a device or a pipe must not be replaced by a file.
+        if (exists && isStandardOutput(old))
+            return writeAll(STDOUT_FILENO, content_.bytes);
+        if (exists && !S_ISREG(old.st_mode)) {
+            const Descriptor stream(open(name.c_str(), O_WRONLY | O_CLOEXEC));
+            return stream && writeAll(stream.number(), content_.bytes);
+        }
+        target_ = resolved(path());
+        temporary_ =
+            target_.parent_path() / (".irscope-" + QUuid::createUuid().toString(QUuid::Id128).toStdString());
+        const Descriptor file(open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
+                                   exists ? S_IRUSR | S_IWUSR : DEFFILEMODE));
+        if (file && exists) {
+            // Neither is possible for every user, or on every file system.
+            std::ignore = fchown(file.number(), old.st_uid, old.st_gid);
+            fchmod(file.number(), old.st_mode & ACCESSPERMS);
+        }
+        return file && writeAll(file.number(), content_.bytes) &&
+               (fsync(file.number()) == 0 || errno == EINVAL);
+    }
+
+    [[nodiscard]] bool commit() {
+        return temporary_.empty() || rename(temporary_.c_str(), target_.c_str()) == 0;
+    }
+
+private:
+    const FileContent &content_;
+    fs::path target_;
+    fs::path temporary_;
+};
+
+std::optional<Failure> whyNotAllowed(const std::vector<FileContent> &files) {
+    std::set<fs::path> targets;
+    for (const auto &[path, bytes] : files) {
+        if (!targets.insert(resolved(path)).second)
+            return Failure{path.toStdString() + ": two of the files would have this name"};
+        const bool isDocument = isSaved({.bytes = std::string(bytes.substr(0, 256))});
+        if (const std::optional<QString> input = ProtectedFiles::find(path, isDocument))
+            return cannotWrite(path, "that would overwrite the input " + input->toStdString() +
+                                         ". Choose another name.");
+    }
+    return std::nullopt;
+}
+
+} // namespace
+
+std::optional<Failure> writeFile(const QString &path, const std::string &bytes) {
+    return writeFiles({{path, bytes}});
+}
+
+std::optional<Failure> writeFiles(const std::vector<FileContent> &files) {
+    if (std::optional<Failure> failure = whyNotAllowed(files))
+        return failure;
+    std::deque<PendingFile> pending;
+    for (const FileContent &content : files)
+        if (!pending.emplace_back(content).write())
+            return cannotWrite(content.path);
+    for (PendingFile &file : pending)
+        if (!file.commit())
+            return cannotWrite(file.path());
+    return std::nullopt;
+}
+
+} // namespace irscope

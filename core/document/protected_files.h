@@ -1,0 +1,36 @@
+/// The files that are open as inputs, which no write of this program may replace.
+#pragma once
+
+#include <QObject>
+#include <QStringList>
+
+#include <optional>
+
+namespace irscope {
+
+class Document;
+struct RunOptions;
+
+/// Protects its files for as long as it exists. Files are compared by device and inode, so the protection
+/// also covers symbolic links, hard links and other spellings of a path. Any thread may ask.
+class ProtectedFiles {
+public:
+    ProtectedFiles() = default;
+    ProtectedFiles(const ProtectedFiles &) = delete;
+    ProtectedFiles &operator=(const ProtectedFiles &) = delete;
+    ~ProtectedFiles();
+
+    /// Replaces the files so far. Saving a document may replace `document`, but no other write may.
+    void set(const QStringList &inputs, const QString &document = {});
+
+    /// The protected file that a write to `path` would replace, if there is one.
+    [[nodiscard]] static std::optional<QString> find(const QString &path, bool savesDocument);
+};
+
+/// From now on, protects what the document reads: its input, its plugins and the files that its flags name.
+void protectInputs(Document &document);
+
+/// Protects the files that the options name, for as long as `owner` exists.
+void protectInputs(const RunOptions &options, QObject &owner);
+
+} // namespace irscope

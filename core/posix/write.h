@@ -1,0 +1,12 @@
+/// Writes to a descriptor, and notices a short write.
+#pragma once
+
+#include <string_view>
+
+namespace irscope {
+
+/// Returns false and sets errno unless all the bytes were written. A limit on the size of files (`ulimit -f`)
+/// is such a failure too, and does not end the process.
+[[nodiscard]] bool writeAll(int descriptor, std::string_view bytes);
+
+} // namespace irscope
