@@ -196,9 +196,9 @@ private slots:
              takesText.globalMatch(QString(run(llvmTool("opt"), {"-help-list-hidden"}).out)))
             if (isHarmlessLlvmOption(option.captured(1).toStdString() + "=1"))
                 harmless << option.captured(1);
-        // These take the names of functions and passes.
-        QCOMPARE(harmless,
-                 (QStringList{"--disable-builtin", "--enable-builtin", "--opt-bisect", "--opt-disable"}));
+        // These take the names of functions, passes and targets.
+        QCOMPARE(harmless, (QStringList{"--aa-pipeline", "--data-layout", "--disable-builtin",
+                                        "--enable-builtin", "--mtriple", "--opt-bisect", "--opt-disable"}));
     }
 
     void debugInformationReadsNoFileUntilItIsTrusted() {
