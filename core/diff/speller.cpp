@@ -132,7 +132,7 @@ const std::string &Speller::spell(const Instruction &instruction) {
 }
 
 std::string Speller::labelOf(const Block &block) {
-    if (!block.instructions.empty())
+    if (!block.instructions.empty() && version_->language != Language::Llvm)
         if (const Instruction &first = (*trace_)[block.instructions.front()];
             (*trace_)[first.shape].kind == LineKind::Label)
             return spell(first);

@@ -89,6 +89,9 @@ void LogDetector::endLine() {
         std::ranges::replace(line_, '\xA0', ' '); // The end of a no-break space.
         std::erase_if(line_, isOther);
     }
+    // A terminal's escape sequences, such as those that set a colour, end with a letter.
+    for (std::size_t at = 0; (at = line_.find("\x1b[", at)) != std::string::npos;)
+        line_.erase(at, std::min(line_.find_first_not_of("0123456789;?", at + 2), line_.size()) + 1 - at);
     const std::string_view line = line_;
     const std::string_view text = line.substr(std::min(line.find_first_not_of(";# \t"), line.size()));
     banners_ += text.starts_with("*** IR Dump ") || text.starts_with("*** IR Pass ") ||

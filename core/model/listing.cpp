@@ -208,11 +208,15 @@ private:
         return line;
     }
 
-    void addLabel(const Block &block, bool isEntry) {
+    /// Old versions of LLVM print a block's number in a comment. Then `own` has the text around the number.
+    void addLabel(const Block &block, bool isEntry, const Shape *own = nullptr) {
         Line line{LineKind::Label, block.id, block.id, keyOf(LineKind::Label, number(block.id))};
         Hash content = Hash().add(gistOf(block.name));
+        const std::size_t place = own && !own->holes.empty() ? own->holes.front().offset : 0;
+        if (own)
+            line.text = own->text.substr(0, place);
         refer(line, Hole::Kind::Result, number(block.id), isLlvm() ? "" : "%");
-        line.text += isLlvm() ? ":" : " = OpLabel";
+        line.text += own ? own->text.substr(place) : isLlvm() ? ":" : " = OpLabel";
         if (isLlvm() && !isEntry) {
             line.text.resize(std::max(commentColumn, line.text.size() + 1), ' ');
             line.text += block.predecessors.empty() ? "; No predecessors!" : "; preds = ";
@@ -231,7 +235,9 @@ private:
         const bool named = block.name != TextId::Empty;
         const bool hasOwnLabel = !block.instructions.empty() &&
                                  trace_[trace_[block.instructions.front()].shape].kind == LineKind::Label;
-        if (hasOwnLabel)
+        if (hasOwnLabel && isLlvm())
+            addLabel(block, isEntry, &trace_[trace_[block.instructions.front()].shape]);
+        else if (hasOwnLabel)
             add(trace_[block.instructions.front()], block.id);
         else if (!isMachineCode() && (named || !isEntry))
             addLabel(block, isEntry);

@@ -1,7 +1,10 @@
 #include "fixture.h"
 
 #include "document/files.h"
+#include "model/listing.h"
 #include "support/programs.h"
+
+#include <QRegularExpression>
 
 namespace irscope::test {
 
@@ -54,6 +57,24 @@ QByteArray optLog(const QString &module, const QString &passes, const QStringLis
                                       options);
 }
 
+QString logCase(const QString &name) {
+    return source("tests/cases/logs/" + name);
+}
+
+QByteArray regionLog(const QStringList &options) {
+    return logOf(llvmTool("llc"),
+                 QStringList{logCase("regions.ll"), "-stop-before=amdgpu-isel", "-o", scratch("a.mir")} +
+                     options);
+}
+
+QByteArray outlinerLog(const QStringList &options) {
+    QStringList arguments{"-Oz",         "--target=aarch64-linux-gnu", "-c", logCase("outlined.c"), "-o",
+                          scratch("a.o")};
+    for (const QString &option : options)
+        arguments << "-mllvm" << option;
+    return logOf(llvmTool("clang"), arguments);
+}
+
 std::unique_ptr<Run> traced(const QString &path, const std::string &passes) {
     auto result =
         std::make_unique<Run>(RunRequest{*readInput(path), {.pipeline = {.source = passes}}}, Limits());
@@ -63,6 +84,16 @@ std::unique_ptr<Run> traced(const QString &path, const std::string &passes) {
 
 std::unique_ptr<Run> tracedLog(const QByteArray &log) {
     return traced(writeScratch("dumps.txt", log));
+}
+
+QString withoutTags(QString text) {
+    static const QRegularExpression tag(R"(([!#])\d+)");
+    return text.replace(tag, "\\1");
+}
+
+QString textAt(const Trace &trace, const QString &function, StepIndex step) {
+    const Result<ValueId> id = trace.findFunction(function.toStdString(), step);
+    return id ? QString::fromStdString(textOf(list(trace, *id, step))) : QString();
 }
 
 QStringList stepsOf(const Run &run) {

@@ -23,16 +23,6 @@ QStringList afterAll() {
     return {"-print-after-all"};
 }
 
-QString withoutTags(QString text) {
-    static const QRegularExpression tag(R"(([!#])\d+)");
-    return text.replace(tag, "\\1");
-}
-
-QString textAt(const Trace &trace, const QString &function, StepIndex step) {
-    const Result<ValueId> id = trace.findFunction(function.toStdString(), step);
-    return id ? QString::fromStdString(textOf(list(trace, *id, step))) : QString();
-}
-
 QString everythingIn(const Run &run) {
     const Trace &trace = *run.trace();
     QString text = stepsOf(run).join('\n');
@@ -303,6 +293,9 @@ define i32 @f(i32 %0, ptr %1) {
         QVERIFY(clean.contains("𝒳 is unused"));
         const QByteArray crlf = QByteArray(log).replace('\n', "\r\n");
         QCOMPARE(everythingIn(*tracedLog("\xEF\xBB\xBF" + crlf)), clean);
+        QCOMPARE(everythingIn(*tracedLog(QByteArray(log).replace('\n', "\r"))), clean);
+        QCOMPARE(everythingIn(*tracedLog(QByteArray(log).replace('\n', "\r\r\n"))), clean);
+        QCOMPARE(everythingIn(*tracedLog(QByteArray(log).replace('\n', "\n\x1b[0m"))), clean);
         for (const auto encoding : {QStringEncoder::Utf16LE, QStringEncoder::Utf16BE})
             QCOMPARE(everythingIn(
                          *tracedLog(QStringEncoder(encoding, QStringEncoder::Flag::WriteBom)(QString(crlf)))),
@@ -310,6 +303,28 @@ define i32 @f(i32 %0, ptr %1) {
         QCOMPARE(everythingIn(*traced(writeScratch("größe und so.C", log))), clean);
         QCOMPARE(everythingIn(*tracedLog(QByteArray(log).replace('\n', "   \n"))), clean);
         QCOMPARE(everythingIn(*tracedLog(QByteArray(log).replace(' ', "\xC2\xA0"))), clean);
+    }
+
+    void lineEndsMayCrossChunks() {
+        // The reader takes 256 KiB at a time. Each round puts that boundary at another byte of one line end.
+        const QString clean = everythingIn(*tracedLog(sampleLog()));
+        for (const QByteArray end : {"\r", "\r\n"}) {
+            const QByteArray log = QByteArray(sampleLog()).replace('\n', end);
+            const qsizetype inSwitch = log.indexOf(end, log.indexOf("  switch"));
+            for (int shift = 0; shift < 3; ++shift) {
+                const QByteArray comment = QByteArray((1 << 18) - inSwitch - shift - end.size(), ';') + end;
+                QCOMPARE(everythingIn(*tracedLog(comment + log)), clean);
+            }
+        }
+    }
+
+    void aBannersCommentSignIsNoOutput() {
+        const QByteArray log =
+            logOf(llvmTool("llc"), {sampleModule(), "-o", scratch("a.s"), "-print-after=greedy,machine-cp"});
+        QCOMPARE(everythingIn(*tracedLog(QByteArray(log).replace("\n# ***", "\n\x1b[0m# ***"))),
+                 everythingIn(*tracedLog(log)));
+        QCOMPARE(everythingIn(*tracedLog(QByteArray(log).replace("\n# ***", "\nno line end# ***"))),
+                 everythingIn(*tracedLog(QByteArray(log).replace("\n# ***", "\nno line end\n# ***"))));
     }
 
     void standardInputLeavesNoFileBehind() {
@@ -388,6 +403,13 @@ define i32 @f(i32 %0, ptr %1) {
         }
     }
 
+    void aLogMayEndWithTheCallGraphsExternalNode() {
+        const QByteArray log = logOf(
+            llvmTool("llc"), {logCase("regions.ll"), "-o", scratch("a.s"), "-print-after=DummyCGSCCPass"});
+        QVERIFY(log.trimmed().endsWith("Printing <null> Function"));
+        QCOMPARE(tracedLog(log)->warnings().size(), 0U);
+    }
+
     void aCrashInTheMiddleOfALineIsKept() {
         const QByteArray torn =
             sampleLog().left(sampleLog().indexOf("= icmp", sampleLog().indexOf("After InstCombine")));
@@ -398,7 +420,7 @@ define i32 @f(i32 %0, ptr %1) {
         QVERIFY(outcome.err.contains("cut short") && outcome.err.contains("Assertion `x' failed."));
     }
 
-    void damagedLogsDoNotCrashTheReader() {
+    void logsWithShortenedLinesAreStillRead() {
         const QList<QByteArray> lines =
             (sampleLog() +
              logOf(llvmTool("llc"), {sampleModule(), "-o", scratch("a.s"), "-print-after=greedy,machine-cp"}))
@@ -408,8 +430,7 @@ define i32 @f(i32 %0, ptr %1) {
             QList<QByteArray> damaged = lines;
             for (int edit = 0; edit < 60; ++edit) {
                 QByteArray &line = damaged[random() % damaged.size()];
-                line =
-                    edit % 3 == 0 ? lines[random() % lines.size()] : line.left(random() % (line.size() + 1));
+                line.truncate(random() % (line.size() + 1));
             }
             const std::unique_ptr<Run> run = tracedLog(damaged.join('\n'));
             QVERIFY2(!run->failure(), run->failure().value_or(Failure()).message.c_str());
@@ -452,6 +473,8 @@ define i32 @f(i32 %0, ptr %1) {
             const Outcome diff = cli({"steps", "-"}, optLog(sampleModule(), "sroa", {form}));
             QCOMPARE(diff.status, 1);
             QVERIFY(diff.err.contains("plain -print-changed"));
+            QVERIFY(cli({"steps", "-"}, logOf(llvmTool("llc"), {sampleModule(), "-o", scratch("a.s"), form}))
+                        .err.contains("plain -print-changed"));
         }
     }
 };

@@ -19,6 +19,11 @@ public:
         if (past_.region) {
             for (const std::size_t place : past_.region->blocks)
                 old_.add(past_.body.blocks[place]);
+            // The branches from outside still go to a region's first block.
+            if (past_.region->exit) {
+                old_.entry = &past_.body.blocks[past_.region->inLoop.front()].label();
+                now_.entry = &body.blocks.front().label();
+            }
         } else if (past_.body.language == body.language) {
             old_.add(past_.body.head);
             for (const RowBlock &block : past_.body.blocks)
@@ -101,6 +106,11 @@ private:
         for (const auto [index, local] : llvm::enumerate(draft_.locals))
             if (!local.name.empty() && !numberOf(local.name))
                 give(index, named.lookup(tables_.intern(unquoted(local.name))));
+        if (const std::optional<std::size_t> exit = past_.region->exit)
+            for (const RowBlock &block : draft_.body.blocks)
+                for (const Edge &edge : block.edges)
+                    if (draft_.locals[number(edge.target)].isOutside)
+                        give(number(edge.target), past_.body.blocks[*exit].id());
 
         Votes votes;
         for (const auto [row, origin] : llvm::zip(now_.rows, origins_))

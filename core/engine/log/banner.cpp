@@ -105,6 +105,8 @@ std::optional<Banner> parseBanner(StringRef line) {
         setUnit(banner, suffix);
     else if (suffix.consume_front(" (loop: ") && suffix.consume_back(")"))
         setLoop(banner, suffix);
+    else if (suffix.consume_front(moduleOpening))
+        banner.moduleName = suffix;
     if (runsOtherPasses(banner.pass))
         banner.kind = Kind::Ignored;
     return banner;

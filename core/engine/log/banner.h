@@ -30,8 +30,11 @@ struct Banner {
     std::optional<Level> level;
     std::vector<std::string> functions;
     std::string loop;
+    std::string moduleName;   ///< Old versions start the dump of a module on the banner's line.
     bool isCommented = false; ///< It starts with ";" or "#", which those of -print-changed never do.
 };
+
+constexpr llvm::StringLiteral moduleOpening = "; ModuleID = ";
 
 [[nodiscard]] std::optional<Banner> parseBanner(llvm::StringRef line);
 

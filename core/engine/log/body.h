@@ -4,10 +4,14 @@
 #include "model/code.h"
 
 #include <llvm/ADT/SmallVector.h>
+#include <llvm/ADT/StringRef.h>
 
 #include <optional>
 
 namespace irscope::log {
+
+/// How the names of the functions that the machine outliner makes start.
+constexpr llvm::StringLiteral outlinedPrefix = "OUTLINED_FUNCTION_";
 
 struct Operand {
     Hole::Kind kind = Hole::Kind::Local;
@@ -36,9 +40,11 @@ struct RowBlock {
     /// The first is the label. In LLVM IR that has no shape, and its operands are the predecessors.
     std::vector<Row> rows;
     std::vector<Edge> edges;
-    std::optional<std::size_t> profile; ///< Which operand of the last row is its `!prof`.
+    std::optional<std::size_t> profile;    ///< Which operand of the last row is its `!prof`.
+    std::optional<ShapeId> commentedLabel; ///< In old LLVM IR, the text around the block's number.
     bool isEntry = false;
-    Role role = Role::Loop; ///< In the last dump of a loop that showed it.
+    bool callsOutlined = false; ///< It calls a function that the machine outliner made.
+    Role role = Role::Loop;     ///< In the last dump of a loop that showed it.
 
     // Three hashes, each of which overlooks more than the one before.
     std::uint64_t text = 0;    ///< All but the numbers of metadata and attribute groups.

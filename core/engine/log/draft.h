@@ -7,6 +7,8 @@
 
 #include <llvm/ADT/DenseMap.h>
 
+#include <list>
+
 namespace irscope::log {
 
 /// A body that has no lasting ids yet. The id of each row, argument and local operand is an index into
@@ -20,6 +22,8 @@ struct Draft {
 
     Body body;
     std::vector<Local> locals;
+    /// The numbers that old versions of LLVM do not print, for `locals` to point at.
+    std::list<std::string> implicitNumbers;
     std::vector<Tag> tags; ///< In the order in which they first appear.
 };
 

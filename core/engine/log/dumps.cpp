@@ -16,15 +16,11 @@ using llvm::StringRef;
 
 /// Of more than this between two dumps, the middle is left out.
 constexpr std::size_t mostSaid = std::size_t{1} << 20;
-constexpr llvm::StringLiteral moduleOpening = "; ModuleID = ";
-
-bool isLabel(StringRef line) {
-    StringRef rest = line.drop_front(nameAt(line).size());
-    return rest != line && rest.consume_front(":") && (rest.ltrim().empty() || rest.ltrim().starts_with(';'));
-}
+constexpr llvm::StringLiteral dumpOpening = "*** IR Dump ";
+constexpr llvm::StringLiteral machineClosing = "# End machine code for function ";
 
 bool isInBody(StringRef line) {
-    return line.starts_with("  ") || line.empty() || line.starts_with(';') || isLabel(line);
+    return line.starts_with("  ") || line.empty() || line.starts_with(';') || labelIn(line);
 }
 
 bool definesSomething(StringRef line) {
@@ -37,9 +33,21 @@ StringRef withoutSlotIndex(StringRef line) {
     return rest.consume_front(rest.size() == line.size() ? "\t" : "B\t") ? rest : line;
 }
 
-bool opensDiff(StringRef line) {
-    return line.starts_with("*** IR for function ") || line.starts_with("\x1b[31m-") ||
-           line.starts_with("\x1b[32m+") || line.starts_with("+  ") || line.starts_with("-  ");
+/// The banners of -print-changed are never comments, and always name their unit.
+bool opensDiff(const Banner &banner, StringRef line) {
+    return banner.kind == Banner::Kind::After && !banner.isCommented && banner.level &&
+           (line.starts_with("*** IR for function ") || line.starts_with('+') || line.starts_with('-'));
+}
+
+/// The old pass manager dumps a region as bare blocks. Before LLVM 7 it dumped a loop in the same way.
+bool opensBareBlocks(const Banner &banner, StringRef line) {
+    const bool isInstruction = line.size() > 2 && line.starts_with("  ") && line[2] != ' ';
+    return (banner.kind == Banner::Kind::After || banner.kind == Banner::Kind::Before) && !banner.level &&
+           (isInstruction || labelIn(line));
+}
+
+bool isLoopPass(StringRef description) {
+    return description.contains_insensitive("loop") || description.starts_with("Induction Variable");
 }
 
 /// A module ends with the definitions of its metadata, so a torn one lacks some.
@@ -56,22 +64,29 @@ bool lacksDefinitions(const Dump &dump) {
     return lacks;
 }
 
-/// Nothing closes a loop's dump, but it has every block that the loop branches to, each with its terminator.
-bool lacksBlocks(StringRef text) {
+/// Nothing closes a dump of blocks. But each block has a terminator, a loop's dump has every block that the
+/// loop branches to, and a region's dump lacks only the exit.
+bool lacksBlocks(const Dump &dump) {
+    const StringRef text = dump.code;
     llvm::DenseSet<StringRef> labels;
     StringRef last;
     for (const StringRef line : llvm::split(text, '\n')) {
-        if (isLabel(line))
-            labels.insert(nameAt(line));
+        if (const std::optional<StringRef> label = labelIn(line))
+            labels.insert(*label);
         if (!line.empty())
             last = line.ltrim();
     }
-    StringRef loop = text.split("; Loop:").second.split("; Exit blocks").first;
-    if (loop.trim().empty())
-        return true;
-    while (!(loop = loop.split("label %").second).empty())
-        if (!labels.contains(nameAt(loop)))
+    const bool isRegion = dump.form == Form::Region;
+    if (isRegion || text.starts_with("; Preheader:") || text.starts_with("; Loop:")) {
+        StringRef rest = isRegion ? text : text.split("; Loop:").second.split("; Exit blocks").first;
+        if (rest.trim().empty())
             return true;
+        const std::size_t most = labels.size() + isRegion;
+        while (!(rest = rest.split("label %").second).empty())
+            labels.insert(nameAt(rest));
+        if (labels.size() > most)
+            return true;
+    }
     const auto ends = {"br ",     "ret ",        "unreachable", "]",          "to label",
                        "resume ", "indirectbr ", "catchret ",   "cleanupret "};
     return llvm::none_of(ends, [&](const char *word) { return last.starts_with(word); });
@@ -91,8 +106,56 @@ void Dumps::reset() {
     dump_.form = dump_.moduleName.empty() ? Form::None : Form::Module;
     dump_.line = lines_.number();
     dump_.isTorn = endsInCode_ = false;
+    followsTornFunction_ = place_ == Place::Function || place_ == Place::Machine;
     place_ = coming_ ? Place::Outside : Place::PastCode;
     dump_.banner = std::exchange(coming_, std::nullopt).value_or(Banner());
+}
+
+/// Whether the line proves that two writers shared the log. LLVM prints a dump with many small writes, so the
+/// pieces of two dumps alternate.
+bool Dumps::showsMixing(StringRef line) const {
+    // The function that a banner interrupted is closed later, in the dump of the other writer.
+    if (followsTornFunction_ && place_ != Place::Function && place_ != Place::Machine &&
+        (line == "}" || line.starts_with(machineClosing)))
+        return true;
+    // A banner starts inside another banner, or inside an instruction, and not in a string.
+    const std::size_t at = line.rfind(dumpOpening);
+    if (at == StringRef::npos || line.take_front(at).count('"') % 2 != 0)
+        return false;
+    const StringRef before = line.take_front(at);
+    if (const std::size_t first = before.rfind(dumpOpening); first != StringRef::npos)
+        return !before.drop_front(first).contains(" ***");
+    return place_ == Place::Function && before.starts_with("  ") && !before.ltrim(";# \t").empty();
+}
+
+/// LLVM numbers the values of a function in rising order, so a lower number comes from another dump.
+bool Dumps::numbersGoBack(StringRef line) {
+    std::uint32_t own = 0;
+    if (place_ != Place::Function || !line.consume_front("  %") || line.consumeInteger(10, own) ||
+        !line.starts_with(" = "))
+        return false;
+    return std::exchange(lastNumber_, own) >= own;
+}
+
+/// Whether the line ends this dump with the banner of the next.
+bool Dumps::takeBanner(StringRef line) {
+    const std::size_t stars =
+        line.starts_with('@') || line.starts_with('!') ? StringRef::npos : line.find("*** ");
+    if (stars == StringRef::npos)
+        return false;
+    // A message that lacks its line end is followed directly by the banner, which may start as a comment.
+    StringRef message = line.take_front(stars);
+    if (message.ltrim(";# \t").empty())
+        message = {};
+    else if (!message.consume_back("; "))
+        message.consume_back("# ");
+    coming_ = parseBanner(line.drop_front(message.size()));
+    if (!coming_)
+        return false;
+    comingName_ = coming_->moduleName;
+    if (!message.empty())
+        say(message);
+    return true;
 }
 
 const Dump *Dumps::next() {
@@ -101,24 +164,20 @@ const Dump *Dumps::next() {
     reset();
     while (const std::optional<std::string_view> read = lines_.next()) {
         const StringRef line = *read;
+        const bool hasStars = line.contains("***");
+        if (((hasStars || followsTornFunction_) && showsMixing(line)) || numbersGoBack(line)) {
+            dump_.form = Form::Mixed;
+            dump_.line = lines_.number();
+            return &dump_;
+        }
         if (place_ == Place::Function && line.starts_with("  ")) {
             append(line);
             continue;
         }
-        // A message that lacks its line end has the banner on its heels.
-        const std::size_t stars =
-            line.starts_with('@') || line.starts_with('!') ? StringRef::npos : line.find("*** ");
-        if (stars != StringRef::npos) {
-            const bool isAlone = line.take_front(stars).ltrim(";# \t").empty();
-            coming_ = parseBanner(isAlone ? line : line.drop_front(stars));
-            if (coming_) {
-                if (!isAlone)
-                    say(line.take_front(stars));
-                break;
-            }
-        }
+        if (hasStars && takeBanner(line))
+            break;
         // The start of a banner would pass for a comment in the dump before it, which is whole.
-        if (const StringRef words = line.drop_front().ltrim();
+        if (const StringRef words = line.substr(1).ltrim();
             lines_.isCut() && line.starts_with(';') && (words.empty() || words.starts_with('*'))) {
             endsInCode_ = false;
             break;
@@ -130,7 +189,7 @@ const Dump *Dumps::next() {
             comingName_ = line.drop_front(moduleOpening.size());
             break;
         }
-        if (awaitsCode && dump_.banner.kind == Banner::Kind::After && opensDiff(line)) {
+        if (awaitsCode && opensDiff(dump_.banner, line)) {
             dump_.form = Form::Diff;
             return &dump_;
         }
@@ -156,15 +215,15 @@ bool Dumps::stopsShort() const {
         return false;
     // Pasted text often lacks its last line end.
     const bool isCut = lines_.isCut() && endsInCode_;
-    if (dump_.form == Form::Loop)
-        return isCut || lacksBlocks(dump_.code);
+    if (dump_.form == Form::Loop || dump_.form == Form::Region)
+        return isCut || lacksBlocks(dump_);
     if (dump_.form == Form::Module)
         return (isCut &&
                 !StringRef(dump_.definitions.empty() ? dump_.code : dump_.definitions).ends_with("}\n")) ||
                dump_.pieces.empty() || (definedModule_ == dump_.moduleName && dump_.definitions.empty()) ||
                lacksDefinitions(dump_);
     const Banner::Kind kind = dump_.banner.kind;
-    return dump_.form == Form::None &&
+    return dump_.form == Form::None && place_ == Place::Outside &&
            (kind == Banner::Kind::After || kind == Banner::Kind::Before || kind == Banner::Kind::Start);
 }
 
@@ -177,13 +236,15 @@ bool Dumps::takeCode(StringRef line) {
     case Place::PastCode:
         return line.starts_with(';'); // Comments of whoever saved the log.
     case Place::Function:
+        if (line.starts_with("define ")) // The end of the function before it is missing.
+            lastNumber_.reset();
         if (line == "}") {
             append(line);
             close();
             return true;
         }
         break;
-    case Place::Loop:
+    case Place::Blocks:
         if (!isInBody(line))
             place_ = Place::PastCode;
         break;
@@ -195,7 +256,7 @@ bool Dumps::takeCode(StringRef line) {
 
 bool Dumps::takeMachineLine(StringRef line) {
     line = withoutSlotIndex(line);
-    if (line.starts_with("# End machine code for function ")) {
+    if (line.starts_with(machineClosing)) {
         close();
         return true;
     }
@@ -246,11 +307,17 @@ bool Dumps::takeTopLevel(StringRef line) {
     } else if (dump_.form == Form::None && (line == "; Preheader:" || line == "; Loop:")) {
         dump_.form = Form::Loop;
         append(line);
-        place_ = Place::Loop;
+        place_ = Place::Blocks;
+    } else if (dump_.form == Form::None && dump_.said.empty() && opensBareBlocks(dump_.banner, line)) {
+        dump_.form = isLoopPass(dump_.banner.pass) ? Form::Loop : Form::Region;
+        append(line);
+        place_ = Place::Blocks;
     } else if (line.starts_with("; Function Attrs:")) {
         append(line);
+    } else if (line == "Printing <null> Function") {
+        place_ = Place::PastCode; // The whole dump of the call graph's node for external code.
     } else {
-        return line[0] == ';' || line.starts_with(" (loop: ") || line == "Printing <null> Function";
+        return line[0] == ';' || line.starts_with(" (loop: ");
     }
     return true;
 }
@@ -263,6 +330,7 @@ void Dumps::open(Version::Kind kind, StringRef line) {
                             .isNamed = !numberOf(name),
                             .begin = dump_.pieces.empty() ? 0 : dump_.pieces.back().end});
     append(line);
+    lastNumber_.reset();
     if (kind == Version::Kind::Function)
         place_ = Place::Function;
     else
@@ -282,12 +350,7 @@ void Dumps::close() {
 
 void Dumps::say(StringRef line) {
     std::string &said = dump_.said;
-    while (!line.empty()) {
-        const auto [text, coloured] = line.split("\x1b[");
-        said += text;
-        line = coloured.drop_until(llvm::isAlpha).substr(1);
-    }
-    said += '\n';
+    said.append(line).push_back('\n');
     if (said.size() > 2 * mostSaid)
         said.replace(mostSaid / 2, said.size() - mostSaid, "\n[some text is left out]\n");
 }

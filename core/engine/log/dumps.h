@@ -8,7 +8,15 @@ namespace irscope::log {
 
 /// A banner and all that follows it, up to the next.
 struct Dump {
-    enum class Form : std::uint8_t { None, Parts, Module, Loop, Diff };
+    enum class Form : std::uint8_t {
+        None,
+        Parts, ///< Whole functions.
+        Module,
+        Loop,   ///< The blocks of a loop, without their function.
+        Region, ///< The blocks of a region with one entry and one exit, without their function.
+        Diff,   ///< Unreadable: the output of -print-changed=diff.
+        Mixed,  ///< Unreadable: several threads or processes wrote at the same time.
+    };
 
     struct Piece {
         Version::Kind kind = Version::Kind::Function;
@@ -24,7 +32,7 @@ struct Dump {
     Form form = Form::None;
     bool isTorn = false; ///< It stops short, so nothing in it can be trusted.
     bool isLast = false;
-    std::string code; ///< The text of the pieces, or of the loop.
+    std::string code; ///< The text of the pieces, or of the blocks.
     std::vector<Piece> pieces;
     std::string moduleName;
     std::string settings;      ///< The target and such.
@@ -47,9 +55,12 @@ public:
     [[nodiscard]] const Dump *next();
 
 private:
-    enum class Place : std::uint8_t { Outside, Function, Machine, Loop, PastCode };
+    enum class Place : std::uint8_t { Outside, Function, Machine, Blocks, PastCode };
 
     void reset();
+    bool numbersGoBack(llvm::StringRef line);
+    bool takeBanner(llvm::StringRef line);
+    [[nodiscard]] bool showsMixing(llvm::StringRef line) const;
     bool takeCode(llvm::StringRef line);
     bool takeTopLevel(llvm::StringRef line);
     bool takeMachineLine(llvm::StringRef line);
@@ -64,8 +75,10 @@ private:
     std::optional<Banner> coming_;
     std::string comingName_;
     Place place_ = Place::PastCode;
+    std::optional<std::uint32_t> lastNumber_; ///< Of a value in the function that is being read.
     bool endsInCode_ = false;
-    std::string definedModule_; ///< The name of the last module, if it ended with definitions.
+    bool followsTornFunction_ = false; ///< The banner of this dump came in the middle of a function.
+    std::string definedModule_;        ///< The name of the last module, if it ended with definitions.
 };
 
 } // namespace irscope::log

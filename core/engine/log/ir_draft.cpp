@@ -23,7 +23,8 @@ StringRef takeStatement(StringRef &text) {
     std::size_t end = std::min(text.find('\n'), text.size());
     while (text.starts_with("  ")) {
         const StringRef rest = text.substr(end + 1);
-        if (!rest.starts_with("  ]") && (!rest.starts_with("    ") || rest.starts_with("    #dbg_")))
+        if (!rest.starts_with("  ]") &&
+            (!rest.starts_with("    ") || rest.starts_with("    #dbg_") || labelIn(rest.split('\n').first)))
             break;
         end = std::min(text.find('\n', end + 1), text.size());
     }
@@ -98,6 +99,13 @@ public:
             own.rows.reserve(block.statements.size() + 1);
             text_ = Hash().add(std::string_view(block.label));
             Row &label = own.rows.emplace_back(rowFor(LineKind::Label, block.local));
+            if (StringRef rest = block.label; rest.consume_front(commentedLabel)) {
+                const bool hasColon = rest.drop_front(nameAt(rest).size()).starts_with(':');
+                own.commentedLabel =
+                    tables_.intern(Shape{LineKind::Label,
+                                         commentedLabel.str() + (hasColon ? ":" : ""),
+                                         {{std::uint32_t(commentedLabel.size()), Hole::Kind::Local}}});
+            }
             for (StringRef rest = block.label.substr(nameAt(block.label).size());
                  !(rest = rest.split('%').second).empty(); rest = rest.drop_front(nameAt(rest).size()))
                 if (const std::optional<std::uint32_t> local = find(nameAt(rest), true))
@@ -163,20 +171,37 @@ private:
         return row;
     }
 
+    StringRef implicitNumber(std::uint32_t value) {
+        return draft_.implicitNumbers.emplace_back(std::to_string(value));
+    }
+
+    /// Before LLVM 10, an argument without a name is printed as its type alone.
+    void addArgument(StringRef text, StringRef name) {
+        if (text.empty() || text == "...")
+            return;
+        if (name.empty())
+            name = implicitNumber(unnamedArguments_);
+        draft_.body.arguments.push_back({ValueId{define({name})}, textOf(name)});
+        unnamedArguments_ += numberOf(name).has_value();
+    }
+
     void readArguments(StringRef header) {
         StringRef rest = header.substr(firstGlobalIn(header).end() - header.begin());
+        StringRef argument = rest.substr(1); // From its type to the end of the line.
+        StringRef ownName;
         for (int depth = 0; !rest.empty();) {
             const char c = rest[0];
-            const bool isName = c == '%';
-            const StringRef name = isName ? nameAt(rest.drop_front()) : StringRef();
+            const StringRef before = argument.drop_back(std::min(rest.size(), argument.size())).trim();
+            const StringRef name = c == '%' ? nameAt(rest.drop_front()) : StringRef();
             rest = rest.drop_front(c == '"' ? nameAt(rest).size() : 1 + name.size());
             depth += StringRef("([{<").contains(c) - StringRef(")]}>").contains(c);
+            if (depth == 0 || (depth == 1 && c == ',')) {
+                addArgument(before, ownName);
+                argument = rest;
+            }
             if (depth == 0)
                 break;
-            if (isName && depth == 1 && (rest.starts_with(',') || rest.starts_with(')'))) {
-                draft_.body.arguments.push_back({ValueId{define({name})}, textOf(name)});
-                unnamedArguments_ += numberOf(name).has_value();
-            }
+            ownName = before.empty() ? StringRef() : name;
         }
     }
 
@@ -185,24 +210,34 @@ private:
         std::vector<TextBlock> blocks;
         auto role = RowBlock::Role::Loop;
         bool isRepeat = false; // A loop's exit is dumped once for each edge to it.
+        std::uint32_t nextNumber = unnamedArguments_;
+        const auto defineNext = [&](StringRef name, bool isBlock) {
+            if (const std::optional<std::uint32_t> own = numberOf(name))
+                nextNumber = *own + 1;
+            return define({name, false, isBlock});
+        };
         while (!text.empty()) {
             const StringRef line = takeStatement(text);
-            if (line.starts_with(';')) {
+            if (const std::optional<StringRef> label = labelIn(line)) {
+                const StringRef name = label->empty() ? implicitNumber(nextNumber) : *label;
+                isRepeat = locals_.contains(name);
+                const bool isEntry =
+                    isLoop_ ? !line.contains("; preds") && !line.contains("; No pred") : blocks.empty();
+                if (!isRepeat)
+                    blocks.push_back({line, defineNext(name, true), isEntry, role});
+            } else if (line.starts_with(';')) {
                 role = line == "; Preheader:"    ? RowBlock::Role::Preheader
                        : line == "; Loop:"       ? RowBlock::Role::Loop
                        : line == "; Exit blocks" ? RowBlock::Role::Exit
                                                  : role;
             } else if (line.trim().empty() || line == "}" || line.ltrim().starts_with(';')) {
                 continue;
-            } else if (!line.starts_with(' ')) {
-                isRepeat = locals_.contains(nameAt(line));
-                const bool isEntry = isLoop_ ? !line.contains("; preds") : blocks.empty();
-                if (!isRepeat)
-                    blocks.push_back({line, define({nameAt(line), false, true}), isEntry, role});
             } else if (!isRepeat) {
-                if (blocks.empty())
+                if (blocks.empty()) {
                     blocks.push_back({{}, entry_.emplace(define({.isBlock = true})), true, role});
-                blocks.back().statements.emplace_back(line, define({resultOf(line)}));
+                    ++nextNumber;
+                }
+                blocks.back().statements.emplace_back(line, defineNext(resultOf(line), false));
             }
         }
         return blocks;

@@ -3,6 +3,7 @@
 
 #include "engine/log/annotations.h"
 
+#include <algorithm>
 #include <deque>
 #include <variant>
 
@@ -23,7 +24,8 @@ public:
 
     StepIndex begin(StepStart start);
     /// All is known of the steps so far. They are sent as further ones begin.
-    void settle() { settled_ = number(latest()) + 1; }
+    void settle() { settleBefore(next(latest())); }
+    void settleBefore(StepIndex step) { settled_ = std::max(settled_, number(step)); }
     /// Sends everything. If the latest step crashed, it is left without an end.
     void finish(bool crashed);
 

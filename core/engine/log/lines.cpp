@@ -2,6 +2,9 @@
 
 #include "engine/text_input.h"
 
+#include <llvm/ADT/StringExtras.h>
+
+#include <algorithm>
 #include <cerrno>
 #include <cstring>
 #include <filesystem>
@@ -11,6 +14,17 @@ namespace irscope::log {
 namespace {
 
 constexpr std::size_t chunkSize = std::size_t{1} << 18;
+
+/// Removes a terminal's escape sequences, such as those that set a colour.
+void removeColours(std::string &line) {
+    std::string plain;
+    for (llvm::StringRef rest = line; !rest.empty();) {
+        const auto [text, sequence] = rest.split("\x1b[");
+        plain += text;
+        rest = sequence.drop_until(llvm::isAlpha).substr(1);
+    }
+    line = std::move(plain);
+}
 
 } // namespace
 
@@ -56,8 +70,24 @@ bool Lines::fill() {
     buffer_.erase(0, std::exchange(at_, 0));
     if (isFirst || !wideMark_.empty())
         chunk = plainText(std::move(chunk));
+    convertBareReturns(chunk);
     buffer_ += chunk;
     return true;
+}
+
+/// A CR ends a line unless an LF follows. Text that was converted to CRLF twice has two CRs before each LF.
+void Lines::convertBareReturns(std::string &chunk) {
+    chunk.insert(0, std::exchange(returns_, {}));
+    while (progress_.done < progress_.total && returns_.size() < 2 && chunk.ends_with('\r')) {
+        returns_ += '\r';
+        chunk.pop_back();
+    }
+    for (std::size_t at = 0; (at = chunk.find('\r', at)) != std::string::npos;) {
+        const std::size_t end = std::min(chunk.find_first_not_of('\r', at), chunk.size());
+        if (chunk[end] != '\n')
+            chunk.replace(at, end - at, end - at, '\n');
+        at = end;
+    }
 }
 
 std::optional<std::string_view> Lines::next() {
@@ -77,9 +107,11 @@ std::optional<std::string_view> Lines::next() {
     std::string_view line = std::string_view(buffer_).substr(at_, end - at_);
     at_ = end + 1;
     ++number_;
-    // Text that is copied from a web page or a terminal has no-break spaces, or lines that are padded.
-    if (constexpr std::string_view noBreak = "\xC2\xA0"; line.find(noBreak) != std::string_view::npos) {
+    // Text that is copied from a web page or a terminal has no-break spaces, colours or padding.
+    if (constexpr std::string_view noBreak = "\xC2\xA0";
+        line.find(noBreak) != std::string_view::npos || line.find('\x1b') != std::string_view::npos) {
         mended_ = line;
+        removeColours(mended_);
         for (std::size_t at = 0; (at = mended_.find(noBreak, at)) != std::string::npos;)
             mended_.replace(at, noBreak.size(), " ");
         line = mended_;

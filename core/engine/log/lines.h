@@ -13,7 +13,7 @@ public:
     /// Reads the input's stream, or its bytes if it has none.
     explicit Lines(const Input &input);
 
-    /// In UTF-8, without its line end or a byte-order mark. It lasts until the next call.
+    /// In UTF-8, without its line end, colours or a byte-order mark. It lasts until the next call.
     [[nodiscard]] std::optional<std::string_view> next();
 
     /// Of the line that came last, from 1.
@@ -26,11 +26,13 @@ public:
 
 private:
     bool fill();
+    void convertBareReturns(std::string &chunk);
 
     std::ifstream file_;
     std::string_view bytes_;
     std::string wideMark_; ///< The byte-order mark of UTF-16.
     std::string halfPair_; ///< A leading surrogate whose partner is in the next chunk.
+    std::string returns_;  ///< The CRs that ended the last chunk. The next chunk may start with their LF.
     std::string buffer_;
     std::string mended_;
     std::size_t at_ = 0;

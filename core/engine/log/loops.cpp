@@ -1,5 +1,7 @@
 #include "engine/log/loops.h"
 
+#include "engine/log/tokens.h"
+
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/SetVector.h>
@@ -71,6 +73,32 @@ struct Flow {
         return all;
     }
 
+    /// The blocks that `start` reaches without passing `exit`, breadth first. It stops after `most` blocks.
+    [[nodiscard]] Places reach(std::size_t start, std::optional<std::size_t> exit, std::size_t most) const {
+        llvm::SetVector<std::size_t, Places> reached;
+        reached.insert(start);
+        for (std::size_t done = 0; done < reached.size() && reached.size() < most; ++done)
+            for (const std::size_t next : successors[reached[done]])
+                if (next != exit)
+                    reached.insert(next);
+        return reached.takeVector();
+    }
+
+    /// The same blocks depth first, which is the order of a region's dump.
+    [[nodiscard]] Places depthFirst(const Places &blocks) const {
+        llvm::DenseSet<std::size_t> unvisited(blocks.begin(), blocks.end());
+        Places order;
+        for (Places stack(blocks.rbegin(), blocks.rend()); !stack.empty();) {
+            const std::size_t block = stack.back();
+            stack.pop_back();
+            if (unvisited.erase(block)) {
+                order.push_back(block);
+                llvm::append_range(stack, llvm::reverse(successors[block]));
+            }
+        }
+        return order;
+    }
+
     std::vector<Places> successors;
     std::vector<Places> predecessors;
 };
@@ -79,23 +107,34 @@ struct Flow {
 class Bag {
 public:
     void add(const RowBlock &block) {
-        for (const Row &row : block.rows) {
-            // Each line counts for what it does, how it reads and what it is called.
-            put(row.opcode >> 2);
-            if (row.kind != LineKind::Label)
-                put(std::uint64_t{1} << 62 | number(row.shape));
-            if (row.name != TextId::Empty)
-                put(std::uint64_t{1} << 63 | number(row.name));
-        }
+        for (const Row &row : block.rows)
+            add(row);
+    }
+
+    /// Leaves out the phis and the terminator, which a region pass rewrites.
+    void addWithoutControlFlow(const RowBlock &block) {
+        static const std::uint64_t phi = hashOf("phi");
+        for (const Row &row : llvm::drop_end(block.rows))
+            if (row.opcode != phi && row.kind != LineKind::Label)
+                add(row);
     }
 
     /// From 0 for nothing in common to 1 for everything.
     [[nodiscard]] double likenessTo(const Bag &other) const {
-        return double(sharedWith(other)) / std::max({size_, other.size_, 1});
+        return size_ + other.size_ == 0 ? 1 : double(sharedWith(other)) / std::max(size_, other.size_);
     }
     [[nodiscard]] bool isMostlyIn(const Bag &other) const { return 3 * sharedWith(other) >= 2 * size_; }
 
 private:
+    /// Each line counts for what it does, how it reads and what it is called.
+    void add(const Row &row) {
+        put(row.opcode >> 2);
+        if (row.kind != LineKind::Label)
+            put(std::uint64_t{1} << 62 | number(row.shape));
+        if (row.name != TextId::Empty)
+            put(std::uint64_t{1} << 63 | number(row.name));
+    }
+
     void put(std::uint64_t key) {
         ++counts_[key];
         ++size_;
@@ -129,7 +168,128 @@ bool isStillShown(const RowBlock &old, const Body &loop) {
     });
 }
 
+/// Of blocks that read alike, the one whose number is nearest scores a little higher.
+double nearness(const Row &label, const Row &other) {
+    return 0.1 / (1 + std::abs(double(label.number.value_or(0)) - other.number.value_or(0)) / 8);
+}
+
+/// The few blocks of the function that the first block of a region's dump is most likely to be.
+Places likelyEntries(const Body &function, const RowBlock &first) {
+    constexpr std::size_t most = 8;
+    Bag wanted;
+    wanted.addWithoutControlFlow(first);
+    std::vector<std::pair<double, std::size_t>> ranking;
+    for (const auto [place, block] : llvm::enumerate(function.blocks))
+        if (block.isEntry == first.isEntry && (first.isEntry || block.label().name == first.label().name)) {
+            Bag bag;
+            bag.addWithoutControlFlow(block);
+            ranking.emplace_back(-bag.likenessTo(wanted) - nearness(block.label(), first.label()), place);
+        }
+    std::ranges::sort(ranking);
+    ranking.resize(std::min(ranking.size(), most));
+    const auto places = llvm::make_second_range(ranking);
+    return {places.begin(), places.end()};
+}
+
+/// Gives `places`, and after them the other blocks of the function that the dump has by name.
+Places withNamedBlocks(llvm::ArrayRef<std::size_t> places, const Body &function, const Body &dumped) {
+    llvm::SetVector<std::size_t, Places> blocks(places.begin(), places.end());
+    llvm::DenseSet<TextId> names;
+    for (const RowBlock &block : dumped.blocks)
+        names.insert(block.label().name);
+    names.erase(TextId::Empty);
+    for (const auto [place, block] : llvm::enumerate(function.blocks))
+        if (names.contains(block.label().name) ||
+            (block.isEntry && !dumped.blocks.empty() && dumped.blocks[0].isEntry))
+            blocks.insert(place);
+    return blocks.takeVector();
+}
+
+/// The lists of predecessors in a loop's dump are newer than the branches outside it.
+void updateOuterEdges(llvm::ArrayRef<std::pair<std::size_t, RowBlock *>> order,
+                      llvm::ArrayRef<RowBlock> loop) {
+    const auto dumped = placesOf(loop);
+    llvm::DenseMap<ValueId, RowBlock *> all;
+    for (const auto &[own, block] : order)
+        all[block->id()] = block;
+    for (const RowBlock &block : loop)
+        for (const Operand &source : block.label().operands)
+            if (RowBlock *from = all.lookup(ValueId{source.id});
+                from && std::ranges::count(from->edges, block.id(), &Edge::target) == 0)
+                from->edges.push_back({block.id()});
+    for (const auto &[own, block] : order)
+        std::erase_if(block->edges, [&, id = block->id()](const Edge &edge) {
+            if (!dumped.contains(edge.target) || dumped.contains(id))
+                return false;
+            const auto &sources = all[edge.target]->label().operands;
+            return llvm::all_of(sources, [&](const Operand &source) {
+                return source.id != number(id) && all.contains(ValueId{source.id});
+            });
+        });
+}
+
 } // namespace
+
+bool isTopLevel(const Body &dumped) {
+    const auto places = placesOf(dumped.blocks);
+    const auto staysInside = [&](const RowBlock &block) {
+        return llvm::all_of(block.edges, [&](const Edge &edge) { return places.contains(edge.target); });
+    };
+    return !dumped.blocks.empty() && dumped.blocks[0].isEntry && llvm::all_of(dumped.blocks, staysInside);
+}
+
+Region findSingleExitRegion(const Body &function, const Body &dumped) {
+    Region region;
+    if (dumped.blocks.empty() || function.blocks.empty())
+        return region;
+    const Flow flow(function);
+    if (isTopLevel(dumped)) {
+        llvm::SetVector<std::size_t, Places> all;
+        all.insert_range(flow.reach(0, {}, function.blocks.size()));
+        for (const auto [place, block] : llvm::enumerate(function.blocks))
+            if (block.isTouched)
+                all.insert(place);
+        region.inLoop = all.takeVector();
+    } else {
+        llvm::DenseSet<TextId> names{TextId::Empty};
+        for (const RowBlock &block : function.blocks)
+            names.insert(block.label().name);
+        // Region passes give names to the blocks that they add, and seldom remove any.
+        Bag wanted;
+        std::size_t oldCount = 0;
+        for (const RowBlock &block : dumped.blocks) {
+            wanted.addWithoutControlFlow(block);
+            oldCount += names.contains(block.label().name);
+        }
+        const std::size_t most = dumped.blocks.size() + 3;
+        double best = 0;
+        for (const std::size_t entry : likelyEntries(function, dumped.blocks[0]))
+            for (const Places near = flow.reach(entry, {}, most);
+                 const std::size_t exit : llvm::drop_begin(near)) {
+                Places inside = flow.reach(entry, exit, most);
+                const llvm::DenseSet<std::size_t> members(inside.begin(), inside.end());
+                const auto hasSideEntry = [&](std::size_t block) {
+                    return llvm::any_of(flow.predecessors[block], [&](std::size_t source) {
+                        return !members.contains(source) && !flow.predecessors[source].empty();
+                    });
+                };
+                if (inside.size() >= most || llvm::any_of(llvm::drop_begin(inside), hasSideEntry))
+                    continue;
+                Bag bag;
+                for (const std::size_t place : inside)
+                    bag.addWithoutControlFlow(function.blocks[place]);
+                const double likeness = bag.likenessTo(wanted) + (inside.size() == oldCount) +
+                                        nearness(function.blocks[entry].label(), dumped.blocks[0].label());
+                if (likeness > best && bag.isMostlyIn(wanted)) {
+                    best = likeness;
+                    region.inLoop = std::move(inside);
+                    region.exit = exit;
+                }
+            }
+    }
+    region.blocks = withNamedBlocks(flow.depthFirst(region.inLoop), function, dumped);
+    return region;
+}
 
 Region findRegion(const Body &function, const Body &loop, llvm::ArrayRef<ValueId> shown, bool continues) {
     Bag wanted;
@@ -156,11 +316,9 @@ Region findRegion(const Body &function, const Body &loop, llvm::ArrayRef<ValueId
         Bag bag;
         for (const std::size_t place : candidate)
             bag.add(function.blocks[place]);
-        // Of loops that read alike, it is the one whose number is nearest.
-        const double distance = std::abs(double(function.blocks[candidate[0]].label().number.value_or(0)) -
-                                         header->number.value_or(0));
-        const double likeness =
-            bag.likenessTo(wanted) + 0.1 / (1 + distance / 8) + (continues && &candidate == &last);
+        const double likeness = bag.likenessTo(wanted) +
+                                nearness(function.blocks[candidate[0]].label(), *header) +
+                                (continues && &candidate == &last);
         if (likeness > best) {
             best = likeness;
             region.inLoop = candidate;
@@ -182,15 +340,7 @@ Region findRegion(const Body &function, const Body &loop, llvm::ArrayRef<ValueId
     blocks.insert_range(region.inLoop);
     for (const std::size_t place : region.inLoop)
         addNeighbours(flow.successors[place]);
-    llvm::DenseSet<TextId> names;
-    for (const RowBlock &block : loop.blocks)
-        names.insert(block.label().name);
-    names.erase(TextId::Empty);
-    for (const auto [place, block] : llvm::enumerate(function.blocks))
-        if (names.contains(block.label().name) ||
-            (block.isEntry && !loop.blocks.empty() && loop.blocks[0].isEntry))
-            blocks.insert(place);
-    region.blocks.assign(blocks.begin(), blocks.end());
+    region.blocks = withNamedBlocks(blocks.getArrayRef(), function, loop);
     return region;
 }
 
@@ -222,25 +372,8 @@ void merge(Body &function, std::vector<RowBlock> loop, const Region &region) {
         block.rows.erase(tail, block.rows.end());
         order.emplace_back(block.isEntry ? 0 : 2 * place + 1, &block);
     }
-    llvm::DenseMap<ValueId, RowBlock *> all;
-    for (const auto &[own, block] : order)
-        all[block->id()] = block;
-
-    // The dump's lists of predecessors are newer than the branches outside it.
-    for (const RowBlock &block : loop)
-        for (const Operand &source : block.label().operands)
-            if (RowBlock *from = all.lookup(ValueId{source.id});
-                from && std::ranges::count(from->edges, block.id(), &Edge::target) == 0)
-                from->edges.push_back({block.id()});
-    for (const auto &[own, block] : order)
-        std::erase_if(block->edges, [&, id = block->id()](const Edge &edge) {
-            if (!dumped.contains(edge.target) || dumped.contains(id))
-                return false;
-            const auto &sources = all[edge.target]->label().operands;
-            return llvm::all_of(sources, [&](const Operand &source) {
-                return source.id != number(id) && all.contains(ValueId{source.id});
-            });
-        });
+    if (!region.exit)
+        updateOuterEdges(order, loop);
 
     std::vector<std::pair<std::size_t, std::size_t>> ranking;
     ranking.reserve(order.size());

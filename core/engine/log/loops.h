@@ -1,4 +1,4 @@
-/// Puts the dump of a loop, which is its preheader, blocks and exits, into the rest of its function.
+/// Puts the dump of a loop (its preheader, blocks and exits) or of a region into the rest of its function.
 #pragma once
 
 #include "engine/log/body.h"
@@ -12,12 +12,19 @@ struct Region {
     std::vector<std::size_t> blocks;
     std::vector<std::size_t> inLoop;     ///< Those that are gone if the dump lacks them.
     std::vector<std::size_t> neighbours; ///< The old preheader and exits, whether the dump has them or not.
+    std::optional<std::size_t> exit; ///< The block after a region, which its dump names and does not show.
 };
 
 /// Finds the loop that is most like the dump. `shown` is what the last dump of a loop had, and `continues`
 /// says that this one is likely to be of the same. The region is empty for a loop that is new.
 [[nodiscard]] Region findRegion(const Body &function, const Body &loop, llvm::ArrayRef<ValueId> shown,
                                 bool continues);
+
+/// Whether a region's dump is of the top-level region, which has all reachable blocks of the function.
+[[nodiscard]] bool isTopLevel(const Body &dumped);
+
+/// Finds the blocks with one entry and one exit that are most like the dump of a region pass.
+[[nodiscard]] Region findSingleExitRegion(const Body &function, const Body &dumped);
 
 /// `loop` has lasting ids by now. Blocks that it lacks stay as they were, apart from their edges into it.
 void merge(Body &function, std::vector<RowBlock> loop, const Region &region);

@@ -69,6 +69,7 @@ Draft draftOfMachineCode(StringRef text, Tables &tables) {
         }
         RowBlock &block = body.blocks.back();
         Row row{.kind = kindOf(line), .id = define({}), .opcode = hashOf(opcodeOf(line))};
+        block.callsOutlined |= line.contains(outlinedPrefix);
         Shape shape{row.kind};
         // The successors are listed twice, first with fractions of 2^31 and then with percentages.
         const std::size_t edgesEnd = line.starts_with("  successors:") ? line.find(';') : 0;

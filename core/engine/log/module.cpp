@@ -18,6 +18,9 @@ constexpr std::uint32_t mostUnseenNumbers = 100'000;
 constexpr const char *firstSight =
     "The log has no dump from before this pass, so what it changed is not known.";
 
+constexpr const char *shownLater = "This includes changes that the log first shows after a later pass.";
+constexpr const char *mayIncludeEarlier = "This may include what earlier passes changed outside their dumps.";
+
 std::uint64_t essenceOf(StringRef text, Kind kind) {
     text = text.substr(firstGlobalIn(text).end() - text.begin()).split('\n').first;
     if (kind == Kind::Global)
@@ -73,25 +76,40 @@ bool Module::mayHaveFunction(const std::string &name) const {
     return name_.empty() || (known && (!known->isDumped || known->part.version().kind == Kind::Function));
 }
 
-ValueId Module::ownerOf(const Dump &loop, ValueId likely) {
-    const Draft draft = draftOfLoop(loop.code, {}, tables_, [&](StringRef name) { return global(name); });
+ValueId Module::ownerOf(const Dump &blocks, ValueId likely, bool isSure) {
+    const auto isFinished = [&](const Member &member) {
+        return member.lastRegion == std::pair(blocks.banner.kind, blocks.banner.pass);
+    };
     const Member *best = byId_.lookup(likely);
+    if (best && isFinished(*best))
+        best = nullptr;
+    if (best && isSure)
+        return likely;
+    const Draft draft = draftOfLoop(blocks.code, {}, tables_, [&](StringRef name) { return global(name); });
     std::size_t most = best ? best->part.linesSharedWith(draft.body) : 0;
     if (most > 0)
         return likely;
     for (const Member &other : members_)
-        if (const std::size_t shared = other.isAlive ? other.part.linesSharedWith(draft.body) : 0;
+        if (const std::size_t shared =
+                other.isAlive && !isFinished(other) ? other.part.linesSharedWith(draft.body) : 0;
             shared > most) {
             most = shared;
             best = &other;
         }
-    return best ? best->part.id() : function("[unknown]");
+    for (int count = 1; !best || isFinished(*best); ++count)
+        best = byId_[function(count == 1 ? "[unknown]" : "[unknown " + std::to_string(count) + ']')];
+    return best->part.id();
 }
 
 void Module::cover(StepIndex step) {
     const StepStart &start = journal_[step].start;
-    if (start.level == Level::Module)
+    if (start.level == Level::Module) {
         lastOnModule_ = step;
+        // Old versions give only the description of a pass.
+        if (start.pass == tables_.intern("machine-outliner") ||
+            start.pass == tables_.intern("Machine Outliner"))
+            outliner_ = step;
+    }
     for (const ValueId id : start.functions)
         byId_[id]->covered = step;
 }
@@ -136,7 +154,7 @@ Module::When Module::suspect(const Member &member) {
     return awaitsDump(step) ? step : std::nullopt;
 }
 
-StepIndex Module::blame(Member &member, Reading reading, Doubt doubt) {
+StepIndex Module::blame(Member &member, const Reading &reading, Doubt doubt) {
     const auto isOpen = [&](When step) { return journal_.isUnsettled(step); };
     if (!member.isDumped && name_.empty())
         return StepIndex::Input;
@@ -146,13 +164,15 @@ StepIndex Module::blame(Member &member, Reading reading, Doubt doubt) {
     const bool isInUnit = suspected && (suspected == member.covered || suspected == lastOnModule_);
     const bool isPromised = occasion_.promisesChange && suspected && suspected == member.covered;
     if (isOpen(member.owed) && member.owed != suspected) {
+        const bool showsAll =
+            suspected && journal_[*suspected].start.level != Level::Loop && !isReadingBlocks_;
         if (!suspected || !(reading.isRecent || isPromised)) {
-            if (isInUnit && journal_[*suspected].start.level != Level::Loop)
-                note(*member.owed, "This includes changes that the log first shows after a later pass.");
+            if (isInUnit && showsAll)
+                note(*member.owed, shownLater);
             return *member.owed;
         }
-        if (journal_[*suspected].start.level != Level::Loop)
-            note(*suspected, "This may include what earlier passes changed outside their dumps.");
+        if (showsAll)
+            note(*suspected, mayIncludeEarlier);
     }
     if (doubt == Doubt::Dead && isOpen(member.lostUser))
         return *member.lostUser;
@@ -167,12 +187,82 @@ StepIndex Module::blame(Member &member, Reading reading, Doubt doubt) {
     return suspected ? *suspected : stepForTheUnlogged("[not logged]");
 }
 
-void Module::record(Member &member, StepIndex step, const std::vector<ValueId> &formerMentions) {
-    if (journal_.isUnsettled(member.changed))
-        step = std::max(step, *member.changed);
-    journal_[step].changes.emplace_back(member.part.version());
+/// Gives the step that the version is on, which is never before the step of the member's last version.
+StepIndex Module::addVersion(Member &member, StepIndex step, const Version &version) {
+    step = std::max(step, member.changed.value_or(step));
+    journal_[step].changes.emplace_back(version);
     member.changed = step;
-    member.isAlive = member.isDumped = true;
+    if (!std::exchange(member.isAlive, true))
+        member.created = step;
+    return step;
+}
+
+/// A trace keeps only the last change of each step. So a member must outlive the step that created it, or it
+/// would have no version, and no name in the code that uses it.
+void Module::addRemoval(Member &member, StepIndex step) {
+    step = std::max(step, member.changed.value_or(step));
+    if (step == member.created) {
+        if (step == unlogged_)
+            unlogged_.reset();
+        step = step < journal_.latest() ? journal_.latest() : stepForTheUnlogged("[not logged]");
+    }
+    journal_[step].changes.emplace_back(record::Removed{member.part.id()});
+    member.isAlive = false;
+    member.changed = step;
+}
+
+/// Puts a version that a dump has just revealed on an earlier step. What else the dump shows is left in
+/// `reading` for the pass that it follows.
+void Module::addLateVersion(Member &member, StepIndex step, const Version &version, Reading &reading) {
+    addVersion(member, step, version);
+    member.isDumped = true;
+    reading.differs = version != member.part.version();
+}
+
+/// After a pass on the module LLVM dumps only IR, so the machine code that the pass changed shows in the next
+/// dump of each function.
+void Module::blameModulePass(Member &member, StringRef text, Reading &reading) {
+    const bool isOutlined = !member.isDumped || member.created == outliner_;
+    const bool hasLocations = text.contains(" debug-location !");
+    const bool hadLocations = std::exchange(member.hasMachineLocations, hasLocations);
+    member.callsOutlined = text.contains(outlinedPrefix);
+    if (!reading.differs)
+        return;
+    const bool isNextDump = journal_.isUnsettled(lastOnModule_) && member.owed == lastOnModule_;
+    if (isNextDump && !occasion_.after) {
+        // The dump is from before the next pass, so it shows exactly what the pass on the module left.
+        addLateVersion(member, *lastOnModule_, member.part.version(), reading);
+    } else if (journal_.isUnsettled(outliner_) && member.changed <= outliner_ &&
+               (reading.outlined || (isOutlined && StringRef(member.name).starts_with(outlinedPrefix)))) {
+        addLateVersion(member, *outliner_, reading.outlined.value_or(member.part.version()), reading);
+        note(*outliner_, shownLater);
+    } else if (isNextDump && hasLocations != hadLocations) {
+        // mir-debugify adds locations, and mir-strip-debug removes them.
+        addLateVersion(member, *lastOnModule_, member.part.version(), reading);
+        note(*lastOnModule_, shownLater);
+    }
+    if (isNextDump)
+        member.owed.reset();
+}
+
+void Module::expectOutliner(const Dump &dump) {
+    const auto isFirstToShow = [&](const Dump::Piece &piece) {
+        const Member *known = byName_.lookup(piece.name);
+        return piece.language == Language::Machine && known &&
+               known->part.version().language == Language::Machine && !known->callsOutlined &&
+               dump.textOf(piece).contains(outlinedPrefix);
+    };
+    if (journal_.isUnsettled(outliner_) || dump.form != Dump::Form::Parts ||
+        llvm::none_of(dump.pieces, isFirstToShow))
+        return;
+    unlogged_.reset();
+    outliner_ = stepForTheUnlogged("[not logged]");
+    note(*outliner_, "The machine outliner has run, and the log has no dump for it.");
+}
+
+void Module::record(Member &member, StepIndex step, const std::vector<ValueId> &formerMentions) {
+    step = addVersion(member, step, member.part.version());
+    member.isDumped = true;
     if (step != StepIndex::Input) {
         lastChange_ = std::max(lastChange_, When(step));
         if (journal_[step].start.pass == argumentPromotion_ && member.covered == step)
@@ -194,11 +284,8 @@ void Module::record(Member &member, StepIndex step, const std::vector<ValueId> &
 void Module::introduce(StepIndex step) {
     step = name_.empty() ? StepIndex::Input : step;
     for (Member *member : std::exchange(newcomers_, {}))
-        if (!member->isAlive && member->seenIn == 0) {
-            journal_[step].changes.emplace_back(member->part.version());
-            member->changed = step;
-            member->isAlive = true;
-        }
+        if (!member->isAlive && member->seenIn == 0)
+            addVersion(*member, step, member->part.version());
 }
 
 void Module::finish() {
@@ -207,11 +294,7 @@ void Module::finish() {
 }
 
 void Module::remove(Member &member, StepIndex step) {
-    if (journal_.isUnsettled(member.changed))
-        step = std::max(step, *member.changed);
-    journal_[step].changes.emplace_back(record::Removed{member.part.id()});
-    member.isAlive = false;
-    member.changed = step;
+    addRemoval(member, step);
     // Whatever takes its name later is something else.
     if (byName_.lookup(member.name) == &member)
         byName_.erase(member.name);
@@ -226,16 +309,31 @@ void Module::update(Member &member, StringRef text, const Dump::Piece &piece) {
     const bool isNextModule = unlogged_ && unlogged_ == occasion_.after;
     // The IR that machine code was made from lingers in the module.
     const Version &version = member.part.version();
-    if (version.language == Language::Machine && piece.language == Language::Llvm && !isNextModule)
+    if (version.language == Language::Machine && piece.language == Language::Llvm && !isNextModule) {
+        if (occasion_.after && occasion_.after == lastOnModule_) {
+            member.owed = lastOnModule_;
+            awaitsMachineCode_ = true;
+        }
         return;
+    }
     // Before instruction selection a machine function is empty.
-    if (piece.language == Language::Machine && !text.contains("\nbb."))
+    if (piece.language == Language::Machine && !text.contains("\nbb.")) {
+        if (!member.changed) {
+            member.seenIn = 0;
+            newcomers_.push_back(&member);
+        }
         return;
+    }
     const Kind formerKind = version.kind;
     const std::vector<ValueId> formerMentions = member.part.mentions();
     const auto globals = [&](StringRef name) { return global(name); };
     Workshop workshop{tables_, annotations_, globals};
     Reading reading = member.part.read(text, piece.kind, piece.language, workshop);
+    member.lastRegion.reset();
+    if (reading.reordered && reading.differs && journal_.isUnsettled(member.changed))
+        addLateVersion(member, *member.changed, *reading.reordered, reading);
+    if (piece.language == Language::Machine)
+        blameModulePass(member, text, reading);
     if (reading.differs || (!member.isAlive && !member.isGutted)) {
         const std::uint64_t essence = essenceOf(text, piece.kind);
         const bool isSameInEssence = std::exchange(member.essence, essence) == essence;
@@ -257,16 +355,16 @@ void Module::update(Member &member, StringRef text, const Dump::Piece &piece) {
         record(member, step, formerMentions);
         member.isGutted = doubt == Doubt::Dead && journal_[step].start.level == Level::Scc;
         // Unless the module is dumped after every pass, no dump will show when it goes.
-        if (member.isGutted && (step != suspected || occasion_.promisesChange)) {
-            journal_[*member.changed].changes.emplace_back(record::Removed{member.part.id()});
-            member.isAlive = false;
-        }
+        if (member.isGutted && (step != suspected || occasion_.promisesChange) &&
+            member.created != member.changed)
+            addRemoval(member, *member.changed);
     }
     member.owed.reset();
 }
 
-void Module::readLoop(const Dump &dump, ValueId function, Occasion occasion) {
+void Module::readBlocks(const Dump &dump, ValueId function, Occasion occasion) {
     occasion_ = occasion;
+    isReadingBlocks_ = true;
     unlogged_.reset();
     annotations_.setDefinitions({});
     Member &member = *byId_[function];
@@ -276,17 +374,23 @@ void Module::readLoop(const Dump &dump, ValueId function, Occasion occasion) {
     const auto globals = [&](StringRef name) { return global(name); };
     Workshop workshop{tables_, annotations_, globals};
     const bool hadLooseEnds = member.part.hasLooseEnds();
-    const Reading reading = member.part.readLoop(dump.code, occasion.continuesLoop, workshop);
+    const bool isRegion = dump.form == Dump::Form::Region;
+    const Reading reading = member.part.readBlocks(dump.code, isRegion, occasion.continuesLoop, workshop);
     if (reading.differs) {
         if (!member.isDumped && occasion.after)
             note(*occasion.after, firstSight);
         record(member, blame(member, reading, Doubt::None), formerMentions);
         member.owed = member.changed;
         if (member.part.hasLooseEnds() && !hadLooseEnds && member.changed != StepIndex::Input)
-            note(*member.changed,
-                 "The dump shows only the loop. The rest of the function may be out of date.");
+            note(*member.changed, std::string("The dump shows only the ") + (isRegion ? "region" : "loop") +
+                                      ". The rest of the function may be out of date.");
     } else if (reading.isRenumbered && !journal_.isUnsettled(member.owed)) {
         member.owed = suspect(member);
+    }
+    member.lastRegion.reset();
+    if (reading.isTopLevel) {
+        member.owed.reset();
+        member.lastRegion = {dump.banner.kind, dump.banner.pass};
     }
 }
 
@@ -332,7 +436,7 @@ void Module::renumber(const Dump &dump) {
             heir = byNumber_[index];
         if (!heir) {
             heir = &members_.emplace_back(Member{Part({}, pieces[index]->kind, tables_)});
-            byId_[heir->part.id()] = heir;
+            byId_[heir->part.id()] = newcomers_.emplace_back(heir);
         }
         heir->name = std::to_string(index);
     }
@@ -351,9 +455,9 @@ void Module::removeAbsent(const Dump &dump) {
         }
         const bool isDead = (!member.isDumped || member.part.version().kind == Kind::Function) &&
                             journal_.isUnsettled(member.lostUser);
-        const bool wasDumped = std::exchange(member.isDumped, true);
+        member.isDumped = true;
         member.owed.reset();
-        remove(member, blame(member, {}, isDead ? Doubt::Dead : wasDumped ? Doubt::None : Doubt::SideEffect));
+        remove(member, blame(member, {}, isDead ? Doubt::Dead : Doubt::None));
     }
 }
 
@@ -373,6 +477,7 @@ void Module::changeTo(const Dump &dump) {
 
 void Module::read(const Dump &dump, Occasion occasion) {
     occasion_ = occasion;
+    isReadingBlocks_ = awaitsMachineCode_ = false;
     if (unlogged_ != occasion.after)
         unlogged_.reset();
     annotations_.setDefinitions(dump.definitions);
@@ -399,7 +504,10 @@ void Module::read(const Dump &dump, Occasion occasion) {
     if (order != order_)
         journal_[name_.empty() ? StepIndex::Input : journal_.latest()].order = order_ = std::move(order);
     name_ = dump.moduleName;
-    journal_.settle();
+    if (awaitsMachineCode_)
+        journal_.settleBefore(*lastOnModule_);
+    else
+        journal_.settle();
 }
 
 } // namespace irscope::log

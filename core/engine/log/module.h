@@ -23,9 +23,13 @@ public:
     Module(Tables &tables, Annotations &annotations, Journal &journal);
 
     void read(const Dump &dump, Occasion occasion);
-    void readLoop(const Dump &dump, ValueId function, Occasion occasion);
+    /// Reads the dump of a loop or of a region.
+    void readBlocks(const Dump &dump, ValueId function, Occasion occasion);
     /// If the dump is of another module than the last, puts all that differs on a step of its own.
     void changeTo(const Dump &dump);
+
+    /// If the dump shows the work of the machine outliner, and the log has no step for that, adds one.
+    void expectOutliner(const Dump &dump);
 
     /// Says that a step has begun. Until the next on the same unit, what changes there is its doing.
     void cover(StepIndex step);
@@ -39,8 +43,9 @@ public:
     ValueId function(const std::string &name, bool isNamed = true);
     [[nodiscard]] bool mayHaveFunction(const std::string &name) const;
     [[nodiscard]] const std::string &nameOf(ValueId id) const { return byId_.at(id)->name; }
-    /// For the dump of a loop that does not say where it is.
-    [[nodiscard]] ValueId ownerOf(const Dump &loop, ValueId likely);
+    /// For the dump of a loop or region that does not say where it is. With `isSure`, the owner is `likely`
+    /// unless the pass has finished with that function.
+    [[nodiscard]] ValueId ownerOf(const Dump &blocks, ValueId likely, bool isSure);
 
 private:
     using When = std::optional<StepIndex>;
@@ -54,12 +59,17 @@ private:
         std::uint64_t essence =
             0; ///< A hash of its text, without its name and what passes on functions alter.
         std::uint64_t seenIn = 0; ///< The line of the last dump that had it.
-        When changed;             ///< The step that its latest version is on.
-        When covered;             ///< The last step whose unit it was in.
-        When owed;                ///< The last step that may have changed more of it than was dumped.
-        When gainedUser;          ///< The last step after which something named it that had not before.
-        When lostUser;            ///< The last step on an SCC after which something had stopped naming it.
-        When userChanged;         ///< The last step that changed something which names it.
+        bool callsOutlined = false;
+        bool hasMachineLocations = false;
+        /// The banner of its last dump, if that was of its top-level region, which a pass visits last.
+        std::optional<std::pair<Banner::Kind, std::string>> lastRegion;
+        When created;     ///< The step that its first version is on.
+        When changed;     ///< The step that its latest version is on.
+        When covered;     ///< The last step whose unit it was in.
+        When owed;        ///< The last step that may have changed more of it than was dumped.
+        When gainedUser;  ///< The last step after which something named it that had not before.
+        When lostUser;    ///< The last step on an SCC after which something had stopped naming it.
+        When userChanged; ///< The last step that changed something which names it.
     };
 
     /// Why a difference may not be the doing of the pass just before the dump.
@@ -72,9 +82,13 @@ private:
     void renumber(const Dump &dump);
     void removeAbsent(const Dump &dump);
     [[nodiscard]] When suspect(const Member &member);
-    StepIndex blame(Member &member, Reading reading, Doubt doubt);
+    StepIndex blame(Member &member, const Reading &reading, Doubt doubt);
     StepIndex stepForTheUnlogged(const char *pass);
     void record(Member &member, StepIndex step, const std::vector<ValueId> &formerMentions);
+    StepIndex addVersion(Member &member, StepIndex step, const Version &version);
+    void blameModulePass(Member &member, llvm::StringRef text, Reading &reading);
+    void addLateVersion(Member &member, StepIndex step, const Version &version, Reading &reading);
+    void addRemoval(Member &member, StepIndex step);
     void expectChangesInCallers(const Member &callee, StepIndex step);
     void introduce(StepIndex step);
     void remove(Member &member, StepIndex step);
@@ -97,6 +111,9 @@ private:
     Occasion occasion_;
     When lastChange_;
     When lastOnModule_;
+    When outliner_;                  ///< The step of the machine outliner.
+    bool isReadingBlocks_ = false;   ///< The dump is of a loop or a region.
+    bool awaitsMachineCode_ = false; ///< The dump follows a pass on a module that has machine code.
     When unlogged_; ///< The step that this dump has added for passes that the log leaves out.
 };
 

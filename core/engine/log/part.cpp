@@ -5,6 +5,7 @@
 #include <llvm/Demangle/Demangle.h>
 
 #include <algorithm>
+#include <map>
 #include <numeric>
 
 namespace irscope::log {
@@ -73,6 +74,28 @@ bool isSameButForWeights(Block a, const Block &b) {
     return a == b;
 }
 
+/// LLVM numbers values in the order of their blocks, so the numbers in a dump give most of that order.
+void sortByNumbers(std::vector<RowBlock> &blocks) {
+    std::multimap<std::uint32_t, RowBlock> ranking;
+    std::uint32_t rank = 0;
+    for (RowBlock &block : blocks) {
+        const auto row =
+            std::ranges::find_if(block.rows, [](const Row &row) { return row.number.has_value(); });
+        if (!block.isEntry && row != block.rows.end())
+            rank = *row->number;
+        ranking.emplace(rank, std::move(block));
+    }
+    llvm::move(llvm::make_second_range(ranking), blocks.begin());
+}
+
+bool callsOutlined(const Body &body) {
+    return std::ranges::any_of(body.blocks, &RowBlock::callsOutlined);
+}
+
+std::uint32_t sizeOf(const RowBlock &block) {
+    return std::ranges::count(block.rows, LineKind::Instruction, &Row::kind);
+}
+
 } // namespace
 
 Part::Part(const std::string &name, Version::Kind kind, Tables &tables)
@@ -110,6 +133,7 @@ bool Part::readAsSame(StringRef text, Annotations &annotations) {
 Reading Part::read(StringRef text, Version::Kind kind, Language language, Workshop &workshop) {
     shown_.clear();
     const std::vector<std::uint64_t> recent = std::exchange(recent_, {});
+    const bool wasOrderGuessed = std::exchange(isOrderGuessed_, false);
     if (readAsSame(text, workshop.annotations))
         return {};
     Draft draft = language == Language::Machine ? draftOfMachineCode(text, workshop.tables)
@@ -119,38 +143,78 @@ Reading Part::read(StringRef text, Version::Kind kind, Language language, Worksh
     noteContents(draft.tags, workshop.annotations);
     const bool isRecent = language != body_.language ||
                           !std::ranges::includes(sorted(draft.body.blocks, &RowBlock::wording), recent);
-    body_ = std::move(draft.body);
+    const Body oldBody = std::exchange(body_, std::move(draft.body));
+    const Version old = version_;
     const bool isOtherKind = std::exchange(version_.kind, kind) != kind;
-    return {publish(workshop) || isOtherKind, isRecent};
+    Reading reading{publish(workshop) || isOtherKind, isRecent};
+    if (wasOrderGuessed && language == Language::Llvm)
+        reading.reordered = inCurrentOrder(old, oldBody);
+    if (oldBody.language == Language::Machine && callsOutlined(body_) && !callsOutlined(oldBody))
+        reading.outlined = withOutlinedBlocks(old, oldBody);
+    return reading;
 }
 
-Reading Part::readLoop(StringRef text, bool continues, Workshop &workshop) {
-    if (const std::uint64_t hash = hashOf(text); std::exchange(text_, hash) == hash)
+Version Part::inCurrentOrder(Version old, const Body &oldBody) const {
+    llvm::DenseMap<ValueId, std::size_t> places;
+    for (const auto [place, block] : llvm::enumerate(body_.blocks))
+        places[block.id()] = place;
+    // A block that is gone stays after the block that it followed.
+    std::multimap<std::size_t, BlockIndex> ranking;
+    std::size_t rank = 0;
+    for (const auto [block, index] : llvm::zip(oldBody.blocks, old.blocks))
+        ranking.emplace(rank = places.lookup_or(block.id(), rank), index);
+    llvm::copy(llvm::make_second_range(ranking), old.blocks.begin());
+    return old;
+}
+
+Version Part::withOutlinedBlocks(Version old, const Body &oldBody) const {
+    llvm::DenseMap<ValueId, std::size_t> places;
+    for (const auto [place, block] : llvm::enumerate(oldBody.blocks))
+        places[block.id()] = place;
+    // The outliner adds no blocks. If a later pass has added some, the two changes cannot be separated.
+    if (llvm::any_of(body_.blocks, [&](const RowBlock &block) { return !places.contains(block.id()); }))
+        return version_;
+    for (const auto [block, index] : llvm::zip(body_.blocks, version_.blocks))
+        if (const std::size_t place = places[block.id()]; block.callsOutlined) {
+            old.blocks[place] = index;
+            old.size += sizeOf(block) - sizeOf(oldBody.blocks[place]);
+        }
+    return old;
+}
+
+Reading Part::readBlocks(StringRef text, bool isRegion, bool continues, Workshop &workshop) {
+    if (const std::uint64_t hash = hashOf(text); std::exchange(text_, hash) == hash && !isRegion)
         return {};
     edition_ = 0;
     contents_.clear();
     Draft draft = draftOfLoop(text, body_, workshop.tables, workshop.globals);
     std::vector<RowBlock> &loop = draft.body.blocks;
+    const bool isWhole = isRegion && isTopLevel(draft.body);
     continues &= !shown_.empty();
     recent_ = sorted(loop, &RowBlock::wording);
 
     llvm::DenseMap<std::uint64_t, RowBlock *> known;
     for (RowBlock &block : body_.blocks)
         known[block.text] = &block;
-    if (llvm::all_of(loop, [&](const RowBlock &block) { return known.contains(block.text); })) {
+    if (!(isWhole && isOrderGuessed_) &&
+        llvm::all_of(loop, [&](const RowBlock &block) { return known.contains(block.text); })) {
         shown_.clear();
         for (const RowBlock &block : loop) {
             known[block.text]->role = block.role;
             shown_.push_back(known[block.text]->id());
         }
-        return {};
+        return {.isTopLevel = isWhole};
     }
 
-    const Region region = findRegion(body_, draft.body, shown_, continues);
-    const std::vector<std::uint64_t> outlines = sorted(loop, &RowBlock::outline);
-    const bool isRecent = continues || llvm::any_of(region.inLoop, [&](std::size_t place) {
+    const Region region =
+        isRegion ? findSingleExitRegion(body_, draft.body) : findRegion(body_, draft.body, shown_, continues);
+    // A pass on another loop can change operands in this one. A pass on another region changes only its exit.
+    const auto hash = isRegion ? &RowBlock::wording : &RowBlock::outline;
+    const std::vector<std::uint64_t> hashes = sorted(loop, hash);
+    const bool isRecent = continues || (isRegion && loop.size() != region.inLoop.size()) ||
+                          llvm::any_of(region.inLoop, [&](std::size_t place) {
                               const RowBlock &block = body_.blocks[place];
-                              return !block.isTouched && !std::ranges::binary_search(outlines, block.outline);
+                              return !block.isTouched && !std::ranges::binary_search(hashes, block.*hash);
                           });
     adopt(draft, {id(), body_, contents_, &region}, workshop.tables, workshop.annotations);
 
@@ -162,6 +226,8 @@ Reading Part::readLoop(StringRef text, bool continues, Workshop &workshop) {
     llvm::DenseSet<ValueId> near;
     for (const std::size_t place : region.neighbours)
         near.insert(body_.blocks[place].id());
+    if (region.exit)
+        near.insert(body_.blocks[*region.exit].id());
     for (const RowBlock &block : body_.blocks)
         if (block.isTouched)
             near.insert(block.id());
@@ -169,6 +235,8 @@ Reading Part::readLoop(StringRef text, bool continues, Workshop &workshop) {
     for (const RowBlock &block : loop)
         shown_.push_back(block.id());
     merge(body_, std::move(loop), region);
+    if (isWhole)
+        sortByNumbers(body_.blocks);
     nameWhatIsGone(nameable, workshop.tables);
 
     if (body_.head.empty()) {
@@ -189,7 +257,8 @@ Reading Part::readLoop(StringRef text, bool continues, Workshop &workshop) {
         near.insert_range(shown_);
     for (RowBlock &block : body_.blocks)
         block.isTouched = near.contains(block.id());
-    return {differs, isRecent, true};
+    isOrderGuessed_ |= differs && isRegion;
+    return {differs, isRecent, true, isWhole};
 }
 
 void Part::loseTrack() {
@@ -249,6 +318,13 @@ bool Part::publish(Workshop &workshop) {
     for (RowBlock &own : body_.blocks) {
         Block block{.id = own.id(), .name = own.label().name, .edges = edgesOf(own, workshop.annotations)};
         std::erase_if(block.edges, [&](const Edge &edge) { return !present.contains(edge.target); });
+        if (own.commentedLabel) {
+            const auto [label, isNew] = commentedLabels_.try_emplace({own.id(), *own.commentedLabel});
+            if (isNew)
+                label->second =
+                    workshop.tables.add({own.id(), {}, *own.commentedLabel, {}, {number(own.id())}});
+            block.instructions.push_back(label->second);
+        }
         for (Row &row : llvm::drop_begin(own.rows, isIr))
             add(row, block.instructions);
         for (const Operand &source : own.label().operands)

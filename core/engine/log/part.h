@@ -18,6 +18,12 @@ struct Reading {
     bool isRecent = false;
     /// A loop's values are numbered otherwise, so something has changed, if not in the loop.
     bool isRenumbered = false;
+    /// The dump is of the top-level region, so no change to the function's instructions is left to be seen.
+    bool isTopLevel = false;
+    /// The last version, with its blocks in their true order. The dump of a region does not give that order.
+    std::optional<Version> reordered;
+    /// If the dump is the first to call outlined functions: the last version, with the blocks that call them.
+    std::optional<Version> outlined;
 };
 
 class Part {
@@ -26,8 +32,9 @@ public:
     Part(const std::string &name, Version::Kind kind, Tables &tables);
 
     Reading read(llvm::StringRef text, Version::Kind kind, Language language, Workshop &workshop);
-    /// `continues` says that the last dump is likely to have been of the same loop.
-    Reading readLoop(llvm::StringRef text, bool continues, Workshop &workshop);
+    /// Reads a loop or a region. `continues` says that the last dump is likely to have been of the same loop.
+    Reading readBlocks(llvm::StringRef text, bool isRegion, bool continues, Workshop &workshop);
+
     /// A pass has changed it, and the log does not show how.
     void loseTrack();
     /// The same text may mean something else from now on.
@@ -46,6 +53,8 @@ private:
     bool readAsSame(llvm::StringRef text, Annotations &annotations);
     void noteContents(llvm::ArrayRef<Tag> tags, Annotations &annotations);
     void nameWhatIsGone(const std::vector<Argument> &candidates, Tables &tables);
+    [[nodiscard]] Version inCurrentOrder(Version old, const Body &oldBody) const;
+    [[nodiscard]] Version withOutlinedBlocks(Version old, const Body &oldBody) const;
     bool publish(Workshop &workshop);
 
     Version version_;
@@ -57,7 +66,9 @@ private:
     std::uint64_t edition_ = 0; ///< Of the definitions that came with it.
     std::vector<AnnotationId> tagIds_;
     Contents contents_;
-    std::vector<ValueId> shown_;        ///< The blocks of the last dump, if that was of a loop.
+    llvm::DenseMap<std::pair<ValueId, ShapeId>, InstructionIndex> commentedLabels_;
+    bool isOrderGuessed_ = false; ///< The dump of a region has changed it since it was last dumped whole.
+    std::vector<ValueId> shown_;  ///< The blocks of the last dump, if that was of a loop.
     std::vector<std::uint64_t> recent_; ///< Their wordings.
 };
 

@@ -16,6 +16,10 @@ using Kind = Banner::Kind;
 
 constexpr std::uint64_t progressInterval = std::uint64_t{1} << 21;
 
+bool hasOnlyBlocks(const Dump *dump) {
+    return dump && (dump->form == Form::Loop || dump->form == Form::Region);
+}
+
 /// Turns banners into steps, and hands the code under them to the module.
 class Reader {
 public:
@@ -48,6 +52,11 @@ private:
                 Failure{placeOf(dump) +
                         "this log is from -print-changed=diff or cdiff, which leave out signatures and "
                         "attributes. Make it with plain -print-changed, and irscope shows the differences."});
+        if (dump.form == Form::Mixed)
+            channel_.finish(Failure{placeOf(dump) +
+                                    "several threads or processes wrote this log at the same time, and their "
+                                    "dumps are mixed. Make it again with one thread: -Ccodegen-units=1 for "
+                                    "rustc, -Wl,--thinlto-jobs=1 for ThinLTO, or -j1 for a build."});
         isChangeLog_ |= kind == Kind::Start || kind == Kind::Omitted || kind == Kind::Filtered;
         if (dump.line != 0 && std::exchange(isFirstBanner_, false) && kind != Kind::Crash)
             giveOutputTo(StepIndex::Input);
@@ -93,6 +102,7 @@ private:
         if (isAwaited(start)) {
             journal_[journal_.latest()].awaitsDump = false;
         } else {
+            module_.expectOutliner(dump);
             followLoops(start);
             begin(start);
         }
@@ -141,8 +151,8 @@ private:
     void readCode(const Dump &dump, const StepStart &start, std::optional<StepIndex> after) {
         const Module::Occasion occasion{after, after && (isChangeLog_ || isQuiet()),
                                         isSameLoop_ && !isQuiet()};
-        if (dump.form == Form::Loop && !start.functions.empty())
-            module_.readLoop(dump, start.functions.front(), occasion);
+        if (hasOnlyBlocks(&dump) && !start.functions.empty())
+            module_.readBlocks(dump, start.functions.front(), occasion);
         else if (dump.form == Form::Parts || dump.form == Form::Module)
             module_.read(dump, occasion);
         isSameLoop_ = dump.form == Form::Loop;
@@ -161,6 +171,8 @@ private:
         const Form form = dump ? dump->form : Form::None;
         if (form == Form::Loop)
             return Level::Loop;
+        if (form == Form::Region)
+            return Level::Function;
         if (banner.level == Level::Function && form != Form::Parts && !numberOf(banner.functions.front()) &&
             current_ != ValueId::None && !module_.mayHaveFunction(banner.functions.front()))
             return Level::Loop;
@@ -179,13 +191,15 @@ private:
                         .level = levelOf(banner, dump),
                         .loop = tables_.intern(banner.loop),
                         .gate = Gate::Logged};
-        if (start.level == Level::Loop && (banner.level != Level::Loop || banner.functions.empty())) {
+        if ((start.level == Level::Loop || hasOnlyBlocks(dump)) &&
+            (banner.level != Level::Loop || banner.functions.empty())) {
             if (banner.level == Level::Function)
                 start.loop = tables_.intern(banner.functions.front());
-            // Before LLVM 17 a loop's banner lacks its function. That is the last one named, if all passes
-            // are.
-            const bool isUnsure = dump && dump->form == Form::Loop && !isChangeLog_ && mayBeQuiet_;
-            const ValueId owner = isUnsure ? module_.ownerOf(*dump, current_) : current_;
+            // The banner of a region, and before LLVM 17 that of a loop, does not name the function. It is
+            // the function that was named last, if the log has all passes.
+            const ValueId owner = hasOnlyBlocks(dump)
+                                      ? module_.ownerOf(*dump, current_, isChangeLog_ || !mayBeQuiet_)
+                                      : current_;
             start.functions = {owner == ValueId::None ? module_.function("[unknown]") : owner};
         } else if (start.level != Level::Module && dump && dump->form == Form::Parts) {
             for (const Dump::Piece &piece : dump->pieces)

@@ -39,6 +39,19 @@ std::optional<std::uint32_t> numberOf(StringRef name) {
     return value;
 }
 
+std::optional<StringRef> labelIn(StringRef line) {
+    if (line.starts_with(' '))
+        return line.ltrim() == "; No predecessors!" ? std::optional(StringRef()) : std::nullopt;
+    const bool isCommented = line.consume_front(commentedLabel);
+    const StringRef name = nameAt(line);
+    StringRef rest = line.drop_front(name.size());
+    const bool hasColon = rest.consume_front(":");
+    if (name.empty() || !(hasColon || isCommented) ||
+        !(rest.ltrim().empty() || rest.ltrim().starts_with(';')))
+        return std::nullopt;
+    return name;
+}
+
 StringRef firstGlobalIn(StringRef line) {
     while (!line.empty() && !line.consume_front("@"))
         line = line.drop_front(line.starts_with('"') ? nameAt(line).size() : 1);

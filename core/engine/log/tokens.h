@@ -17,6 +17,13 @@ namespace irscope::log {
 /// Nothing unless the name is a number, as those of unnamed things are.
 [[nodiscard]] std::optional<std::uint32_t> numberOf(llvm::StringRef name);
 
+/// How LLVM 8 and earlier, and so DXC, start the label of a block without a name.
+constexpr llvm::StringLiteral commentedLabel = "; <label>:";
+
+/// If the line opens a block, gives the block's name as printed. The name is empty for an unreachable block
+/// without a name, for which old versions print no label.
+[[nodiscard]] std::optional<llvm::StringRef> labelIn(llvm::StringRef line);
+
 /// The name, as printed, of the first global in a line.
 [[nodiscard]] llvm::StringRef firstGlobalIn(llvm::StringRef line);
 
