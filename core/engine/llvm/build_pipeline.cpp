@@ -1,6 +1,7 @@
 #include "engine/llvm/build_pipeline.h"
 
 #include "engine/llvm/catalogue.h"
+#include "engine/llvm/options.h"
 #include "engine/llvm/target_stages.h"
 #include "model/spelling.h"
 #include "passes/registry.h"
@@ -69,6 +70,18 @@ Result<Passes> parseSource(const std::vector<Element> &elements, Optimiser &opti
     return passes;
 }
 
+/// These options act on the inlining advisor of the wrapper, which `dismantle` has replaced.
+std::optional<Failure> checkInlinerOptions(const Passes &passes) {
+    if (std::ranges::all_of(passes, std::logical_not(), &BuiltPass::wrapped))
+        return std::nullopt;
+    for (const char *option :
+         {"cgscc-inline-replay", "enable-scc-inline-advisor-printing", "keep-inline-advisor-for-printing"})
+        if (isOptionGiven(option))
+            return Failure{std::string("the LLVM option -") + option +
+                           " is not supported with a preset or inliner-wrapper"};
+    return std::nullopt;
+}
+
 class Builder {
 public:
     explicit Builder(Optimiser &optimiser) : optimiser_(optimiser) {}
@@ -81,6 +94,8 @@ public:
         Result<Passes> parsed = parseSource(*elements, optimiser_);
         if (!parsed)
             return parsed.failure();
+        if (std::optional<Failure> refusal = checkInlinerOptions(*parsed))
+            return *refusal;
         source_ = std::move(*parsed);
         Pipeline pipeline{.source = source, .opened = true};
         pipeline.passes = describe(source_, pipeline.lastId);
@@ -103,6 +118,13 @@ public:
             std::ranges::move(*built, std::back_inserter(passes));
         }
         return passes;
+    }
+
+    /// Marks the inliner's wrappers in what `build` made of the unedited tree. The text of an edited tree has
+    /// no wrapper, so opt would not count one for -opt-bisect-limit either.
+    void restoreWrappers(Passes &passes) const {
+        for (auto &&[pass, original] : llvm::zip(passes, source_))
+            pass.wrapped = original.wrapped;
     }
 
 private:
@@ -221,6 +243,8 @@ std::optional<Failure> disable(Pipeline &pipeline, const std::string &name, Opti
 Result<Passes> buildPipeline(Settings &settings, const std::vector<std::string> &disabled,
                              Optimiser &optimiser, Channel &channel) {
     Pipeline &pipeline = settings.pipeline;
+    if (optimiser.refusal())
+        return *optimiser.refusal();
     Builder builder(optimiser);
     Result<Pipeline> opened = builder.open(pipeline.source);
     if (!opened)
@@ -239,7 +263,10 @@ Result<Passes> buildPipeline(Settings &settings, const std::vector<std::string> 
         if (std::optional<Failure> refusal = disable(pipeline, name, optimiser, channel))
             return *refusal;
     channel.send(pipeline);
-    return builder.build(passesIn(pipeline, Stage::Optimise, Stage::Lower));
+    Result<Passes> passes = builder.build(passesIn(pipeline, Stage::Optimise, Stage::Lower));
+    if (passes && isUnedited(pipeline))
+        builder.restoreWrappers(*passes);
+    return passes;
 }
 
 } // namespace irscope

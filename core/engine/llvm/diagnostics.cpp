@@ -28,13 +28,23 @@ bool Diagnostics::wantsMoreLoads() const {
 }
 
 bool Diagnostics::isMissedOptRemarkEnabled(llvm::StringRef pass) const {
-    return recorder_ && pass == "gvn" && wantsMoreLoads();
+    return (recorder_ && pass == "gvn" && wantsMoreLoads()) ||
+           DiagnosticHandler::isMissedOptRemarkEnabled(pass);
+}
+
+bool Diagnostics::isAskedFor(const llvm::DiagnosticInfoOptimizationBase &remark) const {
+    if (!DiagnosticHandler::isAnyRemarkEnabled() || remark.isVerbose())
+        return false;
+    return remark.isMissed() ? DiagnosticHandler::isMissedOptRemarkEnabled(remark.getPassName())
+                             : remark.isEnabled();
 }
 
 bool Diagnostics::handleDiagnostics(const llvm::DiagnosticInfo &diagnostic) {
     if (diagnostic.getSeverity() == llvm::DS_Remark) {
         const auto *remark = llvm::dyn_cast<llvm::DiagnosticInfoOptimizationBase>(&diagnostic);
-        if (!remark || !isAnyRemarkEnabled())
+        if (remark && isAskedFor(*remark))
+            llvm::errs() << "remark: " << remark->getLocationStr() << ": " << remark->getMsg() << '\n';
+        if (!remark || !recorder_)
             return true;
         Remark record{.kind = remark->isPassed()   ? Remark::Kind::Passed
                               : remark->isMissed() ? Remark::Kind::Missed
@@ -45,7 +55,7 @@ bool Diagnostics::handleDiagnostics(const llvm::DiagnosticInfo &diagnostic) {
                       .line = remark->getLocation().getLine(),
                       .column = remark->getLocation().getColumn(),
                       .routine = !inOwnPass_};
-        if (const auto *onIr = llvm::dyn_cast<llvm::DiagnosticInfoIROptimization>(remark); onIr && recorder_)
+        if (const auto *onIr = llvm::dyn_cast<llvm::DiagnosticInfoIROptimization>(remark))
             recorder_->anchor(record, *onIr);
         channel_.send(record);
         if (record.name == "LoadClobbered") {

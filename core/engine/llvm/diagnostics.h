@@ -5,22 +5,27 @@
 
 #include <llvm/IR/DiagnosticHandler.h>
 
+namespace llvm {
+class DiagnosticInfoOptimizationBase;
+}
+
 namespace irscope {
 
 class Recorder;
 
-/// An error ends the run, as it does in `opt`. Warnings become the step's output.
+/// An error ends the run, as it does in `opt`. Warnings become the step's output, and so do the remarks that
+/// -pass-remarks and its siblings ask for.
 class Diagnostics : public llvm::DiagnosticHandler {
 public:
     explicit Diagnostics(Channel &channel) : channel_(channel) {}
 
     bool handleDiagnostics(const llvm::DiagnosticInfo &diagnostic) override;
-    [[nodiscard]] bool isAnalysisRemarkEnabled(llvm::StringRef) const override { return false; }
-    [[nodiscard]] bool isPassedOptRemarkEnabled(llvm::StringRef) const override { return false; }
     /// A pass that is asked for by name does extra analysis, which can change its result. All give their
     /// remarks without that, but for gvn, whose extra work only reads.
     [[nodiscard]] bool isMissedOptRemarkEnabled(llvm::StringRef pass) const override;
-    [[nodiscard]] bool isAnyRemarkEnabled() const override { return recorder_; }
+    [[nodiscard]] bool isAnyRemarkEnabled() const override {
+        return recorder_ || DiagnosticHandler::isAnyRemarkEnabled();
+    }
 
     /// From now on the remarks of every pass are sent, each tied to its instruction.
     void recordAllRemarks(Recorder &recorder) { recorder_ = &recorder; }
@@ -30,6 +35,7 @@ public:
 
 private:
     [[nodiscard]] bool wantsMoreLoads() const;
+    [[nodiscard]] bool isAskedFor(const llvm::DiagnosticInfoOptimizationBase &remark) const;
 
     Channel &channel_;
     Recorder *recorder_ = nullptr;

@@ -51,10 +51,11 @@ Result<std::unique_ptr<llvm::Module>> copyForBackEnd(const llvm::Module &module,
 }
 
 Result<std::string> generateCode(llvm::Module &module, const Settings &settings, llvm::CodeGenFileType type) {
-    const Result<std::unique_ptr<BackEnd>> backEnd = BackEnd::make(module.getTargetTriple(), settings, type);
+    const Result<std::unique_ptr<BackEnd>> backEnd =
+        BackEnd::make(module.getTargetTriple(), settings, type, module.getCodeModel());
     if (!backEnd)
         return backEnd.failure();
-    applyCpu(module, settings);
+    applyCpu(module);
     (*backEnd)->run(module);
     return (*backEnd)->output().str();
 }

@@ -112,10 +112,11 @@ void markAsUsed(llvm::Module &module, std::vector<llvm::GlobalValue *> globals) 
 
 } // namespace
 
-Result<std::string> isolate(const std::string &name, std::string bytes, const std::string &function) {
+Result<std::string> isolate(const std::string &name, std::string bytes, const std::string &function,
+                            const std::string &target) {
     // A context of its own, so that the run is the same as a later one that starts from the bitcode.
     llvm::LLVMContext context;
-    const Result<std::unique_ptr<llvm::Module>> loaded = loadModule(name, std::move(bytes), context);
+    const Result<std::unique_ptr<llvm::Module>> loaded = loadModule(name, std::move(bytes), context, target);
     if (!loaded)
         return loaded.failure();
     llvm::Module &module = **loaded;

@@ -1,16 +1,19 @@
 #include "engine/llvm/load.h"
 
+#include "engine/llvm/options.h"
 #include "engine/llvm/target.h"
 #include "engine/text_input.h"
 
 #include <llvm/BinaryFormat/Magic.h>
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/Config/llvm-config.h>
+#include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/IRReader/IRReader.h>
 #include <llvm/Support/SourceMgr.h>
-#include <llvm/Target/TargetMachine.h>
+
+#include <functional>
 
 namespace irscope {
 namespace {
@@ -42,19 +45,31 @@ Failure bitcodeFailure(llvm::MemoryBufferRef buffer, const llvm::SMDiagnostic &e
     return {name + ": the bitcode is damaged or cut short: " + error.getMessage().str()};
 }
 
-/// Gives a module that names no data layout its target's, as `opt` does.
-std::optional<std::string> inferLayout(llvm::StringRef triple, llvm::StringRef layout) {
-    const llvm::Triple target(triple);
-    if (!layout.empty() || target.getArch() == llvm::Triple::UnknownArch)
+/// The data layout to parse with, as `opt` chooses it. The default alignments in the text depend on it.
+std::optional<std::string> chooseLayout(llvm::StringRef target, llvm::StringRef triple,
+                                        llvm::StringRef layout) {
+    if (!layout.empty() && optOptions().dataLayout.empty())
         return std::nullopt;
-    const std::unique_ptr<llvm::TargetMachine> machine = machineForOptimising(target);
-    return machine ? std::optional(machine->createDataLayout().getStringRepresentation()) : std::nullopt;
+    if (!optOptions().triple.empty())
+        triple = optOptions().triple;
+    return layoutFor(llvm::Triple(llvm::Triple::normalize(target.empty() ? triple : target)));
+}
+
+/// Does what `opt` does to a module before it verifies it.
+void applyInputOptions(llvm::Module &module) {
+    const OptOptions &options = optOptions();
+    if (options.stripDebug)
+        llvm::StripDebugInfo(module);
+    while (options.stripNamedMetadata && !module.named_metadata_empty())
+        module.eraseNamedMetadata(&*module.named_metadata_begin());
+    if (!options.triple.empty())
+        module.setTargetTriple(llvm::Triple(llvm::Triple::normalize(options.triple)));
 }
 
 } // namespace
 
 Result<std::unique_ptr<llvm::Module>> loadModule(const std::string &name, std::string bytes,
-                                                 llvm::LLVMContext &context) {
+                                                 llvm::LLVMContext &context, const std::string &target) {
     const bool isBitcode = llvm::identify_magic(bytes) == llvm::file_magic::bitcode;
     int banners = 0;
     if (!isBitcode) {
@@ -67,7 +82,7 @@ Result<std::unique_ptr<llvm::Module>> loadModule(const std::string &name, std::s
     const llvm::MemoryBufferRef buffer(bytes, name);
     llvm::SMDiagnostic error;
     std::unique_ptr<llvm::Module> module =
-        llvm::parseIR(buffer, error, context, llvm::ParserCallbacks(inferLayout));
+        llvm::parseIR(buffer, error, context, llvm::ParserCallbacks(std::bind_front(chooseLayout, target)));
     if (!module && isBitcode)
         return bitcodeFailure(buffer, error);
     if (!module) {
@@ -80,6 +95,7 @@ Result<std::unique_ptr<llvm::Module>> loadModule(const std::string &name, std::s
                 message;
         return Failure{message};
     }
+    applyInputOptions(*module);
     if (const std::optional<std::string> complaints = verify(*module))
         return Failure{name + ": the module is not valid:\n" + *complaints};
     return module;

@@ -14,9 +14,10 @@ class Module;
 
 namespace irscope {
 
-/// `name` is what messages call the input, and becomes the module's identifier.
-[[nodiscard]] Result<std::unique_ptr<llvm::Module>> loadModule(const std::string &name, std::string bytes,
-                                                               llvm::LLVMContext &context);
+/// `name` is what messages call the input, and becomes the module's identifier. `target` is the triple that
+/// the module is going to get, or empty: a module without a data layout is read with that target's.
+[[nodiscard]] Result<std::unique_ptr<llvm::Module>>
+loadModule(const std::string &name, std::string bytes, llvm::LLVMContext &context, const std::string &target);
 
 /// The verifier's complaints, if it has any.
 [[nodiscard]] std::optional<std::string> verify(const llvm::Module &module);

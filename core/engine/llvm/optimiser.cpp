@@ -1,11 +1,16 @@
 #include "engine/llvm/optimiser.h"
 
 #include "engine/llvm/catalogue.h"
+#include "engine/llvm/options.h"
 #include "engine/llvm/plugins.h"
 #include "engine/llvm/target.h"
 #include "passes/registry.h"
 
+#include <llvm/Analysis/AliasAnalysis.h>
+#include <llvm/Analysis/RuntimeLibcallInfo.h>
+#include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Passes/PassBuilder.h>
+#include <llvm/Passes/StandardInstrumentations.h>
 #include <llvm/Target/TargetMachine.h>
 
 namespace irscope {
@@ -15,6 +20,34 @@ namespace {
 llvm::StringRef shortName(llvm::StringRef className) {
     const llvm::StringRef plain = className.split('<').first;
     return plain.contains("::") ? plain.rsplit("::").second : plain;
+}
+
+llvm::PipelineTuningOptions tuningOptions() {
+    llvm::PipelineTuningOptions tuning;
+    tuning.LoopUnrolling = !optOptions().disableUnrolling;
+    tuning.LoopFusion = optOptions().enableLoopFusion;
+    return tuning;
+}
+
+Result<llvm::TargetLibraryInfoImpl> libraryFor(const llvm::Triple &triple) {
+    const OptOptions &options = optOptions();
+    llvm::TargetLibraryInfoImpl library(triple, llvm::codegen::getVectorLibrary());
+    if (options.disableLibCalls) {
+        library.disableAllFunctions();
+        return library;
+    }
+    llvm::LibFunc function{};
+    for (const std::string &name : options.disabledBuiltins) {
+        if (!library.getLibFunc(name, function))
+            return Failure{"-disable-builtin: LLVM knows no library function '" + name + "'"};
+        library.setUnavailable(function);
+    }
+    for (const std::string &name : options.enabledBuiltins) {
+        if (!library.getLibFunc(name, function))
+            return Failure{"-enable-builtin: LLVM knows no library function '" + name + "'"};
+        library.setAvailable(function);
+    }
+    return library;
 }
 
 } // namespace
@@ -30,20 +63,60 @@ struct Optimiser::State {
         return dismantle(manager, {module, functions});
     }
 
+    /// These must come before the builder's defaults, since the first registration of an analysis counts.
+    std::optional<Failure> registerAnalysesWithOptions() {
+        llvm::AAManager aliasAnalyses;
+        if (llvm::Error error = builder.parseAAPipeline(aliasAnalyses, optOptions().aaPipeline))
+            return Failure{"-aa-pipeline: " + llvm::toString(std::move(error))};
+        functions.registerPass([&] { return std::move(aliasAnalyses); });
+        const Result<llvm::TargetLibraryInfoImpl> library = libraryFor(module.getTargetTriple());
+        if (!library)
+            return library.failure();
+        functions.registerPass([&] { return llvm::TargetLibraryAnalysis(*library); });
+        if (machine)
+            modules.registerPass([&] {
+                const llvm::TargetOptions &target = machine->Options;
+                return llvm::RuntimeLibraryAnalysis(module.getTargetTriple(), target.ExceptionModel,
+                                                    target.FloatABIType, target.EABIVersion,
+                                                    target.MCOptions.ABIName, target.VecLib);
+            });
+        return std::nullopt;
+    }
+
+    /// For -print-after-all and the like. LLVM is shown a gate that is off, because PassGate does the
+    /// bisecting.
+    void registerInstrumentations() {
+        llvm::LLVMContext &context = module.getContext();
+        llvm::OptPassGate &original = context.getOptPassGate();
+        llvm::OptPassGate off;
+        context.setOptPassGate(off);
+        instrumentations.registerCallbacks(callbacks, &modules);
+        context.setOptPassGate(original);
+    }
+
     llvm::Module &module;
+    const OptOptions::PassLog log = optOptions().passLog;
     std::unique_ptr<llvm::TargetMachine> machine = machineForOptimising(module.getTargetTriple());
     llvm::LoopAnalysisManager loops;
     llvm::FunctionAnalysisManager functions;
     llvm::CGSCCAnalysisManager sccs;
     llvm::ModuleAnalysisManager modules;
     llvm::PassInstrumentationCallbacks callbacks;
-    llvm::PassBuilder builder{machine.get(), llvm::PipelineTuningOptions(), std::nullopt, &callbacks};
+    llvm::StandardInstrumentations instrumentations{
+        module.getContext(),
+        log != OptOptions::PassLog::None,
+        /*VerifyEach=*/false,
+        {.Verbose = log == OptOptions::PassLog::Verbose, .SkipAnalyses = log == OptOptions::PassLog::Quiet}};
+    llvm::PassBuilder builder{machine.get(), tuningOptions(), std::nullopt, &callbacks};
+    std::optional<Failure> refusal;
 };
 
 Optimiser::Optimiser(llvm::Module &module) : state_(std::make_unique<State>(module)) {
     llvm::PassBuilder &builder = state_->builder;
     registerPasses(builder);
     registerPlugins(builder);
+    state_->registerInstrumentations();
+    state_->refusal = state_->registerAnalysesWithOptions();
     builder.registerModuleAnalyses(state_->modules);
     builder.registerCGSCCAnalyses(state_->sccs);
     builder.registerFunctionAnalyses(state_->functions);
@@ -83,6 +156,10 @@ std::vector<CataloguedPass> Optimiser::catalogue() {
     llvm::raw_string_ostream stream(names);
     state_->builder.printPassNames(stream);
     return catalogueFrom(names);
+}
+
+const std::optional<Failure> &Optimiser::refusal() const {
+    return state_->refusal;
 }
 
 llvm::PassInstrumentationCallbacks &Optimiser::callbacks() {

@@ -17,6 +17,9 @@ public:
     [[nodiscard]] std::string print(BuiltPass &pass);
     [[nodiscard]] std::vector<CataloguedPass> catalogue();
 
+    /// Set if one of opt's options, such as -aa-pipeline, has a bad value.
+    [[nodiscard]] const std::optional<Failure> &refusal() const;
+
     llvm::PassInstrumentationCallbacks &callbacks();
     llvm::ModuleAnalysisManager &analyses();
     void run(llvm::ModulePassManager &passes);

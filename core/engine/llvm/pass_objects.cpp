@@ -14,7 +14,9 @@
 #include <llvm/Transforms/Vectorize/LoopVectorize.h>
 #include <llvm/Transforms/Vectorize/VectorCombine.h>
 
+#include <cstring>
 #include <dlfcn.h>
+#include <span>
 
 namespace irscope {
 namespace {
@@ -22,13 +24,23 @@ namespace {
 using llvm::detail::PassConcept;
 using llvm::detail::PassModel;
 
+/// Polly, and a plugin built with -fno-rtti, have a null pointer where the Itanium C++ ABI puts an object's
+/// type, just before its virtual functions. dynamic_cast crashes on that.
+bool hasTypeInfo(const void *polymorphic) {
+    const void *const *virtualTable = nullptr;
+    std::memcpy(static_cast<void *>(&virtualTable), polymorphic, sizeof virtualTable);
+    return virtualTable[-1] != nullptr;
+}
+
 /// The pass behind a pointer, if it is a T.
 template <class T, class Unit, class Analyses, class... Extra>
 T *as(const std::unique_ptr<PassConcept<Unit, Analyses, Extra...>> &pass) {
     if constexpr (requires(T &t, Unit &unit, Analyses &analyses, Extra... extra) {
                       t.run(unit, analyses, extra...);
                   })
-        if (auto *model = dynamic_cast<PassModel<Unit, T, Analyses, Extra...> *>(pass.get()))
+        if (auto *model = pass && hasTypeInfo(pass.get())
+                              ? dynamic_cast<PassModel<Unit, T, Analyses, Extra...> *>(pass.get())
+                              : nullptr)
             return &model->Pass;
     return nullptr;
 }
@@ -139,7 +151,9 @@ std::vector<BuiltPass> unwrap(llvm::ModuleInlinerWrapperPass &wrapper, const Inl
         all.addPass(llvm::createModuleToPostOrderCGSCCPassAdaptor(
             llvm::createDevirtSCCRepeatedPass(std::move(wrapper.PM), int(wrapper.MaxDevirtIterations))));
     all.addPass(std::move(wrapper.AfterCGMPM));
-    return dismantle(all, scope);
+    std::vector<BuiltPass> passes = dismantle(all, scope);
+    passes.front().wrapped = passes.size();
+    return passes;
 }
 
 std::string unspeltThreshold(const AnyPass &any) {
@@ -292,8 +306,21 @@ void tag(Pointer &pass, PassTag identity, const Site &site) {
     site.tags[pass->name().begin()] = std::move(identity);
 }
 
+/// Stands in for the wrapper that `unwrap` took apart. It is optional, so opt-bisect gives it a number, and
+/// can skip all that it holds at once.
+struct InlinerWrapper : llvm::PassInfoMixin<InlinerWrapper> {
+    static llvm::StringRef name() { return llvm::ModuleInlinerWrapperPass::name(); }
+
+    llvm::PreservedAnalyses run(llvm::Module &module, llvm::ModuleAnalysisManager &analyses) {
+        passes.run(module, analyses);
+        return llvm::PreservedAnalyses::all(); // The manager has invalidated what it must.
+    }
+
+    llvm::ModulePassManager passes;
+};
+
 template <class Manager>
-void fill(Manager &manager, std::vector<BuiltPass> &passes, const Site &site);
+void fill(Manager &manager, std::span<BuiltPass> passes, const Site &site);
 
 void fillLoopAdaptor(BuiltPass &built, llvm::LoopPassManager &manager, Site site) {
     auto &pass = std::get<FunctionPass>(built.object);
@@ -309,8 +336,17 @@ void fillLoopAdaptor(BuiltPass &built, llvm::LoopPassManager &manager, Site site
 }
 
 template <class Manager>
-void fill(Manager &manager, std::vector<BuiltPass> &passes, const Site &site) {
-    for (BuiltPass &built : passes) {
+void fill(Manager &manager, std::span<BuiltPass> passes, const Site &site) {
+    for (std::size_t i = 0; i < passes.size(); ++i) {
+        BuiltPass &built = passes[i];
+        if constexpr (std::is_same_v<Manager, llvm::ModulePassManager>)
+            if (const std::size_t count = std::exchange(built.wrapped, 0)) {
+                InlinerWrapper wrapper;
+                fill(wrapper.passes, passes.subspan(i, count), site);
+                manager.addPass(std::move(wrapper));
+                i += count - 1;
+                continue;
+            }
         const Inner inner = innerOf(built.object);
         const auto tagLeaf = [&](auto &pass) { tag(pass, site.nextTag(built.node, built.name), site); };
         if (std::holds_alternative<llvm::LoopPassManager *>(inner) && built.level() == Level::Function)

@@ -32,6 +32,8 @@ struct BuiltPass {
     std::optional<Level> inner; ///< Set for containers.
     std::vector<BuiltPass> children;
     std::string unspelt;
+    /// If the inliner's wrapper starts with this pass: how many passes it holds, this one included.
+    std::size_t wrapped = 0;
 
     // What its steps will be known by.
     NodeId node{};

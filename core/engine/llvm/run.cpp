@@ -8,6 +8,8 @@
 #include "engine/llvm/edit/edits.h"
 #include "engine/llvm/isolate.h"
 #include "engine/llvm/load.h"
+#include "engine/llvm/machine/stage.h"
+#include "engine/llvm/options.h"
 #include "engine/llvm/plugins.h"
 #include "engine/llvm/record/recorder.h"
 #include "engine/llvm/stepper.h"
@@ -16,6 +18,7 @@
 #include "pipeline/stages.h"
 
 #include <llvm/IR/Module.h>
+#include <llvm/Transforms/IPO/WholeProgramDevirt.h>
 
 namespace irscope {
 namespace {
@@ -24,23 +27,33 @@ std::unique_ptr<llvm::Module> prepare(RunRequest &request, llvm::LLVMContext &co
     Input &input = request.input;
     const Settings &settings = request.settings;
     const std::string triple = channel.require(tripleFor(settings.target == "vulkan" ? "" : settings.target));
+    if (input.isSource() && !optOptions().triple.empty())
+        channel.finish(Failure{input.name + ": -mtriple only renames the target of IR that is already made. "
+                                            "To compile source for a target, use --target"});
     if (input.isSource()) {
         channel.announce("compiling " + input.name, true);
         input.bytes = channel.require(compile(input, settings));
         channel.send(record::Compiled{input.bytes});
     }
+    if (wantsMachineCode(settings))
+        if (const std::optional<Failure> refusal = checkProcessor(llvm::Triple(triple), settings))
+            channel.finish(*refusal);
     channel.announce("reading " + input.name, true);
     if (!settings.isolation.function.empty()) {
         input.bytes =
-            channel.require(isolate(input.name, std::move(input.bytes), settings.isolation.function));
+            channel.require(isolate(input.name, std::move(input.bytes), settings.isolation.function, triple));
         channel.send(record::Compiled{input.bytes});
     }
     std::unique_ptr<llvm::Module> module =
-        channel.require(loadModule(input.name, std::move(input.bytes), context));
+        channel.require(loadModule(input.name, std::move(input.bytes), context, triple));
     if (!triple.empty())
         if (std::string warning = retarget(*module, llvm::Triple(triple)); !warning.empty())
             channel.send(record::Warning{std::move(warning)});
-    applyCpu(*module, settings);
+    // This does nothing without -whole-program-visibility.
+    llvm::updateVCallVisibilityInModule(*module, /*WholeProgramVisibilityEnabledInLTO=*/false, {},
+                                        /*ValidateAllVtablesHaveTypeInfos=*/false,
+                                        [](llvm::StringRef) { return true; });
+    applyCpu(*module);
     if (settings.stripOptnone)
         stripOptnone(*module);
     return module;
@@ -110,6 +123,7 @@ public:
 private:
     [[noreturn]] void lowerAndConclude(Optimiser &optimiser) {
         isLowering_ = true;
+        stepper_.passGate.stop();
         optimiser.run(*lowering_);
         stepper_.finish();
         while (edits_.isOneDue()) {
@@ -175,7 +189,7 @@ void runLlvm(RunRequest request, Channel &channel) {
     channel.announce("loading plugins", true);
     if (const std::optional<Failure> failure = loadPlugins(request.settings.plugins))
         channel.finish(*failure);
-    if (const std::optional<Failure> failure = startLlvm(request.settings.llvmOptions))
+    if (const std::optional<Failure> failure = startLlvm(request.settings))
         channel.finish(*failure);
 
     llvm::LLVMContext context;

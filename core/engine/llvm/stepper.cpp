@@ -12,10 +12,12 @@ namespace irscope {
 
 Stepper::Stepper(llvm::Module &module, const Settings &settings, const PassTags &tags, Tables &tables,
                  Diagnostics &diagnostics, Recorder *recorder)
-    : module_(module), tags_(tags), tables_(tables), diagnostics_(diagnostics), recorder_(recorder),
-      skips_(settings.skips), verifyEach_(settings.verifyEach), hasEdits_(!settings.edits.empty()) {}
+    : passGate(module.getContext()), module_(module), tags_(tags), tables_(tables), diagnostics_(diagnostics),
+      recorder_(recorder), skips_(settings.skips), verifyEach_(settings.verifyEach),
+      hasEdits_(!settings.edits.empty()) {}
 
 void Stepper::watch(llvm::PassInstrumentationCallbacks &callbacks) {
+    passGate.start(callbacks);
     callbacks.registerShouldRunOptionalPassCallback(
         [this](llvm::StringRef name, const llvm::Any &unit) { return mayRun(name, unit); });
     callbacks.registerBeforeNonSkippedPassCallback(
@@ -56,7 +58,7 @@ bool Stepper::mayRun(llvm::StringRef className, const llvm::Any &any) {
     };
     const PassTag *tag = tagOf(className);
     if (!tag)
-        return !isOptnone();
+        return passGate.decide(className, any).runs && !isOptnone();
     if (passesOver(*tag, any) || !approach(*tag, unit))
         return true;
     const bool optnone = isOptnone();
@@ -65,7 +67,14 @@ bool Stepper::mayRun(llvm::StringRef className, const llvm::Any &any) {
         if (skip.node == tag->node && skip.unit == nameOf(unit) && skip.occurrence-- == 0 &&
             gate_ == Gate::Optional)
             gate_ = Gate::SkippedByUser;
-    return !optnone && gate_ != Gate::SkippedByUser;
+    // opt-bisect also counts the passes that are skipped for another reason.
+    const PassGate::Decision decision = passGate.decide(className, any);
+    bisectNumber_ = decision.number;
+    if (optnone || gate_ == Gate::SkippedByUser)
+        return false;
+    if (!decision.runs)
+        gate_ = Gate::SkippedByOption;
+    return decision.runs;
 }
 
 bool Stepper::approach(const PassTag &tag, const Unit &unit) {
@@ -129,7 +138,8 @@ void Stepper::announce(NodeId node, const std::string &pass, const Unit &unit, G
                     .level = unit.level,
                     .unit = tables_.intern(nameOf(unit)),
                     .loop = tables_.intern(unit.header ? unit.header->getName() : ""),
-                    .gate = gate};
+                    .gate = gate,
+                    .bisectNumber = std::exchange(bisectNumber_, 0)};
     level_ = unit.level;
     functions_.clear();
     for (const llvm::Function *function : unit.functions) {

@@ -1,6 +1,7 @@
 /// Watches a pipeline run: announces each step, decides whether it is skipped, and has its changes recorded.
 #pragma once
 
+#include "engine/llvm/pass_gate.h"
 #include "engine/llvm/progress.h"
 #include "engine/llvm/record/scope.h"
 #include "engine/tables.h"
@@ -56,6 +57,7 @@ public:
     std::function<void(const PassTag &, const Unit &)> stepStarted;
     /// Kept only where there are edits. The passes that it bypasses are not steps.
     Progress progress;
+    PassGate passGate;
 
 private:
     [[nodiscard]] const PassTag *tagOf(llvm::StringRef className) const;
@@ -83,6 +85,7 @@ private:
     bool inStep_ = false;
     bool approached_ = false;    ///< `betweenSteps` has been called since the last pass.
     Gate gate_ = Gate::Required; ///< Of the pass that is about to start. LLVM asks only about optional ones.
+    std::uint32_t bisectNumber_ = 0; ///< Of the same pass.
     Level level_ = Level::Module;
     llvm::SmallVector<llvm::WeakVH, 2> functions_;
     std::vector<llvm::WeakVH> deadFunctions_;

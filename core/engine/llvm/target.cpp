@@ -1,24 +1,20 @@
 #include "engine/llvm/target.h"
 
+#include "engine/llvm/options.h"
 #include "model/spelling.h"
 #include "pipeline/processors.h"
 
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/CodeGen/CommandFlags.h>
 #include <llvm/IR/Module.h>
 #include <llvm/MC/MCSubtargetInfo.h>
+#include <llvm/MC/MCTargetOptionsCommandFlags.h>
 #include <llvm/MC/TargetRegistry.h>
-#include <llvm/Support/CommandLine.h>
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/Target/TargetMachine.h>
 #include <llvm/TargetParser/Host.h>
 
 namespace irscope {
 namespace {
-
-std::string cpuOf(const Settings &settings) {
-    return settings.cpu == "native" ? llvm::sys::getHostCPUName().str() : settings.cpu;
-}
 
 const llvm::Target *backEndFor(const llvm::Triple &triple) {
     std::string unused;
@@ -34,22 +30,17 @@ bool sameConventions(const llvm::Triple &from, const llvm::Triple &to) {
 
 } // namespace
 
-std::optional<Failure> startLlvm(const std::vector<std::string> &options) {
-    static const llvm::codegen::RegisterCodeGenFlags flags;
+std::optional<Failure> startLlvm(const Settings &settings) {
     llvm::InitializeAllTargets();
     llvm::InitializeAllTargetMCs();
     llvm::InitializeAllAsmPrinters();
     llvm::InitializeAllAsmParsers();
-    if (options.empty())
-        return std::nullopt;
-    std::vector<const char *> arguments = {"LLVM"};
-    for (const std::string &option : options)
-        arguments.push_back(option.c_str());
-    std::string errors;
-    llvm::raw_string_ostream stream(errors);
-    if (llvm::cl::ParseCommandLineOptions(static_cast<int>(arguments.size()), arguments.data(), "", &stream))
-        return std::nullopt;
-    return Failure{"LLVM refuses one of the options " + llvm::join(options, " ") + "\n" + errors};
+    std::vector<std::string> options = settings.llvmOptions;
+    if (!settings.cpu.empty())
+        options.push_back("-mcpu=" + settings.cpu);
+    if (!settings.features.empty())
+        options.push_back("-mattr=" + settings.features);
+    return parseLlvmOptions(options);
 }
 
 Result<std::string> tripleFor(const std::string &target) {
@@ -73,12 +64,13 @@ Result<std::string> tripleFor(const std::string &target) {
 std::unique_ptr<llvm::TargetMachine> machineForOptimising(const llvm::Triple &triple) {
     if (triple.getArch() == llvm::Triple::UnknownArch || !backEndFor(triple))
         return nullptr;
-    return llvm::cantFail(
-        llvm::codegen::createTargetMachineForTriple(triple.str(), llvm::CodeGenOptLevel::None));
+    const auto level = static_cast<llvm::CodeGenOptLevel>(optOptions().codegenLevel.getValue());
+    return llvm::cantFail(llvm::codegen::createTargetMachineForTriple(triple.str(), level));
 }
 
-Result<std::unique_ptr<llvm::TargetMachine>> machineForCode(const llvm::Triple &triple,
-                                                            const Settings &settings) {
+Result<std::unique_ptr<llvm::TargetMachine>>
+machineForCode(const llvm::Triple &triple, const Settings &settings,
+               std::optional<llvm::CodeModel::Model> moduleCodeModel) {
     const llvm::Target *target = backEndFor(triple);
     if (!target)
         return Failure{"LLVM has no back end for the module's target, " + triple.str() +
@@ -87,11 +79,22 @@ Result<std::unique_ptr<llvm::TargetMachine>> machineForCode(const llvm::Triple &
     options.MCOptions.AsmVerbose = true;
     options.MCOptions.PreserveAsmComments = true;
     options.MCOptions.MCUseDwarfDirectory = llvm::MCTargetOptions::DefaultDwarfDirectory;
+    options.VerifyArgABICompliance = 0;
     // For Vulkan the back end's own optimisations undo the lowering, and then crash it.
     const int level = triple.isVulkanOS() ? 0 : settings.codegenLevel;
-    return std::unique_ptr<llvm::TargetMachine>(
-        target->createTargetMachine(triple, cpuOf(settings), settings.features, options, llvm::Reloc::PIC_,
-                                    std::nullopt, *llvm::CodeGenOpt::getLevel(level)));
+    const std::optional<llvm::CodeModel::Model> codeModel = llvm::codegen::getExplicitCodeModel();
+    std::unique_ptr<llvm::TargetMachine> machine(target->createTargetMachine(
+        triple, llvm::codegen::getCPUStr(), llvm::codegen::getFeaturesStr(), options,
+        llvm::codegen::getExplicitRelocModel().value_or(llvm::Reloc::PIC_), codeModel,
+        *llvm::CodeGenOpt::getLevel(level)));
+    if (!codeModel && moduleCodeModel)
+        machine->setCodeModel(*moduleCodeModel);
+    // llc takes the threshold from its option alone, and ignores the module's flag.
+    if (const std::optional<std::uint64_t> threshold = llvm::codegen::getExplicitLargeDataThreshold())
+        machine->setLargeDataThreshold(*threshold);
+    if (llvm::codegen::getFloatABIForCalls() != llvm::FloatABI::Default)
+        machine->Options.FloatABIType = llvm::codegen::getFloatABIForCalls();
+    return machine;
 }
 
 std::optional<Failure> checkProcessor(const llvm::Triple &triple, const Settings &settings) {
@@ -104,9 +107,10 @@ std::optional<Failure> checkProcessor(const llvm::Triple &triple, const Settings
         known.names.emplace_back(processor.Key);
     for (const llvm::SubtargetFeatureKV &feature : tables->getAllProcessorFeatures())
         known.features.emplace_back(feature.Key);
-    if (settings.cpu == "help")
+    const std::string cpu = llvm::codegen::getCPUStr();
+    if (cpu == "help")
         return Failure{describe(known, triple.str())};
-    if (const std::string cpu = cpuOf(settings); !cpu.empty() && !tables->isCPUStringValid(cpu))
+    if (!cpu.empty() && !tables->isCPUStringValid(cpu))
         return Failure{"'" + cpu + "' is not a processor of " + triple.str() + "; --cpu=help lists them." +
                        suggestion(cpu, known.names)};
     for (const llvm::StringRef feature : llvm::split(settings.features, ',')) {
@@ -121,14 +125,21 @@ std::optional<Failure> checkProcessor(const llvm::Triple &triple, const Settings
     return std::nullopt;
 }
 
-std::string warningAboutCpu(const llvm::Module &module, const Settings &settings) {
-    const std::string cpu = cpuOf(settings);
+std::string warningAboutCpu(const llvm::Module &module) {
+    const std::string cpu = llvm::codegen::getCPUStr();
     for (const llvm::Function &function : module)
         if (const llvm::StringRef own = function.getFnAttribute("target-cpu").getValueAsString();
             !cpu.empty() && !function.isDeclaration() && !own.empty() && own != cpu)
             return "functions that name a processor of their own keep it, as they do in llc: " +
                    function.getName().str() + " is compiled for " + own.str() + ", not " + cpu;
     return {};
+}
+
+std::optional<std::string> layoutFor(const llvm::Triple &triple) {
+    if (!optOptions().dataLayout.empty())
+        return optOptions().dataLayout;
+    std::string layout = triple.computeDataLayout(llvm::mc::getABIName());
+    return layout.empty() ? std::nullopt : std::optional(std::move(layout));
 }
 
 std::string retarget(llvm::Module &module, const llvm::Triple &triple) {
@@ -139,7 +150,7 @@ std::string retarget(llvm::Module &module, const llvm::Triple &triple) {
         from.getEnvironment() == triple.getEnvironment() && from.getOS() == triple.getOS())
         return {};
     module.setTargetTriple(triple);
-    module.setDataLayout(triple.computeDataLayout());
+    module.setDataLayout(layoutFor(triple).value_or(""));
     if (harmless)
         return {};
     for (llvm::Function &function : module)
@@ -149,8 +160,8 @@ std::string retarget(llvm::Module &module, const llvm::Triple &triple) {
            " may be wrong; compile its source for the new target instead";
 }
 
-void applyCpu(llvm::Module &module, const Settings &settings) {
-    llvm::codegen::setFunctionAttributes(cpuOf(settings), settings.features, module);
+void applyCpu(llvm::Module &module) {
+    llvm::codegen::setFunctionAttributes(llvm::codegen::getCPUStr(), llvm::codegen::getFeaturesStr(), module);
 }
 
 } // namespace irscope

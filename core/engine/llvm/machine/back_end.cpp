@@ -1,5 +1,6 @@
 #include "engine/llvm/machine/back_end.h"
 
+#include "engine/llvm/options.h"
 #include "engine/llvm/target.h"
 
 #include <llvm/ADT/DenseSet.h>
@@ -9,6 +10,7 @@
 #include <llvm/Analysis/LoopPass.h>
 #include <llvm/Analysis/RegionInfo.h>
 #include <llvm/Analysis/RegionPass.h>
+#include <llvm/Analysis/RuntimeLibcallInfo.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/CodeGen/AsmPrinter.h>
 #include <llvm/CodeGen/MachineModuleInfo.h>
@@ -213,14 +215,22 @@ struct BackEnd::State {
 };
 
 Result<std::unique_ptr<BackEnd>> BackEnd::make(const llvm::Triple &triple, const Settings &settings,
-                                               llvm::CodeGenFileType type) {
-    Result<std::unique_ptr<llvm::TargetMachine>> machine = machineForCode(triple, settings);
+                                               llvm::CodeGenFileType type,
+                                               std::optional<llvm::CodeModel::Model> moduleCodeModel) {
+    Result<std::unique_ptr<llvm::TargetMachine>> machine = machineForCode(triple, settings, moduleCodeModel);
     if (!machine)
         return machine.failure();
     registerPasses();
     auto state = std::make_unique<State>();
     state->machine = std::move(*machine);
-    state->manager.add(new llvm::TargetLibraryInfoWrapperPass(triple));
+    const llvm::TargetOptions &options = state->machine->Options;
+    llvm::TargetLibraryInfoImpl library(triple, options.VecLib);
+    if (optOptions().disableLibCalls)
+        library.disableAllFunctions();
+    state->manager.add(new llvm::TargetLibraryInfoWrapperPass(library));
+    state->manager.add(new llvm::RuntimeLibraryInfoWrapper(triple, options.ExceptionModel,
+                                                           options.FloatABIType, options.EABIVersion,
+                                                           options.MCOptions.ABIName, options.VecLib));
     auto *info = new llvm::MachineModuleInfoWrapperPass(state->machine.get());
     state->functions = &info->getMMI();
     if (state->machine->addPassesToEmitFile(state->manager, state->stream, nullptr, type,

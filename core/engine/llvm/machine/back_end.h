@@ -8,6 +8,7 @@
 #include <llvm/Support/CodeGen.h>
 
 #include <memory>
+#include <optional>
 
 namespace llvm {
 class AsmPrinter;
@@ -45,7 +46,8 @@ public:
     };
 
     [[nodiscard]] static Result<std::unique_ptr<BackEnd>>
-    make(const llvm::Triple &triple, const Settings &settings, llvm::CodeGenFileType type);
+    make(const llvm::Triple &triple, const Settings &settings, llvm::CodeGenFileType type,
+         std::optional<llvm::CodeModel::Model> moduleCodeModel);
     ~BackEnd();
 
     /// In the order in which they run on any one function.

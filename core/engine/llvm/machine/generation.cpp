@@ -256,8 +256,8 @@ private:
     const std::vector<PassNode> stage_ =
         passesIn(request_.settings.pipeline, Stage::Generate, Stage::Generate);
     std::vector<StepKey> skips_ = request_.settings.skips; ///< Their occurrences count down.
-    const std::unique_ptr<BackEnd> backEnd_ =
-        channel_.require(BackEnd::make(module_.getTargetTriple(), request_.settings, fileType()));
+    const std::unique_ptr<BackEnd> backEnd_ = channel_.require(
+        BackEnd::make(module_.getTargetTriple(), request_.settings, fileType(), module_.getCodeModel()));
     std::vector<const PassNode *> nodes_; ///< Of the back end's passes.
 
     const BackEnd::Pass *pass_ = nullptr; ///< Null between steps.
@@ -280,7 +280,7 @@ private:
 void generateInSteps(llvm::Module &module, const RunRequest &request, Tables &tables, Recorder *recorder,
                      StepIndex latest) {
     Channel &channel = tables.channel();
-    if (std::string warning = warningAboutCpu(module, request.settings); !warning.empty())
+    if (std::string warning = warningAboutCpu(module); !warning.empty())
         channel.send(record::Warning{std::move(warning)});
     if (isCode(request.exportFormat)) {
         llvm::LLVMContext context;

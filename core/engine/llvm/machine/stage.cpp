@@ -94,10 +94,8 @@ std::optional<Failure> openMachineStage(Settings &settings) {
                          std::to_string(settings.codegenLevel), llvm::join(settings.llvmOptions, " "));
     if (pipeline.loweredFor == purpose)
         return std::nullopt;
-    if (std::optional<Failure> refusal = checkProcessor(triple, settings))
-        return refusal;
     const Result<std::unique_ptr<BackEnd>> backEnd =
-        BackEnd::make(triple, settings, llvm::CodeGenFileType::AssemblyFile);
+        BackEnd::make(triple, settings, llvm::CodeGenFileType::AssemblyFile, std::nullopt);
     if (!backEnd)
         return backEnd.failure();
     const std::optional<std::string> asking = findAskingPasses(**backEnd);
