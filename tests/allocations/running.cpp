@@ -75,6 +75,11 @@ private slots:
         QVERIFY2(outcome.status == 0, outcome.err);
     }
 
+    void anExtentIsAnythingThatCastsToAnInteger() {
+        const Outcome outcome = run(buildProgram(here("extents.cc"), builds[0]), {});
+        QVERIFY2(outcome.status == 0, outcome.err);
+    }
+
     void unwindingFreesWhatIsLive_data() { addBuilds(); }
     void unwindingFreesWhatIsLive() {
         QFETCH(int, build);

@@ -75,11 +75,44 @@ __attribute__((nothrow)) void irscope_free_marker(void *buffer) __asm__("irscope
                               : IRSCOPE_MARKER_(condition, placement, type, __VA_ARGS__)))
 
 /* The marker's extents are signed, so one that does not fit 63 bits is clamped. */
+#if defined(__cplusplus) && __cplusplus >= 201103L
+extern "C++" {
+/* The value of an integer, or else of a scoped enumeration, in at least 64 bits. The last overload takes what
+ * only a cast converts, and only its type is used. */
+template <class T>
+constexpr auto irscope_widen_(const T &extent, int)
+    -> decltype(__builtin_elementwise_max(extent | 0LL, extent | 0LL)) {
+    return extent | 0LL;
+}
+template <class T>
+constexpr auto irscope_widen_(const T &extent, long) -> decltype((__underlying_type(T))extent | 0LL) {
+    return (__underlying_type(T))extent;
+}
+template <class T>
+constexpr long long irscope_widen_(const T &, ...) {
+    return 0;
+}
+template <class T>
+constexpr __INT64_TYPE__ irscope_clamp_(T extent) {
+    return extent < 1 ? 0 : extent > __INT64_MAX__ ? __INT64_MAX__ : (__INT64_TYPE__)extent;
+}
+}
+/* A constant of the widened type. Before C++20, decltype would refuse an extent that contains a lambda. */
+#define IRSCOPE_ZERO_(extent) (false ? irscope_widen_(extent, 0) : 0)
+/* The cases are: over 64 bits, unsigned, signed. In the first, the builtin makes clang fold a constant. */
+#define IRSCOPE_EXTENT_(extent)                                                                              \
+    (IRSCOPE_ZERO_(extent) + __UINT64_MAX__ + 1 != 0                                                         \
+         ? IRSCOPE_CLAMP_(__INT64_TYPE__, irscope_clamp_(irscope_widen_(extent, 0)))                         \
+     : IRSCOPE_ZERO_(extent) - 1 > 0                                                                         \
+         ? (__INT64_TYPE__)IRSCOPE_CLAMP_(__UINT64_TYPE__, (__INT64_TYPE__)(extent))                         \
+         : (__INT64_TYPE__)(extent))
+#else
 #define IRSCOPE_EXTENT_(extent) IRSCOPE_EXTENT_AS_(__typeof__((extent) + 0LL), extent)
 #define IRSCOPE_EXTENT_AS_(wide, extent)                                                                     \
     (sizeof(wide) > 8 ? (__INT64_TYPE__)__builtin_elementwise_max(IRSCOPE_CLAMP_(wide, extent), (wide)0)     \
      : (wide) - 1 > 0 ? (__INT64_TYPE__)IRSCOPE_CLAMP_(wide, extent)                                         \
                       : (__INT64_TYPE__)(extent))
+#endif
 #define IRSCOPE_CLAMP_(wide, extent) __builtin_elementwise_min((wide)(extent), (wide)__INT64_MAX__)
 
 /* The list of extents ends with an empty argument, since C before C23 wants one for each `...`. A ninth
