@@ -178,6 +178,13 @@ private slots:
         QTest::newRow("inlined between the passes")
             << throughLeaf << preset().replace("lower-", "cgscc(inline),lower-");
         QTest::newRow("inlined after the passes") << throughLeaf << preset() + ",cgscc(inline)";
+        QTest::newRow("always inlined")
+            << QByteArray(throughLeaf)
+                   .replace("static int leaf", "__attribute__((always_inline)) static int leaf")
+            << preset() + ",always-inline";
+        QTest::newRow("flattened")
+            << QByteArray(throughLeaf).replace("int step", "__attribute__((flatten)) int step")
+            << preset() + ",always-inline";
         QTest::newRow("kept by a caller of ctermid") << QByteArray(R"(
             static void keep(char *p) { global = ctermid(p); }
             static void f(int n) { char *p = malloc(L_ctermid); keep(p); if (n) free(p); }
@@ -214,6 +221,28 @@ private slots:
             exportObject(writeScratch("correct.c", prelude + code), passes, {"--codegen-level=0"});
         const Outcome outcome = run("sh", {"-c", R"(ulimit -s 8192; exec "$0")", link({object, other})});
         QVERIFY2(outcome.status == 0, outcome.err);
+    }
+
+    void inliningAtLinkTimeKeepsBuffersOutOfARecursion() {
+        const Outcome library = transform("raise-allocations,lower-allocations", R"(
+            declare ptr @malloc(i64)
+            declare void @free(ptr)
+            declare void @use(ptr captures(none)) nofree nocallback
+            define void @leaf() {
+              %buffer = call ptr @malloc(i64 16000)
+              call void @use(ptr %buffer)
+              call void @free(ptr %buffer)
+              ret void
+            })");
+        const Outcome linked = transform("cgscc(inline)", library.out + R"(
+            declare void @again()
+            define void @step() {
+              call void @leaf()
+              call void @again()
+              ret void
+            })");
+        QCOMPARE(linked.out.count("alloca [16000 x i8]"), 1);
+        QVERIFY2(linked.out.contains("call void @leaf()"), linked.out);
     }
 
     void tailCallsDoNotSurviveAMoveToTheStack() {

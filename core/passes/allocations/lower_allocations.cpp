@@ -4,7 +4,6 @@
 #include "passes/allocations/rewrite.h"
 #include "passes/remarks.h"
 
-#include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Analysis/TargetTransformInfo.h>
 #include <llvm/IR/InstIterator.h>
@@ -80,37 +79,41 @@ void explain(const Plan &plan, const Remarks &remarks) {
                     "removed a call of @" + nameOf(*markerCalledBy(*marker)).str() + ": it can never run");
 }
 
-struct ModulePlan {
-    std::vector<Plan> functions; ///< In the module's order.
-    /// Inlining these calls later would put raised buffers into each frame of a recursion.
-    std::vector<CallBase *> notToInline;
-};
+/// Whether `noinline` on the function would be invalid, or would be overruled by one of its calls.
+bool mustBeInlined(const Function &function) {
+    return function.hasFnAttribute(Attribute::AlwaysInline) ||
+           any_of(function.users(), [&](const User *user) {
+               const auto *call = dyn_cast<CallBase>(user);
+               return call && call->getCalledFunction() == &function &&
+                      call->hasFnAttr(Attribute::AlwaysInline);
+           });
+}
 
-/// Plans callees first, so that each function knows how much stack their raised buffers take. Returns nothing
-/// if there are errors.
-std::optional<ModulePlan> planModule(Module &module, const Limits &limits, const Remarks &remarks) {
-    ModulePlan result;
+bool isRaisedToStack(const Buffer &buffer) {
+    return buffer.hasOriginalCalls && buffer.placement == Placement::Stack;
+}
+
+/// Plans callees first, so that each function knows how much stack their raised buffers take. Returns the
+/// plans in the module's order, or nothing if there are errors.
+std::optional<std::vector<Plan>> planModule(Module &module, const Limits &limits, const Remarks &remarks) {
     DenseMap<const Function *, std::optional<Plan>> plans;
-    DenseSet<const Function *> takingStack;
     std::vector<uint64_t> roomLeft; // By component.
     for (const CallComponent &component : findCallComponents(module)) {
         StackRoom room{limits.raisedStack};
         for (const unsigned callee : component.callees)
             room.bytes = std::min(room.bytes, roomLeft[callee]);
         for (Function *function : component.definitions) {
-            room.mayRecurse = component.mayRecurse(*function);
-            if (any_of(instructions(*function), [](const Instruction &one) { return markerCalledBy(one); }))
-                plans[function] = planAllocations(*function, limits, room, remarks);
-            for (Instruction &instruction : instructions(*function))
-                if (auto *call = dyn_cast<CallBase>(&instruction);
-                    call && room.mayRecurse && takingStack.contains(call->getCalledFunction()) &&
-                    !call->getAttributes().hasFnAttr(Attribute::AlwaysInline))
-                    result.notToInline.push_back(call);
+            if (none_of(instructions(*function), [](const Instruction &one) { return markerCalledBy(one); }))
+                continue;
+            room.obstacle =
+                component.mayRecurse(*function) ? "it has been inlined into a function that may be recursive"
+                : mustBeInlined(*function) ? "its function is always inlined, perhaps into a recursive one"
+                                           : nullptr;
+            plans[function] = planAllocations(*function, limits, room, remarks);
         }
         roomLeft.push_back(room.bytes);
-        if (room.bytes < limits.raisedStack && !component.hasCycle)
-            takingStack.insert_range(component.definitions);
     }
+    std::vector<Plan> result;
     for (const Function &function : module) {
         const auto plan = plans.find(&function);
         if (plan == plans.end())
@@ -118,7 +121,7 @@ std::optional<ModulePlan> planModule(Module &module, const Limits &limits, const
         std::optional<Plan> &found = plan->second;
         if (!found)
             return std::nullopt;
-        result.functions.push_back(std::move(*found));
+        result.push_back(std::move(*found));
     }
     return result;
 }
@@ -158,21 +161,22 @@ PreservedAnalyses LowerAllocationsPass::run(Module &module, ModuleAnalysisManage
     const Remarks remarks(pipelineName);
     const Limits limits(options_, module.getDataLayout());
     bool good = markersAreOnlyCalled(markers, remarks);
-    std::optional<ModulePlan> planned = planModule(module, limits, remarks);
+    std::optional<std::vector<Plan>> planned = planModule(module, limits, remarks);
     if (!planned)
         return PreservedAnalyses::all();
-    std::vector<Plan> &plans = planned->functions;
+    std::vector<Plan> &plans = *planned;
     if (const auto user = find_if(plans, [](const Plan &plan) { return plan.canFail; }); user != plans.end())
         good &= hooksHaveTheirTypes(*user->function, remarks);
     if (!good)
         return PreservedAnalyses::all();
 
     auto &ofFunctions = analyses.getResult<FunctionAnalysisManagerModuleProxy>(module).getManager();
-    for (CallBase *call : planned->notToInline)
-        call->setIsNoInline();
     Runtime runtime(module);
     for (Plan &plan : plans) {
         explain(plan, remarks);
+        // Inlining, here or at link time, could put these buffers into each frame of a recursion.
+        if (any_of(plan.buffers, isRaisedToStack))
+            plan.function->addFnAttr(Attribute::NoInline);
         rewrite(plan, limits, vectorAlignment(ofFunctions.getResult<TargetIRAnalysis>(*plan.function)),
                 runtime);
     }

@@ -101,9 +101,9 @@ private:
         Buffer &buffer = plan_.buffers.emplace_back(Buffer{.marker = &marker});
         if (const std::string problem = readBuffer(buffer, limits_); !problem.empty())
             error(marker, problem);
-        if (buffer.hasOriginalCalls && buffer.placement == Placement::Stack && room_.mayRecurse) {
+        if (buffer.hasOriginalCalls && buffer.placement == Placement::Stack && room_.obstacle) {
             buffer.placement = Placement::Heap;
-            buffer.reason = "it has been inlined into a function that may be recursive";
+            buffer.reason = room_.obstacle;
         }
         plan_.canFail |= buffer.canFail();
     }

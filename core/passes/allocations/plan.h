@@ -33,7 +33,7 @@ struct Plan {
 /// What the call graph says about the stack that a function's raised buffers may take.
 struct StackRoom {
     uint64_t bytes = 0;
-    bool mayRecurse = false;
+    const char *obstacle = nullptr; ///< Why they may take none at all, or null.
 };
 
 /// Takes the stack of raised buffers from `room`. Returns nothing if there are errors, each of which is
