@@ -80,7 +80,8 @@ const std::string *Document::compiled() const {
 }
 
 std::shared_ptr<const Input> Document::asInput(std::string module) const {
-    return std::make_shared<Input>(Input{input_->name, input_->path, Input::Format::Ir, std::move(module)});
+    return std::make_shared<Input>(
+        Input{input_->name, input_->path, Input::Format::Ir, std::move(module), {}, input_->confined});
 }
 
 std::pair<RunRequest, std::shared_ptr<const Input>> Document::requestAndInput() const {

@@ -82,7 +82,7 @@ bool isHarmlessPass(std::string_view name) {
     // Those that a target adds to the presets. Some have no name but that of their class.
     static const QRegularExpression ofTarget(
         R"(\A((amdgpu|bpf|hexagon|nvptx|nvvm)-[a-z0-9-]+|BPF\w+Pass)\z)");
-    const QString text = QString::fromLatin1(name.data(), std::ssize(name));
+    const QString text = QString::fromLatin1(QByteArrayView(name));
     return known.contains(text) || text.contains(ofTarget) || isOwnPass(name);
 }
 

@@ -10,6 +10,7 @@ namespace irscope {
 namespace {
 
 using Path = std::filesystem::path;
+using Files = std::set<std::pair<std::string, std::string>>;
 constexpr std::size_t none = std::string_view::npos;
 
 std::string shortened(const Path &path, const Path &folder) {
@@ -30,7 +31,7 @@ std::string_view quotedAfter(std::string_view line, std::string_view opening) {
 }
 
 /// `files` holds the results for the DIFile nodes so far.
-std::string shortenedLine(std::string_view line, const Path &folder, std::set<std::string> &files) {
+std::string shortenedLine(std::string_view line, const Path &folder, Files &files) {
     std::string result(line);
     const auto replace = [&](std::string_view part, const std::string &text) {
         result.replace(part.data() - line.data(), part.size(), text);
@@ -48,7 +49,7 @@ std::string shortenedLine(std::string_view line, const Path &folder, std::set<st
             // LLVM would merge two nodes that became equal, and so renumber the metadata that edits refer to.
             const std::string file = shortened(Path(directory) / name, folder);
             std::string here;
-            while (!files.insert(here + '\n' + file).second)
+            while (!files.insert({here, file}).second)
                 here += here.empty() ? "." : "/.";
             replace(directory, here);
             replace(name, file);
@@ -94,7 +95,7 @@ std::string withRelativeSourcePaths(std::string_view module) {
     const Path folder = Path(quotedAfter(module, "source_filename = \"")).lexically_normal().parent_path();
     std::string result;
     result.reserve(module.size());
-    std::set<std::string> files;
+    Files files;
     while (!module.empty()) {
         const std::string_view line = module.substr(0, std::min(module.find('\n'), module.size() - 1) + 1);
         result += shortenedLine(line, folder, files);
