@@ -1,6 +1,7 @@
 #include "document/compile_commands.h"
 
 #include "document/compiler_flags.h"
+#include "document/paths.h"
 #include "document/shell.h"
 
 #include <QDir>
@@ -12,6 +13,7 @@
 #include <QStringDecoder>
 
 #include <algorithm>
+#include <filesystem>
 
 namespace irscope {
 namespace {
@@ -46,8 +48,9 @@ public:
 private:
     /// The limits end a file that names itself.
     std::optional<QString> read(const QFileInfo &info) {
-        QFile file(info.filePath());
-        if (!info.isFile() || filesLeft_ == 0 || info.size() > bytesLeft_ || !file.open(QIODevice::ReadOnly))
+        QFile file(pathForQt(info.filePath()));
+        if (!QFileInfo(file).isFile() || filesLeft_ == 0 || file.size() > bytesLeft_ ||
+            !file.open(QIODevice::ReadOnly))
             return std::nullopt;
         --filesLeft_;
         const QByteArray bytes = file.read(bytesLeft_);
@@ -78,7 +81,7 @@ DatabaseFlags sortFlags(const QStringList &command, const QDir &directory) {
         // The compiler looks for a forced include along the include paths if it is not in the directory.
         const QString path = QDir::cleanPath(directory.absoluteFilePath(QString::fromStdString(flag.path)));
         const bool isSearched =
-            (flag.option == "-include" || flag.option == "-imacros") && !QFile::exists(path);
+            (flag.option == "-include" || flag.option == "-imacros") && !QFile::exists(pathForQt(path));
         flags.kept.insert(flags.kept.end(), {flag.option, isSearched ? flag.path : path.toStdString()});
     }
     return flags;
@@ -87,21 +90,25 @@ DatabaseFlags sortFlags(const QStringList &command, const QDir &directory) {
 } // namespace
 
 QString findCompileCommands(const QString &source) {
-    QDir folder = QFileInfo(source).absoluteDir();
-    do {
+    for (QString folder = absolutePath(source); folder != "/";) {
+        folder = QFileInfo(folder).path();
         for (const char *name : {"compile_commands.json", "build/compile_commands.json"})
-            if (folder.exists(name))
-                return folder.filePath(name);
-    } while (folder.cdUp());
+            if (const QString path = QDir(folder).filePath(name); QFileInfo::exists(pathForQt(path)))
+                return path;
+    }
     return {};
 }
 
 Result<DatabaseFlags> flagsFromDatabase(const QString &database, const QString &source) {
-    QFile file(database);
+    QFile file(pathForQt(database));
     if (!file.open(QIODevice::ReadOnly))
         return Failure{(database + ": cannot read it: " + file.errorString()).toStdString()};
+    // Build systems write the bytes of file names as they are.
+    QByteArray text = file.readAll();
+    if (!text.isValidUtf8())
+        text = escapeNonUtf8(text).toUtf8();
     QJsonParseError error{};
-    const QJsonDocument entries = QJsonDocument::fromJson(file.readAll(), &error);
+    const QJsonDocument entries = QJsonDocument::fromJson(text, &error);
     if (!entries.isArray())
         return Failure{(database + ": not a compilation database: " +
                         (entries.isNull() ? error.errorString() + " at byte " + QString::number(error.offset)
@@ -110,9 +117,12 @@ Result<DatabaseFlags> flagsFromDatabase(const QString &database, const QString &
     const QFileInfo wanted(source);
     for (const QJsonValueConstRef value : entries.array()) {
         const QJsonObject entry = value.toObject();
-        const QDir directory(QFileInfo(database).dir().absoluteFilePath(entry["directory"].toString()));
+        const QDir directory(
+            QFileInfo(absolutePath(database)).dir().absoluteFilePath(entry["directory"].toString()));
         const QFileInfo listed(directory, entry["file"].toString());
-        if (listed.fileName() != wanted.fileName() || listed != wanted)
+        if (std::error_code missing;
+            listed.fileName() != wanted.fileName() ||
+            !std::filesystem::equivalent(nativePath(listed.filePath()), nativePath(source), missing))
             continue;
         return sortFlags(entry.contains("arguments") ? entry["arguments"].toVariant().toStringList()
                                                      : shellSplit(entry["command"].toString()),

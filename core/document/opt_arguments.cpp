@@ -2,10 +2,10 @@
 
 #include "document/changes.h"
 #include "document/installation.h"
+#include "document/paths.h"
 #include "document/shell.h"
 #include "pipeline/llvm_options.h"
 
-#include <QFileInfo>
 #include <QRegularExpression>
 
 namespace irscope {
@@ -94,8 +94,7 @@ bool applyOptCommand(Settings &settings, const std::string &text) {
         settings.verifyEach |= kind == OptArgument::Kind::VerifyEach;
         // The worker has irscope's own passes built in.
         if (kind == OptArgument::Kind::Plugin && "-load-pass-plugin=" + value != ownPluginFlag()) {
-            const std::string path =
-                QFileInfo(QString::fromStdString(value)).absoluteFilePath().toStdString();
+            const std::string path = absolutePath(QString::fromStdString(value)).toStdString();
             if (std::ranges::count(settings.plugins, path) == 0)
                 settings.plugins.push_back(path);
         }

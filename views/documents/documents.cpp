@@ -3,6 +3,7 @@
 #include "document/consent.h"
 #include "document/files.h"
 #include "document/opening.h"
+#include "document/paths.h"
 #include "document/sharing.h"
 #include "document/trust.h"
 #include "views/compare/comparing.h"
@@ -298,7 +299,7 @@ bool Documents::saveTo(const QString &path) {
         bench_.showError(QString::fromStdString(contents.failure().message));
         return false;
     }
-    file_ = QFileInfo(path).absoluteFilePath();
+    file_ = absolutePath(path);
     savedInput_ = input;
     bench_.document.undoStack().setClean();
     bench_.showNews(tr("Saved %1. %2").arg(QFileInfo(file_).fileName(), QString::fromStdString(*contents)));

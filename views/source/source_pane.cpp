@@ -1,5 +1,6 @@
 #include "views/source/source_pane.h"
 
+#include "document/paths.h"
 #include "views/common/widgets.h"
 #include "views/source/source_text.h"
 
@@ -23,8 +24,8 @@ QString nameOf(const SourceFile &file) {
 
 /// Where the compiler found it; or beside the input, for a module that was made elsewhere.
 Result<QByteArray> readSource(const SourceFile &source, const Input &input, const QString &documentFile) {
-    const QString name = QString::fromStdString(source.name);
-    const QFileInfo recorded(QDir(QString::fromStdString(source.directory)), name);
+    const QString name = escapeNonUtf8(source.name);
+    const QFileInfo recorded(QDir(escapeNonUtf8(source.directory)), name);
     const QFileInfo own(input.path.empty() ? documentFile : QString::fromStdString(input.path));
     // A document has its own copy of the source, whatever has become of the file since.
     const bool isCopied = recorded.fileName() == QFileInfo(QString::fromStdString(input.name)).fileName();
@@ -37,10 +38,10 @@ Result<QByteArray> readSource(const SourceFile &source, const Input &input, cons
             " is not in the document. To let it read your files, choose File, Trust this document"};
     for (const QFileInfo &candidate :
          {recorded, QFileInfo(own.dir(), name), QFileInfo(own.dir(), recorded.fileName())}) {
-        QFile file(candidate.filePath());
-        if (!candidate.isFile())
+        QFile file(pathForQt(candidate.filePath()));
+        if (!QFileInfo(file).isFile())
             continue;
-        if (candidate.size() > largestSource)
+        if (file.size() > largestSource)
             return Failure{candidate.filePath().toStdString() + " is larger than 64 MiB, which is the limit"};
         if (!file.open(QIODevice::ReadOnly))
             return Failure{candidate.filePath().toStdString() + ": " + file.errorString().toStdString()};
