@@ -1,5 +1,7 @@
 #include "document/files.h"
 
+#include "document/paths.h"
+#include "document/temporary.h"
 #include "model/input.h"
 #include "pipeline/glslang.h"
 #include "posix/write.h"
@@ -9,7 +11,6 @@
 #include <QFile>
 #include <QFileInfo>
 #include <QHash>
-#include <QTemporaryFile>
 
 #include <cstring>
 #include <fcntl.h>
@@ -36,13 +37,12 @@ Failure logTooLarge(const std::string &name) {
 /// Copies the start and the rest of a pipe to a file that has no name, so that not even a killed program
 /// leaves it behind. Gives a path by which workers can open it.
 Result<std::string> spool(const std::string &name, const std::string &start, QFile &rest) {
-    QTemporaryFile file;
+    QFile file;
     const auto failure = [&] {
         return Failure{name + ": cannot keep the log in " + QDir::tempPath().toStdString() + ": " +
-                       (file.isOpen() ? std::strerror(errno) : file.errorString().toStdString()) +
-                       ". Set TMPDIR to a folder with more room."};
+                       std::strerror(errno) + ". Set TMPDIR to a folder with more room."};
     };
-    if (!file.open() || !writeAll(file.handle(), start))
+    if (!openNamelessFile(file) || !writeAll(file.handle(), start))
         return failure();
     for (QByteArray chunk; !(chunk = rest.read(chunkSize)).isEmpty();) {
         if (!writeAll(file.handle(), std::string_view(chunk.constData(), chunk.size())))
@@ -73,15 +73,16 @@ Result<Input> asLog(const Input &input, QFile &file) {
 Result<Input> readInput(const QString &path) {
     const bool piped = path == "-";
     const std::string name = piped ? "<stdin>" : path.toStdString();
+    const QString readable = pathForQt(path);
     const Failure tooLarge{name + ": the file is larger than 1 GiB, which is the limit"};
-    if (QFileInfo(path).isDir())
+    if (QFileInfo(readable).isDir())
         return Failure{name + ": this is a folder, not a file"};
-    QFile file(path);
+    QFile file(readable);
     if (!(piped ? file.open(stdin, QIODevice::ReadOnly) : file.open(QIODevice::ReadOnly)))
         return Failure{name + ": cannot read it: " + file.errorString().toStdString()};
 
-    const bool isRegular = !piped && QFileInfo(path).isFile();
-    Input input{name, isRegular ? QFileInfo(path).absoluteFilePath().toStdString() : "", formatOf(path)};
+    const bool isRegular = !piped && QFileInfo(readable).isFile();
+    Input input{name, isRegular ? absolutePath(path).toStdString() : "", formatOf(path)};
     // A file that is too large for anything else may still be a log. A pipe has no size to ask for.
     const bool fits = !isRegular || file.size() <= largestInput;
     if (isRegular && fits)

@@ -3,8 +3,10 @@
 #include "document/files.h"
 #include "document/opening.h"
 #include "document/opt_arguments.h"
+#include "document/paths.h"
 #include "pipeline/llvm_options.h"
 #include "pipeline/stages.h"
+#include "posix/file_names.h"
 
 #include <CLI/CLI.hpp>
 
@@ -123,15 +125,17 @@ void addRunOptions(CLI::App &app, RunOptions &options) {
            "The step; 0 is the input (default: the last)")
         ->type_name("N");
     app.add_option_function<std::string>(
-           "--function", [&](const std::string &name) { options.function = name; },
+           "--function", [&](const std::string &name) { options.function = unescapeNonUtf8(name); },
            "The function, named without @")
         ->type_name("NAME");
 }
 
 std::optional<int> parseArguments(CLI::App &app, int argc, char **argv) {
     std::vector<std::string> arguments; // CLI11 wants them last first.
-    std::vector<std::string> words =
-        translateOptArguments(app, std::vector<std::string>(argv + 1, argv + argc));
+    std::vector<std::string> words;
+    for (int i = 1; i < argc; ++i)
+        words.push_back(escapeNonUtf8(argv[i]).toStdString());
+    words = translateOptArguments(app, words);
     for (std::string &argument : std::views::reverse(words)) {
         // CLI11 would take the next argument for the value of "--passes=".
         if (argument.starts_with("--") && argument.find('=') == argument.size() - 1) {
@@ -159,10 +163,11 @@ Settings settingsFor(const Input &input, const RunOptions &options) {
     settings.pipeline = {.source = options.passes.value_or(defaultPasses(input.language(), settings.target)),
                          .language = input.language()};
     settings.codegenLevel = options.codegenLevel;
+    settings.isolation.function = unescapeNonUtf8(settings.isolation.function);
     // Without a slash the loader would search the system's libraries, and not here.
     for (std::string &plugin : settings.plugins)
-        if (const QFileInfo file(QString::fromStdString(plugin)); file.exists())
-            plugin = file.absoluteFilePath().toStdString();
+        if (const QString path = QString::fromStdString(plugin); QFileInfo::exists(pathForQt(path)))
+            plugin = absolutePath(path).toStdString();
     return settings;
 }
 

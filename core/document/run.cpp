@@ -48,7 +48,8 @@ Run::Run(RunRequest request, Limits limits, const Shortcut *shortcut, std::share
     } else {
         trace_ = freedInBackground(new Trace);
         const auto memory = static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGE_SIZE);
-        request.memoryLimit = limits.megabytes != 0 ? limits.megabytes << 20 : memory / 2;
+        request.memoryLimit =
+            limits.megabytes != 0 ? std::min(limits.megabytes, UINT64_MAX >> 21) << 20 : memory / 2;
         worker_ = std::make_unique<Worker>(receiver);
         worker_->ask(std::move(request), std::move(input));
     }

@@ -11,8 +11,10 @@ namespace irscope {
 
 bool openNamelessFile(QFile &file) {
     QTemporaryFile onDisk;
-    const int descriptor =
-        onDisk.open() ? fcntl(onDisk.handle(), F_DUPFD_CLOEXEC, 3) : memfd_create("irscope", MFD_CLOEXEC);
+    // Qt gives an empty path for a TMPDIR that does not exist, and would then write to the root folder.
+    const int descriptor = !QDir::tempPath().isEmpty() && onDisk.open()
+                               ? fcntl(onDisk.handle(), F_DUPFD_CLOEXEC, 3)
+                               : memfd_create("irscope", MFD_CLOEXEC);
     return descriptor >= 0 && file.open(descriptor, QIODevice::ReadWrite, QFile::AutoCloseHandle);
 }
 

@@ -1,6 +1,7 @@
 #include "document/worker.h"
 
 #include "document/installation.h"
+#include "document/temporary.h"
 #include "model/encoding.h"
 #include "model/wire.h"
 
@@ -49,7 +50,7 @@ QString describeEnd(int code, QProcess::ExitStatus status) {
 Worker::Worker(std::function<void(Record &)> receive, FarEnds &ends) : receive_(std::move(receive)) {
     std::array<int, 2> pipe{-1, -1};
     std::tie(copies_, ends.copies) = messageLine();
-    if (!copies_ || pipe2(pipe.data(), O_CLOEXEC) != 0 || !output_.open())
+    if (!copies_ || pipe2(pipe.data(), O_CLOEXEC) != 0 || !openNamelessFile(output_))
         end_ =
             QStringLiteral("could not be given a pipe and a temporary file (%1)").arg(std::strerror(errno));
     records_ = Descriptor(pipe[0]);

@@ -5,11 +5,11 @@
 #include "model/resumption.h"
 #include "posix/descriptor.h"
 
+#include <QFile>
 #include <QObject>
 #include <QPointer>
 #include <QProcess>
 #include <QSocketNotifier>
-#include <QTemporaryFile>
 #include <QTimer>
 
 #include <functional>
@@ -61,7 +61,7 @@ private:
 
     std::function<void(Record &)> receive_;
     QPointer<QProcess> process_;
-    QTemporaryFile output_;
+    QFile output_;
     Descriptor records_; ///< The pipe's reading end.
     Descriptor copies_;
     Descriptor verdict_; ///< In place of `process_`, for a resumed run.

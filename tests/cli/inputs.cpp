@@ -154,6 +154,8 @@ private slots:
                          outcome.err.contains("more than " + limit + " MiB, the limit that --memory-limit"),
                      outcome.err);
         }
+        // In bytes, this limit does not fit in 64 bits.
+        QCOMPARE(cli({"steps", file, "--memory-limit", "17592186044417"}).status, 0);
     }
 };
 
