@@ -33,7 +33,8 @@ private slots:
                            "$latin.ll; cat $latin/*");
         row("include folder",
             "mkdir $latin; mv a.c $latin/a.h; echo '#include <a.h>' > b.c; $cli show b.c --cflag=-I$latin");
-        row("document", "mv a.c $latin.c; $cli save $latin.c -o $latin.irscope; $cli show $latin.irscope");
+        row("document",
+            "mv a.c $latin.c; $cli save $latin.c -o $latin.irscope 2> err; $cli show $latin.irscope");
         row("input is kept",
             "mv a.c $latin.c; $cli graph $latin.c --function f -o $latin.c 2> err || $cli show $latin.c");
         row("log", "$cli export a.c -o a.ll; for i in 1 2; do echo '; *** IR Dump After X on [module] ***'; "
