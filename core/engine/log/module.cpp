@@ -354,8 +354,9 @@ void Module::update(Member &member, StringRef text, const Dump::Piece &piece) {
         const StepIndex step = blame(member, reading, doubt);
         record(member, step, formerMentions);
         member.isGutted = doubt == Doubt::Dead && journal_[step].start.level == Level::Scc;
-        // Unless the module is dumped after every pass, no dump will show when it goes.
-        if (member.isGutted && (step != suspected || occasion_.promisesChange) &&
+        // It goes on the step that made it dead. A function in the step's own unit may only have become
+        // unreachable, which the next dump of the module will show.
+        if (member.isGutted && (step != suspected || step != member.covered || occasion_.promisesChange) &&
             member.created != member.changed)
             addRemoval(member, *member.changed);
     }
