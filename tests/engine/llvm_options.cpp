@@ -1,6 +1,7 @@
 /// LLVM's options against opt and llc: each has their effect, or is refused.
 #include "document/document.h"
 #include "document/files.h"
+#include "document/harmless.h"
 #include "document/opt_command.h"
 #include "support/cli.h"
 
@@ -210,6 +211,16 @@ private slots:
         const Outcome outcome = cli({"steps", sample(), option});
         QCOMPARE(outcome.status, 1);
         QVERIFY2(outcome.err.contains(message.toUtf8()), outcome.err);
+    }
+
+    void optsOwnOptionsNeedNoConsent() {
+        for (const char *option : {"-mtriple=riscv64-unknown-elf", "-data-layout=e-i64:64",
+                                   "-aa-pipeline=", "-aa-pipeline=basic-aa,tbaa", "-opt-bisect-limit=-1",
+                                   "-strip-debug", "-disable-builtin=strlen", "-print-after-all"})
+            QVERIFY2(isHarmlessLlvmOption(option), option);
+        for (const char *option :
+             {"-opt-bisect-print-ir-path=a.ll", "-print-changed=diff", "-ir-dump-directory=a", "-polly"})
+            QVERIFY2(!isHarmlessLlvmOption(option), option);
     }
 
     void aValueThatStartsWithADashStaysAValue() {

@@ -181,6 +181,19 @@ private slots:
         QVERIFY(user.message().contains("may differ") && user.message().contains("inline"));
     }
 
+    void aRunLineIsTakenAsThePipeline() {
+        Driver user(optionsFor(tour()));
+        auto *text = user.find<QLineEdit>("pipelineText");
+        user.enter(text, "; RUN: opt -S -passes=mem2reg -opt-bisect-limit=0 < %s | FileCheck %s");
+        QCOMPARE(text->text(), "mem2reg");
+        QVERIFY(user.message().isEmpty() && user.textAfter().contains("alloca"));
+        user.enter(text, "opt -passes=mem2reg");
+        QVERIFY(!user.textAfter().contains("alloca"));
+        user.find<PassTree>()->setFocus();
+        user.press(QKeySequence::Undo);
+        QVERIFY(user.textAfter().contains("alloca"));
+    }
+
     void theTargetAndFlagsRecompileTheSource() {
         Driver user(optionsFor(writeScratch("size.c", "int f(void) { return sizeof(long) + N; }")));
         QVERIFY(user.message().contains("undeclared identifier 'N'"));
