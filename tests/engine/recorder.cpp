@@ -211,6 +211,9 @@ private slots:
         row("stb_rect_pack -g", unoptimised("stb_rect_pack.c", {"-O2", "-g"}), "default<O1>");
         row("C++", unoptimised("shapes.cpp"), "default<O3>");
         row("C++ -g", withDebugInfo, "default<O3>");
+        row("coroutine -g", unoptimised("coroutine.cpp", {"-O2", "-g", "-std=c++20"}),
+            "coro-early,cgscc(inline,function(sroa,simplifycfg,coro-elide),coro-split,coro-annotation-"
+            "elide)");
         row("profile", profiled(), "default<O2>");
         row("OpenMP", unoptimised("openmp.c", {"-O2", "-fopenmp"}), "default<O2>");
         row("many loops", manyLoops(), "default<O2>");
