@@ -161,6 +161,8 @@ std::uint64_t Fingerprints::of(const Version *version) {
         hash.add(positionOf(argument.id));
     for (const InstructionIndex index : version->head) {
         const Shape &shape = trace[trace[index].shape];
+        if (shape.kind == LineKind::Attributes)
+            continue; // This line only says that a metadata node was edited during the run.
         if (!isOnlyAName(shape.text, std::ranges::count(shape.holes, Hole::Kind::Local, &Hole::kind) > 0))
             hash.add(of(trace[index]));
     }

@@ -50,7 +50,7 @@ public:
         if (std::optional<Failure> failure = whyNoSuspects(search, steps))
             co_return std::move(*failure);
 
-        // The trace has no word of some changes, such as to the order of uses, or puts them on a later step.
+        // The trace does not show some changes, such as those to the order of uses.
         const std::size_t failing = *search.firstFailing();
         if (search.lastPassing() == failing - 1 && next(steps[failing - 1]) < steps[failing]) {
             const StepIndex passed = steps[failing - 1];

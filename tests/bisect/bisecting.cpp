@@ -111,7 +111,7 @@ private slots:
         QCOMPARE(strings(result["suspects"]), (QStringList{"5", "6", "7"}));
     }
 
-    void aChangeThatTheTracePutsOnALaterStepIsBlamedOnItsOwn() {
+    void aChangeToAnotherFunctionIsBlamedOnItsOwnStep() {
         // Run on g alone, meddle drops the nsw in f.
         const QJsonObject result =
             cliJson(bisectWith("grep -q nsw {}", "function(meddle,no-op-function),function(instsimplify)")
