@@ -174,7 +174,7 @@ private:
             selected_.insert(&function);
         if (!code || !selected_.contains(&function)) {
             if (recorder_ && pass_->level != Level::Module)
-                recorder_->checkFunctions({&function}, false);
+                recorder_->checkFunctions({&function});
             if (request_.settings.verifyEach && !function.isDeclaration() && llvm::verifyFunction(function))
                 fail("it left invalid IR: " + verify(module_).value_or(""));
             return;

@@ -34,9 +34,6 @@ public:
     void checkModule();
     /// Records what has changed in the functions of a unit, and as far around them as the scope says.
     void checkFunctions(llvm::ArrayRef<const llvm::Function *> functions, Scope scope = Scope::Unit);
-    void checkFunctions(llvm::ArrayRef<const llvm::Function *> functions, bool withCallers) {
-        checkFunctions(functions, withCallers ? Scope::CallGraph : Scope::Unit);
-    }
     /// The same for `Scope::Loop`.
     void checkIdleLoop(const llvm::Loop &loop);
     /// Records the function as removed by the current step. LLVM will erase it when its call-graph walk ends.
