@@ -1,8 +1,8 @@
 /// `irscope-cli bisect`: the first step after which the user's command fails.
-#include "document/bisection.h"
+#include "bisect.h"
+
 #include "document/step_facts.h"
 #include "interruptible.h"
-#include "invocation.h"
 #include "terminal.h"
 
 #include <QJsonArray>
@@ -11,7 +11,6 @@
 #include <iostream>
 
 namespace irscope::cli {
-namespace {
 
 Result<BisectOrder> orderOf(const Options &options) {
     const auto given = [&](const char *name) {
@@ -29,6 +28,8 @@ Result<BisectOrder> orderOf(const Options &options) {
         order.last = StepIndex{*options.step};
     return order;
 }
+
+namespace {
 
 QJsonObject jsonOf(const Trace &trace, StepIndex step) {
     return {{"step", qint64{number(step)}},

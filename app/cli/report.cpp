@@ -1,6 +1,8 @@
 /// `irscope-cli report`: a bug report for a step, with a reproducer that has been checked.
+#include "bisect.h"
 #include "document/reduction.h"
 #include "document/report_files.h"
+#include "document/step_facts.h"
 #include "interruptible.h"
 #include "invocation.h"
 #include "terminal.h"
@@ -31,7 +33,7 @@ QJsonObject jsonOf(const BugReport &report, const Trace &trace) {
     return {{"step", qint64{number(report.step)}},
             {"pass", QString::fromStdString(trace[step.pass])},
             {"unit", QString::fromStdString(trace[step.unit])},
-            {"failure", orNull(report.symptom ? report.message : "")},
+            {"failure", orNull(report.symptom || report.test ? report.message : "")},
             {"reproducer", orNull(report.reproduces ? scopes.at(number(report.reproducer->scope)) : "")},
             {"command", orNull(report.reproduces ? report.command() : "")},
             {"folder", report.folder},
@@ -39,21 +41,62 @@ QJsonObject jsonOf(const BugReport &report, const Trace &trace) {
             {"reduced", orNull(report.reduced.name.toStdString())}};
 }
 
+/// The step that was asked for; else the one after which the test first fails, or the one that failed.
+Result<StepIndex> stepToReport(Invocation &invocation, const std::optional<BisectOrder> &order) {
+    if (invocation.options.step)
+        return invocation.step();
+    if (order) {
+        const Trace &trace = invocation.trace();
+        const auto trying = [&](StepIndex step, int) {
+            showActivity(QString::fromStdString("Testing " + describeStep(trace, step)));
+        };
+        const Result<Suspects> suspects = await(bisect(invocation.document, *order, {.trying = trying}));
+        showActivity({});
+        if (!suspects)
+            return suspects.failure();
+        if (suspects->size() > 1)
+            return Failure{describeSuspects(trace, *suspects)};
+        return suspects->front();
+    }
+    if (const std::optional<StepIndex> failed = failedStep(invocation.document))
+        return *failed;
+    return invocation.breakage().value_or(
+        Failure{"no step has failed, so choose one with --step", Failure::Kind::Usage});
+}
+
 int run(Invocation &invocation) {
     const Options &options = invocation.options;
+    std::optional<BisectOrder> order;
+    if (options.given.contains("--test")) {
+        const Result<BisectOrder> given = orderOf(options);
+        if (!given)
+            return invocation.fail(given.failure());
+        order = *given;
+        if (order->extension.isEmpty())
+            order->extension = "ll";
+    } else if (options.given.contains("--as") || options.given.contains("--test-timeout")) {
+        return invocation.fail({"--as and --test-timeout need --test", Failure::Kind::Usage});
+    }
     if (const std::optional<Failure> failure = invocation.record())
         return invocation.fail(*failure);
-    const std::optional<StepIndex> step = options.step ? invocation.step() : failedStep(invocation.document);
+    std::optional<ModuleTest> test;
+    if (order) {
+        const Result<ModuleTest> made = moduleTestOf(invocation.document, *order);
+        if (!made)
+            return invocation.fail(made.failure());
+        test = *made;
+    }
+    const Result<StepIndex> step = stepToReport(invocation, order);
     if (!step)
-        return invocation.fail(invocation.breakage().value_or(
-            Failure{"no step has failed, so choose one with --step", Failure::Kind::Usage}));
-    Result<BugReport> report = await(saveBugReport(
-        invocation.document, *step, QString::fromStdString(options.given.at("-o,--output")), showActivity));
+        return invocation.fail(step.failure());
+    Result<BugReport> report =
+        await(saveBugReport(invocation.document, *step,
+                            QString::fromStdString(options.given.at("-o,--output")), showActivity, test));
     showActivity({});
     if (!report)
         return invocation.fail(report.failure());
     if (!options.json)
-        std::cout << printable((report->symptom ? report->message : report->title) + '\n' +
+        std::cout << printable((report->symptom || report->test ? report->message : report->title) + '\n' +
                                verdictOf(*report) + (report->reproduces ? "\n    " + report->command() : "") +
                                "\nThe report is " + QDir(report->folder).filePath("report.md").toStdString())
                   << '\n'
@@ -89,8 +132,14 @@ Command reportCommand() {
             run,
             "Save a bug report for the failed step, or for --step, with a checked reproducer",
             "  irscope-cli report a.c --load-pass-plugin ./mine.so -o bug --reduce\n"
-            "  irscope-cli report a.c --step 40 -o bug",
+            "  irscope-cli report a.c --step 40 -o bug\n"
+            "  irscope-cli report a.c --test 'lli-22 {}' -o bug --reduce",
             {{"-o,--output", "FOLDER", "Where to put it. Nothing that is there is replaced", true},
+             {"--test", "CMD",
+              "For wrong code: a command, as for bisect, that passes before the step and fails after it. "
+              "Without --step, the step is found by bisecting"},
+             {"--as", "EXT", "The file that --test gets: ll, bc, s or o (default: ll)"},
+             {"--test-timeout", "SECONDS", "As for bisect"},
              {"--reduce", nullptr, "Shrink the module with llvm-reduce; Ctrl+C keeps the smallest so far"}}};
 }
 

@@ -54,10 +54,11 @@ std::string workingsOf(const Document &document) {
 
 class Investigation {
 public:
-    Investigation(const Document &document, StepIndex step, Activity activity)
+    Investigation(const Document &document, StepIndex step, Activity activity, std::optional<ModuleTest> test)
         : document_(document), trace_(document.run()->trace()), step_((*trace_)[step]),
           unit_((*trace_)[step_.start.unit]), activity_(std::move(activity)) {
         report_.step = step;
+        report_.test = std::move(test);
         report_.title = describeStep(*trace_, step);
         report_.printed = trace_->notes(step).output;
         report_.workings = workingsOf(document);
@@ -85,6 +86,9 @@ public:
             report_.message = report_.title + " leaves invalid IR: " + complaintsIn(afterFailure_->message);
             plan_ = planReproducers(document_.settings(), *trace_, report_.step, report_.symptom);
         }
+        if (report_.test)
+            if (std::optional<Failure> failure = co_await confirmWrongCode(); failure)
+                co_return std::move(*failure);
 
         for (const Reproducer &candidate : plan_.candidates) {
             if (const std::optional<Failure> failure = co_await provide(candidate.input); failure)
@@ -132,6 +136,40 @@ private:
         symptom.seconds = std::ceil(10 + 2 * earlier);
         if (report_.limits.seconds > 0)
             symptom.seconds = std::min(symptom.seconds, report_.limits.seconds);
+    }
+
+    /// Checks that the user's test passes before the step and fails after it, and notes how it does so.
+    Task<std::optional<Failure>> confirmWrongCode() {
+        if (report_.symptom)
+            co_return Failure{report_.title + " fails by itself, so report it without --test",
+                              Failure::Kind::Usage};
+        if (plan_.after.name != "after.ll")
+            co_return Failure{report_.title + " is not a pass of opt, and --test works only for those"};
+        if (afterFailure_)
+            co_return afterFailure_;
+        activity_(QObject::tr("Running the test"));
+        ModuleTest &test = *report_.test;
+        const bool hasDefaultLimit = !test.seconds;
+        if (hasDefaultLimit)
+            test.seconds = report_.limits.seconds;
+        const ScriptEnd before = co_await runTest(test, work().filePath("before.ll"));
+        if (before.status != 0)
+            co_return Failure{"the test does not pass before " + report_.title + " (" + before.how() + ')' +
+                              (before.output.empty() ? "" : ":\n" + before.output)};
+        test.secondsToPass = before.seconds;
+        if (hasDefaultLimit)
+            test.seconds = 30 + 10 * before.seconds;
+        const ScriptEnd after = co_await runTest(test, work().filePath("after.ll"));
+        constexpr int cannotTell = 125;
+        if (after.status == 0 || after.status == cannotTell)
+            co_return Failure{
+                (after.status == 0 ? "the test still passes after " : "the test cannot tell after ") +
+                report_.title};
+        test.failingStatus = after.status;
+        report_.message = "This test passes before " + report_.title + ", and fails after it (" +
+                          after.how() + "):\n" + test.command +
+                          (after.output.empty() ? "" : "\nIt prints:\n" + after.output);
+        co_return std::nullopt;
     }
 
     /// Puts the module into the working folder. Invalid code is put there too, with the failure.
@@ -232,8 +270,10 @@ private:
             why = "it fails (" + end.how() + ')';
         else if (afterFailure_)
             why = "there is nothing to compare its result with: " + afterFailure_->message;
+        else if (report_.test)
+            why = co_await whyAnotherVerdict(candidate);
         else
-            why = co_await inBackground<std::string>([&] { return whyAnotherResult(candidate); });
+            why = co_await whyAnotherResult(candidate);
 
         const bool reproduces = why.empty();
         if (reproduces && symptom.kind == Symptom::Kind::Crash)
@@ -260,19 +300,53 @@ private:
         return {};
     }
 
-    std::string whyAnotherResult(const Reproducer &candidate) {
-        const std::string wanted = contentOf(work().filePath(plan_.after.name));
-        const std::string got = contentOf(work().filePath(candidate.output));
+    Task<std::string> whyAnotherVerdict(const Reproducer &candidate) {
+        const ScriptEnd end = co_await runTest(*report_.test, work().filePath(candidate.output));
+        if (end.status == report_.test->failingStatus)
+            co_return std::string();
+        co_return end.status == 0 ? "its result passes the test"
+                                  : "its result fails the test in another way (" + end.how() + ')';
+    }
+
+    Task<std::string> whyAnotherResult(const Reproducer &candidate) {
+        const auto areSame = [&](const QString &wanted, const QString &got) {
+            return inBackground<bool>([this, &candidate, wanted, got] {
+                return isSameResult(candidate, contentOf(work().filePath(wanted)),
+                                    contentOf(work().filePath(got)));
+            });
+        };
+        bool same = co_await areSame(plan_.after.name, candidate.output);
+        // opt has read its input, and reading changes a module: it resets the attributes of intrinsics, for
+        // one. So compare the results once both have been read, unless that undoes all that the step did.
+        if (!same && candidate.tool == "opt" && candidate.scope == Reproducer::Scope::OnePass) {
+            Script script{"reread() { " + shellJoin({llvmProgram("opt")}) +
+                              R"( -S -o "reread-$1" <"$1"; }; reread out.ll && { test -e reread-after.ll || )"
+                              "{ reread before.ll && reread after.ll; }; }",
+                          {},
+                          work_.path(),
+                          report_.limits.seconds};
+            const ScriptEnd end = co_await runScript(std::move(script));
+            const bool isUndone = co_await inBackground<bool>([&] {
+                return !step_.changed.empty() && contentOf(work().filePath("reread-before.ll")) ==
+                                                     contentOf(work().filePath("reread-after.ll"));
+            });
+            if (end.status == 0 && !isUndone)
+                same = co_await areSame("reread-after.ll", "reread-out.ll");
+        }
+        co_return same ? "" : "it gives another module";
+    }
+
+    bool isSameResult(const Reproducer &candidate, const std::string &wanted, const std::string &got) {
+        if (candidate.tool != "opt")
+            return got == wanted;
         const bool isInWalk = step_.start.level != Level::Module;
-        if (candidate.tool != "opt" ? got == wanted
-                                    : canonicalModule(got, isInWalk) == canonicalModule(wanted, isInWalk))
-            return {};
+        if (canonicalModule(got, isInWalk) == canonicalModule(wanted, isInWalk))
+            return true;
         // opt cannot keep a required pass to one function.
-        if (candidate.tool == "opt" && step_.start.gate == Gate::Required &&
-            step_.start.level == Level::Function)
+        if (step_.start.gate == Gate::Required && step_.start.level == Level::Function)
             if (const std::string function = canonicalFunction(wanted, unit_); !function.empty())
                 report_.isOnlyAboutUnit = function == canonicalFunction(got, unit_);
-        return report_.isOnlyAboutUnit ? "" : "it gives another module";
+        return report_.isOnlyAboutUnit;
     }
 
     const Document &document_;
@@ -297,7 +371,7 @@ std::optional<StepIndex> failedStep(const Document &document) {
 }
 
 Task<Result<BugReport>> saveBugReport(const Document &document, StepIndex step, QString folder,
-                                      Activity activity) {
+                                      Activity activity, std::optional<ModuleTest> test) {
     if (const QString why = document.whyNotLive(); !why.isEmpty())
         co_return Failure{why.toStdString()};
     const std::shared_ptr<const Trace> trace = document.run()->trace();
@@ -311,7 +385,7 @@ Task<Result<BugReport>> saveBugReport(const Document &document, StepIndex step, 
                           ", so there is no pass to report on"};
     if (const std::optional<Failure> failure = whyNoReportFolder(folder))
         co_return *failure;
-    Investigation investigation(document, step, std::move(activity));
+    Investigation investigation(document, step, std::move(activity), std::move(test));
     co_return co_await investigation.run(folder);
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "document/document.h"
+#include "document/module_test.h"
 #include "document/reproducer.h"
 
 namespace irscope {
@@ -19,6 +20,7 @@ struct BugReport {
     std::string printed;  ///< By the step, in irscope.
     std::string workings; ///< The run's input, pipeline and target, a line each.
     Symptom symptom;
+    std::optional<ModuleTest> test; ///< For wrong code: it passes before the step, and fails after it.
     /// The one that reproduces it; else the first that was tried; none if only irscope can run the step.
     std::optional<Reproducer> reproducer;
     bool reproduces = false;
@@ -38,6 +40,10 @@ struct BugReport {
     } reduced;
 
     [[nodiscard]] std::string command() const { return reproducer ? reproducer->text(symptom) : ""; }
+    /// What a command must give to reproduce the step, such as "the same crash".
+    [[nodiscard]] std::string sameness() const {
+        return test ? "a module that fails the test in the same way" : symptom.sameness();
+    }
 };
 
 using Activity = std::function<void(const QString &)>;
@@ -49,7 +55,7 @@ using Activity = std::function<void(const QString &)>;
 /// to `folder` until the end, and nothing in it is replaced: if it has files of a report's names, the report
 /// goes into a new folder in it.
 Task<Result<BugReport>> saveBugReport(const Document &document, StepIndex step, QString folder,
-                                      Activity activity);
+                                      Activity activity, std::optional<ModuleTest> test = {});
 
 /// Runs a reproducer in a folder that holds its input, within the limits of a run.
 Task<ScriptEnd> runReproducer(const BugReport &report, const Reproducer &reproducer, QString folder,

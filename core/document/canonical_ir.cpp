@@ -45,21 +45,43 @@ std::string unquoted(std::string_view name) {
     return plain;
 }
 
+/// The name of the global that the line defines with private or internal linkage; empty for any other line.
+std::string_view localGlobalIn(std::string_view line) {
+    const bool isFunction = line.starts_with("define ");
+    if (!isFunction && !line.starts_with('@'))
+        return {};
+    const std::string_view name = nameAt(line.substr(line.find('@') + 1));
+    const std::size_t linkage = isFunction ? line.find(' ') + 1 : name.size() + std::size("@ =");
+    const std::string_view rest = line.substr(std::min(linkage, line.size()));
+    return rest.starts_with("private ") || rest.starts_with("internal ") ? name : std::string_view();
+}
+
+/// Without the suffix, such as ".12", with which LLVM makes a global's name unique.
+std::string_view stemOf(std::string_view name) {
+    const std::size_t dot = name.find_last_not_of("0123456789");
+    return dot != std::string_view::npos && name[dot] == '.' ? name.substr(0, dot) : name;
+}
+
 class Renamer {
 public:
-    Renamer(std::string_view module, bool renumbersMetadata) : renumbersMetadata_(renumbersMetadata) {
-        while (!module.empty())
-            if (std::string_view line = takeLine(module); line.starts_with(groupStart)) {
+    /// Of a single function, the metadata is numbered afresh. Of a whole module, the local globals are.
+    Renamer(std::string_view module, bool isForFunction) : renumbersMetadata_(isForFunction) {
+        while (!module.empty()) {
+            std::string_view line = takeLine(module);
+            if (line.starts_with(groupStart)) {
                 line.remove_prefix(groupStart.size());
                 groups_[nameAt(line)] = line.substr(nameAt(line).size());
+            } else if (line.starts_with('%')) {
+                types_.insert(nameAt(line.substr(1)));
+            } else if (const std::string_view name = localGlobalIn(line); !name.empty() && !isForFunction) {
+                localGlobals_.insert(name);
             }
+        }
     }
 
     void add(std::string_view line) {
         if (line.starts_with(groupStart))
             return;
-        if (line.starts_with('%'))
-            types_.insert(nameAt(line.substr(1)));
         if (line.starts_with("define "))
             locals_.clear();
         if (const std::string_view label = nameAt(line); line.substr(label.size()).starts_with(':')) {
@@ -73,6 +95,8 @@ public:
             std::size_t length = name.size() + 1;
             if (sigil == '%') {
                 text += '%' + (types_.contains(name) ? std::string(name) : numberIn(locals_, name));
+            } else if (sigil == '@' && localGlobals_.contains(name)) {
+                text += '@' + std::string(stemOf(name)) + ':' + numberIn(globalsByStem_[stemOf(name)], name);
             } else if (sigil == '#' && isNumber) {
                 text += groups_[name];
             } else if (sigil == '!' && isNumber && renumbersMetadata_) {
@@ -99,6 +123,8 @@ private:
     bool renumbersMetadata_;
     std::unordered_map<std::string_view, std::string_view> groups_;
     std::unordered_set<std::string_view> types_;
+    std::unordered_set<std::string_view> localGlobals_;
+    std::unordered_map<std::string_view, Numbers> globalsByStem_;
     Numbers locals_;
     Numbers metadata_;
 };
@@ -112,7 +138,7 @@ std::string canonicalModule(std::string_view text, bool dropsEmptied) {
         const std::string_view line = takeLine(text);
         if (dropsEmptied && line.starts_with("define ") && text.starts_with(emptied))
             text.remove_prefix(emptied.size());
-        else
+        else if (!dropsEmptied || !(line.starts_with('$') || line.starts_with('%')))
             renamer.add(line);
     }
     return std::move(renamer.text);

@@ -12,6 +12,7 @@
 #include <QTemporaryDir>
 
 #include <algorithm>
+#include <cmath>
 
 namespace irscope {
 namespace {
@@ -19,23 +20,38 @@ namespace {
 /// Every try that still hangs takes this long. The result is checked with the full wait.
 constexpr double secondsOfHang = 2;
 
+/// The lines that check for wrong code, once the module is in $folder. The test runs where it was started.
+std::string checkOfWrongCode(const ModuleTest &test, const Reproducer &reproducer) {
+    // Many a smaller module loops for ever.
+    const auto seconds = static_cast<int>(std::ceil(secondsOfHang + 5 * test.secondsToPass));
+    return "run() { (cd \"$start\" && TMPDIR=$folder timeout -k 1 " + std::to_string(seconds) +
+           " /bin/sh \"$here/" + ModuleTest::fileName + "\" \"$folder/$1\") >log 2>&1 </dev/null; }\n{ " +
+           reproducer.text(Symptom()) + "; } >log 2>&1 || exit\nrun " + reproducer.output.toStdString() +
+           "\ntest $? -eq " + std::to_string(test.failingStatus) + " && run " +
+           reproducer.input.name.toStdString() + '\n';
+}
+
 /// For llvm-reduce: succeeds if the module in $1 has the report's failure.
 std::string interestingness(const BugReport &report) {
     const Reproducer &reproducer = *report.reproducer;
     Symptom symptom = report.symptom;
     symptom.seconds = std::min(symptom.seconds, secondsOfHang);
-    std::string script = "#!/bin/sh\n"
-                         "# For llvm-reduce --test: succeeds if the module in $1 fails in the same way.\n"
-                         "folder=$(mktemp -d) || exit\n"
-                         "trap 'rm -rf \"$folder\"' EXIT\n"
-                         "cp -- \"$1\" \"$folder/" +
-                         reproducer.input.name.toStdString() +
-                         "\" && cd \"$folder\" || exit\n"
-                         "ulimit -c 0\n"
-                         "export LLVM_DISABLE_SYMBOLIZATION=1\n";
+    std::string script =
+        "#!/bin/sh\n"
+        "# For llvm-reduce --test: succeeds if the module in $1 fails in the same way.\n" +
+        std::string(report.test ? "start=$PWD here=$(cd -- \"$(dirname -- \"$0\")\" && pwd)\n" : "") +
+        "folder=$(mktemp -d) || exit\n"
+        "trap 'rm -rf \"$folder\"' EXIT\n"
+        "cp -- \"$1\" \"$folder/" +
+        reproducer.input.name.toStdString() +
+        "\" && cd \"$folder\" || exit\n"
+        "ulimit -c 0\n"
+        "export LLVM_DISABLE_SYMBOLIZATION=1\n";
     // A smaller module may send a pass into an endless loop.
     if (symptom.kind != Symptom::Kind::Hang)
         script += "ulimit -t 120\n";
+    if (report.test)
+        return script + checkOfWrongCode(*report.test, reproducer);
     script += "{ " + reproducer.text(symptom) + "; } >log 2>&1\n" +
               (symptom.status ? "test $? -eq " + std::to_string(*symptom.status) : "test $? -ne 0");
     if (symptom.status == 0)
@@ -77,8 +93,8 @@ std::optional<Failure> keep(BugReport &report, const QString &path) {
 } // namespace
 
 std::string whyNotReducible(const BugReport &report) {
-    if (!report.symptom)
-        return "the step does not fail, so there is no failure to keep";
+    if (!report.symptom && !report.test)
+        return "the step does not fail. For wrong code, give irscope-cli report a command with --test";
     if (!report.reproduces)
         return "no command reproduces the failure";
     return report.reproducer->tool == "spirv-opt" ? "llvm-reduce takes LLVM IR, not SPIR-V" : "";
@@ -92,16 +108,20 @@ Task<Result<BugReport>> reduce(BugReport report, Activity activity, std::stop_to
         co_return Failure{"cannot make a temporary folder: " + work.errorString().toStdString()};
     if (std::optional<Failure> failure = writeFile(work.filePath("interesting.sh"), interestingness(report)))
         co_return std::move(*failure);
+    if (report.test)
+        if (std::optional<Failure> failure =
+                writeFile(work.filePath(ModuleTest::fileName), report.test->script))
+            co_return std::move(*failure);
     const QFileInfo input(QDir(report.folder).absoluteFilePath(report.reproducer->input.name));
     const Reproducer smaller = withInput(*report.reproducer, "reduced." + input.suffix());
     const QString result = QDir(work.path()).absoluteFilePath(smaller.input.name);
 
     QString stage = QObject::tr("Starting llvm-reduce");
     activity(stage);
-    Script script{"export TMPDIR=\"$PWD\"; " + shellJoin({llvmProgram("llvm-reduce")}) +
-                      R"( --test=/bin/sh --test-arg="$PWD/interesting.sh" -o "$2" "$1")",
-                  {input.filePath(), result},
-                  work.path()};
+    Script script{"export TMPDIR=\"$3\"; " + shellJoin({llvmProgram("llvm-reduce")}) +
+                      R"( --test=/bin/sh --test-arg="$3/interesting.sh" -o "$2" "$1")",
+                  {input.filePath(), result, QDir(work.path()).absolutePath()},
+                  report.test ? report.test->folder : work.path()};
     script.stop = std::move(stop);
     script.printed = [&](const QByteArray &bytes) {
         static const QRegularExpression heading(R"(^\*\*\* (.*?)\.*$)", QRegularExpression::MultilineOption);
@@ -124,8 +144,14 @@ Task<Result<BugReport>> reduce(BugReport report, Activity activity, std::stop_to
 
     activity(QObject::tr("Checking the smaller module"));
     const ScriptEnd again = co_await runReproducer(report, smaller, work.path(), false);
-    if (!report.symptom.isShownBy(again))
-        co_return Failure{"the module that llvm-reduce left does not give " + report.symptom.sameness() +
+    bool failsAlike = report.symptom.isShownBy(again);
+    if (report.test) {
+        const ScriptEnd before = co_await runTest(*report.test, result);
+        const ScriptEnd after = co_await runTest(*report.test, work.filePath(smaller.output));
+        failsAlike = again.status == 0 && before.status == 0 && after.status == report.test->failingStatus;
+    }
+    if (!failsAlike)
+        co_return Failure{"the module that llvm-reduce left does not give " + report.sameness() +
                           ", so it is not kept"};
     report.reduced = {smaller.input.name, smaller.text(report.symptom), input.size(),
                       QFileInfo(result).size()};

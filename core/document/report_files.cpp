@@ -33,7 +33,8 @@ std::string purposeOf(const QString &name, const BugReport &report) {
 /// The folder has a name that the report, its command or its reduction would use.
 bool clashes(const QDir &folder, QStringList names) {
     names << "report.md" << "reproduce.sh" << "output.txt" << "out.ll" << "out.bc" << "out.s" << "out.spv"
-          << "out.spvasm" << "reduced.ll" << "reduced.bc" << "reproduce-reduced.sh" << "interesting.sh";
+          << "out.spvasm" << "reduced.ll" << "reduced.bc" << "reproduce-reduced.sh" << "interesting.sh"
+          << ModuleTest::fileName;
     return std::ranges::any_of(names, [&](const QString &name) {
         const QFileInfo file(folder.filePath(name));
         return file.exists() || file.isSymLink();
@@ -46,7 +47,7 @@ std::string verdictOf(const BugReport &report) {
     if (!report.reproducer)
         return "There is no command, since no program but irscope has this step.";
     const Reproducer &reproducer = *report.reproducer;
-    const std::string same = report.symptom.sameness();
+    const std::string same = report.sameness();
     if (!report.reproduces)
         return "Not reproduced: no " + reproducer.tool + " command that was tried gives " + same + '.';
     const std::string input = reproducer.input.name.toStdString();
@@ -94,6 +95,8 @@ std::string markdownOf(const BugReport &report) {
     if (report.reproducer)
         text += report.reproduces ? "- `reproduce.sh`: the command\n"
                                   : "- `reproduce.sh`: the first of the commands that were tried\n";
+    if (report.test)
+        text += "- `test.sh`: runs the test on the module that it is given\n";
     return text;
 }
 
@@ -148,6 +151,8 @@ std::optional<Failure> writeReport(BugReport &report, const QDir &modules, const
         files.emplace_back(
             "reproduce.sh",
             scriptFor((report.reproduces ? "" : "# This did not reproduce it.\n") + report.command()));
+    if (report.test)
+        files.emplace_back(ModuleTest::fileName, QByteArray::fromStdString(report.test->script));
     if (const std::string &output = report.reproduces ? report.output : report.printed; !output.empty())
         files.emplace_back("output.txt", QByteArray::fromStdString(output));
     files.emplace_back("report.md", QByteArray::fromStdString(markdownOf(report)));

@@ -202,6 +202,95 @@ private slots:
         QVERIFY(reproduce(result, "reproduce-reduced.sh").err.contains("Stack dump"));
     }
 
+    void attributesThatTheReaderResetsAreNoDifference() {
+        const QString program = source("tests/cases/faults/report-denies-single-pass.c");
+        const QJsonObject result = report({"report", program, "--step=10"});
+        QCOMPARE(result["pass"], "early-cse");
+        QVERIFY2(result["reproducer"] == "pass", textOf(result));
+        QCOMPARE(reproduce(result).status, 0);
+        QCOMPARE(stripped(pathIn(result, "out.ll")), stripped(pathIn(result, "after.ll")));
+    }
+
+    void whatDependsOnTheModulesPastIsNoDifference_data() {
+        QTest::addColumn<QByteArray>("module");
+        QTest::addColumn<QString>("passes");
+        QTest::addColumn<int>("step");
+        const QByteArray printing = R"(@text = private constant [3 x i8] c"a\0A\00"
+declare i32 @printf(ptr, ...)
+define void @f() {
+  call i32 (ptr, ...) @printf(ptr @text)
+  ret void
+}
+)";
+        const QByteArray body = printing.mid(printing.indexOf("define"));
+        // Each call becomes one of puts, with a new global: @str, @str.1 and @str.2.
+        QTest::newRow("suffix of a new global")
+            << printing + QByteArray(body).replace("@f", "@g") + QByteArray(body).replace("@f", "@h")
+            << "instcombine<no-verify-fixpoint>" << 3;
+        QTest::newRow("comdat of a dead function")
+            << QByteArray("$g = comdat any\ndefine linkonce_odr void @g() comdat {\n  ret void\n}\n"
+                          "define void @f() {\n  call void @g()\n  ret void\n}\n")
+            << "cgscc(inline,no-op-cgscc)" << 3;
+    }
+
+    void whatDependsOnTheModulesPastIsNoDifference() {
+        QFETCH(QByteArray, module);
+        QFETCH(QString, passes);
+        QFETCH(int, step);
+        const QJsonObject result = report({"report", writeScratch("past.ll", module), "--passes=" + passes,
+                                           "--step", QString::number(step)});
+        QVERIFY2(result["reproducer"] == "pass", textOf(result));
+        QVERIFY(readFile(pathIn(result, "before.ll")) != readFile(pathIn(result, "after.ll")));
+    }
+
+    void wrongCodeIsFoundReportedAndReduced() {
+        const QString module = writeScratch("wrong.ll", R"(define i32 @unrelated(i32 %x) {
+  %y = mul i32 %x, 7
+  ret i32 %y
+}
+define i32 @main() {
+  %zero = xor i32 5, 5
+  ret i32 %zero
+}
+)");
+        const QJsonObject result =
+            report({"report", module, "--passes=no-op-function,miscompile", "--load-pass-plugin",
+                    faultyPlugin(), "--test", llvmTool("lli") + " -force-interpreter {}", "--reduce"});
+        QVERIFY2(result["reduced"] == "reduced.ll", textOf(result));
+        QCOMPARE(result["pass"], "miscompile");
+        QCOMPARE(result["unit"], "main");
+        QCOMPARE(result["reproducer"], "pass");
+        QVERIFY(!readFile(pathIn(result, "reduced.ll")).contains("unrelated"));
+        QCOMPARE(run(llvmTool("lli"), {pathIn(result, "reduced.ll")}).status, 0);
+        QCOMPARE(reproduce(result, "reproduce-reduced.sh").status, 0);
+        QVERIFY(run(llvmTool("lli"), {pathIn(result, "out.ll")}).status > 0);
+        QCOMPARE(run(pathIn(result, "interesting.sh"), {pathIn(result, "reduced.ll")}).status, 0);
+        QVERIFY(run(pathIn(result, "interesting.sh"), {pathIn(result, "out.ll")}).status != 0);
+    }
+
+    void theTestMustPassBeforeTheStepAndFailAfterIt() {
+        const auto outcome = [](const QStringList &options) {
+            return cli(onDividing("report", "miscompile,dce") + options << "-o" << scratch("tested"));
+        };
+        QVERIFY(outcome({"--test=grep -q xor {}", "--step=1"})
+                    .err.contains("the test still passes after step 1"));
+        QVERIFY(outcome({"--test=grep -q xor {}", "--step=4"})
+                    .err.contains("the test does not pass before step 4"));
+        QCOMPARE(outcome({"--test=true", "--as=spv"}).status, 2);
+        QCOMPARE(outcome({"--as=o", "--step=1"}).status, 2);
+        QVERIFY(!QFileInfo::exists(scratch("tested")));
+    }
+
+    void theTestCanTakeAnObjectFile() {
+        const QJsonObject result =
+            report({"report", source("tests/cases/faults/report-denies-single-pass.c"), "--as=o", "--test",
+                    llvmTool("clang") + " {} -o {}.out && {}.out"});
+        QVERIFY2(result["reproducer"] == "pass", textOf(result));
+        QCOMPARE(result["unit"], "grows");
+        QCOMPARE(run(pathIn(result, "test.sh"), {pathIn(result, "before.ll")}).status, 0);
+        QCOMPARE(run(pathIn(result, "test.sh"), {pathIn(result, "after.ll")}).status, 1);
+    }
+
     void namesStayInertAndNothingIsLost() {
         const QString folder = scratch("a b'c\"d $(touch pwned)");
         QVERIFY(QDir().mkpath(folder));
