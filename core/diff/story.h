@@ -25,6 +25,8 @@ struct Scene {
     StepIndex base{};
     StepIndex step{};
     bool againstBaseline = false; ///< `base` is then a step of the baseline.
+    /// The scene is one of a series, so its graph need not repeat the blocks that are far from any change.
+    bool isOneOfManySteps = false;
     std::function<Mark(const Comparison &)> mark = [](const Comparison &) { return Mark(); };
 };
 

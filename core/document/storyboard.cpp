@@ -67,6 +67,7 @@ Story changesOf(const Document &document, ValueId function, StepIndex last) {
     for (StepIndex index{1}; index <= last; index = next(index))
         if (changes(trace[index], function) || trace[index].failed) {
             Scene &scene = add(trace[trace[index].start.pass], previous(index), index);
+            scene.isOneOfManySteps = true;
             if (trace[index].failed)
                 scene.caveat = "This pass failed, and the run ended here.";
             else if (trace[index].undumped)

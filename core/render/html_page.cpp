@@ -134,9 +134,20 @@ private:
                        ? QString()
                        : paragraph("There is no function with a body here, so there is no control flow.");
         const std::size_t blocks = flow.blocks.size();
-        if (blocks > mostBlocksOnPage)
+        if (blocks > (scene_.isOneOfManySteps ? mostBlocksToRepeat : mostBlocksOnPage)) {
+            const auto isSame = [](const auto &part) { return part.fate == Fate::Same; };
+            if (scene_.isOneOfManySteps && std::ranges::all_of(flow.blocks, isSame) &&
+                std::ranges::all_of(flow.edges, isSame))
+                return paragraph(
+                    QStringLiteral("The graph of %1 blocks is as it was before this step.").arg(blocks));
             flow = contract(flow, farFromChanges(flow));
-        if (flow.blocks.size() > mostBlocksOnPage)
+        }
+        const bool isGathered = flow.blocks.size() < blocks;
+        // The blocks before and after together may be too many, where those after are not.
+        const bool showsResult = flow.blocks.size() > mostBlocksOnPage && !scene_.isOneOfManySteps;
+        if (showsResult)
+            flow = flowOf(comparison_, FlowSide::After);
+        if (flow.blocks.empty() || flow.blocks.size() > mostBlocksOnPage)
             return paragraph(QStringLiteral("The graph of %1 blocks is left out: the limit is %2.")
                                  .arg(blocks)
                                  .arg(mostBlocksOnPage),
@@ -145,20 +156,21 @@ private:
         const int selected = flow.find(mark_.block);
         const auto changed = std::ranges::find_if(
             flow.blocks, [](const FlowBlock &block) { return block.fate != Fate::Same; });
-        return figure(
-            flow.blocks.size() < blocks ? "Control flow, with the blocks far from any change gathered"
-                                        : "Control flow",
-            geometry.size,
-            geometry.nodes[selected >= 0                  ? selected
-                           : changed == flow.blocks.end() ? 0
-                                                          : changed - flow.blocks.begin()],
-            [&](const Theme &theme) {
-                Drawing drawing = drawingOf(flow, geometry, theme);
-                drawing.paint = [&, theme](QPainter &painter, double) {
-                    paintFlow(painter, flow, geometry, theme, {.selected = selected, .lit = mark_.value});
-                };
-                return drawing;
-            });
+        return figure(showsResult  ? "Control flow afterwards"
+                      : isGathered ? "Control flow, with the blocks far from any change gathered"
+                                   : "Control flow",
+                      geometry.size,
+                      geometry.nodes[selected >= 0                  ? selected
+                                     : changed == flow.blocks.end() ? 0
+                                                                    : changed - flow.blocks.begin()],
+                      [&](const Theme &theme) {
+                          Drawing drawing = drawingOf(flow, geometry, theme);
+                          drawing.paint = [&, theme](QPainter &painter, double) {
+                              paintFlow(painter, flow, geometry, theme,
+                                        {.selected = selected, .lit = mark_.value});
+                          };
+                          return drawing;
+                      });
     }
 
     QString resources() {

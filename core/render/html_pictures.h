@@ -1,10 +1,11 @@
 /// Drawings as SVG inside a web page: small, and in the page's light or dark colours.
 #pragma once
 
-#include "render/image.h"
+#include "render/figure_recorder.h"
 
-#include <QHash>
 #include <QStringList>
+
+#include <map>
 
 namespace irscope {
 
@@ -20,9 +21,12 @@ public:
     [[nodiscard]] QString colours(bool dark) const;
 
 private:
-    [[nodiscard]] QString colourOf(const QString &light, const QString &dark);
+    [[nodiscard]] std::size_t classOf(const FigureStyle &light, const FigureStyle &dark);
+    /// The declarations that give `fill` or `stroke` its colour in both themes.
+    [[nodiscard]] QString paintOf(const QString &property, QRgb light, QRgb dark);
 
-    QHash<QString, qsizetype> classes_; ///< By their declarations.
+    /// By the light style, and the dark fill and stroke.
+    std::map<std::tuple<FigureStyle, QRgb, QRgb>, std::size_t> classes_;
     QString rules_;
     QList<std::pair<QString, QString>> colours_;
 };

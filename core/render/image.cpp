@@ -8,7 +8,6 @@
 #include <cmath>
 
 namespace irscope {
-namespace {
 
 constexpr double margin = 12;
 
@@ -23,8 +22,6 @@ void paintOn(QPaintDevice &device, const Drawing &drawing, double zoom) {
     painter.translate(margin, margin);
     drawing.paint(painter, zoom);
 }
-
-} // namespace
 
 std::string svgOf(const Drawing &drawing) {
     QBuffer buffer;

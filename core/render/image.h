@@ -4,8 +4,11 @@
 #include "model/geometry.h"
 #include "render/theme.h"
 
+#include <QSizeF>
+
 #include <functional>
 
+class QPaintDevice;
 class QPainter;
 
 namespace irscope {
@@ -17,6 +20,11 @@ struct Drawing {
     /// `zoom` is how many pixels one unit gets, for leaving out what would be too small to see.
     std::function<void(QPainter &, double zoom)> paint;
 };
+
+/// With its margin.
+[[nodiscard]] QSizeF sizeOf(const Drawing &drawing);
+/// Paints the background, and the drawing within the margin.
+void paintOn(QPaintDevice &device, const Drawing &drawing, double zoom);
 
 [[nodiscard]] std::string svgOf(const Drawing &drawing);
 

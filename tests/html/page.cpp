@@ -233,6 +233,30 @@ private slots:
         QCOMPARE(textOf("section"), expected);
     }
 
+    void aStepShowsTheBlocksNearItsChanges() {
+        const auto pageFor = [](int loops) {
+            QByteArray code = "int c(int);\nvoid f(int n) {\n";
+            for (int i = 0; i < loops; ++i)
+                code += "for (int i = 0; i < n; i++) c(i * " + QByteArray::number(i + 2) + ");\n";
+            const QString page = scratch(QStringLiteral("loops-%1.html").arg(loops));
+            cli({"html", writeScratch("loops.c", code + "}\n"), "--passes=sroa,loop(loop-rotate)", "-o",
+                 page});
+            return page;
+        };
+        const qsizetype size = readFile(pageFor(8)).size();
+        const QString page = pageFor(24);
+        QVERIFY(size > 0 && readFile(page).size() < 4 * size);
+        browser_.open(page, "#5");
+        QCOMPARE(shown(), "loop-rotate");
+        QVERIFY(textOf(".current svg text").contains("unchanged") &&
+                textOf(".current svg text").contains("phi"));
+        keepPicture(browser_, "near");
+        for (const char *whole : {"#1", "#999"}) {
+            browser_.open(page, whole);
+            QCOMPARE(textOf(".current svg text").split('\n').count("@c"), 24);
+        }
+    }
+
     void refusalsLeaveTheOldPage() {
         const QString out = writeScratch("old.html", "old");
         const Outcome vague = cli({"html", example(), passes, "-o", out});

@@ -1,0 +1,33 @@
+/// Records what a drawing paints as a list of SVG elements, with their styles apart from their geometry.
+///
+/// QSvgGenerator writes the painter's whole state for each element, which takes far longer than the painting.
+#pragma once
+
+#include "render/image.h"
+
+#include <QTransform>
+
+#include <vector>
+
+namespace irscope {
+
+struct FigureStyle {
+    QRgb fill = 0; ///< Fully transparent for none, as is `stroke`.
+    QRgb stroke = 0;
+    std::string declarations; ///< The rest, as CSS.
+
+    auto operator<=>(const FigureStyle &) const = default;
+};
+
+struct Figure {
+    const char *element = "";
+    std::string geometry; ///< As attributes, each after a space.
+    QString text;
+    FigureStyle style;
+    QTransform transform;
+};
+
+/// It takes solid brushes, pens and text. It ignores gradients, images and clipping.
+[[nodiscard]] std::vector<Figure> figuresOf(const Drawing &drawing);
+
+} // namespace irscope
