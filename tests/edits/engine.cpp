@@ -64,10 +64,7 @@ struct Subject {
             const std::vector<ValueId> &among =
                 start.functions.empty() || random() % 5 == 0 ? original->functions() : start.functions;
             const ValueId function = among[random() % among.size()];
-            // The inliner leaves a dead function with one line, and that cannot be edited.
-            const bool isEmptied =
-                text(textOf(list(*original, function, step))).contains("{\n  unreachable\n}");
-            if ((start.level == level || tries > 1000) && !isEmptied &&
+            if ((start.level == level || tries > 1000) &&
                 whyNotEditable(*original, document.settings().pipeline, function, step).empty())
                 return startEdit(*original, function, step);
         }
