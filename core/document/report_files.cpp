@@ -1,5 +1,7 @@
 #include "document/report_files.h"
 
+#include "document/files.h"
+
 #include <QDir>
 #include <QFile>
 #include <QFileInfo>
@@ -39,6 +41,26 @@ bool clashes(const QDir &folder, QStringList names) {
         const QFileInfo file(folder.filePath(name));
         return file.exists() || file.isSymLink();
     });
+}
+
+/// Adds all of the files, given by name and content, or none. It replaces no file.
+std::optional<Failure> addFiles(BugReport &report, const std::vector<std::pair<QString, QByteArray>> &files) {
+    std::vector<FileContent> contents;
+    for (const auto &[name, bytes] : files) {
+        const QFileInfo file(QDir(report.folder), name);
+        if (file.exists() || file.isSymLink())
+            return Failure{file.filePath().toStdString() + ": cannot write it: File exists"};
+        contents.push_back({file.filePath(), std::string_view(bytes.constData(), bytes.size())});
+    }
+    if (std::optional<Failure> failure = writeFiles(contents))
+        return failure;
+    for (const auto &[name, bytes] : files) {
+        if (QFile file(QDir(report.folder).filePath(name)); name.endsWith(".sh"))
+            file.setPermissions(file.permissions() | QFile::ExeOwner | QFile::ExeGroup | QFile::ExeOther);
+        if (!report.files.contains(name))
+            report.files << name;
+    }
+    return std::nullopt;
 }
 
 } // namespace
@@ -118,15 +140,7 @@ std::optional<Failure> whyNoReportFolder(const QString &folder) {
 }
 
 std::optional<Failure> addToReport(BugReport &report, const QString &name, const QByteArray &bytes) {
-    QFile file(QDir(report.folder).filePath(name));
-    if (!file.open(QIODevice::WriteOnly | QIODevice::NewOnly) || file.write(bytes) < 0 || !file.flush())
-        return Failure{file.fileName().toStdString() +
-                       ": cannot write it: " + file.errorString().toStdString()};
-    if (name.endsWith(".sh"))
-        file.setPermissions(file.permissions() | QFile::ExeOwner | QFile::ExeGroup | QFile::ExeOther);
-    if (!report.files.contains(name))
-        report.files << name;
-    return std::nullopt;
+    return addFiles(report, {{name, bytes}});
 }
 
 std::optional<Failure> writeReport(BugReport &report, const QDir &modules, const QString &folder) {
@@ -156,10 +170,7 @@ std::optional<Failure> writeReport(BugReport &report, const QDir &modules, const
     if (const std::string &output = report.reproduces ? report.output : report.printed; !output.empty())
         files.emplace_back("output.txt", QByteArray::fromStdString(output));
     files.emplace_back("report.md", QByteArray::fromStdString(markdownOf(report)));
-    for (const auto &[name, bytes] : files)
-        if (std::optional<Failure> failure = addToReport(report, name, bytes))
-            return failure;
-    return std::nullopt;
+    return addFiles(report, files);
 }
 
 } // namespace irscope

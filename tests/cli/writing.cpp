@@ -58,6 +58,19 @@ private slots:
         QVERIFY(contentOf(folder) == before);
     }
 
+    void aReportIsWrittenWholeOrNotAtAll() {
+        const QString folder = newFolder();
+        // The module must be larger than the limit.
+        QCOMPARE(shell(folder, "for i in $(seq 99); do echo \"@g$i = global i32 0\"; done >> a.ll").status,
+                 0);
+        const QString command = "irscope-cli report a.ll --passes=instsimplify --step 1 -o ";
+        const Outcome outcome = shell(folder, "ulimit -f 1 && " + command + "cut");
+        QCOMPARE(outcome.status, 1);
+        QVERIFY2(outcome.err.contains("cannot write it"), outcome.err);
+        QVERIFY(contentOf(folder + "/cut").isEmpty());
+        QCOMPARE(shell(folder, command + "whole && whole/reproduce.sh").status, 0);
+    }
+
     void aFullStandardOutputIsAnError_data() {
         QTest::addColumn<QString>("command");
         for (const char *command : {"irscope-cli show a.ll", "irscope-cli steps a.ll --json",
