@@ -195,8 +195,8 @@ void Invalidation::planGlobalsAa(const Draft &draft, Difference difference) {
     if (hasNewEffects)
         staleGlobals_.insert(&live_);
     // The facts about a function include those of its callees.
-    for (std::size_t i = 0; i < staleGlobals_.size(); ++i)
-        for (llvm::User *user : staleGlobals_[i]->users())
+    for (std::size_t next = 0; next < staleGlobals_.size();)
+        for (llvm::User *user : staleGlobals_[next++]->users())
             if (auto *call = llvm::dyn_cast<llvm::CallBase>(user))
                 staleGlobals_.insert(call->getFunction());
     for (const Access &access : accesses)
