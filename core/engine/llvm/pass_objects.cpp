@@ -301,7 +301,7 @@ bool isInPlugin(const char *name) {
 
 template <class Pointer>
 void tag(Pointer &pass, PassTag identity, const Site &site) {
-    identity.isFromPlugin = isInPlugin(pass->name().data());
+    identity.isFromPlugin = isInPlugin(pass->name().begin());
     wrap(pass, identity, site.hooks.bypass, {}, site.hooks.markDead);
     site.tags[pass->name().begin()] = std::move(identity);
 }
