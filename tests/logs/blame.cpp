@@ -137,6 +137,66 @@ private slots:
         QVERIFY(changersOf(*run->trace(), "square").contains("mir-debugify"));
     }
 
+    void aStepSaysWhenItsChangeMayBeAnothers_data() {
+        QTest::addColumn<QStringList>("options");
+        QTest::addColumn<bool>("isAmbiguous");
+        const QString passes = "finalize-isel,mir-debugify,mir-strip-debug,dead-mi-elimination,greedy";
+        const QString debugify = "-debugify-and-strip-all-safe";
+        QTest::newRow("after") << QStringList{debugify, "-print-after=" + passes} << true;
+        QTest::newRow("before") << QStringList{debugify, "-print-before=" + passes} << true;
+        QTest::newRow("before the outliner")
+            << QStringList{"-print-before=greedy,machine-outliner,aarch64-sls-hardening"} << true;
+        QTest::newRow("after the outliner")
+            << QStringList{"-print-after=greedy,machine-outliner,aarch64-sls-hardening"} << false;
+        QTest::newRow("both") << QStringList{"-print-before-all", "-print-after-all"} << false;
+    }
+
+    void aStepSaysWhenItsChangeMayBeAnothers() {
+        QFETCH(QStringList, options);
+        QFETCH(bool, isAmbiguous);
+        const std::unique_ptr<Run> run = tracedLog(outlinerLog(options));
+        QVERIFY(!run->failure());
+        const Trace &trace = *run->trace();
+        bool saysSo = false;
+        for (StepIndex step{1}; step <= trace.latest(); step = next(step))
+            if (trace.notes(step).output.find("have no machine code") != std::string::npos) {
+                QVERIFY(!trace[step].changed.empty());
+                saysSo = true;
+            }
+        QCOMPARE(saysSo, isAmbiguous);
+    }
+
+    void theInlinerRemovesADeadFunctionInDumpsOfTheModule() {
+        const QString module = writeScratch("dead.ll", R"(
+define internal i32 @callee(i32 %x) {
+  %y = add i32 %x, 1
+  ret i32 %y
+}
+define i32 @caller(i32 %x) {
+  %y = call i32 @callee(i32 %x)
+  ret i32 %y
+}
+)");
+        const std::unique_ptr<Run> run = tracedLog(optLog(module, "cgscc(inline,function(sroa)),globaldce",
+                                                          {"-print-after-all", "-print-module-scope"}));
+        QCOMPARE(stepsOf(*run).filter(" changed"), QStringList{"inline caller changed"});
+    }
+
+    void aBannerInQuotedSourceIsNoStep() {
+        const auto stepsWith = [](const QByteArray &comment) {
+            const QString path =
+                writeScratch("quoted.c", "int f(int x) { return x + 1; } // " + comment + '\n');
+            const std::unique_ptr<Run> run = tracedLog(
+                logOf(llvmTool("clang"), {"-O1", "-c", path, "-o", scratch("a.o"), "-Rpass-analysis=.",
+                                          "-mllvm", "-print-after=sroa,instcombine"}));
+            return run->failure() ? QStringList() : stepsOf(*run);
+        };
+        const QStringList steps = stepsWith("nothing");
+        QVERIFY(!steps.isEmpty());
+        QCOMPARE(stepsWith("*** IR Dump After GVNPass on f ***"), steps);
+        QCOMPARE(stepsWith("*** IR Dump Before or *** IR Dump After"), steps);
+    }
+
     void labelsInCommentsOpenBlocks() {
         const QString log = logCase("commented-labels.log");
         const QJsonObject graph =

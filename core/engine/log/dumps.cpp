@@ -33,6 +33,13 @@ StringRef withoutSlotIndex(StringRef line) {
     return rest.consume_front(rest.size() == line.size() ? "\t" : "B\t") ? rest : line;
 }
 
+/// Under a diagnostic, compilers quote the source line after its number and a bar.
+bool quotesSource(StringRef line) {
+    line = line.ltrim();
+    const StringRef rest = line.drop_while(llvm::isDigit);
+    return rest.size() < line.size() && rest.starts_with(" | ");
+}
+
 /// The banners of -print-changed are never comments, and always name their unit.
 bool opensDiff(const Banner &banner, StringRef line) {
     return banner.kind == Banner::Kind::After && !banner.isCommented && banner.level &&
@@ -164,7 +171,7 @@ const Dump *Dumps::next() {
     reset();
     while (const std::optional<std::string_view> read = lines_.next()) {
         const StringRef line = *read;
-        const bool hasStars = line.contains("***");
+        const bool hasStars = line.contains("***") && !quotesSource(line);
         if (((hasStars || followsTornFunction_) && showsMixing(line)) || numbersGoBack(line)) {
             dump_.form = Form::Mixed;
             dump_.line = lines_.number();

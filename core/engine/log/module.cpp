@@ -20,6 +20,9 @@ constexpr const char *firstSight =
 
 constexpr const char *shownLater = "This includes changes that the log first shows after a later pass.";
 constexpr const char *mayIncludeEarlier = "This may include what earlier passes changed outside their dumps.";
+constexpr const char *mayIncludeNeighbours =
+    "This may include changes of the passes just before or after it: "
+    "the dumps of a pass on the module have no machine code.";
 
 std::uint64_t essenceOf(StringRef text, Kind kind) {
     text = text.substr(firstGlobalIn(text).end() - text.begin()).split('\n').first;
@@ -314,6 +317,10 @@ void Module::update(Member &member, StringRef text, const Dump::Piece &piece) {
             member.owed = lastOnModule_;
             awaitsMachineCode_ = true;
         }
+        // The outliner is not counted, because its calls show what it changed.
+        if (const When step = suspect(member);
+            step && step != outliner_ && (!occasion_.after || step == lastOnModule_))
+            ++member.undumpedPasses;
         return;
     }
     // Before instruction selection a machine function is empty.
@@ -324,6 +331,9 @@ void Module::update(Member &member, StringRef text, const Dump::Piece &piece) {
         }
         return;
     }
+    // If several passes have run since the last dump of the machine code, any of them may have changed it.
+    const bool isAmbiguous = std::exchange(member.undumpedPasses, 0) + suspect(member).has_value() > 1;
+    const When formerChange = member.changed;
     const Kind formerKind = version.kind;
     const std::vector<ValueId> formerMentions = member.part.mentions();
     const auto globals = [&](StringRef name) { return global(name); };
@@ -360,6 +370,8 @@ void Module::update(Member &member, StringRef text, const Dump::Piece &piece) {
             member.created != member.changed)
             addRemoval(member, *member.changed);
     }
+    if (isAmbiguous && member.changed != formerChange)
+        note(*member.changed, mayIncludeNeighbours);
     member.owed.reset();
 }
 

@@ -61,6 +61,7 @@ private:
         std::uint64_t seenIn = 0; ///< The line of the last dump that had it.
         bool callsOutlined = false;
         bool hasMachineLocations = false;
+        int undumpedPasses = 0; ///< How many passes may have changed its machine code since its last dump.
         /// The banner of its last dump, if that was of its top-level region, which a pass visits last.
         std::optional<std::pair<Banner::Kind, std::string>> lastRegion;
         When created;     ///< The step that its first version is on.
