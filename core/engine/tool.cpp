@@ -2,6 +2,8 @@
 
 #include "posix/write.h"
 
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/ErrorHandling.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Program.h>
@@ -35,13 +37,15 @@ private:
     std::string path_;
 };
 
-/// Looks for the messages of LLVM, the C++ runtime, the dynamic loader and posix_spawn. A line of source that
-/// a diagnostic quotes is indented, so it does not match.
+/// Looks for the messages of LLVM, the C++ runtime, the dynamic loader and posix_spawn. Text from the source
+/// must not match: a quoted line is indented, and a diagnostic has a position such as ":3:".
 bool ranOutOfMemory(const std::string &messages) {
-    return llvm::Regex("^(LLVM ERROR: out of memory|terminate called .*bad_alloc|out of memory|"
-                       "[^ ].*([Cc]annot allocate (memory|TLS)|failed to map segment|cannot map zero-fill))",
-                       llvm::Regex::Newline)
-        .match(messages);
+    const llvm::Regex position(":[0-9]+:");
+    const llvm::Regex sign(
+        "^(LLVM ERROR: out of memory|terminate called .*bad_alloc|out of memory|"
+        "[^ ].*([Cc]annot allocate (memory|TLS)|failed to map segment|cannot map zero-fill))");
+    return llvm::any_of(llvm::split(messages, '\n'),
+                        [&](llvm::StringRef line) { return sign.match(line) && !position.match(line); });
 }
 
 } // namespace
@@ -56,7 +60,9 @@ Result<std::string> runTool(const std::vector<std::string> &names, const std::ve
         command.insert(command.end(), arguments.begin(), arguments.end());
         const MemoryFile in, out, err;
         if (!in.write(input))
-            return Failure{complaint + ": cannot write the input of " + name + ": " + std::strerror(errno)};
+            return Failure{
+                (llvm::Twine(complaint) + ": cannot write the input of " + name + ": " + std::strerror(errno))
+                    .str()};
         if (output == ToolOutput::File)
             command.insert(command.end(), {"-o", out.path()});
         const llvm::StringRef printed = output == ToolOutput::File ? err.path() : out.path();

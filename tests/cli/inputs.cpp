@@ -137,6 +137,14 @@ private slots:
         }
     }
 
+    void aCompileErrorThatMentionsMemoryIsShown() {
+        for (const char *name : {"a.c", "a.comp"}) {
+            const Outcome outcome =
+                cli({"steps", writeScratch(name, "#error cannot allocate memory here\n")});
+            QVERIFY2(outcome.err.contains("does not compile"), outcome.err);
+        }
+    }
+
     void theMemoryLimitIsNeverACrash_data() {
         QTest::addColumn<QByteArray>("content");
         QTest::newRow("a.ll") << module;
