@@ -225,7 +225,7 @@ private:
     ExportFormat format_;
     std::shared_ptr<const Trace> trace_;
     StageIndex stages_;
-    QTemporaryDir folder_{QDir::temp().filePath("irscope-bisect-XXXXXX")};
+    QTemporaryDir folder_{temporaryTemplate("bisect")};
     double seconds_;
     double longest_ = 0;
     std::map<QByteArray, Verdict> verdicts_; ///< By the digest of the files.

@@ -2,6 +2,7 @@
 
 #include "document/compiler_flags.h"
 #include "document/files.h"
+#include "document/paths.h"
 #include "document/trust.h"
 
 #include <QCryptographicHash>
@@ -40,7 +41,7 @@ QString consentKeyOf(const SavedRun &run) {
     // Nothing runs for a log, which may be large and is not always in memory.
     add(run.input.isLog() ? QByteArrayView() : QByteArrayView(run.input.bytes));
     add(run.compiled ? QByteArrayView(*run.compiled) : QByteArrayView());
-    add(dependsOnCurrentFolder(run) ? QDir::currentPath().toUtf8() : QByteArray());
+    add(dependsOnCurrentFolder(run) ? absolutePath(".").toUtf8() : QByteArray());
     return hash.result().toHex();
 }
 

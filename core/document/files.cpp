@@ -7,7 +7,6 @@
 #include "posix/write.h"
 
 #include <QDateTime>
-#include <QDir>
 #include <QFile>
 #include <QFileInfo>
 #include <QHash>
@@ -39,7 +38,7 @@ Failure logTooLarge(const std::string &name) {
 Result<std::string> spool(const std::string &name, const std::string &start, QFile &rest) {
     QFile file;
     const auto failure = [&] {
-        return Failure{name + ": cannot keep the log in " + QDir::tempPath().toStdString() + ": " +
+        return Failure{name + ": cannot keep the log in " + temporaryRoot().toStdString() + ": " +
                        std::strerror(errno) + ". Set TMPDIR to a folder with more room."};
     };
     if (!openNamelessFile(file) || !writeAll(file.handle(), start))

@@ -1,6 +1,7 @@
 #include "document/temporary.h"
 
-#include <QDir>
+#include "document/paths.h"
+
 #include <QTemporaryDir>
 #include <QTemporaryFile>
 
@@ -9,17 +10,23 @@
 
 namespace irscope {
 
+QString temporaryRoot() {
+    return qEnvironmentVariableIsEmpty("TMPDIR") ? "/tmp" : absolutePath(escapeNonUtf8(qgetenv("TMPDIR")));
+}
+
+QString temporaryTemplate(const QString &purpose) {
+    return pathForQt(temporaryRoot()) + "/irscope-" + purpose + "-XXXXXX";
+}
+
 bool openNamelessFile(QFile &file) {
-    QTemporaryFile onDisk;
-    // Qt gives an empty path for a TMPDIR that does not exist, and would then write to the root folder.
-    const int descriptor = !QDir::tempPath().isEmpty() && onDisk.open()
-                               ? fcntl(onDisk.handle(), F_DUPFD_CLOEXEC, 3)
-                               : memfd_create("irscope", MFD_CLOEXEC);
+    QTemporaryFile onDisk(temporaryTemplate("file"));
+    const int descriptor =
+        onDisk.open() ? fcntl(onDisk.handle(), F_DUPFD_CLOEXEC, 3) : memfd_create("irscope", MFD_CLOEXEC);
     return descriptor >= 0 && file.open(descriptor, QIODevice::ReadWrite, QFile::AutoCloseHandle);
 }
 
 Failure temporaryFolderFailure(const QTemporaryDir &folder) {
-    return {"cannot make a temporary folder in " + QDir::tempPath().toStdString() + ": " +
+    return {"cannot make a temporary folder in " + temporaryRoot().toStdString() + ": " +
             folder.errorString().toStdString() + ". Set TMPDIR to a folder that you can write to."};
 }
 

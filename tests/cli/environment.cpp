@@ -45,6 +45,8 @@ private slots:
             $cli show a.c)sh");
         row("missing TMPDIR", "TMPDIR=$PWD/absent $cli show a.c");
         row("read-only TMPDIR", "TMPDIR=/proc $cli show a.c");
+        row("TMPDIR name", "mkdir $latin; TMPDIR=$latin $cli bisect a.c --as ll --test \"test -d "
+                           "$PWD/caf*/irscope-bisect-* && grep alloca {}\" > out 2>&1; $cli show a.c");
         row("picture",
             "env -u XDG_RUNTIME_DIR $cli graph a.c --function f --format svg > a.svg; $cli show a.c");
         row("screenshot", "mv a.c $latin.c; env -u XDG_RUNTIME_DIR $window $latin.c --screenshot $latin.png; "
@@ -63,9 +65,17 @@ private slots:
         QVERIFY(shell("$cli show $latin.ll").err.contains("caf\xE9.ll: cannot read it: No such file"));
     }
 
-    void bisectingNamesAnUnusableTmpdir() {
-        const Outcome outcome = shell("TMPDIR=/proc $cli bisect a.c --test true");
-        QVERIFY2(outcome.err.contains("cannot make a temporary folder in /proc: "), outcome.err);
+    void anUnusableTmpdirIsNamed_data() {
+        QTest::addColumn<QString>("command");
+        QTest::newRow("bisect") << "bisect a.c --test true";
+    }
+
+    void anUnusableTmpdirIsNamed() {
+        QFETCH(QString, command);
+        for (const QByteArray folder : {"/proc", "/proc/absent"}) {
+            const Outcome outcome = shell("TMPDIR=" + folder + " $cli " + command);
+            QVERIFY2(outcome.err.contains("cannot make a temporary folder in " + folder + ": "), outcome.err);
+        }
     }
 };
 
