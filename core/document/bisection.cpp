@@ -1,7 +1,6 @@
 #include "document/bisection.h"
 
 #include "document/files.h"
-#include "document/paths.h"
 #include "document/script.h"
 #include "document/shell.h"
 #include "document/step_facts.h"
@@ -163,7 +162,7 @@ private:
             attempt.how = unwritten->message;
             co_return attempt;
         }
-        Script script{bindFile(order_.command), {path}, pathForQt(order_.folder), seconds_};
+        Script script{bindFile(order_.command), {path}, order_.folder, seconds_};
         ScriptEnd end = co_await runScript(std::move(script));
         QFile::remove(path);
         longest_ = std::max(longest_, end.seconds);

@@ -1,12 +1,14 @@
 #include "document/report_files.h"
 
 #include "document/files.h"
+#include "document/paths.h"
 
 #include <QDir>
 #include <QFile>
 #include <QFileInfo>
 
 #include <algorithm>
+#include <filesystem>
 
 namespace irscope {
 namespace {
@@ -38,7 +40,7 @@ bool clashes(const QDir &folder, QStringList names) {
           << "out.spvasm" << "reduced.ll" << "reduced.bc" << "reproduce-reduced.sh" << "interesting.sh"
           << ModuleTest::fileName;
     return std::ranges::any_of(names, [&](const QString &name) {
-        const QFileInfo file(folder.filePath(name));
+        const QFileInfo file(pathForQt(folder.filePath(name)));
         return file.exists() || file.isSymLink();
     });
 }
@@ -47,15 +49,15 @@ bool clashes(const QDir &folder, QStringList names) {
 std::optional<Failure> addFiles(BugReport &report, const std::vector<std::pair<QString, QByteArray>> &files) {
     std::vector<FileContent> contents;
     for (const auto &[name, bytes] : files) {
-        const QFileInfo file(QDir(report.folder), name);
-        if (file.exists() || file.isSymLink())
-            return Failure{file.filePath().toStdString() + ": cannot write it: File exists"};
-        contents.push_back({file.filePath(), std::string_view(bytes.constData(), bytes.size())});
+        const QString path = QDir(report.folder).filePath(name);
+        if (const QFileInfo file(pathForQt(path)); file.exists() || file.isSymLink())
+            return Failure{path.toStdString() + ": cannot write it: File exists"};
+        contents.push_back({path, std::string_view(bytes.constData(), bytes.size())});
     }
     if (std::optional<Failure> failure = writeFiles(contents))
         return failure;
     for (const auto &[name, bytes] : files) {
-        if (QFile file(QDir(report.folder).filePath(name)); name.endsWith(".sh"))
+        if (QFile file(pathForQt(QDir(report.folder).filePath(name))); name.endsWith(".sh"))
             file.setPermissions(file.permissions() | QFile::ExeOwner | QFile::ExeGroup | QFile::ExeOther);
         if (!report.files.contains(name))
             report.files << name;
@@ -129,13 +131,13 @@ QByteArray scriptFor(const std::string &command) {
 std::optional<Failure> whyNoReportFolder(const QString &folder) {
     if (folder.isEmpty())
         return Failure{"the report needs a folder", Failure::Kind::Usage};
-    QFileInfo nearest(QFileInfo(folder).absoluteFilePath());
-    while (!nearest.exists() && !nearest.isRoot())
-        nearest = QFileInfo(nearest.path());
+    QString path = absolutePath(folder);
+    while (!QFileInfo::exists(pathForQt(path)) && path != "/")
+        path = QFileInfo(path).path();
+    const QFileInfo nearest(pathForQt(path));
     if (nearest.isDir() && nearest.isWritable())
         return std::nullopt;
-    return Failure{folder.toStdString() +
-                   ": cannot write a report there: " + nearest.filePath().toStdString() +
+    return Failure{folder.toStdString() + ": cannot write a report there: " + path.toStdString() +
                    (nearest.isDir() ? " is not writable" : " is a file, not a folder")};
 }
 
@@ -148,11 +150,12 @@ std::optional<Failure> writeReport(BugReport &report, const QDir &modules, const
     if (clashes(folder, report.files)) {
         const QString stem = QDir(folder).filePath("step-" + QString::number(number(report.step)));
         report.folder = stem;
-        for (int count = 2; QFileInfo::exists(report.folder); ++count)
+        for (int count = 2; QFileInfo::exists(pathForQt(report.folder)); ++count)
             report.folder = stem + '-' + QString::number(count);
     }
-    if (!QDir().mkpath(report.folder))
-        return Failure{report.folder.toStdString() + ": cannot make this folder"};
+    if (std::error_code error;
+        !std::filesystem::create_directories(nativePath(report.folder), error) && error)
+        return Failure{report.folder.toStdString() + ": cannot make this folder: " + error.message()};
 
     std::vector<std::pair<QString, QByteArray>> files;
     for (const QString &name : report.files) {

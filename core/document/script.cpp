@@ -1,5 +1,6 @@
 #include "document/script.h"
 
+#include "document/paths.h"
 #include "posix/confinement.h"
 
 #include <QElapsedTimer>
@@ -91,7 +92,7 @@ Task<ScriptEnd> runScript(Script script) {
                 _exit(1);
         });
     }
-    group.setWorkingDirectory(script.folder);
+    group.setWorkingDirectory(pathForQt(script.folder));
     group.setStandardInputFile(QProcess::nullDevice());
     group.setProcessChannelMode(QProcess::MergedChannels);
     const auto read = [&] {

@@ -47,6 +47,9 @@ private slots:
         row("read-only TMPDIR", "TMPDIR=/proc $cli show a.c");
         row("TMPDIR name", "mkdir $latin; TMPDIR=$latin $cli bisect a.c --as ll --test \"test -d "
                            "$PWD/caf*/irscope-bisect-* && grep alloca {}\" > out 2>&1; $cli show a.c");
+        row("report folder",
+            "for i in 1 2; do $cli report a.c --step 1 -o $latin/$latin > out; done; test "
+            "$(ls -d caf*) = $latin; test -x $latin/$latin/step-1/reproduce.sh; $cli show a.c");
         row("picture",
             "env -u XDG_RUNTIME_DIR $cli graph a.c --function f --format svg > a.svg; $cli show a.c");
         row("screenshot", "mv a.c $latin.c; env -u XDG_RUNTIME_DIR $window $latin.c --screenshot $latin.png; "

@@ -1,5 +1,6 @@
 #include "views/bisect/report_dialog.h"
 
+#include "document/paths.h"
 #include "document/reduction.h"
 #include "document/report_files.h"
 #include "document/step_facts.h"
@@ -162,7 +163,7 @@ void ReportDialog::showReport(const Result<BugReport> &report) {
         return;
     }
     if (const auto &reduced = report->reduced; !reduced.name.isEmpty()) {
-        QFile module(QDir(report->folder).filePath(reduced.name));
+        QFile module(pathForQt(QDir(report->folder).filePath(reduced.name)));
         if (reduced.name.endsWith(".ll") && module.open(QIODevice::ReadOnly))
             text_->setPlainText(QString::fromUtf8(module.read(mostShown)));
         showOutcome(tr("Shrunk from %L1 to %L2 bytes, with %3. It is saved as %4")
