@@ -2,9 +2,13 @@
 
 #include "document/canonical_ir.h"
 #include "document/files.h"
+#include "document/installation.h"
+#include "document/opening.h"
 #include "document/report_files.h"
+#include "document/sharing.h"
 #include "document/shell.h"
 #include "document/step_facts.h"
+#include "model/source_paths.h"
 #include "pipeline/edit.h"
 
 #include <QDir>
@@ -39,7 +43,8 @@ std::string complaintsIn(const std::string &message) {
 }
 
 std::string workingsOf(const Document &document) {
-    const Settings &settings = document.settings();
+    Settings settings = document.settings();
+    abbreviateHome(settings);
     std::string text = "Input: " + document.input().name + '\n';
     const auto add = [&](const char *name, const std::string &value) {
         text += value.empty() ? "" : name + (": " + value) + '\n';
@@ -61,7 +66,17 @@ public:
         report_.test = std::move(test);
         report_.title = describeStep(*trace_, step);
         report_.printed = trace_->notes(step).output;
-        report_.workings = workingsOf(document);
+        // The report is for others to read, so its modules come from a run without the user's folders.
+        SavedRun shared = runOf(document);
+        if (!shared.input.isSource() && !mayUseProfile(shared.settings))
+            shared.input.bytes = withRelativeSourcePaths(shared.input.bytes);
+        exporter_.limits = document.limits;
+        openRun(exporter_, withoutSourceFolders(std::move(shared)));
+        report_.workings = workingsOf(exporter_);
+        if (document.input().confined) {
+            const std::string own = ownPluginFlag();
+            report_.readable.emplace(document.settings().plugins).push_back(own.substr(own.find('=') + 1));
+        }
         report_.limits = document.limits;
         report_.message = step_.skipped()         ? "The pass skips the function, which is marked optnone."
                           : step_.changed.empty() ? "The step changes nothing."
@@ -177,7 +192,7 @@ private:
         if (const auto known = provided_.find(file.name); known != provided_.end())
             co_return known->second;
         activity_(QObject::tr("Exporting %1").arg(file.name));
-        const std::unique_ptr<Run> run = co_await exportedAt(document_, file.step, file.format, file.kernel);
+        const std::unique_ptr<Run> run = co_await exportedAt(exporter_, file.step, file.format, file.kernel);
         std::optional<Failure> failure;
         if (!run->exportedFiles().empty())
             failure = co_await inBackground<std::optional<Failure>>(
@@ -227,6 +242,7 @@ private:
                       {QString::fromStdString(function)},
                       work_.path(),
                       report_.limits.seconds};
+        script.readable = report_.readable;
         const ScriptEnd end = co_await runScript(std::move(script));
 
         const auto quoted = [](const std::string &name) {
@@ -325,6 +341,7 @@ private:
                           {},
                           work_.path(),
                           report_.limits.seconds};
+            script.readable = report_.readable;
             const ScriptEnd end = co_await runScript(std::move(script));
             const bool isUndone = co_await inBackground<bool>([&] {
                 return !step_.changed.empty() && contentOf(work().filePath("reread-before.ll")) ==
@@ -350,6 +367,7 @@ private:
     }
 
     const Document &document_;
+    Document exporter_;
     std::shared_ptr<const Trace> trace_;
     const Step &step_;
     std::string unit_;
@@ -396,7 +414,8 @@ Task<ScriptEnd> runReproducer(const BugReport &report, const Reproducer &reprodu
                               (symbolises ? "; " : "; export LLVM_DISABLE_SYMBOLIZATION=1; ") +
                               reproducer.text(report.symptom),
                       .folder = std::move(folder),
-                      .seconds = report.symptom.kind == Symptom::Kind::Hang ? 0 : report.limits.seconds});
+                      .seconds = report.symptom.kind == Symptom::Kind::Hang ? 0 : report.limits.seconds,
+                      .readable = report.readable});
 }
 
 } // namespace irscope

@@ -28,6 +28,7 @@ struct BugReport {
     std::string output;           ///< Of that command, with its stack trace.
     std::vector<Miss> misses;
     Limits limits;
+    std::optional<std::vector<std::string>> readable; ///< For the scripts of a confined input, its plugins.
 
     QString folder;
     QStringList files; ///< Their names in that folder.

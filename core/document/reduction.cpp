@@ -123,6 +123,9 @@ Task<Result<BugReport>> reduce(BugReport report, Activity activity, std::stop_to
                   {input.filePath(), result, QDir(work.path()).absolutePath()},
                   report.test ? report.test->folder : work.path()};
     script.stop = std::move(stop);
+    // The user's own test may need any file.
+    if (report.readable && !report.test)
+        script.readable.emplace(*report.readable).push_back(input.filePath().toStdString());
     script.printed = [&](const QByteArray &bytes) {
         static const QRegularExpression heading(R"(^\*\*\* (.*?)\.*$)", QRegularExpression::MultilineOption);
         for (const QRegularExpressionMatch &match : heading.globalMatch(QString::fromUtf8(bytes)))

@@ -32,6 +32,7 @@ QByteArray stripped(const QString &path) {
     static const QRegularExpression comment(" *; .*");
     return QString(run(llvmTool("opt"), {"-passes=globaldce,strip", "-S", path}).out)
         .remove(comment)
+        .remove(source("tests/cases/sources") + '/') // A report leaves out the folder.
         .toUtf8();
 }
 
