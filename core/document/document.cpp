@@ -312,6 +312,16 @@ void Document::reload() {
     start();
 }
 
+void Document::endConfinement() {
+    for (std::shared_ptr<const Input> *input : {&input_, &compiled_, &isolated_})
+        if (*input) {
+            Input free = **input;
+            free.confined = false;
+            *input = std::make_shared<Input>(std::move(free));
+        }
+    start();
+}
+
 void Document::watch() {
     watch_ = std::make_unique<FileWatch>([this, wasMissing = false](const QString &path) mutable {
         // A missing plugin is no news: a linker deletes it before it writes the new one.

@@ -37,6 +37,8 @@ public:
     void start();
     /// Reads the file again, compiles it again if it is source, and starts a run.
     void reload();
+    /// Lets the input read files, now that the user trusts its document, and starts a run.
+    void endConfinement();
     /// From now on, reloads whenever the file changes, and runs again whenever a plugin does.
     void watch();
 

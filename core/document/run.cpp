@@ -1,6 +1,7 @@
 #include "document/run.h"
 
 #include "document/checkpoints.h"
+#include "document/trust.h"
 #include "document/worker.h"
 #include "model/encoding.h"
 #include "model/overloaded.h"
@@ -32,10 +33,14 @@ std::shared_ptr<Trace> freedInBackground(Trace *trace) {
 
 Run::Run(RunRequest request, Limits limits, const Shortcut *shortcut, std::shared_ptr<const Input> input)
     : mostSteps_(limits.steps) {
-    const auto receiver = [this, exports = request.exportFormat != ExportFormat::None](Record &record) {
+    const bool isConfined = input ? input->confined : request.input.confined;
+    const auto receiver = [this, isConfined,
+                           exports = request.exportFormat != ExportFormat::None](Record &record) {
         if (std::holds_alternative<record::Done>(record))
             encoding::require(exports ? !exported_.empty() : trace_->hasInput(),
                               "the run ended without a result");
+        if (auto *failure = std::get_if<Failure>(&record); failure && isConfined)
+            explainRefusedRead(*failure);
         receive(record);
     };
     if (shortcut)

@@ -39,6 +39,18 @@ QString foreign(Saved saved) {
     return writeScratch("foreign.irscope", spell(saved));
 }
 
+std::string moduleWith(const std::string &assembly) {
+    return "target triple = \"x86_64-pc-linux-gnu\"\ndefine void @f() {\n  call void asm sideeffect \"" +
+           assembly + "\", \"\"()\n  ret void\n}\n";
+}
+
+QByteArray filesIn(const QString &folder) {
+    QByteArray all;
+    for (const QFileInfo &file : QDir(folder).entryInfoList(QDir::Files))
+        all += readFile(file.filePath());
+    return all;
+}
+
 } // namespace
 
 class TrustTest : public QObject {
@@ -201,6 +213,45 @@ private slots:
                                         "--enable-builtin", "--mtriple", "--opt-bisect", "--opt-disable"}));
     }
 
+    void aDocumentReadsNoFileUntilItIsTrusted_data() {
+        QTest::addColumn<QByteArray>("document");
+        QTest::addColumn<bool>("isAskedFirst");
+        const auto row = [](const char *name, bool isAskedFirst, Input::Format format,
+                            const std::string &text) {
+            QTest::newRow(name) << spell({.input = {"a", "", format, text}, .settings = {.target = "native"}})
+                                << isAskedFirst;
+        };
+        using enum Input::Format;
+        row("incbin", true, Ir, moduleWith(R"(.incbin \22own.txt\22)"));
+        row("include", true, Ir, "module asm \".include \\22own.s\\22\"");
+        row("escaped", false, Ir, moduleWith(R"(\2Eincbin \22own.txt\22)"));
+        row("upper case", false, Ir, "module asm \".INCBIN \\22own.txt\\22\"");
+        row("macro", false, Ir, moduleWith(R"(.irp x,bin\0A.inc\5Cx \22own.txt\22\0A.endr)"));
+        const QByteArray text = QByteArray::fromStdString(moduleWith(R"(.incbin \22own.txt\22)"));
+        row("bitcode", false, Ir, run(llvmTool("llvm-as"), {"-o", "-"}, text).out.toStdString());
+        row("joined strings", false, C, "__asm__(\".inc\" \"bin \\\"own.txt\\\"\");");
+        row("#include", true, C, "#include \"own.h\"");
+        row("#embed", true, C, "const char text[] = {\n#embed \"own.txt\"\n, 0};");
+        row("__has_include", true, C, "#if __has_include(\"own.h\")\nchar a[] = \"SECRET_TEXT\";\n#endif");
+        QTest::newRow("include path") << spell({.input = {"a", "", C, "#include <own.h>"},
+                                                .settings = {.target = "native", .compilerFlags = {"-I."}}})
+                                      << false;
+    }
+
+    void aDocumentReadsNoFileUntilItIsTrusted() {
+        QFETCH(QByteArray, document);
+        QFETCH(bool, isAskedFirst);
+        const QString path = writeScratch("reads.irscope", document);
+        QFile::remove("out.o");
+        const Outcome refused = cli({"export", path, "-o", "out.o"});
+        QVERIFY2(refused.status != 0 && refused.err.contains("--trust"), refused.err);
+        QCOMPARE(refused.err.contains("this document asks to"), isAskedFirst);
+        QVERIFY(!refused.err.contains(secretText) && !QFile::exists("out.o"));
+        QCOMPARE(cli({"export", path, "-o", "out.o", "--trust"}).status, 0);
+        QVERIFY(readFile("out.o").contains(secretText));
+        QCOMPARE(cli({"export", path, "-o", "out.o"}).status, 0);
+    }
+
     void debugInformationReadsNoFileUntilItIsTrusted() {
         const QString file = writeScratch("probe.c", "int f(int a) { return a; } // SECRET_TEXT\n");
         const QByteArray module =
@@ -210,6 +261,13 @@ private slots:
         QVERIFY(!readFile("out.o").contains(secretText));
         QCOMPARE(cli({"export", path, "-o", "out.o", "--trust"}).status, 0);
         QVERIFY(readFile("out.o").contains(secretText));
+    }
+
+    void savingAgainGivesNoTrust() {
+        const QString path =
+            foreign({.input = {"a.ll", "", Input::Format::Ir, moduleWith(R"(.INCBIN \22own.txt\22)")}});
+        QCOMPARE(cli({"save", path, "--against=", "-o", "again.irscope"}).status, 0);
+        QVERIFY(cli({"show", "again.irscope", "--target=native"}).err.contains("--trust"));
     }
 
     void trustIsForTheContentAndItsFolder() {
@@ -255,6 +313,9 @@ private slots:
 
         QCOMPARE(cli(QStringList{"html", "--function=main", "-o", "page.html"} + input).status, 0);
         QVERIFY(!readFile("page.html").contains("/hidden"));
+        const QString report = "report-" + QFileInfo(file).suffix();
+        QCOMPARE(cli(QStringList{"report", "--step=3", "-o", report} + input).status, 0);
+        QVERIFY(filesIn(report).contains("Reproduced by") && !filesIn(report).contains("/hidden"));
     }
 
     void aPageOfTheOutlineHidesTheFolder() {
@@ -266,6 +327,17 @@ private slots:
     void theProgramSeesItsFileAsItWasNamed() {
         writeScratch("hidden/name.c", "const char name[] = __FILE__;");
         QVERIFY(cli({"show", "hidden/name.c"}).out.contains("c\"hidden/name.c\\00\""));
+    }
+
+    void aReportsCommandsReadNoFileEither() {
+        writeScratch("broken.s", secretText);
+        const QString path =
+            foreign({.input = {"a.ll", "", Input::Format::Ir, moduleWith(R"(.INCLUDE \22broken.s\22)")},
+                     .settings = {.target = "native"}});
+        const QString last = QString::number(cliJson({"steps", path})["steps"].toArray().size());
+        cli({"report", path, "--step", last, "-o", "confined"});
+        QVERIFY2(filesIn("confined").contains("llc") && !filesIn("confined").contains(secretText),
+                 filesIn("confined"));
     }
 };
 

@@ -251,6 +251,48 @@ private slots:
         QVERIFY(document.settings().plugins == before.settings.plugins);
     }
 
+    void aLaterCompileAsksBeforeItReads() {
+        QVERIFY(QDir::setCurrent(scratch("")));
+        writeScratch("later.h", "static int g(void) { return 42; } // SECRET\n");
+        const QString file = writeScratch("later.c", "#include \"later.h\"\nint f(void) { return g(); }\n");
+        const QString path = scratch("later.irscope");
+        QCOMPARE(cli({"save", file, "-o", path}).status, 0);
+        for (const char *answer : {"no", "yes"}) {
+            forgetConsent();
+            User user;
+            Document &document = user.window->document;
+            user.open(path);
+            QVERIFY(!document.failure() && user.asked.isEmpty());
+            user.replies = {answer};
+            document.setTarget("aarch64-linux-gnu");
+            QTRY_COMPARE_WITH_TIMEOUT(user.asked, QStringList("trust"), 120'000);
+            QVERIFY2(user.listed.contains("later.h"), qPrintable(user.listed));
+            user.refocus();
+            QCOMPARE(document.failure().has_value(), answer == QByteArray("no"));
+        }
+        QCOMPARE(cli({"steps", path, "--cflag=-DAGAIN"}).status, 0);
+    }
+
+    void theSourcePaneReadsNoFileUntilTheDocumentIsTrusted() {
+        const QString file = writeScratch("pane.c", "int f(void) { return 1; } // SECRET\n");
+        const QByteArray module = run(llvmTool("clang"), {"-g", "-S", "-emit-llvm", file, "-o", "-"}).out;
+        forgetConsent();
+        User user;
+        user.open(writeScratch("pane.irscope",
+                               spell({.input = {"a.ll", "", Input::Format::Ir, module.toStdString()},
+                                      .selection = {.function = "f"}})));
+        user.press(Qt::CTRL | Qt::Key_U);
+        user.settle();
+        const auto *message = user.window->findChild<QLabel *>("sourceMessage");
+        QTRY_VERIFY(message->text().contains("Trust this document"));
+        user.replies = {"yes"};
+        auto *action = user.window->findChild<QAction *>("trustDocument");
+        action->trigger();
+        user.refocus();
+        QTRY_VERIFY2(!message->text().contains("pane.c"), qPrintable(message->text()));
+        QVERIFY(!action->isEnabled());
+    }
+
     void aDamagedDocumentLeavesTheOpenOne() {
         User user(optionsFor(tour(), "sroa"));
         user.open(writeScratch("newer.irscope", R"({"format": "irscope", "version": 99})"));

@@ -47,12 +47,18 @@ Documents::Documents(Workbench &bench) : bench_(bench), seeker_(bench.document, 
     bench.requireInput(add("save", tr("&Save"), QKeySequence::Save, &Documents::save), false);
     bench.requireInput(add("saveAs", tr("Save &as…"), Qt::CTRL | Qt::SHIFT | Qt::Key_S, &Documents::saveAs),
                        false);
+    QAction *trust = add("trustDocument", tr("&Trust this document…"), {}, [this] {
+        askForTrust("read the files that its source, its assembly and its debug information name");
+    });
+    trust->setEnabled(false);
+    connect(this, &Documents::changed, trust, [this, trust] { trust->setEnabled(isTrustable()); });
 
     Document &document = bench.document;
     connect(&document, &Document::opened, this, &Documents::forget);
     connect(&document.undoStack(), &QUndoStack::indexChanged, this, &Documents::changed);
     connect(&document.undoStack(), &QUndoStack::cleanChanged, this, &Documents::changed);
     connect(&document, &Document::finished, this, &Documents::changed);
+    connect(&document, &Document::finished, this, &Documents::askIfFileWasRefused, Qt::QueuedConnection);
     connect(this, &Documents::changed, this, &Documents::showTitle);
     // Whoever only compares two files has set up nothing to lose.
     connect(&Comparing::of(bench), &Comparing::repinned, this, [this] {
@@ -111,6 +117,29 @@ void Documents::forget() {
     declined_.reset();
     declinedBaseline_.reset();
     emit changed();
+}
+
+bool Documents::isTrustable() const {
+    return bench_.document.input().confined && !declined_;
+}
+
+void Documents::askForTrust(const std::string &reason) {
+    hasAsked_ = true;
+    if (!askToReadFiles(bench_, name(), reason))
+        return;
+    for (const QString &key : std::as_const(consentKeys_))
+        rememberConsent(key);
+    bench_.document.endConfinement();
+    if (std::optional<SavedRun> baseline = Comparing::of(bench_).saved();
+        hasOwnBaseline_ && baseline && std::exchange(baseline->input.confined, false))
+        Comparing::of(bench_).restore(std::move(*baseline));
+    emit changed();
+}
+
+void Documents::askIfFileWasRefused() {
+    const std::string refused = refusedReadIn(bench_.document.failure().value_or(Failure()));
+    if (isAttended_ && !hasAsked_ && isTrustable() && !refused.empty() && !QApplication::activeModalWidget())
+        askForTrust("read a file: " + refused);
 }
 
 bool Documents::mayLeave() {

@@ -61,6 +61,10 @@ private:
     [[nodiscard]] std::optional<Opening> prepare(Result<Input> file, const RunOptions &options);
     bool enter(Opening opening, const RunOptions &options);
     void forget();
+    /// Whether the document is confined, and can be trusted without opening it again.
+    [[nodiscard]] bool isTrustable() const;
+    void askForTrust(const std::string &reason);
+    void askIfFileWasRefused();
     [[nodiscard]] bool awaitSettings();
     bool saveTo(const QString &path);
     [[nodiscard]] QString name() const;
