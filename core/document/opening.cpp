@@ -164,7 +164,9 @@ Result<Opening> prepareOpening(Input file, const RunOptions &options) {
         opening.wishes.edits.push_back(std::move(*edit));
     }
     const Input &input = opening.saved.input;
-    const std::string &isolated = opening.saved.settings.isolation.function;
+    // A document keeps the isolated function of a module that has since become a log. The log ignores it.
+    const std::string &isolated =
+        (input.isLog() ? options.settings : opening.saved.settings).isolation.function;
     if ((!isolated.empty() || !opening.wishes.edits.empty()) &&
         (input.isLog() || input.language() != Language::Llvm))
         return Failure{input.name + ": --edit and --isolate need LLVM IR, or source that compiles to it"};

@@ -16,14 +16,22 @@ struct Entry {
     bool isDocument = false;
 };
 
-// These belong to the process, like the files themselves, so that no caller of writeFile can forget them.
+// The list is global, so that no caller of writeFile can forget to pass it.
 std::mutex mutex;
 std::multimap<const ProtectedFiles *, Entry> entries;
 
-/// It lasts as long as its parent.
+/// These files are protected until the parent is destroyed.
 struct OwnedFiles : QObject, ProtectedFiles {
     using QObject::QObject;
 };
+
+/// The compilation database and the files of --edit.
+QStringList filesBesideInput(const RunOptions &options) {
+    QStringList paths = {QString::fromStdString(options.compileCommands)};
+    for (const std::string &edit : options.edits)
+        paths << QString::fromStdString(edit.substr(edit.find('=') + 1));
+    return paths;
+}
 
 } // namespace
 
@@ -71,11 +79,15 @@ void protectInputs(Document &document) {
 }
 
 void protectInputs(const RunOptions &options, QObject &owner) {
-    QStringList paths = {QString::fromStdString(options.compileCommands)};
-    for (const std::string &edit : options.edits)
-        paths << QString::fromStdString(edit.substr(edit.find('=') + 1));
     (new OwnedFiles(&owner))
-        ->set(paths, options.file == "-" ? "/dev/stdin" : QString::fromStdString(options.file));
+        ->set(filesBesideInput(options),
+              options.file == "-" ? "/dev/stdin" : QString::fromStdString(options.file));
+}
+
+void protectWhileOpen(Document &document, const RunOptions &options, const QString &file) {
+    auto *files = new OwnedFiles(&document);
+    files->set(filesBesideInput(options) << file);
+    QObject::connect(&document, &Document::opened, files, [files] { delete files; });
 }
 
 } // namespace irscope

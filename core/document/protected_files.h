@@ -20,7 +20,7 @@ public:
     ProtectedFiles &operator=(const ProtectedFiles &) = delete;
     ~ProtectedFiles();
 
-    /// Replaces the files so far. Saving a document may replace `document`, but no other write may.
+    /// Sets the files that this object protects. Only saving a document may overwrite `document`.
     void set(const QStringList &inputs, const QString &document = {});
 
     /// The protected file that a write to `path` would replace, if there is one.
@@ -32,5 +32,8 @@ void protectInputs(Document &document);
 
 /// Protects the files that the options name, for as long as `owner` exists.
 void protectInputs(const RunOptions &options, QObject &owner);
+
+/// Protects `file`, and the database and --edit files of the options, until the document opens another input.
+void protectWhileOpen(Document &document, const RunOptions &options, const QString &file = {});
 
 } // namespace irscope

@@ -63,11 +63,7 @@ void putRun(Saved &saved, SavedRun run) {
 
 SavedRun runOf(const Document &document) {
     const std::string *compiled = document.compiled();
-    SavedRun run{document.input(), compiled ? std::optional(*compiled) : std::nullopt, document.settings()};
-    // A watched module may have become a log, and a saved log cannot be opened with an isolated function.
-    if (run.input.isLog())
-        run.settings.isolation = {};
-    return run;
+    return {document.input(), compiled ? std::optional(*compiled) : std::nullopt, document.settings()};
 }
 
 } // namespace irscope

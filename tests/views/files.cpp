@@ -5,6 +5,7 @@
 #include "document/saved.h"
 #include "driver.h"
 #include "support/cli.h"
+#include "views/compare/comparing.h"
 #include "views/documents/documents.h"
 #include "views/documents/keep_work.h"
 
@@ -60,6 +61,7 @@ private slots:
                 QCOMPARE(user.find<QAction>(action)->isEnabled(), !isLog);
             // What would be saved now, or kept as a recovery copy, opens again.
             QVERIFY(!writeSaved(scratch("kinds.irscope"), Documents::of(*user.window).snapshot()));
+            QVERIFY(readFile(scratch("kinds.irscope")).contains("isolation"));
             const Outcome reopened = cli({"steps", scratch("kinds.irscope")});
             QVERIFY2(reopened.status == 0, reopened.err);
         }
@@ -68,6 +70,26 @@ private slots:
         for (int count = 0; count < 3; ++count)
             user.press(QKeySequence::Undo);
         QVERIFY(user.textAfter().contains("ret i32 %a"));
+    }
+
+    void aBaselineDocumentAndANamedDatabaseAreInputs() {
+        RunOptions options = optionsFor(writeScratch("compared.ll", module), "adce");
+        const QString database = writeScratch("named.json", "[]");
+        options.compileCommands = database.toStdString();
+        Driver user(options);
+        const QString baseline = scratch("baseline.irscope");
+        const Saved saved = Documents::of(*user.window).snapshot();
+        QVERIFY(!writeSaved(baseline, saved));
+        Comparing::of(*user.window).compareWith({.file = baseline.toStdString()});
+        user.settle();
+        for (const QString &path : {baseline, database})
+            QVERIFY(writeSaved(path, saved).value_or(Failure()).message.find("overwrite the input") !=
+                    std::string::npos);
+        user.window->document.undoStack().setClean();
+        user.window->open(optionsFor(writeScratch("next.ll", module), "adce"));
+        user.settle();
+        for (const QString &path : {baseline, database})
+            QVERIFY(!writeSaved(path, saved));
     }
 
     void aLogThatBecomesSpirvGetsItsDefaultPasses() {

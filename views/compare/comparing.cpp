@@ -7,6 +7,7 @@
 #include "document/protected_files.h"
 #include "pipeline/edit.h"
 #include "pipeline/stages.h"
+#include "views/documents/documents.h"
 #include "views/documents/questions.h"
 #include "views/window/workbench.h"
 
@@ -24,6 +25,13 @@ bool dropPassesIfEmpty(Document &document) {
         return false;
     document.open({document.input().name}, {});
     return true;
+}
+
+/// The window's own document may also be the baseline, and can then still be saved.
+void protectBaseline(Workbench &bench, Document &runner, const RunOptions &options, const QString &path) {
+    const QString own = Documents::of(bench).file();
+    const bool isOwn = !own.isEmpty() && QFileInfo(own) == QFileInfo(path);
+    protectWhileOpen(runner, options, isOwn ? QString() : path);
 }
 
 bool cameToNothing(const Document &document) {
@@ -159,6 +167,7 @@ void Comparing::compareWithPath(const QString &path) {
         if (!opening || !settleRequests(bench_, *opening, {}))
             return;
         openRun(runner_, takeRun(opening->saved));
+        protectBaseline(bench_, runner_, {}, path);
         startBaseline(Arrival::Difference);
         emit repinned();
         return;
@@ -192,6 +201,7 @@ void Comparing::compareWith(const RunOptions &options) {
     for (const std::string &warning : warnings)
         bench_.showWarning(QString::fromStdString(warning));
     dropPassesIfEmpty(runner_);
+    protectBaseline(bench_, runner_, options, QString::fromStdString(options.file));
     startBaseline(options.step ? Arrival::Nothing : Arrival::Difference);
     wantedFunction_ = options.function;
 }

@@ -258,6 +258,7 @@ void MainWindow::showDocument() {
 
 void MainWindow::open(const RunOptions &options) {
     opener_.open(options);
+    protectWhileOpen(document, options);
     wantedStep_ = options.step;
     wantedFunction_ = options.function;
 }
