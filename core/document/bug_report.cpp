@@ -8,6 +8,7 @@
 #include "document/sharing.h"
 #include "document/shell.h"
 #include "document/step_facts.h"
+#include "document/temporary.h"
 #include "model/source_paths.h"
 #include "pipeline/edit.h"
 
@@ -87,7 +88,7 @@ public:
 
     Task<Result<BugReport>> run(QString folder) {
         if (!work_.isValid())
-            co_return Failure{"cannot make a temporary folder: " + work_.errorString().toStdString()};
+            co_return temporaryFolderFailure(work_);
         plan_ = planReproducers(document_.settings(), *trace_, report_.step, report_.symptom);
         for (const ModuleFile &file : plan_.before)
             if (const std::optional<Failure> failure = co_await provide(file))
@@ -372,7 +373,7 @@ private:
     const Step &step_;
     std::string unit_;
     Activity activity_;
-    QTemporaryDir work_{QDir::temp().filePath("irscope-report-XXXXXX")};
+    QTemporaryDir work_{temporaryTemplate("report")};
     BugReport report_;
     ReproducerPlan plan_;
     std::map<QString, std::optional<Failure>> provided_;

@@ -1,8 +1,10 @@
 #include "document/reduction.h"
 
 #include "document/files.h"
+#include "document/paths.h"
 #include "document/report_files.h"
 #include "document/shell.h"
+#include "document/temporary.h"
 
 #include <QDir>
 #include <QFile>
@@ -79,14 +81,14 @@ std::optional<Failure> keep(BugReport &report, const QString &path) {
         if (std::optional<Failure> failure = addToReport(report, name, bytes))
             return failure;
     // Appended, since the user may have added to the report by now.
-    QFile text(QDir(report.folder).filePath("report.md"));
+    const QString textPath = QDir(report.folder).filePath("report.md");
+    QFile text(pathForQt(textPath));
     const QByteArray lines = "- `" + report.reduced.name.toUtf8() +
                              "`: a smaller module from llvm-reduce, checked to fail in the same way\n"
                              "- `reproduce-reduced.sh`: the command for it\n"
                              "- `interesting.sh`: the test that llvm-reduce was given\n";
     if (!text.open(QIODevice::Append) || text.write(lines) < 0)
-        return Failure{text.fileName().toStdString() +
-                       ": cannot write it: " + text.errorString().toStdString()};
+        return Failure{textPath.toStdString() + ": cannot write it: " + text.errorString().toStdString()};
     return std::nullopt;
 }
 
@@ -103,16 +105,17 @@ std::string whyNotReducible(const BugReport &report) {
 Task<Result<BugReport>> reduce(BugReport report, Activity activity, std::stop_token stop) {
     if (const std::string why = whyNotReducible(report); !why.empty())
         co_return Failure{"it cannot be reduced: " + why};
-    const QTemporaryDir work(QDir::temp().filePath("irscope-reduce-XXXXXX"));
+    const QTemporaryDir work(temporaryTemplate("reduce"));
     if (!work.isValid())
-        co_return Failure{"cannot make a temporary folder: " + work.errorString().toStdString()};
+        co_return temporaryFolderFailure(work);
     if (std::optional<Failure> failure = writeFile(work.filePath("interesting.sh"), interestingness(report)))
         co_return std::move(*failure);
     if (report.test)
         if (std::optional<Failure> failure =
                 writeFile(work.filePath(ModuleTest::fileName), report.test->script))
             co_return std::move(*failure);
-    const QFileInfo input(QDir(report.folder).absoluteFilePath(report.reproducer->input.name));
+    const QFileInfo input(
+        pathForQt(absolutePath(QDir(report.folder).filePath(report.reproducer->input.name))));
     const Reproducer smaller = withInput(*report.reproducer, "reduced." + input.suffix());
     const QString result = QDir(work.path()).absoluteFilePath(smaller.input.name);
 

@@ -71,6 +71,7 @@ private slots:
     void anUnusableTmpdirIsNamed_data() {
         QTest::addColumn<QString>("command");
         QTest::newRow("bisect") << "bisect a.c --test true";
+        QTest::newRow("report") << "report a.c --step 1 -o bug";
     }
 
     void anUnusableTmpdirIsNamed() {
