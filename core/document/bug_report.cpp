@@ -121,6 +121,8 @@ public:
                 report_.output = std::move(end.output);
         }
 
+        if (writeFailure_)
+            co_return *writeFailure_;
         activity_(QObject::tr("Writing the report"));
         std::vector<ModuleFile> modules = plan_.before;
         modules.push_back(plan_.after);
@@ -198,6 +200,8 @@ private:
         if (!run->exportedFiles().empty())
             failure = co_await inBackground<std::optional<Failure>>(
                 [&] { return writeFile(work().filePath(file.name), run->exported()); });
+        if (failure)
+            writeFailure_ = failure;
         co_return provided_[file.name] = run->failure() ? run->failure() : failure;
     }
 
@@ -378,7 +382,8 @@ private:
     ReproducerPlan plan_;
     std::map<QString, std::optional<Failure>> provided_;
     std::optional<Failure> afterFailure_;
-    bool isUnknownPass_ = false; ///< To the command that was checked last.
+    std::optional<Failure> writeFailure_; ///< A report must not silently lack a module.
+    bool isUnknownPass_ = false;          ///< To the command that was checked last.
     bool needsOwnPlugin_ = false;
 };
 

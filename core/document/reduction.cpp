@@ -80,16 +80,17 @@ std::optional<Failure> keep(BugReport &report, const QString &path) {
                                       {"interesting.sh", QByteArray::fromStdString(test)}})
         if (std::optional<Failure> failure = addToReport(report, name, bytes))
             return failure;
-    // Appended, since the user may have added to the report by now.
+    // The text is read again, since the user may have added to the report by now.
     const QString textPath = QDir(report.folder).filePath("report.md");
     QFile text(pathForQt(textPath));
     const QByteArray lines = "- `" + report.reduced.name.toUtf8() +
                              "`: a smaller module from llvm-reduce, checked to fail in the same way\n"
                              "- `reproduce-reduced.sh`: the command for it\n"
                              "- `interesting.sh`: the test that llvm-reduce was given\n";
-    if (!text.open(QIODevice::Append) || text.write(lines) < 0)
-        return Failure{textPath.toStdString() + ": cannot write it: " + text.errorString().toStdString()};
-    return std::nullopt;
+    const QByteArray old = text.exists() && text.open(QIODevice::ReadOnly) ? text.readAll() : QByteArray();
+    if (text.error() != QFile::NoError)
+        return Failure{textPath.toStdString() + ": cannot read it: " + text.errorString().toStdString()};
+    return writeFile(textPath, (old + lines).toStdString());
 }
 
 } // namespace
