@@ -95,6 +95,8 @@ bool isHarmlessLlvmOption(const std::string &option) {
         // opt's own, and those that only print
         R"(strip-(debug|named-metadata)|opt-bisect-verbose(=\w+)?|aa-pipeline=|(en|dis)able-builtin=\w+|)"
         R"(codegen-opt-level=\d|debug-pass-manager(=\w+)?|print-(before|after)-all|)"
+        R"((print-(before|after)|filter-(passes|print-funcs))=[\w.,<>$-]+|print-changed(=quiet)?|)"
+        R"(print-(before-changed|module-scope|loop-func-scope|pass-numbers)|)"
         // Choices among words, and patterns
         R"((vector-library|x86-asm-syntax|code-model|relocation-model|frame-pointer|regalloc|opt-bisect|)"
         R"(opt-disable|mtriple|mcpu|aa-pipeline)=\w[\w.,<>-]*|(mattr|data-layout)=[\w.,:+-]*|)"

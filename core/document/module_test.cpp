@@ -2,9 +2,12 @@
 
 #include "document/reproducer.h"
 #include "document/shell.h"
+#include "pipeline/llvm_options.h"
 #include "pipeline/stages.h"
 
 #include <QFileInfo>
+
+#include <algorithm>
 
 namespace irscope {
 
@@ -25,7 +28,7 @@ Result<ModuleTest> moduleTestOf(const Document &document, const BisectOrder &ord
     } else if ((extension == "s" || extension == "o") && !isGpu) {
         converter = {llvmProgram("llc"), "-O" + std::to_string(settings.codegenLevel),
                      "-relocation-model=pic", extension == "o" ? "-filetype=obj" : "-filetype=asm"};
-        converter.insert(converter.end(), settings.llvmOptions.begin(), settings.llvmOptions.end());
+        std::ranges::copy(optionsForLlcOnExport(settings.llvmOptions), std::back_inserter(converter));
     } else {
         return Failure{std::string("in a report, --as takes ") +
                            (isGpu ? "ll or bc for a GPU target" : "ll, bc, s or o") + ", not " + extension,

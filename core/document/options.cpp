@@ -30,7 +30,9 @@ bool isOptArgument(const std::string &word) {
     const std::string_view name = optionName(word);
     if (word.starts_with("--"))
         return name == "mtriple" || name == "data-layout" || name == "aa-pipeline";
-    const bool isOutput = name == "o" || (name.starts_with('o') && name.find_first_of("./") != name.npos);
+    // -o may have its path attached. LLVM's names are words joined by dashes, as in -opt-disable.
+    const bool isOutput =
+        name.starts_with('o') && (name.find('-') == name.npos || name.find_first_of("./") != name.npos);
     return !name.empty() && name != "h" && name != "help" && !isOutput;
 }
 

@@ -2,6 +2,7 @@
 #include "document/document.h"
 #include "document/files.h"
 #include "document/harmless.h"
+#include "document/module_test.h"
 #include "document/opt_command.h"
 #include "support/cli.h"
 
@@ -169,6 +170,55 @@ private slots:
         QVERIFY2(text.contains("skipped: by LLVM option  [opt-bisect "), text);
     }
 
+    void machineStepsAreSkippedAsInLlc() {
+        const QString module = caseFile("no-layout.ll");
+        const QByteArray log =
+            run(llvmTool("llc"), {module, "-mtriple=x86_64-linux-gnu", "-opt-bisect-limit=3", "-o", "-"}).err;
+        const QJsonArray steps = cliJson({"steps", module, "--passes=", "--target=x86_64-linux-gnu",
+                                          "-opt-bisect-limit=3"})["steps"]
+                                     .toArray();
+        QHash<QString, QString> statuses;
+        for (const QJsonValueConstRef step : steps)
+            statuses[step.toObject()["pass"].toString()] = step.toObject()["status"].toString();
+        QVERIFY(log.contains("BISECT: running pass (3) consthoist"));
+        QCOMPARE(statuses["consthoist"], "unchanged");
+        QVERIFY(log.contains("NOT running pass (7) codegenprepare"));
+        QCOMPARE(statuses["codegenprepare"], "skipped");
+        QCOMPARE(statuses["machine-cse"], "skipped");
+        QCOMPARE(statuses["x86-isel"], "changed");
+    }
+
+    void aReportsTestGivesLlcOnlyItsOwnOptions() {
+        Document document;
+        document.open(*readInput(sample()), {.llvmOptions = {"-aa-pipeline=tbaa", "-code-model=large"}});
+        BisectOrder order;
+        order.command = "true";
+        order.extension = "s";
+        const Result<ModuleTest> test = moduleTestOf(document, order);
+        QVERIFY(test);
+        QVERIFY(test->script.find("-code-model=large") != std::string::npos);
+        QVERIFY(test->script.find("-aa-pipeline") == std::string::npos);
+    }
+
+    void aRefusedOptionCanBeRemovedWithoutLoss() {
+        Document document;
+        document.open(*readInput(sample()), {.pipeline = {.source = "sroa,dce"}}, {.disabled = {"dce"}});
+        document.start();
+        document.wait();
+        const Settings saved = document.settings();
+        Settings withOption = saved;
+        withOption.llvmOptions = {"-stats"};
+        document.open(*readInput(sample()), withOption);
+        document.start();
+        document.wait();
+        QVERIFY(document.failure() && document.failure()->message.find("-stats") != std::string::npos);
+        QVERIFY(document.whyNotLive().isEmpty());
+        document.edit("Remove", [](Settings &settings) { settings.llvmOptions.clear(); });
+        document.wait();
+        QVERIFY(!document.failure());
+        QVERIFY(document.settings() == saved);
+    }
+
     void aReportReproducesARunWithOptions() {
         const QStringList options = {"-O2", "-aa-pipeline=basic-aa", "-opt-disable=early-cse",
                                      "--target=x86_64-linux-gnu"};
@@ -214,9 +264,11 @@ private slots:
     }
 
     void optsOwnOptionsNeedNoConsent() {
-        for (const char *option : {"-mtriple=riscv64-unknown-elf", "-data-layout=e-i64:64",
-                                   "-aa-pipeline=", "-aa-pipeline=basic-aa,tbaa", "-opt-bisect-limit=-1",
-                                   "-strip-debug", "-disable-builtin=strlen", "-print-after-all"})
+        for (const char *option :
+             {"-mtriple=riscv64-unknown-elf", "-data-layout=e-i64:64",
+              "-aa-pipeline=", "-aa-pipeline=basic-aa,tbaa", "-opt-bisect-limit=-1", "-strip-debug",
+              "-disable-builtin=strlen", "-print-after-all", "-print-after=sroa,loop-rotate",
+              "-print-changed", "-print-module-scope", "-filter-print-funcs=main"})
             QVERIFY2(isHarmlessLlvmOption(option), option);
         for (const char *option :
              {"-opt-bisect-print-ir-path=a.ll", "-print-changed=diff", "-ir-dump-directory=a", "-polly"})
@@ -228,6 +280,11 @@ private slots:
         const QString out = scratch("macro.ll");
         QCOMPARE(cli({"export", file, "--cflag", "-DN=7", "-o" + out, "-inline-threshold", "5"}).status, 0);
         QVERIFY(readFile(out).contains("ret i32 7"));
+    }
+
+    void anOutputsNameMayBeAttachedToItsFlag() {
+        const Outcome outcome = cli({"export", caseFile("no-layout.ll"), "-oresult"});
+        QVERIFY2(outcome.err.contains("result") && !outcome.err.contains("-oresult"), outcome.err);
     }
 
     void aPastedRunLineIsOneUndoableChange() {

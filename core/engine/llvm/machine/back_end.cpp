@@ -158,7 +158,7 @@ void registerPasses() {
         add(registry);
 }
 
-/// Leaves LLVM's own gate, which -opt-bisect-limit works, its say.
+/// Asks the watcher first, and then LLVM's own gate, which applies -opt-bisect-limit.
 class WatchedGate : public llvm::OptPassGate {
 public:
     WatchedGate(llvm::LLVMContext &context, BackEnd::Watcher &watcher)
@@ -169,7 +169,11 @@ public:
 
     [[nodiscard]] bool isEnabled() const override { return true; }
     [[nodiscard]] bool shouldRunPass(llvm::StringRef pass, llvm::StringRef unit) const override {
-        return watcher_.mayRun() && (!own_.isEnabled() || own_.shouldRunPass(pass, unit));
+        if (!watcher_.mayRun())
+            return false;
+        const bool runs = !own_.isEnabled() || own_.shouldRunPass(pass, unit);
+        watcher_.optionsDecided(runs);
+        return runs;
     }
 
 private:

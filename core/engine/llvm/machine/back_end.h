@@ -43,6 +43,8 @@ public:
         virtual void after() = 0;
         /// The running pass asks. Only optional ones do.
         virtual bool mayRun() = 0;
+        /// Called after `mayRun` has agreed, with the answer of -opt-bisect-limit and its siblings.
+        virtual void optionsDecided(bool /*runs*/) {}
     };
 
     [[nodiscard]] static Result<std::unique_ptr<BackEnd>>

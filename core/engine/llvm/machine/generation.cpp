@@ -17,6 +17,7 @@
 #include <llvm/CodeGen/MachineFunction.h>
 #include <llvm/CodeGen/MachineRegisterInfo.h>
 #include <llvm/IR/Module.h>
+#include <llvm/IR/OptBisect.h>
 #include <llvm/IR/ValueSymbolTable.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/MC/MCAsmInfo.h>
@@ -116,8 +117,10 @@ public:
         if (recorder_)
             for (const llvm::Function *function : unit.functions)
                 start.functions.push_back(recorder_->idOf(*function));
-        channel_.send(std::move(start));
-        channel_.flush();
+        unsentStart_ = std::move(start);
+        // Whether an option skips the pass is known only when the pass asks, which it does before its work.
+        if (unsentStart_->gate != Gate::Optional || !llvm::getGlobalPassGate().isEnabled())
+            sendStart();
         printed_ = {backEnd_->output().size()};
         started_ = Clock::now();
     }
@@ -126,6 +129,7 @@ public:
         mayRun_ = true;
         if (!pass_)
             return;
+        sendStart();
         const auto taken = std::chrono::duration_cast<std::chrono::microseconds>(Clock::now() - started_);
         if (unit_.functions.empty()) {
             if (recorder_)
@@ -145,7 +149,21 @@ public:
 
     bool mayRun() override { return mayRun_; }
 
+    void optionsDecided(bool runs) override {
+        if (unsentStart_ && !runs)
+            unsentStart_->gate = Gate::SkippedByOption;
+        sendStart();
+    }
+
 private:
+    void sendStart() {
+        if (!unsentStart_)
+            return;
+        channel_.send(std::move(*unsentStart_));
+        unsentStart_.reset();
+        channel_.flush();
+    }
+
     /// With llc's -filetype among LLVM's options, a recorded run makes that kind of file, and hands it back.
     [[nodiscard]] llvm::CodeGenFileType fileType() const {
         if (recorder_)
@@ -262,6 +280,7 @@ private:
 
     const BackEnd::Pass *pass_ = nullptr; ///< Null between steps.
     BackEnd::Unit unit_;
+    std::optional<StepStart> unsentStart_;
     bool mayRun_ = true;
     Clock::time_point started_;
     PrintedFunction printed_;
