@@ -78,8 +78,13 @@ DatabaseFlags sortFlags(const QStringList &command, const QDir &directory) {
             std::ranges::copy(flag.words, std::back_inserter(flag.kind == Code ? flags.kept : flags.dropped));
         if (flag.kind != Folder && flag.kind != File)
             continue;
-        // The compiler looks for a forced include along the include paths if it is not in the directory.
         const QString path = QDir::cleanPath(directory.absoluteFilePath(QString::fromStdString(flag.path)));
+        // Qt takes ":/../@a" for an absolute path, and cleans it to the name of a response file.
+        if (!path.startsWith('/')) {
+            std::ranges::copy(flag.words, std::back_inserter(flags.dropped));
+            continue;
+        }
+        // The compiler looks for a forced include along the include paths if it is not in the directory.
         const bool isSearched =
             (flag.option == "-include" || flag.option == "-imacros") && !QFile::exists(pathForQt(path));
         flags.kept.insert(flags.kept.end(), {flag.option, isSearched ? flag.path : path.toStdString()});

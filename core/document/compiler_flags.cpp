@@ -69,7 +69,8 @@ const std::vector<Rule> &clangRules() {
                     "-fpch-(instantiate-templates|preprocess)"),
         rule(Folder, "(?<option>-I|-isystem|-iquote|-idirafter|-F|-iframework(?= )) ?+(?<path>(?!-)TEXT)"),
         rule(File, "(?<option>-include|-imacros|-isysroot|--sysroot)[= ]?+(?<path>(?!-)TEXT)"),
-        rule(File, "-Xclang (?<option>-include) -Xclang (?<path>TEXT)"),
+        // No path starts with a dash, since clang obeys "--driver-mode=" even as another option's value.
+        rule(File, "-Xclang (?<option>-include) -Xclang (?<path>(?!-)TEXT)"),
         rule(Optimisation, "-O[0-4sgz]?"),
         rule(Message, "-W(?![alp],)[\\w+=#-]*|-w|-pedantic(-errors)?|-Qunused-arguments|"
                       "-f(no-)?(color-diagnostics|diagnostics-(color(=WORD)?|show-option))|"

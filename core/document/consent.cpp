@@ -38,8 +38,12 @@ QString consentKeyOf(const SavedRun &run) {
         hash.addData(part);
     };
     add(spell(Saved{.input = {.format = run.input.format}, .settings = run.settings}));
-    // Nothing runs for a log, which may be large and is not always in memory.
-    add(run.input.isLog() ? QByteArrayView() : QByteArrayView(run.input.bytes));
+    // A log is not in memory before it is saved. Its text matters, since debug information names files.
+    if (QFile log(pathForQt(QString::fromStdString(run.input.stream)));
+        !run.input.stream.empty() && log.size() <= largestSavedLog && log.open(QIODevice::ReadOnly))
+        add(log.readAll());
+    else
+        add(run.input.bytes);
     add(run.compiled ? QByteArrayView(*run.compiled) : QByteArrayView());
     add(dependsOnCurrentFolder(run) ? absolutePath(".").toUtf8() : QByteArray());
     return hash.result().toHex();

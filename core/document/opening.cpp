@@ -124,7 +124,15 @@ std::optional<Failure> prepareDocument(Opening &opening, const Input &file, cons
             "--compile-commands changes nothing for a document, which has its own flags");
     SavedRun run = takeRun(opening.saved);
     admit(run, opening);
+    const std::vector<std::string> inFile = requestsOf(run);
     applyOptions(run, options);
+    // The user is not shown a request that an option has replaced, so consent must not cover it.
+    const std::vector<std::string> left = requestsOf(run);
+    if (run.input.confined && std::ranges::any_of(inFile, [&](const std::string &request) {
+            return std::ranges::none_of(left,
+                                        [&](const std::string &shown) { return shown.starts_with(request); });
+        }))
+        opening.consentKeys = {consentKeyOf(run)};
     addRequests(opening, run, "");
     if (std::optional<SavedRun> &baseline = opening.saved.baseline) {
         admit(*baseline, opening);

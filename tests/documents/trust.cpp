@@ -4,6 +4,7 @@
 
 #include "consent.h"
 #include "document/compile_commands.h"
+#include "document/consent.h"
 #include "document/harmless.h"
 #include "document/saved.h"
 #include "document/shell.h"
@@ -103,6 +104,7 @@ private slots:
                                   "-Xpreprocessor -load -Xpreprocessor ./mark.so",
                                   "-mllvm -load=./mark.so",
                                   "-fpass-plugin=./mark.so",
+                                  "-Xclang -include -Xclang --driver-mode=cl",
                                   "-B.",
                                   "-iframeworkwithsysroot@flags.rsp",
                                   "-fmodules",
@@ -118,6 +120,13 @@ private slots:
         QVERIFY2(outcome.err.contains("compile_commands.json: left out "), outcome.err);
         QVERIFY(!QFile::exists("MARK"));
         QCOMPARE(requestsOf({.settings = {.compilerFlags = wordsOf(flags)}}).size(), 1);
+    }
+
+    void aPathDoesNotTurnIntoAResponseFile() {
+        database("-I:/../@flags.rsp");
+        const Outcome outcome = cli({"steps", "project/a.c", "--passes="});
+        QVERIFY2(outcome.status == 0 && outcome.err.contains("left out "), outcome.err);
+        QVERIFY(!QFile::exists("MARK"));
     }
 
     void aDatabaseKeepsWhatShapesTheCode_data() {
@@ -283,6 +292,27 @@ private slots:
         QVERIFY(elsewhere.err.contains("--trust"));
         saved.input.bytes += ' ';
         QVERIFY(cli({"steps", foreign(saved)}).err.contains("--trust"));
+    }
+
+    void trustInOneLogIsNotTrustInAnother() {
+        const QString log = writeScratch("own.log", "; *** IR Dump After SROAPass on f ***\n"
+                                                    "define void @f() {\n  ret void\n}\n"
+                                                    "; *** IR Dump After DCEPass on f ***\n"
+                                                    "define void @f() {\n  ret void\n}\n");
+        QCOMPARE(cli({"save", log, "-o", "log.irscope"}).status, 0);
+        Result<Saved> saved = parseSaved(readFile("log.irscope"), "");
+        QVERIFY(saved && saved->input.isLog());
+        SavedRun run = takeRun(*saved);
+        QVERIFY(hasConsent(consentKeyOf(run)));
+        run.input.bytes += '\n';
+        QVERIFY(!hasConsent(consentKeyOf(run)));
+    }
+
+    void trustDoesNotCoverWhatAnOptionReplaced() {
+        const QString path = foreign({.input = {"a.ll", "", Input::Format::Ir, moduleWith("nop")},
+                                      .settings = {.pipeline = {.source = "dot-cfg"}}});
+        QCOMPARE(cli({"steps", path, "--passes=sroa", "--trust"}).status, 0);
+        QVERIFY(cli({"steps", path}).err.contains("dot-cfg, which writes files"));
     }
 
     void whatIsPassedOnHidesTheUsersFolders_data() {
