@@ -52,6 +52,31 @@ private slots:
         QVERIFY(!document_.failure());
     }
 
+    /// The call-graph walk goes on after that step, and still refers to the function that was inlined.
+    void anExportAtAnInlinerInTheLoweringIsTheFinalModule() {
+        const Input input =
+            *readInput(writeScratch("inlined.cl", "static int twice(int x) { return 2 * x; }\n"
+                                                  "kernel void k(global int *a) { a[0] = twice(a[1]); }\n"));
+        RunOptions options{.passes = "cgscc(inline)"};
+        options.settings.target = "opencl";
+        document_.open(input, settingsFor(input, options));
+        document_.start();
+        document_.wait();
+        edit([&](Pipeline &tree) { moveNode(tree, node("cgscc").id, {NodeId::None, 2}); });
+        QCOMPARE(node("cgscc").stage, Stage::Lower);
+        constexpr StepIndex inlining{3};
+        const Trace &trace = *document_.run()->trace();
+        QCOMPARE(trace[trace[inlining].start.pass], "inline");
+        QCOMPARE(trace[inlining].status(), StepStatus::Changed);
+
+        const std::unique_ptr<Run> early = document_.exportAt(inlining, ExportFormat::Spirv);
+        const std::unique_ptr<Run> last = document_.exportAt(lastStep, ExportFormat::Spirv);
+        early->wait();
+        last->wait();
+        QVERIFY(!early->failure() && !last->failure());
+        QCOMPARE(early->exported(), last->exported());
+    }
+
     void theStagesFollowTheTypedPasses() {
         QVERIFY(std::ranges::is_sorted(pipeline().passes, {}, &PassNode::stage));
         QCOMPARE(node("dce").stage, Stage::Optimise);

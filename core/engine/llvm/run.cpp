@@ -156,11 +156,12 @@ private:
     void exportIfWanted() {
         if (stepper_.latest() != request_.exportStep)
             return;
+        // The lowering goes on to its end. LLVM then erases the dead functions of a call-graph walk itself.
+        if (isLowering_ && !exportsUnlowered(request_))
+            return;
         stepper_.eraseDeadFunctions();
         if (exportsUnlowered(request_))
             conclude(module_, request_, channel_);
-        if (isLowering_)
-            return;
         requireValid(module_, channel_);
         edits_.dropTheRest();
         Optimiser afresh(module_);
