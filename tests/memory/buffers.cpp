@@ -195,6 +195,18 @@ private slots:
         QCOMPARE(lifeOf(json, "tile"), "end-end begin-begin");
     }
 
+    /// The macro clamps an unsigned extent with `llvm.umin`, which `sroa` does not fold.
+    void aClampedConstantExtentGivesASize() {
+        const QString file = test::writeScratch("clamped.c", R"(#include <irscope/allocations.h>
+            void f(__SIZE_TYPE__ unknown) {
+                __SIZE_TYPE__ count = 6;
+                IRSCOPE_ALLOCATE(int, "known", count, 2);
+                IRSCOPE_ALLOCATE(int, "unknown", unknown, 2);
+            })");
+        QCOMPARE(allocations(graph({file, "--passes=sroa"})).filter(" requested "),
+                 (QStringList{"known requested 48 ?", "unknown requested ? ?"}));
+    }
+
     void marksTellTheBuffersOfOneSlotApart() {
         const QJsonObject json = graph({lowered(), "--passes="});
         QCOMPARE(allocations(json),

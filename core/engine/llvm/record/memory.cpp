@@ -4,6 +4,7 @@
 #include "engine/llvm/record/memory_flow.h"
 #include "model/encoding.h"
 #include "model/memory.h"
+#include "passes/allocations/buffer.h"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/StringSwitch.h>
@@ -246,11 +247,11 @@ private:
         const auto request = static_cast<std::size_t>(timesConstant(1, call.getArgOperand(1)));
         std::int64_t bytes = timesConstant(1, call.getArgOperand(2));
         for (const llvm::Value *extent : llvm::drop_begin(call.args(), 5)) {
-            const auto *constant = llvm::dyn_cast_or_null<llvm::ConstantInt>(extent);
+            const llvm::ConstantInt *constant = extent ? allocations::constantExtent(*extent) : nullptr;
             // A raised allocation has an operand bundle, and the unsigned size that `malloc` was given.
             bytes = constant && constant->isNegative() && !call.hasOperandBundles()
                         ? std::min<std::int64_t>(bytes, 0)
-                        : timesConstant(bytes, extent);
+                        : timesConstant(bytes, constant);
         }
         addMarker(call, request < requests.size() ? requests[request] : "unknown").bytes = bytes;
     }
