@@ -361,8 +361,7 @@ private:
     bool isSameResult(const Reproducer &candidate, const std::string &wanted, const std::string &got) {
         if (candidate.tool != "opt")
             return got == wanted;
-        const bool isInWalk = step_.start.level != Level::Module;
-        if (canonicalModule(got, isInWalk) == canonicalModule(wanted, isInWalk))
+        if (canonicalModule(got) == canonicalModule(wanted))
             return true;
         // opt cannot keep a required pass to one function.
         if (step_.start.gate == Gate::Required && step_.start.level == Level::Function)

@@ -5,8 +5,6 @@
 #include <charconv>
 #include <unordered_map>
 #include <unordered_set>
-#include <utility>
-#include <vector>
 
 namespace irscope {
 namespace {
@@ -74,7 +72,7 @@ public:
                 line.remove_prefix(groupStart.size());
                 groups_[nameAt(line)] = line.substr(nameAt(line).size());
             } else if (line.starts_with('%')) {
-                types_[nameAt(line.substr(1))] = line;
+                types_.insert(nameAt(line.substr(1)));
             } else if (const std::string_view name = localGlobalIn(line); !name.empty() && !isForFunction) {
                 localGlobals_.insert(name);
             }
@@ -95,12 +93,8 @@ public:
             const std::string_view name = nameAt(line.substr(sigil == '"' ? 0 : 1));
             const bool isNumber = !name.empty() && std::isdigit(static_cast<unsigned char>(name.front()));
             std::size_t length = name.size() + 1;
-            if (sigil == '%' && types_.contains(name)) {
-                text += '%' + std::string(name);
-                if (const std::string_view definition = std::exchange(types_[name], {}); !definition.empty())
-                    usedTypes_.push_back(definition);
-            } else if (sigil == '%') {
-                text += '%' + numberIn(locals_, name);
+            if (sigil == '%') {
+                text += '%' + (types_.contains(name) ? std::string(name) : numberIn(locals_, name));
             } else if (sigil == '@' && localGlobals_.contains(name)) {
                 text += '@' + std::string(stemOf(name)) + ':' + numberIn(globalsByStem_[stemOf(name)], name);
             } else if (sigil == '#' && isNumber) {
@@ -117,15 +111,6 @@ public:
         text += '\n';
     }
 
-    /// Adds the definitions of the types that the lines so far use, and of the types that those use.
-    void addUsedTypes() {
-        while (!usedTypes_.empty()) {
-            const std::string_view definition = usedTypes_.back();
-            usedTypes_.pop_back();
-            add(definition);
-        }
-    }
-
     std::string text;
 
 private:
@@ -137,9 +122,7 @@ private:
 
     bool renumbersMetadata_;
     std::unordered_map<std::string_view, std::string_view> groups_;
-    /// Each type's definition, which moves to `usedTypes_` at the type's first use.
-    std::unordered_map<std::string_view, std::string_view> types_;
-    std::vector<std::string_view> usedTypes_;
+    std::unordered_set<std::string_view> types_;
     std::unordered_set<std::string_view> localGlobals_;
     std::unordered_map<std::string_view, Numbers> globalsByStem_;
     Numbers locals_;
@@ -148,18 +131,10 @@ private:
 
 } // namespace
 
-std::string canonicalModule(std::string_view text, bool dropsEmptied) {
-    constexpr std::string_view emptied = "  unreachable\n}\n";
+std::string canonicalModule(std::string_view text) {
     Renamer renamer(text, false);
-    while (!text.empty()) {
-        const std::string_view line = takeLine(text);
-        if (dropsEmptied && line.starts_with("define ") && text.starts_with(emptied))
-            text.remove_prefix(emptied.size());
-        else if (!dropsEmptied || !(line.starts_with('%') || line.ends_with(" = comdat any")))
-            renamer.add(line);
-    }
-    if (dropsEmptied)
-        renamer.addUsedTypes();
+    while (!text.empty())
+        renamer.add(takeLine(text));
     return std::move(renamer.text);
 }
 

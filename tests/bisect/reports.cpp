@@ -232,6 +232,10 @@ define void @f() {
             << QByteArray("$g = comdat any\ndefine linkonce_odr void @g() comdat {\n  ret void\n}\n"
                           "define void @f() {\n  call void @g()\n  ret void\n}\n")
             << "cgscc(inline,no-op-cgscc)" << 3;
+        QTest::newRow("type of a dead function")
+            << QByteArray("%dead = type { i8 }\ndefine internal void @g(%dead %x) {\n  ret void\n}\n"
+                          "define void @f() {\n  call void @g(%dead poison)\n  ret void\n}\n")
+            << "cgscc(inline,no-op-cgscc)" << 3;
     }
 
     void whatDependsOnTheModulesPastIsNoDifference() {

@@ -147,16 +147,16 @@ private slots:
         QVERIFY(canonicalFunction(module.toStdString(), "f").empty());
     }
 
-    void onlyTheTypesOfEmptiedFunctionsAreIgnored() {
-        const QString live = "%outer = type { %inner }\n%inner = type { i32 }\n$f = comdat any\n"
-                             "define void @f() comdat {\n  %p = alloca %outer\n  ret void\n}\n";
-        const QString dead = "%dead = type { i8 }\n$g = comdat any\n"
-                             "define linkonce_odr void @g(%dead %x) comdat {\n  unreachable\n}\n";
-        const auto canonical = [](const QString &text) { return canonicalModule(text.toStdString(), true); };
-        QCOMPARE(canonical(dead + live), canonical(live));
-        for (const auto &[from, to] :
-             {std::pair("{ %inner }", "{ %inner, i8 }"), {"i32", "i64"}, {"any", "nodeduplicate"}})
-            QVERIFY2(canonical(QString(live).replace(from, to)) != canonical(live), from);
+    void typesComdatsAndUnreachableFunctionsCount() {
+        const QString module = "%outer = type { %inner }\n%inner = type { i32 }\n$f = comdat any\n"
+                               "define void @f() comdat {\n  %p = alloca %outer\n  ret void\n}\n"
+                               "define void @g() cold {\n  unreachable\n}\n";
+        const auto canonical = [](const QString &text) { return canonicalModule(text.toStdString()); };
+        for (const auto &[from, to] : {std::pair("{ %inner }", "{ %inner, i8 }"),
+                                       {"i32", "i64"},
+                                       {"any", "nodeduplicate"},
+                                       {"cold", "noreturn"}})
+            QVERIFY2(canonical(QString(module).replace(from, to)) != canonical(module), from);
     }
 };
 
