@@ -12,11 +12,11 @@
 
 namespace irscope::cli {
 
-Result<BisectOrder> orderOf(const Options &options) {
+Result<BisectOptions> orderOf(const Options &options) {
     const auto given = [&](const char *name) {
         return options.given.contains(name) ? options.given.at(name) : std::string();
     };
-    BisectOrder order{given("--test"), QString::fromStdString(given("--as")), given("--kernel")};
+    BisectOptions order{given("--test"), QString::fromStdString(given("--as")), given("--kernel")};
     if (options.given.contains("--test-timeout")) {
         bool isNumber = false;
         order.seconds = QString::fromStdString(given("--test-timeout")).toDouble(&isNumber);
@@ -39,7 +39,7 @@ QJsonObject jsonOf(const Trace &trace, StepIndex step) {
 
 int run(Invocation &invocation) {
     const Options &options = invocation.options;
-    const Result<BisectOrder> order = orderOf(options);
+    const Result<BisectOptions> order = orderOf(options);
     if (!order)
         return invocation.fail(order.failure());
     if (const std::optional<Failure> failure = invocation.record())
@@ -48,27 +48,29 @@ int run(Invocation &invocation) {
 
     QJsonArray tries;
     std::string telling; // The output of the last try that did not pass.
-    const auto tried = [&](const BisectTry &attempt) {
+    const auto tried = [&](const BisectAttempt &attempt) {
         QJsonObject entry = jsonOf(trace, attempt.step);
         entry["verdict"] = nameOf(attempt.verdict);
-        entry["how"] = QString::fromStdString(attempt.how);
+        entry["how"] = QString::fromStdString(attempt.exitDescription);
         entry["output"] = QString::fromStdString(attempt.output);
         tries.append(entry);
-        if (attempt.verdict != Verdict::Passes)
+        if (attempt.verdict != TestResult::Passes)
             telling = attempt.output;
         if (!options.json)
             std::cerr << printable(describeStep(trace, attempt.step) + ": " + nameOf(attempt.verdict) +
-                                   (attempt.verdict == Verdict::Passes ? "" : " (" + attempt.how + ')'))
+                                   (attempt.verdict == TestResult::Passes
+                                        ? ""
+                                        : " (" + attempt.exitDescription + ')'))
                       << '\n';
     };
-    const Result<Suspects> suspects = await(bisect(invocation.document, *order, {.tried = tried}));
+    const Result<CandidateSteps> suspects = await(bisect(invocation.document, *order, {.tried = tried}));
 
     const bool isFound = suspects && suspects->size() == 1;
     QJsonObject result =
         isFound ? jsonOf(trace, suspects->front())
                 : QJsonObject{{"step", QJsonValue()}, {"pass", QJsonValue()}, {"unit", QJsonValue()}};
     QJsonArray range;
-    for (const StepIndex step : suspects ? *suspects : Suspects())
+    for (const StepIndex step : suspects ? *suspects : CandidateSteps())
         range.append(qint64{number(step)});
     result["suspects"] = range;
     result["tries"] = tries;
@@ -79,15 +81,15 @@ int run(Invocation &invocation) {
         return invocation.finish(result);
     }
 
-    Failure failure = suspects ? Failure{describeSuspects(trace, *suspects)} : suspects.failure();
-    if (const std::optional<Failure> &breakage = invocation.breakage())
-        failure = {failure.message + '\n' + breakage->message, breakage->kind};
+    Failure failure = suspects ? Failure{describeCandidates(trace, *suspects)} : suspects.failure();
+    if (const std::optional<Failure> &runFailure = invocation.runFailure())
+        failure = {failure.message + '\n' + runFailure->message, runFailure->kind};
     result["error"] = QString::fromStdString(failure.message);
     if (options.json)
         std::cout << QJsonDocument(result).toJson().constData();
     else if (!telling.empty() && telling != failure.message + '\n')
         std::cerr << printable(telling) << (telling.ends_with('\n') ? "" : "\n");
-    return complain(failure);
+    return printFailure(failure);
 }
 
 } // namespace

@@ -6,6 +6,6 @@
 
 namespace irscope::cli {
 
-[[nodiscard]] Result<BisectOrder> orderOf(const Options &options);
+[[nodiscard]] Result<BisectOptions> orderOf(const Options &options);
 
 } // namespace irscope::cli

@@ -38,9 +38,9 @@ std::string columnOf(const Trace &trace, std::optional<StepIndex> step) {
 void blameFunction(const Invocation &invocation, ValueId function, QJsonArray &lines) {
     const Trace &trace = invocation.trace();
     const Terminal terminal(invocation.options.colour);
-    Ledger ledger(trace, function);
-    ledger.extendTo(invocation.step());
-    const Listing listing = list(trace, function, invocation.step());
+    BlameIndex blameIndex(trace, function);
+    blameIndex.extendTo(invocation.step());
+    const Listing listing = listGlobal(trace, function, invocation.step());
     const std::string blank = columnOf(trace, std::nullopt);
     const auto heading = [&](const std::string &word) { return word + blank.substr(word.size()); };
     if (!invocation.options.json)
@@ -52,7 +52,7 @@ void blameFunction(const Invocation &invocation, ValueId function, QJsonArray &l
         const bool isInstruction = line.kind == LineKind::Instruction;
         count += isInstruction;
         const std::optional<Blame> blame =
-            line.kind == LineKind::Comment ? std::nullopt : ledger.blame(line.value, invocation.step());
+            line.kind == LineKind::Comment ? std::nullopt : blameIndex.blame(line.value, invocation.step());
         if (!invocation.options.json) {
             for (const Cell &cell : cellsOf(line)) {
                 const bool tells = blame && cell.begin == 0;
@@ -81,30 +81,30 @@ std::vector<ValueId> functionsAt(const Trace &trace, StepIndex step) {
     return functions;
 }
 
-Result<History::Spot> findLine(const Trace &trace, ValueId function, StepIndex step,
-                               const std::string &given) {
+Result<History::ValueState> findLine(const Trace &trace, ValueId function, StepIndex step,
+                                     const std::string &given) {
     std::size_t wanted = 0;
     if (const auto [end, error] = std::from_chars(given.data(), given.data() + given.size(), wanted);
         error != std::errc() || end != given.data() + given.size() || wanted == 0)
         return Failure{"--line takes a number from 1, not '" + given + "'", Failure::Kind::Usage};
     std::size_t count = 0;
-    for (const Line &line : list(trace, function, step).lines)
+    for (const Line &line : listGlobal(trace, function, step).lines)
         if (line.kind == LineKind::Instruction && ++count == wanted)
-            return History::Spot{function, line.block, line.value, step};
+            return History::ValueState{function, line.block, line.value, step};
     return Failure{"there is no line " + given + ": " + trace.nameAt(function, step) + " has " +
                    std::to_string(count) + " instructions after step " + std::to_string(number(step))};
 }
 
 /// The local that has the name after the step, or else had it last, or else will have it first.
-std::optional<History::Spot> findLocal(const Trace &trace, ValueId function, StepIndex step,
-                                       const std::string &name) {
+std::optional<History::ValueState> findLocal(const Trace &trace, ValueId function, StepIndex step,
+                                             const std::string &name) {
     std::vector<Trace::Change> changes(trace.history(function).begin(), trace.history(function).end());
     std::reverse(changes.begin(), std::ranges::upper_bound(changes, step, {}, &Trace::Change::step));
-    Speller speller(trace);
+    InstructionPrinter printer(trace);
     for (const Trace::Change &change : changes) {
         if (!change.version)
             continue;
-        speller.read(*change.version, change.step);
+        printer.setVersion(*change.version, change.step);
         std::vector<ValueId> locals;
         locals.reserve(change.version->arguments.size() + change.version->blocks.size());
         for (const Argument &argument : change.version->arguments)
@@ -115,21 +115,21 @@ std::optional<History::Spot> findLocal(const Trace &trace, ValueId function, Ste
                 locals.push_back(trace[index].id);
         }
         for (const ValueId id : locals)
-            if (speller.isLocal(id) && speller.nameOf(id) == name)
-                return History::Spot{.part = function, .value = id, .step = change.step};
+            if (printer.isLocal(id) && printer.nameOf(id) == name)
+                return History::ValueState{.global = function, .value = id, .step = change.step};
     }
     return std::nullopt;
 }
 
-std::optional<History::Spot> findGlobal(const Trace &trace, StepIndex step, const std::string &name) {
+std::optional<History::ValueState> findGlobal(const Trace &trace, StepIndex step, const std::string &name) {
     for (const StepIndex at : {step, StepIndex::Input})
         for (const ValueId id : trace.members(at))
             if (!name.empty() && trace.nameAt(id, at) == name)
-                return History::Spot{.part = id, .value = id, .step = at};
+                return History::ValueState{.global = id, .value = id, .step = at};
     return std::nullopt;
 }
 
-Result<History::Spot> findValue(const Trace &trace, const Options &options) {
+Result<History::ValueState> findValue(const Trace &trace, const Options &options) {
     const StepIndex step = options.step ? StepIndex{*options.step} : trace.latest();
     if (step > trace.latest())
         return noSuchStep(step, trace.latest());
@@ -147,7 +147,7 @@ Result<History::Spot> findValue(const Trace &trace, const Options &options) {
 
     const std::string &given = options.given.at("--value");
     const std::string name = given.substr(given.starts_with('%') || given.starts_with('@'));
-    std::optional<History::Spot> spot;
+    std::optional<History::ValueState> spot;
     if (!given.starts_with('@'))
         spot = findLocal(trace, function, step, name);
     if (!spot)
@@ -167,10 +167,10 @@ void print(const Trace &trace, const History &history, const Terminal &terminal)
         std::cout << terminal(Style::Bold, columnOf(trace, event.step)) << ' ' << printable(summaryOf(event))
                   << '\n';
         if (event.kind == History::Event::Kind::Created || event.kind == History::Event::Kind::Changed)
-            std::cout << indent << terminal(Style::Cyan, event.spot.text) << '\n';
-        for (const History::Relative &relative : event.relatives)
+            std::cout << indent << terminal(Style::Cyan, event.state.text) << '\n';
+        for (const History::RelatedValue &relative : event.relatedValues)
             std::cout << indent << printable(captionOf(trace, event, relative)) << ' '
-                      << terminal(Style::Cyan, relative.spot.text) << '\n';
+                      << terminal(Style::Cyan, relative.state.text) << '\n';
     }
 }
 
@@ -178,18 +178,18 @@ QJsonArray jsonOf(const Trace &trace, const History &history) {
     QJsonArray events;
     for (const History::Event &event : history.events) {
         QJsonArray related;
-        for (const History::Relative &relative : event.relatives)
-            related.append(
-                QJsonObject{{"kind", nameOf(relative.kind)},
-                            {"function", trace.isFunctionAround(relative.spot.part, relative.spot.step)
-                                             ? jsonOf(trace.nameAt(relative.spot.part, relative.spot.step))
-                                             : QJsonValue()},
-                            {"step", jsonOf(relative.spot.step)},
-                            {"text", jsonOf(relative.spot.text)}});
+        for (const History::RelatedValue &relative : event.relatedValues)
+            related.append(QJsonObject{
+                {"kind", nameOf(relative.kind)},
+                {"function", trace.isFunctionAround(relative.state.global, relative.state.step)
+                                 ? jsonOf(trace.nameAt(relative.state.global, relative.state.step))
+                                 : QJsonValue()},
+                {"step", jsonOf(relative.state.step)},
+                {"text", jsonOf(relative.state.text)}});
         events.append(QJsonObject{{"step", jsonOf(event.step)},
                                   {"pass", jsonOf(trace[trace[event.step].start.pass])},
                                   {"kind", nameOf(event.kind)},
-                                  {"text", jsonOf(event.spot.text)},
+                                  {"text", jsonOf(event.state.text)},
                                   {"block", jsonOf(event.to)},
                                   {"from", jsonOf(event.from)},
                                   {"related", related}});
@@ -208,13 +208,13 @@ int tellHistory(const Options &options) {
     if (const std::optional<Failure> failure = invocation.record())
         return invocation.fail(*failure);
     const Trace &trace = invocation.trace();
-    const Result<History::Spot> spot = findValue(trace, options);
+    const Result<History::ValueState> spot = findValue(trace, options);
     if (!spot)
         return invocation.fail(
             {invocation.document.input().name + ": " + spot.failure().message, spot.failure().kind});
-    Ledger ledger(trace, spot->part);
-    ledger.extendTo(trace.latest());
-    const History history = historyOf(ledger, spot->value, spot->step);
+    BlameIndex blameIndex(trace, spot->global);
+    blameIndex.extendTo(trace.latest());
+    const History history = historyOf(blameIndex, spot->value, spot->step);
     if (!options.json)
         print(trace, history, Terminal(options.colour));
     return invocation.finish({{"history", jsonOf(trace, history)}});

@@ -13,7 +13,7 @@
 namespace irscope::cli {
 namespace {
 
-using Part = RunDiff::Part;
+using Part = RunDiff::FunctionDiff;
 using Style = Terminal::Style;
 
 QJsonValue stepOf(const Trace &trace, std::optional<StepIndex> index) {
@@ -32,7 +32,7 @@ QJsonValue firstDivergenceOf(const Part &part) {
 /// Empty if only globals differ there.
 std::string functionAt(const Divergence &divergence, const TwoRuns &runs) {
     return isForeign(divergence.function)
-               ? runs.baselineTrace->nameAt(foreign(divergence.function), divergence.baselineStep)
+               ? runs.baselineTrace->nameAt(foreignIdOf(divergence.function), divergence.baselineStep)
                : runs.trace->nameAt(divergence.function, divergence.step);
 }
 
@@ -57,7 +57,7 @@ QJsonObject jsonOf(const std::vector<Part> &parts, const TwoRuns &runs) {
             continue;
         names.append(QString::fromStdString(part.name));
         details.append(QJsonObject{{"name", names.last()},
-                                   {"status", nameOf(part.verdict)},
+                                   {"status", nameOf(part.status)},
                                    {"size", part.size},
                                    {"baseline_size", part.baselineSize},
                                    {"added", part.counts.added},
@@ -72,12 +72,12 @@ QJsonObject jsonOf(const std::vector<Part> &parts, const TwoRuns &runs) {
             {"functions", names},
             {"details", details},
             {"globals_differ", first.id == ValueId::None ? QJsonValue(first.differs()) : QJsonValue()},
-            {"error", runs.breakage ? QString::fromStdString(runs.breakage->message) : QJsonValue()}};
+            {"error", runs.runFailure ? QString::fromStdString(runs.runFailure->message) : QJsonValue()}};
 }
 
 std::string tallyOf(const Part &part) {
-    if (part.verdict != RunDiff::Verdict::Changed)
-        return part.verdict == RunDiff::Verdict::OnlyInRun ? "only in this run" : "only in the baseline";
+    if (part.status != RunDiff::Status::Changed)
+        return part.status == RunDiff::Status::OnlyInRun ? "only in this run" : "only in the baseline";
     std::string tally;
     for (const auto &[count, word] : {std::pair(part.counts.added, "added"),
                                       {part.counts.removed, "removed"},
@@ -138,7 +138,7 @@ int compare(Invocation &invocation) {
         std::cout << QJsonDocument(jsonOf(*parts, *runs)).toJson().constData();
     else
         print(*parts, *runs, Terminal(options.colour));
-    return runs->breakage ? complain(*runs->breakage) : 0;
+    return runs->runFailure ? printFailure(*runs->runFailure) : 0;
 }
 
 } // namespace

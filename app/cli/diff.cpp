@@ -22,7 +22,7 @@ struct Lists {
             return line < 0 ? QJsonValue() : QString::fromStdString(flattened(listing.lines[line].text));
         };
         for (const Comparison::Entry &entry : comparison.entries) {
-            if (entry.mark == Mark::Same || entry.mark == Mark::MovedFrom)
+            if (entry.mark == LineChange::Same || entry.mark == LineChange::MovedFrom)
                 continue;
             const QJsonValue before = text(comparison.before, entry.before);
             const QJsonValue after = text(comparison.after, entry.after);
@@ -31,12 +31,12 @@ struct Lists {
                 other.append(both);
                 continue;
             }
-            if (entry.reworded)
+            if (entry.textChanged)
                 changed.append(both);
-            if (entry.mark != Mark::Changed)
-                (entry.mark == Mark::Added     ? added
-                 : entry.mark == Mark::Removed ? removed
-                                               : moved)
+            if (entry.mark != LineChange::Changed)
+                (entry.mark == LineChange::Added     ? added
+                 : entry.mark == LineChange::Removed ? removed
+                                                     : moved)
                     .append(after.isNull() ? before : after);
         }
     }
@@ -86,15 +86,15 @@ std::vector<Comparison> compareSteps(const Invocation &invocation, StepIndex fro
 
 Result<std::vector<Comparison>> compareFiles(const Options &options) {
     const Result<TwoRuns> runs = runTwoFiles(options, options.secondFile);
-    if (!runs || runs->breakage)
-        return runs ? *runs->breakage : runs.failure();
+    if (!runs || runs->runFailure)
+        return runs ? *runs->runFailure : runs.failure();
     const RunDiff diff = compareRuns(runs->baseline(), runs->run());
-    const Result<std::vector<RunDiff::Part>> parts = partsAskedFor(diff, options.function);
+    const Result<std::vector<RunDiff::FunctionDiff>> parts = partsAskedFor(diff, options.function);
     if (!parts)
         return parts.failure();
     StructureMatch match(runs->baseline(), runs->run());
     std::vector<Comparison> comparisons;
-    for (const RunDiff::Part &part : *parts)
+    for (const RunDiff::FunctionDiff &part : *parts)
         if (part.differs())
             comparisons.push_back(part.comparison ? *part.comparison : match.compare(part.id));
     return comparisons;

@@ -40,7 +40,7 @@ int showModule(Invocation &invocation) {
     const std::unique_ptr<Run> run =
         invocation.document.exportAt(chosenStep(invocation.options), ExportFormat::AsShown);
     run->wait();
-    Invocation::relay(*run);
+    Invocation::printDiagnostics(*run);
     const std::optional<Failure> &failure = run->failure();
     if (!failure)
         return printModule(invocation, run->exported());
@@ -50,7 +50,7 @@ int showModule(Invocation &invocation) {
     const QJsonObject result{{"text", QString::fromStdString(run->exported())},
                              {"error", QString::fromStdString(failure->message)}};
     std::cout << (invocation.options.json ? QJsonDocument(result).toJson().toStdString() : run->exported());
-    return complain(*failure);
+    return printFailure(*failure);
 }
 
 } // namespace
@@ -60,7 +60,7 @@ int show(Invocation &invocation) {
         return showModule(invocation);
     if (const std::optional<Failure> failure = invocation.record())
         return invocation.fail(*failure);
-    const Listing listing = list(invocation.trace(), invocation.function(), invocation.step());
+    const Listing listing = listGlobal(invocation.trace(), invocation.function(), invocation.step());
     if (listing.lines.empty())
         return invocation.fail({"'" + listing.name + "' does not exist after step " +
                                 std::to_string(number(invocation.step()))});
@@ -80,8 +80,8 @@ int show(Invocation &invocation) {
 
 int exportModule(Invocation &invocation) {
     const Options &options = invocation.options;
-    const ExportOrder order{QString::fromStdString(options.output), chosenStep(options), options.kernel,
-                            QString::fromStdString(options.reflection)};
+    const ExportOptions order{QString::fromStdString(options.output), chosenStep(options), options.kernel,
+                              QString::fromStdString(options.reflection)};
     if (const Result<ExportFormat> format = exportFormatOf(order.path); !format)
         return invocation.fail(format.failure());
     if (const std::optional<Failure> failure = prepare(invocation))
@@ -92,7 +92,7 @@ int exportModule(Invocation &invocation) {
     if (!run)
         return invocation.fail(run.failure());
     (*run)->wait();
-    Invocation::relay(**run);
+    Invocation::printDiagnostics(**run);
     if (!written)
         return invocation.fail(written.failure());
 

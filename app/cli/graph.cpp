@@ -12,7 +12,7 @@ namespace irscope::cli {
 
 Result<Geometry> layOutWithGraphviz(Graph graph) {
     Result<Geometry> result = Geometry();
-    SideWorker worker;
+    QueryWorker worker;
     QEventLoop loop;
     worker.layOut(std::move(graph), [&](Result<Geometry> answer) {
         result = std::move(answer);
@@ -38,8 +38,8 @@ QJsonArray jsonOf(const std::vector<Point> &points) {
 }
 
 std::string fileOf(const Invocation &invocation, QJsonObject json) {
-    const std::optional<Failure> &breakage = invocation.breakage();
-    json["error"] = breakage ? QJsonValue(QString::fromStdString(breakage->message)) : QJsonValue();
+    const std::optional<Failure> &runFailure = invocation.runFailure();
+    json["error"] = runFailure ? QJsonValue(QString::fromStdString(runFailure->message)) : QJsonValue();
     return QJsonDocument(json).toJson().toStdString();
 }
 
@@ -62,7 +62,7 @@ int graph(Invocation &invocation) {
         std::cout << *bytes;
     else if (const std::optional<Failure> failure = writeFile(QString::fromStdString(options.output), *bytes))
         return invocation.fail(*failure);
-    return invocation.breakage() ? complain(*invocation.breakage()) : 0;
+    return invocation.runFailure() ? printFailure(*invocation.runFailure()) : 0;
 }
 
 } // namespace irscope::cli

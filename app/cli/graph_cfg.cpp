@@ -30,29 +30,29 @@ Result<ValueId> chooseFunction(const Invocation &invocation) {
 
 using cli::jsonOf;
 
-QJsonObject jsonOf(const Comparison &comparison, const Flow &flow, const Geometry &geometry) {
+QJsonObject jsonOf(const Comparison &comparison, const CfgDiff &flow, const Geometry &geometry) {
     const auto id = [&](int block) { return qint64{number(flow.blocks[block].id)}; };
     QJsonArray nodes, edges, loops, order, orderBefore, moved;
     for (int i = 0; i < std::ssize(flow.blocks); ++i)
         nodes.append(jsonOf(geometry.nodes[i], {{"id", id(i)},
                                                 {"name", QString::fromStdString(flow.blocks[i].name)},
-                                                {"status", nameOf(flow.blocks[i].fate)},
+                                                {"status", nameOf(flow.blocks[i].changeKind)},
                                                 {"note", QString::fromStdString(flow.blocks[i].note)}}));
     for (std::size_t i = 0; i < flow.edges.size(); ++i) {
-        const FlowEdge &edge = flow.edges[i];
+        const CfgEdge &edge = flow.edges[i];
         edges.append(QJsonObject{{"from", id(edge.from)},
                                  {"to", id(edge.to)},
                                  {"label", QString::fromStdString(edge.label)},
-                                 {"status", nameOf(edge.fate)},
+                                 {"status", nameOf(edge.changeKind)},
                                  {"back", geometry.edges[i].back},
                                  {"points", jsonOf(geometry.edges[i].points)}});
     }
-    const std::vector<Loop> cycles = findLoops(measure(flow)).loops; // The regions run parallel to these.
+    const std::vector<CfgLoop> cycles = findLoops(measure(flow)).loops; // The regions run parallel to these.
     for (std::size_t i = 0; i < geometry.regions.size(); ++i)
         loops.append(jsonOf(geometry.regions[i].bounds, {{"header", id(cycles[i].header)},
                                                          {"depth", cycles[i].depth},
                                                          {"irreducible", cycles[i].irreducible}}));
-    const OrderPicture columns(comparison);
+    const BlockOrderPicture columns(comparison);
     for (const ListedBlock &block : comparison.before.blocks)
         orderBefore.append(QString::fromStdString(block.name));
     for (std::size_t i = 0; i < comparison.after.blocks.size(); ++i) {
@@ -81,7 +81,7 @@ Result<std::string> controlFlowGraph(const Invocation &invocation, StepIndex bas
     if (!function)
         return function.failure();
     const Comparison comparison = compare(invocation.trace(), *function, base, invocation.step());
-    const Flow flow = flowOf(comparison, FlowSide::Merged);
+    const CfgDiff flow = cfgOf(comparison, CfgSide::Merged);
     if (flow.blocks.empty())
         return Failure{"'" + flow.name + "' has no body after step " +
                        std::to_string(number(invocation.step()))};

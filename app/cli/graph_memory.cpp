@@ -20,7 +20,7 @@ QJsonValue numberOrNull(std::int64_t value) {
 QJsonArray blocksJson(const Buffer &buffer, bool begins) {
     QJsonArray blocks;
     for (const Buffer::Event &event : buffer.events)
-        if (event.begins == begins)
+        if (event.isStart == begins)
             blocks.append(text(event.blockName));
     return blocks;
 }
@@ -49,7 +49,7 @@ QJsonObject allocationJson(const MemoryChart &chart, const BufferChange &change)
         live.append(QJsonArray{text(chart.columns[first].name), text(chart.columns[last].name)});
     QJsonObject json = bufferJson(*change.after);
     json["function"] = text(chart.function);
-    json["status"] = nameOf(change.fate);
+    json["status"] = nameOf(change.changeKind);
     json["live"] = live;
     return json;
 }
@@ -58,15 +58,15 @@ QJsonObject changeJson(const MemoryChart &chart, const BufferChange &change) {
     const auto side = [](const std::optional<Buffer> &buffer) {
         return buffer ? QJsonValue(bufferJson(*buffer)) : QJsonValue();
     };
-    return {{"function", text(chart.function)}, {"name", text(change.latest().name)},
-            {"change", nameOf(change.fate)},    {"note", text(change.note)},
-            {"before", side(change.before)},    {"after", side(change.after)}};
+    return {{"function", text(chart.function)},    {"name", text(change.latest().name)},
+            {"change", nameOf(change.changeKind)}, {"note", text(change.note)},
+            {"before", side(change.before)},       {"after", side(change.after)}};
 }
 
 QJsonObject functionJson(const MemoryChart &chart) {
     QJsonArray order;
     for (const MemoryChart::Column &column : chart.columns)
-        if (column.fate != Fate::Removed)
+        if (column.changeKind != ChangeKind::Removed)
             order.append(text(column.name));
     return {{"name", text(chart.function)},
             {"order", order},
@@ -84,7 +84,7 @@ QJsonObject chartsJson(const std::vector<MemoryChart> &charts) {
         for (const BufferChange &change : chart.buffers) {
             if (change.after)
                 allocations.append(allocationJson(chart, change));
-            if (change.fate != BufferFate::Same)
+            if (change.changeKind != BufferChangeKind::Same)
                 changes.append(changeJson(chart, change));
         }
     }
@@ -111,7 +111,7 @@ Result<std::vector<MemoryChart>> chartsOf(const Invocation &invocation, StepInde
             continue;
         }
         const FunctionAt after{trace, step, function};
-        if (const std::string why = whyNoFrame(after, invocation.document.input().isLog()); !why.empty())
+        if (const std::string why = whyNoMemoryInfo(after, invocation.document.input().isLog()); !why.empty())
             return Failure{subject(" has no memory graph").append(": ").append(why)};
         if (MemoryChart chart = chartOf({trace, base, function}, after); isChosen || !chart.buffers.empty())
             charts.push_back(std::move(chart));

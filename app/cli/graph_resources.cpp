@@ -21,7 +21,7 @@ QJsonValue numberOrNull(std::int64_t value) {
     return value == Resource::none ? QJsonValue() : QJsonValue(qint64{value});
 }
 
-QJsonArray accessOf(Uses uses) {
+QJsonArray accessOf(AccessModes uses) {
     return uses.touches() ? QJsonArray::fromStringList(text(describe(uses)).split(", ")) : QJsonArray();
 }
 
@@ -72,7 +72,7 @@ QJsonObject pictureJson(const ResourceGraph &graph, const Geometry &geometry) {
         QJsonObject object{{"id", i},
                            {"name", text(node.name)},
                            {"kind", nameOf(node.kind)},
-                           {"status", nameOf(node.fate)},
+                           {"status", nameOf(node.changeKind)},
                            {"note", text(node.note)}};
         if (node.kind == ResourceNode::Kind::Entry)
             object["stage"] = text(node.detail);
@@ -87,7 +87,7 @@ QJsonObject pictureJson(const ResourceGraph &graph, const Geometry &geometry) {
                                  {"kind", nameOf(edge.kind)},
                                  {"access", accessOf(edge.uses)},
                                  {"label", labelOf(edge)},
-                                 {"status", nameOf(edge.fate)},
+                                 {"status", nameOf(edge.changeKind)},
                                  {"points", jsonOf(geometry.edges[i].points)}});
     }
     for (const DescriptorSet &set : setsOf(graph))
@@ -121,7 +121,7 @@ Result<std::string> resourceGraph(const Invocation &invocation, StepIndex base) 
     const Result<StepIndex> since = invocation.base();
     if (!since)
         return since.failure();
-    ResourceStates states(invocation.trace());
+    ResourceGraphCache states(invocation.trace());
     const ResourceGraph whole = base == step ? states.at(step) : merge(states.at(base), states.at(step));
     const ValueId function = invocation.function();
     if (function != ValueId::None && whole.findFunction(function) < 0)

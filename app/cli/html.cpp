@@ -12,24 +12,24 @@ namespace {
 constexpr const char *outputOption = "-o,--output";
 
 /// It runs the document's baseline only if a note needs it.
-Result<Story> tourOf(const Invocation &invocation) {
+Result<HtmlReport> tourOf(const Invocation &invocation) {
     const Document &document = invocation.document;
     if (!invocation.saved.baseline || std::ranges::none_of(document.notebook().notes(), [](const Note &note) {
-            return note.place.comparesRuns;
+            return note.bookmark.comparesRuns;
         }))
-        return tourOf(document, nullptr);
+        return reportOfNotes(document, nullptr);
     Invocation baseline({});
     baseline.document.limits = document.limits;
     openRun(baseline.document, *invocation.saved.baseline);
     if (const std::optional<Failure> failure = baseline.record())
         return Failure{"the baseline: " + failure->message, failure->kind};
-    return tourOf(document, baseline.document.run()->trace());
+    return reportOfNotes(document, baseline.document.run()->trace());
 }
 
-Result<Story> storyOf(const Invocation &invocation) {
+Result<HtmlReport> storyOf(const Invocation &invocation) {
     const Document &document = invocation.document;
     if (invocation.function() != ValueId::None)
-        return changesOf(document, invocation.function(), invocation.step());
+        return reportOfChanges(document, invocation.function(), invocation.step());
     if (!document.notebook().notes().empty())
         return tourOf(invocation);
     const std::vector<ValueId> &functions = invocation.trace().functions();
@@ -38,7 +38,8 @@ Result<Story> storyOf(const Invocation &invocation) {
                            " has no notes to make a tour of; choose a function with --function, such as '" +
                            invocation.trace().nameAt(functions.front(), invocation.step()) + "'",
                        Failure::Kind::Usage};
-    return changesOf(document, functions.empty() ? ValueId::None : functions.front(), invocation.step());
+    return reportOfChanges(document, functions.empty() ? ValueId::None : functions.front(),
+                           invocation.step());
 }
 
 int html(Invocation &invocation) {
@@ -48,10 +49,10 @@ int html(Invocation &invocation) {
         return invocation.fail({path.toStdString() + ": a page's name ends in .html", Failure::Kind::Usage});
     if (const std::optional<Failure> failure = invocation.record())
         return invocation.fail(*failure);
-    Result<Story> story = storyOf(invocation);
-    if (story && !invocation.saved.title.empty())
-        story->title = invocation.saved.title;
-    const Result<std::string> page = story ? pageOf(*story, layOutWithGraphviz) : story.failure();
+    Result<HtmlReport> report = storyOf(invocation);
+    if (report && !invocation.saved.title.empty())
+        report->title = invocation.saved.title;
+    const Result<std::string> page = report ? pageOf(*report, layOutWithGraphviz) : report.failure();
     if (!page)
         return invocation.fail(page.failure());
     if (const std::optional<Failure> failure = writeFile(path, *page))

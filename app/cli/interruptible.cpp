@@ -43,7 +43,7 @@ Interrupts::~Interrupts() {
     handleWith(SIG_DFL);
 }
 
-void Interrupts::obey() {
+void Interrupts::reraise() {
     std::cout.flush();
     handleWith(SIG_DFL);
     std::raise(received);

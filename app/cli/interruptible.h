@@ -16,7 +16,7 @@ public:
     ~Interrupts();
 
     /// Ends the program as the last of these signals would have.
-    [[noreturn]] static void obey();
+    [[noreturn]] static void reraise();
 
 private:
     QSocketNotifier notifier_{QSocketNotifier::Read};
@@ -37,7 +37,7 @@ T await(Task<T> task, std::function<void()> windUp = {}) {
         loop.exec();
     task = {};
     if (!result)
-        Interrupts::obey();
+        Interrupts::reraise();
     return std::move(*result);
 }
 

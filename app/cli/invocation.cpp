@@ -16,7 +16,7 @@ void warn(const std::string &message) {
 
 } // namespace
 
-int complain(const Failure &failure) {
+int printFailure(const Failure &failure) {
     std::cout.flush();
     std::cerr << "irscope: " << printable(failure.message) << '\n';
     return static_cast<int>(failure.kind);
@@ -40,7 +40,7 @@ std::optional<Failure> Invocation::record() {
         return options.step && number(document.run()->trace()->latest()) > *options.step;
     };
     QObject::connect(&document, &Document::progressed, [&] {
-        if (!document.hasWishes() && passedStep())
+        if (!document.hasPendingOptions() && passedStep())
             document.run()->cancel();
     });
     document.start();
@@ -50,18 +50,19 @@ std::optional<Failure> Invocation::record() {
     const Run &run = *document.run();
     trace_ = run.trace();
     // What happens after the step that was asked for is of no concern.
-    if (!passedStep() || document.wasRefused()) {
-        relay(run);
-        breakage_ = document.failure();
+    if (!passedStep() || document.hasInputError()) {
+        printDiagnostics(run);
+        runFailure_ = document.failure();
     }
-    const bool brokeInPass = breakage_ && !document.wasRefused() &&
-                             (breakage_->kind == Failure::Kind::Broken || (*trace_)[trace_->latest()].failed);
-    if (breakage_ && (!brokeInPass || !trace_->hasInput()))
-        return breakage_;
+    const bool brokeInPass =
+        runFailure_ && !document.hasInputError() &&
+        (runFailure_->kind == Failure::Kind::CompilerCrash || (*trace_)[trace_->latest()].failed);
+    if (runFailure_ && (!brokeInPass || !trace_->hasInput()))
+        return runFailure_;
 
     step_ = options.step ? StepIndex{*options.step} : trace_->latest();
     if (step_ > trace_->latest())
-        return breakage_.value_or(noSuchStep(step_, trace_->latest()));
+        return runFailure_.value_or(noSuchStep(step_, trace_->latest()));
     if (options.function) {
         const Result<ValueId> found = trace_->findFunction(*options.function, step_);
         if (!found)
@@ -79,20 +80,21 @@ Result<StepIndex> Invocation::base() const {
     return options.from ? StepIndex{*options.from} : options.step ? previous(step_) : StepIndex::Input;
 }
 
-void Invocation::relay(const Run &run) {
+void Invocation::printDiagnostics(const Run &run) {
     std::ranges::for_each(run.warnings(), warn);
     const Trace &trace = *run.trace();
-    std::cerr << printable(trace.notes(StepIndex::Input).output);
+    std::cerr << printable(trace.outputOf(StepIndex::Input).output);
     if (run.failure() && trace.latest() != StepIndex::Input)
-        std::cerr << printable(trace.notes(trace.latest()).output);
+        std::cerr << printable(trace.outputOf(trace.latest()).output);
 }
 
 int Invocation::finish(QJsonObject result) const {
     if (options.json) {
-        result["error"] = breakage_ ? QJsonValue(QString::fromStdString(breakage_->message)) : QJsonValue();
+        result["error"] =
+            runFailure_ ? QJsonValue(QString::fromStdString(runFailure_->message)) : QJsonValue();
         std::cout << QJsonDocument(result).toJson().constData();
     }
-    return breakage_ ? complain(*breakage_) : 0;
+    return runFailure_ ? printFailure(*runFailure_) : 0;
 }
 
 int Invocation::fail(const Failure &failure) const {
@@ -100,7 +102,7 @@ int Invocation::fail(const Failure &failure) const {
         std::cout << QJsonDocument(QJsonObject{{"error", QString::fromStdString(failure.message)}})
                          .toJson()
                          .constData();
-    return complain(failure);
+    return printFailure(failure);
 }
 
 } // namespace irscope::cli

@@ -44,10 +44,10 @@ public:
     /// None without --function.
     [[nodiscard]] ValueId function() const { return function_; }
     /// What broke after the steps that there are.
-    [[nodiscard]] const std::optional<Failure> &breakage() const { return breakage_; }
+    [[nodiscard]] const std::optional<Failure> &runFailure() const { return runFailure_; }
 
     /// Prints the warnings of a run, and what the compiler or a failed step wrote, on standard error.
-    static void relay(const Run &run);
+    static void printDiagnostics(const Run &run);
     /// Prints a JSON result with its `error` key, if one is wanted, and any error. Gives the exit status.
     [[nodiscard]] int finish(QJsonObject result = {}) const;
     [[nodiscard]] int fail(const Failure &failure) const;
@@ -60,11 +60,11 @@ private:
     std::shared_ptr<const Trace> trace_ = std::make_shared<Trace>();
     StepIndex step_{};
     ValueId function_{};
-    std::optional<Failure> breakage_;
+    std::optional<Failure> runFailure_;
 };
 
 /// Prints the message on standard error, and gives the exit status.
-int complain(const Failure &failure);
+int printFailure(const Failure &failure);
 
 /// Describes a command without CLI11, whose header takes longer to compile than the command.
 struct Command {

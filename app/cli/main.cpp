@@ -152,7 +152,7 @@ int main(int argc, char **argv) {
     if (const std::optional<int> status = parseArguments(app, argc, argv))
         return *status;
     if (const std::optional<Failure> failure = command == graph ? chooseGraphFormat(options) : std::nullopt)
-        return complain(*failure);
+        return printFailure(*failure);
 
     // Pictures need fonts, but never a display.
     qputenv("QT_QPA_PLATFORM", "offscreen");
@@ -166,5 +166,5 @@ int main(int argc, char **argv) {
     Invocation invocation(std::move(options));
     const int status = command(invocation);
     // Freeing a large trace piece by piece takes longer than printing it.
-    std::quick_exit(std::cout.flush() ? status : complain({"cannot write to standard output"}));
+    std::quick_exit(std::cout.flush() ? status : printFailure({"cannot write to standard output"}));
 }

@@ -24,7 +24,7 @@ public:
             return {};
         if (std::exchange(version_, version) != version) {
             texts_.clear();
-            const Listing listing = list(trace_, function, previous(step));
+            const Listing listing = listGlobal(trace_, function, previous(step));
             for (const Line &line : listing.lines)
                 texts_[line.value] = flattened(line.text);
             for (const ListedBlock &block : listing.blocks)
@@ -58,7 +58,7 @@ int remarks(Invocation &invocation) {
     for (StepIndex index = options.step ? invocation.step() : StepIndex{1}; index <= invocation.step();
          index = next(index)) {
         const std::string &pass = trace[trace[index].start.pass];
-        for (const Remark &remark : trace.notes(index).remarks) {
+        for (const Remark &remark : trace.outputOf(index).remarks) {
             const char *kind = kinds.at(number(remark.kind));
             if (!allows("--pass", pass) || !allows("--kind", kind) ||
                 (options.function && remark.functionId != invocation.function()))

@@ -33,7 +33,7 @@ QJsonObject jsonOf(const BugReport &report, const Trace &trace) {
     return {{"step", qint64{number(report.step)}},
             {"pass", QString::fromStdString(trace[step.pass])},
             {"unit", QString::fromStdString(trace[step.unit])},
-            {"failure", orNull(report.symptom || report.test ? report.message : "")},
+            {"failure", orNull(report.signature || report.test ? report.message : "")},
             {"reproducer", orNull(report.reproduces ? scopes.at(number(report.reproducer->scope)) : "")},
             {"command", orNull(report.reproduces ? report.command() : "")},
             {"folder", report.folder},
@@ -42,7 +42,7 @@ QJsonObject jsonOf(const BugReport &report, const Trace &trace) {
 }
 
 /// The step that was asked for; else the one after which the test first fails, or the one that failed.
-Result<StepIndex> stepToReport(Invocation &invocation, const std::optional<BisectOrder> &order) {
+Result<StepIndex> stepToReport(Invocation &invocation, const std::optional<BisectOptions> &order) {
     if (invocation.options.step)
         return invocation.step();
     if (order) {
@@ -50,25 +50,26 @@ Result<StepIndex> stepToReport(Invocation &invocation, const std::optional<Bisec
         const auto trying = [&](StepIndex step, int) {
             showActivity(QString::fromStdString("Testing " + describeStep(trace, step)));
         };
-        const Result<Suspects> suspects = await(bisect(invocation.document, *order, {.trying = trying}));
+        const Result<CandidateSteps> suspects =
+            await(bisect(invocation.document, *order, {.trying = trying}));
         showActivity({});
         if (!suspects)
             return suspects.failure();
         if (suspects->size() > 1)
-            return Failure{describeSuspects(trace, *suspects)};
+            return Failure{describeCandidates(trace, *suspects)};
         return suspects->front();
     }
     if (const std::optional<StepIndex> failed = failedStep(invocation.document))
         return *failed;
-    return invocation.breakage().value_or(
+    return invocation.runFailure().value_or(
         Failure{"no step has failed, so choose one with --step", Failure::Kind::Usage});
 }
 
 int run(Invocation &invocation) {
     const Options &options = invocation.options;
-    std::optional<BisectOrder> order;
+    std::optional<BisectOptions> order;
     if (options.given.contains("--test")) {
-        const Result<BisectOrder> given = orderOf(options);
+        const Result<BisectOptions> given = orderOf(options);
         if (!given)
             return invocation.fail(given.failure());
         order = *given;
@@ -96,7 +97,7 @@ int run(Invocation &invocation) {
     if (!report)
         return invocation.fail(report.failure());
     if (!options.json)
-        std::cout << printable((report->symptom || report->test ? report->message : report->title) + '\n' +
+        std::cout << printable((report->signature || report->test ? report->message : report->title) + '\n' +
                                verdictOf(*report) + (report->reproduces ? "\n    " + report->command() : "") +
                                "\nThe report is " + QDir(report->folder).filePath("report.md").toStdString())
                   << '\n'
@@ -122,7 +123,7 @@ int run(Invocation &invocation) {
                   << report->reduced.bytesAfter << " bytes:\n    " << printable(report->reduced.command)
                   << '\n';
     }
-    return unreduced ? complain(*unreduced) : 0;
+    return unreduced ? printFailure(*unreduced) : 0;
 }
 
 } // namespace

@@ -14,23 +14,25 @@ namespace {
 
 using Style = Terminal::Style;
 
-std::string partOf(const Trace &trace, const Sighting &sighting) {
-    const std::string name = trace.nameAt(sighting.part, sighting.step);
+std::string partOf(const Trace &trace, const SearchMatch &searchMatch) {
+    const std::string name = trace.nameAt(searchMatch.global, searchMatch.step);
     return name.empty() ? "[module]" : name;
 }
 
-void print(const Trace &trace, const Sighting &sighting, const Terminal &terminal) {
+void print(const Trace &trace, const SearchMatch &searchMatch, const Terminal &terminal) {
     constexpr std::size_t longestLine = 300;
-    std::string pass = sighting.step == StepIndex::Input ? "input" : trace[trace[sighting.step].start.pass];
+    std::string pass =
+        searchMatch.step == StepIndex::Input ? "input" : trace[trace[searchMatch.step].start.pass];
     pass.resize(std::max<std::size_t>(pass.size(), 24), ' ');
-    const bool grew = sighting.after > sighting.before;
-    std::cout << std::setw(7) << number(sighting.step) << "  " << terminal(Style::Bold, pass) << ' '
-              << printable(partOf(trace, sighting)) << "  "
-              << terminal(grew ? Style::Green : Style::Red, sighting.kind())
-              << terminal(Style::Faint, " (" + std::to_string(sighting.before) + " -> " +
-                                            std::to_string(sighting.after) + ')')
-              << "\n         " << (grew ? '+' : '-') << ' ' << printable(sighting.line.substr(0, longestLine))
-              << (sighting.line.size() > longestLine ? "...\n" : "\n");
+    const bool grew = searchMatch.after > searchMatch.before;
+    std::cout << std::setw(7) << number(searchMatch.step) << "  " << terminal(Style::Bold, pass) << ' '
+              << printable(partOf(trace, searchMatch)) << "  "
+              << terminal(grew ? Style::Green : Style::Red, searchMatch.kind())
+              << terminal(Style::Faint, " (" + std::to_string(searchMatch.before) + " -> " +
+                                            std::to_string(searchMatch.after) + ')')
+              << "\n         " << (grew ? '+' : '-') << ' '
+              << printable(searchMatch.line.substr(0, longestLine))
+              << (searchMatch.line.size() > longestLine ? "...\n" : "\n");
 }
 
 int search(Invocation &invocation) {
@@ -41,29 +43,31 @@ int search(Invocation &invocation) {
     if (const std::optional<Failure> failure = invocation.record())
         return invocation.fail(*failure);
     const Trace &trace = invocation.trace();
-    std::vector<Sighting> sightings = searchSteps(trace, {text, invocation.function(), invocation.step()});
+    std::vector<SearchMatch> searchMatches =
+        searchSteps(trace, {text, invocation.function(), invocation.step()});
     if (!options.given.contains("--all"))
-        std::erase_if(sightings, [](const Sighting &sighting) { return !sighting.isTurn(); });
+        std::erase_if(searchMatches,
+                      [](const SearchMatch &searchMatch) { return !searchMatch.appearsOrDisappears(); });
 
     const Terminal terminal(options.colour);
     QJsonArray matches;
-    for (const Sighting &sighting : sightings) {
+    for (const SearchMatch &searchMatch : searchMatches) {
         if (!options.json) {
-            print(trace, sighting, terminal);
+            print(trace, searchMatch, terminal);
             continue;
         }
         matches.append(
-            QJsonObject{{"step", qint64{number(sighting.step)}},
-                        {"pass", sighting.step == StepIndex::Input
+            QJsonObject{{"step", qint64{number(searchMatch.step)}},
+                        {"pass", searchMatch.step == StepIndex::Input
                                      ? QJsonValue()
-                                     : QString::fromStdString(trace[trace[sighting.step].start.pass])},
-                        {"function", QString::fromStdString(partOf(trace, sighting))},
-                        {"kind", sighting.kind()},
-                        {"before", qint64{sighting.before}},
-                        {"after", qint64{sighting.after}},
-                        {"text", QString::fromStdString(sighting.line)}});
+                                     : QString::fromStdString(trace[trace[searchMatch.step].start.pass])},
+                        {"function", QString::fromStdString(partOf(trace, searchMatch))},
+                        {"kind", searchMatch.kind()},
+                        {"before", qint64{searchMatch.before}},
+                        {"after", qint64{searchMatch.after}},
+                        {"text", QString::fromStdString(searchMatch.line)}});
     }
-    if (!options.json && sightings.empty())
+    if (!options.json && searchMatches.empty())
         std::cout << terminal(Style::Faint, "No line holds that text at any step.") << '\n';
     return invocation.finish({{"matches", matches}});
 }

@@ -31,9 +31,9 @@ std::vector<std::string> changedNames(const Trace &trace, StepIndex index, bool 
 }
 
 const char *reasonOf(const Step &step) {
-    return step.start.gate == Gate::SkippedOptnone    ? "optnone"
-           : step.start.gate == Gate::SkippedByOption ? "by LLVM option"
-                                                      : "by request";
+    return step.start.runReason == RunReason::SkippedOptnone    ? "optnone"
+           : step.start.runReason == RunReason::SkippedByOption ? "by LLVM option"
+                                                                : "by request";
 }
 
 /// Written a step at a time: as one QJsonDocument, a quarter of a million steps take longer than the passes.
@@ -57,11 +57,11 @@ public:
             field(", \"opt_bisect\": ", step.start.bisectNumber);
         if (step.start.kernel != TextId::Empty)
             field(", \"kernel\": ", quoted(step.start.kernel));
-        if (step.undumped)
+        if (step.changedWithoutDump)
             field(", \"undumped\": ", "true");
         if (step.skipped())
             field(", \"reason\": ", quoted(reasonOf(step)));
-        const Trace::Notes &notes = trace_.notes(index);
+        const Trace::StepOutput &notes = trace_.outputOf(index);
         if (!notes.output.empty())
             field(", \"output\": ", quoted(notes.output));
         if (!notes.remarks.empty())
@@ -113,7 +113,7 @@ std::string summaryOf(const Trace &trace, StepIndex index, const Terminal &termi
         return terminal(Style::Red, "failed");
     if (step.skipped())
         return terminal(Style::Yellow, std::string("skipped: ") + reasonOf(step));
-    if (step.undumped && step.changed.empty())
+    if (step.changedWithoutDump && step.changed.empty())
         return terminal(Style::Green, "changed, no dump");
     if (step.changed.empty())
         return terminal(Style::Faint, "unchanged");
@@ -145,9 +145,9 @@ void printStep(const Trace &trace, StepIndex index, const Terminal &terminal) {
                       ? ""
                       : terminal(Style::Faint, "  [opt-bisect " + std::to_string(start.bisectNumber) + ']'))
               << '\n';
-    const Trace::Notes &notes = trace.notes(index);
+    const Trace::StepOutput &notes = trace.outputOf(index);
     for (const Remark &remark : notes.remarks)
-        if (!remark.routine)
+        if (!remark.fromLlvm)
             std::cout << "         " << terminal(Style::Faint, remarkKinds.at(number(remark.kind))) << ' '
                       << printable(remark.function + ": " + remark.message) << '\n';
     if (!trace[index].failed) // A failed step's output goes with the error.
@@ -159,7 +159,7 @@ void printStep(const Trace &trace, StepIndex index, const Terminal &terminal) {
 int steps(Invocation &invocation) {
     const Options &options = invocation.options;
     const std::optional<Failure> refusal = invocation.record();
-    const std::optional<Failure> &failure = refusal ? refusal : invocation.breakage();
+    const std::optional<Failure> &failure = refusal ? refusal : invocation.runFailure();
     const Trace &trace = invocation.trace();
     const Terminal terminal(options.colour);
     JsonWriter json(trace);
@@ -174,9 +174,9 @@ int steps(Invocation &invocation) {
             continue;
         ++listed;
         changed += changes(step, invocation.function());
-        const Trace::Notes &notes = trace.notes(index);
+        const Trace::StepOutput &notes = trace.outputOf(index);
         const bool isNews = changes(step, invocation.function()) || step.failed || step.skipped() ||
-                            !notes.output.empty() || !std::ranges::all_of(notes.remarks, &Remark::routine);
+                            !notes.output.empty() || !std::ranges::all_of(notes.remarks, &Remark::fromLlvm);
         if (options.json)
             json.write(index);
         else if (isNews || options.allSteps)
@@ -192,7 +192,7 @@ int steps(Invocation &invocation) {
                              options.function.value_or("the module") +
                              (options.allSteps || changed == listed ? "." : "; --all lists the others too."))
                   << '\n';
-    return failure ? complain(*failure) : 0;
+    return failure ? printFailure(*failure) : 0;
 }
 
 } // namespace irscope::cli

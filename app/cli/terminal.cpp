@@ -45,7 +45,7 @@ std::string Terminal::code(const Cell &cell) const {
         return printable(cell.text());
     static constexpr std::array byKind = {"", "1;34", "", "36", "33", "32", "", "35", "2", "2"};
     static constexpr std::array byMark = {"", "33", "32", "31", "35", "35"};
-    const std::vector<Token> tokens = tokenise(*cell.line);
+    const std::vector<Token> tokens = tokenize(*cell.line);
     const std::vector<bool> changed = cell.counterpart
                                           ? changedTokens(*cell.line, *cell.counterpart, cell.isAfter)
                                           : std::vector<bool>(tokens.size());
@@ -57,7 +57,7 @@ std::string Terminal::code(const Cell &cell) const {
         if (token.begin < cell.begin || token.begin >= cell.end)
             continue;
         const std::string code =
-            cell.mark == Mark::Same ? byKind.at(number(token.kind)) : byMark.at(number(cell.mark));
+            cell.mark == LineChange::Same ? byKind.at(number(token.kind)) : byMark.at(number(cell.mark));
         result += text.substr(done, token.begin - done);
         result += escaped(changed[i] ? code + ";7" : code, text.substr(token.begin, token.length));
         done = token.begin + token.length;

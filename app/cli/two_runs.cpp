@@ -14,9 +14,9 @@ Failure prefixed(Failure failure, const std::string &prefix) {
 
 TwoRuns pair(const Invocation &baseline, const std::string &baselineName, const Invocation &run) {
     TwoRuns runs{baseline.document.run()->trace(), baseline.step(), run.document.run()->trace(), run.step(),
-                 run.breakage()};
-    if (!runs.breakage && baseline.breakage())
-        runs.breakage = prefixed(*baseline.breakage(), baselineName);
+                 run.runFailure()};
+    if (!runs.runFailure && baseline.runFailure())
+        runs.runFailure = prefixed(*baseline.runFailure(), baselineName);
     return runs;
 }
 
@@ -91,14 +91,14 @@ Result<TwoRuns> runWithSavedBaseline(const Options &given) {
     return pair(baseline, "the baseline", run);
 }
 
-Result<std::vector<RunDiff::Part>> partsAskedFor(const RunDiff &diff,
-                                                 const std::optional<std::string> &function) {
+Result<std::vector<RunDiff::FunctionDiff>> partsAskedFor(const RunDiff &diff,
+                                                         const std::optional<std::string> &function) {
     if (!function)
-        return diff.parts;
-    if (const RunDiff::Part *part = diff.find(*function))
+        return diff.functionDiffs;
+    if (const RunDiff::FunctionDiff *part = diff.find(*function))
         return std::vector{*part};
     std::vector<std::string> names;
-    for (const RunDiff::Part &part : std::span(diff.parts).subspan(1))
+    for (const RunDiff::FunctionDiff &part : std::span(diff.functionDiffs).subspan(1))
         names.push_back(part.name);
     return Failure{"neither side has a function named '" + *function + "'." + suggestion(*function, names)};
 }

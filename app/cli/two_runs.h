@@ -7,14 +7,14 @@
 namespace irscope::cli {
 
 struct TwoRuns {
-    [[nodiscard]] Moment baseline() const { return {*baselineTrace, baselineStep}; }
-    [[nodiscard]] Moment run() const { return {*trace, step}; }
+    [[nodiscard]] TraceSnapshot baseline() const { return {*baselineTrace, baselineStep}; }
+    [[nodiscard]] TraceSnapshot run() const { return {*trace, step}; }
 
     std::shared_ptr<const Trace> baselineTrace;
     StepIndex baselineStep{};
     std::shared_ptr<const Trace> trace;
     StepIndex step{};
-    std::optional<Failure> breakage; ///< What broke in either, after the steps that there are.
+    std::optional<Failure> runFailure; ///< What broke in either, after the steps that there are.
 };
 
 /// FILE is the baseline. Both are taken as they are, unless a pipeline is named.
@@ -28,7 +28,7 @@ struct TwoRuns {
 [[nodiscard]] Result<TwoRuns> runWithSavedBaseline(const Options &options);
 
 /// That of the function, or else all.
-[[nodiscard]] Result<std::vector<RunDiff::Part>> partsAskedFor(const RunDiff &diff,
-                                                               const std::optional<std::string> &function);
+[[nodiscard]] Result<std::vector<RunDiff::FunctionDiff>>
+partsAskedFor(const RunDiff &diff, const std::optional<std::string> &function);
 
 } // namespace irscope::cli

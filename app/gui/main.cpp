@@ -46,7 +46,7 @@ void openTwoFiles(MainWindow &window, RunOptions baseline, const std::string &se
     if (!run.step)
         run.function.reset(); // It may be one that only the baseline has.
     window.open(run);
-    Comparing::of(window).compareWith(baseline);
+    BaselineController::of(window).compareWith(baseline);
 }
 
 } // namespace
@@ -92,7 +92,7 @@ int main(int argc, char **argv) {
         qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM")) {
         if (screenshot.empty()) {
             std::cerr << "irscope: there is no display. Use irscope-cli, or --screenshot OUT.png.\n";
-            return static_cast<int>(Failure::Kind::Refused);
+            return static_cast<int>(Failure::Kind::InvalidInput);
         }
         qputenv("QT_QPA_PLATFORM", "offscreen");
     }
@@ -122,9 +122,9 @@ int main(int argc, char **argv) {
     window.showView(QString::fromStdString(view));
     window.show();
     if (screenshot.empty())
-        keepWork(window);
+        enableRecovery(window);
     if (parser.count("--view") > 0)
-        options.named.insert("--view");
+        options.givenOptions.insert("--view");
     if (!second.empty())
         openTwoFiles(window, options, second);
     else if (!options.file.empty())

@@ -27,7 +27,7 @@ std::string fishWord(const std::string &text) {
 }
 
 /// The arms of a `case` on "COMMAND OPTION", where OPTION is the one whose value is being typed, if any.
-std::string bashArms(const std::string &name, const Outline &command) {
+std::string bashArms(const std::string &name, const CommandSpec &command) {
     std::string arms;
     std::vector<std::string> flags;
     for (const Option &option : command.options) {
@@ -40,7 +40,7 @@ std::string bashArms(const std::string &name, const Outline &command) {
     }
     std::vector<std::string> commands;
     commands.reserve(command.commands.size());
-    for (const Outline &inner : command.commands)
+    for (const CommandSpec &inner : command.commands)
         commands.push_back(inner.name);
     return arms + "    '" + name + " '*)\n        if [[ $word == -* ]]; then\n            words='" +
            join(flags, " ") + "'\n        else\n            " +
@@ -48,7 +48,7 @@ std::string bashArms(const std::string &name, const Outline &command) {
            "\n        fi\n        ;;\n";
 }
 
-std::string zshArguments(const Outline &command) {
+std::string zshArguments(const CommandSpec &command) {
     std::string text;
     for (const Option &option : command.options) {
         const std::string action = option.takesPath()       ? "_files"
@@ -67,7 +67,7 @@ std::string zshArguments(const Outline &command) {
     return text;
 }
 
-std::string fishLines(const std::string &start, const Outline &command) {
+std::string fishLines(const std::string &start, const CommandSpec &command) {
     std::string text;
     for (const Option &option : command.options) {
         if (option.flags.empty())
@@ -86,7 +86,7 @@ std::string fishLines(const std::string &start, const Outline &command) {
 
 } // namespace
 
-std::string bashCompletion(const Outline &program) {
+std::string bashCompletion(const CommandSpec &program) {
     std::string text = "# shellcheck shell=bash\n_" + program.name + R"(() {
     local command='' word=$2 option=$3 words=''
     # Bash splits --option=value into three words.
@@ -96,35 +96,35 @@ std::string bashCompletion(const Outline &program) {
     if (!program.commands.empty())
         text += "    ((COMP_CWORD > 1)) && [[ ${COMP_WORDS[1]} != -* ]] && command=${COMP_WORDS[1]}\n";
     text += "    case \"$command $option\" in\n" + bashArms("", program);
-    for (const Outline &command : program.commands)
+    for (const CommandSpec &command : program.commands)
         text += bashArms(command.name, command);
     return text +
            "    esac\n    mapfile -t COMPREPLY < <(compgen -W \"$words\" -- \"$word\")\n}\ncomplete -F _" +
            program.name + ' ' + program.name + '\n';
 }
 
-std::string zshCompletion(const Outline &program) {
+std::string zshCompletion(const CommandSpec &program) {
     std::string text = "#compdef " + program.name + "\n\n";
     if (program.commands.empty())
         return text + "_arguments" + zshArguments(program) + '\n';
     text += "local curcontext=$curcontext state state_descr line\nlocal -A opt_args\nlocal -a choices=(\n";
-    for (const Outline &command : program.commands)
+    for (const CommandSpec &command : program.commands)
         text += "    " + zshWord(command.name + ':' + command.summary) + '\n';
     text += ")\n_arguments -C" + zshArguments(program) +
             " \\\n    ': :->command' '*:: :->arguments' && return\n\ncase $state:$line[1] in\n"
             "command:*) _describe command choices ;;\n";
-    for (const Outline &command : program.commands)
+    for (const CommandSpec &command : program.commands)
         text += "arguments:" + command.name + ") _arguments" + zshArguments(command) + " ;;\n";
     return text + "esac\n";
 }
 
-std::string fishCompletion(const Outline &program) {
+std::string fishCompletion(const CommandSpec &program) {
     const std::string start = "complete -c " + program.name;
     if (program.commands.empty())
         return fishLines(start, program);
     const std::string first = start + " -n __fish_use_subcommand";
     std::string text = fishLines(first, program);
-    for (const Outline &command : program.commands) {
+    for (const CommandSpec &command : program.commands) {
         text += first + " -f -a " + command.name + " -d " + fishWord(command.summary) + '\n';
         text += fishLines(start + " -n 'contains -- " + command.name + " (commandline -opc)[2]'", command);
     }

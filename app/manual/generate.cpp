@@ -33,8 +33,8 @@ Option describe(const CLI::Option &source) {
     return option;
 }
 
-Outline describe(const CLI::App &app) {
-    Outline outline{app.get_name(), app.get_description(), app.get_footer()};
+CommandSpec describe(const CLI::App &app) {
+    CommandSpec outline{app.get_name(), app.get_description(), app.get_footer()};
     // What has no group is hidden from --help too.
     for (const CLI::Option *option : app.get_options())
         if (!option->get_group().empty())
@@ -48,7 +48,7 @@ Outline describe(const CLI::App &app) {
 } // namespace
 
 void addGenerateOption(CLI::App &program) {
-    static const std::map<std::string, std::string (*)(const Outline &)> writers = {
+    static const std::map<std::string, std::string (*)(const CommandSpec &)> writers = {
         {"man", manPage}, {"bash", bashCompletion}, {"zsh", zshCompletion}, {"fish", fishCompletion}};
     program
         .add_option_function<std::string>(

@@ -32,7 +32,7 @@ std::string valueOf(const Option &option) {
     return option.choices.empty() ? "\\fI" + escape(option.value) + "\\fR" : bold(join(option.choices, "|"));
 }
 
-std::string usage(const std::string &invocation, const Outline &command) {
+std::string usage(const std::string &invocation, const CommandSpec &command) {
     std::string text = bold(invocation);
     for (const Option &option : command.options) {
         if (option.flags.empty())
@@ -71,14 +71,14 @@ std::string paragraphs(const std::string &footer) {
     return text;
 }
 
-std::string commandSections(const Outline &program) {
+std::string commandSections(const CommandSpec &program) {
     const auto isShared = [&](const Option &option) {
-        return std::ranges::all_of(program.commands, [&](const Outline &command) {
+        return std::ranges::all_of(program.commands, [&](const CommandSpec &command) {
             return std::ranges::count(command.options, option) > 0;
         });
     };
     std::string text = ".SH COMMANDS\n";
-    for (const Outline &command : program.commands) {
+    for (const CommandSpec &command : program.commands) {
         std::vector<Option> own = command.options;
         std::erase_if(own, isShared);
         text += ".SS " + escape(command.name) + '\n' + usage(program.name + ' ' + command.name, command) +
@@ -113,7 +113,7 @@ The passes of irscope, for \fBopt \-load\-pass\-plugin\fR.
 
 } // namespace
 
-std::string manPage(const Outline &program) {
+std::string manPage(const CommandSpec &program) {
     const bool isWindow = program.commands.empty();
     std::string title = program.name;
     std::ranges::transform(title, title.begin(), [](unsigned char letter) { return std::toupper(letter); });

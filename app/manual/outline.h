@@ -22,18 +22,18 @@ struct Option {
 };
 
 /// A program, or one of its commands.
-struct Outline {
+struct CommandSpec {
     std::string name;
     std::string summary;
     std::string footer;
     std::vector<Option> options;
-    std::vector<Outline> commands;
+    std::vector<CommandSpec> commands;
 };
 
-[[nodiscard]] std::string manPage(const Outline &program);
-[[nodiscard]] std::string bashCompletion(const Outline &program);
-[[nodiscard]] std::string zshCompletion(const Outline &program);
-[[nodiscard]] std::string fishCompletion(const Outline &program);
+[[nodiscard]] std::string manPage(const CommandSpec &program);
+[[nodiscard]] std::string bashCompletion(const CommandSpec &program);
+[[nodiscard]] std::string zshCompletion(const CommandSpec &program);
+[[nodiscard]] std::string fishCompletion(const CommandSpec &program);
 
 [[nodiscard]] inline std::string join(const std::vector<std::string> &words, const char *separator) {
     std::string text;

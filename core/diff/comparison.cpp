@@ -67,7 +67,7 @@ public:
         }
         return !std::ranges::equal(
             was.references, is.references, [&](const Reference &a, const Reference &b) {
-                const bool isValue = a.kind != Hole::Kind::Annotation;
+                const bool isValue = a.kind != Placeholder::Kind::Annotation;
                 return a.id == b.id || (isValue && !new_.contains(a.id) && !old_.contains(b.id));
             });
     }
@@ -77,7 +77,7 @@ private:
         Ids ids = blocksOf(listing);
         for (const Line &line : listing.lines)
             for (const Reference &reference : line.references)
-                if (reference.kind == Hole::Kind::Result)
+                if (reference.kind == Placeholder::Kind::Result)
                     ids.insert(reference.id);
         return ids;
     }
@@ -105,7 +105,7 @@ std::vector<bool> findUnmoved(const Listing &before, const Listing &after, const
         else if (!newBlocks.contains(number(from)) || !oldBlocks.contains(number(to)))
             weights[j] = 1;
     }
-    return heaviestRisingSubsequence(origins, weights);
+    return longestIncreasingSubsequence(origins, weights);
 }
 
 /// Where a comment that LLVM has padded out to its column starts; npos if there is none.
@@ -146,10 +146,11 @@ void addUneditedNodes(Listing &earlier, const Listing &later, const Trace &trace
     for (const Line &line : later.lines)
         if (line.kind == LineKind::Attributes && line.value != ValueId::None &&
             std::ranges::find(earlier.lines, line.key, &Line::key) == earlier.lines.end())
-            added.push_back(define(trace, AnnotationId{line.references.at(0).id}, step));
+            added.push_back(annotationLine(trace, AnnotationId{line.references.at(0).id}, step));
     if (added.empty() || trace.members(step).empty())
         return;
-    const auto end = earlier.lines.begin() + std::ssize(list(trace, trace.members(step).front(), step).lines);
+    const auto end =
+        earlier.lines.begin() + std::ssize(listGlobal(trace, trace.members(step).front(), step).lines);
     earlier.lines.insert(end, added.begin(), added.end());
 }
 
@@ -171,20 +172,20 @@ Comparison compare(Listing before, Listing after) {
     for (int i = 0, j = 0; i < std::ssize(fates) || j < std::ssize(origins);) {
         Comparison::Entry entry;
         if (i < std::ssize(fates) && fates[i] < 0)
-            entry = {Mark::Removed, i, -1};
+            entry = {LineChange::Removed, i, -1};
         else if (i < std::ssize(fates) && !unmoved[fates[i]])
-            entry = {Mark::MovedFrom, i, fates[i], reworded[fates[i]]};
+            entry = {LineChange::MovedFrom, i, fates[i], reworded[fates[i]]};
         else if (origins[j] < 0)
-            entry = {Mark::Added, -1, j};
+            entry = {LineChange::Added, -1, j};
         else if (!unmoved[j])
-            entry = {Mark::MovedTo, origins[j], j, reworded[j]};
+            entry = {LineChange::MovedTo, origins[j], j, reworded[j]};
         else
-            entry = {reworded[j] ? Mark::Changed : Mark::Same, i, j, reworded[j]};
+            entry = {reworded[j] ? LineChange::Changed : LineChange::Same, i, j, reworded[j]};
         i += !isNew(entry.mark);
         j += !isOld(entry.mark);
         result.entries.push_back(entry);
     }
-    tally(result);
+    countChanges(result);
     return result;
 }
 
@@ -198,8 +199,8 @@ Comparison compare(const Trace &trace, ValueId id, StepIndex from, StepIndex to)
             addUneditedNodes(after, before, trace, to);
         return compare(std::move(before), std::move(after));
     }
-    return compare(withCloseComments(list(trace, id, from, WithAttributes::Yes)),
-                   withCloseComments(list(trace, id, to, WithAttributes::Yes)));
+    return compare(withCloseComments(listGlobal(trace, id, from, WithAttributes::Yes)),
+                   withCloseComments(listGlobal(trace, id, to, WithAttributes::Yes)));
 }
 
 std::vector<ValueId> functionsChanged(const Trace &trace, StepIndex from, StepIndex to) {

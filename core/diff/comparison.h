@@ -5,30 +5,30 @@
 
 namespace irscope {
 
-enum class Mark : std::uint8_t { Same, Changed, Added, Removed, MovedFrom, MovedTo };
+enum class LineChange : std::uint8_t { Same, Changed, Added, Removed, MovedFrom, MovedTo };
 
 /// Whether a line so marked is only in the text before.
-[[nodiscard]] constexpr bool isOld(Mark mark) {
-    return mark == Mark::Removed || mark == Mark::MovedFrom;
+[[nodiscard]] constexpr bool isOld(LineChange mark) {
+    return mark == LineChange::Removed || mark == LineChange::MovedFrom;
 }
 
 /// Whether a line so marked is only in the text after.
-[[nodiscard]] constexpr bool isNew(Mark mark) {
-    return mark == Mark::Added || mark == Mark::MovedTo;
+[[nodiscard]] constexpr bool isNew(LineChange mark) {
+    return mark == LineChange::Added || mark == LineChange::MovedTo;
 }
 
 /// The character that stands before a marked line, so that colour never has to say it alone.
-[[nodiscard]] constexpr char signOf(Mark mark) {
+[[nodiscard]] constexpr char signOf(LineChange mark) {
     return " ~+-<>"[number(mark)];
 }
 
 struct Comparison {
     /// A moved line has two entries: one where it was, and one where it is.
     struct Entry {
-        Mark mark = Mark::Same;
+        LineChange mark = LineChange::Same;
         int before = -1; ///< Index of the line, or -1 for one that is added.
         int after = -1;  ///< Index of the line, or -1 for one that is removed.
-        bool reworded = false;
+        bool textChanged = false;
     };
 
     /// Of instructions only.

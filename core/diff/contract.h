@@ -11,9 +11,9 @@ struct BlockGroup {
 };
 
 /// Each group becomes one block, without the edges inside it. A block that is in several goes to the first.
-[[nodiscard]] Flow contract(const Flow &flow, const std::vector<BlockGroup> &groups);
+[[nodiscard]] CfgDiff contract(const CfgDiff &flow, const std::vector<BlockGroup> &groups);
 
 /// The connected stretches of blocks that neither changed nor touch a change. None if nothing changed.
-[[nodiscard]] std::vector<BlockGroup> farFromChanges(const Flow &flow);
+[[nodiscard]] std::vector<BlockGroup> farFromChanges(const CfgDiff &flow);
 
 } // namespace irscope

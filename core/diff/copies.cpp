@@ -25,13 +25,13 @@ void forEachInstruction(const Trace &trace, const Version &version, auto visit) 
     for (const BlockIndex block : version.blocks)
         for (const InstructionIndex index : trace[block].instructions)
             if (const Instruction &instruction = trace[index];
-                trace[instruction.shape].kind == LineKind::Instruction)
+                trace[instruction.lineTemplate].kind == LineKind::Instruction)
                 visit(instruction);
 }
 
-std::vector<ValueId> operandsOf(const Trace &trace, const Instruction &instruction, Hole::Kind kind) {
+std::vector<ValueId> operandsOf(const Trace &trace, const Instruction &instruction, Placeholder::Kind kind) {
     std::vector<ValueId> operands;
-    for (const Hole &hole : trace[instruction.shape].holes)
+    for (const Placeholder &hole : trace[instruction.lineTemplate].placeholders)
         if (hole.kind == kind)
             operands.push_back(ValueId{instruction.operands.at(hole.operand)});
     return operands;
@@ -44,7 +44,7 @@ std::vector<const Version *> inlinedInto(const Trace &trace, const Version &befo
     std::map<ValueId, std::int64_t> missing;
     const auto count = [&](const Version &version, std::int64_t times) {
         forEachInstruction(trace, version, [&](const Instruction &instruction) {
-            for (const ValueId global : operandsOf(trace, instruction, Hole::Kind::Global))
+            for (const ValueId global : operandsOf(trace, instruction, Placeholder::Kind::Global))
                 missing[global] += times;
         });
     };
@@ -70,17 +70,18 @@ std::vector<const Version *> inlinedInto(const Trace &trace, const Version &befo
 }
 
 /// Judges the instructions that one copy may have come from.
-class Likeness {
+class CloneScorer {
 public:
     enum class Fit : std::uint8_t { No, Possible, Likely };
 
-    Likeness(const Trace &trace, const Version &version, StepIndex step, const Instruction &copy,
-             Copying copying)
+    CloneScorer(const Trace &trace, const Version &version, StepIndex step, const Instruction &copy,
+                Copying copying)
         : trace_(trace), copy_(copy), copying_(copying), isSpirv_(version.language == Language::Spirv),
-          opcode_(opcodeOf(trace[copy.shape])), globals_(operandsOf(trace, copy, Hole::Kind::Global)) {
-        Speller names(trace);
-        names.read(version, step);
-        for (const ValueId local : operandsOf(trace, copy, Hole::Kind::Local))
+          opcode_(opcodeOf(trace[copy.lineTemplate])),
+          globals_(operandsOf(trace, copy, Placeholder::Kind::Global)) {
+        InstructionPrinter names(trace);
+        names.setVersion(version, step);
+        for (const ValueId local : operandsOf(trace, copy, Placeholder::Kind::Local))
             operandNames_.push_back(names.nameOf(local));
     }
 
@@ -102,20 +103,21 @@ public:
     void enter(const Version &source) {
         lasting_.clear();
         forEachInstruction(trace_, source, [&](const Instruction &instruction) {
-            if (instruction.name != TextId::Empty && opcodeOf(trace_[instruction.shape]) != "phi")
+            if (instruction.name != TextId::Empty && opcodeOf(trace_[instruction.lineTemplate]) != "phi")
                 lasting_.emplace(instruction.id, instruction.name);
         });
     }
 
     [[nodiscard]] Fit fitOf(const Instruction &original) const {
-        if (opcodeOf(trace_[original.shape]) != opcode_)
+        if (opcodeOf(trace_[original.lineTemplate]) != opcode_)
             return Fit::No;
         // Copying may put a global in the place of a local, but never takes one away.
-        for (const ValueId global : operandsOf(trace_, original, Hole::Kind::Global))
+        for (const ValueId global : operandsOf(trace_, original, Placeholder::Kind::Global))
             if (std::ranges::count(globals_, global) == 0)
                 return Fit::No;
         if (isSpirv_) // Its passes copy to the letter.
-            return trace_[original.shape].text == trace_[copy_.shape].text ? Fit::Likely : Fit::No;
+            return trace_[original.lineTemplate].text == trace_[copy_.lineTemplate].text ? Fit::Likely
+                                                                                         : Fit::No;
         const bool isNamed = copy_.name != TextId::Empty;
         if (isNamed ? !derives(trace_[copy_.name], trace_[original.name]) : original.name != TextId::Empty)
             return Fit::No;
@@ -150,12 +152,12 @@ private:
             return original == copy;
         const auto placeOf = [&](AnnotationId id) {
             const Annotation &location = trace_[id];
-            const Shape &shape = trace_[location.shape];
-            if (shape.holes.empty())
+            const LineTemplate &shape = trace_[location.lineTemplate];
+            if (shape.placeholders.empty())
                 return std::pair(std::string_view(shape.text), number(id));
-            std::string_view text = std::string_view(shape.text).substr(0, shape.holes.front().offset);
+            std::string_view text = std::string_view(shape.text).substr(0, shape.placeholders.front().offset);
             text.remove_prefix(text.find('(') + 1);
-            return std::pair(text, location.operands.at(shape.holes.front().operand));
+            return std::pair(text, location.operands.at(shape.placeholders.front().operand));
         };
         return placeOf(original) == placeOf(copy);
     }
@@ -164,7 +166,7 @@ private:
     /// since anything may stand in for them.
     [[nodiscard]] Fit fitOfOperands(const Instruction &original) const {
         Fit fit = Fit::Possible;
-        for (const ValueId operand : operandsOf(trace_, original, Hole::Kind::Local)) {
+        for (const ValueId operand : operandsOf(trace_, original, Placeholder::Kind::Local)) {
             const auto known = lasting_.find(operand);
             if (known == lasting_.end())
                 continue;
@@ -173,7 +175,7 @@ private:
             if (std::ranges::any_of(operandNames_, isCopy))
                 fit = Fit::Likely;
             else if (std::ranges::count(operandNames_, name) == 0 &&
-                     operandNames_.size() == operandsOf(trace_, original, Hole::Kind::Local).size())
+                     operandNames_.size() == operandsOf(trace_, original, Placeholder::Kind::Local).size())
                 return Fit::No;
         }
         return fit;
@@ -191,27 +193,28 @@ private:
 
 } // namespace
 
-std::optional<Original> originalOf(const Trace &trace, ValueId function, StepIndex step,
-                                   const Instruction &copy) {
+std::optional<CloneSource> cloneSourceOf(const Trace &trace, ValueId function, StepIndex step,
+                                         const Instruction &copy) {
     const Version *before = trace.versionAt(function, previous(step));
     const Version *after = trace.versionAt(function, step);
     const Copying copying = copyingOf(trace[trace[step].start.pass]);
-    if (!before || !after || copying == Copying::None || trace[copy.shape].kind != LineKind::Instruction ||
+    if (!before || !after || copying == Copying::None ||
+        trace[copy.lineTemplate].kind != LineKind::Instruction ||
         (after->language != Language::Llvm && after->language != Language::Spirv))
         return std::nullopt;
-    Likeness likeness(trace, *after, step, copy, copying);
+    CloneScorer likeness(trace, *after, step, copy, copying);
     if (likeness.mayBeGlue())
         return std::nullopt;
 
     int fitting = 0;
-    std::optional<Original> likely;
+    std::optional<CloneSource> likely;
     for (const Version *source :
          copying == Copying::Loop ? std::vector{before} : inlinedInto(trace, *before, *after, step)) {
         likeness.enter(*source);
         forEachInstruction(trace, *source, [&](const Instruction &instruction) {
-            const Likeness::Fit fit = fitting > 1 ? Likeness::Fit::No : likeness.fitOf(instruction);
-            fitting += fit != Likeness::Fit::No;
-            if (fit == Likeness::Fit::Likely)
+            const CloneScorer::Fit fit = fitting > 1 ? CloneScorer::Fit::No : likeness.fitOf(instruction);
+            fitting += fit != CloneScorer::Fit::No;
+            if (fit == CloneScorer::Fit::Likely)
                 likely = {source->id, instruction.id};
         });
     }

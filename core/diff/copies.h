@@ -11,13 +11,13 @@
 namespace irscope {
 
 /// As it was before the step.
-struct Original {
+struct CloneSource {
     ValueId function{};
     ValueId value{};
 };
 
 /// `copy` is an instruction that the step made in the function.
-[[nodiscard]] std::optional<Original> originalOf(const Trace &trace, ValueId function, StepIndex step,
-                                                 const Instruction &copy);
+[[nodiscard]] std::optional<CloneSource> cloneSourceOf(const Trace &trace, ValueId function, StepIndex step,
+                                                       const Instruction &copy);
 
 } // namespace irscope

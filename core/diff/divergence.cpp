@@ -32,9 +32,10 @@ std::string describe(const Divergence &divergence, const Trace &baseline, const 
                : run[run[divergence.step].start.pass] + " made another change than " + theirs;
 }
 
-std::optional<Divergences::Change> Divergences::Course::changeFrom(StepIndex step, ValueId function) {
+std::optional<DivergenceFinder::Change> DivergenceFinder::ChangeSequence::changeFrom(StepIndex step,
+                                                                                     ValueId function) {
     const Trace &trace = end.trace;
-    const auto print = [&](ValueId id, StepIndex at) { return prints_.of(trace.versionAt(id, at)); };
+    const auto print = [&](ValueId id, StepIndex at) { return hasher_.of(trace.versionAt(id, at)); };
     const auto isChange = [&](ValueId id, StepIndex at) {
         return at == StepIndex::Input || print(id, at) != print(id, previous(at));
     };
@@ -52,37 +53,39 @@ std::optional<Divergences::Change> Divergences::Course::changeFrom(StepIndex ste
         std::uint64_t sum = 0; // In whatever order they were recorded.
         for (const ValueId id : trace[step].changed)
             if (isChange(id, step))
-                sum += Hash().add(prints_.symbolOf(id)).add(print(id, step)).value();
+                sum += Hash().add(hasher_.symbolOf(id)).add(print(id, step)).value();
         if (sum != 0 || step == StepIndex::Input)
             return Change{step, sum};
     }
     return std::nullopt;
 }
 
-std::uint64_t Divergences::Course::workOf(StepIndex step) const {
+std::uint64_t DivergenceFinder::ChangeSequence::passAndUnitHash(StepIndex step) const {
     const StepStart &start = end.trace[step].start;
     return Hash().add(end.trace[start.pass]).add(end.trace[start.unit]).value();
 }
 
-std::span<const StepIndex> Divergences::Course::stepsDoing(std::uint64_t work, StepIndex step) {
+std::span<const StepIndex> DivergenceFinder::ChangeSequence::stepsWithPassAndUnit(std::uint64_t work,
+                                                                                  StepIndex step) {
     if (steps_.empty())
         for (StepIndex index{1}; index <= end.step; index = next(index))
-            steps_[workOf(index)].push_back(index);
+            steps_[passAndUnitHash(index)].push_back(index);
     const std::vector<StepIndex> &all = steps_[work];
     return {std::ranges::upper_bound(all, step), all.end()};
 }
 
-Divergences::Divergences(Moment baseline, Moment run, std::function<bool()> isCancelled)
+DivergenceFinder::DivergenceFinder(TraceSnapshot baseline, TraceSnapshot run,
+                                   std::function<bool()> isCancelled)
     : baseline_(baseline), run_(run), isCancelled_(std::move(isCancelled)) {}
 
-std::optional<Divergence> Divergences::ofModule() {
+std::optional<Divergence> DivergenceFinder::ofModule() {
     std::optional<Divergence> divergence = ofFunction(ValueId::None, ValueId::None);
     if (divergence)
         divergence->function = functionAt(*divergence);
     return divergence;
 }
 
-std::optional<Divergence> Divergences::ofFunction(ValueId inBaseline, ValueId inRun) {
+std::optional<Divergence> DivergenceFinder::ofFunction(ValueId inBaseline, ValueId inRun) {
     if (&baseline_.end.trace == &run_.end.trace && baseline_.end.step == run_.end.step)
         return std::nullopt;
     // Where each goes on, after the changes that they have in common.
@@ -93,7 +96,7 @@ std::optional<Divergence> Divergences::ofFunction(ValueId inBaseline, ValueId in
         const std::optional<Change> own = run_.changeFrom(from, inRun);
         if (!theirs && !own)
             break;
-        if (theirs && own && theirs->print == own->print) {
+        if (theirs && own && theirs->hash == own->hash) {
             baselineFrom = next(theirs->step);
             from = next(own->step);
             continue;
@@ -104,13 +107,13 @@ std::optional<Divergence> Divergences::ofFunction(ValueId inBaseline, ValueId in
         if (theirs)
             divergence.baselineChange = theirs->step;
         if (from != StepIndex::Input)
-            place(divergence, previous(baselineFrom), previous(from));
+            findStep(divergence, previous(baselineFrom), previous(from));
         return divergence;
     }
     return std::nullopt;
 }
 
-void Divergences::place(Divergence &divergence, StepIndex baselineAgreed, StepIndex agreed) {
+void DivergenceFinder::findStep(Divergence &divergence, StepIndex baselineAgreed, StepIndex agreed) {
     const std::optional<StepIndex> &own = divergence.change;
     const std::optional<StepIndex> &theirs = divergence.baselineChange;
     divergence.step = own.value_or(run_.end.step);
@@ -121,9 +124,9 @@ void Divergences::place(Divergence &divergence, StepIndex baselineAgreed, StepIn
 
     // Since they last agreed, the n-th time that a pass ran on a unit in one is the n-th time in the other.
     const auto counterpartOf = [&](StepIndex step) {
-        const std::uint64_t work = baseline_.workOf(step);
-        const std::span<const StepIndex> inBaseline = baseline_.stepsDoing(work, baselineAgreed);
-        const std::span<const StepIndex> inRun = run_.stepsDoing(work, agreed);
+        const std::uint64_t work = baseline_.passAndUnitHash(step);
+        const std::span<const StepIndex> inBaseline = baseline_.stepsWithPassAndUnit(work, baselineAgreed);
+        const std::span<const StepIndex> inRun = run_.stepsWithPassAndUnit(work, agreed);
         const std::size_t n = std::ranges::lower_bound(inBaseline, step) - inBaseline.begin();
         return n < inRun.size() ? inRun[n] : lastStep;
     };
@@ -146,7 +149,7 @@ void Divergences::place(Divergence &divergence, StepIndex baselineAgreed, StepIn
     }
 }
 
-ValueId Divergences::functionAt(const Divergence &divergence) const {
+ValueId DivergenceFinder::functionAt(const Divergence &divergence) const {
     const Trace &baseline = baseline_.end.trace;
     const Trace &run = run_.end.trace;
     StructureMatch match({baseline, divergence.baselineStep}, {run, divergence.step});

@@ -36,10 +36,10 @@ struct Divergence {
 /// What happened at its step, such as "the baseline's step 56 (gvn) made a change that this run did not".
 [[nodiscard]] std::string describe(const Divergence &divergence, const Trace &baseline, const Trace &run);
 
-class Divergences {
+class DivergenceFinder {
 public:
     /// Each run is taken as far as its step. Once `isCancelled` holds, answers come at once and mean nothing.
-    Divergences(Moment baseline, Moment run, std::function<bool()> isCancelled);
+    DivergenceFinder(TraceSnapshot baseline, TraceSnapshot run, std::function<bool()> isCancelled);
 
     [[nodiscard]] std::optional<Divergence> ofModule();
     /// Only the changes to one function count. It is given by each trace's own id.
@@ -48,33 +48,33 @@ public:
 private:
     struct Change {
         StepIndex step{};
-        std::uint64_t print = 0;
+        std::uint64_t hash = 0;
     };
 
-    class Course {
+    class ChangeSequence {
     public:
-        explicit Course(Moment end) : end(end), prints_({end.trace, StepIndex::Input}) {}
+        explicit ChangeSequence(TraceSnapshot end) : end(end), hasher_({end.trace, StepIndex::Input}) {}
 
         /// The first from that step on; of the module for no function. The input counts as a change.
         [[nodiscard]] std::optional<Change> changeFrom(StepIndex step, ValueId function);
         /// A step's pass and unit.
-        [[nodiscard]] std::uint64_t workOf(StepIndex step) const;
+        [[nodiscard]] std::uint64_t passAndUnitHash(StepIndex step) const;
         /// The steps after `step` that do that work.
-        [[nodiscard]] std::span<const StepIndex> stepsDoing(std::uint64_t work, StepIndex step);
+        [[nodiscard]] std::span<const StepIndex> stepsWithPassAndUnit(std::uint64_t work, StepIndex step);
 
-        const Moment end;
+        const TraceSnapshot end;
 
     private:
-        Fingerprints prints_;
+        ContentHasher hasher_;
         std::unordered_map<std::uint64_t, std::vector<StepIndex>> steps_;
     };
 
     /// Finds the step, given the last change that the two have in common.
-    void place(Divergence &divergence, StepIndex baselineAgreed, StepIndex agreed);
+    void findStep(Divergence &divergence, StepIndex baselineAgreed, StepIndex agreed);
     [[nodiscard]] ValueId functionAt(const Divergence &divergence) const;
 
-    Course baseline_;
-    Course run_;
+    ChangeSequence baseline_;
+    ChangeSequence run_;
     std::function<bool()> isCancelled_;
 };
 

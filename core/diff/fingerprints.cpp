@@ -21,13 +21,14 @@ bool isSpirvName(std::string_view text) {
 
 /// A constant that nothing can tell from another with the same content, such as `@.str.3`.
 bool isLiteral(const Trace &trace, const Version &version) {
-    if (version.kind != Version::Kind::Global || version.language != Language::Llvm || version.head.empty())
+    if (version.kind != Version::Kind::Global || version.language != Language::Llvm ||
+        version.headerLines.empty())
         return false;
-    std::string_view text = trace[trace[version.head.back()].shape].text;
-    constexpr std::string_view opening = " = private unnamed_addr ";
-    if (!text.starts_with(opening))
+    std::string_view text = trace[trace[version.headerLines.back()].lineTemplate].text;
+    constexpr std::string_view prepared = " = private unnamed_addr ";
+    if (!text.starts_with(prepared))
         return false;
-    text.remove_prefix(opening.size());
+    text.remove_prefix(prepared.size());
     if (text.starts_with("addrspace("))
         text.remove_prefix(text.find(' ') + 1);
     return text.starts_with("constant ");
@@ -40,8 +41,8 @@ std::string_view nameOf(const Trace &trace, const Version &version) {
     if (version.kind != Version::Kind::Global)
         return trace[isNumber(trace[version.name]) ? version.demangled : version.name];
     // The disassembler makes up names for types and constants, with numbers in them.
-    for (const InstructionIndex index : version.head)
-        if (const std::string &text = trace[trace[index].shape].text;
+    for (const InstructionIndex index : version.headerLines)
+        if (const std::string &text = trace[trace[index].lineTemplate].text;
             isSpirvName(text) && !text.ends_with("\"\""))
             return text;
     return {};
@@ -53,7 +54,7 @@ bool isOnlyAName(std::string_view text, bool mentionsLocal) {
     return text.starts_with("source_filename") || (mentionsLocal && isSpirvName(text));
 }
 
-Fingerprints::Fingerprints(Moment moment) : moment(moment) {
+ContentHasher::ContentHasher(TraceSnapshot moment) : snapshot(moment) {
     // Those that are described alike are told apart by their order.
     std::unordered_map<std::uint64_t, std::uint64_t> seen;
     for (const ValueId id : moment.trace.members(moment.step)) {
@@ -63,16 +64,16 @@ Fingerprints::Fingerprints(Moment moment) : moment(moment) {
     }
 }
 
-std::uint64_t Fingerprints::symbolOf(ValueId id) {
+std::uint64_t ContentHasher::symbolOf(ValueId id) {
     const auto known = symbols_.find(id);
     return known == symbols_.end() ? describe(id) : known->second;
 }
 
-std::uint64_t Fingerprints::describe(ValueId id, int depth) {
+std::uint64_t ContentHasher::describe(ValueId id, int depth) {
     if (const auto known = descriptions_.find(id); known != descriptions_.end())
         return known->second;
-    const Trace &trace = moment.trace;
-    const Version *version = trace.versionNear(id, moment.step);
+    const Trace &trace = snapshot.trace;
+    const Version *version = trace.versionNear(id, snapshot.step);
     if (!version || depth > deepestConstant)
         return 0;
     const std::string_view name = nameOf(trace, *version);
@@ -81,52 +82,52 @@ std::uint64_t Fingerprints::describe(ValueId id, int depth) {
     if (name.empty() && version->kind != Version::Kind::Global) {
         hash.add(number(version->kind));
     } else if (name.empty()) {
-        for (const InstructionIndex index : version->head) {
+        for (const InstructionIndex index : version->headerLines) {
             const Instruction &line = trace[index];
-            hash.add(of(line.shape));
-            for (const Hole &hole : trace[line.shape].holes)
-                if (hole.kind == Hole::Kind::Global)
+            hash.add(of(line.lineTemplate));
+            for (const Placeholder &hole : trace[line.lineTemplate].placeholders)
+                if (hole.kind == Placeholder::Kind::Global)
                     hash.add(describe(ValueId{line.operands.at(hole.operand)}, depth + 1));
         }
     }
     return descriptions_[id] = hash.value();
 }
 
-std::uint64_t Fingerprints::of(ShapeId id) {
-    if (number(id) >= shapes_.size())
-        shapes_.resize(std::max(moment.trace.shapeCount(), number(id) + 1));
-    std::uint64_t &known = shapes_[number(id)];
+std::uint64_t ContentHasher::of(TemplateId id) {
+    if (number(id) >= templates_.size())
+        templates_.resize(std::max(snapshot.trace.templateCount(), number(id) + 1));
+    std::uint64_t &known = templates_[number(id)];
     if (known == 0) {
-        const Shape &shape = moment.trace[id];
+        const LineTemplate &shape = snapshot.trace[id];
         Hash hash = Hash().add(number(shape.kind)).add(shape.text);
-        for (const Hole &hole : shape.holes)
+        for (const Placeholder &hole : shape.placeholders)
             hash.add(hole.offset).add(number(hole.kind));
         known = hash.value();
     }
     return known;
 }
 
-std::uint64_t Fingerprints::contentOf(AnnotationId id, bool isNested) {
+std::uint64_t ContentHasher::contentOf(AnnotationId id, bool isNested) {
     if (id == AnnotationId::None)
         return 0;
     const std::uint64_t key = std::uint64_t{number(id)} << 1 | std::uint64_t{isNested};
     if (const auto known = annotations_.find(key); known != annotations_.end())
         return known->second;
-    const Annotation &annotation = moment.trace[id];
-    const Shape &shape = moment.trace[annotation.shape];
+    const Annotation &annotation = snapshot.trace[id];
+    const LineTemplate &shape = snapshot.trace[annotation.lineTemplate];
     // Debug information links everything to everything, so one changed line would otherwise change them all.
     const bool isLeaf = isNested || shape.text.starts_with("!DI") || shape.text.starts_with("distinct !DI");
-    Hash hash = Hash().add(of(annotation.shape));
-    for (const Hole &hole : shape.holes) {
-        if (hole.kind == Hole::Kind::Global)
+    Hash hash = Hash().add(of(annotation.lineTemplate));
+    for (const Placeholder &hole : shape.placeholders) {
+        if (hole.kind == Placeholder::Kind::Global)
             hash.add(symbolOf(ValueId{annotation.operands.at(hole.operand)}));
-        else if (hole.kind == Hole::Kind::Annotation && !isLeaf)
+        else if (hole.kind == Placeholder::Kind::Annotation && !isLeaf)
             hash.add(contentOf(AnnotationId{annotation.operands.at(hole.operand)}, true));
     }
     return annotations_[key] = hash.value();
 }
 
-std::uint32_t Fingerprints::positionOf(ValueId local) {
+std::uint32_t ContentHasher::positionOf(ValueId local) {
     std::uint32_t &position = positions_[local];
     if (position == 0) {
         mentioned_.push_back(local);
@@ -135,35 +136,36 @@ std::uint32_t Fingerprints::positionOf(ValueId local) {
     return position;
 }
 
-std::uint64_t Fingerprints::of(const Instruction &instruction) {
-    Hash hash = Hash().add(of(instruction.shape)).add(positionOf(instruction.id));
-    for (const Hole &hole : moment.trace[instruction.shape].holes) {
-        if (hole.kind == Hole::Kind::Location)
+std::uint64_t ContentHasher::of(const Instruction &instruction) {
+    Hash hash = Hash().add(of(instruction.lineTemplate)).add(positionOf(instruction.id));
+    for (const Placeholder &hole : snapshot.trace[instruction.lineTemplate].placeholders) {
+        if (hole.kind == Placeholder::Kind::Location)
             hash.add(of(instruction.location));
-        else if (hole.kind == Hole::Kind::Annotation)
+        else if (hole.kind == Placeholder::Kind::Annotation)
             hash.add(of(AnnotationId{instruction.operands.at(hole.operand)}));
-        else if (hole.kind == Hole::Kind::Global)
+        else if (hole.kind == Placeholder::Kind::Global)
             hash.add(symbolOf(ValueId{instruction.operands.at(hole.operand)}));
-        else if (hole.kind == Hole::Kind::Local)
+        else if (hole.kind == Placeholder::Kind::Local)
             hash.add(positionOf(ValueId{instruction.operands.at(hole.operand)}));
     }
     return hash.value();
 }
 
-std::uint64_t Fingerprints::of(const Version *version) {
+std::uint64_t ContentHasher::of(const Version *version) {
     if (!version)
         return 0;
     if (const auto known = versions_.find(version); known != versions_.end())
         return known->second;
-    const Trace &trace = moment.trace;
+    const Trace &trace = snapshot.trace;
     Hash hash = Hash().add(nameOf(trace, *version));
     for (const Argument &argument : version->arguments)
         hash.add(positionOf(argument.id));
-    for (const InstructionIndex index : version->head) {
-        const Shape &shape = trace[trace[index].shape];
+    for (const InstructionIndex index : version->headerLines) {
+        const LineTemplate &shape = trace[trace[index].lineTemplate];
         if (shape.kind == LineKind::Attributes)
             continue; // This line only says that a metadata node was edited during the run.
-        if (!isOnlyAName(shape.text, std::ranges::count(shape.holes, Hole::Kind::Local, &Hole::kind) > 0))
+        if (!isOnlyAName(shape.text, std::ranges::count(shape.placeholders, Placeholder::Kind::Local,
+                                                        &Placeholder::kind) > 0))
             hash.add(of(trace[index]));
     }
     for (const BlockIndex index : version->blocks) {

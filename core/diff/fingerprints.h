@@ -11,16 +11,16 @@ namespace irscope {
 class Trace;
 
 /// A trace at one step.
-struct Moment {
+struct TraceSnapshot {
     const Trace &trace;
     StepIndex step{};
 };
 
 /// Remembers what it has worked out, so one thread at a time may use it.
-class Fingerprints {
+class ContentHasher {
 public:
     /// Functions and globals are known by what they are at that step, or else at the nearest that has them.
-    explicit Fingerprints(Moment moment);
+    explicit ContentHasher(TraceSnapshot moment);
 
     /// Which function or global this is: its name, or its content where the name is only a number or, as for
     /// a string literal, of no consequence.
@@ -30,16 +30,16 @@ public:
     /// Equal for versions that differ at most in numbering and in the names of locals. 0 for none.
     [[nodiscard]] std::uint64_t of(const Version *version);
 
-    const Moment moment;
+    const TraceSnapshot snapshot;
 
 private:
-    [[nodiscard]] std::uint64_t of(ShapeId id);
+    [[nodiscard]] std::uint64_t of(TemplateId id);
     [[nodiscard]] std::uint64_t contentOf(AnnotationId id, bool isNested);
     [[nodiscard]] std::uint64_t describe(ValueId id, int depth = 0);
     [[nodiscard]] std::uint64_t of(const Instruction &instruction);
     [[nodiscard]] std::uint32_t positionOf(ValueId local);
 
-    std::vector<std::uint64_t> shapes_;
+    std::vector<std::uint64_t> templates_;
     std::unordered_map<ValueId, std::uint64_t> descriptions_;
     std::unordered_map<ValueId, std::uint64_t> symbols_;
     std::unordered_map<std::uint64_t, std::uint64_t> annotations_;

@@ -58,7 +58,7 @@ void dropAttachments(Line &line) {
     }
 }
 
-bool isHidden(const Listing &listing, const Line &line, Hidden hidden) {
+bool isHidden(const Listing &listing, const Line &line, HideOptions hidden) {
     return line.kind == LineKind::Debug
                ? hidden.debugRecords
                : hidden.metadata && line.text.starts_with('!') && mayHaveMetadata(listing, line);
@@ -66,7 +66,8 @@ bool isHidden(const Listing &listing, const Line &line, Hidden hidden) {
 
 /// What is left of one side.
 struct Remainder {
-    Remainder(const Listing &whole, Hidden hidden) : listing{whole.name, whole.language, {}, whole.blocks} {
+    Remainder(const Listing &whole, HideOptions hidden)
+        : listing{whole.name, whole.language, {}, whole.blocks} {
         listing.lines.reserve(whole.lines.size());
         std::vector<std::size_t> shownBefore{0};
         for (const Line &line : whole.lines) {
@@ -102,7 +103,7 @@ bool readAlike(const Line &was, const Line &is) {
         const auto isNumbered = [](std::string_view name) {
             return std::ranges::all_of(name.substr(1), isDigit);
         };
-        const bool same = a.kind == Hole::Kind::Result
+        const bool same = a.kind == Placeholder::Kind::Result
                               ? oldName == newName || (isNumbered(oldName) && isNumbered(newName))
                               : a.id == b.id || (oldName == newName && !isNumbered(oldName));
         if (a.kind != b.kind || !same || old.substr(a.begin + a.length) != now.substr(b.begin + b.length))
@@ -136,7 +137,7 @@ void addRun(Comparison &result, std::vector<Comparison::Entry> &gone, std::vecto
         result.entries.insert(result.entries.end(), gone.begin() + i, gone.begin() + x);
         result.entries.insert(result.entries.end(), come.begin() + j, come.begin() + y);
         if (x < std::ssize(gone))
-            result.entries.push_back({Mark::Same, gone[x].before, come[y].after});
+            result.entries.push_back({LineChange::Same, gone[x].before, come[y].after});
         i = x + 1;
         j = y + 1;
     }
@@ -146,14 +147,14 @@ void addRun(Comparison &result, std::vector<Comparison::Entry> &gone, std::vecto
 
 } // namespace
 
-std::optional<Comparison> hiding(const Comparison &comparison, Hidden hidden) {
+std::optional<Comparison> withoutHidden(const Comparison &comparison, HideOptions hidden) {
     const auto hasAny = [&](const Listing &listing) {
         return std::ranges::any_of(listing.lines, [&](const Line &line) {
             return line.kind == LineKind::Debug ? hidden.debugRecords
                                                 : hidden.metadata && mayHaveMetadata(listing, line);
         });
     };
-    if (hidden == Hidden() || (!hasAny(comparison.before) && !hasAny(comparison.after)))
+    if (hidden == HideOptions() || (!hasAny(comparison.before) && !hasAny(comparison.after)))
         return std::nullopt;
 
     Remainder before(comparison.before, hidden);
@@ -164,7 +165,7 @@ std::optional<Comparison> hiding(const Comparison &comparison, Hidden hidden) {
     std::vector<Comparison::Entry> come;
     for (const Comparison::Entry &whole : comparison.entries) {
         Comparison::Entry entry{whole.mark, whole.before < 0 ? -1 : before.places[whole.before],
-                                whole.after < 0 ? -1 : after.places[whole.after], whole.reworded};
+                                whole.after < 0 ? -1 : after.places[whole.after], whole.textChanged};
         if (entry.before < 0 && entry.after < 0)
             continue;
         if (entry.before < 0 || entry.after < 0) { // Lines of different kinds are never matched.
@@ -175,9 +176,9 @@ std::optional<Comparison> hiding(const Comparison &comparison, Hidden hidden) {
         const Line &is = result.after.lines[entry.after];
         const bool wasCut = was.text.size() != comparison.before.lines[whole.before].text.size() ||
                             is.text.size() != comparison.after.lines[whole.after].text.size();
-        if (entry.reworded && wasCut && readAlike(was, is)) {
-            entry.reworded = false;
-            entry.mark = entry.mark == Mark::Changed ? Mark::Same : entry.mark;
+        if (entry.textChanged && wasCut && readAlike(was, is)) {
+            entry.textChanged = false;
+            entry.mark = entry.mark == LineChange::Changed ? LineChange::Same : entry.mark;
         }
         if (isOld(entry.mark) || isNew(entry.mark)) {
             (isOld(entry.mark) ? gone : come).push_back(entry);
@@ -188,7 +189,7 @@ std::optional<Comparison> hiding(const Comparison &comparison, Hidden hidden) {
         result.entries.push_back(entry);
     }
     addRun(result, gone, come);
-    tally(result);
+    countChanges(result);
     return result;
 }
 

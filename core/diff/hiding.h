@@ -7,13 +7,13 @@
 
 namespace irscope {
 
-struct Hidden {
+struct HideOptions {
     bool debugRecords = false;
     bool metadata = false; ///< Attachments, and the lines that define named metadata.
-    bool operator==(const Hidden &) const = default;
+    bool operator==(const HideOptions &) const = default;
 };
 
 /// None if there is nothing to hide.
-[[nodiscard]] std::optional<Comparison> hiding(const Comparison &comparison, Hidden hidden);
+[[nodiscard]] std::optional<Comparison> withoutHidden(const Comparison &comparison, HideOptions hidden);
 
 } // namespace irscope

@@ -10,35 +10,36 @@ namespace irscope {
 namespace {
 
 using Event = History::Event;
-using Relative = History::Relative;
-using Spot = History::Spot;
+using Relative = History::RelatedValue;
+using Spot = History::ValueState;
 
 /// One new value can take the place of thousands.
 constexpr std::size_t mostPredecessors = 5;
 
 bool uses(const Trace &trace, const Instruction &user, ValueId value) {
     return std::ranges::count(user.operands, number(value)) > 0 &&
-           std::ranges::any_of(trace[user.shape].holes, [&](const Hole &hole) {
-               return hole.kind == Hole::Kind::Local && user.operands.at(hole.operand) == number(value);
+           std::ranges::any_of(trace[user.lineTemplate].placeholders, [&](const Placeholder &hole) {
+               return hole.kind == Placeholder::Kind::Local &&
+                      user.operands.at(hole.operand) == number(value);
            });
 }
 
-class Historian {
+class HistoryBuilder {
 public:
-    explicit Historian(const Ledger &ledger)
-        : ledger_(ledger), trace_(ledger.trace()), part_(ledger.part()), speller_(trace_) {}
+    explicit HistoryBuilder(const BlameIndex &blameIndex)
+        : blameIndex_(blameIndex), trace_(blameIndex.trace()), part_(blameIndex.global()), printer_(trace_) {}
 
     History tell(ValueId value, StepIndex near) {
-        const std::vector<Ledger::Entry> life = ledger_.lifeOf(value, near);
+        const std::vector<BlameIndex::Entry> life = blameIndex_.entriesOf(value, near);
         auto entry = life.begin();
         ValueId id = ValueId::None; // The one that it bore before the step.
         for (const Trace::Change &change : trace_.history(part_)) {
-            if (change.step > ledger_.reached())
+            if (change.step > blameIndex_.lastStep())
                 break;
             const auto end = std::ranges::find_if(
-                entry, life.end(), [&](const Ledger::Entry &one) { return one.step != change.step; });
+                entry, life.end(), [&](const BlameIndex::Entry &one) { return one.step != change.step; });
             const ValueId now = entry == end ? id : end[-1].value;
-            const bool dies = entry != end && end[-1].kind == Ledger::Entry::Kind::Deleted;
+            const bool dies = entry != end && end[-1].kind == BlameIndex::Entry::Kind::Deleted;
             if (id != ValueId::None && now == id)
                 addReplacement(id, change.step, dies);
             for (; entry != end; ++entry)
@@ -51,16 +52,16 @@ public:
     }
 
 private:
-    std::optional<Speller::Found> find(ValueId part, ValueId value, StepIndex step) {
+    std::optional<InstructionPrinter::Found> find(ValueId part, ValueId value, StepIndex step) {
         const Version *version = trace_.versionAt(part, step);
         if (!version)
             return std::nullopt;
-        speller_.read(*version, step);
-        return speller_.find(value);
+        printer_.setVersion(*version, step);
+        return printer_.find(value);
     }
 
     std::optional<Spot> spotOf(ValueId part, ValueId value, StepIndex step) {
-        std::optional<Speller::Found> found = find(part, value, step);
+        std::optional<InstructionPrinter::Found> found = find(part, value, step);
         if (!found)
             return std::nullopt;
         return Spot{part, found->block, value, step, std::move(found->text)};
@@ -69,28 +70,28 @@ private:
     Event &addEvent(Event::Kind kind, StepIndex step, ValueId value) {
         const bool isPast = kind == Event::Kind::Replaced || kind == Event::Kind::Deleted;
         Event &event = history_.events.emplace_back(Event{kind, step});
-        event.spot = spotOf(part_, value, isPast ? previous(step) : step).value_or(Spot());
-        if (event.spot.block != value)
-            event.to = speller_.nameOf(event.spot.block);
+        event.state = spotOf(part_, value, isPast ? previous(step) : step).value_or(Spot());
+        if (event.state.block != value)
+            event.to = printer_.nameOf(event.state.block);
         return event;
     }
 
-    void add(const Ledger::Entry &entry) {
-        using enum Ledger::Entry::Kind;
+    void add(const BlameIndex::Entry &entry) {
+        using enum BlameIndex::Entry::Kind;
         if (entry.kind == Created) {
             addOrigins(addEvent(Event::Kind::Created, entry.step, entry.value));
         } else if (entry.kind == Changed) {
             addEvent(Event::Kind::Changed, entry.step, entry.value);
         } else if (entry.kind == Moved || entry.kind == Regrouped) {
             const std::string from =
-                speller_.nameOf(spotOf(part_, entry.value, previous(entry.step)).value_or(Spot()).block);
+                printer_.nameOf(spotOf(part_, entry.value, previous(entry.step)).value_or(Spot()).block);
             addEvent(entry.kind == Moved ? Event::Kind::Moved : Event::Kind::Regrouped, entry.step,
                      entry.value)
                 .from = from;
         } else if (entry.kind == Deleted) {
             Event &event = addEvent(Event::Kind::Deleted, entry.step, entry.value);
             if (std::optional<Spot> there = inAnotherFunction(entry.value, entry.step, entry.step))
-                event.relatives.push_back({Relative::Kind::WentTo, std::move(*there)});
+                event.relatedValues.push_back({Relative::Kind::WentTo, std::move(*there)});
         }
     }
 
@@ -98,29 +99,29 @@ private:
     std::optional<Spot> inAnotherFunction(ValueId value, StepIndex step, StepIndex at) {
         for (const ValueId other : trace_[step].changed)
             if (other != part_ && trace_.isFunctionAround(other, step))
-                if (std::optional<Spot> spot = spotOf(other, value, at))
-                    return spot;
+                if (std::optional<Spot> state = spotOf(other, value, at))
+                    return state;
         return std::nullopt;
     }
 
     void addOrigins(Event &event) {
         if (event.step == StepIndex::Input)
             return;
-        const ValueId value = event.spot.value;
+        const ValueId value = event.state.value;
         const StepIndex before = previous(event.step);
-        const auto relate = [&](Relative::Kind kind, std::optional<Spot> spot) {
-            if (spot)
-                event.relatives.push_back({kind, std::move(*spot)});
+        const auto relate = [&](Relative::Kind kind, std::optional<Spot> state) {
+            if (state)
+                event.relatedValues.push_back({kind, std::move(*state)});
         };
-        const std::optional<Speller::Found> own = find(part_, value, event.step);
+        const std::optional<InstructionPrinter::Found> own = find(part_, value, event.step);
         relate(Relative::Kind::CameFrom, inAnotherFunction(value, event.step, before));
-        if (own && own->instruction && event.relatives.empty())
-            if (const auto original = originalOf(trace_, part_, event.step, *own->instruction))
+        if (own && own->instruction && event.relatedValues.empty())
+            if (const auto original = cloneSourceOf(trace_, part_, event.step, *own->instruction))
                 relate(Relative::Kind::CopyOf, spotOf(original->function, original->value, before));
         std::vector<ValueId> named;
-        for (const Replacement &replacement : trace_.notes(event.step).replacements)
+        for (const Replacement &replacement : trace_.outputOf(event.step).replacements)
             if (replacement.by == value && named.size() < mostPredecessors &&
-                std::ranges::count(named, replacement.old) == 0 && ledger_.blame(replacement.old, before))
+                std::ranges::count(named, replacement.old) == 0 && blameIndex_.blame(replacement.old, before))
                 relate(Relative::Kind::InPlaceOf, spotOf(part_, named.emplace_back(replacement.old), before));
     }
 
@@ -129,7 +130,7 @@ private:
             return spotOf(trace_.history(id).empty() ? part_ : id, id, step);
         };
         std::optional<Spot> by;
-        for (const Replacement &replacement : trace_.notes(step).replacements)
+        for (const Replacement &replacement : trace_.outputOf(step).replacements)
             if (replacement.old == value && !by)
                 by = replacement.by == ValueId::None
                          ? Spot{.step = step, .text = trace_[replacement.constant]}
@@ -139,7 +140,7 @@ private:
                 by = heir(successor);
         if (by)
             addEvent(Event::Kind::Replaced, step, value)
-                .relatives.push_back({Relative::Kind::ReplacedBy, std::move(*by)});
+                .relatedValues.push_back({Relative::Kind::ReplacedBy, std::move(*by)});
     }
 
     /// What all the users that outlive a value have where they had it; None if they do not agree.
@@ -154,10 +155,10 @@ private:
                 return ValueId::None;
             for (const InstructionIndex index : trace_[block].instructions)
                 if (const Instruction &user = trace_[index];
-                    uses(trace_, user, value) && trace_[user.shape].kind == LineKind::Instruction)
+                    uses(trace_, user, value) && trace_[user.lineTemplate].kind == LineKind::Instruction)
                     users.emplace(user.id, &user);
         }
-        speller_.read(*after, step);
+        printer_.setVersion(*after, step);
         ValueId successor = ValueId::None;
         for (const BlockIndex block : after->blocks)
             for (const InstructionIndex index : trace_[block].instructions)
@@ -169,43 +170,44 @@ private:
 
     /// Whether a user is as it was, but for operands that are gone, and has `successor` in the value's place.
     bool agrees(const Instruction &was, const Instruction &is, ValueId value, ValueId &successor) const {
-        const Shape &old = trace_[was.shape];
-        const Shape &now = trace_[is.shape];
-        if (old.text != now.text || old.holes.size() != now.holes.size())
+        const LineTemplate &old = trace_[was.lineTemplate];
+        const LineTemplate &now = trace_[is.lineTemplate];
+        if (old.text != now.text || old.placeholders.size() != now.placeholders.size())
             return false;
-        for (std::size_t i = 0; i < old.holes.size(); ++i) {
-            if (old.holes[i].kind != Hole::Kind::Local)
+        for (std::size_t i = 0; i < old.placeholders.size(); ++i) {
+            if (old.placeholders[i].kind != Placeholder::Kind::Local)
                 continue;
-            if (now.holes[i].kind != Hole::Kind::Local && now.holes[i].kind != Hole::Kind::Global)
+            if (now.placeholders[i].kind != Placeholder::Kind::Local &&
+                now.placeholders[i].kind != Placeholder::Kind::Global)
                 return false;
-            const ValueId had{was.operands.at(old.holes[i].operand)};
-            const ValueId has{is.operands.at(now.holes[i].operand)};
+            const ValueId had{was.operands.at(old.placeholders[i].operand)};
+            const ValueId has{is.operands.at(now.placeholders[i].operand)};
             if (had == value && successor == ValueId::None)
                 successor = has;
-            if (had == value ? has != successor : had != has && speller_.isLocal(had))
+            if (had == value ? has != successor : had != has && printer_.isLocal(had))
                 return false;
         }
         return true;
     }
 
-    const Ledger &ledger_;
+    const BlameIndex &blameIndex_;
     const Trace &trace_;
     ValueId part_;
-    Speller speller_;
+    InstructionPrinter printer_;
     History history_;
 };
 
 } // namespace
 
-History historyOf(const Ledger &ledger, ValueId value, StepIndex near) {
-    return Historian(ledger).tell(value, near);
+History historyOf(const BlameIndex &blameIndex, ValueId value, StepIndex near) {
+    return HistoryBuilder(blameIndex).tell(value, near);
 }
 
 const char *nameOf(History::Event::Kind kind) {
     return std::array{"created", "changed", "moved", "regrouped", "replaced", "deleted"}.at(number(kind));
 }
 
-const char *nameOf(History::Relative::Kind kind) {
+const char *nameOf(History::RelatedValue::Kind kind) {
     return std::array{"copy_of", "in_place_of", "came_from", "replaced_by", "went_to"}.at(number(kind));
 }
 
@@ -220,21 +222,22 @@ std::string summaryOf(const History::Event &event) {
     case Event::Kind::Regrouped:
         return "regrouped from block " + event.from + " into " + event.to;
     case Event::Kind::Deleted:
-        return event.relatives.empty() ? "deleted" : "taken out";
+        return event.relatedValues.empty() ? "deleted" : "taken out";
     default:
         return nameOf(event.kind);
     }
 }
 
-std::string captionOf(const Trace &trace, const History::Event &event, const History::Relative &relative) {
-    const Spot &spot = relative.spot;
-    const Version *version = trace.versionNear(spot.part, spot.step);
+std::string captionOf(const Trace &trace, const History::Event &event,
+                      const History::RelatedValue &relative) {
+    const Spot &state = relative.state;
+    const Version *version = trace.versionNear(state.global, state.step);
     const std::string function = version && version->demangled != TextId::Empty
                                      ? trace[version->demangled]
-                                     : trace.nameAt(spot.part, spot.step);
+                                     : trace.nameAt(state.global, state.step);
     switch (relative.kind) {
     case Relative::Kind::CopyOf:
-        return spot.part == event.spot.part ? "as a copy of" : "as a copy, from " + function + ", of";
+        return state.global == event.state.global ? "as a copy of" : "as a copy, from " + function + ", of";
     case Relative::Kind::InPlaceOf:
         return "in place of";
     case Relative::Kind::CameFrom:

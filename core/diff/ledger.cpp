@@ -10,7 +10,7 @@
 namespace irscope {
 namespace {
 
-using Kind = Ledger::Entry::Kind;
+using Kind = BlameIndex::Entry::Kind;
 
 const Version &absent() {
     static const Version nothing;
@@ -77,38 +77,38 @@ void forEachDifference(std::span<const Index> first, std::span<const Index> seco
 
 } // namespace
 
-Ledger::Ledger(const Trace &trace, ValueId part, Depth depth)
-    : trace_(trace), part_(part), depth_(depth), old_(&absent()), before_(trace), after_(trace) {}
+BlameIndex::BlameIndex(const Trace &trace, ValueId part, Depth depth)
+    : trace_(trace), global_(part), depth_(depth), old_(&absent()), before_(trace), after_(trace) {}
 
-bool Ledger::extendTo(StepIndex step) {
-    const std::size_t known = taken_;
-    const std::span<const Trace::Change> changes = trace_.history(part_);
-    for (; taken_ < changes.size() && changes[taken_].step <= step; ++taken_) {
-        step_ = changes[taken_].step;
-        take(changes[taken_].version ? *changes[taken_].version : absent());
+bool BlameIndex::extendTo(StepIndex step) {
+    const std::size_t known = indexedChanges_;
+    const std::span<const Trace::Change> changes = trace_.history(global_);
+    for (; indexedChanges_ < changes.size() && changes[indexedChanges_].step <= step; ++indexedChanges_) {
+        step_ = changes[indexedChanges_].step;
+        indexVersion(changes[indexedChanges_].version ? *changes[indexedChanges_].version : absent());
     }
-    reached_ = std::max(reached_, step);
-    return taken_ != known;
+    lastStep_ = std::max(lastStep_, step);
+    return indexedChanges_ != known;
 }
 
-void Ledger::take(const Version &version) {
-    gone_.clear();
-    come_.clear();
-    passingBlocks_.clear();
-    takeHead(version);
+void BlameIndex::indexVersion(const Version &version) {
+    removed_.clear();
+    added_.clear();
+    addedOrRemovedBlocks_.clear();
+    indexHeader(version);
     if (depth_ == Depth::Body)
-        takeBlocks(version);
+        indexBlocks(version);
     matchById(version);
     matchByText(version);
-    for (const Placed &line : gone_)
-        note(Kind::Deleted, line.instruction->id);
-    for (const Placed &line : come_)
-        note(Kind::Created, line.instruction->id);
+    for (const InstructionInBlock &line : removed_)
+        addEntry(Kind::Deleted, line.instruction->id);
+    for (const InstructionInBlock &line : added_)
+        addEntry(Kind::Created, line.instruction->id);
     old_ = &version;
 }
 
-void Ledger::takeHead(const Version &version) {
-    takeLines(old_->head, version.head, ValueId::None);
+void BlameIndex::indexHeader(const Version &version) {
+    indexLines(old_->headerLines, version.headerLines, ValueId::None);
     bool renamed = isRenamed(old_->name, version.name, version);
     // SPIR-V's parameters have lines of their own.
     const auto argumentsOf = [](const Version &one) {
@@ -119,20 +119,20 @@ void Ledger::takeHead(const Version &version) {
     if (!std::ranges::equal(before, after)) {
         for (const Argument &argument : before)
             if (std::ranges::count(after, argument.id, &Argument::id) == 0)
-                note(Kind::Deleted, argument.id);
+                addEntry(Kind::Deleted, argument.id);
         for (const Argument &argument : after) {
             const auto was = std::ranges::find(before, argument.id, &Argument::id);
             if (was == before.end() || was->name != argument.name)
-                note(was == before.end() ? Kind::Created : Kind::Changed, argument.id);
+                addEntry(was == before.end() ? Kind::Created : Kind::Changed, argument.id);
             renamed |= was != before.end() && was->name != argument.name;
         }
     }
     // Users are not changed by a new name, but the header that bears it is.
     if (renamed && old_ != &absent() && &version != &absent())
-        note(Kind::Changed, part_);
+        addEntry(Kind::Changed, global_);
 }
 
-void Ledger::takeBlocks(const Version &version) {
+void BlameIndex::indexBlocks(const Version &version) {
     std::vector<const Block *> gone;
     std::unordered_map<ValueId, const Block *> former;
     forEachDifference<BlockIndex>(
@@ -142,123 +142,125 @@ void Ledger::takeBlocks(const Version &version) {
             const Block &block = trace_[index];
             if (const auto was = former.extract(block.id)) {
                 if (isRenamed(was.mapped()->name, block.name, version))
-                    note(Kind::Changed, block.id);
-                takeLines(was.mapped()->instructions, block.instructions, block.id);
+                    addEntry(Kind::Changed, block.id);
+                indexLines(was.mapped()->instructions, block.instructions, block.id);
             } else {
-                note(Kind::Created, block.id);
-                passingBlocks_.insert(block.id);
-                takeLines({}, block.instructions, block.id);
+                addEntry(Kind::Created, block.id);
+                addedOrRemovedBlocks_.insert(block.id);
+                indexLines({}, block.instructions, block.id);
             }
         });
     for (const Block *block : gone)
         if (former.contains(block->id)) {
-            note(Kind::Deleted, block->id);
-            passingBlocks_.insert(block->id);
-            takeLines(block->instructions, {}, block->id);
+            addEntry(Kind::Deleted, block->id);
+            addedOrRemovedBlocks_.insert(block->id);
+            indexLines(block->instructions, {}, block->id);
         }
 }
 
-void Ledger::takeLines(std::span<const InstructionIndex> before, std::span<const InstructionIndex> after,
-                       ValueId block) {
-    const auto addTo = [&](std::vector<Placed> &lines) {
+void BlameIndex::indexLines(std::span<const InstructionIndex> before, std::span<const InstructionIndex> after,
+                            ValueId block) {
+    const auto addTo = [&](std::vector<InstructionInBlock> &lines) {
         return [&lines, this, block](InstructionIndex index) {
             // Comments and labels bear the id of what they stand before.
-            const LineKind kind = trace_[trace_[index].shape].kind;
+            const LineKind kind = trace_[trace_[index].lineTemplate].kind;
             if (kind != LineKind::Comment && kind != LineKind::Label)
                 lines.push_back({&trace_[index], block});
         };
     };
-    forEachDifference(before, after, lineMarks_, mark_, addTo(gone_), addTo(come_));
+    forEachDifference(before, after, lineMarks_, mark_, addTo(removed_), addTo(added_));
 }
 
-void Ledger::matchById(const Version &version) {
-    if (gone_.empty() || come_.empty())
+void BlameIndex::matchById(const Version &version) {
+    if (removed_.empty() || added_.empty())
         return;
-    for (Placed &line : gone_)
-        former_[line.instruction->id] = &line;
-    for (Placed &line : come_) {
-        Placed *found = std::exchange(former_[line.instruction->id], nullptr);
+    for (InstructionInBlock &line : removed_)
+        removedById_[line.instruction->id] = &line;
+    for (InstructionInBlock &line : added_) {
+        InstructionInBlock *found = std::exchange(removedById_[line.instruction->id], nullptr);
         if (!found)
             continue;
-        Placed &was = *found;
+        InstructionInBlock &was = *found;
         if (was.block != line.block)
-            note(passingBlocks_.contains(was.block) || passingBlocks_.contains(line.block) ? Kind::Regrouped
-                                                                                           : Kind::Moved,
-                 line.instruction->id);
+            addEntry(addedOrRemovedBlocks_.contains(was.block) || addedOrRemovedBlocks_.contains(line.block)
+                         ? Kind::Regrouped
+                         : Kind::Moved,
+                     line.instruction->id);
         if (differs(*was.instruction, *line.instruction, version))
-            note(Kind::Changed, line.instruction->id);
+            addEntry(Kind::Changed, line.instruction->id);
         was = line = {};
     }
-    for (std::vector<Placed> *lines : {&gone_, &come_})
-        std::erase_if(*lines, [](const Placed &line) { return !line.instruction; });
-    for (const Placed &line : gone_)
-        former_[line.instruction->id] = nullptr;
+    for (std::vector<InstructionInBlock> *lines : {&removed_, &added_})
+        std::erase_if(*lines, [](const InstructionInBlock &line) { return !line.instruction; });
+    for (const InstructionInBlock &line : removed_)
+        removedById_[line.instruction->id] = nullptr;
 }
 
-void Ledger::matchByText(const Version &version) {
-    if (gone_.empty() || come_.empty())
+void BlameIndex::matchByText(const Version &version) {
+    if (removed_.empty() || added_.empty())
         return;
     // Few lines are alike enough to be worth spelling.
-    const auto outlineOf = [&](const Placed &line) {
+    const auto outlineOf = [&](const InstructionInBlock &line) {
         const Instruction &own = *line.instruction;
         return Hash()
             .add(number(line.block))
-            .add(number(own.shape))
-            .add(hasResult(trace_[own.shape]) ? number(own.name) : 0);
+            .add(number(own.lineTemplate))
+            .add(hasResult(trace_[own.lineTemplate]) ? number(own.name) : 0);
     };
     std::unordered_set<std::uint64_t> outlines;
-    for (const Placed &line : come_)
+    for (const InstructionInBlock &line : added_)
         outlines.insert(outlineOf(line).value());
-    std::unordered_map<std::uint64_t, std::vector<Placed *>> twins; // Each list from last to first.
-    for (std::size_t i = gone_.size(); i-- > 0;)
-        if (Hash hash = outlineOf(gone_[i]); outlines.contains(hash.value())) {
+    std::unordered_map<std::uint64_t, std::vector<InstructionInBlock *>>
+        twins; // Each list from last to first.
+    for (std::size_t i = removed_.size(); i-- > 0;)
+        if (Hash hash = outlineOf(removed_[i]); outlines.contains(hash.value())) {
             readNames(version);
-            twins[hash.add(before_.spell(*gone_[i].instruction)).value()].push_back(&gone_[i]);
+            twins[hash.add(before_.print(*removed_[i].instruction)).value()].push_back(&removed_[i]);
         }
     if (twins.empty())
         return;
-    for (Placed &line : come_) {
-        const auto alike = twins.find(outlineOf(line).add(after_.spell(*line.instruction)).value());
+    for (InstructionInBlock &line : added_) {
+        const auto alike = twins.find(outlineOf(line).add(after_.print(*line.instruction)).value());
         if (alike == twins.end() || alike->second.empty())
             continue;
-        Placed &was = *alike->second.back();
+        InstructionInBlock &was = *alike->second.back();
         alike->second.pop_back();
-        bind(line.instruction->id, currentLife(was.instruction->id));
-        note(Kind::Remade, line.instruction->id);
+        bind(line.instruction->id, currentValueIndex(was.instruction->id));
+        addEntry(Kind::Recreated, line.instruction->id);
         if (differs(*was.instruction, *line.instruction, version))
-            note(Kind::Changed, line.instruction->id);
+            addEntry(Kind::Changed, line.instruction->id);
         was = line = {};
     }
-    for (std::vector<Placed> *lines : {&gone_, &come_})
-        std::erase_if(*lines, [](const Placed &line) { return !line.instruction; });
+    for (std::vector<InstructionInBlock> *lines : {&removed_, &added_})
+        std::erase_if(*lines, [](const InstructionInBlock &line) { return !line.instruction; });
 }
 
-void Ledger::readNames(const Version &version) {
+void BlameIndex::readNames(const Version &version) {
     if (after_.version() == old_)
         std::swap(before_, after_);
-    before_.read(*old_, previous(step_));
-    after_.read(version, step_);
+    before_.setVersion(*old_, previous(step_));
+    after_.setVersion(version, step_);
 }
 
-bool Ledger::isRenamed(TextId was, TextId is, const Version &version) const {
-    return was != is && (version.language != Language::Spirv ||
-                         gistOfSpirvName(trace_[was]) != gistOfSpirvName(trace_[is]));
+bool BlameIndex::isRenamed(TextId was, TextId is, const Version &version) const {
+    return was != is &&
+           (version.language != Language::Spirv || hashSpirvName(trace_[was]) != hashSpirvName(trace_[is]));
 }
 
-bool Ledger::differs(const Instruction &was, const Instruction &is, const Version &version) {
+bool BlameIndex::differs(const Instruction &was, const Instruction &is, const Version &version) {
     if (&was == &is)
         return false;
     const bool renamed = isRenamed(was.name, is.name, version);
-    if (was.shape != is.shape || (renamed && hasResult(trace_[is.shape])))
+    if (was.lineTemplate != is.lineTemplate || (renamed && hasResult(trace_[is.lineTemplate])))
         return true;
     if (!renamed && was.location == is.location && was.operands == is.operands)
         return false;
     readNames(version);
-    if (before_.spell(was) != after_.spell(is))
+    if (before_.print(was) != after_.print(is))
         return true;
     // The same text can name other values. That is news unless the new one just took the old one's place.
-    return std::ranges::any_of(trace_[is.shape].holes, [&](const Hole &hole) {
-        if (hole.kind != Hole::Kind::Local)
+    return std::ranges::any_of(trace_[is.lineTemplate].placeholders, [&](const Placeholder &hole) {
+        if (hole.kind != Placeholder::Kind::Local)
             return false;
         const ValueId old{was.operands.at(hole.operand)};
         const ValueId now{is.operands.at(hole.operand)};
@@ -266,47 +268,47 @@ bool Ledger::differs(const Instruction &was, const Instruction &is, const Versio
     });
 }
 
-void Ledger::bind(ValueId value, std::uint32_t life) {
-    std::uint32_t &latest = latestTenures_[value];
-    tenures_.push_back({step_, life, latest});
-    latest = tenures_.size();
+void BlameIndex::bind(ValueId value, std::uint32_t life) {
+    std::uint32_t &latest = latestIdRanges_[value];
+    idRanges_.push_back({step_, life, latest});
+    latest = idRanges_.size();
 }
 
-std::uint32_t Ledger::currentLife(ValueId value) const {
-    return tenures_.at(latestTenures_.get(value) - 1).life;
+std::uint32_t BlameIndex::currentValueIndex(ValueId value) const {
+    return idRanges_.at(latestIdRanges_.get(value) - 1).valueIndex;
 }
 
-void Ledger::note(Entry::Kind kind, ValueId value) {
+void BlameIndex::addEntry(Entry::Kind kind, ValueId value) {
     if (kind == Kind::Created) {
-        bind(value, lives_.size());
-        lives_.push_back(0);
-    } else if (latestTenures_.get(value) == 0) {
+        bind(value, lastLinks_.size());
+        lastLinks_.push_back(0);
+    } else if (latestIdRanges_.get(value) == 0) {
         return; // A part need not have a line of its own.
     }
-    std::uint32_t &last = lives_[currentLife(value)];
+    std::uint32_t &last = lastLinks_[currentValueIndex(value)];
     if (last != 0 && links_[last - 1].entry.kind == kind && links_[last - 1].entry.step == step_)
         return;
     links_.push_back({{kind, step_, value}, last});
     last = links_.size();
 }
 
-std::vector<Ledger::Entry> Ledger::lifeOf(ValueId value, StepIndex near) const {
-    const std::uint32_t latest = latestTenures_.get(value);
+std::vector<BlameIndex::Entry> BlameIndex::entriesOf(ValueId value, StepIndex near) const {
+    const std::uint32_t latest = latestIdRanges_.get(value);
     if (latest == 0)
         return {};
-    const Tenure *tenure = &tenures_[latest - 1];
+    const IdRange *tenure = &idRanges_[latest - 1];
     while (tenure->from > near && tenure->earlier != 0)
-        tenure = &tenures_[tenure->earlier - 1];
+        tenure = &idRanges_[tenure->earlier - 1];
     std::vector<Entry> life;
-    for (std::uint32_t at = lives_[tenure->life]; at != 0; at = links_[at - 1].earlier)
+    for (std::uint32_t at = lastLinks_[tenure->valueIndex]; at != 0; at = links_[at - 1].earlier)
         life.push_back(links_[at - 1].entry);
     std::ranges::reverse(life);
     return life;
 }
 
-std::optional<Blame> Ledger::blame(ValueId value, StepIndex step) const {
+std::optional<Blame> BlameIndex::blame(ValueId value, StepIndex step) const {
     std::optional<Blame> blame;
-    for (const Entry &entry : lifeOf(value, step)) {
+    for (const Entry &entry : entriesOf(value, step)) {
         if (entry.step > step)
             break;
         if (entry.kind == Kind::Created)

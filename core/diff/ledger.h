@@ -16,7 +16,7 @@ struct Blame {
     std::optional<StepIndex> moved;   ///< The last that took it from one lasting block to another.
 };
 
-class Ledger {
+class BlameIndex {
 public:
     struct Entry {
         enum class Kind : std::uint8_t {
@@ -24,7 +24,7 @@ public:
             Changed,
             Moved,
             Regrouped, ///< It is in another block because its own was split or merged away.
-            Remade,    ///< It goes on under another id.
+            Recreated, ///< It goes on under another id.
             Deleted,
         };
 
@@ -36,22 +36,22 @@ public:
     enum class Depth : bool { Head, Body };
 
     /// The trace must outlive it. It is empty until it is extended.
-    Ledger(const Trace &trace, ValueId part, Depth depth = Depth::Body);
+    BlameIndex(const Trace &trace, ValueId part, Depth depth = Depth::Body);
 
     [[nodiscard]] const Trace &trace() const { return trace_; }
-    [[nodiscard]] ValueId part() const { return part_; }
+    [[nodiscard]] ValueId global() const { return global_; }
     /// Takes in the steps up to this one, to which nothing more may be added. Whether any was news.
     bool extendTo(StepIndex step);
-    [[nodiscard]] StepIndex reached() const { return reached_; }
+    [[nodiscard]] StepIndex lastStep() const { return lastStep_; }
 
     /// The whole life of an instruction, argument or block, oldest first. SPIR-V can give an id out again:
     /// `near` says which life is meant. Empty for a value that the function never had.
-    [[nodiscard]] std::vector<Entry> lifeOf(ValueId value, StepIndex near) const;
+    [[nodiscard]] std::vector<Entry> entriesOf(ValueId value, StepIndex near) const;
     /// None if the value does not exist after that step.
     [[nodiscard]] std::optional<Blame> blame(ValueId value, StepIndex step) const;
 
 private:
-    struct Placed {
+    struct InstructionInBlock {
         const Instruction *instruction = nullptr;
         ValueId block{};
     };
@@ -63,46 +63,46 @@ private:
     };
 
     /// From this step on, an id stands for this life.
-    struct Tenure {
+    struct IdRange {
         StepIndex from{};
-        std::uint32_t life = 0;
+        std::uint32_t valueIndex = 0;
         std::uint32_t earlier = 0;
     };
 
-    void take(const Version &version);
-    void takeHead(const Version &version);
-    void takeBlocks(const Version &version);
-    void takeLines(std::span<const InstructionIndex> before, std::span<const InstructionIndex> after,
-                   ValueId block);
+    void indexVersion(const Version &version);
+    void indexHeader(const Version &version);
+    void indexBlocks(const Version &version);
+    void indexLines(std::span<const InstructionIndex> before, std::span<const InstructionIndex> after,
+                    ValueId block);
     void matchById(const Version &version);
     void matchByText(const Version &version);
     void readNames(const Version &version);
     [[nodiscard]] bool differs(const Instruction &was, const Instruction &is, const Version &version);
     [[nodiscard]] bool isRenamed(TextId was, TextId is, const Version &version) const;
 
-    void note(Entry::Kind kind, ValueId value);
+    void addEntry(Entry::Kind kind, ValueId value);
     void bind(ValueId value, std::uint32_t life);
-    [[nodiscard]] std::uint32_t currentLife(ValueId value) const;
+    [[nodiscard]] std::uint32_t currentValueIndex(ValueId value) const;
 
     const Trace &trace_;
-    ValueId part_;
+    ValueId global_;
     Depth depth_;
-    StepIndex reached_{};
-    std::size_t taken_ = 0; ///< Of the part's changes.
+    StepIndex lastStep_{};
+    std::size_t indexedChanges_ = 0; ///< Of the part's changes.
     std::vector<Link> links_;
-    std::vector<std::uint32_t> lives_; ///< The last link of each.
-    std::vector<Tenure> tenures_;
-    SparseArray<ValueId, std::uint32_t> latestTenures_;
+    std::vector<std::uint32_t> lastLinks_; ///< The last link of each.
+    std::vector<IdRange> idRanges_;
+    SparseArray<ValueId, std::uint32_t> latestIdRanges_;
 
     // Of the step that is being taken in.
     StepIndex step_{};
     const Version *old_;
-    std::vector<Placed> gone_;
-    std::vector<Placed> come_;
-    SparseArray<ValueId, Placed *> former_;     ///< The lines that are gone, by id.
-    std::unordered_set<ValueId> passingBlocks_; ///< Those that only one of the two versions has.
-    Speller before_;
-    Speller after_;
+    std::vector<InstructionInBlock> removed_;
+    std::vector<InstructionInBlock> added_;
+    SparseArray<ValueId, InstructionInBlock *> removedById_; ///< The lines that are gone, by id.
+    std::unordered_set<ValueId> addedOrRemovedBlocks_;       ///< Those that only one of the two versions has.
+    InstructionPrinter before_;
+    InstructionPrinter after_;
     SparseArray<BlockIndex, std::uint32_t> blockMarks_;
     SparseArray<InstructionIndex, std::uint32_t> lineMarks_;
     std::uint32_t mark_ = 0;

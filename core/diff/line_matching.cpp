@@ -23,7 +23,7 @@ constexpr int weightOfLikeness = 1;
 /// Of what the line defines; 0 if that is only numbered.
 std::uint64_t nameOf(const Line &line) {
     for (const Reference &reference : line.references) {
-        if (reference.kind != Hole::Kind::Result || !reference.names(line.value))
+        if (reference.kind != Placeholder::Kind::Result || !reference.refersTo(line.value))
             continue;
         const std::string_view name = std::string_view(line.text).substr(reference.begin, reference.length);
         const bool isNumbered = name.find_first_not_of("%@0123456789") == std::string_view::npos;
@@ -43,14 +43,14 @@ std::uint64_t opcodeOf(const Line &line) {
 }
 
 /// One listing, with who uses whom.
-class Sketch {
+class DefUseGraph {
 public:
-    explicit Sketch(const Listing &listing) : lines(listing.lines), partners(lines.size(), -1) {
+    explicit DefUseGraph(const Listing &listing) : lines(listing.lines), partners(lines.size(), -1) {
         std::unordered_map<std::uint32_t, int> definitions(lines.size());
         int parameters = 0;
         for (int i = 0; i < std::ssize(lines); ++i)
             for (const Reference &reference : lines[i].references)
-                if (reference.kind == Hole::Kind::Result)
+                if (reference.kind == Placeholder::Kind::Result)
                     definitions.emplace(reference.id,
                                         lines[i].kind == LineKind::Header ? --parameters - 1 : i);
         firstUses.push_back(0);
@@ -60,7 +60,8 @@ public:
             labels.push_back(label);
             wording.push_back(line.content);
             for (const Reference &reference : line.references)
-                if (reference.kind == Hole::Kind::Local && !listsPredecessors(line, listing.language)) {
+                if (reference.kind == Placeholder::Kind::Local &&
+                    !listsPredecessors(line, listing.language)) {
                     const auto definition = definitions.find(reference.id);
                     uses.push_back(definition == definitions.end() ? -1 : definition->second);
                 }
@@ -128,26 +129,26 @@ public:
         new_.makeKeys(isOutline_);
         if (old_.entry >= 0 && new_.entry >= 0)
             pair(old_.entry, new_.entry);
-        pairUnique(&Sketch::deep);
+        pairUnique(&DefUseGraph::deep);
         pairBlocks();
-        for (const Key key : {&Sketch::deep, &Sketch::shallow, &Sketch::namedWording})
+        for (const Key key : {&DefUseGraph::deep, &DefUseGraph::shallow, &DefUseGraph::namedWording})
             pairWithinBlocks(key);
-        pairUnique(&Sketch::shallow);
-        pairWithinBlocks(&Sketch::wording);
-        pairUnique(&Sketch::namedWording);
-        pairWithinBlocks(&Sketch::names);
-        pairWithinBlocks(&Sketch::opcodes);
+        pairUnique(&DefUseGraph::shallow);
+        pairWithinBlocks(&DefUseGraph::wording);
+        pairUnique(&DefUseGraph::namedWording);
+        pairWithinBlocks(&DefUseGraph::names);
+        pairWithinBlocks(&DefUseGraph::opcodes);
         // What is left may be in blocks that were split or merged. One jump is too much like the next.
-        for (const auto &[i, j] : align(everyLine(old_), everyLine(new_), &Sketch::wording))
+        for (const auto &[i, j] : align(everyLine(old_), everyLine(new_), &DefUseGraph::wording))
             if (new_.lines[j].kind != LineKind::Label && !new_.endsBlock(j))
                 pair(i, j);
         return std::move(new_.partners);
     }
 
 private:
-    using Key = Keys Sketch::*;
+    using Key = Keys DefUseGraph::*;
 
-    static Lines everyLine(const Sketch &side) {
+    static Lines everyLine(const DefUseGraph &side) {
         Lines all(side.lines.size());
         std::iota(all.begin(), all.end(), 0);
         return all;
@@ -162,7 +163,7 @@ private:
 
     /// Wherever they stand, the open lines whose key no other open line has.
     void pairUnique(Key key) {
-        const auto index = [key](const Sketch &side) {
+        const auto index = [key](const DefUseGraph &side) {
             std::unordered_map<std::uint64_t, int> places;
             for (int i = 0; i < std::ssize(side.lines); ++i)
                 if (side.partners[i] < 0 && (side.*key)[i] != 0)
@@ -179,7 +180,7 @@ private:
     /// Open lines with equal keys, in rising order. Lines that are matched already serve as landmarks.
     [[nodiscard]] std::vector<std::pair<int, int>> align(const Lines &before, const Lines &after,
                                                          Key key) const {
-        const auto tokens = [&](const Sketch &side, const Lines &lines) {
+        const auto tokens = [&](const DefUseGraph &side, const Lines &lines) {
             Keys all;
             bool anyOpen = false;
             for (const int line : lines) {
@@ -224,7 +225,7 @@ private:
             else if (const auto same = named.find(new_.names[j]); same != named.end())
                 vote(same->second, j, weightOfName);
         }
-        for (const auto &[i, j] : align(everyLine(old_), everyLine(new_), &Sketch::wording))
+        for (const auto &[i, j] : align(everyLine(old_), everyLine(new_), &DefUseGraph::wording))
             if (new_.labels[j] != j)
                 vote(i, j, weightOfLikeness);
         std::vector<std::pair<int, std::pair<int, int>>> ranked;
@@ -236,8 +237,8 @@ private:
             pair(blocks.first, blocks.second);
     }
 
-    Sketch old_;
-    Sketch new_;
+    DefUseGraph old_;
+    DefUseGraph new_;
     bool isOutline_;
 };
 

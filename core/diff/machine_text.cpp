@@ -139,7 +139,7 @@ std::optional<Language> machineLanguageOf(const Line &line) {
     }
 }
 
-std::vector<Token> tokeniseMachineCode(const Line &line, Language language) {
+std::vector<Token> tokenizeMachineCode(const Line &line, Language language) {
     const std::string_view text = line.text;
     std::vector<Token> tokens;
     Classifier classifier(line, language);
@@ -151,10 +151,10 @@ std::vector<Token> tokeniseMachineCode(const Line &line, Language language) {
         if (reference && reference->begin == at) {
             token.length = reference->length;
             token.reference = static_cast<int>(next++);
-            token.kind = inComment && reference->kind != Hole::Kind::Result ? Kind::Comment
-                         : reference->kind == Hole::Kind::Annotation        ? Kind::Metadata
-                         : reference->kind == Hole::Kind::Global            ? Kind::Global
-                                                                            : Kind::Local;
+            token.kind = inComment && reference->kind != Placeholder::Kind::Result ? Kind::Comment
+                         : reference->kind == Placeholder::Kind::Annotation        ? Kind::Metadata
+                         : reference->kind == Placeholder::Kind::Global            ? Kind::Global
+                                                                                   : Kind::Local;
         } else if (std::isspace(static_cast<unsigned char>(text[at]))) {
             ++at;
             continue;
@@ -171,7 +171,7 @@ std::vector<Token> tokeniseMachineCode(const Line &line, Language language) {
     return tokens;
 }
 
-std::size_t endOfGist(const Line &line, Language language) {
+std::size_t endOfOperands(const Line &line, Language language) {
     const std::string_view text = line.text;
     std::size_t end = text.size();
     if (language == Language::Machine)

@@ -11,10 +11,10 @@ namespace irscope {
 /// listing. A label of LLVM IR passes for one of assembly, which has the same tokens.
 [[nodiscard]] std::optional<Language> machineLanguageOf(const Line &line);
 
-[[nodiscard]] std::vector<Token> tokeniseMachineCode(const Line &line, Language language);
+[[nodiscard]] std::vector<Token> tokenizeMachineCode(const Line &line, Language language);
 
 /// Where an instruction's memory operands, source location and comment start.
-[[nodiscard]] std::size_t endOfGist(const Line &line, Language language);
+[[nodiscard]] std::size_t endOfOperands(const Line &line, Language language);
 
 /// The name that the block's label gives for the IR block that it was made from; empty if there is none.
 [[nodiscard]] std::string sourceBlockOf(const Listing &listing, const ListedBlock &block);

@@ -23,7 +23,7 @@ std::string joined(const std::vector<std::string> &words) {
 /// Lifetimes shift with every instruction that moves, so only gaining or losing all ends counts.
 std::vector<std::string> differences(const Buffer &before, const Buffer &after) {
     const auto ends = [](const Buffer &buffer) {
-        return !std::ranges::all_of(buffer.events, &Buffer::Event::begins);
+        return !std::ranges::all_of(buffer.events, &Buffer::Event::isStart);
     };
     const Allocation &old = before.facts;
     const Allocation &now = after.facts;
@@ -43,20 +43,21 @@ std::vector<std::string> differences(const Buffer &before, const Buffer &after) 
 }
 
 std::string deedOf(const BufferMatch &match) {
-    switch (match.fate) {
-    case BufferFate::Promoted:
+    switch (match.changeKind) {
+    case BufferChangeKind::Promoted:
         return "promoted to registers";
-    case BufferFate::Split:
-        return "split into " + joined(match.kin);
-    case BufferFate::Added:
-        return match.kin.empty() ? "added" : "split from " + joined(match.kin);
+    case BufferChangeKind::Split:
+        return "split into " + joined(match.relatedNames);
+    case BufferChangeKind::Added:
+        return match.relatedNames.empty() ? "added" : "split from " + joined(match.relatedNames);
     default:
         return "removed";
     }
 }
 
-BufferChange changeOf(const BufferMatch &match, Frame &before, Frame &after, const Trace &trace) {
-    BufferChange change{.fate = match.fate};
+BufferChange changeOf(const BufferMatch &match, FunctionMemory &before, FunctionMemory &after,
+                      const Trace &trace) {
+    BufferChange change{.changeKind = match.changeKind};
     if (match.before >= 0)
         change.before = std::move(before.buffers[match.before]);
     if (match.after >= 0)
@@ -64,7 +65,7 @@ BufferChange changeOf(const BufferMatch &match, Frame &before, Frame &after, con
     const bool lasts = change.before && change.after;
     change.note = lasts ? joined(differences(*change.before, *change.after)) : deedOf(match);
     if (lasts && !change.note.empty())
-        change.fate = BufferFate::Changed;
+        change.changeKind = BufferChangeKind::Changed;
     if (!change.note.empty() && match.step != StepIndex::Input)
         change.note += " by " + trace[trace[match.step].start.pass] + " (step " +
                        std::to_string(number(match.step)) + ")";
@@ -72,11 +73,11 @@ BufferChange changeOf(const BufferMatch &match, Frame &before, Frame &after, con
 }
 
 /// For each block before, the same one after; -1 for none.
-std::vector<int> matchBlocks(const Frame &before, const Frame &after, bool byId) {
-    const auto keysOf = [byId](const Frame &frame) {
+std::vector<int> matchBlocks(const FunctionMemory &before, const FunctionMemory &after, bool byId) {
+    const auto keysOf = [byId](const FunctionMemory &frame) {
         std::vector<std::uint64_t> keys;
         for (std::size_t i = 0; i < frame.blocks.size(); ++i) {
-            const Frame::Block &block = frame.blocks[i];
+            const FunctionMemory::Block &block = frame.blocks[i];
             keys.push_back(byId            ? number(block.id)
                            : block.isNamed ? Hash().add(block.name).value()
                                            : frame.links.successors[i].size());
@@ -86,7 +87,7 @@ std::vector<int> matchBlocks(const Frame &before, const Frame &after, bool byId)
     const std::vector<std::uint64_t> old = keysOf(before);
     const std::vector<std::uint64_t> now = keysOf(after);
     std::vector<int> heirs(old.size(), -1);
-    if (!byId && !std::ranges::all_of(before.blocks, &Frame::Block::isNamed)) {
+    if (!byId && !std::ranges::all_of(before.blocks, &FunctionMemory::Block::isNamed)) {
         for (const auto &[i, j] : commonSubsequence(old, now))
             heirs[i] = j;
         return heirs;
@@ -122,15 +123,16 @@ public:
     void move(Buffer &buffer) const {
         for (Buffer::Event &event : buffer.events)
             event.at = moved(event.at, static_cast<int>(event.at));
-        const bool isWhole = buffer.life == std::vector<Stretch>{{0, static_cast<double>(columns_.size())}};
+        const bool isWhole =
+            buffer.liveRanges == std::vector<LiveRange>{{0, static_cast<double>(columns_.size())}};
         if (isWhole) {
-            buffer.life = {{0, static_cast<double>(next_.back())}};
+            buffer.liveRanges = {{0, static_cast<double>(next_.back())}};
         } else if (isInOrder_) {
-            for (Stretch &stretch : buffer.life)
+            for (LiveRange &stretch : buffer.liveRanges)
                 stretch = {moved(stretch.from, static_cast<int>(stretch.from)),
                            moved(stretch.to, static_cast<int>(std::ceil(stretch.to)) - 1)};
         } else {
-            buffer.life = rearranged(buffer.life);
+            buffer.liveRanges = rearranged(buffer.liveRanges);
         }
     }
 
@@ -140,22 +142,22 @@ private:
         return columns_[block] < 0 ? -1 : at - block + columns_[block];
     }
 
-    [[nodiscard]] std::vector<Stretch> rearranged(const std::vector<Stretch> &life) const {
-        std::vector<Stretch> pieces;
-        for (const Stretch &stretch : life)
+    [[nodiscard]] std::vector<LiveRange> rearranged(const std::vector<LiveRange> &life) const {
+        std::vector<LiveRange> pieces;
+        for (const LiveRange &stretch : life)
             for (auto block = static_cast<int>(stretch.from); block < stretch.to; ++block)
                 if (columns_[block] >= 0)
                     append(pieces, {moved(std::max<double>(stretch.from, block), block),
                                     moved(std::min<double>(stretch.to, block + 1), block)});
-        std::ranges::sort(pieces, {}, &Stretch::from);
-        std::vector<Stretch> merged;
-        for (const Stretch &piece : pieces)
+        std::ranges::sort(pieces, {}, &LiveRange::from);
+        std::vector<LiveRange> merged;
+        for (const LiveRange &piece : pieces)
             append(merged, piece);
         return merged;
     }
 
     /// A bar runs on over the columns that its state does not have.
-    void append(std::vector<Stretch> &life, Stretch piece) const {
+    void append(std::vector<LiveRange> &life, LiveRange piece) const {
         if (!life.empty() && life.back().to == std::floor(life.back().to) &&
             next_[static_cast<std::size_t>(life.back().to)] == piece.from)
             life.back().to = piece.to;
@@ -168,11 +170,11 @@ private:
     bool isInOrder_ = true;
 };
 
-void mergeAxes(MemoryChart &chart, const Frame &before, const Frame &after) {
+void mergeAxes(MemoryChart &chart, const FunctionMemory &before, const FunctionMemory &after) {
     const std::vector<int> heirs = matchBlocks(before, after, chart.sharesIds);
     std::vector<bool> wanted(before.blocks.size(), after.blocks.empty());
     for (const BufferChange &change : chart.buffers)
-        if (change.before && change.fate != BufferFate::Same)
+        if (change.before && change.changeKind != BufferChangeKind::Same)
             for (const Buffer::Event &event : change.before->events)
                 wanted[static_cast<std::size_t>(event.at)] = true;
     // A removed block follows the last one before it that is still there.
@@ -188,15 +190,15 @@ void mergeAxes(MemoryChart &chart, const Frame &before, const Frame &after) {
     }
     std::vector<int> oldColumns(before.blocks.size(), -1);
     std::vector<int> newColumns(after.blocks.size());
-    const auto add = [&](const Frame::Block &block, Fate fate) {
-        chart.columns.push_back({block.id, block.name, fate, block.events});
+    const auto add = [&](const FunctionMemory::Block &block, ChangeKind changeKind) {
+        chart.columns.push_back({block.id, block.name, changeKind, block.events});
         return static_cast<int>(chart.columns.size()) - 1;
     };
     for (std::size_t j = 0; j <= after.blocks.size(); ++j) {
         for (const int i : removedBefore[j])
-            oldColumns[i] = add(before.blocks[i], Fate::Removed);
+            oldColumns[i] = add(before.blocks[i], ChangeKind::Removed);
         if (j < after.blocks.size())
-            newColumns[j] = add(after.blocks[j], isOld[j] ? Fate::Same : Fate::Added);
+            newColumns[j] = add(after.blocks[j], isOld[j] ? ChangeKind::Same : ChangeKind::Added);
     }
     for (std::size_t i = 0; i < heirs.size(); ++i)
         if (heirs[i] >= 0) {
@@ -211,7 +213,7 @@ void mergeAxes(MemoryChart &chart, const Frame &before, const Frame &after) {
     const Axis oldAxis(std::move(oldColumns), chart.columns.size());
     const Axis newAxis(std::move(newColumns), chart.columns.size());
     for (BufferChange &change : chart.buffers) {
-        if (change.fate == BufferFate::Same)
+        if (change.changeKind == BufferChangeKind::Same)
             change.before.reset();
         if (change.before)
             oldAxis.move(*change.before);
@@ -223,14 +225,15 @@ void mergeAxes(MemoryChart &chart, const Frame &before, const Frame &after) {
 } // namespace
 
 bool MemoryChart::differs() const {
-    return std::ranges::any_of(buffers, [](const BufferChange &one) { return one.fate != BufferFate::Same; });
+    return std::ranges::any_of(
+        buffers, [](const BufferChange &one) { return one.changeKind != BufferChangeKind::Same; });
 }
 
 MemoryChart chartOf(const FunctionAt &before, const FunctionAt &after) {
     MemoryChart chart{.sharesIds = &before.trace == &after.trace};
     const FunctionAt &known = after.trace.history(after.function).empty() ? before : after;
     chart.function = known.trace.nameAt(known.function, known.step);
-    Frame now = frameOf(after);
+    FunctionMemory now = memoryOf(after);
     chart.after = now.totals;
     const bool isOneState = chart.sharesIds && before.step == after.step && before.function == after.function;
     if (isOneState || (chart.sharesIds && before.trace.versionAt(before.function, before.step) ==
@@ -242,7 +245,7 @@ MemoryChart chartOf(const FunctionAt &before, const FunctionAt &after) {
             chart.before = now.totals;
         return chart;
     }
-    Frame old = frameOf(before);
+    FunctionMemory old = memoryOf(before);
     chart.before = old.totals;
     for (const BufferMatch &match : matchBuffers(before, after))
         chart.buffers.push_back(changeOf(match, old, now, after.trace));
@@ -250,8 +253,8 @@ MemoryChart chartOf(const FunctionAt &before, const FunctionAt &after) {
     return chart;
 }
 
-const char *nameOf(BufferFate fate) {
-    return std::array{"same", "changed", "added", "removed", "promoted", "split"}.at(number(fate));
+const char *nameOf(BufferChangeKind changeKind) {
+    return std::array{"same", "changed", "added", "removed", "promoted", "split"}.at(number(changeKind));
 }
 
 } // namespace irscope

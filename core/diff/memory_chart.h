@@ -12,7 +12,7 @@ struct BufferChange {
     /// Their places are on the chart's axis. One that is the same has only `after`.
     std::optional<Buffer> before;
     std::optional<Buffer> after;
-    BufferFate fate = BufferFate::Same;
+    BufferChangeKind changeKind = BufferChangeKind::Same;
     std::string note; ///< Such as "promoted to registers by sroa (step 3)"; empty if it is the same.
 
     [[nodiscard]] const Buffer &latest() const { return after ? *after : *before; }
@@ -23,7 +23,7 @@ struct MemoryChart {
     struct Column {
         ValueId id{};
         std::string name;
-        Fate fate = Fate::Same; ///< Same, Added or Removed.
+        ChangeKind changeKind = ChangeKind::Same; ///< Same, Added or Removed.
         int events = 0;
     };
 
@@ -44,6 +44,6 @@ struct MemoryChart {
 [[nodiscard]] MemoryChart chartOf(const FunctionAt &before, const FunctionAt &after);
 
 /// "same", "changed", "added", "removed", "promoted" or "split".
-[[nodiscard]] const char *nameOf(BufferFate fate);
+[[nodiscard]] const char *nameOf(BufferChangeKind changeKind);
 
 } // namespace irscope

@@ -18,8 +18,8 @@ void addUpTo(std::int64_t &sum, std::int64_t bytes) {
     sum += std::min(std::max<std::int64_t>(bytes, 0), std::numeric_limits<std::int64_t>::max() - sum);
 }
 
-bool covers(const std::vector<Stretch> &life, double at) {
-    const auto stretch = std::ranges::lower_bound(life, at, {}, &Stretch::to);
+bool covers(const std::vector<LiveRange> &life, double at) {
+    const auto stretch = std::ranges::lower_bound(life, at, {}, &LiveRange::to);
     return stretch != life.end() && stretch->from < at;
 }
 
@@ -28,7 +28,7 @@ std::int64_t peakOf(const std::vector<Buffer> &buffers) {
     for (const Buffer &buffer : buffers)
         if (buffer.facts.placement == Placement::Stack && buffer.facts.slot != Allocation::none &&
             buffer.facts.bytes > 0)
-            for (const Stretch &stretch : buffer.life) {
+            for (const LiveRange &stretch : buffer.liveRanges) {
                 changes.emplace_back(stretch.from, buffer.facts.bytes);
                 changes.emplace_back(stretch.to, -buffer.facts.bytes);
             }
@@ -59,7 +59,7 @@ MemoryTotals totalsOf(const std::vector<Buffer> &buffers) {
                    facts.bytes != Allocation::none) {
             slots[facts.slot] = std::max({slots[facts.slot], facts.bytes, facts.slotBytes});
         } else if (facts.placement != Placement::Register) {
-            ++totals.growing;
+            ++totals.dynamicOnStack;
         }
     }
     for (const auto &[slot, bytes] : slots)
@@ -73,11 +73,11 @@ class FrameReader {
 public:
     FrameReader(const Trace &trace, const Version &version) : trace_(trace), version_(version) {}
 
-    Frame read() {
+    FunctionMemory read() {
         MemoryFacts facts = memoryFactsIn(trace_, &version_);
         for (const Allocation &allocation : facts.allocations) {
             sites_.try_emplace(allocation.id);
-            for (const std::vector<ValueId> *events : {&allocation.begins, &allocation.ends})
+            for (const std::vector<ValueId> *events : {&allocation.lifetimeStarts, &allocation.lifetimeEnds})
                 for (const ValueId event : *events)
                     sites_[event].isEvent = true;
         }
@@ -108,8 +108,8 @@ private:
             const bool isNamed = block.name != TextId::Empty;
             const auto place = static_cast<int>(frame_.blocks.size());
             places_.emplace(block.id, place);
-            Frame::Block &own = frame_.blocks.emplace_back(
-                Frame::Block{block.id, isNamed ? trace_[block.name] : std::to_string(unnamed++), isNamed});
+            FunctionMemory::Block &own = frame_.blocks.emplace_back(FunctionMemory::Block{
+                block.id, isNamed ? trace_[block.name] : std::to_string(unnamed++), isNamed});
             for (const InstructionIndex member : block.instructions) {
                 const Instruction &instruction = trace_[member];
                 if (const auto known = sites_.find(instruction.id); known != sites_.end()) {
@@ -121,14 +121,14 @@ private:
                 }
                 if (instruction.name != TextId::Empty)
                     continue;
-                const std::vector<Hole> &holes = trace_[instruction.shape].holes;
-                unnamed += !holes.empty() && holes.front().kind == Hole::Kind::Result;
+                const std::vector<Placeholder> &holes = trace_[instruction.lineTemplate].placeholders;
+                unnamed += !holes.empty() && holes.front().kind == Placeholder::Kind::Result;
             }
         }
     }
 
     void linkBlocks() {
-        BlockLinks &links = frame_.links;
+        BlockGraph &links = frame_.links;
         links.successors.resize(frame_.blocks.size());
         links.predecessors.resize(frame_.blocks.size());
         for (int from = 0; from < std::ssize(frame_.blocks); ++from)
@@ -142,25 +142,26 @@ private:
     void addEvents(Buffer &buffer, const std::vector<ValueId> &instructions, bool begins) const {
         for (const ValueId instruction : instructions)
             if (const Site &site = sites_.at(instruction); site.block >= 0) {
-                const Frame::Block &block = frame_.blocks[site.block];
+                const FunctionMemory::Block &block = frame_.blocks[site.block];
                 buffer.events.push_back({site.block + site.rank / (block.events + 1.0), begins, instruction,
                                          block.id, block.name});
             }
     }
 
-    [[nodiscard]] LifeQuestion questionFor(const Buffer &buffer) const {
+    [[nodiscard]] LivenessQuery questionFor(const Buffer &buffer) const {
         const Allocation &facts = buffer.facts;
-        LifeQuestion question{.fromEntry = facts.begins.empty(),
-                              .endsAreUncertain = facts.source == Source::Call && facts.ends.size() > 1};
+        LivenessQuery question{.fromEntry = facts.lifetimeStarts.empty(),
+                               .endsAreUncertain =
+                                   facts.source == Source::Call && facts.lifetimeEnds.size() > 1};
         for (const Buffer::Event &event : buffer.events) {
-            question.events.push_back({event.at, event.begins});
+            question.events.push_back({event.at, event.isStart});
             // An invoke that unwinds has allocated nothing.
-            if (event.begins && sites_.at(event.instruction).isTerminator)
-                question.barred.emplace_back(static_cast<int>(event.at), 1);
+            if (event.isStart && sites_.at(event.instruction).isTerminator)
+                question.nullEdges.emplace_back(static_cast<int>(event.at), 1);
         }
-        for (const Allocation::Exit &exit : facts.nullExits)
+        for (const Allocation::BranchEdge &exit : facts.nullEdges)
             if (const auto block = places_.find(exit.block); block != places_.end())
-                question.barred.emplace_back(block->second, exit.successor);
+                question.nullEdges.emplace_back(block->second, exit.successor);
         return question;
     }
 
@@ -173,30 +174,31 @@ private:
         buffer.detail = trace_[facts.detail];
         if (site.block >= 0)
             buffer.block = frame_.blocks[site.block].id;
-        addEvents(buffer, facts.begins, true);
-        addEvents(buffer, facts.ends, false);
+        addEvents(buffer, facts.lifetimeStarts, true);
+        addEvents(buffer, facts.lifetimeEnds, false);
         std::ranges::sort(buffer.events, {},
-                          [](const Buffer::Event &event) { return std::pair(event.at, event.begins); });
-        buffer.life = lifetimeOf(frame_.links, questionFor(buffer));
+                          [](const Buffer::Event &event) { return std::pair(event.at, event.isStart); });
+        buffer.liveRanges = computeLiveRanges(frame_.links, questionFor(buffer));
         // The facts also list ends that this buffer never meets, such as those of others in its slot.
         std::erase_if(buffer.events, [&](const Buffer::Event &event) {
-            return !event.begins && !covers(buffer.life, event.at);
+            return !event.isStart && !covers(buffer.liveRanges, event.at);
         });
         return buffer;
     }
 
     const Trace &trace_;
     const Version &version_;
-    Frame frame_;
+    FunctionMemory frame_;
     std::unordered_map<ValueId, Site> sites_;
     std::unordered_map<ValueId, int> places_; ///< Of the blocks.
 };
 
 } // namespace
 
-std::string whyNoFrame(const FunctionAt &place, bool isLog) {
+std::string whyNoMemoryInfo(const FunctionAt &place, bool isLog) {
     const Trace &trace = place.trace;
-    if (isLog || (trace.latest() != StepIndex::Input && trace[StepIndex{1}].start.gate == Gate::Logged))
+    if (isLog ||
+        (trace.latest() != StepIndex::Input && trace[StepIndex{1}].start.runReason == RunReason::Logged))
         return "a log holds only printed text, and the sizes of buffers come from LLVM's own module. "
                "Open the module itself to see them";
     const Version *version = trace.versionNear(place.function, place.step);
@@ -222,10 +224,10 @@ MemoryFacts memoryFactsIn(const Trace &trace, const Version *version) {
                : MemoryFacts();
 }
 
-Frame frameOf(const FunctionAt &place) {
+FunctionMemory memoryOf(const FunctionAt &place) {
     const Version *version = place.trace.versionAt(place.function, place.step);
     return version && version->language == Language::Llvm ? FrameReader(place.trace, *version).read()
-                                                          : Frame();
+                                                          : FunctionMemory();
 }
 
 const char *nameOf(Placement placement) {

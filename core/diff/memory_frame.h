@@ -22,7 +22,7 @@ struct Buffer {
     /// An instruction that begins or ends its life.
     struct Event {
         double at = 0;
-        bool begins = false;
+        bool isStart = false;
         ValueId instruction{};
         ValueId block{};
         std::string blockName;
@@ -34,7 +34,7 @@ struct Buffer {
     std::string detail;
     ValueId block{}; ///< Of `facts.id`.
     std::vector<Event> events;
-    std::vector<Stretch> life;
+    std::vector<LiveRange> liveRanges;
 };
 
 /// Sums of what is known before the program runs.
@@ -43,14 +43,14 @@ struct MemoryTotals {
     std::int64_t peak = 0;  ///< The most stack that is live at one place.
     std::int64_t heap = 0;
     int slotCount = 0;
-    int growing = 0; ///< Buffers that take more stack at run time.
+    int dynamicOnStack = 0; ///< Buffers that take more stack at run time.
     int onHeap = 0;
     int unsizedOnHeap = 0;
     int requested = 0;
     bool operator==(const MemoryTotals &) const = default;
 };
 
-struct Frame {
+struct FunctionMemory {
     struct Block {
         ValueId id{};
         std::string name;
@@ -59,19 +59,19 @@ struct Frame {
     };
 
     std::vector<Block> blocks;
-    BlockLinks links;
+    BlockGraph links;
     std::vector<Buffer> buffers; ///< In the order of the facts.
     MemoryTotals totals;
 };
 
 /// Why there is no telling what buffers it has, as a sentence without its capital and full stop; else empty.
-[[nodiscard]] std::string whyNoFrame(const FunctionAt &place, bool isLog);
+[[nodiscard]] std::string whyNoMemoryInfo(const FunctionAt &place, bool isLog);
 
 /// Empty for no version, and for one that is not LLVM IR.
 [[nodiscard]] MemoryFacts memoryFactsIn(const Trace &trace, const Version *version);
 
 /// Empty unless the function has a body in LLVM IR.
-[[nodiscard]] Frame frameOf(const FunctionAt &place);
+[[nodiscard]] FunctionMemory memoryOf(const FunctionAt &place);
 
 /// "requested", "heap", "pseudostack", "stack" or "register".
 [[nodiscard]] const char *nameOf(Placement placement);

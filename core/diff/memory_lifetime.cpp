@@ -15,19 +15,19 @@ enum Flag : std::uint8_t {
 
 class Flood {
 public:
-    Flood(const BlockLinks &links, const LifeQuestion &question)
+    Flood(const BlockGraph &links, const LivenessQuery &question)
         : links_(links), question_(question), flags_(links.successors.size()) {
-        for (const LifeEvent &event : question.events)
+        for (const LifetimeEvent &event : question.events)
             mark(static_cast<int>(event.at), HasEvents);
     }
 
-    std::vector<Stretch> stretches() {
+    std::vector<LiveRange> stretches() {
         spreadHeld();
         if (question_.endsAreUncertain) {
             spreadMade();
             spreadNeeded();
         }
-        std::vector<Stretch> life;
+        std::vector<LiveRange> life;
         auto event = question_.events.begin();
         for (int block = first_; block <= last_; ++block) {
             bool held = flags_[block] & Held;
@@ -42,9 +42,9 @@ public:
                 from = to;
             };
             for (; event != question_.events.end() && event->at < block + 1; ++event) {
-                advance(event->at, !event->begins);
-                held = event->begins;
-                made |= event->begins && question_.endsAreUncertain;
+                advance(event->at, !event->isStart);
+                held = event->isStart;
+                made |= event->isStart && question_.endsAreUncertain;
             }
             advance(block + 1, flags_[block] & Needed);
         }
@@ -71,7 +71,7 @@ private:
     }
 
     [[nodiscard]] bool shareBlock(std::size_t a, std::size_t b) const {
-        const std::vector<LifeEvent> &events = question_.events;
+        const std::vector<LifetimeEvent> &events = question_.events;
         return b < events.size() && static_cast<int>(events[a].at) == static_cast<int>(events[b].at);
     }
 
@@ -79,19 +79,20 @@ private:
         if (question_.fromEntry)
             mark(0, Held);
         for (std::size_t i = 0; i < question_.events.size(); ++i)
-            if (question_.events[i].begins && !shareBlock(i, i + 1))
+            if (question_.events[i].isStart && !shareBlock(i, i + 1))
                 pending_.push_back(static_cast<int>(question_.events[i].at));
         drain([&](int block) {
             const std::vector<int> &successors = links_.successors[block];
             for (int slot = 0; slot < std::ssize(successors); ++slot)
-                if (std::ranges::find(question_.barred, std::pair(block, slot)) == question_.barred.end())
+                if (std::ranges::find(question_.nullEdges, std::pair(block, slot)) ==
+                    question_.nullEdges.end())
                     mark(successors[slot], Held);
         });
     }
 
     void spreadMade() {
-        for (const LifeEvent &event : question_.events)
-            if (event.begins)
+        for (const LifetimeEvent &event : question_.events)
+            if (event.isStart)
                 pending_.push_back(static_cast<int>(event.at));
         drain([&](int block) {
             for (const int successor : links_.successors[block])
@@ -101,7 +102,7 @@ private:
 
     void spreadNeeded() {
         for (std::size_t i = 0; i < question_.events.size(); ++i)
-            if (!question_.events[i].begins && (i == 0 || !shareBlock(i, i - 1)))
+            if (!question_.events[i].isStart && (i == 0 || !shareBlock(i, i - 1)))
                 pending_.push_back(static_cast<int>(question_.events[i].at));
         drain([&](int block) {
             for (const int predecessor : links_.predecessors[block])
@@ -109,8 +110,8 @@ private:
         });
     }
 
-    const BlockLinks &links_;
-    const LifeQuestion &question_;
+    const BlockGraph &links_;
+    const LivenessQuery &question_;
     std::vector<std::uint8_t> flags_;
     std::vector<int> pending_;
     int first_ = static_cast<int>(flags_.size()); ///< No block outside these two has a flag.
@@ -119,7 +120,7 @@ private:
 
 } // namespace
 
-std::vector<Stretch> lifetimeOf(const BlockLinks &links, const LifeQuestion &question) {
+std::vector<LiveRange> computeLiveRanges(const BlockGraph &links, const LivenessQuery &question) {
     if (links.successors.empty())
         return {};
     if (question.events.empty() && question.fromEntry)

@@ -8,29 +8,29 @@
 namespace irscope {
 
 /// Places lie on one axis, on which block n runs from n to n + 1.
-struct Stretch {
+struct LiveRange {
     double from = 0;
     double to = 0;
-    bool operator==(const Stretch &) const = default;
+    bool operator==(const LiveRange &) const = default;
 };
 
 /// The blocks in their linear order; block 0 is the entry.
-struct BlockLinks {
+struct BlockGraph {
     std::vector<std::vector<int>> successors; ///< One for each successor slot.
     std::vector<std::vector<int>> predecessors;
 };
 
-struct LifeEvent {
+struct LifetimeEvent {
     double at = 0; ///< Strictly inside a block.
-    bool begins = false;
+    bool isStart = false;
 };
 
-struct LifeQuestion {
+struct LivenessQuery {
     /// Ascending. Where one instruction does both, as realloc can, its end comes first.
-    std::vector<LifeEvent> events;
+    std::vector<LifetimeEvent> events;
     bool fromEntry = false;
     /// Edges, as a block and a successor slot, that are taken only if there is no buffer.
-    std::vector<std::pair<int, int>> barred;
+    std::vector<std::pair<int, int>> nullEdges;
     /// An end may free another buffer, or this one's from an earlier round of a loop. The buffer then also
     /// counts as live wherever a later end can still be reached.
     bool endsAreUncertain = false;
@@ -38,6 +38,7 @@ struct LifeQuestion {
 
 /// All that can be reached from a beginning without passing an end, ascending and with no two touching.
 /// What lives from the entry and has no events takes the whole axis, unreachable blocks included.
-[[nodiscard]] std::vector<Stretch> lifetimeOf(const BlockLinks &links, const LifeQuestion &question);
+[[nodiscard]] std::vector<LiveRange> computeLiveRanges(const BlockGraph &links,
+                                                       const LivenessQuery &question);
 
 } // namespace irscope

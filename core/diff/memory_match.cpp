@@ -86,7 +86,7 @@ Pairing pairAcrossStep(const Trace &trace, StepIndex step, const Allocations &ol
     pairing.by(idOf);
     std::unordered_map<ValueId, ValueId> heirs;
     if (pairing.isOpen())
-        for (const Replacement &replacement : trace.notes(step).replacements)
+        for (const Replacement &replacement : trace.outputOf(step).replacements)
             heirs[replacement.old] = replacement.by;
     const auto heirOf = [&](const Allocation &one) -> std::uint64_t {
         const auto heir = heirs.find(one.id);
@@ -132,7 +132,7 @@ public:
         std::vector<BufferMatch> living;
         for (std::size_t j = 0; j < now.size(); ++j) {
             const int i = pairing.origins[j];
-            living.push_back(i < 0 ? BufferMatch{.fate = BufferFate::Added, .step = step}
+            living.push_back(i < 0 ? BufferMatch{.changeKind = BufferChangeKind::Added, .step = step}
                                    : std::move(living_[i]));
             if (i >= 0 && living.back().before >= 0 &&
                 (current()[i].placement != now[j].placement || current()[i].bytes != now[j].bytes))
@@ -145,15 +145,17 @@ public:
             if (pairing.paired[i])
                 continue;
             const Allocation &old = current()[i];
-            BufferMatch match{.before = living_[i].before, .fate = BufferFate::Removed, .step = step};
+            BufferMatch match{
+                .before = living_[i].before, .changeKind = BufferChangeKind::Removed, .step = step};
             if (promotes && (isAlloca(old) || old.storage != ValueId::None))
-                match.fate = BufferFate::Promoted;
+                match.changeKind = BufferChangeKind::Promoted;
             if (const auto own = pieces.find(trace_[old.name]);
-                match.fate == BufferFate::Promoted && old.name != TextId::Empty && own != pieces.end()) {
-                match.fate = BufferFate::Split;
+                match.changeKind == BufferChangeKind::Promoted && old.name != TextId::Empty &&
+                own != pieces.end()) {
+                match.changeKind = BufferChangeKind::Split;
                 for (const std::size_t j : own->second) {
-                    match.kin.push_back(trace_[now[j].name]);
-                    living[j].kin = {trace_[old.name]};
+                    match.relatedNames.push_back(trace_[now[j].name]);
+                    living[j].relatedNames = {trace_[old.name]};
                 }
             }
             if (match.before >= 0)
@@ -196,15 +198,15 @@ private:
 
 std::vector<BufferMatch> matchBuffers(const FunctionAt &before, const FunctionAt &after) {
     const Trace &trace = after.trace;
-    Lineage lineage(before);
+    Lineage state(before);
     if (&before.trace != &trace || before.function != after.function || before.step > after.step) {
         MemoryFacts facts = memoryFactsIn(trace, trace.versionAt(after.function, after.step));
         const Pairing pairing =
             &before.trace == &trace
-                ? pairAcrossStep(trace, StepIndex::Input, lineage.current(), facts.allocations)
-                : pairAcrossTraces(before.trace, lineage.current(), trace, facts.allocations);
-        lineage.advance(std::move(facts), pairing, StepIndex::Input);
-        return lineage.finish();
+                ? pairAcrossStep(trace, StepIndex::Input, state.current(), facts.allocations)
+                : pairAcrossTraces(before.trace, state.current(), trace, facts.allocations);
+        state.advance(std::move(facts), pairing, StepIndex::Input);
+        return state.finish();
     }
     const auto factsOf = [](const Version *version) { return version ? version->memory : TextId::Empty; };
     TextId known = factsOf(trace.versionAt(before.function, before.step));
@@ -213,10 +215,10 @@ std::vector<BufferMatch> matchBuffers(const FunctionAt &before, const FunctionAt
             std::exchange(known, factsOf(change.version)) == factsOf(change.version))
             continue;
         MemoryFacts facts = memoryFactsIn(trace, change.version);
-        const Pairing pairing = pairAcrossStep(trace, change.step, lineage.current(), facts.allocations);
-        lineage.advance(std::move(facts), pairing, change.step);
+        const Pairing pairing = pairAcrossStep(trace, change.step, state.current(), facts.allocations);
+        state.advance(std::move(facts), pairing, change.step);
     }
-    return lineage.finish();
+    return state.finish();
 }
 
 } // namespace irscope

@@ -52,7 +52,7 @@ void markResource(ResourceNode &node, const ResourceNode &old) {
     }
     if (node.note.empty())
         return;
-    node.fate = Fate::Changed;
+    node.changeKind = ChangeKind::Changed;
     if (node.change == ResourceChange::Same)
         node.change = ResourceChange::Changed;
 }
@@ -67,7 +67,7 @@ public:
         matchNodes();
         for (std::size_t i = 0; i < isMatched_.size(); ++i)
             if (!isMatched_[i]) {
-                graph_.nodes[i].fate = Fate::Added;
+                graph_.nodes[i].changeKind = ChangeKind::Added;
                 graph_.nodes[i].change = ResourceChange::Added;
                 graph_.nodes[i].before.reset();
             }
@@ -88,7 +88,7 @@ private:
         if (node.kind == NodeKind::Resource) {
             markResource(node, former);
         } else if (node.isFunction() && (node.kind != former.kind || node.detail != former.detail)) {
-            node.fate = Fate::Changed;
+            node.changeKind = ChangeKind::Changed;
             node.note = "was " + (former.detail.empty() ? nameOf(former.kind) : former.detail);
         }
     }
@@ -148,8 +148,8 @@ private:
                 continue;
             isMatched_[i] = isSplit_[*whole] = true;
             part.before = before_.nodes[*whole].before;
-            part.fate = Fate::Split;
-            part.change = ResourceChange::Part;
+            part.changeKind = ChangeKind::Split;
+            part.change = ResourceChange::SplitPiece;
             part.note = "split from " + before_.nodes[*whole].name;
         }
     }
@@ -157,7 +157,7 @@ private:
     void keepRemoved(std::size_t old) {
         places_[old] = static_cast<int>(graph_.nodes.size());
         ResourceNode &node = graph_.nodes.emplace_back(std::move(before_.nodes[old]));
-        node.fate = Fate::Removed;
+        node.changeKind = ChangeKind::Removed;
         node.after.reset();
         node.collides = false;
         node.change = isSplit_[old] ? ResourceChange::Split : ResourceChange::Removed;
@@ -174,7 +174,7 @@ private:
         std::unordered_map<std::uint64_t, std::size_t> present(graph_.edges.size());
         for (std::size_t i = 0; i < graph_.edges.size(); ++i) {
             present[keyOf(graph_.edges[i])] = i;
-            graph_.edges[i].fate = Fate::Added;
+            graph_.edges[i].changeKind = ChangeKind::Added;
         }
         for (ResourceEdge &old : before_.edges) {
             old.from = places_[old.from];
@@ -183,9 +183,9 @@ private:
                 ResourceEdge &edge = graph_.edges[found->second];
                 edge.formerUses = old.uses;
                 const bool differs = edge.uses != old.uses && describe(edge.uses) != describe(old.uses);
-                edge.fate = differs ? Fate::Changed : Fate::Same;
+                edge.changeKind = differs ? ChangeKind::Changed : ChangeKind::Same;
             } else {
-                old.fate = Fate::Removed;
+                old.changeKind = ChangeKind::Removed;
                 graph_.edges.push_back(std::move(old));
             }
         }
@@ -226,7 +226,7 @@ ResourceGraph merge(ResourceGraph before, ResourceGraph after, const StructureMa
     }
     for (ResourceEdge &edge : before.edges)
         for (Site &site : edge.sites)
-            site = {match.idAfter(site.function), foreign(site.instruction)};
+            site = {match.idAfter(site.function), foreignIdOf(site.instruction)};
     return merge(std::move(before), std::move(after));
 }
 

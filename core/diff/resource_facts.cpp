@@ -8,7 +8,7 @@ namespace irscope {
 namespace {
 
 /// The text from the opcode on.
-std::string_view operationOf(const Shape &shape) {
+std::string_view operationOf(const LineTemplate &shape) {
     std::string_view text = shape.text;
     text.remove_prefix(std::min(text.find_first_not_of(" ="), text.size()));
     for (const std::string_view marker : {"tail ", "musttail ", "notail "})
@@ -33,8 +33,8 @@ int commasBetween(std::string_view text, std::size_t begin, std::size_t end) {
     return commas;
 }
 
-bool isValue(const Hole &hole) {
-    return hole.kind == Hole::Kind::Global || hole.kind == Hole::Kind::Local;
+bool isValue(const Placeholder &hole) {
+    return hole.kind == Placeholder::Kind::Global || hole.kind == Placeholder::Kind::Local;
 }
 
 class FactReader {
@@ -42,20 +42,20 @@ public:
     explicit FactReader(const Trace &trace) : trace_(trace) {}
 
     void read(const Instruction &instruction) {
-        const Shape &shape = trace_[instruction.shape];
+        const LineTemplate &shape = trace_[instruction.lineTemplate];
         if (shape.kind != LineKind::Instruction)
             return;
-        const Hole *callee = nullptr;
+        const Placeholder *callee = nullptr;
         std::string_view calleeName;
-        for (const Hole &hole : shape.holes) {
+        for (const Placeholder &hole : shape.placeholders) {
             if (!isValue(hole))
                 continue;
             const std::uint32_t value = instruction.operands[hole.operand];
             if (!callee && shape.text[hole.offset] == '(') {
                 callee = &hole;
-                if (hole.kind == Hole::Kind::Global)
+                if (hole.kind == Placeholder::Kind::Global)
                     calleeName = noteCall(instruction.id, ValueId{value});
-            } else if (hole.kind == Hole::Kind::Global) {
+            } else if (hole.kind == Placeholder::Kind::Global) {
                 use(originOf(value), instruction, shape, hole, callee, calleeName);
             } else if (!derived_.empty() && derived_.contains(value)) {
                 use(derived_.at(value), instruction, shape, hole, callee, calleeName);
@@ -77,12 +77,12 @@ private:
     std::size_t originOf(std::uint32_t global) {
         const auto [known, isNew] = origins_.try_emplace(global, facts.origins.size());
         if (isNew)
-            facts.origins.push_back({Origin::Kind::Global, global});
+            facts.origins.push_back({PointerOrigin::Kind::Global, global});
         return known->second;
     }
 
-    static Access::Kind effectOf(const Shape &shape, const Hole &hole, const Hole *callee,
-                                 std::string_view calleeName) {
+    static Access::Kind effectOf(const LineTemplate &shape, const Placeholder &hole,
+                                 const Placeholder *callee, std::string_view calleeName) {
         using enum Access::Kind;
         if (callee) {
             const bool isFirst = commasBetween(shape.text, callee->offset + 1, hole.offset) == 0;
@@ -96,17 +96,17 @@ private:
             return operation.starts_with("store atomic ") ? Atomic : Write;
         if ((operation.starts_with("atomicrmw ") || operation.starts_with("cmpxchg ")) && place == 0)
             return Atomic;
-        return operation.starts_with("getelementptr ") || operation.starts_with("icmp ") ? Mention : Escape;
+        return operation.starts_with("getelementptr ") || operation.starts_with("icmp ") ? Reference : Escape;
     }
 
-    void use(std::size_t origin, const Instruction &instruction, const Shape &shape, const Hole &hole,
-             const Hole *callee, std::string_view calleeName) {
+    void use(std::size_t origin, const Instruction &instruction, const LineTemplate &shape,
+             const Placeholder &hole, const Placeholder *callee, std::string_view calleeName) {
         const bool forwards =
             operationOf(shape).starts_with("getelementptr ") || calleeName.starts_with("llvm.threadlocal.");
         if (forwards)
             derived_[number(instruction.id)] = origin;
         facts.origins[origin].accesses.push_back(
-            {forwards ? Access::Kind::Mention : effectOf(shape, hole, callee, calleeName), instruction.id});
+            {forwards ? Access::Kind::Reference : effectOf(shape, hole, callee, calleeName), instruction.id});
     }
 
     const Trace &trace_;

@@ -6,7 +6,7 @@
 
 namespace irscope {
 
-std::string describe(Uses uses) {
+std::string describe(AccessModes uses) {
     std::string text;
     for (const auto &[holds, word] : {std::pair(uses.reads, "read"), std::pair(uses.writes, "write"),
                                       std::pair(uses.atomics, "atomic"), std::pair(uses.escapes, "address")})

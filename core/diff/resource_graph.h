@@ -8,7 +8,7 @@
 namespace irscope {
 
 /// All that is done with a resource or parameter.
-struct Uses {
+struct AccessModes {
     bool reads = false;
     bool writes = false;
     bool atomics = false;
@@ -16,11 +16,11 @@ struct Uses {
     bool passes = false; ///< It is handed to a function that has a use for it.
 
     [[nodiscard]] bool touches() const { return reads || writes || atomics || escapes; }
-    bool operator==(const Uses &) const = default;
+    bool operator==(const AccessModes &) const = default;
 };
 
 /// Such as "read, write"; "passes" if that is all; "unused".
-[[nodiscard]] std::string describe(Uses uses);
+[[nodiscard]] std::string describe(AccessModes uses);
 
 /// An instruction in a function.
 struct Site {
@@ -33,11 +33,11 @@ enum class ResourceChange : std::uint8_t {
     Same,
     Added,
     Removed,
-    Split,   ///< It is gone, and its parts are resources of their own.
-    Part,    ///< One of those parts.
-    Bound,   ///< It has a binding, and had none.
-    Rebound, ///< It has another binding, or has lost the one it had.
-    Changed, ///< Its name, kind, type or layout differs.
+    Split,      ///< It is gone, and its parts are resources of their own.
+    SplitPiece, ///< One of those parts.
+    Bound,      ///< It has a binding, and had none.
+    Rebound,    ///< It has another binding, or has lost the one it had.
+    Changed,    ///< Its name, kind, type or layout differs.
 };
 
 /// "same", "added", "removed", "split", "part", "bound", "rebound" or "changed".
@@ -58,14 +58,14 @@ struct ResourceNode {
     std::string title;  ///< The name to show: demangled, or an entry point's own.
     std::string detail; ///< An entry point's stage and workgroup size, or a parameter's function.
     int owner = -1;     ///< The node of a parameter's function.
-    Fate fate = Fate::Same;
+    ChangeKind changeKind = ChangeKind::Same;
     std::string note; ///< Such as "was set 0, binding 1".
 
     // Of resources only. For a part, `before` is the whole.
     std::optional<Resource> before;
     std::optional<Resource> after;
     ResourceChange change = ResourceChange::Same;
-    Uses uses; ///< Directly or through parameters.
+    AccessModes uses; ///< Directly or through parameters.
     bool collides = false;
 
     [[nodiscard]] bool isFunction() const { return kind != Kind::Parameter && kind != Kind::Resource; }
@@ -83,9 +83,9 @@ struct ResourceEdge {
     Kind kind = Kind::Call;
     int from = 0;
     int to = 0;
-    Uses uses;
-    Uses formerUses; ///< If the edge has changed.
-    Fate fate = Fate::Same;
+    AccessModes uses;
+    AccessModes formerUses; ///< If the edge has changed.
+    ChangeKind changeKind = ChangeKind::Same;
     std::vector<Site> sites; ///< For a removed edge, in the code before.
 };
 

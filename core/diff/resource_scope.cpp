@@ -16,7 +16,7 @@ constexpr int neighboursOfAKind = 12;
 
 int defaultFocus(const ResourceGraph &graph) {
     for (const ResourceEdge &edge : graph.edges)
-        if (edge.fate != Fate::Same && edge.kind != EdgeKind::Argument)
+        if (edge.changeKind != ChangeKind::Same && edge.kind != EdgeKind::Argument)
             return edge.from;
     const auto rank = [](const ResourceNode &node) {
         return node.kind == NodeKind::Entry      ? 0
@@ -62,8 +62,9 @@ int addDirectNeighbours(const ResourceGraph &graph, int focus, std::set<int> &ke
     for (const ResourceEdge &edge : graph.edges)
         if (edge.from == focus || edge.to == focus)
             edges.push_back(&edge);
-    std::ranges::sort(edges, {},
-                      [](const ResourceEdge *edge) { return std::pair(edge->fate == Fate::Same, edge); });
+    std::ranges::sort(edges, {}, [](const ResourceEdge *edge) {
+        return std::pair(edge->changeKind == ChangeKind::Same, edge);
+    });
     std::array<int, 3> counts{}; // Callers, callees, and what it uses.
     std::set<int> omitted;
     for (const ResourceEdge *edge : edges) {

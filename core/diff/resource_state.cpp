@@ -14,7 +14,7 @@ namespace {
 using NodeKind = ResourceNode::Kind;
 using EdgeKind = ResourceEdge::Kind;
 
-void include(Uses &uses, Access::Kind kind) {
+void include(AccessModes &uses, Access::Kind kind) {
     uses.reads |= kind == Access::Kind::Read;
     uses.writes |= kind == Access::Kind::Write;
     uses.atomics |= kind == Access::Kind::Atomic;
@@ -22,8 +22,8 @@ void include(Uses &uses, Access::Kind kind) {
 }
 
 /// Gives whether that was news.
-bool include(Uses &uses, Uses more) {
-    const Uses old = uses;
+bool include(AccessModes &uses, AccessModes more) {
+    const AccessModes old = uses;
     uses = {old.reads || more.reads, old.writes || more.writes, old.atomics || more.atomics,
             old.escapes || more.escapes, old.passes};
     return uses != old;
@@ -68,8 +68,8 @@ private:
     struct Source {
         int node = -1;
         bool carries = false; ///< It is a resource, or some caller passes one for it.
-        Uses own;
-        Uses all;                        ///< With what the callees do.
+        AccessModes own;
+        AccessModes all;                 ///< With what the callees do.
         std::vector<Source *> receivers; ///< The callees' parameters that it is passed for.
         std::vector<Source *> givers;
     };
@@ -138,12 +138,12 @@ private:
     }
 
     void resolveOrigins(Function &function) {
-        for (const Origin &origin : function.part.facts->origins) {
+        for (const PointerOrigin &origin : function.part.facts->origins) {
             Source &source = function.sources.emplace_back();
-            if (origin.kind == Origin::Kind::Declared)
+            if (origin.kind == PointerOrigin::Kind::Declared)
                 source.node = function.declared.at(origin.index);
             else if (const auto found = nodes_.find(ValueId{origin.index});
-                     origin.kind == Origin::Kind::Global && found != nodes_.end() &&
+                     origin.kind == PointerOrigin::Kind::Global && found != nodes_.end() &&
                      graph_.nodes[found->second].kind == NodeKind::Resource)
                 source.node = found->second;
             source.carries = source.node >= 0;
@@ -159,16 +159,16 @@ private:
         if (found == bodies_.end())
             return nullptr;
         Function &callee = functions_[found->second];
-        const std::vector<Origin> &origins = callee.part.facts->origins;
+        const std::vector<PointerOrigin> &origins = callee.part.facts->origins;
         for (std::size_t i = 0; i < origins.size(); ++i)
-            if (origins[i].kind == Origin::Kind::Parameter && origins[i].index == argument)
+            if (origins[i].kind == PointerOrigin::Kind::Parameter && origins[i].index == argument)
                 return &callee.sources[i];
         return nullptr;
     }
 
     void followCalls(Function &function) {
         for (const ResourceCall &call : function.part.facts->calls)
-            for (const auto &[argument, origin] : call.carried) {
+            for (const auto &[argument, origin] : call.pointerArguments) {
                 Source &giver = function.sources.at(origin);
                 if (Source *receiver = receiverOf(call, argument)) {
                     giver.receivers.push_back(receiver);
@@ -198,9 +198,9 @@ private:
     void addParameters(Function &function) {
         const std::vector<Argument> &arguments = function.part.version->arguments;
         for (std::size_t i = 0; i < function.sources.size(); ++i) {
-            const Origin &origin = function.part.facts->origins[i];
+            const PointerOrigin &origin = function.part.facts->origins[i];
             Source &source = function.sources[i];
-            if (origin.kind == Origin::Kind::Parameter && source.carries && source.all.touches()) {
+            if (origin.kind == PointerOrigin::Kind::Parameter && source.carries && source.all.touches()) {
                 const Argument argument =
                     origin.index < arguments.size() ? arguments[origin.index] : Argument();
                 source.node =
@@ -245,7 +245,7 @@ private:
                 include(use.uses, source.own);
                 if (!mentions || !(use.uses.touches() || use.uses.passes))
                     for (const Access &access : function.part.facts->origins[i].accesses)
-                        if ((access.kind == Access::Kind::Mention) == mentions)
+                        if ((access.kind == Access::Kind::Reference) == mentions)
                             use.sites.push_back({id, access.instruction});
             }
         };
@@ -254,7 +254,7 @@ private:
             const Site site{id, call.instruction};
             if (const int callee = calleeOf(call, function); callee >= 0)
                 edge(EdgeKind::Call, function.node, callee).sites.push_back(site);
-            for (const auto &[argument, origin] : call.carried) {
+            for (const auto &[argument, origin] : call.pointerArguments) {
                 const int given = function.sources[origin].node;
                 const Source *receiver = receiverOf(call, argument);
                 if (given < 0)
@@ -316,7 +316,7 @@ private:
 
 } // namespace
 
-ResourceGraph ResourceStates::at(StepIndex step) {
+ResourceGraph ResourceGraphCache::at(StepIndex step) {
     // Stepping through a long run would otherwise keep something of every version.
     constexpr std::size_t spare = 10'000;
     const std::span<const ValueId> members = trace_.members(step);

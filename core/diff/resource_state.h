@@ -8,9 +8,9 @@
 namespace irscope {
 
 /// Remembers what it has read from CPU code, so that a neighbouring step of a large module comes quickly.
-class ResourceStates {
+class ResourceGraphCache {
 public:
-    explicit ResourceStates(const Trace &trace) : trace_(trace) {}
+    explicit ResourceGraphCache(const Trace &trace) : trace_(trace) {}
 
     /// Every fate in it is Same.
     [[nodiscard]] ResourceGraph at(StepIndex step);

@@ -15,7 +15,7 @@ bool haveSameOutline(const Version *before, const Version *after) {
     static const ResourceFacts none;
     const ResourceFacts &a = before ? before->resources : none;
     const ResourceFacts &b = after ? after->resources : none;
-    const auto what = [](const Origin &origin) { return std::pair(origin.kind, origin.index); };
+    const auto what = [](const PointerOrigin &origin) { return std::pair(origin.kind, origin.index); };
     const auto hasBinding = [](const ResourceFacts &facts) {
         return std::ranges::any_of(facts.declared, &Resource::isBound);
     };

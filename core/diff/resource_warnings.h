@@ -23,7 +23,7 @@ struct ResourceWarning {
 /// Looks at each step once, and closely only at those that change who names which binding.
 class ResourceWarnings {
 public:
-    explicit ResourceWarnings(ResourceStates &states) : states_(states) {}
+    explicit ResourceWarnings(ResourceGraphCache &states) : states_(states) {}
 
     /// Those that the steps after `base`, up to `step`, cause, and the collisions that stand after `step`, in
     /// the order of their steps. No change may still be on its way for `step`.
@@ -37,7 +37,7 @@ private:
 
     void examine(StepIndex step);
 
-    ResourceStates &states_;
+    ResourceGraphCache &states_;
     std::vector<Found> found_;
     StepIndex unexamined_ = StepIndex::Input;
 };

@@ -18,7 +18,7 @@ std::vector<Cell> cellsOf(const Comparison &comparison, const Comparison::Entry 
     const Line *after = entry.after < 0 ? nullptr : &comparison.after.lines[entry.after];
     std::vector<Cell> cells = irscope::cellsOf(isAfter ? *after : *before);
     for (Cell &cell : cells) {
-        cell.counterpart = !entry.reworded ? nullptr : isAfter ? before : after;
+        cell.counterpart = !entry.textChanged ? nullptr : isAfter ? before : after;
         cell.mark = entry.mark;
         cell.isAfter = isAfter;
     }
@@ -29,9 +29,10 @@ std::vector<Cell> cellsOf(const Comparison &comparison, const Comparison::Entry 
 /// opcode.
 std::uint64_t likenessOf(const Line &line) {
     Hash hash = Hash().add(number(line.kind));
-    for (const Token &token : tokenise(line)) {
+    for (const Token &token : tokenize(line)) {
         const std::string_view text = std::string_view(line.text).substr(token.begin, token.length);
-        const bool isName = token.reference == 0 && line.references.front().kind == Hole::Kind::Result &&
+        const bool isName = token.reference == 0 &&
+                            line.references.front().kind == Placeholder::Kind::Result &&
                             text.find_first_not_of("%0123456789") != text.npos;
         if (isName || token.kind == Token::Kind::Opcode)
             return hash.add(text).value();
@@ -58,7 +59,7 @@ std::vector<Cell> wrap(Cell cell, std::uint32_t columns) {
         return true;
     };
     std::uint32_t lastSpace = 0;
-    for (const Token &token : tokenise(*cell.line)) {
+    for (const Token &token : tokenize(*cell.line)) {
         if (token.begin < cell.begin || token.begin >= end)
             continue;
         const bool closes = text[token.begin] == ']' || text[token.begin] == '}';
@@ -117,9 +118,9 @@ private:
         };
         int i = 0;
         int j = 0;
-        if (left.front().mark == Mark::Changed && left.front().line->text != right.front().line->text)
+        if (left.front().mark == LineChange::Changed && left.front().line->text != right.front().line->text)
             for (const auto &[x, y] : commonSubsequence(hashes(left), hashes(right))) {
-                left[x].mark = right[y].mark = Mark::Same;
+                left[x].mark = right[y].mark = LineChange::Same;
                 left[x].counterpart = right[y].counterpart = nullptr;
                 add(std::span(left).subspan(i, x - i), std::span(right).subspan(j, y - j));
                 rows_.push_back({left[x], right[y]});
@@ -197,8 +198,8 @@ std::vector<Row> unifiedRows(const Comparison &comparison) {
             continue;
         }
         for (Cell cell : {row.left, row.right}) {
-            if (cell.mark == Mark::Changed)
-                cell.mark = cell.isAfter ? Mark::Added : Mark::Removed;
+            if (cell.mark == LineChange::Changed)
+                cell.mark = cell.isAfter ? LineChange::Added : LineChange::Removed;
             if (cell.line)
                 (cell.isAfter ? after : rows).push_back({cell});
         }
@@ -207,7 +208,7 @@ std::vector<Row> unifiedRows(const Comparison &comparison) {
     return rows;
 }
 
-std::vector<Row> wrapped(const std::vector<Row> &rows, int columns) {
+std::vector<Row> wrapRows(const std::vector<Row> &rows, int columns) {
     std::vector<Row> result;
     result.reserve(rows.size());
     for (const Row &row : rows) {
@@ -227,7 +228,7 @@ std::vector<Fold> foldsOf(const std::vector<Row> &rows) {
         const Line *line = rows[i].right.line ? rows[i].right.line : rows[i].left.line;
         if (line && !rows[i].continues() && (line->kind == LineKind::Label || line->kind == LineKind::Header))
             landmark = i;
-        if (!rows[i].isNews())
+        if (!rows[i].isChangeOrNote())
             continue;
         shown[landmark] = true;
         std::fill(shown.begin() + std::max(i - contextRows, 0),

@@ -11,7 +11,7 @@ struct Cell {
     const Line *counterpart = nullptr; ///< The line against which its changed tokens are marked.
     std::uint32_t begin = 0;
     std::uint32_t end = 0;
-    Mark mark = Mark::Same;
+    LineChange mark = LineChange::Same;
     bool isAfter = false;
     bool continues = false; ///< It goes on from the row above, which was too long.
 
@@ -28,8 +28,10 @@ struct Row {
         -1; ///< For a row that holds no code but a note on the line above, its owner's number for that.
 
     [[nodiscard]] bool continues() const { return left.continues || right.continues; }
-    [[nodiscard]] bool differs() const { return left.mark != Mark::Same || right.mark != Mark::Same; }
-    [[nodiscard]] bool isNews() const { return differs() || note >= 0; }
+    [[nodiscard]] bool differs() const {
+        return left.mark != LineChange::Same || right.mark != LineChange::Same;
+    }
+    [[nodiscard]] bool isChangeOrNote() const { return differs() || note >= 0; }
 };
 
 /// One unmarked cell for each row of a line.
@@ -44,7 +46,7 @@ constexpr int wrapIndent = 6;
 
 /// Breaks rows that are longer than `columns`, between words if they can be. What matters little is left to
 /// run over: metadata that did not change, and the far end of a huge initialiser.
-[[nodiscard]] std::vector<Row> wrapped(const std::vector<Row> &rows, int columns);
+[[nodiscard]] std::vector<Row> wrapRows(const std::vector<Row> &rows, int columns);
 
 struct Fold {
     int first = 0;

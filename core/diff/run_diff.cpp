@@ -9,36 +9,36 @@
 namespace irscope {
 namespace {
 
-using Verdict = RunDiff::Verdict;
+using Verdict = RunDiff::Status;
 
 /// From this many lines on, comparing takes longer than a frame.
 constexpr std::size_t longListing = 1500;
 
-const Version *bodyOf(Moment moment, ValueId id) {
+const Version *bodyOf(TraceSnapshot moment, ValueId id) {
     const Version *version = moment.trace.versionAt(id, moment.step);
     return version && version->kind == Version::Kind::Function ? version : nullptr;
 }
 
-void measure(RunDiff::Part &part, Comparison comparison) {
+void measure(RunDiff::FunctionDiff &part, Comparison comparison) {
     part.counts = comparison.counts;
     for (const Comparison::Entry &entry : comparison.entries) {
         const LineKind kind = comparison.lineOf(entry).kind;
         // The others only repeat what a header or a call says.
         const bool counts =
             kind != LineKind::Comment && kind != LineKind::Attributes && kind != LineKind::Closing;
-        part.lines += counts && entry.mark != Mark::Same && entry.mark != Mark::MovedFrom;
+        part.lines += counts && entry.mark != LineChange::Same && entry.mark != LineChange::MovedFrom;
     }
     if (comparison.differs) {
         part.lines = std::max(part.lines, 1);
-        part.verdict = Verdict::Changed;
+        part.status = Verdict::Changed;
     }
     if (comparison.entries.size() >= longListing)
         part.comparison = std::make_shared<const Comparison>(std::move(comparison));
 }
 
 void keepIfLong(Divergence &divergence, const StructureMatch &results) {
-    const Moment before{results.before().trace, divergence.baselineStep};
-    const Moment after{results.after().trace, divergence.step};
+    const TraceSnapshot before{results.before().trace, divergence.baselineStep};
+    const TraceSnapshot after{results.after().trace, divergence.step};
     for (const Version *body :
          {bodyOf(before, results.idBefore(divergence.function)), bodyOf(after, divergence.function)})
         if (body && body->size >= longListing && !divergence.comparison)
@@ -46,8 +46,8 @@ void keepIfLong(Divergence &divergence, const StructureMatch &results) {
                 StructureMatch(before, after).compare(divergence.function));
 }
 
-RunDiff::Part compareFunction(StructureMatch &match, ValueId id) {
-    RunDiff::Part part{id, match.idBefore(id)};
+RunDiff::FunctionDiff compareFunction(StructureMatch &match, ValueId id) {
+    RunDiff::FunctionDiff part{id, match.idBefore(id)};
     const Version *before = bodyOf(match.before(), part.baselineId);
     const Version *after = bodyOf(match.after(), id);
     const auto &[home, step] = isForeign(id) ? match.before() : match.after();
@@ -60,43 +60,43 @@ RunDiff::Part compareFunction(StructureMatch &match, ValueId id) {
     if ((before || after) && (!match.isSame(id) || std::size_t(part.size) >= longListing))
         measure(part, match.compare(id));
     if (!before != !after)
-        part.verdict = after ? Verdict::OnlyInRun : Verdict::OnlyInBaseline;
+        part.status = after ? Verdict::OnlyInRun : Verdict::OnlyInBaseline;
     return part;
 }
 
 } // namespace
 
-const RunDiff::Part *RunDiff::find(ValueId id) const {
-    const auto found = std::ranges::find(parts, id, &Part::id);
-    return found == parts.end() ? nullptr : &*found;
+const RunDiff::FunctionDiff *RunDiff::find(ValueId id) const {
+    const auto found = std::ranges::find(functionDiffs, id, &FunctionDiff::id);
+    return found == functionDiffs.end() ? nullptr : &*found;
 }
 
-const RunDiff::Part *RunDiff::find(const std::string &name) const {
-    const auto found = std::ranges::find_if(parts, [&](const Part &part) {
+const RunDiff::FunctionDiff *RunDiff::find(const std::string &name) const {
+    const auto found = std::ranges::find_if(functionDiffs, [&](const FunctionDiff &part) {
         return part.id != ValueId::None && !name.empty() && (part.name == name || part.demangled == name);
     });
-    return found == parts.end() ? nullptr : &*found;
+    return found == functionDiffs.end() ? nullptr : &*found;
 }
 
 int RunDiff::functionsThatDiffer() const {
-    return int(std::ranges::count_if(parts, &Part::differs)) - module().differs();
+    return int(std::ranges::count_if(functionDiffs, &FunctionDiff::differs)) - module().differs();
 }
 
-const char *nameOf(RunDiff::Verdict verdict) {
+const char *nameOf(RunDiff::Status verdict) {
     static constexpr const char *names[] = {"same", "changed", "added", "removed"};
     return names[number(verdict)];
 }
 
-RunDiff compareRuns(Moment baseline, Moment run, const std::function<bool()> &isCancelled) {
+RunDiff compareRuns(TraceSnapshot baseline, TraceSnapshot run, const std::function<bool()> &isCancelled) {
     StructureMatch match(baseline, run);
-    Divergences divergences(baseline, run, isCancelled);
+    DivergenceFinder divergences(baseline, run, isCancelled);
     RunDiff diff;
-    measure(
-        diff.parts.emplace_back(RunDiff::Part{.name = "[module]",
-                                              .size = int(run.trace[run.step].moduleSize),
-                                              .baselineSize = int(baseline.trace[baseline.step].moduleSize),
-                                              .divergence = divergences.ofModule()}),
-        match.compare(ValueId::None));
+    measure(diff.functionDiffs.emplace_back(
+                RunDiff::FunctionDiff{.name = "[module]",
+                                      .size = int(run.trace[run.step].moduleSize),
+                                      .baselineSize = int(baseline.trace[baseline.step].moduleSize),
+                                      .divergence = divergences.ofModule()}),
+            match.compare(ValueId::None));
 
     std::vector<ValueId> functions = run.trace.functions();
     const std::unordered_set<ValueId> known(functions.begin(), functions.end());
@@ -106,11 +106,11 @@ RunDiff compareRuns(Moment baseline, Moment run, const std::function<bool()> &is
     for (const ValueId id : functions) {
         if (isCancelled())
             break;
-        RunDiff::Part &part = diff.parts.emplace_back(compareFunction(match, id));
+        RunDiff::FunctionDiff &part = diff.functionDiffs.emplace_back(compareFunction(match, id));
         if (diff.module().divergence)
             part.divergence = divergences.ofFunction(part.baselineId, id);
     }
-    for (RunDiff::Part &part : diff.parts)
+    for (RunDiff::FunctionDiff &part : diff.functionDiffs)
         if (part.divergence && !isCancelled())
             keepIfLong(*part.divergence, match);
     for (StepIndex step = StepIndex::Input; step <= baseline.step; step = next(step))

@@ -18,12 +18,12 @@ void lower(std::string &text) {
 class Searcher {
 public:
     Searcher(const Trace &trace, const std::string &text)
-        : trace_(trace), wanted_(flattened(text)), speller_(trace) {
+        : trace_(trace), wanted_(flattened(text)), printer_(trace) {
         lower(wanted_);
     }
 
     /// Takes the changes of one part in their order.
-    void take(ValueId part, const Trace::Change &change, std::vector<Sighting> &sightings) {
+    void take(ValueId part, const Trace::Change &change, std::vector<SearchMatch> &searchMatches) {
         if (std::exchange(part_, part) != part)
             matches_.clear();
         const Trace::Change old = std::exchange(change_, change);
@@ -43,12 +43,13 @@ public:
         const Match &match = news == more.end() ? more.front() : *news;
         const Trace::Change &shown = grew ? change : old;
         const StepIndex step = grew ? change.step : previous(change.step);
-        speller_.read(*shown.version, step);
-        sightings.push_back({change.step, part, std::uint32_t(before.size()), std::uint32_t(matches_.size()),
-                             flattened(match.instruction ? speller_.spell(*match.instruction)
-                                       : match.block     ? speller_.labelOf(*match.block)
-                                                         : define(trace_, match.group, step).text),
-                             match.block ? match.block->id : ValueId::None, match.value()});
+        printer_.setVersion(*shown.version, step);
+        searchMatches.push_back({change.step, part, std::uint32_t(before.size()),
+                                 std::uint32_t(matches_.size()),
+                                 flattened(match.instruction ? printer_.print(*match.instruction)
+                                           : match.block ? printer_.labelOf(*match.block)
+                                                         : annotationLine(trace_, match.group, step).text),
+                                 match.block ? match.block->id : ValueId::None, match.value()});
     }
 
 private:
@@ -76,9 +77,9 @@ private:
     }
 
     void scan(const Version &version) {
-        speller_.read(version, change_.step);
+        printer_.setVersion(version, change_.step);
         groups_.clear();
-        for (const InstructionIndex index : version.head)
+        for (const InstructionIndex index : version.headerLines)
             scan(trace_[index], nullptr);
         for (const BlockIndex index : version.blocks) {
             const Block &block = trace_[index];
@@ -86,7 +87,7 @@ private:
             const bool hasLabel = version.language == Language::Spirv ||
                                   (version.language == Language::Llvm &&
                                    (block.name != TextId::Empty || index != version.blocks.front()));
-            if (hasLabel && holds(speller_.labelOf(block)))
+            if (hasLabel && holds(printer_.labelOf(block)))
                 matches_.push_back({nullptr, &block});
             for (const InstructionIndex member : block.instructions)
                 scan(trace_[member], &block);
@@ -96,17 +97,17 @@ private:
     }
 
     void scan(const Instruction &instruction, const Block *block) {
-        if (holds(speller_.spell(instruction)))
+        if (holds(printer_.print(instruction)))
             matches_.push_back({&instruction, block});
-        for (const Hole &hole : trace_[instruction.shape].holes) {
-            if (hole.kind != Hole::Kind::Annotation)
+        for (const Placeholder &hole : trace_[instruction.lineTemplate].placeholders) {
+            if (hole.kind != Placeholder::Kind::Annotation)
                 continue;
             const AnnotationId id{instruction.operands.at(hole.operand)};
             if (!trace_[id].isAttributes)
                 continue;
             const auto [known, isNew] = groupHolds_.try_emplace(id);
             if (isNew)
-                known->second = holds(define(trace_, id, change_.step).text);
+                known->second = holds(annotationLine(trace_, id, change_.step).text);
             if (known->second && std::ranges::count(groups_, id) == 0)
                 groups_.push_back(id);
         }
@@ -115,7 +116,7 @@ private:
     const Trace &trace_;
     std::string wanted_;
     std::string lowered_;
-    Speller speller_;
+    InstructionPrinter printer_;
     ValueId part_{};
     Trace::Change change_;
     std::vector<Match> matches_;
@@ -125,20 +126,20 @@ private:
 
 } // namespace
 
-std::vector<Sighting> searchSteps(const Trace &trace, const TextSearch &search,
-                                  const std::function<bool(double)> &goOn) {
+std::vector<SearchMatch> searchSteps(const Trace &trace, const TextSearch &search,
+                                     const std::function<bool(double)> &goOn) {
     std::vector<ValueId> parts;
     std::unordered_set<ValueId> seen;
     double total = 0;
     for (std::uint32_t step = 0; step <= number(search.last); ++step)
         for (const ValueId id : trace[StepIndex{step}].changed)
-            if (search.part == ValueId::None || id == search.part) {
+            if (search.global == ValueId::None || id == search.global) {
                 if (seen.insert(id).second)
                     parts.push_back(id);
                 ++total;
             }
 
-    std::vector<Sighting> sightings;
+    std::vector<SearchMatch> searchMatches;
     Searcher searcher(trace, search.text);
     double done = 0;
     for (const ValueId part : parts)
@@ -147,10 +148,11 @@ std::vector<Sighting> searchSteps(const Trace &trace, const TextSearch &search,
                 break;
             if (goOn && !goOn(done++ / total))
                 return {};
-            searcher.take(part, change, sightings);
+            searcher.take(part, change, searchMatches);
         }
-    std::ranges::sort(sightings, {}, [](const Sighting &one) { return std::pair(one.step, one.part); });
-    return sightings;
+    std::ranges::sort(searchMatches, {},
+                      [](const SearchMatch &one) { return std::pair(one.step, one.global); });
+    return searchMatches;
 }
 
 } // namespace irscope

@@ -10,9 +10,9 @@
 namespace irscope {
 
 /// A step after which another number of a part's lines hold the text.
-struct Sighting {
+struct SearchMatch {
     StepIndex step{};
-    ValueId part{};
+    ValueId global{};
     std::uint32_t before = 0;
     std::uint32_t after = 0;
     /// The first line that gained the text or, if there are fewer now, that lost it.
@@ -21,7 +21,7 @@ struct Sighting {
     ValueId value{};
 
     /// Whether the text is there on only one side of the step.
-    [[nodiscard]] bool isTurn() const { return before == 0 || after == 0; }
+    [[nodiscard]] bool appearsOrDisappears() const { return before == 0 || after == 0; }
     /// "appears", "disappears", "more" or "fewer".
     [[nodiscard]] const char *kind() const {
         return before == 0 ? "appears" : after == 0 ? "disappears" : after > before ? "more" : "fewer";
@@ -30,12 +30,12 @@ struct Sighting {
 
 struct TextSearch {
     std::string text; ///< Found within one line, whatever the case of its ASCII letters.
-    ValueId part{};   ///< None for the whole module.
+    ValueId global{}; ///< None for the whole module.
     StepIndex last{};
 };
 
 /// In the order of the steps. `goOn` is told now and then what share is done, and ends the search with false.
-[[nodiscard]] std::vector<Sighting> searchSteps(const Trace &trace, const TextSearch &search,
-                                                const std::function<bool(double)> &goOn = {});
+[[nodiscard]] std::vector<SearchMatch> searchSteps(const Trace &trace, const TextSearch &search,
+                                                   const std::function<bool(double)> &goOn = {});
 
 } // namespace irscope

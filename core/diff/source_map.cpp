@@ -20,9 +20,9 @@ class Node {
 public:
     Node(const Trace &trace, AnnotationId id)
         : annotation_(trace[id]),
-          text_(id == AnnotationId::None ? std::string_view() : trace[annotation_.shape].text) {
+          text_(id == AnnotationId::None ? std::string_view() : trace[annotation_.lineTemplate].text) {
         if (id != AnnotationId::None)
-            holes_ = trace[annotation_.shape].holes;
+            holes_ = trace[annotation_.lineTemplate].placeholders;
     }
 
     [[nodiscard]] std::uint32_t integer(std::string_view field) const {
@@ -30,8 +30,8 @@ public:
     }
 
     [[nodiscard]] AnnotationId node(std::string_view field) const {
-        const auto hole = std::ranges::find(holes_, offsetOf(field), &Hole::offset);
-        return hole == holes_.end() || hole->kind != Hole::Kind::Annotation
+        const auto hole = std::ranges::find(holes_, offsetOf(field), &Placeholder::offset);
+        return hole == holes_.end() || hole->kind != Placeholder::Kind::Annotation
                    ? AnnotationId::None
                    : AnnotationId{annotation_.operands.at(hole->operand)};
     }
@@ -66,7 +66,7 @@ private:
 
     const Annotation &annotation_;
     std::string_view text_;
-    std::span<const Hole> holes_;
+    std::span<const Placeholder> holes_;
 };
 
 /// The string of an OpString, in which a backslash protects the character after it.
@@ -90,9 +90,9 @@ std::size_t SourceMap::indexOf(SourceFile file) {
     return index;
 }
 
-std::span<const SourcePlace> SourceMap::placesOf(AnnotationId location) {
+std::span<const SourceLocation> SourceMap::locationsOf(AnnotationId location) {
     const auto [entry, isNew] = locations_.try_emplace(location);
-    std::vector<SourcePlace> &places = entry->second;
+    std::vector<SourceLocation> &places = entry->second;
     for (std::size_t depth = 0; isNew && location != AnnotationId::None && depth < deepestInlining; ++depth) {
         const Node node(trace_, location);
         // Line 0 is for what was merged from several lines. The calls around it are still known.
@@ -109,35 +109,36 @@ std::span<const SourcePlace> SourceMap::placesOf(AnnotationId location) {
     return places;
 }
 
-std::span<const SourcePlace> SourceMap::placesOfOpLine(InstructionIndex index) {
+std::span<const SourceLocation> SourceMap::locationsOfOpLine(InstructionIndex index) {
     const auto [entry, isNew] = opLines_.try_emplace(index);
     const Instruction &instruction = trace_[index];
-    if (isNew && !instruction.operands.empty() && !trace_[instruction.shape].holes.empty()) {
+    if (isNew && !instruction.operands.empty() && !trace_[instruction.lineTemplate].placeholders.empty()) {
         const Version *name = trace_.versionNear(ValueId{instruction.operands.at(0)}, trace_.latest());
-        const Shape &shape = trace_[instruction.shape];
+        const LineTemplate &shape = trace_[instruction.lineTemplate];
         const std::string_view numbers =
-            withoutIndent(std::string_view(shape.text).substr(shape.holes.at(0).offset));
-        entry->second = {
-            indexOf(
-                {name && !name->head.empty() ? stringIn(trace_[trace_[name->head.front()].shape].text) : ""}),
-            leadingNumber(numbers), leadingNumber(numbers.substr(numbers.find(' ') + 1))};
+            withoutIndent(std::string_view(shape.text).substr(shape.placeholders.at(0).offset));
+        entry->second = {indexOf({name && !name->headerLines.empty()
+                                      ? stringIn(trace_[trace_[name->headerLines.front()].lineTemplate].text)
+                                      : ""}),
+                         leadingNumber(numbers), leadingNumber(numbers.substr(numbers.find(' ') + 1))};
     }
     return {&entry->second, entry->second.line != 0};
 }
 
-std::vector<SourceMap::Located> SourceMap::locate(const Version &version) {
-    std::vector<Located> located;
+std::vector<SourceMap::LocatedInstruction> SourceMap::locate(const Version &version) {
+    std::vector<LocatedInstruction> located;
     for (const BlockIndex blockIndex : version.blocks) {
         const Block &block = trace_[blockIndex];
-        std::span<const SourcePlace> places; // An OpLine holds until the next, or the end of its block.
+        std::span<const SourceLocation> places; // An OpLine holds until the next, or the end of its block.
         for (const InstructionIndex index : block.instructions) {
             const Instruction &instruction = trace_[index];
-            const Shape &shape = trace_[instruction.shape];
+            const LineTemplate &shape = trace_[instruction.lineTemplate];
             if (version.language != Language::Spirv) {
-                places = placesOf(instruction.location);
+                places = locationsOf(instruction.location);
             } else if (const std::string_view text = withoutIndent(shape.text);
                        text.starts_with("OpLine ") || text.starts_with("OpNoLine")) {
-                places = shape.holes.empty() ? std::span<const SourcePlace>() : placesOfOpLine(index);
+                places =
+                    shape.placeholders.empty() ? std::span<const SourceLocation>() : locationsOfOpLine(index);
                 continue;
             }
             if (!places.empty() && shape.kind == LineKind::Instruction)

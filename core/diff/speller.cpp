@@ -14,16 +14,16 @@ bool isMachineCode(Language language) {
 
 } // namespace
 
-inline const Speller::Definition &Speller::definitionOf(InstructionIndex index) {
+inline const InstructionPrinter::Definition &InstructionPrinter::definitionOf(InstructionIndex index) {
     Definition &definition = definitions_[index];
     if (!definition.isKnown) [[unlikely]] {
         const Instruction &instruction = (*trace_)[index];
-        definition = {instruction.id, instruction.name, true, hasResult((*trace_)[instruction.shape])};
+        definition = {instruction.id, instruction.name, true, hasResult((*trace_)[instruction.lineTemplate])};
     }
     return definition;
 }
 
-void Speller::read(const Version &version, StepIndex step) {
+void InstructionPrinter::setVersion(const Version &version, StepIndex step) {
     step_ = step;
     if (std::exchange(version_, &version) == &version)
         return;
@@ -38,7 +38,7 @@ void Speller::read(const Version &version, StepIndex step) {
         name(argument.id, argument.name);
     // What names or decorates a local from outside its function brings the local's name along.
     if (version.language == Language::Spirv && version.kind == Version::Kind::Preamble)
-        for (const InstructionIndex index : version.head)
+        for (const InstructionIndex index : version.headerLines)
             if (const Instruction &line = (*trace_)[index]; line.name != TextId::Empty)
                 name(ValueId{line.operands.at(0)}, line.name);
     groups_.push_back({reading_});
@@ -62,21 +62,21 @@ void Speller::read(const Version &version, StepIndex step) {
     }
 }
 
-std::optional<Speller::Local> Speller::localOf(ValueId id) const {
+std::optional<InstructionPrinter::Local> InstructionPrinter::localOf(ValueId id) const {
     Local local = locals_.get(id);
     const Group &group = groups_[local.group];
     local.number += group.first;
     return group.reading == reading_ ? std::optional(local) : std::nullopt;
 }
 
-std::string Speller::nameOf(ValueId id) const {
+std::string InstructionPrinter::nameOf(ValueId id) const {
     const std::optional<Local> local = localOf(id);
     if (!local)
         return {};
     return local->name == TextId::Empty ? std::to_string(local->number) : (*trace_)[local->name];
 }
 
-void Speller::addLocal(ValueId id, std::string_view sigil) {
+void InstructionPrinter::addLocal(ValueId id, std::string_view sigil) {
     const std::optional<Local> local = localOf(id);
     if (!local)
         line_ += "<badref>";
@@ -86,7 +86,7 @@ void Speller::addLocal(ValueId id, std::string_view sigil) {
         line_.append(sigil).append(printedName(version_->language, (*trace_)[local->name]));
 }
 
-void Speller::addGlobal(ValueId id) {
+void InstructionPrinter::addGlobal(ValueId id) {
     const Version *global = trace_->versionNear(id, step_);
     line_ += version_->language == Language::Spirv ? '%' : '@';
     line_ += global && global->name != TextId::Empty
@@ -94,33 +94,33 @@ void Speller::addGlobal(ValueId id) {
                  : trace_->nameAt(id, step_);
 }
 
-void Speller::addAnnotation(AnnotationId id) {
+void InstructionPrinter::addAnnotation(AnnotationId id) {
     const Annotation &annotation = (*trace_)[id];
     line_.append(annotation.isAttributes ? "#" : "!").append(std::to_string(annotation.number));
 }
 
-const std::string &Speller::spell(const Instruction &instruction) {
-    const Shape &shape = (*trace_)[instruction.shape];
+const std::string &InstructionPrinter::print(const Instruction &instruction) {
+    const LineTemplate &shape = (*trace_)[instruction.lineTemplate];
     line_.clear();
     std::size_t done = 0;
-    for (const Hole &hole : shape.holes) {
+    for (const Placeholder &hole : shape.placeholders) {
         line_.append(shape.text, done, hole.offset - done);
         done = hole.offset;
         switch (hole.kind) {
-        case Hole::Kind::Result:
+        case Placeholder::Kind::Result:
             addLocal(instruction.id, isMachineCode(version_->language) ? "" : "%");
             break;
-        case Hole::Kind::Local:
+        case Placeholder::Kind::Local:
             addLocal(ValueId{instruction.operands.at(hole.operand)},
                      version_->language == Language::Assembly ? "" : "%");
             break;
-        case Hole::Kind::Global:
+        case Placeholder::Kind::Global:
             addGlobal(ValueId{instruction.operands.at(hole.operand)});
             break;
-        case Hole::Kind::Annotation:
+        case Placeholder::Kind::Annotation:
             addAnnotation(AnnotationId{instruction.operands.at(hole.operand)});
             break;
-        case Hole::Kind::Location:
+        case Placeholder::Kind::Location:
             if (instruction.location != AnnotationId::None) {
                 line_ += ", !dbg ";
                 addAnnotation(instruction.location);
@@ -131,22 +131,22 @@ const std::string &Speller::spell(const Instruction &instruction) {
     return line_.append(shape.text, done);
 }
 
-std::string Speller::labelOf(const Block &block) {
+std::string InstructionPrinter::labelOf(const Block &block) {
     if (!block.instructions.empty() && version_->language != Language::Llvm)
         if (const Instruction &first = (*trace_)[block.instructions.front()];
-            (*trace_)[first.shape].kind == LineKind::Label)
-            return spell(first);
+            (*trace_)[first.lineTemplate].kind == LineKind::Label)
+            return print(first);
     const bool isSpirv = version_->language == Language::Spirv;
     line_.clear();
     addLocal(block.id, isSpirv ? "%" : "");
     return line_ + (isSpirv ? " = OpLabel" : ":");
 }
 
-std::optional<Speller::Found> Speller::find(ValueId id) {
-    for (const InstructionIndex index : version_->head)
+std::optional<InstructionPrinter::Found> InstructionPrinter::find(ValueId id) {
+    for (const InstructionIndex index : version_->headerLines)
         if (const Instruction &line = (*trace_)[index];
-            line.id == id && (*trace_)[line.shape].kind != LineKind::Comment)
-            return Found{{}, &line, flattened(spell(line))};
+            line.id == id && (*trace_)[line.lineTemplate].kind != LineKind::Comment)
+            return Found{{}, &line, flattened(print(line))};
     if (std::ranges::count(version_->arguments, id, &Argument::id) > 0) {
         line_.clear();
         addLocal(id, "%");
@@ -158,16 +158,16 @@ std::optional<Speller::Found> Speller::find(ValueId id) {
             return Found{id, nullptr, flattened(labelOf(block))};
         for (const InstructionIndex member : block.instructions)
             if (definitionOf(member).id == id)
-                return Found{block.id, &(*trace_)[member], flattened(spell((*trace_)[member]))};
+                return Found{block.id, &(*trace_)[member], flattened(print((*trace_)[member]))};
     }
     return std::nullopt;
 }
 
-bool hasResult(const Shape &shape) {
-    return !shape.holes.empty() && shape.holes.front().kind == Hole::Kind::Result;
+bool hasResult(const LineTemplate &shape) {
+    return !shape.placeholders.empty() && shape.placeholders.front().kind == Placeholder::Kind::Result;
 }
 
-std::string_view opcodeOf(const Shape &shape) {
+std::string_view opcodeOf(const LineTemplate &shape) {
     for (std::string_view text = shape.text;;) {
         text.remove_prefix(std::min(text.find_first_not_of(" ="), text.size()));
         const std::string_view word = text.substr(0, text.find(' '));

@@ -10,7 +10,7 @@
 namespace irscope {
 
 /// Worth keeping from one version to the next: it reads only the blocks that the last one did not have.
-class Speller {
+class InstructionPrinter {
 public:
     /// A value's own line. An argument has only its name.
     struct Found {
@@ -19,11 +19,11 @@ public:
         std::string text;                         ///< Without indent and line breaks.
     };
 
-    explicit Speller(const Trace &trace) : trace_(&trace) {}
+    explicit InstructionPrinter(const Trace &trace) : trace_(&trace) {}
 
     /// From here on, locals are those of the version, and globals have the names that they have after the
     /// step.
-    void read(const Version &version, StepIndex step);
+    void setVersion(const Version &version, StepIndex step);
     [[nodiscard]] const Version *version() const { return version_; }
 
     /// Whether it is an argument, a block or an instruction with a result.
@@ -32,7 +32,7 @@ public:
     [[nodiscard]] std::string nameOf(ValueId id) const;
 
     /// With its indent. Valid until the next call.
-    [[nodiscard]] const std::string &spell(const Instruction &instruction);
+    [[nodiscard]] const std::string &print(const Instruction &instruction);
     /// Without the comment on its predecessors.
     [[nodiscard]] std::string labelOf(const Block &block);
     [[nodiscard]] std::optional<Found> find(ValueId id);
@@ -76,8 +76,8 @@ private:
     std::string line_;
 };
 
-[[nodiscard]] bool hasResult(const Shape &shape);
+[[nodiscard]] bool hasResult(const LineTemplate &shape);
 /// The first word of what an instruction does, such as "add", "call" or "OpLoad".
-[[nodiscard]] std::string_view opcodeOf(const Shape &shape);
+[[nodiscard]] std::string_view opcodeOf(const LineTemplate &shape);
 
 } // namespace irscope

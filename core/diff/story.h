@@ -8,11 +8,11 @@
 
 namespace irscope {
 
-struct Scene {
+struct ReportSection {
     enum class View : std::uint8_t { Text, ControlFlow, Resources, Memory };
 
     /// What the scene points at.
-    struct Mark {
+    struct Highlight {
         ValueId block{};
         ValueId value{};
     };
@@ -27,17 +27,17 @@ struct Scene {
     bool againstBaseline = false; ///< `base` is then a step of the baseline.
     /// The scene is one of a series, so its graph need not repeat the blocks that are far from any change.
     bool isOneOfManySteps = false;
-    std::function<Mark(const Comparison &)> mark = [](const Comparison &) { return Mark(); };
+    std::function<Highlight(const Comparison &)> highlight = [](const Comparison &) { return Highlight(); };
 };
 
 /// Stands on its own, so that another thread can work on it.
-struct Story {
+struct HtmlReport {
     std::string title;
     std::string subtitle;
     std::shared_ptr<const Trace> trace;
     std::shared_ptr<const Trace> baseline; ///< Null if there is none.
     bool isLog = false;
-    std::vector<Scene> scenes;
+    std::vector<ReportSection> sections;
 };
 
 } // namespace irscope

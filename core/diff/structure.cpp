@@ -13,7 +13,7 @@ namespace {
 using Ids = std::unordered_map<ValueId, ValueId>;
 
 /// What is in the module comes first, then the functions that it once had or will have.
-std::vector<ValueId> symbolsOf(Moment moment) {
+std::vector<ValueId> symbolsOf(TraceSnapshot moment) {
     const std::span<const ValueId> members = moment.trace.members(moment.step);
     std::vector<ValueId> all(members.begin(), members.end());
     for (const ValueId id : moment.trace.functions())
@@ -24,7 +24,7 @@ std::vector<ValueId> symbolsOf(Moment moment) {
 
 ValueId lookUp(const Ids &ids, ValueId id) {
     const auto found = ids.find(id);
-    return found == ids.end() ? foreign(id) : found->second;
+    return found == ids.end() ? foreignIdOf(id) : found->second;
 }
 
 /// LLVM starts a label's comment at column 50, which is past the edge of half a screen.
@@ -43,7 +43,7 @@ Listing withCloseComments(Listing listing) {
 }
 
 /// What a line says, apart from its locals.
-std::uint64_t wordingOf(const Line &line, Language language, Fingerprints &prints) {
+std::uint64_t wordingOf(const Line &line, Language language, ContentHasher &prints) {
     Hash hash = Hash().add(number(line.kind));
     if (listsPredecessors(line, language))
         return hash.value();
@@ -52,10 +52,10 @@ std::uint64_t wordingOf(const Line &line, Language language, Fingerprints &print
     for (const Reference &reference : line.references) {
         hash.add(text.substr(done, reference.begin - done));
         done = reference.begin + reference.length;
-        if (reference.kind == Hole::Kind::Annotation)
+        if (reference.kind == Placeholder::Kind::Annotation)
             hash.add(prints.of(AnnotationId{reference.id}));
-        else if (reference.kind == Hole::Kind::Global ||
-                 (reference.kind == Hole::Kind::Result && line.kind == LineKind::Header))
+        else if (reference.kind == Placeholder::Kind::Global ||
+                 (reference.kind == Placeholder::Kind::Result && line.kind == LineKind::Header))
             hash.add(prints.symbolOf(ValueId{reference.id}));
     }
     return hash.add(text.substr(done)).value();
@@ -66,11 +66,11 @@ void addOperands(Listing &listing) {
     std::unordered_set<std::uint32_t> defined(listing.lines.size());
     for (const Line &line : listing.lines)
         for (const Reference &reference : line.references)
-            if (reference.kind == Hole::Kind::Result)
+            if (reference.kind == Placeholder::Kind::Result)
                 defined.insert(reference.id);
     for (Line &line : listing.lines)
         for (const Reference &reference : line.references)
-            if (reference.kind == Hole::Kind::Local && !listsPredecessors(line, listing.language))
+            if (reference.kind == Placeholder::Kind::Local && !listsPredecessors(line, listing.language))
                 line.content =
                     Hash().add(line.content).add(defined.contains(reference.id) ? reference.id : 0).value();
 }
@@ -92,7 +92,7 @@ void addEntryLabel(Listing &listing) {
          .block = entry.id,
          .key = Hash().add(number(entry.id)).value(),
          .text = entry.name + ':',
-         .references = {{0, std::uint32_t(entry.name.size()), Hole::Kind::Result, number(entry.id)}}});
+         .references = {{0, std::uint32_t(entry.name.size()), Placeholder::Kind::Result, number(entry.id)}}});
     for (ListedBlock &block : listing.blocks) {
         ++block.begin;
         ++block.end;
@@ -104,7 +104,7 @@ void sortAttributesByFirstUse(Listing &listing) {
     std::unordered_map<std::uint32_t, std::size_t> ranks;
     for (const Line &line : listing.lines)
         for (const Reference &reference : line.references)
-            if (reference.kind == Hole::Kind::Annotation)
+            if (reference.kind == Placeholder::Kind::Annotation)
                 ranks.try_emplace(reference.id, ranks.size());
     // Only the definitions at the end are sorted. The preamble has some too, of metadata that was edited.
     const auto isOther = [](const Line &line) { return line.kind != LineKind::Attributes; };
@@ -118,7 +118,7 @@ void matchResults(const Line &was, const Line &is, Ids &ids) {
     const auto results = [](const Line &line) {
         std::vector<std::pair<std::string_view, ValueId>> all;
         for (const Reference &reference : line.references)
-            if (reference.kind == Hole::Kind::Result && !reference.names(line.value))
+            if (reference.kind == Placeholder::Kind::Result && !reference.refersTo(line.value))
                 all.emplace_back(std::string_view(line.text).substr(reference.begin, reference.length),
                                  ValueId{reference.id});
         return all;
@@ -137,32 +137,32 @@ void translateValues(Listing &listing, const auto &translate) {
         line.value = translate(line.value);
         line.block = translate(line.block);
         for (Reference &reference : line.references)
-            if (reference.kind != Hole::Kind::Annotation)
+            if (reference.kind != Placeholder::Kind::Annotation)
                 reference.id = number(translate(ValueId{reference.id}));
     }
     for (ListedBlock &block : listing.blocks) {
-        for (ValueId *id : {&block.id, &block.merge, &block.continues})
+        for (ValueId *id : {&block.id, &block.merge, &block.continueTarget})
             *id = translate(*id);
-        for (ListedBlock::Exit &exit : block.exits)
+        for (ListedBlock::Successor &exit : block.successors)
             exit.target = translate(exit.target);
     }
 }
 
-void translateAnnotations(Listing &before, Fingerprints &printsBefore, const Listing &after,
-                          Fingerprints &printsAfter) {
+void translateAnnotations(Listing &before, ContentHasher &printsBefore, const Listing &after,
+                          ContentHasher &printsAfter) {
     std::unordered_map<std::uint64_t, std::uint32_t> ids;
     for (const Line &line : after.lines)
         for (const Reference &reference : line.references)
-            if (reference.kind == Hole::Kind::Annotation)
+            if (reference.kind == Placeholder::Kind::Annotation)
                 ids.try_emplace(printsAfter.of(AnnotationId{reference.id}), reference.id);
     for (Line &line : before.lines) {
         for (Reference &reference : line.references)
-            if (reference.kind == Hole::Kind::Annotation) {
+            if (reference.kind == Placeholder::Kind::Annotation) {
                 const auto same = ids.find(printsBefore.of(AnnotationId{reference.id}));
                 reference.id = same == ids.end() ? 0 : same->second;
             }
         std::erase_if(line.references, [](const Reference &reference) {
-            return reference.kind == Hole::Kind::Annotation && reference.id == 0;
+            return reference.kind == Placeholder::Kind::Annotation && reference.id == 0;
         });
     }
 }
@@ -170,20 +170,20 @@ void translateAnnotations(Listing &before, Fingerprints &printsBefore, const Lis
 /// Within one trace, a line that reads the same mostly is the same. Here equal text may be chance.
 void markByContent(Comparison &comparison) {
     for (Comparison::Entry &entry : comparison.entries) {
-        if (entry.before < 0 || entry.after < 0 || entry.reworded ||
+        if (entry.before < 0 || entry.after < 0 || entry.textChanged ||
             comparison.before.lines[entry.before].content == comparison.after.lines[entry.after].content)
             continue;
-        entry.reworded = comparison.differs = true;
-        if (entry.mark == Mark::Same)
-            entry.mark = Mark::Changed;
+        entry.textChanged = comparison.differs = true;
+        if (entry.mark == LineChange::Same)
+            entry.mark = LineChange::Changed;
         comparison.counts.changed +=
-            entry.mark != Mark::MovedFrom && comparison.lineOf(entry).kind == LineKind::Instruction;
+            entry.mark != LineChange::MovedFrom && comparison.lineOf(entry).kind == LineKind::Instruction;
     }
 }
 
 } // namespace
 
-Listing listGlobals(Moment moment) {
+Listing listGlobals(TraceSnapshot moment) {
     Listing listing = listOutline(moment.trace, moment.step);
     std::erase_if(listing.lines, [&](const Line &line) {
         const Version *version = moment.trace.versionAt(line.value, moment.step);
@@ -192,7 +192,7 @@ Listing listGlobals(Moment moment) {
     return listing;
 }
 
-StructureMatch::StructureMatch(Moment before, Moment after) : before_(before), after_(after) {
+StructureMatch::StructureMatch(TraceSnapshot before, TraceSnapshot after) : before_(before), after_(after) {
     std::unordered_map<std::uint64_t, ValueId> symbols;
     for (const ValueId id : symbolsOf(after))
         symbols.emplace(after_.symbolOf(id), id);
@@ -217,13 +217,13 @@ bool StructureMatch::isSame(ValueId id) {
 }
 
 Comparison StructureMatch::compare(ValueId id) {
-    const auto listed = [](Moment moment, ValueId own) {
+    const auto listed = [](TraceSnapshot moment, ValueId own) {
         if (own != ValueId::None)
-            return withCloseComments(list(moment.trace, own, moment.step, WithAttributes::Yes));
+            return withCloseComments(listGlobal(moment.trace, own, moment.step, WithAttributes::Yes));
         Listing globals = listGlobals(moment);
         std::erase_if(globals.lines, [](const Line &line) {
-            return isOnlyAName(line.text,
-                               std::ranges::count(line.references, Hole::Kind::Local, &Reference::kind) > 0);
+            return isOnlyAName(line.text, std::ranges::count(line.references, Placeholder::Kind::Local,
+                                                             &Reference::kind) > 0);
         });
         return globals;
     };

@@ -7,7 +7,7 @@
 namespace irscope {
 
 /// What a thing that only one trace has is called in the other: an id that clashes with none there.
-[[nodiscard]] constexpr ValueId foreign(ValueId id) {
+[[nodiscard]] constexpr ValueId foreignIdOf(ValueId id) {
     return id == ValueId::None ? id : ValueId{number(id) ^ 1U << 31};
 }
 
@@ -20,10 +20,10 @@ namespace irscope {
 /// those of the trace after, unless said otherwise.
 class StructureMatch {
 public:
-    StructureMatch(Moment before, Moment after);
+    StructureMatch(TraceSnapshot before, TraceSnapshot after);
 
-    [[nodiscard]] Moment before() const { return before_.moment; }
-    [[nodiscard]] Moment after() const { return after_.moment; }
+    [[nodiscard]] TraceSnapshot before() const { return before_.snapshot; }
+    [[nodiscard]] TraceSnapshot after() const { return after_.snapshot; }
 
     /// Of a function or global before, even if it is gone after; foreign if the trace after never had it.
     [[nodiscard]] ValueId idAfter(ValueId before) const;
@@ -39,13 +39,13 @@ public:
     [[nodiscard]] Comparison compare(Listing before, Listing after);
 
 private:
-    Fingerprints before_;
-    Fingerprints after_;
+    ContentHasher before_;
+    ContentHasher after_;
     std::unordered_map<ValueId, ValueId> idsAfter_;
     std::unordered_map<ValueId, ValueId> idsBefore_;
 };
 
 /// All of a module but the functions that have a body, whose headers are compared with those.
-[[nodiscard]] Listing listGlobals(Moment moment);
+[[nodiscard]] Listing listGlobals(TraceSnapshot moment);
 
 } // namespace irscope

@@ -42,7 +42,7 @@ Pairs anchors(Items a, Items b) {
         if (where.first.size() == where.second.size())
             for (std::size_t n = 0; n < where.first.size(); ++n)
                 places[where.first[n]] = where.second[n];
-    const std::vector<bool> kept = heaviestRisingSubsequence(places, std::vector(a.size(), 1));
+    const std::vector<bool> kept = longestIncreasingSubsequence(places, std::vector(a.size(), 1));
     Pairs pairs;
     for (int i = 0; i < std::ssize(a); ++i)
         if (kept[i])
@@ -76,7 +76,7 @@ void match(Items a, Items b, std::pair<int, int> offset, Pairs &pairs) {
 
 } // namespace
 
-std::vector<bool> heaviestRisingSubsequence(std::span<const int> places, std::span<const int> weights) {
+std::vector<bool> longestIncreasingSubsequence(std::span<const int> places, std::span<const int> weights) {
     struct Chain {
         std::int64_t weight = 0;
         int last = -1;

@@ -6,14 +6,14 @@
 namespace irscope {
 
 /// Adds its entries to its `counts` and `differs`.
-inline void tally(Comparison &result) {
+inline void countChanges(Comparison &result) {
     for (const Comparison::Entry &entry : result.entries) {
-        result.differs |= entry.mark != Mark::Same;
-        if (result.lineOf(entry).kind == LineKind::Instruction && entry.mark != Mark::MovedFrom) {
-            result.counts.added += entry.mark == Mark::Added;
-            result.counts.removed += entry.mark == Mark::Removed;
-            result.counts.moved += entry.mark == Mark::MovedTo;
-            result.counts.changed += entry.reworded;
+        result.differs |= entry.mark != LineChange::Same;
+        if (result.lineOf(entry).kind == LineKind::Instruction && entry.mark != LineChange::MovedFrom) {
+            result.counts.added += entry.mark == LineChange::Added;
+            result.counts.removed += entry.mark == LineChange::Removed;
+            result.counts.moved += entry.mark == LineChange::MovedTo;
+            result.counts.changed += entry.textChanged;
         }
     }
 }

@@ -75,12 +75,12 @@ bool isNumbered(std::string_view name) {
 
 std::vector<std::uint64_t> meanings(const Line &line, const Line &other) {
     std::vector<std::uint64_t> hashes;
-    for (const Token &token : tokenise(line)) {
+    for (const Token &token : tokenize(line)) {
         const std::string_view text = std::string_view(line.text).substr(token.begin, token.length);
         // Numbers shift, so they say nothing. A name does, even if it now stands for a new value.
         const bool numbered = token.reference >= 0 && isNumbered(text);
         const bool isOwn =
-            numbered && line.references[token.reference].names(line.value) && line.value != other.value;
+            numbered && line.references[token.reference].refersTo(line.value) && line.value != other.value;
         hashes.push_back(isOwn      ? 0
                          : numbered ? line.references[token.reference].id
                                     : Hash().add(text).value());
@@ -90,9 +90,9 @@ std::vector<std::uint64_t> meanings(const Line &line, const Line &other) {
 
 } // namespace
 
-std::vector<Token> tokenise(const Line &line) {
+std::vector<Token> tokenize(const Line &line) {
     if (const std::optional<Language> language = machineLanguageOf(line))
-        return tokeniseMachineCode(line, *language);
+        return tokenizeMachineCode(line, *language);
     std::vector<Token> tokens;
     bool inComment = false;
     bool wantsOpcode = line.kind == LineKind::Instruction || line.kind == LineKind::Header;
@@ -101,12 +101,12 @@ std::vector<Token> tokenise(const Line &line) {
         const Reference *reference = next < line.references.size() ? &line.references[next] : nullptr;
         Token token;
         if (reference && reference->begin == at) {
-            const bool isGlobal = reference->kind == Hole::Kind::Global || line.text[at] == '@';
+            const bool isGlobal = reference->kind == Placeholder::Kind::Global || line.text[at] == '@';
             token = {0, reference->length,
-                     reference->kind == Hole::Kind::Annotation ? Kind::Metadata
-                     : isResultType(line, tokens)              ? Kind::Type
-                     : isGlobal                                ? Kind::Global
-                                                               : Kind::Local,
+                     reference->kind == Placeholder::Kind::Annotation ? Kind::Metadata
+                     : isResultType(line, tokens)                     ? Kind::Type
+                     : isGlobal                                       ? Kind::Global
+                                                                      : Kind::Local,
                      static_cast<int>(next++)};
         } else if (std::isspace(static_cast<unsigned char>(line.text[at]))) {
             ++at;
@@ -132,7 +132,7 @@ std::vector<Token> tokenise(const Line &line) {
 std::vector<bool> changedTokens(const Line &line, const Line &other, bool isAfter) {
     // From one language to the next all words change, so marking them would say nothing.
     if (machineLanguageOf(line) != machineLanguageOf(other))
-        return std::vector<bool>(tokenise(line).size());
+        return std::vector<bool>(tokenize(line).size());
     const std::vector<std::uint64_t> own = meanings(line, other);
     const std::vector<std::uint64_t> theirs = meanings(other, line);
     std::vector<bool> changed(own.size(), true);

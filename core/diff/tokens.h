@@ -26,7 +26,7 @@ struct Token {
 };
 
 /// White space is in no token. A name is one token whatever characters it holds.
-[[nodiscard]] std::vector<Token> tokenise(const Line &line);
+[[nodiscard]] std::vector<Token> tokenize(const Line &line);
 
 /// For each token of `line`, whether `other` lacks it. A value that was only renumbered counts as the same.
 /// `isAfter` says which of the two `line` is, so that both get the same alignment.

@@ -24,7 +24,7 @@ void Totals::extend(const Trace &trace, StepIndex last) {
         total.microseconds += step.microseconds;
         if (changed)
             total.growth += sizeAt(index) - sizeAt(previous(index));
-        for (const Remark &remark : trace.notes(index).remarks)
+        for (const Remark &remark : trace.outputOf(index).remarks)
             total.missed +=
                 remark.kind == Remark::Kind::Missed && (isModule || remark.functionId == function_);
     }

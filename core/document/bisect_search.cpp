@@ -17,8 +17,8 @@ struct Gap {
 
 } // namespace
 
-const char *nameOf(Verdict verdict) {
-    return verdict == Verdict::Passes ? "passes" : verdict == Verdict::Fails ? "fails" : "cannot tell";
+const char *nameOf(TestResult verdict) {
+    return verdict == TestResult::Passes ? "passes" : verdict == TestResult::Fails ? "fails" : "cannot tell";
 }
 
 std::optional<std::size_t> BisectSearch::next() const {
@@ -40,15 +40,15 @@ std::optional<std::size_t> BisectSearch::next() const {
     return widest.width == 1 ? std::nullopt : std::optional(widest.from + widest.width / 2);
 }
 
-void BisectSearch::record(std::size_t state, Verdict verdict) {
+void BisectSearch::record(std::size_t state, TestResult verdict) {
     const auto at = verdicts_.insert_or_assign(state, verdict).first;
     const auto isHole = [this](auto other) {
-        return other != verdicts_.end() && other->second == Verdict::CannotTell;
+        return other != verdicts_.end() && other->second == TestResult::CannotTell;
     };
     wastedSamples_ += at != verdicts_.begin() && isHole(std::prev(at)) && isHole(at) && isHole(std::next(at));
-    if (verdict == Verdict::Passes)
+    if (verdict == TestResult::Passes)
         passing_ = state;
-    else if (verdict == Verdict::Fails)
+    else if (verdict == TestResult::Fails)
         failing_ = state;
 }
 

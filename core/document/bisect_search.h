@@ -8,10 +8,10 @@
 
 namespace irscope {
 
-enum class Verdict : std::uint8_t { Passes, Fails, CannotTell };
+enum class TestResult : std::uint8_t { Passes, Fails, CannotTell };
 
 /// "passes", "fails" or "cannot tell".
-[[nodiscard]] const char *nameOf(Verdict verdict);
+[[nodiscard]] const char *nameOf(TestResult verdict);
 
 /// Tests both ends, and then halves. Around states that cannot be told it finds both edges, again by halving,
 /// and takes only a few samples between them, so that a long stretch of those is never walked through.
@@ -21,7 +21,7 @@ public:
 
     /// Nothing once the search is over.
     [[nodiscard]] std::optional<std::size_t> next() const;
-    void record(std::size_t state, Verdict verdict);
+    void record(std::size_t state, TestResult verdict);
 
     [[nodiscard]] std::optional<std::size_t> lastPassing() const { return passing_; }
     [[nodiscard]] std::optional<std::size_t> firstFailing() const { return failing_; }
@@ -30,7 +30,7 @@ public:
 
 private:
     std::size_t last_;
-    std::map<std::size_t, Verdict> verdicts_;
+    std::map<std::size_t, TestResult> verdicts_;
     std::optional<std::size_t> passing_;
     std::optional<std::size_t> failing_;
     std::size_t wastedSamples_ = 0;

@@ -35,12 +35,12 @@ std::string firstLine(const std::string &text) {
 
 class Bisection {
 public:
-    Bisection(const Document &document, BisectOrder order, BisectProgress progress, ExportFormat format)
+    Bisection(const Document &document, BisectOptions order, BisectProgress progress, ExportFormat format)
         : document_(document), order_(std::move(order)), progress_(std::move(progress)), format_(format),
           trace_(document.run()->trace()), stages_(document.settings().pipeline, *trace_),
           seconds_(order_.seconds.value_or(document.limits.seconds)) {}
 
-    Task<Result<Suspects>> run() {
+    Task<Result<CandidateSteps>> run() {
         if (!folder_.isValid())
             co_return temporaryFolderFailure(folder_);
         std::vector<StepIndex> steps = stepsToSearch();
@@ -54,18 +54,18 @@ public:
         if (search.lastPassing() == failing - 1 && next(steps[failing - 1]) < steps[failing]) {
             const StepIndex passed = steps[failing - 1];
             const StepIndex before = previous(steps[failing]);
-            if (const Verdict verdict = co_await judge(before, 1); verdict == Verdict::Fails) {
+            if (const TestResult verdict = co_await judge(before, 1); verdict == TestResult::Fails) {
                 steps.clear();
                 for (StepIndex step = passed; step <= before; step = next(step))
                     steps.push_back(step);
                 search = BisectSearch(steps.size());
-                search.record(0, Verdict::Passes);
-                search.record(steps.size() - 1, Verdict::Fails);
+                search.record(0, TestResult::Passes);
+                search.record(steps.size() - 1, TestResult::Fails);
                 co_await narrow(search, steps);
             }
         }
         const std::size_t first = search.lastPassing() ? *search.lastPassing() + 1 : 0;
-        co_return Suspects(&steps[first], &steps[*search.firstFailing()] + 1);
+        co_return CandidateSteps(&steps[first], &steps[*search.firstFailing()] + 1);
     }
 
 private:
@@ -100,19 +100,19 @@ private:
 
     Task<bool> narrow(BisectSearch &search, const std::vector<StepIndex> &steps) {
         while (const std::optional<std::size_t> state = search.next()) {
-            const Verdict verdict = co_await judge(steps[*state], search.triesLeft());
+            const TestResult verdict = co_await judge(steps[*state], search.triesLeft());
             search.record(*state, verdict);
         }
         co_return true;
     }
 
-    Task<Verdict> judge(StepIndex step, int triesLeft) {
+    Task<TestResult> judge(StepIndex step, int triesLeft) {
         if (progress_.trying)
             progress_.trying(step, std::max(triesLeft, 1));
         const std::unique_ptr<Run> run = co_await exportedAt(document_, step, format_, order_.kernel);
-        BisectTry attempt{step};
+        BisectAttempt attempt{step};
         if (run->failure()) {
-            attempt.how = "not exported: " + firstLine(run->failure()->message);
+            attempt.exitDescription = "not exported: " + firstLine(run->failure()->message);
             attempt.output = run->failure()->message + '\n';
             if (step == StepIndex::Input)
                 inputRefusal_ = run->failure();
@@ -128,17 +128,18 @@ private:
         if (const auto known = verdicts_.find(digest); known != verdicts_.end())
             co_return known->second;
 
-        attempt.verdict = Verdict::Passes;
+        attempt.verdict = TestResult::Passes;
         for (const record::Exported &file : files) {
             const std::string kernel = files.size() > 1 ? file.kernel : "";
-            const BisectTry one = co_await test(step, file.bytes, kernel);
+            const BisectAttempt one = co_await test(step, file.bytes, kernel);
             attempt.output += (kernel.empty() || one.output.empty() ? "" : kernel + ":\n") + one.output;
-            if (one.verdict != Verdict::Passes || attempt.verdict == Verdict::Passes) {
+            if (one.verdict != TestResult::Passes || attempt.verdict == TestResult::Passes) {
                 attempt.verdict = one.verdict;
-                attempt.how =
-                    one.how + (kernel.empty() || one.verdict == Verdict::Passes ? "" : " for " + kernel);
+                attempt.exitDescription =
+                    one.exitDescription +
+                    (kernel.empty() || one.verdict == TestResult::Passes ? "" : " for " + kernel);
             }
-            if (one.verdict == Verdict::Fails)
+            if (one.verdict == TestResult::Fails)
                 break;
         }
         if (step == StepIndex::Input && !order_.seconds)
@@ -146,7 +147,7 @@ private:
         co_return verdicts_[digest] = tell(attempt);
     }
 
-    Task<BisectTry> test(StepIndex step, const std::string &bytes, std::string kernel) {
+    Task<BisectAttempt> test(StepIndex step, const std::string &bytes, std::string kernel) {
         // The command may hand the path on to another shell, so no name from the module gets into it as it
         // is.
         static const QRegularExpression awkward("[^A-Za-z0-9_]");
@@ -155,28 +156,28 @@ private:
         const QString path =
             QDir(folder_.path())
                 .absoluteFilePath("step-" + QString::number(number(step)) + '.' + infix + order_.extension);
-        BisectTry attempt{step};
+        BisectAttempt attempt{step};
         const auto unwritten =
             co_await inBackground<std::optional<Failure>>([&] { return writeFile(path, bytes); });
         if (unwritten) {
-            attempt.how = unwritten->message;
+            attempt.exitDescription = unwritten->message;
             co_return attempt;
         }
         Script script{bindFile(order_.command), {path}, order_.folder, seconds_};
-        ScriptEnd end = co_await runScript(std::move(script));
+        ScriptResult end = co_await runScript(std::move(script));
         QFile::remove(path);
         longest_ = std::max(longest_, end.seconds);
         if (step == StepIndex::Input)
             onInput_ = end;
-        attempt.verdict = end.status == 0                  ? Verdict::Passes
-                          : end.status == cannotTellStatus ? Verdict::CannotTell
-                                                           : Verdict::Fails;
-        attempt.how = end.how();
+        attempt.verdict = end.status == 0                  ? TestResult::Passes
+                          : end.status == cannotTellStatus ? TestResult::CannotTell
+                                                           : TestResult::Fails;
+        attempt.exitDescription = end.describeExit();
         attempt.output = std::move(end.output);
         co_return attempt;
     }
 
-    Verdict tell(const BisectTry &attempt) const {
+    TestResult tell(const BisectAttempt &attempt) const {
         if (progress_.tried)
             progress_.tried(attempt);
         return attempt.verdict;
@@ -186,9 +187,9 @@ private:
         if (onInput_.status == 126 || onInput_.status == 127)
             return {std::string("the test command could not be run: the shell ") +
                     (onInput_.status == 127 ? "did not find" : "could not execute") + " a program (" +
-                    onInput_.how() + ')'};
+                    onInput_.describeExit() + ')'};
         const bool isLowered = isGpuTarget(document_.settings().target) && !isIr(format_);
-        return {"the test already fails on the input (" + onInput_.how() + "), so no step " +
+        return {"the test already fails on the input (" + onInput_.describeExit() + "), so no step " +
                 (isLowered ? "that optimises is to blame. Lowering and the back end run for every SPIR-V "
                              "file; test .ll files to search the lowering"
                            : "is to blame. The command must exit with 0 for a good module")};
@@ -209,7 +210,7 @@ private:
         if (broken_)
             return Failure{"the test passes until the run stops, in " + describeStep(*trace_, *broken_) +
                                ". A bug report gives a reproducer for that step",
-                           Failure::Kind::Broken};
+                           Failure::Kind::CompilerCrash};
         return Failure{(steps.size() == 1 ? "the test passes on the input, and there is no step to search"
                                           : "the test still passes after the last step, so none breaks it") +
                        std::string(!leavesOutLaterStages_ ? ""
@@ -219,7 +220,7 @@ private:
     }
 
     const Document &document_;
-    BisectOrder order_;
+    BisectOptions order_;
     BisectProgress progress_;
     ExportFormat format_;
     std::shared_ptr<const Trace> trace_;
@@ -227,8 +228,8 @@ private:
     QTemporaryDir folder_{temporaryTemplate("bisect")};
     double seconds_;
     double longest_ = 0;
-    std::map<QByteArray, Verdict> verdicts_; ///< By the digest of the files.
-    ScriptEnd onInput_;
+    std::map<QByteArray, TestResult> verdicts_; ///< By the digest of the files.
+    ScriptResult onInput_;
     std::optional<Failure> inputRefusal_;
     std::optional<StepIndex> broken_;
     bool leavesOutLaterStages_ = false;
@@ -240,8 +241,8 @@ QString defaultBisectExtension(const Document &document) {
     return endsInSpirv(document) ? "spv" : "ll";
 }
 
-Task<Result<Suspects>> bisect(const Document &document, BisectOrder order, BisectProgress progress) {
-    if (const QString why = document.whyNotLive(); !why.isEmpty())
+Task<Result<CandidateSteps>> bisect(const Document &document, BisectOptions order, BisectProgress progress) {
+    if (const QString why = document.whyReadOnly(); !why.isEmpty())
         co_return Failure{why.toStdString()};
     if (QString::fromStdString(order.command).trimmed().isEmpty())
         co_return Failure{"the test command is empty", Failure::Kind::Usage};
@@ -256,7 +257,7 @@ Task<Result<Suspects>> bisect(const Document &document, BisectOrder order, Bisec
     co_return co_await bisection.run();
 }
 
-std::string describeSuspects(const Trace &trace, const Suspects &suspects) {
+std::string describeCandidates(const Trace &trace, const CandidateSteps &suspects) {
     if (suspects.size() == 1)
         return "the test first fails after " + describeStep(trace, suspects.front());
     return "the test cannot tell which of " + std::to_string(suspects.size()) + " it is, from " +

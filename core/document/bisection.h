@@ -7,7 +7,7 @@
 
 namespace irscope {
 
-struct BisectOrder {
+struct BisectOptions {
     std::string command; ///< For /bin/sh. See `bindFile` for `{}`.
     QString extension;   ///< Names the format; empty for `defaultBisectExtension`.
     std::string kernel;  ///< For Vulkan. Without it the command must pass for each kernel's module.
@@ -18,30 +18,30 @@ struct BisectOrder {
     std::optional<double> seconds;
 };
 
-struct BisectTry {
+struct BisectAttempt {
     StepIndex step{};
-    Verdict verdict = Verdict::CannotTell;
-    std::string how; ///< Such as "exit status 1".
+    TestResult verdict = TestResult::CannotTell;
+    std::string exitDescription; ///< Such as "exit status 1".
     std::string output;
 };
 
 struct BisectProgress {
     std::function<void(StepIndex step, int triesLeft)> trying;
     /// Not called for a step whose file is the same as one that has been tested.
-    std::function<void(const BisectTry &)> tried;
+    std::function<void(const BisectAttempt &)> tried;
 };
 
 /// In order. There are several, of which the first may be the input, if some steps could not be tested.
-using Suspects = std::vector<StepIndex>;
+using CandidateSteps = std::vector<StepIndex>;
 
 /// "spv" where the run ends in SPIR-V, else "ll".
 [[nodiscard]] QString defaultBisectExtension(const Document &document);
 
 /// The document's run must have got as far as `order.last`, or ended. Cancel the task if another run starts.
 /// A run that broke is searched as far as the step before.
-Task<Result<Suspects>> bisect(const Document &document, BisectOrder order, BisectProgress progress);
+Task<Result<CandidateSteps>> bisect(const Document &document, BisectOptions order, BisectProgress progress);
 
 /// A sentence on what was found.
-[[nodiscard]] std::string describeSuspects(const Trace &trace, const Suspects &suspects);
+[[nodiscard]] std::string describeCandidates(const Trace &trace, const CandidateSteps &suspects);
 
 } // namespace irscope

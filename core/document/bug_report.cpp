@@ -60,20 +60,21 @@ std::string workingsOf(const Document &document) {
 
 class Investigation {
 public:
-    Investigation(const Document &document, StepIndex step, Activity activity, std::optional<ModuleTest> test)
+    Investigation(const Document &document, StepIndex step, ProgressCallback activity,
+                  std::optional<ModuleTest> test)
         : document_(document), trace_(document.run()->trace()), step_((*trace_)[step]),
           unit_((*trace_)[step_.start.unit]), activity_(std::move(activity)) {
         report_.step = step;
         report_.test = std::move(test);
         report_.title = describeStep(*trace_, step);
-        report_.printed = trace_->notes(step).output;
+        report_.stepOutput = trace_->outputOf(step).output;
         // The report is for others to read, so its modules come from a run without the user's folders.
         SavedRun shared = runOf(document);
         if (!shared.input.isSource() && !mayUseProfile(shared.settings))
             shared.input.bytes = withRelativeSourcePaths(shared.input.bytes);
         exporter_.limits = document.limits;
         openRun(exporter_, withoutSourceFolders(std::move(shared)));
-        report_.workings = workingsOf(exporter_);
+        report_.runDescription = workingsOf(exporter_);
         if (document.input().confined) {
             const std::string own = ownPluginFlag();
             report_.readable.emplace(document.settings().plugins).push_back(own.substr(own.find('=') + 1));
@@ -89,7 +90,7 @@ public:
     Task<Result<BugReport>> run(QString folder) {
         if (!work_.isValid())
             co_return temporaryFolderFailure(work_);
-        plan_ = planReproducers(document_.settings(), *trace_, report_.step, report_.symptom);
+        plan_ = planReproducers(document_.settings(), *trace_, report_.step, report_.signature);
         for (const ModuleFile &file : plan_.before)
             if (const std::optional<Failure> failure = co_await provide(file))
                 co_return Failure{"the module before " + report_.title +
@@ -97,10 +98,10 @@ public:
                                   failure->kind};
         if (!plan_.after.name.isEmpty())
             afterFailure_ = co_await provide(plan_.after);
-        if (afterFailure_ && !report_.symptom && !complaintsIn(afterFailure_->message).empty()) {
-            report_.symptom = symptomOfInvalidIr(afterFailure_->message);
+        if (afterFailure_ && !report_.signature && !complaintsIn(afterFailure_->message).empty()) {
+            report_.signature = signatureOfInvalidIr(afterFailure_->message);
             report_.message = report_.title + " leaves invalid IR: " + complaintsIn(afterFailure_->message);
-            plan_ = planReproducers(document_.settings(), *trace_, report_.step, report_.symptom);
+            plan_ = planReproducers(document_.settings(), *trace_, report_.step, report_.signature);
         }
         if (report_.test)
             if (std::optional<Failure> failure = co_await confirmWrongCode(); failure)
@@ -113,10 +114,10 @@ public:
             if (report_.reproduces)
                 break;
         }
-        if (report_.reproduces && report_.symptom.kind != Symptom::Kind::Hang &&
+        if (report_.reproduces && report_.signature.kind != FailureSignature::Kind::Hang &&
             report_.output.find("Stack dump without symbol names") != std::string::npos) {
             activity_(QObject::tr("Symbolising the stack trace"));
-            ScriptEnd end = co_await runReproducer(report_, *report_.reproducer, work_.path(), true);
+            ScriptResult end = co_await runReproducer(report_, *report_.reproducer, work_.path(), true);
             if (end.status != 0 && !end.timedOut)
                 report_.output = std::move(end.output);
         }
@@ -143,22 +144,22 @@ private:
 
     void diagnose(const std::string &message) {
         report_.message = message;
-        Symptom &symptom = report_.symptom = symptomOf(*trace_, report_.step, message);
-        symptom.kilobytes = kilobytesOf(report_.limits);
-        if (symptom.kind != Symptom::Kind::Hang)
+        FailureSignature &signature = report_.signature = failureSignatureOf(*trace_, report_.step, message);
+        signature.kilobytes = kilobytesOf(report_.limits);
+        if (signature.kind != FailureSignature::Kind::Hang)
             return;
         // Long enough for all that came before, so that a slow run is not taken for a hang.
         double earlier = 0;
         for (StepIndex step{1}; step < report_.step; step = next(step))
             earlier += (*trace_)[step].microseconds / 1e6;
-        symptom.seconds = std::ceil(10 + 2 * earlier);
+        signature.seconds = std::ceil(10 + 2 * earlier);
         if (report_.limits.seconds > 0)
-            symptom.seconds = std::min(symptom.seconds, report_.limits.seconds);
+            signature.seconds = std::min(signature.seconds, report_.limits.seconds);
     }
 
     /// Checks that the user's test passes before the step and fails after it, and notes how it does so.
     Task<std::optional<Failure>> confirmWrongCode() {
-        if (report_.symptom)
+        if (report_.signature)
             co_return Failure{report_.title + " fails by itself, so report it without --test",
                               Failure::Kind::Usage};
         if (plan_.after.name != "after.ll")
@@ -170,14 +171,15 @@ private:
         const bool hasDefaultLimit = !test.seconds;
         if (hasDefaultLimit)
             test.seconds = report_.limits.seconds;
-        const ScriptEnd before = co_await runTest(test, work().filePath("before.ll"));
+        const ScriptResult before = co_await runTest(test, work().filePath("before.ll"));
         if (before.status != 0)
-            co_return Failure{"the test does not pass before " + report_.title + " (" + before.how() + ')' +
+            co_return Failure{"the test does not pass before " + report_.title + " (" +
+                              before.describeExit() + ')' +
                               (before.output.empty() ? "" : ":\n" + before.output)};
         test.secondsToPass = before.seconds;
         if (hasDefaultLimit)
             test.seconds = 30 + 10 * before.seconds;
-        const ScriptEnd after = co_await runTest(test, work().filePath("after.ll"));
+        const ScriptResult after = co_await runTest(test, work().filePath("after.ll"));
         constexpr int cannotTell = 125;
         if (after.status == 0 || after.status == cannotTell)
             co_return Failure{
@@ -185,7 +187,7 @@ private:
                 report_.title};
         test.failingStatus = after.status;
         report_.message = "This test passes before " + report_.title + ", and fails after it (" +
-                          after.how() + "):\n" + test.command +
+                          after.describeExit() + "):\n" + test.command +
                           (after.output.empty() ? "" : "\nIt prints:\n" + after.output);
         co_return std::nullopt;
     }
@@ -212,8 +214,8 @@ private:
         bool reproduces = co_await check(candidate);
         if (Reproducer retry = candidate; isUnknownPass_ && retry.addOwnPlugin()) {
             const BugReport without = report_;
-            report_.misses.pop_back();
-            if (report_.misses.empty())
+            report_.failedAttempts.pop_back();
+            if (report_.failedAttempts.empty())
                 report_.reproducer.reset();
             reproduces = co_await check(retry);
             needsOwnPlugin_ = !isUnknownPass_;
@@ -243,12 +245,12 @@ private:
         const std::string function = level == Level::Scc ? unit_.substr(0, unit_.find(',')) : unit_;
         listing.limitTo("0");
         std::erase(listing.commands.front(), "-opt-bisect-verbose=false");
-        Script script{listing.text(Symptom()) + R"( 2>&1 | grep -awF -e "$1")",
+        Script script{listing.text(FailureSignature()) + R"( 2>&1 | grep -awF -e "$1")",
                       {QString::fromStdString(function)},
                       work_.path(),
                       report_.limits.seconds};
         script.readable = report_.readable;
-        const ScriptEnd end = co_await runScript(std::move(script));
+        const ScriptResult end = co_await runScript(std::move(script));
 
         const auto quoted = [](const std::string &name) {
             return QRegularExpression::escape(QString::fromStdString(name));
@@ -274,9 +276,9 @@ private:
                            candidate.scope == Reproducer::Scope::OnePass  ? QObject::tr("the pass alone")
                            : candidate.scope == Reproducer::Scope::Prefix ? QObject::tr("the pipeline so far")
                                                                           : QObject::tr("the back end")));
-        const Symptom &symptom = report_.symptom;
-        ScriptEnd end =
-            co_await runReproducer(report_, candidate, work_.path(), symptom.kind == Symptom::Kind::Hang);
+        const FailureSignature &signature = report_.signature;
+        ScriptResult end = co_await runReproducer(report_, candidate, work_.path(),
+                                                  signature.kind == FailureSignature::Kind::Hang);
         static const QRegularExpression unknown("^\\S+: unknown \\w+ (pass|name) ",
                                                 QRegularExpression::MultilineOption);
         const QString output = QString::fromStdString(end.output);
@@ -285,10 +287,10 @@ private:
         std::string why;
         if (isUnknownPass_ || end.status == 127)
             why = output.trimmed().section('\n', -1).toStdString();
-        else if (symptom)
+        else if (signature)
             why = whyAnotherEnd(candidate, end);
         else if (end.status != 0)
-            why = "it fails (" + end.how() + ')';
+            why = "it fails (" + end.describeExit() + ')';
         else if (afterFailure_)
             why = "there is nothing to compare its result with: " + afterFailure_->message;
         else if (report_.test)
@@ -297,36 +299,36 @@ private:
             why = co_await whyAnotherResult(candidate);
 
         const bool reproduces = why.empty();
-        if (reproduces && symptom.kind == Symptom::Kind::Crash)
-            report_.symptom.addCrashSite(end.output);
+        if (reproduces && signature.kind == FailureSignature::Kind::Crash)
+            report_.signature.addCrashSite(end.output);
         if (reproduces || !report_.reproducer) {
             report_.reproducer = candidate;
             report_.output = std::move(end.output);
         }
         if (!reproduces)
-            report_.misses.push_back({candidate.text(symptom), why});
+            report_.failedAttempts.push_back({candidate.text(signature), why});
         co_return reproduces;
     }
 
-    [[nodiscard]] std::string whyAnotherEnd(const Reproducer &candidate, const ScriptEnd &end) const {
+    [[nodiscard]] std::string whyAnotherEnd(const Reproducer &candidate, const ScriptResult &end) const {
         if (end.status == 0 && QFileInfo(work().filePath(candidate.output)).size() > 0)
             return "it does not fail";
         // LLVM says which function it was stuck on.
-        const bool hangsElsewhere = report_.symptom.kind == Symptom::Kind::Hang && candidate.tool == "opt" &&
-                                    step_.start.level >= Level::Function &&
+        const bool hangsElsewhere = report_.signature.kind == FailureSignature::Kind::Hang &&
+                                    candidate.tool == "opt" && step_.start.level >= Level::Function &&
                                     end.output.find(" on function \"" + unit_ + '"') == std::string::npos &&
                                     end.output.find(" on function \"\"") == std::string::npos;
-        if (hangsElsewhere || !report_.symptom.isShownBy(end))
-            return "it fails in another way, or at another place (" + end.how() + ')';
+        if (hangsElsewhere || !report_.signature.matches(end))
+            return "it fails in another way, or at another place (" + end.describeExit() + ')';
         return {};
     }
 
     Task<std::string> whyAnotherVerdict(const Reproducer &candidate) {
-        const ScriptEnd end = co_await runTest(*report_.test, work().filePath(candidate.output));
+        const ScriptResult end = co_await runTest(*report_.test, work().filePath(candidate.output));
         if (end.status == report_.test->failingStatus)
             co_return std::string();
         co_return end.status == 0 ? "its result passes the test"
-                                  : "its result fails the test in another way (" + end.how() + ')';
+                                  : "its result fails the test in another way (" + end.describeExit() + ')';
     }
 
     Task<std::string> whyAnotherResult(const Reproducer &candidate) {
@@ -347,7 +349,7 @@ private:
                           work_.path(),
                           report_.limits.seconds};
             script.readable = report_.readable;
-            const ScriptEnd end = co_await runScript(std::move(script));
+            const ScriptResult end = co_await runScript(std::move(script));
             const bool isUndone = co_await inBackground<bool>([&] {
                 return !step_.changed.empty() && contentOf(work().filePath("reread-before.ll")) ==
                                                      contentOf(work().filePath("reread-after.ll"));
@@ -364,7 +366,7 @@ private:
         if (canonicalModule(got) == canonicalModule(wanted))
             return true;
         // opt cannot keep a required pass to one function.
-        if (step_.start.gate == Gate::Required && step_.start.level == Level::Function)
+        if (step_.start.runReason == RunReason::Required && step_.start.level == Level::Function)
             if (const std::string function = canonicalFunction(wanted, unit_); !function.empty())
                 report_.isOnlyAboutUnit = function == canonicalFunction(got, unit_);
         return report_.isOnlyAboutUnit;
@@ -375,7 +377,7 @@ private:
     std::shared_ptr<const Trace> trace_;
     const Step &step_;
     std::string unit_;
-    Activity activity_;
+    ProgressCallback activity_;
     QTemporaryDir work_{temporaryTemplate("report")};
     BugReport report_;
     ReproducerPlan plan_;
@@ -394,17 +396,18 @@ std::optional<StepIndex> failedStep(const Document &document) {
 }
 
 Task<Result<BugReport>> saveBugReport(const Document &document, StepIndex step, QString folder,
-                                      Activity activity, std::optional<ModuleTest> test) {
-    if (const QString why = document.whyNotLive(); !why.isEmpty())
+                                      ProgressCallback activity, std::optional<ModuleTest> test) {
+    if (const QString why = document.whyReadOnly(); !why.isEmpty())
         co_return Failure{why.toStdString()};
     const std::shared_ptr<const Trace> trace = document.run()->trace();
     if (step > document.run()->reached())
         co_return noSuchStep(step, document.run()->reached());
     if (step == StepIndex::Input)
         co_return Failure{"step 0 is the input, and a report is about a pass", Failure::Kind::Usage};
-    if (const Gate gate = (*trace)[step].start.gate; gate == Gate::SkippedByUser || gate == Gate::Edit)
+    if (const RunReason runReason = (*trace)[step].start.runReason;
+        runReason == RunReason::SkippedByUser || runReason == RunReason::Edit)
         co_return Failure{describeStep(*trace, step) +
-                          (gate == Gate::Edit ? " is your own edit" : " is skipped") +
+                          (runReason == RunReason::Edit ? " is your own edit" : " is skipped") +
                           ", so there is no pass to report on"};
     if (const std::optional<Failure> failure = whyNoReportFolder(folder))
         co_return *failure;
@@ -412,15 +415,16 @@ Task<Result<BugReport>> saveBugReport(const Document &document, StepIndex step, 
     co_return co_await investigation.run(folder);
 }
 
-Task<ScriptEnd> runReproducer(const BugReport &report, const Reproducer &reproducer, QString folder,
-                              bool symbolises) {
+Task<ScriptResult> runReproducer(const BugReport &report, const Reproducer &reproducer, QString folder,
+                                 bool symbolises) {
     QFile::remove(QDir(folder).filePath(reproducer.output));
-    return runScript({.text = "ulimit -c 0; ulimit -d " + std::to_string(kilobytesOf(report.limits)) +
-                              (symbolises ? "; " : "; export LLVM_DISABLE_SYMBOLIZATION=1; ") +
-                              reproducer.text(report.symptom),
-                      .folder = std::move(folder),
-                      .seconds = report.symptom.kind == Symptom::Kind::Hang ? 0 : report.limits.seconds,
-                      .readable = report.readable});
+    return runScript(
+        {.text = "ulimit -c 0; ulimit -d " + std::to_string(kilobytesOf(report.limits)) +
+                 (symbolises ? "; " : "; export LLVM_DISABLE_SYMBOLIZATION=1; ") +
+                 reproducer.text(report.signature),
+         .folder = std::move(folder),
+         .seconds = report.signature.kind == FailureSignature::Kind::Hang ? 0 : report.limits.seconds,
+         .readable = report.readable});
 }
 
 } // namespace irscope

@@ -9,24 +9,24 @@ namespace irscope {
 
 struct BugReport {
     /// A command that was tried, and did not reproduce the step.
-    struct Miss {
+    struct FailedAttempt {
         std::string command;
         std::string why;
     };
 
     StepIndex step{};
-    std::string title;    ///< Such as "step 12 (sroa on main)".
-    std::string message;  ///< How the step failed, or what it did.
-    std::string printed;  ///< By the step, in irscope.
-    std::string workings; ///< The run's input, pipeline and target, a line each.
-    Symptom symptom;
+    std::string title;          ///< Such as "step 12 (sroa on main)".
+    std::string message;        ///< How the step failed, or what it did.
+    std::string stepOutput;     ///< By the step, in irscope.
+    std::string runDescription; ///< The run's input, pipeline and target, a line each.
+    FailureSignature signature;
     std::optional<ModuleTest> test; ///< For wrong code: it passes before the step, and fails after it.
     /// The one that reproduces it; else the first that was tried; none if only irscope can run the step.
     std::optional<Reproducer> reproducer;
     bool reproduces = false;
     bool isOnlyAboutUnit = false; ///< The command changes other functions too.
     std::string output;           ///< Of that command, with its stack trace.
-    std::vector<Miss> misses;
+    std::vector<FailedAttempt> failedAttempts;
     Limits limits;
     std::optional<std::vector<std::string>> readable; ///< For the scripts of a confined input, its plugins.
 
@@ -40,14 +40,14 @@ struct BugReport {
         qint64 bytesAfter = 0;
     } reduced;
 
-    [[nodiscard]] std::string command() const { return reproducer ? reproducer->text(symptom) : ""; }
+    [[nodiscard]] std::string command() const { return reproducer ? reproducer->text(signature) : ""; }
     /// What a command must give to reproduce the step, such as "the same crash".
     [[nodiscard]] std::string sameness() const {
-        return test ? "a module that fails the test in the same way" : symptom.sameness();
+        return test ? "a module that fails the test in the same way" : signature.describeMatch();
     }
 };
 
-using Activity = std::function<void(const QString &)>;
+using ProgressCallback = std::function<void(const QString &)>;
 
 /// The run's failed step, if it has one.
 [[nodiscard]] std::optional<StepIndex> failedStep(const Document &document);
@@ -56,10 +56,10 @@ using Activity = std::function<void(const QString &)>;
 /// to `folder` until the end, and nothing in it is replaced: if it has files of a report's names, the report
 /// goes into a new folder in it.
 Task<Result<BugReport>> saveBugReport(const Document &document, StepIndex step, QString folder,
-                                      Activity activity, std::optional<ModuleTest> test = {});
+                                      ProgressCallback activity, std::optional<ModuleTest> test = {});
 
 /// Runs a reproducer in a folder that holds its input, within the limits of a run.
-Task<ScriptEnd> runReproducer(const BugReport &report, const Reproducer &reproducer, QString folder,
-                              bool symbolises);
+Task<ScriptResult> runReproducer(const BugReport &report, const Reproducer &reproducer, QString folder,
+                                 bool symbolises);
 
 } // namespace irscope

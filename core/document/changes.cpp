@@ -17,7 +17,7 @@ void changePipelineText(Settings &settings, const std::string &text) {
     };
     std::erase_if(settings.skips, isOfStage);
     if (text != settings.pipeline.source || !isUnedited(settings.pipeline))
-        closeStages(settings, stage, stage);
+        resetStages(settings, stage, stage);
     settings.pipeline.source = text;
 }
 
@@ -30,11 +30,11 @@ void changeTarget(Settings &settings, const std::string &target) {
         settings.cpu.clear();
         settings.features.clear();
     }
-    closeStages(settings, Stage::Lower, isGpuTarget(target) ? Stage::Repair : Stage::OptimiseSpirv);
+    resetStages(settings, Stage::Lower, isGpuTarget(target) ? Stage::Repair : Stage::OptimiseSpirv);
     // Targets add passes of their own to a preset.
     if (!isUnedited(pipeline) || !settings.skips.empty() || !settings.edits.empty())
         return;
-    closeStages(settings, Stage::Optimise, Stage::Optimise);
+    resetStages(settings, Stage::Optimise, Stage::Optimise);
     if (pipeline.source == defaultPasses(Language::Llvm, old))
         pipeline.source = defaultPasses(Language::Llvm, target);
 }
@@ -46,14 +46,14 @@ std::vector<std::string> compileKeyOf(const Settings &settings) {
     return key;
 }
 
-std::vector<std::string> keptKeyOf(const Input &input, const Settings &settings) {
+std::vector<std::string> cacheKeyOf(const Input &input, const Settings &settings) {
     std::vector<std::string> key = compileKeyOf(settings);
     if (input.path.empty() && !ownIncludes(input.bytes).empty())
         key.front().clear();
     return key;
 }
 
-bool serves(const std::vector<std::string> &keptKey, const Settings &settings) {
+bool cacheKeyMatches(const std::vector<std::string> &keptKey, const Settings &settings) {
     std::vector<std::string> key = compileKeyOf(settings);
     if (!keptKey.empty() && keptKey.front().empty())
         key.front().clear();

@@ -17,7 +17,7 @@ void changeTarget(Settings &settings, const std::string &target);
 
 /// The key under which to keep a compiled module. Source without a path cannot find its own headers again, so
 /// its module serves every optimisation level.
-[[nodiscard]] std::vector<std::string> keptKeyOf(const Input &input, const Settings &settings);
-[[nodiscard]] bool serves(const std::vector<std::string> &keptKey, const Settings &settings);
+[[nodiscard]] std::vector<std::string> cacheKeyOf(const Input &input, const Settings &settings);
+[[nodiscard]] bool cacheKeyMatches(const std::vector<std::string> &keptKey, const Settings &settings);
 
 } // namespace irscope

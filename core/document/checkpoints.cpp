@@ -42,7 +42,7 @@ bool hasRun(const Trace &trace, NodeId node) {
 
 } // namespace
 
-std::optional<Resumption> Checkpoints::resumptionFor(const Entry &entry, const Settings &settings) {
+std::optional<ResumeRequest> CheckpointStore::resumeRequestFor(const Entry &entry, const Settings &settings) {
     const Trace &trace = *entry.checkpoint.trace;
     const std::optional<std::vector<NodeId>> unticked = untickedIn(settings, entry.built);
     const std::optional<std::vector<NodeId>> before = untickedIn(entry.followed, entry.built);
@@ -55,37 +55,37 @@ std::optional<Resumption> Checkpoints::resumptionFor(const Entry &entry, const S
     for (StepKey skip : entry.followed.skips)
         if (std::ranges::count(settings.skips, skip) == 0 && trace.find(skip))
             return std::nullopt;
-    Resumption resumption{.skips = settings.skips, .unticked = *unticked};
+    ResumeRequest resumeRequest{.skips = settings.skips, .disabledPasses = *unticked};
     for (const StepKey &skip : settings.skips) {
         if (StepKey ahead = skip; !trace.find(ahead))
-            resumption.skipsAhead.push_back(ahead);
+            resumeRequest.remainingSkips.push_back(ahead);
         else if (std::ranges::count(entry.followed.skips, skip) == 0)
             return std::nullopt;
     }
-    return resumption;
+    return resumeRequest;
 }
 
-std::optional<Shortcut> Checkpoints::shortcutFor(const Settings &settings) const {
+std::optional<ResumePoint> CheckpointStore::resumePointFor(const Settings &settings) const {
     for (const std::unique_ptr<Entry> &entry : std::views::reverse(entries_))
-        if (std::optional<Resumption> resumption = resumptionFor(*entry, settings))
-            return Shortcut{entry->checkpoint, std::move(*resumption)};
+        if (std::optional<ResumeRequest> resumeRequest = resumeRequestFor(*entry, settings))
+            return ResumePoint{entry->checkpoint, std::move(*resumeRequest)};
     return std::nullopt;
 }
 
-const Settings &Checkpoints::builtFrom(const Checkpoint &checkpoint) const {
+const Settings &CheckpointStore::builtFrom(const Checkpoint &checkpoint) const {
     return (*std::ranges::find(entries_, &checkpoint, [](const auto &entry) { return &entry->checkpoint; }))
         ->built;
 }
 
-void Checkpoints::add(Checkpoint checkpoint, const Settings &current, Settings built) {
+void CheckpointStore::add(Checkpoint checkpoint, const Settings &current, Settings built) {
     const auto timeOf = [](const std::unique_ptr<Entry> &entry) { return entry->checkpoint.milliseconds; };
     const auto place = std::ranges::upper_bound(entries_, checkpoint.milliseconds, {}, timeOf);
     entries_.insert(place, std::make_unique<Entry>(Entry{std::move(checkpoint), std::move(built), current}));
-    if (entries_.size() <= most)
+    if (entries_.size() <= maxCount)
         return;
     // First to go are those that the current run does not pass through; then the one that saves the least.
     auto doomed =
-        std::ranges::find_if(entries_, [&](const auto &entry) { return !resumptionFor(*entry, current); });
+        std::ranges::find_if(entries_, [&](const auto &entry) { return !resumeRequestFor(*entry, current); });
     if (doomed == entries_.end()) {
         // A late step costs more to reach than an early one, so the same gap counts for more there.
         const auto loss = [&](auto entry) {

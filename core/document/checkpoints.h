@@ -8,23 +8,23 @@
 namespace irscope {
 
 struct Checkpoint {
-    Descriptor copy; ///< Closing it ends the copy.
+    Descriptor socket; ///< Closing it ends the copy.
     std::shared_ptr<const Trace> trace;
     std::vector<std::string> warnings;
     std::uint32_t milliseconds = 0; ///< That a run from the start takes to get here.
 };
 
 /// A checkpoint, and what it must be told.
-struct Shortcut {
+struct ResumePoint {
     const Checkpoint &from;
-    Resumption resumption;
+    ResumeRequest resumeRequest;
 };
 
 /// Those of one input. They outlive the run that left them.
-class Checkpoints {
+class CheckpointStore {
 public:
     /// Each holds on to the memory that its run changed afterwards.
-    static constexpr std::size_t most = 6;
+    static constexpr std::size_t maxCount = 6;
 
     /// `built` are the settings that the copy's pipeline was built from; `current` those of the run that left
     /// it.
@@ -32,7 +32,7 @@ public:
     void clear() { entries_.clear(); }
 
     /// From the latest checkpoint that these settings lead to.
-    [[nodiscard]] std::optional<Shortcut> shortcutFor(const Settings &settings) const;
+    [[nodiscard]] std::optional<ResumePoint> resumePointFor(const Settings &settings) const;
     /// The settings that a shortcut's pipeline was built from.
     [[nodiscard]] const Settings &builtFrom(const Checkpoint &checkpoint) const;
     [[nodiscard]] std::size_t count() const { return entries_.size(); }
@@ -44,8 +44,8 @@ private:
         Settings followed; ///< What its steps so far went by.
     };
 
-    [[nodiscard]] static std::optional<Resumption> resumptionFor(const Entry &entry,
-                                                                 const Settings &settings);
+    [[nodiscard]] static std::optional<ResumeRequest> resumeRequestFor(const Entry &entry,
+                                                                       const Settings &settings);
 
     std::vector<std::unique_ptr<Entry>> entries_; ///< By their time.
 };

@@ -26,7 +26,7 @@ bool dependsOnCurrentFolder(const SavedRun &run) {
     for (const CompilerFlag &flag : classifyFlags(std::exchange(flags, {}), run.input.language()))
         if (flag.kind != CompilerFlag::Kind::File)
             flags.insert(flags.end(), flag.words.begin(), flag.words.end());
-    return !requestsOf(rest).empty();
+    return !requiredPermissions(rest).empty();
 }
 
 } // namespace
@@ -37,10 +37,10 @@ QString consentKeyOf(const SavedRun &run) {
         hash.addData(QByteArray::number(part.size()) + ':');
         hash.addData(part);
     };
-    add(spell(Saved{.input = {.format = run.input.format}, .settings = run.settings}));
+    add(serialize(SavedDocument{.input = {.format = run.input.format}, .settings = run.settings}));
     // A log is not in memory before it is saved. Its text matters, since debug information names files.
     if (QFile log(pathForQt(QString::fromStdString(run.input.stream)));
-        !run.input.stream.empty() && log.size() <= largestSavedLog && log.open(QIODevice::ReadOnly))
+        !run.input.stream.empty() && log.size() <= maxSavedLogBytes && log.open(QIODevice::ReadOnly))
         add(log.readAll());
     else
         add(run.input.bytes);

@@ -26,7 +26,7 @@ public:
     void undo() override { redo(); }
     void redo() override {
         std::swap(document_.settings_, other_);
-        document_.wishes_ = {};
+        document_.pendingOptions_ = {};
         emit document_.settingsChanged();
         document_.start();
     }
@@ -44,12 +44,12 @@ Document::Document()
 
 Document::~Document() = default;
 
-void Document::open(Input input, Settings settings, Wishes wishes) {
+void Document::open(Input input, Settings settings, PendingOptions pendingOptions) {
     run_.reset();
     input_ = std::make_shared<Input>(std::move(input));
     settings_ = std::move(settings);
     settings_.pipeline.language = input_->language();
-    wishes_ = std::move(wishes);
+    pendingOptions_ = std::move(pendingOptions);
     compiledKey_.clear();
     isolatedKey_.clear();
     editFiles_.clear();
@@ -72,11 +72,11 @@ std::vector<std::string> Document::isolationKey() const {
 
 void Document::setCompiled(std::string module) {
     compiled_ = asInput(std::move(module));
-    compiledKey_ = keptKeyOf(*input_, settings_);
+    compiledKey_ = cacheKeyOf(*input_, settings_);
 }
 
 const std::string *Document::compiled() const {
-    return input_->isSource() && serves(compiledKey_, settings_) ? &compiled_->bytes : nullptr;
+    return input_->isSource() && cacheKeyMatches(compiledKey_, settings_) ? &compiled_->bytes : nullptr;
 }
 
 std::shared_ptr<const Input> Document::asInput(std::string module) const {
@@ -85,7 +85,7 @@ std::shared_ptr<const Input> Document::asInput(std::string module) const {
 }
 
 std::pair<RunRequest, std::shared_ptr<const Input>> Document::requestAndInput() const {
-    RunRequest wanted{{}, settings_, wishes_.disabled};
+    RunRequest wanted{{}, settings_, pendingOptions_.disabled};
     if (isolatedKey_ != isolationKey())
         return {std::move(wanted), compiled() ? compiled_ : input_};
     wanted.settings.isolation = {};
@@ -98,7 +98,7 @@ RunRequest Document::request() const {
     return std::move(wanted);
 }
 
-QString Document::whyNotLive() const {
+QString Document::whyReadOnly() const {
     return input_->isLog()
                ? tr("This is a log of another compiler's run. Open the module itself to run its passes.")
                : QString();
@@ -107,18 +107,18 @@ QString Document::whyNotLive() const {
 void Document::start() {
     if (!isOpen())
         return;
-    refusal_.reset();
+    inputError_.reset();
     auto [wanted, input] = requestAndInput();
     bool compiles = input->isSource();
     wanted.checkpointMilliseconds = static_cast<std::uint32_t>(checkpointSeconds * 1000);
     run_.reset();
-    const std::optional<Shortcut> shortcut =
-        wishes_.disabled.empty() ? checkpoints_->shortcutFor(settings_) : std::nullopt;
-    run_ =
-        std::make_unique<Run>(std::move(wanted), limits, shortcut ? &*shortcut : nullptr, std::move(input));
+    const std::optional<Shortcut> resumePoint =
+        pendingOptions_.disabled.empty() ? checkpoints_->resumePointFor(settings_) : std::nullopt;
+    run_ = std::make_unique<Run>(std::move(wanted), limits, resumePoint ? &*resumePoint : nullptr,
+                                 std::move(input));
     std::optional<Settings> built;
     if (run_->resumedAfter() != StepIndex::Input)
-        built = checkpoints_->builtFrom(shortcut->from);
+        built = checkpoints_->builtFrom(resumePoint->from);
     run_->keepCheckpoint = [this, built](Checkpoint checkpoint) {
         checkpoints_->add(std::move(checkpoint), settings_, built.value_or(settings_));
     };
@@ -131,8 +131,8 @@ void Document::start() {
             isolatedKey_ = isolationKey();
         }
     });
-    connect(run_.get(), &Run::opened, this, [this](const Pipeline &pipeline) {
-        wishes_.disabled.clear();
+    connect(run_.get(), &Run::pipelineExpanded, this, [this](const Pipeline &pipeline) {
+        pendingOptions_.disabled.clear();
         if (std::exchange(settings_.pipeline, pipeline) != pipeline)
             emit settingsChanged();
     });
@@ -151,49 +151,49 @@ void Document::runEnded() {
         start();
         return;
     }
-    const StepIndex needed = !wishes_.skipped.empty() ? std::ranges::max(wishes_.skipped)
-                             : hasWishes()            ? wishes_.edits.front().after
-                                                      : StepIndex::Input;
-    refusal_ = failureOfEditFile();
+    const StepIndex needed = !pendingOptions_.skipped.empty() ? std::ranges::max(pendingOptions_.skipped)
+                             : hasPendingOptions()            ? pendingOptions_.edits.front().after
+                                                              : StepIndex::Input;
+    inputError_ = failureOfEditFile();
     const bool fellShort = run_->failure() && (needed > trace.latest() || !trace.hasInput());
-    if (hasWishes() && !refusal_ && !run_->wasCancelled() && !fellShort) {
-        if (!wishes_.skipped.empty())
-            grantSkips(trace);
+    if (hasPendingOptions() && !inputError_ && !run_->wasCancelled() && !fellShort) {
+        if (!pendingOptions_.skipped.empty())
+            resolveSkips(trace);
         else
-            grantEdit(trace);
+            resolveEdit(trace);
         emit settingsChanged();
-        if (!refusal_) {
+        if (!inputError_) {
             start();
             return;
         }
     }
-    wishes_.skipped.clear();
-    wishes_.edits.clear();
+    pendingOptions_.skipped.clear();
+    pendingOptions_.edits.clear();
     emit finished();
 }
 
-void Document::grantSkips(const Trace &trace) {
-    for (const StepIndex step : std::exchange(wishes_.skipped, {})) {
+void Document::resolveSkips(const Trace &trace) {
+    for (const StepIndex step : std::exchange(pendingOptions_.skipped, {})) {
         if (step == StepIndex::Input || step > trace.latest())
-            refusal_ = noSuchStep(step, trace.latest());
+            inputError_ = noSuchStep(step, trace.latest());
         else if (const std::string why =
-                     whyNotSkippable(trace[step].start.gate, trace[trace[step].start.pass]);
+                     whyNotSkippable(trace[step].start.runReason, trace[trace[step].start.pass]);
                  !why.empty())
-            refusal_ = {"cannot skip step " + std::to_string(number(step)) + ": " + why};
+            inputError_ = {"cannot skip step " + std::to_string(number(step)) + ": " + why};
         else
             settings_.skips.push_back(trace.keyOf(step));
     }
 }
 
-void Document::grantEdit(const Trace &trace) {
-    Wishes::Edit wish = std::move(wishes_.edits.front());
-    wishes_.edits.erase(wishes_.edits.begin());
+void Document::resolveEdit(const Trace &trace) {
+    PendingOptions::Edit wish = std::move(pendingOptions_.edits.front());
+    pendingOptions_.edits.erase(pendingOptions_.edits.begin());
     const Result<FunctionEdit> edit =
         wish.after > trace.latest() ? noSuchStep(wish.after, trace.latest())
                                     : editFrom(std::move(wish.text), trace, settings_.pipeline, wish.after);
     if (!edit) {
-        refusal_ = {wish.file + ": cannot edit after step " + std::to_string(number(wish.after)) + ": " +
-                    edit.failure().message};
+        inputError_ = {wish.file + ": cannot edit after step " + std::to_string(number(wish.after)) + ": " +
+                       edit.failure().message};
         return;
     }
     putEdit(settings_, *edit);
@@ -211,7 +211,7 @@ std::optional<Failure> Document::failureOfEditFile() const {
 }
 
 std::optional<Failure> Document::failure() const {
-    return refusal_ || !run_ ? refusal_ : run_->failure();
+    return inputError_ || !run_ ? inputError_ : run_->failure();
 }
 
 void Document::wait() {
@@ -227,7 +227,7 @@ void Document::edit(const QString &description, const std::function<void(Setting
     // A move that leads nowhere still leaves its traces in the tree.
     Settings apartFromPipeline = changed;
     apartFromPipeline.pipeline = settings_.pipeline;
-    if (apartFromPipeline != settings_ || !looksTheSame(changed.pipeline, settings_.pipeline))
+    if (apartFromPipeline != settings_ || !hasSameStructure(changed.pipeline, settings_.pipeline))
         undo_.push(new Edit(description, *this, std::move(changed)));
 }
 
@@ -252,7 +252,7 @@ void Document::setSpirvPasses(const std::string &flags) {
         return;
     }
     edit(tr("Change the SPIR-V passes"), [&](Settings &settings) {
-        closeStages(settings, Stage::OptimiseSpirv, Stage::OptimiseSpirv);
+        resetStages(settings, Stage::OptimiseSpirv, Stage::OptimiseSpirv);
         settings.spirvPasses = flags;
     });
 }
@@ -261,7 +261,7 @@ std::optional<Failure> Document::toggleSkip(const Trace &trace, StepIndex step) 
     if (step == StepIndex::Input)
         return Failure{"the input is not a step that can be skipped"};
     const StepKey key = trace.keyOf(step);
-    if (const std::string why = whyNotSkippable(trace[step].start.gate, key.pass); !why.empty())
+    if (const std::string why = whyNotSkippable(trace[step].start.runReason, key.pass); !why.empty())
         return Failure{why};
     const bool skipped = std::ranges::count(settings_.skips, key) > 0;
     edit((skipped ? tr("Run %1 again") : tr("Skip %1")).arg(QString::fromStdString(key.pass)),
@@ -285,7 +285,7 @@ void Document::reload() {
     if (!input_->path.empty()) {
         Result<Input> fresh = readInput(QString::fromStdString(input_->path));
         if (!fresh) {
-            refusal_ = fresh.failure();
+            inputError_ = fresh.failure();
             emit finished();
             return;
         }
@@ -297,7 +297,7 @@ void Document::reload() {
         input_ = std::make_shared<Input>(std::move(*fresh));
         if (isOtherKind) {
             // A file that was a log when it was opened has had no pipeline of its own language yet.
-            if (Pipeline &pipeline = settings_.pipeline; !pipeline.opened && !input_->isLog()) {
+            if (Pipeline &pipeline = settings_.pipeline; !pipeline.expanded && !input_->isLog()) {
                 if (pipeline.source == defaultPasses(pipeline.language, settings_.target))
                     pipeline.source = defaultPasses(input_->language(), settings_.target);
                 pipeline.language = input_->language();
@@ -354,7 +354,7 @@ void Document::fileTouched(const QString &path) {
         start();
         emit pluginRebuilt(path);
     } else if (const Result<Input> fresh = readInput(path);
-               !fresh || refusal_ || fresh->bytes != input_->bytes || fresh->isLog()) {
+               !fresh || inputError_ || fresh->bytes != input_->bytes || fresh->isLog()) {
         reload();
     }
 }

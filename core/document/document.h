@@ -12,7 +12,7 @@ class FileWatch;
 class Notebook;
 
 /// What a command line can ask for that needs a run before it can be put into the settings.
-struct Wishes {
+struct PendingOptions {
     struct Edit {
         StepIndex after{}; ///< Numbered as in the run with the skips and the edits before this one.
         std::string file;  ///< What messages call the text.
@@ -32,7 +32,7 @@ public:
     ~Document() override;
 
     /// Takes a new input and forgets the undo history. Nothing runs until `start`.
-    void open(Input input, Settings settings, Wishes wishes = {});
+    void open(Input input, Settings settings, PendingOptions pendingOptions = {});
     /// Starts a new run in place of the old one.
     void start();
     /// Reads the file again, compiles it again if it is source, and starts a run.
@@ -69,7 +69,7 @@ public:
     /// module, and a function that is already isolated as the module that is left.
     [[nodiscard]] RunRequest request() const;
     /// Why nothing can be run again, changed or exported, as a sentence; empty if it can.
-    [[nodiscard]] QString whyNotLive() const;
+    [[nodiscard]] QString whyReadOnly() const;
 
     [[nodiscard]] bool isOpen() const { return !input_->name.empty(); }
     [[nodiscard]] const Input &input() const { return *input_; }
@@ -77,13 +77,15 @@ public:
     /// Null before the first `start`.
     [[nodiscard]] Run *run() const { return run_.get(); }
     /// Whether another run must follow this one, which only finds the steps that the wishes mean.
-    [[nodiscard]] bool hasWishes() const { return !wishes_.skipped.empty() || !wishes_.edits.empty(); }
+    [[nodiscard]] bool hasPendingOptions() const {
+        return !pendingOptions_.skipped.empty() || !pendingOptions_.edits.empty();
+    }
     /// Whether a run is under way, or another must follow it to grant the wishes.
-    [[nodiscard]] bool isBusy() const { return run_ && (run_->isRunning() || hasWishes()); }
+    [[nodiscard]] bool isBusy() const { return run_ && (run_->isRunning() || hasPendingOptions()); }
     /// Why the last run failed, or a wish could not be granted.
     [[nodiscard]] std::optional<Failure> failure() const;
     /// Whether that is a wish, or a file that could not be read, and not the run itself.
-    [[nodiscard]] bool wasRefused() const { return refusal_.has_value(); }
+    [[nodiscard]] bool hasInputError() const { return inputError_.has_value(); }
     /// Runs an event loop until it is not busy.
     void wait();
     QUndoStack &undoStack() { return undo_; }
@@ -112,8 +114,8 @@ private:
     /// The request, and apart from it its input, which is slow to copy.
     [[nodiscard]] std::pair<RunRequest, std::shared_ptr<const Input>> requestAndInput() const;
     void runEnded();
-    void grantSkips(const Trace &trace);
-    void grantEdit(const Trace &trace);
+    void resolveSkips(const Trace &trace);
+    void resolveEdit(const Trace &trace);
     /// Where the run ended in an edit that came from a file, the failure with its place in that file.
     [[nodiscard]] std::optional<Failure> failureOfEditFile() const;
     void watchFiles();
@@ -121,8 +123,8 @@ private:
 
     std::shared_ptr<const Input> input_ = std::make_shared<Input>();
     Settings settings_;
-    Wishes wishes_;
-    std::optional<Failure> refusal_;
+    PendingOptions pendingOptions_;
+    std::optional<Failure> inputError_;
     std::shared_ptr<const Input> compiled_;
     std::vector<std::string> compiledKey_;
     std::shared_ptr<const Input> isolated_;

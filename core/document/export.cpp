@@ -16,7 +16,7 @@ QString pathFor(const QString &path, const std::string &kernel) {
     return path.chopped(suffix.size()) + QString::fromStdString(kernel).replace(unsafe, "_") + '.' + suffix;
 }
 
-Result<std::vector<WrittenFile>> write(const Run &run, const ExportOrder &order) {
+Result<std::vector<WrittenFile>> write(const Run &run, const ExportOptions &order) {
     if (run.failure())
         return *run.failure();
     std::vector<FileContent> files;
@@ -40,7 +40,7 @@ Result<std::vector<WrittenFile>> write(const Run &run, const ExportOrder &order)
 
 } // namespace
 
-Result<std::unique_ptr<Run>> startExport(const Document &document, const ExportOrder &order,
+Result<std::unique_ptr<Run>> startExport(const Document &document, const ExportOptions &order,
                                          std::function<void(Result<std::vector<WrittenFile>>)> done) {
     const Result<ExportFormat> format = exportFormatOf(order.path);
     if (!format)

@@ -5,7 +5,7 @@
 
 namespace irscope {
 
-struct ExportOrder {
+struct ExportOptions {
     QString path; ///< Its extension names the format.
     /// Later steps that optimise are left out. Those that SPIR-V needs to be valid still run.
     StepIndex step = lastStep;
@@ -22,7 +22,7 @@ struct WrittenFile {
 /// Starts the export. `done` is called when the run has ended, with the files written or the reason why none
 /// is. Deleting the run before that abandons the export. The failure is of an order that makes no sense.
 [[nodiscard]] Result<std::unique_ptr<Run>>
-startExport(const Document &document, const ExportOrder &order,
+startExport(const Document &document, const ExportOptions &order,
             std::function<void(Result<std::vector<WrittenFile>>)> done);
 
 } // namespace irscope

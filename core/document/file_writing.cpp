@@ -97,7 +97,7 @@ std::optional<Failure> whyNotAllowed(const std::vector<FileContent> &files) {
     for (const auto &[path, bytes] : files) {
         if (!targets.insert(resolved(path)).second)
             return Failure{path.toStdString() + ": two of the files would have this name"};
-        const bool isDocument = isSaved({.bytes = std::string(bytes.substr(0, 256))});
+        const bool isDocument = isSavedDocument({.bytes = std::string(bytes.substr(0, 256))});
         if (const std::optional<QString> input = ProtectedFiles::find(path, isDocument))
             return cannotWrite(path, "that would overwrite the input " + input->toStdString() +
                                          ". Choose another name.");

@@ -46,7 +46,7 @@ Result<std::string> spool(const std::string &name, const std::string &start, QFi
     for (QByteArray chunk; !(chunk = rest.read(chunkSize)).isEmpty();) {
         if (!writeAll(file.handle(), std::string_view(chunk.constData(), chunk.size())))
             return failure();
-        if (lseek(file.handle(), 0, SEEK_CUR) > largestLog)
+        if (lseek(file.handle(), 0, SEEK_CUR) > maxLogBytes)
             return logTooLarge(name);
     }
     const int kept = fcntl(file.handle(), F_DUPFD_CLOEXEC, 3);
@@ -57,7 +57,7 @@ Result<std::string> spool(const std::string &name, const std::string &start, QFi
 
 /// `input` has what has been read of `file` so far.
 Result<Input> asLog(const Input &input, QFile &file) {
-    if (file.size() > largestLog)
+    if (file.size() > maxLogBytes)
         return logTooLarge(input.name);
     const Result<std::string> stream = input.path.empty() ? spool(input.name, input.bytes, file) : input.path;
     if (!stream)
@@ -83,7 +83,7 @@ Result<Input> readInput(const QString &path) {
     const bool isRegular = !piped && QFileInfo(readable).isFile();
     Input input{name, isRegular ? absolutePath(path).toStdString() : "", formatOf(path)};
     // A file that is too large for anything else may still be a log. A pipe has no size to ask for.
-    const bool fits = !isRegular || file.size() <= largestInput;
+    const bool fits = !isRegular || file.size() <= maxInputBytes;
     if (isRegular && fits)
         input.bytes.reserve(file.size());
     LogDetector detector;
@@ -94,7 +94,7 @@ Result<Input> readInput(const QString &path) {
         if (detector.feed(std::string_view(chunk.constData(), chunk.size())))
             return asLog(input, file);
         size += chunk.size();
-        if (size > largestInput)
+        if (size > maxInputBytes)
             return tooLarge;
     }
     if (detector.feed("\n"))

@@ -9,8 +9,8 @@
 
 namespace irscope {
 
-constexpr qint64 largestInput = qint64{1} << 30;
-constexpr qint64 largestLog = qint64{64} << 30;
+constexpr qint64 maxInputBytes = qint64{1} << 30;
+constexpr qint64 maxLogBytes = qint64{64} << 30;
 
 /// The format comes from the extension, in any case; anything unknown is taken for a module, whose content
 /// tells its language. "-" is standard input.

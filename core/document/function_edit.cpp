@@ -17,7 +17,7 @@ namespace {
 
 /// An edit follows a pass or the input, never another edit, which may be removed.
 StepKey keyBefore(const Trace &trace, StepIndex step) {
-    while (trace[step].start.gate == Gate::Edit)
+    while (trace[step].start.runReason == RunReason::Edit)
         step = previous(step);
     return step == StepIndex::Input ? StepKey() : trace.keyOf(step);
 }
@@ -43,14 +43,14 @@ std::map<std::pair<bool, std::uint32_t>, std::string> definitionsFor(const Listi
     std::unordered_set<std::uint32_t> seen;
     const auto follow = [&](const Line &line) {
         for (const Reference &reference : line.references)
-            if (reference.kind == Hole::Kind::Annotation && seen.insert(reference.id).second)
+            if (reference.kind == Placeholder::Kind::Annotation && seen.insert(reference.id).second)
                 found.push_back(AnnotationId{reference.id});
     };
     std::ranges::for_each(listing.lines, follow);
     std::map<std::pair<bool, std::uint32_t>, std::string> definitions;
     while (!found.empty()) {
         const Annotation &annotation = trace[found.back()];
-        Line line = define(trace, found.back(), step);
+        Line line = annotationLine(trace, found.back(), step);
         found.pop_back();
         dropListsOfUnit(line);
         follow(line);
@@ -62,7 +62,7 @@ std::map<std::pair<bool, std::uint32_t>, std::string> definitionsFor(const Listi
 std::string originNotesFor(const std::string &text, const Trace &trace, StepIndex step) {
     std::set<std::string> numbers;
     const std::map<std::string, std::string> noted = originNotesIn(text);
-    for (const Mention &mention : mentionsIn(text))
+    for (const GlobalReference &mention : globalReferencesIn(text))
         if (mention.sigil == '@' && mention.numbered && !noted.contains(mention.name))
             numbers.insert(mention.name);
     std::string notes;
@@ -80,8 +80,8 @@ std::string originNotesFor(const std::string &text, const Trace &trace, StepInde
 /// Adds to the end only, so that the user's lines keep their numbers.
 FunctionEdit complete(std::string text, const Listing &listing, const Trace &trace, StepIndex step) {
     std::set<std::string> defined;
-    for (const Mention &mention : mentionsIn(text))
-        if (mention.role != Mention::Role::Use && mention.sigil != '@')
+    for (const GlobalReference &mention : globalReferencesIn(text))
+        if (mention.role != GlobalReference::Role::Use && mention.sigil != '@')
             defined.insert(mention.sigil + mention.name);
     text += '\n';
     for (const auto &[key, definition] : definitionsFor(listing, trace, step))
@@ -112,7 +112,7 @@ std::string whyNotEditable(const Trace &trace, const Pipeline &pipeline, ValueId
 }
 
 FunctionEdit startEdit(const Trace &trace, ValueId function, StepIndex step) {
-    const Listing listing = list(trace, function, step);
+    const Listing listing = listGlobal(trace, function, step);
     return complete(textOf(listing), listing, trace, step);
 }
 
@@ -120,15 +120,15 @@ Result<FunctionEdit> editFrom(std::string text, const Trace &trace, const Pipeli
                               StepIndex step) {
     text = withLineFeeds(std::move(text));
     std::optional<Failure> refusal;
-    for (const Mention &mention : mentionsIn(text)) {
-        if (mention.role != Mention::Role::Body)
+    for (const GlobalReference &mention : globalReferencesIn(text)) {
+        if (mention.role != GlobalReference::Role::Definition)
             continue;
         // Other functions in the text are new ones.
         const Result<ValueId> function = trace.findFunction(mention.name, step);
         const std::string why =
             function ? whyNotEditable(trace, pipeline, *function, step) : function.failure().message;
         if (why.empty())
-            return complete(std::move(text), list(trace, *function, step), trace, step);
+            return complete(std::move(text), listGlobal(trace, *function, step), trace, step);
         refusal = {why};
     }
     return refusal.value_or(Failure{"the file defines no function"});
@@ -152,14 +152,14 @@ std::optional<StepIndex> findEditStep(const Trace &trace, const FunctionEdit &ed
     const std::optional<StepIndex> before = key.node == NodeId::None ? StepIndex::Input : trace.find(key);
     if (!before)
         return std::nullopt;
-    for (StepIndex step = next(*before); step <= trace.latest() && trace[step].start.gate == Gate::Edit;
-         step = next(step))
+    for (StepIndex step = next(*before);
+         step <= trace.latest() && trace[step].start.runReason == RunReason::Edit; step = next(step))
         if (trace[trace[step].start.unit] == edit.function)
             return step;
     return std::nullopt;
 }
 
-EditFault faultIn(const Failure &failure) {
+EditError editErrorIn(const Failure &failure) {
     const QRegularExpressionMatch place = placeIn(failure);
     if (!place.hasMatch())
         return {.cause = failure.message};

@@ -28,14 +28,14 @@ void putEdit(Settings &settings, FunctionEdit edit);
 /// The step that an edit has become, if the trace has it.
 [[nodiscard]] std::optional<StepIndex> findEditStep(const Trace &trace, const FunctionEdit &edit);
 
-struct EditFault {
+struct EditError {
     int line = 0;   ///< From 1; 0 if the fault has no place in the text.
     int column = 0; ///< From 1, in bytes.
     std::string cause;
 };
 
 /// From the failure of a run that ended in an edit's step.
-[[nodiscard]] EditFault faultIn(const Failure &failure);
+[[nodiscard]] EditError editErrorIn(const Failure &failure);
 /// The same failure, with its place given in the file that the text came from.
 [[nodiscard]] Failure inFile(Failure failure, const std::string &file);
 

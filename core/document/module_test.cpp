@@ -11,7 +11,7 @@
 
 namespace irscope {
 
-Result<ModuleTest> moduleTestOf(const Document &document, const BisectOrder &order) {
+Result<ModuleTest> moduleTestOf(const Document &document, const BisectOptions &order) {
     const Settings &settings = document.settings();
     if (QString::fromStdString(order.command).trimmed().isEmpty())
         return Failure{"the test command is empty", Failure::Kind::Usage};
@@ -47,9 +47,9 @@ Result<ModuleTest> moduleTestOf(const Document &document, const BisectOrder &ord
     return ModuleTest{order.command, std::move(script), order.folder, order.seconds};
 }
 
-Task<ScriptEnd> runTest(const ModuleTest &test, QString module) {
+Task<ScriptResult> runTest(const ModuleTest &test, QString module) {
     Script script{test.script, {QFileInfo(module).absoluteFilePath()}, test.folder, test.seconds.value_or(0)};
-    ScriptEnd end = co_await runScript(std::move(script));
+    ScriptResult end = co_await runScript(std::move(script));
     if (end.timedOut)
         end.status = ModuleTest::statusOfHang;
     co_return end;

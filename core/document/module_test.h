@@ -13,16 +13,16 @@ struct ModuleTest {
     std::string command; ///< As the user gave it.
     std::string script;  ///< It takes a .ll or .bc file, and makes of it the file that the command wants.
     QString folder;      ///< Where it runs; empty for the current folder.
-    std::optional<double> seconds; ///< As in `BisectOrder`.
+    std::optional<double> seconds; ///< As in `BisectOptions`.
 
     double secondsToPass = 0; ///< What it takes on the module before the step.
     int failingStatus = 0;    ///< What it gives on the module after the step.
 };
 
 /// Fails if the command wants a kind of file that neither opt nor llc makes of LLVM IR.
-[[nodiscard]] Result<ModuleTest> moduleTestOf(const Document &document, const BisectOrder &order);
+[[nodiscard]] Result<ModuleTest> moduleTestOf(const Document &document, const BisectOptions &order);
 
 /// A test that hangs ends with `statusOfHang`.
-Task<ScriptEnd> runTest(const ModuleTest &test, QString module);
+Task<ScriptResult> runTest(const ModuleTest &test, QString module);
 
 } // namespace irscope

@@ -12,7 +12,7 @@ class QUndoStack;
 namespace irscope {
 
 /// Where the user is, in words that mean something in another run.
-struct Place {
+struct Bookmark {
     std::optional<StepKey> step; ///< Nothing for the whole run. With no node, the input.
     std::optional<StepKey> base; ///< The pinned step that it is compared with.
     bool comparesRuns = false;
@@ -21,13 +21,13 @@ struct Place {
     std::string value;
     std::string view; ///< As --view names it.
     std::string pane; ///< One to bring forward; empty for none.
-    bool operator==(const Place &) const = default;
+    bool operator==(const Bookmark &) const = default;
 };
 
 struct Note {
     std::string title;
     std::string text;
-    Place place;
+    Bookmark bookmark;
     bool operator==(const Note &) const = default;
 };
 

@@ -16,7 +16,7 @@
 namespace irscope {
 namespace {
 
-Result<Wishes::Edit> readEdit(const std::string &option) {
+Result<PendingOptions::Edit> readEdit(const std::string &option) {
     std::uint32_t step = 0;
     const char *end = option.data() + option.size();
     const auto [equals, error] = std::from_chars(option.data(), end, step);
@@ -28,12 +28,12 @@ Result<Wishes::Edit> readEdit(const std::string &option) {
         return file.failure();
     const QByteArray bytes = QByteArray::fromStdString(file->bytes);
     QStringDecoder decoder(QStringDecoder::encodingForData(bytes).value_or(QStringDecoder::Utf8));
-    return Wishes::Edit{StepIndex{step}, file->name,
-                        QString(decoder(bytes)).replace("\r\n", "\n").toStdString()};
+    return PendingOptions::Edit{StepIndex{step}, file->name,
+                                QString(decoder(bytes)).replace("\r\n", "\n").toStdString()};
 }
 
-std::optional<Failure> addFlagsFromDatabase(Opening &opening, const RunOptions &options) {
-    const Input &input = opening.saved.input;
+std::optional<Failure> addFlagsFromDatabase(PreparedInput &prepared, const RunOptions &options) {
+    const Input &input = prepared.saved.input;
     const QString path = QString::fromStdString(input.path);
     const bool named = !options.compileCommands.empty();
     if (!input.isSource() || input.language() != Language::Llvm || path.isEmpty() ||
@@ -44,19 +44,19 @@ std::optional<Failure> addFlagsFromDatabase(Opening &opening, const RunOptions &
     if (database.isEmpty())
         return std::nullopt;
     const Result<DatabaseFlags> flags = flagsFromDatabase(database, path);
-    std::vector<std::string> &all = opening.saved.settings.compilerFlags;
+    std::vector<std::string> &all = prepared.saved.settings.compilerFlags;
     if (flags)
         all.insert(all.begin(), flags->kept.begin(), flags->kept.end());
     else if (named)
         return flags.failure();
     else
-        opening.warnings.push_back(flags.failure().message);
+        prepared.warnings.push_back(flags.failure().message);
     if (flags && !flags->dropped.empty())
-        opening.warnings.push_back(database.toStdString() + ": left out " + shellJoin(flags->dropped) +
-                                   ". Only flags that are known to be harmless are taken from a database; "
-                                   "give others with --cflag or --llvm-option");
+        prepared.warnings.push_back(database.toStdString() + ": left out " + shellJoin(flags->dropped) +
+                                    ". Only flags that are known to be harmless are taken from a database; "
+                                    "give others with --cflag or --llvm-option");
     else if (flags && flags->kept.empty() && named)
-        opening.warnings.push_back(options.compileCommands + " has no flags for " + input.name);
+        prepared.warnings.push_back(options.compileCommands + " has no flags for " + input.name);
     return std::nullopt;
 }
 
@@ -64,9 +64,9 @@ std::optional<Failure> addFlagsFromDatabase(Opening &opening, const RunOptions &
 void applyOptions(SavedRun &run, const RunOptions &options) {
     Settings &settings = run.settings;
     const Settings given = settingsFor(run.input, options);
-    const std::vector<std::string> compiledKey = keptKeyOf(run.input, settings);
+    const std::vector<std::string> compiledKey = cacheKeyOf(run.input, settings);
     const auto isGiven = [&, plain = Settings()](const char *option, auto field) {
-        return options.named.contains(option) || given.*field != plain.*field;
+        return options.givenOptions.contains(option) || given.*field != plain.*field;
     };
     const auto take = [&](const char *option, auto field) {
         if (isGiven(option, field))
@@ -75,10 +75,10 @@ void applyOptions(SavedRun &run, const RunOptions &options) {
     if (isGiven("--target", &Settings::target))
         changeTarget(settings, given.target);
     // Two files that are compared get empty passes unasked, which is meant for those that have none.
-    if (options.passes && (!options.passes->empty() || options.named.contains("--passes")))
+    if (options.passes && (!options.passes->empty() || options.givenOptions.contains("--passes")))
         changePipelineText(settings, *options.passes);
     if (isGiven("--spirv-passes", &Settings::spirvPasses) && run.input.language() == Language::Llvm)
-        closeStages(settings, Stage::OptimiseSpirv, Stage::OptimiseSpirv);
+        resetStages(settings, Stage::OptimiseSpirv, Stage::OptimiseSpirv);
     take("--spirv-passes", &Settings::spirvPasses);
     take("--cpu", &Settings::cpu);
     take("--features", &Settings::features);
@@ -90,132 +90,135 @@ void applyOptions(SavedRun &run, const RunOptions &options) {
     for (const auto list : {&Settings::compilerFlags, &Settings::llvmOptions, &Settings::plugins})
         if (std::ranges::search(settings.*list, given.*list).empty())
             std::ranges::copy(given.*list, std::back_inserter(settings.*list));
-    if (!serves(compiledKey, settings))
+    if (!cacheKeyMatches(compiledKey, settings))
         run.compiled.reset();
 }
 
 /// Takes a run as the file holds it, and confines it unless the user has consented to it before.
-void admit(SavedRun &run, Opening &opening) {
+void admit(SavedRun &run, PreparedInput &prepared) {
     const QString key = consentKeyOf(run);
     run.input.confined = !hasConsent(key);
     if (run.input.confined)
-        opening.consentKeys << key;
+        prepared.consentKeys << key;
     expandHome(run.settings);
 }
 
-void addRequests(Opening &opening, const SavedRun &run, const std::string &suffix) {
+void addRequests(PreparedInput &prepared, const SavedRun &run, const std::string &suffix) {
     if (run.input.confined)
-        for (const auto list : {requestsOf, fileRequestsOf})
+        for (const auto list : {requiredPermissions, fileRequestsOf})
             for (const std::string &request : list(run))
-                if (std::ranges::count(opening.requests, request) +
-                        std::ranges::count(opening.requests, request + suffix) ==
+                if (std::ranges::count(prepared.requests, request) +
+                        std::ranges::count(prepared.requests, request + suffix) ==
                     0)
-                    opening.requests.push_back(request + suffix);
+                    prepared.requests.push_back(request + suffix);
 }
 
-std::optional<Failure> prepareDocument(Opening &opening, const Input &file, const RunOptions &options) {
+std::optional<Failure> prepareDocument(PreparedInput &prepared, const Input &file,
+                                       const RunOptions &options) {
     Result<Saved> saved =
         parseSaved(QByteArray::fromRawData(file.bytes.data(), std::ssize(file.bytes)), file.name);
     if (!saved)
         return saved.failure();
-    opening.saved = std::move(*saved);
+    prepared.saved = std::move(*saved);
     if (!options.compileCommands.empty() && options.compileCommands != "none")
-        opening.warnings.emplace_back(
+        prepared.warnings.emplace_back(
             "--compile-commands changes nothing for a document, which has its own flags");
-    SavedRun run = takeRun(opening.saved);
-    admit(run, opening);
-    const std::vector<std::string> inFile = requestsOf(run);
+    SavedRun run = takeRun(prepared.saved);
+    admit(run, prepared);
+    const std::vector<std::string> inFile = requiredPermissions(run);
     applyOptions(run, options);
     // The user is not shown a request that an option has replaced, so consent must not cover it.
-    const std::vector<std::string> left = requestsOf(run);
+    const std::vector<std::string> left = requiredPermissions(run);
     if (run.input.confined && std::ranges::any_of(inFile, [&](const std::string &request) {
             return std::ranges::none_of(left,
                                         [&](const std::string &shown) { return shown.starts_with(request); });
         }))
-        opening.consentKeys = {consentKeyOf(run)};
-    addRequests(opening, run, "");
-    if (std::optional<SavedRun> &baseline = opening.saved.baseline) {
-        admit(*baseline, opening);
-        addRequests(opening, *baseline, " (for its baseline)");
+        prepared.consentKeys = {consentKeyOf(run)};
+    addRequests(prepared, run, "");
+    if (std::optional<SavedRun> &baseline = prepared.saved.baseline) {
+        admit(*baseline, prepared);
+        addRequests(prepared, *baseline, " (for its baseline)");
     }
-    for (const std::string &own :
-         requestsOf({.input = {.format = run.input.format}, .settings = settingsFor(run.input, options)}))
-        std::erase(opening.requests, own);
-    putRun(opening.saved, std::move(run));
+    for (const std::string &own : requiredPermissions(
+             {.input = {.format = run.input.format}, .settings = settingsFor(run.input, options)}))
+        std::erase(prepared.requests, own);
+    putRun(prepared.saved, std::move(run));
     if (options.trust)
-        grant(opening);
+        grant(prepared);
     return std::nullopt;
 }
 
 } // namespace
 
-Result<Opening> prepareOpening(Input file, const RunOptions &options) {
-    Opening opening{
-        .isDocument = isSaved(file), .name = file.name, .path = file.path, .wishes = options.wishes};
+Result<PreparedInput> prepareInput(Input file, const RunOptions &options) {
+    PreparedInput prepared{.isDocument = isSavedDocument(file),
+                           .name = file.name,
+                           .path = file.path,
+                           .pendingOptions = options.pendingOptions};
     std::optional<Failure> failure;
-    if (opening.isDocument) {
-        failure = prepareDocument(opening, file, options);
+    if (prepared.isDocument) {
+        failure = prepareDocument(prepared, file, options);
     } else {
-        opening.saved.settings = settingsFor(file, options);
-        opening.saved.input = std::move(file);
-        failure = addFlagsFromDatabase(opening, options);
+        prepared.saved.settings = settingsFor(file, options);
+        prepared.saved.input = std::move(file);
+        failure = addFlagsFromDatabase(prepared, options);
     }
     if (failure)
         return *failure;
 
     for (const std::uint32_t step : options.skipped)
-        opening.wishes.skipped.push_back(StepIndex{step});
+        prepared.pendingOptions.skipped.push_back(StepIndex{step});
     for (const std::string &option : options.edits) {
-        Result<Wishes::Edit> edit = readEdit(option);
+        Result<PendingOptions::Edit> edit = readEdit(option);
         if (!edit)
             return edit.failure();
-        opening.wishes.edits.push_back(std::move(*edit));
+        prepared.pendingOptions.edits.push_back(std::move(*edit));
     }
-    const Input &input = opening.saved.input;
+    const Input &input = prepared.saved.input;
     // A document keeps the isolated function of a module that has since become a log. The log ignores it.
     const std::string &isolated =
-        (input.isLog() ? options.settings : opening.saved.settings).isolation.function;
-    if ((!isolated.empty() || !opening.wishes.edits.empty()) &&
+        (input.isLog() ? options.settings : prepared.saved.settings).isolation.function;
+    if ((!isolated.empty() || !prepared.pendingOptions.edits.empty()) &&
         (input.isLog() || input.language() != Language::Llvm))
         return Failure{input.name + ": --edit and --isolate need LLVM IR, or source that compiles to it"};
     if (!isolated.empty())
-        opening.warnings.push_back("'" + isolated +
-                                   "' is isolated, so results may differ from the whole module's");
-    return opening;
+        prepared.warnings.push_back("'" + isolated +
+                                    "' is isolated, so results may differ from the whole module's");
+    return prepared;
 }
 
-void grant(Opening &opening) {
-    for (const QString &key : std::exchange(opening.consentKeys, {}))
+void grant(PreparedInput &prepared) {
+    for (const QString &key : std::exchange(prepared.consentKeys, {}))
         rememberConsent(key);
-    opening.saved.input.confined = false;
-    if (opening.saved.baseline)
-        opening.saved.baseline->input.confined = false;
-    opening.requests.clear();
+    prepared.saved.input.confined = false;
+    if (prepared.saved.baseline)
+        prepared.saved.baseline->input.confined = false;
+    prepared.requests.clear();
 }
 
-void decline(Opening &opening, const RunOptions &options) {
-    Saved &saved = opening.saved;
-    SavedRun run = withoutRequests(takeRun(saved));
+void decline(PreparedInput &prepared, const RunOptions &options) {
+    Saved &saved = prepared.saved;
+    SavedRun run = withoutPermissions(takeRun(saved));
     // The module was compiled with the flags of the options already.
     std::optional<std::string> compiled = std::exchange(run.compiled, std::nullopt);
     applyOptions(run, options);
     run.compiled = std::move(compiled);
     putRun(saved, std::move(run));
     if (saved.baseline)
-        saved.baseline = withoutRequests(std::move(*saved.baseline));
-    opening.requests.clear();
+        saved.baseline = withoutPermissions(std::move(*saved.baseline));
+    prepared.requests.clear();
 }
 
-Failure refusalOf(const Opening &opening) {
-    std::string message = opening.name + ": this document asks to\n";
-    for (const std::string &request : opening.requests)
+Failure refusalOf(const PreparedInput &prepared) {
+    std::string message = prepared.name + ": this document asks to\n";
+    for (const std::string &request : prepared.requests)
         message += "  - " + request + '\n';
     return {message +
             "That can run any code as you, or reach your files. If you trust its author, give --trust once."};
 }
 
-void openRun(Document &document, SavedRun run, Wishes wishes) {
-    document.open(std::move(run.input), std::move(run.settings), std::move(wishes));
+void openRun(Document &document, SavedRun run, PendingOptions pendingOptions) {
+    document.open(std::move(run.input), std::move(run.settings), std::move(pendingOptions));
     if (run.compiled)
         document.setCompiled(std::move(*run.compiled));
 }

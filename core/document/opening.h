@@ -6,7 +6,7 @@
 
 namespace irscope {
 
-struct Opening {
+struct PreparedInput {
     Saved saved; ///< For a file that is no document, just the input and the settings.
     bool isDocument = false;
     std::string name; ///< Of the file.
@@ -14,23 +14,23 @@ struct Opening {
     /// What the document needs consent for, and the options do not ask for themselves. See trust.h.
     std::vector<std::string> requests;
     QStringList consentKeys; ///< Of its runs that are confined. See consent.h.
-    Wishes wishes;
+    PendingOptions pendingOptions;
     std::vector<std::string> warnings;
 };
 
 /// `file` is what `readInput` gives.
-[[nodiscard]] Result<Opening> prepareOpening(Input file, const RunOptions &options);
+[[nodiscard]] Result<PreparedInput> prepareInput(Input file, const RunOptions &options);
 
 /// Gives the document all that it requests, and remembers that.
-void grant(Opening &opening);
+void grant(PreparedInput &prepared);
 
 /// Takes out what the document requests. What the options ask for stays, and the input stays confined.
-void decline(Opening &opening, const RunOptions &options);
+void decline(PreparedInput &prepared, const RunOptions &options);
 
 /// For where nobody can be asked.
-[[nodiscard]] Failure refusalOf(const Opening &opening);
+[[nodiscard]] Failure refusalOf(const PreparedInput &prepared);
 
 /// Nothing runs until the document is started.
-void openRun(Document &document, SavedRun run, Wishes wishes = {});
+void openRun(Document &document, SavedRun run, PendingOptions pendingOptions = {});
 
 } // namespace irscope

@@ -38,9 +38,9 @@ OptCommand spirvOptCommand(const Input &input, const Settings &settings) {
     Pipeline pipeline = settings.pipeline;
     for (const StepKey &skip : settings.skips)
         setEnabled(pipeline, skip.node, false);
-    const Result<std::vector<Flag>> typed = parseFlags(pipeline.source);
+    const Result<std::vector<SpirvFlag>> typed = parseFlags(pipeline.source);
     std::vector<std::string> opt = {"spirv-opt"};
-    for (const Flag &flag : typed &&isUnedited(pipeline) ? *typed : flagsOf(pipeline))
+    for (const SpirvFlag &flag : typed &&isUnedited(pipeline) ? *typed : flagsOf(pipeline))
         opt.push_back(argumentFor(flag));
 
     const std::string binary = "input.spv";
@@ -75,9 +75,9 @@ OptCommand optCommand(const Input &input, const Settings &settings) {
         forEachNode(pipeline.passes, [&](const PassNode &node) {
             if (!willRun(pipeline, node.id))
                 return;
-            if (!node.unspelt.empty())
+            if (!node.hiddenOptions.empty())
                 command.inexact.push_back("the preset's " + node.name +
-                                          " has a setting with no spelling: " + node.unspelt);
+                                          " has a setting with no spelling: " + node.hiddenOptions);
             if (node.isContainer() && !takesList(node))
                 command.inexact.push_back("opt runs " + node.name + " without the passes in it");
         });
@@ -105,7 +105,7 @@ OptCommand optCommand(const Input &input, const Settings &settings) {
         opt.push_back("-mcpu=" + settings.cpu);
     if (!settings.features.empty())
         opt.push_back("-mattr=" + settings.features);
-    const std::string triple = spellTarget(input, settings);
+    const std::string triple = requestedTriple(input, settings);
     if (input.isSource()) {
         std::vector<std::string> clang = clangArguments(
             input, settings, triple, QFileInfo(workerPath()).canonicalFilePath().toStdString());

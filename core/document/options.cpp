@@ -70,20 +70,20 @@ void addRunOptions(CLI::App &app, RunOptions &options) {
         return app.add_option(name, value, help)
             ->type_name(type)
             ->allow_extra_args(false)
-            ->each([&options, name](const std::string &) { options.named.insert(name); })
+            ->each([&options, name](const std::string &) { options.givenOptions.insert(name); })
             ->group("Run options");
     };
     app.add_option_function<std::string>(
            "--passes",
            [&](const std::string &text) {
                options.passes = text;
-               options.named.insert("--passes");
+               options.givenOptions.insert("--passes");
            },
            "The pipeline, as `opt -passes` takes it (default: default<O2>; empty: none); for SPIR-V and "
            "GLSL, spirv-opt's flags (default: -O)")
         ->type_name("TEXT")
         ->group("Run options");
-    run("--disable", options.wishes.disabled, "NAME", "Leave out every execution of this pass");
+    run("--disable", options.pendingOptions.disabled, "NAME", "Leave out every execution of this pass");
     run("--skip", options.skipped, "N", "Skip one step, numbered as in the run without skips");
     run("--edit", options.edits, "N=FILE",
         "Go on after step N with the function in FILE: what `show --function F --step N` prints, changed");
@@ -155,7 +155,7 @@ std::optional<int> parseArguments(CLI::App &app, int argc, char **argv) {
         if (std::cout.flush())
             return 0;
         std::cerr << "irscope: cannot write to standard output\n";
-        return static_cast<int>(Failure::Kind::Refused);
+        return static_cast<int>(Failure::Kind::InvalidInput);
     }
     return std::nullopt;
 }
@@ -176,17 +176,17 @@ Settings settingsFor(const Input &input, const RunOptions &options) {
 std::optional<Failure> openFile(Document &document, const RunOptions &options,
                                 std::vector<std::string> &warnings, Saved *rest) {
     Result<Input> file = readInput(QString::fromStdString(options.file));
-    Result<Opening> opening = file ? prepareOpening(std::move(*file), options) : file.failure();
-    if (!opening)
-        return opening.failure();
-    if (!opening->requests.empty())
-        return refusalOf(*opening);
-    std::ranges::move(opening->warnings, std::back_inserter(warnings));
+    Result<PreparedInput> prepared = file ? prepareInput(std::move(*file), options) : file.failure();
+    if (!prepared)
+        return prepared.failure();
+    if (!prepared->requests.empty())
+        return refusalOf(*prepared);
+    std::ranges::move(prepared->warnings, std::back_inserter(warnings));
     document.limits = options.limits;
-    openRun(document, takeRun(opening->saved), std::move(opening->wishes));
-    document.notebook().reset(opening->saved.notes);
+    openRun(document, takeRun(prepared->saved), std::move(prepared->pendingOptions));
+    document.notebook().reset(prepared->saved.notes);
     if (rest)
-        *rest = std::move(opening->saved);
+        *rest = std::move(prepared->saved);
     return std::nullopt;
 }
 

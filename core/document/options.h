@@ -21,7 +21,7 @@ struct RunOptions {
     std::vector<std::string> edits; ///< Each as N=FILE.
     int codegenLevel = 2;
     Settings settings;
-    Wishes wishes;
+    PendingOptions pendingOptions;
     Limits limits;
 
     std::optional<std::uint32_t> step;
@@ -29,7 +29,7 @@ struct RunOptions {
 
     bool trust = false;
     /// The options that were given, such as "--target". Only so does a default value override a document's.
-    std::set<std::string> named;
+    std::set<std::string> givenOptions;
 };
 
 constexpr const char *inputHelp =

@@ -57,7 +57,7 @@ Spellings valuesOf(const Comparison &comparison) {
     for (const Listing *listing : {&comparison.after, &comparison.before}) {
         for (const Line &line : listing->lines)
             for (const Reference &reference : line.references)
-                if (reference.kind != Hole::Kind::Annotation)
+                if (reference.kind != Placeholder::Kind::Annotation)
                     values.add(ValueId{reference.id}, line.text.substr(reference.begin, reference.length));
         for (const Line &line : listing->lines)
             values.add(line.value, flattened(line.text));
@@ -117,9 +117,9 @@ ValueId functionNamed(const Trace &trace, const std::string &name, StepIndex ste
 
 } // namespace
 
-Place placeOf(Selection &selection) {
+Bookmark bookmarkOf(Selection &selection) {
     const Trace &trace = selection.trace();
-    Place place;
+    Bookmark place;
     if (!trace.hasInput())
         return place;
     if (!selection.isWholeRun())
@@ -144,8 +144,8 @@ std::optional<StepIndex> stepOf(const Trace &trace, const StepKey &key) {
     return trace.find(counted);
 }
 
-Located locate(const Trace &trace, const Pipeline &pipeline, const Place &place) {
-    Located located;
+ResolvedBookmark resolveBookmark(const Trace &trace, const Pipeline &pipeline, const Bookmark &place) {
+    ResolvedBookmark located;
     QStringList missed;
     std::optional<StepIndex> step = place.step ? stepOf(trace, *place.step) : std::nullopt;
     if (place.step && !step) {
@@ -155,13 +155,13 @@ Located locate(const Trace &trace, const Pipeline &pipeline, const Place &place)
             step =
                 stepBefore(trace, pipeline, key.node, functionNamed(trace, place.function, StepIndex::Input));
             missed << (willRun(pipeline, key.node)
-                           ? PlaceSeeker::tr("%1 no longer runs here, so this is the step before it.")
-                           : PlaceSeeker::tr("%1 is unticked, so this is the step before it."))
+                           ? BookmarkNavigator::tr("%1 no longer runs here, so this is the step before it.")
+                           : BookmarkNavigator::tr("%1 is unticked, so this is the step before it."))
                           .arg(pass);
         } else {
             step = namesake(trace, key);
-            missed << (step ? PlaceSeeker::tr("The pipeline has changed, so this is another run of %1.")
-                            : PlaceSeeker::tr("%1 does not run any more, so this is the whole run."))
+            missed << (step ? BookmarkNavigator::tr("The pipeline has changed, so this is another run of %1.")
+                            : BookmarkNavigator::tr("%1 does not run any more, so this is the whole run."))
                           .arg(pass);
         }
     }
@@ -170,38 +170,38 @@ Located locate(const Trace &trace, const Pipeline &pipeline, const Place &place)
     if (place.base) {
         located.pinnedBase = stepOf(trace, *place.base);
         if (!located.pinnedBase)
-            missed << PlaceSeeker::tr("The step to compare with, %1, no longer runs.")
+            missed << BookmarkNavigator::tr("The step to compare with, %1, no longer runs.")
                           .arg(inQuotes(place.base->pass));
     }
     located.function = functionNamed(trace, place.function, located.step);
     if (!place.function.empty() && located.function == ValueId::None)
-        missed << PlaceSeeker::tr("There is no function %1 in this run.").arg(inQuotes(place.function));
-    located.missed = missed.join(' ');
+        missed << BookmarkNavigator::tr("There is no function %1 in this run.").arg(inQuotes(place.function));
+    located.mismatch = missed.join(' ');
     return located;
 }
 
-Focus focusOf(const Comparison &comparison, const Place &place) {
+Focus focusOf(const Comparison &comparison, const Bookmark &place) {
     return {place.block.empty() ? ValueId::None : blocksOf(comparison).find(place.block),
             place.value.empty() ? ValueId::None : valuesOf(comparison).find(place.value)};
 }
 
-PlaceSeeker::PlaceSeeker(Document &document, Selection &selection)
+BookmarkNavigator::BookmarkNavigator(Document &document, Selection &selection)
     : document_(document), selection_(selection) {
-    connect(&document, &Document::opened, this, &PlaceSeeker::cancel);
+    connect(&document, &Document::opened, this, &BookmarkNavigator::cancel);
     // The selection was connected first, so it has followed the run by the time these arrive.
-    connect(&document, &Document::progressed, this, &PlaceSeeker::attempt);
-    connect(&document, &Document::finished, this, &PlaceSeeker::attempt);
+    connect(&document, &Document::progressed, this, &BookmarkNavigator::attempt);
+    connect(&document, &Document::finished, this, &BookmarkNavigator::attempt);
     for (const auto signal : {&Selection::traceReplaced, &Selection::baselineChanged})
-        connect(&selection, signal, this, &PlaceSeeker::attempt, Qt::QueuedConnection);
+        connect(&selection, signal, this, &BookmarkNavigator::attempt, Qt::QueuedConnection);
 }
 
-void PlaceSeeker::seek(Place place) {
+void BookmarkNavigator::seek(Bookmark place) {
     sought_ = std::move(place);
     attempt();
 }
 
-void PlaceSeeker::attempt() {
-    if (!sought_ || !document_.run() || (document_.hasWishes() && document_.isBusy()))
+void BookmarkNavigator::attempt() {
+    if (!sought_ || !document_.run() || (document_.hasPendingOptions() && document_.isBusy()))
         return;
     const Trace &trace = selection_.trace();
     if (document_.isBusy()) {
@@ -219,17 +219,17 @@ void PlaceSeeker::attempt() {
                                    : !document_.run()->failure() && !document_.run()->wasCancelled())
             return; // The run has ended, but the document has yet to say so.
     }
-    const Located located = locate(trace, document_.settings().pipeline, *sought_);
-    if (document_.isBusy() && !located.missed.isEmpty())
+    const ResolvedBookmark located = resolveBookmark(trace, document_.settings().pipeline, *sought_);
+    if (document_.isBusy() && !located.mismatch.isEmpty())
         return;
-    const Place place = *std::exchange(sought_, std::nullopt);
+    const Bookmark place = *std::exchange(sought_, std::nullopt);
     // With no input on show the run has failed, and says so itself.
     if (const QString why = trace.hasInput() ? go(place, located) : QString(); !why.isEmpty())
-        emit missed(why);
-    emit arrived();
+        emit bookmarkMismatched(why);
+    emit bookmarkReached();
 }
 
-QString PlaceSeeker::go(const Place &place, const Located &located) {
+QString BookmarkNavigator::go(const Bookmark &place, const ResolvedBookmark &located) {
     if (located.wholeRun)
         selection_.showWholeRun();
     else
@@ -239,7 +239,7 @@ QString PlaceSeeker::go(const Place &place, const Located &located) {
         selection_.setFunction(located.function);
     if (place.comparesRuns && selection_.baseline()) {
         const RunDiff *diff = selection_.runDiff();
-        const RunDiff::Part *part = diff ? diff->find(located.function) : nullptr;
+        const RunDiff::FunctionDiff *part = diff ? diff->find(located.function) : nullptr;
         if (!located.wholeRun && part && part->divergence && part->divergence->step == located.step)
             selection_.compareAt(*part->divergence);
         else
@@ -250,8 +250,8 @@ QString PlaceSeeker::go(const Place &place, const Located &located) {
         focus = focusOf(*selection_.comparison(), place);
     selection_.focus(focus.block, focus.value);
 
-    if (!located.missed.isEmpty())
-        return located.missed;
+    if (!located.mismatch.isEmpty())
+        return located.mismatch;
     if (place.comparesRuns && !selection_.baseline())
         return tr("No baseline is pinned, so there is no other run to compare with.");
     if (!place.value.empty() && focus.value == ValueId::None)

@@ -24,7 +24,7 @@ std::vector<std::unique_ptr<Recovery>> Recovery::orphansIn(const QString &folder
     return orphans;
 }
 
-void Recovery::write(Saved saved, const Origin &origin, std::function<void(const Failure &)> failed) {
+void Recovery::write(SavedDocument saved, const Origin &origin, std::function<void(const Failure &)> failed) {
     writer_.clear();
     writer_.start([this, saved = std::move(saved), origin, failed = std::move(failed)]() mutable {
         const QString folder = QFileInfo(stem_).path();

@@ -27,7 +27,7 @@ public:
     [[nodiscard]] static std::vector<std::unique_ptr<Recovery>> orphansIn(const QString &folder);
 
     /// Returns at once. `failed` is called on another thread.
-    void write(Saved saved, const Origin &origin, std::function<void(const Failure &)> failed);
+    void write(SavedDocument saved, const Origin &origin, std::function<void(const Failure &)> failed);
     /// Also returns at once. It follows the writing that is under way.
     void remove();
 

@@ -28,16 +28,16 @@ std::string checkOfWrongCode(const ModuleTest &test, const Reproducer &reproduce
     const auto seconds = static_cast<int>(std::ceil(secondsOfHang + 5 * test.secondsToPass));
     return "run() { (cd \"$start\" && TMPDIR=$folder timeout -k 1 " + std::to_string(seconds) +
            " /bin/sh \"$here/" + ModuleTest::fileName + "\" \"$folder/$1\") >log 2>&1 </dev/null; }\n{ " +
-           reproducer.text(Symptom()) + "; } >log 2>&1 || exit\nrun " + reproducer.output.toStdString() +
-           "\ntest $? -eq " + std::to_string(test.failingStatus) + " && run " +
-           reproducer.input.name.toStdString() + '\n';
+           reproducer.text(FailureSignature()) + "; } >log 2>&1 || exit\nrun " +
+           reproducer.output.toStdString() + "\ntest $? -eq " + std::to_string(test.failingStatus) +
+           " && run " + reproducer.input.name.toStdString() + '\n';
 }
 
 /// For llvm-reduce: succeeds if the module in $1 has the report's failure.
 std::string interestingness(const BugReport &report) {
     const Reproducer &reproducer = *report.reproducer;
-    Symptom symptom = report.symptom;
-    symptom.seconds = std::min(symptom.seconds, secondsOfHang);
+    FailureSignature signature = report.signature;
+    signature.seconds = std::min(signature.seconds, secondsOfHang);
     std::string script =
         "#!/bin/sh\n"
         "# For llvm-reduce --test: succeeds if the module in $1 fails in the same way.\n" +
@@ -50,15 +50,15 @@ std::string interestingness(const BugReport &report) {
         "ulimit -c 0\n"
         "export LLVM_DISABLE_SYMBOLIZATION=1\n";
     // A smaller module may send a pass into an endless loop.
-    if (symptom.kind != Symptom::Kind::Hang)
+    if (signature.kind != FailureSignature::Kind::Hang)
         script += "ulimit -t 120\n";
     if (report.test)
         return script + checkOfWrongCode(*report.test, reproducer);
-    script += "{ " + reproducer.text(symptom) + "; } >log 2>&1\n" +
-              (symptom.status ? "test $? -eq " + std::to_string(*symptom.status) : "test $? -ne 0");
-    if (symptom.status == 0)
+    script += "{ " + reproducer.text(signature) + "; } >log 2>&1\n" +
+              (signature.status ? "test $? -eq " + std::to_string(*signature.status) : "test $? -ne 0");
+    if (signature.status == 0)
         script += " &&\n    test ! -s " + reproducer.output.toStdString();
-    for (const QString &pattern : symptom.patterns)
+    for (const QString &pattern : signature.patterns)
         script += " &&\n    " + shellJoin({"grep", "-aqE", "-e", pattern.toStdString(), "log"});
     return script + '\n';
 }
@@ -96,14 +96,14 @@ std::optional<Failure> keep(BugReport &report, const QString &path) {
 } // namespace
 
 std::string whyNotReducible(const BugReport &report) {
-    if (!report.symptom && !report.test)
+    if (!report.signature && !report.test)
         return "the step does not fail. For wrong code, give irscope-cli report a command with --test";
     if (!report.reproduces)
         return "no command reproduces the failure";
     return report.reproducer->tool == "spirv-opt" ? "llvm-reduce takes LLVM IR, not SPIR-V" : "";
 }
 
-Task<Result<BugReport>> reduce(BugReport report, Activity activity, std::stop_token stop) {
+Task<Result<BugReport>> reduce(BugReport report, ProgressCallback activity, std::stop_token stop) {
     if (const std::string why = whyNotReducible(report); !why.empty())
         co_return Failure{"it cannot be reduced: " + why};
     const QTemporaryDir work(temporaryTemplate("reduce"));
@@ -141,26 +141,26 @@ Task<Result<BugReport>> reduce(BugReport report, Activity activity, std::stop_to
                      .arg(stage));
     };
     const std::stop_token stopped = script.stop;
-    const ScriptEnd end = co_await runScript(std::move(script));
+    const ScriptResult end = co_await runScript(std::move(script));
     // Even a llvm-reduce that has crashed leaves its best so far.
     if (QFileInfo(result).size() == 0)
         co_return Failure{stopped.stop_requested()
                               ? "llvm-reduce was stopped before it had a smaller module"
-                              : "llvm-reduce gave no smaller module (" + end.how() + "):\n" +
+                              : "llvm-reduce gave no smaller module (" + end.describeExit() + "):\n" +
                                     QString::fromStdString(end.output).trimmed().right(1000).toStdString()};
 
     activity(QObject::tr("Checking the smaller module"));
-    const ScriptEnd again = co_await runReproducer(report, smaller, work.path(), false);
-    bool failsAlike = report.symptom.isShownBy(again);
+    const ScriptResult again = co_await runReproducer(report, smaller, work.path(), false);
+    bool failsAlike = report.signature.matches(again);
     if (report.test) {
-        const ScriptEnd before = co_await runTest(*report.test, result);
-        const ScriptEnd after = co_await runTest(*report.test, work.filePath(smaller.output));
+        const ScriptResult before = co_await runTest(*report.test, result);
+        const ScriptResult after = co_await runTest(*report.test, work.filePath(smaller.output));
         failsAlike = again.status == 0 && before.status == 0 && after.status == report.test->failingStatus;
     }
     if (!failsAlike)
         co_return Failure{"the module that llvm-reduce left does not give " + report.sameness() +
                           ", so it is not kept"};
-    report.reduced = {smaller.input.name, smaller.text(report.symptom), input.size(),
+    report.reduced = {smaller.input.name, smaller.text(report.signature), input.size(),
                       QFileInfo(result).size()};
     if (auto failure = co_await inBackground<std::optional<Failure>>([&] { return keep(report, result); }))
         co_return std::move(*failure);

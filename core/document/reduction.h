@@ -9,6 +9,6 @@ namespace irscope {
 [[nodiscard]] std::string whyNotReducible(const BugReport &report);
 
 /// Adds the smaller module to the report's folder. `stop` ends it early, with the smallest so far.
-Task<Result<BugReport>> reduce(BugReport report, Activity activity, std::stop_token stop);
+Task<Result<BugReport>> reduce(BugReport report, ProgressCallback activity, std::stop_token stop);
 
 } // namespace irscope

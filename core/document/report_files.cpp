@@ -78,8 +78,8 @@ std::string verdictOf(const BugReport &report) {
     const std::string detail =
         report.isOnlyAboutUnit
             ? " to the function. The pass is a required one, so opt runs it on the others too."
-        : report.symptom.kind == Symptom::Kind::Hang
-            ? ": it is still running after " + QString::number(report.symptom.seconds).toStdString() + " s."
+        : report.signature.kind == FailureSignature::Kind::Hang
+            ? ": it is still running after " + QString::number(report.signature.seconds).toStdString() + " s."
             : ".";
     switch (reproducer.scope) {
     case Reproducer::Scope::OnePass:
@@ -92,23 +92,23 @@ std::string verdictOf(const BugReport &report) {
         break;
     }
     return "Reproduced by the whole back end: llc on " + input + " gives " +
-           (report.symptom ? same + detail : "the same code.");
+           (report.signature ? same + detail : "the same code.");
 }
 
 std::string markdownOf(const BugReport &report) {
-    std::string text = "# Bug report\n\n" + fenced(report.title + '\n' + report.workings) +
+    std::string text = "# Bug report\n\n" + fenced(report.title + '\n' + report.runDescription) +
                        "## What happens\n\n" + fenced(report.message) + "## How to reproduce it\n\n" +
                        verdictOf(report) + "\n\n";
     if (report.reproduces)
         text += fenced(report.command());
     if (report.reproduces && !report.output.empty())
         text += "It prints:\n\n" + fenced(report.output);
-    if (!report.printed.empty() && (!report.reproduces || report.output.empty()))
-        text += "In irscope the step printed:\n\n" + fenced(report.printed);
-    if (!report.misses.empty() &&
+    if (!report.stepOutput.empty() && (!report.reproduces || report.output.empty()))
+        text += "In irscope the step printed:\n\n" + fenced(report.stepOutput);
+    if (!report.failedAttempts.empty() &&
         (!report.reproduces || report.reproducer->scope == Reproducer::Scope::Prefix)) {
         std::string misses;
-        for (const BugReport::Miss &miss : report.misses)
+        for (const BugReport::FailedAttempt &miss : report.failedAttempts)
             misses += miss.command + "\n    " + miss.why + '\n';
         text += "## What does not reproduce it\n\n" + fenced(misses);
     }
@@ -170,7 +170,7 @@ std::optional<Failure> writeReport(BugReport &report, const QDir &modules, const
             scriptFor((report.reproduces ? "" : "# This did not reproduce it.\n") + report.command()));
     if (report.test)
         files.emplace_back(ModuleTest::fileName, QByteArray::fromStdString(report.test->script));
-    if (const std::string &output = report.reproduces ? report.output : report.printed; !output.empty())
+    if (const std::string &output = report.reproduces ? report.output : report.stepOutput; !output.empty())
         files.emplace_back("output.txt", QByteArray::fromStdString(output));
     files.emplace_back("report.md", QByteArray::fromStdString(markdownOf(report)));
     return addFiles(report, files);

@@ -41,9 +41,9 @@ std::vector<const PassNode *> pathTo(const std::vector<PassNode> &nodes, NodeId 
 
 class Planner {
 public:
-    Planner(const Settings &settings, const Trace &trace, StepIndex step, const Symptom &symptom)
+    Planner(const Settings &settings, const Trace &trace, StepIndex step, const FailureSignature &signature)
         : settings_(settings), pipeline_(settings.pipeline), trace_(trace), step_(step),
-          start_(trace[step].start), symptom_(symptom), stages_(pipeline_, trace),
+          start_(trace[step].start), symptom_(signature), stages_(pipeline_, trace),
           kernel_(trace[start_.kernel]), path_(pathTo(pipeline_.passes, start_.node)) {}
 
     ReproducerPlan plan() {
@@ -63,7 +63,7 @@ public:
             planSpirvOpt();
         }
         if (symptom_ &&
-            (symptom_.kind != Symptom::Kind::Invalid || plan_.after.format != ExportFormat::AsShown))
+            (symptom_.kind != FailureSignature::Kind::Invalid || plan_.after.format != ExportFormat::AsShown))
             plan_.after = {};
         return std::move(plan_);
     }
@@ -109,7 +109,7 @@ private:
         // functions a second time, and so make a change of its own.
         if (symptom_)
             append(words, targetFlags());
-        if (symptom_.kind == Symptom::Kind::Invalid)
+        if (symptom_.kind == FailureSignature::Kind::Invalid)
             words.emplace_back("-verify-each");
         append(words, {"-passes=" + passes, input.name.toStdString(), "-S", "-o", "out.ll"});
         return {scope, "opt", {words}, input, "out.ll"};
@@ -118,7 +118,8 @@ private:
     /// In the fewest adaptors that can run it.
     [[nodiscard]] std::string onePass() const {
         const PassNode &node = *path_.back();
-        const std::string pass = node.isContainer() ? trace_[start_.pass] : spell(node.name, node.parameters);
+        const std::string pass =
+            node.isContainer() ? trace_[start_.pass] : printPipeline(node.name, node.parameters);
         if (start_.level != Level::Loop)
             return start_.level == Level::Module ? pass : nameOf(start_.level) + ('(' + pass + ')');
         const auto adaptor = std::ranges::find(path_, Level::Loop, &PassNode::inner);
@@ -144,10 +145,10 @@ private:
             first = last + 2;
         };
         for (StepIndex step{1}; step <= step_; step = next(step)) {
-            const Gate gate = trace_[step].start.gate;
+            const RunReason runReason = trace_[step].start.runReason;
             count += inliners.erase(trace_[step].start.node);
-            count += gate != Gate::Required && gate != Gate::Edit;
-            if (gate == Gate::SkippedByUser || gate == Gate::SkippedByOption)
+            count += runReason != RunReason::Required && runReason != RunReason::Edit;
+            if (runReason == RunReason::SkippedByUser || runReason == RunReason::SkippedByOption)
                 close(count - 1);
         }
         close(count);
@@ -156,12 +157,13 @@ private:
 
     [[nodiscard]] Words prefixes() const {
         const std::vector<PassNode> nodes(pipeline_.passes.data(), path_.front() + 1);
-        Words texts = {spell(nodes)};
+        Words texts = {printPipeline(nodes)};
         // A preset has settings, and passes of plugins, that its printed form loses.
-        const Result<std::vector<Element>> typed = parsePipeline(pipeline_.source);
+        const Result<std::vector<PipelineElement>> typed = parsePipeline(pipeline_.source);
         if (typed && !typed->empty() && isUnedited(pipeline_)) {
-            const std::string lowering = spell(passesIn({.passes = nodes}, Stage::Lower, Stage::Lower));
-            texts.insert(texts.begin(), spell(*typed) + (lowering.empty() ? "" : ',' + lowering));
+            const std::string lowering =
+                printPipeline(passesIn({.passes = nodes}, Stage::Lower, Stage::Lower));
+            texts.insert(texts.begin(), printPipeline(*typed) + (lowering.empty() ? "" : ',' + lowering));
         }
         texts.erase(std::ranges::unique(texts).begin(), texts.end());
         return texts;
@@ -202,7 +204,7 @@ private:
         append(llc, {"-O" + std::to_string(isVulkan ? 0 : settings_.codegenLevel), "-filetype=obj", module,
                      "-o", "out.spv"});
         reproducer.commands.push_back({"spirv-dis", "out.spv", "-o", "out.spvasm"});
-        if (symptom_.kind == Symptom::Kind::Invalid)
+        if (symptom_.kind == FailureSignature::Kind::Invalid)
             reproducer.commands.push_back({"spirv-val", "--target-env",
                                            isVulkan ? "vulkan" + settings_.vulkanVersion : "spv1.6",
                                            "out.spv"});
@@ -240,7 +242,7 @@ private:
         if (settings_.target == "vulkan" && pipeline_.language == Language::Llvm)
             words.push_back("--target-env=vulkan" + settings_.vulkanVersion);
         append(words, pipeline_.spirvOptions);
-        if (symptom_.kind == Symptom::Kind::Invalid)
+        if (symptom_.kind == FailureSignature::Kind::Invalid)
             words.emplace_back("--validate-after-all");
         for (StepIndex step = next(from); step <= step_; step = next(step))
             if (const PassNode *node = findNode(pipeline_, trace_[step].start.node);
@@ -266,7 +268,7 @@ private:
     const Trace &trace_;
     StepIndex step_;
     const StepStart &start_;
-    const Symptom &symptom_;
+    const FailureSignature &symptom_;
     StageIndex stages_;
     std::string kernel_;
     std::vector<const PassNode *> path_;
@@ -275,16 +277,16 @@ private:
 
 } // namespace
 
-std::string Reproducer::text(const Symptom &symptom) const {
+std::string Reproducer::text(const FailureSignature &signature) const {
     std::string text;
-    if (symptom.kind == Symptom::Kind::OutOfMemory)
-        text = "ulimit -d " + std::to_string(symptom.kilobytes);
+    if (signature.kind == FailureSignature::Kind::OutOfMemory)
+        text = "ulimit -d " + std::to_string(signature.kilobytes);
     for (const Words &command : commands) {
         text += text.empty() ? "" : " && ";
         // SIGABRT makes LLVM print where it is stuck.
-        if (symptom.kind == Symptom::Kind::Hang)
-            text +=
-                "timeout --foreground -s ABRT -k 30 " + QString::number(symptom.seconds).toStdString() + ' ';
+        if (signature.kind == FailureSignature::Kind::Hang)
+            text += "timeout --foreground -s ABRT -k 30 " + QString::number(signature.seconds).toStdString() +
+                    ' ';
         text += shellJoin(command);
     }
     return text;
@@ -306,8 +308,8 @@ bool Reproducer::addOwnPlugin() {
 }
 
 ReproducerPlan planReproducers(const Settings &settings, const Trace &trace, StepIndex step,
-                               const Symptom &symptom) {
-    return Planner(settings, trace, step, symptom).plan();
+                               const FailureSignature &signature) {
+    return Planner(settings, trace, step, signature).plan();
 }
 
 std::string llvmProgram(const std::string &name) {

@@ -23,7 +23,7 @@ struct Reproducer {
     QString output;
 
     /// For a shell in the folder that holds `input`, with the limits that a hang or a lack of memory needs.
-    [[nodiscard]] std::string text(const Symptom &symptom) const;
+    [[nodiscard]] std::string text(const FailureSignature &signature) const;
     /// Lets `opt` run only these of its optional passes, as in "1-3,5".
     void limitTo(const std::string &intervals);
     /// False if it has irscope's own passes already, or there is no plugin of them.
@@ -37,7 +37,7 @@ struct ReproducerPlan {
 };
 
 [[nodiscard]] ReproducerPlan planReproducers(const Settings &settings, const Trace &trace, StepIndex step,
-                                             const Symptom &symptom);
+                                             const FailureSignature &signature);
 
 /// One of the tools of the LLVM that irscope is built with: its short name if the PATH leads to it.
 [[nodiscard]] std::string llvmProgram(const std::string &name);

@@ -31,8 +31,8 @@ std::shared_ptr<Trace> freedInBackground(Trace *trace) {
 
 } // namespace
 
-Run::Run(RunRequest request, Limits limits, const Shortcut *shortcut, std::shared_ptr<const Input> input)
-    : mostSteps_(limits.steps) {
+Run::Run(RunRequest request, Limits limits, const Shortcut *resumePoint, std::shared_ptr<const Input> input)
+    : maxSteps_(limits.steps) {
     const bool isConfined = input ? input->confined : request.input.confined;
     const auto receiver = [this, isConfined,
                            exports = request.exportFormat != ExportFormat::None](Record &record) {
@@ -43,12 +43,12 @@ Run::Run(RunRequest request, Limits limits, const Shortcut *shortcut, std::share
             explainRefusedRead(*failure);
         receive(record);
     };
-    if (shortcut)
-        worker_ = Worker::resume(shortcut->from.copy, shortcut->resumption, receiver);
+    if (resumePoint)
+        worker_ = Worker::resume(resumePoint->from.socket, resumePoint->resumeRequest, receiver);
     if (worker_) {
-        trace_ = freedInBackground(new Trace(*shortcut->from.trace));
+        trace_ = freedInBackground(new Trace(*resumePoint->from.trace));
         resumedAfter_ = trace_->latest();
-        warnings_ = shortcut->from.warnings;
+        warnings_ = resumePoint->from.warnings;
         phase_ = {"running passes"};
     } else {
         trace_ = freedInBackground(new Trace);
@@ -56,7 +56,7 @@ Run::Run(RunRequest request, Limits limits, const Shortcut *shortcut, std::share
         request.memoryLimit =
             limits.megabytes != 0 ? std::min(limits.megabytes, UINT64_MAX >> 21) << 20 : memory / 2;
         worker_ = std::make_unique<Worker>(receiver);
-        worker_->ask(std::move(request), std::move(input));
+        worker_->sendRequest(std::move(request), std::move(input));
     }
 
     progress_.setSingleShot(true);
@@ -123,7 +123,7 @@ std::string Run::activity() const {
     return "step " + std::to_string(number(trace_->latest())) + ": " + describe(step, *trace_);
 }
 
-std::string Run::culprit() const {
+std::string Run::describeFailingStep() const {
     if (!inStep())
         return "while " + phase_.activity + ", the worker";
     const StepStart &step = (*trace_)[trace_->latest()].start;
@@ -131,9 +131,9 @@ std::string Run::culprit() const {
 }
 
 void Run::receive(Record &record) {
-    if (number(trace_->latest()) > mostSteps_) {
+    if (number(trace_->latest()) > maxSteps_) {
         if (stopReason_.empty())
-            stop("was stopped: the run has more than " + std::to_string(mostSteps_) +
+            stop("was stopped: the run has more than " + std::to_string(maxSteps_) +
                  " steps, the limit that --step-limit sets");
         return;
     }
@@ -145,12 +145,12 @@ void Run::receive(Record &record) {
                    [&](record::Phase &phase) { phase_ = std::move(phase); },
                    [&](record::Progress &progress) { read_ = progress; },
                    [&](record::Checkpoint &point) {
-                       if (Descriptor copy = worker_->takeCopy(); copy && keepCheckpoint)
+                       if (Descriptor copy = worker_->takeCheckpointSocket(); copy && keepCheckpoint)
                            keepCheckpoint({std::move(copy), freedInBackground(new Trace(*trace_)), warnings_,
                                            point.milliseconds});
                    },
                    [&](record::Compiled &module) { emit compiled(module.module); },
-                   [&](Pipeline &pipeline) { emit opened(pipeline); },
+                   [&](Pipeline &pipeline) { emit pipelineExpanded(pipeline); },
                    [&](record::Warning &warning) { warnings_.push_back(std::move(warning.message)); },
                    [&](record::Exported &file) { exported_.push_back(std::move(file)); },
                    [&](Failure &failure) { failure_ = std::move(failure); },
@@ -168,16 +168,17 @@ void Run::finish(const std::string &how) {
         Record lastWords = record::Output{worker_->outputFrom(outputRead_)};
         trace_->append(lastWords);
         if (worker_->sentDamagedData())
-            failure_ = {(inStep() ? activity() + ": the worker " : culprit() + ' ') + how,
-                        Failure::Kind::Broken};
+            failure_ = {(inStep() ? activity() + ": the worker " : describeFailingStep() + ' ') + how,
+                        Failure::Kind::CompilerCrash};
         else if (!failure_)
-            failure_ = {culprit() + ' ' + (stopReason_.empty() ? how : stopReason_), Failure::Kind::Broken};
+            failure_ = {describeFailingStep() + ' ' + (stopReason_.empty() ? how : stopReason_),
+                        Failure::Kind::CompilerCrash};
         else if (inStep())
-            failure_->message = culprit() + " failed: " + failure_->message;
-        else if (failure_->kind == Failure::Kind::Broken)
+            failure_->message = describeFailingStep() + " failed: " + failure_->message;
+        else if (failure_->kind == Failure::Kind::CompilerCrash)
             failure_->message = "while " + phase_.activity + ": " + failure_->message;
         if (phase_.blamesInput && stopReason_.empty() && !worker_->sentDamagedData())
-            failure_->kind = Failure::Kind::Refused;
+            failure_->kind = Failure::Kind::InvalidInput;
         if (inStep())
             trace_->failLatestStep();
     }

@@ -27,7 +27,7 @@ class Run : public QObject {
 public:
     /// With a shortcut, the request is needed only if the checkpoint turns out to be gone.
     /// `input` is as for Worker::ask.
-    Run(RunRequest request, Limits limits, const Shortcut *shortcut = nullptr,
+    Run(RunRequest request, Limits limits, const Shortcut *resumePoint = nullptr,
         std::shared_ptr<const Input> input = {});
     ~Run() override;
 
@@ -61,7 +61,7 @@ public:
 
 signals:
     void compiled(const std::string &module);
-    void opened(const irscope::Pipeline &pipeline);
+    void pipelineExpanded(const irscope::Pipeline &pipeline);
     /// At most some twenty times a second.
     void progressed();
     void finished();
@@ -71,11 +71,11 @@ private:
     void stop(const std::string &reason);
     void finish(const std::string &how);
     [[nodiscard]] bool inStep() const { return !(*trace_)[trace_->latest()].ended; }
-    [[nodiscard]] std::string culprit() const;
+    [[nodiscard]] std::string describeFailingStep() const;
 
     std::shared_ptr<Trace> trace_;
     StepIndex resumedAfter_ = StepIndex::Input;
-    std::uint32_t mostSteps_;
+    std::uint32_t maxSteps_;
     std::unique_ptr<Worker> worker_;
     QTimer deadline_;
     QTimer progress_;

@@ -16,7 +16,7 @@ std::optional<Failure> readInLog(Input &input) {
     QFile file(pathForQt(QString::fromStdString(input.stream)));
     if (!input.stream.empty() && !file.open(QIODevice::ReadOnly))
         return Failure{input.name + ": cannot read it: " + file.errorString().toStdString()};
-    if ((file.isOpen() ? file.size() : std::ssize(input.bytes)) > largestSavedLog)
+    if ((file.isOpen() ? file.size() : std::ssize(input.bytes)) > maxSavedLogBytes)
         return Failure{input.name +
                        ": the log is larger than 256 MiB, which is the most that a document holds"};
     if (file.isOpen())
@@ -26,7 +26,7 @@ std::optional<Failure> readInLog(Input &input) {
 
 } // namespace
 
-bool isSaved(const Input &file) {
+bool isSavedDocument(const Input &file) {
     if (file.isLog())
         return false;
     if (QString::fromStdString(file.name).endsWith(".irscope", Qt::CaseInsensitive))
@@ -39,23 +39,23 @@ bool isSaved(const Input &file) {
         .hasMatch();
 }
 
-std::optional<Failure> writeSaved(const QString &path, Saved saved) {
+std::optional<Failure> writeSaved(const QString &path, SavedDocument saved) {
     std::optional<Failure> failure = readInLog(saved.input);
     if (!failure && saved.baseline)
         failure = readInLog(saved.baseline->input);
     if (failure)
         return failure;
-    const QByteArray text = spell(saved);
-    if (text.size() > largestInput)
+    const QByteArray text = serialize(saved);
+    if (text.size() > maxInputBytes)
         return Failure{path.toStdString() + ": the document would be larger than 1 GiB, which is the limit"};
     return writeFiles({{path, std::string_view(text.constData(), text.size())}});
 }
 
-SavedRun takeRun(Saved &saved) {
+SavedRun takeRun(SavedDocument &saved) {
     return {std::move(saved.input), std::move(saved.compiled), std::move(saved.settings)};
 }
 
-void putRun(Saved &saved, SavedRun run) {
+void putRun(SavedDocument &saved, SavedRun run) {
     saved.input = std::move(run.input);
     saved.compiled = std::move(run.compiled);
     saved.settings = std::move(run.settings);

@@ -10,8 +10,8 @@ namespace irscope {
 
 class Document;
 
-constexpr int savedFormat = 1;
-constexpr qint64 largestSavedLog = qint64{256} << 20;
+constexpr int savedFormatVersion = 1;
+constexpr qint64 maxSavedLogBytes = qint64{256} << 20;
 
 /// All that a trace follows from.
 struct SavedRun {
@@ -28,17 +28,17 @@ struct Saved {
     std::optional<std::string> compiled;
     Settings settings;
     std::optional<SavedRun> baseline;
-    Place selection;
+    Bookmark selection;
     std::vector<Note> notes;
     bool operator==(const Saved &) const = default;
 };
 
 /// `name` is what messages call the file.
 [[nodiscard]] Result<Saved> parseSaved(const QByteArray &text, const std::string &name);
-[[nodiscard]] QByteArray spell(const Saved &saved);
+[[nodiscard]] QByteArray serialize(const Saved &saved);
 
 /// Whether what `readInput` gave is a document, by its name or else by its start.
-[[nodiscard]] bool isSaved(const Input &file);
+[[nodiscard]] bool isSavedDocument(const Input &file);
 /// All or nothing. It reads in the logs that are still streams.
 [[nodiscard]] std::optional<Failure> writeSaved(const QString &path, Saved saved);
 

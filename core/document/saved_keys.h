@@ -52,7 +52,7 @@ constexpr auto keysOf(const StepKey &) {
 }
 
 constexpr auto keysOf(const Adaptor &) {
-    return all(key("family", &Adaptor::family, Required), key("name", &Adaptor::name, Required),
+    return all(key("family", &Adaptor::splitGroup, Required), key("name", &Adaptor::name, Required),
                key("parameters", &Adaptor::parameters), key("inner", &Adaptor::inner));
 }
 
@@ -60,18 +60,18 @@ constexpr auto keysOf(const PassNode &) {
     using T = PassNode;
     return all(key("id", &T::id, Required), key("name", &T::name, Required),
                key("parameters", &T::parameters), key("enabled", &T::enabled), key("level", &T::level),
-               key("stage", &T::stage), key("required", &T::required), key("origin", &T::origin),
-               key("unspelt", &T::unspelt), key("moved", &T::moved), key("home", &T::home),
-               key("home_after", &T::homeAfter), key("family", &T::family), key("inner", &T::inner),
-               key("passes", &T::children));
+               key("stage", &T::stage), key("required", &T::required), key("origin", &T::sourceIndex),
+               key("unspelt", &T::hiddenOptions), key("moved", &T::moved), key("home", &T::originalParents),
+               key("home_after", &T::originalPredecessor), key("family", &T::splitGroup),
+               key("inner", &T::inner), key("passes", &T::children));
 }
 
 constexpr auto keysOf(const Pipeline &) {
     using T = Pipeline;
-    return all(key("source", &T::source, Written), key("opened", &T::opened), key("passes", &T::passes),
+    return all(key("source", &T::source, Written), key("opened", &T::expanded), key("passes", &T::passes),
                key("last_id", &T::lastId), key("lowered_for", &T::loweredFor),
-               key("spirv_opened", &T::spirvOpened), key("spirv_options", &T::spirvOptions),
-               key("text_when_opened", &T::textWhenOpened), key("names_when_opened", &T::namesWhenOpened),
+               key("spirv_opened", &T::spirvExpanded), key("spirv_options", &T::spirvOptions),
+               key("text_when_opened", &T::expandedText), key("names_when_opened", &T::expandedNames),
                key("language", &T::language, Never));
 }
 
@@ -95,15 +95,15 @@ constexpr auto keysOf(const Settings &) {
                key("edits", &T::edits), key("pipeline", &T::pipeline, Written));
 }
 
-constexpr auto keysOf(const Place &) {
-    return all(key("step", &Place::step), key("base", &Place::base),
-               key("compares_runs", &Place::comparesRuns), key("function", &Place::function),
-               key("block", &Place::block), key("value", &Place::value), key("view", &Place::view),
-               key("pane", &Place::pane));
+constexpr auto keysOf(const Bookmark &) {
+    return all(key("step", &Bookmark::step), key("base", &Bookmark::base),
+               key("compares_runs", &Bookmark::comparesRuns), key("function", &Bookmark::function),
+               key("block", &Bookmark::block), key("value", &Bookmark::value), key("view", &Bookmark::view),
+               key("pane", &Bookmark::pane));
 }
 
 constexpr auto keysOf(const Note &) {
-    return all(key("title", &Note::title), key("text", &Note::text), key("place", &Note::place));
+    return all(key("title", &Note::title), key("text", &Note::text), key("place", &Note::bookmark));
 }
 
 constexpr auto keysOf(const SavedRun &) {

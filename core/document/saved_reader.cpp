@@ -139,7 +139,7 @@ private:
         require(!input.name.empty(), child(path, "name"), "it must not be empty");
     }
 
-    void check(Place &place, const std::string &path) {
+    void check(Bookmark &place, const std::string &path) {
         if (!place.view.empty())
             choice(place.view, {"text", "cfg", "resources", "memory"}, child(path, "view"));
     }
@@ -193,8 +193,9 @@ private:
             require(!node.isContainer() || node.stage <= Stage::Lower, child(path, "stage"),
                     "this stage has no containers");
             bool homeInLoop = false;
-            for (std::size_t j = 0; j < node.home.size(); ++j)
-                homeInLoop = checkContainer(node.home[j], homeInLoop, item(child(path, "home"), j));
+            for (std::size_t j = 0; j < node.originalParents.size(); ++j)
+                homeInLoop =
+                    checkContainer(node.originalParents[j], homeInLoop, item(child(path, "home"), j));
             checkNodes(node.children, &node, checkContainer(node, inLoop, path), lastId,
                        child(path, "passes"));
         }
@@ -215,7 +216,7 @@ Failure syntaxFailure(const QByteArray &text, const QJsonParseError &error, cons
 
 } // namespace
 
-Result<Saved> parseSaved(const QByteArray &text, const std::string &name) {
+Result<SavedDocument> parseSaved(const QByteArray &text, const std::string &name) {
     const auto encoding = QStringDecoder::encodingForData(text).value_or(QStringDecoder::Utf8);
     const QByteArray utf8 =
         encoding == QStringDecoder::Utf8 ? text : QString(QStringDecoder(encoding)(text)).toUtf8();
@@ -226,12 +227,12 @@ Result<Saved> parseSaved(const QByteArray &text, const std::string &name) {
     if (object.take("format") != "irscope")
         return Failure{name + R"(: this is not an irscope document: it lacks "format": "irscope")"};
     const qint64 version = object.take("version").toInteger();
-    if (version > savedFormat)
+    if (version > savedFormatVersion)
         return Failure{name + ": this document has format version " + std::to_string(version) +
-                       ", from a newer irscope. This one reads up to version " + std::to_string(savedFormat) +
-                       "; update it to open the file."};
+                       ", from a newer irscope. This one reads up to version " +
+                       std::to_string(savedFormatVersion) + "; update it to open the file."};
     Reader reader;
-    Saved saved;
+    SavedDocument saved;
     reader.require(version >= 1, "version", "expected a whole number from 1");
     reader.members(object, saved, "");
     if (!reader.complaint.empty())

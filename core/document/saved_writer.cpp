@@ -120,8 +120,8 @@ std::string json(const T &value, int depth) {
 
 } // namespace
 
-QByteArray spell(const Saved &saved) {
-    Items members = {R"("format": "irscope")", "\"version\": " + std::to_string(savedFormat)};
+QByteArray serialize(const SavedDocument &saved) {
+    Items members = {R"("format": "irscope")", "\"version\": " + std::to_string(savedFormatVersion)};
     addMembers(members, saved, 0);
     return QByteArray::fromStdString(enclose('{', members, '}', 0, false) + '\n');
 }

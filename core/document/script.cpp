@@ -73,15 +73,15 @@ private:
 
 } // namespace
 
-std::string ScriptEnd::how() const {
+std::string ScriptResult::describeExit() const {
     if (timedOut)
         return "still running after " + QString::number(seconds, 'g', 3).toStdString() + " s";
     const char *signal = status > statusOfSignals ? sigabbrev_np(status - statusOfSignals) : nullptr;
     return signal ? std::string("SIG") + signal : "exit status " + std::to_string(status);
 }
 
-Task<ScriptEnd> runScript(Script script) {
-    ScriptEnd end;
+Task<ScriptResult> runScript(Script script) {
+    ScriptResult end;
     Transcript transcript;
     ProcessGroup group;
     if (script.readable) {
@@ -102,7 +102,7 @@ Task<ScriptEnd> runScript(Script script) {
             script.printed(bytes);
     };
     QObject::connect(&group, &QProcess::readyRead, read);
-    Signalled finished(&group, &QProcess::finished);
+    SignalAwaiter finished(&group, &QProcess::finished);
     QElapsedTimer clock;
     clock.start();
     QStringList arguments = {"-c", QString::fromStdString(script.text), "sh"};

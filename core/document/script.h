@@ -23,7 +23,7 @@ struct Script {
     std::optional<std::vector<std::string>> readable;
 };
 
-struct ScriptEnd {
+struct ScriptResult {
     /// As a shell has it: 127 if it could not start, and 128 more than the signal that killed it.
     int status = 0;
     bool timedOut = false;
@@ -31,11 +31,11 @@ struct ScriptEnd {
     std::string output; ///< Both streams. Of a long one, the start and the end.
 
     /// Such as "exit status 1" or "SIGSEGV".
-    [[nodiscard]] std::string how() const;
+    [[nodiscard]] std::string describeExit() const;
 };
 
 constexpr int statusOfSignals = 128;
 
-Task<ScriptEnd> runScript(Script script);
+Task<ScriptResult> runScript(Script script);
 
 } // namespace irscope

@@ -23,9 +23,9 @@ void discard(std::shared_ptr<const void> old) {
 
 bool changes(const Step &step, ValueId function) {
     if (function == ValueId::None)
-        return !step.changed.empty() || step.undumped;
+        return !step.changed.empty() || step.changedWithoutDump;
     return std::ranges::count(step.changed, function) > 0 ||
-           (step.undumped && std::ranges::count(step.start.functions, function) > 0);
+           (step.changedWithoutDump && std::ranges::count(step.start.functions, function) > 0);
 }
 
 bool concerns(const Step &step, ValueId function) {
@@ -35,7 +35,7 @@ bool concerns(const Step &step, ValueId function) {
 
 Selection::Selection(Document &document) : document_(document) {
     connect(&document, &Document::opened, this, &Selection::reset);
-    connect(&document, &Document::runStarted, this, &Selection::bookmark);
+    connect(&document, &Document::runStarted, this, &Selection::saveRerunTarget);
     connect(&document, &Document::progressed, this, &Selection::follow);
     connect(&document, &Document::finished, this, &Selection::follow);
 }
@@ -54,13 +54,13 @@ StepIndex Selection::base() const {
     return pinnedBase_.value_or(wholeRun_ ? StepIndex::Input : previous(step_));
 }
 
-Side Selection::before() const {
+ComparisonSide Selection::before() const {
     if (comparesRuns_)
         return {*baseline_->trace, baselineStep_, match().idBefore(function_), true};
     return {*trace_, base(), function_};
 }
 
-QString Selection::titleOf(const Side &side) const {
+QString Selection::titleOf(const ComparisonSide &side) const {
     QString step =
         side.step == StepIndex::Input
             ? tr("the input")
@@ -82,13 +82,13 @@ QString Selection::titleOf(const Side &side) const {
 
 StructureMatch &Selection::match() const {
     if (!match_ || match_->before().step != baselineStep_ || match_->after().step != step_)
-        match_ = std::make_unique<StructureMatch>(Moment{*baseline_->trace, baselineStep_},
-                                                  Moment{*trace_, step_});
+        match_ = std::make_unique<StructureMatch>(TraceSnapshot{*baseline_->trace, baselineStep_},
+                                                  TraceSnapshot{*trace_, step_});
     return *match_;
 }
 
 std::shared_ptr<const Comparison> Selection::comparison() {
-    if (const RunDiff::Part *part =
+    if (const RunDiff::FunctionDiff *part =
             !comparison_ && comparesRuns_ && wholeRun_ && runDiff_ ? runDiff_->find(function_) : nullptr)
         comparison_ = part->comparison;
     if (!comparison_)
@@ -137,8 +137,8 @@ void Selection::compareAt(const Divergence &divergence) {
         block_ = value_ = ValueId::None;
     comparison_ = divergence.comparison;
     if (!isCurrent())
-        bookmark();
-    emit placeChanged();
+        saveRerunTarget();
+    emit locationChanged();
 }
 
 bool Selection::stopComparingRuns() {
@@ -165,8 +165,8 @@ void Selection::diffArrived() {
 void Selection::moved() {
     comparison_.reset();
     if (!isCurrent())
-        bookmark();
-    emit placeChanged();
+        saveRerunTarget();
+    emit locationChanged();
 }
 
 void Selection::goTo(StepIndex step) {
@@ -222,10 +222,10 @@ void Selection::setFunction(ValueId function) {
         moved();
 }
 
-void Selection::focus(ValueId block, ValueId value, std::vector<ValueId> lit) {
-    if (block == block_ && value == value_ && lit == lit_)
+void Selection::focus(ValueId block, ValueId value, std::vector<ValueId> highlighted) {
+    if (block == block_ && value == value_ && highlighted == highlighted_)
         return;
-    lit_ = std::move(lit);
+    highlighted_ = std::move(highlighted);
     block_ = block;
     value_ = value;
     emit focusChanged();
@@ -246,11 +246,11 @@ void Selection::reset() {
     emit traceReplaced();
     if (oldBaseline)
         emit baselineChanged();
-    emit placeChanged();
+    emit locationChanged();
 }
 
-void Selection::bookmark() {
-    bookmark_ = {};
+void Selection::saveRerunTarget() {
+    rerunTarget_ = {};
     const Pipeline &pipeline = document_.settings().pipeline;
     if (wholeRun_ || comparesRuns_ || step_ == StepIndex::Input || pipeline.source != source_)
         return;
@@ -258,17 +258,18 @@ void Selection::bookmark() {
     const auto consider = [&](StepIndex index) {
         const Step &step = (*trace_)[index];
         if ((index == step_ || changes(step, function_)) &&
-            (!pipeline.opened || step.start.gate == Gate::Edit || willRun(pipeline, step.start.node)))
-            bookmark_.steps.push_back(trace_->keyOf(index));
+            (!pipeline.expanded || step.start.runReason == RunReason::Edit ||
+             willRun(pipeline, step.start.node)))
+            rerunTarget_.steps.push_back(trace_->keyOf(index));
     };
-    for (StepIndex index = step_; index <= reached_ && bookmark_.steps.size() < mostFallbacks / 2;
+    for (StepIndex index = step_; index <= reached_ && rerunTarget_.steps.size() < mostFallbacks / 2;
          index = next(index))
         consider(index);
     for (StepIndex index = previous(step_);
-         index != StepIndex::Input && bookmark_.steps.size() < mostFallbacks; index = previous(index))
+         index != StepIndex::Input && rerunTarget_.steps.size() < mostFallbacks; index = previous(index))
         consider(index);
-    if (!bookmark_.steps.empty())
-        bookmark_.sought = bookmark_.steps.front();
+    if (!rerunTarget_.steps.empty())
+        rerunTarget_.sought = rerunTarget_.steps.front();
 }
 
 void Selection::follow() {
@@ -287,7 +288,7 @@ void Selection::follow() {
                 : trace_->versionAt(function_, old) != trace_->versionAt(function_, step_))
             comparison_.reset();
         if (old != step_)
-            emit placeChanged();
+            emit locationChanged();
         return;
     }
     const Trace &fresh = *run->trace();
@@ -304,11 +305,11 @@ void Selection::follow() {
     if (comparesRuns_ && trace_->hasInput() && isBusy())
         return;
     std::optional<StepIndex> found;
-    if (!bookmark_.steps.empty()) {
-        found = fresh.find(bookmark_.sought, next(bookmark_.searched));
-        bookmark_.searched = found ? previous(*found) : fresh.latest();
+    if (!rerunTarget_.steps.empty()) {
+        found = fresh.find(rerunTarget_.sought, next(rerunTarget_.searched));
+        rerunTarget_.searched = found ? previous(*found) : fresh.latest();
     }
-    for (StepKey key : bookmark_.steps)
+    for (StepKey key : rerunTarget_.steps)
         if (!found && !run->isRunning())
             found = fresh.find(key);
     const bool atInput = !wholeRun_ && !comparesRuns_ && step_ == StepIndex::Input;
@@ -350,7 +351,7 @@ void Selection::adopt(const Run &run, std::optional<StepIndex> found) {
                 block_ = block.id;
     }
     emit traceReplaced();
-    emit placeChanged();
+    emit locationChanged();
     discard(std::move(old));
 }
 

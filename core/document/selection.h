@@ -17,7 +17,7 @@ class DiffJob;
 class StructureMatch;
 
 /// One of the two states that the views compare.
-struct Side {
+struct ComparisonSide {
     const Trace &trace;
     StepIndex step{};
     ValueId function{}; ///< By that trace's id. If the trace never had it, one that names nothing there.
@@ -51,15 +51,15 @@ public:
     [[nodiscard]] ValueId block() const { return block_; }
     [[nodiscard]] ValueId value() const { return value_; }
     /// Further instructions that go with the value, such as all those of its source line.
-    [[nodiscard]] std::span<const ValueId> lit() const {
-        return value_ == ValueId::None ? std::span<const ValueId>() : lit_;
+    [[nodiscard]] std::span<const ValueId> highlighted() const {
+        return value_ == ValueId::None ? std::span<const ValueId>() : highlighted_;
     }
 
     /// The two sides share ids only if they share their trace.
-    [[nodiscard]] Side before() const;
-    [[nodiscard]] Side after() const { return {*trace_, step_, function_}; }
+    [[nodiscard]] ComparisonSide before() const;
+    [[nodiscard]] ComparisonSide after() const { return {*trace_, step_, function_}; }
     /// What to call them, such as "step 12 (sroa)".
-    [[nodiscard]] QString titleOf(const Side &side) const;
+    [[nodiscard]] QString titleOf(const ComparisonSide &side) const;
 
     /// The function from `before` to `after`, worked out when it is first asked for. Both of its sides bear
     /// the ids of `trace`, and lines that only the baseline has bear foreign ones (diff/structure.h).
@@ -90,21 +90,21 @@ public:
     void pinBase(std::optional<StepIndex> base);
     /// With a foreign id, which is that of a function that only the baseline has, it compares the runs.
     void setFunction(ValueId function);
-    void focus(ValueId block, ValueId value, std::vector<ValueId> lit = {});
+    void focus(ValueId block, ValueId value, std::vector<ValueId> highlighted = {});
 
 signals:
     /// Ids and step numbers from before mean nothing now.
     void traceReplaced();
     void traceGrew();
     /// The step, the base or the function is another.
-    void placeChanged();
+    void locationChanged();
     void focusChanged();
     /// The baseline is another, or `runDiff` has arrived. That also changes whenever the trace is replaced.
     void baselineChanged();
 
 private:
     /// The place in words that mean something in another run.
-    struct Bookmark {
+    struct RerunTarget {
         /// The step, then the nearest ones that changed the function, in case it does not happen again.
         std::vector<StepKey> steps;
         StepKey sought; ///< The first of them, with its occurrence counted down as the search goes on.
@@ -112,7 +112,7 @@ private:
     };
 
     void reset();
-    void bookmark();
+    void saveRerunTarget();
     void follow();
     void adopt(const Run &run, std::optional<StepIndex> found);
     void moved();
@@ -132,8 +132,8 @@ private:
     ValueId function_{};
     ValueId block_{};
     ValueId value_{};
-    std::vector<ValueId> lit_;
-    Bookmark bookmark_;
+    std::vector<ValueId> highlighted_;
+    RerunTarget rerunTarget_;
     std::shared_ptr<const Comparison> comparison_;
 
     std::shared_ptr<const Baseline> baseline_;

@@ -64,7 +64,7 @@ void expandHome(Settings &settings) {
     replaceFolder(settings, "~/", homeFolder());
 }
 
-Result<std::string> saveDocument(const QString &path, Saved saved) {
+Result<std::string> saveDocument(const QString &path, SavedDocument saved) {
     std::string contents;
     QStringList keys;
     const auto prepare = [&](SavedRun run, const char *introduction) {

@@ -21,53 +21,53 @@ void checkAnswer(const Record &record, const Request &request) {
 
 } // namespace
 
-SideWorker::SideWorker() {
+QueryWorker::QueryWorker() {
     deadline_.setSingleShot(true);
-    deadline_.setInterval(patienceSeconds * 1000);
+    deadline_.setInterval(timeoutSeconds * 1000);
     connect(&deadline_, &QTimer::timeout, this, [this] {
-        deliver(Failure{"Graphviz did not finish within " + std::to_string(patienceSeconds) + " s",
-                        Failure::Kind::Broken});
+        deliver(Failure{"Graphviz did not finish within " + std::to_string(timeoutSeconds) + " s",
+                        Failure::Kind::CompilerCrash});
     });
 }
 
-SideWorker::~SideWorker() = default;
+QueryWorker::~QueryWorker() = default;
 
 template <class Answer>
-void SideWorker::ask(Request request, std::function<void(Result<Answer>)> answer) {
-    questions_.push_back({std::move(request), [answer = std::move(answer)](Record record) {
-                              if (Answer *wanted = std::get_if<Answer>(&record))
-                                  answer(std::move(*wanted));
-                              else
-                                  answer(std::get<Failure>(record));
-                          }});
+void QueryWorker::ask(Request request, std::function<void(Result<Answer>)> answer) {
+    queries_.push_back({std::move(request), [answer = std::move(answer)](Record record) {
+                            if (Answer *wanted = std::get_if<Answer>(&record))
+                                answer(std::move(*wanted));
+                            else
+                                answer(std::get<Failure>(record));
+                        }});
     if (!deadline_.isActive())
         askNext();
 }
 
-void SideWorker::layOut(Graph graph, std::function<void(Result<Geometry>)> answer) {
+void QueryWorker::layOut(Graph graph, std::function<void(Result<Geometry>)> answer) {
     ask(LayoutRequest{std::move(graph)}, std::move(answer));
 }
 
-void SideWorker::catalogue(CatalogueRequest request, std::function<void(Result<record::Catalogue>)> answer) {
+void QueryWorker::catalogue(CatalogueRequest request, std::function<void(Result<record::Catalogue>)> answer) {
     ask(std::move(request), std::move(answer));
 }
 
-void SideWorker::forget() {
-    if (!questions_.empty())
+void QueryWorker::cancelAll() {
+    if (!queries_.empty())
         worker_.reset();
-    questions_.clear();
+    queries_.clear();
     deadline_.stop();
 }
 
-void SideWorker::askNext() {
-    if (questions_.empty() || deadline_.isActive())
+void QueryWorker::askNext() {
+    if (queries_.empty() || deadline_.isActive())
         return;
     if (!worker_) {
         worker_ = std::make_unique<Worker>([this](Record &record) {
             if (std::holds_alternative<record::Output>(record))
                 return;
-            encoding::require(!questions_.empty(), "there is an answer without a request");
-            checkAnswer(record, questions_.front().request);
+            encoding::require(!queries_.empty(), "there is an answer without a request");
+            checkAnswer(record, queries_.front().request);
             arrived_ = std::move(record);
         });
         connect(worker_.get(), &Worker::received, this, [this] {
@@ -75,24 +75,24 @@ void SideWorker::askNext() {
                 deliver(*std::exchange(arrived_, std::nullopt));
         });
         connect(worker_.get(), &Worker::ended, this, [this](const QString &how) {
-            deliver(Failure{"the worker " + how.toStdString(), Failure::Kind::Broken});
+            deliver(Failure{"the worker " + how.toStdString(), Failure::Kind::CompilerCrash});
         });
     }
-    worker_->ask(questions_.front().request);
+    worker_->sendRequest(queries_.front().request);
     deadline_.start();
 }
 
-void SideWorker::deliver(Record record) {
+void QueryWorker::deliver(Record record) {
     deadline_.stop();
     // A plugin stays loaded for good, and may be rebuilt.
     const auto *catalogue =
-        questions_.empty() ? nullptr : std::get_if<CatalogueRequest>(&questions_.front().request);
+        queries_.empty() ? nullptr : std::get_if<CatalogueRequest>(&queries_.front().request);
     if (std::holds_alternative<Failure>(record) || (catalogue && !catalogue->plugins.empty()))
         worker_.reset();
-    if (questions_.empty())
+    if (queries_.empty())
         return;
-    const Question answered = std::move(questions_.front());
-    questions_.pop_front();
+    const Query answered = std::move(queries_.front());
+    queries_.pop_front();
     askNext();
     answered.answer(std::move(record));
 }

@@ -15,24 +15,24 @@ namespace irscope {
 
 class Worker;
 
-class SideWorker : public QObject {
+class QueryWorker : public QObject {
     Q_OBJECT
 
 public:
     /// Graphviz gets this long for one graph.
-    static constexpr int patienceSeconds = 30;
+    static constexpr int timeoutSeconds = 30;
 
-    SideWorker();
-    ~SideWorker() override;
+    QueryWorker();
+    ~QueryWorker() override;
 
     /// Answers come later, in the order of asking.
     void layOut(Graph graph, std::function<void(Result<Geometry>)> answer);
     void catalogue(CatalogueRequest request, std::function<void(Result<record::Catalogue>)> answer);
     /// Drops the questions that are still open, and the worker if it is busy with one.
-    void forget();
+    void cancelAll();
 
 private:
-    struct Question {
+    struct Query {
         Request request;
         std::function<void(Record)> answer;
     };
@@ -43,7 +43,7 @@ private:
     void deliver(Record record);
 
     std::unique_ptr<Worker> worker_;
-    std::deque<Question> questions_; ///< The first is with the worker.
+    std::deque<Query> queries_; ///< The first is with the worker.
     std::optional<Record> arrived_;
     QTimer deadline_;
 };

@@ -29,7 +29,7 @@ Task<std::unique_ptr<Run>> exportedAt(const Document &document, StepIndex step, 
                                       std::string kernel) {
     std::unique_ptr<Run> run = document.exportAt(step, format, kernel);
     if (run->isRunning())
-        co_await Signalled(run.get(), &Run::finished);
+        co_await SignalAwaiter(run.get(), &Run::finished);
     co_return run;
 }
 

@@ -8,9 +8,9 @@ namespace irscope {
 class Document;
 
 /// A scene for each note. `baseline` may be null.
-[[nodiscard]] Story tourOf(const Document &document, std::shared_ptr<const Trace> baseline);
+[[nodiscard]] HtmlReport reportOfNotes(const Document &document, std::shared_ptr<const Trace> baseline);
 
 /// The input, each step up to `last` that changed the function, and all of those together.
-[[nodiscard]] Story changesOf(const Document &document, ValueId function, StepIndex last);
+[[nodiscard]] HtmlReport reportOfChanges(const Document &document, ValueId function, StepIndex last);
 
 } // namespace irscope

@@ -34,7 +34,7 @@ int signalNamed(const QString &name) {
 
 } // namespace
 
-bool Symptom::isShownBy(const ScriptEnd &end) const {
+bool FailureSignature::matches(const ScriptResult &end) const {
     const QString output = QString::fromStdString(end.output);
     return !end.timedOut && (status ? end.status == *status : end.status != 0) &&
            std::ranges::all_of(patterns, [&](const QString &pattern) {
@@ -42,7 +42,7 @@ bool Symptom::isShownBy(const ScriptEnd &end) const {
            });
 }
 
-void Symptom::addCrashSite(const std::string &output) {
+void FailureSignature::addCrashSite(const std::string &output) {
     // Wherever a library is loaded, the last three digits of an address in it stay the same.
     static const QRegularExpression frame(R"(^\d+ +(\S+) +0x[0-9a-f]+([0-9a-f]{3})\b)",
                                           QRegularExpression::MultilineOption);
@@ -66,22 +66,22 @@ void Symptom::addCrashSite(const std::string &output) {
         patterns << pattern;
 }
 
-std::string Symptom::sameness() const {
+std::string FailureSignature::describeMatch() const {
     static constexpr std::array words = {
         "the same change",         "the same crash", "the same early exit",  "the same hang",
         "the same lack of memory", "the same error", "the same invalid code"};
     return words.at(number(kind));
 }
 
-Symptom symptomOfInvalidIr(const std::string &complaints) {
+FailureSignature signatureOfInvalidIr(const std::string &complaints) {
     static const QRegularExpression preamble("^.*?(finds the step|invalid IR|invalid module): "
                                              "(in function '.*?': )?");
-    return {.kind = Symptom::Kind::Invalid,
+    return {.kind = FailureSignature::Kind::Invalid,
             .patterns = {patternFor(QString::fromStdString(complaints).remove(preamble))}};
 }
 
-Symptom symptomOf(const Trace &trace, StepIndex step, const std::string &message) {
-    using enum Symptom::Kind;
+FailureSignature failureSignatureOf(const Trace &trace, StepIndex step, const std::string &message) {
+    using enum FailureSignature::Kind;
     // Names may hold any words, so the cause is looked for only after them.
     const StepStart &start = trace[step].start;
     const std::string subject =
@@ -92,9 +92,10 @@ Symptom symptomOf(const Trace &trace, StepIndex step, const std::string &message
         QString::fromStdString(at == std::string::npos ? message : message.substr(at + subject.size()));
 
     if (cause.startsWith("crashed (SIG") || cause.startsWith("was killed (SIG")) {
-        Symptom symptom{Crash, statusOfSignals + signalNamed(cause.section("(SIG", 1).section(')', 0, 0))};
-        symptom.addCrashSite(trace.notes(step).output);
-        return symptom;
+        FailureSignature signature{Crash, statusOfSignals +
+                                              signalNamed(cause.section("(SIG", 1).section(')', 0, 0))};
+        signature.addCrashSite(trace.outputOf(step).output);
+        return signature;
     }
     if (cause.startsWith("exited with status "))
         return {Exit, cause.section(' ', -1).toInt()};
@@ -105,7 +106,7 @@ Symptom symptomOf(const Trace &trace, StepIndex step, const std::string &message
     if (cause.startsWith("out of memory"))
         return {.kind = OutOfMemory, .patterns = {"out of memory|bad_alloc"}};
     if (cause.startsWith("it left ") || cause.startsWith("it wrote "))
-        return symptomOfInvalidIr(cause.toStdString());
+        return signatureOfInvalidIr(cause.toStdString());
     return {.kind = Error, .patterns = {patternFor(cause)}};
 }
 

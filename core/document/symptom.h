@@ -6,7 +6,7 @@
 
 namespace irscope {
 
-struct Symptom {
+struct FailureSignature {
     enum class Kind : std::uint8_t { None, Crash, Exit, Hang, OutOfMemory, Error, Invalid };
 
     Kind kind = Kind::None;
@@ -17,17 +17,18 @@ struct Symptom {
     std::uint64_t kilobytes = 0; ///< Within which it runs out of memory.
 
     explicit operator bool() const { return kind != Kind::None; }
-    [[nodiscard]] bool isShownBy(const ScriptEnd &end) const;
+    [[nodiscard]] bool matches(const ScriptResult &end) const;
     /// Adds where it crashed, from a stack trace of LLVM's that is not symbolised.
     void addCrashSite(const std::string &output);
     /// Such as "the same crash".
-    [[nodiscard]] std::string sameness() const;
+    [[nodiscard]] std::string describeMatch() const;
 };
 
 /// From the message with which the run ended, and what the step printed.
-[[nodiscard]] Symptom symptomOf(const Trace &trace, StepIndex step, const std::string &message);
+[[nodiscard]] FailureSignature failureSignatureOf(const Trace &trace, StepIndex step,
+                                                  const std::string &message);
 
 /// From the verifier's words, wherever in a message they start.
-[[nodiscard]] Symptom symptomOfInvalidIr(const std::string &complaints);
+[[nodiscard]] FailureSignature signatureOfInvalidIr(const std::string &complaints);
 
 } // namespace irscope

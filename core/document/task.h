@@ -22,7 +22,7 @@ public:
     struct promise_type;
     using Handle = std::coroutine_handle<promise_type>;
 
-    struct HandOver : std::suspend_always {
+    struct FinalAwaiter : std::suspend_always {
         std::coroutine_handle<> await_suspend(Handle ended) noexcept {
             promise_type &promise = ended.promise();
             if (promise.caller)
@@ -35,7 +35,7 @@ public:
     struct promise_type {
         Task get_return_object() { return Task(Handle::from_promise(*this)); }
         std::suspend_always initial_suspend() { return {}; }
-        HandOver final_suspend() noexcept { return {}; }
+        FinalAwaiter final_suspend() noexcept { return {}; }
         void return_value(T result) { value.emplace(std::move(result)); }
         void unhandled_exception() { std::terminate(); }
 
@@ -76,10 +76,10 @@ private:
 };
 
 /// Awaits a signal. The coroutine goes on from the event loop, so it is free to delete the sender.
-class Signalled {
+class SignalAwaiter {
 public:
     template <class Sender, class Signal>
-    Signalled(const Sender *sender, Signal signal)
+    SignalAwaiter(const Sender *sender, Signal signal)
         : connection_(QObject::connect(
               sender, signal, QCoreApplication::instance(),
               [weak = std::weak_ptr(waiting_)] {
@@ -87,8 +87,8 @@ public:
                       std::exchange(*waiting, {}).resume();
               },
               Qt::QueuedConnection)) {}
-    Signalled(const Signalled &) = delete;
-    ~Signalled() { QObject::disconnect(connection_); }
+    SignalAwaiter(const SignalAwaiter &) = delete;
+    ~SignalAwaiter() { QObject::disconnect(connection_); }
 
     [[nodiscard]] bool await_ready() const { return false; }
     void await_suspend(std::coroutine_handle<> waiting) { *waiting_ = waiting; }
@@ -108,7 +108,7 @@ Task<T> inBackground(std::function<T()> work) {
         delete thread;
     };
     const std::unique_ptr<QThread, decltype(join)> thread(QThread::create([&] { result.emplace(work()); }));
-    Signalled finished(thread.get(), &QThread::finished);
+    SignalAwaiter finished(thread.get(), &QThread::finished);
     thread->start();
     co_await finished;
     co_return std::move(*result);

@@ -44,7 +44,7 @@ std::vector<Mention> outwardPassesIn(const std::string &text) {
 
 /// Also of a node or an adaptor whose name or parameters spell a list of passes.
 bool isOutward(const auto &pass) {
-    return !outwardPassesIn(spell(pass.name, pass.parameters)).empty();
+    return !outwardPassesIn(printPipeline(pass.name, pass.parameters)).empty();
 }
 
 /// The nodes of later stages only switch passes of a back end or of spirv-opt, none of which touches files.
@@ -94,16 +94,16 @@ void changeEach(std::vector<PassNode> &nodes, const std::function<void(PassNode 
 
 Pipeline inward(Pipeline pipeline) {
     pipeline.source = inward(pipeline.source, pipeline);
-    pipeline.textWhenOpened = inward(pipeline.textWhenOpened, pipeline);
-    for (std::string &name : pipeline.namesWhenOpened)
+    pipeline.expandedText = inward(pipeline.expandedText, pipeline);
+    for (std::string &name : pipeline.expandedNames)
         name = inward(name, pipeline);
     changeEach(pipeline.passes, [](PassNode &node) {
         if (isOfOpt(node) && isOutward(node)) {
             node.name = noOp(node.level);
             node.parameters.clear();
         }
-        if (std::ranges::any_of(node.home, isOutward<Adaptor>))
-            node.home.clear();
+        if (std::ranges::any_of(node.originalParents, isOutward<Adaptor>))
+            node.originalParents.clear();
     });
     return pipeline;
 }
@@ -114,9 +114,9 @@ void restore(Pipeline &pipeline, const Pipeline &original) {
         return;
     pipeline.source = original.source;
     // Else the engine finds that the source means something else by now, and mends the tree.
-    if (pipeline.textWhenOpened == harmless.textWhenOpened) {
-        pipeline.textWhenOpened = original.textWhenOpened;
-        pipeline.namesWhenOpened = original.namesWhenOpened;
+    if (pipeline.expandedText == harmless.expandedText) {
+        pipeline.expandedText = original.expandedText;
+        pipeline.expandedNames = original.expandedNames;
     }
     changeEach(pipeline.passes, [&](PassNode &node) {
         if (const PassNode *old = node.name == noOp(node.level) ? findNode(original, node.id) : nullptr;
@@ -184,7 +184,7 @@ void addDirectives(std::string_view text, Words &requests) {
 
 } // namespace
 
-Words requestsOf(const SavedRun &run) {
+Words requiredPermissions(const SavedRun &run) {
     const Settings &settings = run.settings;
     Words requests;
     const auto add = [&](const std::string &request) {
@@ -210,9 +210,9 @@ Words requestsOf(const SavedRun &run) {
     addPasses(settings.pipeline.source);
     forEachNode(settings.pipeline.passes, [&](const PassNode &node) {
         if (isOfOpt(node))
-            addPasses(spell(node.name, node.parameters));
-        for (const Adaptor &adaptor : node.home)
-            addPasses(spell(adaptor.name, adaptor.parameters));
+            addPasses(printPipeline(node.name, node.parameters));
+        for (const Adaptor &adaptor : node.originalParents)
+            addPasses(printPipeline(adaptor.name, adaptor.parameters));
     });
     return requests;
 }
@@ -250,7 +250,7 @@ void explainRefusedRead(Failure &failure) {
                                      "--trust once, or choose File, Trust this document."};
 }
 
-SavedRun withoutRequests(SavedRun run) {
+SavedRun withoutPermissions(SavedRun run) {
     Settings &settings = run.settings;
     for (const auto &[list, split] : lists)
         settings.*list = split(run).harmless;
@@ -262,7 +262,7 @@ SavedRun withoutRequests(SavedRun run) {
     return run;
 }
 
-SavedRun withRequestsOf(const SavedRun &original, SavedRun run) {
+SavedRun withPermissionsOf(const SavedRun &original, SavedRun run) {
     Settings &settings = run.settings;
     const std::vector<std::string> compiledWith = compileKeyOf(settings);
     for (const auto &[list, split] : lists) {
@@ -283,7 +283,7 @@ SavedRun withRequestsOf(const SavedRun &original, SavedRun run) {
         restore(settings.pipeline, original.settings.pipeline);
 
     // A module that was compiled without them is not what the document means.
-    if (original.compiled && serves(keptKeyOf(original.input, original.settings), settings))
+    if (original.compiled && cacheKeyMatches(cacheKeyOf(original.input, original.settings), settings))
         run.compiled = original.compiled;
     else if (compiledWith != compileKeyOf(settings))
         run.compiled.reset();

@@ -47,10 +47,10 @@ QString describeEnd(int code, QProcess::ExitStatus status) {
 
 } // namespace
 
-Worker::Worker(std::function<void(Record &)> receive, FarEnds &ends) : receive_(std::move(receive)) {
+Worker::Worker(std::function<void(Record &)> receive, WorkerEnds &ends) : receive_(std::move(receive)) {
     std::array<int, 2> pipe{-1, -1};
-    std::tie(copies_, ends.copies) = messageLine();
-    if (!copies_ || pipe2(pipe.data(), O_CLOEXEC) != 0 || !openNamelessFile(output_))
+    std::tie(checkpointSocket_, ends.checkpoints) = makeSocketPair();
+    if (!checkpointSocket_ || pipe2(pipe.data(), O_CLOEXEC) != 0 || !openNamelessFile(output_))
         end_ =
             QStringLiteral("could not be given a pipe and a temporary file (%1)").arg(std::strerror(errno));
     records_ = Descriptor(pipe[0]);
@@ -64,16 +64,16 @@ Worker::Worker(std::function<void(Record &)> receive, FarEnds &ends) : receive_(
     connect(&pause_, &QTimer::timeout, this, &Worker::read);
 }
 
-Worker::Worker(std::function<void(Record &)> receive) : Worker(std::move(receive), FarEnds()) {}
+Worker::Worker(std::function<void(Record &)> receive) : Worker(std::move(receive), WorkerEnds()) {}
 
-Worker::Worker(std::function<void(Record &)> receive, FarEnds &&ends) : Worker(std::move(receive), ends) {
+Worker::Worker(std::function<void(Record &)> receive, WorkerEnds &&ends) : Worker(std::move(receive), ends) {
     // The application owns the process, so that one that is killed can take its time to go.
     process_ = new Process(QCoreApplication::instance());
     process_->setProcessChannelMode(QProcess::ForwardedChannels);
     process_->setChildProcessModifier(
-        [records = ends.records.number(), copies = ends.copies.number(), output = output_.handle()] {
+        [records = ends.records.number(), copies = ends.checkpoints.number(), output = output_.handle()] {
             if (dup2(records, STDOUT_FILENO) < 0 || dup2(output, STDERR_FILENO) < 0 ||
-                dup2(copies, checkpointLineNumber) < 0 || fcntl(checkpointLineNumber, F_SETFD, 0) < 0)
+                dup2(copies, checkpointSocketNumber) < 0 || fcntl(checkpointSocketNumber, F_SETFD, 0) < 0)
                 _exit(1);
         });
     connect(process_, &QProcess::finished, this, [this](int code, QProcess::ExitStatus status) {
@@ -93,21 +93,21 @@ Worker::Worker(std::function<void(Record &)> receive, FarEnds &&ends) : Worker(s
     process_->start(workerPath(), {});
 }
 
-std::unique_ptr<Worker> Worker::resume(const Descriptor &copy, const Resumption &resumption,
+std::unique_ptr<Worker> Worker::resume(const Descriptor &copy, const ResumeRequest &resumeRequest,
                                        std::function<void(Record &)> receive) {
-    FarEnds ends;
+    WorkerEnds ends;
     std::unique_ptr<Worker> worker(new Worker(std::move(receive), ends));
     Descriptor verdict;
-    std::tie(worker->verdict_, verdict) = messageLine();
+    std::tie(worker->statusSocket_, verdict) = makeSocketPair();
     if (!sendMessage(
-            copy, encoding::encode(resumption),
-            {ends.records.number(), worker->output_.handle(), ends.copies.number(), verdict.number()}))
+            copy, encoding::encode(resumeRequest),
+            {ends.records.number(), worker->output_.handle(), ends.checkpoints.number(), verdict.number()}))
         return nullptr;
-    worker->judged_.setSocket(worker->verdict_.number());
-    worker->judged_.setEnabled(true);
-    connect(&worker->judged_, &QSocketNotifier::activated, worker.get(), [&self = *worker] {
-        self.judged_.setEnabled(false);
-        const std::optional<Message> message = receiveMessage(self.verdict_, Wait::No);
+    worker->statusNotifier_.setSocket(worker->statusSocket_.number());
+    worker->statusNotifier_.setEnabled(true);
+    connect(&worker->statusNotifier_, &QSocketNotifier::activated, worker.get(), [&self = *worker] {
+        self.statusNotifier_.setEnabled(false);
+        const std::optional<Message> message = receiveMessage(self.statusSocket_, Wait::No);
         const int status = message ? encoding::decode<int>(message->bytes) : SIGKILL;
         if (self.end_.isEmpty())
             self.end_ = WIFEXITED(status) ? describeEnd(WEXITSTATUS(status), QProcess::NormalExit)
@@ -119,7 +119,7 @@ std::unique_ptr<Worker> Worker::resume(const Descriptor &copy, const Resumption 
 
 Worker::~Worker() {
     readable_.setEnabled(false);
-    judged_.setEnabled(false);
+    statusNotifier_.setEnabled(false);
     if (!process_)
         return;
     process_->disconnect(this);
@@ -130,7 +130,7 @@ Worker::~Worker() {
         connect(process_, &QProcess::finished, process_, &QObject::deleteLater);
 }
 
-void Worker::ask(Request request, std::shared_ptr<const Input> input) {
+void Worker::sendRequest(Request request, std::shared_ptr<const Input> input) {
     // Copying a large module takes longer than a frame may.
     const auto frame = std::make_shared<QPromise<QByteArray>>();
     auto *watcher = new QFutureWatcher<QByteArray>(this);
@@ -155,14 +155,14 @@ void Worker::ask(Request request, std::shared_ptr<const Input> input) {
         encode();
 }
 
-Descriptor Worker::takeCopy() {
-    std::optional<Message> message = receiveMessage(copies_, Wait::No);
+Descriptor Worker::takeCheckpointSocket() {
+    std::optional<Message> message = receiveMessage(checkpointSocket_, Wait::No);
     return message && !message->descriptors.empty() ? std::move(message->descriptors.front()) : Descriptor();
 }
 
 void Worker::kill() {
     if (!process_) {
-        shutdown(verdict_.number(), SHUT_WR);
+        shutdown(statusSocket_.number(), SHUT_WR);
         return;
     }
     if (const qint64 id = process_->processId(); id > 0)
@@ -175,7 +175,7 @@ std::string Worker::outputFrom(std::uint64_t offset) {
     return output_.readAll().toStdString();
 }
 
-bool Worker::handOver() {
+bool Worker::dispatchRecords() {
     QElapsedTimer clock;
     clock.start();
     for (std::array<char, 1 << 16> chunk; clock.elapsed() < sliceMilliseconds;) {
@@ -196,7 +196,7 @@ void Worker::read() {
         return;
     bool more = false;
     try {
-        more = handOver();
+        more = dispatchRecords();
         // Only a signal can stop a worker in the middle of a record. Otherwise the record's length is wrong.
         encoding::require(more || bytes_.empty() || end_ != describeEnd(0, QProcess::NormalExit),
                           "a record is cut short");

@@ -24,17 +24,17 @@ public:
     /// this. It throws std::runtime_error for a damaged record, which ends the worker.
     explicit Worker(std::function<void(Record &)> receive);
     /// Wakes a paused copy of an earlier worker, in place of starting a new one. Null if the copy is gone.
-    [[nodiscard]] static std::unique_ptr<Worker> resume(const Descriptor &copy, const Resumption &resumption,
-                                                        std::function<void(Record &)> receive);
+    [[nodiscard]] static std::unique_ptr<Worker>
+    resume(const Descriptor &copy, const ResumeRequest &resumeRequest, std::function<void(Record &)> receive);
     /// Kills the process without waiting for it.
     ~Worker() override;
 
     /// A run's input may be given apart from its request. It is then copied on another thread.
-    void ask(Request request, std::shared_ptr<const Input> input = {});
+    void sendRequest(Request request, std::shared_ptr<const Input> input = {});
     /// The records that it has already sent still arrive, and then `ended`.
     void kill();
     /// The line to the paused copy that the record just received tells of.
-    [[nodiscard]] Descriptor takeCopy();
+    [[nodiscard]] Descriptor takeCheckpointSocket();
     /// What it wrote to standard output and standard error from this byte on. Only for after its end.
     [[nodiscard]] std::string outputFrom(std::uint64_t offset);
     /// Whether it ended because a record was damaged.
@@ -48,24 +48,24 @@ signals:
 
 private:
     /// The worker's ends of the lines to it.
-    struct FarEnds {
+    struct WorkerEnds {
         Descriptor records;
-        Descriptor copies;
+        Descriptor checkpoints;
     };
 
-    Worker(std::function<void(Record &)> receive, FarEnds &ends);
-    Worker(std::function<void(Record &)> receive, FarEnds &&ends);
+    Worker(std::function<void(Record &)> receive, WorkerEnds &ends);
+    Worker(std::function<void(Record &)> receive, WorkerEnds &&ends);
     void read();
     /// Gives whether there may be more to read at once.
-    bool handOver();
+    bool dispatchRecords();
 
     std::function<void(Record &)> receive_;
     QPointer<QProcess> process_;
     QFile output_;
     Descriptor records_; ///< The pipe's reading end.
-    Descriptor copies_;
-    Descriptor verdict_; ///< In place of `process_`, for a resumed run.
-    QSocketNotifier judged_{QSocketNotifier::Read};
+    Descriptor checkpointSocket_;
+    Descriptor statusSocket_; ///< In place of `process_`, for a resumed run.
+    QSocketNotifier statusNotifier_{QSocketNotifier::Read};
     QSocketNotifier readable_{QSocketNotifier::Read};
     QTimer pause_;
     std::string bytes_;

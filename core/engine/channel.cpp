@@ -20,14 +20,14 @@ constexpr std::size_t flushSize = std::size_t{1} << 16;
 constexpr std::uint64_t outputLimit = std::uint64_t{16} << 20;
 
 int keep(int descriptor) {
-    return fcntl(descriptor, F_DUPFD_CLOEXEC, checkpointLineNumber + 1);
+    return fcntl(descriptor, F_DUPFD_CLOEXEC, checkpointSocketNumber + 1);
 }
 
 } // namespace
 
 Channel::Channel() : requests_(keep(STDIN_FILENO)), records_(keep(STDOUT_FILENO)) {
     reportOutOfMemoryTo(records_);
-    fcntl(checkpointLineNumber, F_SETFD, FD_CLOEXEC);
+    fcntl(checkpointSocketNumber, F_SETFD, FD_CLOEXEC);
     dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
     dup2(STDERR_FILENO, STDOUT_FILENO);
     // Unbuffered, so that what a pass prints just before it crashes is kept.
@@ -95,7 +95,7 @@ void Channel::reconnect(int records, int output) {
     outputRead_ = 0;
 }
 
-void Channel::announce(std::string activity, bool blamesInput) {
+void Channel::sendPhase(std::string activity, bool blamesInput) {
     forwardOutput();
     send(record::Phase{std::move(activity), blamesInput});
     flush();

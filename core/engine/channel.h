@@ -29,7 +29,7 @@ public:
     void reconnect(int records, int output);
 
     /// Says what the worker is about to do, in time for its death to be put down to it.
-    void announce(std::string activity, bool blamesInput = false);
+    void sendPhase(std::string activity, bool blamesInput = false);
 
     /// The value; or the run ends with the failure.
     template <class T>

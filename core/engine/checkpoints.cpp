@@ -81,54 +81,54 @@ void supervise(pid_t run, const Descriptor &verdict) {
 
 } // namespace
 
-Checkpoints::Checkpoints(Channel &channel, std::chrono::milliseconds spacing)
+CheckpointForker::CheckpointForker(Channel &channel, std::chrono::milliseconds spacing)
     : channel_(channel), spacing_(spacing) {}
 
-std::optional<Resumption> Checkpoints::leaveIfDue() {
+std::optional<ResumeRequest> CheckpointForker::forkIfDue() {
     const Clock::duration elapsed = Clock::now() - start_;
     if (elapsed < due_)
         return std::nullopt;
     due_ = elapsed + std::max(spacing_, elapsed / checkpointsPerRunSoFar);
     std::erase_if(copies_, [](pid_t copy) { return waitpid(copy, nullptr, WNOHANG) != 0; });
 
-    auto [ours, theirs] = messageLine();
+    auto [ours, theirs] = makeSocketPair();
     channel_.flush();
     const pid_t copy = ours && hasOneThread() ? fork() : -1;
     if (copy == 0) {
         theirs = Descriptor();
-        Resumption resumption = awaitResumption(ours);
+        ResumeRequest resumeRequest = waitForResume(ours);
         start_ = Clock::now() - elapsed;
-        return resumption;
+        return resumeRequest;
     }
     if (copy < 0)
         return std::nullopt;
     setpgid(copy, copy); // It is to outlive this run, which is killed as a group.
     copies_.push_back(copy);
-    if (sendMessage(handOver_, "+", {theirs.number()}))
+    if (sendMessage(socket_, "+", {theirs.number()}))
         channel_.send(record::Checkpoint{static_cast<std::uint32_t>(
             std::chrono::duration_cast<std::chrono::milliseconds>(elapsed).count())});
     return std::nullopt;
 }
 
-Resumption Checkpoints::awaitResumption(const Descriptor &line) {
+ResumeRequest CheckpointForker::waitForResume(const Descriptor &line) {
     channel_.disconnect();
-    handOver_ = Descriptor();
+    socket_ = Descriptor();
     copies_.clear();
     putHeapOnDisk();
     // Nothing else ends this process than that the line's other end is closed, as it is when its owner goes.
     while (std::optional<Message> order = receiveMessage(line, Wait::Yes)) {
         std::vector<Descriptor> &given = order->descriptors;
-        const pid_t run = given.size() == Resumption::DescriptorCount ? fork() : -1;
+        const pid_t run = given.size() == ResumeRequest::DescriptorCount ? fork() : -1;
         if (run == 0) {
             tieToParent();
-            channel_.reconnect(given[Resumption::Records].number(), given[Resumption::Output].number());
-            handOver_ = std::move(given[Resumption::Checkpoints]);
-            return encoding::decode<Resumption>(order->bytes);
+            channel_.reconnect(given[ResumeRequest::Records].number(), given[ResumeRequest::Output].number());
+            socket_ = std::move(given[ResumeRequest::Checkpoints]);
+            return encoding::decode<ResumeRequest>(order->bytes);
         }
         if (run < 0)
             continue;
         setpgid(run, run);
-        const Descriptor verdict = std::move(given[Resumption::Verdict]);
+        const Descriptor verdict = std::move(given[ResumeRequest::StatusSocket]);
         given.clear();
         supervise(run, verdict);
     }

@@ -9,21 +9,21 @@
 
 namespace irscope {
 
-class Checkpoints {
+class CheckpointForker {
 public:
     /// The first is left this long into the run. Later ones are at least as far apart.
-    Checkpoints(Channel &channel, std::chrono::milliseconds spacing);
+    CheckpointForker(Channel &channel, std::chrono::milliseconds spacing);
 
     /// To be called between steps. Returns with something in a copy that has been woken: it is a new run now.
-    [[nodiscard]] std::optional<Resumption> leaveIfDue();
+    [[nodiscard]] std::optional<ResumeRequest> forkIfDue();
 
 private:
     using Clock = std::chrono::steady_clock;
 
-    [[nodiscard]] Resumption awaitResumption(const Descriptor &line);
+    [[nodiscard]] ResumeRequest waitForResume(const Descriptor &line);
 
     Channel &channel_;
-    Descriptor handOver_{checkpointLineNumber};
+    Descriptor socket_{checkpointSocketNumber};
     Clock::duration spacing_;
     Clock::time_point start_ = Clock::now();
     Clock::duration due_ = spacing_;

@@ -40,7 +40,7 @@ void limitMemory(std::uint64_t bytes) {
     const std::string cause = applies ? "it needs more than " + std::to_string(bytes >> 20) +
                                             " MiB, the limit that --memory-limit sets"
                                       : "the system gives it no more (see ulimit)";
-    appendFrame(failureFrame, Record(Failure{"out of memory: " + cause, Failure::Kind::Broken}));
+    appendFrame(failureFrame, Record(Failure{"out of memory: " + cause, Failure::Kind::CompilerCrash}));
     llvm::install_bad_alloc_error_handler([](void *, const char *, bool) { exitOutOfMemory(); });
     llvm::install_out_of_memory_new_handler();
     // Code that does not check the result of malloc or mmap crashes, and so does tcmalloc when it has no room

@@ -9,7 +9,7 @@ namespace irscope {
 /// By their hashes alone: names are looked up once for every instruction of every changed function.
 struct Tables::Known {
     llvm::DenseMap<std::uint64_t, TextId> texts;
-    llvm::DenseMap<std::uint64_t, ShapeId> shapes;
+    llvm::DenseMap<std::uint64_t, TemplateId> shapes;
 };
 
 Tables::Tables(Channel &channel) : channel_(channel), known_(std::make_unique<Known>()) {}
@@ -26,11 +26,11 @@ TextId Tables::intern(std::string_view text) {
     return entry->second;
 }
 
-ShapeId Tables::intern(Shape shape) {
+TemplateId Tables::intern(LineTemplate shape) {
     Hash hash = Hash().add(shape.text).add(number(shape.kind));
-    for (const Hole &hole : shape.holes)
+    for (const Placeholder &hole : shape.placeholders)
         hash.add(hole.offset).add(number(hole.kind)).add(hole.operand);
-    const auto [entry, isNew] = known_->shapes.try_emplace(hash.value(), ShapeId(known_->shapes.size()));
+    const auto [entry, isNew] = known_->shapes.try_emplace(hash.value(), TemplateId(known_->shapes.size()));
     if (isNew)
         channel_.send(std::move(shape));
     return entry->second;

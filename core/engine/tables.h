@@ -15,7 +15,7 @@ public:
 
     /// Equal texts, and equal shapes, are sent once.
     TextId intern(std::string_view text);
-    ShapeId intern(Shape shape);
+    TemplateId intern(LineTemplate shape);
 
     InstructionIndex add(Instruction instruction);
     BlockIndex add(Block block);

@@ -49,7 +49,7 @@ BlockOrder analyseOrder(const Graph &graph) {
     }
     order.lanes = assignLanes(order.arcs);
 
-    for (Loop &loop : findLoops(graph).loops) {
+    for (CfgLoop &loop : findLoops(graph).loops) {
         if (loop.irreducible)
             continue;
         std::ranges::sort(loop.nodes);

@@ -8,15 +8,16 @@ constexpr int largestShortExit = 2;
 
 } // namespace
 
-std::vector<std::pair<int, int>> findCascades(const Rows &rows, const Outlook &outlook, const Order &order) {
+std::vector<std::pair<int, int>> findExitsToStack(const Rows &rows, const DominanceInfo &dominanceInfo,
+                                                  const RowOrder &order) {
     std::vector<std::vector<int>> exits(rows.frames.size());
     for (const int vertex : order.vertices) {
         const int stem = order.stem[vertex];
         if (stem < 0 || !rows.exitsLoop(stem) || rows.vertices[vertex].heads >= 0 ||
-            rows.vertices[vertex].node < 0 || outlook.territories[vertex].size > largestShortExit)
+            rows.vertices[vertex].node < 0 || dominanceInfo.subtrees[vertex].size > largestShortExit)
             continue;
         const int row = rows.vertices[vertex].row;
-        const int loop = rows.outermostAbove(row, rows.wires[stem].from);
+        const int loop = rows.outermostAbove(row, rows.bundles[stem].from);
         if (rows.frames[loop].lastRow + 1 == row)
             exits[loop].push_back(vertex);
     }

@@ -12,7 +12,7 @@ namespace irscope::layout {
 
 /// Pairs of vertices in one row, of which the second had better go below the first. Taken from left to right,
 /// such exits form one column, with their lanes on its right and their ways onward on its left.
-[[nodiscard]] std::vector<std::pair<int, int>> findCascades(const Rows &rows, const Outlook &outlook,
-                                                            const Order &order);
+[[nodiscard]] std::vector<std::pair<int, int>>
+findExitsToStack(const Rows &rows, const DominanceInfo &dominanceInfo, const RowOrder &order);
 
 } // namespace irscope::layout

@@ -11,8 +11,8 @@ namespace irscope {
 std::vector<int> immediateDominators(const Graph &graph) {
     if (graph.nodes.empty())
         return {};
-    const layout::DepthFirst walk(layout::successors(graph));
-    const layout::Lists predecessors = layout::predecessors(graph);
+    const layout::DepthFirstTree walk(layout::successors(graph));
+    const layout::AdjacencyLists predecessors = layout::predecessors(graph);
     const int reachable = walk.last[0] + 1;
 
     std::vector<int> semi(reachable);

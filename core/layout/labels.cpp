@@ -36,37 +36,37 @@ Size stack(const Graph &graph, std::span<const int> edges, std::vector<Rect> &la
 
 } // namespace
 
-double portReach(const Footprints &footprints, const Rows &rows, int vertex) {
+double portReach(const Extents &extents, const Rows &rows, int vertex) {
     if (rows.vertices[vertex].node < 0)
         return 0;
-    return std::max(0.0, std::floor(footprints.vertices[vertex].size.width / 2 - spacing::corner));
+    return std::max(0.0, std::floor(extents.vertices[vertex].size.width / 2 - spacing::corner));
 }
 
-Footprints measure(const Graph &graph, const Rows &rows, const Order &order) {
-    Footprints result;
+Extents measure(const Graph &graph, const Rows &rows, const RowOrder &order) {
+    Extents result;
     result.labels.resize(graph.edges.size());
-    for (int wire = 0; wire < std::ssize(rows.wires); ++wire)
-        result.wires.push_back({.labels = stack(graph, rows.edges[wire], result.labels)});
+    for (int bundle = 0; bundle < std::ssize(rows.bundles); ++bundle)
+        result.bundles.push_back({.labels = stack(graph, rows.edges[bundle], result.labels)});
 
     for (int vertex = 0; vertex < std::ssize(rows.vertices); ++vertex) {
         const int node = rows.vertices[vertex].node;
         result.vertices.push_back({.size = node < 0 ? Size{spacing::gateWidth, 0} : graph.nodes[node]});
-        const auto wires = order.outgoing[vertex];
+        const auto bundles = order.outgoing[vertex];
         const double reach = portReach(result, rows, vertex);
-        const double between = wires.size() == 2 ? spacing::lanes : 0;
+        const double between = bundles.size() == 2 ? spacing::lanes : 0;
         // Either wire must be able to leave from the middle, with the other and its label beside it.
-        const bool fansOut = wires.size() > 2 || std::ranges::any_of(wires, [&](int wire) {
-                                 return result.wires[wire].labels.width + between > reach;
+        const bool fansOut = bundles.size() > 2 || std::ranges::any_of(bundles, [&](int bundle) {
+                                 return result.bundles[bundle].labels.width + between > reach;
                              });
         result.vertices.back().fansOut = fansOut;
-        for (const int wire : wires)
-            result.wires[wire].port = {-reach, reach};
-        if (fansOut || wires.empty())
+        for (const int bundle : bundles)
+            result.bundles[bundle].port = {-reach, reach};
+        if (fansOut || bundles.empty())
             continue;
-        Footprints::OfWire &first = result.wires[wires.front()];
-        Footprints::OfWire &last = result.wires[wires.back()];
+        Extents::BundleExtent &first = result.bundles[bundles.front()];
+        Extents::BundleExtent &last = result.bundles[bundles.back()];
         last.port.high -= last.labels.width;
-        if (wires.size() == 2) {
+        if (bundles.size() == 2) {
             first.port = {first.port.low + first.labels.width, last.port.high - between};
             last.port.low = first.port.low + between;
         }

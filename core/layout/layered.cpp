@@ -18,17 +18,17 @@ Geometry layOut(const Graph &graph) {
 
     // These stages see no sizes, which is what keeps the picture stable.
     Rows rows = assignRows(graph);
-    Outlook outlook = lookAhead(rows);
-    Order order = orderRows(rows, outlook);
-    if (const auto stacked = findCascades(rows, outlook, order); !stacked.empty()) {
+    DominanceInfo dominanceInfo = computeDominanceInfo(rows);
+    RowOrder order = orderRows(rows, dominanceInfo);
+    if (const auto stacked = findExitsToStack(rows, dominanceInfo, order); !stacked.empty()) {
         rows = assignRows(graph, stacked);
-        outlook = lookAhead(rows);
-        order = orderRows(rows, outlook);
+        dominanceInfo = computeDominanceInfo(rows);
+        order = orderRows(rows, dominanceInfo);
     }
-    const std::vector<Spine> spines = findSpines(rows, outlook, order);
+    const std::vector<VerticalChain> chains = findChains(rows, dominanceInfo, order);
 
-    const Footprints footprints = measure(graph, rows, order);
-    return route(graph, rows, order, footprints, place(rows, order, spines, footprints));
+    const Extents extents = measure(graph, rows, order);
+    return route(graph, rows, order, extents, assignX(rows, order, chains, extents));
 }
 
 } // namespace irscope

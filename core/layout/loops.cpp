@@ -72,9 +72,9 @@ private:
         }
     }
 
-    layout::DepthFirst walk;
-    layout::DepthFirst dominance;
-    layout::Lists predecessors;
+    layout::DepthFirstTree walk;
+    layout::DepthFirstTree dominance;
+    layout::AdjacencyLists predecessors;
     std::vector<int> collapsedInto;
     std::vector<int> outermostAt;              ///< Per header, the largest of its loops so far.
     std::vector<std::vector<int>> sideEntries; ///< Per header, what enters its loops elsewhere.
@@ -87,7 +87,7 @@ LoopForest findLoops(const Graph &graph) {
     LoopForest forest = LoopSearch(graph).run();
     const int last = static_cast<int>(forest.loops.size()) - 1;
     std::ranges::reverse(forest.loops);
-    for (Loop &loop : forest.loops) {
+    for (CfgLoop &loop : forest.loops) {
         if (loop.parent < 0)
             continue;
         loop.parent = last - loop.parent;

@@ -7,7 +7,7 @@
 
 namespace irscope {
 
-struct Loop {
+struct CfgLoop {
     /// Of an irreducible loop, the node that a depth-first walk in slot order meets first. That node may head
     /// a natural loop as well, which is then a child of the irreducible one.
     int header = 0;
@@ -19,7 +19,7 @@ struct Loop {
 };
 
 struct LoopForest {
-    std::vector<Loop> loops;    ///< Outer before inner.
+    std::vector<CfgLoop> loops; ///< Outer before inner.
     std::vector<int> innermost; ///< Per node, an index into `loops`; -1 for none.
 };
 

@@ -16,20 +16,20 @@ constexpr int largeTerritory = 16;
 /// and its outgoing lanes take its place, so nested branches never cross.
 class Sweep {
 public:
-    Sweep(const Rows &rows, const Outlook &outlook)
-        : rows(rows), outlook(outlook), arrivals(rows.vertices.size()), gates(rows.frames.size()),
+    Sweep(const Rows &rows, const DominanceInfo &dominanceInfo)
+        : rows(rows), dominanceInfo(dominanceInfo), arrivals(rows.vertices.size()), gates(rows.frames.size()),
           bound(rows.foot(static_cast<int>(rows.frames.size()))), latestRight(rows.itemCount(), -1) {
         order.outgoing = rows.outgoing;
         order.stem.assign(rows.vertices.size(), -1);
         order.stepsAside.resize(rows.vertices.size());
-        for (int wire = 0; wire < std::ssize(rows.wires); ++wire)
-            order.ends.push_back({.row = rows.goalRow(rows.goal(wire)) - 1});
+        for (int bundle = 0; bundle < std::ssize(rows.bundles); ++bundle)
+            order.ends.push_back({.row = rows.goalRow(rows.goal(bundle)) - 1});
         for (int vertex = 0; vertex < std::ssize(rows.vertices); ++vertex)
             if (rows.vertices[vertex].node < 0)
                 gates[rows.vertices[vertex].loop].push_back(vertex);
     }
 
-    Order run() && {
+    RowOrder run() && {
         for (row = 0; row < rows.inRow.count(); ++row) {
             enterVertices();
             noteNeighbours(false);
@@ -53,7 +53,7 @@ private:
     [[nodiscard]] int wireOf(int item) const {
         return rows.kind(item) == Kind::Lane ? item - rows.lane(0) : -1;
     }
-    [[nodiscard]] int startRow(int wire) const { return rows.vertices[rows.wires[wire].from].row; }
+    [[nodiscard]] int startRow(int bundle) const { return rows.vertices[rows.bundles[bundle].from].row; }
 
     /// Gates come in together with their loop's header.
     [[nodiscard]] int leader(int vertex) const {
@@ -61,10 +61,11 @@ private:
     }
 
     /// Of the lanes that start lowest, the middle one: the longest path is the one to keep straight.
-    [[nodiscard]] int chooseStem(std::vector<int> &wires) const {
-        const int lowest = startRow(std::ranges::max(wires, {}, [&](int wire) { return startRow(wire); }));
-        std::erase_if(wires, [&](int wire) { return startRow(wire) < lowest; });
-        return wires[(wires.size() - 1) / 2];
+    [[nodiscard]] int chooseStem(std::vector<int> &bundles) const {
+        const int lowest =
+            startRow(std::ranges::max(bundles, {}, [&](int bundle) { return startRow(bundle); }));
+        std::erase_if(bundles, [&](int bundle) { return startRow(bundle) < lowest; });
+        return bundles[(bundles.size() - 1) / 2];
     }
 
     void appendWithFrames(int vertex) {
@@ -85,15 +86,15 @@ private:
     /// under the loop instead of beside it. If the lane exits the enclosing loop too, the way to that one's
     /// foot must cross it anyway. Otherwise only a large territory is worth the crossing.
     [[nodiscard]] bool shouldCross(int vertex, int item) const {
-        const int exited = rows.outermostAbove(row, rows.wires[order.stem[vertex]].from);
-        const int wire = wireOf(item);
-        if (exited < 0 || wire < 0 || startRow(wire) < rows.vertices[rows.frames[exited].header].row)
+        const int exited = rows.outermostAbove(row, rows.bundles[order.stem[vertex]].from);
+        const int bundle = wireOf(item);
+        if (exited < 0 || bundle < 0 || startRow(bundle) < rows.vertices[rows.frames[exited].header].row)
             return false;
         const int outer = rows.frames[exited].parent;
-        if (outer >= 0 && order.ends[wire].row >= rows.frames[outer].lastRow)
-            return rows.goal(wire) != rows.foot(outer);
-        return outlook.territories[vertex].size >= largeTerritory &&
-               order.ends[wire].row >= row + largeTerritory / 2;
+        if (outer >= 0 && order.ends[bundle].row >= rows.frames[outer].lastRow)
+            return rows.goal(bundle) != rows.foot(outer);
+        return dominanceInfo.subtrees[vertex].size >= largeTerritory &&
+               order.ends[bundle].row >= row + largeTerritory / 2;
     }
 
     void appendAtStem(int vertex) {
@@ -109,18 +110,18 @@ private:
 
     void enterVertices() {
         for (const int item : live)
-            if (const int wire = wireOf(item); wire >= 0 && order.ends[wire].row < row)
-                arrivals[leader(rows.wires[wire].to)].push_back(wire);
+            if (const int bundle = wireOf(item); bundle >= 0 && order.ends[bundle].row < row)
+                arrivals[leader(rows.bundles[bundle].to)].push_back(bundle);
         for (const int vertex : rows.inRow[row])
             if (!arrivals[vertex].empty())
                 order.stem[vertex] = chooseStem(arrivals[vertex]);
 
         next.clear();
         for (const int item : live) {
-            const int wire = wireOf(item);
-            if (wire < 0 || order.ends[wire].row >= row)
+            const int bundle = wireOf(item);
+            if (bundle < 0 || order.ends[bundle].row >= row)
                 next.push_back(item);
-            else if (const int vertex = leader(rows.wires[wire].to); order.stem[vertex] == wire)
+            else if (const int vertex = leader(rows.bundles[bundle].to); order.stem[vertex] == bundle)
                 appendAtStem(vertex);
         }
         for (const int vertex : rows.inRow[row])
@@ -147,7 +148,7 @@ private:
             };
             const int item = live[place];
             if (rows.kind(item) == Kind::Vertex)
-                std::ranges::for_each(outlook.territories[item].frontier.all(), note);
+                std::ranges::for_each(dominanceInfo.subtrees[item].frontier.all(), note);
             else if (rows.kind(item) == Kind::Lane)
                 note(rows.goal(wireOf(item)));
         }
@@ -176,39 +177,39 @@ private:
 
     /// The much shorter way of two. It goes right if nothing else decides, so inverting the condition moves
     /// nothing.
-    [[nodiscard]] bool isSideways(int vertex, int wire) const {
-        const auto wires = rows.outgoing[vertex];
-        if (wires.size() != 2 || outlook.territories[vertex].axisEnd >= 0)
+    [[nodiscard]] bool isSideways(int vertex, int bundle) const {
+        const auto bundles = rows.outgoing[vertex];
+        if (bundles.size() != 2 || dominanceInfo.subtrees[vertex].axisEnd >= 0)
             return false;
         const auto lastRow = [&](int arm) {
-            return startsArm(rows, arm) ? outlook.territories[rows.wires[arm].to].lastRow : row;
+            return startsArm(rows, arm) ? dominanceInfo.subtrees[rows.bundles[arm].to].lastRow : row;
         };
-        return lastRow(wire) < lastRow(wire == wires[0] ? wires[1] : wires[0]);
+        return lastRow(bundle) < lastRow(bundle == bundles[0] ? bundles[1] : bundles[0]);
     }
 
     void sortOutgoing(int vertex, int place) {
-        const std::span<int> wires = order.outgoing[vertex];
-        if (wires.size() < 2)
+        const std::span<int> bundles = order.outgoing[vertex];
+        if (bundles.size() < 2)
             return;
         // An arm that meets nothing crosses nothing, and so stays in its slot.
         bearings.clear();
-        for (const int wire : wires) {
-            if (outlook.ahead[wire].count == 0)
+        for (const int bundle : bundles) {
+            if (dominanceInfo.joinPoints[bundle].count == 0)
                 continue;
             std::int64_t least = std::numeric_limits<std::int64_t>::max();
             std::int64_t most = std::numeric_limits<std::int64_t>::min();
-            for (const int goal : outlook.ahead[wire].all()) {
+            for (const int goal : dominanceInfo.joinPoints[bundle].all()) {
                 const std::int64_t direction = bearing(goal, vertex, place);
                 least = std::min(least, direction);
                 most = std::max(most, direction);
             }
-            bearings.emplace_back(least + most, isSideways(vertex, wire), wire);
+            bearings.emplace_back(least + most, isSideways(vertex, bundle), bundle);
         }
         std::ranges::sort(bearings);
         auto sorted = bearings.begin();
-        for (int &wire : wires)
-            if (outlook.ahead[wire].count > 0)
-                wire = std::get<2>(*sorted++);
+        for (int &bundle : bundles)
+            if (dominanceInfo.joinPoints[bundle].count > 0)
+                bundle = std::get<2>(*sorted++);
     }
 
     void leaveVertices() {
@@ -218,12 +219,12 @@ private:
             if (rows.kind(item) == Kind::Vertex) {
                 order.vertices.push_back(item);
                 sortOutgoing(item, place);
-                for (const int wire : order.outgoing[item])
-                    next.push_back(rows.lane(wire));
-                if (outlook.territories[item].axisEnd >= 0)
+                for (const int bundle : order.outgoing[item])
+                    next.push_back(rows.lane(bundle));
+                if (dominanceInfo.subtrees[item].axisEnd >= 0)
                     next.insert(next.end() - 1, rows.axis(item));
             } else if (rows.kind(item) != Kind::Axis ||
-                       outlook.territories[item - rows.axis(0)].axisEnd > row) {
+                       dominanceInfo.subtrees[item - rows.axis(0)].axisEnd > row) {
                 next.push_back(item);
             }
         }
@@ -233,7 +234,7 @@ private:
     [[nodiscard]] bool closesHere(int item) const {
         int frame = -1;
         if (rows.kind(item) == Kind::Lane)
-            frame = rows.wires[wireOf(item)].closes;
+            frame = rows.bundles[wireOf(item)].closes;
         else if (rows.kind(item) == Kind::LeftSide)
             frame = item - rows.leftSide(0);
         else if (rows.kind(item) == Kind::RightSide)
@@ -245,8 +246,8 @@ private:
     [[nodiscard]] int distantGoal(int item) const {
         if (rows.kind(item) == Kind::LeftSide)
             return rows.foot(item - rows.leftSide(0));
-        const int wire = wireOf(item);
-        return wire >= 0 && order.ends[wire].row > row ? rows.goal(wire) : -1;
+        const int bundle = wireOf(item);
+        return bundle >= 0 && order.ends[bundle].row > row ? rows.goal(bundle) : -1;
     }
 
     void joinLanes() {
@@ -267,8 +268,8 @@ private:
     }
 
     const Rows &rows;
-    const Outlook &outlook;
-    Order order;
+    const DominanceInfo &dominanceInfo;
+    RowOrder order;
     int row = 0;
     std::vector<int> live; ///< The items at the current height, from left to right.
     std::vector<int> next;
@@ -281,8 +282,8 @@ private:
 
 } // namespace
 
-Order orderRows(const Rows &rows, const Outlook &outlook) {
-    return Sweep(rows, outlook).run();
+RowOrder orderRows(const Rows &rows, const DominanceInfo &dominanceInfo) {
+    return Sweep(rows, dominanceInfo).run();
 }
 
 } // namespace irscope::layout

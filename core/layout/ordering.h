@@ -8,7 +8,7 @@
 
 namespace irscope::layout {
 
-struct Order {
+struct RowOrder {
     /// Two items that are side by side somewhere. These pairs never form a cycle.
     struct Neighbours {
         int left = 0;
@@ -25,13 +25,13 @@ struct Order {
 
     std::vector<Neighbours> neighbours;
     std::vector<int> vertices; ///< Row by row, from left to right.
-    Lists outgoing;            ///< Per vertex its wires, from left to right.
+    AdjacencyLists outgoing;   ///< Per vertex its wires, from left to right.
     std::vector<End> ends;     ///< Per wire.
     std::vector<int> stem;     ///< Per vertex, the wire whose place in the order it takes, or -1.
     std::vector<bool>
         stepsAside; ///< Per vertex: it stands a few lanes left of its stem. Other stems never cross.
 };
 
-[[nodiscard]] Order orderRows(const Rows &rows, const Outlook &outlook);
+[[nodiscard]] RowOrder orderRows(const Rows &rows, const DominanceInfo &dominanceInfo);
 
 } // namespace irscope::layout

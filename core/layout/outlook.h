@@ -10,7 +10,7 @@
 namespace irscope::layout {
 
 /// A few goals (see `Rows::goal`). Of many, the highest and the lowest are kept: they decide most crossings.
-struct Goals {
+struct Frontier {
     static constexpr int limit = 6;
     std::array<int, limit> goals{};
     int count = 0;
@@ -19,20 +19,20 @@ struct Goals {
 };
 
 /// A vertex's territory is what it dominates, back wires left aside.
-struct Territory {
+struct DomSubtree {
     int size = 1;
     int lastRow =
         0; ///< Of the part that is in the same loop as the vertex, or for a header in the loop round it.
-    Goals frontier; ///< Where wires leave the territory, or the loop that the vertex is in.
+    Frontier frontier; ///< Where wires leave the territory, or the loop that the vertex is in.
     /// The vertex branches to two territories of like height, and is best drawn midway above them. The value
     /// is the last row that has both, or -1.
     int axisEnd = -1;
 };
 
-struct Outlook {
-    std::vector<Territory> territories; ///< Per vertex.
-    std::vector<Goals> ahead;           ///< Per wire, where it or the arm that it starts meets other wires.
-    DepthFirst dominance;               ///< Over the vertices, each moved up by one to make way for a root.
+struct DominanceInfo {
+    std::vector<DomSubtree> subtrees; ///< Per vertex.
+    std::vector<Frontier> joinPoints; ///< Per wire, where it or the arm that it starts meets other wires.
+    DepthFirstTree dominance;         ///< Over the vertices, each moved up by one to make way for a root.
 
     [[nodiscard]] bool dominates(int above, int below) const {
         return dominance.isAncestor(above + 1, below + 1);
@@ -40,8 +40,8 @@ struct Outlook {
 };
 
 /// Whether a wire is the only way to its target, and stays in its loop.
-[[nodiscard]] bool startsArm(const Rows &rows, int wire);
+[[nodiscard]] bool startsArm(const Rows &rows, int bundle);
 
-[[nodiscard]] Outlook lookAhead(const Rows &rows);
+[[nodiscard]] DominanceInfo computeDominanceInfo(const Rows &rows);
 
 } // namespace irscope::layout

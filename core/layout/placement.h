@@ -11,7 +11,7 @@
 namespace irscope::layout {
 
 /// Per item, the x of its middle, in whole pixels. The picture's left margin is included.
-[[nodiscard]] std::vector<double> place(const Rows &rows, const Order &order,
-                                        const std::vector<Spine> &spines, const Footprints &footprints);
+[[nodiscard]] std::vector<double> assignX(const Rows &rows, const RowOrder &order,
+                                          const std::vector<VerticalChain> &chains, const Extents &extents);
 
 } // namespace irscope::layout

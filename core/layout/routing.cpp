@@ -34,23 +34,23 @@ double beside(double lane, double corner) {
 /// loops.
 class Router {
 public:
-    Router(const Graph &graph, const Rows &rows, const Order &order, const Footprints &footprints,
+    Router(const Graph &graph, const Rows &rows, const RowOrder &order, const Extents &extents,
            const std::vector<double> &x)
-        : rows(rows), order(order), footprints(footprints), x(x), courses(rows.wires.size()),
+        : rows(rows), order(order), extents(extents), x(x), courses(rows.bundles.size()),
           boxes(rows.vertices.size()), gatePorts(x.begin(), x.begin() + std::ssize(rows.vertices)) {
         geometry.nodes.resize(graph.nodes.size());
         geometry.edges.resize(graph.edges.size());
         geometry.regions.resize(rows.frames.size());
         std::vector<std::pair<int, int>> ends;
         std::vector<std::pair<int, int>> feet;
-        for (int wire = 0; wire < std::ssize(rows.wires); ++wire) {
-            if (rows.wires[wire].closes >= 0 && order.ends[wire].joins < 0)
-                feet.emplace_back(rows.wires[wire].closes, wire);
+        for (int bundle = 0; bundle < std::ssize(rows.bundles); ++bundle) {
+            if (rows.bundles[bundle].closes >= 0 && order.ends[bundle].joins < 0)
+                feet.emplace_back(rows.bundles[bundle].closes, bundle);
             else
-                ends.emplace_back(order.ends[wire].row, wire);
+                ends.emplace_back(order.ends[bundle].row, bundle);
         }
-        endingBelow = Lists(rows.inRow.count(), ends);
-        atFoot = Lists(static_cast<int>(rows.frames.size()), feet);
+        endingBelow = AdjacencyLists(rows.inRow.count(), ends);
+        atFoot = AdjacencyLists(static_cast<int>(rows.frames.size()), feet);
     }
 
     Geometry run() && {
@@ -64,9 +64,9 @@ public:
             endLanes(row, tracks);
             y = tracks.bottom() + spacing::arrow;
         }
-        for (int wire = 0; wire < std::ssize(rows.wires); ++wire)
-            for (const int edge : rows.edges[wire])
-                trace(wire, geometry.edges[edge]);
+        for (int bundle = 0; bundle < std::ssize(rows.bundles); ++bundle)
+            for (const int edge : rows.edges[bundle])
+                trace(bundle, geometry.edges[edge]);
         geometry.size = {rightmost() + spacing::margin, y};
         return std::move(geometry);
     }
@@ -74,7 +74,7 @@ public:
 private:
     /// A wire goes down from `port` to `firstTurn`, across to its lane, down to `lastTurn` and across to
     /// `drop`.
-    struct Course {
+    struct EdgePath {
         double port = 0;
         double firstTurn = 0;
         double lastTurn = 0;
@@ -85,10 +85,10 @@ private:
     struct Step {
         double port = 0;
         double lane = 0; ///< The furthest one.
-        std::span<const int> wires;
+        std::span<const int> bundles;
     };
 
-    [[nodiscard]] double laneX(int wire) const { return x[rows.lane(wire)]; }
+    [[nodiscard]] double laneX(int bundle) const { return x[rows.lane(bundle)]; }
     [[nodiscard]] double wayBackX(int frame) const { return x[rows.leftSide(frame)] + spacing::region; }
 
     /// How many frames from this one inwards start in the same row.
@@ -106,7 +106,7 @@ private:
         const double top = y + borders * spacing::region;
         double bottom = top;
         for (const int vertex : rows.inRow[row]) {
-            const Size size = footprints.vertices[vertex].size;
+            const Size size = extents.vertices[vertex].size;
             boxes[vertex] = {x[vertex] - size.width / 2, top, size.width, size.height};
             bottom = std::max(bottom, boxes[vertex].bottom());
             if (rows.vertices[vertex].node >= 0)
@@ -116,33 +116,34 @@ private:
     }
 
     /// Puts a wire's labels on one side of its line, from `top` downwards. Gives their bottom.
-    double placeLabels(int wire, Point top, bool onLeft) {
-        for (const int edge : rows.edges[wire])
-            if (const Rect &label = footprints.labels[edge]; label.width > 0)
+    double placeLabels(int bundle, Point top, bool onLeft) {
+        for (const int edge : rows.edges[bundle])
+            if (const Rect &label = extents.labels[edge]; label.width > 0)
                 geometry.edges[edge].label = {
                     top.x + (onLeft ? -spacing::label - label.right() : spacing::label + label.x),
                     top.y + label.y, label.width, label.height};
-        return std::ceil(top.y + footprints.wires[wire].labels.height);
+        return std::ceil(top.y + extents.bundles[bundle].labels.height);
     }
 
     /// Splits wires, given from left to right, into those whose lanes are left of, in line with and right of
     /// a vertex.
-    [[nodiscard]] std::array<std::span<const int>, 3> sortOut(int vertex, std::span<const int> wires) const {
-        const double reach = portReach(footprints, rows, vertex);
+    [[nodiscard]] std::array<std::span<const int>, 3> sortOut(int vertex,
+                                                              std::span<const int> bundles) const {
+        const double reach = portReach(extents, rows, vertex);
         const auto first =
-            std::ranges::find_if(wires, [&](int wire) { return laneX(wire) >= x[vertex] - reach; });
+            std::ranges::find_if(bundles, [&](int bundle) { return laneX(bundle) >= x[vertex] - reach; });
         const auto last =
-            std::ranges::find_if(wires, [&](int wire) { return laneX(wire) > x[vertex] + reach; });
-        return {std::span(wires.begin(), first), std::span(first, last), std::span(last, wires.end())};
+            std::ranges::find_if(bundles, [&](int bundle) { return laneX(bundle) > x[vertex] + reach; });
+        return {std::span(bundles.begin(), first), std::span(first, last), std::span(last, bundles.end())};
     }
 
     /// Wires whose lanes are under the block drop straight. Those to either side share a port beside these,
     /// or where there is no room for one branch from the nearest.
     void chooseFanPorts(int vertex, std::vector<Step> &steps) {
         const auto [left, below, right] = sortOut(vertex, order.outgoing[vertex]);
-        for (const int wire : below)
-            courses[wire].port = laneX(wire);
-        const double reach = portReach(footprints, rows, vertex);
+        for (const int bundle : below)
+            courses[bundle].port = laneX(bundle);
+        const double reach = portReach(extents, rows, vertex);
         if (!left.empty())
             steps.push_back({below.empty() ? x[vertex] : beside(laneX(below.front()), x[vertex] - reach),
                              laneX(left.front()), left});
@@ -153,31 +154,31 @@ private:
 
     /// For one or two wires. Gives the bottom of their labels.
     double choosePorts(int vertex, std::vector<Step> &steps) {
-        const auto wires = order.outgoing[vertex];
-        const auto range = [&](int wire) {
-            const Range port = footprints.wires[wire].port;
+        const auto bundles = order.outgoing[vertex];
+        const auto range = [&](int bundle) {
+            const Range port = extents.bundles[bundle].port;
             return Range{x[vertex] + port.low, x[vertex] + port.high};
         };
-        const auto isStraight = [&](int wire) { return range(wire).contains(laneX(wire)); };
+        const auto isStraight = [&](int bundle) { return range(bundle).contains(laneX(bundle)); };
         double bottom = 0;
-        for (size_t at = 0; at < wires.size(); ++at) {
-            const int wire = wires[at];
-            const bool isLast = at + 1 == wires.size();
+        for (size_t at = 0; at < bundles.size(); ++at) {
+            const int bundle = bundles[at];
+            const bool isLast = at + 1 == bundles.size();
             double port = rows.vertices[vertex].node < 0 ? gatePorts[vertex] : x[vertex];
-            if (isStraight(wire) && rows.vertices[vertex].node >= 0) {
-                port = laneX(wire);
-            } else if (wires.size() == 2) {
-                port = std::floor((port + (isLast ? range(wire).high : range(wire).low)) / 2);
+            if (isStraight(bundle) && rows.vertices[vertex].node >= 0) {
+                port = laneX(bundle);
+            } else if (bundles.size() == 2) {
+                port = std::floor((port + (isLast ? range(bundle).high : range(bundle).low)) / 2);
                 if (isLast)
-                    port = std::max(port, courses[wires[0]].port + spacing::lanes);
-                else if (isStraight(wires[1]))
-                    port = std::min(port, laneX(wires[1]) - spacing::lanes);
+                    port = std::max(port, courses[bundles[0]].port + spacing::lanes);
+                else if (isStraight(bundles[1]))
+                    port = std::min(port, laneX(bundles[1]) - spacing::lanes);
             }
-            courses[wire].port = port;
-            if (port != laneX(wire))
-                steps.push_back({port, laneX(wire), wires.subspan(at, 1)});
+            courses[bundle].port = port;
+            if (port != laneX(bundle))
+                steps.push_back({port, laneX(bundle), bundles.subspan(at, 1)});
 
-            bottom = std::max(bottom, placeLabels(wire, {port, boxes[vertex].bottom() + 1}, !isLast) +
+            bottom = std::max(bottom, placeLabels(bundle, {port, boxes[vertex].bottom() + 1}, !isLast) +
                                           spacing::label);
         }
         return bottom;
@@ -188,12 +189,12 @@ private:
         std::vector<Step> steps;
         double top = bottom + spacing::stub;
         for (const int vertex : rows.inRow[row]) {
-            if (footprints.vertices[vertex].fansOut)
+            if (extents.vertices[vertex].fansOut)
                 chooseFanPorts(vertex, steps);
             else
                 top = std::max(top, choosePorts(vertex, steps));
-            for (const int wire : order.outgoing[vertex])
-                courses[wire].firstTurn = bottom;
+            for (const int bundle : order.outgoing[vertex])
+                courses[bundle].firstTurn = bottom;
         }
         // Ports and lanes are in the same order, so nothing crosses if the step that is further ahead turns
         // first.
@@ -204,8 +205,8 @@ private:
         for (const Step &step : steps) {
             const double y = step.lane < step.port ? leftwards.add({step.lane, step.port})
                                                    : rightwards.add({step.port, step.lane});
-            for (const int wire : step.wires)
-                courses[wire] = {.port = step.port, .firstTurn = y};
+            for (const int bundle : step.bundles)
+                courses[bundle] = {.port = step.port, .firstTurn = y};
         }
         return std::max(leftwards.bottom(), rightwards.bottom());
     }
@@ -213,10 +214,10 @@ private:
     double placeFanLabels(int row, double y) {
         double bottom = y;
         for (const int vertex : rows.inRow[row]) {
-            if (!footprints.vertices[vertex].fansOut)
+            if (!extents.vertices[vertex].fansOut)
                 continue;
-            for (const int wire : order.outgoing[vertex])
-                bottom = std::max(bottom, placeLabels(wire, {laneX(wire), y + spacing::label}, false));
+            for (const int bundle : order.outgoing[vertex])
+                bottom = std::max(bottom, placeLabels(bundle, {laneX(bundle), y + spacing::label}, false));
         }
         return bottom;
     }
@@ -225,8 +226,8 @@ private:
         for (const int frame : rows.endingIn[row]) {
             const Range sides{x[rows.leftSide(frame)], x[rows.rightSide(frame)]};
             const double turn = tracks.add(sides);
-            for (const int wire : atFoot[frame])
-                courses[wire].lastTurn = turn;
+            for (const int bundle : atFoot[frame])
+                courses[bundle].lastTurn = turn;
             const int header = rows.frames[frame].header;
             const double top = boxes[header].y - framesAtHeader(frame) * spacing::region;
             geometry.regions[frame] = {
@@ -238,9 +239,9 @@ private:
 
     /// Near a wish, but not under the end of a lane: a drop and a lane might overlap.
     [[nodiscard]] double freePort(int vertex, double wish, std::span<const int> ending) const {
-        const double aside = std::min(spacing::lanes, footprints.vertices[vertex].size.width) / 2;
+        const double aside = std::min(spacing::lanes, extents.vertices[vertex].size.width) / 2;
         const auto other =
-            std::ranges::upper_bound(ending, wish - aside, {}, [&](int wire) { return laneX(wire); });
+            std::ranges::upper_bound(ending, wish - aside, {}, [&](int bundle) { return laneX(bundle); });
         if (other == ending.end() || laneX(*other) >= wish + aside)
             return wish;
         return laneX(*other) + (laneX(*other) < wish ? aside : -aside);
@@ -248,18 +249,19 @@ private:
 
     /// Lanes above a vertex drop straight into it. Those from either side share a drop beside these, or where
     /// there is no room for one run into the nearest.
-    void enter(int vertex, std::span<const int> wires, std::span<const int> ending, std::vector<Bar> &bars) {
-        const auto [left, above, right] = sortOut(vertex, wires);
+    void enter(int vertex, std::span<const int> bundles, std::span<const int> ending,
+               std::vector<Bar> &bars) {
+        const auto [left, above, right] = sortOut(vertex, bundles);
         if (above.empty()) {
             gatePorts[vertex] = freePort(vertex, x[vertex], ending);
-            addBar(wires, gatePorts[vertex], bars);
+            addBar(bundles, gatePorts[vertex], bars);
             return;
         }
-        for (const int wire : above) {
-            courses[wire].lastTurn = courses[wire].firstTurn;
-            courses[wire].drop = laneX(wire);
+        for (const int bundle : above) {
+            courses[bundle].lastTurn = courses[bundle].firstTurn;
+            courses[bundle].drop = laneX(bundle);
         }
-        const double reach = portReach(footprints, rows, vertex);
+        const double reach = portReach(extents, rows, vertex);
         const auto dropBetween = [&](double lane, double corner) {
             const double wish = beside(lane, corner);
             return wish == lane ? lane : freePort(vertex, wish, ending);
@@ -269,68 +271,68 @@ private:
     }
 
     /// One bar from each side: a single one through the trunk would look like a crossing.
-    void join(int trunk, std::span<const int> wires, std::vector<Bar> &bars) const {
+    void join(int trunk, std::span<const int> bundles, std::vector<Bar> &bars) const {
         const double drop =
             rows.kind(trunk) == Rows::Kind::Lane ? x[trunk] : wayBackX(trunk - rows.leftSide(0));
-        const auto right = std::ranges::find_if(wires, [&](int wire) { return laneX(wire) > drop; });
-        addBar({wires.begin(), right}, drop, bars);
-        addBar({right, wires.end()}, drop, bars);
+        const auto right = std::ranges::find_if(bundles, [&](int bundle) { return laneX(bundle) > drop; });
+        addBar({bundles.begin(), right}, drop, bars);
+        addBar({right, bundles.end()}, drop, bars);
     }
 
-    void addBar(std::span<const int> wires, double drop, std::vector<Bar> &bars) const {
-        if (wires.empty())
+    void addBar(std::span<const int> bundles, double drop, std::vector<Bar> &bars) const {
+        if (bundles.empty())
             return;
-        Bar &bar = bars.emplace_back(Bar{.wires = {wires.begin(), wires.end()}, .drop = drop});
-        for (const int wire : wires)
-            bar.lanes.push_back(laneX(wire));
+        Bar &bar = bars.emplace_back(Bar{.bundles = {bundles.begin(), bundles.end()}, .drop = drop});
+        for (const int bundle : bundles)
+            bar.lanes.push_back(laneX(bundle));
     }
 
     void endLanes(int row, Tracks &tracks) {
         const std::span<int> ending = endingBelow[row];
-        std::ranges::sort(ending, {}, [&](int wire) { return laneX(wire); });
+        std::ranges::sort(ending, {}, [&](int bundle) { return laneX(bundle); });
         std::map<int, std::vector<int>> byItem;
-        for (const int wire : ending)
-            byItem[order.ends[wire].joins >= 0 ? order.ends[wire].joins : rows.wires[wire].to].push_back(
-                wire);
+        for (const int bundle : ending)
+            byItem[order.ends[bundle].joins >= 0 ? order.ends[bundle].joins : rows.bundles[bundle].to]
+                .push_back(bundle);
 
         std::vector<Bar> bars;
-        for (const auto &[item, wires] : byItem) {
+        for (const auto &[item, bundles] : byItem) {
             if (rows.kind(item) == Rows::Kind::Vertex)
-                enter(item, wires, ending, bars);
+                enter(item, bundles, ending, bars);
             else
-                join(item, wires, bars);
+                join(item, bundles, bars);
         }
         for (const int bar : stackingOrder(bars)) {
             const double y = tracks.add(bars[bar].span());
-            for (const int wire : bars[bar].wires) {
-                courses[wire].lastTurn = y;
-                courses[wire].drop = bars[bar].drop;
+            for (const int bundle : bars[bar].bundles) {
+                courses[bundle].lastTurn = y;
+                courses[bundle].drop = bars[bar].drop;
             }
         }
     }
 
     /// Follows a wire from its source, along the lanes that it joins, and gives the last of those.
-    int descend(int wire, std::vector<Point> &points) const {
-        const Course &course = courses[wire];
-        extend(points, {course.port, boxes[rows.wires[wire].from].bottom()});
+    int descend(int bundle, std::vector<Point> &points) const {
+        const EdgePath &course = courses[bundle];
+        extend(points, {course.port, boxes[rows.bundles[bundle].from].bottom()});
         extend(points, {course.port, course.firstTurn});
-        extend(points, {laneX(wire), course.firstTurn});
-        while (order.ends[wire].joins >= 0 && rows.kind(order.ends[wire].joins) == Rows::Kind::Lane) {
-            extend(points, {laneX(wire), courses[wire].lastTurn});
-            extend(points, {courses[wire].drop, courses[wire].lastTurn});
-            wire = order.ends[wire].joins - rows.lane(0);
+        extend(points, {laneX(bundle), course.firstTurn});
+        while (order.ends[bundle].joins >= 0 && rows.kind(order.ends[bundle].joins) == Rows::Kind::Lane) {
+            extend(points, {laneX(bundle), courses[bundle].lastTurn});
+            extend(points, {courses[bundle].drop, courses[bundle].lastTurn});
+            bundle = order.ends[bundle].joins - rows.lane(0);
         }
-        extend(points, {laneX(wire), std::max(courses[wire].lastTurn, points.back().y)});
-        return wire;
+        extend(points, {laneX(bundle), std::max(courses[bundle].lastTurn, points.back().y)});
+        return bundle;
     }
 
-    void trace(int wire, Geometry::Route &route) const {
+    void trace(int bundle, Geometry::Route &route) const {
         std::vector<Point> &points = route.points;
         points.reserve(6);
-        if (const int frame = rows.wires[wire].closes; frame >= 0) {
-            descend(wire, points);
+        if (const int frame = rows.bundles[bundle].closes; frame >= 0) {
+            descend(bundle, points);
             // The way back enters the header from the side, an outer loop's above an inner one's.
-            const Rect &header = boxes[rows.wires[wire].to];
+            const Rect &header = boxes[rows.bundles[bundle].to];
             const double y =
                 header.y + std::min(header.height / 2, 2 * spacing::corner) / framesAtHeader(frame);
             extend(points, {wayBackX(frame), points.back().y});
@@ -340,13 +342,13 @@ private:
             return;
         }
         for (;;) {
-            const double drop = courses[descend(wire, points)].drop;
-            const int to = rows.wires[wire].to;
+            const double drop = courses[descend(bundle, points)].drop;
+            const int to = rows.bundles[bundle].to;
             extend(points, {drop, points.back().y});
             extend(points, {drop, boxes[to].y});
             if (rows.vertices[to].node >= 0)
                 return;
-            wire = rows.outgoing[to].front();
+            bundle = rows.outgoing[to].front();
         }
     }
 
@@ -360,22 +362,22 @@ private:
     }
 
     const Rows &rows;
-    const Order &order;
-    const Footprints &footprints;
+    const RowOrder &order;
+    const Extents &extents;
     const std::vector<double> &x;
-    Lists endingBelow;           ///< Per row, the wires whose lanes end there, except at the foot of a loop.
-    Lists atFoot;                ///< Per frame.
-    std::vector<Course> courses; ///< Per wire.
-    std::vector<Rect> boxes;     ///< Per vertex.
+    AdjacencyLists endingBelow; ///< Per row, the wires whose lanes end there, except at the foot of a loop.
+    AdjacencyLists atFoot;      ///< Per frame.
+    std::vector<EdgePath> courses; ///< Per wire.
+    std::vector<Rect> boxes;       ///< Per vertex.
     std::vector<double> gatePorts; ///< Per vertex: an edge leaves a gate where it came in.
     Geometry geometry;
 };
 
 } // namespace
 
-Geometry route(const Graph &graph, const Rows &rows, const Order &order, const Footprints &footprints,
+Geometry route(const Graph &graph, const Rows &rows, const RowOrder &order, const Extents &extents,
                const std::vector<double> &x) {
-    return Router(graph, rows, order, footprints, x).run();
+    return Router(graph, rows, order, extents, x).run();
 }
 
 } // namespace irscope::layout

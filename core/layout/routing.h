@@ -11,7 +11,7 @@
 namespace irscope::layout {
 
 /// `x` holds the middle of each item.
-[[nodiscard]] Geometry route(const Graph &graph, const Rows &rows, const Order &order,
-                             const Footprints &footprints, const std::vector<double> &x);
+[[nodiscard]] Geometry route(const Graph &graph, const Rows &rows, const RowOrder &order,
+                             const Extents &extents, const std::vector<double> &x);
 
 } // namespace irscope::layout

@@ -35,19 +35,19 @@ Passage passage(const Rows &rows, int from, int to) {
 }
 
 /// Makes one wire of each set of parallel edges.
-void addWires(Rows &rows, const Graph &graph, const DepthFirst &walk, Pairs &edgesOfWires) {
+void addWires(Rows &rows, const Graph &graph, const DepthFirstTree &walk, Pairs &edgesOfWires) {
     Pairs leaving;
     for (int edge = 0; edge < std::ssize(graph.edges); ++edge)
         leaving.emplace_back(walk.number[graph.edges[edge].from], edge);
-    const Lists edgesFrom(static_cast<int>(graph.nodes.size()), leaving);
+    const AdjacencyLists edgesFrom(static_cast<int>(graph.nodes.size()), leaving);
     std::vector<int> latestTo(graph.nodes.size(), -1);
     for (int from = 0; from < edgesFrom.count(); ++from) {
         for (const int edge : edgesFrom[from]) {
             const int to = walk.number[graph.edges[edge].to];
-            if (latestTo[to] < 0 || rows.wires[latestTo[to]].from != from) {
-                latestTo[to] = static_cast<int>(rows.wires.size());
+            if (latestTo[to] < 0 || rows.bundles[latestTo[to]].from != from) {
+                latestTo[to] = static_cast<int>(rows.bundles.size());
                 const int common = passage(rows, from, to).common;
-                rows.wires.push_back(
+                rows.bundles.push_back(
                     {from, to, common >= 0 && rows.frames[common].header == to ? common : -1});
             }
             edgesOfWires.emplace_back(latestTo[to], edge);
@@ -61,19 +61,19 @@ void rank(Rows &rows, Pairs constraints, int firstUnreachable) {
     const int blocks = rows.foot(0);
     const int count = rows.foot(static_cast<int>(rows.frames.size()));
 
-    for (const Wire &wire : rows.wires) {
-        if (wire.closes >= 0)
+    for (const EdgeBundle &bundle : rows.bundles) {
+        if (bundle.closes >= 0)
             continue;
-        const Passage borders = passage(rows, wire.from, wire.to);
-        constraints.emplace_back(borders.exited >= 0 ? rows.foot(borders.exited) : wire.from,
-                                 borders.entered >= 0 ? rows.frames[borders.entered].header : wire.to);
+        const Passage borders = passage(rows, bundle.from, bundle.to);
+        constraints.emplace_back(borders.exited >= 0 ? rows.foot(borders.exited) : bundle.from,
+                                 borders.entered >= 0 ? rows.frames[borders.entered].header : bundle.to);
     }
     for (int at = 0; at < count; ++at)
         if (const int loop = at < blocks ? rows.vertices[at].loop : rows.frames[at - blocks].parent;
             loop >= 0)
             constraints.emplace_back(at, rows.foot(loop));
 
-    const Lists below(count, constraints);
+    const AdjacencyLists below(count, constraints);
     std::vector<int> waiting(count);
     for (const auto &[upper, lower] : constraints)
         ++waiting[lower];
@@ -108,10 +108,10 @@ void rank(Rows &rows, Pairs constraints, int firstUnreachable) {
 /// above.
 void addGates(Rows &rows) {
     std::map<std::pair<int, int>, int> gates; // By header and final target.
-    const size_t count = rows.wires.size();
-    for (size_t wire = 0; wire < count; ++wire) {
-        const int target = rows.wires[wire].to;
-        const int common = passage(rows, rows.wires[wire].from, target).common;
+    const size_t count = rows.bundles.size();
+    for (size_t bundle = 0; bundle < count; ++bundle) {
+        const int target = rows.bundles[bundle].to;
+        const int common = passage(rows, rows.bundles[bundle].from, target).common;
         int next = target;
         for (int loop = rows.vertices[target].loop; loop != common; loop = rows.frames[loop].parent) {
             const int header = rows.frames[loop].header;
@@ -120,25 +120,25 @@ void addGates(Rows &rows) {
             const auto [gate, isNew] = gates.try_emplace({header, target}, rows.vertices.size());
             if (isNew) {
                 rows.vertices.push_back({.row = rows.vertices[header].row, .loop = loop});
-                rows.wires.push_back({.from = gate->second, .to = next});
+                rows.bundles.push_back({.from = gate->second, .to = next});
             }
             next = gate->second;
         }
-        rows.wires[wire].to = next;
+        rows.bundles[bundle].to = next;
     }
 }
 
 void index(Rows &rows) {
     Pairs outgoing;
     Pairs incoming;
-    for (int wire = 0; wire < std::ssize(rows.wires); ++wire) {
-        outgoing.emplace_back(rows.wires[wire].from, wire);
-        if (rows.wires[wire].closes < 0)
-            incoming.emplace_back(rows.wires[wire].to, wire);
+    for (int bundle = 0; bundle < std::ssize(rows.bundles); ++bundle) {
+        outgoing.emplace_back(rows.bundles[bundle].from, bundle);
+        if (rows.bundles[bundle].closes < 0)
+            incoming.emplace_back(rows.bundles[bundle].to, bundle);
     }
     const int vertices = static_cast<int>(rows.vertices.size());
-    rows.outgoing = Lists(vertices, outgoing);
-    rows.incoming = Lists(vertices, incoming);
+    rows.outgoing = AdjacencyLists(vertices, outgoing);
+    rows.incoming = AdjacencyLists(vertices, incoming);
 
     Pairs inRow;
     for (int vertex = 0; vertex < vertices; ++vertex)
@@ -147,19 +147,19 @@ void index(Rows &rows) {
     for (int frame = static_cast<int>(rows.frames.size()) - 1; frame >= 0; --frame)
         endingIn.emplace_back(rows.frames[frame].lastRow, frame);
     const int rowCount = std::ranges::max(inRow).first + 1;
-    rows.inRow = Lists(rowCount, inRow);
-    rows.endingIn = Lists(rowCount, endingIn);
+    rows.inRow = AdjacencyLists(rowCount, inRow);
+    rows.endingIn = AdjacencyLists(rowCount, endingIn);
 }
 
 } // namespace
 
 Rows assignRows(const Graph &graph, const Pairs &stacked) {
-    const DepthFirst walk(successors(graph));
+    const DepthFirstTree walk(successors(graph));
     const LoopForest forest = findLoops(graph);
     Rows rows;
     for (const int node : walk.preorder)
         rows.vertices.push_back({.node = node, .loop = forest.innermost[node]});
-    for (const Loop &loop : forest.loops) {
+    for (const CfgLoop &loop : forest.loops) {
         const int header = walk.number[loop.header];
         if (rows.vertices[header].heads < 0)
             rows.vertices[header].heads = static_cast<int>(rows.frames.size());
@@ -170,7 +170,7 @@ Rows assignRows(const Graph &graph, const Pairs &stacked) {
     addWires(rows, graph, walk, edgesOfWires);
     rank(rows, stacked, walk.last[0] + 1);
     addGates(rows);
-    rows.edges = Lists(static_cast<int>(rows.wires.size()), edgesOfWires);
+    rows.edges = AdjacencyLists(static_cast<int>(rows.bundles.size()), edgesOfWires);
     index(rows);
     return rows;
 }

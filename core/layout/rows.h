@@ -18,14 +18,14 @@ struct Vertex {
 
 /// All edges from one vertex to another. A wire runs down in one straight lane, which starts under the row of
 /// its source. A back wire runs down to the foot of its loop, and from there up the loop's left side.
-struct Wire {
+struct EdgeBundle {
     int from = 0;
     int to = 0;
     int closes = -1; ///< For a back wire, its loop.
 };
 
 /// A loop's region.
-struct Frame {
+struct LoopRegion {
     int header = 0; ///< A vertex.
     int parent = -1;
     int depth = 1;
@@ -35,20 +35,20 @@ struct Frame {
 /// Blocks come first among the vertices, in depth-first order, so nothing here follows the graph's numbering.
 struct Rows {
     std::vector<Vertex> vertices;
-    std::vector<Wire> wires;
-    std::vector<Frame> frames; ///< Parallel to the graph's loops.
-    Lists outgoing;            ///< Per vertex its wires, in slot order.
-    Lists incoming;            ///< Per vertex its wires, without back wires.
-    Lists edges;               ///< Per wire, the graph's edges that start with it.
-    Lists inRow;               ///< Per row its vertices.
-    Lists endingIn;            ///< Per row, the frames whose last row it is, inner before outer.
+    std::vector<EdgeBundle> bundles;
+    std::vector<LoopRegion> frames; ///< Parallel to the graph's loops.
+    AdjacencyLists outgoing;        ///< Per vertex its wires, in slot order.
+    AdjacencyLists incoming;        ///< Per vertex its wires, without back wires.
+    AdjacencyLists edges;           ///< Per wire, the graph's edges that start with it.
+    AdjacencyLists inRow;           ///< Per row its vertices.
+    AdjacencyLists endingIn;        ///< Per row, the frames whose last row it is, inner before outer.
 
     /// What takes up room in a row is an item, and has one number for all kinds: vertices, the lanes of
     /// wires, the two sides of frames, and axes. An axis is an unseen line below a vertex that keeps its two
     /// arms apart.
     enum class Kind { Vertex, Lane, LeftSide, RightSide, Axis };
-    [[nodiscard]] int lane(int wire) const { return static_cast<int>(vertices.size()) + wire; }
-    [[nodiscard]] int leftSide(int frame) const { return lane(static_cast<int>(wires.size())) + frame; }
+    [[nodiscard]] int lane(int bundle) const { return static_cast<int>(vertices.size()) + bundle; }
+    [[nodiscard]] int leftSide(int frame) const { return lane(static_cast<int>(bundles.size())) + frame; }
     [[nodiscard]] int rightSide(int frame) const { return leftSide(static_cast<int>(frames.size())) + frame; }
     [[nodiscard]] int axis(int vertex) const { return rightSide(static_cast<int>(frames.size())) + vertex; }
     [[nodiscard]] int itemCount() const { return axis(static_cast<int>(vertices.size())); }
@@ -62,8 +62,8 @@ struct Rows {
 
     /// Where wires end: a vertex, or after all those the foot of a loop.
     [[nodiscard]] int foot(int frame) const { return static_cast<int>(vertices.size()) + frame; }
-    [[nodiscard]] int goal(int wire) const {
-        return wires[wire].closes >= 0 ? foot(wires[wire].closes) : wires[wire].to;
+    [[nodiscard]] int goal(int bundle) const {
+        return bundles[bundle].closes >= 0 ? foot(bundles[bundle].closes) : bundles[bundle].to;
     }
     /// The row above which a goal is met.
     [[nodiscard]] int goalRow(int goal) const {
@@ -81,8 +81,8 @@ struct Rows {
     [[nodiscard]] bool isBelowLoop(int row, int vertex) const {
         return vertices[vertex].loop >= 0 && row > frames[vertices[vertex].loop].lastRow;
     }
-    [[nodiscard]] bool exitsLoop(int wire) const {
-        return isBelowLoop(vertices[wires[wire].to].row, wires[wire].from);
+    [[nodiscard]] bool exitsLoop(int bundle) const {
+        return isBelowLoop(vertices[bundles[bundle].to].row, bundles[bundle].from);
     }
 };
 

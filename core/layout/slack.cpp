@@ -8,22 +8,24 @@ namespace {
 constexpr double unlimited = -std::numeric_limits<double>::infinity();
 }
 
-Slack::Slack(int count, std::vector<Separation> all) : separations(std::move(all)), fixed(count) {
+PositionSolver::PositionSolver(int count, std::vector<Separation> all)
+    : separations(std::move(all)), fixed(count) {
     const auto side = [&](int Separation::*source, int Separation::*limited) {
         std::vector<std::pair<int, int>> pairs;
         pairs.reserve(separations.size());
         for (int at = 0; at < std::ssize(separations); ++at)
             pairs.emplace_back(separations[at].*limited, at);
-        return Side{source, Lists(count, pairs), std::vector(count, unlimited), std::vector(count, false)};
+        return Side{source, AdjacencyLists(count, pairs), std::vector(count, unlimited),
+                    std::vector(count, false)};
     };
     sides = {side(&Separation::left, &Separation::right), side(&Separation::right, &Separation::left)};
 }
 
-Range Slack::range(int position) {
+Range PositionSolver::range(int position) {
     return {limit(sides[0], position), -limit(sides[1], position)};
 }
 
-void Slack::fix(int position, double wish) {
+void PositionSolver::fix(int position, double wish) {
     if (fixed[position])
         return;
     const double x = range(position).nearest(wish);
@@ -34,7 +36,7 @@ void Slack::fix(int position, double wish) {
         invalidate(sides[1], sides[0], position);
 }
 
-double Slack::limit(Side &side, int position) {
+double PositionSolver::limit(Side &side, int position) {
     stack.push_back(position);
     while (!stack.empty()) {
         const int at = stack.back();
@@ -57,7 +59,7 @@ double Slack::limit(Side &side, int position) {
     return side.limit[position];
 }
 
-void Slack::invalidate(Side &side, const Side &opposite, int position) {
+void PositionSolver::invalidate(Side &side, const Side &opposite, int position) {
     stack.push_back(position);
     while (!stack.empty()) {
         const int at = stack.back();

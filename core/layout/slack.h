@@ -28,10 +28,10 @@ struct Separation {
     double distance = 0;
 };
 
-class Slack {
+class PositionSolver {
 public:
     /// The separations must not form a cycle.
-    Slack(int count, std::vector<Separation> separations);
+    PositionSolver(int count, std::vector<Separation> separations);
 
     /// Where a position can still be; infinite on a side where nothing is fixed.
     [[nodiscard]] Range range(int position);
@@ -44,7 +44,7 @@ private:
     /// for, so that fixing from the middle outwards does not go over the outer positions again and again.
     struct Side {
         int Separation::*source = nullptr;
-        Lists separations; ///< Per position, those that limit it from this side.
+        AdjacencyLists separations; ///< Per position, those that limit it from this side.
         std::vector<double> limit;
         std::vector<bool> stale; ///< Whatever a stale position limits is stale too, or fixed.
     };

@@ -13,20 +13,21 @@ std::vector<int> longestWays(const Rows &rows) {
     const int count = rows.foot(static_cast<int>(rows.frames.size()));
     std::vector<std::pair<int, int>> steps;
     // Of equally long ways the first wins, which shall be the exit that leaves a loop lowest.
-    std::vector<int> wires(rows.wires.size());
-    std::iota(wires.begin(), wires.end(), 0);
-    std::ranges::sort(wires, {},
-                      [&](int wire) { return std::pair(-rows.vertices[rows.wires[wire].from].row, wire); });
-    for (const int wire : wires) {
-        const int goal = rows.goal(wire);
-        int from = rows.wires[wire].from;
+    std::vector<int> bundles(rows.bundles.size());
+    std::iota(bundles.begin(), bundles.end(), 0);
+    std::ranges::sort(bundles, {}, [&](int bundle) {
+        return std::pair(-rows.vertices[rows.bundles[bundle].from].row, bundle);
+    });
+    for (const int bundle : bundles) {
+        const int goal = rows.goal(bundle);
+        int from = rows.bundles[bundle].from;
         for (int loop = rows.vertices[from].loop;
              loop >= 0 && rows.foot(loop) != goal && rows.frames[loop].lastRow < rows.goalRow(goal);
              loop = rows.frames[loop].parent)
             from = rows.foot(loop);
         steps.emplace_back(from, goal);
     }
-    const Lists onward(count, steps);
+    const AdjacencyLists onward(count, steps);
 
     std::vector<int> next(count, -1);
     std::vector<int> length(count);
@@ -46,11 +47,11 @@ std::vector<int> longestWays(const Rows &rows) {
 
 class SpineSearch {
 public:
-    SpineSearch(const Rows &rows, const Outlook &outlook, const Order &order)
-        : rows(rows), outlook(outlook), order(order), longest(longestWays(rows)),
+    SpineSearch(const Rows &rows, const DominanceInfo &dominanceInfo, const RowOrder &order)
+        : rows(rows), dominanceInfo(dominanceInfo), order(order), longest(longestWays(rows)),
           taken(rows.vertices.size()) {}
 
-    std::vector<Spine> run() && {
+    std::vector<VerticalChain> run() && {
         for (int root = 0; root < std::ssize(rows.vertices); ++root) {
             pending.emplace_back(root, neighbourOfRoot(root));
             while (!pending.empty()) {
@@ -60,15 +61,15 @@ public:
                     grow(start, from);
             }
         }
-        return std::move(spines);
+        return std::move(chains);
     }
 
 private:
     /// Dead code keeps close to what it jumps to.
     [[nodiscard]] int neighbourOfRoot(int root) const {
-        for (const int wire : rows.outgoing[root])
-            if (taken[rows.wires[wire].to])
-                return rows.wires[wire].to;
+        for (const int bundle : rows.outgoing[root])
+            if (taken[rows.bundles[bundle].to])
+                return rows.bundles[bundle].to;
         return -1;
     }
 
@@ -84,12 +85,12 @@ private:
         std::vector<int> arms;
         int total = 0;
         int heaviest = 0;
-        for (const int wire : order.outgoing[vertex]) {
-            if (!startsArm(rows, wire))
+        for (const int bundle : order.outgoing[vertex]) {
+            if (!startsArm(rows, bundle))
                 continue;
-            arms.push_back(rows.wires[wire].to);
-            total += outlook.territories[arms.back()].size;
-            heaviest = std::max(heaviest, outlook.territories[arms.back()].size);
+            arms.push_back(rows.bundles[bundle].to);
+            total += dominanceInfo.subtrees[arms.back()].size;
+            heaviest = std::max(heaviest, dominanceInfo.subtrees[arms.back()].size);
         }
         return arms.size() > 2 && 2 * heaviest <= total ? arms[arms.size() / 2] : -1;
     }
@@ -98,48 +99,49 @@ private:
         if (const int arm = middleArm(vertex); arm >= 0)
             return arm;
         int next = alongLongestWay(vertex);
-        if (outlook.territories[vertex].axisEnd >= 0)
-            for (const int arm = next; next >= 0 && outlook.dominates(arm, next) &&
+        if (dominanceInfo.subtrees[vertex].axisEnd >= 0)
+            for (const int arm = next; next >= 0 && dominanceInfo.dominates(arm, next) &&
                                        !rows.isBelowLoop(rows.vertices[next].row, vertex);)
                 next = alongLongestWay(next);
         return next;
     }
 
     void grow(int start, int from) {
-        Spine &spine = spines.emplace_back(Spine{.branchesFrom = from});
+        VerticalChain &chain = chains.emplace_back(VerticalChain{.branchesFrom = from});
         for (int vertex = start; vertex >= 0 && !taken[vertex]; vertex = successor(vertex)) {
             taken[vertex] = true;
-            spine.vertices.push_back(vertex);
+            chain.vertices.push_back(vertex);
         }
         // Each vertex is reached through its stem, and the stack gives the branches nearest the spine first.
-        for (auto vertex = spine.vertices.rbegin(); vertex != spine.vertices.rend(); ++vertex) {
-            const auto wires = order.outgoing[*vertex];
-            const auto middle = std::ranges::find_if(wires, [&](int wire) {
-                return vertex != spine.vertices.rbegin() && rows.wires[wire].to == *(vertex - 1);
+        for (auto vertex = chain.vertices.rbegin(); vertex != chain.vertices.rend(); ++vertex) {
+            const auto bundles = order.outgoing[*vertex];
+            const auto middle = std::ranges::find_if(bundles, [&](int bundle) {
+                return vertex != chain.vertices.rbegin() && rows.bundles[bundle].to == *(vertex - 1);
             });
-            const auto branch = [&](int wire) {
-                const int to = rows.wires[wire].to;
-                if (!taken[to] && (order.stem[to] == wire || rows.vertices[to].node < 0))
+            const auto branch = [&](int bundle) {
+                const int to = rows.bundles[bundle].to;
+                if (!taken[to] && (order.stem[to] == bundle || rows.vertices[to].node < 0))
                     pending.emplace_back(to, *vertex);
             };
-            std::for_each(wires.rbegin(), std::make_reverse_iterator(middle), branch);
-            std::for_each(wires.begin(), middle, branch);
+            std::for_each(bundles.rbegin(), std::make_reverse_iterator(middle), branch);
+            std::for_each(bundles.begin(), middle, branch);
         }
     }
 
     const Rows &rows;
-    const Outlook &outlook;
-    const Order &order;
+    const DominanceInfo &dominanceInfo;
+    const RowOrder &order;
     std::vector<int> longest;
     std::vector<bool> taken;
     std::vector<std::pair<int, int>> pending; ///< A vertex to start from, and the one that leads to it.
-    std::vector<Spine> spines;
+    std::vector<VerticalChain> chains;
 };
 
 } // namespace
 
-std::vector<Spine> findSpines(const Rows &rows, const Outlook &outlook, const Order &order) {
-    return SpineSearch(rows, outlook, order).run();
+std::vector<VerticalChain> findChains(const Rows &rows, const DominanceInfo &dominanceInfo,
+                                      const RowOrder &order) {
+    return SpineSearch(rows, dominanceInfo, order).run();
 }
 
 } // namespace irscope::layout

@@ -9,7 +9,7 @@
 
 namespace irscope::layout {
 
-struct Spine {
+struct VerticalChain {
     /// From the top. A spine steps over the two arms of a diamond, and from the foot of a loop to an exit.
     std::vector<int> vertices;
     int branchesFrom = -1; ///< A vertex of an earlier spine, or -1.
@@ -17,6 +17,7 @@ struct Spine {
 
 /// The entry's spine comes first, and follows the longest path. The others follow it from the middle
 /// outwards.
-[[nodiscard]] std::vector<Spine> findSpines(const Rows &rows, const Outlook &outlook, const Order &order);
+[[nodiscard]] std::vector<VerticalChain> findChains(const Rows &rows, const DominanceInfo &dominanceInfo,
+                                                    const RowOrder &order);
 
 } // namespace irscope::layout

@@ -62,7 +62,7 @@ std::vector<int> stackingOrder(const std::vector<Bar> &bars) {
     }
 
     // Postorder meets every wish that is not part of a cycle.
-    const DepthFirst walk(Lists(count, above));
+    const DepthFirstTree walk(AdjacencyLists(count, above));
     std::vector<int> result = walk.preorder;
     std::ranges::sort(result, {}, [&](int bar) { return std::pair(walk.last[bar], -walk.number[bar]); });
     return result;

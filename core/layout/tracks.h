@@ -25,7 +25,7 @@ private:
 
 /// A horizontal line that gathers lanes from above and leads them to one drop.
 struct Bar {
-    std::vector<int> wires;
+    std::vector<int> bundles;
     std::vector<double> lanes; ///< Ascending.
     double drop = 0;
 

@@ -4,7 +4,7 @@
 
 namespace irscope::layout {
 
-Lists::Lists(int count, const std::vector<std::pair<int, int>> &pairs)
+AdjacencyLists::AdjacencyLists(int count, const std::vector<std::pair<int, int>> &pairs)
     : starts(count + 1), values(pairs.size()) {
     for (const auto &[key, value] : pairs)
         ++starts[key + 1];
@@ -16,7 +16,7 @@ Lists::Lists(int count, const std::vector<std::pair<int, int>> &pairs)
 
 namespace {
 
-Lists neighbours(const Graph &graph, int Graph::Edge::*key, int Graph::Edge::*value) {
+AdjacencyLists neighbours(const Graph &graph, int Graph::Edge::*key, int Graph::Edge::*value) {
     std::vector<std::pair<int, int>> pairs;
     pairs.reserve(graph.edges.size());
     for (const Graph::Edge &edge : graph.edges)
@@ -26,15 +26,15 @@ Lists neighbours(const Graph &graph, int Graph::Edge::*key, int Graph::Edge::*va
 
 } // namespace
 
-Lists successors(const Graph &graph) {
+AdjacencyLists successors(const Graph &graph) {
     return neighbours(graph, &Graph::Edge::from, &Graph::Edge::to);
 }
 
-Lists predecessors(const Graph &graph) {
+AdjacencyLists predecessors(const Graph &graph) {
     return neighbours(graph, &Graph::Edge::to, &Graph::Edge::from);
 }
 
-DepthFirst::DepthFirst(const Lists &successors)
+DepthFirstTree::DepthFirstTree(const AdjacencyLists &successors)
     : number(successors.count(), -1), last(successors.count()), parent(successors.count(), -1) {
     const int count = successors.count();
     std::vector<size_t> nextSlot(count);
@@ -69,7 +69,7 @@ DepthFirst::DepthFirst(const Lists &successors)
         walkFrom(node);
 }
 
-Lists childrenOf(const std::vector<int> &parents) {
+AdjacencyLists childrenOf(const std::vector<int> &parents) {
     const int count = static_cast<int>(parents.size());
     std::vector<std::pair<int, int>> pairs;
     for (int node = 0; node < count; ++node)

@@ -10,11 +10,11 @@
 namespace irscope::layout {
 
 /// A list of numbers for each of the keys 0 to count - 1, all in one allocation.
-class Lists {
+class AdjacencyLists {
 public:
-    Lists() = default;
+    AdjacencyLists() = default;
     /// From (key, value) pairs. Each list keeps the order in which its values are given.
-    Lists(int count, const std::vector<std::pair<int, int>> &pairs);
+    AdjacencyLists(int count, const std::vector<std::pair<int, int>> &pairs);
 
     [[nodiscard]] std::span<const int> operator[](int key) const {
         return {values.data() + starts[key], values.data() + starts[key + 1]};
@@ -29,13 +29,13 @@ private:
     std::vector<int> values;
 };
 
-[[nodiscard]] Lists successors(const Graph &graph);
-[[nodiscard]] Lists predecessors(const Graph &graph);
+[[nodiscard]] AdjacencyLists successors(const Graph &graph);
+[[nodiscard]] AdjacencyLists predecessors(const Graph &graph);
 
 /// A depth-first forest over all nodes, taking successors in slot order. Its roots are the entry, then the
 /// nodes without predecessors, then whatever is left, so numbering matters only among unreachable nodes.
-struct DepthFirst {
-    explicit DepthFirst(const Lists &successors);
+struct DepthFirstTree {
+    explicit DepthFirstTree(const AdjacencyLists &successors);
 
     std::vector<int> preorder; ///< The nodes, in the order of their discovery.
     std::vector<int> number;   ///< Per node, its place in `preorder`.
@@ -50,6 +50,6 @@ struct DepthFirst {
 };
 
 /// The children of each node of a forest that is given by its parents, -1 marking a root.
-[[nodiscard]] Lists childrenOf(const std::vector<int> &parents);
+[[nodiscard]] AdjacencyLists childrenOf(const std::vector<int> &parents);
 
 } // namespace irscope::layout

@@ -25,7 +25,7 @@ enum class LineKind : std::uint8_t {
 };
 
 /// A place in a shape's text that each instruction fills in its own way.
-struct Hole {
+struct Placeholder {
     enum class Kind : std::uint8_t {
         Result,     ///< The instruction's own name.
         Local,      ///< An argument, a block or another instruction.
@@ -40,17 +40,17 @@ struct Hole {
 };
 
 /// Printed text, less everything that can be renamed or renumbered. Many instructions share one shape.
-struct Shape {
+struct LineTemplate {
     LineKind kind = LineKind::Instruction;
     std::string text;
-    std::vector<Hole> holes; ///< In the order of their offsets.
+    std::vector<Placeholder> placeholders; ///< In the order of their offsets.
 };
 
 /// One state of an instruction, or of any other line with a lasting identity.
 struct Instruction {
     ValueId id{};
     TextId name{}; ///< Empty for a value that is printed as a number.
-    ShapeId shape{};
+    TemplateId lineTemplate{};
     AnnotationId location{};
     std::vector<std::uint32_t> operands; ///< ValueIds or AnnotationIds, as the shape's holes say.
     bool operator==(const Instruction &) const = default;
@@ -60,7 +60,7 @@ struct Instruction {
 struct Annotation {
     bool isAttributes = false;
     std::uint32_t number = 0;
-    ShapeId shape{};
+    TemplateId lineTemplate{};
     std::vector<std::uint32_t> operands;
 };
 
@@ -81,9 +81,9 @@ struct Block {
     std::vector<InstructionIndex> instructions;
     std::vector<Edge> edges;
     std::vector<ValueId>
-        predecessors;    ///< In use-list order, which LLVM prints and code generation depends on.
-    ValueId merge{};     ///< SPIR-V: where the construct that this block heads ends.
-    ValueId continues{}; ///< SPIR-V: the continue target of the loop that this block heads.
+        predecessors;         ///< In use-list order, which LLVM prints and code generation depends on.
+    ValueId merge{};          ///< SPIR-V: where the construct that this block heads ends.
+    ValueId continueTarget{}; ///< SPIR-V: the continue target of the loop that this block heads.
     bool operator==(const Block &) const = default;
 };
 
@@ -106,8 +106,8 @@ struct Version {
     Kind kind = Kind::Function;
     Language language = Language::Llvm;
     TextId name{};
-    TextId demangled{};                 ///< Empty unless the name is mangled.
-    std::vector<InstructionIndex> head; ///< The lines before the first block.
+    TextId demangled{};                        ///< Empty unless the name is mangled.
+    std::vector<InstructionIndex> headerLines; ///< The lines before the first block.
     std::vector<Argument> arguments;
     std::vector<BlockIndex> blocks;
     std::uint32_t size = 0; ///< The number of instructions.

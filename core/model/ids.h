@@ -17,7 +17,7 @@ enum class NodeId : std::uint32_t { None = 0 };
 
 // Places in a trace's tables.
 enum class TextId : std::uint32_t { Empty = 0 };
-enum class ShapeId : std::uint32_t {};
+enum class TemplateId : std::uint32_t {};
 enum class InstructionIndex : std::uint32_t {};
 enum class BlockIndex : std::uint32_t {};
 

@@ -34,9 +34,9 @@ public:
             for (const BlockIndex index : version.blocks)
                 if (const Block &block = trace_[index]; block.name != TextId::Empty)
                     name(block.id, block.name);
-        for (const InstructionIndex index : version.head) {
+        for (const InstructionIndex index : version.headerLines) {
             const Instruction &instruction = trace_[index];
-            if (isMachineCode() && headerOnly && trace_[instruction.shape].kind != LineKind::Header)
+            if (isMachineCode() && headerOnly && trace_[instruction.lineTemplate].kind != LineKind::Header)
                 continue;
             // What names or decorates a local from outside its function brings the local's name along.
             if (isSpirv() && version.kind == Version::Kind::Preamble && instruction.name != TextId::Empty)
@@ -49,8 +49,8 @@ public:
                     content.add(gistOf(argument.name));
                 line.content = content.value();
                 for (Reference &reference : line.references)
-                    if (reference.kind == Hole::Kind::Local || reference.names(version.id))
-                        reference.kind = Hole::Kind::Result;
+                    if (reference.kind == Placeholder::Kind::Local || reference.refersTo(version.id))
+                        reference.kind = Placeholder::Kind::Result;
             }
         }
     }
@@ -63,8 +63,8 @@ public:
             name(block.id, block.name);
             for (const InstructionIndex member : block.instructions) {
                 const Instruction &instruction = trace_[member];
-                const std::vector<Hole> &holes = trace_[instruction.shape].holes;
-                if (!isMachineCode() && !holes.empty() && holes.front().kind == Hole::Kind::Result)
+                const std::vector<Placeholder> &holes = trace_[instruction.lineTemplate].placeholders;
+                if (!isMachineCode() && !holes.empty() && holes.front().kind == Placeholder::Kind::Result)
                     name(instruction.id, instruction.name);
             }
         }
@@ -81,7 +81,7 @@ public:
         std::unordered_set<std::uint32_t> seen;
         for (const Line &line : listing_.lines)
             for (const Reference &reference : line.references)
-                if (reference.kind == Hole::Kind::Annotation &&
+                if (reference.kind == Placeholder::Kind::Annotation &&
                     trace_[AnnotationId{reference.id}].isAttributes && seen.insert(reference.id).second)
                     definitions.push_back(define(AnnotationId{reference.id}));
         std::ranges::sort(definitions, {}, &Line::key);
@@ -97,9 +97,9 @@ public:
         }
         if (annotation.isAttributes)
             line.text = "attributes ";
-        refer(line, Hole::Kind::Annotation, number(id));
+        refer(line, Placeholder::Kind::Annotation, number(id));
         line.text += " = ";
-        fill(line, {.shape = annotation.shape, .operands = annotation.operands});
+        fill(line, {.lineTemplate = annotation.lineTemplate, .operands = annotation.operands});
         return line;
     }
 
@@ -119,9 +119,9 @@ private:
         const Version *preamble = members.empty() ? nullptr : trace_.versionAt(members.front(), step_);
         if (!preamble || preamble->kind != Version::Kind::Preamble)
             return nullptr;
-        for (auto index = preamble->head.rbegin(); index != preamble->head.rend(); ++index) {
+        for (auto index = preamble->headerLines.rbegin(); index != preamble->headerLines.rend(); ++index) {
             const Instruction &line = trace_[*index];
-            if (trace_[line.shape].kind != LineKind::Attributes || line.operands.empty())
+            if (trace_[line.lineTemplate].kind != LineKind::Attributes || line.operands.empty())
                 break;
             if (line.operands.back() == number(id))
                 return &line;
@@ -131,7 +131,7 @@ private:
 
     /// A name apart from numbering.
     [[nodiscard]] std::uint64_t gistOf(TextId name) const {
-        return isSpirv() ? gistOfSpirvName(trace_[name]) : number(name);
+        return isSpirv() ? hashSpirvName(trace_[name]) : number(name);
     }
 
     void name(ValueId id, TextId name) {
@@ -152,12 +152,12 @@ private:
         return entry->second;
     }
 
-    void refer(Line &line, Hole::Kind kind, std::uint32_t id, std::string_view sigil = "%") {
+    void refer(Line &line, Placeholder::Kind kind, std::uint32_t id, std::string_view sigil = "%") {
         const std::size_t begin = line.text.size();
-        if (kind == Hole::Kind::Annotation) {
+        if (kind == Placeholder::Kind::Annotation) {
             const Annotation &annotation = trace_[AnnotationId{id}];
             line.text.append(annotation.isAttributes ? "#" : "!").append(std::to_string(annotation.number));
-        } else if (kind == Hole::Kind::Global) {
+        } else if (kind == Placeholder::Kind::Global) {
             line.text += globalName(ValueId{id});
         } else if (const auto local = locals_.find(ValueId{id}); local != locals_.end()) {
             line.text.append(sigil).append(local->second);
@@ -168,28 +168,28 @@ private:
     }
 
     void fill(Line &line, const Instruction &instruction) {
-        const Shape &shape = trace_[instruction.shape];
-        line.text.reserve(line.text.size() + shape.text.size() + 12 * shape.holes.size());
-        line.references.reserve(shape.holes.size());
+        const LineTemplate &shape = trace_[instruction.lineTemplate];
+        line.text.reserve(line.text.size() + shape.text.size() + 12 * shape.placeholders.size());
+        line.references.reserve(shape.placeholders.size());
         std::size_t done = 0;
-        for (const Hole &hole : shape.holes) {
+        for (const Placeholder &hole : shape.placeholders) {
             line.text.append(shape.text, done, hole.offset - done);
             done = hole.offset;
-            if (hole.kind == Hole::Kind::Result) {
+            if (hole.kind == Placeholder::Kind::Result) {
                 refer(line, hole.kind, number(instruction.id), isMachineCode() ? "" : "%");
-            } else if (hole.kind != Hole::Kind::Location) {
+            } else if (hole.kind != Placeholder::Kind::Location) {
                 refer(line, hole.kind, instruction.operands.at(hole.operand),
                       listing_.language == Language::Assembly ? "" : "%");
             } else if (instruction.location != AnnotationId::None) {
                 line.text += ", !dbg ";
-                refer(line, Hole::Kind::Annotation, number(instruction.location));
+                refer(line, Placeholder::Kind::Annotation, number(instruction.location));
             }
         }
         line.text.append(shape.text, done);
     }
 
     Line &add(const Instruction &instruction, ValueId block) {
-        const Shape &shape = trace_[instruction.shape];
+        const LineTemplate &shape = trace_[instruction.lineTemplate];
         Line &line = listing_.lines.emplace_back(
             Line{shape.kind, instruction.id, block, keyOf(shape.kind, number(instruction.id))});
         // A function's header and the comments on it share the function's id.
@@ -198,7 +198,7 @@ private:
         else if (shape.kind == LineKind::Attributes && !instruction.operands.empty())
             line.key = keyOf(shape.kind, instruction.operands.back());
         Hash content;
-        content.add(number(instruction.shape))
+        content.add(number(instruction.lineTemplate))
             .add(gistOf(instruction.name))
             .add(number(instruction.location));
         for (const std::uint32_t operand : instruction.operands)
@@ -209,13 +209,13 @@ private:
     }
 
     /// Old versions of LLVM print a block's number in a comment. Then `own` has the text around the number.
-    void addLabel(const Block &block, bool isEntry, const Shape *own = nullptr) {
+    void addLabel(const Block &block, bool isEntry, const LineTemplate *own = nullptr) {
         Line line{LineKind::Label, block.id, block.id, keyOf(LineKind::Label, number(block.id))};
         Hash content = Hash().add(gistOf(block.name));
-        const std::size_t place = own && !own->holes.empty() ? own->holes.front().offset : 0;
+        const std::size_t place = own && !own->placeholders.empty() ? own->placeholders.front().offset : 0;
         if (own)
             line.text = own->text.substr(0, place);
-        refer(line, Hole::Kind::Result, number(block.id), isLlvm() ? "" : "%");
+        refer(line, Placeholder::Kind::Result, number(block.id), isLlvm() ? "" : "%");
         line.text += own ? own->text.substr(place) : isLlvm() ? ":" : " = OpLabel";
         if (isLlvm() && !isEntry) {
             line.text.resize(std::max(commentColumn, line.text.size() + 1), ' ');
@@ -223,7 +223,7 @@ private:
             for (const ValueId &predecessor : block.predecessors) {
                 if (&predecessor != block.predecessors.data())
                     line.text += ", ";
-                refer(line, Hole::Kind::Local, number(predecessor));
+                refer(line, Placeholder::Kind::Local, number(predecessor));
                 content.add(number(predecessor));
             }
         }
@@ -233,10 +233,11 @@ private:
 
     void addBlock(const Block &block, bool isEntry) {
         const bool named = block.name != TextId::Empty;
-        const bool hasOwnLabel = !block.instructions.empty() &&
-                                 trace_[trace_[block.instructions.front()].shape].kind == LineKind::Label;
+        const bool hasOwnLabel =
+            !block.instructions.empty() &&
+            trace_[trace_[block.instructions.front()].lineTemplate].kind == LineKind::Label;
         if (hasOwnLabel && isLlvm())
-            addLabel(block, isEntry, &trace_[trace_[block.instructions.front()].shape]);
+            addLabel(block, isEntry, &trace_[trace_[block.instructions.front()].lineTemplate]);
         else if (hasOwnLabel)
             add(trace_[block.instructions.front()], block.id);
         else if (!isMachineCode() && (named || !isEntry))
@@ -245,12 +246,12 @@ private:
                            .name = named ? trace_[block.name] : locals_[block.id],
                            .begin = listing_.lines.size(),
                            .merge = block.merge,
-                           .continues = block.continues};
+                           .continueTarget = block.continueTarget};
         for (const InstructionIndex index : std::span(block.instructions).subspan(hasOwnLabel))
             add(trace_[index], block.id);
         listed.end = listing_.lines.size();
         for (const Edge &edge : block.edges)
-            listed.exits.push_back({edge.target, edge.kind, trace_[edge.value], edge.probability});
+            listed.successors.push_back({edge.target, edge.kind, trace_[edge.value], edge.probability});
         listing_.blocks.push_back(std::move(listed));
     }
 
@@ -264,7 +265,7 @@ private:
 
 } // namespace
 
-Listing list(const Trace &trace, ValueId id, StepIndex step, WithAttributes attributes) {
+Listing listGlobal(const Trace &trace, ValueId id, StepIndex step, WithAttributes attributes) {
     Lister lister(trace, step);
     if (const Version *version = trace.versionAt(id, step)) {
         lister.addHead(*version);
@@ -288,7 +289,7 @@ Listing listOutline(const Trace &trace, StepIndex step) {
     return listing;
 }
 
-Line define(const Trace &trace, AnnotationId id, StepIndex step) {
+Line annotationLine(const Trace &trace, AnnotationId id, StepIndex step) {
     return Lister(trace, step).define(id);
 }
 

@@ -16,11 +16,11 @@ class Trace;
 struct Reference {
     std::uint32_t begin = 0;
     std::uint32_t length = 0;
-    Hole::Kind kind = Hole::Kind::Local; ///< Never Location: a location is an annotation here.
-    std::uint32_t id = 0;                ///< An AnnotationId for an annotation, else a ValueId.
+    Placeholder::Kind kind = Placeholder::Kind::Local; ///< Never Location: a location is an annotation here.
+    std::uint32_t id = 0;                              ///< An AnnotationId for an annotation, else a ValueId.
 
-    [[nodiscard]] bool names(ValueId value) const {
-        return kind != Hole::Kind::Annotation && id == number(value);
+    [[nodiscard]] bool refersTo(ValueId value) const {
+        return kind != Placeholder::Kind::Annotation && id == number(value);
     }
 };
 
@@ -36,7 +36,7 @@ struct Line {
 };
 
 struct ListedBlock {
-    struct Exit {
+    struct Successor {
         ValueId target{};
         Edge::Kind kind = Edge::Kind::Plain;
         std::string value;
@@ -47,9 +47,9 @@ struct ListedBlock {
     std::string name;      ///< Without sigil or quotes; its number if it has none.
     std::size_t begin = 0; ///< Its instructions and debug records among the lines.
     std::size_t end = 0;
-    std::vector<Exit> exits;
+    std::vector<Successor> successors;
     ValueId merge{};
-    ValueId continues{};
+    ValueId continueTarget{};
 };
 
 /// Stands on its own: it does not point into the trace. Empty for what does not exist at the step.
@@ -63,14 +63,14 @@ struct Listing {
 enum class WithAttributes : bool { No, Yes };
 
 /// One function or global. With attributes, the definitions of the groups that it uses follow it.
-[[nodiscard]] Listing list(const Trace &trace, ValueId id, StepIndex step,
-                           WithAttributes = WithAttributes::No);
+[[nodiscard]] Listing listGlobal(const Trace &trace, ValueId id, StepIndex step,
+                                 WithAttributes = WithAttributes::No);
 
 /// All of the module but the bodies of its functions.
 [[nodiscard]] Listing listOutline(const Trace &trace, StepIndex step);
 
 /// The definition of a metadata node or attribute group, such as `!3 = !{i32 1}`.
-[[nodiscard]] Line define(const Trace &trace, AnnotationId id, StepIndex step);
+[[nodiscard]] Line annotationLine(const Trace &trace, AnnotationId id, StepIndex step);
 
 /// The text as the language's own printer sets it, with each line as `spell` gives it.
 [[nodiscard]] std::string textOf(const Listing &listing,

@@ -27,7 +27,7 @@ struct Allocation {
     enum class Escape : std::uint8_t { None, Passed, Stored, Returned };
 
     /// A successor of a branch.
-    struct Exit {
+    struct BranchEdge {
         ValueId block{};
         std::uint32_t successor = 0;
     };
@@ -43,10 +43,10 @@ struct Allocation {
     std::int64_t bytes = none;
     std::int64_t padding = 0;
     std::int32_t slot = none;
-    std::int64_t slotBytes = none; ///< Of `storage`.
-    std::vector<ValueId> begins;   ///< Without any, it lives from the function's entry.
-    std::vector<ValueId> ends;
-    std::vector<Exit> nullExits; ///< Taken only if the allocator gave no memory.
+    std::int64_t slotBytes = none;       ///< Of `storage`.
+    std::vector<ValueId> lifetimeStarts; ///< Without any, it lives from the function's entry.
+    std::vector<ValueId> lifetimeEnds;
+    std::vector<BranchEdge> nullEdges; ///< Taken only if the allocator gave no memory.
 };
 
 struct MemoryFacts {

@@ -13,13 +13,13 @@ std::string moduleText(const Trace &trace, StepIndex step) {
     std::unordered_set<std::uint32_t> seen;
     const auto want = [&](const Line &line) {
         for (const Reference &reference : line.references)
-            if (reference.kind == Hole::Kind::Annotation && seen.insert(reference.id).second)
+            if (reference.kind == Placeholder::Kind::Annotation && seen.insert(reference.id).second)
                 wanted.push_back(AnnotationId{reference.id});
     };
     std::string text;
     Version::Kind above = Version::Kind::Preamble;
     for (const ValueId id : trace.members(step)) {
-        Listing listing = list(trace, id, step);
+        Listing listing = listGlobal(trace, id, step);
         // Edited metadata is defined below, with the rest.
         std::erase_if(listing.lines, [](const Line &line) { return line.kind == LineKind::Attributes; });
         if (listing.lines.empty())
@@ -37,7 +37,7 @@ std::string moduleText(const Trace &trace, StepIndex step) {
     while (!wanted.empty()) {
         const AnnotationId id = wanted.back();
         wanted.pop_back();
-        const Line line = define(trace, id, step);
+        const Line line = annotationLine(trace, id, step);
         want(line);
         definitions[{!trace[id].isAttributes, trace[id].number}] = line.text;
     }

@@ -32,7 +32,7 @@ std::string printedName(Language language, const std::string &name) {
     return text + '"';
 }
 
-std::uint64_t gistOfSpirvName(std::string_view name) {
+std::uint64_t hashSpirvName(std::string_view name) {
     Hash gist;
     while (!name.empty()) {
         const std::string_view word = name.substr(0, name.find('_'));

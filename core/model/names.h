@@ -13,6 +13,6 @@ namespace irscope {
 
 /// Equal for SPIR-V names that differ only in numbers. The disassembler numbers what has no name and what
 /// shares one, and makes the names of types from such numbers.
-[[nodiscard]] std::uint64_t gistOfSpirvName(std::string_view name);
+[[nodiscard]] std::uint64_t hashSpirvName(std::string_view name);
 
 } // namespace irscope

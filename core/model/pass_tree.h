@@ -18,7 +18,7 @@ enum class Stage : std::uint8_t { Optimise, Lower, Generate, Repair, OptimiseSpi
 /// What makes a node a container: an adaptor or wrapper, which runs its children on units of one level.
 struct Adaptor {
     /// Shared by the pieces of one container that a move has cut, so that they join when they meet again.
-    NodeId family{};
+    NodeId splitGroup{};
     std::string name;
     std::string parameters;
     Level inner = Level::Module;
@@ -34,38 +34,38 @@ struct PassNode {
     /// Which pass of the pipeline's source text this is, from 1; 0 for one added or given new parameters
     /// since. LLVM builds some passes of a preset with settings that have no spelling, so text alone would
     /// lose them.
-    std::uint32_t origin = 0;
-    std::string unspelt; ///< Those settings, in words; empty if the text says all.
+    std::uint32_t sourceIndex = 0;
+    std::string hiddenOptions; ///< Those settings, in words; empty if the text says all.
 
-    NodeId family{}; ///< Set for containers only. See Adaptor.
+    NodeId splitGroup{}; ///< Set for containers only. See Adaptor.
     Level inner = Level::Module;
     std::vector<PassNode> children;
 
     /// Where the node stood before it was first moved: the containers around it, outermost first, and the
     /// pass that ran before it.
-    std::vector<Adaptor> home;
-    NodeId homeAfter{};
+    std::vector<Adaptor> originalParents;
+    NodeId originalPredecessor{};
     bool moved = false;
 
     Stage stage = Stage::Optimise; ///< The same for a container and all in it.
     bool required = false;         ///< Code generation cannot do without it, so it cannot be switched off.
 
-    [[nodiscard]] bool isContainer() const { return family != NodeId::None; }
+    [[nodiscard]] bool isContainer() const { return splitGroup != NodeId::None; }
     bool operator==(const PassNode &) const = default;
 };
 
 struct Pipeline {
     std::string source; ///< As typed: a preset, or any `opt -passes` text; for SPIR-V, spirv-opt's flags.
     /// Only the engine knows what a preset holds. Until it has opened `source`, `passes` has none of that.
-    bool opened = false;
+    bool expanded = false;
     std::vector<PassNode> passes; ///< In the order of their stages.
-    std::string textWhenOpened;
-    std::vector<std::string> namesWhenOpened; ///< Of the passes, by their `origin`.
+    std::string expandedText;
+    std::vector<std::string> expandedNames; ///< Of the passes, by their `sourceIndex`.
     std::uint32_t lastId = 0;
     Language language = Language::Llvm;    ///< Of the input. Set when `source` is opened.
     std::vector<std::string> spirvOptions; ///< Those of spirv-opt's flags that are no passes.
     std::string loweredFor;                ///< The target whose stages are among the passes, if any are.
-    bool spirvOpened = false;              ///< Whether those of `Settings::spirvPasses` are.
+    bool spirvExpanded = false;            ///< Whether those of `Settings::spirvPasses` are.
     bool operator==(const Pipeline &) const = default;
 };
 

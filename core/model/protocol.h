@@ -109,13 +109,13 @@ struct Removed {
     ValueId id{};
 };
 
-struct Order {
+struct ModuleOrder {
     std::vector<ValueId> members; ///< All parts of the module, as they are printed.
 };
 
 struct StepEnd {
     std::uint32_t microseconds = 0;
-    bool undumped = false;
+    bool changedWithoutDump = false;
 };
 
 /// What the current step wrote to standard output and standard error.
@@ -166,9 +166,9 @@ struct Done {};
 } // namespace record
 
 using Record =
-    std::variant<record::Text, Shape, Instruction, Annotation, Block, Version, record::Removed, record::Order,
-                 StepStart, record::StepEnd, record::Output, Remark, record::Phase, record::Compiled,
-                 Pipeline, record::Warning, record::Exported, Geometry, record::Catalogue, Replacement,
-                 record::Progress, record::Checkpoint, Failure, record::Done>;
+    std::variant<record::Text, LineTemplate, Instruction, Annotation, Block, Version, record::Removed,
+                 record::ModuleOrder, StepStart, record::StepEnd, record::Output, Remark, record::Phase,
+                 record::Compiled, Pipeline, record::Warning, record::Exported, Geometry, record::Catalogue,
+                 Replacement, record::Progress, record::Checkpoint, Failure, record::Done>;
 
 } // namespace irscope

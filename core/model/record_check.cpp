@@ -39,7 +39,7 @@ struct FieldChecker {
     }
 
     void check(TextId id) const { require(number(id) < sizes.texts, "a text id is unknown"); }
-    void check(ShapeId id) const { require(number(id) < sizes.shapes, "a shape id is unknown"); }
+    void check(TemplateId id) const { require(number(id) < sizes.shapes, "a shape id is unknown"); }
     void check(BlockIndex index) const { require(number(index) < sizes.blocks, "a block is unknown"); }
     void check(InstructionIndex index) const {
         require(number(index) < sizes.instructions, "an instruction is unknown");
@@ -49,19 +49,19 @@ struct FieldChecker {
 
     static void check(const record::Text &text) { require(!text.text.empty(), "a text is empty"); }
 
-    static void check(const Shape &shape) {
-        require(std::ranges::is_sorted(shape.holes, {}, &Hole::offset) &&
-                    (shape.holes.empty() || shape.holes.back().offset <= shape.text.size()),
+    static void check(const LineTemplate &shape) {
+        require(std::ranges::is_sorted(shape.placeholders, {}, &Placeholder::offset) &&
+                    (shape.placeholders.empty() || shape.placeholders.back().offset <= shape.text.size()),
                 "the holes of a shape do not fit its text");
     }
 
-    void checkOperands(const Shape &shape, const std::vector<std::uint32_t> &operands) {
-        for (const Hole &hole : shape.holes) {
-            if (hole.kind == Hole::Kind::Result || hole.kind == Hole::Kind::Location)
+    void checkOperands(const LineTemplate &shape, const std::vector<std::uint32_t> &operands) {
+        for (const Placeholder &hole : shape.placeholders) {
+            if (hole.kind == Placeholder::Kind::Result || hole.kind == Placeholder::Kind::Location)
                 continue;
             require(hole.operand < operands.size(), "an operand is missing");
             const std::uint32_t id = operands[hole.operand];
-            if (hole.kind == Hole::Kind::Annotation) {
+            if (hole.kind == Placeholder::Kind::Annotation) {
                 require(id != 0, "an operand is missing");
                 check(AnnotationId{id});
             } else {
@@ -71,17 +71,18 @@ struct FieldChecker {
     }
 
     void check(const Instruction &instruction) {
-        const Shape &shape = trace[instruction.shape];
+        const LineTemplate &shape = trace[instruction.lineTemplate];
         require(shape.kind != LineKind::Attributes ||
-                    (!shape.holes.empty() && shape.holes.front().kind == Hole::Kind::Annotation),
+                    (!shape.placeholders.empty() &&
+                     shape.placeholders.front().kind == Placeholder::Kind::Annotation),
                 "a definition does not say what it defines");
         checkOperands(shape, instruction.operands);
     }
 
     void check(const Annotation &annotation) {
-        const Shape &shape = trace[annotation.shape];
-        for (const Hole &hole : shape.holes)
-            require(hole.kind != Hole::Kind::Result && hole.kind != Hole::Kind::Location,
+        const LineTemplate &shape = trace[annotation.lineTemplate];
+        for (const Placeholder &hole : shape.placeholders)
+            require(hole.kind != Placeholder::Kind::Result && hole.kind != Placeholder::Kind::Location,
                     "an annotation has the shape of an instruction");
         checkOperands(shape, annotation.operands);
     }
@@ -89,11 +90,11 @@ struct FieldChecker {
     static void check(const Block &block) { require(block.id != ValueId::None, "a block has no id"); }
 
     static void check(const ResourceFacts &facts) {
-        for (const Origin &origin : facts.origins)
-            require(origin.kind != Origin::Kind::Declared || origin.index < facts.declared.size(),
+        for (const PointerOrigin &origin : facts.origins)
+            require(origin.kind != PointerOrigin::Kind::Declared || origin.index < facts.declared.size(),
                     "a resource is unknown");
         for (const ResourceCall &call : facts.calls)
-            for (const ResourceCall::Carried &carried : call.carried)
+            for (const ResourceCall::PointerArgument &carried : call.pointerArguments)
                 require(carried.origin < facts.origins.size(), "the origin of an argument is unknown");
     }
 
@@ -101,7 +102,7 @@ struct FieldChecker {
         require(version.id != ValueId::None, "a function or global has no id");
         require(version.size <= sizes.instructions, "a function's size is out of range");
         if (version.language == Language::Spirv && version.kind == Version::Kind::Preamble)
-            for (const InstructionIndex index : version.head)
+            for (const InstructionIndex index : version.headerLines)
                 require(trace[index].name == TextId::Empty || !trace[index].operands.empty(),
                         "a name belongs to no value");
         // Few steps change the memory facts, so they are decoded only when they differ.

@@ -58,8 +58,8 @@ struct Access {
         Read,
         Write,
         Atomic,
-        Escape,  ///< The address goes where it cannot be followed.
-        Mention, ///< The resource is named or fetched, or asked for its size.
+        Escape,    ///< The address goes where it cannot be followed.
+        Reference, ///< The resource is named or fetched, or asked for its size.
     };
 
     Kind kind = Kind::Read;
@@ -68,7 +68,7 @@ struct Access {
 };
 
 /// Where some of a function's pointers and handles come from, and what the function does through them.
-struct Origin {
+struct PointerOrigin {
     enum class Kind : std::uint8_t {
         Parameter, ///< `index` is its position.
         Declared,  ///< `index` is into the function's own `declared`.
@@ -78,20 +78,20 @@ struct Origin {
     Kind kind = Kind::Global;
     std::uint32_t index = 0;
     std::vector<Access> accesses;
-    bool operator==(const Origin &) const = default;
+    bool operator==(const PointerOrigin &) const = default;
 };
 
 struct ResourceCall {
     /// One thing that an argument may point into.
-    struct Carried {
+    struct PointerArgument {
         std::uint32_t argument = 0;
         std::uint32_t origin = 0; ///< Index into the caller's origins.
-        bool operator==(const Carried &) const = default;
+        bool operator==(const PointerArgument &) const = default;
     };
 
     ValueId instruction{};
     ValueId callee{}; ///< None for an indirect call.
-    std::vector<Carried> carried;
+    std::vector<PointerArgument> pointerArguments;
     bool operator==(const ResourceCall &) const = default;
 };
 
@@ -102,7 +102,7 @@ struct ResourceFacts {
     bool analysed = false;
     std::vector<Resource> declared;
     std::vector<EntryPoint> entryPoints;
-    std::vector<Origin> origins;
+    std::vector<PointerOrigin> origins;
     std::vector<ResourceCall> calls;
     bool operator==(const ResourceFacts &) const = default;
 };

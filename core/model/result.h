@@ -10,13 +10,13 @@ namespace irscope {
 struct Failure {
     /// The numbers are the command line's exit statuses.
     enum class Kind : unsigned char {
-        Refused = 1, ///< The input, the pipeline or the export cannot be taken.
+        InvalidInput = 1, ///< The input, the pipeline or the export cannot be taken.
         Usage = 2,
-        Broken = 3, ///< A pass or back end crashed, hung or produced something invalid.
+        CompilerCrash = 3, ///< A pass or back end crashed, hung or produced something invalid.
     };
 
     std::string message;
-    Kind kind = Kind::Refused;
+    Kind kind = Kind::InvalidInput;
 };
 
 template <class T>

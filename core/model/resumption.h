@@ -6,16 +6,16 @@
 namespace irscope {
 
 /// A worker finds on this descriptor the line down which it hands over its paused copies.
-constexpr int checkpointLineNumber = 3;
+constexpr int checkpointSocketNumber = 3;
 
-struct Resumption {
-    /// The order of the descriptors that come with it. The copy waits on `Verdict`: when the other end is
-    /// shut it kills the run, and when the run has ended it sends the status that `waitpid` gave.
-    enum Descriptor : std::uint8_t { Records, Output, Checkpoints, Verdict, DescriptorCount };
+struct ResumeRequest {
+    /// The order of the descriptors that come with it. The copy waits on `StatusSocket`: when the other end
+    /// is shut it kills the run, and when the run has ended it sends the status that `waitpid` gave.
+    enum Descriptor : std::uint8_t { Records, Output, Checkpoints, StatusSocket, DescriptorCount };
 
     std::vector<StepKey> skips;
-    std::vector<StepKey> skipsAhead; ///< Those still to come, with their occurrences counted from here.
-    std::vector<NodeId> unticked;    ///< Passes that the copy has built, and that are to be left out.
+    std::vector<StepKey> remainingSkips; ///< Those still to come, with their occurrences counted from here.
+    std::vector<NodeId> disabledPasses;  ///< Passes that the copy has built, and that are to be left out.
 };
 
 } // namespace irscope

@@ -23,11 +23,11 @@ std::string shortened(const Path &path, const Path &folder) {
     return shared > 2 ? normal.lexically_relative(folder) : path.filename();
 }
 
-/// The text between `opening`, which ends in a quote, and the next quote.
-std::string_view quotedAfter(std::string_view line, std::string_view opening) {
-    const std::size_t at = line.find(opening);
-    const std::string_view rest = at == none ? line.substr(line.size()) : line.substr(at + opening.size());
-    return rest.substr(0, rest.find(opening.back()));
+/// The text between `prepared`, which ends in a quote, and the next quote.
+std::string_view quotedAfter(std::string_view line, std::string_view prepared) {
+    const std::size_t at = line.find(prepared);
+    const std::string_view rest = at == none ? line.substr(line.size()) : line.substr(at + prepared.size());
+    return rest.substr(0, rest.find(prepared.back()));
 }
 
 /// `files` holds the results for the DIFile nodes so far.

@@ -21,18 +21,18 @@ Failure noSuchStep(StepIndex wanted, StepIndex last) {
             std::to_string(number(last))};
 }
 
-std::string whyNotSkippable(Gate gate, const std::string &pass) {
-    if (gate == Gate::Required)
+std::string whyNotSkippable(RunReason runReason, const std::string &pass) {
+    if (runReason == RunReason::Required)
         return pass + " is a required pass, which LLVM never skips for a single unit; only one that runs "
                       "before code generation can be switched off as a whole";
-    if (gate == Gate::LoopSetUp)
+    if (runReason == RunReason::LoopSetUp)
         return "this " + pass +
                " prepares loops for the loop passes after it, which crash or hang without it";
-    if (gate == Gate::Logged)
+    if (runReason == RunReason::Logged)
         return "this is a log of another compiler's run, so no step can be run again";
-    if (gate == Gate::Edit)
+    if (runReason == RunReason::Edit)
         return "this is your own edit; undo or remove it";
-    if (gate == Gate::SkippedByOption)
+    if (runReason == RunReason::SkippedByOption)
         return "-opt-bisect-limit, -opt-bisect or -opt-disable skips it already; change the LLVM options to "
                "run it";
     return {};

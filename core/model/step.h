@@ -13,7 +13,7 @@ namespace irscope {
 enum class StepStatus : std::uint8_t { Changed, Unchanged, Skipped, Failed };
 
 /// Whether a step's pass runs, and whether the user has a say in it.
-enum class Gate : std::uint8_t {
+enum class RunReason : std::uint8_t {
     Optional,
     Required,  ///< LLVM runs it whatever anyone asks.
     LoopSetUp, ///< The loop-simplify or lcssa of a loop adaptor, on which the loop passes depend.
@@ -33,7 +33,7 @@ struct StepStart {
     TextId unit{};
     TextId loop{};                  ///< The name of the loop's header, if it has one.
     std::vector<ValueId> functions; ///< Those of the unit; none for the module.
-    Gate gate = Gate::Optional;
+    RunReason runReason = RunReason::Optional;
     TextId kernel{}; ///< Where each kernel has a module of its own, the one that the step works on.
     /// The number that `opt -opt-bisect-limit` gives the step; 0 if it gives none.
     std::uint32_t bisectNumber = 0;
@@ -51,7 +51,7 @@ struct Remark {
     ValueId instruction{};  ///< None if it is about a whole block or function. The step may have deleted it.
     std::uint32_t line = 0; ///< In the source; 0 without debug locations.
     std::uint32_t column = 0;
-    bool routine = false; ///< From a pass that is not irscope's own. Those say far more than anyone reads.
+    bool fromLlvm = false; ///< From a pass that is not irscope's own. Those say far more than anyone reads.
 };
 
 /// All uses of a value were given to another.
@@ -65,14 +65,14 @@ struct Step {
     StepStart start;
     bool ended = false;
     bool failed = false;
-    bool undumped = false; ///< A log says that it changed the code, but does not show how.
+    bool changedWithoutDump = false; ///< A log says that it changed the code, but does not show how.
     std::uint32_t microseconds = 0;
     std::uint32_t moduleSize = 0; ///< Instructions in the module after the step.
     std::vector<ValueId> changed; ///< Functions and globals made, changed or removed.
 
     [[nodiscard]] bool skipped() const {
-        return start.gate == Gate::SkippedOptnone || start.gate == Gate::SkippedByUser ||
-               start.gate == Gate::SkippedByOption;
+        return start.runReason == RunReason::SkippedOptnone || start.runReason == RunReason::SkippedByUser ||
+               start.runReason == RunReason::SkippedByOption;
     }
 
     [[nodiscard]] StepStatus status() const {
@@ -80,7 +80,7 @@ struct Step {
             return StepStatus::Failed;
         if (skipped())
             return StepStatus::Skipped;
-        return changed.empty() && !undumped ? StepStatus::Unchanged : StepStatus::Changed;
+        return changed.empty() && !changedWithoutDump ? StepStatus::Unchanged : StepStatus::Changed;
     }
 };
 
@@ -99,6 +99,6 @@ struct StepKey {
 [[nodiscard]] Failure noSuchStep(StepIndex wanted, StepIndex last);
 
 /// Why the user may not skip this step; empty if they may.
-[[nodiscard]] std::string whyNotSkippable(Gate gate, const std::string &pass);
+[[nodiscard]] std::string whyNotSkippable(RunReason runReason, const std::string &pass);
 
 } // namespace irscope

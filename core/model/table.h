@@ -10,16 +10,16 @@ namespace irscope {
 
 /// References to entries stay valid. Only the last entry may be changed.
 template <class T, std::size_t chunkSize = 512>
-class Table {
+class AppendOnlyTable {
 public:
-    Table() = default;
-    Table(const Table &other) : chunks_(other.chunks_), size_(other.size_) {
+    AppendOnlyTable() = default;
+    AppendOnlyTable(const AppendOnlyTable &other) : chunks_(other.chunks_), size_(other.size_) {
         if (chunks_.empty())
             return;
         const std::shared_ptr<Chunk> shared = std::exchange(chunks_.back(), newChunk());
         chunks_.back()->assign(shared->begin(), shared->end());
     }
-    Table &operator=(const Table &) = delete;
+    AppendOnlyTable &operator=(const AppendOnlyTable &) = delete;
 
     T &add(T entry) {
         if (size_++ % chunkSize == 0)

@@ -23,7 +23,7 @@ struct Order {
 
 struct NotesOfStep {
     StepIndex step{};
-    Trace::Notes notes;
+    Trace::StepOutput notes;
 };
 
 } // namespace
@@ -31,7 +31,7 @@ struct NotesOfStep {
 struct Trace::Content {
     [[nodiscard]] StepIndex latest() const { return StepIndex(steps.size() - 1); }
 
-    Notes &latestNotes() {
+    StepOutput &latestNotes() {
         return notes.size() != 0 && notes.back().step == latest() ? notes.back().notes
                                                                   : notes.add({latest()}).notes;
     }
@@ -71,15 +71,15 @@ struct Trace::Content {
         return count == 0 ? nullptr : &orders[count - 1];
     }
 
-    Table<std::string> texts;
-    Table<Shape> shapes;
-    Table<Instruction> instructions;
-    Table<Annotation> annotations;
-    Table<Block> blocks;
-    Table<std::shared_ptr<const Version>> versions; ///< Histories point at them, in copies too.
-    Table<Step> steps;
-    Table<Order, 8> orders;
-    Table<NotesOfStep, 64> notes;
+    AppendOnlyTable<std::string> texts;
+    AppendOnlyTable<LineTemplate> shapes;
+    AppendOnlyTable<Instruction> instructions;
+    AppendOnlyTable<Annotation> annotations;
+    AppendOnlyTable<Block> blocks;
+    AppendOnlyTable<std::shared_ptr<const Version>> versions; ///< Histories point at them, in copies too.
+    AppendOnlyTable<Step> steps;
+    AppendOnlyTable<Order, 8> orders;
+    AppendOnlyTable<NotesOfStep, 64> notes;
     std::unordered_map<ValueId, std::vector<Change>> histories;
     std::vector<ValueId> functions;
     /// The last version of whatever was made and removed within one step, and so is in no history.
@@ -107,7 +107,7 @@ bool Trace::append(Record &record) {
     bool taken = true;
     std::visit(Overloaded{
                    [&](record::Text &text) { to.texts.add(std::move(text.text)); },
-                   [&](Shape &shape) { to.shapes.add(std::move(shape)); },
+                   [&](LineTemplate &shape) { to.shapes.add(std::move(shape)); },
                    [&](Instruction &instruction) { to.instructions.add(std::move(instruction)); },
                    [&](Annotation &annotation) { to.annotations.add(std::move(annotation)); },
                    [&](Block &block) { to.blocks.add(std::move(block)); },
@@ -120,13 +120,13 @@ bool Trace::append(Record &record) {
                        if (versionAt(removed.id, latest()))
                            to.change(removed.id, nullptr);
                    },
-                   [&](record::Order &order) { to.reorder(std::move(order.members)); },
+                   [&](record::ModuleOrder &order) { to.reorder(std::move(order.members)); },
                    [&](StepStart &start) {
                        to.steps.add({.start = std::move(start), .moduleSize = to.steps.back().moduleSize});
                    },
                    [&](record::StepEnd &end) {
                        to.steps.back().ended = true;
-                       to.steps.back().undumped = end.undumped;
+                       to.steps.back().changedWithoutDump = end.changedWithoutDump;
                        to.steps.back().microseconds = end.microseconds;
                    },
                    [&](record::Output &output) { to.latestNotes().output += output.text; },
@@ -156,7 +156,7 @@ const std::string &Trace::operator[](TextId id) const {
     return content_->texts[number(id)];
 }
 
-const Shape &Trace::operator[](ShapeId id) const {
+const LineTemplate &Trace::operator[](TemplateId id) const {
     return content_->shapes[number(id)];
 }
 
@@ -172,7 +172,7 @@ const Annotation &Trace::operator[](AnnotationId id) const {
     return content_->annotations[number(id)];
 }
 
-std::uint32_t Trace::shapeCount() const {
+std::uint32_t Trace::templateCount() const {
     return content_->shapes.size();
 }
 
@@ -188,8 +188,8 @@ const std::vector<ValueId> &Trace::functions() const {
     return content_->functions;
 }
 
-const Trace::Notes &Trace::notes(StepIndex index) const {
-    static const Notes none;
+const Trace::StepOutput &Trace::outputOf(StepIndex index) const {
+    static const StepOutput none;
     const auto &all = content_->notes;
     const std::size_t at = all.countBefore([&](const NotesOfStep &notes) { return notes.step >= index; });
     return at < all.size() && all[at].step == index ? all[at].notes : none;

@@ -18,7 +18,7 @@ public:
     };
 
     /// What a step said while it ran.
-    struct Notes {
+    struct StepOutput {
         std::string output;
         std::vector<Remark> remarks;
         std::vector<Replacement> replacements;
@@ -38,18 +38,18 @@ public:
     /// The step that started last. Late changes may still be added to it.
     [[nodiscard]] StepIndex latest() const;
     [[nodiscard]] const Step &operator[](StepIndex index) const;
-    [[nodiscard]] const Notes &notes(StepIndex index) const;
+    [[nodiscard]] const StepOutput &outputOf(StepIndex index) const;
     [[nodiscard]] StepKey keyOf(StepIndex index) const;
     /// Looks at the steps from `first` on, counting `key.occurrence` down for those that it passes.
     [[nodiscard]] std::optional<StepIndex> find(StepKey &key, StepIndex first = StepIndex{1}) const;
 
     [[nodiscard]] const std::string &operator[](TextId id) const;
-    [[nodiscard]] const Shape &operator[](ShapeId id) const;
+    [[nodiscard]] const LineTemplate &operator[](TemplateId id) const;
     [[nodiscard]] const Instruction &operator[](InstructionIndex index) const;
     [[nodiscard]] const Block &operator[](BlockIndex index) const;
     [[nodiscard]] const Annotation &operator[](AnnotationId id) const;
     /// Their ids run from 0 to one less than this.
-    [[nodiscard]] std::uint32_t shapeCount() const;
+    [[nodiscard]] std::uint32_t templateCount() const;
     /// Their ids run from 1 to one less than this.
     [[nodiscard]] std::uint32_t annotationCount() const;
 

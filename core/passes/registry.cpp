@@ -54,7 +54,7 @@ std::string add(const PassManagers &managers, std::string_view parameters) {
 }
 
 template <typename Pass>
-constexpr OwnPass row(std::string_view parameters) {
+constexpr PassInfo row(std::string_view parameters) {
     return {Pass::pipelineName, runsOnModule<Pass>, parameters,
             []() -> std::string_view { return Pass::name(); }, add<Pass>};
 }
@@ -71,14 +71,14 @@ constexpr std::array table{
     row<LowerAllocationsPass>("large-buffers;stack-limit=N"),
 };
 
-const OwnPass *passOf(StringRef element) {
-    const auto *found = find_if(table, [&](const OwnPass &pass) {
+const PassInfo *passOf(StringRef element) {
+    const auto *found = find_if(table, [&](const PassInfo &pass) {
         return PassBuilder::checkParametrizedPassName(element, pass.name);
     });
     return found == table.end() ? nullptr : found;
 }
 
-std::string addElement(const OwnPass &pass, StringRef element, const PassManagers &managers) {
+std::string addElement(const PassInfo &pass, StringRef element, const PassManagers &managers) {
     StringRef parameters = element.drop_front(pass.name.size());
     parameters.consume_front("<");
     parameters.consume_back(">");
@@ -89,7 +89,7 @@ std::string addElement(const OwnPass &pass, StringRef element, const PassManager
     return (Twine(pass.name) + ": " + problem + " (the pass takes " + takes + ")").str();
 }
 
-bool parse(const OwnPass &pass, StringRef element, const PassManagers &managers) {
+bool parse(const PassInfo &pass, StringRef element, const PassManagers &managers) {
     const std::string problem = addElement(pass, element, managers);
     if (!problem.empty())
         errs() << problem << '\n';
@@ -98,14 +98,14 @@ bool parse(const OwnPass &pass, StringRef element, const PassManagers &managers)
 
 } // namespace
 
-std::span<const OwnPass> ownPasses() {
+std::span<const PassInfo> registeredPasses() {
     return table;
 }
 
 void registerPasses(PassBuilder &builder) {
     using Nested = ArrayRef<PassBuilder::PipelineElement>;
     builder.registerPipelineParsingCallback([](StringRef element, ModulePassManager &manager, Nested nested) {
-        const OwnPass *pass = passOf(element);
+        const PassInfo *pass = passOf(element);
         // As with LLVM's own, a function pass may follow a module pass, but one that comes first makes the
         // whole pipeline a function pipeline.
         return pass && nested.empty() && (pass->onModule || !manager.isEmpty()) &&
@@ -113,16 +113,16 @@ void registerPasses(PassBuilder &builder) {
     });
     builder.registerPipelineParsingCallback(
         [](StringRef element, FunctionPassManager &manager, Nested nested) {
-            const OwnPass *pass = passOf(element);
+            const PassInfo *pass = passOf(element);
             return pass && nested.empty() && !pass->onModule && parse(*pass, element, {.function = &manager});
         });
     if (PassInstrumentationCallbacks *callbacks = builder.getPassInstrumentationCallbacks())
-        for (const OwnPass &pass : table)
+        for (const PassInfo &pass : table)
             callbacks->addClassToPassName(pass.className(), pass.name);
 }
 
 std::string parameterError(std::string_view element) {
-    const OwnPass *pass = passOf(element);
+    const PassInfo *pass = passOf(element);
     return pass ? addElement(*pass, element, {}) : std::string();
 }
 

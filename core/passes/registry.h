@@ -13,7 +13,7 @@ namespace irscope {
 
 struct PassManagers;
 
-struct OwnPass {
+struct PassInfo {
     std::string_view name;
     bool onModule = false;       ///< Else it is a function pass.
     std::string_view parameters; ///< What may stand between `<` and `>`; empty if nothing may.
@@ -24,7 +24,7 @@ struct OwnPass {
     std::string (*add)(const PassManagers &, std::string_view parameters) = nullptr;
 };
 
-[[nodiscard]] std::span<const OwnPass> ownPasses();
+[[nodiscard]] std::span<const PassInfo> registeredPasses();
 
 /// Lets the builder parse and print the passes. LLVM's parser takes no message from a callback: for a bad
 /// parameter it says "unknown pass", and the reason goes to the standard error stream.

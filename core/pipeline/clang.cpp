@@ -7,7 +7,7 @@
 
 namespace irscope {
 
-std::string spellTarget(const Input &input, const Settings &settings) {
+std::string requestedTriple(const Input &input, const Settings &settings) {
     // Vulkan's lowering takes modules for any target, and gives them its own.
     if (settings.target == "vulkan" && !input.isSource())
         return "";

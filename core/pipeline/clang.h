@@ -6,7 +6,7 @@
 namespace irscope {
 
 /// The triple that the settings name, or that OpenCL C implies. Empty for the host or the input's own.
-[[nodiscard]] std::string spellTarget(const Input &input, const Settings &settings);
+[[nodiscard]] std::string requestedTriple(const Input &input, const Settings &settings);
 
 /// The module goes to standard output. An input without a path is read from standard input.
 /// irscope's own headers are found from `workerFile`, the worker's path with all links resolved.

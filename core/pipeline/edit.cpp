@@ -43,7 +43,7 @@ NodeId newId(Pipeline &pipeline) {
 std::vector<Adaptor> adaptorsDownTo(const Pipeline &pipeline, NodeId container) {
     std::vector<Adaptor> adaptors;
     for (const PassNode *node : pathTo(pipeline.passes, container))
-        adaptors.push_back({node->family, node->name, node->parameters, node->inner});
+        adaptors.push_back({node->splitGroup, node->name, node->parameters, node->inner});
     return adaptors;
 }
 
@@ -83,7 +83,7 @@ bool fits(const PassNode &node, const std::vector<Adaptor> &around) {
         return true;
     const auto isLoopAdaptor = [](const Adaptor &adaptor) { return adaptor.name.starts_with("loop"); };
     const Adaptor &loop = *std::ranges::find_if(around, isLoopAdaptor);
-    if (std::ranges::find(node.home, loop) != node.home.end())
+    if (std::ranges::find(node.originalParents, loop) != node.originalParents.end())
         return true;
     return loop.name == "loop-mssa" ? !breaksMemorySsa(node) : !needsMemorySsa(node);
 }
@@ -103,7 +103,7 @@ std::vector<Adaptor> missingAdaptors(Pipeline &pipeline, const PassNode &node,
 }
 
 /// The last pass above a gap, whatever the nesting.
-NodeId passBefore(Pipeline &pipeline, Gap gap) {
+NodeId passBefore(Pipeline &pipeline, InsertPoint gap) {
     NodeId last = NodeId::None;
     for (const PassNode &sibling : std::span(childrenOf(pipeline, gap.parent)).first(gap.index))
         forEachNode({&sibling, 1}, [&](const PassNode &node) {
@@ -112,22 +112,22 @@ NodeId passBefore(Pipeline &pipeline, Gap gap) {
         });
     if (last != NodeId::None || gap.parent == NodeId::None)
         return last;
-    return passBefore(pipeline, *gapBefore(pipeline, gap.parent));
+    return passBefore(pipeline, *insertPointBefore(pipeline, gap.parent));
 }
 
-bool isHome(Pipeline &pipeline, const PassNode &node, Gap gap) {
-    return node.moved && passBefore(pipeline, gap) == node.homeAfter &&
-           startsWith(node.home, adaptorsDownTo(pipeline, gap.parent));
+bool isHome(Pipeline &pipeline, const PassNode &node, InsertPoint gap) {
+    return node.moved && passBefore(pipeline, gap) == node.originalPredecessor &&
+           startsWith(node.originalParents, adaptorsDownTo(pipeline, gap.parent));
 }
 
 /// Cuts the gap's container in two there, and gives the gap between the halves.
-Gap cut(Pipeline &pipeline, Gap gap) {
+InsertPoint cut(Pipeline &pipeline, InsertPoint gap) {
     PassNode &first = *nodeOf(pipeline, gap.parent);
     PassNode second = first;
     second.id = newId(pipeline);
     first.children.resize(gap.index);
     second.children.erase(second.children.begin(), second.children.begin() + std::ptrdiff_t(gap.index));
-    Gap between = *gapBefore(pipeline, gap.parent);
+    InsertPoint between = *insertPointBefore(pipeline, gap.parent);
     Nodes &siblings = childrenOf(pipeline, between.parent);
     siblings.insert(siblings.begin() + std::ptrdiff_t(++between.index), std::move(second));
     return between;
@@ -135,7 +135,7 @@ Gap cut(Pipeline &pipeline, Gap gap) {
 
 /// The nearest gap at which there is code that a node of this stage can run on. LLVM's passes can stand in
 /// either of LLVM's stages; all others keep to their own.
-Gap confine(const Pipeline &pipeline, Stage stage, Gap gap) {
+InsertPoint confine(const Pipeline &pipeline, Stage stage, InsertPoint gap) {
     const bool onLlvm = stage <= Stage::Lower;
     if (gap.parent != NodeId::None && onLlvm)
         return gap;
@@ -153,7 +153,7 @@ bool isHollow(const PassNode &node) {
 }
 
 /// The stage that a node takes at a gap: its own, if the gap is in it or at its edge.
-Stage stageAt(Pipeline &pipeline, Gap gap, Stage own) {
+Stage stageAt(Pipeline &pipeline, InsertPoint gap, Stage own) {
     if (gap.parent != NodeId::None)
         return nodeOf(pipeline, gap.parent)->stage;
     for (std::size_t i = 0; i < pipeline.passes.size(); ++i)
@@ -167,14 +167,15 @@ PassNode vacate(PassNode &node) {
     return std::exchange(node, {.stage = node.stage});
 }
 
-void insert(Pipeline &pipeline, PassNode node, Gap gap) {
+void insert(Pipeline &pipeline, PassNode node, InsertPoint gap) {
     const Stage stage = node.stage;
     std::vector<Adaptor> around = adaptorsDownTo(pipeline, gap.parent);
     for (; !fits(node, around); around.pop_back())
         gap = cut(pipeline, gap);
     const std::vector<Adaptor> missing =
-        isHome(pipeline, node, gap) ? std::vector(node.home.begin() + std::ssize(around), node.home.end())
-                                    : missingAdaptors(pipeline, node, around);
+        isHome(pipeline, node, gap)
+            ? std::vector(node.originalParents.begin() + std::ssize(around), node.originalParents.end())
+            : missingAdaptors(pipeline, node, around);
     for (std::size_t i = missing.size(); i-- > 0;) {
         const Level outer = i > 0            ? missing[i - 1].inner
                             : around.empty() ? Level::Module
@@ -183,7 +184,7 @@ void insert(Pipeline &pipeline, PassNode node, Gap gap) {
                            .name = missing[i].name,
                            .parameters = missing[i].parameters,
                            .level = outer,
-                           .family = missing[i].family,
+                           .splitGroup = missing[i].splitGroup,
                            .inner = missing[i].inner};
         container.children.push_back(std::move(node));
         node = std::move(container);
@@ -201,8 +202,9 @@ void tidy(Nodes &nodes) {
         if (node.id == NodeId::None || (node.isContainer() && node.children.empty()))
             continue;
         PassNode *above = kept.empty() ? nullptr : &kept.back();
-        if (above && node.isContainer() && above->family == node.family && above->enabled == node.enabled &&
-            above->parameters == node.parameters && above->stage == node.stage) {
+        if (above && node.isContainer() && above->splitGroup == node.splitGroup &&
+            above->enabled == node.enabled && above->parameters == node.parameters &&
+            above->stage == node.stage) {
             above->id = std::min(above->id, node.id);
             std::ranges::move(node.children, std::back_inserter(above->children));
             tidy(above->children);
@@ -231,7 +233,7 @@ bool hasGpuStages(const Pipeline &pipeline) {
 }
 
 bool isFromSource(const PassNode &node) {
-    return node.origin != 0 || std::ranges::any_of(node.children, isFromSource);
+    return node.sourceIndex != 0 || std::ranges::any_of(node.children, isFromSource);
 }
 
 bool sameNodes(const Nodes &these, const Nodes &those) {
@@ -248,13 +250,14 @@ const PassNode *findNode(const Pipeline &pipeline, NodeId id) {
     return path.empty() ? nullptr : path.back();
 }
 
-std::optional<Gap> gapBefore(const Pipeline &pipeline, NodeId id) {
+std::optional<InsertPoint> insertPointBefore(const Pipeline &pipeline, NodeId id) {
     const auto path = pathTo(pipeline.passes, id);
     if (path.empty())
         return std::nullopt;
     const PassNode *parent = path.size() > 1 ? path[path.size() - 2] : nullptr;
     const Nodes &siblings = parent ? parent->children : pipeline.passes;
-    return Gap{parent ? parent->id : NodeId::None, static_cast<std::size_t>(path.back() - siblings.data())};
+    return InsertPoint{parent ? parent->id : NodeId::None,
+                       static_cast<std::size_t>(path.back() - siblings.data())};
 }
 
 bool willRun(const Pipeline &pipeline, NodeId id) {
@@ -274,22 +277,22 @@ bool isUnedited(const Pipeline &pipeline) {
     bool inOrder = true;
     const Nodes typed = sourcePasses(pipeline);
     forEachNode(typed, [&](const PassNode &node) {
-        inOrder &= node.enabled && (node.isContainer() || node.origin == ++leaves);
+        inOrder &= node.enabled && (node.isContainer() || node.sourceIndex == ++leaves);
     });
-    return inOrder && spell(typed) == pipeline.textWhenOpened;
+    return inOrder && printPipeline(typed) == pipeline.expandedText;
 }
 
 std::string currentText(const Pipeline &pipeline) {
     if (pipeline.language == Language::Spirv)
-        return isUnedited(pipeline) ? pipeline.source : spellFlags(flagsOf(pipeline));
+        return isUnedited(pipeline) ? pipeline.source : printFlags(flagsOf(pipeline));
     if (!isUnedited(pipeline))
-        return spell(sourcePasses(pipeline));
-    const Result<std::vector<Element>> elements = parsePipeline(pipeline.source);
-    return elements ? spell(*elements) : pipeline.source;
+        return printPipeline(sourcePasses(pipeline));
+    const Result<std::vector<PipelineElement>> elements = parsePipeline(pipeline.source);
+    return elements ? printPipeline(*elements) : pipeline.source;
 }
 
-bool looksTheSame(const Pipeline &a, const Pipeline &b) {
-    return a.source == b.source && a.opened == b.opened && sameNodes(a.passes, b.passes);
+bool hasSameStructure(const Pipeline &a, const Pipeline &b) {
+    return a.source == b.source && a.expanded == b.expanded && sameNodes(a.passes, b.passes);
 }
 
 void setEnabled(Pipeline &pipeline, NodeId id, bool enabled) {
@@ -313,8 +316,8 @@ void setParameters(Pipeline &pipeline, NodeId id, const std::string &parameters)
     if (!node || node->parameters == parameters || isFixed(pipeline, *node))
         return;
     node->parameters = parameters;
-    node->origin = 0;
-    node->unspelt.clear();
+    node->sourceIndex = 0;
+    node->hiddenOptions.clear();
 }
 
 void removeNode(Pipeline &pipeline, NodeId id) {
@@ -323,7 +326,7 @@ void removeNode(Pipeline &pipeline, NodeId id) {
     tidy(pipeline.passes);
 }
 
-NodeId addPass(Pipeline &pipeline, const CataloguedPass &pass, Gap gap) {
+NodeId addPass(Pipeline &pipeline, const CataloguedPass &pass, InsertPoint gap) {
     if (pass.language != pipeline.language && !hasGpuStages(pipeline))
         return NodeId::None;
     const NodeId id = newId(pipeline);
@@ -339,8 +342,8 @@ NodeId addPass(Pipeline &pipeline, const CataloguedPass &pass, Gap gap) {
     return id;
 }
 
-void moveNode(Pipeline &pipeline, NodeId id, Gap gap) {
-    const std::optional<Gap> from = gapBefore(pipeline, id);
+void moveNode(Pipeline &pipeline, NodeId id, InsertPoint gap) {
+    const std::optional<InsertPoint> from = insertPointBefore(pipeline, id);
     const auto destination = pathTo(pipeline.passes, gap.parent);
     if (!from || isFixed(pipeline, *findNode(pipeline, id)) ||
         std::ranges::find(destination, id, &PassNode::id) != destination.end())
@@ -348,13 +351,14 @@ void moveNode(Pipeline &pipeline, NodeId id, Gap gap) {
     PassNode node = vacate(*nodeOf(pipeline, id));
     gap = confine(pipeline, node.stage, gap);
     if (!std::exchange(node.moved, true)) {
-        node.home = adaptorsDownTo(pipeline, from->parent);
-        node.homeAfter = passBefore(pipeline, *from);
+        node.originalParents = adaptorsDownTo(pipeline, from->parent);
+        node.originalPredecessor = passBefore(pipeline, *from);
     }
     // Back among its old neighbours it takes its old nesting, on whichever side of a container's edge it
     // lands.
-    if (passBefore(pipeline, gap) == node.homeAfter && passBefore(pipeline, *from) != node.homeAfter) {
-        for (auto around = adaptorsDownTo(pipeline, gap.parent); !startsWith(node.home, around);
+    if (passBefore(pipeline, gap) == node.originalPredecessor &&
+        passBefore(pipeline, *from) != node.originalPredecessor) {
+        for (auto around = adaptorsDownTo(pipeline, gap.parent); !startsWith(node.originalParents, around);
              around.pop_back())
             gap = cut(pipeline, gap);
         if (node.stage <= Stage::Lower && hasGpuStages(pipeline))
@@ -366,7 +370,7 @@ void moveNode(Pipeline &pipeline, NodeId id, Gap gap) {
             return std::ranges::find(adaptors, Level::Scc, &Adaptor::inner) != adaptors.end();
         };
         const std::vector<Adaptor> around = adaptorsDownTo(pipeline, gap.parent);
-        const bool inScc = hasScc(around) || (isHome(pipeline, node, gap) && hasScc(node.home));
+        const bool inScc = hasScc(around) || (isHome(pipeline, node, gap) && hasScc(node.originalParents));
         node.level =
             inScc || node.parameters.find("no-rerun") != std::string::npos ? Level::Scc : Level::Module;
     }
@@ -374,11 +378,11 @@ void moveNode(Pipeline &pipeline, NodeId id, Gap gap) {
     tidy(pipeline.passes);
 }
 
-void nudgeNode(Pipeline &pipeline, NodeId id, int direction) {
+void moveNodeByOne(Pipeline &pipeline, NodeId id, int direction) {
     const bool down = direction > 0;
     // Go outwards to the first container in which there is something to pass.
     for (NodeId moving = id; moving != NodeId::None;) {
-        const std::optional<Gap> here = gapBefore(pipeline, moving);
+        const std::optional<InsertPoint> here = insertPointBefore(pipeline, moving);
         if (!here)
             return;
         const Nodes &siblings = childrenOf(pipeline, here->parent);
@@ -387,7 +391,7 @@ void nudgeNode(Pipeline &pipeline, NodeId id, int direction) {
             continue;
         }
         // Enter the neighbour as far as the node fits, so that each nudge passes as few passes as it can.
-        Gap gap{here->parent, down ? here->index + 2 : here->index - 1};
+        InsertPoint gap{here->parent, down ? here->index + 2 : here->index - 1};
         const PassNode *neighbour = &siblings[down ? here->index + 1 : here->index - 1];
         const PassNode &node = *nodeOf(pipeline, id);
         while (neighbour->isContainer() && fits(node, adaptorsDownTo(pipeline, neighbour->id))) {

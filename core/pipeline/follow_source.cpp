@@ -53,64 +53,64 @@ void replaceTree(Pipeline &pipeline, Nodes nodes) {
     changeEach(nodes, [&](PassNode &node) {
         const std::uint32_t place = places[at++];
         node.id = place != 0 ? ids[place - 1] : NodeId{++pipeline.lastId};
-        node.family = node.isContainer() ? node.id : NodeId::None;
+        node.splitGroup = node.isContainer() ? node.id : NodeId::None;
     });
     pipeline.passes.erase(pipeline.passes.begin(), pipeline.passes.begin() + std::ssize(old));
     pipeline.passes.insert(pipeline.passes.begin(), nodes.begin(), nodes.end());
 }
 
 void mendTree(Pipeline &pipeline, const Pipeline &fresh) {
-    const std::vector<std::uint32_t> places = align(pipeline.namesWhenOpened, fresh.namesWhenOpened);
+    const std::vector<std::uint32_t> places = align(pipeline.expandedNames, fresh.expandedNames);
     std::map<std::uint32_t, NodeId> byOrigin;
     std::vector<NodeId> gone;
     changeEach(pipeline.passes, [&](PassNode &node) {
-        if (node.origin == 0 || node.stage != Stage::Optimise)
+        if (node.sourceIndex == 0 || node.stage != Stage::Optimise)
             return;
-        const auto place = std::ranges::find(places, node.origin);
-        node.origin = place == places.end() ? 0 : place - places.begin() + 1;
-        if (node.origin == 0)
+        const auto place = std::ranges::find(places, node.sourceIndex);
+        node.sourceIndex = place == places.end() ? 0 : place - places.begin() + 1;
+        if (node.sourceIndex == 0)
             gone.push_back(node.id);
         else if (!node.moved)
-            byOrigin[node.origin] = node.id;
+            byOrigin[node.sourceIndex] = node.id;
     });
     for (const NodeId id : gone)
         removeNode(pipeline, id);
     forEachNode(fresh.passes, [&](const PassNode &wanted) {
-        if (wanted.isContainer() || places.at(wanted.origin - 1) != 0)
+        if (wanted.isContainer() || places.at(wanted.sourceIndex - 1) != 0)
             return;
         // After the pass before it; or before the one after it, if only that one works on the same kind of
         // unit.
-        const auto later = byOrigin.upper_bound(wanted.origin);
+        const auto later = byOrigin.upper_bound(wanted.sourceIndex);
         const PassNode *above =
             later == byOrigin.begin() ? nullptr : findNode(pipeline, std::prev(later)->second);
         const PassNode *below = later == byOrigin.end() ? nullptr : findNode(pipeline, later->second);
         const bool goesBelow =
             below && below->level == wanted.level && (!above || above->level != wanted.level);
-        Gap gap = goesBelow ? *gapBefore(pipeline, below->id)
-                  : above   ? *gapBefore(pipeline, above->id)
-                            : Gap();
+        InsertPoint gap = goesBelow ? *insertPointBefore(pipeline, below->id)
+                          : above   ? *insertPointBefore(pipeline, above->id)
+                                    : InsertPoint();
         gap.index += !goesBelow && above;
-        const NodeId id = byOrigin[wanted.origin] =
+        const NodeId id = byOrigin[wanted.sourceIndex] =
             addPass(pipeline, {.name = wanted.name, .level = wanted.level}, gap);
         changeEach(pipeline.passes, [&](PassNode &node) {
             if (node.id == id)
-                std::tie(node.origin, node.parameters, node.unspelt) =
-                    std::tie(wanted.origin, wanted.parameters, wanted.unspelt);
+                std::tie(node.sourceIndex, node.parameters, node.hiddenOptions) =
+                    std::tie(wanted.sourceIndex, wanted.parameters, wanted.hiddenOptions);
         });
     });
 }
 
 } // namespace
 
-void followSource(Pipeline &pipeline, const Pipeline &fresh) {
-    if (pipeline.textWhenOpened == fresh.textWhenOpened)
+void mergeExpansion(Pipeline &pipeline, const Pipeline &fresh) {
+    if (pipeline.expandedText == fresh.expandedText)
         return;
     if (isUnedited(pipeline))
         replaceTree(pipeline, fresh.passes);
     else
         mendTree(pipeline, fresh);
-    pipeline.textWhenOpened = fresh.textWhenOpened;
-    pipeline.namesWhenOpened = fresh.namesWhenOpened;
+    pipeline.expandedText = fresh.expandedText;
+    pipeline.expandedNames = fresh.expandedNames;
 }
 
 } // namespace irscope

@@ -8,6 +8,6 @@ namespace irscope {
 /// A plugin or a target adds passes of its own to a preset. `fresh` is the text as it opens now. The passes
 /// that it no longer has go, new ones are put beside their neighbours, and all others keep their ids and
 /// edits.
-void followSource(Pipeline &pipeline, const Pipeline &fresh);
+void mergeExpansion(Pipeline &pipeline, const Pipeline &fresh);
 
 } // namespace irscope

@@ -59,16 +59,17 @@ std::string unescaped(std::string_view text) {
 
 } // namespace
 
-std::vector<Mention> mentionsIn(std::string_view text) {
-    std::vector<Mention> mentions;
-    Mention::Role ofNextGlobal = Mention::Role::Use;
+std::vector<GlobalReference> globalReferencesIn(std::string_view text) {
+    std::vector<GlobalReference> mentions;
+    GlobalReference::Role ofNextGlobal = GlobalReference::Role::Use;
     for (std::string_view rest = text; !rest.empty();) {
         if (const std::string_view word = take(rest, isInName); !word.empty()) {
             if ((word == "define" || word == "declare") && !rest.starts_with(':'))
-                ofNextGlobal = word == "define" ? Mention::Role::Body : Mention::Role::Entry;
+                ofNextGlobal =
+                    word == "define" ? GlobalReference::Role::Definition : GlobalReference::Role::Declaration;
             continue;
         }
-        Mention mention{.sigil = rest.front(), .offset = text.size() - rest.size()};
+        GlobalReference mention{.sigil = rest.front(), .offset = text.size() - rest.size()};
         rest.remove_prefix(1);
         if (mention.sigil == '"' || mention.sigil == ';')
             takeThrough(rest, mention.sigil == '"' ? '"' : '\n');
@@ -78,12 +79,12 @@ std::vector<Mention> mentionsIn(std::string_view text) {
         mention.name = quoted ? unescaped(takeThrough(rest, '"')) : std::string(take(rest, isInName));
         mention.numbered = !quoted && !mention.name.empty() && std::ranges::all_of(mention.name, isDigit);
         if (mention.sigil == '@')
-            mention.role = std::exchange(ofNextGlobal, Mention::Role::Use);
+            mention.role = std::exchange(ofNextGlobal, GlobalReference::Role::Use);
         else if (!mention.numbered || mention.sigil == '%' || mention.sigil == '$')
             continue;
         take(rest, [](unsigned char c) { return c == ' ' || c == '\t'; });
         if (rest.starts_with('='))
-            mention.role = Mention::Role::Entry;
+            mention.role = GlobalReference::Role::Declaration;
         mentions.push_back(std::move(mention));
     }
     return mentions;

@@ -9,11 +9,11 @@
 
 namespace irscope {
 
-struct Mention {
+struct GlobalReference {
     enum class Role : std::uint8_t {
         Use,
-        Body,  ///< The name after "define".
-        Entry, ///< The name after "declare", or before "=".
+        Definition,  ///< The name after "define".
+        Declaration, ///< The name after "declare", or before "=".
     };
 
     char sigil = '@';      ///< Or '!' or '#', of which only numbers count.
@@ -24,7 +24,7 @@ struct Mention {
 };
 
 /// In the order of the text. Strings and comments hold none.
-[[nodiscard]] std::vector<Mention> mentionsIn(std::string_view text);
+[[nodiscard]] std::vector<GlobalReference> globalReferencesIn(std::string_view text);
 
 /// Passes renumber unnamed globals. This comment says which one an edit means by a number.
 [[nodiscard]] std::string originNote(const std::string &number, const std::string &numberInInput);

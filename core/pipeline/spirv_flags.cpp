@@ -35,13 +35,13 @@ bool isValue(const std::string &word) {
 
 } // namespace
 
-Flag flagFrom(const std::string &argument) {
+SpirvFlag flagFrom(const std::string &argument) {
     const std::size_t equals = std::min(argument.find('='), argument.size());
     return {argument.substr(2, equals - 2), argument.substr(std::min(equals + 1, argument.size()))};
 }
 
-Result<std::vector<Flag>> parseFlags(std::string_view text) {
-    std::vector<Flag> flags;
+Result<std::vector<SpirvFlag>> parseFlags(std::string_view text) {
+    std::vector<SpirvFlag> flags;
     for (std::size_t at = 0; (at = text.find_first_not_of(space, at)) != text.npos;) {
         const std::size_t begin = at;
         const Result<std::string> word = takeWord(text, at);
@@ -61,15 +61,15 @@ Result<std::vector<Flag>> parseFlags(std::string_view text) {
     return flags;
 }
 
-std::string argumentFor(const Flag &flag) {
+std::string argumentFor(const SpirvFlag &flag) {
     // The one pass of a preset whose flag is not its name.
     const std::string name = flag.name == "interp-fixup" ? "interpolate-fixup" : flag.name;
     return (name == "O" || name == "Os" ? "-" : "--") + name + (flag.value.empty() ? "" : '=' + flag.value);
 }
 
-std::string spellFlags(const std::vector<Flag> &flags) {
+std::string printFlags(const std::vector<SpirvFlag> &flags) {
     std::string text;
-    for (Flag flag : flags) {
+    for (SpirvFlag flag : flags) {
         if (flag.value.find_first_of(space) != std::string::npos)
             flag.value = '"' + flag.value + '"';
         text += (text.empty() ? "" : " ") + argumentFor(flag);
@@ -77,8 +77,8 @@ std::string spellFlags(const std::vector<Flag> &flags) {
     return text;
 }
 
-std::vector<Flag> flagsOf(const Pipeline &pipeline) {
-    std::vector<Flag> flags;
+std::vector<SpirvFlag> flagsOf(const Pipeline &pipeline) {
+    std::vector<SpirvFlag> flags;
     std::ranges::transform(pipeline.spirvOptions, std::back_inserter(flags), flagFrom);
     for (const PassNode &node : pipeline.passes)
         if (node.enabled && node.stage == Stage::OptimiseSpirv)

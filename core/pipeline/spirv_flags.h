@@ -9,25 +9,25 @@
 namespace irscope {
 
 /// `--name=value`; `-O` and `-Os` have the names "O" and "Os".
-struct Flag {
+struct SpirvFlag {
     std::string name;
     std::string value;
     std::size_t column = 0; ///< From 1.
 };
 
 /// Checks the syntax only. A value follows "=" or a space, and is quoted if it holds spaces.
-[[nodiscard]] Result<std::vector<Flag>> parseFlags(std::string_view text);
+[[nodiscard]] Result<std::vector<SpirvFlag>> parseFlags(std::string_view text);
 
 /// The flag as one argument of spirv-opt.
-[[nodiscard]] std::string argumentFor(const Flag &flag);
+[[nodiscard]] std::string argumentFor(const SpirvFlag &flag);
 
 /// Text that `parseFlags` takes.
-[[nodiscard]] std::string spellFlags(const std::vector<Flag> &flags);
+[[nodiscard]] std::string printFlags(const std::vector<SpirvFlag> &flags);
 
 /// The pipeline's options for spirv-opt, then its ticked passes of spirv-opt.
-[[nodiscard]] std::vector<Flag> flagsOf(const Pipeline &pipeline);
+[[nodiscard]] std::vector<SpirvFlag> flagsOf(const Pipeline &pipeline);
 
 /// The reverse of `argumentFor`, for an argument that starts with "--".
-[[nodiscard]] Flag flagFrom(const std::string &argument);
+[[nodiscard]] SpirvFlag flagFrom(const std::string &argument);
 
 } // namespace irscope

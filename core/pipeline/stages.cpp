@@ -11,7 +11,7 @@ namespace {
 void shiftIds(PassNode &node, std::uint32_t offset, std::uint32_t &lastId) {
     node.id = NodeId{number(node.id) + offset};
     if (node.isContainer())
-        node.family = node.id;
+        node.splitGroup = node.id;
     lastId = std::max(lastId, number(node.id));
     for (PassNode &child : node.children)
         shiftIds(child, offset, lastId);
@@ -64,7 +64,7 @@ void setStage(PassNode &node, Stage stage) {
         setStage(child, stage);
 }
 
-void adoptPasses(Pipeline &pipeline, std::vector<PassNode> nodes, Stage stage) {
+void appendPasses(Pipeline &pipeline, std::vector<PassNode> nodes, Stage stage) {
     const std::uint32_t offset = pipeline.lastId;
     for (PassNode &node : nodes) {
         shiftIds(node, offset, pipeline.lastId);
@@ -74,19 +74,19 @@ void adoptPasses(Pipeline &pipeline, std::vector<PassNode> nodes, Stage stage) {
                            std::move_iterator(nodes.begin()), std::move_iterator(nodes.end()));
 }
 
-void closeStages(Settings &settings, Stage first, Stage last) {
+void resetStages(Settings &settings, Stage first, Stage last) {
     Pipeline &pipeline = settings.pipeline;
     const auto closes = [&](Stage stage) { return stage >= first && stage <= last; };
     std::erase_if(pipeline.passes, [&](const PassNode &node) { return closes(node.stage); });
     std::erase_if(settings.skips, [&](const StepKey &skip) { return !findNode(pipeline, skip.node); });
     if (closes(sourceStage(pipeline))) {
-        pipeline.opened = false;
-        pipeline.textWhenOpened.clear();
+        pipeline.expanded = false;
+        pipeline.expandedText.clear();
     }
     if (closes(Stage::Generate))
         pipeline.loweredFor.clear();
     if (closes(Stage::OptimiseSpirv)) {
-        pipeline.spirvOpened = false;
+        pipeline.spirvExpanded = false;
         pipeline.spirvOptions.clear();
     }
     // The same text then opens with the same ids, by which the user's place is found again.

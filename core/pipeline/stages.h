@@ -31,10 +31,10 @@ constexpr std::string_view machineCodeFor = "machine code for";
 void setStage(PassNode &node, Stage stage);
 
 /// Adds nodes at the end of a stage. Their ids, which count from 1, are shifted past the pipeline's.
-void adoptPasses(Pipeline &pipeline, std::vector<PassNode> nodes, Stage stage);
+void appendPasses(Pipeline &pipeline, std::vector<PassNode> nodes, Stage stage);
 
 /// Takes out the stages from `first` to `last`, with the skips of their steps, for the engine to open them
 /// anew. The other stages keep their edits.
-void closeStages(Settings &settings, Stage first, Stage last);
+void resetStages(Settings &settings, Stage first, Stage last);
 
 } // namespace irscope

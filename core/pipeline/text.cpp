@@ -9,8 +9,8 @@ class Parser {
 public:
     explicit Parser(std::string_view text) : text_(text) {}
 
-    Result<std::vector<Element>> all() {
-        std::vector<Element> elements;
+    Result<std::vector<PipelineElement>> all() {
+        std::vector<PipelineElement> elements;
         skipSpace();
         if (at_ < text_.size() && list(elements, 0) && at_ < text_.size())
             fail(peek() == ')' ? "this ')' closes nothing" : "expected ',' between passes");
@@ -40,7 +40,7 @@ private:
         return false;
     }
 
-    bool list(std::vector<Element> &elements, int depth) {
+    bool list(std::vector<PipelineElement> &elements, int depth) {
         if (depth > maximumNesting)
             return fail("nested more than " + std::to_string(maximumNesting) + " deep");
         do {
@@ -50,7 +50,7 @@ private:
         return true;
     }
 
-    bool element(Element &element, int depth) {
+    bool element(PipelineElement &element, int depth) {
         element.column = at_ + 1;
         const std::size_t end = std::min(text_.find_first_of("<>(), \t\r\n", at_), text_.size());
         element.name = text_.substr(at_, end - at_);
@@ -72,7 +72,7 @@ private:
         return accept(')') || fail("expected ')' to close the list of '" + element.name + "'");
     }
 
-    bool parameters(Element &element) {
+    bool parameters(PipelineElement &element) {
         const std::size_t begin = ++at_;
         for (int open = 1; open > 0; ++at_) {
             if (peek() == ',')
@@ -93,11 +93,11 @@ private:
 
 } // namespace
 
-Result<std::vector<Element>> parsePipeline(std::string_view text) {
+Result<std::vector<PipelineElement>> parsePipeline(std::string_view text) {
     return Parser(text).all();
 }
 
-std::string spell(const std::string &name, const std::string &parameters) {
+std::string printPipeline(const std::string &name, const std::string &parameters) {
     // Unless told otherwise, LLVM's parser gives the instcombine of LLVM's own tests, which aborts on much
     // ordinary code because one round does not reach a fixpoint.
     if (name == "instcombine" && parameters.find("verify-fixpoint") == std::string::npos)
@@ -105,25 +105,25 @@ std::string spell(const std::string &name, const std::string &parameters) {
     return parameters.empty() ? name : name + '<' + parameters + '>';
 }
 
-std::string spell(const std::vector<Element> &elements) {
+std::string printPipeline(const std::vector<PipelineElement> &elements) {
     std::string text;
-    for (const Element &element : elements) {
-        text += (text.empty() ? "" : ",") + spell(element.name, element.parameters);
+    for (const PipelineElement &element : elements) {
+        text += (text.empty() ? "" : ",") + printPipeline(element.name, element.parameters);
         if (element.hasList)
-            text += '(' + spell(element.list) + ')';
+            text += '(' + printPipeline(element.list) + ')';
     }
     return text;
 }
 
-std::string spell(const std::vector<PassNode> &passes) {
+std::string printPipeline(const std::vector<PassNode> &passes) {
     std::string text;
     for (const PassNode &node : passes) {
         if (!node.enabled)
             continue;
-        text += (text.empty() ? "" : ",") + spell(node.name, node.parameters);
+        text += (text.empty() ? "" : ",") + printPipeline(node.name, node.parameters);
         // An adaptor with nothing left in it still prepares loops and drops analyses.
         if (node.isContainer() && takesList(node)) {
-            const std::string inner = spell(node.children);
+            const std::string inner = printPipeline(node.children);
             text += '(' + (inner.empty() ? noOp(node.inner) : inner) + ')';
         }
     }
@@ -132,7 +132,7 @@ std::string spell(const std::vector<PassNode> &passes) {
 
 std::string stepName(const std::string &name, const std::string &parameters) {
     const bool isFamily = name == "require" || name == "invalidate" || name == "print" || name == "verify";
-    return isFamily ? spell(name, parameters) : name;
+    return isFamily ? printPipeline(name, parameters) : name;
 }
 
 std::string noOp(Level level) {

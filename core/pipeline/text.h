@@ -11,25 +11,25 @@
 namespace irscope {
 
 /// One name in pipeline text, with what follows it in brackets.
-struct Element {
+struct PipelineElement {
     std::string name;
     std::string parameters;
     bool hasList = false;
-    std::vector<Element> list;
+    std::vector<PipelineElement> list;
     std::size_t column = 0; ///< From 1.
 };
 
 constexpr int maximumNesting = 64;
 
 /// Checks the syntax only. White space between elements is allowed, though `opt` takes none.
-[[nodiscard]] Result<std::vector<Element>> parsePipeline(std::string_view text);
+[[nodiscard]] Result<std::vector<PipelineElement>> parsePipeline(std::string_view text);
 
 /// Text for `opt`. An instcombine that does not mention the fixpoint check gets no-verify-fixpoint.
-[[nodiscard]] std::string spell(const std::string &name, const std::string &parameters);
-[[nodiscard]] std::string spell(const std::vector<Element> &elements);
+[[nodiscard]] std::string printPipeline(const std::string &name, const std::string &parameters);
+[[nodiscard]] std::string printPipeline(const std::vector<PipelineElement> &elements);
 
 /// The ticked passes, as text that `opt` takes.
-[[nodiscard]] std::string spell(const std::vector<PassNode> &passes);
+[[nodiscard]] std::string printPipeline(const std::vector<PassNode> &passes);
 
 /// What a pass's steps are called: its name, with parameters only where they say which pass it is.
 [[nodiscard]] std::string stepName(const std::string &name, const std::string &parameters);

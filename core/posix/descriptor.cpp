@@ -28,7 +28,7 @@ Descriptor::~Descriptor() {
         close(number_);
 }
 
-std::pair<Descriptor, Descriptor> messageLine() {
+std::pair<Descriptor, Descriptor> makeSocketPair() {
     std::array<int, 2> ends{-1, -1};
     socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends.data());
     return {Descriptor(ends[0]), Descriptor(ends[1])};

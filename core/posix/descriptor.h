@@ -26,7 +26,7 @@ private:
 };
 
 /// The two ends of a socket for messages. Both are invalid if there is none to be had.
-[[nodiscard]] std::pair<Descriptor, Descriptor> messageLine();
+[[nodiscard]] std::pair<Descriptor, Descriptor> makeSocketPair();
 
 struct Message {
     std::string bytes;

@@ -20,7 +20,7 @@ int columnsOf(std::string_view text) {
 }
 
 MarkedTokens::MarkedTokens(const Cell &cell)
-    : tokens(tokenise(*cell.line)),
+    : tokens(tokenize(*cell.line)),
       changed(cell.counterpart ? changedTokens(*cell.line, *cell.counterpart, cell.isAfter)
                                : std::vector<bool>(tokens.size())) {}
 
@@ -28,7 +28,7 @@ void drawCode(QPainter &painter, QPointF origin, const Cell &cell, const MarkedT
               const CodeStyle &style, int first, int last, std::span<const Highlight> highlights) {
     const std::string_view text = cell.line->text;
     const Theme &theme = style.theme;
-    const QColor emphasis = theme.wash(cell.isAfter ? theme.added : theme.removed, Theme::strongestWash);
+    const QColor emphasis = theme.tint(cell.isAfter ? theme.added : theme.removed, Theme::maxTint);
     std::uint32_t counted = cell.begin;
     int column = 0;
     std::vector<std::tuple<double, Token::Kind, std::string_view>> words;
@@ -61,10 +61,10 @@ void drawCode(QPainter &painter, QPointF origin, const Cell &cell, const MarkedT
         }
         const Reference *reference =
             token->reference < 0 ? nullptr : &cell.line->references[token->reference];
-        if (reference && reference->names(style.lit)) {
+        if (reference && reference->refersTo(style.highlighted)) {
             // The definition is boxed more heavily than the uses.
-            painter.setPen(QPen(theme.accent, reference->kind == Hole::Kind::Result ? 2 : 0.8));
-            painter.setBrush(theme.wash(theme.accent, 0.2F));
+            painter.setPen(QPen(theme.accent, reference->kind == Placeholder::Kind::Result ? 2 : 0.8));
+            painter.setBrush(theme.tint(theme.accent, 0.2F));
             painter.drawRoundedRect(box.adjusted(-1, 0.5, 1, -0.5), 2, 2);
         }
         words.emplace_back(box.left(), token->kind, word);
@@ -73,7 +73,7 @@ void drawCode(QPainter &painter, QPointF origin, const Cell &cell, const MarkedT
         painter.fillRect(highlight.area.adjusted(0, 0, 0, -1), highlight.colour);
     for (const auto &[left, kind, word] : words) {
         painter.setPen(theme.of(kind));
-        painter.drawText(QPointF(left, origin.y() + style.baseline), displayed(word));
+        painter.drawText(QPointF(left, origin.y() + style.baseline), displayName(word));
     }
 }
 

@@ -17,10 +17,10 @@ struct CodeStyle {
 
     const Theme &theme;
     QFont font;
-    double advance = 0;  ///< The width of a character.
-    double height = 0;   ///< Of a row.
-    double baseline = 0; ///< Below the row's top.
-    ValueId lit{};       ///< The value whose definition and uses are lit.
+    double advance = 0;    ///< The width of a character.
+    double height = 0;     ///< Of a row.
+    double baseline = 0;   ///< Below the row's top.
+    ValueId highlighted{}; ///< The value whose definition and uses are lit.
 };
 
 /// How many characters a stretch of UTF-8 takes.

@@ -15,26 +15,26 @@ QString dotLabel(const QStringList &rows) {
     return pieces.join("\n    + ");
 }
 
-QString dotStyle(Fate fate) {
-    if (fate == Fate::Same)
+QString dotStyle(ChangeKind changeKind) {
+    if (changeKind == ChangeKind::Same)
         return {};
-    const bool gone = fate == Fate::Removed || fate == Fate::Merged;
+    const bool gone = changeKind == ChangeKind::Removed || changeKind == ChangeKind::Merged;
     return QStringLiteral(", color=\"%1\", style=%2")
-        .arg(Theme::light().of(fate).name(), gone ? "dashed" : "bold");
+        .arg(Theme::light().of(changeKind).name(), gone ? "dashed" : "bold");
 }
 
-std::string dotOf(const Flow &flow) {
+std::string dotOf(const CfgDiff &flow) {
     QString dot =
-        "digraph cfg {\n  label=" + dotLabel({displayed(flow.name)}) +
+        "digraph cfg {\n  label=" + dotLabel({displayName(flow.name)}) +
         ";\n  labelloc=t;\n  fontname=monospace;\n  node [shape=box, fontname=monospace, fontsize=10];\n"
         "  edge [fontname=monospace, fontsize=10];\n";
     for (std::size_t i = 0; i < flow.blocks.size(); ++i)
         dot += "  n" + QString::number(i) + " [label=" + dotLabel(plainRows(flow.blocks[i])) +
-               dotStyle(flow.blocks[i].fate) + "];\n";
-    for (const FlowEdge &edge : flow.edges)
+               dotStyle(flow.blocks[i].changeKind) + "];\n";
+    for (const CfgEdge &edge : flow.edges)
         dot += QStringLiteral("  n%1 -> n%2 [label=").arg(edge.from).arg(edge.to) +
-               (edge.label.empty() ? "\"\"" : dotLabel({displayed(edge.label)})) + dotStyle(edge.fate) +
-               "];\n";
+               (edge.label.empty() ? "\"\"" : dotLabel({displayName(edge.label)})) +
+               dotStyle(edge.changeKind) + "];\n";
     return (dot + "}\n").toStdString();
 }
 

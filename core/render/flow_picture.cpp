@@ -27,11 +27,11 @@ constexpr double zoomForEdges =
 /// Where what is only said about an instruction starts.
 std::size_t startOfMetadata(const Line &line) {
     const std::optional<Language> language = machineLanguageOf(line);
-    return language ? endOfGist(line, *language) : line.text.find(", !");
+    return language ? endOfOperands(line, *language) : line.text.find(", !");
 }
 
 /// The part of a line that is shown: its first row, without indent, and without metadata unless that changed.
-Cell cellOf(const FlowLine &row) {
+Cell cellOf(const CfgLine &row) {
     const std::string_view text = row.line->text;
     const std::size_t begin = std::min(text.find_first_not_of(' '), text.size());
     std::size_t end = std::min(text.find('\n'), text.size());
@@ -46,7 +46,7 @@ bool isCut(const Cell &cell) {
     return cell.end < cell.line->text.size() && cell.end != startOfMetadata(*cell.line);
 }
 
-QString omission(const FlowLine &row) {
+QString omission(const CfgLine &row) {
     return QStringLiteral("… %1 more").arg(row.omitted);
 }
 
@@ -54,15 +54,15 @@ QString shortened(const QString &text, int columns) {
     return text.size() > columns ? text.left(columns - 1) + "…" : text;
 }
 
-QString titleOf(const FlowBlock &block) {
-    return shortened(displayed(block.name), widestTitle);
+QString titleOf(const CfgBlock &block) {
+    return shortened(displayName(block.name), widestTitle);
 }
 
-QString noteOf(const FlowBlock &block) {
-    const bool saysItself =
-        block.fate == Fate::Same || block.fate == Fate::Split || block.fate == Fate::Merged;
-    const QString note = shortened(displayed(block.note), widestTitle);
-    return saysItself ? note : nameOf(block.fate) + (note.isEmpty() ? note : ", " + note);
+QString noteOf(const CfgBlock &block) {
+    const bool saysItself = block.changeKind == ChangeKind::Same || block.changeKind == ChangeKind::Split ||
+                            block.changeKind == ChangeKind::Merged;
+    const QString note = shortened(displayName(block.note), widestTitle);
+    return saysItself ? note : nameOf(block.changeKind) + (note.isEmpty() ? note : ", " + note);
 }
 
 /// Wide enough for scripts whose characters take two columns.
@@ -84,17 +84,17 @@ void drawName(QPainter &painter, QPointF baseline, const QString &name) {
     }
 }
 
-bool isGone(Fate fate) {
-    return fate == Fate::Removed || fate == Fate::Merged;
+bool isGone(ChangeKind changeKind) {
+    return changeKind == ChangeKind::Removed || changeKind == ChangeKind::Merged;
 }
 
 class FlowPainter {
 public:
-    FlowPainter(QPainter &painter, const Flow &flow, const Geometry &geometry, const Theme &theme,
-                const FlowLook &look)
+    FlowPainter(QPainter &painter, const CfgDiff &flow, const Geometry &geometry, const Theme &theme,
+                const CfgPaintOptions &look)
         : painter_(painter), flow_(flow), geometry_(geometry), theme_(theme), look_(look),
           style_(theme, fontPixels) {
-        style_.lit = look.lit;
+        style_.highlighted = look.highlighted;
         style_.advance = advance;
     }
 
@@ -107,7 +107,8 @@ public:
         // Edges that matter go on top of those that they share a trunk with.
         for (const bool stressed : {false, true})
             for (std::size_t i = 0; i < flow_.edges.size(); ++i)
-                if (stressed == (flow_.edges[i].fate != Fate::Same || touchesSelection(flow_.edges[i])))
+                if (stressed ==
+                    (flow_.edges[i].changeKind != ChangeKind::Same || touchesSelection(flow_.edges[i])))
                     paintEdge(flow_.edges[i], geometry_.edges[i]);
         painter_.setOpacity(1);
         const std::vector<bool> dominated = dominatedBySelection();
@@ -122,9 +123,9 @@ private:
         return look_.visible.isEmpty() || look_.visible.intersects(bounds);
     }
     [[nodiscard]] QRectF boxOf(int block) const {
-        return toQt(look_.gliding.empty() ? geometry_.nodes[block] : look_.gliding[block]);
+        return toQt(look_.animatedRects.empty() ? geometry_.nodes[block] : look_.animatedRects[block]);
     }
-    [[nodiscard]] bool touchesSelection(const FlowEdge &edge) const {
+    [[nodiscard]] bool touchesSelection(const CfgEdge &edge) const {
         return edge.from == look_.selected || edge.to == look_.selected;
     }
 
@@ -146,45 +147,45 @@ private:
         painter_.drawRoundedRect(toQt(region.bounds), 8, 8);
     }
 
-    void paintEdge(const FlowEdge &edge, const Geometry::Route &route) {
+    void paintEdge(const CfgEdge &edge, const Geometry::Route &route) {
         if (look_.zoom < zoomForEdges || !sees(boundsOf(route)))
             return;
         const bool settled = boxOf(edge.from) == toQt(geometry_.nodes[edge.from]) &&
                              boxOf(edge.to) == toQt(geometry_.nodes[edge.to]);
         painter_.setOpacity(settled ? 1 : std::pow(look_.progress, 6));
-        const QColor colour = edge.fate != Fate::Same  ? theme_.of(edge.fate)
-                              : touchesSelection(edge) ? theme_.accent
-                              : route.back             ? theme_.loop
-                                                       : theme_.faint;
-        const Qt::PenStyle dashes = edge.fate == Fate::Removed        ? Qt::DashLine
-                                    : route.back                      ? Qt::DashDotLine
-                                    : edge.kind == Edge::Kind::Unwind ? Qt::DotLine
-                                                                      : Qt::SolidLine;
-        const double width = edge.fate == Fate::Added ? 2.6
-                             : touchesSelection(edge) ? 2
-                             : edge.probability >= 0  ? 0.8 + 1.1 * edge.probability
-                             : route.back             ? 1.7
-                                                      : 1.2;
+        const QColor colour = edge.changeKind != ChangeKind::Same ? theme_.of(edge.changeKind)
+                              : touchesSelection(edge)            ? theme_.accent
+                              : route.back                        ? theme_.loop
+                                                                  : theme_.dimText;
+        const Qt::PenStyle dashes = edge.changeKind == ChangeKind::Removed ? Qt::DashLine
+                                    : route.back                           ? Qt::DashDotLine
+                                    : edge.kind == Edge::Kind::Unwind      ? Qt::DotLine
+                                                                           : Qt::SolidLine;
+        const double width = edge.changeKind == ChangeKind::Added ? 2.6
+                             : touchesSelection(edge)             ? 2
+                             : edge.probability >= 0              ? 0.8 + 1.1 * edge.probability
+                             : route.back                         ? 1.7
+                                                                  : 1.2;
         drawRoute(painter_, route, pen(colour, width, dashes), look_.zoom >= zoomForTitles);
         if (look_.zoom < zoomForText || edge.label.empty())
             return;
-        painter_.setPen(edge.fate == Fate::Same ? theme_.ink : colour);
-        painter_.drawText(QPointF(route.label.x + 1, route.label.y + 11), displayed(edge.label));
+        painter_.setPen(edge.changeKind == ChangeKind::Same ? theme_.text : colour);
+        painter_.drawText(QPointF(route.label.x + 1, route.label.y + 11), displayName(edge.label));
     }
 
     void paintBlock(int index, bool dominated) {
-        const FlowBlock &block = flow_.blocks[index];
+        const CfgBlock &block = flow_.blocks[index];
         const QRectF box = boxOf(index);
-        const bool plain = block.fate == Fate::Same;
-        const QColor colour = plain && dominated ? theme_.accent : theme_.of(block.fate);
-        const QColor band = theme_.wash(colour, plain && !dominated ? 0.14F : 0.26F);
+        const bool plain = block.changeKind == ChangeKind::Same;
+        const QColor colour = plain && dominated ? theme_.accent : theme_.of(block.changeKind);
+        const QColor band = theme_.tint(colour, plain && !dominated ? 0.14F : 0.26F);
         if (look_.zoom < zoomForTitles) {
             painter_.fillRect(box, index == look_.selected ? theme_.accent
-                                                           : theme_.wash(colour, plain ? 0.55F : 1));
+                                                           : theme_.tint(colour, plain ? 0.55F : 1));
             return;
         }
         const bool showsText = look_.zoom >= zoomForText;
-        painter_.fillRect(box, showsText ? theme_.paper : band);
+        painter_.fillRect(box, showsText ? theme_.background : band);
         if (showsText) {
             painter_.fillRect(
                 QRectF(box.topLeft(), QSizeF(box.width(), block.lines.empty() ? box.height() : titleHeight)),
@@ -194,8 +195,8 @@ private:
             paintLargeTitle(block, box);
         }
         painter_.setBrush(Qt::NoBrush);
-        painter_.setPen(pen(plain ? theme_.faint : colour, plain ? 1 : 2,
-                            isGone(block.fate) ? Qt::DashLine : Qt::SolidLine));
+        painter_.setPen(pen(plain ? theme_.dimText : colour, plain ? 1 : 2,
+                            isGone(block.changeKind) ? Qt::DashLine : Qt::SolidLine));
         painter_.drawRect(box);
         if (!block.members.empty()) // A double border: there is more inside.
             painter_.drawRect(box.adjusted(-3, -3, 3, 3));
@@ -205,9 +206,10 @@ private:
         }
     }
 
-    void paintLargeTitle(const FlowBlock &block, const QRectF &box) {
+    void paintLargeTitle(const CfgBlock &block, const QRectF &box) {
         const QString title =
-            (block.fate == Fate::Same ? "" : QString(" ~+-+-"[number(block.fate)])) + titleOf(block);
+            (block.changeKind == ChangeKind::Same ? "" : QString(" ~+-+-"[number(block.changeKind)])) +
+            titleOf(block);
         const double scale = std::min(
             {1 / look_.zoom, (box.width() - 4) / (advance * columnsOf(title)), box.height() / rowHeight});
         if (scale * look_.zoom * fontPixels < 5)
@@ -215,39 +217,39 @@ private:
         painter_.save();
         painter_.translate(box.center());
         painter_.scale(scale, scale);
-        painter_.setPen(theme_.ink);
+        painter_.setPen(theme_.text);
         painter_.drawText(QPointF(-advance * columnsOf(title) / 2, 4.5), title);
         painter_.restore();
     }
 
-    void paintText(const FlowBlock &block, const QRectF &box) {
+    void paintText(const CfgBlock &block, const QRectF &box) {
         QFont bold = style_.font;
         bold.setBold(true);
-        bold.setStrikeOut(isGone(block.fate));
+        bold.setStrikeOut(isGone(block.changeKind));
         painter_.setFont(bold);
-        painter_.setPen(theme_.ink);
+        painter_.setPen(theme_.text);
         drawName(painter_, box.topLeft() + QPointF(padding, 14.5), titleOf(block));
         painter_.setFont(style_.font);
         const QString note = noteOf(block);
         drawName(painter_, box.topRight() + QPointF(-padding - advance * columnsOf(note), 14.5), note);
 
         QRectF row(box.left(), box.top() + titleHeight + 2, box.width(), rowHeight);
-        for (const FlowLine &line : block.lines) {
+        for (const CfgLine &line : block.lines) {
             if (sees(row))
                 paintRow(line, row);
             row.translate(0, rowHeight);
         }
     }
 
-    void paintRow(const FlowLine &line, const QRectF &row) {
+    void paintRow(const CfgLine &line, const QRectF &row) {
         const QPointF origin = row.topLeft() + QPointF(padding + signWidth, 0);
         painter_.setPen(theme_.of(line.mark));
         if (!line.line) {
             painter_.drawText(origin + QPointF(0, style_.baseline), omission(line));
             return;
         }
-        if (line.mark != Mark::Same) {
-            painter_.fillRect(row, theme_.wash(theme_.of(line.mark), 0.14F));
+        if (line.mark != LineChange::Same) {
+            painter_.fillRect(row, theme_.tint(theme_.of(line.mark), 0.14F));
             painter_.drawText(row.topLeft() + QPointF(padding, style_.baseline), QString(signOf(line.mark)));
         }
         const Cell cell = cellOf(line);
@@ -296,22 +298,22 @@ private:
     }
 
     QPainter &painter_;
-    const Flow &flow_;
+    const CfgDiff &flow_;
     const Geometry &geometry_;
     const Theme &theme_;
-    const FlowLook &look_;
+    const CfgPaintOptions &look_;
     CodeStyle style_;
 };
 
 } // namespace
 
-Graph measure(const Flow &flow) {
+Graph measure(const CfgDiff &flow) {
     Graph graph;
     graph.nodes.reserve(flow.blocks.size());
-    for (const FlowBlock &block : flow.blocks) {
+    for (const CfgBlock &block : flow.blocks) {
         const QString note = noteOf(block);
         double width = advance * (columnsOf(titleOf(block)) + (note.isEmpty() ? 0 : 2 + columnsOf(note)));
-        for (const FlowLine &line : block.lines) {
+        for (const CfgLine &line : block.lines) {
             const Cell cell = line.line ? cellOf(line) : Cell();
             const int columns =
                 line.line ? irscope::columnsOf(cell.text()) + isCut(cell) : columnsOf(omission(line));
@@ -320,26 +322,26 @@ Graph measure(const Flow &flow) {
         const double rows = block.lines.empty() ? 0 : 4 + rowHeight * double(block.lines.size());
         graph.nodes.push_back({std::ceil(std::max(width + 2 * padding, 60.0)), titleHeight + rows});
     }
-    for (const FlowEdge &edge : flow.edges)
+    for (const CfgEdge &edge : flow.edges)
         graph.edges.push_back(
             {edge.from, edge.to,
              edge.label.empty() ? Size() : Size{std::ceil(2 + advance * double(edge.label.size())), 14}});
     return graph;
 }
 
-void paintFlow(QPainter &painter, const Flow &flow, const Geometry &geometry, const Theme &theme,
-               const FlowLook &look) {
+void paintCfg(QPainter &painter, const CfgDiff &flow, const Geometry &geometry, const Theme &theme,
+              const CfgPaintOptions &look) {
     FlowPainter(painter, flow, geometry, theme, look).paint();
 }
 
-Drawing drawingOf(const Flow &flow, const Geometry &geometry, const Theme &theme) {
-    return {displayed(flow.name), geometry.size, theme.paper,
+Drawing drawingOf(const CfgDiff &flow, const Geometry &geometry, const Theme &theme) {
+    return {displayName(flow.name), geometry.size, theme.background,
             [&flow, &geometry, theme](QPainter &painter, double zoom) {
-                paintFlow(painter, flow, geometry, theme, {.zoom = zoom});
+                paintCfg(painter, flow, geometry, theme, {.zoom = zoom});
             }};
 }
 
-FlowHit hitTest(const FlowBlock &block, QPointF point) {
+CfgHit hitTest(const CfgBlock &block, QPointF point) {
     const double row = std::floor((point.y() - titleHeight - 2) / rowHeight);
     if (row < 0 || row >= double(block.lines.size()) || !block.lines[std::size_t(row)].line)
         return {};
@@ -347,12 +349,12 @@ FlowHit hitTest(const FlowBlock &block, QPointF point) {
     return {cell.line, referenceAt(cell, int(std::floor((point.x() - padding - signWidth) / advance)))};
 }
 
-QStringList plainRows(const FlowBlock &block) {
+QStringList plainRows(const CfgBlock &block) {
     const QString note = noteOf(block);
-    QStringList rows = {displayed(block.name) + (note.isEmpty() ? ":" : ":  (" + note + ')')};
-    for (const FlowLine &line : block.lines)
+    QStringList rows = {displayName(block.name) + (note.isEmpty() ? ":" : ":  (" + note + ')')};
+    for (const CfgLine &line : block.lines)
         rows << signOf(line.mark) +
-                    (' ' + (line.line ? displayed(flattened(line.line->text)) : omission(line)));
+                    (' ' + (line.line ? displayName(flattened(line.line->text)) : omission(line)));
     return rows;
 }
 

@@ -9,14 +9,14 @@ namespace {
 /// A table's initialiser can be a line of a million characters.
 constexpr std::uint32_t longestRow = 2000;
 
-bool isMarked(const Cell &cell, Scene::Mark mark) {
+bool isMarked(const Cell &cell, ReportSection::Highlight mark) {
     if (!cell.line)
         return false;
     return mark.value != ValueId::None ? cell.line->value == mark.value
                                        : mark.block != ValueId::None && cell.line->block == mark.block;
 }
 
-QString codeOf(const Cell &cell, ValueId lit) {
+QString codeOf(const Cell &cell, ValueId highlighted) {
     const std::string_view text = cell.line->text;
     // The page is for others to read. The tokens' places do not hold in the shorter line.
     if (text.find('/') != text.npos)
@@ -35,7 +35,8 @@ QString codeOf(const Cell &cell, ValueId lit) {
         QString word = escaped(text.substr(token.begin, done - token.begin));
         if (token.kind != Token::Kind::Plain)
             word = QStringLiteral("<i class=t%1>").arg(number(token.kind)) + word + "</i>";
-        if (token.reference >= 0 && lit != ValueId::None && cell.line->references[token.reference].names(lit))
+        if (token.reference >= 0 && highlighted != ValueId::None &&
+            cell.line->references[token.reference].refersTo(highlighted))
             word = "<mark>" + word + "</mark>";
         html += !marked.changed[i] ? word
                 : cell.isAfter     ? "<ins>" + word + "</ins>"
@@ -44,7 +45,7 @@ QString codeOf(const Cell &cell, ValueId lit) {
     return html + escaped(text.substr(done, end - done)) + (end < cell.end ? "…" : "");
 }
 
-QString cellsOf(const Cell &cell, Scene::Mark mark) {
+QString cellsOf(const Cell &cell, ReportSection::Highlight mark) {
     if (!cell.line)
         return "<td class=none><td class=none>";
     const QString classes =
@@ -58,11 +59,11 @@ QString cellsOf(const Cell &cell, Scene::Mark mark) {
 } // namespace
 
 QString escaped(std::string_view text) {
-    return displayed(text).toHtmlEscaped();
+    return displayName(text).toHtmlEscaped();
 }
 
-QString diffTable(const Comparison &comparison, Scene::Mark mark, const QString &before, const QString &after,
-                  qsizetype room) {
+QString diffTable(const Comparison &comparison, ReportSection::Highlight mark, const QString &before,
+                  const QString &after, qsizetype room) {
     const bool isSplit =
         comparison.differs && !comparison.before.lines.empty() && !comparison.after.lines.empty();
     const std::vector<Row> rows = isSplit ? sideBySideRows(comparison) : unifiedRows(comparison);

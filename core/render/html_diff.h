@@ -11,7 +11,7 @@ namespace irscope {
 [[nodiscard]] QString escaped(std::string_view text);
 
 /// Lines far from a change and from the mark are left out. It stops short once it is longer than `room`.
-[[nodiscard]] QString diffTable(const Comparison &comparison, Scene::Mark mark, const QString &before,
-                                const QString &after, qsizetype room);
+[[nodiscard]] QString diffTable(const Comparison &comparison, ReportSection::Highlight mark,
+                                const QString &before, const QString &after, qsizetype room);
 
 } // namespace irscope

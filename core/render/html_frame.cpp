@@ -118,11 +118,11 @@ QString coloursOf(const Theme &theme, const HtmlPictures &pictures) {
     const auto add = [&](const QString &name, const QColor &colour) {
         css += "--" + name + ':' + colour.name() + ';';
     };
-    for (const auto &[name, colour] : {std::pair("paper", theme.paper),
+    for (const auto &[name, colour] : {std::pair("paper", theme.background),
                                        {"panel", theme.panel},
-                                       {"ink", theme.ink},
-                                       {"faint", theme.faint},
-                                       {"rule", theme.rule}})
+                                       {"ink", theme.text},
+                                       {"faint", theme.dimText},
+                                       {"rule", theme.border}})
         add(name, colour);
     for (const auto &[name, colour] : {std::pair("accent", theme.accent),
                                        {"added", theme.added},
@@ -130,8 +130,8 @@ QString coloursOf(const Theme &theme, const HtmlPictures &pictures) {
                                        {"changed", theme.changed},
                                        {"moved", theme.moved}}) {
         add(name, colour);
-        add(name + QString("-row"), theme.wash(colour, 0.13F));
-        add(name + QString("-strong"), theme.wash(colour, Theme::strongestWash));
+        add(name + QString("-row"), theme.tint(colour, 0.13F));
+        add(name + QString("-strong"), theme.tint(colour, Theme::maxTint));
     }
     for (std::size_t i = 0; i < theme.tokens.size(); ++i)
         add('t' + QString::number(i), theme.tokens[i]);
@@ -155,11 +155,11 @@ QString stylesOf(const HtmlPictures &pictures) {
 
 } // namespace
 
-QString framed(const Story &story, const QString &sections, const HtmlPictures &pictures) {
+QString wrapInPage(const HtmlReport &report, const QString &sections, const HtmlPictures &pictures) {
     QString options;
-    for (std::size_t i = 0; i < story.scenes.size(); ++i)
-        options += QStringLiteral("<option>%1 of %2: ").arg(i + 1).arg(story.scenes.size()) +
-                   escaped(story.scenes[i].title);
+    for (std::size_t i = 0; i < report.sections.size(); ++i)
+        options += QStringLiteral("<option>%1 of %2: ").arg(i + 1).arg(report.sections.size()) +
+                   escaped(report.sections[i].title);
     // The policy lets the page run its one script, and fetch nothing.
     const QString hash = QCryptographicHash::hash(script, QCryptographicHash::Sha256).toBase64();
     return QStringLiteral(R"html(<!DOCTYPE html>
@@ -180,7 +180,7 @@ QString framed(const Story &story, const QString &sections, const HtmlPictures &
 <script>%7</script>
 </html>
 )html")
-        .arg(hash, escaped(story.title), stylesOf(pictures), escaped(story.subtitle), options, sections,
+        .arg(hash, escaped(report.title), stylesOf(pictures), escaped(report.subtitle), options, sections,
              QString(script));
 }
 

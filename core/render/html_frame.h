@@ -7,6 +7,7 @@
 namespace irscope {
 
 /// `sections` has a `section` for each scene, with the ids 1, 2 and so on.
-[[nodiscard]] QString framed(const Story &story, const QString &sections, const HtmlPictures &pictures);
+[[nodiscard]] QString wrapInPage(const HtmlReport &report, const QString &sections,
+                                 const HtmlPictures &pictures);
 
 } // namespace irscope

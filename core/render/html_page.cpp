@@ -39,25 +39,26 @@ QString proseOf(const std::string &text) {
 
 class SceneWriter {
 public:
-    SceneWriter(const Story &story, Scene scene, const GraphvizLayout &graphviz, HtmlPictures &pictures)
-        : story_(story), scene_(std::move(scene)), trace_(*story.trace), graphviz_(graphviz),
+    SceneWriter(const HtmlReport &report, ReportSection scene, const GraphvizLayout &graphviz,
+                HtmlPictures &pictures)
+        : story_(report), scene_(std::move(scene)), trace_(*report.trace), graphviz_(graphviz),
           pictures_(pictures) {
         if (scene_.againstBaseline)
             matchRuns();
         comparison_ = match_ ? match_->compare(scene_.function)
                              : compare(trace_, scene_.function, scene_.base, scene_.step);
-        mark_ = scene_.mark(comparison_);
+        mark_ = scene_.highlight(comparison_);
     }
 
     QString write(std::size_t id, qsizetype room) {
         QString html = QStringLiteral("<section id=\"%1\"><header><h2>").arg(id) + escaped(scene_.title) +
                        "</h2>\n" + proseOf(scene_.text) + paragraph(escaped(scene_.caveat), "notice") +
                        paragraph(place(), "place") + "</header><div class=views tabindex=0>";
-        for (const Scene::View view : scene_.views)
-            html += view == Scene::View::Text          ? text(room)
-                    : view == Scene::View::ControlFlow ? controlFlow()
-                    : view == Scene::View::Resources   ? resources()
-                                                       : memory();
+        for (const ReportSection::View view : scene_.views)
+            html += view == ReportSection::View::Text          ? text(room)
+                    : view == ReportSection::View::ControlFlow ? controlFlow()
+                    : view == ReportSection::View::Resources   ? resources()
+                                                               : memory();
         return html + remarks() + "</div></section>\n";
     }
 
@@ -66,13 +67,13 @@ private:
     void matchRuns() {
         if (scene_.step != trace_.latest()) {
             const RunDiff diff = compareRuns({*story_.baseline, scene_.base}, {trace_, trace_.latest()});
-            if (const RunDiff::Part *part = diff.find(scene_.function);
+            if (const RunDiff::FunctionDiff *part = diff.find(scene_.function);
                 part && part->divergence && part->divergence->step == scene_.step)
                 scene_.base = part->divergence->baselineStep;
             else
                 scene_.step = trace_.latest();
         }
-        match_.emplace(Moment{*story_.baseline, scene_.base}, Moment{trace_, scene_.step});
+        match_.emplace(TraceSnapshot{*story_.baseline, scene_.base}, TraceSnapshot{trace_, scene_.step});
     }
 
     [[nodiscard]] FunctionAt before() const {
@@ -100,10 +101,10 @@ private:
         const bool isOneStep = !match_ && (scene_.base == scene_.step || next(scene_.base) == scene_.step);
         html += " · " + (isOneStep ? titleOf(true) : "from " + titleOf(false) + " to " + titleOf(true));
         const Comparison::Counts &counts = comparison_.counts;
-        for (const auto &[mark, count, word] : {std::tuple(Mark::Added, counts.added, "added"),
-                                                {Mark::Removed, counts.removed, "removed"},
-                                                {Mark::Changed, counts.changed, "changed"},
-                                                {Mark::MovedTo, counts.moved, "moved"}})
+        for (const auto &[mark, count, word] : {std::tuple(LineChange::Added, counts.added, "added"),
+                                                {LineChange::Removed, counts.removed, "removed"},
+                                                {LineChange::Changed, counts.changed, "changed"},
+                                                {LineChange::MovedTo, counts.moved, "moved"}})
             if (count > 0)
                 html += QStringLiteral(" <span class=%1>%2 %3 %1</span>")
                             .arg(word, QString(signOf(mark)).toHtmlEscaped(), QString::number(count));
@@ -128,14 +129,14 @@ private:
     }
 
     QString controlFlow() {
-        Flow flow = flowOf(comparison_, FlowSide::Merged);
+        CfgDiff flow = cfgOf(comparison_, CfgSide::Merged);
         if (flow.blocks.empty())
             return scene_.views.size() > 1
                        ? QString()
                        : paragraph("There is no function with a body here, so there is no control flow.");
         const std::size_t blocks = flow.blocks.size();
-        if (blocks > (scene_.isOneOfManySteps ? mostBlocksToRepeat : mostBlocksOnPage)) {
-            const auto isSame = [](const auto &part) { return part.fate == Fate::Same; };
+        if (blocks > (scene_.isOneOfManySteps ? mostBlocksToRepeat : maxBlocksOnPage)) {
+            const auto isSame = [](const auto &part) { return part.changeKind == ChangeKind::Same; };
             if (scene_.isOneOfManySteps && std::ranges::all_of(flow.blocks, isSame) &&
                 std::ranges::all_of(flow.edges, isSame))
                 return paragraph(
@@ -144,18 +145,18 @@ private:
         }
         const bool isGathered = flow.blocks.size() < blocks;
         // The blocks before and after together may be too many, where those after are not.
-        const bool showsResult = flow.blocks.size() > mostBlocksOnPage && !scene_.isOneOfManySteps;
+        const bool showsResult = flow.blocks.size() > maxBlocksOnPage && !scene_.isOneOfManySteps;
         if (showsResult)
-            flow = flowOf(comparison_, FlowSide::After);
-        if (flow.blocks.empty() || flow.blocks.size() > mostBlocksOnPage)
+            flow = cfgOf(comparison_, CfgSide::After);
+        if (flow.blocks.empty() || flow.blocks.size() > maxBlocksOnPage)
             return paragraph(QStringLiteral("The graph of %1 blocks is left out: the limit is %2.")
                                  .arg(blocks)
-                                 .arg(mostBlocksOnPage),
+                                 .arg(maxBlocksOnPage),
                              "notice");
         const Geometry geometry = layOut(measure(flow));
         const int selected = flow.find(mark_.block);
         const auto changed = std::ranges::find_if(
-            flow.blocks, [](const FlowBlock &block) { return block.fate != Fate::Same; });
+            flow.blocks, [](const CfgBlock &block) { return block.changeKind != ChangeKind::Same; });
         return figure(showsResult  ? "Control flow afterwards"
                       : isGathered ? "Control flow, with the blocks far from any change gathered"
                                    : "Control flow",
@@ -166,17 +167,18 @@ private:
                       [&](const Theme &theme) {
                           Drawing drawing = drawingOf(flow, geometry, theme);
                           drawing.paint = [&, theme](QPainter &painter, double) {
-                              paintFlow(painter, flow, geometry, theme,
-                                        {.selected = selected, .lit = mark_.value});
+                              paintCfg(painter, flow, geometry, theme,
+                                       {.selected = selected, .highlighted = mark_.value});
                           };
                           return drawing;
                       });
     }
 
     QString resources() {
-        ResourceStates states(trace_);
+        ResourceGraphCache states(trace_);
         const ResourceGraph whole =
-            match_ ? merge(ResourceStates(*story_.baseline).at(scene_.base), states.at(scene_.step), *match_)
+            match_
+                ? merge(ResourceGraphCache(*story_.baseline).at(scene_.base), states.at(scene_.step), *match_)
             : scene_.base == scene_.step ? states.at(scene_.step)
                                          : merge(states.at(scene_.base), states.at(scene_.step));
         const ResourceGraph graph = isSmall(whole) ? whole : neighbourhood(whole, scene_.function);
@@ -197,11 +199,12 @@ private:
     }
 
     QString memory() {
-        const std::string why =
-            scene_.function == ValueId::None ? "no function is chosen" : whyNoFrame(after(), story_.isLog);
+        const std::string why = scene_.function == ValueId::None ? "no function is chosen"
+                                                                 : whyNoMemoryInfo(after(), story_.isLog);
         if (!why.empty())
             return paragraph("No buffers to show: " + escaped(why) + '.');
-        const MemoryChart chart = chartOf(whyNoFrame(before(), false).empty() ? before() : after(), after());
+        const MemoryChart chart =
+            chartOf(whyNoMemoryInfo(before(), false).empty() ? before() : after(), after());
         if (chart.buffers.empty())
             return paragraph("The function has no buffers at this step.");
         return figure("Buffers and their lifetimes", {}, {},
@@ -213,8 +216,8 @@ private:
         if (match_ || next(scene_.base) != scene_.step)
             return html;
         int count = 0;
-        for (const Remark &remark : trace_.notes(scene_.step).remarks)
-            if (!remark.routine &&
+        for (const Remark &remark : trace_.outputOf(scene_.step).remarks)
+            if (!remark.fromLlvm &&
                 (scene_.function == ValueId::None || remark.functionId == scene_.function) &&
                 ++count <= mostRemarks)
                 html += paragraph("Remark: " + escaped(remark.message));
@@ -223,39 +226,39 @@ private:
                    : html + paragraph(QStringLiteral("And %1 more.").arg(count - mostRemarks));
     }
 
-    const Story &story_;
-    Scene scene_;
+    const HtmlReport &story_;
+    ReportSection scene_;
     const Trace &trace_;
     const GraphvizLayout &graphviz_;
     HtmlPictures &pictures_;
     std::optional<StructureMatch> match_;
     Comparison comparison_;
-    Scene::Mark mark_;
+    ReportSection::Highlight mark_;
 };
 
 } // namespace
 
-Result<std::string> pageOf(const Story &story, const GraphvizLayout &graphviz,
+Result<std::string> pageOf(const HtmlReport &report, const GraphvizLayout &graphviz,
                            const std::function<bool()> &isCancelled) {
     const auto tooLarge = [&](std::size_t scene) {
-        return Failure{story.title + ": the page would be larger than " + std::to_string(largestPage >> 20) +
-                       " MiB, which is the limit, by part " + std::to_string(scene) + " of " +
-                       std::to_string(story.scenes.size()) +
+        return Failure{report.title + ": the page would be larger than " +
+                       std::to_string(maxPageBytes >> 20) + " MiB, which is the limit, by part " +
+                       std::to_string(scene) + " of " + std::to_string(report.sections.size()) +
                        ". Take fewer steps, or pin notes to those that matter and export the tour."};
     };
     HtmlPictures pictures;
     QString sections;
-    for (std::size_t i = 0; i < story.scenes.size(); ++i) {
-        sections += SceneWriter(story, story.scenes[i], graphviz, pictures)
-                        .write(i + 1, qsizetype{largestPage} - sections.size());
+    for (std::size_t i = 0; i < report.sections.size(); ++i) {
+        sections += SceneWriter(report, report.sections[i], graphviz, pictures)
+                        .write(i + 1, qsizetype{maxPageBytes} - sections.size());
         if (isCancelled())
             return Failure{"the export was cancelled"};
-        if (sections.size() > qsizetype{largestPage})
+        if (sections.size() > qsizetype{maxPageBytes})
             return tooLarge(i + 1);
     }
-    std::string page = framed(story, sections, pictures).toStdString();
-    if (page.size() > largestPage)
-        return tooLarge(story.scenes.size());
+    std::string page = wrapInPage(report, sections, pictures).toStdString();
+    if (page.size() > maxPageBytes)
+        return tooLarge(report.sections.size());
     return page;
 }
 

@@ -10,15 +10,15 @@ namespace {
 
 QString dotOf(const MemoryChart &chart, const QString &prefix) {
     QString dot = "  subgraph cluster_" + prefix +
-                  " {\n  label=" + dotLabel(QStringList{displayed(chart.function)} + summaryOf(chart)) +
+                  " {\n  label=" + dotLabel(QStringList{displayName(chart.function)} + summaryOf(chart)) +
                   ";\n";
     const auto node = [&](int buffer) { return prefix + 'b' + QString::number(buffer); };
     for (const MemoryRow &row : rowsOf(chart)) {
         if (row.isBuffer()) {
             const BufferChange &change = chart.buffers[row.buffers.front()];
             dot += "  " + node(row.buffers.front()) + " [label=" + dotLabel(describe(chart, change)) +
-                   dotStyle(plainFate(change.fate)) + "];\n";
-        } else if (row.kind == MemoryRow::Kind::Lane) {
+                   dotStyle(changeKindOf(change.changeKind)) + "];\n";
+        } else if (row.kind == MemoryRow::Kind::SharedSlot) {
             QStringList tenants;
             for (const int buffer : row.buffers)
                 tenants << node(buffer);

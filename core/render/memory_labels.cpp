@@ -35,8 +35,8 @@ QString fromTo(const QString &before, const QString &after) {
 QString blocksOf(const Buffer &buffer, bool begins) {
     QStringList names;
     for (const Buffer::Event &event : buffer.events)
-        if (event.begins == begins)
-            names << displayed(event.blockName);
+        if (event.isStart == begins)
+            names << displayName(event.blockName);
     names.removeDuplicates();
     return listed(names);
 }
@@ -62,7 +62,7 @@ QString slotOf(const MemoryChart &chart, const Buffer &buffer) {
     QStringList others;
     for (const BufferChange &other : chart.buffers)
         if (other.after && &*other.after != &buffer && other.after->facts.slot == buffer.facts.slot)
-            others << displayed(other.after->name);
+            others << displayName(other.after->name);
     return QStringLiteral("Slot %1").arg(buffer.facts.slot) +
            (buffer.facts.slotBytes == Allocation::none ? "" : " (" + exactly(buffer.facts.slotBytes) + ")") +
            (others.isEmpty() ? "" : ", shared with " + listed(others));
@@ -77,8 +77,8 @@ QString stackOf(const MemoryTotals &before, const MemoryTotals &after) {
         text += " in " + counted(after.slotCount, "slot");
     if (after.peak < after.stack)
         text += ", at most " + exactly(after.peak) + " live at once";
-    if (after.growing > 0)
-        text += ", and " + counted(after.growing, "buffer") + " sized at run time";
+    if (after.dynamicOnStack > 0)
+        text += ", and " + counted(after.dynamicOnStack, "buffer") + " sized at run time";
     return text;
 }
 
@@ -101,7 +101,7 @@ QString sizeText(std::int64_t bytes) {
 
 QString titleOf(const Buffer &buffer) {
     const bool saysMore = !buffer.variable.empty() && !buffer.name.starts_with(buffer.variable);
-    return displayed(saysMore ? buffer.name + " (" + buffer.variable + ")" : buffer.name);
+    return displayName(saysMore ? buffer.name + " (" + buffer.variable + ")" : buffer.name);
 }
 
 QString sizeOf(const BufferChange &change) {
@@ -110,12 +110,12 @@ QString sizeOf(const BufferChange &change) {
 }
 
 QString placementOf(const BufferChange &change) {
-    const QString latest = change.after ? nameOf(change.after->facts.placement) : nameOf(change.fate);
+    const QString latest = change.after ? nameOf(change.after->facts.placement) : nameOf(change.changeKind);
     return change.before ? fromTo(nameOf(change.before->facts.placement), latest) : latest;
 }
 
 QString reasonOf(const Buffer &buffer) {
-    QString detail = displayed(buffer.detail);
+    QString detail = displayName(buffer.detail);
     switch (buffer.facts.source) {
     case Source::Alloca:
         return "an alloca in the entry block, so a fixed part of the frame";
@@ -140,14 +140,14 @@ QString reasonOf(const Buffer &buffer) {
 }
 
 std::vector<std::pair<int, int>> blockRangesOf(const MemoryChart &chart, const BufferChange &change) {
-    const Fate foreign = change.after ? Fate::Removed : Fate::Added;
+    const ChangeKind foreign = change.after ? ChangeKind::Removed : ChangeKind::Added;
     std::vector<std::pair<int, int>> ranges;
-    for (const Stretch &stretch : change.latest().life) {
+    for (const LiveRange &stretch : change.latest().liveRanges) {
         auto first = static_cast<int>(stretch.from);
         int last = static_cast<int>(std::ceil(stretch.to)) - 1;
-        while (first < last && chart.columns[first].fate == foreign)
+        while (first < last && chart.columns[first].changeKind == foreign)
             ++first;
-        while (first < last && chart.columns[last].fate == foreign)
+        while (first < last && chart.columns[last].changeKind == foreign)
             --last;
         if (!ranges.empty() && ranges.back().second >= first)
             ranges.back().second = last;
@@ -180,7 +180,7 @@ QStringList describe(const MemoryChart &chart, const BufferChange &change) {
         add(buffer.events.empty() ? "has no lifetime markers, so it is live throughout"
                                   : "is live from the entry; " + endingOf(buffer));
     if (!change.note.empty())
-        add(displayed(change.note));
+        add(displayName(change.note));
     if (change.before && change.after)
         add("before: " + titleOf(*change.before) + ", " + sizeText(change.before->facts.bytes) + ", " +
             nameOf(change.before->facts.placement));
@@ -202,16 +202,16 @@ QStringList summaryOf(const MemoryChart &chart) {
     return rows;
 }
 
-Fate plainFate(BufferFate fate) {
-    switch (fate) {
-    case BufferFate::Same:
-        return Fate::Same;
-    case BufferFate::Changed:
-        return Fate::Changed;
-    case BufferFate::Added:
-        return Fate::Added;
+ChangeKind changeKindOf(BufferChangeKind changeKind) {
+    switch (changeKind) {
+    case BufferChangeKind::Same:
+        return ChangeKind::Same;
+    case BufferChangeKind::Changed:
+        return ChangeKind::Changed;
+    case BufferChangeKind::Added:
+        return ChangeKind::Added;
     default:
-        return Fate::Removed;
+        return ChangeKind::Removed;
     }
 }
 

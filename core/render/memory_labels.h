@@ -33,6 +33,6 @@ namespace irscope {
 [[nodiscard]] QStringList summaryOf(const MemoryChart &chart);
 
 /// What the other views would call it.
-[[nodiscard]] Fate plainFate(BufferFate fate);
+[[nodiscard]] ChangeKind changeKindOf(BufferChangeKind changeKind);
 
 } // namespace irscope

@@ -8,16 +8,16 @@
 
 namespace irscope {
 
-struct MemoryLook {
+struct MemoryPaintOptions {
     QRectF visible; ///< In the sheet's coordinates; empty for all of it.
     double zoom = 1;
     int row = -1; ///< The selected ones.
     int column = -1;
-    QString sought; ///< Names that contain it are lit.
+    QString searchText; ///< Names that contain it are lit.
 };
 
-void paintMemory(QPainter &painter, const MemorySheet &sheet, const Theme &theme,
-                 const MemoryLook &look = {});
+void paintMemory(QPainter &painter, const MemoryChartLayout &sheet, const Theme &theme,
+                 const MemoryPaintOptions &look = {});
 
 /// One below the other, each under its function's name and totals.
 [[nodiscard]] Drawing drawingOf(std::span<const MemoryChart> charts, const Theme &theme,

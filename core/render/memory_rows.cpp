@@ -38,7 +38,7 @@ Sections sectionsOf(const MemoryChart &chart) {
         group.buffers.push_back(i);
         group.bytes = std::max({group.bytes, facts.bytes, facts.slotBytes});
         group.isUnsized |= facts.bytes == Allocation::none;
-        group.hasChanged |= change.fate != BufferFate::Same;
+        group.hasChanged |= change.changeKind != BufferChangeKind::Same;
     }
     return sections;
 }
@@ -46,12 +46,12 @@ Sections sectionsOf(const MemoryChart &chart) {
 void addRows(std::vector<MemoryRow> &rows, const MemoryChart &chart, const Group &group) {
     const bool isShared = group.buffers.size() > 1;
     if (const Allocation &first = chart.buffers[group.buffers.front()].latest().facts; isShared)
-        rows.push_back({MemoryRow::Kind::Lane, QStringLiteral("slot %1").arg(first.slot),
+        rows.push_back({MemoryRow::Kind::SharedSlot, QStringLiteral("slot %1").arg(first.slot),
                         sizeText(group.isUnsized ? Allocation::none : group.bytes),
                         QStringLiteral("shared by %1").arg(group.buffers.size()), group.buffers});
     for (const int index : group.buffers) {
         const BufferChange &change = chart.buffers[index];
-        rows.push_back({isShared ? MemoryRow::Kind::Tenant : MemoryRow::Kind::Buffer,
+        rows.push_back({isShared ? MemoryRow::Kind::SlotMember : MemoryRow::Kind::Buffer,
                         titleOf(change.latest()),
                         sizeOf(change),
                         placementOf(change),

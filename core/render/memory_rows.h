@@ -9,9 +9,9 @@ namespace irscope {
 
 struct MemoryRow {
     enum class Kind : std::uint8_t {
-        Section, ///< Heads the buffers of one placement, or those that are gone.
-        Lane,    ///< A slot that several buffers share. Their own rows follow it.
-        Tenant,
+        Section,    ///< Heads the buffers of one placement, or those that are gone.
+        SharedSlot, ///< A slot that several buffers share. Their own rows follow it.
+        SlotMember,
         Buffer,
     };
 
@@ -21,7 +21,7 @@ struct MemoryRow {
     QString placement;
     std::vector<int> buffers; ///< One, but all of the slot for a lane and none for a section.
 
-    [[nodiscard]] bool isBuffer() const { return kind >= Kind::Tenant; }
+    [[nodiscard]] bool isBuffer() const { return kind >= Kind::SlotMember; }
 };
 
 struct MemoryOrder {

@@ -26,7 +26,9 @@ std::vector<int> loopDepthsOf(const MemoryChart &chart) {
     if (chart.edges.empty())
         return depths;
     // Node 0 must be the entry, which a removed block may stand before.
-    const auto isThere = [](const MemoryChart::Column &column) { return column.fate != Fate::Removed; };
+    const auto isThere = [](const MemoryChart::Column &column) {
+        return column.changeKind != ChangeKind::Removed;
+    };
     const auto entry = static_cast<int>(std::ranges::find_if(chart.columns, isThere) - chart.columns.begin());
     Graph graph{.nodes = std::vector<Size>(depths.size() - entry)};
     for (const auto &[from, to] : chart.edges)
@@ -40,7 +42,7 @@ std::vector<int> loopDepthsOf(const MemoryChart &chart) {
 
 } // namespace
 
-MemorySheet::MemorySheet(MemoryChart shown, MemoryOrder order)
+MemoryChartLayout::MemoryChartLayout(MemoryChart shown, MemoryOrder order)
     : chart(std::move(shown)), rows(rowsOf(chart, order)), loopDepths(loopDepthsOf(chart)) {
     double names = widthOf("Buffer");
     double sizes = widthOf("Size");
@@ -49,7 +51,7 @@ MemorySheet::MemorySheet(MemoryChart shown, MemoryOrder order)
         if (row.kind == MemoryRow::Kind::Section)
             continue;
         names = std::max(names, std::min(widthOf(row.title), longestName * advance) +
-                                    (row.kind == MemoryRow::Kind::Tenant ? tenantIndent : 0));
+                                    (row.kind == MemoryRow::Kind::SlotMember ? slotMemberIndent : 0));
         sizes = std::max(sizes, widthOf(row.size));
         placements = std::max(placements, widthOf(row.placement));
     }
@@ -58,17 +60,20 @@ MemorySheet::MemorySheet(MemoryChart shown, MemoryOrder order)
     labelsWidth = std::ceil(sizeRight + gap + placements + gap);
 }
 
-double MemorySheet::widthOf(const QString &text) {
+double MemoryChartLayout::widthOf(const QString &text) {
     const auto isWide = [](QChar c) { return c.unicode() >= 0x1100 && c.isLetter(); };
     return advance * static_cast<double>(text.size() + std::ranges::count_if(text, isWide));
 }
 
-QString MemorySheet::headingOf(int column) const {
+QString MemoryChartLayout::headingOf(int column) const {
     const MemoryChart::Column &block = chart.columns[column];
-    return (block.fate == Fate::Added ? "+" : block.fate == Fate::Removed ? "−" : "") + displayed(block.name);
+    return (block.changeKind == ChangeKind::Added     ? "+"
+            : block.changeKind == ChangeKind::Removed ? "−"
+                                                      : "") +
+           displayName(block.name);
 }
 
-void MemorySheet::layOut(double width, bool roomy) {
+void MemoryChartLayout::layOut(double width, bool roomy) {
     double weights = 0;
     for (const MemoryChart::Column &column : chart.columns)
         weights += weightOf(column);
@@ -82,11 +87,12 @@ void MemorySheet::layOut(double width, bool roomy) {
     slantsNames = false;
     for (int i = 0; i < count && !slantsNames; ++i)
         slantsNames = widthOf(headingOf(i)) + 6 > borders[i + 1] - borders[i];
-    named.clear();
+    labelledColumns.clear();
     double longest = 0;
     for (int i = 0; i < count; ++i)
-        if (!slantsNames || named.empty() || xOf(i + 0.5) - xOf(named.back() + 0.5) > slantedSpacing - 0.5) {
-            named.push_back(i);
+        if (!slantsNames || labelledColumns.empty() ||
+            xOf(i + 0.5) - xOf(labelledColumns.back() + 0.5) > slantedSpacing - 0.5) {
+            labelledColumns.push_back(i);
             longest = std::max(longest, std::min(widthOf(headingOf(i)), slantedCharacters * advance));
         }
     // The names rise at 60 degrees.
@@ -95,17 +101,17 @@ void MemorySheet::layOut(double width, bool roomy) {
     size = {std::floor(borders.back() + rightMargin + 0.01), topOf(static_cast<int>(rows.size()))};
 }
 
-double MemorySheet::xOf(double at) const {
+double MemoryChartLayout::xOf(double at) const {
     const auto column = std::min(static_cast<std::size_t>(at), borders.size() - 2);
     return std::lerp(borders[column], borders[column + 1], at - static_cast<double>(column));
 }
 
-int MemorySheet::columnAt(double x) const {
+int MemoryChartLayout::columnAt(double x) const {
     const auto right = static_cast<int>(std::ranges::upper_bound(borders, x) - borders.begin());
     return std::max(std::min(right, static_cast<int>(chart.columns.size())) - 1, 0);
 }
 
-MemorySheet::Hit MemorySheet::hitAt(QPointF point, QPointF corner) const {
+MemoryChartLayout::Hit MemoryChartLayout::hitAt(QPointF point, QPointF corner) const {
     Hit hit;
     const bool isOnAxis = point.x() >= corner.x() + labelsWidth;
     if (point.y() < corner.y() + headerHeight) {
@@ -125,10 +131,10 @@ MemorySheet::Hit MemorySheet::hitAt(QPointF point, QPointF corner) const {
     double nearest = eventReach;
     for (const int index : row.buffers) {
         const Buffer &buffer = chart.buffers[index].latest();
-        const auto isUnder = [&](const Stretch &stretch) {
+        const auto isUnder = [&](const LiveRange &stretch) {
             return isOnAxis && xOf(stretch.from) <= point.x() && point.x() <= xOf(stretch.to);
         };
-        if (!hit.event && (row.isBuffer() || std::ranges::any_of(buffer.life, isUnder)))
+        if (!hit.event && (row.isBuffer() || std::ranges::any_of(buffer.liveRanges, isUnder)))
             hit.buffer = index;
         for (const Buffer::Event &event : buffer.events)
             if (isOnAxis && event.at >= 0 && std::abs(xOf(event.at) - point.x()) < nearest) {
@@ -140,7 +146,7 @@ MemorySheet::Hit MemorySheet::hitAt(QPointF point, QPointF corner) const {
     return hit;
 }
 
-int MemorySheet::rowOf(ValueId instruction) const {
+int MemoryChartLayout::rowOf(ValueId instruction) const {
     int slot = -1;
     for (int i = 0; instruction != ValueId::None && i < std::ssize(rows); ++i) {
         if (rows[i].buffers.empty())

@@ -8,12 +8,12 @@
 namespace irscope {
 
 /// The labels keep to the left edge of what is visible, and the blocks' names to its top.
-struct MemorySheet {
+struct MemoryChartLayout {
     static constexpr int fontPixels = 11;
     static constexpr double advance = 6.6;
     static constexpr double rowHeight = 20;
     static constexpr double signWidth = 18;
-    static constexpr double tenantIndent = 12;
+    static constexpr double slotMemberIndent = 12;
     static constexpr double gap = 12;
     static constexpr double loopsHeight = 9;
     static constexpr int slantedCharacters = 14;
@@ -25,7 +25,7 @@ struct MemorySheet {
         const Buffer::Event *event = nullptr;
     };
 
-    MemorySheet(MemoryChart chart, MemoryOrder order);
+    MemoryChartLayout(MemoryChart chart, MemoryOrder order);
 
     /// Spreads the blocks over a width. With `roomy` each gets at least the room for its name.
     void layOut(double width, bool roomy);
@@ -51,8 +51,8 @@ struct MemorySheet {
     double nameRight = 0;
     double labelsWidth = 0;
 
-    std::vector<double> borders; ///< The left edge of each column, and the right edge of the last.
-    std::vector<int> named;      ///< The columns for whose names there is room.
+    std::vector<double> borders;      ///< The left edge of each column, and the right edge of the last.
+    std::vector<int> labelledColumns; ///< The columns for whose names there is room.
     bool slantsNames = false;
     double headerHeight = 0;
     QSizeF size;

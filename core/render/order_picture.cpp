@@ -12,10 +12,10 @@
 namespace irscope {
 namespace {
 
-using Column = OrderPicture::Column;
+using Column = BlockOrderPicture::Column;
 using Arc = BlockOrder::Arc;
 
-constexpr double rowHeight = OrderPicture::rowHeight;
+constexpr double rowHeight = BlockOrderPicture::rowHeight;
 constexpr double ribbonWidth = 34;
 constexpr double bracketStep = 5;
 constexpr double margin = 6;
@@ -33,13 +33,13 @@ Column columnOf(const Listing &listing, const Listing &other) {
     Graph graph{.nodes = std::vector<Size>(listing.blocks.size())};
     for (const ListedBlock &block : listing.blocks) {
         column.entries.push_back(
-            {block.id, displayed(block.name), partners.contains(block.id) ? partners.at(block.id) : -1});
-        column.entries.back().source = displayed(sourceBlockOf(listing, block));
-        for (const ListedBlock::Exit &exit : block.exits) {
+            {block.id, displayName(block.name), partners.contains(block.id) ? partners.at(block.id) : -1});
+        column.entries.back().source = displayName(sourceBlockOf(listing, block));
+        for (const ListedBlock::Successor &exit : block.successors) {
             if (!rows.contains(exit.target))
                 continue;
             graph.edges.push_back({rows.at(block.id), rows.at(exit.target)});
-            if (exit.probability >= 0 && block.exits.size() > 1)
+            if (exit.probability >= 0 && block.successors.size() > 1)
                 column.entries.back().probabilities[rows.at(exit.target)] += exit.probability;
         }
     }
@@ -89,26 +89,26 @@ private:
 
     void paintName(int row, bool selected) {
         const Column::Entry &entry = column_.entries[row];
-        const Mark mark = entry.partner < 0 ? (isAfter_ ? Mark::Added : Mark::Removed)
-                          : entry.moved     ? (isAfter_ ? Mark::MovedTo : Mark::MovedFrom)
-                                            : Mark::Same;
+        const LineChange mark = entry.partner < 0 ? (isAfter_ ? LineChange::Added : LineChange::Removed)
+                                : entry.moved     ? (isAfter_ ? LineChange::MovedTo : LineChange::MovedFrom)
+                                                  : LineChange::Same;
         const QRectF box =
             QRectF(QPointF(x(0), row * rowHeight + 2), QPointF(x(names_), (row + 1) * rowHeight - 2))
                 .normalized();
-        painter_.setBrush(theme_.wash(theme_.of(mark), mark == Mark::Same ? 0.1F : Theme::strongestWash));
+        painter_.setBrush(theme_.tint(theme_.of(mark), mark == LineChange::Same ? 0.1F : Theme::maxTint));
         painter_.setPen(selected ? QPen(theme_.accent, 2)
-                                 : QPen(mark == Mark::Same ? theme_.rule : theme_.of(mark), 1));
+                                 : QPen(mark == LineChange::Same ? theme_.border : theme_.of(mark), 1));
         painter_.drawRect(box);
         // What has no room is left out: first the IR block's name, then the chance of falling through.
         QRectF room = box.adjusted(4, 0, -2, 0);
-        const QString name = mark == Mark::Same ? entry.name : signOf(mark) + (' ' + entry.name);
-        painter_.setPen(theme_.ink);
+        const QString name = mark == LineChange::Same ? entry.name : signOf(mark) + (' ' + entry.name);
+        painter_.setPen(theme_.text);
         room.setLeft(room.left() + paintText(name, room, Qt::AlignLeft) + 4);
         if (const auto onwards = entry.probabilities.find(row + 1); onwards != entry.probabilities.end())
-            if (const QString chance = "↓" + displayed(percentOf(onwards->second));
+            if (const QString chance = "↓" + displayName(percentOf(onwards->second));
                 painter_.fontMetrics().horizontalAdvance(chance) <= room.width())
                 room.setRight(room.right() - paintText(chance, room, Qt::AlignRight) - 4);
-        painter_.setPen(theme_.faint);
+        painter_.setPen(theme_.dimText);
         if (room.width() >= 4 * painter_.fontMetrics().averageCharWidth())
             paintText(entry.source, room, Qt::AlignLeft);
     }
@@ -146,7 +146,7 @@ private:
                                                       : 1;
         const QPen pen(selected   ? theme_.accent
                        : backward ? theme_.loop
-                                  : theme_.faint,
+                                  : theme_.dimText,
                        width, backward ? Qt::DashDotLine : Qt::SolidLine);
         if (arc.kind == Arc::Kind::FallThrough) {
             painter_.setPen(QPen(pen.color(), 3));
@@ -187,12 +187,12 @@ QString Column::describe(const Entry &entry) const {
     constexpr std::size_t mostExits = 12;
     QStringList lines = {entry.source.isEmpty() ? entry.name : entry.name + " (" + entry.source + ')'};
     for (const auto &[row, probability] : entry.probabilities)
-        lines << displayed(percentOf(probability)) + " to " + entries[row].name;
+        lines << displayName(percentOf(probability)) + " to " + entries[row].name;
     return entry.probabilities.size() > mostExits ? lines.first(mostExits + 1).join('\n') + "\n…"
                                                   : lines.join('\n');
 }
 
-OrderPicture::OrderPicture(const Comparison &comparison)
+BlockOrderPicture::BlockOrderPicture(const Comparison &comparison)
     : before_(columnOf(comparison.before, comparison.after)),
       after_(columnOf(comparison.after, comparison.before)) {
     const std::vector<bool> moved = movedBlocks(comparison);
@@ -201,11 +201,11 @@ OrderPicture::OrderPicture(const Comparison &comparison)
             after_.entries[row].moved = before_.entries[after_.entries[row].partner].moved = true;
 }
 
-double OrderPicture::height() const {
+double BlockOrderPicture::height() const {
     return double(std::max(before_.entries.size(), after_.entries.size())) * rowHeight + margin;
 }
 
-void OrderPicture::paintHeading(QPainter &painter, double width, const Theme &theme) const {
+void BlockOrderPicture::paintHeading(QPainter &painter, double width, const Theme &theme) const {
     painter.fillRect(QRectF(0, 0, width, headingHeight - 4), theme.panel);
     const QFont plain = painter.font();
     QFont bold = plain;
@@ -220,7 +220,7 @@ void OrderPicture::paintHeading(QPainter &painter, double width, const Theme &th
               counted(order.backwardJumps, "backward jump"), counted(order.splitLoops, "split loop")}) {
             const bool warns = order.splitLoops > 0 && text.contains("split");
             painter.setFont(row.top() < 4 || warns ? bold : plain);
-            painter.setPen(warns ? theme.removed : theme.ink);
+            painter.setPen(warns ? theme.removed : theme.text);
             painter.drawText(row, align, text);
             row.translate(0, row.height());
         }
@@ -228,8 +228,8 @@ void OrderPicture::paintHeading(QPainter &painter, double width, const Theme &th
     painter.setFont(plain);
 }
 
-void OrderPicture::paintRows(QPainter &painter, const QRectF &visible, const Theme &theme,
-                             ValueId selected) const {
+void BlockOrderPicture::paintRows(QPainter &painter, const QRectF &visible, const Theme &theme,
+                                  ValueId selected) const {
     painter.setRenderHint(QPainter::Antialiasing);
     painter.setFont(codeFont(11));
     const double middle = visible.center().x();
@@ -245,7 +245,7 @@ void OrderPicture::paintRows(QPainter &painter, const QRectF &visible, const The
                 continue;
             QPainterPath ribbon({middle - ribbonWidth / 2, from});
             ribbon.cubicTo({middle, from}, {middle, to}, {middle + ribbonWidth / 2, to});
-            QColor colour = entry.id == selected ? theme.accent : moved ? theme.moved : theme.faint;
+            QColor colour = entry.id == selected ? theme.accent : moved ? theme.moved : theme.dimText;
             colour.setAlphaF(entry.id == selected || moved ? 0.75F : 0.16F);
             painter.strokePath(ribbon, QPen(colour, moved ? 4 : 9, Qt::SolidLine, Qt::FlatCap));
         }
@@ -255,7 +255,7 @@ void OrderPicture::paintRows(QPainter &painter, const QRectF &visible, const The
     ColumnPainter(painter, after_, true, visible, theme, depth, lanes).paint(selected);
 }
 
-const Column::Entry *OrderPicture::entryAt(QPointF point, double width) const {
+const Column::Entry *BlockOrderPicture::entryAt(QPointF point, double width) const {
     const Column &column = point.x() < width / 2 ? before_ : after_;
     const double row = point.y() / rowHeight;
     return row >= 0 && row < double(column.entries.size()) ? &column.entries[std::size_t(row)] : nullptr;

@@ -12,7 +12,7 @@ class QPainter;
 
 namespace irscope {
 
-class OrderPicture {
+class BlockOrderPicture {
 public:
     static constexpr double rowHeight = 20;
     static constexpr double headingHeight = 76;
@@ -35,8 +35,8 @@ public:
         [[nodiscard]] QString describe(const Entry &entry) const;
     };
 
-    OrderPicture() = default;
-    explicit OrderPicture(const Comparison &comparison);
+    BlockOrderPicture() = default;
+    explicit BlockOrderPicture(const Comparison &comparison);
 
     [[nodiscard]] const Column &before() const { return before_; }
     [[nodiscard]] const Column &after() const { return after_; }

@@ -18,7 +18,7 @@ std::string dotOf(const ResourceGraph &graph) {
     for (std::size_t i = 0; i < graph.nodes.size(); ++i) {
         const ResourceNode &node = graph.nodes[i];
         dot += QStringLiteral("  n%1 [shape=%2, label=").arg(i).arg(shapes.at(number(node.kind))) +
-               dotLabel(rowsOf(node)) + dotStyle(node.fate) + "];\n";
+               dotLabel(rowsOf(node)) + dotStyle(node.changeKind) + "];\n";
     }
     for (const DescriptorSet &set : setsOf(graph)) {
         dot += QStringLiteral("  subgraph cluster%1 {\n    label=").arg(set.nodes.front()) +
@@ -30,7 +30,7 @@ std::string dotOf(const ResourceGraph &graph) {
     for (const ResourceEdge &edge : graph.edges) {
         const QString label = labelOf(edge);
         dot += QStringLiteral("  n%1 -> n%2 [label=").arg(edge.from).arg(edge.to) +
-               (label.isEmpty() ? "\"\"" : dotLabel({label})) + dotStyle(edge.fate) + "];\n";
+               (label.isEmpty() ? "\"\"" : dotLabel({label})) + dotStyle(edge.changeKind) + "];\n";
     }
     return (dot + "}\n").toStdString();
 }

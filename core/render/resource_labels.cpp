@@ -7,25 +7,25 @@
 namespace irscope {
 namespace {
 
-QString signOf(Fate fate) {
-    return std::array{"", "~ ", "+ ", "− ", "+ ", "− "}.at(number(fate));
+QString signOf(ChangeKind changeKind) {
+    return std::array{"", "~ ", "+ ", "− ", "+ ", "− "}.at(number(changeKind));
 }
 
 } // namespace
 
 QString typeOf(const Resource &resource) {
-    QString type = displayed(resource.type);
+    QString type = displayName(resource.type);
     if (resource.count == 1)
         return type;
     return (resource.count == 0 ? "any number" : QString::number(resource.count)) + " × " + type;
 }
 
 QStringList rowsOf(const ResourceNode &node) {
-    QStringList rows{signOf(node.fate) + displayed(node.title)};
+    QStringList rows{signOf(node.changeKind) + displayName(node.title)};
     if (node.kind == ResourceNode::Kind::Parameter) {
-        rows << "of " + displayed(node.detail);
+        rows << "of " + displayName(node.detail);
     } else if (node.kind == ResourceNode::Kind::Entry) {
-        rows << displayed(node.detail);
+        rows << displayName(node.detail);
     } else if (node.kind == ResourceNode::Kind::Resource) {
         const Resource &resource = node.resource();
         const QString uses = QString::fromStdString(describe(node.uses));
@@ -36,7 +36,7 @@ QStringList rowsOf(const ResourceNode &node) {
             rows << typeOf(resource);
     }
     if (!node.note.empty())
-        rows << displayed(node.note);
+        rows << displayName(node.note);
     if (node.collides)
         rows << "! binding collides";
     return rows;
@@ -49,10 +49,11 @@ int notesOf(const ResourceNode &node) {
 QString labelOf(const ResourceEdge &edge) {
     if (edge.kind != ResourceEdge::Kind::Use)
         return {};
-    const auto verbOf = [](Uses uses) {
-        return uses == Uses() ? "names" : QString::fromStdString(describe(uses));
+    const auto verbOf = [](AccessModes uses) {
+        return uses == AccessModes() ? "names" : QString::fromStdString(describe(uses));
     };
-    return signOf(edge.fate) + (edge.fate == Fate::Changed ? verbOf(edge.formerUses) + " → " : "") +
+    return signOf(edge.changeKind) +
+           (edge.changeKind == ChangeKind::Changed ? verbOf(edge.formerUses) + " → " : "") +
            verbOf(edge.uses);
 }
 
@@ -60,7 +61,7 @@ QString captionOf(const ResourceGraph &graph) {
     if (graph.focus < 0)
         return {};
     constexpr int longestName = 60;
-    const QString name = displayed(graph.nodes[graph.focus].title);
+    const QString name = displayName(graph.nodes[graph.focus].title);
     return "Around " + (name.size() > longestName ? name.left(longestName) + "…" : name) +
            (graph.omitted == 0 ? ""
                                : QStringLiteral(", without %1 more of its neighbours").arg(graph.omitted));

@@ -36,7 +36,7 @@ QStringList shownRows(const ResourceNode &node) {
 class ResourcePainter {
 public:
     ResourcePainter(QPainter &painter, const ResourceGraph &graph, const Geometry &geometry,
-                    const Theme &theme, const ResourceLook &look)
+                    const Theme &theme, const ResourcePaintOptions &look)
         : painter_(painter), graph_(graph), geometry_(geometry), theme_(theme), look_(look) {
         bold_.setBold(true);
     }
@@ -47,9 +47,10 @@ public:
         for (std::size_t i = 0; i < sets.size(); ++i)
             paintFrame(toQt(geometry_.groups[i]));
         // What is gone lies beneath what stays, and what is new on top.
-        for (const Fate fate : {Fate::Removed, Fate::Same, Fate::Changed, Fate::Added})
+        for (const ChangeKind changeKind :
+             {ChangeKind::Removed, ChangeKind::Same, ChangeKind::Changed, ChangeKind::Added})
             for (std::size_t i = 0; i < graph_.edges.size(); ++i)
-                if (graph_.edges[i].fate == fate && sees(boundsOf(geometry_.edges[i])))
+                if (graph_.edges[i].changeKind == changeKind && sees(boundsOf(geometry_.edges[i])))
                     drawRoute(painter_, geometry_.edges[i], penOf(graph_.edges[i]));
         for (std::size_t i = 0; i < sets.size(); ++i)
             paintLabel(sets[i].title, toQt(geometry_.groups[i]).topLeft() + QPointF(8, 4), theme_.loop, bold_,
@@ -65,25 +66,25 @@ private:
     [[nodiscard]] bool sees(const QRectF &bounds) const {
         return look_.visible.isEmpty() || look_.visible.intersects(bounds);
     }
-    [[nodiscard]] QColor frameColour() const { return theme_.wash(theme_.loop, 0.12F); }
+    [[nodiscard]] QColor frameColour() const { return theme_.tint(theme_.loop, 0.12F); }
 
     [[nodiscard]] QPen penOf(const ResourceEdge &edge) const {
         const bool isLit = edge.from == look_.selected || edge.to == look_.selected;
         const bool isCall = edge.kind == ResourceEdge::Kind::Call;
-        if (edge.fate == Fate::Removed)
-            return {theme_.wash(theme_.removed, 0.55F), 1.3, Qt::DashLine, Qt::FlatCap};
-        const QColor colour = edge.fate != Fate::Same ? theme_.of(edge.fate)
-                              : isLit                 ? theme_.accent
-                              : isCall                ? theme_.faint
-                                                      : theme_.loop;
+        if (edge.changeKind == ChangeKind::Removed)
+            return {theme_.tint(theme_.removed, 0.55F), 1.3, Qt::DashLine, Qt::FlatCap};
+        const QColor colour = edge.changeKind != ChangeKind::Same ? theme_.of(edge.changeKind)
+                              : isLit                             ? theme_.accent
+                              : isCall                            ? theme_.dimText
+                                                                  : theme_.loop;
         const bool isIdle = edge.kind == ResourceEdge::Kind::Use && !edge.uses.touches();
-        const double width = edge.fate == Fate::Added && !isIdle ? 2.6 : isLit ? 1.8 : 1.3;
+        const double width = edge.changeKind == ChangeKind::Added && !isIdle ? 2.6 : isLit ? 1.8 : 1.3;
         return {colour, width, isIdle ? Qt::DotLine : Qt::SolidLine, Qt::FlatCap};
     }
 
     void paintFrame(const QRectF &box) {
         painter_.setBrush(frameColour());
-        painter_.setPen(theme_.wash(theme_.loop, 0.5F));
+        painter_.setPen(theme_.tint(theme_.loop, 0.5F));
         painter_.drawRoundedRect(box, 8, 8);
     }
 
@@ -101,9 +102,9 @@ private:
     void paintLabel(const ResourceEdge &edge, const QRectF &box) {
         if (box.isEmpty() || !sees(box))
             return;
-        const QColor colour = edge.fate != Fate::Same ? theme_.of(edge.fate)
-                              : edge.uses.touches()   ? theme_.ink
-                                                      : theme_.faint;
+        const QColor colour = edge.changeKind != ChangeKind::Same ? theme_.of(edge.changeKind)
+                              : edge.uses.touches()               ? theme_.text
+                                                                  : theme_.dimText;
         paintLabel(labelOf(edge), box.topLeft() + QPointF(2, 0), colour, plain_, {});
     }
 
@@ -112,20 +113,20 @@ private:
     void paintNode(int index) {
         const ResourceNode &node = graph_.nodes[index];
         const QRectF box = toQt(geometry_.nodes[index]);
-        const bool isGone = node.fate == Fate::Removed;
-        const QColor own = node.isFunction() ? theme_.faint : theme_.loop;
-        const QColor colour = node.collides             ? theme_.removed
-                              : isGone                  ? theme_.wash(theme_.removed, 0.65F)
-                              : node.fate != Fate::Same ? theme_.of(node.fate)
-                                                        : own;
+        const bool isGone = node.changeKind == ChangeKind::Removed;
+        const QColor own = node.isFunction() ? theme_.dimText : theme_.loop;
+        const QColor colour = node.collides                         ? theme_.removed
+                              : isGone                              ? theme_.tint(theme_.removed, 0.65F)
+                              : node.changeKind != ChangeKind::Same ? theme_.of(node.changeKind)
+                                                                    : own;
         const double radius = node.kind == NodeKind::Parameter ? 14 : 2;
         painter_.setPen(Qt::NoPen);
-        painter_.setBrush(theme_.paper);
+        painter_.setBrush(theme_.background);
         painter_.drawRoundedRect(box, radius, radius);
         if (node.kind == NodeKind::Resource)
             painter_.fillRect(QRectF(box.topLeft(), QSizeF(box.width(), padding.height + rowHeight)),
-                              theme_.wash(colour, 0.22F));
-        const bool isStressed = node.collides || (node.fate != Fate::Same && !isGone);
+                              theme_.tint(colour, 0.22F));
+        const bool isStressed = node.collides || (node.changeKind != ChangeKind::Same && !isGone);
         painter_.setBrush(Qt::NoBrush);
         painter_.setPen(QPen(colour, isStressed ? 2 : 1.1,
                              isGone                            ? Qt::DashLine
@@ -143,13 +144,13 @@ private:
 
     void paintRows(const ResourceNode &node, const QRectF &box) {
         const QStringList rows = shownRows(node);
-        const bool isFaded = node.fate == Fate::Removed || node.kind == NodeKind::External;
+        const bool isFaded = node.changeKind == ChangeKind::Removed || node.kind == NodeKind::External;
         for (int row = 0; row < rows.size(); ++row) {
             const bool isCollision = node.collides && row == rows.size() - 1;
             const QColor colour = isCollision                          ? theme_.removed
-                                  : row >= rows.size() - notesOf(node) ? theme_.of(node.fate)
-                                  : isFaded || row > 0                 ? theme_.faint
-                                                                       : theme_.ink;
+                                  : row >= rows.size() - notesOf(node) ? theme_.of(node.changeKind)
+                                  : isFaded || row > 0                 ? theme_.dimText
+                                                                       : theme_.text;
             const double left =
                 node.kind == NodeKind::Resource ? padding.width : (box.width() - widthOf(rows[row])) / 2;
             paintLabel(rows[row], box.topLeft() + QPointF(left, padding.height + row * rowHeight), colour,
@@ -161,7 +162,7 @@ private:
     const ResourceGraph &graph_;
     const Geometry &geometry_;
     const Theme &theme_;
-    const ResourceLook &look_;
+    const ResourcePaintOptions &look_;
     const QFont plain_ = codeFont(fontPixels);
     QFont bold_ = plain_;
 };
@@ -189,7 +190,7 @@ Graph measure(const ResourceGraph &graph) {
 }
 
 void paintResources(QPainter &painter, const ResourceGraph &graph, const Geometry &geometry,
-                    const Theme &theme, const ResourceLook &look) {
+                    const Theme &theme, const ResourcePaintOptions &look) {
     ResourcePainter(painter, graph, geometry, theme, look).paint();
 }
 
@@ -201,7 +202,7 @@ Drawing drawingOf(const ResourceGraph &graph, const Geometry &geometry, const Th
             theme.panel,
             [&graph, &geometry, theme, caption, top](QPainter &painter, double zoom) {
                 painter.setFont(codeFont(fontPixels));
-                painter.setPen(theme.ink);
+                painter.setPen(theme.text);
                 painter.drawText(QPointF(0, baseline), caption);
                 painter.translate(0, top);
                 paintResources(painter, graph, geometry, theme, {.zoom = zoom});

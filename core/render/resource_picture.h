@@ -11,14 +11,14 @@ namespace irscope {
 /// For Graphviz, with a group for each descriptor set. Sizes come from character counts and need no font.
 [[nodiscard]] Graph measure(const ResourceGraph &graph);
 
-struct ResourceLook {
+struct ResourcePaintOptions {
     QRectF visible; ///< In the geometry's coordinates; empty for all of it.
     double zoom = 1;
     int selected = -1; ///< A node.
 };
 
 void paintResources(QPainter &painter, const ResourceGraph &graph, const Geometry &geometry,
-                    const Theme &theme, const ResourceLook &look = {});
+                    const Theme &theme, const ResourcePaintOptions &look = {});
 
 /// With its caption, if it has one. It refers to the graph and the geometry.
 [[nodiscard]] Drawing drawingOf(const ResourceGraph &graph, const Geometry &geometry, const Theme &theme);

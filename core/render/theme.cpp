@@ -3,13 +3,13 @@
 namespace irscope {
 
 Theme Theme::light() {
-    return {.paper = 0xffffff,
+    return {.background = 0xffffff,
             .panel = 0xf3f4f6,
-            .ink = 0x1c2128,
-            .faint = 0x525a63,
-            .rule = 0xc8ced6,
+            .text = 0x1c2128,
+            .dimText = 0x525a63,
+            .border = 0xc8ced6,
             .accent = 0x0b5fcd,
-            .found = 0xffe97a,
+            .searchMatch = 0xffe97a,
             .added = 0x13704d,
             .removed = 0x930f26,
             .changed = 0x8e5601,
@@ -22,13 +22,13 @@ Theme Theme::light() {
 Theme Theme::dark() {
     return {.kind = Kind::Dark,
             .isDark = true,
-            .paper = 0x191c22,
+            .background = 0x191c22,
             .panel = 0x23272f,
-            .ink = 0xe2e6ec,
-            .faint = 0xa6adb8,
-            .rule = 0x424955,
+            .text = 0xe2e6ec,
+            .dimText = 0xa6adb8,
+            .border = 0x424955,
             .accent = 0x94b6fd,
-            .found = 0x4a3c0c,
+            .searchMatch = 0x4a3c0c,
             .added = 0x60daad,
             .removed = 0xfe7f76,
             .changed = 0xe2b834,
@@ -41,13 +41,13 @@ Theme Theme::dark() {
 Theme Theme::highContrast() {
     return {.kind = Kind::HighContrast,
             .isDark = true,
-            .paper = QColor(Qt::black),
+            .background = QColor(Qt::black),
             .panel = 0x101010,
-            .ink = 0xffffff,
-            .faint = 0xd1d1d1,
-            .rule = 0xa0a0a0,
+            .text = 0xffffff,
+            .dimText = 0xd1d1d1,
+            .border = 0xa0a0a0,
             .accent = 0x74a9fb,
-            .found = 0x443700,
+            .searchMatch = 0x443700,
             .added = 0x5dd47c,
             .removed = 0xf898ae,
             .changed = 0xe7c449,
@@ -64,18 +64,18 @@ Theme Theme::named(std::string_view name) {
     return light();
 }
 
-QColor Theme::of(Mark mark) const {
-    return std::array{faint, changed, added, removed, moved, moved}.at(number(mark));
+QColor Theme::of(LineChange mark) const {
+    return std::array{dimText, changed, added, removed, moved, moved}.at(number(mark));
 }
 
-QColor Theme::of(Fate fate) const {
-    return std::array{faint, changed, added, removed, moved, moved}.at(number(fate));
+QColor Theme::of(ChangeKind changeKind) const {
+    return std::array{dimText, changed, added, removed, moved, moved}.at(number(changeKind));
 }
 
-QColor Theme::wash(const QColor &colour, float strength) const {
+QColor Theme::tint(const QColor &colour, float strength) const {
     const auto mix = [&](float from, float to) { return from + (to - from) * strength; };
-    return QColor::fromRgbF(mix(paper.redF(), colour.redF()), mix(paper.greenF(), colour.greenF()),
-                            mix(paper.blueF(), colour.blueF()));
+    return QColor::fromRgbF(mix(background.redF(), colour.redF()), mix(background.greenF(), colour.greenF()),
+                            mix(background.blueF(), colour.blueF()));
 }
 
 QFont codeFont(int pixels) {
@@ -88,7 +88,7 @@ QFont codeFont(int pixels) {
     return font;
 }
 
-QString displayed(std::string_view name) {
+QString displayName(std::string_view name) {
     QString text = QString::fromUtf8(QByteArrayView(name));
     for (QChar &c : text)
         if (c.unicode() < ' ')

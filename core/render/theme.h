@@ -11,23 +11,23 @@
 
 namespace irscope {
 
-/// Text keeps its contrast on washes up to `strongestWash`. tests/showing/colours.cpp holds each theme to
+/// Text keeps its contrast on washes up to `maxTint`. tests/showing/colours.cpp holds each theme to
 /// that, and to marks that colour-blind readers can tell apart.
 struct Theme {
     enum class Kind : std::uint8_t { Light, Dark, HighContrast };
     /// By Kind, as --theme and the settings spell them.
     static constexpr std::array<const char *, 3> names = {"light", "dark", "high-contrast"};
-    static constexpr float strongestWash = 0.22F;
+    static constexpr float maxTint = 0.22F;
 
     Kind kind = Kind::Light;
     bool isDark = false;
-    QColor paper; ///< Behind code.
-    QColor panel; ///< Behind titles, folds and the graph.
-    QColor ink;
-    QColor faint;  ///< Text that matters less.
-    QColor rule;   ///< Borders and dividers.
-    QColor accent; ///< The selection.
-    QColor found;  ///< Behind search hits.
+    QColor background; ///< Behind code.
+    QColor panel;      ///< Behind titles, folds and the graph.
+    QColor text;
+    QColor dimText;     ///< Text that matters less.
+    QColor border;      ///< Borders and dividers.
+    QColor accent;      ///< The selection.
+    QColor searchMatch; ///< Behind search hits.
     QColor added;
     QColor removed;
     QColor changed;
@@ -41,17 +41,17 @@ struct Theme {
     /// The light one for a name that is none of `names`.
     [[nodiscard]] static Theme named(std::string_view name);
 
-    [[nodiscard]] QColor of(Mark mark) const;
-    [[nodiscard]] QColor of(Fate fate) const;
+    [[nodiscard]] QColor of(LineChange mark) const;
+    [[nodiscard]] QColor of(ChangeKind changeKind) const;
     [[nodiscard]] QColor of(Token::Kind token) const { return tokens.at(number(token)); }
     /// The paper tinted with a colour, from 0 (not at all) to 1.
-    [[nodiscard]] QColor wash(const QColor &colour, float strength) const;
+    [[nodiscard]] QColor tint(const QColor &colour, float strength) const;
 };
 
 /// Unhinted and without ligatures, so that every character is as wide as the next at any zoom.
 [[nodiscard]] QFont codeFont(int pixels);
 
 /// A name from a module, fit to show on one line.
-[[nodiscard]] QString displayed(std::string_view name);
+[[nodiscard]] QString displayName(std::string_view name);
 
 } // namespace irscope

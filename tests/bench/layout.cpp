@@ -10,7 +10,7 @@
 #include <limits>
 
 using namespace irscope;
-using namespace irscope::bench;
+using namespace irscope::workbench;
 
 namespace {
 

@@ -6,7 +6,7 @@
 #include <stdexcept>
 #include <string>
 
-namespace irscope::bench {
+namespace irscope::workbench {
 namespace {
 
 constexpr double pointsPerInch = 72;
@@ -47,4 +47,4 @@ Geometry layOutWithDot(const Graph &graph) {
     return geometry;
 }
 
-} // namespace irscope::bench
+} // namespace irscope::workbench

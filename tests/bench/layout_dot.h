@@ -3,10 +3,10 @@
 
 #include "model/geometry.h"
 
-namespace irscope::bench {
+namespace irscope::workbench {
 
 /// With `dot`'s defaults. Labels are left out, which spares it the room and the crossings that they cost.
 /// The routes are grouped by source, and not parallel to the edges.
 Geometry layOutWithDot(const Graph &graph);
 
-} // namespace irscope::bench
+} // namespace irscope::workbench

@@ -15,7 +15,7 @@
 #include <algorithm>
 #include <map>
 
-namespace irscope::bench {
+namespace irscope::workbench {
 namespace {
 
 constexpr double characterWidth = 7.2;
@@ -167,4 +167,4 @@ std::vector<std::vector<Snapshot>> recordSteps(const std::string &path) {
     return recorder.take();
 }
 
-} // namespace irscope::bench
+} // namespace irscope::workbench

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-namespace irscope::bench {
+namespace irscope::workbench {
 
 struct Snapshot {
     Graph graph;
@@ -21,4 +21,4 @@ std::optional<Graph> readFunction(const std::string &path, const std::string &na
 /// size.
 std::vector<std::vector<Snapshot>> recordSteps(const std::string &path);
 
-} // namespace irscope::bench
+} // namespace irscope::workbench

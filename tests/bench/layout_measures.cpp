@@ -4,7 +4,7 @@
 #include <cmath>
 #include <set>
 
-namespace irscope::bench {
+namespace irscope::workbench {
 namespace {
 
 struct Segment {
@@ -103,4 +103,4 @@ Movement measureMovement(const Snapshot &before, const Geometry &from, const Sna
     return result;
 }
 
-} // namespace irscope::bench
+} // namespace irscope::workbench

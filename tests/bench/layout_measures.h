@@ -4,7 +4,7 @@
 #include "layout_inputs.h"
 #include "model/geometry.h"
 
-namespace irscope::bench {
+namespace irscope::workbench {
 
 struct Crossings {
     long points = 0; ///< As the eye sees them: crossing a shared trunk counts once.
@@ -23,4 +23,4 @@ struct Movement {
 Movement measureMovement(const Snapshot &before, const Geometry &from, const Snapshot &after,
                          const Geometry &to);
 
-} // namespace irscope::bench
+} // namespace irscope::workbench

@@ -9,7 +9,7 @@
 #include <condition_variable>
 #include <cstdio>
 
-namespace irscope::bench {
+namespace irscope::workbench {
 namespace {
 
 bool missed = false;
@@ -108,4 +108,4 @@ bool anyTargetMissed() {
     return missed;
 }
 
-} // namespace irscope::bench
+} // namespace irscope::workbench

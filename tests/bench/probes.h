@@ -9,7 +9,7 @@
 #include <functional>
 #include <thread>
 
-namespace irscope::bench {
+namespace irscope::workbench {
 
 /// Of this process and all its workers, paused ones included.
 struct Footprint {
@@ -72,4 +72,4 @@ void measureScaling(const QString &inputs);
 void measureToggling(const QString &inputs);
 void measureSqlite(const QString &inputs);
 
-} // namespace irscope::bench
+} // namespace irscope::workbench

@@ -11,14 +11,14 @@ int main(int argc, char **argv) {
     QApplication::setOrganizationName("irscope-bench");
     QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, test::scratch("settings"));
     qputenv("IRSCOPE_WORKER", test::built("bin/irscope-worker").toLocal8Bit());
-    bench::markWorkers();
-    const QMap<QString, void (*)(const QString &)> all = {{"recording", bench::measureRecording},
-                                                          {"scaling", bench::measureScaling},
-                                                          {"toggling", bench::measureToggling},
-                                                          {"sqlite", bench::measureSqlite}};
+    workbench::markWorkers();
+    const QMap<QString, void (*)(const QString &)> all = {{"recording", workbench::measureRecording},
+                                                          {"scaling", workbench::measureScaling},
+                                                          {"toggling", workbench::measureToggling},
+                                                          {"sqlite", workbench::measureSqlite}};
     const QStringList arguments = QApplication::arguments();
     if (arguments.size() != 3 || !all.contains(arguments[2]))
         qFatal("usage: bench_speed FOLDER %s", qPrintable(all.keys().join('|')));
     all[arguments[2]](arguments[1]);
-    return bench::anyTargetMissed();
+    return workbench::anyTargetMissed();
 }

@@ -8,7 +8,7 @@
 
 #include <cstdlib>
 
-namespace irscope::bench {
+namespace irscope::workbench {
 namespace {
 
 /// They take turns, so that a busy spell on the machine slows both alike. This is the turn with the median
@@ -132,4 +132,4 @@ void measureToggling(const QString &) {
     report("1,000 more toggles: more processes", after.processes - before.processes, "", 0);
 }
 
-} // namespace irscope::bench
+} // namespace irscope::workbench

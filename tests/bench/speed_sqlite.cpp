@@ -8,7 +8,7 @@
 #include <QLineEdit>
 #include <QTest>
 
-namespace irscope::bench {
+namespace irscope::workbench {
 namespace {
 
 const char *const largest = "sqlite3VdbeExec";
@@ -118,24 +118,24 @@ void measureFilter(Stage &stage) {
 
 void measureHistory(const Trace &trace) {
     const ValueId function = *trace.findFunction(largest, StepIndex::Input);
-    const Listing listing = list(trace, function, trace.latest());
+    const Listing listing = listGlobal(trace, function, trace.latest());
     std::size_t found = 0;
-    const auto fromNothing = [&](const std::function<void(const Ledger &)> &ask) {
+    const auto fromNothing = [&](const std::function<void(const BlameIndex &)> &ask) {
         return millisecondsOf([&] {
-            Ledger ledger(trace, function);
-            ledger.extendTo(trace.latest());
-            ask(ledger);
+            BlameIndex blameIndex(trace, function);
+            blameIndex.extendTo(trace.latest());
+            ask(blameIndex);
         });
     };
-    const double blame = fromNothing([&](const Ledger &ledger) {
+    const double blame = fromNothing([&](const BlameIndex &blameIndex) {
         for (const Line &line : listing.lines)
-            found += ledger.blame(line.value, trace.latest()).has_value();
+            found += blameIndex.blame(line.value, trace.latest()).has_value();
     });
     report(QStringLiteral("Blame of ") + largest, blame, "ms", 100, QStringLiteral("%1 lines").arg(found));
     std::vector<double> times;
     for (std::size_t i = 100; i < listing.lines.size(); i += listing.lines.size() / 7)
-        times.push_back(fromNothing([&](const Ledger &ledger) {
-            found += historyOf(ledger, listing.lines[i].value, trace.latest()).events.size();
+        times.push_back(fromNothing([&](const BlameIndex &blameIndex) {
+            found += historyOf(blameIndex, listing.lines[i].value, trace.latest()).events.size();
         }));
     report("History of a value in it", median(times), "ms", 100);
 }
@@ -144,7 +144,7 @@ void measureLateSkip(Stage &stage, double fullSeconds) {
     Selection &selection = stage.window.selection;
     const Trace &trace = selection.trace();
     StepIndex step{number(selection.reached()) / 10 * 9};
-    while (trace[step].start.gate != Gate::Optional || trace[step].changed.empty())
+    while (trace[step].start.runReason != RunReason::Optional || trace[step].changed.empty())
         step = next(step);
     selection.reveal(step);
     stage.settle();
@@ -177,4 +177,4 @@ void measureSqlite(const QString &inputs) {
     measureLateSkip(stage, seconds);
 }
 
-} // namespace irscope::bench
+} // namespace irscope::workbench

@@ -5,7 +5,7 @@
 #include <QAction>
 #include <QTest>
 
-namespace irscope::bench {
+namespace irscope::workbench {
 
 Stage::Stage() {
     window.findChild<QAction *>("animate")->setChecked(false); // So that the first picture is the last.
@@ -49,4 +49,4 @@ double Stage::press(Qt::Key key) {
     });
 }
 
-} // namespace irscope::bench
+} // namespace irscope::workbench

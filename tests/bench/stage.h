@@ -3,7 +3,7 @@
 
 #include "views/window/main_window.h"
 
-namespace irscope::bench {
+namespace irscope::workbench {
 
 class Stage {
 public:
@@ -22,4 +22,4 @@ public:
     MainWindow window;
 };
 
-} // namespace irscope::bench
+} // namespace irscope::workbench

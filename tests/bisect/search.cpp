@@ -21,9 +21,9 @@ std::set<std::size_t> play(BisectSearch &search, std::size_t guilty, const std::
     while (const std::optional<std::size_t> state = search.next()) {
         if (!tried.insert(*state).second)
             qFatal("state %zu is tried twice", *state);
-        search.record(*state, holes.at(*state)  ? Verdict::CannotTell
-                              : *state < guilty ? Verdict::Passes
-                                                : Verdict::Fails);
+        search.record(*state, holes.at(*state)  ? TestResult::CannotTell
+                              : *state < guilty ? TestResult::Passes
+                                                : TestResult::Fails);
     }
     return tried;
 }

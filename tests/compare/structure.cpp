@@ -153,7 +153,7 @@ std::set<ValueId> valuesOf(const Listing &listing) {
     std::set<ValueId> ids;
     for (const Line &line : listing.lines)
         for (const Reference &reference : line.references)
-            if (reference.kind != Hole::Kind::Annotation)
+            if (reference.kind != Placeholder::Kind::Annotation)
                 ids.insert(ValueId{reference.id});
     return ids;
 }
@@ -161,7 +161,7 @@ std::set<ValueId> valuesOf(const Listing &listing) {
 QString described(const Comparison &comparison) {
     QString text;
     for (const Comparison::Entry &entry : comparison.entries)
-        if (entry.mark != Mark::Same)
+        if (entry.mark != LineChange::Same)
             text +=
                 signOf(entry.mark) + QString::fromStdString(flattened(comparison.lineOf(entry).text)) + '\n';
     return text;
@@ -197,7 +197,7 @@ private slots:
                 QVERIFY(valuesOf(comparison.before) == valuesOf(comparison.after));
             }
             const RunDiff diff = compareRuns({*old}, {*now});
-            QVERIFY(std::ranges::none_of(diff.parts, &RunDiff::Part::differs));
+            QVERIFY(std::ranges::none_of(diff.functionDiffs, &RunDiff::FunctionDiff::differs));
             QVERIFY(!diff.module().divergence);
         }
     }
@@ -218,7 +218,7 @@ private slots:
             StructureMatch match({*old}, {*now});
             const RunDiff diff = compareRuns({*old}, {*now});
             for (std::size_t i = 0; i < programs.size(); ++i) {
-                const RunDiff::Part &part = *diff.find("f" + std::to_string(i));
+                const RunDiff::FunctionDiff &part = *diff.find("f" + std::to_string(i));
                 QCOMPARE(part.differs(), programs[i] != others[i]);
                 QCOMPARE(part.divergence.has_value(), part.differs());
                 const Comparison comparison = match.compare(part.id);
@@ -232,7 +232,7 @@ private slots:
                     QVERIFY(known.contains(id) || isForeign(id) || !now->history(id).empty());
                 for (const Line &line : comparison.before.lines)
                     for (const Reference &reference : line.references)
-                        QVERIFY(reference.kind != Hole::Kind::Annotation ||
+                        QVERIFY(reference.kind != Placeholder::Kind::Annotation ||
                                 (reference.id > 0 && reference.id < now->annotationCount()));
             }
         }

@@ -37,7 +37,7 @@ struct User : Driver {
     /// As `irscope BEFORE AFTER` does.
     void openBoth(const QString &before, const QString &after) {
         window->open(optionsFor(after, ""));
-        Comparing::of(*window).compareWith(optionsFor(before, ""));
+        BaselineController::of(*window).compareWith(optionsFor(before, ""));
         settle();
     }
 
@@ -61,10 +61,10 @@ struct User : Driver {
         settle();
     }
 
-    QString title() { return find<PlaceBar>()->accessibleName(); }
+    QString title() { return find<LocationBar>()->accessibleName(); }
     QString timeline() { return find<Timeline>()->accessibleDescription(); }
     QString textBefore() {
-        return QString::fromStdString(textOf(find<TextPane>()->sheet().comparison()->before));
+        return QString::fromStdString(textOf(find<TextPane>()->textLayout().comparison()->before));
     }
     Selection &selection() { return window->selection; }
 };
@@ -109,10 +109,10 @@ private slots:
         QCOMPARE(user.textBefore(), pinned);
 
         user.press(Qt::CTRL | Qt::Key_2);
-        const Flow &flow = user.find<FlowPane>("graph")->picture()->flow;
-        const auto loop = std::ranges::find(flow.blocks, "tailrecurse", &FlowBlock::name);
+        const CfgDiff &flow = user.find<CfgPane>("graph")->picture()->cfg;
+        const auto loop = std::ranges::find(flow.blocks, "tailrecurse", &CfgBlock::name);
         QVERIFY(loop != flow.blocks.end() && isForeign(loop->id));
-        QVERIFY(loop->fate == Fate::Removed || loop->fate == Fate::Merged);
+        QVERIFY(loop->changeKind == ChangeKind::Removed || loop->changeKind == ChangeKind::Merged);
 
         user.press(QKeySequence::Undo);
         QCOMPARE(user.differing(), QStringList());
@@ -264,11 +264,11 @@ private slots:
             QStringList notes;
             const ResourceGraph &graph = user.find<ResourceView>()->picture()->graph;
             for (const ResourceNode &node : graph.nodes)
-                if (node.fate != Fate::Same)
+                if (node.changeKind != ChangeKind::Same)
                     notes << QString::fromStdString(node.name + ' ' + node.note);
             for (const ResourceEdge &edge : graph.edges)
-                if (edge.fate != Fate::Same)
-                    notes << nameOf(edge.fate);
+                if (edge.changeKind != ChangeKind::Same)
+                    notes << nameOf(edge.changeKind);
             return notes;
         };
         user.openBoth(shader, rebound);

@@ -27,7 +27,7 @@ Listing listingOf(const QString &text) {
                                      "  " + name.toStdString()});
         listed.end = listing.lines.size();
         for (const QChar target : word.section('>', 1))
-            listed.exits.push_back({ValueId{target.unicode()}});
+            listed.successors.push_back({ValueId{target.unicode()}});
         listing.blocks.push_back(listed);
     }
     return listing;
@@ -40,16 +40,16 @@ Comparison compared(const QString &before, const QString &after) {
 QString marksOf(const Comparison &comparison) {
     QStringList marks;
     for (const Comparison::Entry &entry : comparison.entries)
-        if (entry.mark != Mark::Same)
+        if (entry.mark != LineChange::Same)
             marks << signOf(entry.mark) + QString::fromStdString(flattened(comparison.lineOf(entry).text));
     return marks.join(' ');
 }
 
-QString fatesOf(const Flow &flow) {
+QString fatesOf(const CfgDiff &flow) {
     QStringList fates;
-    for (const FlowBlock &block : flow.blocks)
+    for (const CfgBlock &block : flow.blocks)
         fates << QString::fromStdString(block.name + ' ' +
-                                        (block.note.empty() ? nameOf(block.fate) : block.note));
+                                        (block.note.empty() ? nameOf(block.changeKind) : block.note));
     return fates.join(", ");
 }
 
@@ -134,7 +134,7 @@ private slots:
             int best = 0;
             for (unsigned subset = 0; subset < 1U << places.size(); ++subset)
                 best = std::max(best, weightOf([&](int i) { return subset >> i & 1; }));
-            const std::vector<bool> kept = heaviestRisingSubsequence(places, weights);
+            const std::vector<bool> kept = longestIncreasingSubsequence(places, weights);
             QCOMPARE(weightOf([&](int i) { return kept[i]; }), best);
         }
     }
@@ -151,17 +151,19 @@ private slots:
     }
 
     void aRenumberedOperandIsNoChangedToken() {
-        const Line before{.value = ValueId{1},
-                          .text = "  %5 = add i32 %4, 1",
-                          .references = {{2, 2, Hole::Kind::Result, 1}, {15, 2, Hole::Kind::Local, 2}}};
-        const Line after{.value = ValueId{1},
-                         .text = "  %4 = add nsw i32 %3, 1",
-                         .references = {{2, 2, Hole::Kind::Result, 1}, {19, 2, Hole::Kind::Local, 2}}};
+        const Line before{
+            .value = ValueId{1},
+            .text = "  %5 = add i32 %4, 1",
+            .references = {{2, 2, Placeholder::Kind::Result, 1}, {15, 2, Placeholder::Kind::Local, 2}}};
+        const Line after{
+            .value = ValueId{1},
+            .text = "  %4 = add nsw i32 %3, 1",
+            .references = {{2, 2, Placeholder::Kind::Result, 1}, {19, 2, Placeholder::Kind::Local, 2}}};
         QCOMPARE(changedTokens(after, before, true),
                  (std::vector{false, false, false, true, false, false, false, false}));
         QCOMPARE(changedTokens(before, after, false), std::vector(7, false));
-        QVERIFY(tokenise(after)[2].kind == Token::Kind::Opcode &&
-                tokenise(after)[4].kind == Token::Kind::Type);
+        QVERIFY(tokenize(after)[2].kind == Token::Kind::Opcode &&
+                tokenize(after)[4].kind == Token::Kind::Type);
     }
 
     void wrappingLosesNothing_data() {
@@ -181,7 +183,7 @@ private slots:
         const Line line{.text = text.toStdString()};
         for (int columns = 24; columns < 100; ++columns) {
             std::string joined;
-            for (const Row &row : wrapped({{cellsOf(line).front()}}, columns)) {
+            for (const Row &row : wrapRows({{cellsOf(line).front()}}, columns)) {
                 QVERIFY(std::ssize(row.left.text()) + (row.continues() ? wrapIndent : 0) <=
                         columns + 1); // With its last space.
                 QVERIFY(QByteArrayView(row.left.text()).isValidUtf8());
@@ -207,14 +209,14 @@ private slots:
         QFETCH(QString, before);
         QFETCH(QString, after);
         const Comparison comparison = compared(before, after);
-        QTEST(fatesOf(flowOf(comparison, FlowSide::Merged)), "fates");
+        QTEST(fatesOf(cfgOf(comparison, CfgSide::Merged)), "fates");
     }
 
     void whatIsFarFromAChangeIsGathered() {
         const Comparison comparison =
             compared("A:>B B:>C C:>D D:d>E E:>F F:>G G:", "A:>B B:>C C:>D D:d'>E E:>F F:>G G:");
-        const Flow flow = flowOf(comparison, FlowSide::Merged);
-        const Flow near = contract(flow, farFromChanges(flow));
+        const CfgDiff flow = cfgOf(comparison, CfgSide::Merged);
+        const CfgDiff near = contract(flow, farFromChanges(flow));
         QCOMPARE(fatesOf(near), "unchanged 2 blocks, C same, D changed, E same, unchanged 2 blocks");
         QCOMPARE(near.edges.size(), 4);
         QCOMPARE(near.find(ValueId{'G'}), 4);

@@ -32,34 +32,34 @@ Saved everyField() {
     const PassNode licm{.id = NodeId{4},
                         .name = "licm",
                         .level = Loop,
-                        .home = {{NodeId{9}, "devirt", "4", Scc}},
-                        .homeAfter = NodeId{2},
+                        .originalParents = {{NodeId{9}, "devirt", "4", Scc}},
+                        .originalPredecessor = NodeId{2},
                         .moved = true};
     const PassNode loop{.id = NodeId{3},
                         .name = "loop-mssa",
                         .level = Function,
-                        .family = NodeId{3},
+                        .splitGroup = NodeId{3},
                         .inner = Loop,
                         .children = {licm}};
     const PassNode sroa{NodeId{2}, "sroa", "modify-cfg", Function, false, 1, "a limit"};
     const Pipeline pipeline{
         .source = "function(sroa<modify-cfg>,loop-mssa(licm))",
-        .opened = true,
+        .expanded = true,
         .passes = {{.id = NodeId{1},
                     .name = "function",
-                    .family = NodeId{1},
+                    .splitGroup = NodeId{1},
                     .inner = Function,
                     .children = {sroa, loop}},
                    {.id = NodeId{5}, .name = "legalize-vulkan", .stage = Stage::Lower},
                    {.id = NodeId{6}, .name = "spirv-backend", .stage = Stage::Generate, .required = true},
                    {.id = NodeId{7}, .name = "mend", .stage = Stage::Repair},
                    {.id = NodeId{8}, .name = "ccp", .stage = Stage::OptimiseSpirv}},
-        .textWhenOpened = "function(sroa,loop-mssa(licm))",
-        .namesWhenOpened = {"sroa", "licm"},
+        .expandedText = "function(sroa,loop-mssa(licm))",
+        .expandedNames = {"sroa", "licm"},
         .lastId = 9,
         .spirvOptions = {"--preserve-bindings"},
         .loweredFor = "vulkan",
-        .spirvOpened = true};
+        .spirvExpanded = true};
     return {.title = "Größe",
             .input = {"a.cl", "", Input::Format::OpenCl, "\xEF\xBB\xBFkernel void f() {\r\n\t}\n"},
             .compiled = "; compiled",
@@ -121,10 +121,11 @@ public:
         std::vector<NodeId> ids;
         forEachNode(pipeline.passes, [&](const PassNode &node) { ids.push_back(node.id); });
         const NodeId id = ids.empty() ? NodeId::None : ids[below(ids.size())];
-        const Gap gap = ids.empty() ? Gap() : *gapBefore(pipeline, ids[below(ids.size())]);
+        const InsertPoint gap =
+            ids.empty() ? InsertPoint() : *insertPointBefore(pipeline, ids[below(ids.size())]);
         const std::function<void()> edits[] = {[&] { addPass(pipeline, passes[below(passes.size())], gap); },
                                                [&] { moveNode(pipeline, id, gap); },
-                                               [&] { nudgeNode(pipeline, id, below(2) == 0 ? 1 : -1); },
+                                               [&] { moveNodeByOne(pipeline, id, below(2) == 0 ? 1 : -1); },
                                                [&] { removeNode(pipeline, id); },
                                                [&] { setEnabled(pipeline, id, false); },
                                                [&] { setParameters(pipeline, id, text()); }};
@@ -152,7 +153,7 @@ private slots:
     void formatOneMeansWhatItAlwaysDid() {
         QCOMPARE(complaintAbout(everyKey()), "");
         QVERIFY(*parseSaved(everyKey(), "") == everyField());
-        QCOMPARE(QJsonDocument::fromJson(spell(everyField())), QJsonDocument::fromJson(everyKey()));
+        QCOMPARE(QJsonDocument::fromJson(serialize(everyField())), QJsonDocument::fromJson(everyKey()));
     }
 
     void everyKeyIsInTheKeptFileAndInTheManual() {
@@ -164,7 +165,7 @@ private slots:
         };
         std::apply([&](const auto &...values) { (saved_keys::forEachKey(values, check), ...); },
                    std::tuple<Saved, Input, Settings, Pipeline, PassNode, Adaptor, StepKey, FunctionEdit,
-                              Note, Place>());
+                              Note, Bookmark>());
     }
 
     void keysThatAreLeftOutKeepTheirMeaning() {
@@ -183,7 +184,7 @@ private slots:
              {everyKey().replace("\n", "\r\n"), QByteArray("\xEF\xBB\xBF" + everyKey()), wide,
               QJsonDocument::fromJson(everyKey()).toJson()}) {
             QCOMPARE(complaintAbout(bytes), "");
-            QVERIFY(isSaved({"<stdin>", "", Input::Format::Ir, bytes.toStdString()}));
+            QVERIFY(isSavedDocument({"<stdin>", "", Input::Format::Ir, bytes.toStdString()}));
             QVERIFY(parseSaved(bytes, "")->settings == everyField().settings);
         }
     }
@@ -200,7 +201,7 @@ private slots:
             Saved saved{.title = chance.text(),
                         .input = {'n' + chance.text(), "", Input::Format::C, chance.text()},
                         .settings = starts[round % starts.size()]};
-            QVERIFY(saved.settings.pipeline.opened);
+            QVERIFY(saved.settings.pipeline.expanded);
             for (std::size_t edits = chance.below(25); edits > 0; --edits)
                 chance.edit(saved.settings.pipeline);
             if (chance.below(2) == 0)
@@ -212,7 +213,7 @@ private slots:
             saved.notes = {{chance.text(), chance.text(), {chance.key()}}, {}};
             if (chance.below(2) == 0)
                 saved.baseline = SavedRun{{"log", "", Input::Format::Log, chance.text()}};
-            const QByteArray text = spell(saved);
+            const QByteArray text = serialize(saved);
             QCOMPARE(complaintAbout(text), "");
             QVERIFY2(*parseSaved(text, "") == saved, qPrintable(QString::number(round)));
         }
@@ -294,7 +295,7 @@ private slots:
             QCOMPARE(flagsOf(saved->settings.pipeline).empty(), false);
             for (int edits = 0; edits < 5; ++edits)
                 chance.edit(saved->settings.pipeline);
-            QVERIFY(requestsOf(withoutRequests(takeRun(*saved))).empty());
+            QVERIFY(requiredPermissions(withoutPermissions(takeRun(*saved))).empty());
         }
         QVERIFY(accepted > 500);
     }
@@ -331,9 +332,9 @@ private slots:
                 continue;
             }
             ++accepted;
-            const Result<Saved> again = parseSaved(spell(*saved), "");
+            const Result<Saved> again = parseSaved(serialize(*saved), "");
             QVERIFY2(again && *again == *saved, text);
-            QVERIFY2(requestsOf(withoutRequests(takeRun(*saved))).empty(), text);
+            QVERIFY2(requiredPermissions(withoutPermissions(takeRun(*saved))).empty(), text);
         }
         QVERIFY(accepted > 300);
     }
@@ -364,7 +365,7 @@ private slots:
         run.settings.target = "x86_64-../a";
         run.settings.cpu = "@a";
         QCOMPARE(
-            requestsOf(run),
+            requiredPermissions(run),
             (Words{"load the plugin '/a b.so'", "give the compiler the flags -Xclang -a -Xclang -b",
                    "give LLVM the options -stats", "give the compiler the target x86_64-../a",
                    "give the compiler the processor @a", "run the pass dot-callgraph, which writes files",
@@ -372,25 +373,25 @@ private slots:
                    "run the pass memprof-use<profile-filename=a>, which reads a file",
                    "run the pass view-cfg, which starts a program"}));
         QCOMPARE(fileRequestsOf(run), Words{"compile source that reads a file: #include \"a.h\""});
-        SavedRun harmless = withoutRequests(run);
-        QCOMPARE(requestsOf(harmless), Words());
+        SavedRun harmless = withoutPermissions(run);
+        QCOMPARE(requiredPermissions(harmless), Words());
         QCOMPARE(harmless.settings.compilerFlags, Words{"-g"});
         // The engine takes the tree as it is, so every id keeps its meaning.
         QVERIFY(opened(harmless.settings) == harmless.settings);
-        QVERIFY(withRequestsOf(run, harmless) == run);
+        QVERIFY(withPermissionsOf(run, harmless) == run);
 
         harmless.compiled = "; without the flags";
         harmless.settings.llvmOptions = {"-own"};
         setEnabled(harmless.settings.pipeline, NodeId{3}, false);
         run.settings.llvmOptions = {"-stats", "-own"};
-        const SavedRun saved = withRequestsOf(run, harmless);
+        const SavedRun saved = withPermissionsOf(run, harmless);
         setEnabled(run.settings.pipeline, NodeId{3}, false);
         QVERIFY(saved == run);
     }
 
     void aLogPastTheLimitIsRefused() {
         const QString log = writeScratch("large.log", "");
-        QVERIFY(QFile::resize(log, largestSavedLog + 1));
+        QVERIFY(QFile::resize(log, maxSavedLogBytes + 1));
         const QString path = writeScratch("log.irscope", "old");
         const std::optional<Failure> failure =
             writeSaved(path, {.input = {"large.log", "", Input::Format::Log, "", log.toStdString()}});

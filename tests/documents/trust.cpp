@@ -36,8 +36,8 @@ QString database(const QString &flags) {
 }
 
 /// A document that somebody else has made.
-QString foreign(Saved saved) {
-    return writeScratch("foreign.irscope", spell(saved));
+QString foreign(SavedDocument saved) {
+    return writeScratch("foreign.irscope", serialize(saved));
 }
 
 std::string moduleWith(const std::string &assembly) {
@@ -119,7 +119,7 @@ private slots:
         const Outcome outcome = cli({"steps", "project/a.c", "--passes="});
         QVERIFY2(outcome.err.contains("compile_commands.json: left out "), outcome.err);
         QVERIFY(!QFile::exists("MARK"));
-        QCOMPARE(requestsOf({.settings = {.compilerFlags = wordsOf(flags)}}).size(), 1);
+        QCOMPARE(requiredPermissions({.settings = {.compilerFlags = wordsOf(flags)}}).size(), 1);
     }
 
     void aPathDoesNotTurnIntoAResponseFile() {
@@ -194,7 +194,7 @@ private slots:
         QCOMPARE(outward.filter(QRegularExpression("^(?!dot-|view-)")),
                  (QStringList{"insert-gcov-profiling", "memprof-use"}));
         QCOMPARE(outward.filter(QRegularExpression("^(dot|view)-")).size(), 15);
-        QCOMPARE(requestsOf({.settings = {.pipeline = {.source = "sroa,from-a-plugin<a>"}}}),
+        QCOMPARE(requiredPermissions({.settings = {.pipeline = {.source = "sroa,from-a-plugin<a>"}}}),
                  Words{"run the pass from-a-plugin<a>, which irscope does not know"});
     }
 
@@ -203,9 +203,9 @@ private slots:
         for (const char *target :
              {"x86_64", "aarch64", "amdgcn-amd-amdhsa", "nvptx64", "bpf", "hexagon", "opencl", "vulkan"}) {
             cli({"save", file, "--target", target, "--passes=default<O3>,lto<O3>", "-o", "target.irscope"});
-            Result<Saved> saved = parseSaved(readFile("target.irscope"), "");
+            Result<SavedDocument> saved = parseSaved(readFile("target.irscope"), "");
             QVERIFY(saved && saved->settings.target == target);
-            QCOMPARE(shellJoin(requestsOf(takeRun(*saved))), "");
+            QCOMPARE(shellJoin(requiredPermissions(takeRun(*saved))), "");
         }
     }
 
@@ -227,7 +227,8 @@ private slots:
         QTest::addColumn<bool>("isAskedFirst");
         const auto row = [](const char *name, bool isAskedFirst, Input::Format format,
                             const std::string &text) {
-            QTest::newRow(name) << spell({.input = {"a", "", format, text}, .settings = {.target = "native"}})
+            QTest::newRow(name) << serialize(
+                                       {.input = {"a", "", format, text}, .settings = {.target = "native"}})
                                 << isAskedFirst;
         };
         using enum Input::Format;
@@ -242,9 +243,10 @@ private slots:
         row("#include", true, C, "#include \"own.h\"");
         row("#embed", true, C, "const char text[] = {\n#embed \"own.txt\"\n, 0};");
         row("__has_include", true, C, "#if __has_include(\"own.h\")\nchar a[] = \"SECRET_TEXT\";\n#endif");
-        QTest::newRow("include path") << spell({.input = {"a", "", C, "#include <own.h>"},
-                                                .settings = {.target = "native", .compilerFlags = {"-I."}}})
-                                      << false;
+        QTest::newRow("include path")
+            << serialize({.input = {"a", "", C, "#include <own.h>"},
+                          .settings = {.target = "native", .compilerFlags = {"-I."}}})
+            << false;
     }
 
     void aDocumentReadsNoFileUntilItIsTrusted() {
@@ -280,8 +282,8 @@ private slots:
     }
 
     void trustIsForTheContentAndItsFolder() {
-        Saved saved{.input = {"a.c", "", Input::Format::C, "int a;"},
-                    .settings = {.compilerFlags = {"-fplugin=./mark.so"}}};
+        SavedDocument saved{.input = {"a.c", "", Input::Format::C, "int a;"},
+                            .settings = {.compilerFlags = {"-fplugin=./mark.so"}}};
         QCOMPARE(cli({"steps", foreign(saved), "--trust"}).status, 0);
         saved.title = "Another title";
         const QString path = foreign(saved);
@@ -300,7 +302,7 @@ private slots:
                                                     "; *** IR Dump After DCEPass on f ***\n"
                                                     "define void @f() {\n  ret void\n}\n");
         QCOMPARE(cli({"save", log, "-o", "log.irscope"}).status, 0);
-        Result<Saved> saved = parseSaved(readFile("log.irscope"), "");
+        Result<SavedDocument> saved = parseSaved(readFile("log.irscope"), "");
         QVERIFY(saved && saved->input.isLog());
         SavedRun run = takeRun(*saved);
         QVERIFY(hasConsent(consentKeyOf(run)));

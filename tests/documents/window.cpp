@@ -35,7 +35,7 @@ public:
     explicit User(const RunOptions &options = {}) : Driver(options) {
         QObject::connect(&poll_, &QTimer::timeout, [this] { reply(); });
         poll_.start(10);
-        keepWork(*window);
+        enableRecovery(*window);
     }
 
     void save() {
@@ -279,8 +279,8 @@ private slots:
         forgetConsent();
         User user;
         user.open(writeScratch("pane.irscope",
-                               spell({.input = {"a.ll", "", Input::Format::Ir, module.toStdString()},
-                                      .selection = {.function = "f"}})));
+                               serialize({.input = {"a.ll", "", Input::Format::Ir, module.toStdString()},
+                                          .selection = {.function = "f"}})));
         user.press(Qt::CTRL | Qt::Key_U);
         user.settle();
         const auto *message = user.window->findChild<QLabel *>("sourceMessage");

@@ -59,10 +59,10 @@ private slots:
 
     /// The run is cancelled once it is past the step, which here is in the middle of the long edit.
     void anEditThatIsCutShortIsNotAtFault() {
-        QByteArray filler;
+        QByteArray operandRef;
         for (int i = 0; i < 100'000; ++i)
-            filler += "  %v" + QByteArray::number(i) + " = add i32 %b, 2\n";
-        const QString edit = writeScratch("long.ll", shown("1").replace("  ret", filler + "  ret"));
+            operandRef += "  %v" + QByteArray::number(i) + " = add i32 %b, 2\n";
+        const QString edit = writeScratch("long.ll", shown("1").replace("  ret", operandRef + "  ret"));
         QVERIFY(shown("1", {"--edit", "1=" + edit}).contains("add i32 %b, 1"));
     }
 

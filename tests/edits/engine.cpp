@@ -127,10 +127,10 @@ std::pair<QStringList, QStringList> linesChangedBy(const Trace &trace, StepIndex
     const ValueId function = trace[step].start.functions.at(0);
     const auto onlyIn = [&](StepIndex one, StepIndex other) {
         std::set<std::pair<std::uint64_t, std::uint64_t>> others;
-        for (const Line &line : list(trace, function, other).lines)
+        for (const Line &line : listGlobal(trace, function, other).lines)
             others.emplace(line.key, line.content);
         QStringList lines;
-        for (const Line &line : list(trace, function, one).lines)
+        for (const Line &line : listGlobal(trace, function, one).lines)
             if (!others.contains({line.key, line.content}))
                 lines << text(line.text);
         return lines;
@@ -142,7 +142,7 @@ std::pair<QStringList, QStringList> linesChangedBy(const Trace &trace, StepIndex
 QStringList passSteps(const Trace &trace) {
     QStringList steps;
     for (StepIndex index{1}; index <= trace.latest(); index = next(index))
-        if (const Step &step = trace[index]; step.start.gate != Gate::Edit)
+        if (const Step &step = trace[index]; step.start.runReason != RunReason::Edit)
             steps << text(trace[step.start.pass] + " on " + trace[step.start.unit] + ' ' +
                           trace[step.start.loop] + ": " + nameOf(step.status()) + ", " +
                           std::to_string(step.moduleSize));
@@ -204,7 +204,7 @@ private slots:
         QCOMPARE(subject.failure(), "");
         std::uint32_t edits = 0;
         for (StepIndex step{1}; step <= subject.trace().latest(); step = next(step))
-            if (subject.trace()[step].start.gate == Gate::Edit) {
+            if (subject.trace()[step].start.runReason == RunReason::Edit) {
                 ++edits;
                 QCOMPARE(linesChangedBy(subject.trace(), step).first.join('\n'), "");
             }
@@ -495,7 +495,7 @@ define i8 @f(ptr %p) {
             settings.skips = {subject.original->keyOf(StepIndex{2})};
         });
         QCOMPARE(subject.trace().latest(), next(subject.original->latest()));
-        QCOMPARE(subject.trace()[StepIndex{3}].start.gate, Gate::SkippedByUser);
+        QCOMPARE(subject.trace()[StepIndex{3}].start.runReason, RunReason::SkippedByUser);
     }
 
     void isolationKeepsWhatIsNeededAndIsCached() {
@@ -518,7 +518,8 @@ define i8 @f(ptr %p) {
         subject.document.start();
         subject.document.wait();
         const auto last = [](const Trace &trace) {
-            return text(textOf(list(trace, *trace.findFunction("even", trace.latest()), trace.latest())));
+            return text(
+                textOf(listGlobal(trace, *trace.findFunction("even", trace.latest()), trace.latest())));
         };
         QCOMPARE(last(subject.trace()), last(*first));
 

@@ -35,10 +35,10 @@ QStringList account(const Trace &trace) {
         const Step &step = trace[index];
         std::string text =
             trace[step.start.pass] + ' ' + trace[step.start.unit] + ' ' + nameOf(step.status()) + '\n';
-        for (const Remark &remark : trace.notes(index).remarks)
+        for (const Remark &remark : trace.outputOf(index).remarks)
             text += remark.message + '\n';
         for (const ValueId id : step.changed)
-            text += textOf(list(trace, id, index));
+            text += textOf(listGlobal(trace, id, index));
         steps << QString::fromStdString(text);
     }
     return steps;
@@ -92,7 +92,7 @@ private slots:
             const std::shared_ptr<const Trace> trace = document.run()->trace();
             StepIndex step{};
             const auto isWorthToggling = [](const Step &one) {
-                return one.skipped() || (one.start.gate == Gate::Optional && !one.changed.empty());
+                return one.skipped() || (one.start.runReason == RunReason::Optional && !one.changed.empty());
             };
             while (step == StepIndex::Input || !isWorthToggling((*trace)[step]))
                 step = StepIndex{random.bounded(number(trace->latest()))};
@@ -158,7 +158,7 @@ private slots:
             QVERIFY2(message.startsWith("step " + QString::number(number(guilty) + 1)), qPrintable(message));
             QVERIFY2(message.contains(fault == "hang" ? "cancelled" : "SIGSEGV"), qPrintable(message));
             if (fault != "hang")
-                QVERIFY(document.run()->trace()->notes(next(guilty)).output.find("irscope-worker") !=
+                QVERIFY(document.run()->trace()->outputOf(next(guilty)).output.find("irscope-worker") !=
                         std::string::npos);
         }
     }
@@ -195,7 +195,7 @@ private slots:
         QVERIFY(signal == SIGSTOP || QTest::qWaitFor([] { return workers().isEmpty(); }, 60'000));
         const std::shared_ptr<const Trace> trace = document.run()->trace();
         StepIndex step = trace->latest();
-        while ((*trace)[step].start.gate != Gate::Optional)
+        while ((*trace)[step].start.runReason != RunReason::Optional)
             step = previous(step);
         QVERIFY(!document.toggleSkip(*trace, step));
         if (signal == SIGSTOP) {

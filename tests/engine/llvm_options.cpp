@@ -191,7 +191,7 @@ private slots:
     void aReportsTestGivesLlcOnlyItsOwnOptions() {
         Document document;
         document.open(*readInput(sample()), {.llvmOptions = {"-aa-pipeline=tbaa", "-code-model=large"}});
-        BisectOrder order;
+        BisectOptions order;
         order.command = "true";
         order.extension = "s";
         const Result<ModuleTest> test = moduleTestOf(document, order);
@@ -212,7 +212,7 @@ private slots:
         document.start();
         document.wait();
         QVERIFY(document.failure() && document.failure()->message.find("-stats") != std::string::npos);
-        QVERIFY(document.whyNotLive().isEmpty());
+        QVERIFY(document.whyReadOnly().isEmpty());
         document.edit("Remove", [](Settings &settings) { settings.llvmOptions.clear(); });
         document.wait();
         QVERIFY(!document.failure());

@@ -299,7 +299,7 @@ private slots:
                 const std::pair now(trace.versionAt(ids[i], step), dump.parts[i]);
                 if (std::exchange(checked[ids[i]], now) == now)
                     continue;
-                const std::string found = difference(withoutNumbers(textOf(list(trace, ids[i], step))),
+                const std::string found = difference(withoutNumbers(textOf(listGlobal(trace, ids[i], step))),
                                                      withoutNumbers(dump.parts[i]));
                 QVERIFY2(found.empty(), (describe(trace, step) + found).c_str());
             }
@@ -317,7 +317,8 @@ private slots:
         recording.wait();
         const Comparison comparison =
             compare(*recording.trace(), ValueId::None, StepIndex::Input, StepIndex{1});
-        const auto entry = std::ranges::find(comparison.entries, Mark::Changed, &Comparison::Entry::mark);
+        const auto entry =
+            std::ranges::find(comparison.entries, LineChange::Changed, &Comparison::Entry::mark);
         QVERIFY(entry != comparison.entries.end());
         QCOMPARE(comparison.before.lines[entry->before].text, "!0 = !{ptr @unused, i32 1}");
         QCOMPARE(comparison.after.lines[entry->after].text, "!0 = distinct !{null, i32 1}");
@@ -376,7 +377,8 @@ define void @g() {
         recording.wait();
         const Trace &trace = *recording.trace();
         const auto after = [&](std::uint32_t step) {
-            return QString::fromStdString(textOf(list(trace, trace.functions().at(0), StepIndex{step})));
+            return QString::fromStdString(
+                textOf(listGlobal(trace, trace.functions().at(0), StepIndex{step})));
         };
         QVERIFY(after(1).contains("%renamed = add") && after(1).contains("%last = mul"));
         QVERIFY(after(2).contains("%1 = add") && after(2).contains("%renamed = mul"));

@@ -27,7 +27,7 @@ struct Exported {
 Exported exported(const QString &module, const Pipeline &pipeline, StepIndex step = lastStep) {
     Run run({*readInput(module), {.pipeline = pipeline}, {}, ExportFormat::Text, step}, {});
     Exported result;
-    QObject::connect(&run, &Run::opened, [&](const Pipeline &opened) { result.pipeline = opened; });
+    QObject::connect(&run, &Run::pipelineExpanded, [&](const Pipeline &opened) { result.pipeline = opened; });
     run.wait();
     result.text =
         QByteArray::fromStdString(run.failure() ? "failed: " + run.failure()->message : run.exported());
@@ -44,11 +44,11 @@ std::vector<NodeId> nodesOf(const Pipeline &pipeline, const std::string &name = 
 }
 
 /// Moves a pass to a gap, then drops it beside its old neighbour, as a user would.
-void moveAndBack(Pipeline &pipeline, NodeId id, Gap away) {
+void moveAndBack(Pipeline &pipeline, NodeId id, InsertPoint away) {
     const std::vector<NodeId> order = nodesOf(pipeline);
     const auto place = std::ranges::find(order, id);
     moveNode(pipeline, id, away);
-    Gap back = *gapBefore(pipeline, place == order.begin() ? place[1] : place[-1]);
+    InsertPoint back = *insertPointBefore(pipeline, place == order.begin() ? place[1] : place[-1]);
     back.index += place != order.begin();
     moveNode(pipeline, id, back);
 }
@@ -117,21 +117,21 @@ private slots:
         for (const NodeId id : passes) {
             for (const NodeId landmark : passes) {
                 Pipeline pipeline = preset;
-                moveNode(pipeline, id, *gapBefore(pipeline, landmark));
+                moveNode(pipeline, id, *insertPointBefore(pipeline, landmark));
                 if (nodesOf(pipeline) == passes)
                     continue; // It has not left its place in the order.
                 pipeline = preset;
-                moveAndBack(pipeline, id, *gapBefore(pipeline, landmark));
-                if (!looksTheSame(pipeline, preset))
+                moveAndBack(pipeline, id, *insertPointBefore(pipeline, landmark));
+                if (!hasSameStructure(pipeline, preset))
                     QFAIL(qPrintable(
                         QStringLiteral("node %1 by way of %2").arg(number(id)).arg(number(landmark))));
             }
             for (const int direction : {-1, 1}) {
                 Pipeline pipeline = preset;
-                nudgeNode(pipeline, id, direction);
-                if (!looksTheSame(pipeline, preset))
-                    nudgeNode(pipeline, id, -direction);
-                QVERIFY2(looksTheSame(pipeline, preset),
+                moveNodeByOne(pipeline, id, direction);
+                if (!hasSameStructure(pipeline, preset))
+                    moveNodeByOne(pipeline, id, -direction);
+                QVERIFY2(hasSameStructure(pipeline, preset),
                          qPrintable(QStringLiteral("node %1 nudged by %2").arg(number(id)).arg(direction)));
             }
         }
@@ -152,7 +152,7 @@ private slots:
                 forEachNode(pipeline.passes, [&](const PassNode &node) { all.push_back(node.id); });
                 const auto any = [&] { return all[random.bounded(int(all.size()))]; };
                 const NodeId moved = any();
-                moveNode(pipeline, moved, *gapBefore(pipeline, any()));
+                moveNode(pipeline, moved, *insertPointBefore(pipeline, any()));
             }
             const std::vector<NodeId> passes = nodesOf(pipeline);
             setEnabled(pipeline, passes[random.bounded(int(passes.size()))], false);

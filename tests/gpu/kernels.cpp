@@ -164,7 +164,7 @@ private slots:
         const auto errorOf = [](const QByteArray &text) {
             const QByteArray bytes = run("spirv-as", {"-", "-o", "-"}, text).out;
             const auto *words = reinterpret_cast<const std::uint32_t *>(bytes.data());
-            return QString::fromStdString(spirv::overlookedVulkanError({words, words + bytes.size() / 4}));
+            return QString::fromStdString(spirv::extraVulkanError({words, words + bytes.size() / 4}));
         };
         QVERIFY(errorOf("OpCapability Linkage").contains("Linkage"));
         QCOMPARE(errorOf("%a = OpVariable %p PushConstant"), "");

@@ -10,13 +10,13 @@ class Inventor {
 public:
     explicit Inventor(const Invention &invention) : invention_(invention), random_(invention.seed) {
         send(record::Text{"f"});
-        send(Shape{LineKind::Header, "define void @f() {"});
+        send(LineTemplate{LineKind::Header, "define void @f() {"});
         // The registers of machine code are plain text.
-        std::vector<Hole> holes;
+        std::vector<Placeholder> holes;
         if (invention.language != Language::Machine)
-            holes = {{2, Hole::Kind::Result}, {13, Hole::Kind::Local}};
+            holes = {{2, Placeholder::Kind::Result}, {13, Placeholder::Kind::Local}};
         for (const std::string opcode : {"add", "mul"})
-            send(Shape{LineKind::Instruction, "   = " + opcode + " i32 , 1", holes});
+            send(LineTemplate{LineKind::Instruction, "   = " + opcode + " i32 , 1", holes});
         send(Instruction{function});
         for (int i = 0; i < invention.blocks; ++i)
             blocks_.push_back({{newId()}});
@@ -26,7 +26,7 @@ public:
 
     std::unique_ptr<Trace> run() {
         sendVersion();
-        send(record::Order{{function}});
+        send(record::ModuleOrder{{function}});
         for (int step = 0; step < invention_.versions; ++step) {
             send(StepStart{.pass = TextId{1}});
             for (int i = 0; i < invention_.editsPerVersion; ++i)
@@ -60,7 +60,7 @@ private:
             send(record::Text{"v" + std::to_string(++lastText_)});
             name = TextId{lastText_};
         }
-        return add({newId(), name, ShapeId(1 + below(2)), {}, {std::uint32_t(2 + below(lastId_ - 1))}});
+        return add({newId(), name, TemplateId(1 + below(2)), {}, {std::uint32_t(2 + below(lastId_ - 1))}});
     }
 
     std::vector<InstructionIndex> &linesOf(std::size_t block) {
@@ -107,7 +107,7 @@ private:
             return;
         }
         if (choice == 4)
-            line.shape = ShapeId{3 - number(line.shape)};
+            line.lineTemplate = TemplateId{3 - number(line.lineTemplate)};
         else if (choice == 5)
             line.operands = {std::uint32_t(2 + below(lastId_ - 1))};
         else
@@ -119,7 +119,7 @@ private:
         Version version{.id = function,
                         .language = invention_.language,
                         .name = TextId{1},
-                        .head = {InstructionIndex{0}}};
+                        .headerLines = {InstructionIndex{0}}};
         for (Draft &draft : blocks_) {
             if (!draft.index) {
                 send(draft.block);

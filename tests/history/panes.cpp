@@ -16,7 +16,7 @@ using namespace irscope::test;
 
 namespace {
 
-RunOptions story() {
+RunOptions report() {
     RunOptions options =
         optionsFor(source("tests/history/story.ll"),
                    "cgscc(inline),function(loop-mssa(licm),loop(loop-unroll-full),instsimplify)");
@@ -26,9 +26,10 @@ RunOptions story() {
 }
 
 QPoint pointOf(const TextPane &pane, const QString &text) {
-    const Sheet::Spot spot = pane.sheet().find(text).at(0);
-    const SheetFrame frame = pane.frame();
-    return QPointF(frame.left(spot.side, spot.column) + 2, frame.top(pane.sheet().slotOf(spot.row)) + 6)
+    const TextLayout::TextPosition spot = pane.textLayout().find(text).at(0);
+    const TextViewport frame = pane.textViewport();
+    return QPointF(frame.left(spot.side, spot.column) + 2,
+                   frame.top(pane.textLayout().visibleIndexOf(spot.row)) + 6)
         .toPoint();
 }
 
@@ -55,9 +56,9 @@ QString historyText(Driver &user) {
 /// The sign and text of the selected value's line, if that is in view.
 QString selectedLine(Driver &user) {
     const auto *pane = user.find<TextPane>();
-    const Sheet &sheet = pane->sheet();
+    const TextLayout &sheet = pane->textLayout();
     const int row = sheet.rowOf(user.window->selection.value());
-    if (row < 0 || sheet.page()[sheet.slotOf(row)].hidden > 0)
+    if (row < 0 || sheet.visibleRows()[sheet.visibleIndexOf(row)].hidden > 0)
         return {};
     const Cell &last = sheet.cell(row, sheet.sides() - 1);
     const Cell &cell =
@@ -81,7 +82,7 @@ class PanesTest : public QObject {
 
 private slots:
     void linksLeadToStepsReplacementsAndOriginals() {
-        Driver user(story());
+        Driver user(report());
         clickCode(user, "%scaled = ");
         user.press(Qt::CTRL | Qt::Key_H);
         QVERIFY(user.find<QTextBrowser>("history")->isVisible());
@@ -97,7 +98,7 @@ private slots:
     }
 
     void theHistoryFollowsTheSelectionAndARerun() {
-        Driver user(story());
+        Driver user(report());
         auto *pane = user.find<TextPane>();
         QContextMenuEvent rightClick(QContextMenuEvent::Mouse, pointOf(*pane, "%area = "), {10, 10});
         QApplication::sendEvent(pane->viewport(), &rightClick);
@@ -116,7 +117,7 @@ private slots:
     }
 
     void aSearchListsStepsAndGoesToThem() {
-        Driver user(story());
+        Driver user(report());
         user.press(Qt::CTRL | Qt::SHIFT | Qt::Key_F);
         auto *table = user.find<QTableView>("sightings");
         const QAbstractItemModelTester tester(table->model());

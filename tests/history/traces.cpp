@@ -55,36 +55,36 @@ bool hasBlock(const Listing &listing, ValueId block) {
 
 /// Carries each line's blame from one comparison to the next. Empty if the ledger agrees throughout.
 QString blameFault(const Trace &trace, ValueId function) {
-    Ledger ledger(trace, function);
-    ledger.extendTo(trace.latest());
-    Speller speller(trace);
+    BlameIndex blameIndex(trace, function);
+    blameIndex.extendTo(trace.latest());
+    InstructionPrinter printer(trace);
     Listing before;
     std::vector<Blame> blames;
     for (const Trace::Change &change : trace.history(function)) {
-        Comparison comparison = compare(std::move(before), list(trace, function, change.step));
+        Comparison comparison = compare(std::move(before), listGlobal(trace, function, change.step));
         std::vector<Blame> now(comparison.after.lines.size());
         for (const Comparison::Entry &entry : comparison.entries) {
             if (isOld(entry.mark))
                 continue;
             const Line &line = comparison.after.lines[entry.after];
             Blame &blame = now[entry.after] = entry.before < 0 ? Blame{change.step} : blames[entry.before];
-            if (entry.reworded)
+            if (entry.textChanged)
                 blame.changed = change.step;
-            if (entry.mark == Mark::MovedTo)
+            if (entry.mark == LineChange::MovedTo)
                 if (const ValueId from = comparison.before.lines[entry.before].block;
                     from != line.block && hasBlock(comparison.after, from) &&
                     hasBlock(comparison.before, line.block))
                     blame.moved = change.step;
             if (line.kind != LineKind::Instruction && line.kind != LineKind::Debug)
                 continue;
-            const std::optional<Blame> told = ledger.blame(line.value, change.step);
+            const std::optional<Blame> told = blameIndex.blame(line.value, change.step);
             if (!told || std::tie(told->created, told->changed, told->moved) !=
                              std::tie(blame.created, blame.changed, blame.moved))
                 return QStringLiteral("step %1, %2: %3, not %4")
                     .arg(QString::number(number(change.step)), line.text.c_str(), spelt(told), spelt(blame));
-            speller.read(*change.version, change.step);
-            if (line.key % 8 == 0 && speller.find(line.value)->text != flattened(line.text))
-                return QString::fromStdString(speller.find(line.value)->text + " for " + line.text);
+            printer.setVersion(*change.version, change.step);
+            if (line.key % 8 == 0 && printer.find(line.value)->text != flattened(line.text))
+                return QString::fromStdString(printer.find(line.value)->text + " for " + line.text);
         }
         blames = std::move(now);
         before = std::move(comparison.after);
@@ -102,13 +102,13 @@ QString blameFault(const Trace &trace) {
 /// Calls `visit` with the line and the history of every instruction that the trace ever has.
 void forEachHistory(const Trace &trace, const std::function<void(const Line &, const History &)> &visit) {
     for (const ValueId function : trace.functions()) {
-        Ledger ledger(trace, function);
-        ledger.extendTo(trace.latest());
+        BlameIndex blameIndex(trace, function);
+        blameIndex.extendTo(trace.latest());
         std::set<ValueId> seen;
         for (const Trace::Change &change : trace.history(function))
-            for (const Line &line : list(trace, function, change.step).lines)
+            for (const Line &line : listGlobal(trace, function, change.step).lines)
                 if (line.kind == LineKind::Instruction && seen.insert(line.value).second)
-                    visit(line, historyOf(ledger, line.value, change.step));
+                    visit(line, historyOf(blameIndex, line.value, change.step));
     }
 }
 
@@ -193,12 +193,12 @@ private slots:
     void aLedgerThatGrowsStepByStepEndsUpTheSame() {
         const auto trace = invent({});
         const ValueId function = trace->functions().front();
-        Ledger whole(*trace, function);
+        BlameIndex whole(*trace, function);
         whole.extendTo(trace->latest());
-        Ledger growing(*trace, function);
+        BlameIndex growing(*trace, function);
         for (StepIndex step{}; step <= trace->latest(); step = next(step)) {
             QVERIFY(growing.extendTo(step) && !growing.extendTo(step));
-            for (const Line &line : list(*trace, function, step).lines)
+            for (const Line &line : listGlobal(*trace, function, step).lines)
                 QCOMPARE(spelt(growing.blame(line.value, step)), spelt(whole.blame(line.value, step)));
         }
     }
@@ -206,23 +206,23 @@ private slots:
     void everyHistoryBeginsOnceAndLeadsToValuesThatExist() {
         for (const char *name : {"C without names", "SPIR-V"}) {
             const Trace &trace = *real_[name];
-            std::map<History::Relative::Kind, int> related;
+            std::map<History::RelatedValue::Kind, int> related;
             forEachHistory(trace, [&](const Line &, const History &history) {
                 const std::vector<History::Event> &events = history.events;
                 QVERIFY(!events.empty() && std::ranges::is_sorted(events, {}, &History::Event::step));
                 for (const History::Event &event : events) {
                     QCOMPARE(event.kind == History::Event::Kind::Created, &event == &events.front());
                     QVERIFY(event.kind != History::Event::Kind::Deleted || &event == &events.back());
-                    QVERIFY(!event.spot.text.empty());
-                    for (const History::Relative &relative : event.relatives) {
+                    QVERIFY(!event.state.text.empty());
+                    for (const History::RelatedValue &relative : event.relatedValues) {
                         ++related[relative.kind];
-                        const std::string &text = relative.spot.text;
+                        const std::string &text = relative.state.text;
                         QVERIFY2(!text.empty() && text.find("<badref>") == text.npos, text.c_str());
                     }
                 }
             });
-            QVERIFY(related[History::Relative::Kind::ReplacedBy] > 5);
-            QVERIFY(related[History::Relative::Kind::CopyOf] > 0);
+            QVERIFY(related[History::RelatedValue::Kind::ReplacedBy] > 5);
+            QVERIFY(related[History::RelatedValue::Kind::CopyOf] > 0);
         }
     }
 
@@ -251,11 +251,11 @@ private slots:
         forEachHistory(*trace, [&](const Line &line, const History &history) {
             const History::Event &birth = history.events.front();
             copies += birth.step != StepIndex::Input && !tagOf(line.text).isEmpty();
-            for (const History::Relative &relative : birth.relatives)
-                if (relative.kind == History::Relative::Kind::CopyOf) {
+            for (const History::RelatedValue &relative : birth.relatedValues)
+                if (relative.kind == History::RelatedValue::Kind::CopyOf) {
                     ++told;
-                    QVERIFY2(tagOf(relative.spot.text) == tagOf(birth.spot.text),
-                             (birth.spot.text + " is no copy of " + relative.spot.text).c_str());
+                    QVERIFY2(tagOf(relative.state.text) == tagOf(birth.state.text),
+                             (birth.state.text + " is no copy of " + relative.state.text).c_str());
                 }
         });
         qInfo("%d of %d copies have their original", told, copies);
@@ -272,7 +272,7 @@ private slots:
                 std::map<QString, std::uint32_t> counts;
                 for (const Trace::Change &change : trace.history(part)) {
                     QStringList lines;
-                    for (const Line &line : list(trace, part, change.step, WithAttributes::Yes).lines)
+                    for (const Line &line : listGlobal(trace, part, change.step, WithAttributes::Yes).lines)
                         lines << QString::fromStdString(flattened(line.text)).section("; preds", 0, 0);
                     for (const QString &text : texts)
                         if (const std::uint32_t count = lines.filter(text, Qt::CaseInsensitive).size();
@@ -283,10 +283,10 @@ private slots:
             QVERIFY(!expected.empty());
             for (const QString &text : texts) {
                 std::set<std::tuple<StepIndex, ValueId, std::uint32_t>> found;
-                for (const Sighting &sighting :
+                for (const SearchMatch &searchMatch :
                      searchSteps(trace, {text.toStdString(), {}, trace.latest()})) {
-                    found.emplace(sighting.step, sighting.part, sighting.after);
-                    QVERIFY(QString::fromStdString(sighting.line).contains(text, Qt::CaseInsensitive));
+                    found.emplace(searchMatch.step, searchMatch.global, searchMatch.after);
+                    QVERIFY(QString::fromStdString(searchMatch.line).contains(text, Qt::CaseInsensitive));
                 }
                 QVERIFY2(found == expected[text], qPrintable(name + (": " + text)));
             }
@@ -308,7 +308,7 @@ private slots:
         for (const ValueId function : std::span(trace.functions()).first(4))
             for (const Trace::Change &change : trace.history(function)) {
                 const Comparison whole = compare(trace, function, previous(change.step), change.step);
-                const Comparison shown = hiding(whole, {true, true}).value_or(whole);
+                const Comparison shown = withoutHidden(whole, {true, true}).value_or(whole);
                 QCOMPARE(QString::fromStdString(textOf(shown.after)),
                          QString::fromStdString(textOf(whole.after)).remove(hidden));
                 int before = 0;
@@ -318,7 +318,7 @@ private slots:
                     QVERIFY(isOld(entry.mark) || entry.after == after++);
                     for (const Reference &reference : shown.lineOf(entry).references)
                         QVERIFY(reference.begin + reference.length <= shown.lineOf(entry).text.size());
-                    if (entry.mark != Mark::Same)
+                    if (entry.mark != LineChange::Same)
                         continue;
                     // Neither new numbers nor an operand's new name are a change.
                     static const QRegularExpression locals(R"(%[\w.]+|^\d+)");
@@ -347,18 +347,18 @@ private slots:
         const auto trace =
             invent({.blocks = blocks, .instructions = 20'000, .versions = 300, .editsPerVersion = edits});
         const ValueId function = trace->functions().front();
-        const Listing listing = list(*trace, function, trace->latest());
+        const Listing listing = listGlobal(*trace, function, trace->latest());
         const std::clock_t start = std::clock();
-        Ledger ledger(*trace, function);
-        ledger.extendTo(trace->latest());
+        BlameIndex blameIndex(*trace, function);
+        blameIndex.extendTo(trace->latest());
         const Line *changed = nullptr;
         for (const Line &line : listing.lines)
             if (line.kind == LineKind::Instruction &&
-                ledger.blame(line.value, trace->latest()).value().changed)
+                blameIndex.blame(line.value, trace->latest()).value().changed)
                 changed = &line;
         const std::clock_t blamed = std::clock();
         QVERIFY(changed);
-        const History history = historyOf(ledger, changed->value, trace->latest());
+        const History history = historyOf(blameIndex, changed->value, trace->latest());
         qInfo("blame %.1f ms, then a history %.1f ms", 1e3 * (blamed - start) / CLOCKS_PER_SEC,
               1e3 * (std::clock() - blamed) / CLOCKS_PER_SEC);
         QVERIFY(std::ranges::count(history.events, History::Event::Kind::Changed, &History::Event::kind) > 0);

@@ -27,7 +27,7 @@ void keepPicture(Browser &browser, const QString &name) {
 }
 
 void addNote(Driver &user, const std::string &title, const std::string &text, const std::string &view) {
-    Place place = placeOf(user.window->selection);
+    Bookmark place = bookmarkOf(user.window->selection);
     place.view = view;
     user.window->document.notebook().edit(
         "Add", [&](std::vector<Note> &notes) { notes.push_back({title, text, place}); });
@@ -169,7 +169,7 @@ private slots:
         QVERIFY(textOf(".current td.removed").contains(" = alloca "));
 
         const QString expected = textOf("section");
-        Saved saved = Documents::of(*user.window).snapshot();
+        Saved saved = DocumentController::of(*user.window).snapshot();
         saved.title = "A lesson";
         QVERIFY(!writeSaved(scratch("lesson.irscope"), saved));
         const Outcome outcome = cli({"html", scratch("lesson.irscope"), "-o", scratch("lesson.html")});

@@ -63,7 +63,7 @@ std::vector<Line> lines(const Geometry &geometry) {
     return result;
 }
 
-bool has(const Loop &loop, int node) {
+bool has(const CfgLoop &loop, int node) {
     return std::ranges::binary_search(loop.nodes, node);
 }
 
@@ -96,7 +96,9 @@ std::string routeFault(const Graph &graph, const Geometry &geometry) {
             !onBorder(geometry.nodes[ends.from], route.points.front()) ||
             !onBorder(geometry.nodes[ends.to], route.points.back()))
             return about("route does not join its blocks", edge);
-        const auto closes = [&](const Loop &loop) { return loop.header == ends.to && has(loop, ends.from); };
+        const auto closes = [&](const CfgLoop &loop) {
+            return loop.header == ends.to && has(loop, ends.from);
+        };
         if (route.back != std::ranges::any_of(forest.loops, closes))
             return about("wrong back flag", edge);
         if (route.back == std::ranges::is_sorted(route.points, {}, &Point::y))
@@ -131,11 +133,11 @@ std::string trunkFault(const Graph &graph, const Geometry &geometry) {
 }
 
 std::string regionFault(const Graph &graph, const Geometry &geometry) {
-    const std::vector<Loop> loops = findLoops(graph).loops;
+    const std::vector<CfgLoop> loops = findLoops(graph).loops;
     if (geometry.regions.size() != loops.size())
         return "wrong number of regions";
     for (size_t at = 0; at < loops.size(); ++at) {
-        const Loop &loop = loops[at];
+        const CfgLoop &loop = loops[at];
         const Geometry::Region &region = geometry.regions[at];
         if (region.header != loop.header || region.depth != loop.depth ||
             !holds(picture(geometry), region.bounds))

@@ -68,7 +68,7 @@ std::string naturalLoopFault(const Graph &graph, Random &) {
                              }));
     }
     std::set<std::pair<int, Nodes>> found;
-    for (const Loop &loop : findLoops(graph).loops)
+    for (const CfgLoop &loop : findLoops(graph).loops)
         if (!loop.irreducible)
             found.emplace(loop.header, Nodes(loop.nodes.begin(), loop.nodes.end()));
     return found == expected ? "" : "wrong natural loops";
@@ -79,7 +79,7 @@ std::string forestFault(const Graph &graph, Random &) {
     std::vector<int> innermost(graph.nodes.size(), -1);
     std::set<std::pair<int, int>> backEdges;
     for (int at = 0; at < std::ssize(forest.loops); ++at) {
-        const Loop &loop = forest.loops[at];
+        const CfgLoop &loop = forest.loops[at];
         const Nodes nodes(loop.nodes.begin(), loop.nodes.end());
         const auto inside = [&](int from, int to) { return nodes.contains(from) && nodes.contains(to); };
         if (flood(graph, {loop.header}, true, inside) != nodes ||

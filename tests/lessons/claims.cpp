@@ -121,7 +121,8 @@ public:
 
     /// irscope-cli on the lesson as it is now, at the selected step.
     QByteArray cli(const QString &command, const QStringList &more = {}) {
-        const QString file = writeScratch("lesson.irscope", spell(Documents::of(*window).snapshot()));
+        const QString file =
+            writeScratch("lesson.irscope", serialize(DocumentController::of(*window).snapshot()));
         return run(built("bin/irscope-cli"),
                    QStringList{command, file, "--step", QString::number(number(selection().step()))} + more)
             .out;
@@ -164,9 +165,9 @@ public:
 private:
     void checkPlace() {
         QCOMPARE(message(), "");
-        QCOMPARE(tour().missed(), "");
+        QCOMPARE(tour().mismatch(), "");
         QVERIFY(!tour().isAway());
-        Place wanted = tour().notes().at(tour().index()).place;
+        Bookmark wanted = tour().notes().at(tour().index()).bookmark;
         if (const std::string pane = std::exchange(wanted.pane, {}); !pane.empty())
             QVERIFY(find<QDockWidget>(QString::fromStdString(pane))->isVisible());
         QVERIFY(tour().here() == wanted);

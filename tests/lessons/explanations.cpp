@@ -127,7 +127,7 @@ private slots:
     }
 
     void theCatalogueCarriesThem() {
-        SideWorker worker;
+        QueryWorker worker;
         std::vector<CataloguedPass> passes;
         worker.catalogue({}, [&](Result<record::Catalogue> catalogue) { passes = catalogue->passes; });
         QVERIFY(QTest::qWaitFor([&] { return !passes.empty(); }, 120'000));

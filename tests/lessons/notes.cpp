@@ -102,7 +102,7 @@ private slots:
         QCOMPARE(user.currentPass(), "block-layout");
         user.press(Qt::Key_End);
         user.choose("repinNote");
-        QVERIFY(!user.tour().isAway() && !user.tour().notes()[1].place.step);
+        QVERIFY(!user.tour().isAway() && !user.tour().notes()[1].bookmark.step);
         for (const char *left : {"all input", "all", ""}) {
             user.choose("deleteNote");
             QCOMPARE(user.titles(), left);
@@ -119,7 +119,8 @@ private slots:
         user.openLesson(1);
         user.press(Qt::Key_PageDown);
         user.press(Qt::Key_PageDown);
-        const QString file = writeScratch("tour.irscope", spell(Documents::of(*user.window).snapshot()));
+        const QString file =
+            writeScratch("tour.irscope", serialize(DocumentController::of(*user.window).snapshot()));
         user.openLesson(2);
         QCOMPARE(user.tour().index(), 0);
         openSaved(*user.window, file);
@@ -221,7 +222,7 @@ private slots:
             document.start();
             document.wait();
         }
-        PlaceSeeker seeker(documents[1], other);
+        BookmarkNavigator seeker(documents[1], other);
         const Trace &trace = selection.trace();
         QRandomGenerator random(1);
         int focused = 0;
@@ -239,7 +240,7 @@ private slots:
                 selection.focus(line.block, line.value);
                 focused += line.value != ValueId::None;
             }
-            seeker.seek(placeOf(selection));
+            seeker.seek(bookmarkOf(selection));
             QVERIFY(!seeker.isBusy());
             QCOMPARE(other.step(), selection.step());
             QCOMPARE(other.base(), selection.base());

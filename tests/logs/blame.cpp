@@ -83,7 +83,7 @@ private slots:
             QCOMPARE(withoutTags(textAt(trace, function, next(steps.back()))),
                      withoutTags(definitionIn(after, function)));
             for (const StepIndex step : steps)
-                QVERIFY(trace.notes(step).output.empty() &&
+                QVERIFY(trace.outputOf(step).output.empty() &&
                         !textAt(trace, function, step).contains("outside"));
         }
     }
@@ -159,7 +159,7 @@ private slots:
         const Trace &trace = *run->trace();
         bool saysSo = false;
         for (StepIndex step{1}; step <= trace.latest(); step = next(step))
-            if (trace.notes(step).output.find("have no machine code") != std::string::npos) {
+            if (trace.outputOf(step).output.find("have no machine code") != std::string::npos) {
                 QVERIFY(!trace[step].changed.empty());
                 saysSo = true;
             }

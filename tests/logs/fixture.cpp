@@ -93,7 +93,7 @@ QString withoutTags(QString text) {
 
 QString textAt(const Trace &trace, const QString &function, StepIndex step) {
     const Result<ValueId> id = trace.findFunction(function.toStdString(), step);
-    return id ? QString::fromStdString(textOf(list(trace, *id, step))) : QString();
+    return id ? QString::fromStdString(textOf(listGlobal(trace, *id, step))) : QString();
 }
 
 QStringList stepsOf(const Run &run) {

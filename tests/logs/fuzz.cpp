@@ -106,7 +106,7 @@ void checkTrace(const Trace &trace) {
                 compare(trace, id, step == StepIndex::Input ? step : previous(step), step);
             for (const Line &line : change.after.lines)
                 for (const Reference &reference : line.references)
-                    QVERIFY2(reference.kind != Hole::Kind::Global ||
+                    QVERIFY2(reference.kind != Placeholder::Kind::Global ||
                                  trace.versionNear(ValueId{reference.id}, step),
                              line.text.c_str());
         }

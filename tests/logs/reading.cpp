@@ -27,7 +27,7 @@ QString everythingIn(const Run &run) {
     const Trace &trace = *run.trace();
     QString text = stepsOf(run).join('\n');
     for (StepIndex step{}; step <= trace.latest(); step = next(step))
-        text += QString::fromStdString(trace.notes(step).output + moduleText(trace, step));
+        text += QString::fromStdString(trace.outputOf(step).output + moduleText(trace, step));
     return text;
 }
 
@@ -79,7 +79,7 @@ void checkAgainstDumps(const QByteArray &log) {
             ++compared;
         }
         for (const ValueId id : trace[step].changed)
-            QVERIFY(textOf(list(trace, id, step)).find("<badref>") == std::string::npos);
+            QVERIFY(textOf(listGlobal(trace, id, step)).find("<badref>") == std::string::npos);
     }
     QVERIFY(compared > dumps.size() / 2);
 }
@@ -181,10 +181,10 @@ private slots:
             const Trace &trace = *run.trace();
             QStringList lines;
             for (const ValueId id : trace.functions()) {
-                const Listing listing = list(trace, id, trace.latest());
+                const Listing listing = listGlobal(trace, id, trace.latest());
                 lines << withoutTags(QString::fromStdString(textOf(listing)));
                 for (const ListedBlock &block : listing.blocks)
-                    for (const ListedBlock::Exit &exit : block.exits)
+                    for (const ListedBlock::Successor &exit : block.successors)
                         lines << QString("%1 %2 %3 %4 %5")
                                      .arg(block.name.c_str(),
                                           std::ranges::find(listing.blocks, exit.target, &ListedBlock::id)
@@ -266,11 +266,11 @@ define i32 @f(i32 %0, ptr %1) {
         QCOMPARE(trace.functions().size(), 3U);
         const ValueId total = *trace.findFunction("total", StepIndex::Input);
         QCOMPARE(trace.versionAt(total, StepIndex::Input)->language, Language::Llvm);
-        const Listing listing = list(trace, total, trace.latest());
+        const Listing listing = listGlobal(trace, total, trace.latest());
         QCOMPARE(listing.language, Language::Machine);
         for (const ListedBlock &block : listing.blocks) {
-            float sum = block.exits.empty();
-            for (const ListedBlock::Exit &exit : block.exits)
+            float sum = block.successors.empty();
+            for (const ListedBlock::Successor &exit : block.successors)
                 sum += exit.probability;
             QVERIFY2(std::abs(sum - 1) < 0.001F && block.name.starts_with("bb."), block.name.c_str());
         }
@@ -342,9 +342,10 @@ define i32 @f(i32 %0, ptr %1) {
             const QString path = writeScratch("sparse.log", start);
             return QFile::resize(path, size) ? readInput(path) : Failure{"no room"};
         };
-        const Result<Input> large = sized(sampleLog(), 2 * largestInput);
+        const Result<Input> large = sized(sampleLog(), 2 * maxInputBytes);
         QVERIFY(large && large->isLog() && large->bytes.size() < 100);
-        QVERIFY(sized(sampleLog(), largestLog + 1).failure().message.ends_with("64 GiB, which is the limit"));
+        QVERIFY(
+            sized(sampleLog(), maxLogBytes + 1).failure().message.ends_with("64 GiB, which is the limit"));
     }
 
     void whatAPassPrintsIsItsOutput() {
@@ -354,7 +355,7 @@ define i32 @f(i32 %0, ptr %1) {
             const Trace &trace = *run->trace();
             QStringList speakers;
             for (StepIndex step{1}; step <= trace.latest(); step = next(step))
-                if (trace.notes(step).output.find("'square' inlined into 'total'") != std::string::npos)
+                if (trace.outputOf(step).output.find("'square' inlined into 'total'") != std::string::npos)
                     speakers << stepsOf(*run)[number(step) - 1];
             QCOMPARE(speakers, QStringList{"inline total changed"});
         }
@@ -375,8 +376,8 @@ define i32 @f(i32 %0, ptr %1) {
         const std::unique_ptr<Run> run = tracedLog(log);
         const Trace &trace = *run->trace();
         QCOMPARE(stepsOf(*run).filter("crash"), QStringList{"trigger-crash-function total failed"});
-        QCOMPARE(run->failure()->kind, Failure::Kind::Broken);
-        QVERIFY(trace.notes(trace.latest()).output.find("Stack dump:") != std::string::npos);
+        QCOMPARE(run->failure()->kind, Failure::Kind::CompilerCrash);
+        QVERIFY(trace.outputOf(trace.latest()).output.find("Stack dump:") != std::string::npos);
         QVERIFY(textAt(trace, "total", trace.latest()).contains("switch i32"));
     }
 

@@ -32,7 +32,7 @@ struct Recorded {
         if (request.settings.pipeline.source.empty())
             request.settings.pipeline.source = "default<O2>";
         run = std::make_unique<Run>(request, Limits());
-        QObject::connect(run.get(), &Run::opened,
+        QObject::connect(run.get(), &Run::pipelineExpanded,
                          [this](const Pipeline &opened) { request.settings.pipeline = opened; });
         QObject::connect(run.get(), &Run::compiled, [this](const std::string &module) {
             request.input = {.name = request.input.name, .bytes = module};
@@ -153,7 +153,7 @@ private slots:
         const Recorded recorded(settings, file);
         QCOMPARE(recorded.error(), "");
         QVERIFY(std::ranges::any_of(recorded.trace().functions(), [&](ValueId function) {
-            return list(recorded.trace(), function, lastStep).language == Language::Machine;
+            return listGlobal(recorded.trace(), function, lastStep).language == Language::Machine;
         }));
         const QByteArray object = recorded.llc({"-filetype=obj"}).out;
         QVERIFY(object.startsWith("\177ELF"));
@@ -191,7 +191,7 @@ private slots:
             if (steps.empty() || pass.ends_with("asm-printer") || !match.captured(2).contains("bb."))
                 continue;
             const StepIndex step = steps.at(seen[{pass, function}]++);
-            const QStringList ours = plainLines(list(trace, recorded.idOf(function), step));
+            const QStringList ours = plainLines(listGlobal(trace, recorded.idOf(function), step));
             if (ours != plainLines(match.captured(2)))
                 qWarning("after %s on %s", pass.c_str(), function.c_str());
             QCOMPARE(ours, plainLines(match.captured(2)));
@@ -201,20 +201,21 @@ private slots:
 
         const QString assembly = plainLines(llc.out).join('\n');
         for (const ValueId function : trace.functions()) {
-            const Listing last = list(trace, function, trace.latest());
+            const Listing last = listGlobal(trace, function, trace.latest());
             if (last.blocks.empty()) // The inliner has taken it.
                 continue;
             QCOMPARE(last.language, Language::Assembly);
             QVERIFY(assembly.contains(plainLines(last).join('\n')));
             QCOMPARE(std::ranges::count(last.lines, LineKind::Header, &Line::kind), 1);
-            const Listing machine = list(trace, function, previous(trace.history(function).back().step));
+            const Listing machine =
+                listGlobal(trace, function, previous(trace.history(function).back().step));
             QVERIFY(std::ranges::equal(last.blocks, machine.blocks, {}, &ListedBlock::id, &ListedBlock::id));
             // Once it is machine code it stays so, and no two lines are taken for one.
             Language reached = Language::Llvm;
             for (const Trace::Change &change : trace.history(function)) {
                 QVERIFY(change.version->language >= std::exchange(reached, change.version->language));
                 std::set<std::uint64_t> keys;
-                for (const Line &line : list(trace, function, change.step).lines)
+                for (const Line &line : listGlobal(trace, function, change.step).lines)
                     QVERIFY2(keys.insert(line.key).second, line.text.c_str());
             }
         }
@@ -230,16 +231,16 @@ private slots:
         QVERIFY(std::ranges::count(movedBlocks(placed), true) > 0);
         for (const Comparison::Entry &entry : placed.entries)
             if (const Line &line = placed.lineOf(entry); line.text.find("CALL") != std::string::npos)
-                QVERIFY2(entry.before >= 0 && entry.after >= 0 && !entry.reworded, line.text.c_str());
-        const std::vector<FlowEdge> edges = flowOf(placed, FlowSide::After).edges;
-        QCOMPARE(std::ranges::count(edges, "<1%", &FlowEdge::label), 1);
-        QCOMPARE(std::ranges::count(edges, "100%", &FlowEdge::label), 0);
+                QVERIFY2(entry.before >= 0 && entry.after >= 0 && !entry.textChanged, line.text.c_str());
+        const std::vector<CfgEdge> edges = cfgOf(placed, CfgSide::After).edges;
+        QCOMPARE(std::ranges::count(edges, "<1%", &CfgEdge::label), 1);
+        QCOMPARE(std::ranges::count(edges, "100%", &CfgEdge::label), 0);
 
         // The blocks after one that goes get new numbers, which is no change to them or to jumps to them.
         const Comparison folded = recorded.changeBy("branch-folder", "dispatch");
         int renumbered = 0;
         for (const Comparison::Entry &entry : folded.entries)
-            renumbered += entry.mark == Mark::Same &&
+            renumbered += entry.mark == LineChange::Same &&
                           folded.before.lines[entry.before].text != folded.after.lines[entry.after].text;
         QVERIFY(renumbered > 0);
 
@@ -248,7 +249,7 @@ private slots:
         int pseudos = 0;
         for (const Comparison::Entry &entry : framed.entries)
             if (entry.before >= 0 && framed.before.lines[entry.before].text.starts_with("  ADJCALLSTACK")) {
-                QCOMPARE(entry.mark, Mark::Removed);
+                QCOMPARE(entry.mark, LineChange::Removed);
                 ++pseudos;
             }
         QVERIFY(pseudos > 0);
@@ -312,7 +313,7 @@ private slots:
         const QString exported = plainLines(skipping.exported(ExportFormat::Assembly)).join('\n');
         const QString without = plainLines(all.llc({"-disable-block-placement"}).out).join('\n');
         const auto codeOf = [](const Recorded &run, const char *function) {
-            return plainLines(list(run.trace(), run.idOf(function), lastStep)).join('\n');
+            return plainLines(listGlobal(run.trace(), run.idOf(function), lastStep)).join('\n');
         };
         QVERIFY(codeOf(skipping, "checked_sum") != codeOf(all, "checked_sum"));
         QVERIFY(without.contains(codeOf(skipping, "checked_sum")));
@@ -341,7 +342,7 @@ private slots:
         int optional = 0;
         for (StepIndex at{1}; at <= recorded.trace().latest(); at = next(at)) {
             const StepStart &start = recorded.trace()[at].start;
-            optional += start.gate == Gate::Optional &&
+            optional += start.runReason == RunReason::Optional &&
                         findNode(recorded.request.settings.pipeline, start.node)->stage == Stage::Generate;
         }
         QCOMPARE(optional, std::ssize(gated) - 2);
@@ -354,9 +355,9 @@ private slots:
         const auto irOf = [](const QString &text) {
             return plainLines(text).join('\n').remove(QRegularExpression("#\\d+"));
         };
-        const QString loop = irOf(
-            QString::fromStdString(textOf(list(recorded.trace(), recorded.idOf("checked_sum"),
-                                               recorded.stepsOf("stack-protector", "checked_sum").at(0)))));
+        const QString loop = irOf(QString::fromStdString(
+            textOf(listGlobal(recorded.trace(), recorded.idOf("checked_sum"),
+                              recorded.stepsOf("stack-protector", "checked_sum").at(0)))));
         QVERIFY(optimised.contains("define") && !irOf(optimised).contains(loop));
         QCOMPARE(recorded.exported(ExportFormat::Text, at("branch-folder")), optimised);
         QCOMPARE(recorded.exported(ExportFormat::Text, recorded.trace().latest()), optimised);
@@ -368,7 +369,8 @@ private slots:
         const QString machine =
             plainLines(recorded.exported(ExportFormat::AsShown, at("branch-folder"))).join('\n');
         QVERIFY(machine.contains(
-            plainLines(list(recorded.trace(), recorded.idOf("dispatch"), at("branch-folder"))).join('\n')));
+            plainLines(listGlobal(recorded.trace(), recorded.idOf("dispatch"), at("branch-folder")))
+                .join('\n')));
         QVERIFY(machine.contains("# Machine code for function checked_sum") &&
                 machine.contains("# Not yet machine IR: pick"));
         const QByteArray printed = recorded.exported(ExportFormat::AsShown, at("x86-asm-printer"));
@@ -384,7 +386,7 @@ private slots:
             writeScratch("call.c", "int call(int (*f)(void)) { return f() + 1; }"));
         QCOMPARE(thunks.error(), "");
         QCOMPARE(QByteArray::fromStdString(thunks.run->exported()), thunks.llc().out);
-        QCOMPARE(list(thunks.trace(), thunks.idOf("__llvm_retpoline_r11"), lastStep).language,
+        QCOMPARE(listGlobal(thunks.trace(), thunks.idOf("__llvm_retpoline_r11"), lastStep).language,
                  Language::Assembly);
 
         QByteArray twins = "extern volatile int v;\n";
@@ -407,7 +409,7 @@ private slots:
         Pipeline pipeline = opened;
         for (const PassNode &node : passesIn(opened, Stage::Generate, Stage::Generate)) {
             moveNode(pipeline, node.id, {});
-            nudgeNode(pipeline, node.id, -1);
+            moveNodeByOne(pipeline, node.id, -1);
             removeNode(pipeline, node.id);
             setParameters(pipeline, node.id, "x");
             setEnabled(pipeline, node.id, !node.required);

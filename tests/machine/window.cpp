@@ -36,8 +36,8 @@ public:
 
     /// The kind of the first token after the step that reads so.
     std::optional<Token::Kind> kindOf(std::string_view word) {
-        for (const Line &line : find<TextPane>()->sheet().comparison()->after.lines)
-            for (const Token &token : tokenise(line))
+        for (const Line &line : find<TextPane>()->textLayout().comparison()->after.lines)
+            for (const Token &token : tokenize(line))
                 if (line.text.substr(token.begin, token.length) == word)
                     return token.kind;
         return std::nullopt;
@@ -59,11 +59,11 @@ private slots:
         QCOMPARE(user.kindOf("renamable"), Token::Kind::Keyword);
         user.find<QWidget>("steps")->setFocus();
         user.press(Qt::Key_Space);
-        const Flow &flow = user.find<FlowPane>("graph")->picture()->flow;
-        QCOMPARE(std::ranges::count(flow.edges, "<1%", &FlowEdge::label), 1);
-        QCOMPARE(std::ranges::count(flow.blocks, "if.then", &FlowBlock::note), 1);
-        const OrderPicture::Column &after = user.find<OrderPane>()->picture().after();
-        QVERIFY(std::ranges::any_of(after.entries, &OrderPicture::Column::Entry::moved));
+        const CfgDiff &flow = user.find<CfgPane>("graph")->picture()->cfg;
+        QCOMPARE(std::ranges::count(flow.edges, "<1%", &CfgEdge::label), 1);
+        QCOMPARE(std::ranges::count(flow.blocks, "if.then", &CfgBlock::note), 1);
+        const BlockOrderPicture::Column &after = user.find<BlockOrderPane>()->picture().after();
+        QVERIFY(std::ranges::any_of(after.entries, &BlockOrderPicture::Column::Entry::moved));
         QVERIFY(std::ranges::any_of(
             after.entries, [&](const auto &entry) { return after.describe(entry).contains(">99% to bb."); }));
     }

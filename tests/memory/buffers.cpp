@@ -87,7 +87,7 @@ FunctionAt endOf(const Trace &trace, const std::string &function) {
 QStringList fatesIn(const MemoryChart &chart) {
     QStringList fates;
     for (const BufferChange &change : chart.buffers)
-        fates << QString::fromStdString(change.latest().name) + ' ' + nameOf(change.fate);
+        fates << QString::fromStdString(change.latest().name) + ' ' + nameOf(change.changeKind);
     return fates;
 }
 
@@ -348,17 +348,17 @@ private slots:
                     std::size_t old = 0;
                     std::size_t now = 0;
                     for (const BufferChange &change : chart.buffers) {
-                        old += change.fate != BufferFate::Added;
+                        old += change.changeKind != BufferChangeKind::Added;
                         now += change.after.has_value();
                         double last = -1;
-                        for (const Stretch &stretch : change.latest().life) {
+                        for (const LiveRange &stretch : change.latest().liveRanges) {
                             QVERIFY(last < stretch.from && stretch.from < stretch.to);
                             last = stretch.to;
                         }
                         QVERIFY(last <= static_cast<double>(chart.columns.size()));
                     }
-                    QCOMPARE(old, frameOf(before).buffers.size());
-                    QCOMPARE(now, frameOf(after).buffers.size());
+                    QCOMPARE(old, memoryOf(before).buffers.size());
+                    QCOMPARE(now, memoryOf(after).buffers.size());
                     ++charts;
                 }
         QVERIFY(charts > 50);
@@ -396,10 +396,10 @@ private slots:
              {Record(Version{.id = function}), Record(StepStart{}), Record(record::StepEnd{}),
               Record(StepStart{}), Record(Version{.id = function, .language = Language::Machine})})
             trace.append(record);
-        QCOMPARE(whyNoFrame({trace, StepIndex{1}, function}, false), "");
-        QVERIFY(
-            whyNoFrame({trace, StepIndex{1}, function}, true).starts_with("a log holds only printed text"));
-        const std::string why = whyNoFrame({trace, StepIndex{2}, function}, false);
+        QCOMPARE(whyNoMemoryInfo({trace, StepIndex{1}, function}, false), "");
+        QVERIFY(whyNoMemoryInfo({trace, StepIndex{1}, function}, true)
+                    .starts_with("a log holds only printed text"));
+        const std::string why = whyNoMemoryInfo({trace, StepIndex{2}, function}, false);
         QVERIFY2(why.starts_with("this is machine code") && why.ends_with("up to step 1"), why.c_str());
     }
 

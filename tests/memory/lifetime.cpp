@@ -15,8 +15,8 @@ namespace {
 constexpr int gaps = 4;
 
 struct Case {
-    BlockLinks links;
-    LifeQuestion question;
+    BlockGraph links;
+    LivenessQuery question;
 };
 
 Case randomCase(std::mt19937 &random) {
@@ -31,7 +31,7 @@ Case randomCase(std::mt19937 &random) {
             made.links.successors[block].push_back(target);
             made.links.predecessors[target].push_back(block);
             if (below(8) == 0)
-                made.question.barred.emplace_back(block, slot);
+                made.question.nullEdges.emplace_back(block, slot);
         }
         for (int gap = 1; gap < gaps; ++gap)
             for (const bool begins : {false, true})
@@ -42,8 +42,8 @@ Case randomCase(std::mt19937 &random) {
 }
 
 bool hasEvent(const Case &given, int beforeGap, bool begins) {
-    return std::ranges::any_of(given.question.events, [&](const LifeEvent &event) {
-        return event.at * gaps == beforeGap && event.begins == begins;
+    return std::ranges::any_of(given.question.events, [&](const LifetimeEvent &event) {
+        return event.at * gaps == beforeGap && event.isStart == begins;
     });
 }
 
@@ -54,7 +54,7 @@ std::vector<std::pair<int, bool>> stepsFrom(const Case &given, int gap) {
     std::vector<std::pair<int, bool>> steps;
     for (int slot = 0; const int target : given.links.successors[gap / gaps])
         steps.emplace_back(target * gaps,
-                           std::ranges::count(given.question.barred, std::pair(gap / gaps, slot++)) > 0);
+                           std::ranges::count(given.question.nullEdges, std::pair(gap / gaps, slot++)) > 0);
     return steps;
 }
 
@@ -72,8 +72,8 @@ std::set<int> walk(const Case &given) {
     if (given.question.fromEntry && given.question.events.empty())
         for (int block = 1; block < std::ssize(given.links.successors); ++block)
             pending.emplace_back(block * gaps, true);
-    for (const LifeEvent &event : given.question.events)
-        if (event.begins)
+    for (const LifetimeEvent &event : given.question.events)
+        if (event.isStart)
             pending.emplace_back(static_cast<int>(event.at * gaps), true);
     std::set<std::pair<int, bool>> visited;
     std::set<int> live;
@@ -102,7 +102,7 @@ private slots:
             const Case given = randomCase(random);
             std::set<int> live;
             double last = -1;
-            for (const Stretch &stretch : lifetimeOf(given.links, given.question)) {
+            for (const LiveRange &stretch : computeLiveRanges(given.links, given.question)) {
                 QVERIFY(last < stretch.from && stretch.from < stretch.to);
                 last = stretch.to;
                 for (auto gap = static_cast<int>(stretch.from * gaps); gap < stretch.to * gaps; ++gap)

@@ -19,15 +19,16 @@ struct Window : test::Driver {
 
     [[nodiscard]] QStringList titles() const {
         QStringList titles;
-        for (const MemoryRow &row : pane.sheet()->rows)
+        for (const MemoryRow &row : pane.chartLayout()->rows)
             titles << row.title;
         return titles;
     }
 
     /// On a row's name, or at a place on its axis.
     [[nodiscard]] QPointF at(const QString &title, std::optional<double> place = {}) const {
-        return {place ? pane.sheet()->xOf(*place) : pane.visible().left() + 40,
-                pane.sheet()->topOf(static_cast<int>(titles().indexOf(title))) + MemorySheet::rowHeight / 2};
+        return {place ? pane.chartLayout()->xOf(*place) : pane.visible().left() + 40,
+                pane.chartLayout()->topOf(static_cast<int>(titles().indexOf(title))) +
+                    MemoryChartLayout::rowHeight / 2};
     }
 
     void clickAt(QPointF point) {
@@ -115,7 +116,7 @@ private slots:
         QTest::keyClick(field, Qt::Key_Return);
         QCOMPARE(window.selectedTitle(), "<b>blur_y & \"co\"");
         window.enter(field, "%down");
-        QCOMPARE(window.window->selection.block(), window.pane.sheet()->chart.columns[3].id);
+        QCOMPARE(window.window->selection.block(), window.pane.chartLayout()->chart.columns[3].id);
     }
 
     void aLargeFrameScrollsUnderItsHeader() {
@@ -123,16 +124,16 @@ private slots:
         QCOMPARE(window.find<QLabel>("memorySummary")->text(),
                  "Stack: 80,200 B → 7,840 B (−72,360 B) in 40 slots, at most 391 B live at once");
         QCOMPARE(window.titles().filter("("), (QStringList{"Stack (40)", "Gone (360)"}));
-        QVERIFY(window.pane.sheet()->size.width() <= window.pane.width());
+        QVERIFY(window.pane.chartLayout()->size.width() <= window.pane.width());
 
         window.click("wideBlocks");
-        QCOMPARE(window.pane.sheet()->named.size(), 401U);
+        QCOMPARE(window.pane.chartLayout()->labelledColumns.size(), 401U);
         window.enter(window.find<QLineEdit>("findBuffer"), "v399");
         QVERIFY(window.pane.visible().contains(window.at("v399", 400.5)));
         QVERIFY(window.pane.describe(window.at("v399")).contains("Promoted to registers by sroa (step 1)"));
         window.pane.setFocus();
         window.press(Qt::Key_PageDown);
-        QVERIFY(window.pane.visible().bottom() <= window.pane.sheet()->size.height() + 1);
+        QVERIFY(window.pane.visible().bottom() <= window.pane.chartLayout()->size.height() + 1);
         window.press(Qt::Key_0);
         QCOMPARE(window.pane.visible().topLeft(), QPointF());
 
@@ -153,7 +154,7 @@ private slots:
 
     void whatHasNoBuffersShowsNoChart() {
         Window spirv(test::source("tests/cases/inputs/switch-64-bit.spvasm"));
-        QVERIFY(!spirv.pane.sheet());
+        QVERIFY(!spirv.pane.chartLayout());
         spirv.click("exportMemory");
         QCOMPARE(spirv.message(), "Error: There is no graph to export.");
     }

@@ -21,10 +21,10 @@ QByteArray framesOf(const std::vector<Record> &records) {
 
 /// A valid input: one text, shape, instruction and block, which make the function with id 1.
 QByteArray input() {
-    return framesOf({record::Phase{"reading", true}, record::Text{"f"}, Shape{.text = "  ret void"},
+    return framesOf({record::Phase{"reading", true}, record::Text{"f"}, LineTemplate{.text = "  ret void"},
                      Instruction{ValueId{3}}, Block{.id = ValueId{2}, .instructions = {InstructionIndex{0}}},
                      Version{.id = ValueId{1}, .name = TextId{1}, .blocks = {BlockIndex{0}}, .size = 1},
-                     record::Order{{ValueId{1}}}});
+                     record::ModuleOrder{{ValueId{1}}}});
 }
 
 /// The frame of a record whose last byte is replaced.
@@ -71,21 +71,21 @@ private slots:
             QTest::newRow(name) << framesOf(records) << QByteArray(complaint);
         };
         const ValueId id{9};
-        const Shape withHole{.text = "x", .holes = {{1, Hole::Kind::Annotation, 0}}};
+        const LineTemplate withHole{.text = "x", .placeholders = {{1, Placeholder::Kind::Annotation, 0}}};
         row("pass name", {StepStart{.pass = TextId{999}}}, "text id");
         row("in a step", {StepStart{}, Replacement{.constant = TextId{2}}}, "text id");
         row("level", {StepStart{.level = static_cast<Level>(40)}}, "enum");
         row("exit status", {Failure{"x", static_cast<Failure::Kind>(0)}}, "enum");
-        row("shape", {Instruction{id, {}, ShapeId{1}}}, "shape id");
+        row("shape", {Instruction{id, {}, TemplateId{1}}}, "shape id");
         row("value", {Instruction{ValueId{1U << 31}}}, "value id");
-        row("hole", {Shape{.text = "x", .holes = {{2}}}}, "holes");
-        row("operand", {withHole, Instruction{id, {}, ShapeId{1}}}, "operand");
-        row("metadata", {withHole, Instruction{id, {}, ShapeId{1}, {}, {5}}, Version{id}}, "metadata");
+        row("hole", {LineTemplate{.text = "x", .placeholders = {{2}}}}, "holes");
+        row("operand", {withHole, Instruction{id, {}, TemplateId{1}}}, "operand");
+        row("metadata", {withHole, Instruction{id, {}, TemplateId{1}, {}, {5}}, Version{id}}, "metadata");
         row("instruction", {Block{.id = id, .instructions = {InstructionIndex{1}}}}, "instruction");
         row("probability", {Block{.id = id, .edges = {{.probability = NAN}}}}, "probability");
         row("block", {Version{.id = id, .blocks = {BlockIndex{1}}}}, "block");
         row("size", {Version{.id = id, .size = ~0U}}, "size");
-        row("resource", {Version{.id = id, .resources = {.origins = {{Origin::Kind::Declared, 0}}}}},
+        row("resource", {Version{.id = id, .resources = {.origins = {{PointerOrigin::Kind::Declared, 0}}}}},
             "resource");
         row("memory facts",
             {record::Text{encoding::encode(MemoryFacts{{{.name = TextId{7}}}})},
@@ -117,7 +117,7 @@ private slots:
     void aLayoutMustFitItsGraph() {
         for (const Record &answer : {Record(Geometry{}), Record(record::Catalogue{})}) {
             answerWith(framesOf({answer}));
-            SideWorker worker;
+            QueryWorker worker;
             std::string message;
             worker.layOut({.nodes = {{10, 10}}}, [&](const Result<Geometry> &geometry) {
                 message = geometry ? "accepted" : geometry.failure().message;

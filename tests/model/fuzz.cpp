@@ -109,11 +109,11 @@ bool feed(Trace &trace, const Frames &frames) {
 
 void drawChange(const Trace &trace, ValueId id, StepIndex before, StepIndex after) {
     const Comparison comparison = compare(trace, id, before, after);
-    std::ignore = foldsOf(wrapped(sideBySideRows(comparison), 40));
+    std::ignore = foldsOf(wrapRows(sideBySideRows(comparison), 40));
     std::ignore = unifiedRows(comparison);
-    std::ignore = OrderPicture(comparison);
-    for (const FlowSide side : {FlowSide::Before, FlowSide::After, FlowSide::Merged}) {
-        const Flow flow = flowOf(comparison, side);
+    std::ignore = BlockOrderPicture(comparison);
+    for (const CfgSide side : {CfgSide::Before, CfgSide::After, CfgSide::Merged}) {
+        const CfgDiff flow = cfgOf(comparison, side);
         std::ignore = dotOf(flow);
         std::ignore = layOut(measure(flow));
     }
@@ -134,18 +134,18 @@ std::size_t useAll(const Trace &trace, const Trace &intact) {
         }
     for (const ValueId id : trace.functions()) {
         drawChange(trace, id, StepIndex::Input, last);
-        Ledger ledger(trace, id);
-        ledger.extendTo(last);
+        BlameIndex blameIndex(trace, id);
+        blameIndex.extendTo(last);
         for (const StepIndex step : {StepIndex::Input, last})
-            for (const Line &line : list(trace, id, step).lines)
-                std::ignore = historyOf(ledger, line.value, step);
+            for (const Line &line : listGlobal(trace, id, step).lines)
+                std::ignore = historyOf(blameIndex, line.value, step);
     }
     for (std::uint32_t id = 1; id < trace.annotationCount(); ++id)
-        std::ignore = define(trace, AnnotationId{id}, last);
+        std::ignore = annotationLine(trace, AnnotationId{id}, last);
     std::ignore = compare(trace, ValueId::None, StepIndex::Input, last);
     std::ignore = searchSteps(trace, {.text = "a", .last = last});
     std::ignore = compareRuns({intact, intact.latest()}, {trace, last});
-    ResourceStates resources(trace);
+    ResourceGraphCache resources(trace);
     std::ignore = dotOf(merge(resources.at(StepIndex::Input), resources.at(last)));
     return moduleText(trace, last).size();
 }

@@ -10,10 +10,10 @@ namespace {
 
 Pipeline pipeline() {
     return {.source = "default<O2>",
-            .opened = true,
+            .expanded = true,
             .passes = {{.id = NodeId{1},
                         .name = "function",
-                        .family = NodeId{1},
+                        .splitGroup = NodeId{1},
                         .children = {{.name = "sroa", .parameters = "a;b"}}}},
             .lastId = 2};
 }

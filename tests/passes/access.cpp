@@ -46,7 +46,7 @@ QStringList summaryOf(const FunctionAccesses &found) {
         entries << "%" + printed(argument->getName()) + summaryOf(accesses);
     for (const auto &call : found.calls) {
         QString text = "call " + (call.callee ? printed(call.callee->getName()) : "?");
-        for (const auto &[argument, isParameter, index] : call.carried)
+        for (const auto &[argument, isParameter, index] : call.pointerArguments)
             text += QString(" %1=").arg(argument) +
                     (isParameter ? "%" + printed(found.parameters[index].argument->getName())
                                  : QString::fromStdString(found.resources[index].resource.name));

@@ -13,15 +13,16 @@ class Registry : public QObject {
 
 private slots:
     void exactlyTheOwnPassesAreMarkedSo() {
-        for (const OwnPass &pass : ownPasses())
+        for (const PassInfo &pass : registeredPasses())
             QVERIFY2(isOwnPass(pass.name), std::string(pass.name).c_str());
         const auto isMarked = [](const Explanation &row) { return isOwnPass(row.pass); };
-        QCOMPARE(std::ranges::count_if(explanationsFor(Language::Llvm), isMarked), std::ssize(ownPasses()));
+        QCOMPARE(std::ranges::count_if(explanationsFor(Language::Llvm), isMarked),
+                 std::ssize(registeredPasses()));
     }
 
     void everyPassInTheTableRunsInOptAtItsLevel() {
-        QVERIFY(!ownPasses().empty());
-        for (const OwnPass &pass : ownPasses()) {
+        QVERIFY(!registeredPasses().empty());
+        for (const PassInfo &pass : registeredPasses()) {
             const QString name = QString::fromUtf8(pass.name);
             QVERIFY(!explain(pass.name).empty());
             QCOMPARE(opt(name, "").status, 0);

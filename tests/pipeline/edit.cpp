@@ -17,14 +17,15 @@ Level levelOf(const std::string &name) {
                                                  : Level::Function;
 }
 
-std::vector<PassNode> nodesOf(const std::vector<Element> &elements, Level level, std::uint32_t &lastId) {
+std::vector<PassNode> nodesOf(const std::vector<PipelineElement> &elements, Level level,
+                              std::uint32_t &lastId) {
     std::vector<PassNode> nodes;
-    for (const Element &element : elements) {
+    for (const PipelineElement &element : elements) {
         PassNode &node =
             nodes.emplace_back(PassNode{NodeId{++lastId}, element.name, element.parameters, level});
         if (!element.hasList)
             continue;
-        node.family = node.id;
+        node.splitGroup = node.id;
         node.inner = node.name == "cgscc"      ? Level::Scc
                      : node.name == "function" ? Level::Function
                                                : Level::Loop;
@@ -34,7 +35,7 @@ std::vector<PassNode> nodesOf(const std::vector<Element> &elements, Level level,
 }
 
 Pipeline treeOf(const QString &text) {
-    Pipeline pipeline{.opened = true};
+    Pipeline pipeline{.expanded = true};
     pipeline.passes = nodesOf(*parsePipeline(text.toStdString()), Level::Module, pipeline.lastId);
     return pipeline;
 }
@@ -49,7 +50,7 @@ NodeId idOf(const Pipeline &pipeline, const QString &name) {
 }
 
 QString textOf(const Pipeline &pipeline) {
-    return QString::fromStdString(spell(pipeline.passes));
+    return QString::fromStdString(printPipeline(pipeline.passes));
 }
 
 } // namespace
@@ -90,7 +91,7 @@ private slots:
         QFETCH(QString, after);
         Pipeline pipeline = treeOf(before);
         const NodeId added = addPass(pipeline, {pass.toStdString(), "", levelOf(pass.toStdString())},
-                                     *gapBefore(pipeline, idOf(pipeline, above)));
+                                     *insertPointBefore(pipeline, idOf(pipeline, above)));
         QCOMPARE(textOf(pipeline), after);
         removeNode(pipeline, added);
         QCOMPARE(textOf(pipeline), before);
@@ -111,7 +112,7 @@ private slots:
              {"function(gvn,sroa),globaldce,function(dce)",
               "function(gvn),globaldce,function(sroa),function(dce)",
               "function(gvn),globaldce,function(dce,sroa)", "function(gvn),globaldce,function(dce,sroa)"}) {
-            nudgeNode(pipeline, idOf(pipeline, "sroa"), 1);
+            moveNodeByOne(pipeline, idOf(pipeline, "sroa"), 1);
             QCOMPARE(textOf(pipeline), expected);
         }
     }

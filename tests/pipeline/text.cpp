@@ -13,12 +13,12 @@ const T &pick(QRandomGenerator &random, const std::vector<T> &choices) {
     return choices[random.bounded(int(choices.size()))];
 }
 
-std::vector<Element> randomList(QRandomGenerator &random, int depth) {
+std::vector<PipelineElement> randomList(QRandomGenerator &random, int depth) {
     const std::vector<std::pair<std::string, std::string>> passes = {
         {"gvn", ""},       {"function", "eager-inv"},           {"sroa", "a;b=1"},
         {"require", "aa"}, {"print<da>", "normalized-results"}, {"é", "mode=<x>"}};
-    std::vector<Element> list(random.bounded(1, 4));
-    for (Element &element : list) {
+    std::vector<PipelineElement> list(random.bounded(1, 4));
+    for (PipelineElement &element : list) {
         std::tie(element.name, element.parameters) = pick(random, passes);
         element.hasList = depth > 0 && random.bounded(2) == 0;
         if (element.hasList)
@@ -27,8 +27,8 @@ std::vector<Element> randomList(QRandomGenerator &random, int depth) {
     return list;
 }
 
-bool same(const std::vector<Element> &these, const std::vector<Element> &those) {
-    return std::ranges::equal(these, those, [](const Element &a, const Element &b) {
+bool same(const std::vector<PipelineElement> &these, const std::vector<PipelineElement> &those) {
+    return std::ranges::equal(these, those, [](const PipelineElement &a, const PipelineElement &b) {
         return a.name == b.name && a.parameters == b.parameters && a.hasList == b.hasList &&
                same(a.list, b.list);
     });
@@ -41,20 +41,20 @@ class PipelineTextTest : public QObject {
 
 private slots:
     void instcombineChecksItsFixpointOnlyOnRequest() {
-        QCOMPARE(
-            spell(*parsePipeline("instcombine,instcombine<max-iterations=2>,instcombine<verify-fixpoint>")),
-            "instcombine<no-verify-fixpoint>,instcombine<no-verify-fixpoint;max-iterations=2>,"
-            "instcombine<verify-fixpoint>");
+        QCOMPARE(printPipeline(*parsePipeline(
+                     "instcombine,instcombine<max-iterations=2>,instcombine<verify-fixpoint>")),
+                 "instcombine<no-verify-fixpoint>,instcombine<no-verify-fixpoint;max-iterations=2>,"
+                 "instcombine<verify-fixpoint>");
     }
 
     void aTreeSurvivesSpellingAndParsing() {
         QRandomGenerator random(1);
         for (int round = 0; round < 1000; ++round) {
-            const std::vector<Element> tree = randomList(random, 4);
-            const std::string text = spell(tree);
+            const std::vector<PipelineElement> tree = randomList(random, 4);
+            const std::string text = printPipeline(tree);
             const QString spaced = QString::fromStdString(text).replace(",", " ,\n").replace("(", "\t( ");
             for (const std::string &variant : {text, spaced.toStdString()}) {
-                const Result<std::vector<Element>> parsed = parsePipeline(variant);
+                const Result<std::vector<PipelineElement>> parsed = parsePipeline(variant);
                 QVERIFY2(parsed && same(*parsed, tree), variant.c_str());
             }
         }
@@ -67,10 +67,10 @@ private slots:
         int accepted = 0;
         constexpr int rounds = 20'000;
         for (int round = 0; round < rounds; ++round) {
-            std::string text = spell(randomList(random, 2));
+            std::string text = printPipeline(randomList(random, 2));
             for (int damage = random.bounded(1, 4); damage > 0; --damage)
                 text.replace(random.bounded(int(text.size()) + 1), random.bounded(3), pick(random, pieces));
-            const Result<std::vector<Element>> parsed = parsePipeline(text);
+            const Result<std::vector<PipelineElement>> parsed = parsePipeline(text);
             if (!parsed) {
                 const std::string prefix = "pipeline, column ";
                 QVERIFY2(parsed.failure().message.starts_with(prefix), text.c_str());
@@ -79,8 +79,8 @@ private slots:
                 continue;
             }
             ++accepted;
-            const Result<std::vector<Element>> again = parsePipeline(spell(*parsed));
-            QVERIFY2(again && spell(*again) == spell(*parsed), text.c_str());
+            const Result<std::vector<PipelineElement>> again = parsePipeline(printPipeline(*parsed));
+            QVERIFY2(again && printPipeline(*again) == printPipeline(*parsed), text.c_str());
         }
         QVERIFY(accepted > rounds / 20 && accepted < rounds / 20 * 19);
     }

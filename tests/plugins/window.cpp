@@ -77,7 +77,7 @@ private slots:
         Driver user(optionsFor(sample()));
         const Pipeline &pipeline = user.window->document.settings().pipeline;
         user.tick(user.pass("instcombine"));
-        const std::string edited = spell(pipeline.passes);
+        const std::string edited = printPipeline(pipeline.passes);
         user.press(Qt::CTRL | Qt::Key_L);
         user.answer(plugin());
         QCOMPARE(user.message(), "");
@@ -95,7 +95,7 @@ private slots:
                           unload->actionGeometry(unload->actions().at(0)).center());
         user.settle();
         QCOMPARE(user.message(), "");
-        QCOMPARE(spell(pipeline.passes), edited);
+        QCOMPARE(printPipeline(pipeline.passes), edited);
     }
 
     void itsPassCanBePlacedAndToggled() {

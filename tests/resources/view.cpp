@@ -116,7 +116,7 @@ private slots:
             window.settle();
             const auto &[graph, geometry] = *window.view.picture();
             const auto edge = std::ranges::find_if(graph.edges, [](const ResourceEdge &one) {
-                return one.fate == Fate::Added && one.uses.reads;
+                return one.changeKind == ChangeKind::Added && one.uses.reads;
             });
             window.click(window.at(geometry.edges.at(edge - graph.edges.begin()).label));
             QVERIFY(window.findChild<View *>("text")->isVisible());

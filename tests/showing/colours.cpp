@@ -91,19 +91,19 @@ private slots:
         for (const char *name : Theme::names) {
             const Theme theme = Theme::named(name);
             QCOMPARE(Theme::names.at(number(theme.kind)), name);
-            std::vector backgrounds = {theme.paper, theme.panel, theme.found};
+            std::vector backgrounds = {theme.background, theme.panel, theme.searchMatch};
             for (const QColor &colour :
                  {theme.accent, theme.added, theme.removed, theme.changed, theme.moved})
-                backgrounds.push_back(theme.wash(colour, Theme::strongestWash));
-            std::vector texts = {theme.ink, theme.faint};
+                backgrounds.push_back(theme.tint(colour, Theme::maxTint));
+            std::vector texts = {theme.text, theme.dimText};
             texts.insert(texts.end(), theme.tokens.begin(), theme.tokens.end());
             for (const QColor &background : backgrounds)
                 for (const QColor &text : texts)
                     QCOMPARE(fault(theme, text, background), "");
             // A line's sign stands on the line's own wash, or on that of the selection.
             for (const QColor &sign : {theme.accent, theme.added, theme.removed, theme.changed, theme.moved})
-                for (const QColor &background :
-                     {theme.paper, theme.panel, theme.wash(sign, 0.14F), theme.wash(theme.accent, 0.12F)})
+                for (const QColor &background : {theme.background, theme.panel, theme.tint(sign, 0.14F),
+                                                 theme.tint(theme.accent, 0.12F)})
                     QCOMPARE(fault(theme, sign, background), "");
         }
     }
@@ -112,7 +112,7 @@ private slots:
         for (const char *name : Theme::names) {
             const Theme theme = Theme::named(name);
             const std::array colours = {theme.added, theme.removed, theme.changed,
-                                        theme.moved, theme.accent,  theme.faint};
+                                        theme.moved, theme.accent,  theme.dimText};
             constexpr std::size_t marks = 4;
             for (const auto &[vision, matrix] : visions)
                 for (std::size_t i = 0; i < marks; ++i)

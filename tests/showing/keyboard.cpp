@@ -285,7 +285,7 @@ private slots:
         QCOMPARE(selectedBlock(user), "loop");
         QVERIFY(selectedLine(user).startsWith("%limit"));
         press(user, "Return");
-        QCOMPARE(user.find<FlowPane>("graph")->picture()->flow.blocks.size(), 3U);
+        QCOMPARE(user.find<CfgPane>("graph")->picture()->cfg.blocks.size(), 3U);
         press(user, "Return Tab Ctrl+Down");
         QCOMPARE(user.window->focusWidget()->accessibleName(), "Block order");
         QCOMPARE(selectedBlock(user), "latch");

@@ -103,11 +103,11 @@ private slots:
     }
 
     void noMoveTakesAPassWhereItCannotRun() {
-        std::vector<Gap> gaps = {{NodeId::None, pipeline().passes.size()}};
+        std::vector<InsertPoint> gaps = {{NodeId::None, pipeline().passes.size()}};
         forEachNode(pipeline().passes,
-                    [&](const PassNode &each) { gaps.push_back(*gapBefore(pipeline(), each.id)); });
+                    [&](const PassNode &each) { gaps.push_back(*insertPointBefore(pipeline(), each.id)); });
         forEachNode(pipeline().passes, [&](const PassNode &each) {
-            for (const Gap gap : gaps) {
+            for (const InsertPoint gap : gaps) {
                 Pipeline moved = pipeline();
                 moveNode(moved, each.id, gap);
                 QVERIFY(std::ranges::is_sorted(moved.passes, {}, &PassNode::stage));
@@ -129,12 +129,12 @@ private slots:
             const NodeId id = node(name).id;
             int nudges = 0;
             for (; findNode(moved, id)->stage == Stage::Optimise && nudges < 5; ++nudges)
-                nudgeNode(moved, id, +1);
+                moveNodeByOne(moved, id, +1);
             QCOMPARE(findNode(moved, id)->stage, Stage::Lower);
             QVERIFY(!isUnedited(moved));
             while (nudges-- > 0)
-                nudgeNode(moved, id, -1);
-            QVERIFY2(looksTheSame(moved, before), name);
+                moveNodeByOne(moved, id, -1);
+            QVERIFY2(hasSameStructure(moved, before), name);
         }
     }
 

@@ -32,7 +32,7 @@ QStringList linesOf(const QString &text) {
 QStringList rebuilt(const Trace &trace, StepIndex step) {
     std::string text;
     for (const ValueId id : trace.members(step))
-        text += textOf(list(trace, id, step));
+        text += textOf(listGlobal(trace, id, step));
     return linesOf(QString::fromStdString(text));
 }
 
@@ -88,7 +88,7 @@ private slots:
         open(document, *readInput("in.spv"), "-O --compact-ids");
         QVERIFY(!document.failure());
         const Trace &trace = *document.run()->trace();
-        const std::vector<Flag> passes = flagsOf(document.settings().pipeline);
+        const std::vector<SpirvFlag> passes = flagsOf(document.settings().pipeline);
         QCOMPARE(number(trace.latest()), passes.size());
         QVERIFY(passes.size() > 40);
 
@@ -115,7 +115,7 @@ private slots:
         QCOMPARE(resultOfCommand(document), preset);
         const NodeId inliner = document.settings().pipeline.passes.at(3).id;
 
-        document.edit("move", [&](Settings &settings) { nudgeNode(settings.pipeline, inliner, -1); });
+        document.edit("move", [&](Settings &settings) { moveNodeByOne(settings.pipeline, inliner, -1); });
         document.edit("add", [&](Settings &settings) {
             addPass(settings.pipeline, {.name = "loop-unroll-partial", .language = Language::Spirv}, {});
             QCOMPARE(addPass(settings.pipeline, {.name = "gvn", .level = Level::Function}, {}), NodeId::None);
@@ -130,7 +130,8 @@ private slots:
         QCOMPARE(lastModule(document), edited);
 
         document.undoStack().setIndex(1);
-        document.edit("move back", [&](Settings &settings) { nudgeNode(settings.pipeline, inliner, +1); });
+        document.edit("move back",
+                      [&](Settings &settings) { moveNodeByOne(settings.pipeline, inliner, +1); });
         QCOMPARE(currentText(document.settings().pipeline), "--preserve-bindings --legalize-hlsl");
         QCOMPARE(lastModule(document), preset);
     }
@@ -144,7 +145,7 @@ private slots:
     }
 
     void spirvOptTakesEveryPassOfTheCatalogue() {
-        SideWorker worker;
+        QueryWorker worker;
         std::optional<Result<record::Catalogue>> catalogue;
         worker.catalogue({}, [&](Result<record::Catalogue> answer) { catalogue = std::move(answer); });
         QTRY_VERIFY_WITH_TIMEOUT(catalogue && *catalogue, 30'000);
@@ -166,9 +167,9 @@ private slots:
         Document document;
         open(document, *readInput(caseFile("switch-64-bit.spvasm")), "");
         const Trace &trace = *document.run()->trace();
-        const Listing main = list(trace, *trace.findFunction("main", {}), {});
+        const Listing main = listGlobal(trace, *trace.findFunction("main", {}), {});
         std::vector<Token::Kind> kinds;
-        for (const Token &token : tokenise(main.lines.at(2))) // %14 = OpAccessChain %pointer %io %uint_0
+        for (const Token &token : tokenize(main.lines.at(2))) // %14 = OpAccessChain %pointer %io %uint_0
             kinds.push_back(token.kind);
         using enum Token::Kind;
         QCOMPARE(kinds, std::vector({Local, Plain, Opcode, Type, Global, Global}));

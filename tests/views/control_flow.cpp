@@ -15,13 +15,13 @@ namespace {
 
 class GraphUser : public Driver {
 public:
-    explicit GraphUser(const RunOptions &options) : Driver(options), pane(find<FlowPane>("graph")) {
+    explicit GraphUser(const RunOptions &options) : Driver(options), pane(find<CfgPane>("graph")) {
         press(Qt::Key_Space);
     }
 
     int blockNamed(const std::string &name) const {
-        const std::vector<FlowBlock> &blocks = pane->picture()->flow.blocks;
-        const auto found = std::ranges::find(blocks, name, &FlowBlock::name);
+        const std::vector<CfgBlock> &blocks = pane->picture()->cfg.blocks;
+        const auto found = std::ranges::find(blocks, name, &CfgBlock::name);
         return found == blocks.end() ? -1 : int(found - blocks.begin());
     }
 
@@ -36,7 +36,7 @@ public:
         QApplication::sendEvent(pane, &event);
     }
 
-    FlowPane *pane;
+    CfgPane *pane;
 };
 
 RunOptions rotation() {
@@ -66,15 +66,16 @@ class ControlFlowTest : public QObject {
 private slots:
     void oneMergedPictureOrTwo() {
         GraphUser user(optionsFor(source("tests/cases/inputs/loop-deleted-by-pass.ll"), "loop-deletion"));
-        QVERIFY(user.pane->picture()->flow.blocks.at(user.blockNamed("spin")).fate == Fate::Removed);
-        QCOMPARE(user.pane->picture()->flow.edges.size(), 4);
+        QVERIFY(user.pane->picture()->cfg.blocks.at(user.blockNamed("spin")).changeKind ==
+                ChangeKind::Removed);
+        QCOMPARE(user.pane->picture()->cfg.edges.size(), 4);
         user.click("graphsSideBySide");
         QCOMPARE(user.blockNamed("spin"), -1);
-        QCOMPARE(user.find<FlowPane>("graphBefore")->picture()->flow.blocks.size(), 3);
+        QCOMPARE(user.find<CfgPane>("graphBefore")->picture()->cfg.blocks.size(), 3);
 
         QTest::keyClicks(user.find<QComboBox>("layoutEngine"), "G");
         user.settle();
-        for (const FlowPane *pane : {user.pane, user.find<FlowPane>("graphBefore")})
+        for (const CfgPane *pane : {user.pane, user.find<CfgPane>("graphBefore")})
             QVERIFY(pane->picture()->geometry.edges.front().curved);
     }
 
@@ -100,47 +101,47 @@ private slots:
         QTest::mouseClick(user.pane, Qt::LeftButton, {}, body);
         QTest::keyClick(user.pane, Qt::Key_Down);
         QCOMPARE(user.currentPass(), "loop-rotate");
-        QVERIFY(user.pane->isGliding());
+        QVERIFY(user.pane->isAnimating());
         QVERIFY((user.titleOf("for.body") - body).manhattanLength() <= 1 && user.titleOf("entry") != entry);
         user.settle();
         user.find<QAction>("animate")->trigger();
         QTest::keyClick(user.pane, Qt::Key_Up);
-        QVERIFY(!user.pane->isGliding() && (user.titleOf("entry") - entry).manhattanLength() <= 2);
+        QVERIFY(!user.pane->isAnimating() && (user.titleOf("entry") - entry).manhattanLength() <= 2);
     }
 
     void theSelectionIsSharedWithTheTextAndTheOrder() {
         GraphUser user(rotation());
         QTest::mouseClick(user.pane, Qt::LeftButton, {}, user.titleOf("for.body"));
-        const ValueId body = user.pane->picture()->flow.blocks[user.blockNamed("for.body")].id;
+        const ValueId body = user.pane->picture()->cfg.blocks[user.blockNamed("for.body")].id;
         QVERIFY(user.window->selection.block() == body);
         user.press(Qt::Key_Space);
         auto *text = user.find<TextPane>();
-        const int slot = text->sheet().slotOf(text->sheet().rowOf(body));
-        QVERIFY(slot >= text->frame().firstSlot &&
-                slot < text->frame().firstSlot + text->frame().slotsInView());
+        const int slot = text->textLayout().visibleIndexOf(text->textLayout().rowOf(body));
+        QVERIFY(slot >= text->textViewport().firstSlot &&
+                slot < text->textViewport().firstSlot + text->textViewport().slotsInView());
         user.press(Qt::Key_Space);
-        auto *order = user.find<OrderPane>();
+        auto *order = user.find<BlockOrderPane>();
         QTest::mouseClick(order->viewport(), Qt::LeftButton, {},
-                          {order->width() / 2 + 40, int(OrderPicture::headingHeight) + 10});
+                          {order->width() / 2 + 40, int(BlockOrderPicture::headingHeight) + 10});
         QVERIFY(user.window->selection.block() ==
-                user.pane->picture()->flow.blocks[user.blockNamed("entry")].id);
+                user.pane->picture()->cfg.blocks[user.blockNamed("entry")].id);
     }
 
     void aLoopFoldsAndUnfolds() {
         GraphUser user(optionsFor(source("resources/examples/tour.c"), "function(sroa)"));
-        const std::size_t blocks = user.pane->picture()->flow.blocks.size();
+        const std::size_t blocks = user.pane->picture()->cfg.blocks.size();
         QTest::mouseDClick(user.pane, Qt::LeftButton, {}, user.titleOf("for.cond"));
         user.settle();
-        QCOMPARE(user.pane->picture()->flow.blocks.size(), blocks - 2);
-        QCOMPARE(user.pane->picture()->flow.blocks.at(user.blockNamed("loop for.cond")).note, "3 blocks");
+        QCOMPARE(user.pane->picture()->cfg.blocks.size(), blocks - 2);
+        QCOMPARE(user.pane->picture()->cfg.blocks.at(user.blockNamed("loop for.cond")).note, "3 blocks");
         QTest::mouseDClick(user.pane, Qt::LeftButton, {}, user.titleOf("loop for.cond"));
         user.settle();
-        QCOMPARE(user.pane->picture()->flow.blocks.size(), blocks);
+        QCOMPARE(user.pane->picture()->cfg.blocks.size(), blocks);
     }
 
     void aLargeGraphCanBeFoundOnesWayAround() {
         GraphUser user(optionsFor(diamonds(400), "instsimplify"));
-        QCOMPARE(user.pane->picture()->flow.blocks.size(), 802);
+        QCOMPARE(user.pane->picture()->cfg.blocks.size(), 802);
         QVERIFY(user.pane->rect().contains(user.titleOf("side200"))); // The change.
         QTest::mouseClick(user.pane, Qt::LeftButton, {},
                           (user.pane->minimap().topLeft() + QPointF(12, 0.6)).toPoint() + QPoint(0, 1));
@@ -149,7 +150,7 @@ private slots:
         user.enter(user.window->focusWidget(), "top333");
         QVERIFY(user.pane->rect().contains(user.titleOf("top333")));
         user.click("onlyChanges");
-        QCOMPARE(user.pane->picture()->flow.blocks.size(), 5);
+        QCOMPARE(user.pane->picture()->cfg.blocks.size(), 5);
     }
 
     void dominatorsAreDrawnOverTheGraph() {
@@ -167,12 +168,13 @@ private slots:
 
     void theOrderShowsWhatBlockLayoutMoved() {
         GraphUser user(optionsFor(source("resources/examples/spin-lock.ll"), "block-layout"));
-        const OrderPicture &order = user.find<OrderPane>()->picture();
+        const BlockOrderPicture &order = user.find<BlockOrderPane>()->picture();
         QStringList names;
-        for (const OrderPicture::Column::Entry &entry : order.after().entries)
+        for (const BlockOrderPicture::Column::Entry &entry : order.after().entries)
             names << entry.name;
         QVERIFY(names.indexOf("unlock") < names.indexOf("retry"));
-        QCOMPARE(std::ranges::count(order.after().entries, true, &OrderPicture::Column::Entry::moved), 1);
+        QCOMPARE(std::ranges::count(order.after().entries, true, &BlockOrderPicture::Column::Entry::moved),
+                 1);
         QCOMPARE((QList{order.before().order.splitLoops, order.after().order.splitLoops}), (QList{0, 1}));
         user.press(Qt::Key_Down);
         QVERIFY(
@@ -188,7 +190,7 @@ private slots:
         QVERIFY(readFile(scratch("graph.svg")).contains(">for.body</text>"));
         QVERIFY(QImage(scratch("graph.png")).height() > 400);
         QCOMPARE(run("dot", {"-Tplain", scratch("graph.dot")}).out.count("\nnode "),
-                 std::ssize(user.pane->picture()->flow.blocks));
+                 std::ssize(user.pane->picture()->cfg.blocks));
     }
 };
 

@@ -112,7 +112,7 @@ void Driver::chooseFunction(const QString &name) {
 }
 
 QString Driver::textAfter() {
-    return QString::fromStdString(textOf(find<TextPane>()->sheet().comparison()->after));
+    return QString::fromStdString(textOf(find<TextPane>()->textLayout().comparison()->after));
 }
 
 QString Driver::currentPass() {

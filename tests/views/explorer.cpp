@@ -50,11 +50,11 @@ private slots:
         user.chooseFunction("amplify");
         const auto blocks = [&] {
             user.press(Qt::CTRL | Qt::Key_2);
-            const Flow flow = user.find<FlowPane>("graph")->picture()->flow;
+            const CfgDiff flow = user.find<CfgPane>("graph")->picture()->cfg;
             user.press(Qt::Key_Space);
             QStringList names;
-            for (const FlowBlock &block : flow.blocks)
-                if (block.fate != Fate::Removed && block.fate != Fate::Merged)
+            for (const CfgBlock &block : flow.blocks)
+                if (block.changeKind != ChangeKind::Removed && block.changeKind != ChangeKind::Merged)
                     names << QString::fromStdString(block.name);
             return names;
         };

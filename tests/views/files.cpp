@@ -60,7 +60,7 @@ private slots:
             for (const char *action : {"addPass", "codeGeneration"})
                 QCOMPARE(user.find<QAction>(action)->isEnabled(), !isLog);
             // What would be saved now, or kept as a recovery copy, opens again.
-            QVERIFY(!writeSaved(scratch("kinds.irscope"), Documents::of(*user.window).snapshot()));
+            QVERIFY(!writeSaved(scratch("kinds.irscope"), DocumentController::of(*user.window).snapshot()));
             QVERIFY(readFile(scratch("kinds.irscope")).contains("isolation"));
             const Outcome reopened = cli({"steps", scratch("kinds.irscope")});
             QVERIFY2(reopened.status == 0, reopened.err);
@@ -78,9 +78,9 @@ private slots:
         options.compileCommands = database.toStdString();
         Driver user(options);
         const QString baseline = scratch("baseline.irscope");
-        const Saved saved = Documents::of(*user.window).snapshot();
+        const SavedDocument saved = DocumentController::of(*user.window).snapshot();
         QVERIFY(!writeSaved(baseline, saved));
-        Comparing::of(*user.window).compareWith({.file = baseline.toStdString()});
+        BaselineController::of(*user.window).compareWith({.file = baseline.toStdString()});
         user.settle();
         for (const QString &path : {baseline, database})
             QVERIFY(writeSaved(path, saved).value_or(Failure()).message.find("overwrite the input") !=
@@ -128,7 +128,7 @@ private slots:
         QCOMPARE(cli({"save", writeScratch("full.ll", module), "-o", path}).status, 0);
         const QByteArray good = readFile(path);
         Driver user(optionsFor(path));
-        keepWork(*user.window);
+        enableRecovery(*user.window);
         user.tick(user.pass("gvn"));
         QTRY_COMPARE_WITH_TIMEOUT(recoveryCopies().size(), 1, patience);
         {

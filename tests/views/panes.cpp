@@ -33,18 +33,18 @@ RunOptions withFlags(const QString &file, std::vector<std::string> flags) {
 
 void clickLast(Driver &user, const QString &text) {
     const TextPane &pane = *user.find<TextPane>();
-    const Sheet::Spot spot = pane.sheet().find(text).back();
-    const SheetFrame frame = pane.frame();
-    QTest::mouseClick(
-        pane.viewport(), Qt::LeftButton, {},
-        QPointF(frame.left(spot.side, spot.column) + 2, frame.top(pane.sheet().slotOf(spot.row)) + 6)
-            .toPoint());
+    const TextLayout::TextPosition spot = pane.textLayout().find(text).back();
+    const TextViewport frame = pane.textViewport();
+    QTest::mouseClick(pane.viewport(), Qt::LeftButton, {},
+                      QPointF(frame.left(spot.side, spot.column) + 2,
+                              frame.top(pane.textLayout().visibleIndexOf(spot.row)) + 6)
+                          .toPoint());
     user.settle();
 }
 
 QByteArrayList litLines(const SourceText &text) {
     QByteArrayList lines;
-    for (const auto &[line, column] : text.marks().lit)
+    for (const auto &[line, column] : text.marks().highlighted)
         lines << text.line(line).trimmed();
     return lines;
 }
@@ -52,7 +52,7 @@ QByteArrayList litLines(const SourceText &text) {
 QStringList litInstructions(Selection &selection) {
     QStringList opcodes;
     for (const Line &line : selection.comparison()->after.lines)
-        if (std::ranges::count(selection.lit(), line.value) > 0)
+        if (std::ranges::count(selection.highlighted(), line.value) > 0)
             opcodes << QString::fromStdString(flattened(line.text)).section("= ", -1).section(' ', 0, 0);
     return opcodes;
 }
@@ -84,7 +84,7 @@ private slots:
         clickLast(user, "%mul.i = mul");
         QCOMPARE(litLines(*text), QByteArrayList{"return x * 3;"});
         QCOMPARE(message->text(), "hé \"lper\".h:4:11, inlined at main é.c:4:12");
-        QVERIFY(user.window->selection.lit().empty());
+        QVERIFY(user.window->selection.highlighted().empty());
     }
 
     void aMissingSourceIsNamed() {

@@ -21,14 +21,16 @@ QString caseFile(const QString &name) {
 
 /// Where the n-th `text` on the page starts.
 QPoint pointOf(const TextPane &pane, const QString &text, int n = 0) {
-    const Sheet::Spot spot = pane.sheet().find(text).at(n);
-    const SheetFrame frame = pane.frame();
-    const int column = spot.column + SheetFrame::indentOf(pane.sheet().cell(spot.row, spot.side));
-    return QPointF(frame.left(spot.side, column) + 2, frame.top(pane.sheet().slotOf(spot.row)) + 6).toPoint();
+    const TextLayout::TextPosition spot = pane.textLayout().find(text).at(n);
+    const TextViewport frame = pane.textViewport();
+    const int column = spot.column + TextViewport::indentOf(pane.textLayout().cell(spot.row, spot.side));
+    return QPointF(frame.left(spot.side, column) + 2,
+                   frame.top(pane.textLayout().visibleIndexOf(spot.row)) + 6)
+        .toPoint();
 }
 
 int folds(const TextPane &pane) {
-    return int(std::ranges::count_if(pane.sheet().page(), &Sheet::Slot::hidden));
+    return int(std::ranges::count_if(pane.textLayout().visibleRows(), &TextLayout::VisibleRow::hidden));
 }
 
 QString tipAt(TextPane &pane, QPoint point) {
@@ -48,9 +50,9 @@ void toggleShown(Driver &user, Qt::Key letter) {
 }
 
 /// Each remark that is on the page, after the line that it is under.
-QStringList remarksOn(const Sheet &sheet) {
+QStringList remarksOn(const TextLayout &sheet) {
     QStringList shown;
-    for (const Sheet::Slot &slot : sheet.page()) {
+    for (const TextLayout::VisibleRow &slot : sheet.visibleRows()) {
         const RemarkRow *remark = slot.hidden > 0 ? nullptr : sheet.remarkAt(slot.row);
         if (!remark)
             continue;
@@ -83,13 +85,13 @@ private slots:
     void unchangedStretchesFoldAndOpen() {
         Driver user(optionsFor(caseFile("unnamed-values-renumbered"), "dce"));
         auto *pane = user.find<TextPane>();
-        QCOMPARE(std::ranges::count_if(pane->sheet().rows(), &Row::differs), 1);
+        QCOMPARE(std::ranges::count_if(pane->textLayout().rows(), &Row::differs), 1);
         QCOMPARE(folds(*pane), 1);
         QTest::mouseClick(pane->viewport(), Qt::LeftButton, {}, pointOf(*pane, "phi"));
         QCOMPARE(folds(*pane), 0);
-        QCOMPARE(pane->sheet().sides(), 2);
+        QCOMPARE(pane->textLayout().sides(), 2);
         user.click("unified");
-        QCOMPARE(pane->sheet().sides(), 1);
+        QCOMPARE(pane->textLayout().sides(), 1);
         QCOMPARE(folds(*pane), 1);
         user.click("foldUnchanged");
         QCOMPARE(folds(*pane), 0);
@@ -115,17 +117,17 @@ private slots:
         const QImage before = pane->viewport()->grab().toImage();
         QTest::mouseClick(pane->viewport(), Qt::LeftButton, {}, pointOf(*pane, "%i.next, %n"));
         const QImage after = pane->viewport()->grab().toImage();
-        const auto lit = [&](const QString &text) {
+        const auto highlighted = [&](const QString &text) {
             const QRect area(pointOf(*pane, text), QSize(12, 6));
             return before.copy(area) != after.copy(area);
         };
-        QVERIFY(lit("%i.next = add") && lit("%i.next, %body") && lit("%i.next, %n"));
-        QVERIFY(!lit("%slot = ") && !lit("%i = phi"));
+        QVERIFY(highlighted("%i.next = add") && highlighted("%i.next, %body") && highlighted("%i.next, %n"));
+        QVERIFY(!highlighted("%slot = ") && !highlighted("%i = phi"));
     }
 
     void aMoveHasTwoEnds() {
         Driver user(optionsFor(caseFile("loop-pass-changes-outside-loop"), "licm"));
-        const Sheet &sheet = user.find<TextPane>()->sheet();
+        const TextLayout &sheet = user.find<TextPane>()->textLayout();
         QCOMPARE(sheet.moves().size(), 1);
         const auto [from, to] = sheet.moves().front();
         QVERIFY(to < from && sheet.cell(from, 0).text() == "  %area = mul i32 %a, %b" &&
@@ -135,7 +137,7 @@ private slots:
     void textIsCopiedWithoutSignsOrWrapping() {
         Driver user(optionsFor(source("resources/examples/tour.c")));
         auto *pane = user.find<TextPane>();
-        QVERIFY(std::ranges::any_of(pane->sheet().rows(), &Row::continues));
+        QVERIFY(std::ranges::any_of(pane->textLayout().rows(), &Row::continues));
         user.press(QKeySequence::SelectAll);
         user.press(QKeySequence::Copy);
         QCOMPARE(QApplication::clipboard()->text() + '\n', user.textAfter().replace("\n\n", "\n"));
@@ -153,7 +155,7 @@ private slots:
         for (int i = 0; i < 5; ++i)
             user.press(Qt::Key_Down);
         const auto textBefore = [&] {
-            return QString::fromStdString(textOf(user.find<TextPane>()->sheet().comparison()->before));
+            return QString::fromStdString(textOf(user.find<TextPane>()->textLayout().comparison()->before));
         };
         QCOMPARE(textBefore(), pinned);
         QVERIFY(user.textAfter() != pinned);
@@ -169,8 +171,8 @@ private slots:
         QVERIFY(user.textAfter().startsWith("define internal i32 @triple"));
         user.enter(user.find<QLineEdit>("pipelineText"), "cgscc(inline)");
         user.chooseFunction("[module]");
-        const Row &gone = *std::ranges::find_if(pane->sheet().rows(), &Row::differs);
-        QVERIFY(gone.left.mark == Mark::Removed &&
+        const Row &gone = *std::ranges::find_if(pane->textLayout().rows(), &Row::differs);
+        QVERIFY(gone.left.mark == LineChange::Removed &&
                 gone.left.text().starts_with("define internal i32 @triple"));
     }
 
@@ -178,26 +180,27 @@ private slots:
         Driver user(optionsFor(withCalls(), "cgscc(inline)"));
         user.chooseFunction("refused");
         auto *pane = user.find<TextPane>();
-        QCOMPARE(remarksOn(pane->sheet()), QStringList());
+        QCOMPARE(remarksOn(pane->textLayout()), QStringList());
         QTest::mouseClick(user.find<QAbstractButton>("listMissed"), Qt::LeftButton, {}, {8, 8});
         user.press(Qt::Key_Down);
-        QVERIFY(!pane->sheet().comparison()->differs);
+        QVERIFY(!pane->textLayout().comparison()->differs);
         const QString said = "Missed: '<b>' not inlined into 'refused' because it should never be inlined";
-        QCOMPARE(remarksOn(pane->sheet()).size(), 1);
-        QVERIFY(
-            remarksOn(pane->sheet()).front().startsWith("%kept = call i32 @\"<b>\"(i32 %v200) | " + said));
-        const QPoint remark = pointOf(*pane, "call i32") + QPoint(0, int(pane->frame().style.height));
+        QCOMPARE(remarksOn(pane->textLayout()).size(), 1);
+        QVERIFY(remarksOn(pane->textLayout())
+                    .front()
+                    .startsWith("%kept = call i32 @\"<b>\"(i32 %v200) | " + said));
+        const QPoint remark = pointOf(*pane, "call i32") + QPoint(0, int(pane->textViewport().style.height));
         QVERIFY(pane->viewport()->rect().contains(remark));
         QVERIFY(tipAt(*pane, remark).contains(said.toHtmlEscaped()));
         toggleShown(user, Qt::Key_R);
-        QCOMPARE(remarksOn(pane->sheet()), QStringList());
+        QCOMPARE(remarksOn(pane->textLayout()), QStringList());
     }
 
     void aRemarkOnADeletedInstructionIsOnTheSideBefore() {
         Driver user(optionsFor(withCalls(), "cgscc(inline)"));
         user.chooseFunction("taken");
         user.press(Qt::Key_Down);
-        const Sheet &sheet = user.find<TextPane>()->sheet();
+        const TextLayout &sheet = user.find<TextPane>()->textLayout();
         for (int layout = 0; layout < 2; ++layout) {
             QCOMPARE(remarksOn(sheet).size(), 1);
             QVERIFY(remarksOn(sheet).front().startsWith(
@@ -217,13 +220,14 @@ private slots:
             {.message = "b", .functionId = function, .block = unknown},
             {.message = "b", .functionId = function},
             {.message = "of another function", .functionId = unknown, .block = body}};
-        const QStringList shown = remarksOn(Sheet(comparison, {}, remarks, function));
+        const QStringList shown = remarksOn(TextLayout(comparison, {}, remarks, function));
         QCOMPARE(shown.size(), 2);
         QVERIFY(shown[0].startsWith("define ") && shown[0].endsWith(" | 2× Done: b"));
         QVERIFY(shown[1].startsWith("body:") && shown[1].endsWith(" | Done: a"));
         for (int i = 0; i < 100; ++i)
             remarks.push_back({.message = std::to_string(i), .functionId = function, .block = body});
-        QVERIFY(remarksOn(Sheet(comparison, {}, remarks, function)).back().endsWith("and 97 more remarks"));
+        QVERIFY(
+            remarksOn(TextLayout(comparison, {}, remarks, function)).back().endsWith("and 97 more remarks"));
     }
 
     void aChangeThatIsHiddenIsNoChange() {
@@ -232,21 +236,21 @@ private slots:
         options.settings.compilerFlags = {"-g"};
         Driver user(options);
         user.press(Qt::Key_Down);
-        const Sheet &sheet = user.find<TextPane>()->sheet();
+        const TextLayout &sheet = user.find<TextPane>()->textLayout();
         QVERIFY(user.textAfter().contains("#dbg_value") && user.textAfter().contains("!tbaa"));
         user.press(Qt::Key_Down);
         QCOMPARE(user.currentPass(), "strip-nonlinetable-debuginfo");
-        const auto marked = [&](Mark mark) {
+        const auto marked = [&](LineChange mark) {
             return std::ranges::count(sheet.comparison()->entries, mark, &Comparison::Entry::mark);
         };
-        QVERIFY(marked(Mark::Removed) > 0 && marked(Mark::Changed) > 0);
+        QVERIFY(marked(LineChange::Removed) > 0 && marked(LineChange::Changed) > 0);
         toggleShown(user, Qt::Key_D);
-        QVERIFY(marked(Mark::Removed) == 0 && marked(Mark::Changed) > 0);
+        QVERIFY(marked(LineChange::Removed) == 0 && marked(LineChange::Changed) > 0);
         toggleShown(user, Qt::Key_M);
         QVERIFY(!sheet.comparison()->differs);
         QVERIFY(!user.textAfter().contains('!'));
         user.press(Qt::Key_Up);
-        QVERIFY(marked(Mark::Changed) > 0 && !user.textAfter().contains("#dbg_"));
+        QVERIFY(marked(LineChange::Changed) > 0 && !user.textAfter().contains("#dbg_"));
         user.chooseFunction("[module]");
         QVERIFY(user.textAfter().contains("@amplify") && !user.textAfter().contains('!'));
         toggleShown(user, Qt::Key_M);
@@ -259,14 +263,14 @@ private slots:
         user.click("unified");
         user.click("blame");
         const auto gutterOf = [&](const QString &text) {
-            return QPoint(int(pane->frame().blameColumn().center().x()), pointOf(*pane, text).y());
+            return QPoint(int(pane->textViewport().blameColumn().center().x()), pointOf(*pane, text).y());
         };
         QVERIFY(tipAt(*pane, gutterOf("%area = "))
                     .contains(QRegularExpression("In the input\nLast moved by step \\d+ \\(licm\\)")));
         QTest::mouseClick(pane->viewport(), Qt::LeftButton, {}, gutterOf("%area = "));
         QCOMPARE(user.currentPass(), "licm");
-        const Sheet &sheet = pane->sheet();
-        QCOMPARE(sheet.cell(sheet.rowOf(user.window->selection.value()), 0).mark, Mark::MovedTo);
+        const TextLayout &sheet = pane->textLayout();
+        QCOMPARE(sheet.cell(sheet.rowOf(user.window->selection.value()), 0).mark, LineChange::MovedTo);
         QTest::mouseClick(pane->viewport(), Qt::LeftButton, {}, gutterOf("define "));
         QCOMPARE(user.window->selection.step(), StepIndex::Input);
     }

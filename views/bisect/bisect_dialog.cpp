@@ -39,9 +39,9 @@ StepIndex stepOf(const QTreeWidgetItem &row) {
 
 } // namespace
 
-BisectDialog::BisectDialog(Workbench &bench)
+BisectDialog::BisectDialog(Workbench &workbench)
     : TaskDialog(
-          bench, tr("Which pass breaks it?"),
+          workbench, tr("Which pass breaks it?"),
           tr("Finds the first step after which a shell command fails. In the command, {} is the module "
              "after a step. It exits with 0 if that is good, with 125 if it cannot tell, and with anything "
              "else if it is bad.")),
@@ -68,26 +68,26 @@ BisectDialog::BisectDialog(Workbench &bench)
         output_->setPlainText(row ? row->data(StepColumn, outputRole).toString() : QString());
     });
     connect(tries_, &QTreeWidget::itemDoubleClicked, this,
-            [this](const QTreeWidgetItem *row) { bench_.selection.reveal(stepOf(*row)); });
+            [this](const QTreeWidgetItem *row) { workbench_.selection.reveal(stepOf(*row)); });
     connect(goTo_, &QPushButton::clicked, this, [this] {
-        bench_.selection.reveal(guilty_);
+        workbench_.selection.reveal(firstBadStep_);
         accept();
     });
     connect(report_, &QPushButton::clicked, this, [this] {
-        bench_.selection.reveal(guilty_);
+        workbench_.selection.reveal(firstBadStep_);
         accept();
-        bench_.frame().findChild<QAction *>("report")->trigger();
+        workbench_.frame().findChild<QAction *>("report")->trigger();
     });
-    connect(&bench.document, &Document::opened, this, &BisectDialog::forget);
-    connect(&bench.document, &Document::runStarted, this, &BisectDialog::forget);
-    connect(&bench.document, &Document::settingsChanged, this, &BisectDialog::offerFormats);
+    connect(&workbench.document, &Document::opened, this, &BisectDialog::forget);
+    connect(&workbench.document, &Document::runStarted, this, &BisectDialog::forget);
+    connect(&workbench.document, &Document::settingsChanged, this, &BisectDialog::offerFormats);
     offerFormats();
 }
 
 void BisectDialog::makeForm() {
     command_->setObjectName("testCommand");
     command_->setAccessibleName(tr("Command"));
-    command_->setFont(codeFont(bench_.appearance.codePixels()));
+    command_->setFont(codeFont(workbench_.appearance.codePixels()));
     command_->setText(QSettings().value(commandKey).toString());
     auto *begin = new QPushButton(tr("&Start"));
     begin->setObjectName("startBisecting");
@@ -118,7 +118,7 @@ void BisectDialog::makeForm() {
 }
 
 void BisectDialog::offerFormats() {
-    const Document &document = bench_.document;
+    const Document &document = workbench_.document;
     folder_->setText(folderOf(document.input()));
     const QString usual = defaultBisectExtension(document);
     command_->setPlaceholderText(usual == "spv" ? "./run-shader {}" : "clang-22 {} -o /tmp/try && /tmp/try");
@@ -146,20 +146,20 @@ void BisectDialog::start() {
     goTo_->setEnabled(false);
     report_->setEnabled(false);
     QSettings().setValue(commandKey, command_->text());
-    BisectOrder order{.command = command_->text().toStdString(),
-                      .extension = format_->currentData().toString(),
-                      .folder = folderOf(bench_.document.input())};
+    BisectOptions order{.command = command_->text().toStdString(),
+                        .extension = format_->currentData().toString(),
+                        .folder = folderOf(workbench_.document.input())};
     if (seconds_->value() > 0)
         order.seconds = seconds_->value();
     task_ = search(std::move(order));
-    task_.start([this](const Result<Suspects> &suspects) { conclude(suspects); });
+    task_.start([this](const Result<CandidateSteps> &suspects) { conclude(suspects); });
 }
 
-Task<Result<Suspects>> BisectDialog::search(BisectOrder order) {
-    const Document &document = bench_.document;
+Task<Result<CandidateSteps>> BisectDialog::search(BisectOptions order) {
+    const Document &document = workbench_.document;
     showProgress(tr("Waiting for the run to end"));
     while (document.isBusy())
-        co_await Signalled(&document, &Document::finished);
+        co_await SignalAwaiter(&document, &Document::finished);
     trace_ = document.run()->trace();
     BisectProgress progress;
     progress.trying = [this](StepIndex step, int left) {
@@ -167,25 +167,25 @@ Task<Result<Suspects>> BisectDialog::search(BisectOrder order) {
         showProgress(tr("Try %1 of about %2: %3")
                          .arg(done + 1)
                          .arg(done + left)
-                         .arg(displayed(describeStep(*trace_, step))),
+                         .arg(displayName(describeStep(*trace_, step))),
                      done, done + left);
     };
-    progress.tried = [this](const BisectTry &attempt) { addTry(attempt); };
+    progress.tried = [this](const BisectAttempt &attempt) { addTry(attempt); };
     co_return co_await bisect(document, std::move(order), std::move(progress));
 }
 
-void BisectDialog::addTry(const BisectTry &attempt) {
+void BisectDialog::addTry(const BisectAttempt &attempt) {
     const Trace &trace = *trace_;
     const StepStart &step = trace[attempt.step].start;
-    const QString verdict = attempt.verdict == Verdict::Passes  ? tr("✓ passes")
-                            : attempt.verdict == Verdict::Fails ? tr("✗ fails")
-                                                                : tr("? cannot tell");
+    const QString verdict = attempt.verdict == TestResult::Passes  ? tr("✓ passes")
+                            : attempt.verdict == TestResult::Fails ? tr("✗ fails")
+                                                                   : tr("? cannot tell");
     const bool follows = tries_->currentItem() == tries_->topLevelItem(tries_->topLevelItemCount() - 1);
     auto *row = new QTreeWidgetItem(
         tries_, {QString::number(number(attempt.step)),
-                 attempt.step == StepIndex::Input ? tr("the input") : displayed(trace[step.pass]),
-                 displayed(trace[step.kernel == TextId::Empty ? step.unit : step.kernel]), verdict,
-                 displayed(attempt.how)});
+                 attempt.step == StepIndex::Input ? tr("the input") : displayName(trace[step.pass]),
+                 displayName(trace[step.kernel == TextId::Empty ? step.unit : step.kernel]), verdict,
+                 displayName(attempt.exitDescription)});
     row->setData(StepColumn, stepRole, number(attempt.step));
     row->setData(StepColumn, outputRole, QString::fromStdString(attempt.output));
     for (const Column column : {PassColumn, UnitColumn, HowColumn})
@@ -194,20 +194,20 @@ void BisectDialog::addTry(const BisectTry &attempt) {
         tries_->setCurrentItem(row);
 }
 
-void BisectDialog::conclude(const Result<Suspects> &suspects) {
-    showOutcome(
-        QString::fromStdString(suspects ? describeSuspects(*trace_, *suspects) : suspects.failure().message));
+void BisectDialog::conclude(const Result<CandidateSteps> &suspects) {
+    showOutcome(QString::fromStdString(suspects ? describeCandidates(*trace_, *suspects)
+                                                : suspects.failure().message));
     if (!suspects)
         return;
-    guilty_ = suspects->back();
+    firstBadStep_ = suspects->back();
     for (QTreeWidgetItemIterator row(tries_); *row; ++row)
-        if (stepOf(**row) == guilty_)
+        if (stepOf(**row) == firstBadStep_)
             tries_->setCurrentItem(*row);
     goTo_->setText(suspects->size() == 1 ? tr("&Go to the step") : tr("&Go to the last of them"));
     goTo_->setEnabled(true);
     report_->setEnabled(suspects->size() == 1);
     if (suspects->size() == 1)
-        bench_.selection.reveal(guilty_);
+        workbench_.selection.reveal(firstBadStep_);
 }
 
 void BisectDialog::forget() {

@@ -18,7 +18,7 @@ class BisectDialog : public TaskDialog {
     Q_OBJECT
 
 public:
-    explicit BisectDialog(Workbench &bench);
+    explicit BisectDialog(Workbench &workbench);
 
     void present();
 
@@ -29,9 +29,9 @@ private:
     void makeForm();
     void offerFormats();
     void start();
-    Task<Result<Suspects>> search(BisectOrder order);
-    void addTry(const BisectTry &attempt);
-    void conclude(const Result<Suspects> &suspects);
+    Task<Result<CandidateSteps>> search(BisectOptions order);
+    void addTry(const BisectAttempt &attempt);
+    void conclude(const Result<CandidateSteps> &suspects);
     void forget();
 
     QLineEdit *command_;
@@ -43,8 +43,8 @@ private:
     QPushButton *goTo_;
     QPushButton *report_;
     std::shared_ptr<const Trace> trace_; ///< The one that the tries are steps of.
-    StepIndex guilty_{};
-    Task<Result<Suspects>> task_;
+    StepIndex firstBadStep_{};
+    Task<Result<CandidateSteps>> task_;
 };
 
 } // namespace irscope

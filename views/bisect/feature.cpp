@@ -10,26 +10,27 @@ namespace {
 
 /// There is one of each, made when it is first wanted. It keeps its results while it is closed.
 template <class Dialog>
-Dialog &dialogOf(Workbench &bench) {
-    auto *dialog = bench.frame().findChild<Dialog *>();
-    return dialog ? *dialog : *new Dialog(bench);
+Dialog &dialogOf(Workbench &workbench) {
+    auto *dialog = workbench.frame().findChild<Dialog *>();
+    return dialog ? *dialog : *new Dialog(workbench);
 }
 
 } // namespace
 
-void addBisecting(Workbench &bench) {
+void addBisecting(Workbench &workbench) {
     const auto add = [&](const char *name, const QString &title, const QString &tip, auto open) {
-        QAction *action = bench.menu(Workbench::Menu::Investigate).addAction(title, &bench.owner(), open);
+        QAction *action =
+            workbench.menu(Workbench::Menu::Investigate).addAction(title, &workbench.owner(), open);
         action->setObjectName(name);
         action->setToolTip(tip);
-        bench.requireInput(action, true);
+        workbench.requireInput(action, true);
     };
     add("bisect", QObject::tr("Which pass &breaks it?…"),
         QObject::tr("Find the first step after which a command of yours fails"),
-        [&bench] { dialogOf<BisectDialog>(bench).present(); });
+        [&workbench] { dialogOf<BisectDialog>(workbench).present(); });
     add("report", QObject::tr("Save a bug &report…"),
         QObject::tr("Save the code before a step, and a command that reproduces the step"),
-        [&bench] { dialogOf<ReportDialog>(bench).present(); });
+        [&workbench] { dialogOf<ReportDialog>(workbench).present(); });
 }
 
 } // namespace irscope

@@ -39,8 +39,8 @@ QString usualFolder(const Input &input) {
 
 } // namespace
 
-ReportDialog::ReportDialog(Workbench &bench)
-    : TaskDialog(bench, tr("Save a bug report"),
+ReportDialog::ReportDialog(Workbench &workbench)
+    : TaskDialog(workbench, tr("Save a bug report"),
                  tr("Saves the code before a step and a command that repeats the step without irscope, after "
                     "checking that it does. Nothing that is in the folder is replaced.")),
       step_(new QSpinBox), title_(plainLabel()), folder_(new QLineEdit), save_(new QPushButton(tr("&Save"))),
@@ -58,14 +58,14 @@ ReportDialog::ReportDialog(Workbench &bench)
     });
     connect(open_, &QPushButton::clicked, this,
             [this] { QDesktopServices::openUrl(QUrl::fromLocalFile(report_->folder)); });
-    connect(&bench.document, &Document::opened, this, [this] {
+    connect(&workbench.document, &Document::opened, this, [this] {
         runReplaced();
-        folder_->setText(usualFolder(bench_.document.input()));
+        folder_->setText(usualFolder(workbench_.document.input()));
     });
-    connect(&bench.document, &Document::runStarted, this, &ReportDialog::runReplaced);
-    connect(&bench.selection, &Selection::traceReplaced, this, &ReportDialog::showStep);
-    connect(&bench.selection, &Selection::traceGrew, this, &ReportDialog::showStep);
-    connect(&bench.document, &Document::finished, this, &ReportDialog::showStep);
+    connect(&workbench.document, &Document::runStarted, this, &ReportDialog::runReplaced);
+    connect(&workbench.selection, &Selection::traceReplaced, this, &ReportDialog::showStep);
+    connect(&workbench.selection, &Selection::traceGrew, this, &ReportDialog::showStep);
+    connect(&workbench.document, &Document::finished, this, &ReportDialog::showStep);
 }
 
 void ReportDialog::makeForm() {
@@ -79,7 +79,7 @@ void ReportDialog::makeForm() {
 
     folder_->setObjectName("reportFolder");
     folder_->setAccessibleName(tr("Folder"));
-    folder_->setText(usualFolder(bench_.document.input()));
+    folder_->setText(usualFolder(workbench_.document.input()));
     auto *choose = new QPushButton(tr("&Browse…"));
     choose->setAutoDefault(false);
     save_->setObjectName("saveReport");
@@ -95,19 +95,19 @@ void ReportDialog::makeForm() {
 }
 
 void ReportDialog::present() {
-    const Selection &selection = bench_.selection;
+    const Selection &selection = workbench_.selection;
     if (!isBusy()) {
         showStep();
         const bool hasStep = !selection.isWholeRun() && selection.step() != StepIndex::Input;
         step_->setValue(static_cast<int>(
-            number(hasStep ? selection.step() : failedStep(bench_.document).value_or(StepIndex::Input))));
+            number(hasStep ? selection.step() : failedStep(workbench_.document).value_or(StepIndex::Input))));
     }
     bringUp();
     (step_->value() == 0 ? static_cast<QWidget *>(step_) : folder_)->setFocus();
 }
 
 void ReportDialog::showStep() {
-    const Selection &selection = bench_.selection;
+    const Selection &selection = workbench_.selection;
     if (selection.isCurrent())
         step_->setMaximum(static_cast<int>(number(selection.reached())));
     const StepIndex index{static_cast<std::uint32_t>(step_->value())};
@@ -120,13 +120,13 @@ void ReportDialog::showStep() {
     const Trace &trace = selection.trace();
     const Step &step = trace[index];
     title_->setText(tr("%1 on %2: %3")
-                        .arg(displayed(trace[step.start.pass]), displayed(trace[step.start.unit]),
+                        .arg(displayName(trace[step.start.pass]), displayName(trace[step.start.unit]),
                              nameOf(step.status())));
 }
 
 void ReportDialog::browse() {
     auto *dialog =
-        new QFileDialog(this, tr("The folder for the report"), folderOf(bench_.document.input()).path());
+        new QFileDialog(this, tr("The folder for the report"), folderOf(workbench_.document.input()).path());
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setFileMode(QFileDialog::Directory);
     dialog->setOption(QFileDialog::ShowDirsOnly);
@@ -138,10 +138,10 @@ void ReportDialog::save() {
     report_.reset();
     text_->clear();
     const QString folder = folder_->text();
-    task_ =
-        saveBugReport(bench_.document, StepIndex{static_cast<std::uint32_t>(step_->value())},
-                      folder.isEmpty() ? folder : folderOf(bench_.document.input()).absoluteFilePath(folder),
-                      [this](const QString &text) { showProgress(text); });
+    task_ = saveBugReport(workbench_.document, StepIndex{static_cast<std::uint32_t>(step_->value())},
+                          folder.isEmpty() ? folder
+                                           : folderOf(workbench_.document.input()).absoluteFilePath(folder),
+                          [this](const QString &text) { showProgress(text); });
     enableButtons();
     task_.start([this](const Result<BugReport> &report) { showReport(report); });
 }
@@ -169,7 +169,7 @@ void ReportDialog::showReport(const Result<BugReport> &report) {
         showOutcome(tr("Shrunk from %L1 to %L2 bytes, with %3. It is saved as %4")
                         .arg(reduced.bytesBefore)
                         .arg(reduced.bytesAfter)
-                        .arg(QString::fromStdString(report->symptom.sameness()), reduced.name));
+                        .arg(QString::fromStdString(report->signature.describeMatch()), reduced.name));
         return;
     }
     text_->setPlainText(QString::fromStdString(markdownOf(*report).substr(0, mostShown)));

@@ -16,7 +16,7 @@ class ReportDialog : public TaskDialog {
     Q_OBJECT
 
 public:
-    explicit ReportDialog(Workbench &bench);
+    explicit ReportDialog(Workbench &workbench);
 
     /// For the selected step; with the whole run selected, for the one that failed.
     void present();

@@ -20,14 +20,14 @@ constexpr int placeOfResults = 3;
 
 } // namespace
 
-TaskDialog::TaskDialog(Workbench &bench, const QString &title, const QString &introduction)
-    : QDialog(&bench.frame()), bench_(bench), form_(new QFormLayout), fields_(new QWidget),
+TaskDialog::TaskDialog(Workbench &workbench, const QString &title, const QString &introduction)
+    : QDialog(&workbench.frame()), workbench_(workbench), form_(new QFormLayout), fields_(new QWidget),
       activity_(plainLabel()), bar_(new QProgressBar), cancel_(new QPushButton(tr("Cancel"))),
       outcome_(plainLabel()), buttons_(new QDialogButtonBox(QDialogButtonBox::Close)) {
     setWindowTitle(title);
     resize(820, 620);
-    QLabel *opening = plainLabel(introduction);
-    opening->setWordWrap(true);
+    QLabel *prepared = plainLabel(introduction);
+    prepared->setWordWrap(true);
     form_->setContentsMargins({});
     fields_->setLayout(form_);
     activity_->setObjectName("progress");
@@ -50,7 +50,7 @@ TaskDialog::TaskDialog(Workbench &bench, const QString &title, const QString &in
     progress->addWidget(bar_);
     progress->addWidget(cancel_);
     auto *layout = new QVBoxLayout(this);
-    layout->addWidget(opening);
+    layout->addWidget(prepared);
     layout->addWidget(fields_);
     layout->addLayout(progress);
     layout->addWidget(outcome_);
@@ -58,7 +58,7 @@ TaskDialog::TaskDialog(Workbench &bench, const QString &title, const QString &in
 
     connect(cancel_, &QPushButton::clicked, this, &TaskDialog::cancel);
     connect(buttons_, &QDialogButtonBox::rejected, this, &QDialog::reject);
-    bench.waitFor([self = QPointer(this)] { return self && self->isBusy(); });
+    workbench.waitFor([self = QPointer(this)] { return self && self->isBusy(); });
 }
 
 void TaskDialog::done(int result) {
@@ -92,8 +92,8 @@ QPlainTextEdit *TaskDialog::makeOutput(const QString &placeholder) {
     output->setReadOnly(true);
     output->setLineWrapMode(QPlainTextEdit::NoWrap);
     output->setPlaceholderText(placeholder);
-    const auto useFont = [this, output] { output->setFont(codeFont(bench_.appearance.codePixels())); };
-    connect(&bench_.appearance, &Appearance::changed, output, useFont);
+    const auto useFont = [this, output] { output->setFont(codeFont(workbench_.appearance.codePixels())); };
+    connect(&workbench_.appearance, &Appearance::changed, output, useFont);
     useFont();
     return output;
 }

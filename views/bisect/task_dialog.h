@@ -22,7 +22,7 @@ public:
     void done(int result) override;
 
 protected:
-    TaskDialog(Workbench &bench, const QString &title, const QString &introduction);
+    TaskDialog(Workbench &workbench, const QString &title, const QString &introduction);
 
     [[nodiscard]] virtual bool isBusy() const = 0;
     /// Ends what is under way, at once.
@@ -41,7 +41,7 @@ protected:
     /// Ends the progress. The sentence is given a capital and a full stop.
     void showOutcome(QString sentence);
 
-    Workbench &bench_;
+    Workbench &workbench_;
     QFormLayout *form_;
 
 private:

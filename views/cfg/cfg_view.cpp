@@ -19,11 +19,11 @@
 namespace irscope {
 namespace {
 
-std::vector<BlockGroup> foldedLoops(const Flow &flow, const std::set<ValueId> &headers) {
+std::vector<BlockGroup> foldedLoops(const CfgDiff &flow, const std::set<ValueId> &headers) {
     std::vector<BlockGroup> groups;
     if (headers.empty())
         return groups;
-    for (const Loop &loop : findLoops(measure(flow)).loops) {
+    for (const CfgLoop &loop : findLoops(measure(flow)).loops) {
         if (!headers.contains(flow.blocks[loop.header].id))
             continue;
         BlockGroup &group =
@@ -34,26 +34,26 @@ std::vector<BlockGroup> foldedLoops(const Flow &flow, const std::set<ValueId> &h
 }
 
 /// The header of the folded loop at a point, or else of the innermost loop there.
-ValueId loopAt(const FlowPane &pane, QPointF point, const std::set<ValueId> &folded) {
+ValueId loopAt(const CfgPane &pane, QPointF point, const std::set<ValueId> &folded) {
     const auto picture = pane.picture();
     int header = -1;
     for (const Geometry::Region &region : picture->geometry.regions)
         if (toQt(region.bounds).contains(point))
             header = region.header;
     if (const int block = pane.blockAt(point); block >= 0) {
-        if (folded.contains(picture->flow.blocks[block].id))
-            return picture->flow.blocks[block].id;
+        if (folded.contains(picture->cfg.blocks[block].id))
+            return picture->cfg.blocks[block].id;
         const LoopForest forest = findLoops(picture->graph);
         header = forest.innermost[block] < 0 ? -1 : forest.loops[forest.innermost[block]].header;
     }
-    return header < 0 ? ValueId::None : picture->flow.blocks[header].id;
+    return header < 0 ? ValueId::None : picture->cfg.blocks[header].id;
 }
 
 } // namespace
 
 CfgView::CfgView(Selection &selection, const Appearance &appearance)
-    : View(selection), appearance_(appearance), before_(new FlowPane(selection, appearance)),
-      main_(new FlowPane(selection, appearance)), order_(new OrderPane(selection, appearance)) {
+    : View(selection), appearance_(appearance), before_(new CfgPane(selection, appearance)),
+      main_(new CfgPane(selection, appearance)), order_(new BlockOrderPane(selection, appearance)) {
     before_->setObjectName("graphBefore");
     before_->setAccessibleName(tr("Control flow before"));
     main_->setObjectName("graph");
@@ -61,10 +61,10 @@ CfgView::CfgView(Selection &selection, const Appearance &appearance)
     setFocusProxy(main_);
     auto *splitter = new QSplitter;
     splitter->setChildrenCollapsible(false);
-    for (FlowPane *pane : {before_, main_}) {
+    for (CfgPane *pane : {before_, main_}) {
         splitter->addWidget(pane);
         splitter->setStretchFactor(splitter->indexOf(pane), 1);
-        for (const auto signal : {&Canvas::doubleClicked, &Canvas::entered})
+        for (const auto signal : {&Canvas::doubleClicked, &Canvas::enterPressed})
             connect(pane, signal, this, [this, pane](QPointF point) { toggleFold(*pane, point); });
         connect(pane, &Canvas::menuRequested, this,
                 [this, pane](QPointF point, QPoint onDesktop) { showMenu(*pane, point, onDesktop); });
@@ -91,11 +91,11 @@ QWidget *CfgView::makeToolbar() {
         tr("Arrows from each block's immediate dominator; select a block to see what it dominates"), false);
     QAction *animated =
         makeOption("animate", tr("Animate steps"), tr("Let blocks glide to their new places"), true);
-    for (FlowPane *pane : {before_, main_}) {
+    for (CfgPane *pane : {before_, main_}) {
         pane->setDominatorsShown(dominators->isChecked());
         pane->setAnimated(animated->isChecked());
-        connect(dominators, &QAction::toggled, pane, &FlowPane::setDominatorsShown);
-        connect(animated, &QAction::toggled, pane, &FlowPane::setAnimated);
+        connect(dominators, &QAction::toggled, pane, &CfgPane::setDominatorsShown);
+        connect(animated, &QAction::toggled, pane, &CfgPane::setAnimated);
     }
     bar->addActions({sideBySide_, showsOrder_, onlyChanges_, dominators});
     bar->addSeparator();
@@ -150,26 +150,26 @@ void CfgView::refresh() {
     before_->setCaption(tr("Before: %1").arg(selection_.titleOf(selection_.before())));
     main_->setCaption(split ? tr("After: %1").arg(selection_.titleOf(selection_.after())) : QString());
     if (split)
-        present(*before_, FlowSide::Before);
+        present(*before_, CfgSide::Before);
     else
         before_->showNothing({});
-    present(*main_, split ? FlowSide::After : FlowSide::Merged);
+    present(*main_, split ? CfgSide::After : CfgSide::Merged);
     if (!order_->isHidden())
         order_->present(*selection_.comparison());
 }
 
-void CfgView::present(FlowPane &pane, FlowSide side) {
+void CfgView::present(CfgPane &pane, CfgSide side) {
     if (selection_.after().function == ValueId::None) {
         pane.showNothing(tr("Choose a function to see its control flow."));
         return;
     }
     const std::shared_ptr<const Comparison> comparison = selection_.comparison();
-    Flow flow = flowOf(*comparison, side);
+    CfgDiff flow = cfgOf(*comparison, side);
     if (flow.blocks.empty()) {
         pane.showNothing(selection_.comparesRuns()
                              ? tr("The function has no body in %1.")
-                                   .arg(selection_.titleOf(side == FlowSide::Before ? selection_.before()
-                                                                                    : selection_.after()))
+                                   .arg(selection_.titleOf(side == CfgSide::Before ? selection_.before()
+                                                                                   : selection_.after()))
                              : tr("The function has no body at this step."));
         return;
     }
@@ -183,10 +183,10 @@ void CfgView::present(FlowPane &pane, FlowSide side) {
 void CfgView::findBlock(bool next) {
     const QString wanted = find_->text().startsWith('%') ? find_->text().mid(1) : find_->text();
     const std::shared_ptr<const Comparison> comparison = selection_.comparison();
-    const Flow flow = flowOf(*comparison, FlowSide::Merged);
+    const CfgDiff flow = cfgOf(*comparison, CfgSide::Merged);
     std::vector<ValueId> matches;
-    for (const FlowBlock &block : flow.blocks)
-        if (const QString name = displayed(block.name);
+    for (const CfgBlock &block : flow.blocks)
+        if (const QString name = displayName(block.name);
             !wanted.isEmpty() && name.contains(wanted, Qt::CaseInsensitive))
             matches.insert(name == wanted ? matches.begin() : matches.end(), block.id);
     if (matches.empty())
@@ -195,11 +195,11 @@ void CfgView::findBlock(bool next) {
     selection_.focus(next && current != matches.end() && current + 1 != matches.end() ? current[1]
                                                                                       : matches.front(),
                      ValueId::None);
-    for (FlowPane *pane : {before_, main_})
+    for (CfgPane *pane : {before_, main_})
         pane->revealSelection();
 }
 
-void CfgView::toggleFold(const FlowPane &pane, QPointF point) {
+void CfgView::toggleFold(const CfgPane &pane, QPointF point) {
     const ValueId header = loopAt(pane, point, folded_);
     if (header == ValueId::None)
         return;
@@ -209,7 +209,7 @@ void CfgView::toggleFold(const FlowPane &pane, QPointF point) {
     invalidate();
 }
 
-void CfgView::showMenu(const FlowPane &pane, QPointF point, QPoint onDesktop) {
+void CfgView::showMenu(const CfgPane &pane, QPointF point, QPoint onDesktop) {
     auto *menu = new QMenu(this);
     menu->setAttribute(Qt::WA_DeleteOnClose);
     const ValueId header = loopAt(pane, point, folded_);
@@ -237,9 +237,9 @@ void CfgView::exportPicture() {
         return;
     }
     savePicture(
-        *this, displayed(picture->flow.name),
-        [picture, theme = appearance_.theme()] { return drawingOf(picture->flow, picture->geometry, theme); },
-        [picture] { return dotOf(picture->flow); }, [this](const QString &message) { emit failed(message); });
+        *this, displayName(picture->cfg.name),
+        [picture, theme = appearance_.theme()] { return drawingOf(picture->cfg, picture->geometry, theme); },
+        [picture] { return dotOf(picture->cfg); }, [this](const QString &message) { emit failed(message); });
 }
 
 } // namespace irscope

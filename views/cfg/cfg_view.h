@@ -11,8 +11,8 @@ class QLineEdit;
 
 namespace irscope {
 
-class FlowPane;
-class OrderPane;
+class CfgPane;
+class BlockOrderPane;
 
 class CfgView : public View {
     Q_OBJECT
@@ -28,16 +28,16 @@ protected:
 
 private:
     [[nodiscard]] QWidget *makeToolbar();
-    void present(FlowPane &pane, FlowSide side);
+    void present(CfgPane &pane, CfgSide side);
     void findBlock(bool next);
-    void toggleFold(const FlowPane &pane, QPointF point);
-    void showMenu(const FlowPane &pane, QPointF point, QPoint onDesktop);
+    void toggleFold(const CfgPane &pane, QPointF point);
+    void showMenu(const CfgPane &pane, QPointF point, QPoint onDesktop);
     void exportPicture();
 
     const Appearance &appearance_;
-    FlowPane *before_;
-    FlowPane *main_;
-    OrderPane *order_;
+    CfgPane *before_;
+    CfgPane *main_;
+    BlockOrderPane *order_;
     QComboBox *engine_ = nullptr;
     QLineEdit *find_ = nullptr;
     QAction *sideBySide_ = nullptr;

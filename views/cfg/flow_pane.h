@@ -10,28 +10,28 @@
 
 namespace irscope {
 
-class FlowPane : public Canvas {
+class CfgPane : public Canvas {
     Q_OBJECT
 
 public:
     struct Picture {
         std::shared_ptr<const Comparison> comparison; ///< The flow points into it.
-        Flow flow;
+        CfgDiff cfg;
         Graph graph;
         Geometry geometry;
     };
 
-    FlowPane(Selection &selection, const Appearance &appearance);
+    CfgPane(Selection &selection, const Appearance &appearance);
 
-    void present(std::shared_ptr<const Comparison> comparison, Flow flow, LayoutEngine engine);
+    void present(std::shared_ptr<const Comparison> comparison, CfgDiff flow, LayoutEngine engine);
     void showNothing(const QString &reason);
     void setAnimated(bool animated) { animated_ = animated; }
     void setDominatorsShown(bool shown);
 
     /// Null while there is none.
     [[nodiscard]] std::shared_ptr<const Picture> picture() const { return picture_; }
-    [[nodiscard]] bool isBusy() const { return layouter_.isBusy() || isGliding(); }
-    [[nodiscard]] bool isGliding() const { return glide_.state() == QAbstractAnimation::Running; }
+    [[nodiscard]] bool isBusy() const { return layouter_.isBusy() || isAnimating(); }
+    [[nodiscard]] bool isAnimating() const { return animation_.state() == QAbstractAnimation::Running; }
     /// -1 for none.
     [[nodiscard]] int blockAt(QPointF inPicture) const;
     void revealSelection();
@@ -42,19 +42,19 @@ private:
     [[nodiscard]] std::vector<int> predecessorsIn(const Picture &next) const;
     void walk(int across, int down);
     void paint(QPainter &painter, const QRectF &visible, double zoom) const;
-    [[nodiscard]] FlowHit hitAt(QPointF inPicture) const;
+    [[nodiscard]] CfgHit hitAt(QPointF inPicture) const;
 
     Selection &selection_;
     const Appearance &appearance_;
-    Layouter layouter_;
+    LayoutRunner layouter_;
     std::shared_ptr<const Picture> picture_;
     bool sameTrace_ = false; ///< Whether the picture's ids still mean anything.
     ValueId function_{};
     bool animated_ = true;
     bool showsDominators_ = false;
     std::vector<int> dominators_;
-    QVariantAnimation glide_;
-    std::vector<Rect> glideFrom_;
+    QVariantAnimation animation_;
+    std::vector<Rect> animationStart_;
 };
 
 } // namespace irscope

@@ -14,7 +14,7 @@ constexpr std::size_t smallGraph = 300;
 
 } // namespace
 
-void Layouter::request(Graph graph, LayoutEngine engine, Answer answer) {
+void LayoutRunner::request(Graph graph, LayoutEngine engine, Answer answer) {
     const bool same = engine == engine_ && graph == graph_;
     if (same && result_) {
         answer(*result_);
@@ -22,7 +22,7 @@ void Layouter::request(Graph graph, LayoutEngine engine, Answer answer) {
     }
     if (std::exchange(answer_, std::move(answer)) && same)
         return;
-    worker_.forget();
+    worker_.cancelAll();
     result_.reset();
     graph_ = std::move(graph);
     engine_ = engine;
@@ -34,12 +34,12 @@ void Layouter::request(Graph graph, LayoutEngine engine, Answer answer) {
         startThread();
 }
 
-void Layouter::cancel() {
-    worker_.forget();
+void LayoutRunner::cancel() {
+    worker_.cancelAll();
     answer_ = nullptr;
 }
 
-void Layouter::startThread() {
+void LayoutRunner::startThread() {
     threadBusy_ = true;
     const auto promise = std::make_shared<QPromise<Geometry>>();
     auto *watcher = new QFutureWatcher<Geometry>(this);
@@ -61,7 +61,7 @@ void Layouter::startThread() {
     });
 }
 
-void Layouter::deliver(Result<Geometry> result) {
+void LayoutRunner::deliver(Result<Geometry> result) {
     result_ = std::move(result);
     std::exchange(answer_, nullptr)(*result_);
 }

@@ -7,7 +7,7 @@ namespace irscope {
 
 enum class LayoutEngine : std::uint8_t { Layered, Graphviz };
 
-class Layouter : public QObject {
+class LayoutRunner : public QObject {
     Q_OBJECT
 
 public:
@@ -22,7 +22,7 @@ private:
     void startThread();
     void deliver(Result<Geometry> result);
 
-    SideWorker worker_;
+    QueryWorker worker_;
     Graph graph_;
     LayoutEngine engine_ = LayoutEngine::Layered;
     std::optional<Result<Geometry>> result_;

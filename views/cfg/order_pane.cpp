@@ -10,18 +10,18 @@
 namespace irscope {
 namespace {
 
-using Entry = OrderPicture::Column::Entry;
+using Entry = BlockOrderPicture::Column::Entry;
 
 constexpr int narrowest = 280;
 
 } // namespace
 
-OrderPane::OrderPane(Selection &selection, const Appearance &appearance)
+BlockOrderPane::BlockOrderPane(Selection &selection, const Appearance &appearance)
     : selection_(selection), appearance_(appearance) {
     setFrameShape(QFrame::NoFrame);
     setMinimumWidth(narrowest);
     setAccessibleName(tr("Block order"));
-    verticalScrollBar()->setSingleStep(OrderPicture::rowHeight);
+    verticalScrollBar()->setSingleStep(BlockOrderPicture::rowHeight);
     connect(&appearance, &Appearance::changed, this, [this] {
         setMinimumWidth(int(narrowest * appearance_.magnification()));
         resizeEvent(nullptr);
@@ -36,16 +36,16 @@ OrderPane::OrderPane(Selection &selection, const Appearance &appearance)
     });
 }
 
-QSizeF OrderPane::room() const {
+QSizeF BlockOrderPane::room() const {
     return QSizeF(viewport()->size()) / appearance_.magnification();
 }
 
-int OrderPane::roomForRows() const {
-    return int(room().height() - OrderPicture::headingHeight);
+int BlockOrderPane::roomForRows() const {
+    return int(room().height() - BlockOrderPicture::headingHeight);
 }
 
-void OrderPane::present(const Comparison &comparison) {
-    picture_ = OrderPicture(comparison);
+void BlockOrderPane::present(const Comparison &comparison) {
+    picture_ = BlockOrderPicture(comparison);
     resizeEvent(nullptr);
     const std::vector<Entry> &entries = picture_.after().entries;
     auto news = std::ranges::find(entries, selection_.block(), &Entry::id);
@@ -57,19 +57,19 @@ void OrderPane::present(const Comparison &comparison) {
     viewport()->update();
 }
 
-void OrderPane::revealRow(int row) {
-    const int top = int(row * OrderPicture::rowHeight);
+void BlockOrderPane::revealRow(int row) {
+    const int top = int(row * BlockOrderPicture::rowHeight);
     if (top < verticalScrollBar()->value() ||
-        top + OrderPicture::rowHeight > verticalScrollBar()->value() + roomForRows())
+        top + BlockOrderPicture::rowHeight > verticalScrollBar()->value() + roomForRows())
         verticalScrollBar()->setValue(top - roomForRows() / 3);
 }
 
-void OrderPane::resizeEvent(QResizeEvent *) {
+void BlockOrderPane::resizeEvent(QResizeEvent *) {
     verticalScrollBar()->setRange(0, std::max(int(picture_.height()) - roomForRows(), 0));
     verticalScrollBar()->setPageStep(roomForRows());
 }
 
-void OrderPane::paintEvent(QPaintEvent *) {
+void BlockOrderPane::paintEvent(QPaintEvent *) {
     QPainter painter(viewport());
     const int scrolled = verticalScrollBar()->value();
     painter.scale(appearance_.magnification(), appearance_.magnification());
@@ -77,45 +77,45 @@ void OrderPane::paintEvent(QPaintEvent *) {
     heading.setPixelSize(12); // Its rows have a fixed height.
     painter.setFont(heading);
     painter.save();
-    painter.translate(0, OrderPicture::headingHeight - scrolled);
+    painter.translate(0, BlockOrderPicture::headingHeight - scrolled);
     picture_.paintRows(painter, QRectF(0, scrolled, room().width(), roomForRows()), appearance_.theme(),
                        selection_.block());
     painter.restore();
     picture_.paintHeading(painter, room().width(), appearance_.theme());
 }
 
-const Entry *OrderPane::entryAt(QPoint point) const {
+const Entry *BlockOrderPane::entryAt(QPoint point) const {
     point /= appearance_.magnification();
-    if (point.y() < OrderPicture::headingHeight)
+    if (point.y() < BlockOrderPicture::headingHeight)
         return nullptr;
-    return picture_.entryAt(point + QPointF(0, verticalScrollBar()->value() - OrderPicture::headingHeight),
-                            room().width());
+    return picture_.entryAt(
+        point + QPointF(0, verticalScrollBar()->value() - BlockOrderPicture::headingHeight), room().width());
 }
 
-void OrderPane::keyPressEvent(QKeyEvent *event) {
+void BlockOrderPane::keyPressEvent(QKeyEvent *event) {
     const std::vector<Entry> &entries = picture_.after().entries;
-    const int direction = walkOf(*event).y();
+    const int direction = arrowDirectionOf(*event).y();
     if (direction == 0 || entries.empty())
         return QAbstractScrollArea::keyPressEvent(event);
     const auto at = std::ranges::find(entries, selection_.block(), &Entry::id);
     const int row =
-        walkFrom(at == entries.end() ? -1 : int(at - entries.begin()), direction, int(entries.size()));
+        moveIndex(at == entries.end() ? -1 : int(at - entries.begin()), direction, int(entries.size()));
     selection_.focus(entries[row].id, ValueId::None);
     revealRow(row);
     setAccessibleDescription(picture_.after().describe(entries[row]));
 }
 
-void OrderPane::mousePressEvent(QMouseEvent *event) {
+void BlockOrderPane::mousePressEvent(QMouseEvent *event) {
     const Entry *entry = entryAt(event->pos());
     selection_.focus(entry ? entry->id : ValueId::None, ValueId::None);
 }
 
-bool OrderPane::viewportEvent(QEvent *event) {
+bool BlockOrderPane::viewportEvent(QEvent *event) {
     if (event->type() != QEvent::ToolTip)
         return QAbstractScrollArea::viewportEvent(event);
     const auto *help = static_cast<QHelpEvent *>(event);
     const Entry *entry = entryAt(help->pos());
-    const OrderPicture::Column &column =
+    const BlockOrderPicture::Column &column =
         2 * help->x() < viewport()->width() ? picture_.before() : picture_.after();
     QToolTip::showText(help->globalPos(), entry ? plainTooltip(column.describe(*entry)) : QString(), this);
     return true;

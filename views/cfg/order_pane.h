@@ -9,14 +9,14 @@
 
 namespace irscope {
 
-class OrderPane : public QAbstractScrollArea {
+class BlockOrderPane : public QAbstractScrollArea {
     Q_OBJECT
 
 public:
-    OrderPane(Selection &selection, const Appearance &appearance);
+    BlockOrderPane(Selection &selection, const Appearance &appearance);
 
     void present(const Comparison &comparison);
-    [[nodiscard]] const OrderPicture &picture() const { return picture_; }
+    [[nodiscard]] const BlockOrderPicture &picture() const { return picture_; }
     [[nodiscard]] QSize sizeHint() const override { return QSize(340, 300) * appearance_.magnification(); }
 
 protected:
@@ -27,7 +27,7 @@ protected:
     bool viewportEvent(QEvent *event) override;
 
 private:
-    [[nodiscard]] const OrderPicture::Column::Entry *entryAt(QPoint point) const;
+    [[nodiscard]] const BlockOrderPicture::Column::Entry *entryAt(QPoint point) const;
     /// In the picture's units, like the scroll bar.
     [[nodiscard]] QSizeF room() const;
     [[nodiscard]] int roomForRows() const;
@@ -35,7 +35,7 @@ private:
 
     Selection &selection_;
     const Appearance &appearance_;
-    OrderPicture picture_;
+    BlockOrderPicture picture_;
 };
 
 } // namespace irscope

@@ -55,20 +55,20 @@ void Appearance::setTheme(const Theme &theme) {
     QPalette palette(theme_.isDark ? theme_.panel.lighter(135) : theme_.panel, theme_.panel);
     for (const auto role : {QPalette::WindowText, QPalette::Text, QPalette::ButtonText, QPalette::ToolTipText,
                             QPalette::HighlightedText}) {
-        palette.setColor(role, theme_.ink);
-        palette.setColor(QPalette::Disabled, role, theme_.wash(theme_.faint, 0.75F));
+        palette.setColor(role, theme_.text);
+        palette.setColor(QPalette::Disabled, role, theme_.tint(theme_.dimText, 0.75F));
     }
-    palette.setColor(QPalette::Base, theme_.paper);
+    palette.setColor(QPalette::Base, theme_.background);
     palette.setColor(QPalette::AlternateBase, theme_.panel);
-    palette.setColor(QPalette::ToolTipBase, theme_.paper);
-    palette.setColor(QPalette::PlaceholderText, theme_.faint);
-    palette.setColor(QPalette::Highlight, theme_.wash(theme_.accent, Theme::strongestWash));
+    palette.setColor(QPalette::ToolTipBase, theme_.background);
+    palette.setColor(QPalette::PlaceholderText, theme_.dimText);
+    palette.setColor(QPalette::Highlight, theme_.tint(theme_.accent, Theme::maxTint));
     if (theme_.kind == Theme::Kind::HighContrast) {
         palette.setColor(QPalette::Highlight, theme_.accent);
-        palette.setColor(QPalette::HighlightedText, theme_.paper);
+        palette.setColor(QPalette::HighlightedText, theme_.background);
     }
     palette.setColor(QPalette::Link, theme_.accent);
-    palette.setColor(QPalette::Mid, theme_.rule);
+    palette.setColor(QPalette::Mid, theme_.border);
     QApplication::setPalette(palette);
     QToolTip::setPalette(palette);
     emit changed();

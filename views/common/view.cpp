@@ -6,7 +6,7 @@
 namespace irscope {
 
 View::View(Selection &selection) : selection_(selection) {
-    connect(&selection, &Selection::placeChanged, this, &View::invalidate);
+    connect(&selection, &Selection::locationChanged, this, &View::invalidate);
 }
 
 void View::invalidate() {

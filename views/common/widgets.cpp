@@ -80,14 +80,14 @@ void styleAsList(QTableView &table, int wideColumn) {
     table.horizontalHeader()->setSectionResizeMode(wideColumn, QHeaderView::Stretch);
 }
 
-QPoint walkOf(const QKeyEvent &event) {
+QPoint arrowDirectionOf(const QKeyEvent &event) {
     if ((event.modifiers() & ~Qt::KeypadModifier) != Qt::ControlModifier)
         return {};
     const int key = event.key();
     return {(key == Qt::Key_Right) - (key == Qt::Key_Left), (key == Qt::Key_Down) - (key == Qt::Key_Up)};
 }
 
-int walkFrom(int current, int direction, int count) {
+int moveIndex(int current, int direction, int count) {
     if (count == 0)
         return -1;
     return current < 0 ? (direction > 0 ? 0 : count - 1) : std::clamp(current + direction, 0, count - 1);
@@ -97,14 +97,14 @@ QString functionTitle(const Trace &trace, ValueId function, StepIndex step) {
     const Version *version = trace.versionNear(function, step);
     if (!version)
         return "[module]";
-    return displayed(version->demangled == TextId::Empty ? trace.nameAt(function, step)
-                                                         : trace[version->demangled]);
+    return displayName(version->demangled == TextId::Empty ? trace.nameAt(function, step)
+                                                           : trace[version->demangled]);
 }
 
 QString stepTitle(const Trace &trace, StepIndex step) {
     if (step == StepIndex::Input)
         return QObject::tr("the input");
-    return QObject::tr("step %1 (%2)").arg(number(step)).arg(displayed(trace[trace[step].start.pass]));
+    return QObject::tr("step %1 (%2)").arg(number(step)).arg(displayName(trace[trace[step].start.pass]));
 }
 
 int sizeAt(const Trace &trace, ValueId function, StepIndex step) {

@@ -28,11 +28,11 @@ namespace irscope {
 void styleAsList(QTableView &table, int wideColumn);
 
 /// Ctrl with an arrow key moves the selection within a view. Gives that way; null for any other key.
-[[nodiscard]] QPoint walkOf(const QKeyEvent &event);
+[[nodiscard]] QPoint arrowDirectionOf(const QKeyEvent &event);
 
 /// One of `count` places on from `current`, stopping at the ends. From -1, which is none, the first or the
 /// last.
-[[nodiscard]] int walkFrom(int current, int direction, int count);
+[[nodiscard]] int moveIndex(int current, int direction, int count);
 
 /// Demangled where it can be; "[module]" for no function.
 [[nodiscard]] QString functionTitle(const Trace &trace, ValueId function, StepIndex step);

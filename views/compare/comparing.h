@@ -13,13 +13,13 @@ namespace irscope {
 
 class Workbench;
 
-class Comparing : public QObject {
+class BaselineController : public QObject {
     Q_OBJECT
 
 public:
-    explicit Comparing(Workbench &bench);
+    explicit BaselineController(Workbench &workbench);
 
-    [[nodiscard]] static Comparing &of(Workbench &bench);
+    [[nodiscard]] static BaselineController &of(Workbench &workbench);
 
     /// Runs `options.file` as the baseline for the input that has just been opened. Unless a step is named,
     /// it then compares the results in the function that is named, or else in one that differs.
@@ -32,28 +32,28 @@ public:
 
 signals:
     /// The user has pinned another baseline, or none.
-    void repinned();
+    void baselinePinned();
 
 private:
     /// What is to be shown once the runs have been compared.
-    enum class Arrival : std::uint8_t { Nothing, Results, Difference };
+    enum class ShowAfterCompare : std::uint8_t { Nothing, Results, Difference };
 
     void pin();
     void unpin();
     void askForFile();
     void compareWithPath(const QString &path);
-    void startBaseline(Arrival arrival);
+    void startBaseline(ShowAfterCompare arrival);
     void baselineEnded();
     void arrive();
     void goToDivergence();
     void goToDifferentFunction(int direction);
     void updateActions();
 
-    Workbench &bench_;
+    Workbench &workbench_;
     Document runner_; ///< Makes the baseline's trace, where the window's own run is not it.
     bool isRunning_ = false;
     bool isRestored_ = false; ///< Whether `runner_` has a document's baseline.
-    Arrival arrival_ = Arrival::Nothing;
+    ShowAfterCompare arrival_ = ShowAfterCompare::Nothing;
     std::optional<std::string> wantedFunction_;
     QAction *unpin_ = nullptr;
     QAction *results_ = nullptr;

@@ -3,8 +3,8 @@
 
 namespace irscope {
 
-void addComparing(Workbench &bench) {
-    (new Comparing(bench))->setParent(&bench.owner());
+void addComparing(Workbench &workbench) {
+    (new BaselineController(workbench))->setParent(&workbench.owner());
 }
 
 } // namespace irscope

@@ -8,20 +8,20 @@
 namespace irscope {
 
 class Workbench;
-struct Opening;
+struct PreparedInput;
 
-class Documents : public QObject {
+class DocumentController : public QObject {
     Q_OBJECT
 
 public:
-    explicit Documents(Workbench &bench);
+    explicit DocumentController(Workbench &workbench);
 
-    [[nodiscard]] static Documents &of(Workbench &bench);
+    [[nodiscard]] static DocumentController &of(Workbench &workbench);
 
     /// From now on there is a user to ask. Until then changes are dropped unasked, and a document that needs
     /// consent is refused.
-    void attend() { isAttended_ = true; }
-    [[nodiscard]] bool isAttended() const { return isAttended_; }
+    void enablePrompts() { promptsEnabled_ = true; }
+    [[nodiscard]] bool promptsEnabled() const { return promptsEnabled_; }
 
     /// Opens `options.file`, be it a document or not, and starts the run. Gives whether it did.
     bool open(const RunOptions &options);
@@ -56,10 +56,10 @@ protected:
     bool eventFilter(QObject *, QEvent *event) override;
 
 private:
-    [[nodiscard]] bool mayLeave();
+    [[nodiscard]] bool confirmDiscardChanges();
     [[nodiscard]] Result<Input> readWhilePainting(const QString &path);
-    [[nodiscard]] std::optional<Opening> prepare(Result<Input> file, const RunOptions &options);
-    bool enter(Opening opening, const RunOptions &options);
+    [[nodiscard]] std::optional<PreparedInput> prepare(Result<Input> file, const RunOptions &options);
+    bool enter(PreparedInput prepared, const RunOptions &options);
     void forget();
     /// Whether the document is confined, and can be trusted without opening it again.
     [[nodiscard]] bool isTrustable() const;
@@ -70,13 +70,13 @@ private:
     [[nodiscard]] QString name() const;
     void showTitle();
 
-    Workbench &bench_;
-    PlaceSeeker seeker_;
-    bool isAttended_ = false;
+    Workbench &workbench_;
+    BookmarkNavigator navigator_;
+    bool promptsEnabled_ = false;
     bool isReading_ = false;
     QString file_;
     std::string title_;
-    Place wanted_; ///< The document's selection, which stands until a run has it.
+    Bookmark wanted_; ///< The document's selection, which stands until a run has it.
     bool awaitsBaseline_ = false;
     std::size_t savedInput_ = 0;  ///< Its hash.
     QStringList consentKeys_;     ///< Of the runs that were confined when the document was opened.
@@ -89,6 +89,6 @@ private:
 
 /// Asks first if there are changes that would be lost. A path may be a resource (":/..."), which is trusted
 /// and leaves the document without a file to save over. Gives whether it was opened.
-bool openSaved(Workbench &bench, const QString &path);
+bool openSaved(Workbench &workbench, const QString &path);
 
 } // namespace irscope

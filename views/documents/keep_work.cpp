@@ -21,17 +21,17 @@ QString recoveryFolder() {
 
 class Keeper : public QObject {
 public:
-    explicit Keeper(Workbench &bench)
-        : QObject(&bench.owner()), bench_(bench), documents_(Documents::of(bench)) {
+    explicit Keeper(Workbench &workbench)
+        : QObject(&workbench.owner()), workbench_(workbench), documents_(DocumentController::of(workbench)) {
         due_.setSingleShot(true);
         connect(&due_, &QTimer::timeout, this, &Keeper::write);
-        connect(&documents_, &Documents::changed, this, [this] {
+        connect(&documents_, &DocumentController::changed, this, [this] {
             if (!documents_.isModified())
                 remove();
             else if (!due_.isActive())
                 due_.start(copyDelay);
         });
-        connect(&documents_, &Documents::closing, this, [this] {
+        connect(&documents_, &DocumentController::closing, this, [this] {
             documents_.disconnect(this);
             remove();
         });
@@ -41,12 +41,12 @@ public:
 private:
     void write() {
         isOnDisk_ = true;
-        const QString input = QString::fromStdString(bench_.document.input().name);
+        const QString input = QString::fromStdString(workbench_.document.input().name);
         recovery_->write(documents_.snapshot(), {documents_.file(), input}, [this](const Failure &failure) {
             QMetaObject::invokeMethod(this, [this, failure] {
                 if (!std::exchange(hasWarned_, true))
-                    bench_.showWarning(tr("no copy of unsaved work can be kept: %1")
-                                           .arg(QString::fromStdString(failure.message)));
+                    workbench_.showWarning(tr("no copy of unsaved work can be kept: %1")
+                                               .arg(QString::fromStdString(failure.message)));
             });
         });
     }
@@ -65,7 +65,7 @@ private:
         for (std::unique_ptr<Recovery> &orphan : Recovery::orphansIn(recoveryFolder())) {
             const auto [file, input, isTrusted] = orphan->origin();
             const Answer answer =
-                askToRecover(bench_.frame(), QFileInfo(file.isEmpty() ? input : file).fileName(),
+                askToRecover(workbench_.frame(), QFileInfo(file.isEmpty() ? input : file).fileName(),
                              QFileInfo(orphan->path()).lastModified());
             if (answer == Answer::No) {
                 orphan->remove();
@@ -81,8 +81,8 @@ private:
         }
     }
 
-    Workbench &bench_;
-    Documents &documents_;
+    Workbench &workbench_;
+    DocumentController &documents_;
     QTimer due_;
     bool isOnDisk_ = false;
     bool hasWarned_ = false;
@@ -91,9 +91,9 @@ private:
 
 } // namespace
 
-void keepWork(Workbench &bench) {
-    Documents::of(bench).attend();
-    new Keeper(bench);
+void enableRecovery(Workbench &workbench) {
+    DocumentController::of(workbench).enablePrompts();
+    new Keeper(workbench);
 }
 
 } // namespace irscope

@@ -7,6 +7,6 @@ class Workbench;
 
 /// For a window with a user at it. It then asks before it drops changes, keeps a copy of them among the
 /// user's data, and soon offers the copies that earlier programs left there.
-void keepWork(Workbench &bench);
+void enableRecovery(Workbench &workbench);
 
 } // namespace irscope

@@ -21,9 +21,9 @@ QString visible(const std::string &text) {
     return QString::fromStdString(text).replace(unseen, QChar(QChar::ReplacementCharacter));
 }
 
-Answer askToTrust(Workbench &bench, const std::string &name, const std::vector<std::string> &requests,
+Answer askToTrust(Workbench &workbench, const std::string &name, const std::vector<std::string> &requests,
                   bool isOpen) {
-    QDialog dialog(&bench.frame());
+    QDialog dialog(&workbench.frame());
     dialog.setObjectName("trust");
     dialog.setWindowTitle(QObject::tr("Trust this document?"));
     auto *layout = new QVBoxLayout(&dialog);
@@ -95,19 +95,19 @@ Answer ask(QWidget &window, const Question &question) {
 
 } // namespace
 
-bool settleRequests(Workbench &bench, Opening &opening, const RunOptions &options) {
-    if (opening.requests.empty())
+bool askForPermissions(Workbench &workbench, Opening &prepared, const RunOptions &options) {
+    if (prepared.requests.empty())
         return true;
-    const Answer answer = askToTrust(bench, opening.name, opening.requests, false);
+    const Answer answer = askToTrust(workbench, prepared.name, prepared.requests, false);
     if (answer == Answer::No)
-        decline(opening, options);
+        decline(prepared, options);
     if (answer == Answer::Yes)
-        grant(opening);
+        grant(prepared);
     return answer != Answer::Cancel;
 }
 
-bool askToReadFiles(Workbench &bench, const QString &name, const std::string &reason) {
-    return askToTrust(bench, name.toStdString(), {reason}, true) == Answer::Yes;
+bool askToReadFiles(Workbench &workbench, const QString &name, const std::string &reason) {
+    return askToTrust(workbench, name.toStdString(), {reason}, true) == Answer::Yes;
 }
 
 Answer askToSave(QWidget &window, const QString &name, bool hasFile) {

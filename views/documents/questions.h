@@ -10,16 +10,17 @@ class QWidget;
 namespace irscope {
 
 class Workbench;
-struct Opening;
+struct PreparedInput;
 struct RunOptions;
 
 enum class Answer : std::uint8_t { Yes, No, Cancel };
 
 /// Gives whether to go on. The opening then has no requests left: they are granted, or taken out.
-[[nodiscard]] bool settleRequests(Workbench &bench, Opening &opening, const RunOptions &options);
+[[nodiscard]] bool askForPermissions(Workbench &workbench, PreparedInput &prepared,
+                                     const RunOptions &options);
 
 /// For a document that is open already, and turns out to need files.
-[[nodiscard]] bool askToReadFiles(Workbench &bench, const QString &name, const std::string &reason);
+[[nodiscard]] bool askToReadFiles(Workbench &workbench, const QString &name, const std::string &reason);
 
 [[nodiscard]] Answer askToSave(QWidget &window, const QString &name, bool hasFile);
 [[nodiscard]] Answer askToRecover(QWidget &window, const QString &name, const QDateTime &when);

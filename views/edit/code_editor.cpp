@@ -38,8 +38,8 @@ CodeEditor::CodeEditor(const Appearance &appearance) : appearance_(appearance), 
 void CodeEditor::restyle() {
     setFont(codeFont(appearance_.codePixels()));
     QPalette colours = palette();
-    colours.setColor(QPalette::Base, appearance_.theme().paper);
-    colours.setColor(QPalette::Text, appearance_.theme().ink);
+    colours.setColor(QPalette::Base, appearance_.theme().background);
+    colours.setColor(QPalette::Text, appearance_.theme().text);
     setPalette(colours);
     placeGutter();
 }
@@ -49,7 +49,7 @@ void CodeEditor::goToLine(int line) {
     centerCursor();
 }
 
-void CodeEditor::markFault(int line, int column) {
+void CodeEditor::markError(int line, int column) {
     goToLine(line);
     QTextCursor cursor = textCursor();
     const QString text = cursor.block().text();
@@ -60,14 +60,14 @@ void CodeEditor::markFault(int line, int column) {
 
     const Theme &theme = appearance_.theme();
     QTextEdit::ExtraSelection row{cursor};
-    row.format.setBackground(theme.wash(theme.removed, 0.16F));
+    row.format.setBackground(theme.tint(theme.removed, 0.16F));
     row.format.setProperty(QTextFormat::FullWidthSelection, true);
     QTextEdit::ExtraSelection word{cursor};
     word.cursor.setPosition(cursor.block().position() + static_cast<int>(space < 0 ? text.size() : space),
                             QTextCursor::KeepAnchor);
     word.format.setUnderlineStyle(QTextCharFormat::WaveUnderline);
     word.format.setUnderlineColor(theme.removed);
-    word.format.setBackground(theme.wash(theme.removed, Theme::strongestWash));
+    word.format.setBackground(theme.tint(theme.removed, Theme::maxTint));
     setExtraSelections({row, word});
     faultyLine_ = cursor.blockNumber() + 1;
     gutter_->update();
@@ -83,7 +83,7 @@ void CodeEditor::colour(QTextBlock block) {
     // In Latin-1 each character is one byte, so the tokens' places are the line's.
     const Line line{.text = text.toLatin1().toStdString()};
     QList<QTextLayout::FormatRange> formats;
-    for (const Token &token : tokenise(line)) {
+    for (const Token &token : tokenize(line)) {
         formats.append({static_cast<int>(token.begin), static_cast<int>(token.length), {}});
         formats.back().format.setForeground(appearance_.theme().of(kindOf(token, line.text)));
     }
@@ -129,7 +129,7 @@ void CodeEditor::paintGutter() {
             break;
         const QRectF row(2, place.top(), gutter_->width() - 8, fontMetrics().height());
         const bool isFaulty = block.blockNumber() + 1 == faultyLine_;
-        painter.setPen(isFaulty ? theme.removed : theme.faint);
+        painter.setPen(isFaulty ? theme.removed : theme.dimText);
         painter.drawText(row, Qt::AlignRight, QString::number(block.blockNumber() + 1));
         if (isFaulty)
             painter.drawText(row, Qt::AlignLeft, "✕");

@@ -13,7 +13,7 @@ public:
 
     /// Puts the cursor there, and marks the place until the text changes. Both count from 1, columns in
     /// bytes.
-    void markFault(int line, int column);
+    void markError(int line, int column);
     void goToLine(int line);
 
 protected:

@@ -19,7 +19,7 @@ EditDialog::EditDialog(Document &document, const Appearance &appearance, Functio
     : QDialog(parent), document_(document), appearance_(appearance), start_(std::move(start)),
       editor_(new CodeEditor(appearance)), message_(plainLabel()) {
     setObjectName("editDialog");
-    setWindowTitle(tr("Edit %1").arg(displayed(start_.function)));
+    setWindowTitle(tr("Edit %1").arg(displayName(start_.function)));
     resize(920, 640);
     editor_->setObjectName("editText");
     editor_->setAccessibleName(tr("The function's text"));
@@ -52,11 +52,12 @@ EditDialog::EditDialog(Document &document, const Appearance &appearance, Functio
         connect(new QShortcut(Qt::CTRL | key, this), &QShortcut::activated, apply_, &QPushButton::click);
 
     auto *layout = new QVBoxLayout(this);
-    layout->addWidget(plainLabel(tr("%1, %2").arg(displayed(start_.function), place)));
+    layout->addWidget(plainLabel(tr("%1, %2").arg(displayName(start_.function), place)));
     layout->addWidget(editor_, 1);
     layout->addWidget(message_);
     layout->addWidget(buttons);
-    say(tr("Declarations and new globals can go above the function. The attributes and metadata below it are "
+    showMessage(
+        tr("Declarations and new globals can go above the function. The attributes and metadata below it are "
            "part of the edit."),
         false);
     connect(&document, &Document::settingsChanged, this, &EditDialog::refresh);
@@ -72,7 +73,7 @@ bool EditDialog::hasDraft() const {
 
 void EditDialog::reject() {
     if (check_)
-        say({}, false);
+        showMessage({}, false);
     stopChecking();
     QDialog::reject();
 }
@@ -85,10 +86,11 @@ void EditDialog::refresh() {
     editor_->setReadOnly(check_ != nullptr);
 }
 
-void EditDialog::say(const QString &message, bool isError) {
+void EditDialog::showMessage(const QString &message, bool isError) {
     constexpr int longest = 600;
     QPalette colours;
-    colours.setColor(QPalette::WindowText, isError ? appearance_.theme().removed : appearance_.theme().faint);
+    colours.setColor(QPalette::WindowText,
+                     isError ? appearance_.theme().removed : appearance_.theme().dimText);
     message_->setPalette(colours);
     message_->setText(message.size() > longest ? message.left(longest) + "…" : message);
 }
@@ -99,9 +101,9 @@ void EditDialog::check() {
     putEdit(request.settings, checked_);
     request.exportFormat = ExportFormat::Bitcode; // So that nothing is recorded. It is stopped long before.
     check_ = std::make_unique<Run>(std::move(request), document_.limits);
-    connect(check_.get(), &Run::progressed, this, &EditDialog::judge);
-    connect(check_.get(), &Run::finished, this, &EditDialog::judge);
-    say(tr("Checking…"), false);
+    connect(check_.get(), &Run::progressed, this, &EditDialog::checkFinished);
+    connect(check_.get(), &Run::finished, this, &EditDialog::checkFinished);
+    showMessage(tr("Checking…"), false);
     refresh();
 }
 
@@ -113,7 +115,7 @@ void EditDialog::stopChecking() {
     refresh();
 }
 
-void EditDialog::judge() {
+void EditDialog::checkFinished() {
     const std::shared_ptr<const Trace> trace = check_->trace();
     const std::optional<StepIndex> step = findEditStep(*trace, checked_);
     const bool passed = step && (*trace)[*step].ended && !(*trace)[*step].failed;
@@ -125,28 +127,29 @@ void EditDialog::judge() {
         editor_->document()->setModified(false);
         accept();
         const FunctionEdit edit = checked_;
-        taken(edit);
+        editApplied(edit);
     } else if (!failure) {
-        say(tr("Error: the run no longer has the step that this edit follows, or the function at that step. "
+        showMessage(
+            tr("Error: the run no longer has the step that this edit follows, or the function at that step. "
                "Copy "
                "the text into an edit at another step."),
             true);
-    } else if (const EditFault fault = faultIn(*failure); step && fault.line > 0) {
-        editor_->markFault(fault.line, fault.column);
+    } else if (const EditError fault = editErrorIn(*failure); step && fault.line > 0) {
+        editor_->markError(fault.line, fault.column);
         editor_->setFocus();
-        say(tr("Error in line %1, column %2: %3")
-                .arg(fault.line)
-                .arg(editor_->textCursor().positionInBlock() + 1)
-                .arg(QString::fromStdString(fault.cause)),
-            true);
+        showMessage(tr("Error in line %1, column %2: %3")
+                        .arg(fault.line)
+                        .arg(editor_->textCursor().positionInBlock() + 1)
+                        .arg(QString::fromStdString(fault.cause)),
+                    true);
     } else {
-        say(tr("Error: %1").arg(QString::fromStdString(failure->message)), true);
+        showMessage(tr("Error: %1").arg(QString::fromStdString(failure->message)), true);
     }
 }
 
 void EditDialog::remove() {
     reject();
-    document_.edit(tr("Remove the edit of %1").arg(displayed(start_.function)), [&](Settings &settings) {
+    document_.edit(tr("Remove the edit of %1").arg(displayName(start_.function)), [&](Settings &settings) {
         std::erase_if(settings.edits, [&](const FunctionEdit &edit) { return isSamePlace(edit, start_); });
     });
 }

@@ -27,16 +27,16 @@ public:
     void reject() override;
 
     /// Called once the edit is in the document.
-    std::function<void(const FunctionEdit &)> taken;
+    std::function<void(const FunctionEdit &)> editApplied;
 
 private:
     /// Tries the text in a run of its own, and puts it into the document only if its step passes.
     void check();
-    void judge();
+    void checkFinished();
     void stopChecking();
     void remove();
     void refresh();
-    void say(const QString &message, bool isError);
+    void showMessage(const QString &message, bool isError);
 
     Document &document_;
     const Appearance &appearance_;

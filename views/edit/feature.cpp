@@ -16,26 +16,28 @@ namespace {
 QString placeOf(const FunctionEdit &edit) {
     return edit.after.node == NodeId::None
                ? QObject::tr("in the input")
-               : QObject::tr("after %1 on %2").arg(displayed(edit.after.pass), displayed(edit.after.unit));
+               : QObject::tr("after %1 on %2")
+                     .arg(displayName(edit.after.pass), displayName(edit.after.unit));
 }
 
 class Editing : public QObject {
 public:
-    explicit Editing(Workbench &bench) : QObject(&bench.owner()), bench_(bench) {
-        QMenu &menu = bench.menu(Workbench::Menu::Investigate);
+    explicit Editing(Workbench &workbench) : QObject(&workbench.owner()), workbench_(workbench) {
+        QMenu &menu = workbench.menu(Workbench::Menu::Investigate);
         QAction *action =
             menu.addAction(tr("&Edit function at this step…"), Qt::Key_F4, this, [this] { editSelected(); });
         action->setObjectName("editFunction");
-        bench.requireInput(action, true);
+        workbench.requireInput(action, true);
         list_ = menu.addMenu(tr("Your e&dits"));
         list_->setObjectName("edits");
         list_->setEnabled(false);
-        connect(&bench.document, &Document::settingsChanged, this, &Editing::listEdits);
-        connect(&bench.document, &Document::runStarted, this, [this] { awaited_.reset(); });
-        connect(&bench.selection, &Selection::traceReplaced, this, &Editing::showAwaited,
+        connect(&workbench.document, &Document::settingsChanged, this, &Editing::listEdits);
+        connect(&workbench.document, &Document::runStarted, this, [this] { awaited_.reset(); });
+        connect(&workbench.selection, &Selection::traceReplaced, this, &Editing::showAwaited,
                 Qt::QueuedConnection);
-        connect(&bench.selection, &Selection::traceGrew, this, &Editing::showAwaited, Qt::QueuedConnection);
-        bench.waitFor([this] {
+        connect(&workbench.selection, &Selection::traceGrew, this, &Editing::showAwaited,
+                Qt::QueuedConnection);
+        workbench.waitFor([this] {
             return std::ranges::any_of(
                 open_, [](const Open &open) { return open.dialog && open.dialog->isChecking(); });
         });
@@ -48,15 +50,15 @@ private:
     };
 
     void editSelected() {
-        const Selection &selection = bench_.selection;
+        const Selection &selection = workbench_.selection;
         const Trace &trace = selection.trace();
-        const Settings &settings = bench_.document.settings();
+        const Settings &settings = workbench_.document.settings();
         const std::string why =
             selection.function() == ValueId::None
                 ? "select a function first"
                 : whyNotEditable(trace, settings.pipeline, selection.function(), selection.step());
         if (!why.empty()) {
-            bench_.showError(tr("nothing can be edited here: %1").arg(QString::fromStdString(why)));
+            workbench_.showError(tr("nothing can be edited here: %1").arg(QString::fromStdString(why)));
             return;
         }
         const FunctionEdit edit = startEdit(trace, selection.function(), selection.step());
@@ -67,7 +69,7 @@ private:
 
     void show(FunctionEdit edit) {
         // Documents have no path.
-        const std::string input = bench_.document.input().path + '\n' + bench_.document.input().name;
+        const std::string input = workbench_.document.input().path + '\n' + workbench_.document.input().name;
         for (const Open &open : open_)
             if (open.dialog->isHidden() && !open.dialog->hasDraft())
                 delete open.dialog;
@@ -77,9 +79,9 @@ private:
         });
         if (found == open_.end()) {
             const QString place = placeOf(edit);
-            auto *dialog =
-                new EditDialog(bench_.document, bench_.appearance, std::move(edit), place, &bench_.frame());
-            dialog->taken = [this](const FunctionEdit &taken) { take(taken); };
+            auto *dialog = new EditDialog(workbench_.document, workbench_.appearance, std::move(edit), place,
+                                          &workbench_.frame());
+            dialog->editApplied = [this](const FunctionEdit &taken) { take(taken); };
             found = open_.insert(open_.end(), {input, dialog});
         }
         found->dialog->show();
@@ -88,15 +90,15 @@ private:
     }
 
     void take(const FunctionEdit &edit) {
-        bench_.document.edit(tr("Edit %1").arg(displayed(edit.function)),
-                             [&](Settings &settings) { putEdit(settings, edit); });
+        workbench_.document.edit(tr("Edit %1").arg(displayName(edit.function)),
+                                 [&](Settings &settings) { putEdit(settings, edit); });
         awaited_ = edit;
         showAwaited();
     }
 
     /// Goes to the step of the edit that was just taken, once the run has it.
     void showAwaited() {
-        Selection &selection = bench_.selection;
+        Selection &selection = workbench_.selection;
         if (!awaited_ || !selection.isCurrent())
             return;
         if (const auto step = findEditStep(selection.trace(), *awaited_);
@@ -109,15 +111,15 @@ private:
     /// The way to an edit whose step no longer occurs.
     void listEdits() {
         list_->clear();
-        for (const FunctionEdit &edit : bench_.document.settings().edits) {
-            const QString text = displayed(edit.function) + ' ' + placeOf(edit);
+        for (const FunctionEdit &edit : workbench_.document.settings().edits) {
+            const QString text = displayName(edit.function) + ' ' + placeOf(edit);
             list_->addAction(list_->fontMetrics().elidedText(text, Qt::ElideMiddle, 600).replace("&", "&&"),
                              this, [this, edit] { show(edit); });
         }
         list_->setEnabled(!list_->isEmpty());
     }
 
-    Workbench &bench_;
+    Workbench &workbench_;
     QMenu *list_ = nullptr;
     std::vector<Open> open_;
     std::optional<FunctionEdit> awaited_;
@@ -125,9 +127,9 @@ private:
 
 } // namespace
 
-void addEditing(Workbench &bench) {
-    new Editing(bench);
-    addIsolation(bench);
+void addEditing(Workbench &workbench) {
+    new Editing(workbench);
+    addIsolation(workbench);
 }
 
 } // namespace irscope

@@ -11,48 +11,48 @@
 namespace irscope {
 namespace {
 
-void isolateSelected(Workbench &bench) {
-    const Trace &trace = bench.selection.trace();
-    const Version *version = trace.versionAt(bench.selection.function(), StepIndex::Input);
-    if (bench.document.input().language() != Language::Llvm) {
-        bench.showError(QObject::tr("only a function of LLVM IR can be isolated"));
+void isolateSelected(Workbench &workbench) {
+    const Trace &trace = workbench.selection.trace();
+    const Version *version = trace.versionAt(workbench.selection.function(), StepIndex::Input);
+    if (workbench.document.input().language() != Language::Llvm) {
+        workbench.showError(QObject::tr("only a function of LLVM IR can be isolated"));
     } else if (!version || version->kind != Version::Kind::Function) {
-        bench.showError(QObject::tr("select a function that the input defines, to isolate it"));
+        workbench.showError(QObject::tr("select a function that the input defines, to isolate it"));
     } else {
         const std::string name = trace.nameAt(version->id, StepIndex::Input);
-        bench.document.edit(QObject::tr("Isolate %1").arg(displayed(name)),
-                            [&](Settings &settings) { settings.isolation = {.function = name}; });
+        workbench.document.edit(QObject::tr("Isolate %1").arg(displayName(name)),
+                                [&](Settings &settings) { settings.isolation = {.function = name}; });
     }
 }
 
 } // namespace
 
-void addIsolation(Workbench &bench) {
-    const auto bringBack = [&bench] {
-        bench.document.edit(QObject::tr("Bring back the whole module"),
-                            [](Settings &settings) { settings.isolation = {}; });
+void addIsolation(Workbench &workbench) {
+    const auto bringBack = [&workbench] {
+        workbench.document.edit(QObject::tr("Bring back the whole module"),
+                                [](Settings &settings) { settings.isolation = {}; });
     };
-    auto *action = new QAction(&bench.owner());
+    auto *action = new QAction(&workbench.owner());
     action->setObjectName("isolate");
     action->setShortcut(Qt::SHIFT | Qt::Key_F4);
     action->setToolTip(QObject::tr("Run just the selected function and what it needs, which is quicker"));
-    QObject::connect(action, &QAction::triggered, action, [&bench, bringBack] {
-        if (bench.document.settings().isolation.function.empty())
-            isolateSelected(bench);
+    QObject::connect(action, &QAction::triggered, action, [&workbench, bringBack] {
+        if (workbench.document.settings().isolation.function.empty())
+            isolateSelected(workbench);
         else
             bringBack();
     });
-    bench.requireInput(action, true);
-    bench.menu(Workbench::Menu::Investigate).addAction(action);
+    workbench.requireInput(action, true);
+    workbench.menu(Workbench::Menu::Investigate).addAction(action);
 
     auto *notice = new QToolButton;
     notice->setObjectName("isolationNotice");
     notice->setFocusPolicy(Qt::NoFocus);
     QObject::connect(notice, &QToolButton::clicked, action, bringBack);
-    dynamic_cast<QMainWindow &>(bench.frame()).menuBar()->setCornerWidget(notice);
+    dynamic_cast<QMainWindow &>(workbench.frame()).menuBar()->setCornerWidget(notice);
 
-    const auto refresh = [&bench, action, notice] {
-        const QString name = displayed(bench.document.settings().isolation.function);
+    const auto refresh = [&workbench, action, notice] {
+        const QString name = displayName(workbench.document.settings().isolation.function);
         action->setText(name.isEmpty() ? QObject::tr("&Isolate function")
                                        : QObject::tr("Bring back the &whole module"));
         notice->hide(); // The menu bar makes room only when it is shown.
@@ -64,7 +64,7 @@ void addIsolation(Workbench &bench) {
                 .arg(name)));
         notice->setVisible(!name.isEmpty());
     };
-    QObject::connect(&bench.document, &Document::settingsChanged, action, refresh);
+    QObject::connect(&workbench.document, &Document::settingsChanged, action, refresh);
     refresh();
 }
 

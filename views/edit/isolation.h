@@ -5,6 +5,6 @@ namespace irscope {
 
 class Workbench;
 
-void addIsolation(Workbench &bench);
+void addIsolation(Workbench &workbench);
 
 } // namespace irscope

@@ -24,7 +24,7 @@ public:
 
 protected:
     [[nodiscard]] bool filterAcceptsRow(int row, const QModelIndex &parent) const override {
-        const RunDiff::Part *part = static_cast<const FunctionModel *>(sourceModel())->partAt(row);
+        const RunDiff::FunctionDiff *part = static_cast<const FunctionModel *>(sourceModel())->partAt(row);
         return (!onlyDifferent_ || !part || part->differs()) &&
                QSortFilterProxyModel::filterAcceptsRow(row, parent);
     }
@@ -66,7 +66,7 @@ FunctionList::FunctionList(Selection &selection, const Appearance &appearance) {
             table->selectionModel()->setCurrentIndex(row, QItemSelectionModel::ClearAndSelect |
                                                               QItemSelectionModel::Rows);
     };
-    connect(&selection, &Selection::placeChanged, table, follow);
+    connect(&selection, &Selection::locationChanged, table, follow);
 
     auto *filter = new QLineEdit;
     filter->setObjectName("functionFilter");

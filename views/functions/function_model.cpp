@@ -45,7 +45,7 @@ FunctionModel::FunctionModel(Selection &selection, const Appearance &appearance)
             endInsertRows();
         }
     });
-    for (const auto signal : {&Selection::traceGrew, &Selection::placeChanged})
+    for (const auto signal : {&Selection::traceGrew, &Selection::locationChanged})
         connect(&selection, signal, this, [this] {
             if (rows_ > 0)
                 emit dataChanged(index(0, Name), index(rows_ - 1, Size));
@@ -60,7 +60,7 @@ void FunctionModel::reset() {
 
 int FunctionModel::rowsInTrace() const {
     if (const RunDiff *diff = selection_.runDiff())
-        return int(diff->parts.size());
+        return int(diff->functionDiffs.size());
     return selection_.trace().hasInput() ? int(selection_.trace().functions().size()) + 1 : 0;
 }
 
@@ -77,13 +77,13 @@ int FunctionModel::columnCount(const QModelIndex &parent) const {
     return parent.isValid() ? 0 : Growth + 1;
 }
 
-const RunDiff::Part *FunctionModel::partAt(int row) const {
+const RunDiff::FunctionDiff *FunctionModel::partAt(int row) const {
     const RunDiff *diff = selection_.runDiff();
-    return diff && row >= 0 && row < std::ssize(diff->parts) ? &diff->parts[row] : nullptr;
+    return diff && row >= 0 && row < std::ssize(diff->functionDiffs) ? &diff->functionDiffs[row] : nullptr;
 }
 
 ValueId FunctionModel::functionAt(int row) const {
-    if (const RunDiff::Part *part = partAt(row))
+    if (const RunDiff::FunctionDiff *part = partAt(row))
         return part->id;
     const std::vector<ValueId> &functions = selection_.trace().functions();
     return row > 0 && row <= std::ssize(functions) ? functions[row - 1] : ValueId::None;
@@ -91,15 +91,16 @@ ValueId FunctionModel::functionAt(int row) const {
 
 int FunctionModel::rowOf(ValueId function) const {
     if (const RunDiff *diff = selection_.runDiff())
-        return int(std::ranges::find(diff->parts, function, &RunDiff::Part::id) - diff->parts.begin());
+        return int(std::ranges::find(diff->functionDiffs, function, &RunDiff::FunctionDiff::id) -
+                   diff->functionDiffs.begin());
     const std::vector<ValueId> &functions = selection_.trace().functions();
     return function == ValueId::None ? 0
                                      : int(std::ranges::find(functions, function) - functions.begin()) + 1;
 }
 
 QVariant FunctionModel::differenceData(const QModelIndex &index, int role) const {
-    using enum RunDiff::Verdict;
-    const RunDiff::Part *part = partAt(index.row());
+    using enum RunDiff::Status;
+    const RunDiff::FunctionDiff *part = partAt(index.row());
     if (!part)
         return {};
     const int growth = part->size - part->baselineSize;
@@ -110,17 +111,17 @@ QVariant FunctionModel::differenceData(const QModelIndex &index, int role) const
         return part->differs() || growth != 0 ? signedNumber(growth) : QString();
     if (role == Qt::DisplayRole)
         return QStringList{"=", QStringLiteral("%L1").arg(part->lines), tr("new"), tr("gone")}.value(
-            number(part->verdict));
+            number(part->status));
     if (role == Qt::TextAlignmentRole)
         return int(Qt::AlignRight | Qt::AlignVCenter);
     if (role == Qt::ForegroundRole && index.column() == Difference)
-        return std::array{theme.faint, theme.changed, theme.added, theme.removed}.at(number(part->verdict));
+        return std::array{theme.dimText, theme.changed, theme.added, theme.removed}.at(number(part->status));
     if (role != Qt::ToolTipRole)
         return {};
     const Comparison::Counts &counts = part->counts;
-    const QString verdict = part->verdict == Same             ? tr("It ends the same in both runs")
-                            : part->verdict == OnlyInRun      ? tr("Only this run ends with it")
-                            : part->verdict == OnlyInBaseline ? tr("Only the baseline ends with it")
+    const QString verdict = part->status == Same             ? tr("It ends the same in both runs")
+                            : part->status == OnlyInRun      ? tr("Only this run ends with it")
+                            : part->status == OnlyInBaseline ? tr("Only the baseline ends with it")
                             : part->id == ValueId::None ? tr("Globals or declarations differ")
                                                         : tr("%L1 added, %L2 removed, %L3 changed, %L4 moved")
                                                               .arg(counts.added)
@@ -140,7 +141,7 @@ QVariant FunctionModel::data(const QModelIndex &index, int role) const {
         return differenceData(index, role);
     if (role == SortRole)
         role = Qt::DisplayRole;
-    const RunDiff::Part *part = partAt(index.row());
+    const RunDiff::FunctionDiff *part = partAt(index.row());
     const bool inBaseline = part && isForeign(part->id);
     const Trace &trace = inBaseline ? *selection_.baseline()->trace : selection_.trace();
     const ValueId function = inBaseline ? part->baselineId : functionAt(index.row());
@@ -155,7 +156,7 @@ QVariant FunctionModel::data(const QModelIndex &index, int role) const {
                                : int(history.size()) - (history.front().step == StepIndex::Input);
     }
     if (role == SearchRole || role == Qt::ToolTipRole) {
-        QStringList names = {functionTitle(trace, function, step), displayed(trace.nameAt(function, step))};
+        QStringList names = {functionTitle(trace, function, step), displayName(trace.nameAt(function, step))};
         names.removeDuplicates();
         return role == SearchRole ? names.join('\n') : plainTooltip(names.join('\n').trimmed());
     }
@@ -163,7 +164,7 @@ QVariant FunctionModel::data(const QModelIndex &index, int role) const {
     if (role == Qt::TextAlignmentRole && index.column() != Name)
         return int(Qt::AlignRight | Qt::AlignVCenter);
     if (role == Qt::ForegroundRole && absent)
-        return appearance_.theme().faint;
+        return appearance_.theme().dimText;
     if (role != Qt::FontRole || index.column() != Name)
         return {};
     QFont font;

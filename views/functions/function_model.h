@@ -30,7 +30,7 @@ public:
     [[nodiscard]] ValueId functionAt(int row) const;
     [[nodiscard]] int rowOf(ValueId function) const;
     /// Null while there is no comparison with a baseline.
-    [[nodiscard]] const RunDiff::Part *partAt(int row) const;
+    [[nodiscard]] const RunDiff::FunctionDiff *partAt(int row) const;
 
 private:
     [[nodiscard]] QVariant differenceData(const QModelIndex &index, int role) const;

@@ -34,7 +34,7 @@ void Canvas::followAppearance() {
     if (factor == 1)
         return;
     magnification_ = appearance_.magnification();
-    if (content_ == Content::Graph && !steered_)
+    if (content_ == Content::Graph && !pannedOrZoomed_)
         fit(leastZoom_, interest_);
     else
         zoomBy(factor, {content_ == Content::Graph ? width() / 2.0 : 0, 0});
@@ -105,13 +105,13 @@ void Canvas::fit(double leastZoom, const QRectF &interest) {
     const double middle = std::min(interest.center().y(), interest.top() + room.height() * 0.4);
     origin_ = {start(size_.width(), room.width(), interest.center().x()),
                start(size_.height(), room.height(), middle)};
-    steered_ = false;
+    pannedOrZoomed_ = false;
     update();
 }
 
 void Canvas::place(QPointF inPicture, QPointF onScreen) {
     origin_ = inPicture - onScreen / zoom_;
-    steered_ = true;
+    pannedOrZoomed_ = true;
     keepSheetInView();
     update();
 }
@@ -128,7 +128,7 @@ void Canvas::zoomBy(double factor, QPointF onScreen) {
     zoom_ = std::clamp(zoom_ * factor, isSheet ? leastSheetZoom : std::min(zoomToFit() / 2, zoom_),
                        greatestZoom * magnification_);
     if (isSheet)
-        emit roomChanged();
+        emit viewportResized();
     place(fixed, onScreen);
 }
 
@@ -169,7 +169,7 @@ void Canvas::paintMinimap(QPainter &painter) {
         paint_(small, QRectF({}, size_), std::min({shrink.m11(), shrink.m22(), 0.05}));
     }
     painter.drawPixmap(map.topLeft(), thumbnail_);
-    painter.setPen(theme.faint);
+    painter.setPen(theme.dimText);
     painter.drawRect(map);
     QColor tint = theme.accent;
     painter.setPen(QPen(tint, 1.5));
@@ -181,7 +181,7 @@ void Canvas::paintMinimap(QPainter &painter) {
 void Canvas::paintEvent(QPaintEvent *) {
     const Theme &theme = appearance_.theme();
     QPainter painter(this);
-    painter.fillRect(rect(), theme.paper);
+    painter.fillRect(rect(), theme.background);
     if (paint_) {
         painter.save();
         // Whole pixels keep text and lines crisp.
@@ -190,7 +190,7 @@ void Canvas::paintEvent(QPaintEvent *) {
         paint_(painter, visible(), zoom_);
         painter.restore();
     }
-    painter.setPen(theme.faint);
+    painter.setPen(theme.dimText);
     painter.drawText(rect().adjusted(30, 0, -30, 0), Qt::AlignCenter | Qt::TextWordWrap, message_);
     if (!caption_.isEmpty()) {
         const QRect tag(0, 0, fontMetrics().horizontalAdvance(caption_) + 16, fontMetrics().height() + 6);
@@ -202,8 +202,8 @@ void Canvas::paintEvent(QPaintEvent *) {
 
 void Canvas::resizeEvent(QResizeEvent *event) {
     if (content_ == Content::Sheet)
-        emit roomChanged();
-    else if (!steered_)
+        emit viewportResized();
+    else if (!pannedOrZoomed_)
         fit(leastZoom_, interest_);
     else if (event->oldSize().isValid()) // What was in the middle stays there when a pane comes or goes.
         origin_.rx() += (event->oldSize().width() - width()) / (2 * zoom_);
@@ -229,16 +229,16 @@ void Canvas::wheelEvent(QWheelEvent *event) {
 
 void Canvas::keyPressEvent(QKeyEvent *event) {
     const QPointF centre = QRectF(rect()).center();
-    if (const QPoint way = walkOf(*event); !way.isNull()) {
+    if (const QPoint way = arrowDirectionOf(*event); !way.isNull()) {
         if (paint_)
-            emit walked(way.x(), way.y());
+            emit arrowKeyPressed(way.x(), way.y());
         return;
     }
     switch (event->key()) {
     case Qt::Key_Return:
     case Qt::Key_Enter:
         if (const std::optional<QPointF> point = paint_ && selectedPoint ? selectedPoint() : std::nullopt)
-            emit entered(*point);
+            emit enterPressed(*point);
         return;
     case Qt::Key_Plus:
     case Qt::Key_Equal:

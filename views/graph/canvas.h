@@ -40,7 +40,7 @@ public:
     /// The zoom that stands for `least` in the window as it is shown: more while presenting.
     [[nodiscard]] double legible(double least) const;
     /// Whether the user has panned or zoomed since the last `fit`.
-    [[nodiscard]] bool isSteered() const { return steered_; }
+    [[nodiscard]] bool wasPannedOrZoomed() const { return pannedOrZoomed_; }
     /// Empty while the whole picture is in view.
     [[nodiscard]] QRectF minimap() const;
 
@@ -60,12 +60,12 @@ public:
 
 signals:
     /// Of a sheet only: `visible` has another size.
-    void roomChanged();
+    void viewportResized();
     void clicked(QPointF inPicture);
     void doubleClicked(QPointF inPicture);
     /// Ctrl with an arrow key: one of the two is 1 or -1.
-    void walked(int across, int down);
-    void entered(QPointF inPicture);
+    void arrowKeyPressed(int across, int down);
+    void enterPressed(QPointF inPicture);
     void menuRequested(QPointF inPicture, QPoint onDesktop);
 
 protected:
@@ -101,7 +101,7 @@ private:
     double zoom_ = 1;
     double leastZoom_ = 0;
     QRectF interest_;
-    bool steered_ = false;
+    bool pannedOrZoomed_ = false;
     Drag drag_ = Drag::None;
     QPointF grabbed_;
 };

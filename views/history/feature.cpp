@@ -8,26 +8,26 @@
 
 namespace irscope {
 
-void addHistory(Workbench &bench) {
-    QMenu &menu = bench.menu(Workbench::Menu::Investigate);
+void addHistory(Workbench &workbench) {
+    QMenu &menu = workbench.menu(Workbench::Menu::Investigate);
 
-    auto *history = new HistoryPane(bench.selection, bench.appearance);
-    bench.addPane("historyPane", QObject::tr("History"), Workbench::Place::Side, history);
+    auto *history = new HistoryPane(workbench.selection, workbench.appearance);
+    workbench.addPane("historyPane", QObject::tr("History"), Workbench::DockArea::Side, history);
     QAction *tell = menu.addAction(QObject::tr("&History of this value"), Qt::CTRL | Qt::Key_H, history,
-                                   [&bench] { bench.showPane("historyPane"); });
-    bench.requireInput(tell, false);
-    bench.frame().findChild<TextPane *>()->addAction(tell);
+                                   [&workbench] { workbench.showPane("historyPane"); });
+    workbench.requireInput(tell, false);
+    workbench.frame().findChild<TextPane *>()->addAction(tell);
 
-    auto *search = new SearchPane(bench.document, bench.selection, bench.appearance);
-    bench.addPane("searchPane", QObject::tr("Search all steps"), Workbench::Place::Below, search);
-    bench.requireInput(menu.addAction(QObject::tr("Search &all steps"), Qt::CTRL | Qt::SHIFT | Qt::Key_F,
-                                      search,
-                                      [&bench, search] {
-                                          bench.showPane("searchPane");
-                                          search->startTyping();
-                                      }),
-                       false);
-    bench.waitFor([search] { return search->isBusy(); });
+    auto *search = new SearchPane(workbench.document, workbench.selection, workbench.appearance);
+    workbench.addPane("searchPane", QObject::tr("Search all steps"), Workbench::DockArea::Below, search);
+    workbench.requireInput(menu.addAction(QObject::tr("Search &all steps"), Qt::CTRL | Qt::SHIFT | Qt::Key_F,
+                                          search,
+                                          [&workbench, search] {
+                                              workbench.showPane("searchPane");
+                                              search->startTyping();
+                                          }),
+                           false);
+    workbench.waitFor([search] { return search->isBusy(); });
 }
 
 } // namespace irscope

@@ -13,7 +13,7 @@ constexpr qsizetype longestLine = 400;
 constexpr std::ptrdiff_t mostEvents = 80;
 
 QString codeOf(const std::string &text) {
-    const QString line = displayed(std::string_view(text).substr(0, 4 * longestLine));
+    const QString line = displayName(std::string_view(text).substr(0, 4 * longestLine));
     return QStringLiteral("<span style=\"font-family:'%1'; font-size:%2px\">%3</span>")
         .arg(codeFont(11).family(), QString::number(QFontInfo(QFont()).pixelSize() - 1),
              (line.size() > longestLine ? line.left(longestLine) + "…" : line).toHtmlEscaped());
@@ -35,18 +35,18 @@ HistoryPane::HistoryPane(Selection &selection, const Appearance &appearance)
     due_.setSingleShot(true);
     connect(&due_, &QTimer::timeout, this, &HistoryPane::refresh);
     const auto soon = [this] { due_.start(0); };
-    for (const auto signal : {&Selection::placeChanged, &Selection::focusChanged, &Selection::traceGrew})
+    for (const auto signal : {&Selection::locationChanged, &Selection::focusChanged, &Selection::traceGrew})
         connect(&selection, signal, this, soon);
     connect(&appearance, &Appearance::changed, this, soon);
     connect(&selection, &Selection::traceReplaced, this, [this] {
-        ledger_.reset();
+        blameIndex_.reset();
         links_.clear();
         due_.start(0);
     });
     connect(this, &QTextBrowser::anchorClicked, this, [this](const QUrl &url) {
         if (const std::size_t index = url.path().toUInt(); index < links_.size()) {
-            const History::Spot &spot = links_[index];
-            goToValue(selection_, spot.step, spot.part, spot.block, spot.value);
+            const History::ValueState &spot = links_[index];
+            goToValue(selection_, spot.step, spot.global, spot.block, spot.value);
         }
     });
 }
@@ -56,19 +56,19 @@ void HistoryPane::showEvent(QShowEvent *event) {
     due_.start(0);
 }
 
-void HistoryPane::study(ValueId value) {
+void HistoryPane::loadHistory(ValueId value) {
     const Trace &trace = selection_.trace();
     const ValueId part = trace.history(value).empty() ? selection_.function() : value;
-    const bool isOtherPart = !ledger_ || ledger_->part() != part;
+    const bool isOtherPart = !blameIndex_ || blameIndex_->global() != part;
     if (isOtherPart)
-        ledger_.emplace(trace, part);
-    const bool grew = ledger_->extendTo(selection_.reached());
-    const std::vector<Ledger::Entry> life = ledger_->lifeOf(value, selection_.step());
+        blameIndex_.emplace(trace, part);
+    const bool grew = blameIndex_->extendTo(selection_.reached());
+    const std::vector<BlameIndex::Entry> life = blameIndex_->entriesOf(value, selection_.step());
     const StepIndex born = life.empty() ? StepIndex::Input : life.front().step;
-    if (isOtherPart || grew || value != value_ || born != born_)
-        history_ = historyOf(*ledger_, value, selection_.step());
+    if (isOtherPart || grew || value != value_ || born != createdAt_)
+        history_ = historyOf(*blameIndex_, value, selection_.step());
     value_ = value;
-    born_ = born;
+    createdAt_ = born;
 }
 
 void HistoryPane::refresh() {
@@ -77,7 +77,7 @@ void HistoryPane::refresh() {
     links_.clear();
     const ValueId value = selection_.value() == ValueId::None ? selection_.block() : selection_.value();
     if (value != ValueId::None)
-        study(value);
+        loadHistory(value);
     const QString page =
         value == ValueId::None
             ? paragraph(
@@ -96,7 +96,7 @@ void HistoryPane::refresh() {
                                           viewport()->height() / 3);
 }
 
-QString HistoryPane::linkTo(const History::Spot &spot, const QString &html) {
+QString HistoryPane::linkTo(const History::ValueState &spot, const QString &html) {
     if (spot.value == ValueId::None)
         return html;
     links_.push_back(spot);
@@ -116,7 +116,7 @@ QString HistoryPane::pageOf(const History &history) {
 
     QString page;
     const auto addLeftOut = [&](const QString &words, std::ptrdiff_t count, const Event &event) {
-        History::Spot spot = event.spot;
+        History::ValueState spot = event.state;
         spot.step = event.step;
         if (count > 0)
             page += paragraph(linkTo(spot, words.arg(count)), page.isEmpty() ? 0 : 7);
@@ -128,21 +128,21 @@ QString HistoryPane::pageOf(const History &history) {
                                       ? tr("Input")
                                       : tr("Step %1, %2")
                                             .arg(number(event->step))
-                                            .arg(displayed(trace[trace[event->step].start.pass]));
-            History::Spot spot = event->spot;
+                                            .arg(displayName(trace[trace[event->step].start.pass]));
+            History::ValueState spot = event->state;
             spot.step = event->step;
             const bool isHere = event->step == selection_.step() && !selection_.isWholeRun();
             page += paragraph((isHere ? "▶ <b>" : "<b>") + linkTo(spot, title.toHtmlEscaped()) + "</b>",
                               page.isEmpty() ? 0 : 7);
         }
         constexpr int indent = 10;
-        page += paragraph(displayed(summaryOf(*event)).toHtmlEscaped(), 0, indent);
+        page += paragraph(displayName(summaryOf(*event)).toHtmlEscaped(), 0, indent);
         if (event->kind == Event::Kind::Created || event->kind == Event::Kind::Changed)
-            page += paragraph(codeOf(event->spot.text), 0, indent);
-        for (const History::Relative &relative : event->relatives)
+            page += paragraph(codeOf(event->state.text), 0, indent);
+        for (const History::RelatedValue &relative : event->relatedValues)
             page +=
-                paragraph(displayed(captionOf(trace, *event, relative)).left(longestLine).toHtmlEscaped() +
-                              ' ' + linkTo(relative.spot, codeOf(relative.spot.text)),
+                paragraph(displayName(captionOf(trace, *event, relative)).left(longestLine).toHtmlEscaped() +
+                              ' ' + linkTo(relative.state, codeOf(relative.state.text)),
                           0, indent);
     }
     addLeftOut(tr("%L1 later events"), events.end() - end, events.back());

@@ -20,18 +20,18 @@ protected:
 private:
     void refresh();
     /// Works the history out anew if the value is another, or more of its life is known.
-    void study(ValueId value);
+    void loadHistory(ValueId value);
     [[nodiscard]] QString pageOf(const History &history);
-    [[nodiscard]] QString linkTo(const History::Spot &spot, const QString &html);
+    [[nodiscard]] QString linkTo(const History::ValueState &spot, const QString &html);
 
     Selection &selection_;
     const Appearance &appearance_;
     QTimer due_; ///< A click on a link changes the selection several times.
-    std::optional<Ledger> ledger_;
+    std::optional<BlameIndex> blameIndex_;
     ValueId value_{};
-    StepIndex born_{}; ///< Tells apart the lives of one id.
+    StepIndex createdAt_{}; ///< Tells apart the lives of one id.
     History history_;
-    std::vector<History::Spot> links_;
+    std::vector<History::ValueState> links_;
     QString page_;
 };
 

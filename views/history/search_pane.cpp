@@ -14,7 +14,7 @@
 namespace irscope {
 
 SearchPane::SearchPane(const Document &document, Selection &selection, const Appearance &appearance)
-    : document_(document), selection_(selection), model_(new SightingModel(selection, appearance, this)),
+    : document_(document), selection_(selection), model_(new SearchMatchModel(selection, appearance, this)),
       field_(new QLineEdit), onlyFunction_(new QCheckBox(tr("Only this function"))), status_(plainLabel()) {
     field_->setObjectName("searchSteps");
     field_->setPlaceholderText(tr("Text, then Enter"));
@@ -54,7 +54,7 @@ SearchPane::SearchPane(const Document &document, Selection &selection, const App
         report();
     });
     connect(onlyFunction_, &QCheckBox::toggled, this, &SearchPane::refresh);
-    connect(&selection, &Selection::placeChanged, this, &SearchPane::refresh);
+    connect(&selection, &Selection::locationChanged, this, &SearchPane::refresh);
     connect(&document, &Document::finished, this, &SearchPane::refresh);
     connect(&selection, &Selection::traceReplaced, this, [this] {
         stop();
@@ -72,18 +72,18 @@ QWidget *SearchPane::makeTable() {
     table->setObjectName("sightings");
     table->setAccessibleName(tr("Steps with the text"));
     table->setModel(model_);
-    styleAsList(*table, SightingModel::Text);
+    styleAsList(*table, SearchMatchModel::Text);
     const int digit = fontMetrics().horizontalAdvance('0');
-    for (const auto &[column, digits] : {std::pair(SightingModel::Number, 7),
-                                         {SightingModel::Pass, 18},
-                                         {SightingModel::Function, 20},
-                                         {SightingModel::Effect, 19}})
+    for (const auto &[column, digits] : {std::pair(SearchMatchModel::Number, 7),
+                                         {SearchMatchModel::Pass, 18},
+                                         {SearchMatchModel::Function, 20},
+                                         {SearchMatchModel::Effect, 19}})
         table->setColumnWidth(column, digits * digit);
     const auto go = [this](const QModelIndex &index) {
         if (!index.isValid())
             return;
-        const Sighting sighting = model_->at(index.row()); // Going there may start another search.
-        goToValue(selection_, sighting.step, sighting.part, sighting.block, sighting.value);
+        const SearchMatch searchMatch = model_->at(index.row()); // Going there may start another search.
+        goToValue(selection_, searchMatch.step, searchMatch.global, searchMatch.block, searchMatch.value);
     };
     connect(table->selectionModel(), &QItemSelectionModel::selectionChanged, this,
             [go](const QItemSelection &rows) { go(rows.indexes().value(0)); });
@@ -114,7 +114,7 @@ void SearchPane::refresh() {
                             selection_.reached()};
     // A run that is still going is searched again when it ends, not each time that it grows.
     const bool isUpToDate =
-        asked_ && asked_->part == search.part && (asked_->last == search.last || document_.isBusy());
+        asked_ && asked_->global == search.global && (asked_->last == search.last || document_.isBusy());
     if (isUpToDate || !isVisible())
         return;
     stop();
@@ -126,7 +126,7 @@ void SearchPane::refresh() {
 }
 
 void SearchPane::start() {
-    const auto promise = std::make_shared<QPromise<std::shared_ptr<std::vector<Sighting>>>>();
+    const auto promise = std::make_shared<QPromise<std::shared_ptr<std::vector<SearchMatch>>>>();
     watcher_ = new Watcher(this);
     connect(watcher_, &Watcher::progressValueChanged, this, &SearchPane::report);
     connect(watcher_, &Watcher::finished, this, [this] {
@@ -141,7 +141,7 @@ void SearchPane::start() {
     QThreadPool::globalInstance()->start(
         [promise, trace = std::make_shared<const Trace>(selection_.trace()), search = *asked_] {
             promise->addResult(
-                std::make_shared<std::vector<Sighting>>(searchSteps(*trace, search, [&](double done) {
+                std::make_shared<std::vector<SearchMatch>>(searchSteps(*trace, search, [&](double done) {
                     promise->setProgressValue(int(100 * done));
                     return !promise->isCanceled();
                 })));

@@ -24,7 +24,7 @@ protected:
     void showEvent(QShowEvent *) override;
 
 private:
-    using Watcher = QFutureWatcher<std::shared_ptr<std::vector<Sighting>>>;
+    using Watcher = QFutureWatcher<std::shared_ptr<std::vector<SearchMatch>>>;
 
     [[nodiscard]] QWidget *makeTable();
     /// Searches again if the trace, the text or the scope is not that of the results.
@@ -35,7 +35,7 @@ private:
 
     const Document &document_;
     Selection &selection_;
-    SightingModel *model_;
+    SearchMatchModel *model_;
     QLineEdit *field_;
     QCheckBox *onlyFunction_;
     QLabel *status_;

@@ -21,42 +21,44 @@ namespace {
 
 class HtmlExport : public QObject {
 public:
-    explicit HtmlExport(Workbench &bench) : QObject(&bench.owner()), bench_(bench) {
-        QMenu *menu = bench.menu(Workbench::Menu::File).addMenu(tr("Export as &HTML"));
+    explicit HtmlExport(Workbench &workbench) : QObject(&workbench.owner()), workbench_(workbench) {
+        QMenu *menu = workbench.menu(Workbench::Menu::File).addMenu(tr("Export as &HTML"));
         steps_ = menu->addAction(tr("This &function's steps…"), this, [this] { ask(false); });
         steps_->setObjectName("exportStepsAsHtml");
         tour_ = menu->addAction(tr("The &tour…"), this, [this] { ask(true); });
         tour_->setObjectName("exportTourAsHtml");
-        connect(&bench.document.notebook(), &Notebook::changed, this, &HtmlExport::offer);
-        connect(&bench.document, &Document::opened, this, &HtmlExport::offer);
-        bench.waitFor([this] { return task_.isRunning(); });
+        connect(&workbench.document.notebook(), &Notebook::changed, this, &HtmlExport::offer);
+        connect(&workbench.document, &Document::opened, this, &HtmlExport::offer);
+        workbench.waitFor([this] { return task_.isRunning(); });
         offer();
     }
     ~HtmlExport() override { isCancelled_ = true; }
 
 private:
     void offer() {
-        steps_->setEnabled(bench_.document.isOpen() && !task_.isRunning());
-        tour_->setEnabled(steps_->isEnabled() && !bench_.document.notebook().notes().empty());
+        steps_->setEnabled(workbench_.document.isOpen() && !task_.isRunning());
+        tour_->setEnabled(steps_->isEnabled() && !workbench_.document.notebook().notes().empty());
     }
 
     void ask(bool isTour) {
-        const Document &document = bench_.document;
-        const Selection &selection = bench_.selection;
+        const Document &document = workbench_.document;
+        const Selection &selection = workbench_.selection;
         if (document.isBusy() || selection.isBusy())
-            return bench_.showWarning(tr("the run is still going. Export once it has ended, or cancel it."));
+            return workbench_.showWarning(
+                tr("the run is still going. Export once it has ended, or cancel it."));
         if (!selection.isCurrent() || !selection.trace().hasInput())
-            return bench_.showError(tr("there is nothing to export, since the last run could not start"));
-        Story story = isTour ? tourOf(document, selection.baseline() ? selection.baseline()->trace : nullptr)
-                             : changesOf(document, selection.function(), selection.reached());
+            return workbench_.showError(tr("there is nothing to export, since the last run could not start"));
+        HtmlReport report =
+            isTour ? reportOfNotes(document, selection.baseline() ? selection.baseline()->trace : nullptr)
+                   : reportOfChanges(document, selection.function(), selection.reached());
         const QString stem =
             isTour || selection.function() == ValueId::None
-                ? QFileInfo(QString::fromStdString(story.title)).completeBaseName()
+                ? QFileInfo(QString::fromStdString(report.title)).completeBaseName()
                 : QString::fromStdString(selection.trace().nameAt(selection.function(), selection.step()));
-        if (const std::string &title = Documents::of(bench_).title(); !title.empty())
-            story.title = title;
-        askWhereToSave(bench_.frame(), tr("Export as HTML"), stem, {tr("Web page (*.html)")},
-                       [this, story = std::move(story)](const QString &path) { write(story, path); });
+        if (const std::string &title = DocumentController::of(workbench_).title(); !title.empty())
+            report.title = title;
+        askWhereToSave(workbench_.frame(), tr("Export as HTML"), stem, {tr("Web page (*.html)")},
+                       [this, report = std::move(report)](const QString &path) { write(report, path); });
     }
 
     /// For the writing thread. Workers belong to the window's.
@@ -73,35 +75,35 @@ private:
         return answer.get();
     }
 
-    void write(const Story &story, const QString &path) {
-        bench_.showNews(tr("Writing %1…").arg(path));
-        task_ = inBackground<std::optional<Failure>>([this, story, path]() -> std::optional<Failure> {
+    void write(const HtmlReport &report, const QString &path) {
+        workbench_.showStatus(tr("Writing %1…").arg(path));
+        task_ = inBackground<std::optional<Failure>>([this, report, path]() -> std::optional<Failure> {
             const Result<std::string> page = pageOf(
-                story, [this](Graph graph) { return layOut(std::move(graph)); },
+                report, [this](Graph graph) { return layOut(std::move(graph)); },
                 [this] { return isCancelled_.load(); });
             return page ? writeFile(path, *page) : page.failure();
         });
         task_.start([this, path](const std::optional<Failure> &failure) {
-            bench_.showNews(failure ? QString() : tr("Wrote %1").arg(path));
+            workbench_.showStatus(failure ? QString() : tr("Wrote %1").arg(path));
             if (failure)
-                bench_.showError(QString::fromStdString(failure->message));
+                workbench_.showError(QString::fromStdString(failure->message));
             offer();
         });
         offer();
     }
 
-    Workbench &bench_;
+    Workbench &workbench_;
     QAction *steps_ = nullptr;
     QAction *tour_ = nullptr;
-    SideWorker graphviz_;
+    QueryWorker graphviz_;
     std::atomic<bool> isCancelled_ = false;
     Task<std::optional<Failure>> task_;
 };
 
 } // namespace
 
-void addHtmlExport(Workbench &bench) {
-    new HtmlExport(bench);
+void addHtmlExport(Workbench &workbench) {
+    new HtmlExport(workbench);
 }
 
 } // namespace irscope

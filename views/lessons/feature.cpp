@@ -12,20 +12,20 @@
 
 namespace irscope {
 
-void addLessons(Workbench &bench) {
-    auto *tour = new Tour(bench);
-    const auto *actions = new TourActions(bench, *tour);
+void addLessons(Workbench &workbench) {
+    auto *tour = new Tour(workbench);
+    const auto *actions = new TourActions(workbench, *tour);
     // Not a pane, which a presentation would hide. The last in the column is the stack of pages.
     auto *column =
-        static_cast<QBoxLayout *>(static_cast<QMainWindow &>(bench.frame()).centralWidget()->layout());
-    column->insertWidget(column->count() - 1, new TourStrip(*tour, *actions, bench.appearance));
+        static_cast<QBoxLayout *>(static_cast<QMainWindow &>(workbench.frame()).centralWidget()->layout());
+    column->insertWidget(column->count() - 1, new TourStrip(*tour, *actions, workbench.appearance));
 
-    QMenu &help = bench.menu(Workbench::Menu::Help);
+    QMenu &help = workbench.menu(Workbench::Menu::Help);
     auto *menu = new QMenu(QObject::tr("&Lessons"), &help);
     menu->setObjectName("lessons");
     help.insertMenu(help.actions().value(0), menu);
     for (const Lesson &lesson : lessons())
-        menu->addAction(lesson.title, tour, [&bench, &lesson] { openSaved(bench, lesson.path); });
+        menu->addAction(lesson.title, tour, [&workbench, &lesson] { openSaved(workbench, lesson.path); });
 }
 
 } // namespace irscope

@@ -15,21 +15,21 @@
 namespace irscope {
 namespace {
 
-QString describe(const Place &place) {
+QString describe(const Bookmark &place) {
     QStringList parts;
     parts << (!place.step                ? NoteDialog::tr("The whole run")
               : place.step->pass.empty() ? NoteDialog::tr("The input")
-                                         : displayed(place.step->pass));
+                                         : displayName(place.step->pass));
     for (const std::string *name : {&place.function, &place.block, &place.value})
         if (!name->empty())
-            parts << displayed(*name).left(60);
+            parts << displayName(*name).left(60);
     return parts.join(" › ");
 }
 
 } // namespace
 
-NoteDialog::NoteDialog(Workbench &bench, const QString &heading, Note note)
-    : QDialog(&bench.frame()), place_(std::move(note.place)),
+NoteDialog::NoteDialog(Workbench &workbench, const QString &heading, Note note)
+    : QDialog(&workbench.frame()), place_(std::move(note.bookmark)),
       title_(new QLineEdit(QString::fromStdString(note.title))),
       text_(new QPlainTextEdit(QString::fromStdString(note.text))), pane_(new QComboBox) {
     setAttribute(Qt::WA_DeleteOnClose);
@@ -41,7 +41,7 @@ NoteDialog::NoteDialog(Workbench &bench, const QString &heading, Note note)
     text_->setPlaceholderText(tr("Plain text. Put `code` between backticks. Ctrl+Enter is OK."));
     pane_->setObjectName("notePane");
     pane_->addItem(tr("None"), QString());
-    for (const QDockWidget *pane : bench.frame().findChildren<QDockWidget *>())
+    for (const QDockWidget *pane : workbench.frame().findChildren<QDockWidget *>())
         pane_->addItem(pane->windowTitle(), pane->objectName());
     pane_->setCurrentIndex(std::max(0, pane_->findData(QString::fromStdString(place_.pane))));
     auto *buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
@@ -62,13 +62,13 @@ NoteDialog::NoteDialog(Workbench &bench, const QString &heading, Note note)
     addAction(QString(), Qt::CTRL | Qt::Key_Return, ok, &QPushButton::click);
     connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
-    connect(&bench.document, &Document::opened, this, &QDialog::reject);
+    connect(&workbench.document, &Document::opened, this, &QDialog::reject);
     title_->setFocus();
 }
 
 Note NoteDialog::note() const {
     Note note{title_->text().trimmed().toStdString(), text_->toPlainText().trimmed().toStdString(), place_};
-    note.place.pane = pane_->currentData().toString().toStdString();
+    note.bookmark.pane = pane_->currentData().toString().toStdString();
     return note;
 }
 

@@ -18,12 +18,12 @@ class NoteDialog : public QDialog {
 
 public:
     /// It deletes itself when it is closed.
-    NoteDialog(Workbench &bench, const QString &heading, Note note);
+    NoteDialog(Workbench &workbench, const QString &heading, Note note);
 
     [[nodiscard]] Note note() const;
 
 private:
-    Place place_;
+    Bookmark place_;
     QLineEdit *title_;
     QPlainTextEdit *text_;
     QComboBox *pane_;

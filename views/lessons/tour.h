@@ -11,14 +11,14 @@ class Tour : public QObject {
     Q_OBJECT
 
 public:
-    explicit Tour(Workbench &bench);
+    explicit Tour(Workbench &workbench);
 
     [[nodiscard]] const std::vector<Note> &notes() const { return notes_; }
     /// Of the note on show; 0 if there are none.
     [[nodiscard]] int index() const { return index_; }
     [[nodiscard]] int count() const { return static_cast<int>(notes_.size()); }
     /// Why the note's place is not to be had in this run, and what stands in for it. Else empty.
-    [[nodiscard]] const QString &missed() const { return missed_; }
+    [[nodiscard]] const QString &mismatch() const { return mismatch_; }
     /// Whether the user has gone to another step or function than the note's.
     [[nodiscard]] bool isAway() const;
 
@@ -26,7 +26,7 @@ public:
     void go(int index);
 
     /// The selection and the view as they are now.
-    [[nodiscard]] Place here() const;
+    [[nodiscard]] Bookmark here() const;
     /// After the note on show.
     void add(Note note);
     void replace(const QString &description, Note note);
@@ -37,20 +37,20 @@ public:
 signals:
     void changed();
     /// A note has been gone to or added, so the user wants to see it.
-    void wanted();
+    void showRequested();
 
 private:
     void takeNotes();
     void followRun();
     void relocate();
-    [[nodiscard]] bool isAt(const Located &located) const;
+    [[nodiscard]] bool isAt(const ResolvedBookmark &located) const;
 
-    Workbench &bench_;
-    PlaceSeeker seeker_;
+    Workbench &workbench_;
+    BookmarkNavigator navigator_;
     std::vector<Note> notes_;
     int index_ = 0;
-    std::optional<Located> located_; ///< In the trace on show, once its run has ended.
-    QString missed_;
+    std::optional<ResolvedBookmark> located_; ///< In the trace on show, once its run has ended.
+    QString mismatch_;
     bool wasAtNote_ = false; ///< When the run started.
     bool justOpened_ = false;
 };

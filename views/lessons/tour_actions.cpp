@@ -8,7 +8,8 @@
 
 namespace irscope {
 
-TourActions::TourActions(Workbench &bench, Tour &tour) : QObject(&tour), bench_(bench), tour_(tour) {
+TourActions::TourActions(Workbench &workbench, Tour &tour)
+    : QObject(&tour), workbench_(workbench), tour_(tour) {
     const auto add = [this](QMenu &to, const char *name, const QString &text, const QList<QKeySequence> &keys,
                             auto act) {
         QAction *action = to.addAction(text, this, act);
@@ -19,7 +20,7 @@ TourActions::TourActions(Workbench &bench, Tour &tour) : QObject(&tour), bench_(
                 action->toolTip(), keys.first().toString(QKeySequence::NativeText)));
         return action;
     };
-    QMenu &step = bench.menu(Workbench::Menu::Step);
+    QMenu &step = workbench.menu(Workbench::Menu::Step);
     step.addSeparator();
     // A presenter's remote sends Page Up and Page Down.
     previous = add(step, "previousNote", tr("Previous note"), {Qt::Key_PageUp, Qt::ALT | Qt::Key_Left},
@@ -32,8 +33,8 @@ TourActions::TourActions(Workbench &bench, Tour &tour) : QObject(&tour), bench_(
     next->setIconText(tr("Next"));
     back->setIconText(tr("Show me"));
 
-    bench.menu(Workbench::Menu::Edit).addSeparator();
-    menu = bench.menu(Workbench::Menu::Edit).addMenu(tr("&Notes"));
+    workbench.menu(Workbench::Menu::Edit).addSeparator();
+    menu = workbench.menu(Workbench::Menu::Edit).addMenu(tr("&Notes"));
     pin_ = add(*menu, "pinNote", tr("&Pin a note here…"), {Qt::CTRL | Qt::Key_N}, [this] { pin(); });
     edit_ = add(*menu, "editNote", tr("&Edit this note…"), {Qt::CTRL | Qt::SHIFT | Qt::Key_N},
                 [this] { edit(); });
@@ -48,18 +49,18 @@ TourActions::TourActions(Workbench &bench, Tour &tour) : QObject(&tour), bench_(
 
     connect(shown, &QAction::toggled, this, &TourActions::update);
     connect(&tour, &Tour::changed, this, &TourActions::update);
-    connect(&tour, &Tour::wanted, this, [this] { shown->setChecked(true); });
+    connect(&tour, &Tour::showRequested, this, [this] { shown->setChecked(true); });
     update();
 }
 
 void TourActions::pin() {
-    auto *dialog = new NoteDialog(bench_, tr("Pin a note"), {.place = tour_.here()});
+    auto *dialog = new NoteDialog(workbench_, tr("Pin a note"), {.bookmark = tour_.here()});
     connect(dialog, &QDialog::accepted, this, [this, dialog] { tour_.add(dialog->note()); });
     dialog->open();
 }
 
 void TourActions::edit() {
-    auto *dialog = new NoteDialog(bench_, tr("Edit the note"), tour_.notes().at(tour_.index()));
+    auto *dialog = new NoteDialog(workbench_, tr("Edit the note"), tour_.notes().at(tour_.index()));
     connect(dialog, &QDialog::accepted, this,
             [this, dialog] { tour_.replace(tr("Edit a note"), dialog->note()); });
     dialog->open();
@@ -67,16 +68,16 @@ void TourActions::edit() {
 
 void TourActions::repin() {
     Note note = tour_.notes().at(tour_.index());
-    std::string pane = std::move(note.place.pane);
-    note.place = tour_.here();
-    note.place.pane = std::move(pane);
+    std::string pane = std::move(note.bookmark.pane);
+    note.bookmark = tour_.here();
+    note.bookmark.pane = std::move(pane);
     tour_.replace(tr("Pin a note elsewhere"), std::move(note));
 }
 
 void TourActions::update() {
     // With the strip put away, the views have Page Up and Page Down back.
     const bool playing = tour_.count() > 0 && shown->isChecked();
-    const bool hasPlace = bench_.selection.trace().hasInput();
+    const bool hasPlace = workbench_.selection.trace().hasInput();
     for (QAction *action : {previous, earlier_})
         action->setEnabled(playing && tour_.index() > 0);
     for (QAction *action : {next, later_})

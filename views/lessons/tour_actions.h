@@ -15,7 +15,7 @@ class TourActions : public QObject {
     Q_OBJECT
 
 public:
-    TourActions(Workbench &bench, Tour &tour);
+    TourActions(Workbench &workbench, Tour &tour);
 
     QAction *previous = nullptr;
     QAction *next = nullptr;
@@ -29,7 +29,7 @@ private:
     void repin();
     void update();
 
-    Workbench &bench_;
+    Workbench &workbench_;
     Tour &tour_;
     QAction *pin_ = nullptr;
     QAction *edit_ = nullptr;

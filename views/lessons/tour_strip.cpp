@@ -107,7 +107,7 @@ void TourStrip::refresh() {
     counter_->setText(tr("%1 of %2").arg(tour_.index() + 1).arg(tour_.count()) + ' ');
     title_->setText(titleOf(note));
     back_->setVisible(tour_.isAway());
-    if (std::pair now(note.text, tour_.missed()); now != written_) {
+    if (std::pair now(note.text, tour_.mismatch()); now != written_) {
         written_ = std::move(now);
         write();
     }
@@ -117,7 +117,7 @@ void TourStrip::restyle() {
     const Theme &theme = appearance_.theme();
     QPalette colours;
     for (const auto role : {QPalette::Window, QPalette::Base})
-        colours.setColor(role, theme.wash(theme.accent, 0.1F));
+        colours.setColor(role, theme.tint(theme.accent, 0.1F));
     setPalette(colours);
     QFont bold;
     bold.setBold(true);
@@ -129,7 +129,7 @@ void TourStrip::write() {
     const Theme &theme = appearance_.theme();
     QTextCharFormat code;
     code.setFont(codeFont(QFontInfo(text_->font()).pixelSize()));
-    code.setBackground(theme.paper);
+    code.setBackground(theme.background);
     QTextBlockFormat spaced;
     spaced.setTopMargin(text_->fontMetrics().height() / 4.0);
 
@@ -145,7 +145,7 @@ void TourStrip::write() {
         writeLine(cursor, line, code);
     }
     if (!written_.second.isEmpty()) {
-        spaced.setBackground(theme.wash(theme.changed, 0.25F));
+        spaced.setBackground(theme.tint(theme.changed, 0.25F));
         QTextCharFormat bold;
         bold.setFontWeight(QFont::Bold);
         if (!cursor.atStart())

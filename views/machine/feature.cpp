@@ -5,21 +5,21 @@
 
 namespace irscope {
 
-void addCodeGeneration(Workbench &bench) {
-    Document &document = bench.document;
+void addCodeGeneration(Workbench &workbench) {
+    Document &document = workbench.document;
     QAction *action =
-        bench.menu(Workbench::Menu::Pipeline)
-            .addAction(QObject::tr("Code &generation…"), &bench.owner(), [&] {
-                auto *dialog = new ProcessorDialog(document.settings(), &bench.frame());
+        workbench.menu(Workbench::Menu::Pipeline)
+            .addAction(QObject::tr("Code &generation…"), &workbench.owner(), [&] {
+                auto *dialog = new ProcessorDialog(document.settings(), &workbench.frame());
                 dialog->setAttribute(Qt::WA_DeleteOnClose);
-                QObject::connect(dialog, &QDialog::accepted, &bench.owner(), [&document, dialog] {
+                QObject::connect(dialog, &QDialog::accepted, &workbench.owner(), [&document, dialog] {
                     document.edit(QObject::tr("Change code generation"),
                                   [&](Settings &settings) { dialog->applyTo(settings); });
                 });
                 dialog->open();
             });
     action->setObjectName("codeGeneration");
-    bench.requireInput(action, true);
+    workbench.requireInput(action, true);
     QObject::connect(&document, &Document::settingsChanged, action, [&document, action] {
         if (document.input().language() == Language::Spirv)
             action->setEnabled(false);

@@ -3,10 +3,11 @@
 
 namespace irscope {
 
-void addMemory(Workbench &bench) {
-    auto *view = new MemoryView(bench.document, bench.selection, bench.appearance);
-    bench.addView(view, "memory", MemoryView::tr("Memory"));
-    QObject::connect(view, &MemoryView::textWanted, &bench.owner(), [&bench] { bench.showView("text"); });
+void addMemory(Workbench &workbench) {
+    auto *view = new MemoryView(workbench.document, workbench.selection, workbench.appearance);
+    workbench.addView(view, "memory", MemoryView::tr("Memory"));
+    QObject::connect(view, &MemoryView::showTextRequested, &workbench.owner(),
+                     [&workbench] { workbench.showView("text"); });
 }
 
 } // namespace irscope

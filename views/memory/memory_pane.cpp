@@ -18,13 +18,13 @@ MemoryPane::MemoryPane(Selection &selection, const Appearance &appearance)
         if (row_ < 0 && column_ < 0)
             return std::nullopt;
         return row_ < 0 ? QPointF(sheet_->xOf(column_ + 0.5), visible().top() + 1)
-                        : QPointF(visible().left() + MemorySheet::signWidth,
-                                  sheet_->topOf(row_) + MemorySheet::rowHeight / 2);
+                        : QPointF(visible().left() + MemoryChartLayout::signWidth,
+                                  sheet_->topOf(row_) + MemoryChartLayout::rowHeight / 2);
     };
-    connect(this, &Canvas::walked, this, &MemoryPane::walk);
-    connect(this, &Canvas::roomChanged, this, &MemoryPane::layOut);
+    connect(this, &Canvas::arrowKeyPressed, this, &MemoryPane::walk);
+    connect(this, &Canvas::viewportResized, this, &MemoryPane::layOut);
     connect(this, &Canvas::clicked, this, [this](QPointF point) {
-        const MemorySheet::Hit hit = sheet_->hitAt(point, visible().topLeft());
+        const MemoryChartLayout::Hit hit = sheet_->hitAt(point, visible().topLeft());
         choose(hit);
         if (hit.column < 0)
             revealRow(row_);
@@ -35,7 +35,7 @@ MemoryPane::MemoryPane(Selection &selection, const Appearance &appearance)
     });
 }
 
-void MemoryPane::present(std::shared_ptr<MemorySheet> sheet, bool roomy) {
+void MemoryPane::present(std::shared_ptr<MemoryChartLayout> sheet, bool roomy) {
     const bool isAnother = !sheet_ || sheet_->chart.function != sheet->chart.function;
     sheet_ = std::move(sheet);
     roomy_ = roomy;
@@ -47,13 +47,14 @@ void MemoryPane::present(std::shared_ptr<MemorySheet> sheet, bool roomy) {
         return;
     // A step's news should not lie out of sight.
     const auto hasChanged = [&](const MemoryRow &row) {
-        return row.isBuffer() && sheet_->chart.buffers[row.buffers.front()].fate != BufferFate::Same;
+        return row.isBuffer() &&
+               sheet_->chart.buffers[row.buffers.front()].changeKind != BufferChangeKind::Same;
     };
     const std::vector<MemoryRow> &rows = sheet_->rows;
     const auto first =
-        std::min(static_cast<std::size_t>(visible().top() / MemorySheet::rowHeight), rows.size());
+        std::min(static_cast<std::size_t>(visible().top() / MemoryChartLayout::rowHeight), rows.size());
     const auto inView = static_cast<std::size_t>(std::max(visible().height() - sheet_->headerHeight, 0.0) /
-                                                 MemorySheet::rowHeight);
+                                                 MemoryChartLayout::rowHeight);
     if (const auto news = std::ranges::find_if(rows, hasChanged);
         news != rows.end() && !selection_.isWholeRun() &&
         std::ranges::none_of(std::span(rows).subspan(first, std::min(inView, rows.size() - first)),
@@ -81,7 +82,8 @@ void MemoryPane::followSelection() {
         return;
     const std::vector<MemoryChart::Column> &columns = sheet_->chart.columns;
     const auto block = std::ranges::find_if(columns, [&](const MemoryChart::Column &column) {
-        return column.id == selection_.block() && (sheet_->chart.sharesIds || column.fate != Fate::Removed);
+        return column.id == selection_.block() &&
+               (sheet_->chart.sharesIds || column.changeKind != ChangeKind::Removed);
     });
     column_ = block == columns.end() ? -1 : static_cast<int>(block - columns.begin());
     row_ = sheet_->rowOf(selection_.value());
@@ -94,7 +96,7 @@ void MemoryPane::revealRow(int row) {
     const QRectF free = visible().adjusted(sheet_->labelsWidth, sheet_->headerHeight, 0, 0);
     QPointF corner = visible().topLeft();
     if (const double top = sheet_->topOf(row);
-        row >= 0 && (top < free.top() || top + MemorySheet::rowHeight > free.bottom()))
+        row >= 0 && (top < free.top() || top + MemoryChartLayout::rowHeight > free.bottom()))
         corner.ry() += top - free.top() - free.height() / 3;
     double x = column_ < 0 ? free.left() : sheet_->xOf(column_ + 0.5);
     if (row >= 0) {
@@ -102,7 +104,7 @@ void MemoryPane::revealRow(int row) {
         const Buffer &buffer = sheet_->chart.buffers[sheet_->rows[row].buffers.front()].latest();
         auto event = std::ranges::find(buffer.events, selection_.value(), &Buffer::Event::instruction);
         if (event == buffer.events.end())
-            event = std::ranges::find(buffer.events, true, &Buffer::Event::begins);
+            event = std::ranges::find(buffer.events, true, &Buffer::Event::isStart);
         if (event != buffer.events.end() && event->at >= 0)
             x = sheet_->xOf(event->at);
     }
@@ -112,25 +114,27 @@ void MemoryPane::revealRow(int row) {
 }
 
 QString MemoryPane::describeAt(QPointF point) const {
-    const MemorySheet::Hit hit = sheet_->hitAt(point, visible().topLeft());
+    const MemoryChartLayout::Hit hit = sheet_->hitAt(point, visible().topLeft());
     const MemoryChart &chart = sheet_->chart;
     QStringList lines;
     if (hit.buffer >= 0) {
         lines = irscope::describe(chart, chart.buffers[hit.buffer]);
-    } else if (hit.row >= 0 && sheet_->rows[hit.row].kind == MemoryRow::Kind::Lane) {
+    } else if (hit.row >= 0 && sheet_->rows[hit.row].kind == MemoryRow::Kind::SharedSlot) {
         lines << tr("These buffers take turns in one slot.");
     }
     if (hit.column >= 0) {
         const MemoryChart::Column &column = chart.columns[hit.column];
         const int depth = sheet_->loopDepths[hit.column];
-        lines << tr("Block %1").arg(displayed(column.name)) +
-                     (column.fate == Fate::Same ? "" : QStringLiteral(" (%1)").arg(nameOf(column.fate))) +
+        lines << tr("Block %1").arg(displayName(column.name)) +
+                     (column.changeKind == ChangeKind::Same
+                          ? ""
+                          : QStringLiteral(" (%1)").arg(nameOf(column.changeKind))) +
                      (depth == 0 ? "" : tr(", at loop depth %1").arg(depth));
     }
     return lines.join('\n');
 }
 
-void MemoryPane::choose(const MemorySheet::Hit &hit) {
+void MemoryPane::choose(const MemoryChartLayout::Hit &hit) {
     const MemoryChart &chart = sheet_->chart;
     ValueId block = ValueId::None;
     ValueId value = ValueId::None;
@@ -144,7 +148,8 @@ void MemoryPane::choose(const MemorySheet::Hit &hit) {
         }
         for (row = hit.row; !sheet_->rows[row].isBuffer() || sheet_->rows[row].buffers.front() != hit.buffer;)
             ++row;
-    } else if (hit.column >= 0 && (chart.sharesIds || chart.columns[hit.column].fate != Fate::Removed)) {
+    } else if (hit.column >= 0 &&
+               (chart.sharesIds || chart.columns[hit.column].changeKind != ChangeKind::Removed)) {
         block = chart.columns[hit.column].id;
     }
     const QScopedValueRollback choosing(isChoosing_, true);
@@ -158,11 +163,11 @@ void MemoryPane::choose(const MemorySheet::Hit &hit) {
 void MemoryPane::walk(int across, int down) {
     const std::vector<MemoryRow> &rows = sheet_->rows;
     if (across != 0) {
-        const int column = walkFrom(column_, across, static_cast<int>(sheet_->chart.columns.size()));
+        const int column = moveIndex(column_, across, static_cast<int>(sheet_->chart.columns.size()));
         choose({.column = column});
         column_ = column; // That of another run cannot be selected, and must not stop the walk.
     }
-    for (int row = walkFrom(row_, down, static_cast<int>(rows.size()));
+    for (int row = moveIndex(row_, down, static_cast<int>(rows.size()));
          down != 0 && row >= 0 && row < std::ssize(rows); row += down)
         if (rows[row].isBuffer()) {
             choose({.row = row, .buffer = rows[row].buffers.front()});
@@ -198,7 +203,7 @@ bool MemoryPane::seek(const QString &text, bool next) {
         row >= 0)
         choose({.row = row, .buffer = rows[row].buffers.front()});
     else if (const int column = pick(static_cast<int>(columns.size()), column_,
-                                     [&](int i) { return displayed(columns[i].name); });
+                                     [&](int i) { return displayName(columns[i].name); });
              column >= 0)
         choose({.column = column});
     else

@@ -13,10 +13,10 @@ class MemoryPane : public Canvas {
 public:
     MemoryPane(Selection &selection, const Appearance &appearance);
 
-    void present(std::shared_ptr<MemorySheet> sheet, bool roomy);
+    void present(std::shared_ptr<MemoryChartLayout> sheet, bool roomy);
     void showNothing(const QString &message);
     /// Null while there is none.
-    [[nodiscard]] std::shared_ptr<const MemorySheet> sheet() const { return sheet_; }
+    [[nodiscard]] std::shared_ptr<const MemoryChartLayout> chartLayout() const { return sheet_; }
     /// The row of the selected instruction's buffer; -1 for none.
     [[nodiscard]] int selectedRow() const { return row_; }
 
@@ -30,11 +30,11 @@ private:
     void followSelection();
     void revealRow(int row);
     [[nodiscard]] QString describeAt(QPointF point) const;
-    void choose(const MemorySheet::Hit &hit);
+    void choose(const MemoryChartLayout::Hit &hit);
 
     Selection &selection_;
     const Appearance &appearance_;
-    std::shared_ptr<MemorySheet> sheet_;
+    std::shared_ptr<MemoryChartLayout> sheet_;
     bool roomy_ = false;
     int row_ = -1;
     int column_ = -1;

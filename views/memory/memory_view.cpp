@@ -19,7 +19,7 @@ namespace {
 constexpr int pauseWhileRunning = 250;
 constexpr std::size_t mostMenuEntries = 25;
 
-FunctionAt placeOf(const Side &side) {
+FunctionAt placeOf(const ComparisonSide &side) {
     return {side.trace, side.step, side.function};
 }
 
@@ -46,10 +46,10 @@ MemoryView::MemoryView(const Document &document, Selection &selection, const App
     // The chart's ids mean nothing in the new trace, so it must not linger until the next rebuild.
     connect(&selection, &Selection::traceReplaced, this, [this] { isOfOldTrace_ = true; });
     connect(pane_, &Canvas::menuRequested, this, &MemoryView::showMenu);
-    for (const auto signal : {&Canvas::doubleClicked, &Canvas::entered})
+    for (const auto signal : {&Canvas::doubleClicked, &Canvas::enterPressed})
         connect(pane_, signal, this, [this] {
             if (selection_.block() != ValueId::None)
-                emit textWanted();
+                emit showTextRequested();
         });
 }
 
@@ -94,7 +94,7 @@ MemoryOrder MemoryView::order() const {
 
 void MemoryView::refresh() {
     // While a run streams in, the place changes all the time. Most of that time is left to the rest.
-    const auto shown = pane_->sheet();
+    const auto shown = pane_->chartLayout();
     const bool streams =
         selection_.isWholeRun() && selection_.isCurrent() && document_.isBusy() && shown &&
         shown->chart.function == selection_.trace().nameAt(selection_.function(), selection_.step());
@@ -105,13 +105,13 @@ void MemoryView::refresh() {
 }
 
 QString MemoryView::whyNothing() const {
-    const Side after = selection_.after();
+    const ComparisonSide after = selection_.after();
     // The outline has no language of its own, but whoever opens SPIR-V should not be sent to a function
     // first.
     const std::vector<ValueId> &functions = after.trace.functions();
     const ValueId asked =
         after.function != ValueId::None || functions.empty() ? after.function : functions.front();
-    if (const std::string why = whyNoFrame({after.trace, after.step, asked}, document_.input().isLog());
+    if (const std::string why = whyNoMemoryInfo({after.trace, after.step, asked}, document_.input().isLog());
         !why.empty())
         return tr("No buffers to show: %1.").arg(QString::fromStdString(why));
     const bool isOutline = after.function == ValueId::None && selection_.before().function == ValueId::None;
@@ -128,8 +128,8 @@ void MemoryView::rebuild() {
         return showNothing(why);
     const FunctionAt after = placeOf(selection_.after());
     const FunctionAt before = placeOf(selection_.before());
-    const bool compares = showsChanges_->isChecked() && whyNoFrame(before, false).empty();
-    auto sheet = std::make_shared<MemorySheet>(chartOf(compares ? before : after, after), order());
+    const bool compares = showsChanges_->isChecked() && whyNoMemoryInfo(before, false).empty();
+    auto sheet = std::make_shared<MemoryChartLayout>(chartOf(compares ? before : after, after), order());
     const MemoryChart &chart = sheet->chart;
     if (chart.buffers.empty())
         return showNothing(chart.columns.empty()
@@ -153,16 +153,16 @@ void MemoryView::showMenu(QPointF point, QPoint onDesktop) {
     auto *menu = new QMenu(this);
     menu->setAttribute(Qt::WA_DeleteOnClose);
     connect(&selection_, &Selection::traceReplaced, menu, &QMenu::close);
-    const auto sheet = pane_->sheet();
+    const auto sheet = pane_->chartLayout();
     if (const int index = sheet->hitAt(point, pane_->visible().topLeft()).buffer;
         index >= 0 && (sheet->chart.sharesIds || sheet->chart.buffers[index].after)) {
         const std::vector<Buffer::Event> &events = sheet->chart.buffers[index].latest().events;
         for (const Buffer::Event &event : std::span(events).first(std::min(events.size(), mostMenuEntries)))
-            menu->addAction((event.begins ? tr("Begins in %1") : tr("Ends in %1"))
-                                .arg(displayed(event.blockName).left(60).replace('&', "&&")),
+            menu->addAction((event.isStart ? tr("Begins in %1") : tr("Ends in %1"))
+                                .arg(displayName(event.blockName).left(60).replace('&', "&&")),
                             this, [this, block = event.block, instruction = event.instruction] {
                                 selection_.focus(block, instruction);
-                                emit textWanted();
+                                emit showTextRequested();
                             });
     }
     menu->addSeparator();
@@ -171,7 +171,7 @@ void MemoryView::showMenu(QPointF point, QPoint onDesktop) {
 }
 
 void MemoryView::exportPicture() {
-    const auto sheet = pane_->sheet();
+    const auto sheet = pane_->chartLayout();
     if (!sheet) {
         emit failed(tr("There is no graph to export."));
         return;

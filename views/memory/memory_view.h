@@ -25,7 +25,7 @@ public:
 
 signals:
     /// The selection is now on something that the user wants to read.
-    void textWanted();
+    void showTextRequested();
 
 protected:
     void refresh() override;

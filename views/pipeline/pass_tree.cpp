@@ -22,7 +22,8 @@ constexpr std::size_t longestParameters = 16; ///< Longer ones are left to the t
 
 QString textOf(const PassNode &node) {
     const bool isFlag = node.stage == Stage::OptimiseSpirv && !node.parameters.empty();
-    return displayed(isFlag ? node.name + '=' + node.parameters : spell(node.name, node.parameters));
+    return displayName(isFlag ? node.name + '=' + node.parameters
+                              : printPipeline(node.name, node.parameters));
 }
 
 /// Stands where the tick would.
@@ -42,12 +43,12 @@ QIcon padlock(const QColor &colour) {
 QString tooltipOf(const PassNode &node, bool isFixed) {
     QString text = textOf(node).replace(';', "; ");
     if (const std::string_view explanation = explain(node); !explanation.empty())
-        text += '\n' + displayed(explanation);
+        text += '\n' + displayName(explanation);
     else if (node.isContainer())
         text += QObject::tr("\nRuns the passes in it on each %1")
                     .arg(node.inner == Level::Scc ? "call-graph SCC" : nameOf(node.inner));
-    if (!node.unspelt.empty())
-        text += QObject::tr("\nSet by the preset: %1").arg(displayed(node.unspelt));
+    if (!node.hiddenOptions.empty())
+        text += QObject::tr("\nSet by the preset: %1").arg(displayName(node.hiddenOptions));
     if (node.required)
         text += QObject::tr("\nRequired: LLVM has no way to leave it out");
     else if (isFixed)
@@ -76,8 +77,8 @@ PassTree::PassTree() : padlock_(padlock(QColor(128, 128, 128))) {
             return;
         grabbed_ = NodeId::None;
         // Later, since the answer is a new tree and this item is still in use.
-        QTimer::singleShot(0, this,
-                           [this, id = node->id, enabled = !node->enabled] { emit ticked(id, enabled); });
+        QTimer::singleShot(
+            0, this, [this, id = node->id, enabled = !node->enabled] { emit nodeToggled(id, enabled); });
     });
     scroller_.setInterval(40);
     connect(&scroller_, &QTimer::timeout, this, [this] {
@@ -106,7 +107,7 @@ void PassTree::addItems(QTreeWidgetItem *parent, const std::vector<PassNode> &no
             heading->setBackground(0, QColor(128, 128, 128, 50));
         }
         auto *item = items_[node.id] = new QTreeWidgetItem(
-            {node.parameters.size() > longestParameters ? displayed(node.name) + "<…>" : textOf(node)});
+            {node.parameters.size() > longestParameters ? displayName(node.name) + "<…>" : textOf(node)});
         item->setData(0, Qt::UserRole, number(node.id));
         if (node.required) {
             item->setText(0, tr("%1 (required)").arg(item->text(0)));
@@ -125,8 +126,8 @@ void PassTree::addItems(QTreeWidgetItem *parent, const std::vector<PassNode> &no
             for (const char *pass : {"loop-simplify", "lcssa"}) {
                 auto *fixed = new QTreeWidgetItem(item, {pass});
                 fixed->setFlags(Qt::NoItemFlags);
-                fixed->setToolTip(0, plainTooltip(displayed(explain(pass)) + '\n' +
-                                                  displayed(whyNotSkippable(Gate::LoopSetUp, pass))));
+                fixed->setToolTip(0, plainTooltip(displayName(explain(pass)) + '\n' +
+                                                  displayName(whyNotSkippable(RunReason::LoopSetUp, pass))));
             }
         addItems(item, node.children, running && node.enabled);
     }
@@ -178,7 +179,7 @@ void PassTree::setRunning(NodeId id) {
         setCurrentItem(itemOf(id));
 }
 
-PassTree::Landing PassTree::landingAt(QPoint point) const {
+PassTree::DropTarget PassTree::dropTargetAt(QPoint point) const {
     const QTreeWidgetItem *item =
         itemAt(viewport()->width() / 2, std::clamp(point.y(), 0, viewport()->height() - 1));
     if (!item) {
@@ -190,11 +191,11 @@ PassTree::Landing PassTree::landingAt(QPoint point) const {
     }
     const QRect row = visualItemRect(item);
     if (idOf(item) == NodeId::None && !item->parent()) // A stage's heading.
-        return {*gapBefore(pipeline_, idOf(itemBelow(item))),
+        return {*insertPointBefore(pipeline_, idOf(itemBelow(item))),
                 point.y() < row.center().y() ? row.topLeft() : row.bottomLeft()};
     if (idOf(item) == NodeId::None) // Nothing goes above a loop adaptor's own passes.
         return {{idOf(item->parent()), 0}, visualItemRect(item->parent()->child(1)).bottomLeft()};
-    Gap gap = *gapBefore(pipeline_, idOf(item));
+    InsertPoint gap = *insertPointBefore(pipeline_, idOf(item));
     if (point.y() < row.center().y())
         return {gap, row.topLeft()};
     if (item->isExpanded() && item->childCount() > 0)
@@ -229,12 +230,13 @@ void PassTree::mouseReleaseEvent(QMouseEvent *event) {
     if (!draggedTo_)
         QTreeWidget::mouseReleaseEvent(event);
     const NodeId id = grabbed_;
-    const std::optional<Gap> gap = draggedTo_ ? std::optional(landingAt(event->pos()).gap) : std::nullopt;
+    const std::optional<InsertPoint> gap =
+        draggedTo_ ? std::optional(dropTargetAt(event->pos()).gap) : std::nullopt;
     endDrag();
     if (gap)
-        emit dropped(id, *gap);
+        emit nodeDropped(id, *gap);
     else if (id != NodeId::None)
-        emit chosen(id);
+        emit nodeActivated(id);
 }
 
 void PassTree::endDrag() {
@@ -249,7 +251,7 @@ void PassTree::keyPressEvent(QKeyEvent *event) {
     if (event->key() == Qt::Key_Escape && draggedTo_)
         endDrag();
     else if (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter)
-        emit chosen(idOf(currentItem()));
+        emit nodeActivated(idOf(currentItem()));
     else
         QTreeWidget::keyPressEvent(event);
 }
@@ -257,14 +259,14 @@ void PassTree::keyPressEvent(QKeyEvent *event) {
 void PassTree::paintEvent(QPaintEvent *event) {
     QTreeWidget::paintEvent(event);
     QPainter painter(viewport());
-    if (pipeline_.opened && pipeline_.passes.empty()) {
+    if (pipeline_.expanded && pipeline_.passes.empty()) {
         painter.setPen(palette().placeholderText().color());
         painter.drawText(viewport()->rect(), Qt::AlignCenter | Qt::TextWordWrap,
                          tr("No passes. Add one, or choose a preset."));
     }
     if (!draggedTo_)
         return;
-    const QPoint marker = landingAt(*draggedTo_).marker;
+    const QPoint marker = dropTargetAt(*draggedTo_).marker;
     painter.setPen(QPen(palette().link(), 2));
     painter.drawLine(marker, QPoint(viewport()->width(), marker.y()));
     painter.drawEllipse(marker, 2, 2);

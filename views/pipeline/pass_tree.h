@@ -28,10 +28,10 @@ public:
     [[nodiscard]] static NodeId idOf(const QTreeWidgetItem *item);
 
 signals:
-    void ticked(irscope::NodeId id, bool enabled);
-    void dropped(irscope::NodeId id, irscope::Gap gap);
+    void nodeToggled(irscope::NodeId id, bool enabled);
+    void nodeDropped(irscope::NodeId id, irscope::InsertPoint gap);
     /// A click on the name, or Enter.
-    void chosen(irscope::NodeId id);
+    void nodeActivated(irscope::NodeId id);
 
 protected:
     // It drags by its own mouse events, since a test cannot drive QDrag.
@@ -42,13 +42,13 @@ protected:
     void paintEvent(QPaintEvent *event) override;
 
 private:
-    struct Landing {
-        Gap gap;
+    struct DropTarget {
+        InsertPoint gap;
         QPoint marker;
     };
 
     void addItems(QTreeWidgetItem *parent, const std::vector<PassNode> &nodes, bool running);
-    [[nodiscard]] Landing landingAt(QPoint point) const;
+    [[nodiscard]] DropTarget dropTargetAt(QPoint point) const;
     void endDrag();
 
     QIcon padlock_;

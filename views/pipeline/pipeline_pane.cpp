@@ -45,18 +45,18 @@ PipelinePane::PipelinePane(Document &document, Selection &selection)
         if (text_->isModified())
             document_.setPipelineText(text_->text().toStdString());
     });
-    connect(tree_, &PassTree::ticked, this, [this](NodeId id, bool enabled) {
+    connect(tree_, &PassTree::nodeToggled, this, [this](NodeId id, bool enabled) {
         edit(enabled ? tr("Tick %1") : tr("Untick %1"), id,
              [=](Pipeline &pipeline) { irscope::setEnabled(pipeline, id, enabled); });
     });
-    connect(tree_, &PassTree::dropped, this, [this](NodeId id, Gap gap) {
+    connect(tree_, &PassTree::nodeDropped, this, [this](NodeId id, InsertPoint gap) {
         edit(tr("Move %1"), id, [=](Pipeline &pipeline) { moveNode(pipeline, id, gap); });
     });
-    connect(tree_, &PassTree::chosen, this, &PipelinePane::goToStepOf);
+    connect(tree_, &PassTree::nodeActivated, this, &PipelinePane::goToStepOf);
     connect(tree_, &PassTree::itemDoubleClicked, actions_[2], &QAction::trigger);
     connect(tree_, &PassTree::currentItemChanged, this, &PipelinePane::updateActions);
     connect(&document, &Document::settingsChanged, this, &PipelinePane::showSettings);
-    connect(&selection, &Selection::placeChanged, this, &PipelinePane::showPlace);
+    connect(&selection, &Selection::locationChanged, this, &PipelinePane::showPlace);
     connect(&selection, &Selection::traceGrew, this, &PipelinePane::showPlace);
     updateActions();
 }
@@ -84,9 +84,9 @@ void PipelinePane::makeActions() {
         add("editParameters", tr("Edit parameters…"), tr("Edit"), Qt::Key_F2,
             [this] { withCatalogue([this] { askForParameters(); }); }),
         add("moveUp", tr("Move pass up"), {}, Qt::ALT | Qt::Key_Up,
-            onNode(tr("Move %1"), [](Pipeline &pipeline, NodeId id) { nudgeNode(pipeline, id, -1); })),
+            onNode(tr("Move %1"), [](Pipeline &pipeline, NodeId id) { moveNodeByOne(pipeline, id, -1); })),
         add("moveDown", tr("Move pass down"), {}, Qt::ALT | Qt::Key_Down,
-            onNode(tr("Move %1"), [](Pipeline &pipeline, NodeId id) { nudgeNode(pipeline, id, 1); })),
+            onNode(tr("Move %1"), [](Pipeline &pipeline, NodeId id) { moveNodeByOne(pipeline, id, 1); })),
     };
     nodeActions_.front()->setShortcutContext(Qt::WidgetShortcut);
     add("copyCommand", tr("Copy as opt command"), tr("Copy as opt"), Qt::CTRL | Qt::SHIFT | Qt::Key_C,
@@ -101,9 +101,10 @@ const PassNode *PipelinePane::currentNode() const {
 void PipelinePane::updateActions() {
     const bool editable = currentNode() && !isFixed(document_.settings().pipeline, *currentNode());
     for (QAction *action : std::as_const(actions_)) {
-        action->setEnabled(!document_.input().isLog() &&
-                           (nodeActions_.contains(action) ? editable : document_.settings().pipeline.opened));
-        action->setStatusTip(document_.whyNotLive());
+        action->setEnabled(
+            !document_.input().isLog() &&
+            (nodeActions_.contains(action) ? editable : document_.settings().pipeline.expanded));
+        action->setStatusTip(document_.whyReadOnly());
     }
 }
 
@@ -112,7 +113,7 @@ void PipelinePane::showSettings() {
     text_->setText(QString::fromStdString(isUnedited(pipeline) ? pipeline.source : currentText(pipeline)));
     text_->setCursorPosition(0);
     tree_->present(pipeline);
-    const QString whyNot = document_.whyNotLive();
+    const QString whyNot = document_.whyReadOnly();
     whyOff_->setText(whyNot);
     whyOff_->setVisible(!whyNot.isEmpty());
     for (QWidget *editor : std::initializer_list<QWidget *>{text_, tree_}) {
@@ -143,7 +144,7 @@ void PipelinePane::showPlace() {
 void PipelinePane::edit(const QString &description, NodeId id,
                         const std::function<void(Pipeline &)> &change) {
     if (const PassNode *node = findNode(document_.settings().pipeline, id))
-        document_.edit(description.arg(displayed(node->name)),
+        document_.edit(description.arg(displayName(node->name)),
                        [&](Settings &settings) { change(settings.pipeline); });
 }
 
@@ -152,11 +153,11 @@ void PipelinePane::withCatalogue(std::function<void()> then) {
         then();
         return;
     }
-    worker_.forget();
+    worker_.cancelAll();
     worker_.catalogue({}, [this, then = std::move(then)](Result<record::Catalogue> answer) {
         if (!answer) {
-            emit warned(tr("The list of passes could not be had: %1")
-                            .arg(QString::fromStdString(answer.failure().message)));
+            emit warningRequested(tr("The list of passes could not be had: %1")
+                                      .arg(QString::fromStdString(answer.failure().message)));
             return;
         }
         catalogue_ = std::move(answer->passes);
@@ -179,30 +180,30 @@ void PipelinePane::askForPass() {
 }
 
 void PipelinePane::addFromPlugin(const std::string &name) {
-    worker_.forget();
+    worker_.cancelAll();
     worker_.catalogue({document_.settings().plugins, {name}}, [this, name](Result<record::Catalogue> answer) {
         if (!answer) {
-            emit warned(QString::fromStdString(answer.failure().message));
+            emit warningRequested(QString::fromStdString(answer.failure().message));
         } else if (const auto pass = std::ranges::find(answer->passes, name, &CataloguedPass::name);
                    pass != answer->passes.end()) {
             add(*pass);
         } else {
-            emit warned(tr("LLVM and the plugins have no pass named '%1'.").arg(displayed(name)));
+            emit warningRequested(tr("LLVM and the plugins have no pass named '%1'.").arg(displayName(name)));
         }
     });
 }
 
 void PipelinePane::add(const CataloguedPass &pass) {
     const Pipeline &pipeline = document_.settings().pipeline;
-    Gap gap{NodeId::None, pass.language == Language::Spirv
-                              ? pipeline.passes.size()
-                              : passesIn(pipeline, Stage::Optimise, Stage::Optimise).size()};
+    InsertPoint gap{NodeId::None, pass.language == Language::Spirv
+                                      ? pipeline.passes.size()
+                                      : passesIn(pipeline, Stage::Optimise, Stage::Optimise).size()};
     if (const PassNode *node = currentNode()) {
-        gap = *gapBefore(pipeline, node->id);
+        gap = *insertPointBefore(pipeline, node->id);
         ++gap.index;
     }
     NodeId added{};
-    document_.edit(tr("Add %1").arg(displayed(pass.name)),
+    document_.edit(tr("Add %1").arg(displayName(pass.name)),
                    [&](Settings &settings) { added = addPass(settings.pipeline, pass, gap); });
     tree_->setCurrentItem(tree_->itemOf(added));
 }
@@ -211,14 +212,15 @@ void PipelinePane::askForParameters() {
     const PassNode *node = currentNode();
     if (!node)
         return;
-    QString help = tr("Parameters of %1, separated by semicolons.").arg(displayed(node->name));
+    QString help = tr("Parameters of %1, separated by semicolons.").arg(displayName(node->name));
     for (const CataloguedPass &pass : catalogue_)
         if (pass.name == node->name && pass.level == node->level)
             help += pass.parameters.empty()
                         ? tr("\n\nIt is listed as taking none.")
-                        : tr("\n\nIt takes: %1").arg(displayed(pass.parameters).replace(';', "; "));
-    if (!node->unspelt.empty())
-        help += tr("\n\nNew parameters drop what the preset has set: %1.").arg(displayed(node->unspelt));
+                        : tr("\n\nIt takes: %1").arg(displayName(pass.parameters).replace(';', "; "));
+    if (!node->hiddenOptions.empty())
+        help +=
+            tr("\n\nNew parameters drop what the preset has set: %1.").arg(displayName(node->hiddenOptions));
     auto *dialog = new QInputDialog(this);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setWindowTitle(tr("Parameters"));
@@ -239,11 +241,11 @@ void PipelinePane::copyCommand() {
     QGuiApplication::clipboard()->setText(QString::fromStdString(command.text));
     QString caveats;
     for (const std::string &reason : command.inexact)
-        caveats += "\n• " + displayed(reason);
+        caveats += "\n• " + displayName(reason);
     if (caveats.isEmpty())
-        emit told(tr("Copied the command."));
+        emit statusMessageRequested(tr("Copied the command."));
     else
-        emit warned(tr("Copied the command, but its result may differ from this one:") + caveats);
+        emit warningRequested(tr("Copied the command, but its result may differ from this one:") + caveats);
 }
 
 void PipelinePane::goToStepOf(NodeId id) {

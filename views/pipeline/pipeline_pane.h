@@ -23,8 +23,8 @@ public:
     [[nodiscard]] const QList<QAction *> &editActions() const { return actions_; }
 
 signals:
-    void told(const QString &message);
-    void warned(const QString &message);
+    void statusMessageRequested(const QString &message);
+    void warningRequested(const QString &message);
 
 private:
     void makeActions();
@@ -44,7 +44,7 @@ private:
 
     Document &document_;
     Selection &selection_;
-    SideWorker worker_;
+    QueryWorker worker_;
     std::vector<CataloguedPass> catalogue_;
     QLineEdit *text_;
     PassTree *tree_;

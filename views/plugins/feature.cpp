@@ -12,17 +12,17 @@ QString nameOf(const std::string &plugin) {
     return QFileInfo(QString::fromStdString(plugin)).fileName();
 }
 
-void askForPlugin(Workbench &bench) {
-    const std::vector<std::string> &loaded = bench.document.settings().plugins;
-    const std::string &near = loaded.empty() ? bench.document.input().path : loaded.back();
-    auto *dialog = new QFileDialog(&bench.frame(), QObject::tr("Load a pass plugin"),
+void askForPlugin(Workbench &workbench) {
+    const std::vector<std::string> &loaded = workbench.document.settings().plugins;
+    const std::string &near = loaded.empty() ? workbench.document.input().path : loaded.back();
+    auto *dialog = new QFileDialog(&workbench.frame(), QObject::tr("Load a pass plugin"),
                                    QFileInfo(QString::fromStdString(near)).path());
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setFileMode(QFileDialog::ExistingFile);
     dialog->setNameFilters({QObject::tr("Shared libraries (*.so *.so.*)"), QObject::tr("All files (*)")});
-    QObject::connect(dialog, &QFileDialog::fileSelected, dialog, [&bench](const QString &file) {
+    QObject::connect(dialog, &QFileDialog::fileSelected, dialog, [&workbench](const QString &file) {
         const std::string path = QFileInfo(file).absoluteFilePath().toStdString();
-        bench.document.edit(QObject::tr("Load %1").arg(nameOf(path)), [&](Settings &settings) {
+        workbench.document.edit(QObject::tr("Load %1").arg(nameOf(path)), [&](Settings &settings) {
             if (std::ranges::count(settings.plugins, path) == 0)
                 settings.plugins.push_back(path);
         });
@@ -39,40 +39,40 @@ void listPlugins(Document &document, QMenu &menu) {
         });
 }
 
-void askForOptions(Workbench &bench) {
+void askForOptions(Workbench &workbench) {
     askForWords(
-        &bench.frame(), QObject::tr("LLVM options"),
+        &workbench.frame(), QObject::tr("LLVM options"),
         QObject::tr("Options of LLVM and of the plugins, such as -inline-threshold=500 -unroll-count=4:"),
-        bench.document.settings().llvmOptions, [&bench](const std::vector<std::string> &options) {
-            bench.document.edit(QObject::tr("Change the LLVM options"),
-                                [&](Settings &settings) { settings.llvmOptions = options; });
+        workbench.document.settings().llvmOptions, [&workbench](const std::vector<std::string> &options) {
+            workbench.document.edit(QObject::tr("Change the LLVM options"),
+                                    [&](Settings &settings) { settings.llvmOptions = options; });
         });
 }
 
 } // namespace
 
-void addPlugins(Workbench &bench) {
-    Document &document = bench.document;
-    QMenu &menu = bench.menu(Workbench::Menu::Pipeline);
+void addPlugins(Workbench &workbench) {
+    Document &document = workbench.document;
+    QMenu &menu = workbench.menu(Workbench::Menu::Pipeline);
     menu.addSeparator();
     QAction *load = menu.addAction(QObject::tr("&Load a plugin…"), Qt::CTRL | Qt::Key_L, &menu,
-                                   [&bench] { askForPlugin(bench); });
+                                   [&workbench] { askForPlugin(workbench); });
     QMenu *unload = menu.addMenu(QObject::tr("&Unload a plugin"));
     unload->setObjectName("unloadPlugin");
     unload->setEnabled(false);
     QAction *options = menu.addAction(QObject::tr("LLVM op&tions…"), Qt::CTRL | Qt::SHIFT | Qt::Key_L, &menu,
-                                      [&bench] { askForOptions(bench); });
+                                      [&workbench] { askForOptions(workbench); });
     QObject::connect(unload, &QMenu::aboutToShow, unload,
                      [&document, unload] { listPlugins(document, *unload); });
     for (QAction *action : {load, options})
-        bench.requireInput(action, true);
+        workbench.requireInput(action, true);
     QObject::connect(&document, &Document::settingsChanged, &menu, [&document, load, unload, options] {
         unload->setEnabled(!document.settings().plugins.empty());
         for (QAction *action : {load, options})
             action->setVisible(document.input().language() == Language::Llvm);
     });
-    QObject::connect(&document, &Document::pluginRebuilt, &menu, [&bench](const QString &path) {
-        bench.showNews(
+    QObject::connect(&document, &Document::pluginRebuilt, &menu, [&workbench](const QString &path) {
+        workbench.showStatus(
             QObject::tr("%1 was rebuilt, so the passes run again").arg(QFileInfo(path).fileName()));
     });
 }

@@ -49,12 +49,12 @@ bool addMembers(QTreeWidgetItem &row, const ResourceNode &node, const Theme &the
     for (const auto &[before, after] : membersOf(node)) {
         const Resource::Member &member = after ? *after : *before;
         const bool differs = node.before && node.after && offsetOf(before) != offsetOf(after);
-        const QString name = displayed(member.name + ": " + member.type);
+        const QString name = displayName(member.name + ": " + member.type);
         auto *child =
             new QTreeWidgetItem(&row, {(differs ? "~ " : "") + name, offsetOf(before), offsetOf(after)});
         child->setData(0, nodeRole, row.data(0, nodeRole));
         child->setToolTip(0, plainTooltip(name));
-        tint(*child, differs ? theme.changed : theme.faint);
+        tint(*child, differs ? theme.changed : theme.dimText);
         anyDiffers |= differs;
     }
     return anyDiffers;
@@ -93,8 +93,8 @@ void BindingTable::present(const ResourceGraph &graph, const Theme &theme) {
         row->setData(0, nodeRole, index);
         for (int column = 0; column < columnCount(); ++column)
             row->setToolTip(column, plainTooltip(words.join('\n')));
-        if (node.fate != Fate::Same)
-            tint(*row, theme.of(node.fate));
+        if (node.changeKind != ChangeKind::Same)
+            tint(*row, theme.of(node.changeKind));
         if (node.collides)
             row->setForeground(2, theme.removed);
         row->setExpanded(addMembers(*row, node, theme));

@@ -82,7 +82,7 @@ void ResourceNotes::add(StepIndex step, const QString &heading, const std::strin
     const QString when = step == StepIndex::Input ? tr(" in the input")
                          : isThisStep             ? QString()
                                                   : tr(" at %1").arg(stepTitle(selection_.trace(), step));
-    auto *entry = new QListWidgetItem(heading + when + ": " + displayed(message), this);
+    auto *entry = new QListWidgetItem(heading + when + ": " + displayName(message), this);
     entry->setData(stepRole, number(step));
     entry->setForeground(colour);
 }
@@ -97,14 +97,14 @@ void ResourceNotes::addRemarks(const ResourceGraph &graph, const Theme &theme) {
     // Refusals come first, since the graph cannot show them.
     for (const bool refusals : {true, false})
         for (StepIndex step = selection_.step(); step > selection_.base(); step = previous(step)) {
-            const std::vector<Remark> &remarks = trace.notes(step).remarks;
+            const std::vector<Remark> &remarks = trace.outputOf(step).remarks;
             if (remarks.empty() || !(isOneStep || rewritesResources(trace[trace[step].start.pass])))
                 continue;
             for (const Remark &remark : remarks)
                 if ((remark.kind == Remark::Kind::Missed) == refusals &&
                     (graph.focus < 0 || shown.contains(remark.function)))
                     add(step, refusals ? tr("Not done") : tr("Remark"), remark.message,
-                        refusals ? theme.changed : theme.ink);
+                        refusals ? theme.changed : theme.text);
         }
 }
 

@@ -32,7 +32,8 @@ std::vector<Site> sitesOf(const ResourceGraph &graph, ResourceHit hit) {
     std::vector<Site> sites;
     for (const int rank : {0, 1, 2})
         for (const ResourceEdge &edge : graph.edges)
-            if (edge.to == hit.node && rank == (edge.fate == Fate::Removed ? 2 : !edge.uses.touches()))
+            if (edge.to == hit.node &&
+                rank == (edge.changeKind == ChangeKind::Removed ? 2 : !edge.uses.touches()))
                 for (const Site &site : edge.sites)
                     if (std::ranges::find(sites, site) == sites.end())
                         sites.push_back(site);
@@ -52,12 +53,12 @@ const Line *lineOf(const Comparison &comparison, ValueId instruction) {
 ValueId idInComparison(Selection &selection, ValueId instruction) {
     if (!isForeign(instruction))
         return instruction;
-    const Side before = selection.before();
-    const Listing listing = list(before.trace, before.function, before.step);
+    const ComparisonSide before = selection.before();
+    const Listing listing = listGlobal(before.trace, before.function, before.step);
     const std::vector<ListedBlock> &compared = selection.comparison()->before.blocks;
     for (std::size_t block = 0; block < listing.blocks.size(); ++block)
         for (std::size_t line = listing.blocks[block].begin; line < listing.blocks[block].end; ++line)
-            if (listing.lines[line].value == foreign(instruction))
+            if (listing.lines[line].value == foreignIdOf(instruction))
                 return selection.comparison()
                     ->before.lines[compared[block].begin + line - listing.blocks[block].begin]
                     .value;
@@ -101,13 +102,13 @@ ResourceView::ResourceView(Selection &selection, const Appearance &appearance)
             layouter_.cancel();
             invalidate();
         });
-    for (const auto signal : {&Canvas::clicked, &Canvas::entered})
+    for (const auto signal : {&Canvas::clicked, &Canvas::enterPressed})
         connect(canvas_, signal, this, [this](QPointF point) { choose(hitAt(point)); });
-    connect(canvas_, &Canvas::walked, this, [this](int across, int down) { walk(across + down); });
+    connect(canvas_, &Canvas::arrowKeyPressed, this, [this](int across, int down) { walk(across + down); });
     // The first click may have laid the graph out anew, so where the second lands means nothing.
     connect(canvas_, &Canvas::doubleClicked, this, [this] {
         if (clickedFunction_)
-            emit textWanted();
+            emit showTextRequested();
     });
     connect(canvas_, &Canvas::menuRequested, this, &ResourceView::showMenu);
     connect(table_, &BindingTable::chosen, this, [this](int node) {
@@ -145,9 +146,9 @@ void ResourceView::refresh() {
 
 ResourceGraph ResourceView::graphToShow() {
     const StepIndex step = selection_.step();
-    const Side before = showsChanges_->isChecked() ? selection_.before() : selection_.after();
+    const ComparisonSide before = showsChanges_->isChecked() ? selection_.before() : selection_.after();
     const std::pair steps(before.step, step);
-    ResourceStates &states = findings_->states;
+    ResourceGraphCache &states = findings_->states;
     if (findings_->steps != steps || findings_->isAgainstBaseline != before.isBaseline) {
         findings_->steps = steps;
         findings_->isAgainstBaseline = before.isBaseline;
@@ -173,7 +174,7 @@ void ResourceView::rebuild() {
     QElapsedTimer clock;
     clock.start();
     if (!findings_)
-        findings_ = std::make_unique<Findings>(selection_.trace());
+        findings_ = std::make_unique<TraceAnalysis>(selection_.trace());
     ResourceGraph graph = graphToShow();
     notes_->present(graph, findings_->warnings.between(selection_.base(), selection_.step()),
                     appearance_.theme());
@@ -188,7 +189,7 @@ void ResourceView::rebuild() {
                           if (geometry)
                               present({graph, *geometry});
                           else
-                              showNothing(displayed(geometry.failure().message));
+                              showNothing(displayName(geometry.failure().message));
                       });
 }
 
@@ -238,8 +239,8 @@ QString ResourceView::describeAt(QPointF point) const {
                              : edge.kind == ResourceEdge::Kind::Argument ? tr("%2 is passed for %1")
                                                                          : tr("%1 uses %2");
     const std::vector<ResourceNode> &nodes = picture_->graph.nodes;
-    return sentence.arg(displayed(nodes[edge.from].title), displayed(nodes[edge.to].title)) +
-           (edge.fate == Fate::Same ? "" : QStringLiteral(" (%1)").arg(nameOf(edge.fate))) +
+    return sentence.arg(displayName(nodes[edge.from].title), displayName(nodes[edge.to].title)) +
+           (edge.changeKind == ChangeKind::Same ? "" : QStringLiteral(" (%1)").arg(nameOf(edge.changeKind))) +
            tr("\nInstructions: %1").arg(edge.sites.size());
 }
 
@@ -247,7 +248,7 @@ void ResourceView::choose(ResourceHit hit) {
     const ResourceNode *node = hit.node < 0 ? nullptr : &picture_->graph.nodes[hit.node];
     clickedFunction_ = node && node->isFunction() && node->kind != ResourceNode::Kind::External;
     if (clickedFunction_ && node->id == selection_.after().function) {
-        emit textWanted();
+        emit showTextRequested();
     } else if (clickedFunction_) {
         selection_.setFunction(node->id);
     } else if (node || hit.edge >= 0) {
@@ -258,7 +259,7 @@ void ResourceView::choose(ResourceHit hit) {
             goTo(current == sites.end() || current + 1 == sites.end() ? sites.front() : current[1]);
         else if (const ResourceNode &unused =
                      node ? *node : picture_->graph.nodes[picture_->graph.edges[hit.edge].to];
-                 isForeign(unused.id) ? selection_.before().trace.history(foreign(unused.id)).empty()
+                 isForeign(unused.id) ? selection_.before().trace.history(foreignIdOf(unused.id)).empty()
                                       : selection_.trace().history(unused.id).empty())
             goTo({selection_.after().function, unused.id});
         else
@@ -267,7 +268,7 @@ void ResourceView::choose(ResourceHit hit) {
 }
 
 void ResourceView::walk(int direction) {
-    marked_ = walkFrom(marked_, direction, static_cast<int>(picture_->graph.nodes.size()));
+    marked_ = moveIndex(marked_, direction, static_cast<int>(picture_->graph.nodes.size()));
     canvas_->reveal(toQt(picture_->geometry.nodes[marked_]));
     canvas_->repaintAll();
     canvas_->setAccessibleDescription(rowsOf(picture_->graph.nodes[marked_]).join('\n'));
@@ -278,7 +279,7 @@ void ResourceView::goTo(Site site) {
     const ValueId instruction = idInComparison(selection_, site.instruction);
     const Line *line = lineOf(*selection_.comparison(), instruction);
     selection_.focus(line ? line->block : ValueId::None, instruction);
-    emit textWanted();
+    emit showTextRequested();
 }
 
 void ResourceView::showMenu(QPointF point, QPoint onDesktop) {
@@ -293,16 +294,16 @@ void ResourceView::showMenu(QPointF point, QPoint onDesktop) {
     std::map<std::pair<bool, ValueId>, Comparison> comparisons;
     for (const Site &site : sites) {
         const bool inBaseline = isForeign(site.instruction);
-        const Side side = inBaseline ? selection_.before() : selection_.after();
+        const ComparisonSide side = inBaseline ? selection_.before() : selection_.after();
         const ValueId function = inBaseline ? selection_.match().idBefore(site.function) : site.function;
         const auto [known, isNew] = comparisons.try_emplace({inBaseline, function});
         if (isNew)
-            known->second = {inBaseline ? Listing() : list(side.trace, function, selection_.base()),
-                             list(side.trace, function, side.step)};
+            known->second = {inBaseline ? Listing() : listGlobal(side.trace, function, selection_.base()),
+                             listGlobal(side.trace, function, side.step)};
         if (const Line *line =
-                lineOf(known->second, inBaseline ? foreign(site.instruction) : site.instruction)) {
+                lineOf(known->second, inBaseline ? foreignIdOf(site.instruction) : site.instruction)) {
             const QString text = functionTitle(side.trace, function, side.step).left(40) + ": " +
-                                 displayed(flattened(line->text)).left(80);
+                                 displayName(flattened(line->text)).left(80);
             menu->addAction(QString(text).replace('&', "&&"), this, [this, site] { goTo(site); });
         }
     }

@@ -30,22 +30,22 @@ public:
 
 signals:
     /// The selection is now on something that the user wants to read.
-    void textWanted();
+    void showTextRequested();
 
 protected:
     void refresh() override;
 
 private:
     /// What has been worked out of one trace.
-    struct Findings {
-        explicit Findings(const Trace &trace) : states(trace) {}
+    struct TraceAnalysis {
+        explicit TraceAnalysis(const Trace &trace) : states(trace) {}
 
-        ResourceStates states;
+        ResourceGraphCache states;
         ResourceWarnings warnings{states};
         std::optional<std::pair<StepIndex, StepIndex>> steps; ///< Those that `whole` compares.
         bool isAgainstBaseline = false;                       ///< The first of them is the baseline's.
         ResourceGraph whole;
-        std::optional<ResourceStates> baselineStates;
+        std::optional<ResourceGraphCache> baselineStates;
     };
 
     [[nodiscard]] QWidget *makeToolbar();
@@ -67,10 +67,10 @@ private:
     ResourceNotes *notes_;
     QAction *wholeModule_ = nullptr;
     QAction *showsChanges_ = nullptr;
-    Layouter layouter_;
+    LayoutRunner layouter_;
     QTimer pending_;
     qint64 lastCost_ = 0; ///< Of a rebuild, in milliseconds.
-    std::unique_ptr<Findings> findings_;
+    std::unique_ptr<TraceAnalysis> findings_;
     std::shared_ptr<const Picture> picture_;
     int marked_ = -1; ///< The selected function's node, until the keys move on from it.
     bool clickedFunction_ = false;

@@ -25,9 +25,9 @@ void openAbout(QWidget &window) {
 
 } // namespace
 
-void addHelp(Workbench &bench) {
-    QMenu &menu = bench.menu(Workbench::Menu::Help);
-    auto &window = static_cast<QMainWindow &>(bench.frame());
+void addHelp(Workbench &workbench) {
+    QMenu &menu = workbench.menu(Workbench::Menu::Help);
+    auto &window = static_cast<QMainWindow &>(workbench.frame());
     menu.addAction(QObject::tr("&Command palette…"), Qt::CTRL | Qt::SHIFT | Qt::Key_P, &window,
                    [&window] { openCommandPalette(window); });
     menu.addAction(QObject::tr("&Keyboard shortcuts…"), Qt::Key_F1, &window,

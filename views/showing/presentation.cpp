@@ -23,27 +23,28 @@ namespace {
 
 class Presentation : public QObject {
 public:
-    Presentation(Workbench &bench, QList<QAction *> moves)
-        : QObject(&bench.owner()), bench_(bench), window_(static_cast<QMainWindow &>(bench.frame())),
-          moves_(std::move(moves)), functions_(bench.selection, bench.appearance) {
+    Presentation(Workbench &workbench, QList<QAction *> moves)
+        : QObject(&workbench.owner()), workbench_(workbench),
+          window_(static_cast<QMainWindow &>(workbench.frame())), moves_(std::move(moves)),
+          functions_(workbench.selection, workbench.appearance) {
         action_ =
-            bench.menu(Workbench::Menu::View).addAction(tr("&Presentation mode"), Qt::SHIFT | Qt::Key_F5);
+            workbench.menu(Workbench::Menu::View).addAction(tr("&Presentation mode"), Qt::SHIFT | Qt::Key_F5);
         action_->setObjectName("present");
         action_->setCheckable(true);
         connect(action_, &QAction::triggered, this, &Presentation::present);
-        connect(&bench.appearance, &Appearance::changed, this, &Presentation::follow);
+        connect(&workbench.appearance, &Appearance::changed, this, &Presentation::follow);
 
-        QMenu &step = bench.menu(Workbench::Menu::Step);
+        QMenu &step = workbench.menu(Workbench::Menu::Step);
         step.addSeparator();
-        bench.requireInput(
+        workbench.requireInput(
             step.addAction(tr("Previous function"), Qt::CTRL | Qt::Key_PageUp, this, [this] { walk(-1); }),
             false);
-        bench.requireInput(
+        workbench.requireInput(
             step.addAction(tr("Next function"), Qt::CTRL | Qt::Key_PageDown, this, [this] { walk(1); }),
             false);
 
         // The window sets its panes out for the first input, and must do that in the usual type.
-        connect(&bench.document, &Document::opened, this, [this] {
+        connect(&workbench.document, &Document::opened, this, [this] {
             if (std::exchange(hasHadInput_, true) || !controls_)
                 return;
             state_ = window_.windowState();
@@ -76,11 +77,11 @@ private:
     void present(bool presents) {
         if (presents && panes_.isEmpty())
             hidePanes(); // Before large type has pushed them about.
-        bench_.appearance.setPresenting(presents);
+        workbench_.appearance.setPresenting(presents);
     }
 
     void follow() {
-        const bool presents = bench_.appearance.isPresenting();
+        const bool presents = workbench_.appearance.isPresenting();
         action_->setChecked(presents);
         if (presents == !controls_.isNull())
             return;
@@ -143,12 +144,12 @@ private:
         window_.restoreState(std::exchange(panes_, {}));
     }
 
-    void focusView() { window_.findChild<View *>(bench_.viewName())->setFocus(); }
+    void focusView() { window_.findChild<View *>(workbench_.viewName())->setFocus(); }
 
     void walk(int direction) {
-        const int current = functions_.rowOf(bench_.selection.after().function);
-        if (const int row = walkFrom(current, direction, functions_.rowCount()); row >= 0)
-            bench_.selection.setFunction(functions_.functionAt(row));
+        const int current = functions_.rowOf(workbench_.selection.after().function);
+        if (const int row = moveIndex(current, direction, functions_.rowCount()); row >= 0)
+            workbench_.selection.setFunction(functions_.functionAt(row));
     }
 
     QWidget *makeControls() {
@@ -170,13 +171,13 @@ private:
         function->setModel(&functions_);
         function->installEventFilter(this);
         const auto showFunction = [this, function] {
-            function->setCurrentIndex(functions_.rowOf(bench_.selection.after().function));
+            function->setCurrentIndex(functions_.rowOf(workbench_.selection.after().function));
         };
-        connect(&bench_.selection, &Selection::placeChanged, function, showFunction);
+        connect(&workbench_.selection, &Selection::locationChanged, function, showFunction);
         connect(&functions_, &QAbstractItemModel::modelReset, function, showFunction);
         showFunction();
         connect(function, &QComboBox::activated, this, [this](int row) {
-            bench_.selection.setFunction(functions_.functionAt(row));
+            workbench_.selection.setFunction(functions_.functionAt(row));
             focusView();
         });
         layout->addWidget(function);
@@ -184,12 +185,12 @@ private:
         auto *leave = new QAction(tr("Leave"), controls);
         leave->setObjectName("leavePresentation");
         leave->setToolTip(tr("Leave presentation mode (Esc)"));
-        connect(leave, &QAction::triggered, this, [this] { bench_.appearance.setPresenting(false); });
+        connect(leave, &QAction::triggered, this, [this] { workbench_.appearance.setPresenting(false); });
         layout->addWidget(buttonFor(leave));
         return controls;
     }
 
-    Workbench &bench_;
+    Workbench &workbench_;
     QMainWindow &window_;
     const QList<QAction *> moves_;
     FunctionModel functions_;
@@ -205,8 +206,8 @@ private:
 
 } // namespace
 
-void addPresentation(Workbench &bench, const QList<QAction *> &moves) {
-    new Presentation(bench, moves);
+void addPresentation(Workbench &workbench, const QList<QAction *> &moves) {
+    new Presentation(workbench, moves);
 }
 
 } // namespace irscope

@@ -10,6 +10,6 @@ namespace irscope {
 class Workbench;
 
 /// `moves` are the actions that go from step to step, which stay at hand beside the menus.
-void addPresentation(Workbench &bench, const QList<QAction *> &moves);
+void addPresentation(Workbench &workbench, const QList<QAction *> &moves);
 
 } // namespace irscope

@@ -76,11 +76,11 @@ void moveFocus(QTabWidget &tabs, const QList<QDockWidget *> &panes, int directio
 
 } // namespace
 
-void addViewMenu(Workbench &bench, QTabWidget &tabs, const QList<QDockWidget *> &panes,
+void addViewMenu(Workbench &workbench, QTabWidget &tabs, const QList<QDockWidget *> &panes,
                  const QList<QAction *> &moves) {
-    QMenu &menu = bench.menu(Workbench::Menu::View);
-    Appearance &appearance = bench.appearance;
-    QWidget &window = bench.frame();
+    QMenu &menu = workbench.menu(Workbench::Menu::View);
+    Appearance &appearance = workbench.appearance;
+    QWidget &window = workbench.frame();
     addTabs(menu, tabs, panes);
     menu.addSeparator();
     menu.addAction(QObject::tr("&Larger text"), &appearance,
@@ -89,7 +89,7 @@ void addViewMenu(Workbench &bench, QTabWidget &tabs, const QList<QDockWidget *> 
     menu.addAction(QObject::tr("&Smaller text"), QKeySequence::ZoomOut, &appearance,
                    [&appearance] { appearance.setCodePixels(appearance.codePixels() - 1); });
     addThemes(*menu.addMenu(QObject::tr("&Theme")), appearance);
-    addPresentation(bench, moves);
+    addPresentation(workbench, moves);
     menu.addAction(QObject::tr("&Full screen"), Qt::Key_F11, &window,
                    [&window] { window.setWindowState(window.windowState() ^ Qt::WindowFullScreen); });
     menu.addSeparator();

@@ -12,7 +12,7 @@ namespace irscope {
 class Workbench;
 
 /// Once all views and panes are there. `moves` are the actions that go from step to step.
-void addViewMenu(Workbench &bench, QTabWidget &tabs, const QList<QDockWidget *> &panes,
+void addViewMenu(Workbench &workbench, QTabWidget &tabs, const QList<QDockWidget *> &panes,
                  const QList<QAction *> &moves);
 
 } // namespace irscope

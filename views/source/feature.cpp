@@ -7,14 +7,14 @@
 
 namespace irscope {
 
-void addSource(Workbench &bench) {
-    auto *pane = new SourcePane(bench.document, bench.selection, bench.appearance);
-    pane->documentFile = [&bench] { return Documents::of(bench).file(); };
-    bench.addPane("sourcePane", QObject::tr("Source"), Workbench::Place::Below, pane);
-    QAction *action = bench.menu(Workbench::Menu::Investigate)
+void addSource(Workbench &workbench) {
+    auto *pane = new SourcePane(workbench.document, workbench.selection, workbench.appearance);
+    pane->documentFile = [&workbench] { return DocumentController::of(workbench).file(); };
+    workbench.addPane("sourcePane", QObject::tr("Source"), Workbench::DockArea::Below, pane);
+    QAction *action = workbench.menu(Workbench::Menu::Investigate)
                           .addAction(QObject::tr("Show the &source"), Qt::CTRL | Qt::Key_U, pane,
-                                     [&bench] { bench.showPane("sourcePane"); });
-    bench.requireInput(action, false);
+                                     [&workbench] { workbench.showPane("sourcePane"); });
+    workbench.requireInput(action, false);
 }
 
 } // namespace irscope

@@ -19,7 +19,7 @@ namespace {
 constexpr qint64 largestSource = qint64{64} << 20;
 
 QString nameOf(const SourceFile &file) {
-    return displayed(QFileInfo(QString::fromStdString(file.name)).fileName().toStdString());
+    return displayName(QFileInfo(QString::fromStdString(file.name)).fileName().toStdString());
 }
 
 /// Where the compiler found it; or beside the input, for a module that was made elsewhere.
@@ -102,14 +102,14 @@ void SourcePane::refresh() {
     const Version *version = trace.versionAt(selection_.function(), selection_.step());
     const bool isOtherFunction = !version_ || version_->id != selection_.function();
     if (std::exchange(version_, version) != version || !version) {
-        located_ = version ? map_->locate(*version) : std::vector<SourceMap::Located>();
+        located_ = version ? map_->locate(*version) : std::vector<SourceMap::LocatedInstruction>();
         listFiles();
     }
     const Version *before = trace.versionAt(selection_.function(), selection_.base());
     const bool isGone =
         selection_.value() != ValueId::None &&
-        std::ranges::count(located_, selection_.value(), &SourceMap::Located::instruction) == 0;
-    removed_ = isGone && before ? map_->locate(*before) : std::vector<SourceMap::Located>();
+        std::ranges::count(located_, selection_.value(), &SourceMap::LocatedInstruction::instruction) == 0;
+    removed_ = isGone && before ? map_->locate(*before) : std::vector<SourceMap::LocatedInstruction>();
 
     files_->setVisible(!located_.empty());
     recompile_->setVisible(map_->files().empty() && version && document_.input().isSource());
@@ -117,12 +117,12 @@ void SourcePane::refresh() {
         shown_.reset();
         problem_.clear();
         text_->setText({});
-        say(!version ? tr("Choose a function that exists at this step.")
-                     : tr("This function has no debug locations. They come from compiling with -g."));
+        showMessage(!version ? tr("Choose a function that exists at this step.")
+                             : tr("This function has no debug locations. They come from compiling with -g."));
         return;
     }
     // The outermost place is in the function itself.
-    const SourcePlace &home = located_.front().places.back();
+    const SourceLocation &home = located_.front().locations.back();
     const bool keepsFile = !isOtherFunction && files_->findData(qulonglong{file_}) >= 0;
     showFile(keepsFile ? file_ : home.file);
     if (isOtherFunction)
@@ -132,8 +132,8 @@ void SourcePane::refresh() {
 
 void SourcePane::listFiles() {
     std::set<std::size_t> used;
-    for (const SourceMap::Located &located : located_)
-        for (const SourcePlace &place : located.places)
+    for (const SourceMap::LocatedInstruction &located : located_)
+        for (const SourceLocation &place : located.locations)
             used.insert(place.file);
     files_->clear();
     for (const std::size_t file : used)
@@ -144,30 +144,30 @@ void SourcePane::showFile(std::size_t file) {
     file_ = file;
     files_->setCurrentIndex(files_->findData(qulonglong{file}));
     SourceText::Marks marks;
-    for (const SourceMap::Located &located : located_)
-        for (auto place = located.places.begin(); place != located.places.end(); ++place)
+    for (const SourceMap::LocatedInstruction &located : located_)
+        for (auto place = located.locations.begin(); place != located.locations.end(); ++place)
             if (place->file == file &&
-                std::none_of(located.places.begin(), place, [&](const SourcePlace &inner) {
+                std::none_of(located.locations.begin(), place, [&](const SourceLocation &inner) {
                     return inner.file == file && inner.line == place->line;
                 }))
                 ++marks.instructions[place->line];
     if (const SourceFile &wanted = map_->files()[file]; std::exchange(shown_, wanted) != wanted) {
         const Result<QByteArray> bytes = readSource(wanted, document_.input(), documentFile());
         text_->setText(bytes ? *bytes : QByteArray());
-        problem_ = bytes ? QString() : displayed(bytes.failure().message);
+        problem_ = bytes ? QString() : displayName(bytes.failure().message);
         if (!marks.instructions.empty())
             text_->reveal(marks.instructions.begin()->first);
     }
     text_->setMarks(std::move(marks));
-    say(tr("Click a line to light its instructions."));
+    showMessage(tr("Click a line to light its instructions."));
 }
 
-void SourcePane::say(const QString &message) {
+void SourcePane::showMessage(const QString &message) {
     message_->setText(problem_.isEmpty() ? message : problem_);
     message_->setToolTip(plainTooltip(message_->text()));
 }
 
-QString SourcePane::titleOf(const SourcePlace &place) const {
+QString SourcePane::titleOf(const SourceLocation &place) const {
     return nameOf(map_->files()[place.file]) + ':' + QString::number(place.line) +
            (place.column ? ':' + QString::number(place.column) : QString());
 }
@@ -175,40 +175,40 @@ QString SourcePane::titleOf(const SourcePlace &place) const {
 void SourcePane::followFocus() {
     const ValueId value = selection_.value();
     const bool isBlock = value == ValueId::None || value == selection_.block();
-    std::vector<const SourceMap::Located *> chosen;
+    std::vector<const SourceMap::LocatedInstruction *> chosen;
     for (const auto *side : {&located_, &removed_})
-        for (const SourceMap::Located &located : *side)
+        for (const SourceMap::LocatedInstruction &located : *side)
             if (isBlock ? located.block == selection_.block() : located.instruction == value)
                 chosen.push_back(&located);
     if (chosen.empty()) {
         if (selection_.block() != ValueId::None)
-            say(tr("What is selected has no source location."));
+            showMessage(tr("What is selected has no source location."));
         return;
     }
-    if (!isBlock && chosen.front()->places.front().file != file_)
-        showFile(chosen.front()->places.front().file);
+    if (!isBlock && chosen.front()->locations.front().file != file_)
+        showFile(chosen.front()->locations.front().file);
     SourceText::Marks marks = text_->marks();
     int first = 0;
-    for (const SourceMap::Located *located : chosen)
-        for (const SourcePlace &place : located->places)
+    for (const SourceMap::LocatedInstruction *located : chosen)
+        for (const SourceLocation &place : located->locations)
             if (place.file == file_) {
-                marks.lit.try_emplace(place.line, isBlock ? 0 : place.column);
+                marks.highlighted.try_emplace(place.line, isBlock ? 0 : place.column);
                 first = first == 0 ? place.line : first;
             }
     text_->setMarks(std::move(marks));
     if (first != 0)
         text_->reveal(first);
     QStringList chain;
-    for (const SourcePlace &place : chosen.front()->places)
+    for (const SourceLocation &place : chosen.front()->locations)
         chain << titleOf(place);
-    say(isBlock ? tr("The lines of the selected block.") : chain.join(tr(", inlined at ")));
+    showMessage(isBlock ? tr("The lines of the selected block.") : chain.join(tr(", inlined at ")));
 }
 
 void SourcePane::choose(int line) {
     std::vector<ValueId> values;
     ValueId block{};
-    for (const SourceMap::Located &located : located_)
-        if (std::ranges::any_of(located.places, [&](const SourcePlace &place) {
+    for (const SourceMap::LocatedInstruction &located : located_)
+        if (std::ranges::any_of(located.locations, [&](const SourceLocation &place) {
                 return place.file == file_ && std::cmp_equal(place.line, line);
             })) {
             block = values.empty() ? located.block : block;
@@ -216,9 +216,9 @@ void SourcePane::choose(int line) {
         }
     text_->setMarks({text_->marks().instructions, {{line, 0}}});
     text_->reveal(line);
-    say(values.empty()       ? tr("At this step the function has no instruction from line %1.").arg(line)
-        : values.size() == 1 ? tr("Line %1 has one instruction.").arg(line)
-                             : tr("Line %1 has %L2 instructions.").arg(line).arg(values.size()));
+    showMessage(values.empty() ? tr("At this step the function has no instruction from line %1.").arg(line)
+                : values.size() == 1 ? tr("Line %1 has one instruction.").arg(line)
+                                     : tr("Line %1 has %L2 instructions.").arg(line).arg(values.size()));
     isChoosing_ = true;
     selection_.focus(block, values.empty() ? ValueId::None : values.front(), values);
     isChoosing_ = false;

@@ -29,14 +29,15 @@ private:
     /// Lights the lines of the selected value, or else of the selected block.
     void followFocus();
     void choose(int line);
-    void say(const QString &message);
-    [[nodiscard]] QString titleOf(const SourcePlace &place) const;
+    void showMessage(const QString &message);
+    [[nodiscard]] QString titleOf(const SourceLocation &place) const;
 
     Document &document_;
     std::optional<SourceMap> map_;
     const Version *version_ = nullptr;
-    std::vector<SourceMap::Located> located_;
-    std::vector<SourceMap::Located> removed_; ///< As they were before the step, for a value that is gone.
+    std::vector<SourceMap::LocatedInstruction> located_;
+    std::vector<SourceMap::LocatedInstruction>
+        removed_; ///< As they were before the step, for a value that is gone.
     std::optional<SourceFile> shown_;
     QString problem_; ///< Why the shown file has no text.
     std::size_t file_ = 0;

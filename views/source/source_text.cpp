@@ -96,29 +96,29 @@ void SourceText::paintEvent(QPaintEvent *) {
     const int scrolled = horizontalScrollBar()->value();
     QPainter painter(viewport());
     painter.setFont(style.font);
-    painter.fillRect(viewport()->rect(), theme.paper);
+    painter.fillRect(viewport()->rect(), theme.background);
     painter.fillRect(QRectF(0, 0, gutter - style.advance, viewport()->height()), theme.panel);
     for (int at = verticalScrollBar()->value() + 1;
          at <= lineCount() && rectOf(at).top() < viewport()->height(); ++at) {
         const QRect row = rectOf(at);
         const auto count = marks_.instructions.find(at);
-        const auto lit = marks_.lit.find(at);
+        const auto highlighted = marks_.highlighted.find(at);
         const bool hasCode = count != marks_.instructions.end();
-        if (lit != marks_.lit.end()) {
-            painter.fillRect(row, theme.wash(theme.accent, 0.2F));
+        if (highlighted != marks_.highlighted.end()) {
+            painter.fillRect(row, theme.tint(theme.accent, 0.2F));
             painter.fillRect(QRect(0, row.top(), 3, row.height()), theme.accent);
         }
         const double baseline = row.top() + style.baseline;
-        painter.setPen(theme.faint);
+        painter.setPen(theme.dimText);
         painter.drawText(QPointF(0, baseline), QStringLiteral("%1").arg(at, 7));
         painter.setPen(theme.accent);
         if (hasCode)
             painter.drawText(QPointF(7 * style.advance, baseline),
                              QStringLiteral("%1×").arg(count->second, 5));
-        painter.setPen(hasCode ? theme.ink : theme.faint);
+        painter.setPen(hasCode ? theme.text : theme.dimText);
         painter.drawText(QPointF(gutter, baseline), expanded(line(at)).mid(scrolled));
-        if (lit != marks_.lit.end() && lit->second > 0)
-            if (const qsizetype column = expanded(line(at).left(lit->second - 1)).size() - scrolled;
+        if (highlighted != marks_.highlighted.end() && highlighted->second > 0)
+            if (const qsizetype column = expanded(line(at).left(highlighted->second - 1)).size() - scrolled;
                 column >= 0)
                 painter.fillRect(QRectF(gutter + column * style.advance, row.bottom() - 1, style.advance, 2),
                                  theme.accent);
@@ -133,7 +133,7 @@ void SourceText::mousePressEvent(QMouseEvent *event) {
 
 void SourceText::keyPressEvent(QKeyEvent *event) {
     const std::map<int, int> &lines = marks_.instructions;
-    const int current = marks_.lit.empty() ? 0 : marks_.lit.begin()->first;
+    const int current = marks_.highlighted.empty() ? 0 : marks_.highlighted.begin()->first;
     if (event->key() == Qt::Key_Down && lines.upper_bound(current) != lines.end())
         emit chosen(lines.upper_bound(current)->first);
     else if (event->key() == Qt::Key_Up && lines.lower_bound(current) != lines.begin())

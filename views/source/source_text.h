@@ -17,7 +17,7 @@ public:
     /// Lines count from 1.
     struct Marks {
         std::map<int, int> instructions;
-        std::map<int, int> lit; ///< For each lit line, the column to point at, or 0.
+        std::map<int, int> highlighted; ///< For each lit line, the column to point at, or 0.
     };
 
     explicit SourceText(const Appearance &appearance);

@@ -48,13 +48,13 @@ QString outcomeOf(const Trace &trace, StepIndex index) {
     const Step &step = trace[index];
     if (step.failed)
         return QObject::tr("Failed. What it had changed by then is not recorded.");
-    if (step.start.gate == Gate::SkippedOptnone)
+    if (step.start.runReason == RunReason::SkippedOptnone)
         return QObject::tr("skipped: optnone");
-    if (step.start.gate == Gate::SkippedByOption)
+    if (step.start.runReason == RunReason::SkippedByOption)
         return QObject::tr("Skipped by an LLVM option");
     if (step.skipped())
         return QObject::tr("Skipped at your request");
-    if (step.undumped && step.changed.empty())
+    if (step.changedWithoutDump && step.changed.empty())
         return QObject::tr("changed, no dump");
     QStringList names;
     for (const ValueId id : std::span(step.changed).first(std::min(step.changed.size(), mostNames))) {
@@ -69,12 +69,12 @@ QString outcomeOf(const Trace &trace, StepIndex index) {
     return names.isEmpty() ? QObject::tr("Changed nothing") : names.join('\n');
 }
 
-void addNotes(Page &page, const Trace::Notes &notes) {
+void addNotes(Page &page, const Trace::StepOutput &notes) {
     for (const Remark &remark : std::span(notes.remarks).first(std::min(notes.remarks.size(), mostRemarks)))
         page.field((remark.kind == Remark::Kind::Missed ? QObject::tr("Not done in %1")
                                                         : QObject::tr("Remark on %1"))
-                       .arg(displayed(remark.function)),
-                   displayed(remark.message));
+                       .arg(displayName(remark.function)),
+                   displayName(remark.message));
     if (notes.remarks.size() > mostRemarks)
         page.field(QObject::tr("%L1 more remarks").arg(notes.remarks.size() - mostRemarks),
                    QObject::tr("The Text tab and irscope-cli remarks show all."));
@@ -99,32 +99,33 @@ std::uint32_t bisectNumberOf(const Trace &trace, StepIndex index, const Document
 
 void describeStep(Page &page, const Trace &trace, StepIndex index, const Document &document) {
     const Step &step = trace[index];
-    page.title(displayed(trace[step.start.pass]));
+    page.title(displayName(trace[step.start.pass]));
     const PassNode *node = findNode(document.settings().pipeline, step.start.node);
     const bool isSpirvOpt = node && node->stage == Stage::OptimiseSpirv;
-    page.paragraph(displayed(explain(trace[step.start.pass], isSpirvOpt ? Language::Spirv : Language::Llvm)));
+    page.paragraph(
+        displayName(explain(trace[step.start.pass], isSpirvOpt ? Language::Spirv : Language::Llvm)));
     QString unit = step.start.functions.size() == 1
                        ? functionTitle(trace, step.start.functions.front(), index)
-                       : displayed(trace[step.start.unit]);
+                       : displayName(trace[step.start.unit]);
     if (step.start.level == Level::Loop)
         unit = (step.start.loop == TextId::Empty
                     ? QObject::tr("a loop")
-                    : QObject::tr("the loop at %1").arg(displayed(trace[step.start.loop]))) +
+                    : QObject::tr("the loop at %1").arg(displayName(trace[step.start.loop]))) +
                QObject::tr(" in %1").arg(unit);
     page.field(QObject::tr("Step %1, on").arg(number(index)), unit.left(400));
-    page.field(QObject::tr("In the module of the kernel"), displayed(trace[step.start.kernel]));
+    page.field(QObject::tr("In the module of the kernel"), displayName(trace[step.start.kernel]));
     page.field(QObject::tr("Result"), outcomeOf(trace, index));
-    if (!step.failed && !step.skipped() && step.start.gate != Gate::Logged)
+    if (!step.failed && !step.skipped() && step.start.runReason != RunReason::Logged)
         page.field(QObject::tr("Time"), duration(step.microseconds));
     if (const std::uint32_t bisectNumber = bisectNumberOf(trace, index, document))
         page.field(QObject::tr("opt-bisect number"), QString::number(bisectNumber));
     if (node && !node->isContainer()) {
-        page.field(QObject::tr("Parameters"), displayed(node->parameters).replace(';', '\n').trimmed());
-        page.field(QObject::tr("Set by the preset"), displayed(node->unspelt));
+        page.field(QObject::tr("Parameters"), displayName(node->parameters).replace(';', '\n').trimmed());
+        page.field(QObject::tr("Set by the preset"), displayName(node->hiddenOptions));
     }
     page.field(QObject::tr("Cannot be skipped"),
-               displayed(whyNotSkippable(step.start.gate, trace[step.start.pass])));
-    addNotes(page, trace.notes(index));
+               displayName(whyNotSkippable(step.start.runReason, trace[step.start.pass])));
+    addNotes(page, trace.outputOf(index));
 }
 
 void describeRun(Page &page, const Trace &trace, StepIndex reached, StepDetails::Sums &sums) {
@@ -138,7 +139,7 @@ void describeRun(Page &page, const Trace &trace, StepIndex reached, StepDetails:
     page.field(
         QObject::tr("Instructions in the module"),
         QObject::tr("%L1 → %L2").arg(trace[StepIndex::Input].moduleSize).arg(trace[reached].moduleSize));
-    if (trace[reached].start.gate == Gate::Logged) {
+    if (trace[reached].start.runReason == RunReason::Logged) {
         page.field(QObject::tr("To go on"),
                    QObject::tr("Down and Up walk through the steps. Space swaps text and graph."));
         return;
@@ -166,7 +167,7 @@ StepDetails::StepDetails(const Document &document, Selection &selection, const Q
     layout->addWidget(text_);
     layout->addLayout(buttons);
     connect(&selection, &Selection::traceReplaced, this, [this] { sums_ = {}; });
-    connect(&selection, &Selection::placeChanged, this, &StepDetails::refresh);
+    connect(&selection, &Selection::locationChanged, this, &StepDetails::refresh);
 }
 
 void StepDetails::refresh() {
@@ -176,10 +177,10 @@ void StepDetails::refresh() {
         describeRun(page, trace, selection_.reached(), sums_);
     } else if (trace.hasInput() && selection_.step() == StepIndex::Input) {
         page.title(tr("Input"));
-        page.field(tr("File"), displayed(document_.input().name));
-        page.field(tr("Compiler flags"), displayed(shellJoin(document_.settings().compilerFlags)));
-        page.field(tr("LLVM options"), displayed(shellJoin(document_.settings().llvmOptions)));
-        addNotes(page, trace.notes(StepIndex::Input));
+        page.field(tr("File"), displayName(document_.input().name));
+        page.field(tr("Compiler flags"), displayName(shellJoin(document_.settings().compilerFlags)));
+        page.field(tr("LLVM options"), displayName(shellJoin(document_.settings().llvmOptions)));
+        addNotes(page, trace.outputOf(StepIndex::Input));
     } else if (trace.hasInput()) {
         describeStep(page, trace, selection_.step(), document_);
     }

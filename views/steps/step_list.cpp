@@ -27,7 +27,7 @@ StepList::StepList(Selection &selection, StepModel &model, const QList<QAction *
         table->selectionModel()->setCurrentIndex(row, QItemSelectionModel::ClearAndSelect |
                                                           QItemSelectionModel::Rows);
     };
-    connect(&selection, &Selection::placeChanged, table, follow);
+    connect(&selection, &Selection::locationChanged, table, follow);
     connect(&model, &StepModel::modelReset, table, [table, follow] {
         table->doItemsLayout(); // Else it scrolls within the old list's length.
         follow();

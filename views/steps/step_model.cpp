@@ -9,7 +9,7 @@ StepModel::StepModel(Selection &selection, const Appearance &appearance)
     : selection_(selection), appearance_(appearance) {
     connect(&selection, &Selection::traceReplaced, this, &StepModel::rebuild);
     connect(&selection, &Selection::baselineChanged, this, &StepModel::rebuild);
-    connect(&selection, &Selection::placeChanged, this, [this] {
+    connect(&selection, &Selection::locationChanged, this, [this] {
         if (function_ != selection_.after().function)
             rebuild();
     });
@@ -29,11 +29,11 @@ bool StepModel::lists(StepIndex index) const {
     if (step.failed || changes(step, function_) || index == divergence_)
         return true;
     const auto isWanted = [&](const Remark &remark) {
-        return !remark.routine || (missed_ && remark.kind == Remark::Kind::Missed &&
-                                   (function_ == ValueId::None || remark.functionId == function_));
+        return !remark.fromLlvm || (missed_ && remark.kind == Remark::Kind::Missed &&
+                                    (function_ == ValueId::None || remark.functionId == function_));
     };
     return concerns(step, function_) &&
-           (all_ || step.skipped() || std::ranges::any_of(trace.notes(index).remarks, isWanted));
+           (all_ || step.skipped() || std::ranges::any_of(trace.outputOf(index).remarks, isWanted));
 }
 
 std::vector<StepIndex> StepModel::takeNewSteps() {
@@ -50,7 +50,8 @@ void StepModel::rebuild() {
     beginResetModel();
     function_ = selection_.after().function;
     hasBaseline_ = selection_.baseline();
-    const RunDiff::Part *part = selection_.runDiff() ? selection_.runDiff()->find(function_) : nullptr;
+    const RunDiff::FunctionDiff *part =
+        selection_.runDiff() ? selection_.runDiff()->find(function_) : nullptr;
     divergence_ = part && part->divergence ? std::optional(part->divergence->step) : std::nullopt;
     scanned_ = StepIndex::Input;
     steps_ = takeNewSteps();
@@ -116,7 +117,7 @@ QString StepModel::effectOf(StepIndex index) const {
         return tr("skipped");
     if (!changes(step, function_))
         return tr("no change");
-    if (step.undumped && step.changed.empty())
+    if (step.changedWithoutDump && step.changed.empty())
         return tr("no dump");
     if (function_ != ValueId::None &&
         !(trace.versionAt(function_, index) && trace.versionAt(function_, previous(index))))
@@ -125,7 +126,8 @@ QString StepModel::effectOf(StepIndex index) const {
 }
 
 QVariant StepModel::comparisonData(int column, int role) const {
-    const RunDiff::Part *part = selection_.runDiff() ? selection_.runDiff()->find(function_) : nullptr;
+    const RunDiff::FunctionDiff *part =
+        selection_.runDiff() ? selection_.runDiff()->find(function_) : nullptr;
     if (role == Qt::DisplayRole && column == Pass)
         return tr("Against baseline");
     if (role == Qt::DisplayRole && column == Effect && part)
@@ -166,20 +168,20 @@ QVariant StepModel::data(const QModelIndex &index, int role) const {
                                   ? step.start.unit
                                   : step.start.loop;
         const std::string pass = (at == divergence_ ? "◆ " : "") + trace[step.start.pass];
-        if (step.start.gate == Gate::SkippedOptnone)
-            return displayed(pass + " · optnone");
-        return displayed(pass + (detail == TextId::Empty ? "" : " · " + trace[detail]));
+        if (step.start.runReason == RunReason::SkippedOptnone)
+            return displayName(pass + " · optnone");
+        return displayName(pass + (detail == TextId::Empty ? "" : " · " + trace[detail]));
     }
     if (role == Qt::ToolTipRole && isStep)
         return plainTooltip(
-            tr("%1 on %2").arg(displayed(trace[step.start.pass]), displayed(trace[step.start.unit])) +
+            tr("%1 on %2").arg(displayName(trace[step.start.pass]), displayName(trace[step.start.unit])) +
             (at == divergence_ ? tr("\nHere it diverges from the baseline") : QString()));
     if (role == Qt::TextAlignmentRole && index.column() != Pass)
         return int(Qt::AlignRight | Qt::AlignVCenter);
     if (role == Qt::ForegroundRole && isStep && (step.failed || step.skipped()))
         return step.failed ? theme.removed : theme.changed;
     if (role == Qt::ForegroundRole && (index.column() == Number || (isStep && !changes(step, function_))))
-        return theme.faint;
+        return theme.dimText;
     if (role == Qt::FontRole && !isStep) {
         QFont font;
         font.setBold(true);

@@ -40,7 +40,7 @@ Timeline::Timeline(Selection &selection, StepModel &model, const Appearance &app
         setAccessibleDescription(caption());
         update();
     };
-    connect(&selection, &Selection::placeChanged, this, redraw);
+    connect(&selection, &Selection::locationChanged, this, redraw);
     connect(&selection, &Selection::baselineChanged, this, &QWidget::updateGeometry);
     connect(&model, &StepModel::modelReset, this, redraw);
     connect(&model, &StepModel::rowsInserted, this, redraw);
@@ -67,7 +67,7 @@ Timeline::Columns Timeline::columns() const {
     const std::vector<StepIndex> &steps = model_.steps();
     Columns columns{int(steps.size())};
     const RunDiff *diff = selection_.runDiff();
-    const RunDiff::Part *part = diff ? diff->find(selection_.after().function) : nullptr;
+    const RunDiff::FunctionDiff *part = diff ? diff->find(selection_.after().function) : nullptr;
     if (!part)
         return columns;
     columns.inBaseline = part->baselineId;
@@ -110,7 +110,7 @@ const Divergence *Timeline::divergenceToShow() const {
     const RunDiff *diff = selection_.runDiff();
     if (!diff || !diff->module().divergence)
         return nullptr;
-    const RunDiff::Part *part = diff->find(selection_.after().function);
+    const RunDiff::FunctionDiff *part = diff->find(selection_.after().function);
     return part && part->divergence ? &*part->divergence : &*diff->module().divergence;
 }
 
@@ -126,17 +126,17 @@ QString Timeline::caption() const {
     const Divergence &first = *diff->module().divergence;
     const ValueId function = selection_.after().function;
     const bool isOwn = divergence != &first;
-    const QString why = displayed(describe(*divergence, *selection_.baseline()->trace, selection_.trace()));
+    const QString why = displayName(describe(*divergence, *selection_.baseline()->trace, selection_.trace()));
     if (divergence->cause == Divergence::Cause::Input)
         return isOwn || function == ValueId::None ? tr("Diverges at once: %1").arg(why)
                                                   : tr("The inputs differ, but not in this function");
     if (isOwn && (divergence->step != first.step || first.function != function))
         return tr("This function diverges at step %1: %2").arg(number(divergence->step)).arg(why);
     QString place = tr("step %1").arg(number(first.step));
-    if (const RunDiff::Part *there = diff->find(first.function);
+    if (const RunDiff::FunctionDiff *there = diff->find(first.function);
         there && there->id != ValueId::None && there->id != function)
-        place +=
-            tr(", in %1").arg(displayed(there->demangled.empty() ? there->name : there->demangled).left(60));
+        place += tr(", in %1").arg(
+            displayName(there->demangled.empty() ? there->name : there->demangled).left(60));
     if (isOwn || function == ValueId::None)
         return tr("First divergence at %1: %2").arg(place, why);
     return first.function == function
@@ -162,7 +162,7 @@ void Timeline::paintEvent(QPaintEvent *) {
     const ValueId function = selection_.after().function;
     const QRectF area = plot();
     QPainter painter(this);
-    painter.fillRect(area.adjusted(0, -2, 0, 0), theme.paper);
+    painter.fillRect(area.adjusted(0, -2, 0, 0), theme.background);
     if (steps.empty())
         return;
 
@@ -185,9 +185,9 @@ void Timeline::paintEvent(QPaintEvent *) {
         const QColor colour = step.failed      ? theme.removed
                               : step.skipped() ? theme.changed
                               : compared       ? theme.accent
-                                               : theme.faint;
+                                               : theme.dimText;
         fillBar(painter, area, left, width, double(sizeAt(trace, function, steps[row])) / tallest,
-                theme.wash(colour, compared && !selection_.isWholeRun() ? 0.85F : 0.42F));
+                theme.tint(colour, compared && !selection_.isWholeRun() ? 0.85F : 0.42F));
     });
     if (selection_.baseline()) {
         paintBaseline(painter, columns, tallest);
@@ -199,7 +199,7 @@ void Timeline::paintEvent(QPaintEvent *) {
         const double x = area.left() + area.width() *
                                            double(std::ranges::upper_bound(steps, step) - steps.begin()) /
                                            columns.count;
-        painter.setPen(QPen(theme.ink, 2, style));
+        painter.setPen(QPen(theme.text, 2, style));
         painter.drawLine(QLineF(x - 1, area.top() - 3, x - 1, area.bottom()));
     };
     mark(selection_.step(), Qt::SolidLine);
@@ -214,18 +214,18 @@ void Timeline::paintEvent(QPaintEvent *) {
 void Timeline::paintBaseline(QPainter &painter, const Columns &columns, int tallest) const {
     const Theme &theme = appearance_.theme();
     const QRectF area = baselinePlot();
-    painter.fillRect(area.adjusted(0, -2, 0, 0), theme.paper);
+    painter.fillRect(area.adjusted(0, -2, 0, 0), theme.background);
     forEachBar(area, columns.count, columns.shared + int(columns.ofBaseline.size()),
                [&](int column, double left, double width) {
                    fillBar(painter, area, left, width, double(baselineSizeAt(columns, column)) / tallest,
-                           theme.wash(column < columns.shared ? theme.faint : theme.moved, 0.42F));
+                           theme.tint(column < columns.shared ? theme.dimText : theme.moved, 0.42F));
                });
     QString label = tr("baseline");
     if (const Trace &baseline = *selection_.baseline()->trace; selection_.runDiff())
         label += QStringLiteral("\n%L1").arg(
             sizeAt(baseline, columns.inBaseline,
                    selection_.comparesRuns() ? selection_.before().step : baseline.latest()));
-    painter.setPen(theme.ink);
+    painter.setPen(theme.text);
     painter.drawText(QRectF(0, area.top() - 2, area.left() - 7, area.height() + 2),
                      Qt::AlignRight | Qt::AlignVCenter, label);
 }
@@ -234,7 +234,7 @@ void Timeline::paintDivergence(QPainter &painter, const Columns &columns) const 
     const Theme &theme = appearance_.theme();
     const QRectF area = plot();
     const QString text = (columns.divergence ? "◆ " : divergenceToShow() ? "◇ " : "") + caption();
-    painter.setPen(columns.divergence ? theme.ink : theme.faint);
+    painter.setPen(columns.divergence ? theme.text : theme.dimText);
     painter.drawText(QRectF(area.left(), 0, area.width(), captionHeight() - 2),
                      Qt::AlignVCenter | Qt::TextSingleLine,
                      fontMetrics().elidedText(text, Qt::ElideRight, int(area.width())));
@@ -244,11 +244,11 @@ void Timeline::paintDivergence(QPainter &painter, const Columns &columns) const 
     const double x = mark->x();
     const double y = mark->y();
     painter.save();
-    painter.setPen(QPen(theme.ink, 1, Qt::DashLine));
+    painter.setPen(QPen(theme.text, 1, Qt::DashLine));
     painter.drawLine(QLineF(x, baselinePlot().top() - 2, x, area.bottom()));
     painter.setRenderHint(QPainter::Antialiasing);
-    painter.setPen(columns.divergence ? theme.paper : theme.ink);
-    painter.setBrush(columns.divergence ? theme.ink : theme.paper);
+    painter.setPen(columns.divergence ? theme.background : theme.text);
+    painter.setBrush(columns.divergence ? theme.text : theme.background);
     painter.drawPolygon(QPolygonF({{x - 7, y}, {x, y - 7}, {x + 7, y}, {x, y + 7}}));
     painter.restore();
 }

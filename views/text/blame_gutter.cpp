@@ -6,33 +6,34 @@
 namespace irscope {
 
 BlameGutter::BlameGutter(const Selection &selection) : selection_(selection) {
-    connect(&selection, &Selection::traceReplaced, this, [this] { ledgers_.clear(); });
+    connect(&selection, &Selection::traceReplaced, this, [this] { blameIndexes_.clear(); });
 }
 
 std::optional<BlameGutter::Entry> BlameGutter::entryOf(const Cell &cell) {
-    const Side side = cell.isAfter ? selection_.after() : selection_.before();
+    const ComparisonSide side = cell.isAfter ? selection_.after() : selection_.before();
     if (!cell.line || cell.begin != 0 || cell.line->kind == LineKind::Comment ||
         &side.trace != &selection_.trace())
         return std::nullopt;
     if (std::exchange(function_, side.function) != side.function)
-        ledgers_.clear();
+        blameIndexes_.clear();
     const bool isOutline = function_ == ValueId::None;
     const ValueId value = cell.line->value;
     const ValueId part = isOutline ? value : function_;
-    Ledger &ledger =
-        ledgers_.try_emplace(part, side.trace, part, isOutline ? Ledger::Depth::Head : Ledger::Depth::Body)
-            .first->second;
-    ledger.extendTo(side.step);
-    const std::optional<Blame> blame = ledger.blame(value, side.step);
+    BlameIndex &blameIndex = blameIndexes_
+                                 .try_emplace(part, side.trace, part,
+                                              isOutline ? BlameIndex::Depth::Head : BlameIndex::Depth::Body)
+                                 .first->second;
+    blameIndex.extendTo(side.step);
+    const std::optional<Blame> blame = blameIndex.blame(value, side.step);
     if (!blame)
         return std::nullopt;
 
     Entry entry{*blame, blame->created};
     if (blame->moved)
-        entry = {*blame, *blame->moved, Mark::MovedTo};
+        entry = {*blame, *blame->moved, LineChange::MovedTo};
     if (blame->changed >= entry.step)
-        entry = {*blame, *blame->changed, Mark::Changed};
-    for (const Ledger::Entry &past : ledger.lifeOf(value, side.step))
+        entry = {*blame, *blame->changed, LineChange::Changed};
+    for (const BlameIndex::Entry &past : blameIndex.entriesOf(value, side.step))
         if (past.step <= entry.step)
             entry.value = past.value;
     return entry;
@@ -43,7 +44,7 @@ QString BlameGutter::labelOf(const Entry &entry) const {
         return tr(" input");
     const Trace &trace = selection_.trace();
     const QString label = signOf(entry.mark) + QString::number(number(entry.step)) + ' ' +
-                          displayed(trace[trace[entry.step].start.pass]);
+                          displayName(trace[trace[entry.step].start.pass]);
     return label.size() > columns ? label.left(columns - 1) + "…" : label;
 }
 

@@ -15,7 +15,7 @@ public:
     struct Entry {
         Blame blame;
         StepIndex step{}; ///< The latest of the blame's.
-        Mark mark = Mark::Added;
+        LineChange mark = LineChange::Added;
         ValueId value{}; ///< The line's id at that step.
     };
 
@@ -32,7 +32,8 @@ public:
 private:
     const Selection &selection_;
     ValueId function_{};
-    std::unordered_map<ValueId, Ledger> ledgers_; ///< The function's; or in the outline, one for each global.
+    std::unordered_map<ValueId, BlameIndex>
+        blameIndexes_; ///< The function's; or in the outline, one for each global.
 };
 
 } // namespace irscope

@@ -62,7 +62,7 @@ std::vector<RemarkRow> rowsOf(const std::vector<const Remark *> &remarks, const 
         const QString text = (times > 1 ? QObject::tr("%L1× ").arg(times) : QString()) + textOf(*remark);
         if (distinct.size() <= mostRows || rows.size() + 1 < mostRows)
             rows.push_back(
-                {remark->kind, displayed(text.simplified().toStdString()), text, anchor.line, anchor.side});
+                {remark->kind, displayName(text.simplified().toStdString()), text, anchor.line, anchor.side});
         else
             rest << text;
     }

@@ -12,16 +12,16 @@ QString textOf(const Cell &cell) {
 
 } // namespace
 
-Sheet::Sheet(std::shared_ptr<const Comparison> source, Format format, std::span<const Remark> remarks,
-             ValueId function)
+TextLayout::TextLayout(std::shared_ptr<const Comparison> source, Format format,
+                       std::span<const Remark> remarks, ValueId function)
     : source_(std::move(source)), comparison_(source_), format_(format) {
-    if (std::optional<Comparison> shown = hiding(*source_, format.hidden))
+    if (std::optional<Comparison> shown = withoutHidden(*source_, format.hidden))
         comparison_ = std::make_shared<Comparison>(std::move(*shown));
     // Two equal texts side by side would only halve the room.
     sides_ = format.unified || !comparison_->differs ? 1 : 2;
     rows_ = sides_ == 1 ? unifiedRows(*comparison_) : sideBySideRows(*comparison_);
     if (const int columns = format.columns.at(sides_ - 1); columns > 0)
-        rows_ = wrapped(rows_, columns);
+        rows_ = wrapRows(rows_, columns);
     if (format.remarks)
         remarks_ = insertRemarks(rows_, remarks, function);
     if (format.folded)
@@ -34,52 +34,52 @@ Sheet::Sheet(std::shared_ptr<const Comparison> source, Format format, std::span<
             // The space at which a line is wrapped is nothing to scroll to.
             const int length = one.line ? int(one.text().find_last_not_of(' ') + 1) : 0;
             widest_ = std::max(widest_, length + (one.continues ? wrapIndent : 0));
-            if (one.begin != 0 || (one.mark != Mark::MovedFrom && one.mark != Mark::MovedTo))
+            if (one.begin != 0 || (one.mark != LineChange::MovedFrom && one.mark != LineChange::MovedTo))
                 continue;
             if (const auto [other, isFirst] = ends.emplace(one.line->key, row); !isFirst)
-                moves_.push_back(one.mark == Mark::MovedTo ? std::pair(other->second, row)
-                                                           : std::pair(row, other->second));
+                moves_.push_back(one.mark == LineChange::MovedTo ? std::pair(other->second, row)
+                                                                 : std::pair(row, other->second));
         }
 }
 
-void Sheet::paginate() {
+void TextLayout::paginate() {
     page_.clear();
     auto fold = folds_.begin();
     for (int row = 0; row < std::ssize(rows_); row += std::max(page_.back().hidden, 1))
         page_.push_back({row, fold != folds_.end() && fold->first == row ? fold++->count : 0});
 }
 
-int Sheet::slotOf(int row) const {
-    return int(std::ranges::upper_bound(page_, row, {}, &Slot::row) - page_.begin()) - 1;
+int TextLayout::visibleIndexOf(int row) const {
+    return int(std::ranges::upper_bound(page_, row, {}, &VisibleRow::row) - page_.begin()) - 1;
 }
 
-void Sheet::unfold(int row) {
+void TextLayout::unfold(int row) {
     if (std::erase_if(
             folds_, [&](const Fold &fold) { return row >= fold.first && row < fold.first + fold.count; }) > 0)
         paginate();
 }
 
-int Sheet::rowOf(ValueId id) const {
+int TextLayout::rowOf(ValueId id) const {
     const auto defines = [&](const Cell &one) {
         return one.line &&
                (one.line->value == id || (one.line->block == id && one.line->kind != LineKind::Label));
     };
     // A moved line is found where it is now.
     const auto found = std::ranges::find_if(rows_, [&](const Row &row) {
-        return (defines(row.left) && row.left.mark != Mark::MovedFrom) || defines(row.right);
+        return (defines(row.left) && row.left.mark != LineChange::MovedFrom) || defines(row.right);
     });
     return id == ValueId::None || found == rows_.end() ? -1 : int(found - rows_.begin());
 }
 
-int Sheet::changeFrom(int row, int direction) const {
+int TextLayout::changeFrom(int row, int direction) const {
     for (row += direction; row >= 0 && row < std::ssize(rows_); row += direction)
-        if (rows_[row].isNews() && (row == 0 || !rows_[row - 1].isNews()))
+        if (rows_[row].isChangeOrNote() && (row == 0 || !rows_[row - 1].isChangeOrNote()))
             return row;
     return -1;
 }
 
-std::vector<Sheet::Spot> Sheet::find(const QString &text) const {
-    std::vector<Spot> spots;
+std::vector<TextLayout::TextPosition> TextLayout::find(const QString &text) const {
+    std::vector<TextPosition> spots;
     for (int row = 0; row < std::ssize(rows_) && !text.isEmpty(); ++row)
         for (int side = 0; side < sides_; ++side) {
             Cell one = cell(row, side);
@@ -96,7 +96,7 @@ std::vector<Sheet::Spot> Sheet::find(const QString &text) const {
     return spots;
 }
 
-QString Sheet::textBetween(Spot from, Spot to) const {
+QString TextLayout::textBetween(TextPosition from, TextPosition to) const {
     QString text;
     for (int row = from.row; row <= to.row; ++row) {
         const Cell &one = cell(row, from.side);

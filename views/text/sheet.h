@@ -13,42 +13,42 @@
 
 namespace irscope {
 
-class Sheet {
+class TextLayout {
 public:
     /// One line of the page: a row, or a fold that stands for `hidden` rows from it on.
-    struct Slot {
+    struct VisibleRow {
         int row = 0;
         int hidden = 0;
     };
 
     /// A place between two characters. Unified rows have only side 0.
-    struct Spot {
+    struct TextPosition {
         int row = 0;
         int side = 0;
         int column = 0;
-        auto operator<=>(const Spot &) const = default;
+        auto operator<=>(const TextPosition &) const = default;
     };
 
     struct Format {
         bool unified = false;
         bool folded = true;
         std::array<int, 2> columns{}; ///< Where rows wrap when there is one side, and two; 0 for nowhere.
-        Hidden hidden;
+        HideOptions hidden;
         bool remarks = true;
         bool operator==(const Format &) const = default;
     };
 
-    Sheet() = default;
+    TextLayout() = default;
     /// The remarks are those on `function`, or for none on any function whose header is in the comparison.
-    Sheet(std::shared_ptr<const Comparison> source, Format format, std::span<const Remark> remarks = {},
-          ValueId function = ValueId::None);
+    TextLayout(std::shared_ptr<const Comparison> source, Format format, std::span<const Remark> remarks = {},
+               ValueId function = ValueId::None);
 
     [[nodiscard]] const Format &format() const { return format_; }
     [[nodiscard]] const std::shared_ptr<const Comparison> &source() const { return source_; }
     /// The source, less what is hidden.
     [[nodiscard]] const std::shared_ptr<const Comparison> &comparison() const { return comparison_; }
     [[nodiscard]] const std::vector<Row> &rows() const { return rows_; }
-    [[nodiscard]] const std::vector<Slot> &page() const { return page_; }
+    [[nodiscard]] const std::vector<VisibleRow> &visibleRows() const { return page_; }
     [[nodiscard]] int sides() const { return sides_; }
     [[nodiscard]] int widestRow() const { return widest_; }
     [[nodiscard]] const Cell &cell(int row, int side) const {
@@ -61,7 +61,7 @@ public:
     }
 
     /// The slot that shows or hides a row.
-    [[nodiscard]] int slotOf(int row) const;
+    [[nodiscard]] int visibleIndexOf(int row) const;
     /// Opens the fold that hides a row, if one does.
     void unfold(int row);
     /// For each moved line, its row before and its row after.
@@ -72,9 +72,9 @@ public:
     /// The first row of the next or the previous run of changes and remarks; -1 if there is none.
     [[nodiscard]] int changeFrom(int row, int direction) const;
     /// Every place where the text starts, in any case, folded rows included.
-    [[nodiscard]] std::vector<Spot> find(const QString &text) const;
+    [[nodiscard]] std::vector<TextPosition> find(const QString &text) const;
     /// The text between two spots on one side, folded rows included.
-    [[nodiscard]] QString textBetween(Spot from, Spot to) const;
+    [[nodiscard]] QString textBetween(TextPosition from, TextPosition to) const;
 
 private:
     void paginate();
@@ -85,7 +85,7 @@ private:
     std::vector<Row> rows_;
     std::vector<RemarkRow> remarks_;
     std::vector<Fold> folds_;
-    std::vector<Slot> page_;
+    std::vector<VisibleRow> page_;
     std::vector<std::pair<int, int>> moves_;
     int sides_ = 1;
     int widest_ = 0;

@@ -15,37 +15,38 @@ namespace {
 constexpr double dividerWidth = 18;
 constexpr double gutterColumns = 2.2;
 
-double blameWidth(const SheetFrame &frame) {
+double blameWidth(const TextViewport &frame) {
     return frame.blame ? std::ceil((BlameGutter::columns + 1) * frame.style.advance) : 0;
 }
 
-double paneWidth(const SheetFrame &frame, int sides) {
-    const double room = frame.size.width() - SheetFrame::overviewWidth - blameWidth(frame);
+double paneWidth(const TextViewport &frame, int sides) {
+    const double room = frame.size.width() - TextViewport::overviewWidth - blameWidth(frame);
     return sides == 1 ? room : std::floor((room - dividerWidth) / 2);
 }
 
 class SheetPainter {
 public:
-    SheetPainter(QPainter &painter, const SheetFrame &frame, const SheetMarks &marks)
+    SheetPainter(QPainter &painter, const TextViewport &frame, const TextHighlights &marks)
         : painter_(painter), frame_(frame), marks_(marks), sheet_(frame.sheet), style_(frame.style),
           theme_(frame.style.theme) {}
 
     void paint() {
         painter_.setFont(style_.font);
-        const int end = std::min(frame_.firstSlot + frame_.slotsInView() + 1, int(sheet_.page().size()));
+        const int end =
+            std::min(frame_.firstSlot + frame_.slotsInView() + 1, int(sheet_.visibleRows().size()));
         for (int side = 0; side < sheet_.sides(); ++side)
             for (int slot = frame_.firstSlot; slot < end; ++slot)
-                if (sheet_.page()[slot].hidden == 0)
-                    paintCell(sheet_.page()[slot].row, side, frame_.top(slot));
+                if (sheet_.visibleRows()[slot].hidden == 0)
+                    paintCell(sheet_.visibleRows()[slot].row, side, frame_.top(slot));
         painter_.setClipping(false);
         if (sheet_.sides() == 2)
             painter_.fillRect(QRectF(frame_.pane(0).topRight(), frame_.pane(1).bottomLeft()), theme_.panel);
         if (frame_.blame)
             paintBlame(end);
         for (int slot = frame_.firstSlot; slot < end; ++slot) {
-            if (sheet_.page()[slot].hidden > 0)
+            if (sheet_.visibleRows()[slot].hidden > 0)
                 paintFold(slot);
-            else if (const RemarkRow *remark = sheet_.remarkAt(sheet_.page()[slot].row))
+            else if (const RemarkRow *remark = sheet_.remarkAt(sheet_.visibleRows()[slot].row))
                 paintRemark(*remark, frame_.top(slot));
         }
         if (sheet_.sides() == 2)
@@ -65,17 +66,18 @@ private:
         painter_.setClipRect(strip);
         if (!cell.line) {
             if (sheet_.rows()[row].differs())
-                painter_.fillRect(strip, theme_.wash(theme_.faint, 0.06F));
+                painter_.fillRect(strip, theme_.tint(theme_.dimText, 0.06F));
             return;
         }
-        if (cell.mark != Mark::Same)
-            painter_.fillRect(strip, theme_.wash(theme_.of(cell.mark), 0.13F));
+        if (cell.mark != LineChange::Same)
+            painter_.fillRect(strip, theme_.tint(theme_.of(cell.mark), 0.13F));
         if (cell.line->block == marks_.block && marks_.block != ValueId::None)
             painter_.fillRect(QRectF(strip.topLeft(), QSizeF(3, style_.height)), theme_.accent);
-        if ((cell.line->value == style_.lit || std::ranges::count(marks_.lit, cell.line->value) > 0) &&
-            style_.lit != ValueId::None &&
+        if ((cell.line->value == style_.highlighted ||
+             std::ranges::count(marks_.highlighted, cell.line->value) > 0) &&
+            style_.highlighted != ValueId::None &&
             (cell.line->kind == LineKind::Instruction || cell.line->kind == LineKind::Debug))
-            painter_.fillRect(strip, theme_.wash(theme_.accent, 0.12F));
+            painter_.fillRect(strip, theme_.tint(theme_.accent, 0.12F));
         painter_.setPen(theme_.of(cell.mark));
         if (!cell.continues)
             painter_.drawText(QPointF(strip.left() + 5, top + style_.baseline), QString(signOf(cell.mark)));
@@ -83,7 +85,7 @@ private:
         painter_.setClipRect(strip.adjusted(gutterColumns * style_.advance - 1, 0, 0, 0));
         if (cell.line != markedLine_ || cell.counterpart != markedAgainst_)
             marked_.emplace(cell);
-        indent_ = SheetFrame::indentOf(cell);
+        indent_ = TextViewport::indentOf(cell);
         markedLine_ = cell.line;
         markedAgainst_ = cell.counterpart;
         drawCode(painter_, {frame_.left(side, indent_), top}, cell, *marked_, style_,
@@ -93,16 +95,16 @@ private:
 
     [[nodiscard]] std::vector<Highlight> highlightsOf(int row, int side, double top, int length) const {
         std::vector<Highlight> highlights;
-        for (auto spot = std::ranges::lower_bound(marks_.found, Sheet::Spot{row, side, 0});
+        for (auto spot = std::ranges::lower_bound(marks_.found, TextLayout::TextPosition{row, side, 0});
              spot != marks_.found.end() && spot->row == row && spot->side == side; ++spot)
             highlights.push_back(
-                {span(side, top, spot->column, spot->column + marks_.foundLength), theme_.found});
+                {span(side, top, spot->column, spot->column + marks_.foundLength), theme_.searchMatch});
         if (!marks_.picked)
             return highlights;
         if (const auto &[from, to] = *marks_.picked; from.side == side && row >= from.row && row <= to.row)
             highlights.push_back({span(side, top, row == from.row ? std::min(from.column, length) : 0,
                                        row == to.row ? std::min(to.column, length) : length + 1),
-                                  theme_.wash(theme_.accent, Theme::strongestWash)});
+                                  theme_.tint(theme_.accent, Theme::maxTint)});
         return highlights;
     }
 
@@ -110,13 +112,13 @@ private:
         const QRectF column = frame_.blameColumn();
         painter_.fillRect(column, theme_.panel);
         for (int slot = frame_.firstSlot; slot < end; ++slot) {
-            const Sheet::Slot &place = sheet_.page()[slot];
+            const TextLayout::VisibleRow &place = sheet_.visibleRows()[slot];
             const auto entry = place.hidden > 0
                                    ? std::nullopt
                                    : frame_.blame->entryOf(sheet_.cell(place.row, sheet_.sides() - 1));
             if (!entry)
                 continue;
-            painter_.setPen(entry->step == StepIndex::Input ? theme_.faint : theme_.of(entry->mark));
+            painter_.setPen(entry->step == StepIndex::Input ? theme_.dimText : theme_.of(entry->mark));
             painter_.drawText(QPointF(column.left() + style_.advance / 2, frame_.top(slot) + style_.baseline),
                               frame_.blame->labelOf(*entry));
         }
@@ -127,8 +129,8 @@ private:
         const double left = frame_.pane(remark.side).left() + (gutterColumns + 2) * style_.advance;
         const QColor colour = remark.kind == Remark::Kind::Missed   ? theme_.changed
                               : remark.kind == Remark::Kind::Passed ? theme_.accent
-                                                                    : theme_.faint;
-        const double room = frame_.size.width() - SheetFrame::overviewWidth - left - 2;
+                                                                    : theme_.dimText;
+        const double room = frame_.size.width() - TextViewport::overviewWidth - left - 2;
         QFont font = QGuiApplication::font();
         font.setPixelSize(style_.font.pixelSize());
         font.setItalic(remark.kind == Remark::Kind::Missed);
@@ -137,10 +139,10 @@ private:
         const QString text = metrics.elidedText(remark.label, Qt::ElideRight, room - 2 * padding);
         const QRectF box(left, top + 0.5, metrics.horizontalAdvance(text) + 2 * padding, style_.height - 1);
         painter_.setPen(QPen(colour, 1, remark.kind == Remark::Kind::Missed ? Qt::DashLine : Qt::SolidLine));
-        painter_.setBrush(theme_.wash(colour, 0.1F));
+        painter_.setBrush(theme_.tint(colour, 0.1F));
         painter_.drawRect(box);
         painter_.setFont(font);
-        painter_.setPen(theme_.ink);
+        painter_.setPen(theme_.text);
         painter_.drawText(QPointF(left + padding, top + style_.baseline), text);
         painter_.setFont(style_.font);
     }
@@ -148,10 +150,10 @@ private:
     void paintFold(int slot) {
         const QRectF strip(0, frame_.top(slot) + 1, frame_.size.width(), style_.height - 2);
         painter_.fillRect(strip, theme_.panel);
-        const Sheet::Slot &fold = sheet_.page()[slot];
+        const TextLayout::VisibleRow &fold = sheet_.visibleRows()[slot];
         const auto wraps =
             std::ranges::count_if(std::span(sheet_.rows()).subspan(fold.row, fold.hidden), &Row::continues);
-        painter_.setPen(theme_.faint);
+        painter_.setPen(theme_.dimText);
         painter_.drawText(QPointF(gutterColumns * style_.advance, frame_.top(slot) + style_.baseline),
                           fold.hidden - wraps == 1
                               ? QObject::tr("⋯ 1 unchanged line")
@@ -168,8 +170,8 @@ private:
             return frame_.top(std::clamp(slot, frame_.firstSlot - 9, end + 9)) + style_.height / 2;
         };
         for (const auto &[before, after] : sheet_.moves()) {
-            const int from = sheet_.slotOf(before);
-            const int to = sheet_.slotOf(after);
+            const int from = sheet_.visibleIndexOf(before);
+            const int to = sheet_.visibleIndexOf(after);
             const auto inView = [&](int slot) { return slot >= frame_.firstSlot && slot < end; };
             if (!inView(from) && !inView(to))
                 continue;
@@ -181,26 +183,27 @@ private:
     }
 
     void paintOverview() {
-        const int count = int(sheet_.page().size());
+        const int count = int(sheet_.visibleRows().size());
         if (count <= frame_.slotsInView())
             return;
-        const double left = frame_.size.width() - SheetFrame::overviewWidth;
-        painter_.fillRect(QRectF(left, 0, SheetFrame::overviewWidth, frame_.size.height()), theme_.panel);
+        const double left = frame_.size.width() - TextViewport::overviewWidth;
+        painter_.fillRect(QRectF(left, 0, TextViewport::overviewWidth, frame_.size.height()), theme_.panel);
         const double scale = frame_.size.height() / count;
         for (int slot = 0, painted = -1; slot < count; ++slot) {
-            const Row &row = sheet_.rows()[sheet_.page()[slot].row];
-            if (row.isNews() && std::exchange(painted, int(slot * scale)) != int(slot * scale))
+            const Row &row = sheet_.rows()[sheet_.visibleRows()[slot].row];
+            if (row.isChangeOrNote() && std::exchange(painted, int(slot * scale)) != int(slot * scale))
                 painter_.fillRect(
-                    QRectF(left + 2, slot * scale, SheetFrame::overviewWidth - 4, std::max(scale, 2.0)),
-                    row.note >= 0 ? theme_.accent
-                                  : theme_.of(row.right.mark == Mark::Same ? row.left.mark : row.right.mark));
+                    QRectF(left + 2, slot * scale, TextViewport::overviewWidth - 4, std::max(scale, 2.0)),
+                    row.note >= 0
+                        ? theme_.accent
+                        : theme_.of(row.right.mark == LineChange::Same ? row.left.mark : row.right.mark));
         }
     }
 
     QPainter &painter_;
-    const SheetFrame &frame_;
-    const SheetMarks &marks_;
-    const Sheet &sheet_;
+    const TextViewport &frame_;
+    const TextHighlights &marks_;
+    const TextLayout &sheet_;
     const CodeStyle &style_;
     const Theme &theme_;
     std::optional<MarkedTokens> marked_;
@@ -211,33 +214,33 @@ private:
 
 } // namespace
 
-QRectF SheetFrame::pane(int side) const {
+QRectF TextViewport::pane(int side) const {
     const double width = paneWidth(*this, sheet.sides());
     return {side * (width + dividerWidth) + (side == sheet.sides() - 1 ? blameWidth(*this) : 0), 0, width,
             size.height()};
 }
 
-QRectF SheetFrame::blameColumn() const {
+QRectF TextViewport::blameColumn() const {
     return {pane(sheet.sides() - 1).left() - blameWidth(*this), 0, blameWidth(*this), size.height()};
 }
 
-double SheetFrame::left(int side, int column) const {
+double TextViewport::left(int side, int column) const {
     return pane(side).left() + (gutterColumns + column - firstColumn) * style.advance;
 }
 
-int SheetFrame::columnsInView(int sides) const {
+int TextViewport::columnsInView(int sides) const {
     return int(paneWidth(*this, sides) / style.advance - gutterColumns);
 }
 
-int SheetFrame::slotAt(double y) const {
+int TextViewport::slotAt(double y) const {
     return firstSlot + int(std::floor(y / style.height));
 }
 
-double SheetFrame::columnAt(double x, int side) const {
+double TextViewport::columnAt(double x, int side) const {
     return x < left(side, firstColumn) && firstColumn == 0 ? -1 : (x - left(side, 0)) / style.advance;
 }
 
-void paintSheet(QPainter &painter, const SheetFrame &frame, const SheetMarks &marks) {
+void paintTextLayout(QPainter &painter, const TextViewport &frame, const TextHighlights &marks) {
     SheetPainter(painter, frame, marks).paint();
 }
 

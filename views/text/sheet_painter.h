@@ -12,8 +12,8 @@
 namespace irscope {
 
 /// A sheet as it is seen through a window of some size.
-struct SheetFrame {
-    const Sheet &sheet;
+struct TextViewport {
+    const TextLayout &sheet;
     CodeStyle style;
     QSizeF size;
     int firstSlot = 0;
@@ -41,14 +41,14 @@ struct SheetFrame {
     [[nodiscard]] double columnAt(double x, int side) const;
 };
 
-struct SheetMarks {
+struct TextHighlights {
     ValueId block{};
-    std::optional<std::pair<Sheet::Spot, Sheet::Spot>> picked;
-    std::span<const Sheet::Spot> found;
+    std::optional<std::pair<TextLayout::TextPosition, TextLayout::TextPosition>> picked;
+    std::span<const TextLayout::TextPosition> found;
     int foundLength = 0;
-    std::span<const ValueId> lit;
+    std::span<const ValueId> highlighted;
 };
 
-void paintSheet(QPainter &painter, const SheetFrame &frame, const SheetMarks &marks);
+void paintTextLayout(QPainter &painter, const TextViewport &frame, const TextHighlights &marks);
 
 } // namespace irscope

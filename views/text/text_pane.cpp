@@ -19,7 +19,7 @@ namespace {
 /// The metadata node or attribute group that is printed at a column, going by its number.
 AnnotationId annotationAt(const Cell &cell, int column, const Trace &trace) {
     const std::string_view text = cell.line->text;
-    for (const Token &token : tokenise(*cell.line)) {
+    for (const Token &token : tokenize(*cell.line)) {
         if (token.kind != Token::Kind::Metadata || token.begin < cell.begin)
             continue;
         const int begin = columnsOf(text.substr(cell.begin, token.begin - cell.begin));
@@ -61,25 +61,25 @@ void TextPane::setShowsBlame(bool shown) {
     updateRanges();
 }
 
-SheetFrame TextPane::frame() const {
-    SheetFrame frame{sheet_,
-                     CodeStyle(appearance_.theme(), appearance_.codePixels()),
-                     viewport()->size(),
-                     verticalScrollBar()->value(),
-                     horizontalScrollBar()->value(),
-                     blame_.get()};
-    frame.style.lit = selection_.value();
+TextViewport TextPane::textViewport() const {
+    TextViewport frame{sheet_,
+                       CodeStyle(appearance_.theme(), appearance_.codePixels()),
+                       viewport()->size(),
+                       verticalScrollBar()->value(),
+                       horizontalScrollBar()->value(),
+                       blame_.get()};
+    frame.style.highlighted = selection_.value();
     return frame;
 }
 
-void TextPane::present(Sheet sheet, const QString &ifEmpty) {
+void TextPane::present(TextLayout sheet, const QString &ifEmpty) {
     // Set out anew, the same text stays at the same line.
     const bool sameText = sheet.source() == sheet_.source() && verticalScrollBar()->value() > 0;
     std::vector<std::uint64_t> top; // The keys of the lines in view, of which some may be hidden now.
-    for (int slot = verticalScrollBar()->value();
-         sameText && slot < std::ssize(sheet_.page()) && std::ssize(top) < verticalScrollBar()->pageStep();
+    for (int slot = verticalScrollBar()->value(); sameText && slot < std::ssize(sheet_.visibleRows()) &&
+                                                  std::ssize(top) < verticalScrollBar()->pageStep();
          ++slot)
-        if (const Row &row = sheet_.rows()[sheet_.page()[slot].row]; row.left.line || row.right.line)
+        if (const Row &row = sheet_.rows()[sheet_.visibleRows()[slot].row]; row.left.line || row.right.line)
             top.push_back((row.left.line ? row.left : row.right).line->key);
     sheet_ = std::move(sheet);
     ifEmpty_ = ifEmpty;
@@ -94,19 +94,20 @@ void TextPane::present(Sheet sheet, const QString &ifEmpty) {
                    (row.right.line && row.right.line->key == key);
         });
         if (there != sheet_.rows().end())
-            return verticalScrollBar()->setValue(sheet_.slotOf(int(there - sheet_.rows().begin())));
+            return verticalScrollBar()->setValue(sheet_.visibleIndexOf(int(there - sheet_.rows().begin())));
     }
     const int selected = sheet_.rowOf(selection_.value());
     verticalScrollBar()->setValue(0);
     // A selected value holds the view only while it is part of the news.
-    const bool follows = selected >= 0 && (change_ < 0 || sheet_.page()[sheet_.slotOf(selected)].hidden == 0);
+    const bool follows =
+        selected >= 0 && (change_ < 0 || sheet_.visibleRows()[sheet_.visibleIndexOf(selected)].hidden == 0);
     if (follows || change_ >= 0)
         reveal(follows ? selected : change_);
 }
 
 void TextPane::updateRanges() {
-    const SheetFrame now = frame();
-    verticalScrollBar()->setRange(0, std::max(int(sheet_.page().size()) - now.slotsInView(), 0));
+    const TextViewport now = textViewport();
+    verticalScrollBar()->setRange(0, std::max(int(sheet_.visibleRows().size()) - now.slotsInView(), 0));
     verticalScrollBar()->setPageStep(now.slotsInView());
     horizontalScrollBar()->setRange(0, std::max(sheet_.widestRow() - now.columnsInView(), 0));
     horizontalScrollBar()->setPageStep(now.columnsInView());
@@ -117,8 +118,8 @@ void TextPane::updateRanges() {
 void TextPane::reveal(int row, bool evenIfInView) {
     sheet_.unfold(row);
     updateRanges();
-    const int slot = sheet_.slotOf(row);
-    const SheetFrame now = frame();
+    const int slot = sheet_.visibleIndexOf(row);
+    const TextViewport now = textViewport();
     if (evenIfInView || slot < now.firstSlot || slot >= now.firstSlot + now.slotsInView() - 2)
         verticalScrollBar()->setValue(slot - now.slotsInView() / 4);
 }
@@ -153,7 +154,7 @@ int TextPane::goToMatch(int direction) {
     anchor_ = cursor_ = found_[index];
     cursor_.column += foundLength_;
     reveal(anchor_.row);
-    const SheetFrame now = frame();
+    const TextViewport now = textViewport();
     if (anchor_.column < now.firstColumn || cursor_.column > now.firstColumn + now.columnsInView())
         horizontalScrollBar()->setValue(anchor_.column - now.columnsInView() / 2);
     return index + 1;
@@ -176,15 +177,17 @@ void TextPane::pickSide(int side) {
 void TextPane::paintEvent(QPaintEvent *) {
     QPainter painter(viewport());
     if (sheet_.rows().empty()) {
-        painter.setPen(appearance_.theme().faint);
+        painter.setPen(appearance_.theme().dimText);
         painter.drawText(viewport()->rect(), Qt::AlignCenter | Qt::TextWordWrap, ifEmpty_);
         return;
     }
-    SheetMarks marks{
-        .block = selection_.block(), .found = found_, .foundLength = foundLength_, .lit = selection_.lit()};
+    TextHighlights marks{.block = selection_.block(),
+                         .found = found_,
+                         .foundLength = foundLength_,
+                         .highlighted = selection_.highlighted()};
     if (anchor_ != cursor_)
         marks.picked = {std::min(anchor_, cursor_), std::max(anchor_, cursor_)};
-    paintSheet(painter, frame(), marks);
+    paintTextLayout(painter, textViewport(), marks);
 }
 
 void TextPane::resizeEvent(QResizeEvent *) {
@@ -200,11 +203,11 @@ void TextPane::wheelEvent(QWheelEvent *event) {
 }
 
 void TextPane::keyPressEvent(QKeyEvent *event) {
-    const QPoint way = walkOf(*event);
+    const QPoint way = arrowDirectionOf(*event);
     if (event == QKeySequence::Copy)
         copy();
     else if (event == QKeySequence::SelectAll)
-        pickSide(anchor_ == Sheet::Spot() ? sheet_.sides() - 1 : anchor_.side);
+        pickSide(anchor_ == TextLayout::TextPosition() ? sheet_.sides() - 1 : anchor_.side);
     else if (event->key() == Qt::Key_Escape &&
              (selection_.block() != ValueId::None || selection_.value() != ValueId::None))
         selection_.focus(ValueId::None, ValueId::None);
@@ -244,7 +247,7 @@ void TextPane::walkRows(int direction) {
         walkedRow_ = row;
         walkedOperand_ = -1;
         reveal(row);
-        setAccessibleDescription(signOf(cell.mark) + displayed(flattened(cell.line->text)));
+        setAccessibleDescription(signOf(cell.mark) + displayName(flattened(cell.line->text)));
         return;
     }
 }
@@ -255,40 +258,40 @@ void TextPane::walkOperands(int direction) {
         return;
     const Cell &cell = cellOf(row);
     const std::vector<Reference> &references = cell.line->references;
-    for (int i = walkFrom(walkedOperand_, direction, int(references.size()));
+    for (int i = moveIndex(walkedOperand_, direction, int(references.size()));
          i >= 0 && i < std::ssize(references); i += direction) {
         // A line's own result is what is selected before the first operand.
-        if (references[i].kind == Hole::Kind::Annotation ||
-            (walkedOperand_ < 0 && references[i].names(selection_.value())))
+        if (references[i].kind == Placeholder::Kind::Annotation ||
+            (walkedOperand_ < 0 && references[i].refersTo(selection_.value())))
             continue;
         select({&cell, &references[i]});
         walkedRow_ = row;
         walkedOperand_ = i;
         setAccessibleDescription(
-            displayed(std::string_view(cell.line->text).substr(references[i].begin, references[i].length)));
+            displayName(std::string_view(cell.line->text).substr(references[i].begin, references[i].length)));
         return;
     }
 }
 
-Sheet::Spot TextPane::spotAt(QPointF point, int side) const {
-    const SheetFrame now = frame();
-    const int slot = std::clamp(now.slotAt(point.y()), 0, int(sheet_.page().size()) - 1);
-    const int row = sheet_.page()[slot].row;
+TextLayout::TextPosition TextPane::spotAt(QPointF point, int side) const {
+    const TextViewport now = textViewport();
+    const int slot = std::clamp(now.slotAt(point.y()), 0, int(sheet_.visibleRows().size()) - 1);
+    const int row = sheet_.visibleRows()[slot].row;
     return {row, side,
             std::max(int(std::lround(now.columnAt(point.x(), side))) -
-                         SheetFrame::indentOf(sheet_.cell(row, side)),
+                         TextViewport::indentOf(sheet_.cell(row, side)),
                      0)};
 }
 
 int TextPane::rowAt(QPointF point) const {
-    const int slot = frame().slotAt(point.y());
-    return slot < 0 || slot >= std::ssize(sheet_.page()) || sheet_.page()[slot].hidden > 0
+    const int slot = textViewport().slotAt(point.y());
+    return slot < 0 || slot >= std::ssize(sheet_.visibleRows()) || sheet_.visibleRows()[slot].hidden > 0
                ? -1
-               : sheet_.page()[slot].row;
+               : sheet_.visibleRows()[slot].row;
 }
 
 TextPane::Hit TextPane::hitAt(QPointF point) const {
-    const SheetFrame now = frame();
+    const TextViewport now = textViewport();
     const int row = rowAt(point);
     const int side = now.sideAt(point.x());
     if (row < 0 || !sheet_.cell(row, side).line)
@@ -296,22 +299,22 @@ TextPane::Hit TextPane::hitAt(QPointF point) const {
     const Cell &cell = sheet_.cell(row, side);
     if (now.blameColumn().contains(point))
         return {&cell, nullptr, -1};
-    const int column = int(std::floor(now.columnAt(point.x(), side))) - SheetFrame::indentOf(cell);
+    const int column = int(std::floor(now.columnAt(point.x(), side))) - TextViewport::indentOf(cell);
     return {&cell, referenceAt(cell, column), column};
 }
 
 std::optional<BlameGutter::Entry> TextPane::blameAt(QPointF point) const {
-    const Cell *cell = blame_ && frame().blameColumn().contains(point) ? hitAt(point).cell : nullptr;
+    const Cell *cell = blame_ && textViewport().blameColumn().contains(point) ? hitAt(point).cell : nullptr;
     return cell ? blame_->entryOf(*cell) : std::nullopt;
 }
 
 void TextPane::mousePressEvent(QMouseEvent *event) {
     if (event->button() != Qt::LeftButton || sheet_.rows().empty())
         return;
-    const SheetFrame now = frame();
-    if (event->position().x() > now.size.width() - SheetFrame::overviewWidth) {
+    const TextViewport now = textViewport();
+    if (event->position().x() > now.size.width() - TextViewport::overviewWidth) {
         verticalScrollBar()->setValue(
-            int(event->position().y() / now.size.height() * double(sheet_.page().size())) -
+            int(event->position().y() / now.size.height() * double(sheet_.visibleRows().size())) -
             now.slotsInView() / 2);
         return;
     }
@@ -340,9 +343,9 @@ void TextPane::mouseReleaseEvent(QMouseEvent *event) {
 }
 
 void TextPane::click(QPointF point) {
-    const SheetFrame now = frame();
+    const TextViewport now = textViewport();
     const int slot = now.slotAt(point.y());
-    if (slot < std::ssize(sheet_.page()) && sheet_.page()[slot].hidden > 0) {
+    if (slot < std::ssize(sheet_.visibleRows()) && sheet_.visibleRows()[slot].hidden > 0) {
         sheet_.unfold(anchor_.row);
         updateRanges();
         return;
@@ -365,7 +368,7 @@ void TextPane::click(QPointF point) {
 
 void TextPane::select(const Hit &hit) {
     const QScopedValueRollback guard(selecting_, true);
-    const bool isValue = hit.reference && hit.reference->kind != Hole::Kind::Annotation;
+    const bool isValue = hit.reference && hit.reference->kind != Placeholder::Kind::Annotation;
     if (hit.cell)
         selection_.focus(hit.cell->line->block, isValue ? ValueId{hit.reference->id} : hit.cell->line->value);
     else
@@ -374,7 +377,7 @@ void TextPane::select(const Hit &hit) {
 
 void TextPane::mouseDoubleClickEvent(QMouseEvent *event) {
     if (const Reference *reference = hitAt(event->position()).reference;
-        reference && reference->kind != Hole::Kind::Annotation)
+        reference && reference->kind != Placeholder::Kind::Annotation)
         follow(*reference);
 }
 
@@ -385,7 +388,7 @@ void TextPane::follow(const Reference &reference) {
         selection_.setFunction(id);
         return;
     }
-    if (reference.kind == Hole::Kind::Global && id != selection_.function())
+    if (reference.kind == Placeholder::Kind::Global && id != selection_.function())
         selection_.setFunction(ValueId::None);
     selection_.focus(selection_.block(), id);
     revealSelection();
@@ -419,16 +422,16 @@ QString TextPane::tipAt(QPointF point) const {
     const Hit hit = hitAt(point);
     if (!hit.cell)
         return {};
-    const Side side = hit.cell->isAfter ? selection_.after() : selection_.before();
+    const ComparisonSide side = hit.cell->isAfter ? selection_.after() : selection_.before();
     const Trace &trace = selection_.trace();
     // A line from another trace bears this one's ids, but has the numbers of its own metadata.
     if (&side.trace != &trace) {
         if (const AnnotationId id = annotationAt(*hit.cell, hit.column, side.trace); id != AnnotationId::None)
-            return displayed(define(side.trace, id, side.step).text);
-    } else if (hit.reference && hit.reference->kind == Hole::Kind::Annotation) {
-        return displayed(define(trace, AnnotationId{hit.reference->id}, side.step).text);
+            return displayName(annotationLine(side.trace, id, side.step).text);
+    } else if (hit.reference && hit.reference->kind == Placeholder::Kind::Annotation) {
+        return displayName(annotationLine(trace, AnnotationId{hit.reference->id}, side.step).text);
     }
-    if (!hit.reference || hit.reference->kind == Hole::Kind::Annotation)
+    if (!hit.reference || hit.reference->kind == Placeholder::Kind::Annotation)
         return {};
 
     const StepIndex step = &side.trace == &trace ? side.step : selection_.step();
@@ -437,14 +440,14 @@ QString TextPane::tipAt(QPointF point) const {
     if (version && version->demangled != TextId::Empty)
         return functionTitle(trace, id, step);
     const Comparison &comparison = *sheet_.comparison();
-    const Listing global = version && version->blocks.empty() ? list(trace, id, step) : Listing();
+    const Listing global = version && version->blocks.empty() ? listGlobal(trace, id, step) : Listing();
     QStringList lines;
     for (const Line &line : (version             ? global
                              : hit.cell->isAfter ? comparison.after
                                                  : comparison.before)
                                 .lines)
         if (line.value == id && &line != hit.cell->line)
-            lines << displayed(flattened(line.text));
+            lines << displayName(flattened(line.text));
     return lines.join('\n');
 }
 

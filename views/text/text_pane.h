@@ -16,9 +16,9 @@ public:
     TextPane(Selection &selection, Appearance &appearance);
 
     /// Scrolls to the selected value or block, or else to the first change.
-    void present(Sheet sheet, const QString &ifEmpty);
-    [[nodiscard]] const Sheet &sheet() const { return sheet_; }
-    [[nodiscard]] SheetFrame frame() const;
+    void present(TextLayout sheet, const QString &ifEmpty);
+    [[nodiscard]] const TextLayout &textLayout() const { return sheet_; }
+    [[nodiscard]] TextViewport textViewport() const;
     void setShowsBlame(bool shown);
 
     /// Marks all the matches, and gives their number.
@@ -57,7 +57,7 @@ private:
     [[nodiscard]] int rowAt(QPointF point) const;
     [[nodiscard]] std::optional<BlameGutter::Entry> blameAt(QPointF point) const;
     [[nodiscard]] QString tipAt(QPointF point) const;
-    [[nodiscard]] Sheet::Spot spotAt(QPointF point, int side) const;
+    [[nodiscard]] TextLayout::TextPosition spotAt(QPointF point, int side) const;
     void click(QPointF point);
     void select(const Hit &hit);
     /// Goes to the definition, or to a callee.
@@ -73,12 +73,12 @@ private:
 
     Selection &selection_;
     Appearance &appearance_;
-    Sheet sheet_;
+    TextLayout sheet_;
     std::unique_ptr<BlameGutter> blame_; ///< Null while it is switched off.
     QString ifEmpty_;
-    Sheet::Spot anchor_; ///< The picked text lies between this and the cursor.
-    Sheet::Spot cursor_;
-    std::vector<Sheet::Spot> found_;
+    TextLayout::TextPosition anchor_; ///< The picked text lies between this and the cursor.
+    TextLayout::TextPosition cursor_;
+    std::vector<TextLayout::TextPosition> found_;
     int foundLength_ = 0;
     int change_ = -1;        ///< The row of the change that was gone to last.
     int walkedRow_ = -1;     ///< Where the keys have left the selection, which may be on an operand.

@@ -105,31 +105,32 @@ void TextView::search(std::optional<int> direction) {
 void TextView::refresh() {
     const Trace &trace = selection_.after().trace;
     pane_->setShowsBlame(blame_->isChecked());
-    Sheet::Format format{.unified = unified_->isChecked(),
-                         .folded = folded_->isChecked(),
-                         .hidden = {!debugRecords_->isChecked(), !metadata_->isChecked()},
-                         .remarks = remarks_->isChecked() && !selection_.isWholeRun()};
+    TextLayout::Format format{.unified = unified_->isChecked(),
+                              .folded = folded_->isChecked(),
+                              .hidden = {!debugRecords_->isChecked(), !metadata_->isChecked()},
+                              .remarks = remarks_->isChecked() && !selection_.isWholeRun()};
     constexpr int narrowestWrap = 24;
     for (const int sides : {1, 2})
         format.columns.at(sides - 1) =
-            wraps_->isChecked() ? std::max(pane_->frame().columnsInView(sides), narrowestWrap) : 0;
+            wraps_->isChecked() ? std::max(pane_->textViewport().columnsInView(sides), narrowestWrap) : 0;
     // While a run streams in, the place changes far more often than what is shown.
-    if (pane_->sheet().format() != format || pane_->sheet().source() != selection_.comparison()) {
-        pane_->present(Sheet(selection_.comparison(), format, trace.notes(selection_.after().step).remarks,
-                             selection_.after().function),
+    if (pane_->textLayout().format() != format || pane_->textLayout().source() != selection_.comparison()) {
+        pane_->present(TextLayout(selection_.comparison(), format,
+                                  trace.outputOf(selection_.after().step).remarks,
+                                  selection_.after().function),
                        trace.hasInput() ? tr("The function does not exist at this step.") : QString());
         search(std::nullopt);
     }
     const QString before = selection_.titleOf(selection_.before());
     const QString after = selection_.titleOf(selection_.after());
-    const bool split = pane_->sheet().sides() == 2;
+    const bool split = pane_->textLayout().sides() == 2;
     rightTitle_->setVisible(split);
     rightTitle_->setText(tr("After: %1").arg(after));
     leftTitle_->setText(
-        !trace.hasInput()                      ? QString()
-        : split                                ? tr("Before: %1").arg(before)
-        : before == after                      ? tr("At %1").arg(after)
-        : pane_->sheet().comparison()->differs ? tr("From %1 to %2").arg(before, after)
+        !trace.hasInput()                           ? QString()
+        : split                                     ? tr("Before: %1").arg(before)
+        : before == after                           ? tr("At %1").arg(after)
+        : pane_->textLayout().comparison()->differs ? tr("From %1 to %2").arg(before, after)
         : selection_.comparison()->differs
             ? tr("Only hidden debug records or metadata changed from %1 to %2").arg(before, after)
             : tr("No change from %1 to %2").arg(before, after));

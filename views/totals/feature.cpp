@@ -43,7 +43,7 @@ public:
         connect(oneFunction_, &QCheckBox::toggled, this, &TotalsPane::refresh);
         connect(&selection, &Selection::traceReplaced, this, [this] { model_.forget(); });
         connect(&selection, &Selection::traceGrew, this, &TotalsPane::refresh);
-        connect(&selection, &Selection::placeChanged, this, &TotalsPane::refresh);
+        connect(&selection, &Selection::locationChanged, this, &TotalsPane::refresh);
     }
 
     [[nodiscard]] QSize sizeHint() const override { return {600, 240}; }
@@ -74,9 +74,9 @@ private:
             const StepIndex index{(number(selection_.step()) + ahead) % count + 1};
             if (trace[index].start.pass != pass || !concerns(trace[index], function()))
                 continue;
-            const int rank = changes(trace[index], function())    ? 3
-                             : trace.notes(index).remarks.empty() ? 1
-                                                                  : 2;
+            const int rank = changes(trace[index], function())       ? 3
+                             : trace.outputOf(index).remarks.empty() ? 1
+                                                                     : 2;
             if (rank > bestRank)
                 std::tie(best, bestRank) = std::pair(index, rank);
         }
@@ -94,16 +94,16 @@ private:
 
 } // namespace
 
-void addPassTable(Workbench &bench) {
-    auto *pane = new TotalsPane(bench.selection);
-    bench.addPane("totalsPane", QObject::tr("Totals"), Workbench::Place::Below, pane);
+void addPassTable(Workbench &workbench) {
+    auto *pane = new TotalsPane(workbench.selection);
+    workbench.addPane("totalsPane", QObject::tr("Totals"), Workbench::DockArea::Below, pane);
     QAction *action =
-        bench.menu(Workbench::Menu::Investigate)
-            .addAction(QObject::tr("&Totals by pass"), Qt::CTRL | Qt::Key_T, pane, [&bench, pane] {
-                bench.showPane("totalsPane");
+        workbench.menu(Workbench::Menu::Investigate)
+            .addAction(QObject::tr("&Totals by pass"), Qt::CTRL | Qt::Key_T, pane, [&workbench, pane] {
+                workbench.showPane("totalsPane");
                 pane->setFocus();
             });
-    bench.requireInput(action, false);
+    workbench.requireInput(action, false);
 }
 
 } // namespace irscope

@@ -46,7 +46,7 @@ QVariant TotalsModel::data(const QModelIndex &index, int role) const {
     if (role != Qt::DisplayRole && role != sortRole)
         return {};
     if (column == Pass)
-        return displayed(selection_.trace()[row.pass]);
+        return displayName(selection_.trace()[row.pass]);
     const auto time = static_cast<qint64>(row.microseconds);
     const qint64 amount = std::array<qint64, ColumnCount>{0,           time,       time,       row.runs,
                                                           row.changes, row.growth, row.missed, row.skips}

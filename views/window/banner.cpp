@@ -38,7 +38,7 @@ Banner::Banner(const Appearance &appearance)
     hide();
 }
 
-void Banner::say(Kind kind, const QString &message, Remedy remedy) {
+void Banner::showMessage(Kind kind, const QString &message, Button remedy) {
     kind_ = kind;
     act_ = std::move(remedy.act);
     remedy_->setText(remedy.text);
@@ -56,7 +56,7 @@ void Banner::restyle() {
     const Theme &theme = appearance_.theme();
     QPalette colours;
     for (const auto role : {QPalette::Window, QPalette::Base})
-        colours.setColor(role, theme.wash(kind_ == Kind::Error ? theme.removed : theme.changed, 0.18F));
+        colours.setColor(role, theme.tint(kind_ == Kind::Error ? theme.removed : theme.changed, 0.18F));
     setPalette(colours);
     text_->setFont(codeFont(appearance_.codePixels())); // A parse error's caret must stand under its column.
 }

@@ -19,14 +19,14 @@ public:
     enum class Kind : std::uint8_t { Warning, Error };
 
     /// A button that does something about the message.
-    struct Remedy {
+    struct Button {
         QString text;
         std::function<void()> act;
     };
 
     explicit Banner(const Appearance &appearance);
 
-    void say(Kind kind, const QString &message, Remedy remedy = {});
+    void showMessage(Kind kind, const QString &message, Button remedy = {});
     /// Empty while it is hidden.
     [[nodiscard]] QString message() const;
 

@@ -17,8 +17,8 @@ Exporter::Exporter(const Document &document, const Selection &selection, QWidget
       selection_(selection), window_(window) {
     reflects->setCheckable(true);
     connect(&document, &Document::settingsChanged, this, [this] {
-        reflects->setEnabled(document_.whyNotLive().isEmpty());
-        reflects->setStatusTip(document_.whyNotLive());
+        reflects->setEnabled(document_.whyReadOnly().isEmpty());
+        reflects->setStatusTip(document_.whyReadOnly());
     });
 }
 
@@ -46,7 +46,7 @@ void Exporter::askForFile() {
 }
 
 void Exporter::exportTo(const QString &path, StepIndex step) {
-    ExportOrder order{path, step};
+    ExportOptions order{path, step};
     if (const QFileInfo file(path);
         reflects->isChecked() && file.suffix().startsWith("spv", Qt::CaseInsensitive))
         order.reflectionPath = file.dir().filePath(file.completeBaseName() + ".json");
@@ -69,7 +69,7 @@ void Exporter::exportTo(const QString &path, StepIndex step) {
     connect(run, &Run::finished, this, [this, run] {
         run->deleteLater();
         if (!run->failure() && !run->warnings().empty())
-            emit warned(QString::fromStdString(run->warnings().back()));
+            emit warningRaised(QString::fromStdString(run->warnings().back()));
     });
     emit started(*run);
 }

@@ -22,7 +22,7 @@ public:
 signals:
     void started(irscope::Run &run);
     void done(const QString &message);
-    void warned(const QString &message);
+    void warningRaised(const QString &message);
     void failed(const QString &message);
 
 private:

@@ -54,8 +54,8 @@ MainWindow::MainWindow() {
     showDocument();
     document.watch();
     protectInputs(document);
-    Documents &documents = Documents::of(*this);
-    connect(&documents, &Documents::changed, this,
+    DocumentController &documents = DocumentController::of(*this);
+    connect(&documents, &DocumentController::changed, this,
             [&documents, files = std::make_shared<ProtectedFiles>()] { files->set({}, documents.file()); });
     document.checkpointSeconds = 2;
     connect(&document, &Document::opened, this, &MainWindow::showDocument);
@@ -67,10 +67,10 @@ MainWindow::MainWindow() {
         wantedPass_ = example.pass;
     });
     connect(&exporter_, &Exporter::failed, this, &MainWindow::showError);
-    connect(&exporter_, &Exporter::warned, this, &MainWindow::showWarning);
-    connect(&exporter_, &Exporter::done, this, &MainWindow::showNews);
-    connect(pipeline_, &PipelinePane::warned, this, &MainWindow::showWarning);
-    connect(pipeline_, &PipelinePane::told, this, &MainWindow::showNews);
+    connect(&exporter_, &Exporter::warningRaised, this, &MainWindow::showWarning);
+    connect(&exporter_, &Exporter::done, this, &MainWindow::showStatus);
+    connect(pipeline_, &PipelinePane::warningRequested, this, &MainWindow::showWarning);
+    connect(pipeline_, &PipelinePane::statusMessageRequested, this, &MainWindow::showStatus);
     connect(&stepActions_, &StepActions::failed, this, &MainWindow::showError);
 }
 
@@ -90,7 +90,7 @@ void MainWindow::makeCentre() {
     addView(new CfgView(selection, appearance), "cfg", tr("Control flow"));
     auto *resources = new ResourceView(selection, appearance);
     addView(resources, "resources", tr("Resources"));
-    connect(resources, &ResourceView::textWanted, this, [this] { showView("text"); });
+    connect(resources, &ResourceView::showTextRequested, this, [this] { showView("text"); });
     connect(tabs_, &QTabWidget::currentChanged, this, [this] { currentView().setFocus(); });
 
     const auto column = [](std::initializer_list<QWidget *> widgets) {
@@ -105,7 +105,7 @@ void MainWindow::makeCentre() {
     pages_ = new QStackedWidget;
     pages_->addWidget(new Welcome(opener_, *this));
     pages_->addWidget(
-        column({new PlaceBar(selection, appearance), tabs_, new Timeline(selection, steps_, appearance)}));
+        column({new LocationBar(selection, appearance), tabs_, new Timeline(selection, steps_, appearance)}));
     banner_ = new Banner(appearance);
     setCentralWidget(column({banner_, pages_}));
     centralWidget()->addActions(stepActions_.moves);
@@ -127,12 +127,12 @@ QDockWidget *MainWindow::dock(const char *name, const QString &title, Qt::DockWi
     return pane;
 }
 
-QDockWidget *MainWindow::addPane(const char *name, const QString &title, Place place, QWidget *content) {
-    QDockWidget *pane =
-        dock(name, title, place == Place::Side ? Qt::RightDockWidgetArea : Qt::BottomDockWidgetArea, content);
+QDockWidget *MainWindow::addPane(const char *name, const QString &title, DockArea place, QWidget *content) {
+    QDockWidget *pane = dock(
+        name, title, place == DockArea::Side ? Qt::RightDockWidgetArea : Qt::BottomDockWidgetArea, content);
     const auto sibling = std::ranges::find(docks_, Qt::BottomDockWidgetArea,
                                            [this](QDockWidget *other) { return dockWidgetArea(other); });
-    if (QDockWidget *first = place == Place::Side ? docks_[3] : *sibling; first != pane)
+    if (QDockWidget *first = place == DockArea::Side ? docks_[3] : *sibling; first != pane)
         tabifyDockWidget(first, pane);
     pane->hide();
     connect(pane->toggleViewAction(), &QAction::triggered, pane, &QWidget::raise);
@@ -152,7 +152,7 @@ void MainWindow::showPane(const QString &name) {
 void MainWindow::requireInput(QAction *action, bool needsRun) {
     action->setEnabled(false);
     const auto update = [this, action, needsRun, tip = action->toolTip()] {
-        const QString why = needsRun ? document.whyNotLive() : QString();
+        const QString why = needsRun ? document.whyReadOnly() : QString();
         action->setEnabled(why.isEmpty());
         action->setToolTip(why.isEmpty() ? tip : why);
         action->setStatusTip(why);
@@ -311,14 +311,14 @@ std::optional<Failure> MainWindow::lastError() const {
 
 void MainWindow::showError(const QString &message) {
     error_ = {message.toStdString()};
-    banner_->say(Banner::Kind::Error, message);
+    banner_->showMessage(Banner::Kind::Error, message);
 }
 
 void MainWindow::showWarning(const QString &message) {
-    banner_->say(Banner::Kind::Warning, message);
+    banner_->showMessage(Banner::Kind::Warning, message);
 }
 
-void MainWindow::showNews(const QString &message) {
+void MainWindow::showStatus(const QString &message) {
     statusBar()->showMessage(message, 5000);
 }
 

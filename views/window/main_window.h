@@ -38,13 +38,13 @@ public:
     void addView(View *view, const char *name, const QString &title) override;
     void showView(const QString &name) override;
     [[nodiscard]] QString viewName() const override;
-    QDockWidget *addPane(const char *name, const QString &title, Place place, QWidget *content) override;
+    QDockWidget *addPane(const char *name, const QString &title, DockArea place, QWidget *content) override;
     void showPane(const QString &name) override;
     void requireInput(QAction *action, bool needsRun) override;
     void waitFor(std::function<bool()> isBusy) override { busy_.push_back(std::move(isBusy)); }
     void showError(const QString &message) override;
     void showWarning(const QString &message) override;
-    void showNews(const QString &message) override;
+    void showStatus(const QString &message) override;
 
 protected:
     void closeEvent(QCloseEvent *) override;

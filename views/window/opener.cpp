@@ -21,7 +21,7 @@ constexpr const char *recentKey = "recentFiles";
 
 } // namespace
 
-Opener::Opener(Document &document, Workbench &bench) : document_(document), bench_(bench) {}
+Opener::Opener(Document &document, Workbench &workbench) : document_(document), workbench_(workbench) {}
 
 QStringList Opener::recentFiles() {
     return QSettings().value(recentKey).toStringList();
@@ -35,7 +35,7 @@ void Opener::remember(const QString &path) {
 }
 
 void Opener::open(const RunOptions &options) {
-    Documents::of(bench_).open(options);
+    DocumentController::of(workbench_).open(options);
 }
 
 void Opener::openPath(const QString &path) {
@@ -46,7 +46,7 @@ bool Opener::openText(Input input, RunOptions options) {
     if (LogDetector detector; detector.feed(input.bytes) || detector.feed("\n"))
         input.format = Input::Format::Log;
     options.limits = document_.limits;
-    return Documents::of(bench_).open(std::move(input), options);
+    return DocumentController::of(workbench_).open(std::move(input), options);
 }
 
 void Opener::openExample(const Example &example) {
@@ -63,7 +63,7 @@ void Opener::openExample(const Example &example) {
 
 void Opener::askForFile() {
     auto *dialog =
-        new QFileDialog(&bench_.frame(), tr("Open"), QFileInfo(recentFiles().value(0, ".")).path());
+        new QFileDialog(&workbench_.frame(), tr("Open"), QFileInfo(recentFiles().value(0, ".")).path());
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setFileMode(QFileDialog::ExistingFile);
     dialog->setNameFilters({tr("Documents, modules, sources and logs (*.irscope *.ll *.bc *.c *.cc *.cpp "
@@ -87,8 +87,9 @@ void Opener::openData(const QMimeData &data, Input::Format format) {
             openText({"pasted text", "", format, text.toStdString()});
     };
     // A question during a drop would hold up the program that it comes from.
-    QMetaObject::invokeMethod(
-        this, open, Documents::of(bench_).isAttended() ? Qt::QueuedConnection : Qt::DirectConnection);
+    QMetaObject::invokeMethod(this, open,
+                              DocumentController::of(workbench_).promptsEnabled() ? Qt::QueuedConnection
+                                                                                  : Qt::DirectConnection);
 }
 
 void Opener::paste(Input::Format format) {

@@ -25,7 +25,7 @@ public:
         std::string target;
     };
 
-    Opener(Document &document, Workbench &bench);
+    Opener(Document &document, Workbench &workbench);
 
     [[nodiscard]] static const std::vector<Example> &examples();
     [[nodiscard]] static QStringList recentFiles();
@@ -52,7 +52,7 @@ private:
     bool openText(Input input, RunOptions options = {});
 
     Document &document_;
-    Workbench &bench_;
+    Workbench &workbench_;
 };
 
 } // namespace irscope

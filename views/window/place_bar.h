@@ -8,11 +8,11 @@
 
 namespace irscope {
 
-class PlaceBar : public QWidget {
+class LocationBar : public QWidget {
     Q_OBJECT
 
 public:
-    PlaceBar(Selection &selection, const Appearance &appearance);
+    LocationBar(Selection &selection, const Appearance &appearance);
 
     [[nodiscard]] QSize sizeHint() const override { return {200, fontMetrics().height() + 12}; }
 

@@ -101,7 +101,7 @@ void RunControls::addSwitch(QMenu &menu, const QString &text, bool Settings::*fi
         document_.edit(action->iconText(), [&](Settings &settings) { settings.*field = on; });
     });
     connect(&document_, &Document::settingsChanged, action, [this, action, field] {
-        offer(action, true, document_.whyNotLive());
+        offer(action, true, document_.whyReadOnly());
         action->setChecked(document_.settings().*field);
     });
 }
@@ -127,7 +127,7 @@ void RunControls::showSettings() {
         }
         presets_->addItem(title, QString::fromStdString(std::string(preset.text)));
     }
-    const QString whyNot = document_.whyNotLive();
+    const QString whyNot = document_.whyReadOnly();
     if (!whyNot.isEmpty())
         presets_->setPlaceholderText(tr("As logged"));
     presets_->setCurrentIndex(whyNot.isEmpty() ? current : -1);

@@ -17,7 +17,7 @@ namespace {
 
 bool skipsOptnone(const Trace &trace) {
     for (StepIndex index{1}; index <= trace.latest(); index = next(index))
-        if (trace[index].start.gate == Gate::SkippedOptnone)
+        if (trace[index].start.runReason == RunReason::SkippedOptnone)
             return true;
     return false;
 }
@@ -91,7 +91,7 @@ void RunStatus::showProgress() {
         bar_->setRange(0, expectedSteps_);
         bar_->setValue(std::min(int(number(run->trace()->latest())), expectedSteps_));
         text_->setText(
-            (run == export_ ? tr("Exporting, %1") : QStringLiteral("%1")).arg(displayed(run->activity())));
+            (run == export_ ? tr("Exporting, %1") : QStringLiteral("%1")).arg(displayName(run->activity())));
     } else {
         const Run *last = document_.run();
         text_->setText(!last ? QString()
@@ -108,17 +108,17 @@ void RunStatus::showEnd() {
     const StepIndex last = run.trace()->latest();
     const QString deletion = noticeOfDeletion(document_.input());
     if (const std::optional<Failure> failure = document_.failure()) {
-        Banner::Remedy remedy;
+        Banner::Button remedy;
         if (run.wasCancelled())
             remedy = {tr("Run again"), [this] { document_.start(); }};
         else if ((*run.trace())[last].failed)
             remedy = {tr("Go to the step"), [this, last] { selection_.reveal(last); }};
         const bool showsOld = !selection_.isCurrent() && selection_.trace().hasInput();
-        banner_.say(run.wasCancelled() ? Banner::Kind::Warning : Banner::Kind::Error,
-                    QString::fromStdString(failure->message) +
-                        (showsOld ? tr("\nThe last good run stays on show.") : QString()) +
-                        (deletion.isEmpty() ? QString() : '\n' + deletion),
-                    remedy);
+        banner_.showMessage(run.wasCancelled() ? Banner::Kind::Warning : Banner::Kind::Error,
+                            QString::fromStdString(failure->message) +
+                                (showsOld ? tr("\nThe last good run stays on show.") : QString()) +
+                                (deletion.isEmpty() ? QString() : '\n' + deletion),
+                            remedy);
         return;
     }
     expectedSteps_ = int(number(last));
@@ -127,7 +127,7 @@ void RunStatus::showEnd() {
         warnings << deletion;
     for (const std::string &warning : run.warnings())
         warnings << QString::fromStdString(warning);
-    Banner::Remedy remedy;
+    Banner::Button remedy;
     if (skipsOptnone(*run.trace())) {
         warnings << tr("passes skip the functions that are marked optnone, as clang marks all at -O0.");
         remedy = {tr("Strip optnone"), [this] {
@@ -136,7 +136,7 @@ void RunStatus::showEnd() {
                   }};
     }
     if (!warnings.isEmpty())
-        banner_.say(Banner::Kind::Warning, warnings.join('\n'), remedy);
+        banner_.showMessage(Banner::Kind::Warning, warnings.join('\n'), remedy);
 }
 
 } // namespace irscope

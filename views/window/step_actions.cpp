@@ -59,7 +59,7 @@ StepActions::StepActions(Document &document, Selection &selection, StepModel &mo
     QApplication::instance()->installEventFilter(new PopupKeys(this));
     const auto drawIcons = [this, &appearance] {
         for (int i = 0; i < moves.size(); ++i)
-            moves[i]->setIcon(arrow(i >= 2, i == 0 || i == 3, appearance.theme().ink));
+            moves[i]->setIcon(arrow(i >= 2, i == 0 || i == 3, appearance.theme().text));
     };
     connect(&appearance, &Appearance::changed, this, drawIcons);
     drawIcons();
@@ -76,18 +76,18 @@ StepActions::StepActions(Document &document, Selection &selection, StepModel &mo
     connect(pin, &QAction::triggered, this, [this] {
         selection_.pinBase(selection_.pinnedBase() ? std::nullopt : std::optional(selection_.step()));
     });
-    connect(&selection, &Selection::placeChanged, this, &StepActions::update);
+    connect(&selection, &Selection::locationChanged, this, &StepActions::update);
     update();
 }
 
 void StepActions::update() {
     const Trace &trace = selection_.trace();
     const bool onStep = !selection_.isWholeRun() && selection_.step() != StepIndex::Input;
-    const QString whyNot = document_.whyNotLive();
+    const QString whyNot = document_.whyReadOnly();
     skip->setEnabled(onStep && whyNot.isEmpty());
     skip->setToolTip(whyNot);
     skip->setStatusTip(whyNot);
-    skip->setText(onStep && trace[selection_.step()].start.gate == Gate::SkippedByUser
+    skip->setText(onStep && trace[selection_.step()].start.runReason == RunReason::SkippedByUser
                       ? tr("Run this step")
                       : tr("Skip this step"));
     pin->setEnabled(trace.hasInput());

@@ -12,7 +12,7 @@
 
 namespace irscope {
 
-Welcome::Welcome(Opener &opener, Workbench &bench) {
+Welcome::Welcome(Opener &opener, Workbench &workbench) {
     auto *page = new QWidget;
     const auto button = [&](QBoxLayout *column, QString text, const auto &act) {
         auto *widget = new QPushButton(text.replace('&', "&&"));
@@ -46,7 +46,7 @@ Welcome::Welcome(Opener &opener, Workbench &bench) {
     }
     column = addColumn(tr("Lessons"), tr("Guided tours, easiest first"));
     for (const Lesson &lesson : lessons())
-        button(column, lesson.title, [&bench, &lesson] { openSaved(bench, lesson.path); });
+        button(column, lesson.title, [&workbench, &lesson] { openSaved(workbench, lesson.path); });
     column = addColumn(tr("Examples"), tr("To explore on your own"));
     for (const Opener::Example &example : Opener::examples())
         button(column, example.title, [&opener, &example] { opener.openExample(example); });

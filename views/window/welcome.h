@@ -12,7 +12,7 @@ class Welcome : public QScrollArea {
     Q_OBJECT
 
 public:
-    Welcome(Opener &opener, Workbench &bench);
+    Welcome(Opener &opener, Workbench &workbench);
 };
 
 } // namespace irscope

@@ -17,7 +17,7 @@ class Workbench {
 public:
     enum class Menu : std::uint8_t { File, Edit, Pipeline, Step, Investigate, View, Help };
     /// A pane shares the place of "This step", as a tab, or lies under the views.
-    enum class Place : std::uint8_t { Side, Below };
+    enum class DockArea : std::uint8_t { Side, Below };
 
     virtual ~Workbench() = default;
 
@@ -32,7 +32,8 @@ public:
     virtual void showView(const QString &name) = 0;
     [[nodiscard]] virtual QString viewName() const = 0;
     /// It is closed until `showPane`, or the View menu, opens it.
-    virtual QDockWidget *addPane(const char *name, const QString &title, Place place, QWidget *content) = 0;
+    virtual QDockWidget *addPane(const char *name, const QString &title, DockArea place,
+                                 QWidget *content) = 0;
     virtual void showPane(const QString &name) = 0;
     /// Makes an action that needs an input enabled only while there is one. With `needsRun` a log will not
     /// do, and the action then says why.
@@ -43,7 +44,7 @@ public:
     virtual void showError(const QString &message) = 0;
     virtual void showWarning(const QString &message) = 0;
     /// For a few seconds, in the status bar.
-    virtual void showNews(const QString &message) = 0;
+    virtual void showStatus(const QString &message) = 0;
 
     Document document;
     Selection selection{document};
@@ -54,18 +55,18 @@ private:
 };
 
 // Each puts one feature into the window, and is defined in that feature's folder.
-void addHelp(Workbench &bench);
-void addHtmlExport(Workbench &bench);
-void addMemory(Workbench &bench);
-void addHistory(Workbench &bench);
-void addComparing(Workbench &bench);
-void addBisecting(Workbench &bench);
-void addEditing(Workbench &bench);
-void addSource(Workbench &bench);
-void addPassTable(Workbench &bench);
-void addPlugins(Workbench &bench);
-void addCodeGeneration(Workbench &bench);
-void addLessons(Workbench &bench);
-void addDocuments(Workbench &bench); ///< After addComparing.
+void addHelp(Workbench &workbench);
+void addHtmlExport(Workbench &workbench);
+void addMemory(Workbench &workbench);
+void addHistory(Workbench &workbench);
+void addComparing(Workbench &workbench);
+void addBisecting(Workbench &workbench);
+void addEditing(Workbench &workbench);
+void addSource(Workbench &workbench);
+void addPassTable(Workbench &workbench);
+void addPlugins(Workbench &workbench);
+void addCodeGeneration(Workbench &workbench);
+void addLessons(Workbench &workbench);
+void addDocuments(Workbench &workbench); ///< After addComparing.
 
 } // namespace irscope

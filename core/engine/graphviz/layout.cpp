@@ -95,7 +95,7 @@ Result<Geometry> layOutWithDot(const Graph &graph) {
     }
     if (gvLayout(context, dot.get(), "dot") != 0)
         return Failure{"Graphviz could not lay out the graph; is its dot plugin installed?",
-                       Failure::Kind::Broken};
+                       Failure::Kind::CompilerCrash};
 
     const Frame frame{GD_bb(dot.get())};
     Geometry geometry{.size = {frame.bounds.UR.x - frame.bounds.LL.x, frame.bounds.UR.y - frame.bounds.LL.y}};

@@ -15,8 +15,9 @@ namespace {
 
 using Passes = std::vector<BuiltPass>;
 
-void collectLeaves(const std::vector<Element> &elements, std::vector<const Element *> &leaves) {
-    for (const Element &element : elements) {
+void collectLeaves(const std::vector<PipelineElement> &elements,
+                   std::vector<const PipelineElement *> &leaves) {
+    for (const PipelineElement &element : elements) {
         if (element.hasList)
             collectLeaves(element.list, leaves);
         else
@@ -53,16 +54,16 @@ Failure explain(const std::string &complaint, Optimiser &optimiser) {
             " pass, and cannot stand there in that form"};
 }
 
-Result<Passes> parseSource(const std::vector<Element> &elements, Optimiser &optimiser) {
+Result<Passes> parseSource(const std::vector<PipelineElement> &elements, Optimiser &optimiser) {
     if (elements.empty())
         return Passes();
-    Result<Passes> whole = optimiser.parse(spell(elements), Level::Module);
+    Result<Passes> whole = optimiser.parse(printPipeline(elements), Level::Module);
     if (whole)
         return whole;
     // `opt` takes the level of the whole list from its first pass. Taken one by one, each pass gets its own.
     Passes passes;
-    for (const Element &element : elements) {
-        Result<Passes> part = optimiser.parse(spell(std::vector{element}), Level::Module);
+    for (const PipelineElement &element : elements) {
+        Result<Passes> part = optimiser.parse(printPipeline(std::vector{element}), Level::Module);
         if (!part)
             return explain(part.failure().message, optimiser);
         std::ranges::move(*part, std::back_inserter(passes));
@@ -70,7 +71,7 @@ Result<Passes> parseSource(const std::vector<Element> &elements, Optimiser &opti
     return passes;
 }
 
-/// These options act on the inlining advisor of the wrapper, which `dismantle` has replaced.
+/// These options act on the inlining advisor of the wrapper, which `splitIntoPasses` has replaced.
 std::optional<Failure> checkInlinerOptions(const Passes &passes) {
     if (std::ranges::all_of(passes, std::logical_not(), &BuiltPass::wrapped))
         return std::nullopt;
@@ -88,7 +89,7 @@ public:
 
     /// The tree that the source text means. Its passes are kept, for `build` to hand out.
     Result<Pipeline> open(const std::string &source) {
-        const Result<std::vector<Element>> elements = parsePipeline(source);
+        const Result<std::vector<PipelineElement>> elements = parsePipeline(source);
         if (!elements)
             return elements.failure();
         Result<Passes> parsed = parseSource(*elements, optimiser_);
@@ -97,13 +98,13 @@ public:
         if (std::optional<Failure> refusal = checkInlinerOptions(*parsed))
             return *refusal;
         source_ = std::move(*parsed);
-        Pipeline pipeline{.source = source, .opened = true};
+        Pipeline pipeline{.source = source, .expanded = true};
         pipeline.passes = describe(source_, pipeline.lastId);
         restoreSpelling(*elements);
-        pipeline.textWhenOpened = spell(pipeline.passes);
+        pipeline.expandedText = printPipeline(pipeline.passes);
         for (const PassNode *leaf : leaves_)
             originalNames_.push_back(leaf->name);
-        pipeline.namesWhenOpened = originalNames_;
+        pipeline.expandedNames = originalNames_;
         return pipeline;
     }
 
@@ -133,19 +134,19 @@ private:
         for (std::size_t i = 0; i < passes.size(); ++i) {
             BuiltPass &pass = passes[i];
             PassNode &node = nodes[i];
-            node = {.id = NodeId{++lastId}, .level = pass.level(), .unspelt = pass.unspelt};
+            node = {.id = NodeId{++lastId}, .level = pass.level(), .hiddenOptions = pass.hiddenOptions};
             const std::string text = optimiser_.print(pass);
             const auto [name, parameters] = llvm::StringRef(text).split('<');
             node.name = text.ends_with('>') ? name : text;
             node.parameters = text.ends_with('>') ? parameters.drop_back() : "";
             if (pass.inner) {
-                node.family = node.id;
+                node.splitGroup = node.id;
                 node.inner = *pass.inner;
                 node.children = describe(pass.children, lastId);
             } else {
                 originals_.push_back(&pass);
                 leaves_.push_back(&node);
-                node.origin = originals_.size();
+                node.sourceIndex = originals_.size();
             }
         }
         return nodes;
@@ -153,17 +154,17 @@ private:
 
     /// Not every pass prints its name and parameters, so those that were typed keep the user's spelling.
     /// They are the ones before the first alias and after the last.
-    void restoreSpelling(const std::vector<Element> &elements) {
-        std::vector<const Element *> typed;
+    void restoreSpelling(const std::vector<PipelineElement> &elements) {
+        std::vector<const PipelineElement *> typed;
         collectLeaves(elements, typed);
-        const auto alias = [](const Element *element) { return isAlias(element->name); };
+        const auto alias = [](const PipelineElement *element) { return isAlias(element->name); };
         if (typed.size() != leaves_.size() && std::ranges::none_of(typed, alias))
             return;
         const auto restore = [&](auto from, const auto &end, auto to, const auto &limit) {
             for (; from != end && to != limit && !alias(*from); ++from, ++to) {
                 (*to)->name = (*from)->name;
                 (*to)->parameters = (*from)->parameters;
-                (*to)->unspelt.clear();
+                (*to)->hiddenOptions.clear();
             }
         };
         restore(typed.begin(), typed.end(), leaves_.begin(), leaves_.end());
@@ -171,7 +172,7 @@ private:
     }
 
     Result<Passes> parse(const std::string &text, Level level) {
-        const Result<std::vector<Element>> elements = parsePipeline(text);
+        const Result<std::vector<PipelineElement>> elements = parsePipeline(text);
         Result<Passes> passes = elements ? optimiser_.parse(text, level) : elements.failure();
         if (!passes)
             return elements ? explain(passes.failure().message, optimiser_) : passes.failure();
@@ -180,7 +181,7 @@ private:
 
     Result<Passes> container(const PassNode &node) {
         const std::string list = takesList(node) ? '(' + noOp(node.inner) + ')' : "";
-        Result<Passes> shell = parse(spell(node.name, node.parameters) + list, node.level);
+        Result<Passes> shell = parse(printPipeline(node.name, node.parameters) + list, node.level);
         Result<Passes> children = shell ? build(node.children) : shell.failure();
         if (!children)
             return children;
@@ -192,12 +193,12 @@ private:
     Result<Passes> leaf(const PassNode &node) {
         Result<Passes> passes = Passes();
         // A preset holds other passes for another target, so the origin may be stale.
-        const std::size_t origin = node.origin - std::size_t{1};
+        const std::size_t origin = node.sourceIndex - std::size_t{1};
         if (origin < originals_.size() && originalNames_[origin] == node.name && originals_[origin] &&
             originals_[origin]->level() == node.level)
             passes->push_back(std::move(*std::exchange(originals_[origin], nullptr)));
         else
-            passes = parse(spell(node.name, node.parameters), node.level);
+            passes = parse(printPipeline(node.name, node.parameters), node.level);
         if (passes)
             label(*passes, node);
         return passes;
@@ -223,7 +224,7 @@ std::optional<Failure> disable(Pipeline &pipeline, const std::string &name, Opti
     bool hasLoops = false;
     forEachNode(pipeline.passes, [&](const PassNode &node) { hasLoops |= node.inner == Level::Loop; });
     if (hasLoops && (name == "lcssa" || name == "loop-simplify"))
-        return Failure{"cannot disable " + name + ": " + whyNotSkippable(Gate::LoopSetUp, name)};
+        return Failure{"cannot disable " + name + ": " + whyNotSkippable(RunReason::LoopSetUp, name)};
     if (disableAll(pipeline, name) > 0)
         return std::nullopt;
     std::vector<std::string> names = namesIn(optimiser.catalogue());
@@ -249,12 +250,12 @@ Result<Passes> buildPipeline(Settings &settings, const std::vector<std::string> 
     Result<Pipeline> opened = builder.open(pipeline.source);
     if (!opened)
         return opened.failure();
-    if (!std::exchange(pipeline.opened, true)) {
-        pipeline.textWhenOpened = opened->textWhenOpened;
-        pipeline.namesWhenOpened = opened->namesWhenOpened;
-        adoptPasses(pipeline, std::move(opened->passes), Stage::Optimise);
+    if (!std::exchange(pipeline.expanded, true)) {
+        pipeline.expandedText = opened->expandedText;
+        pipeline.expandedNames = opened->expandedNames;
+        appendPasses(pipeline, std::move(opened->passes), Stage::Optimise);
     } else {
-        followSource(pipeline, *opened);
+        mergeExpansion(pipeline, *opened);
     }
     const auto open = [&](const std::string &text) { return Builder(optimiser).open(text); };
     if (std::optional<Failure> refusal = openTargetStages(settings, open))

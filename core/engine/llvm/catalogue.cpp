@@ -42,7 +42,7 @@ std::vector<CataloguedPass> catalogueFrom(std::string_view passNames) {
                 passes.push_back(std::move(pass));
         }
     }
-    for (const OwnPass &own : ownPasses())
+    for (const PassInfo &own : registeredPasses())
         passes.push_back({std::string(own.name), std::string(own.parameters),
                           own.onModule ? Level::Module : Level::Function});
     for (CataloguedPass &pass : passes)

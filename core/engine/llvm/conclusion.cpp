@@ -30,10 +30,10 @@ bool needsMachineSteps(const RunRequest &request, StepIndex latest) {
 } // namespace
 
 void requireValid(const llvm::Module &module, Channel &channel) {
-    channel.announce("checking the result");
+    channel.sendPhase("checking the result");
     if (const std::optional<std::string> complaints = verify(module))
         channel.finish(Failure{"the passes left invalid IR; --verify-each finds the step: " + *complaints,
-                               Failure::Kind::Broken});
+                               Failure::Kind::CompilerCrash});
 }
 
 void showInvalid(llvm::Module &module, const RunRequest &request, Channel &channel) {
@@ -41,7 +41,7 @@ void showInvalid(llvm::Module &module, const RunRequest &request, Channel &chann
         channel.send(channel.require(emit(module, request, channel)));
 }
 
-void conclude(llvm::Module &module, const RunRequest &request, Channel &channel) {
+void emitAndExit(llvm::Module &module, const RunRequest &request, Channel &channel) {
     showInvalid(module, request, channel);
     requireValid(module, channel);
     if (request.exportFormat != ExportFormat::None)
@@ -56,8 +56,8 @@ bool exportsUnlowered(const RunRequest &request) {
            request.exportFormat == ExportFormat::AsShown;
 }
 
-void concludeLowered(llvm::Module &module, const RunRequest &request, Tables &tables, Recorder *recorder,
-                     StepIndex latest) {
+void runRemainingStagesAndExit(llvm::Module &module, const RunRequest &request, Tables &tables,
+                               Recorder *recorder, StepIndex latest) {
     Channel &channel = tables.channel();
     if (needsMachineSteps(request, latest)) {
         requireValid(module, channel);
@@ -70,7 +70,7 @@ void concludeLowered(llvm::Module &module, const RunRequest &request, Tables &ta
     const bool isShownNow =
         request.exportFormat == ExportFormat::AsShown && std::min(request.exportStep, last) == latest;
     if (!isGpu || isIr(request.exportFormat) || isShownNow)
-        conclude(module, request, channel);
+        emitAndExit(module, request, channel);
     requireValid(module, channel);
     runGpuStages(module, request, tables, recorder, latest);
     channel.finish(record::Done{});

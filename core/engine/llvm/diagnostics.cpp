@@ -54,9 +54,9 @@ bool Diagnostics::handleDiagnostics(const llvm::DiagnosticInfo &diagnostic) {
                       .name = remark->getRemarkName().str(),
                       .line = remark->getLocation().getLine(),
                       .column = remark->getLocation().getColumn(),
-                      .routine = !inOwnPass_};
+                      .fromLlvm = !inOwnPass_};
         if (const auto *onIr = llvm::dyn_cast<llvm::DiagnosticInfoIROptimization>(remark))
-            recorder_->anchor(record, *onIr);
+            recorder_->locateRemark(record, *onIr);
         channel_.send(record);
         if (record.name == "LoadClobbered") {
             ++loadsInRun_;
@@ -68,7 +68,7 @@ bool Diagnostics::handleDiagnostics(const llvm::DiagnosticInfo &diagnostic) {
                                                 "function, or give the LLVM option -pass-remarks-missed=gvn",
                                      .name = "MoreLoads",
                                      .functionId = record.functionId,
-                                     .routine = true});
+                                     .fromLlvm = true});
         }
         return true;
     }
@@ -83,11 +83,11 @@ bool Diagnostics::handleDiagnostics(const llvm::DiagnosticInfo &diagnostic) {
     return true;
 }
 
-void reportDeaths(Channel &channel) {
+void installFatalErrorHandlers(Channel &channel) {
     llvm::install_fatal_error_handler(
         [](void *to, const char *reason, bool) {
             static_cast<Channel *>(to)->finish(
-                Failure{llvm::StringRef(reason).rtrim().str(), Failure::Kind::Broken});
+                Failure{llvm::StringRef(reason).rtrim().str(), Failure::Kind::CompilerCrash});
         },
         &channel);
     llvm::outs().SetUnbuffered();

@@ -46,6 +46,6 @@ private:
 
 /// From now on a fatal error or a failed allocation ends the run with its message, and a crash prints its
 /// stack.
-void reportDeaths(Channel &channel);
+void installFatalErrorHandlers(Channel &channel);
 
 } // namespace irscope

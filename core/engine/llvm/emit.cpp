@@ -33,9 +33,10 @@ llvm::Triple tripleToEmit(const llvm::Triple &own, bool wantsSpirv) {
 
 Result<record::Exported> checkedSpirv(const std::string &bytes, bool forVulkan, ExportFormat format) {
     const spirv::Words words = spirv::wordsOf(bytes);
-    const spirv::Rules rules{forVulkan ? "vulkan1.3" : ""};
+    const spirv::ValidationRules rules{forVulkan ? "vulkan1.3" : ""};
     if (const std::optional<std::string> complaint = spirv::validate(words, rules))
-        return Failure{"the SPIR-V back end wrote an invalid module: " + *complaint, Failure::Kind::Broken};
+        return Failure{"the SPIR-V back end wrote an invalid module: " + *complaint,
+                       Failure::Kind::CompilerCrash};
     return spirv::exportModule(words, rules, format);
 }
 
@@ -46,7 +47,7 @@ Result<std::unique_ptr<llvm::Module>> copyForBackEnd(const llvm::Module &module,
     context.setDiagnosticHandler(std::make_unique<Diagnostics>(channel));
     auto copy = llvm::parseBitcodeFile({bitcodeOf(module), module.getModuleIdentifier()}, context);
     if (!copy)
-        return Failure{llvm::toString(copy.takeError()), Failure::Kind::Broken};
+        return Failure{llvm::toString(copy.takeError()), Failure::Kind::CompilerCrash};
     return std::move(*copy);
 }
 
@@ -81,7 +82,7 @@ Result<record::Exported> emit(llvm::Module &module, const RunRequest &request, C
     if (triple.isVulkanOS())
         channel.send(record::Warning{"for Vulkan the bare back end can write a valid module that computes "
                                      "the wrong thing; --target vulkan guards against that"});
-    channel.announce("generating code for " + triple.str());
+    channel.sendPhase("generating code for " + triple.str());
 
     const bool assembly = format == ExportFormat::Assembly && !triple.isSPIRV();
     Result<std::string> code =

@@ -21,7 +21,7 @@ namespace irscope {
 namespace {
 
 using spirv::Words;
-using Clock = spirv::Stepper::Clock;
+using Clock = spirv::StepRunner::Clock;
 
 bool isVulkan(const Settings &settings) {
     return settings.target == "vulkan";
@@ -53,9 +53,9 @@ Result<std::string> findKernel(const std::string &wanted, const std::vector<std:
 
 /// Says where each module goes in the trace. Modules that are done stay, and so does the LLVM IR until the
 /// last module takes its place, so that every kernel can be looked at after every step.
-class Succession {
+class SpirvModuleOrder {
 public:
-    Succession(const llvm::Module &module, Recorder &recorder) : waiting_{recorder.idOfPreamble()} {
+    SpirvModuleOrder(const llvm::Module &module, Recorder &recorder) : waiting_{recorder.idOfPreamble()} {
         const auto add = [&](const auto &globals) {
             for (const llvm::GlobalValue &global : globals) {
                 waiting_.push_back(recorder.idOf(global));
@@ -69,9 +69,9 @@ public:
         add(module.functions());
     }
 
-    spirv::Descent descentOf(const std::string &kernel, bool isLast) {
+    spirv::ModuleOrigin descentOf(const std::string &kernel, bool isLast) {
         if (isLast)
-            return {.kernel = kernel, .before = done_, .replaced = waiting_, .heirs = named_};
+            return {.kernel = kernel, .before = done_, .replaced = waiting_, .inheritedIds = named_};
         const ValueId entry = named_.extract(kernel).mapped();
         std::erase(waiting_, entry);
         return {kernel, done_, waiting_, {entry}, {{kernel, entry}}};
@@ -89,22 +89,22 @@ class GpuRun {
 public:
     GpuRun(const llvm::Module &module, const RunRequest &request, Tables &tables, StepIndex latest)
         : module_(module), request_(request), settings_(request.settings), channel_(tables.channel()),
-          stepper_(request, tables, latest), passes_(passesOfEachModule(settings_.pipeline)),
+          instrumentation_(request, tables, latest), passes_(passesOfEachModule(settings_.pipeline)),
           repairOptions_{unsigned(settings_.vulkanVersion.back() - '0'), hostStrings(module)} {
         rules_.environment = isVulkan(settings_) ? "vulkan" + settings_.vulkanVersion : "";
-        rules_.relaxations = spirv::rulesUnder(flagsOf(settings_.pipeline)).relaxations;
+        rules_.relaxations = spirv::validationRulesFor(flagsOf(settings_.pipeline)).relaxations;
     }
 
     /// Takes one module through the steps, and sends its file if one is wanted.
     void run(const std::string &kernel, spirv::Recorder *recorder) {
-        stepper_.setKernel(kernel);
+        instrumentation_.setKernel(kernel);
         Words words = generate(kernel, recorder);
         for (const PassNode &node : passes_)
             if (node.stage == Stage::Repair)
                 repair(node, words, recorder);
         if (request_.exportFormat != ExportFormat::None && request_.exportFormat != ExportFormat::AsShown)
             refuseIfDoubtful(words);
-        words = stepper_.optimise(words, rules_, recorder);
+        words = instrumentation_.optimise(words, rules_, recorder);
         if (request_.exportFormat != ExportFormat::None)
             send(words, kernel);
     }
@@ -112,14 +112,14 @@ public:
     /// Keeps the numbers of the steps after a module that is not wanted.
     void passOver() {
         for (const PassNode &node : passes_) {
-            stepper_.begin(node);
-            stepper_.end({});
+            instrumentation_.begin(node);
+            instrumentation_.end({});
         }
     }
 
 private:
     Words generate(const std::string &kernel, spirv::Recorder *recorder) {
-        stepper_.begin(passes_.front(), Gate::Required);
+        instrumentation_.begin(passes_.front(), RunReason::Required);
         const Clock::time_point started = Clock::now();
         llvm::LLVMContext context;
         const std::unique_ptr<llvm::Module> copy =
@@ -140,14 +140,14 @@ private:
             return channel_.require(generateCode(*copy, settings_, llvm::CodeGenFileType::ObjectFile));
         });
         if (!bytes)
-            channel_.finish(Failure{"no process can be started for it", Failure::Kind::Broken});
+            channel_.finish(Failure{"no process can be started for it", Failure::Kind::CompilerCrash});
         const Words words = spirv::wordsOf(*bytes);
         const Clock::duration taken = Clock::now() - started;
         if (recorder)
             recorder->record(words);
         showIfAsked(words);
         judge(words);
-        stepper_.end(taken);
+        instrumentation_.end(taken);
         return words;
     }
 
@@ -155,10 +155,11 @@ private:
     void judge(const Words &words) {
         Words repaired = words;
         for (const PassNode &node : passes_)
-            if (node.stage == Stage::Repair && !stepper_.willSkip(node))
+            if (node.stage == Stage::Repair && !instrumentation_.willSkip(node))
                 repairNamed(node.name).apply(repaired, repairOptions_);
         if (const std::optional<std::string> complaint = complaintAbout(repaired))
-            channel_.finish(Failure{"it wrote an invalid module: " + *complaint, Failure::Kind::Broken});
+            channel_.finish(
+                Failure{"it wrote an invalid module: " + *complaint, Failure::Kind::CompilerCrash});
         if (const std::optional<std::string> complaint =
                 repaired == words ? std::nullopt : complaintAbout(words))
             llvm::errs() << "not valid until it is repaired: " << *complaint << '\n';
@@ -167,7 +168,7 @@ private:
     [[nodiscard]] std::optional<std::string> complaintAbout(const Words &words) const {
         if (std::optional<std::string> complaint = spirv::validate(words, rules_))
             return complaint;
-        const std::string overlooked = isVulkan(settings_) ? spirv::overlookedVulkanError(words) : "";
+        const std::string overlooked = isVulkan(settings_) ? spirv::extraVulkanError(words) : "";
         return overlooked.empty() ? std::nullopt : std::optional(overlooked);
     }
 
@@ -177,13 +178,13 @@ private:
 
     void repair(const PassNode &node, Words &words, spirv::Recorder *recorder) {
         const Clock::time_point started = Clock::now();
-        if (stepper_.begin(node))
+        if (instrumentation_.begin(node))
             repairNamed(node.name).apply(words, repairOptions_);
         const Clock::duration taken = Clock::now() - started;
         if (recorder)
             recorder->record(words);
         showIfAsked(words);
-        stepper_.end(taken);
+        instrumentation_.end(taken);
     }
 
     /// The validator does not see all that can go wrong when a pass is left out.
@@ -202,7 +203,7 @@ private:
     }
 
     void showIfAsked(const Words &words) {
-        if (!stepper_.isOnShow())
+        if (!instrumentation_.isExportedAsShown())
             return;
         send(words, {});
         channel_.finish(record::Done{});
@@ -218,10 +219,10 @@ private:
     const RunRequest &request_;
     const Settings &settings_;
     Channel &channel_;
-    spirv::Stepper stepper_;
+    spirv::StepRunner instrumentation_;
     std::vector<PassNode> passes_;
     spirv::RepairOptions repairOptions_;
-    spirv::Rules rules_;
+    spirv::ValidationRules rules_;
 };
 
 /// The one module that an export wants; nothing if it wants all.
@@ -252,7 +253,7 @@ void runGpuStages(const llvm::Module &module, const RunRequest &request, Tables 
             channel.finish(Failure{"nothing is exported: spirv-backend is switched off"});
         return;
     }
-    channel.announce("making SPIR-V");
+    channel.sendPhase("making SPIR-V");
     const std::vector<std::string> kernels = kernelsOf(module, request.settings);
     GpuRun run(module, request, tables, latest);
     if (!recorder) {
@@ -267,7 +268,7 @@ void runGpuStages(const llvm::Module &module, const RunRequest &request, Tables 
     }
     if (const std::string doubt = doubtAboutLowering(request.settings); !doubt.empty())
         channel.send(record::Warning{doubt + ", and will not be exported"});
-    Succession succession(module, *recorder);
+    SpirvModuleOrder succession(module, *recorder);
     for (const std::string &kernel : kernels) {
         spirv::Recorder kernelRecorder(tables, succession.descentOf(kernel, &kernel == &kernels.back()));
         run.run(kernel, &kernelRecorder);

@@ -60,7 +60,7 @@ struct Optimiser::State {
         Manager manager;
         if (llvm::Error error = builder.parsePassPipeline(manager, text))
             return Failure{llvm::toString(std::move(error))};
-        return dismantle(manager, {module, functions});
+        return splitIntoPasses(manager, {module, functions});
     }
 
     /// These must come before the builder's defaults, since the first registration of an analysis counts.

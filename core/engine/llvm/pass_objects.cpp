@@ -151,7 +151,7 @@ std::vector<BuiltPass> unwrap(llvm::ModuleInlinerWrapperPass &wrapper, const Inl
         all.addPass(llvm::createModuleToPostOrderCGSCCPassAdaptor(
             llvm::createDevirtSCCRepeatedPass(std::move(wrapper.PM), int(wrapper.MaxDevirtIterations))));
     all.addPass(std::move(wrapper.AfterCGMPM));
-    std::vector<BuiltPass> passes = dismantle(all, scope);
+    std::vector<BuiltPass> passes = splitIntoPasses(all, scope);
     passes.front().wrapped = passes.size();
     return passes;
 }
@@ -169,12 +169,12 @@ std::string unspeltThreshold(const AnyPass &any) {
 
 BuiltPass takeApart(AnyPass object, const InliningScope &scope) {
     BuiltPass built{.object = std::move(object)};
-    built.unspelt = unspeltSettings(built.object) + unspeltThreshold(built.object);
+    built.hiddenOptions = unspeltSettings(built.object) + unspeltThreshold(built.object);
     const Inner inner = innerOf(built.object);
     std::visit(Overloaded{[](std::monostate) {},
                           [&](auto *manager) {
                               built.inner = Level(inner.index() - 1);
-                              built.children = dismantle(*manager, scope);
+                              built.children = splitIntoPasses(*manager, scope);
                           }},
                inner);
     return built;
@@ -326,7 +326,7 @@ void fillLoopAdaptor(BuiltPass &built, llvm::LoopPassManager &manager, Site site
     auto &pass = std::get<FunctionPass>(built.object);
     auto &adaptor = *as<llvm::FunctionToLoopPassAdaptor>(pass);
     const PassTag whole = site.nextTag(built.node, {});
-    site.loopAdaptor = whole.place;
+    site.loopAdaptor = whole.passIndex;
     tag(adaptor.LoopCanonicalizationFPM.Passes.at(0), site.nextTag(built.node, "loop-simplify", true), site);
     tag(adaptor.LoopCanonicalizationFPM.Passes.at(1), site.nextTag(built.node, "lcssa", true), site);
     fill(manager, built.children, site);
@@ -366,19 +366,19 @@ void fill(Manager &manager, std::span<BuiltPass> passes, const Site &site) {
 
 } // namespace
 
-std::vector<BuiltPass> dismantle(llvm::ModulePassManager &manager, const InliningScope &scope) {
+std::vector<BuiltPass> splitIntoPasses(llvm::ModulePassManager &manager, const InliningScope &scope) {
     return dismantlePlain(manager, scope);
 }
 
-std::vector<BuiltPass> dismantle(llvm::CGSCCPassManager &manager, const InliningScope &scope) {
+std::vector<BuiltPass> splitIntoPasses(llvm::CGSCCPassManager &manager, const InliningScope &scope) {
     return dismantlePlain(manager, scope);
 }
 
-std::vector<BuiltPass> dismantle(llvm::FunctionPassManager &manager, const InliningScope &scope) {
+std::vector<BuiltPass> splitIntoPasses(llvm::FunctionPassManager &manager, const InliningScope &scope) {
     return dismantlePlain(manager, scope);
 }
 
-std::vector<BuiltPass> dismantle(llvm::LoopPassManager &manager, const InliningScope &scope) {
+std::vector<BuiltPass> splitIntoPasses(llvm::LoopPassManager &manager, const InliningScope &scope) {
     std::vector<BuiltPass> passes;
     auto loopPass = manager.LoopPasses.begin();
     auto nestPass = manager.LoopNestPasses.begin();
@@ -386,7 +386,7 @@ std::vector<BuiltPass> dismantle(llvm::LoopPassManager &manager, const InliningS
         if (manager.IsLoopNestPass[i])
             passes.push_back(takeApart(std::move(*nestPass++), scope));
         else if (LoopPass &pass = *loopPass++; auto *nested = as<llvm::LoopPassManager>(pass))
-            append(passes, dismantle(*nested, scope));
+            append(passes, splitIntoPasses(*nested, scope));
         else
             passes.push_back(takeApart(std::move(pass), scope));
     }

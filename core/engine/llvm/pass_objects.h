@@ -31,7 +31,7 @@ struct BuiltPass {
     AnyPass object;
     std::optional<Level> inner; ///< Set for containers.
     std::vector<BuiltPass> children;
-    std::string unspelt;
+    std::string hiddenOptions;
     /// If the inliner's wrapper starts with this pass: how many passes it holds, this one included.
     std::size_t wrapped = 0;
 
@@ -50,10 +50,10 @@ struct InliningScope {
     llvm::FunctionAnalysisManager &analyses;
 };
 
-std::vector<BuiltPass> dismantle(llvm::ModulePassManager &manager, const InliningScope &scope);
-std::vector<BuiltPass> dismantle(llvm::CGSCCPassManager &manager, const InliningScope &scope);
-std::vector<BuiltPass> dismantle(llvm::FunctionPassManager &manager, const InliningScope &scope);
-std::vector<BuiltPass> dismantle(llvm::LoopPassManager &manager, const InliningScope &scope);
+std::vector<BuiltPass> splitIntoPasses(llvm::ModulePassManager &manager, const InliningScope &scope);
+std::vector<BuiltPass> splitIntoPasses(llvm::CGSCCPassManager &manager, const InliningScope &scope);
+std::vector<BuiltPass> splitIntoPasses(llvm::FunctionPassManager &manager, const InliningScope &scope);
+std::vector<BuiltPass> splitIntoPasses(llvm::LoopPassManager &manager, const InliningScope &scope);
 
 /// Is called in place of a loop adaptor, with its function, and of a walk of the call graph, with null. `run`
 /// runs the adaptor, and may be called again.

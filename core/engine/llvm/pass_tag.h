@@ -17,9 +17,9 @@ struct PassTag {
     bool setsUpLoops = false;
 
     /// Passes are counted in the order in which they are written.
-    std::uint32_t place = 0;
+    std::uint32_t passIndex = 0;
     /// The first place of the loop adaptor that it is part of; else its own.
-    std::uint32_t placeInFunction = 0;
+    std::uint32_t loopAdaptorIndex = 0;
 
     bool isFromPlugin = false;
 };

@@ -5,21 +5,21 @@
 
 namespace irscope {
 
-void Progress::mark(const PassTag &tag, const Unit &unit, std::uint32_t advance) {
+void PipelineProgress::mark(const PassTag &tag, const Unit &unit, std::uint32_t advance) {
     if (walksCallGraph_)
         for (const llvm::Function *function : unit.functions)
-            functions_[function] = tag.placeInFunction + advance;
+            functions_[function] = tag.loopAdaptorIndex + advance;
     if (unit.header)
-        loops_[unit.header] = tag.place + advance;
+        loops_[unit.header] = tag.passIndex + advance;
     if (unit.header || tag.setsUpLoops)
-        setUps_[unit.functions.front()] = std::min(tag.place - tag.placeInFunction, 2U);
+        setUps_[unit.functions.front()] = std::min(tag.passIndex - tag.loopAdaptorIndex, 2U);
 }
 
-void Progress::approach(const PassTag &tag, const Unit &unit) {
+void PipelineProgress::beforePass(const PassTag &tag, const Unit &unit) {
     mark(tag, unit, 0);
 }
 
-void Progress::enter(const PassTag &tag, const Unit &unit) {
+void PipelineProgress::passStarted(const PassTag &tag, const Unit &unit) {
     mark(tag, unit, 1);
     for (const llvm::Function *function : unit.functions)
         done_.erase(function);
@@ -27,12 +27,12 @@ void Progress::enter(const PassTag &tag, const Unit &unit) {
         done_.erase(unit.header);
 }
 
-void Progress::beginAdaptor(const llvm::Function *loopsOf) {
+void PipelineProgress::beginAdaptor(const llvm::Function *loopsOf) {
     loopFunction_ = loopsOf;
     walksCallGraph_ |= !loopsOf;
 }
 
-void Progress::endAdaptor(const llvm::Function *loopsOf) {
+void PipelineProgress::endAdaptor(const llvm::Function *loopsOf) {
     loopFunction_ = nullptr;
     if (!loops_.empty())
         loops_.clear();
@@ -49,7 +49,7 @@ void Progress::endAdaptor(const llvm::Function *loopsOf) {
     }
 }
 
-bool Progress::beginRound(const llvm::Any &scc) {
+bool PipelineProgress::beginRound(const llvm::Any &scc) {
     const Unit unit = unitOf(scc);
     if (stopped_ == Adaptor::None)
         round_.assign(unit.functions.begin(), unit.functions.end());
@@ -63,11 +63,11 @@ bool Progress::beginRound(const llvm::Any &scc) {
     return isDue;
 }
 
-bool Progress::hasVisited(const llvm::Function &function) const {
+bool PipelineProgress::hasVisited(const llvm::Function &function) const {
     return functions_.count(&function) != 0;
 }
 
-void Progress::stop(Adaptor adaptor) {
+void PipelineProgress::stop(Adaptor adaptor) {
     stopped_ = adaptor;
     for (const auto &entry : loops_)
         done_[entry.first] = entry.second;
@@ -76,7 +76,7 @@ void Progress::stop(Adaptor adaptor) {
             done_[entry.first] = entry.second;
 }
 
-void Progress::checkLoopForm(llvm::Function &function) {
+void PipelineProgress::checkLoopForm(llvm::Function &function) {
     const auto count = setUps_.find(&function);
     if (count == setUps_.end())
         return;
@@ -90,17 +90,17 @@ void Progress::checkLoopForm(llvm::Function &function) {
     }
 }
 
-bool Progress::bypasses(const PassTag &tag, const llvm::Any &any) const {
+bool PipelineProgress::bypasses(const PassTag &tag, const llvm::Any &any) const {
     if (stopped_ != Adaptor::None || (done_.empty() && setUps_.empty()))
         return stopped_ != Adaptor::None;
     const Unit unit = unitOf(any);
     if (tag.setsUpLoops)
-        return tag.place - tag.placeInFunction < setUps_.lookup(unit.functions.front());
+        return tag.passIndex - tag.loopAdaptorIndex < setUps_.lookup(unit.functions.front());
     if (unit.header)
-        return tag.place < done_.lookup(unit.header);
+        return tag.passIndex < done_.lookup(unit.header);
     return !unit.functions.empty() &&
            std::ranges::all_of(unit.functions, [&](const llvm::Function *function) {
-               return tag.placeInFunction < done_.lookup(function);
+               return tag.loopAdaptorIndex < done_.lookup(function);
            });
 }
 

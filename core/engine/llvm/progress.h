@@ -14,14 +14,14 @@
 
 namespace irscope {
 
-class Progress {
+class PipelineProgress {
 public:
     enum class Adaptor : std::uint8_t { None, Loops, CallGraph };
 
     /// This step is the next to run.
-    void approach(const PassTag &tag, const Unit &unit);
+    void beforePass(const PassTag &tag, const Unit &unit);
     /// The step that was approached is running.
-    void enter(const PassTag &tag, const Unit &unit);
+    void passStarted(const PassTag &tag, const Unit &unit);
 
     /// `loopsOf` is the function of a loop adaptor, and null for a walk of the call graph.
     void beginAdaptor(const llvm::Function *loopsOf);
@@ -47,24 +47,25 @@ public:
     [[nodiscard]] bool bypasses(const PassTag &tag, const llvm::Any &unit) const;
 
 private:
-    struct StayWithValue : llvm::ValueMapConfig<const llvm::Value *> {
+    struct NoRauwConfig : llvm::ValueMapConfig<const llvm::Value *> {
         enum : std::uint8_t { FollowRAUW = 0 };
     };
     /// For functions, and for loops by their headers: the first place in the pipeline that is still to come.
-    using Marks = llvm::ValueMap<const llvm::Value *, std::uint32_t, StayWithValue>;
+    using NextPassIndices = llvm::ValueMap<const llvm::Value *, std::uint32_t, NoRauwConfig>;
 
     void mark(const PassTag &tag, const Unit &unit, std::uint32_t advance);
 
     const llvm::Function *loopFunction_ = nullptr;
     bool walksCallGraph_ = false;
     Adaptor stopped_ = Adaptor::None;
-    Marks functions_;
-    Marks loops_;
-    Marks setUps_; ///< How many of its two set-up passes a function's unfinished loop adaptor has run.
+    NextPassIndices functions_;
+    NextPassIndices loops_;
+    NextPassIndices
+        setUps_; ///< How many of its two set-up passes a function's unfinished loop adaptor has run.
     llvm::SmallVector<const llvm::Function *, 2>
         round_; ///< The SCC of the latest round that was not bypassed.
     llvm::SmallPtrSet<const llvm::Function *, 2> dueForRound_;
-    Marks done_; ///< A unit loses its mark once it runs again, since a second visit is a new one.
+    NextPassIndices done_; ///< A unit loses its mark once it runs again, since a second visit is a new one.
 };
 
 } // namespace irscope

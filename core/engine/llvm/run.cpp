@@ -31,14 +31,14 @@ std::unique_ptr<llvm::Module> prepare(RunRequest &request, llvm::LLVMContext &co
         channel.finish(Failure{input.name + ": -mtriple only renames the target of IR that is already made. "
                                             "To compile source for a target, use --target"});
     if (input.isSource()) {
-        channel.announce("compiling " + input.name, true);
+        channel.sendPhase("compiling " + input.name, true);
         input.bytes = channel.require(compile(input, settings));
         channel.send(record::Compiled{input.bytes});
     }
     if (wantsMachineCode(settings))
         if (const std::optional<Failure> refusal = checkProcessor(llvm::Triple(triple), settings))
             channel.finish(*refusal);
-    channel.announce("reading " + input.name, true);
+    channel.sendPhase("reading " + input.name, true);
     if (!settings.isolation.function.empty()) {
         input.bytes =
             channel.require(isolate(input.name, std::move(input.bytes), settings.isolation.function, triple));
@@ -81,41 +81,42 @@ std::vector<BuiltPass> takeLowering(std::vector<BuiltPass> &passes, const Pipeli
 ///
 /// A pass manager cannot be stopped. So after the step of an export, the rest of the run happens inside
 /// `betweenSteps`, with analyses of its own, and the interrupted pipeline never gets control back.
-class Course {
+class PipelineRunner {
 public:
-    Course(llvm::Module &module, RunRequest &request, Tables &tables, Diagnostics &diagnostics,
-           Recorder *recorder)
+    PipelineRunner(llvm::Module &module, RunRequest &request, Tables &tables, Diagnostics &diagnostics,
+                   Recorder *recorder)
         : module_(module), request_(request), tables_(tables), channel_(tables.channel()),
-          recorder_(recorder), stepper_(module, request.settings, tags_, tables, diagnostics, recorder),
-          edits_(module, request.settings.edits, stepper_, recorder, channel_) {
-        stepper_.betweenSteps = [this] { betweenSteps(); };
+          recorder_(recorder),
+          instrumentation_(module, request.settings, tags_, tables, diagnostics, recorder),
+          edits_(module, request.settings.edits, instrumentation_, recorder, channel_) {
+        instrumentation_.betweenSteps = [this] { betweenSteps(); };
         if (request.checkpointMilliseconds != 0) {
             checkpoints_.emplace(channel_, std::chrono::milliseconds(request.checkpointMilliseconds));
-            stepper_.stepEnded = [this] { leaveCheckpoint(); };
+            instrumentation_.stepEnded = [this] { leaveCheckpoint(); };
         }
-        stepper_.leftInvalid = [this] {
-            if (request_.exportStep == lastStep || request_.exportStep == stepper_.latest())
+        instrumentation_.leftInvalid = [this] {
+            if (request_.exportStep == lastStep || request_.exportStep == instrumentation_.latest())
                 showInvalid(module_, request_, channel_);
         };
     }
 
     [[noreturn]] void run() {
-        channel_.announce("building the pipeline", true);
+        channel_.sendPhase("building the pipeline", true);
         Optimiser optimiser(module_);
         std::vector<BuiltPass> built = channel_.require(
             buildPipeline(request_.settings, std::exchange(request_.disabled, {}), optimiser, channel_));
         std::vector<BuiltPass> ofLowering = takeLowering(built, request_.settings.pipeline);
-        const PipelineHooks hooks{std::bind_front(&Stepper::passesOver, &stepper_),
-                                  std::bind_front(&Edits::runAdaptor, &edits_),
-                                  std::bind_front(&Progress::beginRound, &stepper_.progress),
-                                  std::bind_front(&Stepper::markDead, &stepper_)};
+        const PipelineHooks hooks{std::bind_front(&Stepper::shouldBypass, &instrumentation_),
+                                  std::bind_front(&PendingEdits::runAdaptor, &edits_),
+                                  std::bind_front(&PipelineProgress::beginRound, &instrumentation_.progress),
+                                  std::bind_front(&Stepper::markDead, &instrumentation_)};
         llvm::ModulePassManager optimising = assemble(std::move(built), tags_, hooks);
         llvm::ModulePassManager lowering = assemble(std::move(ofLowering), tags_, hooks);
         analyses_ = &optimiser.analyses();
         lowering_ = &lowering;
         warnOfIdleOptions(request_, channel_);
-        stepper_.watch(optimiser.callbacks());
-        channel_.announce("running passes");
+        instrumentation_.registerCallbacks(optimiser.callbacks());
+        channel_.sendPhase("running passes");
         optimiser.run(optimising);
         lowerAndConclude(optimiser);
     }
@@ -123,29 +124,30 @@ public:
 private:
     [[noreturn]] void lowerAndConclude(Optimiser &optimiser) {
         isLowering_ = true;
-        stepper_.passGate.stop();
+        instrumentation_.passGate.stop();
         optimiser.run(*lowering_);
-        stepper_.finish();
-        while (edits_.isOneDue()) {
+        instrumentation_.finish();
+        while (edits_.hasDueEdit()) {
             exportIfWanted();
             edits_.applyNext(*analyses_);
         }
-        edits_.warnOfTheRest();
-        concludeLowered(module_, request_, tables_, recorder_, stepper_.latest());
+        edits_.warnAboutUnapplied();
+        runRemainingStagesAndExit(module_, request_, tables_, recorder_, instrumentation_.latest());
     }
 
     void leaveCheckpoint() {
-        if (std::optional<Resumption> resumption = checkpoints_->leaveIfDue()) {
-            request_.settings.skips = std::move(resumption->skips);
-            for (const NodeId node : resumption->unticked)
+        if (std::optional<ResumeRequest> resumeRequest = checkpoints_->forkIfDue()) {
+            request_.settings.skips = std::move(resumeRequest->skips);
+            for (const NodeId node : resumeRequest->disabledPasses)
                 setEnabled(request_.settings.pipeline, node, false);
-            stepper_.resume(std::move(resumption->skipsAhead), std::move(resumption->unticked));
+            instrumentation_.resume(std::move(resumeRequest->remainingSkips),
+                                    std::move(resumeRequest->disabledPasses));
         }
     }
 
     void betweenSteps() {
         exportIfWanted();
-        while (edits_.isOneDue()) {
+        while (edits_.hasDueEdit()) {
             edits_.applyNext(*analyses_);
             if (edits_.isOnePending())
                 return;
@@ -154,18 +156,18 @@ private:
     }
 
     void exportIfWanted() {
-        if (stepper_.latest() != request_.exportStep)
+        if (instrumentation_.latest() != request_.exportStep)
             return;
         // The lowering goes on to its end. LLVM then erases the dead functions of a call-graph walk itself.
         if (isLowering_ && !exportsUnlowered(request_))
             return;
-        stepper_.eraseDeadFunctions();
+        instrumentation_.eraseDeadFunctions();
         if (exportsUnlowered(request_))
-            conclude(module_, request_, channel_);
+            emitAndExit(module_, request_, channel_);
         requireValid(module_, channel_);
-        edits_.dropTheRest();
+        edits_.dropUnapplied();
         Optimiser afresh(module_);
-        stepper_.watch(afresh.callbacks());
+        instrumentation_.registerCallbacks(afresh.callbacks());
         lowerAndConclude(afresh);
     }
 
@@ -175,9 +177,9 @@ private:
     Channel &channel_;
     Recorder *recorder_;
     PassTags tags_;
-    Stepper stepper_;
-    Edits edits_;
-    std::optional<Checkpoints> checkpoints_;
+    Stepper instrumentation_;
+    PendingEdits edits_;
+    std::optional<CheckpointForker> checkpoints_;
     llvm::ModulePassManager *lowering_ = nullptr;
     llvm::ModuleAnalysisManager *analyses_ = nullptr;
     bool isLowering_ = false;
@@ -186,8 +188,8 @@ private:
 } // namespace
 
 void runLlvm(RunRequest request, Channel &channel) {
-    reportDeaths(channel);
-    channel.announce("loading plugins", true);
+    installFatalErrorHandlers(channel);
+    channel.sendPhase("loading plugins", true);
     if (const std::optional<Failure> failure = loadPlugins(request.settings.plugins))
         channel.finish(*failure);
     if (const std::optional<Failure> failure = startLlvm(request.settings))
@@ -203,11 +205,11 @@ void runLlvm(RunRequest request, Channel &channel) {
     Tables tables(channel);
     std::optional<Recorder> recorder;
     if (request.exportFormat == ExportFormat::None) {
-        channel.announce("recording " + request.input.name, true);
+        channel.sendPhase("recording " + request.input.name, true);
         recorder.emplace(*module, tables);
         diagnostics.recordAllRemarks(*recorder);
     }
-    Course(*module, request, tables, diagnostics, recorder ? &*recorder : nullptr).run();
+    PipelineRunner(*module, request, tables, diagnostics, recorder ? &*recorder : nullptr).run();
 }
 
 Result<std::vector<CataloguedPass>> llvmCatalogue(const CatalogueRequest &request) {

@@ -10,13 +10,14 @@
 
 namespace irscope {
 
-Stepper::Stepper(llvm::Module &module, const Settings &settings, const PassTags &tags, Tables &tables,
-                 Diagnostics &diagnostics, Recorder *recorder)
+RecordingInstrumentation::RecordingInstrumentation(llvm::Module &module, const Settings &settings,
+                                                   const PassTags &tags, Tables &tables,
+                                                   Diagnostics &diagnostics, Recorder *recorder)
     : passGate(module.getContext()), module_(module), tags_(tags), tables_(tables), diagnostics_(diagnostics),
       recorder_(recorder), skips_(settings.skips), verifyEach_(settings.verifyEach),
       hasEdits_(!settings.edits.empty()) {}
 
-void Stepper::watch(llvm::PassInstrumentationCallbacks &callbacks) {
+void RecordingInstrumentation::registerCallbacks(llvm::PassInstrumentationCallbacks &callbacks) {
     passGate.start(callbacks);
     callbacks.registerShouldRunOptionalPassCallback(
         [this](llvm::StringRef name, const llvm::Any &unit) { return mayRun(name, unit); });
@@ -37,21 +38,21 @@ void Stepper::watch(llvm::PassInstrumentationCallbacks &callbacks) {
         });
 }
 
-const PassTag *Stepper::tagOf(llvm::StringRef className) const {
+const PassTag *RecordingInstrumentation::tagOf(llvm::StringRef className) const {
     const auto found = tags_.find(className.begin());
     return found == tags_.end() ? nullptr : &found->second;
 }
 
-bool Stepper::passesOver(const PassTag &tag, const llvm::Any &unit) const {
-    return std::ranges::count(unticked_, tag.node) > 0 || progress.bypasses(tag, unit);
+bool RecordingInstrumentation::shouldBypass(const PassTag &tag, const llvm::Any &unit) const {
+    return std::ranges::count(disabledPasses_, tag.node) > 0 || progress.bypasses(tag, unit);
 }
 
-void Stepper::resume(std::vector<StepKey> skips, std::vector<NodeId> unticked) {
+void RecordingInstrumentation::resume(std::vector<StepKey> skips, std::vector<NodeId> unticked) {
     skips_ = std::move(skips);
-    unticked_ = std::move(unticked);
+    disabledPasses_ = std::move(unticked);
 }
 
-bool Stepper::mayRun(llvm::StringRef className, const llvm::Any &any) {
+bool RecordingInstrumentation::mayRun(llvm::StringRef className, const llvm::Any &any) {
     const Unit unit = unitOf(any);
     const auto isOptnone = [&] {
         return unit.level >= Level::Function && unit.functions.front()->hasOptNone();
@@ -59,86 +60,89 @@ bool Stepper::mayRun(llvm::StringRef className, const llvm::Any &any) {
     const PassTag *tag = tagOf(className);
     if (!tag)
         return passGate.decide(className, any).runs && !isOptnone();
-    if (passesOver(*tag, any) || !approach(*tag, unit))
+    if (shouldBypass(*tag, any) || !beforePass(*tag, unit))
         return true;
     const bool optnone = isOptnone();
-    gate_ = optnone ? Gate::SkippedOptnone : tag->setsUpLoops ? Gate::LoopSetUp : Gate::Optional;
+    runReason_ = optnone            ? RunReason::SkippedOptnone
+                 : tag->setsUpLoops ? RunReason::LoopSetUp
+                                    : RunReason::Optional;
     for (StepKey &skip : skips_)
         if (skip.node == tag->node && skip.unit == nameOf(unit) && skip.occurrence-- == 0 &&
-            gate_ == Gate::Optional)
-            gate_ = Gate::SkippedByUser;
+            runReason_ == RunReason::Optional)
+            runReason_ = RunReason::SkippedByUser;
     // opt-bisect also counts the passes that are skipped for another reason.
     const PassGate::Decision decision = passGate.decide(className, any);
     bisectNumber_ = decision.number;
-    if (optnone || gate_ == Gate::SkippedByUser)
+    if (optnone || runReason_ == RunReason::SkippedByUser)
         return false;
     if (!decision.runs)
-        gate_ = Gate::SkippedByOption;
+        runReason_ = RunReason::SkippedByOption;
     return decision.runs;
 }
 
-bool Stepper::approach(const PassTag &tag, const Unit &unit) {
-    if (std::exchange(approached_, true))
+bool RecordingInstrumentation::beforePass(const PassTag &tag, const Unit &unit) {
+    if (std::exchange(beforePassCalled_, true))
         return true;
     if (recorder_)
-        recorder_->settle();
+        recorder_->recordKnownChanges();
     if (hasEdits_)
-        progress.approach(tag, unit);
+        progress.beforePass(tag, unit);
     if (betweenSteps)
         betweenSteps();
-    return progress.stopped() == Progress::Adaptor::None;
+    return progress.stopped() == PipelineProgress::Adaptor::None;
 }
 
-bool Stepper::begin(llvm::StringRef className, const llvm::Any &any) {
+bool RecordingInstrumentation::begin(llvm::StringRef className, const llvm::Any &any) {
     const PassTag *tag = tagOf(className);
-    if (!tag || passesOver(*tag, any))
+    if (!tag || shouldBypass(*tag, any))
         return false;
     const Unit unit = unitOf(any);
-    if (!approach(*tag, unit))
+    if (!beforePass(*tag, unit))
         return false;
-    approached_ = false;
+    beforePassCalled_ = false;
     if (hasEdits_)
-        progress.enter(*tag, unit);
+        progress.passStarted(*tag, unit);
     if (stepStarted)
         stepStarted(*tag, unit);
-    diagnostics_.startStep(std::ranges::count(ownPasses(), tag->name, &OwnPass::name) > 0);
-    announce(tag->node, tag->name, unit, std::exchange(gate_, Gate::Required));
+    diagnostics_.startStep(std::ranges::count(registeredPasses(), tag->name, &PassInfo::name) > 0);
+    announce(tag->node, tag->name, unit, std::exchange(runReason_, RunReason::Required));
     return true;
 }
 
-void Stepper::beginEdit(const llvm::Function &function) {
-    announce(NodeId::None, "edit", {Level::Function, {&function}}, Gate::Edit);
+void RecordingInstrumentation::beginEdit(const llvm::Function &function) {
+    announce(NodeId::None, "edit", {Level::Function, {&function}}, RunReason::Edit);
 }
 
-void Stepper::endEdit() {
+void RecordingInstrumentation::endEdit() {
     end(Scope::Module); // It may have added globals.
 }
 
-void Stepper::markDead(llvm::Function &function) {
+void RecordingInstrumentation::markDead(llvm::Function &function) {
     deadFunctions_.emplace_back(&function);
     if (recorder_)
         recorder_->markDead(function);
 }
 
-void Stepper::eraseDeadFunctions() {
+void RecordingInstrumentation::eraseDeadFunctions() {
     for (llvm::Value *function : std::exchange(deadFunctions_, {}))
         if (function)
             llvm::cast<llvm::Function>(function)->eraseFromParent();
 }
 
-void Stepper::finish() {
+void RecordingInstrumentation::finish() {
     // No pass has run since an edit.
-    if (approached_ && recorder_)
-        recorder_->settle();
+    if (beforePassCalled_ && recorder_)
+        recorder_->recordKnownChanges();
 }
 
-void Stepper::announce(NodeId node, const std::string &pass, const Unit &unit, Gate gate) {
+void RecordingInstrumentation::announce(NodeId node, const std::string &pass, const Unit &unit,
+                                        RunReason runReason) {
     StepStart start{.node = node,
                     .pass = tables_.intern(pass),
                     .level = unit.level,
                     .unit = tables_.intern(nameOf(unit)),
                     .loop = tables_.intern(unit.header ? unit.header->getName() : ""),
-                    .gate = gate,
+                    .runReason = runReason,
                     .bisectNumber = std::exchange(bisectNumber_, 0)};
     level_ = unit.level;
     functions_.clear();
@@ -154,7 +158,7 @@ void Stepper::announce(NodeId node, const std::string &pass, const Unit &unit, G
     started_ = std::chrono::steady_clock::now();
 }
 
-void Stepper::end(std::optional<Scope> scope, const llvm::Loop *loop) {
+void RecordingInstrumentation::end(std::optional<Scope> scope, const llvm::Loop *loop) {
     const auto taken =
         std::chrono::duration_cast<std::chrono::microseconds>(std::chrono::steady_clock::now() - started_);
     inStep_ = false;
@@ -173,15 +177,16 @@ void Stepper::end(std::optional<Scope> scope, const llvm::Loop *loop) {
         (level_ <= Level::Scc || scope == Scope::Module || std::ranges::any_of(survivors, broken)))
         if (const std::optional<std::string> complaints = verify(module_)) {
             leftInvalid();
-            tables_.channel().finish(Failure{"it left invalid IR: " + *complaints, Failure::Kind::Broken});
+            tables_.channel().finish(
+                Failure{"it left invalid IR: " + *complaints, Failure::Kind::CompilerCrash});
         }
     tables_.channel().forwardOutput();
     tables_.channel().send(record::StepEnd{static_cast<std::uint32_t>(taken.count())});
 }
 
-void Stepper::after(llvm::StringRef className, const llvm::PreservedAnalyses &preserved,
-                    const llvm::Any &unit) {
-    if (approached_)
+void RecordingInstrumentation::after(llvm::StringRef className, const llvm::PreservedAnalyses &preserved,
+                                     const llvm::Any &unit) {
+    if (beforePassCalled_)
         return; // It was passed over.
     if (const PassTag *tag = tagOf(className); tag && inStep_) {
         const auto *loop = llvm::any_cast<const llvm::Loop *>(&unit);

@@ -28,11 +28,11 @@ public:
     Stepper(llvm::Module &module, const Settings &settings, const PassTags &tags, Tables &tables,
             Diagnostics &diagnostics, Recorder *recorder);
 
-    void watch(llvm::PassInstrumentationCallbacks &callbacks);
+    void registerCallbacks(llvm::PassInstrumentationCallbacks &callbacks);
     [[nodiscard]] StepIndex latest() const { return latest_; }
 
     /// Whether the pass is to do nothing here, and be no step.
-    [[nodiscard]] bool passesOver(const PassTag &tag, const llvm::Any &unit) const;
+    [[nodiscard]] bool shouldBypass(const PassTag &tag, const llvm::Any &unit) const;
     /// For a run that goes on from a checkpoint: the skips still to come, and the passes to leave out.
     void resume(std::vector<StepKey> skips, std::vector<NodeId> unticked);
 
@@ -56,17 +56,17 @@ public:
     /// Told of each pass's step as it starts.
     std::function<void(const PassTag &, const Unit &)> stepStarted;
     /// Kept only where there are edits. The passes that it bypasses are not steps.
-    Progress progress;
+    PipelineProgress progress;
     PassGate passGate;
 
 private:
     [[nodiscard]] const PassTag *tagOf(llvm::StringRef className) const;
     bool mayRun(llvm::StringRef className, const llvm::Any &unit);
     /// Gives false if an edit has stopped the pass's adaptor.
-    bool approach(const PassTag &tag, const Unit &unit);
+    bool beforePass(const PassTag &tag, const Unit &unit);
     /// Gives false for a step that is passed over.
     bool begin(llvm::StringRef className, const llvm::Any &unit);
-    void announce(NodeId node, const std::string &pass, const Unit &unit, Gate gate);
+    void announce(NodeId node, const std::string &pass, const Unit &unit, RunReason runReason);
     /// A skipped step has no scope. `loop` is needed for `Scope::Loop`.
     void end(std::optional<Scope> scope, const llvm::Loop *loop = nullptr);
     void after(llvm::StringRef className, const llvm::PreservedAnalyses &preserved, const llvm::Any &unit);
@@ -77,14 +77,15 @@ private:
     Diagnostics &diagnostics_;
     Recorder *recorder_;
     std::vector<StepKey> skips_; ///< Their occurrences count down.
-    std::vector<NodeId> unticked_;
+    std::vector<NodeId> disabledPasses_;
     bool verifyEach_;
     bool hasEdits_;
 
     StepIndex latest_ = StepIndex::Input;
     bool inStep_ = false;
-    bool approached_ = false;    ///< `betweenSteps` has been called since the last pass.
-    Gate gate_ = Gate::Required; ///< Of the pass that is about to start. LLVM asks only about optional ones.
+    bool beforePassCalled_ = false; ///< `betweenSteps` has been called since the last pass.
+    RunReason runReason_ =
+        RunReason::Required; ///< Of the pass that is about to start. LLVM asks only about optional ones.
     std::uint32_t bisectNumber_ = 0; ///< Of the same pass.
     Level level_ = Level::Module;
     llvm::SmallVector<llvm::WeakVH, 2> functions_;

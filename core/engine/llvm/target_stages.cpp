@@ -33,13 +33,13 @@ Lowering loweringFor(const Settings &settings) {
 /// An origin is a place in the pipeline's own source text.
 void forgetOrigins(std::vector<PassNode> &nodes) {
     for (PassNode &node : nodes) {
-        node.origin = 0;
+        node.sourceIndex = 0;
         forgetOrigins(node.children);
     }
 }
 
-void collectLeaves(const std::vector<Element> &elements, Names &names) {
-    for (const Element &element : elements) {
+void collectLeaves(const std::vector<PipelineElement> &elements, Names &names) {
+    for (const PipelineElement &element : elements) {
         if (element.hasList)
             collectLeaves(element.list, names);
         else
@@ -62,21 +62,21 @@ std::optional<Failure> openTargetStages(Settings &settings,
     Pipeline &pipeline = settings.pipeline;
     const auto [target, lowering] = loweringFor(settings);
     if (pipeline.loweredFor != target) {
-        closeStages(settings, Stage::Lower, lowering.empty() ? Stage::OptimiseSpirv : Stage::Repair);
+        resetStages(settings, Stage::Lower, lowering.empty() ? Stage::OptimiseSpirv : Stage::Repair);
         if (lowering.empty())
             return std::nullopt;
         Result<Pipeline> opened = open(std::string(lowering));
         if (!opened)
             return opened.failure();
         forgetOrigins(opened->passes);
-        adoptPasses(pipeline, std::move(opened->passes), Stage::Lower);
-        adoptPasses(pipeline, {{.id = NodeId{1}, .name = "spirv-backend"}}, Stage::Generate);
+        appendPasses(pipeline, std::move(opened->passes), Stage::Lower);
+        appendPasses(pipeline, {{.id = NodeId{1}, .name = "spirv-backend"}}, Stage::Generate);
         if (settings.target == "vulkan")
             for (const spirv::Repair &repair : spirv::repairs())
-                adoptPasses(pipeline, {{.id = NodeId{1}, .name = std::string(repair.name)}}, Stage::Repair);
+                appendPasses(pipeline, {{.id = NodeId{1}, .name = std::string(repair.name)}}, Stage::Repair);
         pipeline.loweredFor = target;
     }
-    if (!lowering.empty() && !std::exchange(pipeline.spirvOpened, true))
+    if (!lowering.empty() && !std::exchange(pipeline.spirvExpanded, true))
         if (std::optional<Failure> failure = spirv::appendPasses(pipeline, settings.spirvPasses))
             return Failure{"SPIR-V " + failure->message};
     return spirv::checkPasses(pipeline);

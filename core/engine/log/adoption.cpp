@@ -7,12 +7,12 @@ namespace {
 
 class Adoption {
 public:
-    Adoption(Draft &draft, const Past &past, Tables &tables, Annotations &annotations)
-        : draft_(draft), past_(past), tables_(tables), annotations_(annotations), ids_(draft.locals.size()),
-          tagIds_(draft.tags.size()) {}
+    Adoption(ParsedFunction &parsed, const PreviousDump &past, Tables &tables, Annotations &annotations)
+        : draft_(parsed), past_(past), tables_(tables), annotations_(annotations), ids_(parsed.locals.size()),
+          tagIds_(parsed.tags.size()) {}
 
     std::vector<AnnotationId> run() {
-        Body &body = draft_.body;
+        FunctionRows &body = draft_.body;
         now_.add(body.head);
         for (const RowBlock &block : body.blocks)
             now_.add(block);
@@ -116,7 +116,7 @@ private:
         for (const auto [row, origin] : llvm::zip(now_.rows, origins_))
             if (origin && origin->shape == row->shape && origin->operands.size() == row->operands.size())
                 for (const auto [is, was] : llvm::zip(row->operands, origin->operands))
-                    if (is.kind == Hole::Kind::Local && draft_.locals[is.id].isOutside &&
+                    if (is.kind == Placeholder::Kind::Local && draft_.locals[is.id].isOutside &&
                         numberOf(draft_.locals[is.id].name) && unnamed.contains(ValueId{was.id}))
                         votes.cast(is.id, was.id);
         for (const auto &[local, id] : votes.winners())
@@ -138,7 +138,7 @@ private:
 
     /// A tag is whatever the same lines had before, unless the log defines both and they differ.
     void matchTags() {
-        const auto ofKind = [](const Row *row, Hole::Kind kind) {
+        const auto ofKind = [](const Row *row, Placeholder::Kind kind) {
             return llvm::make_filter_range(row->operands,
                                            [kind](const Operand &o) { return o.kind == kind; });
         };
@@ -148,12 +148,12 @@ private:
         Votes votes;
         for (const auto [row, origin] : llvm::zip(now_.rows, origins_)) {
             const auto isGroup = [&](const Operand &tag) { return isAttributes(draft_.tags[tag.id]); };
-            for (const Operand &tag : ofKind(row, Hole::Kind::Annotation))
+            for (const Operand &tag : ofKind(row, Placeholder::Kind::Annotation))
                 if (row->kind == LineKind::Header && isGroup(tag))
                     ownGroup = tag.id;
             if (!origin)
                 continue;
-            for (const Hole::Kind kind : {Hole::Kind::Annotation, Hole::Kind::Location})
+            for (const Placeholder::Kind kind : {Placeholder::Kind::Annotation, Placeholder::Kind::Location})
                 if (llvm::range_size(ofKind(row, kind)) == llvm::range_size(ofKind(origin, kind)))
                     for (const auto [is, was] : llvm::zip(ofKind(row, kind), ofKind(origin, kind))) {
                         const std::uint64_t before = past_.contents.lookup(AnnotationId{was.id});
@@ -184,7 +184,7 @@ private:
         const auto rewriteRow = [&](Row &row) {
             row.id = ids_[number(row.id)];
             for (Operand &operand : row.operands)
-                if (operand.kind != Hole::Kind::Global)
+                if (operand.kind != Placeholder::Kind::Global)
                     operand.id =
                         operand.isAnnotation() ? number(tagIds_[operand.id]) : number(ids_[operand.id]);
             if (const Row *was = *origin++; was && was->id == row.id && was->name == row.name &&
@@ -206,12 +206,12 @@ private:
         }
     }
 
-    Draft &draft_;
-    const Past &past_;
+    ParsedFunction &draft_;
+    const PreviousDump &past_;
     Tables &tables_;
     Annotations &annotations_;
-    Side old_;
-    Side now_;
+    RowList old_;
+    RowList now_;
     std::vector<const Row *> origins_;
     std::vector<ValueId> ids_;
     std::vector<AnnotationId> tagIds_;
@@ -219,8 +219,9 @@ private:
 
 } // namespace
 
-std::vector<AnnotationId> adopt(Draft &draft, const Past &past, Tables &tables, Annotations &annotations) {
-    return Adoption(draft, past, tables, annotations).run();
+std::vector<AnnotationId> assignStableIds(ParsedFunction &parsed, const PreviousDump &past, Tables &tables,
+                                          Annotations &annotations) {
+    return Adoption(parsed, past, tables, annotations).run();
 }
 
 } // namespace irscope::log

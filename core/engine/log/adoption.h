@@ -10,15 +10,16 @@ namespace irscope::log {
 /// The content that each annotation had in the last dump, if that defined them.
 using Contents = llvm::DenseMap<AnnotationId, std::uint64_t>;
 
-struct Past {
+struct PreviousDump {
     ValueId id{}; ///< Of the function or global; none for the preamble, whose lines have ids of their own.
-    const Body &body;
+    const FunctionRows &body;
     const Contents &contents;
-    const Region *region = nullptr; ///< If the draft is of a loop.
+    const LoopBlocks *region = nullptr; ///< If the draft is of a loop.
 };
 
 /// Gives the ids of the draft's tags. Rows and blocks remember how they were last sent, where that still
 /// holds or may hold.
-std::vector<AnnotationId> adopt(Draft &draft, const Past &past, Tables &tables, Annotations &annotations);
+std::vector<AnnotationId> assignStableIds(ParsedFunction &parsed, const PreviousDump &past, Tables &tables,
+                                          Annotations &annotations);
 
 } // namespace irscope::log

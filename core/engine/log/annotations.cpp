@@ -57,7 +57,8 @@ AnnotationId Annotations::add(Tag tag) {
     shownTags_.insert(Tag{shown << 1 | isAttributes(tag)});
     next = std::max(next, shown + 1);
     const char *unknown = isAttributes(tag) ? "{ <not in the log> }" : "<not in the log>";
-    unsent_.push_back({{isAttributes(tag), shown, tables_.intern(Shape{LineKind::Attributes, unknown})}});
+    unsent_.push_back(
+        {{isAttributes(tag), shown, tables_.intern(LineTemplate{LineKind::Attributes, unknown})}});
     isGroup_.push_back(isAttributes(tag));
     return AnnotationId(isGroup_.size());
 }
@@ -80,7 +81,7 @@ void Annotations::learn(AnnotationId id, Tag tag) {
         const auto [own, ownTag] = work.back();
         work.pop_back();
         const StringRef text = find(ownTag)->text;
-        Shape shape{LineKind::Attributes};
+        LineTemplate shape{LineKind::Attributes};
         std::vector<std::uint32_t> operands;
         const StringRef rest = forEachTag(text, [&](StringRef before, Tag inner) {
             AnnotationId known = inner == ownTag ? own : byContent_.lookup(contentOf(inner));
@@ -92,13 +93,13 @@ void Annotations::learn(AnnotationId id, Tag tag) {
                 }
             }
             shape.text += before;
-            shape.holes.push_back(
-                {std::uint32_t(shape.text.size()), Hole::Kind::Annotation, std::uint32_t(operands.size())});
+            shape.placeholders.push_back({std::uint32_t(shape.text.size()), Placeholder::Kind::Annotation,
+                                          std::uint32_t(operands.size())});
             operands.push_back(number(known));
         });
         shape.text += rest;
         Unsent &entry = *unsent(own);
-        entry.annotation.shape = tables_.intern(std::move(shape));
+        entry.annotation.lineTemplate = tables_.intern(std::move(shape));
         entry.annotation.operands = std::move(operands);
         entry.isDefined = true;
 
@@ -117,8 +118,8 @@ void Annotations::guess(AnnotationId id, StringRef comment, AnnotationId formerl
         return;
     const std::string strings = strings_.contains(formerly) ? strings_.lookup(formerly) : " ...";
     strings_[id] = strings;
-    entry->annotation.shape =
-        tables_.intern(Shape{LineKind::Attributes, "{ " + comment.str() + strings + " }"});
+    entry->annotation.lineTemplate =
+        tables_.intern(LineTemplate{LineKind::Attributes, "{ " + comment.str() + strings + " }"});
 }
 
 void Annotations::send() {

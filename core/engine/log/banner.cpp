@@ -5,7 +5,7 @@
 namespace irscope::log {
 namespace {
 
-using Kind = Banner::Kind;
+using Kind = DumpBanner::Kind;
 using llvm::StringRef;
 
 /// Takes the " (early-cse)" off the end of a description.
@@ -18,14 +18,14 @@ StringRef takeArgument(StringRef &text) {
     return rest.drop_back();
 }
 
-void setLoop(Banner &banner, StringRef header) {
+void setLoop(DumpBanner &banner, StringRef header) {
     banner.level = Level::Loop;
     header.consume_front("%");
     if (header != "<unnamed loop>" && !llvm::all_of(header, llvm::isDigit))
         banner.loop = header;
 }
 
-void setUnit(Banner &banner, StringRef unit) {
+void setUnit(DumpBanner &banner, StringRef unit) {
     if (unit == "[module]") {
         banner.level = Level::Module;
     } else if (unit.starts_with('(') && unit.ends_with(')')) {
@@ -75,8 +75,8 @@ bool runsOtherPasses(StringRef pass) {
 
 } // namespace
 
-std::optional<Banner> parseBanner(StringRef line) {
-    Banner banner{.isCommented = line.starts_with(';') || line.starts_with('#')};
+std::optional<DumpBanner> parseBanner(StringRef line) {
+    DumpBanner banner{.isCommented = line.starts_with(';') || line.starts_with('#')};
     line = line.ltrim(";# \t");
     if (!line.consume_front("*** ") || !line.contains(" ***"))
         return std::nullopt;

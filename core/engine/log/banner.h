@@ -9,7 +9,7 @@
 
 namespace irscope::log {
 
-struct Banner {
+struct DumpBanner {
     enum class Kind : std::uint8_t {
         Start, ///< The module as it came.
         Before,
@@ -36,6 +36,6 @@ struct Banner {
 
 constexpr llvm::StringLiteral moduleOpening = "; ModuleID = ";
 
-[[nodiscard]] std::optional<Banner> parseBanner(llvm::StringRef line);
+[[nodiscard]] std::optional<DumpBanner> parseBanner(llvm::StringRef line);
 
 } // namespace irscope::log

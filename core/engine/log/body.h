@@ -14,12 +14,12 @@ namespace irscope::log {
 constexpr llvm::StringLiteral outlinedPrefix = "OUTLINED_FUNCTION_";
 
 struct Operand {
-    Hole::Kind kind = Hole::Kind::Local;
+    Placeholder::Kind kind = Placeholder::Kind::Local;
     std::uint32_t id = 0;
     bool operator==(const Operand &) const = default;
 
     [[nodiscard]] bool isAnnotation() const {
-        return kind == Hole::Kind::Annotation || kind == Hole::Kind::Location;
+        return kind == Placeholder::Kind::Annotation || kind == Placeholder::Kind::Location;
     }
 };
 
@@ -28,7 +28,7 @@ struct Row {
     ValueId id{};
     TextId name{};
     std::optional<std::uint32_t> number; ///< What the last dump of it called it, if it has no name.
-    ShapeId shape{};
+    TemplateId shape{};
     std::uint64_t opcode = 0; ///< A hash of the word that says what it does.
     llvm::SmallVector<Operand, 3> operands;
     std::optional<InstructionIndex> sent;
@@ -40,8 +40,8 @@ struct RowBlock {
     /// The first is the label. In LLVM IR that has no shape, and its operands are the predecessors.
     std::vector<Row> rows;
     std::vector<Edge> edges;
-    std::optional<std::size_t> profile;    ///< Which operand of the last row is its `!prof`.
-    std::optional<ShapeId> commentedLabel; ///< In old LLVM IR, the text around the block's number.
+    std::optional<std::size_t> profile;       ///< Which operand of the last row is its `!prof`.
+    std::optional<TemplateId> commentedLabel; ///< In old LLVM IR, the text around the block's number.
     bool isEntry = false;
     bool callsOutlined = false; ///< It calls a function that the machine outliner made.
     Role role = Role::Loop;     ///< In the last dump of a loop that showed it.
@@ -59,7 +59,7 @@ struct RowBlock {
     [[nodiscard]] ValueId id() const { return label().id; }
 };
 
-struct Body {
+struct FunctionRows {
     Language language = Language::Llvm;
     std::vector<Row> head;
     std::vector<Argument> arguments;

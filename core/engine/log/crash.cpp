@@ -17,7 +17,7 @@ bool givesCause(StringRef line) {
 void nameCulprit(Crash &crash, StringRef text) {
     const StringRef quote = text.take_front();
     auto [pass, unit] = text.substr(1).split(quote.str() + " on ");
-    Banner culprit{.pass = pass.str(), .level = Level::Module};
+    DumpBanner culprit{.pass = pass.str(), .level = Level::Module};
     crash.namesPipeline = quote == "\"" && pass.contains('(') && pass.contains(',');
     if (crash.namesPipeline)
         culprit.argument = pass.take_front(pass.find_first_of("<("));
@@ -38,14 +38,14 @@ void nameCulprit(Crash &crash, StringRef text) {
 
 } // namespace
 
-bool tellsOfCrash(StringRef line) {
+bool isCrashMessage(StringRef line) {
     return givesCause(line) || line.ends_with("Stack dump:") || line.contains("PLEASE submit a bug report");
 }
 
 std::optional<Crash> crashIn(StringRef text) {
     std::optional<Crash> crash;
     for (const StringRef line : llvm::split(text, '\n')) {
-        if (!crash && tellsOfCrash(line))
+        if (!crash && isCrashMessage(line))
             crash.emplace();
         if (crash && crash->message.empty() && givesCause(line))
             crash->message = line.trim();

@@ -7,11 +7,11 @@ namespace irscope::log {
 
 struct Crash {
     std::string message;        ///< The assertion or error, if there is one.
-    Banner culprit;             ///< The innermost pass of the stack dump; without a name if there is none.
+    DumpBanner culprit;         ///< The innermost pass of the stack dump; without a name if there is none.
     bool namesPipeline = false; ///< That is a list of passes, any of which it may have been.
 };
 
-[[nodiscard]] bool tellsOfCrash(llvm::StringRef line);
+[[nodiscard]] bool isCrashMessage(llvm::StringRef line);
 
 [[nodiscard]] std::optional<Crash> crashIn(llvm::StringRef text);
 

@@ -13,14 +13,14 @@ namespace irscope::log {
 
 /// A body that has no lasting ids yet. The id of each row, argument and local operand is an index into
 /// `locals`, and that of each annotation an index into `tags`. Globals have their ids.
-struct Draft {
+struct ParsedFunction {
     struct Local {
         llvm::StringRef name;   ///< As printed; empty for a line that defines nothing.
         bool isOutside = false; ///< A loop uses it, but its dump does not define it.
         bool isBlock = false;
     };
 
-    Body body;
+    FunctionRows body;
     std::vector<Local> locals;
     /// The numbers that old versions of LLVM do not print, for `locals` to point at.
     std::list<std::string> implicitNumbers;
@@ -30,12 +30,13 @@ struct Draft {
 /// The id of the global that is printed with a name; none to leave the name as text.
 using GlobalIds = llvm::function_ref<ValueId(llvm::StringRef)>;
 
-[[nodiscard]] Draft draftOfIr(llvm::StringRef text, Version::Kind kind, Tables &tables, GlobalIds globals);
+[[nodiscard]] ParsedFunction parseIr(llvm::StringRef text, Version::Kind kind, Tables &tables,
+                                     GlobalIds globals);
 
 /// Only what is known of the function can tell the names of its values from those of types.
-[[nodiscard]] Draft draftOfLoop(llvm::StringRef text, const Body &function, Tables &tables,
-                                GlobalIds globals);
+[[nodiscard]] ParsedFunction parseLoop(llvm::StringRef text, const FunctionRows &function, Tables &tables,
+                                       GlobalIds globals);
 
-[[nodiscard]] Draft draftOfMachineCode(llvm::StringRef text, Tables &tables);
+[[nodiscard]] ParsedFunction parseMachineCode(llvm::StringRef text, Tables &tables);
 
 } // namespace irscope::log

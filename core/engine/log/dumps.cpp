@@ -41,16 +41,16 @@ bool quotesSource(StringRef line) {
 }
 
 /// The banners of -print-changed are never comments, and always name their unit.
-bool opensDiff(const Banner &banner, StringRef line) {
-    return banner.kind == Banner::Kind::After && !banner.isCommented && banner.level &&
+bool opensDiff(const DumpBanner &banner, StringRef line) {
+    return banner.kind == DumpBanner::Kind::After && !banner.isCommented && banner.level &&
            (line.starts_with("*** IR for function ") || line.starts_with('+') || line.starts_with('-'));
 }
 
 /// The old pass manager dumps a region as bare blocks. Before LLVM 7 it dumped a loop in the same way.
-bool opensBareBlocks(const Banner &banner, StringRef line) {
+bool opensBareBlocks(const DumpBanner &banner, StringRef line) {
     const bool isInstruction = line.size() > 2 && line.starts_with("  ") && line[2] != ' ';
-    return (banner.kind == Banner::Kind::After || banner.kind == Banner::Kind::Before) && !banner.level &&
-           (isInstruction || labelIn(line));
+    return (banner.kind == DumpBanner::Kind::After || banner.kind == DumpBanner::Kind::Before) &&
+           !banner.level && (isInstruction || labelIn(line));
 }
 
 bool isLoopPass(StringRef description) {
@@ -101,28 +101,28 @@ bool lacksBlocks(const Dump &dump) {
 
 } // namespace
 
-void Dumps::reset() {
+void DumpReader::reset() {
     if (dump_.form == Form::Module)
         definedModule_ = dump_.definitions.empty() ? "" : dump_.moduleName;
     // The buffers keep their room: most dumps are about as large as the one before.
-    for (std::string *text :
-         {&dump_.code, &dump_.settings, &dump_.types, &dump_.namedMetadata, &dump_.definitions, &dump_.said})
+    for (std::string *text : {&dump_.code, &dump_.settings, &dump_.types, &dump_.namedMetadata,
+                              &dump_.definitions, &dump_.otherOutput})
         text->clear();
     dump_.pieces.clear();
     dump_.moduleName = std::exchange(comingName_, {});
     dump_.form = dump_.moduleName.empty() ? Form::None : Form::Module;
     dump_.line = lines_.number();
-    dump_.isTorn = endsInCode_ = false;
-    followsTornFunction_ = place_ == Place::Function || place_ == Place::Machine;
-    place_ = coming_ ? Place::Outside : Place::PastCode;
-    dump_.banner = std::exchange(coming_, std::nullopt).value_or(Banner());
+    dump_.isTruncated = endsInCode_ = false;
+    followsTornFunction_ = place_ == ParseState::Function || place_ == ParseState::Machine;
+    place_ = coming_ ? ParseState::Outside : ParseState::PastCode;
+    dump_.banner = std::exchange(coming_, std::nullopt).value_or(DumpBanner());
 }
 
 /// Whether the line proves that two writers shared the log. LLVM prints a dump with many small writes, so the
 /// pieces of two dumps alternate.
-bool Dumps::showsMixing(StringRef line) const {
+bool DumpReader::showsMixing(StringRef line) const {
     // The function that a banner interrupted is closed later, in the dump of the other writer.
-    if (followsTornFunction_ && place_ != Place::Function && place_ != Place::Machine &&
+    if (followsTornFunction_ && place_ != ParseState::Function && place_ != ParseState::Machine &&
         (line == "}" || line.starts_with(machineClosing)))
         return true;
     // A banner starts inside another banner, or inside an instruction, and not in a string.
@@ -132,20 +132,20 @@ bool Dumps::showsMixing(StringRef line) const {
     const StringRef before = line.take_front(at);
     if (const std::size_t first = before.rfind(dumpOpening); first != StringRef::npos)
         return !before.drop_front(first).contains(" ***");
-    return place_ == Place::Function && before.starts_with("  ") && !before.ltrim(";# \t").empty();
+    return place_ == ParseState::Function && before.starts_with("  ") && !before.ltrim(";# \t").empty();
 }
 
 /// LLVM numbers the values of a function in rising order, so a lower number comes from another dump.
-bool Dumps::numbersGoBack(StringRef line) {
+bool DumpReader::numbersGoBack(StringRef line) {
     std::uint32_t own = 0;
-    if (place_ != Place::Function || !line.consume_front("  %") || line.consumeInteger(10, own) ||
+    if (place_ != ParseState::Function || !line.consume_front("  %") || line.consumeInteger(10, own) ||
         !line.starts_with(" = "))
         return false;
     return std::exchange(lastNumber_, own) >= own;
 }
 
 /// Whether the line ends this dump with the banner of the next.
-bool Dumps::takeBanner(StringRef line) {
+bool DumpReader::takeBanner(StringRef line) {
     const std::size_t stars =
         line.starts_with('@') || line.starts_with('!') ? StringRef::npos : line.find("*** ");
     if (stars == StringRef::npos)
@@ -165,7 +165,7 @@ bool Dumps::takeBanner(StringRef line) {
     return true;
 }
 
-const Dump *Dumps::next() {
+const Dump *DumpReader::next() {
     if (dump_.isLast)
         return nullptr;
     reset();
@@ -177,7 +177,7 @@ const Dump *Dumps::next() {
             dump_.line = lines_.number();
             return &dump_;
         }
-        if (place_ == Place::Function && line.starts_with("  ")) {
+        if (place_ == ParseState::Function && line.starts_with("  ")) {
             append(line);
             continue;
         }
@@ -189,8 +189,9 @@ const Dump *Dumps::next() {
             endsInCode_ = false;
             break;
         }
-        const bool awaitsCode = dump_.form == Form::None && dump_.banner.kind != Banner::Kind::Omitted &&
-                                dump_.banner.kind != Banner::Kind::Ignored && place_ == Place::Outside;
+        const bool awaitsCode = dump_.form == Form::None && dump_.banner.kind != DumpBanner::Kind::Omitted &&
+                                dump_.banner.kind != DumpBanner::Kind::Ignored &&
+                                place_ == ParseState::Outside;
         if (line.starts_with(moduleOpening) && !awaitsCode) {
             coming_.emplace();
             comingName_ = line.drop_front(moduleOpening.size());
@@ -207,16 +208,16 @@ const Dump *Dumps::next() {
         }
     }
     dump_.isLast = !coming_;
-    dump_.isTorn = stopsShort();
+    dump_.isTruncated = stopsShort();
     // The message of a crash can start in the middle of the line that was being printed.
     if (const StringRef last = StringRef(dump_.code).rtrim().rsplit('\n').second;
-        dump_.isTorn && tellsOfCrash(last))
-        dump_.said.insert(0, last.str() + '\n');
+        dump_.isTruncated && isCrashMessage(last))
+        dump_.otherOutput.insert(0, last.str() + '\n');
     return &dump_;
 }
 
-bool Dumps::stopsShort() const {
-    if (place_ == Place::Function || place_ == Place::Machine)
+bool DumpReader::stopsShort() const {
+    if (place_ == ParseState::Function || place_ == ParseState::Machine)
         return true;
     if (!dump_.isLast)
         return false;
@@ -229,20 +230,21 @@ bool Dumps::stopsShort() const {
                 !StringRef(dump_.definitions.empty() ? dump_.code : dump_.definitions).ends_with("}\n")) ||
                dump_.pieces.empty() || (definedModule_ == dump_.moduleName && dump_.definitions.empty()) ||
                lacksDefinitions(dump_);
-    const Banner::Kind kind = dump_.banner.kind;
-    return dump_.form == Form::None && place_ == Place::Outside &&
-           (kind == Banner::Kind::After || kind == Banner::Kind::Before || kind == Banner::Kind::Start);
+    const DumpBanner::Kind kind = dump_.banner.kind;
+    return dump_.form == Form::None && place_ == ParseState::Outside &&
+           (kind == DumpBanner::Kind::After || kind == DumpBanner::Kind::Before ||
+            kind == DumpBanner::Kind::Start);
 }
 
-bool Dumps::takeCode(StringRef line) {
+bool DumpReader::takeCode(StringRef line) {
     switch (place_) {
-    case Place::Outside:
+    case ParseState::Outside:
         return takeTopLevel(line);
-    case Place::Machine:
+    case ParseState::Machine:
         return takeMachineLine(line);
-    case Place::PastCode:
+    case ParseState::PastCode:
         return line.starts_with(';'); // Comments of whoever saved the log.
-    case Place::Function:
+    case ParseState::Function:
         if (line.starts_with("define ")) // The end of the function before it is missing.
             lastNumber_.reset();
         if (line == "}") {
@@ -251,9 +253,9 @@ bool Dumps::takeCode(StringRef line) {
             return true;
         }
         break;
-    case Place::Blocks:
+    case ParseState::Blocks:
         if (!isInBody(line))
-            place_ = Place::PastCode;
+            place_ = ParseState::PastCode;
         break;
     }
     if (isInBody(line))
@@ -261,7 +263,7 @@ bool Dumps::takeCode(StringRef line) {
     return isInBody(line);
 }
 
-bool Dumps::takeMachineLine(StringRef line) {
+bool DumpReader::takeMachineLine(StringRef line) {
     line = withoutSlotIndex(line);
     if (line.starts_with(machineClosing)) {
         close();
@@ -283,7 +285,7 @@ bool Dumps::takeMachineLine(StringRef line) {
     return isCode;
 }
 
-bool Dumps::takeTopLevel(StringRef line) {
+bool DumpReader::takeTopLevel(StringRef line) {
     const auto keep = [line](std::string &text) { text.append(line).push_back('\n'); };
     if (line.empty())
         return true;
@@ -310,26 +312,26 @@ bool Dumps::takeTopLevel(StringRef line) {
                                 .name = rest.take_front(rest.rfind(':')).str(),
                                 .begin = dump_.code.size()});
         append(line);
-        place_ = Place::Machine;
+        place_ = ParseState::Machine;
     } else if (dump_.form == Form::None && (line == "; Preheader:" || line == "; Loop:")) {
         dump_.form = Form::Loop;
         append(line);
-        place_ = Place::Blocks;
-    } else if (dump_.form == Form::None && dump_.said.empty() && opensBareBlocks(dump_.banner, line)) {
+        place_ = ParseState::Blocks;
+    } else if (dump_.form == Form::None && dump_.otherOutput.empty() && opensBareBlocks(dump_.banner, line)) {
         dump_.form = isLoopPass(dump_.banner.pass) ? Form::Loop : Form::Region;
         append(line);
-        place_ = Place::Blocks;
+        place_ = ParseState::Blocks;
     } else if (line.starts_with("; Function Attrs:")) {
         append(line);
     } else if (line == "Printing <null> Function") {
-        place_ = Place::PastCode; // The whole dump of the call graph's node for external code.
+        place_ = ParseState::PastCode; // The whole dump of the call graph's node for external code.
     } else {
         return line[0] == ';' || line.starts_with(" (loop: ");
     }
     return true;
 }
 
-void Dumps::open(Version::Kind kind, StringRef line) {
+void DumpReader::open(Version::Kind kind, StringRef line) {
     const StringRef name = firstGlobalIn(line);
     // It starts with the comment above it.
     dump_.pieces.push_back({.kind = kind,
@@ -339,24 +341,24 @@ void Dumps::open(Version::Kind kind, StringRef line) {
     append(line);
     lastNumber_.reset();
     if (kind == Version::Kind::Function)
-        place_ = Place::Function;
+        place_ = ParseState::Function;
     else
         close();
 }
 
-void Dumps::append(StringRef line) {
+void DumpReader::append(StringRef line) {
     dump_.code.append(line.data(), line.size()).push_back('\n');
 }
 
-void Dumps::close() {
+void DumpReader::close() {
     dump_.pieces.back().end = dump_.code.size();
     if (dump_.form == Form::None)
         dump_.form = Form::Parts;
-    place_ = Place::Outside;
+    place_ = ParseState::Outside;
 }
 
-void Dumps::say(StringRef line) {
-    std::string &said = dump_.said;
+void DumpReader::say(StringRef line) {
+    std::string &said = dump_.otherOutput;
     said.append(line).push_back('\n');
     if (said.size() > 2 * mostSaid)
         said.replace(mostSaid / 2, said.size() - mostSaid, "\n[some text is left out]\n");

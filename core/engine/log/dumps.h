@@ -27,10 +27,10 @@ struct Dump {
         std::size_t end = 0;
     };
 
-    Banner banner;
+    DumpBanner banner;
     std::uint64_t line = 0;
     Form form = Form::None;
-    bool isTorn = false; ///< It stops short, so nothing in it can be trusted.
+    bool isTruncated = false; ///< It stops short, so nothing in it can be trusted.
     bool isLast = false;
     std::string code; ///< The text of the pieces, or of the blocks.
     std::vector<Piece> pieces;
@@ -39,23 +39,23 @@ struct Dump {
     std::string types;         ///< And comdats: both are printed only while something uses them.
     std::string namedMetadata; ///< As `!llvm.ident = !{!3}`.
     std::string definitions;   ///< Of metadata nodes and attribute groups.
-    std::string said;          ///< All that is not code.
+    std::string otherOutput;   ///< All that is not code.
 
     [[nodiscard]] llvm::StringRef textOf(const Piece &piece) const {
         return llvm::StringRef(code).slice(piece.begin, piece.end);
     }
 };
 
-class Dumps {
+class DumpReader {
 public:
-    explicit Dumps(Lines &lines) : lines_(lines) {}
+    explicit DumpReader(LineReader &lines) : lines_(lines) {}
 
     /// Null at the end. The first has no banner and no code, only what was said before the first banner. Each
     /// lasts until the next call.
     [[nodiscard]] const Dump *next();
 
 private:
-    enum class Place : std::uint8_t { Outside, Function, Machine, Blocks, PastCode };
+    enum class ParseState : std::uint8_t { Outside, Function, Machine, Blocks, PastCode };
 
     void reset();
     bool numbersGoBack(llvm::StringRef line);
@@ -70,11 +70,11 @@ private:
     void say(llvm::StringRef line);
     [[nodiscard]] bool stopsShort() const;
 
-    Lines &lines_;
+    LineReader &lines_;
     Dump dump_;
-    std::optional<Banner> coming_;
+    std::optional<DumpBanner> coming_;
     std::string comingName_;
-    Place place_ = Place::PastCode;
+    ParseState place_ = ParseState::PastCode;
     std::optional<std::uint32_t> lastNumber_; ///< Of a value in the function that is being read.
     bool endsInCode_ = false;
     bool followsTornFunction_ = false; ///< The banner of this dump came in the middle of a function.

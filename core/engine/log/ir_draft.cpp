@@ -58,7 +58,7 @@ class Drafter {
 public:
     Drafter(Tables &tables, GlobalIds globals) : tables_(tables), globals_(globals) {}
 
-    void readOnlyLoopOf(const Body &function) {
+    void readOnlyLoopOf(const FunctionRows &function) {
         isLoop_ = true;
         for (const Argument &argument : function.arguments) {
             outerNames_.insert(argument.name);
@@ -101,15 +101,15 @@ public:
             Row &label = own.rows.emplace_back(rowFor(LineKind::Label, block.local));
             if (StringRef rest = block.label; rest.consume_front(commentedLabel)) {
                 const bool hasColon = rest.drop_front(nameAt(rest).size()).starts_with(':');
-                own.commentedLabel =
-                    tables_.intern(Shape{LineKind::Label,
-                                         commentedLabel.str() + (hasColon ? ":" : ""),
-                                         {{std::uint32_t(commentedLabel.size()), Hole::Kind::Local}}});
+                own.commentedLabel = tables_.intern(
+                    LineTemplate{LineKind::Label,
+                                 commentedLabel.str() + (hasColon ? ":" : ""),
+                                 {{std::uint32_t(commentedLabel.size()), Placeholder::Kind::Local}}});
             }
             for (StringRef rest = block.label.substr(nameAt(block.label).size());
                  !(rest = rest.split('%').second).empty(); rest = rest.drop_front(nameAt(rest).size()))
                 if (const std::optional<std::uint32_t> local = find(nameAt(rest), true))
-                    label.operands.push_back({Hole::Kind::Local, *local});
+                    label.operands.push_back({Placeholder::Kind::Local, *local});
             Hash wording = Hash().add(number(label.name));
             Hash opcodes;
             for (const auto &[statement, local] : block.statements) {
@@ -128,7 +128,7 @@ public:
         }
     }
 
-    Draft take() { return std::move(draft_); }
+    ParsedFunction take() { return std::move(draft_); }
 
 private:
     struct TextBlock {
@@ -139,7 +139,7 @@ private:
         std::vector<std::pair<StringRef, std::uint32_t>> statements;
     };
 
-    std::uint32_t define(Draft::Local local) {
+    std::uint32_t define(ParsedFunction::Local local) {
         if (!local.name.empty())
             locals_.try_emplace(local.name, draft_.locals.size());
         draft_.locals.push_back(local);
@@ -245,21 +245,21 @@ private:
 
     /// Gives the row its shape and operands; and if it ends a block, that block its edges.
     void fill(Row &row, StringRef line, RowBlock *ended) {
-        Shape shape{row.kind};
+        LineTemplate shape{row.kind};
         shape.text.reserve(line.size());
         std::uint32_t count = 0;
         std::size_t done = 0;
-        const auto hole = [&](std::size_t begin, std::size_t end, Hole::Kind kind, std::uint32_t id) {
+        const auto hole = [&](std::size_t begin, std::size_t end, Placeholder::Kind kind, std::uint32_t id) {
             shape.text += line.slice(done, begin);
             text_.add(std::string_view(line.slice(done, Operand{kind}.isAnnotation() ? begin : end)));
-            const bool hasOperand = kind != Hole::Kind::Result && kind != Hole::Kind::Location;
-            shape.holes.push_back({std::uint32_t(shape.text.size()), kind, hasOperand ? count++ : 0});
-            if (kind != Hole::Kind::Result)
+            const bool hasOperand = kind != Placeholder::Kind::Result && kind != Placeholder::Kind::Location;
+            shape.placeholders.push_back({std::uint32_t(shape.text.size()), kind, hasOperand ? count++ : 0});
+            if (kind != Placeholder::Kind::Result)
                 row.operands.push_back({kind, id});
             done = end;
         };
         if (const StringRef result = resultOf(line); !result.empty())
-            hole(2, 3 + result.size(), Hole::Kind::Result, 0);
+            hole(2, 3 + result.size(), Placeholder::Kind::Result, 0);
         for (std::size_t at = done; at < line.size();) {
             const char c = line[at];
             if (c != '"' && c != '%' && c != '@' && c != '!' && c != '#') {
@@ -276,11 +276,11 @@ private:
                 const bool isBlock = before.ends_with("label ");
                 if (c == '@') {
                     if (const ValueId global = globals_(name); global != ValueId::None)
-                        hole(before.size(), at, Hole::Kind::Global, number(global));
+                        hole(before.size(), at, Placeholder::Kind::Global, number(global));
                 } else if (!isBlock && standsWhereTypesDo(before, line.drop_front(at))) {
                     continue;
                 } else if (const std::optional<std::uint32_t> local = find(name, isBlock)) {
-                    hole(before.size(), at, Hole::Kind::Local, *local);
+                    hole(before.size(), at, Placeholder::Kind::Local, *local);
                     if (isBlock && ended)
                         addEdge(*ended, opcodeOf(line), before, *local);
                 }
@@ -294,9 +294,9 @@ private:
                 constexpr llvm::StringLiteral location = ", !dbg ";
                 if (row.kind != LineKind::Header && before.ends_with(location) &&
                     before.size() - location.size() >= done)
-                    hole(before.size() - location.size(), at, Hole::Kind::Location, slot->second);
+                    hole(before.size() - location.size(), at, Placeholder::Kind::Location, slot->second);
                 else
-                    hole(before.size(), at, Hole::Kind::Annotation, slot->second);
+                    hole(before.size(), at, Placeholder::Kind::Annotation, slot->second);
             } else {
                 ++at;
             }
@@ -317,7 +317,7 @@ private:
 
     Tables &tables_;
     GlobalIds globals_;
-    Draft draft_;
+    ParsedFunction draft_;
     llvm::DenseMap<StringRef, std::uint32_t> locals_;
     llvm::DenseMap<Tag, std::uint32_t> tags_;
     llvm::DenseSet<TextId> outerNames_;
@@ -329,7 +329,7 @@ private:
 
 } // namespace
 
-Draft draftOfIr(StringRef text, Version::Kind kind, Tables &tables, GlobalIds globals) {
+ParsedFunction parseIr(StringRef text, Version::Kind kind, Tables &tables, GlobalIds globals) {
     Drafter drafter(tables, globals);
     if (kind == Version::Kind::Preamble)
         drafter.readPreamble(text);
@@ -338,7 +338,7 @@ Draft draftOfIr(StringRef text, Version::Kind kind, Tables &tables, GlobalIds gl
     return drafter.take();
 }
 
-Draft draftOfLoop(StringRef text, const Body &function, Tables &tables, GlobalIds globals) {
+ParsedFunction parseLoop(StringRef text, const FunctionRows &function, Tables &tables, GlobalIds globals) {
     Drafter drafter(tables, globals);
     drafter.readOnlyLoopOf(function);
     drafter.readBlocks(text);

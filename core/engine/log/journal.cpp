@@ -6,19 +6,19 @@
 
 namespace irscope::log {
 
-StepIndex Journal::begin(StepStart start) {
+StepIndex PendingSteps::begin(StepStart start) {
     while (sent_ < settled_ && held_.size() > 1)
         sendFirst(true);
     held_.push_back({std::move(start)});
     return latest();
 }
 
-void Journal::finish(bool crashed) {
+void PendingSteps::finish(bool crashed) {
     while (!held_.empty())
         sendFirst(!crashed || held_.size() > 1);
 }
 
-void Journal::sendFirst(bool ends) {
+void PendingSteps::sendFirst(bool ends) {
     annotations_.send();
     Entry &entry = held_.front();
     const bool isInput = sent_ == 0;
@@ -43,17 +43,17 @@ void Journal::sendFirst(bool ends) {
     if (!entry.output.empty())
         channel_.send(record::Output{std::move(entry.output)});
     if (!isInput && ends)
-        channel_.send(record::StepEnd{.undumped = entry.undumped});
+        channel_.send(record::StepEnd{.changedWithoutDump = entry.undumped});
     held_.pop_front();
     ++sent_;
 }
 
-void Journal::sendOrder(const std::vector<ValueId> &order) {
+void PendingSteps::sendOrder(const std::vector<ValueId> &order) {
     llvm::SetVector<ValueId> members(order.begin(), order.end());
     members.insert_range(members_);
     members_.assign(members.begin(), members.end());
     std::erase_if(members_, [&](ValueId id) { return !alive_.contains(id); });
-    channel_.send(record::Order{members_});
+    channel_.send(record::ModuleOrder{members_});
 }
 
 } // namespace irscope::log

@@ -9,7 +9,7 @@
 
 namespace irscope::log {
 
-class Journal {
+class PendingSteps {
 public:
     struct Entry {
         StepStart start;
@@ -20,7 +20,7 @@ public:
         std::vector<ValueId> order; ///< Of the module's parts, if a dump has shown a new one.
     };
 
-    Journal(Channel &channel, Annotations &annotations) : channel_(channel), annotations_(annotations) {}
+    PendingSteps(Channel &channel, Annotations &annotations) : channel_(channel), annotations_(annotations) {}
 
     StepIndex begin(StepStart start);
     /// All is known of the steps so far. They are sent as further ones begin.

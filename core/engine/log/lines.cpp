@@ -28,7 +28,7 @@ void removeColours(std::string &line) {
 
 } // namespace
 
-Lines::Lines(const Input &input) {
+LineReader::LineReader(const Input &input) {
     if (input.stream.empty()) {
         bytes_ = input.bytes;
         progress_.total = bytes_.size();
@@ -42,7 +42,7 @@ Lines::Lines(const Input &input) {
         progress_.total = size;
 }
 
-bool Lines::fill() {
+bool LineReader::fill() {
     // What a compiler adds to the file meanwhile is left for the next reading.
     std::string chunk(std::min<std::uint64_t>(chunkSize, progress_.total - progress_.done), '\0');
     if (file_.is_open()) {
@@ -76,7 +76,7 @@ bool Lines::fill() {
 }
 
 /// A CR ends a line unless an LF follows. Text that was converted to CRLF twice has two CRs before each LF.
-void Lines::convertBareReturns(std::string &chunk) {
+void LineReader::convertBareReturns(std::string &chunk) {
     chunk.insert(0, std::exchange(returns_, {}));
     while (progress_.done < progress_.total && returns_.size() < 2 && chunk.ends_with('\r')) {
         returns_ += '\r';
@@ -90,7 +90,7 @@ void Lines::convertBareReturns(std::string &chunk) {
     }
 }
 
-std::optional<std::string_view> Lines::next() {
+std::optional<std::string_view> LineReader::next() {
     std::size_t end = buffer_.find('\n', at_);
     while (end == std::string::npos) {
         const std::size_t searched = buffer_.size() - at_;

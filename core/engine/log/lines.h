@@ -8,10 +8,10 @@
 
 namespace irscope::log {
 
-class Lines {
+class LineReader {
 public:
     /// Reads the input's stream, or its bytes if it has none.
-    explicit Lines(const Input &input);
+    explicit LineReader(const Input &input);
 
     /// In UTF-8, without its line end, colours or a byte-order mark. It lasts until the next call.
     [[nodiscard]] std::optional<std::string_view> next();

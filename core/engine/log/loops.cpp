@@ -26,7 +26,8 @@ llvm::DenseMap<ValueId, std::size_t> placesOf(llvm::ArrayRef<RowBlock> blocks) {
 }
 
 struct Flow {
-    explicit Flow(const Body &function) : successors(function.blocks.size()), predecessors(successors) {
+    explicit Flow(const FunctionRows &function)
+        : successors(function.blocks.size()), predecessors(successors) {
         const auto places = placesOf(function.blocks);
         for (const auto [from, block] : llvm::enumerate(function.blocks))
             for (const Edge &edge : block.edges)
@@ -152,7 +153,7 @@ private:
 };
 
 /// Whether a preheader or exit of the old loop is among the dump's. Passes often put new ones in between.
-bool isStillShown(const RowBlock &old, const Body &loop) {
+bool isStillShown(const RowBlock &old, const FunctionRows &loop) {
     Bag own;
     own.add(old);
     return llvm::any_of(loop.blocks, [&](const RowBlock &block) {
@@ -174,7 +175,7 @@ double nearness(const Row &label, const Row &other) {
 }
 
 /// The few blocks of the function that the first block of a region's dump is most likely to be.
-Places likelyEntries(const Body &function, const RowBlock &first) {
+Places likelyEntries(const FunctionRows &function, const RowBlock &first) {
     constexpr std::size_t most = 8;
     Bag wanted;
     wanted.addWithoutControlFlow(first);
@@ -192,7 +193,8 @@ Places likelyEntries(const Body &function, const RowBlock &first) {
 }
 
 /// Gives `places`, and after them the other blocks of the function that the dump has by name.
-Places withNamedBlocks(llvm::ArrayRef<std::size_t> places, const Body &function, const Body &dumped) {
+Places withNamedBlocks(llvm::ArrayRef<std::size_t> places, const FunctionRows &function,
+                       const FunctionRows &dumped) {
     llvm::SetVector<std::size_t, Places> blocks(places.begin(), places.end());
     llvm::DenseSet<TextId> names;
     for (const RowBlock &block : dumped.blocks)
@@ -230,7 +232,7 @@ void updateOuterEdges(llvm::ArrayRef<std::pair<std::size_t, RowBlock *>> order,
 
 } // namespace
 
-bool isTopLevel(const Body &dumped) {
+bool isTopLevel(const FunctionRows &dumped) {
     const auto places = placesOf(dumped.blocks);
     const auto staysInside = [&](const RowBlock &block) {
         return llvm::all_of(block.edges, [&](const Edge &edge) { return places.contains(edge.target); });
@@ -238,8 +240,8 @@ bool isTopLevel(const Body &dumped) {
     return !dumped.blocks.empty() && dumped.blocks[0].isEntry && llvm::all_of(dumped.blocks, staysInside);
 }
 
-Region findSingleExitRegion(const Body &function, const Body &dumped) {
-    Region region;
+LoopBlocks findSingleExitRegion(const FunctionRows &function, const FunctionRows &dumped) {
+    LoopBlocks region;
     if (dumped.blocks.empty() || function.blocks.empty())
         return region;
     const Flow flow(function);
@@ -291,7 +293,8 @@ Region findSingleExitRegion(const Body &function, const Body &dumped) {
     return region;
 }
 
-Region findRegion(const Body &function, const Body &loop, llvm::ArrayRef<ValueId> shown, bool continues) {
+LoopBlocks findRegion(const FunctionRows &function, const FunctionRows &loop, llvm::ArrayRef<ValueId> shown,
+                      bool continues) {
     Bag wanted;
     const Row *header = nullptr;
     for (const RowBlock &block : loop.blocks)
@@ -308,7 +311,7 @@ Region findRegion(const Body &function, const Body &loop, llvm::ArrayRef<ValueId
             place != places.end() && function.blocks[place->second].role == Role::Loop)
             last.push_back(place->second);
 
-    Region region;
+    LoopBlocks region;
     double best = leastLikeness;
     for (const Places &candidate : candidates) {
         if (candidate.empty() || !header)
@@ -344,7 +347,7 @@ Region findRegion(const Body &function, const Body &loop, llvm::ArrayRef<ValueId
     return region;
 }
 
-void merge(Body &function, std::vector<RowBlock> loop, const Region &region) {
+void merge(FunctionRows &function, std::vector<RowBlock> loop, const LoopBlocks &region) {
     const auto oldPlaces = placesOf(function.blocks);
     const auto dumped = placesOf(loop);
     llvm::DenseSet<ValueId> defined;

@@ -8,7 +8,7 @@
 namespace irscope::log {
 
 /// The blocks of a function that a dump takes the place of, in the order in which it would list them.
-struct Region {
+struct LoopBlocks {
     std::vector<std::size_t> blocks;
     std::vector<std::size_t> inLoop;     ///< Those that are gone if the dump lacks them.
     std::vector<std::size_t> neighbours; ///< The old preheader and exits, whether the dump has them or not.
@@ -17,16 +17,16 @@ struct Region {
 
 /// Finds the loop that is most like the dump. `shown` is what the last dump of a loop had, and `continues`
 /// says that this one is likely to be of the same. The region is empty for a loop that is new.
-[[nodiscard]] Region findRegion(const Body &function, const Body &loop, llvm::ArrayRef<ValueId> shown,
-                                bool continues);
+[[nodiscard]] LoopBlocks findRegion(const FunctionRows &function, const FunctionRows &loop,
+                                    llvm::ArrayRef<ValueId> shown, bool continues);
 
 /// Whether a region's dump is of the top-level region, which has all reachable blocks of the function.
-[[nodiscard]] bool isTopLevel(const Body &dumped);
+[[nodiscard]] bool isTopLevel(const FunctionRows &dumped);
 
 /// Finds the blocks with one entry and one exit that are most like the dump of a region pass.
-[[nodiscard]] Region findSingleExitRegion(const Body &function, const Body &dumped);
+[[nodiscard]] LoopBlocks findSingleExitRegion(const FunctionRows &function, const FunctionRows &dumped);
 
 /// `loop` has lasting ids by now. Blocks that it lacks stay as they were, apart from their edges into it.
-void merge(Body &function, std::vector<RowBlock> loop, const Region &region);
+void merge(FunctionRows &function, std::vector<RowBlock> loop, const LoopBlocks &region);
 
 } // namespace irscope::log

@@ -33,24 +33,25 @@ StringRef opcodeOf(StringRef line) {
 
 } // namespace
 
-Draft draftOfMachineCode(StringRef text, Tables &tables) {
-    Draft draft{{.language = Language::Machine}};
+ParsedFunction parseMachineCode(StringRef text, Tables &tables) {
+    ParsedFunction parsed{{.language = Language::Machine}};
     const auto define = [&](StringRef name) {
-        draft.locals.push_back({name, false, !name.empty()});
-        return ValueId(draft.locals.size() - 1);
+        parsed.locals.push_back({name, false, !name.empty()});
+        return ValueId(parsed.locals.size() - 1);
     };
     llvm::DenseMap<StringRef, ValueId> blocks;
     for (const StringRef line : llvm::split(text, '\n'))
         if (const StringRef name = blockNameAt(line); !name.empty())
             blocks.try_emplace(name, define(name));
 
-    Body &body = draft.body;
+    FunctionRows &body = parsed.body;
     llvm::DenseMap<StringRef, ValueId> unopened = blocks;
     for (const StringRef line : llvm::split(text, '\n')) {
         if (line.trim().empty())
             continue;
         if (const StringRef name = blockNameAt(line); !name.empty() && unopened.erase(name)) {
-            const Shape shape{LineKind::Label, line.drop_front(name.size()).str(), {{0, Hole::Kind::Result}}};
+            const LineTemplate shape{
+                LineKind::Label, line.drop_front(name.size()).str(), {{0, Placeholder::Kind::Result}}};
             body.blocks.push_back({.isEntry = body.blocks.empty()});
             body.blocks.back().rows.push_back(
                 {LineKind::Label, blocks[name], tables.intern(name), {}, tables.intern(shape)});
@@ -63,14 +64,14 @@ Draft draftOfMachineCode(StringRef text, Tables &tables) {
                                  define({}),
                                  {},
                                  {},
-                                 tables.intern(Shape{kind, line.str()}),
+                                 tables.intern(LineTemplate{kind, line.str()}),
                                  hashOf(line.split(':').first)});
             continue;
         }
         RowBlock &block = body.blocks.back();
         Row row{.kind = kindOf(line), .id = define({}), .opcode = hashOf(opcodeOf(line))};
         block.callsOutlined |= line.contains(outlinedPrefix);
-        Shape shape{row.kind};
+        LineTemplate shape{row.kind};
         // The successors are listed twice, first with fractions of 2^31 and then with percentages.
         const std::size_t edgesEnd = line.starts_with("  successors:") ? line.find(';') : 0;
         std::size_t done = 0;
@@ -80,9 +81,9 @@ Draft draftOfMachineCode(StringRef text, Tables &tables) {
             if (target == blocks.end())
                 continue;
             shape.text += line.slice(done, at);
-            shape.holes.push_back(
-                {std::uint32_t(shape.text.size()), Hole::Kind::Local, std::uint32_t(row.operands.size())});
-            row.operands.push_back({Hole::Kind::Local, number(target->second)});
+            shape.placeholders.push_back({std::uint32_t(shape.text.size()), Placeholder::Kind::Local,
+                                          std::uint32_t(row.operands.size())});
+            row.operands.push_back({Placeholder::Kind::Local, number(target->second)});
             done = at + 1 + name.size();
             StringRef rest = line.drop_front(done);
             std::uint32_t share = 0;
@@ -96,7 +97,7 @@ Draft draftOfMachineCode(StringRef text, Tables &tables) {
         row.shape = tables.intern(std::move(shape));
         block.rows.push_back(std::move(row));
     }
-    return draft;
+    return parsed;
 }
 
 } // namespace irscope::log

@@ -17,7 +17,7 @@ enum Likeness { Deep, Worded, Opcode, LikenessCount };
 using Keys = std::array<std::vector<std::uint64_t>, LikenessCount>;
 using Pairs = std::vector<std::pair<int, int>>;
 
-Keys keysOf(const Side &side) {
+Keys keysOf(const RowList &side) {
     Keys keys;
     llvm::DenseMap<std::uint32_t, int> places(side.rows.size());
     std::size_t label = side.rows.size();
@@ -26,7 +26,7 @@ Keys keysOf(const Side &side) {
         const bool isLabel = row->kind == LineKind::Label;
         Hash hash = Hash().add(number(row->kind)).add(number(row->shape));
         for (const Operand &operand : row->operands)
-            if (operand.kind == Hole::Kind::Global)
+            if (operand.kind == Placeholder::Kind::Global)
                 hash.add(operand.id);
         keys[Deep].push_back(hash.value());
         keys[Worded].push_back(hash.add(isLabel ? 0 : number(row->name)).value());
@@ -41,7 +41,7 @@ Keys keysOf(const Side &side) {
         std::vector<std::uint64_t> deeper = keys[Deep];
         for (const auto [row, key] : llvm::zip(side.rows, deeper))
             for (const Operand &operand : row->operands)
-                if (operand.kind == Hole::Kind::Local && row->kind != LineKind::Label) {
+                if (operand.kind == Placeholder::Kind::Local && row->kind != LineKind::Label) {
                     const auto place = places.find(operand.id);
                     key = Hash()
                               .add(key)
@@ -77,7 +77,7 @@ Pairs rising(const Pairs &pairs) {
 /// Patience diff, which asks for less likeness each time that it finds no more landmarks.
 class Matcher {
 public:
-    Matcher(const Side &old, const Side &now)
+    Matcher(const RowList &old, const RowList &now)
         : old_(old), now_(now), oldKeys_(keysOf(old)), nowKeys_(keysOf(now)), fates_(old.rows.size(), -1),
           origins_(now.rows.size(), -1) {}
 
@@ -197,7 +197,7 @@ private:
 
     /// A block without a name is the one that most of its lines come from.
     void pairLabels() {
-        const auto labelsOf = [](const Side &side) {
+        const auto labelsOf = [](const RowList &side) {
             std::vector<int> labels;
             for (const auto [i, row] : llvm::enumerate(side.rows))
                 labels.push_back(row->kind == LineKind::Label ? int(i) : labels.empty() ? -1 : labels.back());
@@ -228,8 +228,8 @@ private:
             origins_[j] = int(i);
     }
 
-    const Side &old_;
-    const Side &now_;
+    const RowList &old_;
+    const RowList &now_;
     const Keys oldKeys_;
     const Keys nowKeys_;
     std::vector<int> fates_;
@@ -240,7 +240,7 @@ private:
 
 } // namespace
 
-std::vector<const Row *> match(const Side &old, const Side &now, Language language) {
+std::vector<const Row *> match(const RowList &old, const RowList &now, Language language) {
     return Matcher(old, now).run(language);
 }
 

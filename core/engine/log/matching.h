@@ -9,7 +9,7 @@
 namespace irscope::log {
 
 /// Rows in reading order. A label opens a block.
-struct Side {
+struct RowList {
     std::vector<const Row *> rows;
     /// A hash for each argument, equal for the same argument on both sides.
     llvm::DenseMap<std::uint32_t, std::uint64_t> arguments;
@@ -26,7 +26,7 @@ struct Side {
 };
 
 /// For each row of `now`, the row of `old` that it was, or null.
-[[nodiscard]] std::vector<const Row *> match(const Side &old, const Side &now, Language language);
+[[nodiscard]] std::vector<const Row *> match(const RowList &old, const RowList &now, Language language);
 
 /// Evidence on which of one set of numbers stands for which of another.
 class Votes {

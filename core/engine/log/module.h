@@ -12,19 +12,19 @@ namespace irscope::log {
 /// A pass can change more than its dump shows: a loop pass the rest of the function, the inliner the function
 /// that it has made dead, any pass the declarations. That comes to light in a later dump, and is put on the
 /// step that is likely to have done it, since the later pass may have done nothing.
-class Module {
+class LoggedModule {
 public:
-    struct Occasion {
+    struct DumpContext {
         std::optional<StepIndex> after; ///< The step that the dump comes after, if it says so.
         bool promisesChange = false;    ///< The log leaves out the dumps of passes that change nothing.
         bool continuesLoop = false;
     };
 
-    Module(Tables &tables, Annotations &annotations, Journal &journal);
+    LoggedModule(Tables &tables, Annotations &annotations, PendingSteps &pendingSteps);
 
-    void read(const Dump &dump, Occasion occasion);
+    void read(const Dump &dump, DumpContext dumpContext);
     /// Reads the dump of a loop or of a region.
-    void readBlocks(const Dump &dump, ValueId function, Occasion occasion);
+    void readBlocks(const Dump &dump, ValueId function, DumpContext dumpContext);
     /// If the dump is of another module than the last, puts all that differs on a step of its own.
     void changeTo(const Dump &dump);
 
@@ -32,7 +32,7 @@ public:
     void expectOutliner(const Dump &dump);
 
     /// Says that a step has begun. Until the next on the same unit, what changes there is its doing.
-    void cover(StepIndex step);
+    void stepStarted(StepIndex step);
     void loseTrack(StepIndex step);
     void remove(ValueId function, StepIndex step);
 
@@ -51,30 +51,30 @@ private:
     using When = std::optional<StepIndex>;
 
     struct Member {
-        Part part;
+        LoggedGlobal part;
         std::string name;
         bool isAlive = false;
         bool isDumped = false;
-        bool isGutted = false; ///< The inliner has emptied it, and will delete it between two passes.
-        std::uint64_t essence =
+        bool bodyDropped = false; ///< The inliner has emptied it, and will delete it between two passes.
+        std::uint64_t contentHash =
             0; ///< A hash of its text, without its name and what passes on functions alter.
         std::uint64_t seenIn = 0; ///< The line of the last dump that had it.
         bool callsOutlined = false;
         bool hasMachineLocations = false;
         int undumpedPasses = 0; ///< How many passes may have changed its machine code since its last dump.
         /// The banner of its last dump, if that was of its top-level region, which a pass visits last.
-        std::optional<std::pair<Banner::Kind, std::string>> lastRegion;
-        When created;     ///< The step that its first version is on.
-        When changed;     ///< The step that its latest version is on.
-        When covered;     ///< The last step whose unit it was in.
-        When owed;        ///< The last step that may have changed more of it than was dumped.
-        When gainedUser;  ///< The last step after which something named it that had not before.
-        When lostUser;    ///< The last step on an SCC after which something had stopped naming it.
-        When userChanged; ///< The last step that changed something which names it.
+        std::optional<std::pair<DumpBanner::Kind, std::string>> lastRegion;
+        When created;        ///< The step that its first version is on.
+        When changed;        ///< The step that its latest version is on.
+        When covered;        ///< The last step whose unit it was in.
+        When maybeChangedBy; ///< The last step that may have changed more of it than was dumped.
+        When gainedUser;     ///< The last step after which something named it that had not before.
+        When lostUser;       ///< The last step on an SCC after which something had stopped naming it.
+        When userChanged;    ///< The last step that changed something which names it.
     };
 
     /// Why a difference may not be the doing of the pass just before the dump.
-    enum class Doubt : std::uint8_t { None, SideEffect, Dead };
+    enum class AttributionHint : std::uint8_t { None, SideEffect, Dead };
 
     Member &member(const std::string &name, bool isNamed, Version::Kind kind);
     ValueId global(llvm::StringRef printed);
@@ -83,12 +83,12 @@ private:
     void renumber(const Dump &dump);
     void removeAbsent(const Dump &dump);
     [[nodiscard]] When suspect(const Member &member);
-    StepIndex blame(Member &member, const Reading &reading, Doubt doubt);
+    StepIndex blame(Member &member, const DumpComparison &reading, AttributionHint hint);
     StepIndex stepForTheUnlogged(const char *pass);
     void record(Member &member, StepIndex step, const std::vector<ValueId> &formerMentions);
     StepIndex addVersion(Member &member, StepIndex step, const Version &version);
-    void blameModulePass(Member &member, llvm::StringRef text, Reading &reading);
-    void addLateVersion(Member &member, StepIndex step, const Version &version, Reading &reading);
+    void blameModulePass(Member &member, llvm::StringRef text, DumpComparison &reading);
+    void addLateVersion(Member &member, StepIndex step, const Version &version, DumpComparison &reading);
     void addRemoval(Member &member, StepIndex step);
     void expectChangesInCallers(const Member &callee, StepIndex step);
     void introduce(StepIndex step);
@@ -97,7 +97,7 @@ private:
 
     Tables &tables_;
     Annotations &annotations_;
-    Journal &journal_;
+    PendingSteps &pendingSteps_;
     TextId argumentPromotion_;
     std::deque<Member> members_; ///< The first is the preamble.
     llvm::StringMap<Member *> byName_;
@@ -109,7 +109,7 @@ private:
     llvm::StringMap<std::size_t> typePlaces_;
     std::vector<std::string> types_;
     std::uint64_t typesText_ = 0;
-    Occasion occasion_;
+    DumpContext dumpContext_;
     When lastChange_;
     When lastOnModule_;
     When outliner_;                  ///< The step of the machine outliner.

@@ -45,7 +45,7 @@ InstructionIndex send(Row &row, Tables &tables) {
     if (!row.sent) {
         Instruction instruction{row.id, row.name, row.shape};
         for (const Operand &operand : row.operands)
-            if (operand.kind == Hole::Kind::Location)
+            if (operand.kind == Placeholder::Kind::Location)
                 instruction.location = AnnotationId{operand.id};
             else
                 instruction.operands.push_back(operand.id);
@@ -88,7 +88,7 @@ void sortByNumbers(std::vector<RowBlock> &blocks) {
     llvm::move(llvm::make_second_range(ranking), blocks.begin());
 }
 
-bool callsOutlined(const Body &body) {
+bool callsOutlined(const FunctionRows &body) {
     return std::ranges::any_of(body.blocks, &RowBlock::callsOutlined);
 }
 
@@ -98,13 +98,13 @@ std::uint32_t sizeOf(const RowBlock &block) {
 
 } // namespace
 
-Part::Part(const std::string &name, Version::Kind kind, Tables &tables)
+LoggedGlobal::LoggedGlobal(const std::string &name, Version::Kind kind, Tables &tables)
     : version_{.id = tables.newId(), .kind = kind, .name = tables.intern(name)} {
     if (const std::string demangled = llvm::demangle(name); demangled != name)
         version_.demangled = tables.intern(demangled);
 }
 
-void Part::noteContents(llvm::ArrayRef<Tag> tags, Annotations &annotations) {
+void LoggedGlobal::noteContents(llvm::ArrayRef<Tag> tags, Annotations &annotations) {
     edition_ = annotations.edition();
     contents_.clear();
     if (edition_ != 0)
@@ -115,7 +115,7 @@ void Part::noteContents(llvm::ArrayRef<Tag> tags, Annotations &annotations) {
 }
 
 /// Most dumps show what the last one showed. Not taking those apart is what makes a large log quick.
-bool Part::readAsSame(StringRef text, Annotations &annotations) {
+bool LoggedGlobal::readAsSame(StringRef text, Annotations &annotations) {
     const std::uint64_t hash = hashOf(text);
     if (std::exchange(text_, hash) == hash && (tagIds_.empty() || edition_ == annotations.edition()))
         return true;
@@ -130,23 +130,26 @@ bool Part::readAsSame(StringRef text, Annotations &annotations) {
     return true;
 }
 
-Reading Part::read(StringRef text, Version::Kind kind, Language language, Workshop &workshop) {
+DumpComparison LoggedGlobal::read(StringRef text, Version::Kind kind, Language language,
+                                  ParseContext &context) {
     shown_.clear();
     const std::vector<std::uint64_t> recent = std::exchange(recent_, {});
     const bool wasOrderGuessed = std::exchange(isOrderGuessed_, false);
-    if (readAsSame(text, workshop.annotations))
+    if (readAsSame(text, context.annotations))
         return {};
-    Draft draft = language == Language::Machine ? draftOfMachineCode(text, workshop.tables)
-                                                : draftOfIr(text, kind, workshop.tables, workshop.globals);
-    tagIds_ = adopt(draft, {kind == Version::Kind::Preamble ? ValueId::None : id(), body_, contents_},
-                    workshop.tables, workshop.annotations);
-    noteContents(draft.tags, workshop.annotations);
+    ParsedFunction parsed = language == Language::Machine
+                                ? parseMachineCode(text, context.tables)
+                                : parseIr(text, kind, context.tables, context.globals);
+    tagIds_ =
+        assignStableIds(parsed, {kind == Version::Kind::Preamble ? ValueId::None : id(), body_, contents_},
+                        context.tables, context.annotations);
+    noteContents(parsed.tags, context.annotations);
     const bool isRecent = language != body_.language ||
-                          !std::ranges::includes(sorted(draft.body.blocks, &RowBlock::wording), recent);
-    const Body oldBody = std::exchange(body_, std::move(draft.body));
+                          !std::ranges::includes(sorted(parsed.body.blocks, &RowBlock::wording), recent);
+    const FunctionRows oldBody = std::exchange(body_, std::move(parsed.body));
     const Version old = version_;
     const bool isOtherKind = std::exchange(version_.kind, kind) != kind;
-    Reading reading{publish(workshop) || isOtherKind, isRecent};
+    DumpComparison reading{publish(context) || isOtherKind, isRecent};
     if (wasOrderGuessed && language == Language::Llvm)
         reading.reordered = inCurrentOrder(old, oldBody);
     if (oldBody.language == Language::Machine && callsOutlined(body_) && !callsOutlined(oldBody))
@@ -154,7 +157,7 @@ Reading Part::read(StringRef text, Version::Kind kind, Language language, Worksh
     return reading;
 }
 
-Version Part::inCurrentOrder(Version old, const Body &oldBody) const {
+Version LoggedGlobal::inCurrentOrder(Version old, const FunctionRows &oldBody) const {
     llvm::DenseMap<ValueId, std::size_t> places;
     for (const auto [place, block] : llvm::enumerate(body_.blocks))
         places[block.id()] = place;
@@ -167,7 +170,7 @@ Version Part::inCurrentOrder(Version old, const Body &oldBody) const {
     return old;
 }
 
-Version Part::withOutlinedBlocks(Version old, const Body &oldBody) const {
+Version LoggedGlobal::withOutlinedBlocks(Version old, const FunctionRows &oldBody) const {
     llvm::DenseMap<ValueId, std::size_t> places;
     for (const auto [place, block] : llvm::enumerate(oldBody.blocks))
         places[block.id()] = place;
@@ -182,14 +185,15 @@ Version Part::withOutlinedBlocks(Version old, const Body &oldBody) const {
     return old;
 }
 
-Reading Part::readBlocks(StringRef text, bool isRegion, bool continues, Workshop &workshop) {
+DumpComparison LoggedGlobal::readBlocks(StringRef text, bool isRegion, bool continues,
+                                        ParseContext &context) {
     if (const std::uint64_t hash = hashOf(text); std::exchange(text_, hash) == hash && !isRegion)
         return {};
     edition_ = 0;
     contents_.clear();
-    Draft draft = draftOfLoop(text, body_, workshop.tables, workshop.globals);
-    std::vector<RowBlock> &loop = draft.body.blocks;
-    const bool isWhole = isRegion && isTopLevel(draft.body);
+    ParsedFunction parsed = parseLoop(text, body_, context.tables, context.globals);
+    std::vector<RowBlock> &loop = parsed.body.blocks;
+    const bool isWhole = isRegion && isTopLevel(parsed.body);
     continues &= !shown_.empty();
     recent_ = sorted(loop, &RowBlock::wording);
 
@@ -206,8 +210,8 @@ Reading Part::readBlocks(StringRef text, bool isRegion, bool continues, Workshop
         return {.isTopLevel = isWhole};
     }
 
-    const Region region =
-        isRegion ? findSingleExitRegion(body_, draft.body) : findRegion(body_, draft.body, shown_, continues);
+    const LoopBlocks region = isRegion ? findSingleExitRegion(body_, parsed.body)
+                                       : findRegion(body_, parsed.body, shown_, continues);
     // A pass on another loop can change operands in this one. A pass on another region changes only its exit.
     const auto hash = isRegion ? &RowBlock::wording : &RowBlock::outline;
     const std::vector<std::uint64_t> hashes = sorted(loop, hash);
@@ -216,10 +220,10 @@ Reading Part::readBlocks(StringRef text, bool isRegion, bool continues, Workshop
                               const RowBlock &block = body_.blocks[place];
                               return !block.isTouched && !std::ranges::binary_search(hashes, block.*hash);
                           });
-    adopt(draft, {id(), body_, contents_, &region}, workshop.tables, workshop.annotations);
+    assignStableIds(parsed, {id(), body_, contents_, &region}, context.tables, context.annotations);
 
     std::vector<Argument> nameable = body_.unseen;
-    llvm::append_range(nameable, draft.body.unseen);
+    llvm::append_range(nameable, parsed.body.unseen);
     for (const std::size_t place : region.blocks)
         for (const Row &row : body_.blocks[place].rows)
             nameable.push_back({row.id, row.name});
@@ -237,22 +241,23 @@ Reading Part::readBlocks(StringRef text, bool isRegion, bool continues, Workshop
     merge(body_, std::move(loop), region);
     if (isWhole)
         sortByNumbers(body_.blocks);
-    nameWhatIsGone(nameable, workshop.tables);
+    nameWhatIsGone(nameable, context.tables);
 
     if (body_.head.empty()) {
-        const Shape header{
-            LineKind::Header, "define (...) { ; only its loops are in the log", {{7, Hole::Kind::Global}}};
+        const LineTemplate header{LineKind::Header,
+                                  "define (...) { ; only its loops are in the log",
+                                  {{7, Placeholder::Kind::Global}}};
         body_.head.push_back({LineKind::Header,
                               id(),
                               {},
                               {},
-                              workshop.tables.intern(header),
+                              context.tables.intern(header),
                               hashOf({}),
-                              {{Hole::Kind::Global, number(id())}}});
+                              {{Placeholder::Kind::Global, number(id())}}});
     }
     version_.kind = Version::Kind::Function;
     gist_ = 0;
-    const bool differs = publish(workshop);
+    const bool differs = publish(context);
     if (differs)
         near.insert_range(shown_);
     for (RowBlock &block : body_.blocks)
@@ -261,14 +266,14 @@ Reading Part::readBlocks(StringRef text, bool isRegion, bool continues, Workshop
     return {differs, isRecent, true, isWhole};
 }
 
-void Part::loseTrack() {
+void LoggedGlobal::loseTrack() {
     shown_.clear();
     recent_.clear();
     for (RowBlock &block : body_.blocks)
         block.isTouched = true;
 }
 
-std::size_t Part::linesSharedWith(const Body &loop) const {
+std::size_t LoggedGlobal::linesSharedWith(const FunctionRows &loop) const {
     const std::vector<std::uint64_t> own = sorted(body_.blocks, &RowBlock::wording);
     std::size_t lines = 0;
     for (const RowBlock &block : loop.blocks)
@@ -278,12 +283,12 @@ std::size_t Part::linesSharedWith(const Body &loop) const {
 }
 
 /// Lines outside a loop are as they were last dumped, and so can use what the loop no longer has.
-void Part::nameWhatIsGone(const std::vector<Argument> &candidates, Tables &tables) {
+void LoggedGlobal::nameWhatIsGone(const std::vector<Argument> &candidates, Tables &tables) {
     llvm::DenseSet<ValueId> undefined;
     for (const RowBlock &block : body_.blocks)
         for (const Row &row : block.rows)
             for (const Operand &operand : row.operands)
-                if (operand.kind == Hole::Kind::Local)
+                if (operand.kind == Placeholder::Kind::Local)
                     undefined.insert(ValueId{operand.id});
     for (const RowBlock &block : body_.blocks)
         for (const Row &row : block.rows)
@@ -295,18 +300,18 @@ void Part::nameWhatIsGone(const std::vector<Argument> &candidates, Tables &table
                 {value.id, value.name == TextId::Empty ? tables.intern("deleted") : value.name});
 }
 
-bool Part::publish(Workshop &workshop) {
+bool LoggedGlobal::publish(ParseContext &context) {
     Version version{version_.id, version_.kind, body_.language, version_.name, version_.demangled};
     mentions_.clear();
     const auto add = [&](Row &row, std::vector<InstructionIndex> &lines) {
-        lines.push_back(send(row, workshop.tables));
+        lines.push_back(send(row, context.tables));
         version.size += row.kind == LineKind::Instruction;
         for (const Operand &operand : row.operands)
-            if (operand.kind == Hole::Kind::Global && operand.id != number(id()))
+            if (operand.kind == Placeholder::Kind::Global && operand.id != number(id()))
                 mentions_.push_back(ValueId{operand.id});
     };
     for (Row &row : body_.head)
-        add(row, version.head);
+        add(row, version.headerLines);
     // A listing names the arguments and prints none of them, which is just what the unseen need.
     version.arguments = body_.arguments;
     llvm::append_range(version.arguments, body_.unseen);
@@ -316,13 +321,13 @@ bool Part::publish(Workshop &workshop) {
         present.insert(block.id());
     const bool isIr = body_.language == Language::Llvm;
     for (RowBlock &own : body_.blocks) {
-        Block block{.id = own.id(), .name = own.label().name, .edges = edgesOf(own, workshop.annotations)};
+        Block block{.id = own.id(), .name = own.label().name, .edges = edgesOf(own, context.annotations)};
         std::erase_if(block.edges, [&](const Edge &edge) { return !present.contains(edge.target); });
         if (own.commentedLabel) {
             const auto [label, isNew] = commentedLabels_.try_emplace({own.id(), *own.commentedLabel});
             if (isNew)
                 label->second =
-                    workshop.tables.add({own.id(), {}, *own.commentedLabel, {}, {number(own.id())}});
+                    context.tables.add({own.id(), {}, *own.commentedLabel, {}, {number(own.id())}});
             block.instructions.push_back(label->second);
         }
         for (Row &row : llvm::drop_begin(own.rows, isIr))
@@ -330,7 +335,7 @@ bool Part::publish(Workshop &workshop) {
         for (const Operand &source : own.label().operands)
             block.predecessors.push_back(ValueId{source.id});
         if (!own.sent || !isSameButForWeights(block, own.sent->second))
-            own.sent = {workshop.tables.add(block), block};
+            own.sent = {context.tables.add(block), block};
         version.blocks.push_back(own.sent->first);
     }
     std::ranges::sort(mentions_);

@@ -5,14 +5,14 @@
 
 namespace irscope::log {
 
-struct Workshop {
+struct ParseContext {
     Tables &tables;
     Annotations &annotations;
     GlobalIds globals;
 };
 
 /// How a dump compares with what was known.
-struct Reading {
+struct DumpComparison {
     bool differs = false;
     /// The difference is in code that was known exactly, so it cannot be left over from an earlier loop pass.
     bool isRecent = false;
@@ -26,14 +26,14 @@ struct Reading {
     std::optional<Version> outlined;
 };
 
-class Part {
+class LoggedGlobal {
 public:
     /// Known only by its name, which is empty for something that is printed as a number.
-    Part(const std::string &name, Version::Kind kind, Tables &tables);
+    LoggedGlobal(const std::string &name, Version::Kind kind, Tables &tables);
 
-    Reading read(llvm::StringRef text, Version::Kind kind, Language language, Workshop &workshop);
+    DumpComparison read(llvm::StringRef text, Version::Kind kind, Language language, ParseContext &context);
     /// Reads a loop or a region. `continues` says that the last dump is likely to have been of the same loop.
-    Reading readBlocks(llvm::StringRef text, bool isRegion, bool continues, Workshop &workshop);
+    DumpComparison readBlocks(llvm::StringRef text, bool isRegion, bool continues, ParseContext &context);
 
     /// A pass has changed it, and the log does not show how.
     void loseTrack();
@@ -47,18 +47,18 @@ public:
     /// The globals that it names, sorted.
     [[nodiscard]] const std::vector<ValueId> &mentions() const { return mentions_; }
     /// How many lines of a loop's dump are in blocks that it has too.
-    [[nodiscard]] std::size_t linesSharedWith(const Body &loop) const;
+    [[nodiscard]] std::size_t linesSharedWith(const FunctionRows &loop) const;
 
 private:
     bool readAsSame(llvm::StringRef text, Annotations &annotations);
     void noteContents(llvm::ArrayRef<Tag> tags, Annotations &annotations);
     void nameWhatIsGone(const std::vector<Argument> &candidates, Tables &tables);
-    [[nodiscard]] Version inCurrentOrder(Version old, const Body &oldBody) const;
-    [[nodiscard]] Version withOutlinedBlocks(Version old, const Body &oldBody) const;
-    bool publish(Workshop &workshop);
+    [[nodiscard]] Version inCurrentOrder(Version old, const FunctionRows &oldBody) const;
+    [[nodiscard]] Version withOutlinedBlocks(Version old, const FunctionRows &oldBody) const;
+    bool publish(ParseContext &context);
 
     Version version_;
-    Body body_;
+    FunctionRows body_;
     std::vector<ValueId> mentions_;
     std::uint64_t text_ = 0; ///< A hash of the last dump.
     std::uint64_t gist_ =
@@ -66,7 +66,7 @@ private:
     std::uint64_t edition_ = 0; ///< Of the definitions that came with it.
     std::vector<AnnotationId> tagIds_;
     Contents contents_;
-    llvm::DenseMap<std::pair<ValueId, ShapeId>, InstructionIndex> commentedLabels_;
+    llvm::DenseMap<std::pair<ValueId, TemplateId>, InstructionIndex> commentedLabels_;
     bool isOrderGuessed_ = false; ///< The dump of a region has changed it since it was last dumped whole.
     std::vector<ValueId> shown_;  ///< The blocks of the last dump, if that was of a loop.
     std::vector<std::uint64_t> recent_; ///< Their wordings.

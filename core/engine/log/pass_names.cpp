@@ -38,7 +38,7 @@ PassNames::PassNames() : state_(std::make_unique<State>()) {}
 
 PassNames::~PassNames() = default;
 
-const std::string &PassNames::of(const Banner &banner) {
+const std::string &PassNames::of(const DumpBanner &banner) {
     std::string &name = state_->names[banner.pass];
     if (!banner.argument.empty())
         name = banner.argument;

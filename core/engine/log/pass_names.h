@@ -13,7 +13,7 @@ public:
     ~PassNames();
 
     /// Its name in a pipeline, if the log gives that or this LLVM knows the class; else as it is logged.
-    [[nodiscard]] const std::string &of(const Banner &banner);
+    [[nodiscard]] const std::string &of(const DumpBanner &banner);
 
 private:
     struct State;

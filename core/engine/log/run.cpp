@@ -12,7 +12,7 @@ namespace irscope::log {
 namespace {
 
 using Form = Dump::Form;
-using Kind = Banner::Kind;
+using Kind = DumpBanner::Kind;
 
 constexpr std::uint64_t progressInterval = std::uint64_t{1} << 21;
 
@@ -26,7 +26,7 @@ public:
     Reader(const Input &input, Channel &channel) : input_(input), channel_(channel) {}
 
     [[noreturn]] void run() {
-        Dumps dumps(lines_);
+        DumpReader dumps(lines_);
         for (std::uint64_t reported = 0; const Dump *dump = dumps.next();) {
             take(*dump);
             if (const record::Progress progress = lines_.progress(); progress.done >= reported) {
@@ -60,7 +60,7 @@ private:
         isChangeLog_ |= kind == Kind::Start || kind == Kind::Omitted || kind == Kind::Filtered;
         if (dump.line != 0 && std::exchange(isFirstBanner_, false) && kind != Kind::Crash)
             giveOutputTo(StepIndex::Input);
-        if (dump.isTorn) {
+        if (dump.isTruncated) {
             channel_.send(record::Warning{placeOf(dump) + "this dump is cut short, and is left out"});
         } else if (kind == Kind::Filtered) {
             filtered_.insert_range(dump.banner.functions);
@@ -70,17 +70,17 @@ private:
         } else if (kind != Kind::Ignored) {
             takeAfter(dump);
         }
-        hasCode_ |= !dump.isTorn && dump.form != Form::None;
-        said_ += dump.said;
+        hasCode_ |= !dump.isTruncated && dump.form != Form::None;
+        said_ += dump.otherOutput;
     }
 
     /// What a pass prints comes after the dump before it, and before the dump after it.
-    void giveOutputTo(StepIndex step) { journal_[step].output += std::exchange(said_, {}); }
+    void giveOutputTo(StepIndex step) { pendingSteps_[step].output += std::exchange(said_, {}); }
 
     void takeBefore(const Dump &dump) {
         const Kind kind = dump.banner.kind;
         if (kind != Kind::Crash)
-            giveOutputTo(journal_.latest());
+            giveOutputTo(pendingSteps_.latest());
         module_.changeTo(dump);
         if (kind == Kind::Start || kind == Kind::Unannounced) {
             readCode(dump, {}, {});
@@ -92,7 +92,7 @@ private:
         if (kind != Kind::Crash || !isAwaited(start))
             begin(std::move(start)).awaitsDump = true;
         if (kind == Kind::Crash)
-            crashed_ = journal_.latest();
+            crashed_ = pendingSteps_.latest();
     }
 
     void takeAfter(const Dump &dump) {
@@ -100,19 +100,19 @@ private:
         module_.changeTo(dump);
         const StepStart start = describe(dump.banner, &dump);
         if (isAwaited(start)) {
-            journal_[journal_.latest()].awaitsDump = false;
+            pendingSteps_[pendingSteps_.latest()].awaitsDump = false;
         } else {
             module_.expectOutliner(dump);
             followLoops(start);
             begin(start);
         }
-        const StepIndex step = journal_.latest();
+        const StepIndex step = pendingSteps_.latest();
         giveOutputTo(step);
         if (kind == Kind::Omitted)
             return;
         readCode(dump, start, step);
 
-        Journal::Entry &entry = journal_[step];
+        PendingSteps::Entry &entry = pendingSteps_[step];
         if (kind == Kind::Deleted && start.level == Level::Function) {
             module_.remove(start.functions.front(), step);
         } else if ((kind == Kind::Invalidated || kind == Kind::Deleted) && entry.changes.empty()) {
@@ -133,14 +133,14 @@ private:
     }
 
     [[nodiscard]] bool isAwaited(const StepStart &start) {
-        const Journal::Entry &latest = journal_[journal_.latest()];
+        const PendingSteps::Entry &latest = pendingSteps_[pendingSteps_.latest()];
         return latest.awaitsDump && latest.start.pass == start.pass;
     }
 
-    Journal::Entry &begin(StepStart start) {
-        const StepIndex step = journal_.begin(std::move(start));
-        module_.cover(step);
-        return journal_[step];
+    PendingSteps::Entry &begin(StepStart start) {
+        const StepIndex step = pendingSteps_.begin(std::move(start));
+        module_.stepStarted(step);
+        return pendingSteps_[step];
     }
 
     [[nodiscard]] bool isQuiet() const {
@@ -149,12 +149,12 @@ private:
     }
 
     void readCode(const Dump &dump, const StepStart &start, std::optional<StepIndex> after) {
-        const Module::Occasion occasion{after, after && (isChangeLog_ || isQuiet()),
-                                        isSameLoop_ && !isQuiet()};
+        const LoggedModule::DumpContext dumpContext{after, after && (isChangeLog_ || isQuiet()),
+                                                    isSameLoop_ && !isQuiet()};
         if (hasOnlyBlocks(&dump) && !start.functions.empty())
-            module_.readBlocks(dump, start.functions.front(), occasion);
+            module_.readBlocks(dump, start.functions.front(), dumpContext);
         else if (dump.form == Form::Parts || dump.form == Form::Module)
-            module_.read(dump, occasion);
+            module_.read(dump, dumpContext);
         isSameLoop_ = dump.form == Form::Loop;
     }
 
@@ -167,7 +167,7 @@ private:
         isSameLoop_ &= start.level == Level::Loop && start.pass != firstLoopPass_;
     }
 
-    Level levelOf(const Banner &banner, const Dump *dump) const {
+    Level levelOf(const DumpBanner &banner, const Dump *dump) const {
         const Form form = dump ? dump->form : Form::None;
         if (form == Form::Loop)
             return Level::Loop;
@@ -186,11 +186,11 @@ private:
         return firstLoopPass_ != TextId::Empty || pass.contains("Loop") ? Level::Loop : Level::Scc;
     }
 
-    StepStart describe(const Banner &banner, const Dump *dump) {
+    StepStart describe(const DumpBanner &banner, const Dump *dump) {
         StepStart start{.pass = tables_.intern(passes_.of(banner)),
                         .level = levelOf(banner, dump),
                         .loop = tables_.intern(banner.loop),
-                        .gate = Gate::Logged};
+                        .runReason = RunReason::Logged};
         if ((start.level == Level::Loop || hasOnlyBlocks(dump)) &&
             (banner.level != Level::Loop || banner.functions.empty())) {
             if (banner.level == Level::Function)
@@ -225,8 +225,8 @@ private:
 
     /// Whether the latest step is the one that crashed, after adding it if the log names it.
     bool reachCulprit(const Crash &crash) {
-        const bool isRunning = journal_[journal_.latest()].awaitsDump;
-        if (crashed_ == journal_.latest() ||
+        const bool isRunning = pendingSteps_[pendingSteps_.latest()].awaitsDump;
+        if (crashed_ == pendingSteps_.latest() ||
             (isRunning && (crash.culprit.pass.empty() || crash.namesPipeline)))
             return true;
         if (crash.culprit.pass.empty())
@@ -238,28 +238,28 @@ private:
 
     [[noreturn]] void finish() {
         const std::optional<Crash> crash = crashIn(said_);
-        if (!hasCode_ && !crash && journal_.latest() == StepIndex::Input)
+        if (!hasCode_ && !crash && pendingSteps_.latest() == StepIndex::Input)
             channel_.finish(Failure{input_.name + ": this log has no whole dump of any code"});
         const bool isBlamed = crash && reachCulprit(*crash);
-        giveOutputTo(journal_.latest());
+        giveOutputTo(pendingSteps_.latest());
         module_.finish();
-        journal_.finish(isBlamed);
+        pendingSteps_.finish(isBlamed);
         channel_.send(lines_.progress());
         if (!crash)
             channel_.finish(record::Done{});
         channel_.finish(Failure{std::string("the log ends with a crash of the compiler") +
                                     (isBlamed ? "" : ", in a pass that it does not name") +
                                     (crash->message.empty() ? "" : ": " + crash->message),
-                                Failure::Kind::Broken});
+                                Failure::Kind::CompilerCrash});
     }
 
     const Input &input_;
     Channel &channel_;
-    Lines lines_{input_};
+    LineReader lines_{input_};
     Tables tables_{channel_};
     Annotations annotations_{tables_};
-    Journal journal_{channel_, annotations_};
-    Module module_{tables_, annotations_, journal_};
+    PendingSteps pendingSteps_{channel_, annotations_};
+    LoggedModule module_{tables_, annotations_, pendingSteps_};
     PassNames passes_;
     std::string said_; ///< Since the last step.
     llvm::StringSet<> filtered_;
@@ -311,7 +311,7 @@ void run(const RunRequest &request, Channel &channel) {
                                " is a log of another compiler's run, and has no whole module to export. "
                                "Open the module itself to run its passes."});
     warnOfIdleOptions(request, channel);
-    channel.announce("reading " + name);
+    channel.sendPhase("reading " + name);
     Reader(request.input, channel).run();
 }
 

@@ -41,7 +41,7 @@ std::vector<std::string> relaxationNames() {
     return names;
 }
 
-std::optional<std::string> validate(const Words &words, const Rules &rules) {
+std::optional<std::string> validate(const Words &words, const ValidationRules &rules) {
     std::string messages;
     spvtools::SpirvTools tools(environmentNamed(rules.environment).value_or(newestEnvironment));
     tools.SetMessageConsumer(collectInto(messages));

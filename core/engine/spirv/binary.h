@@ -16,7 +16,7 @@ using Words = std::vector<std::uint32_t>;
 [[nodiscard]] std::string bytesOf(const Words &words);
 
 /// What a module is judged by.
-struct Rules {
+struct ValidationRules {
     std::string environment;              ///< As `--target-env` names it; empty for the newest plain SPIR-V.
     std::vector<std::string> relaxations; ///< Names of the validator's flags, such as "scalar-block-layout".
 };
@@ -24,7 +24,7 @@ struct Rules {
 [[nodiscard]] std::vector<std::string> relaxationNames();
 
 /// The validator's complaint, if it has one.
-[[nodiscard]] std::optional<std::string> validate(const Words &words, const Rules &rules = {});
+[[nodiscard]] std::optional<std::string> validate(const Words &words, const ValidationRules &rules = {});
 
 /// Bare text has no header and no indent.
 enum class Layout : bool { AsSpirvDis, Bare };

@@ -85,7 +85,7 @@ constexpr Entry entries[] = {
 std::vector<CataloguedPass> catalogue() {
     std::vector<CataloguedPass> passes;
     for (const Entry &entry : entries)
-        if (*entry.parameters != '\0' || !whyRefused({entry.name}))
+        if (*entry.parameters != '\0' || !flagError({entry.name}))
             passes.push_back({entry.name, entry.parameters, Level::Module,
                               std::string(explain(entry.name, Language::Spirv)), Language::Spirv});
     return passes;

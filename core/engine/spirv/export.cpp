@@ -4,7 +4,7 @@
 
 namespace irscope::spirv {
 
-Result<record::Exported> exportModule(const Words &words, const Rules &rules, ExportFormat format) {
+Result<record::Exported> exportModule(const Words &words, const ValidationRules &rules, ExportFormat format) {
     if (format != ExportFormat::AsShown)
         if (const std::optional<std::string> complaint = validate(words, rules))
             return Failure{"the module is not valid, so it is not exported: " + *complaint};

@@ -7,7 +7,7 @@
 namespace irscope::spirv {
 
 /// An invalid module is refused, unless it is only to be shown.
-[[nodiscard]] Result<record::Exported> exportModule(const Words &words, const Rules &rules,
+[[nodiscard]] Result<record::Exported> exportModule(const Words &words, const ValidationRules &rules,
                                                     ExportFormat format);
 
 } // namespace irscope::spirv

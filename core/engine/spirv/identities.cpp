@@ -20,22 +20,22 @@ std::optional<spv::Op> roleOf(spv::Op opcode) {
 
 } // namespace
 
-void Identities::update(const std::vector<Statement> &statements, const Outline &outline,
-                        Numbering numbering) {
+void ResultIds::update(const std::vector<Statement> &statements, const Outline &outline,
+                       Numbering numbering) {
     matchResults(statements, numbering);
     matchNameless(outline);
 }
 
-ValueId Identities::ofResult(std::uint32_t id) const {
+ValueId ResultIds::ofResult(std::uint32_t id) const {
     const auto found = byResult_.find(id);
     return found == byResult_.end() ? ValueId::None : found->second;
 }
 
-ValueId Identities::of(const Statement &statement) const {
+ValueId ResultIds::of(const Statement &statement) const {
     return statement.result != 0 ? ofResult(statement.result) : byStatement_.at(&statement);
 }
 
-void Identities::matchResults(const std::vector<Statement> &statements, Numbering numbering) {
+void ResultIds::matchResults(const std::vector<Statement> &statements, Numbering numbering) {
     std::vector<Defined> defined;
     for (const Statement &statement : statements) {
         if (statement.result == 0)
@@ -54,7 +54,7 @@ void Identities::matchResults(const std::vector<Statement> &statements, Numberin
         byResult_.emplace(each.id, each.value);
 }
 
-Identities::Nameless Identities::describe(const Statement &statement, ValueId function, ValueId block) const {
+ResultIds::Nameless ResultIds::describe(const Statement &statement, ValueId function, ValueId block) const {
     const auto start = [&](spv::Op opcode) { return Hash().add(number(function)).add(number(opcode)); };
     Hash wording = start(statement.opcode).add(statement.textBefore(statement.mentions.size()));
     for (std::size_t i = 0; i < statement.mentions.size(); ++i)
@@ -68,7 +68,7 @@ Identities::Nameless Identities::describe(const Statement &statement, ValueId fu
              Hash(role ? start(*role) : subject).add(number(block)).value(), subject.value()}};
 }
 
-void Identities::matchNameless(const Outline &outline) {
+void ResultIds::matchNameless(const Outline &outline) {
     Statements statements;
     std::vector<Nameless> now;
     const auto add = [&](const Statements &some, ValueId function, ValueId block) {
@@ -78,7 +78,7 @@ void Identities::matchNameless(const Outline &outline) {
                 now.push_back(describe(*statement, function, block));
             }
     };
-    for (const Part &part : outline.parts) {
+    for (const Section &part : outline.parts) {
         const ValueId owner = part.definition ? of(*part.definition) : ValueId::None;
         add(part.head, owner, ValueId::None);
         for (const Statements &block : part.blocks)

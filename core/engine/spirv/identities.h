@@ -12,9 +12,9 @@ namespace irscope::spirv {
 enum class Numbering : bool { Kept, Renewed };
 
 /// An instruction is known by its result id. One that has none is known by what it says and where it is.
-class Identities {
+class ResultIds {
 public:
-    explicit Identities(Tables &tables) : tables_(tables) {}
+    explicit ResultIds(Tables &tables) : tables_(tables) {}
 
     /// Makes a result of the first state the same thing as something that the trace has already.
     void inherit(std::uint32_t id, ValueId value) { byResult_[id] = value; }

@@ -10,7 +10,7 @@ namespace irscope::spirv {
 namespace {
 
 /// Hands the flag to the optimiser or its options, whichever takes it.
-bool apply(const Flag &flag, spvtools::Optimizer &optimizer, spvtools::OptimizerOptions &options) {
+bool apply(const SpirvFlag &flag, spvtools::Optimizer &optimizer, spvtools::OptimizerOptions &options) {
     if (flag.name == "target-env")
         return environmentNamed(flag.value).has_value();
     if (flag.name == "max-id-bound") {
@@ -30,12 +30,12 @@ bool apply(const Flag &flag, spvtools::Optimizer &optimizer, spvtools::Optimizer
 
 } // namespace
 
-std::vector<Flag> passesOfPreset(const Flag &flag) {
+std::vector<SpirvFlag> passesOfPreset(const SpirvFlag &flag) {
     if ((flag.name != "O" && flag.name != "Os" && flag.name != "legalize-hlsl") || !flag.value.empty())
         return {};
     spvtools::Optimizer optimizer(newestEnvironment);
     optimizer.RegisterPassFromFlag(argumentFor(flag));
-    std::vector<Flag> passes;
+    std::vector<SpirvFlag> passes;
     for (const char *name : optimizer.GetPassNames())
         passes.emplace_back(flagFrom(std::string("--") + name)).column = flag.column;
     return passes;
@@ -49,7 +49,7 @@ std::vector<std::string> optionNames() {
     return names;
 }
 
-std::optional<std::string> whyRefused(const Flag &flag) {
+std::optional<std::string> flagError(const SpirvFlag &flag) {
     std::string messages;
     spvtools::Optimizer optimizer(newestEnvironment);
     optimizer.SetMessageConsumer(collectInto(messages));
@@ -59,8 +59,8 @@ std::optional<std::string> whyRefused(const Flag &flag) {
     return messages.empty() ? "--" + flag.name + " does not take the value '" + flag.value + "'" : messages;
 }
 
-Rules rulesUnder(const std::vector<Flag> &flags, Rules rules) {
-    for (const Flag &flag : flags) {
+ValidationRules validationRulesFor(const std::vector<SpirvFlag> &flags, ValidationRules rules) {
+    for (const SpirvFlag &flag : flags) {
         if (flag.name == "target-env")
             rules.environment = flag.value;
         else if (llvm::is_contained(relaxationNames(), flag.name))
@@ -69,14 +69,14 @@ Rules rulesUnder(const std::vector<Flag> &flags, Rules rules) {
     return rules;
 }
 
-Optimised optimise(const Words &words, const std::vector<Flag> &flags, const Rules &rules) {
+Optimised optimise(const Words &words, const std::vector<SpirvFlag> &flags, const ValidationRules &rules) {
     Optimised result;
     spvtools::Optimizer optimizer(environmentNamed(rules.environment).value_or(newestEnvironment));
     optimizer.SetMessageConsumer(collectInto(result.messages));
     spvtools::OptimizerOptions options;
     options.set_run_validator(false);
     Words output;
-    if (llvm::all_of(flags, [&](const Flag &flag) { return apply(flag, optimizer, options); }) &&
+    if (llvm::all_of(flags, [&](const SpirvFlag &flag) { return apply(flag, optimizer, options); }) &&
         optimizer.Run(words.data(), words.size(), &output, options))
         result.words = std::move(output);
     return result;

@@ -22,7 +22,7 @@ std::string stringIn(const Statement &statement, std::size_t word) {
     return {characters, strnlen(characters, rest.size_bytes())};
 }
 
-void addToFunction(Part &function, const Statement &statement) {
+void addToFunction(Section &function, const Statement &statement) {
     if (statement.opcode == OpLabel) {
         function.kind = Kind::Function;
         function.blocks.emplace_back();
@@ -36,8 +36,8 @@ void addToFunction(Part &function, const Statement &statement) {
 /// Gives each attachment to its global, and those of anything else to a new last part.
 void attach(Outline &outline, const Statements &attachments) {
     outline.parts.emplace_back();
-    std::unordered_map<std::uint32_t, Part *> parts;
-    for (Part &part : outline.parts)
+    std::unordered_map<std::uint32_t, Section *> parts;
+    for (Section &part : outline.parts)
         if (part.definition)
             parts.emplace(part.definition->result, &part);
     for (const Statement *statement : outline.parts.front().head)
@@ -56,7 +56,7 @@ void attach(Outline &outline, const Statements &attachments) {
 
 Outline outlineOf(const std::vector<Statement> &statements) {
     Outline outline;
-    std::vector<Part> &parts = outline.parts;
+    std::vector<Section> &parts = outline.parts;
     parts.emplace_back();
     Statements attachments;
     Statements locations; // They belong to the next definition.

@@ -10,7 +10,7 @@ namespace irscope::spirv {
 
 using Statements = std::vector<const Statement *>;
 
-struct Part {
+struct Section {
     Version::Kind kind = Version::Kind::Preamble;
     const Statement *definition = nullptr; ///< Null for a preamble.
     /// A global's definition is followed by its names and decorations; a function's, by its parameters.
@@ -27,7 +27,7 @@ struct Outline {
 
     /// The first is a preamble of what belongs to the module itself. The last is another, of the names and
     /// decorations of functions and their locals, so that a function reads as it does in the disassembly.
-    std::vector<Part> parts;
+    std::vector<Section> parts;
     std::unordered_map<std::uint32_t, Definition> definitions;
 };
 

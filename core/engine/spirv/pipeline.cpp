@@ -9,8 +9,8 @@
 namespace irscope::spirv {
 namespace {
 
-std::optional<Failure> check(const Flag &flag) {
-    const std::optional<std::string> reason = whyRefused(flag);
+std::optional<Failure> check(const SpirvFlag &flag) {
+    const std::optional<std::string> reason = flagError(flag);
     if (!reason)
         return std::nullopt;
     const std::string place =
@@ -28,18 +28,18 @@ std::optional<Failure> check(const Flag &flag) {
 } // namespace
 
 std::optional<Failure> appendPasses(Pipeline &pipeline, const std::string &flags) {
-    const Result<std::vector<Flag>> typed = parseFlags(flags);
+    const Result<std::vector<SpirvFlag>> typed = parseFlags(flags);
     if (!typed)
         return typed.failure();
     const std::vector<std::string> options = optionNames();
     pipeline.spirvOptions.clear();
     std::uint32_t count = 0;
-    for (const Flag &flag : *typed) {
+    for (const SpirvFlag &flag : *typed) {
         // As in spirv-opt, since what HLSL compilers make is not valid until it is legalised.
         if (flag.name == "legalize-hlsl")
             pipeline.spirvOptions.emplace_back("--before-hlsl-legalization");
-        const std::vector<Flag> preset = passesOfPreset(flag);
-        for (const Flag &each : preset.empty() ? std::vector{flag} : preset) {
+        const std::vector<SpirvFlag> preset = passesOfPreset(flag);
+        for (const SpirvFlag &each : preset.empty() ? std::vector{flag} : preset) {
             if (std::optional<Failure> failure = check(each))
                 return failure;
             if (std::ranges::find(options, each.name) != options.end())
@@ -48,7 +48,7 @@ std::optional<Failure> appendPasses(Pipeline &pipeline, const std::string &flags
                 pipeline.passes.push_back({.id = NodeId{++pipeline.lastId},
                                            .name = each.name,
                                            .parameters = each.value,
-                                           .origin = ++count,
+                                           .sourceIndex = ++count,
                                            .stage = Stage::OptimiseSpirv});
         }
     }
@@ -56,7 +56,7 @@ std::optional<Failure> appendPasses(Pipeline &pipeline, const std::string &flags
 }
 
 std::optional<Failure> checkPasses(const Pipeline &pipeline) {
-    for (const Flag &flag : flagsOf(pipeline))
+    for (const SpirvFlag &flag : flagsOf(pipeline))
         if (std::optional<Failure> failure = check(flag))
             return failure;
     return std::nullopt;

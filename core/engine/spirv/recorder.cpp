@@ -24,7 +24,7 @@ ResourceFacts takeFacts(ModuleResources &resources, const Statement &definition,
 
 } // namespace
 
-Recorder::Recorder(Tables &tables, Descent descent)
+Recorder::Recorder(Tables &tables, ModuleOrigin descent)
     : tables_(tables), descent_(std::move(descent)), identities_(tables), opening_(tables.newId()),
       closing_(tables.newId()), order_(descent_.replaced) {}
 
@@ -36,7 +36,7 @@ void Recorder::record(const Words &words, Numbering numbering) {
     const Result<std::vector<Statement>> statements = statementsOf(words_);
     if (!statements)
         channel.finish(Failure{"the module cannot be disassembled: " + statements.failure().message,
-                               Failure::Kind::Broken});
+                               Failure::Kind::CompilerCrash});
     outline_ = outlineOf(*statements);
     inherit();
     identities_.update(*statements, outline_, numbering);
@@ -46,7 +46,7 @@ void Recorder::record(const Words &words, Numbering numbering) {
 
     std::vector<ValueId> order;
     std::unordered_map<ValueId, Version> versions;
-    for (const Part &part : outline_.parts) {
+    for (const Section &part : outline_.parts) {
         const ValueId id = part.definition ? identities_.of(*part.definition)
                            : order.empty() ? opening_
                                            : closing_;
@@ -69,25 +69,25 @@ void Recorder::record(const Words &words, Numbering numbering) {
 }
 
 void Recorder::inherit() {
-    for (const Part &part : outline_.parts) {
+    for (const Section &part : outline_.parts) {
         if (!part.definition || (part.kind == Version::Kind::Global && part.definition->opcode != OpVariable))
             continue;
         const std::string name =
             part.sourceName.empty() ? std::string(part.definition->name()) : part.sourceName;
-        if (const auto heir = descent_.heirs.extract(name))
+        if (const auto heir = descent_.inheritedIds.extract(name))
             identities_.inherit(part.definition->result, heir.mapped());
     }
-    descent_.heirs.clear();
+    descent_.inheritedIds.clear();
 }
 
 void Recorder::sendOrder() {
-    record::Order all{descent_.before};
+    record::ModuleOrder all{descent_.before};
     all.members.insert(all.members.end(), order_.begin(), order_.end());
     all.members.insert(all.members.end(), descent_.after.begin(), descent_.after.end());
     tables_.channel().send(all);
 }
 
-Version Recorder::versionOf(const Part &part, ValueId id) {
+Version Recorder::versionOf(const Section &part, ValueId id) {
     Version version{.id = id, .kind = part.kind, .language = Language::Spirv};
     if (part.definition) {
         version.name = tables_.intern(part.definition->name());
@@ -97,13 +97,13 @@ Version Recorder::versionOf(const Part &part, ValueId id) {
             version.demangled = tables_.intern(plain);
     }
     if (id == opening_)
-        version.head.push_back(shared(
+        version.headerLines.push_back(shared(
             {.id = id,
-             .shape = tables_.intern(Shape{
+             .lineTemplate = tables_.intern(LineTemplate{
                  LineKind::Comment, "; Version: " + spirv::versionOf(words_) +
                                         (descent_.kernel.empty() ? "" : ", kernel " + descent_.kernel)})}));
     for (const Statement *statement : part.head) {
-        version.head.push_back(lineOf(*statement, LineKind::Header, part));
+        version.headerLines.push_back(lineOf(*statement, LineKind::Header, part));
         if (statement->result != 0 && statement != part.definition)
             version.arguments.push_back({identities_.of(*statement), tables_.intern(statement->name())});
     }
@@ -112,7 +112,7 @@ Version Recorder::versionOf(const Part &part, ValueId id) {
     return version;
 }
 
-BlockIndex Recorder::blockOf(const Statements &statements, const Part &part, Version &version) {
+BlockIndex Recorder::blockOf(const Statements &statements, const Section &part, Version &version) {
     const Statement &label = *statements.front();
     Block block{.id = identities_.of(label), .name = tables_.intern(label.name())};
     for (const Statement *statement : std::span(statements).subspan(1)) {
@@ -133,7 +133,7 @@ void Recorder::addExits(const Statement &statement, Block &block) {
     };
     if (statement.opcode == OpSelectionMerge || statement.opcode == OpLoopMerge) {
         block.merge = target(0);
-        block.continues = statement.opcode == OpLoopMerge ? target(1) : ValueId::None;
+        block.continueTarget = statement.opcode == OpLoopMerge ? target(1) : ValueId::None;
     } else if (statement.opcode == OpBranch) {
         block.edges = {{target(0)}};
     } else if (statement.opcode == OpBranchConditional) {
@@ -150,11 +150,11 @@ void Recorder::addExits(const Statement &statement, Block &block) {
     }
 }
 
-InstructionIndex Recorder::lineOf(const Statement &statement, LineKind kind, const Part &part) {
+InstructionIndex Recorder::lineOf(const Statement &statement, LineKind kind, const Section &part) {
     Instruction line{.id = identities_.of(statement)};
     const bool isIndented =
         kind != LineKind::Header || (part.kind == Version::Kind::Global && statement.result == 0);
-    Shape shape{kind, isIndented ? "  " : ""};
+    LineTemplate shape{kind, isIndented ? "  " : ""};
     for (std::size_t i = 0; i < statement.mentions.size(); ++i) {
         const Statement::Mention &mention = statement.mentions[i];
         shape.text += statement.textBefore(i);
@@ -171,15 +171,15 @@ InstructionIndex Recorder::lineOf(const Statement &statement, LineKind kind, con
             line.name = tables_.intern(found->second.statement->name());
         const auto offset = static_cast<std::uint32_t>(shape.text.size());
         if (lendsName && statement.result != 0) {
-            shape.holes.push_back({offset, Hole::Kind::Result});
+            shape.placeholders.push_back({offset, Placeholder::Kind::Result});
         } else {
-            shape.holes.push_back({offset, home ? Hole::Kind::Local : Hole::Kind::Global,
-                                   static_cast<std::uint32_t>(line.operands.size())});
+            shape.placeholders.push_back({offset, home ? Placeholder::Kind::Local : Placeholder::Kind::Global,
+                                          static_cast<std::uint32_t>(line.operands.size())});
             line.operands.push_back(number(identities_.ofResult(mention.id)));
         }
     }
     shape.text += statement.textBefore(statement.mentions.size());
-    line.shape = tables_.intern(std::move(shape));
+    line.lineTemplate = tables_.intern(std::move(shape));
     return shared(line);
 }
 

@@ -6,18 +6,18 @@
 namespace irscope::spirv {
 
 /// The place in a trace of a module that a back end has made.
-struct Descent {
+struct ModuleOrigin {
     std::string kernel;            ///< If the module is one of several.
     std::vector<ValueId> before;   ///< Parts of the trace that stay, and stand before the module's.
     std::vector<ValueId> after;    ///< Those that stand after them.
     std::vector<ValueId> replaced; ///< Those that go as the module comes.
     /// Those of `replaced` that live on as the function or variable of the same name.
-    std::unordered_map<std::string, ValueId> heirs;
+    std::unordered_map<std::string, ValueId> inheritedIds;
 };
 
 class Recorder {
 public:
-    explicit Recorder(Tables &tables, Descent descent = {});
+    explicit Recorder(Tables &tables, ModuleOrigin descent = {});
 
     /// Sends what differs from the state before. The module need not be valid; the run ends with a failure
     /// if it cannot even be disassembled.
@@ -28,15 +28,15 @@ public:
 private:
     void inherit();
     void sendOrder();
-    [[nodiscard]] Version versionOf(const Part &part, ValueId id);
-    [[nodiscard]] BlockIndex blockOf(const Statements &statements, const Part &part, Version &version);
-    [[nodiscard]] InstructionIndex lineOf(const Statement &statement, LineKind kind, const Part &part);
+    [[nodiscard]] Version versionOf(const Section &part, ValueId id);
+    [[nodiscard]] BlockIndex blockOf(const Statements &statements, const Section &part, Version &version);
+    [[nodiscard]] InstructionIndex lineOf(const Statement &statement, LineKind kind, const Section &part);
     [[nodiscard]] InstructionIndex shared(const Instruction &instruction);
     void addExits(const Statement &statement, Block &block);
 
     Tables &tables_;
-    Descent descent_;
-    Identities identities_;
+    ModuleOrigin descent_;
+    ResultIds identities_;
     Words words_;
     Outline outline_; ///< Valid only while `record` runs.
     ValueId opening_;

@@ -142,7 +142,7 @@ std::span<const Repair> repairs() {
     return table;
 }
 
-std::string overlookedVulkanError(const Words &words) {
+std::string extraVulkanError(const Words &words) {
     int pushConstantBlocks = 0;
     for (const Instruction &each : decode(words)) {
         if (is(each, spv::OpCapability, 1) && each.operands[0] == spv::CapabilityLinkage)

@@ -25,6 +25,6 @@ struct Repair {
 [[nodiscard]] std::span<const Repair> repairs();
 
 /// What makes the module invalid for Vulkan although spirv-val 2023.1 accepts it. Empty if nothing does.
-[[nodiscard]] std::string overlookedVulkanError(const std::vector<std::uint32_t> &words);
+[[nodiscard]] std::string extraVulkanError(const std::vector<std::uint32_t> &words);
 
 } // namespace irscope::spirv

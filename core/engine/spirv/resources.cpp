@@ -101,7 +101,7 @@ Access::Kind effectOf(const Operation &operation, std::size_t place) {
         return Atomic;
     if (within(OpImageQueryFormat, OpImageQuerySamples) || within(OpPtrEqual, OpPtrDiff) ||
         operation.opcode == OpArrayLength)
-        return Mention;
+        return Reference;
     switch (operation.opcode) {
     case OpLoad:
     case OpImageSparseRead:
@@ -305,7 +305,7 @@ public:
     }
 
 private:
-    void addOrigin(Id value, Origin::Kind kind, std::uint32_t index) {
+    void addOrigin(Id value, PointerOrigin::Kind kind, std::uint32_t index) {
         carried_[value].insert(facts_.origins.size());
         facts_.origins.push_back({kind, index});
     }
@@ -314,10 +314,10 @@ private:
         if (!reader_.canCarry(parameter.type))
             return;
         if (std::optional<Resource> own = reader_.resourceOf(body_.front().result, parameter, position)) {
-            addOrigin(parameter.result, Origin::Kind::Declared, facts_.declared.size());
+            addOrigin(parameter.result, PointerOrigin::Kind::Declared, facts_.declared.size());
             facts_.declared.push_back(std::move(*own));
         } else {
-            addOrigin(parameter.result, Origin::Kind::Parameter, position);
+            addOrigin(parameter.result, PointerOrigin::Kind::Parameter, position);
         }
     }
 
@@ -328,7 +328,7 @@ private:
                 addParameter(operation, parameters++);
             for (const Id id : operation.ids)
                 if (!operation.isDebugInfo && reader_.isResource(id) && !carried_.contains(id))
-                    addOrigin(id, Origin::Kind::Global, number(reader_.idOf(reader_.module[id])));
+                    addOrigin(id, PointerOrigin::Kind::Global, number(reader_.idOf(reader_.module[id])));
         }
     }
 
@@ -382,7 +382,7 @@ private:
                 continue;
             for (const std::uint32_t origin : originsOf(id))
                 facts_.origins[origin].accesses.push_back(
-                    {keepsTrack ? Access::Kind::Mention : effectOf(operation, place),
+                    {keepsTrack ? Access::Kind::Reference : effectOf(operation, place),
                      reader_.idOf(operation)});
         }
     }
@@ -391,7 +391,7 @@ private:
         ResourceCall call{reader_.idOf(operation), reader_.idOf(reader_.module[operation[0]])};
         for (std::uint32_t argument = 0; argument + 1 < operation.operands.size(); ++argument)
             for (const std::uint32_t origin : originsOf(operation[argument + 1]))
-                call.carried.push_back({argument, origin});
+                call.pointerArguments.push_back({argument, origin});
         facts_.calls.push_back(std::move(call));
     }
 

@@ -36,11 +36,11 @@ Result<std::string> compile(const Input &input, const Settings &settings) {
 }
 
 std::optional<Failure> open(Pipeline &pipeline, const std::vector<std::string> &disabled, Channel &channel) {
-    if (!pipeline.opened) {
-        pipeline = {.source = pipeline.source, .opened = true, .language = Language::Spirv};
+    if (!pipeline.expanded) {
+        pipeline = {.source = pipeline.source, .expanded = true, .language = Language::Spirv};
         if (std::optional<Failure> failure = appendPasses(pipeline, pipeline.source))
             return failure;
-        pipeline.textWhenOpened = spell(pipeline.passes);
+        pipeline.expandedText = printPipeline(pipeline.passes);
     }
     for (std::string name : disabled) {
         name.erase(0, name.find_first_not_of('-'));
@@ -72,16 +72,16 @@ void run(RunRequest request, Channel &channel) {
         channel.send(record::Warning{
             "--spirv-passes changes nothing here: SPIR-V input takes its flags from --passes"});
     if (input.isSource()) {
-        channel.announce("compiling " + input.name, true);
+        channel.sendPhase("compiling " + input.name, true);
         input.bytes = channel.require(compile(input, request.settings));
         channel.send(record::Compiled{input.bytes});
     }
-    channel.announce("reading " + input.name, true);
+    channel.sendPhase("reading " + input.name, true);
     const Words module = channel.require(load(input.name, std::move(input.bytes)));
 
     // A refused pipeline leaves the input on view, but it takes a pipeline's options to judge the input.
     const std::optional<Failure> refusal = open(pipeline, request.disabled, channel);
-    const Rules rules = rulesUnder(flagsOf(pipeline));
+    const ValidationRules rules = validationRulesFor(flagsOf(pipeline));
     if (const auto complaint = validatesSteps(pipeline) ? validate(module, rules) : std::nullopt)
         channel.finish(refusal.value_or(
             Failure{input.name + ": the module is not valid: " + *complaint +
@@ -93,8 +93,8 @@ void run(RunRequest request, Channel &channel) {
     if (refusal)
         channel.finish(*refusal);
 
-    channel.announce("running passes");
-    Stepper stepper(request, tables);
+    channel.sendPhase("running passes");
+    StepRunner stepper(request, tables);
     const Words result = stepper.optimise(module, rules, recorder ? &*recorder : nullptr);
     if (request.exportStep != lastStep && request.exportStep > stepper.latest())
         channel.finish(noSuchStep(request.exportStep, stepper.latest()));

@@ -12,40 +12,40 @@ bool validatesSteps(const Pipeline &pipeline) {
     return std::ranges::count(pipeline.spirvOptions, "--skip-validation") == 0;
 }
 
-Stepper::Stepper(const RunRequest &request, Tables &tables, StepIndex latest)
+StepRunner::StepRunner(const RunRequest &request, Tables &tables, StepIndex latest)
     : pipeline_(request.settings.pipeline), tables_(tables), skips_(request.settings.skips),
       exportStep_(request.exportStep), showsStep_(request.exportFormat == ExportFormat::AsShown),
       latest_(latest) {}
 
-bool Stepper::willSkip(const PassNode &node) const {
+bool StepRunner::willSkip(const PassNode &node) const {
     return std::ranges::any_of(
         skips_, [&](const StepKey &skip) { return skip.node == node.id && skip.occurrence == 0; });
 }
 
-bool Stepper::begin(const PassNode &node, Gate gate) {
+bool StepRunner::begin(const PassNode &node, RunReason runReason) {
     for (StepKey &skip : skips_)
-        if (skip.node == node.id && skip.occurrence-- == 0 && gate == Gate::Optional)
-            gate = Gate::SkippedByUser;
+        if (skip.node == node.id && skip.occurrence-- == 0 && runReason == RunReason::Optional)
+            runReason = RunReason::SkippedByUser;
     tables_.channel().send(StepStart{.node = node.id,
                                      .pass = tables_.intern(node.name),
                                      .unit = tables_.intern("[module]"),
-                                     .gate = gate,
+                                     .runReason = runReason,
                                      .kernel = kernel_});
     tables_.channel().flush();
     latest_ = next(latest_);
-    return gate != Gate::SkippedByUser;
+    return runReason != RunReason::SkippedByUser;
 }
 
-void Stepper::end(Clock::duration taken) {
+void StepRunner::end(Clock::duration taken) {
     const auto microseconds = std::chrono::duration_cast<std::chrono::microseconds>(taken).count();
     tables_.channel().forwardOutput();
     tables_.channel().send(
         record::StepEnd{static_cast<std::uint32_t>(std::max<std::int64_t>(microseconds, 0))});
 }
 
-Words Stepper::optimise(const Words &input, const Rules &rules, Recorder *recorder) {
+Words StepRunner::optimise(const Words &input, const ValidationRules &rules, Recorder *recorder) {
     Channel &channel = tables_.channel();
-    std::vector<Flag> flags;
+    std::vector<SpirvFlag> flags;
     std::ranges::transform(pipeline_.spirvOptions, std::back_inserter(flags), flagFrom);
     Words words = input;
     std::string said;
@@ -67,7 +67,7 @@ Words Stepper::optimise(const Words &input, const Rules &rules, Recorder *record
         news.erase(0, news.find_first_not_of('\n'));
         said = result.messages;
         if (!result.words)
-            channel.finish(Failure{news.empty() ? "it gave no reason" : news, Failure::Kind::Broken});
+            channel.finish(Failure{news.empty() ? "it gave no reason" : news, Failure::Kind::CompilerCrash});
         if (!news.empty())
             std::fputs((news + '\n').c_str(), stderr);
 
@@ -76,8 +76,9 @@ Words Stepper::optimise(const Words &input, const Rules &rules, Recorder *record
             if (recorder)
                 recorder->record(words, node.name == "compact-ids" ? Numbering::Renewed : Numbering::Kept);
             if (const auto complaint =
-                    validatesSteps(pipeline_) && !isOnShow() ? validate(words, rules) : std::nullopt)
-                channel.finish(Failure{"it left an invalid module: " + *complaint, Failure::Kind::Broken});
+                    validatesSteps(pipeline_) && !isExportedAsShown() ? validate(words, rules) : std::nullopt)
+                channel.finish(
+                    Failure{"it left an invalid module: " + *complaint, Failure::Kind::CompilerCrash});
         }
         end(spent - spentBefore);
     }

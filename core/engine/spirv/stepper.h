@@ -11,27 +11,27 @@ namespace irscope::spirv {
 
 class Recorder;
 
-class Stepper {
+class StepRunner {
 public:
     using Clock = std::chrono::steady_clock;
 
     /// `latest` is the last step before these. Passes of spirv-opt after the request's export step do not
     /// run.
-    Stepper(const RunRequest &request, Tables &tables, StepIndex latest = StepIndex::Input);
+    StepRunner(const RunRequest &request, Tables &tables, StepIndex latest = StepIndex::Input);
 
     /// The steps from now on are those of this kernel's module.
     void setKernel(const std::string &name) { kernel_ = tables_.intern(name); }
     /// Whether the node's next step is one that the user skips.
     [[nodiscard]] bool willSkip(const PassNode &node) const;
     /// Whether the step that began last is only to be shown, so that it does not matter if it is invalid.
-    [[nodiscard]] bool isOnShow() const { return showsStep_ && latest_ == exportStep_; }
+    [[nodiscard]] bool isExportedAsShown() const { return showsStep_ && latest_ == exportStep_; }
     /// Announces a step, and gives whether it is to run.
-    bool begin(const PassNode &node, Gate gate = Gate::Optional);
+    bool begin(const PassNode &node, RunReason runReason = RunReason::Optional);
     void end(Clock::duration taken);
     [[nodiscard]] StepIndex latest() const { return latest_; }
 
     /// Runs the ticked passes of spirv-opt. One that fails or leaves an invalid module ends the run.
-    [[nodiscard]] Words optimise(const Words &input, const Rules &rules, Recorder *recorder);
+    [[nodiscard]] Words optimise(const Words &input, const ValidationRules &rules, Recorder *recorder);
 
 private:
     const Pipeline &pipeline_;

@@ -195,8 +195,8 @@ private:
         const unsigned parameters = result_.parameters.size();
         for (const Use &argument : call.args())
             for (const unsigned origin : originsOf(argument))
-                found.carried.push_back({argument.getOperandNo(), origin < parameters,
-                                         origin < parameters ? origin : origin - parameters});
+                found.pointerArguments.push_back({argument.getOperandNo(), origin < parameters,
+                                                  origin < parameters ? origin : origin - parameters});
         result_.calls.push_back(std::move(found));
     }
 

@@ -49,18 +49,19 @@ struct FunctionAccesses {
     };
 
     /// One thing that an argument may point into.
-    struct Carried {
+    struct PointerArgument {
         unsigned argument = 0;    ///< The argument's position in the call.
         bool isParameter = false; ///< Whether `index` is into `parameters` or into `resources`.
         unsigned index = 0;
 
-        bool operator==(const Carried &) const = default;
+        bool operator==(const PointerArgument &) const = default;
     };
 
     struct Call {
         const llvm::CallBase *instruction = nullptr;
         const llvm::Function *callee = nullptr; ///< Null for an indirect call or inline assembly.
-        std::vector<Carried> carried;           ///< By argument. One argument may carry several things.
+        std::vector<PointerArgument>
+            pointerArguments; ///< By argument. One argument may carry several things.
     };
 
     /// Each that the function names, in order of first mention, even if it only passes it on or never uses

@@ -60,7 +60,7 @@ DenseMap<const Argument *, Usage> findUsages(const Module &module) {
             changed.push_back(parameter.argument);
         }
         for (const auto &call : found.calls)
-            for (const auto &carried : call.carried) {
+            for (const auto &carried : call.pointerArguments) {
                 if (!carried.isParameter)
                     continue;
                 const Argument *source = found.parameters[carried.index].argument;

@@ -19,7 +19,7 @@ namespace {
 /// number.
 constexpr llvm::StringLiteral lentPrefix = "$irscope.";
 
-std::string parsersName(const Mention &mention) {
+std::string parsersName(const GlobalReference &mention) {
     return mention.numbered ? lentPrefix.str() + mention.name : mention.name;
 }
 
@@ -86,14 +86,14 @@ InputNames InputNames::of(llvm::Module &module) {
     return {unnamedGlobalsOf(module), TypeNumbers(module).inputTypes()};
 }
 
-Draft::Draft(std::string text, llvm::Module &module, const InputNames &input)
-    : module_(module), input_(input), text_(std::move(text)), lineStarts_{0}, mentions_(mentionsIn(text_)),
-      origins_(originNotesIn(text_)) {
+ParsedEdit::ParsedEdit(std::string text, llvm::Module &module, const InputNames &input)
+    : module_(module), input_(input), text_(std::move(text)), lineStarts_{0},
+      mentions_(globalReferencesIn(text_)), origins_(originNotesIn(text_)) {
     for (std::size_t at = 0; (at = text_.find('\n', at)) != std::string::npos;)
         lineStarts_.push_back(++at);
 }
 
-llvm::GlobalValue *Draft::resolve(const Mention &mention) {
+llvm::GlobalValue *ParsedEdit::resolve(const GlobalReference &mention) {
     if (!mention.numbered)
         return module_.getNamedValue(mention.name);
     if (const auto origin = origins_.find(mention.name); origin != origins_.end())
@@ -104,35 +104,36 @@ llvm::GlobalValue *Draft::resolve(const Mention &mention) {
     return global;
 }
 
-llvm::Function *Draft::findFunction(const std::string &name) {
+llvm::Function *ParsedEdit::findFunction(const std::string &name) {
     llvm::Function *named = module_.getFunction(name);
     return named ? named : llvm::dyn_cast_or_null<llvm::Function>(resolve({.name = name, .numbered = true}));
 }
 
 /// For what the parser would let pass, or blame on the wrong thing.
-std::optional<Failure> Draft::checkMentions(const llvm::Function &live) {
+std::optional<Failure> ParsedEdit::checkMentions(const llvm::Function &live) {
     std::set<std::string> groups;
     bool definesLive = false;
-    for (const Mention &mention : mentions_) {
-        if (mention.sigil == '#' && mention.role != Mention::Role::Use)
+    for (const GlobalReference &mention : mentions_) {
+        if (mention.sigil == '#' && mention.role != GlobalReference::Role::Use)
             groups.insert(mention.name);
-        definesLive |= mention.role == Mention::Role::Body && resolve(mention) == &live;
+        definesLive |= mention.role == GlobalReference::Role::Definition && resolve(mention) == &live;
     }
     if (!definesLive) {
-        const auto body = std::ranges::find(mentions_, Mention::Role::Body, &Mention::role);
+        const auto body =
+            std::ranges::find(mentions_, GlobalReference::Role::Definition, &GlobalReference::role);
         return errorAt(body == mentions_.end() ? 0 : body->offset,
                        "the text must define the function '" + live.getName().str() + "', under that name");
     }
-    for (const Mention &mention : mentions_)
+    for (const GlobalReference &mention : mentions_)
         if (mention.sigil == '#' && !groups.contains(mention.name))
             return errorAt(mention.offset, "use of undefined attribute group '#" + mention.name + "'");
     return std::nullopt;
 }
 
-std::optional<Failure> Draft::runParser() {
+std::optional<Failure> ParsedEdit::runParser() {
     std::string source;
     std::size_t copied = 0;
-    for (const Mention &mention : mentions_)
+    for (const GlobalReference &mention : mentions_)
         if (mention.sigil == '@' && mention.numbered) {
             prefixed_.push_back(mention.offset + 1);
             source.append(text_, copied, prefixed_.back() - copied).append(lentPrefix);
@@ -167,28 +168,28 @@ std::optional<Failure> Draft::runParser() {
     return errorAt(offsetOf(std::max(error.getLineNo(), 1) - 1, std::max(error.getColumnNo(), 0)), cause);
 }
 
-std::optional<Failure> Draft::parse(llvm::Function &live) {
+std::optional<Failure> ParsedEdit::parse(llvm::Function &live) {
     if (std::optional<Failure> failure = checkMentions(live))
         return failure;
 
     struct Known {
-        const Mention *mention = nullptr; ///< The one that declares or defines it, if any does.
+        const GlobalReference *mention = nullptr; ///< The one that declares or defines it, if any does.
         llvm::GlobalValue *global = nullptr;
         std::string ownName;
     };
     std::map<std::string, Known> known;
-    for (const Mention &mention : mentions_) {
+    for (const GlobalReference &mention : mentions_) {
         if (mention.sigil != '@')
             continue;
         const auto [entry, isNew] = known.try_emplace(parsersName(mention));
-        if (isNew || mention.role != Mention::Role::Use)
+        if (isNew || mention.role != GlobalReference::Role::Use)
             entry->second = {&mention, isNew ? resolve(mention) : entry->second.global};
     }
     // A global that the text declares again gives up its name for now, since the parser allows no second one.
     for (auto &[name, entry] : known)
         if (entry.global) {
             entry.ownName = entry.global->getName();
-            entry.global->setName(entry.mention->role == Mention::Role::Use ? name : "");
+            entry.global->setName(entry.mention->role == GlobalReference::Role::Use ? name : "");
         }
     if (std::optional<Failure> failure = runParser())
         return failure;
@@ -225,7 +226,7 @@ std::optional<Failure> Draft::parse(llvm::Function &live) {
     return std::nullopt;
 }
 
-std::optional<Failure> Draft::verify() const {
+std::optional<Failure> ParsedEdit::verify() const {
     std::vector<const llvm::Function *> functions = {function_};
     for (const llvm::GlobalValue *global : additions_)
         if (llvm::isa<llvm::Function>(global) && !global->isDeclaration())
@@ -241,7 +242,7 @@ std::optional<Failure> Draft::verify() const {
     return std::nullopt;
 }
 
-std::vector<llvm::MDNode *> Draft::nodes() const {
+std::vector<llvm::MDNode *> ParsedEdit::nodes() const {
     std::vector<llvm::MDNode *> nodes;
     nodes.reserve(slots_.MetadataNodes.size());
     for (const auto &[number, node] : slots_.MetadataNodes)
@@ -249,7 +250,7 @@ std::vector<llvm::MDNode *> Draft::nodes() const {
     return nodes;
 }
 
-std::optional<unsigned> Draft::numberOf(const llvm::Value &value) const {
+std::optional<unsigned> ParsedEdit::numberOf(const llvm::Value &value) const {
     llvm::StringRef rest = llvm::StringRef(text_).substr(offsetOf(value)).ltrim();
     unsigned number = 0;
     if (rest.consume_front("%") != llvm::isa<llvm::Instruction>(value) || rest.consumeInteger(10, number))
@@ -258,7 +259,7 @@ std::optional<unsigned> Draft::numberOf(const llvm::Value &value) const {
 }
 
 /// From a place in what the parser read, counted from 0.
-std::size_t Draft::offsetOf(unsigned line, unsigned column) const {
+std::size_t ParsedEdit::offsetOf(unsigned line, unsigned column) const {
     const std::size_t start = lineStarts_[std::min<std::size_t>(line, lineStarts_.size() - 1)];
     std::size_t offset = start + column;
     for (auto at = std::ranges::lower_bound(prefixed_, start); at != prefixed_.end() && *at < offset; ++at)
@@ -266,7 +267,7 @@ std::size_t Draft::offsetOf(unsigned line, unsigned column) const {
     return std::min(offset, text_.size());
 }
 
-std::size_t Draft::offsetOf(const llvm::Value &value) const {
+std::size_t ParsedEdit::offsetOf(const llvm::Value &value) const {
     const auto *instruction = llvm::dyn_cast<llvm::Instruction>(&value);
     const auto *block = llvm::dyn_cast<llvm::BasicBlock>(&value);
     const std::optional<llvm::FileLocRange> place =
@@ -276,11 +277,11 @@ std::size_t Draft::offsetOf(const llvm::Value &value) const {
     return place ? offsetOf(place->Start.Line, place->Start.Col) : 0;
 }
 
-Failure Draft::errorAt(const llvm::Value &value, const std::string &cause) const {
+Failure ParsedEdit::errorAt(const llvm::Value &value, const std::string &cause) const {
     return errorAt(offsetOf(value), cause);
 }
 
-Failure Draft::errorAt(std::size_t offset, const std::string &cause) const {
+Failure ParsedEdit::errorAt(std::size_t offset, const std::string &cause) const {
     const auto line = std::prev(std::ranges::upper_bound(lineStarts_, offset));
     return {irscope::errorAt("edit", static_cast<int>(line - lineStarts_.begin()) + 1,
                              static_cast<int>(offset - *line) + 1, cause,

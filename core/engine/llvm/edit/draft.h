@@ -26,9 +26,9 @@ struct InputNames {
     std::vector<llvm::StructType *> types;
 };
 
-class Draft {
+class ParsedEdit {
 public:
-    Draft(std::string text, llvm::Module &module, const InputNames &input);
+    ParsedEdit(std::string text, llvm::Module &module, const InputNames &input);
 
     /// The module's function that the text knows by that name or number; null if there is none.
     [[nodiscard]] llvm::Function *findFunction(const std::string &name);
@@ -45,13 +45,13 @@ public:
     /// The number that the text gives an unnamed block or instruction.
     [[nodiscard]] std::optional<unsigned> numberOf(const llvm::Value &value) const;
     /// The unnamed globals that were found by nothing but their number at this step.
-    [[nodiscard]] const std::vector<std::string> &unsureGlobals() const { return unsure_; }
+    [[nodiscard]] const std::vector<std::string> &ambiguousGlobals() const { return unsure_; }
 
     /// At a function, block or instruction of the text.
     [[nodiscard]] Failure errorAt(const llvm::Value &value, const std::string &cause) const;
 
 private:
-    [[nodiscard]] llvm::GlobalValue *resolve(const Mention &mention);
+    [[nodiscard]] llvm::GlobalValue *resolve(const GlobalReference &mention);
     [[nodiscard]] std::optional<Failure> checkMentions(const llvm::Function &live);
     [[nodiscard]] std::optional<Failure> runParser();
     [[nodiscard]] std::size_t offsetOf(const llvm::Value &value) const;
@@ -62,7 +62,7 @@ private:
     const InputNames &input_;
     std::string text_;
     std::vector<std::size_t> lineStarts_;
-    std::vector<Mention> mentions_;
+    std::vector<GlobalReference> mentions_;
     std::map<std::string, std::string> origins_;
     std::vector<std::size_t> prefixed_; ///< The offsets of the numbers that the parser gets as names.
     std::vector<std::string> unsure_;

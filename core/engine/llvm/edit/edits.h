@@ -14,15 +14,15 @@ namespace irscope {
 class Recorder;
 class Stepper;
 
-class Edits {
+class PendingEdits {
 public:
     /// The module must still be the input.
-    Edits(llvm::Module &module, const std::vector<FunctionEdit> &edits, Stepper &stepper, Recorder *recorder,
-          Channel &channel);
-    ~Edits();
+    PendingEdits(llvm::Module &module, const std::vector<FunctionEdit> &edits, Stepper &instrumentation,
+                 Recorder *recorder, Channel &channel);
+    ~PendingEdits();
 
     /// Whether one follows the latest step.
-    [[nodiscard]] bool isOneDue() const { return !due_.empty(); }
+    [[nodiscard]] bool hasDueEdit() const { return !due_.empty(); }
     /// Makes a step of it. If an adaptor must return first, the step ends in `runAdaptor`. Text that is not
     /// valid ends the run.
     void applyNext(llvm::ModuleAnalysisManager &analyses);
@@ -34,8 +34,8 @@ public:
                                        llvm::function_ref<llvm::PreservedAnalyses()> run);
 
     /// Of those whose step has not come.
-    void warnOfTheRest();
-    void dropTheRest();
+    void warnAboutUnapplied();
+    void dropUnapplied();
 
 private:
     struct PendingEdit;
@@ -45,7 +45,7 @@ private:
     void leaveOut(const FunctionEdit &edit, const std::string &reason);
 
     llvm::Module &module_;
-    Stepper &stepper_;
+    Stepper &instrumentation_;
     Recorder *recorder_;
     Channel &channel_;
     InputNames inputNames_;

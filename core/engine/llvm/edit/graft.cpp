@@ -12,18 +12,18 @@ namespace {
 
 /// Equal for a line of the draft and a live one that say the same of the same values.
 struct PairedPrint : HashingSink {
-    const Pairing &pairing;
+    const ValueMatching &pairing;
 
-    void hole(Filler filler) {
-        const bool isValue = filler.kind == Filler::Kind::Value;
-        const llvm::Value *partner = isValue ? pairing.lookup(filler.value()) : nullptr;
-        pointer(partner ? partner : filler.address);
-        pointer(isValue ? filler.value()->getType() : nullptr);
+    void hole(OperandRef operandRef) {
+        const bool isValue = operandRef.kind == OperandRef::Kind::Value;
+        const llvm::Value *partner = isValue ? pairing.lookup(operandRef.value()) : nullptr;
+        pointer(partner ? partner : operandRef.address);
+        pointer(isValue ? operandRef.value()->getType() : nullptr);
     }
 };
 
 template <class Line>
-std::uint64_t printOf(const Line &line, const Pairing &pairing) {
+std::uint64_t printOf(const Line &line, const ValueMatching &pairing) {
     PairedPrint print{{}, pairing};
     print.pointer(line.getDebugLoc().getAsMDNode());
     describe(line, print);
@@ -31,7 +31,7 @@ std::uint64_t printOf(const Line &line, const Pairing &pairing) {
 }
 
 /// Equal for two functions whose headers differ only in names.
-std::uint64_t printOfHeader(const llvm::Function &function, const Pairing &pairing) {
+std::uint64_t printOfHeader(const llvm::Function &function, const ValueMatching &pairing) {
     PairedPrint print{{}, pairing};
     describeBriefly(function, print);
     print.word(function.getAlign().has_value());
@@ -62,13 +62,14 @@ void copyHeader(llvm::Function &draft, llvm::Function &live) {
     live.copyMetadata(&draft, 0);
 }
 
-class Graft {
+class FunctionPatcher {
 public:
-    Graft(llvm::Function &draft, llvm::Function &live, const Pairing &pairing, Recorder *recorder)
+    FunctionPatcher(llvm::Function &draft, llvm::Function &live, const ValueMatching &pairing,
+                    Recorder *recorder)
         : draft_(draft), live_(live), pairing_(pairing), recorder_(recorder) {}
 
     void run() {
-        const std::vector<llvm::BasicBlock *> lost = lostBlocks(live_, pairing_);
+        const std::vector<llvm::BasicBlock *> lost = unmatchedBlocks(live_, pairing_);
         if (printOfHeader(draft_, pairing_) != printOfHeader(live_, pairing_))
             copyHeader(draft_, live_);
         plan();
@@ -170,7 +171,7 @@ private:
 
     void succeed(llvm::Instruction &heir, llvm::Instruction &old) {
         if (recorder_)
-            recorder_->inherit(heir, old);
+            recorder_->transferId(heir, old);
         if (heir.getType() == old.getType())
             old.replaceAllUsesWith(&heir);
     }
@@ -198,7 +199,7 @@ private:
 
     llvm::Function &draft_;
     llvm::Function &live_;
-    const Pairing &pairing_;
+    const ValueMatching &pairing_;
     Recorder *recorder_;
     std::vector<Section> sections_;
     std::vector<llvm::Instruction *> spare_;
@@ -208,7 +209,7 @@ private:
 
 } // namespace
 
-Difference compare(const llvm::Function &draft, const llvm::Function &live, const Pairing &pairing) {
+Difference compare(const llvm::Function &draft, const llvm::Function &live, const ValueMatching &pairing) {
     const auto sameLine = [&](const auto &parsed, const auto &other) {
         return printOf(parsed, pairing) == printOf(other, pairing);
     };
@@ -223,8 +224,9 @@ Difference compare(const llvm::Function &draft, const llvm::Function &live, cons
             .inBody = !llvm::equal(draft, live, sameBlock)};
 }
 
-void graft(llvm::Function &draft, llvm::Function &live, const Pairing &pairing, Recorder *recorder) {
-    Graft(draft, live, pairing, recorder).run();
+void patchFunction(llvm::Function &draft, llvm::Function &live, const ValueMatching &pairing,
+                   Recorder *recorder) {
+    FunctionPatcher(draft, live, pairing, recorder).run();
 }
 
 bool isAddressUsedOutside(const llvm::BasicBlock &block) {

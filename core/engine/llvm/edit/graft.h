@@ -16,10 +16,11 @@ struct Difference {
 };
 
 [[nodiscard]] Difference compare(const llvm::Function &draft, const llvm::Function &live,
-                                 const Pairing &pairing);
+                                 const ValueMatching &pairing);
 
 /// Erases `draft`, which must be valid.
-void graft(llvm::Function &draft, llvm::Function &live, const Pairing &pairing, Recorder *recorder);
+void patchFunction(llvm::Function &draft, llvm::Function &live, const ValueMatching &pairing,
+                   Recorder *recorder);
 
 /// Whether a global, or code outside the block's function, holds its address.
 [[nodiscard]] bool isAddressUsedOutside(const llvm::BasicBlock &block);

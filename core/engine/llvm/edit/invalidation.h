@@ -18,7 +18,7 @@ namespace irscope {
 class Invalidation {
 public:
     /// Compares the draft with the live function, which the edit has not changed yet.
-    Invalidation(const Draft &draft, llvm::Function &live, Difference difference,
+    Invalidation(const ParsedEdit &draft, llvm::Function &live, Difference difference,
                  llvm::ModuleAnalysisManager &analyses);
 
     /// Whether the function's analyses become stale.
@@ -35,8 +35,8 @@ private:
         std::optional<llvm::LazyCallGraph::Edge::Kind> kind; ///< Empty if the edge goes.
     };
 
-    void planCallGraph(const Draft &draft, Difference difference);
-    void planGlobalsAa(const Draft &draft, Difference difference);
+    void planCallGraph(const ParsedEdit &draft, Difference difference);
+    void planGlobalsAa(const ParsedEdit &draft, Difference difference);
     void addUsersOf(llvm::Constant &constant);
 
     llvm::Function &live_;

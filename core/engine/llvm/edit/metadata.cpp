@@ -16,15 +16,16 @@ using Nodes = llvm::SmallVector<const llvm::MDNode *>;
 struct NodeSink : HashingSink {
     Nodes nodes;
 
-    void hole(Filler filler) {
-        if (filler.address && (filler.kind == Filler::Kind::Node || filler.kind == Filler::Kind::LoopNode))
-            nodes.push_back(filler.node());
+    void hole(OperandRef operandRef) {
+        if (operandRef.address &&
+            (operandRef.kind == OperandRef::Kind::Node || operandRef.kind == OperandRef::Kind::LoopNode))
+            nodes.push_back(operandRef.node());
     }
 };
 
 Nodes nodesOf(const llvm::Instruction &instruction) {
     NodeSink sink;
-    sink.hole(Filler::of(instruction.getDebugLoc().getAsMDNode()));
+    sink.hole(OperandRef::of(instruction.getDebugLoc().getAsMDNode()));
     describe(instruction, sink);
     for (const llvm::DbgRecord &record : instruction.getDbgRecordRange())
         describe(record, sink);
@@ -93,17 +94,17 @@ private:
         // The text leaves out a unit's lists, which lead to all of the module's debug information.
         if (const auto *unit = llvm::dyn_cast<llvm::DICompileUnit>(pair.first))
             return unit->getRawFile() == llvm::cast<llvm::DICompileUnit>(pair.second)->getRawFile();
-        Fillers ofParsed;
-        Fillers ofLive;
-        const Shape parsed = printer_.define(Filler::of(pair.first), ofParsed);
-        const Shape live = printer_.define(Filler::of(pair.second), ofLive);
-        const auto sameHole = [](const Hole &a, const Hole &b) {
+        OperandList ofParsed;
+        OperandList ofLive;
+        const LineTemplate parsed = printer_.define(OperandRef::of(pair.first), ofParsed);
+        const LineTemplate live = printer_.define(OperandRef::of(pair.second), ofLive);
+        const auto sameHole = [](const Placeholder &a, const Placeholder &b) {
             return a.offset == b.offset && a.kind == b.kind && a.operand == b.operand;
         };
-        if (parsed.text != live.text || !std::ranges::equal(parsed.holes, live.holes, sameHole))
+        if (parsed.text != live.text || !std::ranges::equal(parsed.placeholders, live.placeholders, sameHole))
             return false;
         for (const auto [a, b] : llvm::zip(ofParsed.list(), ofLive.list())) {
-            if (a.kind != Filler::Kind::Value)
+            if (a.kind != OperandRef::Kind::Value)
                 pending.emplace_back(a.node(), b.node());
             else if (a.address != b.address)
                 return false;
@@ -111,7 +112,7 @@ private:
         return true;
     }
 
-    Printer printer_;
+    TemplatePrinter printer_;
     llvm::DenseSet<const llvm::MDNode *> taken_;
     llvm::DenseSet<Pair> differing_;
 };
@@ -168,8 +169,8 @@ NamedMetadataSizes namedMetadataSizes(const llvm::Module &module) {
     return sizes;
 }
 
-void adoptMetadata(const Draft &draft, llvm::Function &live, const Pairing &pairing,
-                   const NamedMetadataSizes &sizes) {
+void reuseLiveMetadata(const Draft &draft, llvm::Function &live, const ValueMatching &pairing,
+                       const NamedMetadataSizes &sizes) {
     llvm::Module &module = *live.getParent();
     auto appended = takeAppended(module, sizes);
     Matcher matcher(module);

@@ -19,7 +19,7 @@ using NamedMetadataSizes = llvm::DenseMap<const llvm::NamedMDNode *, unsigned>;
 [[nodiscard]] NamedMetadataSizes namedMetadataSizes(const llvm::Module &module);
 
 /// `sizes` are from before the text was parsed.
-void adoptMetadata(const Draft &draft, llvm::Function &live, const Pairing &pairing,
-                   const NamedMetadataSizes &sizes);
+void reuseLiveMetadata(const ParsedEdit &draft, llvm::Function &live, const ValueMatching &pairing,
+                       const NamedMetadataSizes &sizes);
 
 } // namespace irscope

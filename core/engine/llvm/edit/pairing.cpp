@@ -34,7 +34,7 @@ public:
     Pairer(const Draft &draft, llvm::Function &live)
         : draft_(draft), live_(live), numbered_(unnamedValuesOf(live)) {}
 
-    Pairing run() {
+    ValueMatching run() {
         llvm::Function &parsed = draft_.function();
         pair(parsed, live_);
         for (auto [argument, partner] : llvm::zip(parsed.args(), live_.args()))
@@ -97,17 +97,17 @@ private:
     const Draft &draft_;
     llvm::Function &live_;
     std::vector<llvm::Value *> numbered_;
-    Pairing pairing_;
+    ValueMatching pairing_;
     llvm::DenseSet<const llvm::Value *> taken_;
 };
 
 } // namespace
 
-Pairing pairValues(const Draft &draft, llvm::Function &live) {
+ValueMatching matchValues(const Draft &draft, llvm::Function &live) {
     return Pairer(draft, live).run();
 }
 
-std::vector<llvm::BasicBlock *> lostBlocks(llvm::Function &live, const Pairing &pairing) {
+std::vector<llvm::BasicBlock *> unmatchedBlocks(llvm::Function &live, const ValueMatching &pairing) {
     const llvm::DenseSet<const llvm::Value *> partners(llvm::from_range, llvm::make_second_range(pairing));
     std::vector<llvm::BasicBlock *> lost;
     for (llvm::BasicBlock &block : live)

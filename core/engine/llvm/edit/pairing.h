@@ -15,15 +15,16 @@ class Value;
 
 namespace irscope {
 
-class Draft;
+class ParsedEdit;
 
 /// From the draft's function, arguments, blocks and instructions to the live ones. No two share a partner.
-using Pairing = llvm::DenseMap<const llvm::Value *, llvm::Value *>;
+using ValueMatching = llvm::DenseMap<const llvm::Value *, llvm::Value *>;
 
 /// By name or number. What has neither is paired within its block, by its operands and else by its opcode.
-[[nodiscard]] Pairing pairValues(const Draft &draft, llvm::Function &live);
+[[nodiscard]] ValueMatching matchValues(const ParsedEdit &draft, llvm::Function &live);
 
 /// Those that no block of the draft stands for.
-[[nodiscard]] std::vector<llvm::BasicBlock *> lostBlocks(llvm::Function &live, const Pairing &pairing);
+[[nodiscard]] std::vector<llvm::BasicBlock *> unmatchedBlocks(llvm::Function &live,
+                                                              const ValueMatching &pairing);
 
 } // namespace irscope

@@ -21,11 +21,12 @@ public:
     StretchNoter(const BackEnd &backEnd, PrintedFunction &printed) : backEnd_(backEnd), printed_(printed) {}
 
     void beginInstruction(const llvm::MachineInstr *instruction) override {
-        printed_.stretches.push_back({instruction, backEnd_.output().size(), backEnd_.output().size()});
+        printed_.instructionTexts.push_back(
+            {instruction, backEnd_.output().size(), backEnd_.output().size()});
     }
     void endInstruction() override {
-        if (!printed_.stretches.empty())
-            printed_.stretches.back().end = backEnd_.output().size();
+        if (!printed_.instructionTexts.empty())
+            printed_.instructionTexts.back().end = backEnd_.output().size();
     }
     void beginFunction(const llvm::MachineFunction *) override {}
     void endFunction(const llvm::MachineFunction *) override {}
@@ -46,9 +47,9 @@ std::string withoutTabs(llvm::StringRef line) {
 class Reader {
 public:
     Reader(const BackEnd &backEnd, const PrintedFunction &printed, const llvm::MachineFunction &function,
-           const Lineage &lineage, Tables &tables, Version &version)
-        : output_(backEnd.output()), printer_(*backEnd.printer()), stretches_(printed.stretches),
-          function_(function), lineage_(lineage), tables_(tables), version_(version) {
+           const MachineFunctionState &state, Tables &tables, Version &version)
+        : output_(backEnd.output()), printer_(*backEnd.printer()), stretches_(printed.instructionTexts),
+          function_(function), state_(state), tables_(tables), version_(version) {
         output_.substr(printed.begin).split(lines_, '\n', -1, /*KeepEmpty=*/false);
     }
 
@@ -96,16 +97,16 @@ private:
     }
 
     void openBlock(llvm::StringRef line, llvm::StringRef name, const llvm::MachineBasicBlock &source) {
-        Block &block = blocks_.emplace_back(Block{lineage_.idOf(&source), tables_.intern(name)});
-        block.edges = edgesOf(source, lineage_);
+        Block &block = blocks_.emplace_back(Block{state_.idOf(&source), tables_.intern(name)});
+        block.edges = edgesOf(source, state_);
         for (const llvm::MachineBasicBlock *predecessor : source.predecessors())
-            block.predecessors.push_back(lineage_.idOf(predecessor));
+            block.predecessors.push_back(state_.idOf(predecessor));
         const std::string text = withoutTabs(line);
         const std::size_t at = text.find(name);
         const std::string rest = text.substr(0, at) + text.substr(at + name.size());
-        const Shape shape{LineKind::Label, rest, {{std::uint32_t(at), Hole::Kind::Result}}};
+        const LineTemplate shape{LineKind::Label, rest, {{std::uint32_t(at), Placeholder::Kind::Result}}};
         block.instructions.push_back(
-            tables_.add(Instruction{.id = block.id, .shape = tables_.intern(shape)}));
+            tables_.add(Instruction{.id = block.id, .lineTemplate = tables_.intern(shape)}));
     }
 
     /// The id of the machine instruction for which this is the first line of code; else a new one.
@@ -115,7 +116,7 @@ private:
             stretches_ = stretches_.subspan(1);
         if (stretches_.empty() || stretches_.front().begin > offset)
             return tables_.newId();
-        const ValueId id = lineage_.idOf(stretches_.front().instruction);
+        const ValueId id = state_.idOf(stretches_.front().instruction);
         stretches_ = stretches_.subspan(1);
         return id == ValueId::None ? tables_.newId() : id;
     }
@@ -138,11 +139,11 @@ private:
 
     void addLine(llvm::StringRef text) {
         const LineKind kind = kindOf(text);
-        Instruction line = lineWithHoles(kind, withoutTabs(text), tables_, [&](llvm::StringRef rest) {
+        Instruction line = lineWithPlaceholders(kind, withoutTabs(text), tables_, [&](llvm::StringRef rest) {
             const auto label = labels_.find(leadingName(rest));
-            return label == labels_.end() ? Mention()
-                                          : Mention{label->first().size(), Hole::Kind::Local,
-                                                    number(lineage_.idOf(label->second.block))};
+            return label == labels_.end() ? NameReference()
+                                          : NameReference{label->first().size(), Placeholder::Kind::Local,
+                                                          number(state_.idOf(label->second.block))};
         });
         line.id = kind == LineKind::Header    ? version_.id
                   : kind == LineKind::Comment ? tables_.newId()
@@ -150,13 +151,13 @@ private:
         if (const auto source = locations_.find(number(line.id)); source != locations_.end())
             line.location = source->second;
         version_.size += kind == LineKind::Instruction;
-        (blocks_.empty() ? version_.head : blocks_.back().instructions)
+        (blocks_.empty() ? version_.headerLines : blocks_.back().instructions)
             .push_back(tables_.add(std::move(line)));
     }
 
     [[nodiscard]] llvm::DenseMap<std::uint32_t, AnnotationId> locationsById() const {
         llvm::DenseMap<std::uint32_t, AnnotationId> locations;
-        for (const auto &[address, known] : lineage_.instructions)
+        for (const auto &[address, known] : state_.instructions)
             if (known.line.location != AnnotationId::None)
                 locations[number(known.line.id)] = known.line.location;
         return locations;
@@ -164,9 +165,9 @@ private:
 
     llvm::StringRef output_;
     const llvm::AsmPrinter &printer_;
-    std::span<const PrintedFunction::Stretch> stretches_; ///< Those not yet passed.
+    std::span<const PrintedFunction::InstructionText> stretches_; ///< Those not yet passed.
     const llvm::MachineFunction &function_;
-    const Lineage &lineage_;
+    const MachineFunctionState &state_;
     Tables &tables_;
     Version &version_;
     const llvm::DenseMap<std::uint32_t, AnnotationId> locations_ = locationsById();
@@ -184,13 +185,13 @@ void followPrinter(const BackEnd &backEnd, PrintedFunction &printed) {
 }
 
 void readAssembly(const BackEnd &backEnd, const PrintedFunction &printed,
-                  const llvm::MachineFunction &function, const Lineage &lineage, Tables &tables,
+                  const llvm::MachineFunction &function, const MachineFunctionState &state, Tables &tables,
                   Version &version) {
     version.language = Language::Assembly;
-    version.head.clear();
+    version.headerLines.clear();
     version.blocks.clear();
     version.size = 0;
-    Reader(backEnd, printed, function, lineage, tables, version).read();
+    Reader(backEnd, printed, function, state, tables, version).read();
 }
 
 } // namespace irscope

@@ -11,19 +11,19 @@ class MachineInstr;
 namespace irscope {
 
 class BackEnd;
-struct Lineage;
+struct MachineFunctionState;
 class Tables;
 
 /// What the assembly printer has written for one function.
 struct PrintedFunction {
-    struct Stretch {
+    struct InstructionText {
         const llvm::MachineInstr *instruction = nullptr;
         std::size_t begin = 0;
         std::size_t end = 0;
     };
 
     std::size_t begin = 0; ///< In the back end's output, like the stretches.
-    std::vector<Stretch> stretches;
+    std::vector<InstructionText> instructionTexts;
 };
 
 /// From now on the back end's printer notes in `printed` which text comes of which instruction.
@@ -31,7 +31,7 @@ void followPrinter(const BackEnd &backEnd, PrintedFunction &printed);
 
 /// Fills in the version's head, blocks and size. Tabs become spaces, and empty lines are left out.
 void readAssembly(const BackEnd &backEnd, const PrintedFunction &printed,
-                  const llvm::MachineFunction &function, const Lineage &lineage, Tables &tables,
+                  const llvm::MachineFunction &function, const MachineFunctionState &state, Tables &tables,
                   Version &version);
 
 } // namespace irscope

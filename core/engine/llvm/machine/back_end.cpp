@@ -161,7 +161,7 @@ void registerPasses() {
 /// Asks the watcher first, and then LLVM's own gate, which applies -opt-bisect-limit.
 class WatchedGate : public llvm::OptPassGate {
 public:
-    WatchedGate(llvm::LLVMContext &context, BackEnd::Watcher &watcher)
+    WatchedGate(llvm::LLVMContext &context, BackEnd::PassObserver &watcher)
         : context_(context), own_(context.getOptPassGate()), watcher_(watcher) {
         context.setOptPassGate(*this);
     }
@@ -179,7 +179,7 @@ public:
 private:
     llvm::LLVMContext &context_;
     llvm::OptPassGate &own_;
-    BackEnd::Watcher &watcher_;
+    BackEnd::PassObserver &watcher_;
 };
 
 } // namespace
@@ -270,7 +270,7 @@ llvm::StringRef BackEnd::output() const {
     return state_->bytes;
 }
 
-void BackEnd::run(llvm::Module &module, Watcher *watcher) {
+void BackEnd::run(llvm::Module &module, PassObserver *watcher) {
     module.setDataLayout(state_->machine->createDataLayout());
     if (!watcher) {
         state_->manager.run(module);
@@ -285,7 +285,7 @@ void BackEnd::run(llvm::Module &module, Watcher *watcher) {
                                   observerFor(*pass, [=](const Unit &unit) { watcher->before(i, unit); }));
         list.insert(place + 2, observerFor(*pass, [=](const Unit &) { watcher->after(); }));
     }
-    const WatchedGate gate(module.getContext(), *watcher);
+    const WatchedGate runReason(module.getContext(), *watcher);
     state_->manager.run(module);
 }
 

@@ -35,9 +35,9 @@ public:
         llvm::StringRef loop;
     };
 
-    class Watcher {
+    class PassObserver {
     public:
-        virtual ~Watcher() = default;
+        virtual ~PassObserver() = default;
         virtual void before(std::size_t pass, const Unit &unit) = 0;
         /// Not called for a pass that deletes its loop.
         virtual void after() = 0;
@@ -62,7 +62,7 @@ public:
     [[nodiscard]] llvm::StringRef output() const;
 
     /// Only once. It uses the module up.
-    void run(llvm::Module &module, Watcher *watcher = nullptr);
+    void run(llvm::Module &module, PassObserver *watcher = nullptr);
 
 private:
     struct State;

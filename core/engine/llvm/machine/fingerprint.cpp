@@ -90,7 +90,7 @@ void addFrame(Hash &hash, const llvm::MachineFrameInfo &frame) {
 
 } // namespace
 
-std::uint64_t fingerprint(const llvm::MachineInstr &instruction, const llvm::MachineFunction &function) {
+std::uint64_t hashInstruction(const llvm::MachineInstr &instruction, const llvm::MachineFunction &function) {
     Hash hash;
     hash.add(std::uint64_t{instruction.getFlags()} << 32 | instruction.getOpcode())
         .add(instruction.getDebugLoc().get())
@@ -107,7 +107,7 @@ std::uint64_t fingerprint(const llvm::MachineInstr &instruction, const llvm::Mac
     return hash.value();
 }
 
-std::uint64_t fingerprintHead(const llvm::MachineBasicBlock &block) {
+std::uint64_t hashHeader(const llvm::MachineBasicBlock &block) {
     Hash hash;
     hash.add(block.getBasicBlock())
         .add(block.getAlignment().value())
@@ -128,7 +128,7 @@ std::uint64_t fingerprintHead(const llvm::MachineBasicBlock &block) {
     return hash.value();
 }
 
-std::uint64_t fingerprintHead(const llvm::MachineFunction &function) {
+std::uint64_t hashHeader(const llvm::MachineFunction &function) {
     using Property = llvm::MachineFunctionProperties::Property;
     Hash hash;
     for (unsigned property = 0; property <= unsigned(Property::LastProperty); ++property)

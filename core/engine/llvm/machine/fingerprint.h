@@ -13,11 +13,11 @@ namespace irscope {
 
 // Blocks count by their addresses, not their numbers.
 
-[[nodiscard]] std::uint64_t fingerprint(const llvm::MachineInstr &instruction,
-                                        const llvm::MachineFunction &function);
+[[nodiscard]] std::uint64_t hashInstruction(const llvm::MachineInstr &instruction,
+                                            const llvm::MachineFunction &function);
 /// Of the lines before its instructions.
-[[nodiscard]] std::uint64_t fingerprintHead(const llvm::MachineBasicBlock &block);
+[[nodiscard]] std::uint64_t hashHeader(const llvm::MachineBasicBlock &block);
 /// Of the lines before its blocks.
-[[nodiscard]] std::uint64_t fingerprintHead(const llvm::MachineFunction &function);
+[[nodiscard]] std::uint64_t hashHeader(const llvm::MachineFunction &function);
 
 } // namespace irscope

@@ -64,7 +64,7 @@ std::string nameOf(const BackEnd::Unit &unit) {
     return name;
 }
 
-class Generation : public BackEnd::Watcher {
+class Generation : public BackEnd::PassObserver {
 public:
     Generation(llvm::Module &module, const RunRequest &request, Tables &tables, Recorder *recorder,
                StepIndex latest)
@@ -83,7 +83,7 @@ public:
             followPrinter(*backEnd_, printed_);
         if (format != ExportFormat::None && format != ExportFormat::AsShown && !isCode(format))
             optimised_ = channel_.require(emit(module_, request_, channel_));
-        channel_.announce("generating code for " + module_.getTargetTriple().str());
+        channel_.sendPhase("generating code for " + module_.getTargetTriple().str());
         backEnd_->run(module_, this);
         after();
         if (lastWanted_ != lastStep && lastWanted_ > latest_)
@@ -112,14 +112,14 @@ public:
                         .level = pass_->level,
                         .unit = tables_.intern(unitName),
                         .loop = tables_.intern(unit.loop),
-                        .gate = node && !node->required ? gateOf(*node, unitName) : Gate::Required};
-        mayRun_ = start.gate != Gate::SkippedByUser;
+                        .runReason = node && !node->required ? gateOf(*node, unitName) : RunReason::Required};
+        mayRun_ = start.runReason != RunReason::SkippedByUser;
         if (recorder_)
             for (const llvm::Function *function : unit.functions)
                 start.functions.push_back(recorder_->idOf(*function));
         unsentStart_ = std::move(start);
         // Whether an option skips the pass is known only when the pass asks, which it does before its work.
-        if (unsentStart_->gate != Gate::Optional || !llvm::getGlobalPassGate().isEnabled())
+        if (unsentStart_->runReason != RunReason::Optional || !llvm::getGlobalPassGate().isEnabled())
             sendStart();
         printed_ = {backEnd_->output().size()};
         started_ = Clock::now();
@@ -141,7 +141,7 @@ public:
         for (const llvm::Function *function : unit_.functions)
             look(*function);
         if (recorder_)
-            recorder_->settle();
+            recorder_->recordKnownChanges();
         pass_ = nullptr;
         channel_.forwardOutput();
         channel_.send(record::StepEnd{static_cast<std::uint32_t>(taken.count())});
@@ -151,7 +151,7 @@ public:
 
     void optionsDecided(bool runs) override {
         if (unsentStart_ && !runs)
-            unsentStart_->gate = Gate::SkippedByOption;
+            unsentStart_->runReason = RunReason::SkippedByOption;
         sendStart();
     }
 
@@ -176,13 +176,13 @@ private:
         return recorder_ && fileType() == llvm::CodeGenFileType::AssemblyFile;
     }
 
-    Gate gateOf(const PassNode &node, const std::string &unit) {
+    RunReason gateOf(const PassNode &node, const std::string &unit) {
         bool skipped = latest_ > lastWanted_;
         for (StepKey &skip : skips_)
             skipped |= skip.node == node.id && skip.unit == unit && skip.occurrence-- == 0;
         if (pass_->level >= Level::Function && unit_.functions.front()->hasOptNone())
-            return Gate::SkippedOptnone;
-        return skipped ? Gate::SkippedByUser : Gate::Optional;
+            return RunReason::SkippedOptnone;
+        return skipped ? RunReason::SkippedByUser : RunReason::Optional;
     }
 
     /// At one function of the unit that the pass has just run on.
@@ -261,7 +261,7 @@ private:
     }
 
     [[noreturn]] void fail(std::string message) {
-        channel_.finish(Failure{std::move(message), Failure::Kind::Broken});
+        channel_.finish(Failure{std::move(message), Failure::Kind::CompilerCrash});
     }
 
     llvm::Module &module_;

@@ -10,17 +10,17 @@ llvm::StringRef leadingName(llvm::StringRef text) {
     return text.take_front(text.find_if_not(isInName, hasSigil));
 }
 
-Instruction lineWithHoles(LineKind kind, llvm::StringRef text, Tables &tables,
-                          llvm::function_ref<Mention(llvm::StringRef)> find) {
+Instruction lineWithPlaceholders(LineKind kind, llvm::StringRef text, Tables &tables,
+                                 llvm::function_ref<NameReference(llvm::StringRef)> find) {
     Instruction line;
-    Shape shape{kind};
+    LineTemplate shape{kind};
     shape.text.reserve(text.size());
     for (bool inQuotes = false; !text.empty();) {
-        const Mention mention = inQuotes || text.front() == ' ' ? Mention() : find(text);
+        const NameReference mention = inQuotes || text.front() == ' ' ? NameReference() : find(text);
         if (mention.length != 0) {
-            shape.holes.push_back(
+            shape.placeholders.push_back(
                 {std::uint32_t(shape.text.size()), mention.kind, std::uint32_t(line.operands.size())});
-            if (mention.kind != Hole::Kind::Result)
+            if (mention.kind != Placeholder::Kind::Result)
                 line.operands.push_back(mention.id);
             text = text.substr(mention.length);
             continue;
@@ -30,7 +30,7 @@ Instruction lineWithHoles(LineKind kind, llvm::StringRef text, Tables &tables,
         shape.text += text.take_front(length);
         text = text.substr(length);
     }
-    line.shape = tables.intern(std::move(shape));
+    line.lineTemplate = tables.intern(std::move(shape));
     return line;
 }
 

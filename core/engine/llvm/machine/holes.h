@@ -9,9 +9,9 @@
 namespace irscope {
 
 /// A stretch of text that names something.
-struct Mention {
+struct NameReference {
     std::size_t length = 0; ///< 0 if there is none.
-    Hole::Kind kind = Hole::Kind::Local;
+    Placeholder::Kind kind = Placeholder::Kind::Local;
     std::uint32_t id = 0;
 };
 
@@ -20,7 +20,7 @@ struct Mention {
 
 /// The line, still without an id. `find` is given the rest of the text from the start of each word that is
 /// not in quotes.
-[[nodiscard]] Instruction lineWithHoles(LineKind kind, llvm::StringRef text, Tables &tables,
-                                        llvm::function_ref<Mention(llvm::StringRef)> find);
+[[nodiscard]] Instruction lineWithPlaceholders(LineKind kind, llvm::StringRef text, Tables &tables,
+                                               llvm::function_ref<NameReference(llvm::StringRef)> find);
 
 } // namespace irscope

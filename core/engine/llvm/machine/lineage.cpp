@@ -11,7 +11,8 @@ namespace {
 constexpr std::uint8_t seenFlag = 0x80;
 
 /// A block has no bit to spare, so one at a known address must also have something else of the old one.
-bool isSameBlock(const llvm::MachineBasicBlock &block, const Lineage::OfBlock &was, const Lineage &old) {
+bool isSameBlock(const llvm::MachineBasicBlock &block, const MachineFunctionState::BlockState &was,
+                 const MachineFunctionState &old) {
     const auto stayed = [&](const llvm::MachineInstr &instruction) {
         const auto known = old.instructions.find(&instruction);
         return wasSeen(instruction) && known != old.instructions.end() && known->second.block == was.id;
@@ -27,12 +28,12 @@ bool isSameBlock(const llvm::MachineBasicBlock &block, const Lineage::OfBlock &w
 
 } // namespace
 
-ValueId Lineage::idOf(const llvm::MachineBasicBlock *block) const {
+ValueId MachineFunctionState::idOf(const llvm::MachineBasicBlock *block) const {
     const auto known = blocks.find(block);
     return known == blocks.end() ? ValueId::None : known->second.id;
 }
 
-ValueId Lineage::idOf(const llvm::MachineInstr *instruction) const {
+ValueId MachineFunctionState::idOf(const llvm::MachineInstr *instruction) const {
     const auto known = instructions.find(instruction);
     return known == instructions.end() || !wasSeen(*instruction) ? ValueId::None : known->second.line.id;
 }
@@ -45,16 +46,17 @@ bool wasSeen(const llvm::MachineInstr &instruction) {
     return (instruction.getAsmPrinterFlags() & seenFlag) != 0;
 }
 
-decltype(Lineage::blocks) followBlocks(const llvm::MachineFunction &function, const Lineage &old,
-                                       llvm::DenseMap<const llvm::BasicBlock *, ValueId> sources,
-                                       Tables &tables) {
-    decltype(Lineage::blocks) blocks(function.size());
+decltype(MachineFunctionState::blocks) matchBlocks(const llvm::MachineFunction &function,
+                                                   const MachineFunctionState &old,
+                                                   llvm::DenseMap<const llvm::BasicBlock *, ValueId> sources,
+                                                   Tables &tables) {
+    decltype(MachineFunctionState::blocks) blocks(function.size());
     // By number, which after instruction selection is the order in which they were made.
     for (unsigned number = 0; number < function.getNumBlockIDs(); ++number) {
         const llvm::MachineBasicBlock *block = function.getBlockNumbered(number);
         if (!block)
             continue;
-        Lineage::OfBlock &is = blocks[block];
+        MachineFunctionState::BlockState &is = blocks[block];
         if (const auto was = old.blocks.find(block);
             was != old.blocks.end() && isSameBlock(*block, was->second, old))
             is = was->second;
@@ -70,11 +72,11 @@ decltype(Lineage::blocks) followBlocks(const llvm::MachineFunction &function, co
     return blocks;
 }
 
-std::vector<Edge> edgesOf(const llvm::MachineBasicBlock &block, const Lineage &lineage) {
+std::vector<Edge> edgesOf(const llvm::MachineBasicBlock &block, const MachineFunctionState &state) {
     std::vector<Edge> edges;
     for (auto successor = block.succ_begin(); successor != block.succ_end(); ++successor) {
         Edge &edge = edges.emplace_back(
-            Edge{lineage.idOf(*successor), (*successor)->isEHPad() ? Edge::Kind::Unwind : Edge::Kind::Plain});
+            Edge{state.idOf(*successor), (*successor)->isEHPad() ? Edge::Kind::Unwind : Edge::Kind::Plain});
         if (block.hasSuccessorProbabilities())
             edge.probability = float(block.getSuccProbability(successor).getNumerator()) /
                                float(llvm::BranchProbability::getDenominator());

@@ -19,26 +19,26 @@ namespace irscope {
 class Tables;
 
 /// What is remembered of a machine function between steps. Its addresses may dangle once a pass has run.
-struct Lineage {
-    struct OfInstruction {
+struct MachineFunctionState {
+    struct InstructionState {
         Instruction line;
         InstructionIndex index{};
-        std::uint64_t print = 0;
+        std::uint64_t hash = 0;
         ValueId block{};
         unsigned branch = 0; ///< Its opcode, if it is a branch.
     };
 
-    struct OfBlock {
+    struct BlockState {
         ValueId id{};
         int number = 0;
         const llvm::BasicBlock *source = nullptr;
         llvm::SmallVector<const llvm::MachineBasicBlock *, 4> neighbours;
-        std::uint64_t headPrint = 0;
+        std::uint64_t headerHash = 0;
         llvm::SmallVector<InstructionIndex, 4> head;
     };
 
-    llvm::DenseMap<const llvm::MachineInstr *, OfInstruction> instructions;
-    llvm::DenseMap<const llvm::MachineBasicBlock *, OfBlock> blocks;
+    llvm::DenseMap<const llvm::MachineInstr *, InstructionState> instructions;
+    llvm::DenseMap<const llvm::MachineBasicBlock *, BlockState> blocks;
 
     /// None for what is not in the function.
     [[nodiscard]] ValueId idOf(const llvm::MachineBasicBlock *block) const;
@@ -51,11 +51,12 @@ void markAsSeen(llvm::MachineInstr &instruction);
 
 /// The function's blocks, each with the id that it had in `old`, or else that of its IR block in `sources`
 /// if it is the first to be made for that, or else a new one.
-[[nodiscard]] decltype(Lineage::blocks)
-followBlocks(const llvm::MachineFunction &function, const Lineage &old,
-             llvm::DenseMap<const llvm::BasicBlock *, ValueId> sources, Tables &tables);
+[[nodiscard]] decltype(MachineFunctionState::blocks)
+matchBlocks(const llvm::MachineFunction &function, const MachineFunctionState &old,
+            llvm::DenseMap<const llvm::BasicBlock *, ValueId> sources, Tables &tables);
 
 /// One for each successor.
-[[nodiscard]] std::vector<Edge> edgesOf(const llvm::MachineBasicBlock &block, const Lineage &lineage);
+[[nodiscard]] std::vector<Edge> edgesOf(const llvm::MachineBasicBlock &block,
+                                        const MachineFunctionState &state);
 
 } // namespace irscope

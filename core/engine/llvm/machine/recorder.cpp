@@ -42,7 +42,7 @@ LineKind kindOf(const llvm::MachineInstr &instruction) {
 }
 
 Hash wordingOf(const Instruction &line) {
-    Hash hash = Hash().add(number(line.shape)).add(number(line.location));
+    Hash hash = Hash().add(number(line.lineTemplate)).add(number(line.location));
     for (const std::uint32_t operand : line.operands)
         hash.add(operand);
     return hash;
@@ -58,7 +58,7 @@ MachineRecorder::MachineRecorder(llvm::MachineFunction &function, Recorder &ir, 
                                  Tables &tables)
     : function_(function), ir_(ir), printer_(printer), tables_(tables) {
     const llvm::Function &source = function.getFunction();
-    const std::vector<ValueId> blocks = ir.handOver(source);
+    const std::vector<ValueId> blocks = ir.releaseToCodegen(source);
     for (const auto &[block, id] : llvm::zip(source, blocks))
         sources_[&block] = id;
     const std::string demangled = llvm::demangle(source.getName());
@@ -69,13 +69,13 @@ MachineRecorder::MachineRecorder(llvm::MachineFunction &function, Recorder &ir, 
 }
 
 void MachineRecorder::check() {
-    if (const std::uint64_t print = fingerprintAll(); std::exchange(print_, print) == print)
+    if (const std::uint64_t print = hashFunction(); std::exchange(hash_, print) == print)
         return;
-    Lineage now;
-    now.blocks = followBlocks(function_, lineage_, std::exchange(sources_, decltype(sources_)()), tables_);
+    MachineFunctionState now;
+    now.blocks = matchBlocks(function_, state_, std::exchange(sources_, decltype(sources_)()), tables_);
     readInstructions(now);
     Version version = version_;
-    version.head = readHead(now);
+    version.headerLines = readHead(now);
     version.blocks.clear();
     version.size = 0;
     for (llvm::MachineBasicBlock &block : function_) {
@@ -85,34 +85,34 @@ void MachineRecorder::check() {
             version.size += kindOf(instruction) == LineKind::Instruction;
         }
     }
-    lineage_ = std::move(now);
+    state_ = std::move(now);
     if (std::exchange(version_, version) != version)
         tables_.channel().send(std::move(version));
 }
 
 void MachineRecorder::recordAssembly(const BackEnd &backEnd, const PrintedFunction &printed) {
-    readAssembly(backEnd, printed, function_, lineage_, tables_, version_);
+    readAssembly(backEnd, printed, function_, state_, tables_, version_);
     tables_.channel().send(version_);
 }
 
-std::uint64_t MachineRecorder::fingerprintAll() {
-    Hash hash = Hash().add(fingerprintHead(function_));
-    prints_.clear();
+std::uint64_t MachineRecorder::hashFunction() {
+    Hash hash = Hash().add(hashHeader(function_));
+    hashes_.clear();
     for (const llvm::MachineBasicBlock &block : function_) {
-        hash.add(&block).add(block.getNumber()).add(fingerprintHead(block));
+        hash.add(&block).add(block.getNumber()).add(hashHeader(block));
         for (const llvm::MachineInstr &instruction : block.instrs()) {
-            hash.add(&instruction).add(prints_.emplace_back(fingerprint(instruction, function_)));
+            hash.add(&instruction).add(hashes_.emplace_back(hashInstruction(instruction, function_)));
             if (!wasSeen(instruction)) // It must be looked at even if it is just like the one it replaces.
-                print_ = 0;
+                hash_ = 0;
         }
     }
     return hash.value();
 }
 
-void MachineRecorder::readInstructions(Lineage &now) {
-    now.instructions.reserve(prints_.size());
+void MachineRecorder::readInstructions(MachineFunctionState &now) {
+    now.instructions.reserve(hashes_.size());
     std::vector<const llvm::MachineInstr *> made;
-    auto nextPrint = prints_.begin();
+    auto nextPrint = hashes_.begin();
     for (const llvm::MachineBasicBlock &block : function_) {
         const ValueId blockId = now.idOf(&block);
         for (const llvm::MachineInstr &instruction : block.instrs()) {
@@ -120,18 +120,18 @@ void MachineRecorder::readInstructions(Lineage &now) {
             for (const llvm::MachineOperand &operand : instruction.operands())
                 if (operand.isMBB())
                     hash.add(number(now.idOf(operand.getMBB())));
-            Lineage::OfInstruction &is = now.instructions[&instruction];
-            const auto was = lineage_.instructions.find(&instruction);
-            const bool lasts = wasSeen(instruction) && was != lineage_.instructions.end();
+            MachineFunctionState::InstructionState &is = now.instructions[&instruction];
+            const auto was = state_.instructions.find(&instruction);
+            const bool lasts = wasSeen(instruction) && was != state_.instructions.end();
             if (lasts) {
                 is = std::move(was->second);
-                lineage_.instructions.erase(was);
+                state_.instructions.erase(was);
             } else {
                 made.push_back(&instruction);
             }
             is.block = blockId;
             is.branch = instruction.isBranch() ? instruction.getOpcode() : 0;
-            if (std::exchange(is.print, hash.value()) == hash.value())
+            if (std::exchange(is.hash, hash.value()) == hash.value())
                 continue;
             const ValueId id = is.line.id;
             is.line = print(instruction, now);
@@ -140,58 +140,61 @@ void MachineRecorder::readInstructions(Lineage &now) {
                 is.index = send(is.line);
         }
     }
-    adoptIds(now, made);
+    assignStableIds(now, made);
 }
 
 /// Passes rebuild a block's branches whenever they look at them. So a new instruction takes the place of one
 /// that has gone from its block and read the same, or the same but for the names in it, or was the same kind
 /// of branch.
-void MachineRecorder::adoptIds(Lineage &now, const std::vector<const llvm::MachineInstr *> &made) {
-    std::vector<Lineage::OfInstruction *> gone;
-    for (auto &[address, was] : lineage_.instructions)
+void MachineRecorder::assignStableIds(MachineFunctionState &now,
+                                      const std::vector<const llvm::MachineInstr *> &made) {
+    std::vector<MachineFunctionState::InstructionState *> gone;
+    for (auto &[address, was] : state_.instructions)
         gone.push_back(&was);
-    std::ranges::sort(gone, std::greater(), [](const Lineage::OfInstruction *was) { return was->line.id; });
+    std::ranges::sort(gone, std::greater(),
+                      [](const MachineFunctionState::InstructionState *was) { return was->line.id; });
     for (const bool exactly : {true, false}) {
-        const auto keyOf = [&](const Lineage::OfInstruction &known) {
-            Hash key = exactly
-                           ? wordingOf(known.line)
-                           : Hash().add(known.branch).add(known.branch != 0 ? 0 : number(known.line.shape));
+        const auto keyOf = [&](const MachineFunctionState::InstructionState &known) {
+            Hash key =
+                exactly
+                    ? wordingOf(known.line)
+                    : Hash().add(known.branch).add(known.branch != 0 ? 0 : number(known.line.lineTemplate));
             return key.add(number(known.block)).value();
         };
-        llvm::DenseMap<std::uint64_t, llvm::SmallVector<Lineage::OfInstruction *, 1>> vacant;
-        for (Lineage::OfInstruction *was : gone)
+        llvm::DenseMap<std::uint64_t, llvm::SmallVector<MachineFunctionState::InstructionState *, 1>> vacant;
+        for (MachineFunctionState::InstructionState *was : gone)
             if (was->line.id != ValueId::None)
                 vacant[keyOf(*was)].push_back(was);
         for (const llvm::MachineInstr *instruction : made) {
-            Lineage::OfInstruction &is = now.instructions[instruction];
+            MachineFunctionState::InstructionState &is = now.instructions[instruction];
             if (const auto twins = vacant.find(keyOf(is));
                 is.line.id == ValueId::None && twins != vacant.end() && !twins->second.empty())
                 is.line.id = std::exchange(twins->second.pop_back_val()->line.id, ValueId::None);
         }
     }
     for (const llvm::MachineInstr *instruction : made) {
-        Lineage::OfInstruction &is = now.instructions[instruction];
+        MachineFunctionState::InstructionState &is = now.instructions[instruction];
         if (is.line.id == ValueId::None)
             is.line.id = tables_.newId();
         is.index = send(is.line);
     }
 }
 
-Mention MachineRecorder::findBlock(llvm::StringRef text, const Lineage &now) const {
+NameReference MachineRecorder::findBlock(llvm::StringRef text, const MachineFunctionState &now) const {
     unsigned place = 0;
     llvm::StringRef rest = text;
     if (!rest.consume_front("%bb.") || rest.consumeInteger(10, place) || place >= function_.getNumBlockIDs())
         return {};
     const ValueId id = now.idOf(function_.getBlockNumbered(place));
-    return {id == ValueId::None ? 0 : text.size() - rest.size(), Hole::Kind::Local, number(id)};
+    return {id == ValueId::None ? 0 : text.size() - rest.size(), Placeholder::Kind::Local, number(id)};
 }
 
-Instruction MachineRecorder::print(const llvm::MachineInstr &instruction, const Lineage &now) {
+Instruction MachineRecorder::print(const llvm::MachineInstr &instruction, const MachineFunctionState &now) {
     const std::string text = printer_.line(instruction);
     llvm::SmallVector<std::pair<std::string, const llvm::MDNode *>, 4> nodes;
     for (const llvm::MDNode *node : metadataOf(instruction))
         nodes.emplace_back(printer_.operand(*node), node);
-    const auto find = [&](llvm::StringRef rest) -> Mention {
+    const auto find = [&](llvm::StringRef rest) -> NameReference {
         if (rest.front() == '%')
             return findBlock(rest, now);
         if (rest.front() == '@') {
@@ -200,66 +203,67 @@ Instruction MachineRecorder::print(const llvm::MachineInstr &instruction, const 
                 function_.getFunction().getParent()->getNamedValue(name.substr(1));
             // LLVM puts a name with a '$' in quotes, and goes on past a '-'.
             if (global && !rest.substr(name.size()).starts_with('-'))
-                return {name.size(), Hole::Kind::Global, number(ir_.idOf(*global))};
+                return {name.size(), Placeholder::Kind::Global, number(ir_.idOf(*global))};
         } else if (rest.front() == '!' || rest.front() == '<') {
             for (const auto &[name, node] : nodes)
                 if (rest.starts_with(name) && leadingName(rest).size() <= name.size())
-                    return {name.size(), Hole::Kind::Annotation, number(ir_.idOfMetadata(*node))};
+                    return {name.size(), Placeholder::Kind::Annotation, number(ir_.idOfMetadata(*node))};
         }
         return {};
     };
-    Instruction line = lineWithHoles(kindOf(instruction), text, tables_, find);
+    Instruction line = lineWithPlaceholders(kindOf(instruction), text, tables_, find);
     if (const llvm::DILocation *location = instruction.getDebugLoc().get())
         line.location = ir_.idOfMetadata(*location);
     return line;
 }
 
-void MachineRecorder::readHead(const llvm::MachineBasicBlock &block, Lineage &now) {
-    Lineage::OfBlock &known = now.blocks[&block];
-    Hash hash = Hash().add(fingerprintHead(block));
+void MachineRecorder::readHead(const llvm::MachineBasicBlock &block, MachineFunctionState &now) {
+    MachineFunctionState::BlockState &known = now.blocks[&block];
+    Hash hash = Hash().add(hashHeader(block));
     for (const llvm::MachineBasicBlock *neighbour : known.neighbours)
         hash.add(number(now.idOf(neighbour)));
-    if (std::exchange(known.headPrint, hash.value()) == hash.value())
+    if (std::exchange(known.headerHash, hash.value()) == hash.value())
         return;
     known.head.clear();
     for (const std::string &text : printer_.head(block)) {
         Instruction line{.id = known.id};
         if (known.head.empty()) {
-            line.shape = tables_.intern(
-                Shape{LineKind::Label, text.substr(nameOf(block).size()), {{0, Hole::Kind::Result}}});
+            line.lineTemplate = tables_.intern(LineTemplate{
+                LineKind::Label, text.substr(nameOf(block).size()), {{0, Placeholder::Kind::Result}}});
         } else {
-            line = lineWithHoles(LineKind::Comment, text, tables_,
-                                 [&](llvm::StringRef rest) { return findBlock(rest, now); });
+            line = lineWithPlaceholders(LineKind::Comment, text, tables_,
+                                        [&](llvm::StringRef rest) { return findBlock(rest, now); });
             line.id = idOfComment(known.id, llvm::StringRef(text).split(':').first);
         }
         known.head.push_back(send(line));
     }
 }
 
-Block MachineRecorder::readBlock(const llvm::MachineBasicBlock &block, Lineage &now) {
+Block MachineRecorder::readBlock(const llvm::MachineBasicBlock &block, MachineFunctionState &now) {
     readHead(block, now);
-    const Lineage::OfBlock &known = now.blocks[&block];
+    const MachineFunctionState::BlockState &known = now.blocks[&block];
     Block read{
         known.id, tables_.intern(nameOf(block)), {known.head.begin(), known.head.end()}, edgesOf(block, now)};
     for (const llvm::MachineBasicBlock *predecessor : block.predecessors())
         read.predecessors.push_back(now.idOf(predecessor));
     for (const llvm::MachineInstr &instruction : block.instrs()) {
-        const Lineage::OfInstruction &is = now.instructions[&instruction];
+        const MachineFunctionState::InstructionState &is = now.instructions[&instruction];
         read.instructions.push_back(is.index);
         if (instruction.isInsideBundle() && !instruction.isBundledWithSucc())
             read.instructions.push_back(
                 send(Instruction{.id = idOfComment(is.line.id, "}"),
-                                 .shape = tables_.intern(Shape{LineKind::Comment, "  }"})}));
+                                 .lineTemplate = tables_.intern(LineTemplate{LineKind::Comment, "  }"})}));
     }
     return read;
 }
 
-std::vector<InstructionIndex> MachineRecorder::readHead(const Lineage &now) {
+std::vector<InstructionIndex> MachineRecorder::readHead(const MachineFunctionState &now) {
     std::vector<InstructionIndex> head;
     llvm::StringMap<std::uint32_t> topics;
     for (const std::string &text : MachinePrinter::head(function_)) {
-        Instruction line = lineWithHoles(head.empty() ? LineKind::Header : LineKind::Comment, text, tables_,
-                                         [&](llvm::StringRef rest) { return findBlock(rest, now); });
+        Instruction line =
+            lineWithPlaceholders(head.empty() ? LineKind::Header : LineKind::Comment, text, tables_,
+                                 [&](llvm::StringRef rest) { return findBlock(rest, now); });
         const llvm::StringRef topic = llvm::StringRef(text).split(':').first.split("%bb.").first;
         line.id = head.empty() ? version_.id : idOfComment(version_.id, topic, topics[topic]++);
         head.push_back(send(line));

@@ -21,14 +21,14 @@ public:
     void recordAssembly(const BackEnd &backEnd, const PrintedFunction &printed);
 
 private:
-    [[nodiscard]] std::uint64_t fingerprintAll();
-    void readInstructions(Lineage &now);
-    [[nodiscard]] Instruction print(const llvm::MachineInstr &instruction, const Lineage &now);
-    void adoptIds(Lineage &now, const std::vector<const llvm::MachineInstr *> &made);
-    [[nodiscard]] Mention findBlock(llvm::StringRef text, const Lineage &now) const;
-    void readHead(const llvm::MachineBasicBlock &block, Lineage &now);
-    [[nodiscard]] Block readBlock(const llvm::MachineBasicBlock &block, Lineage &now);
-    [[nodiscard]] std::vector<InstructionIndex> readHead(const Lineage &now);
+    [[nodiscard]] std::uint64_t hashFunction();
+    void readInstructions(MachineFunctionState &now);
+    [[nodiscard]] Instruction print(const llvm::MachineInstr &instruction, const MachineFunctionState &now);
+    void assignStableIds(MachineFunctionState &now, const std::vector<const llvm::MachineInstr *> &made);
+    [[nodiscard]] NameReference findBlock(llvm::StringRef text, const MachineFunctionState &now) const;
+    void readHead(const llvm::MachineBasicBlock &block, MachineFunctionState &now);
+    [[nodiscard]] Block readBlock(const llvm::MachineBasicBlock &block, MachineFunctionState &now);
+    [[nodiscard]] std::vector<InstructionIndex> readHead(const MachineFunctionState &now);
     /// The id of a line that is no instruction, by what it belongs to and what it is about.
     [[nodiscard]] ValueId idOfComment(ValueId owner, std::string_view topic, std::uint32_t repeat = 0);
     /// Equal lines, and equal blocks, are sent once.
@@ -41,9 +41,9 @@ private:
     Tables &tables_;
     llvm::DenseMap<const llvm::BasicBlock *, ValueId> sources_; ///< Until the first check.
     Version version_;
-    Lineage lineage_;
-    std::uint64_t print_ = 0;
-    std::vector<std::uint64_t> prints_; ///< Of the instructions, in order.
+    MachineFunctionState state_;
+    std::uint64_t hash_ = 0;
+    std::vector<std::uint64_t> hashes_; ///< Of the instructions, in order.
     llvm::DenseMap<std::uint64_t, ValueId> comments_;
     llvm::DenseMap<std::uint64_t, InstructionIndex> sentLines_;
     llvm::DenseMap<std::uint64_t, BlockIndex> sentBlocks_;

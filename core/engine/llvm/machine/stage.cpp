@@ -39,7 +39,7 @@ void addSample(llvm::Module &module) {
     builder.CreateRetVoid();
 }
 
-struct AskingPasses : BackEnd::Watcher {
+struct AskingPasses : BackEnd::PassObserver {
     void before(std::size_t pass, const BackEnd::Unit &) override { running = pass; }
     void after() override { running.reset(); }
     bool mayRun() override {
@@ -100,10 +100,10 @@ std::optional<Failure> openMachineStage(Settings &settings) {
         return backEnd.failure();
     const std::optional<std::string> asking = findAskingPasses(**backEnd);
     if (!asking)
-        return Failure{"no process can be started to try the code generator", Failure::Kind::Broken};
+        return Failure{"no process can be started to try the code generator", Failure::Kind::CompilerCrash};
 
     if (!generatesMachineCode(pipeline))
-        closeStages(settings, Stage::Lower, Stage::OptimiseSpirv);
+        resetStages(settings, Stage::Lower, Stage::OptimiseSpirv);
     const std::vector<PassNode> old = passesIn(pipeline, Stage::Generate, Stage::Generate);
     std::erase_if(pipeline.passes, [](const PassNode &node) { return node.stage == Stage::Generate; });
     std::vector<std::string> names;

@@ -32,7 +32,7 @@ Edge::Kind kindOfEdge(const llvm::Instruction &terminator, unsigned slot) {
     }
 }
 
-std::vector<Edge> edgesOf(const llvm::Instruction &terminator, Tables &tables, Identities &identities) {
+std::vector<Edge> edgesOf(const llvm::Instruction &terminator, Tables &tables, ValueIds &identities) {
     std::vector<Edge> edges(terminator.getNumSuccessors());
     llvm::SmallVector<std::uint32_t> weights;
     if (terminator.hasMetadataOtherThanDebugLoc())
@@ -72,9 +72,9 @@ struct BodyRecorder::Update {
         const RecordedBlock *block = nullptr;
     };
 
-    Part &part;
-    const Fingerprinter &fingerprinter;
-    Body body;
+    GlobalState &part;
+    const IRHasher &fingerprinter;
+    BodyState body;
     std::vector<std::uint32_t> fresh; ///< The places of the blocks that are read anew.
     /// The lines of the old blocks that are not kept, less the instructions that were deleted.
     llvm::DenseMap<const void *, Former> formers{0};
@@ -83,7 +83,7 @@ struct BodyRecorder::Update {
     llvm::DenseMap<const llvm::Value *, const llvm::ValueName *> names{0};
 
     /// Gives each block the hash of its own name and those in it.
-    void readNames(const llvm::Function &function, llvm::ArrayRef<Body::Entry *> kept) {
+    void readNames(const llvm::Function &function, llvm::ArrayRef<BodyState::Entry *> kept) {
         constexpr std::size_t manyBlocks = 64;
         const bool isLarge = kept.size() >= manyBlocks;
         const std::size_t changed = llvm::count(kept, nullptr);
@@ -95,34 +95,35 @@ struct BodyRecorder::Update {
     }
 
     /// Reads the names in the changed blocks. Gives false unless the table shows that no other has changed.
-    bool readChangedNames(const llvm::Function &function, llvm::ArrayRef<Body::Entry *> kept) {
+    bool readChangedNames(const llvm::Function &function, llvm::ArrayRef<BodyState::Entry *> kept) {
         std::uint64_t sum = 0;
         for (const llvm::Argument &argument : function.args())
-            sum += argument.hasName() ? Fingerprinter::shareOf(*argument.getValueName()) : 0;
+            sum += argument.hasName() ? IRHasher::hashOfName(*argument.getValueName()) : 0;
         for (const auto [block, former] : llvm::zip(body.blocks, kept)) {
             const auto add = [&](const llvm::Value &value) {
                 if (const llvm::ValueName *name = value.getValueName()) {
                     names[&value] = name;
                     block.names += hashOf(*name);
-                    block.share += Fingerprinter::shareOf(*name);
+                    block.nameHashSum += IRHasher::hashOfName(*name);
                 }
             };
             if (former) {
-                std::tie(block.names, block.share) = std::tie(former->names, former->share);
+                std::tie(block.names, block.nameHashSum) = std::tie(former->names, former->nameHashSum);
             } else {
                 add(*block.address);
                 llvm::for_each(llvm::cast<llvm::BasicBlock>(*block.address), add);
             }
-            sum += block.share;
+            sum += block.nameHashSum;
         }
         if (sum == body.sumOfNames)
             return true;
-        for (Body::Entry &block : body.blocks)
-            block.names = block.share = 0;
+        for (BodyState::Entry &block : body.blocks)
+            block.names = block.nameHashSum = 0;
         return false;
     }
 
-    void readAllNames(const llvm::Function &function, llvm::ArrayRef<Body::Entry *> kept, bool withShares) {
+    void readAllNames(const llvm::Function &function, llvm::ArrayRef<BodyState::Entry *> kept,
+                      bool withShares) {
         std::vector<std::uint32_t> places(function.getMaxBlockNumber());
         for (const auto [at, entry] : llvm::enumerate(body.blocks))
             places[llvm::cast<llvm::BasicBlock>(entry.address)->getNumber()] = at;
@@ -143,14 +144,14 @@ struct BodyRecorder::Update {
                 continue;
             const std::uint32_t place = places[home->getNumber()];
             body.blocks[place].names += hashOf(*name);
-            body.blocks[place].share += withShares ? Fingerprinter::shareOf(*name) : 0;
+            body.blocks[place].nameHashSum += withShares ? IRHasher::hashOfName(*name) : 0;
             if (!kept[place])
                 names[name->getValue()] = name;
         }
     }
 };
 
-const Body::Entry *BodyRecorder::entryOf(const llvm::BasicBlock &block, const Body &body) const {
+const BodyState::Entry *BodyRecorder::entryOf(const llvm::BasicBlock &block, const BodyState &body) const {
     const std::uint32_t id = number(identities_.knownId(&block));
     const std::size_t at = id != 0 && id < positions_.size() ? positions_[id] : body.blocks.size();
     return at < body.blocks.size() && body.blocks[at].address == &block ? &body.blocks[at] : nullptr;
@@ -159,50 +160,51 @@ const Body::Entry *BodyRecorder::entryOf(const llvm::BasicBlock &block, const Bo
 template <class Line>
 void BodyRecorder::addRow(const Line &line, Row row, RecordedBlock &to, Update &update) {
     constexpr bool isInstruction = std::is_same_v<Line, llvm::Instruction>;
-    const Print print = update.fingerprinter.of(line);
+    const IRHash print = update.fingerprinter.of(line);
     const auto [former, from] = update.formers.lookup(&line);
     const bool isKnown = former && former->variable == row.variable;
     if constexpr (isInstruction)
         if (line.hasName()) {
             const llvm::ValueName *known = update.names.lookup(&line);
             const llvm::ValueName &name = known ? *known : *line.getValueName();
-            row.namePrint = hashOf(name);
+            row.nameHash = hashOf(name);
             row.name =
-                isKnown && former->namePrint == row.namePrint ? former->name : tables_.intern(name.getKey());
+                isKnown && former->nameHash == row.nameHash ? former->name : tables_.intern(name.getKey());
         }
-    row.print = print.hash;
+    row.hash = print.hash;
     row.firstOperand = to.operands.size();
-    if (isKnown && print.proves(former->print)) {
+    if (isKnown && print.provesUnchanged(former->print)) {
         std::tie(row.id, row.shape, row.location) = std::tie(former->id, former->shape, former->location);
         llvm::append_range(to.operands, from->operandsOf(*former));
     } else {
         if constexpr (isInstruction) {
             row.id = isKnown ? former->id : identities_.local(&line, &update.part);
-            row.location = identities_.annotation(Filler::of(line.getDebugLoc().getAsMDNode()));
+            row.location = identities_.annotation(OperandRef::of(line.getDebugLoc().getAsMDNode()));
         } else {
             row.id = isKnown ? former->id : tables_.newId();
         }
-        ShapeKey key;
+        TemplateKeySink key;
         key.word(isInstruction);
         describe(line, key);
-        if (!isInstruction && printer_.namesDeadFunction(key.fillers)) {
-            key.fillers = {};
-            row.shape = tables_.intern(printer_.print(line, key.fillers));
+        if (!isInstruction && printer_.namesDeadFunction(key.operandRefs)) {
+            key.operandRefs = {};
+            row.shape = tables_.intern(printer_.print(line, key.operandRefs));
         } else {
             const auto [cached, isNew] = shapes_.try_emplace(key.hash.value());
             if (isNew)
-                cached->second = tables_.intern(printer_.print(line, key.fillers));
+                cached->second = tables_.intern(printer_.print(line, key.operandRefs));
             row.shape = cached->second;
         }
-        for (const Filler &filler : key.fillers.list())
-            to.operands.push_back(identities_.resolve(filler, row.id, update.part.namedByBody) |
-                                  (filler.kind == Filler::Kind::Value ? 0 : RecordedBlock::annotationBit));
+        for (const OperandRef &operandRef : key.operandRefs.list())
+            to.operands.push_back(
+                identities_.resolve(operandRef, row.id, update.part.referencedByBody) |
+                (operandRef.kind == OperandRef::Kind::Value ? 0 : RecordedBlock::annotationBit));
     }
     row.endOperand = to.operands.size();
     to.rows.push_back(row);
 }
 
-void BodyRecorder::read(const llvm::BasicBlock &block, Body::Entry &entry, Update &update) {
+void BodyRecorder::read(const llvm::BasicBlock &block, BodyState::Entry &entry, Update &update) {
     entry.recorded = std::make_unique<RecordedBlock>();
     RecordedBlock &to = *entry.recorded;
     to.block = {.id = identities_.local(&block, &update.part), .name = tables_.intern(block.getName())};
@@ -213,7 +215,7 @@ void BodyRecorder::read(const llvm::BasicBlock &block, Body::Entry &entry, Updat
         for (const llvm::DbgRecord &record : instruction.getDbgRecordRange())
             addRow(record, {&record, variableOf(record)}, to, update);
         addRow(instruction, {&instruction}, to, update);
-        entry.bearsOnMemory |= bearsOnMemory(instruction);
+        entry.affectsMemoryFacts |= affectsMemoryFacts(instruction);
     }
     if (const llvm::Instruction *terminator = block.getTerminator())
         to.block.edges = edgesOf(*terminator, tables_, identities_);
@@ -224,8 +226,8 @@ void BodyRecorder::read(const llvm::BasicBlock &block, Body::Entry &entry, Updat
 /// Some passes delete an instruction and build the very same one in its place. If that is all that has
 /// happened, the new values take over the old ids and the step has changed nothing.
 bool BodyRecorder::adoptIfSameText(Update &update, ValueId lastOldId) {
-    std::vector<Body::Entry> &old = update.part.body.blocks;
-    std::vector<Body::Entry> &blocks = update.body.blocks;
+    std::vector<BodyState::Entry> &old = update.part.body.blocks;
+    std::vector<BodyState::Entry> &blocks = update.body.blocks;
     if (blocks.size() != old.size() || update.body.size != update.part.body.size)
         return false;
     llvm::DenseMap<std::uint32_t, std::uint32_t> formerly;
@@ -256,8 +258,8 @@ bool BodyRecorder::adoptIfSameText(Update &update, ValueId lastOldId) {
         for (const auto [now, before] : llvm::zip(blocks[at].recorded->rows, old[at].recorded->rows)) {
             if (!now.variable && now.id != before.id)
                 identities_.reassign(static_cast<const llvm::Instruction *>(now.address), before.id);
-            std::tie(before.address, before.variable, before.print, before.namePrint) =
-                std::tie(now.address, now.variable, now.print, now.namePrint);
+            std::tie(before.address, before.variable, before.hash, before.nameHash) =
+                std::tie(now.address, now.variable, now.hash, now.nameHash);
         }
         identities_.reassign(blocks[at].address, old[at].recorded->block.id);
         blocks[at].index = old[at].index;
@@ -266,7 +268,7 @@ bool BodyRecorder::adoptIfSameText(Update &update, ValueId lastOldId) {
     return true;
 }
 
-void BodyRecorder::send(Body::Entry &entry, const Update &update) {
+void BodyRecorder::send(BodyState::Entry &entry, const Update &update) {
     RecordedBlock &recorded = *entry.recorded;
     recorded.block.instructions.reserve(recorded.rows.size());
     for (Row &row : recorded.rows) {
@@ -282,7 +284,7 @@ void BodyRecorder::send(Body::Entry &entry, const Update &update) {
         }
         recorded.block.instructions.push_back(row.index);
     }
-    const std::vector<Body::Entry> &old = update.part.body.blocks;
+    const std::vector<BodyState::Entry> &old = update.part.body.blocks;
     const std::size_t at = positions_[number(recorded.block.id)];
     entry.index = at < old.size() && old[at].recorded && old[at].recorded->block == recorded.block
                       ? old[at].index
@@ -290,24 +292,25 @@ void BodyRecorder::send(Body::Entry &entry, const Update &update) {
 }
 
 bool BodyRecorder::areUnchanged(llvm::ArrayRef<const llvm::BasicBlock *> blocks,
-                                const llvm::Function &function, const Part &part) const {
-    const Fingerprinter fingerprinter(part.freed);
-    return Fingerprinter::ofNames(function) == part.body.names &&
+                                const llvm::Function &function, const GlobalState &part) const {
+    const IRHasher fingerprinter(part.freed);
+    return IRHasher::ofNames(function) == part.body.names &&
            llvm::all_of(blocks, [&](const llvm::BasicBlock *block) {
-               const Body::Entry *entry = entryOf(*block, part.body);
-               return entry && fingerprinter.of(*block).proves(entry->print);
+               const BodyState::Entry *entry = entryOf(*block, part.body);
+               return entry && fingerprinter.of(*block).provesUnchanged(entry->hash);
            });
 }
 
-bool BodyRecorder::update(const llvm::Function &function, Part &part, bool readsNames) {
-    Body &old = part.body;
-    const Fingerprinter fingerprinter(part.freed);
-    const llvm::SmallVector<Print, 64> prints = fingerprinter.of(function, old);
-    const std::uint64_t allNames = Fingerprinter::ofNames(function);
-    const bool looksSame = allNames == old.names &&
-                           std::ranges::equal(prints, old.blocks, &Print::proves, {}, &Body::Entry::print);
+bool BodyRecorder::update(const llvm::Function &function, GlobalState &part, bool readsNames) {
+    BodyState &old = part.body;
+    const IRHasher fingerprinter(part.freed);
+    const llvm::SmallVector<IRHash, 64> prints = fingerprinter.of(function, old);
+    const std::uint64_t allNames = IRHasher::ofNames(function);
+    const bool looksSame =
+        allNames == old.names &&
+        std::ranges::equal(prints, old.blocks, &IRHash::provesUnchanged, {}, &BodyState::Entry::hash);
     const std::uint64_t sumOfNames =
-        looksSame && !readsNames ? old.sumOfNames : Fingerprinter::sumOfNames(function);
+        looksSame && !readsNames ? old.sumOfNames : IRHasher::sumOfNames(function);
     if (looksSame && sumOfNames == old.sumOfNames) {
         part.freed = llvm::DenseSet<const void *>();
         return false;
@@ -317,47 +320,46 @@ bool BodyRecorder::update(const llvm::Function &function, Part &part, bool reads
         identities_.prepare(function);
     const ValueId lastOldId = tables_.lastId();
     Update update{part, fingerprinter, {.names = allNames, .sumOfNames = sumOfNames}};
-    std::vector<Body::Entry> &blocks = update.body.blocks;
+    std::vector<BodyState::Entry> &blocks = update.body.blocks;
     blocks.reserve(prints.size());
-    llvm::SmallVector<Body::Entry *, 64> kept;
+    llvm::SmallVector<BodyState::Entry *, 64> kept;
     std::size_t expected = 0;
     for (const llvm::BasicBlock &block : function) {
-        const Print &print = prints[blocks.size()];
+        const IRHash &print = prints[blocks.size()];
         blocks.push_back({&block, print.hash});
         const auto isExpected = [&] {
             return expected < old.blocks.size() && old.blocks[expected].address == &block;
         };
-        if (const Body::Entry *found = isExpected() ? nullptr : entryOf(block, old))
+        if (const BodyState::Entry *found = isExpected() ? nullptr : entryOf(block, old))
             expected = found - old.blocks.data();
-        Body::Entry *former = isExpected() ? &old.blocks[expected++] : nullptr;
-        kept.push_back(former && print.proves(former->print) ? former : nullptr);
+        BodyState::Entry *former = isExpected() ? &old.blocks[expected++] : nullptr;
+        kept.push_back(former && print.provesUnchanged(former->hash) ? former : nullptr);
     }
     update.readNames(function, kept);
     for (std::uint32_t at = 0; at < blocks.size(); ++at) {
         if (kept[at] && kept[at]->names == blocks[at].names) {
-            kept[at]->share = blocks[at].share;
+            kept[at]->nameHashSum = blocks[at].nameHashSum;
             blocks[at] = std::move(*kept[at]);
         } else {
             update.fresh.push_back(at);
         }
     }
-    update.formers.reserve(
-        std::accumulate(old.blocks.begin(), old.blocks.end(), 0U, [](unsigned sum, const Body::Entry &entry) {
-            return sum + (entry.recorded ? entry.size : 0);
-        }));
-    for (const Body::Entry &entry : old.blocks)
+    update.formers.reserve(std::accumulate(
+        old.blocks.begin(), old.blocks.end(), 0U,
+        [](unsigned sum, const BodyState::Entry &entry) { return sum + (entry.recorded ? entry.size : 0); }));
+    for (const BodyState::Entry &entry : old.blocks)
         if (entry.recorded)
             for (const Row &row : entry.recorded->rows)
                 if (row.variable || !part.freed.contains(row.address))
                     update.formers[row.address] = {&row, entry.recorded.get()};
-    const std::size_t namedBefore = part.namedByBody.size();
+    const std::size_t namedBefore = part.referencedByBody.size();
     for (const std::uint32_t at : update.fresh)
         read(llvm::cast<llvm::BasicBlock>(*blocks[at].address), blocks[at], update);
-    for (const Body::Entry &entry : blocks)
+    for (const BodyState::Entry &entry : blocks)
         update.body.size += entry.size;
-    if (part.namedByBody.size() != namedBefore) {
-        llvm::sort(part.namedByBody);
-        part.namedByBody.erase(llvm::unique(part.namedByBody), part.namedByBody.end());
+    if (part.referencedByBody.size() != namedBefore) {
+        llvm::sort(part.referencedByBody);
+        part.referencedByBody.erase(llvm::unique(part.referencedByBody), part.referencedByBody.end());
     }
 
     positions_.resize(number(tables_.lastId()) + 1);

@@ -37,7 +37,7 @@ void describeValue(const llvm::Value *value, Sink &sink);
 template <class Sink>
 void describeMetadata(const llvm::Metadata *metadata, Sink &sink) {
     if (const llvm::MDNode *node = numberedNode(metadata)) {
-        sink.hole(Filler::of(node));
+        sink.placeholder(OperandRef::of(node));
     } else if (const auto *wrapped = llvm::dyn_cast_or_null<llvm::ValueAsMetadata>(metadata)) {
         describeValue(wrapped->getValue(), sink);
     } else if (const auto *list = llvm::dyn_cast_or_null<llvm::DIArgList>(metadata)) {
@@ -55,7 +55,7 @@ void describeCompound(const llvm::Constant &constant, Sink &sink) {
     sink.word(constant.getValueID() << 8 | constant.getRawSubclassOptionalData());
     sink.pointer(constant.getType());
     if (const auto *address = llvm::dyn_cast<llvm::BlockAddress>(&constant)) {
-        sink.hole(Filler::of(address->getFunction()));
+        sink.placeholder(OperandRef::of(address->getFunction()));
         sink.text(address->getBasicBlock()->getNameOrAsOperand());
         return;
     }
@@ -76,7 +76,7 @@ void describeCompound(const llvm::Constant &constant, Sink &sink) {
 template <class Sink>
 void describeValue(const llvm::Value *value, Sink &sink) {
     if (value && (isLocal(value) || llvm::isa<llvm::GlobalValue>(value)))
-        sink.hole(Filler::of(value));
+        sink.placeholder(OperandRef::of(value));
     else if (const auto *wrapped = llvm::dyn_cast_or_null<llvm::MetadataAsValue>(value))
         describeMetadata(wrapped->getMetadata(), sink);
     else if (!value || llvm::isa<llvm::ConstantData>(value) || !llvm::isa<llvm::Constant>(value))
@@ -88,11 +88,11 @@ void describeValue(const llvm::Value *value, Sink &sink) {
 /// The same, with one branch that is easy to foresee where the sink allows it.
 template <class Sink>
 void describeOperand(const llvm::Value *value, Sink &sink) {
-    if constexpr (requires { Sink::takesAnyAddressAsHole; })
+    if constexpr (requires { Sink::takesAnyAddressAsPlaceholder; })
         if (!llvm::isa_and_present<llvm::ConstantExpr, llvm::ConstantAggregate, llvm::BlockAddress,
                                    llvm::DSOLocalEquivalent, llvm::NoCFIValue, llvm::ConstantPtrAuth,
                                    llvm::MetadataAsValue>(value)) [[likely]]
-            return sink.hole(Filler::of(value));
+            return sink.placeholder(OperandRef::of(value));
     describeValue(value, sink);
 }
 
@@ -110,7 +110,7 @@ void describeCall(const llvm::CallBase &call, Sink &sink) {
         describeOperand(relocate->getDerivedPtr(), sink);
     }
     if (call.getAttributes().hasFnAttrs())
-        sink.hole(Filler::of(call.getAttributes().getFnAttrs()));
+        sink.placeholder(OperandRef::of(call.getAttributes().getFnAttrs()));
     for (const llvm::CallBase::BundleOpInfo &bundle : call.bundle_op_infos()) {
         sink.pointer(bundle.Tag);
         sink.word(std::uint64_t{bundle.Begin} << 32 | bundle.End);
@@ -119,7 +119,7 @@ void describeCall(const llvm::CallBase &call, Sink &sink) {
 
 /// What an instruction keeps beside its operands.
 template <class Sink>
-void describeParticulars(const llvm::Instruction &instruction, Sink &sink) {
+void describeSubclassData(const llvm::Instruction &instruction, Sink &sink) {
     const auto bytes = [&](auto... fields) {
         std::uint64_t packed = 0;
         ((packed = packed << 8 | static_cast<std::uint8_t>(fields)), ...);
@@ -172,7 +172,7 @@ template <class Sink>
 void describeAttachments(const Attachments &attachments, Sink &sink) {
     for (const auto &[kind, node] : attachments) {
         sink.word(kind);
-        sink.hole(Filler::attached(kind, node));
+        sink.placeholder(OperandRef::attached(kind, node));
     }
 }
 
@@ -184,7 +184,7 @@ void describe(const llvm::Instruction &instruction, Sink &sink) {
     sink.pointer(instruction.getType());
     for (const llvm::Value *operand : instruction.operand_values())
         describeOperand(operand, sink);
-    describeParticulars(instruction, sink);
+    describeSubclassData(instruction, sink);
     if (instruction.hasMetadataOtherThanDebugLoc()) {
         Attachments attachments;
         instruction.getAllMetadataOtherThanDebugLoc(attachments);
@@ -257,7 +257,7 @@ void describe(const llvm::GlobalValue &global, Sink &sink) {
         describeAttachments(attachments, sink);
     }
     if (const auto *variable = llvm::dyn_cast<llvm::GlobalVariable>(&global)) {
-        sink.hole(Filler::of(variable->getAttributes()));
+        sink.placeholder(OperandRef::of(variable->getAttributes()));
         sink.word(variable->getCodeModelRaw());
     } else if (const auto *function = llvm::dyn_cast<llvm::Function>(&global)) {
         sink.word(function->getAlign().has_value());

@@ -14,16 +14,18 @@
 
 namespace irscope {
 
-struct Filler {
+struct OperandRef {
     enum class Kind : std::uint8_t { Value, Node, LoopNode, Attributes };
 
     Kind kind = Kind::Value;
     const void *address = nullptr;
 
-    static Filler of(const llvm::Value *value) { return {Kind::Value, value}; }
-    static Filler of(const llvm::MDNode *node) { return {Kind::Node, node}; }
-    static Filler of(llvm::AttributeSet set) { return {Kind::Attributes, std::bit_cast<const void *>(set)}; }
-    static Filler attached(unsigned kind, const llvm::MDNode *node) {
+    static OperandRef of(const llvm::Value *value) { return {Kind::Value, value}; }
+    static OperandRef of(const llvm::MDNode *node) { return {Kind::Node, node}; }
+    static OperandRef of(llvm::AttributeSet set) {
+        return {Kind::Attributes, std::bit_cast<const void *>(set)};
+    }
+    static OperandRef attached(unsigned kind, const llvm::MDNode *node) {
         return {kind == llvm::LLVMContext::MD_loop ? Kind::LoopNode : Kind::Node, node};
     }
 
@@ -33,29 +35,29 @@ struct Filler {
 };
 
 /// The distinct fillers of one line, in order of first mention. A hole is an index into this list.
-class Fillers {
+class OperandList {
 public:
-    std::uint32_t indexOf(Filler filler) {
+    std::uint32_t indexOf(OperandRef operandRef) {
         // Most lines have a handful, but a phi or a table can have thousands.
         constexpr std::size_t few = 16;
         if (list_.size() < few) {
             for (std::uint32_t i = 0; i < list_.size(); ++i)
-                if (list_[i].address == filler.address)
+                if (list_[i].address == operandRef.address)
                     return i;
         } else {
             for (std::uint32_t i = many_.size(); i < list_.size(); ++i)
                 many_[list_[i].address] = i;
-            if (const auto known = many_.find(filler.address); known != many_.end())
+            if (const auto known = many_.find(operandRef.address); known != many_.end())
                 return known->second;
         }
-        list_.push_back(filler);
+        list_.push_back(operandRef);
         return list_.size() - 1;
     }
 
-    [[nodiscard]] llvm::ArrayRef<Filler> list() const { return list_; }
+    [[nodiscard]] llvm::ArrayRef<OperandRef> list() const { return list_; }
 
 private:
-    llvm::SmallVector<Filler, 8> list_;
+    llvm::SmallVector<OperandRef, 8> list_;
     llvm::DenseMap<const void *, std::uint32_t> many_;
 };
 
@@ -69,20 +71,21 @@ struct HashingSink {
 };
 
 /// Tells whether anything has changed, as long as no address has been freed and used again.
-struct Fingerprint : HashingSink {
-    static constexpr bool takesAnyAddressAsHole = true;
+struct ChangeHashSink : HashingSink {
+    static constexpr bool takesAnyAddressAsPlaceholder = true;
 
-    void hole(Filler filler) { pointer(filler.address); }
+    void placeholder(OperandRef operandRef) { pointer(operandRef.address); }
 };
 
 /// Equal for two lines that differ only in what fills their holes.
-struct ShapeKey : HashingSink {
-    Fillers fillers;
+struct TemplateKeySink : HashingSink {
+    OperandList operandRefs;
 
-    void hole(Filler filler) {
-        const bool isValue = filler.kind == Filler::Kind::Value;
-        word(fillers.indexOf(filler) << 1 | (isValue && llvm::isa<llvm::Constant>(filler.value())));
-        pointer(isValue ? filler.value()->getType() : nullptr);
+    void placeholder(OperandRef operandRef) {
+        const bool isValue = operandRef.kind == OperandRef::Kind::Value;
+        word(operandRefs.indexOf(operandRef) << 1 |
+             (isValue && llvm::isa<llvm::Constant>(operandRef.value())));
+        pointer(isValue ? operandRef.value()->getType() : nullptr);
     }
 };
 

@@ -23,42 +23,43 @@ std::uint64_t share(const llvm::Value *value, std::uint32_t hashOfText) {
 
 /// A wary one notices when it is given an address that has been freed, and so may now be something else's.
 template <bool wary>
-struct Fingerprinter::Sink : HashingSink {
-    static constexpr bool takesAnyAddressAsHole = true;
+struct IRHasher::Sink : HashingSink {
+    static constexpr bool takesAnyAddressAsPlaceholder = true;
 
-    const Fingerprinter &owner;
+    const IRHasher &owner;
     bool tainted = false;
 
-    void hole(Filler filler) {
-        pointer(filler.address);
+    void placeholder(OperandRef operandRef) {
+        pointer(operandRef.address);
         if constexpr (wary)
-            tainted |= owner.mayBeFreed_[bitOf(filler.address)] && owner.freed_.contains(filler.address);
+            tainted |=
+                owner.mayBeFreed_[bitOf(operandRef.address)] && owner.freed_.contains(operandRef.address);
     }
 
-    Print of(const llvm::Instruction &instruction) {
-        hole(Filler::of(&instruction));
+    IRHash of(const llvm::Instruction &instruction) {
+        placeholder(OperandRef::of(&instruction));
         word(reinterpret_cast<std::uintptr_t>(instruction.getDebugLoc().getAsMDNode()) |
              instruction.hasName());
         describe(instruction, *this);
         return {hash.value(), tainted};
     }
 
-    Print of(const llvm::DbgRecord &record) {
+    IRHash of(const llvm::DbgRecord &record) {
         describe(record, *this);
         return {hash.value(), tainted};
     }
 
-    Print of(const llvm::BasicBlock &block) {
+    IRHash of(const llvm::BasicBlock &block) {
         // A hash for each line lets the processor work on several at once.
         const auto addLine = [this](const auto &line) {
-            const Print own = Sink{{}, owner}.of(line);
+            const IRHash own = Sink{{}, owner}.of(line);
             word(own.hash);
-            tainted |= own.tainted;
+            tainted |= own.hasFreedAddress;
         };
-        hole(Filler::of(&block));
+        placeholder(OperandRef::of(&block));
         word(block.hasName());
         for (const llvm::BasicBlock *predecessor : llvm::predecessors(&block))
-            hole(Filler::of(predecessor));
+            placeholder(OperandRef::of(predecessor));
         for (const llvm::Instruction &instruction : block) {
             if (instruction.DebugMarker)
                 for (const llvm::DbgRecord &record : instruction.getDbgRecordRange()) {
@@ -71,25 +72,25 @@ struct Fingerprinter::Sink : HashingSink {
     }
 };
 
-Fingerprinter::Fingerprinter(const llvm::DenseSet<const void *> &freed) : freed_(freed) {
+IRHasher::IRHasher(const llvm::DenseSet<const void *> &freed) : freed_(freed) {
     for (const void *address : freed)
         mayBeFreed_[bitOf(address)] = true;
 }
 
-Print Fingerprinter::of(const llvm::Instruction &instruction) const {
+IRHash IRHasher::of(const llvm::Instruction &instruction) const {
     return Sink<true>{{}, *this}.of(instruction);
 }
 
-Print Fingerprinter::of(const llvm::DbgRecord &record) const {
+IRHash IRHasher::of(const llvm::DbgRecord &record) const {
     return Sink<true>{{}, *this}.of(record);
 }
 
-Print Fingerprinter::of(const llvm::BasicBlock &block) const {
+IRHash IRHasher::of(const llvm::BasicBlock &block) const {
     return freed_.empty() ? Sink<false>{{}, *this}.of(block) : Sink<true>{{}, *this}.of(block);
 }
 
-llvm::SmallVector<Print, 64> Fingerprinter::of(const llvm::Function &function, const Body &old) const {
-    llvm::SmallVector<Print, 64> prints;
+llvm::SmallVector<IRHash, 64> IRHasher::of(const llvm::Function &function, const BodyState &old) const {
+    llvm::SmallVector<IRHash, 64> prints;
     prints.reserve(old.blocks.size());
     for (const llvm::BasicBlock &block : function) {
         // Operands lie just before their instruction.
@@ -104,7 +105,7 @@ llvm::SmallVector<Print, 64> Fingerprinter::of(const llvm::Function &function, c
     return prints;
 }
 
-std::uint64_t Fingerprinter::ofNames(const llvm::Function &function) {
+std::uint64_t IRHasher::ofNames(const llvm::Function &function) {
     // The table is a pointer for each bucket, one more as an end mark, and then the hash of each bucket's
     // name.
     const auto &table = function.getValueSymbolTable()->vmap;
@@ -115,7 +116,7 @@ std::uint64_t Fingerprinter::ofNames(const llvm::Function &function) {
     return llvm::xxh3_64bits(llvm::ArrayRef(reinterpret_cast<const std::uint8_t *>(table.TheTable), bytes));
 }
 
-std::uint64_t Fingerprinter::sumOfNames(const llvm::Function &function) {
+std::uint64_t IRHasher::sumOfNames(const llvm::Function &function) {
     const auto &table = function.getValueSymbolTable()->vmap;
     if (table.empty())
         return 0;
@@ -133,7 +134,7 @@ std::uint64_t Fingerprinter::sumOfNames(const llvm::Function &function) {
     return sum;
 }
 
-std::uint64_t Fingerprinter::shareOf(const llvm::ValueName &name) {
+std::uint64_t IRHasher::hashOfName(const llvm::ValueName &name) {
     return share(name.getValue(), llvm::StringMapImpl::hash(name.getKey()));
 }
 

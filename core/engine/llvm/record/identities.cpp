@@ -5,9 +5,9 @@
 
 namespace irscope {
 
-class Identities::Handle final : public llvm::CallbackVH {
+class ValueIds::Handle final : public llvm::CallbackVH {
 public:
-    Handle(const llvm::Value *value, Identities &table) : CallbackVH(value), table_(table) {}
+    Handle(const llvm::Value *value, ValueIds &table) : CallbackVH(value), table_(table) {}
     void deleted() override { table_.forget(getValPtr()); }
     void allUsesReplacedWith(llvm::Value *by) override {
         // Poison is how LLVM cuts loose the uses of what it is about to delete.
@@ -16,37 +16,37 @@ public:
     }
 
 private:
-    Identities &table_;
+    ValueIds &table_;
 };
 
-Identities::Identities(Tables &tables, Printer &printer) : tables_(tables), printer_(printer) {}
+ValueIds::ValueIds(Tables &tables, TemplatePrinter &printer) : tables_(tables), printer_(printer) {}
 
-Identities::~Identities() = default;
+ValueIds::~ValueIds() = default;
 
-Identities::Entry &Identities::entry(const llvm::Value *value) {
+ValueIds::Entry &ValueIds::entry(const llvm::Value *value) {
     Entry &known = entries_[value];
     if (!known.handle)
         known.handle = std::make_unique<Handle>(value, *this);
     return known;
 }
 
-void Identities::forget(const llvm::Value *value) {
+void ValueIds::forget(const llvm::Value *value) {
     const auto known = entries_.find(value);
-    if (Part *part = known->second.part; part && part->value == value) {
+    if (GlobalState *part = known->second.part; part && part->value == value) {
         part->value = nullptr;
         part->replaced = membersChanged = true;
         deleted.push_back(part);
         printer_.deadFunctions.erase(value);
         if (!part->name.empty())
-            vacantNames_[part->name] = part;
+            deletedByName_[part->name] = part;
     } else if (part) {
         part->freed.insert(value);
-        suspect(*part);
+        markDirty(*part);
     }
     entries_.erase(known);
 }
 
-void Identities::sendReplacements() {
+void ValueIds::sendReplacements() {
     for (; !replacements_.empty(); replacements_.pop_front()) {
         const llvm::Value *by = replacements_.front().second;
         Replacement replacement{replacements_.front().first};
@@ -69,12 +69,12 @@ void Identities::sendReplacements() {
     }
 }
 
-void Identities::suspect(Part &part) {
-    if (!std::exchange(part.suspect, true))
-        suspects.push_back(&part);
+void ValueIds::markDirty(GlobalState &part) {
+    if (!std::exchange(part.dirty, true))
+        dirtyGlobals.push_back(&part);
 }
 
-ValueId Identities::local(const llvm::Value *value, Part *owner) {
+ValueId ValueIds::local(const llvm::Value *value, GlobalState *owner) {
     Entry &known = entry(value);
     if (known.id == ValueId::None)
         known.id = tables_.newId();
@@ -83,21 +83,21 @@ ValueId Identities::local(const llvm::Value *value, Part *owner) {
     return known.id;
 }
 
-ValueId Identities::knownId(const llvm::Value *local) const {
+ValueId ValueIds::knownId(const llvm::Value *local) const {
     const auto known = entries_.find(local);
     return known == entries_.end() ? ValueId::None : known->second.id;
 }
 
-const Part *Identities::knownPart(const llvm::GlobalValue *global) const {
+const GlobalState *ValueIds::knownGlobal(const llvm::GlobalValue *global) const {
     const auto known = entries_.find(global);
     return known == entries_.end() ? nullptr : known->second.part;
 }
 
-void Identities::reserve(std::size_t values) {
+void ValueIds::reserve(std::size_t values) {
     entries_.reserve(values);
 }
 
-void Identities::prepare(const llvm::Function &function) {
+void ValueIds::prepare(const llvm::Function &function) {
     llvm::SmallVector<const llvm::Value *, 256> values;
     for (const llvm::BasicBlock &block : function) {
         values.push_back(&block);
@@ -109,94 +109,94 @@ void Identities::prepare(const llvm::Function &function) {
         entry(value);
 }
 
-void Identities::reassign(const llvm::Value *value, ValueId id) {
+void ValueIds::reassign(const llvm::Value *value, ValueId id) {
     entry(value).id = id;
 }
 
-Part &Identities::part(const llvm::GlobalValue &global) {
+GlobalState &ValueIds::globalState(const llvm::GlobalValue &global) {
     Entry &known = entry(&global);
     if (known.part)
         return *known.part;
     const bool isFunction = llvm::isa<llvm::Function>(global);
-    Part *heir = vacantNames_.lookup(global.getName());
+    GlobalState *heir = deletedByName_.lookup(global.getName());
     if (heir && heir->replaced && !heir->value && heir->isFunction == isFunction) {
         known.part = heir;
     } else {
-        known.part = &parts_.emplace_back();
+        known.part = &globals_.emplace_back();
         known.part->isFunction = isFunction;
         known.part->version.id = tables_.newId();
     }
     known.part->value = &global;
     membersChanged = true;
-    suspect(*known.part);
+    markDirty(*known.part);
     return *known.part;
 }
 
-AnnotationId Identities::annotation(Filler filler, ValueId user) {
-    if (!filler.address)
+AnnotationId ValueIds::annotation(OperandRef operandRef, ValueId user) {
+    if (!operandRef.address)
         return AnnotationId::None;
     // A loop's node is distinct, so passes make a new one even to say the same. That is no change.
     AnnotationId *sameLoop = nullptr;
-    if (filler.kind == Filler::Kind::LoopNode) {
+    if (operandRef.kind == OperandRef::Kind::LoopNode) {
         Hash content = Hash().add(number(user));
-        for (const llvm::MDOperand &property : llvm::drop_begin(filler.node()->operands()))
+        for (const llvm::MDOperand &property : llvm::drop_begin(operandRef.node()->operands()))
             content.add(property.get());
         sameLoop = &loops_[content.value()];
     }
-    AnnotationId &id = annotations_[filler.address];
+    AnnotationId &id = annotations_[operandRef.address];
     if (id == AnnotationId::None && sameLoop)
         id = *sameLoop;
     if (id == AnnotationId::None) {
         id = AnnotationId{++lastAnnotation_};
-        undefined_.push_back(filler);
+        undefined_.push_back(operandRef);
     }
     if (sameLoop)
         *sameLoop = id;
     return id;
 }
 
-std::uint32_t Identities::resolve(Filler filler, ValueId user, std::vector<Part *> &named) {
-    if (filler.kind != Filler::Kind::Value)
-        return number(annotation(filler, user));
-    if (const auto *global = llvm::dyn_cast<llvm::GlobalValue>(filler.value()))
-        return number(named.emplace_back(&part(*global))->version.id);
-    return number(local(filler.value()));
+std::uint32_t ValueIds::resolve(OperandRef operandRef, ValueId user, std::vector<GlobalState *> &named) {
+    if (operandRef.kind != OperandRef::Kind::Value)
+        return number(annotation(operandRef, user));
+    if (const auto *global = llvm::dyn_cast<llvm::GlobalValue>(operandRef.value()))
+        return number(named.emplace_back(&globalState(*global))->version.id);
+    return number(local(operandRef.value()));
 }
 
-void Identities::defineAnnotations() {
+void ValueIds::defineAnnotations() {
     // First in, first out: a definition's place in the stream is its id.
     for (; !undefined_.empty(); undefined_.pop_front()) {
-        std::vector<Part *> named;
-        const bool isAttributes = undefined_.front().kind == Filler::Kind::Attributes;
-        Fillers fillers;
+        std::vector<GlobalState *> named;
+        const bool isAttributes = undefined_.front().kind == OperandRef::Kind::Attributes;
+        OperandList operandRefs;
         Annotation definition{isAttributes, isAttributes ? groupCount_++ : nodeCount_++,
-                              tables_.intern(printer_.define(undefined_.front(), fillers))};
-        for (const Filler &filler : fillers.list())
-            definition.operands.push_back(resolve(filler, ValueId::None, named));
+                              tables_.intern(printer_.define(undefined_.front(), operandRefs))};
+        for (const OperandRef &operandRef : operandRefs.list())
+            definition.operands.push_back(resolve(operandRef, ValueId::None, named));
         if (!isAttributes)
             metadata.remember(*undefined_.front().node(), AnnotationId{groupCount_ + nodeCount_},
-                              definition.shape, definition.operands, !named.empty());
+                              definition.lineTemplate, definition.operands, !named.empty());
         tables_.channel().send(std::move(definition));
     }
 }
 
-std::optional<Instruction> Identities::redefine(const MetadataEdits::Node &node) {
-    Fillers fillers;
-    Shape shape = printer_.define(Filler::of(node.address), fillers);
+std::optional<Instruction> ValueIds::redefine(const MetadataEdits::Node &node) {
+    OperandList operandRefs;
+    LineTemplate shape = printer_.define(OperandRef::of(node.address), operandRefs);
     Instruction line;
-    std::vector<Part *> named;
-    for (const Filler &filler : fillers.list())
-        line.operands.push_back(resolve(filler, ValueId::None, named));
+    std::vector<GlobalState *> named;
+    for (const OperandRef &operandRef : operandRefs.list())
+        line.operands.push_back(resolve(operandRef, ValueId::None, named));
     if (!metadata.remember(*node.address, node.id, tables_.intern(shape), line.operands, !named.empty()))
         return std::nullopt;
     constexpr std::string_view equals = " = ";
     shape.text.insert(0, equals);
-    for (Hole &hole : shape.holes)
-        hole.offset += equals.size();
-    shape.holes.insert(shape.holes.begin(),
-                       {0, Hole::Kind::Annotation, static_cast<std::uint32_t>(line.operands.size())});
+    for (Placeholder &placeholder : shape.placeholders)
+        placeholder.offset += equals.size();
+    shape.placeholders.insert(shape.placeholders.begin(), {0, Placeholder::Kind::Annotation,
+                                                           static_cast<std::uint32_t>(line.operands.size())});
     line.operands.push_back(number(node.id));
-    line.shape = tables_.intern(std::move(shape));
+    line.lineTemplate = tables_.intern(std::move(shape));
     return line;
 }
 

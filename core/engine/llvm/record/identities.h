@@ -13,16 +13,16 @@
 
 namespace irscope {
 
-class Identities {
+class ValueIds {
 public:
-    Identities(Tables &tables, Printer &printer);
-    ~Identities();
+    ValueIds(Tables &tables, TemplatePrinter &printer);
+    ~ValueIds();
 
     /// Of an instruction, argument or block. `owner` becomes suspect when the value is deleted.
-    ValueId local(const llvm::Value *value, Part *owner = nullptr);
+    ValueId local(const llvm::Value *value, GlobalState *owner = nullptr);
     /// None, or null, for what has not been recorded yet.
     [[nodiscard]] ValueId knownId(const llvm::Value *local) const;
-    [[nodiscard]] const Part *knownPart(const llvm::GlobalValue *global) const;
+    [[nodiscard]] const GlobalState *knownGlobal(const llvm::GlobalValue *global) const;
     void reserve(std::size_t values);
     /// Does ahead of time the slow part of `local` for all of a new function. In one tight loop the
     /// processor waits for many cache misses at once.
@@ -31,12 +31,12 @@ public:
 
     /// A new global that has the name of one deleted in the same step carries on its history: that is how
     /// passes change a function's type.
-    Part &part(const llvm::GlobalValue &global);
+    GlobalState &globalState(const llvm::GlobalValue &global);
 
-    AnnotationId annotation(Filler filler, ValueId user = ValueId::None);
+    AnnotationId annotation(OperandRef operandRef, ValueId user = ValueId::None);
 
     /// The id of any filler. A global's part is added to `named`.
-    std::uint32_t resolve(Filler filler, ValueId user, std::vector<Part *> &named);
+    std::uint32_t resolve(OperandRef operandRef, ValueId user, std::vector<GlobalState *> &named);
 
     /// Sends the definitions of the annotations that are new, and of all that those refer to.
     void defineAnnotations();
@@ -48,10 +48,10 @@ public:
     /// Of the values whose uses were given to another since the last call. Send the new values first.
     void sendReplacements();
 
-    void suspect(Part &part);
+    void markDirty(GlobalState &part);
 
-    std::vector<Part *> suspects;
-    std::vector<Part *> deleted; ///< Since the module's members were last listed.
+    std::vector<GlobalState *> dirtyGlobals;
+    std::vector<GlobalState *> deleted; ///< Since the module's members were last listed.
     bool membersChanged = true;
     MetadataEdits metadata;
 
@@ -60,7 +60,7 @@ private:
 
     struct Entry {
         ValueId id{};
-        Part *part = nullptr; ///< The global itself, or the function that a local was last seen in.
+        GlobalState *part = nullptr; ///< The global itself, or the function that a local was last seen in.
         std::unique_ptr<Handle> handle;
     };
 
@@ -68,16 +68,16 @@ private:
     void forget(const llvm::Value *value);
 
     Tables &tables_;
-    Printer &printer_;
+    TemplatePrinter &printer_;
     llvm::DenseMap<const llvm::Value *, Entry> entries_;
     std::deque<std::pair<ValueId, llvm::WeakTrackingVH>> replacements_;
     llvm::DenseMap<const llvm::Value *, TextId> constants_;
-    std::deque<Part> parts_;
-    llvm::StringMap<Part *> vacantNames_;
+    std::deque<GlobalState> globals_;
+    llvm::StringMap<GlobalState *> deletedByName_;
 
     llvm::DenseMap<const void *, AnnotationId> annotations_;
     llvm::DenseMap<std::uint64_t, AnnotationId> loops_;
-    std::deque<Filler> undefined_;
+    std::deque<OperandRef> undefined_;
     std::uint32_t lastAnnotation_ = 0;
     std::uint32_t nodeCount_ = 0;
     std::uint32_t groupCount_ = 0;

@@ -106,12 +106,12 @@ llvm::StringRef variableOf(const llvm::Value &value) {
 
 class Finder {
 public:
-    Finder(const llvm::Function &function, Identities &identities, Tables &tables)
+    Finder(const llvm::Function &function, ValueIds &identities, Tables &tables)
         : function_(function), identities_(identities), tables_(tables), marks_(function.getContext()) {}
 
-    MemoryFacts find(const Body &body) {
-        for (const Body::Entry &block : body.blocks)
-            if (block.bearsOnMemory || marks_.mayExist())
+    MemoryFacts find(const BodyState &body) {
+        for (const BodyState::Entry &block : body.blocks)
+            if (block.affectsMemoryFacts || marks_.mayExist())
                 for (const llvm::Instruction &instruction : llvm::cast<llvm::BasicBlock>(*block.address))
                     visit(instruction);
         endLowered();
@@ -125,7 +125,7 @@ public:
         MemoryFacts facts;
         facts.allocations.reserve(found_.size());
         for (Found &found : found_) {
-            std::vector<ValueId> &ends = found.allocation.ends;
+            std::vector<ValueId> &ends = found.allocation.lifetimeEnds;
             std::ranges::sort(ends);
             ends.erase(llvm::unique(ends), ends.end());
             facts.allocations.push_back(std::move(found.allocation));
@@ -211,9 +211,9 @@ private:
     }
 
     void follow(Allocation &allocation, const llvm::Instruction &source, const PointerFlow &flow) {
-        allocation.begins.push_back(idOf(source));
+        allocation.lifetimeStarts.push_back(idOf(source));
         for (const llvm::Instruction *release : flow.releases)
-            allocation.ends.push_back(idOf(*release));
+            allocation.lifetimeEnds.push_back(idOf(*release));
         allocation.escape = flow.escape;
         llvm::StringRef variable = variableOf(flow.variable ? *flow.variable : source);
         if (variable.empty() && flow.variable)
@@ -228,7 +228,7 @@ private:
         const PointerFlow flow = followPointer(call, request.destination);
         follow(allocation, call, flow);
         for (const auto &[block, successor] : flow.nullExits)
-            allocation.nullExits.push_back({idOf(*block), successor});
+            allocation.nullEdges.push_back({idOf(*block), successor});
     }
 
     Allocation &addMarker(const llvm::CallBase &call, llvm::StringRef request) {
@@ -277,11 +277,11 @@ private:
 
     void beginLowered(const llvm::MDNode &node, const llvm::Instruction &at) {
         Allocation &allocation = lowered(node, at);
-        allocation.begins.push_back(idOf(at));
+        allocation.lifetimeStarts.push_back(idOf(at));
         // A call that frees it ends it, even if a pass has dropped the call's mark.
         if (allocation.placement == Placement::Heap && at.getType()->isPointerTy())
             for (const llvm::Instruction *release : followPointer(at).releases)
-                allocation.ends.push_back(idOf(*release));
+                allocation.lifetimeEnds.push_back(idOf(*release));
     }
 
     void endLowered() {
@@ -290,7 +290,7 @@ private:
                 for (const llvm::Instruction *end : ends->second)
                     if (const llvm::AllocaInst *storage = storageOf(*end);
                         !storage || !found.storage || storage == found.storage)
-                        found.allocation.ends.push_back(idOf(*end));
+                        found.allocation.lifetimeEnds.push_back(idOf(*end));
         for (const Found &found : found_)
             markedEnds_.erase(found.node);
     }
@@ -316,9 +316,9 @@ private:
             });
             Allocation &allocation = lowered(*node, begins.empty() ? *ends.front() : *begins.front());
             for (const llvm::Instruction *begin : begins)
-                allocation.begins.push_back(idOf(*begin));
+                allocation.lifetimeStarts.push_back(idOf(*begin));
             for (const llvm::Instruction *end : ends)
-                allocation.ends.push_back(idOf(*end));
+                allocation.lifetimeEnds.push_back(idOf(*end));
         }
         // An allocator call is bookkeeping only for as long as there is a buffer that it may serve.
         if (llvm::none_of(found_, [](const Found &found) {
@@ -331,14 +331,14 @@ private:
     void addLifetimeMarkers(Found &found) {
         Allocation &allocation = found.allocation;
         if (const auto markers = markers_.find(found.storage); markers != markers_.end()) {
-            llvm::append_range(allocation.ends, markers->second.ends);
+            llvm::append_range(allocation.lifetimeEnds, markers->second.ends);
             if (found.node)
                 return;
-            allocation.begins = markers->second.starts;
-            found.isOnlyASlot = markers->second.hasTenants && allocation.begins.empty();
+            allocation.lifetimeStarts = markers->second.starts;
+            found.isOnlyASlot = markers->second.hasTenants && allocation.lifetimeStarts.empty();
         }
-        if (allocation.source == Source::DynamicAlloca && allocation.begins.empty())
-            allocation.begins.push_back(allocation.id);
+        if (allocation.source == Source::DynamicAlloca && allocation.lifetimeStarts.empty())
+            allocation.lifetimeStarts.push_back(allocation.id);
     }
 
     /// Restoring the stack ends what was allocated since it was saved.
@@ -355,7 +355,7 @@ private:
                 if (found.allocation.source == Source::DynamicAlloca &&
                     dominators.dominates(save, found.storage))
                     for (const llvm::Instruction *restore : flow.releases)
-                        found.allocation.ends.push_back(idOf(*restore));
+                        found.allocation.lifetimeEnds.push_back(idOf(*restore));
         }
     }
 
@@ -388,7 +388,7 @@ private:
     }
 
     const llvm::Function &function_;
-    Identities &identities_;
+    ValueIds &identities_;
     Tables &tables_;
     const Marks marks_;
     std::vector<Found> found_;
@@ -401,7 +401,7 @@ private:
 
 } // namespace
 
-bool bearsOnMemory(const llvm::Instruction &instruction) {
+bool affectsMemoryFacts(const llvm::Instruction &instruction) {
     const auto *call = llvm::dyn_cast<llvm::CallBase>(&instruction);
     if (!call)
         return llvm::isa<llvm::AllocaInst>(instruction);
@@ -409,11 +409,11 @@ bool bearsOnMemory(const llvm::Instruction &instruction) {
     return call->isLifetimeStartOrEnd() || call->getType()->isPointerTy() || hasFormOfPosixMemalign(*call);
 }
 
-TextId memoryFactsOf(const llvm::Function &function, Identities &identities, Tables &tables) {
+TextId memoryFactsOf(const llvm::Function &function, ValueIds &identities, Tables &tables) {
     // The facts also depend on what no listing of the function shows, such as its callees' attributes and the
     // order of uses. They are kept while its text is, so that they never make a step read as a change.
-    const Part &part = identities.part(function);
-    if (std::ranges::equal(part.body.blocks, part.version.blocks, {}, &Body::Entry::index))
+    const GlobalState &part = identities.globalState(function);
+    if (std::ranges::equal(part.body.blocks, part.version.blocks, {}, &BodyState::Entry::index))
         return part.version.memory;
     // The allocator that lower-allocations defines hands out the buffers of others, and has none of its own.
     if (function.isWeakForLinker() && function.getName() == "irscope_malloc")

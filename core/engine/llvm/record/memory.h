@@ -6,9 +6,9 @@
 namespace irscope {
 
 /// For `Version::memory`. It is asked for after every change of the function's body.
-[[nodiscard]] TextId memoryFactsOf(const llvm::Function &function, Identities &identities, Tables &tables);
+[[nodiscard]] TextId memoryFactsOf(const llvm::Function &function, ValueIds &identities, Tables &tables);
 
 /// False for an instruction that adds nothing to those facts, unless lower-allocations has marked it.
-[[nodiscard]] bool bearsOnMemory(const llvm::Instruction &instruction);
+[[nodiscard]] bool affectsMemoryFacts(const llvm::Instruction &instruction);
 
 } // namespace irscope

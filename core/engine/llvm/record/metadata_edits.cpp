@@ -6,7 +6,7 @@ namespace irscope {
 namespace {
 
 std::uint64_t printOf(const llvm::MDNode &node, bool namesGlobals) {
-    Fingerprint print;
+    ChangeHashSink print;
     print.word(node.isDistinct());
     for (const llvm::MDOperand &operand : node.operands())
         if (namesGlobals)
@@ -23,7 +23,7 @@ std::uint64_t printOf(const llvm::MDNode &node, bool namesGlobals) {
 
 } // namespace
 
-bool MetadataEdits::remember(const llvm::MDNode &node, AnnotationId id, ShapeId shape,
+bool MetadataEdits::remember(const llvm::MDNode &node, AnnotationId id, TemplateId shape,
                              llvm::ArrayRef<std::uint32_t> operands, bool namesGlobals) {
     // LLVM may free a node that is not resolved. Most nodes are uniqued locations, which passes replace.
     if (!node.isResolved() || (llvm::isa<llvm::DILocation>(node) && node.isUniqued()))

@@ -24,7 +24,7 @@ public:
     };
 
     /// Remembers the definition that was just recorded, and gives whether it differs from the one before.
-    bool remember(const llvm::MDNode &node, AnnotationId id, ShapeId shape,
+    bool remember(const llvm::MDNode &node, AnnotationId id, TemplateId shape,
                   llvm::ArrayRef<std::uint32_t> operands, bool namesGlobals);
 
     /// Each of these adds to `suspects` the nodes that may read differently now.

@@ -27,11 +27,11 @@ struct RecordedBlock {
         /// Set for a debug record. These take no value handles, so one is known by its address and its
         /// variable's.
         const void *variable = nullptr;
-        std::uint64_t print = 0; ///< Of all but its name.
-        std::uint64_t namePrint = 0;
+        std::uint64_t hash = 0; ///< Of all but its name.
+        std::uint64_t nameHash = 0;
         ValueId id{};
         TextId name{};
-        ShapeId shape{};
+        TemplateId shape{};
         AnnotationId location{};
         std::uint32_t firstOperand = 0;
         std::uint32_t endOperand = 0;
@@ -47,15 +47,16 @@ struct RecordedBlock {
     std::vector<std::uint32_t> operands;
 };
 
-struct Body {
+struct BodyState {
     struct Entry {
         const llvm::Value *address = nullptr;
-        std::uint64_t print = 0; ///< Of all but the names in it.
+        std::uint64_t hash = 0; ///< Of all but the names in it.
         std::uint64_t names = 0;
-        std::uint64_t share = 0; ///< Of Fingerprinter::sumOfNames. Kept only in functions of many blocks.
-        std::uint32_t size = 0;  ///< In instructions.
+        std::uint64_t nameHashSum =
+            0;                  ///< Of Fingerprinter::sumOfNames. Kept only in functions of many blocks.
+        std::uint32_t size = 0; ///< In instructions.
         BlockIndex index{};
-        bool bearsOnMemory = false; ///< Whether any instruction in it does.
+        bool affectsMemoryFacts = false; ///< Whether any instruction in it does.
         std::unique_ptr<RecordedBlock> recorded;
     };
 
@@ -65,7 +66,7 @@ struct Body {
     std::uint32_t size = 0;
 };
 
-struct Part {
+struct GlobalState {
     const llvm::GlobalValue *value = nullptr; ///< Null once it is deleted.
     std::string name;
     bool isFunction = false;
@@ -73,19 +74,19 @@ struct Part {
     bool hasBlockAddresses = false;
     bool sent = false;
     std::vector<Instruction> head;
-    Body body;
+    BodyState body;
 
-    std::uint64_t briefPrint = 0;
-    std::uint64_t headPrint = 0;
+    std::uint64_t summaryHash = 0;
+    std::uint64_t headerHash = 0;
     const llvm::MDNode *entryCount = nullptr;
     bool isLibraryFunction = false;
     /// Something in it or named by it has been freed, so its fingerprints prove nothing.
-    bool suspect = false;
+    bool dirty = false;
     llvm::DenseSet<const void *>
         freed;             ///< The addresses of its values that were deleted since the last check.
     bool replaced = false; ///< Its value has been deleted since the module's members were last listed.
-    std::vector<Part *> namedByHead;
-    std::vector<Part *> namedByBody; ///< Now or at any earlier step.
+    std::vector<GlobalState *> referencedByHeader;
+    std::vector<GlobalState *> referencedByBody; ///< Now or at any earlier step.
 };
 
 } // namespace irscope

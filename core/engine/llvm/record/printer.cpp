@@ -39,8 +39,8 @@ std::string metadataName(llvm::StringRef name) {
 
 /// A copy of a global that is in no module and, if it is a function, has no more body than makes it a
 /// definition. Globals have no virtual destructor; a shared_ptr remembers which kind to delete.
-std::shared_ptr<llvm::GlobalValue> standInFor(const llvm::GlobalValue &global, ShapeBuilder &builder) {
-    const std::string name = global.hasName() ? global.getName().str() : builder.standInName(&global);
+std::shared_ptr<llvm::GlobalValue> standInFor(const llvm::GlobalValue &global, TemplateBuilder &builder) {
+    const std::string name = global.hasName() ? global.getName().str() : builder.placeholderName(&global);
     const auto finish = [&](auto *copy, const auto *original) {
         copy->copyAttributesFrom(original);
         if (auto *object = llvm::dyn_cast<llvm::GlobalObject>(static_cast<llvm::GlobalValue *>(copy)))
@@ -54,7 +54,7 @@ std::shared_ptr<llvm::GlobalValue> standInFor(const llvm::GlobalValue &global, S
             llvm::Function::Create(function->getFunctionType(), global.getLinkage(), space, name);
         if (!function->isDeclaration()) {
             for (const auto [argument, original] : llvm::zip(copy->args(), function->args()))
-                argument.setName(builder.standInName(&original));
+                argument.setName(builder.placeholderName(&original));
             llvm::BasicBlock::Create(global.getContext(), "", copy);
         }
         builder.expectAttributes(function->getAttributes().getFnAttrs());
@@ -79,7 +79,7 @@ std::shared_ptr<llvm::GlobalValue> standInFor(const llvm::GlobalValue &global, S
 }
 
 /// Printed here because LLVM prints a detached location's whole chain of inlining in place.
-void defineLocation(const llvm::DILocation &location, ShapeBuilder &builder) {
+void defineLocation(const llvm::DILocation &location, TemplateBuilder &builder) {
     const auto field = [&](const char *name, std::uint64_t value) {
         if (value != 0)
             builder.literal(name).literal(std::to_string(value));
@@ -97,7 +97,7 @@ void defineLocation(const llvm::DILocation &location, ShapeBuilder &builder) {
 }
 
 template <class Range>
-void list(ShapeBuilder &builder, llvm::StringRef open, const Range &members, llvm::StringRef close) {
+void list(TemplateBuilder &builder, llvm::StringRef open, const Range &members, llvm::StringRef close) {
     builder.literal(open);
     llvm::ListSeparator separator;
     for (const llvm::Metadata *member : members)
@@ -107,7 +107,7 @@ void list(ShapeBuilder &builder, llvm::StringRef open, const Range &members, llv
 
 } // namespace
 
-Printer::Printer(const llvm::Module &module) : types(module), module_(module) {
+TemplatePrinter::TemplatePrinter(const llvm::Module &module) : types(module), module_(module) {
     llvm::LLVMContext &context = module.getContext();
     for (const bool isVariadic : {false, true}) {
         scratch_[isVariadic].reset(
@@ -117,31 +117,32 @@ Printer::Printer(const llvm::Module &module) : types(module), module_(module) {
     }
 }
 
-Printer::~Printer() = default;
+TemplatePrinter::~TemplatePrinter() = default;
 
-void Printer::attach(ShapeBuilder &builder, llvm::ArrayRef<std::pair<unsigned, llvm::MDNode *>> attachments,
-                     llvm::StringRef separator) {
+void TemplatePrinter::attach(TemplateBuilder &builder,
+                             llvm::ArrayRef<std::pair<unsigned, llvm::MDNode *>> attachments,
+                             llvm::StringRef separator) {
     for (const auto &[kind, node] : attachments) {
         if (kind >= kindNames_.size())
             module_.getMDKindNames(kindNames_);
         builder.literal(separator).literal(metadataName(kindNames_[kind])).literal(" ");
-        builder.hole(Filler::attached(kind, node));
+        builder.placeholder(OperandRef::attached(kind, node));
     }
 }
 
 /// Without a module, LLVM cannot know that address space 0 goes without saying.
-void Printer::dropDefaultAddressSpace(std::string &text) const {
+void TemplatePrinter::dropDefaultAddressSpace(std::string &text) const {
     constexpr std::string_view spelt = " addrspace(0)";
     if (const std::size_t at = text.find(spelt);
         at != std::string::npos && module_.getDataLayout().getProgramAddressSpace() == 0)
         text.erase(at, spelt.size());
 }
 
-Shape Printer::print(const llvm::Instruction &instruction, Fillers &fillers) {
-    ShapeBuilder builder = start(LineKind::Instruction, fillers);
+LineTemplate TemplatePrinter::print(const llvm::Instruction &instruction, OperandList &operandRefs) {
+    TemplateBuilder builder = start(LineKind::Instruction, operandRefs);
     llvm::SmallVector<llvm::unique_value> standIns;
     const auto standIn = [&](const llvm::Value *value) {
-        const std::string name = builder.standInName(value);
+        const std::string name = builder.placeholderName(value);
         if (llvm::isa<llvm::BasicBlock>(value))
             return standIns.emplace_back(llvm::BasicBlock::Create(value->getContext(), name)).get();
         return standIns.emplace_back(new llvm::Argument(value->getType(), name)).get();
@@ -182,8 +183,8 @@ Shape Printer::print(const llvm::Instruction &instruction, Fillers &fillers) {
     }
     llvm::StringRef rest = text;
     if (rest.consume_front("  <badref>"))
-        builder.literal("  ").hole(Hole::Kind::Result);
-    builder.printed(rest).hole(Hole::Kind::Location);
+        builder.literal("  ").placeholder(Placeholder::Kind::Result);
+    builder.printed(rest).placeholder(Placeholder::Kind::Location);
     attach(builder, attachments, ", ");
     if (const auto *relocate = llvm::dyn_cast<llvm::GCRelocateInst>(&instruction))
         builder.literal(" ; (")
@@ -194,20 +195,20 @@ Shape Printer::print(const llvm::Instruction &instruction, Fillers &fillers) {
     return builder.take();
 }
 
-Shape Printer::print(const llvm::DbgRecord &record, Fillers &fillers) {
+LineTemplate TemplatePrinter::print(const llvm::DbgRecord &record, OperandList &operandRefs) {
     const auto *variable = llvm::dyn_cast<llvm::DbgVariableRecord>(&record);
     const char *kind = !variable                       ? "label("
                        : variable->isDbgAssign()       ? "assign("
                        : variable->isDbgDeclare()      ? "declare("
                        : variable->isDbgDeclareValue() ? "declare_value("
                                                        : "value(";
-    ShapeBuilder builder = start(LineKind::Debug, fillers);
+    TemplateBuilder builder = start(LineKind::Debug, operandRefs);
     list(builder.literal("    #dbg_"), kind, argumentsOf(record), ")");
     return builder.take();
 }
 
-std::vector<Shape> Printer::print(const llvm::GlobalValue &global, Fillers &fillers) {
-    ShapeBuilder builder = start(LineKind::Header, fillers);
+std::vector<LineTemplate> TemplatePrinter::print(const llvm::GlobalValue &global, OperandList &operandRefs) {
+    TemplateBuilder builder = start(LineKind::Header, operandRefs);
     std::string text = textOf(*standInFor(global, builder));
     for (const llvm::Value *operand : global.operand_values())
         builder.expectGlobalsIn(operand);
@@ -218,7 +219,7 @@ std::vector<Shape> Printer::print(const llvm::GlobalValue &global, Fillers &fill
     if (isFunction)
         dropDefaultAddressSpace(text);
 
-    std::vector<Shape> shapes;
+    std::vector<LineTemplate> shapes;
     auto [line, rest] = llvm::StringRef(text).ltrim('\n').split('\n');
     for (; line.starts_with(';'); std::tie(line, rest) = rest.split('\n'))
         shapes.push_back({.kind = LineKind::Comment, .text = line.str()});
@@ -231,9 +232,9 @@ std::vector<Shape> Printer::print(const llvm::GlobalValue &global, Fillers &fill
     return shapes;
 }
 
-Shape Printer::define(Filler annotation, Fillers &fillers) {
-    ShapeBuilder builder = start(LineKind::Attributes, fillers);
-    if (annotation.kind == Filler::Kind::Attributes)
+LineTemplate TemplatePrinter::define(OperandRef annotation, OperandList &operandRefs) {
+    TemplateBuilder builder = start(LineKind::Attributes, operandRefs);
+    if (annotation.kind == OperandRef::Kind::Attributes)
         return builder.literal("{ " + annotation.attributes().getAsString(/*InAttrGrp=*/true) + " }").take();
     const llvm::MDNode &node = *annotation.node();
     // LLVM stops uniquing a node when a global in it is deleted.
@@ -254,33 +255,33 @@ Shape Printer::define(Filler annotation, Fillers &fillers) {
     return builder.take();
 }
 
-bool Printer::namesDeadFunction(const Fillers &fillers) const {
-    return llvm::any_of(fillers.list(),
-                        [&](Filler filler) { return deadFunctions.contains(filler.value()); });
+bool TemplatePrinter::namesDeadFunction(const OperandList &operandRefs) const {
+    return llvm::any_of(operandRefs.list(),
+                        [&](OperandRef operandRef) { return deadFunctions.contains(operandRef.value()); });
 }
 
-std::vector<Printer::PreambleLine> Printer::preamble() {
+std::vector<TemplatePrinter::PreambleLine> TemplatePrinter::preamble() {
     std::vector<PreambleLine> lines;
     const auto add = [&](const std::string &key, auto write) {
         PreambleLine line{.key = key};
-        ShapeBuilder builder = start(LineKind::Header, line.fillers);
+        TemplateBuilder builder = start(LineKind::Header, line.operandRefs);
         write(builder);
         line.shape = builder.take();
         lines.push_back(std::move(line));
     };
     const auto setting = [&](const std::string &name, llvm::StringRef value) {
         if (!value.empty())
-            add(name, [&](ShapeBuilder &builder) { builder.literal(name).literal(quoted(value)); });
+            add(name, [&](TemplateBuilder &builder) { builder.literal(name).literal(quoted(value)); });
     };
     setting("source_filename = ", module_.getSourceFileName());
     setting("target datalayout = ", module_.getDataLayoutStr());
     setting("target triple = ", module_.getTargetTriple().str());
     for (llvm::StringRef rest = module_.getModuleInlineAsm(); !rest.empty(); rest = rest.split('\n').second)
-        add("asm " + std::to_string(lines.size()), [&](ShapeBuilder &builder) {
+        add("asm " + std::to_string(lines.size()), [&](TemplateBuilder &builder) {
             builder.literal("module asm ").literal(quoted(rest.split('\n').first));
         });
     for (std::size_t index = 0; index < types.size(); ++index)
-        add(std::to_string(index), [&](ShapeBuilder &builder) { builder.printed(textOf(types[index])); });
+        add(std::to_string(index), [&](TemplateBuilder &builder) { builder.printed(textOf(types[index])); });
     // C++ has thousands of comdats of the kind "any", and their members' own lines say all about them.
     std::map<llvm::StringRef, const llvm::Comdat *> comdats;
     for (const auto &[name, comdat] : module_.getComdatSymbolTable())
@@ -288,9 +289,9 @@ std::vector<Printer::PreambleLine> Printer::preamble() {
             comdats[name] = &comdat;
     for (const auto &[name, comdat] : comdats)
         add('$' + name.str(),
-            [&](ShapeBuilder &builder) { builder.literal(llvm::StringRef(textOf(*comdat)).rtrim('\n')); });
+            [&](TemplateBuilder &builder) { builder.literal(llvm::StringRef(textOf(*comdat)).rtrim('\n')); });
     for (const llvm::NamedMDNode &named : module_.named_metadata())
-        add('!' + named.getName().str(), [&](ShapeBuilder &builder) {
+        add('!' + named.getName().str(), [&](TemplateBuilder &builder) {
             list(builder.literal(metadataName(named.getName())), " = !{", named.operands(), "}");
         });
     return lines;

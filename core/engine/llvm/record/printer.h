@@ -1,4 +1,4 @@
-/// Prints each kind of line of LLVM IR as a shape. What it finds to fill the holes is added to `fillers`.
+/// Prints each kind of line of LLVM IR as a shape. What it finds to fill the holes is added to `operandRefs`.
 #pragma once
 
 #include "engine/llvm/record/shape_builder.h"
@@ -10,24 +10,24 @@ class GlobalValue;
 
 namespace irscope {
 
-class Printer {
+class TemplatePrinter {
 public:
-    explicit Printer(const llvm::Module &module);
-    ~Printer();
+    explicit TemplatePrinter(const llvm::Module &module);
+    ~TemplatePrinter();
 
-    [[nodiscard]] Shape print(const llvm::Instruction &instruction, Fillers &fillers);
-    [[nodiscard]] Shape print(const llvm::DbgRecord &record, Fillers &fillers);
+    [[nodiscard]] LineTemplate print(const llvm::Instruction &instruction, OperandList &operandRefs);
+    [[nodiscard]] LineTemplate print(const llvm::DbgRecord &record, OperandList &operandRefs);
     /// The comments above a global or function, then its own line.
-    [[nodiscard]] std::vector<Shape> print(const llvm::GlobalValue &global, Fillers &fillers);
+    [[nodiscard]] std::vector<LineTemplate> print(const llvm::GlobalValue &global, OperandList &operandRefs);
     /// What follows "!0 = " or "attributes #0 = ".
-    [[nodiscard]] Shape define(Filler annotation, Fillers &fillers);
+    [[nodiscard]] LineTemplate define(OperandRef annotation, OperandList &operandRefs);
 
-    [[nodiscard]] bool namesDeadFunction(const Fillers &fillers) const;
+    [[nodiscard]] bool namesDeadFunction(const OperandList &operandRefs) const;
 
     struct PreambleLine {
         std::string key; ///< Stays the same when the line changes.
-        Shape shape;
-        Fillers fillers;
+        LineTemplate shape;
+        OperandList operandRefs;
     };
 
     /// The lines that belong to the module itself.
@@ -37,10 +37,10 @@ public:
     DeadFunctions deadFunctions;
 
 private:
-    ShapeBuilder start(LineKind kind, Fillers &fillers) {
-        return {kind, fillers, module_, types, deadFunctions};
+    TemplateBuilder start(LineKind kind, OperandList &operandRefs) {
+        return {kind, operandRefs, module_, types, deadFunctions};
     }
-    void attach(ShapeBuilder &builder, llvm::ArrayRef<std::pair<unsigned, llvm::MDNode *>> attachments,
+    void attach(TemplateBuilder &builder, llvm::ArrayRef<std::pair<unsigned, llvm::MDNode *>> attachments,
                 llvm::StringRef separator);
     void dropDefaultAddressSpace(std::string &text) const;
 

@@ -18,7 +18,7 @@ namespace irscope {
 namespace {
 
 std::uint64_t briefPrintOf(const llvm::GlobalValue &global) {
-    Fingerprint print;
+    ChangeHashSink print;
     describeBriefly(global, print);
     return print.hash.value();
 }
@@ -32,11 +32,11 @@ std::uint64_t namedMetadataPrintOf(const llvm::Module &module) {
 }
 
 /// Makes the next check read all of the body again.
-void dropFingerprints(Body &body) {
-    for (Body::Entry &entry : body.blocks) {
-        entry.print = 0;
+void dropFingerprints(BodyState &body) {
+    for (BodyState::Entry &entry : body.blocks) {
+        entry.hash = 0;
         for (RecordedBlock::Row &row : entry.recorded->rows)
-            row.print = 0;
+            row.hash = 0;
     }
 }
 
@@ -66,7 +66,7 @@ public:
         if (printer_.types.updateNames(module_))
             forgetAllText();
         // Function by function in module order, so that metadata is numbered from the top down.
-        for (Part *part : members_)
+        for (GlobalState *part : members_)
             check(*part);
         identities.metadata.checkAll();
         checkPreamble();
@@ -75,9 +75,9 @@ public:
 
     void checkFunctions(llvm::ArrayRef<const llvm::Function *> functions, Scope scope) {
         for (const llvm::Function *function : functions) {
-            Part &part = identities.part(*function);
+            GlobalState &part = identities.globalState(*function);
             check(part, scope >= Scope::Unit);
-            checkBriefly(part.namedByBody);
+            checkBriefly(part.referencedByBody);
         }
         if (scope >= Scope::Unit) {
             // A pass gives attributes to the library function that it calls, even if it folds the call again.
@@ -95,7 +95,7 @@ public:
     }
 
     void markDead(const llvm::Function &function) {
-        Part &dead = identities.part(function);
+        GlobalState &dead = identities.globalState(function);
         printer_.deadFunctions.insert(&function);
         dying_.push_back(&dead);
         // The members are not listed again for each dead function, since that would take quadratic time.
@@ -105,26 +105,27 @@ public:
         if (!operand)
             return;
         identities.metadata.suspectUsersOf(operand);
-        for (Part *part : members_)
-            if (llvm::is_contained(part->namedByBody, &dead)) {
+        for (GlobalState *part : members_)
+            if (llvm::is_contained(part->referencedByBody, &dead)) {
                 dropFingerprints(part->body);
-                identities.suspect(*part);
+                identities.markDirty(*part);
             }
     }
 
     /// Gives whether the part has changed.
-    bool check(Part &part, bool readsNames = true) {
-        const bool suspect = std::exchange(part.suspect, false);
+    bool check(GlobalState &part, bool readsNames = true) {
+        const bool suspect = std::exchange(part.dirty, false);
         if (!part.value || handedOver.contains(&part) || printer_.deadFunctions.contains(part.value))
             return false;
-        Fingerprint head;
+        ChangeHashSink head;
         describe(*part.value, head);
         const auto *function = llvm::dyn_cast<llvm::Function>(part.value);
-        const bool headDiffers = std::exchange(part.headPrint, head.hash.value()) != head.hash.value();
-        const auto wasReplaced = [](const Part *named) { return named->replaced; };
+        const bool headDiffers = std::exchange(part.headerHash, head.hash.value()) != head.hash.value();
+        const auto wasReplaced = [](const GlobalState *named) { return named->replaced; };
         // The head comes first, so that metadata is numbered from the top down.
         std::optional<Version> changed;
-        if (headDiffers || part.replaced || (suspect && std::ranges::any_of(part.namedByHead, wasReplaced)))
+        if (headDiffers || part.replaced ||
+            (suspect && std::ranges::any_of(part.referencedByHeader, wasReplaced)))
             readHead(part, changed.emplace(part.version));
         const bool bodyDiffers = function && bodies_.update(*function, part, readsNames);
         if (!suspect && !changed && !bodyDiffers)
@@ -137,7 +138,7 @@ public:
             checkBlockAddressesOf(part);
             version.size = part.body.size;
             version.blocks.clear();
-            for (const Body::Entry &entry : part.body.blocks)
+            for (const BodyState::Entry &entry : part.body.blocks)
                 version.blocks.push_back(entry.index);
             version.memory = memoryFactsOf(*function, identities, tables_);
         }
@@ -149,10 +150,9 @@ public:
     }
 
     /// Whether a look at the loop and the blocks next to it finds no change, where that saves much.
-    bool looksUnchanged(const llvm::Loop &loop, const Part &part) const {
+    bool looksUnchanged(const llvm::Loop &loop, const GlobalState &part) const {
         constexpr std::size_t fewBlocks = 32;
-        if (part.suspect ||
-            part.body.blocks.size() < std::max(fewBlocks, std::size_t{3} * loop.getNumBlocks()))
+        if (part.dirty || part.body.blocks.size() < std::max(fewBlocks, std::size_t{3} * loop.getNumBlocks()))
             return false;
         llvm::SmallVector<llvm::BasicBlock *, 32> blocks(loop.blocks());
         loop.getUniqueExitBlocks(blocks);
@@ -170,9 +170,9 @@ public:
             if (identities.membersChanged || module_.getValueSymbolTable().size() != namedCount_ ||
                 lastVariable() != lastVariable_)
                 listMembers();
-            if (!identities.suspects.empty()) {
-                for (Part *part : std::exchange(identities.suspects, {}))
-                    if (part->suspect)
+            if (!identities.dirtyGlobals.empty()) {
+                for (GlobalState *part : std::exchange(identities.dirtyGlobals, {}))
+                    if (part->dirty)
                         check(*part);
             } else if (!identities.metadata.suspects.empty() || printer_.types.size() != typeCount_) {
                 checkPreamble();
@@ -182,9 +182,9 @@ public:
         }
         identities.sendReplacements();
         anchors.endStep();
-        for (Part *part : std::exchange(dying_, {}))
+        for (GlobalState *part : std::exchange(dying_, {}))
             remove(*part);
-        for (Part *part : std::exchange(identities.deleted, {})) {
+        for (GlobalState *part : std::exchange(identities.deleted, {})) {
             part->replaced = false;
             if (!part->value)
                 remove(*part);
@@ -196,10 +196,10 @@ public:
     [[nodiscard]] ValueId idOfPreamble() const { return preamble_.version.id; }
 
 private:
-    void checkBriefly(llvm::ArrayRef<Part *> parts) {
-        for (Part *part : parts)
-            if (part->value && part->briefPrint != briefPrintOf(*part->value))
-                identities.suspect(*part);
+    void checkBriefly(llvm::ArrayRef<GlobalState *> parts) {
+        for (GlobalState *part : parts)
+            if (part->value && part->summaryHash != briefPrintOf(*part->value))
+                identities.markDirty(*part);
     }
 
     void checkCallers(llvm::ArrayRef<const llvm::Function *> functions) {
@@ -210,45 +210,45 @@ private:
                     callers.insert(call->getFunction());
         for (const llvm::Function *caller : callers)
             if (caller && !llvm::is_contained(functions, caller))
-                check(identities.part(*caller), /*readsNames=*/false);
+                check(identities.globalState(*caller), /*readsNames=*/false);
     }
 
     /// Inlining takes the count of a call off its callee. One step can inline through several levels of
     /// calls, so the callee need not be one that the unit ever named.
     void checkEntryCounts() {
         if (hasEntryCounts_)
-            for (Part *part : members_)
+            for (GlobalState *part : members_)
                 if (const auto *function = llvm::dyn_cast_or_null<llvm::Function>(part->value);
                     function && function->getMetadata(llvm::LLVMContext::MD_prof) != part->entryCount)
-                    identities.suspect(*part);
+                    identities.markDirty(*part);
     }
 
     /// The text of a block's address changes with the function that the block is in.
-    void checkBlockAddressesOf(Part &part) {
-        const bool has = llvm::any_of(part.body.blocks, [](const Body::Entry &block) {
+    void checkBlockAddressesOf(GlobalState &part) {
+        const bool has = llvm::any_of(part.body.blocks, [](const BodyState::Entry &block) {
             return llvm::cast<llvm::BasicBlock>(block.address)->hasAddressTaken();
         });
         if (std::exchange(part.hasBlockAddresses, has) || has)
-            for (Part *other : members_)
-                if (other != &part && (llvm::is_contained(other->namedByHead, &part) ||
-                                       std::ranges::binary_search(other->namedByBody, &part)))
-                    identities.suspect(*other);
+            for (GlobalState *other : members_)
+                if (other != &part && (llvm::is_contained(other->referencedByHeader, &part) ||
+                                       std::ranges::binary_search(other->referencedByBody, &part)))
+                    identities.markDirty(*other);
     }
 
     /// A type's name is part of every shape that has the type in it.
     void forgetAllText() {
         bodies_.forgetShapes();
         identities.metadata.suspectAll();
-        for (Part *part : members_) {
-            part->headPrint = 0;
+        for (GlobalState *part : members_) {
+            part->headerHash = 0;
             dropFingerprints(part->body);
         }
     }
 
-    void remove(Part &part) {
+    void remove(GlobalState &part) {
         if (std::exchange(part.sent, false))
             tables_.channel().send(record::Removed{part.version.id});
-        part.body = Body();
+        part.body = BodyState();
     }
 
     /// An unnamed variable that a pass adds is in no symbol table.
@@ -257,7 +257,7 @@ private:
     }
 
     void listMembers() {
-        std::vector<Part *> members;
+        std::vector<GlobalState *> members;
         members.reserve(members_.size() + 1);
         const auto add = [&](const auto &globals) {
             for (const llvm::GlobalValue &global : globals) {
@@ -265,21 +265,21 @@ private:
                     continue;
                 const bool inPlace =
                     members.size() < members_.size() && members_[members.size()]->value == &global;
-                members.push_back(inPlace ? members_[members.size()] : &identities.part(global));
+                members.push_back(inPlace ? members_[members.size()] : &identities.globalState(global));
             }
         };
         add(module_.globals());
         add(module_.aliases());
         add(module_.ifuncs());
         add(module_.functions());
-        const auto wasReplaced = [](const Part *named) { return named->replaced; };
+        const auto wasReplaced = [](const GlobalState *named) { return named->replaced; };
         if (!identities.deleted.empty())
-            for (Part *part : members)
-                if (std::ranges::any_of(part->namedByBody, wasReplaced) ||
-                    std::ranges::any_of(part->namedByHead, wasReplaced)) {
+            for (GlobalState *part : members)
+                if (std::ranges::any_of(part->referencedByBody, wasReplaced) ||
+                    std::ranges::any_of(part->referencedByHeader, wasReplaced)) {
                     // The global's address may be another's by now.
                     dropFingerprints(part->body);
-                    identities.suspect(*part);
+                    identities.markDirty(*part);
                 }
         orderChanged_ |= members != members_;
         members_ = std::move(members);
@@ -289,37 +289,37 @@ private:
     }
 
     void sendOrder() {
-        record::Order order{{preamble_.version.id}};
-        for (const Part *part : members_)
+        record::ModuleOrder order{{preamble_.version.id}};
+        for (const GlobalState *part : members_)
             order.members.push_back(part->version.id);
         tables_.channel().send(std::move(order));
     }
 
-    Instruction lineOf(ValueId id, Shape shape, const Fillers &fillers, Part &part) {
+    Instruction lineOf(ValueId id, LineTemplate shape, const OperandList &operandRefs, GlobalState &part) {
         Instruction line{.id = id};
         if (shape.kind ==
             LineKind::Comment) // Its opening words tell it from another comment on the same global.
             line.name = tables_.intern(shape.text.substr(0, shape.text.find(':')));
         else
-            for (const Filler &filler : fillers.list())
-                line.operands.push_back(identities.resolve(filler, id, part.namedByHead));
-        line.shape = tables_.intern(std::move(shape));
+            for (const OperandRef &operandRef : operandRefs.list())
+                line.operands.push_back(identities.resolve(operandRef, id, part.referencedByHeader));
+        line.lineTemplate = tables_.intern(std::move(shape));
         return line;
     }
 
-    void setHead(Part &part, std::vector<Instruction> lines, Version &version) {
+    void setHead(GlobalState &part, std::vector<Instruction> lines, Version &version) {
         std::vector<InstructionIndex> head;
         head.reserve(lines.size());
         for (std::size_t i = 0; i < lines.size(); ++i)
-            head.push_back(i < part.head.size() && part.head[i] == lines[i] ? version.head[i]
+            head.push_back(i < part.head.size() && part.head[i] == lines[i] ? version.headerLines[i]
                                                                             : tables_.add(lines[i]));
-        version.head = std::move(head);
+        version.headerLines = std::move(head);
         part.head = std::move(lines);
     }
 
-    void readHead(Part &part, Version &version) {
+    void readHead(GlobalState &part, Version &version) {
         const llvm::GlobalValue &global = *part.value;
-        part.briefPrint = briefPrintOf(global);
+        part.summaryHash = briefPrintOf(global);
         version.kind = kindOf(global);
         if (part.name != global.getName()) {
             orderChanged_ |= part.name.empty() || !global.hasName(); // Unnamed globals are numbered anew.
@@ -341,24 +341,24 @@ private:
                 version.arguments.push_back(
                     {identities.local(&argument, &part), tables_.intern(argument.getName())});
 
-        Fillers fillers;
+        OperandList operandRefs;
         std::vector<Instruction> lines;
-        part.namedByHead.clear();
-        for (Shape &shape : printer_.print(global, fillers))
-            lines.push_back(lineOf(version.id, std::move(shape), fillers, part));
+        part.referencedByHeader.clear();
+        for (LineTemplate &shape : printer_.print(global, operandRefs))
+            lines.push_back(lineOf(version.id, std::move(shape), operandRefs, part));
         setHead(part, std::move(lines), version);
     }
 
     void checkPreamble() {
         std::vector<Instruction> lines;
-        preamble_.namedByHead.clear();
+        preamble_.referencedByHeader.clear();
         namedMetadataPrint_ = namedMetadataPrintOf(module_);
         typeCount_ = printer_.types.size();
-        for (Printer::PreambleLine &line : printer_.preamble()) {
+        for (TemplatePrinter::PreambleLine &line : printer_.preamble()) {
             ValueId &id = preambleIds_[line.key];
             if (id == ValueId::None)
                 id = tables_.newId();
-            lines.push_back(lineOf(id, std::move(line.shape), line.fillers, preamble_));
+            lines.push_back(lineOf(id, std::move(line.shape), line.operandRefs, preamble_));
         }
         // A node keeps its id when it is edited in place. Its new text becomes a line of the preamble.
         for (const MetadataEdits::Node &node : std::exchange(identities.metadata.suspects, {}))
@@ -373,7 +373,7 @@ private:
         publish(preamble_, std::move(version));
     }
 
-    bool publish(Part &part, Version version) {
+    bool publish(GlobalState &part, Version version) {
         identities.defineAnnotations();
         if (std::exchange(part.sent, true) && version == part.version)
             return false;
@@ -386,23 +386,23 @@ private:
     Tables &tables_;
     const bool isForGpu_ = canHaveGpuResources(module_);
     const llvm::TargetLibraryInfoImpl library_{module_.getTargetTriple()};
-    Printer printer_{module_};
+    TemplatePrinter printer_{module_};
 
 public:
-    Identities identities{tables_, printer_};
-    RemarkAnchors anchors{identities};
-    llvm::DenseSet<const Part *> handedOver;
+    ValueIds identities{tables_, printer_};
+    RemarkLocator anchors{identities};
+    llvm::DenseSet<const GlobalState *> handedOver;
 
 private:
     BodyRecorder bodies_{tables_, printer_, identities};
-    std::vector<Part *> members_;
-    std::vector<Part *> libraryFunctions_;
-    std::vector<Part *> dying_; ///< Marked as dead in this step.
+    std::vector<GlobalState *> members_;
+    std::vector<GlobalState *> libraryFunctions_;
+    std::vector<GlobalState *> dying_; ///< Marked as dead in this step.
     std::size_t namedCount_ = 0;
     const llvm::GlobalVariable *lastVariable_ = nullptr;
     bool hasEntryCounts_ = false;
     bool orderChanged_ = true;
-    Part preamble_;
+    GlobalState preamble_;
     llvm::StringMap<ValueId> preambleIds_;
     std::uint64_t namedMetadataPrint_ = 0;
     std::size_t typeCount_ = 0;
@@ -433,31 +433,31 @@ void Recorder::markDead(const llvm::Function &function) {
 
 void Recorder::checkIdleLoop(const llvm::Loop &loop) {
     const llvm::Function *function = loop.getHeader()->getParent();
-    if (state_->looksUnchanged(loop, state_->identities.part(*function)))
+    if (state_->looksUnchanged(loop, state_->identities.globalState(*function)))
         state_->settle();
     else
         checkFunctions(function, Scope::IdleUnit);
 }
 
-void Recorder::settle() {
+void Recorder::recordKnownChanges() {
     state_->settle();
 }
 
-void Recorder::anchor(Remark &remark, const llvm::DiagnosticInfoIROptimization &source) {
-    state_->anchors.anchor(remark, source);
+void Recorder::locateRemark(Remark &remark, const llvm::DiagnosticInfoIROptimization &source) {
+    state_->anchors.locate(remark, source);
 }
 
-void Recorder::inherit(const llvm::Value &heir, const llvm::Value &old) {
+void Recorder::transferId(const llvm::Value &heir, const llvm::Value &old) {
     state_->identities.reassign(&heir, state_->identities.local(&old));
 }
 
 ValueId Recorder::idOf(const llvm::GlobalValue &global) {
-    return state_->identities.part(global).version.id;
+    return state_->identities.globalState(global).version.id;
 }
 
-std::vector<ValueId> Recorder::handOver(const llvm::Function &function) {
+std::vector<ValueId> Recorder::releaseToCodegen(const llvm::Function &function) {
     checkFunctions({&function});
-    state_->handedOver.insert(&state_->identities.part(function));
+    state_->handedOver.insert(&state_->identities.globalState(function));
     std::vector<ValueId> blocks;
     for (const llvm::BasicBlock &block : function)
         blocks.push_back(state_->identities.local(&block));
@@ -465,7 +465,7 @@ std::vector<ValueId> Recorder::handOver(const llvm::Function &function) {
 }
 
 AnnotationId Recorder::idOfMetadata(const llvm::MDNode &node) {
-    const AnnotationId id = state_->identities.annotation(Filler::of(&node));
+    const AnnotationId id = state_->identities.annotation(OperandRef::of(&node));
     state_->identities.defineAnnotations();
     return id;
 }

@@ -39,19 +39,19 @@ public:
     /// Records the function as removed by the current step. LLVM will erase it when its call-graph walk ends.
     void markDead(const llvm::Function &function);
     /// Records what is known to have changed: where values were deleted, and globals that came or went.
-    void settle();
+    void recordKnownChanges();
 
     /// Fills in which function, block and instruction a remark of the step under way is about.
-    void anchor(Remark &remark, const llvm::DiagnosticInfoIROptimization &source);
+    void locateRemark(Remark &remark, const llvm::DiagnosticInfoIROptimization &source);
     /// Gives a new instruction the id of the one whose place it is about to take.
-    void inherit(const llvm::Value &heir, const llvm::Value &old);
+    void transferId(const llvm::Value &heir, const llvm::Value &old);
 
     [[nodiscard]] ValueId idOf(const llvm::GlobalValue &global);
     [[nodiscard]] ValueId idOfPreamble() const;
 
     /// Records the function for the last time: it is machine code from now on. Gives its blocks' ids, in
     /// order.
-    [[nodiscard]] std::vector<ValueId> handOver(const llvm::Function &function);
+    [[nodiscard]] std::vector<ValueId> releaseToCodegen(const llvm::Function &function);
     [[nodiscard]] AnnotationId idOfMetadata(const llvm::MDNode &node);
 
 private:

@@ -50,8 +50,8 @@ struct Clues {
 
 } // namespace
 
-ValueId RemarkAnchors::takeDeletedCall(const Part &caller, ValueId callee) {
-    for (const Body::Entry &entry : caller.body.blocks)
+ValueId RemarkLocator::takeDeletedCall(const GlobalState &caller, ValueId callee) {
+    for (const BodyState::Entry &entry : caller.body.blocks)
         for (const RecordedBlock::Row &row : entry.recorded->rows)
             if (llvm::is_contained(entry.recorded->operandsOf(row), number(callee)) &&
                 caller.freed.contains(row.address) && taken_.insert(number(row.id)).second)
@@ -59,8 +59,8 @@ ValueId RemarkAnchors::takeDeletedCall(const Part &caller, ValueId callee) {
     return ValueId::None;
 }
 
-void RemarkAnchors::anchor(Remark &remark, const llvm::DiagnosticInfoIROptimization &source) {
-    const Part *part = identities_.knownPart(&source.getFunction());
+void RemarkLocator::locate(Remark &remark, const llvm::DiagnosticInfoIROptimization &source) {
+    const GlobalState *part = identities_.knownGlobal(&source.getFunction());
     const llvm::BasicBlock *block = source.getCodeRegion();
     if (!part)
         return;
@@ -70,8 +70,8 @@ void RemarkAnchors::anchor(Remark &remark, const llvm::DiagnosticInfoIROptimizat
     if (!block || clues.isEmpty())
         return;
     if (!clues.callee.empty() && source.isPassed()) {
-        if (const Part *callee =
-                identities_.knownPart(source.getFunction().getParent()->getFunction(clues.callee)))
+        if (const GlobalState *callee =
+                identities_.knownGlobal(source.getFunction().getParent()->getFunction(clues.callee)))
             remark.instruction = takeDeletedCall(*part, callee->version.id);
         return;
     }

@@ -9,19 +9,19 @@ class DiagnosticInfoIROptimization;
 
 namespace irscope {
 
-class RemarkAnchors {
+class RemarkLocator {
 public:
-    explicit RemarkAnchors(const Identities &identities) : identities_(identities) {}
+    explicit RemarkLocator(const ValueIds &identities) : identities_(identities) {}
 
     /// Sets the remark's ids. Where several instructions fit what it says, it stays with the block.
-    void anchor(Remark &remark, const llvm::DiagnosticInfoIROptimization &source);
+    void locate(Remark &remark, const llvm::DiagnosticInfoIROptimization &source);
     /// Calls of one function are told apart by their order, which holds within a step.
     void endStep() { taken_.clear(); }
 
 private:
-    [[nodiscard]] ValueId takeDeletedCall(const Part &caller, ValueId callee);
+    [[nodiscard]] ValueId takeDeletedCall(const GlobalState &caller, ValueId callee);
 
-    const Identities &identities_;
+    const ValueIds &identities_;
     llvm::SmallDenseSet<std::uint32_t, 4> taken_;
 };
 

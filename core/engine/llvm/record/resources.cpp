@@ -126,12 +126,12 @@ std::optional<EntryPoint> entryPointOf(const llvm::Function &function) {
 
 class FunctionReader {
 public:
-    FunctionReader(const llvm::Function &function, Identities &identities)
+    FunctionReader(const llvm::Function &function, ValueIds &identities)
         : function_(function), identities_(identities), found_(findAccesses(function)) {}
 
     ResourceFacts read() {
         if (std::optional<EntryPoint> entry = entryPointOf(function_)) {
-            entry->function = identities_.part(function_).version.id;
+            entry->function = identities_.globalState(function_).version.id;
             facts_.entryPoints.push_back(std::move(*entry));
         }
         for (const FunctionAccesses::Parameter &parameter : found_.parameters)
@@ -145,9 +145,9 @@ public:
     }
 
 private:
-    void add(Origin::Kind kind, std::uint32_t index, const Accesses &accesses) {
+    void add(PointerOrigin::Kind kind, std::uint32_t index, const Accesses &accesses) {
         using enum Access::Kind;
-        Origin &origin = facts_.origins.emplace_back(Origin{kind, index});
+        PointerOrigin &origin = facts_.origins.emplace_back(PointerOrigin{kind, index});
         for (const auto &[how, list] :
              {std::pair(Read, &accesses.reads), std::pair(Write, &accesses.writes),
               std::pair(Atomic, &accesses.atomics), std::pair(Escape, &accesses.escapes)})
@@ -156,7 +156,7 @@ private:
     }
 
     void declare(Resource resource, const Accesses &accesses) {
-        add(Origin::Kind::Declared, facts_.declared.size(), accesses);
+        add(PointerOrigin::Kind::Declared, facts_.declared.size(), accesses);
         facts_.declared.push_back(std::move(resource));
     }
 
@@ -169,7 +169,7 @@ private:
         std::optional<Resource> resource =
             hasKernelConvention(function_) && !isReplaced ? resourceOfKernel(argument) : std::nullopt;
         if (!resource) {
-            add(Origin::Kind::Parameter, argument.getArgNo(), parameter.accesses);
+            add(PointerOrigin::Kind::Parameter, argument.getArgNo(), parameter.accesses);
             return;
         }
         resource->id = identities_.local(&argument);
@@ -179,7 +179,8 @@ private:
     void addResource(const FunctionAccesses::Resource &found) {
         origins_[found.resource.identity] = facts_.origins.size();
         if (const auto *global = llvm::dyn_cast_or_null<llvm::GlobalVariable>(found.resource.identity.origin))
-            add(Origin::Kind::Global, number(identities_.part(*global).version.id), found.accesses);
+            add(PointerOrigin::Kind::Global, number(identities_.globalState(*global).version.id),
+                found.accesses);
         else
             declare(plain(found.resource, function_.getDataLayout()), found.accesses);
     }
@@ -189,14 +190,14 @@ private:
         for (const llvm::Instruction &instruction : llvm::instructions(function_))
             if (isResourceFetch(instruction))
                 facts_.origins[origins_.at(resourceOf(instruction)->identity)].accesses.push_back(
-                    {Access::Kind::Mention, identities_.local(&instruction)});
+                    {Access::Kind::Reference, identities_.local(&instruction)});
     }
 
     void addCall(const FunctionAccesses::Call &found) {
         ResourceCall call{identities_.local(found.instruction),
-                          found.callee ? identities_.part(*found.callee).version.id : ValueId::None};
-        for (const FunctionAccesses::Carried &carried : found.carried)
-            call.carried.push_back(
+                          found.callee ? identities_.globalState(*found.callee).version.id : ValueId::None};
+        for (const FunctionAccesses::PointerArgument &carried : found.pointerArguments)
+            call.pointerArguments.push_back(
                 {carried.argument,
                  static_cast<std::uint32_t>(carried.index +
                                             (carried.isParameter ? 0 : found_.parameters.size()))});
@@ -204,7 +205,7 @@ private:
     }
 
     const llvm::Function &function_;
-    Identities &identities_;
+    ValueIds &identities_;
     const FunctionAccesses found_;
     std::map<ResourceIdentity, std::size_t> origins_;
     ResourceFacts facts_{.analysed = true};
@@ -222,15 +223,15 @@ bool canHaveGpuResources(const llvm::Module &module) {
            });
 }
 
-ResourceFacts resourceFactsOf(const llvm::GlobalVariable &variable, Identities &identities) {
+ResourceFacts resourceFactsOf(const llvm::GlobalVariable &variable, ValueIds &identities) {
     if (!isResource(variable))
         return {};
     Resource resource = plain(*resourceOf(variable), variable.getDataLayout());
-    resource.id = identities.part(variable).version.id;
+    resource.id = identities.globalState(variable).version.id;
     return {.declared = {std::move(resource)}};
 }
 
-ResourceFacts resourceFactsOf(const llvm::Function &function, Identities &identities) {
+ResourceFacts resourceFactsOf(const llvm::Function &function, ValueIds &identities) {
     return function.isDeclaration() ? ResourceFacts() : FunctionReader(function, identities).read();
 }
 

@@ -10,10 +10,10 @@ namespace irscope {
 [[nodiscard]] bool canHaveGpuResources(const llvm::Module &module);
 
 /// String literals and LLVM's own variables are not resources, and declare nothing.
-[[nodiscard]] ResourceFacts resourceFactsOf(const llvm::GlobalVariable &variable, Identities &identities);
+[[nodiscard]] ResourceFacts resourceFactsOf(const llvm::GlobalVariable &variable, ValueIds &identities);
 
 /// A kernel's pointer, image and sampler arguments are its resources, named `kernel.argument` as
 /// map-resources names them.
-[[nodiscard]] ResourceFacts resourceFactsOf(const llvm::Function &function, Identities &identities);
+[[nodiscard]] ResourceFacts resourceFactsOf(const llvm::Function &function, ValueIds &identities);
 
 } // namespace irscope

@@ -75,11 +75,11 @@ bool TypeNumbers::updateNames(const llvm::Module &module) {
     return renamed;
 }
 
-std::string ShapeBuilder::standInName(const llvm::Value *value) {
-    return standInPrefix.str() + std::to_string(fillers_.indexOf(Filler::of(value)));
+std::string TemplateBuilder::placeholderName(const llvm::Value *value) {
+    return standInPrefix.str() + std::to_string(operandRefs_.indexOf(OperandRef::of(value)));
 }
 
-void ShapeBuilder::expectGlobalsIn(const llvm::Value *operand) {
+void TemplateBuilder::expectGlobalsIn(const llvm::Value *operand) {
     if (const auto *global = llvm::dyn_cast_or_null<llvm::GlobalValue>(operand)) {
         if (!global->hasName())
             unnamedGlobals_.push_back(global);
@@ -91,13 +91,13 @@ void ShapeBuilder::expectGlobalsIn(const llvm::Value *operand) {
     }
 }
 
-ShapeBuilder &ShapeBuilder::literal(llvm::StringRef text) {
+TemplateBuilder &TemplateBuilder::literal(llvm::StringRef text) {
     shape_.text += text;
     return *this;
 }
 
-ShapeBuilder &ShapeBuilder::hole(Filler filler) {
-    if (filler.kind == Filler::Kind::Value && dead_.contains(filler.value())) {
+TemplateBuilder &TemplateBuilder::placeholder(OperandRef operandRef) {
+    if (operandRef.kind == OperandRef::Kind::Value && dead_.contains(operandRef.value())) {
         if (shape_.kind == LineKind::Debug)
             return literal("poison");
         if (const std::size_t type = shape_.text.rfind("ptr ");
@@ -106,28 +106,29 @@ ShapeBuilder &ShapeBuilder::hole(Filler filler) {
             return literal("null");
         }
     }
-    const Hole::Kind kind = filler.kind != Filler::Kind::Value ? Hole::Kind::Annotation
-                            : isLocal(filler.value())          ? Hole::Kind::Local
-                                                               : Hole::Kind::Global;
-    shape_.holes.push_back({static_cast<std::uint32_t>(shape_.text.size()), kind, fillers_.indexOf(filler)});
+    const Placeholder::Kind kind = operandRef.kind != OperandRef::Kind::Value ? Placeholder::Kind::Annotation
+                                   : isLocal(operandRef.value())              ? Placeholder::Kind::Local
+                                                                              : Placeholder::Kind::Global;
+    shape_.placeholders.push_back(
+        {static_cast<std::uint32_t>(shape_.text.size()), kind, operandRefs_.indexOf(operandRef)});
     return *this;
 }
 
-ShapeBuilder &ShapeBuilder::hole(Hole::Kind kind) {
-    shape_.holes.push_back({static_cast<std::uint32_t>(shape_.text.size()), kind});
+TemplateBuilder &TemplateBuilder::placeholder(Placeholder::Kind kind) {
+    shape_.placeholders.push_back({static_cast<std::uint32_t>(shape_.text.size()), kind});
     return *this;
 }
 
-void ShapeBuilder::name(llvm::StringRef token) {
+void TemplateBuilder::name(llvm::StringRef token) {
     const std::string text = unquoted(token.drop_front());
     llvm::StringRef rest = text;
     std::uintptr_t found = 0;
     const llvm::GlobalValue *global = token.starts_with('@') ? module_.getNamedValue(text) : nullptr;
     if (global) {
-        hole(Filler::of(global));
+        placeholder(OperandRef::of(global));
     } else if (rest.consume_front(standInPrefix) && !rest.getAsInteger(10, found) &&
-               found < fillers_.list().size()) {
-        hole(fillers_.list()[found]);
+               found < operandRefs_.list().size()) {
+        placeholder(operandRefs_.list()[found]);
     } else if (llvm::StructType *named = llvm::StructType::getTypeByName(module_.getContext(), text)) {
         types_.add(named);
         literal(token);
@@ -140,7 +141,7 @@ void ShapeBuilder::name(llvm::StringRef token) {
     }
 }
 
-ShapeBuilder &ShapeBuilder::printed(llvm::StringRef text) {
+TemplateBuilder &TemplateBuilder::printed(llvm::StringRef text) {
     while (!text.empty()) {
         std::size_t length = std::min(text.find_first_of("\"%@<#"), text.size());
         std::uintptr_t address = 0;
@@ -153,13 +154,13 @@ ShapeBuilder &ShapeBuilder::printed(llvm::StringRef text) {
             length = 1 + nameLength(text.drop_front());
             name(text.take_front(length));
         } else if (text.consume_front("#-1")) {
-            hole(Filler::of(attributes_));
+            placeholder(OperandRef::of(attributes_));
         } else if (!unnamedGlobals_.empty() && text.consume_front("<badref>")) {
-            hole(Filler::of(unnamedGlobals_.front()));
+            placeholder(OperandRef::of(unnamedGlobals_.front()));
             unnamedGlobals_.pop_front();
         } else if (text.consume_front("<0x") && !text.consumeInteger(16, address)) {
             length = 1;
-            hole(Filler::of(std::bit_cast<const llvm::MDNode *>(address)));
+            placeholder(OperandRef::of(std::bit_cast<const llvm::MDNode *>(address)));
         } else {
             length = 1;
             literal(text.take_front());
@@ -169,9 +170,9 @@ ShapeBuilder &ShapeBuilder::printed(llvm::StringRef text) {
     return *this;
 }
 
-ShapeBuilder &ShapeBuilder::value(const llvm::Value *value) {
+TemplateBuilder &TemplateBuilder::value(const llvm::Value *value) {
     if (isLocal(value) || llvm::isa<llvm::GlobalValue>(value))
-        return hole(Filler::of(value));
+        return placeholder(OperandRef::of(value));
     std::string text;
     llvm::raw_string_ostream stream(text);
     expectGlobalsIn(value);
@@ -179,18 +180,18 @@ ShapeBuilder &ShapeBuilder::value(const llvm::Value *value) {
     return printed(text);
 }
 
-ShapeBuilder &ShapeBuilder::typedValue(const llvm::Value *value) {
+TemplateBuilder &TemplateBuilder::typedValue(const llvm::Value *value) {
     std::string text;
     llvm::raw_string_ostream stream(text);
     value->getType()->print(stream, /*IsForDebug=*/false, /*NoDetails=*/true);
     return printed(text).literal(" ").value(value);
 }
 
-ShapeBuilder &ShapeBuilder::metadata(const llvm::Metadata *metadata) {
+TemplateBuilder &TemplateBuilder::metadata(const llvm::Metadata *metadata) {
     if (!metadata)
         return literal("null");
     if (const llvm::MDNode *node = numberedNode(metadata))
-        return hole(Filler::of(node));
+        return placeholder(OperandRef::of(node));
     if (const auto *wrapped = llvm::dyn_cast<llvm::ValueAsMetadata>(metadata))
         return typedValue(wrapped->getValue());
     if (const auto *list = llvm::dyn_cast<llvm::DIArgList>(metadata)) {

@@ -43,36 +43,36 @@ private:
 /// Functions that LLVM has queued for deletion. Metadata that names one is printed as it will be after that.
 using DeadFunctions = llvm::DenseSet<const llvm::Value *>;
 
-class ShapeBuilder {
+class TemplateBuilder {
 public:
-    ShapeBuilder(LineKind kind, Fillers &fillers, const llvm::Module &module, TypeNumbers &types,
-                 const DeadFunctions &dead)
-        : shape_{.kind = kind}, fillers_(fillers), module_(module), types_(types), dead_(dead) {}
+    TemplateBuilder(LineKind kind, OperandList &operandRefs, const llvm::Module &module, TypeNumbers &types,
+                    const DeadFunctions &dead)
+        : shape_{.kind = kind}, operandRefs_(operandRefs), module_(module), types_(types), dead_(dead) {}
 
     /// A name for a stand-in of `value`. Where it is printed, `printed` makes a hole for the value.
-    [[nodiscard]] std::string standInName(const llvm::Value *value);
+    [[nodiscard]] std::string placeholderName(const llvm::Value *value);
     /// LLVM prints unnamed globals within constants all alike, so it must be told which to expect, in order.
     void expectGlobalsIn(const llvm::Value *operand);
     /// The attribute group that the next " #-1" stands for.
     void expectAttributes(llvm::AttributeSet attributes) { attributes_ = attributes; }
 
-    ShapeBuilder &literal(llvm::StringRef text);
-    ShapeBuilder &printed(llvm::StringRef text);
-    ShapeBuilder &hole(Filler filler);
-    ShapeBuilder &hole(Hole::Kind kind);
+    TemplateBuilder &literal(llvm::StringRef text);
+    TemplateBuilder &printed(llvm::StringRef text);
+    TemplateBuilder &placeholder(OperandRef operandRef);
+    TemplateBuilder &placeholder(Placeholder::Kind kind);
     /// As an operand, without its type.
-    ShapeBuilder &value(const llvm::Value *value);
+    TemplateBuilder &value(const llvm::Value *value);
     /// As an operand of a metadata node or a debug record.
-    ShapeBuilder &metadata(const llvm::Metadata *metadata);
+    TemplateBuilder &metadata(const llvm::Metadata *metadata);
 
-    [[nodiscard]] Shape take() { return std::move(shape_); }
+    [[nodiscard]] LineTemplate take() { return std::move(shape_); }
 
 private:
-    ShapeBuilder &typedValue(const llvm::Value *value);
+    TemplateBuilder &typedValue(const llvm::Value *value);
     void name(llvm::StringRef token);
 
-    Shape shape_;
-    Fillers &fillers_;
+    LineTemplate shape_;
+    OperandList &operandRefs_;
     const llvm::Module &module_;
     TypeNumbers &types_;
     const DeadFunctions &dead_;
