@@ -1,16 +1,18 @@
 add_subdirectory(manual)
 
 add_executable(irscope-worker worker/main.cpp)
-target_link_libraries(irscope-worker PRIVATE irscope_engine)
+target_link_libraries(irscope-worker PRIVATE irscope_worker_graphviz irscope_worker_llvm irscope_worker_log
+  irscope_worker_spirv)
 if(IRSCOPE_SANITIZE)
   # AddressSanitizer's own operator new never calls the handler by which the worker reports a lack of memory.
   target_link_options(irscope-worker PRIVATE -fno-sanitize-link-c++-runtime)
 endif()
 
-file(GLOB commands CONFIGURE_DEPENDS cli/*.cpp)
+file(GLOB_RECURSE commands CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(irscope-cli ${commands})
-irscope_precompile(irscope-cli ${qt_gui_headers})
-target_link_libraries(irscope-cli PRIVATE irscope_document irscope_manual irscope_render CLI11::CLI11)
+target_include_directories(irscope-cli PRIVATE cli)
+target_precompile_headers(irscope-cli REUSE_FROM precompiled_qt_gui)
+target_link_libraries(irscope-cli PRIVATE irscope_debugging irscope_manual CLI11::CLI11)
 target_compile_definitions(irscope-cli PRIVATE IRSCOPE_VERSION="${PROJECT_VERSION}")
 add_dependencies(irscope-cli irscope-worker)
 

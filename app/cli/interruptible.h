@@ -1,7 +1,7 @@
 /// Runs a task to its end, or until Ctrl+C.
 #pragma once
 
-#include "document/task.h"
+#include "client/task.h"
 
 #include <QEventLoop>
 #include <QSocketNotifier>

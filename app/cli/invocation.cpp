@@ -1,7 +1,7 @@
 #include "invocation.h"
 
-#include "document/protected_files.h"
 #include "terminal.h"
+#include "workspace/input_protection.h"
 
 #include <QJsonDocument>
 

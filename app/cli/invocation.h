@@ -1,8 +1,8 @@
 /// What every command does first: opens the file, runs it, and finds the step and function that are meant.
 #pragma once
 
-#include "document/options.h"
-#include "document/saved.h"
+#include "document/format/saved.h"
+#include "workspace/options.h"
 
 #include <QJsonObject>
 

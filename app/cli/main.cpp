@@ -1,6 +1,6 @@
 /// irscope-cli: all that the window can find out, for scripts and terminals.
-#include "document/qt_messages.h"
 #include "invocation.h"
+#include "io/qt_messages.h"
 #include "manual/generate.h"
 
 #include <CLI/CLI.hpp>

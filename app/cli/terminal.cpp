@@ -1,7 +1,7 @@
 #include "terminal.h"
 
-#include "diff/tokens.h"
-#include "posix/file_names.h"
+#include "base/file_names.h"
+#include "syntax/tokens.h"
 
 #include <array>
 #include <cstdlib>

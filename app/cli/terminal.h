@@ -1,7 +1,7 @@
 /// Coloured text for a terminal.
 #pragma once
 
-#include "diff/rows.h"
+#include "analysis/diff/rows.h"
 
 namespace irscope::cli {
 

@@ -1,7 +1,7 @@
 #include "two_runs.h"
 
-#include "document/opening.h"
-#include "model/spelling.h"
+#include "base/suggestion.h"
+#include "workspace/opening.h"
 
 namespace irscope::cli {
 namespace {

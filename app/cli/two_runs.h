@@ -1,7 +1,7 @@
 /// The two runs that `compare` and `diff` set side by side.
 #pragma once
 
-#include "diff/run_diff.h"
+#include "analysis/runs/run_diff.h"
 #include "invocation.h"
 
 namespace irscope::cli {

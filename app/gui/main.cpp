@@ -1,11 +1,11 @@
 /// irscope: the window.
 #include "document/files.h"
-#include "document/protected_files.h"
-#include "document/qt_messages.h"
+#include "io/qt_messages.h"
 #include "manual/generate.h"
-#include "views/compare/comparing.h"
-#include "views/documents/keep_work.h"
-#include "views/window/main_window.h"
+#include "views/shell/main_window.h"
+#include "views/shell/recovery.h"
+#include "views/tools/compare/baseline_controller.h"
+#include "workspace/input_protection.h"
 
 #include <CLI/CLI.hpp>
 

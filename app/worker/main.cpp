@@ -1,16 +1,16 @@
 /// irscope-worker: does everything that can crash, hang or exit, for the window and the command line.
-#include "engine/channel.h"
-#include "engine/graphviz/layout.h"
-#include "engine/input_format.h"
-#include "engine/llvm/run.h"
-#include "engine/log/run.h"
-#include "engine/memory_limit.h"
-#include "engine/process.h"
-#include "engine/spirv/catalogue.h"
-#include "engine/spirv/run.h"
-#include "model/overloaded.h"
-#include "posix/confinement.h"
-#include "posix/file_names.h"
+#include "base/confinement.h"
+#include "base/file_names.h"
+#include "base/overloaded.h"
+#include "worker/common/channel.h"
+#include "worker/common/input_format.h"
+#include "worker/common/memory_limit.h"
+#include "worker/common/process.h"
+#include "worker/graphviz/layout.h"
+#include "worker/llvm/driver/run.h"
+#include "worker/log/run.h"
+#include "worker/spirv/catalogue.h"
+#include "worker/spirv/run.h"
 
 #include <algorithm>
 #include <cstdio>

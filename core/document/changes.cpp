@@ -1,6 +1,6 @@
 #include "document/changes.h"
 
-#include "document/includes.h"
+#include "document/format/includes.h"
 #include "pipeline/edit.h"
 #include "pipeline/stages.h"
 #include "pipeline/text.h"

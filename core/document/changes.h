@@ -1,7 +1,7 @@
 /// Changes of the settings that have consequences for the pipeline's tree, or for a compiled module.
 #pragma once
 
-#include "model/protocol.h"
+#include "protocol/request.h"
 
 namespace irscope {
 

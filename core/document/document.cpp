@@ -1,13 +1,13 @@
 #include "document/document.h"
 
+#include "client/checkpoint_store.h"
 #include "document/changes.h"
-#include "document/checkpoints.h"
 #include "document/file_watch.h"
 #include "document/files.h"
 #include "document/function_edit.h"
 #include "document/notebook.h"
 #include "document/opt_arguments.h"
-#include "document/paths.h"
+#include "io/paths.h"
 #include "pipeline/edit.h"
 #include "pipeline/stages.h"
 

@@ -1,7 +1,7 @@
 /// What the user has set up, with undo, and the run that follows from it.
 #pragma once
 
-#include "document/run.h"
+#include "client/run.h"
 
 #include <QUndoStack>
 

@@ -1,6 +1,6 @@
 #include "document/file_watch.h"
 
-#include "document/paths.h"
+#include "io/paths.h"
 
 #include <QFileInfo>
 #include <QSet>

@@ -1,11 +1,11 @@
 /// writeFiles, through which the window and the command line write every file. It does not use QSaveFile,
 /// which takes a short write for a whole one, ignores a failed fsync, and needs names in UTF-8.
+#include "base/descriptor.h"
+#include "base/write.h"
 #include "document/files.h"
-#include "document/paths.h"
+#include "document/format/saved.h"
 #include "document/protected_files.h"
-#include "document/saved.h"
-#include "posix/descriptor.h"
-#include "posix/write.h"
+#include "io/paths.h"
 
 #include <QUuid>
 

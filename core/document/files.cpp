@@ -1,10 +1,10 @@
 #include "document/files.h"
 
-#include "document/paths.h"
-#include "document/temporary.h"
-#include "model/input.h"
-#include "pipeline/glslang.h"
-#include "posix/write.h"
+#include "base/write.h"
+#include "io/paths.h"
+#include "io/temporary.h"
+#include "protocol/input_detection.h"
+#include "toolchain/glslang.h"
 
 #include <QDateTime>
 #include <QFile>

@@ -1,7 +1,7 @@
 /// Reading inputs and writing results.
 #pragma once
 
-#include "model/protocol.h"
+#include "protocol/request.h"
 
 #include <QString>
 

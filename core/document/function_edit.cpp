@@ -1,9 +1,9 @@
 #include "document/function_edit.h"
 
-#include "model/line_ends.h"
+#include "base/line_ends.h"
 #include "model/listing.h"
 #include "pipeline/edit.h"
-#include "pipeline/mentions.h"
+#include "syntax/global_references.h"
 
 #include <QRegularExpression>
 

@@ -1,9 +1,9 @@
 #include "document/opt_arguments.h"
 
 #include "document/changes.h"
-#include "document/installation.h"
-#include "document/paths.h"
-#include "document/shell.h"
+#include "io/installation.h"
+#include "io/paths.h"
+#include "io/shell.h"
 #include "pipeline/llvm_options.h"
 
 #include <QRegularExpression>

@@ -1,7 +1,7 @@
 /// Reads opt's own command line, so that the RUN line of an LLVM test can be pasted.
 #pragma once
 
-#include "model/protocol.h"
+#include "protocol/request.h"
 
 #include <span>
 

@@ -1,15 +1,11 @@
 /// The files that are open as inputs, which no write of this program may replace.
 #pragma once
 
-#include <QObject>
 #include <QStringList>
 
 #include <optional>
 
 namespace irscope {
-
-class Document;
-struct RunOptions;
 
 /// Protects its files for as long as it exists. Files are compared by device and inode, so the protection
 /// also covers symbolic links, hard links and other spellings of a path. Any thread may ask.
@@ -26,14 +22,5 @@ public:
     /// The protected file that a write to `path` would replace, if there is one.
     [[nodiscard]] static std::optional<QString> find(const QString &path, bool savesDocument);
 };
-
-/// From now on, protects what the document reads: its input, its plugins and the files that its flags name.
-void protectInputs(Document &document);
-
-/// Protects the files that the options name, for as long as `owner` exists.
-void protectInputs(const RunOptions &options, QObject &owner);
-
-/// Protects `file`, and the database and --edit files of the options, until the document opens another input.
-void protectWhileOpen(Document &document, const RunOptions &options, const QString &file = {});
 
 } // namespace irscope

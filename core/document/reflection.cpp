@@ -1,6 +1,6 @@
 #include "document/reflection.h"
 
-#include "diff/resource_graph.h"
+#include "analysis/resources/graph.h"
 
 #include <QJsonDocument>
 #include <QJsonObject>

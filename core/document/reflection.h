@@ -1,7 +1,7 @@
 /// Describes exported SPIR-V modules as JSON, for the program that is to run them.
 #pragma once
 
-#include "model/protocol.h"
+#include "protocol/request.h"
 
 #include <QJsonArray>
 

@@ -1,1 +1,1 @@
-irscope_library(layout USES irscope_model)
+irscope_library(USES irscope_model)

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "layout/ordering.h"
+#include "layout/position_solver.h"
 #include "layout/rows.h"
-#include "layout/slack.h"
 
 #include <vector>
 

@@ -1,13 +1,13 @@
 #include "layout/layered.h"
 
-#include "layout/cascades.h"
+#include "layout/chains.h"
+#include "layout/dominance_info.h"
+#include "layout/exit_stacking.h"
 #include "layout/labels.h"
 #include "layout/ordering.h"
-#include "layout/outlook.h"
 #include "layout/placement.h"
 #include "layout/routing.h"
 #include "layout/rows.h"
-#include "layout/spines.h"
 
 namespace irscope {
 

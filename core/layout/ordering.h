@@ -1,7 +1,7 @@
 /// Decides what is left of what, in one sweep from the top that looks ahead to where each wire is going.
 #pragma once
 
-#include "layout/outlook.h"
+#include "layout/dominance_info.h"
 #include "layout/rows.h"
 
 #include <vector>

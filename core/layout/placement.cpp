@@ -1,6 +1,6 @@
 #include "layout/placement.h"
 
-#include "layout/slack.h"
+#include "layout/position_solver.h"
 #include "layout/spacing.h"
 
 #include <algorithm>

@@ -1,10 +1,10 @@
 /// Gives every item its x: the main spine straight, and all else as close to where it branches off as fits.
 #pragma once
 
+#include "layout/chains.h"
 #include "layout/labels.h"
 #include "layout/ordering.h"
 #include "layout/rows.h"
-#include "layout/spines.h"
 
 #include <vector>
 

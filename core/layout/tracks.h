@@ -1,7 +1,7 @@
 /// Stacks the horizontal lines between two rows, so that none runs on top of another.
 #pragma once
 
-#include "layout/slack.h"
+#include "layout/position_solver.h"
 
 #include <map>
 #include <vector>

@@ -1,1 +1,1 @@
-irscope_library(model)
+irscope_library(USES irscope_base)

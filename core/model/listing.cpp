@@ -1,6 +1,6 @@
 #include "model/listing.h"
 
-#include "model/hash.h"
+#include "base/hash.h"
 #include "model/names.h"
 #include "model/trace.h"
 

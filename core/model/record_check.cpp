@@ -1,6 +1,6 @@
 #include "model/record_check.h"
 
-#include "model/encoding.h"
+#include "base/encoding.h"
 #include "model/memory.h"
 #include "model/trace.h"
 

@@ -1,7 +1,7 @@
 /// Checks a worker's records before they are used, since a faulty pass can overwrite the worker's memory.
 #pragma once
 
-#include "model/protocol.h"
+#include "model/record.h"
 
 namespace irscope {
 

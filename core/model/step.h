@@ -1,9 +1,9 @@
 /// One execution of one pass on one unit.
 #pragma once
 
+#include "base/result.h"
 #include "model/ids.h"
 #include "model/pass_tree.h"
-#include "model/result.h"
 
 #include <string>
 #include <vector>

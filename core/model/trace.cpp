@@ -1,9 +1,9 @@
 #include "model/trace.h"
 
-#include "model/overloaded.h"
+#include "base/append_only_table.h"
+#include "base/overloaded.h"
+#include "base/suggestion.h"
 #include "model/record_check.h"
-#include "model/spelling.h"
-#include "model/table.h"
 
 #include <algorithm>
 #include <unordered_map>

@@ -1,7 +1,7 @@
 /// All steps and versions of one run. It only ever grows, and references into it stay valid.
 #pragma once
 
-#include "model/protocol.h"
+#include "model/record.h"
 
 #include <memory>
 #include <optional>

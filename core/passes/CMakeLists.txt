@@ -1,4 +1,4 @@
-irscope_library(passes WITHOUT plugin.cpp USES llvm_headers PRECOMPILE ${llvm_ir_headers})
+irscope_library(WITHOUT plugin.cpp PRECOMPILED llvm USES llvm_headers)
 
 # The same passes for `opt -load-pass-plugin`.
 add_library(irscope-passes MODULE plugin.cpp)

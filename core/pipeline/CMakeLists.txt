@@ -1,1 +1,1 @@
-irscope_library(pipeline USES irscope_model)
+irscope_library(USES irscope_protocol)

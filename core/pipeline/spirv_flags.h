@@ -1,8 +1,8 @@
 /// Pipelines to and from the flags of spirv-opt.
 #pragma once
 
+#include "base/result.h"
 #include "model/pass_tree.h"
-#include "model/result.h"
 
 #include <string_view>
 

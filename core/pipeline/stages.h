@@ -1,7 +1,7 @@
 /// The stages of a pipeline: the one that the typed text fills, and those that a target appends.
 #pragma once
 
-#include "model/protocol.h"
+#include "protocol/settings.h"
 
 namespace irscope {
 

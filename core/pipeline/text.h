@@ -1,8 +1,8 @@
 /// Pipelines to and from `opt -passes` text.
 #pragma once
 
+#include "base/result.h"
 #include "model/pass_tree.h"
-#include "model/result.h"
 
 #include <string>
 #include <string_view>

@@ -1,1 +1,1 @@
-irscope_library(render USES irscope_diff irscope_layout Qt6::Gui PRIVATE_USES Qt6::Svg PRECOMPILE ${qt_gui_headers})
+irscope_library(PRECOMPILED qt_gui USES irscope_analysis irscope_layout Qt6::Gui PRIVATE_USES Qt6::Svg)

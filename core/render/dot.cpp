@@ -1,6 +1,6 @@
 #include "render/dot.h"
 
-#include "render/flow_picture.h"
+#include "render/cfg/picture.h"
 
 namespace irscope {
 

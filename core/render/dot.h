@@ -1,7 +1,7 @@
 /// Graphs in Graphviz's DOT language.
 #pragma once
 
-#include "diff/flow.h"
+#include "analysis/cfg/cfg_diff.h"
 
 #include <QStringList>
 

@@ -1,8 +1,8 @@
 /// Colours and the code font.
 #pragma once
 
-#include "diff/flow.h"
-#include "diff/tokens.h"
+#include "analysis/cfg/cfg_diff.h"
+#include "syntax/tokens.h"
 
 #include <QColor>
 #include <QFont>
@@ -11,7 +11,7 @@
 
 namespace irscope {
 
-/// Text keeps its contrast on washes up to `maxTint`. tests/showing/colours.cpp holds each theme to
+/// Text keeps its contrast on washes up to `maxTint`. tests/views/shell/colours.cpp holds each theme to
 /// that, and to marks that colour-blind readers can tell apart.
 struct Theme {
     enum class Kind : std::uint8_t { Light, Dark, HighContrast };

@@ -1,5 +1,5 @@
 /// The rows on SQLite: its run, and browsing it.
-#include "diff/history.h"
+#include "analysis/history/history.h"
 #include "probes.h"
 #include "stage.h"
 

@@ -1,7 +1,7 @@
 /// The real window, worked by the speed benchmark.
 #pragma once
 
-#include "views/window/main_window.h"
+#include "views/shell/main_window.h"
 
 namespace irscope::workbench {
 

@@ -1,4 +1,4 @@
-irscope_library(support WITHOUT buffered_errors.cpp faulty_passes.cpp USES Qt6::Core)
+irscope_library(WITHOUT buffered_errors.cpp faulty_passes.cpp PRECOMPILED qt_core USES Qt6::Core)
 target_compile_definitions(irscope_support PRIVATE
   SOURCE_DIR="${PROJECT_SOURCE_DIR}" BINARY_DIR="${PROJECT_BINARY_DIR}" LLVM_TOOLS_DIR="${LLVM_TOOLS_BINARY_DIR}")
 

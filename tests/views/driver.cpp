@@ -1,8 +1,8 @@
 #include "driver.h"
 
-#include "views/pipeline/pass_tree.h"
-#include "views/text/text_pane.h"
-#include "views/window/banner.h"
+#include "views/panes/pipeline/pass_tree.h"
+#include "views/shell/banner.h"
+#include "views/tabs/text/text_pane.h"
 
 #include <QDialog>
 #include <QLineEdit>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "support/programs.h"
-#include "views/window/main_window.h"
+#include "views/shell/main_window.h"
 
 #include <QApplication>
 #include <QTest>

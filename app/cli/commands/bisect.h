@@ -1,0 +1,11 @@
+/// The options that describe the user's test command, which `bisect` and `report` share.
+#pragma once
+
+#include "debugging/bisect/bisection.h"
+#include "invocation.h"
+
+namespace irscope::cli {
+
+[[nodiscard]] Result<BisectOptions> orderOf(const Options &options);
+
+} // namespace irscope::cli

@@ -1,0 +1,150 @@
+/// `irscope-cli diff`: what steps did, or how two files differ.
+#include "analysis/diff/structure.h"
+#include "invocation.h"
+#include "terminal.h"
+#include "two_runs.h"
+
+#include <QJsonArray>
+
+#include <iostream>
+
+namespace irscope::cli {
+namespace {
+
+using Style = Terminal::Style;
+
+/// Instructions by what became of them, and all other lines that differ.
+struct Lists {
+    QJsonArray added, removed, moved, changed, other;
+
+    void add(const Comparison &comparison) {
+        const auto text = [](const Listing &listing, int line) {
+            return line < 0 ? QJsonValue() : QString::fromStdString(flattened(listing.lines[line].text));
+        };
+        for (const Comparison::Entry &entry : comparison.entries) {
+            if (entry.mark == LineChange::Same || entry.mark == LineChange::MovedFrom)
+                continue;
+            const QJsonValue before = text(comparison.before, entry.before);
+            const QJsonValue after = text(comparison.after, entry.after);
+            const QJsonObject both{{"before", before}, {"after", after}};
+            if (comparison.lineOf(entry).kind != LineKind::Instruction) {
+                other.append(both);
+                continue;
+            }
+            if (entry.textChanged)
+                changed.append(both);
+            if (entry.mark != LineChange::Changed)
+                (entry.mark == LineChange::Added     ? added
+                 : entry.mark == LineChange::Removed ? removed
+                                                     : moved)
+                    .append(after.isNull() ? before : after);
+        }
+    }
+
+    [[nodiscard]] QJsonObject json() const {
+        return {
+            {"added", added}, {"removed", removed}, {"moved", moved}, {"changed", changed}, {"other", other}};
+    }
+};
+
+void print(const Comparison &comparison, const Terminal &terminal) {
+    const Comparison::Counts &counts = comparison.counts;
+    std::string tally;
+    for (const auto &[count, word] : {std::pair(counts.added, "added"),
+                                      {counts.removed, "removed"},
+                                      {counts.changed, "changed"},
+                                      {counts.moved, "moved"}})
+        if (count > 0)
+            tally += (tally.empty() ? "  " : ", ") + std::to_string(count) + ' ' + word;
+    std::cout << terminal(Style::Bold, "=== " + comparison.after.name) << terminal(Style::Faint, tally)
+              << '\n';
+
+    const std::vector<Row> rows = unifiedRows(comparison);
+    const std::vector<Fold> folds = foldsOf(rows);
+    auto fold = folds.begin();
+    for (int i = 0; i < std::ssize(rows); ++i) {
+        if (fold != folds.end() && fold->first == i) {
+            std::cout << terminal(Style::Faint, "  ... " + std::to_string(fold->count) + " unchanged lines")
+                      << '\n';
+            i += fold++->count - 1;
+        } else {
+            std::cout << signOf(rows[i].left.mark) << ' ' << terminal.code(rows[i].left) << '\n';
+        }
+    }
+}
+
+std::vector<Comparison> compareSteps(const Invocation &invocation, StepIndex from) {
+    const Trace &trace = invocation.trace();
+    const StepIndex to = invocation.step();
+    if (invocation.function() != ValueId::None)
+        return {compare(trace, invocation.function(), from, to)};
+    std::vector<Comparison> comparisons = {compare(listGlobals({trace, from}), listGlobals({trace, to}))};
+    for (const ValueId function : functionsChanged(trace, from, to))
+        comparisons.push_back(compare(trace, function, from, to));
+    return comparisons;
+}
+
+Result<std::vector<Comparison>> compareFiles(const Options &options) {
+    const Result<TwoRuns> runs = runTwoFiles(options, options.secondFile);
+    if (!runs || runs->runFailure)
+        return runs ? *runs->runFailure : runs.failure();
+    const RunDiff diff = compareRuns(runs->baseline(), runs->run());
+    const Result<std::vector<RunDiff::FunctionDiff>> parts = partsAskedFor(diff, options.function);
+    if (!parts)
+        return parts.failure();
+    StructureMatch match(runs->baseline(), runs->run());
+    std::vector<Comparison> comparisons;
+    for (const RunDiff::FunctionDiff &part : *parts)
+        if (part.differs())
+            comparisons.push_back(part.comparison ? *part.comparison : match.compare(part.id));
+    return comparisons;
+}
+
+Result<std::vector<Comparison>> comparisonsFor(Invocation &invocation) {
+    if (!invocation.options.secondFile.empty())
+        return compareFiles(invocation.options);
+    if (const std::optional<Failure> failure = invocation.record())
+        return *failure;
+    const Result<StepIndex> base = invocation.base();
+    if (!base)
+        return base.failure();
+    return compareSteps(invocation, *base);
+}
+
+/// Most steps change nothing, so one that is picked blindly is named.
+std::string noDifference(const Invocation &invocation) {
+    const StepIndex step = invocation.step();
+    const Trace &trace = invocation.trace();
+    if (step == StepIndex::Input || *invocation.base() != previous(step) || !trace[step].changed.empty())
+        return "No difference.";
+    return "No difference: step " + std::to_string(number(step)) + " (" + trace[trace[step].start.pass] +
+           ") changed nothing. `irscope-cli steps` lists the steps that did.";
+}
+
+} // namespace
+
+int diff(Invocation &invocation) {
+    Result<std::vector<Comparison>> comparisons = comparisonsFor(invocation);
+    if (!comparisons)
+        return invocation.fail(comparisons.failure());
+    std::erase_if(*comparisons, [](const Comparison &comparison) { return !comparison.differs; });
+
+    const Terminal terminal(invocation.options.colour);
+    Lists all;
+    QJsonArray parts;
+    for (const Comparison &comparison : *comparisons) {
+        if (!invocation.options.json) {
+            print(comparison, terminal);
+            continue;
+        }
+        all.add(comparison);
+        parts.append(QString::fromStdString(comparison.after.name));
+    }
+    if (!invocation.options.json && comparisons->empty())
+        std::cout << terminal(Style::Faint, noDifference(invocation)) << '\n';
+    QJsonObject result = all.json();
+    result["parts"] = parts;
+    return invocation.finish(result);
+}
+
+} // namespace irscope::cli

@@ -1,0 +1,152 @@
+/// `irscope-cli graph --kind resources`: who reaches which resource, the bindings, and the warnings.
+#include "analysis/resources/diff.h"
+#include "analysis/resources/scope.h"
+#include "analysis/resources/warnings.h"
+#include "commands/graph.h"
+#include "render/resources/dot.h"
+#include "render/resources/labels.h"
+#include "render/resources/picture.h"
+#include "terminal.h"
+
+#include <iostream>
+
+namespace irscope::cli {
+namespace {
+
+QString text(const std::string &string) {
+    return QString::fromStdString(string);
+}
+
+QJsonValue numberOrNull(std::int64_t value) {
+    return value == Resource::none ? QJsonValue() : QJsonValue(qint64{value});
+}
+
+QJsonArray accessOf(AccessModes uses) {
+    return uses.touches() ? QJsonArray::fromStringList(text(describe(uses)).split(", ")) : QJsonArray();
+}
+
+QJsonObject resourceJson(const Resource &resource, const std::string &name) {
+    QJsonArray members;
+    for (const Resource::Member &member : resource.members)
+        members.append(QJsonObject{{"name", text(member.name)},
+                                   {"type", text(member.type)},
+                                   {"offset", numberOrNull(member.offset)}});
+    return {{"name", text(name)},
+            {"set", numberOrNull(resource.set)},
+            {"binding", numberOrNull(resource.binding)},
+            {"kind", nameOf(resource.kind)},
+            {"type", text(resource.type)},
+            {"count", qint64{resource.count}},
+            {"members", members}};
+}
+
+/// "resources" has all that exist after the step, and "changes" those that differ from before.
+void addResources(QJsonObject &json, const ResourceGraph &whole) {
+    QJsonArray resources, changes;
+    for (const int index : whole.resourcesInOrder()) {
+        const ResourceNode &node = whole.nodes[index];
+        if (node.after) {
+            QJsonObject resource = resourceJson(*node.after, node.name);
+            resource["access"] = accessOf(node.uses);
+            resources.append(resource);
+        }
+        const auto side = [&](const std::optional<Resource> &resource) -> QJsonValue {
+            if (!resource)
+                return {};
+            return resourceJson(*resource, resource->name.empty() ? node.name : resource->name);
+        };
+        if (node.change != ResourceChange::Same)
+            changes.append(QJsonObject{{"name", text(node.name)},
+                                       {"change", nameOf(node.change)},
+                                       {"before", side(node.before)},
+                                       {"after", side(node.after)}});
+    }
+    json["resources"] = resources;
+    json["changes"] = changes;
+}
+
+QJsonObject pictureJson(const ResourceGraph &graph, const Geometry &geometry) {
+    QJsonArray nodes, edges, sets;
+    for (int i = 0; i < std::ssize(graph.nodes); ++i) {
+        const ResourceNode &node = graph.nodes[i];
+        QJsonObject object{{"id", i},
+                           {"name", text(node.name)},
+                           {"kind", nameOf(node.kind)},
+                           {"status", nameOf(node.changeKind)},
+                           {"note", text(node.note)}};
+        if (node.kind == ResourceNode::Kind::Entry)
+            object["stage"] = text(node.detail);
+        if (node.kind == ResourceNode::Kind::Parameter)
+            object["function"] = text(node.owner < 0 ? node.detail : graph.nodes[node.owner].name);
+        nodes.append(jsonOf(geometry.nodes[i], object));
+    }
+    for (std::size_t i = 0; i < graph.edges.size(); ++i) {
+        const ResourceEdge &edge = graph.edges[i];
+        edges.append(QJsonObject{{"from", edge.from},
+                                 {"to", edge.to},
+                                 {"kind", nameOf(edge.kind)},
+                                 {"access", accessOf(edge.uses)},
+                                 {"label", labelOf(edge)},
+                                 {"status", nameOf(edge.changeKind)},
+                                 {"points", jsonOf(geometry.edges[i].points)}});
+    }
+    for (const DescriptorSet &set : setsOf(graph))
+        sets.append(jsonOf(geometry.groups[sets.size()],
+                           {{"set", qint64{graph.nodes[set.nodes.front()].resource().set}}}));
+    return {{"nodes", nodes},
+            {"edges", edges},
+            {"sets", sets},
+            {"focus", graph.focus < 0 ? QJsonValue() : text(graph.nodes[graph.focus].name)},
+            {"omitted", graph.omitted}};
+}
+
+QJsonArray warningsJson(const Trace &trace, const std::vector<ResourceWarning> &warnings) {
+    QJsonArray array;
+    for (const ResourceWarning &warning : warnings)
+        array.append(QJsonObject{{"kind", nameOf(warning.kind)},
+                                 {"message", text(warning.message)},
+                                 {"step", qint64{number(warning.step)}},
+                                 {"pass", warning.step == StepIndex::Input
+                                              ? QJsonValue()
+                                              : text(trace[trace[warning.step].start.pass])},
+                                 {"set", numberOrNull(warning.set)},
+                                 {"binding", numberOrNull(warning.binding)}});
+    return array;
+}
+
+} // namespace
+
+Result<std::string> resourceGraph(const Invocation &invocation, StepIndex base) {
+    const StepIndex step = invocation.step();
+    const Result<StepIndex> since = invocation.base();
+    if (!since)
+        return since.failure();
+    ResourceGraphCache states(invocation.trace());
+    const ResourceGraph whole = base == step ? states.at(step) : merge(states.at(base), states.at(step));
+    const ValueId function = invocation.function();
+    if (function != ValueId::None && whole.findFunction(function) < 0)
+        return Failure{"'" + invocation.trace().nameAt(function, step) + "' is not in the graph after step " +
+                       std::to_string(number(step))};
+    const ResourceGraph graph =
+        function == ValueId::None && isDrawable(whole) ? whole : neighbourhood(whole, function);
+
+    const std::string &format = invocation.options.format;
+    const std::vector<ResourceWarning> warnings = ResourceWarnings(states).between(*since, step);
+    if (format != "json")
+        for (const ResourceWarning &warning : warnings)
+            std::cerr << "irscope: warning: step " << number(warning.step) << ": "
+                      << printable(warning.message) << '\n';
+    if (format == "dot")
+        return dotOf(graph);
+    const Result<Geometry> geometry = layOutWithGraphviz(measure(graph));
+    if (!geometry)
+        return geometry.failure();
+    if (format != "json")
+        return fileOf(invocation, drawingOf(graph, *geometry, Theme::light()));
+    QJsonObject json = pictureJson(graph, *geometry);
+    addResources(json, whole);
+    json["warnings"] = warningsJson(invocation.trace(), warnings);
+    return fileOf(invocation, json);
+}
+
+} // namespace irscope::cli

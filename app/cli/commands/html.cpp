@@ -1,0 +1,74 @@
+/// `irscope-cli html`: a tour, or the steps that changed a function, as one web page.
+#include "commands/graph.h"
+#include "document/files.h"
+#include "document/notebook.h"
+#include "render/html/page.h"
+#include "workspace/html_report_builder.h"
+#include "workspace/opening.h"
+
+namespace irscope::cli {
+namespace {
+
+constexpr const char *outputOption = "-o,--output";
+
+/// It runs the document's baseline only if a note needs it.
+Result<HtmlReport> tourOf(const Invocation &invocation) {
+    const Document &document = invocation.document;
+    if (!invocation.saved.baseline || std::ranges::none_of(document.notebook().notes(), [](const Note &note) {
+            return note.bookmark.comparesRuns;
+        }))
+        return reportOfNotes(document, nullptr);
+    Invocation baseline({});
+    baseline.document.limits = document.limits;
+    openRun(baseline.document, *invocation.saved.baseline);
+    if (const std::optional<Failure> failure = baseline.record())
+        return Failure{"the baseline: " + failure->message, failure->kind};
+    return reportOfNotes(document, baseline.document.run()->trace());
+}
+
+Result<HtmlReport> storyOf(const Invocation &invocation) {
+    const Document &document = invocation.document;
+    if (invocation.function() != ValueId::None)
+        return reportOfChanges(document, invocation.function(), invocation.step());
+    if (!document.notebook().notes().empty())
+        return tourOf(invocation);
+    const std::vector<ValueId> &functions = invocation.trace().functions();
+    if (functions.size() > 1)
+        return Failure{document.input().name +
+                           " has no notes to make a tour of; choose a function with --function, such as '" +
+                           invocation.trace().nameAt(functions.front(), invocation.step()) + "'",
+                       Failure::Kind::Usage};
+    return reportOfChanges(document, functions.empty() ? ValueId::None : functions.front(),
+                           invocation.step());
+}
+
+int html(Invocation &invocation) {
+    const QString path = QString::fromStdString(invocation.options.given.at(outputOption));
+    // Else a slip of the hand would put a page in place of its own source.
+    if (!path.endsWith(".html", Qt::CaseInsensitive) && !path.endsWith(".htm", Qt::CaseInsensitive))
+        return invocation.fail({path.toStdString() + ": a page's name ends in .html", Failure::Kind::Usage});
+    if (const std::optional<Failure> failure = invocation.record())
+        return invocation.fail(*failure);
+    Result<HtmlReport> report = storyOf(invocation);
+    if (report && !invocation.saved.title.empty())
+        report->title = invocation.saved.title;
+    const Result<std::string> page = report ? pageOf(*report, layOutWithGraphviz) : report.failure();
+    if (!page)
+        return invocation.fail(page.failure());
+    if (const std::optional<Failure> failure = writeFile(path, *page))
+        return invocation.fail(*failure);
+    return invocation.finish({{"output", path}});
+}
+
+} // namespace
+
+Command htmlCommand() {
+    return {"html",
+            html,
+            "Write a document's tour, or the steps that changed a function, as one web page",
+            "  irscope-cli html lesson.irscope -o lesson.html\n  irscope-cli html a.c --function main -o "
+            "main.html",
+            {{outputOption, "OUT", "A .html file", true}}};
+}
+
+} // namespace irscope::cli

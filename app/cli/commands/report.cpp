@@ -1,0 +1,147 @@
+/// `irscope-cli report`: a bug report for a step, with a reproducer that has been checked.
+#include "commands/bisect.h"
+#include "debugging/bisect/step_facts.h"
+#include "debugging/report/reduction.h"
+#include "debugging/report/report_files.h"
+#include "interruptible.h"
+#include "invocation.h"
+#include "terminal.h"
+
+#include <QDir>
+#include <QJsonArray>
+#include <QJsonDocument>
+
+#include <array>
+#include <iostream>
+#include <unistd.h>
+
+namespace irscope::cli {
+namespace {
+
+/// One line on a terminal, which each call replaces.
+void showActivity(const QString &text) {
+    if (isatty(STDERR_FILENO))
+        std::cerr << "\r\x1b[K" << printable(text.left(78).toStdString()) << std::flush;
+}
+
+QJsonObject jsonOf(const BugReport &report, const Trace &trace) {
+    static constexpr std::array scopes = {"pass", "prefix", "back-end"};
+    const auto orNull = [](const std::string &text) {
+        return text.empty() ? QJsonValue() : QJsonValue(QString::fromStdString(text));
+    };
+    const StepStart &step = trace[report.step].start;
+    return {{"step", qint64{number(report.step)}},
+            {"pass", QString::fromStdString(trace[step.pass])},
+            {"unit", QString::fromStdString(trace[step.unit])},
+            {"failure", orNull(report.signature || report.test ? report.message : "")},
+            {"reproducer", orNull(report.reproduces ? scopes.at(number(report.reproducer->scope)) : "")},
+            {"command", orNull(report.reproduces ? report.command() : "")},
+            {"folder", report.folder},
+            {"files", QJsonArray::fromStringList(report.files)},
+            {"reduced", orNull(report.reduced.name.toStdString())}};
+}
+
+/// The step that was asked for; else the one after which the test first fails, or the one that failed.
+Result<StepIndex> stepToReport(Invocation &invocation, const std::optional<BisectOptions> &order) {
+    if (invocation.options.step)
+        return invocation.step();
+    if (order) {
+        const Trace &trace = invocation.trace();
+        const auto trying = [&](StepIndex step, int) {
+            showActivity(QString::fromStdString("Testing " + describeStep(trace, step)));
+        };
+        const Result<CandidateSteps> suspects =
+            await(bisect(invocation.document, *order, {.trying = trying}));
+        showActivity({});
+        if (!suspects)
+            return suspects.failure();
+        if (suspects->size() > 1)
+            return Failure{describeCandidates(trace, *suspects)};
+        return suspects->front();
+    }
+    if (const std::optional<StepIndex> failed = failedStep(invocation.document))
+        return *failed;
+    return invocation.runFailure().value_or(
+        Failure{"no step has failed, so choose one with --step", Failure::Kind::Usage});
+}
+
+int run(Invocation &invocation) {
+    const Options &options = invocation.options;
+    std::optional<BisectOptions> order;
+    if (options.given.contains("--test")) {
+        const Result<BisectOptions> given = orderOf(options);
+        if (!given)
+            return invocation.fail(given.failure());
+        order = *given;
+        if (order->extension.isEmpty())
+            order->extension = "ll";
+    } else if (options.given.contains("--as") || options.given.contains("--test-timeout")) {
+        return invocation.fail({"--as and --test-timeout need --test", Failure::Kind::Usage});
+    }
+    if (const std::optional<Failure> failure = invocation.record())
+        return invocation.fail(*failure);
+    std::optional<ModuleTest> test;
+    if (order) {
+        const Result<ModuleTest> made = moduleTestOf(invocation.document, *order);
+        if (!made)
+            return invocation.fail(made.failure());
+        test = *made;
+    }
+    const Result<StepIndex> step = stepToReport(invocation, order);
+    if (!step)
+        return invocation.fail(step.failure());
+    Result<BugReport> report =
+        await(saveBugReport(invocation.document, *step,
+                            QString::fromStdString(options.given.at("-o,--output")), showActivity, test));
+    showActivity({});
+    if (!report)
+        return invocation.fail(report.failure());
+    if (!options.json)
+        std::cout << printable((report->signature || report->test ? report->message : report->title) + '\n' +
+                               verdictOf(*report) + (report->reproduces ? "\n    " + report->command() : "") +
+                               "\nThe report is " + QDir(report->folder).filePath("report.md").toStdString())
+                  << '\n'
+                  << std::flush;
+
+    std::optional<Failure> unreduced;
+    if (options.given.contains("--reduce")) {
+        std::stop_source stop;
+        Result<BugReport> reduced =
+            await(reduce(*report, showActivity, stop.get_token()), [&] { stop.request_stop(); });
+        showActivity({});
+        if (reduced)
+            report = std::move(reduced);
+        else
+            unreduced = reduced.failure();
+    }
+    if (options.json) {
+        QJsonObject result = jsonOf(*report, invocation.trace());
+        result["error"] = unreduced ? QJsonValue(QString::fromStdString(unreduced->message)) : QJsonValue();
+        std::cout << QJsonDocument(result).toJson().constData();
+    } else if (!report->reduced.name.isEmpty()) {
+        std::cout << "llvm-reduce shrank it from " << report->reduced.bytesBefore << " to "
+                  << report->reduced.bytesAfter << " bytes:\n    " << printable(report->reduced.command)
+                  << '\n';
+    }
+    return unreduced ? printFailure(*unreduced) : 0;
+}
+
+} // namespace
+
+Command reportCommand() {
+    return {"report",
+            run,
+            "Save a bug report for the failed step, or for --step, with a checked reproducer",
+            "  irscope-cli report a.c --load-pass-plugin ./mine.so -o bug --reduce\n"
+            "  irscope-cli report a.c --step 40 -o bug\n"
+            "  irscope-cli report a.c --test 'lli-22 {}' -o bug --reduce",
+            {{"-o,--output", "FOLDER", "Where to put it. Nothing that is there is replaced", true},
+             {"--test", "CMD",
+              "For wrong code: a command, as for bisect, that passes before the step and fails after it. "
+              "Without --step, the step is found by bisecting"},
+             {"--as", "EXT", "The file that --test gets: ll, bc, s or o (default: ll)"},
+             {"--test-timeout", "SECONDS", "As for bisect"},
+             {"--reduce", nullptr, "Shrink the module with llvm-reduce; Ctrl+C keeps the smallest so far"}}};
+}
+
+} // namespace irscope::cli

@@ -1,0 +1,198 @@
+/// `irscope-cli steps`: the list of steps.
+#include "invocation.h"
+#include "pipeline/text.h"
+#include "terminal.h"
+#include "workspace/selection.h"
+
+#include <QJsonArray>
+#include <QJsonDocument>
+
+#include <iomanip>
+#include <iostream>
+
+namespace irscope::cli {
+namespace {
+
+using Style = Terminal::Style;
+
+constexpr std::array remarkKinds = {"passed", "missed", "analysis"};
+
+std::vector<std::string> changedNames(const Trace &trace, StepIndex index, bool functions) {
+    std::vector<std::string> names;
+    for (const ValueId id : trace[index].changed)
+        if (trace.isFunctionAround(id, index) == functions) {
+            const bool isPreamble = trace.versionNear(id, index)->kind == Version::Kind::Preamble;
+            if (!isPreamble)
+                names.push_back(trace.nameAt(id, index));
+            else if (std::ranges::find(names, "[module]") == names.end())
+                names.emplace_back("[module]");
+        }
+    return names;
+}
+
+const char *reasonOf(const Step &step) {
+    return step.start.runReason == RunReason::SkippedOptnone    ? "optnone"
+           : step.start.runReason == RunReason::SkippedByOption ? "by LLVM option"
+                                                                : "by request";
+}
+
+/// Written a step at a time: as one QJsonDocument, a quarter of a million steps take longer than the passes.
+class JsonWriter {
+public:
+    explicit JsonWriter(const Trace &trace) : trace_(trace) {}
+
+    void write(StepIndex index) {
+        const Step &step = trace_[index];
+        std::cout << (std::exchange(first_, false) ? "\n  " : ",\n  ");
+        const auto field = [](const char *name, const auto &value) { std::cout << name << value; };
+        field("{\"index\": ", number(index));
+        field(", \"pass\": ", quoted(step.start.pass));
+        field(", \"unit\": ", quoted(step.start.unit));
+        field(", \"level\": \"", nameOf(step.start.level));
+        field("\", \"status\": \"", nameOf(step.status()));
+        field("\", \"changed\": ", list(changedNames(trace_, index, true)));
+        field(", \"changed_globals\": ", list(changedNames(trace_, index, false)));
+        field(", \"instructions\": ", step.moduleSize);
+        if (step.start.bisectNumber != 0)
+            field(", \"opt_bisect\": ", step.start.bisectNumber);
+        if (step.start.kernel != TextId::Empty)
+            field(", \"kernel\": ", quoted(step.start.kernel));
+        if (step.changedWithoutDump)
+            field(", \"undumped\": ", "true");
+        if (step.skipped())
+            field(", \"reason\": ", quoted(reasonOf(step)));
+        const Trace::StepOutput &notes = trace_.outputOf(index);
+        if (!notes.output.empty())
+            field(", \"output\": ", quoted(notes.output));
+        if (!notes.remarks.empty())
+            field(", \"remarks\": ", compact(jsonOf(notes.remarks)));
+        std::cout << '}';
+    }
+
+    static std::string quoted(const std::string &text) {
+        const std::string array = compact({QString::fromStdString(text)});
+        return array.substr(1, array.size() - 2);
+    }
+
+private:
+    const std::string &quoted(TextId id) {
+        std::string &json = quoted_[id];
+        if (json.empty())
+            json = quoted(trace_[id]);
+        return json;
+    }
+
+    static QJsonArray jsonOf(const std::vector<Remark> &remarks) {
+        QJsonArray array;
+        for (const Remark &remark : remarks)
+            array.append(QJsonObject{{"kind", remarkKinds.at(number(remark.kind))},
+                                     {"function", QString::fromStdString(remark.function)},
+                                     {"message", QString::fromStdString(remark.message)}});
+        return array;
+    }
+
+    static std::string compact(const QJsonArray &array) {
+        return QJsonDocument(array).toJson(QJsonDocument::Compact).toStdString();
+    }
+
+    static std::string list(const std::vector<std::string> &names) {
+        std::string json = "[";
+        for (const std::string &name : names)
+            json.append(json.size() > 1 ? ", " : "").append(quoted(name));
+        return json + ']';
+    }
+
+    const Trace &trace_;
+    std::unordered_map<TextId, std::string> quoted_;
+    bool first_ = true;
+};
+
+std::string summaryOf(const Trace &trace, StepIndex index, const Terminal &terminal) {
+    const Step &step = trace[index];
+    if (step.status() == StepStatus::Failed)
+        return terminal(Style::Red, "failed");
+    if (step.skipped())
+        return terminal(Style::Yellow, std::string("skipped: ") + reasonOf(step));
+    if (step.changedWithoutDump && step.changed.empty())
+        return terminal(Style::Green, "changed, no dump");
+    if (step.changed.empty())
+        return terminal(Style::Faint, "unchanged");
+    const long growth = long{step.moduleSize} - long{trace[previous(index)].moduleSize};
+    std::string text = terminal(Style::Green, "changed");
+    if (step.changed != step.start.functions) {
+        std::vector<std::string> names = changedNames(trace, index, true);
+        std::ranges::move(changedNames(trace, index, false), std::back_inserter(names));
+        for (std::size_t i = 0; i < std::min<std::size_t>(names.size(), 3); ++i)
+            text += (i == 0 ? " " : ", ") + printable(names[i]);
+        if (names.size() > 3)
+            text += " and " + std::to_string(names.size() - 3) + " more";
+    }
+    return growth == 0
+               ? text
+               : text + terminal(Style::Cyan, (growth > 0 ? " (+" : " (") + std::to_string(growth) + ')');
+}
+
+void printStep(const Trace &trace, StepIndex index, const Terminal &terminal) {
+    const StepStart &start = trace[index].start;
+    std::string pass = trace[start.pass];
+    pass.resize(std::max<std::size_t>(pass.size(), 24), ' ');
+    std::cout << std::setw(7) << number(index) << "  " << terminal(Style::Bold, pass) << ' '
+              << printable(trace[start.unit])
+              << (start.loop == TextId::Empty ? "" : terminal(Style::Faint, " loop " + trace[start.loop]))
+              << (start.kernel == TextId::Empty ? "" : " kernel " + printable(trace[start.kernel])) << "  "
+              << summaryOf(trace, index, terminal)
+              << (start.bisectNumber == 0
+                      ? ""
+                      : terminal(Style::Faint, "  [opt-bisect " + std::to_string(start.bisectNumber) + ']'))
+              << '\n';
+    const Trace::StepOutput &notes = trace.outputOf(index);
+    for (const Remark &remark : notes.remarks)
+        if (!remark.fromLlvm)
+            std::cout << "         " << terminal(Style::Faint, remarkKinds.at(number(remark.kind))) << ' '
+                      << printable(remark.function + ": " + remark.message) << '\n';
+    if (!trace[index].failed) // A failed step's output goes with the error.
+        std::cout << printable(notes.output);
+}
+
+} // namespace
+
+int steps(Invocation &invocation) {
+    const Options &options = invocation.options;
+    const std::optional<Failure> refusal = invocation.record();
+    const std::optional<Failure> &failure = refusal ? refusal : invocation.runFailure();
+    const Trace &trace = invocation.trace();
+    const Terminal terminal(options.colour);
+    JsonWriter json(trace);
+    if (options.json)
+        std::cout << "{\"steps\": [";
+
+    int listed = 0;
+    int changed = 0;
+    for (StepIndex index{1}; !refusal && index <= invocation.step(); index = next(index)) {
+        const Step &step = trace[index];
+        if (!concerns(step, invocation.function()))
+            continue;
+        ++listed;
+        changed += changes(step, invocation.function());
+        const Trace::StepOutput &notes = trace.outputOf(index);
+        const bool isNews = changes(step, invocation.function()) || step.failed || step.skipped() ||
+                            !notes.output.empty() || !std::ranges::all_of(notes.remarks, &Remark::fromLlvm);
+        if (options.json)
+            json.write(index);
+        else if (isNews || options.allSteps)
+            printStep(trace, index, terminal);
+    }
+
+    if (options.json)
+        std::cout << "\n], \"error\": " << (failure ? JsonWriter::quoted(failure->message) : "null") << "}\n";
+    else if (!refusal)
+        std::cout << terminal(
+                         Style::Faint,
+                         std::to_string(changed) + " of " + std::to_string(listed) + " steps changed " +
+                             options.function.value_or("the module") +
+                             (options.allSteps || changed == listed ? "." : "; --all lists the others too."))
+                  << '\n';
+    return failure ? printFailure(*failure) : 0;
+}
+
+} // namespace irscope::cli

@@ -1,0 +1,1 @@
+irscope_library(USES irscope_syntax)

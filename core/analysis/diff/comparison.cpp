@@ -1,0 +1,214 @@
+#include "analysis/diff/comparison.h"
+
+#include "analysis/diff/change_counts.h"
+#include "base/hash.h"
+#include "base/subsequence.h"
+#include "model/trace.h"
+
+#include <algorithm>
+#include <unordered_map>
+#include <unordered_set>
+
+namespace irscope {
+namespace {
+
+using Ids = std::unordered_set<std::uint32_t>;
+
+Ids blocksOf(const Listing &listing) {
+    Ids ids;
+    for (const ListedBlock &block : listing.blocks)
+        ids.insert(number(block.id));
+    return ids;
+}
+
+/// For each line after, the line that it was before, or -1.
+std::vector<int> matchLines(const Listing &before, const Listing &after) {
+    std::unordered_map<std::uint64_t, int> unmatched(before.lines.size());
+    for (int i = 0; i < std::ssize(before.lines); ++i)
+        unmatched.emplace(before.lines[i].key, i);
+    std::vector<int> origins(after.lines.size(), -1);
+    for (std::size_t j = 0; j < after.lines.size(); ++j)
+        if (const auto found = unmatched.extract(after.lines[j].key))
+            origins[j] = found.mapped();
+
+    // A line that was deleted and made again, to the letter and in the same block, has not changed for a
+    // reader.
+    const auto wording = [](const Line &line) {
+        return Hash().add(line.text).add(line.kind == LineKind::Label ? 0 : number(line.block)).value();
+    };
+    std::unordered_map<std::uint64_t, std::vector<int>> gone;
+    for (int i = int(before.lines.size()); !unmatched.empty() && i-- > 0;)
+        if (unmatched.contains(before.lines[i].key))
+            gone[wording(before.lines[i])].push_back(i);
+    for (std::size_t j = 0; j < after.lines.size(); ++j) {
+        const auto twins = origins[j] < 0 ? gone.find(wording(after.lines[j])) : gone.end();
+        if (twins != gone.end() && !twins->second.empty() && after.lines[j].kind != LineKind::Label) {
+            origins[j] = twins->second.back();
+            twins->second.pop_back();
+        }
+    }
+    return origins;
+}
+
+/// Tells whether a line reads differently.
+class Wording {
+public:
+    Wording(const Listing &before, const Listing &after) : before_(before), after_(after) {}
+
+    bool differs(const Line &was, const Line &is) {
+        if (was.content == is.content)
+            return false;
+        if (was.text != is.text || was.references.size() != is.references.size())
+            return true;
+        // The same text can name other values. That is news unless the new one just took the old one's place.
+        if (old_.empty()) {
+            old_ = defined(before_);
+            new_ = defined(after_);
+        }
+        return !std::ranges::equal(
+            was.references, is.references, [&](const Reference &a, const Reference &b) {
+                const bool isValue = a.kind != Placeholder::Kind::Annotation;
+                return a.id == b.id || (isValue && !new_.contains(a.id) && !old_.contains(b.id));
+            });
+    }
+
+private:
+    static Ids defined(const Listing &listing) {
+        Ids ids = blocksOf(listing);
+        for (const Line &line : listing.lines)
+            for (const Reference &reference : line.references)
+                if (reference.kind == Placeholder::Kind::Result)
+                    ids.insert(reference.id);
+        return ids;
+    }
+
+    const Listing &before_;
+    const Listing &after_;
+    Ids old_;
+    Ids new_;
+};
+
+/// For each line after, whether it stands where it stood.
+std::vector<bool> findUnmoved(const Listing &before, const Listing &after, const std::vector<int> &origins) {
+    const Ids oldBlocks = blocksOf(before);
+    const Ids newBlocks = blocksOf(after);
+    std::vector<int> weights(origins.size());
+    for (std::size_t j = 0; j < origins.size(); ++j) {
+        if (origins[j] < 0)
+            continue;
+        const ValueId from = before.lines[origins[j]].block;
+        const ValueId to = after.lines[j].block;
+        // Going from one lasting block to another is a move, however many go along. Splitting or merging
+        // blocks changes an instruction's block without moving it.
+        if (from == to)
+            weights[j] = 8;
+        else if (!newBlocks.contains(number(from)) || !oldBlocks.contains(number(to)))
+            weights[j] = 1;
+    }
+    return longestIncreasingSubsequence(origins, weights);
+}
+
+/// Where a comment that LLVM has padded out to its column starts; npos if there is none.
+std::size_t paddedComment(const Line &line, Language language) {
+    constexpr std::size_t assemblyColumn = 40;
+    const std::string &text = line.text;
+    if (language == Language::Llvm && line.kind == LineKind::Label && !line.references.empty())
+        return text.find(';', line.references.front().length + 1);
+    if (language != Language::Assembly)
+        return std::string::npos;
+    const std::size_t start = text.find_first_not_of(' ', text.find("  ", assemblyColumn - 2));
+    return text.find_first_of("#/;@!", start) == start ? start : std::string::npos;
+}
+
+/// LLVM starts comments at column 40 or 50, which is past the edge of half a screen.
+Listing withCloseComments(Listing listing) {
+    constexpr std::size_t assemblyIndent = 8;
+    for (Line &line : listing.lines) {
+        const std::size_t comment = paddedComment(line, listing.language);
+        if (comment == std::string::npos)
+            continue;
+        const std::size_t last = line.text.find_last_not_of(' ', comment - 1);
+        const std::size_t place = last == std::string::npos ? assemblyIndent : last + 3;
+        if (comment <= place)
+            continue;
+        line.text.erase(place, comment - place);
+        for (Reference &reference : line.references)
+            if (reference.begin >= comment)
+                reference.begin -= comment - place;
+    }
+    return listing;
+}
+
+/// An outline lists a metadata node only once it has been edited in place. This adds its text from before
+/// that to the earlier outline, so that the edit shows as a changed line.
+void addUneditedNodes(Listing &earlier, const Listing &later, const Trace &trace, StepIndex step) {
+    std::vector<Line> added;
+    for (const Line &line : later.lines)
+        if (line.kind == LineKind::Attributes && line.value != ValueId::None &&
+            std::ranges::find(earlier.lines, line.key, &Line::key) == earlier.lines.end())
+            added.push_back(annotationLine(trace, AnnotationId{line.references.at(0).id}, step));
+    if (added.empty() || trace.members(step).empty())
+        return;
+    const auto end =
+        earlier.lines.begin() + std::ssize(listGlobal(trace, trace.members(step).front(), step).lines);
+    earlier.lines.insert(end, added.begin(), added.end());
+}
+
+} // namespace
+
+Comparison compare(Listing before, Listing after) {
+    const std::vector<int> origins = matchLines(before, after);
+    const std::vector<bool> unmoved = findUnmoved(before, after, origins);
+    std::vector<int> fates(before.lines.size(), -1);
+    std::vector<bool> reworded(after.lines.size());
+    Wording wording(before, after);
+    for (int j = 0; j < std::ssize(origins); ++j)
+        if (origins[j] >= 0) {
+            fates[origins[j]] = j;
+            reworded[j] = wording.differs(before.lines[origins[j]], after.lines[j]);
+        }
+
+    Comparison result{std::move(before), std::move(after)};
+    for (int i = 0, j = 0; i < std::ssize(fates) || j < std::ssize(origins);) {
+        Comparison::Entry entry;
+        if (i < std::ssize(fates) && fates[i] < 0)
+            entry = {LineChange::Removed, i, -1};
+        else if (i < std::ssize(fates) && !unmoved[fates[i]])
+            entry = {LineChange::MovedFrom, i, fates[i], reworded[fates[i]]};
+        else if (origins[j] < 0)
+            entry = {LineChange::Added, -1, j};
+        else if (!unmoved[j])
+            entry = {LineChange::MovedTo, origins[j], j, reworded[j]};
+        else
+            entry = {reworded[j] ? LineChange::Changed : LineChange::Same, i, j, reworded[j]};
+        i += !isNew(entry.mark);
+        j += !isOld(entry.mark);
+        result.entries.push_back(entry);
+    }
+    countChanges(result);
+    return result;
+}
+
+Comparison compare(const Trace &trace, ValueId id, StepIndex from, StepIndex to) {
+    if (id == ValueId::None) {
+        Listing before = listOutline(trace, from);
+        Listing after = listOutline(trace, to);
+        if (from < to)
+            addUneditedNodes(before, after, trace, from);
+        else
+            addUneditedNodes(after, before, trace, to);
+        return compare(std::move(before), std::move(after));
+    }
+    return compare(withCloseComments(listGlobal(trace, id, from, WithAttributes::Yes)),
+                   withCloseComments(listGlobal(trace, id, to, WithAttributes::Yes)));
+}
+
+std::vector<ValueId> functionsChanged(const Trace &trace, StepIndex from, StepIndex to) {
+    std::vector<ValueId> changed;
+    for (const ValueId id : trace.functions())
+        if (trace.versionAt(id, from) != trace.versionAt(id, to))
+            changed.push_back(id);
+    return changed;
+}
+
+} // namespace irscope

@@ -1,0 +1,183 @@
+#include "analysis/diff/content_hash.h"
+
+#include "base/hash.h"
+#include "model/trace.h"
+
+#include <algorithm>
+
+namespace irscope {
+namespace {
+
+/// How far constants that point at constants are followed.
+constexpr int deepestConstant = 64;
+
+bool isNumber(std::string_view name) {
+    return name.find_first_not_of("0123456789") == std::string_view::npos;
+}
+
+bool isSpirvName(std::string_view text) {
+    return text.substr(std::min(text.find_first_not_of(' '), text.size())).starts_with("OpName ");
+}
+
+/// A constant that nothing can tell from another with the same content, such as `@.str.3`.
+bool isLiteral(const Trace &trace, const Version &version) {
+    if (version.kind != Version::Kind::Global || version.language != Language::Llvm ||
+        version.headerLines.empty())
+        return false;
+    std::string_view text = trace[trace[version.headerLines.back()].lineTemplate].text;
+    constexpr std::string_view prepared = " = private unnamed_addr ";
+    if (!text.starts_with(prepared))
+        return false;
+    text.remove_prefix(prepared.size());
+    if (text.starts_with("addrspace("))
+        text.remove_prefix(text.find(' ') + 1);
+    return text.starts_with("constant ");
+}
+
+/// Empty if it has none that counts.
+std::string_view nameOf(const Trace &trace, const Version &version) {
+    if (version.language != Language::Spirv)
+        return isLiteral(trace, version) ? std::string_view() : trace[version.name];
+    if (version.kind != Version::Kind::Global)
+        return trace[isNumber(trace[version.name]) ? version.demangled : version.name];
+    // The disassembler makes up names for types and constants, with numbers in them.
+    for (const InstructionIndex index : version.headerLines)
+        if (const std::string &text = trace[trace[index].lineTemplate].text;
+            isSpirvName(text) && !text.ends_with("\"\""))
+            return text;
+    return {};
+}
+
+} // namespace
+
+bool isOnlyAName(std::string_view text, bool mentionsLocal) {
+    return text.starts_with("source_filename") || (mentionsLocal && isSpirvName(text));
+}
+
+ContentHasher::ContentHasher(TraceSnapshot moment) : snapshot(moment) {
+    // Those that are described alike are told apart by their order.
+    std::unordered_map<std::uint64_t, std::uint64_t> seen;
+    for (const ValueId id : moment.trace.members(moment.step)) {
+        const Version *version = moment.trace.versionNear(id, moment.step);
+        const std::uint64_t description = describe(id);
+        symbols_[id] = description + (version && isLiteral(moment.trace, *version) ? 0 : seen[description]++);
+    }
+}
+
+std::uint64_t ContentHasher::symbolOf(ValueId id) {
+    const auto known = symbols_.find(id);
+    return known == symbols_.end() ? describe(id) : known->second;
+}
+
+std::uint64_t ContentHasher::describe(ValueId id, int depth) {
+    if (const auto known = descriptions_.find(id); known != descriptions_.end())
+        return known->second;
+    const Trace &trace = snapshot.trace;
+    const Version *version = trace.versionNear(id, snapshot.step);
+    if (!version || depth > deepestConstant)
+        return 0;
+    const std::string_view name = nameOf(trace, *version);
+    Hash hash = Hash().add(name);
+    descriptions_[id] = 0; // It may point at itself.
+    if (name.empty() && version->kind != Version::Kind::Global) {
+        hash.add(number(version->kind));
+    } else if (name.empty()) {
+        for (const InstructionIndex index : version->headerLines) {
+            const Instruction &line = trace[index];
+            hash.add(of(line.lineTemplate));
+            for (const Placeholder &hole : trace[line.lineTemplate].placeholders)
+                if (hole.kind == Placeholder::Kind::Global)
+                    hash.add(describe(ValueId{line.operands.at(hole.operand)}, depth + 1));
+        }
+    }
+    return descriptions_[id] = hash.value();
+}
+
+std::uint64_t ContentHasher::of(TemplateId id) {
+    if (number(id) >= templates_.size())
+        templates_.resize(std::max(snapshot.trace.templateCount(), number(id) + 1));
+    std::uint64_t &known = templates_[number(id)];
+    if (known == 0) {
+        const LineTemplate &shape = snapshot.trace[id];
+        Hash hash = Hash().add(number(shape.kind)).add(shape.text);
+        for (const Placeholder &hole : shape.placeholders)
+            hash.add(hole.offset).add(number(hole.kind));
+        known = hash.value();
+    }
+    return known;
+}
+
+std::uint64_t ContentHasher::contentOf(AnnotationId id, bool isNested) {
+    if (id == AnnotationId::None)
+        return 0;
+    const std::uint64_t key = std::uint64_t{number(id)} << 1 | std::uint64_t{isNested};
+    if (const auto known = annotations_.find(key); known != annotations_.end())
+        return known->second;
+    const Annotation &annotation = snapshot.trace[id];
+    const LineTemplate &shape = snapshot.trace[annotation.lineTemplate];
+    // Debug information links everything to everything, so one changed line would otherwise change them all.
+    const bool isLeaf = isNested || shape.text.starts_with("!DI") || shape.text.starts_with("distinct !DI");
+    Hash hash = Hash().add(of(annotation.lineTemplate));
+    for (const Placeholder &hole : shape.placeholders) {
+        if (hole.kind == Placeholder::Kind::Global)
+            hash.add(symbolOf(ValueId{annotation.operands.at(hole.operand)}));
+        else if (hole.kind == Placeholder::Kind::Annotation && !isLeaf)
+            hash.add(contentOf(AnnotationId{annotation.operands.at(hole.operand)}, true));
+    }
+    return annotations_[key] = hash.value();
+}
+
+std::uint32_t ContentHasher::positionOf(ValueId local) {
+    std::uint32_t &position = positions_[local];
+    if (position == 0) {
+        mentioned_.push_back(local);
+        position = mentioned_.size();
+    }
+    return position;
+}
+
+std::uint64_t ContentHasher::of(const Instruction &instruction) {
+    Hash hash = Hash().add(of(instruction.lineTemplate)).add(positionOf(instruction.id));
+    for (const Placeholder &hole : snapshot.trace[instruction.lineTemplate].placeholders) {
+        if (hole.kind == Placeholder::Kind::Location)
+            hash.add(of(instruction.location));
+        else if (hole.kind == Placeholder::Kind::Annotation)
+            hash.add(of(AnnotationId{instruction.operands.at(hole.operand)}));
+        else if (hole.kind == Placeholder::Kind::Global)
+            hash.add(symbolOf(ValueId{instruction.operands.at(hole.operand)}));
+        else if (hole.kind == Placeholder::Kind::Local)
+            hash.add(positionOf(ValueId{instruction.operands.at(hole.operand)}));
+    }
+    return hash.value();
+}
+
+std::uint64_t ContentHasher::of(const Version *version) {
+    if (!version)
+        return 0;
+    if (const auto known = versions_.find(version); known != versions_.end())
+        return known->second;
+    const Trace &trace = snapshot.trace;
+    Hash hash = Hash().add(nameOf(trace, *version));
+    for (const Argument &argument : version->arguments)
+        hash.add(positionOf(argument.id));
+    for (const InstructionIndex index : version->headerLines) {
+        const LineTemplate &shape = trace[trace[index].lineTemplate];
+        if (shape.kind == LineKind::Attributes)
+            continue; // This line only says that a metadata node was edited during the run.
+        if (!isOnlyAName(shape.text, std::ranges::count(shape.placeholders, Placeholder::Kind::Local,
+                                                        &Placeholder::kind) > 0))
+            hash.add(of(trace[index]));
+    }
+    for (const BlockIndex index : version->blocks) {
+        const Block &block = trace[index];
+        hash.add(positionOf(block.id));
+        for (const InstructionIndex member : block.instructions)
+            hash.add(of(trace[member]));
+    }
+    for (const ValueId local : mentioned_)
+        positions_[local] = 0;
+    mentioned_.clear();
+    return versions_[version] = hash.value();
+}
+
+} // namespace irscope

@@ -1,0 +1,253 @@
+#include "analysis/diff/rows.h"
+
+#include "base/hash.h"
+#include "base/subsequence.h"
+#include "syntax/tokens.h"
+
+#include <algorithm>
+
+namespace irscope {
+namespace {
+
+constexpr int contextRows = 3;
+constexpr int shortestFold = 4;
+
+/// The cells of one side of an entry: one for each of the line's rows.
+std::vector<Cell> cellsOf(const Comparison &comparison, const Comparison::Entry &entry, bool isAfter) {
+    const Line *before = entry.before < 0 ? nullptr : &comparison.before.lines[entry.before];
+    const Line *after = entry.after < 0 ? nullptr : &comparison.after.lines[entry.after];
+    std::vector<Cell> cells = irscope::cellsOf(isAfter ? *after : *before);
+    for (Cell &cell : cells) {
+        cell.counterpart = !entry.textChanged ? nullptr : isAfter ? before : after;
+        cell.mark = entry.mark;
+        cell.isAfter = isAfter;
+    }
+    return cells;
+}
+
+/// Equal for a removed and an added line that belong next to each other: by name if they have one, else by
+/// opcode.
+std::uint64_t likenessOf(const Line &line) {
+    Hash hash = Hash().add(number(line.kind));
+    for (const Token &token : tokenize(line)) {
+        const std::string_view text = std::string_view(line.text).substr(token.begin, token.length);
+        const bool isName = token.reference == 0 &&
+                            line.references.front().kind == Placeholder::Kind::Result &&
+                            text.find_first_not_of("%0123456789") != text.npos;
+        if (isName || token.kind == Token::Kind::Opcode)
+            return hash.add(text).value();
+    }
+    return hash.value();
+}
+
+std::vector<Cell> wrap(Cell cell, std::uint32_t columns) {
+    constexpr std::size_t mostRows = 12;
+    if (!cell.line || cell.end - cell.begin <= columns)
+        return {cell};
+    const std::string &text = cell.line->text;
+    const bool minorTail = !cell.counterpart && cell.line->kind == LineKind::Instruction;
+    const std::size_t end =
+        std::min<std::size_t>(cell.end, minorTail ? text.find(", !", cell.begin) : text.npos);
+    std::vector<Cell> cells;
+    const auto edge = [&] { return cell.begin + columns - (cell.continues ? wrapIndent : 0); };
+    const auto breakAt = [&](std::uint32_t place) {
+        if (place <= cell.begin + wrapIndent || cells.size() + 1 >= mostRows)
+            return false;
+        cells.emplace_back(cell).end = place;
+        cell.begin = place;
+        cell.continues = true;
+        return true;
+    };
+    std::uint32_t lastSpace = 0;
+    for (const Token &token : tokenize(*cell.line)) {
+        if (token.begin < cell.begin || token.begin >= end)
+            continue;
+        const bool closes = text[token.begin] == ']' || text[token.begin] == '}';
+        if (!closes && token.begin > 0 && (text[token.begin - 1] == ' ' || text[token.begin - 1] == '('))
+            lastSpace = token.begin;
+        const std::uint32_t tokenEnd = std::min(token.begin + token.length, cell.end);
+        if (tokenEnd > edge())
+            breakAt(lastSpace);
+        // A word that is longer than a row is cut between two characters.
+        while (tokenEnd > edge()) {
+            std::uint32_t cut = edge();
+            while (cut > cell.begin && (text[cut] & 0xC0) == 0x80)
+                --cut;
+            if (!breakAt(cut))
+                break;
+        }
+    }
+    cells.push_back(cell);
+    return cells;
+}
+
+class SideBySide {
+public:
+    explicit SideBySide(const Comparison &comparison) : comparison_(comparison) {}
+
+    std::vector<Row> rows() {
+        rows_.reserve(comparison_.entries.size());
+        for (const Comparison::Entry &entry : comparison_.entries) {
+            if (isOld(entry.mark) || isNew(entry.mark)) {
+                (isOld(entry.mark) ? gone_ : come_).push_back(&entry);
+                continue;
+            }
+            flush();
+            addAligned(cellsOf(comparison_, entry, false), cellsOf(comparison_, entry, true));
+        }
+        flush();
+        return std::move(rows_);
+    }
+
+private:
+    using Entries = std::vector<const Comparison::Entry *>;
+
+    void add(std::span<const Cell> left, std::span<const Cell> right) {
+        for (std::size_t i = 0; i < std::max(left.size(), right.size()); ++i)
+            rows_.push_back({i < left.size() ? left[i] : Cell(), i < right.size() ? right[i] : Cell()});
+    }
+
+    /// Of a switch that lost one case, only that row is marked.
+    void addAligned(std::vector<Cell> left, std::vector<Cell> right) {
+        const auto hashes = [](const std::vector<Cell> &cells) {
+            std::vector<std::uint64_t> texts;
+            texts.reserve(cells.size());
+            for (const Cell &cell : cells)
+                texts.push_back(Hash().add(cell.text()).value());
+            return texts;
+        };
+        int i = 0;
+        int j = 0;
+        if (left.front().mark == LineChange::Changed && left.front().line->text != right.front().line->text)
+            for (const auto &[x, y] : commonSubsequence(hashes(left), hashes(right))) {
+                left[x].mark = right[y].mark = LineChange::Same;
+                left[x].counterpart = right[y].counterpart = nullptr;
+                add(std::span(left).subspan(i, x - i), std::span(right).subspan(j, y - j));
+                rows_.push_back({left[x], right[y]});
+                i = x + 1;
+                j = y + 1;
+            }
+        add(std::span(left).subspan(i), std::span(right).subspan(j));
+    }
+
+    [[nodiscard]] std::vector<std::uint64_t> likenesses(const Entries &entries) const {
+        std::vector<std::uint64_t> hashes;
+        for (const Comparison::Entry *entry : entries) {
+            const bool moved = entry->before >= 0 && entry->after >= 0;
+            hashes.push_back(moved ? Hash().add(entry).value() : likenessOf(comparison_.lineOf(*entry)));
+        }
+        return hashes;
+    }
+
+    /// Sets out what went and what came between two unmoved lines, with replacements facing each other.
+    void flush() {
+        std::size_t i = 0;
+        std::size_t j = 0;
+        const auto upTo = [&](std::size_t endI, std::size_t endJ) {
+            while (i < endI || j < endJ) {
+                const auto left = i < endI ? cellsOf(comparison_, *gone_[i++], false) : std::vector<Cell>();
+                add(left, j < endJ ? cellsOf(comparison_, *come_[j++], true) : std::vector<Cell>());
+            }
+        };
+        if (!gone_.empty() && !come_.empty())
+            for (const auto &[x, y] : commonSubsequence(likenesses(gone_), likenesses(come_))) {
+                upTo(x, y);
+                std::vector<Cell> left = cellsOf(comparison_, *gone_[i++], false);
+                std::vector<Cell> right = cellsOf(comparison_, *come_[j++], true);
+                for (Cell &cell : left)
+                    cell.counterpart = right.front().line;
+                for (Cell &cell : right)
+                    cell.counterpart = left.front().line;
+                add(left, right);
+            }
+        upTo(gone_.size(), come_.size());
+        gone_.clear();
+        come_.clear();
+    }
+
+    const Comparison &comparison_;
+    std::vector<Row> rows_;
+    Entries gone_;
+    Entries come_;
+};
+
+} // namespace
+
+std::vector<Cell> cellsOf(const Line &line) {
+    std::vector<Cell> cells;
+    for (Cell cell{&line}; cell.begin <= line.text.size(); cell.begin = cell.end + 1) {
+        cell.end = std::min(line.text.find('\n', cell.begin), line.text.size());
+        cells.push_back(cell);
+    }
+    return cells;
+}
+
+std::vector<Row> sideBySideRows(const Comparison &comparison) {
+    return SideBySide(comparison).rows();
+}
+
+std::vector<Row> unifiedRows(const Comparison &comparison) {
+    std::vector<Row> rows;
+    std::vector<Row>
+        after; // Held back, so that a run of changes reads as all the old lines, then all the new.
+    for (const Row &row : sideBySideRows(comparison)) {
+        if (!row.differs()) {
+            rows.insert(rows.end(), after.begin(), after.end());
+            after.clear();
+            rows.push_back({row.right});
+            continue;
+        }
+        for (Cell cell : {row.left, row.right}) {
+            if (cell.mark == LineChange::Changed)
+                cell.mark = cell.isAfter ? LineChange::Added : LineChange::Removed;
+            if (cell.line)
+                (cell.isAfter ? after : rows).push_back({cell});
+        }
+    }
+    rows.insert(rows.end(), after.begin(), after.end());
+    return rows;
+}
+
+std::vector<Row> wrapRows(const std::vector<Row> &rows, int columns) {
+    std::vector<Row> result;
+    result.reserve(rows.size());
+    for (const Row &row : rows) {
+        const std::vector<Cell> left = wrap(row.left, columns);
+        const std::vector<Cell> right = wrap(row.right, columns);
+        for (std::size_t i = 0; i < std::max(left.size(), right.size()); ++i)
+            result.push_back({i < left.size() ? left[i] : Cell(), i < right.size() ? right[i] : Cell()});
+    }
+    return result;
+}
+
+std::vector<Fold> foldsOf(const std::vector<Row> &rows) {
+    const int count = static_cast<int>(rows.size());
+    std::vector<bool> shown(rows.size());
+    int landmark = 0; // The label or header above.
+    for (int i = 0; i < count; ++i) {
+        const Line *line = rows[i].right.line ? rows[i].right.line : rows[i].left.line;
+        if (line && !rows[i].continues() && (line->kind == LineKind::Label || line->kind == LineKind::Header))
+            landmark = i;
+        if (!rows[i].isChangeOrNote())
+            continue;
+        shown[landmark] = true;
+        std::fill(shown.begin() + std::max(i - contextRows, 0),
+                  shown.begin() + std::min(i + contextRows + 1, count), true);
+    }
+    // A wrapped line is shown whole or not at all.
+    for (int i = count; i-- > 1;)
+        if (rows[i].continues() && shown[i])
+            shown[i - 1] = true;
+    for (int i = 1; i < count; ++i)
+        if (rows[i].continues() && shown[i - 1])
+            shown[i] = true;
+    std::vector<Fold> folds;
+    for (int first = 0, end = 0; first < count; first = end + 1) {
+        end = static_cast<int>(std::find(shown.begin() + first, shown.end(), true) - shown.begin());
+        if (end - first >= shortestFold && end - first < count)
+            folds.push_back({first, end - first});
+    }
+    return folds;
+}
+
+} // namespace irscope

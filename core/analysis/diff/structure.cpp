@@ -1,0 +1,274 @@
+#include "analysis/diff/structure.h"
+
+#include "analysis/diff/line_matching.h"
+#include "base/hash.h"
+#include "model/trace.h"
+
+#include <algorithm>
+#include <unordered_set>
+
+namespace irscope {
+namespace {
+
+using Ids = std::unordered_map<ValueId, ValueId>;
+
+/// What is in the module comes first, then the functions that it once had or will have.
+std::vector<ValueId> symbolsOf(TraceSnapshot moment) {
+    const std::span<const ValueId> members = moment.trace.members(moment.step);
+    std::vector<ValueId> all(members.begin(), members.end());
+    for (const ValueId id : moment.trace.functions())
+        if (!moment.trace.versionAt(id, moment.step))
+            all.push_back(id);
+    return all;
+}
+
+ValueId lookUp(const Ids &ids, ValueId id) {
+    const auto found = ids.find(id);
+    return found == ids.end() ? foreignIdOf(id) : found->second;
+}
+
+/// LLVM starts a label's comment at column 50, which is past the edge of half a screen.
+Listing withCloseComments(Listing listing) {
+    for (Line &line : listing.lines) {
+        if (!listsPredecessors(line, listing.language))
+            continue;
+        const std::size_t kept = line.references.front().length + std::size(": ");
+        if (const std::size_t comment = line.text.find(';', kept); comment != std::string::npos) {
+            line.text.erase(kept, comment - kept);
+            for (Reference &reference : std::span(line.references).subspan(1))
+                reference.begin -= comment - kept;
+        }
+    }
+    return listing;
+}
+
+/// What a line says, apart from its locals.
+std::uint64_t wordingOf(const Line &line, Language language, ContentHasher &prints) {
+    Hash hash = Hash().add(number(line.kind));
+    if (listsPredecessors(line, language))
+        return hash.value();
+    const std::string_view text = line.text;
+    std::size_t done = 0;
+    for (const Reference &reference : line.references) {
+        hash.add(text.substr(done, reference.begin - done));
+        done = reference.begin + reference.length;
+        if (reference.kind == Placeholder::Kind::Annotation)
+            hash.add(prints.of(AnnotationId{reference.id}));
+        else if (reference.kind == Placeholder::Kind::Global ||
+                 (reference.kind == Placeholder::Kind::Result && line.kind == LineKind::Header))
+            hash.add(prints.symbolOf(ValueId{reference.id}));
+    }
+    return hash.add(text.substr(done)).value();
+}
+
+/// Adds which locals each line uses to its content. One that the listing does not define tells nothing.
+void addOperands(Listing &listing) {
+    std::unordered_set<std::uint32_t> defined(listing.lines.size());
+    for (const Line &line : listing.lines)
+        for (const Reference &reference : line.references)
+            if (reference.kind == Placeholder::Kind::Result)
+                defined.insert(reference.id);
+    for (Line &line : listing.lines)
+        for (const Reference &reference : line.references)
+            if (reference.kind == Placeholder::Kind::Local && !listsPredecessors(line, listing.language))
+                line.content =
+                    Hash().add(line.content).add(defined.contains(reference.id) ? reference.id : 0).value();
+}
+
+bool hasEntryLabel(const Listing &listing) {
+    return !listing.blocks.empty() && listing.blocks.front().begin > 0 &&
+           listing.lines[listing.blocks.front().begin - 1].kind == LineKind::Label;
+}
+
+/// LLVM prints none for an entry block without a name, which would make that name a difference.
+void addEntryLabel(Listing &listing) {
+    if (listing.blocks.empty() || listing.language != Language::Llvm || hasEntryLabel(listing))
+        return;
+    const ListedBlock &entry = listing.blocks.front();
+    listing.lines.insert(
+        listing.lines.begin() + std::ptrdiff_t(entry.begin),
+        {.kind = LineKind::Label,
+         .value = entry.id,
+         .block = entry.id,
+         .key = Hash().add(number(entry.id)).value(),
+         .text = entry.name + ':',
+         .references = {{0, std::uint32_t(entry.name.size()), Placeholder::Kind::Result, number(entry.id)}}});
+    for (ListedBlock &block : listing.blocks) {
+        ++block.begin;
+        ++block.end;
+    }
+}
+
+/// Their numbers decide the order in which they are listed, and must not make a move.
+void sortAttributesByFirstUse(Listing &listing) {
+    std::unordered_map<std::uint32_t, std::size_t> ranks;
+    for (const Line &line : listing.lines)
+        for (const Reference &reference : line.references)
+            if (reference.kind == Placeholder::Kind::Annotation)
+                ranks.try_emplace(reference.id, ranks.size());
+    // Only the definitions at the end are sorted. The preamble has some too, of metadata that was edited.
+    const auto isOther = [](const Line &line) { return line.kind != LineKind::Attributes; };
+    std::ranges::sort(std::find_if(listing.lines.rbegin(), listing.lines.rend(), isOther).base(),
+                      listing.lines.end(), {},
+                      [&](const Line &line) { return ranks.at(line.references.front().id); });
+}
+
+/// Parameters are matched by position, or by name if there are not as many as before.
+void matchResults(const Line &was, const Line &is, Ids &ids) {
+    const auto results = [](const Line &line) {
+        std::vector<std::pair<std::string_view, ValueId>> all;
+        for (const Reference &reference : line.references)
+            if (reference.kind == Placeholder::Kind::Result && !reference.refersTo(line.value))
+                all.emplace_back(std::string_view(line.text).substr(reference.begin, reference.length),
+                                 ValueId{reference.id});
+        return all;
+    };
+    ids.emplace(was.value, is.value);
+    const auto before = results(was);
+    const auto after = results(is);
+    for (std::size_t n = 0; n < before.size(); ++n)
+        for (std::size_t m = 0; m < after.size(); ++m)
+            if (before.size() == after.size() ? n == m : before[n].first == after[m].first)
+                ids.emplace(before[n].second, after[m].second);
+}
+
+void translateValues(Listing &listing, const auto &translate) {
+    for (Line &line : listing.lines) {
+        line.value = translate(line.value);
+        line.block = translate(line.block);
+        for (Reference &reference : line.references)
+            if (reference.kind != Placeholder::Kind::Annotation)
+                reference.id = number(translate(ValueId{reference.id}));
+    }
+    for (ListedBlock &block : listing.blocks) {
+        for (ValueId *id : {&block.id, &block.merge, &block.continueTarget})
+            *id = translate(*id);
+        for (ListedBlock::Successor &exit : block.successors)
+            exit.target = translate(exit.target);
+    }
+}
+
+void translateAnnotations(Listing &before, ContentHasher &printsBefore, const Listing &after,
+                          ContentHasher &printsAfter) {
+    std::unordered_map<std::uint64_t, std::uint32_t> ids;
+    for (const Line &line : after.lines)
+        for (const Reference &reference : line.references)
+            if (reference.kind == Placeholder::Kind::Annotation)
+                ids.try_emplace(printsAfter.of(AnnotationId{reference.id}), reference.id);
+    for (Line &line : before.lines) {
+        for (Reference &reference : line.references)
+            if (reference.kind == Placeholder::Kind::Annotation) {
+                const auto same = ids.find(printsBefore.of(AnnotationId{reference.id}));
+                reference.id = same == ids.end() ? 0 : same->second;
+            }
+        std::erase_if(line.references, [](const Reference &reference) {
+            return reference.kind == Placeholder::Kind::Annotation && reference.id == 0;
+        });
+    }
+}
+
+/// Within one trace, a line that reads the same mostly is the same. Here equal text may be chance.
+void markByContent(Comparison &comparison) {
+    for (Comparison::Entry &entry : comparison.entries) {
+        if (entry.before < 0 || entry.after < 0 || entry.textChanged ||
+            comparison.before.lines[entry.before].content == comparison.after.lines[entry.after].content)
+            continue;
+        entry.textChanged = comparison.differs = true;
+        if (entry.mark == LineChange::Same)
+            entry.mark = LineChange::Changed;
+        comparison.counts.changed +=
+            entry.mark != LineChange::MovedFrom && comparison.lineOf(entry).kind == LineKind::Instruction;
+    }
+}
+
+} // namespace
+
+Listing listGlobals(TraceSnapshot moment) {
+    Listing listing = listOutline(moment.trace, moment.step);
+    std::erase_if(listing.lines, [&](const Line &line) {
+        const Version *version = moment.trace.versionAt(line.value, moment.step);
+        return line.kind == LineKind::Attributes || (version && version->kind == Version::Kind::Function);
+    });
+    return listing;
+}
+
+StructureMatch::StructureMatch(TraceSnapshot before, TraceSnapshot after) : before_(before), after_(after) {
+    std::unordered_map<std::uint64_t, ValueId> symbols;
+    for (const ValueId id : symbolsOf(after))
+        symbols.emplace(after_.symbolOf(id), id);
+    for (const ValueId id : symbolsOf(before))
+        if (const auto same = symbols.extract(before_.symbolOf(id))) {
+            idsAfter_.emplace(id, same.mapped());
+            idsBefore_.emplace(same.mapped(), id);
+        }
+}
+
+ValueId StructureMatch::idAfter(ValueId before) const {
+    return lookUp(idsAfter_, before);
+}
+
+ValueId StructureMatch::idBefore(ValueId after) const {
+    return lookUp(idsBefore_, after);
+}
+
+bool StructureMatch::isSame(ValueId id) {
+    return before_.of(before().trace.versionAt(idBefore(id), before().step)) ==
+           after_.of(after().trace.versionAt(id, after().step));
+}
+
+Comparison StructureMatch::compare(ValueId id) {
+    const auto listed = [](TraceSnapshot moment, ValueId own) {
+        if (own != ValueId::None)
+            return withCloseComments(listGlobal(moment.trace, own, moment.step, WithAttributes::Yes));
+        Listing globals = listGlobals(moment);
+        std::erase_if(globals.lines, [](const Line &line) {
+            return isOnlyAName(line.text, std::ranges::count(line.references, Placeholder::Kind::Local,
+                                                             &Reference::kind) > 0);
+        });
+        return globals;
+    };
+    Listing was = listed(before(), idBefore(id));
+    Listing is = listed(after(), id);
+    if (is.lines.empty() && !was.lines.empty())
+        is = {.name = was.name, .language = was.language};
+    else if (was.lines.empty())
+        was = {.name = is.name, .language = is.language};
+    return compare(std::move(was), std::move(is));
+}
+
+Comparison StructureMatch::compare(Listing before, Listing after) {
+    const bool labelsEntry = hasEntryLabel(before) || hasEntryLabel(after);
+    for (const auto &[listing, prints] : {std::pair(&before, &before_), {&after, &after_}}) {
+        if (labelsEntry)
+            addEntryLabel(*listing);
+        sortAttributesByFirstUse(*listing);
+        for (Line &line : listing->lines)
+            line.content = wordingOf(line, listing->language, *prints);
+    }
+    const std::vector<int> origins = matchByStructure(before, after);
+
+    Ids ids{{ValueId::None, ValueId::None}};
+    ids.reserve(origins.size());
+    if (!before.blocks.empty() && !after.blocks.empty())
+        ids.emplace(before.blocks.front().id, after.blocks.front().id);
+    // Keys need only be distinct, and the same for two lines that match.
+    for (std::size_t i = 0; i < before.lines.size(); ++i)
+        before.lines[i].key = ~std::uint64_t{i};
+    for (std::size_t j = 0; j < origins.size(); ++j)
+        if (origins[j] >= 0) {
+            before.lines[origins[j]].key = after.lines[j].key;
+            matchResults(before.lines[origins[j]], after.lines[j], ids);
+        }
+    translateValues(before, [&](ValueId id) {
+        const auto found = ids.find(id);
+        return found == ids.end() ? idAfter(id) : found->second;
+    });
+    translateAnnotations(before, before_, after, after_);
+    addOperands(before);
+    addOperands(after);
+    Comparison comparison = irscope::compare(std::move(before), std::move(after));
+    markByContent(comparison);
+    return comparison;
+}
+
+} // namespace irscope

@@ -1,0 +1,224 @@
+#include "analysis/history/clone_source.h"
+
+#include "model/instruction_printer.h"
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <map>
+
+namespace irscope {
+namespace {
+
+enum class Copying : std::uint8_t { None, Inlining, Loop };
+
+/// By any of a pass's names: in a pipeline, in a log, or to spirv-opt.
+Copying copyingOf(std::string pass) {
+    std::ranges::transform(pass, pass.begin(), [](unsigned char c) { return std::tolower(c); });
+    const auto has = [&](const char *word) { return pass.find(word) != std::string::npos; };
+    return has("inline")                      ? Copying::Inlining
+           : has("unroll") || has("unswitch") ? Copying::Loop
+                                              : Copying::None;
+}
+
+void forEachInstruction(const Trace &trace, const Version &version, auto visit) {
+    for (const BlockIndex block : version.blocks)
+        for (const InstructionIndex index : trace[block].instructions)
+            if (const Instruction &instruction = trace[index];
+                trace[instruction.lineTemplate].kind == LineKind::Instruction)
+                visit(instruction);
+}
+
+std::vector<ValueId> operandsOf(const Trace &trace, const Instruction &instruction, Placeholder::Kind kind) {
+    std::vector<ValueId> operands;
+    for (const Placeholder &hole : trace[instruction.lineTemplate].placeholders)
+        if (hole.kind == kind)
+            operands.push_back(ValueId{instruction.operands.at(hole.operand)});
+    return operands;
+}
+
+/// The functions that a step may have inlined: those that the caller names less often than it did, counting
+/// the mentions that inlined bodies brought along.
+std::vector<const Version *> inlinedInto(const Trace &trace, const Version &before, const Version &after,
+                                         StepIndex step) {
+    std::map<ValueId, std::int64_t> missing;
+    const auto count = [&](const Version &version, std::int64_t times) {
+        forEachInstruction(trace, version, [&](const Instruction &instruction) {
+            for (const ValueId global : operandsOf(trace, instruction, Placeholder::Kind::Global))
+                missing[global] += times;
+        });
+    };
+    count(before, 1);
+    count(after, -1);
+    // Recursion would go on for ever. Past a few rounds, a function counts as inlined without end.
+    constexpr int mostRounds = 4;
+    constexpr std::int64_t countless = 1 << 24;
+    std::map<ValueId, int> rounds;
+    std::vector<const Version *> inlined;
+    for (bool more = true; std::exchange(more, false);)
+        for (auto &[id, times] : missing) {
+            const Version *callee = trace.versionAt(id, previous(step));
+            if (times <= 0 || !callee || callee->blocks.empty() || rounds[id] == mostRounds)
+                continue;
+            if (rounds[id]++ == 0)
+                inlined.push_back(callee);
+            const std::int64_t copies = std::min(std::exchange(times, 0), countless);
+            count(*callee, rounds[id] == mostRounds ? countless : copies);
+            more = true;
+        }
+    return inlined;
+}
+
+/// Judges the instructions that one copy may have come from.
+class CloneScorer {
+public:
+    enum class Fit : std::uint8_t { No, Possible, Likely };
+
+    CloneScorer(const Trace &trace, const Version &version, StepIndex step, const Instruction &copy,
+                Copying copying)
+        : trace_(trace), copy_(copy), copying_(copying), isSpirv_(version.language == Language::Spirv),
+          opcode_(opcodeOf(trace[copy.lineTemplate])),
+          globals_(operandsOf(trace, copy, Placeholder::Kind::Global)) {
+        InstructionPrinter names(trace);
+        names.setVersion(version, step);
+        for (const ValueId local : operandsOf(trace, copy, Placeholder::Kind::Local))
+            operandNames_.push_back(names.nameOf(local));
+    }
+
+    /// Of the kinds that these passes also make from nothing, to join the copies up.
+    [[nodiscard]] bool mayBeGlue() const {
+        static constexpr std::array<std::string_view, 10> glue = {"br",
+                                                                  "OpBranch",
+                                                                  "OpBranchConditional",
+                                                                  "OpSelectionMerge",
+                                                                  "OpLoopMerge",
+                                                                  "OpLoad",
+                                                                  "OpStore",
+                                                                  "OpVariable",
+                                                                  "OpPhi",
+                                                                  "OpUndef"};
+        return std::ranges::count(glue, opcode_) > 0;
+    }
+
+    void enter(const Version &source) {
+        lasting_.clear();
+        forEachInstruction(trace_, source, [&](const Instruction &instruction) {
+            if (instruction.name != TextId::Empty && opcodeOf(trace_[instruction.lineTemplate]) != "phi")
+                lasting_.emplace(instruction.id, instruction.name);
+        });
+    }
+
+    [[nodiscard]] Fit fitOf(const Instruction &original) const {
+        if (opcodeOf(trace_[original.lineTemplate]) != opcode_)
+            return Fit::No;
+        // Copying may put a global in the place of a local, but never takes one away.
+        for (const ValueId global : operandsOf(trace_, original, Placeholder::Kind::Global))
+            if (std::ranges::count(globals_, global) == 0)
+                return Fit::No;
+        if (isSpirv_) // Its passes copy to the letter.
+            return trace_[original.lineTemplate].text == trace_[copy_.lineTemplate].text ? Fit::Likely
+                                                                                         : Fit::No;
+        const bool isNamed = copy_.name != TextId::Empty;
+        if (isNamed ? !derives(trace_[copy_.name], trace_[original.name]) : original.name != TextId::Empty)
+            return Fit::No;
+        if (original.location != AnnotationId::None)
+            return isSamePlace(original.location, copy_.location) ? Fit::Likely : Fit::No;
+        return isNamed ? Fit::Likely : fitOfOperands(original);
+    }
+
+private:
+    /// LLVM adds a suffix to a copy's name, and digits if that name is taken.
+    [[nodiscard]] bool derives(std::string_view name, std::string_view original) const {
+        if (original.empty() || !name.starts_with(original) || name.size() == original.size())
+            return false;
+        name.remove_prefix(original.size());
+        const auto take = [&](std::string_view suffix) {
+            if (name.starts_with(suffix))
+                name.remove_prefix(
+                    std::min(name.find_first_not_of("0123456789", suffix.size()), name.size()));
+        };
+        if (copying_ == Copying::Inlining) {
+            take(".i");
+        } else {
+            for (const std::string_view suffix : {".epil", ".prol", ".peel", ".us", "."})
+                take(suffix);
+        }
+        return name.empty();
+    }
+
+    /// The same line, column and scope. Inlining adds where it happened, and copies get new atom groups.
+    [[nodiscard]] bool isSamePlace(AnnotationId original, AnnotationId copy) const {
+        if (original == copy || copy == AnnotationId::None)
+            return original == copy;
+        const auto placeOf = [&](AnnotationId id) {
+            const Annotation &location = trace_[id];
+            const LineTemplate &shape = trace_[location.lineTemplate];
+            if (shape.placeholders.empty())
+                return std::pair(std::string_view(shape.text), number(id));
+            std::string_view text = std::string_view(shape.text).substr(0, shape.placeholders.front().offset);
+            text.remove_prefix(text.find('(') + 1);
+            return std::pair(text, location.operands.at(shape.placeholders.front().operand));
+        };
+        return placeOf(original) == placeOf(copy);
+    }
+
+    /// An instruction without a name is known by the copies that it uses. Arguments and phis tell nothing,
+    /// since anything may stand in for them.
+    [[nodiscard]] Fit fitOfOperands(const Instruction &original) const {
+        Fit fit = Fit::Possible;
+        for (const ValueId operand : operandsOf(trace_, original, Placeholder::Kind::Local)) {
+            const auto known = lasting_.find(operand);
+            if (known == lasting_.end())
+                continue;
+            const std::string &name = trace_[known->second];
+            const auto isCopy = [&](const std::string &used) { return derives(used, name); };
+            if (std::ranges::any_of(operandNames_, isCopy))
+                fit = Fit::Likely;
+            else if (std::ranges::count(operandNames_, name) == 0 &&
+                     operandNames_.size() == operandsOf(trace_, original, Placeholder::Kind::Local).size())
+                return Fit::No;
+        }
+        return fit;
+    }
+
+    const Trace &trace_;
+    const Instruction &copy_;
+    Copying copying_;
+    bool isSpirv_;
+    std::string_view opcode_;
+    std::vector<ValueId> globals_;
+    std::vector<std::string> operandNames_;
+    std::map<ValueId, TextId> lasting_; ///< The names of the source's instructions, but for its phis.
+};
+
+} // namespace
+
+std::optional<CloneSource> cloneSourceOf(const Trace &trace, ValueId function, StepIndex step,
+                                         const Instruction &copy) {
+    const Version *before = trace.versionAt(function, previous(step));
+    const Version *after = trace.versionAt(function, step);
+    const Copying copying = copyingOf(trace[trace[step].start.pass]);
+    if (!before || !after || copying == Copying::None ||
+        trace[copy.lineTemplate].kind != LineKind::Instruction ||
+        (after->language != Language::Llvm && after->language != Language::Spirv))
+        return std::nullopt;
+    CloneScorer likeness(trace, *after, step, copy, copying);
+    if (likeness.mayBeGlue())
+        return std::nullopt;
+
+    int fitting = 0;
+    std::optional<CloneSource> likely;
+    for (const Version *source :
+         copying == Copying::Loop ? std::vector{before} : inlinedInto(trace, *before, *after, step)) {
+        likeness.enter(*source);
+        forEachInstruction(trace, *source, [&](const Instruction &instruction) {
+            const CloneScorer::Fit fit = fitting > 1 ? CloneScorer::Fit::No : likeness.fitOf(instruction);
+            fitting += fit != CloneScorer::Fit::No;
+            if (fit == CloneScorer::Fit::Likely)
+                likely = {source->id, instruction.id};
+        });
+    }
+    return fitting == 1 ? likely : std::nullopt;
+}
+
+} // namespace irscope

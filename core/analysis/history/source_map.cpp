@@ -1,0 +1,151 @@
+#include "analysis/history/source_map.h"
+
+#include <algorithm>
+#include <charconv>
+
+namespace irscope {
+namespace {
+
+/// Against a ring of calls, which only invalid metadata has.
+constexpr std::size_t deepestInlining = 1000;
+
+std::uint32_t leadingNumber(std::string_view text, int base = 10) {
+    std::uint32_t value = 0;
+    std::from_chars(text.begin(), text.end(), value, base);
+    return value;
+}
+
+/// The fields of a debug-information node, read off its text.
+class Node {
+public:
+    Node(const Trace &trace, AnnotationId id)
+        : annotation_(trace[id]),
+          text_(id == AnnotationId::None ? std::string_view() : trace[annotation_.lineTemplate].text) {
+        if (id != AnnotationId::None)
+            holes_ = trace[annotation_.lineTemplate].placeholders;
+    }
+
+    [[nodiscard]] std::uint32_t integer(std::string_view field) const {
+        return leadingNumber(text_.substr(offsetOf(field)));
+    }
+
+    [[nodiscard]] AnnotationId node(std::string_view field) const {
+        const auto hole = std::ranges::find(holes_, offsetOf(field), &Placeholder::offset);
+        return hole == holes_.end() || hole->kind != Placeholder::Kind::Annotation
+                   ? AnnotationId::None
+                   : AnnotationId{annotation_.operands.at(hole->operand)};
+    }
+
+    [[nodiscard]] std::string string(std::string_view field) const {
+        std::string value;
+        for (std::size_t at = offsetOf(field) + 1; at < text_.size() && text_[at] != '"'; ++at) {
+            if (text_[at] != '\\') {
+                value += text_[at];
+            } else if (text_.substr(at, 2) == "\\\\") {
+                value += text_[at++];
+            } else {
+                value += static_cast<char>(leadingNumber(text_.substr(at + 1, 2), 16));
+                at += 2;
+            }
+        }
+        return value;
+    }
+
+private:
+    /// Of the field's value; the text's end if there is none.
+    [[nodiscard]] std::size_t offsetOf(std::string_view field) const {
+        bool inString = false;
+        for (std::size_t at = 1; at < text_.size(); ++at) {
+            inString ^= text_[at] == '"';
+            if (!inString && (text_[at - 1] == '(' || text_[at - 1] == ' ') &&
+                text_.substr(at).starts_with(field) && text_.substr(at + field.size()).starts_with(": "))
+                return at + field.size() + 2;
+        }
+        return text_.size();
+    }
+
+    const Annotation &annotation_;
+    std::string_view text_;
+    std::span<const Placeholder> holes_;
+};
+
+/// The string of an OpString, in which a backslash protects the character after it.
+std::string stringIn(std::string_view text) {
+    std::string value;
+    for (std::size_t at = text.find('"') + 1; at != 0 && at < text.size() && text[at] != '"'; ++at)
+        value += text[text[at] == '\\' && at + 1 < text.size() ? ++at : at];
+    return value;
+}
+
+std::string_view withoutIndent(std::string_view text) {
+    return text.substr(std::min(text.find_first_not_of(' '), text.size()));
+}
+
+} // namespace
+
+std::size_t SourceMap::indexOf(SourceFile file) {
+    const std::size_t index = std::ranges::find(files_, file) - files_.begin();
+    if (index == files_.size())
+        files_.push_back(std::move(file));
+    return index;
+}
+
+std::span<const SourceLocation> SourceMap::locationsOf(AnnotationId location) {
+    const auto [entry, isNew] = locations_.try_emplace(location);
+    std::vector<SourceLocation> &places = entry->second;
+    for (std::size_t depth = 0; isNew && location != AnnotationId::None && depth < deepestInlining; ++depth) {
+        const Node node(trace_, location);
+        // Line 0 is for what was merged from several lines. The calls around it are still known.
+        if (const std::uint32_t line = node.integer("line"); line != 0) {
+            const auto [file, isNewScope] = filesOfScopes_.try_emplace(node.node("scope"));
+            if (isNewScope) {
+                const Node described(trace_, Node(trace_, file->first).node("file"));
+                file->second = indexOf({described.string("filename"), described.string("directory")});
+            }
+            places.push_back({file->second, line, node.integer("column")});
+        }
+        location = node.node("inlinedAt");
+    }
+    return places;
+}
+
+std::span<const SourceLocation> SourceMap::locationsOfOpLine(InstructionIndex index) {
+    const auto [entry, isNew] = opLines_.try_emplace(index);
+    const Instruction &instruction = trace_[index];
+    if (isNew && !instruction.operands.empty() && !trace_[instruction.lineTemplate].placeholders.empty()) {
+        const Version *name = trace_.versionNear(ValueId{instruction.operands.at(0)}, trace_.latest());
+        const LineTemplate &shape = trace_[instruction.lineTemplate];
+        const std::string_view numbers =
+            withoutIndent(std::string_view(shape.text).substr(shape.placeholders.at(0).offset));
+        entry->second = {indexOf({name && !name->headerLines.empty()
+                                      ? stringIn(trace_[trace_[name->headerLines.front()].lineTemplate].text)
+                                      : ""}),
+                         leadingNumber(numbers), leadingNumber(numbers.substr(numbers.find(' ') + 1))};
+    }
+    return {&entry->second, entry->second.line != 0};
+}
+
+std::vector<SourceMap::LocatedInstruction> SourceMap::locate(const Version &version) {
+    std::vector<LocatedInstruction> located;
+    for (const BlockIndex blockIndex : version.blocks) {
+        const Block &block = trace_[blockIndex];
+        std::span<const SourceLocation> places; // An OpLine holds until the next, or the end of its block.
+        for (const InstructionIndex index : block.instructions) {
+            const Instruction &instruction = trace_[index];
+            const LineTemplate &shape = trace_[instruction.lineTemplate];
+            if (version.language != Language::Spirv) {
+                places = locationsOf(instruction.location);
+            } else if (const std::string_view text = withoutIndent(shape.text);
+                       text.starts_with("OpLine ") || text.starts_with("OpNoLine")) {
+                places =
+                    shape.placeholders.empty() ? std::span<const SourceLocation>() : locationsOfOpLine(index);
+                continue;
+            }
+            if (!places.empty() && shape.kind == LineKind::Instruction)
+                located.push_back({instruction.id, block.id, places});
+        }
+    }
+    return located;
+}
+
+} // namespace irscope

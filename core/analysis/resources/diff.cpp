@@ -1,0 +1,255 @@
+#include "analysis/resources/diff.h"
+
+#include "analysis/diff/structure.h"
+#include "model/trace.h"
+
+#include <algorithm>
+#include <unordered_map>
+
+namespace irscope {
+namespace {
+
+using NodeKind = ResourceNode::Kind;
+
+bool isNumber(const std::string &name) {
+    return name.find_first_not_of("0123456789") == std::string::npos;
+}
+
+/// Only nodes of one family match.
+char familyOf(const ResourceNode &node) {
+    return node.isFunction() ? 'f' : node.kind == NodeKind::Parameter ? 'p' : 'r';
+}
+
+/// spirv-opt names the parts `whole[0]` or `whole.member`, and globalopt `whole.0`. Without names, they take
+/// the bindings from the whole's onwards.
+bool isPartOf(const ResourceNode &part, const ResourceNode &whole) {
+    if (part.name.starts_with(whole.name + "[") || part.name.starts_with(whole.name + "."))
+        return true;
+    const Resource &small = part.resource();
+    const Resource &large = whole.resource();
+    return large.isBound() && small.count < large.count && small.set == large.set &&
+           small.type == large.type && small.binding >= large.binding &&
+           small.binding < large.binding + large.count;
+}
+
+void markResource(ResourceNode &node, const ResourceNode &old) {
+    node.before = old.before;
+    const Resource &before = *node.before;
+    const Resource &after = *node.after;
+    const bool isRetyped = node.language == old.language &&
+                           (before.type != after.type || before.count != after.count ||
+                            !std::ranges::equal(before.members, after.members, {}, &Resource::Member::offset,
+                                                &Resource::Member::offset));
+    if (before.set != after.set || before.binding != after.binding) {
+        node.change = before.isBound() ? ResourceChange::Rebound : ResourceChange::Bound;
+        node.note = before.isBound() ? "rebound from " + bindingOf(before) : "newly bound";
+    } else if (before.kind != after.kind) {
+        node.note = std::string("was ") + nameOf(before.kind);
+    } else if (isRetyped) {
+        node.note = before.type != after.type ? "was " + before.type : "layout changed";
+    } else if (node.name != old.name && !(isNumber(node.name) && isNumber(old.name))) {
+        node.note = "was " + old.name;
+    }
+    if (node.note.empty())
+        return;
+    node.changeKind = ChangeKind::Changed;
+    if (node.change == ResourceChange::Same)
+        node.change = ResourceChange::Changed;
+}
+
+class Merger {
+public:
+    Merger(ResourceGraph before, ResourceGraph after)
+        : before_(std::move(before)), graph_(std::move(after)), places_(before_.nodes.size(), -1),
+          isMatched_(graph_.nodes.size()), isSplit_(before_.nodes.size()) {}
+
+    ResourceGraph merge() {
+        matchNodes();
+        for (std::size_t i = 0; i < isMatched_.size(); ++i)
+            if (!isMatched_[i]) {
+                graph_.nodes[i].changeKind = ChangeKind::Added;
+                graph_.nodes[i].change = ResourceChange::Added;
+                graph_.nodes[i].before.reset();
+            }
+        for (std::size_t i = 0; i < places_.size(); ++i)
+            if (places_[i] < 0)
+                keepRemoved(i);
+        mergeEdges();
+        return std::move(graph_);
+    }
+
+private:
+    void pair(std::size_t old, int now) {
+        places_[old] = now;
+        isMatched_[now] = true;
+        ResourceNode &node = graph_.nodes[now];
+        const ResourceNode &former = before_.nodes[old];
+        node.formerId = former.id;
+        if (node.kind == NodeKind::Resource) {
+            markResource(node, former);
+        } else if (node.isFunction() && (node.kind != former.kind || node.detail != former.detail)) {
+            node.changeKind = ChangeKind::Changed;
+            node.note = "was " + (former.detail.empty() ? nameOf(former.kind) : former.detail);
+        }
+    }
+
+    /// Pairs the open nodes whose keys are equal and not empty, in their order.
+    template <class KeyOf>
+    void matchBy(KeyOf keyOf) {
+        std::unordered_map<std::string, std::vector<int>> open;
+        for (int i = static_cast<int>(isMatched_.size()) - 1; i >= 0; --i)
+            if (!isMatched_[i])
+                if (const std::string key = keyOf(graph_.nodes[i], graph_.nodes[i].owner); !key.empty())
+                    open[familyOf(graph_.nodes[i]) + key].push_back(i);
+        for (std::size_t i = 0; i < places_.size() && !open.empty(); ++i) {
+            const ResourceNode &node = before_.nodes[i];
+            if (places_[i] >= 0 || isSplit_[i])
+                continue;
+            const auto found =
+                open.find(familyOf(node) + keyOf(node, node.owner < 0 ? -1 : places_[node.owner]));
+            if (found != open.end() && !found->second.empty()) {
+                pair(i, found->second.back());
+                found->second.pop_back();
+            }
+        }
+    }
+
+    void matchNodes() {
+        const auto binding = [](const ResourceNode &node) {
+            return node.kind == NodeKind::Resource ? bindingOf(node.resource()) : "";
+        };
+        matchBy([](const ResourceNode &node, int) {
+            return node.id == ValueId::None ? "" : std::to_string(number(node.id));
+        });
+        // Fetches have no id, and several may share a name.
+        matchBy([&](const ResourceNode &node, int) {
+            return binding(node).empty() ? "" : binding(node) + " " + node.name;
+        });
+        // A function comes before its parameters, so it has its place by the time that they ask for it.
+        matchBy([](const ResourceNode &node, int owner) {
+            return isNumber(node.name) ? "" : std::to_string(owner) + " " + node.title;
+        });
+        findSplits();
+        matchBy([&](const ResourceNode &node, int) { return binding(node); });
+    }
+
+    void findSplits() {
+        std::vector<std::size_t> wholes;
+        for (std::size_t i = 0; i < places_.size(); ++i)
+            if (places_[i] < 0 && before_.nodes[i].kind == NodeKind::Resource)
+                wholes.push_back(i);
+        for (std::size_t i = 0; i < isMatched_.size(); ++i) {
+            ResourceNode &part = graph_.nodes[i];
+            if (isMatched_[i] || part.kind != NodeKind::Resource)
+                continue;
+            const auto whole = std::ranges::find_if(
+                wholes, [&](std::size_t old) { return isPartOf(part, before_.nodes[old]); });
+            if (whole == wholes.end())
+                continue;
+            isMatched_[i] = isSplit_[*whole] = true;
+            part.before = before_.nodes[*whole].before;
+            part.changeKind = ChangeKind::Split;
+            part.change = ResourceChange::SplitPiece;
+            part.note = "split from " + before_.nodes[*whole].name;
+        }
+    }
+
+    void keepRemoved(std::size_t old) {
+        places_[old] = static_cast<int>(graph_.nodes.size());
+        ResourceNode &node = graph_.nodes.emplace_back(std::move(before_.nodes[old]));
+        node.changeKind = ChangeKind::Removed;
+        node.after.reset();
+        node.collides = false;
+        node.change = isSplit_[old] ? ResourceChange::Split : ResourceChange::Removed;
+        if (node.owner >= 0)
+            node.owner = places_[node.owner];
+        if (node.kind == NodeKind::Resource)
+            node.note = isSplit_[old] ? "split up" : node.before->isBound() ? "binding dropped" : "removed";
+    }
+
+    void mergeEdges() {
+        const auto keyOf = [](const ResourceEdge &edge) {
+            return std::uint64_t(edge.from) << 32 | std::uint32_t(edge.to);
+        };
+        std::unordered_map<std::uint64_t, std::size_t> present(graph_.edges.size());
+        for (std::size_t i = 0; i < graph_.edges.size(); ++i) {
+            present[keyOf(graph_.edges[i])] = i;
+            graph_.edges[i].changeKind = ChangeKind::Added;
+        }
+        for (ResourceEdge &old : before_.edges) {
+            old.from = places_[old.from];
+            old.to = places_[old.to];
+            if (const auto found = present.find(keyOf(old)); found != present.end()) {
+                ResourceEdge &edge = graph_.edges[found->second];
+                edge.formerUses = old.uses;
+                const bool differs = edge.uses != old.uses && describe(edge.uses) != describe(old.uses);
+                edge.changeKind = differs ? ChangeKind::Changed : ChangeKind::Same;
+            } else {
+                old.changeKind = ChangeKind::Removed;
+                graph_.edges.push_back(std::move(old));
+            }
+        }
+    }
+
+    ResourceGraph before_;
+    ResourceGraph graph_;
+    std::vector<int> places_;     ///< Of the nodes before, in the merged graph.
+    std::vector<bool> isMatched_; ///< Of the nodes after.
+    std::vector<bool> isSplit_;   ///< Of the nodes before.
+};
+
+} // namespace
+
+ResourceGraph merge(ResourceGraph before, ResourceGraph after) {
+    return Merger(std::move(before), std::move(after)).merge();
+}
+
+ResourceGraph merge(ResourceGraph before, ResourceGraph after, const StructureMatch &match) {
+    std::unordered_map<ValueId, ValueId> arguments;
+    for (const ResourceNode &node : before.nodes) {
+        const Version *was = match.before().trace.versionAt(node.id, match.before().step);
+        const Version *is = match.after().trace.versionAt(match.idAfter(node.id), match.after().step);
+        if (was && is && was->arguments.size() == is->arguments.size())
+            for (std::size_t i = 0; i < was->arguments.size(); ++i)
+                arguments.emplace(was->arguments[i].id, is->arguments[i].id);
+    }
+    std::unordered_map<ValueId, const std::string *> names;
+    for (const ResourceNode &node : after.nodes)
+        if (node.id != ValueId::None)
+            names.emplace(node.id, &node.name);
+    for (ResourceNode &node : before.nodes) {
+        const auto argument = arguments.find(node.id);
+        node.id = node.formerId = argument == arguments.end() ? match.idAfter(node.id) : argument->second;
+        // What matches under another name has a name that does not count.
+        if (const auto name = names.find(node.id); name != names.end())
+            node.name = *name->second;
+    }
+    for (ResourceEdge &edge : before.edges)
+        for (Site &site : edge.sites)
+            site = {match.idAfter(site.function), foreignIdOf(site.instruction)};
+    return merge(std::move(before), std::move(after));
+}
+
+std::vector<MemberChange> membersOf(const ResourceNode &resource) {
+    std::vector<MemberChange> changes;
+    if (resource.after)
+        for (const Resource::Member &member : resource.after->members)
+            changes.push_back({.after = &member});
+    if (!resource.before)
+        return changes;
+    const std::vector<Resource::Member> &former = resource.before->members;
+    const bool byPosition = former.size() == changes.size();
+    for (std::size_t i = 0; i < former.size(); ++i) {
+        const auto same = byPosition ? changes.begin() + std::ptrdiff_t(i)
+                                     : std::ranges::find_if(changes, [&](const MemberChange &change) {
+                                           return !change.before && change.after->name == former[i].name;
+                                       });
+        if (same == changes.end())
+            changes.push_back({.before = &former[i]});
+        else
+            same->before = &former[i];
+    }
+    return changes;
+}
+
+} // namespace irscope

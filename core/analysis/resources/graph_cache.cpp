@@ -1,0 +1,342 @@
+#include "analysis/resources/graph_cache.h"
+
+#include "analysis/resources/facts.h"
+#include "model/trace.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <tuple>
+
+namespace irscope {
+namespace {
+
+using NodeKind = ResourceNode::Kind;
+using EdgeKind = ResourceEdge::Kind;
+
+void include(AccessModes &uses, Access::Kind kind) {
+    uses.reads |= kind == Access::Kind::Read;
+    uses.writes |= kind == Access::Kind::Write;
+    uses.atomics |= kind == Access::Kind::Atomic;
+    uses.escapes |= kind == Access::Kind::Escape;
+}
+
+/// Gives whether that was news.
+bool include(AccessModes &uses, AccessModes more) {
+    const AccessModes old = uses;
+    uses = {old.reads || more.reads, old.writes || more.writes, old.atomics || more.atomics,
+            old.escapes || more.escapes, old.passes};
+    return uses != old;
+}
+
+std::string describe(const EntryPoint &entry) {
+    std::string text = entry.stage;
+    for (std::size_t i = 0; i < entry.workgroupSize.size(); ++i)
+        text += (i == 0 ? " " : "x") + std::to_string(entry.workgroupSize[i]);
+    return text;
+}
+
+struct Part {
+    const Version *version = nullptr;
+    const ResourceFacts *facts = nullptr;
+};
+
+class Joiner {
+public:
+    Joiner(const Trace &trace, StepIndex step) : trace_(trace), step_(step) {}
+
+    ResourceGraph join(const std::vector<Part> &parts) {
+        for (const Part &part : parts)
+            addNodes(part);
+        for (const Part &part : parts)
+            for (const EntryPoint &entry : part.facts->entryPoints)
+                markEntryPoint(entry);
+        for (Function &function : functions_)
+            resolveOrigins(function);
+        for (Function &function : functions_)
+            followCalls(function);
+        for (Function &function : functions_)
+            addParameters(function);
+        for (const Function &function : functions_)
+            addEdges(function);
+        findCollisions();
+        return std::move(graph_);
+    }
+
+private:
+    /// An origin in one function.
+    struct Source {
+        int node = -1;
+        bool carries = false; ///< It is a resource, or some caller passes one for it.
+        AccessModes own;
+        AccessModes all;                 ///< With what the callees do.
+        std::vector<Source *> receivers; ///< The callees' parameters that it is passed for.
+        std::vector<Source *> givers;
+    };
+
+    struct Function {
+        Part part;
+        int node = 0;
+        std::vector<int> declared;
+        std::vector<Source> sources; ///< Parallel to the origins.
+    };
+
+    int add(ResourceNode node) {
+        node.formerId = node.id;
+        if (node.title.empty())
+            node.title = node.name;
+        graph_.nodes.push_back(std::move(node));
+        return static_cast<int>(graph_.nodes.size()) - 1;
+    }
+
+    int addFunction(const Version &version, NodeKind kind) {
+        return nodes_[version.id] = add({.kind = kind,
+                                         .language = version.language,
+                                         .id = version.id,
+                                         .name = trace_.nameAt(version.id, step_),
+                                         .title = trace_[version.demangled]});
+    }
+
+    int addResource(const Resource &resource, Language language) {
+        const bool hasId = resource.id != ValueId::None;
+        const std::tuple key(resource.name, resource.set, resource.binding, resource.kind, resource.type);
+        if (!hasId && fetched_.contains(key))
+            return fetched_.at(key);
+        std::string name = resource.name.empty() ? trace_.nameAt(resource.id, step_) : resource.name;
+        if (name.empty())
+            name = resource.isBound() ? bindingOf(resource) : nameOf(resource.kind);
+        const int node = add({.kind = NodeKind::Resource,
+                              .language = language,
+                              .id = resource.id,
+                              .name = std::move(name),
+                              .before = resource,
+                              .after = resource});
+        return (hasId ? nodes_[resource.id] : fetched_[key]) = node;
+    }
+
+    void addNodes(const Part &part) {
+        const bool hasBody = part.version->kind == Version::Kind::Function;
+        Function function{part, hasBody ? addFunction(*part.version, NodeKind::Function) : -1};
+        for (const Resource &resource : part.version->resources.declared)
+            function.declared.push_back(addResource(resource, part.version->language));
+        if (hasBody) {
+            bodies_[part.version->id] = functions_.size();
+            functions_.push_back(std::move(function));
+        }
+    }
+
+    void markEntryPoint(const EntryPoint &entry) {
+        if (!bodies_.contains(entry.function))
+            return;
+        const int index = nodes_.at(entry.function);
+        ResourceNode &node = graph_.nodes[index];
+        const bool isFirst = std::exchange(node.kind, NodeKind::Entry) != NodeKind::Entry;
+        node.detail += (isFirst ? "" : ", ") + describe(entry);
+        if (isFirst && node.language == Language::Spirv)
+            node.title = entry.name;
+        entryPoints_.emplace_back(entry.name, index);
+    }
+
+    void resolveOrigins(Function &function) {
+        for (const PointerOrigin &origin : function.part.facts->origins) {
+            Source &source = function.sources.emplace_back();
+            if (origin.kind == PointerOrigin::Kind::Declared)
+                source.node = function.declared.at(origin.index);
+            else if (const auto found = nodes_.find(ValueId{origin.index});
+                     origin.kind == PointerOrigin::Kind::Global && found != nodes_.end() &&
+                     graph_.nodes[found->second].kind == NodeKind::Resource)
+                source.node = found->second;
+            source.carries = source.node >= 0;
+            for (const Access &access : origin.accesses)
+                include(source.own, access.kind);
+            source.all = source.own;
+        }
+    }
+
+    /// Null if the callee is unknown, or takes the argument as something that is not followed.
+    Source *receiverOf(const ResourceCall &call, std::uint32_t argument) {
+        const auto found = bodies_.find(call.callee);
+        if (found == bodies_.end())
+            return nullptr;
+        Function &callee = functions_[found->second];
+        const std::vector<PointerOrigin> &origins = callee.part.facts->origins;
+        for (std::size_t i = 0; i < origins.size(); ++i)
+            if (origins[i].kind == PointerOrigin::Kind::Parameter && origins[i].index == argument)
+                return &callee.sources[i];
+        return nullptr;
+    }
+
+    void followCalls(Function &function) {
+        for (const ResourceCall &call : function.part.facts->calls)
+            for (const auto &[argument, origin] : call.pointerArguments) {
+                Source &giver = function.sources.at(origin);
+                if (Source *receiver = receiverOf(call, argument)) {
+                    giver.receivers.push_back(receiver);
+                    receiver->givers.push_back(&giver);
+                    spread({&giver, receiver});
+                } else {
+                    giver.own.escapes = giver.all.escapes = true;
+                    spread({&giver});
+                }
+            }
+    }
+
+    /// Resources travel down the calls, and what is done with them travels up.
+    static void spread(std::vector<Source *> open) {
+        while (!open.empty()) {
+            const Source &source = *open.back();
+            open.pop_back();
+            for (Source *receiver : source.receivers)
+                if (source.carries && !std::exchange(receiver->carries, true))
+                    open.push_back(receiver);
+            for (Source *giver : source.givers)
+                if (include(giver->all, source.all))
+                    open.push_back(giver);
+        }
+    }
+
+    void addParameters(Function &function) {
+        const std::vector<Argument> &arguments = function.part.version->arguments;
+        for (std::size_t i = 0; i < function.sources.size(); ++i) {
+            const PointerOrigin &origin = function.part.facts->origins[i];
+            Source &source = function.sources[i];
+            if (origin.kind == PointerOrigin::Kind::Parameter && source.carries && source.all.touches()) {
+                const Argument argument =
+                    origin.index < arguments.size() ? arguments[origin.index] : Argument();
+                source.node =
+                    add({.kind = NodeKind::Parameter,
+                         .language = function.part.version->language,
+                         .id = argument.id,
+                         .name = argument.name != TextId::Empty ? trace_[argument.name]
+                                                                : "arg" + std::to_string(origin.index),
+                         .detail = graph_.nodes[function.node].title,
+                         .owner = function.node});
+            }
+            if (source.node >= 0)
+                include(graph_.nodes[source.node].uses, source.all);
+        }
+    }
+
+    ResourceEdge &edge(EdgeKind kind, int from, int to) {
+        const auto [known, isNew] =
+            edges_.try_emplace(std::uint64_t(from) << 32 | std::uint32_t(to), graph_.edges.size());
+        if (isNew)
+            graph_.edges.push_back({kind, from, to});
+        return graph_.edges[known->second];
+    }
+
+    /// On a GPU what is only declared is a builtin, which would crowd the picture.
+    int calleeOf(const ResourceCall &call, const Function &caller) {
+        if (const auto found = nodes_.find(call.callee); found != nodes_.end())
+            return graph_.nodes[found->second].isFunction() ? found->second : -1;
+        const Version *version = caller.part.facts->analysed ? nullptr : trace_.versionAt(call.callee, step_);
+        return version ? addFunction(*version, NodeKind::External) : -1;
+    }
+
+    /// An edge's sites are its accesses, then the calls that pass it on; without either, its mentions.
+    void addEdges(const Function &function) {
+        const ValueId id = function.part.version->id;
+        const auto addAccesses = [&](bool mentions) {
+            for (std::size_t i = 0; i < function.sources.size(); ++i) {
+                const Source &source = function.sources[i];
+                if (source.node < 0)
+                    continue;
+                ResourceEdge &use = edge(EdgeKind::Use, function.node, source.node);
+                include(use.uses, source.own);
+                if (!mentions || !(use.uses.touches() || use.uses.passes))
+                    for (const Access &access : function.part.facts->origins[i].accesses)
+                        if ((access.kind == Access::Kind::Reference) == mentions)
+                            use.sites.push_back({id, access.instruction});
+            }
+        };
+        addAccesses(false);
+        for (const ResourceCall &call : function.part.facts->calls) {
+            const Site site{id, call.instruction};
+            if (const int callee = calleeOf(call, function); callee >= 0)
+                edge(EdgeKind::Call, function.node, callee).sites.push_back(site);
+            for (const auto &[argument, origin] : call.pointerArguments) {
+                const int given = function.sources[origin].node;
+                const Source *receiver = receiverOf(call, argument);
+                if (given < 0)
+                    continue;
+                ResourceEdge &use = edge(EdgeKind::Use, function.node, given);
+                use.sites.push_back(site);
+                use.uses.passes |= receiver && receiver->node >= 0;
+                if (receiver && receiver->node >= 0 && receiver->node != given)
+                    edge(EdgeKind::Argument, receiver->node, given).sites.push_back(site);
+            }
+        }
+        addAccesses(true);
+    }
+
+    void findCollisions() {
+        if (entryPoints_.empty())
+            return;
+        std::vector<std::vector<int>> targets(graph_.nodes.size());
+        for (const ResourceEdge &edge : graph_.edges)
+            if (edge.kind != EdgeKind::Argument)
+                targets[edge.from].push_back(edge.to);
+        for (const auto &[name, entry] : entryPoints_) {
+            std::set<int> reached{entry};
+            for (std::vector<int> open{entry}; !open.empty();) {
+                const int node = open.back();
+                open.pop_back();
+                for (const int target : targets[node])
+                    if (reached.insert(target).second)
+                        open.push_back(target);
+            }
+            std::map<std::pair<std::int64_t, std::int64_t>, std::vector<int>> bindings;
+            for (const int node : reached)
+                if (const auto &resource = graph_.nodes[node].after; resource && resource->isBound())
+                    bindings[{resource->set, resource->binding}].push_back(node);
+            for (const auto &[binding, nodes] : bindings) {
+                if (nodes.size() < 2)
+                    continue;
+                Collision &collision =
+                    graph_.collisions.emplace_back(Collision{name, binding.first, binding.second});
+                for (const int node : nodes) {
+                    graph_.nodes[node].collides = true;
+                    collision.names.push_back(graph_.nodes[node].name);
+                }
+                std::ranges::sort(collision.names);
+            }
+        }
+    }
+
+    const Trace &trace_;
+    const StepIndex step_;
+    ResourceGraph graph_;
+    std::vector<Function> functions_;
+    std::unordered_map<ValueId, std::size_t> bodies_;
+    std::unordered_map<ValueId, int> nodes_;
+    std::map<std::tuple<std::string, std::int64_t, std::int64_t, Resource::Kind, std::string>, int> fetched_;
+    std::unordered_map<std::uint64_t, std::size_t> edges_; ///< By both ends, which settle the kind.
+    std::vector<std::pair<std::string, int>> entryPoints_;
+};
+
+} // namespace
+
+ResourceGraph ResourceGraphCache::at(StepIndex step) {
+    // Stepping through a long run would otherwise keep something of every version.
+    constexpr std::size_t spare = 10'000;
+    const std::span<const ValueId> members = trace_.members(step);
+    if (read_.size() > 2 * members.size() + spare)
+        read_.clear();
+    std::vector<Part> parts;
+    for (const ValueId id : members) {
+        const Version *version = trace_.versionAt(id, step);
+        if (!version)
+            continue;
+        parts.push_back({version, &version->resources});
+        if (version->kind != Version::Kind::Function || version->resources.analysed ||
+            version->language != Language::Llvm)
+            continue;
+        const auto [known, isNew] = read_.try_emplace(version);
+        if (isNew)
+            known->second = readResourceFacts(trace_, *version);
+        parts.back().facts = &known->second;
+    }
+    return Joiner(trace_, step).join(parts);
+}
+
+} // namespace irscope

@@ -1,0 +1,105 @@
+#include "analysis/resources/warnings.h"
+
+#include "analysis/resources/diff.h"
+#include "model/trace.h"
+
+#include <algorithm>
+
+namespace irscope {
+namespace {
+
+using Kind = ResourceWarning::Kind;
+
+/// Whether the two declare the same, and name the same globals and callees.
+bool haveSameOutline(const Version *before, const Version *after) {
+    static const ResourceFacts none;
+    const ResourceFacts &a = before ? before->resources : none;
+    const ResourceFacts &b = after ? after->resources : none;
+    const auto what = [](const PointerOrigin &origin) { return std::pair(origin.kind, origin.index); };
+    const auto hasBinding = [](const ResourceFacts &facts) {
+        return std::ranges::any_of(facts.declared, &Resource::isBound);
+    };
+    return (a.declared == b.declared || (!hasBinding(a) && !hasBinding(b))) &&
+           a.entryPoints == b.entryPoints && std::ranges::equal(a.origins, b.origins, {}, what, what) &&
+           std::ranges::equal(a.calls, b.calls, {}, &ResourceCall::callee, &ResourceCall::callee);
+}
+
+bool hasBindings(const Trace &trace, StepIndex step) {
+    return std::ranges::any_of(trace.members(step), [&](ValueId id) {
+        const Version *version = trace.versionAt(id, step);
+        return version && std::ranges::any_of(version->resources.declared, &Resource::isBound);
+    });
+}
+
+bool canCauseWarning(const Trace &trace, StepIndex step) {
+    const auto matters = [&](ValueId id) {
+        return !haveSameOutline(trace.versionAt(id, previous(step)), trace.versionAt(id, step));
+    };
+    if (step == StepIndex::Input)
+        return hasBindings(trace, step);
+    return std::ranges::any_of(trace[step].changed, matters) &&
+           (hasBindings(trace, step) || hasBindings(trace, previous(step)));
+}
+
+ResourceWarning warningOf(const Collision &collision, StepIndex step) {
+    std::string message;
+    for (std::size_t i = 0; i < collision.names.size(); ++i)
+        message += (i == 0 ? "" : i + 1 < collision.names.size() ? ", " : " and ") + collision.names[i];
+    message += " share " + bindingOf({.set = collision.set, .binding = collision.binding}) +
+               " in entry point " + collision.entryPoint;
+    return {Kind::Collision,   step,           message, collision.entryPoint, collision.set,
+            collision.binding, collision.names};
+}
+
+/// Names do not count, since a pass may strip them.
+bool continues(const ResourceWarning &warning, const Collision &collision) {
+    return warning.entryPoint == collision.entryPoint && warning.set == collision.set &&
+           warning.binding == collision.binding && warning.names.size() >= collision.names.size();
+}
+
+} // namespace
+
+const char *nameOf(ResourceWarning::Kind kind) {
+    return kind == Kind::Collision ? "collision" : "removed";
+}
+
+void ResourceWarnings::examine(StepIndex step) {
+    const ResourceGraph graph =
+        step == StepIndex::Input ? states_.at(step) : merge(states_.at(previous(step)), states_.at(step));
+    std::vector<Collision> fresh = graph.collisions;
+    for (Found &found : found_) {
+        if (found.until != lastStep)
+            continue;
+        const auto same = std::ranges::find_if(
+            fresh, [&](const Collision &collision) { return continues(found.warning, collision); });
+        if (same == fresh.end())
+            found.until = step;
+        else
+            fresh.erase(same);
+    }
+    for (const Collision &collision : fresh)
+        found_.push_back({warningOf(collision, step), lastStep});
+    for (const ResourceNode &node : graph.nodes) {
+        const bool hadBinding = node.before && node.before->isBound();
+        const bool hasBinding = node.after && node.after->isBound();
+        if (!hadBinding || hasBinding || node.change == ResourceChange::Split)
+            continue;
+        const std::string message = node.after ? node.name + " loses " + bindingOf(*node.before)
+                                               : node.name + " is removed from " + bindingOf(*node.before);
+        found_.push_back(
+            {{Kind::Removed, step, message, "", node.before->set, node.before->binding, {node.name}}, step});
+    }
+}
+
+std::vector<ResourceWarning> ResourceWarnings::between(StepIndex base, StepIndex step) {
+    for (; unexamined_ <= std::max(base, step); unexamined_ = next(unexamined_))
+        if (canCauseWarning(states_.trace(), unexamined_))
+            examine(unexamined_);
+    std::vector<ResourceWarning> warnings;
+    for (const auto &[warning, until] : found_)
+        if (warning.step <= step && (warning.step > base || until > step))
+            warnings.push_back(warning);
+    return warnings;
+}
+
+} // namespace irscope

@@ -1,0 +1,24 @@
+/// Has the kernel keep a process, and the programs that it starts, from reading the user's files.
+#pragma once
+
+#include "base/descriptor.h"
+
+namespace irscope {
+
+class Confinement {
+public:
+    /// The system's programs, libraries and headers stay readable, and so do LLVM's and irscope's own.
+    /// `readable` names further files and folders.
+    explicit Confinement(const std::vector<std::string> &readable);
+
+    /// Confines this process for good. It is safe to call between fork and exec. On a kernel without Landlock
+    /// the process can open no file at all. Returns false if the kernel cannot do that either.
+    [[nodiscard]] bool enter() const;
+
+private:
+    void allow(const std::string &path) const;
+
+    Descriptor rules_;
+};
+
+} // namespace irscope

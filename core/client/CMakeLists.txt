@@ -1,0 +1,2 @@
+irscope_library(PRECOMPILED qt_core USES irscope_io irscope_pipeline)
+set_target_properties(irscope_client PROPERTIES AUTOMOC ON)

@@ -1,0 +1,100 @@
+#include "client/query_worker.h"
+
+#include "base/encoding.h"
+#include "client/worker.h"
+#include "model/record_check.h"
+
+namespace irscope {
+namespace {
+
+/// Throws std::runtime_error unless the record answers the request.
+void checkAnswer(const Record &record, const Request &request) {
+    if (std::holds_alternative<Failure>(record))
+        return;
+    const auto *layout = std::get_if<LayoutRequest>(&request);
+    encoding::require(layout ? std::holds_alternative<Geometry>(record)
+                             : std::holds_alternative<record::Catalogue>(record),
+                      "the answer is of the wrong kind");
+    if (layout)
+        checkGeometry(std::get<Geometry>(record), layout->graph);
+}
+
+} // namespace
+
+QueryWorker::QueryWorker() {
+    deadline_.setSingleShot(true);
+    deadline_.setInterval(timeoutSeconds * 1000);
+    connect(&deadline_, &QTimer::timeout, this, [this] {
+        deliver(Failure{"Graphviz did not finish within " + std::to_string(timeoutSeconds) + " s",
+                        Failure::Kind::CompilerCrash});
+    });
+}
+
+QueryWorker::~QueryWorker() = default;
+
+template <class Answer>
+void QueryWorker::ask(Request request, std::function<void(Result<Answer>)> answer) {
+    queries_.push_back({std::move(request), [answer = std::move(answer)](Record record) {
+                            if (Answer *wanted = std::get_if<Answer>(&record))
+                                answer(std::move(*wanted));
+                            else
+                                answer(std::get<Failure>(record));
+                        }});
+    if (!deadline_.isActive())
+        askNext();
+}
+
+void QueryWorker::layOut(Graph graph, std::function<void(Result<Geometry>)> answer) {
+    ask(LayoutRequest{std::move(graph)}, std::move(answer));
+}
+
+void QueryWorker::catalogue(CatalogueRequest request, std::function<void(Result<record::Catalogue>)> answer) {
+    ask(std::move(request), std::move(answer));
+}
+
+void QueryWorker::cancelAll() {
+    if (!queries_.empty())
+        worker_.reset();
+    queries_.clear();
+    deadline_.stop();
+}
+
+void QueryWorker::askNext() {
+    if (queries_.empty() || deadline_.isActive())
+        return;
+    if (!worker_) {
+        worker_ = std::make_unique<Worker>([this](Record &record) {
+            if (std::holds_alternative<record::Output>(record))
+                return;
+            encoding::require(!queries_.empty(), "there is an answer without a request");
+            checkAnswer(record, queries_.front().request);
+            arrived_ = std::move(record);
+        });
+        connect(worker_.get(), &Worker::received, this, [this] {
+            if (arrived_)
+                deliver(*std::exchange(arrived_, std::nullopt));
+        });
+        connect(worker_.get(), &Worker::ended, this, [this](const QString &how) {
+            deliver(Failure{"the worker " + how.toStdString(), Failure::Kind::CompilerCrash});
+        });
+    }
+    worker_->sendRequest(queries_.front().request);
+    deadline_.start();
+}
+
+void QueryWorker::deliver(Record record) {
+    deadline_.stop();
+    // A plugin stays loaded for good, and may be rebuilt.
+    const auto *catalogue =
+        queries_.empty() ? nullptr : std::get_if<CatalogueRequest>(&queries_.front().request);
+    if (std::holds_alternative<Failure>(record) || (catalogue && !catalogue->plugins.empty()))
+        worker_.reset();
+    if (queries_.empty())
+        return;
+    const Query answered = std::move(queries_.front());
+    queries_.pop_front();
+    askNext();
+    answered.answer(std::move(record));
+}
+
+} // namespace irscope

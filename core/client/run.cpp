@@ -1,0 +1,189 @@
+#include "client/run.h"
+
+#include "base/encoding.h"
+#include "base/overloaded.h"
+#include "client/checkpoint_store.h"
+#include "client/refused_reads.h"
+#include "client/worker.h"
+
+#include <QEventLoop>
+#include <QPointer>
+#include <QThreadPool>
+
+#include <unistd.h>
+
+namespace irscope {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+constexpr std::chrono::milliseconds progressInterval{50};
+constexpr std::chrono::milliseconds longestProgressInterval{1000};
+
+std::string describe(const StepStart &step, const Trace &trace) {
+    return trace[step.pass] + " on " +
+           (step.kernel == TextId::Empty ? trace[step.unit] : "the kernel " + trace[step.kernel]);
+}
+
+/// Freeing a large trace takes a good part of a second.
+std::shared_ptr<Trace> freedInBackground(Trace *trace) {
+    return {trace, [](const Trace *done) { QThreadPool::globalInstance()->start([done] { delete done; }); }};
+}
+
+} // namespace
+
+Run::Run(RunRequest request, Limits limits, const Shortcut *resumePoint, std::shared_ptr<const Input> input)
+    : maxSteps_(limits.steps) {
+    const bool isConfined = input ? input->confined : request.input.confined;
+    const auto receiver = [this, isConfined,
+                           exports = request.exportFormat != ExportFormat::None](Record &record) {
+        if (std::holds_alternative<record::Done>(record))
+            encoding::require(exports ? !exported_.empty() : trace_->hasInput(),
+                              "the run ended without a result");
+        if (auto *failure = std::get_if<Failure>(&record); failure && isConfined)
+            explainRefusedRead(*failure);
+        receive(record);
+    };
+    if (resumePoint)
+        worker_ = Worker::resume(resumePoint->from.socket, resumePoint->resumeRequest, receiver);
+    if (worker_) {
+        trace_ = freedInBackground(new Trace(*resumePoint->from.trace));
+        resumedAfter_ = trace_->latest();
+        warnings_ = resumePoint->from.warnings;
+        phase_ = {"running passes"};
+    } else {
+        trace_ = freedInBackground(new Trace);
+        const auto memory = static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGE_SIZE);
+        request.memoryLimit =
+            limits.megabytes != 0 ? std::min(limits.megabytes, UINT64_MAX >> 21) << 20 : memory / 2;
+        worker_ = std::make_unique<Worker>(receiver);
+        worker_->sendRequest(std::move(request), std::move(input));
+    }
+
+    progress_.setSingleShot(true);
+    progress_.setInterval(progressInterval);
+    connect(&progress_, &QTimer::timeout, this, [this] {
+        // A huge function is slow to show anew, and that must not take up the window's time.
+        constexpr int pausePerWork = 8;
+        const QPointer<Run> alive = this;
+        const Clock::time_point start = Clock::now();
+        emit progressed();
+        const auto taken = std::chrono::duration_cast<std::chrono::milliseconds>(Clock::now() - start);
+        if (alive)
+            progress_.setInterval(
+                std::clamp(pausePerWork * taken, progressInterval, longestProgressInterval));
+    });
+    connect(worker_.get(), &Worker::received, this, [this, start = Clock::now(), milestones = 0]() mutable {
+        // Whoever has had to wait for the input, or for the first step, is told of it at once.
+        const int passed = !trace_->hasInput() ? 0 : reached() == StepIndex::Input ? 1 : 2;
+        if (std::exchange(milestones, passed) != passed && Clock::now() - start > progressInterval)
+            progress_.start(0);
+        else if (!progress_.isActive())
+            progress_.start();
+    });
+    connect(worker_.get(), &Worker::ended, this, [this](const QString &how) { finish(how.toStdString()); });
+    connect(&deadline_, &QTimer::timeout, this, [this, limits] {
+        stop("timed out: it was still running after " + QString::number(limits.seconds).toStdString() +
+             " s, the limit that --timeout sets");
+    });
+    if (limits.seconds > 0)
+        deadline_.start(static_cast<int>(std::clamp(limits.seconds * 1000, 1.0, 2e9)));
+}
+
+Run::~Run() = default;
+
+void Run::cancel() {
+    if (!running_)
+        return;
+    cancelled_ = true;
+    stop("was cancelled");
+}
+
+void Run::stop(const std::string &reason) {
+    deadline_.stop();
+    stopReason_ = reason;
+    worker_->kill();
+}
+
+void Run::wait() {
+    QEventLoop loop;
+    connect(this, &Run::finished, &loop, &QEventLoop::quit);
+    if (running_)
+        loop.exec();
+}
+
+const std::string &Run::exported() const {
+    static const std::string nothing;
+    return exported_.empty() ? nothing : exported_.front().bytes;
+}
+
+std::string Run::activity() const {
+    if (!inStep())
+        return phase_.activity;
+    const StepStart &step = (*trace_)[trace_->latest()].start;
+    return "step " + std::to_string(number(trace_->latest())) + ": " + describe(step, *trace_);
+}
+
+std::string Run::describeFailingStep() const {
+    if (!inStep())
+        return "while " + phase_.activity + ", the worker";
+    const StepStart &step = (*trace_)[trace_->latest()].start;
+    return "step " + std::to_string(number(trace_->latest())) + ": the pass " + describe(step, *trace_);
+}
+
+void Run::receive(Record &record) {
+    if (number(trace_->latest()) > maxSteps_) {
+        if (stopReason_.empty())
+            stop("was stopped: the run has more than " + std::to_string(maxSteps_) +
+                 " steps, the limit that --step-limit sets");
+        return;
+    }
+    if (const auto *output = std::get_if<record::Output>(&record))
+        outputRead_ = output->bytesRead;
+    if (trace_->append(record))
+        return;
+    std::visit(Overloaded{
+                   [&](record::Phase &phase) { phase_ = std::move(phase); },
+                   [&](record::Progress &progress) { read_ = progress; },
+                   [&](record::Checkpoint &point) {
+                       if (Descriptor copy = worker_->takeCheckpointSocket(); copy && keepCheckpoint)
+                           keepCheckpoint({std::move(copy), freedInBackground(new Trace(*trace_)), warnings_,
+                                           point.milliseconds});
+                   },
+                   [&](record::Compiled &module) { emit compiled(module.module); },
+                   [&](Pipeline &pipeline) { emit pipelineExpanded(pipeline); },
+                   [&](record::Warning &warning) { warnings_.push_back(std::move(warning.message)); },
+                   [&](record::Exported &file) { exported_.push_back(std::move(file)); },
+                   [&](Failure &failure) { failure_ = std::move(failure); },
+                   [&](record::Done &) { done_ = true; },
+                   [](auto &) {},
+               },
+               record);
+}
+
+void Run::finish(const std::string &how) {
+    deadline_.stop();
+    progress_.stop();
+    cancelled_ &= !done_;
+    if (!done_) {
+        Record lastWords = record::Output{worker_->outputFrom(outputRead_)};
+        trace_->append(lastWords);
+        if (worker_->sentDamagedData())
+            failure_ = {(inStep() ? activity() + ": the worker " : describeFailingStep() + ' ') + how,
+                        Failure::Kind::CompilerCrash};
+        else if (!failure_)
+            failure_ = {describeFailingStep() + ' ' + (stopReason_.empty() ? how : stopReason_),
+                        Failure::Kind::CompilerCrash};
+        else if (inStep())
+            failure_->message = describeFailingStep() + " failed: " + failure_->message;
+        else if (failure_->kind == Failure::Kind::CompilerCrash)
+            failure_->message = "while " + phase_.activity + ": " + failure_->message;
+        if (phase_.blamesInput && stopReason_.empty() && !worker_->sentDamagedData())
+            failure_->kind = Failure::Kind::InvalidInput;
+        if (inStep())
+            trace_->failLatestStep();
+    }
+    running_ = false;
+    emit finished();
+}
+
+} // namespace irscope

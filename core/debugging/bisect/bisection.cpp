@@ -1,0 +1,267 @@
+#include "debugging/bisect/bisection.h"
+
+#include "client/script.h"
+#include "debugging/bisect/step_facts.h"
+#include "document/files.h"
+#include "io/shell.h"
+#include "io/temporary.h"
+#include "pipeline/stages.h"
+
+#include <QCryptographicHash>
+#include <QDir>
+#include <QFile>
+#include <QRegularExpression>
+#include <QTemporaryDir>
+
+#include <algorithm>
+#include <map>
+
+namespace irscope {
+namespace {
+
+constexpr int cannotTellStatus = 125;
+
+bool endsInSpirv(const Document &document) {
+    return document.input().language() == Language::Spirv || isGpuTarget(document.settings().target);
+}
+
+bool isIr(ExportFormat format) {
+    return format == ExportFormat::Text || format == ExportFormat::Bitcode;
+}
+
+std::string firstLine(const std::string &text) {
+    return text.substr(0, text.find('\n'));
+}
+
+class Bisection {
+public:
+    Bisection(const Document &document, BisectOptions order, BisectProgress progress, ExportFormat format)
+        : document_(document), order_(std::move(order)), progress_(std::move(progress)), format_(format),
+          trace_(document.run()->trace()), stages_(document.settings().pipeline, *trace_),
+          seconds_(order_.seconds.value_or(document.limits.seconds)) {}
+
+    Task<Result<CandidateSteps>> run() {
+        if (!folder_.isValid())
+            co_return temporaryFolderFailure(folder_);
+        std::vector<StepIndex> steps = stepsToSearch();
+        BisectSearch search(steps.size());
+        co_await narrow(search, steps);
+        if (std::optional<Failure> failure = whyNoSuspects(search, steps))
+            co_return std::move(*failure);
+
+        // The trace does not show some changes, such as those to the order of uses.
+        const std::size_t failing = *search.firstFailing();
+        if (search.lastPassing() == failing - 1 && next(steps[failing - 1]) < steps[failing]) {
+            const StepIndex passed = steps[failing - 1];
+            const StepIndex before = previous(steps[failing]);
+            if (const TestResult verdict = co_await judge(before, 1); verdict == TestResult::Fails) {
+                steps.clear();
+                for (StepIndex step = passed; step <= before; step = next(step))
+                    steps.push_back(step);
+                search = BisectSearch(steps.size());
+                search.record(0, TestResult::Passes);
+                search.record(steps.size() - 1, TestResult::Fails);
+                co_await narrow(search, steps);
+            }
+        }
+        const std::size_t first = search.lastPassing() ? *search.lastPassing() + 1 : 0;
+        co_return CandidateSteps(&steps[first], &steps[*search.firstFailing()] + 1);
+    }
+
+private:
+    /// Whether leaving the step out can make a difference to the file.
+    [[nodiscard]] bool showsInFile(StepIndex step) const {
+        const Stage stage = stages_[step];
+        if (isIr(format_))
+            return stage <= Stage::Lower;
+        return !endsInSpirv(document_) || stage == Stage::Optimise || stage == Stage::OptimiseSpirv;
+    }
+
+    /// The input, the steps that changed something, and the last.
+    std::vector<StepIndex> stepsToSearch() {
+        const Trace &trace = *trace_;
+        StepIndex end = std::min(order_.last, trace.latest());
+        if (trace[end].failed)
+            broken_ = std::exchange(end, previous(end));
+        std::vector<StepIndex> steps = {StepIndex::Input};
+        StepIndex last = StepIndex::Input;
+        for (StepIndex step{1}; step <= end; step = next(step)) {
+            if (!showsInFile(step))
+                continue;
+            last = step;
+            if (trace[step].status() == StepStatus::Changed)
+                steps.push_back(step);
+        }
+        if (steps.back() != last)
+            steps.push_back(last);
+        leavesOutLaterStages_ = isIr(format_) && last < end;
+        return steps;
+    }
+
+    Task<bool> narrow(BisectSearch &search, const std::vector<StepIndex> &steps) {
+        while (const std::optional<std::size_t> state = search.next()) {
+            const TestResult verdict = co_await judge(steps[*state], search.triesLeft());
+            search.record(*state, verdict);
+        }
+        co_return true;
+    }
+
+    Task<TestResult> judge(StepIndex step, int triesLeft) {
+        if (progress_.trying)
+            progress_.trying(step, std::max(triesLeft, 1));
+        const std::unique_ptr<Run> run = co_await exportedAt(document_, step, format_, order_.kernel);
+        BisectAttempt attempt{step};
+        if (run->failure()) {
+            attempt.exitDescription = "not exported: " + firstLine(run->failure()->message);
+            attempt.output = run->failure()->message + '\n';
+            if (step == StepIndex::Input)
+                inputRefusal_ = run->failure();
+            co_return tell(attempt);
+        }
+        const std::vector<record::Exported> &files = run->exportedFiles();
+        const QByteArray digest = co_await inBackground<QByteArray>([&files] {
+            QCryptographicHash hash(QCryptographicHash::Sha1);
+            for (const record::Exported &file : files)
+                hash.addData(QByteArrayView(file.bytes));
+            return hash.result();
+        });
+        if (const auto known = verdicts_.find(digest); known != verdicts_.end())
+            co_return known->second;
+
+        attempt.verdict = TestResult::Passes;
+        for (const record::Exported &file : files) {
+            const std::string kernel = files.size() > 1 ? file.kernel : "";
+            const BisectAttempt one = co_await test(step, file.bytes, kernel);
+            attempt.output += (kernel.empty() || one.output.empty() ? "" : kernel + ":\n") + one.output;
+            if (one.verdict != TestResult::Passes || attempt.verdict == TestResult::Passes) {
+                attempt.verdict = one.verdict;
+                attempt.exitDescription =
+                    one.exitDescription +
+                    (kernel.empty() || one.verdict == TestResult::Passes ? "" : " for " + kernel);
+            }
+            if (one.verdict == TestResult::Fails)
+                break;
+        }
+        if (step == StepIndex::Input && !order_.seconds)
+            seconds_ = 30 + 10 * longest_;
+        co_return verdicts_[digest] = tell(attempt);
+    }
+
+    Task<BisectAttempt> test(StepIndex step, const std::string &bytes, std::string kernel) {
+        // The command may hand the path on to another shell, so no name from the module gets into it as it
+        // is.
+        static const QRegularExpression awkward("[^A-Za-z0-9_]");
+        const QString infix =
+            kernel.empty() ? QString() : QString::fromStdString(kernel).left(80).replace(awkward, "_") + '.';
+        const QString path =
+            QDir(folder_.path())
+                .absoluteFilePath("step-" + QString::number(number(step)) + '.' + infix + order_.extension);
+        BisectAttempt attempt{step};
+        const auto unwritten =
+            co_await inBackground<std::optional<Failure>>([&] { return writeFile(path, bytes); });
+        if (unwritten) {
+            attempt.exitDescription = unwritten->message;
+            co_return attempt;
+        }
+        Script script{bindFile(order_.command), {path}, order_.folder, seconds_};
+        ScriptResult end = co_await runScript(std::move(script));
+        QFile::remove(path);
+        longest_ = std::max(longest_, end.seconds);
+        if (step == StepIndex::Input)
+            onInput_ = end;
+        attempt.verdict = end.status == 0                  ? TestResult::Passes
+                          : end.status == cannotTellStatus ? TestResult::CannotTell
+                                                           : TestResult::Fails;
+        attempt.exitDescription = end.describeExit();
+        attempt.output = std::move(end.output);
+        co_return attempt;
+    }
+
+    TestResult tell(const BisectAttempt &attempt) const {
+        if (progress_.tried)
+            progress_.tried(attempt);
+        return attempt.verdict;
+    }
+
+    [[nodiscard]] Failure inputFails() const {
+        if (onInput_.status == 126 || onInput_.status == 127)
+            return {std::string("the test command could not be run: the shell ") +
+                    (onInput_.status == 127 ? "did not find" : "could not execute") + " a program (" +
+                    onInput_.describeExit() + ')'};
+        const bool isLowered = isGpuTarget(document_.settings().target) && !isIr(format_);
+        return {"the test already fails on the input (" + onInput_.describeExit() + "), so no step " +
+                (isLowered ? "that optimises is to blame. Lowering and the back end run for every SPIR-V "
+                             "file; test .ll files to search the lowering"
+                           : "is to blame. The command must exit with 0 for a good module")};
+    }
+
+    [[nodiscard]] std::optional<Failure> whyNoSuspects(const BisectSearch &search,
+                                                       const std::vector<StepIndex> &steps) const {
+        if (search.firstFailing())
+            return *search.firstFailing() == 0 ? std::optional(inputFails()) : std::nullopt;
+        if (!search.lastPassing())
+            return inputRefusal_.value_or(
+                Failure{"the test can tell neither for the input nor for the last step, so there is "
+                        "nothing to search between"});
+        const std::string passed = describeStep(*trace_, steps[*search.lastPassing()]);
+        if (*search.lastPassing() + 1 < steps.size())
+            return Failure{"the test passes as far as " + passed +
+                           ", and cannot tell for the steps after it"};
+        if (broken_)
+            return Failure{"the test passes until the run stops, in " + describeStep(*trace_, *broken_) +
+                               ". A bug report gives a reproducer for that step",
+                           Failure::Kind::CompilerCrash};
+        return Failure{(steps.size() == 1 ? "the test passes on the input, and there is no step to search"
+                                          : "the test still passes after the last step, so none breaks it") +
+                       std::string(!leavesOutLaterStages_ ? ""
+                                   : endsInSpirv(document_)
+                                       ? ". Test .spv files to search the later stages"
+                                       : ". Test .o files to search the machine passes")};
+    }
+
+    const Document &document_;
+    BisectOptions order_;
+    BisectProgress progress_;
+    ExportFormat format_;
+    std::shared_ptr<const Trace> trace_;
+    StageIndex stages_;
+    QTemporaryDir folder_{temporaryTemplate("bisect")};
+    double seconds_;
+    double longest_ = 0;
+    std::map<QByteArray, TestResult> verdicts_; ///< By the digest of the files.
+    ScriptResult onInput_;
+    std::optional<Failure> inputRefusal_;
+    std::optional<StepIndex> broken_;
+    bool leavesOutLaterStages_ = false;
+};
+
+} // namespace
+
+QString defaultBisectExtension(const Document &document) {
+    return endsInSpirv(document) ? "spv" : "ll";
+}
+
+Task<Result<CandidateSteps>> bisect(const Document &document, BisectOptions order, BisectProgress progress) {
+    if (const QString why = document.whyReadOnly(); !why.isEmpty())
+        co_return Failure{why.toStdString()};
+    if (QString::fromStdString(order.command).trimmed().isEmpty())
+        co_return Failure{"the test command is empty", Failure::Kind::Usage};
+    order.extension = order.extension.isEmpty() ? defaultBisectExtension(document)
+                                                : order.extension.section('.', -1).toLower();
+    const Result<ExportFormat> format = exportFormatOf('.' + order.extension);
+    if (!format)
+        co_return format.failure();
+    if (document.failure() && document.run()->trace()->latest() == StepIndex::Input)
+        co_return *document.failure();
+    Bisection bisection(document, std::move(order), std::move(progress), *format);
+    co_return co_await bisection.run();
+}
+
+std::string describeCandidates(const Trace &trace, const CandidateSteps &suspects) {
+    if (suspects.size() == 1)
+        return "the test first fails after " + describeStep(trace, suspects.front());
+    return "the test cannot tell which of " + std::to_string(suspects.size()) + " it is, from " +
+           describeStep(trace, suspects.front()) + " to " + describeStep(trace, suspects.back());
+}
+
+} // namespace irscope

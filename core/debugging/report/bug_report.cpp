@@ -1,0 +1,430 @@
+#include "debugging/report/bug_report.h"
+
+#include "debugging/bisect/step_facts.h"
+#include "debugging/report/report_files.h"
+#include "document/files.h"
+#include "document/format/sharing.h"
+#include "io/installation.h"
+#include "io/shell.h"
+#include "io/temporary.h"
+#include "pipeline/edit.h"
+#include "syntax/canonical_ir.h"
+#include "syntax/source_paths.h"
+#include "workspace/opening.h"
+
+#include <QDir>
+#include <QFile>
+#include <QFileInfo>
+#include <QRegularExpression>
+#include <QTemporaryDir>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <unistd.h>
+
+namespace irscope {
+namespace {
+
+std::uint64_t kilobytesOf(const Limits &limits) {
+    const auto machine = static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGE_SIZE);
+    return limits.megabytes != 0 ? limits.megabytes << 10 : machine >> 11;
+}
+
+std::string contentOf(const QString &path) {
+    QFile file(path);
+    return file.open(QIODevice::ReadOnly) ? file.readAll().toStdString() : std::string();
+}
+
+/// The verifier's words, if that is why an export was refused.
+std::string complaintsIn(const std::string &message) {
+    const std::string_view preamble = "--verify-each finds the step: ";
+    const std::size_t at = message.find(preamble);
+    return at == std::string::npos ? "" : message.substr(at + preamble.size());
+}
+
+std::string workingsOf(const Document &document) {
+    Settings settings = document.settings();
+    abbreviateHome(settings);
+    std::string text = "Input: " + document.input().name + '\n';
+    const auto add = [&](const char *name, const std::string &value) {
+        text += value.empty() ? "" : name + (": " + value) + '\n';
+    };
+    add("Pipeline", settings.pipeline.source + (isUnedited(settings.pipeline) ? "" : ", edited"));
+    add("Target", settings.target);
+    add("CPU", settings.cpu);
+    add("Features", settings.features);
+    add("Compiler flags", shellJoin(settings.compilerFlags));
+    return text;
+}
+
+class Investigation {
+public:
+    Investigation(const Document &document, StepIndex step, ProgressCallback activity,
+                  std::optional<ModuleTest> test)
+        : document_(document), trace_(document.run()->trace()), step_((*trace_)[step]),
+          unit_((*trace_)[step_.start.unit]), activity_(std::move(activity)) {
+        report_.step = step;
+        report_.test = std::move(test);
+        report_.title = describeStep(*trace_, step);
+        report_.stepOutput = trace_->outputOf(step).output;
+        // The report is for others to read, so its modules come from a run without the user's folders.
+        SavedRun shared = runOf(document);
+        if (!shared.input.isSource() && !mayUseProfile(shared.settings))
+            shared.input.bytes = withRelativeSourcePaths(shared.input.bytes);
+        exporter_.limits = document.limits;
+        openRun(exporter_, withoutSourceFolders(std::move(shared)));
+        report_.runDescription = workingsOf(exporter_);
+        if (document.input().confined) {
+            const std::string own = ownPluginFlag();
+            report_.readable.emplace(document.settings().plugins).push_back(own.substr(own.find('=') + 1));
+        }
+        report_.limits = document.limits;
+        report_.message = step_.skipped()         ? "The pass skips the function, which is marked optnone."
+                          : step_.changed.empty() ? "The step changes nothing."
+                                                  : "The step changes the module, and does not fail.";
+        if (step_.failed)
+            diagnose(document.run()->failure()->message);
+    }
+
+    Task<Result<BugReport>> run(QString folder) {
+        if (!work_.isValid())
+            co_return temporaryFolderFailure(work_);
+        plan_ = planReproducers(document_.settings(), *trace_, report_.step, report_.signature);
+        for (const ModuleFile &file : plan_.before)
+            if (const std::optional<Failure> failure = co_await provide(file))
+                co_return Failure{"the module before " + report_.title +
+                                      " cannot be saved: " + failure->message,
+                                  failure->kind};
+        if (!plan_.after.name.isEmpty())
+            afterFailure_ = co_await provide(plan_.after);
+        if (afterFailure_ && !report_.signature && !complaintsIn(afterFailure_->message).empty()) {
+            report_.signature = signatureOfInvalidIr(afterFailure_->message);
+            report_.message = report_.title + " leaves invalid IR: " + complaintsIn(afterFailure_->message);
+            plan_ = planReproducers(document_.settings(), *trace_, report_.step, report_.signature);
+        }
+        if (report_.test)
+            if (std::optional<Failure> failure = co_await confirmWrongCode(); failure)
+                co_return std::move(*failure);
+
+        for (const Reproducer &candidate : plan_.candidates) {
+            if (const std::optional<Failure> failure = co_await provide(candidate.input); failure)
+                continue;
+            report_.reproduces = co_await tryOut(candidate);
+            if (report_.reproduces)
+                break;
+        }
+        if (report_.reproduces && report_.signature.kind != FailureSignature::Kind::Hang &&
+            report_.output.find("Stack dump without symbol names") != std::string::npos) {
+            activity_(QObject::tr("Symbolising the stack trace"));
+            ScriptResult end = co_await runReproducer(report_, *report_.reproducer, work_.path(), true);
+            if (end.status != 0 && !end.timedOut)
+                report_.output = std::move(end.output);
+        }
+
+        if (writeFailure_)
+            co_return *writeFailure_;
+        activity_(QObject::tr("Writing the report"));
+        std::vector<ModuleFile> modules = plan_.before;
+        modules.push_back(plan_.after);
+        if (report_.reproducer)
+            modules.push_back(report_.reproducer->input);
+        for (const ModuleFile &file : modules)
+            if (!file.name.isEmpty() && work().exists(file.name) && !report_.files.contains(file.name))
+                report_.files << file.name;
+        const auto failure = co_await inBackground<std::optional<Failure>>(
+            [&] { return writeReport(report_, work(), folder); });
+        if (failure)
+            co_return *failure;
+        co_return report_;
+    }
+
+private:
+    [[nodiscard]] QDir work() const { return {work_.path()}; }
+
+    void diagnose(const std::string &message) {
+        report_.message = message;
+        FailureSignature &signature = report_.signature = failureSignatureOf(*trace_, report_.step, message);
+        signature.kilobytes = kilobytesOf(report_.limits);
+        if (signature.kind != FailureSignature::Kind::Hang)
+            return;
+        // Long enough for all that came before, so that a slow run is not taken for a hang.
+        double earlier = 0;
+        for (StepIndex step{1}; step < report_.step; step = next(step))
+            earlier += (*trace_)[step].microseconds / 1e6;
+        signature.seconds = std::ceil(10 + 2 * earlier);
+        if (report_.limits.seconds > 0)
+            signature.seconds = std::min(signature.seconds, report_.limits.seconds);
+    }
+
+    /// Checks that the user's test passes before the step and fails after it, and notes how it does so.
+    Task<std::optional<Failure>> confirmWrongCode() {
+        if (report_.signature)
+            co_return Failure{report_.title + " fails by itself, so report it without --test",
+                              Failure::Kind::Usage};
+        if (plan_.after.name != "after.ll")
+            co_return Failure{report_.title + " is not a pass of opt, and --test works only for those"};
+        if (afterFailure_)
+            co_return afterFailure_;
+        activity_(QObject::tr("Running the test"));
+        ModuleTest &test = *report_.test;
+        const bool hasDefaultLimit = !test.seconds;
+        if (hasDefaultLimit)
+            test.seconds = report_.limits.seconds;
+        const ScriptResult before = co_await runTest(test, work().filePath("before.ll"));
+        if (before.status != 0)
+            co_return Failure{"the test does not pass before " + report_.title + " (" +
+                              before.describeExit() + ')' +
+                              (before.output.empty() ? "" : ":\n" + before.output)};
+        test.secondsToPass = before.seconds;
+        if (hasDefaultLimit)
+            test.seconds = 30 + 10 * before.seconds;
+        const ScriptResult after = co_await runTest(test, work().filePath("after.ll"));
+        constexpr int cannotTell = 125;
+        if (after.status == 0 || after.status == cannotTell)
+            co_return Failure{
+                (after.status == 0 ? "the test still passes after " : "the test cannot tell after ") +
+                report_.title};
+        test.failingStatus = after.status;
+        report_.message = "This test passes before " + report_.title + ", and fails after it (" +
+                          after.describeExit() + "):\n" + test.command +
+                          (after.output.empty() ? "" : "\nIt prints:\n" + after.output);
+        co_return std::nullopt;
+    }
+
+    /// Puts the module into the working folder. Invalid code is put there too, with the failure.
+    Task<std::optional<Failure>> provide(const ModuleFile &file) {
+        if (const auto known = provided_.find(file.name); known != provided_.end())
+            co_return known->second;
+        activity_(QObject::tr("Exporting %1").arg(file.name));
+        const std::unique_ptr<Run> run = co_await exportedAt(exporter_, file.step, file.format, file.kernel);
+        std::optional<Failure> failure;
+        if (!run->exportedFiles().empty())
+            failure = co_await inBackground<std::optional<Failure>>(
+                [&] { return writeFile(work().filePath(file.name), run->exported()); });
+        if (failure)
+            writeFailure_ = failure;
+        co_return provided_[file.name] = run->failure() ? run->failure() : failure;
+    }
+
+    /// Tries it as it is, then with what it turns out to lack.
+    Task<bool> tryOut(Reproducer candidate) {
+        if (needsOwnPlugin_)
+            candidate.addOwnPlugin();
+        bool reproduces = co_await check(candidate);
+        if (Reproducer retry = candidate; isUnknownPass_ && retry.addOwnPlugin()) {
+            const BugReport without = report_;
+            report_.failedAttempts.pop_back();
+            if (report_.failedAttempts.empty())
+                report_.reproducer.reset();
+            reproduces = co_await check(retry);
+            needsOwnPlugin_ = !isUnknownPass_;
+            if (needsOwnPlugin_)
+                candidate = std::move(retry);
+            else
+                report_ = without;
+        }
+        if (reproduces || isUnknownPass_ || candidate.tool != "opt" ||
+            candidate.scope != Reproducer::Scope::OnePass || step_.start.level == Level::Module)
+            co_return reproduces;
+
+        const std::vector<std::string> executions = co_await executionsOnUnit(candidate);
+        for (const std::string &execution : executions) {
+            Reproducer narrowed = candidate;
+            narrowed.limitTo(execution);
+            if (const bool found = co_await check(narrowed); found)
+                co_return true;
+        }
+        co_return false;
+    }
+
+    /// The numbers by which opt knows the pass's executions on the step's unit. Loops without names give
+    /// several.
+    Task<std::vector<std::string>> executionsOnUnit(Reproducer listing) {
+        const Level level = step_.start.level;
+        const std::string function = level == Level::Scc ? unit_.substr(0, unit_.find(',')) : unit_;
+        listing.limitTo("0");
+        std::erase(listing.commands.front(), "-opt-bisect-verbose=false");
+        Script script{listing.text(FailureSignature()) + R"( 2>&1 | grep -awF -e "$1")",
+                      {QString::fromStdString(function)},
+                      work_.path(),
+                      report_.limits.seconds};
+        script.readable = report_.readable;
+        const ScriptResult end = co_await runScript(std::move(script));
+
+        const auto quoted = [](const std::string &name) {
+            return QRegularExpression::escape(QString::fromStdString(name));
+        };
+        const std::string &loop = (*trace_)[step_.start.loop];
+        const QString unit = level == Level::Function ? quoted(function)
+                             : level == Level::Scc    ? R"(\((.*, )?)" + quoted(function) + R"((, .*)?\))"
+                                                      : "loop %" + (loop.empty() ? ".*" : quoted(loop)) +
+                                                            " in function " + quoted(function);
+        const QRegularExpression line(R"(^BISECT: NOT running pass \((\d+)\) .* on )" + unit + '$',
+                                      QRegularExpression::MultilineOption);
+        constexpr std::size_t most = 12;
+        std::vector<std::string> numbers;
+        for (const QRegularExpressionMatch &match : line.globalMatch(QString::fromStdString(end.output)))
+            if (numbers.size() < most)
+                numbers.push_back(match.captured(1).toStdString());
+        co_return numbers;
+    }
+
+    Task<bool> check(const Reproducer &candidate) {
+        activity_(QObject::tr("Checking with %1: %2")
+                      .arg(QString::fromStdString(candidate.tool),
+                           candidate.scope == Reproducer::Scope::OnePass  ? QObject::tr("the pass alone")
+                           : candidate.scope == Reproducer::Scope::Prefix ? QObject::tr("the pipeline so far")
+                                                                          : QObject::tr("the back end")));
+        const FailureSignature &signature = report_.signature;
+        ScriptResult end = co_await runReproducer(report_, candidate, work_.path(),
+                                                  signature.kind == FailureSignature::Kind::Hang);
+        static const QRegularExpression unknown("^\\S+: unknown \\w+ (pass|name) ",
+                                                QRegularExpression::MultilineOption);
+        const QString output = QString::fromStdString(end.output);
+        isUnknownPass_ = end.status == 1 && output.contains(unknown);
+
+        std::string why;
+        if (isUnknownPass_ || end.status == 127)
+            why = output.trimmed().section('\n', -1).toStdString();
+        else if (signature)
+            why = whyAnotherEnd(candidate, end);
+        else if (end.status != 0)
+            why = "it fails (" + end.describeExit() + ')';
+        else if (afterFailure_)
+            why = "there is nothing to compare its result with: " + afterFailure_->message;
+        else if (report_.test)
+            why = co_await whyAnotherVerdict(candidate);
+        else
+            why = co_await whyAnotherResult(candidate);
+
+        const bool reproduces = why.empty();
+        if (reproduces && signature.kind == FailureSignature::Kind::Crash)
+            report_.signature.addCrashSite(end.output);
+        if (reproduces || !report_.reproducer) {
+            report_.reproducer = candidate;
+            report_.output = std::move(end.output);
+        }
+        if (!reproduces)
+            report_.failedAttempts.push_back({candidate.text(signature), why});
+        co_return reproduces;
+    }
+
+    [[nodiscard]] std::string whyAnotherEnd(const Reproducer &candidate, const ScriptResult &end) const {
+        if (end.status == 0 && QFileInfo(work().filePath(candidate.output)).size() > 0)
+            return "it does not fail";
+        // LLVM says which function it was stuck on.
+        const bool hangsElsewhere = report_.signature.kind == FailureSignature::Kind::Hang &&
+                                    candidate.tool == "opt" && step_.start.level >= Level::Function &&
+                                    end.output.find(" on function \"" + unit_ + '"') == std::string::npos &&
+                                    end.output.find(" on function \"\"") == std::string::npos;
+        if (hangsElsewhere || !report_.signature.matches(end))
+            return "it fails in another way, or at another place (" + end.describeExit() + ')';
+        return {};
+    }
+
+    Task<std::string> whyAnotherVerdict(const Reproducer &candidate) {
+        const ScriptResult end = co_await runTest(*report_.test, work().filePath(candidate.output));
+        if (end.status == report_.test->failingStatus)
+            co_return std::string();
+        co_return end.status == 0 ? "its result passes the test"
+                                  : "its result fails the test in another way (" + end.describeExit() + ')';
+    }
+
+    Task<std::string> whyAnotherResult(const Reproducer &candidate) {
+        const auto areSame = [&](const QString &wanted, const QString &got) {
+            return inBackground<bool>([this, &candidate, wanted, got] {
+                return isSameResult(candidate, contentOf(work().filePath(wanted)),
+                                    contentOf(work().filePath(got)));
+            });
+        };
+        bool same = co_await areSame(plan_.after.name, candidate.output);
+        // opt has read its input, and reading changes a module: it resets the attributes of intrinsics, for
+        // one. So compare the results once both have been read, unless that undoes all that the step did.
+        if (!same && candidate.tool == "opt" && candidate.scope == Reproducer::Scope::OnePass) {
+            Script script{"reread() { " + shellJoin({llvmProgram("opt")}) +
+                              R"( -S -o "reread-$1" <"$1"; }; reread out.ll && { test -e reread-after.ll || )"
+                              "{ reread before.ll && reread after.ll; }; }",
+                          {},
+                          work_.path(),
+                          report_.limits.seconds};
+            script.readable = report_.readable;
+            const ScriptResult end = co_await runScript(std::move(script));
+            const bool isUndone = co_await inBackground<bool>([&] {
+                return !step_.changed.empty() && contentOf(work().filePath("reread-before.ll")) ==
+                                                     contentOf(work().filePath("reread-after.ll"));
+            });
+            if (end.status == 0 && !isUndone)
+                same = co_await areSame("reread-after.ll", "reread-out.ll");
+        }
+        co_return same ? "" : "it gives another module";
+    }
+
+    bool isSameResult(const Reproducer &candidate, const std::string &wanted, const std::string &got) {
+        if (candidate.tool != "opt")
+            return got == wanted;
+        if (canonicalModule(got) == canonicalModule(wanted))
+            return true;
+        // opt cannot keep a required pass to one function.
+        if (step_.start.runReason == RunReason::Required && step_.start.level == Level::Function)
+            if (const std::string function = canonicalFunction(wanted, unit_); !function.empty())
+                report_.isOnlyAboutUnit = function == canonicalFunction(got, unit_);
+        return report_.isOnlyAboutUnit;
+    }
+
+    const Document &document_;
+    Document exporter_;
+    std::shared_ptr<const Trace> trace_;
+    const Step &step_;
+    std::string unit_;
+    ProgressCallback activity_;
+    QTemporaryDir work_{temporaryTemplate("report")};
+    BugReport report_;
+    ReproducerPlan plan_;
+    std::map<QString, std::optional<Failure>> provided_;
+    std::optional<Failure> afterFailure_;
+    std::optional<Failure> writeFailure_; ///< A report must not silently lack a module.
+    bool isUnknownPass_ = false;          ///< To the command that was checked last.
+    bool needsOwnPlugin_ = false;
+};
+
+} // namespace
+
+std::optional<StepIndex> failedStep(const Document &document) {
+    const std::shared_ptr<const Trace> trace = document.run() ? document.run()->trace() : nullptr;
+    return trace && (*trace)[trace->latest()].failed ? std::optional(trace->latest()) : std::nullopt;
+}
+
+Task<Result<BugReport>> saveBugReport(const Document &document, StepIndex step, QString folder,
+                                      ProgressCallback activity, std::optional<ModuleTest> test) {
+    if (const QString why = document.whyReadOnly(); !why.isEmpty())
+        co_return Failure{why.toStdString()};
+    const std::shared_ptr<const Trace> trace = document.run()->trace();
+    if (step > document.run()->reached())
+        co_return noSuchStep(step, document.run()->reached());
+    if (step == StepIndex::Input)
+        co_return Failure{"step 0 is the input, and a report is about a pass", Failure::Kind::Usage};
+    if (const RunReason runReason = (*trace)[step].start.runReason;
+        runReason == RunReason::SkippedByUser || runReason == RunReason::Edit)
+        co_return Failure{describeStep(*trace, step) +
+                          (runReason == RunReason::Edit ? " is your own edit" : " is skipped") +
+                          ", so there is no pass to report on"};
+    if (const std::optional<Failure> failure = whyNoReportFolder(folder))
+        co_return *failure;
+    Investigation investigation(document, step, std::move(activity), std::move(test));
+    co_return co_await investigation.run(folder);
+}
+
+Task<ScriptResult> runReproducer(const BugReport &report, const Reproducer &reproducer, QString folder,
+                                 bool symbolises) {
+    QFile::remove(QDir(folder).filePath(reproducer.output));
+    return runScript(
+        {.text = "ulimit -c 0; ulimit -d " + std::to_string(kilobytesOf(report.limits)) +
+                 (symbolises ? "; " : "; export LLVM_DISABLE_SYMBOLIZATION=1; ") +
+                 reproducer.text(report.signature),
+         .folder = std::move(folder),
+         .seconds = report.signature.kind == FailureSignature::Kind::Hang ? 0 : report.limits.seconds,
+         .readable = report.readable});
+}
+
+} // namespace irscope

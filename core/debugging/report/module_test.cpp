@@ -1,0 +1,58 @@
+#include "debugging/report/module_test.h"
+
+#include "debugging/report/reproducer.h"
+#include "io/shell.h"
+#include "pipeline/llvm_options.h"
+#include "pipeline/stages.h"
+
+#include <QFileInfo>
+
+#include <algorithm>
+
+namespace irscope {
+
+Result<ModuleTest> moduleTestOf(const Document &document, const BisectOptions &order) {
+    const Settings &settings = document.settings();
+    if (QString::fromStdString(order.command).trimmed().isEmpty())
+        return Failure{"the test command is empty", Failure::Kind::Usage};
+    if (document.input().language() != Language::Llvm)
+        return Failure{"a report with --test needs LLVM IR, not SPIR-V", Failure::Kind::Usage};
+    const std::string extension =
+        order.extension.isEmpty() ? "ll" : order.extension.section('.', -1).toLower().toStdString();
+    const bool isGpu = isGpuTarget(settings.target);
+    std::vector<std::string> converter;
+    if (extension == "ll" || extension == "bc") {
+        converter = {llvmProgram("opt")};
+        if (extension == "ll")
+            converter.emplace_back("-S");
+    } else if ((extension == "s" || extension == "o") && !isGpu) {
+        converter = {llvmProgram("llc"), "-O" + std::to_string(settings.codegenLevel),
+                     "-relocation-model=pic", extension == "o" ? "-filetype=obj" : "-filetype=asm"};
+        std::ranges::copy(optionsForLlcOnExport(settings.llvmOptions), std::back_inserter(converter));
+    } else {
+        return Failure{std::string("in a report, --as takes ") +
+                           (isGpu ? "ll or bc for a GPU target" : "ll, bc, s or o") + ", not " + extension,
+                       Failure::Kind::Usage};
+    }
+    const std::string file = "\"$folder/module." + extension + '"';
+    std::string script =
+        "#!/bin/sh\n"
+        "# Runs the test on the module in $1. Start it in the folder that the test expects.\n"
+        "folder=$(mktemp -d) || exit 125\n"
+        "trap 'rm -rf \"$folder\"' EXIT\n"
+        "case $1 in\n";
+    script += "*." + extension + ") cp -- \"$1\" " + file + " ;;\n";
+    script += "*) " + shellJoin(converter) + " -o " + file + " <\"$1\" ;;\nesac || exit 125\n";
+    script += shellJoin({"/bin/sh", "-c", bindFile(order.command), "sh"}) + ' ' + file + '\n';
+    return ModuleTest{order.command, std::move(script), order.folder, order.seconds};
+}
+
+Task<ScriptResult> runTest(const ModuleTest &test, QString module) {
+    Script script{test.script, {QFileInfo(module).absoluteFilePath()}, test.folder, test.seconds.value_or(0)};
+    ScriptResult end = co_await runScript(std::move(script));
+    if (end.timedOut)
+        end.status = ModuleTest::statusOfHang;
+    co_return end;
+}
+
+} // namespace irscope

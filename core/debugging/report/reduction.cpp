@@ -1,0 +1,170 @@
+#include "debugging/report/reduction.h"
+
+#include "debugging/report/report_files.h"
+#include "document/files.h"
+#include "io/paths.h"
+#include "io/shell.h"
+#include "io/temporary.h"
+
+#include <QDir>
+#include <QFile>
+#include <QFileInfo>
+#include <QLocale>
+#include <QRegularExpression>
+#include <QTemporaryDir>
+
+#include <algorithm>
+#include <cmath>
+
+namespace irscope {
+namespace {
+
+/// Every try that still hangs takes this long. The result is checked with the full wait.
+constexpr double secondsOfHang = 2;
+
+/// The lines that check for wrong code, once the module is in $folder. The test runs where it was started.
+std::string checkOfWrongCode(const ModuleTest &test, const Reproducer &reproducer) {
+    // Many a smaller module loops for ever.
+    const auto seconds = static_cast<int>(std::ceil(secondsOfHang + 5 * test.secondsToPass));
+    return "run() { (cd \"$start\" && TMPDIR=$folder timeout -k 1 " + std::to_string(seconds) +
+           " /bin/sh \"$here/" + ModuleTest::fileName + "\" \"$folder/$1\") >log 2>&1 </dev/null; }\n{ " +
+           reproducer.text(FailureSignature()) + "; } >log 2>&1 || exit\nrun " +
+           reproducer.output.toStdString() + "\ntest $? -eq " + std::to_string(test.failingStatus) +
+           " && run " + reproducer.input.name.toStdString() + '\n';
+}
+
+/// For llvm-reduce: succeeds if the module in $1 has the report's failure.
+std::string interestingness(const BugReport &report) {
+    const Reproducer &reproducer = *report.reproducer;
+    FailureSignature signature = report.signature;
+    signature.seconds = std::min(signature.seconds, secondsOfHang);
+    std::string script =
+        "#!/bin/sh\n"
+        "# For llvm-reduce --test: succeeds if the module in $1 fails in the same way.\n" +
+        std::string(report.test ? "start=$PWD here=$(cd -- \"$(dirname -- \"$0\")\" && pwd)\n" : "") +
+        "folder=$(mktemp -d) || exit\n"
+        "trap 'rm -rf \"$folder\"' EXIT\n"
+        "cp -- \"$1\" \"$folder/" +
+        reproducer.input.name.toStdString() +
+        "\" && cd \"$folder\" || exit\n"
+        "ulimit -c 0\n"
+        "export LLVM_DISABLE_SYMBOLIZATION=1\n";
+    // A smaller module may send a pass into an endless loop.
+    if (signature.kind != FailureSignature::Kind::Hang)
+        script += "ulimit -t 120\n";
+    if (report.test)
+        return script + checkOfWrongCode(*report.test, reproducer);
+    script += "{ " + reproducer.text(signature) + "; } >log 2>&1\n" +
+              (signature.status ? "test $? -eq " + std::to_string(*signature.status) : "test $? -ne 0");
+    if (signature.status == 0)
+        script += " &&\n    test ! -s " + reproducer.output.toStdString();
+    for (const QString &pattern : signature.patterns)
+        script += " &&\n    " + shellJoin({"grep", "-aqE", "-e", pattern.toStdString(), "log"});
+    return script + '\n';
+}
+
+Reproducer withInput(Reproducer reproducer, const QString &name) {
+    std::ranges::replace(reproducer.commands.front(), reproducer.input.name.toStdString(),
+                         name.toStdString());
+    reproducer.input.name = name;
+    return reproducer;
+}
+
+std::optional<Failure> keep(BugReport &report, const QString &path) {
+    QFile module(path);
+    if (!module.open(QIODevice::ReadOnly))
+        return Failure{path.toStdString() + ": " + module.errorString().toStdString()};
+    const std::string test = interestingness(report);
+    for (const auto &[name, bytes] : {std::pair(report.reduced.name, module.readAll()),
+                                      {"reproduce-reduced.sh", scriptFor(report.reduced.command)},
+                                      {"interesting.sh", QByteArray::fromStdString(test)}})
+        if (std::optional<Failure> failure = addToReport(report, name, bytes))
+            return failure;
+    // The text is read again, since the user may have added to the report by now.
+    const QString textPath = QDir(report.folder).filePath("report.md");
+    QFile text(pathForQt(textPath));
+    const QByteArray lines = "- `" + report.reduced.name.toUtf8() +
+                             "`: a smaller module from llvm-reduce, checked to fail in the same way\n"
+                             "- `reproduce-reduced.sh`: the command for it\n"
+                             "- `interesting.sh`: the test that llvm-reduce was given\n";
+    const QByteArray old = text.exists() && text.open(QIODevice::ReadOnly) ? text.readAll() : QByteArray();
+    if (text.error() != QFile::NoError)
+        return Failure{textPath.toStdString() + ": cannot read it: " + text.errorString().toStdString()};
+    return writeFile(textPath, (old + lines).toStdString());
+}
+
+} // namespace
+
+std::string whyNotReducible(const BugReport &report) {
+    if (!report.signature && !report.test)
+        return "the step does not fail. For wrong code, give irscope-cli report a command with --test";
+    if (!report.reproduces)
+        return "no command reproduces the failure";
+    return report.reproducer->tool == "spirv-opt" ? "llvm-reduce takes LLVM IR, not SPIR-V" : "";
+}
+
+Task<Result<BugReport>> reduce(BugReport report, ProgressCallback activity, std::stop_token stop) {
+    if (const std::string why = whyNotReducible(report); !why.empty())
+        co_return Failure{"it cannot be reduced: " + why};
+    const QTemporaryDir work(temporaryTemplate("reduce"));
+    if (!work.isValid())
+        co_return temporaryFolderFailure(work);
+    if (std::optional<Failure> failure = writeFile(work.filePath("interesting.sh"), interestingness(report)))
+        co_return std::move(*failure);
+    if (report.test)
+        if (std::optional<Failure> failure =
+                writeFile(work.filePath(ModuleTest::fileName), report.test->script))
+            co_return std::move(*failure);
+    const QFileInfo input(
+        pathForQt(absolutePath(QDir(report.folder).filePath(report.reproducer->input.name))));
+    const Reproducer smaller = withInput(*report.reproducer, "reduced." + input.suffix());
+    const QString result = QDir(work.path()).absoluteFilePath(smaller.input.name);
+
+    QString stage = QObject::tr("Starting llvm-reduce");
+    activity(stage);
+    Script script{"export TMPDIR=\"$3\"; " + shellJoin({llvmProgram("llvm-reduce")}) +
+                      R"( --test=/bin/sh --test-arg="$3/interesting.sh" -o "$2" "$1")",
+                  {input.filePath(), result, QDir(work.path()).absolutePath()},
+                  report.test ? report.test->folder : work.path()};
+    script.stop = std::move(stop);
+    // The user's own test may need any file.
+    if (report.readable && !report.test)
+        script.readable.emplace(*report.readable).push_back(input.filePath().toStdString());
+    script.printed = [&](const QByteArray &bytes) {
+        static const QRegularExpression heading(R"(^\*\*\* (.*?)\.*$)", QRegularExpression::MultilineOption);
+        for (const QRegularExpressionMatch &match : heading.globalMatch(QString::fromUtf8(bytes)))
+            stage = match.captured(1);
+        const QFileInfo best(result);
+        activity(QObject::tr("%L1 of %L2 bytes left. %3")
+                     .arg(best.size() > 0 ? best.size() : input.size())
+                     .arg(input.size())
+                     .arg(stage));
+    };
+    const std::stop_token stopped = script.stop;
+    const ScriptResult end = co_await runScript(std::move(script));
+    // Even a llvm-reduce that has crashed leaves its best so far.
+    if (QFileInfo(result).size() == 0)
+        co_return Failure{stopped.stop_requested()
+                              ? "llvm-reduce was stopped before it had a smaller module"
+                              : "llvm-reduce gave no smaller module (" + end.describeExit() + "):\n" +
+                                    QString::fromStdString(end.output).trimmed().right(1000).toStdString()};
+
+    activity(QObject::tr("Checking the smaller module"));
+    const ScriptResult again = co_await runReproducer(report, smaller, work.path(), false);
+    bool failsAlike = report.signature.matches(again);
+    if (report.test) {
+        const ScriptResult before = co_await runTest(*report.test, result);
+        const ScriptResult after = co_await runTest(*report.test, work.filePath(smaller.output));
+        failsAlike = again.status == 0 && before.status == 0 && after.status == report.test->failingStatus;
+    }
+    if (!failsAlike)
+        co_return Failure{"the module that llvm-reduce left does not give " + report.sameness() +
+                          ", so it is not kept"};
+    report.reduced = {smaller.input.name, smaller.text(report.signature), input.size(),
+                      QFileInfo(result).size()};
+    if (auto failure = co_await inBackground<std::optional<Failure>>([&] { return keep(report, result); }))
+        co_return std::move(*failure);
+    co_return report;
+}
+
+} // namespace irscope

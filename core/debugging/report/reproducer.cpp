@@ -1,0 +1,325 @@
+#include "debugging/report/reproducer.h"
+
+#include "debugging/bisect/step_facts.h"
+#include "io/installation.h"
+#include "io/shell.h"
+#include "pipeline/edit.h"
+#include "pipeline/llvm_options.h"
+#include "pipeline/spirv_flags.h"
+#include "pipeline/stages.h"
+#include "pipeline/text.h"
+
+#include <QFileInfo>
+#include <QRegularExpression>
+#include <QStandardPaths>
+
+#include <algorithm>
+#include <array>
+#include <set>
+
+namespace irscope {
+namespace {
+
+using Words = std::vector<std::string>;
+using enum Reproducer::Scope;
+
+void append(Words &words, const Words &more) {
+    words.insert(words.end(), more.begin(), more.end());
+}
+
+/// The containers around a node, outermost first, and then the node.
+std::vector<const PassNode *> pathTo(const std::vector<PassNode> &nodes, NodeId id) {
+    for (const PassNode &node : nodes) {
+        std::vector<const PassNode *> path = pathTo(node.children, id);
+        if (node.id == id || !path.empty()) {
+            path.insert(path.begin(), &node);
+            return path;
+        }
+    }
+    return {};
+}
+
+class Planner {
+public:
+    Planner(const Settings &settings, const Trace &trace, StepIndex step, const FailureSignature &signature)
+        : settings_(settings), pipeline_(settings.pipeline), trace_(trace), step_(step),
+          start_(trace[step].start), symptom_(signature), stages_(pipeline_, trace),
+          kernel_(trace[start_.kernel]), path_(pathTo(pipeline_.passes, start_.node)) {}
+
+    ReproducerPlan plan() {
+        switch (stages_[step_]) {
+        case Stage::Optimise:
+        case Stage::Lower:
+            planOpt();
+            break;
+        case Stage::Generate:
+            planLlc();
+            break;
+        case Stage::Repair:
+            plan_.before = {{"before.spvasm", previous(step_), ExportFormat::AsShown}};
+            plan_.after = {"after.spvasm", step_, ExportFormat::AsShown};
+            break;
+        case Stage::OptimiseSpirv:
+            planSpirvOpt();
+        }
+        if (symptom_ &&
+            (symptom_.kind != FailureSignature::Kind::Invalid || plan_.after.format != ExportFormat::AsShown))
+            plan_.after = {};
+        return std::move(plan_);
+    }
+
+private:
+    /// The last step before this one that is of an earlier stage than `stage`.
+    [[nodiscard]] StepIndex lastBefore(Stage stage) const {
+        StepIndex step = step_;
+        while (step != StepIndex::Input && stages_[step] >= stage)
+            step = previous(step);
+        return step;
+    }
+
+    /// Text is for people. Only bitcode keeps the order of uses, on which a pass may depend.
+    static std::array<ModuleFile, 2> irFiles(const QString &stem, StepIndex step) {
+        return {{{stem + ".ll", step, ExportFormat::Text}, {stem + ".bc", step, ExportFormat::Bitcode}}};
+    }
+
+    [[nodiscard]] Words targetFlags() const {
+        Words flags;
+        if (!settings_.target.empty() && settings_.target != "native" && !isGpuTarget(settings_.target))
+            flags.push_back("-mtriple=" + settings_.target);
+        if (!settings_.cpu.empty())
+            flags.push_back("-mcpu=" + settings_.cpu);
+        if (!settings_.features.empty())
+            flags.push_back("-mattr=" + settings_.features);
+        return flags;
+    }
+
+    [[nodiscard]] Words withPlugins(const std::string &tool) const {
+        Words words = {llvmProgram(tool)};
+        // A plugin may define some of the options.
+        for (const std::string &plugin : settings_.plugins)
+            words.push_back("-load-pass-plugin=" + plugin);
+        append(words, (tool == "llc" ? optionsForLlcOnExport : optionsForOptOnExport)(settings_.llvmOptions));
+        return words;
+    }
+
+    [[nodiscard]] Reproducer opt(Reproducer::Scope scope, const std::string &passes,
+                                 const ModuleFile &input) const {
+        Words words = withPlugins("opt");
+        // The module names its triple, and each function its CPU. opt would write these flags into the
+        // functions a second time, and so make a change of its own.
+        if (symptom_)
+            append(words, targetFlags());
+        if (symptom_.kind == FailureSignature::Kind::Invalid)
+            words.emplace_back("-verify-each");
+        append(words, {"-passes=" + passes, input.name.toStdString(), "-S", "-o", "out.ll"});
+        return {scope, "opt", {words}, input, "out.ll"};
+    }
+
+    /// In the fewest adaptors that can run it.
+    [[nodiscard]] std::string onePass() const {
+        const PassNode &node = *path_.back();
+        const std::string pass =
+            node.isContainer() ? trace_[start_.pass] : printPipeline(node.name, node.parameters);
+        if (start_.level != Level::Loop)
+            return start_.level == Level::Module ? pass : nameOf(start_.level) + ('(' + pass + ')');
+        const auto adaptor = std::ranges::find(path_, Level::Loop, &PassNode::inner);
+        return "function(" + (adaptor == path_.end() ? "loop-mssa" : (*adaptor)->name) + '(' + pass + "))";
+    }
+
+    /// The executions of optional passes as far as the step, as opt counts them, less those that are skipped.
+    /// In a preset opt also counts the wrapper around the inliner's walk, which irscope has taken apart.
+    [[nodiscard]] std::string intervals(bool isPreset) const {
+        std::set<NodeId> inliners;
+        forEachNode(pipeline_.passes, [&](const PassNode &node) {
+            if (isPreset && node.stage == Stage::Optimise && node.name == "inline" &&
+                node.parameters.find("only-mandatory") == std::string::npos)
+                inliners.insert(node.id);
+        });
+        std::string text;
+        std::uint32_t first = 1;
+        std::uint32_t count = 0;
+        const auto close = [&](std::uint32_t last) {
+            if (first <= last)
+                text += (text.empty() ? "" : ",") + std::to_string(first) +
+                        (first < last ? '-' + std::to_string(last) : "");
+            first = last + 2;
+        };
+        for (StepIndex step{1}; step <= step_; step = next(step)) {
+            const RunReason runReason = trace_[step].start.runReason;
+            count += inliners.erase(trace_[step].start.node);
+            count += runReason != RunReason::Required && runReason != RunReason::Edit;
+            if (runReason == RunReason::SkippedByUser || runReason == RunReason::SkippedByOption)
+                close(count - 1);
+        }
+        close(count);
+        return text.empty() ? "0" : text;
+    }
+
+    [[nodiscard]] Words prefixes() const {
+        const std::vector<PassNode> nodes(pipeline_.passes.data(), path_.front() + 1);
+        Words texts = {printPipeline(nodes)};
+        // A preset has settings, and passes of plugins, that its printed form loses.
+        const Result<std::vector<PipelineElement>> typed = parsePipeline(pipeline_.source);
+        if (typed && !typed->empty() && isUnedited(pipeline_)) {
+            const std::string lowering =
+                printPipeline(passesIn({.passes = nodes}, Stage::Lower, Stage::Lower));
+            texts.insert(texts.begin(), printPipeline(*typed) + (lowering.empty() ? "" : ',' + lowering));
+        }
+        texts.erase(std::ranges::unique(texts).begin(), texts.end());
+        return texts;
+    }
+
+    void planOpt() {
+        const auto [text, bitcode] = irFiles("before", previous(step_));
+        plan_.before = {text};
+        plan_.after = {"after.ll", step_, ExportFormat::AsShown};
+        if (path_.empty())
+            return;
+        std::string passes = onePass();
+        plan_.candidates.push_back(opt(OnePass, passes, text));
+        // Passes below the module use this analysis only if it is there already.
+        bool hasGlobalsAa = false;
+        forEachNode(pipeline_.passes, [&](const PassNode &node) {
+            hasGlobalsAa |= node.name == "require" && node.parameters == "globals-aa";
+        });
+        plan_.candidates.push_back(opt(OnePass, passes, bitcode));
+        if (hasGlobalsAa && start_.level != Level::Module)
+            plan_.candidates.push_back(opt(OnePass, "require<globals-aa>," + passes, bitcode));
+        static const QRegularExpression preset("(default|lto|lto-pre-link)<O");
+        for (const ModuleFile &input : irFiles("input", StepIndex::Input))
+            for (const std::string &prefix : prefixes())
+                plan_.candidates.emplace_back(opt(Prefix, prefix, input))
+                    .limitTo(intervals(QString::fromStdString(prefix).contains(preset)));
+    }
+
+    [[nodiscard]] Reproducer llcForSpirv(const ModuleFile &input) const {
+        Reproducer reproducer{BackEnd, "llc", {}, input, "out.spvasm"};
+        const bool isVulkan = settings_.target == "vulkan";
+        std::string module = input.name.toStdString();
+        if (!kernel_.empty())
+            reproducer.commands.push_back({llvmProgram("opt"), ownPluginFlag(),
+                                           "-passes=keep-kernel<name=" + kernel_ + '>',
+                                           std::exchange(module, "out.bc"), "-o", "out.bc"});
+        Words &llc = reproducer.commands.emplace_back(withPlugins("llc"));
+        append(llc, {"-O" + std::to_string(isVulkan ? 0 : settings_.codegenLevel), "-filetype=obj", module,
+                     "-o", "out.spv"});
+        reproducer.commands.push_back({"spirv-dis", "out.spv", "-o", "out.spvasm"});
+        if (symptom_.kind == FailureSignature::Kind::Invalid)
+            reproducer.commands.push_back({"spirv-val", "--target-env",
+                                           isVulkan ? "vulkan" + settings_.vulkanVersion : "spv1.6",
+                                           "out.spv"});
+        return reproducer;
+    }
+
+    [[nodiscard]] Reproducer llcForMachine(const ModuleFile &input) const {
+        Words words = withPlugins("llc");
+        append(words, targetFlags());
+        words.push_back("-O" + std::to_string(settings_.codegenLevel));
+        if (!hasOption(settings_.llvmOptions, "relocation-model"))
+            words.emplace_back("-relocation-model=pic");
+        if (symptom_ && settings_.verifyEach)
+            words.emplace_back("-verify-machineinstrs");
+        if (!symptom_)
+            append(words, {"-print-before=" + trace_[start_.pass], "-print-after=" + trace_[start_.pass]});
+        if (!symptom_ && start_.level >= Level::Function)
+            words.push_back("-filter-print-funcs=" + trace_[start_.unit]);
+        append(words, {input.name.toStdString(), "-o", "out.s"});
+        return {BackEnd, "llc", {words}, input, "out.s"};
+    }
+
+    void planLlc() {
+        const bool isGpu = isGpuTarget(settings_.target);
+        const std::array<ModuleFile, 2> inputs = irFiles("before", lastBefore(Stage::Generate));
+        plan_.before = {inputs.front()};
+        plan_.after = isGpu ? ModuleFile{"after.spvasm", step_, ExportFormat::AsShown}
+                            : ModuleFile{"after.s", lastStep, ExportFormat::Assembly};
+        for (const ModuleFile &input : inputs)
+            plan_.candidates.push_back(isGpu ? llcForSpirv(input) : llcForMachine(input));
+    }
+
+    [[nodiscard]] Reproducer spirvOpt(Reproducer::Scope scope, StepIndex from, const QString &name) const {
+        Words words = {"spirv-opt"};
+        if (settings_.target == "vulkan" && pipeline_.language == Language::Llvm)
+            words.push_back("--target-env=vulkan" + settings_.vulkanVersion);
+        append(words, pipeline_.spirvOptions);
+        if (symptom_.kind == FailureSignature::Kind::Invalid)
+            words.emplace_back("--validate-after-all");
+        for (StepIndex step = next(from); step <= step_; step = next(step))
+            if (const PassNode *node = findNode(pipeline_, trace_[step].start.node);
+                node && !trace_[step].skipped())
+                words.push_back(argumentFor({node->name, node->parameters}));
+        append(words, {name.toStdString(), "-o", "out.spv"});
+        return {scope, "spirv-opt", {words}, {name, from, ExportFormat::Spirv, kernel_}, "out.spv"};
+    }
+
+    void planSpirvOpt() {
+        const StepIndex before = previous(step_);
+        plan_.before = {{"before.spv", before, ExportFormat::Spirv, kernel_},
+                        {"before.spvasm", before, ExportFormat::SpirvText, kernel_}};
+        plan_.after = symptom_ ? ModuleFile{"after.spvasm", step_, ExportFormat::AsShown}
+                               : ModuleFile{"after.spv", step_, ExportFormat::Spirv, kernel_};
+        plan_.candidates = {spirvOpt(OnePass, before, "before.spv")};
+        if (const StepIndex first = lastBefore(Stage::OptimiseSpirv); first != before)
+            plan_.candidates.push_back(spirvOpt(Prefix, first, "input.spv"));
+    }
+
+    const Settings &settings_;
+    const Pipeline &pipeline_;
+    const Trace &trace_;
+    StepIndex step_;
+    const StepStart &start_;
+    const FailureSignature &symptom_;
+    StageIndex stages_;
+    std::string kernel_;
+    std::vector<const PassNode *> path_;
+    ReproducerPlan plan_;
+};
+
+} // namespace
+
+std::string Reproducer::text(const FailureSignature &signature) const {
+    std::string text;
+    if (signature.kind == FailureSignature::Kind::OutOfMemory)
+        text = "ulimit -d " + std::to_string(signature.kilobytes);
+    for (const Words &command : commands) {
+        text += text.empty() ? "" : " && ";
+        // SIGABRT makes LLVM print where it is stuck.
+        if (signature.kind == FailureSignature::Kind::Hang)
+            text += "timeout --foreground -s ABRT -k 30 " + QString::number(signature.seconds).toStdString() +
+                    ' ';
+        text += shellJoin(command);
+    }
+    return text;
+}
+
+void Reproducer::limitTo(const std::string &intervals) {
+    Words &words = commands.front();
+    words.insert(std::ranges::find(words, input.name.toStdString()),
+                 {"-opt-bisect=" + intervals, "-opt-bisect-verbose=false"});
+}
+
+bool Reproducer::addOwnPlugin() {
+    const std::string flag = ownPluginFlag();
+    Words &words = commands.front();
+    if (tool != "opt" || flag.empty() || std::ranges::count(words, flag) > 0)
+        return false;
+    words.insert(words.begin() + 1, flag);
+    return true;
+}
+
+ReproducerPlan planReproducers(const Settings &settings, const Trace &trace, StepIndex step,
+                               const FailureSignature &signature) {
+    return Planner(settings, trace, step, signature).plan();
+}
+
+std::string llvmProgram(const std::string &name) {
+    const QFileInfo own(LLVM_TOOLS_DIR "/" + QString::fromStdString(name));
+    const QString versioned = QString::fromStdString(name) + "-" LLVM_MAJOR;
+    for (const QString &shortName : {versioned, QString::fromStdString(name)})
+        if (QFileInfo(QStandardPaths::findExecutable(shortName)).canonicalFilePath() ==
+            own.canonicalFilePath())
+            return shortName.toStdString();
+    return (own.exists() ? own.filePath() : versioned).toStdString();
+}
+
+} // namespace irscope

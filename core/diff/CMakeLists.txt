@@ -1,1 +1,0 @@
-irscope_library(diff USES irscope_model)

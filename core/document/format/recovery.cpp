@@ -1,0 +1,60 @@
+#include "document/format/recovery.h"
+
+#include "document/files.h"
+
+#include <QDir>
+#include <QUuid>
+
+namespace irscope {
+
+Recovery::Recovery(const QString &folder) : Recovery(folder, QUuid::createUuid().toString(QUuid::Id128)) {}
+
+Recovery::Recovery(const QString &folder, const QString &name)
+    : stem_(QDir(folder).filePath(name)), lock_(stem_ + ".lock") {
+    lock_.setStaleLockTime(0); // Only the death of its holder frees it.
+    writer_.setMaxThreadCount(1);
+}
+
+std::vector<std::unique_ptr<Recovery>> Recovery::orphansIn(const QString &folder) {
+    std::vector<std::unique_ptr<Recovery>> orphans;
+    for (const QFileInfo &file : QDir(folder).entryInfoList({"*.irscope"}, QDir::Files, QDir::Time))
+        if (std::unique_ptr<Recovery> found(new Recovery(folder, file.completeBaseName()));
+            found->lock_.tryLock())
+            orphans.push_back(std::move(found));
+    return orphans;
+}
+
+void Recovery::write(SavedDocument saved, const Origin &origin, std::function<void(const Failure &)> failed) {
+    writer_.clear();
+    writer_.start([this, saved = std::move(saved), origin, failed = std::move(failed)]() mutable {
+        const QString folder = QFileInfo(stem_).path();
+        if (QDir().mkpath(folder))
+            QFile::setPermissions(folder, QFile::ReadOwner | QFile::WriteOwner | QFile::ExeOwner);
+        if (!lock_.isLocked())
+            lock_.tryLock();
+        const bool isConfined = saved.input.confined || (saved.baseline && saved.baseline->input.confined);
+        const QString note = origin.file + QChar(0) + origin.input + QChar(0) + (isConfined ? "" : "trusted");
+        std::optional<Failure> failure = writeFile(stem_ + ".origin", note.toStdString());
+        if (!failure)
+            failure = writeSaved(path(), std::move(saved));
+        if (failure)
+            failed(*failure);
+    });
+}
+
+void Recovery::remove() {
+    writer_.clear();
+    writer_.start([this] {
+        QFile::remove(path());
+        QFile::remove(stem_ + ".origin");
+    });
+}
+
+Recovery::Origin Recovery::origin() const {
+    QFile file(stem_ + ".origin");
+    const QByteArrayList parts = (file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray()).split('\0');
+    return {QString::fromUtf8(parts.value(0)), QString::fromUtf8(parts.value(1)),
+            parts.value(2) == "trusted"};
+}
+
+} // namespace irscope

@@ -1,0 +1,190 @@
+/// The keys and words of the .irscope format, which reading and writing share.
+///
+/// They are a promise to every later release. A struct with a field that is not listed here does not compile,
+/// and nor does an enum with a value that has no word.
+#pragma once
+
+#include "base/fields.h"
+#include "document/format/saved.h"
+
+#include <tuple>
+
+namespace irscope::saved_keys {
+
+enum class Presence : std::uint8_t {
+    UnlessDefault,
+    Written, ///< Always, so that the file keeps its meaning if the program's default changes.
+    Required,
+    Never,
+};
+
+template <class T, class Field>
+struct Key {
+    const char *name;
+    Field T::*field;
+    Presence presence;
+};
+
+template <class T, class Field>
+constexpr Key<T, Field> key(const char *name, Field T::*field, Presence presence = Presence::UnlessDefault) {
+    return {name, field, presence};
+}
+
+template <class T, class... Fields>
+constexpr auto all(Key<T, Fields>... keys) {
+    static_assert(sizeof...(keys) == fieldCount<T>(),
+                  "Give the new field a key here and in docs/documents.md, and raise savedFormat. If it can "
+                  "reach outside the document, add it to trust.cpp.");
+    return std::tuple(keys...);
+}
+
+using enum Presence;
+
+constexpr auto keysOf(const Input &) {
+    return all(key("name", &Input::name, Required), key("kind", &Input::format, Written),
+               key("text", &Input::bytes, Required), key("path", &Input::path, Never),
+               key("stream", &Input::stream, Never), key("confined", &Input::confined, Never));
+}
+
+constexpr auto keysOf(const StepKey &) {
+    return all(key("node", &StepKey::node), key("pass", &StepKey::pass), key("unit", &StepKey::unit),
+               key("occurrence", &StepKey::occurrence));
+}
+
+constexpr auto keysOf(const Adaptor &) {
+    return all(key("family", &Adaptor::splitGroup, Required), key("name", &Adaptor::name, Required),
+               key("parameters", &Adaptor::parameters), key("inner", &Adaptor::inner));
+}
+
+constexpr auto keysOf(const PassNode &) {
+    using T = PassNode;
+    return all(key("id", &T::id, Required), key("name", &T::name, Required),
+               key("parameters", &T::parameters), key("enabled", &T::enabled), key("level", &T::level),
+               key("stage", &T::stage), key("required", &T::required), key("origin", &T::sourceIndex),
+               key("unspelt", &T::hiddenOptions), key("moved", &T::moved), key("home", &T::originalParents),
+               key("home_after", &T::originalPredecessor), key("family", &T::splitGroup),
+               key("inner", &T::inner), key("passes", &T::children));
+}
+
+constexpr auto keysOf(const Pipeline &) {
+    using T = Pipeline;
+    return all(key("source", &T::source, Written), key("opened", &T::expanded), key("passes", &T::passes),
+               key("last_id", &T::lastId), key("lowered_for", &T::loweredFor),
+               key("spirv_opened", &T::spirvExpanded), key("spirv_options", &T::spirvOptions),
+               key("text_when_opened", &T::expandedText), key("names_when_opened", &T::expandedNames),
+               key("language", &T::language, Never));
+}
+
+constexpr auto keysOf(const FunctionEdit &) {
+    return all(key("after", &FunctionEdit::after), key("function", &FunctionEdit::function, Required),
+               key("text", &FunctionEdit::text, Required));
+}
+
+constexpr auto keysOf(const Isolation &) {
+    return all(key("function", &Isolation::function));
+}
+
+constexpr auto keysOf(const Settings &) {
+    using T = Settings;
+    return all(key("target", &T::target), key("cpu", &T::cpu), key("features", &T::features),
+               key("codegen_level", &T::codegenLevel, Written),
+               key("vulkan_version", &T::vulkanVersion, Written), key("spirv_passes", &T::spirvPasses),
+               key("compiler_flags", &T::compilerFlags), key("llvm_options", &T::llvmOptions),
+               key("plugins", &T::plugins), key("strip_optnone", &T::stripOptnone),
+               key("verify_each", &T::verifyEach), key("isolation", &T::isolation), key("skips", &T::skips),
+               key("edits", &T::edits), key("pipeline", &T::pipeline, Written));
+}
+
+constexpr auto keysOf(const Bookmark &) {
+    return all(key("step", &Bookmark::step), key("base", &Bookmark::base),
+               key("compares_runs", &Bookmark::comparesRuns), key("function", &Bookmark::function),
+               key("block", &Bookmark::block), key("value", &Bookmark::value), key("view", &Bookmark::view),
+               key("pane", &Bookmark::pane));
+}
+
+constexpr auto keysOf(const Note &) {
+    return all(key("title", &Note::title), key("text", &Note::text), key("place", &Note::bookmark));
+}
+
+constexpr auto keysOf(const SavedRun &) {
+    return all(key("input", &SavedRun::input, Required), key("settings", &SavedRun::settings, Written),
+               key("compiled", &SavedRun::compiled));
+}
+
+constexpr auto keysOf(const Saved &) {
+    return all(key("title", &Saved::title), key("notes", &Saved::notes), key("selection", &Saved::selection),
+               key("input", &Saved::input, Required), key("settings", &Saved::settings, Written),
+               key("compiled", &Saved::compiled), key("baseline", &Saved::baseline));
+}
+
+// Each gives null for the first number past its enum's values.
+
+constexpr const char *wordFor(Input::Format format) {
+    switch (format) {
+    case Input::Format::Ir:
+        return "ir";
+    case Input::Format::C:
+        return "c";
+    case Input::Format::Cxx:
+        return "c++";
+    case Input::Format::OpenCl:
+        return "opencl";
+    case Input::Format::Spirv:
+        return "spirv";
+    case Input::Format::Glsl:
+        return "glsl";
+    case Input::Format::Log:
+        return "log";
+    }
+    return nullptr;
+}
+
+constexpr const char *wordFor(Level level) {
+    switch (level) {
+    case Level::Module:
+        return "module";
+    case Level::Scc:
+        return "cgscc";
+    case Level::Function:
+        return "function";
+    case Level::Loop:
+        return "loop";
+    }
+    return nullptr;
+}
+
+constexpr const char *wordFor(Stage stage) {
+    switch (stage) {
+    case Stage::Optimise:
+        return "optimise";
+    case Stage::Lower:
+        return "lower";
+    case Stage::Generate:
+        return "generate";
+    case Stage::Repair:
+        return "repair";
+    case Stage::OptimiseSpirv:
+        return "optimise-spirv";
+    }
+    return nullptr;
+}
+
+template <class T>
+concept Keyed = requires(const T &value) { keysOf(value); };
+
+template <class T>
+concept Worded = requires(T value) { wordFor(value); };
+
+/// Calls `visit` with each key that a file can have.
+template <Keyed T, class Visitor>
+void forEachKey(const T &value, const Visitor &visit) {
+    const auto one = [&](const auto &each) {
+        // Not saved, and not fit to be: it has no words.
+        if constexpr (!std::is_same_v<decltype(each.field), Language Pipeline::*>)
+            if (each.presence != Never)
+                visit(each);
+    };
+    std::apply([&](const auto &...keys) { (one(keys), ...); }, keysOf(value));
+}
+
+} // namespace irscope::saved_keys

@@ -1,0 +1,1 @@
+irscope_library(PRECOMPILED qt_core USES irscope_base Qt6::Core)

@@ -1,0 +1,88 @@
+/// The records that a worker sends. A trace is built from them.
+#pragma once
+
+#include "base/result.h"
+#include "model/code.h"
+#include "model/geometry.h"
+#include "model/pass_tree.h"
+#include "model/step.h"
+
+#include <variant>
+
+namespace irscope {
+
+/// Records that add to a trace. Each table's entries are numbered in the order in which they arrive.
+/// Versions and removals belong to the step that started last, even after its end.
+namespace record {
+
+struct Text {
+    std::string text;
+};
+
+struct Removed {
+    ValueId id{};
+};
+
+struct ModuleOrder {
+    std::vector<ValueId> members; ///< All parts of the module, as they are printed.
+};
+
+struct StepEnd {
+    std::uint32_t microseconds = 0;
+    bool changedWithoutDump = false;
+};
+
+/// What the current step wrote to standard output and standard error.
+struct Output {
+    std::string text;
+    std::uint64_t bytesRead = 0; ///< Of all the worker has written so far.
+};
+
+/// What the worker is about to do outside the steps, such as "compiling a.c".
+struct Phase {
+    std::string activity;
+    bool blamesInput = false; ///< If it dies now, that is the input's fault and not a pass's.
+};
+
+/// The module that a source file was compiled to, so that the next run need not compile it.
+struct Compiled {
+    std::string module;
+};
+
+struct Warning {
+    std::string message;
+};
+
+/// One file of an export.
+struct Exported {
+    std::string bytes;
+    std::string kernel;       ///< Where each has a module of its own.
+    ResourceFacts reflection; ///< What a SPIR-V module declares.
+};
+
+struct Catalogue {
+    std::vector<CataloguedPass> passes;
+};
+
+/// How much of an input of known size has been read.
+struct Progress {
+    std::uint64_t done = 0;
+    std::uint64_t total = 0;
+};
+
+/// A copy of the worker has paused at this point of the stream, and a later run can go on from it.
+struct Checkpoint {
+    std::uint32_t milliseconds = 0; ///< That a run from the start takes to get here.
+};
+
+struct Done {};
+
+} // namespace record
+
+using Record =
+    std::variant<record::Text, LineTemplate, Instruction, Annotation, Block, Version, record::Removed,
+                 record::ModuleOrder, StepStart, record::StepEnd, record::Output, Remark, record::Phase,
+                 record::Compiled, Pipeline, record::Warning, record::Exported, Geometry, record::Catalogue,
+                 Replacement, record::Progress, record::Checkpoint, Failure, record::Done>;
+
+} // namespace irscope

@@ -1,0 +1,361 @@
+#include "render/cfg/picture.h"
+
+#include "render/routes.h"
+#include "syntax/machine_text.h"
+
+#include <QPainter>
+#include <QPainterPath>
+
+#include <cmath>
+
+namespace irscope {
+namespace {
+
+constexpr int fontPixels = 12;
+constexpr double advance = 7.2;
+constexpr double rowHeight = 16;
+constexpr double titleHeight = 20;
+constexpr double padding = 5;
+constexpr double signWidth = 11;
+constexpr int widestRow = 64;
+constexpr int widestTitle = 48;
+constexpr double zoomForText = 0.42;
+constexpr double zoomForTitles = 0.1;
+constexpr double zoomForEdges =
+    0.004; ///< Further out, as in a large graph's minimap, they would hide the blocks.
+
+/// Where what is only said about an instruction starts.
+std::size_t startOfMetadata(const Line &line) {
+    const std::optional<Language> language = machineLanguageOf(line);
+    return language ? endOfOperands(line, *language) : line.text.find(", !");
+}
+
+/// The part of a line that is shown: its first row, without indent, and without metadata unless that changed.
+Cell cellOf(const CfgLine &row) {
+    const std::string_view text = row.line->text;
+    const std::size_t begin = std::min(text.find_first_not_of(' '), text.size());
+    std::size_t end = std::min(text.find('\n'), text.size());
+    if (!row.counterpart || machineLanguageOf(*row.line) == Language::Assembly)
+        end = std::clamp(startOfMetadata(*row.line), begin, end);
+    if (end - begin > widestRow)
+        end = begin + widestRow - 1;
+    return {row.line, row.counterpart, std::uint32_t(begin), std::uint32_t(end), row.mark, row.isAfter};
+}
+
+bool isCut(const Cell &cell) {
+    return cell.end < cell.line->text.size() && cell.end != startOfMetadata(*cell.line);
+}
+
+QString omission(const CfgLine &row) {
+    return QStringLiteral("… %1 more").arg(row.omitted);
+}
+
+QString shortened(const QString &text, int columns) {
+    return text.size() > columns ? text.left(columns - 1) + "…" : text;
+}
+
+QString titleOf(const CfgBlock &block) {
+    return shortened(displayName(block.name), widestTitle);
+}
+
+QString noteOf(const CfgBlock &block) {
+    const bool saysItself = block.changeKind == ChangeKind::Same || block.changeKind == ChangeKind::Split ||
+                            block.changeKind == ChangeKind::Merged;
+    const QString note = shortened(displayName(block.note), widestTitle);
+    return saysItself ? note : nameOf(block.changeKind) + (note.isEmpty() ? note : ", " + note);
+}
+
+/// Wide enough for scripts whose characters take two columns.
+int columnsOf(const QString &text) {
+    return int(text.size() +
+               std::ranges::count_if(text, [](QChar c) { return c.unicode() >= 0x1100 && c.isLetter(); }));
+}
+
+/// Where one piece of text needs two fonts, Qt's SVG writer turns the part in the second into outlines.
+void drawName(QPainter &painter, QPointF baseline, const QString &name) {
+    const auto isWide = [](QChar c) { return c.unicode() >= 0x2E80; };
+    for (auto begin = name.begin(); begin != name.end();) {
+        const auto end =
+            std::find_if(begin, name.end(), [&](QChar c) { return isWide(c) != isWide(*begin); });
+        const QString run(begin, end - begin);
+        painter.drawText(baseline, run);
+        baseline.rx() += painter.fontMetrics().horizontalAdvance(run);
+        begin = end;
+    }
+}
+
+bool isGone(ChangeKind changeKind) {
+    return changeKind == ChangeKind::Removed || changeKind == ChangeKind::Merged;
+}
+
+class FlowPainter {
+public:
+    FlowPainter(QPainter &painter, const CfgDiff &flow, const Geometry &geometry, const Theme &theme,
+                const CfgPaintOptions &look)
+        : painter_(painter), flow_(flow), geometry_(geometry), theme_(theme), look_(look),
+          style_(theme, fontPixels) {
+        style_.highlighted = look.highlighted;
+        style_.advance = advance;
+    }
+
+    void paint() {
+        painter_.setRenderHint(QPainter::Antialiasing, look_.zoom >= zoomForTitles);
+        painter_.setFont(style_.font);
+        painter_.setOpacity(look_.progress);
+        for (const Geometry::Region &region : geometry_.regions)
+            paintRegion(region);
+        // Edges that matter go on top of those that they share a trunk with.
+        for (const bool stressed : {false, true})
+            for (std::size_t i = 0; i < flow_.edges.size(); ++i)
+                if (stressed ==
+                    (flow_.edges[i].changeKind != ChangeKind::Same || touchesSelection(flow_.edges[i])))
+                    paintEdge(flow_.edges[i], geometry_.edges[i]);
+        painter_.setOpacity(1);
+        const std::vector<bool> dominated = dominatedBySelection();
+        for (int i = 0; i < std::ssize(flow_.blocks); ++i)
+            if (sees(boxOf(i)))
+                paintBlock(i, dominated[i]);
+        paintDominators();
+    }
+
+private:
+    [[nodiscard]] bool sees(const QRectF &bounds) const {
+        return look_.visible.isEmpty() || look_.visible.intersects(bounds);
+    }
+    [[nodiscard]] QRectF boxOf(int block) const {
+        return toQt(look_.animatedRects.empty() ? geometry_.nodes[block] : look_.animatedRects[block]);
+    }
+    [[nodiscard]] bool touchesSelection(const CfgEdge &edge) const {
+        return edge.from == look_.selected || edge.to == look_.selected;
+    }
+
+    /// At least a pixel wide on the screen. Far out, hairlines are also much quicker to draw.
+    [[nodiscard]] QPen pen(const QColor &colour, double width, Qt::PenStyle dashes = Qt::SolidLine) const {
+        const bool hairline = width * look_.zoom < 1 && (width < 2 || look_.zoom < zoomForTitles);
+        return {colour, hairline ? 0 : std::max(width, 1.5 / look_.zoom * (width >= 2)),
+                look_.zoom < zoomForTitles ? Qt::SolidLine : dashes, Qt::FlatCap};
+    }
+
+    void paintRegion(const Geometry::Region &region) {
+        if (!sees(toQt(region.bounds)))
+            return;
+        QColor shade = theme_.loop;
+        shade.setAlphaF(0.075F);
+        painter_.setBrush(shade);
+        shade.setAlphaF(0.4F);
+        painter_.setPen(QPen(shade, 0));
+        painter_.drawRoundedRect(toQt(region.bounds), 8, 8);
+    }
+
+    void paintEdge(const CfgEdge &edge, const Geometry::Route &route) {
+        if (look_.zoom < zoomForEdges || !sees(boundsOf(route)))
+            return;
+        const bool settled = boxOf(edge.from) == toQt(geometry_.nodes[edge.from]) &&
+                             boxOf(edge.to) == toQt(geometry_.nodes[edge.to]);
+        painter_.setOpacity(settled ? 1 : std::pow(look_.progress, 6));
+        const QColor colour = edge.changeKind != ChangeKind::Same ? theme_.of(edge.changeKind)
+                              : touchesSelection(edge)            ? theme_.accent
+                              : route.back                        ? theme_.loop
+                                                                  : theme_.dimText;
+        const Qt::PenStyle dashes = edge.changeKind == ChangeKind::Removed ? Qt::DashLine
+                                    : route.back                           ? Qt::DashDotLine
+                                    : edge.kind == Edge::Kind::Unwind      ? Qt::DotLine
+                                                                           : Qt::SolidLine;
+        const double width = edge.changeKind == ChangeKind::Added ? 2.6
+                             : touchesSelection(edge)             ? 2
+                             : edge.probability >= 0              ? 0.8 + 1.1 * edge.probability
+                             : route.back                         ? 1.7
+                                                                  : 1.2;
+        drawRoute(painter_, route, pen(colour, width, dashes), look_.zoom >= zoomForTitles);
+        if (look_.zoom < zoomForText || edge.label.empty())
+            return;
+        painter_.setPen(edge.changeKind == ChangeKind::Same ? theme_.text : colour);
+        painter_.drawText(QPointF(route.label.x + 1, route.label.y + 11), displayName(edge.label));
+    }
+
+    void paintBlock(int index, bool dominated) {
+        const CfgBlock &block = flow_.blocks[index];
+        const QRectF box = boxOf(index);
+        const bool plain = block.changeKind == ChangeKind::Same;
+        const QColor colour = plain && dominated ? theme_.accent : theme_.of(block.changeKind);
+        const QColor band = theme_.tint(colour, plain && !dominated ? 0.14F : 0.26F);
+        if (look_.zoom < zoomForTitles) {
+            painter_.fillRect(box, index == look_.selected ? theme_.accent
+                                                           : theme_.tint(colour, plain ? 0.55F : 1));
+            return;
+        }
+        const bool showsText = look_.zoom >= zoomForText;
+        painter_.fillRect(box, showsText ? theme_.background : band);
+        if (showsText) {
+            painter_.fillRect(
+                QRectF(box.topLeft(), QSizeF(box.width(), block.lines.empty() ? box.height() : titleHeight)),
+                band);
+            paintText(block, box);
+        } else {
+            paintLargeTitle(block, box);
+        }
+        painter_.setBrush(Qt::NoBrush);
+        painter_.setPen(pen(plain ? theme_.dimText : colour, plain ? 1 : 2,
+                            isGone(block.changeKind) ? Qt::DashLine : Qt::SolidLine));
+        painter_.drawRect(box);
+        if (!block.members.empty()) // A double border: there is more inside.
+            painter_.drawRect(box.adjusted(-3, -3, 3, 3));
+        if (index == look_.selected) {
+            painter_.setPen(pen(theme_.accent, 2.5));
+            painter_.drawRoundedRect(box.adjusted(-3, -3, 3, 3), 3, 3);
+        }
+    }
+
+    void paintLargeTitle(const CfgBlock &block, const QRectF &box) {
+        const QString title =
+            (block.changeKind == ChangeKind::Same ? "" : QString(" ~+-+-"[number(block.changeKind)])) +
+            titleOf(block);
+        const double scale = std::min(
+            {1 / look_.zoom, (box.width() - 4) / (advance * columnsOf(title)), box.height() / rowHeight});
+        if (scale * look_.zoom * fontPixels < 5)
+            return;
+        painter_.save();
+        painter_.translate(box.center());
+        painter_.scale(scale, scale);
+        painter_.setPen(theme_.text);
+        painter_.drawText(QPointF(-advance * columnsOf(title) / 2, 4.5), title);
+        painter_.restore();
+    }
+
+    void paintText(const CfgBlock &block, const QRectF &box) {
+        QFont bold = style_.font;
+        bold.setBold(true);
+        bold.setStrikeOut(isGone(block.changeKind));
+        painter_.setFont(bold);
+        painter_.setPen(theme_.text);
+        drawName(painter_, box.topLeft() + QPointF(padding, 14.5), titleOf(block));
+        painter_.setFont(style_.font);
+        const QString note = noteOf(block);
+        drawName(painter_, box.topRight() + QPointF(-padding - advance * columnsOf(note), 14.5), note);
+
+        QRectF row(box.left(), box.top() + titleHeight + 2, box.width(), rowHeight);
+        for (const CfgLine &line : block.lines) {
+            if (sees(row))
+                paintRow(line, row);
+            row.translate(0, rowHeight);
+        }
+    }
+
+    void paintRow(const CfgLine &line, const QRectF &row) {
+        const QPointF origin = row.topLeft() + QPointF(padding + signWidth, 0);
+        painter_.setPen(theme_.of(line.mark));
+        if (!line.line) {
+            painter_.drawText(origin + QPointF(0, style_.baseline), omission(line));
+            return;
+        }
+        if (line.mark != LineChange::Same) {
+            painter_.fillRect(row, theme_.tint(theme_.of(line.mark), 0.14F));
+            painter_.drawText(row.topLeft() + QPointF(padding, style_.baseline), QString(signOf(line.mark)));
+        }
+        const Cell cell = cellOf(line);
+        if (isCut(cell))
+            painter_.drawText(origin + QPointF(irscope::columnsOf(cell.text()) * advance, style_.baseline),
+                              "…");
+        drawCode(painter_, origin, cell, MarkedTokens(cell), style_);
+    }
+
+    [[nodiscard]] std::vector<bool> dominatedBySelection() const {
+        std::vector<bool> dominated(flow_.blocks.size());
+        if (look_.dominators.empty() || look_.selected < 0)
+            return dominated;
+        std::vector<std::vector<int>> children(dominated.size());
+        for (int block = 0; block < std::ssize(dominated); ++block)
+            if (look_.dominators[block] >= 0)
+                children[look_.dominators[block]].push_back(block);
+        for (std::vector<int> open = {look_.selected}; !open.empty();) {
+            const int block = open.back();
+            open.pop_back();
+            dominated[block] = true;
+            open.insert(open.end(), children[block].begin(), children[block].end());
+        }
+        return dominated;
+    }
+
+    /// A bowed arrow from each block's immediate dominator; with a block selected, only those on the way to
+    /// it.
+    void paintDominators() {
+        const auto link = [&](int block) {
+            const QRectF from = boxOf(look_.dominators[block]);
+            const QRectF to = boxOf(block);
+            const Point start{from.left(), from.top() + titleHeight / 2};
+            const Point end{to.left(), to.top() + titleHeight / 2};
+            const double bow = std::min(start.x, end.x) - 30 - std::min(std::abs(end.y - start.y) / 10, 80.0);
+            const Geometry::Route route{{start, {bow, start.y}, {bow, end.y}, end}, true};
+            if (sees(boundsOf(route)))
+                drawRoute(painter_, route, pen(theme_.moved, 1.8, Qt::DotLine));
+        };
+        if (look_.selected >= 0 && !look_.dominators.empty())
+            for (int block = look_.selected; look_.dominators[block] >= 0; block = look_.dominators[block])
+                link(block);
+        for (int block = 0; look_.selected < 0 && block < std::ssize(look_.dominators); ++block)
+            if (look_.dominators[block] >= 0)
+                link(block);
+    }
+
+    QPainter &painter_;
+    const CfgDiff &flow_;
+    const Geometry &geometry_;
+    const Theme &theme_;
+    const CfgPaintOptions &look_;
+    CodeStyle style_;
+};
+
+} // namespace
+
+Graph measure(const CfgDiff &flow) {
+    Graph graph;
+    graph.nodes.reserve(flow.blocks.size());
+    for (const CfgBlock &block : flow.blocks) {
+        const QString note = noteOf(block);
+        double width = advance * (columnsOf(titleOf(block)) + (note.isEmpty() ? 0 : 2 + columnsOf(note)));
+        for (const CfgLine &line : block.lines) {
+            const Cell cell = line.line ? cellOf(line) : Cell();
+            const int columns =
+                line.line ? irscope::columnsOf(cell.text()) + isCut(cell) : columnsOf(omission(line));
+            width = std::max(width, signWidth + advance * columns);
+        }
+        const double rows = block.lines.empty() ? 0 : 4 + rowHeight * double(block.lines.size());
+        graph.nodes.push_back({std::ceil(std::max(width + 2 * padding, 60.0)), titleHeight + rows});
+    }
+    for (const CfgEdge &edge : flow.edges)
+        graph.edges.push_back(
+            {edge.from, edge.to,
+             edge.label.empty() ? Size() : Size{std::ceil(2 + advance * double(edge.label.size())), 14}});
+    return graph;
+}
+
+void paintCfg(QPainter &painter, const CfgDiff &flow, const Geometry &geometry, const Theme &theme,
+              const CfgPaintOptions &look) {
+    FlowPainter(painter, flow, geometry, theme, look).paint();
+}
+
+Drawing drawingOf(const CfgDiff &flow, const Geometry &geometry, const Theme &theme) {
+    return {displayName(flow.name), geometry.size, theme.background,
+            [&flow, &geometry, theme](QPainter &painter, double zoom) {
+                paintCfg(painter, flow, geometry, theme, {.zoom = zoom});
+            }};
+}
+
+CfgHit hitTest(const CfgBlock &block, QPointF point) {
+    const double row = std::floor((point.y() - titleHeight - 2) / rowHeight);
+    if (row < 0 || row >= double(block.lines.size()) || !block.lines[std::size_t(row)].line)
+        return {};
+    const Cell cell = cellOf(block.lines[std::size_t(row)]);
+    return {cell.line, referenceAt(cell, int(std::floor((point.x() - padding - signWidth) / advance)))};
+}
+
+QStringList plainRows(const CfgBlock &block) {
+    const QString note = noteOf(block);
+    QStringList rows = {displayName(block.name) + (note.isEmpty() ? ":" : ":  (" + note + ')')};
+    for (const CfgLine &line : block.lines)
+        rows << signOf(line.mark) +
+                    (' ' + (line.line ? displayName(flattened(line.line->text)) : omission(line)));
+    return rows;
+}
+
+} // namespace irscope

@@ -1,0 +1,265 @@
+#include "render/html/page.h"
+
+#include "analysis/cfg/contract.h"
+#include "analysis/diff/structure.h"
+#include "analysis/resources/diff.h"
+#include "analysis/resources/scope.h"
+#include "analysis/resources/warnings.h"
+#include "analysis/runs/run_diff.h"
+#include "layout/layered.h"
+#include "render/cfg/picture.h"
+#include "render/html/diff_table.h"
+#include "render/html/frame.h"
+#include "render/memory/picture.h"
+#include "render/resources/picture.h"
+
+#include <QRegularExpression>
+
+namespace irscope {
+namespace {
+
+constexpr int mostRemarks = 20;
+/// A wider picture scrolls, since its text would be too small if it shrank to the page.
+constexpr double widestToShrink = 1800;
+
+QString paragraph(const QString &html, const char *kind = nullptr) {
+    return html.isEmpty() ? html
+                          : (kind ? QStringLiteral("<p class=%1>").arg(kind) : "<p>") + html + "</p>\n";
+}
+
+/// An empty line parts paragraphs, and backticks mark code.
+QString proseOf(const std::string &text) {
+    static const QRegularExpression gap("\n\\s*\n");
+    static const QRegularExpression code("`([^`\n]+)`");
+    QString html;
+    for (const QString &part : QString::fromStdString(text).remove('\r').split(gap))
+        html += paragraph(part.trimmed().toHtmlEscaped().replace(code, "<code>\\1</code>"));
+    return html;
+}
+
+class SceneWriter {
+public:
+    SceneWriter(const HtmlReport &report, ReportSection scene, const GraphvizLayout &graphviz,
+                HtmlPictures &pictures)
+        : story_(report), scene_(std::move(scene)), trace_(*report.trace), graphviz_(graphviz),
+          pictures_(pictures) {
+        if (scene_.againstBaseline)
+            matchRuns();
+        comparison_ = match_ ? match_->compare(scene_.function)
+                             : compare(trace_, scene_.function, scene_.base, scene_.step);
+        mark_ = scene_.highlight(comparison_);
+    }
+
+    QString write(std::size_t id, qsizetype room) {
+        QString html = QStringLiteral("<section id=\"%1\"><header><h2>").arg(id) + escaped(scene_.title) +
+                       "</h2>\n" + proseOf(scene_.text) + paragraph(escaped(scene_.caveat), "notice") +
+                       paragraph(place(), "place") + "</header><div class=views tabindex=0>";
+        for (const ReportSection::View view : scene_.views)
+            html += view == ReportSection::View::Text          ? text(room)
+                    : view == ReportSection::View::ControlFlow ? controlFlow()
+                    : view == ReportSection::View::Resources   ? resources()
+                                                               : memory();
+        return html + remarks() + "</div></section>\n";
+    }
+
+private:
+    /// Short of the results, two runs can be compared only where they diverge.
+    void matchRuns() {
+        if (scene_.step != trace_.latest()) {
+            const RunDiff diff = compareRuns({*story_.baseline, scene_.base}, {trace_, trace_.latest()});
+            if (const RunDiff::FunctionDiff *part = diff.find(scene_.function);
+                part && part->divergence && part->divergence->step == scene_.step)
+                scene_.base = part->divergence->baselineStep;
+            else
+                scene_.step = trace_.latest();
+        }
+        match_.emplace(TraceSnapshot{*story_.baseline, scene_.base}, TraceSnapshot{trace_, scene_.step});
+    }
+
+    [[nodiscard]] FunctionAt before() const {
+        return match_ ? FunctionAt{*story_.baseline, scene_.base, match_->idBefore(scene_.function)}
+                      : FunctionAt{trace_, scene_.base, scene_.function};
+    }
+    [[nodiscard]] FunctionAt after() const { return {trace_, scene_.step, scene_.function}; }
+
+    [[nodiscard]] QString titleOf(bool isAfter) const {
+        const FunctionAt side = isAfter ? after() : before();
+        const QString step = side.step == StepIndex::Input
+                                 ? "the input"
+                                 : QStringLiteral("step %1 (%2)")
+                                       .arg(number(side.step))
+                                       .arg(escaped(side.trace[side.trace[side.step].start.pass]));
+        return !match_ ? step : (isAfter ? "this run at " : "the baseline at ") + step;
+    }
+
+    [[nodiscard]] QString place() const {
+        const Version *version = trace_.versionNear(scene_.function, scene_.step);
+        QString html = !version ? "[module]"
+                                : escaped(version->demangled == TextId::Empty
+                                              ? trace_.nameAt(scene_.function, scene_.step)
+                                              : trace_[version->demangled]);
+        const bool isOneStep = !match_ && (scene_.base == scene_.step || next(scene_.base) == scene_.step);
+        html += " · " + (isOneStep ? titleOf(true) : "from " + titleOf(false) + " to " + titleOf(true));
+        const Comparison::Counts &counts = comparison_.counts;
+        for (const auto &[mark, count, word] : {std::tuple(LineChange::Added, counts.added, "added"),
+                                                {LineChange::Removed, counts.removed, "removed"},
+                                                {LineChange::Changed, counts.changed, "changed"},
+                                                {LineChange::MovedTo, counts.moved, "moved"}})
+            if (count > 0)
+                html += QStringLiteral(" <span class=%1>%2 %3 %1</span>")
+                            .arg(word, QString(signOf(mark)).toHtmlEscaped(), QString::number(count));
+        return html;
+    }
+
+    [[nodiscard]] QString text(qsizetype room) const {
+        if (comparison_.entries.empty())
+            return paragraph("The function does not exist at this step.");
+        return diffTable(comparison_, mark_, titleOf(false), titleOf(true), room);
+    }
+
+    /// The page scrolls to `interest` if the scene starts with this.
+    QString figure(const QString &caption, Size size, const Rect &interest,
+                   const std::function<Drawing(const Theme &)> &draw) {
+        return QStringLiteral(R"(<figure class="%1" data-x="%2" data-y="%3"><figcaption>%4</figcaption>)")
+                   .arg(size.width <= widestToShrink ? "fits" : "wide")
+                   .arg((interest.x + interest.width / 2) / std::max(size.width, 1.0))
+                   .arg(interest.y / std::max(size.height, 1.0))
+                   .arg(caption) +
+               pictures_.add(draw) + "</figure>\n";
+    }
+
+    QString controlFlow() {
+        CfgDiff flow = cfgOf(comparison_, CfgSide::Merged);
+        if (flow.blocks.empty())
+            return scene_.views.size() > 1
+                       ? QString()
+                       : paragraph("There is no function with a body here, so there is no control flow.");
+        const std::size_t blocks = flow.blocks.size();
+        if (blocks > (scene_.isOneOfManySteps ? mostBlocksToRepeat : maxBlocksOnPage)) {
+            const auto isSame = [](const auto &part) { return part.changeKind == ChangeKind::Same; };
+            if (scene_.isOneOfManySteps && std::ranges::all_of(flow.blocks, isSame) &&
+                std::ranges::all_of(flow.edges, isSame))
+                return paragraph(
+                    QStringLiteral("The graph of %1 blocks is as it was before this step.").arg(blocks));
+            flow = contract(flow, farFromChanges(flow));
+        }
+        const bool isGathered = flow.blocks.size() < blocks;
+        // The blocks before and after together may be too many, where those after are not.
+        const bool showsResult = flow.blocks.size() > maxBlocksOnPage && !scene_.isOneOfManySteps;
+        if (showsResult)
+            flow = cfgOf(comparison_, CfgSide::After);
+        if (flow.blocks.empty() || flow.blocks.size() > maxBlocksOnPage)
+            return paragraph(QStringLiteral("The graph of %1 blocks is left out: the limit is %2.")
+                                 .arg(blocks)
+                                 .arg(maxBlocksOnPage),
+                             "notice");
+        const Geometry geometry = layOut(measure(flow));
+        const int selected = flow.find(mark_.block);
+        const auto changed = std::ranges::find_if(
+            flow.blocks, [](const CfgBlock &block) { return block.changeKind != ChangeKind::Same; });
+        return figure(showsResult  ? "Control flow afterwards"
+                      : isGathered ? "Control flow, with the blocks far from any change gathered"
+                                   : "Control flow",
+                      geometry.size,
+                      geometry.nodes[selected >= 0                  ? selected
+                                     : changed == flow.blocks.end() ? 0
+                                                                    : changed - flow.blocks.begin()],
+                      [&](const Theme &theme) {
+                          Drawing drawing = drawingOf(flow, geometry, theme);
+                          drawing.paint = [&, theme](QPainter &painter, double) {
+                              paintCfg(painter, flow, geometry, theme,
+                                       {.selected = selected, .highlighted = mark_.value});
+                          };
+                          return drawing;
+                      });
+    }
+
+    QString resources() {
+        ResourceGraphCache states(trace_);
+        const ResourceGraph whole =
+            match_
+                ? merge(ResourceGraphCache(*story_.baseline).at(scene_.base), states.at(scene_.step), *match_)
+            : scene_.base == scene_.step ? states.at(scene_.step)
+                                         : merge(states.at(scene_.base), states.at(scene_.step));
+        const ResourceGraph graph = isSmall(whole) ? whole : neighbourhood(whole, scene_.function);
+        if (graph.nodes.empty())
+            return paragraph("The module has no functions and no resources at this step.");
+        QString html;
+        for (const ResourceWarning &warning :
+             ResourceWarnings(states).between(match_ ? StepIndex::Input : scene_.base, scene_.step))
+            html += paragraph(QStringLiteral("Warning, step %1: ").arg(number(warning.step)) +
+                                  escaped(warning.message),
+                              "notice");
+        const Result<Geometry> geometry = graphviz_(measure(graph));
+        if (!geometry)
+            return html +
+                   paragraph("The graph is left out: " + escaped(geometry.failure().message), "notice");
+        return html + figure("Resources", geometry->size, {},
+                             [&](const Theme &theme) { return drawingOf(graph, *geometry, theme); });
+    }
+
+    QString memory() {
+        const std::string why = scene_.function == ValueId::None ? "no function is chosen"
+                                                                 : whyNoMemoryInfo(after(), story_.isLog);
+        if (!why.empty())
+            return paragraph("No buffers to show: " + escaped(why) + '.');
+        const MemoryChart chart =
+            chartOf(whyNoMemoryInfo(before(), false).empty() ? before() : after(), after());
+        if (chart.buffers.empty())
+            return paragraph("The function has no buffers at this step.");
+        return figure("Buffers and their lifetimes", {}, {},
+                      [&](const Theme &theme) { return drawingOf({&chart, 1}, theme); });
+    }
+
+    [[nodiscard]] QString remarks() const {
+        QString html;
+        if (match_ || next(scene_.base) != scene_.step)
+            return html;
+        int count = 0;
+        for (const Remark &remark : trace_.outputOf(scene_.step).remarks)
+            if (!remark.fromLlvm &&
+                (scene_.function == ValueId::None || remark.functionId == scene_.function) &&
+                ++count <= mostRemarks)
+                html += paragraph("Remark: " + escaped(remark.message));
+        return count <= mostRemarks
+                   ? html
+                   : html + paragraph(QStringLiteral("And %1 more.").arg(count - mostRemarks));
+    }
+
+    const HtmlReport &story_;
+    ReportSection scene_;
+    const Trace &trace_;
+    const GraphvizLayout &graphviz_;
+    HtmlPictures &pictures_;
+    std::optional<StructureMatch> match_;
+    Comparison comparison_;
+    ReportSection::Highlight mark_;
+};
+
+} // namespace
+
+Result<std::string> pageOf(const HtmlReport &report, const GraphvizLayout &graphviz,
+                           const std::function<bool()> &isCancelled) {
+    const auto tooLarge = [&](std::size_t scene) {
+        return Failure{report.title + ": the page would be larger than " +
+                       std::to_string(maxPageBytes >> 20) + " MiB, which is the limit, by part " +
+                       std::to_string(scene) + " of " + std::to_string(report.sections.size()) +
+                       ". Take fewer steps, or pin notes to those that matter and export the tour."};
+    };
+    HtmlPictures pictures;
+    QString sections;
+    for (std::size_t i = 0; i < report.sections.size(); ++i) {
+        sections += SceneWriter(report, report.sections[i], graphviz, pictures)
+                        .write(i + 1, qsizetype{maxPageBytes} - sections.size());
+        if (isCancelled())
+            return Failure{"the export was cancelled"};
+        if (sections.size() > qsizetype{maxPageBytes})
+            return tooLarge(i + 1);
+    }
+    std::string page = wrapInPage(report, sections, pictures).toStdString();
+    if (page.size() > maxPageBytes)
+        return tooLarge(report.sections.size());
+    return page;
+}
+
+} // namespace irscope

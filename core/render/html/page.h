@@ -1,0 +1,23 @@
+/// A story as one web page that needs nothing else. Like all pictures, it needs a QGuiApplication.
+#pragma once
+
+#include "model/geometry.h"
+#include "render/html/report.h"
+
+namespace irscope {
+
+constexpr std::size_t maxPageBytes = std::size_t{32} << 20;
+/// A larger control-flow graph shows only what is near its changes, or is left out.
+constexpr std::size_t maxBlocksOnPage = 200;
+/// In a series of steps, a larger graph shows only what is near its changes. Else a function with n loops,
+/// each changed by steps of its own, would cost n² blocks.
+constexpr std::size_t mostBlocksToRepeat = 24;
+
+using GraphvizLayout = std::function<Result<Geometry>(Graph)>;
+
+/// Fails as soon as the page outgrows `maxPageBytes`, or is cancelled.
+[[nodiscard]] Result<std::string> pageOf(
+    const HtmlReport &report, const GraphvizLayout &graphviz,
+    const std::function<bool()> &isCancelled = [] { return false; });
+
+} // namespace irscope

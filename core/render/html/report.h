@@ -1,0 +1,43 @@
+/// Comparisons to be shown one after another, each with a few words: a tour, or the steps of a function.
+#pragma once
+
+#include "analysis/diff/comparison.h"
+#include "model/trace.h"
+
+#include <functional>
+
+namespace irscope {
+
+struct ReportSection {
+    enum class View : std::uint8_t { Text, ControlFlow, Resources, Memory };
+
+    /// What the scene points at.
+    struct Highlight {
+        ValueId block{};
+        ValueId value{};
+    };
+
+    std::string title;
+    std::string text;
+    std::string caveat; ///< Why it is not quite what the text speaks of; mostly empty.
+    std::vector<View> views;
+    ValueId function{}; ///< None for the module's outline.
+    StepIndex base{};
+    StepIndex step{};
+    bool againstBaseline = false; ///< `base` is then a step of the baseline.
+    /// The scene is one of a series, so its graph need not repeat the blocks that are far from any change.
+    bool isOneOfManySteps = false;
+    std::function<Highlight(const Comparison &)> highlight = [](const Comparison &) { return Highlight(); };
+};
+
+/// Stands on its own, so that another thread can work on it.
+struct HtmlReport {
+    std::string title;
+    std::string subtitle;
+    std::shared_ptr<const Trace> trace;
+    std::shared_ptr<const Trace> baseline; ///< Null if there is none.
+    bool isLog = false;
+    std::vector<ReportSection> sections;
+};
+
+} // namespace irscope

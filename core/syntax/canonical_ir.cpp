@@ -1,0 +1,154 @@
+#include "syntax/canonical_ir.h"
+
+#include <algorithm>
+#include <cctype>
+#include <charconv>
+#include <unordered_map>
+#include <unordered_set>
+
+namespace irscope {
+namespace {
+
+std::string_view takeLine(std::string_view &text) {
+    const std::string_view line = text.substr(0, text.find('\n'));
+    text.remove_prefix(std::min(line.size() + 1, text.size()));
+    return line;
+}
+
+constexpr std::string_view groupStart = "attributes #";
+
+bool isInName(unsigned char c) {
+    return std::isalnum(c) || c == '.' || c == '_' || c == '-' || c == '$';
+}
+
+/// The name, or the string with its quotes, that the text starts with.
+std::string_view nameAt(std::string_view text) {
+    if (text.starts_with('"'))
+        return text.substr(0, std::min(text.find('"', 1), text.size() - 1) + 1);
+    return {text.begin(), std::ranges::find_if_not(text, isInName)};
+}
+
+std::string unquoted(std::string_view name) {
+    if (!name.starts_with('"'))
+        return std::string(name);
+    std::string plain;
+    for (std::size_t at = 1; at + 1 < name.size(); ++at) {
+        unsigned code = static_cast<unsigned char>(name[at]);
+        const bool isEscape = code == '\\';
+        at += isEscape;
+        if (isEscape && name[at] != '\\' && at + 2 < name.size()) {
+            std::from_chars(&name[at], &name[at + 2], code, 16);
+            ++at;
+        }
+        plain += static_cast<char>(code);
+    }
+    return plain;
+}
+
+/// The name of the global that the line defines with private or internal linkage; empty for any other line.
+std::string_view localGlobalIn(std::string_view line) {
+    const bool isFunction = line.starts_with("define ");
+    if (!isFunction && !line.starts_with('@'))
+        return {};
+    const std::string_view name = nameAt(line.substr(line.find('@') + 1));
+    const std::size_t linkage = isFunction ? line.find(' ') + 1 : name.size() + std::size("@ =");
+    const std::string_view rest = line.substr(std::min(linkage, line.size()));
+    return rest.starts_with("private ") || rest.starts_with("internal ") ? name : std::string_view();
+}
+
+/// Without the suffix, such as ".12", with which LLVM makes a global's name unique.
+std::string_view stemOf(std::string_view name) {
+    const std::size_t dot = name.find_last_not_of("0123456789");
+    return dot != std::string_view::npos && name[dot] == '.' ? name.substr(0, dot) : name;
+}
+
+class Renamer {
+public:
+    /// Renumbers the metadata if `isForFunction`, and otherwise the private and internal globals.
+    Renamer(std::string_view module, bool isForFunction) : renumbersMetadata_(isForFunction) {
+        while (!module.empty()) {
+            std::string_view line = takeLine(module);
+            if (line.starts_with(groupStart)) {
+                line.remove_prefix(groupStart.size());
+                groups_[nameAt(line)] = line.substr(nameAt(line).size());
+            } else if (line.starts_with('%')) {
+                types_.insert(nameAt(line.substr(1)));
+            } else if (const std::string_view name = localGlobalIn(line); !name.empty() && !isForFunction) {
+                localGlobals_.insert(name);
+            }
+        }
+    }
+
+    void add(std::string_view line) {
+        if (line.starts_with(groupStart))
+            return;
+        if (line.starts_with("define "))
+            locals_.clear();
+        if (const std::string_view label = nameAt(line); line.substr(label.size()).starts_with(':')) {
+            text += numberIn(locals_, label);
+            line.remove_prefix(label.size());
+        }
+        while (!line.empty() && line.front() != ';') {
+            const char sigil = line.front();
+            const std::string_view name = nameAt(line.substr(sigil == '"' ? 0 : 1));
+            const bool isNumber = !name.empty() && std::isdigit(static_cast<unsigned char>(name.front()));
+            std::size_t length = name.size() + 1;
+            if (sigil == '%') {
+                text += '%' + (types_.contains(name) ? std::string(name) : numberIn(locals_, name));
+            } else if (sigil == '@' && localGlobals_.contains(name)) {
+                text += '@' + std::string(stemOf(name)) + ':' + numberIn(globalsByStem_[stemOf(name)], name);
+            } else if (sigil == '#' && isNumber) {
+                text += groups_[name];
+            } else if (sigil == '!' && isNumber && renumbersMetadata_) {
+                text += '!' + numberIn(metadata_, name);
+            } else {
+                length = sigil == '"' || isInName(sigil) ? nameAt(line).size() : 1;
+                text += line.substr(0, length);
+            }
+            line.remove_prefix(length);
+        }
+        text.erase(text.find_last_not_of(" \n") + 1);
+        text += '\n';
+    }
+
+    std::string text;
+
+private:
+    using Numbers = std::unordered_map<std::string_view, std::size_t>;
+
+    static std::string numberIn(Numbers &numbers, std::string_view name) {
+        return std::to_string(numbers.try_emplace(name, numbers.size()).first->second);
+    }
+
+    bool renumbersMetadata_;
+    std::unordered_map<std::string_view, std::string_view> groups_;
+    std::unordered_set<std::string_view> types_;
+    std::unordered_set<std::string_view> localGlobals_;
+    std::unordered_map<std::string_view, Numbers> globalsByStem_;
+    Numbers locals_;
+    Numbers metadata_;
+};
+
+} // namespace
+
+std::string canonicalModule(std::string_view text) {
+    Renamer renamer(text, false);
+    while (!text.empty())
+        renamer.add(takeLine(text));
+    return std::move(renamer.text);
+}
+
+std::string canonicalFunction(std::string_view text, std::string_view name) {
+    Renamer renamer(text, true);
+    for (bool inside = false; !text.empty();) {
+        const std::string_view line = takeLine(text);
+        inside |= line.starts_with("define ") && unquoted(nameAt(line.substr(line.find('@') + 1))) == name;
+        if (inside)
+            renamer.add(line);
+        if (inside && line == "}")
+            break;
+    }
+    return std::move(renamer.text);
+}
+
+} // namespace irscope

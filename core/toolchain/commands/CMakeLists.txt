@@ -1,0 +1,1 @@
+irscope_library(PRECOMPILED qt_core USES irscope_io irscope_toolchain)

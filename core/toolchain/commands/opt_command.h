@@ -1,0 +1,15 @@
+/// The document as a shell command that runs `opt`, or `spirv-opt` for SPIR-V.
+#pragma once
+
+#include "protocol/settings.h"
+
+namespace irscope {
+
+struct OptCommand {
+    std::string text;
+    std::vector<std::string> inexact; ///< Each way in which the command may give another result than irscope.
+};
+
+[[nodiscard]] OptCommand optCommand(const Input &input, const Settings &settings);
+
+} // namespace irscope

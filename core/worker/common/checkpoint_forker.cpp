@@ -1,0 +1,138 @@
+#include "worker/common/checkpoint_forker.h"
+
+#include "base/encoding.h"
+#include "worker/common/process.h"
+
+#include <array>
+#include <cerrno>
+#include <csignal>
+#include <fcntl.h>
+#include <filesystem>
+#include <fstream>
+#include <poll.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+namespace irscope {
+namespace {
+
+/// After each fork the run copies every page that it writes to. So the longer it has gone on, the rarer they
+/// get.
+constexpr int checkpointsPerRunSoFar = 8;
+
+/// A copy would lack the threads that a plugin has started.
+bool hasOneThread() {
+    std::error_code error;
+    return std::ranges::distance(std::filesystem::directory_iterator("/proc/self/task", error)) == 1;
+}
+
+/// Moves the heap into a nameless file, whose pages the kernel is free to drop until the copy is woken.
+/// Otherwise each copy would hold nearly all of a worker's memory, since a run soon writes to most of its
+/// pages.
+void putHeapOnDisk() {
+    std::uintptr_t start = 0;
+    std::ifstream status("/proc/self/stat");
+    constexpr int fieldsBeforeHeap = 45;
+    status.ignore(std::numeric_limits<std::streamsize>::max(), ')');
+    for (int field = 0; field < fieldsBeforeHeap; ++field)
+        status.ignore(std::numeric_limits<std::streamsize>::max(), ' ');
+    const Descriptor file(open("/var/tmp", O_TMPFILE | O_RDWR | O_CLOEXEC, S_IRUSR | S_IWUSR));
+    if (!(status >> start) || !file)
+        return;
+    // From here to the mapping nothing may use the heap.
+    char *end = static_cast<char *>(sbrk(0));
+    const std::size_t page = sysconf(_SC_PAGESIZE);
+    char *heap = end - (reinterpret_cast<std::uintptr_t>(end) - (start + page - 1) / page * page);
+    const std::size_t size = std::max<std::ptrdiff_t>(end - heap, 0) / page * page;
+    for (std::size_t done = 0; done < size;) {
+        const ssize_t count = write(file.number(), heap + done, size - done);
+        if (count <= 0)
+            return;
+        done += count;
+    }
+    if (size != 0 &&
+        mmap(heap, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_FIXED, file.number(), 0) != heap)
+        _exit(1);
+}
+
+/// Waits for the run to end, or ends it when its owner hangs up.
+void supervise(pid_t run, const Descriptor &verdict) {
+    // SIGCHLD is blocked except inside ppoll, so it cannot arrive between the check and the wait.
+    sigset_t childSignal{};
+    sigset_t oldMask{};
+    sigemptyset(&childSignal);
+    sigaddset(&childSignal, SIGCHLD);
+    sigprocmask(SIG_BLOCK, &childSignal, &oldMask);
+    const auto oldHandler = std::signal(SIGCHLD, [](int) {});
+    sigset_t maskInPoll = oldMask;
+    sigdelset(&maskInPoll, SIGCHLD);
+    int status = 0;
+    for (pollfd hangUp{verdict.number(), POLLIN}; waitpid(run, &status, WNOHANG) == 0;)
+        if (ppoll(&hangUp, 1, nullptr, &maskInPoll) > 0) {
+            kill(-run, SIGKILL);
+            hangUp.fd = -1;
+        }
+    std::signal(SIGCHLD, oldHandler);
+    sigprocmask(SIG_SETMASK, &oldMask, nullptr);
+    sendMessage(verdict, encoding::encode(status));
+}
+
+} // namespace
+
+CheckpointForker::CheckpointForker(Channel &channel, std::chrono::milliseconds spacing)
+    : channel_(channel), spacing_(spacing) {}
+
+std::optional<ResumeRequest> CheckpointForker::forkIfDue() {
+    const Clock::duration elapsed = Clock::now() - start_;
+    if (elapsed < due_)
+        return std::nullopt;
+    due_ = elapsed + std::max(spacing_, elapsed / checkpointsPerRunSoFar);
+    std::erase_if(copies_, [](pid_t copy) { return waitpid(copy, nullptr, WNOHANG) != 0; });
+
+    auto [ours, theirs] = makeSocketPair();
+    channel_.flush();
+    const pid_t copy = ours && hasOneThread() ? fork() : -1;
+    if (copy == 0) {
+        theirs = Descriptor();
+        ResumeRequest resumeRequest = waitForResume(ours);
+        start_ = Clock::now() - elapsed;
+        return resumeRequest;
+    }
+    if (copy < 0)
+        return std::nullopt;
+    setpgid(copy, copy); // It is to outlive this run, which is killed as a group.
+    copies_.push_back(copy);
+    if (sendMessage(socket_, "+", {theirs.number()}))
+        channel_.send(record::Checkpoint{static_cast<std::uint32_t>(
+            std::chrono::duration_cast<std::chrono::milliseconds>(elapsed).count())});
+    return std::nullopt;
+}
+
+ResumeRequest CheckpointForker::waitForResume(const Descriptor &line) {
+    channel_.disconnect();
+    socket_ = Descriptor();
+    copies_.clear();
+    putHeapOnDisk();
+    // Nothing else ends this process than that the line's other end is closed, as it is when its owner goes.
+    while (std::optional<Message> order = receiveMessage(line, Wait::Yes)) {
+        std::vector<Descriptor> &given = order->descriptors;
+        const pid_t run = given.size() == ResumeRequest::DescriptorCount ? fork() : -1;
+        if (run == 0) {
+            tieToParent();
+            channel_.reconnect(given[ResumeRequest::Records].number(), given[ResumeRequest::Output].number());
+            socket_ = std::move(given[ResumeRequest::Checkpoints]);
+            return encoding::decode<ResumeRequest>(order->bytes);
+        }
+        if (run < 0)
+            continue;
+        setpgid(run, run);
+        const Descriptor verdict = std::move(given[ResumeRequest::StatusSocket]);
+        given.clear();
+        supervise(run, verdict);
+    }
+    _exit(0);
+}
+
+} // namespace irscope

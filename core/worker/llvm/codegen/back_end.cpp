@@ -1,0 +1,292 @@
+#include "worker/llvm/codegen/back_end.h"
+
+#include "worker/llvm/driver/options.h"
+#include "worker/llvm/driver/target.h"
+
+#include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Analysis/CallGraph.h>
+#include <llvm/Analysis/CallGraphSCCPass.h>
+#include <llvm/Analysis/LoopPass.h>
+#include <llvm/Analysis/RegionInfo.h>
+#include <llvm/Analysis/RegionPass.h>
+#include <llvm/Analysis/RuntimeLibcallInfo.h>
+#include <llvm/Analysis/TargetLibraryInfo.h>
+#include <llvm/CodeGen/AsmPrinter.h>
+#include <llvm/CodeGen/MachineModuleInfo.h>
+#include <llvm/IR/LegacyPassManager.h>
+#include <llvm/IR/LegacyPassManagers.h>
+#include <llvm/IR/Module.h>
+#include <llvm/IR/OptBisect.h>
+#include <llvm/InitializePasses.h>
+#include <llvm/PassInfo.h>
+#include <llvm/PassRegistry.h>
+#include <llvm/Target/TargetMachine.h>
+
+#include <functional>
+
+namespace irscope {
+namespace {
+
+using Unit = BackEnd::Unit;
+using Report = std::function<void(const Unit &)>;
+
+/// A pass that only reports what it is run on. It must be of the kind of the manager that it is put in.
+template <class Kind>
+struct Observer : Kind {
+    explicit Observer(Report report) : Kind(id), report(std::move(report)) {}
+    [[nodiscard]] llvm::StringRef getPassName() const override { return "irscope observer"; }
+    void getAnalysisUsage(llvm::AnalysisUsage &usage) const override { usage.setPreservesAll(); }
+
+    bool see(const Unit &unit) const {
+        report(unit);
+        return false;
+    }
+
+    static inline char id = 0;
+    Report report;
+};
+
+struct ModuleObserver : Observer<llvm::ModulePass> {
+    using Observer::Observer;
+    bool runOnModule(llvm::Module &) override { return see({}); }
+};
+
+struct SccObserver : Observer<llvm::CallGraphSCCPass> {
+    using Observer::Observer;
+    bool runOnSCC(llvm::CallGraphSCC &scc) override {
+        Unit unit;
+        for (const llvm::CallGraphNode *node : scc)
+            if (llvm::Function *function = node->getFunction(); function && !function->isDeclaration())
+                unit.functions.push_back(function);
+        return !unit.functions.empty() && see(unit);
+    }
+};
+
+struct FunctionObserver : Observer<llvm::FunctionPass> {
+    using Observer::Observer;
+    bool runOnFunction(llvm::Function &function) override { return see({{&function}}); }
+};
+
+struct LoopObserver : Observer<llvm::LoopPass> {
+    using Observer::Observer;
+    bool runOnLoop(llvm::Loop *loop, llvm::LPPassManager &) override {
+        return see({{loop->getHeader()->getParent()}, loop->getHeader()->getName()});
+    }
+};
+
+struct RegionObserver : Observer<llvm::RegionPass> {
+    using Observer::Observer;
+    bool runOnRegion(llvm::Region *region, llvm::RGPassManager &) override {
+        return see({{region->getEntry()->getParent()}});
+    }
+};
+
+llvm::Pass *observerFor(const llvm::Pass &pass, Report report) {
+    switch (pass.getPassKind()) {
+    case llvm::PT_Module:
+        return new ModuleObserver(std::move(report));
+    case llvm::PT_CallGraphSCC:
+        return new SccObserver(std::move(report));
+    case llvm::PT_Loop:
+        return new LoopObserver(std::move(report));
+    case llvm::PT_Region:
+        return new RegionObserver(std::move(report));
+    default:
+        return new FunctionObserver(std::move(report));
+    }
+}
+
+Level levelOf(const llvm::Pass &pass) {
+    const llvm::PassKind kind = pass.getPassKind();
+    return kind == llvm::PT_Module         ? Level::Module
+           : kind == llvm::PT_CallGraphSCC ? Level::Scc
+           : kind == llvm::PT_Loop         ? Level::Loop
+                                           : Level::Function;
+}
+
+/// A manager's own list of passes, which only its subclasses are given.
+struct PassList : llvm::PMDataManager {
+    static llvm::SmallVectorImpl<llvm::Pass *> &of(llvm::PMDataManager &manager) {
+        return manager.*&PassList::PassVector;
+    }
+};
+
+void forEachPass(llvm::PMDataManager &manager,
+                 const std::function<void(llvm::Pass &, llvm::PMDataManager &)> &visit) {
+    for (llvm::Pass *pass : PassList::of(manager)) {
+        if (llvm::PMDataManager *inner = pass->getAsPMDataManager())
+            forEachPass(*inner, visit);
+        else
+            visit(*pass, manager);
+    }
+}
+
+std::string nameOf(const llvm::Pass &pass) {
+    if (const llvm::PassInfo *info = llvm::Pass::lookupPassInfo(pass.getPassID()))
+        return info->getPassArgument().str();
+    std::string name;
+    for (const char c : pass.getPassName())
+        if (llvm::isAlnum(c) || !name.ends_with('-'))
+            name += llvm::isAlnum(c) ? llvm::toLower(c) : '-';
+    return llvm::StringRef(name).trim('-').str();
+}
+
+/// LLVM's own flag for an analysis is wrong both ways, so it counts only for a pass that preserves all.
+bool onlyLooks(const llvm::Pass &pass, const std::string &name, bool isNeededByAnother) {
+    if (llvm::is_contained({"verify", "machineverifier", "lcssa-verification", "machineinstr-printer",
+                            "regallocscoringpass", "stack-frame-layout", "free-machinefunction",
+                            "DummyCGSCCPass", "barrier"},
+                           name) ||
+        pass.getPassName().starts_with("Print "))
+        return true;
+    // These rewrite kill flags and take debug values out, for which the next pass would get the blame.
+    if (name == "livevars" || name == "livedebugvars")
+        return false;
+    llvm::AnalysisUsage usage;
+    pass.getAnalysisUsage(usage);
+    const llvm::PassInfo *info = llvm::Pass::lookupPassInfo(pass.getPassID());
+    return usage.getPreservesAll() && (isNeededByAnother || (info && info->isAnalysis()));
+}
+
+/// Passes that are not registered have no names.
+void registerPasses() {
+    llvm::PassRegistry &registry = *llvm::PassRegistry::getPassRegistry();
+    for (const auto add : {llvm::initializeCore, llvm::initializeCodeGen, llvm::initializeScalarOpts,
+                           llvm::initializeIPO, llvm::initializeVectorization, llvm::initializeTransformUtils,
+                           llvm::initializePostInlineEntryExitInstrumenterPass})
+        add(registry);
+}
+
+/// Asks the watcher first, and then LLVM's own gate, which applies -opt-bisect-limit.
+class WatchedGate : public llvm::OptPassGate {
+public:
+    WatchedGate(llvm::LLVMContext &context, BackEnd::PassObserver &watcher)
+        : context_(context), own_(context.getOptPassGate()), watcher_(watcher) {
+        context.setOptPassGate(*this);
+    }
+    ~WatchedGate() override { context_.setOptPassGate(own_); }
+
+    [[nodiscard]] bool isEnabled() const override { return true; }
+    [[nodiscard]] bool shouldRunPass(llvm::StringRef pass, llvm::StringRef unit) const override {
+        if (!watcher_.mayRun())
+            return false;
+        const bool runs = !own_.isEnabled() || own_.shouldRunPass(pass, unit);
+        watcher_.optionsDecided(runs);
+        return runs;
+    }
+
+private:
+    llvm::LLVMContext &context_;
+    llvm::OptPassGate &own_;
+    BackEnd::PassObserver &watcher_;
+};
+
+} // namespace
+
+struct BackEnd::State {
+    void listPasses() {
+        // The way to a pass manager's insides is through a pass that it has taken.
+        auto *last = new ModuleObserver([](const Unit &) {});
+        manager.add(last);
+        llvm::PMDataManager &top = last->getResolver()->getPMDataManager();
+        llvm::DenseSet<llvm::AnalysisID> needed;
+        forEachPass(top, [&](const llvm::Pass &pass, llvm::PMDataManager &) {
+            llvm::AnalysisUsage usage;
+            pass.getAnalysisUsage(usage);
+            needed.insert_range(usage.getRequiredSet());
+        });
+        forEachPass(top, [&](llvm::Pass &pass, llvm::PMDataManager &owner) {
+            std::string name = nameOf(pass);
+            auto *asPrinter = dynamic_cast<llvm::AsmPrinter *>(&pass);
+            if (asPrinter)
+                printer = asPrinter;
+            else if (&pass == last || onlyLooks(pass, name, needed.contains(pass.getPassID())))
+                return;
+            passes.push_back({std::move(name), levelOf(pass), asPrinter != nullptr});
+            places.emplace_back(&pass, &owner);
+        });
+    }
+
+    std::unique_ptr<llvm::TargetMachine> machine;
+    llvm::SmallString<0> bytes;
+    llvm::raw_svector_ostream stream{bytes};
+    llvm::legacy::PassManager manager;
+    llvm::MachineModuleInfo *functions = nullptr;
+    llvm::AsmPrinter *printer = nullptr;
+    std::vector<Pass> passes;
+    std::vector<std::pair<llvm::Pass *, llvm::PMDataManager *>> places; ///< Of `passes`.
+};
+
+Result<std::unique_ptr<BackEnd>> BackEnd::make(const llvm::Triple &triple, const Settings &settings,
+                                               llvm::CodeGenFileType type,
+                                               std::optional<llvm::CodeModel::Model> moduleCodeModel) {
+    Result<std::unique_ptr<llvm::TargetMachine>> machine = machineForCode(triple, settings, moduleCodeModel);
+    if (!machine)
+        return machine.failure();
+    registerPasses();
+    auto state = std::make_unique<State>();
+    state->machine = std::move(*machine);
+    const llvm::TargetOptions &options = state->machine->Options;
+    llvm::TargetLibraryInfoImpl library(triple, options.VecLib);
+    if (optOptions().disableLibCalls)
+        library.disableAllFunctions();
+    state->manager.add(new llvm::TargetLibraryInfoWrapperPass(library));
+    state->manager.add(new llvm::RuntimeLibraryInfoWrapper(triple, options.ExceptionModel,
+                                                           options.FloatABIType, options.EABIVersion,
+                                                           options.MCOptions.ABIName, options.VecLib));
+    auto *info = new llvm::MachineModuleInfoWrapperPass(state->machine.get());
+    state->functions = &info->getMMI();
+    if (state->machine->addPassesToEmitFile(state->manager, state->stream, nullptr, type,
+                                            /*DisableVerify=*/false, info))
+        return Failure{
+            "the back end for " + triple.str() + " cannot write " +
+            (type == llvm::CodeGenFileType::ObjectFile ? "objects; export a .s file" : "assembly")};
+    state->listPasses();
+    return std::unique_ptr<BackEnd>(new BackEnd(std::move(state)));
+}
+
+BackEnd::BackEnd(std::unique_ptr<State> state) : state_(std::move(state)) {}
+
+BackEnd::~BackEnd() = default;
+
+const std::vector<BackEnd::Pass> &BackEnd::passes() const {
+    return state_->passes;
+}
+
+const llvm::TargetMachine &BackEnd::machine() const {
+    return *state_->machine;
+}
+
+llvm::AsmPrinter *BackEnd::printer() const {
+    return state_->printer;
+}
+
+llvm::MachineFunction *BackEnd::machineCodeOf(const llvm::Function &function) const {
+    return state_->functions->getMachineFunction(function);
+}
+
+llvm::StringRef BackEnd::output() const {
+    return state_->bytes;
+}
+
+void BackEnd::run(llvm::Module &module, PassObserver *watcher) {
+    module.setDataLayout(state_->machine->createDataLayout());
+    if (!watcher) {
+        state_->manager.run(module);
+        return;
+    }
+    // Observers go in once LLVM has scheduled its passes, so they cannot regroup them. They also get to see
+    // those, such as loop-simplify, that are there only because another needs them.
+    for (std::size_t i = 0; i < state_->places.size(); ++i) {
+        const auto [pass, owner] = state_->places[i];
+        llvm::SmallVectorImpl<llvm::Pass *> &list = PassList::of(*owner);
+        auto *place = list.insert(llvm::find(list, pass),
+                                  observerFor(*pass, [=](const Unit &unit) { watcher->before(i, unit); }));
+        list.insert(place + 2, observerFor(*pass, [=](const Unit &) { watcher->after(); }));
+    }
+    const WatchedGate runReason(module.getContext(), *watcher);
+    state_->manager.run(module);
+}
+
+} // namespace irscope

@@ -1,0 +1,316 @@
+#include "worker/llvm/codegen/generation.h"
+
+#include "pipeline/stages.h"
+#include "worker/llvm/codegen/assembly.h"
+#include "worker/llvm/codegen/back_end.h"
+#include "worker/llvm/codegen/printer.h"
+#include "worker/llvm/codegen/recorder.h"
+#include "worker/llvm/codegen/stage.h"
+#include "worker/llvm/driver/emit.h"
+#include "worker/llvm/driver/load.h"
+#include "worker/llvm/driver/target.h"
+#include "worker/llvm/record/diagnostics.h"
+#include "worker/llvm/record/recorder.h"
+
+#include <llvm/ADT/DenseSet.h>
+#include <llvm/CodeGen/CommandFlags.h>
+#include <llvm/CodeGen/MachineFunction.h>
+#include <llvm/CodeGen/MachineRegisterInfo.h>
+#include <llvm/IR/Module.h>
+#include <llvm/IR/OptBisect.h>
+#include <llvm/IR/ValueSymbolTable.h>
+#include <llvm/IR/Verifier.h>
+#include <llvm/MC/MCAsmInfo.h>
+#include <llvm/Target/TargetMachine.h>
+
+#include <chrono>
+
+namespace irscope {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+// The number that a symbol table last put on a name is private, but an explicit instantiation may name it.
+void restartSuffixes(llvm::ValueSymbolTable &table);
+template <auto counter>
+struct SuffixCounter {
+    friend void restartSuffixes(llvm::ValueSymbolTable &table) { table.*counter = 0; }
+};
+template struct SuffixCounter<&llvm::ValueSymbolTable::LastUnique>;
+
+/// Ids last only if the module that was optimised is the one that goes on. This drops what that has and its
+/// bitcode has not, so that the code and the names in it are llc's.
+void makeAsIfReadAgain(llvm::Module &module) {
+    restartSuffixes(module.getValueSymbolTable());
+    for (llvm::Function &function : module)
+        if (llvm::ValueSymbolTable *names = function.getValueSymbolTable())
+            restartSuffixes(*names);
+    for (const llvm::GlobalValue &global : module.global_values())
+        global.removeDeadConstantUsers();
+}
+
+bool isCode(ExportFormat format) {
+    return format == ExportFormat::Assembly || format == ExportFormat::Object;
+}
+
+std::string nameOf(const llvm::Function &function) {
+    return function.hasName() ? function.getName().str() : function.getNameOrAsOperand().substr(1);
+}
+
+std::string nameOf(const BackEnd::Unit &unit) {
+    std::string name = unit.functions.empty() ? "[module]" : "";
+    for (const llvm::Function *function : unit.functions)
+        name += (name.empty() ? "" : ",") + nameOf(*function);
+    return name;
+}
+
+class Generation : public BackEnd::PassObserver {
+public:
+    Generation(llvm::Module &module, const RunRequest &request, Tables &tables, Recorder *recorder,
+               StepIndex latest)
+        : module_(module), request_(request), tables_(tables), channel_(tables.channel()),
+          recorder_(recorder), latest_(latest),
+          lastWanted_(request.exportStep > latest ? request.exportStep : lastStep) {
+        std::vector<std::string> names;
+        for (const BackEnd::Pass &pass : backEnd_->passes())
+            names.push_back(pass.name);
+        nodes_ = nodesNamed(names, stage_);
+    }
+
+    [[noreturn]] void run() {
+        const ExportFormat format = request_.exportFormat;
+        if (recordsAssembly())
+            followPrinter(*backEnd_, printed_);
+        if (format != ExportFormat::None && format != ExportFormat::AsShown && !isCode(format))
+            optimised_ = channel_.require(emit(module_, request_, channel_));
+        channel_.sendPhase("generating code for " + module_.getTargetTriple().str());
+        backEnd_->run(module_, this);
+        after();
+        if (lastWanted_ != lastStep && lastWanted_ > latest_)
+            channel_.finish(noSuchStep(lastWanted_, latest_));
+        if (optimised_)
+            finishWith(*optimised_);
+        if (!recorder_ || llvm::codegen::getExplicitFileType())
+            finishWith({backEnd_->output().str()});
+        channel_.finish(record::Done{});
+    }
+
+    void before(std::size_t pass, const BackEnd::Unit &unit) override {
+        after();
+        const PassNode *node = nodes_[pass];
+        mayRun_ = !node || node->enabled;
+        if (!mayRun_)
+            return;
+        if (latest_ == lastWanted_ && !isCode(request_.exportFormat))
+            finishWith(exportNow());
+        pass_ = &backEnd_->passes()[pass];
+        unit_ = unit;
+        latest_ = next(latest_);
+        const std::string unitName = nameOf(unit);
+        StepStart start{.node = node ? node->id : NodeId::None,
+                        .pass = tables_.intern(pass_->name),
+                        .level = pass_->level,
+                        .unit = tables_.intern(unitName),
+                        .loop = tables_.intern(unit.loop),
+                        .runReason = node && !node->required ? gateOf(*node, unitName) : RunReason::Required};
+        mayRun_ = start.runReason != RunReason::SkippedByUser;
+        if (recorder_)
+            for (const llvm::Function *function : unit.functions)
+                start.functions.push_back(recorder_->idOf(*function));
+        unsentStart_ = std::move(start);
+        // Whether an option skips the pass is known only when the pass asks, which it does before its work.
+        if (unsentStart_->runReason != RunReason::Optional || !llvm::getGlobalPassGate().isEnabled())
+            sendStart();
+        printed_ = {backEnd_->output().size()};
+        started_ = Clock::now();
+    }
+
+    void after() override {
+        mayRun_ = true;
+        if (!pass_)
+            return;
+        sendStart();
+        const auto taken = std::chrono::duration_cast<std::chrono::microseconds>(Clock::now() - started_);
+        if (unit_.functions.empty()) {
+            if (recorder_)
+                recorder_->checkModule();
+            for (llvm::Function &function : module_)
+                unit_.functions.push_back(&function);
+        }
+        language_ = Language::Llvm;
+        for (const llvm::Function *function : unit_.functions)
+            look(*function);
+        if (recorder_)
+            recorder_->recordKnownChanges();
+        pass_ = nullptr;
+        channel_.forwardOutput();
+        channel_.send(record::StepEnd{static_cast<std::uint32_t>(taken.count())});
+    }
+
+    bool mayRun() override { return mayRun_; }
+
+    void optionsDecided(bool runs) override {
+        if (unsentStart_ && !runs)
+            unsentStart_->runReason = RunReason::SkippedByOption;
+        sendStart();
+    }
+
+private:
+    void sendStart() {
+        if (!unsentStart_)
+            return;
+        channel_.send(std::move(*unsentStart_));
+        unsentStart_.reset();
+        channel_.flush();
+    }
+
+    /// With llc's -filetype among LLVM's options, a recorded run makes that kind of file, and hands it back.
+    [[nodiscard]] llvm::CodeGenFileType fileType() const {
+        if (recorder_)
+            return llvm::codegen::getFileType();
+        return request_.exportFormat == ExportFormat::Object ? llvm::CodeGenFileType::ObjectFile
+                                                             : llvm::CodeGenFileType::AssemblyFile;
+    }
+
+    [[nodiscard]] bool recordsAssembly() const {
+        return recorder_ && fileType() == llvm::CodeGenFileType::AssemblyFile;
+    }
+
+    RunReason gateOf(const PassNode &node, const std::string &unit) {
+        bool skipped = latest_ > lastWanted_;
+        for (StepKey &skip : skips_)
+            skipped |= skip.node == node.id && skip.unit == unit && skip.occurrence-- == 0;
+        if (pass_->level >= Level::Function && unit_.functions.front()->hasOptNone())
+            return RunReason::SkippedOptnone;
+        return skipped ? RunReason::SkippedByUser : RunReason::Optional;
+    }
+
+    /// At one function of the unit that the pass has just run on.
+    void look(const llvm::Function &function) {
+        llvm::MachineFunction *code = backEnd_->machineCodeOf(function);
+        if (code && !code->empty())
+            selected_.insert(&function);
+        if (!code || !selected_.contains(&function)) {
+            if (recorder_ && pass_->level != Level::Module)
+                recorder_->checkFunctions({&function});
+            if (request_.settings.verifyEach && !function.isDeclaration() && llvm::verifyFunction(function))
+                fail("it left invalid IR: " + verify(module_).value_or(""));
+            return;
+        }
+        language_ = pass_->isPrinter ? Language::Assembly : Language::Machine;
+        if (recorder_)
+            record(*code);
+        if (pass_->isPrinter && request_.exportFormat == ExportFormat::AsShown && lastWanted_ != lastStep)
+            lastMachineIr_[&function] = printer_.whole(*code);
+        if (request_.settings.verifyEach && !pass_->isPrinter)
+            verifyMachineCode(*code);
+    }
+
+    void record(llvm::MachineFunction &code) {
+        std::unique_ptr<MachineRecorder> &recorder = recorders_[&code.getFunction()];
+        if (!recorder)
+            recorder = std::make_unique<MachineRecorder>(code, *recorder_, printer_, tables_);
+        if (pass_->isPrinter && recordsAssembly())
+            recorder->recordAssembly(*backEnd_, printed_);
+        else
+            recorder->check();
+        if (pass_->isPrinter)
+            recorder.reset();
+    }
+
+    /// Only where LLVM itself expects its verifier to be content: on some targets, once selection is final.
+    void verifyMachineCode(const llvm::MachineFunction &code) {
+        if (!backEnd_->machine().isMachineVerifierClean() || !code.getRegInfo().reservedRegsFrozen() ||
+            code.getProperties().hasFailsVerification())
+            return;
+        std::string report;
+        llvm::raw_string_ostream stream(report);
+        if (!code.verify(static_cast<llvm::Pass *>(nullptr), nullptr, &stream, /*AbortOnError=*/false))
+            fail("it left invalid machine IR: " + report.substr(std::min(report.find("***"), report.size())));
+    }
+
+    /// What the step that has just ended, and is not the last, leaves to export.
+    record::Exported exportNow() {
+        if (language_ == Language::Llvm)
+            return channel_.require(emit(module_, request_, channel_));
+        if (optimised_)
+            return *optimised_;
+        // The back end finishes one function before it starts the next, so some are not this far yet.
+        const bool isAssembly = language_ == Language::Assembly;
+        const std::string comment =
+            isAssembly ? backEnd_->machine().getMCAsmInfo()->getCommentString().str() : "#";
+        std::string text = isAssembly ? backEnd_->output().str() : "";
+        for (const llvm::Function &function : module_) {
+            const llvm::MachineFunction *code = backEnd_->machineCodeOf(function);
+            if (function.isDeclarationForLinker())
+                continue;
+            if (const auto done = lastMachineIr_.find(&function); done != lastMachineIr_.end())
+                text += isAssembly ? "" : done->second + '\n';
+            else if (!isAssembly && code && !code->empty())
+                text += printer_.whole(*code) + '\n';
+            else
+                text += comment + " Not yet " + (isAssembly ? "assembly: " : "machine IR: ") +
+                        nameOf(function) + '\n';
+        }
+        return {std::move(text)};
+    }
+
+    [[noreturn]] void finishWith(const record::Exported &file) {
+        channel_.send(file);
+        channel_.finish(record::Done{});
+    }
+
+    [[noreturn]] void fail(std::string message) {
+        channel_.finish(Failure{std::move(message), Failure::Kind::CompilerCrash});
+    }
+
+    llvm::Module &module_;
+    const RunRequest &request_;
+    Tables &tables_;
+    Channel &channel_;
+    Recorder *recorder_;
+    StepIndex latest_;
+    StepIndex lastWanted_;
+    const std::vector<PassNode> stage_ =
+        passesIn(request_.settings.pipeline, Stage::Generate, Stage::Generate);
+    std::vector<StepKey> skips_ = request_.settings.skips; ///< Their occurrences count down.
+    const std::unique_ptr<BackEnd> backEnd_ = channel_.require(
+        BackEnd::make(module_.getTargetTriple(), request_.settings, fileType(), module_.getCodeModel()));
+    std::vector<const PassNode *> nodes_; ///< Of the back end's passes.
+
+    const BackEnd::Pass *pass_ = nullptr; ///< Null between steps.
+    BackEnd::Unit unit_;
+    std::optional<StepStart> unsentStart_;
+    bool mayRun_ = true;
+    Clock::time_point started_;
+    PrintedFunction printed_;
+    Language language_ = Language::Llvm; ///< Of the step that ended last.
+
+    MachinePrinter printer_{module_};
+    llvm::DenseSet<const llvm::Function *> selected_;
+    llvm::DenseMap<const llvm::Function *, std::unique_ptr<MachineRecorder>> recorders_;
+    /// For showing a step: the back end frees a function once it is printed.
+    llvm::DenseMap<const llvm::Function *, std::string> lastMachineIr_;
+    std::optional<record::Exported> optimised_; ///< For an export of IR.
+};
+
+} // namespace
+
+void generateInSteps(llvm::Module &module, const RunRequest &request, Tables &tables, Recorder *recorder,
+                     StepIndex latest) {
+    Channel &channel = tables.channel();
+    if (std::string warning = warningAboutCpu(module); !warning.empty())
+        channel.send(record::Warning{std::move(warning)});
+    if (isCode(request.exportFormat)) {
+        llvm::LLVMContext context;
+        const std::unique_ptr<llvm::Module> copy = channel.require(copyForBackEnd(module, context, channel));
+        Generation(*copy, request, tables, nullptr, latest).run();
+    }
+    // One that wants no remarks. The optimiser's may still be referred to.
+    const std::unique_ptr<llvm::DiagnosticHandler> optimisers = module.getContext().getDiagnosticHandler();
+    module.getContext().setDiagnosticHandler(std::make_unique<Diagnostics>(channel));
+    makeAsIfReadAgain(module);
+    Generation(module, request, tables, recorder, latest).run();
+}
+
+} // namespace irscope

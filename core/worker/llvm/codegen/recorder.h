@@ -1,0 +1,52 @@
+/// Keeps a trace in step with one function from instruction selection on, as machine IR and then as assembly.
+#pragma once
+
+#include "worker/llvm/codegen/function_state.h"
+#include "worker/llvm/codegen/placeholders.h"
+
+namespace irscope {
+
+class BackEnd;
+class MachinePrinter;
+struct PrintedFunction;
+class Recorder;
+
+class MachineRecorder {
+public:
+    /// Takes the function over from the recorder of the IR.
+    MachineRecorder(llvm::MachineFunction &function, Recorder &ir, MachinePrinter &printer, Tables &tables);
+
+    /// Records what has changed. Only instructions that are new or differ are printed.
+    void check();
+    void recordAssembly(const BackEnd &backEnd, const PrintedFunction &printed);
+
+private:
+    [[nodiscard]] std::uint64_t hashFunction();
+    void readInstructions(MachineFunctionState &now);
+    [[nodiscard]] Instruction print(const llvm::MachineInstr &instruction, const MachineFunctionState &now);
+    void assignStableIds(MachineFunctionState &now, const std::vector<const llvm::MachineInstr *> &made);
+    [[nodiscard]] NameReference findBlock(llvm::StringRef text, const MachineFunctionState &now) const;
+    void readHead(const llvm::MachineBasicBlock &block, MachineFunctionState &now);
+    [[nodiscard]] Block readBlock(const llvm::MachineBasicBlock &block, MachineFunctionState &now);
+    [[nodiscard]] std::vector<InstructionIndex> readHead(const MachineFunctionState &now);
+    /// The id of a line that is no instruction, by what it belongs to and what it is about.
+    [[nodiscard]] ValueId idOfComment(ValueId owner, std::string_view topic, std::uint32_t repeat = 0);
+    /// Equal lines, and equal blocks, are sent once.
+    [[nodiscard]] InstructionIndex send(const Instruction &line);
+    [[nodiscard]] BlockIndex send(Block block);
+
+    llvm::MachineFunction &function_;
+    Recorder &ir_;
+    MachinePrinter &printer_;
+    Tables &tables_;
+    llvm::DenseMap<const llvm::BasicBlock *, ValueId> sources_; ///< Until the first check.
+    Version version_;
+    MachineFunctionState state_;
+    std::uint64_t hash_ = 0;
+    std::vector<std::uint64_t> hashes_; ///< Of the instructions, in order.
+    llvm::DenseMap<std::uint64_t, ValueId> comments_;
+    llvm::DenseMap<std::uint64_t, InstructionIndex> sentLines_;
+    llvm::DenseMap<std::uint64_t, BlockIndex> sentBlocks_;
+};
+
+} // namespace irscope

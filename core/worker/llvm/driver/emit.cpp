@@ -1,0 +1,97 @@
+#include "worker/llvm/driver/emit.h"
+
+#include "worker/llvm/codegen/back_end.h"
+#include "worker/llvm/driver/target.h"
+#include "worker/llvm/record/diagnostics.h"
+#include "worker/spirv/export.h"
+
+#include <llvm/Bitcode/BitcodeReader.h>
+#include <llvm/Bitcode/BitcodeWriter.h>
+#include <llvm/IR/Module.h>
+
+namespace irscope {
+namespace {
+
+std::string bitcodeOf(const llvm::Module &module) {
+    std::string bytes;
+    llvm::raw_string_ostream stream(bytes);
+    // Code generation depends on the order of use lists.
+    llvm::WriteBitcodeToFile(module, stream, /*ShouldPreserveUseListOrder=*/true);
+    return bytes;
+}
+
+/// The module's own triple where that can give the format, else the nearest that can.
+llvm::Triple tripleToEmit(const llvm::Triple &own, bool wantsSpirv) {
+    if (own.isSPIRV())
+        return own;
+    if (own.getArch() == llvm::Triple::spir)
+        return llvm::Triple("spirv32-unknown-unknown");
+    if (own.isSPIR() || wantsSpirv)
+        return llvm::Triple(*tripleFor("opencl"));
+    return own.empty() ? llvm::Triple(*tripleFor("native")) : own;
+}
+
+Result<record::Exported> checkedSpirv(const std::string &bytes, bool forVulkan, ExportFormat format) {
+    const spirv::Words words = spirv::wordsOf(bytes);
+    const spirv::ValidationRules rules{forVulkan ? "vulkan1.3" : ""};
+    if (const std::optional<std::string> complaint = spirv::validate(words, rules))
+        return Failure{"the SPIR-V back end wrote an invalid module: " + *complaint,
+                       Failure::Kind::CompilerCrash};
+    return spirv::exportModule(words, rules, format);
+}
+
+} // namespace
+
+Result<std::unique_ptr<llvm::Module>> copyForBackEnd(const llvm::Module &module, llvm::LLVMContext &context,
+                                                     Channel &channel) {
+    context.setDiagnosticHandler(std::make_unique<Diagnostics>(channel));
+    auto copy = llvm::parseBitcodeFile({bitcodeOf(module), module.getModuleIdentifier()}, context);
+    if (!copy)
+        return Failure{llvm::toString(copy.takeError()), Failure::Kind::CompilerCrash};
+    return std::move(*copy);
+}
+
+Result<std::string> generateCode(llvm::Module &module, const Settings &settings, llvm::CodeGenFileType type) {
+    const Result<std::unique_ptr<BackEnd>> backEnd =
+        BackEnd::make(module.getTargetTriple(), settings, type, module.getCodeModel());
+    if (!backEnd)
+        return backEnd.failure();
+    applyCpu(module);
+    (*backEnd)->run(module);
+    return (*backEnd)->output().str();
+}
+
+Result<record::Exported> emit(llvm::Module &module, const RunRequest &request, Channel &channel) {
+    const ExportFormat format = request.exportFormat;
+    if (format == ExportFormat::Text || format == ExportFormat::AsShown) {
+        std::string text;
+        llvm::raw_string_ostream(text) << module;
+        return record::Exported{std::move(text)};
+    }
+    if (format == ExportFormat::Bitcode)
+        return record::Exported{bitcodeOf(module)};
+
+    llvm::LLVMContext context;
+    const Result<std::unique_ptr<llvm::Module>> copy = copyForBackEnd(module, context, channel);
+    if (!copy)
+        return copy.failure();
+    const llvm::Triple triple = tripleToEmit(module.getTargetTriple(), format == ExportFormat::Spirv ||
+                                                                           format == ExportFormat::SpirvText);
+    if (std::string warning = retarget(**copy, triple); !warning.empty())
+        channel.send(record::Warning{std::move(warning)});
+    if (triple.isVulkanOS())
+        channel.send(record::Warning{"for Vulkan the bare back end can write a valid module that computes "
+                                     "the wrong thing; --target vulkan guards against that"});
+    channel.sendPhase("generating code for " + triple.str());
+
+    const bool assembly = format == ExportFormat::Assembly && !triple.isSPIRV();
+    Result<std::string> code =
+        generateCode(**copy, request.settings,
+                     assembly ? llvm::CodeGenFileType::AssemblyFile : llvm::CodeGenFileType::ObjectFile);
+    if (!code)
+        return code.failure();
+    return triple.isSPIRV() ? checkedSpirv(*code, triple.isVulkanOS(), format)
+                            : record::Exported{std::move(*code)};
+}
+
+} // namespace irscope

@@ -1,0 +1,279 @@
+#include "worker/llvm/driver/gpu.h"
+
+#include "base/suggestion.h"
+#include "passes/kernels.h"
+#include "pipeline/explanations.h"
+#include "pipeline/stages.h"
+#include "worker/common/process.h"
+#include "worker/llvm/driver/emit.h"
+#include "worker/llvm/driver/target_stages.h"
+#include "worker/llvm/record/recorder.h"
+#include "worker/spirv/export.h"
+#include "worker/spirv/optimiser.h"
+#include "worker/spirv/recorder.h"
+#include "worker/spirv/repairs.h"
+#include "worker/spirv/stepper.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/IR/Module.h>
+
+namespace irscope {
+namespace {
+
+using spirv::Words;
+using Clock = spirv::StepRunner::Clock;
+
+bool isVulkan(const Settings &settings) {
+    return settings.target == "vulkan";
+}
+
+/// One for each SPIR-V module. An empty name stands for the whole of the module.
+std::vector<std::string> kernelsOf(const llvm::Module &module, const Settings &settings) {
+    const std::vector<std::string> names =
+        isVulkan(settings) ? entryPoints(module) : std::vector<std::string>();
+    return names.empty() ? std::vector<std::string>(1) : names;
+}
+
+/// The ticked passes that each module goes through; none without the back end.
+std::vector<PassNode> passesOfEachModule(const Pipeline &pipeline) {
+    std::vector<PassNode> nodes = passesIn(pipeline, Stage::Generate, Stage::OptimiseSpirv);
+    std::erase_if(nodes, [](const PassNode &node) { return !node.enabled; });
+    return !nodes.empty() && nodes.front().stage == Stage::Generate ? nodes : std::vector<PassNode>();
+}
+
+Result<std::string> findKernel(const std::string &wanted, const std::vector<std::string> &kernels) {
+    // wrap-kernels names an entry point after the function that it wraps.
+    for (const std::string &name : {wanted, "entry_" + wanted})
+        if (llvm::is_contained(kernels, name))
+            return name;
+    return Failure{"there is no kernel named '" + wanted + "'; the module has " +
+                   (kernels.front().empty() ? "none" : llvm::join(kernels, ", ")) + '.' +
+                   suggestion(wanted, kernels)};
+}
+
+/// Says where each module goes in the trace. Modules that are done stay, and so does the LLVM IR until the
+/// last module takes its place, so that every kernel can be looked at after every step.
+class SpirvModuleOrder {
+public:
+    SpirvModuleOrder(const llvm::Module &module, Recorder &recorder) : waiting_{recorder.idOfPreamble()} {
+        const auto add = [&](const auto &globals) {
+            for (const llvm::GlobalValue &global : globals) {
+                waiting_.push_back(recorder.idOf(global));
+                if (global.hasName())
+                    named_.emplace(global.getName(), waiting_.back());
+            }
+        };
+        add(module.globals());
+        add(module.aliases());
+        add(module.ifuncs());
+        add(module.functions());
+    }
+
+    spirv::ModuleOrigin descentOf(const std::string &kernel, bool isLast) {
+        if (isLast)
+            return {.kernel = kernel, .before = done_, .replaced = waiting_, .inheritedIds = named_};
+        const ValueId entry = named_.extract(kernel).mapped();
+        std::erase(waiting_, entry);
+        return {kernel, done_, waiting_, {entry}, {{kernel, entry}}};
+    }
+
+    void keep(const std::vector<ValueId> &parts) { done_.insert(done_.end(), parts.begin(), parts.end()); }
+
+private:
+    std::vector<ValueId> done_;
+    std::vector<ValueId> waiting_;
+    std::unordered_map<std::string, ValueId> named_;
+};
+
+class GpuRun {
+public:
+    GpuRun(const llvm::Module &module, const RunRequest &request, Tables &tables, StepIndex latest)
+        : module_(module), request_(request), settings_(request.settings), channel_(tables.channel()),
+          instrumentation_(request, tables, latest), passes_(passesOfEachModule(settings_.pipeline)),
+          repairOptions_{unsigned(settings_.vulkanVersion.back() - '0'), hostStrings(module)} {
+        rules_.environment = isVulkan(settings_) ? "vulkan" + settings_.vulkanVersion : "";
+        rules_.relaxations = spirv::validationRulesFor(flagsOf(settings_.pipeline)).relaxations;
+    }
+
+    /// Takes one module through the steps, and sends its file if one is wanted.
+    void run(const std::string &kernel, spirv::Recorder *recorder) {
+        instrumentation_.setKernel(kernel);
+        Words words = generate(kernel, recorder);
+        for (const PassNode &node : passes_)
+            if (node.stage == Stage::Repair)
+                repair(node, words, recorder);
+        if (request_.exportFormat != ExportFormat::None && request_.exportFormat != ExportFormat::AsShown)
+            refuseIfDoubtful(words);
+        words = instrumentation_.optimise(words, rules_, recorder);
+        if (request_.exportFormat != ExportFormat::None)
+            send(words, kernel);
+    }
+
+    /// Keeps the numbers of the steps after a module that is not wanted.
+    void passOver() {
+        for (const PassNode &node : passes_) {
+            instrumentation_.begin(node);
+            instrumentation_.end({});
+        }
+    }
+
+private:
+    Words generate(const std::string &kernel, spirv::Recorder *recorder) {
+        instrumentation_.begin(passes_.front(), RunReason::Required);
+        const Clock::time_point started = Clock::now();
+        llvm::LLVMContext context;
+        const std::unique_ptr<llvm::Module> copy =
+            channel_.require(copyForBackEnd(module_, context, channel_));
+        if (isVulkan(settings_)) {
+            if (kernel.empty())
+                channel_.finish(
+                    Failure{"the module has no Vulkan entry point: map-resources makes one of an OpenCL "
+                            "kernel, and wrap-kernels<kernel=NAME> of a plain function"});
+            if (!copy->getTargetTriple().isVulkanOS())
+                channel_.finish(
+                    Failure{"the module's target is '" + copy->getTargetTriple().str() + "', not Vulkan"});
+            keepOnlyKernel(*copy, kernel);
+        }
+        // The back end keeps state from one module to the next, and then gives out an id twice.
+        channel_.flush();
+        const std::optional<std::string> bytes = inCopyOfProcess([&] {
+            return channel_.require(generateCode(*copy, settings_, llvm::CodeGenFileType::ObjectFile));
+        });
+        if (!bytes)
+            channel_.finish(Failure{"no process can be started for it", Failure::Kind::CompilerCrash});
+        const Words words = spirv::wordsOf(*bytes);
+        const Clock::duration taken = Clock::now() - started;
+        if (recorder)
+            recorder->record(words);
+        showIfAsked(words);
+        judge(words);
+        instrumentation_.end(taken);
+        return words;
+    }
+
+    /// The back end's fault is what the repairs that are to run will not mend.
+    void judge(const Words &words) {
+        Words repaired = words;
+        for (const PassNode &node : passes_)
+            if (node.stage == Stage::Repair && !instrumentation_.willSkip(node))
+                repairNamed(node.name).apply(repaired, repairOptions_);
+        if (const std::optional<std::string> complaint = complaintAbout(repaired))
+            channel_.finish(
+                Failure{"it wrote an invalid module: " + *complaint, Failure::Kind::CompilerCrash});
+        if (const std::optional<std::string> complaint =
+                repaired == words ? std::nullopt : complaintAbout(words))
+            llvm::errs() << "not valid until it is repaired: " << *complaint << '\n';
+    }
+
+    [[nodiscard]] std::optional<std::string> complaintAbout(const Words &words) const {
+        if (std::optional<std::string> complaint = spirv::validate(words, rules_))
+            return complaint;
+        const std::string overlooked = isVulkan(settings_) ? spirv::extraVulkanError(words) : "";
+        return overlooked.empty() ? std::nullopt : std::optional(overlooked);
+    }
+
+    static const spirv::Repair &repairNamed(std::string_view name) {
+        return *std::ranges::find(spirv::repairs(), name, &spirv::Repair::name);
+    }
+
+    void repair(const PassNode &node, Words &words, spirv::Recorder *recorder) {
+        const Clock::time_point started = Clock::now();
+        if (instrumentation_.begin(node))
+            repairNamed(node.name).apply(words, repairOptions_);
+        const Clock::duration taken = Clock::now() - started;
+        if (recorder)
+            recorder->record(words);
+        showIfAsked(words);
+        instrumentation_.end(taken);
+    }
+
+    /// The validator does not see all that can go wrong when a pass is left out.
+    void refuseIfDoubtful(const Words &words) {
+        if (const std::string doubt = doubtAboutLowering(settings_); !doubt.empty())
+            channel_.finish(Failure{"nothing is exported: " + doubt});
+        for (const spirv::Repair &repair :
+             isVulkan(settings_) ? spirv::repairs() : std::span<const spirv::Repair>()) {
+            Words repaired = words;
+            repair.apply(repaired, repairOptions_);
+            if (repaired != words)
+                channel_.finish(Failure{"nothing is exported: " + std::string(repair.name) +
+                                        " is switched off or skipped, and the module needs it. " +
+                                        std::string(explain(repair.name))});
+        }
+    }
+
+    void showIfAsked(const Words &words) {
+        if (!instrumentation_.isExportedAsShown())
+            return;
+        send(words, {});
+        channel_.finish(record::Done{});
+    }
+
+    void send(const Words &words, const std::string &kernel) {
+        record::Exported file = channel_.require(spirv::exportModule(words, rules_, request_.exportFormat));
+        file.kernel = kernel;
+        channel_.send(file);
+    }
+
+    const llvm::Module &module_;
+    const RunRequest &request_;
+    const Settings &settings_;
+    Channel &channel_;
+    spirv::StepRunner instrumentation_;
+    std::vector<PassNode> passes_;
+    spirv::RepairOptions repairOptions_;
+    spirv::ValidationRules rules_;
+};
+
+/// The one module that an export wants; nothing if it wants all.
+std::optional<std::string> onlyKernel(const RunRequest &request, const std::vector<std::string> &kernels,
+                                      StepIndex latest, Channel &channel) {
+    if (request.exportFormat == ExportFormat::AsShown) {
+        const std::size_t stepsEach = passesOfEachModule(request.settings.pipeline).size();
+        return kernels[std::min((number(request.exportStep) - number(latest) - 1) / stepsEach,
+                                kernels.size() - 1)];
+    }
+    if (request.exportKernel.empty() || !isVulkan(request.settings))
+        return std::nullopt;
+    return channel.require(findKernel(request.exportKernel, kernels));
+}
+
+} // namespace
+
+StepIndex lastGpuStep(const llvm::Module &module, const Settings &settings, StepIndex latest) {
+    return StepIndex(number(latest) +
+                     kernelsOf(module, settings).size() * passesOfEachModule(settings.pipeline).size());
+}
+
+void runGpuStages(const llvm::Module &module, const RunRequest &request, Tables &tables, Recorder *recorder,
+                  StepIndex latest) {
+    Channel &channel = tables.channel();
+    if (passesOfEachModule(request.settings.pipeline).empty()) {
+        if (!recorder)
+            channel.finish(Failure{"nothing is exported: spirv-backend is switched off"});
+        return;
+    }
+    channel.sendPhase("making SPIR-V");
+    const std::vector<std::string> kernels = kernelsOf(module, request.settings);
+    GpuRun run(module, request, tables, latest);
+    if (!recorder) {
+        const std::optional<std::string> only = onlyKernel(request, kernels, latest, channel);
+        for (const std::string &kernel : kernels) {
+            if (only.value_or(kernel) == kernel)
+                run.run(kernel, nullptr);
+            else
+                run.passOver();
+        }
+        return;
+    }
+    if (const std::string doubt = doubtAboutLowering(request.settings); !doubt.empty())
+        channel.send(record::Warning{doubt + ", and will not be exported"});
+    SpirvModuleOrder succession(module, *recorder);
+    for (const std::string &kernel : kernels) {
+        spirv::Recorder kernelRecorder(tables, succession.descentOf(kernel, &kernel == &kernels.back()));
+        run.run(kernel, &kernelRecorder);
+        succession.keep(kernelRecorder.members());
+    }
+}
+
+} // namespace irscope

@@ -1,0 +1,230 @@
+#include "worker/llvm/driver/run.h"
+
+#include "pipeline/edit.h"
+#include "pipeline/stages.h"
+#include "worker/common/checkpoint_forker.h"
+#include "worker/llvm/codegen/stage.h"
+#include "worker/llvm/driver/compile.h"
+#include "worker/llvm/driver/finish_run.h"
+#include "worker/llvm/driver/isolate.h"
+#include "worker/llvm/driver/load.h"
+#include "worker/llvm/driver/options.h"
+#include "worker/llvm/driver/target.h"
+#include "worker/llvm/edit/pending_edits.h"
+#include "worker/llvm/pipeline/build_pipeline.h"
+#include "worker/llvm/pipeline/plugins.h"
+#include "worker/llvm/record/diagnostics.h"
+#include "worker/llvm/record/instrumentation.h"
+#include "worker/llvm/record/recorder.h"
+
+#include <llvm/IR/Module.h>
+#include <llvm/Transforms/IPO/WholeProgramDevirt.h>
+
+namespace irscope {
+namespace {
+
+std::unique_ptr<llvm::Module> prepare(RunRequest &request, llvm::LLVMContext &context, Channel &channel) {
+    Input &input = request.input;
+    const Settings &settings = request.settings;
+    const std::string triple = channel.require(tripleFor(settings.target == "vulkan" ? "" : settings.target));
+    if (input.isSource() && !optOptions().triple.empty())
+        channel.finish(Failure{input.name + ": -mtriple only renames the target of IR that is already made. "
+                                            "To compile source for a target, use --target"});
+    if (input.isSource()) {
+        channel.sendPhase("compiling " + input.name, true);
+        input.bytes = channel.require(compile(input, settings));
+        channel.send(record::Compiled{input.bytes});
+    }
+    if (wantsMachineCode(settings))
+        if (const std::optional<Failure> refusal = checkProcessor(llvm::Triple(triple), settings))
+            channel.finish(*refusal);
+    channel.sendPhase("reading " + input.name, true);
+    if (!settings.isolation.function.empty()) {
+        input.bytes =
+            channel.require(isolate(input.name, std::move(input.bytes), settings.isolation.function, triple));
+        channel.send(record::Compiled{input.bytes});
+    }
+    std::unique_ptr<llvm::Module> module =
+        channel.require(loadModule(input.name, std::move(input.bytes), context, triple));
+    if (!triple.empty())
+        if (std::string warning = retarget(*module, llvm::Triple(triple)); !warning.empty())
+            channel.send(record::Warning{std::move(warning)});
+    // This does nothing without -whole-program-visibility.
+    llvm::updateVCallVisibilityInModule(*module, /*WholeProgramVisibilityEnabledInLTO=*/false, {},
+                                        /*ValidateAllVtablesHaveTypeInfos=*/false,
+                                        [](llvm::StringRef) { return true; });
+    applyCpu(*module);
+    if (settings.stripOptnone)
+        stripOptnone(*module);
+    return module;
+}
+
+void warnOfIdleOptions(const RunRequest &request, Channel &channel) {
+    const Settings &settings = request.settings;
+    if (!settings.spirvPasses.empty() && !isGpuTarget(settings.target))
+        channel.send(record::Warning{"--spirv-passes changes nothing without --target opencl or vulkan"});
+    if (!request.exportKernel.empty() && settings.target != "vulkan")
+        channel.send(record::Warning{
+            "--kernel changes nothing without --target vulkan: all kernels share one module"});
+}
+
+/// Takes the passes of the lowering stage off the end.
+std::vector<BuiltPass> takeLowering(std::vector<BuiltPass> &passes, const Pipeline &pipeline) {
+    const auto first = std::ranges::find(
+        passes, Stage::Lower, [&](const BuiltPass &pass) { return findNode(pipeline, pass.node)->stage; });
+    std::vector<BuiltPass> lowering(std::move_iterator(first), std::move_iterator(passes.end()));
+    passes.erase(first, passes.end());
+    return lowering;
+}
+
+/// LLVM's passes on the module, and what follows them.
+///
+/// A pass manager cannot be stopped. So after the step of an export, the rest of the run happens inside
+/// `betweenSteps`, with analyses of its own, and the interrupted pipeline never gets control back.
+class PipelineRunner {
+public:
+    PipelineRunner(llvm::Module &module, RunRequest &request, Tables &tables, Diagnostics &diagnostics,
+                   Recorder *recorder)
+        : module_(module), request_(request), tables_(tables), channel_(tables.channel()),
+          recorder_(recorder),
+          instrumentation_(module, request.settings, tags_, tables, diagnostics, recorder),
+          edits_(module, request.settings.edits, instrumentation_, recorder, channel_) {
+        instrumentation_.betweenSteps = [this] { betweenSteps(); };
+        if (request.checkpointMilliseconds != 0) {
+            checkpoints_.emplace(channel_, std::chrono::milliseconds(request.checkpointMilliseconds));
+            instrumentation_.stepEnded = [this] { leaveCheckpoint(); };
+        }
+        instrumentation_.leftInvalid = [this] {
+            if (request_.exportStep == lastStep || request_.exportStep == instrumentation_.latest())
+                showInvalid(module_, request_, channel_);
+        };
+    }
+
+    [[noreturn]] void run() {
+        channel_.sendPhase("building the pipeline", true);
+        Optimiser optimiser(module_);
+        std::vector<BuiltPass> built = channel_.require(
+            buildPipeline(request_.settings, std::exchange(request_.disabled, {}), optimiser, channel_));
+        std::vector<BuiltPass> ofLowering = takeLowering(built, request_.settings.pipeline);
+        const PipelineHooks hooks{std::bind_front(&Stepper::shouldBypass, &instrumentation_),
+                                  std::bind_front(&PendingEdits::runAdaptor, &edits_),
+                                  std::bind_front(&PipelineProgress::beginRound, &instrumentation_.progress),
+                                  std::bind_front(&Stepper::markDead, &instrumentation_)};
+        llvm::ModulePassManager optimising = assemble(std::move(built), tags_, hooks);
+        llvm::ModulePassManager lowering = assemble(std::move(ofLowering), tags_, hooks);
+        analyses_ = &optimiser.analyses();
+        lowering_ = &lowering;
+        warnOfIdleOptions(request_, channel_);
+        instrumentation_.registerCallbacks(optimiser.callbacks());
+        channel_.sendPhase("running passes");
+        optimiser.run(optimising);
+        lowerAndConclude(optimiser);
+    }
+
+private:
+    [[noreturn]] void lowerAndConclude(Optimiser &optimiser) {
+        isLowering_ = true;
+        instrumentation_.passGate.stop();
+        optimiser.run(*lowering_);
+        instrumentation_.finish();
+        while (edits_.hasDueEdit()) {
+            exportIfWanted();
+            edits_.applyNext(*analyses_);
+        }
+        edits_.warnAboutUnapplied();
+        runRemainingStagesAndExit(module_, request_, tables_, recorder_, instrumentation_.latest());
+    }
+
+    void leaveCheckpoint() {
+        if (std::optional<ResumeRequest> resumeRequest = checkpoints_->forkIfDue()) {
+            request_.settings.skips = std::move(resumeRequest->skips);
+            for (const NodeId node : resumeRequest->disabledPasses)
+                setEnabled(request_.settings.pipeline, node, false);
+            instrumentation_.resume(std::move(resumeRequest->remainingSkips),
+                                    std::move(resumeRequest->disabledPasses));
+        }
+    }
+
+    void betweenSteps() {
+        exportIfWanted();
+        while (edits_.hasDueEdit()) {
+            edits_.applyNext(*analyses_);
+            if (edits_.isOnePending())
+                return;
+            exportIfWanted();
+        }
+    }
+
+    void exportIfWanted() {
+        if (instrumentation_.latest() != request_.exportStep)
+            return;
+        // The lowering goes on to its end. LLVM then erases the dead functions of a call-graph walk itself.
+        if (isLowering_ && !exportsUnlowered(request_))
+            return;
+        instrumentation_.eraseDeadFunctions();
+        if (exportsUnlowered(request_))
+            emitAndExit(module_, request_, channel_);
+        requireValid(module_, channel_);
+        edits_.dropUnapplied();
+        Optimiser afresh(module_);
+        instrumentation_.registerCallbacks(afresh.callbacks());
+        lowerAndConclude(afresh);
+    }
+
+    llvm::Module &module_;
+    RunRequest &request_;
+    Tables &tables_;
+    Channel &channel_;
+    Recorder *recorder_;
+    PassTags tags_;
+    Stepper instrumentation_;
+    PendingEdits edits_;
+    std::optional<CheckpointForker> checkpoints_;
+    llvm::ModulePassManager *lowering_ = nullptr;
+    llvm::ModuleAnalysisManager *analyses_ = nullptr;
+    bool isLowering_ = false;
+};
+
+} // namespace
+
+void runLlvm(RunRequest request, Channel &channel) {
+    installFatalErrorHandlers(channel);
+    channel.sendPhase("loading plugins", true);
+    if (const std::optional<Failure> failure = loadPlugins(request.settings.plugins))
+        channel.finish(*failure);
+    if (const std::optional<Failure> failure = startLlvm(request.settings))
+        channel.finish(*failure);
+
+    llvm::LLVMContext context;
+    context.enableDebugTypeODRUniquing();
+    auto handler = std::make_unique<Diagnostics>(channel);
+    Diagnostics &diagnostics = *handler;
+    context.setDiagnosticHandler(std::move(handler));
+    const std::unique_ptr<llvm::Module> module = prepare(request, context, channel);
+
+    Tables tables(channel);
+    std::optional<Recorder> recorder;
+    if (request.exportFormat == ExportFormat::None) {
+        channel.sendPhase("recording " + request.input.name, true);
+        recorder.emplace(*module, tables);
+        diagnostics.recordAllRemarks(*recorder);
+    }
+    PipelineRunner(*module, request, tables, diagnostics, recorder ? &*recorder : nullptr).run();
+}
+
+Result<std::vector<CataloguedPass>> llvmCatalogue(const CatalogueRequest &request) {
+    if (std::optional<Failure> failure = loadPlugins(request.plugins))
+        return *failure;
+    llvm::LLVMContext context;
+    llvm::Module module("", context);
+    Optimiser optimiser(module);
+    std::vector<CataloguedPass> passes = optimiser.catalogue();
+    for (const std::string &name : request.names)
+        // From the innermost, since a module's pipeline takes passes of every level.
+        for (const Level level : {Level::Loop, Level::Function, Level::Scc, Level::Module})
+            if (std::ranges::count(passes, name, &CataloguedPass::name) == 0 && optimiser.parse(name, level))
+                passes.push_back({.name = name, .level = level, .summary = "From a plugin."});
+    return passes;
+}
+
+} // namespace irscope

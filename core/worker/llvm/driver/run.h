@@ -1,0 +1,13 @@
+/// The worker's jobs on LLVM IR.
+#pragma once
+
+#include "worker/common/channel.h"
+
+namespace irscope {
+
+/// Loads or compiles the input and runs its pipeline, for a trace or an export. Ends the process.
+[[noreturn]] void runLlvm(RunRequest request, Channel &channel);
+
+[[nodiscard]] Result<std::vector<CataloguedPass>> llvmCatalogue(const CatalogueRequest &request);
+
+} // namespace irscope

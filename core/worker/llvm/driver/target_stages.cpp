@@ -1,0 +1,108 @@
+#include "worker/llvm/driver/target_stages.h"
+
+#include "pipeline/edit.h"
+#include "pipeline/gpu_stages.h"
+#include "pipeline/stages.h"
+#include "pipeline/text.h"
+#include "worker/llvm/codegen/stage.h"
+#include "worker/spirv/pipeline.h"
+#include "worker/spirv/repairs.h"
+
+#include <algorithm>
+
+namespace irscope {
+namespace {
+
+using Names = std::vector<std::string>;
+
+/// Both are empty for a target without stages.
+struct Lowering {
+    std::string target;
+    std::string_view text;
+};
+
+Lowering loweringFor(const Settings &settings) {
+    if (settings.target != "vulkan")
+        return settings.target == "opencl" ? Lowering{"opencl", gpu_stages::openCl} : Lowering{};
+    // Whoever asks for this pass wants to keep helpers, which the usual lowering would inline.
+    if (settings.pipeline.source.find("direct-resource-access") != std::string::npos)
+        return {"vulkan with helpers", gpu_stages::vulkanWithHelpers};
+    return {"vulkan", gpu_stages::vulkanInlined};
+}
+
+/// An origin is a place in the pipeline's own source text.
+void forgetOrigins(std::vector<PassNode> &nodes) {
+    for (PassNode &node : nodes) {
+        node.sourceIndex = 0;
+        forgetOrigins(node.children);
+    }
+}
+
+void collectLeaves(const std::vector<PipelineElement> &elements, Names &names) {
+    for (const PipelineElement &element : elements) {
+        if (element.hasList)
+            collectLeaves(element.list, names);
+        else
+            names.push_back(element.name);
+    }
+}
+
+/// From the last legalize-vulkan on; empty if there is none.
+Names tailOf(const Names &names) {
+    const auto last = std::find(names.rbegin(), names.rend(), "legalize-vulkan");
+    return last == names.rend() ? Names() : Names(std::prev(last.base()), names.end());
+}
+
+} // namespace
+
+std::optional<Failure> openTargetStages(Settings &settings,
+                                        const std::function<Result<Pipeline>(const std::string &)> &open) {
+    if (wantsMachineCode(settings))
+        return openMachineStage(settings);
+    Pipeline &pipeline = settings.pipeline;
+    const auto [target, lowering] = loweringFor(settings);
+    if (pipeline.loweredFor != target) {
+        resetStages(settings, Stage::Lower, lowering.empty() ? Stage::OptimiseSpirv : Stage::Repair);
+        if (lowering.empty())
+            return std::nullopt;
+        Result<Pipeline> opened = open(std::string(lowering));
+        if (!opened)
+            return opened.failure();
+        forgetOrigins(opened->passes);
+        appendPasses(pipeline, std::move(opened->passes), Stage::Lower);
+        appendPasses(pipeline, {{.id = NodeId{1}, .name = "spirv-backend"}}, Stage::Generate);
+        if (settings.target == "vulkan")
+            for (const spirv::Repair &repair : spirv::repairs())
+                appendPasses(pipeline, {{.id = NodeId{1}, .name = std::string(repair.name)}}, Stage::Repair);
+        pipeline.loweredFor = target;
+    }
+    if (!lowering.empty() && !std::exchange(pipeline.spirvExpanded, true))
+        if (std::optional<Failure> failure = spirv::appendPasses(pipeline, settings.spirvPasses))
+            return Failure{"SPIR-V " + failure->message};
+    return spirv::checkPasses(pipeline);
+}
+
+std::string doubtAboutLowering(const Settings &settings) {
+    if (settings.target != "vulkan")
+        return {};
+    const Pipeline &pipeline = settings.pipeline;
+    Names stock;
+    collectLeaves(*parsePipeline(loweringFor(settings).text), stock);
+    Names running;
+    forEachNode(passesIn(pipeline, Stage::Optimise, Stage::Lower), [&](const PassNode &node) {
+        if (!node.isContainer() && willRun(pipeline, node.id) &&
+            std::ranges::count(settings.skips, node.id, &StepKey::node) == 0)
+            running.push_back(node.name);
+    });
+    const Names wanted = tailOf(stock);
+    const Names found = tailOf(running);
+    const auto [missing, extra] = std::ranges::mismatch(wanted, found);
+    if (missing == wanted.end() && extra == found.end())
+        return {};
+    const bool isOff = missing != wanted.end() && std::ranges::count(found, *missing) == 0;
+    return (isOff ? *missing + " is switched off, skipped or moved"
+                  : *extra + " runs out of place, after legalize-vulkan") +
+           ", so the module may be valid and still compute the wrong thing";
+}
+
+} // namespace irscope

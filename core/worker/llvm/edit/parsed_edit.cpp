@@ -1,0 +1,291 @@
+#include "worker/llvm/edit/parsed_edit.h"
+
+#include "worker/common/text_input.h"
+#include "worker/llvm/record/template_builder.h"
+
+#include <llvm/AsmParser/LLParser.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Module.h>
+#include <llvm/IR/ModuleSlotTracker.h>
+#include <llvm/IR/Verifier.h>
+#include <llvm/Support/SourceMgr.h>
+
+#include <set>
+
+namespace irscope {
+namespace {
+
+/// The parser can refer to a global of the module only by name, so unnamed ones are lent this and their
+/// number.
+constexpr llvm::StringLiteral lentPrefix = "$irscope.";
+
+std::string parsersName(const GlobalReference &mention) {
+    return mention.numbered ? lentPrefix.str() + mention.name : mention.name;
+}
+
+// The parser knows only the types that its text defines, and has no interface for telling it of others. An
+// explicit instantiation may name private members.
+void teachTypes(llvm::LLParser &parser, llvm::ArrayRef<llvm::StructType *> types);
+
+template <auto named, auto numbered>
+struct TypeTables {
+    friend void teachTypes(llvm::LLParser &parser, llvm::ArrayRef<llvm::StructType *> types) {
+        for (unsigned number = 0; llvm::StructType *type : types)
+            (type->hasName() ? (parser.*named)[type->getName()] : (parser.*numbered)[number++]).first = type;
+    }
+};
+
+template struct TypeTables<&llvm::LLParser::NamedTypes, &llvm::LLParser::NumberedTypes>;
+
+/// In the order in which they are numbered.
+std::vector<llvm::WeakVH> unnamedGlobalsOf(llvm::Module &module) {
+    std::vector<llvm::WeakVH> unnamed;
+    for (llvm::GlobalValue &global : llvm::concat<llvm::GlobalValue>(module.globals(), module.aliases(),
+                                                                     module.ifuncs(), module.functions()))
+        if (!global.hasName())
+            unnamed.emplace_back(&global);
+    return unnamed;
+}
+
+llvm::GlobalValue *at(const std::vector<llvm::WeakVH> &globals, llvm::StringRef number) {
+    std::size_t index = 0;
+    return number.getAsInteger(10, index) || index >= globals.size()
+               ? nullptr
+               : llvm::cast_or_null<llvm::GlobalValue>(static_cast<llvm::Value *>(globals[index]));
+}
+
+/// Up to where two printings of one instruction may number things differently.
+llvm::StringRef gistOf(llvm::StringRef line) {
+    return line.take_until([](char c) { return c == '!' || c == '#' || c == '\n'; }).trim();
+}
+
+/// The verifier says where a fault is only by quoting instructions and blocks. A use is quoted after its
+/// definition, so the last is the one to look at.
+const llvm::Value *culpritIn(const llvm::Function &function, llvm::StringRef quotes) {
+    llvm::ModuleSlotTracker numbers(function.getParent(), /*ShouldInitializeAllMetadata=*/false);
+    numbers.incorporateFunction(function);
+    llvm::StringMap<const llvm::Value *> instructions;
+    for (const llvm::Instruction &instruction : llvm::instructions(function)) {
+        std::string text;
+        llvm::raw_string_ostream stream(text);
+        instruction.print(stream, numbers);
+        instructions.try_emplace(gistOf(text), &instruction);
+    }
+    const llvm::Value *culprit = &function;
+    for (const llvm::StringRef line : llvm::split(quotes, '\n')) {
+        if (!line.empty() && llvm::isUpper(line.front()))
+            break; // The next complaint.
+        culprit = instructions.contains(gistOf(line)) ? instructions.lookup(gistOf(line)) : culprit;
+    }
+    return culprit;
+}
+
+} // namespace
+
+InputNames InputNames::of(llvm::Module &module) {
+    return {unnamedGlobalsOf(module), TypeNumbers(module).inputTypes()};
+}
+
+ParsedEdit::ParsedEdit(std::string text, llvm::Module &module, const InputNames &input)
+    : module_(module), input_(input), text_(std::move(text)), lineStarts_{0},
+      mentions_(globalReferencesIn(text_)), origins_(originNotesIn(text_)) {
+    for (std::size_t at = 0; (at = text_.find('\n', at)) != std::string::npos;)
+        lineStarts_.push_back(++at);
+}
+
+llvm::GlobalValue *ParsedEdit::resolve(const GlobalReference &mention) {
+    if (!mention.numbered)
+        return module_.getNamedValue(mention.name);
+    if (const auto origin = origins_.find(mention.name); origin != origins_.end())
+        return at(input_.unnamedGlobals, origin->second);
+    llvm::GlobalValue *global = at(unnamedGlobalsOf(module_), mention.name);
+    if (global && !llvm::is_contained(unsure_, mention.name))
+        unsure_.push_back(mention.name);
+    return global;
+}
+
+llvm::Function *ParsedEdit::findFunction(const std::string &name) {
+    llvm::Function *named = module_.getFunction(name);
+    return named ? named : llvm::dyn_cast_or_null<llvm::Function>(resolve({.name = name, .numbered = true}));
+}
+
+/// For what the parser would let pass, or blame on the wrong thing.
+std::optional<Failure> ParsedEdit::checkMentions(const llvm::Function &live) {
+    std::set<std::string> groups;
+    bool definesLive = false;
+    for (const GlobalReference &mention : mentions_) {
+        if (mention.sigil == '#' && mention.role != GlobalReference::Role::Use)
+            groups.insert(mention.name);
+        definesLive |= mention.role == GlobalReference::Role::Definition && resolve(mention) == &live;
+    }
+    if (!definesLive) {
+        const auto body =
+            std::ranges::find(mentions_, GlobalReference::Role::Definition, &GlobalReference::role);
+        return errorAt(body == mentions_.end() ? 0 : body->offset,
+                       "the text must define the function '" + live.getName().str() + "', under that name");
+    }
+    for (const GlobalReference &mention : mentions_)
+        if (mention.sigil == '#' && !groups.contains(mention.name))
+            return errorAt(mention.offset, "use of undefined attribute group '#" + mention.name + "'");
+    return std::nullopt;
+}
+
+std::optional<Failure> ParsedEdit::runParser() {
+    std::string source;
+    std::size_t copied = 0;
+    for (const GlobalReference &mention : mentions_)
+        if (mention.sigil == '@' && mention.numbered) {
+            prefixed_.push_back(mention.offset + 1);
+            source.append(text_, copied, prefixed_.back() - copied).append(lentPrefix);
+            copied = prefixed_.back();
+        }
+    source.append(text_, copied);
+
+    llvm::SourceMgr sources;
+    sources.AddNewSourceBuffer(llvm::MemoryBuffer::getMemBuffer(source, "edit"), {});
+    llvm::SMDiagnostic error;
+    llvm::LLParser parser(source, sources, error, &module_, nullptr, module_.getContext(), &slots_, &places_);
+    std::vector<llvm::StructType *> types = input_.types;
+    llvm::copy_if(module_.getIdentifiedStructTypes(), std::back_inserter(types),
+                  [](const llvm::StructType *type) { return type->hasName(); });
+    teachTypes(parser, types);
+    // The parser resets the attributes of every intrinsic in the module, also those that passes have
+    // inferred.
+    std::vector<std::pair<llvm::WeakVH, llvm::AttributeList>> attributes;
+    for (llvm::Function &function : module_)
+        attributes.emplace_back(&function, function.getAttributes());
+    if (!parser.Run(/*UpgradeDebugInfo=*/false)) {
+        for (const auto &[function, list] : attributes)
+            if (function)
+                llvm::cast<llvm::Function>(function)->setAttributes(list);
+        return std::nullopt;
+    }
+    std::string cause = error.getMessage().str();
+    if (const std::size_t lent = cause.find(lentPrefix); lent != std::string::npos)
+        cause.erase(lent, lentPrefix.size());
+    if (cause.find("expected to be numbered") != std::string::npos)
+        cause += ". Numbers must rise from the top down; give a new value a name, such as %new";
+    return errorAt(offsetOf(std::max(error.getLineNo(), 1) - 1, std::max(error.getColumnNo(), 0)), cause);
+}
+
+std::optional<Failure> ParsedEdit::parse(llvm::Function &live) {
+    if (std::optional<Failure> failure = checkMentions(live))
+        return failure;
+
+    struct Known {
+        const GlobalReference *mention = nullptr; ///< The one that declares or defines it, if any does.
+        llvm::GlobalValue *global = nullptr;
+        std::string ownName;
+    };
+    std::map<std::string, Known> known;
+    for (const GlobalReference &mention : mentions_) {
+        if (mention.sigil != '@')
+            continue;
+        const auto [entry, isNew] = known.try_emplace(parsersName(mention));
+        if (isNew || mention.role != GlobalReference::Role::Use)
+            entry->second = {&mention, isNew ? resolve(mention) : entry->second.global};
+    }
+    // A global that the text declares again gives up its name for now, since the parser allows no second one.
+    for (auto &[name, entry] : known)
+        if (entry.global) {
+            entry.ownName = entry.global->getName();
+            entry.global->setName(entry.mention->role == GlobalReference::Role::Use ? name : "");
+        }
+    if (std::optional<Failure> failure = runParser())
+        return failure;
+
+    for (const auto &[name, entry] : known) {
+        llvm::GlobalValue *parsed = module_.getNamedValue(name);
+        if (!parsed)
+            continue; // An old intrinsic, which the parser has replaced.
+        if (!entry.global) {
+            if (entry.mention->numbered)
+                parsed->setName("");
+            additions_.push_back(parsed);
+            continue;
+        }
+        if (parsed != entry.global) {
+            const bool isLive = entry.global == &live;
+            if (!isLive && !parsed->isDeclaration())
+                return errorAt(entry.mention->offset, "the module has '@" + entry.mention->name +
+                                                          "' already, and an edit changes just one function");
+            if (parsed->getType() != entry.global->getType() ||
+                parsed->getValueType() != entry.global->getValueType())
+                return errorAt(entry.mention->offset,
+                               isLive ? "the types of the parameters and of the result cannot change"
+                                      : "the module has '@" + entry.mention->name + "' with another type");
+            parsed->replaceAllUsesWith(entry.global);
+            parsed->setName("");
+            if (isLive)
+                function_ = llvm::cast<llvm::Function>(parsed);
+            else
+                parsed->eraseFromParent();
+        }
+        entry.global->setName(entry.ownName);
+    }
+    return std::nullopt;
+}
+
+std::optional<Failure> ParsedEdit::verify() const {
+    std::vector<const llvm::Function *> functions = {function_};
+    for (const llvm::GlobalValue *global : additions_)
+        if (llvm::isa<llvm::Function>(global) && !global->isDeclaration())
+            functions.push_back(llvm::cast<llvm::Function>(global));
+    for (const llvm::Function *function : functions) {
+        std::string complaints;
+        llvm::raw_string_ostream stream(complaints);
+        if (llvm::verifyFunction(*function, &stream)) {
+            const auto [cause, quotes] = llvm::StringRef(complaints).split('\n');
+            return errorAt(*culpritIn(*function, quotes), cause.str());
+        }
+    }
+    return std::nullopt;
+}
+
+std::vector<llvm::MDNode *> ParsedEdit::nodes() const {
+    std::vector<llvm::MDNode *> nodes;
+    nodes.reserve(slots_.MetadataNodes.size());
+    for (const auto &[number, node] : slots_.MetadataNodes)
+        nodes.push_back(node.get());
+    return nodes;
+}
+
+std::optional<unsigned> ParsedEdit::numberOf(const llvm::Value &value) const {
+    llvm::StringRef rest = llvm::StringRef(text_).substr(offsetOf(value)).ltrim();
+    unsigned number = 0;
+    if (rest.consume_front("%") != llvm::isa<llvm::Instruction>(value) || rest.consumeInteger(10, number))
+        return std::nullopt;
+    return number;
+}
+
+/// From a place in what the parser read, counted from 0.
+std::size_t ParsedEdit::offsetOf(unsigned line, unsigned column) const {
+    const std::size_t start = lineStarts_[std::min<std::size_t>(line, lineStarts_.size() - 1)];
+    std::size_t offset = start + column;
+    for (auto at = std::ranges::lower_bound(prefixed_, start); at != prefixed_.end() && *at < offset; ++at)
+        offset -= std::min(lentPrefix.size(), offset - *at);
+    return std::min(offset, text_.size());
+}
+
+std::size_t ParsedEdit::offsetOf(const llvm::Value &value) const {
+    const auto *instruction = llvm::dyn_cast<llvm::Instruction>(&value);
+    const auto *block = llvm::dyn_cast<llvm::BasicBlock>(&value);
+    const std::optional<llvm::FileLocRange> place =
+        instruction ? places_.getInstructionLocation(instruction)
+        : block     ? places_.getBlockLocation(block)
+                    : places_.getFunctionLocation(llvm::cast<llvm::Function>(&value));
+    return place ? offsetOf(place->Start.Line, place->Start.Col) : 0;
+}
+
+Failure ParsedEdit::errorAt(const llvm::Value &value, const std::string &cause) const {
+    return errorAt(offsetOf(value), cause);
+}
+
+Failure ParsedEdit::errorAt(std::size_t offset, const std::string &cause) const {
+    const auto line = std::prev(std::ranges::upper_bound(lineStarts_, offset));
+    return {irscope::errorAt("edit", static_cast<int>(line - lineStarts_.begin()) + 1,
+                             static_cast<int>(offset - *line) + 1, cause,
+                             text_.substr(*line, text_.find('\n', *line) - *line))};
+}
+
+} // namespace irscope

@@ -1,0 +1,162 @@
+#include "worker/llvm/edit/pending_edits.h"
+
+#include "worker/llvm/driver/load.h"
+#include "worker/llvm/edit/invalidation.h"
+#include "worker/llvm/edit/metadata.h"
+#include "worker/llvm/edit/value_matching.h"
+#include "worker/llvm/record/instrumentation.h"
+#include "worker/llvm/record/recorder.h"
+
+#include <llvm/IR/Module.h>
+
+namespace irscope {
+namespace {
+
+/// The inliner leaves only `unreachable` in a dead function, and erases it when its walk of the call graph
+/// ends.
+bool isEmptied(const llvm::Function &function, const PipelineProgress &progress) {
+    return progress.hasVisited(function) && function.isDiscardableIfUnused() && function.size() == 1 &&
+           llvm::isa<llvm::UnreachableInst>(function.front().front()) && function.hasZeroLiveUses();
+}
+
+} // namespace
+
+struct PendingEdits::PendingEdit {
+    PendingEdit(const FunctionEdit &edit, llvm::Module &module, const InputNames &inputNames)
+        : name(edit.function), draft(edit.text, module, inputNames) {}
+
+    std::string name;
+    ParsedEdit draft;
+    llvm::Function *live = nullptr;
+    ValueMatching pairing;
+    Difference difference;
+    std::optional<Invalidation> invalidation;
+};
+
+PendingEdits::PendingEdits(llvm::Module &module, const std::vector<FunctionEdit> &edits,
+                           Stepper &instrumentation, Recorder *recorder, Channel &channel)
+    : module_(module), instrumentation_(instrumentation), recorder_(recorder), channel_(channel) {
+    if (edits.empty())
+        return;
+    inputNames_ = InputNames::of(module);
+    for (const FunctionEdit &edit : edits)
+        (edit.after.node == NodeId::None ? due_ : waiting_).push_back(edit);
+    instrumentation.stepStarted = [this](const PassTag &tag, const Unit &unit) {
+        for (auto edit = waiting_.begin(); edit != waiting_.end();) {
+            StepKey &key = edit->after;
+            if (key.node != tag.node || key.pass != tag.name || key.unit != nameOf(unit) ||
+                key.occurrence-- != 0) {
+                ++edit;
+                continue;
+            }
+            due_.push_back(std::move(*edit));
+            edit = waiting_.erase(edit);
+        }
+    };
+}
+
+PendingEdits::~PendingEdits() = default;
+
+void PendingEdits::applyNext(llvm::ModuleAnalysisManager &analyses) {
+    const FunctionEdit edit = std::move(due_.front());
+    due_.erase(due_.begin());
+    PipelineProgress &progress = instrumentation_.progress;
+    pending_ = std::make_unique<PendingEdit>(edit, module_, inputNames_);
+    llvm::Function *live = pending_->live = pending_->draft.findFunction(edit.function);
+    if (!live || live->isDeclaration() || isEmptied(*live, progress)) {
+        pending_.reset();
+        return leaveOut(edit, "there is no such function " +
+                                  (edit.after.node == NodeId::None
+                                       ? "in the input"
+                                       : "after step " + std::to_string(number(instrumentation_.latest()))));
+    }
+    instrumentation_.beginEdit(*live);
+    if (const std::optional<Failure> failure = prepare(*pending_))
+        channel_.finish(*failure);
+    const Invalidation &invalidation =
+        pending_->invalidation.emplace(pending_->draft, *live, pending_->difference, analyses);
+    if (progress.walksCallGraph() && invalidation.rebuildsCallGraph())
+        progress.stop(PipelineProgress::Adaptor::CallGraph);
+    else if (invalidation.affects(progress.loopFunction()))
+        progress.stop(PipelineProgress::Adaptor::Loops);
+    else
+        complete();
+}
+
+/// Parses and checks the text, and leaves the live function as it is. After a failure the module is of no
+/// more use.
+std::optional<Failure> PendingEdits::prepare(PendingEdit &edit) {
+    ParsedEdit &draft = edit.draft;
+    llvm::Function &live = *edit.live;
+    std::vector<const llvm::Function *> emptied;
+    for (const llvm::Function &function : module_)
+        if (isEmptied(function, instrumentation_.progress))
+            emptied.push_back(&function);
+    const NamedMetadataSizes sizes = namedMetadataSizes(module_);
+    if (std::optional<Failure> failure = draft.parse(live))
+        return failure;
+    for (const llvm::Function *function : emptied)
+        if (!function->hasZeroLiveUses())
+            return draft.errorAt(draft.function(), "the inliner has deleted '@" + nameOf(*function) +
+                                                       "' by this step. Define it under another name");
+    edit.pairing = matchValues(draft, live);
+    reuseLiveMetadata(draft, live, edit.pairing, sizes);
+    if (std::optional<Failure> failure = draft.verify())
+        return failure;
+    for (const llvm::BasicBlock *block : unmatchedBlocks(live, edit.pairing))
+        if (isAddressUsedOutside(*block))
+            return draft.errorAt(draft.function(), "the block " + std::string(block->hasName() ? "%" : "") +
+                                                       block->getNameOrAsOperand() +
+                                                       " must stay, because its address is used elsewhere");
+    edit.difference = compare(draft.function(), live, edit.pairing);
+    return std::nullopt;
+}
+
+void PendingEdits::complete() {
+    const std::unique_ptr<PendingEdit> edit = std::move(pending_);
+    const Failure invalid = edit->draft.errorAt(edit->draft.function(), "the module would not be valid");
+    patchFunction(edit->draft.function(), *edit->live, edit->pairing, recorder_);
+    if (const std::optional<std::string> complaints = verify(module_))
+        channel_.finish(Failure{invalid.message + '\n' + *complaints});
+    edit->invalidation->apply();
+    instrumentation_.progress.checkLoopForm(*edit->live);
+    instrumentation_.endEdit();
+    for (const std::string &name : edit->draft.ambiguousGlobals())
+        channel_.send(record::Warning{"the edit of '" + edit->name + "' names @" + name +
+                                      ", which a pass made: after a change to earlier steps, that number may "
+                                      "mean another global"});
+}
+
+llvm::PreservedAnalyses PendingEdits::runAdaptor(const llvm::Function *loopsOf,
+                                                 llvm::function_ref<llvm::PreservedAnalyses()> run) {
+    PipelineProgress &progress = instrumentation_.progress;
+    progress.beginAdaptor(loopsOf);
+    llvm::PreservedAnalyses preserved = run();
+    while (progress.stopped() ==
+           (loopsOf ? PipelineProgress::Adaptor::Loops : PipelineProgress::Adaptor::CallGraph)) {
+        progress.resume();
+        complete();
+        instrumentation_.betweenSteps(); // An export or another edit may follow.
+        if (progress.stopped() == PipelineProgress::Adaptor::None)
+            preserved.intersect(run());
+    }
+    progress.endAdaptor(loopsOf);
+    return preserved;
+}
+
+void PendingEdits::warnAboutUnapplied() {
+    for (const FunctionEdit &edit : std::exchange(waiting_, {}))
+        leaveOut(edit, "the step that it follows, " + edit.after.pass + " on " + edit.after.unit +
+                           ", no longer occurs");
+}
+
+void PendingEdits::dropUnapplied() {
+    waiting_.clear();
+    due_.clear();
+}
+
+void PendingEdits::leaveOut(const FunctionEdit &edit, const std::string &reason) {
+    channel_.send(record::Warning{"the edit of '" + edit.function + "' is left out: " + reason});
+}
+
+} // namespace irscope

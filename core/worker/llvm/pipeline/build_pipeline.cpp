@@ -1,0 +1,273 @@
+#include "worker/llvm/pipeline/build_pipeline.h"
+
+#include "base/suggestion.h"
+#include "passes/registry.h"
+#include "pipeline/edit.h"
+#include "pipeline/merge_expansion.h"
+#include "pipeline/stages.h"
+#include "pipeline/text.h"
+#include "worker/llvm/driver/options.h"
+#include "worker/llvm/driver/target_stages.h"
+#include "worker/llvm/pipeline/catalogue.h"
+
+namespace irscope {
+namespace {
+
+using Passes = std::vector<BuiltPass>;
+
+void collectLeaves(const std::vector<PipelineElement> &elements,
+                   std::vector<const PipelineElement *> &leaves) {
+    for (const PipelineElement &element : elements) {
+        if (element.hasList)
+            collectLeaves(element.list, leaves);
+        else
+            leaves.push_back(&element);
+    }
+}
+
+std::vector<std::string> namesIn(const std::vector<CataloguedPass> &catalogue) {
+    std::vector<std::string> names = {"default", "module",    "cgscc", "function",
+                                      "loop",    "loop-mssa", "devirt"};
+    for (const CataloguedPass &pass : catalogue)
+        names.push_back(pass.name);
+    return names;
+}
+
+/// LLVM says "unknown" both of a misspelt pass and of one at the wrong level.
+Failure explain(const std::string &complaint, Optimiser &optimiser) {
+    const llvm::StringRef quoted = llvm::StringRef(complaint).split('\'').second.split('\'').first;
+    if (!complaint.starts_with("unknown") && !complaint.starts_with("invalid use of"))
+        return {"pipeline: " + complaint};
+    if (const std::string reason = parameterError(quoted); !reason.empty())
+        return {"pipeline: " + reason};
+    const std::vector<CataloguedPass> catalogue = optimiser.catalogue();
+    const std::string name = quoted.split('<').first.str();
+    const auto known = std::ranges::find(catalogue, name, &CataloguedPass::name);
+    if (known == catalogue.end() &&
+        (name == "require" || name == "invalidate" || name == "print" || isAlias(name)))
+        return {"pipeline: " + complaint};
+    if (known == catalogue.end())
+        return {"pipeline: there is no pass named '" + name + "'." + suggestion(name, namesIn(catalogue))};
+    if (name != quoted && known->parameters.empty())
+        return {"pipeline: '" + name + "' takes no parameters, but is given some in '" + quoted.str() + "'"};
+    return {"pipeline: " + complaint + ": '" + name + "' is a " + nameOf(known->level) +
+            " pass, and cannot stand there in that form"};
+}
+
+Result<Passes> parseSource(const std::vector<PipelineElement> &elements, Optimiser &optimiser) {
+    if (elements.empty())
+        return Passes();
+    Result<Passes> whole = optimiser.parse(printPipeline(elements), Level::Module);
+    if (whole)
+        return whole;
+    // `opt` takes the level of the whole list from its first pass. Taken one by one, each pass gets its own.
+    Passes passes;
+    for (const PipelineElement &element : elements) {
+        Result<Passes> part = optimiser.parse(printPipeline(std::vector{element}), Level::Module);
+        if (!part)
+            return explain(part.failure().message, optimiser);
+        std::ranges::move(*part, std::back_inserter(passes));
+    }
+    return passes;
+}
+
+/// These options act on the inlining advisor of the wrapper, which `splitIntoPasses` has replaced.
+std::optional<Failure> checkInlinerOptions(const Passes &passes) {
+    if (std::ranges::all_of(passes, std::logical_not(), &BuiltPass::wrapped))
+        return std::nullopt;
+    for (const char *option :
+         {"cgscc-inline-replay", "enable-scc-inline-advisor-printing", "keep-inline-advisor-for-printing"})
+        if (isOptionGiven(option))
+            return Failure{std::string("the LLVM option -") + option +
+                           " is not supported with a preset or inliner-wrapper"};
+    return std::nullopt;
+}
+
+class Builder {
+public:
+    explicit Builder(Optimiser &optimiser) : optimiser_(optimiser) {}
+
+    /// The tree that the source text means. Its passes are kept, for `build` to hand out.
+    Result<Pipeline> open(const std::string &source) {
+        const Result<std::vector<PipelineElement>> elements = parsePipeline(source);
+        if (!elements)
+            return elements.failure();
+        Result<Passes> parsed = parseSource(*elements, optimiser_);
+        if (!parsed)
+            return parsed.failure();
+        if (std::optional<Failure> refusal = checkInlinerOptions(*parsed))
+            return *refusal;
+        source_ = std::move(*parsed);
+        Pipeline pipeline{.source = source, .expanded = true};
+        pipeline.passes = describe(source_, pipeline.lastId);
+        restoreSpelling(*elements);
+        pipeline.expandedText = printPipeline(pipeline.passes);
+        for (const PassNode *leaf : leaves_)
+            originalNames_.push_back(leaf->name);
+        pipeline.expandedNames = originalNames_;
+        return pipeline;
+    }
+
+    Result<Passes> build(const std::vector<PassNode> &nodes) {
+        Passes passes;
+        for (const PassNode &node : nodes) {
+            if (!node.enabled)
+                continue;
+            Result<Passes> built = node.isContainer() ? container(node) : leaf(node);
+            if (!built)
+                return built;
+            std::ranges::move(*built, std::back_inserter(passes));
+        }
+        return passes;
+    }
+
+    /// Marks the inliner's wrappers in what `build` made of the unedited tree. The text of an edited tree has
+    /// no wrapper, so opt would not count one for -opt-bisect-limit either.
+    void restoreWrappers(Passes &passes) const {
+        for (auto &&[pass, original] : llvm::zip(passes, source_))
+            pass.wrapped = original.wrapped;
+    }
+
+private:
+    std::vector<PassNode> describe(Passes &passes, std::uint32_t &lastId) {
+        std::vector<PassNode> nodes(passes.size());
+        for (std::size_t i = 0; i < passes.size(); ++i) {
+            BuiltPass &pass = passes[i];
+            PassNode &node = nodes[i];
+            node = {.id = NodeId{++lastId}, .level = pass.level(), .hiddenOptions = pass.hiddenOptions};
+            const std::string text = optimiser_.print(pass);
+            const auto [name, parameters] = llvm::StringRef(text).split('<');
+            node.name = text.ends_with('>') ? name : text;
+            node.parameters = text.ends_with('>') ? parameters.drop_back() : "";
+            if (pass.inner) {
+                node.splitGroup = node.id;
+                node.inner = *pass.inner;
+                node.children = describe(pass.children, lastId);
+            } else {
+                originals_.push_back(&pass);
+                leaves_.push_back(&node);
+                node.sourceIndex = originals_.size();
+            }
+        }
+        return nodes;
+    }
+
+    /// Not every pass prints its name and parameters, so those that were typed keep the user's spelling.
+    /// They are the ones before the first alias and after the last.
+    void restoreSpelling(const std::vector<PipelineElement> &elements) {
+        std::vector<const PipelineElement *> typed;
+        collectLeaves(elements, typed);
+        const auto alias = [](const PipelineElement *element) { return isAlias(element->name); };
+        if (typed.size() != leaves_.size() && std::ranges::none_of(typed, alias))
+            return;
+        const auto restore = [&](auto from, const auto &end, auto to, const auto &limit) {
+            for (; from != end && to != limit && !alias(*from); ++from, ++to) {
+                (*to)->name = (*from)->name;
+                (*to)->parameters = (*from)->parameters;
+                (*to)->hiddenOptions.clear();
+            }
+        };
+        restore(typed.begin(), typed.end(), leaves_.begin(), leaves_.end());
+        restore(typed.rbegin(), typed.rend(), leaves_.rbegin(), leaves_.rend());
+    }
+
+    Result<Passes> parse(const std::string &text, Level level) {
+        const Result<std::vector<PipelineElement>> elements = parsePipeline(text);
+        Result<Passes> passes = elements ? optimiser_.parse(text, level) : elements.failure();
+        if (!passes)
+            return elements ? explain(passes.failure().message, optimiser_) : passes.failure();
+        return passes;
+    }
+
+    Result<Passes> container(const PassNode &node) {
+        const std::string list = takesList(node) ? '(' + noOp(node.inner) + ')' : "";
+        Result<Passes> shell = parse(printPipeline(node.name, node.parameters) + list, node.level);
+        Result<Passes> children = shell ? build(node.children) : shell.failure();
+        if (!children)
+            return children;
+        shell->front().node = node.id;
+        shell->front().children = std::move(*children);
+        return shell;
+    }
+
+    Result<Passes> leaf(const PassNode &node) {
+        Result<Passes> passes = Passes();
+        // A preset holds other passes for another target, so the origin may be stale.
+        const std::size_t origin = node.sourceIndex - std::size_t{1};
+        if (origin < originals_.size() && originalNames_[origin] == node.name && originals_[origin] &&
+            originals_[origin]->level() == node.level)
+            passes->push_back(std::move(*std::exchange(originals_[origin], nullptr)));
+        else
+            passes = parse(printPipeline(node.name, node.parameters), node.level);
+        if (passes)
+            label(*passes, node);
+        return passes;
+    }
+
+    static void label(Passes &passes, const PassNode &node) {
+        for (BuiltPass &pass : passes) {
+            pass.node = node.id;
+            pass.name = stepName(node.name, node.parameters);
+            label(pass.children, node);
+        }
+    }
+
+    Optimiser &optimiser_;
+    Passes source_;
+    std::vector<BuiltPass *> originals_;
+    std::vector<std::string> originalNames_;
+    std::vector<PassNode *> leaves_; ///< Valid only while `open` runs.
+};
+
+std::optional<Failure> disable(Pipeline &pipeline, const std::string &name, Optimiser &optimiser,
+                               Channel &channel) {
+    bool hasLoops = false;
+    forEachNode(pipeline.passes, [&](const PassNode &node) { hasLoops |= node.inner == Level::Loop; });
+    if (hasLoops && (name == "lcssa" || name == "loop-simplify"))
+        return Failure{"cannot disable " + name + ": " + whyNotSkippable(RunReason::LoopSetUp, name)};
+    if (disableAll(pipeline, name) > 0)
+        return std::nullopt;
+    std::vector<std::string> names = namesIn(optimiser.catalogue());
+    for (const PassNode &node : passesIn(pipeline, Stage::Generate, Stage::Generate)) {
+        if (node.name == name)
+            return Failure{"cannot disable " + name + ": it is a required pass of code generation"};
+        names.push_back(node.name);
+    }
+    if (std::ranges::find(names, name) == names.end())
+        return Failure{"cannot disable '" + name + "': there is no such pass." + suggestion(name, names)};
+    channel.send(record::Warning{"'" + name + "' is not in the pipeline, so disabling it changes nothing"});
+    return std::nullopt;
+}
+
+} // namespace
+
+Result<Passes> buildPipeline(Settings &settings, const std::vector<std::string> &disabled,
+                             Optimiser &optimiser, Channel &channel) {
+    Pipeline &pipeline = settings.pipeline;
+    if (optimiser.refusal())
+        return *optimiser.refusal();
+    Builder builder(optimiser);
+    Result<Pipeline> opened = builder.open(pipeline.source);
+    if (!opened)
+        return opened.failure();
+    if (!std::exchange(pipeline.expanded, true)) {
+        pipeline.expandedText = opened->expandedText;
+        pipeline.expandedNames = opened->expandedNames;
+        appendPasses(pipeline, std::move(opened->passes), Stage::Optimise);
+    } else {
+        mergeExpansion(pipeline, *opened);
+    }
+    const auto open = [&](const std::string &text) { return Builder(optimiser).open(text); };
+    if (std::optional<Failure> refusal = openTargetStages(settings, open))
+        return *refusal;
+    for (const std::string &name : disabled)
+        if (std::optional<Failure> refusal = disable(pipeline, name, optimiser, channel))
+            return *refusal;
+    channel.send(pipeline);
+    Result<Passes> passes = builder.build(passesIn(pipeline, Stage::Optimise, Stage::Lower));
+    if (passes && isUnedited(pipeline))
+        builder.restoreWrappers(*passes);
+    return passes;
+}
+
+} // namespace irscope

@@ -1,0 +1,403 @@
+// Compiled with -fno-access-control: LLVM has no way to ask a pass manager or adaptor what is in it.
+#include "worker/llvm/pipeline/pass_objects.h"
+
+#include "base/overloaded.h"
+
+#include <llvm/Transforms/Coroutines/CoroConditionalWrapper.h>
+#include <llvm/Transforms/Coroutines/CoroSplit.h>
+#include <llvm/Transforms/IPO/AlwaysInliner.h>
+#include <llvm/Transforms/IPO/Inliner.h>
+#include <llvm/Transforms/IPO/SCCP.h>
+#include <llvm/Transforms/Scalar/DropUnnecessaryAssumes.h>
+#include <llvm/Transforms/Scalar/LoopUnrollPass.h>
+#include <llvm/Transforms/Scalar/SimpleLoopUnswitch.h>
+#include <llvm/Transforms/Vectorize/LoopVectorize.h>
+#include <llvm/Transforms/Vectorize/VectorCombine.h>
+
+#include <cstring>
+#include <dlfcn.h>
+#include <span>
+
+namespace irscope {
+namespace {
+
+using llvm::detail::PassConcept;
+using llvm::detail::PassModel;
+
+/// Polly, and a plugin built with -fno-rtti, have a null pointer where the Itanium C++ ABI puts an object's
+/// type, just before its virtual functions. dynamic_cast crashes on that.
+bool hasTypeInfo(const void *polymorphic) {
+    const void *const *virtualTable = nullptr;
+    std::memcpy(static_cast<void *>(&virtualTable), polymorphic, sizeof virtualTable);
+    return virtualTable[-1] != nullptr;
+}
+
+/// The pass behind a pointer, if it is a T.
+template <class T, class Unit, class Analyses, class... Extra>
+T *as(const std::unique_ptr<PassConcept<Unit, Analyses, Extra...>> &pass) {
+    if constexpr (requires(T &t, Unit &unit, Analyses &analyses, Extra... extra) {
+                      t.run(unit, analyses, extra...);
+                  })
+        if (auto *model = pass && hasTypeInfo(pass.get())
+                              ? dynamic_cast<PassModel<Unit, T, Analyses, Extra...> *>(pass.get())
+                              : nullptr)
+            return &model->Pass;
+    return nullptr;
+}
+
+template <class Pass, class Unit, class Analyses, class... Extra>
+void box(std::unique_ptr<PassConcept<Unit, Analyses, Extra...>> &into, Pass pass) {
+    into = std::make_unique<PassModel<Unit, Pass, Analyses, Extra...>>(std::move(pass));
+}
+
+template <class Manager, class Pointer>
+void push(Manager &manager, Pointer pass) {
+    if constexpr (std::is_same_v<Manager, llvm::LoopPassManager>) {
+        if constexpr (std::is_same_v<Pointer, LoopPass>)
+            manager.LoopPasses.push_back(std::move(pass));
+        else if constexpr (std::is_same_v<Pointer, NestPass>)
+            manager.LoopNestPasses.push_back(std::move(pass));
+        manager.IsLoopNestPass.push_back(std::is_same_v<Pointer, NestPass>);
+    } else if constexpr (std::is_same_v<typename decltype(manager.Passes)::value_type, Pointer>) {
+        manager.Passes.push_back(std::move(pass));
+    } else {
+        llvm::report_fatal_error("the pipeline tree holds a pass at the wrong level");
+    }
+}
+
+/// The manager that an adaptor runs. One that runs a single pass is given a manager of one.
+template <class Manager, class Pointer>
+Manager *managerIn(Pointer &held) {
+    if (!as<Manager>(held)) {
+        Manager manager;
+        push(manager, std::move(held));
+        box(held, std::move(manager));
+    }
+    return as<Manager>(held);
+}
+
+using Inner = std::variant<std::monostate, llvm::ModulePassManager *, llvm::CGSCCPassManager *,
+                           llvm::FunctionPassManager *, llvm::LoopPassManager *>;
+
+Inner innerOf(AnyPass &any) {
+    return std::visit(
+        Overloaded{
+            [](ModulePass &pass) -> Inner {
+                if (auto *adaptor = as<llvm::ModuleToFunctionPassAdaptor>(pass))
+                    return managerIn<llvm::FunctionPassManager>(adaptor->Pass);
+                if (auto *adaptor = as<llvm::ModuleToPostOrderCGSCCPassAdaptor>(pass))
+                    return managerIn<llvm::CGSCCPassManager>(adaptor->Pass);
+                if (auto *wrapper = as<llvm::CoroConditionalWrapper>(pass))
+                    return &wrapper->PM;
+                return {};
+            },
+            [](SccPass &pass) -> Inner {
+                if (auto *adaptor = as<llvm::CGSCCToFunctionPassAdaptor>(pass))
+                    return managerIn<llvm::FunctionPassManager>(adaptor->Pass);
+                if (auto *repeater = as<llvm::DevirtSCCRepeatedPass>(pass))
+                    return managerIn<llvm::CGSCCPassManager>(repeater->Pass);
+                return {};
+            },
+            [](FunctionPass &pass) -> Inner {
+                if (auto *adaptor = as<llvm::FunctionToLoopPassAdaptor>(pass))
+                    return managerIn<llvm::LoopPassManager>(adaptor->Pass);
+                if (auto *extra = as<llvm::ExtraFunctionPassManager<llvm::ShouldRunExtraVectorPasses>>(pass))
+                    return &extra->InnerFPM;
+                return {};
+            },
+            [](LoopPass &pass) -> Inner {
+                if (auto *extra =
+                        as<llvm::ExtraLoopPassManager<llvm::ShouldRunExtraSimpleLoopUnswitch>>(pass))
+                    return &extra->InnerLPM;
+                return {};
+            },
+            [](NestPass &) { return Inner(); },
+        },
+        any);
+}
+
+/// The settings of a preset's pass that differ from what its printed text would give.
+std::string unspeltSettings(const AnyPass &any) {
+    return std::visit(
+        [](const auto &pass) -> std::string {
+            if (auto *unroll = as<llvm::LoopFullUnrollPass>(pass); unroll && unroll->OptLevel != 2)
+                return "the limits of O" + std::to_string(unroll->OptLevel);
+            if (auto *combine = as<llvm::VectorCombinePass>(pass); combine && combine->TryEarlyFoldsOnly)
+                return "early folds only";
+            if (auto *sccp = as<llvm::IPSCCPPass>(pass); sccp && !sccp->isFuncSpecEnabled())
+                return "no function specialisation";
+            if (auto *inliner = as<llvm::AlwaysInlinerPass>(pass); inliner && !inliner->InsertLifetime)
+                return "no lifetime markers";
+            if (auto *split = as<llvm::CoroSplitPass>(pass); split && split->OptimizeFrame)
+                return "reuse of frame storage";
+            if (auto *drop = as<llvm::DropUnnecessaryAssumesPass>(pass); drop && drop->DropDereferenceable)
+                return "drops dereferenceable assumptions";
+            return {};
+        },
+        any);
+}
+
+/// The wrapper becomes the plain adaptors that it prints as, with its thresholds handed to each inliner in
+/// it.
+std::vector<BuiltPass> unwrap(llvm::ModuleInlinerWrapperPass &wrapper, const InliningScope &scope) {
+    for (SccPass &pass : wrapper.PM.Passes)
+        if (auto *inliner = as<llvm::InlinerPass>(pass))
+            inliner->OwnedAdvisor = std::make_unique<llvm::DefaultInlineAdvisor>(scope.module, scope.analyses,
+                                                                                 wrapper.Params, wrapper.IC);
+    llvm::ModulePassManager &all = wrapper.MPM;
+    if (wrapper.MaxDevirtIterations == 0)
+        all.addPass(llvm::createModuleToPostOrderCGSCCPassAdaptor(std::move(wrapper.PM)));
+    else
+        all.addPass(llvm::createModuleToPostOrderCGSCCPassAdaptor(
+            llvm::createDevirtSCCRepeatedPass(std::move(wrapper.PM), int(wrapper.MaxDevirtIterations))));
+    all.addPass(std::move(wrapper.AfterCGMPM));
+    std::vector<BuiltPass> passes = splitIntoPasses(all, scope);
+    passes.front().wrapped = passes.size();
+    return passes;
+}
+
+std::string unspeltThreshold(const AnyPass &any) {
+    const auto *pass = std::get_if<SccPass>(&any);
+    const auto *inliner = pass ? as<llvm::InlinerPass>(*pass) : nullptr;
+    if (!inliner || !inliner->OwnedAdvisor)
+        return {};
+    const int threshold =
+        static_cast<llvm::DefaultInlineAdvisor &>(*inliner->OwnedAdvisor).Params.DefaultThreshold;
+    return threshold == llvm::getInlineParams().DefaultThreshold ? ""
+                                                                 : "threshold " + std::to_string(threshold);
+}
+
+BuiltPass takeApart(AnyPass object, const InliningScope &scope) {
+    BuiltPass built{.object = std::move(object)};
+    built.hiddenOptions = unspeltSettings(built.object) + unspeltThreshold(built.object);
+    const Inner inner = innerOf(built.object);
+    std::visit(Overloaded{[](std::monostate) {},
+                          [&](auto *manager) {
+                              built.inner = Level(inner.index() - 1);
+                              built.children = splitIntoPasses(*manager, scope);
+                          }},
+               inner);
+    return built;
+}
+
+void append(std::vector<BuiltPass> &to, std::vector<BuiltPass> more) {
+    std::ranges::move(more, std::back_inserter(to));
+}
+
+template <class Manager>
+std::vector<BuiltPass> dismantlePlain(Manager &manager, const InliningScope &scope) {
+    std::vector<BuiltPass> passes;
+    for (auto &pass : std::exchange(manager.Passes, {})) {
+        auto *wrapper = as<llvm::ModuleInlinerWrapperPass>(pass);
+        if (wrapper && wrapper->Mode == llvm::InliningAdvisorMode::Default)
+            append(passes, unwrap(*wrapper, scope));
+        else
+            passes.push_back(takeApart(std::move(pass), scope));
+    }
+    return passes;
+}
+
+template <class Unit>
+llvm::Any asInstrumented(const Unit &unit) {
+    if constexpr (std::is_same_v<Unit, llvm::LoopNest>)
+        return asInstrumented(unit.getOutermostLoop());
+    else
+        return &unit;
+}
+
+template <class Unit, class Analyses, class... Extra>
+class Tagged final : public PassConcept<Unit, Analyses, Extra...> {
+public:
+    Tagged(PassPointer<Unit, Analyses, Extra...> pass, PassTag tag, Bypass bypass, AdaptorHook hook,
+           DeadFunctionHook markDead)
+        : pass_(std::move(pass)), name_(pass_->name()), tag_(std::move(tag)), bypass_(std::move(bypass)),
+          hook_(std::move(hook)), markDead_(std::move(markDead)) {}
+
+    llvm::PreservedAnalyses run(Unit &unit, Analyses &analyses, Extra... extra) override {
+        if (bypass_ && bypass_(tag_, asInstrumented(unit)))
+            return llvm::PreservedAnalyses::all();
+        const auto runPass = [&] { return pass_->run(unit, analyses, extra...); };
+        if constexpr (std::is_same_v<Unit, llvm::LazyCallGraph::SCC>) {
+            const auto &dead = std::get<llvm::CGSCCUpdateResult &>(std::tie(extra...)).DeadFunctions;
+            const std::size_t earlier = dead.size();
+            llvm::PreservedAnalyses preserved = runPass();
+            for (llvm::Function *function : llvm::drop_begin(dead, earlier))
+                markDead_(*function);
+            return preserved;
+        } else if constexpr (std::is_same_v<Unit, llvm::Function>) {
+            return hook_ ? hook_(&unit, runPass) : runPass();
+        } else {
+            return hook_ ? hook_(nullptr, runPass) : runPass();
+        }
+    }
+    void printPipeline(llvm::raw_ostream &out,
+                       llvm::function_ref<llvm::StringRef(llvm::StringRef)> map) override {
+        pass_->printPipeline(out, map);
+    }
+    [[nodiscard]] llvm::StringRef name() const override { return name_; }
+    [[nodiscard]] bool isRequired() const override { return pass_->isRequired(); }
+
+private:
+    PassPointer<Unit, Analyses, Extra...> pass_;
+    std::string name_;
+    PassTag tag_;
+    Bypass bypass_;
+    AdaptorHook hook_;
+    DeadFunctionHook markDead_;
+};
+
+/// One round of `devirt`, which goes on for as long as a call that it has noted as indirect turns out direct.
+struct DevirtRound : llvm::PassInfoMixin<DevirtRound> {
+    SccPass passes;
+    std::function<bool(const llvm::Any &)> begin;
+
+    llvm::PreservedAnalyses run(llvm::LazyCallGraph::SCC &scc, llvm::CGSCCAnalysisManager &analyses,
+                                llvm::LazyCallGraph &graph, llvm::CGSCCUpdateResult &update) const {
+        llvm::Module &module = *scc.begin()->getFunction().getParent();
+        const bool needsAnother = begin(asInstrumented(scc));
+        llvm::PreservedAnalyses preserved = passes->run(scc, analyses, graph, update);
+        if (needsAnother)
+            for (llvm::Function &function : module)
+                for (llvm::User *user : function.users())
+                    if (auto *call = llvm::dyn_cast<llvm::CallBase>(user);
+                        call && call->getCalledFunction()) {
+                        update.IndirectVHs.insert({call, llvm::WeakTrackingVH(call)});
+                        return preserved;
+                    }
+        return preserved;
+    }
+    static bool isRequired() { return true; }
+};
+
+/// Where in a pipeline passes are being put.
+struct Site {
+    PassTags &tags;
+    const PipelineHooks &hooks;
+    std::optional<std::uint32_t> loopAdaptor;
+
+    [[nodiscard]] PassTag nextTag(NodeId node, std::string name, bool setsUpLoops = false) const {
+        const std::uint32_t place = tags.size();
+        return {node, std::move(name), setsUpLoops, place, loopAdaptor.value_or(place)};
+    }
+};
+
+template <class... Signature>
+void wrap(PassPointer<Signature...> &pass, const PassTag &identity, const Bypass &bypass,
+          const AdaptorHook &hook = {}, const DeadFunctionHook &markDead = {}) {
+    pass = std::make_unique<Tagged<Signature...>>(std::move(pass), identity, bypass, hook, markDead);
+}
+
+/// Whether a pass's name is stored outside LLVM's library and this program.
+bool isInPlugin(const char *name) {
+    const auto baseOf = [](const void *address) {
+        Dl_info info{};
+        return dladdr(address, &info) != 0 ? info.dli_fbase : nullptr;
+    };
+    static const void *const library = baseOf(llvm::Instruction::getOpcodeName(llvm::Instruction::Add));
+    static const void *const program = baseOf(__func__);
+    const void *base = baseOf(name);
+    return base != library && base != program;
+}
+
+template <class Pointer>
+void tag(Pointer &pass, PassTag identity, const Site &site) {
+    identity.isFromPlugin = isInPlugin(pass->name().begin());
+    wrap(pass, identity, site.hooks.bypass, {}, site.hooks.markDead);
+    site.tags[pass->name().begin()] = std::move(identity);
+}
+
+/// Stands in for the wrapper that `unwrap` took apart. It is optional, so opt-bisect gives it a number, and
+/// can skip all that it holds at once.
+struct InlinerWrapper : llvm::PassInfoMixin<InlinerWrapper> {
+    static llvm::StringRef name() { return llvm::ModuleInlinerWrapperPass::name(); }
+
+    llvm::PreservedAnalyses run(llvm::Module &module, llvm::ModuleAnalysisManager &analyses) {
+        passes.run(module, analyses);
+        return llvm::PreservedAnalyses::all(); // The manager has invalidated what it must.
+    }
+
+    llvm::ModulePassManager passes;
+};
+
+template <class Manager>
+void fill(Manager &manager, std::span<BuiltPass> passes, const Site &site);
+
+void fillLoopAdaptor(BuiltPass &built, llvm::LoopPassManager &manager, Site site) {
+    auto &pass = std::get<FunctionPass>(built.object);
+    auto &adaptor = *as<llvm::FunctionToLoopPassAdaptor>(pass);
+    const PassTag whole = site.nextTag(built.node, {});
+    site.loopAdaptor = whole.passIndex;
+    tag(adaptor.LoopCanonicalizationFPM.Passes.at(0), site.nextTag(built.node, "loop-simplify", true), site);
+    tag(adaptor.LoopCanonicalizationFPM.Passes.at(1), site.nextTag(built.node, "lcssa", true), site);
+    fill(manager, built.children, site);
+    const_cast<bool &>(adaptor.LoopNestMode) = manager.getNumLoopPasses() == 0;
+    // It is bypassed as a whole, or it would go through loops that nothing has set up.
+    wrap(pass, whole, site.hooks.bypass, site.hooks.runAdaptor);
+}
+
+template <class Manager>
+void fill(Manager &manager, std::span<BuiltPass> passes, const Site &site) {
+    for (std::size_t i = 0; i < passes.size(); ++i) {
+        BuiltPass &built = passes[i];
+        if constexpr (std::is_same_v<Manager, llvm::ModulePassManager>)
+            if (const std::size_t count = std::exchange(built.wrapped, 0)) {
+                InlinerWrapper wrapper;
+                fill(wrapper.passes, passes.subspan(i, count), site);
+                manager.addPass(std::move(wrapper));
+                i += count - 1;
+                continue;
+            }
+        const Inner inner = innerOf(built.object);
+        const auto tagLeaf = [&](auto &pass) { tag(pass, site.nextTag(built.node, built.name), site); };
+        if (std::holds_alternative<llvm::LoopPassManager *>(inner) && built.level() == Level::Function)
+            fillLoopAdaptor(built, *std::get<llvm::LoopPassManager *>(inner), site);
+        else
+            std::visit(Overloaded{[&](std::monostate) { std::visit(tagLeaf, built.object); },
+                                  [&](auto *held) { fill(*held, built.children, site); }},
+                       inner);
+        if (std::holds_alternative<llvm::CGSCCPassManager *>(inner) && built.level() == Level::Module)
+            wrap(std::get<ModulePass>(built.object), {}, {}, site.hooks.runAdaptor);
+        if (const auto *pass = std::get_if<SccPass>(&built.object))
+            if (auto *repeater = as<llvm::DevirtSCCRepeatedPass>(*pass))
+                box(repeater->Pass, DevirtRound{{}, std::move(repeater->Pass), site.hooks.beginRound});
+        std::visit([&](auto &pass) { push(manager, std::move(pass)); }, built.object);
+    }
+}
+
+} // namespace
+
+std::vector<BuiltPass> splitIntoPasses(llvm::ModulePassManager &manager, const InliningScope &scope) {
+    return dismantlePlain(manager, scope);
+}
+
+std::vector<BuiltPass> splitIntoPasses(llvm::CGSCCPassManager &manager, const InliningScope &scope) {
+    return dismantlePlain(manager, scope);
+}
+
+std::vector<BuiltPass> splitIntoPasses(llvm::FunctionPassManager &manager, const InliningScope &scope) {
+    return dismantlePlain(manager, scope);
+}
+
+std::vector<BuiltPass> splitIntoPasses(llvm::LoopPassManager &manager, const InliningScope &scope) {
+    std::vector<BuiltPass> passes;
+    auto loopPass = manager.LoopPasses.begin();
+    auto nestPass = manager.LoopNestPasses.begin();
+    for (unsigned i = 0; i < manager.IsLoopNestPass.size(); ++i) {
+        if (manager.IsLoopNestPass[i])
+            passes.push_back(takeApart(std::move(*nestPass++), scope));
+        else if (LoopPass &pass = *loopPass++; auto *nested = as<llvm::LoopPassManager>(pass))
+            append(passes, splitIntoPasses(*nested, scope));
+        else
+            passes.push_back(takeApart(std::move(pass), scope));
+    }
+    manager = llvm::LoopPassManager();
+    return passes;
+}
+
+llvm::ModulePassManager assemble(std::vector<BuiltPass> passes, PassTags &tags, const PipelineHooks &hooks) {
+    llvm::ModulePassManager manager;
+    fill(manager, passes, {tags, hooks});
+    return manager;
+}
+
+} // namespace irscope

@@ -1,0 +1,107 @@
+#include "worker/llvm/pipeline/plugins.h"
+
+#include "worker/llvm/driver/options.h"
+
+#include <llvm/Config/llvm-config.h>
+#include <llvm/Demangle/Demangle.h>
+#include <llvm/Object/ELFObjectFile.h>
+#include <llvm/Plugins/PassPlugin.h>
+#include <llvm/Support/Regex.h>
+
+#include <dlfcn.h>
+
+// The plugins that are built into this LLVM, and so into opt: Polly or none.
+#define HANDLE_EXTENSION(Name) llvm::PassPluginLibraryInfo get##Name##PluginInfo();
+#include <llvm/Support/Extension.def>
+
+namespace irscope {
+namespace {
+
+std::vector<llvm::PassPluginLibraryInfo> &plugins() {
+    static std::vector<llvm::PassPluginLibraryInfo> loaded;
+    return loaded;
+}
+
+const char *const rebuild =
+    "Build it again against LLVM " LLVM_VERSION_STRING ", which irscope runs, or open the log "
+    "that your own compiler writes with -print-after-all.";
+
+/// Loading a plugin that needs another LLVM would bring that one in too, and the two would corrupt each
+/// other.
+std::optional<std::string> complaintAboutFile(const std::string &path) {
+    auto file = llvm::object::ObjectFile::createObjectFile(path);
+    if (!file)
+        return "cannot read it as a shared library: " + llvm::toString(file.takeError());
+    const auto *library = llvm::dyn_cast<llvm::object::ELF64LEObjectFile>(file->getBinary());
+    if (!library)
+        return std::nullopt;
+    const llvm::Regex ofLlvm(R"(^libLLVM[A-Za-z]*(-|\.so\.)([0-9]+))");
+    const auto &elf = library->getELFFile();
+    for (const auto &section :
+         llvm::expectedToOptional(elf.sections()).value_or(llvm::object::ELF64LE::ShdrRange())) {
+        if (section.sh_type != llvm::ELF::SHT_DYNAMIC)
+            continue;
+        const llvm::StringRef names = llvm::expectedToOptional(elf.getLinkAsStrtab(section)).value_or("");
+        for (const auto &entry :
+             llvm::expectedToOptional(elf.dynamicEntries()).value_or(llvm::object::ELF64LE::DynRange())) {
+            llvm::SmallVector<llvm::StringRef, 3> parts;
+            if (entry.getTag() == llvm::ELF::DT_NEEDED &&
+                ofLlvm.match(names.substr(entry.getVal()).split('\0').first, &parts) &&
+                parts[2] != std::to_string(LLVM_VERSION_MAJOR))
+                return "it was built for LLVM " + parts[2].str() + ". " + rebuild;
+        }
+    }
+    return std::nullopt;
+}
+
+std::string explainLoaderError(llvm::StringRef error) {
+    const llvm::StringRef symbol = error.split("undefined symbol: ").second.split(',').first;
+    if (!symbol.contains("llvm"))
+        return "cannot load it: " + error.str();
+    return "it needs " + llvm::demangle(symbol) +
+           ", which this LLVM lacks, so it was probably built for another, or for one with assertions. " +
+           rebuild;
+}
+
+std::optional<std::string> load(const std::string &path) {
+    if (std::optional<std::string> complaint = complaintAboutFile(path))
+        return complaint;
+    // At once, unlike opt: a symbol that is missing is then an error here, and not a death in some later
+    // step.
+    void *library = dlopen(path.c_str(), RTLD_NOW | RTLD_GLOBAL);
+    if (!library)
+        return explainLoaderError(dlerror());
+    const auto describe =
+        reinterpret_cast<decltype(llvmGetPassPluginInfo) *>(dlsym(library, "llvmGetPassPluginInfo"));
+    if (!describe)
+        return "it has no llvmGetPassPluginInfo, so it is no plugin for the new pass manager";
+    const llvm::PassPluginLibraryInfo plugin = describe();
+    if (plugin.APIVersion != LLVM_PLUGIN_API_VERSION)
+        return "it was built for another LLVM: its plugin interface has version " +
+               std::to_string(plugin.APIVersion) + ", not " + std::to_string(LLVM_PLUGIN_API_VERSION) + ". " +
+               rebuild;
+    plugins().push_back(plugin);
+    return std::nullopt;
+}
+
+} // namespace
+
+std::optional<Failure> loadPlugins(const std::vector<std::string> &paths) {
+    for (const std::string &path : paths)
+        if (const std::optional<std::string> complaint = load(path))
+            return Failure{"the plugin " + path + ": " + *complaint};
+    return std::nullopt;
+}
+
+void registerPlugins(llvm::PassBuilder &builder) {
+    for (const llvm::PassPluginLibraryInfo &plugin : plugins())
+        if (plugin.RegisterPassBuilderCallbacks)
+            plugin.RegisterPassBuilderCallbacks(builder);
+    // Some of Polly's passes write files, so a document's pipeline alone must not be able to run them.
+    if (optOptions().usesPolly) {
+#define HANDLE_EXTENSION(Name) get##Name##PluginInfo().RegisterPassBuilderCallbacks(builder);
+#include <llvm/Support/Extension.def>
+    }
+}
+
+} // namespace irscope

@@ -1,0 +1,51 @@
+/// Turns what LLVM has to say, from remarks to fatal errors, into records.
+#pragma once
+
+#include "worker/common/channel.h"
+
+#include <llvm/IR/DiagnosticHandler.h>
+
+namespace llvm {
+class DiagnosticInfoOptimizationBase;
+}
+
+namespace irscope {
+
+class Recorder;
+
+/// An error ends the run, as it does in `opt`. Warnings become the step's output, and so do the remarks that
+/// -pass-remarks and its siblings ask for.
+class Diagnostics : public llvm::DiagnosticHandler {
+public:
+    explicit Diagnostics(Channel &channel) : channel_(channel) {}
+
+    bool handleDiagnostics(const llvm::DiagnosticInfo &diagnostic) override;
+    /// A pass that is asked for by name does extra analysis, which can change its result. All give their
+    /// remarks without that, but for gvn, whose extra work only reads.
+    [[nodiscard]] bool isMissedOptRemarkEnabled(llvm::StringRef pass) const override;
+    [[nodiscard]] bool isAnyRemarkEnabled() const override {
+        return recorder_ || DiagnosticHandler::isAnyRemarkEnabled();
+    }
+
+    /// From now on the remarks of every pass are sent, each tied to its instruction.
+    void recordAllRemarks(Recorder &recorder) { recorder_ = &recorder; }
+
+    /// `isOwn`: its pass is one of irscope's.
+    void startStep(bool isOwn);
+
+private:
+    [[nodiscard]] bool wantsMoreLoads() const;
+    [[nodiscard]] bool isAskedFor(const llvm::DiagnosticInfoOptimizationBase &remark) const;
+
+    Channel &channel_;
+    Recorder *recorder_ = nullptr;
+    bool inOwnPass_ = false;
+    std::uint32_t loadsInRun_ = 0; ///< That gvn has said it could not eliminate.
+    std::uint32_t loadsInStep_ = 0;
+};
+
+/// From now on a fatal error or a failed allocation ends the run with its message, and a crash prints its
+/// stack.
+void installFatalErrorHandlers(Channel &channel);
+
+} // namespace irscope

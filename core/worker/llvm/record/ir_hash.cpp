@@ -1,0 +1,141 @@
+// Compiled with -fno-access-control: visiting the names of a function one by one takes as long as all the
+// rest.
+#include "worker/llvm/record/ir_hash.h"
+
+#include "worker/llvm/record/describe.h"
+
+#include <llvm/IR/CFG.h>
+#include <llvm/IR/ValueSymbolTable.h>
+#include <llvm/Support/xxhash.h>
+
+namespace irscope {
+namespace {
+
+std::size_t bitOf(const void *address) {
+    return reinterpret_cast<std::uintptr_t>(address) * 0x9e3779b97f4a7c15 >> 52;
+}
+
+std::uint64_t share(const llvm::Value *value, std::uint32_t hashOfText) {
+    return Hash().add(value).add(hashOfText).value();
+}
+
+} // namespace
+
+/// A wary one notices when it is given an address that has been freed, and so may now be something else's.
+template <bool wary>
+struct IRHasher::Sink : HashingSink {
+    static constexpr bool takesAnyAddressAsPlaceholder = true;
+
+    const IRHasher &owner;
+    bool tainted = false;
+
+    void placeholder(OperandRef operandRef) {
+        pointer(operandRef.address);
+        if constexpr (wary)
+            tainted |=
+                owner.mayBeFreed_[bitOf(operandRef.address)] && owner.freed_.contains(operandRef.address);
+    }
+
+    IRHash of(const llvm::Instruction &instruction) {
+        placeholder(OperandRef::of(&instruction));
+        word(reinterpret_cast<std::uintptr_t>(instruction.getDebugLoc().getAsMDNode()) |
+             instruction.hasName());
+        describe(instruction, *this);
+        return {hash.value(), tainted};
+    }
+
+    IRHash of(const llvm::DbgRecord &record) {
+        describe(record, *this);
+        return {hash.value(), tainted};
+    }
+
+    IRHash of(const llvm::BasicBlock &block) {
+        // A hash for each line lets the processor work on several at once.
+        const auto addLine = [this](const auto &line) {
+            const IRHash own = Sink{{}, owner}.of(line);
+            word(own.hash);
+            tainted |= own.hasFreedAddress;
+        };
+        placeholder(OperandRef::of(&block));
+        word(block.hasName());
+        for (const llvm::BasicBlock *predecessor : llvm::predecessors(&block))
+            placeholder(OperandRef::of(predecessor));
+        for (const llvm::Instruction &instruction : block) {
+            if (instruction.DebugMarker)
+                for (const llvm::DbgRecord &record : instruction.getDbgRecordRange()) {
+                    pointer(&record);
+                    addLine(record);
+                }
+            addLine(instruction);
+        }
+        return {hash.value(), tainted};
+    }
+};
+
+IRHasher::IRHasher(const llvm::DenseSet<const void *> &freed) : freed_(freed) {
+    for (const void *address : freed)
+        mayBeFreed_[bitOf(address)] = true;
+}
+
+IRHash IRHasher::of(const llvm::Instruction &instruction) const {
+    return Sink<true>{{}, *this}.of(instruction);
+}
+
+IRHash IRHasher::of(const llvm::DbgRecord &record) const {
+    return Sink<true>{{}, *this}.of(record);
+}
+
+IRHash IRHasher::of(const llvm::BasicBlock &block) const {
+    return freed_.empty() ? Sink<false>{{}, *this}.of(block) : Sink<true>{{}, *this}.of(block);
+}
+
+llvm::SmallVector<IRHash, 64> IRHasher::of(const llvm::Function &function, const BodyState &old) const {
+    llvm::SmallVector<IRHash, 64> prints;
+    prints.reserve(old.blocks.size());
+    for (const llvm::BasicBlock &block : function) {
+        // Operands lie just before their instruction.
+        if (const std::size_t ahead = prints.size() + 1; ahead < old.blocks.size())
+            for (const RecordedBlock::Row &row : old.blocks[ahead].recorded->rows) {
+                __builtin_prefetch(static_cast<const char *>(row.address) - 64);
+                __builtin_prefetch(row.address);
+                __builtin_prefetch(static_cast<const char *>(row.address) + 56);
+            }
+        prints.push_back(of(block));
+    }
+    return prints;
+}
+
+std::uint64_t IRHasher::ofNames(const llvm::Function &function) {
+    // The table is a pointer for each bucket, one more as an end mark, and then the hash of each bucket's
+    // name.
+    const auto &table = function.getValueSymbolTable()->vmap;
+    if (table.empty())
+        return 0;
+    const std::size_t bytes =
+        (table.NumBuckets + std::size_t{1}) * sizeof(void *) + table.NumBuckets * sizeof(std::uint32_t);
+    return llvm::xxh3_64bits(llvm::ArrayRef(reinterpret_cast<const std::uint8_t *>(table.TheTable), bytes));
+}
+
+std::uint64_t IRHasher::sumOfNames(const llvm::Function &function) {
+    const auto &table = function.getValueSymbolTable()->vmap;
+    if (table.empty())
+        return 0;
+    const auto *hashes = reinterpret_cast<const std::uint32_t *>(table.TheTable + table.NumBuckets + 1);
+    const llvm::ValueName unused(0, nullptr);
+    std::uint64_t sum = 0;
+    for (unsigned bucket = 0; bucket < table.NumBuckets; ++bucket) {
+        const llvm::StringMapEntryBase *name = table.TheTable[bucket];
+        // Multiplied, since no processor could foresee a branch on it.
+        const bool isInUse = (name != nullptr) != (name == llvm::StringMapImpl::getTombstoneVal());
+        const std::array<const llvm::StringMapEntryBase *, 2> entries = {&unused, name};
+        sum += share(static_cast<const llvm::ValueName *>(entries[isInUse])->getValue(), hashes[bucket]) *
+               isInUse;
+    }
+    return sum;
+}
+
+std::uint64_t IRHasher::hashOfName(const llvm::ValueName &name) {
+    return share(name.getValue(), llvm::StringMapImpl::hash(name.getKey()));
+}
+
+} // namespace irscope

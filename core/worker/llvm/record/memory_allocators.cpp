@@ -1,0 +1,126 @@
+#include "worker/llvm/record/memory_allocators.h"
+
+#include <llvm/ADT/StringSwitch.h>
+#include <llvm/IR/Constants.h>
+#include <llvm/IR/Function.h>
+#include <llvm/IR/InstrTypes.h>
+#include <llvm/IR/Intrinsics.h>
+#include <llvm/Support/MathExtras.h>
+
+namespace irscope {
+namespace {
+
+constexpr int absent = -1;
+
+/// The arguments whose product is the size.
+struct SizeArguments {
+    int size = absent;
+    int count = absent;
+};
+
+const llvm::Value *argument(const llvm::CallBase &call, int index) {
+    return index >= 0 && static_cast<unsigned>(index) < call.arg_size() ? call.getArgOperand(index) : nullptr;
+}
+
+/// Consumes the start of a mangled name that is one of these.
+bool consumeAny(llvm::StringRef &name, std::initializer_list<llvm::StringRef> starts) {
+    return llvm::any_of(starts, [&](llvm::StringRef start) { return name.consume_front(start); });
+}
+
+// The placement forms of both operators take a second pointer, and leave the heap alone.
+bool isOperatorNew(llvm::StringRef name) {
+    if (consumeAny(name, {"_Znwm", "_Znam", "_Znwj", "_Znaj", "_Znwy", "_Znay"}))
+        return name.empty() || name.starts_with("St11align_val_t") || name.starts_with("RKSt9nothrow_t") ||
+               name.starts_with("12__hot_cold_t");
+    return consumeAny(name, {"??2@YAPEAX_K", "??_U@YAPEAX_K", "??2@YAPAXI", "??_U@YAPAXI"}) &&
+           !name.starts_with("P");
+}
+
+bool isOperatorDelete(llvm::StringRef name) {
+    if (consumeAny(name, {"_ZdlPv", "_ZdaPv"}))
+        return name != "S_";
+    return consumeAny(name, {"??3@YAXPEAX", "??_V@YAXPEAX", "??3@YAXPAX", "??_V@YAXPAX"}) &&
+           !name.starts_with("0");
+}
+
+std::optional<SizeArguments> sizeArgumentsByName(llvm::StringRef name) {
+    if (isOperatorNew(name))
+        return SizeArguments{0};
+    return llvm::StringSwitch<std::optional<SizeArguments>>(name)
+        .Cases({"malloc", "valloc", "pvalloc", "_aligned_malloc", "irscope_malloc"}, SizeArguments{0})
+        .Cases({"realloc", "reallocf", "aligned_alloc", "memalign", "halide_malloc"}, SizeArguments{1})
+        .Case("calloc", SizeArguments{0, 1})
+        .Case("reallocarray", SizeArguments{1, 2})
+        .Cases({"strdup", "strndup", "wcsdup"}, SizeArguments{})
+        .Default(std::nullopt);
+}
+
+bool isOfKind(const llvm::CallBase &call, llvm::AllocFnKind kinds) {
+    const llvm::Attribute kind = call.getFnAttr(llvm::Attribute::AllocKind);
+    return kind.isValid() && (kind.getAllocKind() & kinds) != llvm::AllocFnKind::Unknown;
+}
+
+std::optional<SizeArguments> sizeArgumentsByAttributes(const llvm::CallBase &call) {
+    const llvm::Attribute size = call.getFnAttr(llvm::Attribute::AllocSize);
+    if (!isOfKind(call, llvm::AllocFnKind::Alloc | llvm::AllocFnKind::Realloc) &&
+        !(size.isValid() && call.returnDoesNotAlias()))
+        return std::nullopt;
+    if (!size.isValid())
+        return SizeArguments{};
+    const auto [bytes, count] = size.getAllocSizeArgs();
+    return SizeArguments{static_cast<int>(bytes), count ? static_cast<int>(*count) : absent};
+}
+
+} // namespace
+
+llvm::StringRef calleeOf(const llvm::CallBase &call) {
+    const auto *callee = llvm::dyn_cast_or_null<llvm::Function>(call.getCalledOperand());
+    return callee ? llvm::GlobalValue::dropLLVMManglingEscape(callee->getName()) : "";
+}
+
+std::int64_t timesConstant(std::int64_t bytes, const llvm::Value *factor) {
+    const auto *constant = llvm::dyn_cast_or_null<llvm::ConstantInt>(factor);
+    std::int64_t product = 0;
+    if (bytes < 0 || !constant || constant->getValue().getActiveBits() > 63 ||
+        llvm::MulOverflow(bytes, static_cast<std::int64_t>(constant->getZExtValue()), product))
+        return -1;
+    return product;
+}
+
+bool hasFormOfPosixMemalign(const llvm::CallBase &call) {
+    return call.arg_size() == 3 && call.getType()->isIntegerTy();
+}
+
+std::optional<HeapRequest> heapRequestOf(const llvm::CallBase &call) {
+    if (!call.getType()->isPointerTy()) {
+        if (hasFormOfPosixMemalign(call) && calleeOf(call) == "posix_memalign")
+            return HeapRequest{timesConstant(1, argument(call, 2)), argument(call, 0)};
+        return std::nullopt;
+    }
+    std::optional<SizeArguments> arguments = sizeArgumentsByName(calleeOf(call));
+    if (!arguments)
+        arguments = sizeArgumentsByAttributes(call);
+    if (!arguments)
+        return std::nullopt;
+    const std::int64_t size = timesConstant(1, argument(call, arguments->size));
+    return HeapRequest{arguments->count == absent ? size
+                                                  : timesConstant(size, argument(call, arguments->count))};
+}
+
+const llvm::Value *releasedBy(const llvm::CallBase &call) {
+    if (const llvm::Intrinsic::ID intrinsic = call.getIntrinsicID())
+        return intrinsic == llvm::Intrinsic::stackrestore ? argument(call, 0) : nullptr;
+    const llvm::StringRef name = calleeOf(call);
+    const int index = llvm::StringSwitch<int>(name)
+                          .Cases({"free", "free_sized", "free_aligned_sized", "_aligned_free"}, 0)
+                          .Cases({"realloc", "reallocf", "reallocarray", "irscope_free", "irscope.free"}, 0)
+                          .Case("halide_free", 1)
+                          .Default(isOperatorDelete(name) ? 0 : absent);
+    if (index != absent)
+        return argument(call, index);
+    return isOfKind(call, llvm::AllocFnKind::Free | llvm::AllocFnKind::Realloc)
+               ? call.getArgOperandWithAttribute(llvm::Attribute::AllocatedPointer)
+               : nullptr;
+}
+
+} // namespace irscope

@@ -1,0 +1,95 @@
+#include "worker/llvm/record/remarks.h"
+
+#include <llvm/IR/DiagnosticInfo.h>
+#include <llvm/IR/Instructions.h>
+#include <llvm/IR/Module.h>
+
+namespace irscope {
+namespace {
+
+/// What a remark gives away about its instruction. An empty field says nothing.
+struct Clues {
+    explicit Clues(const llvm::DiagnosticInfoIROptimization &remark) {
+        for (const llvm::DiagnosticInfoOptimizationBase::Argument &argument : remark.getArgs()) {
+            if (argument.Key == "Callee")
+                callee = argument.Val;
+            else if (argument.Key == "Inst")
+                opcode = argument.Val;
+            else if (argument.Key == "InstName")
+                name = argument.Val;
+        }
+        const llvm::StringRef kind = remark.getRemarkName();
+        if (kind.starts_with("Load"))
+            opcode = "load";
+        else if (kind.starts_with("tailcall"))
+            opcode = "call";
+        isUnused = kind == "LoadElim" || kind == "LoadPRE"; // gvn has replaced it, and is about to delete it.
+        if (remark.isLocationAvailable())
+            place = {remark.getLocation().getLine(), remark.getLocation().getColumn()};
+    }
+
+    [[nodiscard]] bool isEmpty() const { return callee.empty() && opcode.empty() && !place; }
+
+    [[nodiscard]] bool fit(const llvm::Instruction &instruction) const {
+        const llvm::DebugLoc &location = instruction.getDebugLoc();
+        if (place && (!location || std::pair(location.getLine(), location.getCol()) != *place))
+            return false;
+        if (const auto *call = llvm::dyn_cast<llvm::CallBase>(&instruction); !callee.empty())
+            return call && call->getCalledOperand()->getName() == callee;
+        // A call of an intrinsic is given as "call llvm.NAME".
+        return (opcode.empty() || opcode.split(' ').first == instruction.getOpcodeName()) &&
+               (name.empty() || instruction.getName() == name) && (!isUnused || instruction.use_empty());
+    }
+
+    llvm::StringRef callee;
+    llvm::StringRef opcode;
+    llvm::StringRef name;
+    bool isUnused = false;
+    std::optional<std::pair<unsigned, unsigned>> place;
+};
+
+} // namespace
+
+ValueId RemarkLocator::takeDeletedCall(const GlobalState &caller, ValueId callee) {
+    for (const BodyState::Entry &entry : caller.body.blocks)
+        for (const RecordedBlock::Row &row : entry.recorded->rows)
+            if (llvm::is_contained(entry.recorded->operandsOf(row), number(callee)) &&
+                caller.freed.contains(row.address) && taken_.insert(number(row.id)).second)
+                return row.id;
+    return ValueId::None;
+}
+
+void RemarkLocator::locate(Remark &remark, const llvm::DiagnosticInfoIROptimization &source) {
+    const GlobalState *part = identities_.knownGlobal(&source.getFunction());
+    const llvm::BasicBlock *block = source.getCodeRegion();
+    if (!part)
+        return;
+    remark.functionId = part->version.id;
+    remark.block = identities_.knownId(block);
+    const Clues clues(source);
+    if (!block || clues.isEmpty())
+        return;
+    if (!clues.callee.empty() && source.isPassed()) {
+        if (const GlobalState *callee =
+                identities_.knownGlobal(source.getFunction().getParent()->getFunction(clues.callee)))
+            remark.instruction = takeDeletedCall(*part, callee->version.id);
+        return;
+    }
+    const llvm::Instruction *found = nullptr;
+    for (const llvm::Instruction &instruction : *block) {
+        if (!clues.fit(instruction))
+            continue;
+        if (!clues.callee.empty()) {
+            const ValueId id = identities_.knownId(&instruction);
+            if (!taken_.insert(number(id)).second)
+                continue;
+            remark.instruction = id;
+            return;
+        }
+        if (std::exchange(found, &instruction))
+            return;
+    }
+    remark.instruction = identities_.knownId(found);
+}
+
+} // namespace irscope

@@ -1,0 +1,238 @@
+#include "worker/llvm/record/resources.h"
+
+#include "passes/resources/access.h"
+
+#include <llvm/IR/Constants.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Instructions.h>
+#include <llvm/IR/Module.h>
+
+#include <map>
+
+namespace irscope {
+namespace {
+
+bool hasKernelConvention(const llvm::Function &function) {
+    const llvm::CallingConv::ID convention = function.getCallingConv();
+    return convention == llvm::CallingConv::SPIR_KERNEL || convention == llvm::CallingConv::AMDGPU_KERNEL ||
+           convention == llvm::CallingConv::PTX_Kernel;
+}
+
+std::string textOf(const llvm::Type &type) {
+    // An unnamed struct would be printed as its address.
+    if (const auto *record = llvm::dyn_cast<llvm::StructType>(&type);
+        record && !record->isLiteral() && !record->hasName())
+        return "struct";
+    if (type.isArrayTy())
+        return "[" + std::to_string(type.getArrayNumElements()) + " x " +
+               textOf(*type.getArrayElementType()) + "]";
+    std::string text;
+    llvm::raw_string_ostream stream(text);
+    type.print(stream, /*IsForDebug=*/false, /*NoDetails=*/true);
+    return text;
+}
+
+Resource::Kind kindOf(IrResource::Kind kind) {
+    using enum Resource::Kind;
+    return std::array{StorageBuffer, UniformBuffer, Image, Sampler, PushConstant, Workgroup, Global}.at(
+        number(kind));
+}
+
+/// Of a struct, or of each element of a buffer of structs.
+std::vector<Resource::Member> membersOf(llvm::Type *type, const llvm::DataLayout &layout) {
+    auto *record = llvm::dyn_cast<llvm::StructType>(type->isArrayTy() ? type->getArrayElementType() : type);
+    std::vector<Resource::Member> members;
+    if (!record || !record->isSized() || record->isScalableTy())
+        return members;
+    for (unsigned i = 0; i < record->getNumElements(); ++i)
+        members.push_back(
+            {std::to_string(i), textOf(*record->getElementType(i)),
+             static_cast<std::int64_t>(layout.getStructLayout(record)->getElementOffset(i).getFixedValue())});
+    return members;
+}
+
+Resource plain(const IrResource &found, const llvm::DataLayout &layout) {
+    Resource resource{.name = found.name,
+                      .kind = kindOf(found.kind),
+                      .set = found.set ? *found.set : Resource::none,
+                      .binding = found.binding ? *found.binding : Resource::none};
+    if (found.contents)
+        resource.type = textOf(*found.contents);
+    if (found.contents && resource.kind != Resource::Kind::Global)
+        resource.members = membersOf(found.contents, layout);
+    if (!found.identity.origin)
+        if (const auto *count = llvm::dyn_cast_or_null<llvm::ConstantInt>(found.identity.operands.at(2)))
+            resource.count = count->isNegative() ? 0 : count->getLimitedValue(UINT32_MAX);
+    return resource;
+}
+
+bool isResource(const llvm::GlobalVariable &variable) {
+    const auto *data = variable.hasInitializer() ? variable.getInitializer() : nullptr;
+    const bool isLiteral = variable.isConstant() && variable.hasPrivateLinkage() &&
+                           variable.hasGlobalUnnamedAddr() && data && data->getType()->isArrayTy() &&
+                           data->getType()->getArrayElementType()->isIntegerTy(8);
+    return !isLiteral && !variable.getName().starts_with("llvm.");
+}
+
+/// What clang has noted of a kernel's argument under this kind of metadata.
+llvm::StringRef noteOn(const llvm::Argument &argument, llvm::StringRef kind) {
+    const llvm::MDNode *notes = argument.getParent()->getMetadata(kind);
+    const auto *note = notes && argument.getArgNo() < notes->getNumOperands()
+                           ? llvm::dyn_cast_or_null<llvm::MDString>(notes->getOperand(argument.getArgNo()))
+                           : nullptr;
+    return note ? note->getString() : "";
+}
+
+std::optional<Resource> resourceOfKernel(const llvm::Argument &argument) {
+    const llvm::Type &type = *argument.getType();
+    if (argument.hasByValAttr() || argument.hasByRefAttr() || (!type.isPointerTy() && !isHandleType(type)))
+        return std::nullopt;
+    const std::string own =
+        argument.hasName() ? argument.getName().str() : "arg" + std::to_string(argument.getArgNo());
+    Resource resource{.name = argument.getParent()->getName().str() + "." + own,
+                      .kind = Resource::Kind::StorageBuffer,
+                      .type = noteOn(argument, "kernel_arg_type").str()};
+    if (resource.type.empty())
+        resource.type = textOf(type);
+    if (!type.isPointerTy())
+        resource.kind =
+            type.getTargetExtName() == "spirv.Sampler" ? Resource::Kind::Sampler : Resource::Kind::Image;
+    else if (type.getPointerAddressSpace() == space::workgroup)
+        resource.kind = Resource::Kind::Workgroup;
+    return resource;
+}
+
+std::optional<EntryPoint> entryPointOf(const llvm::Function &function) {
+    EntryPoint entry{.name = function.getName().str(),
+                     .stage = function.getFnAttribute("hlsl.shader").getValueAsString().str()};
+    if (entry.stage.empty() && !hasKernelConvention(function))
+        return std::nullopt;
+    if (entry.stage.empty())
+        entry.stage = "kernel";
+    llvm::SmallVector<llvm::StringRef> extents;
+    function.getFnAttribute("hlsl.numthreads").getValueAsString().split(extents, ',');
+    for (const llvm::StringRef extent : extents)
+        if (std::uint32_t value = 0; !extent.getAsInteger(10, value))
+            entry.workgroupSize.push_back(value);
+    if (const llvm::MDNode *required = function.getMetadata("reqd_work_group_size");
+        required && entry.workgroupSize.empty())
+        for (const llvm::MDOperand &operand : required->operands())
+            if (const auto *extent = llvm::mdconst::dyn_extract_or_null<llvm::ConstantInt>(operand))
+                entry.workgroupSize.push_back(extent->getLimitedValue(UINT32_MAX));
+    if (entry.workgroupSize.size() != 3)
+        entry.workgroupSize.clear();
+    return entry;
+}
+
+class FunctionReader {
+public:
+    FunctionReader(const llvm::Function &function, ValueIds &identities)
+        : function_(function), identities_(identities), found_(findAccesses(function)) {}
+
+    ResourceFacts read() {
+        if (std::optional<EntryPoint> entry = entryPointOf(function_)) {
+            entry->function = identities_.globalState(function_).version.id;
+            facts_.entryPoints.push_back(std::move(*entry));
+        }
+        for (const FunctionAccesses::Parameter &parameter : found_.parameters)
+            addParameter(parameter);
+        for (const FunctionAccesses::Resource &resource : found_.resources)
+            addResource(resource);
+        addMentions();
+        for (const FunctionAccesses::Call &call : found_.calls)
+            addCall(call);
+        return std::move(facts_);
+    }
+
+private:
+    void add(PointerOrigin::Kind kind, std::uint32_t index, const Accesses &accesses) {
+        using enum Access::Kind;
+        PointerOrigin &origin = facts_.origins.emplace_back(PointerOrigin{kind, index});
+        for (const auto &[how, list] :
+             {std::pair(Read, &accesses.reads), std::pair(Write, &accesses.writes),
+              std::pair(Atomic, &accesses.atomics), std::pair(Escape, &accesses.escapes)})
+            for (const llvm::Instruction *instruction : *list)
+                origin.accesses.push_back({how, identities_.local(instruction)});
+    }
+
+    void declare(Resource resource, const Accesses &accesses) {
+        add(PointerOrigin::Kind::Declared, facts_.declared.size(), accesses);
+        facts_.declared.push_back(std::move(resource));
+    }
+
+    void addParameter(const FunctionAccesses::Parameter &parameter) {
+        const llvm::Argument &argument = *parameter.argument;
+        // clspv leaves a kernel its arguments after it has replaced their uses with fetches.
+        const bool isReplaced = argument.use_empty() && llvm::any_of(found_.resources, [](const auto &other) {
+                                    return !other.resource.identity.operands.empty();
+                                });
+        std::optional<Resource> resource =
+            hasKernelConvention(function_) && !isReplaced ? resourceOfKernel(argument) : std::nullopt;
+        if (!resource) {
+            add(PointerOrigin::Kind::Parameter, argument.getArgNo(), parameter.accesses);
+            return;
+        }
+        resource->id = identities_.local(&argument);
+        declare(std::move(*resource), parameter.accesses);
+    }
+
+    void addResource(const FunctionAccesses::Resource &found) {
+        origins_[found.resource.identity] = facts_.origins.size();
+        if (const auto *global = llvm::dyn_cast_or_null<llvm::GlobalVariable>(found.resource.identity.origin))
+            add(PointerOrigin::Kind::Global, number(identities_.globalState(*global).version.id),
+                found.accesses);
+        else
+            declare(plain(found.resource, function_.getDataLayout()), found.accesses);
+    }
+
+    /// So that a resource that is fetched and never used still leads to an instruction.
+    void addMentions() {
+        for (const llvm::Instruction &instruction : llvm::instructions(function_))
+            if (isResourceFetch(instruction))
+                facts_.origins[origins_.at(resourceOf(instruction)->identity)].accesses.push_back(
+                    {Access::Kind::Reference, identities_.local(&instruction)});
+    }
+
+    void addCall(const FunctionAccesses::Call &found) {
+        ResourceCall call{identities_.local(found.instruction),
+                          found.callee ? identities_.globalState(*found.callee).version.id : ValueId::None};
+        for (const FunctionAccesses::PointerArgument &carried : found.pointerArguments)
+            call.pointerArguments.push_back(
+                {carried.argument,
+                 static_cast<std::uint32_t>(carried.index +
+                                            (carried.isParameter ? 0 : found_.parameters.size()))});
+        facts_.calls.push_back(std::move(call));
+    }
+
+    const llvm::Function &function_;
+    ValueIds &identities_;
+    const FunctionAccesses found_;
+    std::map<ResourceIdentity, std::size_t> origins_;
+    ResourceFacts facts_{.analysed = true};
+};
+
+} // namespace
+
+bool canHaveGpuResources(const llvm::Module &module) {
+    const llvm::Triple &triple = module.getTargetTriple();
+    return triple.isSPIROrSPIRV() || triple.isGPU() || triple.isDXIL() ||
+           llvm::any_of(module, [](const llvm::Function &function) {
+               return hasKernelConvention(function) || function.hasFnAttribute("hlsl.shader") ||
+                      (function.isDeclaration() && !function.use_empty() &&
+                       isResourceFetch(**function.user_begin()));
+           });
+}
+
+ResourceFacts resourceFactsOf(const llvm::GlobalVariable &variable, ValueIds &identities) {
+    if (!isResource(variable))
+        return {};
+    Resource resource = plain(*resourceOf(variable), variable.getDataLayout());
+    resource.id = identities.globalState(variable).version.id;
+    return {.declared = {std::move(resource)}};
+}
+
+ResourceFacts resourceFactsOf(const llvm::Function &function, ValueIds &identities) {
+    return function.isDeclaration() ? ResourceFacts() : FunctionReader(function, identities).read();
+}
+
+} // namespace irscope

@@ -1,0 +1,84 @@
+/// Cuts a log into dumps, and each dump into functions, globals and whatever else the compiler said.
+#pragma once
+
+#include "worker/log/banner.h"
+#include "worker/log/line_reader.h"
+
+namespace irscope::log {
+
+/// A banner and all that follows it, up to the next.
+struct Dump {
+    enum class Form : std::uint8_t {
+        None,
+        Parts, ///< Whole functions.
+        Module,
+        Loop,   ///< The blocks of a loop, without their function.
+        Region, ///< The blocks of a region with one entry and one exit, without their function.
+        Diff,   ///< Unreadable: the output of -print-changed=diff.
+        Mixed,  ///< Unreadable: several threads or processes wrote at the same time.
+    };
+
+    struct Piece {
+        Version::Kind kind = Version::Kind::Function;
+        Language language = Language::Llvm;
+        std::string name; ///< Without quotes; its number if it has none.
+        bool isNamed = true;
+        std::size_t begin = 0;
+        std::size_t end = 0;
+    };
+
+    DumpBanner banner;
+    std::uint64_t line = 0;
+    Form form = Form::None;
+    bool isTruncated = false; ///< It stops short, so nothing in it can be trusted.
+    bool isLast = false;
+    std::string code; ///< The text of the pieces, or of the blocks.
+    std::vector<Piece> pieces;
+    std::string moduleName;
+    std::string settings;      ///< The target and such.
+    std::string types;         ///< And comdats: both are printed only while something uses them.
+    std::string namedMetadata; ///< As `!llvm.ident = !{!3}`.
+    std::string definitions;   ///< Of metadata nodes and attribute groups.
+    std::string otherOutput;   ///< All that is not code.
+
+    [[nodiscard]] llvm::StringRef textOf(const Piece &piece) const {
+        return llvm::StringRef(code).slice(piece.begin, piece.end);
+    }
+};
+
+class DumpReader {
+public:
+    explicit DumpReader(LineReader &lines) : lines_(lines) {}
+
+    /// Null at the end. The first has no banner and no code, only what was said before the first banner. Each
+    /// lasts until the next call.
+    [[nodiscard]] const Dump *next();
+
+private:
+    enum class ParseState : std::uint8_t { Outside, Function, Machine, Blocks, PastCode };
+
+    void reset();
+    bool numbersGoBack(llvm::StringRef line);
+    bool takeBanner(llvm::StringRef line);
+    [[nodiscard]] bool showsMixing(llvm::StringRef line) const;
+    bool takeCode(llvm::StringRef line);
+    bool takeTopLevel(llvm::StringRef line);
+    bool takeMachineLine(llvm::StringRef line);
+    void open(Version::Kind kind, llvm::StringRef line);
+    void append(llvm::StringRef line);
+    void close();
+    void say(llvm::StringRef line);
+    [[nodiscard]] bool stopsShort() const;
+
+    LineReader &lines_;
+    Dump dump_;
+    std::optional<DumpBanner> coming_;
+    std::string comingName_;
+    ParseState place_ = ParseState::PastCode;
+    std::optional<std::uint32_t> lastNumber_; ///< Of a value in the function that is being read.
+    bool endsInCode_ = false;
+    bool followsTornFunction_ = false; ///< The banner of this dump came in the middle of a function.
+    std::string definedModule_;        ///< The name of the last module, if it ended with definitions.
+};
+
+} // namespace irscope::log

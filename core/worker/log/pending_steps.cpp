@@ -1,0 +1,59 @@
+#include "worker/log/pending_steps.h"
+
+#include "base/overloaded.h"
+
+#include <llvm/ADT/SetVector.h>
+
+namespace irscope::log {
+
+StepIndex PendingSteps::begin(StepStart start) {
+    while (sent_ < settled_ && held_.size() > 1)
+        sendFirst(true);
+    held_.push_back({std::move(start)});
+    return latest();
+}
+
+void PendingSteps::finish(bool crashed) {
+    while (!held_.empty())
+        sendFirst(!crashed || held_.size() > 1);
+}
+
+void PendingSteps::sendFirst(bool ends) {
+    annotations_.send();
+    Entry &entry = held_.front();
+    const bool isInput = sent_ == 0;
+    if (!isInput)
+        channel_.send(std::move(entry.start));
+    bool membersDiffer = isInput || !entry.order.empty();
+    for (auto &change : entry.changes)
+        std::visit(Overloaded{[&](Version &version) {
+                                  if (alive_.insert(version.id).second) {
+                                      members_.push_back(version.id);
+                                      membersDiffer = true;
+                                  }
+                                  channel_.send(std::move(version));
+                              },
+                              [&](record::Removed removed) {
+                                  membersDiffer |= alive_.erase(removed.id);
+                                  channel_.send(removed);
+                              }},
+                   change);
+    if (membersDiffer)
+        sendOrder(entry.order);
+    if (!entry.output.empty())
+        channel_.send(record::Output{std::move(entry.output)});
+    if (!isInput && ends)
+        channel_.send(record::StepEnd{.changedWithoutDump = entry.undumped});
+    held_.pop_front();
+    ++sent_;
+}
+
+void PendingSteps::sendOrder(const std::vector<ValueId> &order) {
+    llvm::SetVector<ValueId> members(order.begin(), order.end());
+    members.insert_range(members_);
+    members_.assign(members.begin(), members.end());
+    std::erase_if(members_, [&](ValueId id) { return !alive_.contains(id); });
+    channel_.send(record::ModuleOrder{members_});
+}
+
+} // namespace irscope::log

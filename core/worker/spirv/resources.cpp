@@ -1,0 +1,419 @@
+#include "worker/spirv/resources.h"
+
+#include "worker/spirv/declarations.h"
+
+#include <spirv/unified1/OpenCL.std.h>
+
+#include <algorithm>
+#include <array>
+#include <set>
+
+namespace irscope::spirv {
+namespace {
+
+using enum spv::Op;
+using spv::Decoration;
+using spv::StorageClass;
+using Id = Declarations::Id;
+using Operation = Declarations::Operation;
+
+bool isArray(const Operation &type) {
+    return type.opcode == OpTypeArray || type.opcode == OpTypeRuntimeArray;
+}
+
+std::optional<Resource::Kind> kindOfHandle(const Operation &type) {
+    switch (type.opcode) {
+    case OpTypeImage:
+    case OpTypeSampledImage:
+        return Resource::Kind::Image;
+    case OpTypeSampler:
+        return Resource::Kind::Sampler;
+    case OpTypeAccelerationStructureKHR:
+        return Resource::Kind::AccelerationStructure;
+    default:
+        return std::nullopt;
+    }
+}
+
+std::string stageOf(spv::ExecutionModel model) {
+    using enum spv::ExecutionModel;
+    static const std::map<spv::ExecutionModel, std::string> stages{
+        {Vertex, "vertex"},
+        {TessellationControl, "tessellation control"},
+        {TessellationEvaluation, "tessellation evaluation"},
+        {Geometry, "geometry"},
+        {Fragment, "fragment"},
+        {GLCompute, "compute"},
+        {Kernel, "kernel"},
+        {TaskNV, "task"},
+        {TaskEXT, "task"},
+        {MeshNV, "mesh"},
+        {MeshEXT, "mesh"},
+        {RayGenerationKHR, "ray generation"},
+        {IntersectionKHR, "intersection"},
+        {AnyHitKHR, "any hit"},
+        {ClosestHitKHR, "closest hit"},
+        {MissKHR, "miss"},
+        {CallableKHR, "callable"}};
+    const auto found = stages.find(model);
+    return found == stages.end() ? "shader" : found->second;
+}
+
+/// Whether the result points to, or is the handle of, whatever an operand does.
+bool forwards(spv::Op opcode) {
+    switch (opcode) {
+    case OpAccessChain:
+    case OpInBoundsAccessChain:
+    case OpPtrAccessChain:
+    case OpInBoundsPtrAccessChain:
+    case OpImageTexelPointer:
+    case OpSampledImage:
+    case OpImage:
+    case OpCopyObject:
+    case OpCopyLogical:
+    case OpPhi:
+    case OpSelect:
+    case OpBitcast:
+    case OpPtrCastToGeneric:
+    case OpGenericCastToPtr:
+    case OpGenericCastToPtrExplicit:
+    case OpCompositeConstruct:
+    case OpCompositeExtract:
+    case OpCompositeInsert:
+    case OpVariable:
+        return true;
+    default:
+        return false;
+    }
+}
+
+/// What an instruction does through the id at this place among its id operands.
+Access::Kind effectOf(const Operation &operation, std::size_t place) {
+    using enum Access::Kind;
+    const auto within = [&](spv::Op first, spv::Op last) {
+        return operation.opcode >= first && operation.opcode <= last;
+    };
+    if (within(OpImageSampleImplicitLod, OpImageRead) ||
+        within(OpImageSparseSampleImplicitLod, OpImageSparseDrefGather))
+        return Read;
+    if (within(OpAtomicLoad, OpAtomicXor) || within(OpAtomicFlagTestAndSet, OpAtomicFlagClear) ||
+        within(OpAtomicFMinEXT, OpAtomicFMaxEXT) || operation.opcode == OpAtomicFAddEXT)
+        return Atomic;
+    if (within(OpImageQueryFormat, OpImageQuerySamples) || within(OpPtrEqual, OpPtrDiff) ||
+        operation.opcode == OpArrayLength)
+        return Reference;
+    switch (operation.opcode) {
+    case OpLoad:
+    case OpImageSparseRead:
+    case OpImageSampleFootprintNV:
+    case OpCooperativeMatrixLoadNV:
+    case OpTraceRayKHR:
+    case OpTraceNV:
+    case OpRayQueryInitializeKHR:
+        return Read;
+    case OpImageWrite:
+    case OpCooperativeMatrixStoreNV:
+        return Write;
+    case OpStore:
+        return place == 0 ? Write : Escape;
+    case OpCopyMemory:
+    case OpCopyMemorySized:
+        return place == 0 ? Write : Read;
+    case OpExtInst: {
+        // Builtins such as modf and vstore take a pointer to put a result there.
+        constexpr std::array<std::uint32_t, 6> loads{OpenCLLIB::Vloadn,      OpenCLLIB::Vload_half,
+                                                     OpenCLLIB::Vload_halfn, OpenCLLIB::Vloada_halfn,
+                                                     OpenCLLIB::Printf,      OpenCLLIB::Prefetch};
+        return operation.isOpenClBuiltin && std::ranges::count(loads, operation[1]) != 0 ? Read : Write;
+    }
+    default:
+        return Escape;
+    }
+}
+
+/// What the module declares outside its functions.
+class ModuleReader {
+public:
+    ModuleReader(const Words &words, const IdOf &idOf) : module(words), idOf_(idOf) {
+        for (const Operation &operation : module.operations()) {
+            const auto holds = [&](Id part) { return holdsHandle(part); };
+            if (kindOfHandle(operation) || ((isArray(operation) || operation.opcode == OpTypeStruct) &&
+                                            std::ranges::any_of(operation.ids, holds)))
+                handleTypes_.insert(operation.result);
+            if (operation.opcode == OpEntryPoint)
+                addEntryPoint(operation);
+            if (operation.opcode == OpVariable)
+                addVariable(operation);
+        }
+    }
+
+    [[nodiscard]] ValueId idOf(const Operation &operation) const {
+        if (operation.opcode == OpNop)
+            return ValueId::None;
+        return idOf_ ? idOf_(operation.position, operation.result) : ValueId{operation.result};
+    }
+    [[nodiscard]] bool isResource(Id variable) const { return resources_.contains(variable); }
+    [[nodiscard]] bool holdsHandle(Id type) const { return handleTypes_.contains(type); }
+    [[nodiscard]] bool canCarry(Id type) const {
+        return holdsHandle(type) || module[type].opcode == OpTypePointer;
+    }
+    /// Whether it points to a variable of some function.
+    [[nodiscard]] bool isLocalPointer(Id value) const {
+        const Operation &type = module[module[value].type];
+        return type.opcode == OpTypePointer && StorageClass{type[0]} == StorageClass::Function;
+    }
+
+    /// The resource that a parameter stands for, if it belongs to an OpenCL kernel.
+    [[nodiscard]] std::optional<Resource> resourceOf(Id function, const Operation &parameter,
+                                                     std::uint32_t position) const {
+        if (!kernels_.contains(function) || isLocalPointer(parameter.result))
+            return std::nullopt;
+        const Operation &type = module[parameter.type];
+        const std::string own = module.name(parameter.result);
+        const bool isShared = StorageClass{type[0]} == StorageClass::Workgroup;
+        return Resource{.id = idOf(parameter),
+                        .name = kernels_.at(function) + "." +
+                                (own.empty() ? "arg" + std::to_string(position) : own),
+                        .kind = kindOfHandle(type).value_or(isShared ? Resource::Kind::Workgroup
+                                                                     : Resource::Kind::StorageBuffer),
+                        .type = module.spell(parameter.type)};
+    }
+
+    const Declarations module;
+    ResourceFacts facts{.analysed = true};
+
+private:
+    void addEntryPoint(const Operation &declaration) {
+        const spv::ExecutionModel model{declaration[0]};
+        const Id function = declaration[1];
+        EntryPoint entry{idOf(module[function]), declaration.text(2), stageOf(model)};
+        if (model == spv::ExecutionModel::Kernel)
+            kernels_[function] = entry.name;
+        const auto valuesOf = [&](const Operation &list, std::size_t first) {
+            return std::vector{module.valueOf(list[first]), module.valueOf(list[first + 1]),
+                               module.valueOf(list[first + 2])};
+        };
+        for (const Operation &other : module.operations()) {
+            if (other.opcode == OpFunction)
+                break;
+            const bool isMode = (other.opcode == OpExecutionMode || other.opcode == OpExecutionModeId) &&
+                                other[0] == function;
+            if (isMode && spv::ExecutionMode{other[1]} == spv::ExecutionMode::LocalSize)
+                entry.workgroupSize = {other[2], other[3], other[4]};
+            if (isMode && spv::ExecutionMode{other[1]} == spv::ExecutionMode::LocalSizeId)
+                entry.workgroupSize = valuesOf(other, 2);
+            // This constant overrides the execution modes, which come before it.
+            if ((other.opcode == OpConstantComposite || other.opcode == OpSpecConstantComposite) &&
+                (model == spv::ExecutionModel::GLCompute || !entry.workgroupSize.empty()) &&
+                module.decoration(other.result, Decoration::BuiltIn) == number(spv::BuiltIn::WorkgroupSize))
+                entry.workgroupSize = valuesOf(other, 0);
+        }
+        facts.entryPoints.push_back(std::move(entry));
+    }
+
+    [[nodiscard]] std::optional<Resource::Kind> kindOf(StorageClass storage, const Operation &element) const {
+        using enum Resource::Kind;
+        switch (storage) {
+        case StorageClass::StorageBuffer:
+        case StorageClass::AtomicCounter:
+        case StorageClass::ShaderRecordBufferKHR:
+            return StorageBuffer;
+        case StorageClass::Uniform:
+            return module.decoration(element.result, Decoration::BufferBlock) ? StorageBuffer : UniformBuffer;
+        case StorageClass::UniformConstant:
+            return kindOfHandle(element).value_or(Global);
+        case StorageClass::PushConstant:
+            return PushConstant;
+        case StorageClass::Workgroup:
+            return Workgroup;
+        case StorageClass::Private:
+        case StorageClass::CrossWorkgroup:
+            return Global;
+        default:
+            return std::nullopt;
+        }
+    }
+
+    void addVariable(const Operation &variable) {
+        const Operation *contents = &module[module[variable.type][1]];
+        const Operation *element = contents;
+        std::uint32_t count = 1;
+        // A type is declared after its parts, which ends this loop on any input.
+        for (; isArray(*element) && module[(*element)[0]].position < element->position;
+             element = &module[(*element)[0]])
+            count *= module.valueOf((*element)[1]);
+        const std::optional<Resource::Kind> kind = kindOf(StorageClass{variable[0]}, *element);
+        if (!kind || module.decoration(variable.result, Decoration::BuiltIn))
+            return;
+
+        const auto numberOf = [&](Id id, Decoration which, std::uint32_t member = Declarations::whole) {
+            const std::optional<std::uint32_t> value = module.decoration(id, which, member);
+            return value ? std::int64_t{*value} : Resource::none;
+        };
+        Resource resource{.id = idOf(variable),
+                          .name = module.name(variable.result),
+                          .kind = *kind,
+                          .set = numberOf(variable.result, Decoration::DescriptorSet),
+                          .binding = numberOf(variable.result, Decoration::Binding)};
+        if (*kind != Resource::Kind::Global && *kind != Resource::Kind::Workgroup) {
+            contents = element;
+            resource.count = count;
+        }
+        resource.type = module.spell(contents->result);
+        if (contents->opcode == OpTypeStruct) {
+            if (resource.name.empty())
+                resource.name = module.name(contents->result);
+            for (std::uint32_t i = 0; i < contents->operands.size(); ++i) {
+                const std::string name = module.name(contents->result, i);
+                resource.members.push_back({name.empty() ? std::to_string(i) : name,
+                                            module.spell((*contents)[i]),
+                                            numberOf(contents->result, Decoration::Offset, i)});
+            }
+        }
+        if (resource.name.empty())
+            resource.name = std::to_string(variable.result);
+        resources_.insert(variable.result);
+        facts.declared.push_back(std::move(resource));
+    }
+
+    const IdOf &idOf_;
+    std::set<Id> resources_;
+    std::set<Id> handleTypes_;
+    std::map<Id, std::string> kernels_;
+};
+
+class FunctionReader {
+public:
+    /// The body starts with its OpFunction.
+    FunctionReader(const ModuleReader &reader, std::span<const Operation> body)
+        : reader_(reader), body_(body) {}
+
+    ResourceFacts read() {
+        findOrigins();
+        // Only a loop's phi or a variable that is stored to later calls for another round.
+        for (bool grew = !facts_.origins.empty(); grew;) {
+            grew = false;
+            for (const Operation &operation : body_)
+                grew |= spread(operation);
+        }
+        for (const Operation &operation : body_)
+            if (operation.opcode == OpFunctionCall)
+                recordCall(operation);
+            else if (!operation.isDebugInfo)
+                recordAccesses(operation);
+        return std::move(facts_);
+    }
+
+private:
+    void addOrigin(Id value, PointerOrigin::Kind kind, std::uint32_t index) {
+        carried_[value].insert(facts_.origins.size());
+        facts_.origins.push_back({kind, index});
+    }
+
+    void addParameter(const Operation &parameter, std::uint32_t position) {
+        if (!reader_.canCarry(parameter.type))
+            return;
+        if (std::optional<Resource> own = reader_.resourceOf(body_.front().result, parameter, position)) {
+            addOrigin(parameter.result, PointerOrigin::Kind::Declared, facts_.declared.size());
+            facts_.declared.push_back(std::move(*own));
+        } else {
+            addOrigin(parameter.result, PointerOrigin::Kind::Parameter, position);
+        }
+    }
+
+    void findOrigins() {
+        std::uint32_t parameters = 0;
+        for (const Operation &operation : body_) {
+            if (operation.opcode == OpFunctionParameter)
+                addParameter(operation, parameters++);
+            for (const Id id : operation.ids)
+                if (!operation.isDebugInfo && reader_.isResource(id) && !carried_.contains(id))
+                    addOrigin(id, PointerOrigin::Kind::Global, number(reader_.idOf(reader_.module[id])));
+        }
+    }
+
+    [[nodiscard]] const std::set<std::uint32_t> &originsOf(Id value) const {
+        static const std::set<std::uint32_t> none;
+        const auto found = carried_.find(value);
+        return found == carried_.end() ? none : found->second;
+    }
+
+    bool pass(Id from, Id to) {
+        bool grew = false;
+        if (from != to)
+            for (const std::uint32_t origin : originsOf(from))
+                grew |= carried_[to].insert(origin).second;
+        return grew;
+    }
+
+    /// Loading a handle reads none of the resource's data. A function's variable stands for what is in it.
+    [[nodiscard]] bool passesOn(const Operation &operation) const {
+        if (operation.opcode == OpLoad)
+            return reader_.holdsHandle(operation.type) ||
+                   (reader_.canCarry(operation.type) && reader_.isLocalPointer(operation[0]));
+        return forwards(operation.opcode) && reader_.canCarry(operation.type);
+    }
+
+    [[nodiscard]] Id variableUnder(Id pointer) const {
+        const Operation *at = &reader_.module[pointer];
+        while (
+            (at->opcode == OpAccessChain || at->opcode == OpInBoundsAccessChain || at->opcode == OpBitcast) &&
+            reader_.module[(*at)[0]].position < at->position)
+            at = &reader_.module[(*at)[0]];
+        return at->result;
+    }
+
+    bool spread(const Operation &operation) {
+        if (operation.opcode == OpStore && reader_.isLocalPointer(operation[0]))
+            return pass(operation[1], variableUnder(operation[0]));
+        bool grew = false;
+        if (passesOn(operation))
+            for (const Id id : operation.ids)
+                grew |= pass(id, operation.result);
+        return grew;
+    }
+
+    void recordAccesses(const Operation &operation) {
+        const bool keepsTrack =
+            passesOn(operation) || (operation.opcode == OpStore && reader_.isLocalPointer(operation[0]));
+        for (std::size_t place = 0; place < operation.ids.size(); ++place) {
+            const Id id = operation.ids[place];
+            if (reader_.isLocalPointer(id) || (keepsTrack && !reader_.isResource(id)))
+                continue;
+            for (const std::uint32_t origin : originsOf(id))
+                facts_.origins[origin].accesses.push_back(
+                    {keepsTrack ? Access::Kind::Reference : effectOf(operation, place),
+                     reader_.idOf(operation)});
+        }
+    }
+
+    void recordCall(const Operation &operation) {
+        ResourceCall call{reader_.idOf(operation), reader_.idOf(reader_.module[operation[0]])};
+        for (std::uint32_t argument = 0; argument + 1 < operation.operands.size(); ++argument)
+            for (const std::uint32_t origin : originsOf(operation[argument + 1]))
+                call.pointerArguments.push_back({argument, origin});
+        facts_.calls.push_back(std::move(call));
+    }
+
+    const ModuleReader &reader_;
+    std::span<const Operation> body_;
+    std::unordered_map<Id, std::set<std::uint32_t>> carried_;
+    ResourceFacts facts_{.analysed = true};
+};
+
+} // namespace
+
+ModuleResources findResources(const Words &words, const IdOf &idOf) {
+    const ModuleReader reader(words, idOf);
+    ModuleResources found{reader.facts};
+    const std::vector<Operation> &operations = reader.module.operations();
+    for (auto start = operations.begin(); start != operations.end();) {
+        const auto end = std::ranges::find(start + 1, operations.end(), OpFunction, &Operation::opcode);
+        if (start->opcode == OpFunction)
+            found.functions[start->result] = FunctionReader(reader, {start, end}).read();
+        start = end;
+    }
+    return found;
+}
+
+} // namespace irscope::spirv

@@ -1,0 +1,31 @@
+/// Finds the resources and entry points of a SPIR-V module, and what each function does with them.
+///
+/// A pointer or handle is followed through access chains, copies, casts, `OpPhi`, `OpSelect`, sampled images,
+/// texel pointers and function variables. It is not followed through other memory or the result of a call.
+/// The module need not be valid: what makes no sense is left out.
+#pragma once
+
+#include "model/resources.h"
+#include "worker/spirv/binary.h"
+
+#include <functional>
+#include <map>
+
+namespace irscope::spirv {
+
+struct ModuleResources {
+    /// The entry points, and all module variables but inputs, outputs and the like. Types are spelt as in
+    /// GLSL. A variable without a name has that of its block, or else its result id.
+    ResourceFacts module;
+    /// By result id. An OpenCL kernel declares its pointer, image and sampler parameters here.
+    std::map<std::uint32_t, ResourceFacts> functions;
+};
+
+/// The lasting id of an instruction, from its position in the module, counted from 0, and its result id,
+/// which is 0 if it has none.
+using IdOf = std::function<ValueId(std::size_t position, std::uint32_t result)>;
+
+/// Without `idOf`, result ids stand for lasting ids. The words are in this machine's byte order.
+[[nodiscard]] ModuleResources findResources(const Words &words, const IdOf &idOf = {});
+
+} // namespace irscope::spirv

@@ -1,0 +1,111 @@
+#include "worker/spirv/result_ids.h"
+
+#include "base/hash.h"
+
+#include <utility>
+
+namespace irscope::spirv {
+namespace {
+
+using enum spv::Op;
+
+/// For the kinds of instruction of which a block has only one: an opcode that stands for the whole kind.
+std::optional<spv::Op> roleOf(spv::Op opcode) {
+    if (opcode == OpSelectionMerge || opcode == OpLoopMerge)
+        return OpLoopMerge;
+    if ((opcode >= OpBranch && opcode <= OpUnreachable) || opcode == OpTerminateInvocation)
+        return OpBranch;
+    return std::nullopt;
+}
+
+} // namespace
+
+void ResultIds::update(const std::vector<Statement> &statements, const Outline &outline,
+                       Numbering numbering) {
+    matchResults(statements, numbering);
+    matchNameless(outline);
+}
+
+ValueId ResultIds::ofResult(std::uint32_t id) const {
+    const auto found = byResult_.find(id);
+    return found == byResult_.end() ? ValueId::None : found->second;
+}
+
+ValueId ResultIds::of(const Statement &statement) const {
+    return statement.result != 0 ? ofResult(statement.result) : byStatement_.at(&statement);
+}
+
+void ResultIds::matchResults(const std::vector<Statement> &statements, Numbering numbering) {
+    std::vector<Defined> defined;
+    for (const Statement &statement : statements) {
+        if (statement.result == 0)
+            continue;
+        ValueId value = ValueId::None;
+        if (numbering == Numbering::Kept)
+            value = ofResult(statement.result);
+        else if (defined.size() < defined_.size() && defined_[defined.size()].opcode == statement.opcode)
+            value = defined_[defined.size()].value;
+        defined.push_back(
+            {statement.result, statement.opcode, value == ValueId::None ? tables_.newId() : value});
+    }
+    defined_ = std::move(defined);
+    byResult_.clear();
+    for (const Defined &each : defined_)
+        byResult_.emplace(each.id, each.value);
+}
+
+ResultIds::Nameless ResultIds::describe(const Statement &statement, ValueId function, ValueId block) const {
+    const auto start = [&](spv::Op opcode) { return Hash().add(number(function)).add(number(opcode)); };
+    Hash wording = start(statement.opcode).add(statement.textBefore(statement.mentions.size()));
+    for (std::size_t i = 0; i < statement.mentions.size(); ++i)
+        wording.add(statement.textBefore(i)).add(number(ofResult(statement.mentions[i].id)));
+    // What is stored to, branched on or decorated.
+    Hash subject = statement.mentions.empty()
+                       ? wording
+                       : start(statement.opcode).add(number(ofResult(statement.mentions.front().id)));
+    const std::optional<spv::Op> role = roleOf(statement.opcode);
+    return {{Hash(wording).add(number(block)).value(), wording.value(),
+             Hash(role ? start(*role) : subject).add(number(block)).value(), subject.value()}};
+}
+
+void ResultIds::matchNameless(const Outline &outline) {
+    Statements statements;
+    std::vector<Nameless> now;
+    const auto add = [&](const Statements &some, ValueId function, ValueId block) {
+        for (const Statement *statement : some)
+            if (statement->result == 0) {
+                statements.push_back(statement);
+                now.push_back(describe(*statement, function, block));
+            }
+    };
+    for (const Section &part : outline.parts) {
+        const ValueId owner = part.definition ? of(*part.definition) : ValueId::None;
+        add(part.head, owner, ValueId::None);
+        for (const Statements &block : part.blocks)
+            add(block, owner, of(*block.front()));
+    }
+
+    for (std::size_t round = 0; round < Nameless().likenesses.size(); ++round) {
+        std::unordered_map<std::uint64_t, std::vector<Nameless *>> unmatched; // Each list from last to first.
+        for (std::size_t i = nameless_.size(); i-- > 0;)
+            if (nameless_[i].value != ValueId::None)
+                unmatched[nameless_[i].likenesses[round]].push_back(&nameless_[i]);
+        for (Nameless &each : now) {
+            const auto alike =
+                each.value == ValueId::None ? unmatched.find(each.likenesses[round]) : unmatched.end();
+            if (alike != unmatched.end() && !alike->second.empty()) {
+                each.value = std::exchange(alike->second.back()->value, ValueId::None);
+                alike->second.pop_back();
+            }
+        }
+    }
+    byStatement_.clear();
+    for (std::size_t i = 0; i < now.size(); ++i) {
+        if (now[i].value == ValueId::None)
+            now[i].value = tables_.newId();
+        byStatement_.emplace(statements[i], now[i].value);
+    }
+    nameless_ = std::move(now);
+}
+
+} // namespace irscope::spirv

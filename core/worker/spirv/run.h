@@ -1,0 +1,11 @@
+/// The worker's job on SPIR-V and GLSL input.
+#pragma once
+
+#include "worker/common/channel.h"
+
+namespace irscope::spirv {
+
+/// Loads or compiles the input and runs its pipeline, for a trace or an export. Ends the process.
+[[noreturn]] void run(RunRequest request, Channel &channel);
+
+} // namespace irscope::spirv

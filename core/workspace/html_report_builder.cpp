@@ -1,0 +1,83 @@
+#include "workspace/html_report_builder.h"
+
+#include "workspace/bookmarks.h"
+#include "workspace/selection.h"
+
+#include <QFileInfo>
+
+namespace irscope {
+namespace {
+
+using View = ReportSection::View;
+
+/// It names the file without its folder, since the story is for others to read.
+HtmlReport emptyStory(const Document &document) {
+    const Settings &settings = document.settings();
+    HtmlReport report;
+    report.title = QFileInfo(QString::fromStdString(document.input().name)).fileName().toStdString();
+    report.subtitle = document.input().isLog() ? "" : settings.target;
+    report.trace = document.run()->trace();
+    report.isLog = document.input().isLog();
+    return report;
+}
+
+View viewNamed(const std::string &name) {
+    return name == "cfg"         ? View::ControlFlow
+           : name == "resources" ? View::Resources
+           : name == "memory"    ? View::Memory
+                                 : View::Text;
+}
+
+} // namespace
+
+HtmlReport reportOfNotes(const Document &document, std::shared_ptr<const Trace> baseline) {
+    HtmlReport report = emptyStory(document);
+    report.baseline = std::move(baseline);
+    for (const Note &note : document.notebook().notes()) {
+        const ResolvedBookmark located =
+            resolveBookmark(*report.trace, document.settings().pipeline, note.bookmark);
+        ReportSection &scene = report.sections.emplace_back(ReportSection{note.title,
+                                                                          note.text,
+                                                                          located.mismatch.toStdString(),
+                                                                          {viewNamed(note.bookmark.view)},
+                                                                          located.function,
+                                                                          located.base(),
+                                                                          located.step});
+        scene.highlight = [place = note.bookmark](const Comparison &comparison) {
+            const Focus focus = focusOf(comparison, place);
+            return ReportSection::Highlight{focus.block, focus.value};
+        };
+        scene.againstBaseline = note.bookmark.comparesRuns && report.baseline;
+        if (scene.againstBaseline)
+            scene.base = report.baseline->latest();
+        else if (note.bookmark.comparesRuns && scene.caveat.empty())
+            scene.caveat = "No baseline is pinned, so there is no other run to compare with.";
+    }
+    return report;
+}
+
+HtmlReport reportOfChanges(const Document &document, ValueId function, StepIndex last) {
+    HtmlReport report = emptyStory(document);
+    const Trace &trace = *report.trace;
+    const std::vector<View> views =
+        function == ValueId::None ? std::vector{View::Text} : std::vector{View::Text, View::ControlFlow};
+    const auto add = [&](std::string title, StepIndex base, StepIndex step) -> ReportSection & {
+        return report.sections.emplace_back(
+            ReportSection{std::move(title), {}, {}, views, function, base, step});
+    };
+    add("The input", StepIndex::Input, StepIndex::Input);
+    for (StepIndex index{1}; index <= last; index = next(index))
+        if (changes(trace[index], function) || trace[index].failed) {
+            ReportSection &scene = add(trace[trace[index].start.pass], previous(index), index);
+            scene.isOneOfManySteps = true;
+            if (trace[index].failed)
+                scene.caveat = "This pass failed, and the run ended here.";
+            else if (trace[index].changedWithoutDump)
+                scene.caveat = "The log says that this pass changed the code, but does not show how.";
+        }
+    if (report.sections.size() > 2)
+        add("All of it together", StepIndex::Input, last);
+    return report;
+}
+
+} // namespace irscope

@@ -1,0 +1,226 @@
+#include "workspace/opening.h"
+
+#include "document/changes.h"
+#include "document/files.h"
+#include "document/format/consent.h"
+#include "document/format/sharing.h"
+#include "document/format/trust.h"
+#include "io/shell.h"
+#include "pipeline/stages.h"
+#include "toolchain/commands/compile_commands.h"
+
+#include <QStringDecoder>
+
+#include <charconv>
+
+namespace irscope {
+namespace {
+
+Result<PendingOptions::Edit> readEdit(const std::string &option) {
+    std::uint32_t step = 0;
+    const char *end = option.data() + option.size();
+    const auto [equals, error] = std::from_chars(option.data(), end, step);
+    if (error != std::errc() || end - equals < 2 || *equals != '=')
+        return Failure{"--edit takes a step and a file, as in --edit 12=main.ll, and not '" + option + "'",
+                       Failure::Kind::Usage};
+    Result<Input> file = readInput(QString::fromStdString(std::string(equals + 1, end)));
+    if (!file)
+        return file.failure();
+    const QByteArray bytes = QByteArray::fromStdString(file->bytes);
+    QStringDecoder decoder(QStringDecoder::encodingForData(bytes).value_or(QStringDecoder::Utf8));
+    return PendingOptions::Edit{StepIndex{step}, file->name,
+                                QString(decoder(bytes)).replace("\r\n", "\n").toStdString()};
+}
+
+std::optional<Failure> addFlagsFromDatabase(PreparedInput &prepared, const RunOptions &options) {
+    const Input &input = prepared.saved.input;
+    const QString path = QString::fromStdString(input.path);
+    const bool named = !options.compileCommands.empty();
+    if (!input.isSource() || input.language() != Language::Llvm || path.isEmpty() ||
+        options.compileCommands == "none")
+        return std::nullopt;
+    const QString database =
+        named ? QString::fromStdString(options.compileCommands) : findCompileCommands(path);
+    if (database.isEmpty())
+        return std::nullopt;
+    const Result<DatabaseFlags> flags = flagsFromDatabase(database, path);
+    std::vector<std::string> &all = prepared.saved.settings.compilerFlags;
+    if (flags)
+        all.insert(all.begin(), flags->kept.begin(), flags->kept.end());
+    else if (named)
+        return flags.failure();
+    else
+        prepared.warnings.push_back(flags.failure().message);
+    if (flags && !flags->dropped.empty())
+        prepared.warnings.push_back(database.toStdString() + ": left out " + shellJoin(flags->dropped) +
+                                    ". Only flags that are known to be harmless are taken from a database; "
+                                    "give others with --cflag or --llvm-option");
+    else if (flags && flags->kept.empty() && named)
+        prepared.warnings.push_back(options.compileCommands + " has no flags for " + input.name);
+    return std::nullopt;
+}
+
+/// As if the user had made these changes in the window. Doing it twice is doing it once.
+void applyOptions(SavedRun &run, const RunOptions &options) {
+    Settings &settings = run.settings;
+    const Settings given = settingsFor(run.input, options);
+    const std::vector<std::string> compiledKey = cacheKeyOf(run.input, settings);
+    const auto isGiven = [&, plain = Settings()](const char *option, auto field) {
+        return options.givenOptions.contains(option) || given.*field != plain.*field;
+    };
+    const auto take = [&](const char *option, auto field) {
+        if (isGiven(option, field))
+            settings.*field = given.*field;
+    };
+    if (isGiven("--target", &Settings::target))
+        changeTarget(settings, given.target);
+    // Two files that are compared get empty passes unasked, which is meant for those that have none.
+    if (options.passes && (!options.passes->empty() || options.givenOptions.contains("--passes")))
+        changePipelineText(settings, *options.passes);
+    if (isGiven("--spirv-passes", &Settings::spirvPasses) && run.input.language() == Language::Llvm)
+        resetStages(settings, Stage::OptimiseSpirv, Stage::OptimiseSpirv);
+    take("--spirv-passes", &Settings::spirvPasses);
+    take("--cpu", &Settings::cpu);
+    take("--features", &Settings::features);
+    take("--codegen-level", &Settings::codegenLevel);
+    take("--vulkan-version", &Settings::vulkanVersion);
+    take("--isolate", &Settings::isolation);
+    settings.stripOptnone |= given.stripOptnone;
+    settings.verifyEach |= given.verifyEach;
+    for (const auto list : {&Settings::compilerFlags, &Settings::llvmOptions, &Settings::plugins})
+        if (std::ranges::search(settings.*list, given.*list).empty())
+            std::ranges::copy(given.*list, std::back_inserter(settings.*list));
+    if (!cacheKeyMatches(compiledKey, settings))
+        run.compiled.reset();
+}
+
+/// Takes a run as the file holds it, and confines it unless the user has consented to it before.
+void admit(SavedRun &run, PreparedInput &prepared) {
+    const QString key = consentKeyOf(run);
+    run.input.confined = !hasConsent(key);
+    if (run.input.confined)
+        prepared.consentKeys << key;
+    expandHome(run.settings);
+}
+
+void addRequests(PreparedInput &prepared, const SavedRun &run, const std::string &suffix) {
+    if (run.input.confined)
+        for (const auto list : {requiredPermissions, fileRequestsOf})
+            for (const std::string &request : list(run))
+                if (std::ranges::count(prepared.requests, request) +
+                        std::ranges::count(prepared.requests, request + suffix) ==
+                    0)
+                    prepared.requests.push_back(request + suffix);
+}
+
+std::optional<Failure> prepareDocument(PreparedInput &prepared, const Input &file,
+                                       const RunOptions &options) {
+    Result<Saved> saved =
+        parseSaved(QByteArray::fromRawData(file.bytes.data(), std::ssize(file.bytes)), file.name);
+    if (!saved)
+        return saved.failure();
+    prepared.saved = std::move(*saved);
+    if (!options.compileCommands.empty() && options.compileCommands != "none")
+        prepared.warnings.emplace_back(
+            "--compile-commands changes nothing for a document, which has its own flags");
+    SavedRun run = takeRun(prepared.saved);
+    admit(run, prepared);
+    const std::vector<std::string> inFile = requiredPermissions(run);
+    applyOptions(run, options);
+    // The user is not shown a request that an option has replaced, so consent must not cover it.
+    const std::vector<std::string> left = requiredPermissions(run);
+    if (run.input.confined && std::ranges::any_of(inFile, [&](const std::string &request) {
+            return std::ranges::none_of(left,
+                                        [&](const std::string &shown) { return shown.starts_with(request); });
+        }))
+        prepared.consentKeys = {consentKeyOf(run)};
+    addRequests(prepared, run, "");
+    if (std::optional<SavedRun> &baseline = prepared.saved.baseline) {
+        admit(*baseline, prepared);
+        addRequests(prepared, *baseline, " (for its baseline)");
+    }
+    for (const std::string &own : requiredPermissions(
+             {.input = {.format = run.input.format}, .settings = settingsFor(run.input, options)}))
+        std::erase(prepared.requests, own);
+    putRun(prepared.saved, std::move(run));
+    if (options.trust)
+        grant(prepared);
+    return std::nullopt;
+}
+
+} // namespace
+
+Result<PreparedInput> prepareInput(Input file, const RunOptions &options) {
+    PreparedInput prepared{.isDocument = isSavedDocument(file),
+                           .name = file.name,
+                           .path = file.path,
+                           .pendingOptions = options.pendingOptions};
+    std::optional<Failure> failure;
+    if (prepared.isDocument) {
+        failure = prepareDocument(prepared, file, options);
+    } else {
+        prepared.saved.settings = settingsFor(file, options);
+        prepared.saved.input = std::move(file);
+        failure = addFlagsFromDatabase(prepared, options);
+    }
+    if (failure)
+        return *failure;
+
+    for (const std::uint32_t step : options.skipped)
+        prepared.pendingOptions.skipped.push_back(StepIndex{step});
+    for (const std::string &option : options.edits) {
+        Result<PendingOptions::Edit> edit = readEdit(option);
+        if (!edit)
+            return edit.failure();
+        prepared.pendingOptions.edits.push_back(std::move(*edit));
+    }
+    const Input &input = prepared.saved.input;
+    // A document keeps the isolated function of a module that has since become a log. The log ignores it.
+    const std::string &isolated =
+        (input.isLog() ? options.settings : prepared.saved.settings).isolation.function;
+    if ((!isolated.empty() || !prepared.pendingOptions.edits.empty()) &&
+        (input.isLog() || input.language() != Language::Llvm))
+        return Failure{input.name + ": --edit and --isolate need LLVM IR, or source that compiles to it"};
+    if (!isolated.empty())
+        prepared.warnings.push_back("'" + isolated +
+                                    "' is isolated, so results may differ from the whole module's");
+    return prepared;
+}
+
+void grant(PreparedInput &prepared) {
+    for (const QString &key : std::exchange(prepared.consentKeys, {}))
+        rememberConsent(key);
+    prepared.saved.input.confined = false;
+    if (prepared.saved.baseline)
+        prepared.saved.baseline->input.confined = false;
+    prepared.requests.clear();
+}
+
+void decline(PreparedInput &prepared, const RunOptions &options) {
+    Saved &saved = prepared.saved;
+    SavedRun run = withoutPermissions(takeRun(saved));
+    // The module was compiled with the flags of the options already.
+    std::optional<std::string> compiled = std::exchange(run.compiled, std::nullopt);
+    applyOptions(run, options);
+    run.compiled = std::move(compiled);
+    putRun(saved, std::move(run));
+    if (saved.baseline)
+        saved.baseline = withoutPermissions(std::move(*saved.baseline));
+    prepared.requests.clear();
+}
+
+Failure refusalOf(const PreparedInput &prepared) {
+    std::string message = prepared.name + ": this document asks to\n";
+    for (const std::string &request : prepared.requests)
+        message += "  - " + request + '\n';
+    return {message +
+            "That can run any code as you, or reach your files. If you trust its author, give --trust once."};
+}
+
+void openRun(Document &document, SavedRun run, PendingOptions pendingOptions) {
+    document.open(std::move(run.input), std::move(run.settings), std::move(pendingOptions));
+    if (run.compiled)
+        document.setCompiled(std::move(*run.compiled));
+}
+
+} // namespace irscope

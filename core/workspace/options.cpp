@@ -1,0 +1,193 @@
+#include "workspace/options.h"
+
+#include "base/file_names.h"
+#include "document/files.h"
+#include "document/opt_arguments.h"
+#include "io/paths.h"
+#include "pipeline/llvm_options.h"
+#include "pipeline/stages.h"
+#include "workspace/opening.h"
+
+#include <CLI/CLI.hpp>
+
+#include <QFileInfo>
+
+#include <iostream>
+#include <ranges>
+
+namespace irscope {
+namespace {
+
+bool takesValue(const CLI::App &app, const std::string &word) {
+    const CLI::Option *option = word.starts_with('-') ? app.get_option_no_throw(word) : nullptr;
+    return option ? option->get_items_expected_max() > 0
+                  : std::ranges::any_of(app.get_subcommands({}),
+                                        [&](const CLI::App *command) { return takesValue(*command, word); });
+}
+
+/// irscope's own options have two dashes, but for -h and -o.
+bool isOptArgument(const std::string &word) {
+    const std::string_view name = optionName(word);
+    if (word.starts_with("--"))
+        return name == "mtriple" || name == "data-layout" || name == "aa-pipeline";
+    // -o may have its path attached. LLVM's names are words joined by dashes, as in -opt-disable.
+    const bool isOutput =
+        name.starts_with('o') && (name.find('-') == name.npos || name.find_first_of("./") != name.npos);
+    return !name.empty() && name != "h" && name != "help" && !isOutput;
+}
+
+/// Rewrites opt's arguments, such as -passes=gvn or -mtriple=riscv64, as irscope's own.
+std::vector<std::string> translateOptArguments(const CLI::App &app, std::span<const std::string> words) {
+    std::vector<std::string> own;
+    while (!words.empty()) {
+        if (!isOptArgument(words.front())) {
+            const std::size_t count = words.front() == "--"            ? words.size()
+                                      : takesValue(app, words.front()) ? 2
+                                                                       : 1;
+            const std::span kept = words.first(std::min(count, words.size()));
+            own.insert(own.end(), kept.begin(), kept.end());
+            words = words.subspan(kept.size());
+            continue;
+        }
+        using enum OptArgument::Kind;
+        const auto [kind, value] = takeOptArgument(words);
+        if (kind == VerifyEach)
+            own.emplace_back("--verify-each");
+        else if (kind != Output)
+            own.push_back((kind == Passes   ? "--passes="
+                           : kind == Plugin ? "--load-pass-plugin="
+                                            : "--llvm-option=") +
+                          value);
+    }
+    return own;
+}
+
+} // namespace
+
+void addRunOptions(CLI::App &app, RunOptions &options) {
+    Settings &settings = options.settings;
+    const auto run = [&](const char *name, auto &value, const char *type, const char *help) {
+        return app.add_option(name, value, help)
+            ->type_name(type)
+            ->allow_extra_args(false)
+            ->each([&options, name](const std::string &) { options.givenOptions.insert(name); })
+            ->group("Run options");
+    };
+    app.add_option_function<std::string>(
+           "--passes",
+           [&](const std::string &text) {
+               options.passes = text;
+               options.givenOptions.insert("--passes");
+           },
+           "The pipeline, as `opt -passes` takes it (default: default<O2>; empty: none); for SPIR-V and "
+           "GLSL, spirv-opt's flags (default: -O)")
+        ->type_name("TEXT")
+        ->group("Run options");
+    run("--disable", options.pendingOptions.disabled, "NAME", "Leave out every execution of this pass");
+    run("--skip", options.skipped, "N", "Skip one step, numbered as in the run without skips");
+    run("--edit", options.edits, "N=FILE",
+        "Go on after step N with the function in FILE: what `show --function F --step N` prints, changed");
+    run("--isolate", settings.isolation.function, "FUNCTION",
+        "Run just this function and what it needs; results may differ from the whole module's");
+    run("--target", settings.target, "TARGET",
+        "native, opencl, vulkan or a triple (default: the input's own); with vulkan, --passes defaults to "
+        "none");
+    run("--spirv-passes", settings.spirvPasses, "FLAGS",
+        "spirv-opt's flags, to follow the back end of opencl or vulkan");
+    run("--vulkan-version", settings.vulkanVersion, "VERSION", "The Vulkan to compile for (default: 1.3)")
+        ->check(CLI::IsMember({"1.1", "1.2", "1.3"}));
+    run("--cpu", settings.cpu, "NAME", "The processor to generate code for, or native");
+    run("--features", settings.features, "LIST", "Its features, such as +avx2,-fma");
+    run("--codegen-level", options.codegenLevel, "N", "How hard code generation tries (default: 2)")
+        ->check(CLI::Range(0, 3).description("0-3"));
+    run("--cflag", settings.compilerFlags, "FLAG",
+        "A flag for the compiler of a source file, as in --cflag=-DNDEBUG");
+    run("--compile-commands", options.compileCommands, "JSON",
+        "Take such flags from this database (default: the nearest that lists the file; none: no database)");
+    run("--llvm-option", settings.llvmOptions, "OPTION",
+        "An option of LLVM or opt. It can also stand alone with one dash, as in -inline-threshold=0, "
+        "-mtriple=T, -data-layout=L or -aa-pipeline=P");
+    run("--load-pass-plugin", settings.plugins, "LIB", "Load a pass plugin, as opt does");
+    app.add_flag("--strip-optnone", settings.stripOptnone, "Let passes work on functions marked optnone")
+        ->group("Run options");
+    app.add_flag("--verify-each", settings.verifyEach, "Stop at the first step that leaves invalid IR")
+        ->group("Run options");
+    app.add_flag("--trust", options.trust,
+                 "Let a document load its plugins, pass its flags, and run passes that touch files")
+        ->group("Run options");
+    run("--timeout", options.limits.seconds, "SECONDS",
+        "Stop a run that takes longer (default: 600; 0: never)")
+        ->check(CLI::NonNegativeNumber.description(""));
+    run("--memory-limit", options.limits.megabytes, "MIB",
+        "Stop a run that needs more (default: half the machine's)");
+    run("--step-limit", options.limits.steps, "N", "Stop a run that has more steps (default: 10000000)");
+
+    app.add_option_function<std::uint32_t>(
+           "--step", [&](std::uint32_t step) { options.step = step; },
+           "The step; 0 is the input (default: the last)")
+        ->type_name("N");
+    app.add_option_function<std::string>(
+           "--function", [&](const std::string &name) { options.function = unescapeNonUtf8(name); },
+           "The function, named without @")
+        ->type_name("NAME");
+}
+
+std::optional<int> parseArguments(CLI::App &app, int argc, char **argv) {
+    std::vector<std::string> arguments; // CLI11 wants them last first.
+    std::vector<std::string> words;
+    for (int i = 1; i < argc; ++i)
+        words.push_back(escapeNonUtf8(argv[i]).toStdString());
+    words = translateOptArguments(app, words);
+    for (std::string &argument : std::views::reverse(words)) {
+        // CLI11 would take the next argument for the value of "--passes=".
+        if (argument.starts_with("--") && argument.find('=') == argument.size() - 1) {
+            arguments.emplace_back();
+            argument.pop_back();
+        }
+        arguments.push_back(std::move(argument));
+    }
+    app.get_formatter()->column_width(30);
+    try {
+        app.parse(arguments);
+    } catch (const CLI::ParseError &error) {
+        if (app.exit(error) != 0)
+            return static_cast<int>(Failure::Kind::Usage);
+        if (std::cout.flush())
+            return 0;
+        std::cerr << "irscope: cannot write to standard output\n";
+        return static_cast<int>(Failure::Kind::InvalidInput);
+    }
+    return std::nullopt;
+}
+
+Settings settingsFor(const Input &input, const RunOptions &options) {
+    Settings settings = options.settings;
+    settings.pipeline = {.source = options.passes.value_or(defaultPasses(input.language(), settings.target)),
+                         .language = input.language()};
+    settings.codegenLevel = options.codegenLevel;
+    settings.isolation.function = unescapeNonUtf8(settings.isolation.function);
+    // Without a slash the loader would search the system's libraries, and not here.
+    for (std::string &plugin : settings.plugins)
+        if (const QString path = QString::fromStdString(plugin); QFileInfo::exists(pathForQt(path)))
+            plugin = absolutePath(path).toStdString();
+    return settings;
+}
+
+std::optional<Failure> openFile(Document &document, const RunOptions &options,
+                                std::vector<std::string> &warnings, Saved *rest) {
+    Result<Input> file = readInput(QString::fromStdString(options.file));
+    Result<PreparedInput> prepared = file ? prepareInput(std::move(*file), options) : file.failure();
+    if (!prepared)
+        return prepared.failure();
+    if (!prepared->requests.empty())
+        return refusalOf(*prepared);
+    std::ranges::move(prepared->warnings, std::back_inserter(warnings));
+    document.limits = options.limits;
+    openRun(document, takeRun(prepared->saved), std::move(prepared->pendingOptions));
+    document.notebook().reset(prepared->saved.notes);
+    if (rest)
+        *rest = std::move(prepared->saved);
+    return std::nullopt;
+}
+
+} // namespace irscope

@@ -1,6 +1,0 @@
-irscope_test(cases.cpp)
-irscope_test(commands.cpp USES Qt6::Gui)
-irscope_test(faults.cpp)
-irscope_test(inputs.cpp)
-irscope_test(writing.cpp)
-irscope_test(environment.cpp)

@@ -1,3 +1,0 @@
-irscope_test(structure.cpp USES irscope_document)
-irscope_test(command.cpp)
-irscope_test(window.cpp USES window_driver)

@@ -1,1 +1,0 @@
-irscope_test(comparison.cpp USES irscope_diff irscope_layout)

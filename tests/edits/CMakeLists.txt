@@ -1,3 +1,0 @@
-irscope_test(engine.cpp USES irscope_document)
-irscope_test(commands.cpp)
-irscope_test(window.cpp USES window_driver)

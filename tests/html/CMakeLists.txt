@@ -1,1 +1,0 @@
-irscope_test(page.cpp browser.cpp USES window_driver)

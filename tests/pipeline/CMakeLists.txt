@@ -1,2 +1,0 @@
-irscope_test(edit.cpp USES irscope_pipeline)
-irscope_test(text.cpp USES irscope_pipeline)

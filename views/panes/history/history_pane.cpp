@@ -1,0 +1,152 @@
+#include "views/panes/history/history_pane.h"
+
+#include "views/panes/history/go_to_value.h"
+#include "views/widgets/widgets.h"
+
+#include <QScrollBar>
+
+namespace irscope {
+namespace {
+
+constexpr qsizetype longestLine = 400;
+/// Around the selected step. More would take longer to lay out than a key press may.
+constexpr std::ptrdiff_t mostEvents = 80;
+
+QString codeOf(const std::string &text) {
+    const QString line = displayName(std::string_view(text).substr(0, 4 * longestLine));
+    return QStringLiteral("<span style=\"font-family:'%1'; font-size:%2px\">%3</span>")
+        .arg(codeFont(11).family(), QString::number(QFontInfo(QFont()).pixelSize() - 1),
+             (line.size() > longestLine ? line.left(longestLine) + "…" : line).toHtmlEscaped());
+}
+
+QString paragraph(const QString &html, int above = 0, int indent = 0) {
+    return QStringLiteral("<p style='margin:%1px 0 0 %2px'>").arg(above).arg(indent) + html + "</p>";
+}
+
+} // namespace
+
+HistoryPane::HistoryPane(Selection &selection, const Appearance &appearance)
+    : selection_(selection), appearance_(appearance) {
+    setObjectName("history");
+    setAccessibleName(tr("History"));
+    setFocusPolicy(Qt::TabFocus); // After a click, Up and Down still step.
+    setOpenLinks(false);
+    document()->setDocumentMargin(7);
+    due_.setSingleShot(true);
+    connect(&due_, &QTimer::timeout, this, &HistoryPane::refresh);
+    const auto soon = [this] { due_.start(0); };
+    for (const auto signal : {&Selection::locationChanged, &Selection::focusChanged, &Selection::traceGrew})
+        connect(&selection, signal, this, soon);
+    connect(&appearance, &Appearance::changed, this, soon);
+    connect(&selection, &Selection::traceReplaced, this, [this] {
+        blameIndex_.reset();
+        links_.clear();
+        due_.start(0);
+    });
+    connect(this, &QTextBrowser::anchorClicked, this, [this](const QUrl &url) {
+        if (const std::size_t index = url.path().toUInt(); index < links_.size()) {
+            const History::ValueState &spot = links_[index];
+            goToValue(selection_, spot.step, spot.global, spot.block, spot.value);
+        }
+    });
+}
+
+void HistoryPane::showEvent(QShowEvent *event) {
+    QTextBrowser::showEvent(event);
+    due_.start(0);
+}
+
+void HistoryPane::loadHistory(ValueId value) {
+    const Trace &trace = selection_.trace();
+    const ValueId part = trace.history(value).empty() ? selection_.function() : value;
+    const bool isOtherPart = !blameIndex_ || blameIndex_->global() != part;
+    if (isOtherPart)
+        blameIndex_.emplace(trace, part);
+    const bool grew = blameIndex_->extendTo(selection_.reached());
+    const std::vector<BlameIndex::Entry> life = blameIndex_->entriesOf(value, selection_.step());
+    const StepIndex born = life.empty() ? StepIndex::Input : life.front().step;
+    if (isOtherPart || grew || value != value_ || born != createdAt_)
+        history_ = historyOf(*blameIndex_, value, selection_.step());
+    value_ = value;
+    createdAt_ = born;
+}
+
+void HistoryPane::refresh() {
+    if (!isVisible())
+        return;
+    links_.clear();
+    const ValueId value = selection_.value() == ValueId::None ? selection_.block() : selection_.value();
+    if (value != ValueId::None)
+        loadHistory(value);
+    const QString page =
+        value == ValueId::None
+            ? paragraph(
+                  tr("Click an instruction, argument, block or global to see which step made it, and what "
+                     "became of it."))
+        : history_.events.empty() ? paragraph(tr("This line has no history in this run."))
+                                  : pageOf(history_);
+    if (std::exchange(page_, page) == page)
+        return;
+    const int scrolled = verticalScrollBar()->value();
+    setHtml(page);
+    verticalScrollBar()->setValue(scrolled);
+    if (const QTextCursor mark = document()->find(QRegularExpression("^▶")); !mark.isNull())
+        if (const QRect place = cursorRect(mark); !viewport()->rect().contains(place))
+            verticalScrollBar()->setValue(verticalScrollBar()->value() + place.top() -
+                                          viewport()->height() / 3);
+}
+
+QString HistoryPane::linkTo(const History::ValueState &spot, const QString &html) {
+    if (spot.value == ValueId::None)
+        return html;
+    links_.push_back(spot);
+    return QStringLiteral("<a href='go:%1' style='color:%2'>")
+               .arg(links_.size() - 1)
+               .arg(appearance_.theme().accent.name()) +
+           html + "</a>";
+}
+
+QString HistoryPane::pageOf(const History &history) {
+    using Event = History::Event;
+    const Trace &trace = selection_.trace();
+    const std::vector<Event> &events = history.events;
+    const auto now = std::ranges::upper_bound(events, selection_.step(), {}, &Event::step);
+    const auto first = now - std::min(now - events.begin(), mostEvents / 2);
+    const auto end = first + std::min(events.end() - first, mostEvents);
+
+    QString page;
+    const auto addLeftOut = [&](const QString &words, std::ptrdiff_t count, const Event &event) {
+        History::ValueState spot = event.state;
+        spot.step = event.step;
+        if (count > 0)
+            page += paragraph(linkTo(spot, words.arg(count)), page.isEmpty() ? 0 : 7);
+    };
+    addLeftOut(tr("%L1 earlier events"), first - events.begin(), events.front());
+    for (auto event = first; event != end; ++event) {
+        if (event == first || event[-1].step != event->step) {
+            const QString title = event->step == StepIndex::Input
+                                      ? tr("Input")
+                                      : tr("Step %1, %2")
+                                            .arg(number(event->step))
+                                            .arg(displayName(trace[trace[event->step].start.pass]));
+            History::ValueState spot = event->state;
+            spot.step = event->step;
+            const bool isHere = event->step == selection_.step() && !selection_.isWholeRun();
+            page += paragraph((isHere ? "▶ <b>" : "<b>") + linkTo(spot, title.toHtmlEscaped()) + "</b>",
+                              page.isEmpty() ? 0 : 7);
+        }
+        constexpr int indent = 10;
+        page += paragraph(displayName(summaryOf(*event)).toHtmlEscaped(), 0, indent);
+        if (event->kind == Event::Kind::Created || event->kind == Event::Kind::Changed)
+            page += paragraph(codeOf(event->state.text), 0, indent);
+        for (const History::RelatedValue &relative : event->relatedValues)
+            page +=
+                paragraph(displayName(captionOf(trace, *event, relative)).left(longestLine).toHtmlEscaped() +
+                              ' ' + linkTo(relative.state, codeOf(relative.state.text)),
+                          0, indent);
+    }
+    addLeftOut(tr("%L1 later events"), events.end() - end, events.back());
+    return page;
+}
+
+} // namespace irscope

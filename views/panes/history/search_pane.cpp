@@ -1,0 +1,168 @@
+#include "views/panes/history/search_pane.h"
+
+#include "views/panes/history/go_to_value.h"
+#include "views/widgets/widgets.h"
+
+#include <QBoxLayout>
+#include <QCheckBox>
+#include <QLabel>
+#include <QLineEdit>
+#include <QPromise>
+#include <QTableView>
+#include <QThreadPool>
+
+namespace irscope {
+
+SearchPane::SearchPane(const Document &document, Selection &selection, const Appearance &appearance)
+    : document_(document), selection_(selection), model_(new SearchMatchModel(selection, appearance, this)),
+      field_(new QLineEdit), onlyFunction_(new QCheckBox(tr("Only this function"))), status_(plainLabel()) {
+    field_->setObjectName("searchSteps");
+    field_->setPlaceholderText(tr("Text, then Enter"));
+    field_->setAccessibleName(tr("Search all steps"));
+    field_->setClearButtonEnabled(true);
+    onlyFunction_->setObjectName("searchOnlyFunction");
+    auto *all = new QCheckBox(tr("Every change in number"));
+    all->setObjectName("searchAll");
+    all->setToolTip(tr("List also the steps after which more or fewer lines hold the text"));
+    status_->setObjectName("searchStatus");
+    status_->setForegroundRole(QPalette::PlaceholderText);
+
+    auto *controls = new QHBoxLayout;
+    controls->setSpacing(8);
+    controls->addWidget(field_, 1);
+    controls->addWidget(onlyFunction_);
+    controls->addWidget(all);
+    controls->addWidget(status_, 1);
+    auto *layout = new QVBoxLayout(this);
+    layout->setContentsMargins(2, 0, 2, 2);
+    layout->setSpacing(2);
+    layout->addLayout(controls);
+    layout->addWidget(makeTable());
+
+    const auto submit = [this] {
+        wanted_ = field_->text().trimmed().isEmpty() ? QString() : field_->text();
+        asked_.reset();
+        refresh();
+    };
+    connect(field_, &QLineEdit::returnPressed, this, submit);
+    connect(field_, &QLineEdit::textChanged, this, [submit](const QString &text) {
+        if (text.isEmpty())
+            submit();
+    });
+    connect(all, &QCheckBox::toggled, this, [this](bool checked) {
+        model_->setListsAll(checked);
+        report();
+    });
+    connect(onlyFunction_, &QCheckBox::toggled, this, &SearchPane::refresh);
+    connect(&selection, &Selection::locationChanged, this, &SearchPane::refresh);
+    connect(&document, &Document::finished, this, &SearchPane::refresh);
+    connect(&selection, &Selection::traceReplaced, this, [this] {
+        stop();
+        asked_.reset();
+        model_->show({});
+    });
+}
+
+SearchPane::~SearchPane() {
+    stop();
+}
+
+QWidget *SearchPane::makeTable() {
+    auto *table = new QTableView;
+    table->setObjectName("sightings");
+    table->setAccessibleName(tr("Steps with the text"));
+    table->setModel(model_);
+    styleAsList(*table, SearchMatchModel::Text);
+    const int digit = fontMetrics().horizontalAdvance('0');
+    for (const auto &[column, digits] : {std::pair(SearchMatchModel::Number, 7),
+                                         {SearchMatchModel::Pass, 18},
+                                         {SearchMatchModel::Function, 20},
+                                         {SearchMatchModel::Effect, 19}})
+        table->setColumnWidth(column, digits * digit);
+    const auto go = [this](const QModelIndex &index) {
+        if (!index.isValid())
+            return;
+        const SearchMatch searchMatch = model_->at(index.row()); // Going there may start another search.
+        goToValue(selection_, searchMatch.step, searchMatch.global, searchMatch.block, searchMatch.value);
+    };
+    connect(table->selectionModel(), &QItemSelectionModel::selectionChanged, this,
+            [go](const QItemSelection &rows) { go(rows.indexes().value(0)); });
+    connect(table, &QTableView::clicked, this, go);
+    connect(table, &QTableView::activated, this, go);
+    field_
+        ->addAction(tr("To the results"), Qt::Key_Down, table,
+                    [table] {
+                        table->setFocus();
+                        table->selectRow(0);
+                    })
+        ->setShortcutContext(Qt::WidgetShortcut);
+    return table;
+}
+
+void SearchPane::startTyping() {
+    field_->setFocus();
+    field_->selectAll();
+}
+
+void SearchPane::showEvent(QShowEvent *) {
+    refresh();
+}
+
+void SearchPane::refresh() {
+    const TextSearch search{wanted_.toStdString(),
+                            onlyFunction_->isChecked() ? selection_.function() : ValueId::None,
+                            selection_.reached()};
+    // A run that is still going is searched again when it ends, not each time that it grows.
+    const bool isUpToDate =
+        asked_ && asked_->global == search.global && (asked_->last == search.last || document_.isBusy());
+    if (isUpToDate || !isVisible())
+        return;
+    stop();
+    asked_ = search;
+    model_->show({});
+    if (!search.text.empty() && selection_.trace().hasInput())
+        start();
+    report();
+}
+
+void SearchPane::start() {
+    const auto promise = std::make_shared<QPromise<std::shared_ptr<std::vector<SearchMatch>>>>();
+    watcher_ = new Watcher(this);
+    connect(watcher_, &Watcher::progressValueChanged, this, &SearchPane::report);
+    connect(watcher_, &Watcher::finished, this, [this] {
+        model_->show(std::move(*watcher_->result()));
+        stop();
+        report();
+    });
+    watcher_->setFuture(promise->future());
+    promise->start();
+    promise->setProgressRange(0, 100);
+    // The trace itself may grow meanwhile, or go.
+    QThreadPool::globalInstance()->start(
+        [promise, trace = std::make_shared<const Trace>(selection_.trace()), search = *asked_] {
+            promise->addResult(
+                std::make_shared<std::vector<SearchMatch>>(searchSteps(*trace, search, [&](double done) {
+                    promise->setProgressValue(int(100 * done));
+                    return !promise->isCanceled();
+                })));
+            promise->finish();
+        });
+}
+
+void SearchPane::stop() {
+    if (Watcher *watcher = std::exchange(watcher_, nullptr)) {
+        watcher->disconnect(this);
+        watcher->cancel();
+        watcher->deleteLater();
+    }
+}
+
+void SearchPane::report() {
+    const int count = model_->rowCount();
+    status_->setText(!asked_ || asked_->text.empty() ? QString()
+                     : watcher_                      ? tr("Searching, %1%").arg(watcher_->progressValue())
+                     : count == 0 ? tr("Not found up to step %L1").arg(number(asked_->last))
+                                  : tr("%L1 found up to step %L2").arg(count).arg(number(asked_->last)));
+}
+
+} // namespace irscope

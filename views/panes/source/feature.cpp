@@ -1,0 +1,20 @@
+/// Puts the source pane into the window.
+#include "views/panes/source/source_pane.h"
+#include "views/shell/document_controller.h"
+#include "views/shell/workbench.h"
+
+#include <QMenu>
+
+namespace irscope {
+
+void addSource(Workbench &workbench) {
+    auto *pane = new SourcePane(workbench.document, workbench.selection, workbench.appearance);
+    pane->documentFile = [&workbench] { return DocumentController::of(workbench).file(); };
+    workbench.addPane("sourcePane", QObject::tr("Source"), Workbench::DockArea::Below, pane);
+    QAction *action = workbench.menu(Workbench::Menu::Investigate)
+                          .addAction(QObject::tr("Show the &source"), Qt::CTRL | Qt::Key_U, pane,
+                                     [&workbench] { workbench.showPane("sourcePane"); });
+    workbench.requireInput(action, false);
+}
+
+} // namespace irscope

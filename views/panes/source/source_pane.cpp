@@ -1,0 +1,227 @@
+#include "views/panes/source/source_pane.h"
+
+#include "io/paths.h"
+#include "views/panes/source/source_text.h"
+#include "views/widgets/widgets.h"
+
+#include <QBoxLayout>
+#include <QComboBox>
+#include <QDir>
+#include <QFileInfo>
+#include <QLabel>
+#include <QPushButton>
+
+#include <set>
+
+namespace irscope {
+namespace {
+
+constexpr qint64 largestSource = qint64{64} << 20;
+
+QString nameOf(const SourceFile &file) {
+    return displayName(QFileInfo(QString::fromStdString(file.name)).fileName().toStdString());
+}
+
+/// Where the compiler found it; or beside the input, for a module that was made elsewhere.
+Result<QByteArray> readSource(const SourceFile &source, const Input &input, const QString &documentFile) {
+    const QString name = escapeNonUtf8(source.name);
+    const QFileInfo recorded(QDir(escapeNonUtf8(source.directory)), name);
+    const QFileInfo own(input.path.empty() ? documentFile : QString::fromStdString(input.path));
+    // A document has its own copy of the source, whatever has become of the file since.
+    const bool isCopied = recorded.fileName() == QFileInfo(QString::fromStdString(input.name)).fileName();
+    const bool isPiped = QStringList{"<stdin>", "stdin", "-", ""}.contains(recorded.fileName());
+    if (input.isSource() && (input.path.empty() ? isCopied || isPiped : recorded == own))
+        return QByteArray::fromStdString(input.bytes);
+    if (input.confined)
+        return Failure{
+            recorded.filePath().toStdString() +
+            " is not in the document. To let it read your files, choose File, Trust this document"};
+    for (const QFileInfo &candidate :
+         {recorded, QFileInfo(own.dir(), name), QFileInfo(own.dir(), recorded.fileName())}) {
+        QFile file(pathForQt(candidate.filePath()));
+        if (!QFileInfo(file).isFile())
+            continue;
+        if (file.size() > largestSource)
+            return Failure{candidate.filePath().toStdString() + " is larger than 64 MiB, which is the limit"};
+        if (!file.open(QIODevice::ReadOnly))
+            return Failure{candidate.filePath().toStdString() + ": " + file.errorString().toStdString()};
+        return file.readAll();
+    }
+    return Failure{recorded.filePath().toStdString() +
+                   " is not there, nor is a file of that name beside the input"};
+}
+
+} // namespace
+
+SourcePane::SourcePane(Document &document, Selection &selection, const Appearance &appearance)
+    : View(selection), document_(document), files_(new QComboBox), message_(plainLabel()),
+      recompile_(new QPushButton(tr("Compile with locations"))), text_(new SourceText(appearance)) {
+    files_->setObjectName("sourceFiles");
+    files_->setAccessibleName(tr("Source file"));
+    files_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    message_->setObjectName("sourceMessage");
+    recompile_->setObjectName("compileWithLocations");
+    setFocusProxy(text_);
+    auto *bar = new QHBoxLayout;
+    bar->setContentsMargins(4, 0, 4, 2);
+    bar->setSpacing(8);
+    bar->addWidget(files_);
+    bar->addWidget(recompile_);
+    bar->addWidget(message_, 1);
+    auto *layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addLayout(bar);
+    layout->addWidget(text_, 1);
+
+    connect(&selection, &Selection::traceReplaced, this, [this] {
+        located_.clear();
+        removed_.clear();
+        map_.reset();
+        shown_.reset();
+        version_ = nullptr;
+    });
+    connect(&selection, &Selection::focusChanged, this, [this] {
+        if (!isChoosing_)
+            invalidate();
+    });
+    connect(files_, &QComboBox::activated, this, [this] { showFile(files_->currentData().toULongLong()); });
+    connect(text_, &SourceText::chosen, this, &SourcePane::choose);
+    connect(recompile_, &QPushButton::clicked, this, [this] {
+        document_.edit(recompile_->text(), [&](Settings &settings) {
+            settings.compilerFlags.emplace_back(
+                document_.input().language() == Language::Spirv ? "-g" : "-gline-tables-only");
+        });
+    });
+}
+
+void SourcePane::refresh() {
+    const Trace &trace = selection_.trace();
+    if (!map_)
+        map_.emplace(trace);
+    const Version *version = trace.versionAt(selection_.function(), selection_.step());
+    const bool isOtherFunction = !version_ || version_->id != selection_.function();
+    if (std::exchange(version_, version) != version || !version) {
+        located_ = version ? map_->locate(*version) : std::vector<SourceMap::LocatedInstruction>();
+        listFiles();
+    }
+    const Version *before = trace.versionAt(selection_.function(), selection_.base());
+    const bool isGone =
+        selection_.value() != ValueId::None &&
+        std::ranges::count(located_, selection_.value(), &SourceMap::LocatedInstruction::instruction) == 0;
+    removed_ = isGone && before ? map_->locate(*before) : std::vector<SourceMap::LocatedInstruction>();
+
+    files_->setVisible(!located_.empty());
+    recompile_->setVisible(map_->files().empty() && version && document_.input().isSource());
+    if (located_.empty()) {
+        shown_.reset();
+        problem_.clear();
+        text_->setText({});
+        showMessage(!version ? tr("Choose a function that exists at this step.")
+                             : tr("This function has no debug locations. They come from compiling with -g."));
+        return;
+    }
+    // The outermost place is in the function itself.
+    const SourceLocation &home = located_.front().locations.back();
+    const bool keepsFile = !isOtherFunction && files_->findData(qulonglong{file_}) >= 0;
+    showFile(keepsFile ? file_ : home.file);
+    if (isOtherFunction)
+        text_->reveal(home.line);
+    followFocus();
+}
+
+void SourcePane::listFiles() {
+    std::set<std::size_t> used;
+    for (const SourceMap::LocatedInstruction &located : located_)
+        for (const SourceLocation &place : located.locations)
+            used.insert(place.file);
+    files_->clear();
+    for (const std::size_t file : used)
+        files_->addItem(nameOf(map_->files()[file]), qulonglong{file});
+}
+
+void SourcePane::showFile(std::size_t file) {
+    file_ = file;
+    files_->setCurrentIndex(files_->findData(qulonglong{file}));
+    SourceText::Marks marks;
+    for (const SourceMap::LocatedInstruction &located : located_)
+        for (auto place = located.locations.begin(); place != located.locations.end(); ++place)
+            if (place->file == file &&
+                std::none_of(located.locations.begin(), place, [&](const SourceLocation &inner) {
+                    return inner.file == file && inner.line == place->line;
+                }))
+                ++marks.instructions[place->line];
+    if (const SourceFile &wanted = map_->files()[file]; std::exchange(shown_, wanted) != wanted) {
+        const Result<QByteArray> bytes = readSource(wanted, document_.input(), documentFile());
+        text_->setText(bytes ? *bytes : QByteArray());
+        problem_ = bytes ? QString() : displayName(bytes.failure().message);
+        if (!marks.instructions.empty())
+            text_->reveal(marks.instructions.begin()->first);
+    }
+    text_->setMarks(std::move(marks));
+    showMessage(tr("Click a line to light its instructions."));
+}
+
+void SourcePane::showMessage(const QString &message) {
+    message_->setText(problem_.isEmpty() ? message : problem_);
+    message_->setToolTip(plainTooltip(message_->text()));
+}
+
+QString SourcePane::titleOf(const SourceLocation &place) const {
+    return nameOf(map_->files()[place.file]) + ':' + QString::number(place.line) +
+           (place.column ? ':' + QString::number(place.column) : QString());
+}
+
+void SourcePane::followFocus() {
+    const ValueId value = selection_.value();
+    const bool isBlock = value == ValueId::None || value == selection_.block();
+    std::vector<const SourceMap::LocatedInstruction *> chosen;
+    for (const auto *side : {&located_, &removed_})
+        for (const SourceMap::LocatedInstruction &located : *side)
+            if (isBlock ? located.block == selection_.block() : located.instruction == value)
+                chosen.push_back(&located);
+    if (chosen.empty()) {
+        if (selection_.block() != ValueId::None)
+            showMessage(tr("What is selected has no source location."));
+        return;
+    }
+    if (!isBlock && chosen.front()->locations.front().file != file_)
+        showFile(chosen.front()->locations.front().file);
+    SourceText::Marks marks = text_->marks();
+    int first = 0;
+    for (const SourceMap::LocatedInstruction *located : chosen)
+        for (const SourceLocation &place : located->locations)
+            if (place.file == file_) {
+                marks.highlighted.try_emplace(place.line, isBlock ? 0 : place.column);
+                first = first == 0 ? place.line : first;
+            }
+    text_->setMarks(std::move(marks));
+    if (first != 0)
+        text_->reveal(first);
+    QStringList chain;
+    for (const SourceLocation &place : chosen.front()->locations)
+        chain << titleOf(place);
+    showMessage(isBlock ? tr("The lines of the selected block.") : chain.join(tr(", inlined at ")));
+}
+
+void SourcePane::choose(int line) {
+    std::vector<ValueId> values;
+    ValueId block{};
+    for (const SourceMap::LocatedInstruction &located : located_)
+        if (std::ranges::any_of(located.locations, [&](const SourceLocation &place) {
+                return place.file == file_ && std::cmp_equal(place.line, line);
+            })) {
+            block = values.empty() ? located.block : block;
+            values.push_back(located.instruction);
+        }
+    text_->setMarks({text_->marks().instructions, {{line, 0}}});
+    text_->reveal(line);
+    showMessage(values.empty() ? tr("At this step the function has no instruction from line %1.").arg(line)
+                : values.size() == 1 ? tr("Line %1 has one instruction.").arg(line)
+                                     : tr("Line %1 has %L2 instructions.").arg(line).arg(values.size()));
+    isChoosing_ = true;
+    selection_.focus(block, values.empty() ? ValueId::None : values.front(), values);
+    isChoosing_ = false;
+}
+
+} // namespace irscope

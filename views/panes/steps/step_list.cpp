@@ -1,0 +1,62 @@
+#include "views/panes/steps/step_list.h"
+
+#include "views/panes/steps/step_model.h"
+#include "views/widgets/widgets.h"
+
+#include <QBoxLayout>
+#include <QCheckBox>
+#include <QTableView>
+
+namespace irscope {
+
+StepList::StepList(Selection &selection, StepModel &model, const QList<QAction *> &actions) {
+    auto *table = new QTableView;
+    table->setObjectName("steps");
+    table->setAccessibleName(tr("Steps"));
+    table->setModel(&model);
+    styleAsList(*table, StepModel::Pass);
+    table->setColumnWidth(StepModel::Number, fontMetrics().horizontalAdvance("000000") + 8);
+    table->setColumnWidth(StepModel::Effect, fontMetrics().horizontalAdvance(tr("no change")) + 10);
+    table->setContextMenuPolicy(Qt::ActionsContextMenu);
+    table->addActions(actions);
+    setFocusProxy(table);
+
+    // The table follows the selection, and leads it only when the user presses or drags over a row.
+    const auto follow = [table, &model] {
+        const QModelIndex row = model.index(model.currentRow(), StepModel::Pass);
+        table->selectionModel()->setCurrentIndex(row, QItemSelectionModel::ClearAndSelect |
+                                                          QItemSelectionModel::Rows);
+    };
+    connect(&selection, &Selection::locationChanged, table, follow);
+    connect(&model, &StepModel::modelReset, table, [table, follow] {
+        table->doItemsLayout(); // Else it scrolls within the old list's length.
+        follow();
+    });
+    connect(&model, &StepModel::rowsInserted, table, [table, &selection] {
+        if (selection.isWholeRun())
+            table->scrollToBottom();
+    });
+    connect(table->selectionModel(), &QItemSelectionModel::selectionChanged, &model,
+            [&model](const QItemSelection &rows) {
+                if (!rows.isEmpty() && rows.front().top() != model.currentRow())
+                    model.goToRow(rows.front().top());
+            });
+
+    auto *all = new QCheckBox(tr("Also steps that changed nothing"));
+    all->setObjectName("allSteps");
+    all->setFocusPolicy(Qt::TabFocus);
+    connect(all, &QCheckBox::toggled, &model, &StepModel::setListsAll);
+    auto *missed = new QCheckBox(tr("Also missed optimisations"));
+    missed->setObjectName("listMissed");
+    missed->setToolTip(tr("Steps whose pass says what it could not do, and why"));
+    missed->setFocusPolicy(Qt::TabFocus);
+    connect(missed, &QCheckBox::toggled, &model, &StepModel::setListsMissed);
+    auto *layout = new QVBoxLayout(this);
+    layout->setContentsMargins(2, 0, 2, 2);
+    layout->setSpacing(2);
+    layout->addWidget(table);
+    layout->addWidget(missed);
+    layout->addWidget(all);
+}
+
+} // namespace irscope

@@ -1,0 +1,109 @@
+/// The pane that sums time and effect by pass.
+#include "views/panes/totals/totals_model.h"
+#include "views/shell/workbench.h"
+#include "views/widgets/widgets.h"
+
+#include <QBoxLayout>
+#include <QCheckBox>
+#include <QHeaderView>
+#include <QMenu>
+#include <QSortFilterProxyModel>
+#include <QTableView>
+
+namespace irscope {
+namespace {
+
+class TotalsPane : public QWidget {
+public:
+    explicit TotalsPane(Selection &selection) : selection_(selection), model_(selection) {
+        sorted_.setSourceModel(&model_);
+        sorted_.setSortRole(TotalsModel::sortRole);
+        auto *table = new QTableView;
+        table->setObjectName("totals");
+        table->setAccessibleName(tr("Totals by pass"));
+        table->setModel(&sorted_);
+        styleAsList(*table, TotalsModel::Pass);
+        for (int column = TotalsModel::Time; column < TotalsModel::ColumnCount; ++column)
+            table->setColumnWidth(column, fontMetrics().horizontalAdvance(tr("Instructions")) + 26);
+        table->setSortingEnabled(true);
+        table->sortByColumn(TotalsModel::Time, Qt::DescendingOrder);
+        setFocusProxy(table);
+        oneFunction_->setObjectName("totalsOfFunction");
+        auto *layout = new QVBoxLayout(this);
+        layout->setContentsMargins(2, 0, 2, 2);
+        layout->setSpacing(2);
+        layout->addWidget(oneFunction_);
+        layout->addWidget(table);
+
+        connect(table, &QTableView::clicked, this, &TotalsPane::goToNextStepOf);
+        table
+            ->addAction(tr("Next change"), Qt::Key_Return, this,
+                        [this, table] { goToNextStepOf(table->currentIndex()); })
+            ->setShortcutContext(Qt::WidgetShortcut);
+        connect(oneFunction_, &QCheckBox::toggled, this, &TotalsPane::refresh);
+        connect(&selection, &Selection::traceReplaced, this, [this] { model_.forget(); });
+        connect(&selection, &Selection::traceGrew, this, &TotalsPane::refresh);
+        connect(&selection, &Selection::locationChanged, this, &TotalsPane::refresh);
+    }
+
+    [[nodiscard]] QSize sizeHint() const override { return {600, 240}; }
+
+protected:
+    void showEvent(QShowEvent *) override { refresh(); }
+
+private:
+    [[nodiscard]] ValueId function() const {
+        return oneFunction_->isChecked() ? selection_.function() : ValueId::None;
+    }
+
+    void refresh() {
+        if (isVisible())
+            model_.refresh(function());
+    }
+
+    /// To the next that changed something; for a pass that never did, to the next with a remark, or else any.
+    void goToNextStepOf(const QModelIndex &row) {
+        if (!row.isValid())
+            return;
+        const TextId pass = model_.passAt(sorted_.mapToSource(row).row());
+        const Trace &trace = selection_.trace();
+        const std::uint32_t count = number(selection_.reached());
+        StepIndex best{};
+        int bestRank = 0;
+        for (std::uint32_t ahead = 0; ahead < count && bestRank < 3; ++ahead) {
+            const StepIndex index{(number(selection_.step()) + ahead) % count + 1};
+            if (trace[index].start.pass != pass || !concerns(trace[index], function()))
+                continue;
+            const int rank = changes(trace[index], function())       ? 3
+                             : trace.outputOf(index).remarks.empty() ? 1
+                                                                     : 2;
+            if (rank > bestRank)
+                std::tie(best, bestRank) = std::pair(index, rank);
+        }
+        if (function() == ValueId::None)
+            selection_.reveal(best);
+        else
+            selection_.goTo(best);
+    }
+
+    Selection &selection_;
+    TotalsModel model_;
+    QSortFilterProxyModel sorted_;
+    QCheckBox *oneFunction_ = new QCheckBox(tr("Only the selected function"));
+};
+
+} // namespace
+
+void addPassTable(Workbench &workbench) {
+    auto *pane = new TotalsPane(workbench.selection);
+    workbench.addPane("totalsPane", QObject::tr("Totals"), Workbench::DockArea::Below, pane);
+    QAction *action =
+        workbench.menu(Workbench::Menu::Investigate)
+            .addAction(QObject::tr("&Totals by pass"), Qt::CTRL | Qt::Key_T, pane, [&workbench, pane] {
+                workbench.showPane("totalsPane");
+                pane->setFocus();
+            });
+    workbench.requireInput(action, false);
+}
+
+} // namespace irscope

@@ -1,0 +1,83 @@
+#include "views/panes/totals/totals_model.h"
+
+#include "render/theme.h"
+#include "views/widgets/widgets.h"
+
+namespace irscope {
+
+void TotalsModel::forget() {
+    beginResetModel();
+    totals_ = Totals(function_);
+    rows_.clear();
+    endResetModel();
+}
+
+void TotalsModel::refresh(ValueId function) {
+    if (std::exchange(function_, function) != function)
+        forget();
+    totals_.extend(selection_.trace(), selection_.reached());
+    const int old = std::ssize(rows_);
+    const int count = std::ssize(totals_.passes());
+    if (count > old)
+        beginInsertRows({}, old, count - 1);
+    rows_ = totals_.passes();
+    microseconds_ = 0;
+    for (const PassTotal &row : rows_)
+        microseconds_ += row.microseconds;
+    if (count > old)
+        endInsertRows();
+    if (old > 0)
+        emit dataChanged(index(0, Time), index(old - 1, ColumnCount - 1));
+}
+
+int TotalsModel::rowCount(const QModelIndex &parent) const {
+    return parent.isValid() ? 0 : std::ssize(rows_);
+}
+
+int TotalsModel::columnCount(const QModelIndex &parent) const {
+    return parent.isValid() ? 0 : ColumnCount;
+}
+
+QVariant TotalsModel::data(const QModelIndex &index, int role) const {
+    const PassTotal &row = rows_.at(index.row());
+    const int column = index.column();
+    if (role == Qt::TextAlignmentRole)
+        return QVariant::fromValue(Qt::AlignVCenter | (column == Pass ? Qt::AlignLeft : Qt::AlignRight));
+    if (role != Qt::DisplayRole && role != sortRole)
+        return {};
+    if (column == Pass)
+        return displayName(selection_.trace()[row.pass]);
+    const auto time = static_cast<qint64>(row.microseconds);
+    const qint64 amount = std::array<qint64, ColumnCount>{0,           time,       time,       row.runs,
+                                                          row.changes, row.growth, row.missed, row.skips}
+                              .at(column);
+    if (role == sortRole)
+        return amount;
+    if (column == Time)
+        return tr("%L1 ms").arg(amount / 1e3, 0, 'f', 2);
+    if (column == Share)
+        return microseconds_ > 0 ? tr("%L1%").arg(100 * amount / microseconds_, 0, 'f', 1) : QString();
+    return amount == 0 ? QString() : column == Growth ? signedNumber(amount) : tr("%L1").arg(amount);
+}
+
+QVariant TotalsModel::headerData(int section, Qt::Orientation orientation, int role) const {
+    static const std::array<std::pair<QString, QString>, ColumnCount> columns = {{
+        {tr("Pass"), tr("A click on a row goes to the pass's next change")},
+        {tr("Time"), tr("In the pass and in the analyses that it asked for")},
+        {tr("Share"), tr("Of the time of all these passes")},
+        {tr("Runs"), tr("Its steps")},
+        {tr("Changes"), tr("Its steps that changed something")},
+        {tr("Instructions"), tr("How many more, or fewer, its steps left")},
+        {tr("Missed"), tr("Its remarks on what it did not do")},
+        {tr("Skipped"), tr("Its steps that did not run")},
+    }};
+    if (orientation != Qt::Horizontal)
+        return {};
+    if (role == Qt::TextAlignmentRole)
+        return QVariant::fromValue(Qt::AlignVCenter | (section == Pass ? Qt::AlignLeft : Qt::AlignRight));
+    return role == Qt::DisplayRole   ? columns.at(section).first
+           : role == Qt::ToolTipRole ? columns.at(section).second
+                                     : QVariant();
+}
+
+} // namespace irscope

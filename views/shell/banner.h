@@ -1,0 +1,43 @@
+/// A strip above the views for an error or a warning. It never blocks the window.
+#pragma once
+
+#include "views/widgets/appearance.h"
+
+#include <QFrame>
+
+#include <functional>
+
+class QPlainTextEdit;
+class QPushButton;
+
+namespace irscope {
+
+class Banner : public QFrame {
+    Q_OBJECT
+
+public:
+    enum class Kind : std::uint8_t { Warning, Error };
+
+    /// A button that does something about the message.
+    struct Button {
+        QString text;
+        std::function<void()> act;
+    };
+
+    explicit Banner(const Appearance &appearance);
+
+    void showMessage(Kind kind, const QString &message, Button remedy = {});
+    /// Empty while it is hidden.
+    [[nodiscard]] QString message() const;
+
+private:
+    void restyle();
+
+    const Appearance &appearance_;
+    Kind kind_ = Kind::Warning;
+    QPlainTextEdit *text_;
+    QPushButton *remedy_;
+    std::function<void()> act_;
+};
+
+} // namespace irscope

@@ -1,0 +1,70 @@
+#include "views/shell/location_bar.h"
+
+#include "analysis/diff/structure.h"
+#include "views/widgets/widgets.h"
+
+#include <QPainter>
+
+namespace irscope {
+
+LocationBar::LocationBar(Selection &selection, const Appearance &appearance)
+    : selection_(selection), appearance_(appearance) {
+    setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
+    connect(&selection, &Selection::locationChanged, this, [this] {
+        setAccessibleName(title());
+        update();
+    });
+}
+
+QString LocationBar::title() const {
+    const Trace &trace = selection_.trace();
+    const StepIndex step = selection_.step();
+    if (!trace.hasInput())
+        return {};
+    if (selection_.comparesRuns()) {
+        const ComparisonSide before = selection_.before();
+        const ComparisonSide after = selection_.after();
+        const ComparisonSide &named = isForeign(after.function) ? before : after;
+        return tr("From %1 to %2").arg(selection_.titleOf(before), selection_.titleOf(after)) + "  ·  " +
+               functionTitle(named.trace, named.function, named.step);
+    }
+    const QString what =
+        selection_.pinnedBase()
+            ? tr("From %1 to %2").arg(stepTitle(trace, selection_.base()), stepTitle(trace, step))
+        : selection_.isWholeRun() ? tr("Whole run")
+        : step == StepIndex::Input
+            ? tr("Input")
+            : tr("Step %1: %2").arg(number(step)).arg(displayName(trace[trace[step].start.pass]));
+    return what + "  ·  " + functionTitle(trace, selection_.function(), step);
+}
+
+void LocationBar::paintEvent(QPaintEvent *) {
+    QPainter painter(this);
+    QRect room = rect().adjusted(8, 0, -8, 0);
+    const Comparison::Counts counts = selection_.comparison()->counts;
+    for (const auto &[mark, count, word] : {std::tuple(LineChange::MovedTo, counts.moved, "moved"),
+                                            {LineChange::Changed, counts.changed, "changed"},
+                                            {LineChange::Removed, counts.removed, "removed"},
+                                            {LineChange::Added, counts.added, "added"}}) {
+        if (count == 0)
+            continue;
+        const QString text = QStringLiteral("%1 %L2 %3").arg(signOf(mark)).arg(count).arg(word);
+        painter.setPen(appearance_.theme().of(mark));
+        painter.drawText(room, Qt::AlignRight | Qt::AlignVCenter, text);
+        room.setRight(room.right() - fontMetrics().horizontalAdvance(text) - 14);
+    }
+    if (selection_.comparesRuns() && !selection_.comparison()->differs) {
+        const QString text = tr("= no difference");
+        painter.setPen(appearance_.theme().dimText);
+        painter.drawText(room, Qt::AlignRight | Qt::AlignVCenter, text);
+        room.setRight(room.right() - fontMetrics().horizontalAdvance(text) - 14);
+    }
+    QFont bold = font();
+    bold.setBold(true);
+    painter.setFont(bold);
+    painter.setPen(appearance_.theme().text);
+    painter.drawText(room, Qt::AlignVCenter | Qt::TextSingleLine,
+                     painter.fontMetrics().elidedText(title(), Qt::ElideRight, room.width()));
+}
+
+} // namespace irscope

@@ -1,0 +1,29 @@
+/// One line above the views that says what is being compared, and what the difference comes to.
+#pragma once
+
+#include "views/widgets/appearance.h"
+#include "workspace/selection.h"
+
+#include <QWidget>
+
+namespace irscope {
+
+class LocationBar : public QWidget {
+    Q_OBJECT
+
+public:
+    LocationBar(Selection &selection, const Appearance &appearance);
+
+    [[nodiscard]] QSize sizeHint() const override { return {200, fontMetrics().height() + 12}; }
+
+protected:
+    void paintEvent(QPaintEvent *) override;
+
+private:
+    [[nodiscard]] QString title() const;
+
+    Selection &selection_;
+    const Appearance &appearance_;
+};
+
+} // namespace irscope

@@ -1,0 +1,349 @@
+#include "views/shell/main_window.h"
+
+#include "document/protected_files.h"
+#include "views/panes/functions/function_list.h"
+#include "views/panes/pipeline/pipeline_pane.h"
+#include "views/panes/steps/step_details.h"
+#include "views/panes/steps/step_list.h"
+#include "views/panes/steps/timeline.h"
+#include "views/shell/banner.h"
+#include "views/shell/document_controller.h"
+#include "views/shell/location_bar.h"
+#include "views/shell/run_controls.h"
+#include "views/shell/run_status.h"
+#include "views/shell/saved_layout.h"
+#include "views/shell/view_menu.h"
+#include "views/shell/welcome.h"
+#include "views/tabs/cfg/cfg_view.h"
+#include "views/tabs/resources/resource_view.h"
+#include "views/tabs/text/text_view.h"
+#include "workspace/input_protection.h"
+
+#include <QBoxLayout>
+#include <QDialog>
+#include <QDockWidget>
+#include <QDropEvent>
+#include <QFileInfo>
+#include <QMenuBar>
+#include <QMimeData>
+#include <QStackedWidget>
+#include <QStatusBar>
+#include <QTabWidget>
+#include <QToolBar>
+
+// Outside any namespace, as Qt requires.
+static void loadResources() {
+    Q_INIT_RESOURCE(examples);
+}
+
+namespace irscope {
+
+MainWindow::MainWindow() {
+    loadResources();
+    setAcceptDrops(true);
+    resize(1500, 920);
+    makeCentre();
+    makePanes();
+    makeMenus();
+    for (const auto add :
+         {addHelp, addHtmlExport, addMemory, addHistory, addComparing, addBisecting, addEditing, addSource,
+          addPassTable, addPlugins, addCodeGeneration, addDocuments, addLessons})
+        add(*this);
+    menu(Menu::File).addSeparator();
+    menu(Menu::File).addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
+    addViewMenu(*this, *tabs_, docks_, stepActions_.moves);
+    showDocument();
+    document.watch();
+    protectInputs(document);
+    DocumentController &documents = DocumentController::of(*this);
+    connect(&documents, &DocumentController::changed, this,
+            [&documents, files = std::make_shared<ProtectedFiles>()] { files->set({}, documents.file()); });
+    document.checkpointSeconds = 2;
+    connect(&document, &Document::opened, this, &MainWindow::showDocument);
+    connect(&document, &Document::progressed, this, &MainWindow::goToWantedPlace);
+    connect(&document, &Document::finished, this, &MainWindow::goToWantedPlace);
+    connect(&opener_, &Opener::failed, this, &MainWindow::showError);
+    connect(&opener_, &Opener::exampleOpened, this, [this](const Opener::Example &example) {
+        showView(example.view);
+        wantedPass_ = example.pass;
+    });
+    connect(&exporter_, &Exporter::failed, this, &MainWindow::showError);
+    connect(&exporter_, &Exporter::warningRaised, this, &MainWindow::showWarning);
+    connect(&exporter_, &Exporter::done, this, &MainWindow::showStatus);
+    connect(pipeline_, &PipelinePane::warningRequested, this, &MainWindow::showWarning);
+    connect(pipeline_, &PipelinePane::statusMessageRequested, this, &MainWindow::showStatus);
+    connect(&stepActions_, &StepActions::failed, this, &MainWindow::showError);
+}
+
+// The widgets refer to members, which would otherwise go first.
+MainWindow::~MainWindow() {
+    qDeleteAll(findChildren<QDialog *>(Qt::FindDirectChildrenOnly));
+    delete centralWidget();
+    qDeleteAll(docks_);
+    qDeleteAll(findChildren<QToolBar *>(Qt::FindDirectChildrenOnly));
+}
+
+void MainWindow::makeCentre() {
+    tabs_ = new QTabWidget;
+    tabs_->setDocumentMode(true);
+    tabs_->setFocusPolicy(Qt::NoFocus);
+    addView(new TextView(selection, appearance), "text", tr("Text"));
+    addView(new CfgView(selection, appearance), "cfg", tr("Control flow"));
+    auto *resources = new ResourceView(selection, appearance);
+    addView(resources, "resources", tr("Resources"));
+    connect(resources, &ResourceView::showTextRequested, this, [this] { showView("text"); });
+    connect(tabs_, &QTabWidget::currentChanged, this, [this] { currentView().setFocus(); });
+
+    const auto column = [](std::initializer_list<QWidget *> widgets) {
+        auto *box = new QWidget;
+        auto *layout = new QVBoxLayout(box);
+        layout->setContentsMargins({});
+        layout->setSpacing(0);
+        for (QWidget *widget : widgets)
+            layout->addWidget(widget, widget->inherits("QTabWidget") || widget->inherits("QStackedWidget"));
+        return box;
+    };
+    pages_ = new QStackedWidget;
+    pages_->addWidget(new Welcome(opener_, *this));
+    pages_->addWidget(
+        column({new LocationBar(selection, appearance), tabs_, new Timeline(selection, steps_, appearance)}));
+    banner_ = new Banner(appearance);
+    setCentralWidget(column({banner_, pages_}));
+    centralWidget()->addActions(stepActions_.moves);
+}
+
+void MainWindow::addView(View *view, const char *name, const QString &title) {
+    view->setObjectName(name);
+    tabs_->addTab(view, title);
+    connect(view, &View::failed, this, &MainWindow::showError);
+}
+
+QDockWidget *MainWindow::dock(const char *name, const QString &title, Qt::DockWidgetArea area,
+                              QWidget *content) {
+    QDockWidget *pane = docks_.emplace_back(new QDockWidget(title, this));
+    pane->setObjectName(name);
+    pane->setFeatures(QDockWidget::DockWidgetClosable | QDockWidget::DockWidgetMovable);
+    pane->setWidget(content);
+    addDockWidget(area, pane);
+    return pane;
+}
+
+QDockWidget *MainWindow::addPane(const char *name, const QString &title, DockArea place, QWidget *content) {
+    QDockWidget *pane = dock(
+        name, title, place == DockArea::Side ? Qt::RightDockWidgetArea : Qt::BottomDockWidgetArea, content);
+    const auto sibling = std::ranges::find(docks_, Qt::BottomDockWidgetArea,
+                                           [this](QDockWidget *other) { return dockWidgetArea(other); });
+    if (QDockWidget *first = place == DockArea::Side ? docks_[3] : *sibling; first != pane)
+        tabifyDockWidget(first, pane);
+    pane->hide();
+    connect(pane->toggleViewAction(), &QAction::triggered, pane, &QWidget::raise);
+    return pane;
+}
+
+QString MainWindow::viewName() const {
+    return currentView().objectName();
+}
+
+void MainWindow::showPane(const QString &name) {
+    auto *pane = findChild<QDockWidget *>(name);
+    pane->show();
+    pane->raise();
+}
+
+void MainWindow::requireInput(QAction *action, bool needsRun) {
+    action->setEnabled(false);
+    const auto update = [this, action, needsRun, tip = action->toolTip()] {
+        const QString why = needsRun ? document.whyReadOnly() : QString();
+        action->setEnabled(why.isEmpty());
+        action->setToolTip(why.isEmpty() ? tip : why);
+        action->setStatusTip(why);
+    };
+    connect(&document, &Document::opened, action, update);
+    // A watched file can become a log, or stop being one.
+    connect(&document, &Document::settingsChanged, action, [this, update, wasLog = false]() mutable {
+        if (std::exchange(wasLog, document.input().isLog()) != document.input().isLog())
+            update();
+    });
+}
+
+void MainWindow::makePanes() {
+    setCorner(Qt::BottomLeftCorner, Qt::LeftDockWidgetArea);
+    setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
+    const QList<QAction *> onStep = {stepActions_.skip, stepActions_.pin};
+    pipeline_ = new PipelinePane(document, selection);
+    dock("pipelinePane", tr("Pipeline"), Qt::LeftDockWidgetArea, pipeline_);
+    dock("functionsPane", tr("Functions"), Qt::LeftDockWidgetArea, new FunctionList(selection, appearance));
+    dock("stepsPane", tr("Steps"), Qt::RightDockWidgetArea, new StepList(selection, steps_, onStep))
+        ->addActions(stepActions_.moves);
+    dock("detailsPane", tr("This step"), Qt::RightDockWidgetArea,
+         new StepDetails(document, selection, onStep))
+        ->addActions(stepActions_.moves);
+}
+
+void MainWindow::makeMenus() {
+    for (const QString &title : {tr("&File"), tr("&Edit"), tr("&Pipeline"), tr("&Step"), tr("&Investigate"),
+                                 tr("&View"), tr("&Help")})
+        menus_ << menuBar()->addMenu(title);
+    QMenu *file = &menu(Menu::File);
+    opener_.addTo(*file);
+    file->addSeparator();
+    requireInput(file->addAction(tr("Re&load"), QKeySequence::Refresh, &document, &Document::reload), false);
+    QAction *exportModule =
+        file->addAction(tr("E&xport…"), Qt::CTRL | Qt::Key_E, &exporter_, &Exporter::askForFile);
+    requireInput(exportModule, true);
+    exporter_.reflects->setObjectName("reflect");
+    file->addAction(exporter_.reflects);
+
+    QMenu *edit = &menu(Menu::Edit);
+    edit->addActions(
+        {document.undoStack().createUndoAction(edit), document.undoStack().createRedoAction(edit)});
+    edit->actions()[0]->setShortcuts(QKeySequence::Undo);
+    edit->actions()[1]->setShortcuts({Qt::CTRL | Qt::SHIFT | Qt::Key_Z, Qt::CTRL | Qt::Key_Y});
+    edit->addSeparator();
+    requireInput(
+        edit->addAction(tr("&Find"), QKeySequence::Find, this, [this] { currentView().startFind(); }), false);
+    requireInput(edit->addAction(tr("Find f&unction"), Qt::CTRL | Qt::Key_P, this,
+                                 [this] {
+                                     docks_[1]->show();
+                                     docks_[1]->widget()->setFocus();
+                                 }),
+                 false);
+
+    QMenu *pipeline = &menu(Menu::Pipeline);
+    pipeline->addActions(pipeline_->editActions());
+    pipeline->addSeparator();
+    QMenu *step = &menu(Menu::Step);
+    step->addActions(stepActions_.moves);
+    step->addSeparator();
+    step->addActions({stepActions_.skip, stepActions_.pin});
+
+    QToolBar *bar = addToolBar(tr("Toolbar"));
+    bar->setObjectName("toolbar");
+    bar->setMovable(false);
+    bar->setIconSize({14, 14});
+    bar->addActions({file->actions().front(), exportModule});
+    bar->addSeparator();
+    new RunControls(document, *bar, *pipeline);
+    bar->addSeparator();
+    bar->addActions(stepActions_.moves);
+    auto *status = new RunStatus(document, selection, *banner_);
+    bar->addWidget(status);
+    connect(&exporter_, &Exporter::started, status, &RunStatus::follow);
+    statusBar()->hide();
+    connect(statusBar(), &QStatusBar::messageChanged, this,
+            [this](const QString &text) { statusBar()->setVisible(!text.isEmpty()); });
+}
+
+void MainWindow::showDocument() {
+    const bool isOpen = document.isOpen();
+    wantedStep_.reset();
+    wantedFunction_.reset();
+    wantedPass_.clear();
+    pages_->setCurrentIndex(isOpen);
+    if (!isOpen) {
+        awaitingInput_ = docks_;
+        awaitingInput_.removeIf([](const QDockWidget *pane) {
+            return pane->isHidden() && pane->testAttribute(Qt::WA_WState_ExplicitShowHide);
+        });
+    }
+    for (QDockWidget *pane : std::as_const(awaitingInput_))
+        pane->setVisible(isOpen);
+    if (!isOpen)
+        return;
+    if (!std::exchange(awaitingInput_, {}).isEmpty() && !(remembersLayout_ && restorePanes(*this))) {
+        resizeDocks({docks_[0], docks_[3]}, {290, 270}, Qt::Horizontal);
+        resizeDocks(docks_.first(4), {560, 300, 560, 300}, Qt::Vertical);
+    }
+    currentView().setFocus();
+}
+
+void MainWindow::open(const RunOptions &options) {
+    opener_.open(options);
+    protectWhileOpen(document, options);
+    wantedStep_ = options.step;
+    wantedFunction_ = options.function;
+}
+
+void MainWindow::goToWantedPlace() {
+    const bool ended = !document.isBusy();
+    const Trace &trace = selection.trace();
+    for (StepIndex index{1}; !wantedPass_.empty() && index <= selection.reached(); index = next(index))
+        if (trace[trace[index].start.pass] == wantedPass_) {
+            wantedStep_ = number(index);
+            wantedPass_.clear();
+        }
+    const bool skipsPending = document.isBusy() && !document.run()->isRunning();
+    if (!selection.isCurrent() || skipsPending ||
+        (!ended && wantedStep_ && *wantedStep_ > number(selection.reached())))
+        return;
+    const StepIndex step = wantedStep_ ? StepIndex{*wantedStep_} : selection.reached();
+    if (step > selection.reached() && !document.failure())
+        showError(QString::fromStdString(noSuchStep(step, selection.reached()).message));
+    else if (wantedStep_)
+        selection.reveal(step);
+    wantedStep_.reset();
+    if (!wantedFunction_)
+        return;
+    const Result<ValueId> function = selection.trace().findFunction(*wantedFunction_, selection.step());
+    if (function)
+        selection.setFunction(*function);
+    else if (ended)
+        showError(QString::fromStdString(function.failure().message));
+    if (function || ended)
+        wantedFunction_.reset();
+}
+
+void MainWindow::showView(const QString &name) {
+    tabs_->setCurrentWidget(tabs_->findChild<View *>(name));
+}
+
+View &MainWindow::currentView() const {
+    return *static_cast<View *>(tabs_->currentWidget());
+}
+
+bool MainWindow::isBusy() const {
+    return document.isBusy() || currentView().isBusy() ||
+           std::ranges::any_of(busy_, [](const auto &busy) { return busy(); });
+}
+
+std::optional<Failure> MainWindow::lastError() const {
+    return document.failure() ? document.failure() : error_;
+}
+
+void MainWindow::showError(const QString &message) {
+    error_ = {message.toStdString()};
+    banner_->showMessage(Banner::Kind::Error, message);
+}
+
+void MainWindow::showWarning(const QString &message) {
+    banner_->showMessage(Banner::Kind::Warning, message);
+}
+
+void MainWindow::showStatus(const QString &message) {
+    statusBar()->showMessage(message, 5000);
+}
+
+void MainWindow::rememberLayout() {
+    remembersLayout_ = true;
+    if (restoreLayout(*this, appearance))
+        showDocument();
+}
+
+void MainWindow::closeEvent(QCloseEvent *) {
+    if (!remembersLayout_)
+        return;
+    saveLayout(*this, appearance, document.isOpen());
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent *event) {
+    if (event->mimeData()->hasUrls() || event->mimeData()->hasText()) {
+        event->setDropAction(Qt::CopyAction);
+        event->accept();
+    }
+}
+
+void MainWindow::dropEvent(QDropEvent *event) {
+    opener_.openData(*event->mimeData());
+}
+
+} // namespace irscope

@@ -1,0 +1,82 @@
+/// The window. It places the views and connects them, and does nothing else.
+#pragma once
+
+#include "views/panes/steps/step_model.h"
+#include "views/shell/exporter.h"
+#include "views/shell/opener.h"
+#include "views/shell/step_actions.h"
+#include "views/shell/workbench.h"
+
+#include <QMainWindow>
+
+class QStackedWidget;
+class QTabWidget;
+
+namespace irscope {
+
+class Banner;
+class PipelinePane;
+
+class MainWindow : public QMainWindow, public Workbench {
+    Q_OBJECT
+
+public:
+    MainWindow();
+    ~MainWindow() override;
+
+    /// Opens the file, and goes to the step and function once the run has them.
+    void open(const RunOptions &options);
+    /// Restores the window's size, panes and theme, and from now on keeps them.
+    void rememberLayout();
+    /// Whether a run or a layout is still under way.
+    [[nodiscard]] bool isBusy() const;
+    /// Why the run failed, or else the last thing that could not be done.
+    [[nodiscard]] std::optional<Failure> lastError() const;
+
+    QWidget &frame() override { return *this; }
+    QMenu &menu(Menu which) override { return *menus_.at(number(which)); }
+    void addView(View *view, const char *name, const QString &title) override;
+    void showView(const QString &name) override;
+    [[nodiscard]] QString viewName() const override;
+    QDockWidget *addPane(const char *name, const QString &title, DockArea place, QWidget *content) override;
+    void showPane(const QString &name) override;
+    void requireInput(QAction *action, bool needsRun) override;
+    void waitFor(std::function<bool()> isBusy) override { busy_.push_back(std::move(isBusy)); }
+    void showError(const QString &message) override;
+    void showWarning(const QString &message) override;
+    void showStatus(const QString &message) override;
+
+protected:
+    void closeEvent(QCloseEvent *) override;
+    void dragEnterEvent(QDragEnterEvent *event) override;
+    void dropEvent(QDropEvent *event) override;
+
+private:
+    void makeCentre();
+    QDockWidget *dock(const char *name, const QString &title, Qt::DockWidgetArea area, QWidget *content);
+    void makePanes();
+    void makeMenus();
+    void showDocument();
+    void goToWantedPlace();
+    [[nodiscard]] View &currentView() const;
+
+    StepModel steps_{selection, appearance};
+    StepActions stepActions_{document, selection, steps_, appearance};
+    Opener opener_{document, *this};
+    Exporter exporter_{document, selection, *this};
+    Banner *banner_ = nullptr;
+    QStackedWidget *pages_ = nullptr;
+    QTabWidget *tabs_ = nullptr;
+    PipelinePane *pipeline_ = nullptr;
+    QList<QDockWidget *> docks_;
+    QList<QDockWidget *> awaitingInput_; ///< Hidden only because nothing is open.
+    QList<QMenu *> menus_;
+    std::vector<std::function<bool()>> busy_;
+    std::optional<std::uint32_t> wantedStep_;
+    std::optional<std::string> wantedFunction_;
+    std::string wantedPass_;
+    std::optional<Failure> error_;
+    bool remembersLayout_ = false;
+};
+
+} // namespace irscope

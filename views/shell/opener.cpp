@@ -1,0 +1,122 @@
+#include "views/shell/opener.h"
+
+#include "document/files.h"
+#include "io/paths.h"
+#include "protocol/input_detection.h"
+#include "views/shell/document_controller.h"
+#include "views/shell/workbench.h"
+
+#include <QClipboard>
+#include <QFileDialog>
+#include <QGuiApplication>
+#include <QMenu>
+#include <QMimeData>
+#include <QSettings>
+
+namespace irscope {
+namespace {
+
+constexpr qsizetype mostRecentFiles = 10;
+constexpr const char *recentKey = "recentFiles";
+
+} // namespace
+
+Opener::Opener(Document &document, Workbench &workbench) : document_(document), workbench_(workbench) {}
+
+QStringList Opener::recentFiles() {
+    return QSettings().value(recentKey).toStringList();
+}
+
+void Opener::remember(const QString &path) {
+    QStringList recent = recentFiles();
+    recent.removeAll(path);
+    recent.prepend(path);
+    QSettings().setValue(recentKey, recent.mid(0, mostRecentFiles));
+}
+
+void Opener::open(const RunOptions &options) {
+    DocumentController::of(workbench_).open(options);
+}
+
+void Opener::openPath(const QString &path) {
+    open({.file = path.toStdString(), .limits = document_.limits});
+}
+
+bool Opener::openText(Input input, RunOptions options) {
+    if (LogDetector detector; detector.feed(input.bytes) || detector.feed("\n"))
+        input.format = Input::Format::Log;
+    options.limits = document_.limits;
+    return DocumentController::of(workbench_).open(std::move(input), options);
+}
+
+void Opener::openExample(const Example &example) {
+    Result<Input> input = readInput(":/examples/" + example.file);
+    if (!input) {
+        emit failed(QString::fromStdString(input.failure().message));
+        return;
+    }
+    input->name = example.file.toStdString();
+    input->path.clear(); // No compiler can read it from inside this program.
+    if (openText(std::move(*input), {.passes = example.passes, .settings = {.target = example.target}}))
+        emit exampleOpened(example);
+}
+
+void Opener::askForFile() {
+    auto *dialog =
+        new QFileDialog(&workbench_.frame(), tr("Open"), QFileInfo(recentFiles().value(0, ".")).path());
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setFileMode(QFileDialog::ExistingFile);
+    dialog->setNameFilters({tr("Documents, modules, sources and logs (*.irscope *.ll *.bc *.c *.cc *.cpp "
+                               "*.cxx *.cl *.spv *.spvasm "
+                               "*.comp *.frag *.vert *.glsl *.log)"),
+                            tr("All files (*)")});
+    // Queued, so that the dialog is gone before a question is asked.
+    connect(dialog, &QFileDialog::fileSelected, this, &Opener::openPath, Qt::QueuedConnection);
+    dialog->open();
+}
+
+void Opener::openData(const QMimeData &data, Input::Format format) {
+    const auto open = [this, url = data.urls().value(0), text = data.text(), format] {
+        if (url.isLocalFile())
+            openPath(url.host().isEmpty() ? escapeNonUtf8(QByteArray::fromPercentEncoding(
+                                                url.path(QUrl::FullyEncoded).toLatin1()))
+                                          : url.toLocalFile());
+        else if (text.trimmed().isEmpty())
+            emit failed(tr("there is neither text nor a local file to open"));
+        else
+            openText({"pasted text", "", format, text.toStdString()});
+    };
+    // A question during a drop would hold up the program that it comes from.
+    QMetaObject::invokeMethod(this, open,
+                              DocumentController::of(workbench_).promptsEnabled() ? Qt::QueuedConnection
+                                                                                  : Qt::DirectConnection);
+}
+
+void Opener::paste(Input::Format format) {
+    const QMimeData nothing;
+    const QMimeData *data = QGuiApplication::clipboard()->mimeData();
+    openData(data ? *data : nothing, format);
+}
+
+void Opener::addTo(QMenu &menu) {
+    menu.addAction(tr("&Open…"), QKeySequence::Open, this, &Opener::askForFile)->setObjectName("open");
+    QMenu *recent = menu.addMenu(tr("Open &recent"));
+    recent->setObjectName("recent");
+    connect(recent, &QMenu::aboutToShow, this, [this, recent] {
+        recent->clear();
+        for (const QString &path : recentFiles())
+            recent->addAction(QString(path).replace('&', "&&"), this, [this, path] { openPath(path); });
+        if (recent->isEmpty())
+            recent->addAction(tr("None yet"))->setEnabled(false);
+    });
+    QMenu *samples = menu.addMenu(tr("Open &example"));
+    for (const Example &example : examples())
+        samples->addAction(example.title, this, [this, &example] { openExample(example); });
+    menu.addAction(tr("&Paste IR"), QKeySequence::Paste, this, [this] { paste(); });
+    QMenu *sources = menu.addMenu(tr("Paste so&urce"));
+    for (const auto &[name, format] :
+         {std::pair("C", Input::Format::C), {"C++", Input::Format::Cxx}, {"OpenCL C", Input::Format::OpenCl}})
+        sources->addAction(name, this, [this, format] { paste(format); });
+}
+
+} // namespace irscope

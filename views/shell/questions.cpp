@@ -1,0 +1,135 @@
+#include "views/shell/questions.h"
+
+#include "views/shell/workbench.h"
+#include "workspace/opening.h"
+
+#include <QBoxLayout>
+#include <QDialogButtonBox>
+#include <QFileDialog>
+#include <QLabel>
+#include <QMessageBox>
+#include <QPlainTextEdit>
+#include <QPushButton>
+#include <QRegularExpression>
+
+namespace irscope {
+namespace {
+
+/// No character may hide another, or start a line of its own.
+QString visible(const std::string &text) {
+    static const QRegularExpression unseen(R"([\p{C}\p{Zl}\p{Zp}])");
+    return QString::fromStdString(text).replace(unseen, QChar(QChar::ReplacementCharacter));
+}
+
+Answer askToTrust(Workbench &workbench, const std::string &name, const std::vector<std::string> &requests,
+                  bool isOpen) {
+    QDialog dialog(&workbench.frame());
+    dialog.setObjectName("trust");
+    dialog.setWindowTitle(QObject::tr("Trust this document?"));
+    auto *layout = new QVBoxLayout(&dialog);
+    const auto addLabel = [&](const QString &text) {
+        auto *label = new QLabel(text);
+        label->setTextFormat(Qt::PlainText);
+        label->setWordWrap(true);
+        layout->addWidget(label);
+    };
+    addLabel(QObject::tr("%1 asks to:").arg(QFileInfo(visible(name)).fileName()));
+    QStringList lines;
+    for (const std::string &request : requests)
+        lines << "• " + visible(request);
+    auto *list = new QPlainTextEdit(lines.join('\n'));
+    list->setReadOnly(true);
+    list->setTabChangesFocus(true);
+    list->setAccessibleName(QObject::tr("What the document asks for"));
+    layout->addWidget(list, 1);
+    addLabel(
+        QObject::tr("That can run any code as you, or reach your files. Allow it only if you trust the "
+                    "document's author. Without it the run may differ or fail; saving keeps it all the same. "
+                    "Your trust is remembered for this document's content."));
+
+    Answer answer = Answer::Cancel;
+    auto *buttons = new QDialogButtonBox(isOpen ? QDialogButtonBox::NoButton : QDialogButtonBox::Cancel);
+    const auto addButton = [&](const char *name, const QString &text, Answer meaning) {
+        QPushButton *button = buttons->addButton(text, QDialogButtonBox::AcceptRole);
+        button->setObjectName(name);
+        QObject::connect(button, &QPushButton::clicked, &dialog, [&, meaning] {
+            answer = meaning;
+            dialog.accept();
+        });
+        return button;
+    };
+    QPushButton *without =
+        addButton("no", isOpen ? QObject::tr("&Not now") : QObject::tr("Open &without them"), Answer::No);
+    addButton("yes", isOpen ? QObject::tr("&Trust") : QObject::tr("&Trust and open"), Answer::Yes);
+    QObject::connect(buttons, &QDialogButtonBox::rejected, &dialog, &QDialog::reject);
+    layout->addWidget(buttons);
+    without->setDefault(true);
+    without->setFocus();
+    dialog.resize(640, 300);
+    dialog.exec();
+    return answer;
+}
+
+struct Question {
+    const char *name;
+    QString title;
+    QString text;
+    QString yes;
+    QString cancel;
+};
+
+/// To say no is to discard.
+Answer ask(QWidget &window, const Question &question) {
+    QMessageBox box(QMessageBox::Question, question.title, question.text, QMessageBox::NoButton, &window);
+    box.setObjectName(question.name);
+    box.setTextFormat(Qt::PlainText);
+    QPushButton *yes = box.addButton(question.yes, QMessageBox::AcceptRole);
+    QPushButton *no = box.addButton(QObject::tr("&Discard"), QMessageBox::DestructiveRole);
+    yes->setObjectName("yes");
+    no->setObjectName("no");
+    box.setEscapeButton(box.addButton(question.cancel, QMessageBox::RejectRole));
+    box.setDefaultButton(yes);
+    box.exec();
+    return box.clickedButton() == yes ? Answer::Yes : box.clickedButton() == no ? Answer::No : Answer::Cancel;
+}
+
+} // namespace
+
+bool askForPermissions(Workbench &workbench, Opening &prepared, const RunOptions &options) {
+    if (prepared.requests.empty())
+        return true;
+    const Answer answer = askToTrust(workbench, prepared.name, prepared.requests, false);
+    if (answer == Answer::No)
+        decline(prepared, options);
+    if (answer == Answer::Yes)
+        grant(prepared);
+    return answer != Answer::Cancel;
+}
+
+bool askToReadFiles(Workbench &workbench, const QString &name, const std::string &reason) {
+    return askToTrust(workbench, name.toStdString(), {reason}, true) == Answer::Yes;
+}
+
+Answer askToSave(QWidget &window, const QString &name, bool hasFile) {
+    const QString text = hasFile ? QObject::tr("Save your changes to %1?")
+                                 : QObject::tr("Save what you have set up for %1 as a document?");
+    return ask(window, {"saveChanges", QObject::tr("Unsaved changes"), text.arg(name), QObject::tr("&Save"),
+                        QObject::tr("Cancel")});
+}
+
+Answer askToRecover(QWidget &window, const QString &name, const QDateTime &when) {
+    return ask(window, {"recover", QObject::tr("Unsaved work"),
+                        QObject::tr("irscope ended before your work on %1 was saved. A copy was kept on %2.")
+                            .arg(name, QLocale().toString(when, QLocale::ShortFormat)),
+                        QObject::tr("&Recover"), QObject::tr("&Later")});
+}
+
+QString askForDocumentPath(QWidget &window, const QString &suggestion) {
+    QFileDialog dialog(&window, QObject::tr("Save as"), suggestion,
+                       QObject::tr("irscope document (*.irscope)"));
+    dialog.setAcceptMode(QFileDialog::AcceptSave);
+    dialog.setDefaultSuffix("irscope");
+    return dialog.exec() == QDialog::Accepted ? dialog.selectedFiles().value(0) : QString();
+}
+
+} // namespace irscope

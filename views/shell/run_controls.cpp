@@ -1,0 +1,144 @@
+#include "views/shell/run_controls.h"
+
+#include "pipeline/edit.h"
+#include "pipeline/presets.h"
+#include "pipeline/stages.h"
+#include "views/widgets/question.h"
+
+#include <QComboBox>
+#include <QLabel>
+#include <QLineEdit>
+#include <QMenu>
+#include <QStyledItemDelegate>
+#include <QToolBar>
+
+namespace irscope {
+namespace {
+
+/// Turns a control off for a log and has it say why, or gives it back its own tip.
+template <class Control>
+void offer(Control *control, bool applies, const QString &whyNot, const QString &tip = {}) {
+    control->setEnabled(applies && whyNot.isEmpty());
+    control->setToolTip(whyNot.isEmpty() ? tip : whyNot);
+    control->setStatusTip(whyNot);
+}
+
+/// Shows a box's placeholder for the item that has no text.
+class EmptyAsPlaceholder : public QStyledItemDelegate {
+public:
+    explicit EmptyAsPlaceholder(QComboBox &box) : QStyledItemDelegate(&box), box_(box) {}
+
+    [[nodiscard]] QString displayText(const QVariant &value, const QLocale &) const override {
+        return value.toString().isEmpty() ? box_.lineEdit()->placeholderText() : value.toString();
+    }
+
+private:
+    const QComboBox &box_;
+};
+
+} // namespace
+
+RunControls::RunControls(Document &document, QToolBar &toolbar, QMenu &menu)
+    : QObject(&toolbar), document_(document), presets_(new QComboBox), targets_(new QComboBox) {
+    presets_->setObjectName("presets");
+    presets_->setAccessibleName(tr("Preset"));
+    presets_->setFocusPolicy(Qt::TabFocus);
+    presets_->setMinimumContentsLength(17);
+    connect(presets_, &QComboBox::activated, this,
+            [this] { document_.setPipelineText(presets_->currentData().toString().toStdString()); });
+    targets_->setObjectName("targets");
+    targets_->setAccessibleName(tr("Target"));
+    targets_->setEditable(true);
+    targets_->setCompleter(nullptr);
+    targets_->lineEdit()->setPlaceholderText(tr("the input's own"));
+    targets_->setItemDelegate(new EmptyAsPlaceholder(*targets_));
+    targets_->addItems({"", "native", "opencl", "vulkan", "aarch64-linux-gnu", "arm64-apple-macos",
+                        "riscv64-linux-gnu", "wasm32-unknown-unknown", "x86_64-linux-gnu",
+                        "x86_64-pc-windows-msvc"});
+    const auto setTarget = [this] { document_.setTarget(targets_->currentText().trimmed().toStdString()); };
+    connect(targets_, &QComboBox::activated, this, setTarget);
+    connect(targets_->lineEdit(), &QLineEdit::returnPressed, this, setTarget);
+    toolbar.addWidget(new QLabel(tr(" Preset ")));
+    toolbar.addWidget(presets_);
+    toolbar.addWidget(new QLabel(tr("  Target ")));
+    toolbar.addWidget(targets_);
+    auto *versions = new QComboBox;
+    versions->setObjectName("vulkanVersion");
+    versions->setAccessibleName(tr("Vulkan version"));
+    versions->setToolTip(tr("The version of Vulkan"));
+    versions->setFocusPolicy(Qt::TabFocus);
+    versions->addItems({"1.1", "1.2", "1.3"});
+    QAction *slot = toolbar.addWidget(versions);
+    slot->setVisible(false);
+    connect(versions, &QComboBox::textActivated, this,
+            [this](const QString &version) { document_.setVulkanVersion(version.toStdString()); });
+    connect(&document, &Document::settingsChanged, versions, [this, versions, slot] {
+        versions->setCurrentText(QString::fromStdString(document_.settings().vulkanVersion));
+        slot->setVisible(document_.settings().target == "vulkan" && !document_.input().isLog());
+    });
+
+    flags_ =
+        menu.addAction(tr("Compiler &flags…"), this, [this, &toolbar] { askForFlags(toolbar.window()); });
+    flags_->setObjectName("compilerFlags");
+    spirvPasses_ = menu.addAction(tr("&spirv-opt passes…"), this, [this, &toolbar] {
+        askForText(toolbar.window(), tr("spirv-opt passes"),
+                   tr("Flags of spirv-opt, such as -O, to run on what the back end makes:"),
+                   document_.settings().spirvPasses,
+                   [this](const QString &text) { document_.setSpirvPasses(text.toStdString()); });
+    });
+    spirvPasses_->setObjectName("spirvPasses");
+    addSwitch(menu, tr("Strip &optnone"), &Settings::stripOptnone);
+    addSwitch(menu, tr("&Verify after each step"), &Settings::verifyEach);
+    connect(&document, &Document::settingsChanged, this, &RunControls::showSettings);
+    showSettings();
+}
+
+void RunControls::addSwitch(QMenu &menu, const QString &text, bool Settings::*field) {
+    QAction *action = menu.addAction(text);
+    action->setCheckable(true);
+    action->setEnabled(false);
+    connect(action, &QAction::triggered, this, [this, action, field](bool on) {
+        document_.edit(action->iconText(), [&](Settings &settings) { settings.*field = on; });
+    });
+    connect(&document_, &Document::settingsChanged, action, [this, action, field] {
+        offer(action, true, document_.whyReadOnly());
+        action->setChecked(document_.settings().*field);
+    });
+}
+
+void RunControls::askForFlags(QWidget *window) {
+    askForWords(window, tr("Compiler flags"), tr("Further flags for the compiler, written as for a shell:"),
+                document_.settings().compilerFlags, [this](const std::vector<std::string> &flags) {
+                    document_.edit(tr("Change the compiler flags"),
+                                   [&](Settings &settings) { settings.compilerFlags = flags; });
+                });
+}
+
+void RunControls::showSettings() {
+    const Settings &settings = document_.settings();
+    presets_->clear();
+    presets_->setPlaceholderText(document_.isOpen() ? tr("Typed") : tr("None"));
+    int current = -1;
+    for (const Preset &preset : presetsFor(document_.input().language())) {
+        const QString title = QString::fromStdString(std::string(preset.title));
+        if (document_.isOpen() && preset.text == settings.pipeline.source) {
+            presets_->setPlaceholderText(tr("%1, edited").arg(title));
+            current = isUnedited(settings.pipeline) ? presets_->count() : -1;
+        }
+        presets_->addItem(title, QString::fromStdString(std::string(preset.text)));
+    }
+    const QString whyNot = document_.whyReadOnly();
+    if (!whyNot.isEmpty())
+        presets_->setPlaceholderText(tr("As logged"));
+    presets_->setCurrentIndex(whyNot.isEmpty() ? current : -1);
+    offer(presets_, document_.isOpen(), whyNot);
+    const QString target = QString::fromStdString(settings.target);
+    targets_->setCurrentIndex(targets_->findText(target));
+    targets_->setEditText(target);
+    offer(targets_, document_.isOpen() && document_.input().language() == Language::Llvm, whyNot,
+          tr("Choose one, or type any triple. Empty keeps the input's own."));
+    offer(spirvPasses_, isGpuTarget(settings.target), whyNot);
+    offer(flags_, document_.input().isSource(), whyNot);
+}
+
+} // namespace irscope

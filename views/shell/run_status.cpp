@@ -1,0 +1,142 @@
+#include "views/shell/run_status.h"
+
+#include "io/paths.h"
+#include "render/theme.h"
+#include "views/shell/banner.h"
+#include "views/widgets/widgets.h"
+
+#include <QAction>
+#include <QBoxLayout>
+#include <QFileInfo>
+#include <QLabel>
+#include <QProgressBar>
+#include <QToolButton>
+
+namespace irscope {
+namespace {
+
+bool skipsOptnone(const Trace &trace) {
+    for (StepIndex index{1}; index <= trace.latest(); index = next(index))
+        if (trace[index].start.runReason == RunReason::SkippedOptnone)
+            return true;
+    return false;
+}
+
+/// Empty unless the input's file is gone.
+QString noticeOfDeletion(const Input &input) {
+    const QString path = QString::fromStdString(input.path);
+    return path.isEmpty() || QFileInfo::exists(pathForQt(path))
+               ? QString()
+               : QObject::tr("%1 was deleted or moved. Its last version is shown until the file is back.")
+                     .arg(path);
+}
+
+} // namespace
+
+RunStatus::RunStatus(Document &document, Selection &selection, Banner &banner)
+    : document_(document), selection_(selection), banner_(banner), text_(plainLabel()),
+      bar_(new QProgressBar), cancel_(new QAction(tr("Cancel"), this)) {
+    text_->setObjectName("activity");
+    text_->setForegroundRole(QPalette::PlaceholderText);
+    text_->setIndent(10);
+    bar_->setFixedSize(140, 14);
+    bar_->setTextVisible(false);
+    cancel_->setObjectName("cancel");
+    cancel_->setToolTip(tr("Stop the run; the steps so far stay"));
+    setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
+    auto *layout = new QHBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->addWidget(text_, 1);
+    layout->addWidget(bar_);
+    layout->addWidget(buttonFor(cancel_));
+
+    connect(cancel_, &QAction::triggered, this, [this] {
+        if (Run *run = busyRun())
+            run->cancel();
+    });
+    connect(&document, &Document::opened, this, [this] { expectedSteps_ = 0; });
+    connect(&document, &Document::runStarted, &banner, &QWidget::hide);
+    connect(&document, &Document::runStarted, this, &RunStatus::showProgress);
+    connect(&document, &Document::progressed, this, &RunStatus::showProgress);
+    connect(&document, &Document::finished, this, &RunStatus::showEnd);
+    showProgress();
+}
+
+void RunStatus::follow(Run &run) {
+    export_ = &run;
+    connect(&run, &Run::progressed, this, &RunStatus::showProgress);
+    connect(&run, &Run::finished, this, &RunStatus::showProgress);
+    showProgress();
+}
+
+Run *RunStatus::busyRun() const {
+    if (export_ && export_->isRunning())
+        return export_;
+    return document_.run() && document_.run()->isRunning() ? document_.run() : nullptr;
+}
+
+void RunStatus::showProgress() {
+    const Run *run = busyRun();
+    bar_->setVisible(run);
+    cancel_->setEnabled(run);
+    if (const record::Progress read = run ? run->progress() : record::Progress(); read.total != 0) {
+        constexpr int parts = 1000;
+        bar_->setRange(0, parts);
+        bar_->setValue(int(read.done * parts / read.total));
+        text_->setText(tr("Reading the log: %1 of %2")
+                           .arg(locale().formattedDataSize(qint64(read.done)),
+                                locale().formattedDataSize(qint64(read.total))));
+    } else if (run) {
+        // The last run's length is the best guess at this one's.
+        bar_->setRange(0, expectedSteps_);
+        bar_->setValue(std::min(int(number(run->trace()->latest())), expectedSteps_));
+        text_->setText(
+            (run == export_ ? tr("Exporting, %1") : QStringLiteral("%1")).arg(displayName(run->activity())));
+    } else {
+        const Run *last = document_.run();
+        text_->setText(!last ? QString()
+                             : (last->failure()                ? tr("Stopped at step %L1")
+                                : number(last->reached()) == 1 ? tr("%L1 step")
+                                                               : tr("%L1 steps"))
+                                   .arg(number(last->reached())));
+    }
+}
+
+void RunStatus::showEnd() {
+    showProgress();
+    const Run &run = *document_.run();
+    const StepIndex last = run.trace()->latest();
+    const QString deletion = noticeOfDeletion(document_.input());
+    if (const std::optional<Failure> failure = document_.failure()) {
+        Banner::Button remedy;
+        if (run.wasCancelled())
+            remedy = {tr("Run again"), [this] { document_.start(); }};
+        else if ((*run.trace())[last].failed)
+            remedy = {tr("Go to the step"), [this, last] { selection_.reveal(last); }};
+        const bool showsOld = !selection_.isCurrent() && selection_.trace().hasInput();
+        banner_.showMessage(run.wasCancelled() ? Banner::Kind::Warning : Banner::Kind::Error,
+                            QString::fromStdString(failure->message) +
+                                (showsOld ? tr("\nThe last good run stays on show.") : QString()) +
+                                (deletion.isEmpty() ? QString() : '\n' + deletion),
+                            remedy);
+        return;
+    }
+    expectedSteps_ = int(number(last));
+    QStringList warnings;
+    if (!deletion.isEmpty())
+        warnings << deletion;
+    for (const std::string &warning : run.warnings())
+        warnings << QString::fromStdString(warning);
+    Banner::Button remedy;
+    if (skipsOptnone(*run.trace())) {
+        warnings << tr("passes skip the functions that are marked optnone, as clang marks all at -O0.");
+        remedy = {tr("Strip optnone"), [this] {
+                      document_.edit(tr("Strip optnone"),
+                                     [](Settings &settings) { settings.stripOptnone = true; });
+                  }};
+    }
+    if (!warnings.isEmpty())
+        banner_.showMessage(Banner::Kind::Warning, warnings.join('\n'), remedy);
+}
+
+} // namespace irscope

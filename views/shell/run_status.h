@@ -1,0 +1,40 @@
+/// Tells the user how a run is going and how it ended: progress with Cancel, then any error or warning.
+#pragma once
+
+#include "workspace/selection.h"
+
+#include <QPointer>
+#include <QWidget>
+
+class QLabel;
+class QProgressBar;
+
+namespace irscope {
+
+class Banner;
+
+class RunStatus : public QWidget {
+    Q_OBJECT
+
+public:
+    RunStatus(Document &document, Selection &selection, Banner &banner);
+
+    /// Shows an export's progress too, until it ends.
+    void follow(Run &run);
+
+private:
+    void showProgress();
+    void showEnd();
+    [[nodiscard]] Run *busyRun() const;
+
+    Document &document_;
+    Selection &selection_;
+    Banner &banner_;
+    QPointer<Run> export_;
+    QLabel *text_;
+    QProgressBar *bar_;
+    QAction *cancel_;
+    int expectedSteps_ = 0;
+};
+
+} // namespace irscope

@@ -1,0 +1,105 @@
+#include "views/shell/view_menu.h"
+
+#include "views/shell/presentation.h"
+#include "views/shell/workbench.h"
+
+#include <QAbstractScrollArea>
+#include <QActionGroup>
+#include <QApplication>
+#include <QDockWidget>
+#include <QMenu>
+#include <QTabWidget>
+
+namespace irscope {
+namespace {
+
+void addTabs(QMenu &menu, QTabWidget &tabs, const QList<QDockWidget *> &panes) {
+    for (int i = 0; i < tabs.count(); ++i)
+        menu.addAction(tabs.tabText(i), QKeySequence(QStringLiteral("Ctrl+%1").arg(i + 1)), &tabs,
+                       [&tabs, i] {
+                           tabs.setCurrentIndex(i);
+                           tabs.currentWidget()->setFocus();
+                       });
+    QAction *swap = menu.addAction(QObject::tr("Swap text and graph"), Qt::Key_Space, &tabs,
+                                   [&tabs] { tabs.setCurrentIndex(tabs.currentIndex() == 0); });
+    swap->setShortcutContext(Qt::WidgetWithChildrenShortcut); // In the pipeline tree, Space ticks.
+    tabs.addAction(swap);
+    for (QDockWidget *pane : panes)
+        if (QStringList{"functionsPane", "stepsPane", "detailsPane"}.contains(pane->objectName()))
+            pane->addAction(swap);
+}
+
+void addThemes(QMenu &menu, Appearance &appearance) {
+    auto *group = new QActionGroup(&menu);
+    const std::array titles = {QObject::tr("&Light"), QObject::tr("&Dark"), QObject::tr("&High contrast")};
+    for (std::size_t i = 0; i < titles.size(); ++i) {
+        QAction *action = menu.addAction(
+            titles[i], &appearance, [&appearance, i] { appearance.setTheme(Theme::named(Theme::names[i])); });
+        action->setCheckable(true);
+        group->addAction(action);
+    }
+    const auto tick = [group, &appearance] {
+        group->actions().at(number(appearance.theme().kind))->setChecked(true);
+    };
+    QObject::connect(&appearance, &Appearance::changed, group, tick);
+    tick();
+}
+
+/// Its list or text, where the arrow keys work; else the first thing in it that takes keys.
+QWidget *entryOf(const QDockWidget &pane) {
+    QList<QWidget *> widgets = pane.widget()->findChildren<QWidget *>();
+    widgets.prepend(pane.widget());
+    widgets.removeIf([&](const QWidget *widget) {
+        return !(widget->focusPolicy() & Qt::TabFocus) || !widget->isEnabled() || !widget->isVisibleTo(&pane);
+    });
+    const auto list = std::ranges::find_if(
+        widgets, [](QWidget *widget) { return qobject_cast<QAbstractScrollArea *>(widget) != nullptr; });
+    return list != widgets.end() ? *list : widgets.value(0);
+}
+
+/// Round the view and the open panes, those behind a tab included.
+void moveFocus(QTabWidget &tabs, const QList<QDockWidget *> &panes, int direction) {
+    QList<QDockWidget *> stops = {nullptr};
+    qsizetype current = 0;
+    for (QDockWidget *pane : panes) {
+        if (pane->isHidden() || !entryOf(*pane))
+            continue;
+        if (pane->isAncestorOf(QApplication::focusWidget()))
+            current = stops.size();
+        stops << pane;
+    }
+    QDockWidget *pane = stops[(current + direction + stops.size()) % stops.size()];
+    if (pane)
+        pane->raise();
+    (pane ? entryOf(*pane) : tabs.currentWidget())->setFocus(Qt::TabFocusReason);
+}
+
+} // namespace
+
+void addViewMenu(Workbench &workbench, QTabWidget &tabs, const QList<QDockWidget *> &panes,
+                 const QList<QAction *> &moves) {
+    QMenu &menu = workbench.menu(Workbench::Menu::View);
+    Appearance &appearance = workbench.appearance;
+    QWidget &window = workbench.frame();
+    addTabs(menu, tabs, panes);
+    menu.addSeparator();
+    menu.addAction(QObject::tr("&Larger text"), &appearance,
+                   [&appearance] { appearance.setCodePixels(appearance.codePixels() + 1); })
+        ->setShortcuts({Qt::CTRL | Qt::Key_Plus, Qt::CTRL | Qt::Key_Equal});
+    menu.addAction(QObject::tr("&Smaller text"), QKeySequence::ZoomOut, &appearance,
+                   [&appearance] { appearance.setCodePixels(appearance.codePixels() - 1); });
+    addThemes(*menu.addMenu(QObject::tr("&Theme")), appearance);
+    addPresentation(workbench, moves);
+    menu.addAction(QObject::tr("&Full screen"), Qt::Key_F11, &window,
+                   [&window] { window.setWindowState(window.windowState() ^ Qt::WindowFullScreen); });
+    menu.addSeparator();
+    menu.addAction(QObject::tr("&Next pane"), Qt::CTRL | Qt::Key_Tab, &tabs,
+                   [&tabs, panes] { moveFocus(tabs, panes, 1); });
+    menu.addAction(QObject::tr("Pre&vious pane"), Qt::CTRL | Qt::SHIFT | Qt::Key_Tab, &tabs,
+                   [&tabs, panes] { moveFocus(tabs, panes, -1); });
+    menu.addSeparator();
+    for (const QDockWidget *pane : panes)
+        menu.addAction(pane->toggleViewAction());
+}
+
+} // namespace irscope

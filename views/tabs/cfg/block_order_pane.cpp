@@ -1,0 +1,124 @@
+#include "views/tabs/cfg/block_order_pane.h"
+
+#include "views/widgets/widgets.h"
+
+#include <QMouseEvent>
+#include <QPainter>
+#include <QScrollBar>
+#include <QToolTip>
+
+namespace irscope {
+namespace {
+
+using Entry = BlockOrderPicture::Column::Entry;
+
+constexpr int narrowest = 280;
+
+} // namespace
+
+BlockOrderPane::BlockOrderPane(Selection &selection, const Appearance &appearance)
+    : selection_(selection), appearance_(appearance) {
+    setFrameShape(QFrame::NoFrame);
+    setMinimumWidth(narrowest);
+    setAccessibleName(tr("Block order"));
+    verticalScrollBar()->setSingleStep(BlockOrderPicture::rowHeight);
+    connect(&appearance, &Appearance::changed, this, [this] {
+        setMinimumWidth(int(narrowest * appearance_.magnification()));
+        resizeEvent(nullptr);
+        viewport()->update();
+    });
+    connect(&selection, &Selection::focusChanged, this, [this] {
+        const std::vector<Entry> &entries = picture_.after().entries;
+        if (const auto found = std::ranges::find(entries, selection_.block(), &Entry::id);
+            found != entries.end() && !underMouse())
+            revealRow(int(found - entries.begin()));
+        viewport()->update();
+    });
+}
+
+QSizeF BlockOrderPane::room() const {
+    return QSizeF(viewport()->size()) / appearance_.magnification();
+}
+
+int BlockOrderPane::roomForRows() const {
+    return int(room().height() - BlockOrderPicture::headingHeight);
+}
+
+void BlockOrderPane::present(const Comparison &comparison) {
+    picture_ = BlockOrderPicture(comparison);
+    resizeEvent(nullptr);
+    const std::vector<Entry> &entries = picture_.after().entries;
+    auto news = std::ranges::find(entries, selection_.block(), &Entry::id);
+    if (news == entries.end())
+        news = std::ranges::find_if(entries,
+                                    [](const Entry &entry) { return entry.moved || entry.partner < 0; });
+    if (news != entries.end())
+        revealRow(int(news - entries.begin()));
+    viewport()->update();
+}
+
+void BlockOrderPane::revealRow(int row) {
+    const int top = int(row * BlockOrderPicture::rowHeight);
+    if (top < verticalScrollBar()->value() ||
+        top + BlockOrderPicture::rowHeight > verticalScrollBar()->value() + roomForRows())
+        verticalScrollBar()->setValue(top - roomForRows() / 3);
+}
+
+void BlockOrderPane::resizeEvent(QResizeEvent *) {
+    verticalScrollBar()->setRange(0, std::max(int(picture_.height()) - roomForRows(), 0));
+    verticalScrollBar()->setPageStep(roomForRows());
+}
+
+void BlockOrderPane::paintEvent(QPaintEvent *) {
+    QPainter painter(viewport());
+    const int scrolled = verticalScrollBar()->value();
+    painter.scale(appearance_.magnification(), appearance_.magnification());
+    QFont heading = font();
+    heading.setPixelSize(12); // Its rows have a fixed height.
+    painter.setFont(heading);
+    painter.save();
+    painter.translate(0, BlockOrderPicture::headingHeight - scrolled);
+    picture_.paintRows(painter, QRectF(0, scrolled, room().width(), roomForRows()), appearance_.theme(),
+                       selection_.block());
+    painter.restore();
+    picture_.paintHeading(painter, room().width(), appearance_.theme());
+}
+
+const Entry *BlockOrderPane::entryAt(QPoint point) const {
+    point /= appearance_.magnification();
+    if (point.y() < BlockOrderPicture::headingHeight)
+        return nullptr;
+    return picture_.entryAt(
+        point + QPointF(0, verticalScrollBar()->value() - BlockOrderPicture::headingHeight), room().width());
+}
+
+void BlockOrderPane::keyPressEvent(QKeyEvent *event) {
+    const std::vector<Entry> &entries = picture_.after().entries;
+    const int direction = arrowDirectionOf(*event).y();
+    if (direction == 0 || entries.empty())
+        return QAbstractScrollArea::keyPressEvent(event);
+    const auto at = std::ranges::find(entries, selection_.block(), &Entry::id);
+    const int row =
+        moveIndex(at == entries.end() ? -1 : int(at - entries.begin()), direction, int(entries.size()));
+    selection_.focus(entries[row].id, ValueId::None);
+    revealRow(row);
+    setAccessibleDescription(picture_.after().describe(entries[row]));
+}
+
+void BlockOrderPane::mousePressEvent(QMouseEvent *event) {
+    const Entry *entry = entryAt(event->pos());
+    selection_.focus(entry ? entry->id : ValueId::None, ValueId::None);
+}
+
+bool BlockOrderPane::viewportEvent(QEvent *event) {
+    if (event->type() != QEvent::ToolTip)
+        return QAbstractScrollArea::viewportEvent(event);
+    const auto *help = static_cast<QHelpEvent *>(event);
+    const Entry *entry = entryAt(help->pos());
+    const BlockOrderPicture::Column &column =
+        2 * help->x() < viewport()->width() ? picture_.before() : picture_.after();
+    QToolTip::showText(help->globalPos(), entry ? plainTooltip(column.describe(*entry)) : QString(), this);
+    return true;
+}
+
+} // namespace irscope

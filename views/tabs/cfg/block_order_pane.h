@@ -1,0 +1,41 @@
+/// The Block order columns, beside the graph.
+#pragma once
+
+#include "render/cfg/block_order_picture.h"
+#include "views/widgets/appearance.h"
+#include "workspace/selection.h"
+
+#include <QAbstractScrollArea>
+
+namespace irscope {
+
+class BlockOrderPane : public QAbstractScrollArea {
+    Q_OBJECT
+
+public:
+    BlockOrderPane(Selection &selection, const Appearance &appearance);
+
+    void present(const Comparison &comparison);
+    [[nodiscard]] const BlockOrderPicture &picture() const { return picture_; }
+    [[nodiscard]] QSize sizeHint() const override { return QSize(340, 300) * appearance_.magnification(); }
+
+protected:
+    void paintEvent(QPaintEvent *) override;
+    void resizeEvent(QResizeEvent *) override;
+    void keyPressEvent(QKeyEvent *event) override;
+    void mousePressEvent(QMouseEvent *event) override;
+    bool viewportEvent(QEvent *event) override;
+
+private:
+    [[nodiscard]] const BlockOrderPicture::Column::Entry *entryAt(QPoint point) const;
+    /// In the picture's units, like the scroll bar.
+    [[nodiscard]] QSizeF room() const;
+    [[nodiscard]] int roomForRows() const;
+    void revealRow(int row);
+
+    Selection &selection_;
+    const Appearance &appearance_;
+    BlockOrderPicture picture_;
+};
+
+} // namespace irscope

@@ -1,0 +1,242 @@
+#include "views/tabs/cfg/cfg_pane.h"
+
+#include "layout/dominators.h"
+#include "render/routes.h"
+#include "views/widgets/widgets.h"
+
+#include <QTimer>
+
+namespace irscope {
+namespace {
+
+/// A graph is first shown no smaller than this, at which its text can just be read.
+constexpr double readableZoom = 0.7;
+
+QPointF pinOf(const Rect &box) {
+    return {box.x + box.width / 2, box.y};
+}
+
+/// The first block from the top that changed, or else the entry.
+QRectF firstChange(const CfgPane::Picture &picture) {
+    const Rect *first = nullptr;
+    for (std::size_t i = 0; i < picture.cfg.blocks.size(); ++i)
+        if (picture.cfg.blocks[i].changeKind != ChangeKind::Same &&
+            (!first || picture.geometry.nodes[i].y < first->y))
+            first = &picture.geometry.nodes[i];
+    return toQt(first ? *first : picture.geometry.nodes.front());
+}
+
+bool showsAChange(const CfgPane::Picture &picture, const QRectF &visible) {
+    bool anyChange = false;
+    for (std::size_t i = 0; i < picture.cfg.blocks.size(); ++i) {
+        if (picture.cfg.blocks[i].changeKind != ChangeKind::Same &&
+            visible.intersects(toQt(picture.geometry.nodes[i])))
+            return true;
+        anyChange |= picture.cfg.blocks[i].changeKind != ChangeKind::Same;
+    }
+    return !anyChange &&
+           visible.intersects(QRectF(0, 0, picture.geometry.size.width, picture.geometry.size.height));
+}
+
+} // namespace
+
+CfgPane::CfgPane(Selection &selection, const Appearance &appearance)
+    : Canvas(appearance), selection_(selection), appearance_(appearance) {
+    animation_.setStartValue(0.0);
+    animation_.setEndValue(1.0);
+    animation_.setDuration(260);
+    animation_.setEasingCurve(QEasingCurve::InOutQuad);
+    connect(&animation_, &QVariantAnimation::valueChanged, this, qOverload<>(&QWidget::update));
+    connect(&animation_, &QVariantAnimation::finished, this, &Canvas::repaintAll);
+    connect(&selection, &Selection::traceReplaced, this, [this] { sameTrace_ = false; });
+    connect(&selection, &Selection::focusChanged, this, [this] {
+        if (!underMouse())
+            revealSelection();
+        repaintAll();
+    });
+    connect(this, &Canvas::clicked, this, [this](QPointF point) {
+        const int block = blockAt(point);
+        const CfgHit hit = hitAt(point);
+        const bool isValue = hit.reference && hit.reference->kind != Placeholder::Kind::Annotation;
+        selection_.focus(block < 0 ? ValueId::None : picture_->cfg.blocks[block].id,
+                         isValue    ? ValueId{hit.reference->id}
+                         : hit.line ? hit.line->value
+                                    : ValueId::None);
+    });
+    connect(this, &Canvas::arrowKeyPressed, this, &CfgPane::walk);
+    selectedPoint = [this]() -> std::optional<QPointF> {
+        const int block = picture_->cfg.find(selection_.block());
+        return block < 0 ? std::nullopt
+                         : std::optional(pinOf(picture_->geometry.nodes[block]) + QPointF(0, 1));
+    };
+    describe = [this](QPointF point) {
+        const Line *line = hitAt(point).line;
+        const int block = blockAt(point);
+        return line        ? displayName(flattened(line->text))
+               : block < 0 ? QString()
+                           : displayName(picture_->cfg.blocks[block].name);
+    };
+}
+
+void CfgPane::walk(int across, int down) {
+    const std::vector<CfgBlock> &blocks = picture_->cfg.blocks;
+    const int current = picture_->cfg.find(selection_.block());
+    const CfgBlock &block =
+        blocks[down != 0 ? moveIndex(current, down, int(blocks.size())) : std::max(current, 0)];
+    std::vector<ValueId> values;
+    for (const CfgLine &row : block.lines)
+        if (across != 0 && row.line && std::ranges::count(values, row.line->value) == 0)
+            values.push_back(row.line->value);
+    const auto at = std::ranges::find(values, selection_.value());
+    const int value =
+        moveIndex(at == values.end() ? -1 : int(at - values.begin()), across, int(values.size()));
+    selection_.focus(block.id, value < 0 ? ValueId::None : values[value]);
+    revealSelection();
+    setAccessibleDescription(plainRows(block).join('\n'));
+}
+
+int CfgPane::blockAt(QPointF inPicture) const {
+    for (int i = 0; picture_ && i < std::ssize(picture_->geometry.nodes); ++i)
+        if (toQt(picture_->geometry.nodes[i]).contains(inPicture))
+            return i;
+    return -1;
+}
+
+CfgHit CfgPane::hitAt(QPointF inPicture) const {
+    const int block = blockAt(inPicture);
+    return block < 0 ? CfgHit()
+                     : hitTest(picture_->cfg.blocks[block],
+                               inPicture - toQt(picture_->geometry.nodes[block]).topLeft());
+}
+
+void CfgPane::revealSelection() {
+    if (const int block = picture_ ? picture_->cfg.find(selection_.block()) : -1; block >= 0)
+        reveal(toQt(picture_->geometry.nodes[block]));
+}
+
+void CfgPane::setDominatorsShown(bool shown) {
+    showsDominators_ = shown;
+    dominators_.clear();
+    if (shown && picture_) {
+        // A merged picture also holds the edges that are gone, which dominate nothing now.
+        Graph graph{picture_->graph.nodes};
+        const bool isBefore = picture_->cfg.side == CfgSide::Before;
+        for (const CfgEdge &edge : picture_->cfg.edges)
+            if (isBefore || edge.changeKind != ChangeKind::Removed)
+                graph.edges.push_back({edge.from, edge.to});
+        dominators_ = immediateDominators(graph);
+    }
+    repaintAll();
+}
+
+void CfgPane::showNothing(const QString &reason) {
+    layouter_.cancel();
+    animation_.stop();
+    picture_.reset();
+    setMessage(reason);
+}
+
+void CfgPane::present(std::shared_ptr<const Comparison> comparison, CfgDiff flow, LayoutEngine engine) {
+    const auto next = std::make_shared<Picture>(Picture{std::move(comparison), std::move(flow)});
+    next->graph = measure(next->cfg);
+    layouter_.request(next->graph, engine, [this, next](const Result<Geometry> &geometry) {
+        if (!geometry) {
+            showNothing(tr("%1. The layered layout takes graphs of any size.")
+                            .arg(QString::fromStdString(geometry.failure().message)));
+            return;
+        }
+        next->geometry = *geometry;
+        arrive(next);
+    });
+    // The old picture stays for a moment, but must not pass for the new one.
+    if (layouter_.isBusy())
+        QTimer::singleShot(picture_ ? 250 : 0, this, [this, wanted = std::weak_ptr(next)] {
+            if (layouter_.isBusy() && !wanted.expired()) {
+                picture_.reset();
+                setMessage(tr("Laying out %n block(s)…", nullptr, int(wanted.lock()->cfg.blocks.size())));
+            }
+        });
+}
+
+std::vector<int> CfgPane::predecessorsIn(const Picture &next) const {
+    std::vector<int> predecessors(next.cfg.blocks.size(), -1);
+    if (!picture_ || (sameTrace_ ? function_ != selection_.function() : picture_->cfg.name != next.cfg.name))
+        return predecessors;
+    const auto keyOf = [&](const CfgBlock &block) {
+        return sameTrace_ ? std::to_string(number(block.id)) : block.name;
+    };
+    std::unordered_map<std::string, int> places;
+    for (int i = 0; i < std::ssize(picture_->cfg.blocks); ++i)
+        places.emplace(keyOf(picture_->cfg.blocks[i]), i);
+    for (std::size_t i = 0; i < predecessors.size(); ++i)
+        if (const auto found = places.find(keyOf(next.cfg.blocks[i])); found != places.end())
+            predecessors[i] = found->second;
+    return predecessors;
+}
+
+void CfgPane::arrive(std::shared_ptr<const Picture> next) {
+    const std::vector<int> predecessors = predecessorsIn(*next);
+    const int selected = next->cfg.find(selection_.block());
+    // Where each block is on the screen now, and the one that is to stay there.
+    std::vector<QRectF> onScreen(predecessors.size());
+    int anchor = -1;
+    const auto offCentre = [&](int block) {
+        return (onScreen[block].center() - QRectF(rect()).center()).manhattanLength();
+    };
+    for (int i = 0; i < std::ssize(predecessors); ++i) {
+        if (predecessors[i] < 0)
+            continue;
+        const QRectF box = toQt(picture_->geometry.nodes[predecessors[i]]);
+        onScreen[i] = {toScreen(box.topLeft()), toScreen(box.bottomRight())};
+        if (anchor < 0 || i == selected || (anchor != selected && offCentre(i) < offCentre(anchor)))
+            anchor = i;
+    }
+
+    picture_ = std::move(next);
+    sameTrace_ = true;
+    function_ = selection_.function();
+    const Geometry &geometry = picture_->geometry;
+    setPicture(
+        {geometry.size.width, geometry.size.height},
+        [this](QPainter &painter, const QRectF &visible, double zoom) { paint(painter, visible, zoom); });
+    setDominatorsShown(showsDominators_);
+    const bool fitsWhole = geometry.size.width * legible(readableZoom) < width() &&
+                           geometry.size.height * legible(readableZoom) < height();
+    if (anchor < 0 || (anchor != selected && !wasPannedOrZoomed() && fitsWhole)) {
+        fit(readableZoom, selected < 0 ? firstChange(*picture_) : toQt(geometry.nodes[selected]));
+    } else {
+        place(pinOf(geometry.nodes[anchor]), {onScreen[anchor].center().x(), onScreen[anchor].top()});
+        if (anchor != selected && !showsAChange(*picture_, visible()))
+            reveal(firstChange(*picture_));
+    }
+
+    animation_.stop();
+    animationStart_ = geometry.nodes;
+    for (std::size_t i = 0; i < onScreen.size(); ++i) {
+        const QPointF pin = toPicture({onScreen[i].center().x(), onScreen[i].top()});
+        if (predecessors[i] >= 0 && (pin - pinOf(geometry.nodes[i])).manhattanLength() * zoom() > 1.5) {
+            animationStart_[i].x = pin.x() - animationStart_[i].width / 2;
+            animationStart_[i].y = pin.y();
+        }
+    }
+    if (animated_ && animationStart_ != geometry.nodes)
+        animation_.start();
+}
+
+void CfgPane::paint(QPainter &painter, const QRectF &visible, double zoom) const {
+    CfgPaintOptions look{visible, zoom, picture_->cfg.find(selection_.block()), selection_.value(),
+                         dominators_};
+    std::vector<Rect> places;
+    if (isAnimating()) {
+        look.progress = animation_.currentValue().toDouble();
+        places = picture_->geometry.nodes;
+        for (std::size_t i = 0; i < places.size(); ++i) {
+            places[i].x += (animationStart_[i].x - places[i].x) * (1 - look.progress);
+            places[i].y += (animationStart_[i].y - places[i].y) * (1 - look.progress);
+        }
+        look.animatedRects = places;
+    }
+    paintCfg(painter, picture_->cfg, picture_->geometry, appearance_.theme(), look);
+}
+
+} // namespace irscope

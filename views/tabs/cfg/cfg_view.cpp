@@ -1,0 +1,245 @@
+#include "views/tabs/cfg/cfg_view.h"
+
+#include "analysis/cfg/contract.h"
+#include "layout/loops.h"
+#include "render/dot.h"
+#include "render/routes.h"
+#include "views/tabs/cfg/block_order_pane.h"
+#include "views/tabs/cfg/cfg_pane.h"
+#include "views/widgets/save_picture.h"
+
+#include <QBoxLayout>
+#include <QComboBox>
+#include <QLineEdit>
+#include <QMenu>
+#include <QSplitter>
+#include <QToolBar>
+#include <QToolButton>
+
+namespace irscope {
+namespace {
+
+std::vector<BlockGroup> foldedLoops(const CfgDiff &flow, const std::set<ValueId> &headers) {
+    std::vector<BlockGroup> groups;
+    if (headers.empty())
+        return groups;
+    for (const CfgLoop &loop : findLoops(measure(flow)).loops) {
+        if (!headers.contains(flow.blocks[loop.header].id))
+            continue;
+        BlockGroup &group =
+            groups.emplace_back(BlockGroup{"loop " + flow.blocks[loop.header].name, {loop.header}});
+        std::ranges::remove_copy(loop.nodes, std::back_inserter(group.blocks), loop.header);
+    }
+    return groups;
+}
+
+/// The header of the folded loop at a point, or else of the innermost loop there.
+ValueId loopAt(const CfgPane &pane, QPointF point, const std::set<ValueId> &folded) {
+    const auto picture = pane.picture();
+    int header = -1;
+    for (const Geometry::Region &region : picture->geometry.regions)
+        if (toQt(region.bounds).contains(point))
+            header = region.header;
+    if (const int block = pane.blockAt(point); block >= 0) {
+        if (folded.contains(picture->cfg.blocks[block].id))
+            return picture->cfg.blocks[block].id;
+        const LoopForest forest = findLoops(picture->graph);
+        header = forest.innermost[block] < 0 ? -1 : forest.loops[forest.innermost[block]].header;
+    }
+    return header < 0 ? ValueId::None : picture->cfg.blocks[header].id;
+}
+
+} // namespace
+
+CfgView::CfgView(Selection &selection, const Appearance &appearance)
+    : View(selection), appearance_(appearance), before_(new CfgPane(selection, appearance)),
+      main_(new CfgPane(selection, appearance)), order_(new BlockOrderPane(selection, appearance)) {
+    before_->setObjectName("graphBefore");
+    before_->setAccessibleName(tr("Control flow before"));
+    main_->setObjectName("graph");
+    main_->setAccessibleName(tr("Control flow"));
+    setFocusProxy(main_);
+    auto *splitter = new QSplitter;
+    splitter->setChildrenCollapsible(false);
+    for (CfgPane *pane : {before_, main_}) {
+        splitter->addWidget(pane);
+        splitter->setStretchFactor(splitter->indexOf(pane), 1);
+        for (const auto signal : {&Canvas::doubleClicked, &Canvas::enterPressed})
+            connect(pane, signal, this, [this, pane](QPointF point) { toggleFold(*pane, point); });
+        connect(pane, &Canvas::menuRequested, this,
+                [this, pane](QPointF point, QPoint onDesktop) { showMenu(*pane, point, onDesktop); });
+    }
+    splitter->addWidget(order_);
+    auto *layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addWidget(makeToolbar());
+    layout->addWidget(splitter, 1);
+    connect(&selection, &Selection::traceReplaced, this, [this] { folded_.clear(); });
+}
+
+QWidget *CfgView::makeToolbar() {
+    auto *bar = new QToolBar;
+    sideBySide_ = makeOption("graphsSideBySide", tr("Side by side"),
+                             tr("Before and after as two graphs, not merged into one"), false);
+    showsOrder_ = makeOption("blockOrder", tr("Block order"),
+                             tr("The blocks in their linear order, before and after"), true);
+    onlyChanges_ =
+        makeOption("onlyChanges", tr("Only changes"), tr("Only the neighbourhood of what changed"), false);
+    QAction *dominators = makeOption(
+        "dominators", tr("Dominators"),
+        tr("Arrows from each block's immediate dominator; select a block to see what it dominates"), false);
+    QAction *animated =
+        makeOption("animate", tr("Animate steps"), tr("Let blocks glide to their new places"), true);
+    for (CfgPane *pane : {before_, main_}) {
+        pane->setDominatorsShown(dominators->isChecked());
+        pane->setAnimated(animated->isChecked());
+        connect(dominators, &QAction::toggled, pane, &CfgPane::setDominatorsShown);
+        connect(animated, &QAction::toggled, pane, &CfgPane::setAnimated);
+    }
+    bar->addActions({sideBySide_, showsOrder_, onlyChanges_, dominators});
+    bar->addSeparator();
+    QAction *fit = bar->addAction(tr("Fit"), this, [this] {
+        before_->fit();
+        main_->fit();
+    });
+    fit->setObjectName("fit");
+    fit->setToolTip(tr("Show the whole graph (0)"));
+
+    engine_ = new QComboBox;
+    engine_->setObjectName("layoutEngine");
+    engine_->setAccessibleName(tr("Layout"));
+    engine_->setToolTip(tr("Who lays the graph out"));
+    engine_->setFocusPolicy(Qt::TabFocus);
+    engine_->addItems({tr("Layered"), tr("Graphviz")});
+    connect(engine_, &QComboBox::currentIndexChanged, this, &CfgView::invalidate);
+    bar->addWidget(engine_);
+
+    auto *more = new QToolButton;
+    more->setText(tr("More"));
+    more->setPopupMode(QToolButton::InstantPopup);
+    more->setMenu(new QMenu(more));
+    more->menu()->addAction(animated);
+    more->menu()->addAction(tr("Export graph…"), this, &CfgView::exportPicture)->setObjectName("exportGraph");
+    bar->addWidget(more);
+
+    find_ = new QLineEdit;
+    find_->setObjectName("findBlock");
+    find_->setAccessibleName(tr("Find block"));
+    find_->setPlaceholderText(tr("Find block"));
+    find_->setClearButtonEnabled(true);
+    connect(find_, &QLineEdit::textEdited, this, [this] { findBlock(false); });
+    connect(find_, &QLineEdit::returnPressed, this, [this] { findBlock(true); });
+    bar->addWidget(find_);
+    return bar;
+}
+
+void CfgView::startFind() {
+    find_->setFocus();
+    find_->selectAll();
+}
+
+bool CfgView::isBusy() const {
+    return isVisible() && (before_->isBusy() || main_->isBusy());
+}
+
+void CfgView::refresh() {
+    const bool split = sideBySide_->isChecked();
+    before_->setVisible(split);
+    order_->setVisible(showsOrder_->isChecked() && selection_.after().function != ValueId::None);
+    before_->setCaption(tr("Before: %1").arg(selection_.titleOf(selection_.before())));
+    main_->setCaption(split ? tr("After: %1").arg(selection_.titleOf(selection_.after())) : QString());
+    if (split)
+        present(*before_, CfgSide::Before);
+    else
+        before_->showNothing({});
+    present(*main_, split ? CfgSide::After : CfgSide::Merged);
+    if (!order_->isHidden())
+        order_->present(*selection_.comparison());
+}
+
+void CfgView::present(CfgPane &pane, CfgSide side) {
+    if (selection_.after().function == ValueId::None) {
+        pane.showNothing(tr("Choose a function to see its control flow."));
+        return;
+    }
+    const std::shared_ptr<const Comparison> comparison = selection_.comparison();
+    CfgDiff flow = cfgOf(*comparison, side);
+    if (flow.blocks.empty()) {
+        pane.showNothing(selection_.comparesRuns()
+                             ? tr("The function has no body in %1.")
+                                   .arg(selection_.titleOf(side == CfgSide::Before ? selection_.before()
+                                                                                   : selection_.after()))
+                             : tr("The function has no body at this step."));
+        return;
+    }
+    if (const std::vector<BlockGroup> loops = foldedLoops(flow, folded_); !loops.empty())
+        flow = contract(flow, loops);
+    if (onlyChanges_->isChecked())
+        flow = contract(flow, farFromChanges(flow));
+    pane.present(comparison, std::move(flow), LayoutEngine(engine_->currentIndex()));
+}
+
+void CfgView::findBlock(bool next) {
+    const QString wanted = find_->text().startsWith('%') ? find_->text().mid(1) : find_->text();
+    const std::shared_ptr<const Comparison> comparison = selection_.comparison();
+    const CfgDiff flow = cfgOf(*comparison, CfgSide::Merged);
+    std::vector<ValueId> matches;
+    for (const CfgBlock &block : flow.blocks)
+        if (const QString name = displayName(block.name);
+            !wanted.isEmpty() && name.contains(wanted, Qt::CaseInsensitive))
+            matches.insert(name == wanted ? matches.begin() : matches.end(), block.id);
+    if (matches.empty())
+        return;
+    const auto current = std::ranges::find(matches, selection_.block());
+    selection_.focus(next && current != matches.end() && current + 1 != matches.end() ? current[1]
+                                                                                      : matches.front(),
+                     ValueId::None);
+    for (CfgPane *pane : {before_, main_})
+        pane->revealSelection();
+}
+
+void CfgView::toggleFold(const CfgPane &pane, QPointF point) {
+    const ValueId header = loopAt(pane, point, folded_);
+    if (header == ValueId::None)
+        return;
+    if (folded_.erase(header) == 0)
+        folded_.insert(header);
+    selection_.focus(header, ValueId::None); // So that it stays where it is.
+    invalidate();
+}
+
+void CfgView::showMenu(const CfgPane &pane, QPointF point, QPoint onDesktop) {
+    auto *menu = new QMenu(this);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    const ValueId header = loopAt(pane, point, folded_);
+    menu->addAction(folded_.contains(header) ? tr("Unfold this loop") : tr("Fold this loop"), this,
+                    [this, &pane, point] {
+                        if (pane.picture())
+                            toggleFold(pane, point);
+                    })
+        ->setEnabled(header != ValueId::None);
+    menu->addAction(tr("Unfold all loops"), this,
+                    [this] {
+                        folded_.clear();
+                        invalidate();
+                    })
+        ->setEnabled(!folded_.empty());
+    menu->addSeparator();
+    menu->addAction(tr("Export graph…"), this, &CfgView::exportPicture);
+    menu->popup(onDesktop);
+}
+
+void CfgView::exportPicture() {
+    const auto picture = main_->picture();
+    if (!picture) {
+        emit failed(tr("There is no graph to export. Choose a function first."));
+        return;
+    }
+    savePicture(
+        *this, displayName(picture->cfg.name),
+        [picture, theme = appearance_.theme()] { return drawingOf(picture->cfg, picture->geometry, theme); },
+        [picture] { return dotOf(picture->cfg); }, [this](const QString &message) { emit failed(message); });
+}
+
+} // namespace irscope

@@ -1,0 +1,49 @@
+/// The Control flow tab: the graph, merged or side by side, with the block order beside it.
+#pragma once
+
+#include "views/widgets/appearance.h"
+#include "views/widgets/view.h"
+
+#include <set>
+
+class QComboBox;
+class QLineEdit;
+
+namespace irscope {
+
+class CfgPane;
+class BlockOrderPane;
+
+class CfgView : public View {
+    Q_OBJECT
+
+public:
+    CfgView(Selection &selection, const Appearance &appearance);
+
+    void startFind() override;
+    [[nodiscard]] bool isBusy() const override;
+
+protected:
+    void refresh() override;
+
+private:
+    [[nodiscard]] QWidget *makeToolbar();
+    void present(CfgPane &pane, CfgSide side);
+    void findBlock(bool next);
+    void toggleFold(const CfgPane &pane, QPointF point);
+    void showMenu(const CfgPane &pane, QPointF point, QPoint onDesktop);
+    void exportPicture();
+
+    const Appearance &appearance_;
+    CfgPane *before_;
+    CfgPane *main_;
+    BlockOrderPane *order_;
+    QComboBox *engine_ = nullptr;
+    QLineEdit *find_ = nullptr;
+    QAction *sideBySide_ = nullptr;
+    QAction *showsOrder_ = nullptr;
+    QAction *onlyChanges_ = nullptr;
+    std::set<ValueId> folded_; ///< The headers of the loops that are folded.
+};
+
+} // namespace irscope

@@ -1,0 +1,188 @@
+#include "views/tabs/memory/memory_view.h"
+
+#include "render/memory/dot.h"
+#include "render/memory/labels.h"
+#include "render/memory/picture.h"
+#include "views/tabs/memory/memory_pane.h"
+#include "views/widgets/save_picture.h"
+#include "views/widgets/widgets.h"
+
+#include <QBoxLayout>
+#include <QLabel>
+#include <QLineEdit>
+#include <QMenu>
+#include <QToolBar>
+
+namespace irscope {
+namespace {
+
+constexpr int pauseWhileRunning = 250;
+constexpr std::size_t mostMenuEntries = 25;
+
+FunctionAt placeOf(const ComparisonSide &side) {
+    return {side.trace, side.step, side.function};
+}
+
+} // namespace
+
+MemoryView::MemoryView(const Document &document, Selection &selection, const Appearance &appearance)
+    : View(selection), document_(document), appearance_(appearance),
+      pane_(new MemoryPane(selection, appearance)), summary_(plainLabel()) {
+    pane_->setObjectName("memoryChart");
+    pane_->setAccessibleName(tr("Buffers and their lifetimes"));
+    setFocusProxy(pane_);
+    summary_->setObjectName("memorySummary");
+    summary_->setContentsMargins(6, 3, 6, 4);
+    summary_->setWordWrap(true);
+    auto *layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addWidget(makeToolbar());
+    layout->addWidget(summary_);
+    layout->addWidget(pane_, 1);
+
+    pending_.setSingleShot(true);
+    connect(&pending_, &QTimer::timeout, this, &MemoryView::rebuild);
+    // The chart's ids mean nothing in the new trace, so it must not linger until the next rebuild.
+    connect(&selection, &Selection::traceReplaced, this, [this] { isOfOldTrace_ = true; });
+    connect(pane_, &Canvas::menuRequested, this, &MemoryView::showMenu);
+    for (const auto signal : {&Canvas::doubleClicked, &Canvas::enterPressed})
+        connect(pane_, signal, this, [this] {
+            if (selection_.block() != ValueId::None)
+                emit showTextRequested();
+        });
+}
+
+QWidget *MemoryView::makeToolbar() {
+    auto *bar = new QToolBar;
+    showsChanges_ = makeOption("memoryChanges", tr("Changes"),
+                               tr("Mark what changed, and keep the buffers that are gone"), true);
+    onlyChanges_ = makeOption("onlyChangedBuffers", tr("Only changes"),
+                              tr("Leave out the buffers that are as they were"), false);
+    largestFirst_ =
+        makeOption("largestFirst", tr("Largest first"), tr("Order by size, not by place in the text"), false);
+    roomy_ = makeOption("wideBlocks", tr("Wide blocks"),
+                        tr("Give each block room for its name, even if they then do not all fit"), false);
+    bar->addActions({showsChanges_, onlyChanges_, largestFirst_, roomy_});
+    bar->addSeparator();
+    bar->addAction(tr("Export graph…"), this, &MemoryView::exportPicture)->setObjectName("exportMemory");
+    find_ = new QLineEdit;
+    find_->setObjectName("findBuffer");
+    find_->setAccessibleName(tr("Find buffer or block"));
+    find_->setPlaceholderText(tr("Find buffer or block"));
+    find_->setClearButtonEnabled(true);
+    connect(find_, &QLineEdit::textChanged, this, [this] { seek(false); });
+    connect(find_, &QLineEdit::returnPressed, this, [this] { seek(true); });
+    bar->addWidget(find_);
+    return bar;
+}
+
+void MemoryView::startFind() {
+    find_->setFocus();
+    find_->selectAll();
+}
+
+void MemoryView::seek(bool next) {
+    QFont font = find_->font();
+    font.setStrikeOut(!pane_->seek(find_->text(), next));
+    find_->setFont(font);
+}
+
+MemoryOrder MemoryView::order() const {
+    return {showsChanges_->isChecked() && onlyChanges_->isChecked(), largestFirst_->isChecked()};
+}
+
+void MemoryView::refresh() {
+    // While a run streams in, the place changes all the time. Most of that time is left to the rest.
+    const auto shown = pane_->chartLayout();
+    const bool streams =
+        selection_.isWholeRun() && selection_.isCurrent() && document_.isBusy() && shown &&
+        shown->chart.function == selection_.trace().nameAt(selection_.function(), selection_.step());
+    if (!streams || isOfOldTrace_)
+        rebuild();
+    else if (!pending_.isActive())
+        pending_.start(pauseWhileRunning);
+}
+
+QString MemoryView::whyNothing() const {
+    const ComparisonSide after = selection_.after();
+    // The outline has no language of its own, but whoever opens SPIR-V should not be sent to a function
+    // first.
+    const std::vector<ValueId> &functions = after.trace.functions();
+    const ValueId asked =
+        after.function != ValueId::None || functions.empty() ? after.function : functions.front();
+    if (const std::string why = whyNoMemoryInfo({after.trace, after.step, asked}, document_.input().isLog());
+        !why.empty())
+        return tr("No buffers to show: %1.").arg(QString::fromStdString(why));
+    const bool isOutline = after.function == ValueId::None && selection_.before().function == ValueId::None;
+    return isOutline ? tr("Choose a function to see where its buffers live.") : QString();
+}
+
+void MemoryView::rebuild() {
+    pending_.stop();
+    isOfOldTrace_ = false;
+    onlyChanges_->setEnabled(showsChanges_->isChecked());
+    if (!selection_.trace().hasInput())
+        return showNothing({});
+    if (const QString why = whyNothing(); !why.isEmpty())
+        return showNothing(why);
+    const FunctionAt after = placeOf(selection_.after());
+    const FunctionAt before = placeOf(selection_.before());
+    const bool compares = showsChanges_->isChecked() && whyNoMemoryInfo(before, false).empty();
+    auto sheet = std::make_shared<MemoryChartLayout>(chartOf(compares ? before : after, after), order());
+    const MemoryChart &chart = sheet->chart;
+    if (chart.buffers.empty())
+        return showNothing(chart.columns.empty()
+                               ? tr("The function has no body at this step.")
+                               : tr("The function has no buffers at this step: no alloca, no call of a known "
+                                    "allocator such as malloc, and no allocation marker."));
+    summary_->setText(summaryOf(chart).join('\n'));
+    summary_->show();
+    if (sheet->rows.empty())
+        pane_->showNothing(tr("No buffer changed. Switch off “Only changes” to see them all."));
+    else
+        pane_->present(std::move(sheet), roomy_->isChecked());
+}
+
+void MemoryView::showNothing(const QString &message) {
+    summary_->hide();
+    pane_->showNothing(message);
+}
+
+void MemoryView::showMenu(QPointF point, QPoint onDesktop) {
+    auto *menu = new QMenu(this);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    connect(&selection_, &Selection::traceReplaced, menu, &QMenu::close);
+    const auto sheet = pane_->chartLayout();
+    if (const int index = sheet->hitAt(point, pane_->visible().topLeft()).buffer;
+        index >= 0 && (sheet->chart.sharesIds || sheet->chart.buffers[index].after)) {
+        const std::vector<Buffer::Event> &events = sheet->chart.buffers[index].latest().events;
+        for (const Buffer::Event &event : std::span(events).first(std::min(events.size(), mostMenuEntries)))
+            menu->addAction((event.isStart ? tr("Begins in %1") : tr("Ends in %1"))
+                                .arg(displayName(event.blockName).left(60).replace('&', "&&")),
+                            this, [this, block = event.block, instruction = event.instruction] {
+                                selection_.focus(block, instruction);
+                                emit showTextRequested();
+                            });
+    }
+    menu->addSeparator();
+    menu->addAction(tr("Export graph…"), this, &MemoryView::exportPicture);
+    menu->popup(onDesktop);
+}
+
+void MemoryView::exportPicture() {
+    const auto sheet = pane_->chartLayout();
+    if (!sheet) {
+        emit failed(tr("There is no graph to export."));
+        return;
+    }
+    savePicture(
+        *this, "memory",
+        [sheet, theme = appearance_.theme(), order = order()] {
+            return drawingOf({&sheet->chart, 1}, theme, order);
+        },
+        [sheet] { return dotOf({&sheet->chart, 1}); },
+        [this](const QString &message) { emit failed(message); });
+}
+
+} // namespace irscope

@@ -1,0 +1,121 @@
+#include "views/tabs/resources/binding_table.h"
+
+#include "analysis/resources/diff.h"
+#include "render/resources/labels.h"
+#include "views/widgets/widgets.h"
+
+#include <QHeaderView>
+#include <QKeyEvent>
+
+namespace irscope {
+namespace {
+
+constexpr int nodeRole = Qt::UserRole;
+constexpr int mostOpenRows = 24;
+
+QString placeOf(const std::optional<Resource> &resource) {
+    if (!resource)
+        return "—";
+    if (resource->isBound())
+        return QStringLiteral("(%1, %2)")
+            .arg(resource->set == Resource::none ? "—" : QString::number(resource->set))
+            .arg(resource->binding);
+    switch (resource->kind) {
+    case Resource::Kind::PushConstant:
+        return BindingTable::tr("push");
+    case Resource::Kind::Workgroup:
+        return BindingTable::tr("workgroup");
+    case Resource::Kind::Global:
+        return BindingTable::tr("global");
+    default:
+        return BindingTable::tr("unbound");
+    }
+}
+
+QString offsetOf(const Resource::Member *member) {
+    return !member                            ? "—"
+           : member->offset == Resource::none ? ""
+                                              : QStringLiteral("at %1").arg(member->offset);
+}
+
+void tint(QTreeWidgetItem &row, const QColor &colour) {
+    for (int column = 0; column < row.columnCount(); ++column)
+        row.setForeground(column, colour);
+}
+
+/// Gives whether a member of a resource that stays has come, gone or moved.
+bool addMembers(QTreeWidgetItem &row, const ResourceNode &node, const Theme &theme) {
+    bool anyDiffers = false;
+    for (const auto &[before, after] : membersOf(node)) {
+        const Resource::Member &member = after ? *after : *before;
+        const bool differs = node.before && node.after && offsetOf(before) != offsetOf(after);
+        const QString name = displayName(member.name + ": " + member.type);
+        auto *child =
+            new QTreeWidgetItem(&row, {(differs ? "~ " : "") + name, offsetOf(before), offsetOf(after)});
+        child->setData(0, nodeRole, row.data(0, nodeRole));
+        child->setToolTip(0, plainTooltip(name));
+        tint(*child, differs ? theme.changed : theme.dimText);
+        anyDiffers |= differs;
+    }
+    return anyDiffers;
+}
+
+} // namespace
+
+BindingTable::BindingTable() {
+    setObjectName("bindings");
+    setAccessibleName(tr("Bindings"));
+    setHeaderLabels({tr("Resource"), tr("Before"), tr("After")});
+    for (const int column : {1, 2})
+        headerItem()->setToolTip(column, tr("(set, binding) of a resource, and the byte offset of a member"));
+    setUniformRowHeights(true);
+    setIndentation(12);
+    setTextElideMode(Qt::ElideMiddle);
+    setExpandsOnDoubleClick(false);
+    header()->setStretchLastSection(false);
+    header()->setSectionResizeMode(QHeaderView::ResizeToContents);
+    header()->setSectionResizeMode(0, QHeaderView::Stretch);
+    connect(this, &QTreeWidget::itemClicked, this, &BindingTable::choose);
+}
+
+void BindingTable::present(const ResourceGraph &graph, const Theme &theme) {
+    clear();
+    const std::vector<int> order = graph.resourcesInOrder();
+    int rows = static_cast<int>(order.size());
+    for (const int index : order) {
+        const ResourceNode &node = graph.nodes[index];
+        const QStringList words = rowsOf(node);
+        const QString after = node.change == ResourceChange::Split     ? tr("split")
+                              : node.change == ResourceChange::Removed ? tr("dropped")
+                                                                       : placeOf(node.after);
+        auto *row = new QTreeWidgetItem(
+            this, {words.front(), placeOf(node.before), after + (node.collides ? " !" : "")});
+        row->setData(0, nodeRole, index);
+        for (int column = 0; column < columnCount(); ++column)
+            row->setToolTip(column, plainTooltip(words.join('\n')));
+        if (node.changeKind != ChangeKind::Same)
+            tint(*row, theme.of(node.changeKind));
+        if (node.collides)
+            row->setForeground(2, theme.removed);
+        row->setExpanded(addMembers(*row, node, theme));
+        rows += row->childCount();
+    }
+    if (rows <= mostOpenRows)
+        expandAll();
+    if (order.empty())
+        (new QTreeWidgetItem(this, {tr("No resources")}))->setFlags(Qt::NoItemFlags);
+}
+
+void BindingTable::choose(const QTreeWidgetItem *row) {
+    if (const QVariant node = row->data(0, nodeRole); node.isValid())
+        emit chosen(node.toInt());
+}
+
+void BindingTable::keyPressEvent(QKeyEvent *event) {
+    if (currentItem() && (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter))
+        choose(currentItem());
+    else
+        QTreeWidget::keyPressEvent(event);
+}
+
+} // namespace irscope

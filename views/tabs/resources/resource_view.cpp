@@ -1,0 +1,329 @@
+#include "views/tabs/resources/resource_view.h"
+
+#include "analysis/diff/structure.h"
+#include "analysis/resources/diff.h"
+#include "analysis/resources/scope.h"
+#include "render/resources/dot.h"
+#include "render/resources/labels.h"
+#include "render/routes.h"
+#include "views/tabs/resources/binding_table.h"
+#include "views/tabs/resources/resource_notes.h"
+#include "views/widgets/canvas.h"
+#include "views/widgets/save_picture.h"
+#include "views/widgets/widgets.h"
+
+#include <QBoxLayout>
+#include <QElapsedTimer>
+#include <QMenu>
+#include <QSplitter>
+#include <QToolBar>
+
+namespace irscope {
+namespace {
+
+constexpr double leastReadableZoom = 0.55;
+constexpr double reachInPixels = 5;
+constexpr std::size_t mostMenuEntries = 25;
+
+/// Of an edge, or of all that lead to a node: accesses first, and what is gone last.
+std::vector<Site> sitesOf(const ResourceGraph &graph, ResourceHit hit) {
+    if (hit.edge >= 0)
+        return graph.edges[hit.edge].sites;
+    std::vector<Site> sites;
+    for (const int rank : {0, 1, 2})
+        for (const ResourceEdge &edge : graph.edges)
+            if (edge.to == hit.node &&
+                rank == (edge.changeKind == ChangeKind::Removed ? 2 : !edge.uses.touches()))
+                for (const Site &site : edge.sites)
+                    if (std::ranges::find(sites, site) == sites.end())
+                        sites.push_back(site);
+    return sites;
+}
+
+/// Null if the instruction is on neither side.
+const Line *lineOf(const Comparison &comparison, ValueId instruction) {
+    for (const Listing *side : {&comparison.after, &comparison.before})
+        if (const auto line = std::ranges::find(side->lines, instruction, &Line::value);
+            line != side->lines.end())
+            return &*line;
+    return nullptr;
+}
+
+/// An instruction of the baseline bears the id of its match in the comparison, if it has one.
+ValueId idInComparison(Selection &selection, ValueId instruction) {
+    if (!isForeign(instruction))
+        return instruction;
+    const ComparisonSide before = selection.before();
+    const Listing listing = listGlobal(before.trace, before.function, before.step);
+    const std::vector<ListedBlock> &compared = selection.comparison()->before.blocks;
+    for (std::size_t block = 0; block < listing.blocks.size(); ++block)
+        for (std::size_t line = listing.blocks[block].begin; line < listing.blocks[block].end; ++line)
+            if (listing.lines[line].value == foreignIdOf(instruction))
+                return selection.comparison()
+                    ->before.lines[compared[block].begin + line - listing.blocks[block].begin]
+                    .value;
+    return instruction;
+}
+
+} // namespace
+
+ResourceView::ResourceView(Selection &selection, const Appearance &appearance)
+    : View(selection), appearance_(appearance), canvas_(new Canvas(appearance)), table_(new BindingTable),
+      notes_(new ResourceNotes(selection)) {
+    canvas_->setObjectName("resourceGraph");
+    canvas_->setAccessibleName(tr("Resource graph"));
+    canvas_->describe = [this](QPointF point) { return describeAt(point); };
+    canvas_->selectedPoint = [this]() -> std::optional<QPointF> {
+        return marked_ < 0 ? std::nullopt : std::optional(toQt(picture_->geometry.nodes[marked_]).center());
+    };
+    setFocusProxy(canvas_);
+    auto *side = new QSplitter(Qt::Vertical);
+    side->addWidget(table_);
+    side->addWidget(notes_);
+    side->setSizes({1000, 1200});
+    notes_->hide();
+    auto *splitter = new QSplitter;
+    splitter->addWidget(canvas_);
+    splitter->addWidget(side);
+    splitter->setCollapsible(0, false);
+    splitter->setSizes({2300, 1000});
+    auto *layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addWidget(makeToolbar());
+    layout->addWidget(splitter, 1);
+
+    pending_.setSingleShot(true);
+    connect(&pending_, &QTimer::timeout, this, &ResourceView::rebuild);
+    connect(&appearance, &Appearance::changed, this, &ResourceView::invalidate);
+    for (const auto signal : {&Selection::traceReplaced, &Selection::baselineChanged})
+        connect(&selection, signal, this, [this] {
+            findings_.reset();
+            layouter_.cancel();
+            invalidate();
+        });
+    for (const auto signal : {&Canvas::clicked, &Canvas::enterPressed})
+        connect(canvas_, signal, this, [this](QPointF point) { choose(hitAt(point)); });
+    connect(canvas_, &Canvas::arrowKeyPressed, this, [this](int across, int down) { walk(across + down); });
+    // The first click may have laid the graph out anew, so where the second lands means nothing.
+    connect(canvas_, &Canvas::doubleClicked, this, [this] {
+        if (clickedFunction_)
+            emit showTextRequested();
+    });
+    connect(canvas_, &Canvas::menuRequested, this, &ResourceView::showMenu);
+    connect(table_, &BindingTable::chosen, this, [this](int node) {
+        if (picture_ && !isBusy())
+            choose({.node = node});
+    });
+}
+
+QWidget *ResourceView::makeToolbar() {
+    auto *bar = new QToolBar;
+    showsChanges_ = makeOption("resourceChanges", tr("Changes"),
+                               tr("Merge the graph with the one before, and mark what changed"), true);
+    wholeModule_ =
+        makeOption("wholeModule", tr("Whole module"),
+                   tr("All of a large module, not only what is around the selected function"), false);
+    bar->addActions({showsChanges_, wholeModule_});
+    bar->addSeparator();
+    bar->addAction(tr("Fit"), this, [this] { canvas_->fit(); })->setToolTip(tr("Show the whole graph (0)"));
+    bar->addAction(tr("Export graph…"), this, &ResourceView::exportPicture)->setObjectName("exportResources");
+    return bar;
+}
+
+bool ResourceView::isBusy() const {
+    return pending_.isActive() || layouter_.isBusy();
+}
+
+void ResourceView::refresh() {
+    // While a run streams in, the place changes all the time. Most of that time is left to the rest.
+    if (!pending_.isActive())
+        pending_.start(selection_.isWholeRun() && findings_ && findings_->steps &&
+                               findings_->steps->second != selection_.step()
+                           ? static_cast<int>(100 + 4 * lastCost_)
+                           : 0);
+}
+
+ResourceGraph ResourceView::graphToShow() {
+    const StepIndex step = selection_.step();
+    const ComparisonSide before = showsChanges_->isChecked() ? selection_.before() : selection_.after();
+    const std::pair steps(before.step, step);
+    ResourceGraphCache &states = findings_->states;
+    if (findings_->steps != steps || findings_->isAgainstBaseline != before.isBaseline) {
+        findings_->steps = steps;
+        findings_->isAgainstBaseline = before.isBaseline;
+        if (before.isBaseline && !findings_->baselineStates)
+            findings_->baselineStates.emplace(before.trace);
+        findings_->whole = before.isBaseline     ? merge(findings_->baselineStates->at(before.step),
+                                                         states.at(step), selection_.match())
+                           : before.step == step ? states.at(step)
+                                                 : merge(states.at(before.step), states.at(step));
+    }
+    const ResourceGraph &whole = findings_->whole;
+    wholeModule_->setEnabled(!isSmall(whole) && isDrawable(whole));
+    const bool showsAll = isSmall(whole) || (wholeModule_->isChecked() && isDrawable(whole));
+    return showsAll ? whole : neighbourhood(whole, selection_.after().function);
+}
+
+void ResourceView::rebuild() {
+    if (!selection_.trace().hasInput()) {
+        showNothing({});
+        notes_->hide();
+        return;
+    }
+    QElapsedTimer clock;
+    clock.start();
+    if (!findings_)
+        findings_ = std::make_unique<TraceAnalysis>(selection_.trace());
+    ResourceGraph graph = graphToShow();
+    notes_->present(graph, findings_->warnings.between(selection_.base(), selection_.step()),
+                    appearance_.theme());
+    lastCost_ = clock.elapsed();
+    if (graph.nodes.empty()) {
+        showNothing(tr("The module has no functions and no resources at this step."));
+        return;
+    }
+    Graph sizes = measure(graph);
+    layouter_.request(std::move(sizes), LayoutEngine::Graphviz,
+                      [this, graph = std::move(graph)](const Result<Geometry> &geometry) {
+                          if (geometry)
+                              present({graph, *geometry});
+                          else
+                              showNothing(displayName(geometry.failure().message));
+                      });
+}
+
+void ResourceView::present(Picture picture) {
+    const bool hasMoved = !picture_ || picture_->geometry != picture.geometry;
+    picture_ = std::make_shared<const Picture>(std::move(picture));
+    const auto &[graph, geometry] = *picture_;
+    const int selected = graph.findFunction(selection_.after().function);
+    marked_ = selected;
+    table_->present(graph, appearance_.theme());
+    canvas_->setCaption(captionOf(graph));
+    canvas_->setPicture({geometry.size.width, geometry.size.height},
+                        [this, shown = picture_](QPainter &painter, const QRectF &visible, double zoom) {
+                            paintResources(painter, shown->graph, shown->geometry, appearance_.theme(),
+                                           {visible, zoom, marked_});
+                        });
+    const int centre = graph.focus >= 0 ? graph.focus : selected;
+    const QRectF interest = centre < 0 ? QRectF() : toQt(geometry.nodes[centre]);
+    if (hasMoved)
+        canvas_->fit(leastReadableZoom, interest);
+    else if (centre >= 0)
+        canvas_->reveal(interest);
+}
+
+void ResourceView::showNothing(const QString &message) {
+    layouter_.cancel();
+    picture_.reset();
+    canvas_->setCaption({});
+    canvas_->setMessage(message);
+    table_->present({}, appearance_.theme());
+}
+
+/// While another picture is on its way, the ids in this one may mean nothing.
+ResourceHit ResourceView::hitAt(QPointF point) const {
+    return picture_ && !isBusy() ? hitTest(picture_->geometry, point, reachInPixels / canvas_->zoom())
+                                 : ResourceHit();
+}
+
+QString ResourceView::describeAt(QPointF point) const {
+    const ResourceHit hit = hitAt(point);
+    if (hit.node >= 0)
+        return rowsOf(picture_->graph.nodes[hit.node]).join('\n');
+    if (hit.edge < 0)
+        return {};
+    const ResourceEdge &edge = picture_->graph.edges[hit.edge];
+    const QString sentence = edge.kind == ResourceEdge::Kind::Call       ? tr("%1 calls %2")
+                             : edge.kind == ResourceEdge::Kind::Argument ? tr("%2 is passed for %1")
+                                                                         : tr("%1 uses %2");
+    const std::vector<ResourceNode> &nodes = picture_->graph.nodes;
+    return sentence.arg(displayName(nodes[edge.from].title), displayName(nodes[edge.to].title)) +
+           (edge.changeKind == ChangeKind::Same ? "" : QStringLiteral(" (%1)").arg(nameOf(edge.changeKind))) +
+           tr("\nInstructions: %1").arg(edge.sites.size());
+}
+
+void ResourceView::choose(ResourceHit hit) {
+    const ResourceNode *node = hit.node < 0 ? nullptr : &picture_->graph.nodes[hit.node];
+    clickedFunction_ = node && node->isFunction() && node->kind != ResourceNode::Kind::External;
+    if (clickedFunction_ && node->id == selection_.after().function) {
+        emit showTextRequested();
+    } else if (clickedFunction_) {
+        selection_.setFunction(node->id);
+    } else if (node || hit.edge >= 0) {
+        // Each click goes on to the next instruction. An unused variable has only its declaration.
+        const std::vector<Site> sites = sitesOf(picture_->graph, hit);
+        const auto current = std::ranges::find(sites, selection_.value(), &Site::instruction);
+        if (!sites.empty())
+            goTo(current == sites.end() || current + 1 == sites.end() ? sites.front() : current[1]);
+        else if (const ResourceNode &unused =
+                     node ? *node : picture_->graph.nodes[picture_->graph.edges[hit.edge].to];
+                 isForeign(unused.id) ? selection_.before().trace.history(foreignIdOf(unused.id)).empty()
+                                      : selection_.trace().history(unused.id).empty())
+            goTo({selection_.after().function, unused.id});
+        else
+            goTo({ValueId::None, unused.id});
+    }
+}
+
+void ResourceView::walk(int direction) {
+    marked_ = moveIndex(marked_, direction, static_cast<int>(picture_->graph.nodes.size()));
+    canvas_->reveal(toQt(picture_->geometry.nodes[marked_]));
+    canvas_->repaintAll();
+    canvas_->setAccessibleDescription(rowsOf(picture_->graph.nodes[marked_]).join('\n'));
+}
+
+void ResourceView::goTo(Site site) {
+    selection_.setFunction(site.function);
+    const ValueId instruction = idInComparison(selection_, site.instruction);
+    const Line *line = lineOf(*selection_.comparison(), instruction);
+    selection_.focus(line ? line->block : ValueId::None, instruction);
+    emit showTextRequested();
+}
+
+void ResourceView::showMenu(QPointF point, QPoint onDesktop) {
+    auto *menu = new QMenu(this);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    for (const auto signal : {&Selection::traceReplaced, &Selection::baselineChanged})
+        connect(&selection_, signal, menu, &QMenu::close);
+    const ResourceHit hit = hitAt(point);
+    std::vector<Site> sites =
+        hit.node >= 0 || hit.edge >= 0 ? sitesOf(picture_->graph, hit) : std::vector<Site>();
+    sites.resize(std::min(sites.size(), mostMenuEntries));
+    std::map<std::pair<bool, ValueId>, Comparison> comparisons;
+    for (const Site &site : sites) {
+        const bool inBaseline = isForeign(site.instruction);
+        const ComparisonSide side = inBaseline ? selection_.before() : selection_.after();
+        const ValueId function = inBaseline ? selection_.match().idBefore(site.function) : site.function;
+        const auto [known, isNew] = comparisons.try_emplace({inBaseline, function});
+        if (isNew)
+            known->second = {inBaseline ? Listing() : listGlobal(side.trace, function, selection_.base()),
+                             listGlobal(side.trace, function, side.step)};
+        if (const Line *line =
+                lineOf(known->second, inBaseline ? foreignIdOf(site.instruction) : site.instruction)) {
+            const QString text = functionTitle(side.trace, function, side.step).left(40) + ": " +
+                                 displayName(flattened(line->text)).left(80);
+            menu->addAction(QString(text).replace('&', "&&"), this, [this, site] { goTo(site); });
+        }
+    }
+    menu->addSeparator();
+    menu->addAction(tr("Export graph…"), this, &ResourceView::exportPicture);
+    menu->popup(onDesktop);
+}
+
+void ResourceView::exportPicture() {
+    if (!picture_) {
+        emit failed(tr("There is no graph to export."));
+        return;
+    }
+    savePicture(
+        *this, "resources",
+        [picture = picture_, theme = appearance_.theme()] {
+            return drawingOf(picture->graph, picture->geometry, theme);
+        },
+        [picture = picture_] { return dotOf(picture->graph); },
+        [this](const QString &message) { emit failed(message); });
+}
+
+} // namespace irscope

@@ -1,0 +1,125 @@
+#include "views/tabs/text/remark_rows.h"
+
+#include "render/theme.h"
+
+#include <QObject>
+#include <QStringList>
+
+#include <map>
+#include <unordered_map>
+
+namespace irscope {
+namespace {
+
+/// Under one line. The rest share a row.
+constexpr std::size_t mostRows = 5;
+/// More than a tooltip has room for.
+constexpr std::size_t mostInTip = 40;
+
+/// The last row of a line.
+struct Anchor {
+    int row = -1;
+    int side = 0;
+    const Line *line = nullptr;
+    bool isCurrent = false; ///< The line is on the side after.
+};
+
+using Anchors = std::unordered_map<ValueId, Anchor>;
+
+void findAnchors(const std::vector<Row> &rows, Anchors &anchors) {
+    for (int row = 0; row < std::ssize(rows); ++row)
+        for (const int side : {0, 1}) {
+            const Cell &cell = side == 0 ? rows[row].left : rows[row].right;
+            if (!cell.line || cell.line->kind == LineKind::Comment)
+                continue;
+            if (const auto found = anchors.find(cell.line->value);
+                found != anchors.end() && (cell.isAfter || !found->second.isCurrent))
+                found->second = {row, side, cell.line, cell.isAfter};
+        }
+}
+
+QString textOf(const Remark &remark) {
+    const QString message = QString::fromStdString(remark.message).trimmed();
+    return (remark.kind == Remark::Kind::Missed   ? QObject::tr("Missed: %1")
+            : remark.kind == Remark::Kind::Passed ? QObject::tr("Done: %1")
+                                                  : QObject::tr("Note: %1"))
+        .arg(message);
+}
+
+/// Passes often say the same thing many times over.
+std::vector<RemarkRow> rowsOf(const std::vector<const Remark *> &remarks, const Anchor &anchor) {
+    std::vector<std::pair<const Remark *, int>> distinct;
+    std::unordered_map<std::string_view, std::size_t> places;
+    for (const Remark *remark : remarks) {
+        const auto [place, isNew] = places.try_emplace(remark->message, distinct.size());
+        if (isNew)
+            distinct.emplace_back(remark, 0);
+        ++distinct[place->second].second;
+    }
+    std::vector<RemarkRow> rows;
+    QStringList rest;
+    for (const auto &[remark, times] : std::span(distinct).first(std::min(distinct.size(), mostInTip))) {
+        const QString text = (times > 1 ? QObject::tr("%L1× ").arg(times) : QString()) + textOf(*remark);
+        if (distinct.size() <= mostRows || rows.size() + 1 < mostRows)
+            rows.push_back(
+                {remark->kind, displayName(text.simplified().toStdString()), text, anchor.line, anchor.side});
+        else
+            rest << text;
+    }
+    if (!rest.isEmpty())
+        rows.push_back({Remark::Kind::Analysis,
+                        QObject::tr("and %L1 more remarks").arg(distinct.size() - rows.size()),
+                        rest.join('\n'), anchor.line, anchor.side});
+    return rows;
+}
+
+} // namespace
+
+std::vector<RemarkRow> insertRemarks(std::vector<Row> &rows, std::span<const Remark> remarks,
+                                     ValueId function) {
+    const auto counts = [&](const Remark &remark) {
+        return function == ValueId::None || remark.functionId == function;
+    };
+    Anchors anchors;
+    for (const Remark &remark : remarks)
+        if (counts(remark))
+            for (const ValueId id : {remark.instruction, remark.block, remark.functionId})
+                anchors.try_emplace(id);
+    anchors.erase(ValueId::None);
+    if (anchors.empty())
+        return {};
+    findAnchors(rows, anchors);
+
+    std::map<std::pair<int, int>, std::pair<Anchor, std::vector<const Remark *>>> byPlace;
+    for (const Remark &remark : remarks)
+        for (const ValueId id : {remark.instruction, remark.block, remark.functionId})
+            if (const auto found = anchors.find(id);
+                counts(remark) && found != anchors.end() && found->second.line) {
+                auto &[anchor, said] = byPlace[{found->second.row, found->second.side}];
+                anchor = found->second;
+                said.push_back(&remark);
+                break;
+            }
+
+    std::vector<RemarkRow> placed;
+    std::vector<Row> result;
+    result.reserve(rows.size() + byPlace.size());
+    auto done = rows.begin();
+    for (const auto &[place, group] : byPlace) {
+        // The line on the other side may take more rows.
+        auto end = rows.begin() + place.first + 1;
+        while (end != rows.end() && end->continues())
+            ++end;
+        result.insert(result.end(), done, end);
+        done = end;
+        for (RemarkRow &row : rowsOf(group.second, group.first)) {
+            result.push_back({.note = int(placed.size())});
+            placed.push_back(std::move(row));
+        }
+    }
+    result.insert(result.end(), done, rows.end());
+    rows = std::move(result);
+    return placed;
+}
+
+} // namespace irscope

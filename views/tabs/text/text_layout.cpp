@@ -1,0 +1,113 @@
+#include "views/tabs/text/text_layout.h"
+
+#include <algorithm>
+#include <unordered_map>
+
+namespace irscope {
+namespace {
+
+QString textOf(const Cell &cell) {
+    return QString::fromUtf8(QByteArrayView(cell.text()));
+}
+
+} // namespace
+
+TextLayout::TextLayout(std::shared_ptr<const Comparison> source, Format format,
+                       std::span<const Remark> remarks, ValueId function)
+    : source_(std::move(source)), comparison_(source_), format_(format) {
+    if (std::optional<Comparison> shown = withoutHidden(*source_, format.hidden))
+        comparison_ = std::make_shared<Comparison>(std::move(*shown));
+    // Two equal texts side by side would only halve the room.
+    sides_ = format.unified || !comparison_->differs ? 1 : 2;
+    rows_ = sides_ == 1 ? unifiedRows(*comparison_) : sideBySideRows(*comparison_);
+    if (const int columns = format.columns.at(sides_ - 1); columns > 0)
+        rows_ = wrapRows(rows_, columns);
+    if (format.remarks)
+        remarks_ = insertRemarks(rows_, remarks, function);
+    if (format.folded)
+        folds_ = foldsOf(rows_);
+    paginate();
+
+    std::unordered_map<std::uint64_t, int> ends;
+    for (int row = 0; row < std::ssize(rows_); ++row)
+        for (const Cell &one : {rows_[row].left, rows_[row].right}) {
+            // The space at which a line is wrapped is nothing to scroll to.
+            const int length = one.line ? int(one.text().find_last_not_of(' ') + 1) : 0;
+            widest_ = std::max(widest_, length + (one.continues ? wrapIndent : 0));
+            if (one.begin != 0 || (one.mark != LineChange::MovedFrom && one.mark != LineChange::MovedTo))
+                continue;
+            if (const auto [other, isFirst] = ends.emplace(one.line->key, row); !isFirst)
+                moves_.push_back(one.mark == LineChange::MovedTo ? std::pair(other->second, row)
+                                                                 : std::pair(row, other->second));
+        }
+}
+
+void TextLayout::paginate() {
+    page_.clear();
+    auto fold = folds_.begin();
+    for (int row = 0; row < std::ssize(rows_); row += std::max(page_.back().hidden, 1))
+        page_.push_back({row, fold != folds_.end() && fold->first == row ? fold++->count : 0});
+}
+
+int TextLayout::visibleIndexOf(int row) const {
+    return int(std::ranges::upper_bound(page_, row, {}, &VisibleRow::row) - page_.begin()) - 1;
+}
+
+void TextLayout::unfold(int row) {
+    if (std::erase_if(
+            folds_, [&](const Fold &fold) { return row >= fold.first && row < fold.first + fold.count; }) > 0)
+        paginate();
+}
+
+int TextLayout::rowOf(ValueId id) const {
+    const auto defines = [&](const Cell &one) {
+        return one.line &&
+               (one.line->value == id || (one.line->block == id && one.line->kind != LineKind::Label));
+    };
+    // A moved line is found where it is now.
+    const auto found = std::ranges::find_if(rows_, [&](const Row &row) {
+        return (defines(row.left) && row.left.mark != LineChange::MovedFrom) || defines(row.right);
+    });
+    return id == ValueId::None || found == rows_.end() ? -1 : int(found - rows_.begin());
+}
+
+int TextLayout::changeFrom(int row, int direction) const {
+    for (row += direction; row >= 0 && row < std::ssize(rows_); row += direction)
+        if (rows_[row].isChangeOrNote() && (row == 0 || !rows_[row - 1].isChangeOrNote()))
+            return row;
+    return -1;
+}
+
+std::vector<TextLayout::TextPosition> TextLayout::find(const QString &text) const {
+    std::vector<TextPosition> spots;
+    for (int row = 0; row < std::ssize(rows_) && !text.isEmpty(); ++row)
+        for (int side = 0; side < sides_; ++side) {
+            Cell one = cell(row, side);
+            if (!one.line)
+                continue;
+            // A match may run on into the row that continues this one.
+            const qsizetype length = textOf(one).size();
+            one.end = std::min<std::size_t>(one.end + text.toUtf8().size() - 1, one.line->text.size());
+            const QString line = textOf(one);
+            for (qsizetype at = 0; (at = line.indexOf(text, at, Qt::CaseInsensitive)) >= 0 && at < length;
+                 at += text.size())
+                spots.push_back({row, side, int(at)});
+        }
+    return spots;
+}
+
+QString TextLayout::textBetween(TextPosition from, TextPosition to) const {
+    QString text;
+    for (int row = from.row; row <= to.row; ++row) {
+        const Cell &one = cell(row, from.side);
+        if (!one.line)
+            continue;
+        if (!text.isNull() && !one.continues)
+            text += '\n';
+        text += (row == to.row ? textOf(one).left(to.column) : textOf(one))
+                    .mid(row == from.row ? from.column : 0);
+    }
+    return text;
+}
+
+} // namespace irscope

@@ -1,0 +1,247 @@
+#include "views/tabs/text/text_painter.h"
+
+#include <QFontMetricsF>
+#include <QGuiApplication>
+#include <QObject>
+#include <QPainter>
+#include <QPainterPath>
+
+#include <cmath>
+
+namespace irscope {
+namespace {
+
+/// Between the panes, where the ribbons of moved lines run.
+constexpr double dividerWidth = 18;
+constexpr double gutterColumns = 2.2;
+
+double blameWidth(const TextViewport &frame) {
+    return frame.blame ? std::ceil((BlameGutter::columns + 1) * frame.style.advance) : 0;
+}
+
+double paneWidth(const TextViewport &frame, int sides) {
+    const double room = frame.size.width() - TextViewport::overviewWidth - blameWidth(frame);
+    return sides == 1 ? room : std::floor((room - dividerWidth) / 2);
+}
+
+class SheetPainter {
+public:
+    SheetPainter(QPainter &painter, const TextViewport &frame, const TextHighlights &marks)
+        : painter_(painter), frame_(frame), marks_(marks), sheet_(frame.sheet), style_(frame.style),
+          theme_(frame.style.theme) {}
+
+    void paint() {
+        painter_.setFont(style_.font);
+        const int end =
+            std::min(frame_.firstSlot + frame_.slotsInView() + 1, int(sheet_.visibleRows().size()));
+        for (int side = 0; side < sheet_.sides(); ++side)
+            for (int slot = frame_.firstSlot; slot < end; ++slot)
+                if (sheet_.visibleRows()[slot].hidden == 0)
+                    paintCell(sheet_.visibleRows()[slot].row, side, frame_.top(slot));
+        painter_.setClipping(false);
+        if (sheet_.sides() == 2)
+            painter_.fillRect(QRectF(frame_.pane(0).topRight(), frame_.pane(1).bottomLeft()), theme_.panel);
+        if (frame_.blame)
+            paintBlame(end);
+        for (int slot = frame_.firstSlot; slot < end; ++slot) {
+            if (sheet_.visibleRows()[slot].hidden > 0)
+                paintFold(slot);
+            else if (const RemarkRow *remark = sheet_.remarkAt(sheet_.visibleRows()[slot].row))
+                paintRemark(*remark, frame_.top(slot));
+        }
+        if (sheet_.sides() == 2)
+            paintMoves(end);
+        paintOverview();
+    }
+
+private:
+    [[nodiscard]] QRectF span(int side, double top, int from, int to) const {
+        return {QPointF(frame_.left(side, indent_ + from), top),
+                QPointF(frame_.left(side, indent_ + to), top + style_.height)};
+    }
+
+    void paintCell(int row, int side, double top) {
+        const Cell &cell = sheet_.cell(row, side);
+        const QRectF strip(frame_.pane(side).left(), top, frame_.pane(side).width(), style_.height);
+        painter_.setClipRect(strip);
+        if (!cell.line) {
+            if (sheet_.rows()[row].differs())
+                painter_.fillRect(strip, theme_.tint(theme_.dimText, 0.06F));
+            return;
+        }
+        if (cell.mark != LineChange::Same)
+            painter_.fillRect(strip, theme_.tint(theme_.of(cell.mark), 0.13F));
+        if (cell.line->block == marks_.block && marks_.block != ValueId::None)
+            painter_.fillRect(QRectF(strip.topLeft(), QSizeF(3, style_.height)), theme_.accent);
+        if ((cell.line->value == style_.highlighted ||
+             std::ranges::count(marks_.highlighted, cell.line->value) > 0) &&
+            style_.highlighted != ValueId::None &&
+            (cell.line->kind == LineKind::Instruction || cell.line->kind == LineKind::Debug))
+            painter_.fillRect(strip, theme_.tint(theme_.accent, 0.12F));
+        painter_.setPen(theme_.of(cell.mark));
+        if (!cell.continues)
+            painter_.drawText(QPointF(strip.left() + 5, top + style_.baseline), QString(signOf(cell.mark)));
+
+        painter_.setClipRect(strip.adjusted(gutterColumns * style_.advance - 1, 0, 0, 0));
+        if (cell.line != markedLine_ || cell.counterpart != markedAgainst_)
+            marked_.emplace(cell);
+        indent_ = TextViewport::indentOf(cell);
+        markedLine_ = cell.line;
+        markedAgainst_ = cell.counterpart;
+        drawCode(painter_, {frame_.left(side, indent_), top}, cell, *marked_, style_,
+                 frame_.firstColumn - indent_, frame_.firstColumn + frame_.columnsInView() + 1,
+                 highlightsOf(row, side, top, columnsOf(cell.text())));
+    }
+
+    [[nodiscard]] std::vector<Highlight> highlightsOf(int row, int side, double top, int length) const {
+        std::vector<Highlight> highlights;
+        for (auto spot = std::ranges::lower_bound(marks_.found, TextLayout::TextPosition{row, side, 0});
+             spot != marks_.found.end() && spot->row == row && spot->side == side; ++spot)
+            highlights.push_back(
+                {span(side, top, spot->column, spot->column + marks_.foundLength), theme_.searchMatch});
+        if (!marks_.picked)
+            return highlights;
+        if (const auto &[from, to] = *marks_.picked; from.side == side && row >= from.row && row <= to.row)
+            highlights.push_back({span(side, top, row == from.row ? std::min(from.column, length) : 0,
+                                       row == to.row ? std::min(to.column, length) : length + 1),
+                                  theme_.tint(theme_.accent, Theme::maxTint)});
+        return highlights;
+    }
+
+    void paintBlame(int end) {
+        const QRectF column = frame_.blameColumn();
+        painter_.fillRect(column, theme_.panel);
+        for (int slot = frame_.firstSlot; slot < end; ++slot) {
+            const TextLayout::VisibleRow &place = sheet_.visibleRows()[slot];
+            const auto entry = place.hidden > 0
+                                   ? std::nullopt
+                                   : frame_.blame->entryOf(sheet_.cell(place.row, sheet_.sides() - 1));
+            if (!entry)
+                continue;
+            painter_.setPen(entry->step == StepIndex::Input ? theme_.dimText : theme_.of(entry->mark));
+            painter_.drawText(QPointF(column.left() + style_.advance / 2, frame_.top(slot) + style_.baseline),
+                              frame_.blame->labelOf(*entry));
+        }
+    }
+
+    /// It takes the room from its own pane to the right edge, since the row has nothing else in it.
+    void paintRemark(const RemarkRow &remark, double top) {
+        const double left = frame_.pane(remark.side).left() + (gutterColumns + 2) * style_.advance;
+        const QColor colour = remark.kind == Remark::Kind::Missed   ? theme_.changed
+                              : remark.kind == Remark::Kind::Passed ? theme_.accent
+                                                                    : theme_.dimText;
+        const double room = frame_.size.width() - TextViewport::overviewWidth - left - 2;
+        QFont font = QGuiApplication::font();
+        font.setPixelSize(style_.font.pixelSize());
+        font.setItalic(remark.kind == Remark::Kind::Missed);
+        const QFontMetricsF metrics(font);
+        constexpr double padding = 7;
+        const QString text = metrics.elidedText(remark.label, Qt::ElideRight, room - 2 * padding);
+        const QRectF box(left, top + 0.5, metrics.horizontalAdvance(text) + 2 * padding, style_.height - 1);
+        painter_.setPen(QPen(colour, 1, remark.kind == Remark::Kind::Missed ? Qt::DashLine : Qt::SolidLine));
+        painter_.setBrush(theme_.tint(colour, 0.1F));
+        painter_.drawRect(box);
+        painter_.setFont(font);
+        painter_.setPen(theme_.text);
+        painter_.drawText(QPointF(left + padding, top + style_.baseline), text);
+        painter_.setFont(style_.font);
+    }
+
+    void paintFold(int slot) {
+        const QRectF strip(0, frame_.top(slot) + 1, frame_.size.width(), style_.height - 2);
+        painter_.fillRect(strip, theme_.panel);
+        const TextLayout::VisibleRow &fold = sheet_.visibleRows()[slot];
+        const auto wraps =
+            std::ranges::count_if(std::span(sheet_.rows()).subspan(fold.row, fold.hidden), &Row::continues);
+        painter_.setPen(theme_.dimText);
+        painter_.drawText(QPointF(gutterColumns * style_.advance, frame_.top(slot) + style_.baseline),
+                          fold.hidden - wraps == 1
+                              ? QObject::tr("⋯ 1 unchanged line")
+                              : QObject::tr("⋯ %1 unchanged lines").arg(fold.hidden - wraps));
+    }
+
+    void paintMoves(int end) {
+        painter_.setRenderHint(QPainter::Antialiasing);
+        QColor colour = theme_.moved;
+        colour.setAlphaF(0.7F);
+        const double left = frame_.pane(0).right();
+        const double middle = left + dividerWidth / 2;
+        const auto y = [&](int slot) {
+            return frame_.top(std::clamp(slot, frame_.firstSlot - 9, end + 9)) + style_.height / 2;
+        };
+        for (const auto &[before, after] : sheet_.moves()) {
+            const int from = sheet_.visibleIndexOf(before);
+            const int to = sheet_.visibleIndexOf(after);
+            const auto inView = [&](int slot) { return slot >= frame_.firstSlot && slot < end; };
+            if (!inView(from) && !inView(to))
+                continue;
+            QPainterPath ribbon({left, y(from)});
+            ribbon.cubicTo({middle + 4, y(from)}, {middle - 4, y(to)}, {left + dividerWidth, y(to)});
+            painter_.strokePath(ribbon, QPen(colour, 1.6));
+        }
+        painter_.setRenderHint(QPainter::Antialiasing, false);
+    }
+
+    void paintOverview() {
+        const int count = int(sheet_.visibleRows().size());
+        if (count <= frame_.slotsInView())
+            return;
+        const double left = frame_.size.width() - TextViewport::overviewWidth;
+        painter_.fillRect(QRectF(left, 0, TextViewport::overviewWidth, frame_.size.height()), theme_.panel);
+        const double scale = frame_.size.height() / count;
+        for (int slot = 0, painted = -1; slot < count; ++slot) {
+            const Row &row = sheet_.rows()[sheet_.visibleRows()[slot].row];
+            if (row.isChangeOrNote() && std::exchange(painted, int(slot * scale)) != int(slot * scale))
+                painter_.fillRect(
+                    QRectF(left + 2, slot * scale, TextViewport::overviewWidth - 4, std::max(scale, 2.0)),
+                    row.note >= 0
+                        ? theme_.accent
+                        : theme_.of(row.right.mark == LineChange::Same ? row.left.mark : row.right.mark));
+        }
+    }
+
+    QPainter &painter_;
+    const TextViewport &frame_;
+    const TextHighlights &marks_;
+    const TextLayout &sheet_;
+    const CodeStyle &style_;
+    const Theme &theme_;
+    std::optional<MarkedTokens> marked_;
+    int indent_ = 0; ///< Of the cell that is being drawn.
+    const Line *markedLine_ = nullptr;
+    const Line *markedAgainst_ = nullptr;
+};
+
+} // namespace
+
+QRectF TextViewport::pane(int side) const {
+    const double width = paneWidth(*this, sheet.sides());
+    return {side * (width + dividerWidth) + (side == sheet.sides() - 1 ? blameWidth(*this) : 0), 0, width,
+            size.height()};
+}
+
+QRectF TextViewport::blameColumn() const {
+    return {pane(sheet.sides() - 1).left() - blameWidth(*this), 0, blameWidth(*this), size.height()};
+}
+
+double TextViewport::left(int side, int column) const {
+    return pane(side).left() + (gutterColumns + column - firstColumn) * style.advance;
+}
+
+int TextViewport::columnsInView(int sides) const {
+    return int(paneWidth(*this, sides) / style.advance - gutterColumns);
+}
+
+int TextViewport::slotAt(double y) const {
+    return firstSlot + int(std::floor(y / style.height));
+}
+
+double TextViewport::columnAt(double x, int side) const {
+    return x < left(side, firstColumn) && firstColumn == 0 ? -1 : (x - left(side, 0)) / style.advance;
+}
+
+void paintTextLayout(QPainter &painter, const TextViewport &frame, const TextHighlights &marks) {
+    SheetPainter(painter, frame, marks).paint();
+}
+
+} // namespace irscope

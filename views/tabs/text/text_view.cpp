@@ -1,0 +1,144 @@
+#include "views/tabs/text/text_view.h"
+
+#include "views/tabs/text/text_pane.h"
+#include "views/widgets/widgets.h"
+
+#include <QAction>
+#include <QBoxLayout>
+#include <QLabel>
+#include <QLineEdit>
+#include <QMenu>
+#include <QToolBar>
+#include <QToolButton>
+
+namespace irscope {
+
+TextView::TextView(Selection &selection, Appearance &appearance)
+    : View(selection), pane_(new TextPane(selection, appearance)), leftTitle_(plainLabel()),
+      rightTitle_(plainLabel()),
+      unified_(
+          makeOption("unified", tr("Unified"), tr("One column, not before and after side by side"), false)),
+      folded_(makeOption("foldUnchanged", tr("Fold unchanged"),
+                         tr("Hide the lines far from any change; a click opens a fold"), true)),
+      wraps_(makeOption("wrapLines", tr("Wrap"), tr("Break long lines at the edge of the pane"), true)),
+      blame_(makeOption(
+          "blame", tr("Blame"),
+          tr("Beside each line, the step that last made, changed or moved it; a click goes there"), false)),
+      remarks_(makeOption("showRemarks", tr("&Remarks"),
+                          tr("What the step's pass said, under its instruction"), true)),
+      debugRecords_(
+          makeOption("showDebugRecords", tr("&Debug records"), tr("Such as #dbg_value and OpLine"), true)),
+      metadata_(makeOption("showMetadata", tr("&Metadata"), tr("Such as !dbg and !tbaa"), true)) {
+    connect(pane_, &TextPane::roomChanged, this, &TextView::invalidate, Qt::QueuedConnection);
+    connect(&appearance, &Appearance::changed, this, &TextView::invalidate);
+    setFocusProxy(pane_);
+    auto *titles = new QHBoxLayout;
+    titles->setContentsMargins(6, 2, 6, 3);
+    for (QLabel *title : {leftTitle_, rightTitle_}) {
+        title->setForegroundRole(QPalette::PlaceholderText);
+        titles->addWidget(title, 1);
+    }
+    auto *layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addWidget(makeToolbar());
+    layout->addLayout(titles);
+    layout->addWidget(pane_, 1);
+}
+
+QWidget *TextView::makeToolbar() {
+    auto *bar = new QToolBar;
+    const auto shortcut = [&](const QString &text, const QKeySequence &keys, auto act) {
+        auto *action = new QAction(text, this);
+        action->setShortcut(keys);
+        action->setToolTip(QStringLiteral("%1 (%2)").arg(text, keys.toString(QKeySequence::NativeText)));
+        connect(action, &QAction::triggered, this, act);
+        addAction(action);
+        return action;
+    };
+    bar->addActions({unified_, folded_, wraps_, blame_});
+    auto *shown = new QToolButton;
+    shown->setObjectName("shownInText");
+    shown->setText(tr("Show"));
+    shown->setPopupMode(QToolButton::InstantPopup);
+    shown->setMenu(new QMenu(shown));
+    shown->menu()->setToolTipsVisible(true);
+    shown->menu()->addActions({remarks_, debugRecords_, metadata_});
+    bar->addWidget(shown);
+    bar->addSeparator();
+    bar->addAction(
+        shortcut(tr("Previous change"), Qt::SHIFT | Qt::Key_F7, [this] { pane_->goToChange(-1); }));
+    bar->addAction(shortcut(tr("Next change"), Qt::Key_F7, [this] { pane_->goToChange(1); }));
+    bar->addSeparator();
+
+    find_ = new QLineEdit;
+    find_->setObjectName("findText");
+    find_->setAccessibleName(tr("Find in the text"));
+    find_->setPlaceholderText(tr("Find"));
+    find_->setClearButtonEnabled(true);
+    connect(find_, &QLineEdit::textChanged, this, [this] { search(0); });
+    connect(find_, &QLineEdit::returnPressed, this, [this] { search(1); });
+    bar->addWidget(find_);
+    matches_ = shortcut(tr("Next match"), Qt::Key_F3, [this] { search(1); });
+    matches_->setObjectName("matches");
+    bar->addAction(matches_);
+    shortcut(tr("Previous match"), Qt::SHIFT | Qt::Key_F3, [this] { search(-1); });
+    find_->addAction(tr("Back to the text"), Qt::Key_Escape, pane_, qOverload<>(&QWidget::setFocus))
+        ->setShortcutContext(Qt::WidgetShortcut);
+    return bar;
+}
+
+void TextView::startFind() {
+    find_->setFocus();
+    find_->selectAll();
+}
+
+void TextView::search(std::optional<int> direction) {
+    const int count = pane_->mark(find_->text());
+    const int at = direction ? pane_->goToMatch(*direction) : 0;
+    matches_->setVisible(!find_->text().isEmpty());
+    matches_->setText(count == 0 ? tr("no match")
+                      : at == 0  ? tr("%1 found").arg(count)
+                                 : tr("%1 of %2").arg(at).arg(count));
+}
+
+void TextView::refresh() {
+    const Trace &trace = selection_.after().trace;
+    pane_->setShowsBlame(blame_->isChecked());
+    TextLayout::Format format{.unified = unified_->isChecked(),
+                              .folded = folded_->isChecked(),
+                              .hidden = {!debugRecords_->isChecked(), !metadata_->isChecked()},
+                              .remarks = remarks_->isChecked() && !selection_.isWholeRun()};
+    constexpr int narrowestWrap = 24;
+    for (const int sides : {1, 2})
+        format.columns.at(sides - 1) =
+            wraps_->isChecked() ? std::max(pane_->textViewport().columnsInView(sides), narrowestWrap) : 0;
+    // While a run streams in, the place changes far more often than what is shown.
+    if (pane_->textLayout().format() != format || pane_->textLayout().source() != selection_.comparison()) {
+        pane_->present(TextLayout(selection_.comparison(), format,
+                                  trace.outputOf(selection_.after().step).remarks,
+                                  selection_.after().function),
+                       trace.hasInput() ? tr("The function does not exist at this step.") : QString());
+        search(std::nullopt);
+    }
+    const QString before = selection_.titleOf(selection_.before());
+    const QString after = selection_.titleOf(selection_.after());
+    const bool split = pane_->textLayout().sides() == 2;
+    rightTitle_->setVisible(split);
+    rightTitle_->setText(tr("After: %1").arg(after));
+    leftTitle_->setText(
+        !trace.hasInput()                           ? QString()
+        : split                                     ? tr("Before: %1").arg(before)
+        : before == after                           ? tr("At %1").arg(after)
+        : pane_->textLayout().comparison()->differs ? tr("From %1 to %2").arg(before, after)
+        : selection_.comparison()->differs
+            ? tr("Only hidden debug records or metadata changed from %1 to %2").arg(before, after)
+            : tr("No change from %1 to %2").arg(before, after));
+}
+
+void TextView::showEvent(QShowEvent *event) {
+    View::showEvent(event);
+    pane_->revealSelection();
+}
+
+} // namespace irscope

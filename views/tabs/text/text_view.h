@@ -1,0 +1,45 @@
+/// The Text tab: the diff, with its options and its search field.
+#pragma once
+
+#include "views/widgets/appearance.h"
+#include "views/widgets/view.h"
+
+class QLabel;
+class QLineEdit;
+
+namespace irscope {
+
+class TextPane;
+
+class TextView : public View {
+    Q_OBJECT
+
+public:
+    TextView(Selection &selection, Appearance &appearance);
+
+    void startFind() override;
+
+protected:
+    void refresh() override;
+    void showEvent(QShowEvent *event) override;
+
+private:
+    [[nodiscard]] QWidget *makeToolbar();
+    /// Goes to a match as TextPane::goToMatch does; without a direction, only marks and counts them.
+    void search(std::optional<int> direction);
+
+    TextPane *pane_;
+    QLabel *leftTitle_;
+    QLabel *rightTitle_;
+    QLineEdit *find_ = nullptr;
+    QAction *matches_ = nullptr;
+    QAction *unified_;
+    QAction *folded_;
+    QAction *wraps_;
+    QAction *blame_;
+    QAction *remarks_;
+    QAction *debugRecords_;
+    QAction *metadata_;
+};
+
+} // namespace irscope

@@ -1,0 +1,224 @@
+#include "views/tools/bisect/bisect_dialog.h"
+
+#include "debugging/bisect/step_facts.h"
+#include "pipeline/stages.h"
+#include "views/shell/workbench.h"
+#include "views/widgets/widgets.h"
+
+#include <QAction>
+#include <QBoxLayout>
+#include <QComboBox>
+#include <QDir>
+#include <QFileInfo>
+#include <QFormLayout>
+#include <QHeaderView>
+#include <QLabel>
+#include <QLineEdit>
+#include <QPlainTextEdit>
+#include <QPushButton>
+#include <QSettings>
+#include <QSpinBox>
+#include <QSplitter>
+#include <QTreeWidget>
+
+namespace irscope {
+namespace {
+
+enum Column : std::uint8_t { StepColumn, PassColumn, UnitColumn, VerdictColumn, HowColumn };
+constexpr int stepRole = Qt::UserRole;
+constexpr int outputRole = Qt::UserRole + 1;
+constexpr const char *commandKey = "bisect/command";
+
+QString folderOf(const Input &input) {
+    return input.path.empty() ? QDir::currentPath() : QFileInfo(QString::fromStdString(input.path)).path();
+}
+
+StepIndex stepOf(const QTreeWidgetItem &row) {
+    return StepIndex{row.data(StepColumn, stepRole).toUInt()};
+}
+
+} // namespace
+
+BisectDialog::BisectDialog(Workbench &workbench)
+    : TaskDialog(
+          workbench, tr("Which pass breaks it?"),
+          tr("Finds the first step after which a shell command fails. In the command, {} is the module "
+             "after a step. It exits with 0 if that is good, with 125 if it cannot tell, and with anything "
+             "else if it is bad.")),
+      command_(new QLineEdit), format_(new QComboBox), seconds_(new QSpinBox), folder_(plainLabel()),
+      tries_(new QTreeWidget), output_(makeOutput(tr("What the command printed in the selected try"))),
+      goTo_(addButton("goToGuilty", tr("&Go to the step"))),
+      report_(addButton("reportGuilty", tr("Bug &report…"))) {
+    makeForm();
+    tries_->setObjectName("tries");
+    tries_->setAccessibleName(tr("Tries"));
+    tries_->setRootIsDecorated(false);
+    tries_->setUniformRowHeights(true);
+    tries_->setHeaderLabels({tr("Step"), tr("Pass"), tr("Unit"), tr("Verdict"), tr("Why")});
+    for (const auto &[column, letters] :
+         {std::pair(StepColumn, 9), {PassColumn, 24}, {UnitColumn, 24}, {VerdictColumn, 15}})
+        tries_->setColumnWidth(column, letters * fontMetrics().horizontalAdvance('0'));
+    auto *results = new QSplitter(Qt::Vertical);
+    results->addWidget(tries_);
+    results->addWidget(output_);
+    results->setSizes({2000, 1000});
+    setResults(results);
+
+    connect(tries_, &QTreeWidget::currentItemChanged, this, [this](const QTreeWidgetItem *row) {
+        output_->setPlainText(row ? row->data(StepColumn, outputRole).toString() : QString());
+    });
+    connect(tries_, &QTreeWidget::itemDoubleClicked, this,
+            [this](const QTreeWidgetItem *row) { workbench_.selection.reveal(stepOf(*row)); });
+    connect(goTo_, &QPushButton::clicked, this, [this] {
+        workbench_.selection.reveal(firstBadStep_);
+        accept();
+    });
+    connect(report_, &QPushButton::clicked, this, [this] {
+        workbench_.selection.reveal(firstBadStep_);
+        accept();
+        workbench_.frame().findChild<QAction *>("report")->trigger();
+    });
+    connect(&workbench.document, &Document::opened, this, &BisectDialog::forget);
+    connect(&workbench.document, &Document::runStarted, this, &BisectDialog::forget);
+    connect(&workbench.document, &Document::settingsChanged, this, &BisectDialog::offerFormats);
+    offerFormats();
+}
+
+void BisectDialog::makeForm() {
+    command_->setObjectName("testCommand");
+    command_->setAccessibleName(tr("Command"));
+    command_->setFont(codeFont(workbench_.appearance.codePixels()));
+    command_->setText(QSettings().value(commandKey).toString());
+    auto *begin = new QPushButton(tr("&Start"));
+    begin->setObjectName("startBisecting");
+    begin->setDefault(true);
+    auto *first = new QHBoxLayout;
+    first->addWidget(command_, 1);
+    first->addWidget(begin);
+    form_->addRow(tr("Command:"), first);
+
+    format_->setObjectName("testFormat");
+    format_->setAccessibleName(tr("Format of the module"));
+    seconds_->setAccessibleName(tr("Time limit"));
+    seconds_->setRange(0, 86'400);
+    seconds_->setSuffix(tr(" s"));
+    seconds_->setSpecialValueText(tr("Automatic"));
+    seconds_->setToolTip(
+        tr("A command that takes longer has hung, and so failed. Automatic is 30 s more than "
+           "ten times what it takes on the input."));
+    auto *second = new QHBoxLayout;
+    second->addWidget(format_);
+    second->addSpacing(12);
+    second->addWidget(new QLabel(tr("Time limit:")));
+    second->addWidget(seconds_);
+    second->addStretch();
+    form_->addRow(tr("Module as:"), second);
+    form_->addRow(tr("Runs in:"), folder_);
+    connect(begin, &QPushButton::clicked, this, &BisectDialog::start);
+}
+
+void BisectDialog::offerFormats() {
+    const Document &document = workbench_.document;
+    folder_->setText(folderOf(document.input()));
+    const QString usual = defaultBisectExtension(document);
+    command_->setPlaceholderText(usual == "spv" ? "./run-shader {}" : "clang-22 {} -o /tmp/try && /tmp/try");
+    const QList<std::pair<QString, QString>> ir = {{"ll", tr("LLVM IR")}, {"bc", tr("LLVM bitcode")}};
+    QList<std::pair<QString, QString>> formats = {{"spv", tr("SPIR-V")}, {"spvasm", tr("SPIR-V assembly")}};
+    if (usual != "spv")
+        formats = ir + decltype(ir){{"s", tr("Assembly")}, {"o", tr("Object file")}} + formats;
+    else if (document.input().language() == Language::Llvm)
+        formats += ir;
+    if (format_->count() == formats.size() && format_->itemData(0) == usual)
+        return;
+    format_->clear();
+    for (const auto &[extension, name] : formats)
+        format_->addItem(QStringLiteral("%1 (.%2)").arg(name, extension), extension);
+}
+
+void BisectDialog::present() {
+    bringUp();
+    command_->setFocus();
+}
+
+void BisectDialog::start() {
+    trace_.reset();
+    tries_->clear();
+    goTo_->setEnabled(false);
+    report_->setEnabled(false);
+    QSettings().setValue(commandKey, command_->text());
+    BisectOptions order{.command = command_->text().toStdString(),
+                        .extension = format_->currentData().toString(),
+                        .folder = folderOf(workbench_.document.input())};
+    if (seconds_->value() > 0)
+        order.seconds = seconds_->value();
+    task_ = search(std::move(order));
+    task_.start([this](const Result<CandidateSteps> &suspects) { conclude(suspects); });
+}
+
+Task<Result<CandidateSteps>> BisectDialog::search(BisectOptions order) {
+    const Document &document = workbench_.document;
+    showProgress(tr("Waiting for the run to end"));
+    while (document.isBusy())
+        co_await SignalAwaiter(&document, &Document::finished);
+    trace_ = document.run()->trace();
+    BisectProgress progress;
+    progress.trying = [this](StepIndex step, int left) {
+        const int done = tries_->topLevelItemCount();
+        showProgress(tr("Try %1 of about %2: %3")
+                         .arg(done + 1)
+                         .arg(done + left)
+                         .arg(displayName(describeStep(*trace_, step))),
+                     done, done + left);
+    };
+    progress.tried = [this](const BisectAttempt &attempt) { addTry(attempt); };
+    co_return co_await bisect(document, std::move(order), std::move(progress));
+}
+
+void BisectDialog::addTry(const BisectAttempt &attempt) {
+    const Trace &trace = *trace_;
+    const StepStart &step = trace[attempt.step].start;
+    const QString verdict = attempt.verdict == TestResult::Passes  ? tr("✓ passes")
+                            : attempt.verdict == TestResult::Fails ? tr("✗ fails")
+                                                                   : tr("? cannot tell");
+    const bool follows = tries_->currentItem() == tries_->topLevelItem(tries_->topLevelItemCount() - 1);
+    auto *row = new QTreeWidgetItem(
+        tries_, {QString::number(number(attempt.step)),
+                 attempt.step == StepIndex::Input ? tr("the input") : displayName(trace[step.pass]),
+                 displayName(trace[step.kernel == TextId::Empty ? step.unit : step.kernel]), verdict,
+                 displayName(attempt.exitDescription)});
+    row->setData(StepColumn, stepRole, number(attempt.step));
+    row->setData(StepColumn, outputRole, QString::fromStdString(attempt.output));
+    for (const Column column : {PassColumn, UnitColumn, HowColumn})
+        row->setToolTip(column, plainTooltip(row->text(column)));
+    if (follows)
+        tries_->setCurrentItem(row);
+}
+
+void BisectDialog::conclude(const Result<CandidateSteps> &suspects) {
+    showOutcome(QString::fromStdString(suspects ? describeCandidates(*trace_, *suspects)
+                                                : suspects.failure().message));
+    if (!suspects)
+        return;
+    firstBadStep_ = suspects->back();
+    for (QTreeWidgetItemIterator row(tries_); *row; ++row)
+        if (stepOf(**row) == firstBadStep_)
+            tries_->setCurrentItem(*row);
+    goTo_->setText(suspects->size() == 1 ? tr("&Go to the step") : tr("&Go to the last of them"));
+    goTo_->setEnabled(true);
+    report_->setEnabled(suspects->size() == 1);
+    if (suspects->size() == 1)
+        workbench_.selection.reveal(firstBadStep_);
+}
+
+void BisectDialog::forget() {
+    if (!std::exchange(trace_, nullptr))
+        return;
+    const bool wasBusy = isBusy();
+    abandon();
+    tries_->clear();
+    goTo_->setEnabled(false);
+    report_->setEnabled(false);
+    showOutcome(wasBusy ? tr("Stopped, because the run has changed") : QString());
+}
+
+} // namespace irscope

@@ -1,0 +1,208 @@
+#include "views/tools/bisect/report_dialog.h"
+
+#include "debugging/bisect/step_facts.h"
+#include "debugging/report/reduction.h"
+#include "debugging/report/report_files.h"
+#include "io/paths.h"
+#include "views/shell/workbench.h"
+#include "views/widgets/widgets.h"
+
+#include <QBoxLayout>
+#include <QClipboard>
+#include <QDesktopServices>
+#include <QDir>
+#include <QFile>
+#include <QFileDialog>
+#include <QFileInfo>
+#include <QFormLayout>
+#include <QGuiApplication>
+#include <QLabel>
+#include <QLineEdit>
+#include <QPlainTextEdit>
+#include <QPushButton>
+#include <QSpinBox>
+#include <QUrl>
+
+namespace irscope {
+namespace {
+
+constexpr std::size_t mostShown = std::size_t{64} << 10;
+
+QDir folderOf(const Input &input) {
+    return input.path.empty() ? QDir::current() : QFileInfo(QString::fromStdString(input.path)).dir();
+}
+
+QString usualFolder(const Input &input) {
+    const QString stem = QFileInfo(QString::fromStdString(input.path)).completeBaseName();
+    return folderOf(input).filePath(stem.isEmpty() ? "bug-report" : stem + "-bug-report");
+}
+
+} // namespace
+
+ReportDialog::ReportDialog(Workbench &workbench)
+    : TaskDialog(workbench, tr("Save a bug report"),
+                 tr("Saves the code before a step and a command that repeats the step without irscope, after "
+                    "checking that it does. Nothing that is in the folder is replaced.")),
+      step_(new QSpinBox), title_(plainLabel()), folder_(new QLineEdit), save_(new QPushButton(tr("&Save"))),
+      text_(makeOutput(tr("The report, once it is saved"))),
+      shrink_(addButton("shrink", tr("Shrink with &llvm-reduce"))),
+      copy_(addButton("copyReproducer", tr("Co&py command"))),
+      open_(addButton("openReport", tr("&Open folder"))) {
+    makeForm();
+    text_->setLineWrapMode(QPlainTextEdit::WidgetWidth);
+    setResults(text_);
+    connect(shrink_, &QPushButton::clicked, this, &ReportDialog::shrink);
+    connect(copy_, &QPushButton::clicked, this, [this] {
+        QGuiApplication::clipboard()->setText(QString::fromStdString(
+            report_->reduced.name.isEmpty() ? report_->command() : report_->reduced.command));
+    });
+    connect(open_, &QPushButton::clicked, this,
+            [this] { QDesktopServices::openUrl(QUrl::fromLocalFile(report_->folder)); });
+    connect(&workbench.document, &Document::opened, this, [this] {
+        runReplaced();
+        folder_->setText(usualFolder(workbench_.document.input()));
+    });
+    connect(&workbench.document, &Document::runStarted, this, &ReportDialog::runReplaced);
+    connect(&workbench.selection, &Selection::traceReplaced, this, &ReportDialog::showStep);
+    connect(&workbench.selection, &Selection::traceGrew, this, &ReportDialog::showStep);
+    connect(&workbench.document, &Document::finished, this, &ReportDialog::showStep);
+}
+
+void ReportDialog::makeForm() {
+    step_->setObjectName("reportStep");
+    step_->setAccessibleName(tr("Step"));
+    title_->setObjectName("reportTitle");
+    auto *first = new QHBoxLayout;
+    first->addWidget(step_);
+    first->addWidget(title_, 1);
+    form_->addRow(tr("Step:"), first);
+
+    folder_->setObjectName("reportFolder");
+    folder_->setAccessibleName(tr("Folder"));
+    folder_->setText(usualFolder(workbench_.document.input()));
+    auto *choose = new QPushButton(tr("&Browse…"));
+    choose->setAutoDefault(false);
+    save_->setObjectName("saveReport");
+    save_->setDefault(true);
+    auto *second = new QHBoxLayout;
+    second->addWidget(folder_, 1);
+    second->addWidget(choose);
+    second->addWidget(save_);
+    form_->addRow(tr("Folder:"), second);
+    connect(step_, &QSpinBox::valueChanged, this, &ReportDialog::showStep);
+    connect(choose, &QPushButton::clicked, this, &ReportDialog::browse);
+    connect(save_, &QPushButton::clicked, this, &ReportDialog::save);
+}
+
+void ReportDialog::present() {
+    const Selection &selection = workbench_.selection;
+    if (!isBusy()) {
+        showStep();
+        const bool hasStep = !selection.isWholeRun() && selection.step() != StepIndex::Input;
+        step_->setValue(static_cast<int>(
+            number(hasStep ? selection.step() : failedStep(workbench_.document).value_or(StepIndex::Input))));
+    }
+    bringUp();
+    (step_->value() == 0 ? static_cast<QWidget *>(step_) : folder_)->setFocus();
+}
+
+void ReportDialog::showStep() {
+    const Selection &selection = workbench_.selection;
+    if (selection.isCurrent())
+        step_->setMaximum(static_cast<int>(number(selection.reached())));
+    const StepIndex index{static_cast<std::uint32_t>(step_->value())};
+    save_->setEnabled(selection.isCurrent() && index != StepIndex::Input);
+    if (!save_->isEnabledTo(save_->parentWidget())) {
+        title_->setText(selection.isCurrent() ? tr("Choose the step to report on.")
+                                              : tr("Waiting for the new run."));
+        return;
+    }
+    const Trace &trace = selection.trace();
+    const Step &step = trace[index];
+    title_->setText(tr("%1 on %2: %3")
+                        .arg(displayName(trace[step.start.pass]), displayName(trace[step.start.unit]),
+                             nameOf(step.status())));
+}
+
+void ReportDialog::browse() {
+    auto *dialog =
+        new QFileDialog(this, tr("The folder for the report"), folderOf(workbench_.document.input()).path());
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setFileMode(QFileDialog::Directory);
+    dialog->setOption(QFileDialog::ShowDirsOnly);
+    connect(dialog, &QFileDialog::fileSelected, folder_, &QLineEdit::setText);
+    dialog->open();
+}
+
+void ReportDialog::save() {
+    report_.reset();
+    text_->clear();
+    const QString folder = folder_->text();
+    task_ = saveBugReport(workbench_.document, StepIndex{static_cast<std::uint32_t>(step_->value())},
+                          folder.isEmpty() ? folder
+                                           : folderOf(workbench_.document.input()).absoluteFilePath(folder),
+                          [this](const QString &text) { showProgress(text); });
+    enableButtons();
+    task_.start([this](const Result<BugReport> &report) { showReport(report); });
+}
+
+void ReportDialog::shrink() {
+    stopShrinking_ = {};
+    task_ = reduce(*report_, [this](const QString &text) { showProgress(text); }, stopShrinking_.get_token());
+    enableButtons();
+    task_.start([this](const Result<BugReport> &report) { showReport(report); });
+}
+
+void ReportDialog::showReport(const Result<BugReport> &report) {
+    stopShrinking_ = std::stop_source(std::nostopstate);
+    if (report)
+        report_ = *report;
+    enableButtons();
+    if (!report) {
+        showOutcome(QString::fromStdString(report.failure().message));
+        return;
+    }
+    if (const auto &reduced = report->reduced; !reduced.name.isEmpty()) {
+        QFile module(pathForQt(QDir(report->folder).filePath(reduced.name)));
+        if (reduced.name.endsWith(".ll") && module.open(QIODevice::ReadOnly))
+            text_->setPlainText(QString::fromUtf8(module.read(mostShown)));
+        showOutcome(tr("Shrunk from %L1 to %L2 bytes, with %3. It is saved as %4")
+                        .arg(reduced.bytesBefore)
+                        .arg(reduced.bytesAfter)
+                        .arg(QString::fromStdString(report->signature.describeMatch()), reduced.name));
+        return;
+    }
+    text_->setPlainText(QString::fromStdString(markdownOf(*report).substr(0, mostShown)));
+    showOutcome(tr("%1 Saved in %2").arg(QString::fromStdString(verdictOf(*report)), report->folder));
+}
+
+void ReportDialog::enableButtons() {
+    const std::string why = report_ ? whyNotReducible(*report_) : "";
+    shrink_->setEnabled(report_ && !isBusy() && why.empty() && report_->reduced.name.isEmpty());
+    shrink_->setToolTip(why.empty() ? tr("Cancel keeps the smallest module so far")
+                                    : tr("It cannot be shrunk: %1").arg(QString::fromStdString(why)));
+    copy_->setEnabled(report_ && report_->reproduces);
+    open_->setEnabled(report_.has_value());
+}
+
+void ReportDialog::abandon() {
+    task_ = {};
+    stopShrinking_ = std::stop_source(std::nostopstate);
+    enableButtons();
+}
+
+void ReportDialog::cancel() {
+    if (!stopShrinking_.request_stop())
+        TaskDialog::cancel();
+}
+
+void ReportDialog::runReplaced() {
+    // Shrinking needs only the report's own files.
+    if (isBusy() && !stopShrinking_.stop_possible()) {
+        abandon();
+        showOutcome(tr("Stopped, because the run has changed"));
+    }
+    save_->setEnabled(false);
+}
+
+} // namespace irscope

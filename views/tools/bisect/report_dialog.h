@@ -1,0 +1,51 @@
+/// Saves a bug report for a step, shows it, and offers to shrink its module.
+#pragma once
+
+#include "views/tools/bisect/task_dialog.h"
+
+#ifndef Q_MOC_RUN
+#include "debugging/report/bug_report.h"
+#endif
+
+class QLineEdit;
+class QSpinBox;
+
+namespace irscope {
+
+class ReportDialog : public TaskDialog {
+    Q_OBJECT
+
+public:
+    explicit ReportDialog(Workbench &workbench);
+
+    /// For the selected step; with the whole run selected, for the one that failed.
+    void present();
+
+private:
+    [[nodiscard]] bool isBusy() const override { return task_.isRunning(); }
+    void abandon() override;
+    void cancel() override;
+
+    void makeForm();
+    void showStep();
+    void browse();
+    void save();
+    void shrink();
+    void showReport(const Result<BugReport> &report);
+    void enableButtons();
+    void runReplaced();
+
+    QSpinBox *step_;
+    QLabel *title_;
+    QLineEdit *folder_;
+    QPushButton *save_;
+    QPlainTextEdit *text_;
+    QPushButton *shrink_;
+    QPushButton *copy_;
+    QPushButton *open_;
+    std::optional<BugReport> report_;
+    std::stop_source stopShrinking_{std::nostopstate};
+    Task<Result<BugReport>> task_;
+};
+
+} // namespace irscope

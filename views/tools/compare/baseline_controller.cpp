@@ -1,0 +1,301 @@
+#include "views/tools/compare/baseline_controller.h"
+
+#include "analysis/runs/run_diff.h"
+#include "document/files.h"
+#include "pipeline/edit.h"
+#include "pipeline/stages.h"
+#include "views/shell/document_controller.h"
+#include "views/shell/questions.h"
+#include "views/shell/workbench.h"
+#include "workspace/baseline.h"
+#include "workspace/input_protection.h"
+#include "workspace/opening.h"
+
+#include <QFileDialog>
+#include <QMenu>
+
+namespace irscope {
+namespace {
+
+using Part = RunDiff::FunctionDiff;
+
+/// An empty file, as git gives for a side that is missing, has no language that a pipeline could be in.
+bool dropPassesIfEmpty(Document &document) {
+    if (!document.input().bytes.empty() || document.input().isLog())
+        return false;
+    document.open({document.input().name}, {});
+    return true;
+}
+
+/// The window's own document may also be the baseline, and can then still be saved.
+void protectBaseline(Workbench &workbench, Document &runner, const RunOptions &options, const QString &path) {
+    const QString own = DocumentController::of(workbench).file();
+    const bool isOwn = !own.isEmpty() && QFileInfo(own) == QFileInfo(path);
+    protectWhileOpen(runner, options, isOwn ? QString() : path);
+}
+
+bool cameToNothing(const Document &document) {
+    return document.run()->failure() && document.run()->trace()->latest() == StepIndex::Input;
+}
+
+std::shared_ptr<const Baseline> baselineOf(const Document &document) {
+    SavedRun run = runOf(document);
+    return std::make_shared<Baseline>(Baseline{std::move(run.input), std::move(run.settings),
+                                               document.run()->trace(), std::move(run.compiled)});
+}
+
+/// A function that both have, else one that only one has, else the module. Null if all is the same.
+const Part *firstDifference(const RunDiff &diff) {
+    const std::span functions = std::span(diff.functionDiffs).subspan(1);
+    auto found = std::ranges::find(functions, RunDiff::Status::Changed, &Part::status);
+    if (found == functions.end())
+        found = std::ranges::find_if(functions, &Part::differs);
+    return found != functions.end() ? &*found : diff.module().differs() ? &diff.module() : nullptr;
+}
+
+} // namespace
+
+BaselineController::BaselineController(Workbench &workbench) : workbench_(workbench) {
+    QMenu &menu = workbench.menu(Workbench::Menu::Investigate);
+    menu.addSeparator();
+    const auto add = [&](const char *name, const QString &text, const QKeySequence &keys, auto act) {
+        QAction *action = menu.addAction(text, keys, this, act);
+        action->setObjectName(name);
+        return action;
+    };
+    workbench.requireInput(add("pinBaseline", tr("Pin this run as the baseline"),
+                               Qt::CTRL | Qt::SHIFT | Qt::Key_B, &BaselineController::pin),
+                           false);
+    workbench.requireInput(add("compareWithFile", tr("Compare with file…"), Qt::CTRL | Qt::SHIFT | Qt::Key_O,
+                               &BaselineController::askForFile),
+                           false);
+    results_ = add("compareResults", tr("Compare with the baseline"), Qt::CTRL | Qt::Key_J,
+                   [this] { workbench_.selection.compareResults(); });
+    needDiff_ = {add("firstDivergence", tr("Go to the first divergence"), Qt::CTRL | Qt::SHIFT | Qt::Key_J,
+                     &BaselineController::goToDivergence),
+                 add("nextDifference", tr("Next function that differs"), Qt::Key_F6,
+                     [this] { goToDifferentFunction(1); }),
+                 add("previousDifference", tr("Previous function that differs"), Qt::SHIFT | Qt::Key_F6,
+                     [this] { goToDifferentFunction(-1); })};
+    unpin_ = add("unpinBaseline", tr("Unpin the baseline"), Qt::CTRL | Qt::ALT | Qt::Key_B, [this] {
+        unpin();
+        emit baselinePinned();
+    });
+    menu.addSeparator();
+
+    connect(&runner_, &Document::finished, this, &BaselineController::baselineEnded);
+    protectInputs(runner_);
+    connect(&workbench.document, &Document::opened, this, &BaselineController::unpin);
+    for (const auto signal : {&Selection::baselineChanged, &Selection::traceReplaced}) {
+        connect(&workbench.selection, signal, this, &BaselineController::updateActions);
+        connect(&workbench.selection, signal, this, &BaselineController::arrive, Qt::QueuedConnection);
+    }
+    workbench.waitFor([this] {
+        return isRunning_ || workbench_.selection.isBusy() ||
+               (arrival_ != ShowAfterCompare::Nothing && workbench_.selection.runDiff());
+    });
+    updateActions();
+}
+
+BaselineController &BaselineController::of(Workbench &workbench) {
+    return *workbench.owner().findChild<BaselineController *>();
+}
+
+void BaselineController::updateActions() {
+    const Selection &selection = workbench_.selection;
+    unpin_->setEnabled(selection.baseline() || isRunning_ || isRestored_);
+    results_->setEnabled(selection.baseline() && selection.trace().hasInput());
+    for (QAction *action : std::as_const(needDiff_))
+        action->setEnabled(selection.runDiff());
+}
+
+void BaselineController::pin() {
+    const Document &document = workbench_.document;
+    Selection &selection = workbench_.selection;
+    if (document.isBusy() || document.run()->wasCancelled()) {
+        // The next edit would cut this run short, so the baseline gets one of its own.
+        runner_.limits = document.limits;
+        openRun(runner_, runOf(document), {document.request().disabled});
+        startBaseline(ShowAfterCompare::Results);
+        emit baselinePinned();
+        return;
+    }
+    if (cameToNothing(document)) {
+        workbench_.showError(tr("there is no run to pin, since the last one could not start"));
+        return;
+    }
+    const bool showsResults = selection.isWholeRun() || selection.comparesRuns();
+    unpin();
+    selection.setBaseline(baselineOf(document));
+    emit baselinePinned();
+    if (showsResults)
+        selection.compareResults();
+    workbench_.showStatus(
+        tr("Pinned. Now change the pipeline, a setting or the file; Ctrl+J shows what difference it makes."));
+}
+
+void BaselineController::unpin() {
+    runner_.open({}, {});
+    isRunning_ = isRestored_ = false;
+    arrival_ = ShowAfterCompare::Nothing;
+    wantedFunction_.reset();
+    if (workbench_.selection.baseline())
+        workbench_.selection.setBaseline(nullptr);
+    updateActions();
+}
+
+void BaselineController::askForFile() {
+    auto *dialog =
+        new QFileDialog(&workbench_.frame(), tr("Compare with file"),
+                        QFileInfo(QString::fromStdString(workbench_.document.input().path)).path());
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setFileMode(QFileDialog::ExistingFile);
+    connect(dialog, &QFileDialog::fileSelected, this, &BaselineController::compareWithPath);
+    dialog->open();
+}
+
+void BaselineController::compareWithPath(const QString &path) {
+    Result<Input> input = readInput(path);
+    if (!input) {
+        workbench_.showError(QString::fromStdString(input.failure().message));
+        return;
+    }
+    runner_.limits = workbench_.document.limits;
+    if (isSavedDocument(*input)) {
+        Result<PreparedInput> prepared = prepareInput(std::move(*input), {});
+        if (!prepared)
+            workbench_.showError(QString::fromStdString(prepared.failure().message));
+        if (!prepared || !askForPermissions(workbench_, *prepared, {}))
+            return;
+        openRun(runner_, takeRun(prepared->saved));
+        protectBaseline(workbench_, runner_, {}, path);
+        startBaseline(ShowAfterCompare::Difference);
+        emit baselinePinned();
+        return;
+    }
+    // It gets what the open file gets, but for what was written for that file's functions.
+    Settings settings = workbench_.document.settings();
+    settings.edits.clear();
+    settings.isolation = {};
+    if (const Input &own = workbench_.document.input();
+        input->language() != own.language() || own.isLog() || input->isLog())
+        settings = settingsFor(*input, {.passes = ""});
+    else if (const Stage stage = sourceStage(settings.pipeline);
+             isUnedited(settings.pipeline) && settings.skips.empty())
+        resetStages(settings, stage, stage); // A preset may hold other passes for this file's target.
+    runner_.open(std::move(*input), std::move(settings));
+    dropPassesIfEmpty(runner_);
+    startBaseline(ShowAfterCompare::Difference);
+    emit baselinePinned();
+}
+
+void BaselineController::compareWith(const RunOptions &options) {
+    if (!workbench_.document.isOpen())
+        return;
+    if (dropPassesIfEmpty(workbench_.document))
+        workbench_.document.start();
+    std::vector<std::string> warnings;
+    if (const std::optional<Failure> failure = openFile(runner_, options, warnings)) {
+        workbench_.showError(QString::fromStdString(failure->message));
+        return;
+    }
+    for (const std::string &warning : warnings)
+        workbench_.showWarning(QString::fromStdString(warning));
+    dropPassesIfEmpty(runner_);
+    protectBaseline(workbench_, runner_, options, QString::fromStdString(options.file));
+    startBaseline(options.step ? ShowAfterCompare::Nothing : ShowAfterCompare::Difference);
+    wantedFunction_ = options.function;
+}
+
+void BaselineController::restore(SavedRun baseline) {
+    runner_.limits = workbench_.document.limits;
+    openRun(runner_, std::move(baseline));
+    isRestored_ = true;
+    isRunning_ = true;
+    runner_.start();
+    updateActions();
+}
+
+std::optional<SavedRun> BaselineController::saved() const {
+    if (isRunning_ || isRestored_)
+        return runOf(runner_);
+    if (const Baseline *baseline = workbench_.selection.baseline())
+        return SavedRun{baseline->input, baseline->compiled, baseline->settings};
+    return std::nullopt;
+}
+
+void BaselineController::startBaseline(ShowAfterCompare arrival) {
+    isRestored_ = false;
+    arrival_ = arrival;
+    wantedFunction_.reset();
+    isRunning_ = true;
+    runner_.start();
+    updateActions();
+    workbench_.showStatus(tr("Running the baseline, %1…").arg(displayName(runner_.input().name)));
+}
+
+void BaselineController::baselineEnded() {
+    isRunning_ = false;
+    const std::optional<Failure> failure = runner_.failure();
+    if (cameToNothing(runner_)) {
+        arrival_ = ShowAfterCompare::Nothing;
+        workbench_.showError(
+            tr("there is nothing to compare with: %1").arg(QString::fromStdString(failure->message)));
+        updateActions();
+        return;
+    }
+    if (failure)
+        workbench_.showWarning(
+            tr("the baseline is incomplete: %1").arg(QString::fromStdString(failure->message)));
+    workbench_.showStatus({});
+    if (workbench_.selection.comparesRuns() && arrival_ == ShowAfterCompare::Nothing)
+        arrival_ = ShowAfterCompare::Results;
+    workbench_.selection.setBaseline(baselineOf(runner_));
+}
+
+void BaselineController::arrive() {
+    Selection &selection = workbench_.selection;
+    const RunDiff *diff = selection.runDiff();
+    if (!diff || isRunning_)
+        return;
+    const ShowAfterCompare arrival = std::exchange(arrival_, ShowAfterCompare::Nothing);
+    const std::optional<std::string> wanted = std::exchange(wantedFunction_, std::nullopt);
+    if (arrival == ShowAfterCompare::Nothing ||
+        (arrival == ShowAfterCompare::Results && !selection.isWholeRun()))
+        return;
+    const Part *part = wanted ? diff->find(*wanted) : nullptr;
+    if (wanted && !part)
+        workbench_.showError(tr("neither side has a function named '%1'").arg(displayName(*wanted)));
+    if (const Part *shown = diff->find(selection.function());
+        !part && arrival == ShowAfterCompare::Difference &&
+        (!shown || shown->id == ValueId::None || shown->status != RunDiff::Status::Changed))
+        part = firstDifference(*diff);
+    if (part)
+        selection.setFunction(part->id);
+    selection.compareResults();
+}
+
+void BaselineController::goToDivergence() {
+    if (const std::optional<Divergence> &divergence = workbench_.selection.runDiff()->module().divergence)
+        workbench_.selection.compareAt(*divergence);
+    else
+        workbench_.showStatus(
+            tr("The two runs do not diverge: they make the same changes in the same order."));
+}
+
+void BaselineController::goToDifferentFunction(int direction) {
+    Selection &selection = workbench_.selection;
+    const std::vector<Part> &parts = selection.runDiff()->functionDiffs;
+    const auto count = std::ssize(parts);
+    const auto at = std::ranges::find(parts, selection.after().function, &Part::id) - parts.begin();
+    for (int distance = 1; distance <= count; ++distance)
+        if (const Part &part = parts[(at + count + std::ptrdiff_t{direction} * distance) % count];
+            part.differs()) {
+            selection.setFunction(part.id);
+            selection.compareResults();
+            return;
+        }
+    workbench_.showStatus(tr("The results are the same."));
+}
+
+} // namespace irscope

@@ -1,0 +1,135 @@
+/// Puts editing a function, and isolating one, into the window.
+#include "document/function_edit.h"
+#include "views/shell/workbench.h"
+#include "views/tools/edit/edit_dialog.h"
+#include "views/tools/edit/isolation.h"
+#include "views/widgets/widgets.h"
+
+#include <QMenu>
+#include <QPointer>
+
+#include <algorithm>
+
+namespace irscope {
+namespace {
+
+QString placeOf(const FunctionEdit &edit) {
+    return edit.after.node == NodeId::None
+               ? QObject::tr("in the input")
+               : QObject::tr("after %1 on %2")
+                     .arg(displayName(edit.after.pass), displayName(edit.after.unit));
+}
+
+class Editing : public QObject {
+public:
+    explicit Editing(Workbench &workbench) : QObject(&workbench.owner()), workbench_(workbench) {
+        QMenu &menu = workbench.menu(Workbench::Menu::Investigate);
+        QAction *action =
+            menu.addAction(tr("&Edit function at this step…"), Qt::Key_F4, this, [this] { editSelected(); });
+        action->setObjectName("editFunction");
+        workbench.requireInput(action, true);
+        list_ = menu.addMenu(tr("Your e&dits"));
+        list_->setObjectName("edits");
+        list_->setEnabled(false);
+        connect(&workbench.document, &Document::settingsChanged, this, &Editing::listEdits);
+        connect(&workbench.document, &Document::runStarted, this, [this] { awaited_.reset(); });
+        connect(&workbench.selection, &Selection::traceReplaced, this, &Editing::showAwaited,
+                Qt::QueuedConnection);
+        connect(&workbench.selection, &Selection::traceGrew, this, &Editing::showAwaited,
+                Qt::QueuedConnection);
+        workbench.waitFor([this] {
+            return std::ranges::any_of(
+                open_, [](const Open &open) { return open.dialog && open.dialog->isChecking(); });
+        });
+    }
+
+private:
+    struct Open {
+        std::string input;           ///< Drafts outlive the opening of another file.
+        QPointer<EditDialog> dialog; ///< The window owns it.
+    };
+
+    void editSelected() {
+        const Selection &selection = workbench_.selection;
+        const Trace &trace = selection.trace();
+        const Settings &settings = workbench_.document.settings();
+        const std::string why =
+            selection.function() == ValueId::None
+                ? "select a function first"
+                : whyNotEditable(trace, settings.pipeline, selection.function(), selection.step());
+        if (!why.empty()) {
+            workbench_.showError(tr("nothing can be edited here: %1").arg(QString::fromStdString(why)));
+            return;
+        }
+        const FunctionEdit edit = startEdit(trace, selection.function(), selection.step());
+        const auto old = std::ranges::find_if(
+            settings.edits, [&](const FunctionEdit &other) { return isSamePlace(edit, other); });
+        show(old == settings.edits.end() ? edit : *old);
+    }
+
+    void show(FunctionEdit edit) {
+        // Documents have no path.
+        const std::string input = workbench_.document.input().path + '\n' + workbench_.document.input().name;
+        for (const Open &open : open_)
+            if (open.dialog->isHidden() && !open.dialog->hasDraft())
+                delete open.dialog;
+        std::erase_if(open_, [](const Open &open) { return !open.dialog; });
+        auto found = std::ranges::find_if(open_, [&](const Open &open) {
+            return open.input == input && isSamePlace(open.dialog->start(), edit);
+        });
+        if (found == open_.end()) {
+            const QString place = placeOf(edit);
+            auto *dialog = new EditDialog(workbench_.document, workbench_.appearance, std::move(edit), place,
+                                          &workbench_.frame());
+            dialog->editApplied = [this](const FunctionEdit &taken) { take(taken); };
+            found = open_.insert(open_.end(), {input, dialog});
+        }
+        found->dialog->show();
+        found->dialog->raise();
+        found->dialog->activateWindow();
+    }
+
+    void take(const FunctionEdit &edit) {
+        workbench_.document.edit(tr("Edit %1").arg(displayName(edit.function)),
+                                 [&](Settings &settings) { putEdit(settings, edit); });
+        awaited_ = edit;
+        showAwaited();
+    }
+
+    /// Goes to the step of the edit that was just taken, once the run has it.
+    void showAwaited() {
+        Selection &selection = workbench_.selection;
+        if (!awaited_ || !selection.isCurrent())
+            return;
+        if (const auto step = findEditStep(selection.trace(), *awaited_);
+            step && *step <= selection.reached()) {
+            awaited_.reset();
+            selection.reveal(*step);
+        }
+    }
+
+    /// The way to an edit whose step no longer occurs.
+    void listEdits() {
+        list_->clear();
+        for (const FunctionEdit &edit : workbench_.document.settings().edits) {
+            const QString text = displayName(edit.function) + ' ' + placeOf(edit);
+            list_->addAction(list_->fontMetrics().elidedText(text, Qt::ElideMiddle, 600).replace("&", "&&"),
+                             this, [this, edit] { show(edit); });
+        }
+        list_->setEnabled(!list_->isEmpty());
+    }
+
+    Workbench &workbench_;
+    QMenu *list_ = nullptr;
+    std::vector<Open> open_;
+    std::optional<FunctionEdit> awaited_;
+};
+
+} // namespace
+
+void addEditing(Workbench &workbench) {
+    new Editing(workbench);
+    addIsolation(workbench);
+}
+
+} // namespace irscope

@@ -1,0 +1,109 @@
+/// File > Export as HTML: the tour, or the selected function's steps, written on a thread of its own.
+#include "client/query_worker.h"
+#include "client/task.h"
+#include "document/files.h"
+#include "document/notebook.h"
+#include "render/html/page.h"
+#include "views/shell/document_controller.h"
+#include "views/shell/workbench.h"
+#include "views/widgets/save_dialog.h"
+#include "workspace/baseline.h"
+#include "workspace/html_report_builder.h"
+
+#include <QFileInfo>
+#include <QMenu>
+
+#include <atomic>
+#include <future>
+
+namespace irscope {
+namespace {
+
+class HtmlExport : public QObject {
+public:
+    explicit HtmlExport(Workbench &workbench) : QObject(&workbench.owner()), workbench_(workbench) {
+        QMenu *menu = workbench.menu(Workbench::Menu::File).addMenu(tr("Export as &HTML"));
+        steps_ = menu->addAction(tr("This &function's steps…"), this, [this] { ask(false); });
+        steps_->setObjectName("exportStepsAsHtml");
+        tour_ = menu->addAction(tr("The &tour…"), this, [this] { ask(true); });
+        tour_->setObjectName("exportTourAsHtml");
+        connect(&workbench.document.notebook(), &Notebook::changed, this, &HtmlExport::offer);
+        connect(&workbench.document, &Document::opened, this, &HtmlExport::offer);
+        workbench.waitFor([this] { return task_.isRunning(); });
+        offer();
+    }
+    ~HtmlExport() override { isCancelled_ = true; }
+
+private:
+    void offer() {
+        steps_->setEnabled(workbench_.document.isOpen() && !task_.isRunning());
+        tour_->setEnabled(steps_->isEnabled() && !workbench_.document.notebook().notes().empty());
+    }
+
+    void ask(bool isTour) {
+        const Document &document = workbench_.document;
+        const Selection &selection = workbench_.selection;
+        if (document.isBusy() || selection.isBusy())
+            return workbench_.showWarning(
+                tr("the run is still going. Export once it has ended, or cancel it."));
+        if (!selection.isCurrent() || !selection.trace().hasInput())
+            return workbench_.showError(tr("there is nothing to export, since the last run could not start"));
+        HtmlReport report =
+            isTour ? reportOfNotes(document, selection.baseline() ? selection.baseline()->trace : nullptr)
+                   : reportOfChanges(document, selection.function(), selection.reached());
+        const QString stem =
+            isTour || selection.function() == ValueId::None
+                ? QFileInfo(QString::fromStdString(report.title)).completeBaseName()
+                : QString::fromStdString(selection.trace().nameAt(selection.function(), selection.step()));
+        if (const std::string &title = DocumentController::of(workbench_).title(); !title.empty())
+            report.title = title;
+        askWhereToSave(workbench_.frame(), tr("Export as HTML"), stem, {tr("Web page (*.html)")},
+                       [this, report = std::move(report)](const QString &path) { write(report, path); });
+    }
+
+    /// For the writing thread. Workers belong to the window's.
+    Result<Geometry> layOut(Graph graph) {
+        const auto promise = std::make_shared<std::promise<Result<Geometry>>>();
+        std::future<Result<Geometry>> answer = promise->get_future();
+        QMetaObject::invokeMethod(this, [this, promise, graph = std::move(graph)] {
+            graphviz_.layOut(
+                graph, [promise](Result<Geometry> geometry) { promise->set_value(std::move(geometry)); });
+        });
+        while (answer.wait_for(std::chrono::milliseconds(50)) != std::future_status::ready)
+            if (isCancelled_)
+                return Failure{"the export was cancelled"};
+        return answer.get();
+    }
+
+    void write(const HtmlReport &report, const QString &path) {
+        workbench_.showStatus(tr("Writing %1…").arg(path));
+        task_ = inBackground<std::optional<Failure>>([this, report, path]() -> std::optional<Failure> {
+            const Result<std::string> page = pageOf(
+                report, [this](Graph graph) { return layOut(std::move(graph)); },
+                [this] { return isCancelled_.load(); });
+            return page ? writeFile(path, *page) : page.failure();
+        });
+        task_.start([this, path](const std::optional<Failure> &failure) {
+            workbench_.showStatus(failure ? QString() : tr("Wrote %1").arg(path));
+            if (failure)
+                workbench_.showError(QString::fromStdString(failure->message));
+            offer();
+        });
+        offer();
+    }
+
+    Workbench &workbench_;
+    QAction *steps_ = nullptr;
+    QAction *tour_ = nullptr;
+    QueryWorker graphviz_;
+    std::atomic<bool> isCancelled_ = false;
+    Task<std::optional<Failure>> task_;
+};
+
+} // namespace
+
+void addHtmlExport(Workbench &workbench) {
+    new HtmlExport(workbench);
+}
+
+} // namespace irscope

@@ -1,0 +1,75 @@
+#include "views/tools/lessons/note_dialog.h"
+
+#include "views/shell/workbench.h"
+#include "views/widgets/widgets.h"
+
+#include <QComboBox>
+#include <QDialogButtonBox>
+#include <QDockWidget>
+#include <QFormLayout>
+#include <QLabel>
+#include <QLineEdit>
+#include <QPlainTextEdit>
+#include <QPushButton>
+
+namespace irscope {
+namespace {
+
+QString describe(const Bookmark &place) {
+    QStringList parts;
+    parts << (!place.step                ? NoteDialog::tr("The whole run")
+              : place.step->pass.empty() ? NoteDialog::tr("The input")
+                                         : displayName(place.step->pass));
+    for (const std::string *name : {&place.function, &place.block, &place.value})
+        if (!name->empty())
+            parts << displayName(*name).left(60);
+    return parts.join(" › ");
+}
+
+} // namespace
+
+NoteDialog::NoteDialog(Workbench &workbench, const QString &heading, Note note)
+    : QDialog(&workbench.frame()), place_(std::move(note.bookmark)),
+      title_(new QLineEdit(QString::fromStdString(note.title))),
+      text_(new QPlainTextEdit(QString::fromStdString(note.text))), pane_(new QComboBox) {
+    setAttribute(Qt::WA_DeleteOnClose);
+    setWindowTitle(heading);
+    resize(44 * fontMetrics().height(), 22 * fontMetrics().height());
+    title_->setObjectName("noteTitle");
+    text_->setObjectName("noteText");
+    text_->setTabChangesFocus(true);
+    text_->setPlaceholderText(tr("Plain text. Put `code` between backticks. Ctrl+Enter is OK."));
+    pane_->setObjectName("notePane");
+    pane_->addItem(tr("None"), QString());
+    for (const QDockWidget *pane : workbench.frame().findChildren<QDockWidget *>())
+        pane_->addItem(pane->windowTitle(), pane->objectName());
+    pane_->setCurrentIndex(std::max(0, pane_->findData(QString::fromStdString(place_.pane))));
+    auto *buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
+    auto *form = new QFormLayout(this);
+    form->addRow(tr("Pinned to:"), plainLabel(describe(place_)));
+    form->addRow(tr("T&itle:"), title_);
+    form->addRow(tr("&Text:"), text_);
+    form->addRow(tr("&Pane to open:"), pane_);
+    form->addRow(buttons);
+
+    QPushButton *ok = buttons->button(QDialogButtonBox::Ok);
+    const auto check = [this, ok] {
+        ok->setEnabled(!(title_->text() + text_->toPlainText()).trimmed().isEmpty());
+    };
+    connect(title_, &QLineEdit::textChanged, this, check);
+    connect(text_, &QPlainTextEdit::textChanged, this, check);
+    check();
+    addAction(QString(), Qt::CTRL | Qt::Key_Return, ok, &QPushButton::click);
+    connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
+    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+    connect(&workbench.document, &Document::opened, this, &QDialog::reject);
+    title_->setFocus();
+}
+
+Note NoteDialog::note() const {
+    Note note{title_->text().trimmed().toStdString(), text_->toPlainText().trimmed().toStdString(), place_};
+    note.bookmark.pane = pane_->currentData().toString().toStdString();
+    return note;
+}
+
+} // namespace irscope

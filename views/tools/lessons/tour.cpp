@@ -1,0 +1,153 @@
+#include "views/tools/lessons/tour.h"
+
+#include "views/shell/workbench.h"
+#include "views/widgets/view.h"
+
+#include <QDockWidget>
+
+#include <algorithm>
+
+namespace irscope {
+namespace {
+
+/// A document may name anything. And where all panes are put away, as for a presentation, they stay so.
+void bringForward(Workbench &workbench, const Bookmark &place) {
+    const QWidget &window = workbench.frame();
+    if (const QString view = QString::fromStdString(place.view);
+        !view.isEmpty() && window.findChild<View *>(view))
+        workbench.showView(view);
+    if (const QString pane = QString::fromStdString(place.pane);
+        !pane.isEmpty() && window.findChild<QDockWidget *>(pane) &&
+        !std::ranges::all_of(window.findChildren<QDockWidget *>(), &QWidget::isHidden))
+        workbench.showPane(pane);
+}
+
+} // namespace
+
+Tour::Tour(Workbench &workbench)
+    : QObject(&workbench.owner()), workbench_(workbench),
+      navigator_(workbench.document, workbench.selection) {
+    const Document *document = &workbench.document;
+    connect(&document->notebook(), &Notebook::changed, this, &Tour::takeNotes);
+    connect(document, &Document::opened, this, [this] {
+        index_ = 0;
+        justOpened_ = true;
+        located_.reset();
+        mismatch_.clear();
+        emit changed();
+        emit showRequested();
+    });
+    connect(document, &Document::runStarted, this, [this] { wasAtNote_ = located_ && isAt(*located_); });
+    connect(&workbench.selection, &Selection::traceReplaced, this, [this] { located_.reset(); });
+    // Queued, so that a document's saved selection has been restored first.
+    connect(document, &Document::finished, this, &Tour::followRun, Qt::QueuedConnection);
+    connect(&workbench.selection, &Selection::baselineChanged, this, &Tour::followRun, Qt::QueuedConnection);
+    connect(&workbench.selection, &Selection::locationChanged, this, &Tour::changed);
+    connect(&navigator_, &BookmarkNavigator::bookmarkMismatched, this,
+            [this](const QString &why) { mismatch_ = why; });
+    connect(&navigator_, &BookmarkNavigator::bookmarkReached, this, &Tour::changed);
+    workbench.waitFor([this] { return navigator_.isBusy(); });
+}
+
+bool Tour::isAt(const ResolvedBookmark &located) const {
+    const Selection &selection = workbench_.selection;
+    return selection.isWholeRun() == located.wholeRun && selection.step() == located.step &&
+           selection.pinnedBase() == located.pinnedBase &&
+           (selection.function() == located.function ||
+            (located.function == ValueId::None && !located.mismatch.isEmpty()));
+}
+
+bool Tour::isAway() const {
+    return located_ && !navigator_.isBusy() && !isAt(*located_);
+}
+
+void Tour::relocate() {
+    const Document &document = workbench_.document;
+    located_.reset();
+    if (!notes_.empty() && !document.isBusy() && workbench_.selection.isCurrent())
+        located_ = resolveBookmark(workbench_.selection.trace(), document.settings().pipeline,
+                                   notes_[index_].bookmark);
+}
+
+void Tour::followRun() {
+    const Document &document = workbench_.document;
+    if (document.isBusy() || !workbench_.selection.isCurrent() || located_)
+        return;
+    // A document opens where it was saved, which may be at any of its notes.
+    if (std::exchange(justOpened_, false)) {
+        const auto at = std::ranges::find(notes_, here(), [](const Note &note) {
+            Bookmark place = note.bookmark;
+            place.pane.clear();
+            return place;
+        });
+        index_ = at == notes_.end() ? 0 : static_cast<int>(at - notes_.begin());
+    }
+    relocate();
+    if (located_ && (!located_->mismatch.isEmpty() || !mismatch_.isEmpty())) {
+        mismatch_ = located_->mismatch;
+        // The note's step has gone or come back. Otherwise the selection has kept its place by itself.
+        if (wasAtNote_)
+            navigator_.seek(notes_[index_].bookmark);
+    }
+    emit changed();
+}
+
+void Tour::takeNotes() {
+    const std::vector<Note> old = std::exchange(notes_, workbench_.document.notebook().notes());
+    // After an undo too, show what has changed.
+    const auto first = std::ranges::mismatch(old, notes_).in2 - notes_.begin();
+    index_ = justOpened_ && workbench_.document.undoStack().count() == 0
+                 ? 0
+                 : std::max(0, std::min(static_cast<int>(first), count() - 1));
+    navigator_.cancel();
+    relocate();
+    mismatch_ = located_ ? located_->mismatch : QString();
+    emit changed();
+}
+
+void Tour::go(int index) {
+    if (index < 0 || index >= count())
+        return;
+    index_ = index;
+    justOpened_ = false;
+    mismatch_.clear();
+    relocate();
+    emit changed();
+    emit showRequested();
+    navigator_.seek(notes_[index_].bookmark);
+    bringForward(workbench_, notes_[index_].bookmark);
+}
+
+Bookmark Tour::here() const {
+    Bookmark place = bookmarkOf(workbench_.selection);
+    place.view = workbench_.viewName().toStdString();
+    return place;
+}
+
+void Tour::add(Note note) {
+    const int at = std::min(index_ + 1, count());
+    workbench_.document.notebook().edit(tr("Pin a note"), [&](std::vector<Note> &notes) {
+        notes.insert(notes.begin() + at, std::move(note));
+    });
+    go(at);
+}
+
+void Tour::replace(const QString &description, Note note) {
+    workbench_.document.notebook().edit(
+        description, [&](std::vector<Note> &notes) { notes.at(index_) = std::move(note); });
+}
+
+void Tour::move(int direction) {
+    const int from = index_;
+    workbench_.document.notebook().edit(tr("Move a note"), [&](std::vector<Note> &notes) {
+        std::swap(notes.at(from), notes.at(from + direction));
+    });
+    go(from + direction);
+}
+
+void Tour::remove() {
+    workbench_.document.notebook().edit(
+        tr("Delete a note"), [&](std::vector<Note> &notes) { notes.erase(notes.begin() + index_); });
+}
+
+} // namespace irscope

@@ -1,0 +1,109 @@
+#include "views/tools/machine/processor_dialog.h"
+
+#include "client/run.h"
+#include "pipeline/stages.h"
+#include "toolchain/processors.h"
+
+#include <QComboBox>
+#include <QCompleter>
+#include <QDialogButtonBox>
+#include <QFormLayout>
+#include <QLabel>
+#include <QLineEdit>
+
+namespace irscope {
+namespace {
+
+/// Completes the last of a list with commas.
+class ListCompleter : public QCompleter {
+public:
+    ListCompleter(const QStringList &words, QLineEdit *field) : QCompleter(words, field), field_(field) {
+        setFilterMode(Qt::MatchContains);
+    }
+
+    [[nodiscard]] QStringList splitPath(const QString &path) const override {
+        return {path.section(',', -1).trimmed()};
+    }
+    [[nodiscard]] QString pathFromIndex(const QModelIndex &index) const override {
+        return field_->text().left(field_->text().lastIndexOf(',') + 1) + index.data().toString();
+    }
+
+private:
+    QLineEdit *field_;
+};
+
+} // namespace
+
+ProcessorDialog::ProcessorDialog(const Settings &settings, QWidget *parent)
+    : QDialog(parent), cpu_(new QComboBox), features_(new QLineEdit), level_(new QComboBox),
+      note_(new QLabel) {
+    setObjectName("processorDialog");
+    setWindowTitle(tr("Code generation"));
+    cpu_->setObjectName("cpu");
+    cpu_->setEditable(true);
+    cpu_->setInsertPolicy(QComboBox::NoInsert);
+    cpu_->completer()->setCompletionMode(QCompleter::PopupCompletion);
+    cpu_->lineEdit()->setPlaceholderText(tr("the target's default"));
+    cpu_->setCurrentText(QString::fromStdString(settings.cpu));
+    features_->setObjectName("features");
+    features_->setPlaceholderText(tr("+name or -name, with commas between"));
+    features_->setText(QString::fromStdString(settings.features));
+    level_->setObjectName("codegenLevel");
+    level_->addItems({tr("0: none"), tr("1: less"), tr("2: default"), tr("3: aggressive")});
+    level_->setCurrentIndex(settings.codegenLevel);
+    note_->setTextFormat(Qt::PlainText);
+    note_->setWordWrap(true);
+    auto *buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
+    connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
+    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+
+    auto *form = new QFormLayout(this);
+    form->addRow(tr("&Processor:"), cpu_);
+    form->addRow(tr("&Features:"), features_);
+    form->addRow(tr("Optimisation &level:"), level_);
+    form->addRow(note_);
+    form->addRow(buttons);
+    setMinimumWidth(480);
+
+    if (settings.target.empty()) {
+        note_->setText(tr("No target is chosen, so the run stops before code generation. Choose one in the "
+                          "toolbar to see its passes, and its processors here."));
+    } else if (isGpuTarget(settings.target)) {
+        note_->setText(tr("SPIR-V is made for no one processor. For Vulkan the level is always 0."));
+    } else {
+        note_->setText(tr("A function that names a processor of its own, as clang's do, keeps it. A source "
+                          "file is compiled again for the one chosen here."));
+        askForNames(settings.target);
+    }
+}
+
+ProcessorDialog::~ProcessorDialog() = default;
+
+void ProcessorDialog::askForNames(const std::string &target) {
+    RunRequest request{.input = {.name = "processors", .bytes = "declare void @f()\n"},
+                       .settings = {.target = target, .cpu = "help"}};
+    question_ = std::make_unique<Run>(std::move(request), Limits());
+    connect(question_.get(), &Run::finished, this, &ProcessorDialog::showNames);
+}
+
+void ProcessorDialog::showNames() {
+    const Processors known = processorsIn(question_->failure() ? question_->failure()->message : "");
+    const QString typed = cpu_->currentText();
+    cpu_->addItems({"", "native"});
+    for (const std::string &name : known.names)
+        cpu_->addItem(QString::fromStdString(name));
+    cpu_->setCurrentText(typed);
+    QStringList features;
+    for (const char sign : {'+', '-'})
+        for (const std::string &name : known.features)
+            features << QString::fromStdString(sign + name);
+    features_->setCompleter(new ListCompleter(features, features_));
+}
+
+void ProcessorDialog::applyTo(Settings &settings) const {
+    settings.cpu = cpu_->currentText().trimmed().toStdString();
+    settings.features = features_->text().remove(' ').toStdString();
+    settings.codegenLevel = level_->currentIndex();
+}
+
+} // namespace irscope

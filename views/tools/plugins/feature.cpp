@@ -1,0 +1,80 @@
+/// The menu entries for pass plugins and for LLVM's own options.
+#include "views/shell/workbench.h"
+#include "views/widgets/question.h"
+
+#include <QFileDialog>
+#include <QMenu>
+
+namespace irscope {
+namespace {
+
+QString nameOf(const std::string &plugin) {
+    return QFileInfo(QString::fromStdString(plugin)).fileName();
+}
+
+void askForPlugin(Workbench &workbench) {
+    const std::vector<std::string> &loaded = workbench.document.settings().plugins;
+    const std::string &near = loaded.empty() ? workbench.document.input().path : loaded.back();
+    auto *dialog = new QFileDialog(&workbench.frame(), QObject::tr("Load a pass plugin"),
+                                   QFileInfo(QString::fromStdString(near)).path());
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setFileMode(QFileDialog::ExistingFile);
+    dialog->setNameFilters({QObject::tr("Shared libraries (*.so *.so.*)"), QObject::tr("All files (*)")});
+    QObject::connect(dialog, &QFileDialog::fileSelected, dialog, [&workbench](const QString &file) {
+        const std::string path = QFileInfo(file).absoluteFilePath().toStdString();
+        workbench.document.edit(QObject::tr("Load %1").arg(nameOf(path)), [&](Settings &settings) {
+            if (std::ranges::count(settings.plugins, path) == 0)
+                settings.plugins.push_back(path);
+        });
+    });
+    dialog->open();
+}
+
+void listPlugins(Document &document, QMenu &menu) {
+    menu.clear();
+    for (const std::string &path : document.settings().plugins)
+        menu.addAction(nameOf(path).replace('&', "&&"), &menu, [&document, path] {
+            document.edit(QObject::tr("Unload %1").arg(nameOf(path)),
+                          [&](Settings &settings) { std::erase(settings.plugins, path); });
+        });
+}
+
+void askForOptions(Workbench &workbench) {
+    askForWords(
+        &workbench.frame(), QObject::tr("LLVM options"),
+        QObject::tr("Options of LLVM and of the plugins, such as -inline-threshold=500 -unroll-count=4:"),
+        workbench.document.settings().llvmOptions, [&workbench](const std::vector<std::string> &options) {
+            workbench.document.edit(QObject::tr("Change the LLVM options"),
+                                    [&](Settings &settings) { settings.llvmOptions = options; });
+        });
+}
+
+} // namespace
+
+void addPlugins(Workbench &workbench) {
+    Document &document = workbench.document;
+    QMenu &menu = workbench.menu(Workbench::Menu::Pipeline);
+    menu.addSeparator();
+    QAction *load = menu.addAction(QObject::tr("&Load a plugin…"), Qt::CTRL | Qt::Key_L, &menu,
+                                   [&workbench] { askForPlugin(workbench); });
+    QMenu *unload = menu.addMenu(QObject::tr("&Unload a plugin"));
+    unload->setObjectName("unloadPlugin");
+    unload->setEnabled(false);
+    QAction *options = menu.addAction(QObject::tr("LLVM op&tions…"), Qt::CTRL | Qt::SHIFT | Qt::Key_L, &menu,
+                                      [&workbench] { askForOptions(workbench); });
+    QObject::connect(unload, &QMenu::aboutToShow, unload,
+                     [&document, unload] { listPlugins(document, *unload); });
+    for (QAction *action : {load, options})
+        workbench.requireInput(action, true);
+    QObject::connect(&document, &Document::settingsChanged, &menu, [&document, load, unload, options] {
+        unload->setEnabled(!document.settings().plugins.empty());
+        for (QAction *action : {load, options})
+            action->setVisible(document.input().language() == Language::Llvm);
+    });
+    QObject::connect(&document, &Document::pluginRebuilt, &menu, [&workbench](const QString &path) {
+        workbench.showStatus(
+            QObject::tr("%1 was rebuilt, so the passes run again").arg(QFileInfo(path).fileName()));
+    });
+}
+
+} // namespace irscope

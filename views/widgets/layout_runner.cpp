@@ -1,0 +1,69 @@
+#include "views/widgets/layout_runner.h"
+
+#include "layout/layered.h"
+
+#include <QFutureWatcher>
+#include <QPromise>
+#include <QThreadPool>
+
+namespace irscope {
+namespace {
+
+/// Up to this many edges, the layout takes less time than a frame.
+constexpr std::size_t smallGraph = 300;
+
+} // namespace
+
+void LayoutRunner::request(Graph graph, LayoutEngine engine, Answer answer) {
+    const bool same = engine == engine_ && graph == graph_;
+    if (same && result_) {
+        answer(*result_);
+        return;
+    }
+    if (std::exchange(answer_, std::move(answer)) && same)
+        return;
+    worker_.cancelAll();
+    result_.reset();
+    graph_ = std::move(graph);
+    engine_ = engine;
+    if (engine == LayoutEngine::Graphviz)
+        worker_.layOut(graph_, [this](Result<Geometry> result) { deliver(std::move(result)); });
+    else if (graph_.edges.size() <= smallGraph)
+        deliver(layOut(graph_));
+    else if (!threadBusy_)
+        startThread();
+}
+
+void LayoutRunner::cancel() {
+    worker_.cancelAll();
+    answer_ = nullptr;
+}
+
+void LayoutRunner::startThread() {
+    threadBusy_ = true;
+    const auto promise = std::make_shared<QPromise<Geometry>>();
+    auto *watcher = new QFutureWatcher<Geometry>(this);
+    connect(watcher, &QFutureWatcherBase::finished, this, [this, watcher, graph = graph_] {
+        watcher->deleteLater();
+        threadBusy_ = false;
+        if (!answer_ || engine_ != LayoutEngine::Layered)
+            return;
+        if (graph == graph_)
+            deliver(watcher->result());
+        else
+            startThread();
+    });
+    watcher->setFuture(promise->future());
+    promise->start();
+    QThreadPool::globalInstance()->start([promise, graph = graph_] {
+        promise->addResult(layOut(graph));
+        promise->finish();
+    });
+}
+
+void LayoutRunner::deliver(Result<Geometry> result) {
+    result_ = std::move(result);
+    std::exchange(answer_, nullptr)(*result_);
+}
+
+} // namespace irscope

@@ -1,0 +1,121 @@
+#include "views/widgets/widgets.h"
+
+#include "render/theme.h"
+
+#include <QHeaderView>
+#include <QKeyEvent>
+#include <QLabel>
+#include <QTableView>
+#include <QToolButton>
+
+namespace irscope {
+namespace {
+
+/// Keeps a table's rows and columns in proportion to its font.
+class FontFollower : public QObject {
+public:
+    explicit FontFollower(QTableView &table)
+        : QObject(&table), table_(table), height_(table.fontMetrics().height()) {
+        table.verticalHeader()->setDefaultSectionSize(height_ + rowPadding);
+        table.installEventFilter(this);
+    }
+
+    bool eventFilter(QObject *, QEvent *event) override {
+        if (event->type() != QEvent::FontChange)
+            return false;
+        const int old = std::exchange(height_, table_.fontMetrics().height());
+        table_.verticalHeader()->setDefaultSectionSize(height_ + rowPadding);
+        const QHeaderView &columns = *table_.horizontalHeader();
+        for (int column = 0; column < columns.count(); ++column)
+            if (columns.sectionResizeMode(column) == QHeaderView::Interactive &&
+                !columns.isSectionHidden(column))
+                table_.setColumnWidth(column, qRound(double(table_.columnWidth(column)) * height_ / old));
+        return false;
+    }
+
+private:
+    static constexpr int rowPadding = 5;
+
+    QTableView &table_;
+    int height_;
+};
+
+} // namespace
+
+QLabel *plainLabel(const QString &text) {
+    auto *label = new QLabel;
+    label->setTextFormat(Qt::PlainText);
+    label->setText(text);
+    label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    return label;
+}
+
+QString plainTooltip(const QString &text) {
+    constexpr qsizetype longest = 1500;
+    const QString shown = text.size() > longest ? text.left(longest) + "…" : text;
+    return QStringLiteral("<p style='white-space:%1'>%2</p>")
+        .arg(text.size() > 100 ? "pre-wrap" : "pre", shown.toHtmlEscaped());
+}
+
+QToolButton *buttonFor(QAction *action) {
+    auto *button = new QToolButton;
+    button->setDefaultAction(action);
+    button->setAutoRaise(true);
+    button->setFocusPolicy(Qt::TabFocus);
+    return button;
+}
+
+void styleAsList(QTableView &table, int wideColumn) {
+    table.setSelectionBehavior(QAbstractItemView::SelectRows);
+    table.setSelectionMode(QAbstractItemView::SingleSelection);
+    table.setShowGrid(false);
+    table.setWordWrap(false);
+    table.setTabKeyNavigation(false);
+    table.setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    table.verticalHeader()->hide();
+    table.verticalHeader()->setMinimumSectionSize(1);
+    new FontFollower(table);
+    table.horizontalHeader()->setHighlightSections(false);
+    table.horizontalHeader()->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
+    table.horizontalHeader()->setSectionResizeMode(wideColumn, QHeaderView::Stretch);
+}
+
+QPoint arrowDirectionOf(const QKeyEvent &event) {
+    if ((event.modifiers() & ~Qt::KeypadModifier) != Qt::ControlModifier)
+        return {};
+    const int key = event.key();
+    return {(key == Qt::Key_Right) - (key == Qt::Key_Left), (key == Qt::Key_Down) - (key == Qt::Key_Up)};
+}
+
+int moveIndex(int current, int direction, int count) {
+    if (count == 0)
+        return -1;
+    return current < 0 ? (direction > 0 ? 0 : count - 1) : std::clamp(current + direction, 0, count - 1);
+}
+
+QString functionTitle(const Trace &trace, ValueId function, StepIndex step) {
+    const Version *version = trace.versionNear(function, step);
+    if (!version)
+        return "[module]";
+    return displayName(version->demangled == TextId::Empty ? trace.nameAt(function, step)
+                                                           : trace[version->demangled]);
+}
+
+QString stepTitle(const Trace &trace, StepIndex step) {
+    if (step == StepIndex::Input)
+        return QObject::tr("the input");
+    return QObject::tr("step %1 (%2)").arg(number(step)).arg(displayName(trace[trace[step].start.pass]));
+}
+
+int sizeAt(const Trace &trace, ValueId function, StepIndex step) {
+    if (function == ValueId::None)
+        return static_cast<int>(trace[step].moduleSize);
+    const Version *version = trace.versionAt(function, step);
+    return version ? static_cast<int>(version->size) : 0;
+}
+
+QString signedNumber(int number) {
+    return (number < 0 ? "−" : number > 0 ? "+" : "±") + QString::number(std::abs(number));
+}
+
+} // namespace irscope
