@@ -60,7 +60,7 @@ PreservedAnalyses KeepKernelPass::run(Module &module, ModuleAnalysisManager &) {
     keepOnlyKernel(module, name);
     if (module.size() + module.global_size() == before)
         return PreservedAnalyses::all();
-    Remarks(pipelineName).did(*module.getFunction(name), "Kept", "kept only what @" + name + " reaches");
+    Remarks(pipelineName).passed(*module.getFunction(name), "Kept", "kept only what @" + name + " reaches");
     return PreservedAnalyses::none();
 }
 

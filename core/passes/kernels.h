@@ -1,4 +1,4 @@
-/// What the caller of the Vulkan back end needs from a lowered module: its kernels, one at a time.
+/// Lists a module's Vulkan entry points and cuts it down to one, since the back end takes one at a time.
 #pragma once
 
 #include <string>
@@ -11,7 +11,7 @@ class Module;
 
 namespace irscope {
 
-/// The names of the Vulkan entry points, in module order.
+/// Returns the names of the Vulkan entry points, in module order.
 [[nodiscard]] std::vector<std::string> entryPoints(const llvm::Module &module);
 
 /// Removes all other entry points, and every function and variable that this one does not reach. The back end
@@ -19,10 +19,10 @@ namespace irscope {
 /// there.
 void keepOnlyKernel(llvm::Module &module, std::string_view name);
 
-/// The named metadata in which wrap-kernels leaves its texts for the host, one in each node.
+/// The named metadata in which wrap-kernels stores strings for the host program, one in each node.
 constexpr const char *hostStringsMetadata = "irscope.host.strings";
 
-/// Those texts, which belong in the binary as `OpString`s.
+/// Returns the strings in `hostStringsMetadata`, which belong in the binary as `OpString`s.
 [[nodiscard]] std::vector<std::string> hostStrings(const llvm::Module &module);
 
 } // namespace irscope

@@ -18,7 +18,7 @@ using namespace llvm;
 
 namespace irscope {
 
-/// Where a parsed pass goes. With neither manager, its parameters are only checked.
+/// The pass manager to add a parsed pass to. If both are null, its parameters are only checked.
 struct PassManagers {
     ModulePassManager *module = nullptr;
     FunctionPassManager *function = nullptr;

@@ -15,12 +15,12 @@ struct PassManagers;
 
 struct PassInfo {
     std::string_view name;
-    bool onModule = false;       ///< Else it is a function pass.
+    bool onModule = false;       ///< False for a function pass.
     std::string_view parameters; ///< What may stand between `<` and `>`; empty if nothing may.
 
     /// The name by which LLVM's instrumentation knows the pass.
     std::string_view (*className)() = nullptr;
-    /// Adds the pass to a pipeline. Gives what is wrong with the parameters, or nothing.
+    /// Adds the pass to a pipeline. Returns an error message if a parameter is bad, else "".
     std::string (*add)(const PassManagers &, std::string_view parameters) = nullptr;
 };
 
@@ -30,8 +30,7 @@ struct PassInfo {
 /// parameter it says "unknown pass", and the reason goes to the standard error stream.
 void registerPasses(llvm::PassBuilder &builder);
 
-/// That reason, for one pipeline element such as `name<a;b>`. Empty if it is right or is not one of these
-/// passes.
+/// Returns the parameter error in an element such as `name<a;b>`; "" if it has none or is not our pass.
 [[nodiscard]] std::string parameterError(std::string_view element);
 
 } // namespace irscope

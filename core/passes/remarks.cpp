@@ -10,16 +10,16 @@ namespace irscope {
 namespace {
 
 template <typename Remark>
-void emit(const char *pass, const Value &place, const char *tag, const std::string &message) {
-    const auto *instruction = dyn_cast<Instruction>(&place);
-    Remark remark = instruction ? Remark(pass, tag, instruction) : Remark(pass, tag, cast<Function>(&place));
+void emit(const char *pass, const Value &where, const char *tag, const std::string &message) {
+    const auto *instruction = dyn_cast<Instruction>(&where);
+    Remark remark = instruction ? Remark(pass, tag, instruction) : Remark(pass, tag, cast<Function>(&where));
     remark << message;
-    // A remark keeps only the instruction's block, so these tell it from its neighbours.
+    // A remark keeps only the instruction's block, so these arguments identify the instruction.
     if (instruction)
         remark << DiagnosticInfoOptimizationBase::setExtraArgs()
                << DiagnosticInfoOptimizationBase::Argument("Inst", StringRef(instruction->getOpcodeName()))
                << DiagnosticInfoOptimizationBase::Argument("InstName", instruction->getName());
-    place.getContext().diagnose(remark);
+    where.getContext().diagnose(remark);
 }
 
 const Function &ownerOf(const Value &value) {
@@ -34,21 +34,21 @@ const Function &ownerOf(const Value &value) {
 
 } // namespace
 
-void Remarks::did(const Value &place, const char *tag, const std::string &message) const {
-    emit<OptimizationRemark>(pass_, place, tag, message);
+void Remarks::passed(const Value &where, const char *tag, const std::string &message) const {
+    emit<OptimizationRemark>(pass_, where, tag, message);
 }
 
-void Remarks::missed(const Value &place, const char *tag, const std::string &message) const {
-    emit<OptimizationRemarkMissed>(pass_, place, tag, message);
+void Remarks::missed(const Value &where, const char *tag, const std::string &message) const {
+    emit<OptimizationRemarkMissed>(pass_, where, tag, message);
 }
 
-void Remarks::error(const Value &place, const std::string &message) const {
-    const Function &function = ownerOf(place);
-    const auto *instruction = dyn_cast<Instruction>(&place);
+void Remarks::error(const Value &where, const std::string &message) const {
+    const Function &function = ownerOf(where);
+    const auto *instruction = dyn_cast<Instruction>(&where);
     const DiagnosticLocation location = instruction ? DiagnosticLocation(instruction->getDebugLoc())
                                                     : DiagnosticLocation(function.getSubprogram());
-    place.getContext().diagnose(DiagnosticInfoGenericWithLoc(
-        Twine(pass_) + ": in " + Names()(function) + ": " + message, function, location));
+    where.getContext().diagnose(DiagnosticInfoGenericWithLoc(
+        Twine(pass_) + ": in " + ValueNames()(function) + ": " + message, function, location));
 }
 
 void Remarks::refuse(const Instruction &instruction, const std::string &reason) const {
@@ -57,7 +57,7 @@ void Remarks::refuse(const Instruction &instruction, const std::string &reason) 
     error(instruction, "`" + StringRef(text).split(", !").first.trim().str() + "`: " + reason);
 }
 
-std::string Names::operator()(const Value &value) {
+std::string ValueNames::operator()(const Value &value) {
     if (value.hasName())
         return (isa<GlobalValue>(value) ? "@" : "%") + value.getName().str();
     if (!isa<Argument, BasicBlock, Instruction>(value)) {
@@ -74,7 +74,7 @@ std::string Names::operator()(const Value &value) {
     return "%" + std::to_string(numbers_[&value]);
 }
 
-void Names::number(const Function &function) {
+void ValueNames::number(const Function &function) {
     unsigned next = 0;
     const auto count = [&](const Value &value) {
         if (!value.hasName() && !value.getType()->isVoidTy())

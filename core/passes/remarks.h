@@ -1,4 +1,4 @@
-/// How a pass tells the user what it did, what it left alone and what it cannot do.
+/// Emits the optimisation remarks and errors of irscope's passes, and prints value names for them.
 #pragma once
 
 #include <string>
@@ -12,24 +12,24 @@ class Value;
 
 namespace irscope {
 
-/// In each method `place` is the instruction or the function concerned, and `tag` names the kind of remark.
+/// In each method, `where` is the instruction or function concerned, and `tag` is the remark's name.
 class Remarks {
 public:
     explicit Remarks(const char *pass) : pass_(pass) {}
 
-    void did(const llvm::Value &place, const char *tag, const std::string &message) const;
-    void missed(const llvm::Value &place, const char *tag, const std::string &message) const;
-    void error(const llvm::Value &place, const std::string &message) const;
-    /// An error that quotes the instruction.
+    void passed(const llvm::Value &where, const char *tag, const std::string &message) const;
+    void missed(const llvm::Value &where, const char *tag, const std::string &message) const;
+    void error(const llvm::Value &where, const std::string &message) const;
+    /// Reports an error that quotes the instruction.
     void refuse(const llvm::Instruction &instruction, const std::string &reason) const;
 
 private:
     const char *pass_;
 };
 
-/// Spells values as the IR text does: `@f`, `%x`, `%3`. A function's unnamed values are numbered once, when
-/// the first is asked for, because LLVM's printer would number the whole module for each.
-class Names {
+/// Prints values as IR operands: `@f`, `%x`, `%3`. A function's unnamed values are numbered once, on first
+/// use, because LLVM's printer would number the whole module for each.
+class ValueNames {
 public:
     [[nodiscard]] std::string operator()(const llvm::Value &value);
 

@@ -1,4 +1,4 @@
-/// The scalar types of OpenCL C and RenderScript, by name.
+/// Maps the names of the scalar types of OpenCL C and RenderScript to LLVM types.
 #pragma once
 
 #include <string_view>
@@ -10,7 +10,7 @@ class Type;
 
 namespace irscope {
 
-/// From "char" to "double", without the "u" of an unsigned type. Null for any other name.
+/// Accepts "char" to "double", without the "u" of an unsigned type. Returns null for any other name.
 [[nodiscard]] llvm::Type *scalarNamed(std::string_view name, llvm::LLVMContext &context);
 
 } // namespace irscope

@@ -23,7 +23,7 @@ ConstantInt *constantAt(const CallBase &marker, unsigned operand) {
     return dyn_cast<ConstantInt>(marker.getArgOperand(operand));
 }
 
-/// The alignment that the marker's attribute or an `llvm.assume` states, or that the element's size suggests.
+/// Returns the alignment from the marker's attribute, an `llvm.assume` or the element size.
 Align readAlignment(const Buffer &buffer) {
     const CallBase &marker = *buffer.marker;
     Align alignment = marker.getRetAlign().valueOrOne();
@@ -52,7 +52,7 @@ std::string readSize(Buffer &buffer) {
             buffer.isConstant = false;
             continue;
         }
-        // What `malloc` was given is unsigned.
+        // The argument of `malloc` is unsigned.
         const bool negative = constant->isNegative() && !buffer.hasOriginalCalls;
         buffer.constantBytes =
             SaturatingMultiply<uint64_t>(buffer.constantBytes, negative ? 0 : constant->getZExtValue());
@@ -76,8 +76,8 @@ std::string readOriginalCalls(Buffer &buffer) {
                      .str();
 }
 
-/// The rows of the placement table, in their order.
-void place(Buffer &buffer, bool isScalar, uint64_t stackLimit) {
+/// Chooses the buffer's placement. The first rule that matches wins.
+void choosePlacement(Buffer &buffer, bool isScalar, uint64_t stackLimit) {
     const auto choose = [&](Placement placement, std::string reason) {
         buffer.placement = placement;
         buffer.reason = std::move(reason);
@@ -161,7 +161,7 @@ std::string readBuffer(Buffer &buffer, const Limits &limits) {
                                overflows ? "at least " : "", buffer.constantBytes, limits.size,
                                canBeRaised ? "; the parameter large-buffers raises the limit" : ""));
     }
-    place(buffer, isScalar, limits.stack);
+    choosePlacement(buffer, isScalar, limits.stack);
     if (buffer.canFail())
         buffer.padding = paddingScalars * scalar->getZExtValue();
     return {};

@@ -1,4 +1,4 @@
-/// One buffer: what its marker asks for, and where it is to live.
+/// Describes one buffer of lower-allocations: what its marker call requests, and where it is placed.
 #pragma once
 
 #include "passes/allocations/markers.h"
@@ -15,14 +15,14 @@ struct Options {
     uint64_t stackLimit = defaultStackLimit;
 };
 
-/// The options, cut down to what the target's pointers can span.
+/// The size limits from `Options`, clamped to what the target's pointers can address.
 struct Limits {
     Limits(const Options &options, const llvm::DataLayout &layout);
 
     uint64_t addressable;
     uint64_t size;
     uint64_t stack;
-    /// The stack that all raised buffers of a chain of calls may take. The program did not ask for any.
+    /// The stack bytes that all raised buffers (former `malloc` calls) of one call chain may use together.
     uint64_t raisedStack;
     llvm::Align heapAlignment; ///< What `malloc` guarantees.
 };
@@ -37,7 +37,7 @@ struct Buffer {
     Request request = Request::Heap;
     bool hasOriginalCalls = false;
 
-    /// The product of the size's constant factors. It saturates.
+    /// The saturating product of the constant factors of the size.
     uint64_t constantBytes = 1;
     bool isConstant = false;
     uint64_t padding = 0;
@@ -45,7 +45,7 @@ struct Buffer {
 
     Placement placement = Placement::Heap;
     int slot = -1;
-    std::string reason; ///< A sentence, without its capital and full stop.
+    std::string reason; ///< Why it has this placement: a sentence without capital and full stop.
 
     [[nodiscard]] bool canFail() const {
         return placement == Placement::Pseudostack ||
@@ -57,7 +57,7 @@ struct Buffer {
 /// `llvm.umin`, which `sroa` does not fold.
 [[nodiscard]] const llvm::ConstantInt *constantExtent(const llvm::Value &extent);
 
-/// Fills in a buffer from its marker, but for the slot. Gives what is wrong with the marker, or nothing.
+/// Fills in every field of a buffer but `slot` from its marker. Returns an error message, or "" on success.
 [[nodiscard]] std::string readBuffer(Buffer &buffer, const Limits &limits);
 
 } // namespace irscope::allocations

@@ -12,7 +12,7 @@ struct CallComponent {
     llvm::SmallVector<unsigned> callees; ///< The indices of the other components that this one calls.
     bool hasCycle = false;
 
-    /// Whether a function of this component can have several frames on one stack.
+    /// Returns true if a function of this component can have several frames on one stack.
     [[nodiscard]] bool mayRecurse(const llvm::Function &function) const {
         return hasCycle && !function.doesNotRecurse();
     }

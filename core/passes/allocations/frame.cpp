@@ -8,7 +8,7 @@ using namespace llvm;
 namespace irscope::allocations {
 namespace {
 
-/// Gives the place after them. One that came after a split of the entry block would become dynamic.
+/// Hoists static allocas, which a split of the entry block would make dynamic. Returns the point after them.
 BasicBlock::iterator gatherStaticAllocas(BasicBlock &entry) {
     const auto isStatic = [](const Instruction &instruction) {
         const auto *variable = dyn_cast<AllocaInst>(&instruction);
@@ -21,7 +21,7 @@ BasicBlock::iterator gatherStaticAllocas(BasicBlock &entry) {
     return end;
 }
 
-/// For code that belongs to no one line. A call without any location would keep its callee from being
+/// Returns a line-0 location for generated code. A call without any location would keep its callee from being
 /// inlined.
 DebugLoc noLineOf(const Function &function) {
     DISubprogram *scope = function.getSubprogram();
@@ -40,8 +40,8 @@ AllocaInst *addInternal(IRBuilder<> &builder, Type *type, const Twine &name) {
     return variable;
 }
 
-/// Attributes that earlier passes inferred do not know of the error codes.
-void forgetResults(Function &function) {
+/// Drops inferred attributes of the return value, which do not allow for the new error codes.
+void dropReturnAttributes(Function &function) {
     const auto forget = [&](auto &holder) {
         holder.removeRetAttr(Attribute::Range);
         for (unsigned i = 0; i < function.arg_size(); ++i)
@@ -56,7 +56,7 @@ void forgetResults(Function &function) {
     }
 }
 
-/// Makes each `ret` or `resume` a branch to the builder's block, and gives what they returned or threw.
+/// Turns each `ret` or `resume` into a branch to the builder's block. Returns a phi of their operands.
 PHINode *redirect(IRBuilder<> &builder, ArrayRef<Instruction *> exits, const char *name) {
     PHINode *phi = exits.front()->getNumOperands() == 0
                        ? nullptr
@@ -76,10 +76,10 @@ void markInternal(Instruction &instruction) {
     instruction.setMetadata("irscope.internal", MDNode::get(instruction.getContext(), {}));
 }
 
-void moveTo(IRBuilder<> &builder, Instruction &place) {
-    builder.SetInsertPoint(&place);
-    builder.SetCurrentDebugLocation(place.getDebugLoc() ? place.getDebugLoc()
-                                                        : noLineOf(*place.getFunction()));
+void insertAt(IRBuilder<> &builder, Instruction &where) {
+    builder.SetInsertPoint(&where);
+    builder.SetCurrentDebugLocation(where.getDebugLoc() ? where.getDebugLoc()
+                                                        : noLineOf(*where.getFunction()));
 }
 
 Frame::Frame(const Plan &plan, Align vectorAlignment, Runtime &runtime)
@@ -147,7 +147,7 @@ const Owner &Frame::ownerOf(unsigned buffer) const {
 CallInst *Frame::release(IRBuilder<> &builder, const Owner &owner) {
     PointerType *pointer = builder.getPtrTy();
     if (owner.context) {
-        // Only a failure comes here, and it builds at the end of a block.
+        // Only the failure path gets here, and it inserts at the end of a block.
         BasicBlock *held = BasicBlock::Create(builder.getContext(), "buffers.held", &function_);
         BasicBlock *next = BasicBlock::Create(builder.getContext(), "buffers.next", &function_);
         Value *block = builder.CreateLoad(pointer, owner.block);
@@ -221,7 +221,7 @@ void Frame::finishFailures() {
     releaseAll(builder, all);
     if (result) {
         builder.CreateRet(result);
-        forgetResults(function_);
+        dropReturnAttributes(function_);
     } else {
         builder.CreateIntrinsic(Intrinsic::trap, {});
         builder.CreateUnreachable();
@@ -237,7 +237,7 @@ void Frame::finishReturns() {
             last = exit->getParent()->getTerminatingDeoptimizeCall();
         if (last) {
             IRBuilder<> builder(function_.getContext());
-            moveTo(builder, *last);
+            insertAt(builder, *last);
             releaseAll(builder, plan_.returns.held);
         } else {
             plain.push_back(exit);
@@ -251,7 +251,7 @@ void Frame::finishReturns() {
         PHINode *result = redirect(builder, plain, "result");
         builder.SetInsertPoint(result ? builder.CreateRet(result) : builder.CreateRetVoid());
     } else {
-        moveTo(builder, *plain.front());
+        insertAt(builder, *plain.front());
     }
     releaseAll(builder, plan_.returns.held);
 }
@@ -264,7 +264,7 @@ void Frame::finishUnwinding() {
         if (auto *call = dyn_cast<CallInst>(exit))
             calls.push_back(call);
         else if (auto *invoke = dyn_cast<InvokeInst>(exit))
-            invoke->getLandingPadInst()->setCleanup(true); // Else what it does not catch flies past it.
+            invoke->getLandingPadInst()->setCleanup(true); // Otherwise uncaught exceptions skip the pad.
         else
             resumes.push_back(exit);
     }

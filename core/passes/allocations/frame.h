@@ -1,4 +1,4 @@
-/// What a function with buffers keeps in its entry block, and how it frees them on each way out.
+/// Builds a function's stack slots in its entry block, and the code that frees its buffers at each exit.
 ///
 /// Each heap block has an owner: a variable that holds it while it is live, and null otherwise. So one list
 /// of releases serves all failures, another all returns and a third all unwinding, and the code stays linear.
@@ -13,11 +13,11 @@
 
 namespace irscope::allocations {
 
-/// Tells the Memory view that the instruction is no buffer of its own.
+/// Tags the instruction as bookkeeping, so that the Memory view does not show it as a buffer.
 void markInternal(llvm::Instruction &instruction);
 
-/// Builds before the instruction, at its source location.
-void moveTo(llvm::IRBuilder<> &builder, llvm::Instruction &place);
+/// Makes the builder insert before the instruction, with the instruction's debug location.
+void insertAt(llvm::IRBuilder<> &builder, llvm::Instruction &where);
 
 struct Owner {
     llvm::AllocaInst *block = nullptr;
@@ -33,17 +33,17 @@ public:
 
     Frame(const Plan &plan, llvm::Align vectorAlignment, Runtime &runtime);
 
-    /// A register's or a slot's `alloca`.
+    /// Returns the `alloca` of a register buffer, or of the buffer's slot.
     [[nodiscard]] llvm::AllocaInst *storageOf(unsigned buffer) const;
     [[nodiscard]] llvm::Align alignmentOf(int slot) const;
-    /// That of a heap buffer, or of a pseudostack buffer's slot. A raised buffer that needs none has no
-    /// block.
+    /// Returns the owner of a heap buffer or of a pseudostack buffer's slot. Its `block` is null for a raised
+    /// buffer that needs no owner.
     [[nodiscard]] const Owner &ownerOf(unsigned buffer) const;
 
     llvm::CallInst *release(llvm::IRBuilder<> &builder, const Owner &owner);
-    /// Reports the failure in the builder's block, which `finish` then ends by leaving the function.
+    /// Calls the error hook in the builder's block. `finish` later adds the branch to the failure exit.
     void fail(llvm::IRBuilder<> &builder, llvm::Value *name, Failure failure);
-    /// Adds the releases to the ways out. Call it last.
+    /// Adds the code that frees buffers to every exit. Call it last.
     void finish();
 
 private:

@@ -10,14 +10,14 @@ using namespace llvm;
 namespace irscope::allocations {
 namespace {
 
-/// glibc's headers rename the `scanf` and `strtol` families.
+/// Returns the name without the prefix that glibc's headers add to the `scanf` and `strtol` families.
 StringRef standardName(const Function &function) {
     const StringRef name = function.getName();
     return name.starts_with("__isoc") ? name.rsplit('_').second : name;
 }
 
-/// Whether a `printf` format takes one of its arguments, counted from 0, for `%s` or `%n`. Any other
-/// conversion prints the address, from which `scanf` can make the pointer again.
+/// Returns true if a `printf` format uses argument `wanted` (from 0) for `%s` or `%n`. Any other conversion
+/// prints the address, from which `scanf` can make the pointer again.
 bool onlyDereferences(const Value &formatOperand, unsigned wanted) {
     StringRef format;
     if (!getConstantStringInfo(&formatOperand, format))

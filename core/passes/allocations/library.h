@@ -6,13 +6,13 @@
 
 namespace irscope::allocations {
 
-/// Whether a function that is defined elsewhere may call functions of this module.
+/// Returns true if a function that is defined elsewhere may call functions of this module.
 [[nodiscard]] bool mayCallBack(const llvm::Function &function, const llvm::TargetLibraryInfo &library);
 
-/// Whether the callee is known to neither keep, free nor print this pointer argument. It may return it.
+/// Returns true if the callee never keeps, frees or prints this pointer argument. It may return it.
 [[nodiscard]] bool onlyBorrows(const llvm::CallBase &call, unsigned argument);
 
-/// The functions whose `captures` attributes cannot be trusted. LLVM says that `ctermid` does not capture the
+/// Finds the functions whose `captures` attributes are wrong. LLVM says that `ctermid` does not capture the
 /// pointer that it returns, and infers the attributes of its callers from that.
 [[nodiscard]] llvm::SmallPtrSet<const llvm::Function *, 4> findWrongCaptures(const llvm::Module &module);
 

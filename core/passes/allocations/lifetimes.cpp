@@ -15,11 +15,11 @@ using namespace llvm;
 namespace irscope::allocations {
 namespace {
 
-/// Further ways into a block are merged, which keeps the graph linear and only lengthens lifetimes.
-constexpr unsigned maxWaysIntoBlock = 16;
+/// Paths beyond this number share one node, which keeps the graph linear and only lengthens lifetimes.
+constexpr unsigned maxNodesPerBlock = 16;
 
 /// A phi, and the constant that it has on a path.
-using Known = std::pair<const PHINode *, const ConstantInt *>;
+using KnownPhi = std::pair<const PHINode *, const ConstantInt *>;
 
 const Value *conditionOf(const BasicBlock &block) {
     if (const auto *choice = dyn_cast<SwitchInst>(block.getTerminator()))
@@ -29,9 +29,9 @@ const Value *conditionOf(const BasicBlock &block) {
 }
 
 /// The phis that decide a branch, directly or through other phis.
-class Selectors {
+class BranchPhis {
 public:
-    explicit Selectors(const Function &function) {
+    explicit BranchPhis(const Function &function) {
         SmallVector<const Value *> work;
         // A block's own condition comes first, since only one phi of each block is followed.
         for (const BasicBlock &block : function) {
@@ -52,14 +52,14 @@ public:
         }
     }
 
-    [[nodiscard]] Known across(const BasicBlock &from, const BasicBlock &to, Known known) const {
+    [[nodiscard]] KnownPhi across(const BasicBlock &from, const BasicBlock &to, KnownPhi known) const {
         if (const PHINode *phi = phis_.lookup(&to)) {
             const Value *value = incoming_.lookup({&from, &to});
             if (const auto *constant = dyn_cast<ConstantInt>(value))
                 return {phi, constant};
-            return value == known.first ? Known{phi, known.second} : Known{};
+            return value == known.first ? KnownPhi{phi, known.second} : KnownPhi{};
         }
-        return to.getSingleSuccessor() || conditionOf(to) == known.first ? known : Known{};
+        return to.getSingleSuccessor() || conditionOf(to) == known.first ? known : KnownPhi{};
     }
 
 private:
@@ -67,7 +67,7 @@ private:
     DenseMap<std::pair<const BasicBlock *, const BasicBlock *>, const Value *> incoming_;
 };
 
-SmallVector<BasicBlock *, 2> takenFrom(BasicBlock &block, Known known) {
+SmallVector<BasicBlock *, 2> takenFrom(BasicBlock &block, KnownPhi known) {
     Instruction *last = block.getTerminator();
     if (known.first && conditionOf(block) == known.first) {
         if (auto *choice = dyn_cast<SwitchInst>(last))
@@ -80,7 +80,7 @@ SmallVector<BasicBlock *, 2> takenFrom(BasicBlock &block, Known known) {
 }
 
 void apply(Event event, BufferSet &live) {
-    if (event.begins)
+    if (event.isStart)
         live.set(event.buffer);
     else
         live.reset(event.buffer);
@@ -88,16 +88,16 @@ void apply(Event event, BufferSet &live) {
 
 } // namespace
 
-Paths::Paths(Function &function) : nodes_{{&function.getEntryBlock()}} {
-    const Selectors selectors(function);
-    std::vector<Known> knownIn(1);
-    DenseMap<std::pair<BasicBlock *, Known>, unsigned> numbers;
-    DenseMap<BasicBlock *, unsigned> ways;
+PathGraph::PathGraph(Function &function) : nodes_{{&function.getEntryBlock()}} {
+    const BranchPhis selectors(function);
+    std::vector<KnownPhi> knownIn(1);
+    DenseMap<std::pair<BasicBlock *, KnownPhi>, unsigned> numbers;
+    DenseMap<BasicBlock *, unsigned> nodeCounts;
     for (unsigned node = 0; node < nodes_.size(); ++node) {
         BasicBlock &from = *nodes_[node].block;
         for (BasicBlock *to : takenFrom(from, knownIn[node])) {
-            Known known = selectors.across(from, *to, knownIn[node]);
-            if (!numbers.contains({to, known}) && ++ways[to] > maxWaysIntoBlock)
+            KnownPhi known = selectors.across(from, *to, knownIn[node]);
+            if (!numbers.contains({to, known}) && ++nodeCounts[to] > maxNodesPerBlock)
                 known = {};
             const auto [entry, isNew] = numbers.try_emplace({to, known}, nodes_.size());
             if (isNew) {
@@ -110,7 +110,7 @@ Paths::Paths(Function &function) : nodes_{{&function.getEntryBlock()}} {
     order();
 }
 
-void Paths::order() {
+void PathGraph::order() {
     // Successors are searched last to first, so that a `then` comes before its `else`.
     std::vector<std::pair<unsigned, size_t>> stack{{0, nodes_[0].successors.size()}};
     std::vector<bool> seen(nodes_.size());
@@ -131,7 +131,8 @@ void Paths::order() {
             blocks_.push_back(nodes_[node].block);
 }
 
-void Paths::visit(const Events &events, function_ref<void(Instruction &, const BufferSet &)> visitor) const {
+void PathGraph::visit(const Events &events,
+                      function_ref<void(Instruction &, const BufferSet &)> visitor) const {
     DenseMap<const BasicBlock *, SmallVector<Event, 2>> eventsIn;
     for (const BasicBlock *block : blocks_)
         for (const Instruction &instruction : *block)

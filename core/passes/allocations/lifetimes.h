@@ -1,4 +1,4 @@
-/// Which buffers may be live at each instruction of a function.
+/// Liveness analysis for buffers: finds which may be live at each instruction of a function.
 #pragma once
 
 #include <llvm/ADT/ArrayRef.h>
@@ -19,29 +19,29 @@ namespace irscope::allocations {
 
 using BufferSet = llvm::SparseBitVector<>;
 
-/// The beginning or an end of the life of the buffer with this number.
+/// The start or an end of the lifetime of the buffer with this index.
 struct Event {
     unsigned buffer = 0;
-    bool begins = false;
+    bool isStart = false;
 };
 using Events = llvm::DenseMap<const llvm::Instruction *, Event>;
 
-/// The paths through a function. Clang sends every way out of a scope through one block, and parts them again
-/// by a switch on a phi of constants. Those ways are kept apart here, or a `return` that skips a `free` would
-/// seem to go round the loop that it leaves.
-class Paths {
+/// A path-sensitive CFG. Clang routes all exits of a scope through one cleanup block, which ends in a switch
+/// on a phi of constants. This graph has a copy of the block for each constant; otherwise a `return` that
+/// skips a `free` would seem to continue the loop that it leaves.
+class PathGraph {
 public:
-    explicit Paths(llvm::Function &function);
+    explicit PathGraph(llvm::Function &function);
 
-    /// The blocks that can run, in reverse post-order.
+    /// Returns the reachable blocks in reverse post-order.
     [[nodiscard]] llvm::ArrayRef<llvm::BasicBlock *> blocks() const { return blocks_; }
 
-    /// Visits the instructions of those blocks, each with the buffers that some path to it leaves live.
+    /// Calls `visitor` for each reachable instruction, with the buffers that may be live before it.
     void visit(const Events &events,
                llvm::function_ref<void(llvm::Instruction &, const BufferSet &)> visitor) const;
 
 private:
-    /// A block, as entered by some of the paths.
+    /// One copy of a block, for the paths that agree on a phi's constant.
     struct Node {
         llvm::BasicBlock *block = nullptr;
         llvm::SmallVector<unsigned, 2> successors;

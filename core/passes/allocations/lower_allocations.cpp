@@ -16,41 +16,41 @@ namespace {
 
 using namespace allocations;
 
-/// At least what `malloc` gives, since a raised buffer relies on it.
+/// Returns the target's vector alignment, but at least that of `malloc`, on which raised buffers rely.
 Align vectorAlignment(const TargetTransformInfo &target) {
     const uint64_t bits = target.getRegisterBitWidth(TargetTransformInfo::RGK_FixedWidthVector);
     return Align(PowerOf2Ceil(std::max<uint64_t>(bits / 8, 16)));
 }
 
 bool markersAreOnlyCalled(ArrayRef<Function *> markers, const Remarks &remarks) {
-    bool good = true;
+    bool ok = true;
     for (const Function *marker : markers) {
         for (const Use &use : marker->uses()) {
             if (const auto *call = dyn_cast<CallBase>(use.getUser()); call && call->isCallee(&use))
                 continue;
-            const Value *place = isa<Instruction>(use.getUser()) ? cast<Value>(use.getUser()) : marker;
-            remarks.error(*place,
-                          "the address of " + Names()(*marker) + " is taken, but it can only be called");
-            good = false;
+            const Value *where = isa<Instruction>(use.getUser()) ? cast<Value>(use.getUser()) : marker;
+            remarks.error(*where,
+                          "the address of " + ValueNames()(*marker) + " is taken, but it can only be called");
+            ok = false;
         }
     }
-    return good;
+    return ok;
 }
 
 bool hooksHaveTheirTypes(const Function &user, const Remarks &remarks) {
-    bool good = true;
+    bool ok = true;
     for (const Hook hook : {Hook::Malloc, Hook::Free, Hook::Error}) {
         const GlobalValue *existing = user.getParent()->getNamedValue(nameOf(hook));
         FunctionType *type = typeOf(hook, *user.getParent());
         if (!existing || (isa<Function>(existing) && existing->getValueType() == type))
             continue;
         remarks.error(user, formatv("@{0} must be a function of the type {1}", nameOf(hook), *type));
-        good = false;
+        ok = false;
     }
-    return good;
+    return ok;
 }
 
-std::string placeOf(const Buffer &buffer) {
+std::string describePlacement(const Buffer &buffer) {
     if (buffer.placement == Placement::Register)
         return "in a register";
     if (buffer.placement == Placement::Heap)
@@ -59,14 +59,15 @@ std::string placeOf(const Buffer &buffer) {
                    buffer.slot);
 }
 
-void explain(const Plan &plan, const Remarks &remarks) {
+void emitRemarks(const Plan &plan, const Remarks &remarks) {
     for (const Buffer &buffer : plan.buffers) {
         const std::string size = !buffer.isConstant ? ""
                                  : buffer.constantBytes == 1
                                      ? " (1 byte)"
                                      : " (" + utostr(buffer.constantBytes) + " bytes)";
-        remarks.did(*buffer.marker, "Placed",
-                    "put '" + buffer.name + "'" + size + " " + placeOf(buffer) + ": " + buffer.reason);
+        remarks.passed(*buffer.marker, "Placed",
+                       "put '" + buffer.name + "'" + size + " " + describePlacement(buffer) + ": " +
+                           buffer.reason);
         if (buffer.placement == Placement::Pseudostack && plan.restoresStack)
             remarks.missed(
                 *buffer.marker, "NoRealStack",
@@ -75,11 +76,11 @@ void explain(const Plan &plan, const Remarks &remarks) {
                     "llvm.stackrestore, which would take the slot's stack away");
     }
     for (const CallBase *marker : plan.unreachableMarkers)
-        remarks.did(*marker, "Unreachable",
-                    "removed a call of @" + nameOf(*markerCalledBy(*marker)).str() + ": it can never run");
+        remarks.passed(*marker, "Unreachable",
+                       "removed a call of @" + nameOf(*markerCalledBy(*marker)).str() + ": it can never run");
 }
 
-/// Whether `noinline` on the function would be invalid, or would be overruled by one of its calls.
+/// Returns true if `noinline` on the function would be invalid, or overruled by one of its calls.
 bool mustBeInlined(const Function &function) {
     return function.hasFnAttribute(Attribute::AlwaysInline) ||
            any_of(function.users(), [&](const User *user) {
@@ -97,21 +98,21 @@ bool isRaisedToStack(const Buffer &buffer) {
 /// plans in the module's order, or nothing if there are errors.
 std::optional<std::vector<Plan>> planModule(Module &module, const Limits &limits, const Remarks &remarks) {
     DenseMap<const Function *, std::optional<Plan>> plans;
-    std::vector<uint64_t> roomLeft; // By component.
+    std::vector<uint64_t> budgetLeft; // By component.
     for (const CallComponent &component : findCallComponents(module)) {
-        StackRoom room{limits.raisedStack};
+        StackBudget budget{limits.raisedStack};
         for (const unsigned callee : component.callees)
-            room.bytes = std::min(room.bytes, roomLeft[callee]);
+            budget.bytes = std::min(budget.bytes, budgetLeft[callee]);
         for (Function *function : component.definitions) {
             if (none_of(instructions(*function), [](const Instruction &one) { return markerCalledBy(one); }))
                 continue;
-            room.obstacle =
+            budget.obstacle =
                 component.mayRecurse(*function) ? "it has been inlined into a function that may be recursive"
                 : mustBeInlined(*function) ? "its function is always inlined, perhaps into a recursive one"
                                            : nullptr;
-            plans[function] = planAllocations(*function, limits, room, remarks);
+            plans[function] = planAllocations(*function, limits, budget, remarks);
         }
-        roomLeft.push_back(room.bytes);
+        budgetLeft.push_back(budget.bytes);
     }
     std::vector<Plan> result;
     for (const Function &function : module) {
@@ -160,27 +161,27 @@ PreservedAnalyses LowerAllocationsPass::run(Module &module, ModuleAnalysisManage
 
     const Remarks remarks(pipelineName);
     const Limits limits(options_, module.getDataLayout());
-    bool good = markersAreOnlyCalled(markers, remarks);
+    bool ok = markersAreOnlyCalled(markers, remarks);
     std::optional<std::vector<Plan>> planned = planModule(module, limits, remarks);
     if (!planned)
         return PreservedAnalyses::all();
     std::vector<Plan> &plans = *planned;
     if (const auto user = find_if(plans, [](const Plan &plan) { return plan.canFail; }); user != plans.end())
-        good &= hooksHaveTheirTypes(*user->function, remarks);
-    if (!good)
+        ok &= hooksHaveTheirTypes(*user->function, remarks);
+    if (!ok)
         return PreservedAnalyses::all();
 
     auto &ofFunctions = analyses.getResult<FunctionAnalysisManagerModuleProxy>(module).getManager();
     Runtime runtime(module);
     for (Plan &plan : plans) {
-        explain(plan, remarks);
+        emitRemarks(plan, remarks);
         // Inlining, here or at link time, could put these buffers into each frame of a recursion.
         if (any_of(plan.buffers, isRaisedToStack))
             plan.function->addFnAttr(Attribute::NoInline);
         rewrite(plan, limits, vectorAlignment(ofFunctions.getResult<TargetIRAnalysis>(*plan.function)),
                 runtime);
     }
-    // The program may call these itself, for memory that it then has adopted.
+    // The program may call the hooks itself, for memory that it passes to `irscope.adopt`.
     for (const Hook hook : {Hook::Malloc, Hook::Free, Hook::Error})
         if (const Function *declared = module.getFunction(nameOf(hook));
             declared && declared->getFunctionType() == typeOf(hook, module))

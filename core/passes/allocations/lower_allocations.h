@@ -1,5 +1,5 @@
-/// The pass that decides where each buffer lives: in a register, on the stack, on a pseudostack or on the
-/// heap.
+/// The pass that places each buffer in a register, on the stack, on a pseudostack or on the heap. A
+/// pseudostack slot is sized at run time: it grows on the stack up to a limit, and then on the heap.
 ///
 /// A front end only says from where to where it needs a buffer. The pass shares stack between buffers that
 /// are never live together, checks sizes, and frees what is held when the function fails, returns or unwinds.
@@ -16,7 +16,7 @@ class LowerAllocationsPass : public llvm::PassInfoMixin<LowerAllocationsPass> {
 public:
     static constexpr const char *pipelineName = "lower-allocations";
 
-    /// Gives what is wrong with the parameter, or nothing.
+    /// Applies one pipeline parameter. Returns an error message, or "" on success.
     [[nodiscard]] std::string setParameter(llvm::StringRef parameter);
     void printPipeline(llvm::raw_ostream &stream, llvm::function_ref<llvm::StringRef(llvm::StringRef)>) const;
     llvm::PreservedAnalyses run(llvm::Module &module, llvm::ModuleAnalysisManager &analyses);

@@ -1,4 +1,4 @@
-/// The calls by which a front end asks for a buffer and gives it back.
+/// Recognises the markers: the `irscope.*` calls by which a front end allocates, adopts and frees a buffer.
 #pragma once
 
 #include <llvm/IR/InstrTypes.h>
@@ -9,7 +9,7 @@ namespace irscope::allocations {
 
 enum class Marker { Allocate, Adopt, Free };
 
-/// The operands of `irscope.allocate`, and of `irscope.adopt`, which has its name in the same place.
+/// The operand positions of `irscope.allocate` and of `irscope.adopt`. `Name` comes first in both.
 struct Operand {
     enum : unsigned { Name, Request, ElementBytes, ScalarBytes, Condition, FirstExtent };
     enum : unsigned { Memory = 1, Deleter, AdoptCondition };
@@ -33,10 +33,10 @@ struct OriginalCalls {
 [[nodiscard]] std::optional<Marker> asMarker(const llvm::Value &callee);
 [[nodiscard]] std::optional<Marker> markerCalledBy(const llvm::Instruction &instruction);
 
-/// Nothing if the call has no such bundle, or one that does not fit it.
+/// Reads the call's `irscope.original` bundle. Returns nothing if it is missing or malformed.
 [[nodiscard]] std::optional<OriginalCalls> originalCallsOf(const llvm::CallBase &allocate);
 
-/// The one value that a pointer can be, seen through casts and phis. Null if it can be several.
+/// Returns the single underlying value of a pointer, through casts and phis, or null if there are several.
 [[nodiscard]] llvm::Value *originOf(llvm::Value &pointer);
 
 } // namespace irscope::allocations

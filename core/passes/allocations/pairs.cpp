@@ -14,7 +14,7 @@ using namespace llvm;
 namespace irscope::allocations {
 namespace {
 
-/// Whether it calls `NAME(last)` or `halide_NAME(context, last)`, as it is declared.
+/// Returns true if the call is `NAME(last)` or `halide_NAME(context, last)`, and matches its declaration.
 bool calls(const CallBase &call, StringRef name) {
     const Function *callee = call.getCalledFunction();
     if (!callee || callee->isVarArg())
@@ -39,7 +39,7 @@ bool isFree(const CallBase &call) {
            lastArgument(call)->getType() == PointerType::getUnqual(call.getContext());
 }
 
-std::string obstacleInCall(const CallBase &call, Names &names) {
+std::string obstacleInCall(const CallBase &call, ValueNames &names) {
     const std::string callee = names(*call.getCalledOperand());
     if (!isa<CallInst>(call) || call.hasOperandBundles() || call.isMustTailCall())
         return "the call of " + callee + " is an invoke, is musttail or has an operand bundle";
@@ -48,10 +48,10 @@ std::string obstacleInCall(const CallBase &call, Names &names) {
     return {};
 }
 
-/// Follows all the pointers at once, since many of them may meet in one phi.
-class Escapes {
+/// Finds the allocations that escape. It follows all pointers at once, since many may meet in one phi.
+class EscapeAnalysis {
 public:
-    Escapes(std::vector<Pair> &pairs, const Module &module)
+    EscapeAnalysis(std::vector<MallocPair> &pairs, const Module &module)
         : pairs_(pairs), wrongCaptures_(findWrongCaptures(module)) {
         for (const auto &[number, pair] : enumerate(pairs)) {
             numbers_[pair.allocation] = number;
@@ -74,7 +74,7 @@ public:
                 if (obstacles_.try_emplace(source, obstacle).second)
                     work.push_back(source);
         }
-        for (Pair &pair : pairs_) {
+        for (MallocPair &pair : pairs_) {
             pair.obstacle = obstacleInCall(*pair.allocation, names_);
             if (pair.obstacle.empty())
                 pair.obstacle = obstacles_.lookup(pair.allocation);
@@ -118,7 +118,7 @@ private:
         if (number == numbers_.end())
             return "it is freed through " + names_(*lastArgument(free)) +
                    ", which can be another pointer too";
-        Pair &pair = pairs_[number->second];
+        MallocPair &pair = pairs_[number->second];
         if (free.arg_size() != pair.allocation->arg_size() ||
             (free.arg_size() == 2 &&
              free.getArgOperand(0)->getType() != pair.allocation->getArgOperand(0)->getType()))
@@ -158,16 +158,16 @@ private:
         return {};
     }
 
-    std::vector<Pair> &pairs_;
+    std::vector<MallocPair> &pairs_;
     SmallPtrSet<const Function *, 4> wrongCaptures_;
     DenseMap<const Value *, unsigned> numbers_;
     SetVector<Value *> derived_;
     DenseMap<const Value *, SmallVector<Value *, 1>> sources_;
     DenseMap<const Value *, std::string> obstacles_;
-    Names names_;
+    ValueNames names_;
 };
 
-void refuseRepeats(Function &function, std::vector<Pair> &pairs) {
+void rejectReallocation(Function &function, std::vector<MallocPair> &pairs) {
     Events events;
     for (const auto &[number, pair] : enumerate(pairs)) {
         if (!pair.obstacle.empty())
@@ -178,24 +178,24 @@ void refuseRepeats(Function &function, std::vector<Pair> &pairs) {
     }
     if (events.empty())
         return;
-    Paths(function).visit(events, [&](Instruction &instruction, const BufferSet &live) {
+    PathGraph(function).visit(events, [&](Instruction &instruction, const BufferSet &live) {
         const auto event = events.find(&instruction);
-        if (event != events.end() && event->second.begins && live.test(event->second.buffer))
+        if (event != events.end() && event->second.isStart && live.test(event->second.buffer))
             pairs[event->second.buffer].obstacle = "it can run again before its free";
     });
 }
 
 } // namespace
 
-std::vector<Pair> findPairs(Function &function) {
-    std::vector<Pair> pairs;
+std::vector<MallocPair> findMallocPairs(Function &function) {
+    std::vector<MallocPair> pairs;
     for (Instruction &instruction : instructions(function))
         if (auto *call = dyn_cast<CallBase>(&instruction); call && isAllocation(*call))
             pairs.push_back({call});
     if (pairs.empty())
         return pairs;
-    Escapes(pairs, *function.getParent()).run();
-    refuseRepeats(function, pairs);
+    EscapeAnalysis(pairs, *function.getParent()).run();
+    rejectReallocation(function, pairs);
     return pairs;
 }
 

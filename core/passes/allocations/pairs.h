@@ -1,4 +1,4 @@
-/// Finds a function's calls of an allocator, the frees of each, and what keeps one from being raised.
+/// Matches each `malloc` of a function with its `free` calls, and checks that the pointer does not escape.
 #pragma once
 
 #include <llvm/IR/Instructions.h>
@@ -8,13 +8,13 @@
 
 namespace irscope::allocations {
 
-struct Pair {
+struct MallocPair {
     llvm::CallBase *allocation = nullptr;
     llvm::SmallVector<llvm::CallInst *, 1> frees;
-    std::string obstacle; ///< Empty if there is none.
+    std::string obstacle; ///< Why the pair cannot be raised; empty if it can.
 };
 
-/// The calls of `malloc` and `halide_malloc`, in the order of the text.
-[[nodiscard]] std::vector<Pair> findPairs(llvm::Function &function);
+/// Returns a pair for each call of `malloc` and `halide_malloc`, in instruction order.
+[[nodiscard]] std::vector<MallocPair> findMallocPairs(llvm::Function &function);
 
 } // namespace irscope::allocations

@@ -28,8 +28,8 @@ bool mayUnwindToCaller(const Instruction &instruction) {
 
 class Planner {
 public:
-    Planner(Function &function, const Limits &limits, StackRoom &room, const Remarks &remarks)
-        : function_(function), limits_(limits), room_(room), remarks_(remarks), paths_(function) {
+    Planner(Function &function, const Limits &limits, StackBudget &budget, const Remarks &remarks)
+        : function_(function), limits_(limits), budget_(budget), remarks_(remarks), paths_(function) {
         plan_.function = &function;
     }
 
@@ -38,14 +38,14 @@ public:
             error(function_, "a coroutine cannot hold buffers, since its returns are not its end");
         readMarkers();
         if (!failed_)
-            followLives();
+            checkLiveness();
         if (!failed_)
             findExits();
         if (failed_)
             return std::nullopt;
         // A second return from setjmp takes a path that the control-flow graph does not show.
         const bool share = !function_.callsFunctionThatReturnsTwice();
-        plan_.slots = assignSlots(plan_.buffers, neighbours_, share, room_.bytes);
+        plan_.slots = assignSlots(plan_.buffers, interference_, share, budget_.bytes);
         if (!share && plan_.slots.size() > 1)
             remarks_.missed(function_, "NoSharing",
                             "shared no slots in " + names_(function_) +
@@ -54,8 +54,8 @@ public:
     }
 
 private:
-    void error(const Value &place, const std::string &message) {
-        remarks_.error(place, message);
+    void error(const Value &where, const std::string &message) {
+        remarks_.error(where, message);
         failed_ = true;
     }
 
@@ -101,9 +101,9 @@ private:
         Buffer &buffer = plan_.buffers.emplace_back(Buffer{.marker = &marker});
         if (const std::string problem = readBuffer(buffer, limits_); !problem.empty())
             error(marker, problem);
-        if (buffer.hasOriginalCalls && buffer.placement == Placement::Stack && room_.obstacle) {
+        if (buffer.hasOriginalCalls && buffer.placement == Placement::Stack && budget_.obstacle) {
             buffer.placement = Placement::Heap;
-            buffer.reason = room_.obstacle;
+            buffer.reason = budget_.obstacle;
         }
         plan_.canFail |= buffer.canFail();
     }
@@ -126,27 +126,27 @@ private:
         events_[&free] = {number, false};
     }
 
-    void followLives() {
+    void checkLiveness() {
         // Raised buffers have names that nobody chose, and inlining may bring equal ones together.
         StringMap<BufferSet> named;
         for (const auto &[number, buffer] : enumerate(plan_.buffers))
             if (!buffer.hasOriginalCalls)
                 named[buffer.name].set(number);
-        neighbours_.resize(plan_.buffers.size());
+        interference_.resize(plan_.buffers.size());
         paths_.visit(events_, [&](Instruction &instruction, const BufferSet &live) {
             const auto event = events_.find(&instruction);
             if (event == events_.end())
                 return;
-            const auto [number, begins] = event->second;
+            const auto [number, isStart] = event->second;
             Buffer &buffer = plan_.buffers[number];
             if (buffer.placement == Placement::Stack || buffer.placement == Placement::Pseudostack)
-                (begins ? neighbours_[number].atBeginning : neighbours_[number].atEnds) |= live;
+                (isStart ? interference_[number].atStart : interference_[number].atEnds) |= live;
             if (buffer.hasOriginalCalls) {
-                if (begins && live.test(number)) {
+                if (isStart && live.test(number)) {
                     buffer.placement = Placement::Heap;
                     buffer.reason = "it can be allocated again before it is freed";
                 }
-            } else if (!begins) {
+            } else if (!isStart) {
                 if (!live.test(number))
                     error(instruction, "buffer '" + buffer.name + "' is freed twice");
             } else if (live.test(number)) {
@@ -159,7 +159,7 @@ private:
     }
 
     void findExits() {
-        // What the original program leaks, it still leaks.
+        // Raised buffers are left out, so a leak in the original program stays a leak.
         BufferSet owned;
         bool hasPseudostack = false;
         for (const auto &[number, buffer] : enumerate(plan_.buffers)) {
@@ -191,21 +191,21 @@ private:
 
     Function &function_;
     const Limits &limits_;
-    StackRoom &room_;
+    StackBudget &budget_;
     const Remarks &remarks_;
-    Paths paths_;
-    Names names_;
+    PathGraph paths_;
+    ValueNames names_;
     Events events_;
-    std::vector<Neighbours> neighbours_;
+    std::vector<Interference> interference_;
     Plan plan_;
     bool failed_ = false;
 };
 
 } // namespace
 
-std::optional<Plan> planAllocations(Function &function, const Limits &limits, StackRoom &room,
+std::optional<Plan> planAllocations(Function &function, const Limits &limits, StackBudget &budget,
                                     const Remarks &remarks) {
-    return Planner(function, limits, room, remarks).run();
+    return Planner(function, limits, budget, remarks).run();
 }
 
 } // namespace irscope::allocations

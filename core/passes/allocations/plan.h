@@ -1,4 +1,4 @@
-/// All that `lower-allocations` decides about one function, before it changes anything.
+/// The analysis half of lower-allocations: plans the buffers of one function without changing the IR.
 #pragma once
 
 #include "passes/allocations/slots.h"
@@ -12,7 +12,7 @@ class Remarks;
 
 namespace irscope::allocations {
 
-/// The instructions by which a function may be left in one way while it holds heap memory.
+/// The exits of one kind (return or unwind) at which a function may still hold heap memory.
 struct Exits {
     std::vector<llvm::Instruction *> instructions;
     BufferSet held; ///< Pseudostack slots are not listed: each exit frees them all.
@@ -26,19 +26,18 @@ struct Plan {
     Exits returns;
     Exits unwinds; ///< Calls, invokes and resumes.
     bool canFail = false;
-    /// The function has `llvm.stackrestore`, which would take back stack that a pseudostack slot still uses.
+    /// True if the function has `llvm.stackrestore`, which would pop stack that a pseudostack slot uses.
     bool restoresStack = false;
 };
 
-/// What the call graph says about the stack that a function's raised buffers may take.
-struct StackRoom {
+/// How much stack a function's raised buffers may use, given the call graph.
+struct StackBudget {
     uint64_t bytes = 0;
-    const char *obstacle = nullptr; ///< Why they may take none at all, or null.
+    const char *obstacle = nullptr; ///< Why they may use no stack at all, or null.
 };
 
-/// Takes the stack of raised buffers from `room`. Returns nothing if there are errors, each of which is
-/// reported.
+/// Plans a function and charges its raised buffers to `budget`. Returns nothing after reporting errors.
 [[nodiscard]] std::optional<Plan> planAllocations(llvm::Function &function, const Limits &limits,
-                                                  StackRoom &room, const Remarks &remarks);
+                                                  StackBudget &budget, const Remarks &remarks);
 
 } // namespace irscope::allocations

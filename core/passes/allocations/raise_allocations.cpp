@@ -41,8 +41,8 @@ const char *obstacleIn(const Function &function) {
     return nullptr;
 }
 
-/// The source's variable if there is debug information, else the value's name or number.
-std::string bufferName(CallBase &allocation, Names &names) {
+/// Returns the source variable's name if there is debug information, else the value's name or number.
+std::string bufferName(CallBase &allocation, ValueNames &names) {
     SmallVector<DbgVariableRecord *> records;
     findDbgValues(&allocation, records);
     for (const DbgVariableRecord *record : reverse(records))
@@ -60,8 +60,8 @@ CallInst *addMarker(Marker marker, CallBase &original, ArrayRef<Value *> argumen
     CallInst *call = IRBuilder<>(&original).CreateCall(
         original.getModule()->getOrInsertFunction(nameOf(marker), typeOf(marker, context)), arguments,
         bundles);
-    // These come back with the call. The others speak of its arguments by number, and the callee has them
-    // too.
+    // Keep these attributes for when the call is restored. The rest name arguments by number, and are on the
+    // callee too.
     SmallVector<AttributeSet> parameters(arguments.size());
     parameters.back() = original.getParamAttributes(original.arg_size() - 1);
     call->setAttributes(AttributeList::get(context, {}, original.getRetAttributes(), parameters));
@@ -70,7 +70,7 @@ CallInst *addMarker(Marker marker, CallBase &original, ArrayRef<Value *> argumen
     return call;
 }
 
-void raise(const Pair &pair, const std::string &name) {
+void raise(const MallocPair &pair, const std::string &name) {
     CallBase &allocation = *pair.allocation;
     const bool hasContext = allocation.arg_size() == 2;
     SmallVector<Value *, 3> calls{allocation.getCalledOperand(), pair.frees.front()->getCalledOperand()};
@@ -104,14 +104,14 @@ PreservedAnalyses RaiseAllocationsPass::run(Module &module, ModuleAnalysisManage
     const DenseSet<const Function *> recursive = findRecursive(module);
     bool changed = false;
     for (Function &function : module) {
-        const std::vector<Pair> pairs = findPairs(function);
+        const std::vector<MallocPair> pairs = findMallocPairs(function);
         if (pairs.empty())
             continue;
         const char *common = obstacleIn(function);
-        Names names;
+        ValueNames names;
         StringMap<unsigned> uses;
-        std::vector<std::pair<const Pair *, std::string>> raised;
-        for (const Pair &pair : pairs) {
+        std::vector<std::pair<const MallocPair *, std::string>> raised;
+        for (const MallocPair &pair : pairs) {
             const std::string value = names(*pair.allocation);
             const std::string allocator = names(*pair.allocation->getCalledOperand());
             std::string obstacle = common ? common : pair.obstacle;
@@ -126,10 +126,11 @@ PreservedAnalyses RaiseAllocationsPass::run(Module &module, ModuleAnalysisManage
             std::string name = bufferName(*pair.allocation, names);
             if (const unsigned count = ++uses[name]; count > 1)
                 name += "." + std::to_string(count);
-            remarks.did(*pair.allocation, "Raised",
-                        formatv("made {0}, a call of {1}, the buffer '{2}': this function frees it, and the "
-                                "pointer does not escape",
-                                value, allocator, name));
+            remarks.passed(
+                *pair.allocation, "Raised",
+                formatv("made {0}, a call of {1}, the buffer '{2}': this function frees it, and the "
+                        "pointer does not escape",
+                        value, allocator, name));
             raised.emplace_back(&pair, std::move(name));
         }
         for (const auto &[pair, name] : raised)

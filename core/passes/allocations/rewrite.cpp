@@ -44,7 +44,7 @@ void replace(Instruction &marker, Value *pointer) {
     marker.eraseFromParent();
 }
 
-/// No marker throws.
+/// Turns an `invoke` of a marker into a `call`, since no marker throws.
 void makePlainCall(CallBase *&marker) {
     if (auto *invoke = dyn_cast<InvokeInst>(marker))
         marker = changeToCall(invoke);
@@ -61,11 +61,11 @@ public:
 
     void run() {
         for (CallBase *free : buffer_.frees) {
-            moveTo(builder_, *free);
+            insertAt(builder_, *free);
             end(*free)->setMetadata(endsKind, description_);
             free->eraseFromParent();
         }
-        moveTo(builder_, marker_);
+        insertAt(builder_, marker_);
         // Buffers of different types may share a slot, and type-based alias analysis would let their accesses
         // pass each other. This fence forbids that, and is no machine instruction.
         if (buffer_.slot >= 0 && plan_.slots[buffer_.slot].isShared &&
@@ -203,7 +203,7 @@ private:
         return pointer;
     }
 
-    /// Each product saturates: an overflow then stays over any limit, unless a later extent is 0.
+    /// Builds the size. Products saturate, so an overflow exceeds any limit unless a later extent is 0.
     Value *computeBytes() {
         Value *bytes = builder_.getInt64(buffer_.constantBytes);
         const auto multiply = [&](Value *factor) {
@@ -226,7 +226,7 @@ private:
         return bytes;
     }
 
-    /// How many bytes may be lost in aligning a block. The block of a slot serves all of the slot's buffers.
+    /// Returns the bytes that aligning a block may waste. A slot's block must suit all of the slot's buffers.
     [[nodiscard]] uint64_t slack() const {
         const Align alignment = buffer_.slot < 0 ? buffer_.alignment : plan_.slots[buffer_.slot].alignment;
         return alignment > limits_.heapAlignment ? (alignment.value() - 1) & sizeType_->getBitMask() : 0;
@@ -236,7 +236,7 @@ private:
         return slack() ? builder_.CreateBinaryIntrinsic(Intrinsic::uadd_sat, bytes, size(slack())) : bytes;
     }
 
-    /// The first aligned address in a block. Null stays null.
+    /// Builds the first aligned address in a block. Null stays null.
     Value *aligned(Value *block) {
         if (!slack())
             return block;
@@ -300,7 +300,7 @@ private:
         }
         frame_.release(builder_, owner_);
         Value *block = takeOrFail(bytes, padded);
-        // An empty buffer may have got nothing, and then has nothing to hand on.
+        // An empty buffer may have got null, and then the slot has no capacity.
         keep(block, builder_.CreateSelect(builder_.CreateIsNull(block), size(0), padded));
     }
 
@@ -325,7 +325,7 @@ private:
         builder_.SetInsertPoint(next);
     }
 
-    /// The second may be poison if the first is false.
+    /// Builds a logical and. `second` may be poison if `first` is false.
     Value *both(Value *first, Value *second) {
         return first == builder_.getTrue() ? second : builder_.CreateLogicalAnd(first, second);
     }
@@ -351,7 +351,7 @@ private:
     SmallVector<std::pair<Value *, BasicBlock *>, 4> results_; ///< The pointer on each edge to `rest_`.
 };
 
-/// `tail` promises that the callee does not touch this frame, which now holds buffers.
+/// Removes `tail` from calls: it promises that the callee does not touch this frame, which now has buffers.
 void dropTailMarks(Function &function) {
     for (Instruction &instruction : instructions(function))
         if (auto *call = dyn_cast<CallInst>(&instruction);

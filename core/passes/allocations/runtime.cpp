@@ -22,8 +22,7 @@ void printFailure(IRBuilder<> &builder, Function &function) {
         code, ConstantInt::getSigned(code->getType(), static_cast<int>(Failure::TooLarge)));
     SmallVector<Value *, 4> arguments{builder.CreateSelect(isTooLarge, tooLarge, noMemory), name, code};
     SmallVector<Type *, 2> parameters{builder.getPtrTy()};
-    // Unlike `stderr`, descriptor 2 has one spelling in all C libraries, and no buffer that a trap would
-    // lose.
+    // Unlike `stderr`, descriptor 2 is the same in all C libraries, and has no buffer for a trap to lose.
     const bool hasDprintf = !module.getTargetTriple().isOSWindows();
     if (hasDprintf) {
         arguments.insert(arguments.begin(), builder.getInt32(2));
@@ -58,7 +57,7 @@ Function *Runtime::hook(Hook hook) {
         return function;
     function->setLinkage(GlobalValue::WeakAnyLinkage);
     function->setDLLStorageClass(GlobalValue::DefaultStorageClass);
-    function->setSubprogram(nullptr); // That of a declaration does not suit a definition.
+    function->setSubprogram(nullptr); // A declaration's debug info is invalid on a definition.
     function->setDoesNotThrow();
     IRBuilder<> builder(BasicBlock::Create(module_.getContext(), "entry", function));
     if (hook == Hook::Error) {

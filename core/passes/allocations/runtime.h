@@ -1,4 +1,4 @@
-/// The small functions that lowered code calls. Each is added to the module when it is first asked for.
+/// The run-time support functions that lowered code calls. Each is added to the module on first use.
 #pragma once
 
 #include <llvm/IR/Module.h>
@@ -7,7 +7,7 @@ namespace irscope::allocations {
 
 enum class Failure { TooLarge = -5, OutOfMemory = -11 };
 
-/// A program replaces these three by defining them, in this module or another.
+/// Weak functions that a program can override by defining them, in this module or another.
 enum class Hook { Malloc, Free, Error };
 
 [[nodiscard]] llvm::StringRef nameOf(Hook hook);
@@ -15,11 +15,11 @@ enum class Hook { Malloc, Free, Error };
 
 class Runtime {
 public:
-    /// Whatever has a hook's name in the module must be a function of the hook's type.
+    /// Any global of the module that has a hook's name must be a function of the hook's type.
     explicit Runtime(llvm::Module &module) : module_(module) {}
 
     [[nodiscard]] llvm::Function *hook(Hook hook);
-    /// The C library's `malloc` or `free`.
+    /// Returns the C library's `malloc` or `free`.
     [[nodiscard]] llvm::FunctionCallee library(Hook hook);
     /// `void(ptr owner, ptr free)`: if the owner holds a block, empties the owner and frees the block.
     [[nodiscard]] llvm::Function *release();

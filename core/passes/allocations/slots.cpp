@@ -9,26 +9,26 @@ using namespace llvm;
 namespace irscope::allocations {
 namespace {
 
-class Assignment {
+class SlotAllocator {
 public:
-    Assignment(MutableArrayRef<Buffer> buffers, bool share, uint64_t &raisedRoom)
-        : buffers_(buffers), share_(share), raisedRoom_(raisedRoom) {}
+    SlotAllocator(MutableArrayRef<Buffer> buffers, bool share, uint64_t &raisedBudget)
+        : buffers_(buffers), share_(share), raisedBudget_(raisedBudget) {}
 
-    void assign(unsigned number, const Neighbours &neighbours) {
+    void assign(unsigned number, const Interference &interference) {
         Buffer &buffer = buffers_[number];
-        moveTo(neighbours.atBeginning);
+        updateLiveSet(interference.atStart);
         // Two live buffers have different addresses, even if they are empty.
         const uint64_t bytes =
             buffer.placement == Placement::Stack ? std::max<uint64_t>(buffer.constantBytes, 1) : 0;
-        buffer.slot = share_ ? smallestFree(buffer.placement, bytes, number, neighbours.atEnds) : -1;
+        buffer.slot = share_ ? smallestFree(buffer.placement, bytes, number, interference.atEnds) : -1;
         if (buffer.slot < 0 && buffer.hasOriginalCalls) {
-            if (bytes > raisedRoom_) {
+            if (bytes > raisedBudget_) {
                 buffer.placement = Placement::Heap;
                 buffer.reason =
                     "raised buffers of this function and its callees already take enough of the stack";
                 return;
             }
-            raisedRoom_ -= bytes;
+            raisedBudget_ -= bytes;
         }
         if (buffer.slot < 0) {
             buffer.slot = slots.size();
@@ -44,8 +44,8 @@ public:
         slots[buffer.slot].alignment = std::max(slots[buffer.slot].alignment, buffer.alignment);
         SlotUse &use = uses_[buffer.slot];
         use.members.set(number);
-        use.barred |= neighbours.atBeginning;
-        use.barred |= neighbours.atEnds;
+        use.conflicts |= interference.atStart;
+        use.conflicts |= interference.atEnds;
         assigned_.set(number);
     }
 
@@ -54,15 +54,15 @@ public:
 private:
     struct SlotUse {
         BufferSet members;
-        BufferSet barred;
+        BufferSet conflicts;
         unsigned live = 0;
     };
     using Key = std::tuple<Placement, uint64_t, int>;
 
     [[nodiscard]] Key keyOf(int slot) const { return {slots[slot].placement, slots[slot].bytes, slot}; }
 
-    /// Updates the idle slots by what differs from the last buffer's view, so that busy ones cost nothing.
-    void moveTo(const BufferSet &live) {
+    /// Updates the idle slots from the change in the live set, so that slots that stay busy cost no time.
+    void updateLiveSet(const BufferSet &live) {
         BufferSet now = live & assigned_;
         for (const unsigned ended : live_ - now)
             if (const int slot = buffers_[ended].slot; --uses_[slot].live == 0)
@@ -78,7 +78,7 @@ private:
         for (auto key = idle_.lower_bound({placement, bytes, 0});
              key != idle_.end() && std::get<Placement>(*key) == placement; ++key) {
             const SlotUse &use = uses_[std::get<int>(*key)];
-            if (!use.barred.test(number) && !use.members.intersects(liveAtEnds))
+            if (!use.conflicts.test(number) && !use.members.intersects(liveAtEnds))
                 return std::get<int>(*key);
         }
         return -1;
@@ -86,7 +86,7 @@ private:
 
     MutableArrayRef<Buffer> buffers_;
     bool share_;
-    uint64_t &raisedRoom_;
+    uint64_t &raisedBudget_;
     std::vector<SlotUse> uses_;
     std::set<Key> idle_;
     BufferSet assigned_;
@@ -95,13 +95,13 @@ private:
 
 } // namespace
 
-std::vector<Slot> assignSlots(MutableArrayRef<Buffer> buffers, ArrayRef<Neighbours> neighbours, bool share,
-                              uint64_t &raisedRoom) {
-    Assignment assignment(buffers, share, raisedRoom);
+std::vector<Slot> assignSlots(MutableArrayRef<Buffer> buffers, ArrayRef<Interference> interference,
+                              bool share, uint64_t &raisedBudget) {
+    SlotAllocator allocator(buffers, share, raisedBudget);
     for (const auto &[number, buffer] : enumerate(buffers))
         if (buffer.placement == Placement::Stack || buffer.placement == Placement::Pseudostack)
-            assignment.assign(number, neighbours[number]);
-    return std::move(assignment.slots);
+            allocator.assign(number, interference[number]);
+    return std::move(allocator.slots);
 }
 
 } // namespace irscope::allocations

@@ -15,18 +15,17 @@ struct Slot {
     bool isShared = false;
 };
 
-/// The buffers that may be live where one begins, and where it is freed. The second matters if some path
-/// reaches a `free` after another one: the slot must not have been handed on by then.
-struct Neighbours {
-    BufferSet atBeginning;
+/// The buffers that may be live where one buffer is allocated, and where it is freed. The latter matter if a
+/// path reaches a second `free`: the slot must not have been reused by then.
+struct Interference {
+    BufferSet atStart;
     BufferSet atEnds;
 };
 
-/// Gives each buffer in turn the smallest slot that is free and fits it, or else a new one. New slots for
-/// raised buffers are taken from `raisedRoom`, in bytes. A raised buffer for which that is too small stays on
-/// the heap.
+/// Assigns each buffer the smallest free slot that fits, or a new one. New slots for raised buffers are
+/// charged to `raisedBudget`, in bytes; a raised buffer that exceeds it stays on the heap.
 [[nodiscard]] std::vector<Slot> assignSlots(llvm::MutableArrayRef<Buffer> buffers,
-                                            llvm::ArrayRef<Neighbours> neighbours, bool share,
-                                            uint64_t &raisedRoom);
+                                            llvm::ArrayRef<Interference> interference, bool share,
+                                            uint64_t &raisedBudget);
 
 } // namespace irscope::allocations

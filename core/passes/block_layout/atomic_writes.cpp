@@ -21,7 +21,7 @@ struct Atomic {
     Location location;
     const Instruction *instruction = nullptr;
     const Block *block = nullptr;
-    unsigned number = 0; ///< Rises along the base order.
+    unsigned number = 0; ///< Increases along the base order.
 };
 
 bool isOneOf(const Value *value, std::initializer_list<uint64_t> numbers) {
@@ -30,7 +30,7 @@ bool isOneOf(const Value *value, std::initializer_list<uint64_t> numbers) {
 }
 
 Atomic classifyGenIsa(const CallBase &call) {
-    StringRef word = genIsaWord(call);
+    StringRef word = genIsaName(call);
     word.consume_back("A64");
     const bool compares = word == "icmpxchgatomicraw" || word == "fcmpxchgatomicraw";
     const bool hasOperation = word == "intatomicraw" || word == "floatatomicraw";
@@ -68,7 +68,7 @@ Atomic classify(const Instruction &instruction) {
     return {};
 }
 
-/// The writes, and the reads that are in loops, each after those that dominate it.
+/// Returns the atomic writes, and the atomic reads in loops, each after the atomics that dominate it.
 std::vector<Atomic> atomicsInDominatorOrder(const Order &base, const DominatorTree &dominators) {
     std::vector<Atomic> atomics;
     for (const Block *block : base)
@@ -91,13 +91,13 @@ struct PolledWrite {
     const Loop *target;
 };
 
-/// Walks the dominator tree with a stack of reads for each location. A write passes over the reads of its own
-/// loop, so each entry also knows where to look instead of the stack's top and bottom.
+/// Finds the writes that a loop polls for, by walking the dominator tree with a stack of reads per location.
+/// A write ignores reads in its own loop, so each entry also links to the reads in other loops.
 std::vector<PolledWrite> polledWrites(const Order &base, const DominatorTree &dominators) {
     struct Entry {
         const Atomic *read;
-        const Atomic *nearestElsewhere;  ///< The last below it in another loop than its own.
-        const Atomic *farthestElsewhere; ///< The first up to it in another loop than the bottom one's.
+        const Atomic *nearestElsewhere;  ///< The closest read below this one in a different loop.
+        const Atomic *farthestElsewhere; ///< The lowest read whose loop is not the bottom read's.
     };
     const std::vector<Atomic> atomics = atomicsInDominatorOrder(base, dominators);
     DenseMap<Location, std::vector<Entry>> stacks;
@@ -128,15 +128,15 @@ std::vector<PolledWrite> polledWrites(const Order &base, const DominatorTree &do
     return polled;
 }
 
-class Mover {
+class WriteMover {
 public:
-    Mover(const Graph &graph, const Order &base)
+    WriteMover(const Graph &graph, const Order &base)
         : graph_(graph), base_(base), order_(base.begin(), base.end()), facts_(graph.blocks().size()) {
         unsigned number = 0;
-        for (auto place = order_.begin(); place != order_.end(); ++place, ++number) {
-            facts_[(*place)->index].place = place;
-            facts_[(*place)->index].baseNumber = number;
-            for (const Block *successor : (*place)->successors)
+        for (auto position = order_.begin(); position != order_.end(); ++position, ++number) {
+            facts_[(*position)->index].position = position;
+            facts_[(*position)->index].baseNumber = number;
+            for (const Block *successor : (*position)->successors)
                 facts_[successor->index].predecessors.push_back(number);
         }
         number = 0;
@@ -163,8 +163,8 @@ public:
                 const Block *exit = base_[exits.front()];
                 for (const Block *member : group)
                     if (member != exit)
-                        order_.splice(std::next(facts_[exit->index].place), order_,
-                                      facts_[member->index].place);
+                        order_.splice(std::next(facts_[exit->index].position), order_,
+                                      facts_[member->index].position);
                 return outcome(FixUp::WriteMoved, exit,
                                SmallPtrSet<const Block *, 8>(from_range, group).size());
             }
@@ -180,10 +180,10 @@ public:
 
 private:
     struct Facts {
-        std::list<const Block *>::iterator place;
+        std::list<const Block *>::iterator position;
         unsigned baseNumber = 0;
         unsigned postOrderNumber = 0;
-        SmallVector<unsigned, 2> predecessors; ///< Base numbers of the live ones, rising.
+        SmallVector<unsigned, 2> predecessors; ///< Base-order numbers of the reachable ones, sorted.
     };
 
     [[nodiscard]] Order groupOf(const Block &block) const {
@@ -197,18 +197,18 @@ private:
         return group;
     }
 
-    /// A loop is one run of the base order, so a binary search finds them however many edges the block has.
+    /// Returns the predecessors in the loop, by binary search: a loop is contiguous in the base order.
     [[nodiscard]] ArrayRef<unsigned> predecessorsIn(const Block &block, const Loop &loop) const {
         const auto &all = facts_[block.index].predecessors;
         const unsigned first = facts_[graph_.of(loop.getHeader()).index].baseNumber;
         return {lower_bound(all, first), lower_bound(all, first + loop.getNumBlocks())};
     }
 
-    /// The block just above if it branches here, else the sole predecessor, else null.
+    /// Returns the previous block in the order if it branches here, else the sole predecessor, else null.
     [[nodiscard]] const Block *leadingTo(const Block &block) const {
         const Facts &facts = facts_[block.index];
-        if (facts.place != order_.begin()) {
-            const Block *above = *std::prev(facts.place);
+        if (facts.position != order_.begin()) {
+            const Block *above = *std::prev(facts.position);
             if (binary_search(facts.predecessors, facts_[above->index].baseNumber))
                 return above;
         }
@@ -228,7 +228,7 @@ Order moveAtomicWrites(const Graph &graph, const DominatorTree &dominators, cons
     const std::vector<PolledWrite> writes = polledWrites(base, dominators);
     if (writes.empty())
         return base;
-    Mover mover(graph, base);
+    WriteMover mover(graph, base);
     for (const PolledWrite &write : writes)
         fixUps.push_back(mover.move(write));
     return mover.order();

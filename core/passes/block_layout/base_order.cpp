@@ -11,10 +11,10 @@ using namespace llvm;
 namespace irscope::block_layout {
 namespace {
 
-/// A depth-first search with its own stack. What it enters first lands last.
-class Search {
+/// An iterative depth-first search. The successor that it visits first comes last in the order.
+class DepthFirstSearch {
 public:
-    Search(const Graph &graph, const PostDominatorTree &postDominators)
+    DepthFirstSearch(const Graph &graph, const PostDominatorTree &postDominators)
         : graph_(graph), postDominators_(postDominators), visited_(graph.blocks().size()) {}
 
     void from(const Block &start) {
@@ -36,7 +36,7 @@ public:
 private:
     using Edges = SmallVector<const Block *, 3>;
 
-    /// The edges still to try, the first of them at the back.
+    /// A block on the search stack, with the edges still to try, in reverse order.
     struct Frame {
         const Block *block;
         Edges preferred;
@@ -51,7 +51,7 @@ private:
         stack_.push_back(std::move(frame));
     }
 
-    /// Up to `count` edges to unvisited blocks. Dropping the others for good keeps a wide switch linear.
+    /// Returns up to `count` unvisited successors. Dropping visited ones keeps a wide switch linear.
     Edges firstUnvisited(Edges &edges, size_t count) const {
         Edges found;
         while (!edges.empty() && found.size() < count)
@@ -70,7 +70,7 @@ private:
         return others.empty() ? nullptr : others.front();
     }
 
-    /// Whether the empty block `a` only carries phi values to a join that `b` is bound to reach too.
+    /// Returns true if the empty block `a` only carries phi values to a join that post-dominates `b`.
     bool isShortCutPast(const Block &a, const Block &b) const {
         if (a.loop || a.successors.size() != 1)
             return false;
@@ -98,7 +98,7 @@ private:
 
 Order baseOrder(const Graph &graph, const DominatorTree &dominators,
                 const PostDominatorTree &postDominators) {
-    Search search(graph, postDominators);
+    DepthFirstSearch search(graph, postDominators);
     if (const Block *last = graph.finalBlock(); last && dominators.isReachableFromEntry(last->ir))
         search.from(*last);
     search.from(graph.blocks().front());

@@ -13,7 +13,7 @@ namespace {
 
 using namespace block_layout;
 
-/// Adds the unreachable blocks, as late as they can go with the return still last.
+/// Adds the unreachable blocks, as late as possible while the return stays last.
 Order withDeadBlocks(const Graph &graph, const DominatorTree &dominators, Order order) {
     Order dead;
     for (const Block &block : graph.blocks())
@@ -24,24 +24,24 @@ Order withDeadBlocks(const Graph &graph, const DominatorTree &dominators, Order 
     return order;
 }
 
-void report(const FixUp &fixUp, const Remarks &remarks, Names &names) {
-    const Instruction &place = fixUp.write ? *fixUp.write : *fixUp.block->ir->getTerminator();
+void report(const FixUp &fixUp, const Remarks &remarks, ValueNames &names) {
+    const Instruction &where = fixUp.write ? *fixUp.write : *fixUp.block->ir->getTerminator();
     const std::string block = names(*fixUp.block->ir);
     const std::string other = fixUp.other ? names(*fixUp.other->ir) : "";
     const std::string loop = fixUp.pollingLoop ? "the loop at " + names(*fixUp.pollingLoop->getHeader()) : "";
     const auto writeStays = [&](const std::string &reason) {
-        remarks.missed(place, "AtomicWriteStays",
+        remarks.missed(where, "AtomicWriteStays",
                        "left the atomic write in " + block + " where it is, although " + loop +
                            " polls for it: " + reason);
     };
     const auto breaksStay = [&](const std::string &reason) {
-        remarks.missed(place, "BreakBlocksStay",
+        remarks.missed(where, "BreakBlocksStay",
                        "left the break blocks that lead to " + other + " where they are: " + reason);
     };
     switch (fixUp.kind) {
     case FixUp::WriteMoved:
-        return remarks.did(
-            place, "AtomicWriteMoved",
+        return remarks.passed(
+            where, "AtomicWriteMoved",
             "placed " + block +
                 (fixUp.count > 1 ? ", in a group of " + std::to_string(fixUp.count) + " blocks," : "") +
                 " after " + other + ": lanes still in " + loop + " wait for its atomic write");
@@ -52,12 +52,12 @@ void report(const FixUp &fixUp, const Remarks &remarks, Names &names) {
     case FixUp::WriteNoPath:
         return writeStays("no single path leads back from " + other + " to that loop");
     case FixUp::BreakMoved:
-        return remarks.did(place, "BreakBlockMoved",
-                           "placed the break block " + block + " after " + other +
-                               ", the loop exit it serves, so its values need not outlive the loop");
+        return remarks.passed(where, "BreakBlockMoved",
+                              "placed the break block " + block + " after " + other +
+                                  ", the loop exit it serves, so its values need not outlive the loop");
     case FixUp::BreakTooBig:
         return breaksStay(block + " has " + std::to_string(fixUp.block->size) +
-                          " instructions, and the limit is " + std::to_string(largestBreakBlock));
+                          " instructions, and the limit is " + std::to_string(maxBreakBlockSize));
     case FixUp::BreakHasBarrier:
         return breaksStay(block + " holds a barrier, which all lanes must reach together");
     case FixUp::BreakToHeader:
@@ -78,14 +78,14 @@ PreservedAnalyses BlockLayoutPass::run(Function &function, FunctionAnalysisManag
     order = withDeadBlocks(graph, dominators, std::move(order));
 
     const Remarks remarks(pipelineName);
-    Names names;
+    ValueNames names;
     for (const FixUp &fixUp : fixUps)
         report(fixUp, remarks, names);
     if (std::ranges::is_sorted(order, {}, &Block::index))
         return PreservedAnalyses::all();
 
-    remarks.did(function, "Reordered",
-                "reordered the blocks of " + names(function) + " for lanes that run in step");
+    remarks.passed(function, "Reordered",
+                   "reordered the blocks of " + names(function) + " for lanes that run in step");
     for (auto [above, block] : zip(order, drop_begin(order)))
         block->ir->moveAfter(above->ir);
     return PreservedAnalyses::none();

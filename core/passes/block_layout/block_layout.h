@@ -1,8 +1,8 @@
 /// The pass that orders a function's blocks for a SIMD GPU.
 ///
-/// The lanes of such a machine run at one address, and those that jump ahead wait there for the rest. That
-/// works best when jumps go down the page, loops are unbroken and the return comes last. Nothing but the
-/// order changes.
+/// The lanes of such a machine share one program counter, and lanes that jump ahead wait there for the rest.
+/// That works best when branches go forwards, loops are contiguous and the return comes last. Only the order
+/// changes.
 #pragma once
 
 #include <llvm/IR/PassManager.h>

@@ -25,7 +25,7 @@ std::optional<FixUp> obstacle(const Block &join, const Order &breakBlocks) {
         any_of(join.predecessors, [&](const Block *from) { return !join.loop->contains(from->ir); }))
         return FixUp{FixUp::BreakToHeader, breakBlocks.front(), &join};
     for (const Block *block : breakBlocks) {
-        if (block->size > largestBreakBlock)
+        if (block->size > maxBreakBlockSize)
             return FixUp{FixUp::BreakTooBig, block, &join};
         if (block->hasBarrier)
             return FixUp{FixUp::BreakHasBarrier, block, &join};
@@ -36,13 +36,15 @@ std::optional<FixUp> obstacle(const Block &join, const Order &breakBlocks) {
 } // namespace
 
 Order moveBreakBlocks(const Graph &graph, const Order &order, std::vector<FixUp> &fixUps) {
-    // Places are compared between moves, so they are kept like section numbers, which need no renumbering:
+    // Positions are compared between moves, so they are kept like section numbers, which need no renumbering:
     // what is put after 7 becomes 7.-1, and the next 7.-2. A block only moves to a deeper loop, which bounds
     // their length.
-    std::vector<SmallVector<int, 2>> places(graph.blocks().size());
+    std::vector<SmallVector<int, 2>> positions(graph.blocks().size());
     for (auto [number, block] : enumerate(order))
-        places[block->index] = {static_cast<int>(number)};
-    const auto isAbove = [&](const Block *a, const Block *b) { return places[a->index] < places[b->index]; };
+        positions[block->index] = {static_cast<int>(number)};
+    const auto isAbove = [&](const Block *a, const Block *b) {
+        return positions[a->index] < positions[b->index];
+    };
 
     int moves = 0;
     for (const Block *join : order) {
@@ -55,8 +57,8 @@ Order moveBreakBlocks(const Graph &graph, const Order &order, std::vector<FixUp>
         }
         std::ranges::sort(breakBlocks, isAbove);
         for (const Block *block : breakBlocks) {
-            places[block->index] = places[block->solePredecessor()->index];
-            places[block->index].push_back(-++moves);
+            positions[block->index] = positions[block->solePredecessor()->index];
+            positions[block->index].push_back(-++moves);
             fixUps.push_back({FixUp::BreakMoved, block, block->solePredecessor()});
         }
     }

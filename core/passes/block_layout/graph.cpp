@@ -12,7 +12,7 @@ bool isBarrier(const Instruction &instruction) {
     if (!isa<CallInst, InvokeInst>(instruction))
         return false;
     const auto &call = cast<CallBase>(instruction);
-    return call.isConvergent() || genIsaWord(call) == "threadgroupbarrier";
+    return call.isConvergent() || genIsaName(call) == "threadgroupbarrier";
 }
 
 } // namespace
@@ -50,7 +50,7 @@ const Block *Graph::finalBlock() const {
     return lastExit;
 }
 
-StringRef genIsaWord(const CallBase &call) {
+StringRef genIsaName(const CallBase &call) {
     const auto *callee = dyn_cast<Function>(call.getCalledOperand());
     StringRef name = callee && isa<CallInst>(call) ? callee->getName() : "";
     return name.consume_front("llvm.genx.GenISA.") ? name.split('.').first : "";

@@ -1,4 +1,4 @@
-/// What the steps of block-layout need to know of a function's blocks.
+/// The summary of a function's CFG that block-layout works on.
 #pragma once
 
 #include <llvm/ADT/ArrayRef.h>
@@ -21,10 +21,10 @@ namespace irscope::block_layout {
 /// A block with its edges. Two edges between the same blocks are listed twice.
 struct Block {
     llvm::BasicBlock *ir = nullptr;
-    unsigned index = 0;                               ///< Its place in the input.
+    unsigned index = 0;                               ///< Its position in the input.
     llvm::SmallVector<const Block *, 2> successors;   ///< In the terminator's order.
     llvm::SmallVector<const Block *, 2> predecessors; ///< In input order, dead ones included.
-    const llvm::Loop *loop = nullptr;                 ///< The innermost one.
+    const llvm::Loop *loop = nullptr;                 ///< The innermost loop around it.
     unsigned size = 0;                                ///< Instructions, without pseudo probes.
     bool hasBarrier = false;
     bool returns = false;
@@ -43,13 +43,12 @@ public:
     Graph(const Graph &) = delete;
     Graph &operator=(const Graph &) = delete;
 
-    /// In input order, so the entry is first.
+    /// Returns the blocks in input order, so the entry is first.
     [[nodiscard]] llvm::ArrayRef<Block> blocks() const { return blocks_; }
     [[nodiscard]] const Block &of(const llvm::BasicBlock *block) const { return *byIr_.lookup(block); }
     [[nodiscard]] bool hasLoops() const { return hasLoops_; }
 
-    /// The block that should end the function: the last that returns, else the last without successors, else
-    /// null.
+    /// Returns the last block that returns, else the last without successors, else null. It should come last.
     [[nodiscard]] const Block *finalBlock() const;
 
 private:
@@ -58,7 +57,7 @@ private:
     bool hasLoops_;
 };
 
-/// `word` for a call of Intel's intrinsic `llvm.genx.GenISA.word[.suffix]`; empty for any other call.
-[[nodiscard]] llvm::StringRef genIsaWord(const llvm::CallBase &call);
+/// Returns NAME for a call of Intel's intrinsic `llvm.genx.GenISA.NAME[.suffix]`, and "" for other calls.
+[[nodiscard]] llvm::StringRef genIsaName(const llvm::CallBase &call);
 
 } // namespace irscope::block_layout

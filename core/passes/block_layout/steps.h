@@ -1,4 +1,4 @@
-/// The steps that decide block-layout's order. None of them changes the function.
+/// The three phases that compute block-layout's order. None of them changes the function.
 #pragma once
 
 #include "passes/block_layout/graph.h"
@@ -11,7 +11,7 @@ class PostDominatorTree;
 
 namespace irscope::block_layout {
 
-/// One thing that a fix-up did, or declined to do.
+/// A move that a phase made or declined to make. It is reported as a remark.
 struct FixUp {
     enum Kind {
         WriteMoved,      ///< `block` and the `count - 1` blocks that go with it now follow `other`.
@@ -20,7 +20,7 @@ struct FixUp {
         WriteNoPath,     ///< The walk back from the write ended at `other`, outside the polling loop.
         BreakMoved,      ///< `block` now follows `other`.
         BreakTooBig,     ///< `block` keeps all break blocks of the join `other` where they are.
-        BreakHasBarrier, ///< Likewise.
+        BreakHasBarrier, ///< The same, because `block` has a barrier.
         BreakToHeader,   ///< The join `other` is also entered from outside its loop.
     };
     Kind kind;
@@ -31,9 +31,9 @@ struct FixUp {
     size_t count = 1;
 };
 
-constexpr unsigned largestBreakBlock = 3;
+constexpr unsigned maxBreakBlockSize = 3;
 
-/// The live blocks in a reverse post-order in which each loop is one run that starts with its header.
+/// Returns the reachable blocks in a reverse post-order in which each loop is contiguous, header first.
 [[nodiscard]] Order baseOrder(const Graph &graph, const llvm::DominatorTree &dominators,
                               const llvm::PostDominatorTree &postDominators);
 

@@ -16,7 +16,7 @@ namespace {
 
 enum Effect : unsigned { None = 0, Read = 1, Write = 2, Atomic = 4, Escape = 8 };
 
-bool canCarry(const Type &type) {
+bool isPointerOrHandle(const Type &type) {
     return type.isPtrOrPtrVectorTy() || isa<TargetExtType>(type);
 }
 
@@ -26,8 +26,7 @@ const GlobalVariable *globalUnder(const Value *value) {
     return dyn_cast<GlobalVariable>(value);
 }
 
-/// What a call does through an argument, if the callee is an intrinsic or a builtin that is known to access
-/// it.
+/// Returns the effects of a call through an argument, if the callee is an intrinsic or a known builtin.
 std::optional<unsigned> effectOfCall(const CallBase &call, unsigned argument) {
     const Function *callee = call.getCalledFunction();
     if (!callee || !callee->isDeclaration())
@@ -44,7 +43,7 @@ std::optional<unsigned> effectOfCall(const CallBase &call, unsigned argument) {
         return (reads ? Read : None) | (writes ? Write : None);
     }
     const StringRef name = demangleBuiltin(callee->getName()).name;
-    // OpenCL's builtins are overloaded, hence mangled; a plain `atomic_add` is somebody's own function.
+    // OpenCL's builtins are overloaded, hence mangled; a plain `atomic_add` is a user's function.
     if (name == callee->getName())
         return std::nullopt;
     if (name.starts_with("atomic_") || name.starts_with("atom_") || name.starts_with("__spirv_Atomic"))
@@ -60,7 +59,7 @@ class Analysis {
 public:
     explicit Analysis(const Function &function) {
         for (const Argument &argument : function.args())
-            if (canCarry(*argument.getType())) {
+            if (isPointerOrHandle(*argument.getType())) {
                 starts_.push_back({&argument});
                 result_.parameters.push_back({&argument});
             }
@@ -75,7 +74,7 @@ public:
     FunctionAccesses take() { return std::move(result_); }
 
 private:
-    /// Origins number the parameters first, then the resources.
+    /// Returns the origin number of a resource. Parameters are numbered first, then resources.
     unsigned originOf(const Value &globalOrFetch) {
         const auto [known, isNew] = roots_.try_emplace(&globalOrFetch);
         if (isNew) {
@@ -118,7 +117,7 @@ private:
         return entry->second;
     }
 
-    /// The value that carries on what this operand carries. A slot stands for what is in it.
+    /// Returns the value that this operand's pointer flows into. A stack slot stands for its contents.
     const Value *flowsInto(const Use &use) {
         const User *user = use.getUser();
         if (const auto *store = dyn_cast<StoreInst>(user))
@@ -126,19 +125,19 @@ private:
                                                                                  : nullptr;
         const bool forwards = isa<GetElementPtrInst, CastInst, FreezeInst, PHINode, SelectInst>(user) ||
                               isGetPointer(*user) || (isa<LoadInst>(user) && isa<AllocaInst>(use));
-        return forwards && canCarry(*user->getType()) ? user : nullptr;
+        return forwards && isPointerOrHandle(*user->getType()) ? user : nullptr;
     }
 
     void spread(unsigned origin) {
-        for (auto &open = starts_[origin]; !open.empty();) {
-            const Value *value = open.pop_back_val();
+        for (auto &worklist = starts_[origin]; !worklist.empty();) {
+            const Value *value = worklist.pop_back_val();
             auto &origins = carried_[value];
             if (!origins.empty() && origins.back() == origin)
                 continue;
             origins.push_back(origin);
             for (const Use &use : value->uses())
                 if (const Value *next = flowsInto(use))
-                    open.push_back(next);
+                    worklist.push_back(next);
         }
     }
 
@@ -184,7 +183,7 @@ private:
             return;
         }
         for (const Use &use : instruction.operands())
-            if (canCarry(*use->getType()))
+            if (isPointerOrHandle(*use->getType()))
                 for (const unsigned origin : originsOf(use))
                     note(origin, effectOf(use), instruction);
     }
@@ -201,7 +200,7 @@ private:
     }
 
     FunctionAccesses result_;
-    std::vector<SmallVector<const Value *, 2>> starts_; ///< By origin: the values still to spread it from.
+    std::vector<SmallVector<const Value *, 2>> starts_; ///< The worklist of values for each origin.
     DenseMap<const Value *, unsigned> roots_;
     std::map<ResourceIdentity, unsigned> identities_;
     DenseMap<const Value *, SmallVector<unsigned, 1>> carried_;

@@ -1,4 +1,4 @@
-/// Which resources one function touches, how, and which it hands to the functions it calls.
+/// Finds which GPU resources a function reads and writes, and which it passes to its callees.
 ///
 /// The analysis looks at a single function and changes nothing. To follow a resource through a module, join
 /// the results: `FunctionAccesses::Call` says what each argument carries, and the callee's `parameters` what
@@ -25,18 +25,18 @@ class Instruction;
 
 namespace irscope {
 
-/// Each list is in the function's order and names an instruction once. A `memcpy` within one resource is in
-/// two.
+/// The instructions that access one resource. Each list is in function order, without duplicates. A `memcpy`
+/// within one resource is in two lists.
 struct Accesses {
     using Instructions = std::vector<const llvm::Instruction *>;
 
     Instructions reads;   ///< Loads, sources of memory intrinsics, `vload` and image reads.
     Instructions writes;  ///< Stores, destinations of memory intrinsics, `vstore` and image writes.
     Instructions atomics; ///< Atomic instructions and builtins. They are in neither list above.
-    Instructions escapes; ///< Where the trail ends: the pointer is returned, stored or made an integer.
+    Instructions escapes; ///< Instructions that return or store the pointer, or make it an integer.
 };
 
-/// All pointers are into the module that was analysed.
+/// The result of `findAccesses`. All pointers are into the module that was analysed.
 struct FunctionAccesses {
     struct Resource {
         IrResource resource;
@@ -48,10 +48,10 @@ struct FunctionAccesses {
         Accesses accesses;
     };
 
-    /// One thing that an argument may point into.
+    /// A resource or parameter that a call's argument may point into.
     struct PointerArgument {
         unsigned argument = 0;    ///< The argument's position in the call.
-        bool isParameter = false; ///< Whether `index` is into `parameters` or into `resources`.
+        bool isParameter = false; ///< True if `index` is into `parameters`, false for `resources`.
         unsigned index = 0;
 
         bool operator==(const PointerArgument &) const = default;
@@ -64,13 +64,12 @@ struct FunctionAccesses {
             pointerArguments; ///< By argument. One argument may carry several things.
     };
 
-    /// Each that the function names, in order of first mention, even if it only passes it on or never uses
-    /// it. The name string of a handle is not a resource.
+    /// Every resource that the function refers to, in order of first reference, even if it is only passed on
+    /// or never used. The name string of a handle is not a resource.
     std::vector<Resource> resources;
     /// Each parameter of pointer or handle type, in order.
     std::vector<Parameter> parameters;
-    /// In the function's order, without intrinsics, resource fetches, and the builtins that count as
-    /// accesses.
+    /// The calls in function order, except intrinsics, resource fetches and builtins that are accesses.
     std::vector<Call> calls;
 };
 

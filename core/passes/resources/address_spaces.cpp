@@ -71,7 +71,7 @@ Function &retypeSignature(Function &old, StorageTypes &types) {
     return *function;
 }
 
-/// The constant without its cast into the storage space, if it points into a table.
+/// Returns the constant without its cast to the storage space if it points into a constant global, else null.
 Constant *tablePointer(Value *value) {
     auto *expression = dyn_cast<ConstantExpr>(value);
     if (!expression || !value->getType()->isPointerTy() ||
@@ -87,15 +87,15 @@ Constant *tablePointer(Value *value) {
                 : nullptr;
 }
 
-/// Lets loads and their address arithmetic use a table's own address space again.
+/// Makes loads and their address arithmetic use a constant global's own address space again.
 void uncastTableReads(Function &function) {
-    SmallVector<std::pair<Use *, Value *>> open;
+    SmallVector<std::pair<Use *, Value *>> worklist;
     for (Instruction &instruction : instructions(function))
         if (isa<LoadInst, GetElementPtrInst>(instruction))
             if (Constant *table = tablePointer(instruction.getOperand(0)))
-                open.emplace_back(&instruction.getOperandUse(0), table);
-    while (!open.empty()) {
-        const auto [use, pointer] = open.pop_back_val();
+                worklist.emplace_back(&instruction.getOperandUse(0), table);
+    while (!worklist.empty()) {
+        const auto [use, pointer] = worklist.pop_back_val();
         auto *user = cast<Instruction>(use->getUser());
         if (isa<LoadInst>(user)) {
             use->set(pointer);
@@ -103,7 +103,7 @@ void uncastTableReads(Function &function) {
             use->set(pointer);
             user->mutateType(pointer->getType());
             for (Use &next : user->uses())
-                open.emplace_back(&next, user);
+                worklist.emplace_back(&next, user);
         } else if (auto *gep = dyn_cast<Instruction>(pointer)) {
             IRBuilder<> builder(gep->getNextNode());
             use->set(builder.CreateAddrSpaceCast(gep, builder.getPtrTy(space::storage)));
@@ -136,7 +136,7 @@ void moveToStorageSpace(Module &module, bool constantToo) {
             }
         uncastTableReads(*function);
     }
-    // An intrinsic's name spells out its pointer types.
+    // An intrinsic's mangled name includes its pointer types.
     for (Function *function : functions)
         if (const auto renamed = Intrinsic::remangleIntrinsicFunction(function)) {
             function->replaceAllUsesWith(*renamed);

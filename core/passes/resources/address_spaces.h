@@ -8,8 +8,8 @@ class Module;
 namespace irscope {
 
 /// Retypes every global pointer, and with `constantToo` every constant pointer, in all functions and
-/// signatures. Tables stay in their own space: a pointer into one is cast where it could meet a pointer into
-/// a buffer.
+/// signatures. Global variables (lookup tables) keep their address space: a pointer into one is cast where it
+/// could meet a pointer into a buffer.
 void moveToStorageSpace(llvm::Module &module, bool constantToo);
 
 } // namespace irscope

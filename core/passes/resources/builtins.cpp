@@ -24,7 +24,7 @@ struct Operands {
     [[nodiscard]] bool isScalar() const { return !type()->isVectorTy(); }
     [[nodiscard]] Value *call(Intrinsic::ID id) const { return builder.CreateIntrinsic(result, id, x); }
     [[nodiscard]] Value *real(double value) const { return ConstantFP::get(type(), value); }
-    /// OpenCL's truth is 1 in a scalar and -1 in a vector.
+    /// Builds a test with OpenCL's value for true: 1 in a scalar and -1 in a vector.
     [[nodiscard]] Value *truth(Intrinsic::ID test) const {
         return builder.CreateIntCast(builder.CreateIntrinsic(result->getWithNewBitWidth(1), test, x), result,
                                      !isScalar());
@@ -247,7 +247,7 @@ Lowering lowerAtomic(StringRef word, bool isUnsigned, const FunctionType &signat
     };
 }
 
-/// Only the default rounding, without saturation: the other forms have a suffix after the type.
+/// Handles only the default rounding, without saturation: the other forms have a suffix after the type.
 Lowering lowerConversion(StringRef target, bool fromUnsigned, const FunctionType &signature) {
     Type *from = signature.getParamType(0);
     Type *to = signature.getReturnType();
@@ -271,8 +271,7 @@ Lowering lowerSelect(const FunctionType &signature) {
     };
 }
 
-/// `vloadN(offset, pointer)` and `vstoreN(value, offset, pointer)` go lane by lane: the buffer is one of
-/// scalars.
+/// Lowers `vloadN(offset, pointer)` and `vstoreN(value, offset, pointer)` per lane: the buffer holds scalars.
 Lowering lowerVectorAccess(bool stores, const FunctionType &signature) {
     auto *vector = dyn_cast<FixedVectorType>(stores ? signature.getParamType(0) : signature.getReturnType());
     const ArrayRef<Type *> address = signature.params().drop_front(stores ? 1 : 0);
@@ -326,7 +325,7 @@ Lowering mathsLoweringOf(const Function &builtin) {
     if (signature.getNumParams() == 0 || signature.isVarArg())
         return {};
     if (demangled.name == builtin.getName()) {
-        // Only C's own: another function of such a name, or of integers, may mean anything.
+        // Accept only C's maths functions: another unmangled name, or one on integers, may mean anything.
         constexpr StringLiteral names[] = {"acos",  "asin", "atan", "atan2", "ceil",  "copysign", "cos",
                                            "cosh",  "exp",  "exp2", "fabs",  "floor", "fma",      "fmax",
                                            "fmin",  "fmod", "log",  "log10", "log2",  "pow",      "rint",

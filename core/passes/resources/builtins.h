@@ -7,13 +7,13 @@
 
 namespace irscope {
 
-/// Builds the replacement of a call from its arguments, and gives its value.
+/// A callback that builds the replacement of a call from its arguments, and returns its value.
 using Lowering = std::function<llvm::Value *(llvm::IRBuilder<> &, llvm::ArrayRef<llvm::Value *>)>;
 
-/// Goes by the declaration's mangled name and type. Empty if this is no builtin that can be lowered.
+/// Returns the lowering for a builtin's mangled name and type, or an empty function if there is none.
 [[nodiscard]] Lowering loweringOf(const llvm::Function &builtin);
 
-/// The same for maths and conversions alone, which may also have C's names, such as `sqrtf`.
+/// Like `loweringOf`, for maths and conversions only. It also accepts C's names, such as `sqrtf`.
 [[nodiscard]] Lowering mathsLoweringOf(const llvm::Function &builtin);
 
 } // namespace irscope

@@ -11,10 +11,10 @@ using namespace llvm;
 namespace irscope {
 namespace {
 
-void fetchDirectly(Argument &parameter, const Place &place) {
+void fetchDirectly(Argument &parameter, const PointerInfo &info) {
     IRBuilder<> builder(parameter.getContext());
     moveToEntry(builder, *parameter.getParent());
-    Value *access = buildAccess(builder, place, parameter.getType());
+    Value *access = buildAccess(builder, info, parameter.getType());
     if (isa<Instruction>(access) && parameter.hasName())
         access->setName(parameter.getName() + ".direct");
     parameter.replaceAllUsesWith(access);
@@ -35,26 +35,26 @@ void DirectResourceAccessPass::printPipeline(raw_ostream &stream, function_ref<S
 }
 
 PreservedAnalyses DirectResourceAccessPass::run(Module &module, ModuleAnalysisManager &) {
-    Roots roots;
-    const ParameterPlan plan = planParameters(module, roots);
+    FetchCache fetches;
+    const ParameterPlan plan = planParameters(module, fetches);
 
     const Remarks remarks(pipelineName);
-    Names names;
-    for (const auto &[parameter, place] : plan.direct)
-        remarks.did(*parameter->getParent(), "DirectAccess",
-                    names(*parameter->getParent()) + " now fetches " +
-                        describeAccess(place, module.getDataLayout()) + " itself: every call passes it for " +
-                        names(*parameter));
+    ValueNames names;
+    for (const auto &[parameter, info] : plan.direct)
+        remarks.passed(*parameter->getParent(), "DirectAccess",
+                       names(*parameter->getParent()) + " now fetches " +
+                           describeAccess(info, module.getDataLayout()) +
+                           " itself: every call passes it for " + names(*parameter));
     for (const auto &[parameter, reason, becauseOfCalls] : plan.kept)
         if (!specialize_ || !becauseOfCalls)
             remarks.missed(*parameter->getParent(), "ParameterKept",
                            "kept " + names(*parameter) + " a parameter of " + names(*parameter->getParent()) +
                                ": " + reason);
 
-    // Each fetch goes to the top, so this leaves them in the order of the parameters.
-    for (const auto &[parameter, place] : reverse(plan.direct))
-        fetchDirectly(*parameter, place);
-    const bool copied = specialize_ && specializeHelpers(module, plan, roots, remarks);
+    // Each fetch is inserted at the top, so this leaves them in the order of the parameters.
+    for (const auto &[parameter, info] : reverse(plan.direct))
+        fetchDirectly(*parameter, info);
+    const bool copied = specialize_ && specializeHelpers(module, plan, fetches, remarks);
     return copied || !plan.direct.empty() ? PreservedAnalyses::none() : PreservedAnalyses::all();
 }
 

@@ -13,7 +13,7 @@ class DirectResourceAccessPass : public llvm::PassInfoMixin<DirectResourceAccess
 public:
     static constexpr const char *pipelineName = "direct-resource-access";
 
-    /// Gives what is wrong with the parameter, or nothing.
+    /// Applies one pipeline parameter. Returns an error message, or "" on success.
     [[nodiscard]] std::string setParameter(llvm::StringRef parameter);
     void printPipeline(llvm::raw_ostream &stream, llvm::function_ref<llvm::StringRef(llvm::StringRef)>) const;
     llvm::PreservedAnalyses run(llvm::Module &module, llvm::ModuleAnalysisManager &);

@@ -36,7 +36,7 @@ public:
     }
 
 private:
-    /// The back end merges resources of one name, so the kernel's is part of it.
+    /// Returns "kernel.argument". The back end merges resources that have the same name.
     [[nodiscard]] std::string resourceName(const Argument &argument) const {
         const std::string own =
             argument.hasName() ? argument.getName().str() : "arg" + std::to_string(argument.getArgNo());
@@ -44,7 +44,7 @@ private:
     }
 
     void report(const Argument &argument, const char *tag, const std::string &what) {
-        remarks_.did(kernel_, tag, names_(argument) + " of " + names_(kernel_) + " becomes " + what);
+        remarks_.passed(kernel_, tag, names_(argument) + " of " + names_(kernel_) + " becomes " + what);
     }
 
     Value *buffer(const Argument &argument, const ArgumentPlan &plan) {
@@ -119,13 +119,13 @@ private:
         entry.addFnAttr("hlsl.numthreads", formatv("{0},{1},{2}", x, y, z).str());
         forgetMemoryEffects(entry);
 
-        // The rest describes the old signature, or asks for execution modes that only OpenCL has.
+        // The other metadata describes the old signature, or asks for execution modes that only OpenCL has.
         entry.eraseMetadataIf([](unsigned kind, MDNode *) { return kind != LLVMContext::MD_dbg; });
         kernel_.replaceAllUsesWith(&entry);
         kernel_.eraseFromParent();
-        remarks_.did(entry, "EntryPoint",
-                     formatv("{0} becomes a compute entry point with workgroups of {1}x{2}x{3}",
-                             names_(entry), x, y, z));
+        remarks_.passed(entry, "EntryPoint",
+                        formatv("{0} becomes a compute entry point with workgroups of {1}x{2}x{3}",
+                                names_(entry), x, y, z));
     }
 
     const KernelPlan &plan_;
@@ -133,7 +133,7 @@ private:
     Function &kernel_;
     Module &module_;
     IRBuilder<> builder_;
-    Names names_;
+    ValueNames names_;
     GlobalVariable *block_ = nullptr;
     std::vector<Value *> replacements_;
 };

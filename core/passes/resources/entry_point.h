@@ -1,4 +1,4 @@
-/// Rewrites a kernel into a Vulkan compute entry point, as planned.
+/// Rewrites an OpenCL kernel into a Vulkan compute entry point, following its `KernelPlan`.
 #pragma once
 
 #include "passes/resources/kernel_plan.h"

@@ -44,7 +44,7 @@ void forgetMemoryEffects(Function &function) {
             call->removeFnAttr(Attribute::Memory);
 }
 
-std::vector<Function *> functionsNamedBy(Function &function) {
+std::vector<Function *> referencedFunctions(Function &function) {
     SetVector<Function *, std::vector<Function *>> named;
     for (Instruction &instruction : instructions(function))
         for (Value *operand : instruction.operands())
@@ -54,16 +54,16 @@ std::vector<Function *> functionsNamedBy(Function &function) {
 }
 
 std::vector<Function *> unreferenced(Module &module, DenseSet<Function *> candidates) {
-    std::vector<Function *> open;
+    std::vector<Function *> worklist;
     for (Function &function : module)
         if (!candidates.contains(&function) || !all_of(function.users(), IsaPred<Instruction>)) {
             candidates.erase(&function);
-            open.push_back(&function);
+            worklist.push_back(&function);
         }
-    for (size_t next = 0; next < open.size(); ++next)
-        for (Function *named : functionsNamedBy(*open[next]))
+    for (size_t next = 0; next < worklist.size(); ++next)
+        for (Function *named : referencedFunctions(*worklist[next]))
             if (candidates.erase(named))
-                open.push_back(named);
+                worklist.push_back(named);
 
     std::vector<Function *> result;
     for (Function &function : module)

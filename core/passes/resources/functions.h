@@ -1,4 +1,4 @@
-/// What the GPU passes need to ask of whole functions, and do to them.
+/// Queries and edits on whole functions and the call graph, shared by the GPU passes.
 #pragma once
 
 #include <llvm/ADT/DenseSet.h>
@@ -6,7 +6,7 @@
 
 namespace irscope {
 
-/// An OpenCL kernel or a Vulkan entry point.
+/// Returns true for an OpenCL kernel or a Vulkan entry point.
 [[nodiscard]] bool isKernel(const llvm::Function &function);
 
 [[nodiscard]] bool isEntryPoint(const llvm::Function &function);
@@ -15,23 +15,23 @@ namespace irscope {
 void moveToEntry(llvm::IRBuilder<> &builder, llvm::Function &function);
 
 /// Makes a function of another type that takes over the name, attributes, metadata and blocks of `old`.
-/// The caller sees to the parameters and to the uses of `old`, and erases it.
+/// The caller must replace the uses of the old parameters and of `old`, and erase it.
 llvm::Function &moveBody(llvm::Function &old, llvm::FunctionType *type);
 
-/// Drops promises such as "touches only what its arguments point to" from a function and from its calls.
+/// Drops the `memory` attribute from a function and from its calls.
 void forgetMemoryEffects(llvm::Function &function);
 
-/// The functions that an instruction of this one names, each once, in order.
-[[nodiscard]] std::vector<llvm::Function *> functionsNamedBy(llvm::Function &function);
+/// Returns the functions that this function's instructions refer to, in order, without duplicates.
+[[nodiscard]] std::vector<llvm::Function *> referencedFunctions(llvm::Function &function);
 
-/// Those of `candidates` that nothing else in the module leads to, in module order.
+/// Returns the `candidates` that the rest of the module does not reach, in module order.
 [[nodiscard]] std::vector<llvm::Function *> unreferenced(llvm::Module &module,
                                                          llvm::DenseSet<llvm::Function *> candidates);
 
-/// Erases functions that only each other use.
+/// Erases functions that are used only by each other.
 void eraseFunctions(llvm::ArrayRef<llvm::Function *> functions);
 
-/// Erases every function and variable that no Vulkan entry point leads to.
+/// Erases every function and variable that is unreachable from the Vulkan entry points.
 void keepOnlyReachable(llvm::Module &module);
 
 struct CallOrder {
@@ -41,7 +41,7 @@ struct CallOrder {
 
 [[nodiscard]] CallOrder callOrder(llvm::ArrayRef<llvm::Function *> roots);
 
-/// Gives the module Vulkan's triple and data layout.
+/// Sets the module's triple and data layout to Vulkan's.
 void retargetToVulkan(llvm::Module &module);
 
 } // namespace irscope

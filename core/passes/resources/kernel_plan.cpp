@@ -13,7 +13,7 @@ using namespace llvm;
 namespace irscope {
 namespace {
 
-/// What a function and those it calls do with a pointer parameter.
+/// What a function and its callees do with a pointer parameter.
 struct Usage {
     Type *element = nullptr;
     bool isWritten = false;
@@ -21,7 +21,7 @@ struct Usage {
 };
 
 Type *elementSeenIn(const FunctionAccesses::Parameter &parameter) {
-    // Byte offsets say nothing: the optimiser spells all arithmetic that way.
+    // An `i8` GEP says nothing about the type: the optimiser writes all pointer arithmetic that way.
     const GetElementPtrInst *first = nullptr;
     for (const User *user : parameter.argument->users())
         if (const auto *gep = dyn_cast<GetElementPtrInst>(user);
@@ -84,7 +84,7 @@ DenseMap<const Argument *, Usage> findUsages(const Module &module) {
     return usages;
 }
 
-/// The element type as the source declared it, which clang records as text such as `uint*` or `struct Cell*`.
+/// Returns the element type in the source, which clang records as text such as `uint*` or `struct Cell*`.
 Type *declaredElement(const Argument &argument) {
     const MDNode *types = argument.getParent()->getMetadata("kernel_arg_base_type");
     const auto *spelling = types && argument.getArgNo() < types->getNumOperands()
@@ -137,7 +137,7 @@ KernelPlan planKernel(Function &kernel, const KernelOptions &options,
     unsigned members = 0;
     for (const Argument &argument : kernel.args()) {
         const auto refuse = [&](const std::string &reason) {
-            plan.errors.push_back("argument " + Names()(argument) + " " + reason);
+            plan.errors.push_back("argument " + ValueNames()(argument) + " " + reason);
         };
         Type *type = argument.hasByValAttr() ? argument.getParamByValType() : argument.getType();
         if (isPlainData(type)) {

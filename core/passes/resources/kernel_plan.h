@@ -17,14 +17,14 @@ namespace irscope {
 using WorkgroupSize = std::array<unsigned, 3>;
 
 struct KernelOptions {
-    std::optional<WorkgroupSize> localSize; ///< For kernels that require none.
+    std::optional<WorkgroupSize> localSize; ///< Used for kernels without `reqd_work_group_size`.
     std::optional<unsigned> localElements;  ///< The length of each `local` pointer argument's array.
 };
 
 struct ArgumentPlan {
     enum Kind { Buffer, PushConstant, WorkgroupArray };
     Kind kind;
-    llvm::Type *type; ///< Of the value, or of one element.
+    llvm::Type *type; ///< The type of the value, or of one element.
     /// A buffer's binding, a push constant's position in its block, or a workgroup array's length.
     unsigned number;
     bool isWritable = false;
@@ -34,10 +34,10 @@ struct KernelPlan {
     llvm::Function *kernel;
     WorkgroupSize size;
     std::vector<ArgumentPlan> arguments;
-    std::vector<std::string> errors; ///< With any of these, the rest is incomplete.
+    std::vector<std::string> errors; ///< If there are any, the rest of the plan is incomplete.
 };
 
-/// A plan for each `spir_kernel` that the module defines.
+/// Returns a plan for each `spir_kernel` that the module defines.
 [[nodiscard]] std::vector<KernelPlan> planKernels(llvm::Module &module, const KernelOptions &options);
 
 } // namespace irscope

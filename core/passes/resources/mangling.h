@@ -1,4 +1,4 @@
-/// Reads as much of an OpenCL builtin's mangled name as the LLVM types leave open.
+/// Demangles an OpenCL builtin just enough for its name and signedness, which LLVM types do not give.
 #pragma once
 
 #include <llvm/ADT/StringRef.h>
@@ -7,7 +7,7 @@ namespace irscope {
 
 struct BuiltinName {
     llvm::StringRef name;    ///< `min` for `_Z3minjj`. A name that is not mangled comes back whole.
-    bool isUnsigned = false; ///< Of the first parameter, or of its elements, or of what it points to.
+    bool isUnsigned = false; ///< True if the first parameter, or its element or pointee, is unsigned.
 };
 
 [[nodiscard]] inline BuiltinName demangleBuiltin(llvm::StringRef mangled) {

@@ -29,7 +29,7 @@ std::vector<Function *> unusedHelpers(Module &module) {
     return unreferenced(module, std::move(helpers));
 }
 
-/// The declaration that this instruction calls, unless that is an intrinsic or a resource fetch.
+/// Returns the declaration that the instruction calls, or null for an intrinsic or a resource fetch.
 Function *externalCallee(const Instruction &instruction) {
     const auto *call = dyn_cast<CallInst>(&instruction);
     Function *callee = call ? call->getCalledFunction() : nullptr;
@@ -37,9 +37,9 @@ Function *externalCallee(const Instruction &instruction) {
                                                                                                   : nullptr;
 }
 
-/// Reports what Vulkan has no counterpart for, and tells whether there was none of it.
+/// Reports each builtin or global that Vulkan cannot express. Returns true if there was no error.
 bool checkBody(const Function &function, const Remarks &remarks) {
-    bool isFine = true;
+    bool ok = true;
     SmallPtrSet<const Function *, 8> seen;
     for (const Instruction &instruction : instructions(function)) {
         const Function *callee = externalCallee(instruction);
@@ -48,41 +48,41 @@ bool checkBody(const Function &function, const Remarks &remarks) {
         const StringRef builtin = demangleBuiltin(callee->getName()).name;
         if (builtin == callee->getName()) {
             remarks.missed(instruction, "UnknownFunction",
-                           "left the call of " + Names()(*callee) + " in " + Names()(function) +
+                           "left the call of " + ValueNames()(*callee) + " in " + ValueNames()(function) +
                                ": it is not an OpenCL builtin, and the module does not define it");
         } else {
             remarks.error(instruction, formatv("the builtin {0} ({1}) is not supported for Vulkan", builtin,
                                                callee->getName()));
-            isFine = false;
+            ok = false;
         }
     }
     for (const auto &[resource, accesses] : findAccesses(function).resources)
         if (const auto *global = dyn_cast_or_null<GlobalVariable>(resource.identity.origin);
             global && global->getAddressSpace() == space::global && !global->isConstant()) {
-            remarks.error(function, Names()(*global) +
+            remarks.error(function, ValueNames()(*global) +
                                         " is a variable in global memory, and only arguments get a binding");
-            isFine = false;
+            ok = false;
         }
-    return isFine;
+    return ok;
 }
 
 bool check(Module &module, ArrayRef<KernelPlan> plans, const Remarks &remarks) {
-    bool isFine = true;
+    bool ok = true;
     for (const KernelPlan &plan : plans)
         for (const std::string &error : plan.errors) {
             remarks.error(*plan.kernel, error);
-            isFine = false;
+            ok = false;
         }
     const DenseSet<Function *> unused(from_range, unusedHelpers(module));
     for (Function &function : module)
         if (!unused.contains(&function))
-            isFine &= checkBody(function, remarks);
-    return isFine;
+            ok &= checkBody(function, remarks);
+    return ok;
 }
 
-/// Clang puts a kernel's code in a function of its own, for other kernels to call, and at some levels inlines
-/// it. Inlining it always gives one picture for all levels.
-void absorbImplementation(Function &kernel, const Remarks &remarks) {
+/// Inlines the function in which clang puts a kernel's code for other kernels to call. Clang inlines it only
+/// at some optimisation levels; always doing so gives the same IR at all of them.
+void inlineKernelBody(Function &kernel, const Remarks &remarks) {
     Function *body = kernel.getParent()->getFunction(("__clang_ocl_kern_imp_" + kernel.getName()).str());
     for (Instruction &instruction : instructions(kernel)) {
         auto *call = dyn_cast<CallInst>(&instruction);
@@ -95,19 +95,20 @@ void absorbImplementation(Function &kernel, const Remarks &remarks) {
         }
         InlineFunctionInfo info;
         if (InlineFunction(*call, info, false, nullptr, false).isSuccess())
-            remarks.did(kernel, "StubJoined",
-                        "inlined " + Names()(*body) + ", the body that clang split off, into " +
-                            Names()(kernel));
+            remarks.passed(kernel, "StubJoined",
+                           "inlined " + ValueNames()(*body) + ", the body that clang split off, into " +
+                               ValueNames()(kernel));
         return;
     }
 }
 
-/// The calls in a helper that never runs would keep direct-resource-access from rewriting their callees.
+/// Erases unused helpers, whose calls would keep direct-resource-access from rewriting their callees.
 void keepOnlyUsedHelpers(Module &module, const Remarks &remarks) {
     const std::vector<Function *> unused = unusedHelpers(module);
     for (const Function *function : unused)
         if (!function->isDeclaration())
-            remarks.did(*function, "HelperRemoved", "removed " + Names()(*function) + ": no kernel calls it");
+            remarks.passed(*function, "HelperRemoved",
+                           "removed " + ValueNames()(*function) + ": no kernel calls it");
     eraseFunctions(unused);
     for (Function &function : module)
         if (!function.isDeclaration() && !isKernel(function)) {
@@ -128,9 +129,9 @@ void lowerBuiltins(Module &module, ArrayRef<KernelPlan> plans, const Remarks &re
                 continue;
             auto &call = cast<CallInst>(instruction);
             if (reported.insert(callee).second)
-                remarks.did(call, "Builtin",
-                            formatv("replaced {0} in {1} with its Vulkan form",
-                                    demangleBuiltin(callee->getName()).name, Names()(function)));
+                remarks.passed(call, "Builtin",
+                               formatv("replaced {0} in {1} with its Vulkan form",
+                                       demangleBuiltin(callee->getName()).name, ValueNames()(function)));
             IRBuilder<> builder(&call);
             if (isa<FPMathOperator>(call))
                 builder.setFastMathFlags(call.getFastMathFlags());
@@ -200,7 +201,7 @@ PreservedAnalyses MapResourcesPass::run(Module &module, ModuleAnalysisManager &)
     });
     retargetToVulkan(module);
     for (const KernelPlan &plan : plans)
-        absorbImplementation(*plan.kernel, remarks);
+        inlineKernelBody(*plan.kernel, remarks);
     keepOnlyUsedHelpers(module, remarks);
     lowerBuiltins(module, plans, remarks);
     for (const KernelPlan &plan : plans)

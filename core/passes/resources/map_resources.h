@@ -11,14 +11,14 @@
 
 namespace irscope {
 
-/// Reads `XxYxZ`. Gives what is wrong with it, or nothing.
+/// Parses `XxYxZ` into `size`. Returns an error message, or "" on success.
 [[nodiscard]] std::string parseWorkgroupSize(llvm::StringRef text, WorkgroupSize &size);
 
 class MapResourcesPass : public llvm::PassInfoMixin<MapResourcesPass> {
 public:
     static constexpr const char *pipelineName = "map-resources";
 
-    /// Gives what is wrong with the parameter, or nothing.
+    /// Applies one pipeline parameter. Returns an error message, or "" on success.
     [[nodiscard]] std::string setParameter(llvm::StringRef parameter);
     void printPipeline(llvm::raw_ostream &stream, llvm::function_ref<llvm::StringRef(llvm::StringRef)>) const;
     llvm::PreservedAnalyses run(llvm::Module &module, llvm::ModuleAnalysisManager &);

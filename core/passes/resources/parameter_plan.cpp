@@ -21,7 +21,7 @@ bool isCandidate(const Argument &parameter) {
                         parameter.getType()->getPointerAddressSpace());
 }
 
-/// Why the calls in the module do not tell all that the function may be passed; null if they do.
+/// Returns why the function may get arguments that the module's calls do not show, or null.
 const char *obstacleIn(const Function &function, bool wholeProgram) {
     if (isKernel(function))
         return "it is a kernel, so the host chooses its arguments";
@@ -38,7 +38,7 @@ const char *obstacleIn(const Function &function, bool wholeProgram) {
     return nullptr;
 }
 
-bool isSameAccess(const Place &a, const Place &b) {
+bool isSameAccess(const PointerInfo &a, const PointerInfo &b) {
     return a.isSameObject(b) && a.offset == b.offset;
 }
 
@@ -47,7 +47,7 @@ bool isSameAccess(const Place &a, const Place &b) {
 /// harm.
 class Planner {
 public:
-    Planner(Module &module, Roots &roots) {
+    Planner(Module &module, FetchCache &fetches) {
         const bool wholeProgram = any_of(module, isKernel);
         for (Function &function : module) {
             if (function.isDeclaration() || none_of(function.args(), isCandidate))
@@ -60,7 +60,7 @@ public:
         if (parameters_.empty())
             return;
         for (Function &function : module)
-            collectCalls(function, roots);
+            collectCalls(function, fetches);
         propagate();
     }
 
@@ -68,7 +68,7 @@ public:
         ParameterPlan plan{.takeOffsets = takingOffsets()};
         for (Argument *argument : resolved_)
             if (const Parameter &parameter = *find(argument); !parameter.isKept && !argument->use_empty())
-                plan.direct.push_back({argument, parameter.place});
+                plan.direct.push_back({argument, parameter.info});
         for (const auto &[argument, parameter] : parameters_) {
             if (argument->use_empty())
                 continue;
@@ -76,7 +76,7 @@ public:
                 plan.kept.push_back({argument, parameter.ownObstacle, false});
             else if (parameter.isKept)
                 plan.kept.push_back({argument, explain(*argument), true});
-            else if (!parameter.place.root)
+            else if (!parameter.info.root)
                 plan.kept.push_back(
                     {argument, "only calls that are never reached lead to the function", false});
         }
@@ -84,18 +84,18 @@ public:
     }
 
 private:
-    struct Passing {
+    struct CallEdge {
         Function *caller;
         Argument *to;
-        Place place;
+        PointerInfo info;
     };
 
     struct Parameter {
         const char *ownObstacle = nullptr;
         bool isKept = false;
-        Place place;
-        std::vector<Passing> incoming;
-        std::vector<Passing> passedOn;
+        PointerInfo info;
+        std::vector<CallEdge> incoming;
+        std::vector<CallEdge> outgoing;
     };
 
     const Parameter *find(Value *value) const {
@@ -103,8 +103,8 @@ private:
         return found == parameters_.end() ? nullptr : &found->second;
     }
 
-    void collectCalls(Function &caller, Roots &roots) {
-        std::optional<Places> places;
+    void collectCalls(Function &caller, FetchCache &fetches) {
+        std::optional<PointerAnalysis> pointers;
         for (Instruction &instruction : instructions(caller)) {
             auto *call = dyn_cast<CallBase>(&instruction);
             if (!call || !call->getCalledFunction() || call->getCalledFunction()->isDeclaration())
@@ -112,105 +112,104 @@ private:
             for (Argument &argument : call->getCalledFunction()->args()) {
                 if (!find(&argument))
                     continue;
-                if (!places)
-                    places.emplace(caller, roots);
-                const Passing passing{&caller, &argument,
-                                      places->of(call->getArgOperand(argument.getArgNo()))};
-                parameters_[&argument].incoming.push_back(passing);
-                if (find(passing.place.root))
-                    parameters_[cast<Argument>(passing.place.root)].passedOn.push_back(passing);
+                if (!pointers)
+                    pointers.emplace(caller, fetches);
+                const CallEdge edge{&caller, &argument,
+                                    pointers->of(call->getArgOperand(argument.getArgNo()))};
+                parameters_[&argument].incoming.push_back(edge);
+                if (find(edge.info.root))
+                    parameters_[cast<Argument>(edge.info.root)].outgoing.push_back(edge);
             }
         }
     }
 
-    /// The place in terms of resources, as far as the caller's own parameters are known to be those.
-    Place resolve(Place place) const {
-        if (!isa_and_nonnull<Argument>(place.root))
-            return place;
-        const Parameter *source = find(place.root);
+    /// Replaces a root that is a parameter of the caller by that parameter's resource, if it is known.
+    PointerInfo resolve(PointerInfo info) const {
+        if (!isa_and_nonnull<Argument>(info.root))
+            return info;
+        const Parameter *source = find(info.root);
         if (!source || source->isKept)
-            return place;
-        if (!place.getPointer || !source->place.root)
-            return source->place;
-        place.root = source->place.root;
-        return place;
+            return info;
+        if (!info.getPointer || !source->info.root)
+            return source->info;
+        info.root = source->info.root;
+        return info;
     }
 
-    /// Whether the call changes what is known of the parameter.
-    bool receive(const Passing &passing) {
-        Parameter &parameter = parameters_[passing.to];
-        const Place place = resolve(passing.place);
-        if (parameter.isKept || (passing.place.isPlainAccess() && !place.isKnown()))
+    /// Merges one call's argument into the parameter's state. Returns true if the state changed.
+    bool receive(const CallEdge &edge) {
+        Parameter &parameter = parameters_[edge.to];
+        const PointerInfo info = resolve(edge.info);
+        if (parameter.isKept || (edge.info.isPlainAccess() && !info.isKnown()))
             return false;
-        if (!passing.place.isPlainAccess() || !place.root || isa<Argument>(place.root) ||
-            (parameter.place.root && !isSameAccess(parameter.place, place))) {
+        if (!edge.info.isPlainAccess() || !info.root || isa<Argument>(info.root) ||
+            (parameter.info.root && !isSameAccess(parameter.info, info))) {
             parameter.isKept = true;
             return true;
         }
-        if (parameter.place.root)
+        if (parameter.info.root)
             return false;
-        parameter.place = place;
-        resolved_.push_back(passing.to);
+        parameter.info = info;
+        resolved_.push_back(edge.to);
         return true;
     }
 
     void propagate() {
         std::vector<Argument *> changed;
         for (const auto &[argument, parameter] : parameters_)
-            for (const Passing &passing : parameter.incoming)
-                if (receive(passing))
+            for (const CallEdge &edge : parameter.incoming)
+                if (receive(edge))
                     changed.push_back(argument);
         for (size_t next = 0; next < changed.size(); ++next)
-            for (const Passing &passing : find(changed[next])->passedOn)
-                if (receive(passing))
-                    changed.push_back(passing.to);
+            for (const CallEdge &edge : find(changed[next])->outgoing)
+                if (receive(edge))
+                    changed.push_back(edge.to);
     }
 
     DenseSet<const Argument *> takingOffsets() const {
-        SmallVector<Argument *> open;
+        SmallVector<Argument *> worklist;
         for (const auto &[argument, parameter] : parameters_)
             if (any_of(parameter.incoming,
-                       [](const Passing &each) { return each.place.offset || each.place.stride; }))
-                open.push_back(argument);
+                       [](const CallEdge &each) { return each.info.offset || each.info.stride; }))
+                worklist.push_back(argument);
         DenseSet<const Argument *> found;
-        while (!open.empty())
-            if (Argument *argument = open.pop_back_val(); found.insert(argument).second)
-                for (const Passing &passing : find(argument)->passedOn)
-                    open.push_back(passing.to);
+        while (!worklist.empty())
+            if (Argument *argument = worklist.pop_back_val(); found.insert(argument).second)
+                for (const CallEdge &edge : find(argument)->outgoing)
+                    worklist.push_back(edge.to);
         return found;
     }
 
-    /// A reason that lies in the calls themselves is preferred to one inherited from a caller.
+    /// Says why a parameter is kept. It prefers a cause in the calls to one inherited from a caller.
     std::string explain(Argument &argument) const {
-        const auto passes = [](const Passing &passing, const std::string &what) {
-            return Names()(*passing.caller) + " passes " + what;
+        const auto passes = [](const CallEdge &edge, const std::string &what) {
+            return ValueNames()(*edge.caller) + " passes " + what;
         };
-        const auto access = [&](const Place &place) {
-            return describeAccess(place, argument.getParent()->getDataLayout());
+        const auto access = [&](const PointerInfo &info) {
+            return describeAccess(info, argument.getParent()->getDataLayout());
         };
-        const Passing *first = nullptr;
-        const Passing *inherited = nullptr;
-        for (const Passing &passing : find(&argument)->incoming) {
-            const Place place = resolve(passing.place);
-            const bool isResource = place.root && !isa<Argument>(place.root);
-            if (place.obstacle)
-                return passes(passing, place.obstacle);
-            if (!passing.place.isPlainAccess())
+        const CallEdge *first = nullptr;
+        const CallEdge *inherited = nullptr;
+        for (const CallEdge &edge : find(&argument)->incoming) {
+            const PointerInfo info = resolve(edge.info);
+            const bool isResource = info.root && !isa<Argument>(info.root);
+            if (info.obstacle)
+                return passes(edge, info.obstacle);
+            if (!edge.info.isPlainAccess())
                 return passes(
-                    passing,
-                    (isResource ? describe(place) : "its parameter " + Names()(*passing.place.root)) +
-                        " at an offset that is not " + (passing.place.stride ? "constant" : "zero"));
+                    edge, (isResource ? describe(info) : "its parameter " + ValueNames()(*edge.info.root)) +
+                              " at an offset that is not " + (edge.info.stride ? "constant" : "zero"));
             if (!isResource) {
-                if (!inherited && place.root && place.root != &argument)
-                    inherited = &passing;
+                if (!inherited && info.root && info.root != &argument)
+                    inherited = &edge;
             } else if (!first) {
-                first = &passing;
-            } else if (const Place other = resolve(first->place); !isSameAccess(other, place)) {
-                return passes(*first, access(other)) + ", " + passes(passing, access(place)) +
-                       (access(other) == access(place) ? " with another type or other operands" : "");
+                first = &edge;
+            } else if (const PointerInfo other = resolve(first->info); !isSameAccess(other, info)) {
+                return passes(*first, access(other)) + ", " + passes(edge, access(info)) +
+                       (access(other) == access(info) ? " with another type or other operands" : "");
             }
         }
-        return inherited ? passes(*inherited, describeUnresolved(inherited->place)) : "its calls differ";
+        return inherited ? passes(*inherited, describeUnresolved(inherited->info)) : "its calls differ";
     }
 
     MapVector<Argument *, Parameter> parameters_;
@@ -219,14 +218,14 @@ private:
 
 } // namespace
 
-ParameterPlan planParameters(Module &module, Roots &roots) {
-    return Planner(module, roots).plan();
+ParameterPlan planParameters(Module &module, FetchCache &fetches) {
+    return Planner(module, fetches).plan();
 }
 
-std::string describeUnresolved(const Place &place) {
-    if (place.root)
-        return "its own parameter " + Names()(*place.root) + ", which is not one known resource";
-    return place.obstacle ? place.obstacle : "a value that is never computed";
+std::string describeUnresolved(const PointerInfo &info) {
+    if (info.root)
+        return "its own parameter " + ValueNames()(*info.root) + ", which is not one known resource";
+    return info.obstacle ? info.obstacle : "a value that is never computed";
 }
 
 } // namespace irscope

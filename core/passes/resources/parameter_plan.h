@@ -1,7 +1,7 @@
 /// Decides which parameters always receive the same resource, and says why the others do not.
 #pragma once
 
-#include "passes/resources/places.h"
+#include "passes/resources/pointer_info.h"
 
 #include <llvm/ADT/DenseSet.h>
 
@@ -10,25 +10,25 @@ namespace irscope {
 struct ParameterPlan {
     struct Direct {
         llvm::Argument *parameter;
-        Place place;
+        PointerInfo info;
     };
     struct Kept {
         llvm::Argument *parameter;
         std::string reason;
-        /// The obstacle is in what the calls pass, not in the function, so copies of it may get round it.
+        /// True if the cause is in the calls' arguments, so that specialising the function may help.
         bool becauseOfCalls;
     };
 
     /// Callers come before callees. Parameters without uses are in neither list.
     std::vector<Direct> direct;
     std::vector<Kept> kept;
-    /// The parameters that some call may give a pointer into the middle of a resource.
+    /// The parameters to which some call may pass a pointer into the middle of a resource.
     llvm::DenseSet<const llvm::Argument *> takeOffsets;
 };
 
-[[nodiscard]] ParameterPlan planParameters(llvm::Module &module, Roots &roots);
+[[nodiscard]] ParameterPlan planParameters(llvm::Module &module, FetchCache &fetches);
 
-/// For remarks: what a call passes, when that is no resource or is the caller's own parameter.
-[[nodiscard]] std::string describeUnresolved(const Place &place);
+/// Describes, for a remark, an argument that is not a resource or is the caller's own parameter.
+[[nodiscard]] std::string describeUnresolved(const PointerInfo &info);
 
 } // namespace irscope

@@ -25,12 +25,12 @@ constexpr unsigned uniform = 12;
 constexpr unsigned pushConstant = 13;
 } // namespace space
 
-/// Equal for two accesses to one resource, in any functions of a module. It holds addresses, so it is good
-/// only until the module changes, and its order is for maps, not for output.
+/// A key that is equal for two accesses to one resource, anywhere in a module. It holds addresses, so it is
+/// valid only until the module changes, and its order is for maps, not for output.
 struct ResourceIdentity {
     const llvm::Value *origin = nullptr; ///< The global or the clspv function; null for a binding's handle.
     std::vector<const llvm::Value *>
-        operands; ///< Those of the call, with null for each that is not constant.
+        operands; ///< The call's operands, with null for each that is not constant.
 
     auto operator<=>(const ResourceIdentity &) const = default;
 };
@@ -47,20 +47,19 @@ struct IrResource {
     llvm::Type *contents = nullptr;
 };
 
-/// The resource that a global variable or a fetch stands for.
+/// Returns the resource that a global variable or a fetch (see `isResourceFetch`) stands for.
 [[nodiscard]] std::optional<IrResource> resourceOf(const llvm::Value &value);
 
-/// Whether this is a call of `llvm.spv.resource.handlefrombinding`, or of a `clspv.resource.` or
-/// `clspv.local.` function.
+/// Returns true for a call of `llvm.spv.resource.handlefrombinding`, `clspv.resource.*` or `clspv.local.*`.
 [[nodiscard]] bool isResourceFetch(const llvm::Value &value);
 
-/// Whether this is a call of `llvm.spv.resource.getpointer`.
+/// Returns true for a call of `llvm.spv.resource.getpointer`.
 [[nodiscard]] bool isGetPointer(const llvm::Value &value);
 
-/// Whether this is the type of an image, a sampler or a buffer's handle.
+/// Returns true for the type of an image, a sampler or a buffer handle.
 [[nodiscard]] bool isHandleType(const llvm::Type &type);
 
-/// What a handle of this type holds if it is a buffer's, else null.
+/// Returns the type of the contents of a buffer handle, or null for any other type.
 [[nodiscard]] llvm::Type *bufferContents(const llvm::Type &handle);
 
 } // namespace irscope

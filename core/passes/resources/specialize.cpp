@@ -16,21 +16,21 @@ namespace irscope {
 namespace {
 
 /// Combinations can multiply from each helper to the next; the limit keeps the module's growth linear.
-constexpr unsigned mostCopies = 256;
+constexpr unsigned maxCopies = 256;
 
-/// How a copy gets at what one of its original's parameters pointed to.
+/// How a clone reaches the memory that a parameter of its original pointed to.
 struct Binding {
-    Place place;
+    PointerInfo info;
     int64_t unit = 0;       ///< The size of the elements that its index parameter counts; 0 if it has none.
-    int64_t extraBytes = 0; ///< From the start of that element.
+    int64_t extraBytes = 0; ///< The offset from the start of that element.
 
     [[nodiscard]] auto key() const {
-        return std::tuple(place.root, place.getPointer, place.member, unit, extraBytes);
+        return std::tuple(info.root, info.getPointer, info.member, unit, extraBytes);
     }
     bool operator<(const Binding &other) const { return key() < other.key(); }
 };
 
-/// By parameter position.
+/// The bindings of one clone, by parameter position.
 using Combination = std::map<unsigned, Binding>;
 
 bool canBeCopied(const Function &function) {
@@ -43,14 +43,14 @@ bool canBeCopied(const Function &function) {
 /// with its resources fetched, before the calls in it are looked at.
 class Specializer {
 public:
-    Specializer(Module &module, const ParameterPlan &plan, Roots &roots, const Remarks &remarks)
-        : module_(module), roots_(roots), remarks_(remarks), takeOffsets_(plan.takeOffsets) {
+    Specializer(Module &module, const ParameterPlan &plan, FetchCache &fetches, const Remarks &remarks)
+        : module_(module), fetches_(fetches), remarks_(remarks), takeOffsets_(plan.takeOffsets) {
         for (const ParameterPlan::Kept &kept : plan.kept) {
             Function *function = kept.parameter->getParent();
             if (!kept.becauseOfCalls)
                 continue;
-            if (open_.contains(function) || canBeCopied(*function))
-                open_[function].push_back(kept.parameter);
+            if (bindable_.contains(function) || canBeCopied(*function))
+                bindable_[function].push_back(kept.parameter);
             else
                 refuse(*function, *kept.parameter, kept.reason + ", and the function cannot be copied");
         }
@@ -58,7 +58,7 @@ public:
 
     bool run() {
         for (Function &function : module_)
-            if (!function.isDeclaration() && !open_.contains(&function))
+            if (!function.isDeclaration() && !bindable_.contains(&function))
                 reach(function);
         while (!pending_.empty()) {
             Function *function = pending_.front();
@@ -75,9 +75,9 @@ private:
             pending_.push_back(&function);
     }
 
-    void refuse(const Value &place, const Argument &parameter, const std::string &reason) {
-        Names names;
-        remarks_.missed(place, "ParameterKept",
+    void refuse(const Value &where, const Argument &parameter, const std::string &reason) {
+        ValueNames names;
+        remarks_.missed(where, "ParameterKept",
                         "kept " + names(parameter) + " a parameter of " + names(*parameter.getParent()) +
                             ": " + reason);
     }
@@ -86,7 +86,7 @@ private:
         std::vector<CallBase *> calls;
         for (Instruction &instruction : instructions(caller))
             if (auto *call = dyn_cast<CallBase>(&instruction);
-                call && open_.contains(call->getCalledFunction()))
+                call && bindable_.contains(call->getCalledFunction()))
                 calls.push_back(call);
         if (calls.empty())
             return;
@@ -98,17 +98,17 @@ private:
             Combination combination;
             CallInst *replacement = nullptr;
         };
-        Places places(caller, roots_);
+        PointerAnalysis pointers(caller, fetches_);
         std::vector<Redirection> redirections;
         for (CallBase *call : calls) {
-            Combination combination = combinationAt(*call, places);
+            Combination combination = combinationAt(*call, pointers);
             if (Function *copy = combination.empty() ? nullptr : copyFor(*call, combination))
                 redirections.push_back({cast<CallInst>(call), copy, std::move(combination)});
             else
                 reach(*call->getCalledFunction());
         }
         for (Redirection &each : redirections)
-            each.replacement = callCopy(*each.call, *each.copy, each.combination, places);
+            each.replacement = callCopy(*each.call, *each.copy, each.combination, pointers);
         for (const Redirection &each : redirections) {
             each.replacement->takeName(each.call);
             each.call->replaceAllUsesWith(each.replacement);
@@ -116,25 +116,24 @@ private:
         }
     }
 
-    Combination combinationAt(CallBase &call, const Places &places) {
+    Combination combinationAt(CallBase &call, const PointerAnalysis &pointers) {
         Combination combination;
-        for (const Argument *parameter : open_.at(call.getCalledFunction())) {
+        for (const Argument *parameter : bindable_.at(call.getCalledFunction())) {
             const auto keep = [&](const std::string &reason) {
-                refuse(call, *parameter, Names()(*call.getFunction()) + " " + reason);
+                refuse(call, *parameter, ValueNames()(*call.getFunction()) + " " + reason);
             };
-            const Place place = places.of(call.getArgOperand(parameter->getArgNo()));
+            const PointerInfo info = pointers.of(call.getArgOperand(parameter->getArgNo()));
             if (!isa<CallInst>(call) || call.isMustTailCall()) {
                 keep("calls it by invoke or musttail");
-            } else if (!place.root || isa<Argument>(place.root)) {
-                keep("passes " + describeUnresolved(place));
-            } else if (!place.offset && !place.stride && !takeOffsets_.contains(parameter)) {
-                combination[parameter->getArgNo()] = {place};
-            } else if (const int64_t unit = unitOf(place, module_.getDataLayout());
-                       place.stride % unit == 0) {
+            } else if (!info.root || isa<Argument>(info.root)) {
+                keep("passes " + describeUnresolved(info));
+            } else if (!info.offset && !info.stride && !takeOffsets_.contains(parameter)) {
+                combination[parameter->getArgNo()] = {info};
+            } else if (const int64_t unit = unitOf(info, module_.getDataLayout()); info.stride % unit == 0) {
                 combination[parameter->getArgNo()] = {
-                    place, unit, place.offset - divideFloorSigned(place.offset, unit) * unit};
+                    info, unit, info.offset - divideFloorSigned(info.offset, unit) * unit};
             } else {
-                keep("passes " + describe(place) + " at an offset that varies by less than an element");
+                keep("passes " + describe(info) + " at an offset that varies by less than an element");
             }
         }
         return combination;
@@ -145,9 +144,9 @@ private:
         if (const auto found = copies_.find({&helper, combination}); found != copies_.end())
             return found->second;
         Function *original = originals_.lookup_or(&helper, &helper);
-        if (copyCounts_[original] == mostCopies) {
+        if (copyCounts_[original] == maxCopies) {
             refuse(call, *helper.getArg(combination.begin()->first),
-                   "the function has " + std::to_string(mostCopies) + " copies already");
+                   "the function has " + std::to_string(maxCopies) + " copies already");
             return nullptr;
         }
         Function &copy = makeCopy(helper, combination);
@@ -169,7 +168,7 @@ private:
             }
             if (bound->second.unit)
                 types.push_back(Type::getInt32Ty(helper.getContext()));
-            const std::string resource = resourceOf(*bound->second.place.root)->name;
+            const std::string resource = resourceOf(*bound->second.info.root)->name;
             name += "." + resource.substr(resource.rfind('.') + 1);
         }
         Function *copy = Function::Create(FunctionType::get(helper.getReturnType(), types, false),
@@ -190,7 +189,7 @@ private:
                 map[&parameter] = next++;
                 continue;
             }
-            // A stand-in, until the copy has an entry block to fetch the resource in.
+            // A temporary value, until the copy has an entry block to fetch the resource in.
             map[&parameter] = new FreezeInst(PoisonValue::get(parameter.getType()));
             if (bound->second.unit) {
                 next->setName(parameter.hasName() ? parameter.getName() + ".index" : Twine("index"));
@@ -203,13 +202,13 @@ private:
         copy.removeFnAttr(Attribute::AllocSize);
         forgetMemoryEffects(copy);
 
-        Names names;
+        ValueNames names;
         std::string bindings;
         IRBuilder<> builder(copy.getContext());
         moveToEntry(builder, copy);
         for (const auto &[position, binding] : combination) {
             const Argument &parameter = *helper.getArg(position);
-            Value *access = buildAccess(builder, binding.place, parameter.getType(), indices.lookup(position),
+            Value *access = buildAccess(builder, binding.info, parameter.getType(), indices.lookup(position),
                                         binding.extraBytes);
             if (isa<Instruction>(access))
                 access->setName(parameter.getName());
@@ -217,24 +216,25 @@ private:
             standIn->replaceAllUsesWith(access);
             standIn->deleteValue();
             bindings += (bindings.empty() ? "" : " and ") + names(parameter) + " is " +
-                        describe(binding.place) + (binding.unit ? " plus an index" : "");
+                        describe(binding.info) + (binding.unit ? " plus an index" : "");
         }
-        remarks_.did(copy, "HelperCopied",
-                     "copied " + names(helper) + " to " + names(copy) + " for the calls in which " +
-                         bindings);
+        remarks_.passed(copy, "HelperCopied",
+                        "copied " + names(helper) + " to " + names(copy) + " for the calls in which " +
+                            bindings);
 
         // A caller's copy may later know the resources that this call did not.
-        for (const Argument *parameter : SmallVector<Argument *>(open_.at(&helper)))
+        for (const Argument *parameter : SmallVector<Argument *>(bindable_.at(&helper)))
             if (!combination.contains(parameter->getArgNo())) {
                 auto *kept = cast<Argument>(map[parameter]);
-                open_[&copy].push_back(kept);
+                bindable_[&copy].push_back(kept);
                 if (takeOffsets_.contains(parameter))
                     takeOffsets_.insert(kept);
             }
         return copy;
     }
 
-    CallInst *callCopy(CallInst &call, Function &copy, const Combination &combination, Places &places) {
+    CallInst *callCopy(CallInst &call, Function &copy, const Combination &combination,
+                       PointerAnalysis &pointers) {
         const AttributeList old = call.getAttributes();
         SmallVector<Value *> arguments;
         SmallVector<AttributeSet> attributes;
@@ -248,7 +248,7 @@ private:
             if (isa<Instruction>(argument))
                 dropped_.emplace_back(argument);
             if (bound->second.unit) {
-                arguments.push_back(places.indexOf(argument, bound->second.unit));
+                arguments.push_back(pointers.indexOf(argument, bound->second.unit));
                 attributes.emplace_back();
             }
         }
@@ -266,15 +266,15 @@ private:
         return fresh;
     }
 
-    /// Comes last, because `Roots` holds on to fetches that this may erase.
+    /// Erases dead helpers and pointers. It must run last, because `FetchCache` points to fetches.
     void cleanUp() {
         DenseSet<Function *> replaced;
         for (const auto &[key, copy] : copies_)
             replaced.insert(key.first);
         const std::vector<Function *> unused = unreferenced(module_, std::move(replaced));
         for (const Function *function : unused)
-            remarks_.did(*function, "HelperRemoved",
-                         "removed " + Names()(*function) + ": its copies took all its calls");
+            remarks_.passed(*function, "HelperRemoved",
+                            "removed " + ValueNames()(*function) + ": its copies took all its calls");
         eraseFunctions(unused);
 
         while (!dropped_.empty()) {
@@ -291,10 +291,10 @@ private:
     }
 
     Module &module_;
-    Roots &roots_;
+    FetchCache &fetches_;
     const Remarks &remarks_;
     DenseSet<const Argument *> takeOffsets_;
-    DenseMap<Function *, SmallVector<Argument *>> open_; ///< The parameters that a copy may bind.
+    DenseMap<Function *, SmallVector<Argument *>> bindable_; ///< The parameters that a copy may bind.
     DenseSet<Function *> reached_;
     std::deque<Function *> pending_;
     std::map<std::pair<Function *, Combination>, Function *> copies_;
@@ -305,8 +305,9 @@ private:
 
 } // namespace
 
-bool specializeHelpers(Module &module, const ParameterPlan &plan, Roots &roots, const Remarks &remarks) {
-    return Specializer(module, plan, roots, remarks).run();
+bool specializeHelpers(Module &module, const ParameterPlan &plan, FetchCache &fetches,
+                       const Remarks &remarks) {
+    return Specializer(module, plan, fetches, remarks).run();
 }
 
 } // namespace irscope

@@ -1,4 +1,4 @@
-/// Copies helpers, once for each combination of resources that they are called with.
+/// Clones helper functions, once for each combination of resources that they are called with.
 #pragma once
 
 #include "passes/resources/parameter_plan.h"
@@ -7,9 +7,9 @@ namespace irscope {
 
 class Remarks;
 
-/// Works on the parameters that the plan kept because of their calls, after its direct ones have been
-/// rewritten. A copy has no parameter for a resource, or an index in its stead. Tells whether the module
-/// changed.
-bool specializeHelpers(llvm::Module &module, const ParameterPlan &plan, Roots &roots, const Remarks &remarks);
+/// Specialises the parameters that the plan kept because of their calls; rewrite its direct ones first. A
+/// clone drops a resource parameter, or takes an index instead. Returns true if the module changed.
+bool specializeHelpers(llvm::Module &module, const ParameterPlan &plan, FetchCache &fetches,
+                       const Remarks &remarks);
 
 } // namespace irscope

@@ -40,18 +40,18 @@ bool isWorkItemFunction(const Function &declaration) {
 }
 
 WorkItems::WorkItems(ArrayRef<KernelPlan> kernels) : kernels_(kernels) {
-    SmallVector<std::pair<Function *, std::optional<WorkgroupSize>>> open;
+    SmallVector<std::pair<Function *, std::optional<WorkgroupSize>>> worklist;
     for (const KernelPlan &plan : kernels)
-        open.emplace_back(plan.kernel, plan.size);
-    while (!open.empty()) {
-        const auto [function, size] = open.pop_back_val();
+        worklist.emplace_back(plan.kernel, plan.size);
+    while (!worklist.empty()) {
+        const auto [function, size] = worklist.pop_back_val();
         const auto [known, isNew] = sizes_.try_emplace(function, size);
         if (!isNew && (!known->second || known->second == size))
             continue;
         if (!isNew)
             known->second.reset();
-        for (Function *callee : functionsNamedBy(*function))
-            open.emplace_back(callee, known->second);
+        for (Function *callee : referencedFunctions(*function))
+            worklist.emplace_back(callee, known->second);
     }
 }
 

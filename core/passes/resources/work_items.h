@@ -24,7 +24,7 @@ private:
 
     llvm::ArrayRef<KernelPlan> kernels_;
     llvm::DenseMap<const llvm::Function *, std::optional<WorkgroupSize>>
-        sizes_; ///< Empty where kernels differ.
+        sizes_; ///< Has no value if the function's kernels differ in size.
     llvm::GlobalVariable *sizeVariable_ = nullptr;
 };
 

@@ -144,14 +144,14 @@ GlobalVariable *copyAsWords(GlobalVariable &old, unsigned addressSpace) {
 
 void eraseDeadCode(Function &function) {
     DenseSet<Instruction *> live;
-    std::vector<Instruction *> open;
+    std::vector<Instruction *> worklist;
     for (Instruction &instruction : instructions(function))
         if (!wouldInstructionBeTriviallyDead(&instruction) && live.insert(&instruction).second)
-            open.push_back(&instruction);
-    for (size_t next = 0; next < open.size(); ++next)
-        for (Value *operand : open[next]->operands())
+            worklist.push_back(&instruction);
+    for (size_t next = 0; next < worklist.size(); ++next)
+        for (Value *operand : worklist[next]->operands())
             if (auto *source = dyn_cast<Instruction>(operand); source && live.insert(source).second)
-                open.push_back(source);
+                worklist.push_back(source);
     std::vector<Instruction *> dead;
     for (Instruction &instruction : instructions(function))
         if (!live.contains(&instruction)) {

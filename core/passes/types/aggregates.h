@@ -1,4 +1,4 @@
-/// Takes structs and arrays apart: as values into their members, and as variables into words.
+/// Splits struct and array values into their members, and retypes such globals as arrays of `i32`.
 #pragma once
 
 #include <llvm/ADT/STLFunctionalExtras.h>
@@ -15,14 +15,14 @@ namespace irscope {
 /// calls, returns and parameters still hold such a value afterwards.
 void splitAggregates(llvm::Function &function, llvm::function_ref<bool(llvm::Type *)> isChosen);
 
-/// Whether a type is made of numbers alone.
+/// Returns true if a type is made only of integers and floating-point numbers.
 [[nodiscard]] bool holdsOnlyNumbers(const llvm::Type *type);
 
 /// Makes a variable that takes over the name and the bytes of `old`, as an array of `i32`. Null if the
 /// initial value is not made of plain numbers.
 llvm::GlobalVariable *copyAsWords(llvm::GlobalVariable &old, unsigned addressSpace);
 
-/// Erases what has no effect and leads to none, cycles of phis included.
+/// Erases dead instructions, including dead cycles of phis.
 void eraseDeadCode(llvm::Function &function);
 
 } // namespace irscope

@@ -60,7 +60,7 @@ Value *overflows(IRBuilder<> &b, const BinaryOpIntrinsic &call, Value *result) {
     Value *x = call.getLHS();
     Value *y = call.getRHS();
     if (call.getBinaryOp() == Instruction::Mul) {
-        // Dividing by 0, or the least number by -1, is undefined, so those factors are judged apart.
+        // Dividing by 0, or the minimum by -1, is undefined, so those factors are checked separately.
         Value *isZero = b.CreateIsNull(x);
         Value *isMinusOne = call.isSigned() ? b.CreateICmpEQ(x, Constant::getAllOnesValue(x->getType()))
                                             : Constant::getNullValue(isZero->getType());
@@ -111,7 +111,7 @@ Value *saturatingConversion(IRBuilder<> &b, Value *x, Type *to, bool isSigned) {
     return b.CreateSelect(isNan(b, x), Constant::getNullValue(to), result);
 }
 
-/// Among numbers of one sign, each class is one range of bit patterns.
+/// Expands `llvm.is.fpclass`. Among numbers of one sign, each class is one range of bit patterns.
 Value *isInClass(IRBuilder<> &b, Value *x, FPClassTest test) {
     const fltSemantics &format = x->getType()->getScalarType()->getFltSemantics();
     const APInt sign = APInt::getSignMask(widthOf(x));
@@ -136,7 +136,7 @@ Value *isInClass(IRBuilder<> &b, Value *x, FPClassTest test) {
     return result;
 }
 
-/// In three factors, each a normal number, which together span all exponents that can matter.
+/// Expands `llvm.ldexp` as three factors, each a normal number, which span all exponents that matter.
 Value *scaleByPowerOfTwo(IRBuilder<> &b, Value *x, Value *exponent) {
     const fltSemantics &format = x->getType()->getScalarType()->getFltSemantics();
     const int bias = APFloat::semanticsMaxExponent(format);
@@ -153,7 +153,7 @@ Value *scaleByPowerOfTwo(IRBuilder<> &b, Value *x, Value *exponent) {
     return x;
 }
 
-/// Adding a half before truncating would round the number just below a half upwards.
+/// Expands `llvm.round`. Adding 0.5 and truncating would round the number just below 0.5 upwards.
 Value *roundHalfAway(IRBuilder<> &b, Value *x) {
     Value *whole = b.CreateUnaryIntrinsic(Intrinsic::trunc, x);
     Value *fraction = b.CreateUnaryIntrinsic(Intrinsic::fabs, b.CreateFSub(x, whole));

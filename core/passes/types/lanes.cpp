@@ -26,9 +26,9 @@ bool worksLaneByLane(Intrinsic::ID id) {
                             id);
 }
 
-class Lanes final : public PieceRewriter {
+class VectorSplitter final : public PieceRewriter {
 public:
-    Lanes(Function &function, LegalTypes legal, const Remarks &remarks)
+    VectorSplitter(Function &function, LegalTypes legal, const Remarks &remarks)
         : PieceRewriter(function, remarks), legal_(legal) {}
 
 private:
@@ -37,18 +37,18 @@ private:
     }
 
     /// A vector of `i1` has no bits in SPIR-V, so even one of a legal length cannot be reinterpreted.
-    [[nodiscard]] bool concerns(const Instruction &instruction) const override {
+    [[nodiscard]] bool needsRewrite(const Instruction &instruction) const override {
         if (isa<BitCastInst>(instruction)) {
             Type *from = instruction.getOperand(0)->getType();
             Type *to = instruction.getType();
             if (isMask(from) || isMask(to) || !legal_.has(from) || !legal_.has(to))
                 return isa<FixedVectorType>(from) || isa<FixedVectorType>(to);
         }
-        return PieceRewriter::concerns(instruction) ||
+        return PieceRewriter::needsRewrite(instruction) ||
                (isa<LoadInst, StoreInst>(instruction) && isMask(getLoadStoreType(&instruction)));
     }
 
-    Pieces takeApart(Value *value) override {
+    Pieces splitValue(Value *value) override {
         if (!value->getType()->isVectorTy())
             return {value};
         Pieces lanes;
@@ -179,7 +179,7 @@ private:
 } // namespace
 
 bool splitVectors(Function &function, LegalTypes legal, const Remarks &remarks) {
-    return Lanes(function, legal, remarks).run();
+    return VectorSplitter(function, legal, remarks).run();
 }
 
 } // namespace irscope

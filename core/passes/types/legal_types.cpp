@@ -20,8 +20,8 @@ using namespace llvm;
 namespace irscope {
 namespace {
 
-/// The legal vector of wider integers as which an illegal one can be read, or null.
-FixedVectorType *viewOf(const Instruction &source, LegalTypes legal) {
+/// Returns a legal vector type of wider integers through which an illegal vector can be read, or null.
+FixedVectorType *widerViewType(const Instruction &source, LegalTypes legal) {
     const auto *type = dyn_cast<FixedVectorType>(source.getType());
     const auto *load = dyn_cast<LoadInst>(&source);
     if (!type || legal.has(type) || !(load || isa<BitCastInst>(source)) || source.use_empty() ||
@@ -69,8 +69,8 @@ void extractThroughView(Instruction &source, FixedVectorType *type) {
     source.eraseFromParent();
 }
 
-/// Carries a value across a call as a list of legal ones. The code that it builds is split afterwards.
-struct Carrier {
+/// Packs and unpacks a value as a list of legal values, for calls. The code it builds is split later.
+struct Flattener {
     IRBuilder<> &builder;
     LegalTypes legal;
 
@@ -123,14 +123,14 @@ struct Carrier {
 
 void rewriteSignature(Function &old, LegalTypes legal) {
     IRBuilder<> builder(old.getContext());
-    const Carrier carrier{builder, legal};
+    const Flattener flattener{builder, legal};
     Type *result = old.getReturnType();
     const bool splitsResult = !legal.has(result);
-    Type *returned = splitsResult ? StructType::get(old.getContext(), carrier.partTypes(result)) : result;
+    Type *returned = splitsResult ? StructType::get(old.getContext(), flattener.partTypes(result)) : result;
     const auto attributesFor = [&](AttributeList before) {
         SmallVector<AttributeSet> parameters;
         for (const Argument &argument : old.args())
-            parameters.append(carrier.partTypes(argument.getType()).size(),
+            parameters.append(flattener.partTypes(argument.getType()).size(),
                               legal.has(argument.getType())
                                   ? before.getParamAttrs(argument.getArgNo())
                                         .removeAttribute(old.getContext(), Attribute::Returned)
@@ -138,15 +138,15 @@ void rewriteSignature(Function &old, LegalTypes legal) {
         return AttributeList::get(old.getContext(), before.getFnAttrs(),
                                   splitsResult ? AttributeSet() : before.getRetAttrs(), parameters);
     };
-    Function &fresh =
-        moveBody(old, FunctionType::get(returned, carrier.partTypes(old.getFunctionType()->params()), false));
+    Function &fresh = moveBody(
+        old, FunctionType::get(returned, flattener.partTypes(old.getFunctionType()->params()), false));
     fresh.setAttributes(attributesFor(old.getAttributes()));
 
     builder.SetInsertPoint(fresh.getEntryBlock().begin());
     const SmallVector<Value *> parameters(make_pointer_range(fresh.args()));
     ArrayRef<Value *> rest = parameters;
     for (Argument &argument : old.args()) {
-        Value *value = carrier.pack(argument.getType(), rest);
+        Value *value = flattener.pack(argument.getType(), rest);
         value->takeName(&argument);
         argument.replaceAllUsesWith(value);
     }
@@ -154,7 +154,7 @@ void rewriteSignature(Function &old, LegalTypes legal) {
         if (auto *exit = dyn_cast<ReturnInst>(block.getTerminator()); exit && splitsResult) {
             builder.SetInsertPoint(exit);
             SmallVector<Value *> parts;
-            carrier.unpack(exit->getReturnValue(), parts);
+            flattener.unpack(exit->getReturnValue(), parts);
             builder.CreateAggregateRet(parts.data(), parts.size());
             exit->eraseFromParent();
         }
@@ -163,7 +163,7 @@ void rewriteSignature(Function &old, LegalTypes legal) {
         builder.SetInsertPoint(call);
         SmallVector<Value *> parts;
         for (Value *argument : call->args())
-            carrier.unpack(argument, parts);
+            flattener.unpack(argument, parts);
         CallInst *newCall = builder.CreateCall(&fresh, parts);
         newCall->setCallingConv(call->getCallingConv());
         newCall->setAttributes(attributesFor(call->getAttributes()));
@@ -171,13 +171,13 @@ void rewriteSignature(Function &old, LegalTypes legal) {
         for (unsigned index = 0; splitsResult && index < returned->getStructNumElements(); ++index)
             parts.push_back(builder.CreateExtractValue(newCall, index));
         rest = parts;
-        replaceInstruction(*call, splitsResult ? carrier.pack(result, rest) : newCall);
+        replaceInstruction(*call, splitsResult ? flattener.pack(result, rest) : newCall);
     }
     old.eraseFromParent();
 }
 
-/// The type that an instruction lays over memory without making a value of it.
-Type *laidOutType(const Value &value) {
+/// Returns the allocated type of an `alloca` or the source element type of a GEP, else null.
+Type *memoryTypeOf(const Value &value) {
     if (const auto *slot = dyn_cast<AllocaInst>(&value))
         return slot->getAllocatedType();
     const auto *gep = dyn_cast<GEPOperator>(&value);
@@ -187,7 +187,7 @@ Type *laidOutType(const Value &value) {
 bool isIllegal(const Instruction &instruction, LegalTypes legal) {
     const auto isMask = [](const Type *type) { return type->isVectorTy() && type->isIntOrIntVectorTy(1); };
     const auto offends = [&](const Value *value) {
-        const Type *laidOut = laidOutType(*value);
+        const Type *laidOut = memoryTypeOf(*value);
         return !legal.has(value->getType()) || (laidOut && !legal.has(laidOut)) ||
                (isa<BitCastInst, LoadInst, StoreInst>(instruction) && isMask(value->getType()));
     };
@@ -195,7 +195,7 @@ bool isIllegal(const Instruction &instruction, LegalTypes legal) {
 }
 
 void retypeMemory(Instruction &instruction, LegalTypes legal) {
-    Type *type = laidOutType(instruction);
+    Type *type = memoryTypeOf(instruction);
     if (!type || legal.has(type))
         return;
     const DataLayout &layout = instruction.getDataLayout();
@@ -213,19 +213,19 @@ void retypeMemory(Instruction &instruction, LegalTypes legal) {
 bool legalizeBody(Function &function, LegalTypes legal, const Remarks &remarks) {
     EliminateUnreachableBlocks(function);
     splitAggregates(function, [&](Type *type) { return !legal.has(type); });
-    Names names;
+    ValueNames names;
     std::vector<std::pair<Instruction *, FixedVectorType *>> views;
     for (Instruction &instruction : instructions(function)) {
         Type *type = instruction.getType();
-        if (FixedVectorType *view = viewOf(instruction, legal)) {
+        if (FixedVectorType *view = widerViewType(instruction, legal)) {
             views.emplace_back(&instruction, view);
-            remarks.did(instruction, "Viewed",
-                        formatv("reads {0} as {1}: SPIR-V has no {2}", names(instruction), *view, *type));
+            remarks.passed(instruction, "Viewed",
+                           formatv("reads {0} as {1}: SPIR-V has no {2}", names(instruction), *view, *type));
         } else if (!legal.has(type)) {
-            remarks.did(instruction, "Split",
-                        formatv("holds {0} in {1}: SPIR-V has no {2}", names(instruction),
-                                type->isIntegerTy() ? "integers of a legal width" : "separate values",
-                                *type));
+            remarks.passed(instruction, "Split",
+                           formatv("holds {0} in {1}: SPIR-V has no {2}", names(instruction),
+                                   type->isIntegerTy() ? "integers of a legal width" : "separate values",
+                                   *type));
         }
     }
     for (const auto &[source, view] : views)
@@ -255,7 +255,7 @@ bool legalizeSignatures(Module &module, LegalTypes legal, const Remarks &remarks
         }
         const std::string reason =
             formatv("SPIR-V lacks a type in the signature {0} of {1}, which code elsewhere may rely on",
-                    *function.getFunctionType(), Names()(function));
+                    *function.getFunctionType(), ValueNames()(function));
         if (const auto call = find_if(function.users(), IsaPred<Instruction>); call != function.user_end())
             remarks.refuse(*cast<Instruction>(*call), reason);
         else if (!function.isDeclaration())
@@ -267,8 +267,8 @@ bool legalizeSignatures(Module &module, LegalTypes legal, const Remarks &remarks
     if (outcome.refused)
         return false;
     for (Function *function : functions) {
-        remarks.did(*function, "Signature",
-                    "passes the values of " + Names()(*function) + " in legal pieces");
+        remarks.passed(*function, "Signature",
+                       "passes the values of " + ValueNames()(*function) + " in legal pieces");
         rewriteSignature(*function, legal);
         outcome.changed = true;
     }
@@ -290,7 +290,7 @@ Legalized legalizeTypes(Module &module, LegalTypes legal, const Remarks &remarks
     if (!legalizeSignatures(module, legal, remarks, outcome))
         return outcome;
     for (GlobalVariable &variable : make_early_inc_range(module.globals())) {
-        // A push constant has to stay a struct; legalize-vulkan sees to its members.
+        // A push constant must stay a struct; legalize-vulkan handles its members.
         if (legal.has(variable.getValueType()) || variable.getAddressSpace() == space::pushConstant)
             continue;
         outcome.changed = true;
@@ -299,7 +299,7 @@ Legalized legalizeTypes(Module &module, LegalTypes legal, const Remarks &remarks
             variable.replaceAllUsesWith(words);
             variable.eraseFromParent();
         } else {
-            module.getContext().emitError("SPIR-V lacks the type of " + Names()(variable) +
+            module.getContext().emitError("SPIR-V lacks the type of " + ValueNames()(variable) +
                                           ", and its initial value cannot be written as words");
             outcome.refused = true;
         }

@@ -1,4 +1,4 @@
-/// Which vectors and integers SPIR-V has, and the rewrite of a module that leaves no others.
+/// Defines the vector and integer types that are legal in SPIR-V, and rewrites a module to use only them.
 #pragma once
 
 namespace llvm {
@@ -19,7 +19,7 @@ struct LegalTypes {
     [[nodiscard]] static bool hasWidth(unsigned bits) {
         return bits == 8 || bits == 16 || bits == 32 || bits == 64;
     }
-    /// Looks into aggregates and signatures, but not into a handle's type.
+    /// Returns true if the type is legal. Looks into aggregates and signatures, but not into handle types.
     [[nodiscard]] bool has(const llvm::Type *type) const;
 };
 

@@ -14,7 +14,7 @@ class LegalizeVectorsPass : public llvm::PassInfoMixin<LegalizeVectorsPass> {
 public:
     static constexpr const char *pipelineName = "legalize-vectors";
 
-    /// Gives what is wrong with the parameter, or nothing.
+    /// Applies one pipeline parameter. Returns an error message, or "" on success.
     [[nodiscard]] std::string setParameter(llvm::StringRef parameter) {
         if (parameter == "any-length")
             anyLength_ = true;

@@ -17,8 +17,8 @@ unsigned widthOf(const Value *value) {
     return value->getType()->getIntegerBitWidth();
 }
 
-/// The pieces, or limbs, come lowest first, and the bits above the number's own are always zero.
-class Limbs final : public PieceRewriter {
+/// Splits an integer of an illegal width into limbs, lowest first. The unused high bits are always zero.
+class IntegerSplitter final : public PieceRewriter {
 public:
     using PieceRewriter::PieceRewriter;
 
@@ -27,7 +27,7 @@ private:
 
     static unsigned limbBits(unsigned width) { return width > 32 && width <= 64 ? 64 : 32; }
 
-    /// The number of this width whose bits are those of `source` from position `from` on.
+    /// Returns the `width` bits of `source` that start at bit `from`.
     Pieces slice(const Pieces &source, int64_t from, unsigned width) {
         const unsigned bits = isOdd(builder_.getIntNTy(width)) ? limbBits(width) : width;
         Pieces limbs;
@@ -43,7 +43,7 @@ private:
         return limbs;
     }
 
-    Pieces takeApart(Value *value) override {
+    Pieces splitValue(Value *value) override {
         if (!isOdd(value->getType()))
             return {value};
         const unsigned bits = limbBits(widthOf(value));
@@ -56,7 +56,7 @@ private:
         return limbs;
     }
 
-    /// With the sign copied into the spare bits, and into further limbs up to `width` bits.
+    /// Returns the limbs with the sign copied into the spare bits, and into more limbs up to `width` bits.
     Pieces signExtended(Value *value, unsigned width = 0) {
         Pieces limbs = piecesOf(value);
         if (widthOf(limbs.front()) < 32)
@@ -93,7 +93,7 @@ private:
         return withWiderOperands(instruction);
     }
 
-    /// For instructions that take an integer of any width as an index or a selector.
+    /// Rewrites an instruction that takes an integer of any width as an index or a selector.
     Pieces withWiderOperands(Instruction &instruction) {
         const bool isIndexed =
             isa<GetElementPtrInst, SwitchInst, ExtractElementInst, InsertElementInst>(instruction);
@@ -190,7 +190,7 @@ private:
         return {builder_.CreateCast(code, limbs.front(), conversion.getType())};
     }
 
-    /// Touches exactly the bytes that the whole access does.
+    /// Splits a load or store into parts that touch exactly the same bytes.
     Pieces access(Instruction &whole) {
         Type *type = getLoadStoreType(&whole);
         const uint64_t size = layout_.getTypeStoreSize(type);
@@ -218,7 +218,7 @@ bool widenIntegers(Function &function, const Remarks &remarks) {
                 replaceInstruction(*call, value);
         }
     splitAggregates(function, [](Type *type) { return !LegalTypes().has(type); });
-    return Limbs(function, remarks).run();
+    return IntegerSplitter(function, remarks).run();
 }
 
 } // namespace irscope

@@ -9,7 +9,7 @@ using namespace llvm;
 
 namespace irscope {
 
-bool PieceRewriter::concerns(const Instruction &instruction) const {
+bool PieceRewriter::needsRewrite(const Instruction &instruction) const {
     return isSplit(instruction.getType()) ||
            any_of(instruction.operands(), [&](const Use &use) { return isSplit(use->getType()); });
 }
@@ -18,7 +18,7 @@ bool PieceRewriter::run() {
     std::vector<Instruction *> old;
     for (BasicBlock *block : ReversePostOrderTraversal<Function *>(&function_))
         for (Instruction &instruction : *block)
-            if (concerns(instruction))
+            if (needsRewrite(instruction))
                 old.push_back(&instruction);
 
     // The old instructions stay whole until all have a replacement, so a refusal leaves working code.
@@ -28,7 +28,7 @@ bool PieceRewriter::run() {
         Pieces pieces;
         const bool isIndivisible = instruction->isVolatile() || instruction->isAtomic();
         if (const auto *phi = dyn_cast<PHINode>(instruction))
-            for (const Value *model : takeApart(Constant::getNullValue(phi->getType())))
+            for (const Value *model : splitValue(Constant::getNullValue(phi->getType())))
                 pieces.push_back(builder_.CreatePHI(model->getType(), phi->getNumIncomingValues()));
         else if (!isIndivisible)
             pieces = rewrite(*instruction);
@@ -64,7 +64,7 @@ bool PieceRewriter::run() {
                 for (const auto [part, piece] : zip_equal(pieces_[phi], incoming))
                     cast<PHINode>(part)->addIncoming(piece, from);
             }
-    // A replacement can be an earlier instruction that is itself replaced, so the later go first.
+    // A replacement can be an earlier instruction that is itself replaced, so go backwards.
     for (const auto &[instruction, value] : reverse(replacements))
         if (!instruction->getType()->isVoidTy()) {
             if (isa<Instruction>(value) && !value->hasName())
@@ -80,7 +80,7 @@ bool PieceRewriter::run() {
 
 Pieces PieceRewriter::piecesOf(Value *value) {
     const auto known = pieces_.find(value);
-    return known != pieces_.end() ? known->second : takeApart(value);
+    return known != pieces_.end() ? known->second : splitValue(value);
 }
 
 Value *PieceRewriter::gather(ArrayRef<Value *> pieces, unsigned bits, int64_t from, Type *type) {

@@ -1,4 +1,4 @@
-/// The walk that replaces each value of an illegal type with a list of smaller ones, and its two uses.
+/// Replaces each value of an illegal type with smaller pieces: vectors with lanes, integers with limbs.
 #pragma once
 
 #include "passes/types/legal_types.h"
@@ -16,26 +16,26 @@ public:
           remarks_(remarks) {}
     virtual ~PieceRewriter() = default;
 
-    /// Tells whether everything could be rewritten. All blocks must be reachable.
+    /// Rewrites the function and returns true on success. All blocks must be reachable.
     bool run();
 
 protected:
     [[nodiscard]] virtual bool isSplit(llvm::Type *type) const = 0;
-    /// Whether the instruction has to go; by default, if it makes or takes a split value.
-    [[nodiscard]] virtual bool concerns(const llvm::Instruction &instruction) const;
-    /// The pieces of a constant, or of a value that stays whole.
-    virtual Pieces takeApart(llvm::Value *value) = 0;
+    /// Returns true if the instruction must be replaced: by default, if it defines or uses a split value.
+    [[nodiscard]] virtual bool needsRewrite(const llvm::Instruction &instruction) const;
+    /// Returns the pieces of a constant, or of a value that stays whole.
+    virtual Pieces splitValue(llvm::Value *value) = 0;
     /// Builds the pieces of a split result, or else the one value that replaces the instruction. Empty if
     /// that cannot be done.
     virtual Pieces rewrite(llvm::Instruction &instruction) = 0;
 
     Pieces piecesOf(llvm::Value *value);
 
-    /// Reads the bits from position `from` on, out of integers that each hold `bits` bits, lowest first.
+    /// Builds the bits from position `from` on, out of integers that each hold `bits` bits, lowest first.
     /// Positions outside them read as zero.
     llvm::Value *gather(llvm::ArrayRef<llvm::Value *> pieces, unsigned bits, int64_t from, llvm::Type *type);
 
-    /// A load or store like `whole`, of the part at `offset`. `value` is null for a load.
+    /// Builds a load or store like `whole`, of the part at `offset`. `value` is null for a load.
     llvm::Value *accessPart(llvm::Instruction &whole, uint64_t offset, llvm::Type *type, llvm::Value *value);
 
     const llvm::DataLayout &layout_;

@@ -21,7 +21,7 @@ using namespace llvm;
 namespace irscope {
 namespace {
 
-/// What a null pointer selects. It is -1 as an `i32`.
+/// The object number of a null pointer. It is -1 as an `i32`.
 constexpr unsigned noObject = ~0U;
 
 bool isAddress(const Value *value) {
@@ -59,7 +59,7 @@ void addTerm(Offset &offset, Value *count, int64_t unit) {
         offset.terms.push_back({count, unit});
 }
 
-/// How far the instruction moves from its first operand, if it is one that only moves.
+/// Returns the offset that the instruction adds to its first operand, if that is all it does.
 std::optional<Offset> stepOf(Instruction &instruction) {
     const DataLayout &layout = instruction.getDataLayout();
     Offset step;
@@ -97,9 +97,9 @@ struct Address {
     Offset offset;
 };
 
-class Resolver {
+class AddressResolver {
 public:
-    Resolver(Function &function, Objects &objects, const Remarks &remarks)
+    AddressResolver(Function &function, ObjectTable &objects, const Remarks &remarks)
         : objects_(objects), remarks_(remarks), builder_(function.getContext()) {
         for (BasicBlock *block : ReversePostOrderTraversal<Function *>(&function))
             append_range(order_, make_pointer_range(*block));
@@ -119,7 +119,7 @@ public:
         // The table of addresses is keyed by instructions, so none is erased before the end.
         for (Instruction *instruction : order_)
             if (isa<ICmpInst, PtrToIntInst>(instruction) && isAddress(instruction->getOperand(0)))
-                standIn(*instruction, asNumber(*instruction));
+                replaceLater(*instruction, asNumber(*instruction));
             else if (Value *pointer = accessedPointer(*instruction))
                 resolve(*instruction, addressOf(pointer), accesses);
         for (const auto &[old, value] : replaced_)
@@ -170,9 +170,9 @@ private:
     }
 
     void findObjects(ArrayRef<Instruction *> pointers) {
-        SetVector<Instruction *> open(pointers.rbegin(), pointers.rend());
-        while (!open.empty()) {
-            Instruction *pointer = open.pop_back_val();
+        SetVector<Instruction *> worklist(pointers.rbegin(), pointers.rend());
+        while (!worklist.empty()) {
+            Instruction *pointer = worklist.pop_back_val();
             if (isRoot(pointer))
                 continue;
             const Offset step = stepOf(*pointer).value_or(Offset());
@@ -190,7 +190,7 @@ private:
             known = address;
             for (User *user : pointer->users())
                 if (isAddress(user))
-                    open.insert(cast<Instruction>(user));
+                    worklist.insert(cast<Instruction>(user));
         }
     }
 
@@ -245,7 +245,7 @@ private:
         }
     }
 
-    /// Objects are imagined 2^32 bytes apart, with null at 0.
+    /// Builds a `ptrtoint` or pointer comparison as if objects were 2^32 bytes apart, with null at 0.
     Value *asNumber(Instruction &instruction) {
         builder_.SetInsertPoint(&instruction);
         const auto number = [&](const Address &address) {
@@ -267,18 +267,19 @@ private:
                                    isOneObject ? y.offset.build(builder_, unit) : number(y));
     }
 
-    void standIn(Instruction &old, Value *value) { replaced_[&old] = value; }
+    void replaceLater(Instruction &old, Value *value) { replaced_[&old] = value; }
 
     void resolve(Instruction &access, Address address, std::vector<MemoryAccess> &accesses) {
         address.objects.remove(noObject);
         if (address.objects.empty()) {
-            standIn(access, access.getType()->isVoidTy() ? nullptr : PoisonValue::get(access.getType()));
+            replaceLater(access, access.getType()->isVoidTy() ? nullptr : PoisonValue::get(access.getType()));
             return;
         }
         if (address.objects.size() > 1)
-            remarks_.did(access, "Branch",
-                         formatv("branches around an access that may touch any of {0} buffers or variables",
-                                 address.objects.size()));
+            remarks_.passed(
+                access, "Branch",
+                formatv("branches around an access that may touch any of {0} buffers or variables",
+                        address.objects.size()));
         Instruction *rest = &access;
         for (const unsigned object : drop_end(address.objects)) {
             builder_.SetInsertPoint(rest);
@@ -298,13 +299,13 @@ private:
                 result->addIncoming(here, here->getParent());
                 result->addIncoming(other, other->getParent());
             }
-            standIn(*rest, result);
+            replaceLater(*rest, result);
             rest = other;
         }
         accesses.push_back({rest, address.objects.back(), address.offset});
     }
 
-    Objects &objects_;
+    ObjectTable &objects_;
     const Remarks &remarks_;
     IRBuilder<> builder_;
     std::vector<Instruction *> order_;
@@ -337,7 +338,7 @@ Value *Offset::build(IRBuilder<> &builder, int64_t unit) const {
     return sum;
 }
 
-unsigned Objects::numberOf(Value &root) {
+unsigned ObjectTable::numberOf(Value &root) {
     std::vector<const void *> key{&root};
     if (const auto *fetch = dyn_cast<CallInst>(&root))
         key.assign(fetch->value_op_begin(), fetch->value_op_end());
@@ -347,9 +348,9 @@ unsigned Objects::numberOf(Value &root) {
     return entry->second;
 }
 
-bool resolveAddresses(Function &function, Objects &objects, std::vector<MemoryAccess> &accesses,
+bool resolveAddresses(Function &function, ObjectTable &objects, std::vector<MemoryAccess> &accesses,
                       const Remarks &remarks) {
-    return Resolver(function, objects, remarks).run(accesses);
+    return AddressResolver(function, objects, remarks).run(accesses);
 }
 
 } // namespace irscope

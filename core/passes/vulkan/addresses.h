@@ -1,4 +1,4 @@
-/// Replaces pointers with numbers: which variable or buffer, and how many bytes into it.
+/// Replaces each pointer with two integers: the index of its variable or buffer, and a byte offset.
 #pragma once
 
 #include <llvm/IR/IRBuilder.h>
@@ -10,7 +10,7 @@ namespace irscope {
 
 class Remarks;
 
-/// A number of bytes: a constant, plus signed integers of any width that each count some unit.
+/// A byte offset: a constant plus terms `count * unit`, where a count is a signed integer of any width.
 struct Offset {
     struct Term {
         llvm::WeakTrackingVH count; ///< May itself be a load that gets rewritten.
@@ -19,17 +19,17 @@ struct Offset {
     int64_t constant = 0;
     llvm::SmallVector<Term, 2> terms;
 
-    /// What all terms are multiples of; 0 without any.
+    /// Returns the greatest common divisor of the units, or 0 if there are no terms.
     [[nodiscard]] int64_t stride() const;
     /// Builds the offset as an `i32` count of `unit`, which must divide the stride. The rest of the constant
     /// is rounded down.
     llvm::Value *build(llvm::IRBuilder<> &builder, int64_t unit) const;
 };
 
-/// The things that pointers lead into: stack slots, global variables, and one fetch for each buffer.
-class Objects {
+/// Numbers the objects that pointers point into: allocas, global variables, and one fetch for each buffer.
+class ObjectTable {
 public:
-    /// The number of the object. Equal fetches get the same.
+    /// Returns the number of the object. Equal fetches get the same number.
     unsigned numberOf(llvm::Value &root);
     [[nodiscard]] llvm::ArrayRef<llvm::Value *> roots() const { return roots_; }
 
@@ -45,10 +45,10 @@ struct MemoryAccess {
     Offset offset;
 };
 
-/// Works out every access of the function, and turns comparisons of pointers into comparisons of numbers. An
-/// access that may touch several objects becomes a branch with an access for each. Tells whether every
+/// Finds the object and offset of every access, and turns pointer comparisons into integer comparisons. An
+/// access that may touch several objects becomes a branch with an access for each. Returns true if every
 /// pointer could be followed. All blocks must be reachable.
-bool resolveAddresses(llvm::Function &function, Objects &objects, std::vector<MemoryAccess> &accesses,
+bool resolveAddresses(llvm::Function &function, ObjectTable &objects, std::vector<MemoryAccess> &accesses,
                       const Remarks &remarks);
 
 } // namespace irscope

@@ -27,7 +27,7 @@ auto definitions(Module &module) {
 }
 
 bool checkEntryPoints(Module &module, const Remarks &remarks) {
-    bool isFine = true;
+    bool ok = true;
     for (const Function &function : definitions(module)) {
         const char *problem = nullptr;
         if (function.getCallingConv() == CallingConv::SPIR_KERNEL)
@@ -44,18 +44,18 @@ bool checkEntryPoints(Module &module, const Remarks &remarks) {
             problem = "the module's target triple is not a Vulkan one";
         if (problem)
             remarks.error(function, problem);
-        isFine &= !problem;
+        ok &= !problem;
     }
-    if (isFine && none_of(module, isEntryPoint)) {
+    if (ok && none_of(module, isEntryPoint)) {
         remarks.error(
             *definitions(module).begin(),
             "the module has no kernel; to make one of a plain function, run wrap-kernels<kernel=NAME>");
         return false;
     }
-    return isFine;
+    return ok;
 }
 
-/// The back end has no way to hand these to a function, or to take them back.
+/// Returns true if the signature has a pointer, handle or aggregate, which the back end cannot pass.
 bool mustBeInlined(const Function &function) {
     return !all_of(function.getFunctionType()->subtypes(), [](const Type *type) {
         return type->isVoidTy() || type->isIntOrIntVectorTy() || type->isFPOrFPVectorTy();
@@ -68,9 +68,10 @@ void inlineHelpers(ArrayRef<Function *> calleesFirst, const Remarks &remarks) {
             auto *call = dyn_cast<CallInst>(user);
             if (!call || call->getCalledFunction() != helper || !mustBeInlined(*helper))
                 continue;
-            remarks.did(*call, "Inlined",
-                        "inlines " + Names()(*helper) + " into " + Names()(*call->getFunction()) +
-                            ": it takes or returns a pointer, a handle or a struct");
+            remarks.passed(*call, "Inlined",
+                           "inlines " + ValueNames()(*helper) + " into " +
+                               ValueNames()(*call->getFunction()) +
+                               ": it takes or returns a pointer, a handle or a struct");
             // A call that stays is refused later, for its operands.
             InlineFunctionInfo info;
             InlineFunction(*call, info, false, nullptr, false);
@@ -90,8 +91,8 @@ void promoteSlots(Function &function) {
     }
 }
 
-/// Attributes, flags and metadata become decorations that only OpenCL has, and `optnone` would switch off the
-/// structurizer.
+/// Drops attributes, flags and metadata: they become decorations that only OpenCL has, and `optnone` would
+/// disable the structurizer.
 void dropAnnotations(Function &function) {
     AttrBuilder kept(function.getContext());
     for (const Attribute attribute : function.getAttributes().getFnAttrs())
@@ -160,7 +161,7 @@ void legalize(Module &module, const Remarks &remarks) {
     if (legalizeTypes(module, {.isVulkan = true}, remarks).refused)
         return;
 
-    bool isFine = true;
+    bool ok = true;
     for (Function &function : definitions(module)) {
         simplifyMemoryOperations(function, remarks);
         rewriteOperations(function, remarks);
@@ -168,13 +169,13 @@ void legalize(Module &module, const Remarks &remarks) {
     expandConstantExpressions(module);
     for (Function &function : definitions(module)) {
         eraseDeadCode(function);
-        isFine &= checkOperations(function, remarks);
+        ok &= checkOperations(function, remarks);
     }
-    Objects objects;
+    ObjectTable objects;
     std::vector<MemoryAccess> accesses;
     for (Function &function : definitions(module))
-        isFine = isFine && resolveAddresses(function, objects, accesses, remarks);
-    if (!isFine || !rewriteAccesses(objects, accesses, remarks))
+        ok = ok && resolveAddresses(function, objects, accesses, remarks);
+    if (!ok || !rewriteAccesses(objects, accesses, remarks))
         return;
     for (Function &function : definitions(module))
         eraseDeadCode(function);

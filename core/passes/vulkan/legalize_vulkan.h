@@ -1,8 +1,7 @@
-/// The pass that leaves only the forms that LLVM's Vulkan back end translates rightly.
+/// The pass that rewrites IR into the subset that LLVM's Vulkan back end translates correctly.
 ///
-/// It goes by a list of what is known to work, and refuses the rest by instruction. After a refusal the
-/// module verifies but must not be used. Control flow is left to the structurizer, which has to run
-/// afterwards.
+/// It has a list of what is known to work, and reports an error for any other instruction. After an error the
+/// module verifies but must not be used. Control flow is left to the structurizer, which must run afterwards.
 #pragma once
 
 #include <llvm/IR/PassManager.h>

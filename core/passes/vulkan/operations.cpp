@@ -74,7 +74,7 @@ bool isOnlyAHint(const IntrinsicInst &call) {
 }
 
 void expandMemoryIntrinsic(MemIntrinsic &call) {
-    constexpr uint64_t mostUnrolled = 16;
+    constexpr uint64_t maxUnrolled = 16;
     const auto *copy = dyn_cast<MemTransferInst>(&call);
     IRBuilder<> builder(&call);
     const unsigned evenness =
@@ -96,7 +96,7 @@ void expandMemoryIntrinsic(MemIntrinsic &call) {
                                    call.isVolatile());
     };
     const auto *known = dyn_cast<ConstantInt>(count);
-    if (known && known->getZExtValue() <= mostUnrolled && !isa<MemMoveInst>(call)) {
+    if (known && known->getZExtValue() <= maxUnrolled && !isa<MemMoveInst>(call)) {
         for (unsigned index = 0; index < known->getZExtValue(); ++index)
             move(builder.getInt32(index));
     } else {
@@ -178,7 +178,7 @@ Value *rewriteCall(IRBuilder<> &builder, IntrinsicInst &call) {
     return reduceLanes(builder, call, lanes);
 }
 
-/// SPIR-V's booleans are not numbers.
+/// Rewrites arithmetic and casts on `i1`, because SPIR-V's booleans are not numbers.
 Value *rewriteBoolean(IRBuilder<> &builder, Instruction &instruction) {
     Value *x = instruction.getOperand(0);
     Type *word = x->getType()->getWithNewType(builder.getInt32Ty());
@@ -246,7 +246,7 @@ std::string obstacleOfCall(const CallInst &call) {
         return "Vulkan has no indirect calls and no inline assembly";
     if (!callee->isIntrinsic())
         return callee->isDeclaration()
-                   ? Names()(*callee) + " is not defined in this module, and Vulkan has no linker"
+                   ? ValueNames()(*callee) + " is not defined in this module, and Vulkan has no linker"
                    : "";
     const auto *dimension = call.arg_empty() ? nullptr : dyn_cast<ConstantInt>(call.getArgOperand(0));
     switch (supportOf(callee->getIntrinsicID())) {
@@ -299,8 +299,8 @@ void simplifyMemoryOperations(Function &function, const Remarks &remarks) {
     for (Instruction *instruction : all) {
         IRBuilder<> builder(instruction);
         if (auto *call = dyn_cast<MemIntrinsic>(instruction)) {
-            remarks.did(*call, "Expanded",
-                        "spells out " + Names()(*call->getCalledFunction()) + " as loads and stores");
+            remarks.passed(*call, "Expanded",
+                           "spells out " + ValueNames()(*call->getCalledFunction()) + " as loads and stores");
             expandMemoryIntrinsic(*call);
         } else if (const auto *hint = dyn_cast<IntrinsicInst>(instruction); hint && isOnlyAHint(*hint)) {
             instruction->eraseFromParent();
@@ -317,14 +317,14 @@ void simplifyMemoryOperations(Function &function, const Remarks &remarks) {
 }
 
 void rewriteOperations(Function &function, const Remarks &remarks) {
-    std::vector<Instruction *> open;
-    append_range(open, make_pointer_range(instructions(function)));
-    // What a rewrite builds may need one too, except the power inside a power's own.
+    std::vector<Instruction *> worklist;
+    append_range(worklist, make_pointer_range(instructions(function)));
+    // New instructions may need rewriting too, except the `pow` inside the expansion of `pow`.
     const auto isPower = [](Instruction &each) {
         return PatternMatch::match(&each, PatternMatch::m_Intrinsic<Intrinsic::pow>());
     };
-    for (size_t next = 0; next < open.size(); ++next) {
-        Instruction &instruction = *open[next];
+    for (size_t next = 0; next < worklist.size(); ++next) {
+        Instruction &instruction = *worklist[next];
         Instruction *before = instruction.getPrevNode();
         IRBuilder<> builder(&instruction);
         Value *value = rewriteOperation(builder, instruction);
@@ -333,24 +333,25 @@ void rewriteOperations(Function &function, const Remarks &remarks) {
         for (Instruction *made = before ? before->getNextNode() : &instruction.getParent()->front();
              made != &instruction; made = made->getNextNode())
             if (!isPower(*made) || !isPower(instruction))
-                open.push_back(made);
+                worklist.push_back(made);
         const auto *call = dyn_cast<CallInst>(&instruction);
-        remarks.did(instruction, "Rewritten",
-                    "replaces " + (call ? Names()(*call->getCalledFunction()) : instruction.getOpcodeName()) +
-                        " with operations that Vulkan defines alike");
+        remarks.passed(instruction, "Rewritten",
+                       "replaces " +
+                           (call ? ValueNames()(*call->getCalledFunction()) : instruction.getOpcodeName()) +
+                           " with operations that Vulkan defines alike");
         replaceInstruction(instruction, value);
     }
     splitAggregates(function, [](Type *) { return true; });
 }
 
 bool checkOperations(const Function &function, const Remarks &remarks) {
-    bool isFine = true;
+    bool ok = true;
     for (const Instruction &instruction : instructions(function))
         if (const std::string obstacle = obstacleOf(instruction); !obstacle.empty()) {
             remarks.refuse(instruction, obstacle);
-            isFine = false;
+            ok = false;
         }
-    return isFine;
+    return ok;
 }
 
 } // namespace irscope

@@ -35,26 +35,26 @@ int64_t remainderOf(const Offset &offset, int64_t size) {
     return offset.constant - divideFloorSigned(offset.constant, size) * size;
 }
 
-/// Memory that the host sees would need device features for narrow members, and has rules for strides.
-bool isDeclarable(Type *type, bool hostSees) {
+/// Returns true if Vulkan accepts the type. Host-visible memory limits narrow members and strides.
+bool isDeclarable(Type *type, bool hostVisible) {
     if (!type->isAggregateType())
         return holdsOnlyNumbers(type) && LegalTypes{true}.has(type) &&
-               type->getScalarSizeInBits() >= (hostSees ? 32 : 8);
+               type->getScalarSizeInBits() >= (hostVisible ? 32 : 8);
     if (const auto *record = dyn_cast<StructType>(type);
         record && (record->isPacked() || record->isEmptyTy()))
         return false;
     if (type->isArrayTy()) {
         const auto *vector = dyn_cast<FixedVectorType>(type->getArrayElementType());
-        if (type->getArrayNumElements() == 0 || (hostSees && vector && vector->getNumElements() == 3))
+        if (type->getArrayNumElements() == 0 || (hostVisible && vector && vector->getNumElements() == 3))
             return false;
     }
-    return all_of(type->subtypes(), [&](Type *part) { return isDeclarable(part, hostSees); });
+    return all_of(type->subtypes(), [&](Type *part) { return isDeclarable(part, hostVisible); });
 }
 
-/// One buffer or variable, with all its accesses.
-class Object {
+/// Rewrites one buffer or variable, with all its accesses.
+class ObjectRewriter {
 public:
-    Object(Value &root, std::vector<MemoryAccess> accesses, const Remarks &remarks)
+    ObjectRewriter(Value &root, std::vector<MemoryAccess> accesses, const Remarks &remarks)
         : root_(root), accesses_(std::move(accesses)), remarks_(remarks), first_(*accesses_[0].instruction),
           layout_(first_.getDataLayout()), builder_(root.getContext()), fetch_(dyn_cast<CallInst>(&root)),
           global_(dyn_cast<GlobalVariable>(&root)) {}
@@ -79,7 +79,7 @@ public:
     }
 
 private:
-    /// The optimiser counts in bytes, and then only the alignment shows that whole elements are meant.
+    /// Infers a stride from the alignment, since the optimiser's byte offsets hide that elements are whole.
     void useAlignment(MemoryAccess &access) {
         const auto *atomic = dyn_cast<AtomicRMWInst>(access.instruction);
         const Align stated = atomic ? atomic->getAlign() : getLoadStoreAlignment(access.instruction);
@@ -93,7 +93,7 @@ private:
 
     [[nodiscard]] int64_t sizeOf(Type *type) const { return int64_t(layout_.getTypeStoreSize(type)); }
 
-    void chooseType(bool hostSees) {
+    void chooseType(bool hostVisible) {
         type_ = fetch_    ? bufferContents(*fetch_->getType())
                 : global_ ? global_->getValueType()
                           : cast<AllocaInst>(root_).getAllocatedType();
@@ -104,22 +104,22 @@ private:
                 vector && vector->getNumElements() == 3)
                 checked = FixedVectorType::get(vector->getElementType(), 4);
             type_ = ArrayType::get(checked, 0);
-        } else if (hostSees && !type_->isStructTy()) {
+        } else if (hostVisible && !type_->isStructTy()) {
             type_ = StructType::get(type_);
         }
         const auto *slot = dyn_cast<AllocaInst>(&root_);
-        asWords_ = !isDeclarable(checked, hostSees) || (slot && slot->isArrayAllocation()) ||
+        asWords_ = !isDeclarable(checked, hostVisible) || (slot && slot->isArrayAllocation()) ||
                    !all_of(accesses_, [&](const MemoryAccess &access) { return followsType(access); });
         if (asWords_)
-            remarks_.did(first_, "Words",
-                         formatv("holds {0} as 32-bit words: {1}", name(),
-                                 isDeclarable(checked, hostSees)
-                                     ? "not every access lands on one of its members"
-                                     : "Vulkan does not take its type there"));
+            remarks_.passed(first_, "Words",
+                            formatv("holds {0} as 32-bit words: {1}", name(),
+                                    isDeclarable(checked, hostVisible)
+                                        ? "not every access lands on one of its members"
+                                        : "Vulkan does not take its type there"));
     }
 
     [[nodiscard]] std::string name() const {
-        return fetch_ ? "the buffer " + resourceOf(root_)->name : Names()(root_);
+        return fetch_ ? "the buffer " + resourceOf(root_)->name : ValueNames()(root_);
     }
 
     bool followsType(const MemoryAccess &access) {
@@ -134,8 +134,8 @@ private:
                          }));
     }
 
-    /// The scalar or vector at the offset that has the size of `wanted`, or null. With `path`, this builds
-    /// the indices that lead there.
+    /// Returns the scalar or vector type at the offset that has the size of `wanted`, or null. With `path`,
+    /// also builds the GEP indices that lead there.
     Type *descend(Offset offset, Type *wanted, SmallVectorImpl<Value *> *path) {
         Type *type = type_;
         while (type->isAggregateType() || sizeOf(type) != sizeOf(wanted)) {
@@ -180,7 +180,7 @@ private:
             type_ = ArrayType::get(builder_.getInt32Ty(), 0);
         handleType_ = TargetExtType::get(old->getContext(), old->getName(), {type_},
                                          {storageBufferClass, old->getIntParameter(1) || isWritten_});
-        // The back end takes buffers of one name for the same buffer.
+        // The back end merges buffers that have the same name.
         const std::string given = resourceOf(root_)->name;
         std::string text = given.empty() ? "buffer" : given;
         while (!bufferNames.insert(text).second)
@@ -202,7 +202,7 @@ private:
         if (to != from && isWritten_ && !global_->hasLocalLinkage())
             return name() + " is written and visible outside the module, but has no binding";
         if (to != from && isWritten_)
-            remarks_.did(first_, "Private", "gives each invocation its own copy of " + name());
+            remarks_.passed(first_, "Private", "gives each invocation its own copy of " + name());
 
         GlobalVariable *variable = asWords_ ? copyAsWords(*global_, to) : global_;
         if (!variable)
@@ -241,7 +241,7 @@ private:
         return {};
     }
 
-    /// The pointer to the part at the offset, and that part's type.
+    /// Builds the pointer to the member at the offset, and returns it with the member's type.
     std::pair<Value *, Type *> pointerTo(const Offset &offset, Type *wanted) {
         SmallVector<Value *> path;
         Type *found = descend(offset, wanted, &path);
@@ -267,7 +267,7 @@ private:
         return {builder_.Insert(GetElementPtrInst::Create(type, pointer, path)), found};
     }
 
-    /// Loads if `value` is null, else stores. Likewise below.
+    /// Builds a load if `value` is null, else a store. So do the `transfer` functions below.
     Value *transfer(const Offset &offset, Type *type, Value *value) {
         const bool isWhole =
             asWords_ ? sizeOf(type) == 4 && isAligned(offset, 4) : descend(offset, type, nullptr) != nullptr;
@@ -370,7 +370,7 @@ private:
     Value &root_;
     std::vector<MemoryAccess> accesses_;
     const Remarks &remarks_;
-    Instruction &first_; ///< For messages, until the accesses are rewritten.
+    Instruction &first_; ///< The first access, for messages. Rewriting erases it.
     const DataLayout &layout_;
     IRBuilder<> builder_;
     CallInst *fetch_;
@@ -379,7 +379,7 @@ private:
     bool isShared_ = false;
     bool isWritten_ = false;
     bool asWords_ = false;
-    bool isVolatile_ = false; ///< Of the access being rewritten.
+    bool isVolatile_ = false; ///< True if the access being rewritten is volatile.
     Type *type_ = nullptr;
     Value *base_ = nullptr;
     Type *handleType_ = nullptr;
@@ -389,16 +389,16 @@ private:
 
 } // namespace
 
-bool rewriteAccesses(const Objects &objects, ArrayRef<MemoryAccess> accesses, const Remarks &remarks) {
+bool rewriteAccesses(const ObjectTable &objects, ArrayRef<MemoryAccess> accesses, const Remarks &remarks) {
     std::vector<std::vector<MemoryAccess>> byObject(objects.roots().size());
     for (const MemoryAccess &access : accesses)
         byObject[access.object].push_back(access);
     StringSet<> bufferNames;
-    bool isFine = true;
+    bool ok = true;
     for (const auto [root, own] : zip_equal(objects.roots(), byObject))
         if (!own.empty())
-            isFine &= Object(*root, std::move(own), remarks).rewrite(bufferNames);
-    return isFine;
+            ok &= ObjectRewriter(*root, std::move(own), remarks).rewrite(bufferNames);
+    return ok;
 }
 
 } // namespace irscope

@@ -31,9 +31,9 @@ struct Buffer {
     bool isWritable = false;
 };
 
-class Wrapper {
+class KernelWrapper {
 public:
-    Wrapper(Module &module, const WrapPlan &plan, WorkgroupSize size, const Remarks &remarks)
+    KernelWrapper(Module &module, const WrapPlan &plan, WorkgroupSize size, const Remarks &remarks)
         : module_(module), plan_(plan), size_(size), remarks_(remarks), builder_(module.getContext()) {}
 
     void run() {
@@ -41,8 +41,8 @@ public:
         retargetToVulkan(module_);
         for (const auto &[call, lowering] : plan_.builtinCalls) {
             builder_.SetInsertPoint(call);
-            remarks_.did(*call, "Builtin",
-                         "replaced " + Names()(*call->getCalledFunction()) + " with its Vulkan form");
+            remarks_.passed(*call, "Builtin",
+                            "replaced " + ValueNames()(*call->getCalledFunction()) + " with its Vulkan form");
             replaceInstruction(*call, lowering(builder_, SmallVector<Value *>(call->args())));
         }
         unsigned firstAllocation = FirstInput;
@@ -62,7 +62,7 @@ public:
     }
 
 private:
-    /// What the code may already rely on.
+    /// Returns the alignment of each global, on which the code may already rely.
     [[nodiscard]] std::vector<Align> globalAlignments() const {
         std::vector<Align> alignments;
         alignments.reserve(plan_.globals.size());
@@ -85,7 +85,7 @@ private:
                                         {handle, index});
     }
 
-    /// Gives the binding after the kernel's last input.
+    /// Builds the kernel's entry point. Returns the binding after its last input.
     unsigned makeEntryPoint(const WrapPlan::Kernel &kernel) {
         Function &function = *kernel.function;
         const std::string name = function.getName().str();
@@ -148,9 +148,9 @@ private:
                 result,
                 pointerInto({Output, name + ".out", ArrayType::get(result->getType(), 0), true}, index));
         builder_.CreateRetVoid();
-        remarks_.did(function, "Wrapped",
-                     formatv("@entry_{0} calls @{0} for each element, with {1} inputs and {2} coordinates",
-                             name, binding - FirstInput, kernel.axes.size()));
+        remarks_.passed(function, "Wrapped",
+                        formatv("@entry_{0} calls @{0} for each element, with {1} inputs and {2} coordinates",
+                                name, binding - FirstInput, kernel.axes.size()));
         return binding;
     }
 
@@ -169,10 +169,10 @@ private:
         for (const Call &each : plan_.allocationCalls) {
             CallInst &call = *each.call;
             builder_.SetInsertPoint(&call);
-            remarks_.did(call, "Allocation",
-                         formatv("reaches {0} through binding {1}",
-                                 Names()(*plan_.allocations[each.allocation]),
-                                 each.element ? firstBinding + each.allocation : AllocationSizes));
+            remarks_.passed(call, "Allocation",
+                            formatv("reaches {0} through binding {1}",
+                                    ValueNames()(*plan_.allocations[each.allocation]),
+                                    each.element ? firstBinding + each.allocation : AllocationSizes));
             const auto extent = [&](unsigned axis) {
                 return builder_.CreateLoad(
                     word, pointerInto({AllocationSizes, "allocations", ArrayType::get(word, 0)},
@@ -224,9 +224,9 @@ private:
                 Value *&pointer = pointers[user->getFunction()];
                 if (!pointer) {
                     moveToEntry(builder_, *user->getFunction());
-                    remarks_.did(*user, "Global",
-                                 formatv("{0} lies at offset {1} of binding 0, where the host sets it",
-                                         Names()(*variable), offsets[variable->getName()]));
+                    remarks_.passed(*user, "Global",
+                                    formatv("{0} lies at offset {1} of binding 0, where the host sets it",
+                                            ValueNames()(*variable), offsets[variable->getName()]));
                     pointer = builder_.CreateAddrSpaceCast(pointerInto(block, builder_.getInt32(position)),
                                                            variable->getType());
                 }
@@ -280,7 +280,7 @@ PreservedAnalyses WrapKernelsPass::run(Module &module, ModuleAnalysisManager &) 
                       "the module has an entry point already; name all kernels in one run of the pass");
         return PreservedAnalyses::all();
     }
-    Wrapper(module, plan, localSize_.value_or(WorkgroupSize{1, 1, 1}), remarks).run();
+    KernelWrapper(module, plan, localSize_.value_or(WorkgroupSize{1, 1, 1}), remarks).run();
     return PreservedAnalyses::none();
 }
 

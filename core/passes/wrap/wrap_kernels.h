@@ -1,4 +1,4 @@
-/// The pass that gives each per-element function a Vulkan compute entry point.
+/// The pass that wraps each per-element function, as in RenderScript, in a Vulkan compute entry point.
 ///
 /// The entry point finds its element, loads the inputs, calls the function and stores the result. If any
 /// kernel cannot be wrapped, the pass reports every cause and changes nothing.
@@ -14,7 +14,7 @@ class WrapKernelsPass : public llvm::PassInfoMixin<WrapKernelsPass> {
 public:
     static constexpr const char *pipelineName = "wrap-kernels";
 
-    /// Gives what is wrong with the parameter, or nothing.
+    /// Applies one pipeline parameter. Returns an error message, or "" on success.
     [[nodiscard]] std::string setParameter(llvm::StringRef parameter);
     void printPipeline(llvm::raw_ostream &stream, llvm::function_ref<llvm::StringRef(llvm::StringRef)>) const;
     llvm::PreservedAnalyses run(llvm::Module &module, llvm::ModuleAnalysisManager &);

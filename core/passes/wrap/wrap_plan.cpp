@@ -30,14 +30,14 @@ Type *elementNamed(StringRef name, LLVMContext &context) {
     return scalar && scalarName != name ? FixedVectorType::get(scalar, name.back() - '0') : scalar;
 }
 
-/// The one global that an `rs_allocation` value is a copy of, or null. Each ABI passes the struct its own
-/// way: as an integer, an array, or a pointer to a copy.
+/// Returns the one global that an `rs_allocation` value is a copy of, or null. Each ABI passes the struct its
+/// own way: as an integer, an array, or a pointer to a copy.
 GlobalVariable *allocationBehind(Value *value) {
-    SetVector<Value *> open;
-    open.insert(value);
+    SetVector<Value *> worklist;
+    worklist.insert(value);
     GlobalVariable *found = nullptr;
-    for (size_t next = 0; next < open.size(); ++next) {
-        Value *each = open[next]->stripInBoundsConstantOffsets();
+    for (size_t next = 0; next < worklist.size(); ++next) {
+        Value *each = worklist[next]->stripInBoundsConstantOffsets();
         if (auto *variable = dyn_cast<GlobalVariable>(each)) {
             if (found && found != variable)
                 return nullptr;
@@ -46,7 +46,7 @@ GlobalVariable *allocationBehind(Value *value) {
                    argument && !argument->getParent()->hasAddressTaken()) {
             for (const User *call : argument->getParent()->users())
                 if (isa<CallBase>(call))
-                    open.insert(call->getOperand(argument->getArgNo()));
+                    worklist.insert(call->getOperand(argument->getArgNo()));
         } else if (isa<AllocaInst>(each)) {
             SmallVector<Value *> parts{each};
             while (!parts.empty())
@@ -55,10 +55,10 @@ GlobalVariable *allocationBehind(Value *value) {
                     if (isa<GetElementPtrInst, CastInst>(user))
                         parts.push_back(user);
                     else if (copy || isa<StoreInst>(user))
-                        open.insert(copy ? copy->getRawSource() : user->getOperand(0));
+                        worklist.insert(copy ? copy->getRawSource() : user->getOperand(0));
                 }
         } else if (isa<LoadInst, CastInst, InsertValueInst, ExtractValueInst, PHINode>(each)) {
-            open.insert_range(cast<User>(each)->operand_values());
+            worklist.insert_range(cast<User>(each)->operand_values());
         } else if (!isa<UndefValue>(each)) {
             return nullptr;
         }
@@ -153,7 +153,7 @@ private:
                              ? argument.getPointeeInMemoryValueType()
                              : argument.getType();
             if (argument.getArgNo() < kernel.inputsEnd ? !isElement(type) : !type->isIntegerTy())
-                refuse(name, "its parameter " + Names()(argument) +
+                refuse(name, "its parameter " + ValueNames()(argument) +
                                  " is neither an element made of numbers nor a coordinate");
         }
         if (!function->getReturnType()->isVoidTy() && !isElement(function->getReturnType()))
@@ -200,7 +200,7 @@ private:
             plan_.builtinCalls.emplace_back(call, std::move(lowering));
         else
             refuse(*call,
-                   Names()(*callee) +
+                   ValueNames()(*callee) +
                        " is not defined in this module, and is no builtin that Vulkan can stand in for");
     }
 

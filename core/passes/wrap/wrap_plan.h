@@ -1,4 +1,4 @@
-/// Decides what wrap-kernels will do, and finds every reason why it cannot.
+/// The analysis half of wrap-kernels: plans the rewrite, and reports every reason why it is impossible.
 #pragma once
 
 #include "passes/resources/builtins.h"
@@ -11,7 +11,7 @@ struct WrapPlan {
     struct Kernel {
         llvm::Function *function;
         unsigned inputsEnd = 0; ///< The inputs are the parameters before this, less an `sret` one.
-        llvm::SmallVector<unsigned, 3> axes{}; ///< Of the remaining parameters: 0 for x, 1 for y, 2 for z.
+        llvm::SmallVector<unsigned, 3> axes{}; ///< The axis of each later parameter: 0 is x, 1 y, 2 z.
     };
     struct AllocationCall {
         enum Kind { Dimension, Get, Set };
@@ -23,17 +23,17 @@ struct WrapPlan {
     };
 
     std::vector<Kernel> kernels;
-    std::vector<llvm::GlobalVariable *> globals; ///< Those that the host can set.
+    std::vector<llvm::GlobalVariable *> globals; ///< The variables that the host can set.
     std::vector<llvm::GlobalVariable *> allocations;
     std::vector<AllocationCall> allocationCalls;
     std::vector<std::pair<llvm::CallInst *, Lowering>> builtinCalls;
 };
 
-/// For the named functions and those that RenderScript's metadata lists. Empty after an error.
+/// Plans the `named` functions and those in RenderScript's metadata. The plan is empty after an error.
 [[nodiscard]] WrapPlan planWrapping(llvm::Module &module, llvm::ArrayRef<std::string> named,
                                     const Remarks &remarks);
 
-/// The first string of each node of the named metadata.
+/// Returns the first string of each node of the named metadata.
 [[nodiscard]] std::vector<llvm::StringRef> listedStrings(const llvm::Module &module, llvm::StringRef name);
 
 } // namespace irscope

@@ -1,4 +1,4 @@
-#include "passes/resources/places.h"
+#include "passes/resources/pointer_info.h"
 
 #include "passes/remarks.h"
 
@@ -17,9 +17,9 @@ namespace {
 /// Offsets stay below this many bits, so that their sums and differences cannot overflow.
 constexpr unsigned offsetBits = 48;
 
-constexpr Place hugeOffset{.obstacle = "a pointer whose offset cannot be worked out"};
+constexpr PointerInfo hugeOffset{.obstacle = "a pointer whose offset cannot be worked out"};
 
-/// The operands from which a pointer or handle takes its place; none if it starts afresh.
+/// Returns the operands from which a pointer or handle is derived; none if it is a root.
 MutableArrayRef<Use> sourcesOf(User &user) {
     const MutableArrayRef<Use> operands(user.op_begin(), user.op_end());
     if (isa<PHINode>(user))
@@ -31,7 +31,7 @@ MutableArrayRef<Use> sourcesOf(User &user) {
     return {};
 }
 
-Place meet(Place a, const Place &b) {
+PointerInfo meet(PointerInfo a, const PointerInfo &b) {
     if (!a.isKnown() || (b.obstacle && !a.obstacle))
         return b;
     if (a.obstacle || !b.isKnown())
@@ -46,20 +46,19 @@ int64_t sizeOf(Type *type, const DataLayout &layout) {
     return type->isSized() ? layout.getTypeAllocSize(type).getKnownMinValue() : 0;
 }
 
-/// The element type, if this is the handle of a buffer that `getpointer` indexes as an array.
+/// Returns the element type if the handle is of a buffer that `getpointer` indexes as an array, else null.
 Type *elementOfHandle(const Type &handle) {
     Type *contents = bufferContents(handle);
     return contents && contents->isArrayTy() ? contents->getArrayElementType() : nullptr;
 }
 
-/// The type that `getelementptr` indexes, for a place whose index does not go to `getpointer`; null if
-/// unknown.
-Type *indexedType(const Place &place) {
-    Type *contents = resourceOf(*place.root)->contents;
-    if (!place.member)
+/// Returns the type that a GEP must index when the index does not go to `getpointer`; null if unknown.
+Type *indexedType(const PointerInfo &info) {
+    Type *contents = resourceOf(*info.root)->contents;
+    if (!info.member)
         return contents && !isa<TargetExtType>(contents) ? contents : nullptr;
     auto *members = dyn_cast_or_null<StructType>(contents);
-    return members && members->indexValid(place.member) ? members->getTypeAtIndex(place.member) : nullptr;
+    return members && members->indexValid(info.member) ? members->getTypeAtIndex(info.member) : nullptr;
 }
 
 /// Looks through arrays, and through the structs of one member in which shaders wrap them.
@@ -70,7 +69,7 @@ Type *innermostElement(Type *type) {
     return type;
 }
 
-/// One `getelementptr` from the start of `type` to its `index`th innermost element, as Vulkan needs it.
+/// Builds a single GEP from the start of `type` to its `index`th innermost element, as Vulkan needs.
 Value *buildElement(IRBuilder<> &builder, Type *type, Value *start, Value *index) {
     const DataLayout &layout = builder.GetInsertBlock()->getDataLayout();
     Type *element = innermostElement(type);
@@ -97,15 +96,16 @@ Constant *indexConstant(LLVMContext &context, int64_t value) {
 
 } // namespace
 
-Value *Roots::of(CallInst &fetch) {
+Value *FetchCache::of(CallInst &fetch) {
     return first_.try_emplace({resourceOf(fetch)->identity, fetch.getType()}, &fetch).first->second;
 }
 
-Places::Places(Function &function, Roots &roots) : layout_(function.getDataLayout()) {
+PointerAnalysis::PointerAnalysis(Function &function, FetchCache &fetches)
+    : layout_(function.getDataLayout()) {
     std::deque<Instruction *> changed;
-    const auto merge = [&](Instruction &instruction, const Place &place) {
-        Place &known = places_[&instruction];
-        if (const Place merged = meet(known, place); merged != known) {
+    const auto merge = [&](Instruction &instruction, const PointerInfo &info) {
+        PointerInfo &known = infos_[&instruction];
+        if (const PointerInfo merged = meet(known, info); merged != known) {
             known = merged;
             changed.push_back(&instruction);
         }
@@ -113,12 +113,13 @@ Places::Places(Function &function, Roots &roots) : layout_(function.getDataLayou
     for (Instruction &instruction : instructions(function)) {
         if (!instruction.getType()->isPointerTy() && !isa<TargetExtType>(instruction.getType()))
             continue;
-        places_.try_emplace(&instruction);
+        infos_.try_emplace(&instruction);
         if (isResourceFetch(instruction)) {
             auto &fetch = cast<CallInst>(instruction);
-            merge(fetch, all_of(fetch.args(), IsaPred<Constant>)
-                             ? Place{roots.of(fetch)}
-                             : Place{.obstacle = "a resource access with an operand that is not constant"});
+            merge(fetch,
+                  all_of(fetch.args(), IsaPred<Constant>)
+                      ? PointerInfo{fetches.of(fetch)}
+                      : PointerInfo{.obstacle = "a resource access with an operand that is not constant"});
         } else if (sourcesOf(instruction).empty()) {
             merge(instruction,
                   {.obstacle = isa<LoadInst>(instruction) ? "a pointer loaded from memory (sroa may help)"
@@ -128,66 +129,66 @@ Places::Places(Function &function, Roots &roots) : layout_(function.getDataLayou
             if (!isa<Instruction>(source) || source->getType()->isVectorTy())
                 merge(instruction, through(instruction, of(source)));
     }
-    // A place changes only by its stride shrinking to a divisor, so a few rounds settle any loop.
+    // A result changes only by its stride shrinking to a divisor, so any loop converges in a few rounds.
     for (; !changed.empty(); changed.pop_front()) {
         Instruction *source = changed.front();
         for (User *user : source->users())
-            if (places_.contains(user) && !sourcesOf(*user).empty())
-                merge(*cast<Instruction>(user), through(*user, places_.lookup(source)));
+            if (infos_.contains(user) && !sourcesOf(*user).empty())
+                merge(*cast<Instruction>(user), through(*user, infos_.lookup(source)));
     }
 }
 
-Place Places::of(Value *value) const {
+PointerInfo PointerAnalysis::of(Value *value) const {
     if (isa<GlobalVariable, Argument>(value))
         return {value};
     if (auto *expression = dyn_cast<ConstantExpr>(value); expression && !sourcesOf(*expression).empty())
         return through(*expression, of(expression->getOperand(0)));
-    const auto found = places_.find(value);
-    return found == places_.end() ? Place{.obstacle = "a value that is not a resource"} : found->second;
+    const auto found = infos_.find(value);
+    return found == infos_.end() ? PointerInfo{.obstacle = "a value that is not a resource"} : found->second;
 }
 
-Place Places::through(User &user, Place place) const {
-    if (!place.root)
-        return place;
+PointerInfo PointerAnalysis::through(User &user, PointerInfo info) const {
+    if (!info.root)
+        return info;
     if (const auto *gep = dyn_cast<GEPOperator>(&user)) {
         const unsigned bits = layout_.getIndexTypeSizeInBits(gep->getType());
         SmallMapVector<Value *, APInt, 4> terms;
         APInt constant(bits, 0);
         if (!gep->collectOffset(layout_, bits, terms, constant) || !constant.isSignedIntN(offsetBits))
             return hugeOffset;
-        place.offset += constant.getSExtValue();
+        info.offset += constant.getSExtValue();
         for (const auto &[index, scale] : terms) {
             if (!scale.isSignedIntN(offsetBits))
                 return hugeOffset;
-            place.stride = std::gcd(place.stride, scale.getSExtValue());
+            info.stride = std::gcd(info.stride, scale.getSExtValue());
         }
     } else if (isGetPointer(user)) {
-        place.getPointer = cast<CallInst>(user).getCalledFunction();
+        info.getPointer = cast<CallInst>(user).getCalledFunction();
         auto *index = dyn_cast<ConstantInt>(user.getOperand(1));
         Type *element = elementOfHandle(*user.getOperand(0)->getType());
         if (!element && !index)
             return {.obstacle = "a resource access with an operand that is not constant"};
         if (!element)
-            place.member = index;
+            info.member = index;
         else if (!isInt<32>(sizeOf(element, layout_)) || sizeOf(element, layout_) == 0)
             return hugeOffset;
         else if (index)
-            place.offset = place.elementOffset = index->getSExtValue() * sizeOf(element, layout_);
+            info.offset = info.elementOffset = index->getSExtValue() * sizeOf(element, layout_);
         else
-            place.stride = sizeOf(element, layout_);
+            info.stride = sizeOf(element, layout_);
     }
-    return isIntN(offsetBits, place.offset) ? place : hugeOffset;
+    return isIntN(offsetBits, info.offset) ? info : hugeOffset;
 }
 
-Value *Places::indexOf(Value *pointer, int64_t unit) {
+Value *PointerAnalysis::indexOf(Value *pointer, int64_t unit) {
     Type *indexType = Type::getInt32Ty(pointer->getContext());
     // A phi gets its index before its sources do, which breaks every cycle. The rest follow their sources.
     SmallVector<PHINode *> phis;
-    SmallVector<std::pair<Value *, bool>> open{{pointer, false}};
+    SmallVector<std::pair<Value *, bool>> worklist{{pointer, false}};
     SmallVector<Value *> afterwards;
-    while (!open.empty() || !afterwards.empty()) {
+    while (!worklist.empty() || !afterwards.empty()) {
         const auto [value, sourcesDone] =
-            open.empty() ? std::pair(afterwards.pop_back_val(), false) : open.pop_back_val();
+            worklist.empty() ? std::pair(afterwards.pop_back_val(), false) : worklist.pop_back_val();
         if (sourcesDone) {
             Value *index = computeIndex(*cast<Instruction>(value), unit);
             indices_[value] = index;
@@ -196,19 +197,19 @@ Value *Places::indexOf(Value *pointer, int64_t unit) {
         // Poison stays only where the value is never computed.
         if (!indices_.try_emplace(value, PoisonValue::get(indexType)).second)
             continue;
-        const Place place = of(value);
-        if (!place.root)
+        const PointerInfo info = of(value);
+        if (!info.root)
             continue;
-        if (place.stride == 0) {
-            indices_[value] = indexConstant(value->getContext(), divideFloorSigned(place.offset, unit));
+        if (info.stride == 0) {
+            indices_[value] = indexConstant(value->getContext(), divideFloorSigned(info.offset, unit));
         } else if (auto *phi = dyn_cast<PHINode>(value)) {
             indices_[phi] = IRBuilder<>(phi).CreatePHI(indexType, phi->getNumIncomingValues(), "index");
             phis.push_back(phi);
             append_range(afterwards, phi->incoming_values());
         } else {
-            open.emplace_back(value, true);
+            worklist.emplace_back(value, true);
             for (Value *source : sourcesOf(*cast<User>(value)))
-                open.emplace_back(source, false);
+                worklist.emplace_back(source, false);
         }
     }
     for (PHINode *phi : phis)
@@ -217,7 +218,7 @@ Value *Places::indexOf(Value *pointer, int64_t unit) {
     return indices_[pointer];
 }
 
-Value *Places::computeIndex(Instruction &pointer, int64_t unit) {
+Value *PointerAnalysis::computeIndex(Instruction &pointer, int64_t unit) {
     IRBuilder<> builder(&pointer);
     if (isGetPointer(pointer))
         return pointer.getOperand(1);
@@ -250,31 +251,32 @@ Value *Places::computeIndex(Instruction &pointer, int64_t unit) {
     return index;
 }
 
-int64_t unitOf(const Place &place, const DataLayout &layout) {
-    if (place.getPointer && !place.member)
-        return sizeOf(elementOfHandle(*place.root->getType()), layout);
-    Type *type = indexedType(place);
+int64_t unitOf(const PointerInfo &info, const DataLayout &layout) {
+    if (info.getPointer && !info.member)
+        return sizeOf(elementOfHandle(*info.root->getType()), layout);
+    Type *type = indexedType(info);
     return type ? std::max<int64_t>(sizeOf(innermostElement(type), layout), 1) : 1;
 }
 
-Value *buildAccess(IRBuilder<> &builder, const Place &place, Type *type, Value *index, int64_t extraBytes) {
+Value *buildAccess(IRBuilder<> &builder, const PointerInfo &info, Type *type, Value *index,
+                   int64_t extraBytes) {
     const DataLayout &layout = builder.GetInsertBlock()->getDataLayout();
-    Value *access = place.root;
+    Value *access = info.root;
     if (const auto *fetch = dyn_cast<CallInst>(access)) {
         CallInst *copy = builder.CreateCall(fetch->getCalledFunction(), SmallVector<Value *>(fetch->args()));
         copy->setCallingConv(fetch->getCallingConv());
         copy->setAttributes(fetch->getAttributes());
         access = copy;
     }
-    if (place.member) {
-        access = builder.CreateCall(place.getPointer, {access, place.member});
-    } else if (place.getPointer) {
+    if (info.member) {
+        access = builder.CreateCall(info.getPointer, {access, info.member});
+    } else if (info.getPointer) {
         Value *element = index ? std::exchange(index, nullptr)
-                               : indexConstant(type->getContext(), place.offset / unitOf(place, layout));
-        access = builder.CreateCall(place.getPointer, {access, element});
+                               : indexConstant(type->getContext(), info.offset / unitOf(info, layout));
+        access = builder.CreateCall(info.getPointer, {access, element});
     }
     if (index) {
-        Type *indexed = indexedType(place);
+        Type *indexed = indexedType(info);
         access = indexed && sizeOf(innermostElement(indexed), layout) > 0
                      ? buildElement(builder, indexed, access, index)
                      : builder.CreatePtrAdd(access, index);
@@ -284,20 +286,20 @@ Value *buildAccess(IRBuilder<> &builder, const Place &place, Type *type, Value *
     return access->getType() == type ? access : builder.CreateAddrSpaceCast(access, type);
 }
 
-std::string describe(const Place &place) {
-    const IrResource resource = *resourceOf(*place.root);
-    std::string text = isa<GlobalVariable>(place.root) ? Names()(*place.root) : resource.name;
+std::string describe(const PointerInfo &info) {
+    const IrResource resource = *resourceOf(*info.root);
+    std::string text = isa<GlobalVariable>(info.root) ? ValueNames()(*info.root) : resource.name;
     if (resource.binding) {
         const std::string set =
             resource.set.value_or(0) == 0 ? "" : "set " + std::to_string(*resource.set) + ", ";
         text = set + "binding " + std::to_string(*resource.binding) + (text.empty() ? "" : " (" + text + ")");
     }
-    return place.member ? "member " + std::to_string(place.member->getZExtValue()) + " of " + text : text;
+    return info.member ? "member " + std::to_string(info.member->getZExtValue()) + " of " + text : text;
 }
 
-std::string describeAccess(const Place &place, const DataLayout &layout) {
-    const int64_t element = place.offset / unitOf(place, layout);
-    return (element ? "element " + std::to_string(element) + " of " : "") + describe(place);
+std::string describeAccess(const PointerInfo &info, const DataLayout &layout) {
+    const int64_t element = info.offset / unitOf(info, layout);
+    return (element ? "element " + std::to_string(element) + " of " : "") + describe(info);
 }
 
 } // namespace irscope
