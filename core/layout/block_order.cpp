@@ -12,7 +12,7 @@ namespace {
 
 using Arc = BlockOrder::Arc;
 
-/// Gives the number of lanes.
+/// Assigns a lane to each arc. Returns the number of lanes.
 int assignLanes(std::vector<Arc> &arcs) {
     std::ranges::sort(
         arcs, {}, [](const Arc &arc) { return std::array{std::abs(arc.to - arc.from), arc.from, arc.to}; });

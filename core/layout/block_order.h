@@ -1,4 +1,4 @@
-/// What a linear order of blocks means for branches and loops.
+/// Analyses the linear order of a function's blocks: fall-throughs, forward and backward jumps, split loops.
 #pragma once
 
 #include "model/geometry.h"
@@ -13,17 +13,18 @@ struct BlockOrder {
         int from = 0;
         int to = 0;
         Kind kind = Kind::Forward;
-        int lane =
-            0; ///< Arcs that overlap have different lanes, the shorter the lower. A fall-through needs none.
+        /// Overlapping arcs have different lanes, and shorter arcs have lower lanes. Unused for
+        /// fall-throughs.
+        int lane = 0;
     };
 
-    /// A stretch of neighbouring blocks of one loop. A loop that is split has several.
+    /// A range of consecutive blocks of one loop. A loop that is not contiguous has several.
     struct Bracket {
         int first = 0;
         int last = 0;
         int depth = 1;
         int header = 0;
-        bool opens = true; ///< It is the loop's first stretch.
+        bool opens = true; ///< True for the loop's first range.
         bool closes = true;
     };
 
@@ -36,7 +37,7 @@ struct BlockOrder {
     int splitLoops = 0;
 };
 
-/// The order is that of the graph's nodes.
+/// Analyses the blocks in the order of the graph's nodes.
 [[nodiscard]] BlockOrder analyseOrder(const Graph &graph);
 
 } // namespace irscope

@@ -7,12 +7,12 @@
 namespace irscope::layout {
 namespace {
 
-/// Per goal (see `Rows::goal`), the next one on the longest way down, or -1. A way cannot leave a loop early:
-/// it goes to the loop's foot, and from there to any of the exits.
-std::vector<int> longestWays(const Rows &rows) {
-    const int count = rows.foot(static_cast<int>(rows.frames.size()));
+/// Returns, for each goal (see `Rows::goal`), the next goal on the longest downward path, or -1. A path
+/// cannot leave a loop early: it goes to the loop's foot, and from there to any of the exits.
+std::vector<int> longestPaths(const Rows &rows) {
+    const int count = rows.foot(static_cast<int>(rows.regions.size()));
     std::vector<std::pair<int, int>> steps;
-    // Of equally long ways the first wins, which shall be the exit that leaves a loop lowest.
+    // Among equally long paths the first wins, so sort the lowest loop exits first.
     std::vector<int> bundles(rows.bundles.size());
     std::iota(bundles.begin(), bundles.end(), 0);
     std::ranges::sort(bundles, {}, [&](int bundle) {
@@ -22,8 +22,8 @@ std::vector<int> longestWays(const Rows &rows) {
         const int goal = rows.goal(bundle);
         int from = rows.bundles[bundle].from;
         for (int loop = rows.vertices[from].loop;
-             loop >= 0 && rows.foot(loop) != goal && rows.frames[loop].lastRow < rows.goalRow(goal);
-             loop = rows.frames[loop].parent)
+             loop >= 0 && rows.foot(loop) != goal && rows.regions[loop].lastRow < rows.goalRow(goal);
+             loop = rows.regions[loop].parent)
             from = rows.foot(loop);
         steps.emplace_back(from, goal);
     }
@@ -38,17 +38,17 @@ std::vector<int> longestWays(const Rows &rows) {
         length[from] = (next[from] < 0 ? 0 : length[next[from]]) + (from < rows.foot(0) ? 1 : 0);
     };
     for (int row = rows.inRow.count() - 1; row >= 0; --row) {
-        for (const int frame : std::views::reverse(rows.endingIn[row]))
-            choose(rows.foot(frame));
+        for (const int region : std::views::reverse(rows.endingIn[row]))
+            choose(rows.foot(region));
         std::ranges::for_each(rows.inRow[row], choose);
     }
     return next;
 }
 
-class SpineSearch {
+class ChainSearch {
 public:
-    SpineSearch(const Rows &rows, const DominanceInfo &dominanceInfo, const RowOrder &order)
-        : rows(rows), dominanceInfo(dominanceInfo), order(order), longest(longestWays(rows)),
+    ChainSearch(const Rows &rows, const DominanceInfo &dominanceInfo, const RowOrder &order)
+        : rows(rows), dominanceInfo(dominanceInfo), order(order), longest(longestPaths(rows)),
           taken(rows.vertices.size()) {}
 
     std::vector<VerticalChain> run() && {
@@ -65,7 +65,7 @@ public:
     }
 
 private:
-    /// Dead code keeps close to what it jumps to.
+    /// Returns a successor that is already in a chain, or -1. This keeps dead code close to its target.
     [[nodiscard]] int neighbourOfRoot(int root) const {
         for (const int bundle : rows.outgoing[root])
             if (taken[rows.bundles[bundle].to])
@@ -73,14 +73,14 @@ private:
         return -1;
     }
 
-    [[nodiscard]] int alongLongestWay(int vertex) const {
+    [[nodiscard]] int alongLongestPath(int vertex) const {
         int next = longest[vertex];
         while (next >= rows.foot(0))
             next = longest[next];
         return next;
     }
 
-    /// The middle arm of a switch, unless one arm outweighs all the others; else -1.
+    /// Returns the middle arm of a switch; -1 for other vertices, or if one arm outweighs all the others.
     [[nodiscard]] int middleArm(int vertex) const {
         std::vector<int> arms;
         int total = 0;
@@ -98,11 +98,11 @@ private:
     [[nodiscard]] int successor(int vertex) const {
         if (const int arm = middleArm(vertex); arm >= 0)
             return arm;
-        int next = alongLongestWay(vertex);
+        int next = alongLongestPath(vertex);
         if (dominanceInfo.subtrees[vertex].axisEnd >= 0)
             for (const int arm = next; next >= 0 && dominanceInfo.dominates(arm, next) &&
                                        !rows.isBelowLoop(rows.vertices[next].row, vertex);)
-                next = alongLongestWay(next);
+                next = alongLongestPath(next);
         return next;
     }
 
@@ -112,7 +112,7 @@ private:
             taken[vertex] = true;
             chain.vertices.push_back(vertex);
         }
-        // Each vertex is reached through its stem, and the stack gives the branches nearest the spine first.
+        // Each vertex is reached through its stem. The stack pops the branches nearest to the chain first.
         for (auto vertex = chain.vertices.rbegin(); vertex != chain.vertices.rend(); ++vertex) {
             const auto bundles = order.outgoing[*vertex];
             const auto middle = std::ranges::find_if(bundles, [&](int bundle) {
@@ -133,7 +133,7 @@ private:
     const RowOrder &order;
     std::vector<int> longest;
     std::vector<bool> taken;
-    std::vector<std::pair<int, int>> pending; ///< A vertex to start from, and the one that leads to it.
+    std::vector<std::pair<int, int>> pending; ///< A start vertex, and the vertex that leads to it.
     std::vector<VerticalChain> chains;
 };
 
@@ -141,7 +141,7 @@ private:
 
 std::vector<VerticalChain> findChains(const Rows &rows, const DominanceInfo &dominanceInfo,
                                       const RowOrder &order) {
-    return SpineSearch(rows, dominanceInfo, order).run();
+    return ChainSearch(rows, dominanceInfo, order).run();
 }
 
 } // namespace irscope::layout

@@ -1,4 +1,4 @@
-/// Splits the vertices into spines: runs of blocks that should stand straight below each other.
+/// Partitions the vertices into chains: sequences of blocks that should be aligned vertically.
 #pragma once
 
 #include "layout/dominance_info.h"
@@ -10,13 +10,13 @@
 namespace irscope::layout {
 
 struct VerticalChain {
-    /// From the top. A spine steps over the two arms of a diamond, and from the foot of a loop to an exit.
+    /// From top to bottom. A chain skips the two arms of a diamond, and goes from a loop's foot to an exit.
     std::vector<int> vertices;
-    int branchesFrom = -1; ///< A vertex of an earlier spine, or -1.
+    int branchesFrom = -1; ///< A vertex of an earlier chain, or -1.
 };
 
-/// The entry's spine comes first, and follows the longest path. The others follow it from the middle
-/// outwards.
+/// Returns the chains. The first starts at the entry and follows the longest path; the others follow from the
+/// middle outwards.
 [[nodiscard]] std::vector<VerticalChain> findChains(const Rows &rows, const DominanceInfo &dominanceInfo,
                                                     const RowOrder &order);
 

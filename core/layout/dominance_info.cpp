@@ -29,14 +29,14 @@ Frontier extremes(const Rows &rows, std::vector<int> &goals) {
     return result;
 }
 
-/// Whether a goal that is reached from a vertex's territory is still open, seen from above that vertex.
+/// Returns true if a goal that is reached from a vertex's subtree belongs to that vertex's frontier.
 bool staysOpen(const Rows &rows, const DominanceInfo &dominanceInfo, int vertex, int goal) {
     const Vertex &from = rows.vertices[vertex];
     if (goal >= rows.foot(0))
-        return from.row > rows.vertices[rows.frames[goal - rows.foot(0)].header].row;
-    const int loop = from.heads >= 0 ? rows.frames[from.heads].parent : from.loop;
+        return from.row > rows.vertices[rows.regions[goal - rows.foot(0)].header].row;
+    const int loop = from.heads >= 0 ? rows.regions[from.heads].parent : from.loop;
     return !dominanceInfo.dominates(vertex, goal) ||
-           (loop >= 0 && rows.goalRow(goal) > rows.frames[loop].lastRow);
+           (loop >= 0 && rows.goalRow(goal) > rows.regions[loop].lastRow);
 }
 
 int axisEnd(const Rows &rows, const DominanceInfo &dominanceInfo, int vertex) {
@@ -77,13 +77,14 @@ DominanceInfo computeDominanceInfo(const Rows &rows) {
                                             : Frontier{{rows.goal(bundle)}, 1};
             }
             for (const int child : dominated[vertex + 1]) {
-                const DomSubtree &part = dominanceInfo.subtrees[child - 1];
-                subtree.size += part.size;
+                const DomSubtree &childSubtree = dominanceInfo.subtrees[child - 1];
+                subtree.size += childSubtree.size;
                 const int exited = rows.outermostAbove(rows.vertices[child - 1].row, vertex);
                 int &lastRow =
-                    dominanceInfo.subtrees[exited < 0 ? vertex : rows.frames[exited].header].lastRow;
-                lastRow = std::max(lastRow, part.lastRow);
-                goals.insert(goals.end(), part.frontier.all().begin(), part.frontier.all().end());
+                    dominanceInfo.subtrees[exited < 0 ? vertex : rows.regions[exited].header].lastRow;
+                lastRow = std::max(lastRow, childSubtree.lastRow);
+                goals.insert(goals.end(), childSubtree.frontier.all().begin(),
+                             childSubtree.frontier.all().end());
             }
             std::erase_if(goals, [&](int goal) { return !staysOpen(rows, dominanceInfo, vertex, goal); });
             subtree.frontier = extremes(rows, goals);

@@ -1,4 +1,4 @@
-/// What lies below each vertex: the part of the graph that only it leads to, and where that part ends.
+/// The dominator subtree and dominance frontier of each vertex, which the layout uses to avoid crossings.
 #pragma once
 
 #include "layout/rows.h"
@@ -9,7 +9,7 @@
 
 namespace irscope::layout {
 
-/// A few goals (see `Rows::goal`). Of many, the highest and the lowest are kept: they decide most crossings.
+/// A bounded set of goals (see `Rows::goal`). It keeps the highest and lowest, which decide most crossings.
 struct Frontier {
     static constexpr int limit = 6;
     std::array<int, limit> goals{};
@@ -18,28 +18,28 @@ struct Frontier {
     [[nodiscard]] std::span<const int> all() const { return {goals.data(), static_cast<size_t>(count)}; }
 };
 
-/// A vertex's territory is what it dominates, back wires left aside.
+/// The vertices that one vertex dominates, ignoring back edges.
 struct DomSubtree {
     int size = 1;
-    int lastRow =
-        0; ///< Of the part that is in the same loop as the vertex, or for a header in the loop round it.
-    Frontier frontier; ///< Where wires leave the territory, or the loop that the vertex is in.
-    /// The vertex branches to two territories of like height, and is best drawn midway above them. The value
-    /// is the last row that has both, or -1.
+    /// The last row of the subtree within the vertex's loop or, for a loop header, within the parent loop.
+    int lastRow = 0;
+    Frontier frontier; ///< The goals of the edges that leave the subtree or the vertex's loop.
+    /// If the vertex branches to two subtrees of similar height, and so is best centred above them: the last
+    /// row that contains both. Otherwise -1.
     int axisEnd = -1;
 };
 
 struct DominanceInfo {
     std::vector<DomSubtree> subtrees; ///< Per vertex.
-    std::vector<Frontier> joinPoints; ///< Per wire, where it or the arm that it starts meets other wires.
-    DepthFirstTree dominance;         ///< Over the vertices, each moved up by one to make way for a root.
+    std::vector<Frontier> joinPoints; ///< Per bundle, the join points that it or its branch arm reaches.
+    DepthFirstTree dominance; ///< The dominator tree. Vertex v is node v + 1; node 0 is a virtual root.
 
     [[nodiscard]] bool dominates(int above, int below) const {
         return dominance.isAncestor(above + 1, below + 1);
     }
 };
 
-/// Whether a wire is the only way to its target, and stays in its loop.
+/// Returns true if a bundle starts a branch arm: it is the only way to its target, and stays in its loop.
 [[nodiscard]] bool startsArm(const Rows &rows, int bundle);
 
 [[nodiscard]] DominanceInfo computeDominanceInfo(const Rows &rows);

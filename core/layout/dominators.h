@@ -7,7 +7,7 @@
 
 namespace irscope {
 
-/// Per node, its immediate dominator; -1 for the entry and for unreachable nodes.
+/// Returns each node's immediate dominator; -1 for the entry and for unreachable nodes.
 [[nodiscard]] std::vector<int> immediateDominators(const Graph &graph);
 
 } // namespace irscope

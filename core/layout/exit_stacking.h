@@ -1,4 +1,4 @@
-/// Finds the rows that a loop's many short exits would make too wide.
+/// Finds the short loop exits that should be stacked vertically, because one row of them would be too wide.
 #pragma once
 
 #include "layout/dominance_info.h"
@@ -10,8 +10,8 @@
 
 namespace irscope::layout {
 
-/// Pairs of vertices in one row, of which the second had better go below the first. Taken from left to right,
-/// such exits form one column, with their lanes on its right and their ways onward on its left.
+/// Returns pairs of vertices in one row, of which the second should go below the first. From left to right,
+/// such exits form one column, with incoming lanes on its right and outgoing edges on its left.
 [[nodiscard]] std::vector<std::pair<int, int>>
 findExitsToStack(const Rows &rows, const DominanceInfo &dominanceInfo, const RowOrder &order);
 

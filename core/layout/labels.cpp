@@ -12,7 +12,7 @@ bool isLabel(const Size &size) {
     return size.width > 0 && size.height > 0;
 }
 
-/// Stacks the labels of parallel edges, in several columns if they are many, and gives the size of the whole.
+/// Stacks the labels of parallel edges, in several columns if there are many. Returns their total size.
 Size stack(const Graph &graph, std::span<const int> edges, std::vector<Rect> &labels) {
     const int perColumn = std::max(4, static_cast<int>(std::ceil(std::sqrt(edges.size()))));
     Size whole;
@@ -54,7 +54,7 @@ Extents measure(const Graph &graph, const Rows &rows, const RowOrder &order) {
         const auto bundles = order.outgoing[vertex];
         const double reach = portReach(result, rows, vertex);
         const double between = bundles.size() == 2 ? spacing::lanes : 0;
-        // Either wire must be able to leave from the middle, with the other and its label beside it.
+        // Either bundle must be able to leave from the centre, with the other and its label beside it.
         const bool fansOut = bundles.size() > 2 || std::ranges::any_of(bundles, [&](int bundle) {
                                  return result.bundles[bundle].labels.width + between > reach;
                              });

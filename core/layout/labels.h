@@ -1,4 +1,4 @@
-/// The room that blocks and their edges' labels take, and where the labels go.
+/// Measures the space that blocks and edge labels need, and positions the labels within each edge bundle.
 #pragma once
 
 #include "layout/ordering.h"
@@ -12,24 +12,24 @@ namespace irscope::layout {
 struct Extents {
     struct VertexExtent {
         Size size;
-        /// The wires leave along a shared bar, and their labels stand where they drop from it. Otherwise
-        /// there are at most two, with labels directly under the block: the last one's on its right,
-        /// another's on its left.
+        /// If true, the bundles leave along a shared horizontal bar, with labels where they drop from it.
+        /// Otherwise there are at most two, with labels directly under the block: to the right of the last
+        /// bundle, and to the left of the other.
         bool fansOut = false;
     };
     struct BundleExtent {
-        Size labels; ///< Of all its labels together.
-        Range port;  ///< Where it may leave its source, from the source's middle.
+        Size labels; ///< The size of all the bundle's labels together.
+        Range port;  ///< The x range where it may leave its source, relative to the source's centre.
     };
 
     std::vector<VertexExtent> vertices;
     std::vector<BundleExtent> bundles;
-    std::vector<Rect> labels; ///< Per edge, within the labels of its wire.
+    std::vector<Rect> labels; ///< Per edge, relative to the labels of its bundle.
 };
 
 [[nodiscard]] Extents measure(const Graph &graph, const Rows &rows, const RowOrder &order);
 
-/// How far from the middle of a vertex's top or bottom an edge may end.
+/// Returns how far from the centre of a vertex's top or bottom side an edge may attach.
 [[nodiscard]] double portReach(const Extents &extents, const Rows &rows, int vertex);
 
 } // namespace irscope::layout

@@ -16,7 +16,7 @@ Geometry layOut(const Graph &graph) {
     if (graph.nodes.empty())
         return {};
 
-    // These stages see no sizes, which is what keeps the picture stable.
+    // These phases do not depend on sizes, which keeps the picture stable.
     Rows rows = assignRows(graph);
     DominanceInfo dominanceInfo = computeDominanceInfo(rows);
     RowOrder order = orderRows(rows, dominanceInfo);

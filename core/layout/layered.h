@@ -5,9 +5,9 @@
 
 namespace irscope {
 
-/// Takes any graph whose edges name existing nodes. The regions run parallel to `findLoops(graph).loops`.
-/// Which row a node is in, and its place in that row, follow from the successor slots alone: not from sizes,
-/// and from numbering only among unreachable nodes.
+/// Accepts any graph whose edges refer to existing nodes. The regions are parallel to
+/// `findLoops(graph).loops`. A node's row and its order in the row depend only on the successor slots: not on
+/// sizes, and on node numbers only among unreachable nodes.
 [[nodiscard]] Geometry layOut(const Graph &graph);
 
 } // namespace irscope

@@ -21,7 +21,7 @@ public:
         forest.innermost.assign(graph.nodes.size(), -1);
     }
 
-    /// Gives inner loops before outer ones, without depths or nodes.
+    /// Returns inner loops before outer loops, with `depth` and `nodes` not yet set.
     LoopForest run() && {
         for (const int header : std::views::reverse(walk.preorder)) {
             std::vector<int> dominated;
@@ -49,7 +49,7 @@ private:
         (outermostAt[node] >= 0 ? forest.loops[outermostAt[node]].parent : forest.innermost[node]) = loop;
     }
 
-    /// Makes a loop of all that reaches one of `pending` from below the header.
+    /// Creates a loop from the header's DFS descendants that reach a node in `pending`.
     void collapse(int header, std::vector<int> pending, bool irreducible) {
         if (pending.empty())
             return;
@@ -77,7 +77,7 @@ private:
     layout::AdjacencyLists predecessors;
     std::vector<int> collapsedInto;
     std::vector<int> outermostAt;              ///< Per header, the largest of its loops so far.
-    std::vector<std::vector<int>> sideEntries; ///< Per header, what enters its loops elsewhere.
+    std::vector<std::vector<int>> sideEntries; ///< Per header, the sources of other entries to its loops.
     LoopForest forest;
 };
 

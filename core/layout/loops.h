@@ -8,14 +8,14 @@
 namespace irscope {
 
 struct CfgLoop {
-    /// Of an irreducible loop, the node that a depth-first walk in slot order meets first. That node may head
-    /// a natural loop as well, which is then a child of the irreducible one.
+    /// For an irreducible loop, the first node that a depth-first search in slot order reaches. That node may
+    /// also be the header of a natural loop, which is then a child of the irreducible loop.
     int header = 0;
     int parent = -1; ///< An index into the forest's loops; -1 at the top level.
     int depth = 1;
     /// False for a natural loop. Cycles among unreachable nodes are never natural loops.
     bool irreducible = false;
-    std::vector<int> nodes; ///< Ascending, with those of nested loops.
+    std::vector<int> nodes; ///< Sorted; includes the nodes of nested loops.
 };
 
 struct LoopForest {

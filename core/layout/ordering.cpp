@@ -10,15 +10,16 @@ namespace irscope::layout {
 namespace {
 
 using Kind = Rows::Kind;
-constexpr int largeTerritory = 16;
+constexpr int largeSubtree = 16;
 
-/// Carries the items that are under way down the rows. A vertex takes the place of one of its incoming lanes,
-/// and its outgoing lanes take its place, so nested branches never cross.
+/// Sweeps down the rows with an ordered list of the live items. A vertex replaces one of its incoming lanes,
+/// and is then replaced by its outgoing lanes, so nested branches never cross.
 class Sweep {
 public:
     Sweep(const Rows &rows, const DominanceInfo &dominanceInfo)
-        : rows(rows), dominanceInfo(dominanceInfo), arrivals(rows.vertices.size()), gates(rows.frames.size()),
-          bound(rows.foot(static_cast<int>(rows.frames.size()))), latestRight(rows.itemCount(), -1) {
+        : rows(rows), dominanceInfo(dominanceInfo), arrivals(rows.vertices.size()),
+          gates(rows.regions.size()), bound(rows.foot(static_cast<int>(rows.regions.size()))),
+          latestRight(rows.itemCount(), -1) {
         order.outgoing = rows.outgoing;
         order.stem.assign(rows.vertices.size(), -1);
         order.stepsAside.resize(rows.vertices.size());
@@ -33,7 +34,7 @@ public:
         for (row = 0; row < rows.inRow.count(); ++row) {
             enterVertices();
             noteNeighbours(false);
-            noteWhatIsBoundWhere();
+            noteGoalBounds();
             leaveVertices();
             noteNeighbours(true);
             std::erase_if(live, [&](int item) { return closesHere(item); });
@@ -43,24 +44,24 @@ public:
     }
 
 private:
-    /// The leftmost and rightmost places in a row from which something is on its way to a goal.
+    /// The leftmost and rightmost positions in a row of the items that lead to one goal.
     struct Bound {
         int row = -1;
         int first = 0;
         int last = 0;
     };
 
-    [[nodiscard]] int wireOf(int item) const {
+    [[nodiscard]] int bundleOf(int item) const {
         return rows.kind(item) == Kind::Lane ? item - rows.lane(0) : -1;
     }
     [[nodiscard]] int startRow(int bundle) const { return rows.vertices[rows.bundles[bundle].from].row; }
 
-    /// Gates come in together with their loop's header.
+    /// Returns the vertex itself or, for a gate, its loop's header: gates are inserted with the header.
     [[nodiscard]] int leader(int vertex) const {
-        return rows.vertices[vertex].node < 0 ? rows.frames[rows.vertices[vertex].loop].header : vertex;
+        return rows.vertices[vertex].node < 0 ? rows.regions[rows.vertices[vertex].loop].header : vertex;
     }
 
-    /// Of the lanes that start lowest, the middle one: the longest path is the one to keep straight.
+    /// Returns the middle one of the lanes that start lowest, so that the longest path stays straight.
     [[nodiscard]] int chooseStem(std::vector<int> &bundles) const {
         const int lowest =
             startRow(std::ranges::max(bundles, {}, [&](int bundle) { return startRow(bundle); }));
@@ -68,33 +69,33 @@ private:
         return bundles[(bundles.size() - 1) / 2];
     }
 
-    void appendWithFrames(int vertex) {
-        std::vector<int> frames;
-        for (int loop = rows.vertices[vertex].loop; loop >= 0 && rows.frames[loop].header == vertex;
-             loop = rows.frames[loop].parent)
-            frames.push_back(loop);
-        for (const int frame : std::views::reverse(frames))
-            next.push_back(rows.leftSide(frame));
+    void appendWithRegions(int vertex) {
+        std::vector<int> regions;
+        for (int loop = rows.vertices[vertex].loop; loop >= 0 && rows.regions[loop].header == vertex;
+             loop = rows.regions[loop].parent)
+            regions.push_back(loop);
+        for (const int region : std::views::reverse(regions))
+            next.push_back(rows.leftSide(region));
         next.push_back(vertex);
-        for (const int frame : frames) {
-            next.insert(next.end(), gates[frame].begin(), gates[frame].end());
-            next.push_back(rows.rightSide(frame));
+        for (const int region : regions) {
+            next.insert(next.end(), gates[region].begin(), gates[region].end());
+            next.push_back(rows.rightSide(region));
         }
     }
 
-    /// Whether a vertex that follows a loop had better cross a lane that left the same loop, and so stand
-    /// under the loop instead of beside it. If the lane exits the enclosing loop too, the way to that one's
-    /// foot must cross it anyway. Otherwise only a large territory is worth the crossing.
+    /// Returns true if a vertex after a loop should cross a lane that left the same loop, and so be placed
+    /// under the loop instead of beside it. If the lane also exits the enclosing loop, the path to that
+    /// loop's foot must cross it anyway. Otherwise only a large dominator subtree is worth the crossing.
     [[nodiscard]] bool shouldCross(int vertex, int item) const {
         const int exited = rows.outermostAbove(row, rows.bundles[order.stem[vertex]].from);
-        const int bundle = wireOf(item);
-        if (exited < 0 || bundle < 0 || startRow(bundle) < rows.vertices[rows.frames[exited].header].row)
+        const int bundle = bundleOf(item);
+        if (exited < 0 || bundle < 0 || startRow(bundle) < rows.vertices[rows.regions[exited].header].row)
             return false;
-        const int outer = rows.frames[exited].parent;
-        if (outer >= 0 && order.ends[bundle].row >= rows.frames[outer].lastRow)
+        const int outer = rows.regions[exited].parent;
+        if (outer >= 0 && order.ends[bundle].row >= rows.regions[outer].lastRow)
             return rows.goal(bundle) != rows.foot(outer);
-        return dominanceInfo.subtrees[vertex].size >= largeTerritory &&
-               order.ends[bundle].row >= row + largeTerritory / 2;
+        return dominanceInfo.subtrees[vertex].size >= largeSubtree &&
+               order.ends[bundle].row >= row + largeSubtree / 2;
     }
 
     void appendAtStem(int vertex) {
@@ -104,13 +105,13 @@ private:
         const std::vector<int> crossed(first, next.end());
         order.stepsAside[vertex] = !crossed.empty();
         next.erase(first, next.end());
-        appendWithFrames(vertex);
+        appendWithRegions(vertex);
         next.insert(next.end(), crossed.begin(), crossed.end());
     }
 
     void enterVertices() {
         for (const int item : live)
-            if (const int bundle = wireOf(item); bundle >= 0 && order.ends[bundle].row < row)
+            if (const int bundle = bundleOf(item); bundle >= 0 && order.ends[bundle].row < row)
                 arrivals[leader(rows.bundles[bundle].to)].push_back(bundle);
         for (const int vertex : rows.inRow[row])
             if (!arrivals[vertex].empty())
@@ -118,7 +119,7 @@ private:
 
         next.clear();
         for (const int item : live) {
-            const int bundle = wireOf(item);
+            const int bundle = bundleOf(item);
             if (bundle < 0 || order.ends[bundle].row >= row)
                 next.push_back(item);
             else if (const int vertex = leader(rows.bundles[bundle].to); order.stem[vertex] == bundle)
@@ -126,57 +127,57 @@ private:
         }
         for (const int vertex : rows.inRow[row])
             if (leader(vertex) == vertex && order.stem[vertex] < 0)
-                appendWithFrames(vertex);
+                appendWithRegions(vertex);
         live.swap(next);
     }
 
     void noteNeighbours(bool belowVertices) {
         for (size_t at = 1; at < live.size(); ++at) {
             const int left = live[at - 1];
-            const bool atLabels = belowVertices && wireOf(left) >= 0 && startRow(wireOf(left)) == row;
+            const bool atLabels = belowVertices && bundleOf(left) >= 0 && startRow(bundleOf(left)) == row;
             if (std::exchange(latestRight[left], live[at]) != live[at])
                 order.neighbours.push_back({left, live[at], atLabels});
         }
     }
 
-    void noteWhatIsBoundWhere() {
-        for (int place = 0; place < std::ssize(live); ++place) {
+    void noteGoalBounds() {
+        for (int position = 0; position < std::ssize(live); ++position) {
             const auto note = [&](int goal) {
                 if (bound[goal].row != row)
-                    bound[goal] = {.row = row, .first = place};
-                bound[goal].last = place;
+                    bound[goal] = {.row = row, .first = position};
+                bound[goal].last = position;
             };
-            const int item = live[place];
+            const int item = live[position];
             if (rows.kind(item) == Kind::Vertex)
                 std::ranges::for_each(dominanceInfo.subtrees[item].frontier.all(), note);
             else if (rows.kind(item) == Kind::Lane)
-                note(rows.goal(wireOf(item)));
+                note(rows.goal(bundleOf(item)));
         }
     }
 
-    /// Negative if the wires to a goal had best keep left of a place, positive for right, 0 if nothing says.
-    [[nodiscard]] int pull(int goal, int place) const {
+    /// Returns -1 if the bundles to a goal should stay left of a position, 1 if right, and 0 if undecided.
+    [[nodiscard]] int pull(int goal, int position) const {
         if (bound[goal].row != row)
             return 0;
-        return (bound[goal].last > place ? 1 : 0) - (bound[goal].first < place ? 1 : 0);
+        return (bound[goal].last > position ? 1 : 0) - (bound[goal].first < position ? 1 : 0);
     }
 
-    /// The direction in which a goal lies, seen from a vertex; lower is further left. Of two goals on one
-    /// side the higher is further out, since its lanes close first.
-    [[nodiscard]] std::int64_t bearing(int goal, int vertex, int place) const {
+    /// Returns a sort key for the direction of a goal from a vertex; lower is further left. Of two goals on
+    /// one side, the higher goal is further out, since its lanes end first.
+    [[nodiscard]] std::int64_t bearing(int goal, int vertex, int position) const {
         constexpr std::int64_t far = std::numeric_limits<int>::max();
         const int distance = rows.goalRow(goal) - row;
         if (goal >= rows.foot(0))
             return -16 * far + distance;
-        const int side = pull(goal, place);
-        // With the way back on the left, an exit on that side would have to cross it.
+        const int side = pull(goal, position);
+        // Back edges run on the left, so an exit on that side would have to cross them.
         if (rows.isBelowLoop(rows.goalRow(goal), vertex))
             return 16 * far + (side == 0 ? distance : side * (2 * far - distance));
         return side == 0 ? distance : side * (8 * far - distance);
     }
 
-    /// The much shorter way of two. It goes right if nothing else decides, so inverting the condition moves
-    /// nothing.
+    /// Returns true for the much shorter of two arms. By default it goes right, so inverting the branch
+    /// condition moves nothing.
     [[nodiscard]] bool isSideways(int vertex, int bundle) const {
         const auto bundles = rows.outgoing[vertex];
         if (bundles.size() != 2 || dominanceInfo.subtrees[vertex].axisEnd >= 0)
@@ -187,11 +188,11 @@ private:
         return lastRow(bundle) < lastRow(bundle == bundles[0] ? bundles[1] : bundles[0]);
     }
 
-    void sortOutgoing(int vertex, int place) {
+    void sortOutgoing(int vertex, int position) {
         const std::span<int> bundles = order.outgoing[vertex];
         if (bundles.size() < 2)
             return;
-        // An arm that meets nothing crosses nothing, and so stays in its slot.
+        // An arm with no join point causes no crossing, and so stays in its slot.
         bearings.clear();
         for (const int bundle : bundles) {
             if (dominanceInfo.joinPoints[bundle].count == 0)
@@ -199,7 +200,7 @@ private:
             std::int64_t least = std::numeric_limits<std::int64_t>::max();
             std::int64_t most = std::numeric_limits<std::int64_t>::min();
             for (const int goal : dominanceInfo.joinPoints[bundle].all()) {
-                const std::int64_t direction = bearing(goal, vertex, place);
+                const std::int64_t direction = bearing(goal, vertex, position);
                 least = std::min(least, direction);
                 most = std::max(most, direction);
             }
@@ -214,11 +215,11 @@ private:
 
     void leaveVertices() {
         next.clear();
-        for (int place = 0; place < std::ssize(live); ++place) {
-            const int item = live[place];
+        for (int position = 0; position < std::ssize(live); ++position) {
+            const int item = live[position];
             if (rows.kind(item) == Kind::Vertex) {
                 order.vertices.push_back(item);
-                sortOutgoing(item, place);
+                sortOutgoing(item, position);
                 for (const int bundle : order.outgoing[item])
                     next.push_back(rows.lane(bundle));
                 if (dominanceInfo.subtrees[item].axisEnd >= 0)
@@ -232,26 +233,26 @@ private:
     }
 
     [[nodiscard]] bool closesHere(int item) const {
-        int frame = -1;
+        int region = -1;
         if (rows.kind(item) == Kind::Lane)
-            frame = rows.bundles[wireOf(item)].closes;
+            region = rows.bundles[bundleOf(item)].closes;
         else if (rows.kind(item) == Kind::LeftSide)
-            frame = item - rows.leftSide(0);
+            region = item - rows.leftSide(0);
         else if (rows.kind(item) == Kind::RightSide)
-            frame = item - rows.rightSide(0);
-        return frame >= 0 && rows.frames[frame].lastRow == row;
+            region = item - rows.rightSide(0);
+        return region >= 0 && rows.regions[region].lastRow == row;
     }
 
-    /// The goal of an item that others could join below this row, or -1.
+    /// Returns the goal of an item that other lanes could merge into below this row, or -1.
     [[nodiscard]] int distantGoal(int item) const {
         if (rows.kind(item) == Kind::LeftSide)
             return rows.foot(item - rows.leftSide(0));
-        const int bundle = wireOf(item);
+        const int bundle = bundleOf(item);
         return bundle >= 0 && order.ends[bundle].row > row ? rows.goal(bundle) : -1;
     }
 
     void joinLanes() {
-        const auto age = [&](int item) { return wireOf(item) < 0 ? -1 : startRow(wireOf(item)); };
+        const auto age = [&](int item) { return bundleOf(item) < 0 ? -1 : startRow(bundleOf(item)); };
         next.clear();
         for (auto first = live.begin(); first != live.end();) {
             const int goal = distantGoal(*first);
@@ -261,7 +262,7 @@ private:
             const int trunk = *std::ranges::min_element(first, last, {}, age);
             for (; first != last; ++first)
                 if (*first != trunk)
-                    order.ends[wireOf(*first)] = {.row = row, .joins = trunk};
+                    order.ends[bundleOf(*first)] = {.row = row, .joins = trunk};
             next.push_back(trunk);
         }
         live.swap(next);
@@ -274,9 +275,9 @@ private:
     std::vector<int> live; ///< The items at the current height, from left to right.
     std::vector<int> next;
     std::vector<std::vector<int>> arrivals; ///< Per vertex.
-    std::vector<std::vector<int>> gates;    ///< Per frame.
+    std::vector<std::vector<int>> gates;    ///< Per loop region.
     std::vector<Bound> bound;               ///< Per goal.
-    std::vector<int> latestRight;           ///< Per item, so that a long lane notes a neighbour once.
+    std::vector<int> latestRight;           ///< Per item, its last right neighbour; avoids duplicates.
     std::vector<std::tuple<std::int64_t, bool, int>> bearings;
 };
 

@@ -14,8 +14,8 @@ namespace {
 using Kind = Rows::Kind;
 constexpr double infinity = std::numeric_limits<double>::infinity();
 
-/// Per item, the topmost item of those that share its x whatever happens. Only stems tie vertices together:
-/// they never cross, so no column can be both left and right of another.
+/// Returns, for each item, the topmost item that must have the same x. Only stems tie vertices together: they
+/// never cross, so no column can be both left and right of another.
 std::vector<int> tieColumns(const Rows &rows, const RowOrder &order,
                             const std::vector<VerticalChain> &chains) {
     std::vector<int> column(rows.itemCount());
@@ -27,8 +27,8 @@ std::vector<int> tieColumns(const Rows &rows, const RowOrder &order,
             if (stem >= 0 && !order.stepsAside[vertex] && rows.bundles[stem].from == above &&
                 rows.bundles[stem].to == vertex) {
                 column[rows.lane(stem)] = column[above];
-                // Nothing is placed before the main spine, so it needs no tie to stay straight. Left loose,
-                // it comes back after a crossing has pushed it aside.
+                // The main chain is placed first, so it stays straight without a tie. Untied, it can return
+                // to its x after a crossing has pushed it aside.
                 if (&chain != &chains.front())
                     column[vertex] = column[above];
             }
@@ -52,7 +52,7 @@ double distance(const Rows &rows, const Extents &extents, const RowOrder::Neighb
     else if (left == Kind::Vertex || right == Kind::Vertex)
         gap = spacing::blocks / 2;
     if (left == Kind::LeftSide)
-        gap += spacing::region; // The way back runs here.
+        gap += spacing::region; // The back edge runs here.
     if (pair.atLabels) {
         const int bundle = pair.left - rows.lane(0);
         if (extents.vertices[rows.bundles[bundle].from].fansOut)
@@ -66,16 +66,16 @@ public:
     Placement(const Rows &rows, const RowOrder &order, const std::vector<VerticalChain> &chains,
               const Extents &extents)
         : rows(rows), order(order), chains(chains), extents(extents), column(tieColumns(rows, order, chains)),
-          slack(rows.itemCount(), separations()) {}
+          solver(rows.itemCount(), separations()) {}
 
     std::vector<double> run() && {
         for (const VerticalChain &chain : chains)
-            placeSpine(chain);
+            placeChain(chain);
         for (int bundle = 0; bundle < std::ssize(rows.bundles); ++bundle)
-            slack.fix(column[rows.lane(bundle)], laneWish(bundle));
-        for (int frame = static_cast<int>(rows.frames.size()) - 1; frame >= 0; --frame) {
-            slack.fix(rows.leftSide(frame), infinity);
-            slack.fix(rows.rightSide(frame), -infinity);
+            solver.fix(column[rows.lane(bundle)], preferredLaneX(bundle));
+        for (int region = static_cast<int>(rows.regions.size()) - 1; region >= 0; --region) {
+            solver.fix(rows.leftSide(region), infinity);
+            solver.fix(rows.rightSide(region), -infinity);
         }
 
         std::vector<double> result(rows.itemCount());
@@ -98,32 +98,31 @@ private:
         return result;
     }
 
-    [[nodiscard]] double x(int item) const { return slack[column[item]]; }
+    [[nodiscard]] double x(int item) const { return solver[column[item]]; }
 
-    /// The x nearest to a wish that suits all the vertices; the wish itself if there is none.
-    double commonX(std::span<const int> vertices, double wish) {
+    /// Returns the x nearest to `preferred` that suits all the vertices, or `preferred` if there is none.
+    double commonX(std::span<const int> vertices, double preferred) {
         Range common{-infinity, infinity};
         for (const int vertex : vertices)
-            common = common & slack.range(column[vertex]);
-        return common.empty() ? wish : common.nearest(wish);
+            common = common & solver.range(column[vertex]);
+        return common.empty() ? preferred : common.nearest(preferred);
     }
 
-    void placeSpine(const VerticalChain &chain) {
-        const double wish = commonX(chain.vertices, chain.branchesFrom < 0 ? 0 : x(chain.branchesFrom));
-        const auto fits = [&](int vertex) { return slack.range(column[vertex]).contains(wish); };
-        // A stretch that is pushed aside goes there as a whole.
+    void placeChain(const VerticalChain &chain) {
+        const double preferred = commonX(chain.vertices, chain.branchesFrom < 0 ? 0 : x(chain.branchesFrom));
+        const auto fits = [&](int vertex) { return solver.range(column[vertex]).contains(preferred); };
+        // Consecutive vertices that do not fit are moved aside together.
         for (auto first = chain.vertices.begin(); first != chain.vertices.end();) {
             const auto last = fits(*first) ? first + 1 : std::find_if(first, chain.vertices.end(), fits);
-            for (const double there = commonX({first, last}, wish); first != last; ++first)
-                slack.fix(column[*first], there);
+            for (const double there = commonX({first, last}, preferred); first != last; ++first)
+                solver.fix(column[*first], there);
         }
     }
 
-    /// The place with the fewest bends: under the source and over the target, else one of these, else near
-    /// them.
-    double laneWish(int bundle) {
+    /// Returns the lane's x with the fewest bends: in line with source and target, else with one, else near.
+    double preferredLaneX(int bundle) {
         const auto [from, to, closes] = rows.bundles[bundle];
-        const Range room = slack.range(column[rows.lane(bundle)]);
+        const Range room = solver.range(column[rows.lane(bundle)]);
         const Range port = extents.bundles[bundle].port;
         const Range source{x(from) + port.low, x(from) + port.high};
         double underSource = x(from);
@@ -136,7 +135,7 @@ private:
             if (const Range straight = room & source & target; !straight.empty())
                 return straight.nearest(std::floor((source & target).middle()));
             const bool onlyWayIn = rows.incoming[to].size() == 1;
-            // An exit that went out to meet its target would stretch the region.
+            // Aligning a loop exit with its target would widen the loop's region.
             if (!rows.exitsLoop(bundle) && !(room & target).empty() && (onlyWayIn || (room & source).empty()))
                 return x(to);
         }
@@ -148,7 +147,7 @@ private:
     const std::vector<VerticalChain> &chains;
     const Extents &extents;
     std::vector<int> column;
-    PositionSolver slack;
+    PositionSolver solver;
 };
 
 } // namespace

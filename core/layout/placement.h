@@ -1,4 +1,4 @@
-/// Gives every item its x: the main spine straight, and all else as close to where it branches off as fits.
+/// Assigns x coordinates: the main chain is straight, and other chains stay close to where they branch off.
 #pragma once
 
 #include "layout/chains.h"
@@ -10,7 +10,7 @@
 
 namespace irscope::layout {
 
-/// Per item, the x of its middle, in whole pixels. The picture's left margin is included.
+/// Returns the x of each item's centre, in whole pixels, including the left margin.
 [[nodiscard]] std::vector<double> assignX(const Rows &rows, const RowOrder &order,
                                           const std::vector<VerticalChain> &chains, const Extents &extents);
 

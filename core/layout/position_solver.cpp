@@ -25,10 +25,10 @@ Range PositionSolver::range(int position) {
     return {limit(sides[0], position), -limit(sides[1], position)};
 }
 
-void PositionSolver::fix(int position, double wish) {
+void PositionSolver::fix(int position, double preferred) {
     if (fixed[position])
         return;
-    const double x = range(position).nearest(wish);
+    const double x = range(position).nearest(preferred);
     fixed[position] = true;
     if (std::exchange(sides[0].limit[position], x) != x)
         invalidate(sides[0], sides[1], position);

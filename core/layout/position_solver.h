@@ -1,4 +1,4 @@
-/// Fixes positions on a line one at a time, such that there is always room for those not yet fixed.
+/// Solves minimum-distance constraints on a line. Fixes positions one by one, leaving room for the rest.
 #pragma once
 
 #include "layout/traversal.h"
@@ -33,20 +33,20 @@ public:
     /// The separations must not form a cycle.
     PositionSolver(int count, std::vector<Separation> separations);
 
-    /// Where a position can still be; infinite on a side where nothing is fixed.
+    /// Returns the range that is still allowed for a position; infinite on a side where nothing is fixed.
     [[nodiscard]] Range range(int position);
-    /// Fixes a position as near to a wish as it can be, unless it is fixed already.
-    void fix(int position, double wish);
+    /// Fixes a position as near to `preferred` as allowed, unless it is already fixed.
+    void fix(int position, double preferred);
     [[nodiscard]] double operator[](int position) const { return sides[0].limit[position]; }
 
 private:
-    /// The limits from one side, the right one with all signs reversed. They are worked out only when asked
-    /// for, so that fixing from the middle outwards does not go over the outer positions again and again.
+    /// The bounds from one side; the right side has all signs reversed. They are computed lazily, so that
+    /// fixing from the middle outwards does not visit the outer positions repeatedly.
     struct Side {
         int Separation::*source = nullptr;
-        AdjacencyLists separations; ///< Per position, those that limit it from this side.
+        AdjacencyLists separations; ///< Per position, the constraints that bound it from this side.
         std::vector<double> limit;
-        std::vector<bool> stale; ///< Whatever a stale position limits is stale too, or fixed.
+        std::vector<bool> stale; ///< Every position that a stale position bounds is also stale, or fixed.
     };
 
     double limit(Side &side, int position);

@@ -11,7 +11,7 @@
 namespace irscope::layout {
 namespace {
 
-/// Adds a corner, leaving out what lies on a straight line.
+/// Appends a point to a polyline, dropping duplicate and collinear points.
 void extend(std::vector<Point> &points, Point next) {
     if (!points.empty() && points.back() == next)
         return;
@@ -24,23 +24,22 @@ void extend(std::vector<Point> &points, Point next) {
     points.push_back(next);
 }
 
-/// A port between a lane and the corner of a block; the lane itself if there is no room.
+/// Returns a port's x between a lane and a block's corner, or the lane's x if there is no room.
 double beside(double lane, double corner) {
     return std::abs(lane - corner) < 2 * spacing::lanes ? lane : std::floor((lane + corner) / 2);
 }
 
-/// Works down the rows. Below each come, in this order: the turns from blocks to their lanes, which never
-/// cross; the labels of switches; the feet of loops; the turns from lanes to the next row; and the tops of
-/// loops.
+/// Routes the edges row by row. Below each row come, in order: the turns from blocks to their lanes, which
+/// never cross; switch labels; the feet of loops; the turns from lanes to the next row; the tops of loops.
 class Router {
 public:
     Router(const Graph &graph, const Rows &rows, const RowOrder &order, const Extents &extents,
            const std::vector<double> &x)
-        : rows(rows), order(order), extents(extents), x(x), courses(rows.bundles.size()),
+        : rows(rows), order(order), extents(extents), x(x), paths(rows.bundles.size()),
           boxes(rows.vertices.size()), gatePorts(x.begin(), x.begin() + std::ssize(rows.vertices)) {
         geometry.nodes.resize(graph.nodes.size());
         geometry.edges.resize(graph.edges.size());
-        geometry.regions.resize(rows.frames.size());
+        geometry.regions.resize(rows.regions.size());
         std::vector<std::pair<int, int>> ends;
         std::vector<std::pair<int, int>> feet;
         for (int bundle = 0; bundle < std::ssize(rows.bundles); ++bundle) {
@@ -50,7 +49,7 @@ public:
                 ends.emplace_back(order.ends[bundle].row, bundle);
         }
         endingBelow = AdjacencyLists(rows.inRow.count(), ends);
-        atFoot = AdjacencyLists(static_cast<int>(rows.frames.size()), feet);
+        atFoot = AdjacencyLists(static_cast<int>(rows.regions.size()), feet);
     }
 
     Geometry run() && {
@@ -60,7 +59,7 @@ public:
             y = leaveRow(row, y);
             y = placeFanLabels(row, y);
             Tracks tracks(y + spacing::tracks);
-            closeFrames(row, tracks);
+            closeRegions(row, tracks);
             endLanes(row, tracks);
             y = tracks.bottom() + spacing::arrow;
         }
@@ -72,7 +71,7 @@ public:
     }
 
 private:
-    /// A wire goes down from `port` to `firstTurn`, across to its lane, down to `lastTurn` and across to
+    /// A bundle goes down from `port` to `firstTurn`, across to its lane, down to `lastTurn`, across to
     /// `drop`.
     struct EdgePath {
         double port = 0;
@@ -81,28 +80,28 @@ private:
         double drop = 0;
     };
 
-    /// A wire's step from its port to its lane, or the steps of all that leave a fan to one side.
+    /// The horizontal segment from a port to a lane, or to all the lanes on one side of a fan-out.
     struct Step {
         double port = 0;
-        double lane = 0; ///< The furthest one.
+        double lane = 0; ///< The furthest lane.
         std::span<const int> bundles;
     };
 
     [[nodiscard]] double laneX(int bundle) const { return x[rows.lane(bundle)]; }
-    [[nodiscard]] double wayBackX(int frame) const { return x[rows.leftSide(frame)] + spacing::region; }
+    [[nodiscard]] double backEdgeX(int region) const { return x[rows.leftSide(region)] + spacing::region; }
 
-    /// How many frames from this one inwards start in the same row.
-    [[nodiscard]] int framesAtHeader(int frame) const {
-        return rows.frames[rows.vertices[rows.frames[frame].header].loop].depth - rows.frames[frame].depth +
-               1;
+    /// Returns how many loop regions, from this one inwards, start in the same row.
+    [[nodiscard]] int regionsAtHeader(int region) const {
+        return rows.regions[rows.vertices[rows.regions[region].header].loop].depth -
+               rows.regions[region].depth + 1;
     }
 
-    /// Gives the row's bottom.
+    /// Places a row's vertices below `y`. Returns the row's bottom.
     double placeRow(int row, double y) {
         int borders = 0;
         for (const int vertex : rows.inRow[row])
             if (rows.vertices[vertex].heads >= 0)
-                borders = std::max(borders, framesAtHeader(rows.vertices[vertex].heads));
+                borders = std::max(borders, regionsAtHeader(rows.vertices[vertex].heads));
         const double top = y + borders * spacing::region;
         double bottom = top;
         for (const int vertex : rows.inRow[row]) {
@@ -115,7 +114,7 @@ private:
         return std::ceil(bottom);
     }
 
-    /// Puts a wire's labels on one side of its line, from `top` downwards. Gives their bottom.
+    /// Places a bundle's labels on one side of its line, from `top` downwards. Returns their bottom.
     double placeLabels(int bundle, Point top, bool onLeft) {
         for (const int edge : rows.edges[bundle])
             if (const Rect &label = extents.labels[edge]; label.width > 0)
@@ -125,10 +124,9 @@ private:
         return std::ceil(top.y + extents.bundles[bundle].labels.height);
     }
 
-    /// Splits wires, given from left to right, into those whose lanes are left of, in line with and right of
-    /// a vertex.
-    [[nodiscard]] std::array<std::span<const int>, 3> sortOut(int vertex,
-                                                              std::span<const int> bundles) const {
+    /// Splits bundles, given from left to right, by lane: left of, in line with, and right of a vertex.
+    [[nodiscard]] std::array<std::span<const int>, 3> splitByLane(int vertex,
+                                                                  std::span<const int> bundles) const {
         const double reach = portReach(extents, rows, vertex);
         const auto first =
             std::ranges::find_if(bundles, [&](int bundle) { return laneX(bundle) >= x[vertex] - reach; });
@@ -137,12 +135,12 @@ private:
         return {std::span(bundles.begin(), first), std::span(first, last), std::span(last, bundles.end())};
     }
 
-    /// Wires whose lanes are under the block drop straight. Those to either side share a port beside these,
-    /// or where there is no room for one branch from the nearest.
+    /// Chooses the ports of a fan-out. Bundles whose lanes are under the block drop straight. The bundles on
+    /// each side share a port beside these or, if there is no room, branch from the nearest.
     void chooseFanPorts(int vertex, std::vector<Step> &steps) {
-        const auto [left, below, right] = sortOut(vertex, order.outgoing[vertex]);
+        const auto [left, below, right] = splitByLane(vertex, order.outgoing[vertex]);
         for (const int bundle : below)
-            courses[bundle].port = laneX(bundle);
+            paths[bundle].port = laneX(bundle);
         const double reach = portReach(extents, rows, vertex);
         if (!left.empty())
             steps.push_back({below.empty() ? x[vertex] : beside(laneX(below.front()), x[vertex] - reach),
@@ -152,7 +150,7 @@ private:
                              laneX(right.back()), right});
     }
 
-    /// For one or two wires. Gives the bottom of their labels.
+    /// Chooses the ports of a vertex with one or two bundles. Returns the bottom of their labels.
     double choosePorts(int vertex, std::vector<Step> &steps) {
         const auto bundles = order.outgoing[vertex];
         const auto range = [&](int bundle) {
@@ -170,11 +168,11 @@ private:
             } else if (bundles.size() == 2) {
                 port = std::floor((port + (isLast ? range(bundle).high : range(bundle).low)) / 2);
                 if (isLast)
-                    port = std::max(port, courses[bundles[0]].port + spacing::lanes);
+                    port = std::max(port, paths[bundles[0]].port + spacing::lanes);
                 else if (isStraight(bundles[1]))
                     port = std::min(port, laneX(bundles[1]) - spacing::lanes);
             }
-            courses[bundle].port = port;
+            paths[bundle].port = port;
             if (port != laneX(bundle))
                 steps.push_back({port, laneX(bundle), bundles.subspan(at, 1)});
 
@@ -184,7 +182,7 @@ private:
         return bottom;
     }
 
-    /// Gives the height from which every wire of the row is in its lane.
+    /// Routes the row's outgoing bundles to their lanes. Returns the y at which all are in their lanes.
     double leaveRow(int row, double bottom) {
         std::vector<Step> steps;
         double top = bottom + spacing::stub;
@@ -194,10 +192,9 @@ private:
             else
                 top = std::max(top, choosePorts(vertex, steps));
             for (const int bundle : order.outgoing[vertex])
-                courses[bundle].firstTurn = bottom;
+                paths[bundle].firstTurn = bottom;
         }
-        // Ports and lanes are in the same order, so nothing crosses if the step that is further ahead turns
-        // first.
+        // Ports and lanes are in the same order, so nothing crosses if the segment further ahead turns first.
         std::ranges::sort(steps, {},
                           [](const Step &step) { return step.lane < step.port ? step.port : -step.port; });
         Tracks leftwards(top);
@@ -206,7 +203,7 @@ private:
             const double y = step.lane < step.port ? leftwards.add({step.lane, step.port})
                                                    : rightwards.add({step.port, step.lane});
             for (const int bundle : step.bundles)
-                courses[bundle] = {.port = step.port, .firstTurn = y};
+                paths[bundle] = {.port = step.port, .firstTurn = y};
         }
         return std::max(leftwards.bottom(), rightwards.bottom());
     }
@@ -222,58 +219,58 @@ private:
         return bottom;
     }
 
-    void closeFrames(int row, Tracks &tracks) {
-        for (const int frame : rows.endingIn[row]) {
-            const Range sides{x[rows.leftSide(frame)], x[rows.rightSide(frame)]};
+    void closeRegions(int row, Tracks &tracks) {
+        for (const int region : rows.endingIn[row]) {
+            const Range sides{x[rows.leftSide(region)], x[rows.rightSide(region)]};
             const double turn = tracks.add(sides);
-            for (const int bundle : atFoot[frame])
-                courses[bundle].lastTurn = turn;
-            const int header = rows.frames[frame].header;
-            const double top = boxes[header].y - framesAtHeader(frame) * spacing::region;
-            geometry.regions[frame] = {
+            for (const int bundle : atFoot[region])
+                paths[bundle].lastTurn = turn;
+            const int header = rows.regions[region].header;
+            const double top = boxes[header].y - regionsAtHeader(region) * spacing::region;
+            geometry.regions[region] = {
                 .bounds = {sides.low, top, sides.high - sides.low, tracks.add(sides) - top},
                 .header = rows.vertices[header].node,
-                .depth = rows.frames[frame].depth};
+                .depth = rows.regions[region].depth};
         }
     }
 
-    /// Near a wish, but not under the end of a lane: a drop and a lane might overlap.
-    [[nodiscard]] double freePort(int vertex, double wish, std::span<const int> ending) const {
+    /// Returns an x near `preferred` that is not under the end of a lane, where the lines might overlap.
+    [[nodiscard]] double freePort(int vertex, double preferred, std::span<const int> ending) const {
         const double aside = std::min(spacing::lanes, extents.vertices[vertex].size.width) / 2;
-        const auto other =
-            std::ranges::upper_bound(ending, wish - aside, {}, [&](int bundle) { return laneX(bundle); });
-        if (other == ending.end() || laneX(*other) >= wish + aside)
-            return wish;
-        return laneX(*other) + (laneX(*other) < wish ? aside : -aside);
+        const auto other = std::ranges::upper_bound(ending, preferred - aside, {},
+                                                    [&](int bundle) { return laneX(bundle); });
+        if (other == ending.end() || laneX(*other) >= preferred + aside)
+            return preferred;
+        return laneX(*other) + (laneX(*other) < preferred ? aside : -aside);
     }
 
-    /// Lanes above a vertex drop straight into it. Those from either side share a drop beside these, or where
-    /// there is no room for one run into the nearest.
+    /// Routes bundles into a vertex. Lanes above it drop straight in. The lanes on each side share a drop
+    /// beside these or, if there is no room, merge into the nearest.
     void enter(int vertex, std::span<const int> bundles, std::span<const int> ending,
                std::vector<Bar> &bars) {
-        const auto [left, above, right] = sortOut(vertex, bundles);
+        const auto [left, above, right] = splitByLane(vertex, bundles);
         if (above.empty()) {
             gatePorts[vertex] = freePort(vertex, x[vertex], ending);
             addBar(bundles, gatePorts[vertex], bars);
             return;
         }
         for (const int bundle : above) {
-            courses[bundle].lastTurn = courses[bundle].firstTurn;
-            courses[bundle].drop = laneX(bundle);
+            paths[bundle].lastTurn = paths[bundle].firstTurn;
+            paths[bundle].drop = laneX(bundle);
         }
         const double reach = portReach(extents, rows, vertex);
         const auto dropBetween = [&](double lane, double corner) {
-            const double wish = beside(lane, corner);
-            return wish == lane ? lane : freePort(vertex, wish, ending);
+            const double preferred = beside(lane, corner);
+            return preferred == lane ? lane : freePort(vertex, preferred, ending);
         };
         addBar(left, dropBetween(laneX(above.front()), x[vertex] - reach), bars);
         addBar(right, dropBetween(laneX(above.back()), x[vertex] + reach), bars);
     }
 
-    /// One bar from each side: a single one through the trunk would look like a crossing.
+    /// Merges bundles into `trunk` with one bar per side: a single bar through it would look like a crossing.
     void join(int trunk, std::span<const int> bundles, std::vector<Bar> &bars) const {
         const double drop =
-            rows.kind(trunk) == Rows::Kind::Lane ? x[trunk] : wayBackX(trunk - rows.leftSide(0));
+            rows.kind(trunk) == Rows::Kind::Lane ? x[trunk] : backEdgeX(trunk - rows.leftSide(0));
         const auto right = std::ranges::find_if(bundles, [&](int bundle) { return laneX(bundle) > drop; });
         addBar({bundles.begin(), right}, drop, bars);
         addBar({right, bundles.end()}, drop, bars);
@@ -305,44 +302,44 @@ private:
         for (const int bar : stackingOrder(bars)) {
             const double y = tracks.add(bars[bar].span());
             for (const int bundle : bars[bar].bundles) {
-                courses[bundle].lastTurn = y;
-                courses[bundle].drop = bars[bar].drop;
+                paths[bundle].lastTurn = y;
+                paths[bundle].drop = bars[bar].drop;
             }
         }
     }
 
-    /// Follows a wire from its source, along the lanes that it joins, and gives the last of those.
+    /// Appends a bundle's points, following the lanes that it merges into. Returns the last lane's bundle.
     int descend(int bundle, std::vector<Point> &points) const {
-        const EdgePath &course = courses[bundle];
-        extend(points, {course.port, boxes[rows.bundles[bundle].from].bottom()});
-        extend(points, {course.port, course.firstTurn});
-        extend(points, {laneX(bundle), course.firstTurn});
+        const EdgePath &path = paths[bundle];
+        extend(points, {path.port, boxes[rows.bundles[bundle].from].bottom()});
+        extend(points, {path.port, path.firstTurn});
+        extend(points, {laneX(bundle), path.firstTurn});
         while (order.ends[bundle].joins >= 0 && rows.kind(order.ends[bundle].joins) == Rows::Kind::Lane) {
-            extend(points, {laneX(bundle), courses[bundle].lastTurn});
-            extend(points, {courses[bundle].drop, courses[bundle].lastTurn});
+            extend(points, {laneX(bundle), paths[bundle].lastTurn});
+            extend(points, {paths[bundle].drop, paths[bundle].lastTurn});
             bundle = order.ends[bundle].joins - rows.lane(0);
         }
-        extend(points, {laneX(bundle), std::max(courses[bundle].lastTurn, points.back().y)});
+        extend(points, {laneX(bundle), std::max(paths[bundle].lastTurn, points.back().y)});
         return bundle;
     }
 
     void trace(int bundle, Geometry::Route &route) const {
         std::vector<Point> &points = route.points;
         points.reserve(6);
-        if (const int frame = rows.bundles[bundle].closes; frame >= 0) {
+        if (const int region = rows.bundles[bundle].closes; region >= 0) {
             descend(bundle, points);
-            // The way back enters the header from the side, an outer loop's above an inner one's.
+            // A back edge enters the header from the side; an outer loop's enters above an inner loop's.
             const Rect &header = boxes[rows.bundles[bundle].to];
             const double y =
-                header.y + std::min(header.height / 2, 2 * spacing::corner) / framesAtHeader(frame);
-            extend(points, {wayBackX(frame), points.back().y});
-            extend(points, {wayBackX(frame), y});
+                header.y + std::min(header.height / 2, 2 * spacing::corner) / regionsAtHeader(region);
+            extend(points, {backEdgeX(region), points.back().y});
+            extend(points, {backEdgeX(region), y});
             extend(points, {header.x, y});
             route.back = true;
             return;
         }
         for (;;) {
-            const double drop = courses[descend(bundle, points)].drop;
+            const double drop = paths[descend(bundle, points)].drop;
             const int to = rows.bundles[bundle].to;
             extend(points, {drop, points.back().y});
             extend(points, {drop, boxes[to].y});
@@ -365,9 +362,9 @@ private:
     const RowOrder &order;
     const Extents &extents;
     const std::vector<double> &x;
-    AdjacencyLists endingBelow; ///< Per row, the wires whose lanes end there, except at the foot of a loop.
-    AdjacencyLists atFoot;      ///< Per frame.
-    std::vector<EdgePath> courses; ///< Per wire.
+    AdjacencyLists endingBelow;    ///< Per row, the bundles whose lanes end there, except at a loop's foot.
+    AdjacencyLists atFoot;         ///< Per loop region, the bundles that end at its foot.
+    std::vector<EdgePath> paths;   ///< Per bundle.
     std::vector<Rect> boxes;       ///< Per vertex.
     std::vector<double> gatePorts; ///< Per vertex: an edge leaves a gate where it came in.
     Geometry geometry;

@@ -1,4 +1,4 @@
-/// The layout's last stage: gives the rows their heights, and draws the edges, labels and regions.
+/// The last phase of the layout: assigns y coordinates, routes the edges, and places labels and loop regions.
 #pragma once
 
 #include "layout/labels.h"
@@ -10,7 +10,7 @@
 
 namespace irscope::layout {
 
-/// `x` holds the middle of each item.
+/// `x` holds the centre of each item.
 [[nodiscard]] Geometry route(const Graph &graph, const Rows &rows, const RowOrder &order,
                              const Extents &extents, const std::vector<double> &x);
 

@@ -12,30 +12,30 @@ namespace {
 
 using Pairs = std::vector<std::pair<int, int>>;
 
-/// The loop borders that an edge passes.
+/// The loop borders that an edge crosses.
 struct Passage {
     int exited = -1;  ///< The outermost loop that it leaves.
     int entered = -1; ///< The outermost loop that it enters.
-    int common = -1;  ///< The innermost loop round both ends.
+    int common = -1;  ///< The innermost loop that contains both ends.
 };
 
 Passage passage(const Rows &rows, int from, int to) {
-    const auto depth = [&](int loop) { return loop < 0 ? 0 : rows.frames[loop].depth; };
+    const auto depth = [&](int loop) { return loop < 0 ? 0 : rows.regions[loop].depth; };
     Passage result;
     int source = rows.vertices[from].loop;
     int target = rows.vertices[to].loop;
     while (source != target) {
         if (depth(source) >= depth(target))
-            result.exited = std::exchange(source, rows.frames[source].parent);
+            result.exited = std::exchange(source, rows.regions[source].parent);
         else
-            result.entered = std::exchange(target, rows.frames[target].parent);
+            result.entered = std::exchange(target, rows.regions[target].parent);
     }
     result.common = source;
     return result;
 }
 
-/// Makes one wire of each set of parallel edges.
-void addWires(Rows &rows, const Graph &graph, const DepthFirstTree &walk, Pairs &edgesOfWires) {
+/// Creates one bundle for each set of parallel edges.
+void addBundles(Rows &rows, const Graph &graph, const DepthFirstTree &walk, Pairs &edgesOfBundles) {
     Pairs leaving;
     for (int edge = 0; edge < std::ssize(graph.edges); ++edge)
         leaving.emplace_back(walk.number[graph.edges[edge].from], edge);
@@ -48,28 +48,27 @@ void addWires(Rows &rows, const Graph &graph, const DepthFirstTree &walk, Pairs 
                 latestTo[to] = static_cast<int>(rows.bundles.size());
                 const int common = passage(rows, from, to).common;
                 rows.bundles.push_back(
-                    {from, to, common >= 0 && rows.frames[common].header == to ? common : -1});
+                    {from, to, common >= 0 && rows.regions[common].header == to ? common : -1});
             }
-            edgesOfWires.emplace_back(latestTo[to], edge);
+            edgesOfBundles.emplace_back(latestTo[to], edge);
         }
     }
 }
 
-/// Longest paths over the blocks and the feet of the loops. A foot is level with the lowest block of its
-/// loop.
+/// Assigns rows by longest path over the blocks and loop feet. A foot is level with its loop's lowest block.
 void rank(Rows &rows, Pairs constraints, int firstUnreachable) {
     const int blocks = rows.foot(0);
-    const int count = rows.foot(static_cast<int>(rows.frames.size()));
+    const int count = rows.foot(static_cast<int>(rows.regions.size()));
 
     for (const EdgeBundle &bundle : rows.bundles) {
         if (bundle.closes >= 0)
             continue;
         const Passage borders = passage(rows, bundle.from, bundle.to);
         constraints.emplace_back(borders.exited >= 0 ? rows.foot(borders.exited) : bundle.from,
-                                 borders.entered >= 0 ? rows.frames[borders.entered].header : bundle.to);
+                                 borders.entered >= 0 ? rows.regions[borders.entered].header : bundle.to);
     }
     for (int at = 0; at < count; ++at)
-        if (const int loop = at < blocks ? rows.vertices[at].loop : rows.frames[at - blocks].parent;
+        if (const int loop = at < blocks ? rows.vertices[at].loop : rows.regions[at - blocks].parent;
             loop >= 0)
             constraints.emplace_back(at, rows.foot(loop));
 
@@ -91,7 +90,7 @@ void rank(Rows &rows, Pairs constraints, int firstUnreachable) {
         }
     }
 
-    // Dead code sinks to just above what it jumps to, where it needs no long edge.
+    // Move dead code down to just above its target, so that it needs no long edge.
     for (const int at : std::views::reverse(sorted)) {
         if (at < firstUnreachable || at >= blocks || rows.vertices[at].loop >= 0 || below[at].empty())
             continue;
@@ -101,10 +100,10 @@ void rank(Rows &rows, Pairs constraints, int firstUnreachable) {
     }
 
     for (int at = 0; at < count; ++at)
-        (at < blocks ? rows.vertices[at].row : rows.frames[at - blocks].lastRow) = row[at];
+        (at < blocks ? rows.vertices[at].row : rows.regions[at - blocks].lastRow) = row[at];
 }
 
-/// Leads each wire that enters loops beside their headers through a gate in each, so that it comes in from
+/// Routes each bundle that enters loops at a non-header block through a gate in each, so it enters from
 /// above.
 void addGates(Rows &rows) {
     std::map<std::pair<int, int>, int> gates; // By header and final target.
@@ -113,8 +112,8 @@ void addGates(Rows &rows) {
         const int target = rows.bundles[bundle].to;
         const int common = passage(rows, rows.bundles[bundle].from, target).common;
         int next = target;
-        for (int loop = rows.vertices[target].loop; loop != common; loop = rows.frames[loop].parent) {
-            const int header = rows.frames[loop].header;
+        for (int loop = rows.vertices[target].loop; loop != common; loop = rows.regions[loop].parent) {
+            const int header = rows.regions[loop].header;
             if (header == target)
                 continue;
             const auto [gate, isNew] = gates.try_emplace({header, target}, rows.vertices.size());
@@ -144,8 +143,8 @@ void index(Rows &rows) {
     for (int vertex = 0; vertex < vertices; ++vertex)
         inRow.emplace_back(rows.vertices[vertex].row, vertex);
     Pairs endingIn;
-    for (int frame = static_cast<int>(rows.frames.size()) - 1; frame >= 0; --frame)
-        endingIn.emplace_back(rows.frames[frame].lastRow, frame);
+    for (int region = static_cast<int>(rows.regions.size()) - 1; region >= 0; --region)
+        endingIn.emplace_back(rows.regions[region].lastRow, region);
     const int rowCount = std::ranges::max(inRow).first + 1;
     rows.inRow = AdjacencyLists(rowCount, inRow);
     rows.endingIn = AdjacencyLists(rowCount, endingIn);
@@ -162,15 +161,15 @@ Rows assignRows(const Graph &graph, const Pairs &stacked) {
     for (const CfgLoop &loop : forest.loops) {
         const int header = walk.number[loop.header];
         if (rows.vertices[header].heads < 0)
-            rows.vertices[header].heads = static_cast<int>(rows.frames.size());
-        rows.frames.push_back({.header = header, .parent = loop.parent, .depth = loop.depth});
+            rows.vertices[header].heads = static_cast<int>(rows.regions.size());
+        rows.regions.push_back({.header = header, .parent = loop.parent, .depth = loop.depth});
     }
 
-    Pairs edgesOfWires;
-    addWires(rows, graph, walk, edgesOfWires);
+    Pairs edgesOfBundles;
+    addBundles(rows, graph, walk, edgesOfBundles);
     rank(rows, stacked, walk.last[0] + 1);
     addGates(rows);
-    rows.edges = AdjacencyLists(static_cast<int>(rows.bundles.size()), edgesOfWires);
+    rows.edges = AdjacencyLists(static_cast<int>(rows.bundles.size()), edgesOfBundles);
     index(rows);
     return rows;
 }

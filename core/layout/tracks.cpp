@@ -11,7 +11,7 @@
 namespace irscope::layout {
 namespace {
 
-/// Lines on one track keep twice this apart, or they would read as one.
+/// Lines on one track stay twice this far apart, or they would look like one line.
 constexpr double clearance = 4;
 
 Range padded(Range span) {
@@ -51,7 +51,7 @@ std::vector<int> stackingOrder(const std::vector<Bar> &bars) {
     std::iota(byLeft.begin(), byLeft.end(), 0);
     std::ranges::sort(byLeft, {}, [&](int bar) { return std::pair(bars[bar].span().low, bar); });
 
-    std::vector<std::pair<int, int>> above; // A bar, and one that had better be above it.
+    std::vector<std::pair<int, int>> above; // A bar, and another bar that should be above it.
     for (auto one = byLeft.begin(); one != byLeft.end(); ++one) {
         const double right = bars[*one].span().high + clearance;
         for (auto other = one + 1; other != byLeft.end() && bars[*other].span().low <= right; ++other) {
@@ -61,7 +61,7 @@ std::vector<int> stackingOrder(const std::vector<Bar> &bars) {
         }
     }
 
-    // Postorder meets every wish that is not part of a cycle.
+    // Postorder satisfies every constraint that is not part of a cycle.
     const DepthFirstTree walk(AdjacencyLists(count, above));
     std::vector<int> result = walk.preorder;
     std::ranges::sort(result, {}, [&](int bar) { return std::pair(walk.last[bar], -walk.number[bar]); });

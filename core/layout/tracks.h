@@ -1,4 +1,4 @@
-/// Stacks the horizontal lines between two rows, so that none runs on top of another.
+/// Assigns tracks (y coordinates) to the horizontal edge segments between two rows, so that none overlap.
 #pragma once
 
 #include "layout/position_solver.h"
@@ -13,9 +13,9 @@ class Tracks {
 public:
     explicit Tracks(double top);
 
-    /// Gives the line's y.
+    /// Adds a horizontal line over the x range `span`. Returns its y.
     double add(Range span);
-    /// The y of the lowest line, or one track above the top if there is none.
+    /// Returns the y of the lowest line, or one track above the top if there is none.
     [[nodiscard]] double bottom() const { return lowest; }
 
 private:
@@ -23,7 +23,7 @@ private:
     double lowest;
 };
 
-/// A horizontal line that gathers lanes from above and leads them to one drop.
+/// A horizontal line that collects lanes from above and leads them to one vertical segment, at x = `drop`.
 struct Bar {
     std::vector<int> bundles;
     std::vector<double> lanes; ///< Ascending.
@@ -32,7 +32,7 @@ struct Bar {
     [[nodiscard]] Range span() const { return {std::min(lanes.front(), drop), std::max(lanes.back(), drop)}; }
 };
 
-/// The bars' indices, in an order for `Tracks` that makes few crossings.
+/// Returns the bars' indices in an order for `Tracks` that causes few crossings.
 [[nodiscard]] std::vector<int> stackingOrder(const std::vector<Bar> &bars);
 
 } // namespace irscope::layout

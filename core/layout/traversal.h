@@ -1,4 +1,4 @@
-/// Walks over a graph that the layout's analyses share. None of them recurses.
+/// Adjacency lists and depth-first search for the layout's graph analyses. Nothing here is recursive.
 #pragma once
 
 #include "model/geometry.h"
@@ -13,7 +13,7 @@ namespace irscope::layout {
 class AdjacencyLists {
 public:
     AdjacencyLists() = default;
-    /// From (key, value) pairs. Each list keeps the order in which its values are given.
+    /// Builds the lists from (key, value) pairs. Each list keeps the order of its values.
     AdjacencyLists(int count, const std::vector<std::pair<int, int>> &pairs);
 
     [[nodiscard]] std::span<const int> operator[](int key) const {
@@ -38,7 +38,7 @@ struct DepthFirstTree {
     explicit DepthFirstTree(const AdjacencyLists &successors);
 
     std::vector<int> preorder; ///< The nodes, in the order of their discovery.
-    std::vector<int> number;   ///< Per node, its place in `preorder`.
+    std::vector<int> number;   ///< Per node, its index in `preorder`.
     std::vector<int> last;     ///< Per node, the highest number in its subtree.
     std::vector<int> parent;   ///< Per node; -1 for a root.
 
@@ -49,7 +49,7 @@ struct DepthFirstTree {
     [[nodiscard]] bool isReachable(int node) const { return number[node] <= last[0]; }
 };
 
-/// The children of each node of a forest that is given by its parents, -1 marking a root.
+/// Returns the children of each node of a forest, given each node's parent (-1 for a root).
 [[nodiscard]] AdjacencyLists childrenOf(const std::vector<int> &parents);
 
 } // namespace irscope::layout

@@ -13,34 +13,34 @@
 namespace irscope {
 namespace {
 
-/// A longer block shows its ends and its changes.
-constexpr std::size_t longestBlock = 28;
+/// A block with more lines than this shows only its first, last and changed lines.
+constexpr std::size_t maxBlockLines = 28;
 constexpr std::size_t keptAtEnds = 4;
 
-using Places = std::unordered_map<ValueId, int>;
+using BlockIndices = std::unordered_map<ValueId, int>;
 
-Places placesOf(const Listing &listing) {
-    Places places;
+BlockIndices blockIndicesOf(const Listing &listing) {
+    BlockIndices indices;
     for (const ListedBlock &block : listing.blocks)
-        places.emplace(block.id, places.size());
-    return places;
+        indices.emplace(block.id, indices.size());
+    return indices;
 }
 
-std::string labelOf(const ListedBlock::Successor &exit, bool isOnlyExit) {
+std::string labelOf(const ListedBlock::Successor &successor, bool isOnlySuccessor) {
     static constexpr const char *words[] = {"", "T", "F", "", "default", "unwind"};
-    std::string label = exit.kind == Edge::Kind::Case ? exit.value : words[number(exit.kind)];
-    if (exit.probability < 0 || isOnlyExit)
+    std::string label = successor.kind == Edge::Kind::Case ? successor.value : words[number(successor.kind)];
+    if (successor.probability < 0 || isOnlySuccessor)
         return label;
-    return label + (label.empty() ? "" : " ") + percentOf(exit.probability);
+    return label + (label.empty() ? "" : " ") + percentOf(successor.probability);
 }
 
 void shorten(std::vector<CfgLine> &lines) {
-    if (lines.size() <= longestBlock)
+    if (lines.size() <= maxBlockLines)
         return;
     std::vector<CfgLine> kept;
     for (std::size_t i = 0; i < lines.size(); ++i) {
         const bool atEnd = i < keptAtEnds || i + keptAtEnds >= lines.size();
-        if (atEnd || (lines[i].mark != LineChange::Same && kept.size() < 2 * longestBlock))
+        if (atEnd || (lines[i].mark != LineChange::Same && kept.size() < 2 * maxBlockLines))
             kept.push_back(lines[i]);
         else if (kept.back().line)
             kept.push_back({.omitted = 1});
@@ -50,22 +50,22 @@ void shorten(std::vector<CfgLine> &lines) {
     lines = std::move(kept);
 }
 
-class FlowBuilder {
+class CfgBuilder {
 public:
-    FlowBuilder(const Comparison &comparison, CfgSide side)
-        : comparison_(comparison), side_(side), old_(placesOf(comparison.before)),
-          new_(placesOf(comparison.after)) {}
+    CfgBuilder(const Comparison &comparison, CfgSide side)
+        : comparison_(comparison), side_(side), old_(blockIndicesOf(comparison.before)),
+          new_(blockIndicesOf(comparison.after)) {}
 
     CfgDiff build() {
-        flow_.side = side_;
-        flow_.name = side_ == CfgSide::Before ? comparison_.before.name : comparison_.after.name;
+        cfg_.side = side_;
+        cfg_.name = side_ == CfgSide::Before ? comparison_.before.name : comparison_.after.name;
         if (side_ != CfgSide::Before)
             for (const ListedBlock &block : comparison_.after.blocks)
                 addBlock(comparison_.after, block,
                          old_.contains(block.id) ? ChangeKind::Same : ChangeKind::Added);
         if (side_ != CfgSide::After)
             for (const ListedBlock &block : comparison_.before.blocks)
-                if (!places_.contains(block.id))
+                if (!indices_.contains(block.id))
                     addBlock(comparison_.before, block,
                              new_.contains(block.id) ? ChangeKind::Same : ChangeKind::Removed);
         addLines();
@@ -74,31 +74,30 @@ public:
         if (side_ != CfgSide::After)
             addEdges(comparison_.before, comparison_.after, ChangeKind::Removed, side_ == CfgSide::Before);
         markStructure(side_ == CfgSide::Before ? comparison_.before : comparison_.after);
-        return std::move(flow_);
+        return std::move(cfg_);
     }
 
 private:
     void addBlock(const Listing &listing, const ListedBlock &block, ChangeKind changeKind) {
-        places_.emplace(block.id, flow_.blocks.size());
-        flow_.blocks.push_back({block.id, block.name, changeKind, sourceBlockOf(listing, block)});
+        indices_.emplace(block.id, cfg_.blocks.size());
+        cfg_.blocks.push_back({block.id, block.name, changeKind, sourceBlockOf(listing, block)});
     }
 
     CfgBlock *blockOf(ValueId id) {
-        const auto place = places_.find(id);
-        return place == places_.end() ? nullptr : &flow_.blocks[place->second];
+        const auto index = indices_.find(id);
+        return index == indices_.end() ? nullptr : &cfg_.blocks[index->second];
     }
 
-    void touch(ValueId id) {
+    void markChanged(ValueId id) {
         if (CfgBlock *block = blockOf(id); block && block->changeKind == ChangeKind::Same)
             block->changeKind = ChangeKind::Changed;
     }
 
-    /// An instruction is in another block than it was. If one of the two is new or gone, that tells its
-    /// story.
+    /// Handles an instruction that changed blocks: marks a new block as split, or a removed block as merged.
     void noteTransfer(const Line &was, const Line &is, bool moved) {
-        touch(was.block);
-        touch(is.block);
-        // A hoisted instruction does not make a split, but a terminator or an undisturbed run does.
+        markChanged(was.block);
+        markChanged(is.block);
+        // A hoisted instruction does not mean a split, but a terminator or an unmoved instruction does.
         const ListedBlock &from = comparison_.before.blocks[old_.at(was.block)];
         const ListedBlock &to = comparison_.after.blocks[new_.at(is.block)];
         if (moved && &was != &comparison_.before.lines[from.end - 1])
@@ -126,8 +125,7 @@ private:
                 continue;
             if (was && is && was->block != is->block)
                 noteTransfer(*was, *is, isOld(entry.mark) || isNew(entry.mark));
-            // A block that moves in the function's order takes its instructions along, and the graph is the
-            // same.
+            // Reordering a block moves its instructions in the text, but does not change the graph.
             LineChange mark = entry.mark;
             if (was && is && was->block == is->block && movedLabels.contains(is->block)) {
                 if (side_ == CfgSide::Before ? isNew(mark) : isOld(mark))
@@ -136,7 +134,7 @@ private:
             }
             const bool showsOld = side_ == CfgSide::Before || isOld(mark);
             if (mark != LineChange::Same)
-                touch((isOld(mark) ? was : is)->block);
+                markChanged((isOld(mark) ? was : is)->block);
             if (side_ == CfgSide::Before ? isNew(mark) : side_ == CfgSide::After && isOld(mark))
                 continue;
             const Line *line = showsOld ? was : is;
@@ -144,23 +142,24 @@ private:
                 ->lines.push_back(
                     {line, entry.textChanged ? (showsOld ? is : was) : nullptr, mark, !showsOld});
         }
-        for (CfgBlock &block : flow_.blocks)
+        for (CfgBlock &block : cfg_.blocks)
             shorten(block.lines);
     }
 
-    /// Adds the edges of `own`: those that `other` lacks with `changeKind`, and with `shared` the rest too.
+    /// Adds the edges of `own` that `other` lacks, as `changeKind`. With `shared`, adds the common edges too.
     void addEdges(const Listing &own, const Listing &other, ChangeKind changeKind, bool shared) {
         std::map<std::tuple<ValueId, ValueId, std::string>, int> others;
         for (const ListedBlock &block : other.blocks)
-            for (const ListedBlock::Successor &exit : block.successors)
-                ++others[{block.id, exit.target, exit.value}];
+            for (const ListedBlock::Successor &successor : block.successors)
+                ++others[{block.id, successor.target, successor.value}];
         for (const ListedBlock &block : own.blocks)
-            for (const ListedBlock::Successor &exit : block.successors) {
-                const bool inBoth = others[{block.id, exit.target, exit.value}]-- > 0;
-                if ((shared || !inBoth) && places_.contains(exit.target))
-                    flow_.edges.push_back({places_.at(block.id), places_.at(exit.target),
-                                           inBoth ? ChangeKind::Same : changeKind, exit.kind,
-                                           labelOf(exit, block.successors.size() == 1), exit.probability});
+            for (const ListedBlock::Successor &successor : block.successors) {
+                const bool inBoth = others[{block.id, successor.target, successor.value}]-- > 0;
+                if ((shared || !inBoth) && indices_.contains(successor.target))
+                    cfg_.edges.push_back({indices_.at(block.id), indices_.at(successor.target),
+                                          inBoth ? ChangeKind::Same : changeKind, successor.kind,
+                                          labelOf(successor, block.successors.size() == 1),
+                                          successor.probability});
             }
     }
 
@@ -174,10 +173,10 @@ private:
 
     const Comparison &comparison_;
     CfgSide side_;
-    Places old_;
-    Places new_;
-    Places places_;
-    CfgDiff flow_;
+    BlockIndices old_;
+    BlockIndices new_;
+    BlockIndices indices_;
+    CfgDiff cfg_;
 };
 
 } // namespace
@@ -190,7 +189,7 @@ int CfgDiff::find(ValueId id) const {
 }
 
 CfgDiff cfgOf(const Comparison &comparison, CfgSide side) {
-    return FlowBuilder(comparison, side).build();
+    return CfgBuilder(comparison, side).build();
 }
 
 const char *nameOf(ChangeKind changeKind) {
@@ -199,14 +198,14 @@ const char *nameOf(ChangeKind changeKind) {
 }
 
 std::vector<bool> movedBlocks(const Comparison &comparison) {
-    const Places old = placesOf(comparison.before);
-    std::vector<int> places;
-    places.reserve(comparison.after.blocks.size());
+    const BlockIndices old = blockIndicesOf(comparison.before);
+    std::vector<int> indices;
+    indices.reserve(comparison.after.blocks.size());
     for (const ListedBlock &block : comparison.after.blocks)
-        places.push_back(old.contains(block.id) ? old.at(block.id) : -1);
-    std::vector<bool> moved = longestIncreasingSubsequence(places, std::vector(places.size(), 1));
-    for (std::size_t i = 0; i < places.size(); ++i)
-        moved[i] = !moved[i] && places[i] >= 0;
+        indices.push_back(old.contains(block.id) ? old.at(block.id) : -1);
+    std::vector<bool> moved = longestIncreasingSubsequence(indices, std::vector(indices.size(), 1));
+    for (std::size_t i = 0; i < indices.size(); ++i)
+        moved[i] = !moved[i] && indices[i] >= 0;
     return moved;
 }
 

@@ -1,4 +1,4 @@
-/// A comparison as a control-flow graph: before, after, or both merged into one picture.
+/// Builds the control-flow graph (CFG) of a comparison: before, after, or both merged into one graph.
 #pragma once
 
 #include "analysis/diff/comparison.h"
@@ -7,12 +7,12 @@ namespace irscope {
 
 enum class CfgSide : std::uint8_t { Before, After, Merged };
 
-/// What became of a block or an edge. A split block is new but holds old instructions; a merged one is gone
-/// but its instructions are not.
+/// How a block or edge changed. A split block is new but holds old instructions; a merged block was removed
+/// but its instructions remain.
 enum class ChangeKind : std::uint8_t { Same, Changed, Added, Removed, Split, Merged };
 
 struct CfgLine {
-    const Line *line = nullptr; ///< Null where lines are left out.
+    const Line *line = nullptr; ///< Null if this entry stands for `omitted` lines.
     const Line *counterpart = nullptr;
     LineChange mark = LineChange::Same;
     bool isAfter = true;
@@ -25,7 +25,7 @@ struct CfgBlock {
     ChangeKind changeKind = ChangeKind::Same;
     std::string note; ///< Such as "split from entry", or SPIR-V's "merge of loop".
     std::vector<CfgLine> lines;
-    std::vector<ValueId> members; ///< If it stands for several blocks, those.
+    std::vector<ValueId> members; ///< If this node is a collapsed group, the ids of its blocks.
 };
 
 struct CfgEdge {
@@ -37,24 +37,24 @@ struct CfgEdge {
     float probability = -1;
 };
 
-/// Blocks stand in the function's order, removed ones last, with an edge for each successor slot.
-/// Its lines point into the comparison.
+/// A CFG with its changes marked. Blocks are in the function's order, removed blocks last, and each successor
+/// slot has an edge. The lines point into the comparison.
 struct CfgDiff {
     std::string name;
     CfgSide side = CfgSide::Merged;
     std::vector<CfgBlock> blocks;
     std::vector<CfgEdge> edges;
 
-    /// The block that has this id or stands for it; -1 if there is none.
+    /// Returns the index of the block or collapsed group that has this id, or -1.
     [[nodiscard]] int find(ValueId id) const;
 };
 
 [[nodiscard]] CfgDiff cfgOf(const Comparison &comparison, CfgSide side);
 
-/// "same", "changed", "added", "removed", "split" or "merged".
+/// Returns "same", "changed", "added", "removed", "split" or "merged".
 [[nodiscard]] const char *nameOf(ChangeKind changeKind);
 
-/// For each block after, whether it is one of the fewest that must move to turn the old order into the new.
+/// Flags a smallest set of the blocks in `after` that must move to turn the old block order into the new.
 [[nodiscard]] std::vector<bool> movedBlocks(const Comparison &comparison);
 
 } // namespace irscope

@@ -1,4 +1,4 @@
-/// Makes a large control-flow graph smaller by letting one block stand for many.
+/// Shrinks a large control-flow graph by collapsing groups of blocks into single nodes.
 #pragma once
 
 #include "analysis/cfg/cfg_diff.h"
@@ -7,13 +7,13 @@ namespace irscope {
 
 struct BlockGroup {
     std::string name;
-    std::vector<int> blocks; ///< The first gives the group its id.
+    std::vector<int> blocks; ///< The group takes the id of its first block.
 };
 
-/// Each group becomes one block, without the edges inside it. A block that is in several goes to the first.
-[[nodiscard]] CfgDiff contract(const CfgDiff &flow, const std::vector<BlockGroup> &groups);
+/// Collapses each group into one block and drops its inner edges. A block in several groups joins the first.
+[[nodiscard]] CfgDiff contract(const CfgDiff &cfg, const std::vector<BlockGroup> &groups);
 
-/// The connected stretches of blocks that neither changed nor touch a change. None if nothing changed.
-[[nodiscard]] std::vector<BlockGroup> farFromChanges(const CfgDiff &flow);
+/// Returns the connected groups of blocks that are neither changed nor next to a change; none if all is same.
+[[nodiscard]] std::vector<BlockGroup> farFromChanges(const CfgDiff &cfg);
 
 } // namespace irscope

@@ -1,4 +1,4 @@
-/// How the probability of an edge is written.
+/// Formats a branch probability for an edge label.
 #pragma once
 
 #include <cmath>
@@ -6,7 +6,7 @@
 
 namespace irscope {
 
-/// In whole percent, but never rounded to "0%" or "100%".
+/// Returns a whole percentage. Values that would round to "0%" or "100%" become "<1%" and ">99%".
 [[nodiscard]] inline std::string percentOf(float probability) {
     const long percent = std::lround(probability * 100);
     const bool rounded = probability > 0 && probability < 1;

@@ -1,11 +1,11 @@
-/// Counting what a comparison has found.
+/// Counts the added, removed, moved and changed instructions of a comparison.
 #pragma once
 
 #include "analysis/diff/comparison.h"
 
 namespace irscope {
 
-/// Adds its entries to its `counts` and `differs`.
+/// Updates `result.counts` and `result.differs` from `result.entries`.
 inline void countChanges(Comparison &result) {
     for (const Comparison::Entry &entry : result.entries) {
         result.differs |= entry.mark != LineChange::Same;

@@ -21,7 +21,7 @@ Ids blocksOf(const Listing &listing) {
     return ids;
 }
 
-/// For each line after, the line that it was before, or -1.
+/// Returns, for each line of `after`, the index of the matching line of `before`, or -1.
 std::vector<int> matchLines(const Listing &before, const Listing &after) {
     std::unordered_map<std::uint64_t, int> unmatched(before.lines.size());
     for (int i = 0; i < std::ssize(before.lines); ++i)
@@ -31,36 +31,36 @@ std::vector<int> matchLines(const Listing &before, const Listing &after) {
         if (const auto found = unmatched.extract(after.lines[j].key))
             origins[j] = found.mapped();
 
-    // A line that was deleted and made again, to the letter and in the same block, has not changed for a
-    // reader.
-    const auto wording = [](const Line &line) {
+    // A line that was deleted and recreated with the same text in the same block counts as unchanged.
+    const auto textHash = [](const Line &line) {
         return Hash().add(line.text).add(line.kind == LineKind::Label ? 0 : number(line.block)).value();
     };
-    std::unordered_map<std::uint64_t, std::vector<int>> gone;
+    std::unordered_map<std::uint64_t, std::vector<int>> removed;
     for (int i = int(before.lines.size()); !unmatched.empty() && i-- > 0;)
         if (unmatched.contains(before.lines[i].key))
-            gone[wording(before.lines[i])].push_back(i);
+            removed[textHash(before.lines[i])].push_back(i);
     for (std::size_t j = 0; j < after.lines.size(); ++j) {
-        const auto twins = origins[j] < 0 ? gone.find(wording(after.lines[j])) : gone.end();
-        if (twins != gone.end() && !twins->second.empty() && after.lines[j].kind != LineKind::Label) {
-            origins[j] = twins->second.back();
-            twins->second.pop_back();
+        const auto candidates = origins[j] < 0 ? removed.find(textHash(after.lines[j])) : removed.end();
+        if (candidates != removed.end() && !candidates->second.empty() &&
+            after.lines[j].kind != LineKind::Label) {
+            origins[j] = candidates->second.back();
+            candidates->second.pop_back();
         }
     }
     return origins;
 }
 
-/// Tells whether a line reads differently.
-class Wording {
+/// Decides whether two matched lines differ in more than numbering.
+class LineComparer {
 public:
-    Wording(const Listing &before, const Listing &after) : before_(before), after_(after) {}
+    LineComparer(const Listing &before, const Listing &after) : before_(before), after_(after) {}
 
     bool differs(const Line &was, const Line &is) {
         if (was.content == is.content)
             return false;
         if (was.text != is.text || was.references.size() != is.references.size())
             return true;
-        // The same text can name other values. That is news unless the new one just took the old one's place.
+        // Equal text can refer to other values. That is a change unless a new value replaced a deleted one.
         if (old_.empty()) {
             old_ = defined(before_);
             new_ = defined(after_);
@@ -88,7 +88,7 @@ private:
     Ids new_;
 };
 
-/// For each line after, whether it stands where it stood.
+/// Returns, for each line of `after`, true if the line has not moved.
 std::vector<bool> findUnmoved(const Listing &before, const Listing &after, const std::vector<int> &origins) {
     const Ids oldBlocks = blocksOf(before);
     const Ids newBlocks = blocksOf(after);
@@ -98,8 +98,8 @@ std::vector<bool> findUnmoved(const Listing &before, const Listing &after, const
             continue;
         const ValueId from = before.lines[origins[j]].block;
         const ValueId to = after.lines[j].block;
-        // Going from one lasting block to another is a move, however many go along. Splitting or merging
-        // blocks changes an instruction's block without moving it.
+        // Going between two blocks that exist on both sides is always a move, however many lines go together.
+        // Splitting or merging blocks changes an instruction's block without moving it.
         if (from == to)
             weights[j] = 8;
         else if (!newBlocks.contains(number(from)) || !oldBlocks.contains(number(to)))
@@ -108,7 +108,7 @@ std::vector<bool> findUnmoved(const Listing &before, const Listing &after, const
     return longestIncreasingSubsequence(origins, weights);
 }
 
-/// Where a comment that LLVM has padded out to its column starts; npos if there is none.
+/// Returns the offset of a comment that LLVM has padded to a fixed column, or npos.
 std::size_t paddedComment(const Line &line, Language language) {
     constexpr std::size_t assemblyColumn = 40;
     const std::string &text = line.text;
@@ -120,21 +120,21 @@ std::size_t paddedComment(const Line &line, Language language) {
     return text.find_first_of("#/;@!", start) == start ? start : std::string::npos;
 }
 
-/// LLVM starts comments at column 40 or 50, which is past the edge of half a screen.
-Listing withCloseComments(Listing listing) {
+/// Removes the padding before comments. LLVM starts them at column 40 or 50, too far for a side-by-side view.
+Listing withoutCommentPadding(Listing listing) {
     constexpr std::size_t assemblyIndent = 8;
     for (Line &line : listing.lines) {
         const std::size_t comment = paddedComment(line, listing.language);
         if (comment == std::string::npos)
             continue;
         const std::size_t last = line.text.find_last_not_of(' ', comment - 1);
-        const std::size_t place = last == std::string::npos ? assemblyIndent : last + 3;
-        if (comment <= place)
+        const std::size_t column = last == std::string::npos ? assemblyIndent : last + 3;
+        if (comment <= column)
             continue;
-        line.text.erase(place, comment - place);
+        line.text.erase(column, comment - column);
         for (Reference &reference : line.references)
             if (reference.begin >= comment)
-                reference.begin -= comment - place;
+                reference.begin -= comment - column;
     }
     return listing;
 }
@@ -159,28 +159,28 @@ void addUneditedNodes(Listing &earlier, const Listing &later, const Trace &trace
 Comparison compare(Listing before, Listing after) {
     const std::vector<int> origins = matchLines(before, after);
     const std::vector<bool> unmoved = findUnmoved(before, after, origins);
-    std::vector<int> fates(before.lines.size(), -1);
-    std::vector<bool> reworded(after.lines.size());
-    Wording wording(before, after);
+    std::vector<int> newIndices(before.lines.size(), -1);
+    std::vector<bool> textChanged(after.lines.size());
+    LineComparer comparer(before, after);
     for (int j = 0; j < std::ssize(origins); ++j)
         if (origins[j] >= 0) {
-            fates[origins[j]] = j;
-            reworded[j] = wording.differs(before.lines[origins[j]], after.lines[j]);
+            newIndices[origins[j]] = j;
+            textChanged[j] = comparer.differs(before.lines[origins[j]], after.lines[j]);
         }
 
     Comparison result{std::move(before), std::move(after)};
-    for (int i = 0, j = 0; i < std::ssize(fates) || j < std::ssize(origins);) {
+    for (int i = 0, j = 0; i < std::ssize(newIndices) || j < std::ssize(origins);) {
         Comparison::Entry entry;
-        if (i < std::ssize(fates) && fates[i] < 0)
+        if (i < std::ssize(newIndices) && newIndices[i] < 0)
             entry = {LineChange::Removed, i, -1};
-        else if (i < std::ssize(fates) && !unmoved[fates[i]])
-            entry = {LineChange::MovedFrom, i, fates[i], reworded[fates[i]]};
+        else if (i < std::ssize(newIndices) && !unmoved[newIndices[i]])
+            entry = {LineChange::MovedFrom, i, newIndices[i], textChanged[newIndices[i]]};
         else if (origins[j] < 0)
             entry = {LineChange::Added, -1, j};
         else if (!unmoved[j])
-            entry = {LineChange::MovedTo, origins[j], j, reworded[j]};
+            entry = {LineChange::MovedTo, origins[j], j, textChanged[j]};
         else
-            entry = {reworded[j] ? LineChange::Changed : LineChange::Same, i, j, reworded[j]};
+            entry = {textChanged[j] ? LineChange::Changed : LineChange::Same, i, j, textChanged[j]};
         i += !isNew(entry.mark);
         j += !isOld(entry.mark);
         result.entries.push_back(entry);
@@ -199,8 +199,8 @@ Comparison compare(const Trace &trace, ValueId id, StepIndex from, StepIndex to)
             addUneditedNodes(after, before, trace, to);
         return compare(std::move(before), std::move(after));
     }
-    return compare(withCloseComments(listGlobal(trace, id, from, WithAttributes::Yes)),
-                   withCloseComments(listGlobal(trace, id, to, WithAttributes::Yes)));
+    return compare(withoutCommentPadding(listGlobal(trace, id, from, WithAttributes::Yes)),
+                   withoutCommentPadding(listGlobal(trace, id, to, WithAttributes::Yes)));
 }
 
 std::vector<ValueId> functionsChanged(const Trace &trace, StepIndex from, StepIndex to) {

@@ -1,4 +1,4 @@
-/// What happened to each line between two listings of one function.
+/// The line-by-line diff of two listings of one function or global.
 #pragma once
 
 #include "model/listing.h"
@@ -7,17 +7,17 @@ namespace irscope {
 
 enum class LineChange : std::uint8_t { Same, Changed, Added, Removed, MovedFrom, MovedTo };
 
-/// Whether a line so marked is only in the text before.
+/// Returns true if a line with this mark is shown only on the `before` side.
 [[nodiscard]] constexpr bool isOld(LineChange mark) {
     return mark == LineChange::Removed || mark == LineChange::MovedFrom;
 }
 
-/// Whether a line so marked is only in the text after.
+/// Returns true if a line with this mark is shown only on the `after` side.
 [[nodiscard]] constexpr bool isNew(LineChange mark) {
     return mark == LineChange::Added || mark == LineChange::MovedTo;
 }
 
-/// The character that stands before a marked line, so that colour never has to say it alone.
+/// Returns the diff sign printed before a line, so that a change is never shown by colour alone.
 [[nodiscard]] constexpr char signOf(LineChange mark) {
     return " ~+-<>"[number(mark)];
 }
@@ -26,12 +26,12 @@ struct Comparison {
     /// A moved line has two entries: one where it was, and one where it is.
     struct Entry {
         LineChange mark = LineChange::Same;
-        int before = -1; ///< Index of the line, or -1 for one that is added.
-        int after = -1;  ///< Index of the line, or -1 for one that is removed.
+        int before = -1; ///< Index into `before.lines`; -1 for an added line.
+        int after = -1;  ///< Index into `after.lines`; -1 for a removed line.
         bool textChanged = false;
     };
 
-    /// Of instructions only.
+    /// Numbers of instructions; other lines are not counted.
     struct Counts {
         int added = 0;
         int removed = 0;
@@ -45,19 +45,19 @@ struct Comparison {
     Counts counts;
     bool differs = false;
 
-    /// The line that an entry stands for where only one can be shown.
+    /// Returns the line to show for an entry when there is room for only one side.
     [[nodiscard]] const Line &lineOf(const Entry &entry) const {
         return isOld(entry.mark) ? before.lines[entry.before] : after.lines[entry.after];
     }
 };
 
-/// Renumbering is not a change: lines are matched by id.
+/// Compares two listings. Lines are matched by stable id, so renumbering is not a change.
 [[nodiscard]] Comparison compare(Listing before, Listing after);
 
-/// One function or global between two steps; for no id, the module's outline.
+/// Compares one function or global at two steps, or the module's outline if `id` is None.
 [[nodiscard]] Comparison compare(const Trace &trace, ValueId id, StepIndex from, StepIndex to);
 
-/// The functions that change from one step to a later one, or the other way round, in order of appearance.
+/// Returns the functions that differ between two steps (given in either order), in order of appearance.
 [[nodiscard]] std::vector<ValueId> functionsChanged(const Trace &trace, StepIndex from, StepIndex to);
 
 } // namespace irscope

@@ -8,8 +8,8 @@
 namespace irscope {
 namespace {
 
-/// How far constants that point at constants are followed.
-constexpr int deepestConstant = 64;
+/// The depth limit for following constants that point at other constants.
+constexpr int maxConstantDepth = 64;
 
 bool isNumber(std::string_view name) {
     return name.find_first_not_of("0123456789") == std::string_view::npos;
@@ -19,22 +19,22 @@ bool isSpirvName(std::string_view text) {
     return text.substr(std::min(text.find_first_not_of(' '), text.size())).starts_with("OpName ");
 }
 
-/// A constant that nothing can tell from another with the same content, such as `@.str.3`.
+/// Returns true for a private `unnamed_addr` constant such as `@.str.3`, of which only the content matters.
 bool isLiteral(const Trace &trace, const Version &version) {
     if (version.kind != Version::Kind::Global || version.language != Language::Llvm ||
         version.headerLines.empty())
         return false;
     std::string_view text = trace[trace[version.headerLines.back()].lineTemplate].text;
-    constexpr std::string_view prepared = " = private unnamed_addr ";
-    if (!text.starts_with(prepared))
+    constexpr std::string_view prefix = " = private unnamed_addr ";
+    if (!text.starts_with(prefix))
         return false;
-    text.remove_prefix(prepared.size());
+    text.remove_prefix(prefix.size());
     if (text.starts_with("addrspace("))
         text.remove_prefix(text.find(' ') + 1);
     return text.starts_with("constant ");
 }
 
-/// Empty if it has none that counts.
+/// Returns the name that identifies a function or global, or an empty string if it has no meaningful name.
 std::string_view nameOf(const Trace &trace, const Version &version) {
     if (version.language != Language::Spirv)
         return isLiteral(trace, version) ? std::string_view() : trace[version.name];
@@ -54,13 +54,13 @@ bool isOnlyAName(std::string_view text, bool mentionsLocal) {
     return text.starts_with("source_filename") || (mentionsLocal && isSpirvName(text));
 }
 
-ContentHasher::ContentHasher(TraceSnapshot moment) : snapshot(moment) {
-    // Those that are described alike are told apart by their order.
+ContentHasher::ContentHasher(TraceSnapshot state) : snapshot(state) {
+    // Symbols with equal hashes are distinguished by their order in the module.
     std::unordered_map<std::uint64_t, std::uint64_t> seen;
-    for (const ValueId id : moment.trace.members(moment.step)) {
-        const Version *version = moment.trace.versionNear(id, moment.step);
+    for (const ValueId id : state.trace.members(state.step)) {
+        const Version *version = state.trace.versionNear(id, state.step);
         const std::uint64_t description = describe(id);
-        symbols_[id] = description + (version && isLiteral(moment.trace, *version) ? 0 : seen[description]++);
+        symbols_[id] = description + (version && isLiteral(state.trace, *version) ? 0 : seen[description]++);
     }
 }
 
@@ -74,20 +74,20 @@ std::uint64_t ContentHasher::describe(ValueId id, int depth) {
         return known->second;
     const Trace &trace = snapshot.trace;
     const Version *version = trace.versionNear(id, snapshot.step);
-    if (!version || depth > deepestConstant)
+    if (!version || depth > maxConstantDepth)
         return 0;
     const std::string_view name = nameOf(trace, *version);
     Hash hash = Hash().add(name);
-    descriptions_[id] = 0; // It may point at itself.
+    descriptions_[id] = 0; // Ends the recursion if the global refers to itself.
     if (name.empty() && version->kind != Version::Kind::Global) {
         hash.add(number(version->kind));
     } else if (name.empty()) {
         for (const InstructionIndex index : version->headerLines) {
             const Instruction &line = trace[index];
             hash.add(of(line.lineTemplate));
-            for (const Placeholder &hole : trace[line.lineTemplate].placeholders)
-                if (hole.kind == Placeholder::Kind::Global)
-                    hash.add(describe(ValueId{line.operands.at(hole.operand)}, depth + 1));
+            for (const Placeholder &placeholder : trace[line.lineTemplate].placeholders)
+                if (placeholder.kind == Placeholder::Kind::Global)
+                    hash.add(describe(ValueId{line.operands.at(placeholder.operand)}, depth + 1));
         }
     }
     return descriptions_[id] = hash.value();
@@ -98,10 +98,10 @@ std::uint64_t ContentHasher::of(TemplateId id) {
         templates_.resize(std::max(snapshot.trace.templateCount(), number(id) + 1));
     std::uint64_t &known = templates_[number(id)];
     if (known == 0) {
-        const LineTemplate &shape = snapshot.trace[id];
-        Hash hash = Hash().add(number(shape.kind)).add(shape.text);
-        for (const Placeholder &hole : shape.placeholders)
-            hash.add(hole.offset).add(number(hole.kind));
+        const LineTemplate &lineTemplate = snapshot.trace[id];
+        Hash hash = Hash().add(number(lineTemplate.kind)).add(lineTemplate.text);
+        for (const Placeholder &placeholder : lineTemplate.placeholders)
+            hash.add(placeholder.offset).add(number(placeholder.kind));
         known = hash.value();
     }
     return known;
@@ -114,15 +114,16 @@ std::uint64_t ContentHasher::contentOf(AnnotationId id, bool isNested) {
     if (const auto known = annotations_.find(key); known != annotations_.end())
         return known->second;
     const Annotation &annotation = snapshot.trace[id];
-    const LineTemplate &shape = snapshot.trace[annotation.lineTemplate];
-    // Debug information links everything to everything, so one changed line would otherwise change them all.
-    const bool isLeaf = isNested || shape.text.starts_with("!DI") || shape.text.starts_with("distinct !DI");
+    const LineTemplate &lineTemplate = snapshot.trace[annotation.lineTemplate];
+    // Do not follow debug info: it links everything together, so one changed node would change every hash.
+    const bool isLeaf =
+        isNested || lineTemplate.text.starts_with("!DI") || lineTemplate.text.starts_with("distinct !DI");
     Hash hash = Hash().add(of(annotation.lineTemplate));
-    for (const Placeholder &hole : shape.placeholders) {
-        if (hole.kind == Placeholder::Kind::Global)
-            hash.add(symbolOf(ValueId{annotation.operands.at(hole.operand)}));
-        else if (hole.kind == Placeholder::Kind::Annotation && !isLeaf)
-            hash.add(contentOf(AnnotationId{annotation.operands.at(hole.operand)}, true));
+    for (const Placeholder &placeholder : lineTemplate.placeholders) {
+        if (placeholder.kind == Placeholder::Kind::Global)
+            hash.add(symbolOf(ValueId{annotation.operands.at(placeholder.operand)}));
+        else if (placeholder.kind == Placeholder::Kind::Annotation && !isLeaf)
+            hash.add(contentOf(AnnotationId{annotation.operands.at(placeholder.operand)}, true));
     }
     return annotations_[key] = hash.value();
 }
@@ -138,15 +139,15 @@ std::uint32_t ContentHasher::positionOf(ValueId local) {
 
 std::uint64_t ContentHasher::of(const Instruction &instruction) {
     Hash hash = Hash().add(of(instruction.lineTemplate)).add(positionOf(instruction.id));
-    for (const Placeholder &hole : snapshot.trace[instruction.lineTemplate].placeholders) {
-        if (hole.kind == Placeholder::Kind::Location)
+    for (const Placeholder &placeholder : snapshot.trace[instruction.lineTemplate].placeholders) {
+        if (placeholder.kind == Placeholder::Kind::Location)
             hash.add(of(instruction.location));
-        else if (hole.kind == Placeholder::Kind::Annotation)
-            hash.add(of(AnnotationId{instruction.operands.at(hole.operand)}));
-        else if (hole.kind == Placeholder::Kind::Global)
-            hash.add(symbolOf(ValueId{instruction.operands.at(hole.operand)}));
-        else if (hole.kind == Placeholder::Kind::Local)
-            hash.add(positionOf(ValueId{instruction.operands.at(hole.operand)}));
+        else if (placeholder.kind == Placeholder::Kind::Annotation)
+            hash.add(of(AnnotationId{instruction.operands.at(placeholder.operand)}));
+        else if (placeholder.kind == Placeholder::Kind::Global)
+            hash.add(symbolOf(ValueId{instruction.operands.at(placeholder.operand)}));
+        else if (placeholder.kind == Placeholder::Kind::Local)
+            hash.add(positionOf(ValueId{instruction.operands.at(placeholder.operand)}));
     }
     return hash.value();
 }
@@ -161,11 +162,12 @@ std::uint64_t ContentHasher::of(const Version *version) {
     for (const Argument &argument : version->arguments)
         hash.add(positionOf(argument.id));
     for (const InstructionIndex index : version->headerLines) {
-        const LineTemplate &shape = trace[trace[index].lineTemplate];
+        const LineTemplate &lineTemplate = trace[trace[index].lineTemplate];
         if (shape.kind == LineKind::Attributes)
             continue; // This line only says that a metadata node was edited during the run.
-        if (!isOnlyAName(shape.text, std::ranges::count(shape.placeholders, Placeholder::Kind::Local,
-                                                        &Placeholder::kind) > 0))
+        if (!isOnlyAName(lineTemplate.text,
+                         std::ranges::count(lineTemplate.placeholders, Placeholder::Kind::Local,
+                                            &Placeholder::kind) > 0))
             hash.add(of(trace[index]));
     }
     for (const BlockIndex index : version->blocks) {

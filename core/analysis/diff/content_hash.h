@@ -1,4 +1,4 @@
-/// Hashes of recorded code that mean the same in every trace, whatever its ids, numbers and names of locals.
+/// Content hashes of recorded code that are comparable across traces: they ignore ids and local names.
 #pragma once
 
 #include "model/code.h"
@@ -16,18 +16,18 @@ struct TraceSnapshot {
     StepIndex step{};
 };
 
-/// Remembers what it has worked out, so one thread at a time may use it.
+/// Computes and caches content hashes. Not thread-safe.
 class ContentHasher {
 public:
-    /// Functions and globals are known by what they are at that step, or else at the nearest that has them.
-    explicit ContentHasher(TraceSnapshot moment);
+    /// Functions and globals are identified by their version at that step, or else at the nearest step.
+    explicit ContentHasher(TraceSnapshot state);
 
-    /// Which function or global this is: its name, or its content where the name is only a number or, as for
-    /// a string literal, of no consequence.
+    /// Returns a hash that identifies a function or global: of its name, or of its content if the name is
+    /// only a number or does not matter (as for a string literal).
     [[nodiscard]] std::uint64_t symbolOf(ValueId id);
-    /// The content of an attribute group, or of a metadata node and those that it names directly.
+    /// Hashes an attribute group, or a metadata node together with the nodes that it refers to directly.
     [[nodiscard]] std::uint64_t of(AnnotationId id) { return contentOf(id, false); }
-    /// Equal for versions that differ at most in numbering and in the names of locals. 0 for none.
+    /// Hashes a version, ignoring numbering and the names of locals. Returns 0 for null.
     [[nodiscard]] std::uint64_t of(const Version *version);
 
     const TraceSnapshot snapshot;
@@ -48,8 +48,7 @@ private:
     std::vector<ValueId> mentioned_;
 };
 
-/// Whether a line of a module's preamble says nothing of its code: the name of its file, or of a SPIR-V
-/// local.
+/// Returns true if a module-level line only gives a name: `source_filename`, or `OpName` of a SPIR-V local.
 [[nodiscard]] bool isOnlyAName(std::string_view text, bool mentionsLocal);
 
 } // namespace irscope

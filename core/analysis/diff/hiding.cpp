@@ -10,16 +10,16 @@
 namespace irscope {
 namespace {
 
-using Stretch = std::pair<std::size_t, std::size_t>;
+using TextRange = std::pair<std::size_t, std::size_t>;
 
 bool isDigit(unsigned char c) {
     return std::isdigit(c);
 }
 
-/// Where the text has ", !kind !7" or machine IR's ", debug-location !7". A function's have no comma. It goes
-/// by the text, since not every trace knows its metadata.
-std::vector<Stretch> attachmentsIn(std::string_view text) {
-    std::vector<Stretch> stretches;
+/// Returns the ranges of metadata attachments: ", !kind !7" (no comma on a function), or machine IR's ",
+/// debug-location !7". It parses the text, because not every trace records its metadata.
+std::vector<TextRange> attachmentsIn(std::string_view text) {
+    std::vector<TextRange> ranges;
     bool inString = false;
     for (std::size_t at = 2; at + 1 < text.size(); ++at) {
         inString ^= text[at] == '"';
@@ -32,11 +32,10 @@ std::vector<Stretch> attachmentsIn(std::string_view text) {
         const bool isKind = kind.size() > 1 && kind[0] == '!' && !isDigit(kind[1]) &&
                             kind.find_first_of("{(\",") == std::string_view::npos;
         if (isKind || kind == "debug-location")
-            stretches.emplace_back(space - (text[space - 1] == ','),
-                                   std::find_if_not(text.begin() + at + 1, text.end(), isDigit) -
-                                       text.begin());
+            ranges.emplace_back(space - (text[space - 1] == ','),
+                                std::find_if_not(text.begin() + at + 1, text.end(), isDigit) - text.begin());
     }
-    return stretches;
+    return ranges;
 }
 
 bool mayHaveMetadata(const Listing &listing, const Line &line) {
@@ -46,9 +45,9 @@ bool mayHaveMetadata(const Listing &listing, const Line &line) {
 }
 
 void dropAttachments(Line &line) {
-    const std::vector<Stretch> stretches = attachmentsIn(line.text);
-    for (std::size_t i = stretches.size(); i-- > 0;) {
-        const auto [begin, end] = stretches[i];
+    const std::vector<TextRange> ranges = attachmentsIn(line.text);
+    for (std::size_t i = ranges.size(); i-- > 0;) {
+        const auto [begin, end] = ranges[i];
         line.text.erase(begin, end - begin);
         std::erase_if(line.references,
                       [&](const Reference &one) { return one.begin >= begin && one.begin < end; });
@@ -64,15 +63,15 @@ bool isHidden(const Listing &listing, const Line &line, HideOptions hidden) {
                : hidden.metadata && line.text.starts_with('!') && mayHaveMetadata(listing, line);
 }
 
-/// What is left of one side.
-struct Remainder {
-    Remainder(const Listing &whole, HideOptions hidden)
+/// One side of a comparison after the hidden lines and attachments are removed.
+struct FilteredListing {
+    FilteredListing(const Listing &whole, HideOptions hidden)
         : listing{whole.name, whole.language, {}, whole.blocks} {
         listing.lines.reserve(whole.lines.size());
         std::vector<std::size_t> shownBefore{0};
         for (const Line &line : whole.lines) {
             const bool shown = !isHidden(whole, line, hidden);
-            places.push_back(shown ? int(listing.lines.size()) : -1);
+            newIndices.push_back(shown ? int(listing.lines.size()) : -1);
             if (shown)
                 listing.lines.push_back(line);
             if (shown && hidden.metadata && mayHaveMetadata(whole, line))
@@ -86,11 +85,11 @@ struct Remainder {
     }
 
     Listing listing;
-    std::vector<int> places; ///< Of each of the whole listing's lines; -1 for a hidden one.
+    std::vector<int> newIndices; ///< New index of each original line; -1 if it is hidden.
 };
 
-/// Whether two lines say the same, apart from numbering.
-bool readAlike(const Line &was, const Line &is) {
+/// Returns true if two lines are equal apart from numbering.
+bool equalIgnoringNumbering(const Line &was, const Line &is) {
     if (was.references.size() != is.references.size())
         return false;
     std::string_view old = was.text;
@@ -114,10 +113,11 @@ bool readAlike(const Line &was, const Line &is) {
     return old == now;
 }
 
-/// Adds what went and came between two unmoved lines. A line that was made again in its place, with nothing
-/// new but metadata, now reads as the one that it was.
-void addRun(Comparison &result, std::vector<Comparison::Entry> &gone, std::vector<Comparison::Entry> &come) {
-    const auto wordings = [&](const std::vector<Comparison::Entry> &entries) {
+/// Appends the removed and added lines between two unmoved lines. A line that was recreated in place and
+/// differs only in metadata becomes unchanged.
+void addRun(Comparison &result, std::vector<Comparison::Entry> &removed,
+            std::vector<Comparison::Entry> &added) {
+    const auto textHashes = [&](const std::vector<Comparison::Entry> &entries) {
         std::vector<std::uint64_t> hashes;
         for (const Comparison::Entry &entry : entries) {
             const Line &line = result.lineOf(entry);
@@ -127,22 +127,22 @@ void addRun(Comparison &result, std::vector<Comparison::Entry> &gone, std::vecto
         }
         return hashes;
     };
-    std::vector<std::pair<int, int>> twins;
-    if (!gone.empty() && !come.empty())
-        twins = commonSubsequence(wordings(gone), wordings(come));
-    twins.emplace_back(gone.size(), come.size());
+    std::vector<std::pair<int, int>> pairs;
+    if (!removed.empty() && !added.empty())
+        pairs = commonSubsequence(textHashes(removed), textHashes(added));
+    pairs.emplace_back(removed.size(), added.size());
     int i = 0;
     int j = 0;
-    for (const auto &[x, y] : twins) {
-        result.entries.insert(result.entries.end(), gone.begin() + i, gone.begin() + x);
-        result.entries.insert(result.entries.end(), come.begin() + j, come.begin() + y);
-        if (x < std::ssize(gone))
-            result.entries.push_back({LineChange::Same, gone[x].before, come[y].after});
+    for (const auto &[x, y] : pairs) {
+        result.entries.insert(result.entries.end(), removed.begin() + i, removed.begin() + x);
+        result.entries.insert(result.entries.end(), added.begin() + j, added.begin() + y);
+        if (x < std::ssize(removed))
+            result.entries.push_back({LineChange::Same, removed[x].before, added[y].after});
         i = x + 1;
         j = y + 1;
     }
-    gone.clear();
-    come.clear();
+    removed.clear();
+    added.clear();
 }
 
 } // namespace
@@ -157,38 +157,38 @@ std::optional<Comparison> withoutHidden(const Comparison &comparison, HideOption
     if (hidden == HideOptions() || (!hasAny(comparison.before) && !hasAny(comparison.after)))
         return std::nullopt;
 
-    Remainder before(comparison.before, hidden);
-    Remainder after(comparison.after, hidden);
+    FilteredListing before(comparison.before, hidden);
+    FilteredListing after(comparison.after, hidden);
     Comparison result{std::move(before.listing), std::move(after.listing)};
     result.entries.reserve(comparison.entries.size());
-    std::vector<Comparison::Entry> gone;
-    std::vector<Comparison::Entry> come;
+    std::vector<Comparison::Entry> removed;
+    std::vector<Comparison::Entry> added;
     for (const Comparison::Entry &whole : comparison.entries) {
-        Comparison::Entry entry{whole.mark, whole.before < 0 ? -1 : before.places[whole.before],
-                                whole.after < 0 ? -1 : after.places[whole.after], whole.textChanged};
+        Comparison::Entry entry{whole.mark, whole.before < 0 ? -1 : before.newIndices[whole.before],
+                                whole.after < 0 ? -1 : after.newIndices[whole.after], whole.textChanged};
         if (entry.before < 0 && entry.after < 0)
             continue;
         if (entry.before < 0 || entry.after < 0) { // Lines of different kinds are never matched.
-            (entry.after < 0 ? gone : come).push_back(entry);
+            (entry.after < 0 ? removed : added).push_back(entry);
             continue;
         }
         const Line &was = result.before.lines[entry.before];
         const Line &is = result.after.lines[entry.after];
         const bool wasCut = was.text.size() != comparison.before.lines[whole.before].text.size() ||
                             is.text.size() != comparison.after.lines[whole.after].text.size();
-        if (entry.textChanged && wasCut && readAlike(was, is)) {
+        if (entry.textChanged && wasCut && equalIgnoringNumbering(was, is)) {
             entry.textChanged = false;
             entry.mark = entry.mark == LineChange::Changed ? LineChange::Same : entry.mark;
         }
         if (isOld(entry.mark) || isNew(entry.mark)) {
-            (isOld(entry.mark) ? gone : come).push_back(entry);
+            (isOld(entry.mark) ? removed : added).push_back(entry);
             continue;
         }
-        if (!gone.empty() || !come.empty())
-            addRun(result, gone, come);
+        if (!removed.empty() || !added.empty())
+            addRun(result, removed, added);
         result.entries.push_back(entry);
     }
-    addRun(result, gone, come);
+    addRun(result, removed, added);
     countChanges(result);
     return result;
 }

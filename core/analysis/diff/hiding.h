@@ -1,4 +1,4 @@
-/// Takes debug records and metadata out of a comparison, along with the changes that only they made.
+/// Removes debug records and metadata from a comparison, along with the changes that only they caused.
 #pragma once
 
 #include "analysis/diff/comparison.h"
@@ -13,7 +13,7 @@ struct HideOptions {
     bool operator==(const HideOptions &) const = default;
 };
 
-/// None if there is nothing to hide.
+/// Returns the filtered comparison, or nullopt if there is nothing to hide.
 [[nodiscard]] std::optional<Comparison> withoutHidden(const Comparison &comparison, HideOptions hidden);
 
 } // namespace irscope

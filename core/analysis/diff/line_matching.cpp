@@ -11,16 +11,16 @@
 namespace irscope {
 namespace {
 
-/// One for each line. A line whose key is 0 matches none by it.
+/// One hash per line. A key of 0 never matches.
 using Keys = std::vector<std::uint64_t>;
 using Lines = std::vector<int>;
 
-// What each kind of evidence counts towards two blocks being the same block.
+// The weights of the votes that match a block before with a block after.
 constexpr int weightOfName = 4;
 constexpr int weightOfMatch = 3;
-constexpr int weightOfLikeness = 1;
+constexpr int weightOfSimilarity = 1;
 
-/// Of what the line defines; 0 if that is only numbered.
+/// Returns a hash of the name that the line defines, or 0 if the value is unnamed.
 std::uint64_t nameOf(const Line &line) {
     for (const Reference &reference : line.references) {
         if (reference.kind != Placeholder::Kind::Result || !reference.refersTo(line.value))
@@ -42,7 +42,7 @@ std::uint64_t opcodeOf(const Line &line) {
     return Hash().add(number(line.kind)).add(text.substr(0, text.find_first_of(" ("))).value();
 }
 
-/// One listing, with who uses whom.
+/// The def-use edges of one listing, and the hash keys by which its lines are matched.
 class DefUseGraph {
 public:
     explicit DefUseGraph(const Listing &listing) : lines(listing.lines), partners(lines.size(), -1) {
@@ -58,7 +58,7 @@ public:
             const Line &line = lines[i];
             label = line.kind == LineKind::Label ? i : line.block == ValueId::None ? -1 : label;
             labels.push_back(label);
-            wording.push_back(line.content);
+            textHashes.push_back(line.content);
             for (const Reference &reference : line.references)
                 if (reference.kind == Placeholder::Kind::Local &&
                     !listsPredecessors(line, listing.language)) {
@@ -72,16 +72,16 @@ public:
     }
 
     void makeKeys(bool isOutline) {
-        Keys own = wording;
+        Keys own = textHashes;
         for (int i = 0; i < std::ssize(lines); ++i) {
-            if (labels[i] >= 0 && labels[i] != i) // A label stands for all that its block says.
-                own[labels[i]] = Hash().add(own[labels[i]]).add(wording[i]).value();
+            if (labels[i] >= 0 && labels[i] != i) // A label's hash covers its whole block.
+                own[labels[i]] = Hash().add(own[labels[i]]).add(textHashes[i]).value();
             if (lines[i].kind != LineKind::Label)
                 members[labels[i]].push_back(i);
             const std::uint64_t name = names.emplace_back(nameOf(lines[i]));
-            // One global is never taken for another that has a different name.
+            // Globals with different names never match.
             opcodes.push_back(isOutline && name != 0 ? name : opcodeOf(lines[i]));
-            namedWording.push_back(name == 0 ? 0 : Hash().add(name).add(wording[i]).value());
+            namedTextHashes.push_back(name == 0 ? 0 : Hash().add(name).add(textHashes[i]).value());
         }
         shallow = withOperands(own, own);
         deep = withOperands(own, withOperands(own, shallow));
@@ -94,14 +94,14 @@ public:
 
     const std::vector<Line> &lines;
     Lines partners;
-    Lines labels; ///< Of each line's block; -1 outside blocks, and in an entry block that has none.
+    Lines labels; ///< Each line's block label; -1 outside blocks and in an unlabelled entry block.
     int entry = -1;
-    std::map<int, Lines> members; ///< By label.
+    std::map<int, Lines> members; ///< The lines of each block, by label.
     Lines uses;                   ///< The lines that define the operands; below -1 for a parameter.
     Lines firstUses;
-    Keys wording, names, opcodes, namedWording;
-    Keys shallow; ///< The wording of a line and of its operands.
-    Keys deep;    ///< The same, through three levels of operands.
+    Keys textHashes, names, opcodes, namedTextHashes;
+    Keys shallow; ///< Hash of a line's text and of its operands' text.
+    Keys deep;    ///< Like `shallow`, through three levels of operands.
 
 private:
     [[nodiscard]] Keys withOperands(const Keys &own, const Keys &operands) const {
@@ -123,7 +123,7 @@ public:
         : old_(before), new_(after), isOutline_(before.blocks.empty() && after.blocks.empty()) {}
 
     Lines match() {
-        if (old_.wording == new_.wording && old_.uses == new_.uses)
+        if (old_.textHashes == new_.textHashes && old_.uses == new_.uses)
             return everyLine(new_);
         old_.makeKeys(isOutline_);
         new_.makeKeys(isOutline_);
@@ -131,15 +131,15 @@ public:
             pair(old_.entry, new_.entry);
         pairUnique(&DefUseGraph::deep);
         pairBlocks();
-        for (const Key key : {&DefUseGraph::deep, &DefUseGraph::shallow, &DefUseGraph::namedWording})
+        for (const Key key : {&DefUseGraph::deep, &DefUseGraph::shallow, &DefUseGraph::namedTextHashes})
             pairWithinBlocks(key);
         pairUnique(&DefUseGraph::shallow);
-        pairWithinBlocks(&DefUseGraph::wording);
-        pairUnique(&DefUseGraph::namedWording);
+        pairWithinBlocks(&DefUseGraph::textHashes);
+        pairUnique(&DefUseGraph::namedTextHashes);
         pairWithinBlocks(&DefUseGraph::names);
         pairWithinBlocks(&DefUseGraph::opcodes);
-        // What is left may be in blocks that were split or merged. One jump is too much like the next.
-        for (const auto &[i, j] : align(everyLine(old_), everyLine(new_), &DefUseGraph::wording))
+        // The remaining lines may be in split or merged blocks. Skip terminators: they are too alike.
+        for (const auto &[i, j] : align(everyLine(old_), everyLine(new_), &DefUseGraph::textHashes))
             if (new_.lines[j].kind != LineKind::Label && !new_.endsBlock(j))
                 pair(i, j);
         return std::move(new_.partners);
@@ -161,15 +161,15 @@ private:
         new_.partners[j] = i;
     }
 
-    /// Wherever they stand, the open lines whose key no other open line has.
+    /// Pairs the unmatched lines whose key is unique on both sides, wherever they are.
     void pairUnique(Key key) {
         const auto index = [key](const DefUseGraph &side) {
-            std::unordered_map<std::uint64_t, int> places;
+            std::unordered_map<std::uint64_t, int> indices;
             for (int i = 0; i < std::ssize(side.lines); ++i)
                 if (side.partners[i] < 0 && (side.*key)[i] != 0)
-                    if (const auto [place, isNew] = places.try_emplace((side.*key)[i], i); !isNew)
-                        place->second = -1;
-            return places;
+                    if (const auto [slot, isNew] = indices.try_emplace((side.*key)[i], i); !isNew)
+                        slot->second = -1;
+            return indices;
         };
         const auto before = index(old_);
         for (const auto &[hash, j] : index(new_))
@@ -177,21 +177,21 @@ private:
                 pair(found->second, j);
     }
 
-    /// Open lines with equal keys, in rising order. Lines that are matched already serve as landmarks.
+    /// Returns pairs of unmatched lines with equal keys, in order. Lines already matched serve as anchors.
     [[nodiscard]] std::vector<std::pair<int, int>> align(const Lines &before, const Lines &after,
                                                          Key key) const {
         const auto tokens = [&](const DefUseGraph &side, const Lines &lines) {
             Keys all;
-            bool anyOpen = false;
+            bool anyUnmatched = false;
             for (const int line : lines) {
                 const int partner = side.partners[line];
-                const bool isOpen = partner < 0 && (side.*key)[line] != 0;
-                anyOpen |= isOpen;
-                all.push_back(isOpen        ? (side.*key)[line]
+                const bool isUnmatched = partner < 0 && (side.*key)[line] != 0;
+                anyUnmatched |= isUnmatched;
+                all.push_back(isUnmatched   ? (side.*key)[line]
                               : partner < 0 ? Hash().add(&side).add(line).value()
                                             : Hash().add(&side == &old_ ? line : partner).value());
             }
-            return anyOpen ? all : Keys();
+            return anyUnmatched ? all : Keys();
         };
         std::vector<std::pair<int, int>> pairs;
         for (const auto &[x, y] : commonSubsequence(tokens(old_, before), tokens(new_, after)))
@@ -225,9 +225,9 @@ private:
             else if (const auto same = named.find(new_.names[j]); same != named.end())
                 vote(same->second, j, weightOfName);
         }
-        for (const auto &[i, j] : align(everyLine(old_), everyLine(new_), &DefUseGraph::wording))
+        for (const auto &[i, j] : align(everyLine(old_), everyLine(new_), &DefUseGraph::textHashes))
             if (new_.labels[j] != j)
-                vote(i, j, weightOfLikeness);
+                vote(i, j, weightOfSimilarity);
         std::vector<std::pair<int, std::pair<int, int>>> ranked;
         ranked.reserve(votes.size());
         for (const auto &[blocks, count] : votes)

@@ -12,7 +12,7 @@ namespace {
 constexpr int contextRows = 3;
 constexpr int shortestFold = 4;
 
-/// The cells of one side of an entry: one for each of the line's rows.
+/// Returns the cells for one side of an entry, one per row of the line.
 std::vector<Cell> cellsOf(const Comparison &comparison, const Comparison::Entry &entry, bool isAfter) {
     const Line *before = entry.before < 0 ? nullptr : &comparison.before.lines[entry.before];
     const Line *after = entry.after < 0 ? nullptr : &comparison.after.lines[entry.after];
@@ -25,9 +25,8 @@ std::vector<Cell> cellsOf(const Comparison &comparison, const Comparison::Entry 
     return cells;
 }
 
-/// Equal for a removed and an added line that belong next to each other: by name if they have one, else by
-/// opcode.
-std::uint64_t likenessOf(const Line &line) {
+/// Returns the key that pairs a removed line with an added line: a hash of its name, or else of its opcode.
+std::uint64_t pairingKeyOf(const Line &line) {
     Hash hash = Hash().add(number(line.kind));
     for (const Token &token : tokenize(line)) {
         const std::string_view text = std::string_view(line.text).substr(token.begin, token.length);
@@ -41,7 +40,7 @@ std::uint64_t likenessOf(const Line &line) {
 }
 
 std::vector<Cell> wrap(Cell cell, std::uint32_t columns) {
-    constexpr std::size_t mostRows = 12;
+    constexpr std::size_t maxRows = 12;
     if (!cell.line || cell.end - cell.begin <= columns)
         return {cell};
     const std::string &text = cell.line->text;
@@ -50,11 +49,11 @@ std::vector<Cell> wrap(Cell cell, std::uint32_t columns) {
         std::min<std::size_t>(cell.end, minorTail ? text.find(", !", cell.begin) : text.npos);
     std::vector<Cell> cells;
     const auto edge = [&] { return cell.begin + columns - (cell.continues ? wrapIndent : 0); };
-    const auto breakAt = [&](std::uint32_t place) {
-        if (place <= cell.begin + wrapIndent || cells.size() + 1 >= mostRows)
+    const auto breakAt = [&](std::uint32_t offset) {
+        if (offset <= cell.begin + wrapIndent || cells.size() + 1 >= maxRows)
             return false;
-        cells.emplace_back(cell).end = place;
-        cell.begin = place;
+        cells.emplace_back(cell).end = offset;
+        cell.begin = offset;
         cell.continues = true;
         return true;
     };
@@ -89,7 +88,7 @@ public:
         rows_.reserve(comparison_.entries.size());
         for (const Comparison::Entry &entry : comparison_.entries) {
             if (isOld(entry.mark) || isNew(entry.mark)) {
-                (isOld(entry.mark) ? gone_ : come_).push_back(&entry);
+                (isOld(entry.mark) ? removed_ : added_).push_back(&entry);
                 continue;
             }
             flush();
@@ -107,7 +106,7 @@ private:
             rows_.push_back({i < left.size() ? left[i] : Cell(), i < right.size() ? right[i] : Cell()});
     }
 
-    /// Of a switch that lost one case, only that row is marked.
+    /// Aligns the rows of a multi-line instruction, so that only the changed cases of a switch are marked.
     void addAligned(std::vector<Cell> left, std::vector<Cell> right) {
         const auto hashes = [](const std::vector<Cell> &cells) {
             std::vector<std::uint64_t> texts;
@@ -130,45 +129,46 @@ private:
         add(std::span(left).subspan(i), std::span(right).subspan(j));
     }
 
-    [[nodiscard]] std::vector<std::uint64_t> likenesses(const Entries &entries) const {
+    [[nodiscard]] std::vector<std::uint64_t> pairingKeys(const Entries &entries) const {
         std::vector<std::uint64_t> hashes;
         for (const Comparison::Entry *entry : entries) {
             const bool moved = entry->before >= 0 && entry->after >= 0;
-            hashes.push_back(moved ? Hash().add(entry).value() : likenessOf(comparison_.lineOf(*entry)));
+            hashes.push_back(moved ? Hash().add(entry).value() : pairingKeyOf(comparison_.lineOf(*entry)));
         }
         return hashes;
     }
 
-    /// Sets out what went and what came between two unmoved lines, with replacements facing each other.
+    /// Emits the removed and added lines between two unmoved lines, with similar lines opposite each other.
     void flush() {
         std::size_t i = 0;
         std::size_t j = 0;
         const auto upTo = [&](std::size_t endI, std::size_t endJ) {
             while (i < endI || j < endJ) {
-                const auto left = i < endI ? cellsOf(comparison_, *gone_[i++], false) : std::vector<Cell>();
-                add(left, j < endJ ? cellsOf(comparison_, *come_[j++], true) : std::vector<Cell>());
+                const auto left =
+                    i < endI ? cellsOf(comparison_, *removed_[i++], false) : std::vector<Cell>();
+                add(left, j < endJ ? cellsOf(comparison_, *added_[j++], true) : std::vector<Cell>());
             }
         };
-        if (!gone_.empty() && !come_.empty())
-            for (const auto &[x, y] : commonSubsequence(likenesses(gone_), likenesses(come_))) {
+        if (!removed_.empty() && !added_.empty())
+            for (const auto &[x, y] : commonSubsequence(pairingKeys(removed_), pairingKeys(added_))) {
                 upTo(x, y);
-                std::vector<Cell> left = cellsOf(comparison_, *gone_[i++], false);
-                std::vector<Cell> right = cellsOf(comparison_, *come_[j++], true);
+                std::vector<Cell> left = cellsOf(comparison_, *removed_[i++], false);
+                std::vector<Cell> right = cellsOf(comparison_, *added_[j++], true);
                 for (Cell &cell : left)
                     cell.counterpart = right.front().line;
                 for (Cell &cell : right)
                     cell.counterpart = left.front().line;
                 add(left, right);
             }
-        upTo(gone_.size(), come_.size());
-        gone_.clear();
-        come_.clear();
+        upTo(removed_.size(), added_.size());
+        removed_.clear();
+        added_.clear();
     }
 
     const Comparison &comparison_;
     std::vector<Row> rows_;
-    Entries gone_;
-    Entries come_;
+    Entries removed_;
+    Entries added_;
 };
 
 } // namespace
@@ -188,8 +188,8 @@ std::vector<Row> sideBySideRows(const Comparison &comparison) {
 
 std::vector<Row> unifiedRows(const Comparison &comparison) {
     std::vector<Row> rows;
-    std::vector<Row>
-        after; // Held back, so that a run of changes reads as all the old lines, then all the new.
+    // Held back, so that a run of changes shows all the old lines and then all the new lines.
+    std::vector<Row> after;
     for (const Row &row : sideBySideRows(comparison)) {
         if (!row.differs()) {
             rows.insert(rows.end(), after.begin(), after.end());

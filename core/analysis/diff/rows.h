@@ -1,11 +1,11 @@
-/// Sets a comparison out in rows, side by side or unified, and folds the stretches that did not change.
+/// Arranges a comparison in display rows, side by side or unified, and folds long unchanged ranges.
 #pragma once
 
 #include "analysis/diff/comparison.h"
 
 namespace irscope {
 
-/// One row's worth of a line. A line with breaks in it takes several.
+/// The piece of a line that is shown in one row. A line that contains newlines takes several cells.
 struct Cell {
     const Line *line = nullptr;
     const Line *counterpart = nullptr; ///< The line against which its changed tokens are marked.
@@ -13,19 +13,19 @@ struct Cell {
     std::uint32_t end = 0;
     LineChange mark = LineChange::Same;
     bool isAfter = false;
-    bool continues = false; ///< It goes on from the row above, which was too long.
+    bool continues = false; ///< True if this cell continues a wrapped line from the row above.
 
     [[nodiscard]] std::string_view text() const {
         return std::string_view(line->text).substr(begin, end - begin);
     }
 };
 
-/// Unified rows use `left` alone.
+/// One display row. The unified view uses only `left`.
 struct Row {
     Cell left;
     Cell right;
-    int note =
-        -1; ///< For a row that holds no code but a note on the line above, its owner's number for that.
+    /// If the row holds a note on the line above instead of code, the caller's index of that note; else -1.
+    int note = -1;
 
     [[nodiscard]] bool continues() const { return left.continues || right.continues; }
     [[nodiscard]] bool differs() const {
@@ -34,18 +34,18 @@ struct Row {
     [[nodiscard]] bool isChangeOrNote() const { return differs() || note >= 0; }
 };
 
-/// One unmarked cell for each row of a line.
+/// Splits a line at its newlines into unmarked cells.
 [[nodiscard]] std::vector<Cell> cellsOf(const Line &line);
 
-/// The rows point into the comparison.
+/// The returned rows point into the comparison.
 [[nodiscard]] std::vector<Row> sideBySideRows(const Comparison &comparison);
 [[nodiscard]] std::vector<Row> unifiedRows(const Comparison &comparison);
 
 /// The indent of a row that continues another.
 constexpr int wrapIndent = 6;
 
-/// Breaks rows that are longer than `columns`, between words if they can be. What matters little is left to
-/// run over: metadata that did not change, and the far end of a huge initialiser.
+/// Wraps rows that are longer than `columns`, between words if possible. Unchanged metadata and the end of a
+/// huge initializer are not wrapped.
 [[nodiscard]] std::vector<Row> wrapRows(const std::vector<Row> &rows, int columns);
 
 struct Fold {
@@ -53,8 +53,8 @@ struct Fold {
     int count = 0;
 };
 
-/// The rows to hide: those far from any change or note, except the labels of blocks with one. None if there
-/// is neither.
+/// Returns the ranges of rows to fold: rows far from any change or note, except the label of a block that has
+/// one. Returns no folds if there is no change or note at all.
 [[nodiscard]] std::vector<Fold> foldsOf(const std::vector<Row> &rows);
 
 } // namespace irscope

@@ -12,12 +12,12 @@ namespace {
 
 using Ids = std::unordered_map<ValueId, ValueId>;
 
-/// What is in the module comes first, then the functions that it once had or will have.
-std::vector<ValueId> symbolsOf(TraceSnapshot moment) {
-    const std::span<const ValueId> members = moment.trace.members(moment.step);
+/// Returns the module's functions and globals at that step, then the functions that exist only at others.
+std::vector<ValueId> symbolsOf(TraceSnapshot snapshot) {
+    const std::span<const ValueId> members = snapshot.trace.members(snapshot.step);
     std::vector<ValueId> all(members.begin(), members.end());
-    for (const ValueId id : moment.trace.functions())
-        if (!moment.trace.versionAt(id, moment.step))
+    for (const ValueId id : snapshot.trace.functions())
+        if (!snapshot.trace.versionAt(id, snapshot.step))
             all.push_back(id);
     return all;
 }
@@ -27,8 +27,8 @@ ValueId lookUp(const Ids &ids, ValueId id) {
     return found == ids.end() ? foreignIdOf(id) : found->second;
 }
 
-/// LLVM starts a label's comment at column 50, which is past the edge of half a screen.
-Listing withCloseComments(Listing listing) {
+/// Removes the padding before a label's comment. LLVM's column 50 is too far for a side-by-side view.
+Listing withoutCommentPadding(Listing listing) {
     for (Line &line : listing.lines) {
         if (!listsPredecessors(line, listing.language))
             continue;
@@ -42,8 +42,8 @@ Listing withCloseComments(Listing listing) {
     return listing;
 }
 
-/// What a line says, apart from its locals.
-std::uint64_t wordingOf(const Line &line, Language language, ContentHasher &prints) {
+/// Returns a hash of a line's text without its locals.
+std::uint64_t textHashOf(const Line &line, Language language, ContentHasher &hasher) {
     Hash hash = Hash().add(number(line.kind));
     if (listsPredecessors(line, language))
         return hash.value();
@@ -53,15 +53,15 @@ std::uint64_t wordingOf(const Line &line, Language language, ContentHasher &prin
         hash.add(text.substr(done, reference.begin - done));
         done = reference.begin + reference.length;
         if (reference.kind == Placeholder::Kind::Annotation)
-            hash.add(prints.of(AnnotationId{reference.id}));
+            hash.add(hasher.of(AnnotationId{reference.id}));
         else if (reference.kind == Placeholder::Kind::Global ||
                  (reference.kind == Placeholder::Kind::Result && line.kind == LineKind::Header))
-            hash.add(prints.symbolOf(ValueId{reference.id}));
+            hash.add(hasher.symbolOf(ValueId{reference.id}));
     }
     return hash.add(text.substr(done)).value();
 }
 
-/// Adds which locals each line uses to its content. One that the listing does not define tells nothing.
+/// Adds the ids of the locals that each line uses to its `content` hash. Undefined locals all hash alike.
 void addOperands(Listing &listing) {
     std::unordered_set<std::uint32_t> defined(listing.lines.size());
     for (const Line &line : listing.lines)
@@ -80,7 +80,7 @@ bool hasEntryLabel(const Listing &listing) {
            listing.lines[listing.blocks.front().begin - 1].kind == LineKind::Label;
 }
 
-/// LLVM prints none for an entry block without a name, which would make that name a difference.
+/// Adds the label that LLVM omits for an unnamed entry block, so that the name alone is not a difference.
 void addEntryLabel(Listing &listing) {
     if (listing.blocks.empty() || listing.language != Language::Llvm || hasEntryLabel(listing))
         return;
@@ -99,7 +99,7 @@ void addEntryLabel(Listing &listing) {
     }
 }
 
-/// Their numbers decide the order in which they are listed, and must not make a move.
+/// Attribute groups are listed by number. Sorts them by first use, so that renumbering is not seen as a move.
 void sortAttributesByFirstUse(Listing &listing) {
     std::unordered_map<std::uint32_t, std::size_t> ranks;
     for (const Line &line : listing.lines)
@@ -113,7 +113,7 @@ void sortAttributesByFirstUse(Listing &listing) {
                       [&](const Line &line) { return ranks.at(line.references.front().id); });
 }
 
-/// Parameters are matched by position, or by name if there are not as many as before.
+/// Maps the ids that two matched lines define. Parameters match by position, or by name if the count changed.
 void matchResults(const Line &was, const Line &is, Ids &ids) {
     const auto results = [](const Line &line) {
         std::vector<std::pair<std::string_view, ValueId>> all;
@@ -143,22 +143,22 @@ void translateValues(Listing &listing, const auto &translate) {
     for (ListedBlock &block : listing.blocks) {
         for (ValueId *id : {&block.id, &block.merge, &block.continueTarget})
             *id = translate(*id);
-        for (ListedBlock::Successor &exit : block.successors)
-            exit.target = translate(exit.target);
+        for (ListedBlock::Successor &successor : block.successors)
+            successor.target = translate(successor.target);
     }
 }
 
-void translateAnnotations(Listing &before, ContentHasher &printsBefore, const Listing &after,
-                          ContentHasher &printsAfter) {
+void translateAnnotations(Listing &before, ContentHasher &hasherBefore, const Listing &after,
+                          ContentHasher &hasherAfter) {
     std::unordered_map<std::uint64_t, std::uint32_t> ids;
     for (const Line &line : after.lines)
         for (const Reference &reference : line.references)
             if (reference.kind == Placeholder::Kind::Annotation)
-                ids.try_emplace(printsAfter.of(AnnotationId{reference.id}), reference.id);
+                ids.try_emplace(hasherAfter.of(AnnotationId{reference.id}), reference.id);
     for (Line &line : before.lines) {
         for (Reference &reference : line.references)
             if (reference.kind == Placeholder::Kind::Annotation) {
-                const auto same = ids.find(printsBefore.of(AnnotationId{reference.id}));
+                const auto same = ids.find(hasherBefore.of(AnnotationId{reference.id}));
                 reference.id = same == ids.end() ? 0 : same->second;
             }
         std::erase_if(line.references, [](const Reference &reference) {
@@ -167,7 +167,7 @@ void translateAnnotations(Listing &before, ContentHasher &printsBefore, const Li
     }
 }
 
-/// Within one trace, a line that reads the same mostly is the same. Here equal text may be chance.
+/// Marks matched lines as changed if their hashes differ: across traces, equal text may be a coincidence.
 void markByContent(Comparison &comparison) {
     for (Comparison::Entry &entry : comparison.entries) {
         if (entry.before < 0 || entry.after < 0 || entry.textChanged ||
@@ -183,10 +183,10 @@ void markByContent(Comparison &comparison) {
 
 } // namespace
 
-Listing listGlobals(TraceSnapshot moment) {
-    Listing listing = listOutline(moment.trace, moment.step);
+Listing listGlobals(TraceSnapshot snapshot) {
+    Listing listing = listOutline(snapshot.trace, snapshot.step);
     std::erase_if(listing.lines, [&](const Line &line) {
-        const Version *version = moment.trace.versionAt(line.value, moment.step);
+        const Version *version = snapshot.trace.versionAt(line.value, snapshot.step);
         return line.kind == LineKind::Attributes || (version && version->kind == Version::Kind::Function);
     });
     return listing;
@@ -217,10 +217,10 @@ bool StructureMatch::isSame(ValueId id) {
 }
 
 Comparison StructureMatch::compare(ValueId id) {
-    const auto listed = [](TraceSnapshot moment, ValueId own) {
+    const auto listed = [](TraceSnapshot snapshot, ValueId own) {
         if (own != ValueId::None)
-            return withCloseComments(listGlobal(moment.trace, own, moment.step, WithAttributes::Yes));
-        Listing globals = listGlobals(moment);
+            return withoutCommentPadding(listGlobal(snapshot.trace, own, snapshot.step, WithAttributes::Yes));
+        Listing globals = listGlobals(snapshot);
         std::erase_if(globals.lines, [](const Line &line) {
             return isOnlyAName(line.text, std::ranges::count(line.references, Placeholder::Kind::Local,
                                                              &Reference::kind) > 0);
@@ -238,12 +238,12 @@ Comparison StructureMatch::compare(ValueId id) {
 
 Comparison StructureMatch::compare(Listing before, Listing after) {
     const bool labelsEntry = hasEntryLabel(before) || hasEntryLabel(after);
-    for (const auto &[listing, prints] : {std::pair(&before, &before_), {&after, &after_}}) {
+    for (const auto &[listing, hasher] : {std::pair(&before, &before_), {&after, &after_}}) {
         if (labelsEntry)
             addEntryLabel(*listing);
         sortAttributesByFirstUse(*listing);
         for (Line &line : listing->lines)
-            line.content = wordingOf(line, listing->language, *prints);
+            line.content = textHashOf(line, listing->language, *hasher);
     }
     const std::vector<int> origins = matchByStructure(before, after);
 

@@ -6,7 +6,7 @@
 
 namespace irscope {
 
-/// What a thing that only one trace has is called in the other: an id that clashes with none there.
+/// Maps the id of a value that only one trace has to a "foreign" id, which is unused in the other trace.
 [[nodiscard]] constexpr ValueId foreignIdOf(ValueId id) {
     return id == ValueId::None ? id : ValueId{number(id) ^ 1U << 31};
 }
@@ -15,9 +15,9 @@ namespace irscope {
     return number(id) >> 31 != 0;
 }
 
-/// Two states of a module, and which function or global of the one is which of the other. Numbering and the
-/// names of locals are no difference, and metadata and attribute groups are compared by content. All ids are
-/// those of the trace after, unless said otherwise.
+/// Matches the functions and globals of two module snapshots, and compares them. Numbering and the names of
+/// locals are ignored; metadata and attribute groups are compared by content. All ids belong to the `after`
+/// trace, unless stated otherwise.
 class StructureMatch {
 public:
     StructureMatch(TraceSnapshot before, TraceSnapshot after);
@@ -25,17 +25,17 @@ public:
     [[nodiscard]] TraceSnapshot before() const { return before_.snapshot; }
     [[nodiscard]] TraceSnapshot after() const { return after_.snapshot; }
 
-    /// Of a function or global before, even if it is gone after; foreign if the trace after never had it.
+    /// Maps a function or global (even a deleted one) to its `after` id; foreign if that trace never had it.
     [[nodiscard]] ValueId idAfter(ValueId before) const;
-    /// The other way round.
+    /// The inverse of `idAfter`.
     [[nodiscard]] ValueId idBefore(ValueId after) const;
 
-    /// Whether a function or global reads the same on both sides. Much quicker than comparing it.
+    /// Returns true if a function or global has the same hash on both sides. Much faster than `compare`.
     [[nodiscard]] bool isSame(ValueId id);
-    /// One function or global. For no id, all of the module but the functions that have a body.
+    /// Compares one function or global or, if `id` is None, everything except function definitions.
     [[nodiscard]] Comparison compare(ValueId id);
-    /// Both sides of the result bear the ids after. What only the side before has is foreign, and its
-    /// metadata and attribute groups are plain text.
+    /// Compares two listings. Both sides of the result use the ids of `after`. Values that only `before` has
+    /// get foreign ids, and metadata and attribute groups that only it has become plain text.
     [[nodiscard]] Comparison compare(Listing before, Listing after);
 
 private:
@@ -45,7 +45,7 @@ private:
     std::unordered_map<ValueId, ValueId> idsBefore_;
 };
 
-/// All of a module but the functions that have a body, whose headers are compared with those.
-[[nodiscard]] Listing listGlobals(TraceSnapshot moment);
+/// Lists a module without its function definitions, whose headers are compared with their bodies.
+[[nodiscard]] Listing listGlobals(TraceSnapshot snapshot);
 
 } // namespace irscope

@@ -17,8 +17,8 @@ const Version &absent() {
     return nothing;
 }
 
-/// Drops most of what two lists have in common, at the speed of reading them: it finds its way back into step
-/// after a short difference, and gives up after a long one.
+/// Removes most of the elements that two lists share, in linear time. It resynchronizes after a short
+/// difference and gives up after a long one.
 template <class Index>
 std::array<std::vector<Index>, 2> withoutCommonRuns(std::span<const Index> before,
                                                     std::span<const Index> after) {
@@ -54,11 +54,11 @@ std::array<std::vector<Index>, 2> withoutCommonRuns(std::span<const Index> befor
     return rest;
 }
 
-/// Calls `gone` for the indices that only the first list has, then `come` for those that only the second has.
+/// Calls `removed` for each index that is only in `first`, then `added` for each that is only in `second`.
 template <class Index>
 void forEachDifference(std::span<const Index> first, std::span<const Index> second,
-                       SparseArray<Index, std::uint32_t> &marks, std::uint32_t &lastMark, auto gone,
-                       auto come) {
+                       SparseArray<Index, std::uint32_t> &marks, std::uint32_t &lastMark, auto removed,
+                       auto added) {
     const auto [before, after] = withoutCommonRuns(first, second);
     const std::uint32_t inAfter = ++lastMark;
     const std::uint32_t inBoth = ++lastMark;
@@ -68,17 +68,17 @@ void forEachDifference(std::span<const Index> first, std::span<const Index> seco
         if (std::uint32_t &mark = marks[index]; mark == inAfter)
             mark = inBoth;
         else
-            gone(index);
+            removed(index);
     }
     for (const Index index : after)
         if (marks[index] == inAfter)
-            come(index);
+            added(index);
 }
 
 } // namespace
 
-BlameIndex::BlameIndex(const Trace &trace, ValueId part, Depth depth)
-    : trace_(trace), global_(part), depth_(depth), old_(&absent()), before_(trace), after_(trace) {}
+BlameIndex::BlameIndex(const Trace &trace, ValueId global, Depth depth)
+    : trace_(trace), global_(global), depth_(depth), old_(&absent()), before_(trace), after_(trace) {}
 
 bool BlameIndex::extendTo(StepIndex step) {
     const std::size_t known = indexedChanges_;
@@ -127,17 +127,17 @@ void BlameIndex::indexHeader(const Version &version) {
             renamed |= was != before.end() && was->name != argument.name;
         }
     }
-    // Users are not changed by a new name, but the header that bears it is.
+    // Renaming changes the header line that holds the name, but not the users.
     if (renamed && old_ != &absent() && &version != &absent())
         addEntry(Kind::Changed, global_);
 }
 
 void BlameIndex::indexBlocks(const Version &version) {
-    std::vector<const Block *> gone;
+    std::vector<const Block *> removed;
     std::unordered_map<ValueId, const Block *> former;
     forEachDifference<BlockIndex>(
         old_->blocks, version.blocks, blockMarks_, mark_,
-        [&](BlockIndex index) { former[trace_[index].id] = gone.emplace_back(&trace_[index]); },
+        [&](BlockIndex index) { former[trace_[index].id] = removed.emplace_back(&trace_[index]); },
         [&](BlockIndex index) {
             const Block &block = trace_[index];
             if (const auto was = former.extract(block.id)) {
@@ -150,7 +150,7 @@ void BlameIndex::indexBlocks(const Version &version) {
                 indexLines({}, block.instructions, block.id);
             }
         });
-    for (const Block *block : gone)
+    for (const Block *block : removed)
         if (former.contains(block->id)) {
             addEntry(Kind::Deleted, block->id);
             addedOrRemovedBlocks_.insert(block->id);
@@ -162,7 +162,7 @@ void BlameIndex::indexLines(std::span<const InstructionIndex> before, std::span<
                             ValueId block) {
     const auto addTo = [&](std::vector<InstructionInBlock> &lines) {
         return [&lines, this, block](InstructionIndex index) {
-            // Comments and labels bear the id of what they stand before.
+            // Comments and labels carry the id of the value that they precede.
             const LineKind kind = trace_[trace_[index].lineTemplate].kind;
             if (kind != LineKind::Comment && kind != LineKind::Label)
                 lines.push_back({&trace_[index], block});
@@ -199,29 +199,29 @@ void BlameIndex::matchById(const Version &version) {
 void BlameIndex::matchByText(const Version &version) {
     if (removed_.empty() || added_.empty())
         return;
-    // Few lines are alike enough to be worth spelling.
-    const auto outlineOf = [&](const InstructionInBlock &line) {
+    // Printing is slow, so a cheap hash selects the candidates first.
+    const auto cheapHashOf = [&](const InstructionInBlock &line) {
         const Instruction &own = *line.instruction;
         return Hash()
             .add(number(line.block))
             .add(number(own.lineTemplate))
             .add(hasResult(trace_[own.lineTemplate]) ? number(own.name) : 0);
     };
-    std::unordered_set<std::uint64_t> outlines;
+    std::unordered_set<std::uint64_t> cheapHashes;
     for (const InstructionInBlock &line : added_)
-        outlines.insert(outlineOf(line).value());
-    std::unordered_map<std::uint64_t, std::vector<InstructionInBlock *>>
-        twins; // Each list from last to first.
+        cheapHashes.insert(cheapHashOf(line).value());
+    // Each list is in reverse order.
+    std::unordered_map<std::uint64_t, std::vector<InstructionInBlock *>> candidates;
     for (std::size_t i = removed_.size(); i-- > 0;)
-        if (Hash hash = outlineOf(removed_[i]); outlines.contains(hash.value())) {
+        if (Hash hash = cheapHashOf(removed_[i]); cheapHashes.contains(hash.value())) {
             readNames(version);
-            twins[hash.add(before_.print(*removed_[i].instruction)).value()].push_back(&removed_[i]);
+            candidates[hash.add(before_.print(*removed_[i].instruction)).value()].push_back(&removed_[i]);
         }
-    if (twins.empty())
+    if (candidates.empty())
         return;
     for (InstructionInBlock &line : added_) {
-        const auto alike = twins.find(outlineOf(line).add(after_.print(*line.instruction)).value());
-        if (alike == twins.end() || alike->second.empty())
+        const auto alike = candidates.find(cheapHashOf(line).add(after_.print(*line.instruction)).value());
+        if (alike == candidates.end() || alike->second.empty())
             continue;
         InstructionInBlock &was = *alike->second.back();
         alike->second.pop_back();
@@ -258,19 +258,19 @@ bool BlameIndex::differs(const Instruction &was, const Instruction &is, const Ve
     readNames(version);
     if (before_.print(was) != after_.print(is))
         return true;
-    // The same text can name other values. That is news unless the new one just took the old one's place.
-    return std::ranges::any_of(trace_[is.lineTemplate].placeholders, [&](const Placeholder &hole) {
-        if (hole.kind != Placeholder::Kind::Local)
+    // Equal text can refer to other values. That is a change unless a new value replaced a deleted one.
+    return std::ranges::any_of(trace_[is.lineTemplate].placeholders, [&](const Placeholder &placeholder) {
+        if (placeholder.kind != Placeholder::Kind::Local)
             return false;
-        const ValueId old{was.operands.at(hole.operand)};
-        const ValueId now{is.operands.at(hole.operand)};
+        const ValueId old{was.operands.at(placeholder.operand)};
+        const ValueId now{is.operands.at(placeholder.operand)};
         return old != now && (after_.isLocal(old) || before_.isLocal(now));
     });
 }
 
-void BlameIndex::bind(ValueId value, std::uint32_t life) {
+void BlameIndex::bind(ValueId value, std::uint32_t valueIndex) {
     std::uint32_t &latest = latestIdRanges_[value];
-    idRanges_.push_back({step_, life, latest});
+    idRanges_.push_back({step_, valueIndex, latest});
     latest = idRanges_.size();
 }
 
@@ -283,7 +283,7 @@ void BlameIndex::addEntry(Entry::Kind kind, ValueId value) {
         bind(value, lastLinks_.size());
         lastLinks_.push_back(0);
     } else if (latestIdRanges_.get(value) == 0) {
-        return; // A part need not have a line of its own.
+        return; // A function or global may have no line of its own.
     }
     std::uint32_t &last = lastLinks_[currentValueIndex(value)];
     if (last != 0 && links_[last - 1].entry.kind == kind && links_[last - 1].entry.step == step_)
@@ -296,14 +296,14 @@ std::vector<BlameIndex::Entry> BlameIndex::entriesOf(ValueId value, StepIndex ne
     const std::uint32_t latest = latestIdRanges_.get(value);
     if (latest == 0)
         return {};
-    const IdRange *tenure = &idRanges_[latest - 1];
-    while (tenure->from > near && tenure->earlier != 0)
-        tenure = &idRanges_[tenure->earlier - 1];
-    std::vector<Entry> life;
-    for (std::uint32_t at = lastLinks_[tenure->valueIndex]; at != 0; at = links_[at - 1].earlier)
-        life.push_back(links_[at - 1].entry);
-    std::ranges::reverse(life);
-    return life;
+    const IdRange *range = &idRanges_[latest - 1];
+    while (range->from > near && range->earlier != 0)
+        range = &idRanges_[range->earlier - 1];
+    std::vector<Entry> entries;
+    for (std::uint32_t at = lastLinks_[range->valueIndex]; at != 0; at = links_[at - 1].earlier)
+        entries.push_back(links_[at - 1].entry);
+    std::ranges::reverse(entries);
+    return entries;
 }
 
 std::optional<Blame> BlameIndex::blame(ValueId value, StepIndex step) const {

@@ -1,7 +1,7 @@
-/// What each step did to each value of one function or global, from which blame and histories are read.
+/// Indexes what each step did to each value of one function or global, for blame and value histories.
 ///
-/// It says what the comparison of each step with the one before says, but looks only at the blocks that
-/// changed. So renumbering is no change, and a line that is deleted and made again to the letter lives on.
+/// It agrees with comparing each step to the previous step, but reads only the blocks that changed. So
+/// renumbering is not a change, and a line that is deleted and recreated with the same text is one value.
 #pragma once
 
 #include "model/instruction_printer.h"
@@ -12,8 +12,8 @@ namespace irscope {
 
 struct Blame {
     StepIndex created{};
-    std::optional<StepIndex> changed; ///< The last step after which it read differently.
-    std::optional<StepIndex> moved;   ///< The last that took it from one lasting block to another.
+    std::optional<StepIndex> changed; ///< The last step that changed the value's text.
+    std::optional<StepIndex> moved;   ///< The last step that moved it between two existing blocks.
 };
 
 class BlameIndex {
@@ -23,8 +23,8 @@ public:
             Created,
             Changed,
             Moved,
-            Regrouped, ///< It is in another block because its own was split or merged away.
-            Recreated, ///< It goes on under another id.
+            Regrouped, ///< The value's block was split or merged.
+            Recreated, ///< The value was recreated with the same text and a new id.
             Deleted,
         };
 
@@ -35,19 +35,19 @@ public:
 
     enum class Depth : bool { Head, Body };
 
-    /// The trace must outlive it. It is empty until it is extended.
-    BlameIndex(const Trace &trace, ValueId part, Depth depth = Depth::Body);
+    /// The trace must outlive the index. The index is empty until `extendTo` is called.
+    BlameIndex(const Trace &trace, ValueId global, Depth depth = Depth::Body);
 
     [[nodiscard]] const Trace &trace() const { return trace_; }
     [[nodiscard]] ValueId global() const { return global_; }
-    /// Takes in the steps up to this one, to which nothing more may be added. Whether any was news.
+    /// Indexes the steps up to `step`, which must be complete. Returns true if any new change was indexed.
     bool extendTo(StepIndex step);
     [[nodiscard]] StepIndex lastStep() const { return lastStep_; }
 
-    /// The whole life of an instruction, argument or block, oldest first. SPIR-V can give an id out again:
-    /// `near` says which life is meant. Empty for a value that the function never had.
+    /// Returns all entries of an instruction, argument or block, oldest first; none for an unknown value.
+    /// SPIR-V can reuse an id, so the step `near` selects which value is meant.
     [[nodiscard]] std::vector<Entry> entriesOf(ValueId value, StepIndex near) const;
-    /// None if the value does not exist after that step.
+    /// Returns nullopt if the value does not exist after that step.
     [[nodiscard]] std::optional<Blame> blame(ValueId value, StepIndex step) const;
 
 private:
@@ -56,13 +56,13 @@ private:
         ValueId block{};
     };
 
-    /// Lists are linked backwards, by places that count from 1.
+    /// A node in a value's list of entries. `earlier` is the 1-based index of the previous node, or 0.
     struct Link {
         Entry entry;
         std::uint32_t earlier = 0;
     };
 
-    /// From this step on, an id stands for this life.
+    /// From step `from` on, an id refers to the value `valueIndex`.
     struct IdRange {
         StepIndex from{};
         std::uint32_t valueIndex = 0;
@@ -81,26 +81,26 @@ private:
     [[nodiscard]] bool isRenamed(TextId was, TextId is, const Version &version) const;
 
     void addEntry(Entry::Kind kind, ValueId value);
-    void bind(ValueId value, std::uint32_t life);
+    void bind(ValueId value, std::uint32_t valueIndex);
     [[nodiscard]] std::uint32_t currentValueIndex(ValueId value) const;
 
     const Trace &trace_;
     ValueId global_;
     Depth depth_;
     StepIndex lastStep_{};
-    std::size_t indexedChanges_ = 0; ///< Of the part's changes.
+    std::size_t indexedChanges_ = 0; ///< How many of `global_`'s changes have been indexed.
     std::vector<Link> links_;
-    std::vector<std::uint32_t> lastLinks_; ///< The last link of each.
+    std::vector<std::uint32_t> lastLinks_; ///< The latest link of each value, by value index.
     std::vector<IdRange> idRanges_;
     SparseArray<ValueId, std::uint32_t> latestIdRanges_;
 
-    // Of the step that is being taken in.
+    // Working state for the step that is being indexed.
     StepIndex step_{};
     const Version *old_;
     std::vector<InstructionInBlock> removed_;
     std::vector<InstructionInBlock> added_;
-    SparseArray<ValueId, InstructionInBlock *> removedById_; ///< The lines that are gone, by id.
-    std::unordered_set<ValueId> addedOrRemovedBlocks_;       ///< Those that only one of the two versions has.
+    SparseArray<ValueId, InstructionInBlock *> removedById_; ///< Points into `removed_`.
+    std::unordered_set<ValueId> addedOrRemovedBlocks_; ///< Blocks that only one of the two versions has.
     InstructionPrinter before_;
     InstructionPrinter after_;
     SparseArray<BlockIndex, std::uint32_t> blockMarks_;

@@ -12,7 +12,7 @@ namespace {
 
 enum class Copying : std::uint8_t { None, Inlining, Loop };
 
-/// By any of a pass's names: in a pipeline, in a log, or to spirv-opt.
+/// Classifies a pass by any of its names: in a pipeline, in a log, or as a spirv-opt flag.
 Copying copyingOf(std::string pass) {
     std::ranges::transform(pass, pass.begin(), [](unsigned char c) { return std::tolower(c); });
     const auto has = [&](const char *word) { return pass.find(word) != std::string::npos; };
@@ -31,14 +31,14 @@ void forEachInstruction(const Trace &trace, const Version &version, auto visit) 
 
 std::vector<ValueId> operandsOf(const Trace &trace, const Instruction &instruction, Placeholder::Kind kind) {
     std::vector<ValueId> operands;
-    for (const Placeholder &hole : trace[instruction.lineTemplate].placeholders)
-        if (hole.kind == kind)
-            operands.push_back(ValueId{instruction.operands.at(hole.operand)});
+    for (const Placeholder &placeholder : trace[instruction.lineTemplate].placeholders)
+        if (placeholder.kind == kind)
+            operands.push_back(ValueId{instruction.operands.at(placeholder.operand)});
     return operands;
 }
 
-/// The functions that a step may have inlined: those that the caller names less often than it did, counting
-/// the mentions that inlined bodies brought along.
+/// Returns the functions that a step may have inlined: those that the caller now refers to less often,
+/// allowing for the references that inlined bodies added.
 std::vector<const Version *> inlinedInto(const Trace &trace, const Version &before, const Version &after,
                                          StepIndex step) {
     std::map<ValueId, std::int64_t> missing;
@@ -50,26 +50,26 @@ std::vector<const Version *> inlinedInto(const Trace &trace, const Version &befo
     };
     count(before, 1);
     count(after, -1);
-    // Recursion would go on for ever. Past a few rounds, a function counts as inlined without end.
-    constexpr int mostRounds = 4;
-    constexpr std::int64_t countless = 1 << 24;
+    // Recursion would loop forever, so after a few rounds a function counts as inlined without limit.
+    constexpr int maxRounds = 4;
+    constexpr std::int64_t unlimited = 1 << 24;
     std::map<ValueId, int> rounds;
     std::vector<const Version *> inlined;
     for (bool more = true; std::exchange(more, false);)
         for (auto &[id, times] : missing) {
             const Version *callee = trace.versionAt(id, previous(step));
-            if (times <= 0 || !callee || callee->blocks.empty() || rounds[id] == mostRounds)
+            if (times <= 0 || !callee || callee->blocks.empty() || rounds[id] == maxRounds)
                 continue;
             if (rounds[id]++ == 0)
                 inlined.push_back(callee);
-            const std::int64_t copies = std::min(std::exchange(times, 0), countless);
-            count(*callee, rounds[id] == mostRounds ? countless : copies);
+            const std::int64_t copies = std::min(std::exchange(times, 0), unlimited);
+            count(*callee, rounds[id] == maxRounds ? unlimited : copies);
             more = true;
         }
     return inlined;
 }
 
-/// Judges the instructions that one copy may have come from.
+/// Rates how well each candidate instruction fits as the original of one clone.
 class CloneScorer {
 public:
     enum class Fit : std::uint8_t { No, Possible, Likely };
@@ -85,7 +85,7 @@ public:
             operandNames_.push_back(names.nameOf(local));
     }
 
-    /// Of the kinds that these passes also make from nothing, to join the copies up.
+    /// Returns true for opcodes that these passes also create from scratch, to connect the cloned code.
     [[nodiscard]] bool mayBeGlue() const {
         static constexpr std::array<std::string_view, 10> glue = {"br",
                                                                   "OpBranch",
@@ -100,34 +100,34 @@ public:
         return std::ranges::count(glue, opcode_) > 0;
     }
 
-    void enter(const Version &source) {
-        lasting_.clear();
+    void setSource(const Version &source) {
+        sourceNames_.clear();
         forEachInstruction(trace_, source, [&](const Instruction &instruction) {
             if (instruction.name != TextId::Empty && opcodeOf(trace_[instruction.lineTemplate]) != "phi")
-                lasting_.emplace(instruction.id, instruction.name);
+                sourceNames_.emplace(instruction.id, instruction.name);
         });
     }
 
     [[nodiscard]] Fit fitOf(const Instruction &original) const {
         if (opcodeOf(trace_[original.lineTemplate]) != opcode_)
             return Fit::No;
-        // Copying may put a global in the place of a local, but never takes one away.
+        // Cloning may replace a local with a global, but never removes a global.
         for (const ValueId global : operandsOf(trace_, original, Placeholder::Kind::Global))
             if (std::ranges::count(globals_, global) == 0)
                 return Fit::No;
-        if (isSpirv_) // Its passes copy to the letter.
+        if (isSpirv_) // SPIR-V passes clone the text exactly.
             return trace_[original.lineTemplate].text == trace_[copy_.lineTemplate].text ? Fit::Likely
                                                                                          : Fit::No;
         const bool isNamed = copy_.name != TextId::Empty;
         if (isNamed ? !derives(trace_[copy_.name], trace_[original.name]) : original.name != TextId::Empty)
             return Fit::No;
         if (original.location != AnnotationId::None)
-            return isSamePlace(original.location, copy_.location) ? Fit::Likely : Fit::No;
+            return isSameLocation(original.location, copy_.location) ? Fit::Likely : Fit::No;
         return isNamed ? Fit::Likely : fitOfOperands(original);
     }
 
 private:
-    /// LLVM adds a suffix to a copy's name, and digits if that name is taken.
+    /// Returns true if `name` is `original` plus a suffix that LLVM gives to clones, with optional digits.
     [[nodiscard]] bool derives(std::string_view name, std::string_view original) const {
         if (original.empty() || !name.starts_with(original) || name.size() == original.size())
             return false;
@@ -146,29 +146,30 @@ private:
         return name.empty();
     }
 
-    /// The same line, column and scope. Inlining adds where it happened, and copies get new atom groups.
-    [[nodiscard]] bool isSamePlace(AnnotationId original, AnnotationId copy) const {
+    /// Compares line, column and scope only: inlining adds `inlinedAt`, and clones get new atom groups.
+    [[nodiscard]] bool isSameLocation(AnnotationId original, AnnotationId copy) const {
         if (original == copy || copy == AnnotationId::None)
             return original == copy;
-        const auto placeOf = [&](AnnotationId id) {
+        const auto positionOf = [&](AnnotationId id) {
             const Annotation &location = trace_[id];
-            const LineTemplate &shape = trace_[location.lineTemplate];
-            if (shape.placeholders.empty())
-                return std::pair(std::string_view(shape.text), number(id));
-            std::string_view text = std::string_view(shape.text).substr(0, shape.placeholders.front().offset);
+            const LineTemplate &lineTemplate = trace_[location.lineTemplate];
+            if (lineTemplate.placeholders.empty())
+                return std::pair(std::string_view(lineTemplate.text), number(id));
+            std::string_view text =
+                std::string_view(lineTemplate.text).substr(0, lineTemplate.placeholders.front().offset);
             text.remove_prefix(text.find('(') + 1);
-            return std::pair(text, location.operands.at(shape.placeholders.front().operand));
+            return std::pair(text, location.operands.at(lineTemplate.placeholders.front().operand));
         };
-        return placeOf(original) == placeOf(copy);
+        return positionOf(original) == positionOf(copy);
     }
 
-    /// An instruction without a name is known by the copies that it uses. Arguments and phis tell nothing,
-    /// since anything may stand in for them.
+    /// Rates an unnamed instruction by whether the clone uses clones of its operands. Arguments and phis are
+    /// ignored, since any value may replace them.
     [[nodiscard]] Fit fitOfOperands(const Instruction &original) const {
         Fit fit = Fit::Possible;
         for (const ValueId operand : operandsOf(trace_, original, Placeholder::Kind::Local)) {
-            const auto known = lasting_.find(operand);
-            if (known == lasting_.end())
+            const auto known = sourceNames_.find(operand);
+            if (known == sourceNames_.end())
                 continue;
             const std::string &name = trace_[known->second];
             const auto isCopy = [&](const std::string &used) { return derives(used, name); };
@@ -188,7 +189,7 @@ private:
     std::string_view opcode_;
     std::vector<ValueId> globals_;
     std::vector<std::string> operandNames_;
-    std::map<ValueId, TextId> lasting_; ///< The names of the source's instructions, but for its phis.
+    std::map<ValueId, TextId> sourceNames_; ///< The names of the source's instructions, except phis.
 };
 
 } // namespace
@@ -202,17 +203,17 @@ std::optional<CloneSource> cloneSourceOf(const Trace &trace, ValueId function, S
         trace[copy.lineTemplate].kind != LineKind::Instruction ||
         (after->language != Language::Llvm && after->language != Language::Spirv))
         return std::nullopt;
-    CloneScorer likeness(trace, *after, step, copy, copying);
-    if (likeness.mayBeGlue())
+    CloneScorer scorer(trace, *after, step, copy, copying);
+    if (scorer.mayBeGlue())
         return std::nullopt;
 
     int fitting = 0;
     std::optional<CloneSource> likely;
     for (const Version *source :
          copying == Copying::Loop ? std::vector{before} : inlinedInto(trace, *before, *after, step)) {
-        likeness.enter(*source);
+        scorer.setSource(*source);
         forEachInstruction(trace, *source, [&](const Instruction &instruction) {
-            const CloneScorer::Fit fit = fitting > 1 ? CloneScorer::Fit::No : likeness.fitOf(instruction);
+            const CloneScorer::Fit fit = fitting > 1 ? CloneScorer::Fit::No : scorer.fitOf(instruction);
             fitting += fit != CloneScorer::Fit::No;
             if (fit == CloneScorer::Fit::Likely)
                 likely = {source->id, instruction.id};

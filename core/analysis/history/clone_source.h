@@ -1,7 +1,7 @@
-/// Tells what an instruction is a copy of, where inlining, unrolling or unswitching made it.
+/// Finds the instruction from which inlining, unrolling or unswitching cloned another.
 ///
-/// No pass announces its copies. An original is named only if it alone fits the copy's opcode, name, source
-/// location and operands, and one of the last three speaks for it.
+/// Passes do not report their clones. A source is returned only if it is the only candidate that fits the
+/// clone's opcode, name, debug location and operands, and one of the last three gives positive evidence.
 #pragma once
 
 #include "model/trace.h"
@@ -10,13 +10,13 @@
 
 namespace irscope {
 
-/// As it was before the step.
+/// The original instruction, as it was before the step.
 struct CloneSource {
     ValueId function{};
     ValueId value{};
 };
 
-/// `copy` is an instruction that the step made in the function.
+/// Returns the original of `copy`, an instruction that `step` created in `function`; nullopt if unknown.
 [[nodiscard]] std::optional<CloneSource> cloneSourceOf(const Trace &trace, ValueId function, StepIndex step,
                                                        const Instruction &copy);
 

@@ -10,41 +10,42 @@ namespace irscope {
 namespace {
 
 using Event = History::Event;
-using Relative = History::RelatedValue;
-using Spot = History::ValueState;
+using RelatedValue = History::RelatedValue;
+using ValueState = History::ValueState;
 
-/// One new value can take the place of thousands.
-constexpr std::size_t mostPredecessors = 5;
+/// The limit on replaced values listed for one new value, which can replace thousands.
+constexpr std::size_t maxReplacedValues = 5;
 
 bool uses(const Trace &trace, const Instruction &user, ValueId value) {
     return std::ranges::count(user.operands, number(value)) > 0 &&
-           std::ranges::any_of(trace[user.lineTemplate].placeholders, [&](const Placeholder &hole) {
-               return hole.kind == Placeholder::Kind::Local &&
-                      user.operands.at(hole.operand) == number(value);
+           std::ranges::any_of(trace[user.lineTemplate].placeholders, [&](const Placeholder &placeholder) {
+               return placeholder.kind == Placeholder::Kind::Local &&
+                      user.operands.at(placeholder.operand) == number(value);
            });
 }
 
 class HistoryBuilder {
 public:
     explicit HistoryBuilder(const BlameIndex &blameIndex)
-        : blameIndex_(blameIndex), trace_(blameIndex.trace()), part_(blameIndex.global()), printer_(trace_) {}
+        : blameIndex_(blameIndex), trace_(blameIndex.trace()), global_(blameIndex.global()),
+          printer_(trace_) {}
 
-    History tell(ValueId value, StepIndex near) {
-        const std::vector<BlameIndex::Entry> life = blameIndex_.entriesOf(value, near);
-        auto entry = life.begin();
-        ValueId id = ValueId::None; // The one that it bore before the step.
-        for (const Trace::Change &change : trace_.history(part_)) {
+    History build(ValueId value, StepIndex near) {
+        const std::vector<BlameIndex::Entry> entries = blameIndex_.entriesOf(value, near);
+        auto entry = entries.begin();
+        ValueId id = ValueId::None; // The value's id before the step.
+        for (const Trace::Change &change : trace_.history(global_)) {
             if (change.step > blameIndex_.lastStep())
                 break;
             const auto end = std::ranges::find_if(
-                entry, life.end(), [&](const BlameIndex::Entry &one) { return one.step != change.step; });
+                entry, entries.end(), [&](const BlameIndex::Entry &one) { return one.step != change.step; });
             const ValueId now = entry == end ? id : end[-1].value;
-            const bool dies = entry != end && end[-1].kind == BlameIndex::Entry::Kind::Deleted;
+            const bool isDeleted = entry != end && end[-1].kind == BlameIndex::Entry::Kind::Deleted;
             if (id != ValueId::None && now == id)
-                addReplacement(id, change.step, dies);
+                addReplacement(id, change.step, isDeleted);
             for (; entry != end; ++entry)
                 add(*entry);
-            if (dies)
+            if (isDeleted)
                 break;
             id = now;
         }
@@ -52,25 +53,25 @@ public:
     }
 
 private:
-    std::optional<InstructionPrinter::Found> find(ValueId part, ValueId value, StepIndex step) {
-        const Version *version = trace_.versionAt(part, step);
+    std::optional<InstructionPrinter::Found> find(ValueId global, ValueId value, StepIndex step) {
+        const Version *version = trace_.versionAt(global, step);
         if (!version)
             return std::nullopt;
         printer_.setVersion(*version, step);
         return printer_.find(value);
     }
 
-    std::optional<Spot> spotOf(ValueId part, ValueId value, StepIndex step) {
-        std::optional<InstructionPrinter::Found> found = find(part, value, step);
+    std::optional<ValueState> stateOf(ValueId global, ValueId value, StepIndex step) {
+        std::optional<InstructionPrinter::Found> found = find(global, value, step);
         if (!found)
             return std::nullopt;
-        return Spot{part, found->block, value, step, std::move(found->text)};
+        return ValueState{global, found->block, value, step, std::move(found->text)};
     }
 
     Event &addEvent(Event::Kind kind, StepIndex step, ValueId value) {
         const bool isPast = kind == Event::Kind::Replaced || kind == Event::Kind::Deleted;
         Event &event = history_.events.emplace_back(Event{kind, step});
-        event.state = spotOf(part_, value, isPast ? previous(step) : step).value_or(Spot());
+        event.state = stateOf(global_, value, isPast ? previous(step) : step).value_or(ValueState());
         if (event.state.block != value)
             event.to = printer_.nameOf(event.state.block);
         return event;
@@ -83,23 +84,23 @@ private:
         } else if (entry.kind == Changed) {
             addEvent(Event::Kind::Changed, entry.step, entry.value);
         } else if (entry.kind == Moved || entry.kind == Regrouped) {
-            const std::string from =
-                printer_.nameOf(spotOf(part_, entry.value, previous(entry.step)).value_or(Spot()).block);
+            const std::string from = printer_.nameOf(
+                stateOf(global_, entry.value, previous(entry.step)).value_or(ValueState()).block);
             addEvent(entry.kind == Moved ? Event::Kind::Moved : Event::Kind::Regrouped, entry.step,
                      entry.value)
                 .from = from;
         } else if (entry.kind == Deleted) {
             Event &event = addEvent(Event::Kind::Deleted, entry.step, entry.value);
-            if (std::optional<Spot> there = inAnotherFunction(entry.value, entry.step, entry.step))
-                event.relatedValues.push_back({Relative::Kind::WentTo, std::move(*there)});
+            if (std::optional<ValueState> there = inAnotherFunction(entry.value, entry.step, entry.step))
+                event.relatedValues.push_back({RelatedValue::Kind::WentTo, std::move(*there)});
         }
     }
 
-    /// Outlining takes instructions from one function to another.
-    std::optional<Spot> inAnotherFunction(ValueId value, StepIndex step, StepIndex at) {
+    /// Finds the value in another function that the step changed, as happens with outlining.
+    std::optional<ValueState> inAnotherFunction(ValueId value, StepIndex step, StepIndex at) {
         for (const ValueId other : trace_[step].changed)
-            if (other != part_ && trace_.isFunctionAround(other, step))
-                if (std::optional<Spot> state = spotOf(other, value, at))
+            if (other != global_ && trace_.isFunctionAround(other, step))
+                if (std::optional<ValueState> state = stateOf(other, value, at))
                     return state;
         return std::nullopt;
     }
@@ -109,44 +110,45 @@ private:
             return;
         const ValueId value = event.state.value;
         const StepIndex before = previous(event.step);
-        const auto relate = [&](Relative::Kind kind, std::optional<Spot> state) {
+        const auto relate = [&](RelatedValue::Kind kind, std::optional<ValueState> state) {
             if (state)
                 event.relatedValues.push_back({kind, std::move(*state)});
         };
-        const std::optional<InstructionPrinter::Found> own = find(part_, value, event.step);
-        relate(Relative::Kind::CameFrom, inAnotherFunction(value, event.step, before));
+        const std::optional<InstructionPrinter::Found> own = find(global_, value, event.step);
+        relate(RelatedValue::Kind::CameFrom, inAnotherFunction(value, event.step, before));
         if (own && own->instruction && event.relatedValues.empty())
-            if (const auto original = cloneSourceOf(trace_, part_, event.step, *own->instruction))
-                relate(Relative::Kind::CopyOf, spotOf(original->function, original->value, before));
+            if (const auto original = cloneSourceOf(trace_, global_, event.step, *own->instruction))
+                relate(RelatedValue::Kind::CopyOf, stateOf(original->function, original->value, before));
         std::vector<ValueId> named;
         for (const Replacement &replacement : trace_.outputOf(event.step).replacements)
-            if (replacement.by == value && named.size() < mostPredecessors &&
+            if (replacement.by == value && named.size() < maxReplacedValues &&
                 std::ranges::count(named, replacement.old) == 0 && blameIndex_.blame(replacement.old, before))
-                relate(Relative::Kind::InPlaceOf, spotOf(part_, named.emplace_back(replacement.old), before));
+                relate(RelatedValue::Kind::InPlaceOf,
+                       stateOf(global_, named.emplace_back(replacement.old), before));
     }
 
-    void addReplacement(ValueId value, StepIndex step, bool dies) {
-        const auto heir = [&](ValueId id) {
-            return spotOf(trace_.history(id).empty() ? part_ : id, id, step);
+    void addReplacement(ValueId value, StepIndex step, bool isDeleted) {
+        const auto stateOfReplacement = [&](ValueId id) {
+            return stateOf(trace_.history(id).empty() ? global_ : id, id, step);
         };
-        std::optional<Spot> by;
+        std::optional<ValueState> by;
         for (const Replacement &replacement : trace_.outputOf(step).replacements)
             if (replacement.old == value && !by)
                 by = replacement.by == ValueId::None
-                         ? Spot{.step = step, .text = trace_[replacement.constant]}
-                         : heir(replacement.by);
-        if (!by && dies)
-            if (const ValueId successor = readInPlaceOf(value, step); successor != ValueId::None)
-                by = heir(successor);
+                         ? ValueState{.step = step, .text = trace_[replacement.constant]}
+                         : stateOfReplacement(replacement.by);
+        if (!by && isDeleted)
+            if (const ValueId successor = inferReplacement(value, step); successor != ValueId::None)
+                by = stateOfReplacement(successor);
         if (by)
             addEvent(Event::Kind::Replaced, step, value)
-                .relatedValues.push_back({Relative::Kind::ReplacedBy, std::move(*by)});
+                .relatedValues.push_back({RelatedValue::Kind::ReplacedBy, std::move(*by)});
     }
 
-    /// What all the users that outlive a value have where they had it; None if they do not agree.
-    ValueId readInPlaceOf(ValueId value, StepIndex step) {
-        const Version *before = trace_.versionAt(part_, previous(step));
-        const Version *after = trace_.versionAt(part_, step);
+    /// Returns the value that all surviving users now use instead of `value`, or None if they disagree.
+    ValueId inferReplacement(ValueId value, StepIndex step) {
+        const Version *before = trace_.versionAt(global_, previous(step));
+        const Version *after = trace_.versionAt(global_, step);
         if (!before || !after)
             return ValueId::None;
         std::unordered_map<ValueId, const Instruction *> users;
@@ -168,7 +170,7 @@ private:
         return successor;
     }
 
-    /// Whether a user is as it was, but for operands that are gone, and has `successor` in the value's place.
+    /// Returns true if the user now has `successor` for `value`, and otherwise only deleted operands differ.
     bool agrees(const Instruction &was, const Instruction &is, ValueId value, ValueId &successor) const {
         const LineTemplate &old = trace_[was.lineTemplate];
         const LineTemplate &now = trace_[is.lineTemplate];
@@ -192,7 +194,7 @@ private:
 
     const BlameIndex &blameIndex_;
     const Trace &trace_;
-    ValueId part_;
+    ValueId global_;
     InstructionPrinter printer_;
     History history_;
 };
@@ -200,7 +202,7 @@ private:
 } // namespace
 
 History historyOf(const BlameIndex &blameIndex, ValueId value, StepIndex near) {
-    return HistoryBuilder(blameIndex).tell(value, near);
+    return HistoryBuilder(blameIndex).build(value, near);
 }
 
 const char *nameOf(History::Event::Kind kind) {
@@ -228,23 +230,22 @@ std::string summaryOf(const History::Event &event) {
     }
 }
 
-std::string captionOf(const Trace &trace, const History::Event &event,
-                      const History::RelatedValue &relative) {
-    const Spot &state = relative.state;
+std::string captionOf(const Trace &trace, const History::Event &event, const History::RelatedValue &related) {
+    const ValueState &state = related.state;
     const Version *version = trace.versionNear(state.global, state.step);
     const std::string function = version && version->demangled != TextId::Empty
                                      ? trace[version->demangled]
                                      : trace.nameAt(state.global, state.step);
-    switch (relative.kind) {
-    case Relative::Kind::CopyOf:
+    switch (related.kind) {
+    case RelatedValue::Kind::CopyOf:
         return state.global == event.state.global ? "as a copy of" : "as a copy, from " + function + ", of";
-    case Relative::Kind::InPlaceOf:
+    case RelatedValue::Kind::InPlaceOf:
         return "in place of";
-    case Relative::Kind::CameFrom:
+    case RelatedValue::Kind::CameFrom:
         return "out of " + function + ", where it was";
-    case Relative::Kind::WentTo:
+    case RelatedValue::Kind::WentTo:
         return "into " + function + ", where it is";
-    case Relative::Kind::ReplacedBy:
+    case RelatedValue::Kind::ReplacedBy:
         break;
     }
     return "by";

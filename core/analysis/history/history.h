@@ -1,4 +1,4 @@
-/// The life of one value: the step that made it, each that changed or moved it, and what became of it.
+/// The history of one value: the steps that created, changed, moved, replaced and deleted it.
 #pragma once
 
 #include "analysis/history/blame_index.h"
@@ -6,16 +6,16 @@
 namespace irscope {
 
 struct History {
-    /// A value as it stands after a step.
+    /// A value's location and text after a step.
     struct ValueState {
-        ValueId global{}; ///< The function or global that it is in.
+        ValueId global{}; ///< The function or global that contains the value.
         ValueId block{};
-        ValueId value{}; ///< None for one of LLVM's constants, which has only its text.
+        ValueId value{}; ///< None for an LLVM constant, which has only its text.
         StepIndex step{};
         std::string text;
     };
 
-    /// Another value that has to do with an event.
+    /// Another value that is involved in an event.
     struct RelatedValue {
         enum class Kind : std::uint8_t { CopyOf, InPlaceOf, CameFrom, ReplacedBy, WentTo };
 
@@ -28,28 +28,28 @@ struct History {
 
         Kind kind = Kind::Created;
         StepIndex step{};
-        ValueState state; ///< After the step; before it, for what is replaced or deleted.
-        std::string from; ///< For a change of block, the name of the one that it left.
-        std::string to;   ///< The name of the block that it is in.
+        ValueState state; ///< After the step; for Replaced and Deleted, before the step.
+        std::string from; ///< For Moved and Regrouped, the name of the old block.
+        std::string to;   ///< The name of the block that contains the value.
         std::vector<RelatedValue> relatedValues;
     };
 
-    std::vector<Event> events; ///< Oldest first. None for a value that the ledger does not know.
+    std::vector<Event> events; ///< Oldest first. Empty if the blame index does not know the value.
 };
 
-/// As far as the ledger reaches. Where the trace has no record of a replacement, one is told by the users
-/// that outlive the value, if they all read the same other value in its place.
+/// Builds a value's history up to the last indexed step. If the trace recorded no replacement, one is
+/// inferred when all surviving users now use the same other value.
 [[nodiscard]] History historyOf(const BlameIndex &blameIndex, ValueId value, StepIndex near);
 
-/// "created", "changed", "moved", "regrouped", "replaced" or "deleted".
+/// Returns "created", "changed", "moved", "regrouped", "replaced" or "deleted".
 [[nodiscard]] const char *nameOf(History::Event::Kind kind);
-/// "copy_of", "in_place_of", "came_from", "replaced_by" or "went_to".
+/// Returns "copy_of", "in_place_of", "came_from", "replaced_by" or "went_to".
 [[nodiscard]] const char *nameOf(History::RelatedValue::Kind kind);
 
-/// Such as "moved from block for.body to entry".
+/// Describes an event, such as "moved from block for.body to entry".
 [[nodiscard]] std::string summaryOf(const History::Event &event);
-/// What goes before a relative's text, such as "as a copy, from clamp, of".
+/// Returns the words shown before a related value's text, such as "as a copy, from clamp, of".
 [[nodiscard]] std::string captionOf(const Trace &trace, const History::Event &event,
-                                    const History::RelatedValue &relative);
+                                    const History::RelatedValue &related);
 
 } // namespace irscope

@@ -22,9 +22,9 @@ public:
         lower(wanted_);
     }
 
-    /// Takes the changes of one part in their order.
-    void take(ValueId part, const Trace::Change &change, std::vector<SearchMatch> &searchMatches) {
-        if (std::exchange(part_, part) != part)
+    /// Searches one change. The changes of each function or global must be passed in order.
+    void addChange(ValueId global, const Trace::Change &change, std::vector<SearchMatch> &searchMatches) {
+        if (std::exchange(global_, global) != global)
             matches_.clear();
         const Trace::Change old = std::exchange(change_, change);
         const std::vector<Match> before = std::exchange(matches_, {});
@@ -38,13 +38,13 @@ public:
         for (const Match &match : grew ? before : matches_)
             others.insert(match.key());
         const std::vector<Match> &more = grew ? matches_ : before;
-        const auto news =
+        const auto firstNew =
             std::ranges::find_if(more, [&](const Match &one) { return !others.contains(one.key()); });
-        const Match &match = news == more.end() ? more.front() : *news;
+        const Match &match = firstNew == more.end() ? more.front() : *firstNew;
         const Trace::Change &shown = grew ? change : old;
         const StepIndex step = grew ? change.step : previous(change.step);
         printer_.setVersion(*shown.version, step);
-        searchMatches.push_back({change.step, part, std::uint32_t(before.size()),
+        searchMatches.push_back({change.step, global, std::uint32_t(before.size()),
                                  std::uint32_t(matches_.size()),
                                  flattened(match.instruction ? printer_.print(*match.instruction)
                                            : match.block ? printer_.labelOf(*match.block)
@@ -53,7 +53,7 @@ public:
     }
 
 private:
-    /// An instruction, else a block's label, else the definition of an attribute group.
+    /// A matching line: an instruction, a block's label, or the definition of an attribute group.
     struct Match {
         const Instruction *instruction = nullptr;
         const Block *block = nullptr;
@@ -67,7 +67,7 @@ private:
         }
     };
 
-    bool holds(const std::string &line) {
+    bool containsText(const std::string &line) {
         if (line.find('\n') == std::string::npos)
             lowered_ = line;
         else
@@ -87,7 +87,7 @@ private:
             const bool hasLabel = version.language == Language::Spirv ||
                                   (version.language == Language::Llvm &&
                                    (block.name != TextId::Empty || index != version.blocks.front()));
-            if (hasLabel && holds(printer_.labelOf(block)))
+            if (hasLabel && containsText(printer_.labelOf(block)))
                 matches_.push_back({nullptr, &block});
             for (const InstructionIndex member : block.instructions)
                 scan(trace_[member], &block);
@@ -97,17 +97,17 @@ private:
     }
 
     void scan(const Instruction &instruction, const Block *block) {
-        if (holds(printer_.print(instruction)))
+        if (containsText(printer_.print(instruction)))
             matches_.push_back({&instruction, block});
-        for (const Placeholder &hole : trace_[instruction.lineTemplate].placeholders) {
-            if (hole.kind != Placeholder::Kind::Annotation)
+        for (const Placeholder &placeholder : trace_[instruction.lineTemplate].placeholders) {
+            if (placeholder.kind != Placeholder::Kind::Annotation)
                 continue;
-            const AnnotationId id{instruction.operands.at(hole.operand)};
+            const AnnotationId id{instruction.operands.at(placeholder.operand)};
             if (!trace_[id].isAttributes)
                 continue;
-            const auto [known, isNew] = groupHolds_.try_emplace(id);
+            const auto [known, isNew] = groupMatches_.try_emplace(id);
             if (isNew)
-                known->second = holds(annotationLine(trace_, id, change_.step).text);
+                known->second = containsText(annotationLine(trace_, id, change_.step).text);
             if (known->second && std::ranges::count(groups_, id) == 0)
                 groups_.push_back(id);
         }
@@ -117,38 +117,38 @@ private:
     std::string wanted_;
     std::string lowered_;
     InstructionPrinter printer_;
-    ValueId part_{};
+    ValueId global_{};
     Trace::Change change_;
     std::vector<Match> matches_;
     std::vector<AnnotationId> groups_;
-    std::unordered_map<AnnotationId, bool> groupHolds_;
+    std::unordered_map<AnnotationId, bool> groupMatches_;
 };
 
 } // namespace
 
 std::vector<SearchMatch> searchSteps(const Trace &trace, const TextSearch &search,
                                      const std::function<bool(double)> &goOn) {
-    std::vector<ValueId> parts;
+    std::vector<ValueId> globals;
     std::unordered_set<ValueId> seen;
     double total = 0;
     for (std::uint32_t step = 0; step <= number(search.last); ++step)
         for (const ValueId id : trace[StepIndex{step}].changed)
             if (search.global == ValueId::None || id == search.global) {
                 if (seen.insert(id).second)
-                    parts.push_back(id);
+                    globals.push_back(id);
                 ++total;
             }
 
     std::vector<SearchMatch> searchMatches;
     Searcher searcher(trace, search.text);
     double done = 0;
-    for (const ValueId part : parts)
-        for (const Trace::Change &change : trace.history(part)) {
+    for (const ValueId global : globals)
+        for (const Trace::Change &change : trace.history(global)) {
             if (change.step > search.last)
                 break;
             if (goOn && !goOn(done++ / total))
                 return {};
-            searcher.take(part, change, searchMatches);
+            searcher.addChange(global, change, searchMatches);
         }
     std::ranges::sort(searchMatches, {},
                       [](const SearchMatch &one) { return std::pair(one.step, one.global); });

@@ -9,7 +9,7 @@
 
 namespace irscope {
 
-/// A step after which another number of a part's lines hold the text.
+/// A step that changed how many lines of a function or global contain the text.
 struct SearchMatch {
     StepIndex step{};
     ValueId global{};
@@ -20,21 +20,21 @@ struct SearchMatch {
     ValueId block{};
     ValueId value{};
 
-    /// Whether the text is there on only one side of the step.
+    /// Returns true if the text occurs on only one side of the step.
     [[nodiscard]] bool appearsOrDisappears() const { return before == 0 || after == 0; }
-    /// "appears", "disappears", "more" or "fewer".
+    /// Returns "appears", "disappears", "more" or "fewer".
     [[nodiscard]] const char *kind() const {
         return before == 0 ? "appears" : after == 0 ? "disappears" : after > before ? "more" : "fewer";
     }
 };
 
 struct TextSearch {
-    std::string text; ///< Found within one line, whatever the case of its ASCII letters.
+    std::string text; ///< Matched within one line, ignoring ASCII case.
     ValueId global{}; ///< None for the whole module.
     StepIndex last{};
 };
 
-/// In the order of the steps. `goOn` is told now and then what share is done, and ends the search with false.
+/// Returns the matches in step order. The callback `goOn` gets the fraction done; false cancels the search.
 [[nodiscard]] std::vector<SearchMatch> searchSteps(const Trace &trace, const TextSearch &search,
                                                    const std::function<bool(double)> &goOn = {});
 

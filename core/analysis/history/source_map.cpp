@@ -6,8 +6,8 @@
 namespace irscope {
 namespace {
 
-/// Against a ring of calls, which only invalid metadata has.
-constexpr std::size_t deepestInlining = 1000;
+/// Guards against a cycle of `inlinedAt` links, which only invalid metadata has.
+constexpr std::size_t maxInlineDepth = 1000;
 
 std::uint32_t leadingNumber(std::string_view text, int base = 10) {
     std::uint32_t value = 0;
@@ -15,14 +15,14 @@ std::uint32_t leadingNumber(std::string_view text, int base = 10) {
     return value;
 }
 
-/// The fields of a debug-information node, read off its text.
-class Node {
+/// Parses the fields of a debug-info metadata node from its text.
+class DebugNode {
 public:
-    Node(const Trace &trace, AnnotationId id)
+    DebugNode(const Trace &trace, AnnotationId id)
         : annotation_(trace[id]),
           text_(id == AnnotationId::None ? std::string_view() : trace[annotation_.lineTemplate].text) {
         if (id != AnnotationId::None)
-            holes_ = trace[annotation_.lineTemplate].placeholders;
+            placeholders_ = trace[annotation_.lineTemplate].placeholders;
     }
 
     [[nodiscard]] std::uint32_t integer(std::string_view field) const {
@@ -30,10 +30,10 @@ public:
     }
 
     [[nodiscard]] AnnotationId node(std::string_view field) const {
-        const auto hole = std::ranges::find(holes_, offsetOf(field), &Placeholder::offset);
-        return hole == holes_.end() || hole->kind != Placeholder::Kind::Annotation
+        const auto placeholder = std::ranges::find(placeholders_, offsetOf(field), &Placeholder::offset);
+        return placeholder == placeholders_.end() || placeholder->kind != Placeholder::Kind::Annotation
                    ? AnnotationId::None
-                   : AnnotationId{annotation_.operands.at(hole->operand)};
+                   : AnnotationId{annotation_.operands.at(placeholder->operand)};
     }
 
     [[nodiscard]] std::string string(std::string_view field) const {
@@ -52,7 +52,7 @@ public:
     }
 
 private:
-    /// Of the field's value; the text's end if there is none.
+    /// Returns the offset of the field's value, or the end of the text if the field is missing.
     [[nodiscard]] std::size_t offsetOf(std::string_view field) const {
         bool inString = false;
         for (std::size_t at = 1; at < text_.size(); ++at) {
@@ -66,10 +66,10 @@ private:
 
     const Annotation &annotation_;
     std::string_view text_;
-    std::span<const Placeholder> holes_;
+    std::span<const Placeholder> placeholders_;
 };
 
-/// The string of an OpString, in which a backslash protects the character after it.
+/// Returns the string of an OpString, with backslash escapes removed.
 std::string stringIn(std::string_view text) {
     std::string value;
     for (std::size_t at = text.find('"') + 1; at != 0 && at < text.size() && text[at] != '"'; ++at)
@@ -92,21 +92,21 @@ std::size_t SourceMap::indexOf(SourceFile file) {
 
 std::span<const SourceLocation> SourceMap::locationsOf(AnnotationId location) {
     const auto [entry, isNew] = locations_.try_emplace(location);
-    std::vector<SourceLocation> &places = entry->second;
-    for (std::size_t depth = 0; isNew && location != AnnotationId::None && depth < deepestInlining; ++depth) {
-        const Node node(trace_, location);
-        // Line 0 is for what was merged from several lines. The calls around it are still known.
+    std::vector<SourceLocation> &locations = entry->second;
+    for (std::size_t depth = 0; isNew && location != AnnotationId::None && depth < maxInlineDepth; ++depth) {
+        const DebugNode node(trace_, location);
+        // Line 0 marks code merged from several lines. Its `inlinedAt` call sites are still valid.
         if (const std::uint32_t line = node.integer("line"); line != 0) {
             const auto [file, isNewScope] = filesOfScopes_.try_emplace(node.node("scope"));
             if (isNewScope) {
-                const Node described(trace_, Node(trace_, file->first).node("file"));
+                const DebugNode described(trace_, DebugNode(trace_, file->first).node("file"));
                 file->second = indexOf({described.string("filename"), described.string("directory")});
             }
-            places.push_back({file->second, line, node.integer("column")});
+            locations.push_back({file->second, line, node.integer("column")});
         }
         location = node.node("inlinedAt");
     }
-    return places;
+    return locations;
 }
 
 std::span<const SourceLocation> SourceMap::locationsOfOpLine(InstructionIndex index) {
@@ -114,9 +114,9 @@ std::span<const SourceLocation> SourceMap::locationsOfOpLine(InstructionIndex in
     const Instruction &instruction = trace_[index];
     if (isNew && !instruction.operands.empty() && !trace_[instruction.lineTemplate].placeholders.empty()) {
         const Version *name = trace_.versionNear(ValueId{instruction.operands.at(0)}, trace_.latest());
-        const LineTemplate &shape = trace_[instruction.lineTemplate];
+        const LineTemplate &lineTemplate = trace_[instruction.lineTemplate];
         const std::string_view numbers =
-            withoutIndent(std::string_view(shape.text).substr(shape.placeholders.at(0).offset));
+            withoutIndent(std::string_view(lineTemplate.text).substr(lineTemplate.placeholders.at(0).offset));
         entry->second = {indexOf({name && !name->headerLines.empty()
                                       ? stringIn(trace_[trace_[name->headerLines.front()].lineTemplate].text)
                                       : ""}),
@@ -129,20 +129,20 @@ std::vector<SourceMap::LocatedInstruction> SourceMap::locate(const Version &vers
     std::vector<LocatedInstruction> located;
     for (const BlockIndex blockIndex : version.blocks) {
         const Block &block = trace_[blockIndex];
-        std::span<const SourceLocation> places; // An OpLine holds until the next, or the end of its block.
+        std::span<const SourceLocation> locations; // An OpLine lasts until the next one or the block's end.
         for (const InstructionIndex index : block.instructions) {
             const Instruction &instruction = trace_[index];
-            const LineTemplate &shape = trace_[instruction.lineTemplate];
+            const LineTemplate &lineTemplate = trace_[instruction.lineTemplate];
             if (version.language != Language::Spirv) {
-                places = locationsOf(instruction.location);
-            } else if (const std::string_view text = withoutIndent(shape.text);
+                locations = locationsOf(instruction.location);
+            } else if (const std::string_view text = withoutIndent(lineTemplate.text);
                        text.starts_with("OpLine ") || text.starts_with("OpNoLine")) {
-                places =
-                    shape.placeholders.empty() ? std::span<const SourceLocation>() : locationsOfOpLine(index);
+                locations = lineTemplate.placeholders.empty() ? std::span<const SourceLocation>()
+                                                              : locationsOfOpLine(index);
                 continue;
             }
-            if (!places.empty() && shape.kind == LineKind::Instruction)
-                located.push_back({instruction.id, block.id, places});
+            if (!locations.empty() && lineTemplate.kind == LineKind::Instruction)
+                located.push_back({instruction.id, block.id, locations});
         }
     }
     return located;

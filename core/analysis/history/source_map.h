@@ -1,4 +1,4 @@
-/// Where in the source the instructions of a function come from, by their debug locations or OpLines.
+/// Maps the instructions of a function to source locations, using debug locations or SPIR-V's OpLine.
 #pragma once
 
 #include "model/trace.h"
@@ -8,7 +8,7 @@
 namespace irscope {
 
 struct SourceFile {
-    std::string name;      ///< As the compiler was given it.
+    std::string name;      ///< The path as it was passed to the compiler.
     std::string directory; ///< Where the compiler ran; may be empty.
     bool operator==(const SourceFile &) const = default;
 };
@@ -20,19 +20,19 @@ struct SourceLocation {
     bool operator==(const SourceLocation &) const = default;
 };
 
-/// Remembers the locations that it has read, so keep one for as long as its trace.
+/// Reads and caches source locations. Keep one instance for the lifetime of the trace.
 class SourceMap {
 public:
     struct LocatedInstruction {
         ValueId instruction{};
         ValueId block{};
-        /// Where it is written, then each call that it was inlined through. Never empty.
+        /// The instruction's own location, then each call site that it was inlined through. Never empty.
         std::span<const SourceLocation> locations;
     };
 
     explicit SourceMap(const Trace &trace) : trace_(trace) {}
 
-    /// The instructions that have a place, in their order.
+    /// Returns the instructions that have a source location, in order.
     [[nodiscard]] std::vector<LocatedInstruction> locate(const Version &version);
     [[nodiscard]] const std::vector<SourceFile> &files() const { return files_; }
 

@@ -12,8 +12,8 @@ struct PassTotal {
     std::uint32_t runs = 0;
     std::uint32_t changes = 0;
     std::uint32_t skips = 0;
-    std::uint32_t missed = 0; ///< Remarks on what it did not do.
-    std::int64_t growth = 0;  ///< In instructions.
+    std::uint32_t missed = 0; ///< The number of missed-optimization remarks.
+    std::int64_t growth = 0;  ///< The change in the number of instructions.
     std::uint64_t microseconds = 0;
 };
 
@@ -22,9 +22,9 @@ public:
     /// With a function, only the steps that ran on it or changed it count, and only their effect on it.
     explicit Totals(ValueId function = ValueId::None) : function_(function) {}
 
-    /// Adds the steps from the last call's up to this one.
+    /// Adds the steps that have not been counted yet, up to `last`.
     void extend(const Trace &trace, StepIndex last);
-    /// In the order in which the passes first ran.
+    /// Returns the totals in the order in which the passes first ran.
     [[nodiscard]] const std::vector<PassTotal> &passes() const { return passes_; }
 
 private:

@@ -20,7 +20,7 @@ std::string joined(const std::vector<std::string> &words) {
     return text;
 }
 
-/// Lifetimes shift with every instruction that moves, so only gaining or losing all ends counts.
+/// Describes how a buffer changed. Live ranges shift often, so only gaining or losing all its ends counts.
 std::vector<std::string> differences(const Buffer &before, const Buffer &after) {
     const auto ends = [](const Buffer &buffer) {
         return !std::ranges::all_of(buffer.events, &Buffer::Event::isStart);
@@ -42,7 +42,7 @@ std::vector<std::string> differences(const Buffer &before, const Buffer &after) 
     return words;
 }
 
-std::string deedOf(const BufferMatch &match) {
+std::string describeChange(const BufferMatch &match) {
     switch (match.changeKind) {
     case BufferChangeKind::Promoted:
         return "promoted to registers";
@@ -62,9 +62,9 @@ BufferChange changeOf(const BufferMatch &match, FunctionMemory &before, Function
         change.before = std::move(before.buffers[match.before]);
     if (match.after >= 0)
         change.after = std::move(after.buffers[match.after]);
-    const bool lasts = change.before && change.after;
-    change.note = lasts ? joined(differences(*change.before, *change.after)) : deedOf(match);
-    if (lasts && !change.note.empty())
+    const bool survives = change.before && change.after;
+    change.note = survives ? joined(differences(*change.before, *change.after)) : describeChange(match);
+    if (survives && !change.note.empty())
         change.changeKind = BufferChangeKind::Changed;
     if (!change.note.empty() && match.step != StepIndex::Input)
         change.note += " by " + trace[trace[match.step].start.pass] + " (step " +
@@ -72,39 +72,39 @@ BufferChange changeOf(const BufferMatch &match, FunctionMemory &before, Function
     return change;
 }
 
-/// For each block before, the same one after; -1 for none.
+/// Returns, for each block of `before`, the index of the same block in `after`, or -1.
 std::vector<int> matchBlocks(const FunctionMemory &before, const FunctionMemory &after, bool byId) {
-    const auto keysOf = [byId](const FunctionMemory &frame) {
+    const auto keysOf = [byId](const FunctionMemory &memory) {
         std::vector<std::uint64_t> keys;
-        for (std::size_t i = 0; i < frame.blocks.size(); ++i) {
-            const FunctionMemory::Block &block = frame.blocks[i];
+        for (std::size_t i = 0; i < memory.blocks.size(); ++i) {
+            const FunctionMemory::Block &block = memory.blocks[i];
             keys.push_back(byId            ? number(block.id)
                            : block.isNamed ? Hash().add(block.name).value()
-                                           : frame.links.successors[i].size());
+                                           : memory.links.successors[i].size());
         }
         return keys;
     };
     const std::vector<std::uint64_t> old = keysOf(before);
     const std::vector<std::uint64_t> now = keysOf(after);
-    std::vector<int> heirs(old.size(), -1);
+    std::vector<int> newIndices(old.size(), -1);
     if (!byId && !std::ranges::all_of(before.blocks, &FunctionMemory::Block::isNamed)) {
         for (const auto &[i, j] : commonSubsequence(old, now))
-            heirs[i] = j;
-        return heirs;
+            newIndices[i] = j;
+        return newIndices;
     }
-    std::unordered_map<std::uint64_t, int> places;
+    std::unordered_map<std::uint64_t, int> indices;
     for (int j = 0; j < std::ssize(now); ++j)
-        places.emplace(now[j], j);
+        indices.emplace(now[j], j);
     for (std::size_t i = 0; i < old.size(); ++i)
-        if (const auto place = places.find(old[i]); place != places.end())
-            heirs[i] = place->second;
-    return heirs;
+        if (const auto index = indices.find(old[i]); index != indices.end())
+            newIndices[i] = index->second;
+    return newIndices;
 }
 
-/// Moves one state's buffers from its own axis to the chart's.
+/// Maps the positions of one state's buffers from its own block axis to the chart's axis.
 class Axis {
 public:
-    /// For each block its column, or -1.
+    /// `columns` holds each block's column, or -1.
     Axis(std::vector<int> columns, std::size_t count) : columns_(std::move(columns)), next_(count + 1) {
         std::vector<bool> has(count);
         int last = -1;
@@ -128,27 +128,27 @@ public:
         if (isWhole) {
             buffer.liveRanges = {{0, static_cast<double>(next_.back())}};
         } else if (isInOrder_) {
-            for (LiveRange &stretch : buffer.liveRanges)
-                stretch = {moved(stretch.from, static_cast<int>(stretch.from)),
-                           moved(stretch.to, static_cast<int>(std::ceil(stretch.to)) - 1)};
+            for (LiveRange &range : buffer.liveRanges)
+                range = {moved(range.from, static_cast<int>(range.from)),
+                         moved(range.to, static_cast<int>(std::ceil(range.to)) - 1)};
         } else {
             buffer.liveRanges = rearranged(buffer.liveRanges);
         }
     }
 
 private:
-    /// A place in a block that has no column is -1.
+    /// Returns the position on the chart's axis, or -1 if the block has no column.
     [[nodiscard]] double moved(double at, int block) const {
         return columns_[block] < 0 ? -1 : at - block + columns_[block];
     }
 
-    [[nodiscard]] std::vector<LiveRange> rearranged(const std::vector<LiveRange> &life) const {
+    [[nodiscard]] std::vector<LiveRange> rearranged(const std::vector<LiveRange> &ranges) const {
         std::vector<LiveRange> pieces;
-        for (const LiveRange &stretch : life)
-            for (auto block = static_cast<int>(stretch.from); block < stretch.to; ++block)
+        for (const LiveRange &range : ranges)
+            for (auto block = static_cast<int>(range.from); block < range.to; ++block)
                 if (columns_[block] >= 0)
-                    append(pieces, {moved(std::max<double>(stretch.from, block), block),
-                                    moved(std::min<double>(stretch.to, block + 1), block)});
+                    append(pieces, {moved(std::max<double>(range.from, block), block),
+                                    moved(std::min<double>(range.to, block + 1), block)});
         std::ranges::sort(pieces, {}, &LiveRange::from);
         std::vector<LiveRange> merged;
         for (const LiveRange &piece : pieces)
@@ -156,36 +156,36 @@ private:
         return merged;
     }
 
-    /// A bar runs on over the columns that its state does not have.
-    void append(std::vector<LiveRange> &life, LiveRange piece) const {
-        if (!life.empty() && life.back().to == std::floor(life.back().to) &&
-            next_[static_cast<std::size_t>(life.back().to)] == piece.from)
-            life.back().to = piece.to;
+    /// Appends a live range, joining it to the previous one across columns that this state does not have.
+    void append(std::vector<LiveRange> &ranges, LiveRange piece) const {
+        if (!ranges.empty() && ranges.back().to == std::floor(ranges.back().to) &&
+            next_[static_cast<std::size_t>(ranges.back().to)] == piece.from)
+            ranges.back().to = piece.to;
         else
-            life.push_back(piece);
+            ranges.push_back(piece);
     }
 
     std::vector<int> columns_;
-    std::vector<int> next_; ///< For each column, the first from it on that this state has.
+    std::vector<int> next_; ///< For each column, the first column at or after it that this state has.
     bool isInOrder_ = true;
 };
 
 void mergeAxes(MemoryChart &chart, const FunctionMemory &before, const FunctionMemory &after) {
-    const std::vector<int> heirs = matchBlocks(before, after, chart.sharesIds);
+    const std::vector<int> newIndices = matchBlocks(before, after, chart.sharesIds);
     std::vector<bool> wanted(before.blocks.size(), after.blocks.empty());
     for (const BufferChange &change : chart.buffers)
         if (change.before && change.changeKind != BufferChangeKind::Same)
             for (const Buffer::Event &event : change.before->events)
                 wanted[static_cast<std::size_t>(event.at)] = true;
-    // A removed block follows the last one before it that is still there.
+    // A removed block is placed after the nearest earlier block that still exists.
     std::vector<std::vector<int>> removedBefore(after.blocks.size() + 1);
     std::vector<bool> isOld(after.blocks.size(), !chart.before);
-    for (int i = 0, place = 0; i < std::ssize(before.blocks); ++i) {
-        if (heirs[i] >= 0) {
-            isOld[heirs[i]] = true;
-            place = heirs[i] + 1;
+    for (int i = 0, index = 0; i < std::ssize(before.blocks); ++i) {
+        if (newIndices[i] >= 0) {
+            isOld[newIndices[i]] = true;
+            index = newIndices[i] + 1;
         } else if (wanted[i]) {
-            removedBefore[place].push_back(i);
+            removedBefore[index].push_back(i);
         }
     }
     std::vector<int> oldColumns(before.blocks.size(), -1);
@@ -200,9 +200,9 @@ void mergeAxes(MemoryChart &chart, const FunctionMemory &before, const FunctionM
         if (j < after.blocks.size())
             newColumns[j] = add(after.blocks[j], isOld[j] ? ChangeKind::Same : ChangeKind::Added);
     }
-    for (std::size_t i = 0; i < heirs.size(); ++i)
-        if (heirs[i] >= 0) {
-            oldColumns[i] = newColumns[heirs[i]];
+    for (std::size_t i = 0; i < newIndices.size(); ++i)
+        if (newIndices[i] >= 0) {
+            oldColumns[i] = newColumns[newIndices[i]];
             int &events = chart.columns[oldColumns[i]].events;
             events = std::max(events, wanted[i] ? before.blocks[i].events : 0);
         }

@@ -1,4 +1,4 @@
-/// Two states of a function's buffers, merged on one axis of blocks.
+/// The data of the memory chart: a function's buffers before and after, on one shared axis of blocks.
 #pragma once
 
 #include "analysis/cfg/cfg_diff.h"
@@ -9,7 +9,7 @@
 namespace irscope {
 
 struct BufferChange {
-    /// Their places are on the chart's axis. One that is the same has only `after`.
+    /// Positions are on the chart's axis. An unchanged buffer has only `after`.
     std::optional<Buffer> before;
     std::optional<Buffer> after;
     BufferChangeKind changeKind = BufferChangeKind::Same;
@@ -18,7 +18,7 @@ struct BufferChange {
     [[nodiscard]] const Buffer &latest() const { return after ? *after : *before; }
 };
 
-/// Stands on its own: it does not point into a trace.
+/// Self-contained: holds no pointers into a trace.
 struct MemoryChart {
     struct Column {
         ValueId id{};
@@ -28,22 +28,22 @@ struct MemoryChart {
     };
 
     std::string function;
-    /// The blocks after, in their order, and among them those removed blocks in which a buffer that changed
-    /// or went had a beginning or an end.
+    /// The blocks after, in order. A removed block is included if a changed or removed buffer's lifetime
+    /// started or ended in it.
     std::vector<Column> columns;
     std::vector<std::pair<int, int>> edges; ///< Between the columns that exist after.
-    std::vector<BufferChange> buffers;  ///< Those after in the order of the text, then those that are gone.
-    std::optional<MemoryTotals> before; ///< None unless two states are compared.
+    std::vector<BufferChange> buffers;      ///< Current buffers in text order, then the removed buffers.
+    std::optional<MemoryTotals> before;     ///< None unless two states are compared.
     MemoryTotals after;
-    bool sharesIds = true; ///< If not, the ids of what is gone are another trace's.
+    bool sharesIds = true; ///< If false, removed buffers and blocks have ids of another trace.
 
     [[nodiscard]] bool differs() const;
 };
 
-/// With the same place twice it is the one state.
+/// Builds the chart. If `before` and `after` are equal, it shows that one state with no comparison.
 [[nodiscard]] MemoryChart chartOf(const FunctionAt &before, const FunctionAt &after);
 
-/// "same", "changed", "added", "removed", "promoted" or "split".
+/// Returns "same", "changed", "added", "removed", "promoted" or "split".
 [[nodiscard]] const char *nameOf(BufferChangeKind changeKind);
 
 } // namespace irscope

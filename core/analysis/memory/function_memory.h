@@ -1,4 +1,4 @@
-/// The buffers of one function after one step: their sizes, places and lifetimes.
+/// The buffers (stack and heap allocations) of one function after one step: size, placement and live ranges.
 #pragma once
 
 #include "analysis/memory/live_ranges.h"
@@ -19,7 +19,7 @@ struct FunctionAt {
 };
 
 struct Buffer {
-    /// An instruction that begins or ends its life.
+    /// An instruction that starts or ends the buffer's lifetime.
     struct Event {
         double at = 0;
         bool isStart = false;
@@ -29,18 +29,18 @@ struct Buffer {
     };
 
     Allocation facts;
-    std::string name; ///< Its instruction's number if it has none.
+    std::string name; ///< The instruction's number if the buffer is unnamed.
     std::string variable;
     std::string detail;
-    ValueId block{}; ///< Of `facts.id`.
+    ValueId block{}; ///< The block that contains `facts.id`.
     std::vector<Event> events;
     std::vector<LiveRange> liveRanges;
 };
 
-/// Sums of what is known before the program runs.
+/// Totals of the sizes and counts that are known at compile time.
 struct MemoryTotals {
-    std::int64_t stack = 0; ///< Each slot once, with nothing for alignment.
-    std::int64_t peak = 0;  ///< The most stack that is live at one place.
+    std::int64_t stack = 0; ///< Bytes, counting each slot once and ignoring alignment.
+    std::int64_t peak = 0;  ///< The most stack bytes that are live at one point.
     std::int64_t heap = 0;
     int slotCount = 0;
     int dynamicOnStack = 0; ///< Buffers that take more stack at run time.
@@ -55,25 +55,25 @@ struct FunctionMemory {
         ValueId id{};
         std::string name;
         bool isNamed = false;
-        int events = 0; ///< They are spaced evenly through it, in their order.
+        int events = 0; ///< The number of lifetime events, which are drawn evenly spaced in the block.
     };
 
     std::vector<Block> blocks;
     BlockGraph links;
-    std::vector<Buffer> buffers; ///< In the order of the facts.
+    std::vector<Buffer> buffers; ///< In the order of `MemoryFacts::allocations`.
     MemoryTotals totals;
 };
 
-/// Why there is no telling what buffers it has, as a sentence without its capital and full stop; else empty.
-[[nodiscard]] std::string whyNoMemoryInfo(const FunctionAt &place, bool isLog);
+/// Returns why the function's buffers are unknown (no capital or full stop), or an empty string if known.
+[[nodiscard]] std::string whyNoMemoryInfo(const FunctionAt &where, bool isLog);
 
-/// Empty for no version, and for one that is not LLVM IR.
+/// Decodes a version's recorded memory facts. Empty if the version is null or not LLVM IR.
 [[nodiscard]] MemoryFacts memoryFactsIn(const Trace &trace, const Version *version);
 
-/// Empty unless the function has a body in LLVM IR.
-[[nodiscard]] FunctionMemory memoryOf(const FunctionAt &place);
+/// Computes the buffers and their live ranges. Empty unless the function has a body in LLVM IR.
+[[nodiscard]] FunctionMemory memoryOf(const FunctionAt &where);
 
-/// "requested", "heap", "pseudostack", "stack" or "register".
+/// Returns "requested", "heap", "pseudostack", "stack" or "register".
 [[nodiscard]] const char *nameOf(Placement placement);
 
 } // namespace irscope

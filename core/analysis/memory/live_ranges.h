@@ -1,4 +1,4 @@
-/// Where in a control-flow graph a buffer may be live.
+/// Liveness analysis for one buffer: computes its live ranges over a control-flow graph.
 #pragma once
 
 #include <span>
@@ -7,14 +7,14 @@
 
 namespace irscope {
 
-/// Places lie on one axis, on which block n runs from n to n + 1.
+/// An interval on the block axis, on which block n runs from n to n + 1.
 struct LiveRange {
     double from = 0;
     double to = 0;
     bool operator==(const LiveRange &) const = default;
 };
 
-/// The blocks in their linear order; block 0 is the entry.
+/// A control-flow graph with blocks numbered in their linear order; block 0 is the entry.
 struct BlockGraph {
     std::vector<std::vector<int>> successors; ///< One for each successor slot.
     std::vector<std::vector<int>> predecessors;
@@ -26,19 +26,18 @@ struct LifetimeEvent {
 };
 
 struct LivenessQuery {
-    /// Ascending. Where one instruction does both, as realloc can, its end comes first.
+    /// Sorted by position. If one instruction both ends and starts a lifetime (realloc), the end comes first.
     std::vector<LifetimeEvent> events;
     bool fromEntry = false;
-    /// Edges, as a block and a successor slot, that are taken only if there is no buffer.
+    /// Edges, as (block, successor slot), that are taken only if the buffer's pointer is null.
     std::vector<std::pair<int, int>> nullEdges;
-    /// An end may free another buffer, or this one's from an earlier round of a loop. The buffer then also
-    /// counts as live wherever a later end can still be reached.
+    /// True if an end may free another buffer, or this buffer from an earlier loop iteration. The buffer then
+    /// also counts as live wherever a later end is reachable.
     bool endsAreUncertain = false;
 };
 
-/// All that can be reached from a beginning without passing an end, ascending and with no two touching.
-/// What lives from the entry and has no events takes the whole axis, unreachable blocks included.
-[[nodiscard]] std::vector<LiveRange> computeLiveRanges(const BlockGraph &links,
-                                                       const LivenessQuery &question);
+/// Returns the ranges reachable from a lifetime start without passing an end, sorted and never touching. A
+/// buffer that is live from the entry and has no events covers the whole axis, even unreachable blocks.
+[[nodiscard]] std::vector<LiveRange> computeLiveRanges(const BlockGraph &links, const LivenessQuery &query);
 
 } // namespace irscope

@@ -14,15 +14,15 @@ namespace {
 using Source = Allocation::Source;
 using Allocations = std::vector<Allocation>;
 
-/// Pairs two lists in rounds, each of which takes those that are still single and have equal keys, in order.
+/// Pairs two lists of allocations in rounds. Each round pairs the unmatched ones with equal keys, in order.
 class Pairing {
 public:
     Pairing(const Allocations &old, const Allocations &now)
         : origins(now.size(), -1), paired(old.size()), old_(old), now_(now) {}
 
-    /// The key 0 pairs with nothing.
+    /// Runs one round. A key of 0 never matches.
     void by(const auto &oldKey, const auto &newKey) {
-        if (!isOpen())
+        if (!hasUnmatched())
             return;
         std::unordered_map<std::uint64_t, std::vector<int>> waiting;
         for (int i = static_cast<int>(old_.size()) - 1; i >= 0; --i)
@@ -40,10 +40,10 @@ public:
     }
     void by(const auto &key) { by(key, key); }
 
-    [[nodiscard]] bool isOpen() const { return pairs_ < std::min(old_.size(), now_.size()); }
+    [[nodiscard]] bool hasUnmatched() const { return pairs_ < std::min(old_.size(), now_.size()); }
 
-    std::vector<int> origins; ///< For each new one; -1 for none.
-    std::vector<bool> paired; ///< For each old one.
+    std::vector<int> origins; ///< For each new allocation, the index of its old match, or -1.
+    std::vector<bool> paired; ///< For each old allocation, true if it is matched.
 
 private:
     const Allocations &old_;
@@ -68,7 +68,7 @@ void pairByName(Pairing &pairing, const Trace &oldTrace, const Trace &newTrace) 
     }
 }
 
-/// raise-allocations names a buffer as it sees fit, so a call and what it became may share only their size.
+/// Pairs a call with its raised form by size alone, because raise-allocations may rename the buffer.
 void pairRaised(Pairing &pairing) {
     const auto keyOf = [](bool wanted, const Allocation &one) -> std::uint64_t {
         return wanted ? Hash().add(one.bytes).value() : 0;
@@ -84,18 +84,18 @@ Pairing pairAcrossStep(const Trace &trace, StepIndex step, const Allocations &ol
     const auto idOf = [](const Allocation &one) -> std::uint64_t { return number(one.id); };
     const auto storageOf = [](const Allocation &one) -> std::uint64_t { return number(one.storage); };
     pairing.by(idOf);
-    std::unordered_map<ValueId, ValueId> heirs;
-    if (pairing.isOpen())
+    std::unordered_map<ValueId, ValueId> replacedBy;
+    if (pairing.hasUnmatched())
         for (const Replacement &replacement : trace.outputOf(step).replacements)
-            heirs[replacement.old] = replacement.by;
-    const auto heirOf = [&](const Allocation &one) -> std::uint64_t {
-        const auto heir = heirs.find(one.id);
-        return heir == heirs.end() ? 0 : number(heir->second);
+            replacedBy[replacement.old] = replacement.by;
+    const auto replacementOf = [&](const Allocation &one) -> std::uint64_t {
+        const auto found = replacedBy.find(one.id);
+        return found == replacedBy.end() ? 0 : number(found->second);
     };
-    // An heir that is a slot says less than a name does, since several buffers may have moved into it.
-    pairing.by(heirOf, idOf);
+    // Try names before replacements that are stack slots, since several buffers may share one slot.
+    pairing.by(replacementOf, idOf);
     pairByName(pairing, trace, trace);
-    pairing.by(heirOf, storageOf);
+    pairing.by(replacementOf, storageOf);
     pairing.by(storageOf);
     pairRaised(pairing);
     return pairing;
@@ -115,7 +115,7 @@ Pairing pairAcrossTraces(const Trace &oldTrace, const Allocations &old, const Tr
     return pairing;
 }
 
-/// Carries the matches of a function's buffers through the steps that change them.
+/// Tracks a function's buffers through the steps that change them.
 class Lineage {
 public:
     explicit Lineage(const FunctionAt &start)
@@ -126,7 +126,7 @@ public:
 
     [[nodiscard]] const Allocations &current() const { return current_.allocations; }
 
-    /// With the input for `step`, it is not known what led from one state to the other.
+    /// Moves on to the state `next`. `step` is Input if the step that caused the change is unknown.
     void advance(MemoryFacts next, const Pairing &pairing, StepIndex step) {
         const Allocations &now = next.allocations;
         std::vector<BufferMatch> living;
@@ -159,7 +159,7 @@ public:
                 }
             }
             if (match.before >= 0)
-                gone_.push_back(std::move(match));
+                removed_.push_back(std::move(match));
         }
         living_ = std::move(living);
         current_ = std::move(next);
@@ -168,15 +168,15 @@ public:
     [[nodiscard]] std::vector<BufferMatch> finish() {
         for (int j = 0; j < std::ssize(living_); ++j)
             living_[j].after = j;
-        std::ranges::sort(gone_, {}, &BufferMatch::before);
-        living_.insert(living_.end(), gone_.begin(), gone_.end());
+        std::ranges::sort(removed_, {}, &BufferMatch::before);
+        living_.insert(living_.end(), removed_.begin(), removed_.end());
         return std::move(living_);
     }
 
 private:
     using Pieces = std::unordered_map<std::string_view, std::vector<std::size_t>>;
 
-    /// By the name of the alloca that sroa cut them from, which it puts before ".sroa.".
+    /// Groups the new allocas by the alloca that sroa split, whose name comes before ".sroa.".
     [[nodiscard]] Pieces piecesAmong(const Allocations &now, const Pairing &pairing) const {
         Pieces pieces;
         for (std::size_t j = 0; j < now.size(); ++j) {
@@ -191,22 +191,22 @@ private:
     const Trace &trace_;
     MemoryFacts current_;
     std::vector<BufferMatch> living_; ///< Parallel to `current_`.
-    std::vector<BufferMatch> gone_;
+    std::vector<BufferMatch> removed_;
 };
 
 } // namespace
 
 std::vector<BufferMatch> matchBuffers(const FunctionAt &before, const FunctionAt &after) {
     const Trace &trace = after.trace;
-    Lineage state(before);
+    Lineage tracker(before);
     if (&before.trace != &trace || before.function != after.function || before.step > after.step) {
         MemoryFacts facts = memoryFactsIn(trace, trace.versionAt(after.function, after.step));
         const Pairing pairing =
             &before.trace == &trace
-                ? pairAcrossStep(trace, StepIndex::Input, state.current(), facts.allocations)
-                : pairAcrossTraces(before.trace, state.current(), trace, facts.allocations);
-        state.advance(std::move(facts), pairing, StepIndex::Input);
-        return state.finish();
+                ? pairAcrossStep(trace, StepIndex::Input, tracker.current(), facts.allocations)
+                : pairAcrossTraces(before.trace, tracker.current(), trace, facts.allocations);
+        tracker.advance(std::move(facts), pairing, StepIndex::Input);
+        return tracker.finish();
     }
     const auto factsOf = [](const Version *version) { return version ? version->memory : TextId::Empty; };
     TextId known = factsOf(trace.versionAt(before.function, before.step));
@@ -215,10 +215,10 @@ std::vector<BufferMatch> matchBuffers(const FunctionAt &before, const FunctionAt
             std::exchange(known, factsOf(change.version)) == factsOf(change.version))
             continue;
         MemoryFacts facts = memoryFactsIn(trace, change.version);
-        const Pairing pairing = pairAcrossStep(trace, change.step, state.current(), facts.allocations);
-        state.advance(std::move(facts), pairing, change.step);
+        const Pairing pairing = pairAcrossStep(trace, change.step, tracker.current(), facts.allocations);
+        tracker.advance(std::move(facts), pairing, change.step);
     }
-    return state.finish();
+    return tracker.finish();
 }
 
 } // namespace irscope

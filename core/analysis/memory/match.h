@@ -1,4 +1,4 @@
-/// Which buffer of one state of a function is which of another.
+/// Matches the buffers of a function before and after a change.
 #pragma once
 
 #include "analysis/memory/function_memory.h"
@@ -8,21 +8,21 @@
 
 namespace irscope {
 
-/// A promoted alloca has become plain values, and a split one smaller allocas.
+/// Promoted means that an alloca became SSA values; Split means that it became smaller allocas.
 enum class BufferChangeKind : std::uint8_t { Same, Changed, Added, Removed, Promoted, Split };
 
 struct BufferMatch {
-    int before = -1; ///< Indices into the two states' facts; -1 where it does not exist.
+    int before = -1; ///< Indices into each state's allocations; -1 where the buffer does not exist.
     int after = -1;
-    BufferChangeKind changeKind =
-        BufferChangeKind::Same; ///< Never Changed: the match does not look at what differs.
-    StepIndex step{}; ///< That made, removed or last moved or resized it; the input if none is known.
-    /// The names of the pieces of a split one, or of the one that an added one is a piece of.
+    /// Never Changed: matching does not compare the buffers.
+    BufferChangeKind changeKind = BufferChangeKind::Same;
+    StepIndex step{}; ///< The step that added, removed, or last moved or resized it; Input if unknown.
+    /// For a split buffer, the names of its pieces; for an added piece, the name of the original buffer.
     std::vector<std::string> relatedNames;
 };
 
-/// Within a trace it follows each buffer from step to step, so one that a pass rewrites stays one buffer.
-/// Between traces it goes by name, size and order. Those after come first, in their order.
+/// Within one trace, follows each buffer step by step, so a rewritten buffer keeps its identity. Across
+/// traces, matches by name, size and order. The buffers of `after` come first in the result, in order.
 [[nodiscard]] std::vector<BufferMatch> matchBuffers(const FunctionAt &before, const FunctionAt &after);
 
 } // namespace irscope

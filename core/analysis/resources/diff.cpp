@@ -15,17 +15,17 @@ bool isNumber(const std::string &name) {
     return name.find_first_not_of("0123456789") == std::string::npos;
 }
 
-/// Only nodes of one family match.
-char familyOf(const ResourceNode &node) {
+/// Returns the node's category: function, parameter or resource. Only nodes of one category match.
+char categoryOf(const ResourceNode &node) {
     return node.isFunction() ? 'f' : node.kind == NodeKind::Parameter ? 'p' : 'r';
 }
 
-/// spirv-opt names the parts `whole[0]` or `whole.member`, and globalopt `whole.0`. Without names, they take
-/// the bindings from the whole's onwards.
-bool isPartOf(const ResourceNode &part, const ResourceNode &whole) {
-    if (part.name.starts_with(whole.name + "[") || part.name.starts_with(whole.name + "."))
+/// Returns true if `piece` was split from `whole`. spirv-opt names pieces `whole[0]` or `whole.member`, and
+/// globalopt `whole.0`. Unnamed pieces take consecutive bindings, starting at the binding of `whole`.
+bool isPieceOf(const ResourceNode &piece, const ResourceNode &whole) {
+    if (piece.name.starts_with(whole.name + "[") || piece.name.starts_with(whole.name + "."))
         return true;
-    const Resource &small = part.resource();
+    const Resource &small = piece.resource();
     const Resource &large = whole.resource();
     return large.isBound() && small.count < large.count && small.set == large.set &&
            small.type == large.type && small.binding >= large.binding &&
@@ -60,7 +60,7 @@ void markResource(ResourceNode &node, const ResourceNode &old) {
 class Merger {
 public:
     Merger(ResourceGraph before, ResourceGraph after)
-        : before_(std::move(before)), graph_(std::move(after)), places_(before_.nodes.size(), -1),
+        : before_(std::move(before)), graph_(std::move(after)), mergedIndices_(before_.nodes.size(), -1),
           isMatched_(graph_.nodes.size()), isSplit_(before_.nodes.size()) {}
 
     ResourceGraph merge() {
@@ -71,8 +71,8 @@ public:
                 graph_.nodes[i].change = ResourceChange::Added;
                 graph_.nodes[i].before.reset();
             }
-        for (std::size_t i = 0; i < places_.size(); ++i)
-            if (places_[i] < 0)
+        for (std::size_t i = 0; i < mergedIndices_.size(); ++i)
+            if (mergedIndices_[i] < 0)
                 keepRemoved(i);
         mergeEdges();
         return std::move(graph_);
@@ -80,7 +80,7 @@ public:
 
 private:
     void pair(std::size_t old, int now) {
-        places_[old] = now;
+        mergedIndices_[old] = now;
         isMatched_[now] = true;
         ResourceNode &node = graph_.nodes[now];
         const ResourceNode &former = before_.nodes[old];
@@ -93,21 +93,21 @@ private:
         }
     }
 
-    /// Pairs the open nodes whose keys are equal and not empty, in their order.
+    /// Pairs the unmatched nodes whose keys are equal and not empty, in order.
     template <class KeyOf>
     void matchBy(KeyOf keyOf) {
-        std::unordered_map<std::string, std::vector<int>> open;
+        std::unordered_map<std::string, std::vector<int>> unmatched;
         for (int i = static_cast<int>(isMatched_.size()) - 1; i >= 0; --i)
             if (!isMatched_[i])
                 if (const std::string key = keyOf(graph_.nodes[i], graph_.nodes[i].owner); !key.empty())
-                    open[familyOf(graph_.nodes[i]) + key].push_back(i);
-        for (std::size_t i = 0; i < places_.size() && !open.empty(); ++i) {
+                    unmatched[categoryOf(graph_.nodes[i]) + key].push_back(i);
+        for (std::size_t i = 0; i < mergedIndices_.size() && !unmatched.empty(); ++i) {
             const ResourceNode &node = before_.nodes[i];
-            if (places_[i] >= 0 || isSplit_[i])
+            if (mergedIndices_[i] >= 0 || isSplit_[i])
                 continue;
-            const auto found =
-                open.find(familyOf(node) + keyOf(node, node.owner < 0 ? -1 : places_[node.owner]));
-            if (found != open.end() && !found->second.empty()) {
+            const auto found = unmatched.find(categoryOf(node) +
+                                              keyOf(node, node.owner < 0 ? -1 : mergedIndices_[node.owner]));
+            if (found != unmatched.end() && !found->second.empty()) {
                 pair(i, found->second.back());
                 found->second.pop_back();
             }
@@ -121,11 +121,11 @@ private:
         matchBy([](const ResourceNode &node, int) {
             return node.id == ValueId::None ? "" : std::to_string(number(node.id));
         });
-        // Fetches have no id, and several may share a name.
+        // Resources that are fetched by a call have no id, and several may share a name.
         matchBy([&](const ResourceNode &node, int) {
             return binding(node).empty() ? "" : binding(node) + " " + node.name;
         });
-        // A function comes before its parameters, so it has its place by the time that they ask for it.
+        // A function comes before its parameters, so it is already matched when they look up their owner.
         matchBy([](const ResourceNode &node, int owner) {
             return isNumber(node.name) ? "" : std::to_string(owner) + " " + node.title;
         });
@@ -135,34 +135,34 @@ private:
 
     void findSplits() {
         std::vector<std::size_t> wholes;
-        for (std::size_t i = 0; i < places_.size(); ++i)
-            if (places_[i] < 0 && before_.nodes[i].kind == NodeKind::Resource)
+        for (std::size_t i = 0; i < mergedIndices_.size(); ++i)
+            if (mergedIndices_[i] < 0 && before_.nodes[i].kind == NodeKind::Resource)
                 wholes.push_back(i);
         for (std::size_t i = 0; i < isMatched_.size(); ++i) {
-            ResourceNode &part = graph_.nodes[i];
-            if (isMatched_[i] || part.kind != NodeKind::Resource)
+            ResourceNode &piece = graph_.nodes[i];
+            if (isMatched_[i] || piece.kind != NodeKind::Resource)
                 continue;
             const auto whole = std::ranges::find_if(
-                wholes, [&](std::size_t old) { return isPartOf(part, before_.nodes[old]); });
+                wholes, [&](std::size_t old) { return isPieceOf(piece, before_.nodes[old]); });
             if (whole == wholes.end())
                 continue;
             isMatched_[i] = isSplit_[*whole] = true;
-            part.before = before_.nodes[*whole].before;
-            part.changeKind = ChangeKind::Split;
-            part.change = ResourceChange::SplitPiece;
-            part.note = "split from " + before_.nodes[*whole].name;
+            piece.before = before_.nodes[*whole].before;
+            piece.changeKind = ChangeKind::Split;
+            piece.change = ResourceChange::SplitPiece;
+            piece.note = "split from " + before_.nodes[*whole].name;
         }
     }
 
     void keepRemoved(std::size_t old) {
-        places_[old] = static_cast<int>(graph_.nodes.size());
+        mergedIndices_[old] = static_cast<int>(graph_.nodes.size());
         ResourceNode &node = graph_.nodes.emplace_back(std::move(before_.nodes[old]));
         node.changeKind = ChangeKind::Removed;
         node.after.reset();
         node.collides = false;
         node.change = isSplit_[old] ? ResourceChange::Split : ResourceChange::Removed;
         if (node.owner >= 0)
-            node.owner = places_[node.owner];
+            node.owner = mergedIndices_[node.owner];
         if (node.kind == NodeKind::Resource)
             node.note = isSplit_[old] ? "split up" : node.before->isBound() ? "binding dropped" : "removed";
     }
@@ -177,8 +177,8 @@ private:
             graph_.edges[i].changeKind = ChangeKind::Added;
         }
         for (ResourceEdge &old : before_.edges) {
-            old.from = places_[old.from];
-            old.to = places_[old.to];
+            old.from = mergedIndices_[old.from];
+            old.to = mergedIndices_[old.to];
             if (const auto found = present.find(keyOf(old)); found != present.end()) {
                 ResourceEdge &edge = graph_.edges[found->second];
                 edge.formerUses = old.uses;
@@ -193,9 +193,9 @@ private:
 
     ResourceGraph before_;
     ResourceGraph graph_;
-    std::vector<int> places_;     ///< Of the nodes before, in the merged graph.
-    std::vector<bool> isMatched_; ///< Of the nodes after.
-    std::vector<bool> isSplit_;   ///< Of the nodes before.
+    std::vector<int> mergedIndices_; ///< For each node before, its index in the merged graph.
+    std::vector<bool> isMatched_;    ///< Indexed by node after.
+    std::vector<bool> isSplit_;      ///< Indexed by node before.
 };
 
 } // namespace
@@ -220,7 +220,7 @@ ResourceGraph merge(ResourceGraph before, ResourceGraph after, const StructureMa
     for (ResourceNode &node : before.nodes) {
         const auto argument = arguments.find(node.id);
         node.id = node.formerId = argument == arguments.end() ? match.idAfter(node.id) : argument->second;
-        // What matches under another name has a name that does not count.
+        // If a node matches despite a different name, the name is meaningless and is not a change.
         if (const auto name = names.find(node.id); name != names.end())
             node.name = *name->second;
     }

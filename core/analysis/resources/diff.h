@@ -1,4 +1,4 @@
-/// Merges the resource graphs of two steps, and marks what became of each node and edge.
+/// The diff of two resource graphs: merges them, and marks how each node and edge changed.
 #pragma once
 
 #include "analysis/resources/graph.h"
@@ -7,22 +7,21 @@ namespace irscope {
 
 class StructureMatch;
 
-/// Nodes are matched by lasting id where there is one, else by name, and resources else by set and binding,
-/// so a buffer is followed from a kernel's argument to its binding and on into SPIR-V. What is gone comes
-/// last.
+/// Merges two graphs of one trace. Nodes match by stable id, else by name, else (resources) by set and
+/// binding, so a buffer is followed from kernel argument to binding and into SPIR-V. Removed nodes come last.
 [[nodiscard]] ResourceGraph merge(ResourceGraph before, ResourceGraph after);
 
-/// The same for the graphs of two traces. The result bears the ids after, and the instructions of an edge
-/// that is gone are foreign.
+/// Merges the graphs of two traces. The result uses the ids of `after`; the instructions of a removed edge
+/// have foreign ids.
 [[nodiscard]] ResourceGraph merge(ResourceGraph before, ResourceGraph after, const StructureMatch &match);
 
-/// A member of a resource, on either side. It points into the node.
+/// A struct member of a resource, before and after. The pointers point into the node.
 struct MemberChange {
     const Resource::Member *before = nullptr;
     const Resource::Member *after = nullptr;
 };
 
-/// Matched by position if there are as many as before, else by name.
+/// Pairs a resource's members before and after: by position if their number is unchanged, else by name.
 [[nodiscard]] std::vector<MemberChange> membersOf(const ResourceNode &resource);
 
 } // namespace irscope

@@ -7,9 +7,9 @@
 namespace irscope {
 namespace {
 
-/// The text from the opcode on.
-std::string_view operationOf(const LineTemplate &shape) {
-    std::string_view text = shape.text;
+/// Returns the instruction's text, starting at the opcode.
+std::string_view operationOf(const LineTemplate &lineTemplate) {
+    std::string_view text = lineTemplate.text;
     text.remove_prefix(std::min(text.find_first_not_of(" ="), text.size()));
     for (const std::string_view marker : {"tail ", "musttail ", "notail "})
         if (text.starts_with(marker))
@@ -17,7 +17,7 @@ std::string_view operationOf(const LineTemplate &shape) {
     return text;
 }
 
-/// How many commas stand between two offsets, other than those in brackets or quotes.
+/// Counts the commas between two offsets, except those in brackets or quotes.
 int commasBetween(std::string_view text, std::size_t begin, std::size_t end) {
     int commas = 0;
     int depth = 0;
@@ -33,8 +33,8 @@ int commasBetween(std::string_view text, std::size_t begin, std::size_t end) {
     return commas;
 }
 
-bool isValue(const Placeholder &hole) {
-    return hole.kind == Placeholder::Kind::Global || hole.kind == Placeholder::Kind::Local;
+bool isValue(const Placeholder &placeholder) {
+    return placeholder.kind == Placeholder::Kind::Global || placeholder.kind == Placeholder::Kind::Local;
 }
 
 class FactReader {
@@ -42,23 +42,23 @@ public:
     explicit FactReader(const Trace &trace) : trace_(trace) {}
 
     void read(const Instruction &instruction) {
-        const LineTemplate &shape = trace_[instruction.lineTemplate];
-        if (shape.kind != LineKind::Instruction)
+        const LineTemplate &lineTemplate = trace_[instruction.lineTemplate];
+        if (lineTemplate.kind != LineKind::Instruction)
             return;
         const Placeholder *callee = nullptr;
         std::string_view calleeName;
-        for (const Placeholder &hole : shape.placeholders) {
-            if (!isValue(hole))
+        for (const Placeholder &placeholder : lineTemplate.placeholders) {
+            if (!isValue(placeholder))
                 continue;
-            const std::uint32_t value = instruction.operands[hole.operand];
-            if (!callee && shape.text[hole.offset] == '(') {
-                callee = &hole;
-                if (hole.kind == Placeholder::Kind::Global)
+            const std::uint32_t value = instruction.operands[placeholder.operand];
+            if (!callee && lineTemplate.text[placeholder.offset] == '(') {
+                callee = &placeholder;
+                if (placeholder.kind == Placeholder::Kind::Global)
                     calleeName = noteCall(instruction.id, ValueId{value});
-            } else if (hole.kind == Placeholder::Kind::Global) {
-                use(originOf(value), instruction, shape, hole, callee, calleeName);
+            } else if (placeholder.kind == Placeholder::Kind::Global) {
+                use(originOf(value), instruction, lineTemplate, placeholder, callee, calleeName);
             } else if (!derived_.empty() && derived_.contains(value)) {
-                use(derived_.at(value), instruction, shape, hole, callee, calleeName);
+                use(derived_.at(value), instruction, lineTemplate, placeholder, callee, calleeName);
             }
         }
     }
@@ -81,37 +81,39 @@ private:
         return known->second;
     }
 
-    static Access::Kind effectOf(const LineTemplate &shape, const Placeholder &hole,
+    static Access::Kind effectOf(const LineTemplate &lineTemplate, const Placeholder &placeholder,
                                  const Placeholder *callee, std::string_view calleeName) {
         using enum Access::Kind;
         if (callee) {
-            const bool isFirst = commasBetween(shape.text, callee->offset + 1, hole.offset) == 0;
+            const bool isFirst =
+                commasBetween(lineTemplate.text, callee->offset + 1, placeholder.offset) == 0;
             return !calleeName.starts_with("llvm.mem") ? Escape : isFirst ? Write : Read;
         }
-        const std::string_view operation = operationOf(shape);
-        const int place = commasBetween(shape.text, 0, hole.offset);
+        const std::string_view operation = operationOf(lineTemplate);
+        const int operandIndex = commasBetween(lineTemplate.text, 0, placeholder.offset);
         if (operation.starts_with("load "))
             return operation.starts_with("load atomic ") ? Atomic : Read;
-        if (operation.starts_with("store ") && place == 1)
+        if (operation.starts_with("store ") && operandIndex == 1)
             return operation.starts_with("store atomic ") ? Atomic : Write;
-        if ((operation.starts_with("atomicrmw ") || operation.starts_with("cmpxchg ")) && place == 0)
+        if ((operation.starts_with("atomicrmw ") || operation.starts_with("cmpxchg ")) && operandIndex == 0)
             return Atomic;
         return operation.starts_with("getelementptr ") || operation.starts_with("icmp ") ? Reference : Escape;
     }
 
-    void use(std::size_t origin, const Instruction &instruction, const LineTemplate &shape,
-             const Placeholder &hole, const Placeholder *callee, std::string_view calleeName) {
-        const bool forwards =
-            operationOf(shape).starts_with("getelementptr ") || calleeName.starts_with("llvm.threadlocal.");
+    void use(std::size_t origin, const Instruction &instruction, const LineTemplate &lineTemplate,
+             const Placeholder &placeholder, const Placeholder *callee, std::string_view calleeName) {
+        const bool forwards = operationOf(lineTemplate).starts_with("getelementptr ") ||
+                              calleeName.starts_with("llvm.threadlocal.");
         if (forwards)
             derived_[number(instruction.id)] = origin;
         facts.origins[origin].accesses.push_back(
-            {forwards ? Access::Kind::Reference : effectOf(shape, hole, callee, calleeName), instruction.id});
+            {forwards ? Access::Kind::Reference : effectOf(lineTemplate, placeholder, callee, calleeName),
+             instruction.id});
     }
 
     const Trace &trace_;
-    std::unordered_map<std::uint32_t, std::size_t> origins_; ///< By global.
-    std::unordered_map<std::uint32_t, std::size_t> derived_; ///< By an address within a global.
+    std::unordered_map<std::uint32_t, std::size_t> origins_; ///< The origin index of each global.
+    std::unordered_map<std::uint32_t, std::size_t> derived_; ///< The origin index of each derived pointer.
 };
 
 } // namespace

@@ -7,8 +7,8 @@ namespace irscope {
 
 class Trace;
 
-/// For CPU code, whose facts are not recorded. An address is followed through `getelementptr`, and nothing
-/// else: not into calls, other than memory intrinsics. Origins may name functions whose address is taken.
+/// Used for CPU code, for which the worker records no resource facts. Follows an address only through
+/// `getelementptr` and into memory intrinsics. Origins may include functions whose address is taken.
 [[nodiscard]] ResourceFacts readResourceFacts(const Trace &trace, const Version &function);
 
 } // namespace irscope

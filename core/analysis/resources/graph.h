@@ -1,4 +1,4 @@
-/// Who reaches which resource, and how: at one step, or at two steps merged into one picture.
+/// The resource graph: which functions access which buffers, images and globals, at one step or as a diff.
 #pragma once
 
 #include "analysis/cfg/cfg_diff.h"
@@ -7,19 +7,19 @@
 
 namespace irscope {
 
-/// All that is done with a resource or parameter.
+/// The ways in which a resource or parameter is accessed.
 struct AccessModes {
     bool reads = false;
     bool writes = false;
     bool atomics = false;
     bool escapes = false;
-    bool passes = false; ///< It is handed to a function that has a use for it.
+    bool passes = false; ///< Passed to a function that uses it.
 
     [[nodiscard]] bool touches() const { return reads || writes || atomics || escapes; }
     bool operator==(const AccessModes &) const = default;
 };
 
-/// Such as "read, write"; "passes" if that is all; "unused".
+/// Returns text such as "read, write"; "passes" if it is only passed on; or "unused".
 [[nodiscard]] std::string describe(AccessModes uses);
 
 /// An instruction in a function.
@@ -33,18 +33,18 @@ enum class ResourceChange : std::uint8_t {
     Same,
     Added,
     Removed,
-    Split,      ///< It is gone, and its parts are resources of their own.
-    SplitPiece, ///< One of those parts.
-    Bound,      ///< It has a binding, and had none.
-    Rebound,    ///< It has another binding, or has lost the one it had.
-    Changed,    ///< Its name, kind, type or layout differs.
+    Split,      ///< The resource was split into separate resources.
+    SplitPiece, ///< A piece of a split resource.
+    Bound,      ///< The resource got its first binding.
+    Rebound,    ///< The binding changed or was removed.
+    Changed,    ///< The name, kind, type or layout changed.
 };
 
-/// "same", "added", "removed", "split", "part", "bound", "rebound" or "changed".
+/// Returns "same", "added", "removed", "split", "part", "bound", "rebound" or "changed".
 [[nodiscard]] const char *nameOf(ResourceChange change);
-/// Such as "storage buffer".
+/// Returns a name such as "storage buffer".
 [[nodiscard]] const char *nameOf(Resource::Kind kind);
-/// Such as "set 0, binding 1"; empty if it has no binding.
+/// Returns text such as "set 0, binding 1", or an empty string if the resource has no binding.
 [[nodiscard]] std::string bindingOf(const Resource &resource);
 
 struct ResourceNode {
@@ -52,8 +52,8 @@ struct ResourceNode {
 
     Kind kind = Kind::Function;
     Language language = Language::Llvm;
-    ValueId id{};       ///< Of the function, argument or variable, if there is one.
-    ValueId formerId{}; ///< What that was before.
+    ValueId id{};       ///< The id of the function, argument or variable, if any.
+    ValueId formerId{}; ///< The id in the graph before.
     std::string name;
     std::string title;  ///< The name to show: demangled, or an entry point's own.
     std::string detail; ///< An entry point's stage and workgroup size, or a parameter's function.
@@ -61,11 +61,11 @@ struct ResourceNode {
     ChangeKind changeKind = ChangeKind::Same;
     std::string note; ///< Such as "was set 0, binding 1".
 
-    // Of resources only. For a part, `before` is the whole.
+    // The next fields are for resources only. For a split piece, `before` is the original resource.
     std::optional<Resource> before;
     std::optional<Resource> after;
     ResourceChange change = ResourceChange::Same;
-    AccessModes uses; ///< Directly or through parameters.
+    AccessModes uses; ///< All accesses, direct or through parameters.
     bool collides = false;
 
     [[nodiscard]] bool isFunction() const { return kind != Kind::Parameter && kind != Kind::Resource; }
@@ -76,7 +76,7 @@ struct ResourceNode {
 struct ResourceEdge {
     enum class Kind : std::uint8_t {
         Call,
-        Use,      ///< From a function to a resource that it names, or to a parameter of its own.
+        Use,      ///< From a function to a resource that it refers to, or to its own parameter.
         Argument, ///< From a parameter to what a caller passes for it.
     };
 
@@ -84,7 +84,7 @@ struct ResourceEdge {
     int from = 0;
     int to = 0;
     AccessModes uses;
-    AccessModes formerUses; ///< If the edge has changed.
+    AccessModes formerUses; ///< The access modes before, if the edge has changed.
     ChangeKind changeKind = ChangeKind::Same;
     std::vector<Site> sites; ///< For a removed edge, in the code before.
 };
@@ -97,24 +97,24 @@ struct Collision {
     std::vector<std::string> names;
 };
 
-/// Stands on its own: it does not point into the trace. A parameter is in it while it both carries a
-/// resource and has a use.
+/// Self-contained: holds no pointers into the trace. A parameter has a node only if it receives a resource
+/// and is used.
 struct ResourceGraph {
     std::vector<ResourceNode> nodes;
     std::vector<ResourceEdge> edges;
-    std::vector<Collision> collisions; ///< In the whole module, after.
-    int focus = -1;                    ///< The function whose neighbourhood this is, if it is one.
-    int omitted = 0;                   ///< Direct neighbours of the focus that there is no room for.
+    std::vector<Collision> collisions; ///< The collisions in the whole module, after the change.
+    int focus = -1;                    ///< For a neighbourhood (scope.h), its central function; else -1.
+    int omitted = 0;                   ///< How many direct neighbours of the focus were left out.
 
-    /// The node of the function that has or had this id; -1 if there is none.
+    /// Returns the node of the function that has or had this id, or -1.
     [[nodiscard]] int findFunction(ValueId id) const;
-    /// The resources' nodes by set and binding, and then those without a binding.
+    /// Returns the resource nodes sorted by set and binding, with unbound resources last.
     [[nodiscard]] std::vector<int> resourcesInOrder() const;
 };
 
-/// "entry", "function", "external", "parameter" or "resource".
+/// Returns "entry", "function", "external", "parameter" or "resource".
 [[nodiscard]] const char *nameOf(ResourceNode::Kind kind);
-/// "call", "use" or "argument".
+/// Returns "call", "use" or "argument".
 [[nodiscard]] const char *nameOf(ResourceEdge::Kind kind);
 
 } // namespace irscope

@@ -21,7 +21,7 @@ void include(AccessModes &uses, Access::Kind kind) {
     uses.escapes |= kind == Access::Kind::Escape;
 }
 
-/// Gives whether that was news.
+/// Adds `more` to `uses`. Returns true if `uses` changed.
 bool include(AccessModes &uses, AccessModes more) {
     const AccessModes old = uses;
     uses = {old.reads || more.reads, old.writes || more.writes, old.atomics || more.atomics,
@@ -36,20 +36,20 @@ std::string describe(const EntryPoint &entry) {
     return text;
 }
 
-struct Part {
+struct GlobalFacts {
     const Version *version = nullptr;
     const ResourceFacts *facts = nullptr;
 };
 
-class Joiner {
+class GraphBuilder {
 public:
-    Joiner(const Trace &trace, StepIndex step) : trace_(trace), step_(step) {}
+    GraphBuilder(const Trace &trace, StepIndex step) : trace_(trace), step_(step) {}
 
-    ResourceGraph join(const std::vector<Part> &parts) {
-        for (const Part &part : parts)
-            addNodes(part);
-        for (const Part &part : parts)
-            for (const EntryPoint &entry : part.facts->entryPoints)
+    ResourceGraph build(const std::vector<GlobalFacts> &globals) {
+        for (const GlobalFacts &global : globals)
+            addNodes(global);
+        for (const GlobalFacts &global : globals)
+            for (const EntryPoint &entry : global.facts->entryPoints)
                 markEntryPoint(entry);
         for (Function &function : functions_)
             resolveOrigins(function);
@@ -64,18 +64,18 @@ public:
     }
 
 private:
-    /// An origin in one function.
+    /// The data-flow state of one pointer origin in one function.
     struct Source {
         int node = -1;
-        bool carries = false; ///< It is a resource, or some caller passes one for it.
+        bool carries = false; ///< True for a resource, or a parameter that receives a resource.
         AccessModes own;
-        AccessModes all;                 ///< With what the callees do.
+        AccessModes all;                 ///< `own` plus the accesses in callees.
         std::vector<Source *> receivers; ///< The callees' parameters that it is passed for.
         std::vector<Source *> givers;
     };
 
     struct Function {
-        Part part;
+        GlobalFacts global;
         int node = 0;
         std::vector<int> declared;
         std::vector<Source> sources; ///< Parallel to the origins.
@@ -114,13 +114,13 @@ private:
         return (hasId ? nodes_[resource.id] : fetched_[key]) = node;
     }
 
-    void addNodes(const Part &part) {
-        const bool hasBody = part.version->kind == Version::Kind::Function;
-        Function function{part, hasBody ? addFunction(*part.version, NodeKind::Function) : -1};
-        for (const Resource &resource : part.version->resources.declared)
-            function.declared.push_back(addResource(resource, part.version->language));
+    void addNodes(const GlobalFacts &global) {
+        const bool hasBody = global.version->kind == Version::Kind::Function;
+        Function function{global, hasBody ? addFunction(*global.version, NodeKind::Function) : -1};
+        for (const Resource &resource : global.version->resources.declared)
+            function.declared.push_back(addResource(resource, global.version->language));
         if (hasBody) {
-            bodies_[part.version->id] = functions_.size();
+            bodies_[global.version->id] = functions_.size();
             functions_.push_back(std::move(function));
         }
     }
@@ -138,7 +138,7 @@ private:
     }
 
     void resolveOrigins(Function &function) {
-        for (const PointerOrigin &origin : function.part.facts->origins) {
+        for (const PointerOrigin &origin : function.global.facts->origins) {
             Source &source = function.sources.emplace_back();
             if (origin.kind == PointerOrigin::Kind::Declared)
                 source.node = function.declared.at(origin.index);
@@ -153,13 +153,13 @@ private:
         }
     }
 
-    /// Null if the callee is unknown, or takes the argument as something that is not followed.
+    /// Returns the callee's parameter for an argument; null if the callee is unknown or it is not tracked.
     Source *receiverOf(const ResourceCall &call, std::uint32_t argument) {
         const auto found = bodies_.find(call.callee);
         if (found == bodies_.end())
             return nullptr;
         Function &callee = functions_[found->second];
-        const std::vector<PointerOrigin> &origins = callee.part.facts->origins;
+        const std::vector<PointerOrigin> &origins = callee.global.facts->origins;
         for (std::size_t i = 0; i < origins.size(); ++i)
             if (origins[i].kind == PointerOrigin::Kind::Parameter && origins[i].index == argument)
                 return &callee.sources[i];
@@ -167,45 +167,45 @@ private:
     }
 
     void followCalls(Function &function) {
-        for (const ResourceCall &call : function.part.facts->calls)
+        for (const ResourceCall &call : function.global.facts->calls)
             for (const auto &[argument, origin] : call.pointerArguments) {
                 Source &giver = function.sources.at(origin);
                 if (Source *receiver = receiverOf(call, argument)) {
                     giver.receivers.push_back(receiver);
                     receiver->givers.push_back(&giver);
-                    spread({&giver, receiver});
+                    propagate({&giver, receiver});
                 } else {
                     giver.own.escapes = giver.all.escapes = true;
-                    spread({&giver});
+                    propagate({&giver});
                 }
             }
     }
 
-    /// Resources travel down the calls, and what is done with them travels up.
-    static void spread(std::vector<Source *> open) {
-        while (!open.empty()) {
-            const Source &source = *open.back();
-            open.pop_back();
+    /// Propagates resources from callers to callees, and access modes from callees to callers.
+    static void propagate(std::vector<Source *> worklist) {
+        while (!worklist.empty()) {
+            const Source &source = *worklist.back();
+            worklist.pop_back();
             for (Source *receiver : source.receivers)
                 if (source.carries && !std::exchange(receiver->carries, true))
-                    open.push_back(receiver);
+                    worklist.push_back(receiver);
             for (Source *giver : source.givers)
                 if (include(giver->all, source.all))
-                    open.push_back(giver);
+                    worklist.push_back(giver);
         }
     }
 
     void addParameters(Function &function) {
-        const std::vector<Argument> &arguments = function.part.version->arguments;
+        const std::vector<Argument> &arguments = function.global.version->arguments;
         for (std::size_t i = 0; i < function.sources.size(); ++i) {
-            const PointerOrigin &origin = function.part.facts->origins[i];
+            const PointerOrigin &origin = function.global.facts->origins[i];
             Source &source = function.sources[i];
             if (origin.kind == PointerOrigin::Kind::Parameter && source.carries && source.all.touches()) {
                 const Argument argument =
                     origin.index < arguments.size() ? arguments[origin.index] : Argument();
                 source.node =
                     add({.kind = NodeKind::Parameter,
-                         .language = function.part.version->language,
+                         .language = function.global.version->language,
                          .id = argument.id,
                          .name = argument.name != TextId::Empty ? trace_[argument.name]
                                                                 : "arg" + std::to_string(origin.index),
@@ -225,17 +225,18 @@ private:
         return graph_.edges[known->second];
     }
 
-    /// On a GPU what is only declared is a builtin, which would crowd the picture.
+    /// Returns the callee's node, or -1. In GPU code a declaration is a builtin, and is left out as clutter.
     int calleeOf(const ResourceCall &call, const Function &caller) {
         if (const auto found = nodes_.find(call.callee); found != nodes_.end())
             return graph_.nodes[found->second].isFunction() ? found->second : -1;
-        const Version *version = caller.part.facts->analysed ? nullptr : trace_.versionAt(call.callee, step_);
+        const Version *version =
+            caller.global.facts->analysed ? nullptr : trace_.versionAt(call.callee, step_);
         return version ? addFunction(*version, NodeKind::External) : -1;
     }
 
-    /// An edge's sites are its accesses, then the calls that pass it on; without either, its mentions.
+    /// Adds a function's edges. Their sites are accesses, then calls that pass the pointer, else references.
     void addEdges(const Function &function) {
-        const ValueId id = function.part.version->id;
+        const ValueId id = function.global.version->id;
         const auto addAccesses = [&](bool mentions) {
             for (std::size_t i = 0; i < function.sources.size(); ++i) {
                 const Source &source = function.sources[i];
@@ -244,13 +245,13 @@ private:
                 ResourceEdge &use = edge(EdgeKind::Use, function.node, source.node);
                 include(use.uses, source.own);
                 if (!mentions || !(use.uses.touches() || use.uses.passes))
-                    for (const Access &access : function.part.facts->origins[i].accesses)
+                    for (const Access &access : function.global.facts->origins[i].accesses)
                         if ((access.kind == Access::Kind::Reference) == mentions)
                             use.sites.push_back({id, access.instruction});
             }
         };
         addAccesses(false);
-        for (const ResourceCall &call : function.part.facts->calls) {
+        for (const ResourceCall &call : function.global.facts->calls) {
             const Site site{id, call.instruction};
             if (const int callee = calleeOf(call, function); callee >= 0)
                 edge(EdgeKind::Call, function.node, callee).sites.push_back(site);
@@ -278,12 +279,12 @@ private:
                 targets[edge.from].push_back(edge.to);
         for (const auto &[name, entry] : entryPoints_) {
             std::set<int> reached{entry};
-            for (std::vector<int> open{entry}; !open.empty();) {
-                const int node = open.back();
-                open.pop_back();
+            for (std::vector<int> worklist{entry}; !worklist.empty();) {
+                const int node = worklist.back();
+                worklist.pop_back();
                 for (const int target : targets[node])
                     if (reached.insert(target).second)
-                        open.push_back(target);
+                        worklist.push_back(target);
             }
             std::map<std::pair<std::int64_t, std::int64_t>, std::vector<int>> bindings;
             for (const int node : reached)
@@ -310,33 +311,33 @@ private:
     std::unordered_map<ValueId, std::size_t> bodies_;
     std::unordered_map<ValueId, int> nodes_;
     std::map<std::tuple<std::string, std::int64_t, std::int64_t, Resource::Kind, std::string>, int> fetched_;
-    std::unordered_map<std::uint64_t, std::size_t> edges_; ///< By both ends, which settle the kind.
+    std::unordered_map<std::uint64_t, std::size_t> edges_; ///< Keyed by both ends, which determine the kind.
     std::vector<std::pair<std::string, int>> entryPoints_;
 };
 
 } // namespace
 
 ResourceGraph ResourceGraphCache::at(StepIndex step) {
-    // Stepping through a long run would otherwise keep something of every version.
+    // Limit the cache, or stepping through a long run would keep an entry for every version.
     constexpr std::size_t spare = 10'000;
     const std::span<const ValueId> members = trace_.members(step);
     if (read_.size() > 2 * members.size() + spare)
         read_.clear();
-    std::vector<Part> parts;
+    std::vector<GlobalFacts> globals;
     for (const ValueId id : members) {
         const Version *version = trace_.versionAt(id, step);
         if (!version)
             continue;
-        parts.push_back({version, &version->resources});
+        globals.push_back({version, &version->resources});
         if (version->kind != Version::Kind::Function || version->resources.analysed ||
             version->language != Language::Llvm)
             continue;
         const auto [known, isNew] = read_.try_emplace(version);
         if (isNew)
             known->second = readResourceFacts(trace_, *version);
-        parts.back().facts = &known->second;
+        globals.back().facts = &known->second;
     }
-    return Joiner(trace_, step).join(parts);
+    return GraphBuilder(trace_, step).build(globals);
 }
 
 } // namespace irscope

@@ -1,4 +1,4 @@
-/// Joins the facts of a module's versions into its resource graph at one step.
+/// Builds a module's resource graph at one step from the resource facts of its functions and globals.
 #pragma once
 
 #include "analysis/resources/graph.h"
@@ -7,12 +7,12 @@
 
 namespace irscope {
 
-/// Remembers what it has read from CPU code, so that a neighbouring step of a large module comes quickly.
+/// Caches the facts that it reads from CPU code, so that nearby steps of a large module are fast.
 class ResourceGraphCache {
 public:
     explicit ResourceGraphCache(const Trace &trace) : trace_(trace) {}
 
-    /// Every fate in it is Same.
+    /// Returns the graph after that step, with every node and edge marked as Same.
     [[nodiscard]] ResourceGraph at(StepIndex step);
     [[nodiscard]] const Trace &trace() const { return trace_; }
 

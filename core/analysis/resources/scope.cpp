@@ -28,7 +28,7 @@ int defaultFocus(const ResourceGraph &graph) {
     return best == graph.nodes.end() ? -1 : static_cast<int>(best - graph.nodes.begin());
 }
 
-/// Stops growing once it is past reading.
+/// Returns the transitive callees, resources and callers of `focus`. Stops once it exceeds `readableNodes`.
 std::set<int> closureOf(const ResourceGraph &graph, int focus) {
     std::set<int> kept{focus};
     const auto grow = [&](std::set<int> &nodes, const auto &visit) {
@@ -47,7 +47,7 @@ std::set<int> closureOf(const ResourceGraph &graph, int focus) {
         if (edge.kind == EdgeKind::Call && callers.contains(edge.to))
             callers.insert(edge.from);
     });
-    // Whoever else passes something for a parameter is the reason why it is still there.
+    // Keep the other callers that pass a resource for a parameter: they explain why it is in the graph.
     for (const ResourceEdge &edge : graph.edges)
         if (edge.kind == EdgeKind::Argument && kept.contains(edge.from))
             for (const Site &site : edge.sites)
@@ -56,7 +56,7 @@ std::set<int> closureOf(const ResourceGraph &graph, int focus) {
     return kept;
 }
 
-/// Gives how many there was no room for.
+/// Adds the direct neighbours of `focus` to `kept`. Returns how many were left out.
 int addDirectNeighbours(const ResourceGraph &graph, int focus, std::set<int> &kept) {
     std::vector<const ResourceEdge *> edges;
     for (const ResourceEdge &edge : graph.edges)
@@ -76,7 +76,7 @@ int addDirectNeighbours(const ResourceGraph &graph, int focus, std::set<int> &ke
     return static_cast<int>(std::ranges::count_if(omitted, [&](int node) { return !kept.contains(node); }));
 }
 
-/// No function leads to a binding that is declared and never used, but it is part of the module's interface.
+/// Adds the bindings that are declared but never used, since they are part of the module's interface.
 void addUnusedBindings(const ResourceGraph &graph, std::set<int> &kept) {
     std::vector<bool> isUsed(graph.nodes.size());
     for (const ResourceEdge &edge : graph.edges)
@@ -101,14 +101,14 @@ bool isDrawable(const ResourceGraph &graph) {
 ResourceGraph neighbourhood(const ResourceGraph &graph, ValueId function) {
     const int selected = graph.findFunction(function);
     const int focus = selected >= 0 ? selected : defaultFocus(graph);
-    ResourceGraph part{.collisions = graph.collisions};
+    ResourceGraph subgraph{.collisions = graph.collisions};
     if (focus < 0)
-        return part;
+        return subgraph;
     std::set<int> kept = closureOf(graph, focus);
     const bool isStar = kept.size() > readableNodes;
     if (isStar) {
         kept = {focus};
-        part.omitted = addDirectNeighbours(graph, focus, kept);
+        subgraph.omitted = addDirectNeighbours(graph, focus, kept);
         // A parameter says little without what is passed for it.
         for (const ResourceEdge &edge : graph.edges)
             if (edge.kind == EdgeKind::Argument && graph.nodes[edge.from].owner == focus &&
@@ -117,22 +117,22 @@ ResourceGraph neighbourhood(const ResourceGraph &graph, ValueId function) {
     }
     addUnusedBindings(graph, kept);
 
-    std::vector<int> places(graph.nodes.size(), -1);
+    std::vector<int> newIndices(graph.nodes.size(), -1);
     for (const int node : kept) {
-        places[node] = static_cast<int>(part.nodes.size());
-        part.nodes.push_back(graph.nodes[node]);
+        newIndices[node] = static_cast<int>(subgraph.nodes.size());
+        subgraph.nodes.push_back(graph.nodes[node]);
     }
-    for (ResourceNode &node : part.nodes)
-        node.owner = node.owner < 0 ? -1 : places[node.owner];
+    for (ResourceNode &node : subgraph.nodes)
+        node.owner = node.owner < 0 ? -1 : newIndices[node.owner];
     for (const ResourceEdge &edge : graph.edges)
-        if (places[edge.from] >= 0 && places[edge.to] >= 0 &&
+        if (newIndices[edge.from] >= 0 && newIndices[edge.to] >= 0 &&
             (!isStar || edge.from == focus || edge.to == focus || edge.kind == EdgeKind::Argument)) {
-            ResourceEdge &copy = part.edges.emplace_back(edge);
-            copy.from = places[edge.from];
-            copy.to = places[edge.to];
+            ResourceEdge &copy = subgraph.edges.emplace_back(edge);
+            copy.from = newIndices[edge.from];
+            copy.to = newIndices[edge.to];
         }
-    part.focus = places[focus];
-    return part;
+    subgraph.focus = newIndices[focus];
+    return subgraph;
 }
 
 } // namespace irscope

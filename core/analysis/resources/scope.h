@@ -1,21 +1,21 @@
-/// Cuts a resource graph down to what can be read at a glance.
+/// Selects a readable subgraph of a large resource graph.
 #pragma once
 
 #include "analysis/resources/graph.h"
 
 namespace irscope {
 
-/// Whether the whole graph is easy to read on one screen.
+/// Returns true if the whole graph is easy to read on one screen.
 [[nodiscard]] bool isSmall(const ResourceGraph &graph);
 
-/// Whether Graphviz lays the whole graph out within seconds.
+/// Returns true if Graphviz can lay out the whole graph within seconds.
 [[nodiscard]] bool isDrawable(const ResourceGraph &graph);
 
-/// What a function calls and uses at any depth, its callers, and whatever is passed for the parameters among
-/// those. If that is too much, its direct neighbours, with those first whose edges have changed.
+/// Returns the subgraph around a function: its transitive callees and resources, its callers, and what is
+/// passed for their parameters. If that is too large, returns its direct neighbours, changed edges first.
 ///
-/// If the graph has no such function, it takes the first with an edge that changed, else an entry point, else
-/// `main`, else the first.
+/// If the graph has no such function, the focus is the first function with a changed edge, else an entry
+/// point, else `main`, else the first function.
 [[nodiscard]] ResourceGraph neighbourhood(const ResourceGraph &graph, ValueId function);
 
 } // namespace irscope

@@ -10,7 +10,7 @@ namespace {
 
 using Kind = ResourceWarning::Kind;
 
-/// Whether the two declare the same, and name the same globals and callees.
+/// Returns true if both versions declare the same resources and refer to the same globals and callees.
 bool haveSameOutline(const Version *before, const Version *after) {
     static const ResourceFacts none;
     const ResourceFacts &a = before ? before->resources : none;
@@ -51,7 +51,7 @@ ResourceWarning warningOf(const Collision &collision, StepIndex step) {
             collision.binding, collision.names};
 }
 
-/// Names do not count, since a pass may strip them.
+/// Returns true if the warning already reports this collision. Ignores names, since a pass may strip them.
 bool continues(const ResourceWarning &warning, const Collision &collision) {
     return warning.entryPoint == collision.entryPoint && warning.set == collision.set &&
            warning.binding == collision.binding && warning.names.size() >= collision.names.size();
@@ -65,7 +65,7 @@ const char *nameOf(ResourceWarning::Kind kind) {
 
 void ResourceWarnings::examine(StepIndex step) {
     const ResourceGraph graph =
-        step == StepIndex::Input ? states_.at(step) : merge(states_.at(previous(step)), states_.at(step));
+        step == StepIndex::Input ? graphs_.at(step) : merge(graphs_.at(previous(step)), graphs_.at(step));
     std::vector<Collision> fresh = graph.collisions;
     for (Found &found : found_) {
         if (found.until != lastStep)
@@ -93,7 +93,7 @@ void ResourceWarnings::examine(StepIndex step) {
 
 std::vector<ResourceWarning> ResourceWarnings::between(StepIndex base, StepIndex step) {
     for (; unexamined_ <= std::max(base, step); unexamined_ = next(unexamined_))
-        if (canCauseWarning(states_.trace(), unexamined_))
+        if (canCauseWarning(graphs_.trace(), unexamined_))
             examine(unexamined_);
     std::vector<ResourceWarning> warnings;
     for (const auto &[warning, until] : found_)

@@ -9,35 +9,35 @@ struct ResourceWarning {
     enum class Kind : std::uint8_t { Collision, Removed };
 
     Kind kind = Kind::Collision;
-    StepIndex step{}; ///< The one that causes it; the input for a collision that was there from the start.
+    StepIndex step{}; ///< The step that causes it; Input for a collision that the input already has.
     std::string message;
-    std::string entryPoint; ///< Of a collision.
+    std::string entryPoint; ///< Set for a collision only.
     std::int64_t set = Resource::none;
     std::int64_t binding = Resource::none;
-    std::vector<std::string> names; ///< Of the resources.
+    std::vector<std::string> names; ///< The names of the resources.
 };
 
-/// "collision" or "removed".
+/// Returns "collision" or "removed".
 [[nodiscard]] const char *nameOf(ResourceWarning::Kind kind);
 
-/// Looks at each step once, and closely only at those that change who names which binding.
+/// Finds and caches the warnings. Builds graphs only for steps that change how bindings are declared or used.
 class ResourceWarnings {
 public:
-    explicit ResourceWarnings(ResourceGraphCache &states) : states_(states) {}
+    explicit ResourceWarnings(ResourceGraphCache &graphs) : graphs_(graphs) {}
 
-    /// Those that the steps after `base`, up to `step`, cause, and the collisions that stand after `step`, in
-    /// the order of their steps. No change may still be on its way for `step`.
+    /// Returns the warnings caused by the steps in (`base`, `step`] and the collisions that remain after
+    /// `step`, in step order. `step` must be complete.
     [[nodiscard]] std::vector<ResourceWarning> between(StepIndex base, StepIndex step);
 
 private:
     struct Found {
         ResourceWarning warning;
-        StepIndex until{}; ///< The first step after which it no longer stands.
+        StepIndex until{}; ///< The first step after which the warning no longer applies.
     };
 
     void examine(StepIndex step);
 
-    ResourceGraphCache &states_;
+    ResourceGraphCache &graphs_;
     std::vector<Found> found_;
     StepIndex unexamined_ = StepIndex::Input;
 };

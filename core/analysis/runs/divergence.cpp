@@ -11,8 +11,8 @@ namespace {
 
 using Cause = Divergence::Cause;
 
-/// How many of the baseline's steps, from its change on, are looked for in the run. Several in a row may have
-/// been left out.
+/// How many of the baseline's steps, starting at its change, are searched for in the run. The run may have
+/// omitted several in a row.
 constexpr std::uint32_t stepsSought = 8;
 
 std::string titleOf(const Trace &trace, StepIndex step) {
@@ -35,25 +35,25 @@ std::string describe(const Divergence &divergence, const Trace &baseline, const 
 std::optional<DivergenceFinder::Change> DivergenceFinder::ChangeSequence::changeFrom(StepIndex step,
                                                                                      ValueId function) {
     const Trace &trace = end.trace;
-    const auto print = [&](ValueId id, StepIndex at) { return hasher_.of(trace.versionAt(id, at)); };
+    const auto hashAt = [&](ValueId id, StepIndex at) { return hasher_.of(trace.versionAt(id, at)); };
     const auto isChange = [&](ValueId id, StepIndex at) {
-        return at == StepIndex::Input || print(id, at) != print(id, previous(at));
+        return at == StepIndex::Input || hashAt(id, at) != hashAt(id, previous(at));
     };
     if (function != ValueId::None) {
         if (step == StepIndex::Input)
-            return Change{step, print(function, step)};
+            return Change{step, hashAt(function, step)};
         const std::span<const Trace::Change> history = trace.history(function);
         for (auto at = std::ranges::lower_bound(history, step, {}, &Trace::Change::step);
              at != history.end() && at->step <= end.step; ++at)
             if (isChange(function, at->step))
-                return Change{at->step, print(function, at->step)};
+                return Change{at->step, hashAt(function, at->step)};
         return std::nullopt;
     }
     for (; step <= end.step; step = next(step)) {
-        std::uint64_t sum = 0; // In whatever order they were recorded.
+        std::uint64_t sum = 0; // A sum does not depend on the recording order.
         for (const ValueId id : trace[step].changed)
             if (isChange(id, step))
-                sum += Hash().add(hasher_.symbolOf(id)).add(print(id, step)).value();
+                sum += Hash().add(hasher_.symbolOf(id)).add(hashAt(id, step)).value();
         if (sum != 0 || step == StepIndex::Input)
             return Change{step, sum};
     }
@@ -65,12 +65,12 @@ std::uint64_t DivergenceFinder::ChangeSequence::passAndUnitHash(StepIndex step) 
     return Hash().add(end.trace[start.pass]).add(end.trace[start.unit]).value();
 }
 
-std::span<const StepIndex> DivergenceFinder::ChangeSequence::stepsWithPassAndUnit(std::uint64_t work,
+std::span<const StepIndex> DivergenceFinder::ChangeSequence::stepsWithPassAndUnit(std::uint64_t key,
                                                                                   StepIndex step) {
     if (steps_.empty())
         for (StepIndex index{1}; index <= end.step; index = next(index))
             steps_[passAndUnitHash(index)].push_back(index);
-    const std::vector<StepIndex> &all = steps_[work];
+    const std::vector<StepIndex> &all = steps_[key];
     return {std::ranges::upper_bound(all, step), all.end()};
 }
 
@@ -88,7 +88,7 @@ std::optional<Divergence> DivergenceFinder::ofModule() {
 std::optional<Divergence> DivergenceFinder::ofFunction(ValueId inBaseline, ValueId inRun) {
     if (&baseline_.end.trace == &run_.end.trace && baseline_.end.step == run_.end.step)
         return std::nullopt;
-    // Where each goes on, after the changes that they have in common.
+    // The next step to examine in each run, after the changes that they have in common.
     StepIndex baselineFrom = StepIndex::Input;
     StepIndex from = StepIndex::Input;
     while (!isCancelled_()) {
@@ -122,11 +122,11 @@ void DivergenceFinder::findStep(Divergence &divergence, StepIndex baselineAgreed
     if (!theirs)
         return;
 
-    // Since they last agreed, the n-th time that a pass ran on a unit in one is the n-th time in the other.
+    // After the last common change, the n-th step of a pass on a unit matches the n-th in the other run.
     const auto counterpartOf = [&](StepIndex step) {
-        const std::uint64_t work = baseline_.passAndUnitHash(step);
-        const std::span<const StepIndex> inBaseline = baseline_.stepsWithPassAndUnit(work, baselineAgreed);
-        const std::span<const StepIndex> inRun = run_.stepsWithPassAndUnit(work, agreed);
+        const std::uint64_t key = baseline_.passAndUnitHash(step);
+        const std::span<const StepIndex> inBaseline = baseline_.stepsWithPassAndUnit(key, baselineAgreed);
+        const std::span<const StepIndex> inRun = run_.stepsWithPassAndUnit(key, agreed);
         const std::size_t n = std::ranges::lower_bound(inBaseline, step) - inBaseline.begin();
         return n < inRun.size() ? inRun[n] : lastStep;
     };

@@ -1,7 +1,7 @@
-/// Where two runs part ways.
+/// Finds the first step at which a run diverges from the baseline.
 ///
-/// A run is taken as the sequence of changes that it makes to the code. Steps that change nothing, or only
-/// names of locals, are not in it, and it does not matter which pass makes a change.
+/// A run is treated as the sequence of its changes to the code. Steps that change nothing, or only the names
+/// of locals, are ignored, and it does not matter which pass makes a change.
 #pragma once
 
 #include "analysis/diff/comparison.h"
@@ -15,34 +15,34 @@
 namespace irscope {
 
 struct Divergence {
-    /// Who made the first change that the other did not.
+    /// Which side made the first change that the other side did not.
     enum class Cause : std::uint8_t { Input, Baseline, Run, Both };
 
     Cause cause = Cause::Input;
-    /// The run's first change that is not the baseline's next. Where the run leaves out a change of the
-    /// baseline's, the step that stands in its place, or the last step if none does.
+    /// The run's first change that differs from the baseline's next change. If the run omits a change of the
+    /// baseline, the corresponding step of the run, or its last step if there is none.
     StepIndex step{};
-    /// The state of the baseline that is to be set beside the one after `step`.
+    /// The baseline's step to compare with `step`.
     StepIndex baselineStep{};
-    /// The next change of each, after those that they have in common.
+    /// The next change on each side, after the changes that they have in common.
     std::optional<StepIndex> change;
     std::optional<StepIndex> baselineChange;
-    /// One that differs there, by the run's id; None if only globals do.
+    /// A function that differs at that step, by the run's id; None if only globals differ.
     ValueId function{};
-    /// Of that function there. Kept only where it would take long to work out again.
+    /// The cached comparison of that function. Set only if it would be slow to recompute.
     std::shared_ptr<const Comparison> comparison;
 };
 
-/// What happened at its step, such as "the baseline's step 56 (gvn) made a change that this run did not".
+/// Describes a divergence, such as "the baseline's step 56 (gvn) made a change that this run did not".
 [[nodiscard]] std::string describe(const Divergence &divergence, const Trace &baseline, const Trace &run);
 
 class DivergenceFinder {
 public:
-    /// Each run is taken as far as its step. Once `isCancelled` holds, answers come at once and mean nothing.
+    /// Reads each run up to its snapshot's step. Once `isCancelled` returns true, results are meaningless.
     DivergenceFinder(TraceSnapshot baseline, TraceSnapshot run, std::function<bool()> isCancelled);
 
     [[nodiscard]] std::optional<Divergence> ofModule();
-    /// Only the changes to one function count. It is given by each trace's own id.
+    /// Considers only the changes to one function, given by its id in each trace.
     [[nodiscard]] std::optional<Divergence> ofFunction(ValueId inBaseline, ValueId inRun);
 
 private:
@@ -55,12 +55,11 @@ private:
     public:
         explicit ChangeSequence(TraceSnapshot end) : end(end), hasher_({end.trace, StepIndex::Input}) {}
 
-        /// The first from that step on; of the module for no function. The input counts as a change.
+        /// Returns the first change from `step` on, to `function` (None: the module). The input counts too.
         [[nodiscard]] std::optional<Change> changeFrom(StepIndex step, ValueId function);
-        /// A step's pass and unit.
         [[nodiscard]] std::uint64_t passAndUnitHash(StepIndex step) const;
-        /// The steps after `step` that do that work.
-        [[nodiscard]] std::span<const StepIndex> stepsWithPassAndUnit(std::uint64_t work, StepIndex step);
+        /// Returns the steps after `step` whose `passAndUnitHash` is `key`.
+        [[nodiscard]] std::span<const StepIndex> stepsWithPassAndUnit(std::uint64_t key, StepIndex step);
 
         const TraceSnapshot end;
 
@@ -69,7 +68,7 @@ private:
         std::unordered_map<std::uint64_t, std::vector<StepIndex>> steps_;
     };
 
-    /// Finds the step, given the last change that the two have in common.
+    /// Sets the divergence's steps and cause, given the last change that both runs have in common.
     void findStep(Divergence &divergence, StepIndex baselineAgreed, StepIndex agreed);
     [[nodiscard]] ValueId functionAt(const Divergence &divergence) const;
 

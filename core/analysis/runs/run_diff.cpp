@@ -9,31 +9,31 @@
 namespace irscope {
 namespace {
 
-using Verdict = RunDiff::Status;
+using Status = RunDiff::Status;
 
-/// From this many lines on, comparing takes longer than a frame.
+/// Comparisons of at least this many lines are cached, because they take longer than one display frame.
 constexpr std::size_t longListing = 1500;
 
-const Version *bodyOf(TraceSnapshot moment, ValueId id) {
-    const Version *version = moment.trace.versionAt(id, moment.step);
+const Version *bodyOf(TraceSnapshot snapshot, ValueId id) {
+    const Version *version = snapshot.trace.versionAt(id, snapshot.step);
     return version && version->kind == Version::Kind::Function ? version : nullptr;
 }
 
-void measure(RunDiff::FunctionDiff &part, Comparison comparison) {
-    part.counts = comparison.counts;
+void measure(RunDiff::FunctionDiff &functionDiff, Comparison comparison) {
+    functionDiff.counts = comparison.counts;
     for (const Comparison::Entry &entry : comparison.entries) {
         const LineKind kind = comparison.lineOf(entry).kind;
-        // The others only repeat what a header or a call says.
+        // Comments, attribute groups and closing lines only repeat what a header or a call says.
         const bool counts =
             kind != LineKind::Comment && kind != LineKind::Attributes && kind != LineKind::Closing;
-        part.lines += counts && entry.mark != LineChange::Same && entry.mark != LineChange::MovedFrom;
+        functionDiff.lines += counts && entry.mark != LineChange::Same && entry.mark != LineChange::MovedFrom;
     }
     if (comparison.differs) {
-        part.lines = std::max(part.lines, 1);
-        part.status = Verdict::Changed;
+        functionDiff.lines = std::max(functionDiff.lines, 1);
+        functionDiff.status = Status::Changed;
     }
     if (comparison.entries.size() >= longListing)
-        part.comparison = std::make_shared<const Comparison>(std::move(comparison));
+        functionDiff.comparison = std::make_shared<const Comparison>(std::move(comparison));
 }
 
 void keepIfLong(Divergence &divergence, const StructureMatch &results) {
@@ -47,21 +47,21 @@ void keepIfLong(Divergence &divergence, const StructureMatch &results) {
 }
 
 RunDiff::FunctionDiff compareFunction(StructureMatch &match, ValueId id) {
-    RunDiff::FunctionDiff part{id, match.idBefore(id)};
-    const Version *before = bodyOf(match.before(), part.baselineId);
+    RunDiff::FunctionDiff functionDiff{id, match.idBefore(id)};
+    const Version *before = bodyOf(match.before(), functionDiff.baselineId);
     const Version *after = bodyOf(match.after(), id);
-    const auto &[home, step] = isForeign(id) ? match.before() : match.after();
-    const ValueId atHome = isForeign(id) ? part.baselineId : id;
-    part.name = home.nameAt(atHome, step);
-    if (const Version *version = home.versionNear(atHome, step))
-        part.demangled = home[version->demangled];
-    part.baselineSize = before ? int(before->size) : 0;
-    part.size = after ? int(after->size) : 0;
-    if ((before || after) && (!match.isSame(id) || std::size_t(part.size) >= longListing))
-        measure(part, match.compare(id));
+    const auto &[owner, step] = isForeign(id) ? match.before() : match.after();
+    const ValueId idInOwner = isForeign(id) ? functionDiff.baselineId : id;
+    functionDiff.name = owner.nameAt(idInOwner, step);
+    if (const Version *version = owner.versionNear(idInOwner, step))
+        functionDiff.demangled = owner[version->demangled];
+    functionDiff.baselineSize = before ? int(before->size) : 0;
+    functionDiff.size = after ? int(after->size) : 0;
+    if ((before || after) && (!match.isSame(id) || std::size_t(functionDiff.size) >= longListing))
+        measure(functionDiff, match.compare(id));
     if (!before != !after)
-        part.status = after ? Verdict::OnlyInRun : Verdict::OnlyInBaseline;
-    return part;
+        functionDiff.status = after ? Status::OnlyInRun : Status::OnlyInBaseline;
+    return functionDiff;
 }
 
 } // namespace
@@ -72,8 +72,8 @@ const RunDiff::FunctionDiff *RunDiff::find(ValueId id) const {
 }
 
 const RunDiff::FunctionDiff *RunDiff::find(const std::string &name) const {
-    const auto found = std::ranges::find_if(functionDiffs, [&](const FunctionDiff &part) {
-        return part.id != ValueId::None && !name.empty() && (part.name == name || part.demangled == name);
+    const auto found = std::ranges::find_if(functionDiffs, [&](const FunctionDiff &entry) {
+        return entry.id != ValueId::None && !name.empty() && (entry.name == name || entry.demangled == name);
     });
     return found == functionDiffs.end() ? nullptr : &*found;
 }
@@ -82,9 +82,9 @@ int RunDiff::functionsThatDiffer() const {
     return int(std::ranges::count_if(functionDiffs, &FunctionDiff::differs)) - module().differs();
 }
 
-const char *nameOf(RunDiff::Status verdict) {
+const char *nameOf(RunDiff::Status status) {
     static constexpr const char *names[] = {"same", "changed", "added", "removed"};
-    return names[number(verdict)];
+    return names[number(status)];
 }
 
 RunDiff compareRuns(TraceSnapshot baseline, TraceSnapshot run, const std::function<bool()> &isCancelled) {
@@ -106,13 +106,13 @@ RunDiff compareRuns(TraceSnapshot baseline, TraceSnapshot run, const std::functi
     for (const ValueId id : functions) {
         if (isCancelled())
             break;
-        RunDiff::FunctionDiff &part = diff.functionDiffs.emplace_back(compareFunction(match, id));
+        RunDiff::FunctionDiff &functionDiff = diff.functionDiffs.emplace_back(compareFunction(match, id));
         if (diff.module().divergence)
-            part.divergence = divergences.ofFunction(part.baselineId, id);
+            functionDiff.divergence = divergences.ofFunction(functionDiff.baselineId, id);
     }
-    for (RunDiff::FunctionDiff &part : diff.functionDiffs)
-        if (part.divergence && !isCancelled())
-            keepIfLong(*part.divergence, match);
+    for (RunDiff::FunctionDiff &functionDiff : diff.functionDiffs)
+        if (functionDiff.divergence && !isCancelled())
+            keepIfLong(*functionDiff.divergence, match);
     for (StepIndex step = StepIndex::Input; step <= baseline.step; step = next(step))
         if (!baseline.trace[step].changed.empty())
             diff.baselineChanges.push_back(step);

@@ -1,4 +1,4 @@
-/// How a run differs from a baseline: which functions end up different, by how much, and since which step.
+/// Compares a run with a baseline: which functions end up different, by how much, and since which step.
 #pragma once
 
 #include "analysis/diff/comparison.h"
@@ -8,7 +8,7 @@
 
 namespace irscope {
 
-/// Stands on its own: it does not point into the traces.
+/// Self-contained: holds no pointers into the traces.
 struct RunDiff {
     enum class Status : std::uint8_t { Same, Changed, OnlyInRun, OnlyInBaseline };
 
@@ -22,33 +22,32 @@ struct RunDiff {
         int size = 0; ///< Instructions at the end; for the module, those of all functions.
         int baselineSize = 0;
         Comparison::Counts counts;
-        int lines = 0; ///< Those that differ: instructions, headers, labels, debug records and globals.
-        /// For the module, that of the runs as a whole. They can part ways and still end alike.
+        int lines = 0; ///< Lines that differ: instructions, headers, labels, debug records and globals.
+        /// For the module, the divergence of the whole runs. Runs can diverge and still end with equal code.
         std::optional<Divergence> divergence;
-        /// Kept only where it would take long to work out again.
+        /// The cached comparison. Set only if it would be slow to recompute.
         std::shared_ptr<const Comparison> comparison;
 
         [[nodiscard]] bool differs() const { return status != Status::Same; }
     };
 
-    /// The module, the run's `Trace::functions` in their order, and then those that only the baseline ends
-    /// with.
+    /// The module first, then the run's `Trace::functions` in order, then functions only the baseline has.
     std::vector<FunctionDiff> functionDiffs;
     std::vector<StepIndex> baselineChanges; ///< The baseline's input, and its steps that changed anything.
 
     [[nodiscard]] const FunctionDiff &module() const { return functionDiffs.front(); }
-    /// Null if it is none of the parts.
+    /// Returns the entry with this id, or null.
     [[nodiscard]] const FunctionDiff *find(ValueId id) const;
-    /// The function of that name or demangled name; null if neither run has it.
+    /// Returns the function with this name or demangled name, or null if neither run has it.
     [[nodiscard]] const FunctionDiff *find(const std::string &name) const;
     [[nodiscard]] int functionsThatDiffer() const;
 };
 
-/// "same", "changed", "added" or "removed".
-[[nodiscard]] const char *nameOf(RunDiff::Status verdict);
+/// Returns "same", "changed", "added" or "removed".
+[[nodiscard]] const char *nameOf(RunDiff::Status status);
 
-/// Takes seconds for large modules, and only reads the traces. Once `isCancelled` holds it soon returns, with
-/// a result that means nothing.
+/// Compares two runs. Takes seconds for large modules, and only reads the traces. Once `isCancelled` returns
+/// true, it soon returns a meaningless result.
 [[nodiscard]] RunDiff compareRuns(
     TraceSnapshot baseline, TraceSnapshot run,
     const std::function<bool()> &isCancelled = [] { return false; });
