@@ -23,15 +23,15 @@ QString dotStyle(ChangeKind changeKind) {
         .arg(Theme::light().of(changeKind).name(), gone ? "dashed" : "bold");
 }
 
-std::string dotOf(const CfgDiff &flow) {
+std::string dotOf(const CfgDiff &cfg) {
     QString dot =
-        "digraph cfg {\n  label=" + dotLabel({displayName(flow.name)}) +
+        "digraph cfg {\n  label=" + dotLabel({displayName(cfg.name)}) +
         ";\n  labelloc=t;\n  fontname=monospace;\n  node [shape=box, fontname=monospace, fontsize=10];\n"
         "  edge [fontname=monospace, fontsize=10];\n";
-    for (std::size_t i = 0; i < flow.blocks.size(); ++i)
-        dot += "  n" + QString::number(i) + " [label=" + dotLabel(plainRows(flow.blocks[i])) +
-               dotStyle(flow.blocks[i].changeKind) + "];\n";
-    for (const CfgEdge &edge : flow.edges)
+    for (std::size_t i = 0; i < cfg.blocks.size(); ++i)
+        dot += "  n" + QString::number(i) + " [label=" + dotLabel(plainRows(cfg.blocks[i])) +
+               dotStyle(cfg.blocks[i].changeKind) + "];\n";
+    for (const CfgEdge &edge : cfg.edges)
         dot += QStringLiteral("  n%1 -> n%2 [label=").arg(edge.from).arg(edge.to) +
                (edge.label.empty() ? "\"\"" : dotLabel({displayName(edge.label)})) +
                dotStyle(edge.changeKind) + "];\n";

@@ -1,4 +1,4 @@
-/// Graphs in Graphviz's DOT language.
+/// Prints a control-flow graph in Graphviz's DOT language, with helpers for the other graphs.
 #pragma once
 
 #include "analysis/cfg/cfg_diff.h"
@@ -7,12 +7,12 @@
 
 namespace irscope {
 
-[[nodiscard]] std::string dotOf(const CfgDiff &flow);
+[[nodiscard]] std::string dotOf(const CfgDiff &cfg);
 
-/// A quoted label of left-justified rows, in which nothing has a meaning for Graphviz.
+/// Returns a quoted and escaped label of left-justified rows.
 [[nodiscard]] QString dotLabel(const QStringList &rows);
 
-/// The attributes that show a node's or edge's fate, each with a comma before it.
+/// Returns the attributes that show how a node or edge changed, each preceded by a comma.
 [[nodiscard]] QString dotStyle(ChangeKind changeKind);
 
 } // namespace irscope

@@ -30,7 +30,7 @@ std::string svgOf(const Drawing &drawing) {
     generator.setResolution(96);
     generator.setSize(sizeOf(drawing).toSize());
     generator.setViewBox(QRectF({}, sizeOf(drawing)));
-    // Some versions of Qt write the title as it is and others escape it, so it holds nothing to escape.
+    // Only some Qt versions escape the title, so replace the characters that would need escaping.
     generator.setTitle(
         QString(drawing.title).replace('<', u'‹').replace('>', u'›').replace('&', u'＆').replace('"', u'”'));
     generator.setDescription("Drawn by irscope");

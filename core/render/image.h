@@ -1,4 +1,4 @@
-/// Pictures as SVG and PNG files. Both need a QGuiApplication, for its fonts, but no display.
+/// Renders a drawing as SVG or PNG. Both need a QGuiApplication, for its fonts, but no display.
 #pragma once
 
 #include "model/geometry.h"
@@ -17,7 +17,7 @@ struct Drawing {
     QString title;
     Size size;
     QColor background;
-    /// `zoom` is how many pixels one unit gets, for leaving out what would be too small to see.
+    /// The callback that draws. `zoom` is in pixels per unit, so that it can skip details too small to see.
     std::function<void(QPainter &, double zoom)> paint;
 };
 
@@ -28,7 +28,7 @@ void paintOn(QPaintDevice &device, const Drawing &drawing, double zoom);
 
 [[nodiscard]] std::string svgOf(const Drawing &drawing);
 
-/// Two pixels to the unit, or as many as keep the image within 32,000 pixels a side and 64 million in all.
+/// Renders at 2 pixels per unit, or fewer to stay within 32,000 pixels a side and 64 million in total.
 [[nodiscard]] std::string pngOf(const Drawing &drawing);
 
 } // namespace irscope

@@ -16,7 +16,7 @@ namespace irscope {
 
 [[nodiscard]] QRectF boundsOf(const Geometry::Route &route);
 
-/// With an arrowhead and, if it has corners, rounded ones. Without `detail`, just the line.
+/// Draws an edge with an arrowhead and rounded corners. Without `detail`, draws only the line.
 void drawRoute(QPainter &painter, const Geometry::Route &route, const QPen &pen, bool detail = true);
 
 } // namespace irscope

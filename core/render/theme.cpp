@@ -92,9 +92,9 @@ QString displayName(std::string_view name) {
     QString text = QString::fromUtf8(QByteArrayView(name));
     for (QChar &c : text)
         if (c.unicode() < ' ')
-            c = QChar(0x2400 + c.unicode()); // The pictures of the control characters.
+            c = QChar(0x2400 + c.unicode()); // Unicode's Control Pictures block.
         else if (c.unicode() >= 0xFFFE)
-            c = QChar::ReplacementCharacter; // No XML, and so no SVG, may hold these two.
+            c = QChar::ReplacementCharacter; // XML, and so SVG, forbids U+FFFE and U+FFFF.
     return text;
 }
 

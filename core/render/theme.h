@@ -1,4 +1,4 @@
-/// Colours and the code font.
+/// The colour themes and the monospace font that all views and exported pictures use.
 #pragma once
 
 #include "analysis/cfg/cfg_diff.h"
@@ -11,47 +11,47 @@
 
 namespace irscope {
 
-/// Text keeps its contrast on washes up to `maxTint`. tests/views/shell/colours.cpp holds each theme to
-/// that, and to marks that colour-blind readers can tell apart.
+/// Text must stay readable on tints up to `maxTint`, and colour-blind readers must be able to tell the change
+/// colours apart. tests/views/shell/colours.cpp checks both for each theme.
 struct Theme {
     enum class Kind : std::uint8_t { Light, Dark, HighContrast };
-    /// By Kind, as --theme and the settings spell them.
+    /// The names used by --theme and in the settings, indexed by Kind.
     static constexpr std::array<const char *, 3> names = {"light", "dark", "high-contrast"};
     static constexpr float maxTint = 0.22F;
 
     Kind kind = Kind::Light;
     bool isDark = false;
-    QColor background; ///< Behind code.
-    QColor panel;      ///< Behind titles, folds and the graph.
+    QColor background; ///< The background of code.
+    QColor panel;      ///< The background of titles, folds and graphs.
     QColor text;
-    QColor dimText;     ///< Text that matters less.
+    QColor dimText;     ///< Secondary text.
     QColor border;      ///< Borders and dividers.
     QColor accent;      ///< The selection.
-    QColor searchMatch; ///< Behind search hits.
+    QColor searchMatch; ///< The background of search matches.
     QColor added;
     QColor removed;
     QColor changed;
     QColor moved;
     QColor loop;
-    std::array<QColor, 10> tokens; ///< By Token::Kind.
+    std::array<QColor, 10> tokens; ///< Syntax colours, indexed by Token::Kind.
 
     [[nodiscard]] static Theme light();
     [[nodiscard]] static Theme dark();
     [[nodiscard]] static Theme highContrast();
-    /// The light one for a name that is none of `names`.
+    /// Returns the theme with this name, or the light theme for an unknown name.
     [[nodiscard]] static Theme named(std::string_view name);
 
     [[nodiscard]] QColor of(LineChange mark) const;
     [[nodiscard]] QColor of(ChangeKind changeKind) const;
     [[nodiscard]] QColor of(Token::Kind token) const { return tokens.at(number(token)); }
-    /// The paper tinted with a colour, from 0 (not at all) to 1.
+    /// Returns the background blended with `colour`; `strength` is from 0 (background only) to 1.
     [[nodiscard]] QColor tint(const QColor &colour, float strength) const;
 };
 
-/// Unhinted and without ligatures, so that every character is as wide as the next at any zoom.
+/// Returns the code font. It has no horizontal hinting or ligatures, so it stays monospace at any zoom.
 [[nodiscard]] QFont codeFont(int pixels);
 
-/// A name from a module, fit to show on one line.
+/// Converts a name from a module to one line of text, with control characters made visible.
 [[nodiscard]] QString displayName(std::string_view name);
 
 } // namespace irscope

@@ -11,7 +11,7 @@
 namespace irscope {
 namespace {
 
-/// Fusion, the one style that takes all its colours from the palette. Its outlines vanish on a dark one.
+/// Fusion (the only style that fully follows the palette), with outlines that stay visible in dark themes.
 class Style : public QProxyStyle {
 public:
     Style() : QProxyStyle("Fusion") {}
@@ -19,7 +19,7 @@ public:
     void drawPrimitive(PrimitiveElement element, const QStyleOption *option, QPainter *painter,
                        const QWidget *widget) const override {
         QProxyStyle::drawPrimitive(element, option, painter, widget);
-        // A switch that is on would otherwise differ from one that is off by a shade of black.
+        // Without an outline, a checked tool button would look almost like an unchecked one.
         const bool isOn = element == PE_PanelButtonTool && (option->state & State_On);
         const bool isBox = element == PE_IndicatorCheckBox || element == PE_FrameLineEdit || isOn;
         if (!isBox || option->palette.window().color().lightness() >= 128 || (option->state & State_HasFocus))
@@ -95,7 +95,7 @@ void Appearance::setPresenting(bool presenting) {
         font.setPointSizeF(QFontInfo(font).pointSizeF() * presentedFontPixels / QFontInfo(font).pixelSize());
     QApplication::setFont(font);
     QToolTip::setFont(font);
-    // Whoever hears of the change must find the widgets in their new font.
+    // Widgets must have their new font before the signal is emitted.
     QCoreApplication::sendPostedEvents(nullptr, QEvent::ApplicationFontChange);
     emit changed();
 }

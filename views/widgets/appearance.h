@@ -1,4 +1,4 @@
-/// The theme and the size of type, which every view follows.
+/// Holds the theme, the font size and the presentation mode, which every view follows.
 #pragma once
 
 #include "render/theme.h"
@@ -11,20 +11,20 @@ class Appearance : public QObject {
     Q_OBJECT
 
 public:
-    /// Starts dark if the desktop is.
+    /// Starts with the dark theme if the desktop is dark.
     Appearance();
     ~Appearance() override;
 
     [[nodiscard]] const Theme &theme() const { return theme_; }
     [[nodiscard]] int codePixels() const { return isPresenting_ ? presentedPixels_ : codePixels_; }
     [[nodiscard]] bool isPresenting() const { return isPresenting_; }
-    /// The natural zoom of pictures: 1, but while presenting as much as makes their text the size of code.
+    /// Returns the default zoom of pictures: 1, or while presenting, enough to match the code font's size.
     [[nodiscard]] double magnification() const;
 
     /// Restyles the whole application.
     void setTheme(const Theme &theme);
     void setDark(bool dark);
-    /// Presenting has a size of its own.
+    /// Sets the code font's size. Presentation mode has a separate size.
     void setCodePixels(int pixels);
     /// Enlarges the application's font, code and pictures.
     void setPresenting(bool presenting);

@@ -79,7 +79,7 @@ double Canvas::zoomToFit() const {
 void Canvas::keepSheetInView() {
     if (content_ != Content::Sheet)
         return;
-    // On whole pixels, so that what the sheet keeps at the canvas's edge does not tremble.
+    // Round to whole pixels, so that labels fixed to the canvas's edge do not jitter.
     const auto within = [&](double start, double spare) {
         return std::round(std::clamp(start, 0.0, std::max(spare, 0.0)) * zoom_) / zoom_;
     };
@@ -101,7 +101,7 @@ void Canvas::fit(double leastZoom, const QRectF &interest) {
                                          : std::clamp(centre - room / 2, -edge, extent + edge - room);
     };
     const QSizeF room = visible().size();
-    // Of something taller than the screen, the top is what matters.
+    // If the area is taller than the view, show its top.
     const double middle = std::min(interest.center().y(), interest.top() + room.height() * 0.4);
     origin_ = {start(size_.width(), room.width(), interest.center().x()),
                start(size_.height(), room.height(), middle)};
@@ -147,7 +147,7 @@ QRectF Canvas::minimap() const {
     QSizeF extent = size_.scaled(minimapRoom.boundedTo(QSizeF(size()) / 3), Qt::KeepAspectRatio)
                         .expandedTo({narrowestMinimap, narrowestMinimap})
                         .toSize();
-    // A sheet that only moves up and down gets one like a scroll bar, which hides none of it.
+    // A sheet that only scrolls vertically gets a narrow minimap, which does not cover it.
     if (content_ == Content::Sheet && size_.width() <= visible().width())
         extent = {narrowestMinimap, std::floor(height() * 0.7)};
     return {QPointF(width() - extent.width() - 8, height() - extent.height() - 8), extent};
@@ -205,7 +205,7 @@ void Canvas::resizeEvent(QResizeEvent *event) {
         emit viewportResized();
     else if (!pannedOrZoomed_)
         fit(leastZoom_, interest_);
-    else if (event->oldSize().isValid()) // What was in the middle stays there when a pane comes or goes.
+    else if (event->oldSize().isValid()) // Keep the centre in place when a pane opens or closes.
         origin_.rx() += (event->oldSize().width() - width()) / (2 * zoom_);
 }
 

@@ -1,4 +1,4 @@
-/// A surface that pans and zooms over a picture, with a minimap. It knows nothing of what the picture shows.
+/// A widget that pans and zooms a picture, with a minimap. A callback draws the picture.
 #pragma once
 
 #include "views/widgets/appearance.h"
@@ -18,52 +18,51 @@ public:
     /// Draws the `visible` part of the picture; the painter is in the picture's coordinates.
     using Paint = std::function<void(QPainter &, const QRectF &visible, double zoom)>;
 
-    /// A graph floats in the canvas. A sheet, such as a table, fills it from the top left corner, starts at
-    /// its natural size, and never moves beyond its own edges.
+    /// A Graph is centred and pans freely. A Sheet, such as a table, is aligned to the top left corner,
+    /// starts at its natural size, and cannot scroll past its edges.
     enum class Content : std::uint8_t { Graph, Sheet };
 
     explicit Canvas(const Appearance &appearance, Content content = Content::Graph);
 
-    /// Leaves the view where it is.
+    /// Replaces the picture, and keeps the zoom and scroll position.
     void setPicture(QSizeF size, Paint paint);
     /// Shows a sentence in place of a picture.
     void setMessage(const QString &message);
-    /// A few words in the top left corner.
+    /// Sets the label in the top left corner.
     void setCaption(const QString &caption);
-    /// For when the picture looks different, so that the minimap follows.
+    /// Repaints the picture and the cached minimap. Call this when the picture's appearance changes.
     void repaintAll();
 
     [[nodiscard]] double zoom() const { return zoom_; }
     [[nodiscard]] QPointF toPicture(QPointF onScreen) const { return origin_ + onScreen / zoom_; }
     [[nodiscard]] QPointF toScreen(QPointF inPicture) const { return (inPicture - origin_) * zoom_; }
     [[nodiscard]] QRectF visible() const { return {origin_, QSizeF(size()) / zoom_}; }
-    /// The zoom that stands for `least` in the window as it is shown: more while presenting.
+    /// Returns the minimum zoom `least`, increased while presenting.
     [[nodiscard]] double legible(double least) const;
-    /// Whether the user has panned or zoomed since the last `fit`.
+    /// Returns true if the user has panned or zoomed since the last `fit`.
     [[nodiscard]] bool wasPannedOrZoomed() const { return pannedOrZoomed_; }
-    /// Empty while the whole picture is in view.
+    /// Returns the minimap's rectangle, which is empty while the whole picture is in view.
     [[nodiscard]] QRectF minimap() const;
 
-    /// Shows the whole picture, but no smaller than `leastZoom`; if it does not fit then, the part round
-    /// `interest`. The view fits again when the canvas is resized, until the user steers it.
+    /// Zooms to show the whole picture, but not below `leastZoom`; if it does not fit then, shows the area
+    /// around `interest`. This repeats on every resize, until the user pans or zooms.
     void fit(double leastZoom = 0, const QRectF &interest = {});
     /// Puts a point of the picture at a point of the screen.
     void place(QPointF inPicture, QPointF onScreen);
-    /// Pans to an area unless it is in view.
-    void reveal(const QRectF &area);
+    void reveal(const QRectF &area); ///< Pans to an area unless it is in view.
     void zoomBy(double factor, QPointF onScreen);
 
-    /// Plain text for the tooltip at a point of the picture.
+    /// A callback that returns the plain-text tooltip for a point of the picture.
     std::function<QString(QPointF)> describe;
-    /// A point of what is selected, on which Enter and the Menu key act.
+    /// A callback that returns a point in the selected item, on which Enter and the Menu key act.
     std::function<std::optional<QPointF>()> selectedPoint;
 
 signals:
-    /// Of a sheet only: `visible` has another size.
+    /// Emitted when the size of `visible()` changes; only for Content::Sheet.
     void viewportResized();
     void clicked(QPointF inPicture);
     void doubleClicked(QPointF inPicture);
-    /// Ctrl with an arrow key: one of the two is 1 or -1.
+    /// Emitted on Ctrl with an arrow key. One argument is 1 or -1, and the other is 0.
     void arrowKeyPressed(int across, int down);
     void enterPressed(QPointF inPicture);
     void menuRequested(QPointF inPicture, QPoint onDesktop);

@@ -14,13 +14,13 @@ constexpr std::size_t smallGraph = 300;
 
 } // namespace
 
-void LayoutRunner::request(Graph graph, LayoutEngine engine, Answer answer) {
+void LayoutRunner::request(Graph graph, LayoutEngine engine, Callback callback) {
     const bool same = engine == engine_ && graph == graph_;
     if (same && result_) {
-        answer(*result_);
+        callback(*result_);
         return;
     }
-    if (std::exchange(answer_, std::move(answer)) && same)
+    if (std::exchange(callback_, std::move(callback)) && same)
         return;
     worker_.cancelAll();
     result_.reset();
@@ -36,7 +36,7 @@ void LayoutRunner::request(Graph graph, LayoutEngine engine, Answer answer) {
 
 void LayoutRunner::cancel() {
     worker_.cancelAll();
-    answer_ = nullptr;
+    callback_ = nullptr;
 }
 
 void LayoutRunner::startThread() {
@@ -46,7 +46,7 @@ void LayoutRunner::startThread() {
     connect(watcher, &QFutureWatcherBase::finished, this, [this, watcher, graph = graph_] {
         watcher->deleteLater();
         threadBusy_ = false;
-        if (!answer_ || engine_ != LayoutEngine::Layered)
+        if (!callback_ || engine_ != LayoutEngine::Layered)
             return;
         if (graph == graph_)
             deliver(watcher->result());
@@ -63,7 +63,7 @@ void LayoutRunner::startThread() {
 
 void LayoutRunner::deliver(Result<Geometry> result) {
     result_ = std::move(result);
-    std::exchange(answer_, nullptr)(*result_);
+    std::exchange(callback_, nullptr)(*result_);
 }
 
 } // namespace irscope

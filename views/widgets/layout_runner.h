@@ -1,4 +1,4 @@
-/// Gets graphs laid out without ever making the window wait. Only the latest request is answered.
+/// Runs graph layouts without blocking the GUI thread. Only the latest request's callback is called.
 #pragma once
 
 #include "client/query_worker.h"
@@ -11,12 +11,12 @@ class LayoutRunner : public QObject {
     Q_OBJECT
 
 public:
-    using Answer = std::function<void(const Result<Geometry> &)>;
+    using Callback = std::function<void(const Result<Geometry> &)>;
 
-    /// A small graph, or the same one again, is answered before this returns.
-    void request(Graph graph, LayoutEngine engine, Answer answer);
+    /// Starts a layout. For a small or unchanged graph, the callback is called before this returns.
+    void request(Graph graph, LayoutEngine engine, Callback callback);
     void cancel();
-    [[nodiscard]] bool isBusy() const { return answer_ != nullptr; }
+    [[nodiscard]] bool isBusy() const { return callback_ != nullptr; }
 
 private:
     void startThread();
@@ -26,7 +26,7 @@ private:
     Graph graph_;
     LayoutEngine engine_ = LayoutEngine::Layered;
     std::optional<Result<Geometry>> result_;
-    Answer answer_;
+    Callback callback_;
     bool threadBusy_ = false;
 };
 

@@ -14,7 +14,7 @@ namespace irscope {
 void askForText(QWidget *window, const QString &title, const QString &question, const std::string &value,
                 std::function<void(const QString &)> answered);
 
-/// For arguments of a program, written as for a shell.
+/// Asks for a program's arguments, quoted as for a shell.
 void askForWords(QWidget *window, const QString &title, const QString &question,
                  const std::vector<std::string> &words,
                  std::function<void(const std::vector<std::string> &)> answered);

@@ -1,4 +1,4 @@
-/// A save dialog in which the chosen kind of file supplies the extension.
+/// A save dialog that adds the extension of the chosen file type.
 #pragma once
 
 #include <QStringList>
@@ -9,7 +9,7 @@ class QWidget;
 
 namespace irscope {
 
-/// Returns at once. Each filter ends as in "Object file (*.o)". `stem` may be any text.
+/// Does not block. Each filter ends as in "Object file (*.o)". The suggested name `stem` may be any text.
 void askWhereToSave(QWidget &parent, const QString &title, const QString &stem, const QStringList &filters,
                     std::function<void(const QString &)> chosen);
 

@@ -7,7 +7,7 @@ class QWidget;
 
 namespace irscope {
 
-/// Returns at once. The two functions are called when the user has chosen; `report` gets a failure's message.
+/// Does not block. Calls `drawing` or `dot` once a file is chosen, and `report` with any error message.
 void savePicture(QWidget &parent, const QString &name, std::function<Drawing()> drawing,
                  std::function<std::string()> dot, std::function<void(const QString &)> report);
 

@@ -1,4 +1,4 @@
-/// A tab in the middle of the window. It shows the selection, and works only while it can be seen.
+/// The base class of the central tabs. A view shows the selection, and refreshes only while it is visible.
 #pragma once
 
 #include "workspace/selection.h"
@@ -13,21 +13,21 @@ class View : public QWidget {
 public:
     /// Puts the cursor in the view's search field, if it has one.
     virtual void startFind() {}
-    /// Whether what it shows is still on its way.
+    /// Returns true while the view is still computing its content.
     [[nodiscard]] virtual bool isBusy() const { return false; }
 
 signals:
-    /// Something the user asked of the view went wrong.
+    /// Emitted when an action that the user started in this view fails.
     void failed(const QString &message);
 
 protected:
     explicit View(Selection &selection);
 
-    /// Shows the selection's place.
+    /// Updates the view to show the selected function and step.
     virtual void refresh() = 0;
     /// Refreshes now if the view is visible, else when it next is.
     void invalidate();
-    /// A switch that is remembered under its name, and refreshes the view.
+    /// Creates a checkable action that is saved in QSettings under `name`, and refreshes the view.
     [[nodiscard]] QAction *makeOption(const char *name, const QString &text, const QString &tip,
                                       bool initially);
     void showEvent(QShowEvent *) override;

@@ -15,35 +15,34 @@ class QWidget;
 
 namespace irscope {
 
-/// A label that never takes its text for HTML, and that shrinks rather than widen its window.
+/// Creates a label that never interprets its text as HTML, and that shrinks rather than widen its window.
 [[nodiscard]] QLabel *plainLabel(const QString &text = {});
 
-/// Qt guesses whether a tooltip is HTML. This leaves it nothing to guess.
+/// Escapes plain text for a tooltip, since Qt would otherwise guess whether it is HTML.
 [[nodiscard]] QString plainTooltip(const QString &text);
 
-/// A flat button for an action. It takes no focus from a click, so that the keys stay with the view.
+/// Creates a flat button for an action. A click does not take the keyboard focus from the view.
 [[nodiscard]] QToolButton *buttonFor(QAction *action);
 
 /// Makes a table look and select like a list, with one column that takes the spare width.
 void styleAsList(QTableView &table, int wideColumn);
 
-/// Ctrl with an arrow key moves the selection within a view. Gives that way; null for any other key.
+/// Returns the direction of Ctrl with an arrow key, which moves the selection; (0, 0) for other keys.
 [[nodiscard]] QPoint arrowDirectionOf(const QKeyEvent &event);
 
-/// One of `count` places on from `current`, stopping at the ends. From -1, which is none, the first or the
-/// last.
+/// Returns `current + direction`, clamped to [0, count). From -1 (none), returns the first or last index.
 [[nodiscard]] int moveIndex(int current, int direction, int count);
 
-/// Demangled where it can be; "[module]" for no function.
+/// Returns the function's name, demangled if possible, or "[module]" for no function.
 [[nodiscard]] QString functionTitle(const Trace &trace, ValueId function, StepIndex step);
 
-/// "the input", or "step 12 (sroa)".
+/// Returns text such as "the input" or "step 12 (sroa)".
 [[nodiscard]] QString stepTitle(const Trace &trace, StepIndex step);
 
-/// The instructions in a function after a step; for no function, in the module.
+/// Returns the instruction count of a function after a step, or of the module for None.
 [[nodiscard]] int sizeAt(const Trace &trace, ValueId function, StepIndex step);
 
-/// With its sign, and a true minus.
+/// Formats a number with its sign: "+", "−" (U+2212) or "±".
 [[nodiscard]] QString signedNumber(int number);
 
 } // namespace irscope

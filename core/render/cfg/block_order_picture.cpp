@@ -35,19 +35,19 @@ Column columnOf(const Listing &listing, const Listing &other) {
         column.entries.push_back(
             {block.id, displayName(block.name), partners.contains(block.id) ? partners.at(block.id) : -1});
         column.entries.back().source = displayName(sourceBlockOf(listing, block));
-        for (const ListedBlock::Successor &exit : block.successors) {
-            if (!rows.contains(exit.target))
+        for (const ListedBlock::Successor &successor : block.successors) {
+            if (!rows.contains(successor.target))
                 continue;
-            graph.edges.push_back({rows.at(block.id), rows.at(exit.target)});
-            if (exit.probability >= 0 && block.successors.size() > 1)
-                column.entries.back().probabilities[rows.at(exit.target)] += exit.probability;
+            graph.edges.push_back({rows.at(block.id), rows.at(successor.target)});
+            if (successor.probability >= 0 && block.successors.size() > 1)
+                column.entries.back().probabilities[rows.at(successor.target)] += successor.probability;
         }
     }
     column.order = analyseOrder(graph);
     return column;
 }
 
-/// One column. From the middle of the picture outwards come the names, the brackets and the arcs.
+/// Draws one column. From the middle outwards: block names, loop brackets, then arcs for the edges.
 class ColumnPainter {
 public:
     ColumnPainter(QPainter &painter, const Column &column, bool isAfter, const QRectF &visible,
@@ -65,17 +65,17 @@ public:
         for (int row = 0; row < std::ssize(column_.entries); ++row) {
             if (column_.entries[row].id == selected)
                 selectedRow = row;
-            if (sees(row, row))
+            if (isVisible(row, row))
                 paintName(row, row == selectedRow);
         }
         for (const BlockOrder::Bracket &bracket : column_.order.brackets)
-            if (bracket.depth <= depthShown_ && sees(bracket.first, bracket.last))
+            if (bracket.depth <= depthShown_ && isVisible(bracket.first, bracket.last))
                 paintBracket(bracket);
         // In a long function, the arcs that only pass through the view would merge into one band.
         for (const Arc &arc : column_.order.arcs)
             if (const bool isOwn = arc.from == selectedRow || arc.to == selectedRow;
-                isOwn ? sees(std::min(arc.from, arc.to), std::max(arc.from, arc.to))
-                      : sees(arc.from, arc.from) || sees(arc.to, arc.to))
+                isOwn ? isVisible(std::min(arc.from, arc.to), std::max(arc.from, arc.to))
+                      : isVisible(arc.from, arc.from) || isVisible(arc.to, arc.to))
                 paintArc(arc, isOwn);
     }
 
@@ -83,7 +83,7 @@ private:
     [[nodiscard]] double x(double outwards) const {
         return visible_.center().x() + (isAfter_ ? 1 : -1) * (ribbonWidth / 2 + outwards);
     }
-    [[nodiscard]] bool sees(int first, int last) const {
+    [[nodiscard]] bool isVisible(int first, int last) const {
         return (last + 1) * rowHeight >= visible_.top() && first * rowHeight <= visible_.bottom();
     }
 
@@ -99,28 +99,29 @@ private:
         painter_.setPen(selected ? QPen(theme_.accent, 2)
                                  : QPen(mark == LineChange::Same ? theme_.border : theme_.of(mark), 1));
         painter_.drawRect(box);
-        // What has no room is left out: first the IR block's name, then the chance of falling through.
+        // Text that does not fit is left out: first the IR block's name, then the fall-through probability.
         QRectF room = box.adjusted(4, 0, -2, 0);
         const QString name = mark == LineChange::Same ? entry.name : signOf(mark) + (' ' + entry.name);
         painter_.setPen(theme_.text);
         room.setLeft(room.left() + paintText(name, room, Qt::AlignLeft) + 4);
-        if (const auto onwards = entry.probabilities.find(row + 1); onwards != entry.probabilities.end())
-            if (const QString chance = "↓" + displayName(percentOf(onwards->second));
-                painter_.fontMetrics().horizontalAdvance(chance) <= room.width())
-                room.setRight(room.right() - paintText(chance, room, Qt::AlignRight) - 4);
+        if (const auto fallThrough = entry.probabilities.find(row + 1);
+            fallThrough != entry.probabilities.end())
+            if (const QString percent = "↓" + displayName(percentOf(fallThrough->second));
+                painter_.fontMetrics().horizontalAdvance(percent) <= room.width())
+                room.setRight(room.right() - paintText(percent, room, Qt::AlignRight) - 4);
         painter_.setPen(theme_.dimText);
         if (room.width() >= 4 * painter_.fontMetrics().averageCharWidth())
             paintText(entry.source, room, Qt::AlignLeft);
     }
 
-    /// Gives the width that it takes.
+    /// Draws the text, elided to fit, and returns its width.
     int paintText(const QString &text, const QRectF &room, Qt::AlignmentFlag side) {
         const QString shown = painter_.fontMetrics().elidedText(text, Qt::ElideRight, int(room.width()));
         painter_.drawText(room, int(side) | Qt::AlignVCenter | Qt::TextSingleLine, shown);
         return painter_.fontMetrics().horizontalAdvance(shown);
     }
 
-    /// A split loop's stretches are open where they break off, and drawn as a warning.
+    /// Draws a loop's bracket. A split loop has the warning colour, and is open where it is interrupted.
     void paintBracket(const BlockOrder::Bracket &bracket) {
         const double outer = x(names_ + (depthShown_ - bracket.depth + 1) * bracketStep - 1);
         const double inner = outer + (isAfter_ ? -4 : 4);
@@ -140,10 +141,10 @@ private:
         const double from = (arc.from + 0.65) * rowHeight;
         const double to = (arc.to + 0.35) * rowHeight;
         const bool backward = arc.kind == Arc::Kind::Backward;
-        const std::map<int, float> &chances = column_.entries[arc.from].probabilities;
-        const double width = chances.contains(arc.to) ? 0.7 + 1.6 * chances.at(arc.to)
-                             : selected || backward   ? 1.6
-                                                      : 1;
+        const std::map<int, float> &probabilities = column_.entries[arc.from].probabilities;
+        const double width = probabilities.contains(arc.to) ? 0.7 + 1.6 * probabilities.at(arc.to)
+                             : selected || backward         ? 1.6
+                                                            : 1;
         const QPen pen(selected   ? theme_.accent
                        : backward ? theme_.loop
                                   : theme_.dimText,
@@ -155,7 +156,7 @@ private:
             return;
         }
         const double lane = x(start + 12 + arc.lane * laneStep_);
-        // Only the visible stretch of a long arc is worth dashing.
+        // Dashed lines are slow to draw, so clip a long arc to the visible area.
         const auto clamped = [&](double y) {
             return std::clamp(y, visible_.top() - rowHeight, visible_.bottom() + rowHeight);
         };
@@ -184,12 +185,12 @@ QString counted(int count, const char *noun) {
 } // namespace
 
 QString Column::describe(const Entry &entry) const {
-    constexpr std::size_t mostExits = 12;
+    constexpr std::size_t maxSuccessors = 12;
     QStringList lines = {entry.source.isEmpty() ? entry.name : entry.name + " (" + entry.source + ')'};
     for (const auto &[row, probability] : entry.probabilities)
         lines << displayName(percentOf(probability)) + " to " + entries[row].name;
-    return entry.probabilities.size() > mostExits ? lines.first(mostExits + 1).join('\n') + "\n…"
-                                                  : lines.join('\n');
+    return entry.probabilities.size() > maxSuccessors ? lines.first(maxSuccessors + 1).join('\n') + "\n…"
+                                                      : lines.join('\n');
 }
 
 BlockOrderPicture::BlockOrderPicture(const Comparison &comparison)

@@ -1,4 +1,4 @@
-/// The blocks of a function in their linear order, before and after, as two columns joined by ribbons.
+/// Draws the order of a function's blocks before and after, as two columns with matching blocks linked.
 #pragma once
 
 #include "layout/block_order.h"
@@ -21,17 +21,17 @@ public:
         struct Entry {
             ValueId id{};
             QString name;
-            int partner = -1; ///< Its row in the other column.
+            int partner = -1; ///< The block's row in the other column, or -1.
             bool moved = false;
-            QString source; ///< Of a machine block, the name of its IR block.
-            /// Of going to each row, for a block that has a choice and where they are known.
+            QString source; ///< For a machine block, the name of its IR block.
+            /// Known branch probabilities by successor row. Empty unless there are several successors.
             std::map<int, float> probabilities;
         };
 
         std::vector<Entry> entries;
         BlockOrder order;
 
-        /// Its whole name, and how likely it is to go where.
+        /// Returns the block's full name and its branch probabilities.
         [[nodiscard]] QString describe(const Entry &entry) const;
     };
 
@@ -40,10 +40,10 @@ public:
 
     [[nodiscard]] const Column &before() const { return before_; }
     [[nodiscard]] const Column &after() const { return after_; }
-    /// Of the rows, without the heading.
+    /// Returns the height of the rows, without the heading.
     [[nodiscard]] double height() const;
 
-    /// The counts of each column.
+    /// Draws each column's title and its counts of fall-throughs, backward jumps and split loops.
     void paintHeading(QPainter &painter, double width, const Theme &theme) const;
     void paintRows(QPainter &painter, const QRectF &visible, const Theme &theme, ValueId selected) const;
     [[nodiscard]] const Column::Entry *entryAt(QPointF point, double width) const;

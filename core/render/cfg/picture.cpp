@@ -17,28 +17,28 @@ constexpr double rowHeight = 16;
 constexpr double titleHeight = 20;
 constexpr double padding = 5;
 constexpr double signWidth = 11;
-constexpr int widestRow = 64;
-constexpr int widestTitle = 48;
+constexpr int maxRowColumns = 64;
+constexpr int maxTitleColumns = 48;
 constexpr double zoomForText = 0.42;
 constexpr double zoomForTitles = 0.1;
-constexpr double zoomForEdges =
-    0.004; ///< Further out, as in a large graph's minimap, they would hide the blocks.
+/// Below this zoom, as in a large graph's minimap, edges would hide the blocks.
+constexpr double zoomForEdges = 0.004;
 
-/// Where what is only said about an instruction starts.
+/// Returns the offset at which the metadata or comment after an instruction starts.
 std::size_t startOfMetadata(const Line &line) {
     const std::optional<Language> language = machineLanguageOf(line);
     return language ? endOfOperands(line, *language) : line.text.find(", !");
 }
 
-/// The part of a line that is shown: its first row, without indent, and without metadata unless that changed.
+/// Returns the shown part of a line: its first row, without indent, and without unchanged metadata.
 Cell cellOf(const CfgLine &row) {
     const std::string_view text = row.line->text;
     const std::size_t begin = std::min(text.find_first_not_of(' '), text.size());
     std::size_t end = std::min(text.find('\n'), text.size());
     if (!row.counterpart || machineLanguageOf(*row.line) == Language::Assembly)
         end = std::clamp(startOfMetadata(*row.line), begin, end);
-    if (end - begin > widestRow)
-        end = begin + widestRow - 1;
+    if (end - begin > maxRowColumns)
+        end = begin + maxRowColumns - 1;
     return {row.line, row.counterpart, std::uint32_t(begin), std::uint32_t(end), row.mark, row.isAfter};
 }
 
@@ -55,23 +55,23 @@ QString shortened(const QString &text, int columns) {
 }
 
 QString titleOf(const CfgBlock &block) {
-    return shortened(displayName(block.name), widestTitle);
+    return shortened(displayName(block.name), maxTitleColumns);
 }
 
 QString noteOf(const CfgBlock &block) {
-    const bool saysItself = block.changeKind == ChangeKind::Same || block.changeKind == ChangeKind::Split ||
-                            block.changeKind == ChangeKind::Merged;
-    const QString note = shortened(displayName(block.note), widestTitle);
-    return saysItself ? note : nameOf(block.changeKind) + (note.isEmpty() ? note : ", " + note);
+    const bool noteSuffices = block.changeKind == ChangeKind::Same || block.changeKind == ChangeKind::Split ||
+                              block.changeKind == ChangeKind::Merged;
+    const QString note = shortened(displayName(block.note), maxTitleColumns);
+    return noteSuffices ? note : nameOf(block.changeKind) + (note.isEmpty() ? note : ", " + note);
 }
 
-/// Wide enough for scripts whose characters take two columns.
+/// Returns the width in columns. Letters of wide scripts, such as CJK, count as two.
 int columnsOf(const QString &text) {
     return int(text.size() +
                std::ranges::count_if(text, [](QChar c) { return c.unicode() >= 0x1100 && c.isLetter(); }));
 }
 
-/// Where one piece of text needs two fonts, Qt's SVG writer turns the part in the second into outlines.
+/// Draws wide and narrow characters separately, since Qt's SVG writer turns a fallback font into outlines.
 void drawName(QPainter &painter, QPointF baseline, const QString &name) {
     const auto isWide = [](QChar c) { return c.unicode() >= 0x2E80; };
     for (auto begin = name.begin(); begin != name.end();) {
@@ -88,56 +88,56 @@ bool isGone(ChangeKind changeKind) {
     return changeKind == ChangeKind::Removed || changeKind == ChangeKind::Merged;
 }
 
-class FlowPainter {
+class CfgPainter {
 public:
-    FlowPainter(QPainter &painter, const CfgDiff &flow, const Geometry &geometry, const Theme &theme,
-                const CfgPaintOptions &look)
-        : painter_(painter), flow_(flow), geometry_(geometry), theme_(theme), look_(look),
+    CfgPainter(QPainter &painter, const CfgDiff &cfg, const Geometry &geometry, const Theme &theme,
+               const CfgPaintOptions &options)
+        : painter_(painter), cfg_(cfg), geometry_(geometry), theme_(theme), options_(options),
           style_(theme, fontPixels) {
-        style_.highlighted = look.highlighted;
+        style_.highlighted = options.highlighted;
         style_.advance = advance;
     }
 
     void paint() {
-        painter_.setRenderHint(QPainter::Antialiasing, look_.zoom >= zoomForTitles);
+        painter_.setRenderHint(QPainter::Antialiasing, options_.zoom >= zoomForTitles);
         painter_.setFont(style_.font);
-        painter_.setOpacity(look_.progress);
+        painter_.setOpacity(options_.progress);
         for (const Geometry::Region &region : geometry_.regions)
             paintRegion(region);
-        // Edges that matter go on top of those that they share a trunk with.
-        for (const bool stressed : {false, true})
-            for (std::size_t i = 0; i < flow_.edges.size(); ++i)
-                if (stressed ==
-                    (flow_.edges[i].changeKind != ChangeKind::Same || touchesSelection(flow_.edges[i])))
-                    paintEdge(flow_.edges[i], geometry_.edges[i]);
+        // Changed and selected edges are drawn last, on top of the edges that they overlap.
+        for (const bool onTop : {false, true})
+            for (std::size_t i = 0; i < cfg_.edges.size(); ++i)
+                if (onTop ==
+                    (cfg_.edges[i].changeKind != ChangeKind::Same || touchesSelection(cfg_.edges[i])))
+                    paintEdge(cfg_.edges[i], geometry_.edges[i]);
         painter_.setOpacity(1);
         const std::vector<bool> dominated = dominatedBySelection();
-        for (int i = 0; i < std::ssize(flow_.blocks); ++i)
-            if (sees(boxOf(i)))
+        for (int i = 0; i < std::ssize(cfg_.blocks); ++i)
+            if (isVisible(boxOf(i)))
                 paintBlock(i, dominated[i]);
         paintDominators();
     }
 
 private:
-    [[nodiscard]] bool sees(const QRectF &bounds) const {
-        return look_.visible.isEmpty() || look_.visible.intersects(bounds);
+    [[nodiscard]] bool isVisible(const QRectF &bounds) const {
+        return options_.visible.isEmpty() || options_.visible.intersects(bounds);
     }
     [[nodiscard]] QRectF boxOf(int block) const {
-        return toQt(look_.animatedRects.empty() ? geometry_.nodes[block] : look_.animatedRects[block]);
+        return toQt(options_.animatedRects.empty() ? geometry_.nodes[block] : options_.animatedRects[block]);
     }
     [[nodiscard]] bool touchesSelection(const CfgEdge &edge) const {
-        return edge.from == look_.selected || edge.to == look_.selected;
+        return edge.from == options_.selected || edge.to == options_.selected;
     }
 
-    /// At least a pixel wide on the screen. Far out, hairlines are also much quicker to draw.
+    /// Returns a pen at least one screen pixel wide. At low zoom it is a hairline, which is much faster.
     [[nodiscard]] QPen pen(const QColor &colour, double width, Qt::PenStyle dashes = Qt::SolidLine) const {
-        const bool hairline = width * look_.zoom < 1 && (width < 2 || look_.zoom < zoomForTitles);
-        return {colour, hairline ? 0 : std::max(width, 1.5 / look_.zoom * (width >= 2)),
-                look_.zoom < zoomForTitles ? Qt::SolidLine : dashes, Qt::FlatCap};
+        const bool hairline = width * options_.zoom < 1 && (width < 2 || options_.zoom < zoomForTitles);
+        return {colour, hairline ? 0 : std::max(width, 1.5 / options_.zoom * (width >= 2)),
+                options_.zoom < zoomForTitles ? Qt::SolidLine : dashes, Qt::FlatCap};
     }
 
     void paintRegion(const Geometry::Region &region) {
-        if (!sees(toQt(region.bounds)))
+        if (!isVisible(toQt(region.bounds)))
             return;
         QColor shade = theme_.loop;
         shade.setAlphaF(0.075F);
@@ -148,11 +148,11 @@ private:
     }
 
     void paintEdge(const CfgEdge &edge, const Geometry::Route &route) {
-        if (look_.zoom < zoomForEdges || !sees(boundsOf(route)))
+        if (options_.zoom < zoomForEdges || !isVisible(boundsOf(route)))
             return;
         const bool settled = boxOf(edge.from) == toQt(geometry_.nodes[edge.from]) &&
                              boxOf(edge.to) == toQt(geometry_.nodes[edge.to]);
-        painter_.setOpacity(settled ? 1 : std::pow(look_.progress, 6));
+        painter_.setOpacity(settled ? 1 : std::pow(options_.progress, 6));
         const QColor colour = edge.changeKind != ChangeKind::Same ? theme_.of(edge.changeKind)
                               : touchesSelection(edge)            ? theme_.accent
                               : route.back                        ? theme_.loop
@@ -166,25 +166,25 @@ private:
                              : edge.probability >= 0              ? 0.8 + 1.1 * edge.probability
                              : route.back                         ? 1.7
                                                                   : 1.2;
-        drawRoute(painter_, route, pen(colour, width, dashes), look_.zoom >= zoomForTitles);
-        if (look_.zoom < zoomForText || edge.label.empty())
+        drawRoute(painter_, route, pen(colour, width, dashes), options_.zoom >= zoomForTitles);
+        if (options_.zoom < zoomForText || edge.label.empty())
             return;
         painter_.setPen(edge.changeKind == ChangeKind::Same ? theme_.text : colour);
         painter_.drawText(QPointF(route.label.x + 1, route.label.y + 11), displayName(edge.label));
     }
 
     void paintBlock(int index, bool dominated) {
-        const CfgBlock &block = flow_.blocks[index];
+        const CfgBlock &block = cfg_.blocks[index];
         const QRectF box = boxOf(index);
         const bool plain = block.changeKind == ChangeKind::Same;
         const QColor colour = plain && dominated ? theme_.accent : theme_.of(block.changeKind);
         const QColor band = theme_.tint(colour, plain && !dominated ? 0.14F : 0.26F);
-        if (look_.zoom < zoomForTitles) {
-            painter_.fillRect(box, index == look_.selected ? theme_.accent
-                                                           : theme_.tint(colour, plain ? 0.55F : 1));
+        if (options_.zoom < zoomForTitles) {
+            painter_.fillRect(box, index == options_.selected ? theme_.accent
+                                                              : theme_.tint(colour, plain ? 0.55F : 1));
             return;
         }
-        const bool showsText = look_.zoom >= zoomForText;
+        const bool showsText = options_.zoom >= zoomForText;
         painter_.fillRect(box, showsText ? theme_.background : band);
         if (showsText) {
             painter_.fillRect(
@@ -198,9 +198,9 @@ private:
         painter_.setPen(pen(plain ? theme_.dimText : colour, plain ? 1 : 2,
                             isGone(block.changeKind) ? Qt::DashLine : Qt::SolidLine));
         painter_.drawRect(box);
-        if (!block.members.empty()) // A double border: there is more inside.
+        if (!block.members.empty()) // A group of blocks has a double border.
             painter_.drawRect(box.adjusted(-3, -3, 3, 3));
-        if (index == look_.selected) {
+        if (index == options_.selected) {
             painter_.setPen(pen(theme_.accent, 2.5));
             painter_.drawRoundedRect(box.adjusted(-3, -3, 3, 3), 3, 3);
         }
@@ -211,8 +211,8 @@ private:
             (block.changeKind == ChangeKind::Same ? "" : QString(" ~+-+-"[number(block.changeKind)])) +
             titleOf(block);
         const double scale = std::min(
-            {1 / look_.zoom, (box.width() - 4) / (advance * columnsOf(title)), box.height() / rowHeight});
-        if (scale * look_.zoom * fontPixels < 5)
+            {1 / options_.zoom, (box.width() - 4) / (advance * columnsOf(title)), box.height() / rowHeight});
+        if (scale * options_.zoom * fontPixels < 5)
             return;
         painter_.save();
         painter_.translate(box.center());
@@ -235,7 +235,7 @@ private:
 
         QRectF row(box.left(), box.top() + titleHeight + 2, box.width(), rowHeight);
         for (const CfgLine &line : block.lines) {
-            if (sees(row))
+            if (isVisible(row))
                 paintRow(line, row);
             row.translate(0, rowHeight);
         }
@@ -260,14 +260,14 @@ private:
     }
 
     [[nodiscard]] std::vector<bool> dominatedBySelection() const {
-        std::vector<bool> dominated(flow_.blocks.size());
-        if (look_.dominators.empty() || look_.selected < 0)
+        std::vector<bool> dominated(cfg_.blocks.size());
+        if (options_.dominators.empty() || options_.selected < 0)
             return dominated;
         std::vector<std::vector<int>> children(dominated.size());
         for (int block = 0; block < std::ssize(dominated); ++block)
-            if (look_.dominators[block] >= 0)
-                children[look_.dominators[block]].push_back(block);
-        for (std::vector<int> open = {look_.selected}; !open.empty();) {
+            if (options_.dominators[block] >= 0)
+                children[options_.dominators[block]].push_back(block);
+        for (std::vector<int> open = {options_.selected}; !open.empty();) {
             const int block = open.back();
             open.pop_back();
             dominated[block] = true;
@@ -276,41 +276,41 @@ private:
         return dominated;
     }
 
-    /// A bowed arrow from each block's immediate dominator; with a block selected, only those on the way to
-    /// it.
+    /// Draws an arrow from each block's immediate dominator, or only along the selected block's chain.
     void paintDominators() {
         const auto link = [&](int block) {
-            const QRectF from = boxOf(look_.dominators[block]);
+            const QRectF from = boxOf(options_.dominators[block]);
             const QRectF to = boxOf(block);
             const Point start{from.left(), from.top() + titleHeight / 2};
             const Point end{to.left(), to.top() + titleHeight / 2};
             const double bow = std::min(start.x, end.x) - 30 - std::min(std::abs(end.y - start.y) / 10, 80.0);
             const Geometry::Route route{{start, {bow, start.y}, {bow, end.y}, end}, true};
-            if (sees(boundsOf(route)))
+            if (isVisible(boundsOf(route)))
                 drawRoute(painter_, route, pen(theme_.moved, 1.8, Qt::DotLine));
         };
-        if (look_.selected >= 0 && !look_.dominators.empty())
-            for (int block = look_.selected; look_.dominators[block] >= 0; block = look_.dominators[block])
+        if (options_.selected >= 0 && !options_.dominators.empty())
+            for (int block = options_.selected; options_.dominators[block] >= 0;
+                 block = options_.dominators[block])
                 link(block);
-        for (int block = 0; look_.selected < 0 && block < std::ssize(look_.dominators); ++block)
-            if (look_.dominators[block] >= 0)
+        for (int block = 0; options_.selected < 0 && block < std::ssize(options_.dominators); ++block)
+            if (options_.dominators[block] >= 0)
                 link(block);
     }
 
     QPainter &painter_;
-    const CfgDiff &flow_;
+    const CfgDiff &cfg_;
     const Geometry &geometry_;
     const Theme &theme_;
-    const CfgPaintOptions &look_;
+    const CfgPaintOptions &options_;
     CodeStyle style_;
 };
 
 } // namespace
 
-Graph measure(const CfgDiff &flow) {
+Graph measure(const CfgDiff &cfg) {
     Graph graph;
-    graph.nodes.reserve(flow.blocks.size());
-    for (const CfgBlock &block : flow.blocks) {
+    graph.nodes.reserve(cfg.blocks.size());
+    for (const CfgBlock &block : cfg.blocks) {
         const QString note = noteOf(block);
         double width = advance * (columnsOf(titleOf(block)) + (note.isEmpty() ? 0 : 2 + columnsOf(note)));
         for (const CfgLine &line : block.lines) {
@@ -322,22 +322,22 @@ Graph measure(const CfgDiff &flow) {
         const double rows = block.lines.empty() ? 0 : 4 + rowHeight * double(block.lines.size());
         graph.nodes.push_back({std::ceil(std::max(width + 2 * padding, 60.0)), titleHeight + rows});
     }
-    for (const CfgEdge &edge : flow.edges)
+    for (const CfgEdge &edge : cfg.edges)
         graph.edges.push_back(
             {edge.from, edge.to,
              edge.label.empty() ? Size() : Size{std::ceil(2 + advance * double(edge.label.size())), 14}});
     return graph;
 }
 
-void paintCfg(QPainter &painter, const CfgDiff &flow, const Geometry &geometry, const Theme &theme,
-              const CfgPaintOptions &look) {
-    FlowPainter(painter, flow, geometry, theme, look).paint();
+void paintCfg(QPainter &painter, const CfgDiff &cfg, const Geometry &geometry, const Theme &theme,
+              const CfgPaintOptions &options) {
+    CfgPainter(painter, cfg, geometry, theme, options).paint();
 }
 
-Drawing drawingOf(const CfgDiff &flow, const Geometry &geometry, const Theme &theme) {
-    return {displayName(flow.name), geometry.size, theme.background,
-            [&flow, &geometry, theme](QPainter &painter, double zoom) {
-                paintCfg(painter, flow, geometry, theme, {.zoom = zoom});
+Drawing drawingOf(const CfgDiff &cfg, const Geometry &geometry, const Theme &theme) {
+    return {displayName(cfg.name), geometry.size, theme.background,
+            [&cfg, &geometry, theme](QPainter &painter, double zoom) {
+                paintCfg(painter, cfg, geometry, theme, {.zoom = zoom});
             }};
 }
 

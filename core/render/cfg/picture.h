@@ -1,4 +1,4 @@
-/// A control-flow graph as a picture: the room that it needs, and how it is drawn.
+/// Measures, draws and hit-tests a control-flow graph (CFG).
 #pragma once
 
 #include "model/geometry.h"
@@ -11,29 +11,29 @@
 
 namespace irscope {
 
-/// Sizes come from character counts, so they are the same on every machine and need no font.
-[[nodiscard]] Graph measure(const CfgDiff &flow);
+/// Returns the input for layout. Sizes come from character counts, so they depend on no font or machine.
+[[nodiscard]] Graph measure(const CfgDiff &cfg);
 
-/// How a picture is being looked at.
+/// The viewport, selection and animation state with which a CFG is drawn.
 struct CfgPaintOptions {
     QRectF visible; ///< In the geometry's coordinates; empty for all of it.
-    /// Zoomed out, blocks show only their titles, and then nothing.
+    /// At low zoom, blocks show only their titles; at very low zoom, no text.
     double zoom = 1;
     int selected = -1;
     ValueId highlighted{};
-    std::span<const int> dominators; ///< The immediate one of each block, if they are to be shown.
-    /// While blocks glide to their places: where each is now, and how far the glide has got, from 0 to 1.
+    std::span<const int> dominators; ///< Each block's immediate dominator; empty to draw none.
+    /// During an animation: the current rectangle of each block, and the progress from 0 to 1.
     std::span<const Rect> animatedRects;
     double progress = 1;
 };
 
-void paintCfg(QPainter &painter, const CfgDiff &flow, const Geometry &geometry, const Theme &theme,
-              const CfgPaintOptions &look = {});
+void paintCfg(QPainter &painter, const CfgDiff &cfg, const Geometry &geometry, const Theme &theme,
+              const CfgPaintOptions &options = {});
 
-/// It refers to the flow and the geometry.
-[[nodiscard]] Drawing drawingOf(const CfgDiff &flow, const Geometry &geometry, const Theme &theme);
+/// Returns the CFG as a Drawing, for export. `cfg` and `geometry` must outlive the result.
+[[nodiscard]] Drawing drawingOf(const CfgDiff &cfg, const Geometry &geometry, const Theme &theme);
 
-/// What is at a point of a block, measured from the block's top left corner.
+/// The line and operand at a point, which is relative to the block's top left corner.
 struct CfgHit {
     const Line *line = nullptr;
     const Reference *reference = nullptr;
@@ -41,7 +41,6 @@ struct CfgHit {
 
 [[nodiscard]] CfgHit hitTest(const CfgBlock &block, QPointF point);
 
-/// A block's title and rows as plain text.
 [[nodiscard]] QStringList plainRows(const CfgBlock &block);
 
 } // namespace irscope

@@ -6,14 +6,15 @@
 namespace irscope {
 namespace {
 
-/// A table's initialiser can be a line of a million characters.
+/// Rows are truncated, since an array's initialiser can be a line of a million characters.
 constexpr std::uint32_t longestRow = 2000;
 
-bool isMarked(const Cell &cell, ReportSection::Highlight mark) {
+bool isMarked(const Cell &cell, ReportSection::Highlight highlight) {
     if (!cell.line)
         return false;
-    return mark.value != ValueId::None ? cell.line->value == mark.value
-                                       : mark.block != ValueId::None && cell.line->block == mark.block;
+    return highlight.value != ValueId::None
+               ? cell.line->value == highlight.value
+               : highlight.block != ValueId::None && cell.line->block == highlight.block;
 }
 
 QString codeOf(const Cell &cell, ValueId highlighted) {
@@ -45,15 +46,15 @@ QString codeOf(const Cell &cell, ValueId highlighted) {
     return html + escaped(text.substr(done, end - done)) + (end < cell.end ? "…" : "");
 }
 
-QString cellsOf(const Cell &cell, ReportSection::Highlight mark) {
+QString cellsOf(const Cell &cell, ReportSection::Highlight highlight) {
     if (!cell.line)
         return "<td class=none><td class=none>";
     const QString classes =
         std::array{"same", "changed", "added", "removed", "moved", "moved"}.at(number(cell.mark)) +
-        QString(isMarked(cell, mark) ? " marked" : "");
+        QString(isMarked(cell, highlight) ? " marked" : "");
     return QStringLiteral("<td class=\"sign %1\">%2<td class=\"%1\">")
                .arg(classes, QString(signOf(cell.mark)).toHtmlEscaped()) +
-           codeOf(cell, mark.value);
+           codeOf(cell, highlight.value);
 }
 
 } // namespace
@@ -62,15 +63,15 @@ QString escaped(std::string_view text) {
     return displayName(text).toHtmlEscaped();
 }
 
-QString diffTable(const Comparison &comparison, ReportSection::Highlight mark, const QString &before,
-                  const QString &after, qsizetype room) {
+QString diffTable(const Comparison &comparison, ReportSection::Highlight highlight, const QString &before,
+                  const QString &after, qsizetype maxLength) {
     const bool isSplit =
         comparison.differs && !comparison.before.lines.empty() && !comparison.after.lines.empty();
     const std::vector<Row> rows = isSplit ? sideBySideRows(comparison) : unifiedRows(comparison);
     std::vector<Fold> folds = foldsOf(rows);
     std::erase_if(folds, [&](const Fold &fold) {
         return std::ranges::any_of(std::span(rows).subspan(fold.first, fold.count),
-                                   [&](const Row &row) { return isMarked(row.left, mark); });
+                                   [&](const Row &row) { return isMarked(row.left, highlight); });
     });
 
     QString html = "<table><col class=sign><col>";
@@ -81,7 +82,7 @@ QString diffTable(const Comparison &comparison, ReportSection::Highlight mark, c
                                  : "<thead><tr><th colspan=2>No change from " + before + " to " + after;
     html += "<tbody>\n";
     auto fold = folds.begin();
-    for (int i = 0; i < std::ssize(rows) && html.size() <= room; ++i) {
+    for (int i = 0; i < std::ssize(rows) && html.size() <= maxLength; ++i) {
         if (fold != folds.end() && fold->first == i) {
             html += QStringLiteral("<tr><td class=fold colspan=%1>⋯ %2 unchanged %3\n")
                         .arg(isSplit ? 4 : 2)
@@ -89,8 +90,8 @@ QString diffTable(const Comparison &comparison, ReportSection::Highlight mark, c
                         .arg(fold->count == 1 ? "line" : "lines");
             i += fold++->count - 1;
         } else {
-            html +=
-                "<tr>" + cellsOf(rows[i].left, mark) + (isSplit ? cellsOf(rows[i].right, mark) : QString());
+            html += "<tr>" + cellsOf(rows[i].left, highlight) +
+                    (isSplit ? cellsOf(rows[i].right, highlight) : QString());
         }
     }
     return html + "</table>\n";

@@ -1,4 +1,4 @@
-/// A comparison as an HTML table: side by side, or one column where there is only one side to show.
+/// Prints a diff as an HTML table: side by side, or in one column if there is only one side to show.
 #pragma once
 
 #include "render/html/report.h"
@@ -7,11 +7,10 @@
 
 namespace irscope {
 
-/// Text from a module or a document, as it must stand in HTML.
 [[nodiscard]] QString escaped(std::string_view text);
 
-/// Lines far from a change and from the mark are left out. It stops short once it is longer than `room`.
-[[nodiscard]] QString diffTable(const Comparison &comparison, ReportSection::Highlight mark,
-                                const QString &before, const QString &after, qsizetype room);
+/// Folds lines far from any change or highlight. Stops early once the HTML is longer than `maxLength`.
+[[nodiscard]] QString diffTable(const Comparison &comparison, ReportSection::Highlight highlight,
+                                const QString &before, const QString &after, qsizetype maxLength);
 
 } // namespace irscope

@@ -7,7 +7,7 @@
 namespace irscope {
 namespace {
 
-/// Without the script, and on paper, the scenes stand one below the other.
+/// Without JavaScript, and in print, all sections are shown one below the other.
 constexpr const char *style = R"css(
 *{box-sizing:border-box}
 body{margin:0;background:var(--paper);color:var(--ink);font:16px/1.45 system-ui,sans-serif}
@@ -160,7 +160,7 @@ QString wrapInPage(const HtmlReport &report, const QString &sections, const Html
     for (std::size_t i = 0; i < report.sections.size(); ++i)
         options += QStringLiteral("<option>%1 of %2: ").arg(i + 1).arg(report.sections.size()) +
                    escaped(report.sections[i].title);
-    // The policy lets the page run its one script, and fetch nothing.
+    // The Content Security Policy allows only this script, by its hash, and no network requests.
     const QString hash = QCryptographicHash::hash(script, QCryptographicHash::Sha256).toBase64();
     return QStringLiteral(R"html(<!DOCTYPE html>
 <html lang="en">

@@ -1,4 +1,4 @@
-/// What every exported page has round its scenes: the head, the styles, the navigation and its script.
+/// Wraps the sections of an HTML report in a page: the head, CSS, navigation bar and script.
 #pragma once
 
 #include "render/html/pictures.h"
@@ -6,7 +6,7 @@
 
 namespace irscope {
 
-/// `sections` has a `section` for each scene, with the ids 1, 2 and so on.
+/// `sections` holds a `<section>` element for each section of the report, with the ids 1, 2 and so on.
 [[nodiscard]] QString wrapInPage(const HtmlReport &report, const QString &sections,
                                  const HtmlPictures &pictures);
 

@@ -18,7 +18,7 @@
 namespace irscope {
 namespace {
 
-constexpr int mostRemarks = 20;
+constexpr int maxRemarks = 20;
 /// A wider picture scrolls, since its text would be too small if it shrank to the page.
 constexpr double widestToShrink = 1800;
 
@@ -27,7 +27,7 @@ QString paragraph(const QString &html, const char *kind = nullptr) {
                           : (kind ? QStringLiteral("<p class=%1>").arg(kind) : "<p>") + html + "</p>\n";
 }
 
-/// An empty line parts paragraphs, and backticks mark code.
+/// Converts plain text to HTML. An empty line separates paragraphs, and backticks mark code.
 QString proseOf(const std::string &text) {
     static const QRegularExpression gap("\n\\s*\n");
     static const QRegularExpression code("`([^`\n]+)`");
@@ -37,25 +37,25 @@ QString proseOf(const std::string &text) {
     return html;
 }
 
-class SceneWriter {
+class SectionWriter {
 public:
-    SceneWriter(const HtmlReport &report, ReportSection scene, const GraphvizLayout &graphviz,
-                HtmlPictures &pictures)
-        : story_(report), scene_(std::move(scene)), trace_(*report.trace), graphviz_(graphviz),
+    SectionWriter(const HtmlReport &report, ReportSection section, const GraphvizLayout &graphviz,
+                  HtmlPictures &pictures)
+        : report_(report), section_(std::move(section)), trace_(*report.trace), graphviz_(graphviz),
           pictures_(pictures) {
-        if (scene_.againstBaseline)
+        if (section_.againstBaseline)
             matchRuns();
-        comparison_ = match_ ? match_->compare(scene_.function)
-                             : compare(trace_, scene_.function, scene_.base, scene_.step);
-        mark_ = scene_.highlight(comparison_);
+        comparison_ = match_ ? match_->compare(section_.function)
+                             : compare(trace_, section_.function, section_.base, section_.step);
+        highlight_ = section_.highlight(comparison_);
     }
 
-    QString write(std::size_t id, qsizetype room) {
-        QString html = QStringLiteral("<section id=\"%1\"><header><h2>").arg(id) + escaped(scene_.title) +
-                       "</h2>\n" + proseOf(scene_.text) + paragraph(escaped(scene_.caveat), "notice") +
-                       paragraph(place(), "place") + "</header><div class=views tabindex=0>";
-        for (const ReportSection::View view : scene_.views)
-            html += view == ReportSection::View::Text          ? text(room)
+    QString write(std::size_t id, qsizetype maxLength) {
+        QString html = QStringLiteral("<section id=\"%1\"><header><h2>").arg(id) + escaped(section_.title) +
+                       "</h2>\n" + proseOf(section_.text) + paragraph(escaped(section_.caveat), "notice") +
+                       paragraph(locationLine(), "place") + "</header><div class=views tabindex=0>";
+        for (const ReportSection::View view : section_.views)
+            html += view == ReportSection::View::Text          ? text(maxLength)
                     : view == ReportSection::View::ControlFlow ? controlFlow()
                     : view == ReportSection::View::Resources   ? resources()
                                                                : memory();
@@ -63,24 +63,24 @@ public:
     }
 
 private:
-    /// Short of the results, two runs can be compared only where they diverge.
+    /// Matches the run with the baseline. They can be compared only at their results or where they diverge.
     void matchRuns() {
-        if (scene_.step != trace_.latest()) {
-            const RunDiff diff = compareRuns({*story_.baseline, scene_.base}, {trace_, trace_.latest()});
-            if (const RunDiff::FunctionDiff *part = diff.find(scene_.function);
-                part && part->divergence && part->divergence->step == scene_.step)
-                scene_.base = part->divergence->baselineStep;
+        if (section_.step != trace_.latest()) {
+            const RunDiff diff = compareRuns({*report_.baseline, section_.base}, {trace_, trace_.latest()});
+            if (const RunDiff::FunctionDiff *entry = diff.find(section_.function);
+                entry && entry->divergence && entry->divergence->step == section_.step)
+                section_.base = entry->divergence->baselineStep;
             else
-                scene_.step = trace_.latest();
+                section_.step = trace_.latest();
         }
-        match_.emplace(TraceSnapshot{*story_.baseline, scene_.base}, TraceSnapshot{trace_, scene_.step});
+        match_.emplace(TraceSnapshot{*report_.baseline, section_.base}, TraceSnapshot{trace_, section_.step});
     }
 
     [[nodiscard]] FunctionAt before() const {
-        return match_ ? FunctionAt{*story_.baseline, scene_.base, match_->idBefore(scene_.function)}
-                      : FunctionAt{trace_, scene_.base, scene_.function};
+        return match_ ? FunctionAt{*report_.baseline, section_.base, match_->idBefore(section_.function)}
+                      : FunctionAt{trace_, section_.base, section_.function};
     }
-    [[nodiscard]] FunctionAt after() const { return {trace_, scene_.step, scene_.function}; }
+    [[nodiscard]] FunctionAt after() const { return {trace_, section_.step, section_.function}; }
 
     [[nodiscard]] QString titleOf(bool isAfter) const {
         const FunctionAt side = isAfter ? after() : before();
@@ -92,13 +92,14 @@ private:
         return !match_ ? step : (isAfter ? "this run at " : "the baseline at ") + step;
     }
 
-    [[nodiscard]] QString place() const {
-        const Version *version = trace_.versionNear(scene_.function, scene_.step);
+    [[nodiscard]] QString locationLine() const {
+        const Version *version = trace_.versionNear(section_.function, section_.step);
         QString html = !version ? "[module]"
                                 : escaped(version->demangled == TextId::Empty
-                                              ? trace_.nameAt(scene_.function, scene_.step)
+                                              ? trace_.nameAt(section_.function, section_.step)
                                               : trace_[version->demangled]);
-        const bool isOneStep = !match_ && (scene_.base == scene_.step || next(scene_.base) == scene_.step);
+        const bool isOneStep =
+            !match_ && (section_.base == section_.step || next(section_.base) == section_.step);
         html += " · " + (isOneStep ? titleOf(true) : "from " + titleOf(false) + " to " + titleOf(true));
         const Comparison::Counts &counts = comparison_.counts;
         for (const auto &[mark, count, word] : {std::tuple(LineChange::Added, counts.added, "added"),
@@ -111,13 +112,13 @@ private:
         return html;
     }
 
-    [[nodiscard]] QString text(qsizetype room) const {
+    [[nodiscard]] QString text(qsizetype maxLength) const {
         if (comparison_.entries.empty())
             return paragraph("The function does not exist at this step.");
-        return diffTable(comparison_, mark_, titleOf(false), titleOf(true), room);
+        return diffTable(comparison_, highlight_, titleOf(false), titleOf(true), maxLength);
     }
 
-    /// The page scrolls to `interest` if the scene starts with this.
+    /// Returns a `<figure>`. If it is the section's first view, the page scrolls to `interest`.
     QString figure(const QString &caption, Size size, const Rect &interest,
                    const std::function<Drawing(const Theme &)> &draw) {
         return QStringLiteral(R"(<figure class="%1" data-x="%2" data-y="%3"><figcaption>%4</figcaption>)")
@@ -129,19 +130,19 @@ private:
     }
 
     QString controlFlow() {
-        CfgDiff flow = cfgOf(comparison_, CfgSide::Merged);
-        if (flow.blocks.empty())
-            return scene_.views.size() > 1
+        CfgDiff cfg = cfgOf(comparison_, CfgSide::Merged);
+        if (cfg.blocks.empty())
+            return section_.views.size() > 1
                        ? QString()
                        : paragraph("There is no function with a body here, so there is no control flow.");
-        const std::size_t blocks = flow.blocks.size();
+        const std::size_t blocks = cfg.blocks.size();
         if (blocks > (scene_.isOneOfManySteps ? mostBlocksToRepeat : maxBlocksOnPage)) {
             const auto isSame = [](const auto &part) { return part.changeKind == ChangeKind::Same; };
             if (scene_.isOneOfManySteps && std::ranges::all_of(flow.blocks, isSame) &&
                 std::ranges::all_of(flow.edges, isSame))
                 return paragraph(
                     QStringLiteral("The graph of %1 blocks is as it was before this step.").arg(blocks));
-            flow = contract(flow, farFromChanges(flow));
+            cfg = contract(cfg, farFromChanges(cfg));
         }
         const bool isGathered = flow.blocks.size() < blocks;
         // The blocks before and after together may be too many, where those after are not.
@@ -153,22 +154,22 @@ private:
                                  .arg(blocks)
                                  .arg(maxBlocksOnPage),
                              "notice");
-        const Geometry geometry = layOut(measure(flow));
-        const int selected = flow.find(mark_.block);
+        const Geometry geometry = layOut(measure(cfg));
+        const int selected = cfg.find(highlight_.block);
         const auto changed = std::ranges::find_if(
-            flow.blocks, [](const CfgBlock &block) { return block.changeKind != ChangeKind::Same; });
+            cfg.blocks, [](const CfgBlock &block) { return block.changeKind != ChangeKind::Same; });
         return figure(showsResult  ? "Control flow afterwards"
                       : isGathered ? "Control flow, with the blocks far from any change gathered"
                                    : "Control flow",
                       geometry.size,
-                      geometry.nodes[selected >= 0                  ? selected
-                                     : changed == flow.blocks.end() ? 0
-                                                                    : changed - flow.blocks.begin()],
+                      geometry.nodes[selected >= 0                 ? selected
+                                     : changed == cfg.blocks.end() ? 0
+                                                                   : changed - cfg.blocks.begin()],
                       [&](const Theme &theme) {
-                          Drawing drawing = drawingOf(flow, geometry, theme);
+                          Drawing drawing = drawingOf(cfg, geometry, theme);
                           drawing.paint = [&, theme](QPainter &painter, double) {
-                              paintCfg(painter, flow, geometry, theme,
-                                       {.selected = selected, .highlighted = mark_.value});
+                              paintCfg(painter, cfg, geometry, theme,
+                                       {.selected = selected, .highlighted = highlight_.value});
                           };
                           return drawing;
                       });
@@ -176,17 +177,17 @@ private:
 
     QString resources() {
         ResourceGraphCache states(trace_);
-        const ResourceGraph whole =
-            match_
-                ? merge(ResourceGraphCache(*story_.baseline).at(scene_.base), states.at(scene_.step), *match_)
-            : scene_.base == scene_.step ? states.at(scene_.step)
-                                         : merge(states.at(scene_.base), states.at(scene_.step));
-        const ResourceGraph graph = isSmall(whole) ? whole : neighbourhood(whole, scene_.function);
+        const ResourceGraph whole = match_ ? merge(ResourceGraphCache(*report_.baseline).at(section_.base),
+                                                   states.at(section_.step), *match_)
+                                    : section_.base == section_.step
+                                        ? states.at(section_.step)
+                                        : merge(states.at(section_.base), states.at(section_.step));
+        const ResourceGraph graph = isSmall(whole) ? whole : neighbourhood(whole, section_.function);
         if (graph.nodes.empty())
             return paragraph("The module has no functions and no resources at this step.");
         QString html;
         for (const ResourceWarning &warning :
-             ResourceWarnings(states).between(match_ ? StepIndex::Input : scene_.base, scene_.step))
+             ResourceWarnings(states).between(match_ ? StepIndex::Input : section_.base, section_.step))
             html += paragraph(QStringLiteral("Warning, step %1: ").arg(number(warning.step)) +
                                   escaped(warning.message),
                               "notice");
@@ -199,8 +200,8 @@ private:
     }
 
     QString memory() {
-        const std::string why = scene_.function == ValueId::None ? "no function is chosen"
-                                                                 : whyNoMemoryInfo(after(), story_.isLog);
+        const std::string why = section_.function == ValueId::None ? "no function is chosen"
+                                                                   : whyNoMemoryInfo(after(), report_.isLog);
         if (!why.empty())
             return paragraph("No buffers to show: " + escaped(why) + '.');
         const MemoryChart chart =
@@ -213,43 +214,42 @@ private:
 
     [[nodiscard]] QString remarks() const {
         QString html;
-        if (match_ || next(scene_.base) != scene_.step)
+        if (match_ || next(section_.base) != section_.step)
             return html;
         int count = 0;
-        for (const Remark &remark : trace_.outputOf(scene_.step).remarks)
+        for (const Remark &remark : trace_.outputOf(section_.step).remarks)
             if (!remark.fromLlvm &&
-                (scene_.function == ValueId::None || remark.functionId == scene_.function) &&
-                ++count <= mostRemarks)
+                (section_.function == ValueId::None || remark.functionId == section_.function) &&
+                ++count <= maxRemarks)
                 html += paragraph("Remark: " + escaped(remark.message));
-        return count <= mostRemarks
-                   ? html
-                   : html + paragraph(QStringLiteral("And %1 more.").arg(count - mostRemarks));
+        return count <= maxRemarks ? html
+                                   : html + paragraph(QStringLiteral("And %1 more.").arg(count - maxRemarks));
     }
 
-    const HtmlReport &story_;
-    ReportSection scene_;
+    const HtmlReport &report_;
+    ReportSection section_;
     const Trace &trace_;
     const GraphvizLayout &graphviz_;
     HtmlPictures &pictures_;
     std::optional<StructureMatch> match_;
     Comparison comparison_;
-    ReportSection::Highlight mark_;
+    ReportSection::Highlight highlight_;
 };
 
 } // namespace
 
 Result<std::string> pageOf(const HtmlReport &report, const GraphvizLayout &graphviz,
                            const std::function<bool()> &isCancelled) {
-    const auto tooLarge = [&](std::size_t scene) {
+    const auto tooLarge = [&](std::size_t section) {
         return Failure{report.title + ": the page would be larger than " +
                        std::to_string(maxPageBytes >> 20) + " MiB, which is the limit, by part " +
-                       std::to_string(scene) + " of " + std::to_string(report.sections.size()) +
+                       std::to_string(section) + " of " + std::to_string(report.sections.size()) +
                        ". Take fewer steps, or pin notes to those that matter and export the tour."};
     };
     HtmlPictures pictures;
     QString sections;
     for (std::size_t i = 0; i < report.sections.size(); ++i) {
-        sections += SceneWriter(report, report.sections[i], graphviz, pictures)
+        sections += SectionWriter(report, report.sections[i], graphviz, pictures)
                         .write(i + 1, qsizetype{maxPageBytes} - sections.size());
         if (isCancelled())
             return Failure{"the export was cancelled"};

@@ -1,4 +1,4 @@
-/// A story as one web page that needs nothing else. Like all pictures, it needs a QGuiApplication.
+/// Renders an HtmlReport as one self-contained web page. Needs a QGuiApplication, for fonts.
 #pragma once
 
 #include "model/geometry.h"
@@ -15,7 +15,7 @@ constexpr std::size_t mostBlocksToRepeat = 24;
 
 using GraphvizLayout = std::function<Result<Geometry>(Graph)>;
 
-/// Fails as soon as the page outgrows `maxPageBytes`, or is cancelled.
+/// Returns the page's HTML. Fails as soon as it exceeds `maxPageBytes`, or when `isCancelled` returns true.
 [[nodiscard]] Result<std::string> pageOf(
     const HtmlReport &report, const GraphvizLayout &graphviz,
     const std::function<bool()> &isCancelled = [] { return false; });

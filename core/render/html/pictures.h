@@ -1,4 +1,4 @@
-/// Drawings as SVG inside a web page: small, and in the page's light or dark colours.
+/// Converts drawings to compact inline SVG that follows the web page's light or dark theme.
 #pragma once
 
 #include "render/html/figure_recorder.h"
@@ -9,15 +9,14 @@
 
 namespace irscope {
 
-/// The pictures of one page share their styles.
+/// Collects the pictures of one page, so that they share CSS classes.
 class HtmlPictures {
 public:
-    /// An `svg` element. `draw` must draw the same shapes in every theme.
+    /// Returns an `<svg>` element. `draw` must draw the same shapes in every theme.
     [[nodiscard]] QString add(const std::function<Drawing(const Theme &)> &draw);
 
-    /// The classes that the pictures use.
     [[nodiscard]] QString rules() const;
-    /// The custom properties that those refer to.
+    /// Returns the CSS custom properties for the colours in `rules()`.
     [[nodiscard]] QString colours(bool dark) const;
 
 private:

@@ -1,4 +1,4 @@
-/// Comparisons to be shown one after another, each with a few words: a tour, or the steps of a function.
+/// The content of an HTML report: one section with a diff for each note of a tour or step of a function.
 #pragma once
 
 #include "analysis/diff/comparison.h"
@@ -11,7 +11,7 @@ namespace irscope {
 struct ReportSection {
     enum class View : std::uint8_t { Text, ControlFlow, Resources, Memory };
 
-    /// What the scene points at.
+    /// The block or value that the section highlights.
     struct Highlight {
         ValueId block{};
         ValueId value{};
@@ -19,7 +19,7 @@ struct ReportSection {
 
     std::string title;
     std::string text;
-    std::string caveat; ///< Why it is not quite what the text speaks of; mostly empty.
+    std::string caveat; ///< Why the diff differs from what `text` describes; usually empty.
     std::vector<View> views;
     ValueId function{}; ///< None for the module's outline.
     StepIndex base{};
@@ -30,7 +30,7 @@ struct ReportSection {
     std::function<Highlight(const Comparison &)> highlight = [](const Comparison &) { return Highlight(); };
 };
 
-/// Stands on its own, so that another thread can work on it.
+/// A report shares ownership of its traces, so that another thread can render it.
 struct HtmlReport {
     std::string title;
     std::string subtitle;

@@ -12,11 +12,11 @@ namespace {
 constexpr int longestName = 22;
 constexpr double narrowestAxis = 160;
 constexpr double slantedSpacing = 15;
-/// For the last slanted name, and for a minimap.
+/// Leaves room for the last slanted name and for the minimap.
 constexpr double rightMargin = 44;
 constexpr double eventReach = 5;
 
-/// A block gets more room the more happens in it.
+/// Returns a column's relative width, which grows with the number of lifetime events in its block.
 double weightOf(const MemoryChart::Column &column) {
     return 1 + std::min(column.events, 24);
 }
@@ -25,7 +25,7 @@ std::vector<int> loopDepthsOf(const MemoryChart &chart) {
     std::vector<int> depths(chart.columns.size());
     if (chart.edges.empty())
         return depths;
-    // Node 0 must be the entry, which a removed block may stand before.
+    // Node 0 must be the entry block, so skip any removed blocks before it.
     const auto isThere = [](const MemoryChart::Column &column) {
         return column.changeKind != ChangeKind::Removed;
     };
@@ -73,12 +73,12 @@ QString MemoryChartLayout::headingOf(int column) const {
            displayName(block.name);
 }
 
-void MemoryChartLayout::layOut(double width, bool roomy) {
+void MemoryChartLayout::layOut(double width, bool wideBlocks) {
     double weights = 0;
     for (const MemoryChart::Column &column : chart.columns)
         weights += weightOf(column);
     const double room = std::max(width - labelsWidth - rightMargin, narrowestAxis);
-    const double unit = std::max(room / std::max(weights, 1.0), roomy ? slantedSpacing : 0);
+    const double unit = std::max(room / std::max(weights, 1.0), wideBlocks ? slantedSpacing : 0);
     borders = {labelsWidth};
     for (const MemoryChart::Column &column : chart.columns)
         borders.push_back(borders.back() + unit * weightOf(column));
@@ -115,7 +115,7 @@ MemoryChartLayout::Hit MemoryChartLayout::hitAt(QPointF point, QPointF corner) c
     Hit hit;
     const bool isOnAxis = point.x() >= corner.x() + labelsWidth;
     if (point.y() < corner.y() + headerHeight) {
-        // Along a slanted name, not straight down from it.
+        // Follow the slant of the name down to its column.
         const double rise = slantsNames ? corner.y() + headerHeight - loopsHeight - point.y() : 0;
         const double x = point.x() - std::max(rise, 0.0) * 0.58;
         if (isOnAxis && x < borders.back())
@@ -131,8 +131,8 @@ MemoryChartLayout::Hit MemoryChartLayout::hitAt(QPointF point, QPointF corner) c
     double nearest = eventReach;
     for (const int index : row.buffers) {
         const Buffer &buffer = chart.buffers[index].latest();
-        const auto isUnder = [&](const LiveRange &stretch) {
-            return isOnAxis && xOf(stretch.from) <= point.x() && point.x() <= xOf(stretch.to);
+        const auto isUnder = [&](const LiveRange &liveRange) {
+            return isOnAxis && xOf(liveRange.from) <= point.x() && point.x() <= xOf(liveRange.to);
         };
         if (!hit.event && (row.isBuffer() || std::ranges::any_of(buffer.liveRanges, isUnder)))
             hit.buffer = index;

@@ -1,4 +1,4 @@
-/// Where the rows and blocks of a memory chart lie. Sizes come from character counts and need no font.
+/// Lays out a memory chart: a row per buffer, a column per block. Sizes come from character counts.
 #pragma once
 
 #include "render/memory/rows.h"
@@ -7,7 +7,7 @@
 
 namespace irscope {
 
-/// The labels keep to the left edge of what is visible, and the blocks' names to its top.
+/// When the chart scrolls, the row labels stay at the left edge and the block names at the top.
 struct MemoryChartLayout {
     static constexpr int fontPixels = 11;
     static constexpr double advance = 6.6;
@@ -27,27 +27,26 @@ struct MemoryChartLayout {
 
     MemoryChartLayout(MemoryChart chart, MemoryOrder order);
 
-    /// Spreads the blocks over a width. With `roomy` each gets at least the room for its name.
-    void layOut(double width, bool roomy);
+    /// Fits the columns into `width`. With `wideBlocks`, each is at least wide enough for its block's name.
+    void layOut(double width, bool wideBlocks);
 
     [[nodiscard]] double xOf(double at) const;
     [[nodiscard]] double topOf(int row) const { return headerHeight + row * rowHeight; }
-    /// The nearest one, for a point outside them.
+    /// Returns the column at `x`, or the nearest column if `x` is outside all of them.
     [[nodiscard]] int columnAt(double x) const;
-    /// `corner` is the top left of what is visible.
+    /// Returns what is at `point`. `corner` is the top left corner of the visible area.
     [[nodiscard]] Hit hitAt(QPointF point, QPointF corner) const;
-    /// The row of the buffer that an instruction stands for, begins or ends; else of the slot that it is; or
-    /// -1.
+    /// Returns the row of the buffer that an instruction allocates, starts or ends; else its slot's; else -1.
     [[nodiscard]] int rowOf(ValueId instruction) const;
     [[nodiscard]] QString headingOf(int column) const;
 
-    /// Wide enough for scripts whose characters take two columns.
+    /// Returns the width of the text. Letters of wide scripts, such as CJK, count twice.
     [[nodiscard]] static double widthOf(const QString &text);
 
     const MemoryChart chart;
     const std::vector<MemoryRow> rows;
-    std::vector<int> loopDepths; ///< Of each column.
-    double sizeRight = 0;        ///< Where the sizes end, and the placements begin after a gap.
+    std::vector<int> loopDepths; ///< The loop depth of each column's block.
+    double sizeRight = 0;        ///< The right edge of the Size column; Placement follows after a gap.
     double nameRight = 0;
     double labelsWidth = 0;
 

@@ -19,11 +19,11 @@ QString dotOf(const MemoryChart &chart, const QString &prefix) {
             dot += "  " + node(row.buffers.front()) + " [label=" + dotLabel(describe(chart, change)) +
                    dotStyle(changeKindOf(change.changeKind)) + "];\n";
         } else if (row.kind == MemoryRow::Kind::SharedSlot) {
-            QStringList tenants;
+            QStringList members;
             for (const int buffer : row.buffers)
-                tenants << node(buffer);
-            dot += "  subgraph cluster_" + tenants.front() +
-                   " { label=" + dotLabel({row.title + ", " + row.size}) + "; " + tenants.join(" -> ") +
+                members << node(buffer);
+            dot += "  subgraph cluster_" + members.front() +
+                   " { label=" + dotLabel({row.title + ", " + row.size}) + "; " + members.join(" -> ") +
                    "; }\n";
         }
     }

@@ -1,4 +1,4 @@
-/// Memory charts in Graphviz's DOT language.
+/// Prints memory charts in Graphviz's DOT language.
 #pragma once
 
 #include "analysis/memory/chart.h"
@@ -7,7 +7,7 @@
 
 namespace irscope {
 
-/// A frame for each function, a box for each buffer, and within a shared slot an arrow from each to the next.
+/// Prints a cluster per function and a box per buffer. Arrows link the buffers that share a stack slot.
 [[nodiscard]] std::string dotOf(std::span<const MemoryChart> charts);
 
 } // namespace irscope

@@ -12,7 +12,7 @@ namespace {
 
 using Source = Allocation::Source;
 
-constexpr qsizetype mostListed = 6;
+constexpr qsizetype maxListed = 6;
 
 QString exactly(std::int64_t bytes) {
     static const QLocale english(QLocale::English, QLocale::UnitedStates);
@@ -24,8 +24,8 @@ QString counted(int count, const QString &noun) {
 }
 
 QString listed(const QStringList &names) {
-    return names.mid(0, mostListed).join(", ") +
-           (names.size() > mostListed ? QStringLiteral(" and %1 more").arg(names.size() - mostListed) : "");
+    return names.mid(0, maxListed).join(", ") +
+           (names.size() > maxListed ? QStringLiteral(" and %1 more").arg(names.size() - maxListed) : "");
 }
 
 QString fromTo(const QString &before, const QString &after) {
@@ -142,9 +142,9 @@ QString reasonOf(const Buffer &buffer) {
 std::vector<std::pair<int, int>> blockRangesOf(const MemoryChart &chart, const BufferChange &change) {
     const ChangeKind foreign = change.after ? ChangeKind::Removed : ChangeKind::Added;
     std::vector<std::pair<int, int>> ranges;
-    for (const LiveRange &stretch : change.latest().liveRanges) {
-        auto first = static_cast<int>(stretch.from);
-        int last = static_cast<int>(std::ceil(stretch.to)) - 1;
+    for (const LiveRange &liveRange : change.latest().liveRanges) {
+        auto first = static_cast<int>(liveRange.from);
+        int last = static_cast<int>(std::ceil(liveRange.to)) - 1;
         while (first < last && chart.columns[first].changeKind == foreign)
             ++first;
         while (first < last && chart.columns[last].changeKind == foreign)

@@ -1,4 +1,4 @@
-/// The words for buffers and their totals, which the picture, its tooltips and DOT share.
+/// Formats the text about buffers and their totals for the memory chart, its tooltips and DOT export.
 #pragma once
 
 #include "analysis/memory/chart.h"
@@ -7,32 +7,31 @@
 
 namespace irscope {
 
-/// Such as "16,384 B" or "2.0 GiB"; "run time" for a size that is not known.
+/// Returns text such as "16,384 B" or "2.0 GiB", or "run time" for an unknown size.
 [[nodiscard]] QString sizeText(std::int64_t bytes);
 
-/// Its name, and its variable's where that says more.
+/// Returns the buffer's name, plus its source variable's name if that is different.
 [[nodiscard]] QString titleOf(const Buffer &buffer);
 
-/// Such as "64 B", or "64 B → 32 B".
+/// Returns text such as "64 B" or "64 B → 32 B".
 [[nodiscard]] QString sizeOf(const BufferChange &change);
 
-/// Such as "stack", "heap → stack" or "promoted".
+/// Returns text such as "stack", "heap → stack" or "promoted".
 [[nodiscard]] QString placementOf(const BufferChange &change);
 
-/// Why it lives where it does.
+/// Returns the reason for the buffer's placement.
 [[nodiscard]] QString reasonOf(const Buffer &buffer);
 
-/// The first and last block of each stretch of its life, by their columns.
+/// Returns the first and last column of each of the buffer's live ranges.
 [[nodiscard]] std::vector<std::pair<int, int>> blockRangesOf(const MemoryChart &chart,
                                                              const BufferChange &change);
 
-/// All that is known of it, a sentence a row.
+/// Returns a full description of the buffer, one sentence per row.
 [[nodiscard]] QStringList describe(const MemoryChart &chart, const BufferChange &change);
 
-/// The totals before and after: a row for the stack, and one for the rest if there is any.
+/// Returns the totals before and after: a row for the stack, and one for other buffers if there are any.
 [[nodiscard]] QStringList summaryOf(const MemoryChart &chart);
 
-/// What the other views would call it.
 [[nodiscard]] ChangeKind changeKindOf(BufferChangeKind changeKind);
 
 } // namespace irscope

@@ -32,17 +32,17 @@ QString elided(QString text, double room) {
 
 class MemoryPainter {
 public:
-    MemoryPainter(QPainter &painter, const MemoryChartLayout &sheet, const Theme &theme,
-                  const MemoryPaintOptions &look)
-        : painter_(painter), sheet_(sheet), theme_(theme), look_(look),
-          visible_(look.visible.isEmpty() ? QRectF({}, sheet.size) : look.visible) {
+    MemoryPainter(QPainter &painter, const MemoryChartLayout &layout, const Theme &theme,
+                  const MemoryPaintOptions &options)
+        : painter_(painter), layout_(layout), theme_(theme), options_(options),
+          visible_(options.visible.isEmpty() ? QRectF({}, layout.size) : options.visible) {
         bold_.setBold(true);
     }
 
     void paint() {
         const int first = std::max(static_cast<int>(visible_.top() / rowHeight), 0);
-        const int end = std::min(static_cast<int>((visible_.bottom() - sheet_.headerHeight) / rowHeight) + 1,
-                                 static_cast<int>(sheet_.rows.size()));
+        const int end = std::min(static_cast<int>((visible_.bottom() - layout_.headerHeight) / rowHeight) + 1,
+                                 static_cast<int>(layout_.rows.size()));
         for (int row = first; row < end; ++row)
             painter_.fillRect(boxOf(row), backgroundOf(row));
         paintGrid();
@@ -50,34 +50,34 @@ public:
             paintBars(row);
             paintLabels(row);
         }
-        if (look_.row >= first && look_.row < end) {
+        if (options_.row >= first && options_.row < end) {
             painter_.setPen(QPen(theme_.accent, 1.5));
             painter_.setBrush(Qt::NoBrush);
-            painter_.drawRect(boxOf(look_.row).adjusted(1, 0.5, -1, -0.5));
+            painter_.drawRect(boxOf(options_.row).adjusted(1, 0.5, -1, -0.5));
         }
         paintHeader();
     }
 
 private:
     [[nodiscard]] QRectF boxOf(int row) const {
-        return {visible_.left(), sheet_.topOf(row), visible_.width(), rowHeight};
+        return {visible_.left(), layout_.topOf(row), visible_.width(), rowHeight};
     }
-    [[nodiscard]] double axisLeft() const { return visible_.left() + sheet_.labelsWidth; }
-    [[nodiscard]] bool showsDetail() const { return look_.zoom >= zoomForText; }
+    [[nodiscard]] double axisLeft() const { return visible_.left() + layout_.labelsWidth; }
+    [[nodiscard]] bool showsDetail() const { return options_.zoom >= zoomForText; }
 
-    [[nodiscard]] ChangeKind fateOf(const MemoryRow &row) const {
-        return row.isBuffer() ? changeKindOf(sheet_.chart.buffers[row.buffers.front()].changeKind)
+    [[nodiscard]] ChangeKind rowChangeKind(const MemoryRow &row) const {
+        return row.isBuffer() ? changeKindOf(layout_.chart.buffers[row.buffers.front()].changeKind)
                               : ChangeKind::Same;
     }
 
     [[nodiscard]] QColor backgroundOf(int index) const {
-        const MemoryRow &row = sheet_.rows[index];
+        const MemoryRow &row = layout_.rows[index];
         if (row.kind == Kind::Section)
             return theme_.panel;
         if (row.kind == Kind::SharedSlot)
             return theme_.tint(theme_.loop, 0.12F);
-        return fateOf(row) == ChangeKind::Same ? theme_.background
-                                               : theme_.tint(theme_.of(fateOf(row)), 0.07F);
+        return rowChangeKind(row) == ChangeKind::Same ? theme_.background
+                                                      : theme_.tint(theme_.of(rowChangeKind(row)), 0.07F);
     }
 
     [[nodiscard]] QColor colourOf(Placement placement) const {
@@ -93,38 +93,38 @@ private:
         painter_.drawText(corner + QPointF(0, baseline), text);
     }
 
-    /// A line at the left of each block, where they are far enough apart to tell.
+    /// Draws a line at the left edge of each block, unless the lines would be too close together.
     void paintGrid() {
-        if (!showsDetail() || sheet_.chart.columns.empty())
+        if (!showsDetail() || layout_.chart.columns.empty())
             return;
-        const double bottom = std::min(visible_.bottom(), sheet_.size.height());
+        const double bottom = std::min(visible_.bottom(), layout_.size.height());
         const auto band = [&](double left, double width) {
             return QRectF(left, visible_.top(), width, bottom - visible_.top());
         };
-        const std::vector<double> &borders = sheet_.borders;
-        const QColor rule = theme_.tint(theme_.border, 0.6F);
-        const int last = sheet_.columnAt(visible_.right());
-        const bool areApart = (borders.back() - borders.front()) * look_.zoom > 5.0 * std::ssize(borders);
-        for (int i = sheet_.columnAt(axisLeft()); areApart && i <= last; ++i)
-            painter_.fillRect(band(borders[i], 1 / look_.zoom), rule);
-        painter_.fillRect(band(borders.back(), 1 / look_.zoom), rule);
-        if (look_.column >= 0) {
+        const std::vector<double> &borders = layout_.borders;
+        const QColor lineColour = theme_.tint(theme_.border, 0.6F);
+        const int last = layout_.columnAt(visible_.right());
+        const bool areApart = (borders.back() - borders.front()) * options_.zoom > 5.0 * std::ssize(borders);
+        for (int i = layout_.columnAt(axisLeft()); areApart && i <= last; ++i)
+            painter_.fillRect(band(borders[i], 1 / options_.zoom), lineColour);
+        painter_.fillRect(band(borders.back(), 1 / options_.zoom), lineColour);
+        if (options_.column >= 0) {
             QColor tint = theme_.accent;
             tint.setAlphaF(0.22F);
             painter_.fillRect(
-                band(borders[look_.column],
-                     std::max(borders[look_.column + 1] - borders[look_.column], 2 / look_.zoom)),
+                band(borders[options_.column],
+                     std::max(borders[options_.column + 1] - borders[options_.column], 2 / options_.zoom)),
                 tint);
         }
     }
 
-    /// The visible pieces of a life, without gaps too small to see.
+    /// Returns the rectangles of the visible live ranges, merged across gaps smaller than a pixel.
     [[nodiscard]] std::vector<QRectF> piecesOf(const Buffer &buffer, double top, double height) const {
-        const double pixel = 1 / look_.zoom;
+        const double pixel = 1 / options_.zoom;
         std::vector<QRectF> pieces;
-        for (const LiveRange &stretch : buffer.liveRanges) {
-            const double left = std::max(sheet_.xOf(stretch.from), axisLeft() - 2);
-            const double right = std::min(sheet_.xOf(stretch.to), visible_.right() + 2);
+        for (const LiveRange &range : buffer.liveRanges) {
+            const double left = std::max(layout_.xOf(range.from), axisLeft() - 2);
+            const double right = std::min(layout_.xOf(range.to), visible_.right() + 2);
             if (right < left)
                 continue;
             if (pieces.empty() || left > pieces.back().right() + pixel)
@@ -134,7 +134,7 @@ private:
         return pieces;
     }
 
-    /// A bar is hollow for what has no place, dashed for what is gone, and has a notch at each event.
+    /// Draws a lifetime bar with a mark at each event: hollow if not yet placed, dashed if removed.
     void paintBar(const BufferChange &change, double top, const QString &text, bool mayCut) {
         const Buffer &buffer = change.latest();
         const QColor colour =
@@ -158,7 +158,7 @@ private:
         painter_.setPen(Qt::NoPen);
         painter_.setBrush(colour);
         for (const Buffer::Event &event : buffer.events) {
-            const double x = event.at < 0 ? -1 : sheet_.xOf(event.at);
+            const double x = event.at < 0 ? -1 : layout_.xOf(event.at);
             if (x < axisLeft() || x > visible_.right())
                 continue;
             if (event.isStart)
@@ -171,26 +171,26 @@ private:
     }
 
     void paintBars(int index) {
-        const MemoryRow &row = sheet_.rows[index];
+        const MemoryRow &row = layout_.rows[index];
         for (const int buffer : row.buffers) {
-            const BufferChange &change = sheet_.chart.buffers[buffer];
-            paintBar(change, sheet_.topOf(index),
+            const BufferChange &change = layout_.chart.buffers[buffer];
+            paintBar(change, layout_.topOf(index),
                      displayName(row.isBuffer() ? change.note : change.latest().name), !row.isBuffer());
         }
     }
 
     void paintLabels(int index) {
-        const MemoryRow &row = sheet_.rows[index];
+        const MemoryRow &row = layout_.rows[index];
         const QPointF corner = boxOf(index).topLeft();
         if (row.kind == Kind::Section) {
             painter_.fillRect(boxOf(index), theme_.panel);
             return write(corner + QPointF(6, 0), row.title, theme_.text, true);
         }
-        painter_.fillRect(QRectF(corner, QSizeF(sheet_.labelsWidth, rowHeight)), backgroundOf(index));
+        painter_.fillRect(QRectF(corner, QSizeF(layout_.labelsWidth, rowHeight)), backgroundOf(index));
         if (!showsDetail())
             return;
-        const ChangeKind changeKind = fateOf(row);
-        const QColor ink = changeKind == ChangeKind::Removed ? theme_.dimText : theme_.text;
+        const ChangeKind changeKind = rowChangeKind(row);
+        const QColor textColour = changeKind == ChangeKind::Removed ? theme_.dimText : theme_.text;
         write(corner + QPointF(6, 0), QString::fromUtf8(std::array{"", "~", "+", "−"}.at(number(changeKind))),
               theme_.of(changeKind), true);
         const double left = MemoryChartLayout::signWidth +
@@ -199,30 +199,31 @@ private:
             painter_.fillRect(
                 QRectF(corner + QPointF(MemoryChartLayout::signWidth + 2, 0), QSizeF(2, rowHeight)),
                 theme_.tint(theme_.loop, 0.6F));
-        const QString title = elided(row.title, sheet_.nameRight - left);
-        if (!look_.searchText.isEmpty() && row.isBuffer() &&
-            row.title.contains(look_.searchText, Qt::CaseInsensitive))
+        const QString title = elided(row.title, layout_.nameRight - left);
+        if (!options_.searchText.isEmpty() && row.isBuffer() &&
+            row.title.contains(options_.searchText, Qt::CaseInsensitive))
             painter_.fillRect(
                 QRectF(corner + QPointF(left, 2), QSizeF(MemoryChartLayout::widthOf(title), rowHeight - 4)),
                 theme_.searchMatch);
-        write(corner + QPointF(left, 0), title, ink, row.kind == Kind::SharedSlot);
-        write(corner + QPointF(sheet_.sizeRight - MemoryChartLayout::widthOf(row.size), 0), row.size, ink);
-        write(corner + QPointF(sheet_.sizeRight + MemoryChartLayout::gap, 0), row.placement,
+        write(corner + QPointF(left, 0), title, textColour, row.kind == Kind::SharedSlot);
+        write(corner + QPointF(layout_.sizeRight - MemoryChartLayout::widthOf(row.size), 0), row.size,
+              textColour);
+        write(corner + QPointF(layout_.sizeRight + MemoryChartLayout::gap, 0), row.placement,
               changeKind == ChangeKind::Same ? theme_.dimText : theme_.of(changeKind));
     }
 
     void paintBlockName(int column, double top) {
-        const ChangeKind changeKind = sheet_.chart.columns[column].changeKind;
-        const bool isSelected = column == look_.column;
+        const ChangeKind changeKind = layout_.chart.columns[column].changeKind;
+        const bool isSelected = column == options_.column;
         const QColor colour = isSelected                       ? theme_.accent
                               : changeKind == ChangeKind::Same ? theme_.text
                                                                : theme_.of(changeKind);
-        if (!sheet_.slantsNames)
-            return write({sheet_.borders[column] + 4, top}, sheet_.headingOf(column), colour, isSelected);
-        const QString name = elided(sheet_.headingOf(column),
+        if (!layout_.slantsNames)
+            return write({layout_.borders[column] + 4, top}, layout_.headingOf(column), colour, isSelected);
+        const QString name = elided(layout_.headingOf(column),
                                     MemoryChartLayout::slantedCharacters * MemoryChartLayout::advance);
         painter_.save();
-        painter_.translate(sheet_.xOf(column + 0.5), top + rowHeight - 3);
+        painter_.translate(layout_.xOf(column + 0.5), top + rowHeight - 3);
         painter_.rotate(-60);
         if (isSelected)
             painter_.fillRect(QRectF(0, -8, MemoryChartLayout::widthOf(name), 16), theme_.panel);
@@ -231,46 +232,46 @@ private:
     }
 
     void paintLoops(double bottom) {
-        const std::vector<int> &depths = sheet_.loopDepths;
-        const int end = sheet_.columnAt(visible_.right()) + 1;
+        const std::vector<int> &depths = layout_.loopDepths;
+        const int end = layout_.columnAt(visible_.right()) + 1;
         for (int depth = 1; depth <= deepestLoopShown; ++depth)
-            for (int i = sheet_.columnAt(axisLeft()); i < end; ++i) {
+            for (int i = layout_.columnAt(axisLeft()); i < end; ++i) {
                 const int from = i;
                 while (i < end && depths[i] >= depth)
                     ++i;
                 if (i > from)
-                    painter_.fillRect(QRectF(sheet_.borders[from], bottom - 3 * depth,
-                                             sheet_.borders[i] - sheet_.borders[from], 2),
+                    painter_.fillRect(QRectF(layout_.borders[from], bottom - 3 * depth,
+                                             layout_.borders[i] - layout_.borders[from], 2),
                                       theme_.loop);
             }
     }
 
     void paintHeader() {
-        const QRectF box(visible_.topLeft(), QSizeF(visible_.width(), sheet_.headerHeight));
+        const QRectF box(visible_.topLeft(), QSizeF(visible_.width(), layout_.headerHeight));
         painter_.fillRect(box, theme_.panel);
-        if (!showsDetail() || sheet_.chart.columns.empty())
+        if (!showsDetail() || layout_.chart.columns.empty())
             return;
         const double top = box.bottom() - MemoryChartLayout::loopsHeight - rowHeight;
-        for (const int column : sheet_.labelledColumns)
-            if (column != look_.column && sheet_.borders[column + 1] > axisLeft() &&
-                sheet_.borders[column] < visible_.right())
+        for (const int column : layout_.labelledColumns)
+            if (column != options_.column && layout_.borders[column + 1] > axisLeft() &&
+                layout_.borders[column] < visible_.right())
                 paintBlockName(column, top);
-        if (look_.column >= 0)
-            paintBlockName(look_.column, top);
+        if (options_.column >= 0)
+            paintBlockName(options_.column, top);
         paintLoops(box.bottom() - 1);
-        painter_.fillRect(QRectF(box.topLeft(), QSizeF(sheet_.labelsWidth - 4, box.height())), theme_.panel);
+        painter_.fillRect(QRectF(box.topLeft(), QSizeF(layout_.labelsWidth - 4, box.height())), theme_.panel);
         const QPointF corner(box.left(), box.bottom() - rowHeight);
         write(corner + QPointF(MemoryChartLayout::signWidth, 0), "Buffer", theme_.dimText);
-        write(corner + QPointF(sheet_.sizeRight - MemoryChartLayout::widthOf("Size"), 0), "Size",
+        write(corner + QPointF(layout_.sizeRight - MemoryChartLayout::widthOf("Size"), 0), "Size",
               theme_.dimText);
-        write(corner + QPointF(sheet_.sizeRight + MemoryChartLayout::gap, 0), "Placement", theme_.dimText);
+        write(corner + QPointF(layout_.sizeRight + MemoryChartLayout::gap, 0), "Placement", theme_.dimText);
         painter_.fillRect(QRectF(box.left(), box.bottom() - 1, box.width(), 1), theme_.border);
     }
 
     QPainter &painter_;
-    const MemoryChartLayout &sheet_;
+    const MemoryChartLayout &layout_;
     const Theme &theme_;
-    const MemoryPaintOptions &look_;
+    const MemoryPaintOptions &options_;
     const QRectF visible_;
     const QFont plain_ = codeFont(MemoryChartLayout::fontPixels);
     QFont bold_ = plain_;
@@ -278,9 +279,9 @@ private:
 
 } // namespace
 
-void paintMemory(QPainter &painter, const MemoryChartLayout &sheet, const Theme &theme,
-                 const MemoryPaintOptions &look) {
-    MemoryPainter(painter, sheet, theme, look).paint();
+void paintMemory(QPainter &painter, const MemoryChartLayout &layout, const Theme &theme,
+                 const MemoryPaintOptions &options) {
+    MemoryPainter(painter, layout, theme, options).paint();
 }
 
 Drawing drawingOf(std::span<const MemoryChart> charts, const Theme &theme, MemoryOrder order) {
@@ -288,7 +289,7 @@ Drawing drawingOf(std::span<const MemoryChart> charts, const Theme &theme, Memor
     constexpr std::size_t mostRoomyBlocks = 200;
     struct Page {
         QStringList caption;
-        std::shared_ptr<MemoryChartLayout> sheet;
+        std::shared_ptr<MemoryChartLayout> layout;
         double top = 0;
     };
     std::vector<Page> pages;
@@ -298,13 +299,14 @@ Drawing drawingOf(std::span<const MemoryChart> charts, const Theme &theme, Memor
             Page{QStringList{elided(displayName(chart.function), usualWidth)} + summaryOf(chart),
                  std::make_shared<MemoryChartLayout>(chart, order),
                  size.height + (pages.empty() ? 0 : rowHeight)});
-        page.sheet->layOut(chart.columns.size() <= mostRoomyBlocks ? usualWidth : 2 * usualWidth,
-                           chart.columns.size() <= mostRoomyBlocks);
+        page.layout->layOut(chart.columns.size() <= mostRoomyBlocks ? usualWidth : 2 * usualWidth,
+                            chart.columns.size() <= mostRoomyBlocks);
         size.height = page.top + static_cast<double>(page.caption.size()) * rowHeight;
         for (const QString &row : std::as_const(page.caption))
             size.width = std::max(size.width, MemoryChartLayout::widthOf(row));
-        if (!page.sheet->rows.empty())
-            size = {std::max(size.width, page.sheet->size.width()), size.height + page.sheet->size.height()};
+        if (!page.layout->rows.empty())
+            size = {std::max(size.width, page.layout->size.width()),
+                    size.height + page.layout->size.height()};
     }
     if (pages.empty()) {
         pages.push_back({{"No function has a buffer."}});
@@ -322,8 +324,8 @@ Drawing drawingOf(std::span<const MemoryChart> charts, const Theme &theme, Memor
                         painter.drawText(QPointF(0, baseline), page.caption[row]);
                         painter.translate(0, rowHeight);
                     }
-                    if (page.sheet && !page.sheet->rows.empty())
-                        paintMemory(painter, *page.sheet, theme, {.zoom = zoom});
+                    if (page.layout && !page.layout->rows.empty())
+                        paintMemory(painter, *page.layout, theme, {.zoom = zoom});
                     painter.restore();
                 }
             }};

@@ -9,17 +9,17 @@
 namespace irscope {
 
 struct MemoryPaintOptions {
-    QRectF visible; ///< In the sheet's coordinates; empty for all of it.
+    QRectF visible; ///< In the layout's coordinates; empty for the whole chart.
     double zoom = 1;
-    int row = -1; ///< The selected ones.
+    int row = -1; ///< The selected row and column; -1 for none.
     int column = -1;
-    QString searchText; ///< Names that contain it are lit.
+    QString searchText; ///< Buffer names that contain this text are highlighted.
 };
 
-void paintMemory(QPainter &painter, const MemoryChartLayout &sheet, const Theme &theme,
-                 const MemoryPaintOptions &look = {});
+void paintMemory(QPainter &painter, const MemoryChartLayout &layout, const Theme &theme,
+                 const MemoryPaintOptions &options = {});
 
-/// One below the other, each under its function's name and totals.
+/// Returns the charts as one Drawing, stacked vertically, each under its function's name and totals.
 [[nodiscard]] Drawing drawingOf(std::span<const MemoryChart> charts, const Theme &theme,
                                 MemoryOrder order = {});
 

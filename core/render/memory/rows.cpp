@@ -10,11 +10,11 @@
 namespace irscope {
 namespace {
 
-/// By Placement, and then what is gone.
+/// Indexed by Placement; the last title is for removed buffers.
 constexpr std::array sectionTitles{
     "Requested, not yet placed", "Heap", "Pseudostack", "Stack", "Register", "Gone"};
 
-/// A buffer, or all those of one slot.
+/// One buffer, or all the buffers that share a slot.
 struct Group {
     std::vector<int> buffers;
     std::int64_t bytes = 0;
@@ -26,15 +26,15 @@ using Sections = std::array<std::vector<Group>, sectionTitles.size()>;
 
 Sections sectionsOf(const MemoryChart &chart) {
     Sections sections;
-    std::map<std::pair<Placement, int>, std::size_t> ofSlots;
+    std::map<std::pair<Placement, int>, std::size_t> groupOfSlot;
     for (int i = 0; i < std::ssize(chart.buffers); ++i) {
         const BufferChange &change = chart.buffers[i];
         const Allocation &facts = change.latest().facts;
         std::vector<Group> &groups = change.after ? sections.at(number(facts.placement)) : sections.back();
-        std::size_t place = groups.size();
+        std::size_t groupIndex = groups.size();
         if (change.after && facts.slot != Allocation::none)
-            place = ofSlots.try_emplace({facts.placement, facts.slot}, place).first->second;
-        Group &group = place == groups.size() ? groups.emplace_back() : groups[place];
+            groupIndex = groupOfSlot.try_emplace({facts.placement, facts.slot}, groupIndex).first->second;
+        Group &group = groupIndex == groups.size() ? groups.emplace_back() : groups[groupIndex];
         group.buffers.push_back(i);
         group.bytes = std::max({group.bytes, facts.bytes, facts.slotBytes});
         group.isUnsized |= facts.bytes == Allocation::none;

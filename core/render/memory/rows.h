@@ -1,4 +1,4 @@
-/// The order in which a chart's buffers are shown: by placement, with those of one slot together.
+/// Builds the rows of a memory chart: buffers are grouped by placement, and then by shared slot.
 #pragma once
 
 #include "analysis/memory/chart.h"
@@ -9,7 +9,7 @@ namespace irscope {
 
 struct MemoryRow {
     enum class Kind : std::uint8_t {
-        Section,    ///< Heads the buffers of one placement, or those that are gone.
+        Section,    ///< The heading for the buffers of one placement, or for removed buffers.
         SharedSlot, ///< A slot that several buffers share. Their own rows follow it.
         SlotMember,
         Buffer,
@@ -19,7 +19,7 @@ struct MemoryRow {
     QString title;
     QString size;
     QString placement;
-    std::vector<int> buffers; ///< One, but all of the slot for a lane and none for a section.
+    std::vector<int> buffers; ///< Buffer indices: several for a SharedSlot, none for a Section, else one.
 
     [[nodiscard]] bool isBuffer() const { return kind >= Kind::SlotMember; }
 };

@@ -1,4 +1,4 @@
-/// A resource graph in Graphviz's DOT language.
+/// Prints a resource graph in Graphviz's DOT language.
 #pragma once
 
 #include "analysis/resources/graph.h"

@@ -1,4 +1,4 @@
-/// The words on a resource graph, the same in pictures, DOT and tooltips. All of it is plain text.
+/// Formats the plain-text labels of a resource graph, for its picture, tooltips and DOT export.
 #pragma once
 
 #include "analysis/resources/graph.h"
@@ -7,19 +7,19 @@
 
 namespace irscope {
 
-/// The title, with a sign for its fate, and then the other rows. A note on a change or a collision is last.
+/// Returns a node's rows: the title with a change sign, the details, then notes on a change or collision.
 [[nodiscard]] QStringList rowsOf(const ResourceNode &node);
 
-/// How many of those rows are notes.
+/// Returns how many of the rows of `rowsOf(node)` are notes.
 [[nodiscard]] int notesOf(const ResourceNode &node);
 
-/// Empty for a call or an argument, whose fate its line shows.
+/// Returns an edge's label. A call or argument edge has none: its line style shows how it changed.
 [[nodiscard]] QString labelOf(const ResourceEdge &edge);
 
-/// With the length of an array of descriptors, such as "3 × sampler2D".
+/// Returns the resource's type, with the length of a descriptor array, such as "3 × sampler2D".
 [[nodiscard]] QString typeOf(const Resource &resource);
 
-/// Which part of the module the graph shows; empty if it is all of it.
+/// Returns a caption that says which part of the module is shown; empty for the whole module.
 [[nodiscard]] QString captionOf(const ResourceGraph &graph);
 
 struct DescriptorSet {
@@ -27,10 +27,10 @@ struct DescriptorSet {
     std::vector<int> nodes;
 };
 
-/// In ascending order. A resource that is gone stands in the set that it was in.
+/// Returns the descriptor sets in ascending order. A removed resource is listed in its former set.
 [[nodiscard]] std::vector<DescriptorSet> setsOf(const ResourceGraph &graph);
 
-/// Whether the graph is better drawn from left to right: its resources would make a row too wide.
+/// Returns true if the graph should be drawn from left to right, because a row would be too wide.
 [[nodiscard]] bool runsSideways(const ResourceGraph &graph);
 
 } // namespace irscope

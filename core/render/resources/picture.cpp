@@ -19,7 +19,7 @@ constexpr Size padding{8, 4};
 constexpr int widestRow = 36;
 constexpr double zoomForText = 0.25;
 
-/// Wide enough for scripts whose characters take two columns.
+/// Returns the width of the text. Letters of wide scripts, such as CJK, count twice.
 double widthOf(const QString &text) {
     const auto isWide = [](QChar c) { return c.unicode() >= 0x1100 && c.isLetter(); };
     return advance * static_cast<double>(text.size() + std::ranges::count_if(text, isWide));
@@ -36,8 +36,8 @@ QStringList shownRows(const ResourceNode &node) {
 class ResourcePainter {
 public:
     ResourcePainter(QPainter &painter, const ResourceGraph &graph, const Geometry &geometry,
-                    const Theme &theme, const ResourcePaintOptions &look)
-        : painter_(painter), graph_(graph), geometry_(geometry), theme_(theme), look_(look) {
+                    const Theme &theme, const ResourcePaintOptions &options)
+        : painter_(painter), graph_(graph), geometry_(geometry), theme_(theme), options_(options) {
         bold_.setBold(true);
     }
 
@@ -46,11 +46,11 @@ public:
         const std::vector<DescriptorSet> sets = setsOf(graph_);
         for (std::size_t i = 0; i < sets.size(); ++i)
             paintFrame(toQt(geometry_.groups[i]));
-        // What is gone lies beneath what stays, and what is new on top.
+        // Removed edges are drawn first and added edges last, on top.
         for (const ChangeKind changeKind :
              {ChangeKind::Removed, ChangeKind::Same, ChangeKind::Changed, ChangeKind::Added})
             for (std::size_t i = 0; i < graph_.edges.size(); ++i)
-                if (graph_.edges[i].changeKind == changeKind && sees(boundsOf(geometry_.edges[i])))
+                if (graph_.edges[i].changeKind == changeKind && isVisible(boundsOf(geometry_.edges[i])))
                     drawRoute(painter_, geometry_.edges[i], penOf(graph_.edges[i]));
         for (std::size_t i = 0; i < sets.size(); ++i)
             paintLabel(sets[i].title, toQt(geometry_.groups[i]).topLeft() + QPointF(8, 4), theme_.loop, bold_,
@@ -58,27 +58,29 @@ public:
         for (std::size_t i = 0; i < graph_.edges.size(); ++i)
             paintLabel(graph_.edges[i], toQt(geometry_.edges[i].label));
         for (int i = 0; i < std::ssize(graph_.nodes); ++i)
-            if (sees(toQt(geometry_.nodes[i])))
+            if (isVisible(toQt(geometry_.nodes[i])))
                 paintNode(i);
     }
 
 private:
-    [[nodiscard]] bool sees(const QRectF &bounds) const {
-        return look_.visible.isEmpty() || look_.visible.intersects(bounds);
+    [[nodiscard]] bool isVisible(const QRectF &bounds) const {
+        return options_.visible.isEmpty() || options_.visible.intersects(bounds);
     }
     [[nodiscard]] QColor frameColour() const { return theme_.tint(theme_.loop, 0.12F); }
 
     [[nodiscard]] QPen penOf(const ResourceEdge &edge) const {
-        const bool isLit = edge.from == look_.selected || edge.to == look_.selected;
+        const bool isHighlighted = edge.from == options_.selected || edge.to == options_.selected;
         const bool isCall = edge.kind == ResourceEdge::Kind::Call;
         if (edge.changeKind == ChangeKind::Removed)
             return {theme_.tint(theme_.removed, 0.55F), 1.3, Qt::DashLine, Qt::FlatCap};
         const QColor colour = edge.changeKind != ChangeKind::Same ? theme_.of(edge.changeKind)
-                              : isLit                             ? theme_.accent
+                              : isHighlighted                     ? theme_.accent
                               : isCall                            ? theme_.dimText
                                                                   : theme_.loop;
         const bool isIdle = edge.kind == ResourceEdge::Kind::Use && !edge.uses.touches();
-        const double width = edge.changeKind == ChangeKind::Added && !isIdle ? 2.6 : isLit ? 1.8 : 1.3;
+        const double width = edge.changeKind == ChangeKind::Added && !isIdle ? 2.6
+                             : isHighlighted                                 ? 1.8
+                                                                             : 1.3;
         return {colour, width, isIdle ? Qt::DotLine : Qt::SolidLine, Qt::FlatCap};
     }
 
@@ -90,7 +92,7 @@ private:
 
     void paintLabel(const QString &text, QPointF corner, const QColor &colour, const QFont &font,
                     const QColor &behind) {
-        if (look_.zoom < zoomForText)
+        if (options_.zoom < zoomForText)
             return;
         if (behind.isValid())
             painter_.fillRect(QRectF(corner, QSizeF(widthOf(text), rowHeight)), behind);
@@ -100,7 +102,7 @@ private:
     }
 
     void paintLabel(const ResourceEdge &edge, const QRectF &box) {
-        if (box.isEmpty() || !sees(box))
+        if (box.isEmpty() || !isVisible(box))
             return;
         const QColor colour = edge.changeKind != ChangeKind::Same ? theme_.of(edge.changeKind)
                               : edge.uses.touches()               ? theme_.text
@@ -108,8 +110,7 @@ private:
         paintLabel(labelOf(edge), box.topLeft() + QPointF(2, 0), colour, plain_, {});
     }
 
-    /// Functions are boxes, entry points have a double border, parameters are pills, and resources are
-    /// boxes with a band.
+    /// Draws a function as a box (double for an entry point), a parameter rounded, a resource with a band.
     void paintNode(int index) {
         const ResourceNode &node = graph_.nodes[index];
         const QRectF box = toQt(geometry_.nodes[index]);
@@ -135,7 +136,7 @@ private:
         painter_.drawRoundedRect(box, radius, radius);
         if (node.kind == NodeKind::Entry)
             painter_.drawRect(box.adjusted(2.5, 2.5, -2.5, -2.5));
-        if (index == look_.selected) {
+        if (index == options_.selected) {
             painter_.setPen(QPen(theme_.accent, 2.5));
             painter_.drawRoundedRect(box.adjusted(-3, -3, 3, 3), radius + 3, radius + 3);
         }
@@ -162,7 +163,7 @@ private:
     const ResourceGraph &graph_;
     const Geometry &geometry_;
     const Theme &theme_;
-    const ResourcePaintOptions &look_;
+    const ResourcePaintOptions &options_;
     const QFont plain_ = codeFont(fontPixels);
     QFont bold_ = plain_;
 };
@@ -190,8 +191,8 @@ Graph measure(const ResourceGraph &graph) {
 }
 
 void paintResources(QPainter &painter, const ResourceGraph &graph, const Geometry &geometry,
-                    const Theme &theme, const ResourcePaintOptions &look) {
-    ResourcePainter(painter, graph, geometry, theme, look).paint();
+                    const Theme &theme, const ResourcePaintOptions &options) {
+    ResourcePainter(painter, graph, geometry, theme, options).paint();
 }
 
 Drawing drawingOf(const ResourceGraph &graph, const Geometry &geometry, const Theme &theme) {

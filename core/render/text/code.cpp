@@ -40,7 +40,7 @@ void drawCode(QPainter &painter, QPointF origin, const Cell &cell, const MarkedT
         const std::uint32_t length = std::min(token->begin + token->length, cell.end) - begin;
         column += columnsOf(text.substr(counted, begin - counted));
         counted = begin;
-        // A table's initialiser can be one token of a million characters.
+        // An array's initialiser can be one token of a million characters, so draw only the visible part.
         const std::size_t skipped = first > column + 256 ? std::min<std::size_t>(first - column, length) : 0;
         const std::size_t room = 4 * (static_cast<std::size_t>(last) - column - skipped + 1);
         const std::string_view word = text.substr(begin, length).substr(skipped, room);

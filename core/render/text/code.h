@@ -1,4 +1,4 @@
-/// Draws a row of code, in the Text view and inside a graph's blocks alike.
+/// Draws one row of syntax-coloured code, for the Text view and for the blocks of a control-flow graph.
 #pragma once
 
 #include "analysis/diff/rows.h"
@@ -18,15 +18,15 @@ struct CodeStyle {
     const Theme &theme;
     QFont font;
     double advance = 0;    ///< The width of a character.
-    double height = 0;     ///< Of a row.
-    double baseline = 0;   ///< Below the row's top.
-    ValueId highlighted{}; ///< The value whose definition and uses are lit.
+    double height = 0;     ///< The height of a row.
+    double baseline = 0;   ///< The distance from the row's top to the font's baseline.
+    ValueId highlighted{}; ///< The value whose definition and uses are highlighted.
 };
 
-/// How many characters a stretch of UTF-8 takes.
+/// Returns the number of characters in UTF-8 text.
 [[nodiscard]] int columnsOf(std::string_view text);
 
-/// The tokens of a cell's line, and which of them changed. Worth keeping for a line of many rows.
+/// The tokens of a cell's line, and which of them changed. Cache this for a line that wraps over many rows.
 struct MarkedTokens {
     explicit MarkedTokens(const Cell &cell);
 
@@ -34,7 +34,7 @@ struct MarkedTokens {
     std::vector<bool> changed;
 };
 
-/// Goes over the marks of changed tokens and under the text, which so keeps its contrast.
+/// A coloured area, drawn over the background of changed tokens but under the text, to keep its contrast.
 struct Highlight {
     QRectF area;
     QColor colour;
@@ -46,7 +46,7 @@ void drawCode(QPainter &painter, QPointF origin, const Cell &cell, const MarkedT
               const CodeStyle &style, int first = 0, int last = std::numeric_limits<int>::max(),
               std::span<const Highlight> highlights = {});
 
-/// The reference under a column of the cell, if there is one.
+/// Returns the reference at a column of the cell, or null.
 [[nodiscard]] const Reference *referenceAt(const Cell &cell, int column);
 
 } // namespace irscope

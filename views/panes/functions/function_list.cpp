@@ -24,8 +24,8 @@ public:
 
 protected:
     [[nodiscard]] bool filterAcceptsRow(int row, const QModelIndex &parent) const override {
-        const RunDiff::FunctionDiff *part = static_cast<const FunctionModel *>(sourceModel())->partAt(row);
-        return (!onlyDifferent_ || !part || part->differs()) &&
+        const RunDiff::FunctionDiff *entry = static_cast<const FunctionModel *>(sourceModel())->diffAt(row);
+        return (!onlyDifferent_ || !entry || entry->differs()) &&
                QSortFilterProxyModel::filterAcceptsRow(row, parent);
     }
 
@@ -43,7 +43,7 @@ FunctionList::FunctionList(Selection &selection, const Appearance &appearance) {
     shown->setFilterRole(FunctionModel::SearchRole);
     shown->setSortRole(FunctionModel::SortRole);
     shown->setFilterCaseSensitivity(Qt::CaseInsensitive);
-    shown->setDynamicSortFilter(false); // Rows would jump about at every step.
+    shown->setDynamicSortFilter(false); // Otherwise rows would move at every step.
 
     auto *table = new QTableView;
     table->setObjectName("functions");
@@ -83,7 +83,7 @@ FunctionList::FunctionList(Selection &selection, const Appearance &appearance) {
                     choose(rows.front().top());
             });
     connect(filter, &QLineEdit::textChanged, this, [=](const QString &text) {
-        // Else the table selects a neighbour of the row that is filtered out.
+        // Otherwise the table selects a neighbour of the row that is filtered out.
         table->selectionModel()->clear();
         shown->setFilterFixedString(text);
         follow();

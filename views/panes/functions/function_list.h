@@ -1,4 +1,4 @@
-/// The Functions pane.
+/// The Functions pane: a table of the module's functions to filter, sort and select from.
 #pragma once
 
 #include <QWidget>

@@ -7,8 +7,8 @@
 namespace irscope {
 namespace {
 
-/// A long C++ name without its template arguments and parameters, which would crowd out the name itself.
-QString brief(const Trace &trace, ValueId function, StepIndex step) {
+/// Returns the function's title. A long C++ name loses its template arguments and parameters.
+QString shortTitle(const Trace &trace, ValueId function, StepIndex step) {
     constexpr qsizetype shortEnough = 40;
     QString title = functionTitle(trace, function, step);
     if (title.size() <= shortEnough || trace.versionNear(function, step)->demangled == TextId::Empty)
@@ -77,14 +77,14 @@ int FunctionModel::columnCount(const QModelIndex &parent) const {
     return parent.isValid() ? 0 : Growth + 1;
 }
 
-const RunDiff::FunctionDiff *FunctionModel::partAt(int row) const {
+const RunDiff::FunctionDiff *FunctionModel::diffAt(int row) const {
     const RunDiff *diff = selection_.runDiff();
     return diff && row >= 0 && row < std::ssize(diff->functionDiffs) ? &diff->functionDiffs[row] : nullptr;
 }
 
 ValueId FunctionModel::functionAt(int row) const {
-    if (const RunDiff::FunctionDiff *part = partAt(row))
-        return part->id;
+    if (const RunDiff::FunctionDiff *entry = diffAt(row))
+        return entry->id;
     const std::vector<ValueId> &functions = selection_.trace().functions();
     return row > 0 && row <= std::ssize(functions) ? functions[row - 1] : ValueId::None;
 }
@@ -100,38 +100,39 @@ int FunctionModel::rowOf(ValueId function) const {
 
 QVariant FunctionModel::differenceData(const QModelIndex &index, int role) const {
     using enum RunDiff::Status;
-    const RunDiff::FunctionDiff *part = partAt(index.row());
-    if (!part)
+    const RunDiff::FunctionDiff *entry = diffAt(index.row());
+    if (!entry)
         return {};
-    const int growth = part->size - part->baselineSize;
+    const int growth = entry->size - entry->baselineSize;
     const Theme &theme = appearance_.theme();
     if (role == SortRole)
-        return index.column() == Growth ? growth : part->lines;
+        return index.column() == Growth ? growth : entry->lines;
     if (role == Qt::DisplayRole && index.column() == Growth)
-        return part->differs() || growth != 0 ? signedNumber(growth) : QString();
+        return entry->differs() || growth != 0 ? signedNumber(growth) : QString();
     if (role == Qt::DisplayRole)
-        return QStringList{"=", QStringLiteral("%L1").arg(part->lines), tr("new"), tr("gone")}.value(
-            number(part->status));
+        return QStringList{"=", QStringLiteral("%L1").arg(entry->lines), tr("new"), tr("gone")}.value(
+            number(entry->status));
     if (role == Qt::TextAlignmentRole)
         return int(Qt::AlignRight | Qt::AlignVCenter);
     if (role == Qt::ForegroundRole && index.column() == Difference)
-        return std::array{theme.dimText, theme.changed, theme.added, theme.removed}.at(number(part->status));
+        return std::array{theme.dimText, theme.changed, theme.added, theme.removed}.at(number(entry->status));
     if (role != Qt::ToolTipRole)
         return {};
-    const Comparison::Counts &counts = part->counts;
-    const QString verdict = part->status == Same             ? tr("It ends the same in both runs")
-                            : part->status == OnlyInRun      ? tr("Only this run ends with it")
-                            : part->status == OnlyInBaseline ? tr("Only the baseline ends with it")
-                            : part->id == ValueId::None ? tr("Globals or declarations differ")
-                                                        : tr("%L1 added, %L2 removed, %L3 changed, %L4 moved")
-                                                              .arg(counts.added)
-                                                              .arg(counts.removed)
-                                                              .arg(counts.changed)
-                                                              .arg(counts.moved);
+    const Comparison::Counts &counts = entry->counts;
+    const QString verdict = entry->status == Same             ? tr("It ends the same in both runs")
+                            : entry->status == OnlyInRun      ? tr("Only this run ends with it")
+                            : entry->status == OnlyInBaseline ? tr("Only the baseline ends with it")
+                            : entry->id == ValueId::None
+                                ? tr("Globals or declarations differ")
+                                : tr("%L1 added, %L2 removed, %L3 changed, %L4 moved")
+                                      .arg(counts.added)
+                                      .arg(counts.removed)
+                                      .arg(counts.changed)
+                                      .arg(counts.moved);
     return plainTooltip(tr("%1\nInstructions: %L2 in the baseline, %L3 in this run")
                             .arg(verdict)
-                            .arg(part->baselineSize)
-                            .arg(part->size));
+                            .arg(entry->baselineSize)
+                            .arg(entry->size));
 }
 
 QVariant FunctionModel::data(const QModelIndex &index, int role) const {
@@ -141,13 +142,13 @@ QVariant FunctionModel::data(const QModelIndex &index, int role) const {
         return differenceData(index, role);
     if (role == SortRole)
         role = Qt::DisplayRole;
-    const RunDiff::FunctionDiff *part = partAt(index.row());
-    const bool inBaseline = part && isForeign(part->id);
+    const RunDiff::FunctionDiff *entry = diffAt(index.row());
+    const bool inBaseline = entry && isForeign(entry->id);
     const Trace &trace = inBaseline ? *selection_.baseline()->trace : selection_.trace();
-    const ValueId function = inBaseline ? part->baselineId : functionAt(index.row());
+    const ValueId function = inBaseline ? entry->baselineId : functionAt(index.row());
     const StepIndex step = inBaseline ? trace.latest() : selection_.step();
     if (role == Qt::DisplayRole && index.column() == Name)
-        return brief(trace, function, step);
+        return shortTitle(trace, function, step);
     if (role == Qt::DisplayRole && index.column() == Size)
         return sizeAt(trace, function, step);
     if (role == Qt::DisplayRole) {
@@ -171,7 +172,7 @@ QVariant FunctionModel::data(const QModelIndex &index, int role) const {
     font.setStrikeOut(inBaseline || (absent && !trace.history(function).empty() &&
                                      trace.history(function).front().step <= step));
     if (selection_.comparesRuns())
-        font.setBold(part && part->differs());
+        font.setBold(entry && entry->differs());
     else
         font.setBold(!selection_.isWholeRun() && !inBaseline &&
                      trace.versionAt(function, selection_.base()) != trace.versionAt(function, step));

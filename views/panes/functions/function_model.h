@@ -1,4 +1,4 @@
-/// The module, and every function that has a body at some step or in the baseline's result.
+/// The Functions pane's model: the module, and each function defined at any step or in the baseline's result.
 #pragma once
 
 #include "analysis/runs/run_diff.h"
@@ -13,9 +13,9 @@ class FunctionModel : public QAbstractTableModel {
     Q_OBJECT
 
 public:
-    /// The last two compare the results with the baseline's.
+    /// Difference and Growth compare this run's result with the baseline's.
     enum Column : std::uint8_t { Name, Changes, Size, Difference, Growth };
-    /// Both the demangled and the real name, to filter on.
+    /// The role to filter on. Its data has both the demangled and the mangled name.
     static constexpr int SearchRole = Qt::UserRole;
     static constexpr int SortRole = Qt::UserRole + 1;
 
@@ -26,11 +26,11 @@ public:
     [[nodiscard]] QVariant data(const QModelIndex &index, int role) const override;
     [[nodiscard]] QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
 
-    /// None for the module's row, which is the first.
+    /// Returns the function in a row, or None for the first row, which is the module.
     [[nodiscard]] ValueId functionAt(int row) const;
     [[nodiscard]] int rowOf(ValueId function) const;
-    /// Null while there is no comparison with a baseline.
-    [[nodiscard]] const RunDiff::FunctionDiff *partAt(int row) const;
+    /// Returns the row's comparison with the baseline, or null if there is none.
+    [[nodiscard]] const RunDiff::FunctionDiff *diffAt(int row) const;
 
 private:
     [[nodiscard]] QVariant differenceData(const QModelIndex &index, int role) const;

@@ -1,4 +1,4 @@
-/// Puts the History pane and the search of all steps into the window.
+/// Adds the History pane and the "Search all steps" pane to the window.
 #include "views/panes/history/history_pane.h"
 #include "views/panes/history/search_pane.h"
 #include "views/shell/workbench.h"

@@ -1,13 +1,13 @@
-/// Takes the selection to a value at a step.
+/// Selects a value at a given step; shared by the History and search panes.
 #pragma once
 
 #include "workspace/selection.h"
 
 namespace irscope {
 
-/// A part without a body is shown in the module's outline.
-inline void goToValue(Selection &selection, StepIndex step, ValueId part, ValueId block, ValueId value) {
-    selection.setFunction(selection.trace().isFunctionAround(part, step) ? part : ValueId::None);
+/// `global` is the function or global that holds the value. Without a body, it is shown in the outline.
+inline void goToValue(Selection &selection, StepIndex step, ValueId global, ValueId block, ValueId value) {
+    selection.setFunction(selection.trace().isFunctionAround(global, step) ? global : ValueId::None);
     selection.goTo(step);
     selection.focus(block, value);
 }

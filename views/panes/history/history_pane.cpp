@@ -9,8 +9,8 @@ namespace irscope {
 namespace {
 
 constexpr qsizetype longestLine = 400;
-/// Around the selected step. More would take longer to lay out than a key press may.
-constexpr std::ptrdiff_t mostEvents = 80;
+/// The number of events shown around the selected step. More would make stepping by key slow.
+constexpr std::ptrdiff_t maxEvents = 80;
 
 QString codeOf(const std::string &text) {
     const QString line = displayName(std::string_view(text).substr(0, 4 * longestLine));
@@ -29,46 +29,46 @@ HistoryPane::HistoryPane(Selection &selection, const Appearance &appearance)
     : selection_(selection), appearance_(appearance) {
     setObjectName("history");
     setAccessibleName(tr("History"));
-    setFocusPolicy(Qt::TabFocus); // After a click, Up and Down still step.
+    setFocusPolicy(Qt::TabFocus); // After a click, Up and Down must still change the step.
     setOpenLinks(false);
     document()->setDocumentMargin(7);
-    due_.setSingleShot(true);
-    connect(&due_, &QTimer::timeout, this, &HistoryPane::refresh);
-    const auto soon = [this] { due_.start(0); };
+    refreshTimer_.setSingleShot(true);
+    connect(&refreshTimer_, &QTimer::timeout, this, &HistoryPane::refresh);
+    const auto soon = [this] { refreshTimer_.start(0); };
     for (const auto signal : {&Selection::locationChanged, &Selection::focusChanged, &Selection::traceGrew})
         connect(&selection, signal, this, soon);
     connect(&appearance, &Appearance::changed, this, soon);
     connect(&selection, &Selection::traceReplaced, this, [this] {
         blameIndex_.reset();
         links_.clear();
-        due_.start(0);
+        refreshTimer_.start(0);
     });
     connect(this, &QTextBrowser::anchorClicked, this, [this](const QUrl &url) {
         if (const std::size_t index = url.path().toUInt(); index < links_.size()) {
-            const History::ValueState &spot = links_[index];
-            goToValue(selection_, spot.step, spot.global, spot.block, spot.value);
+            const History::ValueState &valueState = links_[index];
+            goToValue(selection_, valueState.step, valueState.global, valueState.block, valueState.value);
         }
     });
 }
 
 void HistoryPane::showEvent(QShowEvent *event) {
     QTextBrowser::showEvent(event);
-    due_.start(0);
+    refreshTimer_.start(0);
 }
 
 void HistoryPane::loadHistory(ValueId value) {
     const Trace &trace = selection_.trace();
-    const ValueId part = trace.history(value).empty() ? selection_.function() : value;
-    const bool isOtherPart = !blameIndex_ || blameIndex_->global() != part;
-    if (isOtherPart)
-        blameIndex_.emplace(trace, part);
+    const ValueId global = trace.history(value).empty() ? selection_.function() : value;
+    const bool isOtherGlobal = !blameIndex_ || blameIndex_->global() != global;
+    if (isOtherGlobal)
+        blameIndex_.emplace(trace, global);
     const bool grew = blameIndex_->extendTo(selection_.reached());
-    const std::vector<BlameIndex::Entry> life = blameIndex_->entriesOf(value, selection_.step());
-    const StepIndex born = life.empty() ? StepIndex::Input : life.front().step;
-    if (isOtherPart || grew || value != value_ || born != createdAt_)
+    const std::vector<BlameIndex::Entry> entries = blameIndex_->entriesOf(value, selection_.step());
+    const StepIndex createdAt = entries.empty() ? StepIndex::Input : entries.front().step;
+    if (isOtherGlobal || grew || value != value_ || createdAt != createdAt_)
         history_ = historyOf(*blameIndex_, value, selection_.step());
     value_ = value;
-    createdAt_ = born;
+    createdAt_ = createdAt;
 }
 
 void HistoryPane::refresh() {
@@ -91,15 +91,15 @@ void HistoryPane::refresh() {
     setHtml(page);
     verticalScrollBar()->setValue(scrolled);
     if (const QTextCursor mark = document()->find(QRegularExpression("^▶")); !mark.isNull())
-        if (const QRect place = cursorRect(mark); !viewport()->rect().contains(place))
-            verticalScrollBar()->setValue(verticalScrollBar()->value() + place.top() -
+        if (const QRect markRect = cursorRect(mark); !viewport()->rect().contains(markRect))
+            verticalScrollBar()->setValue(verticalScrollBar()->value() + markRect.top() -
                                           viewport()->height() / 3);
 }
 
-QString HistoryPane::linkTo(const History::ValueState &spot, const QString &html) {
-    if (spot.value == ValueId::None)
+QString HistoryPane::linkTo(const History::ValueState &valueState, const QString &html) {
+    if (valueState.value == ValueId::None)
         return html;
-    links_.push_back(spot);
+    links_.push_back(valueState);
     return QStringLiteral("<a href='go:%1' style='color:%2'>")
                .arg(links_.size() - 1)
                .arg(appearance_.theme().accent.name()) +
@@ -111,15 +111,15 @@ QString HistoryPane::pageOf(const History &history) {
     const Trace &trace = selection_.trace();
     const std::vector<Event> &events = history.events;
     const auto now = std::ranges::upper_bound(events, selection_.step(), {}, &Event::step);
-    const auto first = now - std::min(now - events.begin(), mostEvents / 2);
-    const auto end = first + std::min(events.end() - first, mostEvents);
+    const auto first = now - std::min(now - events.begin(), maxEvents / 2);
+    const auto end = first + std::min(events.end() - first, maxEvents);
 
     QString page;
     const auto addLeftOut = [&](const QString &words, std::ptrdiff_t count, const Event &event) {
-        History::ValueState spot = event.state;
-        spot.step = event.step;
+        History::ValueState valueState = event.state;
+        valueState.step = event.step;
         if (count > 0)
-            page += paragraph(linkTo(spot, words.arg(count)), page.isEmpty() ? 0 : 7);
+            page += paragraph(linkTo(valueState, words.arg(count)), page.isEmpty() ? 0 : 7);
     };
     addLeftOut(tr("%L1 earlier events"), first - events.begin(), events.front());
     for (auto event = first; event != end; ++event) {
@@ -129,20 +129,20 @@ QString HistoryPane::pageOf(const History &history) {
                                       : tr("Step %1, %2")
                                             .arg(number(event->step))
                                             .arg(displayName(trace[trace[event->step].start.pass]));
-            History::ValueState spot = event->state;
-            spot.step = event->step;
+            History::ValueState valueState = event->state;
+            valueState.step = event->step;
             const bool isHere = event->step == selection_.step() && !selection_.isWholeRun();
-            page += paragraph((isHere ? "▶ <b>" : "<b>") + linkTo(spot, title.toHtmlEscaped()) + "</b>",
+            page += paragraph((isHere ? "▶ <b>" : "<b>") + linkTo(valueState, title.toHtmlEscaped()) + "</b>",
                               page.isEmpty() ? 0 : 7);
         }
         constexpr int indent = 10;
         page += paragraph(displayName(summaryOf(*event)).toHtmlEscaped(), 0, indent);
         if (event->kind == Event::Kind::Created || event->kind == Event::Kind::Changed)
             page += paragraph(codeOf(event->state.text), 0, indent);
-        for (const History::RelatedValue &relative : event->relatedValues)
+        for (const History::RelatedValue &related : event->relatedValues)
             page +=
-                paragraph(displayName(captionOf(trace, *event, relative)).left(longestLine).toHtmlEscaped() +
-                              ' ' + linkTo(relative.state, codeOf(relative.state.text)),
+                paragraph(displayName(captionOf(trace, *event, related)).left(longestLine).toHtmlEscaped() +
+                              ' ' + linkTo(related.state, codeOf(related.state.text)),
                           0, indent);
     }
     addLeftOut(tr("%L1 later events"), events.end() - end, events.back());

@@ -1,4 +1,4 @@
-/// The History pane: the life of the selected value, with a link to each step and to each value in it.
+/// The History pane: lists the steps that created, changed or removed the selected value, with links.
 #pragma once
 
 #include "analysis/history/history.h"
@@ -19,17 +19,17 @@ protected:
 
 private:
     void refresh();
-    /// Works the history out anew if the value is another, or more of its life is known.
+    /// Recomputes the history if the value is a different one, or if more steps have been indexed.
     void loadHistory(ValueId value);
     [[nodiscard]] QString pageOf(const History &history);
-    [[nodiscard]] QString linkTo(const History::ValueState &spot, const QString &html);
+    [[nodiscard]] QString linkTo(const History::ValueState &valueState, const QString &html);
 
     Selection &selection_;
     const Appearance &appearance_;
-    QTimer due_; ///< A click on a link changes the selection several times.
+    QTimer refreshTimer_; ///< Merges refreshes, since a click on a link changes the selection several times.
     std::optional<BlameIndex> blameIndex_;
     ValueId value_{};
-    StepIndex createdAt_{}; ///< Tells apart the lives of one id.
+    StepIndex createdAt_{}; ///< Distinguishes values that have the same id at different steps.
     History history_;
     std::vector<History::ValueState> links_;
     QString page_;

@@ -75,7 +75,7 @@ QVariant SearchMatchModel::headerData(int section, Qt::Orientation orientation, 
         return int(Qt::AlignRight | Qt::AlignVCenter);
     if (orientation != Qt::Horizontal || role != Qt::DisplayRole)
         return {};
-    return QStringList{tr("Step"), tr("Pass"), tr("In"), tr("Lines with the text"), tr("Such as")}.value(
+    return QStringList{tr("Step"), tr("Pass"), tr("In"), tr("Lines with the text"), tr("Example")}.value(
         section);
 }
 

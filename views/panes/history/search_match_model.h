@@ -1,4 +1,4 @@
-/// The results of a search of all steps, as a table.
+/// The table model for the results of "Search all steps".
 #pragma once
 
 #include "analysis/history/search.h"
@@ -16,9 +16,9 @@ public:
     SearchMatchModel(const Selection &selection, const Appearance &appearance, QObject *parent)
         : QAbstractTableModel(parent), selection_(selection), appearance_(appearance) {}
 
-    /// They must be of the selection's trace.
+    /// Replaces the rows. The matches must come from the selection's trace.
     void show(std::vector<SearchMatch> searchMatches);
-    /// Whether steps that only change the number of matching lines are listed too.
+    /// If `all` is true, also lists steps that only change the number of matching lines.
     void setListsAll(bool all);
     [[nodiscard]] const SearchMatch &at(int row) const { return matches_[listed_.at(row)]; }
 

@@ -40,8 +40,8 @@ SearchPane::SearchPane(const Document &document, Selection &selection, const App
     layout->addWidget(makeTable());
 
     const auto submit = [this] {
-        wanted_ = field_->text().trimmed().isEmpty() ? QString() : field_->text();
-        asked_.reset();
+        query_ = field_->text().trimmed().isEmpty() ? QString() : field_->text();
+        lastSearch_.reset();
         refresh();
     };
     connect(field_, &QLineEdit::returnPressed, this, submit);
@@ -51,14 +51,14 @@ SearchPane::SearchPane(const Document &document, Selection &selection, const App
     });
     connect(all, &QCheckBox::toggled, this, [this](bool checked) {
         model_->setListsAll(checked);
-        report();
+        updateStatus();
     });
     connect(onlyFunction_, &QCheckBox::toggled, this, &SearchPane::refresh);
     connect(&selection, &Selection::locationChanged, this, &SearchPane::refresh);
     connect(&document, &Document::finished, this, &SearchPane::refresh);
     connect(&selection, &Selection::traceReplaced, this, [this] {
         stop();
-        asked_.reset();
+        lastSearch_.reset();
         model_->show({});
     });
 }
@@ -82,7 +82,7 @@ QWidget *SearchPane::makeTable() {
     const auto go = [this](const QModelIndex &index) {
         if (!index.isValid())
             return;
-        const SearchMatch searchMatch = model_->at(index.row()); // Going there may start another search.
+        const SearchMatch searchMatch = model_->at(index.row()); // A copy: goToValue may reset the model.
         goToValue(selection_, searchMatch.step, searchMatch.global, searchMatch.block, searchMatch.value);
     };
     connect(table->selectionModel(), &QItemSelectionModel::selectionChanged, this,
@@ -109,37 +109,37 @@ void SearchPane::showEvent(QShowEvent *) {
 }
 
 void SearchPane::refresh() {
-    const TextSearch search{wanted_.toStdString(),
+    const TextSearch search{query_.toStdString(),
                             onlyFunction_->isChecked() ? selection_.function() : ValueId::None,
                             selection_.reached()};
     // A run that is still going is searched again when it ends, not each time that it grows.
-    const bool isUpToDate =
-        asked_ && asked_->global == search.global && (asked_->last == search.last || document_.isBusy());
+    const bool isUpToDate = lastSearch_ && lastSearch_->global == search.global &&
+                            (lastSearch_->last == search.last || document_.isBusy());
     if (isUpToDate || !isVisible())
         return;
     stop();
-    asked_ = search;
+    lastSearch_ = search;
     model_->show({});
     if (!search.text.empty() && selection_.trace().hasInput())
         start();
-    report();
+    updateStatus();
 }
 
 void SearchPane::start() {
     const auto promise = std::make_shared<QPromise<std::shared_ptr<std::vector<SearchMatch>>>>();
     watcher_ = new Watcher(this);
-    connect(watcher_, &Watcher::progressValueChanged, this, &SearchPane::report);
+    connect(watcher_, &Watcher::progressValueChanged, this, &SearchPane::updateStatus);
     connect(watcher_, &Watcher::finished, this, [this] {
         model_->show(std::move(*watcher_->result()));
         stop();
-        report();
+        updateStatus();
     });
     watcher_->setFuture(promise->future());
     promise->start();
     promise->setProgressRange(0, 100);
-    // The trace itself may grow meanwhile, or go.
+    // The thread gets a copy of the trace, since the original may grow or be destroyed.
     QThreadPool::globalInstance()->start(
-        [promise, trace = std::make_shared<const Trace>(selection_.trace()), search = *asked_] {
+        [promise, trace = std::make_shared<const Trace>(selection_.trace()), search = *lastSearch_] {
             promise->addResult(
                 std::make_shared<std::vector<SearchMatch>>(searchSteps(*trace, search, [&](double done) {
                     promise->setProgressValue(int(100 * done));
@@ -157,12 +157,12 @@ void SearchPane::stop() {
     }
 }
 
-void SearchPane::report() {
+void SearchPane::updateStatus() {
     const int count = model_->rowCount();
-    status_->setText(!asked_ || asked_->text.empty() ? QString()
-                     : watcher_                      ? tr("Searching, %1%").arg(watcher_->progressValue())
-                     : count == 0 ? tr("Not found up to step %L1").arg(number(asked_->last))
-                                  : tr("%L1 found up to step %L2").arg(count).arg(number(asked_->last)));
+    status_->setText(!lastSearch_ || lastSearch_->text.empty() ? QString()
+                     : watcher_   ? tr("Searching, %1%").arg(watcher_->progressValue())
+                     : count == 0 ? tr("Not found up to step %L1").arg(number(lastSearch_->last))
+                                  : tr("%L1 found up to step %L2").arg(count).arg(number(lastSearch_->last)));
 }
 
 } // namespace irscope

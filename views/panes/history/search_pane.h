@@ -1,4 +1,4 @@
-/// The pane that searches all steps for a text, on a thread of its own.
+/// The pane that searches the IR of all steps for a text, on a background thread.
 #pragma once
 
 #include "views/panes/history/search_match_model.h"
@@ -27,11 +27,11 @@ private:
     using Watcher = QFutureWatcher<std::shared_ptr<std::vector<SearchMatch>>>;
 
     [[nodiscard]] QWidget *makeTable();
-    /// Searches again if the trace, the text or the scope is not that of the results.
+    /// Searches again if the trace, the text or the scope has changed since the last search.
     void refresh();
     void start();
     void stop();
-    void report();
+    void updateStatus();
 
     const Document &document_;
     Selection &selection_;
@@ -39,9 +39,9 @@ private:
     QLineEdit *field_;
     QCheckBox *onlyFunction_;
     QLabel *status_;
-    QString wanted_;                  ///< The text at the last Enter.
-    std::optional<TextSearch> asked_; ///< None if nothing was searched in this trace.
-    Watcher *watcher_ = nullptr;      ///< Of the search that is under way.
+    QString query_;                        ///< The text when Enter was last pressed.
+    std::optional<TextSearch> lastSearch_; ///< Empty if nothing was searched in this trace.
+    Watcher *watcher_ = nullptr;           ///< Watches the running search; null if there is none.
 };
 
 } // namespace irscope

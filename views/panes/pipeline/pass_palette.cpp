@@ -51,16 +51,15 @@ PassPalette::PassPalette(std::vector<CataloguedPass> passes, bool hasPlugins, QW
     connect(this, &QDialog::accepted, this, [this] {
         const QTreeWidgetItem *item = list_->currentItem();
         if (item && item->data(0, Qt::UserRole).isValid())
-            emit picked(passes_.at(item->data(0, Qt::UserRole).toULongLong()));
+            emit passPicked(passes_.at(item->data(0, Qt::UserRole).toULongLong()));
         else if (item)
-            emit named(item->text(0));
+            emit pluginPassNamed(item->text(0));
     });
     search({});
 }
 
 void PassPalette::search(const QString &text) {
-    // The name itself first, then names that start with it or hold it, then all that have each word
-    // somewhere.
+    // Ranks: exact name, name prefix, name substring, then every word found in the name or description.
     std::array<QList<QTreeWidgetItem *>, 4> ranks;
     const QStringList words = text.split(' ', Qt::SkipEmptyParts);
     for (std::size_t i = 0; i < passes_.size(); ++i) {

@@ -1,4 +1,4 @@
-/// A dialog to search the catalogue and pick a pass.
+/// A dialog to search the available passes and pick one to add to the pipeline.
 #pragma once
 
 #include "model/pass_tree.h"
@@ -14,12 +14,12 @@ class PassPalette : public QDialog {
     Q_OBJECT
 
 public:
-    /// Plugins do not list their passes, so with one loaded, a name that is not listed is offered too.
+    /// Plugins do not list their passes, so with `hasPlugins` the dialog also accepts an unlisted name.
     PassPalette(std::vector<CataloguedPass> passes, bool hasPlugins, QWidget *parent);
 
 signals:
-    void picked(const irscope::CataloguedPass &pass);
-    void named(const QString &name);
+    void passPicked(const irscope::CataloguedPass &pass);
+    void pluginPassNamed(const QString &name);
 
 protected:
     void keyPressEvent(QKeyEvent *event) override;

@@ -18,7 +18,7 @@ namespace irscope {
 namespace {
 
 constexpr int scrollMargin = 18;
-constexpr std::size_t longestParameters = 16; ///< Longer ones are left to the tooltip.
+constexpr std::size_t longestParameters = 16; ///< Longer parameters appear only in the tooltip.
 
 QString textOf(const PassNode &node) {
     const bool isFlag = node.stage == Stage::OptimiseSpirv && !node.parameters.empty();
@@ -26,7 +26,7 @@ QString textOf(const PassNode &node) {
                               : printPipeline(node.name, node.parameters));
 }
 
-/// Stands where the tick would.
+/// Returns the icon that a required pass has instead of a check box.
 QIcon padlock(const QColor &colour) {
     QPixmap picture(96, 96); // Enough for any screen: icons are scaled down, never up.
     picture.fill(Qt::transparent);
@@ -76,7 +76,7 @@ PassTree::PassTree() : padlock_(padlock(QColor(128, 128, 128))) {
         if (column != 0 || !node || node->required || node->enabled == (item->checkState(0) == Qt::Checked))
             return;
         grabbed_ = NodeId::None;
-        // Later, since the answer is a new tree and this item is still in use.
+        // Emit later: the receiver rebuilds the tree, and this item is still in use.
         QTimer::singleShot(
             0, this, [this, id = node->id, enabled = !node->enabled] { emit nodeToggled(id, enabled); });
     });
@@ -174,7 +174,7 @@ void PassTree::setRunning(NodeId id) {
             style.setBold(marked == id);
             item->setFont(0, style);
         }
-    // The tree must not slide away from under the user's hand.
+    // Do not scroll the tree while the user is working in it.
     if (itemOf(id) && !underMouse() && !hasFocus())
         setCurrentItem(itemOf(id));
 }
@@ -193,15 +193,15 @@ PassTree::DropTarget PassTree::dropTargetAt(QPoint point) const {
     if (idOf(item) == NodeId::None && !item->parent()) // A stage's heading.
         return {*insertPointBefore(pipeline_, idOf(itemBelow(item))),
                 point.y() < row.center().y() ? row.topLeft() : row.bottomLeft()};
-    if (idOf(item) == NodeId::None) // Nothing goes above a loop adaptor's own passes.
+    if (idOf(item) == NodeId::None) // Nothing can go above a loop adaptor's implicit passes.
         return {{idOf(item->parent()), 0}, visualItemRect(item->parent()->child(1)).bottomLeft()};
-    InsertPoint gap = *insertPointBefore(pipeline_, idOf(item));
+    InsertPoint insertPoint = *insertPointBefore(pipeline_, idOf(item));
     if (point.y() < row.center().y())
-        return {gap, row.topLeft()};
+        return {insertPoint, row.topLeft()};
     if (item->isExpanded() && item->childCount() > 0)
         return {{idOf(item), 0}, row.bottomLeft() + QPoint(indentation(), 0)};
-    ++gap.index;
-    return {gap, row.bottomLeft()};
+    ++insertPoint.index;
+    return {insertPoint, row.bottomLeft()};
 }
 
 void PassTree::mousePressEvent(QMouseEvent *event) {
@@ -230,11 +230,11 @@ void PassTree::mouseReleaseEvent(QMouseEvent *event) {
     if (!draggedTo_)
         QTreeWidget::mouseReleaseEvent(event);
     const NodeId id = grabbed_;
-    const std::optional<InsertPoint> gap =
-        draggedTo_ ? std::optional(dropTargetAt(event->pos()).gap) : std::nullopt;
+    const std::optional<InsertPoint> insertPoint =
+        draggedTo_ ? std::optional(dropTargetAt(event->pos()).insertPoint) : std::nullopt;
     endDrag();
-    if (gap)
-        emit nodeDropped(id, *gap);
+    if (insertPoint)
+        emit nodeDropped(id, *insertPoint);
     else if (id != NodeId::None)
         emit nodeActivated(id);
 }

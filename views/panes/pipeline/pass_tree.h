@@ -1,4 +1,4 @@
-/// The pipeline as a tree that can be ticked and dragged. It shows edits but leaves making them to its owner.
+/// A tree widget to enable, disable and drag the pipeline's passes. It emits signals; its owner edits.
 #pragma once
 
 #include "pipeline/edit.h"
@@ -16,25 +16,25 @@ class PassTree : public QTreeWidget {
 public:
     PassTree();
 
-    /// Keeps the current row, the scroll position and which containers are closed.
+    /// Shows the pipeline. Keeps the current row, the scroll position and the collapsed containers.
     void present(const Pipeline &pipeline);
-    /// How many steps of each node changed the selected function.
+    /// Shows, for each node, how many of its steps changed the selected function.
     void setCounts(const std::unordered_map<NodeId, int> &counts);
     /// Marks the node of the selected step.
     void setRunning(NodeId id);
 
     [[nodiscard]] QTreeWidgetItem *itemOf(NodeId id) const;
-    /// None for a row that is no node.
+    /// Returns the node of a row, or None if the row is not a node.
     [[nodiscard]] static NodeId idOf(const QTreeWidgetItem *item);
 
 signals:
     void nodeToggled(irscope::NodeId id, bool enabled);
-    void nodeDropped(irscope::NodeId id, irscope::InsertPoint gap);
-    /// A click on the name, or Enter.
+    void nodeDropped(irscope::NodeId id, irscope::InsertPoint insertPoint);
+    /// Emitted on a click on the name, or on Enter.
     void nodeActivated(irscope::NodeId id);
 
 protected:
-    // It drags by its own mouse events, since a test cannot drive QDrag.
+    // Dragging is implemented with mouse events, since a test cannot drive QDrag.
     void mousePressEvent(QMouseEvent *event) override;
     void mouseMoveEvent(QMouseEvent *event) override;
     void mouseReleaseEvent(QMouseEvent *event) override;
@@ -43,7 +43,7 @@ protected:
 
 private:
     struct DropTarget {
-        InsertPoint gap;
+        InsertPoint insertPoint;
         QPoint marker;
     };
 

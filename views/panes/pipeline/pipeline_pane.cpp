@@ -20,12 +20,12 @@ namespace irscope {
 
 PipelinePane::PipelinePane(Document &document, Selection &selection)
     : document_(document), selection_(selection), text_(new QLineEdit), tree_(new PassTree),
-      whyOff_(plainLabel()) {
-    whyOff_->setObjectName("whyNoPipeline");
-    whyOff_->setWordWrap(true);
-    whyOff_->setMargin(7);
-    whyOff_->setAlignment(Qt::AlignTop | Qt::AlignLeft);
-    whyOff_->hide();
+      whyReadOnly_(plainLabel()) {
+    whyReadOnly_->setObjectName("whyNoPipeline");
+    whyReadOnly_->setWordWrap(true);
+    whyReadOnly_->setMargin(7);
+    whyReadOnly_->setAlignment(Qt::AlignTop | Qt::AlignLeft);
+    whyReadOnly_->hide();
     text_->setObjectName("pipelineText");
     text_->setAccessibleName(tr("Pipeline text"));
     text_->setPlaceholderText(tr("Type a pipeline or a RUN line, then Enter"));
@@ -38,7 +38,7 @@ PipelinePane::PipelinePane(Document &document, Selection &selection)
     layout->setSpacing(2);
     layout->addWidget(text_);
     layout->addWidget(tree_);
-    layout->addWidget(whyOff_, 1);
+    layout->addWidget(whyReadOnly_, 1);
     layout->addWidget(bar);
 
     connect(text_, &QLineEdit::returnPressed, this, [this] {
@@ -46,18 +46,18 @@ PipelinePane::PipelinePane(Document &document, Selection &selection)
             document_.setPipelineText(text_->text().toStdString());
     });
     connect(tree_, &PassTree::nodeToggled, this, [this](NodeId id, bool enabled) {
-        edit(enabled ? tr("Tick %1") : tr("Untick %1"), id,
+        edit(enabled ? tr("Enable %1") : tr("Disable %1"), id,
              [=](Pipeline &pipeline) { irscope::setEnabled(pipeline, id, enabled); });
     });
-    connect(tree_, &PassTree::nodeDropped, this, [this](NodeId id, InsertPoint gap) {
-        edit(tr("Move %1"), id, [=](Pipeline &pipeline) { moveNode(pipeline, id, gap); });
+    connect(tree_, &PassTree::nodeDropped, this, [this](NodeId id, InsertPoint insertPoint) {
+        edit(tr("Move %1"), id, [=](Pipeline &pipeline) { moveNode(pipeline, id, insertPoint); });
     });
     connect(tree_, &PassTree::nodeActivated, this, &PipelinePane::goToStepOf);
     connect(tree_, &PassTree::itemDoubleClicked, actions_[2], &QAction::trigger);
     connect(tree_, &PassTree::currentItemChanged, this, &PipelinePane::updateActions);
     connect(&document, &Document::settingsChanged, this, &PipelinePane::showSettings);
-    connect(&selection, &Selection::locationChanged, this, &PipelinePane::showPlace);
-    connect(&selection, &Selection::traceGrew, this, &PipelinePane::showPlace);
+    connect(&selection, &Selection::locationChanged, this, &PipelinePane::showSelection);
+    connect(&selection, &Selection::traceGrew, this, &PipelinePane::showSelection);
     updateActions();
 }
 
@@ -114,17 +114,17 @@ void PipelinePane::showSettings() {
     text_->setCursorPosition(0);
     tree_->present(pipeline);
     const QString whyNot = document_.whyReadOnly();
-    whyOff_->setText(whyNot);
-    whyOff_->setVisible(!whyNot.isEmpty());
+    whyReadOnly_->setText(whyNot);
+    whyReadOnly_->setVisible(!whyNot.isEmpty());
     for (QWidget *editor : std::initializer_list<QWidget *>{text_, tree_}) {
         editor->setEnabled(whyNot.isEmpty());
         editor->setVisible(whyNot.isEmpty());
     }
     updateActions();
-    showPlace();
+    showSelection();
 }
 
-void PipelinePane::showPlace() {
+void PipelinePane::showSelection() {
     const Trace &trace = selection_.trace();
     std::unordered_map<NodeId, int> counts;
     if (!selection_.hasNodesOf(document_.settings().pipeline)) {
@@ -156,7 +156,7 @@ void PipelinePane::withCatalogue(std::function<void()> then) {
     worker_.cancelAll();
     worker_.catalogue({}, [this, then = std::move(then)](Result<record::Catalogue> answer) {
         if (!answer) {
-            emit warningRequested(tr("The list of passes could not be had: %1")
+            emit warningRequested(tr("The list of passes could not be read: %1")
                                       .arg(QString::fromStdString(answer.failure().message)));
             return;
         }
@@ -167,14 +167,14 @@ void PipelinePane::withCatalogue(std::function<void()> then) {
 
 void PipelinePane::askForPass() {
     std::vector<CataloguedPass> passes = catalogue_;
-    if (!isGpuTarget(document_.settings().target)) // That has stages for the passes of both languages.
+    if (!isGpuTarget(document_.settings().target)) // A GPU target runs both LLVM and SPIR-V passes.
         std::erase_if(passes, [&](const CataloguedPass &pass) {
             return pass.language != document_.input().language();
         });
     auto *palette = new PassPalette(std::move(passes), !document_.settings().plugins.empty(), this);
     palette->setAttribute(Qt::WA_DeleteOnClose);
-    connect(palette, &PassPalette::picked, this, &PipelinePane::add);
-    connect(palette, &PassPalette::named, this,
+    connect(palette, &PassPalette::passPicked, this, &PipelinePane::add);
+    connect(palette, &PassPalette::pluginPassNamed, this,
             [this](const QString &name) { addFromPlugin(name.toStdString()); });
     palette->open();
 }
@@ -195,16 +195,16 @@ void PipelinePane::addFromPlugin(const std::string &name) {
 
 void PipelinePane::add(const CataloguedPass &pass) {
     const Pipeline &pipeline = document_.settings().pipeline;
-    InsertPoint gap{NodeId::None, pass.language == Language::Spirv
-                                      ? pipeline.passes.size()
-                                      : passesIn(pipeline, Stage::Optimise, Stage::Optimise).size()};
+    InsertPoint insertPoint{NodeId::None, pass.language == Language::Spirv
+                                              ? pipeline.passes.size()
+                                              : passesIn(pipeline, Stage::Optimise, Stage::Optimise).size()};
     if (const PassNode *node = currentNode()) {
-        gap = *insertPointBefore(pipeline, node->id);
-        ++gap.index;
+        insertPoint = *insertPointBefore(pipeline, node->id);
+        ++insertPoint.index;
     }
     NodeId added{};
     document_.edit(tr("Add %1").arg(displayName(pass.name)),
-                   [&](Settings &settings) { added = addPass(settings.pipeline, pass, gap); });
+                   [&](Settings &settings) { added = addPass(settings.pipeline, pass, insertPoint); });
     tree_->setCurrentItem(tree_->itemOf(added));
 }
 
@@ -252,7 +252,7 @@ void PipelinePane::goToStepOf(NodeId id) {
     const Trace &trace = selection_.trace();
     if (!selection_.hasNodesOf(document_.settings().pipeline) || id == NodeId::None)
         return;
-    // Asked again, it goes on to the pass's next change.
+    // Activating the same pass again goes to its next change.
     std::vector<StepIndex> changing;
     std::optional<StepIndex> first;
     for (StepIndex index{1}; index <= selection_.reached(); index = next(index)) {

@@ -1,4 +1,4 @@
-/// The Pipeline pane: the typed text, the tree, and the edits that can be made to it.
+/// The Pipeline pane: shows the pass pipeline as text and as a tree, and has the actions that edit it.
 #pragma once
 
 #include "client/query_worker.h"
@@ -19,7 +19,6 @@ class PipelinePane : public QWidget {
 public:
     PipelinePane(Document &document, Selection &selection);
 
-    /// For the menu bar.
     [[nodiscard]] const QList<QAction *> &editActions() const { return actions_; }
 
 signals:
@@ -29,10 +28,10 @@ signals:
 private:
     void makeActions();
     void showSettings();
-    void showPlace();
+    void showSelection();
     void updateActions();
     [[nodiscard]] const PassNode *currentNode() const;
-    /// `description` has %1 for the node's name.
+    /// Applies `change` as an undoable edit. In `description`, %1 is replaced by the node's name.
     void edit(const QString &description, NodeId id, const std::function<void(Pipeline &)> &change);
     void withCatalogue(std::function<void()> then);
     void askForPass();
@@ -48,7 +47,7 @@ private:
     std::vector<CataloguedPass> catalogue_;
     QLineEdit *text_;
     PassTree *tree_;
-    QLabel *whyOff_; ///< Stands in for the text and the tree while there is no pipeline to edit.
+    QLabel *whyReadOnly_; ///< Says why the pipeline is read-only; replaces the text and the tree.
     QList<QAction *> actions_;
     QList<QAction *> nodeActions_;
 };

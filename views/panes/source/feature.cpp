@@ -1,4 +1,4 @@
-/// Puts the source pane into the window.
+/// Adds the Source pane to the window.
 #include "views/panes/source/source_pane.h"
 #include "views/shell/document_controller.h"
 #include "views/shell/workbench.h"

@@ -16,18 +16,18 @@
 namespace irscope {
 namespace {
 
-constexpr qint64 largestSource = qint64{64} << 20;
+constexpr qint64 maxSourceBytes = qint64{64} << 20;
 
 QString nameOf(const SourceFile &file) {
     return displayName(QFileInfo(QString::fromStdString(file.name)).fileName().toStdString());
 }
 
-/// Where the compiler found it; or beside the input, for a module that was made elsewhere.
+/// Reads the file from its path in the debug info, or else from the input's folder.
 Result<QByteArray> readSource(const SourceFile &source, const Input &input, const QString &documentFile) {
     const QString name = escapeNonUtf8(source.name);
     const QFileInfo recorded(QDir(escapeNonUtf8(source.directory)), name);
     const QFileInfo own(input.path.empty() ? documentFile : QString::fromStdString(input.path));
-    // A document has its own copy of the source, whatever has become of the file since.
+    // A saved document has its own copy of the source, which is used even if the file has changed.
     const bool isCopied = recorded.fileName() == QFileInfo(QString::fromStdString(input.name)).fileName();
     const bool isPiped = QStringList{"<stdin>", "stdin", "-", ""}.contains(recorded.fileName());
     if (input.isSource() && (input.path.empty() ? isCopied || isPiped : recorded == own))
@@ -41,7 +41,7 @@ Result<QByteArray> readSource(const SourceFile &source, const Input &input, cons
         QFile file(pathForQt(candidate.filePath()));
         if (!QFileInfo(file).isFile())
             continue;
-        if (file.size() > largestSource)
+        if (file.size() > maxSourceBytes)
             return Failure{candidate.filePath().toStdString() + " is larger than 64 MiB, which is the limit"};
         if (!file.open(QIODevice::ReadOnly))
             return Failure{candidate.filePath().toStdString() + ": " + file.errorString().toStdString()};
@@ -86,7 +86,7 @@ SourcePane::SourcePane(Document &document, Selection &selection, const Appearanc
             invalidate();
     });
     connect(files_, &QComboBox::activated, this, [this] { showFile(files_->currentData().toULongLong()); });
-    connect(text_, &SourceText::chosen, this, &SourcePane::choose);
+    connect(text_, &SourceText::lineActivated, this, &SourcePane::choose);
     connect(recompile_, &QPushButton::clicked, this, [this] {
         document_.edit(recompile_->text(), [&](Settings &settings) {
             settings.compilerFlags.emplace_back(
@@ -115,13 +115,13 @@ void SourcePane::refresh() {
     recompile_->setVisible(map_->files().empty() && version && document_.input().isSource());
     if (located_.empty()) {
         shown_.reset();
-        problem_.clear();
+        readError_.clear();
         text_->setText({});
         showMessage(!version ? tr("Choose a function that exists at this step.")
                              : tr("This function has no debug locations. They come from compiling with -g."));
         return;
     }
-    // The outermost place is in the function itself.
+    // The last location of the inlining chain is in the function itself.
     const SourceLocation &home = located_.front().locations.back();
     const bool keepsFile = !isOtherFunction && files_->findData(qulonglong{file_}) >= 0;
     showFile(keepsFile ? file_ : home.file);
@@ -133,8 +133,8 @@ void SourcePane::refresh() {
 void SourcePane::listFiles() {
     std::set<std::size_t> used;
     for (const SourceMap::LocatedInstruction &located : located_)
-        for (const SourceLocation &place : located.locations)
-            used.insert(place.file);
+        for (const SourceLocation &location : located.locations)
+            used.insert(location.file);
     files_->clear();
     for (const std::size_t file : used)
         files_->addItem(nameOf(map_->files()[file]), qulonglong{file});
@@ -145,31 +145,31 @@ void SourcePane::showFile(std::size_t file) {
     files_->setCurrentIndex(files_->findData(qulonglong{file}));
     SourceText::Marks marks;
     for (const SourceMap::LocatedInstruction &located : located_)
-        for (auto place = located.locations.begin(); place != located.locations.end(); ++place)
-            if (place->file == file &&
-                std::none_of(located.locations.begin(), place, [&](const SourceLocation &inner) {
-                    return inner.file == file && inner.line == place->line;
+        for (auto location = located.locations.begin(); location != located.locations.end(); ++location)
+            if (location->file == file &&
+                std::none_of(located.locations.begin(), location, [&](const SourceLocation &inner) {
+                    return inner.file == file && inner.line == location->line;
                 }))
-                ++marks.instructions[place->line];
+                ++marks.instructions[location->line];
     if (const SourceFile &wanted = map_->files()[file]; std::exchange(shown_, wanted) != wanted) {
         const Result<QByteArray> bytes = readSource(wanted, document_.input(), documentFile());
         text_->setText(bytes ? *bytes : QByteArray());
-        problem_ = bytes ? QString() : displayName(bytes.failure().message);
+        readError_ = bytes ? QString() : displayName(bytes.failure().message);
         if (!marks.instructions.empty())
             text_->reveal(marks.instructions.begin()->first);
     }
     text_->setMarks(std::move(marks));
-    showMessage(tr("Click a line to light its instructions."));
+    showMessage(tr("Click a line to highlight its instructions."));
 }
 
 void SourcePane::showMessage(const QString &message) {
-    message_->setText(problem_.isEmpty() ? message : problem_);
+    message_->setText(readError_.isEmpty() ? message : readError_);
     message_->setToolTip(plainTooltip(message_->text()));
 }
 
-QString SourcePane::titleOf(const SourceLocation &place) const {
-    return nameOf(map_->files()[place.file]) + ':' + QString::number(place.line) +
-           (place.column ? ':' + QString::number(place.column) : QString());
+QString SourcePane::titleOf(const SourceLocation &location) const {
+    return nameOf(map_->files()[location.file]) + ':' + QString::number(location.line) +
+           (location.column ? ':' + QString::number(location.column) : QString());
 }
 
 void SourcePane::followFocus() {
@@ -190,17 +190,17 @@ void SourcePane::followFocus() {
     SourceText::Marks marks = text_->marks();
     int first = 0;
     for (const SourceMap::LocatedInstruction *located : chosen)
-        for (const SourceLocation &place : located->locations)
-            if (place.file == file_) {
-                marks.highlighted.try_emplace(place.line, isBlock ? 0 : place.column);
-                first = first == 0 ? place.line : first;
+        for (const SourceLocation &location : located->locations)
+            if (location.file == file_) {
+                marks.highlighted.try_emplace(location.line, isBlock ? 0 : location.column);
+                first = first == 0 ? location.line : first;
             }
     text_->setMarks(std::move(marks));
     if (first != 0)
         text_->reveal(first);
     QStringList chain;
-    for (const SourceLocation &place : chosen.front()->locations)
-        chain << titleOf(place);
+    for (const SourceLocation &location : chosen.front()->locations)
+        chain << titleOf(location);
     showMessage(isBlock ? tr("The lines of the selected block.") : chain.join(tr(", inlined at ")));
 }
 
@@ -208,8 +208,8 @@ void SourcePane::choose(int line) {
     std::vector<ValueId> values;
     ValueId block{};
     for (const SourceMap::LocatedInstruction &located : located_)
-        if (std::ranges::any_of(located.locations, [&](const SourceLocation &place) {
-                return place.file == file_ && std::cmp_equal(place.line, line);
+        if (std::ranges::any_of(located.locations, [&](const SourceLocation &location) {
+                return location.file == file_ && std::cmp_equal(location.line, line);
             })) {
             block = values.empty() ? located.block : block;
             values.push_back(located.instruction);

@@ -1,4 +1,4 @@
-/// The pane that ties source lines and instructions together, both ways.
+/// The Source pane: maps instructions to source lines and back, by their debug locations.
 #pragma once
 
 #include "analysis/history/source_map.h"
@@ -26,20 +26,20 @@ protected:
 private:
     void listFiles();
     void showFile(std::size_t file);
-    /// Lights the lines of the selected value, or else of the selected block.
+    /// Highlights the source lines of the selected value, or else of the selected block.
     void followFocus();
     void choose(int line);
     void showMessage(const QString &message);
-    [[nodiscard]] QString titleOf(const SourceLocation &place) const;
+    [[nodiscard]] QString titleOf(const SourceLocation &location) const;
 
     Document &document_;
     std::optional<SourceMap> map_;
     const Version *version_ = nullptr;
     std::vector<SourceMap::LocatedInstruction> located_;
-    std::vector<SourceMap::LocatedInstruction>
-        removed_; ///< As they were before the step, for a value that is gone.
+    /// The instructions before the step, if the selected value was removed by it.
+    std::vector<SourceMap::LocatedInstruction> removed_;
     std::optional<SourceFile> shown_;
-    QString problem_; ///< Why the shown file has no text.
+    QString readError_; ///< The error from reading the shown file; empty if there was none.
     std::size_t file_ = 0;
     bool isChoosing_ = false;
     QComboBox *files_;

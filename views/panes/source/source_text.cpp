@@ -78,15 +78,15 @@ void SourceText::fitScrollBars() {
 }
 
 void SourceText::reveal(int line) {
-    wanted_ = line;
+    lineToReveal_ = line;
     if (!viewport()->rect().contains(rectOf(line)))
         verticalScrollBar()->setValue(line - 1 - verticalScrollBar()->pageStep() / 3);
 }
 
 void SourceText::resizeEvent(QResizeEvent *) {
     fitScrollBars();
-    if (wanted_ != 0)
-        reveal(wanted_);
+    if (lineToReveal_ != 0)
+        reveal(lineToReveal_);
 }
 
 void SourceText::paintEvent(QPaintEvent *) {
@@ -128,16 +128,16 @@ void SourceText::paintEvent(QPaintEvent *) {
 void SourceText::mousePressEvent(QMouseEvent *event) {
     const int at = verticalScrollBar()->value() + event->position().toPoint().y() / rowHeight() + 1;
     if (event->button() == Qt::LeftButton && at <= lineCount())
-        emit chosen(at);
+        emit lineActivated(at);
 }
 
 void SourceText::keyPressEvent(QKeyEvent *event) {
     const std::map<int, int> &lines = marks_.instructions;
     const int current = marks_.highlighted.empty() ? 0 : marks_.highlighted.begin()->first;
     if (event->key() == Qt::Key_Down && lines.upper_bound(current) != lines.end())
-        emit chosen(lines.upper_bound(current)->first);
+        emit lineActivated(lines.upper_bound(current)->first);
     else if (event->key() == Qt::Key_Up && lines.lower_bound(current) != lines.begin())
-        emit chosen(std::prev(lines.lower_bound(current))->first);
+        emit lineActivated(std::prev(lines.lower_bound(current))->first);
     else
         QAbstractScrollArea::keyPressEvent(event);
 }

@@ -1,5 +1,4 @@
-/// Draws a source file with line numbers, how many instructions each line has become, and the lines that are
-/// lit.
+/// A widget that draws a source file with line numbers, instruction counts and highlighted lines.
 #pragma once
 
 #include "views/widgets/appearance.h"
@@ -14,29 +13,28 @@ class SourceText : public QAbstractScrollArea {
     Q_OBJECT
 
 public:
-    /// Lines count from 1.
+    /// Instruction counts and highlights by line number, which starts at 1.
     struct Marks {
         std::map<int, int> instructions;
-        std::map<int, int> highlighted; ///< For each lit line, the column to point at, or 0.
+        std::map<int, int> highlighted; ///< Maps a highlighted line to the column to underline, or 0.
     };
 
     explicit SourceText(const Appearance &appearance);
 
-    /// Only the lines in view are ever decoded, so a file of any size shows at once.
+    /// Sets the UTF-8 text. Only visible lines are decoded, so a large file shows at once.
     void setText(QByteArray text);
     void setMarks(Marks marks);
     [[nodiscard]] const Marks &marks() const { return marks_; }
-    /// Scrolls only if the line is out of view.
-    void reveal(int line);
-    /// Without its line end.
+    void reveal(int line); ///< Scrolls to the line if it is out of view.
+    /// Returns a line's text without its line ending.
     [[nodiscard]] QByteArray line(int number) const;
-    /// In the viewport.
+    /// Returns a line's rectangle in viewport coordinates.
     [[nodiscard]] QRect rectOf(int line) const;
 
     [[nodiscard]] QSize sizeHint() const override { return {600, 200}; }
 
 signals:
-    void chosen(int line);
+    void lineActivated(int line);
 
 protected:
     void paintEvent(QPaintEvent *) override;
@@ -51,10 +49,10 @@ private:
 
     const Appearance &appearance_;
     QByteArray text_;
-    std::vector<qsizetype> starts_{0}; ///< Of each line, and of the one that would follow.
+    std::vector<qsizetype> starts_{0}; ///< The offset of each line, and one past the last line.
     int longest_ = 0;
     Marks marks_;
-    int wanted_ = 0; ///< The line to reveal once there is room to tell whether it is in view.
+    int lineToReveal_ = 0; ///< The line last passed to reveal(), which is revealed again after a resize.
 };
 
 } // namespace irscope

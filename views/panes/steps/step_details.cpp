@@ -13,11 +13,11 @@
 namespace irscope {
 namespace {
 
-constexpr std::size_t mostNames = 12;
-constexpr std::size_t mostRemarks = 30;
+constexpr std::size_t maxNames = 12;
+constexpr std::size_t maxRemarks = 30;
 constexpr std::size_t longestOutput = 20'000;
 
-/// Builds the pane's HTML. All that goes in is escaped.
+/// Builds the pane's HTML, and escapes all text that is added.
 class Page {
 public:
     void title(const QString &text) { html_ += "<h3 style='margin:0'>" + text.toHtmlEscaped() + "</h3>"; }
@@ -57,31 +57,31 @@ QString outcomeOf(const Trace &trace, StepIndex index) {
     if (step.changedWithoutDump && step.changed.empty())
         return QObject::tr("changed, no dump");
     QStringList names;
-    for (const ValueId id : std::span(step.changed).first(std::min(step.changed.size(), mostNames))) {
+    for (const ValueId id : std::span(step.changed).first(std::min(step.changed.size(), maxNames))) {
         const bool isPreamble = trace.versionNear(id, index)->kind == Version::Kind::Preamble;
         names << (!trace.versionAt(id, index)             ? QObject::tr("Removed %1")
                   : !trace.versionAt(id, previous(index)) ? QObject::tr("Created %1")
                                                           : QObject::tr("Changed %1"))
                      .arg(functionTitle(trace, isPreamble ? ValueId::None : id, index).left(120));
     }
-    if (step.changed.size() > mostNames)
-        names << QObject::tr("and %L1 more").arg(step.changed.size() - mostNames);
+    if (step.changed.size() > maxNames)
+        names << QObject::tr("and %L1 more").arg(step.changed.size() - maxNames);
     return names.isEmpty() ? QObject::tr("Changed nothing") : names.join('\n');
 }
 
-void addNotes(Page &page, const Trace::StepOutput &notes) {
-    for (const Remark &remark : std::span(notes.remarks).first(std::min(notes.remarks.size(), mostRemarks)))
+void addOutput(Page &page, const Trace::StepOutput &output) {
+    for (const Remark &remark : std::span(output.remarks).first(std::min(output.remarks.size(), maxRemarks)))
         page.field((remark.kind == Remark::Kind::Missed ? QObject::tr("Not done in %1")
                                                         : QObject::tr("Remark on %1"))
                        .arg(displayName(remark.function)),
                    displayName(remark.message));
-    if (notes.remarks.size() > mostRemarks)
-        page.field(QObject::tr("%L1 more remarks").arg(notes.remarks.size() - mostRemarks),
+    if (output.remarks.size() > maxRemarks)
+        page.field(QObject::tr("%L1 more remarks").arg(output.remarks.size() - maxRemarks),
                    QObject::tr("The Text tab and irscope-cli remarks show all."));
-    const QString rest = notes.output.size() > longestOutput
+    const QString rest = output.output.size() > longestOutput
                              ? QObject::tr("\n… irscope-cli steps prints the rest")
                              : QString();
-    page.field(QObject::tr("Output"), QString::fromStdString(notes.output.substr(0, longestOutput)) + rest);
+    page.field(QObject::tr("Output"), QString::fromStdString(output.output.substr(0, longestOutput)) + rest);
 }
 
 /// opt counts the inliner's wrapper of a preset, but an edited pipeline has none. A run that resumed from a
@@ -125,7 +125,7 @@ void describeStep(Page &page, const Trace &trace, StepIndex index, const Documen
     }
     page.field(QObject::tr("Cannot be skipped"),
                displayName(whyNotSkippable(step.start.runReason, trace[step.start.pass])));
-    addNotes(page, trace.outputOf(index));
+    addOutput(page, trace.outputOf(index));
 }
 
 void describeRun(Page &page, const Trace &trace, StepIndex reached, StepDetails::Sums &sums) {
@@ -140,14 +140,14 @@ void describeRun(Page &page, const Trace &trace, StepIndex reached, StepDetails:
         QObject::tr("Instructions in the module"),
         QObject::tr("%L1 → %L2").arg(trace[StepIndex::Input].moduleSize).arg(trace[reached].moduleSize));
     if (trace[reached].start.runReason == RunReason::Logged) {
-        page.field(QObject::tr("To go on"),
+        page.field(QObject::tr("What next"),
                    QObject::tr("Down and Up walk through the steps. Space swaps text and graph."));
         return;
     }
     page.field(QObject::tr("Time in passes"), duration(sums.microseconds));
-    page.field(QObject::tr("To go on"),
-               QObject::tr("Down and Up walk through the steps. Space swaps text and graph. Untick or drag a "
-                           "pass to see what it is worth."));
+    page.field(QObject::tr("What next"),
+               QObject::tr("Down and Up walk through the steps. Space swaps text and graph. Disable or move "
+                           "a pass to see its effect."));
 }
 
 } // namespace

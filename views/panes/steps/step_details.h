@@ -1,4 +1,4 @@
-/// The "This step" pane: what ran, on what, for how long, and what it said.
+/// The "This step" pane: the selected step's pass, unit, time, result, remarks and output.
 #pragma once
 
 #include "workspace/selection.h"
@@ -13,7 +13,7 @@ class StepDetails : public QWidget {
     Q_OBJECT
 
 public:
-    /// Over the steps up to `last`. They are kept, since a run that is going on grows many times a second.
+    /// Totals of the steps up to `last`. They are cached, since a running trace grows many times a second.
     struct Sums {
         StepIndex last = StepIndex::Input;
         int changed = 0;

@@ -21,7 +21,7 @@ StepList::StepList(Selection &selection, StepModel &model, const QList<QAction *
     table->addActions(actions);
     setFocusProxy(table);
 
-    // The table follows the selection, and leads it only when the user presses or drags over a row.
+    // The table follows the selection. It changes the selection only on a click or drag over a row.
     const auto follow = [table, &model] {
         const QModelIndex row = model.index(model.currentRow(), StepModel::Pass);
         table->selectionModel()->setCurrentIndex(row, QItemSelectionModel::ClearAndSelect |
@@ -29,7 +29,7 @@ StepList::StepList(Selection &selection, StepModel &model, const QList<QAction *
     };
     connect(&selection, &Selection::locationChanged, table, follow);
     connect(&model, &StepModel::modelReset, table, [table, follow] {
-        table->doItemsLayout(); // Else it scrolls within the old list's length.
+        table->doItemsLayout(); // Otherwise the scroll range is still the old list's.
         follow();
     });
     connect(&model, &StepModel::rowsInserted, table, [table, &selection] {

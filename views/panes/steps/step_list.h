@@ -1,4 +1,4 @@
-/// The Steps pane.
+/// The Steps pane: lists the steps of the selected function and lets the user select one.
 #pragma once
 
 #include <QWidget>

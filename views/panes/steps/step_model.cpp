@@ -50,9 +50,9 @@ void StepModel::rebuild() {
     beginResetModel();
     function_ = selection_.after().function;
     hasBaseline_ = selection_.baseline();
-    const RunDiff::FunctionDiff *part =
+    const RunDiff::FunctionDiff *entry =
         selection_.runDiff() ? selection_.runDiff()->find(function_) : nullptr;
-    divergence_ = part && part->divergence ? std::optional(part->divergence->step) : std::nullopt;
+    divergence_ = entry && entry->divergence ? std::optional(entry->divergence->step) : std::nullopt;
     scanned_ = StepIndex::Input;
     steps_ = takeNewSteps();
     if (selection_.trace().hasInput())
@@ -126,13 +126,13 @@ QString StepModel::effectOf(StepIndex index) const {
 }
 
 QVariant StepModel::comparisonData(int column, int role) const {
-    const RunDiff::FunctionDiff *part =
+    const RunDiff::FunctionDiff *entry =
         selection_.runDiff() ? selection_.runDiff()->find(function_) : nullptr;
     if (role == Qt::DisplayRole && column == Pass)
         return tr("Against baseline");
-    if (role == Qt::DisplayRole && column == Effect && part)
-        return part->differs() || part->size != part->baselineSize
-                   ? signedNumber(part->size - part->baselineSize)
+    if (role == Qt::DisplayRole && column == Effect && entry)
+        return entry->differs() || entry->size != entry->baselineSize
+                   ? signedNumber(entry->size - entry->baselineSize)
                    : tr("same");
     if (role == Qt::TextAlignmentRole && column != Pass)
         return int(Qt::AlignRight | Qt::AlignVCenter);

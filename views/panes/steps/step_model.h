@@ -1,5 +1,5 @@
-/// The steps that can be walked through for the selected function: the input, the steps, the whole run,
-/// and its comparison with the baseline if there is one.
+/// The Steps pane's model. Its rows are the input, the selected function's steps, the whole run, and the
+/// comparison with the baseline if there is one.
 #pragma once
 
 #include "views/widgets/appearance.h"
@@ -22,17 +22,17 @@ public:
     [[nodiscard]] QVariant data(const QModelIndex &index, int role) const override;
     [[nodiscard]] QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
 
-    /// Otherwise only those that changed the function, failed, were skipped, diverge, or have a remark
-    /// of one of irscope's own passes.
+    /// If `all` is false, lists only steps that changed the function, failed, were skipped, diverge from the
+    /// baseline, or have a remark from one of irscope's own passes.
     void setListsAll(bool all);
-    /// Also those whose pass says what it could not do.
+    /// If `missed` is true, also lists steps that have a missed-optimisation remark.
     void setListsMissed(bool missed);
-    /// Of the rows before that of the whole run.
+    /// Returns the listed steps, which are the rows above "Whole run".
     [[nodiscard]] const std::vector<StepIndex> &steps() const { return steps_; }
-    /// -1 if the selected step is not listed.
+    /// Returns the row of the selected step, or -1 if it is not listed.
     [[nodiscard]] int currentRow() const;
     void goToRow(int row);
-    /// To the next (+1) or previous (-1) listed step. Both ways lead from the whole run into the steps.
+    /// Selects the next (+1) or previous (-1) listed step; from "Whole run", the first or the last.
     void walk(int direction);
 
 private:
@@ -47,7 +47,7 @@ private:
     std::vector<StepIndex> steps_;
     ValueId function_{};
     StepIndex scanned_{};
-    std::optional<StepIndex> divergence_; ///< Of the function.
+    std::optional<StepIndex> divergence_; ///< The step where the function diverges from the baseline.
     bool hasBaseline_ = false;
     bool all_ = false;
     bool missed_ = false;

@@ -14,7 +14,7 @@ namespace {
 constexpr int laneHeight = 40;
 constexpr int laneGap = 5;
 
-/// A bar for each of the first `used` columns, or for each pixel where there are more columns than pixels.
+/// Visits a bar for each of the first `used` columns, or for each pixel if that is fewer.
 /// `visit` gets the bar's last column, its left edge and its width.
 void forEachBar(const QRectF &area, int columns, int used, const auto &visit) {
     const double extent = area.width() * used / std::max(columns, 1);
@@ -67,24 +67,24 @@ Timeline::Columns Timeline::columns() const {
     const std::vector<StepIndex> &steps = model_.steps();
     Columns columns{int(steps.size())};
     const RunDiff *diff = selection_.runDiff();
-    const RunDiff::FunctionDiff *part = diff ? diff->find(selection_.after().function) : nullptr;
-    if (!part)
+    const RunDiff::FunctionDiff *entry = diff ? diff->find(selection_.after().function) : nullptr;
+    if (!entry)
         return columns;
-    columns.inBaseline = part->baselineId;
+    columns.inBaseline = entry->baselineId;
     columns.shared = columns.count;
-    if (!part->divergence)
+    if (!entry->divergence)
         return columns;
-    const Divergence &divergence = *(columns.divergence = &*part->divergence);
-    // A run that ends early may have made a change in common at the very step that is marked.
+    const Divergence &divergence = *(columns.divergence = &*entry->divergence);
+    // If this run ends early, the marked step itself may be a change that both runs make.
     const bool isShared =
-        divergence.change != divergence.step && changes(selection_.trace()[divergence.step], part->id);
+        divergence.change != divergence.step && changes(selection_.trace()[divergence.step], entry->id);
     columns.shared = int(std::ranges::lower_bound(steps, isShared ? next(divergence.step) : divergence.step) -
                          steps.begin());
     const StepIndex from = divergence.baselineChange.value_or(lastStep);
-    if (part->id == ValueId::None)
+    if (entry->id == ValueId::None)
         columns.ofBaseline.assign(std::ranges::lower_bound(diff->baselineChanges, from),
                                   diff->baselineChanges.end());
-    for (const Trace::Change &change : selection_.baseline()->trace->history(part->baselineId))
+    for (const Trace::Change &change : selection_.baseline()->trace->history(entry->baselineId))
         if (change.step >= from)
             columns.ofBaseline.push_back(change.step);
     columns.count = std::max(columns.count, columns.shared + int(columns.ofBaseline.size()));
@@ -110,8 +110,8 @@ const Divergence *Timeline::divergenceToShow() const {
     const RunDiff *diff = selection_.runDiff();
     if (!diff || !diff->module().divergence)
         return nullptr;
-    const RunDiff::FunctionDiff *part = diff->find(selection_.after().function);
-    return part && part->divergence ? &*part->divergence : &*diff->module().divergence;
+    const RunDiff::FunctionDiff *entry = diff->find(selection_.after().function);
+    return entry && entry->divergence ? &*entry->divergence : &*diff->module().divergence;
 }
 
 QString Timeline::caption() const {
@@ -132,16 +132,16 @@ QString Timeline::caption() const {
                                                   : tr("The inputs differ, but not in this function");
     if (isOwn && (divergence->step != first.step || first.function != function))
         return tr("This function diverges at step %1: %2").arg(number(divergence->step)).arg(why);
-    QString place = tr("step %1").arg(number(first.step));
+    QString where = tr("step %1").arg(number(first.step));
     if (const RunDiff::FunctionDiff *there = diff->find(first.function);
         there && there->id != ValueId::None && there->id != function)
-        place += tr(", in %1").arg(
+        where += tr(", in %1").arg(
             displayName(there->demangled.empty() ? there->name : there->demangled).left(60));
     if (isOwn || function == ValueId::None)
-        return tr("First divergence at %1: %2").arg(place, why);
+        return tr("First divergence at %1: %2").arg(where, why);
     return first.function == function
-               ? tr("First divergence at %1, though this function catches up: %2").arg(place, why)
-               : tr("This function goes the same way in both. The runs first diverge at %1").arg(place);
+               ? tr("First divergence at %1, though this function catches up: %2").arg(where, why)
+               : tr("This function goes the same way in both. The runs first diverge at %1").arg(where);
 }
 
 std::optional<QPointF> Timeline::markOf(const Columns &columns) const {
@@ -194,7 +194,7 @@ void Timeline::paintEvent(QPaintEvent *) {
         paintDivergence(painter, columns);
     }
 
-    // At the right edge of the last listed step up to this one.
+    // Draws a line at the right edge of the last listed step up to `step`.
     const auto mark = [&](StepIndex step, Qt::PenStyle style) {
         const double x = area.left() + area.width() *
                                            double(std::ranges::upper_bound(steps, step) - steps.begin()) /
@@ -259,8 +259,8 @@ void Timeline::mousePressEvent(QMouseEvent *event) {
     const QPointF point = event->position();
     const std::optional<QPointF> mark = markOf(columns());
     const bool onMark = point.y() < captionHeight() || (mark && (point - *mark).manhattanLength() < 10);
-    scrubs_ = !selection_.baseline() || (!onMark && point.y() >= plot().top() - 2);
-    if (scrubs_)
+    isDragging_ = !selection_.baseline() || (!onMark && point.y() >= plot().top() - 2);
+    if (isDragging_)
         mouseMoveEvent(event);
     else if (onMark && divergenceToShow())
         selection_.compareAt(*divergenceToShow());
@@ -269,7 +269,7 @@ void Timeline::mousePressEvent(QMouseEvent *event) {
 }
 
 void Timeline::mouseMoveEvent(QMouseEvent *event) {
-    if (model_.steps().empty() || !scrubs_ || !(event->buttons() & Qt::LeftButton))
+    if (model_.steps().empty() || !isDragging_ || !(event->buttons() & Qt::LeftButton))
         return;
     const int row = rowAt(event->position().x());
     if (event->modifiers() & Qt::ShiftModifier)

@@ -1,6 +1,6 @@
-/// The instruction count over the listed steps. Clicking or dragging goes to a step.
+/// A bar chart of the instruction count at each listed step. Clicking or dragging selects a step.
 ///
-/// With a baseline, that has a lane of its own above, and a mark shows where the two diverge.
+/// A baseline gets a second lane above, and a mark shows where the two runs diverge.
 #pragma once
 
 #include "views/panes/steps/step_model.h"
@@ -24,18 +24,18 @@ protected:
     void mouseMoveEvent(QMouseEvent *event) override;
 
 private:
-    /// The lanes share their first columns, in which the code is the same, and go on with steps of their own.
+    /// The chart's columns. The lanes share the first ones, where the code is equal; then each has its own.
     struct Columns {
         int count = 0;
         int shared = 0;
-        std::vector<StepIndex> ofBaseline; ///< After the shared ones.
-        ValueId inBaseline{};              ///< The function.
+        std::vector<StepIndex> ofBaseline; ///< The baseline's steps after the shared columns.
+        ValueId inBaseline{};              ///< The function's id in the baseline.
         const Divergence *divergence = nullptr;
     };
 
     [[nodiscard]] Columns columns() const;
     [[nodiscard]] int baselineSizeAt(const Columns &columns, int column) const;
-    /// The function's own, or else that of the runs as a whole.
+    /// Returns where the function diverges, or else where the runs first diverge, or null.
     [[nodiscard]] const Divergence *divergenceToShow() const;
     [[nodiscard]] std::optional<QPointF> markOf(const Columns &columns) const;
     [[nodiscard]] QString caption() const;
@@ -52,7 +52,7 @@ private:
     Selection &selection_;
     StepModel &model_;
     const Appearance &appearance_;
-    bool scrubs_ = false; ///< The mouse button went down on the run's own lane.
+    bool isDragging_ = false; ///< True if the mouse button was pressed on this run's lane.
 };
 
 } // namespace irscope

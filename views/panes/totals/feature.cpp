@@ -1,4 +1,4 @@
-/// The pane that sums time and effect by pass.
+/// The Totals pane: a table of the total time and changes of each pass.
 #include "views/panes/totals/totals_model.h"
 #include "views/shell/workbench.h"
 #include "views/widgets/widgets.h"
@@ -41,7 +41,7 @@ public:
                         [this, table] { goToNextStepOf(table->currentIndex()); })
             ->setShortcutContext(Qt::WidgetShortcut);
         connect(oneFunction_, &QCheckBox::toggled, this, &TotalsPane::refresh);
-        connect(&selection, &Selection::traceReplaced, this, [this] { model_.forget(); });
+        connect(&selection, &Selection::traceReplaced, this, [this] { model_.clearTotals(); });
         connect(&selection, &Selection::traceGrew, this, &TotalsPane::refresh);
         connect(&selection, &Selection::locationChanged, this, &TotalsPane::refresh);
     }
@@ -61,7 +61,7 @@ private:
             model_.refresh(function());
     }
 
-    /// To the next that changed something; for a pass that never did, to the next with a remark, or else any.
+    /// Selects the pass's next step that changed something; else the next with a remark; else any.
     void goToNextStepOf(const QModelIndex &row) {
         if (!row.isValid())
             return;

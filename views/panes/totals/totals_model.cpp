@@ -5,7 +5,7 @@
 
 namespace irscope {
 
-void TotalsModel::forget() {
+void TotalsModel::clearTotals() {
     beginResetModel();
     totals_ = Totals(function_);
     rows_.clear();
@@ -14,7 +14,7 @@ void TotalsModel::forget() {
 
 void TotalsModel::refresh(ValueId function) {
     if (std::exchange(function_, function) != function)
-        forget();
+        clearTotals();
     totals_.extend(selection_.trace(), selection_.reached());
     const int old = std::ssize(rows_);
     const int count = std::ssize(totals_.passes());
@@ -64,7 +64,7 @@ QVariant TotalsModel::headerData(int section, Qt::Orientation orientation, int r
     static const std::array<std::pair<QString, QString>, ColumnCount> columns = {{
         {tr("Pass"), tr("A click on a row goes to the pass's next change")},
         {tr("Time"), tr("In the pass and in the analyses that it asked for")},
-        {tr("Share"), tr("Of the time of all these passes")},
+        {tr("Share"), tr("Its share of the time of all these passes")},
         {tr("Runs"), tr("Its steps")},
         {tr("Changes"), tr("Its steps that changed something")},
         {tr("Instructions"), tr("How many more, or fewer, its steps left")},

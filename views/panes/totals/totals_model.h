@@ -1,4 +1,4 @@
-/// The rows of the table of passes.
+/// The Totals pane's model: one row per pass, with its total time, runs, changes and remarks.
 #pragma once
 
 #include "analysis/history/totals.h"
@@ -15,10 +15,10 @@ public:
 
     explicit TotalsModel(const Selection &selection) : selection_(selection) {}
 
-    /// Catches up with the selection's trace, for one function or for none: the module.
+    /// Adds the new steps of the selection's trace, for one function or, with None, for the module.
     void refresh(ValueId function);
-    /// The trace is another.
-    void forget();
+    /// Clears the totals. Call this when the trace is replaced.
+    void clearTotals();
     [[nodiscard]] TextId passAt(int row) const { return rows_.at(row).pass; }
 
     [[nodiscard]] int rowCount(const QModelIndex &parent) const override;

@@ -36,37 +36,37 @@ BlockOrderPane::BlockOrderPane(Selection &selection, const Appearance &appearanc
     });
 }
 
-QSizeF BlockOrderPane::room() const {
+QSizeF BlockOrderPane::viewSize() const {
     return QSizeF(viewport()->size()) / appearance_.magnification();
 }
 
-int BlockOrderPane::roomForRows() const {
-    return int(room().height() - BlockOrderPicture::headingHeight);
+int BlockOrderPane::rowsHeight() const {
+    return int(viewSize().height() - BlockOrderPicture::headingHeight);
 }
 
 void BlockOrderPane::present(const Comparison &comparison) {
     picture_ = BlockOrderPicture(comparison);
     resizeEvent(nullptr);
     const std::vector<Entry> &entries = picture_.after().entries;
-    auto news = std::ranges::find(entries, selection_.block(), &Entry::id);
-    if (news == entries.end())
-        news = std::ranges::find_if(entries,
-                                    [](const Entry &entry) { return entry.moved || entry.partner < 0; });
-    if (news != entries.end())
-        revealRow(int(news - entries.begin()));
+    auto target = std::ranges::find(entries, selection_.block(), &Entry::id);
+    if (target == entries.end())
+        target = std::ranges::find_if(entries,
+                                      [](const Entry &entry) { return entry.moved || entry.partner < 0; });
+    if (target != entries.end())
+        revealRow(int(target - entries.begin()));
     viewport()->update();
 }
 
 void BlockOrderPane::revealRow(int row) {
     const int top = int(row * BlockOrderPicture::rowHeight);
     if (top < verticalScrollBar()->value() ||
-        top + BlockOrderPicture::rowHeight > verticalScrollBar()->value() + roomForRows())
-        verticalScrollBar()->setValue(top - roomForRows() / 3);
+        top + BlockOrderPicture::rowHeight > verticalScrollBar()->value() + rowsHeight())
+        verticalScrollBar()->setValue(top - rowsHeight() / 3);
 }
 
 void BlockOrderPane::resizeEvent(QResizeEvent *) {
-    verticalScrollBar()->setRange(0, std::max(int(picture_.height()) - roomForRows(), 0));
-    verticalScrollBar()->setPageStep(roomForRows());
+    verticalScrollBar()->setRange(0, std::max(int(picture_.height()) - rowsHeight(), 0));
+    verticalScrollBar()->setPageStep(rowsHeight());
 }
 
 void BlockOrderPane::paintEvent(QPaintEvent *) {
@@ -74,22 +74,23 @@ void BlockOrderPane::paintEvent(QPaintEvent *) {
     const int scrolled = verticalScrollBar()->value();
     painter.scale(appearance_.magnification(), appearance_.magnification());
     QFont heading = font();
-    heading.setPixelSize(12); // Its rows have a fixed height.
+    heading.setPixelSize(12); // The heading's rows have a fixed height.
     painter.setFont(heading);
     painter.save();
     painter.translate(0, BlockOrderPicture::headingHeight - scrolled);
-    picture_.paintRows(painter, QRectF(0, scrolled, room().width(), roomForRows()), appearance_.theme(),
+    picture_.paintRows(painter, QRectF(0, scrolled, viewSize().width(), rowsHeight()), appearance_.theme(),
                        selection_.block());
     painter.restore();
-    picture_.paintHeading(painter, room().width(), appearance_.theme());
+    picture_.paintHeading(painter, viewSize().width(), appearance_.theme());
 }
 
 const Entry *BlockOrderPane::entryAt(QPoint point) const {
     point /= appearance_.magnification();
     if (point.y() < BlockOrderPicture::headingHeight)
         return nullptr;
-    return picture_.entryAt(
-        point + QPointF(0, verticalScrollBar()->value() - BlockOrderPicture::headingHeight), room().width());
+    return picture_.entryAt(point +
+                                QPointF(0, verticalScrollBar()->value() - BlockOrderPicture::headingHeight),
+                            viewSize().width());
 }
 
 void BlockOrderPane::keyPressEvent(QKeyEvent *event) {

@@ -1,4 +1,4 @@
-/// The Block order columns, beside the graph.
+/// A widget beside the control-flow graph that shows the order of the blocks before and after.
 #pragma once
 
 #include "render/cfg/block_order_picture.h"
@@ -28,9 +28,9 @@ protected:
 
 private:
     [[nodiscard]] const BlockOrderPicture::Column::Entry *entryAt(QPoint point) const;
-    /// In the picture's units, like the scroll bar.
-    [[nodiscard]] QSizeF room() const;
-    [[nodiscard]] int roomForRows() const;
+    /// Returns the viewport's size in picture units, which the scroll bar also uses.
+    [[nodiscard]] QSizeF viewSize() const;
+    [[nodiscard]] int rowsHeight() const;
     void revealRow(int row);
 
     Selection &selection_;

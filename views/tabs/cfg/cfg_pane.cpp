@@ -9,14 +9,14 @@
 namespace irscope {
 namespace {
 
-/// A graph is first shown no smaller than this, at which its text can just be read.
+/// The minimum initial zoom of a graph, at which its text is just readable.
 constexpr double readableZoom = 0.7;
 
 QPointF pinOf(const Rect &box) {
     return {box.x + box.width / 2, box.y};
 }
 
-/// The first block from the top that changed, or else the entry.
+/// Returns the rectangle of the topmost changed block, or else of the entry block.
 QRectF firstChange(const CfgPane::Picture &picture) {
     const Rect *first = nullptr;
     for (std::size_t i = 0; i < picture.cfg.blocks.size(); ++i)
@@ -63,7 +63,7 @@ CfgPane::CfgPane(Selection &selection, const Appearance &appearance)
                          : hit.line ? hit.line->value
                                     : ValueId::None);
     });
-    connect(this, &Canvas::arrowKeyPressed, this, &CfgPane::walk);
+    connect(this, &Canvas::arrowKeyPressed, this, &CfgPane::moveSelection);
     selectedPoint = [this]() -> std::optional<QPointF> {
         const int block = picture_->cfg.find(selection_.block());
         return block < 0 ? std::nullopt
@@ -78,7 +78,7 @@ CfgPane::CfgPane(Selection &selection, const Appearance &appearance)
     };
 }
 
-void CfgPane::walk(int across, int down) {
+void CfgPane::moveSelection(int across, int down) {
     const std::vector<CfgBlock> &blocks = picture_->cfg.blocks;
     const int current = picture_->cfg.find(selection_.block());
     const CfgBlock &block =
@@ -118,7 +118,7 @@ void CfgPane::setDominatorsShown(bool shown) {
     showsDominators_ = shown;
     dominators_.clear();
     if (shown && picture_) {
-        // A merged picture also holds the edges that are gone, which dominate nothing now.
+        // A merged graph also has the removed edges, which must not count for dominance.
         Graph graph{picture_->graph.nodes};
         const bool isBefore = picture_->cfg.side == CfgSide::Before;
         for (const CfgEdge &edge : picture_->cfg.edges)
@@ -130,7 +130,7 @@ void CfgPane::setDominatorsShown(bool shown) {
 }
 
 void CfgPane::showNothing(const QString &reason) {
-    layouter_.cancel();
+    layoutRunner_.cancel();
     animation_.stop();
     picture_.reset();
     setMessage(reason);
@@ -139,54 +139,54 @@ void CfgPane::showNothing(const QString &reason) {
 void CfgPane::present(std::shared_ptr<const Comparison> comparison, CfgDiff flow, LayoutEngine engine) {
     const auto next = std::make_shared<Picture>(Picture{std::move(comparison), std::move(flow)});
     next->graph = measure(next->cfg);
-    layouter_.request(next->graph, engine, [this, next](const Result<Geometry> &geometry) {
+    layoutRunner_.request(next->graph, engine, [this, next](const Result<Geometry> &geometry) {
         if (!geometry) {
             showNothing(tr("%1. The layered layout takes graphs of any size.")
                             .arg(QString::fromStdString(geometry.failure().message)));
             return;
         }
         next->geometry = *geometry;
-        arrive(next);
+        showPicture(next);
     });
-    // The old picture stays for a moment, but must not pass for the new one.
-    if (layouter_.isBusy())
+    // If the layout is slow, replace the old picture by a message, so that it is not taken for the new one.
+    if (layoutRunner_.isBusy())
         QTimer::singleShot(picture_ ? 250 : 0, this, [this, wanted = std::weak_ptr(next)] {
-            if (layouter_.isBusy() && !wanted.expired()) {
+            if (layoutRunner_.isBusy() && !wanted.expired()) {
                 picture_.reset();
                 setMessage(tr("Laying out %n block(s)…", nullptr, int(wanted.lock()->cfg.blocks.size())));
             }
         });
 }
 
-std::vector<int> CfgPane::predecessorsIn(const Picture &next) const {
-    std::vector<int> predecessors(next.cfg.blocks.size(), -1);
+std::vector<int> CfgPane::previousIndices(const Picture &next) const {
+    std::vector<int> oldIndices(next.cfg.blocks.size(), -1);
     if (!picture_ || (sameTrace_ ? function_ != selection_.function() : picture_->cfg.name != next.cfg.name))
-        return predecessors;
+        return oldIndices;
     const auto keyOf = [&](const CfgBlock &block) {
         return sameTrace_ ? std::to_string(number(block.id)) : block.name;
     };
     std::unordered_map<std::string, int> places;
     for (int i = 0; i < std::ssize(picture_->cfg.blocks); ++i)
         places.emplace(keyOf(picture_->cfg.blocks[i]), i);
-    for (std::size_t i = 0; i < predecessors.size(); ++i)
+    for (std::size_t i = 0; i < oldIndices.size(); ++i)
         if (const auto found = places.find(keyOf(next.cfg.blocks[i])); found != places.end())
-            predecessors[i] = found->second;
-    return predecessors;
+            oldIndices[i] = found->second;
+    return oldIndices;
 }
 
-void CfgPane::arrive(std::shared_ptr<const Picture> next) {
-    const std::vector<int> predecessors = predecessorsIn(*next);
+void CfgPane::showPicture(std::shared_ptr<const Picture> next) {
+    const std::vector<int> oldIndices = previousIndices(*next);
     const int selected = next->cfg.find(selection_.block());
-    // Where each block is on the screen now, and the one that is to stay there.
-    std::vector<QRectF> onScreen(predecessors.size());
+    // Find each block's current screen position, and choose an anchor block that will not move.
+    std::vector<QRectF> onScreen(oldIndices.size());
     int anchor = -1;
     const auto offCentre = [&](int block) {
         return (onScreen[block].center() - QRectF(rect()).center()).manhattanLength();
     };
-    for (int i = 0; i < std::ssize(predecessors); ++i) {
-        if (predecessors[i] < 0)
+    for (int i = 0; i < std::ssize(oldIndices); ++i) {
+        if (oldIndices[i] < 0)
             continue;
-        const QRectF box = toQt(picture_->geometry.nodes[predecessors[i]]);
+        const QRectF box = toQt(picture_->geometry.nodes[oldIndices[i]]);
         onScreen[i] = {toScreen(box.topLeft()), toScreen(box.bottomRight())};
         if (anchor < 0 || i == selected || (anchor != selected && offCentre(i) < offCentre(anchor)))
             anchor = i;
@@ -214,7 +214,7 @@ void CfgPane::arrive(std::shared_ptr<const Picture> next) {
     animationStart_ = geometry.nodes;
     for (std::size_t i = 0; i < onScreen.size(); ++i) {
         const QPointF pin = toPicture({onScreen[i].center().x(), onScreen[i].top()});
-        if (predecessors[i] >= 0 && (pin - pinOf(geometry.nodes[i])).manhattanLength() * zoom() > 1.5) {
+        if (oldIndices[i] >= 0 && (pin - pinOf(geometry.nodes[i])).manhattanLength() * zoom() > 1.5) {
             animationStart_[i].x = pin.x() - animationStart_[i].width / 2;
             animationStart_[i].y = pin.y();
         }
@@ -224,19 +224,19 @@ void CfgPane::arrive(std::shared_ptr<const Picture> next) {
 }
 
 void CfgPane::paint(QPainter &painter, const QRectF &visible, double zoom) const {
-    CfgPaintOptions look{visible, zoom, picture_->cfg.find(selection_.block()), selection_.value(),
-                         dominators_};
+    CfgPaintOptions options{visible, zoom, picture_->cfg.find(selection_.block()), selection_.value(),
+                            dominators_};
     std::vector<Rect> places;
     if (isAnimating()) {
-        look.progress = animation_.currentValue().toDouble();
+        options.progress = animation_.currentValue().toDouble();
         places = picture_->geometry.nodes;
         for (std::size_t i = 0; i < places.size(); ++i) {
-            places[i].x += (animationStart_[i].x - places[i].x) * (1 - look.progress);
-            places[i].y += (animationStart_[i].y - places[i].y) * (1 - look.progress);
+            places[i].x += (animationStart_[i].x - places[i].x) * (1 - options.progress);
+            places[i].y += (animationStart_[i].y - places[i].y) * (1 - options.progress);
         }
-        look.animatedRects = places;
+        options.animatedRects = places;
     }
-    paintCfg(painter, picture_->cfg, picture_->geometry, appearance_.theme(), look);
+    paintCfg(painter, picture_->cfg, picture_->geometry, appearance_.theme(), options);
 }
 
 } // namespace irscope

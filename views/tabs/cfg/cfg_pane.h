@@ -1,4 +1,4 @@
-/// One control-flow graph on a canvas. From step to step it keeps the user's bearings.
+/// A canvas with one control-flow graph. Between steps it keeps the view in place and animates the blocks.
 #pragma once
 
 #include "render/cfg/picture.h"
@@ -15,7 +15,7 @@ class CfgPane : public Canvas {
 
 public:
     struct Picture {
-        std::shared_ptr<const Comparison> comparison; ///< The flow points into it.
+        std::shared_ptr<const Comparison> comparison; ///< Owns the lines that the CfgDiff points to.
         CfgDiff cfg;
         Graph graph;
         Geometry geometry;
@@ -28,27 +28,26 @@ public:
     void setAnimated(bool animated) { animated_ = animated; }
     void setDominatorsShown(bool shown);
 
-    /// Null while there is none.
     [[nodiscard]] std::shared_ptr<const Picture> picture() const { return picture_; }
-    [[nodiscard]] bool isBusy() const { return layouter_.isBusy() || isAnimating(); }
+    [[nodiscard]] bool isBusy() const { return layoutRunner_.isBusy() || isAnimating(); }
     [[nodiscard]] bool isAnimating() const { return animation_.state() == QAbstractAnimation::Running; }
-    /// -1 for none.
+    /// Returns the index of the block at a point, or -1.
     [[nodiscard]] int blockAt(QPointF inPicture) const;
     void revealSelection();
 
 private:
-    void arrive(std::shared_ptr<const Picture> next);
-    /// For each block of `next`, the same block in the present picture, or -1.
-    [[nodiscard]] std::vector<int> predecessorsIn(const Picture &next) const;
-    void walk(int across, int down);
+    void showPicture(std::shared_ptr<const Picture> next);
+    /// Returns, for each block of `next`, its index in the current picture, or -1.
+    [[nodiscard]] std::vector<int> previousIndices(const Picture &next) const;
+    void moveSelection(int across, int down);
     void paint(QPainter &painter, const QRectF &visible, double zoom) const;
     [[nodiscard]] CfgHit hitAt(QPointF inPicture) const;
 
     Selection &selection_;
     const Appearance &appearance_;
-    LayoutRunner layouter_;
+    LayoutRunner layoutRunner_;
     std::shared_ptr<const Picture> picture_;
-    bool sameTrace_ = false; ///< Whether the picture's ids still mean anything.
+    bool sameTrace_ = false; ///< True if the picture's ids belong to the current trace.
     ValueId function_{};
     bool animated_ = true;
     bool showsDominators_ = false;

@@ -19,21 +19,21 @@
 namespace irscope {
 namespace {
 
-std::vector<BlockGroup> foldedLoops(const CfgDiff &flow, const std::set<ValueId> &headers) {
+std::vector<BlockGroup> foldedLoops(const CfgDiff &cfg, const std::set<ValueId> &headers) {
     std::vector<BlockGroup> groups;
     if (headers.empty())
         return groups;
-    for (const CfgLoop &loop : findLoops(measure(flow)).loops) {
-        if (!headers.contains(flow.blocks[loop.header].id))
+    for (const CfgLoop &loop : findLoops(measure(cfg)).loops) {
+        if (!headers.contains(cfg.blocks[loop.header].id))
             continue;
         BlockGroup &group =
-            groups.emplace_back(BlockGroup{"loop " + flow.blocks[loop.header].name, {loop.header}});
+            groups.emplace_back(BlockGroup{"loop " + cfg.blocks[loop.header].name, {loop.header}});
         std::ranges::remove_copy(loop.nodes, std::back_inserter(group.blocks), loop.header);
     }
     return groups;
 }
 
-/// The header of the folded loop at a point, or else of the innermost loop there.
+/// Returns the header of the folded loop at a point, or else of the innermost loop there.
 ValueId loopAt(const CfgPane &pane, QPointF point, const std::set<ValueId> &folded) {
     const auto picture = pane.picture();
     int header = -1;
@@ -90,7 +90,7 @@ QWidget *CfgView::makeToolbar() {
         "dominators", tr("Dominators"),
         tr("Arrows from each block's immediate dominator; select a block to see what it dominates"), false);
     QAction *animated =
-        makeOption("animate", tr("Animate steps"), tr("Let blocks glide to their new places"), true);
+        makeOption("animate", tr("Animate steps"), tr("Move blocks smoothly between steps"), true);
     for (CfgPane *pane : {before_, main_}) {
         pane->setDominatorsShown(dominators->isChecked());
         pane->setAnimated(animated->isChecked());
@@ -109,7 +109,7 @@ QWidget *CfgView::makeToolbar() {
     engine_ = new QComboBox;
     engine_->setObjectName("layoutEngine");
     engine_->setAccessibleName(tr("Layout"));
-    engine_->setToolTip(tr("Who lays the graph out"));
+    engine_->setToolTip(tr("The layout engine"));
     engine_->setFocusPolicy(Qt::TabFocus);
     engine_->addItems({tr("Layered"), tr("Graphviz")});
     connect(engine_, &QComboBox::currentIndexChanged, this, &CfgView::invalidate);
@@ -164,8 +164,8 @@ void CfgView::present(CfgPane &pane, CfgSide side) {
         return;
     }
     const std::shared_ptr<const Comparison> comparison = selection_.comparison();
-    CfgDiff flow = cfgOf(*comparison, side);
-    if (flow.blocks.empty()) {
+    CfgDiff cfg = cfgOf(*comparison, side);
+    if (cfg.blocks.empty()) {
         pane.showNothing(selection_.comparesRuns()
                              ? tr("The function has no body in %1.")
                                    .arg(selection_.titleOf(side == CfgSide::Before ? selection_.before()
@@ -173,19 +173,19 @@ void CfgView::present(CfgPane &pane, CfgSide side) {
                              : tr("The function has no body at this step."));
         return;
     }
-    if (const std::vector<BlockGroup> loops = foldedLoops(flow, folded_); !loops.empty())
-        flow = contract(flow, loops);
+    if (const std::vector<BlockGroup> loops = foldedLoops(cfg, folded_); !loops.empty())
+        cfg = contract(cfg, loops);
     if (onlyChanges_->isChecked())
-        flow = contract(flow, farFromChanges(flow));
-    pane.present(comparison, std::move(flow), LayoutEngine(engine_->currentIndex()));
+        cfg = contract(cfg, farFromChanges(cfg));
+    pane.present(comparison, std::move(cfg), LayoutEngine(engine_->currentIndex()));
 }
 
 void CfgView::findBlock(bool next) {
     const QString wanted = find_->text().startsWith('%') ? find_->text().mid(1) : find_->text();
     const std::shared_ptr<const Comparison> comparison = selection_.comparison();
-    const CfgDiff flow = cfgOf(*comparison, CfgSide::Merged);
+    const CfgDiff cfg = cfgOf(*comparison, CfgSide::Merged);
     std::vector<ValueId> matches;
-    for (const CfgBlock &block : flow.blocks)
+    for (const CfgBlock &block : cfg.blocks)
         if (const QString name = displayName(block.name);
             !wanted.isEmpty() && name.contains(wanted, Qt::CaseInsensitive))
             matches.insert(name == wanted ? matches.begin() : matches.end(), block.id);
@@ -205,7 +205,7 @@ void CfgView::toggleFold(const CfgPane &pane, QPointF point) {
         return;
     if (folded_.erase(header) == 0)
         folded_.insert(header);
-    selection_.focus(header, ValueId::None); // So that it stays where it is.
+    selection_.focus(header, ValueId::None); // The selected block keeps its position on the screen.
     invalidate();
 }
 

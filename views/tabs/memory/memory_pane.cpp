@@ -17,14 +17,14 @@ MemoryPane::MemoryPane(Selection &selection, const Appearance &appearance)
     selectedPoint = [this]() -> std::optional<QPointF> {
         if (row_ < 0 && column_ < 0)
             return std::nullopt;
-        return row_ < 0 ? QPointF(sheet_->xOf(column_ + 0.5), visible().top() + 1)
+        return row_ < 0 ? QPointF(layout_->xOf(column_ + 0.5), visible().top() + 1)
                         : QPointF(visible().left() + MemoryChartLayout::signWidth,
-                                  sheet_->topOf(row_) + MemoryChartLayout::rowHeight / 2);
+                                  layout_->topOf(row_) + MemoryChartLayout::rowHeight / 2);
     };
-    connect(this, &Canvas::arrowKeyPressed, this, &MemoryPane::walk);
+    connect(this, &Canvas::arrowKeyPressed, this, &MemoryPane::moveSelection);
     connect(this, &Canvas::viewportResized, this, &MemoryPane::layOut);
     connect(this, &Canvas::clicked, this, [this](QPointF point) {
-        const MemoryChartLayout::Hit hit = sheet_->hitAt(point, visible().topLeft());
+        const MemoryChartLayout::Hit hit = layout_->hitAt(point, visible().topLeft());
         choose(hit);
         if (hit.column < 0)
             revealRow(row_);
@@ -35,78 +35,78 @@ MemoryPane::MemoryPane(Selection &selection, const Appearance &appearance)
     });
 }
 
-void MemoryPane::present(std::shared_ptr<MemoryChartLayout> sheet, bool roomy) {
-    const bool isAnother = !sheet_ || sheet_->chart.function != sheet->chart.function;
-    sheet_ = std::move(sheet);
-    roomy_ = roomy;
+void MemoryPane::present(std::shared_ptr<MemoryChartLayout> sheet, bool wideBlocks) {
+    const bool isAnother = !layout_ || layout_->chart.function != sheet->chart.function;
+    layout_ = std::move(sheet);
+    wideBlocks_ = wideBlocks;
     layOut();
     if (isAnother)
         place({}, {});
     followSelection();
     if (row_ >= 0)
         return;
-    // A step's news should not lie out of sight.
+    // If no changed buffer is in view, scroll to the first one.
     const auto hasChanged = [&](const MemoryRow &row) {
         return row.isBuffer() &&
-               sheet_->chart.buffers[row.buffers.front()].changeKind != BufferChangeKind::Same;
+               layout_->chart.buffers[row.buffers.front()].changeKind != BufferChangeKind::Same;
     };
-    const std::vector<MemoryRow> &rows = sheet_->rows;
+    const std::vector<MemoryRow> &rows = layout_->rows;
     const auto first =
         std::min(static_cast<std::size_t>(visible().top() / MemoryChartLayout::rowHeight), rows.size());
-    const auto inView = static_cast<std::size_t>(std::max(visible().height() - sheet_->headerHeight, 0.0) /
+    const auto inView = static_cast<std::size_t>(std::max(visible().height() - layout_->headerHeight, 0.0) /
                                                  MemoryChartLayout::rowHeight);
-    if (const auto news = std::ranges::find_if(rows, hasChanged);
-        news != rows.end() && !selection_.isWholeRun() &&
+    if (const auto firstChanged = std::ranges::find_if(rows, hasChanged);
+        firstChanged != rows.end() && !selection_.isWholeRun() &&
         std::ranges::none_of(std::span(rows).subspan(first, std::min(inView, rows.size() - first)),
                              hasChanged))
-        revealRow(static_cast<int>(news - rows.begin()));
+        revealRow(static_cast<int>(firstChanged - rows.begin()));
 }
 
 void MemoryPane::showNothing(const QString &message) {
-    sheet_.reset();
+    layout_.reset();
     row_ = column_ = -1;
     setMessage(message);
 }
 
 void MemoryPane::layOut() {
-    if (!sheet_)
+    if (!layout_)
         return;
-    sheet_->layOut(visible().width(), roomy_);
-    setPicture(sheet_->size, [this](QPainter &painter, const QRectF &part, double scale) {
-        paintMemory(painter, *sheet_, appearance_.theme(), {part, scale, row_, column_, sought_});
+    layout_->layOut(visible().width(), wideBlocks_);
+    setPicture(layout_->size, [this](QPainter &painter, const QRectF &part, double scale) {
+        paintMemory(painter, *layout_, appearance_.theme(), {part, scale, row_, column_, searchText_});
     });
 }
 
 void MemoryPane::followSelection() {
-    if (!sheet_)
+    if (!layout_)
         return;
-    const std::vector<MemoryChart::Column> &columns = sheet_->chart.columns;
+    const std::vector<MemoryChart::Column> &columns = layout_->chart.columns;
     const auto block = std::ranges::find_if(columns, [&](const MemoryChart::Column &column) {
         return column.id == selection_.block() &&
-               (sheet_->chart.sharesIds || column.changeKind != ChangeKind::Removed);
+               (layout_->chart.sharesIds || column.changeKind != ChangeKind::Removed);
     });
     column_ = block == columns.end() ? -1 : static_cast<int>(block - columns.begin());
-    row_ = sheet_->rowOf(selection_.value());
+    row_ = layout_->rowOf(selection_.value());
     revealRow(row_);
     update();
 }
 
-/// With its beginning, or else the selected block. The labels and the header cover part of what is visible.
+/// Scrolls to a row and its buffer's start, or else to the selected block, clear of the labels and header.
 void MemoryPane::revealRow(int row) {
-    const QRectF free = visible().adjusted(sheet_->labelsWidth, sheet_->headerHeight, 0, 0);
+    const QRectF free = visible().adjusted(layout_->labelsWidth, layout_->headerHeight, 0, 0);
     QPointF corner = visible().topLeft();
-    if (const double top = sheet_->topOf(row);
+    if (const double top = layout_->topOf(row);
         row >= 0 && (top < free.top() || top + MemoryChartLayout::rowHeight > free.bottom()))
         corner.ry() += top - free.top() - free.height() / 3;
-    double x = column_ < 0 ? free.left() : sheet_->xOf(column_ + 0.5);
+    double x = column_ < 0 ? free.left() : layout_->xOf(column_ + 0.5);
     if (row >= 0) {
-        // An alloca stands in the entry block, which may be far from where it is live.
-        const Buffer &buffer = sheet_->chart.buffers[sheet_->rows[row].buffers.front()].latest();
+        // An alloca is in the entry block, which may be far from its live range.
+        const Buffer &buffer = layout_->chart.buffers[layout_->rows[row].buffers.front()].latest();
         auto event = std::ranges::find(buffer.events, selection_.value(), &Buffer::Event::instruction);
         if (event == buffer.events.end())
             event = std::ranges::find(buffer.events, true, &Buffer::Event::isStart);
         if (event != buffer.events.end() && event->at >= 0)
-            x = sheet_->xOf(event->at);
+            x = layout_->xOf(event->at);
     }
     if (x < free.left() || x > free.right())
         corner.rx() += x - free.center().x();
@@ -114,17 +114,17 @@ void MemoryPane::revealRow(int row) {
 }
 
 QString MemoryPane::describeAt(QPointF point) const {
-    const MemoryChartLayout::Hit hit = sheet_->hitAt(point, visible().topLeft());
-    const MemoryChart &chart = sheet_->chart;
+    const MemoryChartLayout::Hit hit = layout_->hitAt(point, visible().topLeft());
+    const MemoryChart &chart = layout_->chart;
     QStringList lines;
     if (hit.buffer >= 0) {
         lines = irscope::describe(chart, chart.buffers[hit.buffer]);
-    } else if (hit.row >= 0 && sheet_->rows[hit.row].kind == MemoryRow::Kind::SharedSlot) {
-        lines << tr("These buffers take turns in one slot.");
+    } else if (hit.row >= 0 && layout_->rows[hit.row].kind == MemoryRow::Kind::SharedSlot) {
+        lines << tr("These buffers share one slot, at different times.");
     }
     if (hit.column >= 0) {
         const MemoryChart::Column &column = chart.columns[hit.column];
-        const int depth = sheet_->loopDepths[hit.column];
+        const int depth = layout_->loopDepths[hit.column];
         lines << tr("Block %1").arg(displayName(column.name)) +
                      (column.changeKind == ChangeKind::Same
                           ? ""
@@ -135,18 +135,19 @@ QString MemoryPane::describeAt(QPointF point) const {
 }
 
 void MemoryPane::choose(const MemoryChartLayout::Hit &hit) {
-    const MemoryChart &chart = sheet_->chart;
+    const MemoryChart &chart = layout_->chart;
     ValueId block = ValueId::None;
     ValueId value = ValueId::None;
     int row = -1;
     if (hit.buffer >= 0) {
         const Buffer &buffer = chart.buffers[hit.buffer].latest();
-        // What is gone from another run has ids that mean nothing in this one.
+        // A buffer that only the baseline has cannot be selected: its ids are not valid in this trace.
         if (chart.sharesIds || chart.buffers[hit.buffer].after) {
             block = hit.event ? hit.event->block : buffer.block;
             value = hit.event ? hit.event->instruction : buffer.facts.id;
         }
-        for (row = hit.row; !sheet_->rows[row].isBuffer() || sheet_->rows[row].buffers.front() != hit.buffer;)
+        for (row = hit.row;
+             !layout_->rows[row].isBuffer() || layout_->rows[row].buffers.front() != hit.buffer;)
             ++row;
     } else if (hit.column >= 0 &&
                (chart.sharesIds || chart.columns[hit.column].changeKind != ChangeKind::Removed)) {
@@ -156,16 +157,16 @@ void MemoryPane::choose(const MemoryChartLayout::Hit &hit) {
     selection_.focus(block, value);
     const auto column = std::ranges::find(chart.columns, block, &MemoryChart::Column::id);
     column_ = column == chart.columns.end() ? -1 : static_cast<int>(column - chart.columns.begin());
-    row_ = row; // One instruction can be two buffers' event, so the selection alone does not tell.
+    row_ = row; // The selection is not enough: one instruction can be an event of two buffers.
     update();
 }
 
-void MemoryPane::walk(int across, int down) {
-    const std::vector<MemoryRow> &rows = sheet_->rows;
+void MemoryPane::moveSelection(int across, int down) {
+    const std::vector<MemoryRow> &rows = layout_->rows;
     if (across != 0) {
-        const int column = moveIndex(column_, across, static_cast<int>(sheet_->chart.columns.size()));
+        const int column = moveIndex(column_, across, static_cast<int>(layout_->chart.columns.size()));
         choose({.column = column});
-        column_ = column; // That of another run cannot be selected, and must not stop the walk.
+        column_ = column; // A block of the baseline cannot be selected, but the keys must move past it.
     }
     for (int row = moveIndex(row_, down, static_cast<int>(rows.size()));
          down != 0 && row >= 0 && row < std::ssize(rows); row += down)
@@ -178,26 +179,27 @@ void MemoryPane::walk(int across, int down) {
         setAccessibleDescription(describeAt(*point));
 }
 
-bool MemoryPane::seek(const QString &text, bool next) {
-    sought_ = text.startsWith('%') ? text.mid(1) : text;
+bool MemoryPane::findName(const QString &text, bool next) {
+    searchText_ = text.startsWith('%') ? text.mid(1) : text;
     update();
-    if (!sheet_ || sought_.isEmpty())
-        return sought_.isEmpty();
-    // From just after the current one, and round; or else the one of that very name, or the first.
+    if (!layout_ || searchText_.isEmpty())
+        return searchText_.isEmpty();
+    // With `next`, searches on from the current index and wraps. Otherwise prefers an exact match.
     const auto pick = [&](int count, int current, const auto &nameOf) {
         int found = -1;
         for (int n = 0; n < count; ++n) {
             const int i = next ? (current + 1 + n) % count : n;
             const QString name = nameOf(i);
-            if (name.contains(sought_, Qt::CaseInsensitive) && (found < 0 || (!next && name == sought_)))
+            if (name.contains(searchText_, Qt::CaseInsensitive) &&
+                (found < 0 || (!next && name == searchText_)))
                 found = i;
-            if (found == i && (next || name == sought_))
+            if (found == i && (next || name == searchText_))
                 break;
         }
         return found;
     };
-    const std::vector<MemoryRow> &rows = sheet_->rows;
-    const std::vector<MemoryChart::Column> &columns = sheet_->chart.columns;
+    const std::vector<MemoryRow> &rows = layout_->rows;
+    const std::vector<MemoryChart::Column> &columns = layout_->chart.columns;
     if (const int row = pick(static_cast<int>(rows.size()), row_,
                              [&](int i) { return rows[i].isBuffer() ? rows[i].title : QString(); });
         row >= 0)

@@ -1,4 +1,4 @@
-/// A memory chart on a canvas, which shows the selection and changes it.
+/// A canvas with a memory chart. It highlights the selected buffer and block, and a click selects them.
 #pragma once
 
 #include "render/memory/chart_layout.h"
@@ -13,20 +13,20 @@ class MemoryPane : public Canvas {
 public:
     MemoryPane(Selection &selection, const Appearance &appearance);
 
-    void present(std::shared_ptr<MemoryChartLayout> sheet, bool roomy);
+    void present(std::shared_ptr<MemoryChartLayout> sheet, bool wideBlocks);
     void showNothing(const QString &message);
-    /// Null while there is none.
-    [[nodiscard]] std::shared_ptr<const MemoryChartLayout> chartLayout() const { return sheet_; }
-    /// The row of the selected instruction's buffer; -1 for none.
+    /// Returns the layout of the chart that is shown, or null.
+    [[nodiscard]] std::shared_ptr<const MemoryChartLayout> chartLayout() const { return layout_; }
+    /// Returns the row of the selected instruction's buffer, or -1.
     [[nodiscard]] int selectedRow() const { return row_; }
 
-    /// Lights the buffers whose names contain the text, and selects the first or the next; without any, a
-    /// block. Gives whether there is one.
-    bool seek(const QString &text, bool next);
+    /// Highlights the buffers whose names contain `text`, and selects the first or next one. If no buffer
+    /// matches, selects a matching block. Returns false if nothing matches.
+    bool findName(const QString &text, bool next);
 
 private:
     void layOut();
-    void walk(int across, int down);
+    void moveSelection(int across, int down);
     void followSelection();
     void revealRow(int row);
     [[nodiscard]] QString describeAt(QPointF point) const;
@@ -34,12 +34,12 @@ private:
 
     Selection &selection_;
     const Appearance &appearance_;
-    std::shared_ptr<MemoryChartLayout> sheet_;
-    bool roomy_ = false;
+    std::shared_ptr<MemoryChartLayout> layout_;
+    bool wideBlocks_ = false;
     int row_ = -1;
     int column_ = -1;
     bool isChoosing_ = false;
-    QString sought_;
+    QString searchText_;
 };
 
 } // namespace irscope

@@ -17,9 +17,9 @@ namespace irscope {
 namespace {
 
 constexpr int pauseWhileRunning = 250;
-constexpr std::size_t mostMenuEntries = 25;
+constexpr std::size_t maxMenuEntries = 25;
 
-FunctionAt placeOf(const ComparisonSide &side) {
+FunctionAt functionAtSide(const ComparisonSide &side) {
     return {side.trace, side.step, side.function};
 }
 
@@ -43,7 +43,7 @@ MemoryView::MemoryView(const Document &document, Selection &selection, const App
 
     pending_.setSingleShot(true);
     connect(&pending_, &QTimer::timeout, this, &MemoryView::rebuild);
-    // The chart's ids mean nothing in the new trace, so it must not linger until the next rebuild.
+    // The chart's ids are not valid in the new trace, so the next rebuild must not be delayed.
     connect(&selection, &Selection::traceReplaced, this, [this] { isOfOldTrace_ = true; });
     connect(pane_, &Canvas::menuRequested, this, &MemoryView::showMenu);
     for (const auto signal : {&Canvas::doubleClicked, &Canvas::enterPressed})
@@ -61,9 +61,10 @@ QWidget *MemoryView::makeToolbar() {
                               tr("Leave out the buffers that are as they were"), false);
     largestFirst_ =
         makeOption("largestFirst", tr("Largest first"), tr("Order by size, not by place in the text"), false);
-    roomy_ = makeOption("wideBlocks", tr("Wide blocks"),
-                        tr("Give each block room for its name, even if they then do not all fit"), false);
-    bar->addActions({showsChanges_, onlyChanges_, largestFirst_, roomy_});
+    wideBlocks_ =
+        makeOption("wideBlocks", tr("Wide blocks"),
+                   tr("Give each block room for its name, even if they then do not all fit"), false);
+    bar->addActions({showsChanges_, onlyChanges_, largestFirst_, wideBlocks_});
     bar->addSeparator();
     bar->addAction(tr("Export graph…"), this, &MemoryView::exportPicture)->setObjectName("exportMemory");
     find_ = new QLineEdit;
@@ -71,8 +72,8 @@ QWidget *MemoryView::makeToolbar() {
     find_->setAccessibleName(tr("Find buffer or block"));
     find_->setPlaceholderText(tr("Find buffer or block"));
     find_->setClearButtonEnabled(true);
-    connect(find_, &QLineEdit::textChanged, this, [this] { seek(false); });
-    connect(find_, &QLineEdit::returnPressed, this, [this] { seek(true); });
+    connect(find_, &QLineEdit::textChanged, this, [this] { findName(false); });
+    connect(find_, &QLineEdit::returnPressed, this, [this] { findName(true); });
     bar->addWidget(find_);
     return bar;
 }
@@ -82,9 +83,9 @@ void MemoryView::startFind() {
     find_->selectAll();
 }
 
-void MemoryView::seek(bool next) {
+void MemoryView::findName(bool next) {
     QFont font = find_->font();
-    font.setStrikeOut(!pane_->seek(find_->text(), next));
+    font.setStrikeOut(!pane_->findName(find_->text(), next));
     find_->setFont(font);
 }
 
@@ -93,7 +94,7 @@ MemoryOrder MemoryView::order() const {
 }
 
 void MemoryView::refresh() {
-    // While a run streams in, the place changes all the time. Most of that time is left to the rest.
+    // During a run the selected step changes constantly, so limit how often the chart is rebuilt.
     const auto shown = pane_->chartLayout();
     const bool streams =
         selection_.isWholeRun() && selection_.isCurrent() && document_.isBusy() && shown &&
@@ -104,10 +105,10 @@ void MemoryView::refresh() {
         pending_.start(pauseWhileRunning);
 }
 
-QString MemoryView::whyNothing() const {
+QString MemoryView::whyNoChart() const {
     const ComparisonSide after = selection_.after();
-    // The outline has no language of its own, but whoever opens SPIR-V should not be sent to a function
-    // first.
+    // The outline has no language, so check the first function: a SPIR-V user should be told at once that
+    // there are no buffers, not be asked to choose a function.
     const std::vector<ValueId> &functions = after.trace.functions();
     const ValueId asked =
         after.function != ValueId::None || functions.empty() ? after.function : functions.front();
@@ -124,10 +125,10 @@ void MemoryView::rebuild() {
     onlyChanges_->setEnabled(showsChanges_->isChecked());
     if (!selection_.trace().hasInput())
         return showNothing({});
-    if (const QString why = whyNothing(); !why.isEmpty())
+    if (const QString why = whyNoChart(); !why.isEmpty())
         return showNothing(why);
-    const FunctionAt after = placeOf(selection_.after());
-    const FunctionAt before = placeOf(selection_.before());
+    const FunctionAt after = functionAtSide(selection_.after());
+    const FunctionAt before = functionAtSide(selection_.before());
     const bool compares = showsChanges_->isChecked() && whyNoMemoryInfo(before, false).empty();
     auto sheet = std::make_shared<MemoryChartLayout>(chartOf(compares ? before : after, after), order());
     const MemoryChart &chart = sheet->chart;
@@ -141,7 +142,7 @@ void MemoryView::rebuild() {
     if (sheet->rows.empty())
         pane_->showNothing(tr("No buffer changed. Switch off “Only changes” to see them all."));
     else
-        pane_->present(std::move(sheet), roomy_->isChecked());
+        pane_->present(std::move(sheet), wideBlocks_->isChecked());
 }
 
 void MemoryView::showNothing(const QString &message) {
@@ -157,7 +158,7 @@ void MemoryView::showMenu(QPointF point, QPoint onDesktop) {
     if (const int index = sheet->hitAt(point, pane_->visible().topLeft()).buffer;
         index >= 0 && (sheet->chart.sharesIds || sheet->chart.buffers[index].after)) {
         const std::vector<Buffer::Event> &events = sheet->chart.buffers[index].latest().events;
-        for (const Buffer::Event &event : std::span(events).first(std::min(events.size(), mostMenuEntries)))
+        for (const Buffer::Event &event : std::span(events).first(std::min(events.size(), maxMenuEntries)))
             menu->addAction((event.isStart ? tr("Begins in %1") : tr("Ends in %1"))
                                 .arg(displayName(event.blockName).left(60).replace('&', "&&")),
                             this, [this, block = event.block, instruction = event.instruction] {

@@ -1,4 +1,4 @@
-/// The Memory tab: where each buffer of the function lives, for how long, and what the step did to that.
+/// The Memory tab: each buffer's placement (stack, heap, ...) and live ranges, and how the step changed them.
 #pragma once
 
 #include "render/memory/rows.h"
@@ -24,7 +24,7 @@ public:
     [[nodiscard]] bool isBusy() const override { return pending_.isActive(); }
 
 signals:
-    /// The selection is now on something that the user wants to read.
+    /// Asks the window to show the selected instruction or block in the Text tab.
     void showTextRequested();
 
 protected:
@@ -33,10 +33,10 @@ protected:
 private:
     [[nodiscard]] QWidget *makeToolbar();
     [[nodiscard]] MemoryOrder order() const;
-    [[nodiscard]] QString whyNothing() const;
+    [[nodiscard]] QString whyNoChart() const;
     void rebuild();
     void showNothing(const QString &message);
-    void seek(bool next);
+    void findName(bool next);
     void showMenu(QPointF point, QPoint onDesktop);
     void exportPicture();
 
@@ -48,7 +48,7 @@ private:
     QAction *showsChanges_ = nullptr;
     QAction *onlyChanges_ = nullptr;
     QAction *largestFirst_ = nullptr;
-    QAction *roomy_ = nullptr;
+    QAction *wideBlocks_ = nullptr;
     QTimer pending_;
     bool isOfOldTrace_ = false;
 };

@@ -11,9 +11,9 @@ namespace irscope {
 namespace {
 
 constexpr int nodeRole = Qt::UserRole;
-constexpr int mostOpenRows = 24;
+constexpr int maxExpandedRows = 24;
 
-QString placeOf(const std::optional<Resource> &resource) {
+QString bindingText(const std::optional<Resource> &resource) {
     if (!resource)
         return "—";
     if (resource->isBound())
@@ -43,7 +43,7 @@ void tint(QTreeWidgetItem &row, const QColor &colour) {
         row.setForeground(column, colour);
 }
 
-/// Gives whether a member of a resource that stays has come, gone or moved.
+/// Adds a child row per member. Returns true if a kept resource gained, lost or moved a member.
 bool addMembers(QTreeWidgetItem &row, const ResourceNode &node, const Theme &theme) {
     bool anyDiffers = false;
     for (const auto &[before, after] : membersOf(node)) {
@@ -87,9 +87,9 @@ void BindingTable::present(const ResourceGraph &graph, const Theme &theme) {
         const QStringList words = rowsOf(node);
         const QString after = node.change == ResourceChange::Split     ? tr("split")
                               : node.change == ResourceChange::Removed ? tr("dropped")
-                                                                       : placeOf(node.after);
+                                                                       : bindingText(node.after);
         auto *row = new QTreeWidgetItem(
-            this, {words.front(), placeOf(node.before), after + (node.collides ? " !" : "")});
+            this, {words.front(), bindingText(node.before), after + (node.collides ? " !" : "")});
         row->setData(0, nodeRole, index);
         for (int column = 0; column < columnCount(); ++column)
             row->setToolTip(column, plainTooltip(words.join('\n')));
@@ -100,7 +100,7 @@ void BindingTable::present(const ResourceGraph &graph, const Theme &theme) {
         row->setExpanded(addMembers(*row, node, theme));
         rows += row->childCount();
     }
-    if (rows <= mostOpenRows)
+    if (rows <= maxExpandedRows)
         expandAll();
     if (order.empty())
         (new QTreeWidgetItem(this, {tr("No resources")}))->setFlags(Qt::NoItemFlags);
@@ -108,7 +108,7 @@ void BindingTable::present(const ResourceGraph &graph, const Theme &theme) {
 
 void BindingTable::choose(const QTreeWidgetItem *row) {
     if (const QVariant node = row->data(0, nodeRole); node.isValid())
-        emit chosen(node.toInt());
+        emit resourceActivated(node.toInt());
 }
 
 void BindingTable::keyPressEvent(QKeyEvent *event) {

@@ -1,4 +1,4 @@
-/// The table of bindings before and after, with the offsets of each resource's members beneath it.
+/// A table of each resource's descriptor set and binding, and its members' offsets, before and after.
 #pragma once
 
 #include "analysis/resources/graph.h"
@@ -17,8 +17,8 @@ public:
     void present(const ResourceGraph &graph, const Theme &theme);
 
 signals:
-    /// The user has clicked a resource or one of its members, or pressed Enter on it.
-    void chosen(int node);
+    /// Emitted on a click or Enter on a resource or one of its members.
+    void resourceActivated(int node);
 
 protected:
     void keyPressEvent(QKeyEvent *event) override;

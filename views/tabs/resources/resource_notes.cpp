@@ -11,13 +11,13 @@ namespace irscope {
 namespace {
 
 constexpr int stepRole = Qt::UserRole;
-constexpr int mostEntries = 200;
+constexpr int maxEntries = 200;
 
 bool rewritesResources(const std::string &pass) {
     return pass == "map-resources" || pass == "direct-resource-access";
 }
 
-/// The list's own word wrap measures an entry at one width and draws it at another, which loses its end.
+/// A word-wrapping delegate. QListWidget's own measures and draws at different widths, which cuts text off.
 class WrappedText : public QStyledItemDelegate {
 public:
     explicit WrappedText(QListWidget &list) : QStyledItemDelegate(&list), list_(list) {}
@@ -45,7 +45,7 @@ private:
     static constexpr int margin = 4;
     static constexpr int flags = Qt::TextWordWrap;
 
-    /// With room for the scroll bar whether it shows or not, so that its coming changes no height.
+    /// Returns the text width. It always leaves room for the scroll bar, so that row heights are stable.
     [[nodiscard]] int width() const {
         return list_.contentsRect().width() - list_.style()->pixelMetric(QStyle::PM_ScrollBarExtent) -
                2 * margin;
@@ -74,9 +74,9 @@ ResourceNotes::ResourceNotes(Selection &selection) : selection_(selection) {
 
 void ResourceNotes::add(StepIndex step, const QString &heading, const std::string &message,
                         const QColor &colour) {
-    if (count() == mostEntries)
+    if (count() == maxEntries)
         addItem(tr("There are more; choose a step to see its own."));
-    if (count() > mostEntries)
+    if (count() > maxEntries)
         return;
     const bool isThisStep = step == selection_.step() && selection_.base() == previous(step);
     const QString when = step == StepIndex::Input ? tr(" in the input")
@@ -94,17 +94,17 @@ void ResourceNotes::addRemarks(const ResourceGraph &graph, const Theme &theme) {
         if (node.isFunction())
             shown.insert(node.name);
     const bool isOneStep = selection_.base() == previous(selection_.step());
-    // Refusals come first, since the graph cannot show them.
-    for (const bool refusals : {true, false})
+    // Missed remarks come first, since the graph cannot show what a pass did not do.
+    for (const bool missed : {true, false})
         for (StepIndex step = selection_.step(); step > selection_.base(); step = previous(step)) {
             const std::vector<Remark> &remarks = trace.outputOf(step).remarks;
             if (remarks.empty() || !(isOneStep || rewritesResources(trace[trace[step].start.pass])))
                 continue;
             for (const Remark &remark : remarks)
-                if ((remark.kind == Remark::Kind::Missed) == refusals &&
+                if ((remark.kind == Remark::Kind::Missed) == missed &&
                     (graph.focus < 0 || shown.contains(remark.function)))
-                    add(step, refusals ? tr("Not done") : tr("Remark"), remark.message,
-                        refusals ? theme.changed : theme.text);
+                    add(step, missed ? tr("Not done") : tr("Remark"), remark.message,
+                        missed ? theme.changed : theme.text);
         }
 }
 

@@ -1,4 +1,4 @@
-/// The list of warnings about bindings, and of what the passes said they did or would not do.
+/// The list of binding warnings and pass remarks in the Resources tab.
 #pragma once
 
 #include "analysis/resources/warnings.h"
@@ -16,8 +16,8 @@ class ResourceNotes : public QListWidget {
 public:
     explicit ResourceNotes(Selection &selection);
 
-    /// Has the remarks on the graph's functions: all of a single step's, and of several steps those of the
-    /// passes that rewrite resources. Hides itself if there is nothing to say.
+    /// Lists the warnings, and the remarks on the graph's functions. For a range of steps, lists only remarks
+    /// of the passes that rewrite resources. Hides the list if it is empty.
     void present(const ResourceGraph &graph, const std::vector<ResourceWarning> &warnings,
                  const Theme &theme);
 

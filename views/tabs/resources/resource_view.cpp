@@ -23,9 +23,9 @@ namespace {
 
 constexpr double leastReadableZoom = 0.55;
 constexpr double reachInPixels = 5;
-constexpr std::size_t mostMenuEntries = 25;
+constexpr std::size_t maxMenuEntries = 25;
 
-/// Of an edge, or of all that lead to a node: accesses first, and what is gone last.
+/// Returns the instructions of an edge, or of all edges into a node: accesses first, removed ones last.
 std::vector<Site> sitesOf(const ResourceGraph &graph, ResourceHit hit) {
     if (hit.edge >= 0)
         return graph.edges[hit.edge].sites;
@@ -40,7 +40,7 @@ std::vector<Site> sitesOf(const ResourceGraph &graph, ResourceHit hit) {
     return sites;
 }
 
-/// Null if the instruction is on neither side.
+/// Returns the instruction's line, or null if it is on neither side.
 const Line *lineOf(const Comparison &comparison, ValueId instruction) {
     for (const Listing *side : {&comparison.after, &comparison.before})
         if (const auto line = std::ranges::find(side->lines, instruction, &Line::value);
@@ -49,7 +49,7 @@ const Line *lineOf(const Comparison &comparison, ValueId instruction) {
     return nullptr;
 }
 
-/// An instruction of the baseline bears the id of its match in the comparison, if it has one.
+/// Returns the id that the comparison uses. A baseline instruction has the id of its match, if any.
 ValueId idInComparison(Selection &selection, ValueId instruction) {
     if (!isForeign(instruction))
         return instruction;
@@ -98,20 +98,21 @@ ResourceView::ResourceView(Selection &selection, const Appearance &appearance)
     connect(&appearance, &Appearance::changed, this, &ResourceView::invalidate);
     for (const auto signal : {&Selection::traceReplaced, &Selection::baselineChanged})
         connect(&selection, signal, this, [this] {
-            findings_.reset();
-            layouter_.cancel();
+            analysis_.reset();
+            layoutRunner_.cancel();
             invalidate();
         });
     for (const auto signal : {&Canvas::clicked, &Canvas::enterPressed})
         connect(canvas_, signal, this, [this](QPointF point) { choose(hitAt(point)); });
-    connect(canvas_, &Canvas::arrowKeyPressed, this, [this](int across, int down) { walk(across + down); });
-    // The first click may have laid the graph out anew, so where the second lands means nothing.
+    connect(canvas_, &Canvas::arrowKeyPressed, this,
+            [this](int across, int down) { moveSelection(across + down); });
+    // Ignore the position: the first click may have changed the layout.
     connect(canvas_, &Canvas::doubleClicked, this, [this] {
         if (clickedFunction_)
             emit showTextRequested();
     });
     connect(canvas_, &Canvas::menuRequested, this, &ResourceView::showMenu);
-    connect(table_, &BindingTable::chosen, this, [this](int node) {
+    connect(table_, &BindingTable::resourceActivated, this, [this](int node) {
         if (picture_ && !isBusy())
             choose({.node = node});
     });
@@ -132,15 +133,15 @@ QWidget *ResourceView::makeToolbar() {
 }
 
 bool ResourceView::isBusy() const {
-    return pending_.isActive() || layouter_.isBusy();
+    return pending_.isActive() || layoutRunner_.isBusy();
 }
 
 void ResourceView::refresh() {
-    // While a run streams in, the place changes all the time. Most of that time is left to the rest.
+    // During a run the selected step changes constantly, so limit how often the graph is rebuilt.
     if (!pending_.isActive())
-        pending_.start(selection_.isWholeRun() && findings_ && findings_->steps &&
-                               findings_->steps->second != selection_.step()
-                           ? static_cast<int>(100 + 4 * lastCost_)
+        pending_.start(selection_.isWholeRun() && analysis_ && analysis_->steps &&
+                               analysis_->steps->second != selection_.step()
+                           ? static_cast<int>(100 + 4 * lastRebuildMs_)
                            : 0);
 }
 
@@ -148,18 +149,18 @@ ResourceGraph ResourceView::graphToShow() {
     const StepIndex step = selection_.step();
     const ComparisonSide before = showsChanges_->isChecked() ? selection_.before() : selection_.after();
     const std::pair steps(before.step, step);
-    ResourceGraphCache &states = findings_->states;
-    if (findings_->steps != steps || findings_->isAgainstBaseline != before.isBaseline) {
-        findings_->steps = steps;
-        findings_->isAgainstBaseline = before.isBaseline;
-        if (before.isBaseline && !findings_->baselineStates)
-            findings_->baselineStates.emplace(before.trace);
-        findings_->whole = before.isBaseline     ? merge(findings_->baselineStates->at(before.step),
+    ResourceGraphCache &states = analysis_->states;
+    if (analysis_->steps != steps || analysis_->isAgainstBaseline != before.isBaseline) {
+        analysis_->steps = steps;
+        analysis_->isAgainstBaseline = before.isBaseline;
+        if (before.isBaseline && !analysis_->baselineStates)
+            analysis_->baselineStates.emplace(before.trace);
+        analysis_->whole = before.isBaseline     ? merge(analysis_->baselineStates->at(before.step),
                                                          states.at(step), selection_.match())
                            : before.step == step ? states.at(step)
                                                  : merge(states.at(before.step), states.at(step));
     }
-    const ResourceGraph &whole = findings_->whole;
+    const ResourceGraph &whole = analysis_->whole;
     wholeModule_->setEnabled(!isSmall(whole) && isDrawable(whole));
     const bool showsAll = isSmall(whole) || (wholeModule_->isChecked() && isDrawable(whole));
     return showsAll ? whole : neighbourhood(whole, selection_.after().function);
@@ -173,24 +174,24 @@ void ResourceView::rebuild() {
     }
     QElapsedTimer clock;
     clock.start();
-    if (!findings_)
-        findings_ = std::make_unique<TraceAnalysis>(selection_.trace());
+    if (!analysis_)
+        analysis_ = std::make_unique<TraceAnalysis>(selection_.trace());
     ResourceGraph graph = graphToShow();
-    notes_->present(graph, findings_->warnings.between(selection_.base(), selection_.step()),
+    notes_->present(graph, analysis_->warnings.between(selection_.base(), selection_.step()),
                     appearance_.theme());
-    lastCost_ = clock.elapsed();
+    lastRebuildMs_ = clock.elapsed();
     if (graph.nodes.empty()) {
         showNothing(tr("The module has no functions and no resources at this step."));
         return;
     }
     Graph sizes = measure(graph);
-    layouter_.request(std::move(sizes), LayoutEngine::Graphviz,
-                      [this, graph = std::move(graph)](const Result<Geometry> &geometry) {
-                          if (geometry)
-                              present({graph, *geometry});
-                          else
-                              showNothing(displayName(geometry.failure().message));
-                      });
+    layoutRunner_.request(std::move(sizes), LayoutEngine::Graphviz,
+                          [this, graph = std::move(graph)](const Result<Geometry> &geometry) {
+                              if (geometry)
+                                  present({graph, *geometry});
+                              else
+                                  showNothing(displayName(geometry.failure().message));
+                          });
 }
 
 void ResourceView::present(Picture picture) {
@@ -215,14 +216,14 @@ void ResourceView::present(Picture picture) {
 }
 
 void ResourceView::showNothing(const QString &message) {
-    layouter_.cancel();
+    layoutRunner_.cancel();
     picture_.reset();
     canvas_->setCaption({});
     canvas_->setMessage(message);
     table_->present({}, appearance_.theme());
 }
 
-/// While another picture is on its way, the ids in this one may mean nothing.
+/// Finds nothing while a new picture is pending, since the ids in the old one may be invalid.
 ResourceHit ResourceView::hitAt(QPointF point) const {
     return picture_ && !isBusy() ? hitTest(picture_->geometry, point, reachInPixels / canvas_->zoom())
                                  : ResourceHit();
@@ -267,7 +268,7 @@ void ResourceView::choose(ResourceHit hit) {
     }
 }
 
-void ResourceView::walk(int direction) {
+void ResourceView::moveSelection(int direction) {
     marked_ = moveIndex(marked_, direction, static_cast<int>(picture_->graph.nodes.size()));
     canvas_->reveal(toQt(picture_->geometry.nodes[marked_]));
     canvas_->repaintAll();
@@ -290,7 +291,7 @@ void ResourceView::showMenu(QPointF point, QPoint onDesktop) {
     const ResourceHit hit = hitAt(point);
     std::vector<Site> sites =
         hit.node >= 0 || hit.edge >= 0 ? sitesOf(picture_->graph, hit) : std::vector<Site>();
-    sites.resize(std::min(sites.size(), mostMenuEntries));
+    sites.resize(std::min(sites.size(), maxMenuEntries));
     std::map<std::pair<bool, ValueId>, Comparison> comparisons;
     for (const Site &site : sites) {
         const bool inBaseline = isForeign(site.instruction);

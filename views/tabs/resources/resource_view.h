@@ -1,4 +1,4 @@
-/// The Resources tab: the graph, with the bindings, warnings and remarks beside it.
+/// The Resources tab: a graph of functions and the GPU resources they use, with bindings and warnings.
 #pragma once
 
 #include "analysis/resources/warnings.h"
@@ -25,25 +25,24 @@ public:
     ResourceView(Selection &selection, const Appearance &appearance);
 
     [[nodiscard]] bool isBusy() const override;
-    /// Null while there is none.
     [[nodiscard]] std::shared_ptr<const Picture> picture() const { return picture_; }
 
 signals:
-    /// The selection is now on something that the user wants to read.
+    /// Asks the window to show the selected function or instruction in the Text tab.
     void showTextRequested();
 
 protected:
     void refresh() override;
 
 private:
-    /// What has been worked out of one trace.
+    /// Cached analysis results for one trace.
     struct TraceAnalysis {
         explicit TraceAnalysis(const Trace &trace) : states(trace) {}
 
         ResourceGraphCache states;
         ResourceWarnings warnings{states};
-        std::optional<std::pair<StepIndex, StepIndex>> steps; ///< Those that `whole` compares.
-        bool isAgainstBaseline = false;                       ///< The first of them is the baseline's.
+        std::optional<std::pair<StepIndex, StepIndex>> steps; ///< The two steps that `whole` compares.
+        bool isAgainstBaseline = false;                       ///< True if the first step is the baseline's.
         ResourceGraph whole;
         std::optional<ResourceGraphCache> baselineStates;
     };
@@ -56,7 +55,7 @@ private:
     [[nodiscard]] ResourceHit hitAt(QPointF point) const;
     [[nodiscard]] QString describeAt(QPointF point) const;
     void choose(ResourceHit hit);
-    void walk(int direction);
+    void moveSelection(int direction);
     void goTo(Site site);
     void showMenu(QPointF point, QPoint onDesktop);
     void exportPicture();
@@ -67,12 +66,12 @@ private:
     ResourceNotes *notes_;
     QAction *wholeModule_ = nullptr;
     QAction *showsChanges_ = nullptr;
-    LayoutRunner layouter_;
+    LayoutRunner layoutRunner_;
     QTimer pending_;
-    qint64 lastCost_ = 0; ///< Of a rebuild, in milliseconds.
-    std::unique_ptr<TraceAnalysis> findings_;
+    qint64 lastRebuildMs_ = 0; ///< The duration of the last rebuild, in milliseconds.
+    std::unique_ptr<TraceAnalysis> analysis_;
     std::shared_ptr<const Picture> picture_;
-    int marked_ = -1; ///< The selected function's node, until the keys move on from it.
+    int marked_ = -1; ///< The highlighted node: the selected function's, until the arrow keys move it.
     bool clickedFunction_ = false;
 };
 

@@ -18,9 +18,9 @@ std::optional<BlameGutter::Entry> BlameGutter::entryOf(const Cell &cell) {
         blameIndexes_.clear();
     const bool isOutline = function_ == ValueId::None;
     const ValueId value = cell.line->value;
-    const ValueId part = isOutline ? value : function_;
+    const ValueId global = isOutline ? value : function_;
     BlameIndex &blameIndex = blameIndexes_
-                                 .try_emplace(part, side.trace, part,
+                                 .try_emplace(global, side.trace, global,
                                               isOutline ? BlameIndex::Depth::Head : BlameIndex::Depth::Body)
                                  .first->second;
     blameIndex.extendTo(side.step);

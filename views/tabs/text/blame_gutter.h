@@ -1,4 +1,4 @@
-/// What the Text view's gutter says of a line: the step that last made, changed or moved it.
+/// The Text view's blame column: for each line, the step that last created, changed or moved it.
 #pragma once
 
 #include "analysis/diff/rows.h"
@@ -9,22 +9,22 @@
 
 namespace irscope {
 
-/// Nothing is worked out until a line is asked about, and then once for its whole function.
+/// Blame is computed on the first query, once for the whole function.
 class BlameGutter : public QObject {
 public:
     struct Entry {
         Blame blame;
-        StepIndex step{}; ///< The latest of the blame's.
+        StepIndex step{}; ///< The latest of the steps in `blame`.
         LineChange mark = LineChange::Added;
         ValueId value{}; ///< The line's id at that step.
     };
 
-    /// The most characters in a label.
+    /// The maximum length of a label.
     static constexpr int columns = 18;
 
     explicit BlameGutter(const Selection &selection);
 
-    /// None for a row that continues a line, and for a line that is no value of the selected trace.
+    /// Returns nothing for a wrapped line's later rows, or if the line is not a value of this trace.
     [[nodiscard]] std::optional<Entry> entryOf(const Cell &cell);
     [[nodiscard]] QString labelOf(const Entry &entry) const;
     [[nodiscard]] QString tipOf(const Entry &entry) const;
@@ -32,8 +32,8 @@ public:
 private:
     const Selection &selection_;
     ValueId function_{};
-    std::unordered_map<ValueId, BlameIndex>
-        blameIndexes_; ///< The function's; or in the outline, one for each global.
+    /// One index for the function or, in the module's outline, one for each global.
+    std::unordered_map<ValueId, BlameIndex> blameIndexes_;
 };
 
 } // namespace irscope

@@ -11,17 +11,17 @@
 namespace irscope {
 namespace {
 
-/// Under one line. The rest share a row.
-constexpr std::size_t mostRows = 5;
-/// More than a tooltip has room for.
-constexpr std::size_t mostInTip = 40;
+/// The maximum number of remark rows under one line. Further remarks share the last row.
+constexpr std::size_t maxRows = 5;
+/// The maximum number of remarks read for one line; a tooltip has no room for more.
+constexpr std::size_t maxInTooltip = 40;
 
-/// The last row of a line.
+/// The last row of a line, under which its remarks are inserted.
 struct Anchor {
     int row = -1;
     int side = 0;
     const Line *line = nullptr;
-    bool isCurrent = false; ///< The line is on the side after.
+    bool isCurrent = false; ///< True if the line is on the "after" side.
 };
 
 using Anchors = std::unordered_map<ValueId, Anchor>;
@@ -46,21 +46,21 @@ QString textOf(const Remark &remark) {
         .arg(message);
 }
 
-/// Passes often say the same thing many times over.
+/// Returns the rows for one line's remarks. Passes often repeat a message, so duplicates are merged.
 std::vector<RemarkRow> rowsOf(const std::vector<const Remark *> &remarks, const Anchor &anchor) {
     std::vector<std::pair<const Remark *, int>> distinct;
-    std::unordered_map<std::string_view, std::size_t> places;
+    std::unordered_map<std::string_view, std::size_t> indices;
     for (const Remark *remark : remarks) {
-        const auto [place, isNew] = places.try_emplace(remark->message, distinct.size());
+        const auto [position, isNew] = indices.try_emplace(remark->message, distinct.size());
         if (isNew)
             distinct.emplace_back(remark, 0);
-        ++distinct[place->second].second;
+        ++distinct[position->second].second;
     }
     std::vector<RemarkRow> rows;
     QStringList rest;
-    for (const auto &[remark, times] : std::span(distinct).first(std::min(distinct.size(), mostInTip))) {
+    for (const auto &[remark, times] : std::span(distinct).first(std::min(distinct.size(), maxInTooltip))) {
         const QString text = (times > 1 ? QObject::tr("%L1× ").arg(times) : QString()) + textOf(*remark);
-        if (distinct.size() <= mostRows || rows.size() + 1 < mostRows)
+        if (distinct.size() <= maxRows || rows.size() + 1 < maxRows)
             rows.push_back(
                 {remark->kind, displayName(text.simplified().toStdString()), text, anchor.line, anchor.side});
         else
@@ -90,24 +90,24 @@ std::vector<RemarkRow> insertRemarks(std::vector<Row> &rows, std::span<const Rem
         return {};
     findAnchors(rows, anchors);
 
-    std::map<std::pair<int, int>, std::pair<Anchor, std::vector<const Remark *>>> byPlace;
+    std::map<std::pair<int, int>, std::pair<Anchor, std::vector<const Remark *>>> byPosition;
     for (const Remark &remark : remarks)
         for (const ValueId id : {remark.instruction, remark.block, remark.functionId})
             if (const auto found = anchors.find(id);
                 counts(remark) && found != anchors.end() && found->second.line) {
-                auto &[anchor, said] = byPlace[{found->second.row, found->second.side}];
+                auto &[anchor, atAnchor] = byPosition[{found->second.row, found->second.side}];
                 anchor = found->second;
-                said.push_back(&remark);
+                atAnchor.push_back(&remark);
                 break;
             }
 
     std::vector<RemarkRow> placed;
     std::vector<Row> result;
-    result.reserve(rows.size() + byPlace.size());
+    result.reserve(rows.size() + byPosition.size());
     auto done = rows.begin();
-    for (const auto &[place, group] : byPlace) {
+    for (const auto &[position, group] : byPosition) {
         // The line on the other side may take more rows.
-        auto end = rows.begin() + place.first + 1;
+        auto end = rows.begin() + position.first + 1;
         while (end != rows.end() && end->continues())
             ++end;
         result.insert(result.end(), done, end);

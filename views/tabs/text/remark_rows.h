@@ -1,4 +1,4 @@
-/// Sets a step's remarks among the rows of a comparison, each under the line that it is about.
+/// Inserts a step's optimisation remarks into the rows of a diff, each under the line that it is about.
 #pragma once
 
 #include "analysis/diff/rows.h"
@@ -12,15 +12,15 @@ namespace irscope {
 
 struct RemarkRow {
     Remark::Kind kind = Remark::Kind::Passed;
-    QString label; ///< For one row. It opens with a word for the kind.
+    QString label; ///< One line of text, which starts with the remark's kind.
     QString whole;
     const Line *line = nullptr;
     int side = 0;
 };
 
-/// A remark goes under its instruction, on the side before if only that has it; else under its block's label;
-/// else under its function's header. With a function, only its remarks count. Each new row's `note` is its
-/// place in the result.
+/// Inserts each remark under its instruction (on the "before" side if it was removed), else under its block's
+/// label, else under its function's header. Unless `function` is None, inserts only its remarks. Each new
+/// row's `note` is an index into the result.
 [[nodiscard]] std::vector<RemarkRow> insertRemarks(std::vector<Row> &rows, std::span<const Remark> remarks,
                                                    ValueId function);
 

@@ -31,7 +31,7 @@ TextLayout::TextLayout(std::shared_ptr<const Comparison> source, Format format,
     std::unordered_map<std::uint64_t, int> ends;
     for (int row = 0; row < std::ssize(rows_); ++row)
         for (const Cell &one : {rows_[row].left, rows_[row].right}) {
-            // The space at which a line is wrapped is nothing to scroll to.
+            // Trailing spaces at a line break do not count towards the scroll width.
             const int length = one.line ? int(one.text().find_last_not_of(' ') + 1) : 0;
             widest_ = std::max(widest_, length + (one.continues ? wrapIndent : 0));
             if (one.begin != 0 || (one.mark != LineChange::MovedFrom && one.mark != LineChange::MovedTo))
@@ -79,7 +79,7 @@ int TextLayout::changeFrom(int row, int direction) const {
 }
 
 std::vector<TextLayout::TextPosition> TextLayout::find(const QString &text) const {
-    std::vector<TextPosition> spots;
+    std::vector<TextPosition> positions;
     for (int row = 0; row < std::ssize(rows_) && !text.isEmpty(); ++row)
         for (int side = 0; side < sides_; ++side) {
             Cell one = cell(row, side);
@@ -91,9 +91,9 @@ std::vector<TextLayout::TextPosition> TextLayout::find(const QString &text) cons
             const QString line = textOf(one);
             for (qsizetype at = 0; (at = line.indexOf(text, at, Qt::CaseInsensitive)) >= 0 && at < length;
                  at += text.size())
-                spots.push_back({row, side, int(at)});
+                positions.push_back({row, side, int(at)});
         }
-    return spots;
+    return positions;
 }
 
 QString TextLayout::textBetween(TextPosition from, TextPosition to) const {

@@ -1,4 +1,4 @@
-/// The rows of the Text view as they stand on the page: which are folded away, found or picked.
+/// Lays out a diff as the rows of the Text view: wraps lines, folds unchanged rows and searches the text.
 #pragma once
 
 #include "analysis/diff/hiding.h"
@@ -15,13 +15,13 @@ namespace irscope {
 
 class TextLayout {
 public:
-    /// One line of the page: a row, or a fold that stands for `hidden` rows from it on.
+    /// One line on the screen: a row, or a fold that replaces `hidden` rows starting at `row`.
     struct VisibleRow {
         int row = 0;
         int hidden = 0;
     };
 
-    /// A place between two characters. Unified rows have only side 0.
+    /// A position between two characters. Unified rows have only side 0.
     struct TextPosition {
         int row = 0;
         int side = 0;
@@ -32,20 +32,20 @@ public:
     struct Format {
         bool unified = false;
         bool folded = true;
-        std::array<int, 2> columns{}; ///< Where rows wrap when there is one side, and two; 0 for nowhere.
+        std::array<int, 2> columns{}; ///< The wrap column with one side and with two; 0 for no wrapping.
         HideOptions hidden;
         bool remarks = true;
         bool operator==(const Format &) const = default;
     };
 
     TextLayout() = default;
-    /// The remarks are those on `function`, or for none on any function whose header is in the comparison.
+    /// Shows the remarks on `function` or, if that is None, on every function in the comparison.
     TextLayout(std::shared_ptr<const Comparison> source, Format format, std::span<const Remark> remarks = {},
                ValueId function = ValueId::None);
 
     [[nodiscard]] const Format &format() const { return format_; }
     [[nodiscard]] const std::shared_ptr<const Comparison> &source() const { return source_; }
-    /// The source, less what is hidden.
+    /// Returns `source()` without the hidden debug records and metadata.
     [[nodiscard]] const std::shared_ptr<const Comparison> &comparison() const { return comparison_; }
     [[nodiscard]] const std::vector<Row> &rows() const { return rows_; }
     [[nodiscard]] const std::vector<VisibleRow> &visibleRows() const { return page_; }
@@ -55,25 +55,25 @@ public:
         return side == 0 ? rows_[row].left : rows_[row].right;
     }
 
-    /// Null for a row of code.
+    /// Returns the remark in a row, or null for a row of code.
     [[nodiscard]] const RemarkRow *remarkAt(int row) const {
         return rows_[row].note < 0 ? nullptr : &remarks_[rows_[row].note];
     }
 
-    /// The slot that shows or hides a row.
+    /// Returns the index of the VisibleRow that shows a row, or of the fold that hides it.
     [[nodiscard]] int visibleIndexOf(int row) const;
     /// Opens the fold that hides a row, if one does.
     void unfold(int row);
-    /// For each moved line, its row before and its row after.
+    /// Returns each moved line's row before and row after.
     [[nodiscard]] const std::vector<std::pair<int, int>> &moves() const { return moves_; }
 
-    /// The row that defines a value or opens a block; -1 if none does.
+    /// Returns the row that defines a value or starts a block, or -1.
     [[nodiscard]] int rowOf(ValueId id) const;
-    /// The first row of the next or the previous run of changes and remarks; -1 if there is none.
+    /// Returns the first row of the next or previous group of changes and remarks, or -1.
     [[nodiscard]] int changeFrom(int row, int direction) const;
-    /// Every place where the text starts, in any case, folded rows included.
+    /// Returns the start of every match, ignoring case. Folded rows are searched too.
     [[nodiscard]] std::vector<TextPosition> find(const QString &text) const;
-    /// The text between two spots on one side, folded rows included.
+    /// Returns the text between two positions on one side, including folded rows.
     [[nodiscard]] QString textBetween(TextPosition from, TextPosition to) const;
 
 private:

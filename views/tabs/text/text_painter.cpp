@@ -11,61 +11,61 @@
 namespace irscope {
 namespace {
 
-/// Between the panes, where the ribbons of moved lines run.
+/// The gap between the panes, in which curves link the two ends of moved lines.
 constexpr double dividerWidth = 18;
 constexpr double gutterColumns = 2.2;
 
-double blameWidth(const TextViewport &frame) {
-    return frame.blame ? std::ceil((BlameGutter::columns + 1) * frame.style.advance) : 0;
+double blameWidth(const TextViewport &view) {
+    return view.blame ? std::ceil((BlameGutter::columns + 1) * view.style.advance) : 0;
 }
 
-double paneWidth(const TextViewport &frame, int sides) {
-    const double room = frame.size.width() - TextViewport::overviewWidth - blameWidth(frame);
+double paneWidth(const TextViewport &view, int sides) {
+    const double room = view.size.width() - TextViewport::overviewWidth - blameWidth(view);
     return sides == 1 ? room : std::floor((room - dividerWidth) / 2);
 }
 
-class SheetPainter {
+class TextPainter {
 public:
-    SheetPainter(QPainter &painter, const TextViewport &frame, const TextHighlights &marks)
-        : painter_(painter), frame_(frame), marks_(marks), sheet_(frame.sheet), style_(frame.style),
-          theme_(frame.style.theme) {}
+    TextPainter(QPainter &painter, const TextViewport &view, const TextHighlights &marks)
+        : painter_(painter), view_(view), marks_(marks), layout_(view.layout), style_(view.style),
+          theme_(view.style.theme) {}
 
     void paint() {
         painter_.setFont(style_.font);
         const int end =
-            std::min(frame_.firstSlot + frame_.slotsInView() + 1, int(sheet_.visibleRows().size()));
-        for (int side = 0; side < sheet_.sides(); ++side)
-            for (int slot = frame_.firstSlot; slot < end; ++slot)
-                if (sheet_.visibleRows()[slot].hidden == 0)
-                    paintCell(sheet_.visibleRows()[slot].row, side, frame_.top(slot));
+            std::min(view_.firstSlot + view_.slotsInView() + 1, int(layout_.visibleRows().size()));
+        for (int side = 0; side < layout_.sides(); ++side)
+            for (int slot = view_.firstSlot; slot < end; ++slot)
+                if (layout_.visibleRows()[slot].hidden == 0)
+                    paintCell(layout_.visibleRows()[slot].row, side, view_.top(slot));
         painter_.setClipping(false);
-        if (sheet_.sides() == 2)
-            painter_.fillRect(QRectF(frame_.pane(0).topRight(), frame_.pane(1).bottomLeft()), theme_.panel);
-        if (frame_.blame)
+        if (layout_.sides() == 2)
+            painter_.fillRect(QRectF(view_.pane(0).topRight(), view_.pane(1).bottomLeft()), theme_.panel);
+        if (view_.blame)
             paintBlame(end);
-        for (int slot = frame_.firstSlot; slot < end; ++slot) {
-            if (sheet_.visibleRows()[slot].hidden > 0)
+        for (int slot = view_.firstSlot; slot < end; ++slot) {
+            if (layout_.visibleRows()[slot].hidden > 0)
                 paintFold(slot);
-            else if (const RemarkRow *remark = sheet_.remarkAt(sheet_.visibleRows()[slot].row))
-                paintRemark(*remark, frame_.top(slot));
+            else if (const RemarkRow *remark = layout_.remarkAt(layout_.visibleRows()[slot].row))
+                paintRemark(*remark, view_.top(slot));
         }
-        if (sheet_.sides() == 2)
+        if (layout_.sides() == 2)
             paintMoves(end);
         paintOverview();
     }
 
 private:
     [[nodiscard]] QRectF span(int side, double top, int from, int to) const {
-        return {QPointF(frame_.left(side, indent_ + from), top),
-                QPointF(frame_.left(side, indent_ + to), top + style_.height)};
+        return {QPointF(view_.left(side, indent_ + from), top),
+                QPointF(view_.left(side, indent_ + to), top + style_.height)};
     }
 
     void paintCell(int row, int side, double top) {
-        const Cell &cell = sheet_.cell(row, side);
-        const QRectF strip(frame_.pane(side).left(), top, frame_.pane(side).width(), style_.height);
+        const Cell &cell = layout_.cell(row, side);
+        const QRectF strip(view_.pane(side).left(), top, view_.pane(side).width(), style_.height);
         painter_.setClipRect(strip);
         if (!cell.line) {
-            if (sheet_.rows()[row].differs())
+            if (layout_.rows()[row].differs())
                 painter_.fillRect(strip, theme_.tint(theme_.dimText, 0.06F));
             return;
         }
@@ -88,20 +88,21 @@ private:
         indent_ = TextViewport::indentOf(cell);
         markedLine_ = cell.line;
         markedAgainst_ = cell.counterpart;
-        drawCode(painter_, {frame_.left(side, indent_), top}, cell, *marked_, style_,
-                 frame_.firstColumn - indent_, frame_.firstColumn + frame_.columnsInView() + 1,
+        drawCode(painter_, {view_.left(side, indent_), top}, cell, *marked_, style_,
+                 view_.firstColumn - indent_, view_.firstColumn + view_.columnsInView() + 1,
                  highlightsOf(row, side, top, columnsOf(cell.text())));
     }
 
     [[nodiscard]] std::vector<Highlight> highlightsOf(int row, int side, double top, int length) const {
         std::vector<Highlight> highlights;
-        for (auto spot = std::ranges::lower_bound(marks_.found, TextLayout::TextPosition{row, side, 0});
-             spot != marks_.found.end() && spot->row == row && spot->side == side; ++spot)
+        for (auto match = std::ranges::lower_bound(marks_.found, TextLayout::TextPosition{row, side, 0});
+             match != marks_.found.end() && match->row == row && match->side == side; ++match)
             highlights.push_back(
-                {span(side, top, spot->column, spot->column + marks_.foundLength), theme_.searchMatch});
-        if (!marks_.picked)
+                {span(side, top, match->column, match->column + marks_.foundLength), theme_.searchMatch});
+        if (!marks_.selectedText)
             return highlights;
-        if (const auto &[from, to] = *marks_.picked; from.side == side && row >= from.row && row <= to.row)
+        if (const auto &[from, to] = *marks_.selectedText;
+            from.side == side && row >= from.row && row <= to.row)
             highlights.push_back({span(side, top, row == from.row ? std::min(from.column, length) : 0,
                                        row == to.row ? std::min(to.column, length) : length + 1),
                                   theme_.tint(theme_.accent, Theme::maxTint)});
@@ -109,28 +110,28 @@ private:
     }
 
     void paintBlame(int end) {
-        const QRectF column = frame_.blameColumn();
+        const QRectF column = view_.blameColumn();
         painter_.fillRect(column, theme_.panel);
-        for (int slot = frame_.firstSlot; slot < end; ++slot) {
-            const TextLayout::VisibleRow &place = sheet_.visibleRows()[slot];
-            const auto entry = place.hidden > 0
+        for (int slot = view_.firstSlot; slot < end; ++slot) {
+            const TextLayout::VisibleRow &visibleRow = layout_.visibleRows()[slot];
+            const auto entry = visibleRow.hidden > 0
                                    ? std::nullopt
-                                   : frame_.blame->entryOf(sheet_.cell(place.row, sheet_.sides() - 1));
+                                   : view_.blame->entryOf(layout_.cell(visibleRow.row, layout_.sides() - 1));
             if (!entry)
                 continue;
             painter_.setPen(entry->step == StepIndex::Input ? theme_.dimText : theme_.of(entry->mark));
-            painter_.drawText(QPointF(column.left() + style_.advance / 2, frame_.top(slot) + style_.baseline),
-                              frame_.blame->labelOf(*entry));
+            painter_.drawText(QPointF(column.left() + style_.advance / 2, view_.top(slot) + style_.baseline),
+                              view_.blame->labelOf(*entry));
         }
     }
 
-    /// It takes the room from its own pane to the right edge, since the row has nothing else in it.
+    /// Draws a remark. It may extend from its own pane to the right edge, since its row has no code.
     void paintRemark(const RemarkRow &remark, double top) {
-        const double left = frame_.pane(remark.side).left() + (gutterColumns + 2) * style_.advance;
+        const double left = view_.pane(remark.side).left() + (gutterColumns + 2) * style_.advance;
         const QColor colour = remark.kind == Remark::Kind::Missed   ? theme_.changed
                               : remark.kind == Remark::Kind::Passed ? theme_.accent
                                                                     : theme_.dimText;
-        const double room = frame_.size.width() - TextViewport::overviewWidth - left - 2;
+        const double room = view_.size.width() - TextViewport::overviewWidth - left - 2;
         QFont font = QGuiApplication::font();
         font.setPixelSize(style_.font.pixelSize());
         font.setItalic(remark.kind == Remark::Kind::Missed);
@@ -148,13 +149,13 @@ private:
     }
 
     void paintFold(int slot) {
-        const QRectF strip(0, frame_.top(slot) + 1, frame_.size.width(), style_.height - 2);
+        const QRectF strip(0, view_.top(slot) + 1, view_.size.width(), style_.height - 2);
         painter_.fillRect(strip, theme_.panel);
-        const TextLayout::VisibleRow &fold = sheet_.visibleRows()[slot];
+        const TextLayout::VisibleRow &fold = layout_.visibleRows()[slot];
         const auto wraps =
-            std::ranges::count_if(std::span(sheet_.rows()).subspan(fold.row, fold.hidden), &Row::continues);
+            std::ranges::count_if(std::span(layout_.rows()).subspan(fold.row, fold.hidden), &Row::continues);
         painter_.setPen(theme_.dimText);
-        painter_.drawText(QPointF(gutterColumns * style_.advance, frame_.top(slot) + style_.baseline),
+        painter_.drawText(QPointF(gutterColumns * style_.advance, view_.top(slot) + style_.baseline),
                           fold.hidden - wraps == 1
                               ? QObject::tr("⋯ 1 unchanged line")
                               : QObject::tr("⋯ %1 unchanged lines").arg(fold.hidden - wraps));
@@ -164,15 +165,15 @@ private:
         painter_.setRenderHint(QPainter::Antialiasing);
         QColor colour = theme_.moved;
         colour.setAlphaF(0.7F);
-        const double left = frame_.pane(0).right();
+        const double left = view_.pane(0).right();
         const double middle = left + dividerWidth / 2;
         const auto y = [&](int slot) {
-            return frame_.top(std::clamp(slot, frame_.firstSlot - 9, end + 9)) + style_.height / 2;
+            return view_.top(std::clamp(slot, view_.firstSlot - 9, end + 9)) + style_.height / 2;
         };
-        for (const auto &[before, after] : sheet_.moves()) {
-            const int from = sheet_.visibleIndexOf(before);
-            const int to = sheet_.visibleIndexOf(after);
-            const auto inView = [&](int slot) { return slot >= frame_.firstSlot && slot < end; };
+        for (const auto &[before, after] : layout_.moves()) {
+            const int from = layout_.visibleIndexOf(before);
+            const int to = layout_.visibleIndexOf(after);
+            const auto inView = [&](int slot) { return slot >= view_.firstSlot && slot < end; };
             if (!inView(from) && !inView(to))
                 continue;
             QPainterPath ribbon({left, y(from)});
@@ -183,14 +184,14 @@ private:
     }
 
     void paintOverview() {
-        const int count = int(sheet_.visibleRows().size());
-        if (count <= frame_.slotsInView())
+        const int count = int(layout_.visibleRows().size());
+        if (count <= view_.slotsInView())
             return;
-        const double left = frame_.size.width() - TextViewport::overviewWidth;
-        painter_.fillRect(QRectF(left, 0, TextViewport::overviewWidth, frame_.size.height()), theme_.panel);
-        const double scale = frame_.size.height() / count;
+        const double left = view_.size.width() - TextViewport::overviewWidth;
+        painter_.fillRect(QRectF(left, 0, TextViewport::overviewWidth, view_.size.height()), theme_.panel);
+        const double scale = view_.size.height() / count;
         for (int slot = 0, painted = -1; slot < count; ++slot) {
-            const Row &row = sheet_.rows()[sheet_.visibleRows()[slot].row];
+            const Row &row = layout_.rows()[layout_.visibleRows()[slot].row];
             if (row.isChangeOrNote() && std::exchange(painted, int(slot * scale)) != int(slot * scale))
                 painter_.fillRect(
                     QRectF(left + 2, slot * scale, TextViewport::overviewWidth - 4, std::max(scale, 2.0)),
@@ -201,13 +202,13 @@ private:
     }
 
     QPainter &painter_;
-    const TextViewport &frame_;
+    const TextViewport &view_;
     const TextHighlights &marks_;
-    const TextLayout &sheet_;
+    const TextLayout &layout_;
     const CodeStyle &style_;
     const Theme &theme_;
     std::optional<MarkedTokens> marked_;
-    int indent_ = 0; ///< Of the cell that is being drawn.
+    int indent_ = 0; ///< The indent of the cell that is being drawn.
     const Line *markedLine_ = nullptr;
     const Line *markedAgainst_ = nullptr;
 };
@@ -215,13 +216,13 @@ private:
 } // namespace
 
 QRectF TextViewport::pane(int side) const {
-    const double width = paneWidth(*this, sheet.sides());
-    return {side * (width + dividerWidth) + (side == sheet.sides() - 1 ? blameWidth(*this) : 0), 0, width,
+    const double width = paneWidth(*this, layout.sides());
+    return {side * (width + dividerWidth) + (side == layout.sides() - 1 ? blameWidth(*this) : 0), 0, width,
             size.height()};
 }
 
 QRectF TextViewport::blameColumn() const {
-    return {pane(sheet.sides() - 1).left() - blameWidth(*this), 0, blameWidth(*this), size.height()};
+    return {pane(layout.sides() - 1).left() - blameWidth(*this), 0, blameWidth(*this), size.height()};
 }
 
 double TextViewport::left(int side, int column) const {
@@ -240,8 +241,8 @@ double TextViewport::columnAt(double x, int side) const {
     return x < left(side, firstColumn) && firstColumn == 0 ? -1 : (x - left(side, 0)) / style.advance;
 }
 
-void paintTextLayout(QPainter &painter, const TextViewport &frame, const TextHighlights &marks) {
-    SheetPainter(painter, frame, marks).paint();
+void paintTextLayout(QPainter &painter, const TextViewport &view, const TextHighlights &marks) {
+    TextPainter(painter, view, marks).paint();
 }
 
 } // namespace irscope

@@ -1,4 +1,4 @@
-/// Draws the visible part of a sheet, and says where things are on it.
+/// Draws the visible rows of a TextLayout, and converts between pixels and rows or columns.
 #pragma once
 
 #include "render/text/code.h"
@@ -11,44 +11,43 @@
 
 namespace irscope {
 
-/// A sheet as it is seen through a window of some size.
+/// A TextLayout with the size and scroll position of its viewport. A "slot" is the index of a VisibleRow.
 struct TextViewport {
-    const TextLayout &sheet;
+    const TextLayout &layout;
     CodeStyle style;
     QSizeF size;
     int firstSlot = 0;
     int firstColumn = 0;
-    BlameGutter *blame = nullptr; ///< Null while there is none.
+    BlameGutter *blame = nullptr; ///< Null if blame is not shown.
 
-    /// The strip at the right edge that shows where the changes are.
+    /// The width of the strip at the right edge that shows where the changes are.
     static constexpr double overviewWidth = 9;
 
     [[nodiscard]] QRectF pane(int side) const;
-    /// It stands to the left of the last pane, and has no width while there is no blame.
+    /// Returns the blame column, to the left of the last pane. Its width is 0 if blame is not shown.
     [[nodiscard]] QRectF blameColumn() const;
     [[nodiscard]] double top(int slot) const { return (slot - firstSlot) * style.height; }
     [[nodiscard]] double left(int side, int column) const;
     [[nodiscard]] int slotsInView() const { return int(size.height() / style.height); }
-    [[nodiscard]] int columnsInView() const { return columnsInView(sheet.sides()); }
+    [[nodiscard]] int columnsInView() const { return columnsInView(layout.sides()); }
     [[nodiscard]] int columnsInView(int sides) const;
-    /// How many columns to the right a cell is drawn.
     [[nodiscard]] static int indentOf(const Cell &cell) { return cell.continues ? wrapIndent : 0; }
 
-    /// Not clamped to the sheet.
+    /// Returns the slot at `y`, which may be out of range.
     [[nodiscard]] int slotAt(double y) const;
-    [[nodiscard]] int sideAt(double x) const { return sheet.sides() == 2 && x > pane(0).right(); }
-    /// With its fraction; negative in the gutter.
+    [[nodiscard]] int sideAt(double x) const { return layout.sides() == 2 && x > pane(0).right(); }
+    /// Returns the fractional column at `x`; negative in the gutter.
     [[nodiscard]] double columnAt(double x, int side) const;
 };
 
 struct TextHighlights {
     ValueId block{};
-    std::optional<std::pair<TextLayout::TextPosition, TextLayout::TextPosition>> picked;
+    std::optional<std::pair<TextLayout::TextPosition, TextLayout::TextPosition>> selectedText;
     std::span<const TextLayout::TextPosition> found;
     int foundLength = 0;
     std::span<const ValueId> highlighted;
 };
 
-void paintTextLayout(QPainter &painter, const TextViewport &frame, const TextHighlights &marks);
+void paintTextLayout(QPainter &painter, const TextViewport &view, const TextHighlights &marks);
 
 } // namespace irscope

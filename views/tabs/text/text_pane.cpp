@@ -16,7 +16,7 @@
 namespace irscope {
 namespace {
 
-/// The metadata node or attribute group that is printed at a column, going by its number.
+/// Returns the metadata node or attribute group at a column, found by its printed number.
 AnnotationId annotationAt(const Cell &cell, int column, const Trace &trace) {
     const std::string_view text = cell.line->text;
     for (const Token &token : tokenize(*cell.line)) {
@@ -40,14 +40,14 @@ AnnotationId annotationAt(const Cell &cell, int column, const Trace &trace) {
 TextPane::TextPane(Selection &selection, Appearance &appearance)
     : selection_(selection), appearance_(appearance) {
     setFrameShape(QFrame::NoFrame);
-    setVerticalScrollBarPolicy(
-        Qt::ScrollBarAlwaysOn); // Or its coming and going would change where rows wrap.
+    // A scroll bar that appears and disappears would change where rows wrap.
+    setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOn);
     setAccessibleName(tr("Text"));
     viewport()->setCursor(Qt::IBeamCursor);
     connect(&appearance, &Appearance::changed, this, &TextPane::updateRanges);
     viewport()->setMouseTracking(true);
     connect(&selection, &Selection::focusChanged, this, [this] {
-        walkedRow_ = walkedOperand_ = -1;
+        keyboardRow_ = keyboardOperand_ = -1;
         if (!selecting_ && isVisible())
             revealSelection();
         viewport()->update();
@@ -62,7 +62,7 @@ void TextPane::setShowsBlame(bool shown) {
 }
 
 TextViewport TextPane::textViewport() const {
-    TextViewport frame{sheet_,
+    TextViewport frame{layout_,
                        CodeStyle(appearance_.theme(), appearance_.codePixels()),
                        viewport()->size(),
                        verticalScrollBar()->value(),
@@ -73,52 +73,52 @@ TextViewport TextPane::textViewport() const {
 }
 
 void TextPane::present(TextLayout sheet, const QString &ifEmpty) {
-    // Set out anew, the same text stays at the same line.
-    const bool sameText = sheet.source() == sheet_.source() && verticalScrollBar()->value() > 0;
+    // If only the format has changed, keep the same line at the top.
+    const bool sameText = sheet.source() == layout_.source() && verticalScrollBar()->value() > 0;
     std::vector<std::uint64_t> top; // The keys of the lines in view, of which some may be hidden now.
-    for (int slot = verticalScrollBar()->value(); sameText && slot < std::ssize(sheet_.visibleRows()) &&
+    for (int slot = verticalScrollBar()->value(); sameText && slot < std::ssize(layout_.visibleRows()) &&
                                                   std::ssize(top) < verticalScrollBar()->pageStep();
          ++slot)
-        if (const Row &row = sheet_.rows()[sheet_.visibleRows()[slot].row]; row.left.line || row.right.line)
+        if (const Row &row = layout_.rows()[layout_.visibleRows()[slot].row]; row.left.line || row.right.line)
             top.push_back((row.left.line ? row.left : row.right).line->key);
-    sheet_ = std::move(sheet);
+    layout_ = std::move(sheet);
     ifEmpty_ = ifEmpty;
     anchor_ = cursor_ = {};
     found_.clear();
-    walkedRow_ = walkedOperand_ = -1;
+    keyboardRow_ = keyboardOperand_ = -1;
     updateRanges();
-    change_ = sheet_.changeFrom(-1, 1);
+    change_ = layout_.changeFrom(-1, 1);
     for (const std::uint64_t key : top) {
-        const auto there = std::ranges::find_if(sheet_.rows(), [&](const Row &row) {
+        const auto there = std::ranges::find_if(layout_.rows(), [&](const Row &row) {
             return (row.left.line && row.left.line->key == key) ||
                    (row.right.line && row.right.line->key == key);
         });
-        if (there != sheet_.rows().end())
-            return verticalScrollBar()->setValue(sheet_.visibleIndexOf(int(there - sheet_.rows().begin())));
+        if (there != layout_.rows().end())
+            return verticalScrollBar()->setValue(layout_.visibleIndexOf(int(there - layout_.rows().begin())));
     }
-    const int selected = sheet_.rowOf(selection_.value());
+    const int selected = layout_.rowOf(selection_.value());
     verticalScrollBar()->setValue(0);
-    // A selected value holds the view only while it is part of the news.
+    // Scroll to the selected value only if it is not folded away, or if nothing changed.
     const bool follows =
-        selected >= 0 && (change_ < 0 || sheet_.visibleRows()[sheet_.visibleIndexOf(selected)].hidden == 0);
+        selected >= 0 && (change_ < 0 || layout_.visibleRows()[layout_.visibleIndexOf(selected)].hidden == 0);
     if (follows || change_ >= 0)
         reveal(follows ? selected : change_);
 }
 
 void TextPane::updateRanges() {
     const TextViewport now = textViewport();
-    verticalScrollBar()->setRange(0, std::max(int(sheet_.visibleRows().size()) - now.slotsInView(), 0));
+    verticalScrollBar()->setRange(0, std::max(int(layout_.visibleRows().size()) - now.slotsInView(), 0));
     verticalScrollBar()->setPageStep(now.slotsInView());
-    horizontalScrollBar()->setRange(0, std::max(sheet_.widestRow() - now.columnsInView(), 0));
+    horizontalScrollBar()->setRange(0, std::max(layout_.widestRow() - now.columnsInView(), 0));
     horizontalScrollBar()->setPageStep(now.columnsInView());
     horizontalScrollBar()->setSingleStep(4);
     viewport()->update();
 }
 
 void TextPane::reveal(int row, bool evenIfInView) {
-    sheet_.unfold(row);
+    layout_.unfold(row);
     updateRanges();
-    const int slot = sheet_.visibleIndexOf(row);
+    const int slot = layout_.visibleIndexOf(row);
     const TextViewport now = textViewport();
     if (evenIfInView || slot < now.firstSlot || slot >= now.firstSlot + now.slotsInView() - 2)
         verticalScrollBar()->setValue(slot - now.slotsInView() / 4);
@@ -126,20 +126,20 @@ void TextPane::reveal(int row, bool evenIfInView) {
 
 void TextPane::revealSelection() {
     const int row =
-        sheet_.rowOf(selection_.value() == ValueId::None ? selection_.block() : selection_.value());
+        layout_.rowOf(selection_.value() == ValueId::None ? selection_.block() : selection_.value());
     if (row >= 0)
         reveal(row);
 }
 
 void TextPane::goToChange(int direction) {
-    if (const int row = sheet_.changeFrom(change_, direction); row >= 0) {
+    if (const int row = layout_.changeFrom(change_, direction); row >= 0) {
         change_ = row;
         reveal(row, true);
     }
 }
 
 int TextPane::mark(const QString &text) {
-    found_ = sheet_.find(text);
+    found_ = layout_.find(text);
     foundLength_ = int(text.size());
     viewport()->update();
     return int(found_.size());
@@ -163,20 +163,20 @@ int TextPane::goToMatch(int direction) {
 void TextPane::copy() const {
     if (anchor_ != cursor_)
         QGuiApplication::clipboard()->setText(
-            sheet_.textBetween(std::min(anchor_, cursor_), std::max(anchor_, cursor_)));
+            layout_.textBetween(std::min(anchor_, cursor_), std::max(anchor_, cursor_)));
 }
 
-void TextPane::pickSide(int side) {
-    if (sheet_.rows().empty())
+void TextPane::selectAllOnSide(int side) {
+    if (layout_.rows().empty())
         return;
     anchor_ = {0, side, 0};
-    cursor_ = {int(sheet_.rows().size()) - 1, side, sheet_.widestRow()};
+    cursor_ = {int(layout_.rows().size()) - 1, side, layout_.widestRow()};
     viewport()->update();
 }
 
 void TextPane::paintEvent(QPaintEvent *) {
     QPainter painter(viewport());
-    if (sheet_.rows().empty()) {
+    if (layout_.rows().empty()) {
         painter.setPen(appearance_.theme().dimText);
         painter.drawText(viewport()->rect(), Qt::AlignCenter | Qt::TextWordWrap, ifEmpty_);
         return;
@@ -186,13 +186,13 @@ void TextPane::paintEvent(QPaintEvent *) {
                          .foundLength = foundLength_,
                          .highlighted = selection_.highlighted()};
     if (anchor_ != cursor_)
-        marks.picked = {std::min(anchor_, cursor_), std::max(anchor_, cursor_)};
+        marks.selectedText = {std::min(anchor_, cursor_), std::max(anchor_, cursor_)};
     paintTextLayout(painter, textViewport(), marks);
 }
 
 void TextPane::resizeEvent(QResizeEvent *) {
     updateRanges();
-    emit roomChanged();
+    emit viewportResized();
 }
 
 void TextPane::wheelEvent(QWheelEvent *event) {
@@ -207,96 +207,96 @@ void TextPane::keyPressEvent(QKeyEvent *event) {
     if (event == QKeySequence::Copy)
         copy();
     else if (event == QKeySequence::SelectAll)
-        pickSide(anchor_ == TextLayout::TextPosition() ? sheet_.sides() - 1 : anchor_.side);
+        selectAllOnSide(anchor_ == TextLayout::TextPosition() ? layout_.sides() - 1 : anchor_.side);
     else if (event->key() == Qt::Key_Escape &&
              (selection_.block() != ValueId::None || selection_.value() != ValueId::None))
         selection_.focus(ValueId::None, ValueId::None);
     else if (way.y() != 0)
-        walkRows(way.y());
+        moveByRow(way.y());
     else if (way.x() != 0)
-        walkOperands(way.x());
-    else if ((event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter) && walkedOperand_ >= 0)
-        follow(cellOf(walkedRow_).line->references[walkedOperand_]);
+        moveByOperand(way.x());
+    else if ((event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter) && keyboardOperand_ >= 0)
+        follow(cellOf(keyboardRow_).line->references[keyboardOperand_]);
     else
         QAbstractScrollArea::keyPressEvent(event);
 }
 
 int TextPane::currentRow() const {
-    return walkedRow_ >= 0
-               ? walkedRow_
-               : sheet_.rowOf(selection_.value() == ValueId::None ? selection_.block() : selection_.value());
+    return keyboardRow_ >= 0
+               ? keyboardRow_
+               : layout_.rowOf(selection_.value() == ValueId::None ? selection_.block() : selection_.value());
 }
 
 const Cell &TextPane::cellOf(int row) const {
-    const Row &both = sheet_.rows()[row];
+    const Row &both = layout_.rows()[row];
     return both.right.line ? both.right : both.left;
 }
 
-void TextPane::walkRows(int direction) {
-    if (sheet_.rows().empty())
+void TextPane::moveByRow(int direction) {
+    if (layout_.rows().empty())
         return;
     const int current = currentRow();
     const int first = std::max(change_, 0);
-    for (int row = current < 0 ? first : current + direction; row >= 0 && row < std::ssize(sheet_.rows());
+    for (int row = current < 0 ? first : current + direction; row >= 0 && row < std::ssize(layout_.rows());
          row += current < 0 ? 1 : direction) {
         const Cell &cell = cellOf(row);
         if (!cell.line || cell.begin > 0 ||
             (cell.line->value == ValueId::None && cell.line->block == ValueId::None))
             continue;
         select({&cell});
-        walkedRow_ = row;
-        walkedOperand_ = -1;
+        keyboardRow_ = row;
+        keyboardOperand_ = -1;
         reveal(row);
         setAccessibleDescription(signOf(cell.mark) + displayName(flattened(cell.line->text)));
         return;
     }
 }
 
-void TextPane::walkOperands(int direction) {
+void TextPane::moveByOperand(int direction) {
     const int row = currentRow();
     if (row < 0 || !cellOf(row).line)
         return;
     const Cell &cell = cellOf(row);
     const std::vector<Reference> &references = cell.line->references;
-    for (int i = moveIndex(walkedOperand_, direction, int(references.size()));
+    for (int i = moveIndex(keyboardOperand_, direction, int(references.size()));
          i >= 0 && i < std::ssize(references); i += direction) {
-        // A line's own result is what is selected before the first operand.
+        // Skip the line's own result, which is already selected before the first operand.
         if (references[i].kind == Placeholder::Kind::Annotation ||
-            (walkedOperand_ < 0 && references[i].refersTo(selection_.value())))
+            (keyboardOperand_ < 0 && references[i].refersTo(selection_.value())))
             continue;
         select({&cell, &references[i]});
-        walkedRow_ = row;
-        walkedOperand_ = i;
+        keyboardRow_ = row;
+        keyboardOperand_ = i;
         setAccessibleDescription(
             displayName(std::string_view(cell.line->text).substr(references[i].begin, references[i].length)));
         return;
     }
 }
 
-TextLayout::TextPosition TextPane::spotAt(QPointF point, int side) const {
+TextLayout::TextPosition TextPane::positionAt(QPointF point, int side) const {
     const TextViewport now = textViewport();
-    const int slot = std::clamp(now.slotAt(point.y()), 0, int(sheet_.visibleRows().size()) - 1);
-    const int row = sheet_.visibleRows()[slot].row;
+    const int slot = std::clamp(now.slotAt(point.y()), 0, int(layout_.visibleRows().size()) - 1);
+    const int row = layout_.visibleRows()[slot].row;
     return {row, side,
             std::max(int(std::lround(now.columnAt(point.x(), side))) -
-                         TextViewport::indentOf(sheet_.cell(row, side)),
+                         TextViewport::indentOf(layout_.cell(row, side)),
                      0)};
 }
 
 int TextPane::rowAt(QPointF point) const {
     const int slot = textViewport().slotAt(point.y());
-    return slot < 0 || slot >= std::ssize(sheet_.visibleRows()) || sheet_.visibleRows()[slot].hidden > 0
+    return slot < 0 || slot >= std::ssize(layout_.visibleRows()) || layout_.visibleRows()[slot].hidden > 0
                ? -1
-               : sheet_.visibleRows()[slot].row;
+               : layout_.visibleRows()[slot].row;
 }
 
 TextPane::Hit TextPane::hitAt(QPointF point) const {
     const TextViewport now = textViewport();
     const int row = rowAt(point);
     const int side = now.sideAt(point.x());
-    if (row < 0 || !sheet_.cell(row, side).line)
+    if (row < 0 || !layout_.cell(row, side).line)
         return {};
-    const Cell &cell = sheet_.cell(row, side);
+    const Cell &cell = layout_.cell(row, side);
     if (now.blameColumn().contains(point))
         return {&cell, nullptr, -1};
     const int column = int(std::floor(now.columnAt(point.x(), side))) - TextViewport::indentOf(cell);
@@ -309,59 +309,59 @@ std::optional<BlameGutter::Entry> TextPane::blameAt(QPointF point) const {
 }
 
 void TextPane::mousePressEvent(QMouseEvent *event) {
-    if (event->button() != Qt::LeftButton || sheet_.rows().empty())
+    if (event->button() != Qt::LeftButton || layout_.rows().empty())
         return;
     const TextViewport now = textViewport();
     if (event->position().x() > now.size.width() - TextViewport::overviewWidth) {
         verticalScrollBar()->setValue(
-            int(event->position().y() / now.size.height() * double(sheet_.visibleRows().size())) -
+            int(event->position().y() / now.size.height() * double(layout_.visibleRows().size())) -
             now.slotsInView() / 2);
         return;
     }
     const bool extends = event->modifiers() & Qt::ShiftModifier;
-    cursor_ = spotAt(event->position(), extends ? anchor_.side : now.sideAt(event->position().x()));
+    cursor_ = positionAt(event->position(), extends ? anchor_.side : now.sideAt(event->position().x()));
     if (!extends)
         anchor_ = cursor_;
-    picking_ = true;
+    isDragging_ = true;
     viewport()->update();
 }
 
 void TextPane::mouseMoveEvent(QMouseEvent *event) {
-    if (!picking_ || sheet_.rows().empty()) {
+    if (!isDragging_ || layout_.rows().empty()) {
         viewport()->setCursor(blameAt(event->position()) ? Qt::PointingHandCursor : Qt::IBeamCursor);
         return;
     }
     const double y = event->position().y();
     verticalScrollBar()->setValue(verticalScrollBar()->value() + (y > viewport()->height()) - (y < 0));
-    cursor_ = spotAt(event->position(), anchor_.side);
+    cursor_ = positionAt(event->position(), anchor_.side);
     viewport()->update();
 }
 
 void TextPane::mouseReleaseEvent(QMouseEvent *event) {
-    if (std::exchange(picking_, false) && anchor_ == cursor_ && !sheet_.rows().empty())
+    if (std::exchange(isDragging_, false) && anchor_ == cursor_ && !layout_.rows().empty())
         click(event->position());
 }
 
 void TextPane::click(QPointF point) {
     const TextViewport now = textViewport();
     const int slot = now.slotAt(point.y());
-    if (slot < std::ssize(sheet_.visibleRows()) && sheet_.visibleRows()[slot].hidden > 0) {
-        sheet_.unfold(anchor_.row);
+    if (slot < std::ssize(layout_.visibleRows()) && layout_.visibleRows()[slot].hidden > 0) {
+        layout_.unfold(anchor_.row);
         updateRanges();
         return;
     }
-    if (const RemarkRow *remark = rowAt(point) < 0 ? nullptr : sheet_.remarkAt(rowAt(point))) {
+    if (const RemarkRow *remark = rowAt(point) < 0 ? nullptr : layout_.remarkAt(rowAt(point))) {
         const Cell cell{remark->line};
         return select({&cell});
     }
     if (const std::optional<BlameGutter::Entry> entry = blameAt(point)) {
-        selection_.goTo(entry->step); // This sets out another sheet.
+        selection_.goTo(entry->step); // This replaces the layout.
         selection_.focus(ValueId::None, entry->value);
         return revealSelection();
     }
     select(hitAt(point));
-    // The sign of a moved line leads to its other end.
-    for (const auto &[from, to] : sheet_.moves())
+    // A click on the sign of a moved line scrolls to its other end.
+    for (const auto &[from, to] : layout_.moves())
         if (now.columnAt(point.x(), anchor_.side) < 0 && (from == anchor_.row || to == anchor_.row))
             return reveal(from == anchor_.row ? to : from);
 }
@@ -383,7 +383,7 @@ void TextPane::mouseDoubleClickEvent(QMouseEvent *event) {
 
 void TextPane::follow(const Reference &reference) {
     const ValueId id{reference.id};
-    walkedRow_ = walkedOperand_ = -1;
+    keyboardRow_ = keyboardOperand_ = -1;
     if (id != selection_.function() && selection_.trace().isFunctionAround(id, selection_.step())) {
         selection_.setFunction(id);
         return;
@@ -395,11 +395,11 @@ void TextPane::follow(const Reference &reference) {
 }
 
 void TextPane::contextMenuEvent(QContextMenuEvent *event) {
-    if (!sheet_.comparison())
+    if (!layout_.comparison())
         return;
     auto *menu = new QMenu(this);
     menu->setAttribute(Qt::WA_DeleteOnClose);
-    // What features add to the pane acts on the selected value.
+    // Actions that features add to this menu act on the selected value, so select it first.
     if (const Hit hit = hitAt(event->pos()); hit.cell && event->reason() == QContextMenuEvent::Mouse)
         select(hit);
     menu->addActions(actions());
@@ -407,7 +407,7 @@ void TextPane::contextMenuEvent(QContextMenuEvent *event) {
     menu->addAction(tr("Copy"), QKeySequence::Copy, this, &TextPane::copy)->setEnabled(anchor_ != cursor_);
     for (const bool after : {false, true})
         menu->addAction(after ? tr("Copy all after") : tr("Copy all before"), this,
-                        [comparison = sheet_.comparison(), after] {
+                        [comparison = layout_.comparison(), after] {
                             QGuiApplication::clipboard()->setText(QString::fromStdString(
                                 textOf(after ? comparison->after : comparison->before)));
                         });
@@ -415,7 +415,7 @@ void TextPane::contextMenuEvent(QContextMenuEvent *event) {
 }
 
 QString TextPane::tipAt(QPointF point) const {
-    if (const RemarkRow *remark = rowAt(point) < 0 ? nullptr : sheet_.remarkAt(rowAt(point)))
+    if (const RemarkRow *remark = rowAt(point) < 0 ? nullptr : layout_.remarkAt(rowAt(point)))
         return remark->whole;
     if (const std::optional<BlameGutter::Entry> entry = blameAt(point))
         return blame_->tipOf(*entry);
@@ -424,7 +424,7 @@ QString TextPane::tipAt(QPointF point) const {
         return {};
     const ComparisonSide side = hit.cell->isAfter ? selection_.after() : selection_.before();
     const Trace &trace = selection_.trace();
-    // A line from another trace bears this one's ids, but has the numbers of its own metadata.
+    // A line from the baseline uses this trace's ids, but prints the baseline's metadata numbers.
     if (&side.trace != &trace) {
         if (const AnnotationId id = annotationAt(*hit.cell, hit.column, side.trace); id != AnnotationId::None)
             return displayName(annotationLine(side.trace, id, side.step).text);
@@ -439,7 +439,7 @@ QString TextPane::tipAt(QPointF point) const {
     const Version *version = trace.versionNear(id, step);
     if (version && version->demangled != TextId::Empty)
         return functionTitle(trace, id, step);
-    const Comparison &comparison = *sheet_.comparison();
+    const Comparison &comparison = *layout_.comparison();
     const Listing global = version && version->blocks.empty() ? listGlobal(trace, id, step) : Listing();
     QStringList lines;
     for (const Line &line : (version             ? global

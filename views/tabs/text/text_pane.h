@@ -1,4 +1,4 @@
-/// A scrolling sheet of code that can be clicked, searched and copied from.
+/// The scrolling widget of the Text tab: shows a diff and handles selection, search, copying and tooltips.
 #pragma once
 
 #include "views/tabs/text/text_painter.h"
@@ -15,23 +15,22 @@ class TextPane : public QAbstractScrollArea {
 public:
     TextPane(Selection &selection, Appearance &appearance);
 
-    /// Scrolls to the selected value or block, or else to the first change.
+    /// Shows the layout, and scrolls to the selected value or block, or else to the first change.
     void present(TextLayout sheet, const QString &ifEmpty);
-    [[nodiscard]] const TextLayout &textLayout() const { return sheet_; }
+    [[nodiscard]] const TextLayout &textLayout() const { return layout_; }
     [[nodiscard]] TextViewport textViewport() const;
     void setShowsBlame(bool shown);
 
-    /// Marks all the matches, and gives their number.
+    /// Highlights all matches, and returns their number.
     int mark(const QString &text);
-    /// Picks the next or previous match, or with 0 the one at the pick. Gives its number from 1; 0 if there
-    /// is none.
+    /// Selects the next (+1), previous (-1) or current (0) match. Returns its number from 1, or 0 if none.
     int goToMatch(int direction);
     void goToChange(int direction);
     void revealSelection();
     void copy() const;
 
 signals:
-    void roomChanged();
+    void viewportResized();
 
 protected:
     void paintEvent(QPaintEvent *) override;
@@ -49,42 +48,42 @@ private:
     struct Hit {
         const Cell *cell = nullptr;
         const Reference *reference = nullptr;
-        int column = 0; ///< Within the cell.
+        int column = 0; ///< The column within the cell.
     };
 
     [[nodiscard]] Hit hitAt(QPointF point) const;
-    /// The row that is shown there; -1 for a fold, or past the end.
+    /// Returns the row at a point, or -1 for a fold or past the end.
     [[nodiscard]] int rowAt(QPointF point) const;
     [[nodiscard]] std::optional<BlameGutter::Entry> blameAt(QPointF point) const;
     [[nodiscard]] QString tipAt(QPointF point) const;
-    [[nodiscard]] TextLayout::TextPosition spotAt(QPointF point, int side) const;
+    [[nodiscard]] TextLayout::TextPosition positionAt(QPointF point, int side) const;
     void click(QPointF point);
     void select(const Hit &hit);
     /// Goes to the definition, or to a callee.
     void follow(const Reference &reference);
-    /// The row that the keys go on from; -1 if nothing is selected.
+    /// Returns the row from which the arrow keys move, or -1 if nothing is selected.
     [[nodiscard]] int currentRow() const;
     [[nodiscard]] const Cell &cellOf(int row) const;
-    void walkRows(int direction);
-    void walkOperands(int direction);
-    void pickSide(int side);
+    void moveByRow(int direction);
+    void moveByOperand(int direction);
+    void selectAllOnSide(int side);
     void reveal(int row, bool evenIfInView = false);
     void updateRanges();
 
     Selection &selection_;
     Appearance &appearance_;
-    TextLayout sheet_;
-    std::unique_ptr<BlameGutter> blame_; ///< Null while it is switched off.
+    TextLayout layout_;
+    std::unique_ptr<BlameGutter> blame_; ///< Null if blame is not shown.
     QString ifEmpty_;
-    TextLayout::TextPosition anchor_; ///< The picked text lies between this and the cursor.
+    TextLayout::TextPosition anchor_; ///< The selected text lies between this and `cursor_`.
     TextLayout::TextPosition cursor_;
     std::vector<TextLayout::TextPosition> found_;
     int foundLength_ = 0;
-    int change_ = -1;        ///< The row of the change that was gone to last.
-    int walkedRow_ = -1;     ///< Where the keys have left the selection, which may be on an operand.
-    int walkedOperand_ = -1; ///< Among the references of that row's line.
-    bool picking_ = false;
-    bool selecting_ = false; ///< The focus is changing because of a click here.
+    int change_ = -1;          ///< The row of the change that was last visited.
+    int keyboardRow_ = -1;     ///< The row that the arrow keys last moved to, or -1.
+    int keyboardOperand_ = -1; ///< The selected reference in that row's line, or -1.
+    bool isDragging_ = false;
+    bool selecting_ = false; ///< True while this pane is changing the Selection's focus.
 };
 
 } // namespace irscope

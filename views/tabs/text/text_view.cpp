@@ -29,7 +29,7 @@ TextView::TextView(Selection &selection, Appearance &appearance)
       debugRecords_(
           makeOption("showDebugRecords", tr("&Debug records"), tr("Such as #dbg_value and OpLine"), true)),
       metadata_(makeOption("showMetadata", tr("&Metadata"), tr("Such as !dbg and !tbaa"), true)) {
-    connect(pane_, &TextPane::roomChanged, this, &TextView::invalidate, Qt::QueuedConnection);
+    connect(pane_, &TextPane::viewportResized, this, &TextView::invalidate, Qt::QueuedConnection);
     connect(&appearance, &Appearance::changed, this, &TextView::invalidate);
     setFocusProxy(pane_);
     auto *titles = new QHBoxLayout;
@@ -113,7 +113,7 @@ void TextView::refresh() {
     for (const int sides : {1, 2})
         format.columns.at(sides - 1) =
             wraps_->isChecked() ? std::max(pane_->textViewport().columnsInView(sides), narrowestWrap) : 0;
-    // While a run streams in, the place changes far more often than what is shown.
+    // During a run the selected step changes far more often than the text, so skip needless layouts.
     if (pane_->textLayout().format() != format || pane_->textLayout().source() != selection_.comparison()) {
         pane_->present(TextLayout(selection_.comparison(), format,
                                   trace.outputOf(selection_.after().step).remarks,

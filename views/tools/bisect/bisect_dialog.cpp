@@ -46,28 +46,28 @@ BisectDialog::BisectDialog(Workbench &workbench)
              "after a step. It exits with 0 if that is good, with 125 if it cannot tell, and with anything "
              "else if it is bad.")),
       command_(new QLineEdit), format_(new QComboBox), seconds_(new QSpinBox), folder_(plainLabel()),
-      tries_(new QTreeWidget), output_(makeOutput(tr("What the command printed in the selected try"))),
+      attempts_(new QTreeWidget), output_(makeOutput(tr("What the command printed in the selected try"))),
       goTo_(addButton("goToGuilty", tr("&Go to the step"))),
       report_(addButton("reportGuilty", tr("Bug &report…"))) {
     makeForm();
-    tries_->setObjectName("tries");
-    tries_->setAccessibleName(tr("Tries"));
-    tries_->setRootIsDecorated(false);
-    tries_->setUniformRowHeights(true);
-    tries_->setHeaderLabels({tr("Step"), tr("Pass"), tr("Unit"), tr("Verdict"), tr("Why")});
+    attempts_->setObjectName("tries");
+    attempts_->setAccessibleName(tr("Tries"));
+    attempts_->setRootIsDecorated(false);
+    attempts_->setUniformRowHeights(true);
+    attempts_->setHeaderLabels({tr("Step"), tr("Pass"), tr("Unit"), tr("Verdict"), tr("Why")});
     for (const auto &[column, letters] :
          {std::pair(StepColumn, 9), {PassColumn, 24}, {UnitColumn, 24}, {VerdictColumn, 15}})
-        tries_->setColumnWidth(column, letters * fontMetrics().horizontalAdvance('0'));
+        attempts_->setColumnWidth(column, letters * fontMetrics().horizontalAdvance('0'));
     auto *results = new QSplitter(Qt::Vertical);
-    results->addWidget(tries_);
+    results->addWidget(attempts_);
     results->addWidget(output_);
     results->setSizes({2000, 1000});
     setResults(results);
 
-    connect(tries_, &QTreeWidget::currentItemChanged, this, [this](const QTreeWidgetItem *row) {
+    connect(attempts_, &QTreeWidget::currentItemChanged, this, [this](const QTreeWidgetItem *row) {
         output_->setPlainText(row ? row->data(StepColumn, outputRole).toString() : QString());
     });
-    connect(tries_, &QTreeWidget::itemDoubleClicked, this,
+    connect(attempts_, &QTreeWidget::itemDoubleClicked, this,
             [this](const QTreeWidgetItem *row) { workbench_.selection.reveal(stepOf(*row)); });
     connect(goTo_, &QPushButton::clicked, this, [this] {
         workbench_.selection.reveal(firstBadStep_);
@@ -78,8 +78,8 @@ BisectDialog::BisectDialog(Workbench &workbench)
         accept();
         workbench_.frame().findChild<QAction *>("report")->trigger();
     });
-    connect(&workbench.document, &Document::opened, this, &BisectDialog::forget);
-    connect(&workbench.document, &Document::runStarted, this, &BisectDialog::forget);
+    connect(&workbench.document, &Document::opened, this, &BisectDialog::clearResults);
+    connect(&workbench.document, &Document::runStarted, this, &BisectDialog::clearResults);
     connect(&workbench.document, &Document::settingsChanged, this, &BisectDialog::offerFormats);
     offerFormats();
 }
@@ -142,20 +142,20 @@ void BisectDialog::present() {
 
 void BisectDialog::start() {
     trace_.reset();
-    tries_->clear();
+    attempts_->clear();
     goTo_->setEnabled(false);
     report_->setEnabled(false);
     QSettings().setValue(commandKey, command_->text());
-    BisectOptions order{.command = command_->text().toStdString(),
-                        .extension = format_->currentData().toString(),
-                        .folder = folderOf(workbench_.document.input())};
+    BisectOptions options{.command = command_->text().toStdString(),
+                          .extension = format_->currentData().toString(),
+                          .folder = folderOf(workbench_.document.input())};
     if (seconds_->value() > 0)
-        order.seconds = seconds_->value();
-    task_ = search(std::move(order));
-    task_.start([this](const Result<CandidateSteps> &suspects) { conclude(suspects); });
+        options.seconds = seconds_->value();
+    task_ = search(std::move(options));
+    task_.start([this](const Result<CandidateSteps> &candidates) { showResult(candidates); });
 }
 
-Task<Result<CandidateSteps>> BisectDialog::search(BisectOptions order) {
+Task<Result<CandidateSteps>> BisectDialog::search(BisectOptions options) {
     const Document &document = workbench_.document;
     showProgress(tr("Waiting for the run to end"));
     while (document.isBusy())
@@ -163,59 +163,60 @@ Task<Result<CandidateSteps>> BisectDialog::search(BisectOptions order) {
     trace_ = document.run()->trace();
     BisectProgress progress;
     progress.trying = [this](StepIndex step, int left) {
-        const int done = tries_->topLevelItemCount();
+        const int done = attempts_->topLevelItemCount();
         showProgress(tr("Try %1 of about %2: %3")
                          .arg(done + 1)
                          .arg(done + left)
                          .arg(displayName(describeStep(*trace_, step))),
                      done, done + left);
     };
-    progress.tried = [this](const BisectAttempt &attempt) { addTry(attempt); };
-    co_return co_await bisect(document, std::move(order), std::move(progress));
+    progress.tried = [this](const BisectAttempt &attempt) { addAttempt(attempt); };
+    co_return co_await bisect(document, std::move(options), std::move(progress));
 }
 
-void BisectDialog::addTry(const BisectAttempt &attempt) {
+void BisectDialog::addAttempt(const BisectAttempt &attempt) {
     const Trace &trace = *trace_;
     const StepStart &step = trace[attempt.step].start;
     const QString verdict = attempt.verdict == TestResult::Passes  ? tr("✓ passes")
                             : attempt.verdict == TestResult::Fails ? tr("✗ fails")
                                                                    : tr("? cannot tell");
-    const bool follows = tries_->currentItem() == tries_->topLevelItem(tries_->topLevelItemCount() - 1);
+    const bool follows =
+        attempts_->currentItem() == attempts_->topLevelItem(attempts_->topLevelItemCount() - 1);
     auto *row = new QTreeWidgetItem(
-        tries_, {QString::number(number(attempt.step)),
-                 attempt.step == StepIndex::Input ? tr("the input") : displayName(trace[step.pass]),
-                 displayName(trace[step.kernel == TextId::Empty ? step.unit : step.kernel]), verdict,
-                 displayName(attempt.exitDescription)});
+        attempts_, {QString::number(number(attempt.step)),
+                    attempt.step == StepIndex::Input ? tr("the input") : displayName(trace[step.pass]),
+                    displayName(trace[step.kernel == TextId::Empty ? step.unit : step.kernel]), verdict,
+                    displayName(attempt.exitDescription)});
     row->setData(StepColumn, stepRole, number(attempt.step));
     row->setData(StepColumn, outputRole, QString::fromStdString(attempt.output));
     for (const Column column : {PassColumn, UnitColumn, HowColumn})
         row->setToolTip(column, plainTooltip(row->text(column)));
     if (follows)
-        tries_->setCurrentItem(row);
+        attempts_->setCurrentItem(row);
 }
 
-void BisectDialog::conclude(const Result<CandidateSteps> &suspects) {
-    showOutcome(QString::fromStdString(suspects ? describeCandidates(*trace_, *suspects)
-                                                : suspects.failure().message));
-    if (!suspects)
+void BisectDialog::showResult(const Result<CandidateSteps> &candidates) {
+    showOutcome(QString::fromStdString(candidates ? describeCandidates(*trace_, *candidates)
+                                                  : candidates.failure().message));
+    if (!candidates)
         return;
-    firstBadStep_ = suspects->back();
-    for (QTreeWidgetItemIterator row(tries_); *row; ++row)
+    firstBadStep_ = candidates->back();
+    for (QTreeWidgetItemIterator row(attempts_); *row; ++row)
         if (stepOf(**row) == firstBadStep_)
-            tries_->setCurrentItem(*row);
-    goTo_->setText(suspects->size() == 1 ? tr("&Go to the step") : tr("&Go to the last of them"));
+            attempts_->setCurrentItem(*row);
+    goTo_->setText(candidates->size() == 1 ? tr("&Go to the step") : tr("&Go to the last of them"));
     goTo_->setEnabled(true);
-    report_->setEnabled(suspects->size() == 1);
-    if (suspects->size() == 1)
+    report_->setEnabled(candidates->size() == 1);
+    if (candidates->size() == 1)
         workbench_.selection.reveal(firstBadStep_);
 }
 
-void BisectDialog::forget() {
+void BisectDialog::clearResults() {
     if (!std::exchange(trace_, nullptr))
         return;
     const bool wasBusy = isBusy();
     abandon();
-    tries_->clear();
+    attempts_->clear();
     goTo_->setEnabled(false);
     report_->setEnabled(false);
     showOutcome(wasBusy ? tr("Stopped, because the run has changed") : QString());

@@ -1,4 +1,4 @@
-/// Asks for a test command, shows each try, and goes to the step that is to blame.
+/// The bisect dialog: asks for a test command, lists each attempt, and selects the first bad step.
 #pragma once
 
 #include "views/tools/bisect/task_dialog.h"
@@ -29,20 +29,20 @@ private:
     void makeForm();
     void offerFormats();
     void start();
-    Task<Result<CandidateSteps>> search(BisectOptions order);
-    void addTry(const BisectAttempt &attempt);
-    void conclude(const Result<CandidateSteps> &suspects);
-    void forget();
+    Task<Result<CandidateSteps>> search(BisectOptions options);
+    void addAttempt(const BisectAttempt &attempt);
+    void showResult(const Result<CandidateSteps> &candidates);
+    void clearResults();
 
     QLineEdit *command_;
     QComboBox *format_;
     QSpinBox *seconds_;
     QLabel *folder_;
-    QTreeWidget *tries_;
+    QTreeWidget *attempts_;
     QPlainTextEdit *output_;
     QPushButton *goTo_;
     QPushButton *report_;
-    std::shared_ptr<const Trace> trace_; ///< The one that the tries are steps of.
+    std::shared_ptr<const Trace> trace_; ///< The trace that the attempts' steps belong to.
     StepIndex firstBadStep_{};
     Task<Result<CandidateSteps>> task_;
 };

@@ -8,7 +8,7 @@
 namespace irscope {
 namespace {
 
-/// There is one of each, made when it is first wanted. It keeps its results while it is closed.
+/// Returns the window's only instance of a dialog, created on first use. It keeps its results when closed.
 template <class Dialog>
 Dialog &dialogOf(Workbench &workbench) {
     auto *dialog = workbench.frame().findChild<Dialog *>();

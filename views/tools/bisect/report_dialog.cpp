@@ -26,7 +26,7 @@
 namespace irscope {
 namespace {
 
-constexpr std::size_t mostShown = std::size_t{64} << 10;
+constexpr std::size_t maxShownBytes = std::size_t{64} << 10;
 
 QDir folderOf(const Input &input) {
     return input.path.empty() ? QDir::current() : QFileInfo(QString::fromStdString(input.path)).dir();
@@ -165,14 +165,14 @@ void ReportDialog::showReport(const Result<BugReport> &report) {
     if (const auto &reduced = report->reduced; !reduced.name.isEmpty()) {
         QFile module(pathForQt(QDir(report->folder).filePath(reduced.name)));
         if (reduced.name.endsWith(".ll") && module.open(QIODevice::ReadOnly))
-            text_->setPlainText(QString::fromUtf8(module.read(mostShown)));
+            text_->setPlainText(QString::fromUtf8(module.read(maxShownBytes)));
         showOutcome(tr("Shrunk from %L1 to %L2 bytes, with %3. It is saved as %4")
                         .arg(reduced.bytesBefore)
                         .arg(reduced.bytesAfter)
                         .arg(QString::fromStdString(report->signature.describeMatch()), reduced.name));
         return;
     }
-    text_->setPlainText(QString::fromStdString(markdownOf(*report).substr(0, mostShown)));
+    text_->setPlainText(QString::fromStdString(markdownOf(*report).substr(0, maxShownBytes)));
     showOutcome(tr("%1 Saved in %2").arg(QString::fromStdString(verdictOf(*report)), report->folder));
 }
 

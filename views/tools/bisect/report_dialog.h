@@ -1,4 +1,4 @@
-/// Saves a bug report for a step, shows it, and offers to shrink its module.
+/// The dialog that saves and shows a bug report for a step, and can reduce its module with llvm-reduce.
 #pragma once
 
 #include "views/tools/bisect/task_dialog.h"
@@ -18,7 +18,7 @@ class ReportDialog : public TaskDialog {
 public:
     explicit ReportDialog(Workbench &workbench);
 
-    /// For the selected step; with the whole run selected, for the one that failed.
+    /// Opens the dialog for the selected step or, if the whole run is selected, for the step that failed.
     void present();
 
 private:

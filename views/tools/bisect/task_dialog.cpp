@@ -16,7 +16,7 @@
 namespace irscope {
 namespace {
 
-constexpr int placeOfResults = 3;
+constexpr int resultsIndex = 3;
 
 } // namespace
 
@@ -26,8 +26,8 @@ TaskDialog::TaskDialog(Workbench &workbench, const QString &title, const QString
       outcome_(plainLabel()), buttons_(new QDialogButtonBox(QDialogButtonBox::Close)) {
     setWindowTitle(title);
     resize(820, 620);
-    QLabel *prepared = plainLabel(introduction);
-    prepared->setWordWrap(true);
+    QLabel *intro = plainLabel(introduction);
+    intro->setWordWrap(true);
     form_->setContentsMargins({});
     fields_->setLayout(form_);
     activity_->setObjectName("progress");
@@ -50,7 +50,7 @@ TaskDialog::TaskDialog(Workbench &workbench, const QString &title, const QString
     progress->addWidget(bar_);
     progress->addWidget(cancel_);
     auto *layout = new QVBoxLayout(this);
-    layout->addWidget(prepared);
+    layout->addWidget(intro);
     layout->addWidget(fields_);
     layout->addLayout(progress);
     layout->addWidget(outcome_);
@@ -73,7 +73,7 @@ void TaskDialog::cancel() {
 }
 
 void TaskDialog::setResults(QWidget *results) {
-    static_cast<QBoxLayout *>(layout())->insertWidget(placeOfResults, results, 1);
+    static_cast<QBoxLayout *>(layout())->insertWidget(resultsIndex, results, 1);
 }
 
 QPushButton *TaskDialog::addButton(const char *name, const QString &title) {
@@ -128,7 +128,7 @@ void TaskDialog::showOutcome(QString sentence) {
         sentence = sentence.left(longest) + "…";
     else if (!sentence.isEmpty() && !sentence.endsWith('.'))
         sentence += '.';
-    // One that opens with a path is left as it is.
+    // Do not capitalise a path at the start of the sentence.
     if (const QString word = sentence.section(' ', 0, 0); !word.isEmpty() && !word.contains(':'))
         sentence[0] = sentence[0].toUpper();
     outcome_->setText(sentence);

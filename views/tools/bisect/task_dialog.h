@@ -1,4 +1,4 @@
-/// What the two dialogs share: a form, a line of progress with Cancel, an outcome, and buttons.
+/// The base class of the bisect and bug report dialogs: a form, progress with Cancel, a result and buttons.
 #pragma once
 
 #include <QDialog>
@@ -18,27 +18,26 @@ class TaskDialog : public QDialog {
     Q_OBJECT
 
 public:
-    /// Closing it ends what is under way.
+    /// Closing the dialog cancels the running task.
     void done(int result) override;
 
 protected:
     TaskDialog(Workbench &workbench, const QString &title, const QString &introduction);
 
     [[nodiscard]] virtual bool isBusy() const = 0;
-    /// Ends what is under way, at once.
+    /// Stops the running task immediately.
     virtual void abandon() = 0;
-    /// What the Cancel button does.
     virtual void cancel();
 
-    /// Goes between the progress and the outcome.
+    /// Inserts a widget between the progress bar and the outcome.
     void setResults(QWidget *results);
     QPushButton *addButton(const char *name, const QString &title);
     [[nodiscard]] QPlainTextEdit *makeOutput(const QString &placeholder);
     void bringUp();
 
-    /// With no total the bar only shows that something is going on.
+    /// Shows progress. If `total` is 0, the bar is a busy indicator.
     void showProgress(const QString &text, int done = 0, int total = 0);
-    /// Ends the progress. The sentence is given a capital and a full stop.
+    /// Hides the progress bar and shows the sentence, with a capital letter and a full stop added.
     void showOutcome(QString sentence);
 
     Workbench &workbench_;

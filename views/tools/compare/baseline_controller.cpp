@@ -17,9 +17,9 @@
 namespace irscope {
 namespace {
 
-using Part = RunDiff::FunctionDiff;
+using FunctionDiff = RunDiff::FunctionDiff;
 
-/// An empty file, as git gives for a side that is missing, has no language that a pipeline could be in.
+/// Clears the pipeline of an empty input (git's missing side), which has no language. Returns true if so.
 bool dropPassesIfEmpty(Document &document) {
     if (!document.input().bytes.empty() || document.input().isLog())
         return false;
@@ -34,7 +34,7 @@ void protectBaseline(Workbench &workbench, Document &runner, const RunOptions &o
     protectWhileOpen(runner, options, isOwn ? QString() : path);
 }
 
-bool cameToNothing(const Document &document) {
+bool failedToStart(const Document &document) {
     return document.run()->failure() && document.run()->trace()->latest() == StepIndex::Input;
 }
 
@@ -44,12 +44,12 @@ std::shared_ptr<const Baseline> baselineOf(const Document &document) {
                                                document.run()->trace(), std::move(run.compiled)});
 }
 
-/// A function that both have, else one that only one has, else the module. Null if all is the same.
-const Part *firstDifference(const RunDiff &diff) {
+/// Returns the first changed function, else one that only one run has, else the changed module, or null.
+const FunctionDiff *firstDifference(const RunDiff &diff) {
     const std::span functions = std::span(diff.functionDiffs).subspan(1);
-    auto found = std::ranges::find(functions, RunDiff::Status::Changed, &Part::status);
+    auto found = std::ranges::find(functions, RunDiff::Status::Changed, &FunctionDiff::status);
     if (found == functions.end())
-        found = std::ranges::find_if(functions, &Part::differs);
+        found = std::ranges::find_if(functions, &FunctionDiff::differs);
     return found != functions.end() ? &*found : diff.module().differs() ? &diff.module() : nullptr;
 }
 
@@ -88,11 +88,12 @@ BaselineController::BaselineController(Workbench &workbench) : workbench_(workbe
     connect(&workbench.document, &Document::opened, this, &BaselineController::unpin);
     for (const auto signal : {&Selection::baselineChanged, &Selection::traceReplaced}) {
         connect(&workbench.selection, signal, this, &BaselineController::updateActions);
-        connect(&workbench.selection, signal, this, &BaselineController::arrive, Qt::QueuedConnection);
+        connect(&workbench.selection, signal, this, &BaselineController::showComparison,
+                Qt::QueuedConnection);
     }
     workbench.waitFor([this] {
         return isRunning_ || workbench_.selection.isBusy() ||
-               (arrival_ != ShowAfterCompare::Nothing && workbench_.selection.runDiff());
+               (toShow_ != ShowAfterCompare::Nothing && workbench_.selection.runDiff());
     });
     updateActions();
 }
@@ -113,14 +114,14 @@ void BaselineController::pin() {
     const Document &document = workbench_.document;
     Selection &selection = workbench_.selection;
     if (document.isBusy() || document.run()->wasCancelled()) {
-        // The next edit would cut this run short, so the baseline gets one of its own.
+        // The next edit would cancel this unfinished run, so the baseline is run separately.
         runner_.limits = document.limits;
         openRun(runner_, runOf(document), {document.request().disabled});
         startBaseline(ShowAfterCompare::Results);
         emit baselinePinned();
         return;
     }
-    if (cameToNothing(document)) {
+    if (failedToStart(document)) {
         workbench_.showError(tr("there is no run to pin, since the last one could not start"));
         return;
     }
@@ -137,7 +138,7 @@ void BaselineController::pin() {
 void BaselineController::unpin() {
     runner_.open({}, {});
     isRunning_ = isRestored_ = false;
-    arrival_ = ShowAfterCompare::Nothing;
+    toShow_ = ShowAfterCompare::Nothing;
     wantedFunction_.reset();
     if (workbench_.selection.baseline())
         workbench_.selection.setBaseline(nullptr);
@@ -173,7 +174,7 @@ void BaselineController::compareWithPath(const QString &path) {
         emit baselinePinned();
         return;
     }
-    // It gets what the open file gets, but for what was written for that file's functions.
+    // Use the open file's settings, except those that refer to its functions.
     Settings settings = workbench_.document.settings();
     settings.edits.clear();
     settings.isolation = {};
@@ -224,9 +225,9 @@ std::optional<SavedRun> BaselineController::saved() const {
     return std::nullopt;
 }
 
-void BaselineController::startBaseline(ShowAfterCompare arrival) {
+void BaselineController::startBaseline(ShowAfterCompare toShow) {
     isRestored_ = false;
-    arrival_ = arrival;
+    toShow_ = toShow;
     wantedFunction_.reset();
     isRunning_ = true;
     runner_.start();
@@ -237,8 +238,8 @@ void BaselineController::startBaseline(ShowAfterCompare arrival) {
 void BaselineController::baselineEnded() {
     isRunning_ = false;
     const std::optional<Failure> failure = runner_.failure();
-    if (cameToNothing(runner_)) {
-        arrival_ = ShowAfterCompare::Nothing;
+    if (failedToStart(runner_)) {
+        toShow_ = ShowAfterCompare::Nothing;
         workbench_.showError(
             tr("there is nothing to compare with: %1").arg(QString::fromStdString(failure->message)));
         updateActions();
@@ -248,30 +249,30 @@ void BaselineController::baselineEnded() {
         workbench_.showWarning(
             tr("the baseline is incomplete: %1").arg(QString::fromStdString(failure->message)));
     workbench_.showStatus({});
-    if (workbench_.selection.comparesRuns() && arrival_ == ShowAfterCompare::Nothing)
-        arrival_ = ShowAfterCompare::Results;
+    if (workbench_.selection.comparesRuns() && toShow_ == ShowAfterCompare::Nothing)
+        toShow_ = ShowAfterCompare::Results;
     workbench_.selection.setBaseline(baselineOf(runner_));
 }
 
-void BaselineController::arrive() {
+void BaselineController::showComparison() {
     Selection &selection = workbench_.selection;
     const RunDiff *diff = selection.runDiff();
     if (!diff || isRunning_)
         return;
-    const ShowAfterCompare arrival = std::exchange(arrival_, ShowAfterCompare::Nothing);
+    const ShowAfterCompare toShow = std::exchange(toShow_, ShowAfterCompare::Nothing);
     const std::optional<std::string> wanted = std::exchange(wantedFunction_, std::nullopt);
-    if (arrival == ShowAfterCompare::Nothing ||
-        (arrival == ShowAfterCompare::Results && !selection.isWholeRun()))
+    if (toShow == ShowAfterCompare::Nothing ||
+        (toShow == ShowAfterCompare::Results && !selection.isWholeRun()))
         return;
-    const Part *part = wanted ? diff->find(*wanted) : nullptr;
-    if (wanted && !part)
+    const FunctionDiff *entry = wanted ? diff->find(*wanted) : nullptr;
+    if (wanted && !entry)
         workbench_.showError(tr("neither side has a function named '%1'").arg(displayName(*wanted)));
-    if (const Part *shown = diff->find(selection.function());
-        !part && arrival == ShowAfterCompare::Difference &&
+    if (const FunctionDiff *shown = diff->find(selection.function());
+        !entry && toShow == ShowAfterCompare::Difference &&
         (!shown || shown->id == ValueId::None || shown->status != RunDiff::Status::Changed))
-        part = firstDifference(*diff);
-    if (part)
-        selection.setFunction(part->id);
+        entry = firstDifference(*diff);
+    if (entry)
+        selection.setFunction(entry->id);
     selection.compareResults();
 }
 
@@ -285,13 +286,15 @@ void BaselineController::goToDivergence() {
 
 void BaselineController::goToDifferentFunction(int direction) {
     Selection &selection = workbench_.selection;
-    const std::vector<Part> &parts = selection.runDiff()->functionDiffs;
-    const auto count = std::ssize(parts);
-    const auto at = std::ranges::find(parts, selection.after().function, &Part::id) - parts.begin();
+    const std::vector<FunctionDiff> &functions = selection.runDiff()->functionDiffs;
+    const auto count = std::ssize(functions);
+    const auto at =
+        std::ranges::find(functions, selection.after().function, &FunctionDiff::id) - functions.begin();
     for (int distance = 1; distance <= count; ++distance)
-        if (const Part &part = parts[(at + count + std::ptrdiff_t{direction} * distance) % count];
-            part.differs()) {
-            selection.setFunction(part.id);
+        if (const FunctionDiff &entry =
+                functions[(at + count + std::ptrdiff_t{direction} * distance) % count];
+            entry.differs()) {
+            selection.setFunction(entry.id);
             selection.compareResults();
             return;
         }

@@ -1,5 +1,4 @@
-/// The actions that give the window a baseline, from its own run or from another file, and move about in the
-/// comparison with it.
+/// The actions that set the baseline (this run or another file) and navigate the differences from it.
 #pragma once
 
 #include "document/format/saved.h"
@@ -21,17 +20,17 @@ public:
 
     [[nodiscard]] static BaselineController &of(Workbench &workbench);
 
-    /// Runs `options.file` as the baseline for the input that has just been opened. Unless a step is named,
-    /// it then compares the results in the function that is named, or else in one that differs.
+    /// Runs `options.file` as the baseline for the input that has just been opened. Unless `options` has a
+    /// step, then compares the results in `options.function`, or else in a function that differs.
     void compareWith(const RunOptions &options);
 
     /// Runs a document's baseline for the input that has just been opened.
     void restore(SavedRun baseline);
-    /// Also one that is still running, and a document's that could not be run.
+    /// Returns the baseline to save, even if it is still running, or came from a document and failed to run.
     [[nodiscard]] std::optional<SavedRun> saved() const;
 
 signals:
-    /// The user has pinned another baseline, or none.
+    /// Emitted when the user pins or unpins a baseline.
     void baselinePinned();
 
 private:
@@ -42,18 +41,18 @@ private:
     void unpin();
     void askForFile();
     void compareWithPath(const QString &path);
-    void startBaseline(ShowAfterCompare arrival);
+    void startBaseline(ShowAfterCompare toShow);
     void baselineEnded();
-    void arrive();
+    void showComparison();
     void goToDivergence();
     void goToDifferentFunction(int direction);
     void updateActions();
 
     Workbench &workbench_;
-    Document runner_; ///< Makes the baseline's trace, where the window's own run is not it.
+    Document runner_; ///< Runs the baseline, unless the window's own finished run was pinned.
     bool isRunning_ = false;
-    bool isRestored_ = false; ///< Whether `runner_` has a document's baseline.
-    ShowAfterCompare arrival_ = ShowAfterCompare::Nothing;
+    bool isRestored_ = false; ///< True if `runner_` has the baseline of a saved document.
+    ShowAfterCompare toShow_ = ShowAfterCompare::Nothing;
     std::optional<std::string> wantedFunction_;
     QAction *unpin_ = nullptr;
     QAction *results_ = nullptr;

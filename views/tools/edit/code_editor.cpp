@@ -10,7 +10,7 @@
 namespace irscope {
 namespace {
 
-/// The tokeniser takes a value's name for a type's, unless a listing tells it better.
+/// Returns the token's kind. Without a listing's references, the tokenizer takes value names for types.
 Token::Kind kindOf(const Token &token, std::string_view line) {
     const std::string_view word = line.substr(token.begin, token.length);
     const bool isValue = word.starts_with('%') && !word.starts_with("%struct.") &&
@@ -29,7 +29,7 @@ CodeEditor::CodeEditor(const Appearance &appearance) : appearance_(appearance), 
     connect(this, &QPlainTextEdit::blockCountChanged, this, &CodeEditor::placeGutter);
     connect(this, &QPlainTextEdit::updateRequest, gutter_, [this] { gutter_->update(); });
     connect(this, &QPlainTextEdit::textChanged, this, [this] {
-        if (std::exchange(faultyLine_, 0) != 0)
+        if (std::exchange(errorLine_, 0) != 0)
             setExtraSelections({});
     });
     restyle();
@@ -69,7 +69,7 @@ void CodeEditor::markError(int line, int column) {
     word.format.setUnderlineColor(theme.removed);
     word.format.setBackground(theme.tint(theme.removed, Theme::maxTint));
     setExtraSelections({row, word});
-    faultyLine_ = cursor.blockNumber() + 1;
+    errorLine_ = cursor.blockNumber() + 1;
     gutter_->update();
 }
 
@@ -80,7 +80,7 @@ void CodeEditor::colour(QTextBlock block) {
     if (block.userState() == state)
         return;
     block.setUserState(state);
-    // In Latin-1 each character is one byte, so the tokens' places are the line's.
+    // In Latin-1 each character is one byte, so token offsets are also QString positions.
     const Line line{.text = text.toLatin1().toStdString()};
     QList<QTextLayout::FormatRange> formats;
     for (const Token &token : tokenize(line)) {
@@ -124,14 +124,14 @@ void CodeEditor::paintGutter() {
     painter.setFont(font());
     painter.fillRect(gutter_->rect(), theme.panel);
     for (QTextBlock block = firstVisibleBlock(); block.isValid(); block = block.next()) {
-        const QRectF place = blockBoundingGeometry(block).translated(contentOffset());
-        if (place.top() > gutter_->height())
+        const QRectF bounds = blockBoundingGeometry(block).translated(contentOffset());
+        if (bounds.top() > gutter_->height())
             break;
-        const QRectF row(2, place.top(), gutter_->width() - 8, fontMetrics().height());
-        const bool isFaulty = block.blockNumber() + 1 == faultyLine_;
-        painter.setPen(isFaulty ? theme.removed : theme.dimText);
+        const QRectF row(2, bounds.top(), gutter_->width() - 8, fontMetrics().height());
+        const bool isErrorLine = block.blockNumber() + 1 == errorLine_;
+        painter.setPen(isErrorLine ? theme.removed : theme.dimText);
         painter.drawText(row, Qt::AlignRight, QString::number(block.blockNumber() + 1));
-        if (isFaulty)
+        if (isErrorLine)
             painter.drawText(row, Qt::AlignLeft, "✕");
     }
 }

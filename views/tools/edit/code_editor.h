@@ -1,4 +1,4 @@
-/// A text field for LLVM IR, with line numbers, the Text view's colours, and a mark on a fault.
+/// A text editor for LLVM IR, with line numbers, syntax colours and an error marker.
 #pragma once
 
 #include "views/widgets/appearance.h"
@@ -11,8 +11,7 @@ class CodeEditor : public QPlainTextEdit {
 public:
     explicit CodeEditor(const Appearance &appearance);
 
-    /// Puts the cursor there, and marks the place until the text changes. Both count from 1, columns in
-    /// bytes.
+    /// Marks an error until the text changes, and goes there. Both count from 1; `column` is in bytes.
     void markError(int line, int column);
     void goToLine(int line);
 
@@ -29,7 +28,7 @@ private:
 
     const Appearance &appearance_;
     QWidget *gutter_;
-    int faultyLine_ = 0;
+    int errorLine_ = 0;
 };
 
 } // namespace irscope

@@ -15,7 +15,7 @@
 namespace irscope {
 
 EditDialog::EditDialog(Document &document, const Appearance &appearance, FunctionEdit start,
-                       const QString &place, QWidget *parent)
+                       const QString &where, QWidget *parent)
     : QDialog(parent), document_(document), appearance_(appearance), start_(std::move(start)),
       editor_(new CodeEditor(appearance)), message_(plainLabel()) {
     setObjectName("editDialog");
@@ -41,7 +41,7 @@ EditDialog::EditDialog(Document &document, const Appearance &appearance, Functio
     apply_->setToolTip(tr("Check the text, and go on from it (Ctrl+Enter)"));
     remove_ = add("removeEdit", tr("Re&move edit"), QDialogButtonBox::ResetRole, [this] { remove(); });
     revert_ = add("revertEdit", tr("&Revert"), QDialogButtonBox::ResetRole, [this] {
-        // As one change of the text, so that Ctrl+Z brings the user's own back.
+        // Replace the text as one undo step, so that Ctrl+Z restores the user's text.
         QTextCursor all(editor_->document());
         all.select(QTextCursor::Document);
         all.insertText(QString::fromStdString(start_.text));
@@ -52,7 +52,7 @@ EditDialog::EditDialog(Document &document, const Appearance &appearance, Functio
         connect(new QShortcut(Qt::CTRL | key, this), &QShortcut::activated, apply_, &QPushButton::click);
 
     auto *layout = new QVBoxLayout(this);
-    layout->addWidget(plainLabel(tr("%1, %2").arg(displayName(start_.function), place)));
+    layout->addWidget(plainLabel(tr("%1, %2").arg(displayName(start_.function), where)));
     layout->addWidget(editor_, 1);
     layout->addWidget(message_);
     layout->addWidget(buttons);
@@ -99,7 +99,7 @@ void EditDialog::check() {
     checked_ = {start_.after, start_.function, editor_->toPlainText().toStdString()};
     RunRequest request = document_.request();
     putEdit(request.settings, checked_);
-    request.exportFormat = ExportFormat::Bitcode; // So that nothing is recorded. It is stopped long before.
+    request.exportFormat = ExportFormat::Bitcode; // Turns recording off. The run is stopped before export.
     check_ = std::make_unique<Run>(std::move(request), document_.limits);
     connect(check_.get(), &Run::progressed, this, &EditDialog::checkFinished);
     connect(check_.get(), &Run::finished, this, &EditDialog::checkFinished);
@@ -110,7 +110,7 @@ void EditDialog::check() {
 void EditDialog::stopChecking() {
     if (check_) {
         check_->disconnect(this);
-        check_.release()->deleteLater(); // It may be sending the signal that led here.
+        check_.release()->deleteLater(); // The run may be emitting the signal that called this.
     }
     refresh();
 }
@@ -134,13 +134,13 @@ void EditDialog::checkFinished() {
                "Copy "
                "the text into an edit at another step."),
             true);
-    } else if (const EditError fault = editErrorIn(*failure); step && fault.line > 0) {
-        editor_->markError(fault.line, fault.column);
+    } else if (const EditError error = editErrorIn(*failure); step && error.line > 0) {
+        editor_->markError(error.line, error.column);
         editor_->setFocus();
         showMessage(tr("Error in line %1, column %2: %3")
-                        .arg(fault.line)
+                        .arg(error.line)
                         .arg(editor_->textCursor().positionInBlock() + 1)
-                        .arg(QString::fromStdString(fault.cause)),
+                        .arg(QString::fromStdString(error.cause)),
                     true);
     } else {
         showMessage(tr("Error: %1").arg(QString::fromStdString(failure->message)), true);

@@ -1,4 +1,4 @@
-/// The window in which one function is edited after one step. Closing it only hides it, with its text.
+/// The dialog for editing a function's IR after a step. Closing it only hides it, and keeps the text.
 #pragma once
 
 #include "document/document.h"
@@ -15,22 +15,22 @@ class CodeEditor;
 
 class EditDialog : public QDialog {
 public:
-    /// `place` says in words which step the edit follows.
-    EditDialog(Document &document, const Appearance &appearance, FunctionEdit start, const QString &place,
+    /// `where` is a label that says which step the edit follows.
+    EditDialog(Document &document, const Appearance &appearance, FunctionEdit start, const QString &where,
                QWidget *parent);
 
-    /// The edit with the text that the dialog was opened with.
+    /// Returns the edit with the text that the dialog was opened with.
     [[nodiscard]] const FunctionEdit &start() const { return start_; }
     [[nodiscard]] bool hasDraft() const;
     [[nodiscard]] bool isChecking() const { return check_ != nullptr; }
 
     void reject() override;
 
-    /// Called once the edit is in the document.
+    /// Called when an edit has passed its check. The callback puts it into the document.
     std::function<void(const FunctionEdit &)> editApplied;
 
 private:
-    /// Tries the text in a run of its own, and puts it into the document only if its step passes.
+    /// Tests the edit in a separate run, and applies it only if its step succeeds.
     void check();
     void checkFinished();
     void stopChecking();

@@ -1,4 +1,4 @@
-/// Puts editing a function, and isolating one, into the window.
+/// Adds the actions that edit a function and isolate a function to the window.
 #include "document/function_edit.h"
 #include "views/shell/workbench.h"
 #include "views/tools/edit/edit_dialog.h"
@@ -13,7 +13,7 @@
 namespace irscope {
 namespace {
 
-QString placeOf(const FunctionEdit &edit) {
+QString whereApplied(const FunctionEdit &edit) {
     return edit.after.node == NodeId::None
                ? QObject::tr("in the input")
                : QObject::tr("after %1 on %2")
@@ -45,7 +45,7 @@ public:
 
 private:
     struct Open {
-        std::string input;           ///< Drafts outlive the opening of another file.
+        std::string input;           ///< Drafts are kept when another file is opened.
         QPointer<EditDialog> dialog; ///< The window owns it.
     };
 
@@ -68,7 +68,7 @@ private:
     }
 
     void show(FunctionEdit edit) {
-        // Documents have no path.
+        // A saved document's input has no path, so the name is part of the key.
         const std::string input = workbench_.document.input().path + '\n' + workbench_.document.input().name;
         for (const Open &open : open_)
             if (open.dialog->isHidden() && !open.dialog->hasDraft())
@@ -78,10 +78,10 @@ private:
             return open.input == input && isSamePlace(open.dialog->start(), edit);
         });
         if (found == open_.end()) {
-            const QString place = placeOf(edit);
-            auto *dialog = new EditDialog(workbench_.document, workbench_.appearance, std::move(edit), place,
+            const QString where = whereApplied(edit);
+            auto *dialog = new EditDialog(workbench_.document, workbench_.appearance, std::move(edit), where,
                                           &workbench_.frame());
-            dialog->editApplied = [this](const FunctionEdit &taken) { take(taken); };
+            dialog->editApplied = [this](const FunctionEdit &checked) { applyEdit(checked); };
             found = open_.insert(open_.end(), {input, dialog});
         }
         found->dialog->show();
@@ -89,14 +89,14 @@ private:
         found->dialog->activateWindow();
     }
 
-    void take(const FunctionEdit &edit) {
+    void applyEdit(const FunctionEdit &edit) {
         workbench_.document.edit(tr("Edit %1").arg(displayName(edit.function)),
                                  [&](Settings &settings) { putEdit(settings, edit); });
         awaited_ = edit;
         showAwaited();
     }
 
-    /// Goes to the step of the edit that was just taken, once the run has it.
+    /// Selects the step of the edit that was just applied, once the run has reached it.
     void showAwaited() {
         Selection &selection = workbench_.selection;
         if (!awaited_ || !selection.isCurrent())
@@ -108,11 +108,11 @@ private:
         }
     }
 
-    /// The way to an edit whose step no longer occurs.
+    /// Fills the menu of edits, which is the only way to open an edit whose step no longer occurs.
     void listEdits() {
         list_->clear();
         for (const FunctionEdit &edit : workbench_.document.settings().edits) {
-            const QString text = displayName(edit.function) + ' ' + placeOf(edit);
+            const QString text = displayName(edit.function) + ' ' + whereApplied(edit);
             list_->addAction(list_->fontMetrics().elidedText(text, Qt::ElideMiddle, 600).replace("&", "&&"),
                              this, [this, edit] { show(edit); });
         }

@@ -55,7 +55,7 @@ void addIsolation(Workbench &workbench) {
         const QString name = displayName(workbench.document.settings().isolation.function);
         action->setText(name.isEmpty() ? QObject::tr("&Isolate function")
                                        : QObject::tr("Bring back the &whole module"));
-        notice->hide(); // The menu bar makes room only when it is shown.
+        notice->hide(); // The menu bar resizes its corner widget only when that is shown.
         notice->setText(
             QObject::tr("%1 is isolated: results may differ  ✕")
                 .arg(notice->fontMetrics().elidedText(name, Qt::ElideMiddle, 200).replace("&", "&&")));

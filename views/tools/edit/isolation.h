@@ -1,4 +1,4 @@
-/// The action that isolates the selected function, and the notice in the menu bar that undoes it.
+/// Adds the action that runs the pipeline on the selected function only, and a menu bar button to undo it.
 #pragma once
 
 namespace irscope {

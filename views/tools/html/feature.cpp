@@ -1,4 +1,4 @@
-/// File > Export as HTML: the tour, or the selected function's steps, written on a thread of its own.
+/// File > Export as HTML: writes the tour or the selected function's steps on a background thread.
 #include "client/query_worker.h"
 #include "client/task.h"
 #include "document/files.h"
@@ -27,15 +27,15 @@ public:
         steps_->setObjectName("exportStepsAsHtml");
         tour_ = menu->addAction(tr("The &tour…"), this, [this] { ask(true); });
         tour_->setObjectName("exportTourAsHtml");
-        connect(&workbench.document.notebook(), &Notebook::changed, this, &HtmlExport::offer);
-        connect(&workbench.document, &Document::opened, this, &HtmlExport::offer);
+        connect(&workbench.document.notebook(), &Notebook::changed, this, &HtmlExport::updateActions);
+        connect(&workbench.document, &Document::opened, this, &HtmlExport::updateActions);
         workbench.waitFor([this] { return task_.isRunning(); });
-        offer();
+        updateActions();
     }
     ~HtmlExport() override { isCancelled_ = true; }
 
 private:
-    void offer() {
+    void updateActions() {
         steps_->setEnabled(workbench_.document.isOpen() && !task_.isRunning());
         tour_->setEnabled(steps_->isEnabled() && !workbench_.document.notebook().notes().empty());
     }
@@ -61,7 +61,7 @@ private:
                        [this, report = std::move(report)](const QString &path) { write(report, path); });
     }
 
-    /// For the writing thread. Workers belong to the window's.
+    /// Runs Graphviz for the export thread, and waits. The worker must be called from the GUI thread.
     Result<Geometry> layOut(Graph graph) {
         const auto promise = std::make_shared<std::promise<Result<Geometry>>>();
         std::future<Result<Geometry>> answer = promise->get_future();
@@ -87,9 +87,9 @@ private:
             workbench_.showStatus(failure ? QString() : tr("Wrote %1").arg(path));
             if (failure)
                 workbench_.showError(QString::fromStdString(failure->message));
-            offer();
+            updateActions();
         });
-        offer();
+        updateActions();
     }
 
     Workbench &workbench_;

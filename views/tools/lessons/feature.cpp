@@ -1,4 +1,4 @@
-/// Puts notes, their tour and the list of lessons into the window.
+/// Adds the notes, the tour through them and the Lessons menu to the window.
 #include "views/shell/document_controller.h"
 #include "views/shell/workbench.h"
 #include "views/tools/lessons/lessons.h"
@@ -15,7 +15,7 @@ namespace irscope {
 void addLessons(Workbench &workbench) {
     auto *tour = new Tour(workbench);
     const auto *actions = new TourActions(workbench, *tour);
-    // Not a pane, which a presentation would hide. The last in the column is the stack of pages.
+    // The strip is not a dock, since presentation mode hides docks. It goes above the stack of pages.
     auto *column =
         static_cast<QBoxLayout *>(static_cast<QMainWindow &>(workbench.frame()).centralWidget()->layout());
     column->insertWidget(column->count() - 1, new TourStrip(*tour, *actions, workbench.appearance));

@@ -1,4 +1,4 @@
-/// The lessons that come with the program.
+/// Lists the built-in lessons, which are saved documents with notes.
 #pragma once
 
 #include <QString>
@@ -9,10 +9,10 @@ namespace irscope {
 
 struct Lesson {
     QString title;
-    QString path; ///< Of its document, among the program's resources.
+    QString path; ///< The document's path in the Qt resource system.
 };
 
-/// In the order in which to take them, which is that of their files' names.
+/// Returns the lessons in teaching order, which is the order of their file names.
 [[nodiscard]] const std::vector<Lesson> &lessons();
 
 } // namespace irscope

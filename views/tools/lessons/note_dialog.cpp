@@ -15,12 +15,12 @@
 namespace irscope {
 namespace {
 
-QString describe(const Bookmark &place) {
+QString describe(const Bookmark &bookmark) {
     QStringList parts;
-    parts << (!place.step                ? NoteDialog::tr("The whole run")
-              : place.step->pass.empty() ? NoteDialog::tr("The input")
-                                         : displayName(place.step->pass));
-    for (const std::string *name : {&place.function, &place.block, &place.value})
+    parts << (!bookmark.step                ? NoteDialog::tr("The whole run")
+              : bookmark.step->pass.empty() ? NoteDialog::tr("The input")
+                                            : displayName(bookmark.step->pass));
+    for (const std::string *name : {&bookmark.function, &bookmark.block, &bookmark.value})
         if (!name->empty())
             parts << displayName(*name).left(60);
     return parts.join(" › ");
@@ -29,7 +29,7 @@ QString describe(const Bookmark &place) {
 } // namespace
 
 NoteDialog::NoteDialog(Workbench &workbench, const QString &heading, Note note)
-    : QDialog(&workbench.frame()), place_(std::move(note.bookmark)),
+    : QDialog(&workbench.frame()), bookmark_(std::move(note.bookmark)),
       title_(new QLineEdit(QString::fromStdString(note.title))),
       text_(new QPlainTextEdit(QString::fromStdString(note.text))), pane_(new QComboBox) {
     setAttribute(Qt::WA_DeleteOnClose);
@@ -43,10 +43,10 @@ NoteDialog::NoteDialog(Workbench &workbench, const QString &heading, Note note)
     pane_->addItem(tr("None"), QString());
     for (const QDockWidget *pane : workbench.frame().findChildren<QDockWidget *>())
         pane_->addItem(pane->windowTitle(), pane->objectName());
-    pane_->setCurrentIndex(std::max(0, pane_->findData(QString::fromStdString(place_.pane))));
+    pane_->setCurrentIndex(std::max(0, pane_->findData(QString::fromStdString(bookmark_.pane))));
     auto *buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
     auto *form = new QFormLayout(this);
-    form->addRow(tr("Pinned to:"), plainLabel(describe(place_)));
+    form->addRow(tr("Pinned to:"), plainLabel(describe(bookmark_)));
     form->addRow(tr("T&itle:"), title_);
     form->addRow(tr("&Text:"), text_);
     form->addRow(tr("&Pane to open:"), pane_);
@@ -67,7 +67,8 @@ NoteDialog::NoteDialog(Workbench &workbench, const QString &heading, Note note)
 }
 
 Note NoteDialog::note() const {
-    Note note{title_->text().trimmed().toStdString(), text_->toPlainText().trimmed().toStdString(), place_};
+    Note note{title_->text().trimmed().toStdString(), text_->toPlainText().trimmed().toStdString(),
+              bookmark_};
     note.bookmark.pane = pane_->currentData().toString().toStdString();
     return note;
 }

@@ -1,4 +1,4 @@
-/// Asks for a note's title and text.
+/// The dialog for editing a note's title and text.
 #pragma once
 
 #include "document/notebook.h"
@@ -17,13 +17,13 @@ class NoteDialog : public QDialog {
     Q_OBJECT
 
 public:
-    /// It deletes itself when it is closed.
+    /// The dialog deletes itself when it is closed.
     NoteDialog(Workbench &workbench, const QString &heading, Note note);
 
     [[nodiscard]] Note note() const;
 
 private:
-    Bookmark place_;
+    Bookmark bookmark_;
     QLineEdit *title_;
     QPlainTextEdit *text_;
     QComboBox *pane_;

@@ -10,13 +10,13 @@
 namespace irscope {
 namespace {
 
-/// A document may name anything. And where all panes are put away, as for a presentation, they stay so.
-void bringForward(Workbench &workbench, const Bookmark &place) {
+/// Shows the bookmark's view and pane if they exist. If all panes are hidden (presenting), they stay hidden.
+void bringForward(Workbench &workbench, const Bookmark &bookmark) {
     const QWidget &window = workbench.frame();
-    if (const QString view = QString::fromStdString(place.view);
+    if (const QString view = QString::fromStdString(bookmark.view);
         !view.isEmpty() && window.findChild<View *>(view))
         workbench.showView(view);
-    if (const QString pane = QString::fromStdString(place.pane);
+    if (const QString pane = QString::fromStdString(bookmark.pane);
         !pane.isEmpty() && window.findChild<QDockWidget *>(pane) &&
         !std::ranges::all_of(window.findChildren<QDockWidget *>(), &QWidget::isHidden))
         workbench.showPane(pane);
@@ -28,17 +28,17 @@ Tour::Tour(Workbench &workbench)
     : QObject(&workbench.owner()), workbench_(workbench),
       navigator_(workbench.document, workbench.selection) {
     const Document *document = &workbench.document;
-    connect(&document->notebook(), &Notebook::changed, this, &Tour::takeNotes);
+    connect(&document->notebook(), &Notebook::changed, this, &Tour::reloadNotes);
     connect(document, &Document::opened, this, [this] {
         index_ = 0;
         justOpened_ = true;
-        located_.reset();
+        resolved_.reset();
         mismatch_.clear();
         emit changed();
         emit showRequested();
     });
-    connect(document, &Document::runStarted, this, [this] { wasAtNote_ = located_ && isAt(*located_); });
-    connect(&workbench.selection, &Selection::traceReplaced, this, [this] { located_.reset(); });
+    connect(document, &Document::runStarted, this, [this] { wasAtNote_ = resolved_ && isAt(*resolved_); });
+    connect(&workbench.selection, &Selection::traceReplaced, this, [this] { resolved_.reset(); });
     // Queued, so that a document's saved selection has been restored first.
     connect(document, &Document::finished, this, &Tour::followRun, Qt::QueuedConnection);
     connect(&workbench.selection, &Selection::baselineChanged, this, &Tour::followRun, Qt::QueuedConnection);
@@ -49,59 +49,59 @@ Tour::Tour(Workbench &workbench)
     workbench.waitFor([this] { return navigator_.isBusy(); });
 }
 
-bool Tour::isAt(const ResolvedBookmark &located) const {
+bool Tour::isAt(const ResolvedBookmark &resolved) const {
     const Selection &selection = workbench_.selection;
-    return selection.isWholeRun() == located.wholeRun && selection.step() == located.step &&
-           selection.pinnedBase() == located.pinnedBase &&
-           (selection.function() == located.function ||
-            (located.function == ValueId::None && !located.mismatch.isEmpty()));
+    return selection.isWholeRun() == resolved.wholeRun && selection.step() == resolved.step &&
+           selection.pinnedBase() == resolved.pinnedBase &&
+           (selection.function() == resolved.function ||
+            (resolved.function == ValueId::None && !resolved.mismatch.isEmpty()));
 }
 
 bool Tour::isAway() const {
-    return located_ && !navigator_.isBusy() && !isAt(*located_);
+    return resolved_ && !navigator_.isBusy() && !isAt(*resolved_);
 }
 
 void Tour::relocate() {
     const Document &document = workbench_.document;
-    located_.reset();
+    resolved_.reset();
     if (!notes_.empty() && !document.isBusy() && workbench_.selection.isCurrent())
-        located_ = resolveBookmark(workbench_.selection.trace(), document.settings().pipeline,
-                                   notes_[index_].bookmark);
+        resolved_ = resolveBookmark(workbench_.selection.trace(), document.settings().pipeline,
+                                    notes_[index_].bookmark);
 }
 
 void Tour::followRun() {
     const Document &document = workbench_.document;
-    if (document.isBusy() || !workbench_.selection.isCurrent() || located_)
+    if (document.isBusy() || !workbench_.selection.isCurrent() || resolved_)
         return;
-    // A document opens where it was saved, which may be at any of its notes.
+    // A document opens at its saved selection, which may be the bookmark of any note.
     if (std::exchange(justOpened_, false)) {
         const auto at = std::ranges::find(notes_, here(), [](const Note &note) {
-            Bookmark place = note.bookmark;
-            place.pane.clear();
-            return place;
+            Bookmark bookmark = note.bookmark;
+            bookmark.pane.clear();
+            return bookmark;
         });
         index_ = at == notes_.end() ? 0 : static_cast<int>(at - notes_.begin());
     }
     relocate();
-    if (located_ && (!located_->mismatch.isEmpty() || !mismatch_.isEmpty())) {
-        mismatch_ = located_->mismatch;
-        // The note's step has gone or come back. Otherwise the selection has kept its place by itself.
+    if (resolved_ && (!resolved_->mismatch.isEmpty() || !mismatch_.isEmpty())) {
+        mismatch_ = resolved_->mismatch;
+        // The note's step has disappeared or come back. In other cases the selection is already right.
         if (wasAtNote_)
             navigator_.seek(notes_[index_].bookmark);
     }
     emit changed();
 }
 
-void Tour::takeNotes() {
+void Tour::reloadNotes() {
     const std::vector<Note> old = std::exchange(notes_, workbench_.document.notebook().notes());
-    // After an undo too, show what has changed.
+    // Go to the first note that changed, also after an undo.
     const auto first = std::ranges::mismatch(old, notes_).in2 - notes_.begin();
     index_ = justOpened_ && workbench_.document.undoStack().count() == 0
                  ? 0
                  : std::max(0, std::min(static_cast<int>(first), count() - 1));
     navigator_.cancel();
     relocate();
-    mismatch_ = located_ ? located_->mismatch : QString();
+    mismatch_ = resolved_ ? resolved_->mismatch : QString();
     emit changed();
 }
 
@@ -119,9 +119,9 @@ void Tour::go(int index) {
 }
 
 Bookmark Tour::here() const {
-    Bookmark place = bookmarkOf(workbench_.selection);
-    place.view = workbench_.viewName().toStdString();
-    return place;
+    Bookmark bookmark = bookmarkOf(workbench_.selection);
+    bookmark.view = workbench_.viewName().toStdString();
+    return bookmark;
 }
 
 void Tour::add(Note note) {

@@ -1,4 +1,4 @@
-/// Plays a document's notes in order, and makes the changes to them that a teacher asks for.
+/// Steps through a document's notes, going to each note's bookmark, and adds, moves and removes notes.
 #pragma once
 
 #include "workspace/bookmarks.h"
@@ -14,44 +14,43 @@ public:
     explicit Tour(Workbench &workbench);
 
     [[nodiscard]] const std::vector<Note> &notes() const { return notes_; }
-    /// Of the note on show; 0 if there are none.
+    /// Returns the index of the current note; 0 if there are no notes.
     [[nodiscard]] int index() const { return index_; }
     [[nodiscard]] int count() const { return static_cast<int>(notes_.size()); }
-    /// Why the note's place is not to be had in this run, and what stands in for it. Else empty.
+    /// Returns why the note's bookmark is not in this run and what is shown instead; empty if it is.
     [[nodiscard]] const QString &mismatch() const { return mismatch_; }
-    /// Whether the user has gone to another step or function than the note's.
+    /// Returns true if the user has selected another step or function than the note's.
     [[nodiscard]] bool isAway() const;
 
-    /// Shows a note, and goes to its place.
+    /// Shows a note, and goes to its bookmark.
     void go(int index);
 
-    /// The selection and the view as they are now.
+    /// Returns a bookmark of the current selection and view.
     [[nodiscard]] Bookmark here() const;
-    /// After the note on show.
-    void add(Note note);
+    void add(Note note); ///< Inserts a note after the current one.
     void replace(const QString &description, Note note);
-    /// One place earlier (-1) or later (+1).
+    /// Moves the current note one position earlier (-1) or later (+1).
     void move(int direction);
     void remove();
 
 signals:
     void changed();
-    /// A note has been gone to or added, so the user wants to see it.
+    /// Asks for the strip to be shown, because a note was selected or added.
     void showRequested();
 
 private:
-    void takeNotes();
+    void reloadNotes();
     void followRun();
     void relocate();
-    [[nodiscard]] bool isAt(const ResolvedBookmark &located) const;
+    [[nodiscard]] bool isAt(const ResolvedBookmark &resolved) const;
 
     Workbench &workbench_;
     BookmarkNavigator navigator_;
     std::vector<Note> notes_;
     int index_ = 0;
-    std::optional<ResolvedBookmark> located_; ///< In the trace on show, once its run has ended.
+    std::optional<ResolvedBookmark> resolved_; ///< The current note's bookmark, resolved once the run ends.
     QString mismatch_;
-    bool wasAtNote_ = false; ///< When the run started.
+    bool wasAtNote_ = false; ///< True if the selection was at the note when the run started.
     bool justOpened_ = false;
 };
 

@@ -75,17 +75,17 @@ void TourActions::repin() {
 }
 
 void TourActions::update() {
-    // With the strip put away, the views have Page Up and Page Down back.
+    // While the strip is hidden, disable the actions so that the views get Page Up and Page Down.
     const bool playing = tour_.count() > 0 && shown->isChecked();
-    const bool hasPlace = workbench_.selection.trace().hasInput();
+    const bool canBookmark = workbench_.selection.trace().hasInput();
     for (QAction *action : {previous, earlier_})
         action->setEnabled(playing && tour_.index() > 0);
     for (QAction *action : {next, later_})
         action->setEnabled(playing && tour_.index() + 1 < tour_.count());
     for (QAction *action : {back, edit_, remove_})
         action->setEnabled(playing);
-    pin_->setEnabled(hasPlace);
-    repin_->setEnabled(playing && hasPlace);
+    pin_->setEnabled(canBookmark);
+    repin_->setEnabled(playing && canBookmark);
     shown->setEnabled(tour_.count() > 0);
 }
 

@@ -1,4 +1,4 @@
-/// The commands of the tour, which the menus and the strip share.
+/// The actions that navigate and edit notes, shared by the menus and the TourStrip.
 #pragma once
 
 #include <QObject>
@@ -19,9 +19,9 @@ public:
 
     QAction *previous = nullptr;
     QAction *next = nullptr;
-    QAction *back = nullptr;  ///< To the place of the note on show.
-    QAction *shown = nullptr; ///< Checked unless the user has put the strip away.
-    QMenu *menu = nullptr;    ///< All that changes notes.
+    QAction *back = nullptr;  ///< Goes to the current note's bookmark.
+    QAction *shown = nullptr; ///< Checked unless the user has hidden the strip.
+    QMenu *menu = nullptr;    ///< The actions that edit notes.
 
 private:
     void pin();

@@ -17,7 +17,7 @@
 namespace irscope {
 namespace {
 
-/// Laying out more would hold up the window.
+/// Longer text is truncated, since laying it out would block the GUI thread.
 constexpr qsizetype longestText = 20'000;
 constexpr qsizetype longestTitle = 200;
 
@@ -25,7 +25,7 @@ QString titleOf(const Note &note) {
     return QString::fromStdString(note.title).left(longestTitle).simplified();
 }
 
-/// Nothing but a pair of backticks in one line has a meaning.
+/// Inserts one line of a note. The only markup is a pair of backticks around code.
 void writeLine(QTextCursor &cursor, const QString &line, const QTextCharFormat &code) {
     const QStringList pieces = line.split('`');
     for (qsizetype i = 0; i < pieces.size(); ++i) {
@@ -164,7 +164,7 @@ void TourStrip::fit() {
 }
 
 void TourStrip::listNotes(QMenu &menu) {
-    constexpr int reach = 15; // Of a long tour, those around the note on show.
+    constexpr int reach = 15; // List only this many notes before and after the current one.
     menu.clear();
     for (int i = std::max(0, tour_.index() - reach); i < std::min(tour_.count(), tour_.index() + reach);
          ++i) {

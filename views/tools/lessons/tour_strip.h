@@ -1,4 +1,4 @@
-/// The strip above the views that shows the tour's note, with Previous and Next.
+/// The strip above the views that shows the current note, with Previous and Next buttons.
 #pragma once
 
 #include <QWidget>
@@ -37,7 +37,7 @@ private:
     QLabel *title_;
     QToolButton *back_;
     QTextEdit *text_;
-    std::pair<std::string, QString> written_; ///< The note's text, and what was missed.
+    std::pair<std::string, QString> written_; ///< The note text and bookmark mismatch that are shown.
 };
 
 } // namespace irscope

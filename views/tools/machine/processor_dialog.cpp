@@ -14,7 +14,7 @@
 namespace irscope {
 namespace {
 
-/// Completes the last of a list with commas.
+/// Completes the last item of a comma-separated list.
 class ListCompleter : public QCompleter {
 public:
     ListCompleter(const QStringList &words, QLineEdit *field) : QCompleter(words, field), field_(field) {
@@ -69,7 +69,7 @@ ProcessorDialog::ProcessorDialog(const Settings &settings, QWidget *parent)
         note_->setText(tr("No target is chosen, so the run stops before code generation. Choose one in the "
                           "toolbar to see its passes, and its processors here."));
     } else if (isGpuTarget(settings.target)) {
-        note_->setText(tr("SPIR-V is made for no one processor. For Vulkan the level is always 0."));
+        note_->setText(tr("SPIR-V is not specific to a processor. For Vulkan the level is always 0."));
     } else {
         note_->setText(tr("A function that names a processor of its own, as clang's do, keeps it. A source "
                           "file is compiled again for the one chosen here."));
@@ -82,12 +82,12 @@ ProcessorDialog::~ProcessorDialog() = default;
 void ProcessorDialog::askForNames(const std::string &target) {
     RunRequest request{.input = {.name = "processors", .bytes = "declare void @f()\n"},
                        .settings = {.target = target, .cpu = "help"}};
-    question_ = std::make_unique<Run>(std::move(request), Limits());
-    connect(question_.get(), &Run::finished, this, &ProcessorDialog::showNames);
+    namesRun_ = std::make_unique<Run>(std::move(request), Limits());
+    connect(namesRun_.get(), &Run::finished, this, &ProcessorDialog::showNames);
 }
 
 void ProcessorDialog::showNames() {
-    const Processors known = processorsIn(question_->failure() ? question_->failure()->message : "");
+    const Processors known = processorsIn(namesRun_->failure() ? namesRun_->failure()->message : "");
     const QString typed = cpu_->currentText();
     cpu_->addItems({"", "native"});
     for (const std::string &name : known.names)

@@ -1,4 +1,4 @@
-/// Asks for the processor, features and level of code generation, and offers those that the target has.
+/// The dialog for choosing the CPU, target features and optimisation level of code generation.
 #pragma once
 
 #include "protocol/request.h"
@@ -30,7 +30,7 @@ private:
     QLineEdit *features_;
     QComboBox *level_;
     QLabel *note_;
-    std::unique_ptr<Run> question_;
+    std::unique_ptr<Run> namesRun_;
 };
 
 } // namespace irscope
