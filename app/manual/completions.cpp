@@ -26,7 +26,7 @@ std::string fishWord(const std::string &text) {
     return '\'' + backslashed(text, "\\'") + '\'';
 }
 
-/// The arms of a `case` on "COMMAND OPTION", where OPTION is the one whose value is being typed, if any.
+/// Returns the arms of a `case` on "COMMAND OPTION", where OPTION is the option being given a value, if any.
 std::string bashArms(const std::string &name, const CommandSpec &command) {
     std::string arms;
     std::vector<std::string> flags;

@@ -34,15 +34,15 @@ Option describe(const CLI::Option &source) {
 }
 
 CommandSpec describe(const CLI::App &app) {
-    CommandSpec outline{app.get_name(), app.get_description(), app.get_footer()};
-    // What has no group is hidden from --help too.
+    CommandSpec spec{app.get_name(), app.get_description(), app.get_footer()};
+    // Options and commands without a group are hidden from --help too.
     for (const CLI::Option *option : app.get_options())
         if (!option->get_group().empty())
-            outline.options.push_back(describe(*option));
+            spec.options.push_back(describe(*option));
     for (const CLI::App *command : app.get_subcommands([](const CLI::App *) { return true; }))
         if (!command->get_group().empty())
-            outline.commands.push_back(describe(*command));
-    return outline;
+            spec.commands.push_back(describe(*command));
+    return spec;
 }
 
 } // namespace

@@ -1,4 +1,4 @@
-/// The option by which a program prints its own man page or shell completion, so that neither can go stale.
+/// The `--generate` option, which prints a program's man page or shell completion from its CLI11 options.
 #pragma once
 
 namespace CLI {

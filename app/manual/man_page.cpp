@@ -7,7 +7,7 @@
 namespace irscope::manual {
 namespace {
 
-/// For one line. Left alone, roff makes hyphens and quotes typographic, and a pasted command fails.
+/// Escapes one line for roff, which would make hyphens and quotes typographic and break pasted commands.
 std::string escape(const std::string &text) {
     std::string roff = text.starts_with('.') ? "\\&" : "";
     for (const char letter : text)
@@ -58,7 +58,7 @@ std::string entries(const std::vector<Option> &options) {
     return text;
 }
 
-/// Indented lines are examples, each a paragraph of its own so that a long one wraps.
+/// Formats a footer. Indented lines are examples, each its own paragraph so that a long one wraps.
 std::string paragraphs(const std::string &footer) {
     std::string text = footer.empty() ? "" : ".PP\n";
     std::istringstream lines(footer);

@@ -7,8 +7,8 @@
 namespace irscope::manual {
 
 struct Option {
-    std::vector<std::string> flags; ///< Such as "-o" and "--output". None for an argument known by its place.
-    std::string value;              ///< What the help calls its value. Empty if it takes none.
+    std::vector<std::string> flags; ///< Such as "-o" and "--output". Empty for a positional argument.
+    std::string value;              ///< The name of its value in the help. Empty if it takes none.
     std::vector<std::string> choices;
     std::string help;
     bool required = false;

@@ -116,9 +116,9 @@ Pairing pairAcrossTraces(const Trace &oldTrace, const Allocations &old, const Tr
 }
 
 /// Tracks a function's buffers through the steps that change them.
-class Lineage {
+class BufferTracker {
 public:
-    explicit Lineage(const FunctionAt &start)
+    explicit BufferTracker(const FunctionAt &start)
         : trace_(start.trace), current_(memoryFactsIn(trace_, trace_.versionAt(start.function, start.step))) {
         for (int i = 0; i < std::ssize(current_.allocations); ++i)
             living_.push_back({.before = i});
@@ -198,7 +198,7 @@ private:
 
 std::vector<BufferMatch> matchBuffers(const FunctionAt &before, const FunctionAt &after) {
     const Trace &trace = after.trace;
-    Lineage tracker(before);
+    BufferTracker tracker(before);
     if (&before.trace != &trace || before.function != after.function || before.step > after.step) {
         MemoryFacts facts = memoryFactsIn(trace, trace.versionAt(after.function, after.step));
         const Pairing pairing =

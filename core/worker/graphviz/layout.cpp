@@ -16,8 +16,8 @@ void set(void *object, std::string name, std::string value) {
     agsafeset(object, name.data(), value.data(), none.data());
 }
 
-/// Only the room counts. A character of this font is 0.6 of its size wide.
-void keepRoomForLabel(void *object, Size label) {
+/// Reserves the label's width with dummy text. A Courier character is 0.6 of the font size wide.
+void reserveLabelSpace(void *object, Size label) {
     set(object, "fontname", "Courier");
     set(object, "fontsize", "10");
     set(object, "label", std::string(static_cast<std::size_t>(label.width / 6) + 1, 'x'));
@@ -83,13 +83,13 @@ Result<Geometry> layOutWithDot(const Graph &graph) {
         Agedge_t *edge =
             edges.emplace_back(agedge(dot.get(), nodes[wanted.from], nodes[wanted.to], nullptr, 1));
         if (wanted.label.width > 0)
-            keepRoomForLabel(edge, wanted.label);
+            reserveLabelSpace(edge, wanted.label);
     }
     std::vector<Agraph_t *> clusters;
     for (const Graph::Group &group : graph.groups) {
         name = "cluster" + std::to_string(clusters.size());
         Agraph_t *cluster = clusters.emplace_back(agsubg(dot.get(), name.data(), 1));
-        keepRoomForLabel(cluster, group.label);
+        reserveLabelSpace(cluster, group.label);
         for (const int node : group.nodes)
             agsubnode(cluster, nodes[node], 1);
     }

@@ -6,7 +6,7 @@
 
 namespace irscope {
 
-/// Graphviz sees only sizes and numbers, never text from a module.
+/// Returns the positions of nodes and edges. Graphviz sees only sizes and numbers, never a module's text.
 [[nodiscard]] Result<Geometry> layOutWithDot(const Graph &graph);
 
 } // namespace irscope

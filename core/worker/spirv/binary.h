@@ -15,7 +15,7 @@ using Words = std::vector<std::uint32_t>;
 [[nodiscard]] Words wordsOf(const std::string &bytes);
 [[nodiscard]] std::string bytesOf(const Words &words);
 
-/// What a module is judged by.
+/// The options of the SPIR-V validator.
 struct ValidationRules {
     std::string environment;              ///< As `--target-env` names it; empty for the newest plain SPIR-V.
     std::vector<std::string> relaxations; ///< Names of the validator's flags, such as "scalar-block-layout".
@@ -23,15 +23,15 @@ struct ValidationRules {
 
 [[nodiscard]] std::vector<std::string> relaxationNames();
 
-/// The validator's complaint, if it has one.
+/// Returns the validator's error message, or nothing if the module is valid.
 [[nodiscard]] std::optional<std::string> validate(const Words &words, const ValidationRules &rules = {});
 
-/// Bare text has no header and no indent.
+/// The style of a disassembly. `Bare` has no header and no indent.
 enum class Layout : bool { AsSpirvDis, Bare };
 
 [[nodiscard]] Result<std::string> disassemble(const Words &words, Layout layout = Layout::AsSpirvDis);
 
-/// Such as "1.3", from the header.
+/// Returns the SPIR-V version in the header, such as "1.3".
 [[nodiscard]] std::string versionOf(const Words &words);
 
 } // namespace irscope::spirv

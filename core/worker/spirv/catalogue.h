@@ -5,7 +5,7 @@
 
 namespace irscope::spirv {
 
-/// Those that the linked library has, sorted by name.
+/// Returns the passes that the linked SPIRV-Tools has, sorted by name.
 [[nodiscard]] std::vector<CataloguedPass> catalogue();
 
 } // namespace irscope::spirv

@@ -123,7 +123,7 @@ std::uint32_t Declarations::valueOf(Id constant) const {
     return definition.opcode == OpConstant || definition.opcode == OpSpecConstant ? definition[0] : 0;
 }
 
-/// The "i" of "ivec2".
+/// Returns GLSL's prefix for a scalar type, such as the "i" of "ivec2".
 std::string Declarations::prefixOf(Id scalar) const {
     const Operation &type = (*this)[scalar];
     const std::string width = type[0] == 32 ? "" : std::to_string(type[0]);
@@ -134,7 +134,7 @@ std::string Declarations::prefixOf(Id scalar) const {
     return type.opcode == OpTypeBool ? "b" : "";
 }
 
-std::string Declarations::spellImage(const Operation &image, bool isCombined) const {
+std::string Declarations::printImageType(const Operation &image, bool isCombined) const {
     constexpr std::array dimensions{"1D", "2D", "3D", "Cube", "2DRect", "Buffer"};
     const std::string multisampled = image[4] != 0 ? "MS" : "";
     if (image[1] >= dimensions.size())
@@ -148,11 +148,11 @@ std::string Declarations::spellImage(const Operation &image, bool isCombined) co
            (isCombined && image[2] == 1 ? "Shadow" : "");
 }
 
-std::string Declarations::spell(Id id, int depth) const {
+std::string Declarations::printType(Id id, int depth) const {
     // Pointers can make a type contain itself.
-    constexpr int deepest = 8;
+    constexpr int maxDepth = 8;
     const Operation &type = (*this)[id];
-    if (depth > deepest)
+    if (depth > maxDepth)
         return "...";
     switch (type.opcode) {
     case OpTypeBool:
@@ -171,21 +171,21 @@ std::string Declarations::spell(Id id, int depth) const {
     case OpTypeArray:
     case OpTypeRuntimeArray: {
         // The outer length comes first.
-        std::string text = spell(type[0], depth + 1);
+        std::string text = printType(type[0], depth + 1);
         const std::uint32_t length = valueOf(type[1]);
         return text.insert(std::min(text.find('['), text.size()),
                            "[" + (length != 0 ? std::to_string(length) : "") + "]");
     }
     case OpTypeImage:
-        return spellImage(type, false);
+        return printImageType(type, false);
     case OpTypeSampledImage:
-        return spellImage((*this)[type[0]], true);
+        return printImageType((*this)[type[0]], true);
     case OpTypeSampler:
         return "sampler";
     case OpTypeAccelerationStructureKHR:
         return "accelerationStructureEXT";
     case OpTypePointer:
-        return spell(type[1], depth + 1) + "*";
+        return printType(type[1], depth + 1) + "*";
     default:
         return !name(id).empty()             ? name(id)
                : type.opcode == OpTypeStruct ? "struct"

@@ -1,4 +1,4 @@
-/// Look-ups in a SPIR-V module that may be invalid: definitions, names, decorations and types.
+/// An index of a SPIR-V module, which may be invalid: looks up definitions, names, decorations and types.
 #pragma once
 
 #include "worker/spirv/binary.h"
@@ -21,37 +21,37 @@ public:
         Id result = 0;
         std::size_t position = 0;
         std::span<const std::uint32_t> operands; ///< The words after the type and the result.
-        std::vector<Id> ids;                     ///< Those of the operands that are ids.
+        std::vector<Id> ids;                     ///< The operands that are ids.
         bool isOpenClBuiltin = false;
         bool isDebugInfo = false;
 
-        /// 0 past the end.
+        /// Returns operand `i`, or 0 past the end.
         std::uint32_t operator[](std::size_t i) const { return i < operands.size() ? operands[i] : 0; }
         [[nodiscard]] std::string text(std::size_t first) const;
     };
 
-    /// Refers to the words. Of a module that does not parse, it has the part that does.
+    /// `words` must outlive this object. If the module does not parse, only its valid prefix is indexed.
     explicit Declarations(const Words &words);
 
     [[nodiscard]] const std::vector<Operation> &operations() const { return operations_; }
-    /// An OpNop if there is no such id.
+    /// Returns the definition of an id, or an OpNop if there is none.
     [[nodiscard]] const Operation &operator[](Id id) const;
 
-    static constexpr std::uint32_t whole = UINT32_MAX; ///< In place of a member's position.
+    static constexpr std::uint32_t whole = UINT32_MAX; ///< As `member`: the id itself, not a member.
     [[nodiscard]] std::string name(Id id, std::uint32_t member = whole) const;
-    /// The decoration's first operand, or 0 if it takes none.
+    /// Returns the decoration's first operand, 0 if it takes none, or nothing if it is absent.
     [[nodiscard]] std::optional<std::uint32_t> decoration(Id id, spv::Decoration which,
                                                           std::uint32_t member = whole) const;
-    /// Of a constant; the default of a specialisation constant; else 0.
+    /// Returns the value of a constant, the default of a specialisation constant, or else 0.
     [[nodiscard]] std::uint32_t valueOf(Id constant) const;
-    /// As GLSL would, as far as it has a word for the type.
-    [[nodiscard]] std::string spell(Id type, int depth = 0) const;
+    /// Prints a type in GLSL syntax, where GLSL has a name for it.
+    [[nodiscard]] std::string printType(Id type, int depth = 0) const;
 
 private:
     void note(const Operation &operation);
     void copyDecorations(Id group, Id target, std::uint32_t member);
     [[nodiscard]] std::string prefixOf(Id scalar) const;
-    [[nodiscard]] std::string spellImage(const Operation &image, bool isCombined) const;
+    [[nodiscard]] std::string printImageType(const Operation &image, bool isCombined) const;
 
     using Target = std::pair<Id, std::uint32_t>;
 

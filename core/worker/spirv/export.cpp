@@ -6,8 +6,8 @@ namespace irscope::spirv {
 
 Result<record::Exported> exportModule(const Words &words, const ValidationRules &rules, ExportFormat format) {
     if (format != ExportFormat::AsShown)
-        if (const std::optional<std::string> complaint = validate(words, rules))
-            return Failure{"the module is not valid, so it is not exported: " + *complaint};
+        if (const std::optional<std::string> message = validate(words, rules))
+            return Failure{"the module is not valid, so it is not exported: " + *message};
     const bool isBinary = format == ExportFormat::Spirv || format == ExportFormat::Object;
     Result<std::string> bytes = isBinary ? bytesOf(words) : disassemble(words);
     if (!bytes)

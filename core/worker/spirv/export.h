@@ -1,4 +1,4 @@
-/// Makes the file of an export from a SPIR-V module.
+/// Exports a SPIR-V module as a binary or as text.
 #pragma once
 
 #include "protocol/request.h"
@@ -6,7 +6,7 @@
 
 namespace irscope::spirv {
 
-/// An invalid module is refused, unless it is only to be shown.
+/// Returns the file's bytes and resources. An invalid module is an error unless the format is `AsShown`.
 [[nodiscard]] Result<record::Exported> exportModule(const Words &words, const ValidationRules &rules,
                                                     ExportFormat format);
 

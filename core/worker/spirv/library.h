@@ -1,4 +1,4 @@
-/// What every use of SPIRV-Tools needs: an environment, and somewhere for its messages to go.
+/// Shared set-up for calls into SPIRV-Tools: the target environment, and a callback that collects messages.
 #pragma once
 
 #include <spirv-tools/libspirv.hpp>
@@ -11,7 +11,7 @@ namespace irscope::spirv {
 /// The default of spirv-as, spirv-opt and spirv-val.
 constexpr spv_target_env newestEnvironment = SPV_ENV_UNIVERSAL_1_6;
 
-/// From a value of `--target-env`, such as "spv1.3" or "vulkan1.2".
+/// Parses a value of `--target-env`, such as "spv1.3" or "vulkan1.2".
 [[nodiscard]] inline std::optional<spv_target_env> environmentNamed(const std::string &name) {
     spv_target_env environment{};
     return spvParseTargetEnv(name.c_str(), &environment) ? std::optional(environment) : std::nullopt;

@@ -28,9 +28,9 @@ Result<spv_target_env> environmentFor(const std::string &name, const std::string
     return Failure{name + ": this module is SPIR-V " + version + ", which is too new for " + library()};
 }
 
-/// The library cannot tell a word that it has not heard of from one that is wrong.
-std::string hintAfter(const std::string &complaint) {
-    const bool mayBeNew = complaint.starts_with("Invalid") && !complaint.starts_with("Invalid instruction");
+/// Returns a hint that the module may be too new: the library reports unknown words as invalid.
+std::string hintAfter(const std::string &message) {
+    const bool mayBeNew = message.starts_with("Invalid") && !message.starts_with("Invalid instruction");
     return mayBeNew ? "\nIf the module is sound, it is too new for " + library() + "." : "";
 }
 

@@ -5,8 +5,8 @@
 
 namespace irscope::spirv {
 
-/// A module in this machine's byte order that can be disassembled. It is not validated.
-/// `name` is what messages call the input.
+/// Returns a module in this machine's byte order that can be disassembled. It is not validated.
+/// `name` is the input's name in error messages.
 [[nodiscard]] Result<Words> load(const std::string &name, std::string bytes);
 
 } // namespace irscope::spirv

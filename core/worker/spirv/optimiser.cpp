@@ -9,7 +9,7 @@
 namespace irscope::spirv {
 namespace {
 
-/// Hands the flag to the optimiser or its options, whichever takes it.
+/// Registers a pass or sets an option. Returns false if the flag is invalid.
 bool apply(const SpirvFlag &flag, spvtools::Optimizer &optimizer, spvtools::OptimizerOptions &options) {
     if (flag.name == "target-env")
         return environmentNamed(flag.value).has_value();

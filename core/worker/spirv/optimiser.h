@@ -1,4 +1,4 @@
-/// The optimiser of SPIRV-Tools, set up as spirv-opt sets it up.
+/// Runs the optimiser of SPIRV-Tools with the flags of spirv-opt.
 #pragma once
 
 #include "pipeline/spirv_flags.h"
@@ -6,16 +6,16 @@
 
 namespace irscope::spirv {
 
-/// The passes of -O, -Os or --legalize-hlsl; none for any other flag.
+/// Returns the passes of -O, -Os or --legalize-hlsl, and none for any other flag.
 [[nodiscard]] std::vector<SpirvFlag> passesOfPreset(const SpirvFlag &flag);
 
-/// The flags that are no passes, but say how passes run or how modules are judged.
+/// Returns the names of the flags that are not passes, but options of the optimiser or the validator.
 [[nodiscard]] std::vector<std::string> optionNames();
 
-/// What is wrong with the flag of a pass or an option, if anything is.
+/// Returns an error message if the flag is unknown or has a bad value.
 [[nodiscard]] std::optional<std::string> flagError(const SpirvFlag &flag);
 
-/// `rules`, as far as the options among the flags do not say otherwise.
+/// Returns `rules` with the validator options among `flags` applied.
 [[nodiscard]] ValidationRules validationRulesFor(const std::vector<SpirvFlag> &flags,
                                                  ValidationRules rules = {});
 
@@ -24,7 +24,7 @@ struct Optimised {
     std::string messages;
 };
 
-/// Runs the passes among the flags, under the options among them. Validates nothing.
+/// Runs the passes in `flags` with the options in `flags`. It does not validate.
 [[nodiscard]] Optimised optimise(const Words &words, const std::vector<SpirvFlag> &flags,
                                  const ValidationRules &rules);
 

@@ -9,7 +9,7 @@ namespace {
 using enum spv::Op;
 using Kind = Version::Kind;
 
-/// Whether it says something about the first id that it mentions.
+/// Returns true if the instruction names, decorates or forward-declares its first id operand.
 bool isAttachment(spv::Op opcode) {
     return opcode == OpName || opcode == OpMemberName || opcode == OpDecorate || opcode == OpDecorateId ||
            opcode == OpDecorateString || opcode == OpMemberDecorate || opcode == OpMemberDecorateString ||
@@ -33,21 +33,21 @@ void addToFunction(Section &function, const Statement &statement) {
         function.blocks.back().push_back(&statement);
 }
 
-/// Gives each attachment to its global, and those of anything else to a new last part.
+/// Adds each name or decoration to its global's section, and all others to a new last section.
 void attach(Outline &outline, const Statements &attachments) {
-    outline.parts.emplace_back();
-    std::unordered_map<std::uint32_t, Section *> parts;
-    for (Section &part : outline.parts)
-        if (part.definition)
-            parts.emplace(part.definition->result, &part);
-    for (const Statement *statement : outline.parts.front().head)
-        if (statement->opcode == OpEntryPoint && parts.contains(statement->words[2]))
-            parts[statement->words[2]]->sourceName = stringIn(*statement, 3);
+    outline.sections.emplace_back();
+    std::unordered_map<std::uint32_t, Section *> sections;
+    for (Section &section : outline.sections)
+        if (section.definition)
+            sections.emplace(section.definition->result, &section);
+    for (const Statement *statement : outline.sections.front().head)
+        if (statement->opcode == OpEntryPoint && sections.contains(statement->words[2]))
+            sections[statement->words[2]]->sourceName = stringIn(*statement, 3);
     for (const Statement *statement : attachments) {
-        const auto found = parts.find(statement->mentions.front().id);
-        const bool ofGlobal = found != parts.end() && found->second->kind == Kind::Global;
-        (ofGlobal ? *found->second : outline.parts.back()).head.push_back(statement);
-        if (found != parts.end() && !ofGlobal && statement->opcode == OpName)
+        const auto found = sections.find(statement->idRefs.front().id);
+        const bool ofGlobal = found != sections.end() && found->second->kind == Kind::Global;
+        (ofGlobal ? *found->second : outline.sections.back()).head.push_back(statement);
+        if (found != sections.end() && !ofGlobal && statement->opcode == OpName)
             found->second->sourceName = stringIn(*statement, 2);
     }
 }
@@ -56,8 +56,8 @@ void attach(Outline &outline, const Statements &attachments) {
 
 Outline outlineOf(const std::vector<Statement> &statements) {
     Outline outline;
-    std::vector<Section> &parts = outline.parts;
-    parts.emplace_back();
+    std::vector<Section> &sections = outline.sections;
+    sections.emplace_back();
     Statements attachments;
     Statements locations; // They belong to the next definition.
     const Statement *function = nullptr;
@@ -65,21 +65,21 @@ Outline outlineOf(const std::vector<Statement> &statements) {
         if (statement.result != 0)
             outline.definitions.try_emplace(statement.result, Outline::Definition{&statement, function});
         if (function) {
-            addToFunction(parts.back(), statement);
+            addToFunction(sections.back(), statement);
             function = statement.opcode == OpFunctionEnd ? nullptr : function;
         } else if (statement.result != 0) {
             function = statement.opcode == OpFunction ? &statement : nullptr;
             locations.push_back(&statement);
-            parts.push_back(
+            sections.push_back(
                 {function ? Kind::Declaration : Kind::Global, &statement, std::exchange(locations, {})});
         } else if (statement.opcode == OpLine || statement.opcode == OpNoLine) {
             locations.push_back(&statement);
         } else {
-            (isAttachment(statement.opcode) ? attachments : parts.front().head).push_back(&statement);
+            (isAttachment(statement.opcode) ? attachments : sections.front().head).push_back(&statement);
         }
     }
     attach(outline, attachments);
-    parts.back().head.insert(parts.back().head.end(), locations.begin(), locations.end());
+    sections.back().head.insert(sections.back().head.end(), locations.begin(), locations.end());
     return outline;
 }
 

@@ -1,4 +1,4 @@
-/// Sorts a module's instructions into the parts that a trace keeps versions of.
+/// Groups a SPIR-V module's instructions into functions, globals and preambles, which a trace versions.
 #pragma once
 
 #include "model/code.h"
@@ -16,22 +16,22 @@ struct Section {
     /// A global's definition is followed by its names and decorations; a function's, by its parameters.
     Statements head;
     std::vector<Statements> blocks; ///< Each starts with its label.
-    std::string sourceName;         ///< Of a function: its OpName, or else the name of its entry point.
+    std::string sourceName;         ///< A function's OpName, or else the name of its entry point.
 };
 
 struct Outline {
     struct Definition {
         const Statement *statement = nullptr;
-        const Statement *function = nullptr; ///< The one that it is local to, if any.
+        const Statement *function = nullptr; ///< The enclosing OpFunction, if any.
     };
 
-    /// The first is a preamble of what belongs to the module itself. The last is another, of the names and
-    /// decorations of functions and their locals, so that a function reads as it does in the disassembly.
-    std::vector<Section> parts;
+    /// The first section is a preamble of module-level instructions. The last is another, with the names and
+    /// decorations of functions and their locals, so that a function reads as in the disassembly.
+    std::vector<Section> sections;
     std::unordered_map<std::uint32_t, Definition> definitions;
 };
 
-/// Takes invalid modules too: every statement ends up in one part.
+/// Groups the statements. The module may be invalid: every statement ends up in one section.
 [[nodiscard]] Outline outlineOf(const std::vector<Statement> &statements);
 
 } // namespace irscope::spirv

@@ -13,15 +13,15 @@ std::optional<Failure> check(const SpirvFlag &flag) {
     const std::optional<std::string> reason = flagError(flag);
     if (!reason)
         return std::nullopt;
-    const std::string place =
+    const std::string prefix =
         flag.column == 0 ? "pipeline: " : "pipeline, column " + std::to_string(flag.column) + ": ";
     if (!reason->starts_with("Unknown flag"))
-        return Failure{place + *reason};
+        return Failure{prefix + *reason};
     std::vector<std::string> known = {"-O", "-Os", "--legalize-hlsl"};
     for (const std::vector<std::string> &names : {passNames(), optionNames()})
         for (const std::string &name : names)
             known.push_back("--" + name);
-    return Failure{place + "'--" + flag.name + "' is not a pass or option of spirv-opt that irscope takes." +
+    return Failure{prefix + "'--" + flag.name + "' is not a pass or option of spirv-opt that irscope takes." +
                    suggestion("--" + flag.name, known)};
 }
 

@@ -1,4 +1,4 @@
-/// From the flags of spirv-opt to the passes of a pipeline.
+/// Parses and checks the flags of spirv-opt as the passes of a pipeline.
 #pragma once
 
 #include "base/result.h"
@@ -8,13 +8,13 @@
 
 namespace irscope::spirv {
 
-/// Appends the passes that the flags mean, presets opened, and sets the pipeline's options.
+/// Appends the passes that the flags name, with presets expanded, and sets the pipeline's options.
 [[nodiscard]] std::optional<Failure> appendPasses(Pipeline &pipeline, const std::string &flags);
 
-/// Whether the library takes the ticked passes, whose parameters may have been edited.
+/// Returns a failure if SPIRV-Tools rejects an enabled pass, whose parameters may have been edited.
 [[nodiscard]] std::optional<Failure> checkPasses(const Pipeline &pipeline);
 
-/// The names of all of spirv-opt's passes.
+/// Returns the names of all of spirv-opt's passes.
 [[nodiscard]] std::vector<std::string> passNames();
 
 } // namespace irscope::spirv

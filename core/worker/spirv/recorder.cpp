@@ -13,7 +13,7 @@ bool isLocation(const Statement &statement) {
     return statement.opcode == OpLine || statement.opcode == OpNoLine;
 }
 
-/// Takes out what belongs to a part that defines something: a function's facts, or a variable's resource.
+/// Moves the resource facts of one function or variable out of `resources`.
 ResourceFacts takeFacts(ModuleResources &resources, const Statement &definition, ValueId id) {
     if (definition.opcode == OpFunction)
         return std::move(resources.functions[definition.result]);
@@ -24,9 +24,9 @@ ResourceFacts takeFacts(ModuleResources &resources, const Statement &definition,
 
 } // namespace
 
-Recorder::Recorder(Tables &tables, ModuleOrigin descent)
-    : tables_(tables), descent_(std::move(descent)), identities_(tables), opening_(tables.newId()),
-      closing_(tables.newId()), order_(descent_.replaced) {}
+Recorder::Recorder(Tables &tables, ModuleOrigin origin)
+    : tables_(tables), origin_(std::move(origin)), ids_(tables), preambleId_(tables.newId()),
+      trailerId_(tables.newId()), order_(origin_.replaced) {}
 
 void Recorder::record(const Words &words, Numbering numbering) {
     if (words == words_)
@@ -39,21 +39,20 @@ void Recorder::record(const Words &words, Numbering numbering) {
                                Failure::Kind::CompilerCrash});
     outline_ = outlineOf(*statements);
     inherit();
-    identities_.update(*statements, outline_, numbering);
-    ModuleResources resources = findResources(words_, [&](std::size_t position, std::uint32_t) {
-        return identities_.of(statements->at(position));
-    });
+    ids_.update(*statements, outline_, numbering);
+    ModuleResources resources = findResources(
+        words_, [&](std::size_t position, std::uint32_t) { return ids_.of(statements->at(position)); });
 
     std::vector<ValueId> order;
     std::unordered_map<ValueId, Version> versions;
-    for (const Section &part : outline_.parts) {
-        const ValueId id = part.definition ? identities_.of(*part.definition)
-                           : order.empty() ? opening_
-                                           : closing_;
-        Version version = versionOf(part, id);
-        if (part.definition)
-            version.resources = takeFacts(resources, *part.definition, id);
-        else if (id == opening_)
+    for (const Section &section : outline_.sections) {
+        const ValueId id = section.definition ? ids_.of(*section.definition)
+                           : order.empty()    ? preambleId_
+                                              : trailerId_;
+        Version version = versionOf(section, id);
+        if (section.definition)
+            version.resources = takeFacts(resources, *section.definition, id);
+        else if (id == preambleId_)
             version.resources.entryPoints = resources.module.entryPoints;
         if (const auto old = versions_.find(id); old == versions_.end() || old->second != version)
             channel.send(version);
@@ -69,57 +68,58 @@ void Recorder::record(const Words &words, Numbering numbering) {
 }
 
 void Recorder::inherit() {
-    for (const Section &part : outline_.parts) {
-        if (!part.definition || (part.kind == Version::Kind::Global && part.definition->opcode != OpVariable))
+    for (const Section &section : outline_.sections) {
+        if (!section.definition ||
+            (section.kind == Version::Kind::Global && section.definition->opcode != OpVariable))
             continue;
         const std::string name =
-            part.sourceName.empty() ? std::string(part.definition->name()) : part.sourceName;
-        if (const auto heir = descent_.inheritedIds.extract(name))
-            identities_.inherit(part.definition->result, heir.mapped());
+            section.sourceName.empty() ? std::string(section.definition->name()) : section.sourceName;
+        if (const auto heir = origin_.inheritedIds.extract(name))
+            ids_.inherit(section.definition->result, heir.mapped());
     }
-    descent_.inheritedIds.clear();
+    origin_.inheritedIds.clear();
 }
 
 void Recorder::sendOrder() {
-    record::ModuleOrder all{descent_.before};
+    record::ModuleOrder all{origin_.before};
     all.members.insert(all.members.end(), order_.begin(), order_.end());
-    all.members.insert(all.members.end(), descent_.after.begin(), descent_.after.end());
+    all.members.insert(all.members.end(), origin_.after.begin(), origin_.after.end());
     tables_.channel().send(all);
 }
 
-Version Recorder::versionOf(const Section &part, ValueId id) {
-    Version version{.id = id, .kind = part.kind, .language = Language::Spirv};
-    if (part.definition) {
-        version.name = tables_.intern(part.definition->name());
+Version Recorder::versionOf(const Section &section, ValueId id) {
+    Version version{.id = id, .kind = section.kind, .language = Language::Spirv};
+    if (section.definition) {
+        version.name = tables_.intern(section.definition->name());
         // glslang writes a function's parameter types after its name.
-        if (const std::string plain = part.sourceName.substr(0, part.sourceName.find('('));
-            plain != part.definition->name())
+        if (const std::string plain = section.sourceName.substr(0, section.sourceName.find('('));
+            plain != section.definition->name())
             version.demangled = tables_.intern(plain);
     }
-    if (id == opening_)
+    if (id == preambleId_)
         version.headerLines.push_back(shared(
             {.id = id,
              .lineTemplate = tables_.intern(LineTemplate{
                  LineKind::Comment, "; Version: " + spirv::versionOf(words_) +
-                                        (descent_.kernel.empty() ? "" : ", kernel " + descent_.kernel)})}));
-    for (const Statement *statement : part.head) {
-        version.headerLines.push_back(lineOf(*statement, LineKind::Header, part));
-        if (statement->result != 0 && statement != part.definition)
-            version.arguments.push_back({identities_.of(*statement), tables_.intern(statement->name())});
+                                        (origin_.kernel.empty() ? "" : ", kernel " + origin_.kernel)})}));
+    for (const Statement *statement : section.head) {
+        version.headerLines.push_back(lineOf(*statement, LineKind::Header, section));
+        if (statement->result != 0 && statement != section.definition)
+            version.arguments.push_back({ids_.of(*statement), tables_.intern(statement->name())});
     }
-    for (const Statements &block : part.blocks)
-        version.blocks.push_back(blockOf(block, part, version));
+    for (const Statements &block : section.blocks)
+        version.blocks.push_back(blockOf(block, section, version));
     return version;
 }
 
-BlockIndex Recorder::blockOf(const Statements &statements, const Section &part, Version &version) {
+BlockIndex Recorder::blockOf(const Statements &statements, const Section &section, Version &version) {
     const Statement &label = *statements.front();
-    Block block{.id = identities_.of(label), .name = tables_.intern(label.name())};
+    Block block{.id = ids_.of(label), .name = tables_.intern(label.name())};
     for (const Statement *statement : std::span(statements).subspan(1)) {
         const LineKind kind = isLocation(*statement) ? LineKind::Debug : LineKind::Instruction;
-        block.instructions.push_back(lineOf(*statement, kind, part));
+        block.instructions.push_back(lineOf(*statement, kind, section));
         version.size += kind == LineKind::Instruction;
-        addExits(*statement, block);
+        addSuccessors(*statement, block);
     }
     const auto [known, isNew] = blocks_.try_emplace(block.id);
     if (isNew || known->second.first != block)
@@ -127,10 +127,8 @@ BlockIndex Recorder::blockOf(const Statements &statements, const Section &part, 
     return known->second.second;
 }
 
-void Recorder::addExits(const Statement &statement, Block &block) {
-    const auto target = [&](std::size_t mention) {
-        return identities_.ofResult(statement.mentions[mention].id);
-    };
+void Recorder::addSuccessors(const Statement &statement, Block &block) {
+    const auto target = [&](std::size_t ref) { return ids_.ofResult(statement.idRefs[ref].id); };
     if (statement.opcode == OpSelectionMerge || statement.opcode == OpLoopMerge) {
         block.merge = target(0);
         block.continueTarget = statement.opcode == OpLoopMerge ? target(1) : ValueId::None;
@@ -144,42 +142,43 @@ void Recorder::addExits(const Statement &statement, Block &block) {
                 block.edges[i].probability = float(weights[i]) / (float(weights[0]) + float(weights[1]));
     } else if (statement.opcode == OpSwitch) {
         block.edges = {{target(1), Edge::Kind::Default}};
-        for (std::size_t i = 2; i < statement.mentions.size(); ++i)
+        for (std::size_t i = 2; i < statement.idRefs.size(); ++i)
             block.edges.push_back({target(i), Edge::Kind::Case,
                                    tables_.intern(llvm::StringRef(statement.textBefore(i)).trim())});
     }
 }
 
-InstructionIndex Recorder::lineOf(const Statement &statement, LineKind kind, const Section &part) {
-    Instruction line{.id = identities_.of(statement)};
+InstructionIndex Recorder::lineOf(const Statement &statement, LineKind kind, const Section &section) {
+    Instruction line{.id = ids_.of(statement)};
     const bool isIndented =
-        kind != LineKind::Header || (part.kind == Version::Kind::Global && statement.result == 0);
-    LineTemplate shape{kind, isIndented ? "  " : ""};
-    for (std::size_t i = 0; i < statement.mentions.size(); ++i) {
-        const Statement::Mention &mention = statement.mentions[i];
-        shape.text += statement.textBefore(i);
-        const auto found = outline_.definitions.find(mention.id);
+        kind != LineKind::Header || (section.kind == Version::Kind::Global && statement.result == 0);
+    LineTemplate pattern{kind, isIndented ? "  " : ""};
+    for (std::size_t i = 0; i < statement.idRefs.size(); ++i) {
+        const Statement::IdRef &ref = statement.idRefs[i];
+        pattern.text += statement.textBefore(i);
+        const auto found = outline_.definitions.find(ref.id);
         const bool isDefined = found != outline_.definitions.end();
-        const Statement *home = isDefined ? found->second.function : nullptr;
-        // A listing knows the locals of its own function, and the one whose name the line bears.
-        const bool lendsName = home && i == 0 && (statement.result != 0 || !part.definition);
-        if (!isDefined || (home && home != part.definition && !lendsName)) {
-            shape.text += statement.text.substr(mention.begin, mention.end - mention.begin);
+        const Statement *owner = isDefined ? found->second.function : nullptr;
+        // A listing can resolve only its own function's locals, and the local that the line is named after.
+        const bool lendsName = owner && i == 0 && (statement.result != 0 || !section.definition);
+        if (!isDefined || (owner && owner != section.definition && !lendsName)) {
+            pattern.text += statement.text.substr(ref.begin, ref.end - ref.begin);
             continue;
         }
         if (lendsName)
             line.name = tables_.intern(found->second.statement->name());
-        const auto offset = static_cast<std::uint32_t>(shape.text.size());
+        const auto offset = static_cast<std::uint32_t>(pattern.text.size());
         if (lendsName && statement.result != 0) {
-            shape.placeholders.push_back({offset, Placeholder::Kind::Result});
+            pattern.placeholders.push_back({offset, Placeholder::Kind::Result});
         } else {
-            shape.placeholders.push_back({offset, home ? Placeholder::Kind::Local : Placeholder::Kind::Global,
-                                          static_cast<std::uint32_t>(line.operands.size())});
-            line.operands.push_back(number(identities_.ofResult(mention.id)));
+            pattern.placeholders.push_back({offset,
+                                            owner ? Placeholder::Kind::Local : Placeholder::Kind::Global,
+                                            static_cast<std::uint32_t>(line.operands.size())});
+            line.operands.push_back(number(ids_.ofResult(ref.id)));
         }
     }
-    shape.text += statement.textBefore(statement.mentions.size());
-    line.lineTemplate = tables_.intern(std::move(shape));
+    pattern.text += statement.textBefore(statement.idRefs.size());
+    line.lineTemplate = tables_.intern(std::move(pattern));
     return shared(line);
 }
 

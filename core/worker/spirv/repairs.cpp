@@ -23,7 +23,7 @@ struct Instruction {
 
 using Instructions = std::vector<Instruction>;
 
-/// Empty if the words are no module.
+/// Splits a module into instructions. Returns none if the words are not a module.
 Instructions decode(const Words &words) {
     Instructions all;
     if (words.size() < headerSize || words[0] != spv::MagicNumber)
@@ -100,9 +100,9 @@ void writeStrings(Instructions &all, Words &header, const RepairOptions &options
             }))
             continue;
         operands[0] = header[boundWord]++;
-        const auto place = std::ranges::find_if(
+        const auto position = std::ranges::find_if(
             all, [&](const Instruction &each) { return std::ranges::count(preamble, each.opcode) == 0; });
-        all.insert(place, {spv::OpString, operands});
+        all.insert(position, {spv::OpString, operands});
     }
 }
 

@@ -1,5 +1,4 @@
-/// Mends what LLVM's back end gets wrong in a Vulkan module's binary, in steps that can be switched off
-/// singly.
+/// Fixes errors of LLVM's back end in a Vulkan binary. Each repair is a step that can be disabled.
 #pragma once
 
 #include <cstdint>
@@ -12,19 +11,19 @@ namespace irscope::spirv {
 
 struct RepairOptions {
     unsigned vulkanMinor = 3;         ///< 1, 2 or 3, for Vulkan 1.1 to 1.3.
-    std::vector<std::string> strings; ///< From `hostStrings`.
+    std::vector<std::string> strings; ///< The result of `hostStrings`, to add as `OpString`s.
 };
 
 struct Repair {
     std::string_view name;
-    /// Keeps all ids, changes nothing when run again, and leaves alone words that are no module.
+    /// Edits the module. It keeps all ids, is idempotent, and ignores words that are not a module.
     void (*apply)(std::vector<std::uint32_t> &words, const RepairOptions &options);
 };
 
-/// In the order in which to run them.
+/// Returns all repairs, in the order in which to run them.
 [[nodiscard]] std::span<const Repair> repairs();
 
-/// What makes the module invalid for Vulkan although spirv-val 2023.1 accepts it. Empty if nothing does.
+/// Returns a Vulkan error that spirv-val 2023.1 does not detect, or "" if there is none.
 [[nodiscard]] std::string extraVulkanError(const std::vector<std::uint32_t> &words);
 
 } // namespace irscope::spirv

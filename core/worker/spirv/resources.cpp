@@ -59,7 +59,7 @@ std::string stageOf(spv::ExecutionModel model) {
     return found == stages.end() ? "shader" : found->second;
 }
 
-/// Whether the result points to, or is the handle of, whatever an operand does.
+/// Returns true if the result refers to the same resource as an operand.
 bool forwards(spv::Op opcode) {
     switch (opcode) {
     case OpAccessChain:
@@ -87,8 +87,8 @@ bool forwards(spv::Op opcode) {
     }
 }
 
-/// What an instruction does through the id at this place among its id operands.
-Access::Kind effectOf(const Operation &operation, std::size_t place) {
+/// Returns how an instruction accesses memory through its id operand number `index`.
+Access::Kind effectOf(const Operation &operation, std::size_t index) {
     using enum Access::Kind;
     const auto within = [&](spv::Op first, spv::Op last) {
         return operation.opcode >= first && operation.opcode <= last;
@@ -115,10 +115,10 @@ Access::Kind effectOf(const Operation &operation, std::size_t place) {
     case OpCooperativeMatrixStoreNV:
         return Write;
     case OpStore:
-        return place == 0 ? Write : Escape;
+        return index == 0 ? Write : Escape;
     case OpCopyMemory:
     case OpCopyMemorySized:
-        return place == 0 ? Write : Read;
+        return index == 0 ? Write : Read;
     case OpExtInst: {
         // Builtins such as modf and vstore take a pointer to put a result there.
         constexpr std::array<std::uint32_t, 6> loads{OpenCLLIB::Vloadn,      OpenCLLIB::Vload_half,
@@ -131,7 +131,7 @@ Access::Kind effectOf(const Operation &operation, std::size_t place) {
     }
 }
 
-/// What the module declares outside its functions.
+/// Collects the entry points and resources that the module declares outside its functions.
 class ModuleReader {
 public:
     ModuleReader(const Words &words, const IdOf &idOf) : module(words), idOf_(idOf) {
@@ -154,16 +154,16 @@ public:
     }
     [[nodiscard]] bool isResource(Id variable) const { return resources_.contains(variable); }
     [[nodiscard]] bool holdsHandle(Id type) const { return handleTypes_.contains(type); }
-    [[nodiscard]] bool canCarry(Id type) const {
+    [[nodiscard]] bool isPointerOrHandle(Id type) const {
         return holdsHandle(type) || module[type].opcode == OpTypePointer;
     }
-    /// Whether it points to a variable of some function.
+    /// Returns true if the value points to a function-local variable.
     [[nodiscard]] bool isLocalPointer(Id value) const {
         const Operation &type = module[module[value].type];
         return type.opcode == OpTypePointer && StorageClass{type[0]} == StorageClass::Function;
     }
 
-    /// The resource that a parameter stands for, if it belongs to an OpenCL kernel.
+    /// Returns the resource that a parameter stands for, if it belongs to an OpenCL kernel.
     [[nodiscard]] std::optional<Resource> resourceOf(Id function, const Operation &parameter,
                                                      std::uint32_t position) const {
         if (!kernels_.contains(function) || isLocalPointer(parameter.result))
@@ -176,7 +176,7 @@ public:
                                 (own.empty() ? "arg" + std::to_string(position) : own),
                         .kind = kindOfHandle(type).value_or(isShared ? Resource::Kind::Workgroup
                                                                      : Resource::Kind::StorageBuffer),
-                        .type = module.spell(parameter.type)};
+                        .type = module.printType(parameter.type)};
     }
 
     const Declarations module;
@@ -259,14 +259,14 @@ private:
             contents = element;
             resource.count = count;
         }
-        resource.type = module.spell(contents->result);
+        resource.type = module.printType(contents->result);
         if (contents->opcode == OpTypeStruct) {
             if (resource.name.empty())
                 resource.name = module.name(contents->result);
             for (std::uint32_t i = 0; i < contents->operands.size(); ++i) {
                 const std::string name = module.name(contents->result, i);
                 resource.members.push_back({name.empty() ? std::to_string(i) : name,
-                                            module.spell((*contents)[i]),
+                                            module.printType((*contents)[i]),
                                             numberOf(contents->result, Decoration::Offset, i)});
             }
         }
@@ -284,13 +284,13 @@ private:
 
 class FunctionReader {
 public:
-    /// The body starts with its OpFunction.
+    /// `body` starts with its OpFunction.
     FunctionReader(const ModuleReader &reader, std::span<const Operation> body)
         : reader_(reader), body_(body) {}
 
     ResourceFacts read() {
         findOrigins();
-        // Only a loop's phi or a variable that is stored to later calls for another round.
+        // Iterate to a fixed point. Only a loop's phi or a later store to a variable needs another round.
         for (bool grew = !facts_.origins.empty(); grew;) {
             grew = false;
             for (const Operation &operation : body_)
@@ -311,7 +311,7 @@ private:
     }
 
     void addParameter(const Operation &parameter, std::uint32_t position) {
-        if (!reader_.canCarry(parameter.type))
+        if (!reader_.isPointerOrHandle(parameter.type))
             return;
         if (std::optional<Resource> own = reader_.resourceOf(body_.front().result, parameter, position)) {
             addOrigin(parameter.result, PointerOrigin::Kind::Declared, facts_.declared.size());
@@ -346,12 +346,12 @@ private:
         return grew;
     }
 
-    /// Loading a handle reads none of the resource's data. A function's variable stands for what is in it.
-    [[nodiscard]] bool passesOn(const Operation &operation) const {
+    /// Returns true if the result inherits an operand's origins, as in a load of a handle or a local pointer.
+    [[nodiscard]] bool propagates(const Operation &operation) const {
         if (operation.opcode == OpLoad)
             return reader_.holdsHandle(operation.type) ||
-                   (reader_.canCarry(operation.type) && reader_.isLocalPointer(operation[0]));
-        return forwards(operation.opcode) && reader_.canCarry(operation.type);
+                   (reader_.isPointerOrHandle(operation.type) && reader_.isLocalPointer(operation[0]));
+        return forwards(operation.opcode) && reader_.isPointerOrHandle(operation.type);
     }
 
     [[nodiscard]] Id variableUnder(Id pointer) const {
@@ -367,7 +367,7 @@ private:
         if (operation.opcode == OpStore && reader_.isLocalPointer(operation[0]))
             return pass(operation[1], variableUnder(operation[0]));
         bool grew = false;
-        if (passesOn(operation))
+        if (propagates(operation))
             for (const Id id : operation.ids)
                 grew |= pass(id, operation.result);
         return grew;
@@ -375,14 +375,14 @@ private:
 
     void recordAccesses(const Operation &operation) {
         const bool keepsTrack =
-            passesOn(operation) || (operation.opcode == OpStore && reader_.isLocalPointer(operation[0]));
-        for (std::size_t place = 0; place < operation.ids.size(); ++place) {
-            const Id id = operation.ids[place];
+            propagates(operation) || (operation.opcode == OpStore && reader_.isLocalPointer(operation[0]));
+        for (std::size_t index = 0; index < operation.ids.size(); ++index) {
+            const Id id = operation.ids[index];
             if (reader_.isLocalPointer(id) || (keepsTrack && !reader_.isResource(id)))
                 continue;
             for (const std::uint32_t origin : originsOf(id))
                 facts_.origins[origin].accesses.push_back(
-                    {keepsTrack ? Access::Kind::Reference : effectOf(operation, place),
+                    {keepsTrack ? Access::Kind::Reference : effectOf(operation, index),
                      reader_.idOf(operation)});
         }
     }

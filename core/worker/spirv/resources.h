@@ -14,18 +14,18 @@
 namespace irscope::spirv {
 
 struct ModuleResources {
-    /// The entry points, and all module variables but inputs, outputs and the like. Types are spelt as in
+    /// The entry points, and all module variables but inputs, outputs and the like. Types are printed as in
     /// GLSL. A variable without a name has that of its block, or else its result id.
     ResourceFacts module;
-    /// By result id. An OpenCL kernel declares its pointer, image and sampler parameters here.
+    /// The facts of each function, by result id. A kernel declares its pointer, image and sampler parameters.
     std::map<std::uint32_t, ResourceFacts> functions;
 };
 
-/// The lasting id of an instruction, from its position in the module, counted from 0, and its result id,
-/// which is 0 if it has none.
+/// A callback that returns an instruction's stable id from its position in the module, counted from 0, and
+/// its result id, which is 0 if it has none.
 using IdOf = std::function<ValueId(std::size_t position, std::uint32_t result)>;
 
-/// Without `idOf`, result ids stand for lasting ids. The words are in this machine's byte order.
+/// Without `idOf`, result ids serve as stable ids. The words must be in this machine's byte order.
 [[nodiscard]] ModuleResources findResources(const Words &words, const IdOf &idOf = {});
 
 } // namespace irscope::spirv

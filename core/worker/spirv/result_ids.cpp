@@ -9,7 +9,7 @@ namespace {
 
 using enum spv::Op;
 
-/// For the kinds of instruction of which a block has only one: an opcode that stands for the whole kind.
+/// Returns one opcode for all merge instructions and one for all terminators: a block has one of each.
 std::optional<spv::Op> roleOf(spv::Op opcode) {
     if (opcode == OpSelectionMerge || opcode == OpLoopMerge)
         return OpLoopMerge;
@@ -23,7 +23,7 @@ std::optional<spv::Op> roleOf(spv::Op opcode) {
 void ResultIds::update(const std::vector<Statement> &statements, const Outline &outline,
                        Numbering numbering) {
     matchResults(statements, numbering);
-    matchNameless(outline);
+    matchResultless(outline);
 }
 
 ValueId ResultIds::ofResult(std::uint32_t id) const {
@@ -54,23 +54,23 @@ void ResultIds::matchResults(const std::vector<Statement> &statements, Numbering
         byResult_.emplace(each.id, each.value);
 }
 
-ResultIds::Nameless ResultIds::describe(const Statement &statement, ValueId function, ValueId block) const {
+ResultIds::Resultless ResultIds::describe(const Statement &statement, ValueId function, ValueId block) const {
     const auto start = [&](spv::Op opcode) { return Hash().add(number(function)).add(number(opcode)); };
-    Hash wording = start(statement.opcode).add(statement.textBefore(statement.mentions.size()));
-    for (std::size_t i = 0; i < statement.mentions.size(); ++i)
-        wording.add(statement.textBefore(i)).add(number(ofResult(statement.mentions[i].id)));
-    // What is stored to, branched on or decorated.
-    Hash subject = statement.mentions.empty()
+    Hash wording = start(statement.opcode).add(statement.textBefore(statement.idRefs.size()));
+    for (std::size_t i = 0; i < statement.idRefs.size(); ++i)
+        wording.add(statement.textBefore(i)).add(number(ofResult(statement.idRefs[i].id)));
+    // The first id operand is what is stored to, branched on or decorated.
+    Hash subject = statement.idRefs.empty()
                        ? wording
-                       : start(statement.opcode).add(number(ofResult(statement.mentions.front().id)));
+                       : start(statement.opcode).add(number(ofResult(statement.idRefs.front().id)));
     const std::optional<spv::Op> role = roleOf(statement.opcode);
     return {{Hash(wording).add(number(block)).value(), wording.value(),
              Hash(role ? start(*role) : subject).add(number(block)).value(), subject.value()}};
 }
 
-void ResultIds::matchNameless(const Outline &outline) {
+void ResultIds::matchResultless(const Outline &outline) {
     Statements statements;
-    std::vector<Nameless> now;
+    std::vector<Resultless> now;
     const auto add = [&](const Statements &some, ValueId function, ValueId block) {
         for (const Statement *statement : some)
             if (statement->result == 0) {
@@ -78,21 +78,22 @@ void ResultIds::matchNameless(const Outline &outline) {
                 now.push_back(describe(*statement, function, block));
             }
     };
-    for (const Section &part : outline.parts) {
-        const ValueId owner = part.definition ? of(*part.definition) : ValueId::None;
-        add(part.head, owner, ValueId::None);
-        for (const Statements &block : part.blocks)
+    for (const Section &section : outline.sections) {
+        const ValueId owner = section.definition ? of(*section.definition) : ValueId::None;
+        add(section.head, owner, ValueId::None);
+        for (const Statements &block : section.blocks)
             add(block, owner, of(*block.front()));
     }
 
-    for (std::size_t round = 0; round < Nameless().likenesses.size(); ++round) {
-        std::unordered_map<std::uint64_t, std::vector<Nameless *>> unmatched; // Each list from last to first.
-        for (std::size_t i = nameless_.size(); i-- > 0;)
-            if (nameless_[i].value != ValueId::None)
-                unmatched[nameless_[i].likenesses[round]].push_back(&nameless_[i]);
-        for (Nameless &each : now) {
+    for (std::size_t round = 0; round < Resultless().hashes.size(); ++round) {
+        std::unordered_map<std::uint64_t, std::vector<Resultless *>>
+            unmatched; // Each list from last to first.
+        for (std::size_t i = resultless_.size(); i-- > 0;)
+            if (resultless_[i].value != ValueId::None)
+                unmatched[resultless_[i].hashes[round]].push_back(&resultless_[i]);
+        for (Resultless &each : now) {
             const auto alike =
-                each.value == ValueId::None ? unmatched.find(each.likenesses[round]) : unmatched.end();
+                each.value == ValueId::None ? unmatched.find(each.hashes[round]) : unmatched.end();
             if (alike != unmatched.end() && !alike->second.empty()) {
                 each.value = std::exchange(alike->second.back()->value, ValueId::None);
                 alike->second.pop_back();
@@ -105,7 +106,7 @@ void ResultIds::matchNameless(const Outline &outline) {
             now[i].value = tables_.newId();
         byStatement_.emplace(statements[i], now[i].value);
     }
-    nameless_ = std::move(now);
+    resultless_ = std::move(now);
 }
 
 } // namespace irscope::spirv

@@ -1,4 +1,4 @@
-/// Gives the instructions of one state of a module after another their lasting ids.
+/// Assigns stable ids to SPIR-V instructions, by matching each state of a module with the previous one.
 #pragma once
 
 #include "worker/common/tables.h"
@@ -8,20 +8,20 @@
 
 namespace irscope::spirv {
 
-/// Whether a step kept result ids, or gave out new ones and changed nothing else.
+/// Says if a step kept the result ids, or renumbered them and changed nothing else.
 enum class Numbering : bool { Kept, Renewed };
 
-/// An instruction is known by its result id. One that has none is known by what it says and where it is.
+/// Matches an instruction by its result id or, if it has none, by its text and its block.
 class ResultIds {
 public:
     explicit ResultIds(Tables &tables) : tables_(tables) {}
 
-    /// Makes a result of the first state the same thing as something that the trace has already.
+    /// Gives a result id of the first state a stable id that the trace already has.
     void inherit(std::uint32_t id, ValueId value) { byResult_[id] = value; }
-    /// Moves on to the module's next state.
+    /// Assigns ids for the module's next state.
     void update(const std::vector<Statement> &statements, const Outline &outline, Numbering numbering);
 
-    /// None for an id that nothing defines.
+    /// Returns the stable id for a result id, or `ValueId::None` if nothing defines it.
     [[nodiscard]] ValueId ofResult(std::uint32_t id) const;
     [[nodiscard]] ValueId of(const Statement &statement) const;
 
@@ -32,19 +32,19 @@ private:
         ValueId value{};
     };
 
-    /// An instruction without a result, with hashes of it that ask for less and less.
-    struct Nameless {
-        std::array<std::uint64_t, 4> likenesses{};
+    /// An instruction without a result, with hashes for matching it, from the strictest to the loosest.
+    struct Resultless {
+        std::array<std::uint64_t, 4> hashes{};
         ValueId value{};
     };
 
     void matchResults(const std::vector<Statement> &statements, Numbering numbering);
-    void matchNameless(const Outline &outline);
-    [[nodiscard]] Nameless describe(const Statement &statement, ValueId function, ValueId block) const;
+    void matchResultless(const Outline &outline);
+    [[nodiscard]] Resultless describe(const Statement &statement, ValueId function, ValueId block) const;
 
     Tables &tables_;
     std::vector<Defined> defined_; ///< In the module's order.
-    std::vector<Nameless> nameless_;
+    std::vector<Resultless> resultless_;
     std::unordered_map<std::uint32_t, ValueId> byResult_;
     std::unordered_map<const Statement *, ValueId> byStatement_;
 };

@@ -25,7 +25,7 @@ Result<std::string> compile(const Input &input, const Settings &settings) {
         return Failure{input.name +
                        ": the name does not give the shader's stage. Name it as in a.frag.glsl, or "
                        "give --cflag=-S --cflag=frag"};
-    // glslang stumbles over a byte-order mark, so such a file is piped to it without.
+    // glslang rejects a byte-order mark, so such a file is piped to it without the mark.
     const std::string text = plainText(input.bytes);
     const bool piped = input.path.empty() || text != input.bytes;
     std::vector<std::string> arguments = glslangArguments({input.name, piped ? "" : input.path}, settings);
@@ -35,7 +35,8 @@ Result<std::string> compile(const Input &input, const Settings &settings) {
                    input.name + " does not compile", ToolOutput::File);
 }
 
-std::optional<Failure> open(Pipeline &pipeline, const std::vector<std::string> &disabled, Channel &channel) {
+std::optional<Failure> expandPipeline(Pipeline &pipeline, const std::vector<std::string> &disabled,
+                                      Channel &channel) {
     if (!pipeline.expanded) {
         pipeline = {.source = pipeline.source, .expanded = true, .language = Language::Spirv};
         if (std::optional<Failure> failure = appendPasses(pipeline, pipeline.source))
@@ -79,12 +80,12 @@ void run(RunRequest request, Channel &channel) {
     channel.sendPhase("reading " + input.name, true);
     const Words module = channel.require(load(input.name, std::move(input.bytes)));
 
-    // A refused pipeline leaves the input on view, but it takes a pipeline's options to judge the input.
-    const std::optional<Failure> refusal = open(pipeline, request.disabled, channel);
+    // A bad pipeline is reported after the input is recorded, but its options are needed to validate.
+    const std::optional<Failure> refusal = expandPipeline(pipeline, request.disabled, channel);
     const ValidationRules rules = validationRulesFor(flagsOf(pipeline));
-    if (const auto complaint = validatesSteps(pipeline) ? validate(module, rules) : std::nullopt)
+    if (const auto message = validatesSteps(pipeline) ? validate(module, rules) : std::nullopt)
         channel.finish(refusal.value_or(
-            Failure{input.name + ": the module is not valid: " + *complaint +
+            Failure{input.name + ": the module is not valid: " + *message +
                     "\nWith --skip-validation among the passes it is opened all the same."}));
     Tables tables(channel);
     std::optional<Recorder> recorder;

@@ -1,4 +1,4 @@
-/// The worker's job on SPIR-V and GLSL input.
+/// The worker's entry point for SPIR-V and GLSL input.
 #pragma once
 
 #include "worker/common/channel.h"

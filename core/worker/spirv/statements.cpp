@@ -18,17 +18,17 @@ spv_result_t addStatement(void *to, const spv_parsed_instruction_t *parsed) {
         Statement{spv::Op(parsed->opcode), parsed->result_id, parse.rest.first(parsed->num_words)});
     parse.rest = parse.rest.subspan(parsed->num_words);
     if (parsed->result_id != 0)
-        statement.mentions.push_back({parsed->result_id});
+        statement.idRefs.push_back({parsed->result_id});
     for (const spv_parsed_operand_t &operand : std::span(parsed->operands, parsed->num_operands))
         if (operand.type == SPV_OPERAND_TYPE_ID || operand.type == SPV_OPERAND_TYPE_TYPE_ID ||
             operand.type == SPV_OPERAND_TYPE_MEMORY_SEMANTICS_ID || operand.type == SPV_OPERAND_TYPE_SCOPE_ID)
-            statement.mentions.push_back({parsed->words[operand.offset]});
+            statement.idRefs.push_back({parsed->words[operand.offset]});
     return SPV_SUCCESS;
 }
 
 /// Takes the statement's text off the front of `text`. A string in it can hold "%" and line breaks.
 bool takeText(Statement &statement, std::string_view &text) {
-    auto mention = statement.mentions.begin();
+    auto ref = statement.idRefs.begin();
     bool inString = false;
     std::size_t at = 0;
     for (; at < text.size() && (inString || text[at] != '\n'); ++at) {
@@ -37,15 +37,15 @@ bool takeText(Statement &statement, std::string_view &text) {
         } else if (text[at] == '"') {
             inString = !inString;
         } else if (text[at] == '%' && !inString) {
-            if (mention == statement.mentions.end())
+            if (ref == statement.idRefs.end())
                 return false;
-            mention->begin = at;
-            mention++->end = std::min(text.find_first_of(" \n", at), text.size());
+            ref->begin = at;
+            ref++->end = std::min(text.find_first_of(" \n", at), text.size());
         }
     }
     statement.text = text.substr(0, at);
     text.remove_prefix(std::min(at + 1, text.size()));
-    return mention == statement.mentions.end();
+    return ref == statement.idRefs.end();
 }
 
 } // namespace

@@ -48,7 +48,7 @@ Words StepRunner::optimise(const Words &input, const ValidationRules &rules, Rec
     std::vector<SpirvFlag> flags;
     std::ranges::transform(pipeline_.spirvOptions, std::back_inserter(flags), flagFrom);
     Words words = input;
-    std::string said;
+    std::string oldMessages;
     Clock::duration spent{};
     for (const PassNode &node : pipeline_.passes) {
         if (node.stage != Stage::OptimiseSpirv || !node.enabled)
@@ -57,28 +57,30 @@ Words StepRunner::optimise(const Words &input, const ValidationRules &rules, Rec
             end({});
             continue;
         }
-        // The optimiser shows no module between its passes, and one that is started afresh on the last step's
-        // output does not always do as spirv-opt does. So each step runs all the passes so far.
+        // The optimiser does not expose the module between passes, and a new optimiser on the last step's
+        // output does not always match spirv-opt. So each step reruns all the passes so far.
         flags.push_back({node.name, node.parameters});
         const Clock::time_point started = Clock::now();
         Optimised result = spirv::optimise(input, flags, rules);
         const Clock::duration spentBefore = std::exchange(spent, Clock::now() - started);
-        std::string news = result.messages.substr(result.messages.starts_with(said) ? said.size() : 0);
-        news.erase(0, news.find_first_not_of('\n'));
-        said = result.messages;
+        std::string added =
+            result.messages.substr(result.messages.starts_with(oldMessages) ? oldMessages.size() : 0);
+        added.erase(0, added.find_first_not_of('\n'));
+        oldMessages = result.messages;
         if (!result.words)
-            channel.finish(Failure{news.empty() ? "it gave no reason" : news, Failure::Kind::CompilerCrash});
-        if (!news.empty())
-            std::fputs((news + '\n').c_str(), stderr);
+            channel.finish(
+                Failure{added.empty() ? "it gave no reason" : added, Failure::Kind::CompilerCrash});
+        if (!added.empty())
+            std::fputs((added + '\n').c_str(), stderr);
 
         if (*result.words != words) {
             words = std::move(*result.words);
             if (recorder)
                 recorder->record(words, node.name == "compact-ids" ? Numbering::Renewed : Numbering::Kept);
-            if (const auto complaint =
+            if (const auto message =
                     validatesSteps(pipeline_) && !isExportedAsShown() ? validate(words, rules) : std::nullopt)
                 channel.finish(
-                    Failure{"it left an invalid module: " + *complaint, Failure::Kind::CompilerCrash});
+                    Failure{"it left an invalid module: " + *message, Failure::Kind::CompilerCrash});
         }
         end(spent - spentBefore);
     }

@@ -1,5 +1,4 @@
-/// Runs the steps of a pipeline that work on SPIR-V: announces each, records what it left, and validates
-/// that.
+/// Runs the SPIR-V steps of a pipeline: announces each step, then records and validates its result.
 #pragma once
 
 #include "worker/common/tables.h"
@@ -15,35 +14,34 @@ class StepRunner {
 public:
     using Clock = std::chrono::steady_clock;
 
-    /// `latest` is the last step before these. Passes of spirv-opt after the request's export step do not
-    /// run.
+    /// `latest` is the last step before these. No spirv-opt pass runs after the request's export step.
     StepRunner(const RunRequest &request, Tables &tables, StepIndex latest = StepIndex::Input);
 
-    /// The steps from now on are those of this kernel's module.
+    /// Attributes the following steps to this kernel's module.
     void setKernel(const std::string &name) { kernel_ = tables_.intern(name); }
-    /// Whether the node's next step is one that the user skips.
+    /// Returns true if the user skips the node's next step.
     [[nodiscard]] bool willSkip(const PassNode &node) const;
-    /// Whether the step that began last is only to be shown, so that it does not matter if it is invalid.
+    /// Returns true if the current step is exported only for display, so its module may be invalid.
     [[nodiscard]] bool isExportedAsShown() const { return showsStep_ && latest_ == exportStep_; }
-    /// Announces a step, and gives whether it is to run.
+    /// Announces a step. Returns true if its pass should run.
     bool begin(const PassNode &node, RunReason runReason = RunReason::Optional);
     void end(Clock::duration taken);
     [[nodiscard]] StepIndex latest() const { return latest_; }
 
-    /// Runs the ticked passes of spirv-opt. One that fails or leaves an invalid module ends the run.
+    /// Runs the enabled passes of spirv-opt. A pass that fails or leaves an invalid module ends the run.
     [[nodiscard]] Words optimise(const Words &input, const ValidationRules &rules, Recorder *recorder);
 
 private:
     const Pipeline &pipeline_;
     Tables &tables_;
-    std::vector<StepKey> skips_; ///< Their occurrences count down.
+    std::vector<StepKey> skips_; ///< The steps to skip. Each `occurrence` counts down to 0.
     StepIndex exportStep_;
     bool showsStep_;
     StepIndex latest_;
     TextId kernel_{};
 };
 
-/// False if the pipeline has the option --skip-validation.
+/// Returns false if the pipeline has the option --skip-validation.
 [[nodiscard]] bool validatesSteps(const Pipeline &pipeline);
 
 } // namespace irscope::spirv
