@@ -10,15 +10,15 @@ namespace irscope::cli {
 namespace {
 
 constexpr std::array handled = {SIGINT, SIGTERM, SIGHUP};
-int bell = -1;
+int wakeFd = -1;
 volatile std::sig_atomic_t received = SIGINT;
 
-void ring(int signal) {
+void onSignal(int signal) {
     received = signal;
-    eventfd_write(bell, 1); // NOLINT(bugprone-signal-handler): it is one write()
+    eventfd_write(wakeFd, 1); // NOLINT(bugprone-signal-handler): it is one write()
 }
 
-/// One that is ignored, as under nohup, stays so.
+/// Installs `handler` for the handled signals. A signal that is ignored, as under nohup, stays ignored.
 void handleWith(void (*handler)(int)) {
     for (const int signal : handled)
         if (std::signal(signal, handler) == SIG_IGN)
@@ -28,15 +28,15 @@ void handleWith(void (*handler)(int)) {
 } // namespace
 
 Interrupts::Interrupts(std::function<void()> handle) {
-    if (bell < 0)
-        bell = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
-    notifier_.setSocket(bell);
+    if (wakeFd < 0)
+        wakeFd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+    notifier_.setSocket(wakeFd);
     notifier_.setEnabled(true);
     QObject::connect(&notifier_, &QSocketNotifier::activated, [handle = std::move(handle)] {
-        if (eventfd_t count = 0; eventfd_read(bell, &count) == 0)
+        if (eventfd_t count = 0; eventfd_read(wakeFd, &count) == 0)
             handle();
     });
-    handleWith(ring);
+    handleWith(onSignal);
 }
 
 Interrupts::~Interrupts() {

@@ -1,4 +1,4 @@
-/// Runs a task to its end, or until Ctrl+C.
+/// Runs an asynchronous Task until it finishes or a signal such as Ctrl+C interrupts it.
 #pragma once
 
 #include "client/task.h"
@@ -15,20 +15,20 @@ public:
     Interrupts(const Interrupts &) = delete;
     ~Interrupts();
 
-    /// Ends the program as the last of these signals would have.
+    /// Ends the program by raising the last received signal with its default handler.
     [[noreturn]] static void reraise();
 
 private:
     QSocketNotifier notifier_{QSocketNotifier::Read};
 };
 
-/// An interrupt cancels the task, which takes its processes and temporary files along, and ends the program.
-/// With `windUp` the first one only calls that.
+/// Runs `task` and returns its result. A signal cancels the task, with its processes and temporary files,
+/// and ends the program. If `requestStop` is given, the first signal only calls that callback.
 template <class T>
-T await(Task<T> task, std::function<void()> windUp = {}) {
+T await(Task<T> task, std::function<void()> requestStop = {}) {
     std::optional<T> result;
     QEventLoop loop;
-    const Interrupts interrupts([&] { windUp ? std::exchange(windUp, nullptr)() : loop.quit(); });
+    const Interrupts interrupts([&] { requestStop ? std::exchange(requestStop, nullptr)() : loop.quit(); });
     task.start([&](T value) {
         result.emplace(std::move(value));
         loop.quit();

@@ -28,7 +28,7 @@ std::optional<Failure> Invocation::open() {
     std::vector<std::string> warnings;
     std::optional<Failure> failure = openFile(document, options, warnings, &saved);
     std::ranges::for_each(warnings, warn);
-    // Only a recorded run can tell what the numbers of --edit, and those in its file, mean.
+    // Resolving the step number of --edit, and the value numbers in its file, needs a recorded run.
     return failure || options.edits.empty() ? failure : record();
 }
 
@@ -49,7 +49,7 @@ std::optional<Failure> Invocation::record() {
 
     const Run &run = *document.run();
     trace_ = run.trace();
-    // What happens after the step that was asked for is of no concern.
+    // Ignore warnings and failures if the run got past the requested step.
     if (!passedStep() || document.hasInputError()) {
         printDiagnostics(run);
         runFailure_ = document.failure();

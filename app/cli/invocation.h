@@ -1,4 +1,4 @@
-/// What every command does first: opens the file, runs it, and finds the step and function that are meant.
+/// What all subcommands share: their options, recording the run of FILE, and printing results and errors.
 #pragma once
 
 #include "document/format/saved.h"
@@ -23,8 +23,7 @@ struct Options : RunOptions {
     std::string output;
     std::string kernel;
     std::string reflection;
-    /// The values of a `Command`'s own parameters, by their names there. A flag that is given has an empty
-    /// one.
+    /// The values of a `Command`'s own parameters, by `Parameter::name`. A flag's value is empty.
     std::map<std::string, std::string> given;
 };
 
@@ -33,22 +32,22 @@ public:
     explicit Invocation(Options options) : options(std::move(options)) {}
 
     [[nodiscard]] std::optional<Failure> open();
-    /// Opens the file and records it as far as --step. A failure here leaves nothing to show; a pass that
-    /// breaks does, and is reported by `finish`.
+    /// Opens the file and records the run up to --step. Returns a failure only if there is nothing to show.
+    /// If a pass fails, the earlier steps remain and `finish` reports the failure.
     [[nodiscard]] std::optional<Failure> record();
 
     [[nodiscard]] const Trace &trace() const { return *trace_; }
     [[nodiscard]] StepIndex step() const { return step_; }
-    /// --from; else the step before --step; else the input.
+    /// Returns the step to compare with: --from, else the step before --step, else the input.
     [[nodiscard]] Result<StepIndex> base() const;
-    /// None without --function.
+    /// Returns the function that --function names, or `ValueId::None`.
     [[nodiscard]] ValueId function() const { return function_; }
-    /// What broke after the steps that there are.
+    /// Returns the failure that ended the run after the recorded steps, if any.
     [[nodiscard]] const std::optional<Failure> &runFailure() const { return runFailure_; }
 
     /// Prints the warnings of a run, and what the compiler or a failed step wrote, on standard error.
     static void printDiagnostics(const Run &run);
-    /// Prints a JSON result with its `error` key, if one is wanted, and any error. Gives the exit status.
+    /// Prints `result` with an `error` key if --json is given, and any run failure. Returns the exit status.
     [[nodiscard]] int finish(QJsonObject result = {}) const;
     [[nodiscard]] int fail(const Failure &failure) const;
 
@@ -63,17 +62,17 @@ private:
     std::optional<Failure> runFailure_;
 };
 
-/// Prints the message on standard error, and gives the exit status.
+/// Prints the message on standard error, and returns the exit status.
 int printFailure(const Failure &failure);
 
 /// Describes a command without CLI11, whose header takes longer to compile than the command.
 struct Command {
     struct Parameter {
-        const char *name; ///< Such as "--test", "-o,--output", or "SECOND" for one without a flag.
-        const char *type; ///< What the help calls its value; null for a flag.
+        const char *name; ///< Such as "--test", "-o,--output", or "SECOND" for a positional argument.
+        const char *type; ///< The value's name in the help; null for a flag.
         const char *help;
         bool required = false;
-        std::vector<std::string> choices; ///< Empty for any value.
+        std::vector<std::string> choices; ///< The allowed values; empty allows any.
     };
 
     const char *name;

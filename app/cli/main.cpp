@@ -1,4 +1,4 @@
-/// irscope-cli: all that the window can find out, for scripts and terminals.
+/// The entry point of irscope-cli, which offers the window's analyses to scripts and terminals.
 #include "invocation.h"
 #include "io/qt_messages.h"
 #include "manual/generate.h"

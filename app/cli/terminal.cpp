@@ -11,8 +11,8 @@ namespace irscope::cli {
 namespace {
 
 bool wantsColour() {
-    const char *refusal = std::getenv("NO_COLOR");
-    return isatty(STDOUT_FILENO) && !(refusal && *refusal);
+    const char *noColor = std::getenv("NO_COLOR");
+    return isatty(STDOUT_FILENO) && !(noColor && *noColor);
 }
 
 std::string escaped(std::string_view code, std::string_view text) {

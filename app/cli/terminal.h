@@ -1,23 +1,23 @@
-/// Coloured text for a terminal.
+/// Formats text and code for a terminal, with ANSI colours and escaped control characters.
 #pragma once
 
 #include "analysis/diff/rows.h"
 
 namespace irscope::cli {
 
-/// Text with its control characters, other than tabs and line breaks, spelt out.
+/// Returns `text` with control characters, other than tabs and line breaks, escaped as hex.
 [[nodiscard]] std::string printable(std::string_view text);
 
 class Terminal {
 public:
     enum class Style : std::uint8_t { Bold, Faint, Red, Green, Yellow, Magenta, Cyan };
 
-    /// "always", "never", or "auto": when standard output is a terminal and NO_COLOR is not set.
+    /// `when` is "always", "never", or "auto": colour if standard output is a terminal and NO_COLOR is unset.
     explicit Terminal(const std::string &when);
 
     [[nodiscard]] bool isColoured() const { return coloured_; }
     [[nodiscard]] std::string operator()(Style style, std::string_view text) const;
-    /// A row of code, coloured by its syntax, or by its mark with the changed tokens inverted.
+    /// Returns a row of code coloured by syntax, or by kind of change with changed tokens inverted.
     [[nodiscard]] std::string code(const Cell &cell) const;
 
 private:

@@ -20,7 +20,7 @@ TwoRuns pair(const Invocation &baseline, const std::string &baselineName, const 
     return runs;
 }
 
-/// An empty file, as git gives for a side that is missing, has no language that a pipeline could be in.
+/// Records one file. An empty file (git's missing side) has no language, so it gets no pipeline.
 std::optional<Failure> recordFile(Invocation &invocation) {
     if (std::optional<Failure> failure = invocation.open())
         return failure;
@@ -91,15 +91,15 @@ Result<TwoRuns> runWithSavedBaseline(const Options &given) {
     return pair(baseline, "the baseline", run);
 }
 
-Result<std::vector<RunDiff::FunctionDiff>> partsAskedFor(const RunDiff &diff,
-                                                         const std::optional<std::string> &function) {
+Result<std::vector<RunDiff::FunctionDiff>> selectDiffs(const RunDiff &diff,
+                                                       const std::optional<std::string> &function) {
     if (!function)
         return diff.functionDiffs;
-    if (const RunDiff::FunctionDiff *part = diff.find(*function))
-        return std::vector{*part};
+    if (const RunDiff::FunctionDiff *entry = diff.find(*function))
+        return std::vector{*entry};
     std::vector<std::string> names;
-    for (const RunDiff::FunctionDiff &part : std::span(diff.functionDiffs).subspan(1))
-        names.push_back(part.name);
+    for (const RunDiff::FunctionDiff &entry : std::span(diff.functionDiffs).subspan(1))
+        names.push_back(entry.name);
     return Failure{"neither side has a function named '" + *function + "'." + suggestion(*function, names)};
 }
 

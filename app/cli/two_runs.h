@@ -1,4 +1,4 @@
-/// The two runs that `compare` and `diff` set side by side.
+/// Records the two runs, a baseline and the run to compare with it, for `compare` and `diff`.
 #pragma once
 
 #include "analysis/runs/run_diff.h"
@@ -14,21 +14,21 @@ struct TwoRuns {
     StepIndex baselineStep{};
     std::shared_ptr<const Trace> trace;
     StepIndex step{};
-    std::optional<Failure> runFailure; ///< What broke in either, after the steps that there are.
+    std::optional<Failure> runFailure; ///< The failure that ended either run early, if any.
 };
 
-/// FILE is the baseline. Both are taken as they are, unless a pipeline is named.
+/// Records FILE as the baseline and `second` as the run. No passes run unless --passes is given.
 [[nodiscard]] Result<TwoRuns> runTwoFiles(const Options &options, const std::string &second);
 
-/// The baseline is all of the pipeline `against`, with nothing disabled or skipped, on the module that the
-/// other run starts from.
+/// Records FILE, and a baseline that runs the whole pipeline `against` on the same input module, with
+/// nothing disabled or skipped.
 [[nodiscard]] Result<TwoRuns> runTwoPipelines(const Options &options, const std::string &against);
 
-/// The baseline is the one that the document FILE holds.
+/// Records the document FILE and the baseline that is saved in it.
 [[nodiscard]] Result<TwoRuns> runWithSavedBaseline(const Options &options);
 
-/// That of the function, or else all.
+/// Returns the diff of `function`, or all diffs if no function is given.
 [[nodiscard]] Result<std::vector<RunDiff::FunctionDiff>>
-partsAskedFor(const RunDiff &diff, const std::optional<std::string> &function);
+selectDiffs(const RunDiff &diff, const std::optional<std::string> &function);
 
 } // namespace irscope::cli

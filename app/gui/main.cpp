@@ -1,4 +1,4 @@
-/// irscope: the window.
+/// The entry point of the irscope GUI: parses the command line and opens the main window.
 #include "document/files.h"
 #include "io/qt_messages.h"
 #include "manual/generate.h"
@@ -18,11 +18,11 @@ namespace {
 
 using namespace irscope;
 
-/// Saves the window once nothing in it is under way, and quits with the run's exit status.
+/// Saves a screenshot once the window is idle, and quits with the run's exit status.
 void saveWhenSettled(MainWindow &window, const QString &path) {
     auto *poll = new QTimer(&window);
     QObject::connect(poll, &QTimer::timeout, &window, [&window, path, quiet = 0]() mutable {
-        // Twice in a row, since the end of a run sets off work in the views.
+        // Wait for two idle polls in a row, since the end of a run starts work in the views.
         quiet = window.isBusy() ? 0 : quiet + 1;
         if (quiet < 2)
             return;

@@ -1,4 +1,4 @@
-/// irscope-worker: does everything that can crash, hang or exit, for the window and the command line.
+/// The entry point of irscope-worker, the child process for all work that can crash, hang or call exit().
 #include "base/confinement.h"
 #include "base/file_names.h"
 #include "base/overloaded.h"
@@ -24,7 +24,7 @@ void unescapeAll(std::vector<std::string> &texts) {
     std::ranges::transform(texts, texts.begin(), unescapeNonUtf8);
 }
 
-/// The worker has no Qt in it, so it works with the real bytes of file names.
+/// Restores the raw bytes of file names, which were escaped for Qt. The worker does not use Qt.
 void unescapeFileNames(RunRequest &run) {
     for (std::string *name : {&run.input.name, &run.input.path, &run.input.stream})
         *name = unescapeNonUtf8(*name);
@@ -50,7 +50,7 @@ int main(int argc, char **) {
                            if (const std::optional<Failure> failure = checkInputFormat(run.input))
                                channel.finish(*failure);
                            if (run.input.confined && !run.input.isLog()) {
-                               // A checkpoint could not move its heap into a file.
+                               // A confined worker cannot write the file that a checkpoint moves its heap to.
                                run.checkpointMilliseconds = 0;
                                if (!Confinement(run.settings.plugins).enter())
                                    channel.finish(Failure{"cannot confine the worker: Permission denied"});

@@ -26,7 +26,7 @@ Banner::Banner(const Appearance &appearance)
     }
     connect(close, &QPushButton::clicked, this, &QWidget::hide);
     connect(remedy_, &QPushButton::clicked, this, [this] {
-        const std::function<void()> act = act_; // It may bring up another message.
+        const std::function<void()> act = act_; // Copied, because the callback may show another message.
         act();
     });
     connect(&appearance, &Appearance::changed, this, &Banner::restyle);
@@ -58,7 +58,7 @@ void Banner::restyle() {
     for (const auto role : {QPalette::Window, QPalette::Base})
         colours.setColor(role, theme.tint(kind_ == Kind::Error ? theme.removed : theme.changed, 0.18F));
     setPalette(colours);
-    text_->setFont(codeFont(appearance_.codePixels())); // A parse error's caret must stand under its column.
+    text_->setFont(codeFont(appearance_.codePixels())); // A parse error's caret must line up with its column.
 }
 
 } // namespace irscope

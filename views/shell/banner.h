@@ -18,7 +18,7 @@ class Banner : public QFrame {
 public:
     enum class Kind : std::uint8_t { Warning, Error };
 
-    /// A button that does something about the message.
+    /// An optional button that offers a fix for the reported problem.
     struct Button {
         QString text;
         std::function<void()> act;
@@ -27,7 +27,7 @@ public:
     explicit Banner(const Appearance &appearance);
 
     void showMessage(Kind kind, const QString &message, Button remedy = {});
-    /// Empty while it is hidden.
+    /// Returns the message, or an empty string while the banner is hidden.
     [[nodiscard]] QString message() const;
 
 private:

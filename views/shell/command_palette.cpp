@@ -13,8 +13,8 @@
 namespace irscope {
 namespace {
 
-/// The very title, titles that start with the text, those that hold it, any other match, and what is
-/// disabled.
+/// Returns the sort rank of a match: 0 if the title equals the text, 1 if it starts with it, 2 if it contains
+/// it, 3 for any other match, and 4 for a disabled command.
 int rankOf(const WindowCommand &command, const QString &text) {
     if (!command.isEnabled)
         return 4;
@@ -54,7 +54,7 @@ protected:
         const int key = event->key();
         if (key == Qt::Key_Up || key == Qt::Key_Down || key == Qt::Key_PageUp || key == Qt::Key_PageDown) {
             QKeyEvent copy(event->type(), key, event->modifiers());
-            static_cast<QObject *>(list_)->event(&copy); // Sent, it could come back here.
+            static_cast<QObject *>(list_)->event(&copy); // sendEvent could propagate it back here.
         } else {
             QDialog::keyPressEvent(event);
         }
@@ -88,7 +88,7 @@ private:
     void choose(const QTreeWidgetItem *item) {
         if (!item || item->isDisabled())
             return;
-        // Once this has closed, so that a command can move the focus or open a dialog of its own.
+        // Queued until the palette has closed, so that the command can move the focus or open a dialog.
         QMetaObject::invokeMethod(parent(), commands_.at(item->data(0, Qt::UserRole).toULongLong()).run,
                                   Qt::QueuedConnection);
         accept();

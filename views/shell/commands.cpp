@@ -19,17 +19,17 @@ QString withoutMnemonic(QString text) {
 
 class Collector {
 public:
-    /// `prepare` runs before each of the commands does.
+    /// Adds the commands of `actions` and their submenus. Each command calls `prepare` before it runs.
     void
     add(const QString &group, const QList<QAction *> &actions, const std::function<void()> &prepare = [] {}) {
         for (QAction *action : actions) {
             const auto *holder = qobject_cast<QWidgetAction *>(action);
-            // A key is worth telling of even while its button is hidden.
+            // An action with a shortcut is listed even while it is hidden.
             if (action->isSeparator() || (!action->isVisible() && action->shortcut().isEmpty()) ||
                 !seen_.insert(action).second)
                 continue;
             if (QMenu *menu = QMenu::menuInAction(action)) {
-                emit menu->aboutToShow(); // Some are filled only then.
+                emit menu->aboutToShow(); // Some menus are filled only by this signal.
                 const QString title = withoutMnemonic(action->text());
                 if (action->isEnabled())
                     add(group.isEmpty() ? title : group + " › " + title, menu->actions(), prepare);

@@ -1,4 +1,4 @@
-/// All that the window offers to do, found by looking at it, so that no feature has to list its own.
+/// Collects the window's commands from its menus, toolbars and views, so that no feature has to list its own.
 #pragma once
 
 #include <QString>
@@ -11,15 +11,15 @@ class QMainWindow;
 namespace irscope {
 
 struct WindowCommand {
-    QString group; ///< Its menu, view or box, such as "View › Theme".
+    QString group; ///< The menu, view or combo box that holds the command, such as "View › Theme".
     QString title;
-    QString keys; ///< Empty if it has none.
+    QString keys; ///< The keyboard shortcut; empty if there is none.
     bool isEnabled = true;
     bool isChecked = false;
-    std::function<void()> run; ///< Does nothing once its action or box has gone.
+    std::function<void()> run; ///< Does nothing once the action or combo box has been deleted.
 };
 
-/// The menus' items, the choices in the toolbar's boxes, and each view's own switches and shortcuts.
+/// Returns the menu items, the entries of the toolbar's combo boxes, and each view's own actions.
 [[nodiscard]] std::vector<WindowCommand> commandsOf(const QMainWindow &window);
 
 } // namespace irscope

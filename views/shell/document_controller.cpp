@@ -56,14 +56,14 @@ DocumentController::DocumentController(Workbench &workbench)
     connect(this, &DocumentController::changed, trust, [this, trust] { trust->setEnabled(isTrustable()); });
 
     Document &document = workbench.document;
-    connect(&document, &Document::opened, this, &DocumentController::forget);
+    connect(&document, &Document::opened, this, &DocumentController::resetFileState);
     connect(&document.undoStack(), &QUndoStack::indexChanged, this, &DocumentController::changed);
     connect(&document.undoStack(), &QUndoStack::cleanChanged, this, &DocumentController::changed);
     connect(&document, &Document::finished, this, &DocumentController::changed);
     connect(&document, &Document::finished, this, &DocumentController::askIfFileWasRefused,
             Qt::QueuedConnection);
     connect(this, &DocumentController::changed, this, &DocumentController::showTitle);
-    // Whoever only compares two files has set up nothing to lose.
+    // A new baseline marks only a saved document as modified: just comparing two files is no work to lose.
     connect(&BaselineController::of(workbench), &BaselineController::baselinePinned, this, [this] {
         declinedBaseline_.reset();
         hasOwnBaseline_ = awaitsBaseline_ = false;
@@ -71,10 +71,10 @@ DocumentController::DocumentController(Workbench &workbench)
             workbench_.document.undoStack().resetClean();
         emit changed();
     });
-    // The file that a document was made from is followed for as long as it stays open.
+    // The input file stays watched after a save, so a change to it marks the document as modified.
     connect(&document, &Document::runStarted, this, [this] {
         if (const Input &input = workbench_.document.input();
-            !file_.isEmpty() && !input.path.empty() && hashOf(input) != savedInput_)
+            !file_.isEmpty() && !input.path.empty() && hashOf(input) != savedInputHash_)
             workbench_.document.undoStack().resetClean();
     });
     connect(&navigator_, &BookmarkNavigator::bookmarkMismatched, this,
@@ -83,7 +83,7 @@ DocumentController::DocumentController(Workbench &workbench)
         &workbench.selection, &Selection::baselineChanged, this,
         [this] {
             if (workbench_.selection.baseline() && std::exchange(awaitsBaseline_, false))
-                navigator_.seek(wanted_);
+                navigator_.seek(savedSelection_);
         },
         Qt::QueuedConnection);
     workbench.waitFor([this] { return isReading_ || (navigator_.isBusy() && workbench_.document.isBusy()); });
@@ -114,10 +114,10 @@ void DocumentController::showTitle() {
     window.setWindowModified(isModified());
 }
 
-void DocumentController::forget() {
+void DocumentController::resetFileState() {
     file_.clear();
     title_.clear();
-    wanted_ = {};
+    savedSelection_ = {};
     awaitsBaseline_ = false;
     declined_.reset();
     declinedBaseline_.reset();
@@ -166,16 +166,16 @@ bool DocumentController::eventFilter(QObject *, QEvent *event) {
 }
 
 bool DocumentController::open(const RunOptions &options) {
-    // Before the file is read, since the answer may be to save to it.
+    // Ask before reading the file, since the user may choose to save to that same file.
     if (!confirmDiscardChanges())
         return false;
-    std::optional<Opening> prepared =
+    std::optional<PreparedInput> prepared =
         prepare(readWhilePainting(QString::fromStdString(options.file)), options);
     if (!prepared)
         return false;
     const QString path = options.file.starts_with(":/") ? QString() : QString::fromStdString(prepared->path);
     const bool isDocument = prepared->isDocument;
-    if (!enter(std::move(*prepared), options))
+    if (!load(std::move(*prepared), options))
         return false;
     if (isDocument)
         file_ = path;
@@ -186,26 +186,26 @@ bool DocumentController::open(const RunOptions &options) {
 }
 
 bool DocumentController::open(Input input, const RunOptions &options) {
-    std::optional<Opening> prepared =
+    std::optional<PreparedInput> prepared =
         confirmDiscardChanges() ? prepare(std::move(input), options) : std::nullopt;
-    return prepared && enter(std::move(*prepared), options);
+    return prepared && load(std::move(*prepared), options);
 }
 
 bool DocumentController::recover(const QString &copy, const QString &origin, bool isTrusted) {
     const RunOptions options{.limits = workbench_.document.limits, .trust = isTrusted};
-    std::optional<Opening> prepared =
+    std::optional<PreparedInput> prepared =
         confirmDiscardChanges() ? prepare(readWhilePainting(copy), options) : std::nullopt;
     if (!prepared)
         return false;
     prepared->name = origin.isEmpty() ? prepared->saved.input.name : origin.toStdString();
-    if (!enter(std::move(*prepared), options))
+    if (!load(std::move(*prepared), options))
         return false;
     file_ = origin;
     workbench_.document.undoStack().resetClean();
     return true;
 }
 
-/// Keeps the window alive while a large file or a pipe is read. Keys and clicks wait until that is done.
+/// Reads the input, repainting the window while a large file or a pipe is read. User input is deferred.
 Result<Input> DocumentController::readWhilePainting(const QString &path) {
     constexpr qint64 quickSize = 1 << 20;
     if (const QFileInfo file(path); file.isFile() && file.size() <= quickSize)
@@ -217,8 +217,8 @@ Result<Input> DocumentController::readWhilePainting(const QString &path) {
     return input.get();
 }
 
-std::optional<Opening> DocumentController::prepare(Result<Input> file, const RunOptions &options) {
-    Result<Opening> prepared = file ? prepareInput(std::move(*file), options) : file.failure();
+std::optional<PreparedInput> DocumentController::prepare(Result<Input> file, const RunOptions &options) {
+    Result<PreparedInput> prepared = file ? prepareInput(std::move(*file), options) : file.failure();
     if (prepared && !prepared->requests.empty() && !promptsEnabled_)
         prepared = refusalOf(*prepared);
     if (prepared)
@@ -227,7 +227,7 @@ std::optional<Opening> DocumentController::prepare(Result<Input> file, const Run
     return std::nullopt;
 }
 
-bool DocumentController::enter(Opening prepared, const RunOptions &options) {
+bool DocumentController::load(PreparedInput prepared, const RunOptions &options) {
     Saved &saved = prepared.saved;
     std::optional<Saved> asked = prepared.requests.empty() ? std::nullopt : std::optional(saved);
     if (!askForPermissions(workbench_, prepared, options))
@@ -248,16 +248,16 @@ bool DocumentController::enter(Opening prepared, const RunOptions &options) {
     document.start();
     if (saved.baseline)
         BaselineController::of(workbench_).restore(std::move(*saved.baseline));
-    wanted_ = std::move(saved.selection);
-    if (!wanted_.view.empty() && !options.givenOptions.contains("--view"))
-        workbench_.showView(QString::fromStdString(wanted_.view));
-    if (const QString pane = QString::fromStdString(wanted_.pane);
+    savedSelection_ = std::move(saved.selection);
+    if (!savedSelection_.view.empty() && !options.givenOptions.contains("--view"))
+        workbench_.showView(QString::fromStdString(savedSelection_.view));
+    if (const QString pane = QString::fromStdString(savedSelection_.pane);
         !pane.isEmpty() && workbench_.frame().findChild<QDockWidget *>(pane))
         workbench_.showPane(pane);
-    const bool seeks = wanted_ != Bookmark() && !options.step && !options.function;
-    awaitsBaseline_ = seeks && wanted_.comparesRuns && saved.baseline;
+    const bool seeks = savedSelection_ != Bookmark() && !options.step && !options.function;
+    awaitsBaseline_ = seeks && savedSelection_.comparesRuns && saved.baseline;
     if (seeks && !awaitsBaseline_)
-        navigator_.seek(wanted_);
+        navigator_.seek(savedSelection_);
     document.notebook().reset(std::move(saved.notes));
     for (const std::string &warning : prepared.warnings)
         workbench_.showWarning(QString::fromStdString(warning));
@@ -270,7 +270,7 @@ Saved DocumentController::snapshot() const {
                 .baseline = BaselineController::of(workbench_).saved(),
                 .selection =
                     awaitsBaseline_ || navigator_.isBusy() || !workbench_.selection.trace().hasInput()
-                        ? wanted_
+                        ? savedSelection_
                         : bookmarkOf(workbench_.selection),
                 .notes = workbench_.document.notebook().notes()};
     saved.selection.view = workbench_.viewName().toStdString();
@@ -301,7 +301,7 @@ bool DocumentController::saveAs() {
     return false;
 }
 
-/// Until the run has got so far, the compiled module and the command line's wishes are not there to be saved.
+/// Waits until the run has compiled the module and resolved the pending options, which saving needs.
 bool DocumentController::awaitSettings() {
     Document &document = workbench_.document;
     const auto isReady = [&] {
@@ -325,7 +325,7 @@ bool DocumentController::saveTo(const QString &path) {
     if (!awaitSettings())
         return false;
     const std::size_t input = hashOf(workbench_.document.input());
-    // The window is still drawn while a large one is written, and takes no changes.
+    // Write on a thread, so that the window still repaints. User input is deferred.
     Result<std::string> contents = std::string();
     const std::unique_ptr<QThread> writer(QThread::create([&contents, path, saved = snapshot()]() mutable {
         contents = saveDocument(path, std::move(saved));
@@ -340,7 +340,7 @@ bool DocumentController::saveTo(const QString &path) {
         return false;
     }
     file_ = absolutePath(path);
-    savedInput_ = input;
+    savedInputHash_ = input;
     workbench_.document.undoStack().setClean();
     workbench_.showStatus(
         tr("Saved %1. %2").arg(QFileInfo(file_).fileName(), QString::fromStdString(*contents)));

@@ -1,4 +1,4 @@
-/// The window's document as a file: opening it, saving it, and knowing whether it has changed since.
+/// Opens and saves the window's document, and tracks its unsaved changes.
 #pragma once
 
 #include "document/format/saved.h"
@@ -18,38 +18,38 @@ public:
 
     [[nodiscard]] static DocumentController &of(Workbench &workbench);
 
-    /// From now on there is a user to ask. Until then changes are dropped unasked, and a document that needs
-    /// consent is refused.
+    /// Allows dialogs that ask the user. Until this is called, unsaved changes are discarded without asking,
+    /// and a document that needs permissions is refused.
     void enablePrompts() { promptsEnabled_ = true; }
     [[nodiscard]] bool promptsEnabled() const { return promptsEnabled_; }
 
-    /// Opens `options.file`, be it a document or not, and starts the run. Gives whether it did.
+    /// Opens `options.file`, a saved document or a plain input, and starts the run. Returns true on success.
     bool open(const RunOptions &options);
-    /// The same for what is no file.
+    /// Like the above, for an input that is not a file, such as pasted text.
     bool open(Input input, const RunOptions &options);
-    /// Opens a copy of unsaved work, as changes to the file `origin`, which may be empty.
+    /// Opens a recovery copy as unsaved changes to the file `origin`, which may be empty.
     bool recover(const QString &copy, const QString &origin, bool isTrusted);
 
-    /// Whether a file is being read, which will take the place of whatever is open by then.
+    /// Returns true while a file is being read. That file will replace whatever is open by then.
     [[nodiscard]] bool isReading() const { return isReading_; }
 
-    /// Each gives whether it was saved.
+    /// Both return true if the document was saved.
     bool save();
     bool saveAs();
 
-    /// Where Save writes; empty if it has to ask.
+    /// Returns the path that Save writes to; empty if Save has to ask for a path.
     [[nodiscard]] const QString &file() const { return file_; }
-    /// Empty unless the document has one of its own.
+    /// Returns the title stored in the document, which may be empty.
     [[nodiscard]] const std::string &title() const { return title_; }
-    /// To move about in a run is no change.
+    /// Returns true if there are unsaved changes. Changing the selection does not count.
     [[nodiscard]] bool isModified() const;
-    /// With what the user has declined put back.
+    /// Returns the document for saving, including the settings whose permissions the user declined.
     [[nodiscard]] Saved snapshot() const;
 
 signals:
-    /// What `snapshot` or `isModified` gives may be different now.
+    /// The result of `snapshot` or `isModified` may have changed.
     void changed();
-    /// The window closes, and the user has said what is to become of the changes.
+    /// The window is closing, and any changes have been saved or discarded.
     void closing();
 
 protected:
@@ -59,9 +59,9 @@ private:
     [[nodiscard]] bool confirmDiscardChanges();
     [[nodiscard]] Result<Input> readWhilePainting(const QString &path);
     [[nodiscard]] std::optional<PreparedInput> prepare(Result<Input> file, const RunOptions &options);
-    bool enter(PreparedInput prepared, const RunOptions &options);
-    void forget();
-    /// Whether the document is confined, and can be trusted without opening it again.
+    bool load(PreparedInput prepared, const RunOptions &options);
+    void resetFileState();
+    /// Returns true if the document is confined (sandboxed) and can be trusted without reopening it.
     [[nodiscard]] bool isTrustable() const;
     void askForTrust(const std::string &reason);
     void askIfFileWasRefused();
@@ -76,19 +76,19 @@ private:
     bool isReading_ = false;
     QString file_;
     std::string title_;
-    Bookmark wanted_; ///< The document's selection, which stands until a run has it.
+    Bookmark savedSelection_; ///< The saved selection, kept until a run reaches it.
     bool awaitsBaseline_ = false;
-    std::size_t savedInput_ = 0;  ///< Its hash.
-    QStringList consentKeys_;     ///< Of the runs that were confined when the document was opened.
-    bool hasOwnBaseline_ = false; ///< Whether the baseline is the one that came with the document.
-    bool hasAsked_ = false;       ///< Whether the user has been asked to trust the document.
-    /// As they were before their requests were declined.
+    std::size_t savedInputHash_ = 0; ///< The hash of the input at the last save.
+    QStringList consentKeys_;     ///< The keys of the runs that were confined when the document was opened.
+    bool hasOwnBaseline_ = false; ///< True if the baseline came with the document.
+    bool hasAsked_ = false;       ///< True once the user has been asked to trust the document.
+    /// The run and the baseline as they were before the user declined their permissions.
     std::optional<SavedRun> declined_;
     std::optional<SavedRun> declinedBaseline_;
 };
 
-/// Asks first if there are changes that would be lost. A path may be a resource (":/..."), which is trusted
-/// and leaves the document without a file to save over. Gives whether it was opened.
+/// Opens a saved document, asking first if changes would be lost. Returns true on success. A Qt resource
+/// path (":/...") is trusted, and leaves the document without a file to save to.
 bool openSaved(Workbench &workbench, const QString &path);
 
 } // namespace irscope

@@ -23,7 +23,7 @@ Exporter::Exporter(const Document &document, const Selection &selection, QWidget
 }
 
 void Exporter::askForFile() {
-    // A step's number means something only in the run that it is from.
+    // A step number is valid only in the run that it comes from.
     if (!selection_.isWholeRun() && !selection_.isCurrent()) {
         emit failed(
             tr("the step on show is from before the last change. Export when the new run has reached it."));
@@ -46,12 +46,12 @@ void Exporter::askForFile() {
 }
 
 void Exporter::exportTo(const QString &path, StepIndex step) {
-    ExportOptions order{path, step};
+    ExportOptions options{path, step};
     if (const QFileInfo file(path);
         reflects->isChecked() && file.suffix().startsWith("spv", Qt::CaseInsensitive))
-        order.reflectionPath = file.dir().filePath(file.completeBaseName() + ".json");
-    Result<std::unique_ptr<Run>> begun =
-        startExport(document_, order, [this, path](const Result<std::vector<WrittenFile>> &files) {
+        options.reflectionPath = file.dir().filePath(file.completeBaseName() + ".json");
+    Result<std::unique_ptr<Run>> result =
+        startExport(document_, options, [this, path](const Result<std::vector<WrittenFile>> &files) {
             if (!files)
                 emit failed(
                     tr("%1 was not written: %2").arg(path, QString::fromStdString(files.failure().message)));
@@ -60,11 +60,11 @@ void Exporter::exportTo(const QString &path, StepIndex step) {
             else
                 emit done(tr("Exported %1 and %2 more").arg(files->front().path).arg(files->size() - 1));
         });
-    if (!begun) {
-        emit failed(QString::fromStdString(begun.failure().message));
+    if (!result) {
+        emit failed(QString::fromStdString(result.failure().message));
         return;
     }
-    Run *run = begun->release();
+    Run *run = result->release();
     run->setParent(this);
     connect(run, &Run::finished, this, [this, run] {
         run->deleteLater();

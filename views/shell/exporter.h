@@ -16,7 +16,7 @@ public:
 
     void askForFile();
 
-    /// Whether OUT.spv comes with an OUT.json that describes its entry points and bindings.
+    /// A checkable action: also write OUT.json, which describes the entry points and bindings of OUT.spv.
     QAction *const reflects;
 
 signals:

@@ -40,7 +40,7 @@ QString LocationBar::title() const {
 
 void LocationBar::paintEvent(QPaintEvent *) {
     QPainter painter(this);
-    QRect room = rect().adjusted(8, 0, -8, 0);
+    QRect textRect = rect().adjusted(8, 0, -8, 0);
     const Comparison::Counts counts = selection_.comparison()->counts;
     for (const auto &[mark, count, word] : {std::tuple(LineChange::MovedTo, counts.moved, "moved"),
                                             {LineChange::Changed, counts.changed, "changed"},
@@ -50,21 +50,21 @@ void LocationBar::paintEvent(QPaintEvent *) {
             continue;
         const QString text = QStringLiteral("%1 %L2 %3").arg(signOf(mark)).arg(count).arg(word);
         painter.setPen(appearance_.theme().of(mark));
-        painter.drawText(room, Qt::AlignRight | Qt::AlignVCenter, text);
-        room.setRight(room.right() - fontMetrics().horizontalAdvance(text) - 14);
+        painter.drawText(textRect, Qt::AlignRight | Qt::AlignVCenter, text);
+        textRect.setRight(textRect.right() - fontMetrics().horizontalAdvance(text) - 14);
     }
     if (selection_.comparesRuns() && !selection_.comparison()->differs) {
         const QString text = tr("= no difference");
         painter.setPen(appearance_.theme().dimText);
-        painter.drawText(room, Qt::AlignRight | Qt::AlignVCenter, text);
-        room.setRight(room.right() - fontMetrics().horizontalAdvance(text) - 14);
+        painter.drawText(textRect, Qt::AlignRight | Qt::AlignVCenter, text);
+        textRect.setRight(textRect.right() - fontMetrics().horizontalAdvance(text) - 14);
     }
     QFont bold = font();
     bold.setBold(true);
     painter.setFont(bold);
     painter.setPen(appearance_.theme().text);
-    painter.drawText(room, Qt::AlignVCenter | Qt::TextSingleLine,
-                     painter.fontMetrics().elidedText(title(), Qt::ElideRight, room.width()));
+    painter.drawText(textRect, Qt::AlignVCenter | Qt::TextSingleLine,
+                     painter.fontMetrics().elidedText(title(), Qt::ElideRight, textRect.width()));
 }
 
 } // namespace irscope

@@ -1,4 +1,4 @@
-/// One line above the views that says what is being compared, and what the difference comes to.
+/// A bar above the views that names the steps or runs being compared, and counts the changed instructions.
 #pragma once
 
 #include "views/widgets/appearance.h"

@@ -60,8 +60,8 @@ MainWindow::MainWindow() {
             [&documents, files = std::make_shared<ProtectedFiles>()] { files->set({}, documents.file()); });
     document.checkpointSeconds = 2;
     connect(&document, &Document::opened, this, &MainWindow::showDocument);
-    connect(&document, &Document::progressed, this, &MainWindow::goToWantedPlace);
-    connect(&document, &Document::finished, this, &MainWindow::goToWantedPlace);
+    connect(&document, &Document::progressed, this, &MainWindow::selectWantedStep);
+    connect(&document, &Document::finished, this, &MainWindow::selectWantedStep);
     connect(&opener_, &Opener::failed, this, &MainWindow::showError);
     connect(&opener_, &Opener::exampleOpened, this, [this](const Opener::Example &example) {
         showView(example.view);
@@ -75,7 +75,7 @@ MainWindow::MainWindow() {
     connect(&stepActions_, &StepActions::failed, this, &MainWindow::showError);
 }
 
-// The widgets refer to members, which would otherwise go first.
+// Deletes the widgets first, because they refer to members that would otherwise be destroyed before them.
 MainWindow::~MainWindow() {
     qDeleteAll(findChildren<QDialog *>(Qt::FindDirectChildrenOnly));
     delete centralWidget();
@@ -128,12 +128,12 @@ QDockWidget *MainWindow::dock(const char *name, const QString &title, Qt::DockWi
     return pane;
 }
 
-QDockWidget *MainWindow::addPane(const char *name, const QString &title, DockArea place, QWidget *content) {
+QDockWidget *MainWindow::addPane(const char *name, const QString &title, DockArea area, QWidget *content) {
     QDockWidget *pane = dock(
-        name, title, place == DockArea::Side ? Qt::RightDockWidgetArea : Qt::BottomDockWidgetArea, content);
+        name, title, area == DockArea::Side ? Qt::RightDockWidgetArea : Qt::BottomDockWidgetArea, content);
     const auto sibling = std::ranges::find(docks_, Qt::BottomDockWidgetArea,
                                            [this](QDockWidget *other) { return dockWidgetArea(other); });
-    if (QDockWidget *first = place == DockArea::Side ? docks_[3] : *sibling; first != pane)
+    if (QDockWidget *first = area == DockArea::Side ? docks_[3] : *sibling; first != pane)
         tabifyDockWidget(first, pane);
     pane->hide();
     connect(pane->toggleViewAction(), &QAction::triggered, pane, &QWidget::raise);
@@ -264,7 +264,7 @@ void MainWindow::open(const RunOptions &options) {
     wantedFunction_ = options.function;
 }
 
-void MainWindow::goToWantedPlace() {
+void MainWindow::selectWantedStep() {
     const bool ended = !document.isBusy();
     const Trace &trace = selection.trace();
     for (StepIndex index{1}; !wantedPass_.empty() && index <= selection.reached(); index = next(index))

@@ -1,4 +1,4 @@
-/// The window. It places the views and connects them, and does nothing else.
+/// The main window. It only places the views and connects them.
 #pragma once
 
 #include "views/panes/steps/step_model.h"
@@ -26,11 +26,11 @@ public:
 
     /// Opens the file, and goes to the step and function once the run has them.
     void open(const RunOptions &options);
-    /// Restores the window's size, panes and theme, and from now on keeps them.
+    /// Restores the window's size, panes and theme, and saves them again when the window closes.
     void rememberLayout();
-    /// Whether a run or a layout is still under way.
+    /// Returns true while a run, a graph layout or other background work is in progress.
     [[nodiscard]] bool isBusy() const;
-    /// Why the run failed, or else the last thing that could not be done.
+    /// Returns the run's failure, or else the last error shown.
     [[nodiscard]] std::optional<Failure> lastError() const;
 
     QWidget &frame() override { return *this; }
@@ -38,7 +38,7 @@ public:
     void addView(View *view, const char *name, const QString &title) override;
     void showView(const QString &name) override;
     [[nodiscard]] QString viewName() const override;
-    QDockWidget *addPane(const char *name, const QString &title, DockArea place, QWidget *content) override;
+    QDockWidget *addPane(const char *name, const QString &title, DockArea area, QWidget *content) override;
     void showPane(const QString &name) override;
     void requireInput(QAction *action, bool needsRun) override;
     void waitFor(std::function<bool()> isBusy) override { busy_.push_back(std::move(isBusy)); }
@@ -57,7 +57,7 @@ private:
     void makePanes();
     void makeMenus();
     void showDocument();
-    void goToWantedPlace();
+    void selectWantedStep();
     [[nodiscard]] View &currentView() const;
 
     StepModel steps_{selection, appearance};
@@ -69,7 +69,7 @@ private:
     QTabWidget *tabs_ = nullptr;
     PipelinePane *pipeline_ = nullptr;
     QList<QDockWidget *> docks_;
-    QList<QDockWidget *> awaitingInput_; ///< Hidden only because nothing is open.
+    QList<QDockWidget *> awaitingInput_; ///< The panes that are hidden only because no input is open.
     QList<QMenu *> menus_;
     std::vector<std::function<bool()>> busy_;
     std::optional<std::uint32_t> wantedStep_;

@@ -16,7 +16,7 @@
 namespace irscope {
 namespace {
 
-constexpr qsizetype mostRecentFiles = 10;
+constexpr qsizetype maxRecentFiles = 10;
 constexpr const char *recentKey = "recentFiles";
 
 } // namespace
@@ -31,7 +31,7 @@ void Opener::remember(const QString &path) {
     QStringList recent = recentFiles();
     recent.removeAll(path);
     recent.prepend(path);
-    QSettings().setValue(recentKey, recent.mid(0, mostRecentFiles));
+    QSettings().setValue(recentKey, recent.mid(0, maxRecentFiles));
 }
 
 void Opener::open(const RunOptions &options) {
@@ -56,7 +56,7 @@ void Opener::openExample(const Example &example) {
         return;
     }
     input->name = example.file.toStdString();
-    input->path.clear(); // No compiler can read it from inside this program.
+    input->path.clear(); // A compiler cannot read a Qt resource path.
     if (openText(std::move(*input), {.passes = example.passes, .settings = {.target = example.target}}))
         emit exampleOpened(example);
 }
@@ -86,7 +86,7 @@ void Opener::openData(const QMimeData &data, Input::Format format) {
         else
             openText({"pasted text", "", format, text.toStdString()});
     };
-    // A question during a drop would hold up the program that it comes from.
+    // Queued, because a dialog during a drop would block the program that the drag started in.
     QMetaObject::invokeMethod(this, open,
                               DocumentController::of(workbench_).promptsEnabled() ? Qt::QueuedConnection
                                                                                   : Qt::DirectConnection);

@@ -1,4 +1,4 @@
-/// The ways of getting an input into the window: a dialog, a drop, the clipboard, recent files and examples.
+/// Opens an input from the file dialog, a drop, the clipboard, the recent files or the examples.
 #pragma once
 
 #include "workspace/options.h"
@@ -21,7 +21,7 @@ public:
         QString file;
         std::string passes;
         QString view = "text";
-        std::string pass; ///< It opens at the first step of this one; without one, on the whole run.
+        std::string pass; ///< The example opens at this pass's first step; if empty, on the whole run.
         std::string target;
     };
 
@@ -30,16 +30,16 @@ public:
     [[nodiscard]] static const std::vector<Example> &examples();
     [[nodiscard]] static QStringList recentFiles();
 
-    /// The limits among these options stay for the files that are opened later.
+    /// Opens `options.file`. The limits in `options` also apply to files that are opened later.
     void open(const RunOptions &options);
     void openPath(const QString &path);
     void openExample(const Example &example);
     void askForFile();
-    /// A file if that is what the data names, else its text, taken to be of the format.
+    /// Opens the file that `data` names, or else its text as an input of the given format.
     void openData(const QMimeData &data, Input::Format format = Input::Format::Ir);
     void paste(Input::Format format = Input::Format::Ir);
 
-    /// Puts a file first among the recent ones.
+    /// Moves a file to the top of the recent files.
     static void remember(const QString &path);
 
     void addTo(QMenu &menu);

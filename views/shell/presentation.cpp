@@ -32,7 +32,7 @@ public:
         action_->setObjectName("present");
         action_->setCheckable(true);
         connect(action_, &QAction::triggered, this, &Presentation::present);
-        connect(&workbench.appearance, &Appearance::changed, this, &Presentation::follow);
+        connect(&workbench.appearance, &Appearance::changed, this, &Presentation::applyMode);
 
         QMenu &step = workbench.menu(Workbench::Menu::Step);
         step.addSeparator();
@@ -43,7 +43,7 @@ public:
             step.addAction(tr("Next function"), Qt::CTRL | Qt::Key_PageDown, this, [this] { walk(1); }),
             false);
 
-        // The window sets its panes out for the first input, and must do that in the usual type.
+        // The window sizes its panes when the first input opens, and must do that with the normal font size.
         connect(&workbench.document, &Document::opened, this, [this] {
             if (std::exchange(hasHadInput_, true) || !controls_)
                 return;
@@ -56,7 +56,7 @@ public:
     ~Presentation() override { delete controls_; }
 
     bool eventFilter(QObject *watched, QEvent *event) override {
-        // In the menu bar the menus' shortcuts hold, and would take the arrow keys from the box of functions.
+        // Inside the menu bar, the menus' shortcuts would take the arrow keys from the function combo box.
         if (event->type() != (watched == &window_ ? QEvent::KeyPress : QEvent::ShortcutOverride) ||
             !controls_)
             return false;
@@ -66,7 +66,7 @@ public:
             event->accept();
             return true;
         }
-        // The window gets only the keys that the focused widget has no use for.
+        // The window receives only the keys that the focused widget ignores.
         if (watched != &window_ || key != Qt::Key_Escape)
             return false;
         present(false);
@@ -75,25 +75,25 @@ public:
 
 private:
     void present(bool presents) {
-        if (presents && panes_.isEmpty())
-            hidePanes(); // Before large type has pushed them about.
+        if (presents && dockState_.isEmpty())
+            hidePanes(); // Save the pane sizes before the large font changes them.
         workbench_.appearance.setPresenting(presents);
     }
 
-    void follow() {
+    void applyMode() {
         const bool presents = workbench_.appearance.isPresenting();
         action_->setChecked(presents);
         if (presents == !controls_.isNull())
             return;
-        // A menu bar measures its items anew for a new style, but not for a new font.
+        // QMenuBar measures its items again after a style change, but not after a font change.
         QEvent restyle(QEvent::StyleChange);
         QCoreApplication::sendEvent(window_.menuBar(), &restyle);
         window_.findChild<Timeline *>()->setVisible(!presents);
         if (presents) {
-            if (panes_.isEmpty())
+            if (dockState_.isEmpty())
                 hidePanes();
             controls_ = makeControls();
-            // The notice of an isolated function has that corner, and stays on show.
+            // The corner widget is the isolated-function notice, which must stay visible.
             notice_ = window_.menuBar()->cornerWidget();
             moveNotice([this] { static_cast<QBoxLayout *>(controls_->layout())->insertWidget(0, notice_); });
             window_.menuBar()->setCornerWidget(controls_);
@@ -102,7 +102,7 @@ private:
             return;
         }
         moveNotice([this] { window_.menuBar()->setCornerWidget(notice_); });
-        // Later, since the click or key that ends the presentation may be on its way through them.
+        // Delete the controls later, since they may still be handling the event that ended the presentation.
         controls_->hide();
         std::exchange(controls_, nullptr)->deleteLater();
         restorePanes();
@@ -110,7 +110,7 @@ private:
             focused_->setFocus();
     }
 
-    /// A new parent hides a widget.
+    /// Calls `move`, which reparents the notice, and restores the visibility that reparenting resets.
     void moveNotice(const std::function<void()> &move) {
         const bool isShown = !notice_->isHidden();
         move();
@@ -119,7 +119,7 @@ private:
 
     void hidePanes() {
         focused_ = window_.focusWidget();
-        panes_ = window_.saveState();
+        dockState_ = window_.saveState();
         size_ = window_.size();
         state_ = window_.windowState();
         for (QWidget *child : window_.findChildren<QWidget *>(Qt::FindDirectChildrenOnly))
@@ -128,8 +128,8 @@ private:
     }
 
     void restorePanes() {
-        // Left to the event loop, the panes would still ask for the room that large type needed. Innermost
-        // first.
+        // Update the layouts now, innermost first. Until the event loop does so, the panes would keep the
+        // minimum sizes that the large font needed.
         const QList<QWidget *> widgets = QList<QWidget *>{&window_} + window_.findChildren<QWidget *>();
         for (QWidget *widget : std::views::reverse(widgets)) {
             if (QLayout *layout = widget->layout()) {
@@ -141,7 +141,7 @@ private:
         window_.setWindowState(state_);
         if (state_ == Qt::WindowNoState)
             window_.resize(size_);
-        window_.restoreState(std::exchange(panes_, {}));
+        window_.restoreState(std::exchange(dockState_, {}));
     }
 
     void focusView() { window_.findChild<View *>(workbench_.viewName())->setFocus(); }
@@ -201,7 +201,7 @@ private:
     bool hasHadInput_ = false;
     QSize size_;
     Qt::WindowStates state_;
-    QByteArray panes_; ///< As they were, while they are hidden.
+    QByteArray dockState_; ///< The saved dock state, while the panes are hidden.
 };
 
 } // namespace

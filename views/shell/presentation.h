@@ -1,4 +1,4 @@
-/// Presentation mode: while the appearance is presenting, the views have the window to themselves.
+/// Presentation mode: hides the panes and the toolbar, so that the views fill the window.
 #pragma once
 
 #include <QList>
@@ -9,7 +9,7 @@ namespace irscope {
 
 class Workbench;
 
-/// `moves` are the actions that go from step to step, which stay at hand beside the menus.
+/// Adds the mode to the window. `moves`, the step navigation actions, become buttons in the menu bar.
 void addPresentation(Workbench &workbench, const QList<QAction *> &moves);
 
 } // namespace irscope

@@ -15,10 +15,10 @@
 namespace irscope {
 namespace {
 
-/// No character may hide another, or start a line of its own.
-QString visible(const std::string &text) {
-    static const QRegularExpression unseen(R"([\p{C}\p{Zl}\p{Zp}])");
-    return QString::fromStdString(text).replace(unseen, QChar(QChar::ReplacementCharacter));
+/// Replaces control and line-separator characters, which could hide text or start a new line.
+QString sanitized(const std::string &text) {
+    static const QRegularExpression invisible(R"([\p{C}\p{Zl}\p{Zp}])");
+    return QString::fromStdString(text).replace(invisible, QChar(QChar::ReplacementCharacter));
 }
 
 Answer askToTrust(Workbench &workbench, const std::string &name, const std::vector<std::string> &requests,
@@ -33,10 +33,10 @@ Answer askToTrust(Workbench &workbench, const std::string &name, const std::vect
         label->setWordWrap(true);
         layout->addWidget(label);
     };
-    addLabel(QObject::tr("%1 asks to:").arg(QFileInfo(visible(name)).fileName()));
+    addLabel(QObject::tr("%1 asks to:").arg(QFileInfo(sanitized(name)).fileName()));
     QStringList lines;
     for (const std::string &request : requests)
-        lines << "• " + visible(request);
+        lines << "• " + sanitized(request);
     auto *list = new QPlainTextEdit(lines.join('\n'));
     list->setReadOnly(true);
     list->setTabChangesFocus(true);
@@ -78,7 +78,7 @@ struct Question {
     QString cancel;
 };
 
-/// To say no is to discard.
+/// Shows a message box and returns the answer. The Discard button is `Answer::No`.
 Answer ask(QWidget &window, const Question &question) {
     QMessageBox box(QMessageBox::Question, question.title, question.text, QMessageBox::NoButton, &window);
     box.setObjectName(question.name);
@@ -95,7 +95,7 @@ Answer ask(QWidget &window, const Question &question) {
 
 } // namespace
 
-bool askForPermissions(Workbench &workbench, Opening &prepared, const RunOptions &options) {
+bool askForPermissions(Workbench &workbench, PreparedInput &prepared, const RunOptions &options) {
     if (prepared.requests.empty())
         return true;
     const Answer answer = askToTrust(workbench, prepared.name, prepared.requests, false);

@@ -1,6 +1,6 @@
-/// What the window asks before it trusts a document, loses changes, or brings back lost work.
+/// Modal dialogs that ask whether to trust a document, save changes or recover unsaved work.
 ///
-/// Each waits for its answer, since what the caller does next depends on it.
+/// Each function blocks until the user answers, since the caller's next action depends on the answer.
 #pragma once
 
 #include <QDateTime>
@@ -15,16 +15,16 @@ struct RunOptions;
 
 enum class Answer : std::uint8_t { Yes, No, Cancel };
 
-/// Gives whether to go on. The opening then has no requests left: they are granted, or taken out.
+/// Asks for the permissions that `prepared` needs, then grants or removes them. Returns false on Cancel.
 [[nodiscard]] bool askForPermissions(Workbench &workbench, PreparedInput &prepared,
                                      const RunOptions &options);
 
-/// For a document that is open already, and turns out to need files.
+/// Asks whether a document that is already open may read files. Returns true if the user agrees.
 [[nodiscard]] bool askToReadFiles(Workbench &workbench, const QString &name, const std::string &reason);
 
 [[nodiscard]] Answer askToSave(QWidget &window, const QString &name, bool hasFile);
 [[nodiscard]] Answer askToRecover(QWidget &window, const QString &name, const QDateTime &when);
-/// Empty if the user gives up.
+/// Returns the path to save to, or an empty string if the user cancels.
 [[nodiscard]] QString askForDocumentPath(QWidget &window, const QString &suggestion);
 
 } // namespace irscope

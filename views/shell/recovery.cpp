@@ -13,29 +13,29 @@
 namespace irscope {
 namespace {
 
-constexpr int copyDelay = 1000; // Milliseconds.
+constexpr int autosaveDelay = 1000; // Milliseconds.
 
 QString recoveryFolder() {
     return QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) + "/irscope/recovery";
 }
 
-class Keeper : public QObject {
+class Autosaver : public QObject {
 public:
-    explicit Keeper(Workbench &workbench)
+    explicit Autosaver(Workbench &workbench)
         : QObject(&workbench.owner()), workbench_(workbench), documents_(DocumentController::of(workbench)) {
-        due_.setSingleShot(true);
-        connect(&due_, &QTimer::timeout, this, &Keeper::write);
+        timer_.setSingleShot(true);
+        connect(&timer_, &QTimer::timeout, this, &Autosaver::write);
         connect(&documents_, &DocumentController::changed, this, [this] {
             if (!documents_.isModified())
                 remove();
-            else if (!due_.isActive())
-                due_.start(copyDelay);
+            else if (!timer_.isActive())
+                timer_.start(autosaveDelay);
         });
         connect(&documents_, &DocumentController::closing, this, [this] {
             documents_.disconnect(this);
             remove();
         });
-        QTimer::singleShot(0, this, &Keeper::offer);
+        QTimer::singleShot(0, this, &Autosaver::offerRecovery);
     }
 
 private:
@@ -52,14 +52,14 @@ private:
     }
 
     void remove() {
-        due_.stop();
+        timer_.stop();
         if (std::exchange(isOnDisk_, false))
             recovery_->remove();
     }
 
-    void offer() {
+    void offerRecovery() {
         if (QApplication::activeModalWidget() || documents_.isReading()) {
-            QTimer::singleShot(copyDelay, this, &Keeper::offer);
+            QTimer::singleShot(autosaveDelay, this, &Autosaver::offerRecovery);
             return;
         }
         for (std::unique_ptr<Recovery> &orphan : Recovery::orphansIn(recoveryFolder())) {
@@ -71,8 +71,8 @@ private:
                 orphan->remove();
                 continue;
             }
-            // It becomes this window's own copy, so the work is never without one. The others wait their
-            // turn.
+            // Reuse the recovered file as this window's autosave, so that a copy always exists. Any other
+            // copies are offered at a later start.
             if (answer == Answer::Yes && documents_.recover(orphan->path(), file, isTrusted)) {
                 recovery_ = std::move(orphan);
                 isOnDisk_ = true;
@@ -83,7 +83,7 @@ private:
 
     Workbench &workbench_;
     DocumentController &documents_;
-    QTimer due_;
+    QTimer timer_;
     bool isOnDisk_ = false;
     bool hasWarned_ = false;
     std::unique_ptr<Recovery> recovery_ = std::make_unique<Recovery>(recoveryFolder());
@@ -93,7 +93,7 @@ private:
 
 void enableRecovery(Workbench &workbench) {
     DocumentController::of(workbench).enablePrompts();
-    new Keeper(workbench);
+    new Autosaver(workbench);
 }
 
 } // namespace irscope

@@ -1,12 +1,12 @@
-/// Sees to it that no work is lost, be it by closing the window or by the program's death.
+/// Autosave and crash recovery: protects unsaved work when the window closes or the program dies.
 #pragma once
 
 namespace irscope {
 
 class Workbench;
 
-/// For a window with a user at it. It then asks before it drops changes, keeps a copy of them among the
-/// user's data, and soon offers the copies that earlier programs left there.
+/// Makes an interactive window ask before discarding changes, autosave them in the user's data folder, and
+/// offer to recover the copies that earlier processes left there.
 void enableRecovery(Workbench &workbench);
 
 } // namespace irscope

@@ -15,15 +15,15 @@
 namespace irscope {
 namespace {
 
-/// Turns a control off for a log and has it say why, or gives it back its own tip.
+/// Enables a control if it applies and `whyNot` is empty. The tooltip is `whyNot` if given, else `tip`.
 template <class Control>
-void offer(Control *control, bool applies, const QString &whyNot, const QString &tip = {}) {
+void updateControl(Control *control, bool applies, const QString &whyNot, const QString &tip = {}) {
     control->setEnabled(applies && whyNot.isEmpty());
     control->setToolTip(whyNot.isEmpty() ? tip : whyNot);
     control->setStatusTip(whyNot);
 }
 
-/// Shows a box's placeholder for the item that has no text.
+/// Shows a combo box's placeholder text for its empty item.
 class EmptyAsPlaceholder : public QStyledItemDelegate {
 public:
     explicit EmptyAsPlaceholder(QComboBox &box) : QStyledItemDelegate(&box), box_(box) {}
@@ -101,7 +101,7 @@ void RunControls::addSwitch(QMenu &menu, const QString &text, bool Settings::*fi
         document_.edit(action->iconText(), [&](Settings &settings) { settings.*field = on; });
     });
     connect(&document_, &Document::settingsChanged, action, [this, action, field] {
-        offer(action, true, document_.whyReadOnly());
+        updateControl(action, true, document_.whyReadOnly());
         action->setChecked(document_.settings().*field);
     });
 }
@@ -131,14 +131,14 @@ void RunControls::showSettings() {
     if (!whyNot.isEmpty())
         presets_->setPlaceholderText(tr("As logged"));
     presets_->setCurrentIndex(whyNot.isEmpty() ? current : -1);
-    offer(presets_, document_.isOpen(), whyNot);
+    updateControl(presets_, document_.isOpen(), whyNot);
     const QString target = QString::fromStdString(settings.target);
     targets_->setCurrentIndex(targets_->findText(target));
     targets_->setEditText(target);
-    offer(targets_, document_.isOpen() && document_.input().language() == Language::Llvm, whyNot,
-          tr("Choose one, or type any triple. Empty keeps the input's own."));
-    offer(spirvPasses_, isGpuTarget(settings.target), whyNot);
-    offer(flags_, document_.input().isSource(), whyNot);
+    updateControl(targets_, document_.isOpen() && document_.input().language() == Language::Llvm, whyNot,
+                  tr("Choose one, or type any triple. Empty keeps the input's own."));
+    updateControl(spirvPasses_, isGpuTarget(settings.target), whyNot);
+    updateControl(flags_, document_.input().isSource(), whyNot);
 }
 
 } // namespace irscope

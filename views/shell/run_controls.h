@@ -13,7 +13,7 @@ class RunControls : public QObject {
     Q_OBJECT
 
 public:
-    /// Puts the preset and the target into the toolbar, and the rest into the menu.
+    /// Adds the preset and target combo boxes to the toolbar, and the other controls to the menu.
     RunControls(Document &document, QToolBar &toolbar, QMenu &menu);
 
 private:

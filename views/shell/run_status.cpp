@@ -22,7 +22,7 @@ bool skipsOptnone(const Trace &trace) {
     return false;
 }
 
-/// Empty unless the input's file is gone.
+/// Returns a warning if the input file no longer exists, else an empty string.
 QString noticeOfDeletion(const Input &input) {
     const QString path = QString::fromStdString(input.path);
     return path.isEmpty() || QFileInfo::exists(pathForQt(path))
@@ -87,7 +87,7 @@ void RunStatus::showProgress() {
                            .arg(locale().formattedDataSize(qint64(read.done)),
                                 locale().formattedDataSize(qint64(read.total))));
     } else if (run) {
-        // The last run's length is the best guess at this one's.
+        // The previous run's step count is the best estimate for this run.
         bar_->setRange(0, expectedSteps_);
         bar_->setValue(std::min(int(number(run->trace()->latest())), expectedSteps_));
         text_->setText(

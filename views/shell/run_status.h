@@ -1,4 +1,4 @@
-/// Tells the user how a run is going and how it ended: progress with Cancel, then any error or warning.
+/// Shows a run's progress with a Cancel button, and then its errors and warnings in the banner.
 #pragma once
 
 #include "workspace/selection.h"
@@ -19,7 +19,7 @@ class RunStatus : public QWidget {
 public:
     RunStatus(Document &document, Selection &selection, Banner &banner);
 
-    /// Shows an export's progress too, until it ends.
+    /// Also shows the progress of `run`, an export, until it ends.
     void follow(Run &run);
 
 private:

@@ -1,4 +1,4 @@
-/// Keeps the window's size, panes, theme and size of code from one start to the next.
+/// Saves and restores the window's size, panes, theme and code font size with QSettings.
 #pragma once
 
 class QMainWindow;
@@ -7,14 +7,14 @@ namespace irscope {
 
 class Appearance;
 
-/// Gives whether the panes were restored too. With no size to restore, it fits the window to the screen.
+/// Returns true if the panes were restored too. If no size is saved, fits the window to the screen.
 [[nodiscard]] bool restoreLayout(QMainWindow &window, Appearance &appearance);
 
-/// Ends a presentation first, since its layout is not the one to come back to.
+/// Saves the layout. Leaves presentation mode first, since that layout should not be restored.
 void saveLayout(const QMainWindow &window, Appearance &appearance, bool withPanes);
 
-/// The panes alone, since hiding and showing them forgets which was in front. Gives whether any are
-/// remembered.
+/// Restores only the panes, since hiding and showing them loses which tab was in front. Returns false if
+/// no pane state is saved.
 [[nodiscard]] bool restorePanes(QMainWindow &window);
 
 } // namespace irscope

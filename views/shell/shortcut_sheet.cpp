@@ -12,7 +12,7 @@
 namespace irscope {
 namespace {
 
-/// Keys that no action stands for.
+/// Returns the keys that widgets handle directly, without a QAction.
 std::vector<WindowCommand> ownKeys() {
     const auto tr = [](const char *text) { return QObject::tr(text); };
     return {{tr("Text"), tr("Select the next or previous instruction"), "Ctrl+Down, Ctrl+Up"},

@@ -1,11 +1,11 @@
-/// A sheet of every key: those of the window's commands, and those that the views handle themselves.
+/// A dialog that lists all keyboard shortcuts: those of commands, and the keys that views handle directly.
 #pragma once
 
 class QMainWindow;
 
 namespace irscope {
 
-/// It stays open beside the window.
+/// Opens the dialog, which is not modal.
 void openShortcutSheet(QMainWindow &window);
 
 } // namespace irscope

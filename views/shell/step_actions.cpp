@@ -8,7 +8,7 @@
 namespace irscope {
 namespace {
 
-/// A triangle that points back or on, with a bar at its tip if it leads to an end.
+/// Draws a triangle that points left or right, with a bar at its tip if `toEnd`.
 QIcon arrow(bool forward, bool toEnd, const QColor &colour) {
     QPixmap pixmap(64, 64);
     pixmap.fill(Qt::transparent);
@@ -24,8 +24,8 @@ QIcon arrow(bool forward, bool toEnd, const QColor &colour) {
     return pixmap;
 }
 
-/// Leaves the arrow keys to the open list of a combo box. It counts as a child of the pane that the box is
-/// in, so the keys would move through the steps.
+/// An event filter that lets a combo box's popup keep the arrow keys. The popup is a child of the box's pane,
+/// so the step navigation shortcuts would otherwise take them.
 class PopupKeys : public QObject {
 public:
     using QObject::QObject;
@@ -36,7 +36,7 @@ protected:
             if (const auto *list = qobject_cast<QAbstractItemView *>(receiver);
                 list && list->window()->windowType() == Qt::Popup)
                 event->accept();
-        return false; // The box acts on Enter at this stage.
+        return false; // Pass the event on: QComboBox handles Enter in ShortcutOverride.
     }
 };
 

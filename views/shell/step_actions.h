@@ -1,4 +1,4 @@
-/// The actions that move between steps or act on the selected one.
+/// The QActions that navigate between steps, skip the selected step, or compare from it.
 #pragma once
 
 #include "views/panes/steps/step_model.h"
@@ -13,7 +13,7 @@ class StepActions : public QObject {
 public:
     StepActions(Document &document, Selection &selection, StepModel &model, const Appearance &appearance);
 
-    /// First, previous, next, and the whole run. Their keys work in the widgets that they are added to.
+    /// Go to the input, previous step, next step and whole run. Add them to a widget to enable their keys.
     QList<QAction *> moves;
     QAction *skip = new QAction(this);
     QAction *pin = new QAction(this);

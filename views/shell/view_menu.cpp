@@ -22,7 +22,7 @@ void addTabs(QMenu &menu, QTabWidget &tabs, const QList<QDockWidget *> &panes) {
                        });
     QAction *swap = menu.addAction(QObject::tr("Swap text and graph"), Qt::Key_Space, &tabs,
                                    [&tabs] { tabs.setCurrentIndex(tabs.currentIndex() == 0); });
-    swap->setShortcutContext(Qt::WidgetWithChildrenShortcut); // In the pipeline tree, Space ticks.
+    swap->setShortcutContext(Qt::WidgetWithChildrenShortcut); // In the pipeline tree, Space toggles a pass.
     tabs.addAction(swap);
     for (QDockWidget *pane : panes)
         if (QStringList{"functionsPane", "stepsPane", "detailsPane"}.contains(pane->objectName()))
@@ -38,15 +38,15 @@ void addThemes(QMenu &menu, Appearance &appearance) {
         action->setCheckable(true);
         group->addAction(action);
     }
-    const auto tick = [group, &appearance] {
+    const auto checkCurrent = [group, &appearance] {
         group->actions().at(number(appearance.theme().kind))->setChecked(true);
     };
-    QObject::connect(&appearance, &Appearance::changed, group, tick);
-    tick();
+    QObject::connect(&appearance, &Appearance::changed, group, checkCurrent);
+    checkCurrent();
 }
 
-/// Its list or text, where the arrow keys work; else the first thing in it that takes keys.
-QWidget *entryOf(const QDockWidget &pane) {
+/// Returns the widget to focus in a pane: its list or text area, else its first focusable widget.
+QWidget *focusTargetOf(const QDockWidget &pane) {
     QList<QWidget *> widgets = pane.widget()->findChildren<QWidget *>();
     widgets.prepend(pane.widget());
     widgets.removeIf([&](const QWidget *widget) {
@@ -57,12 +57,12 @@ QWidget *entryOf(const QDockWidget &pane) {
     return list != widgets.end() ? *list : widgets.value(0);
 }
 
-/// Round the view and the open panes, those behind a tab included.
+/// Cycles the focus through the current view and the open panes, including panes behind a tab.
 void moveFocus(QTabWidget &tabs, const QList<QDockWidget *> &panes, int direction) {
     QList<QDockWidget *> stops = {nullptr};
     qsizetype current = 0;
     for (QDockWidget *pane : panes) {
-        if (pane->isHidden() || !entryOf(*pane))
+        if (pane->isHidden() || !focusTargetOf(*pane))
             continue;
         if (pane->isAncestorOf(QApplication::focusWidget()))
             current = stops.size();
@@ -71,7 +71,7 @@ void moveFocus(QTabWidget &tabs, const QList<QDockWidget *> &panes, int directio
     QDockWidget *pane = stops[(current + direction + stops.size()) % stops.size()];
     if (pane)
         pane->raise();
-    (pane ? entryOf(*pane) : tabs.currentWidget())->setFocus(Qt::TabFocusReason);
+    (pane ? focusTargetOf(*pane) : tabs.currentWidget())->setFocus(Qt::TabFocusReason);
 }
 
 } // namespace

@@ -1,4 +1,4 @@
-/// The View menu: tabs, size of type, theme, presenting, and the panes and the focus between them.
+/// The View menu: tabs, font size, theme, presentation mode, panes, and moving the focus between panes.
 #pragma once
 
 #include <QList>
@@ -11,7 +11,7 @@ namespace irscope {
 
 class Workbench;
 
-/// Once all views and panes are there. `moves` are the actions that go from step to step.
+/// Fills the menu. Call it after all views and panes are added. `moves` are the step navigation actions.
 void addViewMenu(Workbench &workbench, QTabWidget &tabs, const QList<QDockWidget *> &panes,
                  const QList<QAction *> &moves);
 

@@ -1,4 +1,4 @@
-/// What the window shows until something is open.
+/// The start page, shown until an input is open: recent files, lessons and examples.
 #pragma once
 
 #include <QScrollArea>

@@ -1,4 +1,4 @@
-/// What the window offers to the features that are placed in it.
+/// The interface through which features add views, panes and menu items to the main window.
 #pragma once
 
 #include "views/widgets/appearance.h"
@@ -16,34 +16,33 @@ class View;
 class Workbench {
 public:
     enum class Menu : std::uint8_t { File, Edit, Pipeline, Step, Investigate, View, Help };
-    /// A pane shares the place of "This step", as a tab, or lies under the views.
+    /// Where a pane is docked: as a tab beside "This step", or below the views.
     enum class DockArea : std::uint8_t { Side, Below };
 
     virtual ~Workbench() = default;
 
-    /// The parent for dialogs.
+    /// Returns the parent widget for dialogs.
     [[nodiscard]] virtual QWidget &frame() = 0;
-    /// The parent for all else that a feature keeps. It goes before the document does.
+    /// Returns the parent for a feature's other objects. It is destroyed before the document.
     [[nodiscard]] QObject &owner() { return owner_; }
     [[nodiscard]] virtual QMenu &menu(Menu which) = 0;
 
-    /// The name is the one that --view takes.
+    /// Adds a view as a tab. `name` is the value that --view takes.
     virtual void addView(View *view, const char *name, const QString &title) = 0;
     virtual void showView(const QString &name) = 0;
     [[nodiscard]] virtual QString viewName() const = 0;
-    /// It is closed until `showPane`, or the View menu, opens it.
-    virtual QDockWidget *addPane(const char *name, const QString &title, DockArea place,
-                                 QWidget *content) = 0;
+    /// Adds a dock pane, which stays hidden until `showPane` or the View menu opens it.
+    virtual QDockWidget *addPane(const char *name, const QString &title, DockArea area, QWidget *content) = 0;
     virtual void showPane(const QString &name) = 0;
-    /// Makes an action that needs an input enabled only while there is one. With `needsRun` a log will not
-    /// do, and the action then says why.
+    /// Enables `action` only while an input is open. With `needsRun` it is also disabled for a log, and its
+    /// tooltip says why.
     virtual void requireInput(QAction *action, bool needsRun) = 0;
-    /// Screenshots and tests wait for as long as this holds.
+    /// Registers a callback. Screenshots and tests wait for as long as it returns true.
     virtual void waitFor(std::function<bool()> isBusy) = 0;
 
     virtual void showError(const QString &message) = 0;
     virtual void showWarning(const QString &message) = 0;
-    /// For a few seconds, in the status bar.
+    /// Shows a message in the status bar for a few seconds.
     virtual void showStatus(const QString &message) = 0;
 
     Document document;
@@ -54,7 +53,7 @@ private:
     QObject owner_;
 };
 
-// Each puts one feature into the window, and is defined in that feature's folder.
+// Each function adds one feature to the window, and is defined in that feature's folder.
 void addHelp(Workbench &workbench);
 void addHtmlExport(Workbench &workbench);
 void addMemory(Workbench &workbench);
@@ -67,6 +66,6 @@ void addPassTable(Workbench &workbench);
 void addPlugins(Workbench &workbench);
 void addCodeGeneration(Workbench &workbench);
 void addLessons(Workbench &workbench);
-void addDocuments(Workbench &workbench); ///< After addComparing.
+void addDocuments(Workbench &workbench); ///< Must be called after addComparing.
 
 } // namespace irscope

@@ -1,4 +1,4 @@
-/// `irscope-cli bisect`: the first step after which the user's command fails.
+/// `irscope-cli bisect`: finds the first step after which the user's test command fails.
 #include "commands/bisect.h"
 
 #include "debugging/bisect/step_facts.h"
@@ -12,21 +12,21 @@
 
 namespace irscope::cli {
 
-Result<BisectOptions> orderOf(const Options &options) {
+Result<BisectOptions> bisectOptionsOf(const Options &options) {
     const auto given = [&](const char *name) {
         return options.given.contains(name) ? options.given.at(name) : std::string();
     };
-    BisectOptions order{given("--test"), QString::fromStdString(given("--as")), given("--kernel")};
+    BisectOptions bisection{given("--test"), QString::fromStdString(given("--as")), given("--kernel")};
     if (options.given.contains("--test-timeout")) {
         bool isNumber = false;
-        order.seconds = QString::fromStdString(given("--test-timeout")).toDouble(&isNumber);
-        if (!isNumber || !(*order.seconds >= 0))
+        bisection.seconds = QString::fromStdString(given("--test-timeout")).toDouble(&isNumber);
+        if (!isNumber || !(*bisection.seconds >= 0))
             return Failure{"--test-timeout takes a number of seconds, or 0 for no limit",
                            Failure::Kind::Usage};
     }
     if (options.step)
-        order.last = StepIndex{*options.step};
-    return order;
+        bisection.last = StepIndex{*options.step};
+    return bisection;
 }
 
 namespace {
@@ -39,15 +39,15 @@ QJsonObject jsonOf(const Trace &trace, StepIndex step) {
 
 int run(Invocation &invocation) {
     const Options &options = invocation.options;
-    const Result<BisectOptions> order = orderOf(options);
-    if (!order)
-        return invocation.fail(order.failure());
+    const Result<BisectOptions> bisection = bisectOptionsOf(options);
+    if (!bisection)
+        return invocation.fail(bisection.failure());
     if (const std::optional<Failure> failure = invocation.record())
         return invocation.fail(*failure);
     const Trace &trace = invocation.trace();
 
     QJsonArray tries;
-    std::string telling; // The output of the last try that did not pass.
+    std::string failureOutput; // The output of the last attempt that did not pass.
     const auto tried = [&](const BisectAttempt &attempt) {
         QJsonObject entry = jsonOf(trace, attempt.step);
         entry["verdict"] = nameOf(attempt.verdict);
@@ -55,7 +55,7 @@ int run(Invocation &invocation) {
         entry["output"] = QString::fromStdString(attempt.output);
         tries.append(entry);
         if (attempt.verdict != TestResult::Passes)
-            telling = attempt.output;
+            failureOutput = attempt.output;
         if (!options.json)
             std::cerr << printable(describeStep(trace, attempt.step) + ": " + nameOf(attempt.verdict) +
                                    (attempt.verdict == TestResult::Passes
@@ -63,32 +63,33 @@ int run(Invocation &invocation) {
                                         : " (" + attempt.exitDescription + ')'))
                       << '\n';
     };
-    const Result<CandidateSteps> suspects = await(bisect(invocation.document, *order, {.tried = tried}));
+    const Result<CandidateSteps> candidates =
+        await(bisect(invocation.document, *bisection, {.tried = tried}));
 
-    const bool isFound = suspects && suspects->size() == 1;
+    const bool isFound = candidates && candidates->size() == 1;
     QJsonObject result =
-        isFound ? jsonOf(trace, suspects->front())
+        isFound ? jsonOf(trace, candidates->front())
                 : QJsonObject{{"step", QJsonValue()}, {"pass", QJsonValue()}, {"unit", QJsonValue()}};
     QJsonArray range;
-    for (const StepIndex step : suspects ? *suspects : CandidateSteps())
+    for (const StepIndex step : candidates ? *candidates : CandidateSteps())
         range.append(qint64{number(step)});
     result["suspects"] = range;
     result["tries"] = tries;
     if (isFound) {
         if (!options.json)
-            std::cout << "The test first fails after " << printable(describeStep(trace, suspects->front()))
+            std::cout << "The test first fails after " << printable(describeStep(trace, candidates->front()))
                       << ".\n";
         return invocation.finish(result);
     }
 
-    Failure failure = suspects ? Failure{describeCandidates(trace, *suspects)} : suspects.failure();
+    Failure failure = candidates ? Failure{describeCandidates(trace, *candidates)} : candidates.failure();
     if (const std::optional<Failure> &runFailure = invocation.runFailure())
         failure = {failure.message + '\n' + runFailure->message, runFailure->kind};
     result["error"] = QString::fromStdString(failure.message);
     if (options.json)
         std::cout << QJsonDocument(result).toJson().constData();
-    else if (!telling.empty() && telling != failure.message + '\n')
-        std::cerr << printable(telling) << (telling.ends_with('\n') ? "" : "\n");
+    else if (!failureOutput.empty() && failureOutput != failure.message + '\n')
+        std::cerr << printable(failureOutput) << (failureOutput.ends_with('\n') ? "" : "\n");
     return printFailure(failure);
 }
 

@@ -1,4 +1,4 @@
-/// The options that describe the user's test command, which `bisect` and `report` share.
+/// Parses the options for the user's test command, which `bisect` and `report` share.
 #pragma once
 
 #include "debugging/bisect/bisection.h"
@@ -6,6 +6,6 @@
 
 namespace irscope::cli {
 
-[[nodiscard]] Result<BisectOptions> orderOf(const Options &options);
+[[nodiscard]] Result<BisectOptions> bisectOptionsOf(const Options &options);
 
 } // namespace irscope::cli

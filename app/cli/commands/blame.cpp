@@ -1,4 +1,4 @@
-/// `irscope-cli blame`: the steps that made and last changed each instruction, or the life of one value.
+/// `irscope-cli blame`: the steps that created and last changed each instruction, or one value's history.
 #include "analysis/history/history.h"
 #include "invocation.h"
 #include "terminal.h"
@@ -23,7 +23,7 @@ QJsonValue jsonOf(std::optional<StepIndex> step) {
     return step ? QJsonValue(qint64{number(*step)}) : QJsonValue();
 }
 
-/// A step's number and pass, always as wide.
+/// Formats a step's number and pass as a column of fixed width.
 std::string columnOf(const Trace &trace, std::optional<StepIndex> step) {
     constexpr std::size_t passWidth = 18;
     const std::string index = step ? std::to_string(number(*step)) : "";
@@ -55,10 +55,10 @@ void blameFunction(const Invocation &invocation, ValueId function, QJsonArray &l
             line.kind == LineKind::Comment ? std::nullopt : blameIndex.blame(line.value, invocation.step());
         if (!invocation.options.json) {
             for (const Cell &cell : cellsOf(line)) {
-                const bool tells = blame && cell.begin == 0;
-                std::cout << std::setw(5) << (isInstruction && tells ? std::to_string(count) : "") << "  "
-                          << terminal(Style::Green, tells ? columnOf(trace, blame->created) : blank) << ' '
-                          << terminal(Style::Yellow, tells ? columnOf(trace, blame->changed) : blank) << ' '
+                const bool shown = blame && cell.begin == 0;
+                std::cout << std::setw(5) << (isInstruction && shown ? std::to_string(count) : "") << "  "
+                          << terminal(Style::Green, shown ? columnOf(trace, blame->created) : blank) << ' '
+                          << terminal(Style::Yellow, shown ? columnOf(trace, blame->changed) : blank) << ' '
                           << terminal.code(cell) << '\n';
             }
         } else if (isInstruction && blame) {
@@ -95,7 +95,7 @@ Result<History::ValueState> findLine(const Trace &trace, ValueId function, StepI
                    std::to_string(count) + " instructions after step " + std::to_string(number(step))};
 }
 
-/// The local that has the name after the step, or else had it last, or else will have it first.
+/// Finds the local value that has `name` after `step`, else the last that had it, else the first that will.
 std::optional<History::ValueState> findLocal(const Trace &trace, ValueId function, StepIndex step,
                                              const std::string &name) {
     std::vector<Trace::Change> changes(trace.history(function).begin(), trace.history(function).end());
@@ -140,24 +140,24 @@ Result<History::ValueState> findValue(const Trace &trace, const Options &options
             return found.failure();
         function = *found;
     }
-    const Failure unplaced{"the module has several functions; say which with --function",
-                           Failure::Kind::Usage};
+    const Failure needsFunction{"the module has several functions; say which with --function",
+                                Failure::Kind::Usage};
     if (const auto line = options.given.find("--line"); line != options.given.end())
-        return function == ValueId::None ? unplaced : findLine(trace, function, step, line->second);
+        return function == ValueId::None ? needsFunction : findLine(trace, function, step, line->second);
 
     const std::string &given = options.given.at("--value");
     const std::string name = given.substr(given.starts_with('%') || given.starts_with('@'));
-    std::optional<History::ValueState> spot;
+    std::optional<History::ValueState> state;
     if (!given.starts_with('@'))
-        spot = findLocal(trace, function, step, name);
-    if (!spot)
-        spot = findGlobal(trace, step, name);
-    if (spot)
-        return *spot;
+        state = findLocal(trace, function, step, name);
+    if (!state)
+        state = findGlobal(trace, step, name);
+    if (state)
+        return *state;
     if (given.starts_with('@'))
         return Failure{"there is no global named '" + name + "'"};
     if (function == ValueId::None)
-        return unplaced;
+        return needsFunction;
     return Failure{trace.nameAt(function, step) + " has no value named '" + name + "' at any step"};
 }
 
@@ -197,8 +197,8 @@ QJsonArray jsonOf(const Trace &trace, const History &history) {
     return events;
 }
 
-int tellHistory(const Options &options) {
-    // --step says only when the value has that name. Its life goes on to the end of the run.
+int printHistory(const Options &options) {
+    // --step only says when the value has that name. The history covers the whole run.
     Options whole = options;
     whole.step.reset();
     whole.function.reset();
@@ -208,13 +208,13 @@ int tellHistory(const Options &options) {
     if (const std::optional<Failure> failure = invocation.record())
         return invocation.fail(*failure);
     const Trace &trace = invocation.trace();
-    const Result<History::ValueState> spot = findValue(trace, options);
-    if (!spot)
+    const Result<History::ValueState> state = findValue(trace, options);
+    if (!state)
         return invocation.fail(
-            {invocation.document.input().name + ": " + spot.failure().message, spot.failure().kind});
-    BlameIndex blameIndex(trace, spot->global);
+            {invocation.document.input().name + ": " + state.failure().message, state.failure().kind});
+    BlameIndex blameIndex(trace, state->global);
     blameIndex.extendTo(trace.latest());
-    const History history = historyOf(blameIndex, spot->value, spot->step);
+    const History history = historyOf(blameIndex, state->value, state->step);
     if (!options.json)
         print(trace, history, Terminal(options.colour));
     return invocation.finish({{"history", jsonOf(trace, history)}});
@@ -222,7 +222,7 @@ int tellHistory(const Options &options) {
 
 int blame(Invocation &invocation) {
     if (invocation.options.given.contains("--value") || invocation.options.given.contains("--line"))
-        return tellHistory(invocation.options);
+        return printHistory(invocation.options);
     if (const std::optional<Failure> failure = invocation.record())
         return invocation.fail(*failure);
     const Trace &trace = invocation.trace();

@@ -1,4 +1,4 @@
-/// `irscope-cli compare`: where two runs part ways, and which functions end up different.
+/// `irscope-cli compare`: finds where two runs diverge, and which functions differ at the end.
 #include "analysis/diff/structure.h"
 #include "invocation.h"
 #include "terminal.h"
@@ -13,7 +13,7 @@
 namespace irscope::cli {
 namespace {
 
-using Part = RunDiff::FunctionDiff;
+using FunctionDiff = RunDiff::FunctionDiff;
 using Style = Terminal::Style;
 
 QJsonValue stepOf(const Trace &trace, std::optional<StepIndex> index) {
@@ -25,22 +25,22 @@ QJsonValue stepOf(const Trace &trace, std::optional<StepIndex> index) {
                        {"unit", QString::fromStdString(trace[start.unit])}};
 }
 
-QJsonValue firstDivergenceOf(const Part &part) {
-    return part.divergence ? QJsonValue(qint64(number(part.divergence->step))) : QJsonValue();
+QJsonValue firstDivergenceOf(const FunctionDiff &entry) {
+    return entry.divergence ? QJsonValue(qint64(number(entry.divergence->step))) : QJsonValue();
 }
 
-/// Empty if only globals differ there.
+/// Returns the name of the function in which the runs diverge; empty if only globals differ there.
 std::string functionAt(const Divergence &divergence, const TwoRuns &runs) {
     return isForeign(divergence.function)
                ? runs.baselineTrace->nameAt(foreignIdOf(divergence.function), divergence.baselineStep)
                : runs.trace->nameAt(divergence.function, divergence.step);
 }
 
-QJsonValue divergenceOf(const Part &part, const TwoRuns &runs) {
-    if (!part.divergence)
+QJsonValue divergenceOf(const FunctionDiff &entry, const TwoRuns &runs) {
+    if (!entry.divergence)
         return {};
     static constexpr const char *causes[] = {"input", "baseline", "run", "both"};
-    const Divergence &divergence = *part.divergence;
+    const Divergence &divergence = *entry.divergence;
     const std::string function = functionAt(divergence, runs);
     return QJsonObject{{"cause", causes[number(divergence.cause)]},
                        {"function", function.empty() ? QJsonValue() : QString::fromStdString(function)},
@@ -48,25 +48,25 @@ QJsonValue divergenceOf(const Part &part, const TwoRuns &runs) {
                        {"baseline_next_change", stepOf(*runs.baselineTrace, divergence.baselineChange)}};
 }
 
-/// The first part is the one whose divergence is meant: the module, or the one function.
-QJsonObject jsonOf(const std::vector<Part> &parts, const TwoRuns &runs) {
+/// Returns the JSON result. The top-level divergence comes from the first diff: the module, or --function.
+QJsonObject jsonOf(const std::vector<FunctionDiff> &diffs, const TwoRuns &runs) {
     QJsonArray names;
     QJsonArray details;
-    for (const Part &part : parts) {
-        if (part.id == ValueId::None || !part.differs())
+    for (const FunctionDiff &entry : diffs) {
+        if (entry.id == ValueId::None || !entry.differs())
             continue;
-        names.append(QString::fromStdString(part.name));
+        names.append(QString::fromStdString(entry.name));
         details.append(QJsonObject{{"name", names.last()},
-                                   {"status", nameOf(part.status)},
-                                   {"size", part.size},
-                                   {"baseline_size", part.baselineSize},
-                                   {"added", part.counts.added},
-                                   {"removed", part.counts.removed},
-                                   {"changed", part.counts.changed},
-                                   {"moved", part.counts.moved},
-                                   {"first_divergence", firstDivergenceOf(part)}});
+                                   {"status", nameOf(entry.status)},
+                                   {"size", entry.size},
+                                   {"baseline_size", entry.baselineSize},
+                                   {"added", entry.counts.added},
+                                   {"removed", entry.counts.removed},
+                                   {"changed", entry.counts.changed},
+                                   {"moved", entry.counts.moved},
+                                   {"first_divergence", firstDivergenceOf(entry)}});
     }
-    const Part &first = parts.front();
+    const FunctionDiff &first = diffs.front();
     return {{"first_divergence", firstDivergenceOf(first)},
             {"divergence", divergenceOf(first, runs)},
             {"functions", names},
@@ -75,24 +75,24 @@ QJsonObject jsonOf(const std::vector<Part> &parts, const TwoRuns &runs) {
             {"error", runs.runFailure ? QString::fromStdString(runs.runFailure->message) : QJsonValue()}};
 }
 
-std::string tallyOf(const Part &part) {
-    if (part.status != RunDiff::Status::Changed)
-        return part.status == RunDiff::Status::OnlyInRun ? "only in this run" : "only in the baseline";
-    std::string tally;
-    for (const auto &[count, word] : {std::pair(part.counts.added, "added"),
-                                      {part.counts.removed, "removed"},
-                                      {part.counts.changed, "changed"},
-                                      {part.counts.moved, "moved"}})
+std::string summaryOf(const FunctionDiff &entry) {
+    if (entry.status != RunDiff::Status::Changed)
+        return entry.status == RunDiff::Status::OnlyInRun ? "only in this run" : "only in the baseline";
+    std::string summary;
+    for (const auto &[count, word] : {std::pair(entry.counts.added, "added"),
+                                      {entry.counts.removed, "removed"},
+                                      {entry.counts.changed, "changed"},
+                                      {entry.counts.moved, "moved"}})
         if (count > 0)
-            tally += (tally.empty() ? "" : ", ") + std::to_string(count) + ' ' + word;
-    if (!tally.empty())
-        return tally;
-    return std::to_string(part.lines) + (part.lines == 1 ? " line" : " lines") +
-           (part.id == ValueId::None ? " outside functions" : " other than instructions");
+            summary += (summary.empty() ? "" : ", ") + std::to_string(count) + ' ' + word;
+    if (!summary.empty())
+        return summary;
+    return std::to_string(entry.lines) + (entry.lines == 1 ? " line" : " lines") +
+           (entry.id == ValueId::None ? " outside functions" : " other than instructions");
 }
 
-void print(const std::vector<Part> &parts, const TwoRuns &runs, const Terminal &terminal) {
-    if (const std::optional<Divergence> &divergence = parts.front().divergence) {
+void print(const std::vector<FunctionDiff> &diffs, const TwoRuns &runs, const Terminal &terminal) {
+    if (const std::optional<Divergence> &divergence = diffs.front().divergence) {
         const std::string function = functionAt(*divergence, runs);
         const bool namesFunction = !function.empty() && divergence->cause != Divergence::Cause::Input;
         std::cout << terminal(Style::Bold, "First divergence: step " +
@@ -102,15 +102,15 @@ void print(const std::vector<Part> &parts, const TwoRuns &runs, const Terminal &
     } else {
         std::cout << terminal(Style::Bold, "No divergence") << '\n';
     }
-    if (std::ranges::none_of(parts, &Part::differs)) {
+    if (std::ranges::none_of(diffs, &FunctionDiff::differs)) {
         std::cout << terminal(Style::Faint, "The results are the same.") << '\n';
         return;
     }
     std::cout << '\n' << terminal(Style::Faint, "baseline  this run  function") << '\n';
-    for (const Part &part : parts)
-        if (part.differs())
-            std::cout << std::setw(8) << part.baselineSize << std::setw(10) << part.size << "  "
-                      << terminal(Style::Bold, part.name) << "  " << terminal(Style::Faint, tallyOf(part))
+    for (const FunctionDiff &entry : diffs)
+        if (entry.differs())
+            std::cout << std::setw(8) << entry.baselineSize << std::setw(10) << entry.size << "  "
+                      << terminal(Style::Bold, entry.name) << "  " << terminal(Style::Faint, summaryOf(entry))
                       << '\n';
 }
 
@@ -130,14 +130,14 @@ int compare(Invocation &invocation) {
     const Result<TwoRuns> runs = runsFor(options);
     if (!runs)
         return invocation.fail(runs.failure());
-    const Result<std::vector<Part>> parts =
-        partsAskedFor(compareRuns(runs->baseline(), runs->run()), options.function);
-    if (!parts)
-        return invocation.fail(parts.failure());
+    const Result<std::vector<FunctionDiff>> diffs =
+        selectDiffs(compareRuns(runs->baseline(), runs->run()), options.function);
+    if (!diffs)
+        return invocation.fail(diffs.failure());
     if (options.json)
-        std::cout << QJsonDocument(jsonOf(*parts, *runs)).toJson().constData();
+        std::cout << QJsonDocument(jsonOf(*diffs, *runs)).toJson().constData();
     else
-        print(*parts, *runs, Terminal(options.colour));
+        print(*diffs, *runs, Terminal(options.colour));
     return runs->runFailure ? printFailure(*runs->runFailure) : 0;
 }
 

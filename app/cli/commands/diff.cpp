@@ -1,4 +1,4 @@
-/// `irscope-cli diff`: what steps did, or how two files differ.
+/// `irscope-cli diff`: prints what a range of steps changed, or how two files differ.
 #include "analysis/diff/structure.h"
 #include "invocation.h"
 #include "terminal.h"
@@ -13,8 +13,8 @@ namespace {
 
 using Style = Terminal::Style;
 
-/// Instructions by what became of them, and all other lines that differ.
-struct Lists {
+/// The JSON result: instructions grouped by kind of change, and all other lines that differ.
+struct ChangeLists {
     QJsonArray added, removed, moved, changed, other;
 
     void add(const Comparison &comparison) {
@@ -49,14 +49,14 @@ struct Lists {
 
 void print(const Comparison &comparison, const Terminal &terminal) {
     const Comparison::Counts &counts = comparison.counts;
-    std::string tally;
+    std::string summary;
     for (const auto &[count, word] : {std::pair(counts.added, "added"),
                                       {counts.removed, "removed"},
                                       {counts.changed, "changed"},
                                       {counts.moved, "moved"}})
         if (count > 0)
-            tally += (tally.empty() ? "  " : ", ") + std::to_string(count) + ' ' + word;
-    std::cout << terminal(Style::Bold, "=== " + comparison.after.name) << terminal(Style::Faint, tally)
+            summary += (summary.empty() ? "  " : ", ") + std::to_string(count) + ' ' + word;
+    std::cout << terminal(Style::Bold, "=== " + comparison.after.name) << terminal(Style::Faint, summary)
               << '\n';
 
     const std::vector<Row> rows = unifiedRows(comparison);
@@ -89,14 +89,14 @@ Result<std::vector<Comparison>> compareFiles(const Options &options) {
     if (!runs || runs->runFailure)
         return runs ? *runs->runFailure : runs.failure();
     const RunDiff diff = compareRuns(runs->baseline(), runs->run());
-    const Result<std::vector<RunDiff::FunctionDiff>> parts = partsAskedFor(diff, options.function);
-    if (!parts)
-        return parts.failure();
+    const Result<std::vector<RunDiff::FunctionDiff>> functions = selectDiffs(diff, options.function);
+    if (!functions)
+        return functions.failure();
     StructureMatch match(runs->baseline(), runs->run());
     std::vector<Comparison> comparisons;
-    for (const RunDiff::FunctionDiff &part : *parts)
-        if (part.differs())
-            comparisons.push_back(part.comparison ? *part.comparison : match.compare(part.id));
+    for (const RunDiff::FunctionDiff &entry : *functions)
+        if (entry.differs())
+            comparisons.push_back(entry.comparison ? *entry.comparison : match.compare(entry.id));
     return comparisons;
 }
 
@@ -111,7 +111,7 @@ Result<std::vector<Comparison>> comparisonsFor(Invocation &invocation) {
     return compareSteps(invocation, *base);
 }
 
-/// Most steps change nothing, so one that is picked blindly is named.
+/// Returns the message for an empty diff. Most steps change nothing, so it says how to find those that do.
 std::string noDifference(const Invocation &invocation) {
     const StepIndex step = invocation.step();
     const Trace &trace = invocation.trace();
@@ -130,20 +130,20 @@ int diff(Invocation &invocation) {
     std::erase_if(*comparisons, [](const Comparison &comparison) { return !comparison.differs; });
 
     const Terminal terminal(invocation.options.colour);
-    Lists all;
-    QJsonArray parts;
+    ChangeLists all;
+    QJsonArray functions;
     for (const Comparison &comparison : *comparisons) {
         if (!invocation.options.json) {
             print(comparison, terminal);
             continue;
         }
         all.add(comparison);
-        parts.append(QString::fromStdString(comparison.after.name));
+        functions.append(QString::fromStdString(comparison.after.name));
     }
     if (!invocation.options.json && comparisons->empty())
         std::cout << terminal(Style::Faint, noDifference(invocation)) << '\n';
     QJsonObject result = all.json();
-    result["parts"] = parts;
+    result["parts"] = functions;
     return invocation.finish(result);
 }
 

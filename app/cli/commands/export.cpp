@@ -1,4 +1,4 @@
-/// `irscope-cli export` and `show`: the module, or one function, at a step.
+/// `irscope-cli export` and `show`: write or print the module, or one function, after a step.
 #include "document/export.h"
 
 #include "document/files.h"
@@ -15,7 +15,7 @@ namespace irscope::cli {
 namespace {
 
 std::optional<Failure> prepare(Invocation &invocation) {
-    // Only a recorded run can tell which steps the numbers of --skip mean.
+    // Resolving the step numbers of --skip needs a recorded run.
     return invocation.options.skipped.empty() ? invocation.open() : invocation.record();
 }
 
@@ -46,7 +46,7 @@ int showModule(Invocation &invocation) {
         return printModule(invocation, run->exported());
     if (run->exportedFiles().empty())
         return invocation.fail(*failure);
-    // Invalid IR comes with its failure.
+    // Invalid IR is printed together with the failure.
     const QJsonObject result{{"text", QString::fromStdString(run->exported())},
                              {"error", QString::fromStdString(failure->message)}};
     std::cout << (invocation.options.json ? QJsonDocument(result).toJson().toStdString() : run->exported());
@@ -80,15 +80,15 @@ int show(Invocation &invocation) {
 
 int exportModule(Invocation &invocation) {
     const Options &options = invocation.options;
-    const ExportOptions order{QString::fromStdString(options.output), chosenStep(options), options.kernel,
-                              QString::fromStdString(options.reflection)};
-    if (const Result<ExportFormat> format = exportFormatOf(order.path); !format)
+    const ExportOptions request{QString::fromStdString(options.output), chosenStep(options), options.kernel,
+                                QString::fromStdString(options.reflection)};
+    if (const Result<ExportFormat> format = exportFormatOf(request.path); !format)
         return invocation.fail(format.failure());
     if (const std::optional<Failure> failure = prepare(invocation))
         return invocation.fail(*failure);
     Result<std::vector<WrittenFile>> written = Failure{};
     const Result<std::unique_ptr<Run>> run =
-        startExport(invocation.document, order, [&](auto files) { written = std::move(files); });
+        startExport(invocation.document, request, [&](auto files) { written = std::move(files); });
     if (!run)
         return invocation.fail(run.failure());
     (*run)->wait();
@@ -99,7 +99,7 @@ int exportModule(Invocation &invocation) {
     QJsonArray paths;
     for (const WrittenFile &file : *written) {
         paths.append(file.path);
-        if (!options.json && written->front().path != order.path)
+        if (!options.json && written->front().path != request.path)
             std::cout << printable(file.path.toStdString()) << '\n';
     }
     return invocation.finish(

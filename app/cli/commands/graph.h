@@ -1,4 +1,4 @@
-/// `irscope-cli graph`: a graph as data or as a picture. This is what its kinds share.
+/// The graph kinds of `irscope-cli graph`, and the layout and output functions that they share.
 #pragma once
 
 #include "invocation.h"
@@ -8,20 +8,20 @@
 
 namespace irscope::cli {
 
-/// Each gives the file's bytes. Without a diff, `base` is the step itself.
+/// Each returns the contents of the output file. Without a diff, `base` is the selected step itself.
 [[nodiscard]] Result<std::string> controlFlowGraph(const Invocation &invocation, StepIndex base);
 [[nodiscard]] Result<std::string> resourceGraph(const Invocation &invocation, StepIndex base);
 [[nodiscard]] Result<std::string> memoryGraph(const Invocation &invocation, StepIndex base);
 
 [[nodiscard]] Result<Geometry> layOutWithGraphviz(Graph graph);
 
-/// The object, with the box's corner and size added.
+/// Returns `object` with the position and size of `box` added.
 [[nodiscard]] QJsonObject jsonOf(const Rect &box, QJsonObject object);
 [[nodiscard]] QJsonArray jsonOf(const std::vector<Point> &points);
 
-/// With its `error` key.
+/// Serializes `json`, with the run's failure under the `error` key.
 [[nodiscard]] std::string fileOf(const Invocation &invocation, QJsonObject json);
-/// As SVG or PNG, whichever is asked for.
+/// Renders `drawing` as SVG or PNG, according to --format.
 [[nodiscard]] std::string fileOf(const Invocation &invocation, const Drawing &drawing);
 
 } // namespace irscope::cli

@@ -9,7 +9,7 @@
 namespace irscope::cli {
 namespace {
 
-/// --function; else the module's only function, or the only one that the step ran on or changed.
+/// Returns --function, else the module's only function, else the only one that the step ran on or changed.
 Result<ValueId> chooseFunction(const Invocation &invocation) {
     if (invocation.function() != ValueId::None)
         return invocation.function();
@@ -30,16 +30,16 @@ Result<ValueId> chooseFunction(const Invocation &invocation) {
 
 using cli::jsonOf;
 
-QJsonObject jsonOf(const Comparison &comparison, const CfgDiff &flow, const Geometry &geometry) {
-    const auto id = [&](int block) { return qint64{number(flow.blocks[block].id)}; };
+QJsonObject jsonOf(const Comparison &comparison, const CfgDiff &cfg, const Geometry &geometry) {
+    const auto id = [&](int block) { return qint64{number(cfg.blocks[block].id)}; };
     QJsonArray nodes, edges, loops, order, orderBefore, moved;
-    for (int i = 0; i < std::ssize(flow.blocks); ++i)
+    for (int i = 0; i < std::ssize(cfg.blocks); ++i)
         nodes.append(jsonOf(geometry.nodes[i], {{"id", id(i)},
-                                                {"name", QString::fromStdString(flow.blocks[i].name)},
-                                                {"status", nameOf(flow.blocks[i].changeKind)},
-                                                {"note", QString::fromStdString(flow.blocks[i].note)}}));
-    for (std::size_t i = 0; i < flow.edges.size(); ++i) {
-        const CfgEdge &edge = flow.edges[i];
+                                                {"name", QString::fromStdString(cfg.blocks[i].name)},
+                                                {"status", nameOf(cfg.blocks[i].changeKind)},
+                                                {"note", QString::fromStdString(cfg.blocks[i].note)}}));
+    for (std::size_t i = 0; i < cfg.edges.size(); ++i) {
+        const CfgEdge &edge = cfg.edges[i];
         edges.append(QJsonObject{{"from", id(edge.from)},
                                  {"to", id(edge.to)},
                                  {"label", QString::fromStdString(edge.label)},
@@ -47,7 +47,7 @@ QJsonObject jsonOf(const Comparison &comparison, const CfgDiff &flow, const Geom
                                  {"back", geometry.edges[i].back},
                                  {"points", jsonOf(geometry.edges[i].points)}});
     }
-    const std::vector<CfgLoop> cycles = findLoops(measure(flow)).loops; // The regions run parallel to these.
+    const std::vector<CfgLoop> cycles = findLoops(measure(cfg)).loops; // Indexed like geometry.regions.
     for (std::size_t i = 0; i < geometry.regions.size(); ++i)
         loops.append(jsonOf(geometry.regions[i].bounds, {{"header", id(cycles[i].header)},
                                                          {"depth", cycles[i].depth},
@@ -61,7 +61,7 @@ QJsonObject jsonOf(const Comparison &comparison, const CfgDiff &flow, const Geom
             moved.append(order.last());
     }
     const BlockOrder &counts = columns.after().order;
-    return {{"function", QString::fromStdString(flow.name)},
+    return {{"function", QString::fromStdString(cfg.name)},
             {"nodes", nodes},
             {"edges", edges},
             {"loops", loops},
@@ -81,20 +81,20 @@ Result<std::string> controlFlowGraph(const Invocation &invocation, StepIndex bas
     if (!function)
         return function.failure();
     const Comparison comparison = compare(invocation.trace(), *function, base, invocation.step());
-    const CfgDiff flow = cfgOf(comparison, CfgSide::Merged);
-    if (flow.blocks.empty())
-        return Failure{"'" + flow.name + "' has no body after step " +
+    const CfgDiff cfg = cfgOf(comparison, CfgSide::Merged);
+    if (cfg.blocks.empty())
+        return Failure{"'" + cfg.name + "' has no body after step " +
                        std::to_string(number(invocation.step()))};
     if (options.format == "dot")
-        return dotOf(flow);
+        return dotOf(cfg);
 
     const Result<Geometry> geometry =
-        options.layout == "graphviz" ? layOutWithGraphviz(measure(flow)) : layOut(measure(flow));
+        options.layout == "graphviz" ? layOutWithGraphviz(measure(cfg)) : layOut(measure(cfg));
     if (!geometry)
         return geometry.failure();
     if (options.format == "json")
-        return fileOf(invocation, jsonOf(comparison, flow, *geometry));
-    return fileOf(invocation, drawingOf(flow, *geometry, Theme::light()));
+        return fileOf(invocation, jsonOf(comparison, cfg, *geometry));
+    return fileOf(invocation, drawingOf(cfg, *geometry, Theme::light()));
 }
 
 } // namespace irscope::cli

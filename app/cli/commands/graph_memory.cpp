@@ -76,7 +76,7 @@ QJsonObject functionJson(const MemoryChart &chart) {
             {"heap_bytes", qint64{chart.after.heap}}};
 }
 
-/// "allocations" has all that exist after the step, and "changes" those that differ from before.
+/// Returns the JSON result: "allocations" lists the buffers after the step, "changes" the changed buffers.
 QJsonObject chartsJson(const std::vector<MemoryChart> &charts) {
     QJsonArray allocations, changes, functions;
     for (const MemoryChart &chart : charts) {

@@ -1,4 +1,4 @@
-/// `irscope-cli graph --kind resources`: who reaches which resource, the bindings, and the warnings.
+/// `irscope-cli graph --kind resources`: which functions access which GPU resources and bindings.
 #include "analysis/resources/diff.h"
 #include "analysis/resources/scope.h"
 #include "analysis/resources/warnings.h"
@@ -40,7 +40,7 @@ QJsonObject resourceJson(const Resource &resource, const std::string &name) {
             {"members", members}};
 }
 
-/// "resources" has all that exist after the step, and "changes" those that differ from before.
+/// Adds "resources", which lists all resources after the step, and "changes", which lists the changed ones.
 void addResources(QJsonObject &json, const ResourceGraph &whole) {
     QJsonArray resources, changes;
     for (const int index : whole.resourcesInOrder()) {
@@ -121,8 +121,8 @@ Result<std::string> resourceGraph(const Invocation &invocation, StepIndex base) 
     const Result<StepIndex> since = invocation.base();
     if (!since)
         return since.failure();
-    ResourceGraphCache states(invocation.trace());
-    const ResourceGraph whole = base == step ? states.at(step) : merge(states.at(base), states.at(step));
+    ResourceGraphCache cache(invocation.trace());
+    const ResourceGraph whole = base == step ? cache.at(step) : merge(cache.at(base), cache.at(step));
     const ValueId function = invocation.function();
     if (function != ValueId::None && whole.findFunction(function) < 0)
         return Failure{"'" + invocation.trace().nameAt(function, step) + "' is not in the graph after step " +
@@ -131,7 +131,7 @@ Result<std::string> resourceGraph(const Invocation &invocation, StepIndex base) 
         function == ValueId::None && isDrawable(whole) ? whole : neighbourhood(whole, function);
 
     const std::string &format = invocation.options.format;
-    const std::vector<ResourceWarning> warnings = ResourceWarnings(states).between(*since, step);
+    const std::vector<ResourceWarning> warnings = ResourceWarnings(cache).between(*since, step);
     if (format != "json")
         for (const ResourceWarning &warning : warnings)
             std::cerr << "irscope: warning: step " << number(warning.step) << ": "

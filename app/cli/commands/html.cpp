@@ -1,4 +1,4 @@
-/// `irscope-cli html`: a tour, or the steps that changed a function, as one web page.
+/// `irscope-cli html`: writes a document's notes, or the steps that changed a function, as one web page.
 #include "commands/graph.h"
 #include "document/files.h"
 #include "document/notebook.h"
@@ -11,8 +11,8 @@ namespace {
 
 constexpr const char *outputOption = "-o,--output";
 
-/// It runs the document's baseline only if a note needs it.
-Result<HtmlReport> tourOf(const Invocation &invocation) {
+/// Builds the report of the document's notes. Runs the baseline only if a note needs it.
+Result<HtmlReport> buildNotesReport(const Invocation &invocation) {
     const Document &document = invocation.document;
     if (!invocation.saved.baseline || std::ranges::none_of(document.notebook().notes(), [](const Note &note) {
             return note.bookmark.comparesRuns;
@@ -26,12 +26,12 @@ Result<HtmlReport> tourOf(const Invocation &invocation) {
     return reportOfNotes(document, baseline.document.run()->trace());
 }
 
-Result<HtmlReport> storyOf(const Invocation &invocation) {
+Result<HtmlReport> buildReport(const Invocation &invocation) {
     const Document &document = invocation.document;
     if (invocation.function() != ValueId::None)
         return reportOfChanges(document, invocation.function(), invocation.step());
     if (!document.notebook().notes().empty())
-        return tourOf(invocation);
+        return buildNotesReport(invocation);
     const std::vector<ValueId> &functions = invocation.trace().functions();
     if (functions.size() > 1)
         return Failure{document.input().name +
@@ -44,12 +44,12 @@ Result<HtmlReport> storyOf(const Invocation &invocation) {
 
 int html(Invocation &invocation) {
     const QString path = QString::fromStdString(invocation.options.given.at(outputOption));
-    // Else a slip of the hand would put a page in place of its own source.
+    // Require the extension, so that a typing mistake cannot overwrite the input.
     if (!path.endsWith(".html", Qt::CaseInsensitive) && !path.endsWith(".htm", Qt::CaseInsensitive))
         return invocation.fail({path.toStdString() + ": a page's name ends in .html", Failure::Kind::Usage});
     if (const std::optional<Failure> failure = invocation.record())
         return invocation.fail(*failure);
-    Result<HtmlReport> report = storyOf(invocation);
+    Result<HtmlReport> report = buildReport(invocation);
     if (report && !invocation.saved.title.empty())
         report->title = invocation.saved.title;
     const Result<std::string> page = report ? pageOf(*report, layOutWithGraphviz) : report.failure();

@@ -1,4 +1,4 @@
-/// `irscope-cli remarks`: what passes say they did and did not do, each with its instruction.
+/// `irscope-cli remarks`: lists the optimization remarks of the passes, each with its instruction.
 #include "invocation.h"
 #include "model/listing.h"
 #include "terminal.h"
@@ -12,12 +12,12 @@ namespace {
 
 constexpr std::array kinds = {"passed", "missed", "analysis"};
 
-/// The lines of the function that the latest remark was about. It is listed anew only when it has changed.
-class Lines {
+/// Caches the printed lines of the function version that the latest remark was about.
+class LineCache {
 public:
-    explicit Lines(const Trace &trace) : trace_(trace) {}
+    explicit LineCache(const Trace &trace) : trace_(trace) {}
 
-    /// As it was before the step, which may have deleted it. Empty for no value.
+    /// Returns the text of `value` before `step`, which may have deleted it. Empty for `ValueId::None`.
     std::string textOf(ValueId value, ValueId function, StepIndex step) {
         const Version *version = trace_.versionAt(function, previous(step));
         if (value == ValueId::None)
@@ -52,7 +52,7 @@ int remarks(Invocation &invocation) {
         return !options.given.contains(filter) || options.given.at(filter) == value;
     };
     const Terminal terminal(options.colour);
-    Lines lines(trace);
+    LineCache lines(trace);
     QJsonArray found;
     bool any = false;
     for (StepIndex index = options.step ? invocation.step() : StepIndex{1}; index <= invocation.step();

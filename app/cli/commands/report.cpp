@@ -1,4 +1,4 @@
-/// `irscope-cli report`: a bug report for a step, with a reproducer that has been checked.
+/// `irscope-cli report`: writes a bug report for a step, with a reproducer that has been checked.
 #include "commands/bisect.h"
 #include "debugging/bisect/step_facts.h"
 #include "debugging/report/reduction.h"
@@ -18,7 +18,7 @@
 namespace irscope::cli {
 namespace {
 
-/// One line on a terminal, which each call replaces.
+/// Shows a progress line if standard error is a terminal. Each call replaces the previous line.
 void showActivity(const QString &text) {
     if (isatty(STDERR_FILENO))
         std::cerr << "\r\x1b[K" << printable(text.left(78).toStdString()) << std::flush;
@@ -41,23 +41,23 @@ QJsonObject jsonOf(const BugReport &report, const Trace &trace) {
             {"reduced", orNull(report.reduced.name.toStdString())}};
 }
 
-/// The step that was asked for; else the one after which the test first fails, or the one that failed.
-Result<StepIndex> stepToReport(Invocation &invocation, const std::optional<BisectOptions> &order) {
+/// Returns --step, else the step after which the test first fails, else the step that failed.
+Result<StepIndex> stepToReport(Invocation &invocation, const std::optional<BisectOptions> &bisection) {
     if (invocation.options.step)
         return invocation.step();
-    if (order) {
+    if (bisection) {
         const Trace &trace = invocation.trace();
         const auto trying = [&](StepIndex step, int) {
             showActivity(QString::fromStdString("Testing " + describeStep(trace, step)));
         };
-        const Result<CandidateSteps> suspects =
-            await(bisect(invocation.document, *order, {.trying = trying}));
+        const Result<CandidateSteps> candidates =
+            await(bisect(invocation.document, *bisection, {.trying = trying}));
         showActivity({});
-        if (!suspects)
-            return suspects.failure();
-        if (suspects->size() > 1)
-            return Failure{describeCandidates(trace, *suspects)};
-        return suspects->front();
+        if (!candidates)
+            return candidates.failure();
+        if (candidates->size() > 1)
+            return Failure{describeCandidates(trace, *candidates)};
+        return candidates->front();
     }
     if (const std::optional<StepIndex> failed = failedStep(invocation.document))
         return *failed;
@@ -67,27 +67,27 @@ Result<StepIndex> stepToReport(Invocation &invocation, const std::optional<Bisec
 
 int run(Invocation &invocation) {
     const Options &options = invocation.options;
-    std::optional<BisectOptions> order;
+    std::optional<BisectOptions> bisection;
     if (options.given.contains("--test")) {
-        const Result<BisectOptions> given = orderOf(options);
+        const Result<BisectOptions> given = bisectOptionsOf(options);
         if (!given)
             return invocation.fail(given.failure());
-        order = *given;
-        if (order->extension.isEmpty())
-            order->extension = "ll";
+        bisection = *given;
+        if (bisection->extension.isEmpty())
+            bisection->extension = "ll";
     } else if (options.given.contains("--as") || options.given.contains("--test-timeout")) {
         return invocation.fail({"--as and --test-timeout need --test", Failure::Kind::Usage});
     }
     if (const std::optional<Failure> failure = invocation.record())
         return invocation.fail(*failure);
     std::optional<ModuleTest> test;
-    if (order) {
-        const Result<ModuleTest> made = moduleTestOf(invocation.document, *order);
+    if (bisection) {
+        const Result<ModuleTest> made = moduleTestOf(invocation.document, *bisection);
         if (!made)
             return invocation.fail(made.failure());
         test = *made;
     }
-    const Result<StepIndex> step = stepToReport(invocation, order);
+    const Result<StepIndex> step = stepToReport(invocation, bisection);
     if (!step)
         return invocation.fail(step.failure());
     Result<BugReport> report =
@@ -103,7 +103,7 @@ int run(Invocation &invocation) {
                   << '\n'
                   << std::flush;
 
-    std::optional<Failure> unreduced;
+    std::optional<Failure> reduceFailure;
     if (options.given.contains("--reduce")) {
         std::stop_source stop;
         Result<BugReport> reduced =
@@ -112,18 +112,19 @@ int run(Invocation &invocation) {
         if (reduced)
             report = std::move(reduced);
         else
-            unreduced = reduced.failure();
+            reduceFailure = reduced.failure();
     }
     if (options.json) {
         QJsonObject result = jsonOf(*report, invocation.trace());
-        result["error"] = unreduced ? QJsonValue(QString::fromStdString(unreduced->message)) : QJsonValue();
+        result["error"] =
+            reduceFailure ? QJsonValue(QString::fromStdString(reduceFailure->message)) : QJsonValue();
         std::cout << QJsonDocument(result).toJson().constData();
     } else if (!report->reduced.name.isEmpty()) {
         std::cout << "llvm-reduce shrank it from " << report->reduced.bytesBefore << " to "
                   << report->reduced.bytesAfter << " bytes:\n    " << printable(report->reduced.command)
                   << '\n';
     }
-    return unreduced ? printFailure(*unreduced) : 0;
+    return reduceFailure ? printFailure(*reduceFailure) : 0;
 }
 
 } // namespace

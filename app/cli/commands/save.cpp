@@ -1,4 +1,4 @@
-/// `irscope-cli save`: an input and its run options, as a document.
+/// `irscope-cli save`: saves an input and its run options as a document.
 #include "document/format/sharing.h"
 #include "invocation.h"
 #include "terminal.h"
@@ -9,7 +9,7 @@
 namespace irscope::cli {
 namespace {
 
-/// The baseline that `compare --against` has: all of that pipeline, on the module that the run starts from.
+/// Records the same baseline as `compare --against`: the whole pipeline `passes`, on the run's input module.
 Result<SavedRun> baselineOf(const Invocation &run, const std::string &passes) {
     SavedRun wanted{run.document.request().input, std::nullopt, run.document.settings()};
     wanted.settings.pipeline = {.source = passes};
@@ -27,7 +27,7 @@ Result<SavedRun> baselineOf(const Invocation &run, const std::string &passes) {
 int save(Invocation &invocation) {
     const Options &options = invocation.options;
     const QString output = QString::fromStdString(options.given.at("-o,--output"));
-    // Else a slip of the hand would put a document in place of its own source.
+    // Require the extension, so that a typing mistake cannot overwrite the input.
     if (!output.endsWith(".irscope", Qt::CaseInsensitive))
         return invocation.fail(
             {output.toStdString() + ": a document's name ends in .irscope", Failure::Kind::Usage});

@@ -1,4 +1,4 @@
-/// `irscope-cli search`: the steps at which a text appears or disappears.
+/// `irscope-cli search`: lists the steps at which a text appears or disappears.
 #include "analysis/history/search.h"
 
 #include "invocation.h"
@@ -14,25 +14,23 @@ namespace {
 
 using Style = Terminal::Style;
 
-std::string partOf(const Trace &trace, const SearchMatch &searchMatch) {
-    const std::string name = trace.nameAt(searchMatch.global, searchMatch.step);
+std::string globalNameOf(const Trace &trace, const SearchMatch &match) {
+    const std::string name = trace.nameAt(match.global, match.step);
     return name.empty() ? "[module]" : name;
 }
 
-void print(const Trace &trace, const SearchMatch &searchMatch, const Terminal &terminal) {
+void print(const Trace &trace, const SearchMatch &match, const Terminal &terminal) {
     constexpr std::size_t longestLine = 300;
-    std::string pass =
-        searchMatch.step == StepIndex::Input ? "input" : trace[trace[searchMatch.step].start.pass];
+    std::string pass = match.step == StepIndex::Input ? "input" : trace[trace[match.step].start.pass];
     pass.resize(std::max<std::size_t>(pass.size(), 24), ' ');
-    const bool grew = searchMatch.after > searchMatch.before;
-    std::cout << std::setw(7) << number(searchMatch.step) << "  " << terminal(Style::Bold, pass) << ' '
-              << printable(partOf(trace, searchMatch)) << "  "
-              << terminal(grew ? Style::Green : Style::Red, searchMatch.kind())
-              << terminal(Style::Faint, " (" + std::to_string(searchMatch.before) + " -> " +
-                                            std::to_string(searchMatch.after) + ')')
-              << "\n         " << (grew ? '+' : '-') << ' '
-              << printable(searchMatch.line.substr(0, longestLine))
-              << (searchMatch.line.size() > longestLine ? "...\n" : "\n");
+    const bool grew = match.after > match.before;
+    std::cout << std::setw(7) << number(match.step) << "  " << terminal(Style::Bold, pass) << ' '
+              << printable(globalNameOf(trace, match)) << "  "
+              << terminal(grew ? Style::Green : Style::Red, match.kind())
+              << terminal(Style::Faint,
+                          " (" + std::to_string(match.before) + " -> " + std::to_string(match.after) + ')')
+              << "\n         " << (grew ? '+' : '-') << ' ' << printable(match.line.substr(0, longestLine))
+              << (match.line.size() > longestLine ? "...\n" : "\n");
 }
 
 int search(Invocation &invocation) {
@@ -43,31 +41,29 @@ int search(Invocation &invocation) {
     if (const std::optional<Failure> failure = invocation.record())
         return invocation.fail(*failure);
     const Trace &trace = invocation.trace();
-    std::vector<SearchMatch> searchMatches =
-        searchSteps(trace, {text, invocation.function(), invocation.step()});
+    std::vector<SearchMatch> found = searchSteps(trace, {text, invocation.function(), invocation.step()});
     if (!options.given.contains("--all"))
-        std::erase_if(searchMatches,
-                      [](const SearchMatch &searchMatch) { return !searchMatch.appearsOrDisappears(); });
+        std::erase_if(found, [](const SearchMatch &match) { return !match.appearsOrDisappears(); });
 
     const Terminal terminal(options.colour);
     QJsonArray matches;
-    for (const SearchMatch &searchMatch : searchMatches) {
+    for (const SearchMatch &match : found) {
         if (!options.json) {
-            print(trace, searchMatch, terminal);
+            print(trace, match, terminal);
             continue;
         }
         matches.append(
-            QJsonObject{{"step", qint64{number(searchMatch.step)}},
-                        {"pass", searchMatch.step == StepIndex::Input
+            QJsonObject{{"step", qint64{number(match.step)}},
+                        {"pass", match.step == StepIndex::Input
                                      ? QJsonValue()
-                                     : QString::fromStdString(trace[trace[searchMatch.step].start.pass])},
-                        {"function", QString::fromStdString(partOf(trace, searchMatch))},
-                        {"kind", searchMatch.kind()},
-                        {"before", qint64{searchMatch.before}},
-                        {"after", qint64{searchMatch.after}},
-                        {"text", QString::fromStdString(searchMatch.line)}});
+                                     : QString::fromStdString(trace[trace[match.step].start.pass])},
+                        {"function", QString::fromStdString(globalNameOf(trace, match))},
+                        {"kind", match.kind()},
+                        {"before", qint64{match.before}},
+                        {"after", qint64{match.after}},
+                        {"text", QString::fromStdString(match.line)}});
     }
-    if (!options.json && searchMatches.empty())
+    if (!options.json && found.empty())
         std::cout << terminal(Style::Faint, "No line holds that text at any step.") << '\n';
     return invocation.finish({{"matches", matches}});
 }

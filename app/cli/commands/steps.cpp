@@ -1,4 +1,4 @@
-/// `irscope-cli steps`: the list of steps.
+/// `irscope-cli steps`: lists the steps of a run.
 #include "invocation.h"
 #include "pipeline/text.h"
 #include "terminal.h"
@@ -36,7 +36,7 @@ const char *reasonOf(const Step &step) {
                                                                 : "by request";
 }
 
-/// Written a step at a time: as one QJsonDocument, a quarter of a million steps take longer than the passes.
+/// Streams the steps as JSON. One QJsonDocument of 250,000 steps would take longer than running the passes.
 class JsonWriter {
 public:
     explicit JsonWriter(const Trace &trace) : trace_(trace) {}
@@ -61,11 +61,11 @@ public:
             field(", \"undumped\": ", "true");
         if (step.skipped())
             field(", \"reason\": ", quoted(reasonOf(step)));
-        const Trace::StepOutput &notes = trace_.outputOf(index);
-        if (!notes.output.empty())
-            field(", \"output\": ", quoted(notes.output));
-        if (!notes.remarks.empty())
-            field(", \"remarks\": ", compact(jsonOf(notes.remarks)));
+        const Trace::StepOutput &stepOutput = trace_.outputOf(index);
+        if (!stepOutput.output.empty())
+            field(", \"output\": ", quoted(stepOutput.output));
+        if (!stepOutput.remarks.empty())
+            field(", \"remarks\": ", compact(jsonOf(stepOutput.remarks)));
         std::cout << '}';
     }
 
@@ -145,21 +145,21 @@ void printStep(const Trace &trace, StepIndex index, const Terminal &terminal) {
                       ? ""
                       : terminal(Style::Faint, "  [opt-bisect " + std::to_string(start.bisectNumber) + ']'))
               << '\n';
-    const Trace::StepOutput &notes = trace.outputOf(index);
-    for (const Remark &remark : notes.remarks)
+    const Trace::StepOutput &stepOutput = trace.outputOf(index);
+    for (const Remark &remark : stepOutput.remarks)
         if (!remark.fromLlvm)
             std::cout << "         " << terminal(Style::Faint, remarkKinds.at(number(remark.kind))) << ' '
                       << printable(remark.function + ": " + remark.message) << '\n';
-    if (!trace[index].failed) // A failed step's output goes with the error.
-        std::cout << printable(notes.output);
+    if (!trace[index].failed) // A failed step's output is printed with the error.
+        std::cout << printable(stepOutput.output);
 }
 
 } // namespace
 
 int steps(Invocation &invocation) {
     const Options &options = invocation.options;
-    const std::optional<Failure> refusal = invocation.record();
-    const std::optional<Failure> &failure = refusal ? refusal : invocation.runFailure();
+    const std::optional<Failure> inputError = invocation.record();
+    const std::optional<Failure> &failure = inputError ? inputError : invocation.runFailure();
     const Trace &trace = invocation.trace();
     const Terminal terminal(options.colour);
     JsonWriter json(trace);
@@ -168,24 +168,25 @@ int steps(Invocation &invocation) {
 
     int listed = 0;
     int changed = 0;
-    for (StepIndex index{1}; !refusal && index <= invocation.step(); index = next(index)) {
+    for (StepIndex index{1}; !inputError && index <= invocation.step(); index = next(index)) {
         const Step &step = trace[index];
         if (!concerns(step, invocation.function()))
             continue;
         ++listed;
         changed += changes(step, invocation.function());
-        const Trace::StepOutput &notes = trace.outputOf(index);
-        const bool isNews = changes(step, invocation.function()) || step.failed || step.skipped() ||
-                            !notes.output.empty() || !std::ranges::all_of(notes.remarks, &Remark::fromLlvm);
+        const Trace::StepOutput &stepOutput = trace.outputOf(index);
+        const bool isNotable = changes(step, invocation.function()) || step.failed || step.skipped() ||
+                               !stepOutput.output.empty() ||
+                               !std::ranges::all_of(stepOutput.remarks, &Remark::fromLlvm);
         if (options.json)
             json.write(index);
-        else if (isNews || options.allSteps)
+        else if (isNotable || options.allSteps)
             printStep(trace, index, terminal);
     }
 
     if (options.json)
         std::cout << "\n], \"error\": " << (failure ? JsonWriter::quoted(failure->message) : "null") << "}\n";
-    else if (!refusal)
+    else if (!inputError)
         std::cout << terminal(
                          Style::Faint,
                          std::to_string(changed) + " of " + std::to_string(listed) + " steps changed " +

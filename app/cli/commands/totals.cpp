@@ -1,4 +1,4 @@
-/// `irscope-cli totals`: time and effect by pass.
+/// `irscope-cli totals`: sums the time and the changes of each pass.
 #include "analysis/history/totals.h"
 
 #include "invocation.h"
