@@ -1,4 +1,4 @@
-/// The worker's line to the program that started it.
+/// The worker's connection to the program that started it: receives requests and sends records.
 #pragma once
 
 #include "protocol/request.h"
@@ -8,30 +8,30 @@
 
 namespace irscope {
 
-/// Requests come on standard input and records leave on standard output. Both are moved out of the way of
-/// passes, whose own standard output joins standard error: a file, from which `forwardOutput` reads it back.
+/// Requests arrive on standard input and records leave on standard output. Both move to other descriptors, so
+/// what passes print joins standard error: a file, which `forwardOutput` reads back.
 class Channel {
 public:
     Channel();
 
-    /// Waits for the next request; nothing once the other end has closed.
+    /// Waits for the next request. Returns nothing after the other end has closed.
     [[nodiscard]] std::optional<Request> receive();
 
     void send(const Record &record);
-    /// What is sent but not flushed is lost if the worker dies.
+    /// Writes the buffered records. Records that are not flushed are lost if the worker crashes.
     void flush();
     /// Sends what has been written to standard output and standard error since the last call.
     void forwardOutput();
 
-    /// For a copy of the worker: lets go of the original's records and output, which must have been flushed.
+    /// Closes, in a forked checkpoint, the parent's pipes and output file, which must have been flushed.
     void disconnect();
-    /// From now on records go down this pipe, and output into this empty file.
+    /// Redirects records to the pipe `records`, and printed output to the empty file `output`.
     void reconnect(int records, int output);
 
-    /// Says what the worker is about to do, in time for its death to be put down to it.
+    /// Sends and flushes what the worker is about to do, so that a crash can be attributed to that activity.
     void sendPhase(std::string activity, bool blamesInput = false);
 
-    /// The value; or the run ends with the failure.
+    /// Returns the result's value, or ends the run with its failure.
     template <class T>
     T require(Result<T> result) {
         if (!result)

@@ -18,19 +18,17 @@
 namespace irscope {
 namespace {
 
-/// After each fork the run copies every page that it writes to. So the longer it has gone on, the rarer they
-/// get.
+/// After each fork the run copies every page that it writes to, so checkpoints get rarer as it goes on.
 constexpr int checkpointsPerRunSoFar = 8;
 
-/// A copy would lack the threads that a plugin has started.
+/// Returns true if forking is safe. A forked child would lack the threads that a plugin has started.
 bool hasOneThread() {
     std::error_code error;
     return std::ranges::distance(std::filesystem::directory_iterator("/proc/self/task", error)) == 1;
 }
 
-/// Moves the heap into a nameless file, whose pages the kernel is free to drop until the copy is woken.
-/// Otherwise each copy would hold nearly all of a worker's memory, since a run soon writes to most of its
-/// pages.
+/// Moves the heap into an unnamed file, whose pages the kernel may drop until the checkpoint resumes.
+/// Otherwise each checkpoint would hold nearly all of a worker's memory, since a run soon writes most pages.
 void putHeapOnDisk() {
     std::uintptr_t start = 0;
     std::ifstream status("/proc/self/stat");
@@ -57,8 +55,8 @@ void putHeapOnDisk() {
         _exit(1);
 }
 
-/// Waits for the run to end, or ends it when its owner hangs up.
-void supervise(pid_t run, const Descriptor &verdict) {
+/// Waits for the run and sends its exit status. Kills the run if the other end closes the socket.
+void supervise(pid_t run, const Descriptor &statusSocket) {
     // SIGCHLD is blocked except inside ppoll, so it cannot arrive between the check and the wait.
     sigset_t childSignal{};
     sigset_t oldMask{};
@@ -69,14 +67,14 @@ void supervise(pid_t run, const Descriptor &verdict) {
     sigset_t maskInPoll = oldMask;
     sigdelset(&maskInPoll, SIGCHLD);
     int status = 0;
-    for (pollfd hangUp{verdict.number(), POLLIN}; waitpid(run, &status, WNOHANG) == 0;)
+    for (pollfd hangUp{statusSocket.number(), POLLIN}; waitpid(run, &status, WNOHANG) == 0;)
         if (ppoll(&hangUp, 1, nullptr, &maskInPoll) > 0) {
             kill(-run, SIGKILL);
             hangUp.fd = -1;
         }
     std::signal(SIGCHLD, oldHandler);
     sigprocmask(SIG_SETMASK, &oldMask, nullptr);
-    sendMessage(verdict, encoding::encode(status));
+    sendMessage(statusSocket, encoding::encode(status));
 }
 
 } // namespace
@@ -89,48 +87,48 @@ std::optional<ResumeRequest> CheckpointForker::forkIfDue() {
     if (elapsed < due_)
         return std::nullopt;
     due_ = elapsed + std::max(spacing_, elapsed / checkpointsPerRunSoFar);
-    std::erase_if(copies_, [](pid_t copy) { return waitpid(copy, nullptr, WNOHANG) != 0; });
+    std::erase_if(children_, [](pid_t child) { return waitpid(child, nullptr, WNOHANG) != 0; });
 
     auto [ours, theirs] = makeSocketPair();
     channel_.flush();
-    const pid_t copy = ours && hasOneThread() ? fork() : -1;
-    if (copy == 0) {
+    const pid_t child = ours && hasOneThread() ? fork() : -1;
+    if (child == 0) {
         theirs = Descriptor();
         ResumeRequest resumeRequest = waitForResume(ours);
         start_ = Clock::now() - elapsed;
         return resumeRequest;
     }
-    if (copy < 0)
+    if (child < 0)
         return std::nullopt;
-    setpgid(copy, copy); // It is to outlive this run, which is killed as a group.
-    copies_.push_back(copy);
+    setpgid(child, child); // The checkpoint must outlive this run, which is killed as a group.
+    children_.push_back(child);
     if (sendMessage(socket_, "+", {theirs.number()}))
         channel_.send(record::Checkpoint{static_cast<std::uint32_t>(
             std::chrono::duration_cast<std::chrono::milliseconds>(elapsed).count())});
     return std::nullopt;
 }
 
-ResumeRequest CheckpointForker::waitForResume(const Descriptor &line) {
+ResumeRequest CheckpointForker::waitForResume(const Descriptor &socket) {
     channel_.disconnect();
     socket_ = Descriptor();
-    copies_.clear();
+    children_.clear();
     putHeapOnDisk();
-    // Nothing else ends this process than that the line's other end is closed, as it is when its owner goes.
-    while (std::optional<Message> order = receiveMessage(line, Wait::Yes)) {
-        std::vector<Descriptor> &given = order->descriptors;
+    // This process ends only when the other end of the socket is closed, as happens when its owner exits.
+    while (std::optional<Message> message = receiveMessage(socket, Wait::Yes)) {
+        std::vector<Descriptor> &given = message->descriptors;
         const pid_t run = given.size() == ResumeRequest::DescriptorCount ? fork() : -1;
         if (run == 0) {
             tieToParent();
             channel_.reconnect(given[ResumeRequest::Records].number(), given[ResumeRequest::Output].number());
             socket_ = std::move(given[ResumeRequest::Checkpoints]);
-            return encoding::decode<ResumeRequest>(order->bytes);
+            return encoding::decode<ResumeRequest>(message->bytes);
         }
         if (run < 0)
             continue;
         setpgid(run, run);
-        const Descriptor verdict = std::move(given[ResumeRequest::StatusSocket]);
+        const Descriptor statusSocket = std::move(given[ResumeRequest::StatusSocket]);
         given.clear();
-        supervise(run, verdict);
+        supervise(run, statusSocket);
     }
     _exit(0);
 }

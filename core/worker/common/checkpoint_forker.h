@@ -1,4 +1,4 @@
-/// Leaves paused copies of the worker along a long run, so that a later run need not repeat the steps before.
+/// Forks checkpoints (paused copies of the worker) during a long run, so a later run can resume from one.
 #pragma once
 
 #include "base/descriptor.h"
@@ -11,23 +11,23 @@ namespace irscope {
 
 class CheckpointForker {
 public:
-    /// The first is left this long into the run. Later ones are at least as far apart.
+    /// `spacing` is the time before the first checkpoint, and the minimum time between later ones.
     CheckpointForker(Channel &channel, std::chrono::milliseconds spacing);
 
-    /// To be called between steps. Returns with something in a copy that has been woken: it is a new run now.
+    /// Forks a checkpoint if one is due; call between steps. Returns a request only in a run resumed from it.
     [[nodiscard]] std::optional<ResumeRequest> forkIfDue();
 
 private:
     using Clock = std::chrono::steady_clock;
 
-    [[nodiscard]] ResumeRequest waitForResume(const Descriptor &line);
+    [[nodiscard]] ResumeRequest waitForResume(const Descriptor &socket);
 
     Channel &channel_;
     Descriptor socket_{checkpointSocketNumber};
     Clock::duration spacing_;
     Clock::time_point start_ = Clock::now();
     Clock::duration due_ = spacing_;
-    std::vector<int> copies_;
+    std::vector<int> children_;
 };
 
 } // namespace irscope

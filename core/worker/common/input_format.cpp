@@ -202,7 +202,7 @@ bool hasLine(llvm::StringRef text, const char *pattern) {
     return pattern && llvm::Regex(pattern, llvm::Regex::Newline).match(text);
 }
 
-/// Whether the first thing after the comments is one that an LLVM module can start with, or nothing at all.
+/// Returns true if the text after the leading comments is empty or can start an LLVM module.
 bool startsLikeLlvmIr(llvm::StringRef text) {
     for (text = text.ltrim(); text.starts_with(";") || text.starts_with("/*"); text = text.ltrim())
         text = text.split(text.front() == ';' ? "\n" : "*/").second;

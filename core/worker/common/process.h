@@ -1,4 +1,4 @@
-/// The worker's ties to its parent, and copies of the worker.
+/// Process control for the worker: exiting with its parent, and running a function in a forked child.
 #pragma once
 
 #include <functional>
@@ -10,8 +10,8 @@ namespace irscope {
 /// Makes the worker, and any compiler that it starts, die with the program that started it.
 void tieToParent();
 
-/// What `work` gives when a copy of this process does it, so that it leaves nothing behind in static
-/// variables. If the copy crashes or exits instead, so does this process. Nothing if no copy can be made.
+/// Runs `work` in a forked child, so that it changes no static variables here, and returns its result. If the
+/// child crashes or exits instead, so does this process. Returns nothing if the fork fails.
 [[nodiscard]] std::optional<std::string> inCopyOfProcess(const std::function<std::string()> &work);
 
 } // namespace irscope

@@ -6,10 +6,10 @@
 
 namespace irscope {
 
-/// By their hashes alone: names are looked up once for every instruction of every changed function.
+/// The entries sent so far, keyed by hash only: every instruction of a changed function looks up its name.
 struct Tables::Known {
     llvm::DenseMap<std::uint64_t, TextId> texts;
-    llvm::DenseMap<std::uint64_t, TemplateId> shapes;
+    llvm::DenseMap<std::uint64_t, TemplateId> templates;
 };
 
 Tables::Tables(Channel &channel) : channel_(channel), known_(std::make_unique<Known>()) {}
@@ -26,13 +26,14 @@ TextId Tables::intern(std::string_view text) {
     return entry->second;
 }
 
-TemplateId Tables::intern(LineTemplate shape) {
-    Hash hash = Hash().add(shape.text).add(number(shape.kind));
-    for (const Placeholder &hole : shape.placeholders)
-        hash.add(hole.offset).add(number(hole.kind)).add(hole.operand);
-    const auto [entry, isNew] = known_->shapes.try_emplace(hash.value(), TemplateId(known_->shapes.size()));
+TemplateId Tables::intern(LineTemplate line) {
+    Hash hash = Hash().add(line.text).add(number(line.kind));
+    for (const Placeholder &placeholder : line.placeholders)
+        hash.add(placeholder.offset).add(number(placeholder.kind)).add(placeholder.operand);
+    const auto [entry, isNew] =
+        known_->templates.try_emplace(hash.value(), TemplateId(known_->templates.size()));
     if (isNew)
-        channel_.send(std::move(shape));
+        channel_.send(std::move(line));
     return entry->second;
 }
 

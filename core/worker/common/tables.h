@@ -1,4 +1,4 @@
-/// The sending side of a trace's tables: gives each text, shape, instruction and block its number.
+/// Numbers and sends the entries of a trace's tables: texts, line templates, instructions and blocks.
 #pragma once
 
 #include "worker/common/channel.h"
@@ -13,9 +13,9 @@ public:
     explicit Tables(Channel &channel);
     ~Tables();
 
-    /// Equal texts, and equal shapes, are sent once.
+    /// These return the id of a text or line template, and send it only the first time.
     TextId intern(std::string_view text);
-    TemplateId intern(LineTemplate shape);
+    TemplateId intern(LineTemplate line);
 
     InstructionIndex add(Instruction instruction);
     BlockIndex add(Block block);

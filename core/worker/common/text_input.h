@@ -1,4 +1,4 @@
-/// Text as editors save it, and errors that point into it.
+/// Converts input text to plain UTF-8, and formats errors that point to a line and column.
 #pragma once
 
 #include <string>
@@ -8,7 +8,7 @@ namespace irscope {
 /// Returns UTF-8 without a byte-order mark, whose lines end with LF or CRLF.
 [[nodiscard]] std::string plainText(std::string bytes);
 
-/// "NAME:LINE:COLUMN: error: CAUSE", then the line with a caret under the column. Both count from 1.
+/// Returns "NAME:LINE:COLUMN: error: CAUSE", then `text` with a caret under the column. Both count from 1.
 [[nodiscard]] std::string errorAt(const std::string &name, int line, int column, const std::string &cause,
                                   std::string text);
 

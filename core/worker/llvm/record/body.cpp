@@ -32,7 +32,7 @@ Edge::Kind kindOfEdge(const llvm::Instruction &terminator, unsigned slot) {
     }
 }
 
-std::vector<Edge> edgesOf(const llvm::Instruction &terminator, Tables &tables, ValueIds &identities) {
+std::vector<Edge> edgesOf(const llvm::Instruction &terminator, Tables &tables, ValueIds &ids) {
     std::vector<Edge> edges(terminator.getNumSuccessors());
     llvm::SmallVector<std::uint32_t> weights;
     if (terminator.hasMetadataOtherThanDebugLoc())
@@ -40,7 +40,7 @@ std::vector<Edge> edgesOf(const llvm::Instruction &terminator, Tables &tables, V
     const double total =
         weights.size() == edges.size() ? std::accumulate(weights.begin(), weights.end(), 0.0) : 0;
     for (unsigned slot = 0; slot < edges.size(); ++slot)
-        edges[slot] = {.target = identities.local(terminator.getSuccessor(slot)),
+        edges[slot] = {.target = ids.local(terminator.getSuccessor(slot)),
                        .kind = kindOfEdge(terminator, slot),
                        .probability = total > 0 ? static_cast<float>(weights[slot] / total) : -1};
     if (const auto *choice = llvm::dyn_cast<llvm::SwitchInst>(&terminator))
@@ -50,8 +50,8 @@ std::vector<Edge> edgesOf(const llvm::Instruction &terminator, Tables &tables, V
     return edges;
 }
 
-bool sameWording(const RecordedBlock::Row &a, const RecordedBlock::Row &b) {
-    return a.shape == b.shape && a.name == b.name && a.location == b.location;
+bool sameText(const RecordedBlock::Row &a, const RecordedBlock::Row &b) {
+    return a.lineTemplate == b.lineTemplate && a.name == b.name && a.location == b.location;
 }
 
 std::uint64_t hashOf(const llvm::ValueName &name) {
@@ -65,24 +65,24 @@ const void *variableOf(const llvm::DbgRecord &record) {
 
 } // namespace
 
-/// What one call of `update` works with.
+/// The working state of one call of `update`.
 struct BodyRecorder::Update {
     struct Former {
         const Row *row = nullptr;
         const RecordedBlock *block = nullptr;
     };
 
-    GlobalState &part;
-    const IRHasher &fingerprinter;
+    GlobalState &state;
+    const IRHasher &hasher;
     BodyState body;
-    std::vector<std::uint32_t> fresh; ///< The places of the blocks that are read anew.
+    std::vector<std::uint32_t> fresh; ///< The indices of the blocks that are read again.
     /// The lines of the old blocks that are not kept, less the instructions that were deleted.
     llvm::DenseMap<const void *, Former> formers{0};
-    /// Of the values in the blocks whose fingerprints differ. Asking a value for its name takes a look-up in
-    /// a table of all the names there are.
+    /// The names of the values in the blocks whose hashes differ. They are cached because asking a value for
+    /// its name takes a look-up in a table of all names in the context.
     llvm::DenseMap<const llvm::Value *, const llvm::ValueName *> names{0};
 
-    /// Gives each block the hash of its own name and those in it.
+    /// Computes for each block the hash of its own name and its instructions' names.
     void readNames(const llvm::Function &function, llvm::ArrayRef<BodyState::Entry *> kept) {
         constexpr std::size_t manyBlocks = 64;
         const bool isLarge = kept.size() >= manyBlocks;
@@ -94,7 +94,7 @@ struct BodyRecorder::Update {
         readAllNames(function, kept, isLarge);
     }
 
-    /// Reads the names in the changed blocks. Gives false unless the table shows that no other has changed.
+    /// Reads the names in the changed blocks. Returns false if a name may have changed in another block.
     bool readChangedNames(const llvm::Function &function, llvm::ArrayRef<BodyState::Entry *> kept) {
         std::uint64_t sum = 0;
         for (const llvm::Argument &argument : function.args())
@@ -123,36 +123,35 @@ struct BodyRecorder::Update {
     }
 
     void readAllNames(const llvm::Function &function, llvm::ArrayRef<BodyState::Entry *> kept,
-                      bool withShares) {
-        std::vector<std::uint32_t> places(function.getMaxBlockNumber());
+                      bool withSums) {
+        std::vector<std::uint32_t> indices(function.getMaxBlockNumber());
         for (const auto [at, entry] : llvm::enumerate(body.blocks))
-            places[llvm::cast<llvm::BasicBlock>(entry.address)->getNumber()] = at;
-        // In passes, since each step from a name to its value and on to its block is likely to miss the
-        // cache.
+            indices[llvm::cast<llvm::BasicBlock>(entry.address)->getNumber()] = at;
+        // Separate loops, since following a name to its value and its block is likely to miss the cache.
         llvm::SmallVector<const llvm::ValueName *, 256> all;
         for (const llvm::ValueName &name : *function.getValueSymbolTable())
             __builtin_prefetch(all.emplace_back(&name));
-        llvm::SmallVector<const llvm::BasicBlock *, 256> homes;
-        homes.reserve(all.size());
+        llvm::SmallVector<const llvm::BasicBlock *, 256> parents;
+        parents.reserve(all.size());
         for (const llvm::ValueName *name : all) {
             const auto *instruction = llvm::dyn_cast<llvm::Instruction>(name->getValue());
-            homes.push_back(instruction ? instruction->getParent()
-                                        : llvm::dyn_cast<llvm::BasicBlock>(name->getValue()));
+            parents.push_back(instruction ? instruction->getParent()
+                                          : llvm::dyn_cast<llvm::BasicBlock>(name->getValue()));
         }
-        for (const auto [name, home] : llvm::zip(all, homes)) {
-            if (!home)
+        for (const auto [name, parent] : llvm::zip(all, parents)) {
+            if (!parent)
                 continue;
-            const std::uint32_t place = places[home->getNumber()];
-            body.blocks[place].names += hashOf(*name);
-            body.blocks[place].nameHashSum += withShares ? IRHasher::hashOfName(*name) : 0;
-            if (!kept[place])
+            const std::uint32_t index = indices[parent->getNumber()];
+            body.blocks[index].names += hashOf(*name);
+            body.blocks[index].nameHashSum += withSums ? IRHasher::hashOfName(*name) : 0;
+            if (!kept[index])
                 names[name->getValue()] = name;
         }
     }
 };
 
 const BodyState::Entry *BodyRecorder::entryOf(const llvm::BasicBlock &block, const BodyState &body) const {
-    const std::uint32_t id = number(identities_.knownId(&block));
+    const std::uint32_t id = number(ids_.knownId(&block));
     const std::size_t at = id != 0 && id < positions_.size() ? positions_[id] : body.blocks.size();
     return at < body.blocks.size() && body.blocks[at].address == &block ? &body.blocks[at] : nullptr;
 }
@@ -160,7 +159,7 @@ const BodyState::Entry *BodyRecorder::entryOf(const llvm::BasicBlock &block, con
 template <class Line>
 void BodyRecorder::addRow(const Line &line, Row row, RecordedBlock &to, Update &update) {
     constexpr bool isInstruction = std::is_same_v<Line, llvm::Instruction>;
-    const IRHash print = update.fingerprinter.of(line);
+    const IRHash irHash = update.hasher.of(line);
     const auto [former, from] = update.formers.lookup(&line);
     const bool isKnown = former && former->variable == row.variable;
     if constexpr (isInstruction)
@@ -171,15 +170,16 @@ void BodyRecorder::addRow(const Line &line, Row row, RecordedBlock &to, Update &
             row.name =
                 isKnown && former->nameHash == row.nameHash ? former->name : tables_.intern(name.getKey());
         }
-    row.hash = print.hash;
+    row.hash = irHash.hash;
     row.firstOperand = to.operands.size();
-    if (isKnown && print.provesUnchanged(former->print)) {
-        std::tie(row.id, row.shape, row.location) = std::tie(former->id, former->shape, former->location);
+    if (isKnown && irHash.provesUnchanged(former->hash)) {
+        std::tie(row.id, row.lineTemplate, row.location) =
+            std::tie(former->id, former->lineTemplate, former->location);
         llvm::append_range(to.operands, from->operandsOf(*former));
     } else {
         if constexpr (isInstruction) {
-            row.id = isKnown ? former->id : identities_.local(&line, &update.part);
-            row.location = identities_.annotation(OperandRef::of(line.getDebugLoc().getAsMDNode()));
+            row.id = isKnown ? former->id : ids_.local(&line, &update.state);
+            row.location = ids_.annotation(OperandRef::of(line.getDebugLoc().getAsMDNode()));
         } else {
             row.id = isKnown ? former->id : tables_.newId();
         }
@@ -188,16 +188,16 @@ void BodyRecorder::addRow(const Line &line, Row row, RecordedBlock &to, Update &
         describe(line, key);
         if (!isInstruction && printer_.namesDeadFunction(key.operandRefs)) {
             key.operandRefs = {};
-            row.shape = tables_.intern(printer_.print(line, key.operandRefs));
+            row.lineTemplate = tables_.intern(printer_.print(line, key.operandRefs));
         } else {
-            const auto [cached, isNew] = shapes_.try_emplace(key.hash.value());
+            const auto [cached, isNew] = templates_.try_emplace(key.hash.value());
             if (isNew)
                 cached->second = tables_.intern(printer_.print(line, key.operandRefs));
-            row.shape = cached->second;
+            row.lineTemplate = cached->second;
         }
         for (const OperandRef &operandRef : key.operandRefs.list())
             to.operands.push_back(
-                identities_.resolve(operandRef, row.id, update.part.referencedByBody) |
+                ids_.resolve(operandRef, row.id, update.state.referencedByBody) |
                 (operandRef.kind == OperandRef::Kind::Value ? 0 : RecordedBlock::annotationBit));
     }
     row.endOperand = to.operands.size();
@@ -207,7 +207,7 @@ void BodyRecorder::addRow(const Line &line, Row row, RecordedBlock &to, Update &
 void BodyRecorder::read(const llvm::BasicBlock &block, BodyState::Entry &entry, Update &update) {
     entry.recorded = std::make_unique<RecordedBlock>();
     RecordedBlock &to = *entry.recorded;
-    to.block = {.id = identities_.local(&block, &update.part), .name = tables_.intern(block.getName())};
+    to.block = {.id = ids_.local(&block, &update.state), .name = tables_.intern(block.getName())};
     entry.size = block.size();
     to.rows.reserve(entry.size);
     to.operands.reserve(std::size_t{3} * entry.size);
@@ -218,17 +218,17 @@ void BodyRecorder::read(const llvm::BasicBlock &block, BodyState::Entry &entry, 
         entry.affectsMemoryFacts |= affectsMemoryFacts(instruction);
     }
     if (const llvm::Instruction *terminator = block.getTerminator())
-        to.block.edges = edgesOf(*terminator, tables_, identities_);
+        to.block.edges = edgesOf(*terminator, tables_, ids_);
     for (const llvm::BasicBlock *predecessor : llvm::predecessors(&block))
-        to.block.predecessors.push_back(identities_.local(predecessor));
+        to.block.predecessors.push_back(ids_.local(predecessor));
 }
 
 /// Some passes delete an instruction and build the very same one in its place. If that is all that has
 /// happened, the new values take over the old ids and the step has changed nothing.
 bool BodyRecorder::adoptIfSameText(Update &update, ValueId lastOldId) {
-    std::vector<BodyState::Entry> &old = update.part.body.blocks;
+    std::vector<BodyState::Entry> &old = update.state.body.blocks;
     std::vector<BodyState::Entry> &blocks = update.body.blocks;
-    if (blocks.size() != old.size() || update.body.size != update.part.body.size)
+    if (blocks.size() != old.size() || update.body.size != update.state.body.size)
         return false;
     llvm::DenseMap<std::uint32_t, std::uint32_t> formerly;
     const auto pair = [&](ValueId now, ValueId before) {
@@ -239,7 +239,7 @@ bool BodyRecorder::adoptIfSameText(Update &update, ValueId lastOldId) {
         return formerly.lookup_or(id, id) == static_cast<std::uint32_t>(before);
     };
     const auto sameRows = [&](const Row &now, const Row &before) {
-        return sameWording(now, before) && pair(now.id, before.id);
+        return sameText(now, before) && pair(now.id, before.id);
     };
     for (const auto [now, before] : llvm::zip(blocks, old))
         if (before.recorded ? !now.recorded || now.recorded->block.name != before.recorded->block.name ||
@@ -257,11 +257,11 @@ bool BodyRecorder::adoptIfSameText(Update &update, ValueId lastOldId) {
     for (const std::uint32_t at : update.fresh) {
         for (const auto [now, before] : llvm::zip(blocks[at].recorded->rows, old[at].recorded->rows)) {
             if (!now.variable && now.id != before.id)
-                identities_.reassign(static_cast<const llvm::Instruction *>(now.address), before.id);
+                ids_.reassign(static_cast<const llvm::Instruction *>(now.address), before.id);
             std::tie(before.address, before.variable, before.hash, before.nameHash) =
                 std::tie(now.address, now.variable, now.hash, now.nameHash);
         }
-        identities_.reassign(blocks[at].address, old[at].recorded->block.id);
+        ids_.reassign(blocks[at].address, old[at].recorded->block.id);
         blocks[at].index = old[at].index;
         blocks[at].recorded = std::move(old[at].recorded);
     }
@@ -273,18 +273,19 @@ void BodyRecorder::send(BodyState::Entry &entry, const Update &update) {
     recorded.block.instructions.reserve(recorded.rows.size());
     for (Row &row : recorded.rows) {
         const auto [former, from] = update.formers.lookup(row.address);
-        if (former && former->id == row.id && sameWording(row, *former) &&
+        if (former && former->id == row.id && sameText(row, *former) &&
             recorded.operandsOf(row) == from->operandsOf(*former)) {
             row.index = former->index;
         } else {
-            Instruction instruction{row.id, row.name, row.shape, row.location, recorded.operandsOf(row)};
+            Instruction instruction{row.id, row.name, row.lineTemplate, row.location,
+                                    recorded.operandsOf(row)};
             for (std::uint32_t &operand : instruction.operands)
                 operand &= ~RecordedBlock::annotationBit;
             row.index = tables_.add(std::move(instruction));
         }
         recorded.block.instructions.push_back(row.index);
     }
-    const std::vector<BodyState::Entry> &old = update.part.body.blocks;
+    const std::vector<BodyState::Entry> &old = update.state.body.blocks;
     const std::size_t at = positions_[number(recorded.block.id)];
     entry.index = at < old.size() && old[at].recorded && old[at].recorded->block == recorded.block
                       ? old[at].index
@@ -292,48 +293,48 @@ void BodyRecorder::send(BodyState::Entry &entry, const Update &update) {
 }
 
 bool BodyRecorder::areUnchanged(llvm::ArrayRef<const llvm::BasicBlock *> blocks,
-                                const llvm::Function &function, const GlobalState &part) const {
-    const IRHasher fingerprinter(part.freed);
-    return IRHasher::ofNames(function) == part.body.names &&
+                                const llvm::Function &function, const GlobalState &state) const {
+    const IRHasher hasher(state.freed);
+    return IRHasher::ofNames(function) == state.body.names &&
            llvm::all_of(blocks, [&](const llvm::BasicBlock *block) {
-               const BodyState::Entry *entry = entryOf(*block, part.body);
-               return entry && fingerprinter.of(*block).provesUnchanged(entry->hash);
+               const BodyState::Entry *entry = entryOf(*block, state.body);
+               return entry && hasher.of(*block).provesUnchanged(entry->hash);
            });
 }
 
-bool BodyRecorder::update(const llvm::Function &function, GlobalState &part, bool readsNames) {
-    BodyState &old = part.body;
-    const IRHasher fingerprinter(part.freed);
-    const llvm::SmallVector<IRHash, 64> prints = fingerprinter.of(function, old);
+bool BodyRecorder::update(const llvm::Function &function, GlobalState &state, bool readsNames) {
+    BodyState &old = state.body;
+    const IRHasher hasher(state.freed);
+    const llvm::SmallVector<IRHash, 64> hashes = hasher.of(function, old);
     const std::uint64_t allNames = IRHasher::ofNames(function);
     const bool looksSame =
         allNames == old.names &&
-        std::ranges::equal(prints, old.blocks, &IRHash::provesUnchanged, {}, &BodyState::Entry::hash);
+        std::ranges::equal(hashes, old.blocks, &IRHash::provesUnchanged, {}, &BodyState::Entry::hash);
     const std::uint64_t sumOfNames =
         looksSame && !readsNames ? old.sumOfNames : IRHasher::sumOfNames(function);
     if (looksSame && sumOfNames == old.sumOfNames) {
-        part.freed = llvm::DenseSet<const void *>();
+        state.freed = llvm::DenseSet<const void *>();
         return false;
     }
 
     if (old.blocks.empty())
-        identities_.prepare(function);
+        ids_.prepare(function);
     const ValueId lastOldId = tables_.lastId();
-    Update update{part, fingerprinter, {.names = allNames, .sumOfNames = sumOfNames}};
+    Update update{state, hasher, {.names = allNames, .sumOfNames = sumOfNames}};
     std::vector<BodyState::Entry> &blocks = update.body.blocks;
-    blocks.reserve(prints.size());
+    blocks.reserve(hashes.size());
     llvm::SmallVector<BodyState::Entry *, 64> kept;
     std::size_t expected = 0;
     for (const llvm::BasicBlock &block : function) {
-        const IRHash &print = prints[blocks.size()];
-        blocks.push_back({&block, print.hash});
+        const IRHash &irHash = hashes[blocks.size()];
+        blocks.push_back({&block, irHash.hash});
         const auto isExpected = [&] {
             return expected < old.blocks.size() && old.blocks[expected].address == &block;
         };
         if (const BodyState::Entry *found = isExpected() ? nullptr : entryOf(block, old))
             expected = found - old.blocks.data();
         BodyState::Entry *former = isExpected() ? &old.blocks[expected++] : nullptr;
-        kept.push_back(former && print.provesUnchanged(former->hash) ? former : nullptr);
+        kept.push_back(former && irHash.provesUnchanged(former->hash) ? former : nullptr);
     }
     update.readNames(function, kept);
     for (std::uint32_t at = 0; at < blocks.size(); ++at) {
@@ -350,16 +351,16 @@ bool BodyRecorder::update(const llvm::Function &function, GlobalState &part, boo
     for (const BodyState::Entry &entry : old.blocks)
         if (entry.recorded)
             for (const Row &row : entry.recorded->rows)
-                if (row.variable || !part.freed.contains(row.address))
+                if (row.variable || !state.freed.contains(row.address))
                     update.formers[row.address] = {&row, entry.recorded.get()};
-    const std::size_t namedBefore = part.referencedByBody.size();
+    const std::size_t namedBefore = state.referencedByBody.size();
     for (const std::uint32_t at : update.fresh)
         read(llvm::cast<llvm::BasicBlock>(*blocks[at].address), blocks[at], update);
     for (const BodyState::Entry &entry : blocks)
         update.body.size += entry.size;
-    if (part.referencedByBody.size() != namedBefore) {
-        llvm::sort(part.referencedByBody);
-        part.referencedByBody.erase(llvm::unique(part.referencedByBody), part.referencedByBody.end());
+    if (state.referencedByBody.size() != namedBefore) {
+        llvm::sort(state.referencedByBody);
+        state.referencedByBody.erase(llvm::unique(state.referencedByBody), state.referencedByBody.end());
     }
 
     positions_.resize(number(tables_.lastId()) + 1);
@@ -372,7 +373,7 @@ bool BodyRecorder::update(const llvm::Function &function, GlobalState &part, boo
             old.blocks[at].index != blocks[at].index)
             positions_[number(blocks[at].recorded->block.id)] = at;
     old = std::move(update.body);
-    part.freed = llvm::DenseSet<const void *>();
+    state.freed = llvm::DenseSet<const void *>();
     return !isSame;
 }
 

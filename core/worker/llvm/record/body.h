@@ -1,4 +1,4 @@
-/// Records the body of a function: finds out whether it has changed, and sends what is new in it.
+/// Records the body of a function: detects changes, and sends the new instructions and blocks.
 #pragma once
 
 #include "worker/llvm/record/ir_hash.h"
@@ -8,17 +8,17 @@ namespace irscope {
 
 class BodyRecorder {
 public:
-    BodyRecorder(Tables &tables, TemplatePrinter &printer, ValueIds &identities)
-        : tables_(tables), printer_(printer), identities_(identities) {}
+    BodyRecorder(Tables &tables, TemplatePrinter &printer, ValueIds &ids)
+        : tables_(tables), printer_(printer), ids_(ids) {}
 
-    /// Brings `part.body` up to date, reading only the lines whose fingerprints differ. Gives whether any
-    /// did. Without `readsNames`, two values that only swapped their names are not noticed.
-    bool update(const llvm::Function &function, GlobalState &part, bool readsNames);
-    /// Needed when the same IR would print differently, as after a type is renamed.
-    void forgetShapes() { shapes_.clear(); }
-    /// Whether these blocks, and the function's names, are as they were recorded.
+    /// Updates `state.body`, reading only the lines whose hashes differ. Returns true if the body changed.
+    /// Without `readsNames`, two values that only swapped their names are not noticed.
+    bool update(const llvm::Function &function, GlobalState &state, bool readsNames);
+    /// Clears the template cache. Needed when the same IR would print differently, as after a type rename.
+    void clearTemplateCache() { templates_.clear(); }
+    /// Returns true if these blocks, and the function's value names, are as they were recorded.
     [[nodiscard]] bool areUnchanged(llvm::ArrayRef<const llvm::BasicBlock *> blocks,
-                                    const llvm::Function &function, const GlobalState &part) const;
+                                    const llvm::Function &function, const GlobalState &state) const;
 
 private:
     using Row = RecordedBlock::Row;
@@ -33,9 +33,9 @@ private:
 
     Tables &tables_;
     TemplatePrinter &printer_;
-    ValueIds &identities_;
-    llvm::DenseMap<std::uint64_t, TemplateId> shapes_;
-    std::vector<std::uint32_t> positions_; ///< By id: where a block is in its function's body.
+    ValueIds &ids_;
+    llvm::DenseMap<std::uint64_t, TemplateId> templates_;
+    std::vector<std::uint32_t> positions_; ///< Maps a block's id to its index in its function.
 };
 
 } // namespace irscope

@@ -1,7 +1,7 @@
-/// Spells out to a sink everything about a piece of IR that shows in its text, without printing it.
+/// Passes to a hashing sink every property of a piece of IR that shows in its text, without printing it.
 ///
-/// A sink has `word`, `pointer` and `text` for what is part of a shape, and `hole` for what fills one.
-/// This one walk gives both the fingerprint that finds changes and the key under which a shape is cached.
+/// A sink has `word`, `pointer` and `text` for the fixed text of a line template, and `placeholder` for an
+/// operand. The same walk computes the hash that detects changes and the key of the template cache.
 #pragma once
 
 #include "worker/llvm/record/operands.h"
@@ -24,7 +24,7 @@ inline bool isLocal(const llvm::Value *value) {
     return llvm::isa<llvm::Instruction, llvm::Argument, llvm::BasicBlock>(value);
 }
 
-/// Other metadata is printed in place, and not by number.
+/// Returns the node if LLVM prints it by number ("!0"), or null for metadata that is printed in place.
 inline const llvm::MDNode *numberedNode(const llvm::Metadata *metadata) {
     return llvm::isa_and_nonnull<llvm::DIExpression>(metadata)
                ? nullptr
@@ -49,7 +49,7 @@ void describeMetadata(const llvm::Metadata *metadata, Sink &sink) {
     }
 }
 
-/// Constants made of others can be changed in place, and freed, so their address says nothing.
+/// Describes a compound constant by content. It can be changed in place or freed, so its address is no use.
 template <class Sink>
 void describeCompound(const llvm::Constant &constant, Sink &sink) {
     sink.word(constant.getValueID() << 8 | constant.getRawSubclassOptionalData());
@@ -85,7 +85,7 @@ void describeValue(const llvm::Value *value, Sink &sink) {
         describeCompound(llvm::cast<llvm::Constant>(*value), sink);
 }
 
-/// The same, with one branch that is easy to foresee where the sink allows it.
+/// Does the same as `describeValue`, with a single well-predicted branch if the sink allows it.
 template <class Sink>
 void describeOperand(const llvm::Value *value, Sink &sink) {
     if constexpr (requires { Sink::takesAnyAddressAsPlaceholder; })
@@ -117,7 +117,7 @@ void describeCall(const llvm::CallBase &call, Sink &sink) {
     }
 }
 
-/// What an instruction keeps beside its operands.
+/// Describes the data that an instruction has besides its operands.
 template <class Sink>
 void describeSubclassData(const llvm::Instruction &instruction, Sink &sink) {
     const auto bytes = [&](auto... fields) {
@@ -176,7 +176,7 @@ void describeAttachments(const Attachments &attachments, Sink &sink) {
     }
 }
 
-/// All but its name and source location.
+/// Describes everything about an instruction but its name and source location.
 template <class Sink>
 void describe(const llvm::Instruction &instruction, Sink &sink) {
     sink.word(std::uint64_t{instruction.getNumOperands()} << 32 | instruction.getOpcode() << 8 |
@@ -192,7 +192,7 @@ void describe(const llvm::Instruction &instruction, Sink &sink) {
     }
 }
 
-/// What stands between the brackets of a debug record.
+/// Returns the arguments that are printed between the brackets of a debug record.
 inline llvm::SmallVector<const llvm::Metadata *, 7> argumentsOf(const llvm::DbgRecord &record) {
     const llvm::MDNode *location = record.getDebugLoc().getAsMDNode();
     const auto *variable = llvm::dyn_cast<llvm::DbgVariableRecord>(&record);
@@ -218,8 +218,8 @@ void describe(const llvm::DbgRecord &record, Sink &sink) {
         describeMetadata(argument, sink);
 }
 
-/// The part of a global's description that takes constant time. It is all that a function pass has reason to
-/// change: the alignment of a variable, or the attributes of a library function.
+/// Describes the properties of a global that take constant time to read. They are all that a function pass
+/// has reason to change: the alignment of a variable, or the attributes of a library function.
 template <class Sink>
 void describeBriefly(const llvm::GlobalValue &global, Sink &sink) {
     sink.word(global.getLinkage() << 16 | global.getVisibility() << 12 | global.getDLLStorageClass() << 10 |
@@ -235,7 +235,7 @@ void describeBriefly(const llvm::GlobalValue &global, Sink &sink) {
     }
 }
 
-/// All of a global but a function's body.
+/// Describes everything about a function or global but a function's body.
 template <class Sink>
 void describe(const llvm::GlobalValue &global, Sink &sink) {
     describeBriefly(global, sink);

@@ -18,8 +18,7 @@ void Diagnostics::startStep(bool isOwn) {
     loadsInStep_ = 0;
 }
 
-/// Explaining each load takes gvn longer than its work, and on a large module there are hundreds of
-/// thousands.
+/// Limits gvn's remarks on loads: they take longer than its work, and can number hundreds of thousands.
 bool Diagnostics::wantsMoreLoads() const {
     constexpr std::uint32_t mostInRun = 3000;
     constexpr std::uint32_t thenInEachStep = 10;

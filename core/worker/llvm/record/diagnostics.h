@@ -1,4 +1,4 @@
-/// Turns what LLVM has to say, from remarks to fatal errors, into records.
+/// Turns LLVM's diagnostics (remarks, warnings, errors and fatal errors) into trace records.
 #pragma once
 
 #include "worker/common/channel.h"
@@ -20,8 +20,8 @@ public:
     explicit Diagnostics(Channel &channel) : channel_(channel) {}
 
     bool handleDiagnostics(const llvm::DiagnosticInfo &diagnostic) override;
-    /// A pass that is asked for by name does extra analysis, which can change its result. All give their
-    /// remarks without that, but for gvn, whose extra work only reads.
+    /// Enables missed remarks only for gvn. A pass that is enabled by name does extra analysis, which can
+    /// change its result. Other passes emit their remarks without that, and gvn's extra analysis only reads.
     [[nodiscard]] bool isMissedOptRemarkEnabled(llvm::StringRef pass) const override;
     [[nodiscard]] bool isAnyRemarkEnabled() const override {
         return recorder_ || DiagnosticHandler::isAnyRemarkEnabled();
@@ -30,7 +30,7 @@ public:
     /// From now on the remarks of every pass are sent, each tied to its instruction.
     void recordAllRemarks(Recorder &recorder) { recorder_ = &recorder; }
 
-    /// `isOwn`: its pass is one of irscope's.
+    /// Resets the per-step state. `isOwn` is true if the step's pass is one of irscope's.
     void startStep(bool isOwn);
 
 private:
@@ -40,12 +40,11 @@ private:
     Channel &channel_;
     Recorder *recorder_ = nullptr;
     bool inOwnPass_ = false;
-    std::uint32_t loadsInRun_ = 0; ///< That gvn has said it could not eliminate.
+    std::uint32_t loadsInRun_ = 0; ///< Counts the loads that gvn reported it could not eliminate.
     std::uint32_t loadsInStep_ = 0;
 };
 
-/// From now on a fatal error or a failed allocation ends the run with its message, and a crash prints its
-/// stack.
+/// Makes a fatal error or a failed allocation end the run with its message, and a crash print its stack.
 void installFatalErrorHandlers(Channel &channel);
 
 } // namespace irscope

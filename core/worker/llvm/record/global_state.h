@@ -24,14 +24,14 @@ struct RecordedBlock {
 
     struct Row {
         const void *address = nullptr;
-        /// Set for a debug record. These take no value handles, so one is known by its address and its
-        /// variable's.
+        /// The variable of a debug record, else null. LLVM has no value handles for debug records, so a
+        /// record is identified by its address and its variable's address.
         const void *variable = nullptr;
-        std::uint64_t hash = 0; ///< Of all but its name.
+        std::uint64_t hash = 0; ///< Covers everything but the name.
         std::uint64_t nameHash = 0;
         ValueId id{};
         TextId name{};
-        TemplateId shape{};
+        TemplateId lineTemplate{};
         AnnotationId location{};
         std::uint32_t firstOperand = 0;
         std::uint32_t endOperand = 0;
@@ -50,24 +50,24 @@ struct RecordedBlock {
 struct BodyState {
     struct Entry {
         const llvm::Value *address = nullptr;
-        std::uint64_t hash = 0; ///< Of all but the names in it.
+        std::uint64_t hash = 0; ///< Covers everything in the block but the names.
         std::uint64_t names = 0;
-        std::uint64_t nameHashSum =
-            0;                  ///< Of Fingerprinter::sumOfNames. Kept only in functions of many blocks.
-        std::uint32_t size = 0; ///< In instructions.
+        /// The block's term in IRHasher::sumOfNames. Kept only in functions with many blocks.
+        std::uint64_t nameHashSum = 0;
+        std::uint32_t size = 0; ///< The number of instructions.
         BlockIndex index{};
-        bool affectsMemoryFacts = false; ///< Whether any instruction in it does.
+        bool affectsMemoryFacts = false; ///< True if any instruction in the block affects them.
         std::unique_ptr<RecordedBlock> recorded;
     };
 
     std::vector<Entry> blocks;
-    std::uint64_t names = 0; ///< The fingerprint of its table of names.
+    std::uint64_t names = 0; ///< The hash of the function's symbol table.
     std::uint64_t sumOfNames = 0;
     std::uint32_t size = 0;
 };
 
 struct GlobalState {
-    const llvm::GlobalValue *value = nullptr; ///< Null once it is deleted.
+    const llvm::GlobalValue *value = nullptr; ///< Null after LLVM deletes the function or global.
     std::string name;
     bool isFunction = false;
     Version version;
@@ -80,13 +80,13 @@ struct GlobalState {
     std::uint64_t headerHash = 0;
     const llvm::MDNode *entryCount = nullptr;
     bool isLibraryFunction = false;
-    /// Something in it or named by it has been freed, so its fingerprints prove nothing.
+    /// True if a value that it contains or refers to was freed, so equal hashes prove nothing.
     bool dirty = false;
-    llvm::DenseSet<const void *>
-        freed;             ///< The addresses of its values that were deleted since the last check.
-    bool replaced = false; ///< Its value has been deleted since the module's members were last listed.
+    /// The addresses of its values that were deleted since the last check.
+    llvm::DenseSet<const void *> freed;
+    bool replaced = false; ///< True if `value` was deleted since the module's globals were last listed.
     std::vector<GlobalState *> referencedByHeader;
-    std::vector<GlobalState *> referencedByBody; ///< Now or at any earlier step.
+    std::vector<GlobalState *> referencedByBody; ///< The globals that the body uses now or used earlier.
 };
 
 } // namespace irscope

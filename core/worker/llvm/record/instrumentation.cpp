@@ -31,7 +31,7 @@ void RecordingInstrumentation::registerCallbacks(llvm::PassInstrumentationCallba
         [this](llvm::StringRef name, const llvm::Any &unit, const llvm::PreservedAnalyses &preserved) {
             after(name, preserved, unit);
         });
-    // This is all that is heard of a pass that deletes its loop or SCC.
+    // This is the only callback after a pass that deletes its loop or SCC.
     callbacks.registerAfterPassInvalidatedCallback(
         [this](llvm::StringRef name, const llvm::PreservedAnalyses &preserved) {
             after(name, preserved, {});
@@ -47,9 +47,9 @@ bool RecordingInstrumentation::shouldBypass(const PassTag &tag, const llvm::Any 
     return std::ranges::count(disabledPasses_, tag.node) > 0 || progress.bypasses(tag, unit);
 }
 
-void RecordingInstrumentation::resume(std::vector<StepKey> skips, std::vector<NodeId> unticked) {
+void RecordingInstrumentation::resume(std::vector<StepKey> skips, std::vector<NodeId> disabledPasses) {
     skips_ = std::move(skips);
-    disabledPasses_ = std::move(unticked);
+    disabledPasses_ = std::move(disabledPasses);
 }
 
 bool RecordingInstrumentation::mayRun(llvm::StringRef className, const llvm::Any &any) {
@@ -187,7 +187,7 @@ void RecordingInstrumentation::end(std::optional<Scope> scope, const llvm::Loop 
 void RecordingInstrumentation::after(llvm::StringRef className, const llvm::PreservedAnalyses &preserved,
                                      const llvm::Any &unit) {
     if (beforePassCalled_)
-        return; // It was passed over.
+        return; // The pass was bypassed.
     if (const PassTag *tag = tagOf(className); tag && inStep_) {
         const auto *loop = llvm::any_cast<const llvm::Loop *>(&unit);
         end(tag->isFromPlugin ? Scope::Module

@@ -1,4 +1,4 @@
-/// Watches a pipeline run: announces each step, decides whether it is skipped, and has its changes recorded.
+/// Pass instrumentation callbacks that report each step, decide if it is skipped, and record its changes.
 #pragma once
 
 #include "worker/common/tables.h"
@@ -22,52 +22,51 @@ namespace irscope {
 class Diagnostics;
 class Recorder;
 
-class Stepper {
+class RecordingInstrumentation {
 public:
-    /// Without a recorder, steps are still announced, so that a death can be blamed on one.
-    Stepper(llvm::Module &module, const Settings &settings, const PassTags &tags, Tables &tables,
-            Diagnostics &diagnostics, Recorder *recorder);
+    /// Without a recorder, the start of each step is still sent, so that a crash can be attributed to a step.
+    RecordingInstrumentation(llvm::Module &module, const Settings &settings, const PassTags &tags,
+                             Tables &tables, Diagnostics &diagnostics, Recorder *recorder);
 
     void registerCallbacks(llvm::PassInstrumentationCallbacks &callbacks);
     [[nodiscard]] StepIndex latest() const { return latest_; }
 
-    /// Whether the pass is to do nothing here, and be no step.
+    /// Returns true if the pass must do nothing on this unit, and not count as a step.
     [[nodiscard]] bool shouldBypass(const PassTag &tag, const llvm::Any &unit) const;
-    /// For a run that goes on from a checkpoint: the skips still to come, and the passes to leave out.
-    void resume(std::vector<StepKey> skips, std::vector<NodeId> unticked);
+    /// Sets the remaining skips and the disabled passes of a run that resumes from a checkpoint.
+    void resume(std::vector<StepKey> skips, std::vector<NodeId> disabledPasses);
 
-    /// Start and end the step of the user's edit of a function. No pass may run in between.
+    /// These start and end the step for the user's edit of a function. No pass may run in between.
     void beginEdit(const llvm::Function &function);
     void endEdit();
-    /// The running SCC pass has left this function for LLVM to erase at the end of the call-graph walk.
+    /// Notes that the running SCC pass has left this function for LLVM to erase after the call-graph walk.
     void markDead(llvm::Function &function);
-    /// Makes the module what the trace says it is. The walk must not go on afterwards.
+    /// Erases the dead functions, so that the module matches the trace. The call-graph walk must then stop.
     void eraseDeadFunctions();
-    /// Records what is left to record once the passes have run.
+    /// Records the remaining changes after the last pass.
     void finish();
 
-    /// Called once between two steps, when all that belongs to the `latest` has happened and nothing has been
-    /// decided about the next.
+    /// Called once between two steps: after the `latest` step is complete, before any decision on the next.
     std::function<void()> betweenSteps;
     /// Called when the `latest` step has left invalid IR, just before that ends the run.
     std::function<void()> leftInvalid = [] {};
     /// Called when a pass's step has been recorded and sent.
     std::function<void()> stepEnded;
-    /// Told of each pass's step as it starts.
+    /// Called when a pass's step starts.
     std::function<void(const PassTag &, const Unit &)> stepStarted;
-    /// Kept only where there are edits. The passes that it bypasses are not steps.
+    /// The position in the pipeline, tracked only if there are edits. Passes that it bypasses are not steps.
     PipelineProgress progress;
     PassGate passGate;
 
 private:
     [[nodiscard]] const PassTag *tagOf(llvm::StringRef className) const;
     bool mayRun(llvm::StringRef className, const llvm::Any &unit);
-    /// Gives false if an edit has stopped the pass's adaptor.
+    /// Runs the work between two steps, once. Returns false if an edit has stopped the pass's adaptor.
     bool beforePass(const PassTag &tag, const Unit &unit);
-    /// Gives false for a step that is passed over.
+    /// Starts a step. Returns false if the pass is bypassed.
     bool begin(llvm::StringRef className, const llvm::Any &unit);
     void announce(NodeId node, const std::string &pass, const Unit &unit, RunReason runReason);
-    /// A skipped step has no scope. `loop` is needed for `Scope::Loop`.
+    /// Ends the step and records its changes. A skipped step has no scope. `Scope::Loop` needs `loop`.
     void end(std::optional<Scope> scope, const llvm::Loop *loop = nullptr);
     void after(llvm::StringRef className, const llvm::PreservedAnalyses &preserved, const llvm::Any &unit);
 
@@ -76,7 +75,7 @@ private:
     Tables &tables_;
     Diagnostics &diagnostics_;
     Recorder *recorder_;
-    std::vector<StepKey> skips_; ///< Their occurrences count down.
+    std::vector<StepKey> skips_; ///< The steps to skip. Each `occurrence` counts down to its step.
     std::vector<NodeId> disabledPasses_;
     bool verifyEach_;
     bool hasEdits_;
@@ -84,9 +83,9 @@ private:
     StepIndex latest_ = StepIndex::Input;
     bool inStep_ = false;
     bool beforePassCalled_ = false; ///< `betweenSteps` has been called since the last pass.
-    RunReason runReason_ =
-        RunReason::Required; ///< Of the pass that is about to start. LLVM asks only about optional ones.
-    std::uint32_t bisectNumber_ = 0; ///< Of the same pass.
+    /// The run reason and opt-bisect number of the next pass. LLVM asks only about optional passes.
+    RunReason runReason_ = RunReason::Required;
+    std::uint32_t bisectNumber_ = 0;
     Level level_ = Level::Module;
     llvm::SmallVector<llvm::WeakVH, 2> functions_;
     std::vector<llvm::WeakVH> deadFunctions_;

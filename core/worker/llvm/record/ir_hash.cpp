@@ -1,5 +1,4 @@
-// Compiled with -fno-access-control: visiting the names of a function one by one takes as long as all the
-// rest.
+// Compiled with -fno-access-control: visiting a function's names one by one would double the hashing time.
 #include "worker/llvm/record/ir_hash.h"
 
 #include "worker/llvm/record/describe.h"
@@ -15,24 +14,24 @@ std::size_t bitOf(const void *address) {
     return reinterpret_cast<std::uintptr_t>(address) * 0x9e3779b97f4a7c15 >> 52;
 }
 
-std::uint64_t share(const llvm::Value *value, std::uint32_t hashOfText) {
+std::uint64_t nameHash(const llvm::Value *value, std::uint32_t hashOfText) {
     return Hash().add(value).add(hashOfText).value();
 }
 
 } // namespace
 
-/// A wary one notices when it is given an address that has been freed, and so may now be something else's.
-template <bool wary>
+/// With `checkFreed`, sets `hasFreedAddress` if it hashes a freed pointer, since addresses are reused.
+template <bool checkFreed>
 struct IRHasher::Sink : HashingSink {
     static constexpr bool takesAnyAddressAsPlaceholder = true;
 
     const IRHasher &owner;
-    bool tainted = false;
+    bool hasFreedAddress = false;
 
     void placeholder(OperandRef operandRef) {
         pointer(operandRef.address);
-        if constexpr (wary)
-            tainted |=
+        if constexpr (checkFreed)
+            hasFreedAddress |=
                 owner.mayBeFreed_[bitOf(operandRef.address)] && owner.freed_.contains(operandRef.address);
     }
 
@@ -41,12 +40,12 @@ struct IRHasher::Sink : HashingSink {
         word(reinterpret_cast<std::uintptr_t>(instruction.getDebugLoc().getAsMDNode()) |
              instruction.hasName());
         describe(instruction, *this);
-        return {hash.value(), tainted};
+        return {hash.value(), hasFreedAddress};
     }
 
     IRHash of(const llvm::DbgRecord &record) {
         describe(record, *this);
-        return {hash.value(), tainted};
+        return {hash.value(), hasFreedAddress};
     }
 
     IRHash of(const llvm::BasicBlock &block) {
@@ -54,7 +53,7 @@ struct IRHasher::Sink : HashingSink {
         const auto addLine = [this](const auto &line) {
             const IRHash own = Sink{{}, owner}.of(line);
             word(own.hash);
-            tainted |= own.hasFreedAddress;
+            hasFreedAddress |= own.hasFreedAddress;
         };
         placeholder(OperandRef::of(&block));
         word(block.hasName());
@@ -68,7 +67,7 @@ struct IRHasher::Sink : HashingSink {
                 }
             addLine(instruction);
         }
-        return {hash.value(), tainted};
+        return {hash.value(), hasFreedAddress};
     }
 };
 
@@ -90,24 +89,23 @@ IRHash IRHasher::of(const llvm::BasicBlock &block) const {
 }
 
 llvm::SmallVector<IRHash, 64> IRHasher::of(const llvm::Function &function, const BodyState &old) const {
-    llvm::SmallVector<IRHash, 64> prints;
-    prints.reserve(old.blocks.size());
+    llvm::SmallVector<IRHash, 64> hashes;
+    hashes.reserve(old.blocks.size());
     for (const llvm::BasicBlock &block : function) {
         // Operands lie just before their instruction.
-        if (const std::size_t ahead = prints.size() + 1; ahead < old.blocks.size())
+        if (const std::size_t ahead = hashes.size() + 1; ahead < old.blocks.size())
             for (const RecordedBlock::Row &row : old.blocks[ahead].recorded->rows) {
                 __builtin_prefetch(static_cast<const char *>(row.address) - 64);
                 __builtin_prefetch(row.address);
                 __builtin_prefetch(static_cast<const char *>(row.address) + 56);
             }
-        prints.push_back(of(block));
+        hashes.push_back(of(block));
     }
-    return prints;
+    return hashes;
 }
 
 std::uint64_t IRHasher::ofNames(const llvm::Function &function) {
-    // The table is a pointer for each bucket, one more as an end mark, and then the hash of each bucket's
-    // name.
+    // The table holds a pointer per bucket, an end marker, and then the hash of each bucket's name.
     const auto &table = function.getValueSymbolTable()->vmap;
     if (table.empty())
         return 0;
@@ -125,17 +123,17 @@ std::uint64_t IRHasher::sumOfNames(const llvm::Function &function) {
     std::uint64_t sum = 0;
     for (unsigned bucket = 0; bucket < table.NumBuckets; ++bucket) {
         const llvm::StringMapEntryBase *name = table.TheTable[bucket];
-        // Multiplied, since no processor could foresee a branch on it.
+        // Multiplies instead of branching, since the branch would be unpredictable.
         const bool isInUse = (name != nullptr) != (name == llvm::StringMapImpl::getTombstoneVal());
         const std::array<const llvm::StringMapEntryBase *, 2> entries = {&unused, name};
-        sum += share(static_cast<const llvm::ValueName *>(entries[isInUse])->getValue(), hashes[bucket]) *
+        sum += nameHash(static_cast<const llvm::ValueName *>(entries[isInUse])->getValue(), hashes[bucket]) *
                isInUse;
     }
     return sum;
 }
 
 std::uint64_t IRHasher::hashOfName(const llvm::ValueName &name) {
-    return share(name.getValue(), llvm::StringMapImpl::hash(name.getKey()));
+    return nameHash(name.getValue(), llvm::StringMapImpl::hash(name.getKey()));
 }
 
 } // namespace irscope

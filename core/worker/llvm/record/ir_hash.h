@@ -1,5 +1,5 @@
-/// Tells whether code has changed. This runs after every step, so it does little more than read each
-/// instruction once.
+/// Hashes instructions, blocks and value names to detect changes in a function. This runs after every step,
+/// so it does little more than read each instruction once.
 #pragma once
 
 #include "worker/llvm/record/global_state.h"
@@ -19,8 +19,8 @@ class Instruction;
 namespace irscope {
 
 struct IRHash {
-    std::uint64_t hash = 0;       ///< Of all but names.
-    bool hasFreedAddress = false; ///< It mentions a freed address, so an equal hash proves nothing.
+    std::uint64_t hash = 0;       ///< Covers everything but value names.
+    bool hasFreedAddress = false; ///< True if a freed address was hashed, so an equal hash proves nothing.
 
     [[nodiscard]] bool provesUnchanged(std::uint64_t earlier) const {
         return !hasFreedAddress && hash == earlier;
@@ -29,25 +29,25 @@ struct IRHash {
 
 class IRHasher {
 public:
-    /// `freed` holds the addresses of the values that were deleted since the last time.
+    /// `freed` holds the addresses of the values that were deleted since the last check.
     explicit IRHasher(const llvm::DenseSet<const void *> &freed);
 
     [[nodiscard]] IRHash of(const llvm::Instruction &instruction) const;
     [[nodiscard]] IRHash of(const llvm::DbgRecord &record) const;
     [[nodiscard]] IRHash of(const llvm::BasicBlock &block) const;
-    /// Of each block. The body as it was tells what to fetch into the cache ahead of time.
+    /// Returns the hash of each block. `old` is used only to prefetch instructions into the CPU cache.
     [[nodiscard]] llvm::SmallVector<IRHash, 64> of(const llvm::Function &function,
                                                    const BodyState &old) const;
 
-    /// Differs if a name has come, gone or changed, and at times when none has. It reads only their table, so
-    /// it does not show which value has which name.
+    /// Returns a hash of the symbol table. It differs if a name was added, removed or changed, and sometimes
+    /// without that. It does not show which value has which name.
     [[nodiscard]] static std::uint64_t ofNames(const llvm::Function &function);
-    /// The sum of the shares of all the function's names. A share covers the name and its value.
+    /// Returns the sum of `hashOfName` over the function's names. Each term covers a name and its value.
     [[nodiscard]] static std::uint64_t sumOfNames(const llvm::Function &function);
     [[nodiscard]] static std::uint64_t hashOfName(const llvm::ValueName &name);
 
 private:
-    template <bool wary>
+    template <bool checkFreed>
     struct Sink;
 
     const llvm::DenseSet<const void *> &freed_;

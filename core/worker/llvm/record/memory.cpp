@@ -53,7 +53,7 @@ public:
         const auto *string = llvm::dyn_cast_or_null<llvm::MDString>(node.getOperand(field));
         return string ? string->getString() : "";
     }
-    /// -1 for anything but a number from 0 up.
+    /// Returns the field as a non-negative integer, or -1 if it is anything else.
     [[nodiscard]] static std::int64_t count(const llvm::MDNode &node, unsigned field) {
         const auto *value = llvm::mdconst::dyn_extract_or_null<llvm::ConstantInt>(node.getOperand(field));
         return value && !value->isNegative() ? timesConstant(1, value) : Allocation::none;
@@ -68,7 +68,7 @@ public:
     }
 
 private:
-    /// A node of another form counts as no mark.
+    /// Returns the attached node that describes a buffer, or null if it is missing or malformed.
     static const llvm::MDNode *buffer(const llvm::Instruction &at, std::optional<unsigned> kind) {
         const llvm::MDNode *node = kind ? at.getMetadata(*kind) : nullptr;
         return node && node->getNumOperands() >= 6 && placement(*node) ? node : nullptr;
@@ -86,13 +86,13 @@ std::int64_t bytesOf(const llvm::AllocaInst &alloca) {
                : timesConstant(static_cast<std::int64_t>(element.getFixedValue()), alloca.getArraySize());
 }
 
-/// The alloca that an instruction is, or whose lifetime it marks.
+/// Returns the instruction if it is an alloca, or else the alloca whose lifetime it marks.
 const llvm::AllocaInst *storageOf(const llvm::Instruction &instruction) {
     return llvm::dyn_cast_or_null<llvm::AllocaInst>(
         instruction.isLifetimeStartOrEnd() ? instruction.getOperand(0) : &instruction);
 }
 
-/// The variable of the source program that a value is, if there is debug information.
+/// Returns the name of the source variable that a value represents, if there is debug information.
 llvm::StringRef variableOf(const llvm::Value &value) {
     if (!value.isUsedByMetadata())
         return {};
@@ -104,10 +104,10 @@ llvm::StringRef variableOf(const llvm::Value &value) {
     return {};
 }
 
-class Finder {
+class AllocationFinder {
 public:
-    Finder(const llvm::Function &function, ValueIds &identities, Tables &tables)
-        : function_(function), identities_(identities), tables_(tables), marks_(function.getContext()) {}
+    AllocationFinder(const llvm::Function &function, ValueIds &ids, Tables &tables)
+        : function_(function), ids_(ids), tables_(tables), marks_(function.getContext()) {}
 
     MemoryFacts find(const BodyState &body) {
         for (const BodyState::Entry &block : body.blocks)
@@ -138,16 +138,16 @@ private:
         Allocation allocation;
         const llvm::AllocaInst *storage = nullptr;
         const llvm::MDNode *node = nullptr;
-        bool isOnlyASlot = false; ///< An alloca in which only marked buffers live.
+        bool isOnlyASlot = false; ///< True for an alloca that holds only marked buffers.
     };
 
     /// The lifetime markers of an alloca that name no buffer.
     struct Markers {
         std::vector<ValueId> starts, ends;
-        bool hasTenants = false;
+        bool holdsBuffers = false;
     };
 
-    ValueId idOf(const llvm::Value &value) { return identities_.local(&value); }
+    ValueId idOf(const llvm::Value &value) { return ids_.local(&value); }
 
     Allocation &add(const llvm::Instruction &at, Source source, Placement placement, llvm::StringRef name,
                     const llvm::AllocaInst *storage = nullptr) {
@@ -256,7 +256,7 @@ private:
         addMarker(call, request < requests.size() ? requests[request] : "unknown").bytes = bytes;
     }
 
-    /// Unrolling copies a buffer's marks. So does inlining twice, but that copies its alloca too.
+    /// Finds or adds a marked buffer. Unrolling copies its marks; inlining twice also copies its alloca.
     Allocation &lowered(const llvm::MDNode &node, const llvm::Instruction &at) {
         const Placement placement = *Marks::placement(node);
         const llvm::AllocaInst *storage = placement >= Placement::Stack ? storageOf(at) : nullptr;
@@ -271,14 +271,14 @@ private:
             allocation.slot = static_cast<std::int32_t>(slot);
         allocation.detail = tables_.intern(Marks::text(node, 5));
         if (storage)
-            markers_[storage].hasTenants = true;
+            markers_[storage].holdsBuffers = true;
         return allocation;
     }
 
     void beginLowered(const llvm::MDNode &node, const llvm::Instruction &at) {
         Allocation &allocation = lowered(node, at);
         allocation.lifetimeStarts.push_back(idOf(at));
-        // A call that frees it ends it, even if a pass has dropped the call's mark.
+        // A call that frees the buffer ends its lifetime, even if a pass has dropped the call's mark.
         if (allocation.placement == Placement::Heap && at.getType()->isPointerTy())
             for (const llvm::Instruction *release : followPointer(at).releases)
                 allocation.lifetimeEnds.push_back(idOf(*release));
@@ -295,7 +295,7 @@ private:
             markedEnds_.erase(found.node);
     }
 
-    /// Makes the best of buffers whose beginning has lost its mark.
+    /// Recovers, as far as possible, the buffers whose first instruction has lost its mark.
     void recoverLowered() {
         for (const auto &[node, ends] : markedEnds_) {
             if (Marks::placement(*node) >= Placement::Stack) {
@@ -320,7 +320,7 @@ private:
             for (const llvm::Instruction *end : ends)
                 allocation.lifetimeEnds.push_back(idOf(*end));
         }
-        // An allocator call is bookkeeping only for as long as there is a buffer that it may serve.
+        // An internal allocator call is hidden only while there is a buffer that it may serve.
         if (llvm::none_of(found_, [](const Found &found) {
                 return found.node && found.allocation.placement < Placement::Stack;
             }))
@@ -335,13 +335,13 @@ private:
             if (found.node)
                 return;
             allocation.lifetimeStarts = markers->second.starts;
-            found.isOnlyASlot = markers->second.hasTenants && allocation.lifetimeStarts.empty();
+            found.isOnlyASlot = markers->second.holdsBuffers && allocation.lifetimeStarts.empty();
         }
         if (allocation.source == Source::DynamicAlloca && allocation.lifetimeStarts.empty())
             allocation.lifetimeStarts.push_back(allocation.id);
     }
 
-    /// Restoring the stack ends what was allocated since it was saved.
+    /// Ends, at each llvm.stackrestore, the lifetimes of the allocas made since its llvm.stacksave.
     void endDynamicAllocas() {
         const auto isSound = [](const llvm::BasicBlock &block) {
             return block.getTerminator() && !llvm::is_contained(llvm::successors(&block), nullptr);
@@ -388,7 +388,7 @@ private:
     }
 
     const llvm::Function &function_;
-    ValueIds &identities_;
+    ValueIds &ids_;
     Tables &tables_;
     const Marks marks_;
     std::vector<Found> found_;
@@ -409,16 +409,16 @@ bool affectsMemoryFacts(const llvm::Instruction &instruction) {
     return call->isLifetimeStartOrEnd() || call->getType()->isPointerTy() || hasFormOfPosixMemalign(*call);
 }
 
-TextId memoryFactsOf(const llvm::Function &function, ValueIds &identities, Tables &tables) {
+TextId memoryFactsOf(const llvm::Function &function, ValueIds &ids, Tables &tables) {
     // The facts also depend on what no listing of the function shows, such as its callees' attributes and the
     // order of uses. They are kept while its text is, so that they never make a step read as a change.
-    const GlobalState &part = identities.globalState(function);
-    if (std::ranges::equal(part.body.blocks, part.version.blocks, {}, &BodyState::Entry::index))
-        return part.version.memory;
-    // The allocator that lower-allocations defines hands out the buffers of others, and has none of its own.
+    const GlobalState &state = ids.globalState(function);
+    if (std::ranges::equal(state.body.blocks, state.version.blocks, {}, &BodyState::Entry::index))
+        return state.version.memory;
+    // The allocator that lower-allocations defines has no buffers of its own.
     if (function.isWeakForLinker() && function.getName() == "irscope_malloc")
         return TextId::Empty;
-    const MemoryFacts facts = Finder(function, identities, tables).find(part.body);
+    const MemoryFacts facts = AllocationFinder(function, ids, tables).find(state.body);
     return facts.allocations.empty() ? TextId::Empty : tables.intern(encoding::encode(facts));
 }
 

@@ -1,14 +1,14 @@
-/// Finds a function's buffers, and the instructions that begin and end their lives.
+/// Finds a function's stack and heap allocations, and the instructions that start and end their lifetimes.
 #pragma once
 
 #include "worker/llvm/record/value_ids.h"
 
 namespace irscope {
 
-/// For `Version::memory`. It is asked for after every change of the function's body.
-[[nodiscard]] TextId memoryFactsOf(const llvm::Function &function, ValueIds &identities, Tables &tables);
+/// Returns the encoded MemoryFacts for `Version::memory`. Called after every change of the function's body.
+[[nodiscard]] TextId memoryFactsOf(const llvm::Function &function, ValueIds &ids, Tables &tables);
 
-/// False for an instruction that adds nothing to those facts, unless lower-allocations has marked it.
+/// Returns false if the instruction cannot affect the MemoryFacts, unless lower-allocations has marked it.
 [[nodiscard]] bool affectsMemoryFacts(const llvm::Instruction &instruction);
 
 } // namespace irscope

@@ -22,7 +22,7 @@ const llvm::Value *argument(const llvm::CallBase &call, int index) {
     return index >= 0 && static_cast<unsigned>(index) < call.arg_size() ? call.getArgOperand(index) : nullptr;
 }
 
-/// Consumes the start of a mangled name that is one of these.
+/// Removes one of these prefixes from a mangled name. Returns true if one matched.
 bool consumeAny(llvm::StringRef &name, std::initializer_list<llvm::StringRef> starts) {
     return llvm::any_of(starts, [&](llvm::StringRef start) { return name.consume_front(start); });
 }

@@ -1,4 +1,4 @@
-/// Which calls take memory from the heap, and which give it back.
+/// Recognises the calls that allocate and free heap memory.
 #pragma once
 
 #include <llvm/ADT/StringRef.h>
@@ -19,19 +19,20 @@ struct HeapRequest {
     const llvm::Value *destination = nullptr;
 };
 
-/// Empty for an indirect call.
+/// Returns the callee's name, or an empty string for an indirect call.
 [[nodiscard]] llvm::StringRef calleeOf(const llvm::CallBase &call);
 
-/// That is the one allocator which returns no pointer.
+/// Returns true if the call has the signature of posix_memalign, the only allocator that returns no pointer.
 [[nodiscard]] bool hasFormOfPosixMemalign(const llvm::CallBase &call);
 
-/// The usual allocators are known by name, since LLVM knows malloc only by attributes that a pass adds.
+/// Returns what the call allocates, if anything. The usual allocators are recognised by name, since LLVM
+/// knows malloc only by attributes that a pass adds.
 [[nodiscard]] std::optional<HeapRequest> heapRequestOf(const llvm::CallBase &call);
 
-/// The pointer whose memory the call gives back, also to the stack or through a marker; null for none.
+/// Returns the pointer that the call frees, or null. llvm.stackrestore and irscope.free count too.
 [[nodiscard]] const llvm::Value *releasedBy(const llvm::CallBase &call);
 
-/// `bytes` times a constant; -1 if either is not known, or the product needs more than 63 bits.
+/// Returns `bytes` times a constant, or -1 if either is unknown or the product needs more than 63 bits.
 [[nodiscard]] std::int64_t timesConstant(std::int64_t bytes, const llvm::Value *factor);
 
 } // namespace irscope

@@ -13,13 +13,13 @@ namespace {
 
 using Escape = Allocation::Escape;
 
-/// A pass may leave instructions behind that are in no function.
-const llvm::Instruction *placed(const llvm::User *user) {
+/// Returns the user if it is an instruction in a function. A pass may leave detached instructions behind.
+const llvm::Instruction *attachedInstruction(const llvm::User *user) {
     const auto *instruction = llvm::dyn_cast<llvm::Instruction>(user);
     return instruction && instruction->getParent() && instruction->getFunction() ? instruction : nullptr;
 }
 
-class Follower {
+class PointerTracker {
 public:
     PointerFlow follow(const llvm::Instruction &source, const llvm::Value *destination) {
         source_ = &source;
@@ -30,7 +30,7 @@ public:
         while (!pending_.empty()) {
             const llvm::Value *pointer = pending_.pop_back_val();
             for (const llvm::User *user : pointer->users())
-                if (const llvm::Instruction *instruction = placed(user))
+                if (const llvm::Instruction *instruction = attachedInstruction(user))
                     use(*instruction, pointer);
         }
         return std::move(flow_);
@@ -72,12 +72,12 @@ private:
             }))
             return;
         for (const llvm::User *user : comparison.users())
-            if (const auto *branch = llvm::dyn_cast_or_null<llvm::BranchInst>(placed(user)))
+            if (const auto *branch = llvm::dyn_cast_or_null<llvm::BranchInst>(attachedInstruction(user)))
                 flow_.nullExits.emplace_back(branch->getParent(),
                                              comparison.getPredicate() == llvm::CmpInst::ICMP_EQ ? 0 : 1);
     }
 
-    /// Goes on at the loads that can see what `writer` has put into a local variable.
+    /// Continues at the loads that can read what `writer` has stored in a local variable.
     void store(const llvm::Instruction &writer, const llvm::Value *address, bool isDirect) {
         const auto *variable = llvm::dyn_cast_or_null<llvm::AllocaInst>(address);
         if (!variable)
@@ -86,7 +86,7 @@ private:
             flow_.variable = variable;
         llvm::SmallPtrSet<const llvm::BasicBlock *, 16> accessed;
         for (const llvm::User *user : variable->users()) {
-            const llvm::Instruction *access = placed(user);
+            const llvm::Instruction *access = attachedInstruction(user);
             if (access && llvm::getLoadStorePointerOperand(access) == variable)
                 accessed.insert(access->getParent());
             else if (access && access != &writer && !access->isLifetimeStartOrEnd())
@@ -108,7 +108,7 @@ private:
                 leave(start->getParent());
     }
 
-    /// Follows the loads up to the next store to the variable. Gives whether the block ends first.
+    /// Follows the loads up to the next store to the variable. Returns true if the block ends first.
     bool survives(const llvm::Instruction *from, const llvm::AllocaInst *variable) {
         for (; from; from = from->getNextNode()) {
             if (llvm::getLoadStorePointerOperand(from) != variable)
@@ -128,7 +128,7 @@ private:
 } // namespace
 
 PointerFlow followPointer(const llvm::Instruction &source, const llvm::Value *destination) {
-    return Follower().follow(source, destination);
+    return PointerTracker().follow(source, destination);
 }
 
 } // namespace irscope

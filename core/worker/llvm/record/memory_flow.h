@@ -22,12 +22,12 @@ struct PointerFlow {
     llvm::SmallVector<const llvm::Instruction *, 4> releases;
     /// The successors that a branch takes when the pointer is null.
     llvm::SmallVector<std::pair<const llvm::BasicBlock *, unsigned>, 2> nullExits;
-    const llvm::AllocaInst *variable = nullptr; ///< The local variable that it is put into at once.
+    const llvm::AllocaInst *variable = nullptr; ///< The local variable that it is stored in directly.
     Allocation::Escape escape = Allocation::Escape::None;
 };
 
-/// It goes through casts, offsets, phis, selects and local variables, as unoptimised code needs, but through
-/// no other memory. The pointer is the instruction's result, or what it stores at `destination`.
+/// Follows the result of `source`, or the pointer that it stores at `destination`, through casts, offsets,
+/// phis, selects and local variables (as unoptimised code needs), but through no other memory.
 [[nodiscard]] PointerFlow followPointer(const llvm::Instruction &source,
                                         const llvm::Value *destination = nullptr);
 

@@ -5,42 +5,42 @@
 namespace irscope {
 namespace {
 
-std::uint64_t printOf(const llvm::MDNode &node, bool namesGlobals) {
-    ChangeHashSink print;
-    print.word(node.isDistinct());
+std::uint64_t hashOf(const llvm::MDNode &node, bool namesGlobals) {
+    ChangeHashSink sink;
+    sink.word(node.isDistinct());
     for (const llvm::MDOperand &operand : node.operands())
         if (namesGlobals)
-            describeMetadata(operand.get(), print);
+            describeMetadata(operand.get(), sink);
         else
-            print.pointer(operand.get());
+            sink.pointer(operand.get());
     // These fields are not operands, and LLVM has setters for them.
     if (const auto *subprogram = llvm::dyn_cast<llvm::DISubprogram>(&node))
-        print.word(subprogram->getScopeLine());
+        sink.word(subprogram->getScopeLine());
     else if (const auto *unit = llvm::dyn_cast<llvm::DICompileUnit>(&node))
-        print.word(unit->getDWOId() ^ unit->getSplitDebugInlining());
-    return print.hash.value();
+        sink.word(unit->getDWOId() ^ unit->getSplitDebugInlining());
+    return sink.hash.value();
 }
 
 } // namespace
 
-bool MetadataEdits::remember(const llvm::MDNode &node, AnnotationId id, TemplateId shape,
+bool MetadataEdits::remember(const llvm::MDNode &node, AnnotationId id, TemplateId lineTemplate,
                              llvm::ArrayRef<std::uint32_t> operands, bool namesGlobals) {
     // LLVM may free a node that is not resolved. Most nodes are uniqued locations, which passes replace.
     if (!node.isResolved() || (llvm::isa<llvm::DILocation>(node) && node.isUniqued()))
         return true;
-    Hash definition = Hash().add(number(shape));
+    Hash definition = Hash().add(number(lineTemplate));
     for (const std::uint32_t operand : operands)
         definition.add(operand);
     const auto [position, isNew] = positions_.try_emplace(&node, nodes_.size());
     Node &known = isNew ? nodes_.emplace_back(Node{&node, id}) : nodes_[position->second];
     if (namesGlobals && !std::exchange(known.namesGlobals, true))
         namingGlobals_.push_back(position->second);
-    known.print = printOf(node, known.namesGlobals);
+    known.hash = hashOf(node, known.namesGlobals);
     return std::exchange(known.definition, definition.value()) != definition.value();
 }
 
 void MetadataEdits::check(const Node &node) {
-    if (node.print != printOf(*node.address, node.namesGlobals))
+    if (node.hash != hashOf(*node.address, node.namesGlobals))
         suspects.push_back(node);
 }
 

@@ -18,21 +18,21 @@ public:
     struct Node {
         const llvm::MDNode *address = nullptr;
         AnnotationId id{};
-        std::uint64_t print = 0;
+        std::uint64_t hash = 0;
         std::uint64_t definition = 0; ///< The hash of its text as it was last sent.
         bool namesGlobals = false;
     };
 
-    /// Remembers the definition that was just recorded, and gives whether it differs from the one before.
-    bool remember(const llvm::MDNode &node, AnnotationId id, TemplateId shape,
+    /// Stores the definition that was just recorded. Returns true if it differs from the previous one.
+    bool remember(const llvm::MDNode &node, AnnotationId id, TemplateId lineTemplate,
                   llvm::ArrayRef<std::uint32_t> operands, bool namesGlobals);
 
-    /// Each of these adds to `suspects` the nodes that may read differently now.
+    /// Each of the following adds to `suspects` the nodes that may print differently now.
     void check(const llvm::MDNode *node);
     void checkAll();
-    /// LLVM edits such a node when a global in it is replaced or deleted.
+    /// Checks the nodes that refer to globals. LLVM edits such a node when its global is replaced or deleted.
     void checkThoseNamingGlobals();
-    /// For changes that no fingerprint shows: a renamed type, or a function that is dead.
+    /// These two handle changes that no hash shows: a renamed type, or a dead function.
     void suspectAll() { suspects = nodes_; }
     void suspectUsersOf(const llvm::Metadata *operand);
 

@@ -1,4 +1,4 @@
-/// What fills the holes of a shape, and the sinks that a description of IR can be poured into.
+/// The operands that fill the placeholders of a line template, and the sinks that hash IR for describe.h.
 #pragma once
 
 #include "base/hash.h"
@@ -34,7 +34,7 @@ struct OperandRef {
     [[nodiscard]] llvm::AttributeSet attributes() const { return std::bit_cast<llvm::AttributeSet>(address); }
 };
 
-/// The distinct fillers of one line, in order of first mention. A hole is an index into this list.
+/// The distinct operands of one line, in order of first use. A placeholder holds an index into this list.
 class OperandList {
 public:
     std::uint32_t indexOf(OperandRef operandRef) {
@@ -61,7 +61,7 @@ private:
     llvm::DenseMap<const void *, std::uint32_t> many_;
 };
 
-/// What all sinks have in common. They differ in what they make of a hole.
+/// The base of all sinks. They differ in how they hash a placeholder.
 struct HashingSink {
     Hash hash;
 
@@ -70,14 +70,14 @@ struct HashingSink {
     void text(llvm::StringRef text) { hash.add(std::string_view(text)); }
 };
 
-/// Tells whether anything has changed, as long as no address has been freed and used again.
+/// Computes a hash that detects any change, as long as no address has been freed and reused.
 struct ChangeHashSink : HashingSink {
     static constexpr bool takesAnyAddressAsPlaceholder = true;
 
     void placeholder(OperandRef operandRef) { pointer(operandRef.address); }
 };
 
-/// Equal for two lines that differ only in what fills their holes.
+/// Computes the key of the template cache, which is equal for lines that differ only in placeholder operands.
 struct TemplateKeySink : HashingSink {
     OperandList operandRefs;
 

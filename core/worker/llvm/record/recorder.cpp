@@ -17,13 +17,13 @@
 namespace irscope {
 namespace {
 
-std::uint64_t briefPrintOf(const llvm::GlobalValue &global) {
-    ChangeHashSink print;
-    describeBriefly(global, print);
-    return print.hash.value();
+std::uint64_t summaryHashOf(const llvm::GlobalValue &global) {
+    ChangeHashSink sink;
+    describeBriefly(global, sink);
+    return sink.hash.value();
 }
 
-std::uint64_t namedMetadataPrintOf(const llvm::Module &module) {
+std::uint64_t namedMetadataHashOf(const llvm::Module &module) {
     Hash hash;
     for (const llvm::NamedMDNode &named : module.named_metadata())
         for (const llvm::MDNode *node : named.operands())
@@ -32,7 +32,7 @@ std::uint64_t namedMetadataPrintOf(const llvm::Module &module) {
 }
 
 /// Makes the next check read all of the body again.
-void dropFingerprints(BodyState &body) {
+void dropHashes(BodyState &body) {
     for (BodyState::Entry &entry : body.blocks) {
         entry.hash = 0;
         for (RecordedBlock::Row &row : entry.recorded->rows)
@@ -58,7 +58,7 @@ public:
             for (const llvm::BasicBlock &block : function)
                 values += 1 + block.size();
         }
-        identities.reserve(values);
+        ids.reserve(values);
     }
 
     void checkModule() {
@@ -66,23 +66,23 @@ public:
         if (printer_.types.updateNames(module_))
             forgetAllText();
         // Function by function in module order, so that metadata is numbered from the top down.
-        for (GlobalState *part : members_)
-            check(*part);
-        identities.metadata.checkAll();
+        for (GlobalState *state : members_)
+            check(*state);
+        ids.metadata.checkAll();
         checkPreamble();
-        settle();
+        recordPending();
     }
 
     void checkFunctions(llvm::ArrayRef<const llvm::Function *> functions, Scope scope) {
         for (const llvm::Function *function : functions) {
-            GlobalState &part = identities.globalState(*function);
-            check(part, scope >= Scope::Unit);
-            checkBriefly(part.referencedByBody);
+            GlobalState &state = ids.globalState(*function);
+            check(state, scope >= Scope::Unit);
+            checkSummaries(state.referencedByBody);
         }
         if (scope >= Scope::Unit) {
             // A pass gives attributes to the library function that it calls, even if it folds the call again.
-            checkBriefly(libraryFunctions_);
-            if (namedMetadataPrintOf(module_) != namedMetadataPrint_)
+            checkSummaries(libraryFunctions_);
+            if (namedMetadataHashOf(module_) != namedMetadataHash_)
                 checkPreamble();
         }
         if (scope >= Scope::CallGraph) {
@@ -90,104 +90,105 @@ public:
             checkEntryCounts();
         }
         if (scope >= Scope::Globals)
-            checkBriefly(members_);
-        settle();
+            checkSummaries(members_);
+        recordPending();
     }
 
     void markDead(const llvm::Function &function) {
-        GlobalState &dead = identities.globalState(function);
+        GlobalState &dead = ids.globalState(function);
         printer_.deadFunctions.insert(&function);
         dying_.push_back(&dead);
         // The members are not listed again for each dead function, since that would take quadratic time.
-        identities.membersChanged |= !function.hasName();
+        ids.membersChanged |= !function.hasName();
         const llvm::Metadata *operand =
             llvm::ValueAsMetadata::getIfExists(const_cast<llvm::Function *>(&function));
         if (!operand)
             return;
-        identities.metadata.suspectUsersOf(operand);
-        for (GlobalState *part : members_)
-            if (llvm::is_contained(part->referencedByBody, &dead)) {
-                dropFingerprints(part->body);
-                identities.markDirty(*part);
+        ids.metadata.suspectUsersOf(operand);
+        for (GlobalState *state : members_)
+            if (llvm::is_contained(state->referencedByBody, &dead)) {
+                dropHashes(state->body);
+                ids.markDirty(*state);
             }
     }
 
-    /// Gives whether the part has changed.
-    bool check(GlobalState &part, bool readsNames = true) {
-        const bool suspect = std::exchange(part.dirty, false);
-        if (!part.value || handedOver.contains(&part) || printer_.deadFunctions.contains(part.value))
+    /// Records a new version of the function or global if it has changed. Returns true if it has.
+    bool check(GlobalState &state, bool readsNames = true) {
+        const bool wasDirty = std::exchange(state.dirty, false);
+        if (!state.value || inCodegen.contains(&state) || printer_.deadFunctions.contains(state.value))
             return false;
         ChangeHashSink head;
-        describe(*part.value, head);
-        const auto *function = llvm::dyn_cast<llvm::Function>(part.value);
-        const bool headDiffers = std::exchange(part.headerHash, head.hash.value()) != head.hash.value();
+        describe(*state.value, head);
+        const auto *function = llvm::dyn_cast<llvm::Function>(state.value);
+        const bool headDiffers = std::exchange(state.headerHash, head.hash.value()) != head.hash.value();
         const auto wasReplaced = [](const GlobalState *named) { return named->replaced; };
-        // The head comes first, so that metadata is numbered from the top down.
+        // The header comes first, so that metadata is numbered from the top down.
         std::optional<Version> changed;
-        if (headDiffers || part.replaced ||
-            (suspect && std::ranges::any_of(part.referencedByHeader, wasReplaced)))
-            readHead(part, changed.emplace(part.version));
-        const bool bodyDiffers = function && bodies_.update(*function, part, readsNames);
-        if (!suspect && !changed && !bodyDiffers)
+        if (headDiffers || state.replaced ||
+            (wasDirty && std::ranges::any_of(state.referencedByHeader, wasReplaced)))
+            readHeader(state, changed.emplace(state.version));
+        const bool bodyDiffers = function && bodies_.update(*function, state, readsNames);
+        if (!wasDirty && !changed && !bodyDiffers)
             return false;
 
-        Version version = changed ? std::move(*changed) : part.version;
+        Version version = changed ? std::move(*changed) : state.version;
         if (function && function->hasMetadata())
-            identities.metadata.check(function->getSubprogram());
+            ids.metadata.check(function->getSubprogram());
         if (bodyDiffers) {
-            checkBlockAddressesOf(part);
-            version.size = part.body.size;
+            checkBlockAddressesOf(state);
+            version.size = state.body.size;
             version.blocks.clear();
-            for (const BodyState::Entry &entry : part.body.blocks)
+            for (const BodyState::Entry &entry : state.body.blocks)
                 version.blocks.push_back(entry.index);
-            version.memory = memoryFactsOf(*function, identities, tables_);
+            version.memory = memoryFactsOf(*function, ids, tables_);
         }
         if (function && isForGpu_)
-            version.resources = resourceFactsOf(*function, identities);
-        else if (const auto *variable = llvm::dyn_cast<llvm::GlobalVariable>(part.value))
-            version.resources = resourceFactsOf(*variable, identities);
-        return publish(part, std::move(version));
+            version.resources = resourceFactsOf(*function, ids);
+        else if (const auto *variable = llvm::dyn_cast<llvm::GlobalVariable>(state.value))
+            version.resources = resourceFactsOf(*variable, ids);
+        return publish(state, std::move(version));
     }
 
-    /// Whether a look at the loop and the blocks next to it finds no change, where that saves much.
-    bool looksUnchanged(const llvm::Loop &loop, const GlobalState &part) const {
+    /// Returns true if the loop and the blocks next to it are unchanged. Tries only if that saves much time.
+    bool looksUnchanged(const llvm::Loop &loop, const GlobalState &state) const {
         constexpr std::size_t fewBlocks = 32;
-        if (part.dirty || part.body.blocks.size() < std::max(fewBlocks, std::size_t{3} * loop.getNumBlocks()))
+        if (state.dirty ||
+            state.body.blocks.size() < std::max(fewBlocks, std::size_t{3} * loop.getNumBlocks()))
             return false;
         llvm::SmallVector<llvm::BasicBlock *, 32> blocks(loop.blocks());
         loop.getUniqueExitBlocks(blocks);
-        // What a pass hoists, it hoists to the preheader of this loop or of one around it.
+        // A pass hoists code only to the preheader of this loop or of an enclosing loop.
         for (const llvm::Loop *outer = &loop; outer; outer = outer->getParentLoop())
             if (llvm::BasicBlock *before = outer->getLoopPredecessor())
                 blocks.push_back(before);
-        return bodies_.areUnchanged(blocks, llvm::cast<llvm::Function>(*part.value), part);
+        return bodies_.areUnchanged(blocks, llvm::cast<llvm::Function>(*state.value), state);
     }
 
-    void settle() {
-        if (!identities.deleted.empty())
-            identities.metadata.checkThoseNamingGlobals();
+    void recordPending() {
+        if (!ids.deleted.empty())
+            ids.metadata.checkThoseNamingGlobals();
         while (true) {
-            if (identities.membersChanged || module_.getValueSymbolTable().size() != namedCount_ ||
+            if (ids.membersChanged || module_.getValueSymbolTable().size() != namedCount_ ||
                 lastVariable() != lastVariable_)
                 listMembers();
-            if (!identities.dirtyGlobals.empty()) {
-                for (GlobalState *part : std::exchange(identities.dirtyGlobals, {}))
-                    if (part->dirty)
-                        check(*part);
-            } else if (!identities.metadata.suspects.empty() || printer_.types.size() != typeCount_) {
+            if (!ids.dirtyGlobals.empty()) {
+                for (GlobalState *state : std::exchange(ids.dirtyGlobals, {}))
+                    if (state->dirty)
+                        check(*state);
+            } else if (!ids.metadata.suspects.empty() || printer_.types.size() != typeCount_) {
                 checkPreamble();
             } else {
                 break;
             }
         }
-        identities.sendReplacements();
-        anchors.endStep();
-        for (GlobalState *part : std::exchange(dying_, {}))
-            remove(*part);
-        for (GlobalState *part : std::exchange(identities.deleted, {})) {
-            part->replaced = false;
-            if (!part->value)
-                remove(*part);
+        ids.sendReplacements();
+        remarkLocator.endStep();
+        for (GlobalState *state : std::exchange(dying_, {}))
+            remove(*state);
+        for (GlobalState *state : std::exchange(ids.deleted, {})) {
+            state->replaced = false;
+            if (!state->value)
+                remove(*state);
         }
         if (std::exchange(orderChanged_, false))
             sendOrder();
@@ -196,10 +197,10 @@ public:
     [[nodiscard]] ValueId idOfPreamble() const { return preamble_.version.id; }
 
 private:
-    void checkBriefly(llvm::ArrayRef<GlobalState *> parts) {
-        for (GlobalState *part : parts)
-            if (part->value && part->summaryHash != briefPrintOf(*part->value))
-                identities.markDirty(*part);
+    void checkSummaries(llvm::ArrayRef<GlobalState *> states) {
+        for (GlobalState *state : states)
+            if (state->value && state->summaryHash != summaryHashOf(*state->value))
+                ids.markDirty(*state);
     }
 
     void checkCallers(llvm::ArrayRef<const llvm::Function *> functions) {
@@ -210,48 +211,48 @@ private:
                     callers.insert(call->getFunction());
         for (const llvm::Function *caller : callers)
             if (caller && !llvm::is_contained(functions, caller))
-                check(identities.globalState(*caller), /*readsNames=*/false);
+                check(ids.globalState(*caller), /*readsNames=*/false);
     }
 
-    /// Inlining takes the count of a call off its callee. One step can inline through several levels of
-    /// calls, so the callee need not be one that the unit ever named.
+    /// Marks the functions whose entry counts changed. Inlining lowers the callee's count, and one step can
+    /// inline through several levels of calls, so the unit may never have referred to that callee.
     void checkEntryCounts() {
         if (hasEntryCounts_)
-            for (GlobalState *part : members_)
-                if (const auto *function = llvm::dyn_cast_or_null<llvm::Function>(part->value);
-                    function && function->getMetadata(llvm::LLVMContext::MD_prof) != part->entryCount)
-                    identities.markDirty(*part);
+            for (GlobalState *state : members_)
+                if (const auto *function = llvm::dyn_cast_or_null<llvm::Function>(state->value);
+                    function && function->getMetadata(llvm::LLVMContext::MD_prof) != state->entryCount)
+                    ids.markDirty(*state);
     }
 
-    /// The text of a block's address changes with the function that the block is in.
-    void checkBlockAddressesOf(GlobalState &part) {
-        const bool has = llvm::any_of(part.body.blocks, [](const BodyState::Entry &block) {
+    /// Marks the users of this function's block addresses dirty: their text changes with the function.
+    void checkBlockAddressesOf(GlobalState &state) {
+        const bool has = llvm::any_of(state.body.blocks, [](const BodyState::Entry &block) {
             return llvm::cast<llvm::BasicBlock>(block.address)->hasAddressTaken();
         });
-        if (std::exchange(part.hasBlockAddresses, has) || has)
+        if (std::exchange(state.hasBlockAddresses, has) || has)
             for (GlobalState *other : members_)
-                if (other != &part && (llvm::is_contained(other->referencedByHeader, &part) ||
-                                       std::ranges::binary_search(other->referencedByBody, &part)))
-                    identities.markDirty(*other);
+                if (other != &state && (llvm::is_contained(other->referencedByHeader, &state) ||
+                                        std::ranges::binary_search(other->referencedByBody, &state)))
+                    ids.markDirty(*other);
     }
 
-    /// A type's name is part of every shape that has the type in it.
+    /// Drops all cached templates and hashes, since a type's name is in every template that uses the type.
     void forgetAllText() {
-        bodies_.forgetShapes();
-        identities.metadata.suspectAll();
-        for (GlobalState *part : members_) {
-            part->headerHash = 0;
-            dropFingerprints(part->body);
+        bodies_.clearTemplateCache();
+        ids.metadata.suspectAll();
+        for (GlobalState *state : members_) {
+            state->headerHash = 0;
+            dropHashes(state->body);
         }
     }
 
-    void remove(GlobalState &part) {
-        if (std::exchange(part.sent, false))
-            tables_.channel().send(record::Removed{part.version.id});
-        part.body = BodyState();
+    void remove(GlobalState &state) {
+        if (std::exchange(state.sent, false))
+            tables_.channel().send(record::Removed{state.version.id});
+        state.body = BodyState();
     }
 
-    /// An unnamed variable that a pass adds is in no symbol table.
+    /// Returns the last variable. This detects a new unnamed variable, which is in no symbol table.
     [[nodiscard]] const llvm::GlobalVariable *lastVariable() const {
         return module_.global_empty() ? nullptr : &*std::prev(module_.global_end());
     }
@@ -265,7 +266,7 @@ private:
                     continue;
                 const bool inPlace =
                     members.size() < members_.size() && members_[members.size()]->value == &global;
-                members.push_back(inPlace ? members_[members.size()] : &identities.globalState(global));
+                members.push_back(inPlace ? members_[members.size()] : &ids.globalState(global));
             }
         };
         add(module_.globals());
@@ -273,111 +274,112 @@ private:
         add(module_.ifuncs());
         add(module_.functions());
         const auto wasReplaced = [](const GlobalState *named) { return named->replaced; };
-        if (!identities.deleted.empty())
-            for (GlobalState *part : members)
-                if (std::ranges::any_of(part->referencedByBody, wasReplaced) ||
-                    std::ranges::any_of(part->referencedByHeader, wasReplaced)) {
-                    // The global's address may be another's by now.
-                    dropFingerprints(part->body);
-                    identities.markDirty(*part);
+        if (!ids.deleted.empty())
+            for (GlobalState *state : members)
+                if (std::ranges::any_of(state->referencedByBody, wasReplaced) ||
+                    std::ranges::any_of(state->referencedByHeader, wasReplaced)) {
+                    // The deleted global's address may have been reused.
+                    dropHashes(state->body);
+                    ids.markDirty(*state);
                 }
         orderChanged_ |= members != members_;
         members_ = std::move(members);
-        identities.membersChanged = false;
+        ids.membersChanged = false;
         namedCount_ = module_.getValueSymbolTable().size();
         lastVariable_ = lastVariable();
     }
 
     void sendOrder() {
         record::ModuleOrder order{{preamble_.version.id}};
-        for (const GlobalState *part : members_)
-            order.members.push_back(part->version.id);
+        for (const GlobalState *state : members_)
+            order.members.push_back(state->version.id);
         tables_.channel().send(std::move(order));
     }
 
-    Instruction lineOf(ValueId id, LineTemplate shape, const OperandList &operandRefs, GlobalState &part) {
+    Instruction lineOf(ValueId id, LineTemplate lineTemplate, const OperandList &operandRefs,
+                       GlobalState &state) {
         Instruction line{.id = id};
-        if (shape.kind ==
-            LineKind::Comment) // Its opening words tell it from another comment on the same global.
-            line.name = tables_.intern(shape.text.substr(0, shape.text.find(':')));
+        // A comment's opening words distinguish it from other comments on the same global.
+        if (lineTemplate.kind == LineKind::Comment)
+            line.name = tables_.intern(lineTemplate.text.substr(0, lineTemplate.text.find(':')));
         else
             for (const OperandRef &operandRef : operandRefs.list())
-                line.operands.push_back(identities.resolve(operandRef, id, part.referencedByHeader));
-        line.lineTemplate = tables_.intern(std::move(shape));
+                line.operands.push_back(ids.resolve(operandRef, id, state.referencedByHeader));
+        line.lineTemplate = tables_.intern(std::move(lineTemplate));
         return line;
     }
 
-    void setHead(GlobalState &part, std::vector<Instruction> lines, Version &version) {
+    void setHeader(GlobalState &state, std::vector<Instruction> lines, Version &version) {
         std::vector<InstructionIndex> head;
         head.reserve(lines.size());
         for (std::size_t i = 0; i < lines.size(); ++i)
-            head.push_back(i < part.head.size() && part.head[i] == lines[i] ? version.headerLines[i]
-                                                                            : tables_.add(lines[i]));
+            head.push_back(i < state.head.size() && state.head[i] == lines[i] ? version.headerLines[i]
+                                                                              : tables_.add(lines[i]));
         version.headerLines = std::move(head);
-        part.head = std::move(lines);
+        state.head = std::move(lines);
     }
 
-    void readHead(GlobalState &part, Version &version) {
-        const llvm::GlobalValue &global = *part.value;
-        part.summaryHash = briefPrintOf(global);
+    void readHeader(GlobalState &state, Version &version) {
+        const llvm::GlobalValue &global = *state.value;
+        state.summaryHash = summaryHashOf(global);
         version.kind = kindOf(global);
-        if (part.name != global.getName()) {
-            orderChanged_ |= part.name.empty() || !global.hasName(); // Unnamed globals are numbered anew.
-            part.name = global.getName();
-            version.name = tables_.intern(part.name);
-            const std::string demangled = part.isFunction ? llvm::demangle(part.name) : part.name;
-            version.demangled = demangled == part.name ? TextId::Empty : tables_.intern(demangled);
+        if (state.name != global.getName()) {
+            orderChanged_ |= state.name.empty() || !global.hasName(); // Unnamed globals are numbered anew.
+            state.name = global.getName();
+            version.name = tables_.intern(state.name);
+            const std::string demangled = state.isFunction ? llvm::demangle(state.name) : state.name;
+            version.demangled = demangled == state.name ? TextId::Empty : tables_.intern(demangled);
         }
         if (const auto *function = llvm::dyn_cast<llvm::Function>(&global)) {
-            part.entryCount = function->getMetadata(llvm::LLVMContext::MD_prof);
-            hasEntryCounts_ |= part.entryCount != nullptr;
+            state.entryCount = function->getMetadata(llvm::LLVMContext::MD_prof);
+            hasEntryCounts_ |= state.entryCount != nullptr;
             if (llvm::LibFunc which{};
-                library_.getLibFunc(part.name, which) && !std::exchange(part.isLibraryFunction, true))
-                libraryFunctions_.push_back(&part);
+                library_.getLibFunc(state.name, which) && !std::exchange(state.isLibraryFunction, true))
+                libraryFunctions_.push_back(&state);
         }
         version.arguments.clear();
         if (version.kind == Version::Kind::Function)
             for (const llvm::Argument &argument : llvm::cast<llvm::Function>(global).args())
                 version.arguments.push_back(
-                    {identities.local(&argument, &part), tables_.intern(argument.getName())});
+                    {ids.local(&argument, &state), tables_.intern(argument.getName())});
 
         OperandList operandRefs;
         std::vector<Instruction> lines;
-        part.referencedByHeader.clear();
-        for (LineTemplate &shape : printer_.print(global, operandRefs))
-            lines.push_back(lineOf(version.id, std::move(shape), operandRefs, part));
-        setHead(part, std::move(lines), version);
+        state.referencedByHeader.clear();
+        for (LineTemplate &lineTemplate : printer_.print(global, operandRefs))
+            lines.push_back(lineOf(version.id, std::move(lineTemplate), operandRefs, state));
+        setHeader(state, std::move(lines), version);
     }
 
     void checkPreamble() {
         std::vector<Instruction> lines;
         preamble_.referencedByHeader.clear();
-        namedMetadataPrint_ = namedMetadataPrintOf(module_);
+        namedMetadataHash_ = namedMetadataHashOf(module_);
         typeCount_ = printer_.types.size();
         for (TemplatePrinter::PreambleLine &line : printer_.preamble()) {
             ValueId &id = preambleIds_[line.key];
             if (id == ValueId::None)
                 id = tables_.newId();
-            lines.push_back(lineOf(id, std::move(line.shape), line.operandRefs, preamble_));
+            lines.push_back(lineOf(id, std::move(line.lineTemplate), line.operandRefs, preamble_));
         }
         // A node keeps its id when it is edited in place. Its new text becomes a line of the preamble.
-        for (const MetadataEdits::Node &node : std::exchange(identities.metadata.suspects, {}))
-            if (std::optional<Instruction> line = identities.redefine(node)) {
+        for (const MetadataEdits::Node &node : std::exchange(ids.metadata.suspects, {}))
+            if (std::optional<Instruction> line = ids.redefine(node)) {
                 Instruction &known = editedNodes_[number(node.id)];
                 line->id = known.id == ValueId::None ? tables_.newId() : known.id;
                 known = std::move(*line);
             }
         llvm::append_range(lines, llvm::make_second_range(editedNodes_));
         Version version = preamble_.version;
-        setHead(preamble_, std::move(lines), version);
+        setHeader(preamble_, std::move(lines), version);
         publish(preamble_, std::move(version));
     }
 
-    bool publish(GlobalState &part, Version version) {
-        identities.defineAnnotations();
-        if (std::exchange(part.sent, true) && version == part.version)
+    bool publish(GlobalState &state, Version version) {
+        ids.defineAnnotations();
+        if (std::exchange(state.sent, true) && version == state.version)
             return false;
-        part.version = version;
+        state.version = version;
         tables_.channel().send(std::move(version));
         return true;
     }
@@ -389,24 +391,24 @@ private:
     TemplatePrinter printer_{module_};
 
 public:
-    ValueIds identities{tables_, printer_};
-    RemarkLocator anchors{identities};
-    llvm::DenseSet<const GlobalState *> handedOver;
+    ValueIds ids{tables_, printer_};
+    RemarkLocator remarkLocator{ids};
+    llvm::DenseSet<const GlobalState *> inCodegen;
 
 private:
-    BodyRecorder bodies_{tables_, printer_, identities};
+    BodyRecorder bodies_{tables_, printer_, ids};
     std::vector<GlobalState *> members_;
     std::vector<GlobalState *> libraryFunctions_;
-    std::vector<GlobalState *> dying_; ///< Marked as dead in this step.
+    std::vector<GlobalState *> dying_; ///< The functions marked as dead in this step.
     std::size_t namedCount_ = 0;
     const llvm::GlobalVariable *lastVariable_ = nullptr;
     bool hasEntryCounts_ = false;
     bool orderChanged_ = true;
     GlobalState preamble_;
     llvm::StringMap<ValueId> preambleIds_;
-    std::uint64_t namedMetadataPrint_ = 0;
+    std::uint64_t namedMetadataHash_ = 0;
     std::size_t typeCount_ = 0;
-    llvm::MapVector<std::uint32_t, Instruction> editedNodes_; ///< By AnnotationId.
+    llvm::MapVector<std::uint32_t, Instruction> editedNodes_; ///< The key is the AnnotationId.
 };
 
 Recorder::Recorder(const llvm::Module &module, Tables &tables)
@@ -433,40 +435,40 @@ void Recorder::markDead(const llvm::Function &function) {
 
 void Recorder::checkIdleLoop(const llvm::Loop &loop) {
     const llvm::Function *function = loop.getHeader()->getParent();
-    if (state_->looksUnchanged(loop, state_->identities.globalState(*function)))
-        state_->settle();
+    if (state_->looksUnchanged(loop, state_->ids.globalState(*function)))
+        state_->recordPending();
     else
         checkFunctions(function, Scope::IdleUnit);
 }
 
 void Recorder::recordKnownChanges() {
-    state_->settle();
+    state_->recordPending();
 }
 
 void Recorder::locateRemark(Remark &remark, const llvm::DiagnosticInfoIROptimization &source) {
-    state_->anchors.locate(remark, source);
+    state_->remarkLocator.locate(remark, source);
 }
 
-void Recorder::transferId(const llvm::Value &heir, const llvm::Value &old) {
-    state_->identities.reassign(&heir, state_->identities.local(&old));
+void Recorder::transferId(const llvm::Value &successor, const llvm::Value &old) {
+    state_->ids.reassign(&successor, state_->ids.local(&old));
 }
 
 ValueId Recorder::idOf(const llvm::GlobalValue &global) {
-    return state_->identities.globalState(global).version.id;
+    return state_->ids.globalState(global).version.id;
 }
 
 std::vector<ValueId> Recorder::releaseToCodegen(const llvm::Function &function) {
     checkFunctions({&function});
-    state_->handedOver.insert(&state_->identities.globalState(function));
+    state_->inCodegen.insert(&state_->ids.globalState(function));
     std::vector<ValueId> blocks;
     for (const llvm::BasicBlock &block : function)
-        blocks.push_back(state_->identities.local(&block));
+        blocks.push_back(state_->ids.local(&block));
     return blocks;
 }
 
 AnnotationId Recorder::idOfMetadata(const llvm::MDNode &node) {
-    const AnnotationId id = state_->identities.annotation(OperandRef::of(&node));
-    state_->identities.defineAnnotations();
+    const AnnotationId id = state_->ids.annotation(OperandRef::of(&node));
+    state_->ids.defineAnnotations();
     return id;
 }
 

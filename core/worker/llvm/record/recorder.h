@@ -1,4 +1,4 @@
-/// Keeps a trace in step with a module. It finds changes by comparing the IR, and changes nothing.
+/// Records the changes of an LLVM module into a trace. It finds them by comparing the IR, and modifies no IR.
 #pragma once
 
 #include "model/ids.h"
@@ -34,23 +34,22 @@ public:
     void checkModule();
     /// Records what has changed in the functions of a unit, and as far around them as the scope says.
     void checkFunctions(llvm::ArrayRef<const llvm::Function *> functions, Scope scope = Scope::Unit);
-    /// The same for `Scope::Loop`.
+    /// Records what has changed in `Scope::Loop`, after a loop pass that reported no change.
     void checkIdleLoop(const llvm::Loop &loop);
     /// Records the function as removed by the current step. LLVM will erase it when its call-graph walk ends.
     void markDead(const llvm::Function &function);
-    /// Records what is known to have changed: where values were deleted, and globals that came or went.
+    /// Records the changes known without a search: deleted values, and added or removed globals.
     void recordKnownChanges();
 
-    /// Fills in which function, block and instruction a remark of the step under way is about.
+    /// Fills in the function, block and instruction that a remark of the current step is about.
     void locateRemark(Remark &remark, const llvm::DiagnosticInfoIROptimization &source);
-    /// Gives a new instruction the id of the one whose place it is about to take.
-    void transferId(const llvm::Value &heir, const llvm::Value &old);
+    /// Assigns to a new instruction the id of the instruction that it is about to replace.
+    void transferId(const llvm::Value &successor, const llvm::Value &old);
 
     [[nodiscard]] ValueId idOf(const llvm::GlobalValue &global);
     [[nodiscard]] ValueId idOfPreamble() const;
 
-    /// Records the function for the last time: it is machine code from now on. Gives its blocks' ids, in
-    /// order.
+    /// Records the function for the last time before it becomes machine code. Returns its block ids in order.
     [[nodiscard]] std::vector<ValueId> releaseToCodegen(const llvm::Function &function);
     [[nodiscard]] AnnotationId idOfMetadata(const llvm::MDNode &node);
 

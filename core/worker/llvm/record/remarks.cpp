@@ -7,9 +7,9 @@
 namespace irscope {
 namespace {
 
-/// What a remark gives away about its instruction. An empty field says nothing.
-struct Clues {
-    explicit Clues(const llvm::DiagnosticInfoIROptimization &remark) {
+/// The properties of its instruction that a remark reveals. An empty field matches anything.
+struct RemarkHints {
+    explicit RemarkHints(const llvm::DiagnosticInfoIROptimization &remark) {
         for (const llvm::DiagnosticInfoOptimizationBase::Argument &argument : remark.getArgs()) {
             if (argument.Key == "Callee")
                 callee = argument.Val;
@@ -25,14 +25,14 @@ struct Clues {
             opcode = "call";
         isUnused = kind == "LoadElim" || kind == "LoadPRE"; // gvn has replaced it, and is about to delete it.
         if (remark.isLocationAvailable())
-            place = {remark.getLocation().getLine(), remark.getLocation().getColumn()};
+            position = {remark.getLocation().getLine(), remark.getLocation().getColumn()};
     }
 
-    [[nodiscard]] bool isEmpty() const { return callee.empty() && opcode.empty() && !place; }
+    [[nodiscard]] bool isEmpty() const { return callee.empty() && opcode.empty() && !position; }
 
-    [[nodiscard]] bool fit(const llvm::Instruction &instruction) const {
+    [[nodiscard]] bool matches(const llvm::Instruction &instruction) const {
         const llvm::DebugLoc &location = instruction.getDebugLoc();
-        if (place && (!location || std::pair(location.getLine(), location.getCol()) != *place))
+        if (position && (!location || std::pair(location.getLine(), location.getCol()) != *position))
             return false;
         if (const auto *call = llvm::dyn_cast<llvm::CallBase>(&instruction); !callee.empty())
             return call && call->getCalledOperand()->getName() == callee;
@@ -45,7 +45,7 @@ struct Clues {
     llvm::StringRef opcode;
     llvm::StringRef name;
     bool isUnused = false;
-    std::optional<std::pair<unsigned, unsigned>> place;
+    std::optional<std::pair<unsigned, unsigned>> position;
 };
 
 } // namespace
@@ -60,27 +60,27 @@ ValueId RemarkLocator::takeDeletedCall(const GlobalState &caller, ValueId callee
 }
 
 void RemarkLocator::locate(Remark &remark, const llvm::DiagnosticInfoIROptimization &source) {
-    const GlobalState *part = identities_.knownGlobal(&source.getFunction());
+    const GlobalState *state = ids_.knownGlobal(&source.getFunction());
     const llvm::BasicBlock *block = source.getCodeRegion();
-    if (!part)
+    if (!state)
         return;
-    remark.functionId = part->version.id;
-    remark.block = identities_.knownId(block);
-    const Clues clues(source);
-    if (!block || clues.isEmpty())
+    remark.functionId = state->version.id;
+    remark.block = ids_.knownId(block);
+    const RemarkHints hints(source);
+    if (!block || hints.isEmpty())
         return;
-    if (!clues.callee.empty() && source.isPassed()) {
+    if (!hints.callee.empty() && source.isPassed()) {
         if (const GlobalState *callee =
-                identities_.knownGlobal(source.getFunction().getParent()->getFunction(clues.callee)))
-            remark.instruction = takeDeletedCall(*part, callee->version.id);
+                ids_.knownGlobal(source.getFunction().getParent()->getFunction(hints.callee)))
+            remark.instruction = takeDeletedCall(*state, callee->version.id);
         return;
     }
     const llvm::Instruction *found = nullptr;
     for (const llvm::Instruction &instruction : *block) {
-        if (!clues.fit(instruction))
+        if (!hints.matches(instruction))
             continue;
-        if (!clues.callee.empty()) {
-            const ValueId id = identities_.knownId(&instruction);
+        if (!hints.callee.empty()) {
+            const ValueId id = ids_.knownId(&instruction);
             if (!taken_.insert(number(id)).second)
                 continue;
             remark.instruction = id;
@@ -89,7 +89,7 @@ void RemarkLocator::locate(Remark &remark, const llvm::DiagnosticInfoIROptimizat
         if (std::exchange(found, &instruction))
             return;
     }
-    remark.instruction = identities_.knownId(found);
+    remark.instruction = ids_.knownId(found);
 }
 
 } // namespace irscope

@@ -11,17 +11,17 @@ namespace irscope {
 
 class RemarkLocator {
 public:
-    explicit RemarkLocator(const ValueIds &identities) : identities_(identities) {}
+    explicit RemarkLocator(const ValueIds &ids) : ids_(ids) {}
 
-    /// Sets the remark's ids. Where several instructions fit what it says, it stays with the block.
+    /// Sets the remark's ids. If several instructions match the remark, only the function and block are set.
     void locate(Remark &remark, const llvm::DiagnosticInfoIROptimization &source);
-    /// Calls of one function are told apart by their order, which holds within a step.
+    /// Forgets the matched calls. Calls of one function are matched by order, which holds only within a step.
     void endStep() { taken_.clear(); }
 
 private:
     [[nodiscard]] ValueId takeDeletedCall(const GlobalState &caller, ValueId callee);
 
-    const ValueIds &identities_;
+    const ValueIds &ids_;
     llvm::SmallDenseSet<std::uint32_t, 4> taken_;
 };
 

@@ -38,7 +38,7 @@ Resource::Kind kindOf(IrResource::Kind kind) {
         number(kind));
 }
 
-/// Of a struct, or of each element of a buffer of structs.
+/// Returns the members of a struct, or of the element type of an array of structs.
 std::vector<Resource::Member> membersOf(llvm::Type *type, const llvm::DataLayout &layout) {
     auto *record = llvm::dyn_cast<llvm::StructType>(type->isArrayTy() ? type->getArrayElementType() : type);
     std::vector<Resource::Member> members;
@@ -74,7 +74,7 @@ bool isResource(const llvm::GlobalVariable &variable) {
     return !isLiteral && !variable.getName().starts_with("llvm.");
 }
 
-/// What clang has noted of a kernel's argument under this kind of metadata.
+/// Returns the string that clang attached to a kernel's argument under this metadata kind.
 llvm::StringRef noteOn(const llvm::Argument &argument, llvm::StringRef kind) {
     const llvm::MDNode *notes = argument.getParent()->getMetadata(kind);
     const auto *note = notes && argument.getArgNo() < notes->getNumOperands()
@@ -126,12 +126,12 @@ std::optional<EntryPoint> entryPointOf(const llvm::Function &function) {
 
 class FunctionReader {
 public:
-    FunctionReader(const llvm::Function &function, ValueIds &identities)
-        : function_(function), identities_(identities), found_(findAccesses(function)) {}
+    FunctionReader(const llvm::Function &function, ValueIds &ids)
+        : function_(function), ids_(ids), found_(findAccesses(function)) {}
 
     ResourceFacts read() {
         if (std::optional<EntryPoint> entry = entryPointOf(function_)) {
-            entry->function = identities_.globalState(function_).version.id;
+            entry->function = ids_.globalState(function_).version.id;
             facts_.entryPoints.push_back(std::move(*entry));
         }
         for (const FunctionAccesses::Parameter &parameter : found_.parameters)
@@ -152,7 +152,7 @@ private:
              {std::pair(Read, &accesses.reads), std::pair(Write, &accesses.writes),
               std::pair(Atomic, &accesses.atomics), std::pair(Escape, &accesses.escapes)})
             for (const llvm::Instruction *instruction : *list)
-                origin.accesses.push_back({how, identities_.local(instruction)});
+                origin.accesses.push_back({how, ids_.local(instruction)});
     }
 
     void declare(Resource resource, const Accesses &accesses) {
@@ -172,30 +172,29 @@ private:
             add(PointerOrigin::Kind::Parameter, argument.getArgNo(), parameter.accesses);
             return;
         }
-        resource->id = identities_.local(&argument);
+        resource->id = ids_.local(&argument);
         declare(std::move(*resource), parameter.accesses);
     }
 
     void addResource(const FunctionAccesses::Resource &found) {
         origins_[found.resource.identity] = facts_.origins.size();
         if (const auto *global = llvm::dyn_cast_or_null<llvm::GlobalVariable>(found.resource.identity.origin))
-            add(PointerOrigin::Kind::Global, number(identities_.globalState(*global).version.id),
-                found.accesses);
+            add(PointerOrigin::Kind::Global, number(ids_.globalState(*global).version.id), found.accesses);
         else
             declare(plain(found.resource, function_.getDataLayout()), found.accesses);
     }
 
-    /// So that a resource that is fetched and never used still leads to an instruction.
+    /// Adds a reference for each fetch, so that an unused resource still leads to an instruction.
     void addMentions() {
         for (const llvm::Instruction &instruction : llvm::instructions(function_))
             if (isResourceFetch(instruction))
                 facts_.origins[origins_.at(resourceOf(instruction)->identity)].accesses.push_back(
-                    {Access::Kind::Reference, identities_.local(&instruction)});
+                    {Access::Kind::Reference, ids_.local(&instruction)});
     }
 
     void addCall(const FunctionAccesses::Call &found) {
-        ResourceCall call{identities_.local(found.instruction),
-                          found.callee ? identities_.globalState(*found.callee).version.id : ValueId::None};
+        ResourceCall call{ids_.local(found.instruction),
+                          found.callee ? ids_.globalState(*found.callee).version.id : ValueId::None};
         for (const FunctionAccesses::PointerArgument &carried : found.pointerArguments)
             call.pointerArguments.push_back(
                 {carried.argument,
@@ -205,7 +204,7 @@ private:
     }
 
     const llvm::Function &function_;
-    ValueIds &identities_;
+    ValueIds &ids_;
     const FunctionAccesses found_;
     std::map<ResourceIdentity, std::size_t> origins_;
     ResourceFacts facts_{.analysed = true};
@@ -223,16 +222,16 @@ bool canHaveGpuResources(const llvm::Module &module) {
            });
 }
 
-ResourceFacts resourceFactsOf(const llvm::GlobalVariable &variable, ValueIds &identities) {
+ResourceFacts resourceFactsOf(const llvm::GlobalVariable &variable, ValueIds &ids) {
     if (!isResource(variable))
         return {};
     Resource resource = plain(*resourceOf(variable), variable.getDataLayout());
-    resource.id = identities.globalState(variable).version.id;
+    resource.id = ids.globalState(variable).version.id;
     return {.declared = {std::move(resource)}};
 }
 
-ResourceFacts resourceFactsOf(const llvm::Function &function, ValueIds &identities) {
-    return function.isDeclaration() ? ResourceFacts() : FunctionReader(function, identities).read();
+ResourceFacts resourceFactsOf(const llvm::Function &function, ValueIds &ids) {
+    return function.isDeclaration() ? ResourceFacts() : FunctionReader(function, ids).read();
 }
 
 } // namespace irscope

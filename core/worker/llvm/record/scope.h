@@ -21,7 +21,7 @@ enum class Scope : std::uint8_t {
     Module,
 };
 
-/// The scope after one of LLVM's or irscope's own passes. A plugin's pass can change anything.
+/// Returns the scope to check after a pass of LLVM or irscope. A plugin's pass can change anything.
 [[nodiscard]] Scope scopeAfter(llvm::StringRef pass, Level level, bool claimsChange,
                                const llvm::Module &module);
 

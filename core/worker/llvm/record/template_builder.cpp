@@ -11,7 +11,7 @@ namespace {
 
 constexpr llvm::StringLiteral standInPrefix = "\x01\x02";
 
-/// The length of the string literal or bare name at the start of `text`. LLVM escapes quotes as \22.
+/// Returns the length of the string literal or bare name that starts `text`. LLVM escapes quotes as \22.
 std::size_t nameLength(llvm::StringRef text) {
     if (text.starts_with('"'))
         return std::min(text.find('"', 1), text.size() - 1) + 1;
@@ -92,30 +92,30 @@ void TemplateBuilder::expectGlobalsIn(const llvm::Value *operand) {
 }
 
 TemplateBuilder &TemplateBuilder::literal(llvm::StringRef text) {
-    shape_.text += text;
+    template_.text += text;
     return *this;
 }
 
 TemplateBuilder &TemplateBuilder::placeholder(OperandRef operandRef) {
     if (operandRef.kind == OperandRef::Kind::Value && dead_.contains(operandRef.value())) {
-        if (shape_.kind == LineKind::Debug)
+        if (template_.kind == LineKind::Debug)
             return literal("poison");
-        if (const std::size_t type = shape_.text.rfind("ptr ");
-            shape_.kind == LineKind::Attributes && type != std::string::npos) {
-            shape_.text.resize(type);
+        if (const std::size_t type = template_.text.rfind("ptr ");
+            template_.kind == LineKind::Attributes && type != std::string::npos) {
+            template_.text.resize(type);
             return literal("null");
         }
     }
     const Placeholder::Kind kind = operandRef.kind != OperandRef::Kind::Value ? Placeholder::Kind::Annotation
                                    : isLocal(operandRef.value())              ? Placeholder::Kind::Local
                                                                               : Placeholder::Kind::Global;
-    shape_.placeholders.push_back(
-        {static_cast<std::uint32_t>(shape_.text.size()), kind, operandRefs_.indexOf(operandRef)});
+    template_.placeholders.push_back(
+        {static_cast<std::uint32_t>(template_.text.size()), kind, operandRefs_.indexOf(operandRef)});
     return *this;
 }
 
 TemplateBuilder &TemplateBuilder::placeholder(Placeholder::Kind kind) {
-    shape_.placeholders.push_back({static_cast<std::uint32_t>(shape_.text.size()), kind});
+    template_.placeholders.push_back({static_cast<std::uint32_t>(template_.text.size()), kind});
     return *this;
 }
 
@@ -201,7 +201,7 @@ TemplateBuilder &TemplateBuilder::metadata(const llvm::Metadata *metadata) {
             literal(separator).typedValue(argument->getValue());
         return literal(")");
     }
-    llvm::raw_string_ostream stream(shape_.text);
+    llvm::raw_string_ostream stream(template_.text);
     metadata->printAsOperand(stream);
     return *this;
 }

@@ -1,4 +1,4 @@
-/// Turns text that LLVM has printed into a shape, by cutting out the names and numbers in it.
+/// Builds a line template from text that LLVM printed, by replacing names and numbers with placeholders.
 ///
 /// The text comes from IR that is detached from its module. That is quick, since LLVM then numbers nothing,
 /// and it prints metadata and unnamed types by address, which tells exactly what was meant.
@@ -20,12 +20,12 @@ class TypeNumbers {
 public:
     explicit TypeNumbers(const llvm::Module &module);
 
-    /// Adds the struct types that it is made of too.
+    /// Adds the type and the struct types that it contains.
     void add(llvm::Type *type);
     unsigned numberOf(const llvm::Type *type) {
         return numbers_.try_emplace(type, numbers_.size()).first->second;
     }
-    /// Gives whether a type has been renamed since the last call.
+    /// Returns true if a type has been renamed since the last call.
     bool updateNames(const llvm::Module &module);
     [[nodiscard]] const std::vector<llvm::StructType *> &inputTypes() const { return inputTypes_; }
     [[nodiscard]] std::size_t size() const { return types_.size(); }
@@ -37,7 +37,7 @@ private:
     llvm::DenseMap<const llvm::Type *, unsigned> numbers_;
     llvm::DenseSet<const llvm::Type *> seen_;
     std::vector<llvm::StructType *> inputTypes_;
-    std::vector<std::pair<llvm::StructType *, std::string>> types_; ///< With their last known names.
+    std::vector<std::pair<llvm::StructType *, std::string>> types_; ///< Each type and its last known name.
 };
 
 /// Functions that LLVM has queued for deletion. Metadata that names one is printed as it will be after that.
@@ -47,31 +47,31 @@ class TemplateBuilder {
 public:
     TemplateBuilder(LineKind kind, OperandList &operandRefs, const llvm::Module &module, TypeNumbers &types,
                     const DeadFunctions &dead)
-        : shape_{.kind = kind}, operandRefs_(operandRefs), module_(module), types_(types), dead_(dead) {}
+        : template_{.kind = kind}, operandRefs_(operandRefs), module_(module), types_(types), dead_(dead) {}
 
-    /// A name for a stand-in of `value`. Where it is printed, `printed` makes a hole for the value.
+    /// Returns a name for a stand-in of `value`. `printed` replaces that name with a placeholder for `value`.
     [[nodiscard]] std::string placeholderName(const llvm::Value *value);
-    /// LLVM prints unnamed globals within constants all alike, so it must be told which to expect, in order.
+    /// Queues the unnamed globals in a constant, in order. LLVM prints them all alike, as "<badref>".
     void expectGlobalsIn(const llvm::Value *operand);
-    /// The attribute group that the next " #-1" stands for.
+    /// Sets the attribute group that the next " #-1" stands for.
     void expectAttributes(llvm::AttributeSet attributes) { attributes_ = attributes; }
 
     TemplateBuilder &literal(llvm::StringRef text);
     TemplateBuilder &printed(llvm::StringRef text);
     TemplateBuilder &placeholder(OperandRef operandRef);
     TemplateBuilder &placeholder(Placeholder::Kind kind);
-    /// As an operand, without its type.
+    /// Appends a value as an operand, without its type.
     TemplateBuilder &value(const llvm::Value *value);
-    /// As an operand of a metadata node or a debug record.
+    /// Appends metadata as an operand of a metadata node or a debug record.
     TemplateBuilder &metadata(const llvm::Metadata *metadata);
 
-    [[nodiscard]] LineTemplate take() { return std::move(shape_); }
+    [[nodiscard]] LineTemplate take() { return std::move(template_); }
 
 private:
     TemplateBuilder &typedValue(const llvm::Value *value);
     void name(llvm::StringRef token);
 
-    LineTemplate shape_;
+    LineTemplate template_;
     OperandList &operandRefs_;
     const llvm::Module &module_;
     TypeNumbers &types_;

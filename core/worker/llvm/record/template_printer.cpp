@@ -26,7 +26,7 @@ std::string quoted(llvm::StringRef text) {
     return '"' + escaped + '"';
 }
 
-/// The name of named metadata or of a kind of attachment. LLVM escapes it, and uses no quotes.
+/// Prints the name of named metadata or of an attachment kind. LLVM escapes it, and uses no quotes.
 std::string metadataName(llvm::StringRef name) {
     std::string text = "!";
     for (const char c : name)
@@ -37,8 +37,8 @@ std::string metadataName(llvm::StringRef name) {
     return text;
 }
 
-/// A copy of a global that is in no module and, if it is a function, has no more body than makes it a
-/// definition. Globals have no virtual destructor; a shared_ptr remembers which kind to delete.
+/// Returns a copy of a global that is in no module. A function definition gets only one empty block. Globals
+/// have no virtual destructor; a shared_ptr remembers which kind to delete.
 std::shared_ptr<llvm::GlobalValue> standInFor(const llvm::GlobalValue &global, TemplateBuilder &builder) {
     const std::string name = global.hasName() ? global.getName().str() : builder.placeholderName(&global);
     const auto finish = [&](auto *copy, const auto *original) {
@@ -78,7 +78,7 @@ std::shared_ptr<llvm::GlobalValue> standInFor(const llvm::GlobalValue &global, T
     return std::shared_ptr<llvm::GlobalValue>(copy);
 }
 
-/// Printed here because LLVM prints a detached location's whole chain of inlining in place.
+/// Prints a DILocation. LLVM would print the whole inlinedAt chain of a detached location in place.
 void defineLocation(const llvm::DILocation &location, TemplateBuilder &builder) {
     const auto field = [&](const char *name, std::uint64_t value) {
         if (value != 0)
@@ -130,12 +130,12 @@ void TemplatePrinter::attach(TemplateBuilder &builder,
     }
 }
 
-/// Without a module, LLVM cannot know that address space 0 goes without saying.
+/// Removes " addrspace(0)". Without a module, LLVM cannot know that it is the default.
 void TemplatePrinter::dropDefaultAddressSpace(std::string &text) const {
-    constexpr std::string_view spelt = " addrspace(0)";
-    if (const std::size_t at = text.find(spelt);
+    constexpr std::string_view suffix = " addrspace(0)";
+    if (const std::size_t at = text.find(suffix);
         at != std::string::npos && module_.getDataLayout().getProgramAddressSpace() == 0)
-        text.erase(at, spelt.size());
+        text.erase(at, suffix.size());
 }
 
 LineTemplate TemplatePrinter::print(const llvm::Instruction &instruction, OperandList &operandRefs) {
@@ -219,17 +219,17 @@ std::vector<LineTemplate> TemplatePrinter::print(const llvm::GlobalValue &global
     if (isFunction)
         dropDefaultAddressSpace(text);
 
-    std::vector<LineTemplate> shapes;
+    std::vector<LineTemplate> templates;
     auto [line, rest] = llvm::StringRef(text).ltrim('\n').split('\n');
     for (; line.starts_with(';'); std::tie(line, rest) = rest.split('\n'))
-        shapes.push_back({.kind = LineKind::Comment, .text = line.str()});
+        templates.push_back({.kind = LineKind::Comment, .text = line.str()});
     const std::size_t attachAt = !isFunction              ? line.size() - (line.ends_with(" #-1") ? 4 : 0)
                                  : global.isDeclaration() ? std::strlen("declare")
                                                           : line.size() - std::strlen(" {");
     builder.printed(line.take_front(attachAt));
     attach(builder, attachments, isFunction ? " " : ", ");
-    shapes.push_back(builder.printed(line.drop_front(attachAt)).take());
-    return shapes;
+    templates.push_back(builder.printed(line.drop_front(attachAt)).take());
+    return templates;
 }
 
 LineTemplate TemplatePrinter::define(OperandRef annotation, OperandList &operandRefs) {
@@ -266,7 +266,7 @@ std::vector<TemplatePrinter::PreambleLine> TemplatePrinter::preamble() {
         PreambleLine line{.key = key};
         TemplateBuilder builder = start(LineKind::Header, line.operandRefs);
         write(builder);
-        line.shape = builder.take();
+        line.lineTemplate = builder.take();
         lines.push_back(std::move(line));
     };
     const auto setting = [&](const std::string &name, llvm::StringRef value) {

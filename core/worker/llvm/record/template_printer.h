@@ -1,4 +1,4 @@
-/// Prints each kind of line of LLVM IR as a shape. What it finds to fill the holes is added to `operandRefs`.
+/// Prints each kind of LLVM IR line as a line template, and adds the placeholders' operands to `operandRefs`.
 #pragma once
 
 #include "worker/llvm/record/template_builder.h"
@@ -17,20 +17,20 @@ public:
 
     [[nodiscard]] LineTemplate print(const llvm::Instruction &instruction, OperandList &operandRefs);
     [[nodiscard]] LineTemplate print(const llvm::DbgRecord &record, OperandList &operandRefs);
-    /// The comments above a global or function, then its own line.
+    /// Prints the comments above a function or global, then its own line.
     [[nodiscard]] std::vector<LineTemplate> print(const llvm::GlobalValue &global, OperandList &operandRefs);
-    /// What follows "!0 = " or "attributes #0 = ".
+    /// Prints the text that follows "!0 = " or "attributes #0 = ".
     [[nodiscard]] LineTemplate define(OperandRef annotation, OperandList &operandRefs);
 
     [[nodiscard]] bool namesDeadFunction(const OperandList &operandRefs) const;
 
     struct PreambleLine {
         std::string key; ///< Stays the same when the line changes.
-        LineTemplate shape;
+        LineTemplate lineTemplate;
         OperandList operandRefs;
     };
 
-    /// The lines that belong to the module itself.
+    /// Prints the module-level lines: target, inline assembly, types, comdats and named metadata.
     [[nodiscard]] std::vector<PreambleLine> preamble();
 
     TypeNumbers types;

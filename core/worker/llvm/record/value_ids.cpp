@@ -10,7 +10,7 @@ public:
     Handle(const llvm::Value *value, ValueIds &table) : CallbackVH(value), table_(table) {}
     void deleted() override { table_.forget(getValPtr()); }
     void allUsesReplacedWith(llvm::Value *by) override {
-        // Poison is how LLVM cuts loose the uses of what it is about to delete.
+        // LLVM replaces the uses of a value with poison just before it deletes the value.
         if (llvm::isa<llvm::Instruction, llvm::Argument>(getValPtr()) && !llvm::isa<llvm::PoisonValue>(by))
             table_.replacements_.emplace_back(table_.entry(getValPtr()).id, by);
     }
@@ -32,16 +32,16 @@ ValueIds::Entry &ValueIds::entry(const llvm::Value *value) {
 
 void ValueIds::forget(const llvm::Value *value) {
     const auto known = entries_.find(value);
-    if (GlobalState *part = known->second.part; part && part->value == value) {
-        part->value = nullptr;
-        part->replaced = membersChanged = true;
-        deleted.push_back(part);
+    if (GlobalState *state = known->second.state; state && state->value == value) {
+        state->value = nullptr;
+        state->replaced = membersChanged = true;
+        deleted.push_back(state);
         printer_.deadFunctions.erase(value);
-        if (!part->name.empty())
-            deletedByName_[part->name] = part;
-    } else if (part) {
-        part->freed.insert(value);
-        markDirty(*part);
+        if (!state->name.empty())
+            deletedByName_[state->name] = state;
+    } else if (state) {
+        state->freed.insert(value);
+        markDirty(*state);
     }
     entries_.erase(known);
 }
@@ -51,10 +51,10 @@ void ValueIds::sendReplacements() {
         const llvm::Value *by = replacements_.front().second;
         Replacement replacement{replacements_.front().first};
         if (const auto known = entries_.find(by); known != entries_.end()) {
-            const Entry &heir = known->second;
-            replacement.by = heir.part && heir.part->value == by ? heir.part->version.id : heir.id;
+            const Entry &other = known->second;
+            replacement.by = other.state && other.state->value == by ? other.state->version.id : other.id;
         } else if (llvm::isa_and_nonnull<llvm::Constant>(by)) {
-            TextId once{}; // Only constants that are made of no others last for good.
+            TextId once{}; // Only ConstantData is never freed, so only its text is cached.
             TextId &text = llvm::isa<llvm::ConstantData>(by) ? constants_[by] : once;
             if (std::string printed; text == TextId::Empty) {
                 llvm::raw_string_ostream stream(printed);
@@ -69,9 +69,9 @@ void ValueIds::sendReplacements() {
     }
 }
 
-void ValueIds::markDirty(GlobalState &part) {
-    if (!std::exchange(part.dirty, true))
-        dirtyGlobals.push_back(&part);
+void ValueIds::markDirty(GlobalState &state) {
+    if (!std::exchange(state.dirty, true))
+        dirtyGlobals.push_back(&state);
 }
 
 ValueId ValueIds::local(const llvm::Value *value, GlobalState *owner) {
@@ -79,7 +79,7 @@ ValueId ValueIds::local(const llvm::Value *value, GlobalState *owner) {
     if (known.id == ValueId::None)
         known.id = tables_.newId();
     if (owner)
-        known.part = owner;
+        known.state = owner;
     return known.id;
 }
 
@@ -90,7 +90,7 @@ ValueId ValueIds::knownId(const llvm::Value *local) const {
 
 const GlobalState *ValueIds::knownGlobal(const llvm::GlobalValue *global) const {
     const auto known = entries_.find(global);
-    return known == entries_.end() ? nullptr : known->second.part;
+    return known == entries_.end() ? nullptr : known->second.state;
 }
 
 void ValueIds::reserve(std::size_t values) {
@@ -115,27 +115,27 @@ void ValueIds::reassign(const llvm::Value *value, ValueId id) {
 
 GlobalState &ValueIds::globalState(const llvm::GlobalValue &global) {
     Entry &known = entry(&global);
-    if (known.part)
-        return *known.part;
+    if (known.state)
+        return *known.state;
     const bool isFunction = llvm::isa<llvm::Function>(global);
-    GlobalState *heir = deletedByName_.lookup(global.getName());
-    if (heir && heir->replaced && !heir->value && heir->isFunction == isFunction) {
-        known.part = heir;
+    GlobalState *successor = deletedByName_.lookup(global.getName());
+    if (successor && successor->replaced && !successor->value && successor->isFunction == isFunction) {
+        known.state = successor;
     } else {
-        known.part = &globals_.emplace_back();
-        known.part->isFunction = isFunction;
-        known.part->version.id = tables_.newId();
+        known.state = &globals_.emplace_back();
+        known.state->isFunction = isFunction;
+        known.state->version.id = tables_.newId();
     }
-    known.part->value = &global;
+    known.state->value = &global;
     membersChanged = true;
-    markDirty(*known.part);
-    return *known.part;
+    markDirty(*known.state);
+    return *known.state;
 }
 
 AnnotationId ValueIds::annotation(OperandRef operandRef, ValueId user) {
     if (!operandRef.address)
         return AnnotationId::None;
-    // A loop's node is distinct, so passes make a new one even to say the same. That is no change.
+    // A loop's node is distinct, so passes create a new one even for equal content. That is no change.
     AnnotationId *sameLoop = nullptr;
     if (operandRef.kind == OperandRef::Kind::LoopNode) {
         Hash content = Hash().add(number(user));
@@ -164,7 +164,7 @@ std::uint32_t ValueIds::resolve(OperandRef operandRef, ValueId user, std::vector
 }
 
 void ValueIds::defineAnnotations() {
-    // First in, first out: a definition's place in the stream is its id.
+    // First in, first out: a definition's position in the stream is its id.
     for (; !undefined_.empty(); undefined_.pop_front()) {
         std::vector<GlobalState *> named;
         const bool isAttributes = undefined_.front().kind == OperandRef::Kind::Attributes;
@@ -182,21 +182,22 @@ void ValueIds::defineAnnotations() {
 
 std::optional<Instruction> ValueIds::redefine(const MetadataEdits::Node &node) {
     OperandList operandRefs;
-    LineTemplate shape = printer_.define(OperandRef::of(node.address), operandRefs);
+    LineTemplate definition = printer_.define(OperandRef::of(node.address), operandRefs);
     Instruction line;
     std::vector<GlobalState *> named;
     for (const OperandRef &operandRef : operandRefs.list())
         line.operands.push_back(resolve(operandRef, ValueId::None, named));
-    if (!metadata.remember(*node.address, node.id, tables_.intern(shape), line.operands, !named.empty()))
+    if (!metadata.remember(*node.address, node.id, tables_.intern(definition), line.operands, !named.empty()))
         return std::nullopt;
     constexpr std::string_view equals = " = ";
-    shape.text.insert(0, equals);
-    for (Placeholder &placeholder : shape.placeholders)
+    definition.text.insert(0, equals);
+    for (Placeholder &placeholder : definition.placeholders)
         placeholder.offset += equals.size();
-    shape.placeholders.insert(shape.placeholders.begin(), {0, Placeholder::Kind::Annotation,
-                                                           static_cast<std::uint32_t>(line.operands.size())});
+    definition.placeholders.insert(
+        definition.placeholders.begin(),
+        {0, Placeholder::Kind::Annotation, static_cast<std::uint32_t>(line.operands.size())});
     line.operands.push_back(number(node.id));
-    line.lineTemplate = tables_.intern(std::move(shape));
+    line.lineTemplate = tables_.intern(std::move(definition));
     return line;
 }
 

@@ -1,4 +1,4 @@
-/// Lasting ids for values, globals, metadata and attribute groups, although LLVM reuses their addresses.
+/// Assigns stable ids to values, globals, metadata and attribute groups, although LLVM reuses addresses.
 #pragma once
 
 #include "worker/common/tables.h"
@@ -18,9 +18,9 @@ public:
     ValueIds(Tables &tables, TemplatePrinter &printer);
     ~ValueIds();
 
-    /// Of an instruction, argument or block. `owner` becomes suspect when the value is deleted.
+    /// Returns the id of an instruction, argument or block. Deleting the value marks `owner` dirty.
     ValueId local(const llvm::Value *value, GlobalState *owner = nullptr);
-    /// None, or null, for what has not been recorded yet.
+    /// These return None, or null, for a value that has not been recorded yet.
     [[nodiscard]] ValueId knownId(const llvm::Value *local) const;
     [[nodiscard]] const GlobalState *knownGlobal(const llvm::GlobalValue *global) const;
     void reserve(std::size_t values);
@@ -29,29 +29,29 @@ public:
     void prepare(const llvm::Function &function);
     void reassign(const llvm::Value *value, ValueId id);
 
-    /// A new global that has the name of one deleted in the same step carries on its history: that is how
-    /// passes change a function's type.
+    /// Returns the global's state, creating it if needed. A new global with the name of one deleted in the
+    /// same step takes over its state and id: that is how passes change a function's type.
     GlobalState &globalState(const llvm::GlobalValue &global);
 
     AnnotationId annotation(OperandRef operandRef, ValueId user = ValueId::None);
 
-    /// The id of any filler. A global's part is added to `named`.
+    /// Returns the id of any operand. If it is a global, its state is added to `named`.
     std::uint32_t resolve(OperandRef operandRef, ValueId user, std::vector<GlobalState *> &named);
 
-    /// Sends the definitions of the annotations that are new, and of all that those refer to.
+    /// Sends the definitions of the new annotations, and of all annotations that they refer to.
     void defineAnnotations();
 
-    /// The line "!0 = ..." of a node that may have been edited in place; nothing if it reads as before. The
-    /// node's id is the line's last operand.
+    /// Returns the line "!0 = ..." of a node that may have been edited in place, or nothing if its text is
+    /// unchanged. The node's id is the line's last operand.
     std::optional<Instruction> redefine(const MetadataEdits::Node &node);
 
-    /// Of the values whose uses were given to another since the last call. Send the new values first.
+    /// Sends the replaceAllUsesWith events since the last call. The new values must have been sent first.
     void sendReplacements();
 
-    void markDirty(GlobalState &part);
+    void markDirty(GlobalState &state);
 
     std::vector<GlobalState *> dirtyGlobals;
-    std::vector<GlobalState *> deleted; ///< Since the module's members were last listed.
+    std::vector<GlobalState *> deleted; ///< The globals deleted since the module's globals were last listed.
     bool membersChanged = true;
     MetadataEdits metadata;
 
@@ -60,7 +60,7 @@ private:
 
     struct Entry {
         ValueId id{};
-        GlobalState *part = nullptr; ///< The global itself, or the function that a local was last seen in.
+        GlobalState *state = nullptr; ///< The global itself, or the function that a local was last seen in.
         std::unique_ptr<Handle> handle;
     };
 
