@@ -1,4 +1,4 @@
-/// A run that has ended, kept so that later ones can be compared with it.
+/// A baseline: a finished run that is kept, so that later runs can be compared with it.
 #pragma once
 
 #include "model/trace.h"
@@ -8,11 +8,11 @@
 namespace irscope {
 
 struct Baseline {
-    /// What the trace follows from, and can be made from again.
+    /// The input and settings from which the trace was made, and can be made again.
     Input input;
     Settings settings;
     std::shared_ptr<const Trace> trace;
-    std::optional<std::string> compiled; ///< For source.
+    std::optional<std::string> compiled; ///< The compiled module, if the input is source code.
 };
 
 } // namespace irscope

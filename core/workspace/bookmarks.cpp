@@ -15,14 +15,14 @@ QString inQuotes(const std::string &name) {
     return u'“' + QString::fromStdString(name).simplified() + u'”';
 }
 
-/// A spelling for each id. Ids that would share one are told apart by " #2", " #3" and so on.
-class Spellings {
+/// A unique name for each id. Duplicate names get the suffixes " #2", " #3" and so on.
+class UniqueNames {
 public:
-    void add(ValueId id, const std::string &spelling) {
+    void add(ValueId id, const std::string &name) {
         if (id == ValueId::None || byId_.contains(id))
             return;
-        const int count = ++counts_[spelling];
-        byId_[id] = count == 1 ? spelling : spelling + " #" + std::to_string(count);
+        const int count = ++counts_[name];
+        byId_[id] = count == 1 ? name : name + " #" + std::to_string(count);
     }
 
     [[nodiscard]] std::string of(ValueId id) const {
@@ -30,9 +30,9 @@ public:
         return found == byId_.end() ? std::string() : found->second;
     }
 
-    [[nodiscard]] ValueId find(const std::string &spelling) const {
+    [[nodiscard]] ValueId find(const std::string &name) const {
         for (const auto &[id, known] : byId_)
-            if (known == spelling)
+            if (known == name)
                 return id;
         return ValueId::None;
     }
@@ -42,18 +42,18 @@ private:
     std::map<std::string, int> counts_;
 };
 
-Spellings blocksOf(const Comparison &comparison) {
-    Spellings blocks;
+UniqueNames blocksOf(const Comparison &comparison) {
+    UniqueNames blocks;
     for (const Listing *listing : {&comparison.after, &comparison.before})
         for (const ListedBlock &block : listing->blocks)
             blocks.add(block.id, block.name);
     return blocks;
 }
 
-/// A value is spelt as the code names it, such as "%sum" or "@table". A line that nothing names, such as a
-/// store, is spelt out.
-Spellings valuesOf(const Comparison &comparison) {
-    Spellings values;
+/// Names each value as the IR does, such as "%sum" or "@table". An instruction without a name, such as a
+/// store, is named by its whole text.
+UniqueNames valuesOf(const Comparison &comparison) {
+    UniqueNames values;
     for (const Listing *listing : {&comparison.after, &comparison.before}) {
         for (const Line &line : listing->lines)
             for (const Reference &reference : line.references)
@@ -69,7 +69,7 @@ StepKey keyOf(const Trace &trace, StepIndex step) {
     return step == StepIndex::Input ? StepKey{} : trace.keyOf(step);
 }
 
-/// The last step on the function before the point at which a node of the tree would have run.
+/// Returns the last step on the function before the point at which the pipeline node would have run.
 StepIndex stepBefore(const Trace &trace, const Pipeline &pipeline, NodeId node, ValueId function) {
     std::set<NodeId> later;
     forEachNode(pipeline.passes, [&](const PassNode &each) {
@@ -87,15 +87,15 @@ StepIndex stepBefore(const Trace &trace, const Pipeline &pipeline, NodeId node, 
     return last;
 }
 
-/// Node ids start again when a pipeline is typed anew, so an id alone proves nothing.
+/// Returns true if the pipeline has the key's pass. Retyping a pipeline reuses node ids, so names count too.
 bool hasNode(const Pipeline &pipeline, const StepKey &key) {
     const PassNode *node = findNode(pipeline, key.node);
     const bool isSetUp = key.pass == "loop-simplify" || key.pass == "lcssa";
     return node && (node->name == key.pass || (isSetUp && node->inner == Level::Loop));
 }
 
-/// The first step of that pass on that unit that changed something, or else the first.
-std::optional<StepIndex> namesake(const Trace &trace, const StepKey &key) {
+/// Returns the first step of the key's pass and unit that changed something, or else their first step.
+std::optional<StepIndex> findSamePassAndUnit(const Trace &trace, const StepKey &key) {
     std::optional<StepIndex> first;
     for (StepIndex index{1}; index <= trace.latest(); index = next(index)) {
         const Step &step = trace[index];
@@ -119,21 +119,21 @@ ValueId functionNamed(const Trace &trace, const std::string &name, StepIndex ste
 
 Bookmark bookmarkOf(Selection &selection) {
     const Trace &trace = selection.trace();
-    Bookmark place;
+    Bookmark bookmark;
     if (!trace.hasInput())
-        return place;
+        return bookmark;
     if (!selection.isWholeRun())
-        place.step = keyOf(trace, selection.step());
+        bookmark.step = keyOf(trace, selection.step());
     if (const std::optional<StepIndex> base = selection.pinnedBase())
-        place.base = keyOf(trace, *base);
-    place.comparesRuns = selection.comparesRuns();
+        bookmark.base = keyOf(trace, *base);
+    bookmark.comparesRuns = selection.comparesRuns();
     if (selection.function() != ValueId::None)
-        place.function = trace.nameAt(selection.function(), selection.step());
+        bookmark.function = trace.nameAt(selection.function(), selection.step());
     if (selection.block() != ValueId::None)
-        place.block = blocksOf(*selection.comparison()).of(selection.block());
+        bookmark.block = blocksOf(*selection.comparison()).of(selection.block());
     if (selection.value() != ValueId::None)
-        place.value = valuesOf(*selection.comparison()).of(selection.value());
-    return place;
+        bookmark.value = valuesOf(*selection.comparison()).of(selection.value());
+    return bookmark;
 }
 
 std::optional<StepIndex> stepOf(const Trace &trace, const StepKey &key) {
@@ -144,64 +144,65 @@ std::optional<StepIndex> stepOf(const Trace &trace, const StepKey &key) {
     return trace.find(counted);
 }
 
-ResolvedBookmark resolveBookmark(const Trace &trace, const Pipeline &pipeline, const Bookmark &place) {
-    ResolvedBookmark located;
-    QStringList missed;
-    std::optional<StepIndex> step = place.step ? stepOf(trace, *place.step) : std::nullopt;
-    if (place.step && !step) {
-        const StepKey &key = *place.step;
+ResolvedBookmark resolveBookmark(const Trace &trace, const Pipeline &pipeline, const Bookmark &bookmark) {
+    ResolvedBookmark resolved;
+    QStringList errors;
+    std::optional<StepIndex> step = bookmark.step ? stepOf(trace, *bookmark.step) : std::nullopt;
+    if (bookmark.step && !step) {
+        const StepKey &key = *bookmark.step;
         const QString pass = inQuotes(key.pass);
         if (hasNode(pipeline, key)) {
-            step =
-                stepBefore(trace, pipeline, key.node, functionNamed(trace, place.function, StepIndex::Input));
-            missed << (willRun(pipeline, key.node)
+            step = stepBefore(trace, pipeline, key.node,
+                              functionNamed(trace, bookmark.function, StepIndex::Input));
+            errors << (willRun(pipeline, key.node)
                            ? BookmarkNavigator::tr("%1 no longer runs here, so this is the step before it.")
                            : BookmarkNavigator::tr("%1 is unticked, so this is the step before it."))
                           .arg(pass);
         } else {
-            step = namesake(trace, key);
-            missed << (step ? BookmarkNavigator::tr("The pipeline has changed, so this is another run of %1.")
+            step = findSamePassAndUnit(trace, key);
+            errors << (step ? BookmarkNavigator::tr("The pipeline has changed, so this is another run of %1.")
                             : BookmarkNavigator::tr("%1 does not run any more, so this is the whole run."))
                           .arg(pass);
         }
     }
-    located.wholeRun = !step;
-    located.step = step.value_or(trace.latest());
-    if (place.base) {
-        located.pinnedBase = stepOf(trace, *place.base);
-        if (!located.pinnedBase)
-            missed << BookmarkNavigator::tr("The step to compare with, %1, no longer runs.")
-                          .arg(inQuotes(place.base->pass));
+    resolved.wholeRun = !step;
+    resolved.step = step.value_or(trace.latest());
+    if (bookmark.base) {
+        resolved.pinnedBase = stepOf(trace, *bookmark.base);
+        if (!resolved.pinnedBase)
+            errors << BookmarkNavigator::tr("The step to compare with, %1, no longer runs.")
+                          .arg(inQuotes(bookmark.base->pass));
     }
-    located.function = functionNamed(trace, place.function, located.step);
-    if (!place.function.empty() && located.function == ValueId::None)
-        missed << BookmarkNavigator::tr("There is no function %1 in this run.").arg(inQuotes(place.function));
-    located.mismatch = missed.join(' ');
-    return located;
+    resolved.function = functionNamed(trace, bookmark.function, resolved.step);
+    if (!bookmark.function.empty() && resolved.function == ValueId::None)
+        errors
+            << BookmarkNavigator::tr("There is no function %1 in this run.").arg(inQuotes(bookmark.function));
+    resolved.mismatch = errors.join(' ');
+    return resolved;
 }
 
-Focus focusOf(const Comparison &comparison, const Bookmark &place) {
-    return {place.block.empty() ? ValueId::None : blocksOf(comparison).find(place.block),
-            place.value.empty() ? ValueId::None : valuesOf(comparison).find(place.value)};
+Focus focusOf(const Comparison &comparison, const Bookmark &bookmark) {
+    return {bookmark.block.empty() ? ValueId::None : blocksOf(comparison).find(bookmark.block),
+            bookmark.value.empty() ? ValueId::None : valuesOf(comparison).find(bookmark.value)};
 }
 
 BookmarkNavigator::BookmarkNavigator(Document &document, Selection &selection)
     : document_(document), selection_(selection) {
     connect(&document, &Document::opened, this, &BookmarkNavigator::cancel);
-    // The selection was connected first, so it has followed the run by the time these arrive.
-    connect(&document, &Document::progressed, this, &BookmarkNavigator::attempt);
-    connect(&document, &Document::finished, this, &BookmarkNavigator::attempt);
+    // The selection connected to these signals first, so it is up to date when these slots run.
+    connect(&document, &Document::progressed, this, &BookmarkNavigator::tryToNavigate);
+    connect(&document, &Document::finished, this, &BookmarkNavigator::tryToNavigate);
     for (const auto signal : {&Selection::traceReplaced, &Selection::baselineChanged})
-        connect(&selection, signal, this, &BookmarkNavigator::attempt, Qt::QueuedConnection);
+        connect(&selection, signal, this, &BookmarkNavigator::tryToNavigate, Qt::QueuedConnection);
 }
 
-void BookmarkNavigator::seek(Bookmark place) {
-    sought_ = std::move(place);
-    attempt();
+void BookmarkNavigator::seek(Bookmark bookmark) {
+    pending_ = std::move(bookmark);
+    tryToNavigate();
 }
 
-void BookmarkNavigator::attempt() {
-    if (!sought_ || !document_.run() || (document_.hasPendingOptions() && document_.isBusy()))
+void BookmarkNavigator::tryToNavigate() {
+    if (!pending_ || !document_.run() || (document_.hasPendingOptions() && document_.isBusy()))
         return;
     const Trace &trace = selection_.trace();
     if (document_.isBusy()) {
@@ -209,55 +210,55 @@ void BookmarkNavigator::attempt() {
             const std::optional<StepIndex> step = stepOf(trace, key);
             return step && *step <= selection_.reached();
         };
-        if (!selection_.isCurrent() || sought_->comparesRuns || !sought_->step ||
-            !isReached(*sought_->step) || (sought_->base && !isReached(*sought_->base)))
+        if (!selection_.isCurrent() || pending_->comparesRuns || !pending_->step ||
+            !isReached(*pending_->step) || (pending_->base && !isReached(*pending_->base)))
             return;
     } else {
-        if (selection_.isBusy() && (sought_->comparesRuns || !selection_.isCurrent()))
+        if (selection_.isBusy() && (pending_->comparesRuns || !selection_.isCurrent()))
             return;
         if (selection_.isCurrent() ? selection_.reached() != document_.run()->reached()
                                    : !document_.run()->failure() && !document_.run()->wasCancelled())
-            return; // The run has ended, but the document has yet to say so.
+            return; // The run has ended, but `finished` has not been emitted yet.
     }
-    const ResolvedBookmark located = resolveBookmark(trace, document_.settings().pipeline, *sought_);
-    if (document_.isBusy() && !located.mismatch.isEmpty())
+    const ResolvedBookmark resolved = resolveBookmark(trace, document_.settings().pipeline, *pending_);
+    if (document_.isBusy() && !resolved.mismatch.isEmpty())
         return;
-    const Bookmark place = *std::exchange(sought_, std::nullopt);
-    // With no input on show the run has failed, and says so itself.
-    if (const QString why = trace.hasInput() ? go(place, located) : QString(); !why.isEmpty())
+    const Bookmark bookmark = *std::exchange(pending_, std::nullopt);
+    // A trace without an input means that the run failed, which is reported elsewhere.
+    if (const QString why = trace.hasInput() ? moveSelection(bookmark, resolved) : QString(); !why.isEmpty())
         emit bookmarkMismatched(why);
     emit bookmarkReached();
 }
 
-QString BookmarkNavigator::go(const Bookmark &place, const ResolvedBookmark &located) {
-    if (located.wholeRun)
+QString BookmarkNavigator::moveSelection(const Bookmark &bookmark, const ResolvedBookmark &resolved) {
+    if (resolved.wholeRun)
         selection_.showWholeRun();
     else
-        selection_.goTo(located.step);
-    selection_.pinBase(located.pinnedBase);
-    if (located.function != ValueId::None || place.function.empty())
-        selection_.setFunction(located.function);
-    if (place.comparesRuns && selection_.baseline()) {
+        selection_.goTo(resolved.step);
+    selection_.pinBase(resolved.pinnedBase);
+    if (resolved.function != ValueId::None || bookmark.function.empty())
+        selection_.setFunction(resolved.function);
+    if (bookmark.comparesRuns && selection_.baseline()) {
         const RunDiff *diff = selection_.runDiff();
-        const RunDiff::FunctionDiff *part = diff ? diff->find(located.function) : nullptr;
-        if (!located.wholeRun && part && part->divergence && part->divergence->step == located.step)
-            selection_.compareAt(*part->divergence);
+        const RunDiff::FunctionDiff *entry = diff ? diff->find(resolved.function) : nullptr;
+        if (!resolved.wholeRun && entry && entry->divergence && entry->divergence->step == resolved.step)
+            selection_.compareAt(*entry->divergence);
         else
             selection_.compareResults();
     }
     Focus focus;
-    if (!place.block.empty() || !place.value.empty())
-        focus = focusOf(*selection_.comparison(), place);
+    if (!bookmark.block.empty() || !bookmark.value.empty())
+        focus = focusOf(*selection_.comparison(), bookmark);
     selection_.focus(focus.block, focus.value);
 
-    if (!located.mismatch.isEmpty())
-        return located.mismatch;
-    if (place.comparesRuns && !selection_.baseline())
+    if (!resolved.mismatch.isEmpty())
+        return resolved.mismatch;
+    if (bookmark.comparesRuns && !selection_.baseline())
         return tr("No baseline is pinned, so there is no other run to compare with.");
-    if (!place.value.empty() && focus.value == ValueId::None)
-        return tr("%1 is not there in this run.").arg(inQuotes(place.value));
-    if (!place.block.empty() && focus.block == ValueId::None)
-        return tr("The block %1 is not there in this run.").arg(inQuotes(place.block));
+    if (!bookmark.value.empty() && focus.value == ValueId::None)
+        return tr("%1 is not there in this run.").arg(inQuotes(bookmark.value));
+    if (!bookmark.block.empty() && focus.block == ValueId::None)
+        return tr("The block %1 is not there in this run.").arg(inQuotes(bookmark.block));
     return {};
 }
 

@@ -1,4 +1,4 @@
-/// Turns the selection into a Place, and finds a Place again in a run that may be another.
+/// Makes a Bookmark from the selection, and finds a Bookmark again in the same run or in another run.
 #pragma once
 
 #include "document/notebook.h"
@@ -10,19 +10,19 @@ class Selection;
 class Trace;
 struct Comparison;
 
-/// The view and the pane are left empty.
+/// Returns a bookmark for the selection. Its view and pane are left empty.
 [[nodiscard]] Bookmark bookmarkOf(Selection &selection);
 
-/// Nothing if the step does not happen in this trace, or has not yet.
+/// Returns the step with this key, or nothing if the trace does not have such a step (yet).
 [[nodiscard]] std::optional<StepIndex> stepOf(const Trace &trace, const StepKey &key);
 
-/// A place in the numbers and ids of one trace.
+/// A bookmark, translated to the step numbers and ids of one trace.
 struct ResolvedBookmark {
     bool wholeRun = false;
     StepIndex step{};
     std::optional<StepIndex> pinnedBase;
     ValueId function{};
-    /// What is not as it was when the place was taken, and what stands in for it, in sentences. Else empty.
+    /// A message on what was not found and what is shown instead. Empty for an exact match.
     QString mismatch;
 
     [[nodiscard]] StepIndex base() const {
@@ -30,43 +30,43 @@ struct ResolvedBookmark {
     }
 };
 
-/// The place, or else the nearest one, in the trace of a run of `pipeline` that has ended.
+/// Finds the bookmark, or else the nearest location, in the trace of a finished run of `pipeline`.
 [[nodiscard]] ResolvedBookmark resolveBookmark(const Trace &trace, const Pipeline &pipeline,
-                                               const Bookmark &place);
+                                               const Bookmark &bookmark);
 
-/// The place's block and value in the comparison of its function. None for what is not there.
+/// The ids of a bookmark's block and value in the comparison of its function. None if not found.
 struct Focus {
     ValueId block{};
     ValueId value{};
 };
 
-[[nodiscard]] Focus focusOf(const Comparison &comparison, const Bookmark &place);
+[[nodiscard]] Focus focusOf(const Comparison &comparison, const Bookmark &bookmark);
 
-/// Moves the selection to a place as soon as the document's run has got there.
+/// Moves the selection to a bookmark as soon as the document's run has reached it.
 class BookmarkNavigator : public QObject {
     Q_OBJECT
 
 public:
     BookmarkNavigator(Document &document, Selection &selection);
 
-    /// In place of the one that is still being sought. Opening another input ends the search.
-    void seek(Bookmark place);
-    void cancel() { sought_.reset(); }
-    [[nodiscard]] bool isBusy() const { return sought_.has_value(); }
+    /// Starts waiting for `bookmark`, and drops any pending one. Opening another input cancels the wait.
+    void seek(Bookmark bookmark);
+    void cancel() { pending_.reset(); }
+    [[nodiscard]] bool isBusy() const { return pending_.has_value(); }
 
 signals:
-    /// The selection is at the place, or at the nearest one. It comes after `bookmarkMismatched`.
+    /// The selection is at the bookmark, or as near as possible. Emitted after `bookmarkMismatched`.
     void bookmarkReached();
     void bookmarkMismatched(const QString &why);
 
 private:
-    void attempt();
-    /// Gives what could not be done.
-    QString go(const Bookmark &place, const ResolvedBookmark &located);
+    void tryToNavigate();
+    /// Returns a message on what could not be selected, or an empty string.
+    QString moveSelection(const Bookmark &bookmark, const ResolvedBookmark &resolved);
 
     Document &document_;
     Selection &selection_;
-    std::optional<Bookmark> sought_;
+    std::optional<Bookmark> pending_;
 };
 
 } // namespace irscope

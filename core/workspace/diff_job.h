@@ -9,14 +9,14 @@ namespace irscope {
 
 class DiffJob {
 public:
-    /// Neither trace may grow any more. `done` is called from the event loop, unless the job is gone by then.
+    /// Both traces must be complete. The event loop calls `done`, unless the job has been destroyed.
     DiffJob(std::shared_ptr<const Trace> baseline, std::shared_ptr<const Trace> run, StepIndex reached,
             std::function<void()> done);
-    /// Does not wait for the thread, which soon gives up.
+    /// Cancels the comparison, without waiting for the thread.
     ~DiffJob();
 
     [[nodiscard]] bool isOf(const Trace &run) const { return run_.get() == &run; }
-    /// Null until it is done.
+    /// Returns null until the comparison has finished.
     [[nodiscard]] std::shared_ptr<const RunDiff> result() const { return result_; }
 
 private:

@@ -10,8 +10,8 @@ namespace {
 
 using View = ReportSection::View;
 
-/// It names the file without its folder, since the story is for others to read.
-HtmlReport emptyStory(const Document &document) {
+/// Returns a report without sections. The title omits the file's folder, since others will read it.
+HtmlReport emptyReport(const Document &document) {
     const Settings &settings = document.settings();
     HtmlReport report;
     report.title = QFileInfo(QString::fromStdString(document.input().name)).fileName().toStdString();
@@ -31,33 +31,33 @@ View viewNamed(const std::string &name) {
 } // namespace
 
 HtmlReport reportOfNotes(const Document &document, std::shared_ptr<const Trace> baseline) {
-    HtmlReport report = emptyStory(document);
+    HtmlReport report = emptyReport(document);
     report.baseline = std::move(baseline);
     for (const Note &note : document.notebook().notes()) {
-        const ResolvedBookmark located =
+        const ResolvedBookmark resolved =
             resolveBookmark(*report.trace, document.settings().pipeline, note.bookmark);
-        ReportSection &scene = report.sections.emplace_back(ReportSection{note.title,
-                                                                          note.text,
-                                                                          located.mismatch.toStdString(),
-                                                                          {viewNamed(note.bookmark.view)},
-                                                                          located.function,
-                                                                          located.base(),
-                                                                          located.step});
-        scene.highlight = [place = note.bookmark](const Comparison &comparison) {
-            const Focus focus = focusOf(comparison, place);
+        ReportSection &section = report.sections.emplace_back(ReportSection{note.title,
+                                                                            note.text,
+                                                                            resolved.mismatch.toStdString(),
+                                                                            {viewNamed(note.bookmark.view)},
+                                                                            resolved.function,
+                                                                            resolved.base(),
+                                                                            resolved.step});
+        section.highlight = [bookmark = note.bookmark](const Comparison &comparison) {
+            const Focus focus = focusOf(comparison, bookmark);
             return ReportSection::Highlight{focus.block, focus.value};
         };
-        scene.againstBaseline = note.bookmark.comparesRuns && report.baseline;
-        if (scene.againstBaseline)
-            scene.base = report.baseline->latest();
-        else if (note.bookmark.comparesRuns && scene.caveat.empty())
-            scene.caveat = "No baseline is pinned, so there is no other run to compare with.";
+        section.againstBaseline = note.bookmark.comparesRuns && report.baseline;
+        if (section.againstBaseline)
+            section.base = report.baseline->latest();
+        else if (note.bookmark.comparesRuns && section.caveat.empty())
+            section.caveat = "No baseline is pinned, so there is no other run to compare with.";
     }
     return report;
 }
 
 HtmlReport reportOfChanges(const Document &document, ValueId function, StepIndex last) {
-    HtmlReport report = emptyStory(document);
+    HtmlReport report = emptyReport(document);
     const Trace &trace = *report.trace;
     const std::vector<View> views =
         function == ValueId::None ? std::vector{View::Text} : std::vector{View::Text, View::ControlFlow};
@@ -68,12 +68,12 @@ HtmlReport reportOfChanges(const Document &document, ValueId function, StepIndex
     add("The input", StepIndex::Input, StepIndex::Input);
     for (StepIndex index{1}; index <= last; index = next(index))
         if (changes(trace[index], function) || trace[index].failed) {
-            ReportSection &scene = add(trace[trace[index].start.pass], previous(index), index);
-            scene.isOneOfManySteps = true;
+            ReportSection &section = add(trace[trace[index].start.pass], previous(index), index);
+            section.isOneOfManySteps = true;
             if (trace[index].failed)
-                scene.caveat = "This pass failed, and the run ended here.";
+                section.caveat = "This pass failed, and the run ended here.";
             else if (trace[index].changedWithoutDump)
-                scene.caveat = "The log says that this pass changed the code, but does not show how.";
+                section.caveat = "The log says that this pass changed the code, but does not show how.";
         }
     if (report.sections.size() > 2)
         add("All of it together", StepIndex::Input, last);

@@ -1,4 +1,4 @@
-/// Makes a story of a document whose run has ended.
+/// Builds the content of an HTML report from a document whose run has ended.
 #pragma once
 
 #include "render/html/report.h"
@@ -7,10 +7,10 @@ namespace irscope {
 
 class Document;
 
-/// A scene for each note. `baseline` may be null.
+/// Returns a report with a section for each note. `baseline` may be null.
 [[nodiscard]] HtmlReport reportOfNotes(const Document &document, std::shared_ptr<const Trace> baseline);
 
-/// The input, each step up to `last` that changed the function, and all of those together.
+/// Returns a report with the input, each step up to `last` that changed the function, and the total diff.
 [[nodiscard]] HtmlReport reportOfChanges(const Document &document, ValueId function, StepIndex last);
 
 } // namespace irscope

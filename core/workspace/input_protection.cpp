@@ -12,7 +12,7 @@ struct OwnedFiles : QObject, ProtectedFiles {
     using QObject::QObject;
 };
 
-/// The compilation database and the files of --edit.
+/// Returns the paths of the compilation database and the --edit files.
 QStringList filesBesideInput(const RunOptions &options) {
     QStringList paths = {QString::fromStdString(options.compileCommands)};
     for (const std::string &edit : options.edits)

@@ -60,13 +60,13 @@ std::optional<Failure> addFlagsFromDatabase(PreparedInput &prepared, const RunOp
     return std::nullopt;
 }
 
-/// As if the user had made these changes in the window. Doing it twice is doing it once.
+/// Applies the options as if the user had made these changes in the window. It is idempotent.
 void applyOptions(SavedRun &run, const RunOptions &options) {
     Settings &settings = run.settings;
     const Settings given = settingsFor(run.input, options);
     const std::vector<std::string> compiledKey = cacheKeyOf(run.input, settings);
-    const auto isGiven = [&, plain = Settings()](const char *option, auto field) {
-        return options.givenOptions.contains(option) || given.*field != plain.*field;
+    const auto isGiven = [&, defaults = Settings()](const char *option, auto field) {
+        return options.givenOptions.contains(option) || given.*field != defaults.*field;
     };
     const auto take = [&](const char *option, auto field) {
         if (isGiven(option, field))
@@ -74,7 +74,7 @@ void applyOptions(SavedRun &run, const RunOptions &options) {
     };
     if (isGiven("--target", &Settings::target))
         changeTarget(settings, given.target);
-    // Two files that are compared get empty passes unasked, which is meant for those that have none.
+    // Comparing two files defaults --passes to empty. That default must not override a saved pipeline.
     if (options.passes && (!options.passes->empty() || options.givenOptions.contains("--passes")))
         changePipelineText(settings, *options.passes);
     if (isGiven("--spirv-passes", &Settings::spirvPasses) && run.input.language() == Language::Llvm)
@@ -94,8 +94,8 @@ void applyOptions(SavedRun &run, const RunOptions &options) {
         run.compiled.reset();
 }
 
-/// Takes a run as the file holds it, and confines it unless the user has consented to it before.
-void admit(SavedRun &run, PreparedInput &prepared) {
+/// Confines a run that was read from a file, unless the user has consented to it before.
+void confineUnlessTrusted(SavedRun &run, PreparedInput &prepared) {
     const QString key = consentKeyOf(run);
     run.input.confined = !hasConsent(key);
     if (run.input.confined)
@@ -124,7 +124,7 @@ std::optional<Failure> prepareDocument(PreparedInput &prepared, const Input &fil
         prepared.warnings.emplace_back(
             "--compile-commands changes nothing for a document, which has its own flags");
     SavedRun run = takeRun(prepared.saved);
-    admit(run, prepared);
+    confineUnlessTrusted(run, prepared);
     const std::vector<std::string> inFile = requiredPermissions(run);
     applyOptions(run, options);
     // The user is not shown a request that an option has replaced, so consent must not cover it.
@@ -136,7 +136,7 @@ std::optional<Failure> prepareDocument(PreparedInput &prepared, const Input &fil
         prepared.consentKeys = {consentKeyOf(run)};
     addRequests(prepared, run, "");
     if (std::optional<SavedRun> &baseline = prepared.saved.baseline) {
-        admit(*baseline, prepared);
+        confineUnlessTrusted(*baseline, prepared);
         addRequests(prepared, *baseline, " (for its baseline)");
     }
     for (const std::string &own : requiredPermissions(

@@ -1,4 +1,4 @@
-/// A file that has been read and given its run options, and has yet to be put into the Document.
+/// Prepares an input file for a Document: parses it, applies the run options and checks its permissions.
 #pragma once
 
 #include "document/format/saved.h"
@@ -7,30 +7,30 @@
 namespace irscope {
 
 struct PreparedInput {
-    Saved saved; ///< For a file that is no document, just the input and the settings.
+    Saved saved; ///< If the file is not a document, this has only the input and the settings.
     bool isDocument = false;
-    std::string name; ///< Of the file.
+    std::string name; ///< The file's name.
     std::string path; ///< Absolute; empty for pasted or piped text.
-    /// What the document needs consent for, and the options do not ask for themselves. See trust.h.
+    /// The permissions that need the user's consent, except those that the options imply. See trust.h.
     std::vector<std::string> requests;
-    QStringList consentKeys; ///< Of its runs that are confined. See consent.h.
+    QStringList consentKeys; ///< The consent keys of the document's confined runs. See consent.h.
     PendingOptions pendingOptions;
     std::vector<std::string> warnings;
 };
 
-/// `file` is what `readInput` gives.
+/// Combines `file`, as returned by `readInput`, with the options.
 [[nodiscard]] Result<PreparedInput> prepareInput(Input file, const RunOptions &options);
 
-/// Gives the document all that it requests, and remembers that.
+/// Grants all the permissions that the document requests, and remembers the consent.
 void grant(PreparedInput &prepared);
 
-/// Takes out what the document requests. What the options ask for stays, and the input stays confined.
+/// Removes the settings that need consent, except those from the options. The input stays confined.
 void decline(PreparedInput &prepared, const RunOptions &options);
 
-/// For where nobody can be asked.
+/// Returns an error that lists the requests, for callers that cannot ask the user.
 [[nodiscard]] Failure refusalOf(const PreparedInput &prepared);
 
-/// Nothing runs until the document is started.
+/// Loads the run's input and settings into the document. Nothing runs until the document is started.
 void openRun(Document &document, SavedRun run, PendingOptions pendingOptions = {});
 
 } // namespace irscope

@@ -25,7 +25,7 @@ bool takesValue(const CLI::App &app, const std::string &word) {
                                         [&](const CLI::App *command) { return takesValue(*command, word); });
 }
 
-/// irscope's own options have two dashes, but for -h and -o.
+/// Returns true if `word` is an argument of opt. irscope's own options have two dashes, except -h and -o.
 bool isOptArgument(const std::string &word) {
     const std::string_view name = optionName(word);
     if (word.starts_with("--"))
@@ -133,7 +133,7 @@ void addRunOptions(CLI::App &app, RunOptions &options) {
 }
 
 std::optional<int> parseArguments(CLI::App &app, int argc, char **argv) {
-    std::vector<std::string> arguments; // CLI11 wants them last first.
+    std::vector<std::string> arguments; // CLI11 takes them in reverse order.
     std::vector<std::string> words;
     for (int i = 1; i < argc; ++i)
         words.push_back(escapeNonUtf8(argv[i]).toStdString());
@@ -166,7 +166,7 @@ Settings settingsFor(const Input &input, const RunOptions &options) {
                          .language = input.language()};
     settings.codegenLevel = options.codegenLevel;
     settings.isolation.function = unescapeNonUtf8(settings.isolation.function);
-    // Without a slash the loader would search the system's libraries, and not here.
+    // Without a slash, the dynamic loader would search the system's folders and not the current one.
     for (std::string &plugin : settings.plugins)
         if (const QString path = QString::fromStdString(plugin); QFileInfo::exists(pathForQt(path)))
             plugin = absolutePath(path).toStdString();

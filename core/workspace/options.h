@@ -18,7 +18,7 @@ struct RunOptions {
     std::optional<std::string> passes;
     std::string compileCommands;
     std::vector<std::uint32_t> skipped;
-    std::vector<std::string> edits; ///< Each as N=FILE.
+    std::vector<std::string> edits; ///< The --edit arguments, each as N=FILE.
     int codegenLevel = 2;
     Settings settings;
     PendingOptions pendingOptions;
@@ -28,7 +28,7 @@ struct RunOptions {
     std::optional<std::string> function;
 
     bool trust = false;
-    /// The options that were given, such as "--target". Only so does a default value override a document's.
+    /// The options on the command line, such as "--target". These override a document even with a default.
     std::set<std::string> givenOptions;
 };
 
@@ -36,19 +36,18 @@ constexpr const char *inputHelp =
     "LLVM IR (.ll, .bc), C, C++ or OpenCL C (.c, .cpp, .cl), SPIR-V (.spv, "
     ".spvasm) or GLSL (.comp, .frag, ...), or a document (.irscope); - for standard input";
 
-/// All but FILE.
+/// Adds all the shared options to `app`, except the positional FILE.
 void addRunOptions(CLI::App &app, RunOptions &options);
 
-/// Parses the arguments. If the program is to end now, with help or a complaint printed, gives its exit
-/// status.
+/// Parses the arguments. Returns an exit status if the program must end, after printing help or an error.
 [[nodiscard]] std::optional<int> parseArguments(CLI::App &app, int argc, char **argv);
 
-/// Opens `options.file` in the document. Warnings are about things that went wrong but need not stop it.
-/// `rest` gets what a .irscope file holds beside its run: title, notes, selection and baseline.
+/// Opens `options.file` in the document, and appends problems that are not fatal to `warnings`. `rest`
+/// receives what a .irscope file holds beside its run: title, notes, selection and baseline.
 [[nodiscard]] std::optional<Failure> openFile(Document &document, const RunOptions &options,
                                               std::vector<std::string> &warnings, Saved *rest = nullptr);
 
-/// The settings that an input starts with when no others are given.
+/// Returns the initial settings for an input: the options, with defaults for the input's language.
 [[nodiscard]] Settings settingsFor(const Input &input, const RunOptions &options);
 
 } // namespace irscope

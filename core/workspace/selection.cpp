@@ -13,8 +13,8 @@
 namespace irscope {
 namespace {
 
-/// Freeing a large trace, or the comparisons of its functions, would hold up the window.
-void discard(std::shared_ptr<const void> old) {
+/// Freeing a large trace, or the comparisons of its functions, would block the GUI thread.
+void freeInBackground(std::shared_ptr<const void> old) {
     if (old)
         QThreadPool::globalInstance()->start([old = std::move(old)] {});
 }
@@ -36,8 +36,8 @@ bool concerns(const Step &step, ValueId function) {
 Selection::Selection(Document &document) : document_(document) {
     connect(&document, &Document::opened, this, &Selection::reset);
     connect(&document, &Document::runStarted, this, &Selection::saveRerunTarget);
-    connect(&document, &Document::progressed, this, &Selection::follow);
-    connect(&document, &Document::finished, this, &Selection::follow);
+    connect(&document, &Document::progressed, this, &Selection::syncWithRun);
+    connect(&document, &Document::finished, this, &Selection::syncWithRun);
 }
 
 Selection::~Selection() = default;
@@ -88,9 +88,9 @@ StructureMatch &Selection::match() const {
 }
 
 std::shared_ptr<const Comparison> Selection::comparison() {
-    if (const RunDiff::FunctionDiff *part =
+    if (const RunDiff::FunctionDiff *diff =
             !comparison_ && comparesRuns_ && wholeRun_ && runDiff_ ? runDiff_->find(function_) : nullptr)
-        comparison_ = part->comparison;
+        comparison_ = diff->comparison;
     if (!comparison_)
         comparison_ = std::make_shared<Comparison>(
             comparesRuns_ ? match().compare(function_) : compare(*trace_, function_, base(), step_));
@@ -105,16 +105,16 @@ void Selection::setBaseline(std::shared_ptr<const Baseline> baseline) {
     const bool wasComparing = stopComparingRuns();
     match_.reset();
     job_.reset();
-    discard(std::move(runDiff_));
+    freeInBackground(std::move(runDiff_));
     comparison_.reset();
     auto old = std::exchange(baseline_, std::move(baseline));
     if (trace_->hasInput() && !(isCurrent() && document_.run()->isRunning()))
         startDiff(trace_, reached_);
     emit baselineChanged();
     if (wasComparing)
-        moved();
-    follow();
-    discard(std::move(old));
+        notifyLocationChanged();
+    syncWithRun();
+    freeInBackground(std::move(old));
 }
 
 void Selection::compareResults() {
@@ -124,7 +124,7 @@ void Selection::compareResults() {
     baselineStep_ = baseline_->trace->latest();
     step_ = reached_;
     pinnedBase_.reset();
-    moved();
+    notifyLocationChanged();
 }
 
 void Selection::compareAt(const Divergence &divergence) {
@@ -158,11 +158,11 @@ void Selection::diffArrived() {
         runDiff_ = job_->result();
         emit baselineChanged();
     } else {
-        follow();
+        syncWithRun();
     }
 }
 
-void Selection::moved() {
+void Selection::notifyLocationChanged() {
     comparison_.reset();
     if (!isCurrent())
         saveRerunTarget();
@@ -175,7 +175,7 @@ void Selection::goTo(StepIndex step) {
         return;
     step_ = step;
     wholeRun_ = false;
-    moved();
+    notifyLocationChanged();
 }
 
 void Selection::reveal(StepIndex index) {
@@ -194,7 +194,7 @@ void Selection::reveal(StepIndex index) {
         block_ = value_ = ValueId::None;
     step_ = std::min(index, reached_);
     wholeRun_ = false;
-    moved();
+    notifyLocationChanged();
 }
 
 void Selection::showWholeRun() {
@@ -202,14 +202,14 @@ void Selection::showWholeRun() {
         return;
     wholeRun_ = true;
     step_ = reached_;
-    moved();
+    notifyLocationChanged();
 }
 
 void Selection::pinBase(std::optional<StepIndex> base) {
     if (std::exchange(pinnedBase_, base) == base)
         return;
     stopComparingRuns();
-    moved();
+    notifyLocationChanged();
 }
 
 void Selection::setFunction(ValueId function) {
@@ -219,7 +219,7 @@ void Selection::setFunction(ValueId function) {
     if (isForeign(function) && !comparesRuns_)
         compareResults();
     else
-        moved();
+        notifyLocationChanged();
 }
 
 void Selection::focus(ValueId block, ValueId value, std::vector<ValueId> highlighted) {
@@ -254,7 +254,7 @@ void Selection::saveRerunTarget() {
     const Pipeline &pipeline = document_.settings().pipeline;
     if (wholeRun_ || comparesRuns_ || step_ == StepIndex::Input || pipeline.source != source_)
         return;
-    constexpr std::size_t mostFallbacks = 12;
+    constexpr std::size_t maxFallbacks = 12;
     const auto consider = [&](StepIndex index) {
         const Step &step = (*trace_)[index];
         if ((index == step_ || changes(step, function_)) &&
@@ -262,17 +262,17 @@ void Selection::saveRerunTarget() {
              willRun(pipeline, step.start.node)))
             rerunTarget_.steps.push_back(trace_->keyOf(index));
     };
-    for (StepIndex index = step_; index <= reached_ && rerunTarget_.steps.size() < mostFallbacks / 2;
+    for (StepIndex index = step_; index <= reached_ && rerunTarget_.steps.size() < maxFallbacks / 2;
          index = next(index))
         consider(index);
     for (StepIndex index = previous(step_);
-         index != StepIndex::Input && rerunTarget_.steps.size() < mostFallbacks; index = previous(index))
+         index != StepIndex::Input && rerunTarget_.steps.size() < maxFallbacks; index = previous(index))
         consider(index);
     if (!rerunTarget_.steps.empty())
-        rerunTarget_.sought = rerunTarget_.steps.front();
+        rerunTarget_.wanted = rerunTarget_.steps.front();
 }
 
-void Selection::follow() {
+void Selection::syncWithRun() {
     const Run *run = document_.run();
     if (!run)
         return;
@@ -292,21 +292,21 @@ void Selection::follow() {
         return;
     }
     const Trace &fresh = *run->trace();
-    // After a typing mistake in the file or the pipeline, the last good run stays on show.
-    const bool cameToNothing = run->failure() && fresh.latest() == StepIndex::Input;
-    if (!fresh.hasInput() || (cameToNothing && trace_->hasInput())) {
+    // After a typing mistake in the file or the pipeline, the last good run is still shown.
+    const bool failedBeforeFirstStep = run->failure() && fresh.latest() == StepIndex::Input;
+    if (!fresh.hasInput() || (failedBeforeFirstStep && trace_->hasInput())) {
         if (!run->isRunning() && trace_->hasInput() && !runDiff_)
             startDiff(trace_, reached_);
         return;
     }
     if (!run->isRunning())
         startDiff(run->trace(), run->reached());
-    // The new result comes on show together with how it differs.
+    // Wait for the diff with the baseline, so that it appears together with the new result.
     if (comparesRuns_ && trace_->hasInput() && isBusy())
         return;
     std::optional<StepIndex> found;
     if (!rerunTarget_.steps.empty()) {
-        found = fresh.find(rerunTarget_.sought, next(rerunTarget_.searched));
+        found = fresh.find(rerunTarget_.wanted, next(rerunTarget_.searched));
         rerunTarget_.searched = found ? previous(*found) : fresh.latest();
     }
     for (StepKey key : rerunTarget_.steps)
@@ -314,14 +314,14 @@ void Selection::follow() {
             found = fresh.find(key);
     const bool atInput = !wholeRun_ && !comparesRuns_ && step_ == StepIndex::Input;
     if (!trace_->hasInput() || atInput || !run->isRunning() || (found && *found <= run->reached()))
-        adopt(*run, atInput ? StepIndex::Input : found);
+        switchToRun(*run, atInput ? StepIndex::Input : found);
 }
 
-void Selection::adopt(const Run &run, std::optional<StepIndex> found) {
+void Selection::switchToRun(const Run &run, std::optional<StepIndex> found) {
     const ValueId inBaseline = comparesRuns_ ? before().function : ValueId::None;
     match_.reset();
     auto old = std::exchange(trace_, run.trace());
-    discard(std::exchange(runDiff_, job_ && job_->isOf(*trace_) ? job_->result() : nullptr));
+    freeInBackground(std::exchange(runDiff_, job_ && job_->isOf(*trace_) ? job_->result() : nullptr));
     if (baseline_)
         baselineStep_ = baseline_->trace->latest();
     const StepIndex oldStep = step_;
@@ -352,7 +352,7 @@ void Selection::adopt(const Run &run, std::optional<StepIndex> found) {
     }
     emit traceReplaced();
     emit locationChanged();
-    discard(std::move(old));
+    freeInBackground(std::move(old));
 }
 
 ValueId Selection::firstFunction() const {

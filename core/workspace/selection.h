@@ -1,6 +1,6 @@
-/// The user's place, which all views share: a trace, a step, a function, and a block and value in it.
+/// The selection that all views share: a trace, a step, a function, and a block and value in the function.
 ///
-/// During a rerun the old trace stays on show until the new one has reached the same place.
+/// During a rerun, the old trace is still shown until the new trace has reached the selected step.
 #pragma once
 
 #include "analysis/diff/comparison.h"
@@ -20,7 +20,7 @@ class StructureMatch;
 struct ComparisonSide {
     const Trace &trace;
     StepIndex step{};
-    ValueId function{}; ///< By that trace's id. If the trace never had it, one that names nothing there.
+    ValueId function{}; ///< An id in `trace`. If the trace lacks the function, the id matches nothing.
     bool isBaseline = false;
 };
 
@@ -32,91 +32,91 @@ public:
     ~Selection() override;
 
     [[nodiscard]] const Trace &trace() const { return *trace_; }
-    /// Whether the trace is that of the document as it is now.
+    /// Returns true if the trace belongs to the document's current run.
     [[nodiscard]] bool isCurrent() const;
-    /// Whether the nodes that the steps name are those of this tree, as they are through edits of it.
+    /// Returns true if the node ids in the steps refer to this pipeline. Editing its tree keeps them valid.
     [[nodiscard]] bool hasNodesOf(const Pipeline &pipeline) const { return pipeline.source == source_; }
-    /// The last step that can be shown so far.
+    /// Returns the last step that can be shown so far.
     [[nodiscard]] StepIndex reached() const { return reached_; }
 
     [[nodiscard]] StepIndex step() const { return step_; }
-    /// The step that `step` is compared with: the pinned one, the input for the whole run, or else the one
-    /// before.
+    /// Returns the step that `step` is compared with: the pinned base if there is one, the input if the whole
+    /// run is selected, or else the previous step.
     [[nodiscard]] StepIndex base() const;
-    /// The whole run compares the input with the last step, and follows a run that is still going.
+    /// Returns true if the input is compared with the last step, which advances while the run continues.
     [[nodiscard]] bool isWholeRun() const { return wholeRun_; }
     [[nodiscard]] std::optional<StepIndex> pinnedBase() const { return pinnedBase_; }
-    /// None stands for the module's outline, and for a function that only the baseline has.
+    /// Returns None for the module's outline, and for a function that only the baseline has.
     [[nodiscard]] ValueId function() const;
     [[nodiscard]] ValueId block() const { return block_; }
     [[nodiscard]] ValueId value() const { return value_; }
-    /// Further instructions that go with the value, such as all those of its source line.
+    /// Returns the instructions that are highlighted with the value, such as those of its source line.
     [[nodiscard]] std::span<const ValueId> highlighted() const {
         return value_ == ValueId::None ? std::span<const ValueId>() : highlighted_;
     }
 
-    /// The two sides share ids only if they share their trace.
+    /// The two sides of the comparison. Their ids are comparable only if they have the same trace.
     [[nodiscard]] ComparisonSide before() const;
     [[nodiscard]] ComparisonSide after() const { return {*trace_, step_, function_}; }
-    /// What to call them, such as "step 12 (sroa)".
+    /// Returns the title of a side, such as "step 12 (sroa)".
     [[nodiscard]] QString titleOf(const ComparisonSide &side) const;
 
-    /// The function from `before` to `after`, worked out when it is first asked for. Both of its sides bear
-    /// the ids of `trace`, and lines that only the baseline has bear foreign ones (diff/structure.h).
+    /// Returns the function's diff from `before` to `after`, computed on first use. Both sides use the ids of
+    /// `trace`; lines that only the baseline has get foreign ids (analysis/diff/structure.h).
     [[nodiscard]] std::shared_ptr<const Comparison> comparison();
 
-    /// Null if none is pinned. It lasts through every edit, until another input is opened.
+    /// Returns the pinned baseline, or null. It is kept across edits, until another input is opened.
     [[nodiscard]] const Baseline *baseline() const { return baseline_.get(); }
-    /// How the trace differs from the baseline. Null until its run has ended and that has been worked out.
+    /// Returns how the trace differs from the baseline. Null until the run has ended and the diff is ready.
     [[nodiscard]] const RunDiff *runDiff() const { return runDiff_.get(); }
-    /// Whether that is being worked out.
+    /// Returns true while `runDiff` is being computed.
     [[nodiscard]] bool isBusy() const;
-    /// Whether `before` is the baseline. For the whole run, the sides are the two results.
+    /// Returns true if `before` is in the baseline. For the whole run, the sides are the two final results.
     [[nodiscard]] bool comparesRuns() const { return comparesRuns_; }
-    /// Which function or global of `before` is which of `after`. Only while runs are compared.
+    /// Returns the mapping between the functions and globals of the two sides. Requires `comparesRuns()`.
     [[nodiscard]] StructureMatch &match() const;
 
-    /// Null unpins it.
+    /// Pins a baseline, or unpins it if `baseline` is null.
     void setBaseline(std::shared_ptr<const Baseline> baseline);
     /// Compares the baseline's result with this run's, until the next move to a step or to the whole run.
     void compareResults();
-    /// The same for the two states in which the runs first differ.
+    /// Like `compareResults`, but compares the two states in which the runs first differ.
     void compareAt(const Divergence &divergence);
 
     void goTo(StepIndex step);
-    /// Goes to a step, and to something that it changed or ran on unless it concerns the function already.
+    /// Selects a step. If it does not concern the selected function, selects one that it changed or ran on.
     void reveal(StepIndex step);
     void showWholeRun();
     void pinBase(std::optional<StepIndex> base);
-    /// With a foreign id, which is that of a function that only the baseline has, it compares the runs.
+    /// Selects a function. A foreign id (a function that only the baseline has) starts comparing the runs.
     void setFunction(ValueId function);
     void focus(ValueId block, ValueId value, std::vector<ValueId> highlighted = {});
 
 signals:
-    /// Ids and step numbers from before mean nothing now.
+    /// Another trace is shown, so all earlier ids and step numbers are invalid.
     void traceReplaced();
     void traceGrew();
-    /// The step, the base or the function is another.
+    /// The step, the base or the function has changed.
     void locationChanged();
     void focusChanged();
-    /// The baseline is another, or `runDiff` has arrived. That also changes whenever the trace is replaced.
+    /// The baseline has changed, or `runDiff` is ready. `runDiff` also changes with `traceReplaced`.
     void baselineChanged();
 
 private:
-    /// The place in words that mean something in another run.
+    /// The step to select after a rerun, as keys that are valid across runs.
     struct RerunTarget {
-        /// The step, then the nearest ones that changed the function, in case it does not happen again.
+        /// The selected step, then as fallbacks the nearest steps that changed the function.
         std::vector<StepKey> steps;
-        StepKey sought; ///< The first of them, with its occurrence counted down as the search goes on.
+        StepKey wanted; ///< A copy of `steps.front()`, whose occurrence counts down during the search.
         StepIndex searched = StepIndex::Input;
     };
 
     void reset();
     void saveRerunTarget();
-    void follow();
-    void adopt(const Run &run, std::optional<StepIndex> found);
-    void moved();
-    /// Gives whether runs were compared.
+    void syncWithRun();
+    void switchToRun(const Run &run, std::optional<StepIndex> found);
+    void notifyLocationChanged();
+    /// Returns true if runs were being compared.
     bool stopComparingRuns();
     void startDiff(const std::shared_ptr<const Trace> &trace, StepIndex reached);
     void diffArrived();
@@ -124,7 +124,7 @@ private:
 
     Document &document_;
     std::shared_ptr<const Trace> trace_ = std::make_shared<Trace>();
-    std::string source_; ///< Of the pipeline that made the trace.
+    std::string source_; ///< The source text of the pipeline that made the trace.
     StepIndex reached_ = StepIndex::Input;
     StepIndex step_ = StepIndex::Input;
     bool wholeRun_ = true;
@@ -144,9 +144,9 @@ private:
     std::shared_ptr<const RunDiff> runDiff_;
 };
 
-/// Whether a step changed the function; for no function, whether it changed anything.
+/// Returns true if the step changed the function or, if `function` is None, changed anything.
 [[nodiscard]] bool changes(const Step &step, ValueId function);
-/// Whether the function is in the step's unit, or was changed by it.
+/// Returns true if the function is in the step's unit, or was changed by the step.
 [[nodiscard]] bool concerns(const Step &step, ValueId function);
 
 } // namespace irscope

@@ -7,9 +7,9 @@
 namespace irscope {
 namespace {
 
-constexpr std::size_t samplesAmongHoles = 16;
+constexpr std::size_t maxWastedSamples = 16;
 
-/// Between two states that have been tested.
+/// The range between two states that have been tested.
 struct Gap {
     std::size_t from = 0;
     std::size_t width = 0;
@@ -35,17 +35,18 @@ std::optional<std::size_t> BisectSearch::next() const {
     for (auto at = verdicts_.find(passing_.value_or(0)); at->first < failing_.value_or(last_); ++at)
         gaps.push_back({at->first, std::next(at)->first - at->first});
     Gap widest = gaps.front().width >= gaps.back().width ? gaps.front() : gaps.back();
-    if (widest.width == 1 && wastedSamples_ < samplesAmongHoles)
+    if (widest.width == 1 && wastedSamples_ < maxWastedSamples)
         widest = std::ranges::max(gaps, {}, &Gap::width);
     return widest.width == 1 ? std::nullopt : std::optional(widest.from + widest.width / 2);
 }
 
 void BisectSearch::record(std::size_t state, TestResult verdict) {
     const auto at = verdicts_.insert_or_assign(state, verdict).first;
-    const auto isHole = [this](auto other) {
+    const auto unknown = [this](auto other) {
         return other != verdicts_.end() && other->second == TestResult::CannotTell;
     };
-    wastedSamples_ += at != verdicts_.begin() && isHole(std::prev(at)) && isHole(at) && isHole(std::next(at));
+    wastedSamples_ +=
+        at != verdicts_.begin() && unknown(std::prev(at)) && unknown(at) && unknown(std::next(at));
     if (verdict == TestResult::Passes)
         passing_ = state;
     else if (verdict == TestResult::Fails)

@@ -1,4 +1,4 @@
-/// Chooses which of a row of states to test next, in search of the first that fails.
+/// A binary search for the first failing state in a sequence, where some states may be untestable.
 #pragma once
 
 #include <cstddef>
@@ -10,22 +10,22 @@ namespace irscope {
 
 enum class TestResult : std::uint8_t { Passes, Fails, CannotTell };
 
-/// "passes", "fails" or "cannot tell".
+/// Returns "passes", "fails" or "cannot tell".
 [[nodiscard]] const char *nameOf(TestResult verdict);
 
-/// Tests both ends, and then halves. Around states that cannot be told it finds both edges, again by halving,
-/// and takes only a few samples between them, so that a long stretch of those is never walked through.
+/// Tests both ends, and then bisects. For a range of untestable states (`CannotTell`) it finds both edges by
+/// bisection and takes only a few samples inside, so it never tests a long range one state at a time.
 class BisectSearch {
 public:
     explicit BisectSearch(std::size_t count) : last_(count - 1) {}
 
-    /// Nothing once the search is over.
+    /// Returns the state to test next, or nothing when the search is over.
     [[nodiscard]] std::optional<std::size_t> next() const;
     void record(std::size_t state, TestResult verdict);
 
     [[nodiscard]] std::optional<std::size_t> lastPassing() const { return passing_; }
     [[nodiscard]] std::optional<std::size_t> firstFailing() const { return failing_; }
-    /// If all of them can tell.
+    /// Returns the number of tests that remain, assuming that no state is untestable.
     [[nodiscard]] int triesLeft() const;
 
 private:

@@ -35,10 +35,10 @@ std::string firstLine(const std::string &text) {
 
 class Bisection {
 public:
-    Bisection(const Document &document, BisectOptions order, BisectProgress progress, ExportFormat format)
-        : document_(document), order_(std::move(order)), progress_(std::move(progress)), format_(format),
+    Bisection(const Document &document, BisectOptions options, BisectProgress progress, ExportFormat format)
+        : document_(document), options_(std::move(options)), progress_(std::move(progress)), format_(format),
           trace_(document.run()->trace()), stages_(document.settings().pipeline, *trace_),
-          seconds_(order_.seconds.value_or(document.limits.seconds)) {}
+          seconds_(options_.seconds.value_or(document.limits.seconds)) {}
 
     Task<Result<CandidateSteps>> run() {
         if (!folder_.isValid())
@@ -46,7 +46,7 @@ public:
         std::vector<StepIndex> steps = stepsToSearch();
         BisectSearch search(steps.size());
         co_await narrow(search, steps);
-        if (std::optional<Failure> failure = whyNoSuspects(search, steps))
+        if (std::optional<Failure> failure = whyNoCandidates(search, steps))
             co_return std::move(*failure);
 
         // The trace does not show some changes, such as those to the order of uses.
@@ -54,7 +54,7 @@ public:
         if (search.lastPassing() == failing - 1 && next(steps[failing - 1]) < steps[failing]) {
             const StepIndex passed = steps[failing - 1];
             const StepIndex before = previous(steps[failing]);
-            if (const TestResult verdict = co_await judge(before, 1); verdict == TestResult::Fails) {
+            if (const TestResult verdict = co_await testStep(before, 1); verdict == TestResult::Fails) {
                 steps.clear();
                 for (StepIndex step = passed; step <= before; step = next(step))
                     steps.push_back(step);
@@ -69,24 +69,24 @@ public:
     }
 
 private:
-    /// Whether leaving the step out can make a difference to the file.
-    [[nodiscard]] bool showsInFile(StepIndex step) const {
+    /// Returns true if leaving the step out can change the exported file.
+    [[nodiscard]] bool affectsFile(StepIndex step) const {
         const Stage stage = stages_[step];
         if (isIr(format_))
             return stage <= Stage::Lower;
         return !endsInSpirv(document_) || stage == Stage::Optimise || stage == Stage::OptimiseSpirv;
     }
 
-    /// The input, the steps that changed something, and the last.
+    /// Returns the input, the steps that changed something, and the last step.
     std::vector<StepIndex> stepsToSearch() {
         const Trace &trace = *trace_;
-        StepIndex end = std::min(order_.last, trace.latest());
+        StepIndex end = std::min(options_.last, trace.latest());
         if (trace[end].failed)
-            broken_ = std::exchange(end, previous(end));
+            failedStep_ = std::exchange(end, previous(end));
         std::vector<StepIndex> steps = {StepIndex::Input};
         StepIndex last = StepIndex::Input;
         for (StepIndex step{1}; step <= end; step = next(step)) {
-            if (!showsInFile(step))
+            if (!affectsFile(step))
                 continue;
             last = step;
             if (trace[step].status() == StepStatus::Changed)
@@ -100,23 +100,23 @@ private:
 
     Task<bool> narrow(BisectSearch &search, const std::vector<StepIndex> &steps) {
         while (const std::optional<std::size_t> state = search.next()) {
-            const TestResult verdict = co_await judge(steps[*state], search.triesLeft());
+            const TestResult verdict = co_await testStep(steps[*state], search.triesLeft());
             search.record(*state, verdict);
         }
         co_return true;
     }
 
-    Task<TestResult> judge(StepIndex step, int triesLeft) {
+    Task<TestResult> testStep(StepIndex step, int triesLeft) {
         if (progress_.trying)
             progress_.trying(step, std::max(triesLeft, 1));
-        const std::unique_ptr<Run> run = co_await exportedAt(document_, step, format_, order_.kernel);
+        const std::unique_ptr<Run> run = co_await exportedAt(document_, step, format_, options_.kernel);
         BisectAttempt attempt{step};
         if (run->failure()) {
             attempt.exitDescription = "not exported: " + firstLine(run->failure()->message);
             attempt.output = run->failure()->message + '\n';
             if (step == StepIndex::Input)
-                inputRefusal_ = run->failure();
-            co_return tell(attempt);
+                inputExportFailure_ = run->failure();
+            co_return reportAttempt(attempt);
         }
         const std::vector<record::Exported> &files = run->exportedFiles();
         const QByteArray digest = co_await inBackground<QByteArray>([&files] {
@@ -142,33 +142,32 @@ private:
             if (one.verdict == TestResult::Fails)
                 break;
         }
-        if (step == StepIndex::Input && !order_.seconds)
-            seconds_ = 30 + 10 * longest_;
-        co_return verdicts_[digest] = tell(attempt);
+        if (step == StepIndex::Input && !options_.seconds)
+            seconds_ = 30 + 10 * longestSeconds_;
+        co_return verdicts_[digest] = reportAttempt(attempt);
     }
 
     Task<BisectAttempt> test(StepIndex step, const std::string &bytes, std::string kernel) {
-        // The command may hand the path on to another shell, so no name from the module gets into it as it
-        // is.
-        static const QRegularExpression awkward("[^A-Za-z0-9_]");
+        // The command may pass the path to another shell, so names from the module are sanitised.
+        static const QRegularExpression unsafe("[^A-Za-z0-9_]");
         const QString infix =
-            kernel.empty() ? QString() : QString::fromStdString(kernel).left(80).replace(awkward, "_") + '.';
+            kernel.empty() ? QString() : QString::fromStdString(kernel).left(80).replace(unsafe, "_") + '.';
         const QString path =
             QDir(folder_.path())
-                .absoluteFilePath("step-" + QString::number(number(step)) + '.' + infix + order_.extension);
+                .absoluteFilePath("step-" + QString::number(number(step)) + '.' + infix + options_.extension);
         BisectAttempt attempt{step};
-        const auto unwritten =
+        const auto writeFailure =
             co_await inBackground<std::optional<Failure>>([&] { return writeFile(path, bytes); });
-        if (unwritten) {
-            attempt.exitDescription = unwritten->message;
+        if (writeFailure) {
+            attempt.exitDescription = writeFailure->message;
             co_return attempt;
         }
-        Script script{bindFile(order_.command), {path}, order_.folder, seconds_};
+        Script script{bindFile(options_.command), {path}, options_.folder, seconds_};
         ScriptResult end = co_await runScript(std::move(script));
         QFile::remove(path);
-        longest_ = std::max(longest_, end.seconds);
+        longestSeconds_ = std::max(longestSeconds_, end.seconds);
         if (step == StepIndex::Input)
-            onInput_ = end;
+            inputResult_ = end;
         attempt.verdict = end.status == 0                  ? TestResult::Passes
                           : end.status == cannotTellStatus ? TestResult::CannotTell
                                                            : TestResult::Fails;
@@ -177,38 +176,38 @@ private:
         co_return attempt;
     }
 
-    TestResult tell(const BisectAttempt &attempt) const {
+    TestResult reportAttempt(const BisectAttempt &attempt) const {
         if (progress_.tried)
             progress_.tried(attempt);
         return attempt.verdict;
     }
 
     [[nodiscard]] Failure inputFails() const {
-        if (onInput_.status == 126 || onInput_.status == 127)
+        if (inputResult_.status == 126 || inputResult_.status == 127)
             return {std::string("the test command could not be run: the shell ") +
-                    (onInput_.status == 127 ? "did not find" : "could not execute") + " a program (" +
-                    onInput_.describeExit() + ')'};
+                    (inputResult_.status == 127 ? "did not find" : "could not execute") + " a program (" +
+                    inputResult_.describeExit() + ')'};
         const bool isLowered = isGpuTarget(document_.settings().target) && !isIr(format_);
-        return {"the test already fails on the input (" + onInput_.describeExit() + "), so no step " +
+        return {"the test already fails on the input (" + inputResult_.describeExit() + "), so no step " +
                 (isLowered ? "that optimises is to blame. Lowering and the back end run for every SPIR-V "
                              "file; test .ll files to search the lowering"
                            : "is to blame. The command must exit with 0 for a good module")};
     }
 
-    [[nodiscard]] std::optional<Failure> whyNoSuspects(const BisectSearch &search,
-                                                       const std::vector<StepIndex> &steps) const {
+    [[nodiscard]] std::optional<Failure> whyNoCandidates(const BisectSearch &search,
+                                                         const std::vector<StepIndex> &steps) const {
         if (search.firstFailing())
             return *search.firstFailing() == 0 ? std::optional(inputFails()) : std::nullopt;
         if (!search.lastPassing())
-            return inputRefusal_.value_or(
+            return inputExportFailure_.value_or(
                 Failure{"the test can tell neither for the input nor for the last step, so there is "
                         "nothing to search between"});
         const std::string passed = describeStep(*trace_, steps[*search.lastPassing()]);
         if (*search.lastPassing() + 1 < steps.size())
             return Failure{"the test passes as far as " + passed +
                            ", and cannot tell for the steps after it"};
-        if (broken_)
-            return Failure{"the test passes until the run stops, in " + describeStep(*trace_, *broken_) +
+        if (failedStep_)
+            return Failure{"the test passes until the run stops, in " + describeStep(*trace_, *failedStep_) +
                                ". A bug report gives a reproducer for that step",
                            Failure::Kind::CompilerCrash};
         return Failure{(steps.size() == 1 ? "the test passes on the input, and there is no step to search"
@@ -220,18 +219,18 @@ private:
     }
 
     const Document &document_;
-    BisectOptions order_;
+    BisectOptions options_;
     BisectProgress progress_;
     ExportFormat format_;
     std::shared_ptr<const Trace> trace_;
     StageIndex stages_;
     QTemporaryDir folder_{temporaryTemplate("bisect")};
     double seconds_;
-    double longest_ = 0;
-    std::map<QByteArray, TestResult> verdicts_; ///< By the digest of the files.
-    ScriptResult onInput_;
-    std::optional<Failure> inputRefusal_;
-    std::optional<StepIndex> broken_;
+    double longestSeconds_ = 0;
+    std::map<QByteArray, TestResult> verdicts_; ///< Cached results, by the hash of the exported files.
+    ScriptResult inputResult_;
+    std::optional<Failure> inputExportFailure_;
+    std::optional<StepIndex> failedStep_;
     bool leavesOutLaterStages_ = false;
 };
 
@@ -241,27 +240,28 @@ QString defaultBisectExtension(const Document &document) {
     return endsInSpirv(document) ? "spv" : "ll";
 }
 
-Task<Result<CandidateSteps>> bisect(const Document &document, BisectOptions order, BisectProgress progress) {
+Task<Result<CandidateSteps>> bisect(const Document &document, BisectOptions options,
+                                    BisectProgress progress) {
     if (const QString why = document.whyReadOnly(); !why.isEmpty())
         co_return Failure{why.toStdString()};
-    if (QString::fromStdString(order.command).trimmed().isEmpty())
+    if (QString::fromStdString(options.command).trimmed().isEmpty())
         co_return Failure{"the test command is empty", Failure::Kind::Usage};
-    order.extension = order.extension.isEmpty() ? defaultBisectExtension(document)
-                                                : order.extension.section('.', -1).toLower();
-    const Result<ExportFormat> format = exportFormatOf('.' + order.extension);
+    options.extension = options.extension.isEmpty() ? defaultBisectExtension(document)
+                                                    : options.extension.section('.', -1).toLower();
+    const Result<ExportFormat> format = exportFormatOf('.' + options.extension);
     if (!format)
         co_return format.failure();
     if (document.failure() && document.run()->trace()->latest() == StepIndex::Input)
         co_return *document.failure();
-    Bisection bisection(document, std::move(order), std::move(progress), *format);
+    Bisection bisection(document, std::move(options), std::move(progress), *format);
     co_return co_await bisection.run();
 }
 
-std::string describeCandidates(const Trace &trace, const CandidateSteps &suspects) {
-    if (suspects.size() == 1)
-        return "the test first fails after " + describeStep(trace, suspects.front());
-    return "the test cannot tell which of " + std::to_string(suspects.size()) + " it is, from " +
-           describeStep(trace, suspects.front()) + " to " + describeStep(trace, suspects.back());
+std::string describeCandidates(const Trace &trace, const CandidateSteps &candidates) {
+    if (candidates.size() == 1)
+        return "the test first fails after " + describeStep(trace, candidates.front());
+    return "the test cannot tell which of " + std::to_string(candidates.size()) + " it is, from " +
+           describeStep(trace, candidates.front()) + " to " + describeStep(trace, candidates.back());
 }
 
 } // namespace irscope

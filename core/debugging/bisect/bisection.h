@@ -8,13 +8,13 @@
 namespace irscope {
 
 struct BisectOptions {
-    std::string command; ///< For /bin/sh. See `bindFile` for `{}`.
-    QString extension;   ///< Names the format; empty for `defaultBisectExtension`.
-    std::string kernel;  ///< For Vulkan. Without it the command must pass for each kernel's module.
+    std::string command; ///< The test command, run by /bin/sh. See `bindFile` for `{}`.
+    QString extension;   ///< Selects the export format; empty for `defaultBisectExtension`.
+    std::string kernel;  ///< The Vulkan kernel to test. If empty, the command must pass for each kernel.
     QString folder;      ///< Where the command runs; empty for the current folder.
     StepIndex last = lastStep;
-    /// After this long the command has hung, which is a failure; 0 for never. The default is the run's own
-    /// limit for the input, and from then on 30 s more than ten times what the input took.
+    /// The command's timeout; 0 for none. A timeout counts as a failure. The default is the run's time limit
+    /// when testing the input, and after that 30 s plus ten times what the input took.
     std::optional<double> seconds;
 };
 
@@ -27,21 +27,21 @@ struct BisectAttempt {
 
 struct BisectProgress {
     std::function<void(StepIndex step, int triesLeft)> trying;
-    /// Not called for a step whose file is the same as one that has been tested.
+    /// Called with each result, except for a step whose file is identical to one that has been tested.
     std::function<void(const BisectAttempt &)> tried;
 };
 
-/// In order. There are several, of which the first may be the input, if some steps could not be tested.
+/// The steps that may be to blame, in order. Untestable steps give several; the first may be the input.
 using CandidateSteps = std::vector<StepIndex>;
 
-/// "spv" where the run ends in SPIR-V, else "ll".
+/// Returns "spv" if the run ends in SPIR-V, else "ll".
 [[nodiscard]] QString defaultBisectExtension(const Document &document);
 
-/// The document's run must have got as far as `order.last`, or ended. Cancel the task if another run starts.
-/// A run that broke is searched as far as the step before.
-Task<Result<CandidateSteps>> bisect(const Document &document, BisectOptions order, BisectProgress progress);
+/// Bisects the run, which must have reached `options.last` or ended. Cancel the task if another run starts.
+/// If a step of the run failed, the search ends at the step before it.
+Task<Result<CandidateSteps>> bisect(const Document &document, BisectOptions options, BisectProgress progress);
 
-/// A sentence on what was found.
-[[nodiscard]] std::string describeCandidates(const Trace &trace, const CandidateSteps &suspects);
+/// Returns a sentence that describes the result to the user.
+[[nodiscard]] std::string describeCandidates(const Trace &trace, const CandidateSteps &candidates);
 
 } // namespace irscope

@@ -1,4 +1,4 @@
-/// What bisection and bug reports both need to know of a run's steps.
+/// Queries on a run's steps that bisection and bug reports share: stage, description and exported module.
 #pragma once
 
 #include "client/task.h"
@@ -8,12 +8,12 @@
 
 namespace irscope {
 
-/// Gives the stage of a step without searching the tree each time.
+/// Maps a step to its stage, without searching the pipeline tree each time.
 class StageIndex {
 public:
     StageIndex(const Pipeline &pipeline, const Trace &trace);
 
-    /// A step with no node in the tree is of the same stage as the one before.
+    /// Returns the step's stage. A step with no pipeline node has the stage of the previous step.
     [[nodiscard]] Stage operator[](StepIndex step) const;
 
 private:
@@ -22,10 +22,10 @@ private:
     Stage first_;
 };
 
-/// "the input", or "step 12 (sroa on main)".
+/// Returns "the input", or a text such as "step 12 (sroa on main)".
 [[nodiscard]] std::string describeStep(const Trace &trace, StepIndex step);
 
-/// `Document::exportAt`, once it has ended.
+/// Calls `Document::exportAt`, and returns its run when that has finished.
 Task<std::unique_ptr<Run>> exportedAt(const Document &document, StepIndex step, ExportFormat format,
                                       std::string kernel);
 

@@ -36,14 +36,14 @@ std::string contentOf(const QString &path) {
     return file.open(QIODevice::ReadOnly) ? file.readAll().toStdString() : std::string();
 }
 
-/// The verifier's words, if that is why an export was refused.
-std::string complaintsIn(const std::string &message) {
+/// Returns the verifier's message if an export failed because of invalid IR, else an empty string.
+std::string verifierError(const std::string &message) {
     const std::string_view preamble = "--verify-each finds the step: ";
     const std::size_t at = message.find(preamble);
     return at == std::string::npos ? "" : message.substr(at + preamble.size());
 }
 
-std::string workingsOf(const Document &document) {
+std::string describeRun(const Document &document) {
     Settings settings = document.settings();
     abbreviateHome(settings);
     std::string text = "Input: " + document.input().name + '\n';
@@ -58,12 +58,12 @@ std::string workingsOf(const Document &document) {
     return text;
 }
 
-class Investigation {
+class BugReportBuilder {
 public:
-    Investigation(const Document &document, StepIndex step, ProgressCallback activity,
-                  std::optional<ModuleTest> test)
+    BugReportBuilder(const Document &document, StepIndex step, ProgressCallback progress,
+                     std::optional<ModuleTest> test)
         : document_(document), trace_(document.run()->trace()), step_((*trace_)[step]),
-          unit_((*trace_)[step_.start.unit]), activity_(std::move(activity)) {
+          unit_((*trace_)[step_.start.unit]), progress_(std::move(progress)) {
         report_.step = step;
         report_.test = std::move(test);
         report_.title = describeStep(*trace_, step);
@@ -74,7 +74,7 @@ public:
             shared.input.bytes = withRelativeSourcePaths(shared.input.bytes);
         exporter_.limits = document.limits;
         openRun(exporter_, withoutSourceFolders(std::move(shared)));
-        report_.runDescription = workingsOf(exporter_);
+        report_.runDescription = describeRun(exporter_);
         if (document.input().confined) {
             const std::string own = ownPluginFlag();
             report_.readable.emplace(document.settings().plugins).push_back(own.substr(own.find('=') + 1));
@@ -92,15 +92,15 @@ public:
             co_return temporaryFolderFailure(work_);
         plan_ = planReproducers(document_.settings(), *trace_, report_.step, report_.signature);
         for (const ModuleFile &file : plan_.before)
-            if (const std::optional<Failure> failure = co_await provide(file))
+            if (const std::optional<Failure> failure = co_await exportModule(file))
                 co_return Failure{"the module before " + report_.title +
                                       " cannot be saved: " + failure->message,
                                   failure->kind};
         if (!plan_.after.name.isEmpty())
-            afterFailure_ = co_await provide(plan_.after);
-        if (afterFailure_ && !report_.signature && !complaintsIn(afterFailure_->message).empty()) {
+            afterFailure_ = co_await exportModule(plan_.after);
+        if (afterFailure_ && !report_.signature && !verifierError(afterFailure_->message).empty()) {
             report_.signature = signatureOfInvalidIr(afterFailure_->message);
-            report_.message = report_.title + " leaves invalid IR: " + complaintsIn(afterFailure_->message);
+            report_.message = report_.title + " leaves invalid IR: " + verifierError(afterFailure_->message);
             plan_ = planReproducers(document_.settings(), *trace_, report_.step, report_.signature);
         }
         if (report_.test)
@@ -108,7 +108,7 @@ public:
                 co_return std::move(*failure);
 
         for (const Reproducer &candidate : plan_.candidates) {
-            if (const std::optional<Failure> failure = co_await provide(candidate.input); failure)
+            if (const std::optional<Failure> failure = co_await exportModule(candidate.input); failure)
                 continue;
             report_.reproduces = co_await tryOut(candidate);
             if (report_.reproduces)
@@ -116,7 +116,7 @@ public:
         }
         if (report_.reproduces && report_.signature.kind != FailureSignature::Kind::Hang &&
             report_.output.find("Stack dump without symbol names") != std::string::npos) {
-            activity_(QObject::tr("Symbolising the stack trace"));
+            progress_(QObject::tr("Symbolising the stack trace"));
             ScriptResult end = co_await runReproducer(report_, *report_.reproducer, work_.path(), true);
             if (end.status != 0 && !end.timedOut)
                 report_.output = std::move(end.output);
@@ -124,7 +124,7 @@ public:
 
         if (writeFailure_)
             co_return *writeFailure_;
-        activity_(QObject::tr("Writing the report"));
+        progress_(QObject::tr("Writing the report"));
         std::vector<ModuleFile> modules = plan_.before;
         modules.push_back(plan_.after);
         if (report_.reproducer)
@@ -148,7 +148,7 @@ private:
         signature.kilobytes = kilobytesOf(report_.limits);
         if (signature.kind != FailureSignature::Kind::Hang)
             return;
-        // Long enough for all that came before, so that a slow run is not taken for a hang.
+        // Allow enough time for all earlier steps, so that a slow run is not mistaken for a hang.
         double earlier = 0;
         for (StepIndex step{1}; step < report_.step; step = next(step))
             earlier += (*trace_)[step].microseconds / 1e6;
@@ -157,7 +157,7 @@ private:
             signature.seconds = std::min(signature.seconds, report_.limits.seconds);
     }
 
-    /// Checks that the user's test passes before the step and fails after it, and notes how it does so.
+    /// Checks that the user's test passes before the step and fails after it, and records time and status.
     Task<std::optional<Failure>> confirmWrongCode() {
         if (report_.signature)
             co_return Failure{report_.title + " fails by itself, so report it without --test",
@@ -166,7 +166,7 @@ private:
             co_return Failure{report_.title + " is not a pass of opt, and --test works only for those"};
         if (afterFailure_)
             co_return afterFailure_;
-        activity_(QObject::tr("Running the test"));
+        progress_(QObject::tr("Running the test"));
         ModuleTest &test = *report_.test;
         const bool hasDefaultLimit = !test.seconds;
         if (hasDefaultLimit)
@@ -192,11 +192,11 @@ private:
         co_return std::nullopt;
     }
 
-    /// Puts the module into the working folder. Invalid code is put there too, with the failure.
-    Task<std::optional<Failure>> provide(const ModuleFile &file) {
-        if (const auto known = provided_.find(file.name); known != provided_.end())
+    /// Exports the module to the working folder, once. Invalid code is written too, but returns a failure.
+    Task<std::optional<Failure>> exportModule(const ModuleFile &file) {
+        if (const auto known = exported_.find(file.name); known != exported_.end())
             co_return known->second;
-        activity_(QObject::tr("Exporting %1").arg(file.name));
+        progress_(QObject::tr("Exporting %1").arg(file.name));
         const std::unique_ptr<Run> run = co_await exportedAt(exporter_, file.step, file.format, file.kernel);
         std::optional<Failure> failure;
         if (!run->exportedFiles().empty())
@@ -204,10 +204,10 @@ private:
                 [&] { return writeFile(work().filePath(file.name), run->exported()); });
         if (failure)
             writeFailure_ = failure;
-        co_return provided_[file.name] = run->failure() ? run->failure() : failure;
+        co_return exported_[file.name] = run->failure() ? run->failure() : failure;
     }
 
-    /// Tries it as it is, then with what it turns out to lack.
+    /// Tries the command as it is, then with irscope's plugin or limited to the step's unit, if necessary.
     Task<bool> tryOut(Reproducer candidate) {
         if (needsOwnPlugin_)
             candidate.addOwnPlugin();
@@ -238,8 +238,8 @@ private:
         co_return false;
     }
 
-    /// The numbers by which opt knows the pass's executions on the step's unit. Loops without names give
-    /// several.
+    /// Returns the -opt-bisect numbers of the pass's executions on the step's unit. A loop without a name can
+    /// match several.
     Task<std::vector<std::string>> executionsOnUnit(Reproducer listing) {
         const Level level = step_.start.level;
         const std::string function = level == Level::Scc ? unit_.substr(0, unit_.find(',')) : unit_;
@@ -262,16 +262,16 @@ private:
                                                             " in function " + quoted(function);
         const QRegularExpression line(R"(^BISECT: NOT running pass \((\d+)\) .* on )" + unit + '$',
                                       QRegularExpression::MultilineOption);
-        constexpr std::size_t most = 12;
+        constexpr std::size_t maxExecutions = 12;
         std::vector<std::string> numbers;
         for (const QRegularExpressionMatch &match : line.globalMatch(QString::fromStdString(end.output)))
-            if (numbers.size() < most)
+            if (numbers.size() < maxExecutions)
                 numbers.push_back(match.captured(1).toStdString());
         co_return numbers;
     }
 
     Task<bool> check(const Reproducer &candidate) {
-        activity_(QObject::tr("Checking with %1: %2")
+        progress_(QObject::tr("Checking with %1: %2")
                       .arg(QString::fromStdString(candidate.tool),
                            candidate.scope == Reproducer::Scope::OnePass  ? QObject::tr("the pass alone")
                            : candidate.scope == Reproducer::Scope::Prefix ? QObject::tr("the pipeline so far")
@@ -288,15 +288,15 @@ private:
         if (isUnknownPass_ || end.status == 127)
             why = output.trimmed().section('\n', -1).toStdString();
         else if (signature)
-            why = whyAnotherEnd(candidate, end);
+            why = whyFailureDiffers(candidate, end);
         else if (end.status != 0)
             why = "it fails (" + end.describeExit() + ')';
         else if (afterFailure_)
             why = "there is nothing to compare its result with: " + afterFailure_->message;
         else if (report_.test)
-            why = co_await whyAnotherVerdict(candidate);
+            why = co_await whyTestResultDiffers(candidate);
         else
-            why = co_await whyAnotherResult(candidate);
+            why = co_await whyOutputDiffers(candidate);
 
         const bool reproduces = why.empty();
         if (reproduces && signature.kind == FailureSignature::Kind::Crash)
@@ -310,7 +310,7 @@ private:
         co_return reproduces;
     }
 
-    [[nodiscard]] std::string whyAnotherEnd(const Reproducer &candidate, const ScriptResult &end) const {
+    [[nodiscard]] std::string whyFailureDiffers(const Reproducer &candidate, const ScriptResult &end) const {
         if (end.status == 0 && QFileInfo(work().filePath(candidate.output)).size() > 0)
             return "it does not fail";
         // LLVM says which function it was stuck on.
@@ -323,7 +323,7 @@ private:
         return {};
     }
 
-    Task<std::string> whyAnotherVerdict(const Reproducer &candidate) {
+    Task<std::string> whyTestResultDiffers(const Reproducer &candidate) {
         const ScriptResult end = co_await runTest(*report_.test, work().filePath(candidate.output));
         if (end.status == report_.test->failingStatus)
             co_return std::string();
@@ -331,7 +331,7 @@ private:
                                   : "its result fails the test in another way (" + end.describeExit() + ')';
     }
 
-    Task<std::string> whyAnotherResult(const Reproducer &candidate) {
+    Task<std::string> whyOutputDiffers(const Reproducer &candidate) {
         const auto areSame = [&](const QString &wanted, const QString &got) {
             return inBackground<bool>([this, &candidate, wanted, got] {
                 return isSameResult(candidate, contentOf(work().filePath(wanted)),
@@ -339,8 +339,8 @@ private:
             });
         };
         bool same = co_await areSame(plan_.after.name, candidate.output);
-        // opt has read its input, and reading changes a module: it resets the attributes of intrinsics, for
-        // one. So compare the results once both have been read, unless that undoes all that the step did.
+        // opt parses its input, which changes a module: for example, it resets the attributes of intrinsics.
+        // So compare the results after both have been parsed, unless that undoes all that the step did.
         if (!same && candidate.tool == "opt" && candidate.scope == Reproducer::Scope::OnePass) {
             Script script{"reread() { " + shellJoin({llvmProgram("opt")}) +
                               R"( -S -o "reread-$1" <"$1"; }; reread out.ll && { test -e reread-after.ll || )"
@@ -365,7 +365,7 @@ private:
             return got == wanted;
         if (canonicalModule(got) == canonicalModule(wanted))
             return true;
-        // opt cannot keep a required pass to one function.
+        // opt cannot limit a required pass to one function.
         if (step_.start.runReason == RunReason::Required && step_.start.level == Level::Function)
             if (const std::string function = canonicalFunction(wanted, unit_); !function.empty())
                 report_.isOnlyAboutUnit = function == canonicalFunction(got, unit_);
@@ -377,14 +377,14 @@ private:
     std::shared_ptr<const Trace> trace_;
     const Step &step_;
     std::string unit_;
-    ProgressCallback activity_;
+    ProgressCallback progress_;
     QTemporaryDir work_{temporaryTemplate("report")};
     BugReport report_;
     ReproducerPlan plan_;
-    std::map<QString, std::optional<Failure>> provided_;
+    std::map<QString, std::optional<Failure>> exported_;
     std::optional<Failure> afterFailure_;
     std::optional<Failure> writeFailure_; ///< A report must not silently lack a module.
-    bool isUnknownPass_ = false;          ///< To the command that was checked last.
+    bool isUnknownPass_ = false;          ///< The last command that was checked did not know a pass.
     bool needsOwnPlugin_ = false;
 };
 
@@ -396,7 +396,7 @@ std::optional<StepIndex> failedStep(const Document &document) {
 }
 
 Task<Result<BugReport>> saveBugReport(const Document &document, StepIndex step, QString folder,
-                                      ProgressCallback activity, std::optional<ModuleTest> test) {
+                                      ProgressCallback progress, std::optional<ModuleTest> test) {
     if (const QString why = document.whyReadOnly(); !why.isEmpty())
         co_return Failure{why.toStdString()};
     const std::shared_ptr<const Trace> trace = document.run()->trace();
@@ -411,8 +411,8 @@ Task<Result<BugReport>> saveBugReport(const Document &document, StepIndex step, 
                           ", so there is no pass to report on"};
     if (const std::optional<Failure> failure = whyNoReportFolder(folder))
         co_return *failure;
-    Investigation investigation(document, step, std::move(activity), std::move(test));
-    co_return co_await investigation.run(folder);
+    BugReportBuilder builder(document, step, std::move(progress), std::move(test));
+    co_return co_await builder.run(folder);
 }
 
 Task<ScriptResult> runReproducer(const BugReport &report, const Reproducer &reproducer, QString folder,

@@ -1,4 +1,4 @@
-/// Saves a bug report for a step, with a command that has been seen to reproduce it.
+/// Saves a bug report for a step, with a command that has been checked to reproduce the step.
 #pragma once
 
 #include "debugging/report/module_test.h"
@@ -17,22 +17,22 @@ struct BugReport {
     StepIndex step{};
     std::string title;          ///< Such as "step 12 (sroa on main)".
     std::string message;        ///< How the step failed, or what it did.
-    std::string stepOutput;     ///< By the step, in irscope.
+    std::string stepOutput;     ///< What the step printed when irscope ran it.
     std::string runDescription; ///< The run's input, pipeline and target, a line each.
     FailureSignature signature;
-    std::optional<ModuleTest> test; ///< For wrong code: it passes before the step, and fails after it.
-    /// The one that reproduces it; else the first that was tried; none if only irscope can run the step.
+    std::optional<ModuleTest> test; ///< For a miscompilation: passes before the step, and fails after it.
+    /// The command that reproduces the step, or else the first one tried. None if only irscope can run it.
     std::optional<Reproducer> reproducer;
     bool reproduces = false;
-    bool isOnlyAboutUnit = false; ///< The command changes other functions too.
-    std::string output;           ///< Of that command, with its stack trace.
+    bool isOnlyAboutUnit = false; ///< The result matches only in the step's function, not in the others.
+    std::string output;           ///< The reproducer's output, with its stack trace.
     std::vector<FailedAttempt> failedAttempts;
     Limits limits;
-    std::optional<std::vector<std::string>> readable; ///< For the scripts of a confined input, its plugins.
+    std::optional<std::vector<std::string>> readable; ///< Plugins that confined scripts may read.
 
     QString folder;
-    QStringList files; ///< Their names in that folder.
-    /// What llvm-reduce has made of it.
+    QStringList files; ///< The names of the report's files in `folder`.
+    /// The module that llvm-reduce has produced, if it has run.
     struct {
         QString name;
         std::string command;
@@ -41,7 +41,7 @@ struct BugReport {
     } reduced;
 
     [[nodiscard]] std::string command() const { return reproducer ? reproducer->text(signature) : ""; }
-    /// What a command must give to reproduce the step, such as "the same crash".
+    /// Describes what a command must produce to reproduce the step, such as "the same crash".
     [[nodiscard]] std::string sameness() const {
         return test ? "a module that fails the test in the same way" : signature.describeMatch();
     }
@@ -49,14 +49,14 @@ struct BugReport {
 
 using ProgressCallback = std::function<void(const QString &)>;
 
-/// The run's failed step, if it has one.
+/// Returns the step at which the run failed, if any.
 [[nodiscard]] std::optional<StepIndex> failedStep(const Document &document);
 
-/// The document's run must have reached the step. Cancel the task if another run starts. Nothing is written
-/// to `folder` until the end, and nothing in it is replaced: if it has files of a report's names, the report
-/// goes into a new folder in it.
+/// Finds a reproducer and writes the report. The run must have reached the step; cancel the task if another
+/// run starts. Nothing is written to `folder` until the end, and no file is replaced: if a file name clashes,
+/// the report goes into a new subfolder.
 Task<Result<BugReport>> saveBugReport(const Document &document, StepIndex step, QString folder,
-                                      ProgressCallback activity, std::optional<ModuleTest> test = {});
+                                      ProgressCallback progress, std::optional<ModuleTest> test = {});
 
 /// Runs a reproducer in a folder that holds its input, within the limits of a run.
 Task<ScriptResult> runReproducer(const BugReport &report, const Reproducer &reproducer, QString folder,

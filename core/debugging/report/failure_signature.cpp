@@ -17,7 +17,7 @@ QString escaped(QString text) {
     return text.replace(special, R"(\\1)");
 }
 
-/// Numbers in a message are addresses, ids and line numbers, which differ from one run to the next.
+/// Returns a regex for the message's first line. Any number matches, since addresses and ids vary by run.
 QString patternFor(const QString &message) {
     static const QRegularExpression numbers("0x[0-9a-f]+|[0-9]+");
     QStringList parts = message.trimmed().section('\n', 0, 0).trimmed().left(200).split(numbers);
@@ -34,9 +34,9 @@ int signalNamed(const QString &name) {
 
 } // namespace
 
-bool FailureSignature::matches(const ScriptResult &end) const {
-    const QString output = QString::fromStdString(end.output);
-    return !end.timedOut && (status ? end.status == *status : end.status != 0) &&
+bool FailureSignature::matches(const ScriptResult &result) const {
+    const QString output = QString::fromStdString(result.output);
+    return !result.timedOut && (status ? result.status == *status : result.status != 0) &&
            std::ranges::all_of(patterns, [&](const QString &pattern) {
                return output.contains(QRegularExpression(pattern, QRegularExpression::MultilineOption));
            });
@@ -53,8 +53,8 @@ void FailureSignature::addCrashSite(const std::string &output) {
     const auto inRuntime = [](const QRegularExpressionMatch &match) {
         return match.captured(1).contains(runtime);
     };
-    // The signal handler comes first, and is called by the C library. An overflowing stack ends anywhere, so
-    // the middle of the recursion stands for it.
+    // The signal handler comes first, and is called by the C library. A stack overflow can end in any frame,
+    // so a frame from the middle of the recursion is used instead.
     constexpr qsizetype overflowing = 200;
     const auto site = frames.size() >= overflowing ? frames.begin() + overflowing / 2
                                                    : std::find_if_not(std::ranges::find_if(frames, inRuntime),
@@ -73,16 +73,16 @@ std::string FailureSignature::describeMatch() const {
     return words.at(number(kind));
 }
 
-FailureSignature signatureOfInvalidIr(const std::string &complaints) {
+FailureSignature signatureOfInvalidIr(const std::string &verifierMessage) {
     static const QRegularExpression preamble("^.*?(finds the step|invalid IR|invalid module): "
                                              "(in function '.*?': )?");
     return {.kind = FailureSignature::Kind::Invalid,
-            .patterns = {patternFor(QString::fromStdString(complaints).remove(preamble))}};
+            .patterns = {patternFor(QString::fromStdString(verifierMessage).remove(preamble))}};
 }
 
 FailureSignature failureSignatureOf(const Trace &trace, StepIndex step, const std::string &message) {
     using enum FailureSignature::Kind;
-    // Names may hold any words, so the cause is looked for only after them.
+    // A name may contain any words, so search for the cause only after the unit's name.
     const StepStart &start = trace[step].start;
     const std::string subject =
         " on " + (start.kernel == TextId::Empty ? trace[start.unit] : "the kernel " + trace[start.kernel]) +

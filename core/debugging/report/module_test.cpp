@@ -11,14 +11,14 @@
 
 namespace irscope {
 
-Result<ModuleTest> moduleTestOf(const Document &document, const BisectOptions &order) {
+Result<ModuleTest> moduleTestOf(const Document &document, const BisectOptions &options) {
     const Settings &settings = document.settings();
-    if (QString::fromStdString(order.command).trimmed().isEmpty())
+    if (QString::fromStdString(options.command).trimmed().isEmpty())
         return Failure{"the test command is empty", Failure::Kind::Usage};
     if (document.input().language() != Language::Llvm)
         return Failure{"a report with --test needs LLVM IR, not SPIR-V", Failure::Kind::Usage};
     const std::string extension =
-        order.extension.isEmpty() ? "ll" : order.extension.section('.', -1).toLower().toStdString();
+        options.extension.isEmpty() ? "ll" : options.extension.section('.', -1).toLower().toStdString();
     const bool isGpu = isGpuTarget(settings.target);
     std::vector<std::string> converter;
     if (extension == "ll" || extension == "bc") {
@@ -43,8 +43,8 @@ Result<ModuleTest> moduleTestOf(const Document &document, const BisectOptions &o
         "case $1 in\n";
     script += "*." + extension + ") cp -- \"$1\" " + file + " ;;\n";
     script += "*) " + shellJoin(converter) + " -o " + file + " <\"$1\" ;;\nesac || exit 125\n";
-    script += shellJoin({"/bin/sh", "-c", bindFile(order.command), "sh"}) + ' ' + file + '\n';
-    return ModuleTest{order.command, std::move(script), order.folder, order.seconds};
+    script += shellJoin({"/bin/sh", "-c", bindFile(options.command), "sh"}) + ' ' + file + '\n';
+    return ModuleTest{options.command, std::move(script), options.folder, options.seconds};
 }
 
 Task<ScriptResult> runTest(const ModuleTest &test, QString module) {

@@ -1,4 +1,4 @@
-/// The user's test of a module, as a script that a report about wrong code keeps and runs.
+/// Wraps the user's test command in a shell script, which a bug report on a miscompilation saves and runs.
 #pragma once
 
 #include "client/script.h"
@@ -8,21 +8,21 @@ namespace irscope {
 
 struct ModuleTest {
     static constexpr const char *fileName = "test.sh";
-    static constexpr int statusOfHang = 124; ///< As `timeout` gives it.
+    static constexpr int statusOfHang = 124; ///< The exit status that `timeout` uses.
 
-    std::string command; ///< As the user gave it.
-    std::string script;  ///< It takes a .ll or .bc file, and makes of it the file that the command wants.
-    QString folder;      ///< Where it runs; empty for the current folder.
-    std::optional<double> seconds; ///< As in `BisectOptions`.
+    std::string command; ///< The command as the user gave it.
+    std::string script;  ///< Converts a .ll or .bc file to the command's format, and runs the command.
+    QString folder;      ///< The working folder; empty for the current folder.
+    std::optional<double> seconds; ///< The timeout, as in `BisectOptions`.
 
-    double secondsToPass = 0; ///< What it takes on the module before the step.
-    int failingStatus = 0;    ///< What it gives on the module after the step.
+    double secondsToPass = 0; ///< The test's duration on the module before the step.
+    int failingStatus = 0;    ///< The test's exit status on the module after the step.
 };
 
-/// Fails if the command wants a kind of file that neither opt nor llc makes of LLVM IR.
-[[nodiscard]] Result<ModuleTest> moduleTestOf(const Document &document, const BisectOptions &order);
+/// Builds the script. Fails if the command needs a format that neither opt nor llc produces from LLVM IR.
+[[nodiscard]] Result<ModuleTest> moduleTestOf(const Document &document, const BisectOptions &options);
 
-/// A test that hangs ends with `statusOfHang`.
+/// Runs the test on the file `module`. After a timeout, the status is `statusOfHang`.
 Task<ScriptResult> runTest(const ModuleTest &test, QString module);
 
 } // namespace irscope

@@ -19,12 +19,12 @@
 namespace irscope {
 namespace {
 
-/// Every try that still hangs takes this long. The result is checked with the full wait.
+/// The short timeout for a hang during reduction. The final result is checked with the full timeout.
 constexpr double secondsOfHang = 2;
 
-/// The lines that check for wrong code, once the module is in $folder. The test runs where it was started.
+/// Returns shell code that checks the module in $folder for wrong code. The test runs in the start folder.
 std::string checkOfWrongCode(const ModuleTest &test, const Reproducer &reproducer) {
-    // Many a smaller module loops for ever.
+    // A reduced module often loops for ever.
     const auto seconds = static_cast<int>(std::ceil(secondsOfHang + 5 * test.secondsToPass));
     return "run() { (cd \"$start\" && TMPDIR=$folder timeout -k 1 " + std::to_string(seconds) +
            " /bin/sh \"$here/" + ModuleTest::fileName + "\" \"$folder/$1\") >log 2>&1 </dev/null; }\n{ " +
@@ -33,7 +33,7 @@ std::string checkOfWrongCode(const ModuleTest &test, const Reproducer &reproduce
            " && run " + reproducer.input.name.toStdString() + '\n';
 }
 
-/// For llvm-reduce: succeeds if the module in $1 has the report's failure.
+/// Returns the script for llvm-reduce --test, which succeeds if the module in $1 has the report's failure.
 std::string interestingness(const BugReport &report) {
     const Reproducer &reproducer = *report.reproducer;
     FailureSignature signature = report.signature;
@@ -70,7 +70,7 @@ Reproducer withInput(Reproducer reproducer, const QString &name) {
     return reproducer;
 }
 
-std::optional<Failure> keep(BugReport &report, const QString &path) {
+std::optional<Failure> save(BugReport &report, const QString &path) {
     QFile module(path);
     if (!module.open(QIODevice::ReadOnly))
         return Failure{path.toStdString() + ": " + module.errorString().toStdString()};
@@ -103,7 +103,7 @@ std::string whyNotReducible(const BugReport &report) {
     return report.reproducer->tool == "spirv-opt" ? "llvm-reduce takes LLVM IR, not SPIR-V" : "";
 }
 
-Task<Result<BugReport>> reduce(BugReport report, ProgressCallback activity, std::stop_token stop) {
+Task<Result<BugReport>> reduce(BugReport report, ProgressCallback progress, std::stop_token stop) {
     if (const std::string why = whyNotReducible(report); !why.empty())
         co_return Failure{"it cannot be reduced: " + why};
     const QTemporaryDir work(temporaryTemplate("reduce"));
@@ -121,7 +121,7 @@ Task<Result<BugReport>> reduce(BugReport report, ProgressCallback activity, std:
     const QString result = QDir(work.path()).absoluteFilePath(smaller.input.name);
 
     QString stage = QObject::tr("Starting llvm-reduce");
-    activity(stage);
+    progress(stage);
     Script script{"export TMPDIR=\"$3\"; " + shellJoin({llvmProgram("llvm-reduce")}) +
                       R"( --test=/bin/sh --test-arg="$3/interesting.sh" -o "$2" "$1")",
                   {input.filePath(), result, QDir(work.path()).absolutePath()},
@@ -135,21 +135,21 @@ Task<Result<BugReport>> reduce(BugReport report, ProgressCallback activity, std:
         for (const QRegularExpressionMatch &match : heading.globalMatch(QString::fromUtf8(bytes)))
             stage = match.captured(1);
         const QFileInfo best(result);
-        activity(QObject::tr("%L1 of %L2 bytes left. %3")
+        progress(QObject::tr("%L1 of %L2 bytes left. %3")
                      .arg(best.size() > 0 ? best.size() : input.size())
                      .arg(input.size())
                      .arg(stage));
     };
     const std::stop_token stopped = script.stop;
     const ScriptResult end = co_await runScript(std::move(script));
-    // Even a llvm-reduce that has crashed leaves its best so far.
+    // Even if llvm-reduce crashes, it leaves its smallest module so far.
     if (QFileInfo(result).size() == 0)
         co_return Failure{stopped.stop_requested()
                               ? "llvm-reduce was stopped before it had a smaller module"
                               : "llvm-reduce gave no smaller module (" + end.describeExit() + "):\n" +
                                     QString::fromStdString(end.output).trimmed().right(1000).toStdString()};
 
-    activity(QObject::tr("Checking the smaller module"));
+    progress(QObject::tr("Checking the smaller module"));
     const ScriptResult again = co_await runReproducer(report, smaller, work.path(), false);
     bool failsAlike = report.signature.matches(again);
     if (report.test) {
@@ -162,7 +162,7 @@ Task<Result<BugReport>> reduce(BugReport report, ProgressCallback activity, std:
                           ", so it is not kept"};
     report.reduced = {smaller.input.name, smaller.text(report.signature), input.size(),
                       QFileInfo(result).size()};
-    if (auto failure = co_await inBackground<std::optional<Failure>>([&] { return keep(report, result); }))
+    if (auto failure = co_await inBackground<std::optional<Failure>>([&] { return save(report, result); }))
         co_return std::move(*failure);
     co_return report;
 }

@@ -5,10 +5,10 @@
 
 namespace irscope {
 
-/// As a clause; empty if it can be.
+/// Returns the reason why the report cannot be reduced, as a clause, or an empty string if it can.
 [[nodiscard]] std::string whyNotReducible(const BugReport &report);
 
 /// Adds the smaller module to the report's folder. `stop` ends it early, with the smallest so far.
-Task<Result<BugReport>> reduce(BugReport report, ProgressCallback activity, std::stop_token stop);
+Task<Result<BugReport>> reduce(BugReport report, ProgressCallback progress, std::stop_token stop);
 
 } // namespace irscope

@@ -13,7 +13,7 @@
 namespace irscope {
 namespace {
 
-/// Whatever the text holds, it stays text.
+/// Wraps the text in a Markdown code fence that is longer than any fence in the text.
 std::string fenced(const std::string &text) {
     std::string fence = "```";
     while (text.find(fence) != std::string::npos)
@@ -34,7 +34,7 @@ std::string purposeOf(const QString &name, const BugReport &report) {
     return name.startsWith("after") ? "the module after the step, as irscope has it" : "";
 }
 
-/// The folder has a name that the report, its command or its reduction would use.
+/// Returns true if the folder has a file name that the report, its command or its reduction would use.
 bool clashes(const QDir &folder, QStringList names) {
     names << "report.md" << "reproduce.sh" << "output.txt" << "out.ll" << "out.bc" << "out.s" << "out.spv"
           << "out.spvasm" << "reduced.ll" << "reduced.bc" << "reproduce-reduced.sh" << "interesting.sh"
@@ -107,10 +107,10 @@ std::string markdownOf(const BugReport &report) {
         text += "In irscope the step printed:\n\n" + fenced(report.stepOutput);
     if (!report.failedAttempts.empty() &&
         (!report.reproduces || report.reproducer->scope == Reproducer::Scope::Prefix)) {
-        std::string misses;
-        for (const BugReport::FailedAttempt &miss : report.failedAttempts)
-            misses += miss.command + "\n    " + miss.why + '\n';
-        text += "## What does not reproduce it\n\n" + fenced(misses);
+        std::string attempts;
+        for (const BugReport::FailedAttempt &attempt : report.failedAttempts)
+            attempts += attempt.command + "\n    " + attempt.why + '\n';
+        text += "## What does not reproduce it\n\n" + fenced(attempts);
     }
     text += "## Files\n\n";
     for (const QString &name : report.files)

@@ -27,7 +27,7 @@ void append(Words &words, const Words &more) {
     words.insert(words.end(), more.begin(), more.end());
 }
 
-/// The containers around a node, outermost first, and then the node.
+/// Returns the containers around a node, outermost first, and then the node.
 std::vector<const PassNode *> pathTo(const std::vector<PassNode> &nodes, NodeId id) {
     for (const PassNode &node : nodes) {
         std::vector<const PassNode *> path = pathTo(node.children, id);
@@ -43,7 +43,7 @@ class Planner {
 public:
     Planner(const Settings &settings, const Trace &trace, StepIndex step, const FailureSignature &signature)
         : settings_(settings), pipeline_(settings.pipeline), trace_(trace), step_(step),
-          start_(trace[step].start), symptom_(signature), stages_(pipeline_, trace),
+          start_(trace[step].start), signature_(signature), stages_(pipeline_, trace),
           kernel_(trace[start_.kernel]), path_(pathTo(pipeline_.passes, start_.node)) {}
 
     ReproducerPlan plan() {
@@ -62,14 +62,14 @@ public:
         case Stage::OptimiseSpirv:
             planSpirvOpt();
         }
-        if (symptom_ &&
-            (symptom_.kind != FailureSignature::Kind::Invalid || plan_.after.format != ExportFormat::AsShown))
+        if (signature_ && (signature_.kind != FailureSignature::Kind::Invalid ||
+                           plan_.after.format != ExportFormat::AsShown))
             plan_.after = {};
         return std::move(plan_);
     }
 
 private:
-    /// The last step before this one that is of an earlier stage than `stage`.
+    /// Returns the last step up to `step_` whose stage is earlier than `stage`.
     [[nodiscard]] StepIndex lastBefore(Stage stage) const {
         StepIndex step = step_;
         while (step != StepIndex::Input && stages_[step] >= stage)
@@ -77,7 +77,7 @@ private:
         return step;
     }
 
-    /// Text is for people. Only bitcode keeps the order of uses, on which a pass may depend.
+    /// Returns a .ll file for people, and a .bc file, which keeps the use-list order that a pass may need.
     static std::array<ModuleFile, 2> irFiles(const QString &stem, StepIndex step) {
         return {{{stem + ".ll", step, ExportFormat::Text}, {stem + ".bc", step, ExportFormat::Bitcode}}};
     }
@@ -107,15 +107,15 @@ private:
         Words words = withPlugins("opt");
         // The module names its triple, and each function its CPU. opt would write these flags into the
         // functions a second time, and so make a change of its own.
-        if (symptom_)
+        if (signature_)
             append(words, targetFlags());
-        if (symptom_.kind == FailureSignature::Kind::Invalid)
+        if (signature_.kind == FailureSignature::Kind::Invalid)
             words.emplace_back("-verify-each");
         append(words, {"-passes=" + passes, input.name.toStdString(), "-S", "-o", "out.ll"});
         return {scope, "opt", {words}, input, "out.ll"};
     }
 
-    /// In the fewest adaptors that can run it.
+    /// Returns the pipeline text for the step's pass alone, in the fewest adaptors that can run it.
     [[nodiscard]] std::string onePass() const {
         const PassNode &node = *path_.back();
         const std::string pass =
@@ -126,8 +126,8 @@ private:
         return "function(" + (adaptor == path_.end() ? "loop-mssa" : (*adaptor)->name) + '(' + pass + "))";
     }
 
-    /// The executions of optional passes as far as the step, as opt counts them, less those that are skipped.
-    /// In a preset opt also counts the wrapper around the inliner's walk, which irscope has taken apart.
+    /// Returns the -opt-bisect intervals of the optional passes up to the step, without the skipped ones. In
+    /// a preset, opt also counts the inliner's wrapper pass, which irscope has expanded.
     [[nodiscard]] std::string intervals(bool isPreset) const {
         std::set<NodeId> inliners;
         forEachNode(pipeline_.passes, [&](const PassNode &node) {
@@ -177,7 +177,7 @@ private:
             return;
         std::string passes = onePass();
         plan_.candidates.push_back(opt(OnePass, passes, text));
-        // Passes below the module use this analysis only if it is there already.
+        // Passes below module level use GlobalsAA only if its result is already cached.
         bool hasGlobalsAa = false;
         forEachNode(pipeline_.passes, [&](const PassNode &node) {
             hasGlobalsAa |= node.name == "require" && node.parameters == "globals-aa";
@@ -204,7 +204,7 @@ private:
         append(llc, {"-O" + std::to_string(isVulkan ? 0 : settings_.codegenLevel), "-filetype=obj", module,
                      "-o", "out.spv"});
         reproducer.commands.push_back({"spirv-dis", "out.spv", "-o", "out.spvasm"});
-        if (symptom_.kind == FailureSignature::Kind::Invalid)
+        if (signature_.kind == FailureSignature::Kind::Invalid)
             reproducer.commands.push_back({"spirv-val", "--target-env",
                                            isVulkan ? "vulkan" + settings_.vulkanVersion : "spv1.6",
                                            "out.spv"});
@@ -217,11 +217,11 @@ private:
         words.push_back("-O" + std::to_string(settings_.codegenLevel));
         if (!hasOption(settings_.llvmOptions, "relocation-model"))
             words.emplace_back("-relocation-model=pic");
-        if (symptom_ && settings_.verifyEach)
+        if (signature_ && settings_.verifyEach)
             words.emplace_back("-verify-machineinstrs");
-        if (!symptom_)
+        if (!signature_)
             append(words, {"-print-before=" + trace_[start_.pass], "-print-after=" + trace_[start_.pass]});
-        if (!symptom_ && start_.level >= Level::Function)
+        if (!signature_ && start_.level >= Level::Function)
             words.push_back("-filter-print-funcs=" + trace_[start_.unit]);
         append(words, {input.name.toStdString(), "-o", "out.s"});
         return {BackEnd, "llc", {words}, input, "out.s"};
@@ -242,7 +242,7 @@ private:
         if (settings_.target == "vulkan" && pipeline_.language == Language::Llvm)
             words.push_back("--target-env=vulkan" + settings_.vulkanVersion);
         append(words, pipeline_.spirvOptions);
-        if (symptom_.kind == FailureSignature::Kind::Invalid)
+        if (signature_.kind == FailureSignature::Kind::Invalid)
             words.emplace_back("--validate-after-all");
         for (StepIndex step = next(from); step <= step_; step = next(step))
             if (const PassNode *node = findNode(pipeline_, trace_[step].start.node);
@@ -256,8 +256,8 @@ private:
         const StepIndex before = previous(step_);
         plan_.before = {{"before.spv", before, ExportFormat::Spirv, kernel_},
                         {"before.spvasm", before, ExportFormat::SpirvText, kernel_}};
-        plan_.after = symptom_ ? ModuleFile{"after.spvasm", step_, ExportFormat::AsShown}
-                               : ModuleFile{"after.spv", step_, ExportFormat::Spirv, kernel_};
+        plan_.after = signature_ ? ModuleFile{"after.spvasm", step_, ExportFormat::AsShown}
+                                 : ModuleFile{"after.spv", step_, ExportFormat::Spirv, kernel_};
         plan_.candidates = {spirvOpt(OnePass, before, "before.spv")};
         if (const StepIndex first = lastBefore(Stage::OptimiseSpirv); first != before)
             plan_.candidates.push_back(spirvOpt(Prefix, first, "input.spv"));
@@ -268,7 +268,7 @@ private:
     const Trace &trace_;
     StepIndex step_;
     const StepStart &start_;
-    const FailureSignature &symptom_;
+    const FailureSignature &signature_;
     StageIndex stages_;
     std::string kernel_;
     std::vector<const PassNode *> path_;

@@ -1,11 +1,11 @@
-/// Commands that may repeat a step without irscope, in the order in which they are worth trying.
+/// Plans the opt, llc or spirv-opt commands that may reproduce a step without irscope, best candidate first.
 #pragma once
 
 #include "debugging/report/failure_signature.h"
 
 namespace irscope {
 
-/// A module that an export gives, and the name under which a report keeps it.
+/// A module to export, and its file name in the report.
 struct ModuleFile {
     QString name;
     StepIndex step{};
@@ -18,28 +18,28 @@ struct Reproducer {
 
     Scope scope = Scope::OnePass;
     std::string tool;                               ///< "opt", "llc" or "spirv-opt".
-    std::vector<std::vector<std::string>> commands; ///< Each runs if the one before has succeeded.
+    std::vector<std::vector<std::string>> commands; ///< Run in order, until one fails.
     ModuleFile input;
     QString output;
 
-    /// For a shell in the folder that holds `input`, with the limits that a hang or a lack of memory needs.
+    /// Returns the shell command to run in the folder of `input`, with a time or memory limit if needed.
     [[nodiscard]] std::string text(const FailureSignature &signature) const;
-    /// Lets `opt` run only these of its optional passes, as in "1-3,5".
+    /// Adds -opt-bisect, so that `opt` runs only these optional passes, as in "1-3,5".
     void limitTo(const std::string &intervals);
-    /// False if it has irscope's own passes already, or there is no plugin of them.
+    /// Makes `opt` load irscope's pass plugin. Returns false for other tools, or if it is loaded or missing.
     bool addOwnPlugin();
 };
 
 struct ReproducerPlan {
     std::vector<ModuleFile> before;
-    ModuleFile after; ///< What the command's output must be, or else the invalid code; it may have no name.
-    std::vector<Reproducer> candidates; ///< None for a step that only irscope can run.
+    ModuleFile after; ///< The expected output, or the invalid code. Its name is empty if there is none.
+    std::vector<Reproducer> candidates; ///< Empty for a step that only irscope can run.
 };
 
 [[nodiscard]] ReproducerPlan planReproducers(const Settings &settings, const Trace &trace, StepIndex step,
                                              const FailureSignature &signature);
 
-/// One of the tools of the LLVM that irscope is built with: its short name if the PATH leads to it.
+/// Returns the path of a tool of the LLVM that irscope is built with, or its short name if PATH finds it.
 [[nodiscard]] std::string llvmProgram(const std::string &name);
 
 } // namespace irscope

@@ -19,7 +19,7 @@ bool isMarked(const Cell &cell, ReportSection::Highlight highlight) {
 
 QString codeOf(const Cell &cell, ValueId highlighted) {
     const std::string_view text = cell.line->text;
-    // The page is for others to read. The tokens' places do not hold in the shorter line.
+    // Others will read the page, so paths are shortened. That invalidates the token offsets.
     if (text.find('/') != text.npos)
         if (const std::string shorter = withRelativeSourcePaths(text); shorter != text)
             return cell.begin == 0 ? escaped(std::string_view(shorter).substr(0, longestRow)) : QString();

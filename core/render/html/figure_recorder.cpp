@@ -11,7 +11,7 @@
 namespace irscope {
 namespace {
 
-/// To a hundredth, whatever the locale.
+/// Prints a number rounded to two decimals, independent of the locale.
 std::string decimal(double value) {
     std::array<char, 32> digits{};
     return {digits.data(), std::to_chars(digits.begin(), digits.end(), std::round(value * 100) / 100).ptr};

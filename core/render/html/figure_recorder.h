@@ -12,22 +12,22 @@
 namespace irscope {
 
 struct FigureStyle {
-    QRgb fill = 0; ///< Fully transparent for none, as is `stroke`.
+    QRgb fill = 0; ///< A fully transparent `fill` or `stroke` means none.
     QRgb stroke = 0;
-    std::string declarations; ///< The rest, as CSS.
+    std::string declarations; ///< The other properties, as CSS.
 
     auto operator<=>(const FigureStyle &) const = default;
 };
 
 struct Figure {
     const char *element = "";
-    std::string geometry; ///< As attributes, each after a space.
+    std::string geometry; ///< SVG attributes, each after a space.
     QString text;
     FigureStyle style;
     QTransform transform;
 };
 
-/// It takes solid brushes, pens and text. It ignores gradients, images and clipping.
+/// Returns the drawing's SVG elements. Supports solid brushes, pens and text; not gradients, images or clips.
 [[nodiscard]] std::vector<Figure> figuresOf(const Drawing &drawing);
 
 } // namespace irscope

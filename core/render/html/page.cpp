@@ -136,9 +136,9 @@ private:
                        ? QString()
                        : paragraph("There is no function with a body here, so there is no control flow.");
         const std::size_t blocks = cfg.blocks.size();
-        if (blocks > (scene_.isOneOfManySteps ? mostBlocksToRepeat : maxBlocksOnPage)) {
+        if (blocks > (section_.isOneOfManySteps ? mostBlocksToRepeat : maxBlocksOnPage)) {
             const auto isSame = [](const auto &part) { return part.changeKind == ChangeKind::Same; };
-            if (scene_.isOneOfManySteps && std::ranges::all_of(flow.blocks, isSame) &&
+            if (section_.isOneOfManySteps && std::ranges::all_of(flow.blocks, isSame) &&
                 std::ranges::all_of(flow.edges, isSame))
                 return paragraph(
                     QStringLiteral("The graph of %1 blocks is as it was before this step.").arg(blocks));
@@ -146,7 +146,7 @@ private:
         }
         const bool isGathered = flow.blocks.size() < blocks;
         // The blocks before and after together may be too many, where those after are not.
-        const bool showsResult = flow.blocks.size() > maxBlocksOnPage && !scene_.isOneOfManySteps;
+        const bool showsResult = flow.blocks.size() > maxBlocksOnPage && !section_.isOneOfManySteps;
         if (showsResult)
             flow = cfgOf(comparison_, CfgSide::After);
         if (flow.blocks.empty() || flow.blocks.size() > maxBlocksOnPage)

@@ -21,10 +21,10 @@ public:
 
 private:
     [[nodiscard]] std::size_t classOf(const FigureStyle &light, const FigureStyle &dark);
-    /// The declarations that give `fill` or `stroke` its colour in both themes.
+    /// Returns the CSS declarations that give `fill` or `stroke` its colour in both themes.
     [[nodiscard]] QString paintOf(const QString &property, QRgb light, QRgb dark);
 
-    /// By the light style, and the dark fill and stroke.
+    /// Maps a light style, with its dark fill and stroke, to the number of its CSS class.
     std::map<std::tuple<FigureStyle, QRgb, QRgb>, std::size_t> classes_;
     QString rules_;
     QList<std::pair<QString, QString>> colours_;

@@ -25,7 +25,7 @@ struct ReportSection {
     StepIndex base{};
     StepIndex step{};
     bool againstBaseline = false; ///< `base` is then a step of the baseline.
-    /// The scene is one of a series, so its graph need not repeat the blocks that are far from any change.
+    /// The section is one of a series, so its graph need not repeat the blocks that are far from any change.
     bool isOneOfManySteps = false;
     std::function<Highlight(const Comparison &)> highlight = [](const Comparison &) { return Highlight(); };
 };
