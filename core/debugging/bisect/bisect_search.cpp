@@ -42,11 +42,10 @@ std::optional<std::size_t> BisectSearch::next() const {
 
 void BisectSearch::record(std::size_t state, TestResult verdict) {
     const auto at = verdicts_.insert_or_assign(state, verdict).first;
-    const auto unknown = [this](auto other) {
+    const auto unsure = [this](auto other) {
         return other != verdicts_.end() && other->second == TestResult::CannotTell;
     };
-    wastedSamples_ +=
-        at != verdicts_.begin() && unknown(std::prev(at)) && unknown(at) && unknown(std::next(at));
+    wastedSamples_ += at != verdicts_.begin() && unsure(std::prev(at)) && unsure(at) && unsure(std::next(at));
     if (verdict == TestResult::Passes)
         passing_ = state;
     else if (verdict == TestResult::Fails)

@@ -138,18 +138,18 @@ private:
         const std::size_t blocks = cfg.blocks.size();
         if (blocks > (section_.isOneOfManySteps ? mostBlocksToRepeat : maxBlocksOnPage)) {
             const auto isSame = [](const auto &part) { return part.changeKind == ChangeKind::Same; };
-            if (section_.isOneOfManySteps && std::ranges::all_of(flow.blocks, isSame) &&
-                std::ranges::all_of(flow.edges, isSame))
+            if (section_.isOneOfManySteps && std::ranges::all_of(cfg.blocks, isSame) &&
+                std::ranges::all_of(cfg.edges, isSame))
                 return paragraph(
                     QStringLiteral("The graph of %1 blocks is as it was before this step.").arg(blocks));
             cfg = contract(cfg, farFromChanges(cfg));
         }
-        const bool isGathered = flow.blocks.size() < blocks;
+        const bool isGathered = cfg.blocks.size() < blocks;
         // The blocks before and after together may be too many, where those after are not.
-        const bool showsResult = flow.blocks.size() > maxBlocksOnPage && !section_.isOneOfManySteps;
+        const bool showsResult = cfg.blocks.size() > maxBlocksOnPage && !section_.isOneOfManySteps;
         if (showsResult)
-            flow = cfgOf(comparison_, CfgSide::After);
-        if (flow.blocks.empty() || flow.blocks.size() > maxBlocksOnPage)
+            cfg = cfgOf(comparison_, CfgSide::After);
+        if (cfg.blocks.empty() || cfg.blocks.size() > maxBlocksOnPage)
             return paragraph(QStringLiteral("The graph of %1 blocks is left out: the limit is %2.")
                                  .arg(blocks)
                                  .arg(maxBlocksOnPage),
