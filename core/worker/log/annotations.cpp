@@ -10,7 +10,7 @@ using llvm::StringRef;
 
 void Annotations::setDefinitions(StringRef text) {
     text_ = text;
-    edition_ = text.empty() ? 0 : hashOf(text);
+    defsHash_ = text.empty() ? 0 : hashOf(text);
     definitions_.clear();
 }
 
@@ -25,23 +25,23 @@ Annotations::Definition *Annotations::find(Tag tag) {
     return found == definitions_.end() ? nullptr : &found->second;
 }
 
-std::uint64_t Annotations::contentOf(Tag tag) {
-    return contentOf(tag, 0);
+std::uint64_t Annotations::contentHash(Tag tag) {
+    return contentHash(tag, 0);
 }
 
-std::uint64_t Annotations::contentOf(Tag tag, int level) {
+std::uint64_t Annotations::contentHash(Tag tag, int level) {
     Definition *definition = level < depth ? find(tag) : nullptr;
     if (!definition)
         return 0;
     std::uint64_t &content = definition->contents[level];
     if (content != 0)
         return content;
-    // Passes edit the lists of a compile unit or subprogram in place, which changes none of its users.
+    // Passes edit the lists of a compile unit or subprogram in place. That is not a change to its users.
     const bool isEdited = definition->text.starts_with("distinct !DI");
     Hash hash;
     const StringRef rest = forEachTag(definition->text, [&](StringRef before, Tag inner) {
         const bool counts = !isEdited || before.ends_with("scope: ") || before.ends_with("inlinedAt: ");
-        hash.add(std::string_view(before)).add(counts && inner != tag ? contentOf(inner, level + 1) : 0);
+        hash.add(std::string_view(before)).add(counts && inner != tag ? contentHash(inner, level + 1) : 0);
     });
     return content = hash.add(std::string_view(rest)).value();
 }
@@ -51,7 +51,7 @@ Annotations::Unsent *Annotations::unsent(AnnotationId id) {
 }
 
 AnnotationId Annotations::add(Tag tag) {
-    // It is shown with the number that the log first gave it, unless another has that already.
+    // The annotation keeps its first number in the log, unless another annotation has that number.
     std::uint32_t &next = nextNumbers_[isAttributes(tag)];
     const std::uint32_t shown = shownTags_.contains(tag) ? next : numberOf(tag);
     shownTags_.insert(Tag{shown << 1 | isAttributes(tag)});
@@ -64,42 +64,42 @@ AnnotationId Annotations::add(Tag tag) {
 }
 
 AnnotationId Annotations::idFor(Tag tag, const llvm::DenseSet<AnnotationId> &taken) {
-    if (const AnnotationId known = byContent_.lookup(contentOf(tag));
+    if (const AnnotationId known = byContent_.lookup(contentHash(tag));
         known != AnnotationId::None && !taken.contains(known))
         return known;
     const AnnotationId id = add(tag);
-    learn(id, tag);
+    define(id, tag);
     return id;
 }
 
-void Annotations::learn(AnnotationId id, Tag tag) {
+void Annotations::define(AnnotationId id, Tag tag) {
     if (const Unsent *entry = unsent(id); !entry || entry->isDefined || !find(tag))
         return;
-    byContent_.try_emplace(contentOf(tag), id);
-    // A list, since debug information is chained too deeply for recursion.
+    byContent_.try_emplace(contentHash(tag), id);
+    // Use a worklist, because debug information is nested too deeply for recursion.
     for (std::vector<std::pair<AnnotationId, Tag>> work{{id, tag}}; !work.empty();) {
         const auto [own, ownTag] = work.back();
         work.pop_back();
         const StringRef text = find(ownTag)->text;
-        LineTemplate shape{LineKind::Attributes};
+        LineTemplate tmpl{LineKind::Attributes};
         std::vector<std::uint32_t> operands;
         const StringRef rest = forEachTag(text, [&](StringRef before, Tag inner) {
-            AnnotationId known = inner == ownTag ? own : byContent_.lookup(contentOf(inner));
+            AnnotationId known = inner == ownTag ? own : byContent_.lookup(contentHash(inner));
             if (known == AnnotationId::None) {
                 known = add(inner);
                 if (find(inner)) {
-                    byContent_[contentOf(inner)] = known;
+                    byContent_[contentHash(inner)] = known;
                     work.emplace_back(known, inner);
                 }
             }
-            shape.text += before;
-            shape.placeholders.push_back({std::uint32_t(shape.text.size()), Placeholder::Kind::Annotation,
-                                          std::uint32_t(operands.size())});
+            tmpl.text += before;
+            tmpl.placeholders.push_back({std::uint32_t(tmpl.text.size()), Placeholder::Kind::Annotation,
+                                         std::uint32_t(operands.size())});
             operands.push_back(number(known));
         });
-        shape.text += rest;
+        tmpl.text += rest;
         Unsent &entry = *unsent(own);
-        entry.annotation.lineTemplate = tables_.intern(std::move(shape));
+        entry.annotation.lineTemplate = tables_.intern(std::move(tmpl));
         entry.annotation.operands = std::move(operands);
         entry.isDefined = true;
 
@@ -112,11 +112,11 @@ void Annotations::learn(AnnotationId id, Tag tag) {
     }
 }
 
-void Annotations::guess(AnnotationId id, StringRef comment, AnnotationId formerly) {
+void Annotations::guessGroup(AnnotationId id, StringRef comment, AnnotationId oldGroup) {
     Unsent *entry = unsent(id);
     if (!entry || entry->isDefined || comment.empty())
         return;
-    const std::string strings = strings_.contains(formerly) ? strings_.lookup(formerly) : " ...";
+    const std::string strings = strings_.contains(oldGroup) ? strings_.lookup(oldGroup) : " ...";
     strings_[id] = strings;
     entry->annotation.lineTemplate =
         tables_.intern(LineTemplate{LineKind::Attributes, "{ " + comment.str() + strings + " }"});

@@ -1,4 +1,4 @@
-/// The metadata nodes and attribute groups of a log, which only its dumps of a whole module define.
+/// Gives stable ids to metadata nodes and attribute groups. Only dumps of a whole module define them.
 #pragma once
 
 #include "worker/common/tables.h"
@@ -16,25 +16,25 @@ class Annotations {
 public:
     explicit Annotations(Tables &tables) : tables_(tables) {}
 
-    /// Tags now mean what these lines say. The text must last until the next call.
+    /// Sets the lines that define the tags of the current dump. `text` must stay valid until the next call.
     void setDefinitions(llvm::StringRef text);
-    /// Equal for equal definitions; 0 for none.
-    [[nodiscard]] std::uint64_t edition() const { return edition_; }
-    /// A hash of what a tag stands for, whatever the numbering; 0 if it is not defined.
-    [[nodiscard]] std::uint64_t contentOf(Tag tag);
+    /// Returns a hash of the current definitions, or 0 if there are none.
+    [[nodiscard]] std::uint64_t defsHash() const { return defsHash_; }
+    /// Returns a hash of the tag's definition that ignores the numbering, or 0 if the tag is not defined.
+    [[nodiscard]] std::uint64_t contentHash(Tag tag);
 
-    /// The one that has the tag's content, unless that is among `taken`; else a new one.
+    /// Returns the annotation with the tag's content, or a new annotation if there is none or it is `taken`.
     AnnotationId idFor(Tag tag, const llvm::DenseSet<AnnotationId> &taken = {});
-    /// Says that the tag stands for `id`, which gives that its text if it has none and has not been sent.
-    void learn(AnnotationId id, Tag tag);
-    /// A function's comment lists its attributes, apart from strings. Those are taken to be as they were.
-    void guess(AnnotationId id, llvm::StringRef comment, AnnotationId formerly);
+    /// Gives annotation `id` the tag's definition as its text, unless it has a text or was already sent.
+    void define(AnnotationId id, Tag tag);
+    /// Builds a group's text from a "Function Attrs" comment and the string attributes of `oldGroup`.
+    void guessGroup(AnnotationId id, llvm::StringRef comment, AnnotationId oldGroup);
 
     [[nodiscard]] bool isGroup(AnnotationId id) const { return isGroup_[number(id) - 1]; }
-    /// Empty unless it is a known `!prof` node.
+    /// Returns the branch weights of a known `!prof` node, and nothing for other annotations.
     [[nodiscard]] std::vector<double> weightsOf(AnnotationId id) const { return weights_.lookup(id); }
 
-    /// Sends those made since the last call, with or without their text.
+    /// Sends the annotations created since the last call, even if their text is not known.
     void send();
 
 private:
@@ -51,14 +51,14 @@ private:
     };
 
     Definition *find(Tag tag);
-    std::uint64_t contentOf(Tag tag, int level);
+    std::uint64_t contentHash(Tag tag, int level);
     Unsent *unsent(AnnotationId id);
     AnnotationId add(Tag tag);
 
     Tables &tables_;
     llvm::StringRef text_;
-    std::uint64_t edition_ = 0;
-    llvm::DenseMap<Tag, Definition> definitions_; ///< Filled when first asked for.
+    std::uint64_t defsHash_ = 0;
+    llvm::DenseMap<Tag, Definition> definitions_; ///< Parsed from `text_` on first use.
     llvm::DenseMap<std::uint64_t, AnnotationId> byContent_;
     llvm::DenseSet<Tag> shownTags_;
     std::array<std::uint32_t, 2> nextNumbers_{};

@@ -8,7 +8,7 @@ namespace {
 using Kind = DumpBanner::Kind;
 using llvm::StringRef;
 
-/// Takes the " (early-cse)" off the end of a description.
+/// Removes a suffix such as " (early-cse)" from a description, and returns the name in it.
 StringRef takeArgument(StringRef &text) {
     const auto [description, rest] = text.rsplit(" (");
     const auto isPlain = [](char c) { return llvm::isAlnum(c) || c == '-' || c == '_' || c == '.'; };
@@ -105,7 +105,7 @@ std::optional<DumpBanner> parseBanner(StringRef line) {
         setUnit(banner, suffix);
     else if (suffix.consume_front(" (loop: ") && suffix.consume_back(")"))
         setLoop(banner, suffix);
-    else if (suffix.consume_front(moduleOpening))
+    else if (suffix.consume_front(modulePrefix))
         banner.moduleName = suffix;
     if (runsOtherPasses(banner.pass))
         banner.kind = Kind::Ignored;

@@ -7,14 +7,14 @@ namespace {
 
 using llvm::StringRef;
 
-bool givesCause(StringRef line) {
+bool statesCause(StringRef line) {
     return line.contains("LLVM ERROR: ") || line.contains("error in backend: ") ||
            (line.contains("Assertion ") && line.contains("failed")) ||
            line.contains("UNREACHABLE executed") || line.contains("rustc interrupted by SIG");
 }
 
-/// From `"gvn<no-pre>" on function "f"`, or the old pass manager's `'Machine code sinking' on function '@f'`.
-void nameCulprit(Crash &crash, StringRef text) {
+/// Parses `"gvn<no-pre>" on function "f"`, or the legacy form `'Machine code sinking' on function '@f'`.
+void parseCulprit(Crash &crash, StringRef text) {
     const StringRef quote = text.take_front();
     auto [pass, unit] = text.substr(1).split(quote.str() + " on ");
     DumpBanner culprit{.pass = pass.str(), .level = Level::Module};
@@ -39,7 +39,7 @@ void nameCulprit(Crash &crash, StringRef text) {
 } // namespace
 
 bool isCrashMessage(StringRef line) {
-    return givesCause(line) || line.ends_with("Stack dump:") || line.contains("PLEASE submit a bug report");
+    return statesCause(line) || line.ends_with("Stack dump:") || line.contains("PLEASE submit a bug report");
 }
 
 std::optional<Crash> crashIn(StringRef text) {
@@ -47,10 +47,10 @@ std::optional<Crash> crashIn(StringRef text) {
     for (const StringRef line : llvm::split(text, '\n')) {
         if (!crash && isCrashMessage(line))
             crash.emplace();
-        if (crash && crash->message.empty() && givesCause(line))
+        if (crash && crash->message.empty() && statesCause(line))
             crash->message = line.trim();
         if (const StringRef entry = line.split(".\tRunning pass ").second; crash && !entry.empty())
-            nameCulprit(*crash, entry);
+            parseCulprit(*crash, entry);
     }
     return crash;
 }

@@ -14,10 +14,10 @@ namespace {
 using Form = Dump::Form;
 using llvm::StringRef;
 
-/// Of more than this between two dumps, the middle is left out.
-constexpr std::size_t mostSaid = std::size_t{1} << 20;
-constexpr llvm::StringLiteral dumpOpening = "*** IR Dump ";
-constexpr llvm::StringLiteral machineClosing = "# End machine code for function ";
+/// If the output between two dumps is much longer than this, its middle is dropped.
+constexpr std::size_t maxOutputBytes = std::size_t{1} << 20;
+constexpr llvm::StringLiteral bannerPrefix = "*** IR Dump ";
+constexpr llvm::StringLiteral machineEndPrefix = "# End machine code for function ";
 
 bool isInBody(StringRef line) {
     return line.starts_with("  ") || line.empty() || line.starts_with(';') || labelIn(line);
@@ -27,20 +27,20 @@ bool definesSomething(StringRef line) {
     return line.drop_front(1 + nameAt(line.drop_front()).size()).starts_with(" = ");
 }
 
-/// Register allocation numbers the lines. The numbers say nothing that the order does not.
+/// Removes the slot index that register allocation prints before a line. It only repeats the order.
 StringRef withoutSlotIndex(StringRef line) {
     StringRef rest = line.drop_while(llvm::isDigit);
     return rest.consume_front(rest.size() == line.size() ? "\t" : "B\t") ? rest : line;
 }
 
-/// Under a diagnostic, compilers quote the source line after its number and a bar.
+/// Returns true for a source line quoted under a diagnostic, after its line number and a bar.
 bool quotesSource(StringRef line) {
     line = line.ltrim();
     const StringRef rest = line.drop_while(llvm::isDigit);
     return rest.size() < line.size() && rest.starts_with(" | ");
 }
 
-/// The banners of -print-changed are never comments, and always name their unit.
+/// Returns true if `line` starts -print-changed=diff output, whose banners name a unit and are no comments.
 bool opensDiff(const DumpBanner &banner, StringRef line) {
     return banner.kind == DumpBanner::Kind::After && !banner.isCommented && banner.level &&
            (line.starts_with("*** IR for function ") || line.starts_with('+') || line.starts_with('-'));
@@ -57,7 +57,7 @@ bool isLoopPass(StringRef description) {
     return description.contains_insensitive("loop") || description.starts_with("Induction Variable");
 }
 
-/// A module ends with the definitions of its metadata, so a torn one lacks some.
+/// Returns true if a tag is undefined. Definitions come last, so a truncated module lacks some.
 bool lacksDefinitions(const Dump &dump) {
     llvm::DenseSet<Tag> defined;
     for (StringRef line : llvm::split(dump.definitions, '\n')) {
@@ -71,8 +71,8 @@ bool lacksDefinitions(const Dump &dump) {
     return lacks;
 }
 
-/// Nothing closes a dump of blocks. But each block has a terminator, a loop's dump has every block that the
-/// loop branches to, and a region's dump lacks only the exit.
+/// Returns true if a dump of blocks, which has no end marker, is truncated. Each block must have a
+/// terminator, a loop's dump must have all branch targets of the loop, and a region's all but the exit.
 bool lacksBlocks(const Dump &dump) {
     const StringRef text = dump.code;
     llvm::DenseSet<StringRef> labels;
@@ -104,47 +104,47 @@ bool lacksBlocks(const Dump &dump) {
 void DumpReader::reset() {
     if (dump_.form == Form::Module)
         definedModule_ = dump_.definitions.empty() ? "" : dump_.moduleName;
-    // The buffers keep their room: most dumps are about as large as the one before.
+    // The buffers keep their capacity: most dumps are about as large as the previous dump.
     for (std::string *text : {&dump_.code, &dump_.settings, &dump_.types, &dump_.namedMetadata,
                               &dump_.definitions, &dump_.otherOutput})
         text->clear();
     dump_.pieces.clear();
-    dump_.moduleName = std::exchange(comingName_, {});
+    dump_.moduleName = std::exchange(nextModuleName_, {});
     dump_.form = dump_.moduleName.empty() ? Form::None : Form::Module;
     dump_.line = lines_.number();
     dump_.isTruncated = endsInCode_ = false;
-    followsTornFunction_ = place_ == ParseState::Function || place_ == ParseState::Machine;
-    place_ = coming_ ? ParseState::Outside : ParseState::PastCode;
-    dump_.banner = std::exchange(coming_, std::nullopt).value_or(DumpBanner());
+    followsOpenFunction_ = state_ == ParseState::Function || state_ == ParseState::Machine;
+    state_ = nextBanner_ ? ParseState::Outside : ParseState::PastCode;
+    dump_.banner = std::exchange(nextBanner_, std::nullopt).value_or(DumpBanner());
 }
 
-/// Whether the line proves that two writers shared the log. LLVM prints a dump with many small writes, so the
-/// pieces of two dumps alternate.
+/// Returns true if the line proves that two writers shared the log. LLVM prints a dump with many small
+/// writes, so the pieces of two dumps alternate.
 bool DumpReader::showsMixing(StringRef line) const {
     // The function that a banner interrupted is closed later, in the dump of the other writer.
-    if (followsTornFunction_ && place_ != ParseState::Function && place_ != ParseState::Machine &&
-        (line == "}" || line.starts_with(machineClosing)))
+    if (followsOpenFunction_ && state_ != ParseState::Function && state_ != ParseState::Machine &&
+        (line == "}" || line.starts_with(machineEndPrefix)))
         return true;
     // A banner starts inside another banner, or inside an instruction, and not in a string.
-    const std::size_t at = line.rfind(dumpOpening);
+    const std::size_t at = line.rfind(bannerPrefix);
     if (at == StringRef::npos || line.take_front(at).count('"') % 2 != 0)
         return false;
     const StringRef before = line.take_front(at);
-    if (const std::size_t first = before.rfind(dumpOpening); first != StringRef::npos)
+    if (const std::size_t first = before.rfind(bannerPrefix); first != StringRef::npos)
         return !before.drop_front(first).contains(" ***");
-    return place_ == ParseState::Function && before.starts_with("  ") && !before.ltrim(";# \t").empty();
+    return state_ == ParseState::Function && before.starts_with("  ") && !before.ltrim(";# \t").empty();
 }
 
-/// LLVM numbers the values of a function in rising order, so a lower number comes from another dump.
+/// Returns true if a value's number does not increase, which means that the line is from another dump.
 bool DumpReader::numbersGoBack(StringRef line) {
     std::uint32_t own = 0;
-    if (place_ != ParseState::Function || !line.consume_front("  %") || line.consumeInteger(10, own) ||
+    if (state_ != ParseState::Function || !line.consume_front("  %") || line.consumeInteger(10, own) ||
         !line.starts_with(" = "))
         return false;
     return std::exchange(lastNumber_, own) >= own;
 }
 
-/// Whether the line ends this dump with the banner of the next.
+/// Returns true if the line has the banner of the next dump, and stores that banner.
 bool DumpReader::takeBanner(StringRef line) {
     const std::size_t stars =
         line.starts_with('@') || line.starts_with('!') ? StringRef::npos : line.find("*** ");
@@ -156,12 +156,12 @@ bool DumpReader::takeBanner(StringRef line) {
         message = {};
     else if (!message.consume_back("; "))
         message.consume_back("# ");
-    coming_ = parseBanner(line.drop_front(message.size()));
-    if (!coming_)
+    nextBanner_ = parseBanner(line.drop_front(message.size()));
+    if (!nextBanner_)
         return false;
-    comingName_ = coming_->moduleName;
+    nextModuleName_ = nextBanner_->moduleName;
     if (!message.empty())
-        say(message);
+        addOutput(message);
     return true;
 }
 
@@ -172,29 +172,29 @@ const Dump *DumpReader::next() {
     while (const std::optional<std::string_view> read = lines_.next()) {
         const StringRef line = *read;
         const bool hasStars = line.contains("***") && !quotesSource(line);
-        if (((hasStars || followsTornFunction_) && showsMixing(line)) || numbersGoBack(line)) {
+        if (((hasStars || followsOpenFunction_) && showsMixing(line)) || numbersGoBack(line)) {
             dump_.form = Form::Mixed;
             dump_.line = lines_.number();
             return &dump_;
         }
-        if (place_ == ParseState::Function && line.starts_with("  ")) {
+        if (state_ == ParseState::Function && line.starts_with("  ")) {
             append(line);
             continue;
         }
         if (hasStars && takeBanner(line))
             break;
-        // The start of a banner would pass for a comment in the dump before it, which is whole.
+        // A truncated banner would look like a comment in the previous dump, which is complete.
         if (const StringRef words = line.substr(1).ltrim();
-            lines_.isCut() && line.starts_with(';') && (words.empty() || words.starts_with('*'))) {
+            lines_.isTruncated() && line.starts_with(';') && (words.empty() || words.starts_with('*'))) {
             endsInCode_ = false;
             break;
         }
         const bool awaitsCode = dump_.form == Form::None && dump_.banner.kind != DumpBanner::Kind::Omitted &&
                                 dump_.banner.kind != DumpBanner::Kind::Ignored &&
-                                place_ == ParseState::Outside;
-        if (line.starts_with(moduleOpening) && !awaitsCode) {
-            coming_.emplace();
-            comingName_ = line.drop_front(moduleOpening.size());
+                                state_ == ParseState::Outside;
+        if (line.starts_with(modulePrefix) && !awaitsCode) {
+            nextBanner_.emplace();
+            nextModuleName_ = line.drop_front(modulePrefix.size());
             break;
         }
         if (awaitsCode && opensDiff(dump_.banner, line)) {
@@ -204,11 +204,11 @@ const Dump *DumpReader::next() {
         if (const bool isCode = takeCode(line); !line.empty()) {
             endsInCode_ = isCode;
             if (!isCode)
-                say(line);
+                addOutput(line);
         }
     }
-    dump_.isLast = !coming_;
-    dump_.isTruncated = stopsShort();
+    dump_.isLast = !nextBanner_;
+    dump_.isTruncated = isIncomplete();
     // The message of a crash can start in the middle of the line that was being printed.
     if (const StringRef last = StringRef(dump_.code).rtrim().rsplit('\n').second;
         dump_.isTruncated && isCrashMessage(last))
@@ -216,28 +216,28 @@ const Dump *DumpReader::next() {
     return &dump_;
 }
 
-bool DumpReader::stopsShort() const {
-    if (place_ == ParseState::Function || place_ == ParseState::Machine)
+bool DumpReader::isIncomplete() const {
+    if (state_ == ParseState::Function || state_ == ParseState::Machine)
         return true;
     if (!dump_.isLast)
         return false;
     // Pasted text often lacks its last line end.
-    const bool isCut = lines_.isCut() && endsInCode_;
+    const bool isTruncated = lines_.isTruncated() && endsInCode_;
     if (dump_.form == Form::Loop || dump_.form == Form::Region)
-        return isCut || lacksBlocks(dump_);
+        return isTruncated || lacksBlocks(dump_);
     if (dump_.form == Form::Module)
-        return (isCut &&
+        return (isTruncated &&
                 !StringRef(dump_.definitions.empty() ? dump_.code : dump_.definitions).ends_with("}\n")) ||
                dump_.pieces.empty() || (definedModule_ == dump_.moduleName && dump_.definitions.empty()) ||
                lacksDefinitions(dump_);
     const DumpBanner::Kind kind = dump_.banner.kind;
-    return dump_.form == Form::None && place_ == ParseState::Outside &&
+    return dump_.form == Form::None && state_ == ParseState::Outside &&
            (kind == DumpBanner::Kind::After || kind == DumpBanner::Kind::Before ||
             kind == DumpBanner::Kind::Start);
 }
 
 bool DumpReader::takeCode(StringRef line) {
-    switch (place_) {
+    switch (state_) {
     case ParseState::Outside:
         return takeTopLevel(line);
     case ParseState::Machine:
@@ -255,7 +255,7 @@ bool DumpReader::takeCode(StringRef line) {
         break;
     case ParseState::Blocks:
         if (!isInBody(line))
-            place_ = ParseState::PastCode;
+            state_ = ParseState::PastCode;
         break;
     }
     if (isInBody(line))
@@ -265,11 +265,11 @@ bool DumpReader::takeCode(StringRef line) {
 
 bool DumpReader::takeMachineLine(StringRef line) {
     line = withoutSlotIndex(line);
-    if (line.starts_with(machineClosing)) {
+    if (line.starts_with(machineEndPrefix)) {
         close();
         return true;
     }
-    const auto openings = {"bb.",
+    const auto prefixes = {"bb.",
                            "%",
                            "Function Live Ins:",
                            "Frame Objects:",
@@ -279,7 +279,7 @@ bool DumpReader::takeMachineLine(StringRef line) {
                            "save point",
                            "restore point"};
     const bool isCode =
-        isInBody(line) || llvm::any_of(openings, [&](const char *words) { return line.starts_with(words); });
+        isInBody(line) || llvm::any_of(prefixes, [&](const char *words) { return line.starts_with(words); });
     if (isCode)
         append(line);
     return isCode;
@@ -289,7 +289,7 @@ bool DumpReader::takeTopLevel(StringRef line) {
     const auto keep = [line](std::string &text) { text.append(line).push_back('\n'); };
     if (line.empty())
         return true;
-    if (StringRef rest = line; rest.consume_front(moduleOpening)) {
+    if (StringRef rest = line; rest.consume_front(modulePrefix)) {
         dump_.form = Form::Module;
         dump_.moduleName = rest;
     } else if (line[0] == '!' && definesSomething(line)) {
@@ -312,19 +312,19 @@ bool DumpReader::takeTopLevel(StringRef line) {
                                 .name = rest.take_front(rest.rfind(':')).str(),
                                 .begin = dump_.code.size()});
         append(line);
-        place_ = ParseState::Machine;
+        state_ = ParseState::Machine;
     } else if (dump_.form == Form::None && (line == "; Preheader:" || line == "; Loop:")) {
         dump_.form = Form::Loop;
         append(line);
-        place_ = ParseState::Blocks;
+        state_ = ParseState::Blocks;
     } else if (dump_.form == Form::None && dump_.otherOutput.empty() && opensBareBlocks(dump_.banner, line)) {
         dump_.form = isLoopPass(dump_.banner.pass) ? Form::Loop : Form::Region;
         append(line);
-        place_ = ParseState::Blocks;
+        state_ = ParseState::Blocks;
     } else if (line.starts_with("; Function Attrs:")) {
         append(line);
     } else if (line == "Printing <null> Function") {
-        place_ = ParseState::PastCode; // The whole dump of the call graph's node for external code.
+        state_ = ParseState::PastCode; // The whole dump of the call graph's node for external code.
     } else {
         return line[0] == ';' || line.starts_with(" (loop: ");
     }
@@ -333,7 +333,7 @@ bool DumpReader::takeTopLevel(StringRef line) {
 
 void DumpReader::open(Version::Kind kind, StringRef line) {
     const StringRef name = firstGlobalIn(line);
-    // It starts with the comment above it.
+    // The piece includes the comment above it.
     dump_.pieces.push_back({.kind = kind,
                             .name = unquoted(name),
                             .isNamed = !numberOf(name),
@@ -341,7 +341,7 @@ void DumpReader::open(Version::Kind kind, StringRef line) {
     append(line);
     lastNumber_.reset();
     if (kind == Version::Kind::Function)
-        place_ = ParseState::Function;
+        state_ = ParseState::Function;
     else
         close();
 }
@@ -353,15 +353,15 @@ void DumpReader::append(StringRef line) {
 void DumpReader::close() {
     dump_.pieces.back().end = dump_.code.size();
     if (dump_.form == Form::None)
-        dump_.form = Form::Parts;
-    place_ = ParseState::Outside;
+        dump_.form = Form::Functions;
+    state_ = ParseState::Outside;
 }
 
-void DumpReader::say(StringRef line) {
-    std::string &said = dump_.otherOutput;
-    said.append(line).push_back('\n');
-    if (said.size() > 2 * mostSaid)
-        said.replace(mostSaid / 2, said.size() - mostSaid, "\n[some text is left out]\n");
+void DumpReader::addOutput(StringRef line) {
+    std::string &output = dump_.otherOutput;
+    output.append(line).push_back('\n');
+    if (output.size() > 2 * maxOutputBytes)
+        output.replace(maxOutputBytes / 2, output.size() - maxOutputBytes, "\n[some text is left out]\n");
 }
 
 } // namespace irscope::log

@@ -1,4 +1,4 @@
-/// Cuts a log into dumps, and each dump into functions, globals and whatever else the compiler said.
+/// Splits a log into dumps, and each dump into functions, globals and other compiler output.
 #pragma once
 
 #include "worker/log/banner.h"
@@ -6,11 +6,11 @@
 
 namespace irscope::log {
 
-/// A banner and all that follows it, up to the next.
+/// A banner and the text that follows it, up to the next banner.
 struct Dump {
     enum class Form : std::uint8_t {
         None,
-        Parts, ///< Whole functions.
+        Functions, ///< Whole functions.
         Module,
         Loop,   ///< The blocks of a loop, without their function.
         Region, ///< The blocks of a region with one entry and one exit, without their function.
@@ -30,16 +30,16 @@ struct Dump {
     DumpBanner banner;
     std::uint64_t line = 0;
     Form form = Form::None;
-    bool isTruncated = false; ///< It stops short, so nothing in it can be trusted.
+    bool isTruncated = false; ///< The dump is incomplete, so none of it can be trusted.
     bool isLast = false;
     std::string code; ///< The text of the pieces, or of the blocks.
     std::vector<Piece> pieces;
     std::string moduleName;
-    std::string settings;      ///< The target and such.
-    std::string types;         ///< And comdats: both are printed only while something uses them.
-    std::string namedMetadata; ///< As `!llvm.ident = !{!3}`.
-    std::string definitions;   ///< Of metadata nodes and attribute groups.
-    std::string otherOutput;   ///< All that is not code.
+    std::string settings;      ///< The source file name, data layout, triple and module asm.
+    std::string types;         ///< Types and comdats. Both are printed only while they are used.
+    std::string namedMetadata; ///< Lines such as `!llvm.ident = !{!3}`.
+    std::string definitions;   ///< The definitions of metadata nodes and attribute groups.
+    std::string otherOutput;   ///< All text that is not code.
 
     [[nodiscard]] llvm::StringRef textOf(const Piece &piece) const {
         return llvm::StringRef(code).slice(piece.begin, piece.end);
@@ -50,8 +50,8 @@ class DumpReader {
 public:
     explicit DumpReader(LineReader &lines) : lines_(lines) {}
 
-    /// Null at the end. The first has no banner and no code, only what was said before the first banner. Each
-    /// lasts until the next call.
+    /// Returns the next dump, valid until the next call, or null at the end. The first dump has no banner and
+    /// no code, only the output before the first banner.
     [[nodiscard]] const Dump *next();
 
 private:
@@ -67,17 +67,17 @@ private:
     void open(Version::Kind kind, llvm::StringRef line);
     void append(llvm::StringRef line);
     void close();
-    void say(llvm::StringRef line);
-    [[nodiscard]] bool stopsShort() const;
+    void addOutput(llvm::StringRef line);
+    [[nodiscard]] bool isIncomplete() const;
 
     LineReader &lines_;
     Dump dump_;
-    std::optional<DumpBanner> coming_;
-    std::string comingName_;
-    ParseState place_ = ParseState::PastCode;
-    std::optional<std::uint32_t> lastNumber_; ///< Of a value in the function that is being read.
+    std::optional<DumpBanner> nextBanner_;
+    std::string nextModuleName_;
+    ParseState state_ = ParseState::PastCode;
+    std::optional<std::uint32_t> lastNumber_; ///< The last value number seen in the current function.
     bool endsInCode_ = false;
-    bool followsTornFunction_ = false; ///< The banner of this dump came in the middle of a function.
+    bool followsOpenFunction_ = false; ///< The banner of this dump came in the middle of a function.
     std::string definedModule_;        ///< The name of the last module, if it ended with definitions.
 };
 

@@ -1,4 +1,4 @@
-/// A function or global as the log reader holds it: lines with their operands, in blocks.
+/// The log reader's representation of a function or global: blocks of rows (lines) with their operands.
 #pragma once
 
 #include "model/code.h"
@@ -10,7 +10,7 @@
 
 namespace irscope::log {
 
-/// How the names of the functions that the machine outliner makes start.
+/// The name prefix of the functions that the machine outliner creates.
 constexpr llvm::StringLiteral outlinedPrefix = "OUTLINED_FUNCTION_";
 
 struct Operand {
@@ -27,9 +27,9 @@ struct Row {
     LineKind kind = LineKind::Instruction;
     ValueId id{};
     TextId name{};
-    std::optional<std::uint32_t> number; ///< What the last dump of it called it, if it has no name.
-    TemplateId shape{};
-    std::uint64_t opcode = 0; ///< A hash of the word that says what it does.
+    std::optional<std::uint32_t> number; ///< The number of an unnamed value in its last dump.
+    TemplateId templateId{};
+    std::uint64_t opcode = 0; ///< A hash of the opcode's text.
     llvm::SmallVector<Operand, 3> operands;
     std::optional<InstructionIndex> sent;
 };
@@ -37,21 +37,21 @@ struct Row {
 struct RowBlock {
     enum class Role : std::uint8_t { Preheader, Loop, Exit };
 
-    /// The first is the label. In LLVM IR that has no shape, and its operands are the predecessors.
+    /// The first row is the label. In LLVM IR it has no line template, and its operands are the predecessors.
     std::vector<Row> rows;
     std::vector<Edge> edges;
-    std::optional<std::size_t> profile;       ///< Which operand of the last row is its `!prof`.
+    std::optional<std::size_t> profile;       ///< The index of `!prof` among the last row's operands.
     std::optional<TemplateId> commentedLabel; ///< In old LLVM IR, the text around the block's number.
     bool isEntry = false;
     bool callsOutlined = false; ///< It calls a function that the machine outliner made.
-    Role role = Role::Loop;     ///< In the last dump of a loop that showed it.
+    Role role = Role::Loop;     ///< The block's role in the last loop dump that had it.
 
-    // Three hashes, each of which overlooks more than the one before.
-    std::uint64_t text = 0;    ///< All but the numbers of metadata and attribute groups.
-    std::uint64_t wording = 0; ///< Nor which locals it uses.
-    std::uint64_t outline = 0; ///< Just the opcodes.
+    // Three hashes of the block. Each ignores more than the previous hash.
+    std::uint64_t textHash = 0;     ///< Ignores the numbers of metadata and attribute groups.
+    std::uint64_t templateHash = 0; ///< Also ignores which locals are used.
+    std::uint64_t opcodeHash = 0;   ///< Covers only the opcodes.
 
-    /// Since the function was last dumped whole, a pass has changed a loop that this is in or next to.
+    /// True if a pass has changed a loop with or next to this block since the function was last dumped whole.
     bool isTouched = false;
     std::optional<std::pair<BlockIndex, Block>> sent;
 
@@ -64,9 +64,9 @@ struct FunctionRows {
     std::vector<Row> head;
     std::vector<Argument> arguments;
     std::vector<RowBlock> blocks;
-    /// Names for what lines use but no line defines, which happens when only a loop has been dumped.
-    std::vector<Argument> unseen;
-    std::string attributes; ///< As the comment above the function lists them.
+    /// Values that are used but not defined, which happens when only a loop has been dumped.
+    std::vector<Argument> undefined;
+    std::string attributes; ///< The list in the "; Function Attrs:" comment.
 };
 
 } // namespace irscope::log

@@ -43,7 +43,7 @@ LineReader::LineReader(const Input &input) {
 }
 
 bool LineReader::fill() {
-    // What a compiler adds to the file meanwhile is left for the next reading.
+    // Text that a compiler appends meanwhile is ignored until the log is read again.
     std::string chunk(std::min<std::uint64_t>(chunkSize, progress_.total - progress_.done), '\0');
     if (file_.is_open()) {
         chunk.resize(file_.read(chunk.data(), std::ssize(chunk)).gcount());
@@ -57,18 +57,18 @@ bool LineReader::fill() {
     const bool isFirst = progress_.done == 0;
     progress_.done += chunk.size();
     if (isFirst && (chunk.starts_with("\xFF\xFE") || chunk.starts_with("\xFE\xFF"))) {
-        wideMark_ = chunk.substr(0, 2);
+        utf16Bom_ = chunk.substr(0, 2);
         chunk.erase(0, 2);
     }
-    if (!wideMark_.empty()) {
-        chunk = wideMark_ + std::exchange(halfPair_, {}) + chunk.substr(0, chunk.size() / 2 * 2);
-        if ((chunk[chunk.size() - (wideMark_ == "\xFF\xFE" ? 1 : 2)] & 0xFC) == 0xD8) {
-            halfPair_ = chunk.substr(chunk.size() - 2);
+    if (!utf16Bom_.empty()) {
+        chunk = utf16Bom_ + std::exchange(leadSurrogate_, {}) + chunk.substr(0, chunk.size() / 2 * 2);
+        if ((chunk[chunk.size() - (utf16Bom_ == "\xFF\xFE" ? 1 : 2)] & 0xFC) == 0xD8) {
+            leadSurrogate_ = chunk.substr(chunk.size() - 2);
             chunk.resize(chunk.size() - 2);
         }
     }
     buffer_.erase(0, std::exchange(at_, 0));
-    if (isFirst || !wideMark_.empty())
+    if (isFirst || !utf16Bom_.empty())
         chunk = plainText(std::move(chunk));
     convertBareReturns(chunk);
     buffer_ += chunk;
@@ -99,7 +99,7 @@ std::optional<std::string_view> LineReader::next() {
         } else if (searched == 0) {
             return std::nullopt;
         } else {
-            cut_ = true;
+            isTruncated_ = true;
             end = buffer_.size();
             buffer_ += '\n';
         }
@@ -110,11 +110,11 @@ std::optional<std::string_view> LineReader::next() {
     // Text that is copied from a web page or a terminal has no-break spaces, colours or padding.
     if (constexpr std::string_view noBreak = "\xC2\xA0";
         line.find(noBreak) != std::string_view::npos || line.find('\x1b') != std::string_view::npos) {
-        mended_ = line;
-        removeColours(mended_);
-        for (std::size_t at = 0; (at = mended_.find(noBreak, at)) != std::string::npos;)
-            mended_.replace(at, noBreak.size(), " ");
-        line = mended_;
+        cleanedLine_ = line;
+        removeColours(cleanedLine_);
+        for (std::size_t at = 0; (at = cleanedLine_.find(noBreak, at)) != std::string::npos;)
+            cleanedLine_.replace(at, noBreak.size(), " ");
+        line = cleanedLine_;
     }
     return line.substr(0, line.find_last_not_of(" \t\r") + 1);
 }

@@ -1,4 +1,4 @@
-/// A log's lines, one at a time, in memory that does not grow with the log.
+/// Reads a log line by line, in memory that does not grow with the log.
 #pragma once
 
 #include "protocol/request.h"
@@ -13,15 +13,15 @@ public:
     /// Reads the input's stream, or its bytes if it has none.
     explicit LineReader(const Input &input);
 
-    /// In UTF-8, without its line end, colours or a byte-order mark. It lasts until the next call.
+    /// Returns the next line as UTF-8, without line end, colours or BOM. It is valid until the next call.
     [[nodiscard]] std::optional<std::string_view> next();
 
-    /// Of the line that came last, from 1.
+    /// Returns the number of the line last read, counted from 1.
     [[nodiscard]] std::uint64_t number() const { return number_; }
-    /// Whether the log stops in the middle of the line that came last.
-    [[nodiscard]] bool isCut() const { return cut_; }
+    /// Returns true if the log ends in the middle of the line last read.
+    [[nodiscard]] bool isTruncated() const { return isTruncated_; }
     [[nodiscard]] record::Progress progress() const { return progress_; }
-    /// Why the file could not be read to its end; empty if nothing is wrong.
+    /// Returns why the file could not be read to its end, or an empty string.
     [[nodiscard]] const std::string &error() const { return error_; }
 
 private:
@@ -30,14 +30,14 @@ private:
 
     std::ifstream file_;
     std::string_view bytes_;
-    std::string wideMark_; ///< The byte-order mark of UTF-16.
-    std::string halfPair_; ///< A leading surrogate whose partner is in the next chunk.
-    std::string returns_;  ///< The CRs that ended the last chunk. The next chunk may start with their LF.
+    std::string utf16Bom_;      ///< The byte-order mark of UTF-16.
+    std::string leadSurrogate_; ///< A leading surrogate whose partner is in the next chunk.
+    std::string returns_; ///< The CRs that ended the last chunk. The next chunk may start with their LF.
     std::string buffer_;
-    std::string mended_;
+    std::string cleanedLine_;
     std::size_t at_ = 0;
     std::uint64_t number_ = 0;
-    bool cut_ = false;
+    bool isTruncated_ = false;
     record::Progress progress_;
     std::string error_;
 };

@@ -13,23 +13,23 @@ namespace {
 
 using llvm::StringRef;
 
-struct Gist {
+struct UntaggedText {
     std::uint64_t hash = 0;
     std::vector<Tag> tags;
 };
 
-Gist gistOf(StringRef text) {
-    Gist gist;
+UntaggedText hashWithoutTags(StringRef text) {
+    UntaggedText untagged;
     Hash hash;
     llvm::SmallDenseMap<Tag, std::uint32_t, 16> slots;
     const StringRef rest = forEachTag(text, [&](StringRef before, Tag tag) {
-        const auto [slot, isNew] = slots.try_emplace(tag, gist.tags.size());
+        const auto [slot, isNew] = slots.try_emplace(tag, untagged.tags.size());
         if (isNew)
-            gist.tags.push_back(tag);
+            untagged.tags.push_back(tag);
         hash.add(std::string_view(before)).add(slot->second);
     });
-    gist.hash = hash.add(std::string_view(rest)).value();
-    return gist;
+    untagged.hash = hash.add(std::string_view(rest)).value();
+    return untagged;
 }
 
 std::vector<std::uint64_t> sorted(llvm::ArrayRef<RowBlock> blocks, std::uint64_t RowBlock::*hash) {
@@ -43,7 +43,7 @@ std::vector<std::uint64_t> sorted(llvm::ArrayRef<RowBlock> blocks, std::uint64_t
 
 InstructionIndex send(Row &row, Tables &tables) {
     if (!row.sent) {
-        Instruction instruction{row.id, row.name, row.shape};
+        Instruction instruction{row.id, row.name, row.templateId};
         for (const Operand &operand : row.operands)
             if (operand.kind == Placeholder::Kind::Location)
                 instruction.location = AnnotationId{operand.id};
@@ -67,7 +67,7 @@ std::vector<Edge> edgesOf(const RowBlock &block, const Annotations &annotations)
     return edges;
 }
 
-/// Learning a branch's weights from a later dump is no change.
+/// Compares blocks without their branch weights, because learning those from a later dump is not a change.
 bool isSameButForWeights(Block a, const Block &b) {
     for (const auto [edge, other] : llvm::zip(a.edges, b.edges))
         edge.probability = other.probability;
@@ -104,29 +104,30 @@ LoggedGlobal::LoggedGlobal(const std::string &name, Version::Kind kind, Tables &
         version_.demangled = tables.intern(demangled);
 }
 
-void LoggedGlobal::noteContents(llvm::ArrayRef<Tag> tags, Annotations &annotations) {
-    edition_ = annotations.edition();
+void LoggedGlobal::storeContentHashes(llvm::ArrayRef<Tag> tags, Annotations &annotations) {
+    defsHash_ = annotations.defsHash();
     contents_.clear();
-    if (edition_ != 0)
+    if (defsHash_ != 0)
         for (const auto [tag, id] : llvm::zip(tags, tagIds_)) {
-            contents_[id] = annotations.contentOf(tag);
-            annotations.learn(id, tag);
+            contents_[id] = annotations.contentHash(tag);
+            annotations.define(id, tag);
         }
 }
 
-/// Most dumps show what the last one showed. Not taking those apart is what makes a large log quick.
-bool LoggedGlobal::readAsSame(StringRef text, Annotations &annotations) {
+/// Returns true if the dump equals the last dump. Most do, and not parsing them makes large logs fast.
+bool LoggedGlobal::isSameAsLastDump(StringRef text, Annotations &annotations) {
     const std::uint64_t hash = hashOf(text);
-    if (std::exchange(text_, hash) == hash && (tagIds_.empty() || edition_ == annotations.edition()))
+    if (std::exchange(textHash_, hash) == hash && (tagIds_.empty() || defsHash_ == annotations.defsHash()))
         return true;
-    const Gist gist = gistOf(text);
-    if (std::exchange(gist_, gist.hash) != gist.hash)
+    const UntaggedText untagged = hashWithoutTags(text);
+    if (std::exchange(untaggedHash_, untagged.hash) != untagged.hash)
         return false;
-    if (annotations.edition() != 0)
-        for (const auto [tag, id] : llvm::zip(gist.tags, tagIds_))
-            if (const std::uint64_t was = contents_.lookup(id); was != 0 && was != annotations.contentOf(tag))
+    if (annotations.defsHash() != 0)
+        for (const auto [tag, id] : llvm::zip(untagged.tags, tagIds_))
+            if (const std::uint64_t was = contents_.lookup(id);
+                was != 0 && was != annotations.contentHash(tag))
                 return false;
-    noteContents(gist.tags, annotations);
+    storeContentHashes(untagged.tags, annotations);
     return true;
 }
 
@@ -135,7 +136,7 @@ DumpComparison LoggedGlobal::read(StringRef text, Version::Kind kind, Language l
     shown_.clear();
     const std::vector<std::uint64_t> recent = std::exchange(recent_, {});
     const bool wasOrderGuessed = std::exchange(isOrderGuessed_, false);
-    if (readAsSame(text, context.annotations))
+    if (isSameAsLastDump(text, context.annotations))
         return {};
     ParsedFunction parsed = language == Language::Machine
                                 ? parseMachineCode(text, context.tables)
@@ -143,93 +144,93 @@ DumpComparison LoggedGlobal::read(StringRef text, Version::Kind kind, Language l
     tagIds_ =
         assignStableIds(parsed, {kind == Version::Kind::Preamble ? ValueId::None : id(), body_, contents_},
                         context.tables, context.annotations);
-    noteContents(parsed.tags, context.annotations);
+    storeContentHashes(parsed.tags, context.annotations);
     const bool isRecent = language != body_.language ||
-                          !std::ranges::includes(sorted(parsed.body.blocks, &RowBlock::wording), recent);
+                          !std::ranges::includes(sorted(parsed.body.blocks, &RowBlock::templateHash), recent);
     const FunctionRows oldBody = std::exchange(body_, std::move(parsed.body));
     const Version old = version_;
     const bool isOtherKind = std::exchange(version_.kind, kind) != kind;
-    DumpComparison reading{publish(context) || isOtherKind, isRecent};
+    DumpComparison comparison{publish(context) || isOtherKind, isRecent};
     if (wasOrderGuessed && language == Language::Llvm)
-        reading.reordered = inCurrentOrder(old, oldBody);
+        comparison.reordered = inCurrentOrder(old, oldBody);
     if (oldBody.language == Language::Machine && callsOutlined(body_) && !callsOutlined(oldBody))
-        reading.outlined = withOutlinedBlocks(old, oldBody);
-    return reading;
+        comparison.outlined = withOutlinedBlocks(old, oldBody);
+    return comparison;
 }
 
 Version LoggedGlobal::inCurrentOrder(Version old, const FunctionRows &oldBody) const {
-    llvm::DenseMap<ValueId, std::size_t> places;
-    for (const auto [place, block] : llvm::enumerate(body_.blocks))
-        places[block.id()] = place;
+    llvm::DenseMap<ValueId, std::size_t> indices;
+    for (const auto [pos, block] : llvm::enumerate(body_.blocks))
+        indices[block.id()] = pos;
     // A block that is gone stays after the block that it followed.
     std::multimap<std::size_t, BlockIndex> ranking;
     std::size_t rank = 0;
     for (const auto [block, index] : llvm::zip(oldBody.blocks, old.blocks))
-        ranking.emplace(rank = places.lookup_or(block.id(), rank), index);
+        ranking.emplace(rank = indices.lookup_or(block.id(), rank), index);
     llvm::copy(llvm::make_second_range(ranking), old.blocks.begin());
     return old;
 }
 
 Version LoggedGlobal::withOutlinedBlocks(Version old, const FunctionRows &oldBody) const {
-    llvm::DenseMap<ValueId, std::size_t> places;
-    for (const auto [place, block] : llvm::enumerate(oldBody.blocks))
-        places[block.id()] = place;
+    llvm::DenseMap<ValueId, std::size_t> indices;
+    for (const auto [pos, block] : llvm::enumerate(oldBody.blocks))
+        indices[block.id()] = pos;
     // The outliner adds no blocks. If a later pass has added some, the two changes cannot be separated.
-    if (llvm::any_of(body_.blocks, [&](const RowBlock &block) { return !places.contains(block.id()); }))
+    if (llvm::any_of(body_.blocks, [&](const RowBlock &block) { return !indices.contains(block.id()); }))
         return version_;
     for (const auto [block, index] : llvm::zip(body_.blocks, version_.blocks))
-        if (const std::size_t place = places[block.id()]; block.callsOutlined) {
-            old.blocks[place] = index;
-            old.size += sizeOf(block) - sizeOf(oldBody.blocks[place]);
+        if (const std::size_t pos = indices[block.id()]; block.callsOutlined) {
+            old.blocks[pos] = index;
+            old.size += sizeOf(block) - sizeOf(oldBody.blocks[pos]);
         }
     return old;
 }
 
 DumpComparison LoggedGlobal::readBlocks(StringRef text, bool isRegion, bool continues,
                                         ParseContext &context) {
-    if (const std::uint64_t hash = hashOf(text); std::exchange(text_, hash) == hash && !isRegion)
+    if (const std::uint64_t hash = hashOf(text); std::exchange(textHash_, hash) == hash && !isRegion)
         return {};
-    edition_ = 0;
+    defsHash_ = 0;
     contents_.clear();
     ParsedFunction parsed = parseLoop(text, body_, context.tables, context.globals);
     std::vector<RowBlock> &loop = parsed.body.blocks;
     const bool isWhole = isRegion && isTopLevel(parsed.body);
     continues &= !shown_.empty();
-    recent_ = sorted(loop, &RowBlock::wording);
+    recent_ = sorted(loop, &RowBlock::templateHash);
 
     llvm::DenseMap<std::uint64_t, RowBlock *> known;
     for (RowBlock &block : body_.blocks)
-        known[block.text] = &block;
+        known[block.textHash] = &block;
     if (!(isWhole && isOrderGuessed_) &&
-        llvm::all_of(loop, [&](const RowBlock &block) { return known.contains(block.text); })) {
+        llvm::all_of(loop, [&](const RowBlock &block) { return known.contains(block.textHash); })) {
         shown_.clear();
         for (const RowBlock &block : loop) {
-            known[block.text]->role = block.role;
-            shown_.push_back(known[block.text]->id());
+            known[block.textHash]->role = block.role;
+            shown_.push_back(known[block.textHash]->id());
         }
         return {.isTopLevel = isWhole};
     }
 
-    const LoopBlocks region = isRegion ? findSingleExitRegion(body_, parsed.body)
-                                       : findRegion(body_, parsed.body, shown_, continues);
+    const LoopBlocks region =
+        isRegion ? findSingleExitRegion(body_, parsed.body) : findLoop(body_, parsed.body, shown_, continues);
     // A pass on another loop can change operands in this one. A pass on another region changes only its exit.
-    const auto hash = isRegion ? &RowBlock::wording : &RowBlock::outline;
+    const auto hash = isRegion ? &RowBlock::templateHash : &RowBlock::opcodeHash;
     const std::vector<std::uint64_t> hashes = sorted(loop, hash);
     const bool isRecent = continues || (isRegion && loop.size() != region.inLoop.size()) ||
-                          llvm::any_of(region.inLoop, [&](std::size_t place) {
-                              const RowBlock &block = body_.blocks[place];
+                          llvm::any_of(region.inLoop, [&](std::size_t pos) {
+                              const RowBlock &block = body_.blocks[pos];
                               return !block.isTouched && !std::ranges::binary_search(hashes, block.*hash);
                           });
     assignStableIds(parsed, {id(), body_, contents_, &region}, context.tables, context.annotations);
 
-    std::vector<Argument> nameable = body_.unseen;
-    llvm::append_range(nameable, parsed.body.unseen);
-    for (const std::size_t place : region.blocks)
-        for (const Row &row : body_.blocks[place].rows)
+    std::vector<Argument> nameable = body_.undefined;
+    llvm::append_range(nameable, parsed.body.undefined);
+    for (const std::size_t pos : region.blocks)
+        for (const Row &row : body_.blocks[pos].rows)
             nameable.push_back({row.id, row.name});
     llvm::DenseSet<ValueId> near;
-    for (const std::size_t place : region.neighbours)
-        near.insert(body_.blocks[place].id());
+    for (const std::size_t pos : region.neighbours)
+        near.insert(body_.blocks[pos].id());
     if (region.exit)
         near.insert(body_.blocks[*region.exit].id());
     for (const RowBlock &block : body_.blocks)
@@ -241,7 +242,7 @@ DumpComparison LoggedGlobal::readBlocks(StringRef text, bool isRegion, bool cont
     merge(body_, std::move(loop), region);
     if (isWhole)
         sortByNumbers(body_.blocks);
-    nameWhatIsGone(nameable, context.tables);
+    nameUndefinedValues(nameable, context.tables);
 
     if (body_.head.empty()) {
         const LineTemplate header{LineKind::Header,
@@ -256,7 +257,7 @@ DumpComparison LoggedGlobal::readBlocks(StringRef text, bool isRegion, bool cont
                               {{Placeholder::Kind::Global, number(id())}}});
     }
     version_.kind = Version::Kind::Function;
-    gist_ = 0;
+    untaggedHash_ = 0;
     const bool differs = publish(context);
     if (differs)
         near.insert_range(shown_);
@@ -266,7 +267,7 @@ DumpComparison LoggedGlobal::readBlocks(StringRef text, bool isRegion, bool cont
     return {differs, isRecent, true, isWhole};
 }
 
-void LoggedGlobal::loseTrack() {
+void LoggedGlobal::markUnknownChange() {
     shown_.clear();
     recent_.clear();
     for (RowBlock &block : body_.blocks)
@@ -274,16 +275,16 @@ void LoggedGlobal::loseTrack() {
 }
 
 std::size_t LoggedGlobal::linesSharedWith(const FunctionRows &loop) const {
-    const std::vector<std::uint64_t> own = sorted(body_.blocks, &RowBlock::wording);
+    const std::vector<std::uint64_t> own = sorted(body_.blocks, &RowBlock::templateHash);
     std::size_t lines = 0;
     for (const RowBlock &block : loop.blocks)
-        if (block.rows.size() > 2 && std::ranges::binary_search(own, block.wording))
+        if (block.rows.size() > 2 && std::ranges::binary_search(own, block.templateHash))
             lines += block.rows.size();
     return lines;
 }
 
-/// Lines outside a loop are as they were last dumped, and so can use what the loop no longer has.
-void LoggedGlobal::nameWhatIsGone(const std::vector<Argument> &candidates, Tables &tables) {
+/// Names the values that are used but not defined. Stale lines outside a loop can use what it has lost.
+void LoggedGlobal::nameUndefinedValues(const std::vector<Argument> &candidates, Tables &tables) {
     llvm::DenseSet<ValueId> undefined;
     for (const RowBlock &block : body_.blocks)
         for (const Row &row : block.rows)
@@ -293,28 +294,28 @@ void LoggedGlobal::nameWhatIsGone(const std::vector<Argument> &candidates, Table
     for (const RowBlock &block : body_.blocks)
         for (const Row &row : block.rows)
             undefined.erase(row.id);
-    body_.unseen.clear();
+    body_.undefined.clear();
     for (const Argument &value : candidates)
         if (undefined.erase(value.id))
-            body_.unseen.push_back(
+            body_.undefined.push_back(
                 {value.id, value.name == TextId::Empty ? tables.intern("deleted") : value.name});
 }
 
 bool LoggedGlobal::publish(ParseContext &context) {
     Version version{version_.id, version_.kind, body_.language, version_.name, version_.demangled};
-    mentions_.clear();
+    references_.clear();
     const auto add = [&](Row &row, std::vector<InstructionIndex> &lines) {
         lines.push_back(send(row, context.tables));
         version.size += row.kind == LineKind::Instruction;
         for (const Operand &operand : row.operands)
             if (operand.kind == Placeholder::Kind::Global && operand.id != number(id()))
-                mentions_.push_back(ValueId{operand.id});
+                references_.push_back(ValueId{operand.id});
     };
     for (Row &row : body_.head)
         add(row, version.headerLines);
-    // A listing names the arguments and prints none of them, which is just what the unseen need.
+    // Undefined values are sent as arguments, because a listing names arguments without printing them.
     version.arguments = body_.arguments;
-    llvm::append_range(version.arguments, body_.unseen);
+    llvm::append_range(version.arguments, body_.undefined);
 
     llvm::DenseSet<ValueId> present;
     for (const RowBlock &block : body_.blocks)
@@ -338,8 +339,8 @@ bool LoggedGlobal::publish(ParseContext &context) {
             own.sent = {context.tables.add(block), block};
         version.blocks.push_back(own.sent->first);
     }
-    std::ranges::sort(mentions_);
-    mentions_.erase(llvm::unique(mentions_), mentions_.end());
+    std::ranges::sort(references_);
+    references_.erase(llvm::unique(references_), references_.end());
     const bool differs = version != version_;
     version_ = std::move(version);
     return differs;

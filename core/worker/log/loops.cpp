@@ -13,32 +13,32 @@ namespace irscope::log {
 namespace {
 
 using Role = RowBlock::Role;
-using Places = std::vector<std::size_t>;
+using Indices = std::vector<std::size_t>;
 
-/// Below this likeness a dump is taken for a loop that was not there before.
-constexpr double leastLikeness = 0.3;
+/// Below this similarity, a dump is treated as a new loop.
+constexpr double minSimilarity = 0.3;
 
-llvm::DenseMap<ValueId, std::size_t> placesOf(llvm::ArrayRef<RowBlock> blocks) {
-    llvm::DenseMap<ValueId, std::size_t> places;
-    for (const auto [place, block] : llvm::enumerate(blocks))
-        places[block.id()] = place;
-    return places;
+llvm::DenseMap<ValueId, std::size_t> indicesOf(llvm::ArrayRef<RowBlock> blocks) {
+    llvm::DenseMap<ValueId, std::size_t> indices;
+    for (const auto [index, block] : llvm::enumerate(blocks))
+        indices[block.id()] = index;
+    return indices;
 }
 
-struct Flow {
-    explicit Flow(const FunctionRows &function)
+struct Cfg {
+    explicit Cfg(const FunctionRows &function)
         : successors(function.blocks.size()), predecessors(successors) {
-        const auto places = placesOf(function.blocks);
+        const auto indices = indicesOf(function.blocks);
         for (const auto [from, block] : llvm::enumerate(function.blocks))
             for (const Edge &edge : block.edges)
-                if (const auto to = places.find(edge.target); to != places.end()) {
+                if (const auto to = indices.find(edge.target); to != indices.end()) {
                     successors[from].push_back(to->second);
                     predecessors[to->second].push_back(from);
                 }
     }
 
-    /// Each with its header first, and the rest in reverse postorder, as LLVM lists them.
-    [[nodiscard]] std::vector<Places> loops() const {
+    /// Returns the blocks of each loop: the header first, then reverse postorder, as LLVM lists them.
+    [[nodiscard]] std::vector<Indices> loops() const {
         std::vector<int> entered(successors.size()), left(successors.size());
         int clock = 0;
         for (std::size_t root = 0; root < successors.size(); ++root) {
@@ -56,7 +56,7 @@ struct Flow {
                 }
             }
         }
-        std::vector<Places> all;
+        std::vector<Indices> all;
         for (std::size_t header = 0; header < successors.size(); ++header) {
             llvm::SmallSetVector<std::size_t, 8> members;
             const auto addSourcesOf = [&](std::size_t block) {
@@ -74,9 +74,9 @@ struct Flow {
         return all;
     }
 
-    /// The blocks that `start` reaches without passing `exit`, breadth first. It stops after `most` blocks.
-    [[nodiscard]] Places reach(std::size_t start, std::optional<std::size_t> exit, std::size_t most) const {
-        llvm::SetVector<std::size_t, Places> reached;
+    /// Returns the blocks that `start` reaches without passing `exit`, breadth first, up to about `most`.
+    [[nodiscard]] Indices reach(std::size_t start, std::optional<std::size_t> exit, std::size_t most) const {
+        llvm::SetVector<std::size_t, Indices> reached;
         reached.insert(start);
         for (std::size_t done = 0; done < reached.size() && reached.size() < most; ++done)
             for (const std::size_t next : successors[reached[done]])
@@ -85,11 +85,11 @@ struct Flow {
         return reached.takeVector();
     }
 
-    /// The same blocks depth first, which is the order of a region's dump.
-    [[nodiscard]] Places depthFirst(const Places &blocks) const {
+    /// Returns `blocks` in depth-first order, which is the order of a region's dump.
+    [[nodiscard]] Indices depthFirst(const Indices &blocks) const {
         llvm::DenseSet<std::size_t> unvisited(blocks.begin(), blocks.end());
-        Places order;
-        for (Places stack(blocks.rbegin(), blocks.rend()); !stack.empty();) {
+        Indices order;
+        for (Indices stack(blocks.rbegin(), blocks.rend()); !stack.empty();) {
             const std::size_t block = stack.back();
             stack.pop_back();
             if (unvisited.erase(block)) {
@@ -100,12 +100,12 @@ struct Flow {
         return order;
     }
 
-    std::vector<Places> successors;
-    std::vector<Places> predecessors;
+    std::vector<Indices> successors;
+    std::vector<Indices> predecessors;
 };
 
-/// What some blocks say, without regard to order.
-class Bag {
+/// A multiset of the opcodes, line templates and names in some blocks, for measuring similarity.
+class Multiset {
 public:
     void add(const RowBlock &block) {
         for (const Row &row : block.rows)
@@ -120,18 +120,17 @@ public:
                 add(row);
     }
 
-    /// From 0 for nothing in common to 1 for everything.
-    [[nodiscard]] double likenessTo(const Bag &other) const {
+    /// Returns a value from 0 (nothing in common) to 1 (equal).
+    [[nodiscard]] double similarity(const Multiset &other) const {
         return size_ + other.size_ == 0 ? 1 : double(sharedWith(other)) / std::max(size_, other.size_);
     }
-    [[nodiscard]] bool isMostlyIn(const Bag &other) const { return 3 * sharedWith(other) >= 2 * size_; }
+    [[nodiscard]] bool isMostlyIn(const Multiset &other) const { return 3 * sharedWith(other) >= 2 * size_; }
 
 private:
-    /// Each line counts for what it does, how it reads and what it is called.
     void add(const Row &row) {
         put(row.opcode >> 2);
         if (row.kind != LineKind::Label)
-            put(std::uint64_t{1} << 62 | number(row.shape));
+            put(std::uint64_t{1} << 62 | number(row.templateId));
         if (row.name != TextId::Empty)
             put(std::uint64_t{1} << 63 | number(row.name));
     }
@@ -141,7 +140,7 @@ private:
         ++size_;
     }
 
-    [[nodiscard]] int sharedWith(const Bag &other) const {
+    [[nodiscard]] int sharedWith(const Multiset &other) const {
         int shared = 0;
         for (const auto &[key, count] : counts_)
             shared += std::min(count, other.counts_.lookup(key));
@@ -152,16 +151,16 @@ private:
     int size_ = 0;
 };
 
-/// Whether a preheader or exit of the old loop is among the dump's. Passes often put new ones in between.
+/// Returns true if an old preheader or exit is in the dump. Passes often insert new blocks in between.
 bool isStillShown(const RowBlock &old, const FunctionRows &loop) {
-    Bag own;
+    Multiset own;
     own.add(old);
     return llvm::any_of(loop.blocks, [&](const RowBlock &block) {
         if (old.isEntry || block.isEntry)
             return old.isEntry && block.isEntry;
         if (old.label().name != TextId::Empty || block.label().name != TextId::Empty)
             return old.label().name == block.label().name;
-        Bag other;
+        Multiset other;
         other.add(block);
         return block.role != Role::Loop &&
                (own.isMostlyIn(other) ||
@@ -169,48 +168,48 @@ bool isStillShown(const RowBlock &old, const FunctionRows &loop) {
     });
 }
 
-/// Of blocks that read alike, the one whose number is nearest scores a little higher.
+/// Returns a small bonus for close block numbers, which breaks ties between similar blocks.
 double nearness(const Row &label, const Row &other) {
     return 0.1 / (1 + std::abs(double(label.number.value_or(0)) - other.number.value_or(0)) / 8);
 }
 
-/// The few blocks of the function that the first block of a region's dump is most likely to be.
-Places likelyEntries(const FunctionRows &function, const RowBlock &first) {
+/// Returns the few blocks of the function that best match the first block of a region's dump.
+Indices likelyEntries(const FunctionRows &function, const RowBlock &first) {
     constexpr std::size_t most = 8;
-    Bag wanted;
+    Multiset wanted;
     wanted.addWithoutControlFlow(first);
     std::vector<std::pair<double, std::size_t>> ranking;
-    for (const auto [place, block] : llvm::enumerate(function.blocks))
+    for (const auto [index, block] : llvm::enumerate(function.blocks))
         if (block.isEntry == first.isEntry && (first.isEntry || block.label().name == first.label().name)) {
-            Bag bag;
-            bag.addWithoutControlFlow(block);
-            ranking.emplace_back(-bag.likenessTo(wanted) - nearness(block.label(), first.label()), place);
+            Multiset lines;
+            lines.addWithoutControlFlow(block);
+            ranking.emplace_back(-lines.similarity(wanted) - nearness(block.label(), first.label()), index);
         }
     std::ranges::sort(ranking);
     ranking.resize(std::min(ranking.size(), most));
-    const auto places = llvm::make_second_range(ranking);
-    return {places.begin(), places.end()};
+    const auto indices = llvm::make_second_range(ranking);
+    return {indices.begin(), indices.end()};
 }
 
-/// Gives `places`, and after them the other blocks of the function that the dump has by name.
-Places withNamedBlocks(llvm::ArrayRef<std::size_t> places, const FunctionRows &function,
-                       const FunctionRows &dumped) {
-    llvm::SetVector<std::size_t, Places> blocks(places.begin(), places.end());
+/// Returns `indices`, followed by the other blocks of the function whose names are in the dump.
+Indices withNamedBlocks(llvm::ArrayRef<std::size_t> indices, const FunctionRows &function,
+                        const FunctionRows &dumped) {
+    llvm::SetVector<std::size_t, Indices> blocks(indices.begin(), indices.end());
     llvm::DenseSet<TextId> names;
     for (const RowBlock &block : dumped.blocks)
         names.insert(block.label().name);
     names.erase(TextId::Empty);
-    for (const auto [place, block] : llvm::enumerate(function.blocks))
+    for (const auto [index, block] : llvm::enumerate(function.blocks))
         if (names.contains(block.label().name) ||
             (block.isEntry && !dumped.blocks.empty() && dumped.blocks[0].isEntry))
-            blocks.insert(place);
+            blocks.insert(index);
     return blocks.takeVector();
 }
 
-/// The lists of predecessors in a loop's dump are newer than the branches outside it.
+/// Updates the edges from outside a loop to agree with the newer predecessor lists in its dump.
 void updateOuterEdges(llvm::ArrayRef<std::pair<std::size_t, RowBlock *>> order,
                       llvm::ArrayRef<RowBlock> loop) {
-    const auto dumped = placesOf(loop);
+    const auto dumped = indicesOf(loop);
     llvm::DenseMap<ValueId, RowBlock *> all;
     for (const auto &[own, block] : order)
         all[block->id()] = block;
@@ -233,9 +232,9 @@ void updateOuterEdges(llvm::ArrayRef<std::pair<std::size_t, RowBlock *>> order,
 } // namespace
 
 bool isTopLevel(const FunctionRows &dumped) {
-    const auto places = placesOf(dumped.blocks);
+    const auto indices = indicesOf(dumped.blocks);
     const auto staysInside = [&](const RowBlock &block) {
-        return llvm::all_of(block.edges, [&](const Edge &edge) { return places.contains(edge.target); });
+        return llvm::all_of(block.edges, [&](const Edge &edge) { return indices.contains(edge.target); });
     };
     return !dumped.blocks.empty() && dumped.blocks[0].isEntry && llvm::all_of(dumped.blocks, staysInside);
 }
@@ -244,20 +243,20 @@ LoopBlocks findSingleExitRegion(const FunctionRows &function, const FunctionRows
     LoopBlocks region;
     if (dumped.blocks.empty() || function.blocks.empty())
         return region;
-    const Flow flow(function);
+    const Cfg cfg(function);
     if (isTopLevel(dumped)) {
-        llvm::SetVector<std::size_t, Places> all;
-        all.insert_range(flow.reach(0, {}, function.blocks.size()));
-        for (const auto [place, block] : llvm::enumerate(function.blocks))
+        llvm::SetVector<std::size_t, Indices> all;
+        all.insert_range(cfg.reach(0, {}, function.blocks.size()));
+        for (const auto [index, block] : llvm::enumerate(function.blocks))
             if (block.isTouched)
-                all.insert(place);
+                all.insert(index);
         region.inLoop = all.takeVector();
     } else {
         llvm::DenseSet<TextId> names{TextId::Empty};
         for (const RowBlock &block : function.blocks)
             names.insert(block.label().name);
         // Region passes give names to the blocks that they add, and seldom remove any.
-        Bag wanted;
+        Multiset wanted;
         std::size_t oldCount = 0;
         for (const RowBlock &block : dumped.blocks) {
             wanted.addWithoutControlFlow(block);
@@ -266,114 +265,114 @@ LoopBlocks findSingleExitRegion(const FunctionRows &function, const FunctionRows
         const std::size_t most = dumped.blocks.size() + 3;
         double best = 0;
         for (const std::size_t entry : likelyEntries(function, dumped.blocks[0]))
-            for (const Places near = flow.reach(entry, {}, most);
+            for (const Indices near = cfg.reach(entry, {}, most);
                  const std::size_t exit : llvm::drop_begin(near)) {
-                Places inside = flow.reach(entry, exit, most);
+                Indices inside = cfg.reach(entry, exit, most);
                 const llvm::DenseSet<std::size_t> members(inside.begin(), inside.end());
                 const auto hasSideEntry = [&](std::size_t block) {
-                    return llvm::any_of(flow.predecessors[block], [&](std::size_t source) {
-                        return !members.contains(source) && !flow.predecessors[source].empty();
+                    return llvm::any_of(cfg.predecessors[block], [&](std::size_t source) {
+                        return !members.contains(source) && !cfg.predecessors[source].empty();
                     });
                 };
                 if (inside.size() >= most || llvm::any_of(llvm::drop_begin(inside), hasSideEntry))
                     continue;
-                Bag bag;
-                for (const std::size_t place : inside)
-                    bag.addWithoutControlFlow(function.blocks[place]);
-                const double likeness = bag.likenessTo(wanted) + (inside.size() == oldCount) +
-                                        nearness(function.blocks[entry].label(), dumped.blocks[0].label());
-                if (likeness > best && bag.isMostlyIn(wanted)) {
-                    best = likeness;
+                Multiset lines;
+                for (const std::size_t index : inside)
+                    lines.addWithoutControlFlow(function.blocks[index]);
+                const double score = lines.similarity(wanted) + (inside.size() == oldCount) +
+                                     nearness(function.blocks[entry].label(), dumped.blocks[0].label());
+                if (score > best && lines.isMostlyIn(wanted)) {
+                    best = score;
                     region.inLoop = std::move(inside);
                     region.exit = exit;
                 }
             }
     }
-    region.blocks = withNamedBlocks(flow.depthFirst(region.inLoop), function, dumped);
+    region.blocks = withNamedBlocks(cfg.depthFirst(region.inLoop), function, dumped);
     return region;
 }
 
-LoopBlocks findRegion(const FunctionRows &function, const FunctionRows &loop, llvm::ArrayRef<ValueId> shown,
-                      bool continues) {
-    Bag wanted;
+LoopBlocks findLoop(const FunctionRows &function, const FunctionRows &loop, llvm::ArrayRef<ValueId> shown,
+                    bool continues) {
+    Multiset wanted;
     const Row *header = nullptr;
     for (const RowBlock &block : loop.blocks)
         if (block.role == Role::Loop) {
             wanted.add(block);
             header = header ? header : &block.label();
         }
-    const Flow flow(function);
-    const auto places = placesOf(function.blocks);
-    std::vector<Places> candidates = flow.loops();
-    Places &last = candidates.emplace_back();
+    const Cfg cfg(function);
+    const auto indices = indicesOf(function.blocks);
+    std::vector<Indices> candidates = cfg.loops();
+    Indices &last = candidates.emplace_back();
     for (const ValueId id : shown)
-        if (const auto place = places.find(id);
-            place != places.end() && function.blocks[place->second].role == Role::Loop)
-            last.push_back(place->second);
+        if (const auto index = indices.find(id);
+            index != indices.end() && function.blocks[index->second].role == Role::Loop)
+            last.push_back(index->second);
 
     LoopBlocks region;
-    double best = leastLikeness;
-    for (const Places &candidate : candidates) {
+    double best = minSimilarity;
+    for (const Indices &candidate : candidates) {
         if (candidate.empty() || !header)
             continue;
-        Bag bag;
-        for (const std::size_t place : candidate)
-            bag.add(function.blocks[place]);
-        const double likeness = bag.likenessTo(wanted) +
-                                nearness(function.blocks[candidate[0]].label(), *header) +
-                                (continues && &candidate == &last);
-        if (likeness > best) {
-            best = likeness;
+        Multiset lines;
+        for (const std::size_t index : candidate)
+            lines.add(function.blocks[index]);
+        const double score = lines.similarity(wanted) +
+                             nearness(function.blocks[candidate[0]].label(), *header) +
+                             (continues && &candidate == &last);
+        if (score > best) {
+            best = score;
             region.inLoop = candidate;
         }
     }
 
     llvm::SetVector<std::size_t> blocks;
     const llvm::DenseSet<std::size_t> inLoop(region.inLoop.begin(), region.inLoop.end());
-    const auto addNeighbours = [&](const Places &near) {
-        for (const std::size_t place : near)
-            if (!inLoop.contains(place)) {
-                region.neighbours.push_back(place);
-                if (isStillShown(function.blocks[place], loop))
-                    blocks.insert(place);
+    const auto addNeighbours = [&](const Indices &near) {
+        for (const std::size_t index : near)
+            if (!inLoop.contains(index)) {
+                region.neighbours.push_back(index);
+                if (isStillShown(function.blocks[index], loop))
+                    blocks.insert(index);
             }
     };
     if (!region.inLoop.empty())
-        addNeighbours(flow.predecessors[region.inLoop[0]]);
+        addNeighbours(cfg.predecessors[region.inLoop[0]]);
     blocks.insert_range(region.inLoop);
-    for (const std::size_t place : region.inLoop)
-        addNeighbours(flow.successors[place]);
+    for (const std::size_t index : region.inLoop)
+        addNeighbours(cfg.successors[index]);
     region.blocks = withNamedBlocks(blocks.getArrayRef(), function, loop);
     return region;
 }
 
 void merge(FunctionRows &function, std::vector<RowBlock> loop, const LoopBlocks &region) {
-    const auto oldPlaces = placesOf(function.blocks);
-    const auto dumped = placesOf(loop);
+    const auto oldIndices = indicesOf(function.blocks);
+    const auto dumped = indicesOf(loop);
     llvm::DenseSet<ValueId> defined;
     for (const RowBlock &block : loop)
         for (const Row &row : block.rows)
             defined.insert(row.id);
     const llvm::DenseSet<std::size_t> inLoop(region.inLoop.begin(), region.inLoop.end());
 
-    // A dump does not say where its blocks lie. A new one goes next to the one that it is listed after.
+    // A dump does not give block positions. A new block goes after the block listed before it.
     std::vector<std::pair<std::size_t, RowBlock *>> order;
     std::size_t rank = region.inLoop.empty() ? 2 * function.blocks.size() : 2 * region.inLoop[0];
     for (RowBlock &block : loop) {
-        const auto old = oldPlaces.find(block.id());
-        const std::size_t own = old == oldPlaces.end() ? rank : 2 * old->second + 1;
+        const auto old = oldIndices.find(block.id());
+        const std::size_t own = old == oldIndices.end() ? rank : 2 * old->second + 1;
         order.emplace_back(block.isEntry ? 0 : own, &block);
         rank = block.role == Role::Loop ? std::max(rank, own) : rank;
     }
-    for (const auto [place, block] : llvm::enumerate(function.blocks)) {
-        if (dumped.contains(block.id()) || inLoop.contains(place))
+    for (const auto [index, block] : llvm::enumerate(function.blocks)) {
+        if (dumped.contains(block.id()) || inLoop.contains(index))
             continue;
         const auto tail = std::remove_if(block.rows.begin() + 1, block.rows.end(),
                                          [&](const Row &row) { return defined.contains(row.id); });
         if (tail != block.rows.end())
             block.profile.reset();
         block.rows.erase(tail, block.rows.end());
-        order.emplace_back(block.isEntry ? 0 : 2 * place + 1, &block);
+        order.emplace_back(block.isEntry ? 0 : 2 * index + 1, &block);
     }
     if (!region.exit)
         updateOuterEdges(order, loop);

@@ -11,27 +11,27 @@
 namespace irscope::log {
 namespace {
 
-/// How alike two rows are: with what they use, in wording alone, or just in their opcode.
-enum Likeness { Deep, Worded, Opcode, LikenessCount };
+/// What two rows must share to match: their text and operands, only their text, or only their opcode.
+enum Similarity { Deep, Text, Opcode, SimilarityCount };
 
-using Keys = std::array<std::vector<std::uint64_t>, LikenessCount>;
+using Keys = std::array<std::vector<std::uint64_t>, SimilarityCount>;
 using Pairs = std::vector<std::pair<int, int>>;
 
 Keys keysOf(const RowList &side) {
     Keys keys;
-    llvm::DenseMap<std::uint32_t, int> places(side.rows.size());
+    llvm::DenseMap<std::uint32_t, int> indices(side.rows.size());
     std::size_t label = side.rows.size();
     for (const auto [i, row] : llvm::enumerate(side.rows)) {
-        places[number(row->id)] = i;
+        indices[number(row->id)] = i;
         const bool isLabel = row->kind == LineKind::Label;
-        Hash hash = Hash().add(number(row->kind)).add(number(row->shape));
+        Hash hash = Hash().add(number(row->kind)).add(number(row->templateId));
         for (const Operand &operand : row->operands)
             if (operand.kind == Placeholder::Kind::Global)
                 hash.add(operand.id);
         keys[Deep].push_back(hash.value());
-        keys[Worded].push_back(hash.add(isLabel ? 0 : number(row->name)).value());
+        keys[Text].push_back(hash.add(isLabel ? 0 : number(row->name)).value());
         keys[Opcode].push_back(Hash().add(number(row->kind)).add(row->opcode).add(number(row->name)).value());
-        // A label has little to say for itself, so it is known by the opcodes of its block.
+        // A label has almost no text, so its key includes the opcodes of its block.
         if (isLabel)
             label = i;
         else if (label < i)
@@ -42,11 +42,11 @@ Keys keysOf(const RowList &side) {
         for (const auto [row, key] : llvm::zip(side.rows, deeper))
             for (const Operand &operand : row->operands)
                 if (operand.kind == Placeholder::Kind::Local && row->kind != LineKind::Label) {
-                    const auto place = places.find(operand.id);
+                    const auto found = indices.find(operand.id);
                     key = Hash()
                               .add(key)
-                              .add(place == places.end() ? side.arguments.lookup(operand.id)
-                                                         : keys[Deep][place->second])
+                              .add(found == indices.end() ? side.arguments.lookup(operand.id)
+                                                          : keys[Deep][found->second])
                               .value();
                 }
         keys[Deep] = std::move(deeper);
@@ -54,8 +54,8 @@ Keys keysOf(const RowList &side) {
     return keys;
 }
 
-/// The longest run among pairs, sorted by their second halves, whose first halves rise too.
-Pairs rising(const Pairs &pairs) {
+/// Returns the longest subsequence of `pairs` (sorted by `second`) in which `first` increases too.
+Pairs longestIncreasing(const Pairs &pairs) {
     std::vector<int> ends;
     std::vector<int> before(pairs.size());
     for (int i = 0; i < std::ssize(pairs); ++i) {
@@ -74,27 +74,27 @@ Pairs rising(const Pairs &pairs) {
     return kept;
 }
 
-/// Patience diff, which asks for less likeness each time that it finds no more landmarks.
+/// A patience diff that falls back to a weaker similarity whenever it finds no more anchors.
 class Matcher {
 public:
     Matcher(const RowList &old, const RowList &now)
-        : old_(old), now_(now), oldKeys_(keysOf(old)), nowKeys_(keysOf(now)), fates_(old.rows.size(), -1),
+        : old_(old), now_(now), oldKeys_(keysOf(old)), nowKeys_(keysOf(now)), newOf_(old.rows.size(), -1),
           origins_(now.rows.size(), -1) {}
 
     std::vector<const Row *> run(Language language) {
-        const Gap whole{0, int(fates_.size()), 0, int(origins_.size())};
-        // Machine blocks are numbered anew now and then, so their names are only a hint.
-        namesLast_ = language == Language::Llvm;
-        if (namesLast_)
+        const Gap whole{0, int(newOf_.size()), 0, int(origins_.size())};
+        // Machine blocks are sometimes renumbered, so their names are only a hint.
+        stableNames_ = language == Language::Llvm;
+        if (stableNames_)
             pairNames();
-        // What is the only one of its kind is the same wherever it has moved.
+        // Rows with a unique key match wherever they have moved.
         for (const auto &[i, j] : candidates(whole, Deep, Ambiguity::None))
             pair(i, j);
         Pairs fixed;
         for (int j = 0; j < whole.nowEnd; ++j)
             if (origins_[j] >= 0)
                 fixed.emplace_back(origins_[j], j);
-        cut(whole, rising(fixed));
+        cut(whole, longestIncreasing(fixed));
         while (!gaps_.empty())
             align(gaps_.pop_back_val());
         pairMoved(whole);
@@ -112,11 +112,11 @@ private:
         int oldBegin, oldEnd, nowBegin, nowEnd;
     };
 
-    /// Which rows that are alike to pair, the n-th with the n-th.
+    /// Says when several rows with the same key may be paired, the n-th with the n-th.
     enum class Ambiguity { None, EqualCounts, Any };
 
     void pair(int i, int j) {
-        fates_[i] = j;
+        newOf_[i] = j;
         origins_[j] = i;
     }
 
@@ -127,21 +127,21 @@ private:
             if (row->name != TextId::Empty)
                 named[keyOf(row)] = i;
         for (const auto [j, row] : llvm::enumerate(now_.rows))
-            if (const auto found = named.find(keyOf(row)); found != named.end() && fates_[found->second] < 0)
+            if (const auto found = named.find(keyOf(row)); found != named.end() && newOf_[found->second] < 0)
                 pair(found->second, j);
     }
 
-    [[nodiscard]] Pairs candidates(Gap gap, int likeness, Ambiguity ambiguity) const {
-        llvm::DenseMap<std::uint64_t, std::array<llvm::SmallVector<int, 1>, 2>> places;
+    [[nodiscard]] Pairs candidates(Gap gap, int similarity, Ambiguity ambiguity) const {
+        llvm::DenseMap<std::uint64_t, std::array<llvm::SmallVector<int, 1>, 2>> indices;
         for (int i = gap.oldBegin; i < gap.oldEnd; ++i)
-            if (fates_[i] < 0)
-                places[oldKeys_[likeness][i] >> 1][0].push_back(i);
+            if (newOf_[i] < 0)
+                indices[oldKeys_[similarity][i] >> 1][0].push_back(i);
         for (int j = gap.nowBegin; j < gap.nowEnd; ++j)
-            if (const auto found = places.find(nowKeys_[likeness][j] >> 1);
-                origins_[j] < 0 && found != places.end())
+            if (const auto found = indices.find(nowKeys_[similarity][j] >> 1);
+                origins_[j] < 0 && found != indices.end())
                 found->second[1].push_back(j);
         Pairs pairs;
-        for (const auto &[was, is] : llvm::make_second_range(places))
+        for (const auto &[was, is] : llvm::make_second_range(indices))
             if (ambiguity == Ambiguity::Any ||
                 (was.size() == is.size() && (ambiguity == Ambiguity::EqualCounts || was.size() == 1)))
                 for (const auto [i, j] : llvm::zip(was, is))
@@ -150,8 +150,8 @@ private:
         return pairs;
     }
 
-    void cut(Gap gap, const Pairs &landmarks) {
-        for (const auto &[i, j] : landmarks) {
+    void cut(Gap gap, const Pairs &anchors) {
+        for (const auto &[i, j] : anchors) {
             pair(i, j);
             if (gap.oldBegin < i && gap.nowBegin < j)
                 gaps_.push_back({gap.oldBegin, i, gap.nowBegin, j});
@@ -164,7 +164,7 @@ private:
     void align(Gap gap) {
         const auto isOpen = [&] { return gap.oldBegin < gap.oldEnd && gap.nowBegin < gap.nowEnd; };
         const auto pairIfSame = [&](int i, int j) {
-            const bool same = fates_[i] < 0 && origins_[j] < 0 && oldKeys_[Deep][i] == nowKeys_[Deep][j];
+            const bool same = newOf_[i] < 0 && origins_[j] < 0 && oldKeys_[Deep][i] == nowKeys_[Deep][j];
             if (same)
                 pair(i, j);
             return same;
@@ -176,26 +176,26 @@ private:
         if (!isOpen())
             return;
         using enum Ambiguity;
-        for (const auto &[likeness, ambiguity] : {std::pair(Deep, EqualCounts),
-                                                  {Worded, EqualCounts},
-                                                  {Deep, Any},
-                                                  {Worded, Any},
-                                                  {Opcode, EqualCounts}})
-            if (const Pairs found = candidates(gap, likeness, ambiguity); !found.empty()) {
-                cut(gap, rising(found));
+        for (const auto &[similarity, ambiguity] : {std::pair(Deep, EqualCounts),
+                                                    {Text, EqualCounts},
+                                                    {Deep, Any},
+                                                    {Text, Any},
+                                                    {Opcode, EqualCounts}})
+            if (const Pairs found = candidates(gap, similarity, ambiguity); !found.empty()) {
+                cut(gap, longestIncreasing(found));
                 return;
             }
     }
 
-    /// The rows of a block that has moved are left over on both sides.
+    /// Pairs the rows of moved blocks, which are still unmatched on both sides.
     void pairMoved(Gap whole) {
         for (const auto &[i, j] : candidates(whole, Deep, Ambiguity::EqualCounts))
             pair(i, j);
-        for (const auto &[i, j] : candidates(whole, Worded, Ambiguity::None))
+        for (const auto &[i, j] : candidates(whole, Text, Ambiguity::None))
             pair(i, j);
     }
 
-    /// A block without a name is the one that most of its lines come from.
+    /// Matches an unnamed block with the old block that most of its lines come from.
     void pairLabels() {
         const auto labelsOf = [](const RowList &side) {
             std::vector<int> labels;
@@ -214,9 +214,9 @@ private:
             const Row *is = now_.rows[nowLabels[j]];
             const bool isLabel = nowLabels[j] == j;
             const bool sameName = was->name == is->name;
-            if (namesLast_ && isLabel && sameName && is->name != TextId::Empty)
+            if (stableNames_ && isLabel && sameName && is->name != TextId::Empty)
                 votes.cast(j, origins_[j], certain);
-            else if ((was == old_.entry) == (is == now_.entry) && (sameName || !namesLast_))
+            else if ((was == old_.entry) == (is == now_.entry) && (sameName || !stableNames_))
                 votes.cast(nowLabels[j], oldLabels[origins_[j]], 2 + isLabel + sameName);
             if (isLabel)
                 origins_[j] = -1;
@@ -232,10 +232,10 @@ private:
     const RowList &now_;
     const Keys oldKeys_;
     const Keys nowKeys_;
-    std::vector<int> fates_;
+    std::vector<int> newOf_;
     std::vector<int> origins_;
     llvm::SmallVector<Gap> gaps_;
-    bool namesLast_ = true;
+    bool stableNames_ = true;
 };
 
 } // namespace

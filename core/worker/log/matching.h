@@ -1,4 +1,4 @@
-/// Finds out which line of a dump is which line of the one before, by name and by structure.
+/// Matches the lines of a dump with those of the previous dump, by name and by structure.
 #pragma once
 
 #include "worker/log/function_rows.h"
@@ -8,7 +8,7 @@
 
 namespace irscope::log {
 
-/// Rows in reading order. A label opens a block.
+/// The rows of one dump, in order. A label starts a block.
 struct RowList {
     std::vector<const Row *> rows;
     /// A hash for each argument, equal for the same argument on both sides.
@@ -25,14 +25,14 @@ struct RowList {
     }
 };
 
-/// For each row of `now`, the row of `old` that it was, or null.
+/// Returns, for each row of `now`, the matching row of `old` or null.
 [[nodiscard]] std::vector<const Row *> match(const RowList &old, const RowList &now, Language language);
 
-/// Evidence on which of one set of numbers stands for which of another.
+/// Collects weighted votes on which new number corresponds to which old number.
 class Votes {
 public:
     void cast(std::uint32_t now, std::uint32_t old, int weight = 1) { counts_[{now, old}] += weight; }
-    /// Pairs in which nothing occurs twice, the best supported first.
+    /// Returns a one-to-one matching as (new, old) pairs, with the most votes first.
     [[nodiscard]] std::vector<std::pair<std::uint32_t, std::uint32_t>> winners() const;
 
 private:

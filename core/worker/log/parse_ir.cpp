@@ -9,8 +9,8 @@ namespace {
 
 using llvm::StringRef;
 
-/// Types and values share a sigil and can share a name, so this goes by the words around it.
-bool standsWhereTypesDo(StringRef before, StringRef after) {
+/// Returns true if the text around a %name shows that it is a type. A value can have the same name.
+bool isTypePosition(StringRef before, StringRef after) {
     const auto follows = {"*", " %", " @", " {", " (", " poison", " undef", " zeroinitializer"};
     const auto precedes = {"alloca ", " x ",   "load ",  "getelementptr ", "inbounds ", " nuw ", " nusw ",
                            "byval(",  "sret(", "byref(", "elementtype(",   " to ",      "= phi "};
@@ -18,7 +18,7 @@ bool standsWhereTypesDo(StringRef before, StringRef after) {
            llvm::any_of(precedes, [&](const char *word) { return before.ends_with(word); });
 }
 
-/// A switch, an invoke and a landing pad take several lines.
+/// Removes and returns the first statement. A switch, an invoke or a landing pad has several lines.
 StringRef takeStatement(StringRef &text) {
     std::size_t end = std::min(text.find('\n'), text.size());
     while (text.starts_with("  ")) {
@@ -54,9 +54,9 @@ Edge::Kind kindOfEdge(StringRef opcode, StringRef before, std::size_t slot) {
     return Edge::Kind::Plain;
 }
 
-class Drafter {
+class IrParser {
 public:
-    Drafter(Tables &tables, GlobalIds globals) : tables_(tables), globals_(globals) {}
+    IrParser(Tables &tables, GlobalIds globals) : tables_(tables), globals_(globals) {}
 
     void readOnlyLoopOf(const FunctionRows &function) {
         isLoop_ = true;
@@ -64,7 +64,7 @@ public:
             outerNames_.insert(argument.name);
             unnamedArguments_ += argument.name == TextId::Empty;
         }
-        for (const Argument &value : function.unseen)
+        for (const Argument &value : function.undefined)
             outerNames_.insert(value.name);
         for (const RowBlock &block : function.blocks)
             for (const Row &row : block.rows)
@@ -77,12 +77,12 @@ public:
                 addHead(LineKind::Header, line, line.split(" = ").first);
     }
 
-    /// Gives the rest.
+    /// Parses the comments and the header line, and returns the rest of the text.
     StringRef readHead(StringRef text, bool hasBody) {
         for (; text.starts_with(';'); text = text.split('\n').second) {
             const auto [words, list] = text.split('\n').first.split(": ");
             addHead(LineKind::Comment, text.split('\n').first, words).name = tables_.intern(words);
-            draft_.body.attributes = list;
+            parsed_.body.attributes = list;
         }
         const auto [header, rest] = text.split('\n');
         if (hasBody)
@@ -92,10 +92,10 @@ public:
     }
 
     void readBlocks(StringRef text) {
-        const std::vector<TextBlock> blocks = outline(text);
+        const std::vector<TextBlock> blocks = splitBlocks(text);
         for (const TextBlock &block : blocks) {
             RowBlock &own =
-                draft_.body.blocks.emplace_back(RowBlock{.isEntry = block.isEntry, .role = block.role});
+                parsed_.body.blocks.emplace_back(RowBlock{.isEntry = block.isEntry, .role = block.role});
             own.rows.reserve(block.statements.size() + 1);
             text_ = Hash().add(std::string_view(block.label));
             Row &label = own.rows.emplace_back(rowFor(LineKind::Label, block.local));
@@ -110,7 +110,7 @@ public:
                  !(rest = rest.split('%').second).empty(); rest = rest.drop_front(nameAt(rest).size()))
                 if (const std::optional<std::uint32_t> local = find(nameAt(rest), true))
                     label.operands.push_back({Placeholder::Kind::Local, *local});
-            Hash wording = Hash().add(number(label.name));
+            Hash templateHash = Hash().add(number(label.name));
             Hash opcodes;
             for (const auto &[statement, local] : block.statements) {
                 const StringRef opcode = opcodeOf(statement);
@@ -119,16 +119,16 @@ public:
                     own.rows.emplace_back(rowFor(isDebug ? LineKind::Debug : LineKind::Instruction, local));
                 row.opcode = hashOf(opcode);
                 fill(row, statement, local == block.statements.back().second ? &own : nullptr);
-                wording.add(number(row.shape)).add(number(row.name));
+                templateHash.add(number(row.templateId)).add(number(row.name));
                 opcodes.add(isDebug ? 0 : row.opcode);
             }
-            own.text = text_.value();
-            own.wording = wording.value();
-            own.outline = opcodes.value();
+            own.textHash = text_.value();
+            own.templateHash = templateHash.value();
+            own.opcodeHash = opcodes.value();
         }
     }
 
-    ParsedFunction take() { return std::move(draft_); }
+    ParsedFunction take() { return std::move(parsed_); }
 
 private:
     struct TextBlock {
@@ -141,9 +141,9 @@ private:
 
     std::uint32_t define(ParsedFunction::Local local) {
         if (!local.name.empty())
-            locals_.try_emplace(local.name, draft_.locals.size());
-        draft_.locals.push_back(local);
-        return draft_.locals.size() - 1;
+            locals_.try_emplace(local.name, parsed_.locals.size());
+        parsed_.locals.push_back(local);
+        return parsed_.locals.size() - 1;
     }
 
     std::optional<std::uint32_t> find(StringRef name, bool isBlock) {
@@ -160,19 +160,19 @@ private:
     TextId textOf(StringRef name) { return numberOf(name) ? TextId::Empty : tables_.intern(unquoted(name)); }
 
     Row rowFor(LineKind kind, std::uint32_t local) {
-        const StringRef name = draft_.locals[local].name;
+        const StringRef name = parsed_.locals[local].name;
         return {kind, ValueId{local}, textOf(name), local == entry_ ? unnamedArguments_ : numberOf(name)};
     }
 
-    Row &addHead(LineKind kind, StringRef line, StringRef gist) {
-        Row &row = draft_.body.head.emplace_back(rowFor(kind, define({})));
-        row.opcode = hashOf(gist);
+    Row &addHead(LineKind kind, StringRef line, StringRef key) {
+        Row &row = parsed_.body.head.emplace_back(rowFor(kind, define({})));
+        row.opcode = hashOf(key);
         fill(row, line, nullptr);
         return row;
     }
 
     StringRef implicitNumber(std::uint32_t value) {
-        return draft_.implicitNumbers.emplace_back(std::to_string(value));
+        return parsed_.implicitNumbers.emplace_back(std::to_string(value));
     }
 
     /// Before LLVM 10, an argument without a name is printed as its type alone.
@@ -181,7 +181,7 @@ private:
             return;
         if (name.empty())
             name = implicitNumber(unnamedArguments_);
-        draft_.body.arguments.push_back({ValueId{define({name})}, textOf(name)});
+        parsed_.body.arguments.push_back({ValueId{define({name})}, textOf(name)});
         unnamedArguments_ += numberOf(name).has_value();
     }
 
@@ -205,8 +205,8 @@ private:
         }
     }
 
-    /// Finds the blocks and what they define, which may be used further up.
-    std::vector<TextBlock> outline(StringRef text) {
+    /// Splits the text into blocks and defines all values first, because a use can precede its definition.
+    std::vector<TextBlock> splitBlocks(StringRef text) {
         std::vector<TextBlock> blocks;
         auto role = RowBlock::Role::Loop;
         bool isRepeat = false; // A loop's exit is dumped once for each edge to it.
@@ -243,23 +243,24 @@ private:
         return blocks;
     }
 
-    /// Gives the row its shape and operands; and if it ends a block, that block its edges.
+    /// Sets the row's line template and operands. If the row is the terminator of `ended`, adds the edges.
     void fill(Row &row, StringRef line, RowBlock *ended) {
-        LineTemplate shape{row.kind};
-        shape.text.reserve(line.size());
+        LineTemplate tmpl{row.kind};
+        tmpl.text.reserve(line.size());
         std::uint32_t count = 0;
         std::size_t done = 0;
-        const auto hole = [&](std::size_t begin, std::size_t end, Placeholder::Kind kind, std::uint32_t id) {
-            shape.text += line.slice(done, begin);
+        const auto addSlot = [&](std::size_t begin, std::size_t end, Placeholder::Kind kind,
+                                 std::uint32_t id) {
+            tmpl.text += line.slice(done, begin);
             text_.add(std::string_view(line.slice(done, Operand{kind}.isAnnotation() ? begin : end)));
             const bool hasOperand = kind != Placeholder::Kind::Result && kind != Placeholder::Kind::Location;
-            shape.placeholders.push_back({std::uint32_t(shape.text.size()), kind, hasOperand ? count++ : 0});
+            tmpl.placeholders.push_back({std::uint32_t(tmpl.text.size()), kind, hasOperand ? count++ : 0});
             if (kind != Placeholder::Kind::Result)
                 row.operands.push_back({kind, id});
             done = end;
         };
         if (const StringRef result = resultOf(line); !result.empty())
-            hole(2, 3 + result.size(), Placeholder::Kind::Result, 0);
+            addSlot(2, 3 + result.size(), Placeholder::Kind::Result, 0);
         for (std::size_t at = done; at < line.size();) {
             const char c = line[at];
             if (c != '"' && c != '%' && c != '@' && c != '!' && c != '#') {
@@ -276,34 +277,34 @@ private:
                 const bool isBlock = before.ends_with("label ");
                 if (c == '@') {
                     if (const ValueId global = globals_(name); global != ValueId::None)
-                        hole(before.size(), at, Placeholder::Kind::Global, number(global));
-                } else if (!isBlock && standsWhereTypesDo(before, line.drop_front(at))) {
+                        addSlot(before.size(), at, Placeholder::Kind::Global, number(global));
+                } else if (!isBlock && isTypePosition(before, line.drop_front(at))) {
                     continue;
                 } else if (const std::optional<std::uint32_t> local = find(name, isBlock)) {
-                    hole(before.size(), at, Placeholder::Kind::Local, *local);
+                    addSlot(before.size(), at, Placeholder::Kind::Local, *local);
                     if (isBlock && ended)
                         addEdge(*ended, opcodeOf(line), before, *local);
                 }
             } else if (const std::optional<Tag> tag = takeTag(rest)) {
                 at = line.size() - rest.size();
-                const auto [slot, isNew] = tags_.try_emplace(*tag, draft_.tags.size());
+                const auto [slot, isNew] = tags_.try_emplace(*tag, parsed_.tags.size());
                 if (isNew)
-                    draft_.tags.push_back(*tag);
+                    parsed_.tags.push_back(*tag);
                 if (ended && before.ends_with("!prof "))
                     ended->profile = row.operands.size();
                 constexpr llvm::StringLiteral location = ", !dbg ";
                 if (row.kind != LineKind::Header && before.ends_with(location) &&
                     before.size() - location.size() >= done)
-                    hole(before.size() - location.size(), at, Placeholder::Kind::Location, slot->second);
+                    addSlot(before.size() - location.size(), at, Placeholder::Kind::Location, slot->second);
                 else
-                    hole(before.size(), at, Placeholder::Kind::Annotation, slot->second);
+                    addSlot(before.size(), at, Placeholder::Kind::Annotation, slot->second);
             } else {
                 ++at;
             }
         }
-        shape.text += line.substr(done);
+        tmpl.text += line.substr(done);
         text_.add(std::string_view(line.substr(done)));
-        row.shape = tables_.intern(std::move(shape));
+        row.templateId = tables_.intern(std::move(tmpl));
     }
 
     void addEdge(RowBlock &block, StringRef opcode, StringRef before, std::uint32_t target) {
@@ -317,12 +318,12 @@ private:
 
     Tables &tables_;
     GlobalIds globals_;
-    ParsedFunction draft_;
+    ParsedFunction parsed_;
     llvm::DenseMap<StringRef, std::uint32_t> locals_;
     llvm::DenseMap<Tag, std::uint32_t> tags_;
     llvm::DenseSet<TextId> outerNames_;
     bool isLoop_ = false;
-    std::uint32_t unnamedArguments_ = 0; ///< Which is the number of an entry block that has no label.
+    std::uint32_t unnamedArguments_ = 0; ///< Also the number of an entry block that has no label.
     std::optional<std::uint32_t> entry_;
     Hash text_;
 };
@@ -330,19 +331,19 @@ private:
 } // namespace
 
 ParsedFunction parseIr(StringRef text, Version::Kind kind, Tables &tables, GlobalIds globals) {
-    Drafter drafter(tables, globals);
+    IrParser parser(tables, globals);
     if (kind == Version::Kind::Preamble)
-        drafter.readPreamble(text);
+        parser.readPreamble(text);
     else
-        drafter.readBlocks(drafter.readHead(text, kind == Version::Kind::Function));
-    return drafter.take();
+        parser.readBlocks(parser.readHead(text, kind == Version::Kind::Function));
+    return parser.take();
 }
 
 ParsedFunction parseLoop(StringRef text, const FunctionRows &function, Tables &tables, GlobalIds globals) {
-    Drafter drafter(tables, globals);
-    drafter.readOnlyLoopOf(function);
-    drafter.readBlocks(text);
-    return drafter.take();
+    IrParser parser(tables, globals);
+    parser.readOnlyLoopOf(function);
+    parser.readBlocks(text);
+    return parser.take();
 }
 
 } // namespace irscope::log

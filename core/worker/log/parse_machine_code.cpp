@@ -7,7 +7,6 @@ namespace {
 
 using llvm::StringRef;
 
-/// The "bb.3" that a text starts with.
 StringRef blockNameAt(StringRef text) {
     return text.starts_with("bb.") ? text.take_front(3 + text.drop_front(3).take_while(llvm::isDigit).size())
                                    : StringRef();
@@ -21,7 +20,7 @@ LineKind kindOf(StringRef line) {
     return line.starts_with("DBG_") ? LineKind::Debug : LineKind::Instruction;
 }
 
-/// Flags and registers come before it, and none of those starts with a capital.
+/// Returns the opcode. Flags and registers come before it, and none of them starts with a capital.
 StringRef opcodeOf(StringRef line) {
     if (kindOf(line) == LineKind::Comment)
         return line.split(':').first;
@@ -50,14 +49,14 @@ ParsedFunction parseMachineCode(StringRef text, Tables &tables) {
         if (line.trim().empty())
             continue;
         if (const StringRef name = blockNameAt(line); !name.empty() && unopened.erase(name)) {
-            const LineTemplate shape{
+            const LineTemplate tmpl{
                 LineKind::Label, line.drop_front(name.size()).str(), {{0, Placeholder::Kind::Result}}};
             body.blocks.push_back({.isEntry = body.blocks.empty()});
             body.blocks.back().rows.push_back(
-                {LineKind::Label, blocks[name], tables.intern(name), {}, tables.intern(shape)});
+                {LineKind::Label, blocks[name], tables.intern(name), {}, tables.intern(tmpl)});
             continue;
         }
-        // Blocks have no names until the head is over, so its jump tables stay text.
+        // Blocks have no names before the end of the header, so its jump tables stay plain text.
         if (body.blocks.empty()) {
             const LineKind kind = body.head.empty() ? LineKind::Header : LineKind::Comment;
             body.head.push_back({kind,
@@ -71,7 +70,7 @@ ParsedFunction parseMachineCode(StringRef text, Tables &tables) {
         RowBlock &block = body.blocks.back();
         Row row{.kind = kindOf(line), .id = define({}), .opcode = hashOf(opcodeOf(line))};
         block.callsOutlined |= line.contains(outlinedPrefix);
-        LineTemplate shape{row.kind};
+        LineTemplate tmpl{row.kind};
         // The successors are listed twice, first with fractions of 2^31 and then with percentages.
         const std::size_t edgesEnd = line.starts_with("  successors:") ? line.find(';') : 0;
         std::size_t done = 0;
@@ -80,9 +79,9 @@ ParsedFunction parseMachineCode(StringRef text, Tables &tables) {
             const auto target = blocks.find(name);
             if (target == blocks.end())
                 continue;
-            shape.text += line.slice(done, at);
-            shape.placeholders.push_back({std::uint32_t(shape.text.size()), Placeholder::Kind::Local,
-                                          std::uint32_t(row.operands.size())});
+            tmpl.text += line.slice(done, at);
+            tmpl.placeholders.push_back({std::uint32_t(tmpl.text.size()), Placeholder::Kind::Local,
+                                         std::uint32_t(row.operands.size())});
             row.operands.push_back({Placeholder::Kind::Local, number(target->second)});
             done = at + 1 + name.size();
             StringRef rest = line.drop_front(done);
@@ -93,8 +92,8 @@ ParsedFunction parseMachineCode(StringRef text, Tables &tables) {
                 block.edges.push_back(
                     {.target = target->second, .probability = isKnown ? float(share) / 0x1p31F : -1});
         }
-        shape.text += line.drop_front(done);
-        row.shape = tables.intern(std::move(shape));
+        tmpl.text += line.drop_front(done);
+        row.templateId = tables.intern(std::move(tmpl));
         block.rows.push_back(std::move(row));
     }
     return parsed;

@@ -1,4 +1,4 @@
-/// Takes the text of a function, global or loop apart, knowing only how LLVM lays text out.
+/// Parses the text of a function, global or loop into rows. It relies only on LLVM's layout, not its grammar.
 #pragma once
 
 #include "worker/common/tables.h"
@@ -11,8 +11,8 @@
 
 namespace irscope::log {
 
-/// A body that has no lasting ids yet. The id of each row, argument and local operand is an index into
-/// `locals`, and that of each annotation an index into `tags`. Globals have their ids.
+/// A body without stable ids yet. The id of each row, argument and local operand is an index into `locals`,
+/// and the id of each annotation is an index into `tags`. Globals already have stable ids.
 struct ParsedFunction {
     struct Local {
         llvm::StringRef name;   ///< As printed; empty for a line that defines nothing.
@@ -27,13 +27,13 @@ struct ParsedFunction {
     std::vector<Tag> tags; ///< In the order in which they first appear.
 };
 
-/// The id of the global that is printed with a name; none to leave the name as text.
+/// A callback that returns the id of the global with a printed name, or None to leave the name as text.
 using GlobalIds = llvm::function_ref<ValueId(llvm::StringRef)>;
 
 [[nodiscard]] ParsedFunction parseIr(llvm::StringRef text, Version::Kind kind, Tables &tables,
                                      GlobalIds globals);
 
-/// Only what is known of the function can tell the names of its values from those of types.
+/// Parses the dump of a loop or region. `function` is needed to tell value names from type names.
 [[nodiscard]] ParsedFunction parseLoop(llvm::StringRef text, const FunctionRows &function, Tables &tables,
                                        GlobalIds globals);
 

@@ -1,4 +1,4 @@
-/// The names by which logged passes are shown.
+/// Maps the pass names in a log, which are usually class names, to the names used in a pipeline.
 #pragma once
 
 #include "worker/log/banner.h"
@@ -12,7 +12,7 @@ public:
     PassNames();
     ~PassNames();
 
-    /// Its name in a pipeline, if the log gives that or this LLVM knows the class; else as it is logged.
+    /// Returns the pipeline name if the log gives it or this LLVM knows the class, or else the logged name.
     [[nodiscard]] const std::string &of(const DumpBanner &banner);
 
 private:

@@ -43,7 +43,7 @@ void PendingSteps::sendFirst(bool ends) {
     if (!entry.output.empty())
         channel_.send(record::Output{std::move(entry.output)});
     if (!isInput && ends)
-        channel_.send(record::StepEnd{.changedWithoutDump = entry.undumped});
+        channel_.send(record::StepEnd{.changedWithoutDump = entry.changedWithoutDump});
     held_.pop_front();
     ++sent_;
 }

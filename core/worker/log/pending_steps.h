@@ -1,4 +1,4 @@
-/// The steps of a log, held back for as long as a later dump can still show what they changed.
+/// Buffers the steps of a log until no later dump can add changes to them, and then sends them.
 #pragma once
 
 #include "worker/log/annotations.h"
@@ -13,17 +13,17 @@ class PendingSteps {
 public:
     struct Entry {
         StepStart start;
-        bool awaitsDump = false; ///< A dump before the pass has announced it, and none has come after.
-        bool undumped = false;
+        bool awaitsDump = false; ///< The dump before the pass was read, but not yet the dump after it.
+        bool changedWithoutDump = false;
         std::string output;
         std::vector<std::variant<Version, record::Removed>> changes;
-        std::vector<ValueId> order; ///< Of the module's parts, if a dump has shown a new one.
+        std::vector<ValueId> order; ///< The order of functions and globals, if a dump changed it.
     };
 
     PendingSteps(Channel &channel, Annotations &annotations) : channel_(channel), annotations_(annotations) {}
 
     StepIndex begin(StepStart start);
-    /// All is known of the steps so far. They are sent as further ones begin.
+    /// Marks all steps so far as settled (complete). They are sent when later steps begin.
     void settle() { settleBefore(next(latest())); }
     void settleBefore(StepIndex step) { settled_ = std::max(settled_, number(step)); }
     /// Sends everything. If the latest step crashed, it is left without an end.
@@ -33,7 +33,7 @@ public:
     [[nodiscard]] bool isUnsettled(std::optional<StepIndex> step) const {
         return step && number(*step) >= settled_;
     }
-    /// One of the last two, or one that is unsettled.
+    /// Returns the entry of `step`, which must be unsettled or one of the last two.
     Entry &operator[](StepIndex step) { return held_.at(number(step) - sent_); }
 
 private:

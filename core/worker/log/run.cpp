@@ -20,10 +20,10 @@ bool hasOnlyBlocks(const Dump *dump) {
     return dump && (dump->form == Form::Loop || dump->form == Form::Region);
 }
 
-/// Turns banners into steps, and hands the code under them to the module.
-class Reader {
+/// Turns banners into steps, and passes the code under them to the LoggedModule.
+class LogReader {
 public:
-    Reader(const Input &input, Channel &channel) : input_(input), channel_(channel) {}
+    LogReader(const Input &input, Channel &channel) : input_(input), channel_(channel) {}
 
     [[noreturn]] void run() {
         DumpReader dumps(lines_);
@@ -41,7 +41,7 @@ public:
     }
 
 private:
-    [[nodiscard]] std::string placeOf(const Dump &dump) const {
+    [[nodiscard]] std::string locationOf(const Dump &dump) const {
         return input_.name + ':' + std::to_string(dump.line) + ": ";
     }
 
@@ -49,19 +49,19 @@ private:
         const Kind kind = dump.banner.kind;
         if (dump.form == Form::Diff)
             channel_.finish(
-                Failure{placeOf(dump) +
+                Failure{locationOf(dump) +
                         "this log is from -print-changed=diff or cdiff, which leave out signatures and "
                         "attributes. Make it with plain -print-changed, and irscope shows the differences."});
         if (dump.form == Form::Mixed)
-            channel_.finish(Failure{placeOf(dump) +
+            channel_.finish(Failure{locationOf(dump) +
                                     "several threads or processes wrote this log at the same time, and their "
                                     "dumps are mixed. Make it again with one thread: -Ccodegen-units=1 for "
                                     "rustc, -Wl,--thinlto-jobs=1 for ThinLTO, or -j1 for a build."});
         isChangeLog_ |= kind == Kind::Start || kind == Kind::Omitted || kind == Kind::Filtered;
         if (dump.line != 0 && std::exchange(isFirstBanner_, false) && kind != Kind::Crash)
-            giveOutputTo(StepIndex::Input);
+            assignOutputTo(StepIndex::Input);
         if (dump.isTruncated) {
-            channel_.send(record::Warning{placeOf(dump) + "this dump is cut short, and is left out"});
+            channel_.send(record::Warning{locationOf(dump) + "this dump is cut short, and is left out"});
         } else if (kind == Kind::Filtered) {
             filtered_.insert_range(dump.banner.functions);
         } else if (kind == Kind::Start || kind == Kind::Unannounced || kind == Kind::Before ||
@@ -71,17 +71,17 @@ private:
             takeAfter(dump);
         }
         hasCode_ |= !dump.isTruncated && dump.form != Form::None;
-        said_ += dump.otherOutput;
+        output_ += dump.otherOutput;
     }
 
-    /// What a pass prints comes after the dump before it, and before the dump after it.
-    void giveOutputTo(StepIndex step) { pendingSteps_[step].output += std::exchange(said_, {}); }
+    /// Assigns the buffered output to `step`. A pass prints between the dump before it and the dump after it.
+    void assignOutputTo(StepIndex step) { pendingSteps_[step].output += std::exchange(output_, {}); }
 
     void takeBefore(const Dump &dump) {
         const Kind kind = dump.banner.kind;
         if (kind != Kind::Crash)
-            giveOutputTo(pendingSteps_.latest());
-        module_.changeTo(dump);
+            assignOutputTo(pendingSteps_.latest());
+        module_.switchModule(dump);
         if (kind == Kind::Start || kind == Kind::Unannounced) {
             readCode(dump, {}, {});
             return;
@@ -97,7 +97,7 @@ private:
 
     void takeAfter(const Dump &dump) {
         const Kind kind = dump.banner.kind;
-        module_.changeTo(dump);
+        module_.switchModule(dump);
         const StepStart start = describe(dump.banner, &dump);
         if (isAwaited(start)) {
             pendingSteps_[pendingSteps_.latest()].awaitsDump = false;
@@ -107,28 +107,27 @@ private:
             begin(start);
         }
         const StepIndex step = pendingSteps_.latest();
-        giveOutputTo(step);
+        assignOutputTo(step);
         if (kind == Kind::Omitted)
             return;
         readCode(dump, start, step);
-
         PendingSteps::Entry &entry = pendingSteps_[step];
         if (kind == Kind::Deleted && start.level == Level::Function) {
             module_.remove(start.functions.front(), step);
         } else if ((kind == Kind::Invalidated || kind == Kind::Deleted) && entry.changes.empty()) {
-            entry.undumped = true;
+            entry.changedWithoutDump = true;
             entry.output += start.level == Level::Loop
                                 ? "changed, no dump: the pass deleted its loop.\n"
                                 : "changed, no dump: the pass broke up or deleted its unit.\n";
-            module_.loseTrack(step);
+            module_.markUnknownChange(step);
         }
         isSameLoop_ &= kind == Kind::After;
         for (const ValueId id : start.functions)
             if (filtered_.erase(module_.nameOf(id)) && !entry.changes.empty())
                 entry.output += "This may include the changes of passes that the log has filtered out.\n";
-        // -print-changed=quiet gives itself away only by never repeating a dump.
+        // The only sign of -print-changed=quiet is that it never repeats a dump.
         const std::uint64_t hash = hashOf(dump.code);
-        mayBeQuiet_ &= !dump.banner.isCommented && std::exchange(lastCode_, hash) != hash;
+        mayBeQuiet_ &= !dump.banner.isCommented && std::exchange(lastCodeHash_, hash) != hash;
         ++dumpCount_;
     }
 
@@ -153,12 +152,12 @@ private:
                                                     isSameLoop_ && !isQuiet()};
         if (hasOnlyBlocks(&dump) && !start.functions.empty())
             module_.readBlocks(dump, start.functions.front(), dumpContext);
-        else if (dump.form == Form::Parts || dump.form == Form::Module)
+        else if (dump.form == Form::Functions || dump.form == Form::Module)
             module_.read(dump, dumpContext);
         isSameLoop_ = dump.form == Form::Loop;
     }
 
-    /// Loops often have no names. But a list of loop passes starts over with each loop.
+    /// Detects a move to another loop. Loops often have no names, but the loop passes restart for each loop.
     void followLoops(const StepStart &start) {
         if (start.level != Level::Loop)
             firstLoopPass_ = TextId::Empty;
@@ -173,12 +172,13 @@ private:
             return Level::Loop;
         if (form == Form::Region)
             return Level::Function;
-        if (banner.level == Level::Function && form != Form::Parts && !numberOf(banner.functions.front()) &&
-            current_ != ValueId::None && !module_.mayHaveFunction(banner.functions.front()))
+        if (banner.level == Level::Function && form != Form::Functions &&
+            !numberOf(banner.functions.front()) && current_ != ValueId::None &&
+            !module_.mayHaveFunction(banner.functions.front()))
             return Level::Loop;
         if (banner.level)
             return *banner.level;
-        if (form == Form::Parts)
+        if (form == Form::Functions)
             return dump->pieces.size() == 1 ? Level::Function : Level::Scc;
         if (banner.kind != Kind::Invalidated)
             return Level::Module;
@@ -201,7 +201,7 @@ private:
                                       ? module_.ownerOf(*dump, current_, isChangeLog_ || !mayBeQuiet_)
                                       : current_;
             start.functions = {owner == ValueId::None ? module_.function("[unknown]") : owner};
-        } else if (start.level != Level::Module && dump && dump->form == Form::Parts) {
+        } else if (start.level != Level::Module && dump && dump->form == Form::Functions) {
             for (const Dump::Piece &piece : dump->pieces)
                 start.functions.push_back(module_.function(piece.name, piece.isNamed));
         } else {
@@ -223,8 +223,8 @@ private:
         return start;
     }
 
-    /// Whether the latest step is the one that crashed, after adding it if the log names it.
-    bool reachCulprit(const Crash &crash) {
+    /// Returns true if the latest step is the one that crashed. Adds that step first if the log names it.
+    bool addCrashedStep(const Crash &crash) {
         const bool isRunning = pendingSteps_[pendingSteps_.latest()].awaitsDump;
         if (crashed_ == pendingSteps_.latest() ||
             (isRunning && (crash.culprit.pass.empty() || crash.namesPipeline)))
@@ -237,18 +237,18 @@ private:
     }
 
     [[noreturn]] void finish() {
-        const std::optional<Crash> crash = crashIn(said_);
+        const std::optional<Crash> crash = crashIn(output_);
         if (!hasCode_ && !crash && pendingSteps_.latest() == StepIndex::Input)
             channel_.finish(Failure{input_.name + ": this log has no whole dump of any code"});
-        const bool isBlamed = crash && reachCulprit(*crash);
-        giveOutputTo(pendingSteps_.latest());
+        const bool hasCrashedStep = crash && addCrashedStep(*crash);
+        assignOutputTo(pendingSteps_.latest());
         module_.finish();
-        pendingSteps_.finish(isBlamed);
+        pendingSteps_.finish(hasCrashedStep);
         channel_.send(lines_.progress());
         if (!crash)
             channel_.finish(record::Done{});
         channel_.finish(Failure{std::string("the log ends with a crash of the compiler") +
-                                    (isBlamed ? "" : ", in a pass that it does not name") +
+                                    (hasCrashedStep ? "" : ", in a pass that it does not name") +
                                     (crash->message.empty() ? "" : ": " + crash->message),
                                 Failure::Kind::CompilerCrash});
     }
@@ -261,25 +261,25 @@ private:
     PendingSteps pendingSteps_{channel_, annotations_};
     LoggedModule module_{tables_, annotations_, pendingSteps_};
     PassNames passes_;
-    std::string said_; ///< Since the last step.
+    std::string output_; ///< The compiler's output since the last step.
     llvm::StringSet<> filtered_;
     ValueId current_{};
     TextId firstLoopPass_{};
     std::optional<StepIndex> crashed_;
-    std::uint64_t lastCode_ = 0;
+    std::uint64_t lastCodeHash_ = 0;
     std::uint64_t dumpCount_ = 0;
-    bool isSameLoop_ = false; ///< As in the last dump.
+    bool isSameLoop_ = false; ///< The current loop is that of the last dump.
     bool isChangeLog_ = false;
     bool mayBeQuiet_ = true;
     bool isFirstBanner_ = true;
     bool hasCode_ = false;
 };
 
-void warnOfIdleOptions(const RunRequest &request, Channel &channel) {
+void warnAboutIgnoredOptions(const RunRequest &request, Channel &channel) {
     const Settings &given = request.settings;
     const Settings plain;
     const std::string &passes = given.pipeline.source;
-    std::vector<llvm::StringRef> idle;
+    std::vector<llvm::StringRef> ignored;
     for (const auto &[option, isGiven] :
          {std::pair("--passes", !passes.empty() && passes != defaultPasses(Language::Llvm, given.target)),
           {"--disable", !request.disabled.empty()},
@@ -295,11 +295,11 @@ void warnOfIdleOptions(const RunRequest &request, Channel &channel) {
           {"--spirv-passes", !given.spirvPasses.empty()},
           {"--vulkan-version", given.vulkanVersion != plain.vulkanVersion}})
         if (isGiven)
-            idle.emplace_back(option);
-    if (!idle.empty())
+            ignored.emplace_back(option);
+    if (!ignored.empty())
         channel.send(record::Warning{request.input.name + " is a log of a run that is over, so " +
-                                     llvm::join(idle, ", ") + (idle.size() == 1 ? " changes" : " change") +
-                                     " nothing"});
+                                     llvm::join(ignored, ", ") +
+                                     (ignored.size() == 1 ? " changes" : " change") + " nothing"});
 }
 
 } // namespace
@@ -310,9 +310,9 @@ void run(const RunRequest &request, Channel &channel) {
         channel.finish(Failure{name +
                                " is a log of another compiler's run, and has no whole module to export. "
                                "Open the module itself to run its passes."});
-    warnOfIdleOptions(request, channel);
+    warnAboutIgnoredOptions(request, channel);
     channel.sendPhase("reading " + name);
-    Reader(request.input, channel).run();
+    LogReader(request.input, channel).run();
 }
 
 } // namespace irscope::log

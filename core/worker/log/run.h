@@ -1,4 +1,4 @@
-/// Reads a compiler's dumps of its own run, and sends the trace that they amount to.
+/// Reads a compiler's log of IR dumps (-print-after-all, -print-changed, ...) and sends it as a trace.
 #pragma once
 
 #include "worker/common/channel.h"

@@ -1,4 +1,4 @@
-/// Gives a draft the lasting ids of what was there before it, and new ones for the rest.
+/// Gives a parsed dump the stable ids of the matching values in the previous dump, and new ids for the rest.
 #pragma once
 
 #include "worker/log/annotations.h"
@@ -7,19 +7,19 @@
 
 namespace irscope::log {
 
-/// The content that each annotation had in the last dump, if that defined them.
-using Contents = llvm::DenseMap<AnnotationId, std::uint64_t>;
+/// The content hash of each annotation in the last dump, if that dump defined it.
+using ContentHashes = llvm::DenseMap<AnnotationId, std::uint64_t>;
 
 struct PreviousDump {
-    ValueId id{}; ///< Of the function or global; none for the preamble, whose lines have ids of their own.
+    ValueId id{}; ///< The function or global; None for the preamble, whose lines have their own ids.
     const FunctionRows &body;
-    const Contents &contents;
-    const LoopBlocks *region = nullptr; ///< If the draft is of a loop.
+    const ContentHashes &contents;
+    const LoopBlocks *region = nullptr; ///< Set if the new dump is of a loop or region.
 };
 
-/// Gives the ids of the draft's tags. Rows and blocks remember how they were last sent, where that still
-/// holds or may hold.
-std::vector<AnnotationId> assignStableIds(ParsedFunction &parsed, const PreviousDump &past, Tables &tables,
+/// Rewrites `parsed` to use stable ids, and returns the ids of its tags. Rows and blocks keep the index under
+/// which they were last sent, where that may still be valid.
+std::vector<AnnotationId> assignStableIds(ParsedFunction &parsed, const PreviousDump &prev, Tables &tables,
                                           Annotations &annotations);
 
 } // namespace irscope::log

@@ -73,7 +73,7 @@ std::optional<Tag> takeTag(StringRef &text) {
 
 StringRef forEachTag(StringRef text, llvm::function_ref<void(StringRef, Tag)> visit) {
     for (std::size_t at = 0; at < text.size();) {
-        // '!', '"' and '#' are neighbours.
+        // '!', '"' and '#' are consecutive in ASCII.
         if (static_cast<unsigned char>(text[at] - '!') > 2) {
             ++at;
             continue;

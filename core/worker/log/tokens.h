@@ -1,4 +1,4 @@
-/// The few tokens of LLVM IR that have been spelt the same way in every version.
+/// Scans the few tokens of LLVM IR that every LLVM version prints in the same way.
 #pragma once
 
 #include <llvm/ADT/STLFunctionalExtras.h>
@@ -8,26 +8,25 @@
 
 namespace irscope::log {
 
-/// The string literal or bare name at the start of `text`.
+/// Returns the string literal or bare name at the start of `text`.
 [[nodiscard]] llvm::StringRef nameAt(llvm::StringRef text);
 
-/// A name as it is, from the way it is printed.
+/// Returns a printed name without its quotes and escapes.
 [[nodiscard]] std::string unquoted(llvm::StringRef name);
 
-/// Nothing unless the name is a number, as those of unnamed things are.
+/// Returns the number of an unnamed value, or nothing if `name` is not a number.
 [[nodiscard]] std::optional<std::uint32_t> numberOf(llvm::StringRef name);
 
-/// How LLVM 8 and earlier, and so DXC, start the label of a block without a name.
+/// The prefix of an unnamed block's label in LLVM 8 and earlier, and therefore in DXC.
 constexpr llvm::StringLiteral commentedLabel = "; <label>:";
 
-/// If the line opens a block, gives the block's name as printed. The name is empty for an unreachable block
-/// without a name, for which old versions print no label.
+/// Returns the block's printed name if the line starts a block. The name is empty for an unreachable unnamed
+/// block, for which old versions print no label.
 [[nodiscard]] std::optional<llvm::StringRef> labelIn(llvm::StringRef line);
 
-/// The name, as printed, of the first global in a line.
 [[nodiscard]] llvm::StringRef firstGlobalIn(llvm::StringRef line);
 
-/// `!7` or `#7`: what one dump calls a metadata node or an attribute group. The next may call it otherwise.
+/// The number of a metadata node (`!7`) or attribute group (`#7`) in one dump. It may differ in the next.
 enum class Tag : std::uint32_t {};
 
 [[nodiscard]] constexpr bool isAttributes(Tag tag) {
@@ -38,10 +37,10 @@ enum class Tag : std::uint32_t {};
     return static_cast<std::uint32_t>(tag) >> 1;
 }
 
-/// Takes a tag off the start of `text`, if there is one.
+/// Removes and returns the tag at the start of `text`, if there is one.
 [[nodiscard]] std::optional<Tag> takeTag(llvm::StringRef &text);
 
-/// Calls `visit` with each tag and the text since the one before. Gives the text after the last.
+/// Calls `visit` with each tag and the text since the previous tag. Returns the text after the last tag.
 llvm::StringRef forEachTag(llvm::StringRef text, llvm::function_ref<void(llvm::StringRef, Tag)> visit);
 
 [[nodiscard]] std::uint64_t hashOf(llvm::StringRef text);
