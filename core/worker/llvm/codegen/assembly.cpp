@@ -16,9 +16,10 @@
 namespace irscope {
 namespace {
 
-class StretchNoter : public llvm::AsmPrinterHandler {
+class TextRangeRecorder : public llvm::AsmPrinterHandler {
 public:
-    StretchNoter(const BackEnd &backEnd, PrintedFunction &printed) : backEnd_(backEnd), printed_(printed) {}
+    TextRangeRecorder(const BackEnd &backEnd, PrintedFunction &printed)
+        : backEnd_(backEnd), printed_(printed) {}
 
     void beginInstruction(const llvm::MachineInstr *instruction) override {
         printed_.instructionTexts.push_back(
@@ -44,11 +45,12 @@ std::string withoutTabs(llvm::StringRef line) {
     return text;
 }
 
-class Reader {
+class AssemblyReader {
 public:
-    Reader(const BackEnd &backEnd, const PrintedFunction &printed, const llvm::MachineFunction &function,
-           const MachineFunctionState &state, Tables &tables, Version &version)
-        : output_(backEnd.output()), printer_(*backEnd.printer()), stretches_(printed.instructionTexts),
+    AssemblyReader(const BackEnd &backEnd, const PrintedFunction &printed,
+                   const llvm::MachineFunction &function, const MachineFunctionState &state, Tables &tables,
+                   Version &version)
+        : output_(backEnd.output()), printer_(*backEnd.printer()), ranges_(printed.instructionTexts),
           function_(function), state_(state), tables_(tables), version_(version) {
         output_.substr(printed.begin).split(lines_, '\n', -1, /*KeepEmpty=*/false);
     }
@@ -104,20 +106,20 @@ private:
         const std::string text = withoutTabs(line);
         const std::size_t at = text.find(name);
         const std::string rest = text.substr(0, at) + text.substr(at + name.size());
-        const LineTemplate shape{LineKind::Label, rest, {{std::uint32_t(at), Placeholder::Kind::Result}}};
+        const LineTemplate label{LineKind::Label, rest, {{std::uint32_t(at), Placeholder::Kind::Result}}};
         block.instructions.push_back(
-            tables_.add(Instruction{.id = block.id, .lineTemplate = tables_.intern(shape)}));
+            tables_.add(Instruction{.id = block.id, .lineTemplate = tables_.intern(label)}));
     }
 
-    /// The id of the machine instruction for which this is the first line of code; else a new one.
+    /// Returns the id of the machine instruction whose first line of code this is; else a new id.
     ValueId idOfCode(llvm::StringRef line) {
         const std::size_t offset = line.data() - output_.data();
-        while (!stretches_.empty() && stretches_.front().end <= offset)
-            stretches_ = stretches_.subspan(1);
-        if (stretches_.empty() || stretches_.front().begin > offset)
+        while (!ranges_.empty() && ranges_.front().end <= offset)
+            ranges_ = ranges_.subspan(1);
+        if (ranges_.empty() || ranges_.front().begin > offset)
             return tables_.newId();
-        const ValueId id = state_.idOf(stretches_.front().instruction);
-        stretches_ = stretches_.subspan(1);
+        const ValueId id = state_.idOf(ranges_.front().instruction);
+        ranges_ = ranges_.subspan(1);
         return id == ValueId::None ? tables_.newId() : id;
     }
 
@@ -165,7 +167,7 @@ private:
 
     llvm::StringRef output_;
     const llvm::AsmPrinter &printer_;
-    std::span<const PrintedFunction::InstructionText> stretches_; ///< Those not yet passed.
+    std::span<const PrintedFunction::InstructionText> ranges_; ///< The ranges not yet read.
     const llvm::MachineFunction &function_;
     const MachineFunctionState &state_;
     Tables &tables_;
@@ -181,7 +183,7 @@ private:
 
 void followPrinter(const BackEnd &backEnd, PrintedFunction &printed) {
     if (llvm::AsmPrinter *printer = backEnd.printer())
-        printer->addAsmPrinterHandler(std::make_unique<StretchNoter>(backEnd, printed));
+        printer->addAsmPrinterHandler(std::make_unique<TextRangeRecorder>(backEnd, printed));
 }
 
 void readAssembly(const BackEnd &backEnd, const PrintedFunction &printed,
@@ -191,7 +193,7 @@ void readAssembly(const BackEnd &backEnd, const PrintedFunction &printed,
     version.headerLines.clear();
     version.blocks.clear();
     version.size = 0;
-    Reader(backEnd, printed, function, state, tables, version).read();
+    AssemblyReader(backEnd, printed, function, state, tables, version).read();
 }
 
 } // namespace irscope

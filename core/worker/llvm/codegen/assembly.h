@@ -1,4 +1,4 @@
-/// Reads one function's assembly into blocks and lines that carry on from its machine IR.
+/// Parses one function's assembly into blocks and lines that keep the stable ids of its machine IR.
 #pragma once
 
 #include "model/code.h"
@@ -14,7 +14,7 @@ class BackEnd;
 struct MachineFunctionState;
 class Tables;
 
-/// What the assembly printer has written for one function.
+/// Where the text of one function, and of each of its instructions, lies in the AsmPrinter's output.
 struct PrintedFunction {
     struct InstructionText {
         const llvm::MachineInstr *instruction = nullptr;
@@ -22,14 +22,14 @@ struct PrintedFunction {
         std::size_t end = 0;
     };
 
-    std::size_t begin = 0; ///< In the back end's output, like the stretches.
+    std::size_t begin = 0; ///< An offset in the back end's output, like the offsets above.
     std::vector<InstructionText> instructionTexts;
 };
 
-/// From now on the back end's printer notes in `printed` which text comes of which instruction.
+/// Adds an AsmPrinter handler that records in `printed` the text range of each instruction.
 void followPrinter(const BackEnd &backEnd, PrintedFunction &printed);
 
-/// Fills in the version's head, blocks and size. Tabs become spaces, and empty lines are left out.
+/// Fills in the version's header lines, blocks and size. Tabs become spaces, and empty lines are left out.
 void readAssembly(const BackEnd &backEnd, const PrintedFunction &printed,
                   const llvm::MachineFunction &function, const MachineFunctionState &state, Tables &tables,
                   Version &version);

@@ -31,7 +31,7 @@ namespace {
 using Unit = BackEnd::Unit;
 using Report = std::function<void(const Unit &)>;
 
-/// A pass that only reports what it is run on. It must be of the kind of the manager that it is put in.
+/// A pass that only reports its unit. Its kind must match the pass manager that it is put in.
 template <class Kind>
 struct Observer : Kind {
     explicit Observer(Report report) : Kind(id), report(std::move(report)) {}
@@ -105,7 +105,7 @@ Level levelOf(const llvm::Pass &pass) {
                                            : Level::Function;
 }
 
-/// A manager's own list of passes, which only its subclasses are given.
+/// Accesses a pass manager's list of passes, which is a protected member.
 struct PassList : llvm::PMDataManager {
     static llvm::SmallVectorImpl<llvm::Pass *> &of(llvm::PMDataManager &manager) {
         return manager.*&PassList::PassVector;
@@ -132,8 +132,9 @@ std::string nameOf(const llvm::Pass &pass) {
     return llvm::StringRef(name).trim('-').str();
 }
 
-/// LLVM's own flag for an analysis is wrong both ways, so it counts only for a pass that preserves all.
-bool onlyLooks(const llvm::Pass &pass, const std::string &name, bool isNeededByAnother) {
+/// Returns true if the pass changes no code. LLVM's isAnalysis flag is wrong both ways, so it counts only for
+/// a pass that preserves all analyses.
+bool isReadOnly(const llvm::Pass &pass, const std::string &name, bool isNeededByAnother) {
     if (llvm::is_contained({"verify", "machineverifier", "lcssa-verification", "machineinstr-printer",
                             "regallocscoringpass", "stack-frame-layout", "free-machinefunction",
                             "DummyCGSCCPass", "barrier"},
@@ -158,35 +159,35 @@ void registerPasses() {
         add(registry);
 }
 
-/// Asks the watcher first, and then LLVM's own gate, which applies -opt-bisect-limit.
-class WatchedGate : public llvm::OptPassGate {
+/// Asks the observer first, and then LLVM's own gate, which applies -opt-bisect-limit.
+class ObservedGate : public llvm::OptPassGate {
 public:
-    WatchedGate(llvm::LLVMContext &context, BackEnd::PassObserver &watcher)
-        : context_(context), own_(context.getOptPassGate()), watcher_(watcher) {
+    ObservedGate(llvm::LLVMContext &context, BackEnd::PassObserver &observer)
+        : context_(context), own_(context.getOptPassGate()), observer_(observer) {
         context.setOptPassGate(*this);
     }
-    ~WatchedGate() override { context_.setOptPassGate(own_); }
+    ~ObservedGate() override { context_.setOptPassGate(own_); }
 
     [[nodiscard]] bool isEnabled() const override { return true; }
     [[nodiscard]] bool shouldRunPass(llvm::StringRef pass, llvm::StringRef unit) const override {
-        if (!watcher_.mayRun())
+        if (!observer_.mayRun())
             return false;
         const bool runs = !own_.isEnabled() || own_.shouldRunPass(pass, unit);
-        watcher_.optionsDecided(runs);
+        observer_.optionsDecided(runs);
         return runs;
     }
 
 private:
     llvm::LLVMContext &context_;
     llvm::OptPassGate &own_;
-    BackEnd::PassObserver &watcher_;
+    BackEnd::PassObserver &observer_;
 };
 
 } // namespace
 
 struct BackEnd::State {
     void listPasses() {
-        // The way to a pass manager's insides is through a pass that it has taken.
+        // A pass manager's PMDataManager can be reached only through a pass that was added to it.
         auto *last = new ModuleObserver([](const Unit &) {});
         manager.add(last);
         llvm::PMDataManager &top = last->getResolver()->getPMDataManager();
@@ -201,10 +202,10 @@ struct BackEnd::State {
             auto *asPrinter = dynamic_cast<llvm::AsmPrinter *>(&pass);
             if (asPrinter)
                 printer = asPrinter;
-            else if (&pass == last || onlyLooks(pass, name, needed.contains(pass.getPassID())))
+            else if (&pass == last || isReadOnly(pass, name, needed.contains(pass.getPassID())))
                 return;
             passes.push_back({std::move(name), levelOf(pass), asPrinter != nullptr});
-            places.emplace_back(&pass, &owner);
+            owners.emplace_back(&pass, &owner);
         });
     }
 
@@ -215,7 +216,7 @@ struct BackEnd::State {
     llvm::MachineModuleInfo *functions = nullptr;
     llvm::AsmPrinter *printer = nullptr;
     std::vector<Pass> passes;
-    std::vector<std::pair<llvm::Pass *, llvm::PMDataManager *>> places; ///< Of `passes`.
+    std::vector<std::pair<llvm::Pass *, llvm::PMDataManager *>> owners; ///< Parallel to `passes`.
 };
 
 Result<std::unique_ptr<BackEnd>> BackEnd::make(const llvm::Triple &triple, const Settings &settings,
@@ -270,22 +271,22 @@ llvm::StringRef BackEnd::output() const {
     return state_->bytes;
 }
 
-void BackEnd::run(llvm::Module &module, PassObserver *watcher) {
+void BackEnd::run(llvm::Module &module, PassObserver *observer) {
     module.setDataLayout(state_->machine->createDataLayout());
-    if (!watcher) {
+    if (!observer) {
         state_->manager.run(module);
         return;
     }
     // Observers go in once LLVM has scheduled its passes, so they cannot regroup them. They also get to see
     // those, such as loop-simplify, that are there only because another needs them.
-    for (std::size_t i = 0; i < state_->places.size(); ++i) {
-        const auto [pass, owner] = state_->places[i];
+    for (std::size_t i = 0; i < state_->owners.size(); ++i) {
+        const auto [pass, owner] = state_->owners[i];
         llvm::SmallVectorImpl<llvm::Pass *> &list = PassList::of(*owner);
-        auto *place = list.insert(llvm::find(list, pass),
-                                  observerFor(*pass, [=](const Unit &unit) { watcher->before(i, unit); }));
-        list.insert(place + 2, observerFor(*pass, [=](const Unit &) { watcher->after(); }));
+        auto *position = list.insert(
+            llvm::find(list, pass), observerFor(*pass, [=](const Unit &unit) { observer->before(i, unit); }));
+        list.insert(position + 2, observerFor(*pass, [=](const Unit &) { observer->after(); }));
     }
-    const WatchedGate runReason(module.getContext(), *watcher);
+    const ObservedGate gate(module.getContext(), *observer);
     state_->manager.run(module);
 }
 

@@ -1,4 +1,4 @@
-/// A target's code generator, set up as `llc` sets it up, with a way to be told of each pass that it runs.
+/// Runs a target's code generator, set up as `llc` sets it up, with callbacks before and after each pass.
 #pragma once
 
 #include "protocol/request.h"
@@ -23,15 +23,15 @@ namespace irscope {
 
 class BackEnd {
 public:
-    /// One that can change code. Analyses, verifiers and dumps are not among them.
+    /// A pass that can change code. Analyses, verifiers and dump passes are not listed.
     struct Pass {
-        std::string name; ///< As llc's options call it; made from its title if it has no such name.
+        std::string name; ///< The name in llc's options; made from the pass's title if it has none.
         Level level = Level::Function;
-        bool isPrinter = false; ///< It writes a function's assembly or object code.
+        bool isPrinter = false; ///< True for the AsmPrinter, which writes assembly or object code.
     };
 
     struct Unit {
-        llvm::SmallVector<llvm::Function *, 1> functions; ///< None for the module.
+        llvm::SmallVector<llvm::Function *, 1> functions; ///< Empty for a module pass.
         llvm::StringRef loop;
     };
 
@@ -41,9 +41,9 @@ public:
         virtual void before(std::size_t pass, const Unit &unit) = 0;
         /// Not called for a pass that deletes its loop.
         virtual void after() = 0;
-        /// The running pass asks. Only optional ones do.
+        /// Returns false to skip the running pass. Only optional passes call this.
         virtual bool mayRun() = 0;
-        /// Called after `mayRun` has agreed, with the answer of -opt-bisect-limit and its siblings.
+        /// Called after `mayRun` returned true, with the decision of -opt-bisect-limit and similar options.
         virtual void optionsDecided(bool /*runs*/) {}
     };
 
@@ -52,17 +52,17 @@ public:
          std::optional<llvm::CodeModel::Model> moduleCodeModel);
     ~BackEnd();
 
-    /// In the order in which they run on any one function.
+    /// Returns the passes in the order in which they run on any one function.
     [[nodiscard]] const std::vector<Pass> &passes() const;
     [[nodiscard]] const llvm::TargetMachine &machine() const;
     [[nodiscard]] llvm::AsmPrinter *printer() const;
-    /// Null before instruction selection and after printing.
+    /// Returns the function's machine IR; null before instruction selection and after printing.
     [[nodiscard]] llvm::MachineFunction *machineCodeOf(const llvm::Function &function) const;
-    /// Assembly is here as soon as it is printed, an object only at the end.
+    /// Returns the output so far. Assembly appears as it is printed, an object file only at the end.
     [[nodiscard]] llvm::StringRef output() const;
 
-    /// Only once. It uses the module up.
-    void run(llvm::Module &module, PassObserver *watcher = nullptr);
+    /// Generates code. It can be called only once, and the module cannot be used afterwards.
+    void run(llvm::Module &module, PassObserver *observer = nullptr);
 
 private:
     struct State;

@@ -10,7 +10,7 @@ namespace {
 /// The highest of the flags for comments in assembly. LLVM and its targets use the lowest five.
 constexpr std::uint8_t seenFlag = 0x80;
 
-/// A block has no bit to spare, so one at a known address must also have something else of the old one.
+/// A block has no spare flag, so a block at a known address must also share something else with the old one.
 bool isSameBlock(const llvm::MachineBasicBlock &block, const MachineFunctionState::BlockState &was,
                  const MachineFunctionState &old) {
     const auto stayed = [&](const llvm::MachineInstr &instruction) {

@@ -1,5 +1,5 @@
-/// Lasting ids for the blocks and instructions of one machine function. LLVM has no value handles for them,
-/// and gives the address of one that is deleted to the next that is made.
+/// Keeps stable ids for the blocks and instructions of one machine function. LLVM has no value handles for
+/// them, and reuses the address of a deleted block or instruction for the next new one.
 #pragma once
 
 #include "model/code.h"
@@ -18,7 +18,7 @@ namespace irscope {
 
 class Tables;
 
-/// What is remembered of a machine function between steps. Its addresses may dangle once a pass has run.
+/// The state of a machine function at the previous step. Its pointers may dangle once a pass has run.
 struct MachineFunctionState {
     struct InstructionState {
         Instruction line;
@@ -40,22 +40,22 @@ struct MachineFunctionState {
     llvm::DenseMap<const llvm::MachineInstr *, InstructionState> instructions;
     llvm::DenseMap<const llvm::MachineBasicBlock *, BlockState> blocks;
 
-    /// None for what is not in the function.
+    /// Returns the stable id, or None if the block or instruction is not in the function.
     [[nodiscard]] ValueId idOf(const llvm::MachineBasicBlock *block) const;
     [[nodiscard]] ValueId idOf(const llvm::MachineInstr *instruction) const;
 };
 
-/// Sets a bit of the instruction that LLVM gives no meaning, and that a new one or a clone starts without.
+/// Sets an AsmPrinter flag that LLVM does not use. A new or cloned instruction starts without the flag.
 void markAsSeen(llvm::MachineInstr &instruction);
 [[nodiscard]] bool wasSeen(const llvm::MachineInstr &instruction);
 
-/// The function's blocks, each with the id that it had in `old`, or else that of its IR block in `sources`
-/// if it is the first to be made for that, or else a new one.
+/// Returns the function's blocks with their ids. A block keeps its id from `old`; else the first block made
+/// for an IR block takes that block's id from `sources`; else it gets a new id.
 [[nodiscard]] decltype(MachineFunctionState::blocks)
 matchBlocks(const llvm::MachineFunction &function, const MachineFunctionState &old,
             llvm::DenseMap<const llvm::BasicBlock *, ValueId> sources, Tables &tables);
 
-/// One for each successor.
+/// Returns a control-flow edge for each successor of the block.
 [[nodiscard]] std::vector<Edge> edgesOf(const llvm::MachineBasicBlock &block,
                                         const MachineFunctionState &state);
 

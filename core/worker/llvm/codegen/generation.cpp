@@ -30,7 +30,7 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-// The number that a symbol table last put on a name is private, but an explicit instantiation may name it.
+// A symbol table's counter for name suffixes is private, but an explicit instantiation may name it.
 void restartSuffixes(llvm::ValueSymbolTable &table);
 template <auto counter>
 struct SuffixCounter {
@@ -38,8 +38,8 @@ struct SuffixCounter {
 };
 template struct SuffixCounter<&llvm::ValueSymbolTable::LastUnique>;
 
-/// Ids last only if the module that was optimised is the one that goes on. This drops what that has and its
-/// bitcode has not, so that the code and the names in it are llc's.
+/// Stable ids survive only if code is generated from the optimised module itself. This drops the state that a
+/// bitcode round trip would lose, so that the code and the names in it are the same as llc's.
 void makeAsIfReadAgain(llvm::Module &module) {
     restartSuffixes(module.getValueSymbolTable());
     for (llvm::Function &function : module)
@@ -112,7 +112,8 @@ public:
                         .level = pass_->level,
                         .unit = tables_.intern(unitName),
                         .loop = tables_.intern(unit.loop),
-                        .runReason = node && !node->required ? gateOf(*node, unitName) : RunReason::Required};
+                        .runReason =
+                            node && !node->required ? reasonFor(*node, unitName) : RunReason::Required};
         mayRun_ = start.runReason != RunReason::SkippedByUser;
         if (recorder_)
             for (const llvm::Function *function : unit.functions)
@@ -139,7 +140,7 @@ public:
         }
         language_ = Language::Llvm;
         for (const llvm::Function *function : unit_.functions)
-            look(*function);
+            checkFunction(*function);
         if (recorder_)
             recorder_->recordKnownChanges();
         pass_ = nullptr;
@@ -176,7 +177,7 @@ private:
         return recorder_ && fileType() == llvm::CodeGenFileType::AssemblyFile;
     }
 
-    RunReason gateOf(const PassNode &node, const std::string &unit) {
+    RunReason reasonFor(const PassNode &node, const std::string &unit) {
         bool skipped = latest_ > lastWanted_;
         for (StepKey &skip : skips_)
             skipped |= skip.node == node.id && skip.unit == unit && skip.occurrence-- == 0;
@@ -185,8 +186,8 @@ private:
         return skipped ? RunReason::SkippedByUser : RunReason::Optional;
     }
 
-    /// At one function of the unit that the pass has just run on.
-    void look(const llvm::Function &function) {
+    /// Records and verifies one function of the unit that the pass has just run on.
+    void checkFunction(const llvm::Function &function) {
         llvm::MachineFunction *code = backEnd_->machineCodeOf(function);
         if (code && !code->empty())
             selected_.insert(&function);
@@ -218,7 +219,7 @@ private:
             recorder.reset();
     }
 
-    /// Only where LLVM itself expects its verifier to be content: on some targets, once selection is final.
+    /// Runs the machine verifier only where LLVM expects it to pass: on some targets, after final selection.
     void verifyMachineCode(const llvm::MachineFunction &code) {
         if (!backEnd_->machine().isMachineVerifierClean() || !code.getRegInfo().reservedRegsFrozen() ||
             code.getProperties().hasFailsVerification())
@@ -229,7 +230,7 @@ private:
             fail("it left invalid machine IR: " + report.substr(std::min(report.find("***"), report.size())));
     }
 
-    /// What the step that has just ended, and is not the last, leaves to export.
+    /// Returns the export for the step that has just ended, which is not the last step.
     record::Exported exportNow() {
         if (language_ == Language::Llvm)
             return channel_.require(emit(module_, request_, channel_));
@@ -273,10 +274,10 @@ private:
     StepIndex lastWanted_;
     const std::vector<PassNode> stage_ =
         passesIn(request_.settings.pipeline, Stage::Generate, Stage::Generate);
-    std::vector<StepKey> skips_ = request_.settings.skips; ///< Their occurrences count down.
+    std::vector<StepKey> skips_ = request_.settings.skips; ///< Their `occurrence` counts down.
     const std::unique_ptr<BackEnd> backEnd_ = channel_.require(
         BackEnd::make(module_.getTargetTriple(), request_.settings, fileType(), module_.getCodeModel()));
-    std::vector<const PassNode *> nodes_; ///< Of the back end's passes.
+    std::vector<const PassNode *> nodes_; ///< The tree node of each of the back end's passes.
 
     const BackEnd::Pass *pass_ = nullptr; ///< Null between steps.
     BackEnd::Unit unit_;
@@ -284,14 +285,14 @@ private:
     bool mayRun_ = true;
     Clock::time_point started_;
     PrintedFunction printed_;
-    Language language_ = Language::Llvm; ///< Of the step that ended last.
+    Language language_ = Language::Llvm; ///< The language after the step that ended last.
 
     MachinePrinter printer_{module_};
     llvm::DenseSet<const llvm::Function *> selected_;
     llvm::DenseMap<const llvm::Function *, std::unique_ptr<MachineRecorder>> recorders_;
-    /// For showing a step: the back end frees a function once it is printed.
+    /// The last machine IR of each printed function, for showing a step: the back end frees it on printing.
     llvm::DenseMap<const llvm::Function *, std::string> lastMachineIr_;
-    std::optional<record::Exported> optimised_; ///< For an export of IR.
+    std::optional<record::Exported> optimised_; ///< The IR before code generation, for an export of IR.
 };
 
 } // namespace
@@ -306,7 +307,7 @@ void generateInSteps(llvm::Module &module, const RunRequest &request, Tables &ta
         const std::unique_ptr<llvm::Module> copy = channel.require(copyForBackEnd(module, context, channel));
         Generation(*copy, request, tables, nullptr, latest).run();
     }
-    // One that wants no remarks. The optimiser's may still be referred to.
+    // Install a handler that collects no remarks. The optimiser's handler may still be referred to.
     const std::unique_ptr<llvm::DiagnosticHandler> optimisers = module.getContext().getDiagnosticHandler();
     module.getContext().setDiagnosticHandler(std::make_unique<Diagnostics>(channel));
     makeAsIfReadAgain(module);

@@ -1,4 +1,4 @@
-/// Takes a module through a processor's code generator, a step for each pass on each unit.
+/// Runs a CPU's code generator on a module, and records a step for each pass on each unit.
 #pragma once
 
 #include "worker/common/tables.h"
@@ -11,9 +11,9 @@ namespace irscope {
 
 class Recorder;
 
-/// Ends the run, of which `latest` was the last step so far, with its record or its export. An export of code
-/// at a step of code generation leaves out the optional passes after that step; one at an earlier step has
-/// them all.
+/// Generates code in steps numbered after `latest`, sends the trace or the export, and ends the run. An
+/// export of code at a code generation step skips the optional passes after that step; an export at an
+/// earlier step runs them all.
 [[noreturn]] void generateInSteps(llvm::Module &module, const RunRequest &request, Tables &tables,
                                   Recorder *recorder, StepIndex latest);
 

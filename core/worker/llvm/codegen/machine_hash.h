@@ -1,4 +1,4 @@
-/// Hashes of all that machine IR prints of a thing, which are far quicker to get than the text.
+/// Hashes everything that machine IR prints, to detect changes far more quickly than by printing.
 #pragma once
 
 #include <cstdint>
@@ -11,13 +11,13 @@ class MachineInstr;
 
 namespace irscope {
 
-// Blocks count by their addresses, not their numbers.
+// Blocks are hashed by address, not by number.
 
 [[nodiscard]] std::uint64_t hashInstruction(const llvm::MachineInstr &instruction,
                                             const llvm::MachineFunction &function);
-/// Of the lines before its instructions.
+/// Hashes the lines that are printed before the block's instructions.
 [[nodiscard]] std::uint64_t hashHeader(const llvm::MachineBasicBlock &block);
-/// Of the lines before its blocks.
+/// Hashes the lines that are printed before the function's blocks.
 [[nodiscard]] std::uint64_t hashHeader(const llvm::MachineFunction &function);
 
 } // namespace irscope

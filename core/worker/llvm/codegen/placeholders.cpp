@@ -13,24 +13,24 @@ llvm::StringRef leadingName(llvm::StringRef text) {
 Instruction lineWithPlaceholders(LineKind kind, llvm::StringRef text, Tables &tables,
                                  llvm::function_ref<NameReference(llvm::StringRef)> find) {
     Instruction line;
-    LineTemplate shape{kind};
-    shape.text.reserve(text.size());
+    LineTemplate result{kind};
+    result.text.reserve(text.size());
     for (bool inQuotes = false; !text.empty();) {
-        const NameReference mention = inQuotes || text.front() == ' ' ? NameReference() : find(text);
-        if (mention.length != 0) {
-            shape.placeholders.push_back(
-                {std::uint32_t(shape.text.size()), mention.kind, std::uint32_t(line.operands.size())});
-            if (mention.kind != Placeholder::Kind::Result)
-                line.operands.push_back(mention.id);
-            text = text.substr(mention.length);
+        const NameReference name = inQuotes || text.front() == ' ' ? NameReference() : find(text);
+        if (name.length != 0) {
+            result.placeholders.push_back(
+                {std::uint32_t(result.text.size()), name.kind, std::uint32_t(line.operands.size())});
+            if (name.kind != Placeholder::Kind::Result)
+                line.operands.push_back(name.id);
+            text = text.substr(name.length);
             continue;
         }
         inQuotes ^= text.front() == '"';
         const std::size_t length = std::max<std::size_t>(leadingName(text).size(), 1);
-        shape.text += text.take_front(length);
+        result.text += text.take_front(length);
         text = text.substr(length);
     }
-    line.lineTemplate = tables.intern(std::move(shape));
+    line.lineTemplate = tables.intern(std::move(result));
     return line;
 }
 

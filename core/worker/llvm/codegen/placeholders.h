@@ -1,4 +1,4 @@
-/// Turns a printed line of machine code into a shape, by cutting out the names that can change.
+/// Turns a printed line of machine code into a line template, with placeholders for names that can change.
 #pragma once
 
 #include "worker/common/tables.h"
@@ -8,18 +8,18 @@
 
 namespace irscope {
 
-/// A stretch of text that names something.
+/// A name in the text, and the block, global or metadata node that it refers to.
 struct NameReference {
-    std::size_t length = 0; ///< 0 if there is none.
+    std::size_t length = 0; ///< The length of the name; 0 if there is no name.
     Placeholder::Kind kind = Placeholder::Kind::Local;
     std::uint32_t id = 0;
 };
 
-/// The name at the start of the text, with its sigil if it has one.
+/// Returns the name at the start of the text, with its sigil (%, @ or !) if it has one.
 [[nodiscard]] llvm::StringRef leadingName(llvm::StringRef text);
 
-/// The line, still without an id. `find` is given the rest of the text from the start of each word that is
-/// not in quotes.
+/// Returns the line, still without an id. `find` recognises names: it is called with the rest of the text at
+/// the start of each word outside quotes.
 [[nodiscard]] Instruction lineWithPlaceholders(LineKind kind, llvm::StringRef text, Tables &tables,
                                                llvm::function_ref<NameReference(llvm::StringRef)> find);
 

@@ -1,4 +1,4 @@
-/// Machine IR as `llc -print-after-all` spells it, a piece at a time.
+/// Prints machine IR as `llc -print-after-all` does, one header or instruction at a time.
 #pragma once
 
 #include <llvm/IR/ModuleSlotTracker.h>
@@ -20,13 +20,13 @@ public:
     explicit MachinePrinter(const llvm::Module &module)
         : slots_(&module, /*ShouldInitializeAllMetadata=*/false) {}
 
-    /// Its properties, stack frame, jump tables, constants and incoming registers.
+    /// Prints the function's properties, stack frame, jump tables, constants and live-in registers.
     [[nodiscard]] static std::vector<std::string> head(const llvm::MachineFunction &function);
-    /// Its label, predecessors, successors and live registers, as far as it has them.
+    /// Prints the block's label, and any predecessors, successors and live-in registers.
     [[nodiscard]] std::vector<std::string> head(const llvm::MachineBasicBlock &block);
-    /// With its indent, and the brace that opens a bundle.
+    /// Prints the instruction with its indent, and with the brace if it opens a bundle.
     [[nodiscard]] std::string line(const llvm::MachineInstr &instruction);
-    /// As the line that was printed last names it.
+    /// Prints a reference to the node, as it appears in the line that was printed last.
     [[nodiscard]] std::string operand(const llvm::MDNode &node);
     [[nodiscard]] std::string whole(const llvm::MachineFunction &function);
 

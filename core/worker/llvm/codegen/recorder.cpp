@@ -17,7 +17,7 @@
 namespace irscope {
 namespace {
 
-/// Those that are printed by number.
+/// Returns the instruction's metadata nodes that are printed by number.
 llvm::SmallVector<const llvm::MDNode *> metadataOf(const llvm::MachineInstr &instruction) {
     llvm::SmallVector<const llvm::MDNode *> nodes = {
         instruction.getDebugLoc().get(), instruction.getHeapAllocMarker(), instruction.getPCSections(),
@@ -35,13 +35,13 @@ llvm::SmallVector<const llvm::MDNode *> metadataOf(const llvm::MachineInstr &ins
     return nodes;
 }
 
-/// What only describes the code to debuggers and unwinders is no instruction.
+/// Debug and CFI pseudo-instructions do not count as instructions.
 LineKind kindOf(const llvm::MachineInstr &instruction) {
     return instruction.isDebugInstr() || instruction.isCFIInstruction() ? LineKind::Debug
                                                                         : LineKind::Instruction;
 }
 
-Hash wordingOf(const Instruction &line) {
+Hash hashText(const Instruction &line) {
     Hash hash = Hash().add(number(line.lineTemplate)).add(number(line.location));
     for (const std::uint32_t operand : line.operands)
         hash.add(operand);
@@ -69,7 +69,7 @@ MachineRecorder::MachineRecorder(llvm::MachineFunction &function, Recorder &ir, 
 }
 
 void MachineRecorder::check() {
-    if (const std::uint64_t print = hashFunction(); std::exchange(hash_, print) == print)
+    if (const std::uint64_t hash = hashFunction(); std::exchange(hash_, hash) == hash)
         return;
     MachineFunctionState now;
     now.blocks = matchBlocks(function_, state_, std::exchange(sources_, decltype(sources_)()), tables_);
@@ -112,18 +112,18 @@ std::uint64_t MachineRecorder::hashFunction() {
 void MachineRecorder::readInstructions(MachineFunctionState &now) {
     now.instructions.reserve(hashes_.size());
     std::vector<const llvm::MachineInstr *> made;
-    auto nextPrint = hashes_.begin();
+    auto nextHash = hashes_.begin();
     for (const llvm::MachineBasicBlock &block : function_) {
         const ValueId blockId = now.idOf(&block);
         for (const llvm::MachineInstr &instruction : block.instrs()) {
-            Hash hash = Hash().add(*nextPrint++);
+            Hash hash = Hash().add(*nextHash++);
             for (const llvm::MachineOperand &operand : instruction.operands())
                 if (operand.isMBB())
                     hash.add(number(now.idOf(operand.getMBB())));
             MachineFunctionState::InstructionState &is = now.instructions[&instruction];
             const auto was = state_.instructions.find(&instruction);
-            const bool lasts = wasSeen(instruction) && was != state_.instructions.end();
-            if (lasts) {
+            const bool survives = wasSeen(instruction) && was != state_.instructions.end();
+            if (survives) {
                 is = std::move(was->second);
                 state_.instructions.erase(was);
             } else {
@@ -136,16 +136,15 @@ void MachineRecorder::readInstructions(MachineFunctionState &now) {
             const ValueId id = is.line.id;
             is.line = print(instruction, now);
             is.line.id = id;
-            if (lasts)
+            if (survives)
                 is.index = send(is.line);
         }
     }
     assignStableIds(now, made);
 }
 
-/// Passes rebuild a block's branches whenever they look at them. So a new instruction takes the place of one
-/// that has gone from its block and read the same, or the same but for the names in it, or was the same kind
-/// of branch.
+/// Passes rebuild a block's branches whenever they analyse them. So a new instruction takes the id of one
+/// that was removed from its block and had the same text, the same line template, or the same branch opcode.
 void MachineRecorder::assignStableIds(MachineFunctionState &now,
                                       const std::vector<const llvm::MachineInstr *> &made) {
     std::vector<MachineFunctionState::InstructionState *> gone;
@@ -157,7 +156,7 @@ void MachineRecorder::assignStableIds(MachineFunctionState &now,
         const auto keyOf = [&](const MachineFunctionState::InstructionState &known) {
             Hash key =
                 exactly
-                    ? wordingOf(known.line)
+                    ? hashText(known.line)
                     : Hash().add(known.branch).add(known.branch != 0 ? 0 : number(known.line.lineTemplate));
             return key.add(number(known.block)).value();
         };
@@ -181,11 +180,11 @@ void MachineRecorder::assignStableIds(MachineFunctionState &now,
 }
 
 NameReference MachineRecorder::findBlock(llvm::StringRef text, const MachineFunctionState &now) const {
-    unsigned place = 0;
+    unsigned index = 0;
     llvm::StringRef rest = text;
-    if (!rest.consume_front("%bb.") || rest.consumeInteger(10, place) || place >= function_.getNumBlockIDs())
+    if (!rest.consume_front("%bb.") || rest.consumeInteger(10, index) || index >= function_.getNumBlockIDs())
         return {};
-    const ValueId id = now.idOf(function_.getBlockNumbered(place));
+    const ValueId id = now.idOf(function_.getBlockNumbered(index));
     return {id == ValueId::None ? 0 : text.size() - rest.size(), Placeholder::Kind::Local, number(id)};
 }
 
@@ -279,14 +278,14 @@ ValueId MachineRecorder::idOfComment(ValueId owner, std::string_view topic, std:
 }
 
 InstructionIndex MachineRecorder::send(const Instruction &line) {
-    const auto [sent, isNew] = sentLines_.try_emplace(wordingOf(line).add(number(line.id)).value());
+    const auto [sent, isNew] = sentLines_.try_emplace(hashText(line).add(number(line.id)).value());
     if (isNew)
         sent->second = tables_.add(line);
     return sent->second;
 }
 
 BlockIndex MachineRecorder::send(Block block) {
-    // Its lines say who its predecessors are.
+    // The block's lines list its predecessors, so these need no hashing.
     Hash hash = Hash().add(number(block.name));
     for (const InstructionIndex line : block.instructions)
         hash.add(number(line));

@@ -1,4 +1,4 @@
-/// Keeps a trace in step with one function from instruction selection on, as machine IR and then as assembly.
+/// Records the versions of one function from instruction selection on, as machine IR and then as assembly.
 #pragma once
 
 #include "worker/llvm/codegen/function_state.h"
@@ -29,9 +29,9 @@ private:
     void readHead(const llvm::MachineBasicBlock &block, MachineFunctionState &now);
     [[nodiscard]] Block readBlock(const llvm::MachineBasicBlock &block, MachineFunctionState &now);
     [[nodiscard]] std::vector<InstructionIndex> readHead(const MachineFunctionState &now);
-    /// The id of a line that is no instruction, by what it belongs to and what it is about.
+    /// Returns the stable id of a line that is not an instruction, keyed by its owner and its topic.
     [[nodiscard]] ValueId idOfComment(ValueId owner, std::string_view topic, std::uint32_t repeat = 0);
-    /// Equal lines, and equal blocks, are sent once.
+    /// Sends a line or block, unless an equal one was sent before, and returns its index.
     [[nodiscard]] InstructionIndex send(const Instruction &line);
     [[nodiscard]] BlockIndex send(Block block);
 
@@ -39,11 +39,11 @@ private:
     Recorder &ir_;
     MachinePrinter &printer_;
     Tables &tables_;
-    llvm::DenseMap<const llvm::BasicBlock *, ValueId> sources_; ///< Until the first check.
+    llvm::DenseMap<const llvm::BasicBlock *, ValueId> sources_; ///< IR block ids, until the first check.
     Version version_;
     MachineFunctionState state_;
     std::uint64_t hash_ = 0;
-    std::vector<std::uint64_t> hashes_; ///< Of the instructions, in order.
+    std::vector<std::uint64_t> hashes_; ///< The hash of each instruction, in order.
     llvm::DenseMap<std::uint64_t, ValueId> comments_;
     llvm::DenseMap<std::uint64_t, InstructionIndex> sentLines_;
     llvm::DenseMap<std::uint64_t, BlockIndex> sentBlocks_;

@@ -17,7 +17,7 @@
 namespace irscope {
 namespace {
 
-/// A function that every target can compile, with a loop for the loop passes.
+/// Adds a function that every target can compile, with a loop for the loop passes.
 void addSample(llvm::Module &module) {
     llvm::LLVMContext &context = module.getContext();
     llvm::IRBuilder<> builder(context);
@@ -39,7 +39,7 @@ void addSample(llvm::Module &module) {
     builder.CreateRetVoid();
 }
 
-struct AskingPasses : BackEnd::PassObserver {
+struct OptionalPassFinder : BackEnd::PassObserver {
     void before(std::size_t pass, const BackEnd::Unit &) override { running = pass; }
     void after() override { running.reset(); }
     bool mayRun() override {
@@ -52,9 +52,9 @@ struct AskingPasses : BackEnd::PassObserver {
     std::optional<std::size_t> running;
 };
 
-/// A '?' for each pass that asks whether it may run. Nothing else tells an optional pass of this pass manager
-/// from a required one. The trial is made in a copy of the process, to leave no counts and no output behind.
-std::optional<std::string> findAskingPasses(BackEnd &backEnd) {
+/// Returns a '?' for each pass that queries the OptPassGate, the only sign of an optional pass in the legacy
+/// pass manager. The trial runs in a forked process, to leave no counts and no output behind.
+std::optional<std::string> findOptionalPasses(BackEnd &backEnd) {
     return inCopyOfProcess([&] {
         const int nowhere = open("/dev/null", O_WRONLY);
         dup2(nowhere, STDOUT_FILENO);
@@ -64,14 +64,14 @@ std::optional<std::string> findAskingPasses(BackEnd &backEnd) {
         module.setTargetTriple(backEnd.machine().getTargetTriple());
         module.setDataLayout(backEnd.machine().createDataLayout());
         addSample(module);
-        AskingPasses watcher;
-        watcher.marks.resize(backEnd.passes().size(), ' ');
-        backEnd.run(module, &watcher);
-        return watcher.marks;
+        OptionalPassFinder finder;
+        finder.marks.resize(backEnd.passes().size(), ' ');
+        backEnd.run(module, &finder);
+        return finder.marks;
     });
 }
 
-/// These ask only to learn how hard to try.
+/// Returns true for passes that query the gate only to choose their optimisation level.
 bool runsAnyway(const std::string &pass) {
     return pass.ends_with("isel") || pass.ends_with("instruction-selection") || pass == "irtranslator" ||
            pass == "twoaddressinstruction";
@@ -98,8 +98,8 @@ std::optional<Failure> openMachineStage(Settings &settings) {
         BackEnd::make(triple, settings, llvm::CodeGenFileType::AssemblyFile, std::nullopt);
     if (!backEnd)
         return backEnd.failure();
-    const std::optional<std::string> asking = findAskingPasses(**backEnd);
-    if (!asking)
+    const std::optional<std::string> marks = findOptionalPasses(**backEnd);
+    if (!marks)
         return Failure{"no process can be started to try the code generator", Failure::Kind::CompilerCrash};
 
     if (!generatesMachineCode(pipeline))
@@ -111,7 +111,7 @@ std::optional<Failure> openMachineStage(Settings &settings) {
         names.push_back(pass.name);
     const std::vector<const PassNode *> known = nodesNamed(names, old);
     for (std::size_t i = 0; i < names.size(); ++i) {
-        const bool required = (*asking)[i] != '?' || runsAnyway(names[i]);
+        const bool required = (*marks)[i] != '?' || runsAnyway(names[i]);
         pipeline.passes.push_back({.id = known[i] ? known[i]->id : NodeId{++pipeline.lastId},
                                    .name = names[i],
                                    .level = (*backEnd)->passes()[i].level,

@@ -1,4 +1,4 @@
-/// Puts a processor's code generator into a pipeline, as the nodes of its Generate stage.
+/// Adds the passes of a CPU's code generator to a pipeline, as the nodes of its Generate stage.
 #pragma once
 
 #include "protocol/request.h"
@@ -7,15 +7,14 @@
 
 namespace irscope {
 
-/// Whether the chosen target is one whose run goes on to machine code.
+/// Returns true if a run for the chosen target continues to machine code.
 [[nodiscard]] bool wantsMachineCode(const Settings &settings);
 
-/// Does nothing if the stage is there for these settings. If it is there for others, the passes that both
-/// have keep their ticks and skips.
+/// Adds the stage, unless it is already there for these settings. If it was built for other settings, the
+/// passes common to both stay enabled or disabled, and keep their skips.
 [[nodiscard]] std::optional<Failure> openMachineStage(Settings &settings);
 
-/// For each name, the node of `stage` that has it: the n-th for the n-th time it comes. Null if there is
-/// none.
+/// Returns the node of `stage` for each name, or null. The n-th occurrence of a name gets the n-th such node.
 [[nodiscard]] std::vector<const PassNode *> nodesNamed(const std::vector<std::string> &names,
                                                        const std::vector<PassNode> &stage);
 

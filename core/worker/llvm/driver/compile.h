@@ -5,7 +5,7 @@
 
 namespace irscope {
 
-/// The module's text. Clang's warnings go to standard error; its errors are the failure's message.
+/// Returns the IR as text. Clang's warnings go to standard error; its errors become the failure's message.
 /// The source may include irscope's own headers.
 [[nodiscard]] Result<std::string> compile(const Input &input, const Settings &settings);
 

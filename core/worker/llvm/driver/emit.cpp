@@ -20,7 +20,7 @@ std::string bitcodeOf(const llvm::Module &module) {
     return bytes;
 }
 
-/// The module's own triple where that can give the format, else the nearest that can.
+/// Returns the module's own triple if it can produce the format, else the closest triple that can.
 llvm::Triple tripleToEmit(const llvm::Triple &own, bool wantsSpirv) {
     if (own.isSPIRV())
         return own;

@@ -14,17 +14,17 @@ class Module;
 
 namespace irscope {
 
-/// The file that the request asks for. SPIR-V is what the bare back end makes; if it does not validate, it is
-/// a failure, never a result.
+/// Returns the file that the request asks for. SPIR-V comes straight from the back end, with no lowering or
+/// repairs; if it does not validate, a failure is returned.
 [[nodiscard]] Result<record::Exported> emit(llvm::Module &module, const RunRequest &request,
                                             Channel &channel);
 
-/// A copy that gives the code that llc makes of the exported module, and leaves the pipeline's analyses
-/// behind.
+/// Copies the module through bitcode. The copy compiles to the same code as llc makes of the exported module,
+/// and has none of the pipeline's cached analyses.
 [[nodiscard]] Result<std::unique_ptr<llvm::Module>>
 copyForBackEnd(const llvm::Module &module, llvm::LLVMContext &context, Channel &channel);
 
-/// Runs the back end for the module's own triple, which uses the module up.
+/// Runs the back end for the module's own triple. The module cannot be used afterwards.
 [[nodiscard]] Result<std::string> generateCode(llvm::Module &module, const Settings &settings,
                                                llvm::CodeGenFileType type);
 

@@ -17,7 +17,7 @@ bool isCode(ExportFormat format) {
     return format == ExportFormat::Assembly || format == ExportFormat::Object;
 }
 
-/// Whether the answer depends on a processor's code generator.
+/// Returns true if the request needs the steps of a CPU's code generator.
 bool needsMachineSteps(const RunRequest &request, StepIndex latest) {
     if (!generatesMachineCode(request.settings.pipeline))
         return false;

@@ -1,4 +1,4 @@
-/// How a run ends once LLVM's passes are done: with the target's remaining stages, or with an export.
+/// Finishes a run after LLVM's passes: runs the target's remaining stages, or exports the module.
 #pragma once
 
 #include "worker/common/tables.h"
@@ -14,17 +14,17 @@ class Recorder;
 /// Ends the run if the module is not valid.
 void requireValid(const llvm::Module &module, Channel &channel);
 
-/// Sends the module's text if it is invalid and only to be shown. The failure is still to follow.
+/// Sends an invalid module's text if it is only to be shown. The caller must still report the failure.
 void showInvalid(llvm::Module &module, const RunRequest &request, Channel &channel);
 
-/// Whether an export at one of LLVM's steps needs no lowering first, so that `emitAndExit` can follow that
-/// step.
+/// Returns true if an export at one of LLVM's steps needs no lowering first, so that `emitAndExit` can be
+/// called right after that step.
 [[nodiscard]] bool exportsUnlowered(const RunRequest &request);
 
-/// Ends the run with the module as it is now.
+/// Verifies the module, exports it if the request asks for that, and ends the run.
 [[noreturn]] void emitAndExit(llvm::Module &module, const RunRequest &request, Channel &channel);
 
-/// Ends the run, of which `latest` was the last step of the lowering, with the stages that remain.
+/// Runs the stages after the lowering, and ends the run. `latest` is the last step of the lowering.
 [[noreturn]] void runRemainingStagesAndExit(llvm::Module &module, const RunRequest &request, Tables &tables,
                                             Recorder *recorder, StepIndex latest);
 

@@ -27,14 +27,14 @@ bool isVulkan(const Settings &settings) {
     return settings.target == "vulkan";
 }
 
-/// One for each SPIR-V module. An empty name stands for the whole of the module.
+/// Returns the kernel name of each SPIR-V module to generate. An empty name means the whole LLVM module.
 std::vector<std::string> kernelsOf(const llvm::Module &module, const Settings &settings) {
     const std::vector<std::string> names =
         isVulkan(settings) ? entryPoints(module) : std::vector<std::string>();
     return names.empty() ? std::vector<std::string>(1) : names;
 }
 
-/// The ticked passes that each module goes through; none without the back end.
+/// Returns the enabled passes that each SPIR-V module goes through; none if the back end is disabled.
 std::vector<PassNode> passesOfEachModule(const Pipeline &pipeline) {
     std::vector<PassNode> nodes = passesIn(pipeline, Stage::Generate, Stage::OptimiseSpirv);
     std::erase_if(nodes, [](const PassNode &node) { return !node.enabled; });
@@ -51,8 +51,8 @@ Result<std::string> findKernel(const std::string &wanted, const std::vector<std:
                    suggestion(wanted, kernels)};
 }
 
-/// Says where each module goes in the trace. Modules that are done stay, and so does the LLVM IR until the
-/// last module takes its place, so that every kernel can be looked at after every step.
+/// Decides where each SPIR-V module goes in the trace. Finished modules stay, and the LLVM IR stays until the
+/// last module replaces it, so that every kernel can be viewed after every step.
 class SpirvModuleOrder {
 public:
     SpirvModuleOrder(const llvm::Module &module, Recorder &recorder) : waiting_{recorder.idOfPreamble()} {
@@ -69,7 +69,7 @@ public:
         add(module.functions());
     }
 
-    spirv::ModuleOrigin descentOf(const std::string &kernel, bool isLast) {
+    spirv::ModuleOrigin originOf(const std::string &kernel, bool isLast) {
         if (isLast)
             return {.kernel = kernel, .before = done_, .replaced = waiting_, .inheritedIds = named_};
         const ValueId entry = named_.extract(kernel).mapped();
@@ -77,7 +77,7 @@ public:
         return {kernel, done_, waiting_, {entry}, {{kernel, entry}}};
     }
 
-    void keep(const std::vector<ValueId> &parts) { done_.insert(done_.end(), parts.begin(), parts.end()); }
+    void keep(const std::vector<ValueId> &ids) { done_.insert(done_.end(), ids.begin(), ids.end()); }
 
 private:
     std::vector<ValueId> done_;
@@ -89,37 +89,37 @@ class GpuRun {
 public:
     GpuRun(const llvm::Module &module, const RunRequest &request, Tables &tables, StepIndex latest)
         : module_(module), request_(request), settings_(request.settings), channel_(tables.channel()),
-          instrumentation_(request, tables, latest), passes_(passesOfEachModule(settings_.pipeline)),
+          steps_(request, tables, latest), passes_(passesOfEachModule(settings_.pipeline)),
           repairOptions_{unsigned(settings_.vulkanVersion.back() - '0'), hostStrings(module)} {
         rules_.environment = isVulkan(settings_) ? "vulkan" + settings_.vulkanVersion : "";
         rules_.relaxations = spirv::validationRulesFor(flagsOf(settings_.pipeline)).relaxations;
     }
 
-    /// Takes one module through the steps, and sends its file if one is wanted.
+    /// Runs the steps on one kernel's module, and sends its file if an export was requested.
     void run(const std::string &kernel, spirv::Recorder *recorder) {
-        instrumentation_.setKernel(kernel);
+        steps_.setKernel(kernel);
         Words words = generate(kernel, recorder);
         for (const PassNode &node : passes_)
             if (node.stage == Stage::Repair)
                 repair(node, words, recorder);
         if (request_.exportFormat != ExportFormat::None && request_.exportFormat != ExportFormat::AsShown)
-            refuseIfDoubtful(words);
-        words = instrumentation_.optimise(words, rules_, recorder);
+            refuseUnsafeExport(words);
+        words = steps_.optimise(words, rules_, recorder);
         if (request_.exportFormat != ExportFormat::None)
             send(words, kernel);
     }
 
-    /// Keeps the numbers of the steps after a module that is not wanted.
-    void passOver() {
+    /// Counts the steps of a module that is not exported, so that later steps keep their numbers.
+    void skipModule() {
         for (const PassNode &node : passes_) {
-            instrumentation_.begin(node);
-            instrumentation_.end({});
+            steps_.begin(node);
+            steps_.end({});
         }
     }
 
 private:
     Words generate(const std::string &kernel, spirv::Recorder *recorder) {
-        instrumentation_.begin(passes_.front(), RunReason::Required);
+        steps_.begin(passes_.front(), RunReason::Required);
         const Clock::time_point started = Clock::now();
         llvm::LLVMContext context;
         const std::unique_ptr<llvm::Module> copy =
@@ -146,26 +146,26 @@ private:
         if (recorder)
             recorder->record(words);
         showIfAsked(words);
-        judge(words);
-        instrumentation_.end(taken);
+        checkBackEnd(words);
+        steps_.end(taken);
         return words;
     }
 
-    /// The back end's fault is what the repairs that are to run will not mend.
-    void judge(const Words &words) {
+    /// Ends the run, blaming the back end, if the module will still be invalid after the enabled repairs.
+    void checkBackEnd(const Words &words) {
         Words repaired = words;
         for (const PassNode &node : passes_)
-            if (node.stage == Stage::Repair && !instrumentation_.willSkip(node))
+            if (node.stage == Stage::Repair && !steps_.willSkip(node))
                 repairNamed(node.name).apply(repaired, repairOptions_);
-        if (const std::optional<std::string> complaint = complaintAbout(repaired))
+        if (const std::optional<std::string> complaint = validationError(repaired))
             channel_.finish(
                 Failure{"it wrote an invalid module: " + *complaint, Failure::Kind::CompilerCrash});
         if (const std::optional<std::string> complaint =
-                repaired == words ? std::nullopt : complaintAbout(words))
+                repaired == words ? std::nullopt : validationError(words))
             llvm::errs() << "not valid until it is repaired: " << *complaint << '\n';
     }
 
-    [[nodiscard]] std::optional<std::string> complaintAbout(const Words &words) const {
+    [[nodiscard]] std::optional<std::string> validationError(const Words &words) const {
         if (std::optional<std::string> complaint = spirv::validate(words, rules_))
             return complaint;
         const std::string overlooked = isVulkan(settings_) ? spirv::extraVulkanError(words) : "";
@@ -178,17 +178,17 @@ private:
 
     void repair(const PassNode &node, Words &words, spirv::Recorder *recorder) {
         const Clock::time_point started = Clock::now();
-        if (instrumentation_.begin(node))
+        if (steps_.begin(node))
             repairNamed(node.name).apply(words, repairOptions_);
         const Clock::duration taken = Clock::now() - started;
         if (recorder)
             recorder->record(words);
         showIfAsked(words);
-        instrumentation_.end(taken);
+        steps_.end(taken);
     }
 
     /// The validator does not see all that can go wrong when a pass is left out.
-    void refuseIfDoubtful(const Words &words) {
+    void refuseUnsafeExport(const Words &words) {
         if (const std::string doubt = doubtAboutLowering(settings_); !doubt.empty())
             channel_.finish(Failure{"nothing is exported: " + doubt});
         for (const spirv::Repair &repair :
@@ -203,7 +203,7 @@ private:
     }
 
     void showIfAsked(const Words &words) {
-        if (!instrumentation_.isExportedAsShown())
+        if (!steps_.isExportedAsShown())
             return;
         send(words, {});
         channel_.finish(record::Done{});
@@ -219,13 +219,13 @@ private:
     const RunRequest &request_;
     const Settings &settings_;
     Channel &channel_;
-    spirv::StepRunner instrumentation_;
+    spirv::StepRunner steps_;
     std::vector<PassNode> passes_;
     spirv::RepairOptions repairOptions_;
     spirv::ValidationRules rules_;
 };
 
-/// The one module that an export wants; nothing if it wants all.
+/// Returns the only kernel that an export asks for, or nothing if it asks for all kernels.
 std::optional<std::string> onlyKernel(const RunRequest &request, const std::vector<std::string> &kernels,
                                       StepIndex latest, Channel &channel) {
     if (request.exportFormat == ExportFormat::AsShown) {
@@ -262,17 +262,17 @@ void runGpuStages(const llvm::Module &module, const RunRequest &request, Tables 
             if (only.value_or(kernel) == kernel)
                 run.run(kernel, nullptr);
             else
-                run.passOver();
+                run.skipModule();
         }
         return;
     }
     if (const std::string doubt = doubtAboutLowering(request.settings); !doubt.empty())
         channel.send(record::Warning{doubt + ", and will not be exported"});
-    SpirvModuleOrder succession(module, *recorder);
+    SpirvModuleOrder order(module, *recorder);
     for (const std::string &kernel : kernels) {
-        spirv::Recorder kernelRecorder(tables, succession.descentOf(kernel, &kernel == &kernels.back()));
+        spirv::Recorder kernelRecorder(tables, order.originOf(kernel, &kernel == &kernels.back()));
         run.run(kernel, &kernelRecorder);
-        succession.keep(kernelRecorder.members());
+        order.keep(kernelRecorder.members());
     }
 }
 

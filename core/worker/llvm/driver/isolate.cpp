@@ -32,7 +32,7 @@ Result<llvm::Function *> find(llvm::Module &module, const std::string &wanted) {
                    suggestion(wanted, names)};
 }
 
-void addNamedBy(const llvm::Constant &constant, Constants &found) {
+void addReferencesOf(const llvm::Constant &constant, Constants &found) {
     const auto addOperands = [&](const llvm::User &user) {
         for (const llvm::Value *operand : user.operand_values())
             if (llvm::isa_and_nonnull<llvm::Constant>(operand) && !llvm::isa<llvm::ConstantData>(operand))
@@ -46,21 +46,21 @@ void addNamedBy(const llvm::Constant &constant, Constants &found) {
             addOperands(instruction);
 }
 
-/// Adds all that the constants name, short of what `limit` holds, which is added but not looked into.
-void close(Constants &found, const Constants &limit = {}) {
+/// Computes the transitive closure of references. Globals in `limit` are added but not followed.
+void addTransitiveReferences(Constants &found, const Constants &limit = {}) {
     for (std::size_t i = 0; i < found.size(); ++i)
         if (!limit.contains(found[i]) || !llvm::isa<llvm::GlobalValue>(found[i]))
-            addNamedBy(*found[i], found);
+            addReferencesOf(*found[i], found);
 }
 
-/// Passes must not take a variable that only the lost code wrote to for a constant, nor a function that it
-/// called too for one with a single caller.
+/// Returns the local globals that the removed code uses too. Passes must not treat a variable that only that
+/// code wrote to as a constant, nor a function that it also called as having a single caller.
 std::vector<llvm::GlobalValue *> sharedWithTheRest(llvm::Module &module, const Constants &needed) {
     Constants rest;
     for (const llvm::GlobalValue &global : module.global_values())
         if (!needed.contains(&global))
             rest.insert(&global);
-    close(rest, needed);
+    addTransitiveReferences(rest, needed);
     std::vector<llvm::GlobalValue *> shared;
     for (llvm::GlobalValue &global : module.global_values()) {
         const auto *variable = llvm::dyn_cast<llvm::GlobalVariable>(&global);
@@ -72,7 +72,7 @@ std::vector<llvm::GlobalValue *> sharedWithTheRest(llvm::Module &module, const C
 }
 
 void eraseAllBut(llvm::Module &module, const Constants &needed) {
-    std::vector<llvm::GlobalValue *> lost;
+    std::vector<llvm::GlobalValue *> removed;
     for (llvm::GlobalValue &global : module.global_values()) {
         if (needed.contains(&global))
             continue;
@@ -80,25 +80,25 @@ void eraseAllBut(llvm::Module &module, const Constants &needed) {
             function->deleteBody();
         else if (auto *variable = llvm::dyn_cast<llvm::GlobalVariable>(&global))
             variable->setInitializer(nullptr);
-        // An unnamed one stays as a declaration, so that the others keep their numbers.
+        // An unnamed global stays as a declaration, so that the others keep their numbers.
         if (global.hasName() || !llvm::isa<llvm::Function, llvm::GlobalVariable>(global)) {
-            lost.push_back(&global);
+            removed.push_back(&global);
         } else {
             global.setLinkage(llvm::GlobalValue::ExternalLinkage);
             llvm::cast<llvm::GlobalObject>(global).setComdat(nullptr);
         }
     }
-    for (llvm::GlobalValue *global : lost)
+    for (llvm::GlobalValue *global : removed)
         if (!llvm::isa<llvm::Function, llvm::GlobalVariable>(global))
             global->dropAllReferences();
-    for (llvm::GlobalValue *global : lost) {
+    for (llvm::GlobalValue *global : removed) {
         global->removeDeadConstantUsers();
         global->eraseFromParent();
     }
 }
 
 void markAsUsed(llvm::Module &module, std::vector<llvm::GlobalValue *> globals) {
-    // LLVM's list takes only what has a name, so the others go into a table that has one.
+    // llvm.compiler.used takes only named globals, so unnamed globals go into a named table.
     std::vector<llvm::Constant *> unnamed;
     llvm::copy_if(globals, std::back_inserter(unnamed), std::not_fn(&llvm::Value::hasName));
     std::erase_if(globals, std::not_fn(&llvm::Value::hasName));
@@ -114,7 +114,7 @@ void markAsUsed(llvm::Module &module, std::vector<llvm::GlobalValue *> globals) 
 
 Result<std::string> isolate(const std::string &name, std::string bytes, const std::string &function,
                             const std::string &target) {
-    // A context of its own, so that the run is the same as a later one that starts from the bitcode.
+    // Use a separate context, so that this run is the same as a later run that starts from the bitcode.
     llvm::LLVMContext context;
     const Result<std::unique_ptr<llvm::Module>> loaded = loadModule(name, std::move(bytes), context, target);
     if (!loaded)
@@ -127,7 +127,7 @@ Result<std::string> isolate(const std::string &name, std::string bytes, const st
 
     Constants needed;
     needed.insert(&root);
-    close(needed);
+    addTransitiveReferences(needed);
     std::vector<llvm::GlobalValue *> kept = sharedWithTheRest(module, needed);
     eraseAllBut(module, needed);
     if (root.hasAvailableExternallyLinkage())

@@ -1,4 +1,4 @@
-/// Cuts a module down to one function and what it needs.
+/// Extracts one function from a module, with everything that it refers to (like llvm-extract).
 #pragma once
 
 #include "base/result.h"
@@ -7,8 +7,8 @@
 
 namespace irscope {
 
-/// From a module's bytes to bitcode with that function, which passes can neither delete nor give another
-/// signature, and all that it names, directly or not. `name` and `target` are as for `loadModule`.
+/// Returns bitcode with `function` and all that it refers to, directly or not. Passes can neither delete the
+/// function nor change its signature. `name` and `target` are as for `loadModule`.
 [[nodiscard]] Result<std::string> isolate(const std::string &name, std::string bytes,
                                           const std::string &function, const std::string &target);
 

@@ -45,7 +45,7 @@ Failure bitcodeFailure(llvm::MemoryBufferRef buffer, const llvm::SMDiagnostic &e
     return {name + ": the bitcode is damaged or cut short: " + error.getMessage().str()};
 }
 
-/// The data layout to parse with, as `opt` chooses it. The default alignments in the text depend on it.
+/// Returns the data layout to parse with, as `opt` chooses it. Default alignments in the text depend on it.
 std::optional<std::string> chooseLayout(llvm::StringRef target, llvm::StringRef triple,
                                         llvm::StringRef layout) {
     if (!layout.empty() && optOptions().dataLayout.empty())

@@ -14,15 +14,15 @@ class Module;
 
 namespace irscope {
 
-/// `name` is what messages call the input, and becomes the module's identifier. `target` is the triple that
-/// the module is going to get, or empty: a module without a data layout is read with that target's.
+/// Parses and verifies `bytes`. `name` is the module's identifier, also used in messages. `target` is the
+/// triple that the module will get, or empty; a module without a data layout is read with that target's.
 [[nodiscard]] Result<std::unique_ptr<llvm::Module>>
 loadModule(const std::string &name, std::string bytes, llvm::LLVMContext &context, const std::string &target);
 
-/// The verifier's complaints, if it has any.
+/// Returns the verifier's error messages, or nothing if the module is valid.
 [[nodiscard]] std::optional<std::string> verify(const llvm::Module &module);
 
-/// Lets passes work on functions that were compiled at -O0.
+/// Removes `optnone` and its `noinline`, so that passes work on functions that were compiled at -O0.
 void stripOptnone(llvm::Module &module);
 
 } // namespace irscope

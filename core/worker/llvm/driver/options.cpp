@@ -12,7 +12,7 @@ namespace irscope {
 namespace {
 
 struct Refusal {
-    const char *options; ///< A regular expression for them, without dashes.
+    const char *options; ///< A regular expression for the option names, without dashes.
     const char *reason;
 };
 

@@ -1,4 +1,4 @@
-/// LLVM's command-line options: the library's own, and those that opt adds to them.
+/// Parses LLVM's command-line options: those of the LLVM library, and those that opt adds.
 #pragma once
 
 #include "base/result.h"
@@ -29,15 +29,15 @@ struct OptOptions {
     llvm::cl::opt<bool> disableUnrolling{"disable-loop-unrolling"};
     llvm::cl::opt<bool> enableLoopFusion{"enable-loopfusion"};
     llvm::cl::opt<PassLog> passLog;
-    bool usesPolly = false; ///< One of Polly's options was given.
+    bool usesPolly = false; ///< True if any of Polly's options was given.
 };
 
 [[nodiscard]] const OptOptions &optOptions();
 
-/// Gives the options to LLVM, or refuses one that would not have the effect that it has in opt or llc.
+/// Passes the options to LLVM. Refuses an option that would not have the same effect as in opt or llc.
 [[nodiscard]] std::optional<Failure> parseLlvmOptions(const std::vector<std::string> &options);
 
-/// Whether the option of this name was given.
+/// Returns true if the LLVM option with this name was given.
 [[nodiscard]] bool isOptionGiven(llvm::StringRef name);
 
 } // namespace irscope

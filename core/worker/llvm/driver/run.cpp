@@ -59,7 +59,7 @@ std::unique_ptr<llvm::Module> prepare(RunRequest &request, llvm::LLVMContext &co
     return module;
 }
 
-void warnOfIdleOptions(const RunRequest &request, Channel &channel) {
+void warnAboutUnusedOptions(const RunRequest &request, Channel &channel) {
     const Settings &settings = request.settings;
     if (!settings.spirvPasses.empty() && !isGpuTarget(settings.target))
         channel.send(record::Warning{"--spirv-passes changes nothing without --target opencl or vulkan"});
@@ -68,7 +68,7 @@ void warnOfIdleOptions(const RunRequest &request, Channel &channel) {
             "--kernel changes nothing without --target vulkan: all kernels share one module"});
 }
 
-/// Takes the passes of the lowering stage off the end.
+/// Removes the passes of the lowering stage from the end of `passes`, and returns them.
 std::vector<BuiltPass> takeLowering(std::vector<BuiltPass> &passes, const Pipeline &pipeline) {
     const auto first = std::ranges::find(
         passes, Stage::Lower, [&](const BuiltPass &pass) { return findNode(pipeline, pass.node)->stage; });
@@ -77,7 +77,7 @@ std::vector<BuiltPass> takeLowering(std::vector<BuiltPass> &passes, const Pipeli
     return lowering;
 }
 
-/// LLVM's passes on the module, and what follows them.
+/// Runs LLVM's passes on the module, and then the remaining stages.
 ///
 /// A pass manager cannot be stopped. So after the step of an export, the rest of the run happens inside
 /// `betweenSteps`, with analyses of its own, and the interrupted pipeline never gets control back.
@@ -105,24 +105,24 @@ public:
         Optimiser optimiser(module_);
         std::vector<BuiltPass> built = channel_.require(
             buildPipeline(request_.settings, std::exchange(request_.disabled, {}), optimiser, channel_));
-        std::vector<BuiltPass> ofLowering = takeLowering(built, request_.settings.pipeline);
+        std::vector<BuiltPass> loweringPasses = takeLowering(built, request_.settings.pipeline);
         const PipelineHooks hooks{std::bind_front(&Stepper::shouldBypass, &instrumentation_),
                                   std::bind_front(&PendingEdits::runAdaptor, &edits_),
                                   std::bind_front(&PipelineProgress::beginRound, &instrumentation_.progress),
                                   std::bind_front(&Stepper::markDead, &instrumentation_)};
         llvm::ModulePassManager optimising = assemble(std::move(built), tags_, hooks);
-        llvm::ModulePassManager lowering = assemble(std::move(ofLowering), tags_, hooks);
+        llvm::ModulePassManager lowering = assemble(std::move(loweringPasses), tags_, hooks);
         analyses_ = &optimiser.analyses();
         lowering_ = &lowering;
-        warnOfIdleOptions(request_, channel_);
+        warnAboutUnusedOptions(request_, channel_);
         instrumentation_.registerCallbacks(optimiser.callbacks());
         channel_.sendPhase("running passes");
         optimiser.run(optimising);
-        lowerAndConclude(optimiser);
+        lowerAndFinish(optimiser);
     }
 
 private:
-    [[noreturn]] void lowerAndConclude(Optimiser &optimiser) {
+    [[noreturn]] void lowerAndFinish(Optimiser &optimiser) {
         isLowering_ = true;
         instrumentation_.passGate.stop();
         optimiser.run(*lowering_);
@@ -166,9 +166,9 @@ private:
             emitAndExit(module_, request_, channel_);
         requireValid(module_, channel_);
         edits_.dropUnapplied();
-        Optimiser afresh(module_);
-        instrumentation_.registerCallbacks(afresh.callbacks());
-        lowerAndConclude(afresh);
+        Optimiser newOptimiser(module_);
+        instrumentation_.registerCallbacks(newOptimiser.callbacks());
+        lowerAndFinish(newOptimiser);
     }
 
     llvm::Module &module_;
@@ -220,7 +220,7 @@ Result<std::vector<CataloguedPass>> llvmCatalogue(const CatalogueRequest &reques
     Optimiser optimiser(module);
     std::vector<CataloguedPass> passes = optimiser.catalogue();
     for (const std::string &name : request.names)
-        // From the innermost, since a module's pipeline takes passes of every level.
+        // Try the innermost level first, since a module pipeline accepts passes of every level.
         for (const Level level : {Level::Loop, Level::Function, Level::Scc, Level::Module})
             if (std::ranges::count(passes, name, &CataloguedPass::name) == 0 && optimiser.parse(name, level))
                 passes.push_back({.name = name, .level = level, .summary = "From a plugin."});

@@ -1,4 +1,4 @@
-/// The worker's jobs on LLVM IR.
+/// The worker's entry points for LLVM IR: run a pipeline, or list the available passes.
 #pragma once
 
 #include "worker/common/channel.h"

@@ -1,4 +1,4 @@
-/// Targets: from the user's word for one to LLVM's machine for it.
+/// Turns the user's choice of target into a triple and a TargetMachine, and applies it to a module.
 #pragma once
 
 #include "protocol/request.h"
@@ -16,32 +16,32 @@ class Triple;
 
 namespace irscope {
 
-/// Registers all targets and gives LLVM its options, with the processor and features as -mcpu and -mattr.
-/// Call it once, before anything else of LLVM.
+/// Registers all targets and parses LLVM's options, adding -mcpu and -mattr from the settings. Call it once,
+/// before any other use of LLVM.
 [[nodiscard]] std::optional<Failure> startLlvm(const Settings &settings);
 
-/// The triple for "native", "opencl" or a triple; empty for no target.
+/// Returns the normalised triple for "native", "opencl" or a triple; empty if `target` is empty.
 [[nodiscard]] Result<std::string> tripleFor(const std::string &target);
 
-/// The machine that `opt` would tune for: null if LLVM knows none for the module's triple.
+/// Returns the TargetMachine that `opt` would use, or null if LLVM has no back end for the triple.
 [[nodiscard]] std::unique_ptr<llvm::TargetMachine> machineForOptimising(const llvm::Triple &triple);
 
-/// The machine that `llc -relocation-model=pic` would use for a module with that code model.
+/// Returns the TargetMachine that `llc -relocation-model=pic` would use for a module with that code model.
 [[nodiscard]] Result<std::unique_ptr<llvm::TargetMachine>>
 machineForCode(const llvm::Triple &triple, const Settings &settings,
                std::optional<llvm::CodeModel::Model> moduleCodeModel);
 
-/// Refuses a processor or feature that the target does not have. For the processor "help", the refusal lists
-/// those that it has.
+/// Returns a failure if the target lacks the chosen CPU or a chosen feature. For the CPU "help", the
+/// failure's message lists the target's CPUs and features.
 [[nodiscard]] std::optional<Failure> checkProcessor(const llvm::Triple &triple, const Settings &settings);
 
-/// Says that the chosen processor is not the one that some functions get; empty if it is.
+/// Returns a warning if a function's "target-cpu" attribute overrides the chosen CPU; otherwise empty.
 [[nodiscard]] std::string warningAboutCpu(const llvm::Module &module);
 
-/// That of -data-layout if it is given, else the target's own; nothing for an unknown target.
+/// Returns the data layout from -data-layout if given, else the target's; nothing for an unknown target.
 [[nodiscard]] std::optional<std::string> layoutFor(const llvm::Triple &triple);
 
-/// Gives the module another target. The result is a warning for the user, or empty if nothing is at risk.
+/// Sets the module's triple and data layout. Returns a warning for the user if the ABI differs, else empty.
 [[nodiscard]] std::string retarget(llvm::Module &module, const llvm::Triple &triple);
 
 /// Applies the chosen CPU and features to the functions that name none of their own, as `opt` and `llc` do.

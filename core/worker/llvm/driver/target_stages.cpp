@@ -15,7 +15,7 @@ namespace {
 
 using Names = std::vector<std::string>;
 
-/// Both are empty for a target without stages.
+/// The name and pipeline text of a target's lowering. Both are empty for a target without stages.
 struct Lowering {
     std::string target;
     std::string_view text;
@@ -24,17 +24,17 @@ struct Lowering {
 Lowering loweringFor(const Settings &settings) {
     if (settings.target != "vulkan")
         return settings.target == "opencl" ? Lowering{"opencl", gpu_stages::openCl} : Lowering{};
-    // Whoever asks for this pass wants to keep helpers, which the usual lowering would inline.
+    // A user who asks for this pass wants to keep helper functions, which the usual lowering would inline.
     if (settings.pipeline.source.find("direct-resource-access") != std::string::npos)
         return {"vulkan with helpers", gpu_stages::vulkanWithHelpers};
     return {"vulkan", gpu_stages::vulkanInlined};
 }
 
-/// An origin is a place in the pipeline's own source text.
-void forgetOrigins(std::vector<PassNode> &nodes) {
+/// A source index refers to the user's pipeline text, which the lowering's passes do not come from.
+void clearSourceIndices(std::vector<PassNode> &nodes) {
     for (PassNode &node : nodes) {
         node.sourceIndex = 0;
-        forgetOrigins(node.children);
+        clearSourceIndices(node.children);
     }
 }
 
@@ -47,7 +47,7 @@ void collectLeaves(const std::vector<PipelineElement> &elements, Names &names) {
     }
 }
 
-/// From the last legalize-vulkan on; empty if there is none.
+/// Returns the names from the last legalize-vulkan on; empty if there is none.
 Names tailOf(const Names &names) {
     const auto last = std::find(names.rbegin(), names.rend(), "legalize-vulkan");
     return last == names.rend() ? Names() : Names(std::prev(last.base()), names.end());
@@ -56,7 +56,7 @@ Names tailOf(const Names &names) {
 } // namespace
 
 std::optional<Failure> openTargetStages(Settings &settings,
-                                        const std::function<Result<Pipeline>(const std::string &)> &open) {
+                                        const std::function<Result<Pipeline>(const std::string &)> &expand) {
     if (wantsMachineCode(settings))
         return openMachineStage(settings);
     Pipeline &pipeline = settings.pipeline;
@@ -65,11 +65,11 @@ std::optional<Failure> openTargetStages(Settings &settings,
         resetStages(settings, Stage::Lower, lowering.empty() ? Stage::OptimiseSpirv : Stage::Repair);
         if (lowering.empty())
             return std::nullopt;
-        Result<Pipeline> opened = open(std::string(lowering));
-        if (!opened)
-            return opened.failure();
-        forgetOrigins(opened->passes);
-        appendPasses(pipeline, std::move(opened->passes), Stage::Lower);
+        Result<Pipeline> expanded = expand(std::string(lowering));
+        if (!expanded)
+            return expanded.failure();
+        clearSourceIndices(expanded->passes);
+        appendPasses(pipeline, std::move(expanded->passes), Stage::Lower);
         appendPasses(pipeline, {{.id = NodeId{1}, .name = "spirv-backend"}}, Stage::Generate);
         if (settings.target == "vulkan")
             for (const spirv::Repair &repair : spirv::repairs())
@@ -86,15 +86,15 @@ std::string doubtAboutLowering(const Settings &settings) {
     if (settings.target != "vulkan")
         return {};
     const Pipeline &pipeline = settings.pipeline;
-    Names stock;
-    collectLeaves(*parsePipeline(loweringFor(settings).text), stock);
+    Names defaults;
+    collectLeaves(*parsePipeline(loweringFor(settings).text), defaults);
     Names running;
     forEachNode(passesIn(pipeline, Stage::Optimise, Stage::Lower), [&](const PassNode &node) {
         if (!node.isContainer() && willRun(pipeline, node.id) &&
             std::ranges::count(settings.skips, node.id, &StepKey::node) == 0)
             running.push_back(node.name);
     });
-    const Names wanted = tailOf(stock);
+    const Names wanted = tailOf(defaults);
     const Names found = tailOf(running);
     const auto [missing, extra] = std::ranges::mismatch(wanted, found);
     if (missing == wanted.end() && extra == found.end())

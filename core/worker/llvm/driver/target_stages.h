@@ -1,4 +1,4 @@
-/// Puts the stages of the chosen target into a pipeline, and tells whether edits have made them unsafe.
+/// Adds the chosen target's stages to a pipeline, and checks that edits have not made them unsafe.
 #pragma once
 
 #include "protocol/request.h"
@@ -8,14 +8,13 @@
 
 namespace irscope {
 
-/// Opens those that are not there yet, and takes out those of another target. `open` gives the tree that an
-/// `opt -passes` text means.
+/// Adds the target's stages that the pipeline lacks, and removes the stages of any other target. `expand`
+/// turns an `opt -passes` text into a pass tree.
 [[nodiscard]] std::optional<Failure>
-openTargetStages(Settings &settings, const std::function<Result<Pipeline>(const std::string &)> &open);
+openTargetStages(Settings &settings, const std::function<Result<Pipeline>(const std::string &)> &expand);
 
-/// Why a Vulkan module may be wrong even if it is valid; empty if there is no reason. Only legalize-vulkan
-/// and the passes that follow it, as they are, are known to keep from the back end what it would
-/// mistranslate.
+/// Returns why a valid Vulkan module may still be wrong, or empty if there is no reason. Only legalize-vulkan
+/// and the passes after it, unchanged, are known to remove the IR that the back end would miscompile.
 [[nodiscard]] std::string doubtAboutLowering(const Settings &settings);
 
 } // namespace irscope

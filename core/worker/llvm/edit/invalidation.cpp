@@ -21,7 +21,7 @@ namespace {
 using Edge = llvm::LazyCallGraph::Edge;
 using Edges = llvm::MapVector<llvm::Function *, std::optional<Edge::Kind>>;
 
-/// The edges that the call graph has for this body.
+/// Returns the edges that LazyCallGraph would have for this function's body.
 Edges edgesOf(llvm::Function &function) {
     Edges edges;
     llvm::SmallVector<llvm::Constant *> constants;
@@ -79,7 +79,7 @@ void addAccesses(std::set<Access> &accesses, llvm::GlobalValue &global,
         }
 }
 
-/// The accesses of the functions' bodies, and of the other globals' initialisers.
+/// Returns the accesses made by the functions' bodies and by the other globals' initialisers.
 std::set<Access> accessesOf(llvm::ArrayRef<llvm::GlobalValue *> code) {
     std::set<Access> accesses;
     llvm::SmallVector<llvm::User *> pending(code.begin(), code.end());
@@ -117,7 +117,7 @@ void forget(llvm::GlobalsAAResult &facts, llvm::GlobalValue &global) {
 
 } // namespace
 
-Invalidation::Invalidation(const Draft &draft, llvm::Function &live, Difference difference,
+Invalidation::Invalidation(const ParsedEdit &edit, llvm::Function &live, Difference difference,
                            llvm::ModuleAnalysisManager &analyses)
     : live_(live), changesHeader_(difference.inHeader), analyses_(analyses),
       callGraph_(analyses.getCachedResult<llvm::LazyCallGraphAnalysis>(*live.getParent())),
@@ -128,12 +128,12 @@ Invalidation::Invalidation(const Draft &draft, llvm::Function &live, Difference 
     if (difference.inHeader)
         addUsersOf(live);
     if (callGraph_)
-        planCallGraph(draft, difference);
+        planCallGraph(edit, difference);
     if (globalsAa_)
-        planGlobalsAa(draft, difference);
-    // The draft is a user of globals too, but the edit erases it.
-    staleFunctions_.remove(&draft.function());
-    staleGlobals_.remove(&draft.function());
+        planGlobalsAa(edit, difference);
+    // The edited copy uses globals too, but applying the edit erases it.
+    staleFunctions_.remove(&edit.function());
+    staleGlobals_.remove(&edit.function());
 }
 
 bool Invalidation::affects(const llvm::Function *function) const {
@@ -150,12 +150,12 @@ void Invalidation::addUsersOf(llvm::Constant &constant) {
 }
 
 /// An edge to a RefSCC that comes earlier in the post-order can come and go without changing any SCC.
-void Invalidation::planCallGraph(const Draft &draft, Difference difference) {
+void Invalidation::planCallGraph(const ParsedEdit &edit, Difference difference) {
     const auto refSccOf = [&](const llvm::Function &function) {
         llvm::LazyCallGraph::Node *node = callGraph_->lookup(function);
         return node ? callGraph_->lookupRefSCC(*node) : nullptr;
     };
-    rebuildsCallGraph_ = llvm::any_of(draft.additions(), [](const llvm::GlobalValue *global) {
+    rebuildsCallGraph_ = llvm::any_of(edit.additions(), [](const llvm::GlobalValue *global) {
         return llvm::isa<llvm::Function>(global) && !global->isDeclaration();
     });
     llvm::LazyCallGraph::RefSCC *source = refSccOf(live_);
@@ -164,7 +164,7 @@ void Invalidation::planCallGraph(const Draft &draft, Difference difference) {
         return;
     }
     const Edges before = edgesOf(live_);
-    Edges after = edgesOf(draft.function());
+    Edges after = edgesOf(edit.function());
     for (const auto &[target, kind] : before)
         if (!after.contains(
                 target)) // Every function refers to the library functions that the module defines.
@@ -180,9 +180,9 @@ void Invalidation::planCallGraph(const Draft &draft, Difference difference) {
     }
 }
 
-void Invalidation::planGlobalsAa(const Draft &draft, Difference difference) {
+void Invalidation::planGlobalsAa(const ParsedEdit &edit, Difference difference) {
     const std::set<Access> known = accessesOf({&live_});
-    std::set<Access> accesses = accessesOf({&draft.function()});
+    std::set<Access> accesses = accessesOf({&edit.function()});
     // What a pointer that is loaded from such a global may alias depends on all the uses of that pointer.
     const auto isIndirect = [&](const Access &access) {
         return difference.inBody && globalsAa_->IndirectGlobals.contains(access.global);
@@ -190,7 +190,7 @@ void Invalidation::planGlobalsAa(const Draft &draft, Difference difference) {
     std::erase_if(accesses,
                   [&](const Access &access) { return known.contains(access) && !isIndirect(access); });
     const bool hasNewEffects = !accesses.empty() || difference.inHeader;
-    accesses.merge(accessesOf(draft.additions()));
+    accesses.merge(accessesOf(edit.additions()));
 
     if (hasNewEffects)
         staleGlobals_.insert(&live_);
@@ -232,8 +232,8 @@ void Invalidation::apply() {
             functions.invalidate(*function, llvm::PreservedAnalyses::none());
             if (function != &live_)
                 continue;
-            // These outlast every pass: the list of assumptions, and what follows from the target's
-            // attributes.
+            // These analyses survive every invalidation: the assumption cache, and those that depend on the
+            // target attributes.
             if (changesHeader_)
                 functions.clear(live_, live_.getName());
             else if (auto *assumptions = functions.getCachedResult<llvm::AssumptionAnalysis>(live_))

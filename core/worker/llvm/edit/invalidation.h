@@ -1,7 +1,7 @@
 /// Finds the cached analyses that an edit makes stale, and updates or drops just those.
 ///
-/// Computing an analysis again can give later passes more to work with than the unedited run had. So all that
-/// is still true is kept.
+/// Recomputing an analysis can give later passes more information than the unedited run had. So every result
+/// that is still valid is kept.
 #pragma once
 
 #include "worker/llvm/edit/patch_function.h"
@@ -17,26 +17,26 @@ namespace irscope {
 
 class Invalidation {
 public:
-    /// Compares the draft with the live function, which the edit has not changed yet.
-    Invalidation(const ParsedEdit &draft, llvm::Function &live, Difference difference,
+    /// Compares the parsed edit with the live function, which the edit must not have changed yet.
+    Invalidation(const ParsedEdit &edit, llvm::Function &live, Difference difference,
                  llvm::ModuleAnalysisManager &analyses);
 
-    /// Whether the function's analyses become stale.
+    /// Returns true if the edit makes the function's analyses stale.
     [[nodiscard]] bool affects(const llvm::Function *function) const;
-    /// Whether the SCCs of the cached call graph, or their order, may change.
+    /// Returns true if the SCCs of the cached call graph, or their order, may change.
     [[nodiscard]] bool rebuildsCallGraph() const { return rebuildsCallGraph_; }
 
-    /// Call this once the edit has been made.
+    /// Updates or drops the stale analyses. Call this after the edit has been made.
     void apply();
 
 private:
     struct EdgeChange {
         llvm::Function *target;
-        std::optional<llvm::LazyCallGraph::Edge::Kind> kind; ///< Empty if the edge goes.
+        std::optional<llvm::LazyCallGraph::Edge::Kind> kind; ///< Empty if the edge is removed.
     };
 
-    void planCallGraph(const ParsedEdit &draft, Difference difference);
-    void planGlobalsAa(const ParsedEdit &draft, Difference difference);
+    void planCallGraph(const ParsedEdit &edit, Difference difference);
+    void planGlobalsAa(const ParsedEdit &edit, Difference difference);
     void addUsersOf(llvm::Constant &constant);
 
     llvm::Function &live_;

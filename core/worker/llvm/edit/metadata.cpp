@@ -61,7 +61,7 @@ public:
 private:
     using Pair = std::pair<const llvm::MDNode *, const llvm::MDNode *>;
 
-    /// All or nothing.
+    /// Matches the two nodes and all nodes that they reach. If any pair differs, nothing is matched.
     void match(const llvm::MDNode *parsed, const llvm::MDNode *live) {
         std::vector<Pair> pending = {{parsed, live}};
         std::vector<Pair> assumed;
@@ -85,7 +85,7 @@ private:
         }
     }
 
-    /// Whether the two say the same apart from the nodes that they name, which are added to `pending`.
+    /// Returns true if the two nodes are equal apart from their operand nodes, which are added to `pending`.
     bool expand(Pair pair, std::vector<Pair> &pending) {
         if (pair.first == pair.second)
             return true;
@@ -169,18 +169,18 @@ NamedMetadataSizes namedMetadataSizes(const llvm::Module &module) {
     return sizes;
 }
 
-void reuseLiveMetadata(const Draft &draft, llvm::Function &live, const ValueMatching &pairing,
+void reuseLiveMetadata(const ParsedEdit &edit, llvm::Function &live, const ValueMatching &matching,
                        const NamedMetadataSizes &sizes) {
     llvm::Module &module = *live.getParent();
     auto appended = takeAppended(module, sizes);
     Matcher matcher(module);
-    if (unitOf(draft.function()) && unitOf(live))
-        matcher.assume(unitOf(draft.function()), unitOf(live));
-    matcher.matchAny(nodesOf(draft.function()), nodesOf(live));
-    for (const llvm::Instruction &instruction : llvm::instructions(draft.function()))
-        if (const llvm::Value *partner = pairing.lookup(&instruction))
+    if (unitOf(edit.function()) && unitOf(live))
+        matcher.assume(unitOf(edit.function()), unitOf(live));
+    matcher.matchAny(nodesOf(edit.function()), nodesOf(live));
+    for (const llvm::Instruction &instruction : llvm::instructions(edit.function()))
+        if (const llvm::Value *partner = matching.lookup(&instruction))
             matcher.matchAny(nodesOf(instruction), nodesOf(llvm::cast<llvm::Instruction>(*partner)));
-    for (llvm::MDNode *node : draft.nodes()) {
+    for (llvm::MDNode *node : edit.nodes()) {
         const auto *unit = llvm::dyn_cast_or_null<llvm::DICompileUnit>(node);
         if (!unit || matcher.partners.contains(unit))
             continue;
@@ -194,8 +194,8 @@ void reuseLiveMetadata(const Draft &draft, llvm::Function &live, const ValueMatc
     for (const auto [parsed, partner] : matcher.partners)
         map.MD()[parsed].reset(const_cast<llvm::MDNode *>(partner));
     llvm::ValueMapper mapper(map, llvm::RF_IgnoreMissingLocals | llvm::RF_ReuseAndMutateDistinctMDs);
-    mapper.remapFunction(draft.function());
-    for (llvm::GlobalValue *global : draft.additions()) {
+    mapper.remapFunction(edit.function());
+    for (llvm::GlobalValue *global : edit.additions()) {
         if (auto *function = llvm::dyn_cast<llvm::Function>(global))
             mapper.remapFunction(*function);
         else if (auto *variable = llvm::dyn_cast<llvm::GlobalVariable>(global))

@@ -1,8 +1,7 @@
-/// Makes an edit's text use the module's own metadata nodes where it describes them.
+/// Replaces the metadata nodes parsed from an edit's text by the module's own equal nodes.
 ///
-/// The text defines every node that it names, so its numbers mean nothing outside it. Parsing makes copies of
-/// the distinct ones. A copy gives way to a live node only if the two, and all that they lead to, say the
-/// same.
+/// The text defines every node that it names, so its numbers mean nothing outside it. Parsing copies the
+/// distinct nodes. A copy is replaced by a live node only if the two are equal, as are all nodes they reach.
 #pragma once
 
 #include "worker/llvm/edit/value_matching.h"
@@ -14,12 +13,12 @@ class NamedMDNode;
 
 namespace irscope {
 
-/// How many operands each list such as `!llvm.dbg.cu` has. The parser appends to these lists.
+/// The operand count of each named metadata list, such as `!llvm.dbg.cu`. The parser appends to these lists.
 using NamedMetadataSizes = llvm::DenseMap<const llvm::NamedMDNode *, unsigned>;
 [[nodiscard]] NamedMetadataSizes namedMetadataSizes(const llvm::Module &module);
 
-/// `sizes` are from before the text was parsed.
-void reuseLiveMetadata(const ParsedEdit &draft, llvm::Function &live, const ValueMatching &pairing,
+/// Remaps the edit's metadata to the live nodes. `sizes` must have been taken before the text was parsed.
+void reuseLiveMetadata(const ParsedEdit &edit, llvm::Function &live, const ValueMatching &matching,
                        const NamedMetadataSizes &sizes);
 
 } // namespace irscope

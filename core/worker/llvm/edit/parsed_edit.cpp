@@ -15,21 +15,21 @@
 namespace irscope {
 namespace {
 
-/// The parser can refer to a global of the module only by name, so unnamed ones are lent this and their
-/// number.
-constexpr llvm::StringLiteral lentPrefix = "$irscope.";
+/// The parser can refer to a global of the module only by name, so each unnamed global gets a temporary name:
+/// this prefix and its number.
+constexpr llvm::StringLiteral tempPrefix = "$irscope.";
 
-std::string parsersName(const GlobalReference &mention) {
-    return mention.numbered ? lentPrefix.str() + mention.name : mention.name;
+std::string parsersName(const GlobalReference &ref) {
+    return ref.numbered ? tempPrefix.str() + ref.name : ref.name;
 }
 
 // The parser knows only the types that its text defines, and has no interface for telling it of others. An
 // explicit instantiation may name private members.
-void teachTypes(llvm::LLParser &parser, llvm::ArrayRef<llvm::StructType *> types);
+void addKnownTypes(llvm::LLParser &parser, llvm::ArrayRef<llvm::StructType *> types);
 
 template <auto named, auto numbered>
 struct TypeTables {
-    friend void teachTypes(llvm::LLParser &parser, llvm::ArrayRef<llvm::StructType *> types) {
+    friend void addKnownTypes(llvm::LLParser &parser, llvm::ArrayRef<llvm::StructType *> types) {
         for (unsigned number = 0; llvm::StructType *type : types)
             (type->hasName() ? (parser.*named)[type->getName()] : (parser.*numbered)[number++]).first = type;
     }
@@ -37,7 +37,7 @@ struct TypeTables {
 
 template struct TypeTables<&llvm::LLParser::NamedTypes, &llvm::LLParser::NumberedTypes>;
 
-/// In the order in which they are numbered.
+/// Returns the module's unnamed globals in the order in which LLVM numbers them.
 std::vector<llvm::WeakVH> unnamedGlobalsOf(llvm::Module &module) {
     std::vector<llvm::WeakVH> unnamed;
     for (llvm::GlobalValue &global : llvm::concat<llvm::GlobalValue>(module.globals(), module.aliases(),
@@ -54,13 +54,13 @@ llvm::GlobalValue *at(const std::vector<llvm::WeakVH> &globals, llvm::StringRef 
                : llvm::cast_or_null<llvm::GlobalValue>(static_cast<llvm::Value *>(globals[index]));
 }
 
-/// Up to where two printings of one instruction may number things differently.
-llvm::StringRef gistOf(llvm::StringRef line) {
+/// Returns the line up to its first metadata or attribute number, which can differ between two printings.
+llvm::StringRef stablePrefix(llvm::StringRef line) {
     return line.take_until([](char c) { return c == '!' || c == '#' || c == '\n'; }).trim();
 }
 
-/// The verifier says where a fault is only by quoting instructions and blocks. A use is quoted after its
-/// definition, so the last is the one to look at.
+/// Returns the value at fault. The verifier locates an error only by quoting instructions and blocks. A use
+/// is quoted after its definition, so the last quoted instruction is taken.
 const llvm::Value *culpritIn(const llvm::Function &function, llvm::StringRef quotes) {
     llvm::ModuleSlotTracker numbers(function.getParent(), /*ShouldInitializeAllMetadata=*/false);
     numbers.incorporateFunction(function);
@@ -69,13 +69,14 @@ const llvm::Value *culpritIn(const llvm::Function &function, llvm::StringRef quo
         std::string text;
         llvm::raw_string_ostream stream(text);
         instruction.print(stream, numbers);
-        instructions.try_emplace(gistOf(text), &instruction);
+        instructions.try_emplace(stablePrefix(text), &instruction);
     }
     const llvm::Value *culprit = &function;
     for (const llvm::StringRef line : llvm::split(quotes, '\n')) {
         if (!line.empty() && llvm::isUpper(line.front()))
             break; // The next complaint.
-        culprit = instructions.contains(gistOf(line)) ? instructions.lookup(gistOf(line)) : culprit;
+        culprit =
+            instructions.contains(stablePrefix(line)) ? instructions.lookup(stablePrefix(line)) : culprit;
     }
     return culprit;
 }
@@ -88,19 +89,19 @@ InputNames InputNames::of(llvm::Module &module) {
 
 ParsedEdit::ParsedEdit(std::string text, llvm::Module &module, const InputNames &input)
     : module_(module), input_(input), text_(std::move(text)), lineStarts_{0},
-      mentions_(globalReferencesIn(text_)), origins_(originNotesIn(text_)) {
+      references_(globalReferencesIn(text_)), origins_(originNotesIn(text_)) {
     for (std::size_t at = 0; (at = text_.find('\n', at)) != std::string::npos;)
         lineStarts_.push_back(++at);
 }
 
-llvm::GlobalValue *ParsedEdit::resolve(const GlobalReference &mention) {
-    if (!mention.numbered)
-        return module_.getNamedValue(mention.name);
-    if (const auto origin = origins_.find(mention.name); origin != origins_.end())
+llvm::GlobalValue *ParsedEdit::resolve(const GlobalReference &ref) {
+    if (!ref.numbered)
+        return module_.getNamedValue(ref.name);
+    if (const auto origin = origins_.find(ref.name); origin != origins_.end())
         return at(input_.unnamedGlobals, origin->second);
-    llvm::GlobalValue *global = at(unnamedGlobalsOf(module_), mention.name);
-    if (global && !llvm::is_contained(unsure_, mention.name))
-        unsure_.push_back(mention.name);
+    llvm::GlobalValue *global = at(unnamedGlobalsOf(module_), ref.name);
+    if (global && !llvm::is_contained(ambiguous_, ref.name))
+        ambiguous_.push_back(ref.name);
     return global;
 }
 
@@ -109,34 +110,34 @@ llvm::Function *ParsedEdit::findFunction(const std::string &name) {
     return named ? named : llvm::dyn_cast_or_null<llvm::Function>(resolve({.name = name, .numbered = true}));
 }
 
-/// For what the parser would let pass, or blame on the wrong thing.
-std::optional<Failure> ParsedEdit::checkMentions(const llvm::Function &live) {
+/// Finds the errors that the parser would miss, or would blame on the wrong thing.
+std::optional<Failure> ParsedEdit::checkReferences(const llvm::Function &live) {
     std::set<std::string> groups;
     bool definesLive = false;
-    for (const GlobalReference &mention : mentions_) {
-        if (mention.sigil == '#' && mention.role != GlobalReference::Role::Use)
-            groups.insert(mention.name);
-        definesLive |= mention.role == GlobalReference::Role::Definition && resolve(mention) == &live;
+    for (const GlobalReference &ref : references_) {
+        if (ref.sigil == '#' && ref.role != GlobalReference::Role::Use)
+            groups.insert(ref.name);
+        definesLive |= ref.role == GlobalReference::Role::Definition && resolve(ref) == &live;
     }
     if (!definesLive) {
         const auto body =
-            std::ranges::find(mentions_, GlobalReference::Role::Definition, &GlobalReference::role);
-        return errorAt(body == mentions_.end() ? 0 : body->offset,
+            std::ranges::find(references_, GlobalReference::Role::Definition, &GlobalReference::role);
+        return errorAt(body == references_.end() ? 0 : body->offset,
                        "the text must define the function '" + live.getName().str() + "', under that name");
     }
-    for (const GlobalReference &mention : mentions_)
-        if (mention.sigil == '#' && !groups.contains(mention.name))
-            return errorAt(mention.offset, "use of undefined attribute group '#" + mention.name + "'");
+    for (const GlobalReference &ref : references_)
+        if (ref.sigil == '#' && !groups.contains(ref.name))
+            return errorAt(ref.offset, "use of undefined attribute group '#" + ref.name + "'");
     return std::nullopt;
 }
 
 std::optional<Failure> ParsedEdit::runParser() {
     std::string source;
     std::size_t copied = 0;
-    for (const GlobalReference &mention : mentions_)
-        if (mention.sigil == '@' && mention.numbered) {
-            prefixed_.push_back(mention.offset + 1);
-            source.append(text_, copied, prefixed_.back() - copied).append(lentPrefix);
+    for (const GlobalReference &ref : references_)
+        if (ref.sigil == '@' && ref.numbered) {
+            prefixed_.push_back(ref.offset + 1);
+            source.append(text_, copied, prefixed_.back() - copied).append(tempPrefix);
             copied = prefixed_.back();
         }
     source.append(text_, copied);
@@ -144,11 +145,12 @@ std::optional<Failure> ParsedEdit::runParser() {
     llvm::SourceMgr sources;
     sources.AddNewSourceBuffer(llvm::MemoryBuffer::getMemBuffer(source, "edit"), {});
     llvm::SMDiagnostic error;
-    llvm::LLParser parser(source, sources, error, &module_, nullptr, module_.getContext(), &slots_, &places_);
+    llvm::LLParser parser(source, sources, error, &module_, nullptr, module_.getContext(), &slots_,
+                          &locations_);
     std::vector<llvm::StructType *> types = input_.types;
     llvm::copy_if(module_.getIdentifiedStructTypes(), std::back_inserter(types),
                   [](const llvm::StructType *type) { return type->hasName(); });
-    teachTypes(parser, types);
+    addKnownTypes(parser, types);
     // The parser resets the attributes of every intrinsic in the module, also those that passes have
     // inferred.
     std::vector<std::pair<llvm::WeakVH, llvm::AttributeList>> attributes;
@@ -161,35 +163,35 @@ std::optional<Failure> ParsedEdit::runParser() {
         return std::nullopt;
     }
     std::string cause = error.getMessage().str();
-    if (const std::size_t lent = cause.find(lentPrefix); lent != std::string::npos)
-        cause.erase(lent, lentPrefix.size());
+    if (const std::size_t prefix = cause.find(tempPrefix); prefix != std::string::npos)
+        cause.erase(prefix, tempPrefix.size());
     if (cause.find("expected to be numbered") != std::string::npos)
         cause += ". Numbers must rise from the top down; give a new value a name, such as %new";
     return errorAt(offsetOf(std::max(error.getLineNo(), 1) - 1, std::max(error.getColumnNo(), 0)), cause);
 }
 
 std::optional<Failure> ParsedEdit::parse(llvm::Function &live) {
-    if (std::optional<Failure> failure = checkMentions(live))
+    if (std::optional<Failure> failure = checkReferences(live))
         return failure;
 
     struct Known {
-        const GlobalReference *mention = nullptr; ///< The one that declares or defines it, if any does.
+        const GlobalReference *ref = nullptr; ///< Its declaration or definition, if any.
         llvm::GlobalValue *global = nullptr;
         std::string ownName;
     };
     std::map<std::string, Known> known;
-    for (const GlobalReference &mention : mentions_) {
-        if (mention.sigil != '@')
+    for (const GlobalReference &ref : references_) {
+        if (ref.sigil != '@')
             continue;
-        const auto [entry, isNew] = known.try_emplace(parsersName(mention));
-        if (isNew || mention.role != GlobalReference::Role::Use)
-            entry->second = {&mention, isNew ? resolve(mention) : entry->second.global};
+        const auto [entry, isNew] = known.try_emplace(parsersName(ref));
+        if (isNew || ref.role != GlobalReference::Role::Use)
+            entry->second = {&ref, isNew ? resolve(ref) : entry->second.global};
     }
     // A global that the text declares again gives up its name for now, since the parser allows no second one.
     for (auto &[name, entry] : known)
         if (entry.global) {
             entry.ownName = entry.global->getName();
-            entry.global->setName(entry.mention->role == GlobalReference::Role::Use ? name : "");
+            entry.global->setName(entry.ref->role == GlobalReference::Role::Use ? name : "");
         }
     if (std::optional<Failure> failure = runParser())
         return failure;
@@ -199,7 +201,7 @@ std::optional<Failure> ParsedEdit::parse(llvm::Function &live) {
         if (!parsed)
             continue; // An old intrinsic, which the parser has replaced.
         if (!entry.global) {
-            if (entry.mention->numbered)
+            if (entry.ref->numbered)
                 parsed->setName("");
             additions_.push_back(parsed);
             continue;
@@ -207,13 +209,13 @@ std::optional<Failure> ParsedEdit::parse(llvm::Function &live) {
         if (parsed != entry.global) {
             const bool isLive = entry.global == &live;
             if (!isLive && !parsed->isDeclaration())
-                return errorAt(entry.mention->offset, "the module has '@" + entry.mention->name +
-                                                          "' already, and an edit changes just one function");
+                return errorAt(entry.ref->offset, "the module has '@" + entry.ref->name +
+                                                      "' already, and an edit changes just one function");
             if (parsed->getType() != entry.global->getType() ||
                 parsed->getValueType() != entry.global->getValueType())
-                return errorAt(entry.mention->offset,
+                return errorAt(entry.ref->offset,
                                isLive ? "the types of the parameters and of the result cannot change"
-                                      : "the module has '@" + entry.mention->name + "' with another type");
+                                      : "the module has '@" + entry.ref->name + "' with another type");
             parsed->replaceAllUsesWith(entry.global);
             parsed->setName("");
             if (isLive)
@@ -258,23 +260,23 @@ std::optional<unsigned> ParsedEdit::numberOf(const llvm::Value &value) const {
     return number;
 }
 
-/// From a place in what the parser read, counted from 0.
+/// Converts a zero-based line and column in the parser's input to an offset in `text_`.
 std::size_t ParsedEdit::offsetOf(unsigned line, unsigned column) const {
     const std::size_t start = lineStarts_[std::min<std::size_t>(line, lineStarts_.size() - 1)];
     std::size_t offset = start + column;
     for (auto at = std::ranges::lower_bound(prefixed_, start); at != prefixed_.end() && *at < offset; ++at)
-        offset -= std::min(lentPrefix.size(), offset - *at);
+        offset -= std::min(tempPrefix.size(), offset - *at);
     return std::min(offset, text_.size());
 }
 
 std::size_t ParsedEdit::offsetOf(const llvm::Value &value) const {
     const auto *instruction = llvm::dyn_cast<llvm::Instruction>(&value);
     const auto *block = llvm::dyn_cast<llvm::BasicBlock>(&value);
-    const std::optional<llvm::FileLocRange> place =
-        instruction ? places_.getInstructionLocation(instruction)
-        : block     ? places_.getBlockLocation(block)
-                    : places_.getFunctionLocation(llvm::cast<llvm::Function>(&value));
-    return place ? offsetOf(place->Start.Line, place->Start.Col) : 0;
+    const std::optional<llvm::FileLocRange> range =
+        instruction ? locations_.getInstructionLocation(instruction)
+        : block     ? locations_.getBlockLocation(block)
+                    : locations_.getFunctionLocation(llvm::cast<llvm::Function>(&value));
+    return range ? offsetOf(range->Start.Line, range->Start.Col) : 0;
 }
 
 Failure ParsedEdit::errorAt(const llvm::Value &value, const std::string &cause) const {

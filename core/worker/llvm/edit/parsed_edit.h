@@ -1,5 +1,5 @@
-/// The text of an edit, parsed into the live module as a second function beside the one that it is to
-/// replace.
+/// Parses the text of a user's edit into the running pipeline's module, as a second function beside the
+/// "live" function that it will replace.
 #pragma once
 
 #include "base/result.h"
@@ -18,7 +18,7 @@ class StructType;
 
 namespace irscope {
 
-/// What an edit may name as the input does, although passes renumber it or stop using it.
+/// The input's unnamed globals and types, which an edit may use even after passes renumber or drop them.
 struct InputNames {
     [[nodiscard]] static InputNames of(llvm::Module &module);
 
@@ -30,29 +30,29 @@ class ParsedEdit {
 public:
     ParsedEdit(std::string text, llvm::Module &module, const InputNames &input);
 
-    /// The module's function that the text knows by that name or number; null if there is none.
+    /// Returns the module's function that has this name or number in the text, or null.
     [[nodiscard]] llvm::Function *findFunction(const std::string &name);
 
-    /// What else the text declares or defines joins the module. Failures read "edit:LINE:COLUMN: error: ...".
+    /// Parses the text, adding its other globals to the module. Failures read "edit:LINE:COLUMN: error: ...".
     [[nodiscard]] std::optional<Failure> parse(llvm::Function &live);
     [[nodiscard]] std::optional<Failure> verify() const;
 
-    /// It has no name and no uses.
+    /// Returns the parsed function, which has no name and no uses.
     [[nodiscard]] llvm::Function &function() const { return *function_; }
     [[nodiscard]] const std::vector<llvm::GlobalValue *> &additions() const { return additions_; }
-    /// Those that the text defines.
+    /// Returns the metadata nodes that the text defines.
     [[nodiscard]] std::vector<llvm::MDNode *> nodes() const;
-    /// The number that the text gives an unnamed block or instruction.
+    /// Returns the number that an unnamed block or instruction has in the text.
     [[nodiscard]] std::optional<unsigned> numberOf(const llvm::Value &value) const;
-    /// The unnamed globals that were found by nothing but their number at this step.
-    [[nodiscard]] const std::vector<std::string> &ambiguousGlobals() const { return unsure_; }
+    /// Returns the unnamed globals that could be identified only by their number at this step.
+    [[nodiscard]] const std::vector<std::string> &ambiguousGlobals() const { return ambiguous_; }
 
-    /// At a function, block or instruction of the text.
+    /// Returns a failure that points at a function, block or instruction in the text.
     [[nodiscard]] Failure errorAt(const llvm::Value &value, const std::string &cause) const;
 
 private:
-    [[nodiscard]] llvm::GlobalValue *resolve(const GlobalReference &mention);
-    [[nodiscard]] std::optional<Failure> checkMentions(const llvm::Function &live);
+    [[nodiscard]] llvm::GlobalValue *resolve(const GlobalReference &ref);
+    [[nodiscard]] std::optional<Failure> checkReferences(const llvm::Function &live);
     [[nodiscard]] std::optional<Failure> runParser();
     [[nodiscard]] std::size_t offsetOf(const llvm::Value &value) const;
     [[nodiscard]] std::size_t offsetOf(unsigned line, unsigned column) const;
@@ -62,13 +62,13 @@ private:
     const InputNames &input_;
     std::string text_;
     std::vector<std::size_t> lineStarts_;
-    std::vector<GlobalReference> mentions_;
+    std::vector<GlobalReference> references_;
     std::map<std::string, std::string> origins_;
-    std::vector<std::size_t> prefixed_; ///< The offsets of the numbers that the parser gets as names.
-    std::vector<std::string> unsure_;
+    std::vector<std::size_t> prefixed_; ///< The offsets in `text_` where the parser's copy gets a prefix.
+    std::vector<std::string> ambiguous_;
 
     llvm::SlotMapping slots_;
-    llvm::AsmParserContext places_;
+    llvm::AsmParserContext locations_;
     llvm::Function *function_ = nullptr;
     std::vector<llvm::GlobalValue *> additions_;
 };

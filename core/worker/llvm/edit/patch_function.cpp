@@ -10,68 +10,68 @@
 namespace irscope {
 namespace {
 
-/// Equal for a line of the draft and a live one that say the same of the same values.
-struct PairedPrint : HashingSink {
-    const ValueMatching &pairing;
+/// Hashes a line so that an edited line and a live line hash alike if they differ only in matched values.
+struct MatchingHasher : HashingSink {
+    const ValueMatching &matching;
 
     void hole(OperandRef operandRef) {
         const bool isValue = operandRef.kind == OperandRef::Kind::Value;
-        const llvm::Value *partner = isValue ? pairing.lookup(operandRef.value()) : nullptr;
+        const llvm::Value *partner = isValue ? matching.lookup(operandRef.value()) : nullptr;
         pointer(partner ? partner : operandRef.address);
         pointer(isValue ? operandRef.value()->getType() : nullptr);
     }
 };
 
 template <class Line>
-std::uint64_t printOf(const Line &line, const ValueMatching &pairing) {
-    PairedPrint print{{}, pairing};
-    print.pointer(line.getDebugLoc().getAsMDNode());
-    describe(line, print);
-    return print.hash.value();
+std::uint64_t hashOf(const Line &line, const ValueMatching &matching) {
+    MatchingHasher sink{{}, matching};
+    sink.pointer(line.getDebugLoc().getAsMDNode());
+    describe(line, sink);
+    return sink.hash.value();
 }
 
-/// Equal for two functions whose headers differ only in names.
-std::uint64_t printOfHeader(const llvm::Function &function, const ValueMatching &pairing) {
-    PairedPrint print{{}, pairing};
-    describeBriefly(function, print);
-    print.word(function.getAlign().has_value());
-    print.pointer(function.getComdat());
-    print.text(function.getSection());
-    print.text(function.getPartition());
-    print.text(function.hasGC() ? llvm::StringRef(function.getGC()) : "");
-    describeValue(function.hasPersonalityFn() ? function.getPersonalityFn() : nullptr, print);
-    describeValue(function.hasPrefixData() ? function.getPrefixData() : nullptr, print);
-    describeValue(function.hasPrologueData() ? function.getPrologueData() : nullptr, print);
+/// Returns a hash of the function's header that ignores names.
+std::uint64_t hashOfHeader(const llvm::Function &function, const ValueMatching &matching) {
+    MatchingHasher sink{{}, matching};
+    describeBriefly(function, sink);
+    sink.word(function.getAlign().has_value());
+    sink.pointer(function.getComdat());
+    sink.text(function.getSection());
+    sink.text(function.getPartition());
+    sink.text(function.hasGC() ? llvm::StringRef(function.getGC()) : "");
+    describeValue(function.hasPersonalityFn() ? function.getPersonalityFn() : nullptr, sink);
+    describeValue(function.hasPrefixData() ? function.getPrefixData() : nullptr, sink);
+    describeValue(function.hasPrologueData() ? function.getPrologueData() : nullptr, sink);
     Attachments attachments;
     function.getAllMetadata(attachments);
-    describeAttachments(attachments, print);
-    return print.hash.value();
+    describeAttachments(attachments, sink);
+    return sink.hash.value();
 }
 
-void copyHeader(llvm::Function &draft, llvm::Function &live) {
-    live.setLinkage(draft.getLinkage());
-    live.copyAttributesFrom(&draft);
-    live.setComdat(draft.getComdat());
-    if (!draft.hasPersonalityFn())
+void copyHeader(llvm::Function &edited, llvm::Function &live) {
+    live.setLinkage(edited.getLinkage());
+    live.copyAttributesFrom(&edited);
+    live.setComdat(edited.getComdat());
+    if (!edited.hasPersonalityFn())
         live.setPersonalityFn(nullptr);
-    if (!draft.hasPrefixData())
+    if (!edited.hasPrefixData())
         live.setPrefixData(nullptr);
-    if (!draft.hasPrologueData())
+    if (!edited.hasPrologueData())
         live.setPrologueData(nullptr);
     live.clearMetadata();
-    live.copyMetadata(&draft, 0);
+    live.copyMetadata(&edited, 0);
 }
 
 class FunctionPatcher {
 public:
-    FunctionPatcher(llvm::Function &draft, llvm::Function &live, const ValueMatching &pairing,
+    FunctionPatcher(llvm::Function &edited, llvm::Function &live, const ValueMatching &matching,
                     Recorder *recorder)
-        : draft_(draft), live_(live), pairing_(pairing), recorder_(recorder) {}
+        : edited_(edited), live_(live), matching_(matching), recorder_(recorder) {}
 
     void run() {
-        const std::vector<llvm::BasicBlock *> lost = unmatchedBlocks(live_, pairing_);
-        if (printOfHeader(draft_, pairing_) != printOfHeader(live_, pairing_))
-            copyHeader(draft_, live_);
+        const std::vector<llvm::BasicBlock *> removed = unmatchedBlocks(live_, matching_);
+        if (hashOfHeader(edited_, matching_) != hashOfHeader(live_, matching_))
+            copyHeader(edited_, live_);
         plan();
         redirectUses();
         arrange();
@@ -79,16 +79,16 @@ public:
             instruction->dropAllReferences();
         for (llvm::Instruction *instruction : spare_)
             instruction->eraseFromParent();
-        for (llvm::BasicBlock *block : lost)
+        for (llvm::BasicBlock *block : removed)
             block->eraseFromParent();
-        draft_.eraseFromParent();
+        edited_.eraseFromParent();
         restoreRecordsAndNames();
     }
 
 private:
     struct Row {
         llvm::Instruction *instruction = nullptr;
-        std::vector<llvm::DbgRecord *> records; ///< Those that stand before it.
+        std::vector<llvm::DbgRecord *> records; ///< The debug records before the instruction.
     };
 
     struct Section {
@@ -98,35 +98,35 @@ private:
 
     template <class Kind>
     [[nodiscard]] Kind *partnerOf(const Kind &parsed) const {
-        return llvm::cast_or_null<Kind>(pairing_.lookup(&parsed));
+        return llvm::cast_or_null<Kind>(matching_.lookup(&parsed));
     }
 
-    /// The draft's names are taken off until the end, since a clash would add a suffix.
-    void takeName(llvm::Value &parsed, llvm::Value &bearer) {
-        names_.emplace_back(&bearer, parsed.getName());
-        if (bearer.getName() != parsed.getName())
-            bearer.setName("");
+    /// Removes the edited value's name until the end, since a name clash would add a suffix.
+    void takeName(llvm::Value &parsed, llvm::Value &kept) {
+        names_.emplace_back(&kept, parsed.getName());
+        if (kept.getName() != parsed.getName())
+            kept.setName("");
         parsed.setName("");
     }
 
-    /// Decides what stays. Debug records are taken out, as they would follow the wrong instructions around.
+    /// Decides which values stay. Debug records are detached, or they would move with the wrong instructions.
     void plan() {
         std::map<std::uint64_t, std::deque<llvm::DbgRecord *>> liveRecords;
         for (llvm::Instruction &instruction : llvm::instructions(live_))
             for (llvm::DbgRecord &record : llvm::make_early_inc_range(instruction.getDbgRecordRange())) {
-                liveRecords[printOf(record, pairing_)].push_back(&record);
+                liveRecords[hashOf(record, matching_)].push_back(&record);
                 record.removeFromParent();
             }
         llvm::DenseSet<const llvm::Instruction *> staying;
-        for (llvm::BasicBlock &block : draft_) {
+        for (llvm::BasicBlock &block : edited_) {
             Section &section = sections_.emplace_back(partnerOf(block) ? partnerOf(block) : &block);
             for (llvm::Instruction &instruction : block) {
                 llvm::Instruction *partner = partnerOf(instruction);
-                const bool same = partner && printOf(*partner, pairing_) == printOf(instruction, pairing_);
+                const bool same = partner && hashOf(*partner, matching_) == hashOf(instruction, matching_);
                 Row &row = section.rows.emplace_back(same ? partner : &instruction);
                 staying.insert(row.instruction);
                 for (llvm::DbgRecord &record : llvm::make_early_inc_range(instruction.getDbgRecordRange())) {
-                    std::deque<llvm::DbgRecord *> &alike = liveRecords[printOf(record, pairing_)];
+                    std::deque<llvm::DbgRecord *> &alike = liveRecords[hashOf(record, matching_)];
                     record.removeFromParent();
                     row.records.push_back(alike.empty() ? &record : alike.front());
                     if (!alike.empty()) {
@@ -136,20 +136,20 @@ private:
                 }
             }
         }
-        for (const auto &[print, records] : liveRecords)
+        for (const auto &[hash, records] : liveRecords)
             llvm::append_range(spareRecords_, records);
-        for (llvm::Function *function : {&draft_, &live_})
+        for (llvm::Function *function : {&edited_, &live_})
             for (llvm::Instruction &instruction : llvm::instructions(*function))
                 if (!staying.contains(&instruction))
                     spare_.push_back(&instruction);
     }
 
     void redirectUses() {
-        for (auto [argument, partner] : llvm::zip(draft_.args(), live_.args())) {
+        for (auto [argument, partner] : llvm::zip(edited_.args(), live_.args())) {
             takeName(argument, partner);
             argument.replaceAllUsesWith(&partner);
         }
-        for (auto [block, section] : llvm::zip(draft_, sections_))
+        for (auto [block, section] : llvm::zip(edited_, sections_))
             for (auto [instruction, row] : llvm::zip(block, section.rows)) {
                 takeName(instruction, *row.instruction);
                 if (auto *phi = llvm::dyn_cast<llvm::PHINode>(&instruction))
@@ -160,23 +160,23 @@ private:
                 if (partner == row.instruction)
                     instruction.replaceAllUsesWith(partner);
                 else if (partner)
-                    succeed(instruction, *partner);
+                    replace(instruction, *partner);
             }
-        for (auto [block, section] : llvm::zip(draft_, sections_)) {
+        for (auto [block, section] : llvm::zip(edited_, sections_)) {
             takeName(block, *section.block);
             if (section.block != &block)
                 block.replaceAllUsesWith(section.block);
         }
     }
 
-    void succeed(llvm::Instruction &heir, llvm::Instruction &old) {
+    void replace(llvm::Instruction &replacement, llvm::Instruction &old) {
         if (recorder_)
-            recorder_->transferId(heir, old);
-        if (heir.getType() == old.getType())
-            old.replaceAllUsesWith(&heir);
+            recorder_->transferId(replacement, old);
+        if (replacement.getType() == old.getType())
+            old.replaceAllUsesWith(&replacement);
     }
 
-    /// What is not moved to the end stays in front, until it is erased.
+    /// Moves the kept blocks and instructions to the end, in order. The rest stay in front until erased.
     void arrange() {
         for (const Section &section : sections_) {
             if (section.block != &live_.back())
@@ -197,9 +197,9 @@ private:
             value->setName(name);
     }
 
-    llvm::Function &draft_;
+    llvm::Function &edited_;
     llvm::Function &live_;
-    const ValueMatching &pairing_;
+    const ValueMatching &matching_;
     Recorder *recorder_;
     std::vector<Section> sections_;
     std::vector<llvm::Instruction *> spare_;
@@ -209,24 +209,24 @@ private:
 
 } // namespace
 
-Difference compare(const llvm::Function &draft, const llvm::Function &live, const ValueMatching &pairing) {
+Difference compare(const llvm::Function &edited, const llvm::Function &live, const ValueMatching &matching) {
     const auto sameLine = [&](const auto &parsed, const auto &other) {
-        return printOf(parsed, pairing) == printOf(other, pairing);
+        return hashOf(parsed, matching) == hashOf(other, matching);
     };
     const auto sameInstruction = [&](const llvm::Instruction &parsed, const llvm::Instruction &other) {
-        return pairing.lookup(&parsed) == &other && sameLine(parsed, other) &&
+        return matching.lookup(&parsed) == &other && sameLine(parsed, other) &&
                llvm::equal(parsed.getDbgRecordRange(), other.getDbgRecordRange(), sameLine);
     };
     const auto sameBlock = [&](const llvm::BasicBlock &parsed, const llvm::BasicBlock &other) {
-        return pairing.lookup(&parsed) == &other && llvm::equal(parsed, other, sameInstruction);
+        return matching.lookup(&parsed) == &other && llvm::equal(parsed, other, sameInstruction);
     };
-    return {.inHeader = printOfHeader(draft, pairing) != printOfHeader(live, pairing),
-            .inBody = !llvm::equal(draft, live, sameBlock)};
+    return {.inHeader = hashOfHeader(edited, matching) != hashOfHeader(live, matching),
+            .inBody = !llvm::equal(edited, live, sameBlock)};
 }
 
-void patchFunction(llvm::Function &draft, llvm::Function &live, const ValueMatching &pairing,
+void patchFunction(llvm::Function &edited, llvm::Function &live, const ValueMatching &matching,
                    Recorder *recorder) {
-    FunctionPatcher(draft, live, pairing, recorder).run();
+    FunctionPatcher(edited, live, matching, recorder).run();
 }
 
 bool isAddressUsedOutside(const llvm::BasicBlock &block) {

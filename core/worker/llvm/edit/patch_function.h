@@ -1,6 +1,6 @@
-/// Changes a live function in place until it reads like a draft.
+/// Changes a function in place so that it equals the edited copy parsed from the user's text.
 ///
-/// What the user left alone stays the very same object, and so keeps its id and its place in use lists.
+/// Values that the user did not change stay the same objects, and so keep their ids and use-list order.
 #pragma once
 
 #include "worker/llvm/edit/value_matching.h"
@@ -9,20 +9,20 @@ namespace irscope {
 
 class Recorder;
 
-/// Where a draft differs from the live function in more than names.
+/// Where the edited function differs from the live function, ignoring names.
 struct Difference {
     bool inHeader = false;
     bool inBody = false;
 };
 
-[[nodiscard]] Difference compare(const llvm::Function &draft, const llvm::Function &live,
-                                 const ValueMatching &pairing);
+[[nodiscard]] Difference compare(const llvm::Function &edited, const llvm::Function &live,
+                                 const ValueMatching &matching);
 
-/// Erases `draft`, which must be valid.
-void patchFunction(llvm::Function &draft, llvm::Function &live, const ValueMatching &pairing,
+/// Makes `live` equal to `edited`, which must be valid, and erases `edited`.
+void patchFunction(llvm::Function &edited, llvm::Function &live, const ValueMatching &matching,
                    Recorder *recorder);
 
-/// Whether a global, or code outside the block's function, holds its address.
+/// Returns true if a global, or code outside the block's function, uses the block's address.
 [[nodiscard]] bool isAddressUsedOutside(const llvm::BasicBlock &block);
 
 } // namespace irscope

@@ -23,12 +23,12 @@ bool isEmptied(const llvm::Function &function, const PipelineProgress &progress)
 
 struct PendingEdits::PendingEdit {
     PendingEdit(const FunctionEdit &edit, llvm::Module &module, const InputNames &inputNames)
-        : name(edit.function), draft(edit.text, module, inputNames) {}
+        : name(edit.function), parsed(edit.text, module, inputNames) {}
 
     std::string name;
-    ParsedEdit draft;
+    ParsedEdit parsed;
     llvm::Function *live = nullptr;
-    ValueMatching pairing;
+    ValueMatching matching;
     Difference difference;
     std::optional<Invalidation> invalidation;
 };
@@ -62,7 +62,7 @@ void PendingEdits::applyNext(llvm::ModuleAnalysisManager &analyses) {
     due_.erase(due_.begin());
     PipelineProgress &progress = instrumentation_.progress;
     pending_ = std::make_unique<PendingEdit>(edit, module_, inputNames_);
-    llvm::Function *live = pending_->live = pending_->draft.findFunction(edit.function);
+    llvm::Function *live = pending_->live = pending_->parsed.findFunction(edit.function);
     if (!live || live->isDeclaration() || isEmptied(*live, progress)) {
         pending_.reset();
         return leaveOut(edit, "there is no such function " +
@@ -74,7 +74,7 @@ void PendingEdits::applyNext(llvm::ModuleAnalysisManager &analyses) {
     if (const std::optional<Failure> failure = prepare(*pending_))
         channel_.finish(*failure);
     const Invalidation &invalidation =
-        pending_->invalidation.emplace(pending_->draft, *live, pending_->difference, analyses);
+        pending_->invalidation.emplace(pending_->parsed, *live, pending_->difference, analyses);
     if (progress.walksCallGraph() && invalidation.rebuildsCallGraph())
         progress.stop(PipelineProgress::Adaptor::CallGraph);
     else if (invalidation.affects(progress.loopFunction()))
@@ -83,45 +83,44 @@ void PendingEdits::applyNext(llvm::ModuleAnalysisManager &analyses) {
         complete();
 }
 
-/// Parses and checks the text, and leaves the live function as it is. After a failure the module is of no
-/// more use.
+/// Parses and checks the text without changing the live function. After a failure the module is unusable.
 std::optional<Failure> PendingEdits::prepare(PendingEdit &edit) {
-    ParsedEdit &draft = edit.draft;
+    ParsedEdit &parsed = edit.parsed;
     llvm::Function &live = *edit.live;
     std::vector<const llvm::Function *> emptied;
     for (const llvm::Function &function : module_)
         if (isEmptied(function, instrumentation_.progress))
             emptied.push_back(&function);
     const NamedMetadataSizes sizes = namedMetadataSizes(module_);
-    if (std::optional<Failure> failure = draft.parse(live))
+    if (std::optional<Failure> failure = parsed.parse(live))
         return failure;
     for (const llvm::Function *function : emptied)
         if (!function->hasZeroLiveUses())
-            return draft.errorAt(draft.function(), "the inliner has deleted '@" + nameOf(*function) +
-                                                       "' by this step. Define it under another name");
-    edit.pairing = matchValues(draft, live);
-    reuseLiveMetadata(draft, live, edit.pairing, sizes);
-    if (std::optional<Failure> failure = draft.verify())
+            return parsed.errorAt(parsed.function(), "the inliner has deleted '@" + nameOf(*function) +
+                                                         "' by this step. Define it under another name");
+    edit.matching = matchValues(parsed, live);
+    reuseLiveMetadata(parsed, live, edit.matching, sizes);
+    if (std::optional<Failure> failure = parsed.verify())
         return failure;
-    for (const llvm::BasicBlock *block : unmatchedBlocks(live, edit.pairing))
+    for (const llvm::BasicBlock *block : unmatchedBlocks(live, edit.matching))
         if (isAddressUsedOutside(*block))
-            return draft.errorAt(draft.function(), "the block " + std::string(block->hasName() ? "%" : "") +
-                                                       block->getNameOrAsOperand() +
-                                                       " must stay, because its address is used elsewhere");
-    edit.difference = compare(draft.function(), live, edit.pairing);
+            return parsed.errorAt(parsed.function(), "the block " + std::string(block->hasName() ? "%" : "") +
+                                                         block->getNameOrAsOperand() +
+                                                         " must stay, because its address is used elsewhere");
+    edit.difference = compare(parsed.function(), live, edit.matching);
     return std::nullopt;
 }
 
 void PendingEdits::complete() {
     const std::unique_ptr<PendingEdit> edit = std::move(pending_);
-    const Failure invalid = edit->draft.errorAt(edit->draft.function(), "the module would not be valid");
-    patchFunction(edit->draft.function(), *edit->live, edit->pairing, recorder_);
+    const Failure invalid = edit->parsed.errorAt(edit->parsed.function(), "the module would not be valid");
+    patchFunction(edit->parsed.function(), *edit->live, edit->matching, recorder_);
     if (const std::optional<std::string> complaints = verify(module_))
         channel_.finish(Failure{invalid.message + '\n' + *complaints});
     edit->invalidation->apply();
     instrumentation_.progress.checkLoopForm(*edit->live);
     instrumentation_.endEdit();
-    for (const std::string &name : edit->draft.ambiguousGlobals())
+    for (const std::string &name : edit->parsed.ambiguousGlobals())
         channel_.send(record::Warning{"the edit of '" + edit->name + "' names @" + name +
                                       ", which a pass made: after a change to earlier steps, that number may "
                                       "mean another global"});

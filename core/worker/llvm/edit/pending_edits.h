@@ -1,7 +1,7 @@
-/// The user's edits of functions, each waiting for the step that it follows.
+/// Applies the user's edits of functions, each after the step that it is attached to.
 ///
-/// An edit is made inside the running pipeline, like a pass. Only if it makes stale what a loop adaptor or a
-/// walk of the call graph holds is that adaptor stopped first, and run again afterwards.
+/// An edit is applied inside the running pipeline, like a pass. If it invalidates what a loop adaptor or a
+/// call-graph walk holds, that adaptor is stopped first and run again afterwards.
 #pragma once
 
 #include "worker/common/channel.h"
@@ -16,24 +16,24 @@ class Stepper;
 
 class PendingEdits {
 public:
-    /// The module must still be the input.
+    /// No pass may have run on the module yet.
     PendingEdits(llvm::Module &module, const std::vector<FunctionEdit> &edits, Stepper &instrumentation,
                  Recorder *recorder, Channel &channel);
     ~PendingEdits();
 
-    /// Whether one follows the latest step.
+    /// Returns true if an edit is to be applied after the latest step.
     [[nodiscard]] bool hasDueEdit() const { return !due_.empty(); }
-    /// Makes a step of it. If an adaptor must return first, the step ends in `runAdaptor`. Text that is not
-    /// valid ends the run.
+    /// Applies the next due edit as a step. If an adaptor must return first, the step ends in `runAdaptor`.
+    /// Invalid text ends the run.
     void applyNext(llvm::ModuleAnalysisManager &analyses);
-    /// Whether the latest step is an edit that waits for an adaptor to return.
+    /// Returns true if the latest step is an edit that waits for an adaptor to return.
     [[nodiscard]] bool isOnePending() const { return pending_ != nullptr; }
 
-    /// The pipeline's `AdaptorHook`.
+    /// The pipeline's `AdaptorHook`: runs the adaptor, and runs it again after each edit that stopped it.
     llvm::PreservedAnalyses runAdaptor(const llvm::Function *loopsOf,
                                        llvm::function_ref<llvm::PreservedAnalyses()> run);
 
-    /// Of those whose step has not come.
+    /// Sends a warning for each edit whose step never ran.
     void warnAboutUnapplied();
     void dropUnapplied();
 
@@ -49,7 +49,7 @@ private:
     Recorder *recorder_;
     Channel &channel_;
     InputNames inputNames_;
-    std::vector<FunctionEdit> waiting_; ///< Their occurrences count down.
+    std::vector<FunctionEdit> waiting_; ///< Each edit's `after.occurrence` counts down to its step.
     std::vector<FunctionEdit> due_;
     std::unique_ptr<PendingEdit> pending_;
 };

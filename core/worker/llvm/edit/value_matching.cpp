@@ -13,7 +13,7 @@
 namespace irscope {
 namespace {
 
-/// In the order in which they are numbered.
+/// Returns the function's unnamed values in the order in which LLVM numbers them.
 std::vector<llvm::Value *> unnamedValuesOf(llvm::Function &function) {
     std::vector<llvm::Value *> values;
     const auto add = [&](llvm::Value &value) {
@@ -29,13 +29,13 @@ std::vector<llvm::Value *> unnamedValuesOf(llvm::Function &function) {
     return values;
 }
 
-class Pairer {
+class ValueMatcher {
 public:
-    Pairer(const Draft &draft, llvm::Function &live)
-        : draft_(draft), live_(live), numbered_(unnamedValuesOf(live)) {}
+    ValueMatcher(const ParsedEdit &edit, llvm::Function &live)
+        : edit_(edit), live_(live), numbered_(unnamedValuesOf(live)) {}
 
     ValueMatching run() {
-        llvm::Function &parsed = draft_.function();
+        llvm::Function &parsed = edit_.function();
         pair(parsed, live_);
         for (auto [argument, partner] : llvm::zip(parsed.args(), live_.args()))
             pair(argument, partner);
@@ -47,15 +47,15 @@ public:
         pair(parsed.front(), live_.front());
         for (const bool withOperands : {true, false})
             for (const llvm::BasicBlock &block : parsed)
-                if (llvm::Value *partner = pairing_.lookup(&block))
+                if (llvm::Value *partner = matching_.lookup(&block))
                     pairWithin(block, llvm::cast<llvm::BasicBlock>(*partner), withOperands);
-        return std::move(pairing_);
+        return std::move(matching_);
     }
 
 private:
     void pair(const llvm::Value &parsed, llvm::Value &live) {
-        if (!pairing_.contains(&parsed) && taken_.insert(&live).second)
-            pairing_[&parsed] = &live;
+        if (!matching_.contains(&parsed) && taken_.insert(&live).second)
+            matching_[&parsed] = &live;
     }
 
     template <class Kind>
@@ -63,7 +63,7 @@ private:
         llvm::Value *live = nullptr;
         if (parsed.hasName())
             live = live_.getValueSymbolTable()->lookup(parsed.getName());
-        else if (const std::optional<unsigned> number = draft_.numberOf(parsed);
+        else if (const std::optional<unsigned> number = edit_.numberOf(parsed);
                  number && *number < numbered_.size())
             live = numbered_[*number];
         if (llvm::isa_and_nonnull<Kind>(live))
@@ -74,7 +74,7 @@ private:
         Hash key = Hash().add(instruction.getOpcode()).add(instruction.getType());
         if (withOperands)
             for (const llvm::Value *operand : instruction.operand_values())
-                key.add(pairing_.contains(operand) ? pairing_.lookup(operand) : operand);
+                key.add(matching_.contains(operand) ? matching_.lookup(operand) : operand);
         return key.value();
     }
 
@@ -84,7 +84,7 @@ private:
             if (!taken_.contains(&instruction))
                 free[keyOf(instruction, withOperands)].push_back(&instruction);
         for (const llvm::Instruction &instruction : parsed) {
-            if (pairing_.contains(&instruction))
+            if (matching_.contains(&instruction))
                 continue;
             const auto alike = free.find(keyOf(instruction, withOperands));
             if (alike == free.end() || alike->second.empty())
@@ -94,26 +94,26 @@ private:
         }
     }
 
-    const Draft &draft_;
+    const ParsedEdit &edit_;
     llvm::Function &live_;
     std::vector<llvm::Value *> numbered_;
-    ValueMatching pairing_;
+    ValueMatching matching_;
     llvm::DenseSet<const llvm::Value *> taken_;
 };
 
 } // namespace
 
-ValueMatching matchValues(const Draft &draft, llvm::Function &live) {
-    return Pairer(draft, live).run();
+ValueMatching matchValues(const ParsedEdit &edit, llvm::Function &live) {
+    return ValueMatcher(edit, live).run();
 }
 
-std::vector<llvm::BasicBlock *> unmatchedBlocks(llvm::Function &live, const ValueMatching &pairing) {
-    const llvm::DenseSet<const llvm::Value *> partners(llvm::from_range, llvm::make_second_range(pairing));
-    std::vector<llvm::BasicBlock *> lost;
+std::vector<llvm::BasicBlock *> unmatchedBlocks(llvm::Function &live, const ValueMatching &matching) {
+    const llvm::DenseSet<const llvm::Value *> partners(llvm::from_range, llvm::make_second_range(matching));
+    std::vector<llvm::BasicBlock *> unmatched;
     for (llvm::BasicBlock &block : live)
         if (!partners.contains(&block))
-            lost.push_back(&block);
-    return lost;
+            unmatched.push_back(&block);
+    return unmatched;
 }
 
 } // namespace irscope

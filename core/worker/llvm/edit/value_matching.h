@@ -1,6 +1,6 @@
-/// Tells which values of the live function those of an edit's text stand for.
+/// Matches the values parsed from an edit's text with the values of the live function.
 ///
-/// A wrong guess makes the diff longer, never the result another.
+/// A wrong match makes the diff longer, but never changes the resulting IR.
 #pragma once
 
 #include <llvm/ADT/DenseMap.h>
@@ -17,14 +17,14 @@ namespace irscope {
 
 class ParsedEdit;
 
-/// From the draft's function, arguments, blocks and instructions to the live ones. No two share a partner.
+/// Maps the edited function and its arguments, blocks and instructions to the live values, one to one.
 using ValueMatching = llvm::DenseMap<const llvm::Value *, llvm::Value *>;
 
-/// By name or number. What has neither is paired within its block, by its operands and else by its opcode.
-[[nodiscard]] ValueMatching matchValues(const ParsedEdit &draft, llvm::Function &live);
+/// Matches by name or number. Other instructions are matched within their block, by operands, then by opcode.
+[[nodiscard]] ValueMatching matchValues(const ParsedEdit &edit, llvm::Function &live);
 
-/// Those that no block of the draft stands for.
+/// Returns the live blocks that match no block of the edited function.
 [[nodiscard]] std::vector<llvm::BasicBlock *> unmatchedBlocks(llvm::Function &live,
-                                                              const ValueMatching &pairing);
+                                                              const ValueMatching &matching);
 
 } // namespace irscope

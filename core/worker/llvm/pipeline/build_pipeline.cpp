@@ -33,7 +33,7 @@ std::vector<std::string> namesIn(const std::vector<CataloguedPass> &catalogue) {
     return names;
 }
 
-/// LLVM says "unknown" both of a misspelt pass and of one at the wrong level.
+/// Improves LLVM's parse error, which says "unknown" both for a misspelt pass and for one at a wrong level.
 Failure explain(const std::string &complaint, Optimiser &optimiser) {
     const llvm::StringRef quoted = llvm::StringRef(complaint).split('\'').second.split('\'').first;
     if (!complaint.starts_with("unknown") && !complaint.starts_with("invalid use of"))
@@ -63,10 +63,10 @@ Result<Passes> parseSource(const std::vector<PipelineElement> &elements, Optimis
     // `opt` takes the level of the whole list from its first pass. Taken one by one, each pass gets its own.
     Passes passes;
     for (const PipelineElement &element : elements) {
-        Result<Passes> part = optimiser.parse(printPipeline(std::vector{element}), Level::Module);
-        if (!part)
-            return explain(part.failure().message, optimiser);
-        std::ranges::move(*part, std::back_inserter(passes));
+        Result<Passes> parsed = optimiser.parse(printPipeline(std::vector{element}), Level::Module);
+        if (!parsed)
+            return explain(parsed.failure().message, optimiser);
+        std::ranges::move(*parsed, std::back_inserter(passes));
     }
     return passes;
 }
@@ -87,8 +87,8 @@ class Builder {
 public:
     explicit Builder(Optimiser &optimiser) : optimiser_(optimiser) {}
 
-    /// The tree that the source text means. Its passes are kept, for `build` to hand out.
-    Result<Pipeline> open(const std::string &source) {
+    /// Expands pipeline text into a pass tree. The pass objects are kept for `build` to reuse.
+    Result<Pipeline> expand(const std::string &source) {
         const Result<std::vector<PipelineElement>> elements = parsePipeline(source);
         if (!elements)
             return elements.failure();
@@ -100,7 +100,7 @@ public:
         source_ = std::move(*parsed);
         Pipeline pipeline{.source = source, .expanded = true};
         pipeline.passes = describe(source_, pipeline.lastId);
-        restoreSpelling(*elements);
+        restoreTypedText(*elements);
         pipeline.expandedText = printPipeline(pipeline.passes);
         for (const PassNode *leaf : leaves_)
             originalNames_.push_back(leaf->name);
@@ -152,9 +152,9 @@ private:
         return nodes;
     }
 
-    /// Not every pass prints its name and parameters, so those that were typed keep the user's spelling.
-    /// They are the ones before the first alias and after the last.
-    void restoreSpelling(const std::vector<PipelineElement> &elements) {
+    /// Not every pass prints its name and parameters, so passes that the user typed keep the typed text.
+    /// These are the passes before the first alias and after the last.
+    void restoreTypedText(const std::vector<PipelineElement> &elements) {
         std::vector<const PipelineElement *> typed;
         collectLeaves(elements, typed);
         const auto alias = [](const PipelineElement *element) { return isAlias(element->name); };
@@ -192,7 +192,7 @@ private:
 
     Result<Passes> leaf(const PassNode &node) {
         Result<Passes> passes = Passes();
-        // A preset holds other passes for another target, so the origin may be stale.
+        // A preset holds other passes for another target, so the source index may be stale.
         const std::size_t origin = node.sourceIndex - std::size_t{1};
         if (origin < originals_.size() && originalNames_[origin] == node.name && originals_[origin] &&
             originals_[origin]->level() == node.level)
@@ -216,7 +216,7 @@ private:
     Passes source_;
     std::vector<BuiltPass *> originals_;
     std::vector<std::string> originalNames_;
-    std::vector<PassNode *> leaves_; ///< Valid only while `open` runs.
+    std::vector<PassNode *> leaves_; ///< Valid only while `expand` runs.
 };
 
 std::optional<Failure> disable(Pipeline &pipeline, const std::string &name, Optimiser &optimiser,
@@ -247,18 +247,18 @@ Result<Passes> buildPipeline(Settings &settings, const std::vector<std::string> 
     if (optimiser.refusal())
         return *optimiser.refusal();
     Builder builder(optimiser);
-    Result<Pipeline> opened = builder.open(pipeline.source);
-    if (!opened)
-        return opened.failure();
+    Result<Pipeline> expansion = builder.expand(pipeline.source);
+    if (!expansion)
+        return expansion.failure();
     if (!std::exchange(pipeline.expanded, true)) {
-        pipeline.expandedText = opened->expandedText;
-        pipeline.expandedNames = opened->expandedNames;
-        appendPasses(pipeline, std::move(opened->passes), Stage::Optimise);
+        pipeline.expandedText = expansion->expandedText;
+        pipeline.expandedNames = expansion->expandedNames;
+        appendPasses(pipeline, std::move(expansion->passes), Stage::Optimise);
     } else {
-        mergeExpansion(pipeline, *opened);
+        mergeExpansion(pipeline, *expansion);
     }
-    const auto open = [&](const std::string &text) { return Builder(optimiser).open(text); };
-    if (std::optional<Failure> refusal = openTargetStages(settings, open))
+    const auto expand = [&](const std::string &text) { return Builder(optimiser).expand(text); };
+    if (std::optional<Failure> refusal = openTargetStages(settings, expand))
         return *refusal;
     for (const std::string &name : disabled)
         if (std::optional<Failure> refusal = disable(pipeline, name, optimiser, channel))

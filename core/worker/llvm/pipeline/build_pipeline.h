@@ -1,4 +1,4 @@
-/// From a pipeline's text to its tree, and from the tree to pass objects.
+/// Expands a pipeline's text into a pass tree, and builds LLVM's pass objects from that tree.
 #pragma once
 
 #include "worker/common/channel.h"
@@ -6,8 +6,8 @@
 
 namespace irscope {
 
-/// Opens what is still text of the settings' pipeline and their target's stages, unticks the `disabled`
-/// passes, and builds those of LLVM's that are ticked.
+/// Expands the settings' pipeline and their target's stages if they are still text, disables the passes named
+/// in `disabled`, and returns the pass objects for the enabled LLVM passes.
 [[nodiscard]] Result<std::vector<BuiltPass>> buildPipeline(Settings &settings,
                                                            const std::vector<std::string> &disabled,
                                                            Optimiser &optimiser, Channel &channel);

@@ -11,7 +11,7 @@
 namespace irscope {
 namespace {
 
-/// Nothing for the sections on analyses and machine passes.
+/// Returns the level of a section's passes; nothing for the sections on analyses and machine passes.
 std::optional<Level> levelOfSection(llvm::StringRef title) {
     if (!title.contains(" passes"))
         return std::nullopt;

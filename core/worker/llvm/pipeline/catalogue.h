@@ -1,4 +1,4 @@
-/// The passes that can be put into a pipeline.
+/// Lists the passes that can be put into a pipeline.
 #pragma once
 
 #include "model/pass_tree.h"
@@ -7,10 +7,10 @@
 
 namespace irscope {
 
-/// LLVM's passes, read from what `opt -print-passes` prints, and irscope's own. Sorted by name.
+/// Returns LLVM's passes, parsed from the output of `opt -print-passes`, and irscope's own, sorted by name.
 [[nodiscard]] std::vector<CataloguedPass> catalogueFrom(std::string_view passNames);
 
-/// Whether a name stands for a whole list of passes.
+/// Returns true if the name, such as `default`, expands to a whole list of passes.
 [[nodiscard]] bool isAlias(std::string_view name);
 
 } // namespace irscope

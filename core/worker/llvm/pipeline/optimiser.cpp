@@ -16,7 +16,7 @@
 namespace irscope {
 namespace {
 
-/// For a pass that has no name in pipelines. The brackets of "(anonymous namespace)" would read as nesting.
+/// Names a pass that has no pipeline name. The brackets of "(anonymous namespace)" would read as nesting.
 llvm::StringRef shortName(llvm::StringRef className) {
     const llvm::StringRef plain = className.split('<').first;
     return plain.contains("::") ? plain.rsplit("::").second : plain;
@@ -83,7 +83,7 @@ struct Optimiser::State {
         return std::nullopt;
     }
 
-    /// For -print-after-all and the like. LLVM is shown a gate that is off, because PassGate does the
+    /// Registers -print-after-all and the like. LLVM sees a disabled gate, because PassGate does the
     /// bisecting.
     void registerInstrumentations() {
         llvm::LLVMContext &context = module.getContext();

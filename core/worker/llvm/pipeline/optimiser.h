@@ -1,4 +1,4 @@
-/// LLVM's pass builder and analyses, set up as `opt` sets them up, behind the few things a run needs of them.
+/// Wraps LLVM's PassBuilder and analysis managers, set up as `opt` sets them up.
 #pragma once
 
 #include "base/result.h"
@@ -11,13 +11,13 @@ public:
     explicit Optimiser(llvm::Module &module);
     ~Optimiser();
 
-    /// The passes that a text means at a level. LLVM's message if it means none.
+    /// Parses pipeline text at a level into pass objects. A failure carries LLVM's message.
     [[nodiscard]] Result<std::vector<BuiltPass>> parse(const std::string &text, Level level);
-    /// A pass as it prints itself; a container without its children.
+    /// Returns the pass's pipeline text. A container is printed without its children.
     [[nodiscard]] std::string print(BuiltPass &pass);
     [[nodiscard]] std::vector<CataloguedPass> catalogue();
 
-    /// Set if one of opt's options, such as -aa-pipeline, has a bad value.
+    /// Returns a failure if one of opt's options, such as -aa-pipeline, has a bad value.
     [[nodiscard]] const std::optional<Failure> &refusal() const;
 
     llvm::PassInstrumentationCallbacks &callbacks();

@@ -30,8 +30,8 @@ PassGate::Decision PassGate::decide(llvm::StringRef className, const llvm::Any &
 
 bool PassGate::shouldRunPass(llvm::StringRef pass, llvm::StringRef unit) const {
     ++count_;
-    const llvm::OptPassGate &runReason = bisect_ ? *bisect_ : std::as_const(llvm::getGlobalPassGate());
-    return !runReason.isEnabled() || runReason.shouldRunPass(pass, unit);
+    const llvm::OptPassGate &gate = bisect_ ? *bisect_ : std::as_const(llvm::getGlobalPassGate());
+    return !gate.isEnabled() || gate.shouldRunPass(pass, unit);
 }
 
 } // namespace irscope

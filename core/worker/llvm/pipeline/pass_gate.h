@@ -25,12 +25,12 @@ public:
     explicit PassGate(llvm::LLVMContext &context);
     ~PassGate() override;
 
-    /// The callbacks know what passes are called in pipelines, and so in -opt-disable.
+    /// Sets the callbacks that map class names to pipeline names, which -opt-disable uses.
     void start(llvm::PassInstrumentationCallbacks &callbacks) { callbacks_ = &callbacks; }
-    /// Later passes all run and get no number. They lower for a target, which is no part of opt's pipeline.
+    /// Lets all later passes run, unnumbered: they lower for a target, which opt's pipeline does not do.
     void stop() { isStopped_ = true; }
 
-    /// Call this once for each execution of an optional pass.
+    /// Numbers an optional pass and decides if it runs. Call this once for each execution of the pass.
     [[nodiscard]] Decision decide(llvm::StringRef className, const llvm::Any &unit);
 
 private:
@@ -39,7 +39,7 @@ private:
     llvm::LLVMContext &context_;
     llvm::PassInstrumentationCallbacks *callbacks_ = nullptr;
     std::unique_ptr<llvm::OptPassGateInstrumentation> instrumentation_;
-    /// A copy of LLVM's, so that code generation counts from 1 again, as it does in llc.
+    /// A copy of LLVM's global OptBisect, so that code generation counts from 1 again, as it does in llc.
     std::optional<llvm::OptBisect> bisect_;
     mutable std::uint32_t count_ = 0;
     bool isStopped_ = false;

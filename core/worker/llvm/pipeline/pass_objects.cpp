@@ -32,7 +32,7 @@ bool hasTypeInfo(const void *polymorphic) {
     return virtualTable[-1] != nullptr;
 }
 
-/// The pass behind a pointer, if it is a T.
+/// Returns the pass behind the pointer if it is a T, else null.
 template <class T, class Unit, class Analyses, class... Extra>
 T *as(const std::unique_ptr<PassConcept<Unit, Analyses, Extra...>> &pass) {
     if constexpr (requires(T &t, Unit &unit, Analyses &analyses, Extra... extra) {
@@ -65,7 +65,7 @@ void push(Manager &manager, Pointer pass) {
     }
 }
 
-/// The manager that an adaptor runs. One that runs a single pass is given a manager of one.
+/// Returns the pass manager that an adaptor runs. A single pass is first wrapped in a manager.
 template <class Manager, class Pointer>
 Manager *managerIn(Pointer &held) {
     if (!as<Manager>(held)) {
@@ -116,8 +116,8 @@ Inner innerOf(AnyPass &any) {
         any);
 }
 
-/// The settings of a preset's pass that differ from what its printed text would give.
-std::string unspeltSettings(const AnyPass &any) {
+/// Describes the settings of a preset's pass that its pipeline text cannot express.
+std::string hiddenSettings(const AnyPass &any) {
     return std::visit(
         [](const auto &pass) -> std::string {
             if (auto *unroll = as<llvm::LoopFullUnrollPass>(pass); unroll && unroll->OptLevel != 2)
@@ -137,8 +137,7 @@ std::string unspeltSettings(const AnyPass &any) {
         any);
 }
 
-/// The wrapper becomes the plain adaptors that it prints as, with its thresholds handed to each inliner in
-/// it.
+/// Replaces the inliner wrapper by the adaptors that it prints as, and gives each inliner its thresholds.
 std::vector<BuiltPass> unwrap(llvm::ModuleInlinerWrapperPass &wrapper, const InliningScope &scope) {
     for (SccPass &pass : wrapper.PM.Passes)
         if (auto *inliner = as<llvm::InlinerPass>(pass))
@@ -156,7 +155,7 @@ std::vector<BuiltPass> unwrap(llvm::ModuleInlinerWrapperPass &wrapper, const Inl
     return passes;
 }
 
-std::string unspeltThreshold(const AnyPass &any) {
+std::string hiddenThreshold(const AnyPass &any) {
     const auto *pass = std::get_if<SccPass>(&any);
     const auto *inliner = pass ? as<llvm::InlinerPass>(*pass) : nullptr;
     if (!inliner || !inliner->OwnedAdvisor)
@@ -169,7 +168,7 @@ std::string unspeltThreshold(const AnyPass &any) {
 
 BuiltPass takeApart(AnyPass object, const InliningScope &scope) {
     BuiltPass built{.object = std::move(object)};
-    built.hiddenOptions = unspeltSettings(built.object) + unspeltThreshold(built.object);
+    built.hiddenOptions = hiddenSettings(built.object) + hiddenThreshold(built.object);
     const Inner inner = innerOf(built.object);
     std::visit(Overloaded{[](std::monostate) {},
                           [&](auto *manager) {
@@ -185,7 +184,7 @@ void append(std::vector<BuiltPass> &to, std::vector<BuiltPass> more) {
 }
 
 template <class Manager>
-std::vector<BuiltPass> dismantlePlain(Manager &manager, const InliningScope &scope) {
+std::vector<BuiltPass> splitManager(Manager &manager, const InliningScope &scope) {
     std::vector<BuiltPass> passes;
     for (auto &pass : std::exchange(manager.Passes, {})) {
         auto *wrapper = as<llvm::ModuleInlinerWrapperPass>(pass);
@@ -206,10 +205,10 @@ llvm::Any asInstrumented(const Unit &unit) {
 }
 
 template <class Unit, class Analyses, class... Extra>
-class Tagged final : public PassConcept<Unit, Analyses, Extra...> {
+class TaggedPass final : public PassConcept<Unit, Analyses, Extra...> {
 public:
-    Tagged(PassPointer<Unit, Analyses, Extra...> pass, PassTag tag, Bypass bypass, AdaptorHook hook,
-           DeadFunctionHook markDead)
+    TaggedPass(PassPointer<Unit, Analyses, Extra...> pass, PassTag tag, Bypass bypass, AdaptorHook hook,
+               DeadFunctionHook markDead)
         : pass_(std::move(pass)), name_(pass_->name()), tag_(std::move(tag)), bypass_(std::move(bypass)),
           hook_(std::move(hook)), markDead_(std::move(markDead)) {}
 
@@ -246,7 +245,7 @@ private:
     DeadFunctionHook markDead_;
 };
 
-/// One round of `devirt`, which goes on for as long as a call that it has noted as indirect turns out direct.
+/// One round of `devirt`, which repeats while a call that it recorded as indirect has become direct.
 struct DevirtRound : llvm::PassInfoMixin<DevirtRound> {
     SccPass passes;
     std::function<bool(const llvm::Any &)> begin;
@@ -269,25 +268,25 @@ struct DevirtRound : llvm::PassInfoMixin<DevirtRound> {
     static bool isRequired() { return true; }
 };
 
-/// Where in a pipeline passes are being put.
+/// The context in which passes are being added to a pass manager.
 struct Site {
     PassTags &tags;
     const PipelineHooks &hooks;
     std::optional<std::uint32_t> loopAdaptor;
 
     [[nodiscard]] PassTag nextTag(NodeId node, std::string name, bool setsUpLoops = false) const {
-        const std::uint32_t place = tags.size();
-        return {node, std::move(name), setsUpLoops, place, loopAdaptor.value_or(place)};
+        const std::uint32_t index = tags.size();
+        return {node, std::move(name), setsUpLoops, index, loopAdaptor.value_or(index)};
     }
 };
 
 template <class... Signature>
 void wrap(PassPointer<Signature...> &pass, const PassTag &identity, const Bypass &bypass,
           const AdaptorHook &hook = {}, const DeadFunctionHook &markDead = {}) {
-    pass = std::make_unique<Tagged<Signature...>>(std::move(pass), identity, bypass, hook, markDead);
+    pass = std::make_unique<TaggedPass<Signature...>>(std::move(pass), identity, bypass, hook, markDead);
 }
 
-/// Whether a pass's name is stored outside LLVM's library and this program.
+/// Returns true if a pass's name is stored outside LLVM's library and this program.
 bool isInPlugin(const char *name) {
     const auto baseOf = [](const void *address) {
         Dl_info info{};
@@ -331,7 +330,7 @@ void fillLoopAdaptor(BuiltPass &built, llvm::LoopPassManager &manager, Site site
     tag(adaptor.LoopCanonicalizationFPM.Passes.at(1), site.nextTag(built.node, "lcssa", true), site);
     fill(manager, built.children, site);
     const_cast<bool &>(adaptor.LoopNestMode) = manager.getNumLoopPasses() == 0;
-    // It is bypassed as a whole, or it would go through loops that nothing has set up.
+    // The adaptor is bypassed as a whole, or it would visit loops that are not in canonical form.
     wrap(pass, whole, site.hooks.bypass, site.hooks.runAdaptor);
 }
 
@@ -367,15 +366,15 @@ void fill(Manager &manager, std::span<BuiltPass> passes, const Site &site) {
 } // namespace
 
 std::vector<BuiltPass> splitIntoPasses(llvm::ModulePassManager &manager, const InliningScope &scope) {
-    return dismantlePlain(manager, scope);
+    return splitManager(manager, scope);
 }
 
 std::vector<BuiltPass> splitIntoPasses(llvm::CGSCCPassManager &manager, const InliningScope &scope) {
-    return dismantlePlain(manager, scope);
+    return splitManager(manager, scope);
 }
 
 std::vector<BuiltPass> splitIntoPasses(llvm::FunctionPassManager &manager, const InliningScope &scope) {
-    return dismantlePlain(manager, scope);
+    return splitManager(manager, scope);
 }
 
 std::vector<BuiltPass> splitIntoPasses(llvm::LoopPassManager &manager, const InliningScope &scope) {

@@ -1,7 +1,7 @@
-/// Takes LLVM's pass managers apart into single passes, and puts passes together again in any order.
+/// Splits LLVM's pass managers into single pass objects, and assembles pass objects in any order.
 ///
-/// Printing a preset and parsing the text does not give the preset back: inlining thresholds, the level of
-/// full unrolling and more have no spelling. Reusing the very objects that LLVM built loses nothing.
+/// Printing a preset and parsing the text does not restore the preset: inlining thresholds, the level of full
+/// unrolling and more have no pipeline syntax. Reusing the objects that LLVM built loses nothing.
 #pragma once
 
 #include "model/pass_tree.h"
@@ -26,16 +26,16 @@ using NestPass = PassPointer<llvm::LoopNest, llvm::LoopAnalysisManager, llvm::Lo
                              llvm::LPMUpdater &>;
 using AnyPass = std::variant<ModulePass, SccPass, FunctionPass, LoopPass, NestPass>;
 
-/// A pass object. A container's children are beside it here, not inside it.
+/// An LLVM pass object. A container's passes are held in `children`, not inside `object`.
 struct BuiltPass {
     AnyPass object;
-    std::optional<Level> inner; ///< Set for containers.
+    std::optional<Level> inner; ///< The level of the children. Set only for containers.
     std::vector<BuiltPass> children;
     std::string hiddenOptions;
-    /// If the inliner's wrapper starts with this pass: how many passes it holds, this one included.
+    /// The number of passes in the ModuleInlinerWrapperPass that starts with this pass; otherwise 0.
     std::size_t wrapped = 0;
 
-    // What its steps will be known by.
+    // The node and name that identify this pass's steps.
     NodeId node{};
     std::string name;
 
@@ -44,7 +44,7 @@ struct BuiltPass {
     }
 };
 
-/// What an inliner needs to carry its own thresholds with it.
+/// What is needed to give an inliner its own InlineAdvisor, which holds its thresholds.
 struct InliningScope {
     llvm::Module &module;
     llvm::FunctionAnalysisManager &analyses;
@@ -55,8 +55,8 @@ std::vector<BuiltPass> splitIntoPasses(llvm::CGSCCPassManager &manager, const In
 std::vector<BuiltPass> splitIntoPasses(llvm::FunctionPassManager &manager, const InliningScope &scope);
 std::vector<BuiltPass> splitIntoPasses(llvm::LoopPassManager &manager, const InliningScope &scope);
 
-/// Is called in place of a loop adaptor, with its function, and of a walk of the call graph, with null. `run`
-/// runs the adaptor, and may be called again.
+/// A callback that runs in place of a loop adaptor (`loopsOf` is its function) or of the CGSCC adaptor
+/// (`loopsOf` is null). `run` runs the adaptor, and may be called more than once.
 using AdaptorHook = std::function<llvm::PreservedAnalyses(const llvm::Function *loopsOf,
                                                           llvm::function_ref<llvm::PreservedAnalyses()> run)>;
 
@@ -65,13 +65,13 @@ using DeadFunctionHook = std::function<void(llvm::Function &)>;
 struct PipelineHooks {
     Bypass bypass;
     AdaptorHook runAdaptor;
-    /// Is called before each round of `devirt`, with its SCC. True asks for another round after this one.
+    /// Called before each round of `devirt` on an SCC. Returns true to force another round after this one.
     std::function<bool(const llvm::Any &scc)> beginRound;
-    /// Is told of each function that an SCC pass has left for LLVM to erase at the end of the walk.
+    /// Called for each function that an SCC pass leaves for LLVM to erase at the end of the call-graph walk.
     DeadFunctionHook markDead;
 };
 
-/// Their places follow those that `tags` has already.
+/// Builds a pass manager from the passes, and adds their tags to `tags`, numbered after the existing tags.
 llvm::ModulePassManager assemble(std::vector<BuiltPass> passes, PassTags &tags, const PipelineHooks &hooks);
 
 } // namespace irscope

@@ -1,4 +1,4 @@
-/// What is known of a pass while it runs: which node it is, and where it stands in the pipeline.
+/// Identifies a running pass to the instrumentation: its node in the pass tree and its index in the pipeline.
 #pragma once
 
 #include "model/ids.h"
@@ -16,19 +16,19 @@ struct PassTag {
     std::string name;
     bool setsUpLoops = false;
 
-    /// Passes are counted in the order in which they are written.
+    /// The index of the pass, in the order in which the pipeline lists its passes.
     std::uint32_t passIndex = 0;
-    /// The first place of the loop adaptor that it is part of; else its own.
+    /// The first index of the loop adaptor that contains the pass; outside a loop adaptor, `passIndex`.
     std::uint32_t loopAdaptorIndex = 0;
 
     bool isFromPlugin = false;
 };
 
-/// Instrumentation is told nothing of a pass but its class's name. So each assembled pass reports a copy of
-/// that name of its own, and the copy's address is the key here.
+/// Instrumentation callbacks receive only the class name of a pass. So each assembled pass reports its own
+/// copy of that name, and the address of the copy is the key of this map.
 using PassTags = llvm::DenseMap<const char *, PassTag>;
 
-/// Whether a pass is to do nothing on a unit. Unlike LLVM's own gate, it holds for required passes too.
+/// A callback that returns true to skip a pass on a unit. Unlike OptPassGate, it can skip required passes.
 using Bypass = std::function<bool(const PassTag &, const llvm::Any &unit)>;
 
 } // namespace irscope

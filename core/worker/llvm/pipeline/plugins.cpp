@@ -26,9 +26,9 @@ const char *const rebuild =
     "Build it again against LLVM " LLVM_VERSION_STRING ", which irscope runs, or open the log "
     "that your own compiler writes with -print-after-all.";
 
-/// Loading a plugin that needs another LLVM would bring that one in too, and the two would corrupt each
-/// other.
-std::optional<std::string> complaintAboutFile(const std::string &path) {
+/// Returns an error if the file is unreadable or links to another LLVM version. Loading such a plugin would
+/// load that LLVM too, and the two would corrupt each other.
+std::optional<std::string> checkFile(const std::string &path) {
     auto file = llvm::object::ObjectFile::createObjectFile(path);
     if (!file)
         return "cannot read it as a shared library: " + llvm::toString(file.takeError());
@@ -64,10 +64,9 @@ std::string explainLoaderError(llvm::StringRef error) {
 }
 
 std::optional<std::string> load(const std::string &path) {
-    if (std::optional<std::string> complaint = complaintAboutFile(path))
-        return complaint;
-    // At once, unlike opt: a symbol that is missing is then an error here, and not a death in some later
-    // step.
+    if (std::optional<std::string> error = checkFile(path))
+        return error;
+    // RTLD_NOW, unlike opt: a missing symbol is then an error here, and not a crash in a later step.
     void *library = dlopen(path.c_str(), RTLD_NOW | RTLD_GLOBAL);
     if (!library)
         return explainLoaderError(dlerror());
@@ -88,8 +87,8 @@ std::optional<std::string> load(const std::string &path) {
 
 std::optional<Failure> loadPlugins(const std::vector<std::string> &paths) {
     for (const std::string &path : paths)
-        if (const std::optional<std::string> complaint = load(path))
-            return Failure{"the plugin " + path + ": " + *complaint};
+        if (const std::optional<std::string> error = load(path))
+            return Failure{"the plugin " + path + ": " + *error};
     return std::nullopt;
 }
 

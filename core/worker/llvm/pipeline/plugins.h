@@ -12,7 +12,7 @@ class PassBuilder;
 
 namespace irscope {
 
-/// Plugins stay loaded for good. They may bring options of their own, so load them before LLVM's are parsed.
+/// Loads the plugins permanently. They may register options, so call this before parsing LLVM's options.
 [[nodiscard]] std::optional<Failure> loadPlugins(const std::vector<std::string> &paths);
 
 void registerPlugins(llvm::PassBuilder &builder);
