@@ -9,28 +9,28 @@
 namespace irscope {
 namespace {
 
-/// Takes the ticks of `wanted` over into `nodes`, and lists the passes that lose theirs. Leaving out a loop
-/// pass can change how its adaptor walks the loops, so those, like containers, keep their tick and make the
-/// trees differ.
-void untick(std::vector<PassNode> &nodes, const std::vector<PassNode> &wanted,
-            std::vector<NodeId> &unticked) {
+/// Disables the passes in `nodes` that are disabled in `wanted`, and appends their ids to `disabled`. Loop
+/// passes and containers stay enabled, so the trees then differ: leaving out a loop pass can change how its
+/// adaptor visits the loops.
+void disablePasses(std::vector<PassNode> &nodes, const std::vector<PassNode> &wanted,
+                   std::vector<NodeId> &disabled) {
     for (std::size_t i = 0; i < std::min(nodes.size(), wanted.size()); ++i) {
         PassNode &node = nodes[i];
         if (node.enabled && !wanted[i].enabled && !node.isContainer() && node.level != Level::Loop &&
             node.stage == Stage::Optimise) {
             node.enabled = false;
-            unticked.push_back(node.id);
+            disabled.push_back(node.id);
         }
-        untick(node.children, wanted[i].children, unticked);
+        disablePasses(node.children, wanted[i].children, disabled);
     }
 }
 
-/// The passes that `wanted` leaves out of what was built; nothing if they differ in more than that and skips.
-std::optional<std::vector<NodeId>> untickedIn(const Settings &wanted, Settings built) {
-    std::vector<NodeId> unticked;
-    untick(built.pipeline.passes, wanted.pipeline.passes, unticked);
+/// Returns the passes of `built` that `wanted` disables; nothing if they differ in more than that and skips.
+std::optional<std::vector<NodeId>> disabledPassesIn(const Settings &wanted, Settings built) {
+    std::vector<NodeId> disabled;
+    disablePasses(built.pipeline.passes, wanted.pipeline.passes, disabled);
     built.skips = wanted.skips;
-    return built == wanted ? std::optional(unticked) : std::nullopt;
+    return built == wanted ? std::optional(disabled) : std::nullopt;
 }
 
 bool hasRun(const Trace &trace, NodeId node) {
@@ -44,18 +44,18 @@ bool hasRun(const Trace &trace, NodeId node) {
 
 std::optional<ResumeRequest> CheckpointStore::resumeRequestFor(const Entry &entry, const Settings &settings) {
     const Trace &trace = *entry.checkpoint.trace;
-    const std::optional<std::vector<NodeId>> unticked = untickedIn(settings, entry.built);
-    const std::optional<std::vector<NodeId>> before = untickedIn(entry.followed, entry.built);
-    // What a resumed run left out has left no step to tell whether it was due, so it must stay out.
-    if (!unticked || !before ||
-        !std::ranges::all_of(*before, [&](NodeId node) { return std::ranges::count(*unticked, node) > 0; }) ||
-        std::ranges::any_of(*unticked, [&](NodeId node) { return hasRun(trace, node); }) ||
-        (!unticked->empty() && (!settings.edits.empty() || bisects(settings.llvmOptions))))
+    const std::optional<std::vector<NodeId>> disabled = disabledPassesIn(settings, entry.built);
+    const std::optional<std::vector<NodeId>> before = disabledPassesIn(entry.followed, entry.built);
+    // A pass that a resumed run disabled left no step that shows if it was due, so it must stay disabled.
+    if (!disabled || !before ||
+        !std::ranges::all_of(*before, [&](NodeId node) { return std::ranges::count(*disabled, node) > 0; }) ||
+        std::ranges::any_of(*disabled, [&](NodeId node) { return hasRun(trace, node); }) ||
+        (!disabled->empty() && (!settings.edits.empty() || bisects(settings.llvmOptions))))
         return std::nullopt;
     for (StepKey skip : entry.followed.skips)
         if (std::ranges::count(settings.skips, skip) == 0 && trace.find(skip))
             return std::nullopt;
-    ResumeRequest resumeRequest{.skips = settings.skips, .disabledPasses = *unticked};
+    ResumeRequest resumeRequest{.skips = settings.skips, .disabledPasses = *disabled};
     for (const StepKey &skip : settings.skips) {
         if (StepKey ahead = skip; !trace.find(ahead))
             resumeRequest.remainingSkips.push_back(ahead);
@@ -79,24 +79,24 @@ const Settings &CheckpointStore::builtFrom(const Checkpoint &checkpoint) const {
 
 void CheckpointStore::add(Checkpoint checkpoint, const Settings &current, Settings built) {
     const auto timeOf = [](const std::unique_ptr<Entry> &entry) { return entry->checkpoint.milliseconds; };
-    const auto place = std::ranges::upper_bound(entries_, checkpoint.milliseconds, {}, timeOf);
-    entries_.insert(place, std::make_unique<Entry>(Entry{std::move(checkpoint), std::move(built), current}));
+    const auto at = std::ranges::upper_bound(entries_, checkpoint.milliseconds, {}, timeOf);
+    entries_.insert(at, std::make_unique<Entry>(Entry{std::move(checkpoint), std::move(built), current}));
     if (entries_.size() <= maxCount)
         return;
-    // First to go are those that the current run does not pass through; then the one that saves the least.
-    auto doomed =
+    // Evict a checkpoint that the current settings cannot use, or else the one that saves the least time.
+    auto evicted =
         std::ranges::find_if(entries_, [&](const auto &entry) { return !resumeRequestFor(*entry, current); });
-    if (doomed == entries_.end()) {
+    if (evicted == entries_.end()) {
         // A late step costs more to reach than an early one, so the same gap counts for more there.
         const auto loss = [&](auto entry) {
             const double earlier = entry == entries_.begin() ? 0 : timeOf(*std::prev(entry));
             return (timeOf(*std::next(entry)) - earlier) * timeOf(*entry);
         };
-        doomed = entries_.begin();
+        evicted = entries_.begin();
         for (auto entry = entries_.begin(); std::next(entry) != entries_.end(); ++entry)
-            doomed = loss(entry) < loss(doomed) ? entry : doomed;
+            evicted = loss(entry) < loss(evicted) ? entry : evicted;
     }
-    entries_.erase(doomed);
+    entries_.erase(evicted);
 }
 
 } // namespace irscope

@@ -1,4 +1,4 @@
-/// Paused copies of workers, from which a run can go on if it would have begun with the same steps.
+/// Stores checkpoints: paused forks of a worker, from which a later run with the same first steps can resume.
 #pragma once
 
 #include "base/descriptor.h"
@@ -8,32 +8,31 @@
 namespace irscope {
 
 struct Checkpoint {
-    Descriptor socket; ///< Closing it ends the copy.
+    Descriptor socket; ///< Closing the socket ends the paused process.
     std::shared_ptr<const Trace> trace;
     std::vector<std::string> warnings;
-    std::uint32_t milliseconds = 0; ///< That a run from the start takes to get here.
+    std::uint32_t milliseconds = 0; ///< The time that a run from the start takes to get here.
 };
 
-/// A checkpoint, and what it must be told.
+/// A checkpoint, and the request to send to it in order to resume.
 struct ResumePoint {
     const Checkpoint &from;
     ResumeRequest resumeRequest;
 };
 
-/// Those of one input. They outlive the run that left them.
+/// The checkpoints of one input. They outlive the run that created them.
 class CheckpointStore {
 public:
-    /// Each holds on to the memory that its run changed afterwards.
+    /// The number is limited because each checkpoint keeps the memory pages that its run changed later.
     static constexpr std::size_t maxCount = 6;
 
-    /// `built` are the settings that the copy's pipeline was built from; `current` those of the run that left
-    /// it.
+    /// Adds a checkpoint of a run with the settings `current`, whose pipeline was built from `built`.
     void add(Checkpoint checkpoint, const Settings &current, Settings built);
     void clear() { entries_.clear(); }
 
-    /// From the latest checkpoint that these settings lead to.
+    /// Returns the latest checkpoint from which a run with these settings can resume.
     [[nodiscard]] std::optional<ResumePoint> resumePointFor(const Settings &settings) const;
-    /// The settings that a shortcut's pipeline was built from.
+    /// Returns the settings that the checkpoint's pipeline was built from.
     [[nodiscard]] const Settings &builtFrom(const Checkpoint &checkpoint) const;
     [[nodiscard]] std::size_t count() const { return entries_.size(); }
 
@@ -41,13 +40,13 @@ private:
     struct Entry {
         Checkpoint checkpoint;
         Settings built;
-        Settings followed; ///< What its steps so far went by.
+        Settings followed; ///< The settings under which its steps ran.
     };
 
     [[nodiscard]] static std::optional<ResumeRequest> resumeRequestFor(const Entry &entry,
                                                                        const Settings &settings);
 
-    std::vector<std::unique_ptr<Entry>> entries_; ///< By their time.
+    std::vector<std::unique_ptr<Entry>> entries_; ///< Sorted by Checkpoint::milliseconds.
 };
 
 } // namespace irscope

@@ -84,7 +84,7 @@ void QueryWorker::askNext() {
 
 void QueryWorker::deliver(Record record) {
     deadline_.stop();
-    // A plugin stays loaded for good, and may be rebuilt.
+    // Restart the worker after a failure, or after it loaded a plugin, which may be rebuilt but not unloaded.
     const auto *catalogue =
         queries_.empty() ? nullptr : std::get_if<CatalogueRequest>(&queries_.front().request);
     if (std::holds_alternative<Failure>(record) || (catalogue && !catalogue->plugins.empty()))

@@ -1,4 +1,4 @@
-/// A long-lived second worker for small questions, so that they never wait behind a run.
+/// A long-lived second worker for graph layouts and the pass catalogue, so that they never wait for a run.
 #pragma once
 
 #include "protocol/request.h"
@@ -19,16 +19,16 @@ class QueryWorker : public QObject {
     Q_OBJECT
 
 public:
-    /// Graphviz gets this long for one graph.
+    /// The time limit for one query, such as a Graphviz layout.
     static constexpr int timeoutSeconds = 30;
 
     QueryWorker();
     ~QueryWorker() override;
 
-    /// Answers come later, in the order of asking.
+    /// The `answer` callbacks are called asynchronously, in the order of the queries.
     void layOut(Graph graph, std::function<void(Result<Geometry>)> answer);
     void catalogue(CatalogueRequest request, std::function<void(Result<record::Catalogue>)> answer);
-    /// Drops the questions that are still open, and the worker if it is busy with one.
+    /// Drops all unanswered queries, and kills the worker if it is busy with one.
     void cancelAll();
 
 private:
@@ -43,7 +43,7 @@ private:
     void deliver(Record record);
 
     std::unique_ptr<Worker> worker_;
-    std::deque<Query> queries_; ///< The first is with the worker.
+    std::deque<Query> queries_; ///< The first query has been sent to the worker.
     std::optional<Record> arrived_;
     QTimer deadline_;
 };

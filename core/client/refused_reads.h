@@ -5,9 +5,9 @@
 
 namespace irscope {
 
-/// If a confined input failed for want of a file, returns the line of the error that says so; else nothing.
+/// Returns the line of the error message that says that a file could not be read; empty if there is none.
 [[nodiscard]] std::string refusedReadIn(const Failure &failure);
-/// For the failure of a confined input: if that is why it failed, adds how to give consent.
+/// If a confined input failed because it may not read a file, appends how to give consent to the message.
 void explainRefusedRead(Failure &failure);
 
 } // namespace irscope

@@ -24,14 +24,15 @@ std::string describe(const StepStart &step, const Trace &trace) {
            (step.kernel == TextId::Empty ? trace[step.unit] : "the kernel " + trace[step.kernel]);
 }
 
-/// Freeing a large trace takes a good part of a second.
+/// Wraps `trace` so that it is deleted on another thread: freeing a large trace can take most of a second.
 std::shared_ptr<Trace> freedInBackground(Trace *trace) {
     return {trace, [](const Trace *done) { QThreadPool::globalInstance()->start([done] { delete done; }); }};
 }
 
 } // namespace
 
-Run::Run(RunRequest request, Limits limits, const Shortcut *resumePoint, std::shared_ptr<const Input> input)
+Run::Run(RunRequest request, Limits limits, const ResumePoint *resumePoint,
+         std::shared_ptr<const Input> input)
     : maxSteps_(limits.steps) {
     const bool isConfined = input ? input->confined : request.input.confined;
     const auto receiver = [this, isConfined,
@@ -62,7 +63,7 @@ Run::Run(RunRequest request, Limits limits, const Shortcut *resumePoint, std::sh
     progress_.setSingleShot(true);
     progress_.setInterval(progressInterval);
     connect(&progress_, &QTimer::timeout, this, [this] {
-        // A huge function is slow to show anew, and that must not take up the window's time.
+        // Redrawing a huge function is slow, so the interval grows with the time that the slots take.
         constexpr int pausePerWork = 8;
         const QPointer<Run> alive = this;
         const Clock::time_point start = Clock::now();
@@ -73,7 +74,7 @@ Run::Run(RunRequest request, Limits limits, const Shortcut *resumePoint, std::sh
                 std::clamp(pausePerWork * taken, progressInterval, longestProgressInterval));
     });
     connect(worker_.get(), &Worker::received, this, [this, start = Clock::now(), milestones = 0]() mutable {
-        // Whoever has had to wait for the input, or for the first step, is told of it at once.
+        // If the input or the first step was slow to arrive, report it without further delay.
         const int passed = !trace_->hasInput() ? 0 : reached() == StepIndex::Input ? 1 : 2;
         if (std::exchange(milestones, passed) != passed && Clock::now() - start > progressInterval)
             progress_.start(0);
@@ -145,9 +146,9 @@ void Run::receive(Record &record) {
                    [&](record::Phase &phase) { phase_ = std::move(phase); },
                    [&](record::Progress &progress) { read_ = progress; },
                    [&](record::Checkpoint &point) {
-                       if (Descriptor copy = worker_->takeCheckpointSocket(); copy && keepCheckpoint)
-                           keepCheckpoint({std::move(copy), freedInBackground(new Trace(*trace_)), warnings_,
-                                           point.milliseconds});
+                       if (Descriptor socket = worker_->takeCheckpointSocket(); socket && keepCheckpoint)
+                           keepCheckpoint({std::move(socket), freedInBackground(new Trace(*trace_)),
+                                           warnings_, point.milliseconds});
                    },
                    [&](record::Compiled &module) { emit compiled(module.module); },
                    [&](Pipeline &pipeline) { emit pipelineExpanded(pipeline); },
@@ -165,8 +166,8 @@ void Run::finish(const std::string &how) {
     progress_.stop();
     cancelled_ &= !done_;
     if (!done_) {
-        Record lastWords = record::Output{worker_->outputFrom(outputRead_)};
-        trace_->append(lastWords);
+        Record finalOutput = record::Output{worker_->outputFrom(outputRead_)};
+        trace_->append(finalOutput);
         if (worker_->sentDamagedData())
             failure_ = {(inStep() ? activity() + ": the worker " : describeFailingStep() + ' ') + how,
                         Failure::Kind::CompilerCrash};

@@ -12,7 +12,7 @@
 namespace irscope {
 
 struct Checkpoint;
-struct Shortcut;
+struct ResumePoint;
 class Worker;
 
 struct Limits {
@@ -25,44 +25,44 @@ class Run : public QObject {
     Q_OBJECT
 
 public:
-    /// With a shortcut, the request is needed only if the checkpoint turns out to be gone.
-    /// `input` is as for Worker::ask.
-    Run(RunRequest request, Limits limits, const Shortcut *resumePoint = nullptr,
+    /// Starts the run. With a `resumePoint`, the request is only sent if the checkpoint's process is gone.
+    /// `input` is as for Worker::sendRequest.
+    Run(RunRequest request, Limits limits, const ResumePoint *resumePoint = nullptr,
         std::shared_ptr<const Input> input = {});
     ~Run() override;
 
-    /// Stops the run. The steps so far stay.
+    /// Stops the run. The steps recorded so far are kept.
     void cancel();
     /// Runs an event loop until the run has ended.
     void wait();
 
     [[nodiscard]] bool isRunning() const { return running_; }
-    /// The steps up to this one were taken over from an earlier run.
+    /// Returns the last step that was reused from a checkpoint; StepIndex::Input if the run was not resumed.
     [[nodiscard]] StepIndex resumedAfter() const { return resumedAfter_; }
     [[nodiscard]] bool wasCancelled() const { return cancelled_; }
     [[nodiscard]] const std::optional<Failure> &failure() const { return failure_; }
     [[nodiscard]] const std::vector<std::string> &warnings() const { return warnings_; }
-    /// What the worker is doing, such as "compiling a.c" or "step 12: sroa on main".
+    /// Returns what the worker is doing, such as "compiling a.c" or "step 12: sroa on main".
     [[nodiscard]] std::string activity() const;
-    /// All zero unless a log is being read.
+    /// Returns how much of a log has been read; all zero for other inputs.
     [[nodiscard]] record::Progress progress() const { return read_; }
 
     [[nodiscard]] std::shared_ptr<const Trace> trace() const { return trace_; }
-    /// The last step of which all is known.
+    /// Returns the last step whose records have all arrived.
     [[nodiscard]] StepIndex reached() const {
         return running_ ? previous(trace_->latest()) : trace_->latest();
     }
-    /// The first file of an export, which is the only one unless kernels have a module each.
+    /// Returns the bytes of the first exported file. There are more only if each kernel has its own module.
     [[nodiscard]] const std::string &exported() const;
     [[nodiscard]] const std::vector<record::Exported> &exportedFiles() const { return exported_; }
 
-    /// Is given each checkpoint that the request asked for.
+    /// The callback that receives each checkpoint that the worker creates.
     std::function<void(Checkpoint)> keepCheckpoint;
 
 signals:
     void compiled(const std::string &module);
     void pipelineExpanded(const irscope::Pipeline &pipeline);
-    /// At most some twenty times a second.
+    /// Emitted when the trace has grown, at most about twenty times a second.
     void progressed();
     void finished();
 

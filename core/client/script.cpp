@@ -81,7 +81,7 @@ std::string ScriptResult::describeExit() const {
 }
 
 Task<ScriptResult> runScript(Script script) {
-    ScriptResult end;
+    ScriptResult result;
     Transcript transcript;
     ProcessGroup group;
     if (script.readable) {
@@ -107,15 +107,15 @@ Task<ScriptResult> runScript(Script script) {
     clock.start();
     QStringList arguments = {"-c", QString::fromStdString(script.text), "sh"};
     if (!group.launch(arguments << script.arguments)) {
-        end.status = 127;
-        end.output = group.errorString().toStdString() + '\n';
-        co_return end;
+        result.status = 127;
+        result.output = group.errorString().toStdString() + '\n';
+        co_return result;
     }
 
     QTimer deadline;
     deadline.setSingleShot(true);
     deadline.callOnTimeout([&] {
-        end.timedOut = group.state() != QProcess::NotRunning;
+        result.timedOut = group.state() != QProcess::NotRunning;
         group.killAll();
     });
     if (script.seconds > 0)
@@ -124,10 +124,10 @@ Task<ScriptResult> runScript(Script script) {
     co_await finished;
 
     read();
-    end.status = group.exitCode() + (group.exitStatus() == QProcess::CrashExit ? statusOfSignals : 0);
-    end.seconds = end.timedOut ? script.seconds : static_cast<double>(clock.elapsed()) / 1000;
-    end.output = transcript.text();
-    co_return end;
+    result.status = group.exitCode() + (group.exitStatus() == QProcess::CrashExit ? statusOfSignals : 0);
+    result.seconds = result.timedOut ? script.seconds : static_cast<double>(clock.elapsed()) / 1000;
+    result.output = transcript.text();
+    co_return result;
 }
 
 } // namespace irscope

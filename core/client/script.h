@@ -1,4 +1,4 @@
-/// Runs a shell script in a process group of its own, of which nothing outlives the script or this program.
+/// Runs a shell script in its own process group, which is killed when the script or this program ends.
 #pragma once
 
 #include "client/task.h"
@@ -13,24 +13,24 @@
 namespace irscope {
 
 struct Script {
-    std::string text;      ///< For /bin/sh, with nothing on standard input.
+    std::string text;      ///< Run by /bin/sh, with empty standard input.
     QStringList arguments; ///< $1 and so on.
-    QString folder;        ///< Empty for the current one.
-    double seconds = 0;    ///< 0 for no limit.
+    QString folder;        ///< The working directory; empty for the current one.
+    double seconds = 0;    ///< The time limit; 0 for none.
     std::function<void(const QByteArray &)> printed;
-    std::stop_token stop; ///< Kills it, for a caller that wants to go on afterwards.
-    /// If set, it can read only the system's files, its folder and these. See posix/confinement.h.
+    std::stop_token stop; ///< A stop request kills the script, and the task still returns a result.
+    /// If set, the script can read only system files, its folder and these paths. See base/confinement.h.
     std::optional<std::vector<std::string>> readable;
 };
 
 struct ScriptResult {
-    /// As a shell has it: 127 if it could not start, and 128 more than the signal that killed it.
+    /// The exit status as in a shell: 127 if the script could not start, 128 + N if signal N killed it.
     int status = 0;
     bool timedOut = false;
     double seconds = 0;
-    std::string output; ///< Both streams. Of a long one, the start and the end.
+    std::string output; ///< Standard output and standard error. If they are long, the middle is left out.
 
-    /// Such as "exit status 1" or "SIGSEGV".
+    /// Returns a text such as "exit status 1" or "SIGSEGV".
     [[nodiscard]] std::string describeExit() const;
 };
 

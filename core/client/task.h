@@ -13,9 +13,9 @@
 
 namespace irscope {
 
-/// Does nothing until it is started or awaited. Destroying it cancels it: its local variables go, and with
-/// them the runs and processes that it owns. It must not be destroyed from a callback that it is making,
-/// other than `done`.
+/// A coroutine that does nothing until it is started or awaited. Destroying it cancels it, and destroys its
+/// local variables, including the runs and processes that it owns. It must not be destroyed from a callback
+/// that it is calling, other than `done`.
 template <class T>
 class [[nodiscard]] Task {
 public:
@@ -55,7 +55,7 @@ public:
             handle_.destroy();
     }
 
-    /// `done` may be called before this returns.
+    /// Starts the coroutine. `done` receives the result, possibly before this function returns.
     void start(std::function<void(T)> done) {
         handle_.promise().done = std::move(done);
         handle_.resume();
@@ -75,7 +75,7 @@ private:
     Handle handle_;
 };
 
-/// Awaits a signal. The coroutine goes on from the event loop, so it is free to delete the sender.
+/// Awaits a Qt signal. The coroutine is resumed from the event loop, so it may delete the sender.
 class SignalAwaiter {
 public:
     template <class Sender, class Signal>
@@ -99,7 +99,7 @@ private:
     QMetaObject::Connection connection_;
 };
 
-/// Calls `work` on a thread of its own. Cancelling waits for it, so it may refer to the caller's variables.
+/// Runs `work` on a new thread. Cancelling joins the thread, so `work` may use the caller's variables.
 template <class T>
 Task<T> inBackground(std::function<T()> work) {
     std::optional<T> result;

@@ -26,9 +26,9 @@ namespace {
 constexpr int sliceMilliseconds = 8;
 constexpr int pauseMilliseconds = 4;
 constexpr int pipeSize = 1 << 20;
-constexpr qint64 lastWordsLimit = qint64{1} << 20;
+constexpr qint64 maxFinalOutputBytes = qint64{1} << 20;
 
-/// By the time it goes it has been killed, so the wait is short.
+/// A QProcess whose destructor waits for the process. It has been killed by then, so the wait is short.
 struct Process : QProcess {
     using QProcess::QProcess;
     ~Process() override {
@@ -67,15 +67,15 @@ Worker::Worker(std::function<void(Record &)> receive, WorkerEnds &ends) : receiv
 Worker::Worker(std::function<void(Record &)> receive) : Worker(std::move(receive), WorkerEnds()) {}
 
 Worker::Worker(std::function<void(Record &)> receive, WorkerEnds &&ends) : Worker(std::move(receive), ends) {
-    // The application owns the process, so that one that is killed can take its time to go.
+    // The application owns the QProcess, so that ~Worker need not wait for a killed process to exit.
     process_ = new Process(QCoreApplication::instance());
     process_->setProcessChannelMode(QProcess::ForwardedChannels);
-    process_->setChildProcessModifier(
-        [records = ends.records.number(), copies = ends.checkpoints.number(), output = output_.handle()] {
-            if (dup2(records, STDOUT_FILENO) < 0 || dup2(output, STDERR_FILENO) < 0 ||
-                dup2(copies, checkpointSocketNumber) < 0 || fcntl(checkpointSocketNumber, F_SETFD, 0) < 0)
-                _exit(1);
-        });
+    process_->setChildProcessModifier([records = ends.records.number(),
+                                       checkpoints = ends.checkpoints.number(), output = output_.handle()] {
+        if (dup2(records, STDOUT_FILENO) < 0 || dup2(output, STDERR_FILENO) < 0 ||
+            dup2(checkpoints, checkpointSocketNumber) < 0 || fcntl(checkpointSocketNumber, F_SETFD, 0) < 0)
+            _exit(1);
+    });
     connect(process_, &QProcess::finished, this, [this](int code, QProcess::ExitStatus status) {
         if (end_.isEmpty())
             end_ = describeEnd(code, status);
@@ -93,15 +93,15 @@ Worker::Worker(std::function<void(Record &)> receive, WorkerEnds &&ends) : Worke
     process_->start(workerPath(), {});
 }
 
-std::unique_ptr<Worker> Worker::resume(const Descriptor &copy, const ResumeRequest &resumeRequest,
+std::unique_ptr<Worker> Worker::resume(const Descriptor &checkpoint, const ResumeRequest &resumeRequest,
                                        std::function<void(Record &)> receive) {
     WorkerEnds ends;
     std::unique_ptr<Worker> worker(new Worker(std::move(receive), ends));
-    Descriptor verdict;
-    std::tie(worker->statusSocket_, verdict) = makeSocketPair();
+    Descriptor statusEnd;
+    std::tie(worker->statusSocket_, statusEnd) = makeSocketPair();
     if (!sendMessage(
-            copy, encoding::encode(resumeRequest),
-            {ends.records.number(), worker->output_.handle(), ends.checkpoints.number(), verdict.number()}))
+            checkpoint, encoding::encode(resumeRequest),
+            {ends.records.number(), worker->output_.handle(), ends.checkpoints.number(), statusEnd.number()}))
         return nullptr;
     worker->statusNotifier_.setSocket(worker->statusSocket_.number());
     worker->statusNotifier_.setEnabled(true);
@@ -131,7 +131,7 @@ Worker::~Worker() {
 }
 
 void Worker::sendRequest(Request request, std::shared_ptr<const Input> input) {
-    // Copying a large module takes longer than a frame may.
+    // Encode on another thread: copying a large module would block the GUI for longer than a frame.
     const auto frame = std::make_shared<QPromise<QByteArray>>();
     auto *watcher = new QFutureWatcher<QByteArray>(this);
     connect(watcher, &QFutureWatcherBase::finished, this, [this, watcher] {
@@ -166,12 +166,12 @@ void Worker::kill() {
         return;
     }
     if (const qint64 id = process_->processId(); id > 0)
-        ::kill(static_cast<pid_t>(-id), SIGKILL); // Its group, which takes in a compiler that it has started.
+        ::kill(static_cast<pid_t>(-id), SIGKILL); // The whole group, including any compiler it started.
     process_->kill();
 }
 
 std::string Worker::outputFrom(std::uint64_t offset) {
-    output_.seek(std::max(static_cast<qint64>(offset), output_.size() - lastWordsLimit));
+    output_.seek(std::max(static_cast<qint64>(offset), output_.size() - maxFinalOutputBytes));
     return output_.readAll().toStdString();
 }
 

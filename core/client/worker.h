@@ -1,4 +1,4 @@
-/// One worker process, seen from the program that owns it.
+/// Starts a worker process, sends requests to it, and decodes the records that it sends back.
 #pragma once
 
 #include "base/descriptor.h"
@@ -20,34 +20,35 @@ class Worker : public QObject {
     Q_OBJECT
 
 public:
-    /// Records are handed over on this thread, a few milliseconds' worth at a time. `receive` must not delete
-    /// this. It throws std::runtime_error for a damaged record, which ends the worker.
+    /// Starts the process. `receive` gets each record on this thread, in batches of a few milliseconds, and
+    /// must not delete this object. If it throws std::runtime_error (a damaged record), the worker is killed.
     explicit Worker(std::function<void(Record &)> receive);
-    /// Wakes a paused copy of an earlier worker, in place of starting a new one. Null if the copy is gone.
-    [[nodiscard]] static std::unique_ptr<Worker>
-    resume(const Descriptor &copy, const ResumeRequest &resumeRequest, std::function<void(Record &)> receive);
+    /// Resumes a checkpoint instead of starting a new process. Returns null if its process is gone.
+    [[nodiscard]] static std::unique_ptr<Worker> resume(const Descriptor &checkpoint,
+                                                        const ResumeRequest &resumeRequest,
+                                                        std::function<void(Record &)> receive);
     /// Kills the process without waiting for it.
     ~Worker() override;
 
-    /// A run's input may be given apart from its request. It is then copied on another thread.
+    /// Sends a request. A run's input may be passed separately, so that it is copied on another thread.
     void sendRequest(Request request, std::shared_ptr<const Input> input = {});
-    /// The records that it has already sent still arrive, and then `ended`.
+    /// Kills the process. Records that it has already sent still arrive, and then `ended` is emitted.
     void kill();
-    /// The line to the paused copy that the record just received tells of.
+    /// Returns the socket of the checkpoint that the record just received announces.
     [[nodiscard]] Descriptor takeCheckpointSocket();
-    /// What it wrote to standard output and standard error from this byte on. Only for after its end.
+    /// Returns the worker's standard output and standard error from byte `offset` on. Call it after `ended`.
     [[nodiscard]] std::string outputFrom(std::uint64_t offset);
-    /// Whether it ended because a record was damaged.
+    /// Returns true if the worker was killed because a record was damaged.
     [[nodiscard]] bool sentDamagedData() const { return isDamaged_; }
 
 signals:
-    /// A batch of records has been handed over.
+    /// Emitted after a batch of records has been passed to the callback.
     void received();
-    /// After the last record. `how` completes "the worker ...", as in "crashed (SIGSEGV)".
+    /// Emitted after the last record. `how` completes "the worker ...", as in "crashed (SIGSEGV)".
     void ended(const QString &how);
 
 private:
-    /// The worker's ends of the lines to it.
+    /// The worker's ends of the record pipe and the checkpoint socket.
     struct WorkerEnds {
         Descriptor records;
         Descriptor checkpoints;
@@ -56,7 +57,7 @@ private:
     Worker(std::function<void(Record &)> receive, WorkerEnds &ends);
     Worker(std::function<void(Record &)> receive, WorkerEnds &&ends);
     void read();
-    /// Gives whether there may be more to read at once.
+    /// Reads records and passes them to the callback. Returns true if more may be ready to read.
     bool dispatchRecords();
 
     std::function<void(Record &)> receive_;
@@ -64,7 +65,7 @@ private:
     QFile output_;
     Descriptor records_; ///< The pipe's reading end.
     Descriptor checkpointSocket_;
-    Descriptor statusSocket_; ///< In place of `process_`, for a resumed run.
+    Descriptor statusSocket_; ///< Replaces `process_` for a resumed run: it delivers the exit status.
     QSocketNotifier statusNotifier_{QSocketNotifier::Read};
     QSocketNotifier readable_{QSocketNotifier::Read};
     QTimer pause_;

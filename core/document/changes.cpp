@@ -26,7 +26,7 @@ void changeTarget(Settings &settings, const std::string &target) {
     Pipeline &pipeline = settings.pipeline;
     if (old == target || pipeline.language == Language::Spirv)
         return;
-    if (!old.empty()) { // They were that target's.
+    if (!old.empty()) { // The CPU and features belong to the old target.
         settings.cpu.clear();
         settings.features.clear();
     }
@@ -53,11 +53,11 @@ std::vector<std::string> cacheKeyOf(const Input &input, const Settings &settings
     return key;
 }
 
-bool cacheKeyMatches(const std::vector<std::string> &keptKey, const Settings &settings) {
+bool cacheKeyMatches(const std::vector<std::string> &cachedKey, const Settings &settings) {
     std::vector<std::string> key = compileKeyOf(settings);
-    if (!keptKey.empty() && keptKey.front().empty())
+    if (!cachedKey.empty() && cachedKey.front().empty())
         key.front().clear();
-    return key == keptKey;
+    return key == cachedKey;
 }
 
 } // namespace irscope

@@ -1,23 +1,23 @@
-/// Changes of the settings that have consequences for the pipeline's tree, or for a compiled module.
+/// Changes the pipeline text or the target in the settings, and computes the cache keys of compiled source.
 #pragma once
 
 #include "protocol/request.h"
 
 namespace irscope {
 
-/// A target's stages keep their edits.
+/// Sets the pipeline text and resets the stage that it describes. The target's stages keep their edits.
 void changePipelineText(Settings &settings, const std::string &text);
 
-/// The typed stage keeps its edits, and so do spirv-opt's passes from one GPU target to the other.
-/// The old target's default pipeline becomes the new one's.
+/// Sets the target. Edits of the stage that the pipeline text describes are kept, as are spirv-opt's passes
+/// between two GPU targets. If the pipeline is the old target's default, it becomes the new target's default.
 void changeTarget(Settings &settings, const std::string &target);
 
-/// Everything that the compiled form of a source file depends on, apart from the file.
+/// Returns all settings that affect how a source file is compiled.
 [[nodiscard]] std::vector<std::string> compileKeyOf(const Settings &settings);
 
-/// The key under which to keep a compiled module. Source without a path cannot find its own headers again, so
-/// its module serves every optimisation level.
+/// Returns the cache key for a compiled module. Source without a path cannot find its own headers again, so
+/// its key matches every optimisation level.
 [[nodiscard]] std::vector<std::string> cacheKeyOf(const Input &input, const Settings &settings);
-[[nodiscard]] bool cacheKeyMatches(const std::vector<std::string> &keptKey, const Settings &settings);
+[[nodiscard]] bool cacheKeyMatches(const std::vector<std::string> &cachedKey, const Settings &settings);
 
 } // namespace irscope

@@ -16,7 +16,7 @@
 
 namespace irscope {
 
-constexpr int mostUndoSteps = 200;
+constexpr int maxUndoSteps = 200;
 
 class Document::Edit : public QUndoCommand {
 public:
@@ -37,8 +37,8 @@ private:
 };
 
 Document::Document()
-    : notebook_(std::make_unique<Notebook>(undo_)), checkpoints_(std::make_unique<Checkpoints>()) {
-    undo_.setUndoLimit(mostUndoSteps);
+    : notebook_(std::make_unique<Notebook>(undo_)), checkpoints_(std::make_unique<CheckpointStore>()) {
+    undo_.setUndoLimit(maxUndoSteps);
     connect(this, &Document::settingsChanged, this, &Document::watchFiles);
 }
 
@@ -112,7 +112,7 @@ void Document::start() {
     bool compiles = input->isSource();
     wanted.checkpointMilliseconds = static_cast<std::uint32_t>(checkpointSeconds * 1000);
     run_.reset();
-    const std::optional<Shortcut> resumePoint =
+    const std::optional<ResumePoint> resumePoint =
         pendingOptions_.disabled.empty() ? checkpoints_->resumePointFor(settings_) : std::nullopt;
     run_ = std::make_unique<Run>(std::move(wanted), limits, resumePoint ? &*resumePoint : nullptr,
                                  std::move(input));
@@ -122,7 +122,7 @@ void Document::start() {
     run_->keepCheckpoint = [this, built](Checkpoint checkpoint) {
         checkpoints_->add(std::move(checkpoint), settings_, built.value_or(settings_));
     };
-    // A source file's module comes first, then what isolation leaves of it.
+    // `compiled` is emitted first for the compiled source, then for the module of an isolated function.
     connect(run_.get(), &Run::compiled, this, [this, compiles](const std::string &module) mutable {
         if (std::exchange(compiles, false)) {
             setCompiled(module);
@@ -144,7 +144,7 @@ void Document::start() {
 
 void Document::runEnded() {
     const Trace &trace = *run_->trace();
-    // A checkpoint can be killed after it has taken its order, for example for want of memory.
+    // A checkpoint can be killed after it accepted the request, for example if memory runs out. Start again.
     if (run_->failure() && !run_->wasCancelled() && run_->resumedAfter() != StepIndex::Input &&
         run_->resumedAfter() == trace.latest()) {
         checkpoints_->clear();
@@ -186,18 +186,19 @@ void Document::resolveSkips(const Trace &trace) {
 }
 
 void Document::resolveEdit(const Trace &trace) {
-    PendingOptions::Edit wish = std::move(pendingOptions_.edits.front());
+    PendingOptions::Edit option = std::move(pendingOptions_.edits.front());
     pendingOptions_.edits.erase(pendingOptions_.edits.begin());
     const Result<FunctionEdit> edit =
-        wish.after > trace.latest() ? noSuchStep(wish.after, trace.latest())
-                                    : editFrom(std::move(wish.text), trace, settings_.pipeline, wish.after);
+        option.after > trace.latest()
+            ? noSuchStep(option.after, trace.latest())
+            : editFrom(std::move(option.text), trace, settings_.pipeline, option.after);
     if (!edit) {
-        inputError_ = {wish.file + ": cannot edit after step " + std::to_string(number(wish.after)) + ": " +
-                       edit.failure().message};
+        inputError_ = {option.file + ": cannot edit after step " + std::to_string(number(option.after)) +
+                       ": " + edit.failure().message};
         return;
     }
     putEdit(settings_, *edit);
-    editFiles_.emplace_back(*edit, wish.file);
+    editFiles_.emplace_back(*edit, option.file);
 }
 
 std::optional<Failure> Document::failureOfEditFile() const {
@@ -224,7 +225,7 @@ void Document::wait() {
 void Document::edit(const QString &description, const std::function<void(Settings &)> &change) {
     Settings changed = settings_;
     change(changed);
-    // A move that leads nowhere still leaves its traces in the tree.
+    // Compare the pipeline by structure: moving a pass to where it already is still changes its node.
     Settings apartFromPipeline = changed;
     apartFromPipeline.pipeline = settings_.pipeline;
     if (apartFromPipeline != settings_ || !hasSameStructure(changed.pipeline, settings_.pipeline))
@@ -324,7 +325,7 @@ void Document::endConfinement() {
 
 void Document::watch() {
     watch_ = std::make_unique<FileWatch>([this, wasMissing = false](const QString &path) mutable {
-        // A missing plugin is no news: a linker deletes it before it writes the new one.
+        // Ignore a missing plugin: a linker deletes it before it writes the new one.
         const bool isMissing = !QFileInfo::exists(pathForQt(path));
         const bool isInput = path.toStdString() == input_->path;
         if (isInput && std::exchange(wasMissing, isMissing) && !isMissing)

@@ -1,4 +1,4 @@
-/// What the user has set up, with undo, and the run that follows from it.
+/// The document: an input and its settings, with undo. It starts a new run whenever the settings change.
 #pragma once
 
 #include "client/run.h"
@@ -7,15 +7,15 @@
 
 namespace irscope {
 
-class Checkpoints;
+class CheckpointStore;
 class FileWatch;
 class Notebook;
 
-/// What a command line can ask for that needs a run before it can be put into the settings.
+/// Command-line options (--disable, --skip, --edit) that can only become settings after a first run.
 struct PendingOptions {
     struct Edit {
         StepIndex after{}; ///< Numbered as in the run with the skips and the edits before this one.
-        std::string file;  ///< What messages call the text.
+        std::string file;  ///< The file name to use in messages.
         std::string text;
     };
 
@@ -31,7 +31,7 @@ public:
     Document();
     ~Document() override;
 
-    /// Takes a new input and forgets the undo history. Nothing runs until `start`.
+    /// Sets a new input and clears the undo history. Nothing runs until `start`.
     void open(Input input, Settings settings, PendingOptions pendingOptions = {});
     /// Starts a new run in place of the old one.
     void start();
@@ -42,57 +42,56 @@ public:
     /// From now on, reloads whenever the file changes, and runs again whenever a plugin does.
     void watch();
 
-    /// Takes this for what the source compiles to with the settings as they are.
+    /// Caches `module` as the result of compiling the source with the current settings.
     void setCompiled(std::string module);
-    /// What the source compiles to with the settings as they are; null if that is not known yet.
+    /// Returns the module that the source compiles to with the current settings; null if it is not cached.
     [[nodiscard]] const std::string *compiled() const;
 
-    /// An undoable change of the settings, followed by a run. Nothing happens if `change` changes nothing.
+    /// Applies an undoable change to the settings and starts a run. Does nothing if the settings stay equal.
     void edit(const QString &description, const std::function<void(Settings &)> &change);
-    /// A target's stages keep their edits.
+    /// Calls `changePipelineText` as an undoable change. The text may also be an opt command line.
     void setPipelineText(const std::string &text);
-    /// The typed stage keeps its edits, and so do spirv-opt's passes from one GPU target to the other.
-    /// The old target's default pipeline becomes the new one's.
+    /// Calls `changeTarget` as an undoable change.
     void setTarget(const std::string &target);
-    /// "1.1", "1.2" or "1.3".
+    /// `version` is "1.1", "1.2" or "1.3".
     void setVulkanVersion(const std::string &version);
-    /// The flags of spirv-opt for a GPU target's last stage.
+    /// Sets the spirv-opt flags for a GPU target's last stage.
     void setSpirvPasses(const std::string &flags);
     /// Skips a step of `trace`, or stops skipping it. The failure says why it cannot be skipped.
     [[nodiscard]] std::optional<Failure> toggleSkip(const Trace &trace, StepIndex step);
 
-    /// Runs again as far as `step`, and has the module there written out. See export.h for files.
+    /// Starts a separate run that exports the module after `step` to memory. See export.h to write files.
     [[nodiscard]] std::unique_ptr<Run> exportAt(StepIndex step, ExportFormat format,
                                                 const std::string &kernel = {}) const;
 
-    /// What a run of the document as it is would be asked. Source that is already compiled comes as its
-    /// module, and a function that is already isolated as the module that is left.
+    /// Returns the request for a run with the current settings. If the compiled source or the module of an
+    /// isolated function is cached, the request has that module as its input.
     [[nodiscard]] RunRequest request() const;
-    /// Why nothing can be run again, changed or exported, as a sentence; empty if it can.
+    /// Returns a sentence that says why nothing can be rerun, changed or exported; empty if it can.
     [[nodiscard]] QString whyReadOnly() const;
 
     [[nodiscard]] bool isOpen() const { return !input_->name.empty(); }
     [[nodiscard]] const Input &input() const { return *input_; }
     [[nodiscard]] const Settings &settings() const { return settings_; }
-    /// Null before the first `start`.
+    /// Returns the current run; null before the first `start`.
     [[nodiscard]] Run *run() const { return run_.get(); }
-    /// Whether another run must follow this one, which only finds the steps that the wishes mean.
+    /// Returns true while --skip or --edit step numbers are unresolved. The run only maps them to StepKeys.
     [[nodiscard]] bool hasPendingOptions() const {
         return !pendingOptions_.skipped.empty() || !pendingOptions_.edits.empty();
     }
-    /// Whether a run is under way, or another must follow it to grant the wishes.
+    /// Returns true if a run is in progress, or if pending options need another run.
     [[nodiscard]] bool isBusy() const { return run_ && (run_->isRunning() || hasPendingOptions()); }
-    /// Why the last run failed, or a wish could not be granted.
+    /// Returns why the last run failed, or why a pending option could not be applied.
     [[nodiscard]] std::optional<Failure> failure() const;
-    /// Whether that is a wish, or a file that could not be read, and not the run itself.
+    /// Returns true if `failure` comes from a pending option or an unreadable file, not from the run.
     [[nodiscard]] bool hasInputError() const { return inputError_.has_value(); }
-    /// Runs an event loop until it is not busy.
+    /// Runs an event loop until `isBusy` is false.
     void wait();
     QUndoStack &undoStack() { return undo_; }
     [[nodiscard]] Notebook &notebook() const { return *notebook_; }
 
     Limits limits;
-    /// The least time between two checkpoints of a run; 0 for none. They pay only if there are reruns.
+    /// The minimum time between two checkpoints of a run; 0 for none. They are only useful for reruns.
     double checkpointSeconds = 0;
 
 signals:
@@ -106,17 +105,16 @@ signals:
 private:
     class Edit;
 
-    /// Everything that the compiled form of a source file depends on, apart from the file.
     [[nodiscard]] std::vector<std::string> compileKey() const;
-    /// The same for the module that an isolated function leaves.
+    /// Returns the cache key for the module of the isolated function.
     [[nodiscard]] std::vector<std::string> isolationKey() const;
     [[nodiscard]] std::shared_ptr<const Input> asInput(std::string module) const;
-    /// The request, and apart from it its input, which is slow to copy.
+    /// Returns the request and its input separately, because the input is slow to copy.
     [[nodiscard]] std::pair<RunRequest, std::shared_ptr<const Input>> requestAndInput() const;
     void runEnded();
     void resolveSkips(const Trace &trace);
     void resolveEdit(const Trace &trace);
-    /// Where the run ended in an edit that came from a file, the failure with its place in that file.
+    /// If the run failed in an edit from a file, returns the failure with its position in that file.
     [[nodiscard]] std::optional<Failure> failureOfEditFile() const;
     void watchFiles();
     void fileTouched(const QString &path);
@@ -133,7 +131,7 @@ private:
     std::unique_ptr<Run> run_;
     QUndoStack undo_;
     std::unique_ptr<Notebook> notebook_;
-    std::unique_ptr<Checkpoints> checkpoints_;
+    std::unique_ptr<CheckpointStore> checkpoints_;
     std::unique_ptr<FileWatch> watch_;
 };
 

@@ -16,19 +16,19 @@ QString pathFor(const QString &path, const std::string &kernel) {
     return path.chopped(suffix.size()) + QString::fromStdString(kernel).replace(unsafe, "_") + '.' + suffix;
 }
 
-Result<std::vector<WrittenFile>> write(const Run &run, const ExportOptions &order) {
+Result<std::vector<WrittenFile>> write(const Run &run, const ExportOptions &options) {
     if (run.failure())
         return *run.failure();
     std::vector<FileContent> files;
     Reflection reflection;
     for (const record::Exported &module : run.exportedFiles()) {
-        files.push_back(
-            {run.exportedFiles().size() > 1 ? pathFor(order.path, module.kernel) : order.path, module.bytes});
+        files.push_back({run.exportedFiles().size() > 1 ? pathFor(options.path, module.kernel) : options.path,
+                         module.bytes});
         reflection.add(module, QFileInfo(files.back().path).fileName());
     }
     const std::string json = reflection.text();
-    if (!order.reflectionPath.isEmpty())
-        files.push_back({order.reflectionPath, json});
+    if (!options.reflectionPath.isEmpty())
+        files.push_back({options.reflectionPath, json});
     if (const std::optional<Failure> failure = writeFiles(files))
         return *failure;
     std::vector<WrittenFile> written;
@@ -40,20 +40,20 @@ Result<std::vector<WrittenFile>> write(const Run &run, const ExportOptions &orde
 
 } // namespace
 
-Result<std::unique_ptr<Run>> startExport(const Document &document, const ExportOptions &order,
+Result<std::unique_ptr<Run>> startExport(const Document &document, const ExportOptions &options,
                                          std::function<void(Result<std::vector<WrittenFile>>)> done) {
-    const Result<ExportFormat> format = exportFormatOf(order.path);
+    const Result<ExportFormat> format = exportFormatOf(options.path);
     if (!format)
         return format.failure();
-    const bool reflects = !order.reflectionPath.isEmpty();
-    if ((reflects || !order.kernel.empty()) && *format != ExportFormat::Spirv &&
+    const bool reflects = !options.reflectionPath.isEmpty();
+    if ((reflects || !options.kernel.empty()) && *format != ExportFormat::Spirv &&
         *format != ExportFormat::SpirvText)
-        return Failure{order.path.toStdString() + ": only a .spv or .spvasm file can " +
+        return Failure{options.path.toStdString() + ": only a .spv or .spvasm file can " +
                            (reflects ? "be reflected" : "be made of one kernel"),
                        Failure::Kind::Usage};
-    std::unique_ptr<Run> run = document.exportAt(order.step, *format, order.kernel);
+    std::unique_ptr<Run> run = document.exportAt(options.step, *format, options.kernel);
     QObject::connect(run.get(), &Run::finished,
-                     [&run = *run, order, done = std::move(done)] { done(write(run, order)); });
+                     [&run = *run, options, done = std::move(done)] { done(write(run, options)); });
     return run;
 }
 

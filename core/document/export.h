@@ -7,9 +7,9 @@ namespace irscope {
 
 struct ExportOptions {
     QString path; ///< Its extension names the format.
-    /// Later steps that optimise are left out. Those that SPIR-V needs to be valid still run.
+    /// The step to export. Later optimising steps are left out; steps that make SPIR-V valid still run.
     StepIndex step = lastStep;
-    /// For Vulkan, which takes one kernel a module. Without it, several go to STEM.KERNEL.spv.
+    /// The kernel to export, as Vulkan has one per module. If empty, several kernels go to STEM.KERNEL.spv.
     std::string kernel;
     QString reflectionPath; ///< Where to describe the entry points and bindings as JSON; empty for nowhere.
 };
@@ -19,10 +19,10 @@ struct WrittenFile {
     qint64 bytes = 0;
 };
 
-/// Starts the export. `done` is called when the run has ended, with the files written or the reason why none
-/// is. Deleting the run before that abandons the export. The failure is of an order that makes no sense.
+/// Starts the export, or fails at once if the options are invalid. When the run ends, `done` receives the
+/// written files or the failure. Deleting the run before that cancels the export.
 [[nodiscard]] Result<std::unique_ptr<Run>>
-startExport(const Document &document, const ExportOptions &order,
+startExport(const Document &document, const ExportOptions &options,
             std::function<void(Result<std::vector<WrittenFile>>)> done);
 
 } // namespace irscope

@@ -14,7 +14,7 @@ std::pair<QDateTime, qint64> stampOf(const QFileInfo &file) {
     return {file.metadataChangeTime(), file.size()};
 }
 
-/// The folder in which the file, or the first missing folder on the way to it, would appear.
+/// Returns the closest existing folder above `path`.
 QString nearestFolder(const QString &path) {
     QFileInfo folder(QFileInfo(path).absolutePath());
     while (!QFileInfo::exists(pathForQt(folder.filePath())) && !folder.isRoot())
@@ -25,13 +25,13 @@ QString nearestFolder(const QString &path) {
 } // namespace
 
 FileWatch::FileWatch(std::function<void(const QString &)> changed) : changed_(std::move(changed)) {
-    settling_.setSingleShot(true);
-    settling_.setInterval(quietMilliseconds);
-    QObject::connect(&settling_, &QTimer::timeout, [this] { look(); });
-    QObject::connect(&watcher_, &QFileSystemWatcher::fileChanged, &settling_, qOverload<>(&QTimer::start));
-    QObject::connect(&watcher_, &QFileSystemWatcher::directoryChanged, &settling_, [this] {
-        if (!settling_.isActive()) // A busy folder must not put it off for good.
-            settling_.start();
+    debounce_.setSingleShot(true);
+    debounce_.setInterval(quietMilliseconds);
+    QObject::connect(&debounce_, &QTimer::timeout, [this] { checkFiles(); });
+    QObject::connect(&watcher_, &QFileSystemWatcher::fileChanged, &debounce_, qOverload<>(&QTimer::start));
+    QObject::connect(&watcher_, &QFileSystemWatcher::directoryChanged, &debounce_, [this] {
+        if (!debounce_.isActive()) // A busy folder must not delay the check forever.
+            debounce_.start();
     });
 }
 
@@ -40,10 +40,10 @@ void FileWatch::setFiles(const QStringList &paths) {
     for (const QString &path : paths)
         stamps[path] = stamps_.value(path, stampOf(QFileInfo(pathForQt(path))));
     if (std::exchange(stamps_, stamps).keys() != stamps.keys())
-        arm();
+        updateWatcher();
 }
 
-void FileWatch::arm() {
+void FileWatch::updateWatcher() {
     if (const QStringList old = watcher_.files() + watcher_.directories(); !old.isEmpty())
         watcher_.removePaths(old);
     QSet<QString> watched;
@@ -59,8 +59,8 @@ void FileWatch::arm() {
         watcher_.addPaths(watched.values());
 }
 
-void FileWatch::look() {
-    arm();
+void FileWatch::checkFiles() {
+    updateWatcher();
     for (const QString &path : stamps_.keys()) {
         const QFileInfo file(pathForQt(path));
         if (!stamps_.contains(path) || stamps_[path] == stampOf(file))
@@ -68,7 +68,7 @@ void FileWatch::look() {
         // A file that has only just appeared was not watched while it was being written.
         if (file.exists() &&
             std::abs(file.lastModified().msecsTo(QDateTime::currentDateTime())) < quietMilliseconds / 2) {
-            settling_.start();
+            debounce_.start();
             continue;
         }
         stamps_[path] = stampOf(file);

@@ -1,4 +1,4 @@
-/// Tells when files have been written anew or deleted.
+/// Watches files, and calls a callback when one has been rewritten or deleted.
 #pragma once
 
 #include <QDateTime>
@@ -10,23 +10,23 @@
 
 namespace irscope {
 
-/// Editors and linkers write a file in several goes, or delete it and put another in its place. This waits
-/// until they are done.
+/// Editors and linkers write a file in several pieces, or delete and recreate it. The callback is therefore
+/// delayed until the file has stopped changing.
 class FileWatch {
 public:
     explicit FileWatch(std::function<void(const QString &path)> changed);
 
-    /// In place of those so far. They need not exist yet.
+    /// Replaces the list of watched files. They need not exist yet.
     void setFiles(const QStringList &paths);
 
 private:
-    void arm();
-    void look();
+    void updateWatcher();
+    void checkFiles();
 
     std::function<void(const QString &)> changed_;
     QMap<QString, std::pair<QDateTime, qint64>> stamps_;
     QFileSystemWatcher watcher_;
-    QTimer settling_;
+    QTimer debounce_;
 };
 
 } // namespace irscope

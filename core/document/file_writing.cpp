@@ -1,5 +1,5 @@
-/// writeFiles, through which the window and the command line write every file. It does not use QSaveFile,
-/// which takes a short write for a whole one, ignores a failed fsync, and needs names in UTF-8.
+/// Implements writeFiles, through which every file is written. It does not use QSaveFile, which treats a
+/// short write as complete, ignores a failed fsync, and needs names in UTF-8.
 #include "base/descriptor.h"
 #include "base/write.h"
 #include "document/files.h"
@@ -26,12 +26,12 @@ Failure cannotWrite(const QString &path, const std::string &reason = std::strerr
     return {path.toStdString() + ": cannot write it: " + reason};
 }
 
-/// Follows symbolic links. The result is the same for all spellings of a path, even if there is no file yet.
+/// Returns the canonical path, with symbolic links followed, even if the file does not exist yet.
 fs::path resolved(const QString &name) {
-    constexpr int mostLinks = 40;
+    constexpr int maxLinks = 40;
     std::error_code error;
     fs::path path = fs::absolute(nativePath(name), error);
-    for (int count = 0; count < mostLinks && fs::is_symlink(path, error); ++count)
+    for (int count = 0; count < maxLinks && fs::is_symlink(path, error); ++count)
         path = path.parent_path() / fs::read_symlink(path, error);
     const fs::path folder = fs::canonical(path.parent_path(), error);
     return error ? path : folder / path.filename();
@@ -74,7 +74,7 @@ public:
         const Descriptor file(open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
                                    exists ? S_IRUSR | S_IWUSR : DEFFILEMODE));
         if (file && exists) {
-            // Neither is possible for every user, or on every file system.
+            // Errors are ignored: not every user or file system can keep the owner and mode.
             std::ignore = fchown(file.number(), old.st_uid, old.st_gid);
             fchmod(file.number(), old.st_mode & ACCESSPERMS);
         }

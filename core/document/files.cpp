@@ -33,8 +33,8 @@ Failure logTooLarge(const std::string &name) {
     return {name + ": the log is larger than 64 GiB, which is the limit"};
 }
 
-/// Copies the start and the rest of a pipe to a file that has no name, so that not even a killed program
-/// leaves it behind. Gives a path by which workers can open it.
+/// Copies `start` and the rest of a pipe to an unnamed temporary file, which not even a killed program leaves
+/// behind. Returns a path by which workers can open it.
 Result<std::string> spool(const std::string &name, const std::string &start, QFile &rest) {
     QFile file;
     const auto failure = [&] {
@@ -55,7 +55,7 @@ Result<std::string> spool(const std::string &name, const std::string &start, QFi
     return "/proc/" + std::to_string(getpid()) + "/fd/" + std::to_string(kept);
 }
 
-/// `input` has what has been read of `file` so far.
+/// Returns the input as a log. `input.bytes` holds what has been read of `file` so far.
 Result<Input> asLog(const Input &input, QFile &file) {
     if (file.size() > maxLogBytes)
         return logTooLarge(input.name);

@@ -1,4 +1,4 @@
-/// Reading inputs and writing results.
+/// Reads input files and detects their format, and writes output files atomically.
 #pragma once
 
 #include "protocol/request.h"
@@ -12,16 +12,16 @@ namespace irscope {
 constexpr qint64 maxInputBytes = qint64{1} << 30;
 constexpr qint64 maxLogBytes = qint64{64} << 30;
 
-/// The format comes from the extension, in any case; anything unknown is taken for a module, whose content
-/// tells its language. "-" is standard input.
+/// Reads a file, or standard input for "-". The extension, in upper or lower case, decides the format. With
+/// an unknown extension the file is a module, and its language is detected from its content.
 ///
-/// A log is told by its content alone, and is not read here: its `bytes` are only a stamp that differs when
-/// the file does. One from a pipe is kept in a file without a name until the program ends.
+/// A log is detected by its content alone, and is not loaded: its `bytes` hold only its size and modification
+/// time. A log from a pipe is kept in an unnamed temporary file until the program ends.
 [[nodiscard]] Result<Input> readInput(const QString &path);
 
 [[nodiscard]] Result<ExportFormat> exportFormatOf(const QString &path);
 
-/// All or nothing: a file that is already there stays as it is unless the whole of the new one is written.
+/// Writes a file atomically: an existing file is replaced only after the new one is completely written.
 [[nodiscard]] std::optional<Failure> writeFile(const QString &path, const std::string &bytes);
 
 struct FileContent {
@@ -29,7 +29,7 @@ struct FileContent {
     std::string_view bytes;
 };
 
-/// None takes the place of an old file until all have been written.
+/// Writes several files. No existing file is replaced until all new files have been written.
 [[nodiscard]] std::optional<Failure> writeFiles(const std::vector<FileContent> &files);
 
 } // namespace irscope

@@ -15,14 +15,14 @@
 namespace irscope {
 namespace {
 
-/// An edit follows a pass or the input, never another edit, which may be removed.
+/// Returns the key of the last pass up to `step`. Edit steps are passed over, because they may be removed.
 StepKey keyBefore(const Trace &trace, StepIndex step) {
     while (trace[step].start.runReason == RunReason::Edit)
         step = previous(step);
     return step == StepIndex::Input ? StepKey() : trace.keyOf(step);
 }
 
-/// A compile unit's lists lead to all of the module's debug information, and the worker does not need them.
+/// Removes the lists of a DICompileUnit. They reach all debug information, and the worker does not need them.
 void dropListsOfUnit(Line &definition) {
     if (definition.text.find(" = distinct !DICompileUnit(") == std::string::npos)
         return;
@@ -36,7 +36,7 @@ void dropListsOfUnit(Line &definition) {
     }
 }
 
-/// Those of the groups and nodes that the listing leads to, by whether they are nodes and by their number.
+/// Returns the attribute groups and metadata nodes that the listing reaches, keyed by (is metadata, number).
 std::map<std::pair<bool, std::uint32_t>, std::string> definitionsFor(const Listing &listing,
                                                                      const Trace &trace, StepIndex step) {
     std::vector<AnnotationId> found;
@@ -62,9 +62,9 @@ std::map<std::pair<bool, std::uint32_t>, std::string> definitionsFor(const Listi
 std::string originNotesFor(const std::string &text, const Trace &trace, StepIndex step) {
     std::set<std::string> numbers;
     const std::map<std::string, std::string> noted = originNotesIn(text);
-    for (const GlobalReference &mention : globalReferencesIn(text))
-        if (mention.sigil == '@' && mention.numbered && !noted.contains(mention.name))
-            numbers.insert(mention.name);
+    for (const GlobalReference &reference : globalReferencesIn(text))
+        if (reference.sigil == '@' && reference.numbered && !noted.contains(reference.name))
+            numbers.insert(reference.name);
     std::string notes;
     for (const ValueId id : numbers.empty() ? std::span<const ValueId>() : trace.members(step)) {
         const auto isUnnamed = [&](StepIndex at) {
@@ -77,12 +77,12 @@ std::string originNotesFor(const std::string &text, const Trace &trace, StepInde
     return notes;
 }
 
-/// Adds to the end only, so that the user's lines keep their numbers.
+/// Makes an edit of `text`. Missing definitions go at the end, so that the user's lines keep their numbers.
 FunctionEdit complete(std::string text, const Listing &listing, const Trace &trace, StepIndex step) {
     std::set<std::string> defined;
-    for (const GlobalReference &mention : globalReferencesIn(text))
-        if (mention.role != GlobalReference::Role::Use && mention.sigil != '@')
-            defined.insert(mention.sigil + mention.name);
+    for (const GlobalReference &reference : globalReferencesIn(text))
+        if (reference.role != GlobalReference::Role::Use && reference.sigil != '@')
+            defined.insert(reference.sigil + reference.name);
     text += '\n';
     for (const auto &[key, definition] : definitionsFor(listing, trace, step))
         if (!defined.contains((key.first ? '!' : '#') + std::to_string(key.second)))
@@ -91,9 +91,9 @@ FunctionEdit complete(std::string text, const Listing &listing, const Trace &tra
     return {keyBefore(trace, step), listing.name, std::move(text)};
 }
 
-QRegularExpressionMatch placeIn(const Failure &failure) {
-    static const QRegularExpression place(R"(failed: edit:(\d+):(\d+): error: (.*)(\n.*\n *\^)?)");
-    return place.match(QString::fromStdString(failure.message));
+QRegularExpressionMatch matchErrorPosition(const Failure &failure) {
+    static const QRegularExpression pattern(R"(failed: edit:(\d+):(\d+): error: (.*)(\n.*\n *\^)?)");
+    return pattern.match(QString::fromStdString(failure.message));
 }
 
 } // namespace
@@ -120,11 +120,11 @@ Result<FunctionEdit> editFrom(std::string text, const Trace &trace, const Pipeli
                               StepIndex step) {
     text = withLineFeeds(std::move(text));
     std::optional<Failure> refusal;
-    for (const GlobalReference &mention : globalReferencesIn(text)) {
-        if (mention.role != GlobalReference::Role::Definition)
+    for (const GlobalReference &reference : globalReferencesIn(text)) {
+        if (reference.role != GlobalReference::Role::Definition)
             continue;
         // Other functions in the text are new ones.
-        const Result<ValueId> function = trace.findFunction(mention.name, step);
+        const Result<ValueId> function = trace.findFunction(reference.name, step);
         const std::string why =
             function ? whyNotEditable(trace, pipeline, *function, step) : function.failure().message;
         if (why.empty())
@@ -160,17 +160,17 @@ std::optional<StepIndex> findEditStep(const Trace &trace, const FunctionEdit &ed
 }
 
 EditError editErrorIn(const Failure &failure) {
-    const QRegularExpressionMatch place = placeIn(failure);
-    if (!place.hasMatch())
+    const QRegularExpressionMatch match = matchErrorPosition(failure);
+    if (!match.hasMatch())
         return {.cause = failure.message};
-    const QString rest = QString::fromStdString(failure.message).mid(place.capturedEnd());
-    return {place.captured(1).toInt(), place.captured(2).toInt(), (place.captured(3) + rest).toStdString()};
+    const QString rest = QString::fromStdString(failure.message).mid(match.capturedEnd());
+    return {match.captured(1).toInt(), match.captured(2).toInt(), (match.captured(3) + rest).toStdString()};
 }
 
 Failure inFile(Failure failure, const std::string &file) {
-    if (const QRegularExpressionMatch place = placeIn(failure); place.hasMatch())
+    if (const QRegularExpressionMatch match = matchErrorPosition(failure); match.hasMatch())
         failure.message =
-            file + ':' + QString::fromStdString(failure.message).mid(place.capturedStart(1)).toStdString();
+            file + ':' + QString::fromStdString(failure.message).mid(match.capturedStart(1)).toStdString();
     return failure;
 }
 

@@ -1,4 +1,4 @@
-/// The notes of a document, each pinned to a place. In their order they are a guided tour.
+/// The notes of a document, each with a bookmark. Read in order, they form a guided tour.
 #pragma once
 
 #include "model/step.h"
@@ -11,16 +11,16 @@ class QUndoStack;
 
 namespace irscope {
 
-/// Where the user is, in words that mean something in another run.
+/// What the user has selected, stored by names and step keys so that it can be found in another run.
 struct Bookmark {
-    std::optional<StepKey> step; ///< Nothing for the whole run. With no node, the input.
-    std::optional<StepKey> base; ///< The pinned step that it is compared with.
+    std::optional<StepKey> step; ///< Empty for the whole run. A key with no node means the input.
+    std::optional<StepKey> base; ///< The pinned step that `step` is compared with.
     bool comparesRuns = false;
     std::string function; ///< Empty for the module's outline.
     std::string block;
     std::string value;
-    std::string view; ///< As --view names it.
-    std::string pane; ///< One to bring forward; empty for none.
+    std::string view; ///< The view's name, as for --view.
+    std::string pane; ///< The pane to raise; empty for none.
     bool operator==(const Bookmark &) const = default;
 };
 
@@ -38,9 +38,9 @@ public:
     explicit Notebook(QUndoStack &undo) : undo_(undo) {}
 
     [[nodiscard]] const std::vector<Note> &notes() const { return notes_; }
-    /// For a document that is being opened: it cannot be undone.
+    /// Replaces all notes without an undo step. Used when a document is opened.
     void reset(std::vector<Note> notes);
-    /// An undoable change, which starts no run.
+    /// Applies an undoable change to the notes. It starts no run.
     void edit(const QString &description, const std::function<void(std::vector<Note> &)> &change);
 
 signals:

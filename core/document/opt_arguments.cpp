@@ -24,7 +24,7 @@ struct Command {
     bool namesOpt = false;
 };
 
-/// The first opt among the commands of a shell's pipe.
+/// Returns the first opt command in a shell pipeline, or the arguments if `text` starts with an option.
 std::optional<Command> findCommand(const std::string &text) {
     static const QRegularExpression runPrefix(R"((^|\\)\s*(;+|//|#)?\s*RUN:|\\\r?\n)");
     Words words;
@@ -48,7 +48,7 @@ OptArgument takeOptArgument(std::span<const std::string> &words) {
     std::string word = words.front();
     words = words.subspan(1);
     const std::string name(optionName(word));
-    // Only the worker knows which of LLVM's options take a value, but a number is hardly a file's name.
+    // Only the worker knows which LLVM options take a value, but a number is unlikely to be a file name.
     if (word.find('=') == std::string::npos && !words.empty() &&
         (matches(name, "passes|p|o|load-pass-plugin|mtriple|data-layout|aa-pipeline|mcpu|mattr") ||
          matches(words.front(), R"(-?\d+)"))) {
@@ -74,7 +74,7 @@ bool applyOptCommand(Settings &settings, const std::string &text) {
     const std::optional<Command> command = findCommand(text);
     if (!command)
         return false;
-    // A whole command says everything. Bare arguments leave alone what they do not mention.
+    // A full command replaces the passes and LLVM options. Bare arguments replace only what they mention.
     std::optional<std::string> passes;
     if (command->namesOpt) {
         passes = "";

@@ -12,14 +12,14 @@ struct OptArgument {
     enum class Kind : std::uint8_t { Passes, Plugin, VerifyEach, Output, LlvmOption };
 
     Kind kind = Kind::LlvmOption;
-    std::string value; ///< For an LLVM option, all of it as one word.
+    std::string value; ///< For LlvmOption, the whole option as one word.
 };
 
-/// Takes the option that `words` starts with, and its value if that is a word of its own.
+/// Parses the first option of `words` and removes it, with its value if that is a separate word.
 [[nodiscard]] OptArgument takeOptArgument(std::span<const std::string> &words);
 
-/// Takes the pipeline, LLVM options and plugins from a RUN line, an opt command, or just its arguments. The
-/// command's input and output are ignored. Gives false, and changes nothing, for any other text.
+/// Sets the pipeline, LLVM options and plugins from a RUN line, an opt command, or just its arguments. The
+/// command's input and output are ignored. Returns false, and changes nothing, for any other text.
 bool applyOptCommand(Settings &settings, const std::string &text);
 
 } // namespace irscope

@@ -1,4 +1,4 @@
-/// The files that are open as inputs, which no write of this program may replace.
+/// Keeps this program from overwriting the files that are open as inputs.
 #pragma once
 
 #include <QStringList>
@@ -8,7 +8,7 @@
 namespace irscope {
 
 /// Protects its files for as long as it exists. Files are compared by device and inode, so the protection
-/// also covers symbolic links, hard links and other spellings of a path. Any thread may ask.
+/// also covers symbolic links, hard links and other forms of a path. It is thread-safe.
 class ProtectedFiles {
 public:
     ProtectedFiles() = default;
@@ -19,7 +19,7 @@ public:
     /// Sets the files that this object protects. Only saving a document may overwrite `document`.
     void set(const QStringList &inputs, const QString &document = {});
 
-    /// The protected file that a write to `path` would replace, if there is one.
+    /// Returns the protected file that a write to `path` would replace, if there is one.
     [[nodiscard]] static std::optional<QString> find(const QString &path, bool savesDocument);
 };
 

@@ -45,19 +45,19 @@ QJsonObject jsonOf(const Resource &resource, QJsonObject object) {
 } // namespace
 
 void Reflection::add(const record::Exported &module, const QString &fileName) {
-    QJsonObject home{{"file", fileName}};
+    QJsonObject location{{"file", fileName}};
     if (!module.kernel.empty())
-        home["kernel"] = QString::fromStdString(module.kernel);
+        location["kernel"] = QString::fromStdString(module.kernel);
     for (const EntryPoint &entry : module.reflection.entryPoints)
-        entryPoints_.append(jsonOf(entry, home));
+        entryPoints_.append(jsonOf(entry, location));
     std::vector<Resource> resources = module.reflection.declared;
     std::ranges::sort(resources, {},
                       [](const Resource &each) { return std::tie(each.set, each.binding, each.id); });
     for (const Resource &resource : resources) {
         if (resource.isBound())
-            bindings_.append(jsonOf(resource, home));
+            bindings_.append(jsonOf(resource, location));
         else if (resource.kind == Resource::Kind::PushConstant)
-            pushConstants_.append(jsonOf(resource, home));
+            pushConstants_.append(jsonOf(resource, location));
     }
 }
 

@@ -9,9 +9,9 @@ namespace irscope {
 
 class Reflection {
 public:
-    /// `fileName` is that of the file which holds the module.
+    /// Adds a module's entry points and resources. `fileName` names the file that holds the module.
     void add(const record::Exported &module, const QString &fileName);
-    /// An object of three lists: "entry_points", "bindings" and "push_constants".
+    /// Returns a JSON object with three arrays: "entry_points", "bindings" and "push_constants".
     [[nodiscard]] std::string text() const;
 
 private:

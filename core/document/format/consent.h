@@ -1,4 +1,4 @@
-/// Remembers which runs of documents the user trusts: those that were saved here, or allowed once.
+/// Remembers which saved runs the user trusts: runs that this user saved, or has allowed before.
 #pragma once
 
 #include "document/format/saved.h"
@@ -7,13 +7,13 @@
 
 namespace irscope {
 
-/// A hash of the run as a file holds it. If what the run asks for may depend on the current folder, the hash
+/// Returns a hash of the run in its saved form. If its permissions may depend on the current folder, the hash
 /// covers that folder too: a copy of a trusted document must not load another folder's "./plugin.so".
 [[nodiscard]] QString consentKeyOf(const SavedRun &run);
 
 [[nodiscard]] bool hasConsent(const QString &key);
 
-/// If it cannot be written down, the user is asked again next time.
+/// Stores the consent on disk. If that fails, the user is asked again next time.
 void rememberConsent(const QString &key);
 
 } // namespace irscope

@@ -79,7 +79,7 @@ bool isHarmlessPass(std::string_view name) {
             "tysan unify-loop-exits unreachableblockelim vector-combine verify wasm-eh-prepare "
             "wholeprogramdevirt win-eh-prepare")
             .split(' ');
-    // Those that a target adds to the presets. Some have no name but that of their class.
+    // Passes that a target adds to the presets. Some are only known by their class name.
     static const QRegularExpression ofTarget(
         R"(\A((amdgpu|bpf|hexagon|nvptx|nvvm)-[a-z0-9-]+|BPF\w+Pass)\z)");
     const QString text = QString::fromLatin1(QByteArrayView(name));

@@ -1,4 +1,4 @@
-/// The passes and options of LLVM that are known to load no code, start no program and touch no file.
+/// Allowlists of the LLVM passes and options that load no code, start no program and access no file.
 #pragma once
 
 #include <string>

@@ -5,13 +5,13 @@
 namespace irscope {
 namespace {
 
-/// As the preprocessor sees it, with continued lines joined. UTF-16 loses its zeros.
+/// Returns the source with continued lines joined, as the preprocessor does. Drops the zero bytes of UTF-16.
 QString joined(const std::string &source) {
     static const QRegularExpression continuation(R"((\\|\?\?/)[ \t\f\x0B]*(\r\n|\n\r|\n|\r))");
     return QString::fromLatin1(source.data(), std::ssize(source)).remove(QChar(0)).remove(continuation);
 }
 
-/// The directive's name may follow a comment, whatever is in that, or any kind of space.
+/// Returns the pattern of a directive. Its name may follow any comment or any kind of white space.
 const QRegularExpression &directive() {
     static const QRegularExpression expression(
         R"((#|%:|\?\?=|\*/)([^\n\r!-~]|\\[uU][0-9a-fA-F{}]+)*+(include|include_next|import|embed|__include_macros)\b)"

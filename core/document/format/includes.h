@@ -1,4 +1,4 @@
-/// The directives by which source code has the compiler read files other than the system's headers.
+/// Finds the preprocessor directives that make the compiler read files other than system headers.
 #pragma once
 
 #include <string>
@@ -6,7 +6,7 @@
 
 namespace irscope {
 
-/// Such as `#include "a.h"`, `#include <../a.h>` or `#embed NAME`. In doubt, as in a comment, one counts.
+/// Returns directives such as `#include "a.h"`, `#include <../a.h>` or `#embed NAME`, even from comments.
 [[nodiscard]] std::vector<std::string> ownIncludes(const std::string &source);
 
 } // namespace irscope

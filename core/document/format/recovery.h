@@ -1,4 +1,4 @@
-/// A copy of unsaved work, which outlives a program that is killed.
+/// Crash recovery: keeps a copy of an unsaved document on disk, in case the program is killed.
 #pragma once
 
 #include "document/format/saved.h"
@@ -10,25 +10,24 @@
 
 namespace irscope {
 
-/// A document, a note of the file that it belongs in, and a lock that is held for as long as the object
-/// lives.
+/// One recovery copy: the document, a file with its Origin, and a lock that is held while this object lives.
 class Recovery {
 public:
     struct Origin {
-        QString file;           ///< The one that the work was last saved in; empty for none.
-        QString input;          ///< Its name.
-        bool isTrusted = false; ///< Whether none of its runs was confined. `write` finds this out itself.
+        QString file;           ///< The file that the document was last saved in; empty for none.
+        QString input;          ///< The input's name.
+        bool isTrusted = false; ///< True if no run was confined. `write` ignores this and computes it.
     };
 
-    /// A new one, of which nothing is on disk until `write`.
+    /// Creates a new recovery copy. Nothing is on disk until `write`.
     explicit Recovery(const QString &folder);
 
-    /// Those that no running program holds, the newest first.
+    /// Returns the recovery copies that no running program has locked, the newest first.
     [[nodiscard]] static std::vector<std::unique_ptr<Recovery>> orphansIn(const QString &folder);
 
-    /// Returns at once. `failed` is called on another thread.
+    /// Writes the copy in the background. `failed` is called on another thread.
     void write(SavedDocument saved, const Origin &origin, std::function<void(const Failure &)> failed);
-    /// Also returns at once. It follows the writing that is under way.
+    /// Deletes the copy in the background, after any write that is in progress.
     void remove();
 
     [[nodiscard]] QString path() const { return stem_ + ".irscope"; }
@@ -39,7 +38,7 @@ private:
 
     QString stem_;
     QLockFile lock_;
-    QThreadPool writer_; ///< Last, so that it is waited for while the rest is still there.
+    QThreadPool writer_; ///< Declared last, so that its tasks finish before other members are destroyed.
 };
 
 } // namespace irscope

@@ -31,7 +31,7 @@ bool isSavedDocument(const Input &file) {
         return false;
     if (QString::fromStdString(file.name).endsWith(".irscope", Qt::CaseInsensitive))
         return true;
-    // After any byte-order mark, the key that is first as written, or once a tool has sorted them.
+    // Match an optional byte-order mark and the first key, either as irscope writes it or after sorting.
     static const QRegularExpression start(
         R"re(^[\s\xEF\xBB\xBF\xFE\xFF]*\{\s*"(format"\s*:\s*"irscope|baseline|compiled)")re");
     return start

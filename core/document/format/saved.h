@@ -1,4 +1,4 @@
-/// What a .irscope file holds, and its text. docs/documents.md describes the format.
+/// The contents of a .irscope file, and functions to parse and write it. See docs/documents.md.
 #pragma once
 
 #include "document/notebook.h"
@@ -13,38 +13,38 @@ class Document;
 constexpr int savedFormatVersion = 1;
 constexpr qint64 maxSavedLogBytes = qint64{256} << 20;
 
-/// All that a trace follows from.
+/// Everything that is needed to reproduce a trace.
 struct SavedRun {
-    Input input; ///< In a file it has no path or stream: a log's text is in `bytes`.
-    /// What source compiles to with these settings; nothing if it is still to be compiled.
+    Input input; ///< When saved, it has no path or stream: a log's text is in `bytes`.
+    /// The module that the source compiles to with these settings; empty if it is not compiled yet.
     std::optional<std::string> compiled;
     Settings settings;
     bool operator==(const SavedRun &) const = default;
 };
 
-struct Saved {
-    std::string title; ///< Empty if the file's name is to do.
+struct SavedDocument {
+    std::string title; ///< If empty, the file name is used.
     Input input;
     std::optional<std::string> compiled;
     Settings settings;
     std::optional<SavedRun> baseline;
     Bookmark selection;
     std::vector<Note> notes;
-    bool operator==(const Saved &) const = default;
+    bool operator==(const SavedDocument &) const = default;
 };
 
-/// `name` is what messages call the file.
-[[nodiscard]] Result<Saved> parseSaved(const QByteArray &text, const std::string &name);
-[[nodiscard]] QByteArray serialize(const Saved &saved);
+/// Parses and validates a document. `name` is the file name to use in messages.
+[[nodiscard]] Result<SavedDocument> parseSaved(const QByteArray &text, const std::string &name);
+[[nodiscard]] QByteArray serialize(const SavedDocument &saved);
 
-/// Whether what `readInput` gave is a document, by its name or else by its start.
+/// Returns true if `file`, a result of `readInput`, is a document, judging by its name or first bytes.
 [[nodiscard]] bool isSavedDocument(const Input &file);
-/// All or nothing. It reads in the logs that are still streams.
-[[nodiscard]] std::optional<Failure> writeSaved(const QString &path, Saved saved);
+/// Writes the document atomically. Logs that are not in memory yet are read and embedded.
+[[nodiscard]] std::optional<Failure> writeSaved(const QString &path, SavedDocument saved);
 
 /// Moves the input, the compiled module and the settings out of a document, and back in.
-[[nodiscard]] SavedRun takeRun(Saved &saved);
-void putRun(Saved &saved, SavedRun run);
+[[nodiscard]] SavedRun takeRun(SavedDocument &saved);
+void putRun(SavedDocument &saved, SavedRun run);
 
 [[nodiscard]] SavedRun runOf(const Document &document);
 

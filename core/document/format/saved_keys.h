@@ -1,7 +1,7 @@
-/// The keys and words of the .irscope format, which reading and writing share.
+/// The JSON keys and enum names of the .irscope format, shared by the reader and the writer.
 ///
-/// They are a promise to every later release. A struct with a field that is not listed here does not compile,
-/// and nor does an enum with a value that has no word.
+/// Every later release must still read them. It is a compile error if a struct has a field that is not listed
+/// here, or if an enum has a value without a name.
 #pragma once
 
 #include "base/fields.h"
@@ -13,7 +13,7 @@ namespace irscope::saved_keys {
 
 enum class Presence : std::uint8_t {
     UnlessDefault,
-    Written, ///< Always, so that the file keeps its meaning if the program's default changes.
+    Written, ///< Always written, so that the file keeps its meaning if the program's default changes.
     Required,
     Never,
 };
@@ -33,8 +33,8 @@ constexpr Key<T, Field> key(const char *name, Field T::*field, Presence presence
 template <class T, class... Fields>
 constexpr auto all(Key<T, Fields>... keys) {
     static_assert(sizeof...(keys) == fieldCount<T>(),
-                  "Give the new field a key here and in docs/documents.md, and raise savedFormat. If it can "
-                  "reach outside the document, add it to trust.cpp.");
+                  "Give the new field a key here and in docs/documents.md, and raise savedFormatVersion. "
+                  "If it can reach outside the document, add it to trust.cpp.");
     return std::tuple(keys...);
 }
 
@@ -111,13 +111,14 @@ constexpr auto keysOf(const SavedRun &) {
                key("compiled", &SavedRun::compiled));
 }
 
-constexpr auto keysOf(const Saved &) {
-    return all(key("title", &Saved::title), key("notes", &Saved::notes), key("selection", &Saved::selection),
-               key("input", &Saved::input, Required), key("settings", &Saved::settings, Written),
-               key("compiled", &Saved::compiled), key("baseline", &Saved::baseline));
+constexpr auto keysOf(const SavedDocument &) {
+    return all(key("title", &SavedDocument::title), key("notes", &SavedDocument::notes),
+               key("selection", &SavedDocument::selection), key("input", &SavedDocument::input, Required),
+               key("settings", &SavedDocument::settings, Written), key("compiled", &SavedDocument::compiled),
+               key("baseline", &SavedDocument::baseline));
 }
 
-// Each gives null for the first number past its enum's values.
+// Each overload returns the saved name of an enum value, or null for a number past the last value.
 
 constexpr const char *wordFor(Input::Format format) {
     switch (format) {
@@ -179,7 +180,7 @@ concept Worded = requires(T value) { wordFor(value); };
 template <Keyed T, class Visitor>
 void forEachKey(const T &value, const Visitor &visit) {
     const auto one = [&](const auto &each) {
-        // Not saved, and not fit to be: it has no words.
+        // Pipeline::language is not saved, and its enum has no `wordFor`.
         if constexpr (!std::is_same_v<decltype(each.field), Language Pipeline::*>)
             if (each.presence != Never)
                 visit(each);

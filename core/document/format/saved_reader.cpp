@@ -1,4 +1,4 @@
-/// Reads a document, and refuses all that the rest of the program could not bear.
+/// Parses a .irscope file, and rejects any value that the rest of the program cannot handle.
 #include "base/suggestion.h"
 #include "document/format/saved_keys.h"
 #include "pipeline/text.h"
@@ -17,11 +17,11 @@ namespace {
 using namespace saved_keys;
 using Names = std::vector<std::string>;
 
-/// Leaves room for the ids that later edits take.
-constexpr qint64 largestNumber = std::numeric_limits<std::int32_t>::max();
-/// Moves put adaptors around the deepest tree that text can spell.
-constexpr int deepestTree = 2 * maximumNesting;
-constexpr std::size_t mostPasses = 100'000;
+/// The limit on numbers leaves room for the ids that later edits allocate.
+constexpr qint64 maxNumber = std::numeric_limits<std::int32_t>::max();
+/// Moving passes can add adaptors, so a tree can be deeper than pipeline text allows.
+constexpr int maxDepth = 2 * maximumNesting;
+constexpr std::size_t maxPasses = 100'000;
 
 std::string child(const std::string &path, const std::string &key) {
     return path.empty() ? key : path + '.' + key;
@@ -31,19 +31,19 @@ std::string item(const std::string &path, std::size_t index) {
     return path + '[' + std::to_string(index) + ']';
 }
 
-/// Keeps the first complaint.
+/// Reads JSON into the structs of saved_keys.h, and keeps the first error.
 class Reader {
 public:
-    std::string complaint;
+    std::string firstError;
 
     void require(bool holds, const std::string &path, const std::string &cause) {
-        if (!holds && complaint.empty())
-            complaint = path + ": " + cause;
+        if (!holds && firstError.empty())
+            firstError = path + ": " + cause;
     }
 
     template <class T>
     void read(const QJsonValue &json, T &value, const std::string &path) {
-        if (!complaint.empty())
+        if (!firstError.empty())
             return;
         if constexpr (std::is_same_v<T, std::string>) {
             value = text(json, path);
@@ -56,7 +56,7 @@ public:
                 words.emplace_back(word);
             value = static_cast<T>(choice(json.toString().toStdString(), words, path));
         } else if constexpr (std::is_integral_v<T> || std::is_same_v<T, NodeId>) {
-            const qint64 largest = std::is_same_v<T, std::uint8_t> ? 255 : largestNumber;
+            const qint64 largest = std::is_same_v<T, std::uint8_t> ? 255 : maxNumber;
             const qint64 number = json.toInteger(-1);
             require(number >= 0 && number <= largest, path,
                     "expected a whole number from 0 to " + std::to_string(largest));
@@ -69,10 +69,10 @@ public:
                 read(json, value.emplace(), path);
         } else {
             require(json.isArray(), path, "expected an array");
-            require(++depth_ <= deepestTree, path.substr(0, path.find('[')),
-                    "nested more than " + std::to_string(deepestTree) + " deep");
+            require(++depth_ <= maxDepth, path.substr(0, path.find('[')),
+                    "nested more than " + std::to_string(maxDepth) + " deep");
             const QJsonArray array = json.toArray();
-            for (qsizetype i = 0; i < array.size() && complaint.empty(); ++i)
+            for (qsizetype i = 0; i < array.size() && firstError.empty(); ++i)
                 read(array[i], value.emplace_back(), item(path, i));
             --depth_;
         }
@@ -82,10 +82,10 @@ public:
     void members(const QJsonObject &object, T &value, const std::string &path) {
         Names known;
         forEachKey(value, [&](const auto &key) { known.emplace_back(key.name); });
-        // To pass over one would be to lose it at the next save.
+        // Reject unknown keys: ignoring a key would lose it at the next save.
         for (const QString &key : object.keys())
             if (const std::string name = key.left(80).toStdString();
-                complaint.empty() && std::ranges::count(known, name) == 0)
+                firstError.empty() && std::ranges::count(known, name) == 0)
                 require(false, child(path, name), "there is no such key." + suggestion(name, known));
         forEachKey(value, [&](const auto &key) {
             if (const QJsonValue json = object[QLatin1String(key.name)]; !json.isUndefined())
@@ -93,7 +93,7 @@ public:
             else
                 require(key.presence != Required, child(path, key.name), "this key is missing");
         });
-        if (complaint.empty())
+        if (firstError.empty())
             check(value, path);
     }
 
@@ -139,9 +139,9 @@ private:
         require(!input.name.empty(), child(path, "name"), "it must not be empty");
     }
 
-    void check(Bookmark &place, const std::string &path) {
-        if (!place.view.empty())
-            choice(place.view, {"text", "cfg", "resources", "memory"}, child(path, "view"));
+    void check(Bookmark &bookmark, const std::string &path) {
+        if (!bookmark.view.empty())
+            choice(bookmark.view, {"text", "cfg", "resources", "memory"}, child(path, "view"));
     }
 
     void check(Settings &settings, const std::string &path) {
@@ -156,8 +156,8 @@ private:
                 "they are not in the order of their stages");
         ids_.clear();
         checkNodes(pipeline.passes, nullptr, false, pipeline.lastId, child(path, "passes"));
-        require(ids_.size() <= mostPasses, child(path, "passes"),
-                "there are more than " + std::to_string(mostPasses) + ", which is the limit");
+        require(ids_.size() <= maxPasses, child(path, "passes"),
+                "there are more than " + std::to_string(maxPasses) + ", which is the limit");
     }
 
     template <class T>
@@ -168,7 +168,7 @@ private:
         run.settings.pipeline.language = run.input.language();
     }
 
-    /// Gives whether what is inside the container is inside a loop adaptor.
+    /// Checks a container. Returns true if its children are inside a loop adaptor.
     bool checkContainer(const auto &container, bool inLoop, const std::string &path) {
         inLoop |= container.name.starts_with("loop");
         require(inLoop || container.inner != Level::Loop, child(path, "inner"),
@@ -178,7 +178,7 @@ private:
 
     void checkNodes(const std::vector<PassNode> &nodes, const PassNode *parent, bool inLoop,
                     std::uint32_t lastId, const std::string &list) {
-        for (std::size_t i = 0; i < nodes.size() && complaint.empty(); ++i) {
+        for (std::size_t i = 0; i < nodes.size() && firstError.empty(); ++i) {
             const PassNode &node = nodes[i];
             const std::string path = item(list, i);
             require(node.id != NodeId::None && number(node.id) <= lastId, child(path, "id"),
@@ -235,8 +235,8 @@ Result<SavedDocument> parseSaved(const QByteArray &text, const std::string &name
     SavedDocument saved;
     reader.require(version >= 1, "version", "expected a whole number from 1");
     reader.members(object, saved, "");
-    if (!reader.complaint.empty())
-        return Failure{name + ": the document is damaged at " + reader.complaint};
+    if (!reader.firstError.empty())
+        return Failure{name + ": the document is damaged at " + reader.firstError};
     return saved;
 }
 

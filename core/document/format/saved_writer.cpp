@@ -1,4 +1,4 @@
-/// Spells a document. QJsonDocument would sort the keys, and spread each pass over six lines.
+/// Prints a document as JSON. QJsonDocument would sort the keys, and spread each pass over six lines.
 #include "document/format/saved_keys.h"
 
 #include <algorithm>
@@ -15,7 +15,7 @@ constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
 
 void appendQuoted(std::string &out, std::string_view text) {
     out += '"';
-    // Qt would drop it from the start of a string.
+    // Escape a leading byte-order mark, which Qt would drop when it reads the string.
     if (text.starts_with(byteOrderMark)) {
         out += "\\ufeff";
         text.remove_prefix(byteOrderMark.size());
@@ -37,7 +37,7 @@ std::string newLine(int depth) {
     return '\n' + std::string(std::size_t{2} * depth, ' ');
 }
 
-/// On one line if that is short, else with a line for each item.
+/// Returns the items in brackets: on one line if that is short, else with a line for each item.
 std::string enclose(char open, const Items &items, char close, int depth, bool mayShareLine = true) {
     std::size_t length = 0;
     for (const std::string &item : items)

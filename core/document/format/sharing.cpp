@@ -14,7 +14,7 @@
 namespace irscope {
 namespace {
 
-/// A macro's value is part of the program, so it stays as it is.
+/// Replaces a path prefix in plugins and compiler flags, but not in macro values, which are program text.
 void replaceFolder(Settings &settings, const std::string &from, const std::string &to) {
     static const QRegularExpression option(R"(\A(-I|-F|-i[a-z]+|(--|-f)[a-z-]+=)?)");
     for (const auto list : {&Settings::plugins, &Settings::compilerFlags})

@@ -1,5 +1,4 @@
-/// Saves a document in a form that can be passed on: with few of the user's paths, and a note of what it
-/// holds.
+/// Saves a document so that it can be shared: removes most of the user's paths, and reports what it contains.
 #pragma once
 
 #include "document/format/saved.h"
@@ -8,20 +7,20 @@
 
 namespace irscope {
 
-/// Whether an option may name a profile. That knows a static function by the path of its source file, so the
-/// path must stay.
+/// Returns true if an LLVM option may name a profile. A profile identifies a static function by the path of
+/// its source file, so that path must be kept.
 [[nodiscard]] bool mayUseProfile(const Settings &settings);
 
-/// The run without the user's folders in its name and in the source paths of its compiled module.
+/// Returns the run without the user's folders in the input's name and the compiled module's source paths.
 [[nodiscard]] SavedRun withoutSourceFolders(SavedRun run);
 
-/// Writes "~/" for the home folder in the paths of plugins and compiler flags, and back.
+/// Replace the home folder with "~/" in plugin paths and compiler flags, and the reverse.
 void abbreviateHome(Settings &settings);
 void expandHome(Settings &settings);
 
 /// Takes out the source folders, abbreviates the home folder, writes the file, and remembers that the user
 /// trusts those of its runs that are not confined. Returns a sentence that says which sources and flags the
 /// file holds.
-[[nodiscard]] Result<std::string> saveDocument(const QString &path, Saved saved);
+[[nodiscard]] Result<std::string> saveDocument(const QString &path, SavedDocument saved);
 
 } // namespace irscope

@@ -18,22 +18,22 @@ namespace {
 
 using Words = std::vector<std::string>;
 
-/// Every byte stays what it is on the way there and back.
+/// Converts as Latin-1, so that each byte becomes one character and converts back unchanged.
 QString asBytes(const std::string &text) {
     return QString::fromLatin1(text.data(), std::ssize(text));
 }
 
-struct Mention {
+struct PassInText {
     std::size_t start = 0;
     std::string text; ///< With its parameters.
     std::string name;
 };
 
-/// The passes in pipeline text that are not known to be harmless. Like LLVM, this splits the text at every
-/// comma and bracket, so it also works on text that does not parse.
-std::vector<Mention> outwardPassesIn(const std::string &text) {
+/// Returns the passes in pipeline text that are not known to be harmless. Like LLVM, this splits the text at
+/// every comma and bracket, so it also works on text that does not parse.
+std::vector<PassInText> unsafePassesIn(const std::string &text) {
     static const QRegularExpression element(R"((?=[^,()\s])([^,()<]*?)(<[^,()]*?)?(?=\s*([,()]|\z)))");
-    std::vector<Mention> passes;
+    std::vector<PassInText> passes;
     for (const QRegularExpressionMatch &match : element.globalMatch(asBytes(text)))
         if (std::string name = text.substr(match.capturedStart(), match.capturedLength(1));
             !isHarmlessPass(name))
@@ -42,13 +42,13 @@ std::vector<Mention> outwardPassesIn(const std::string &text) {
     return passes;
 }
 
-/// Also of a node or an adaptor whose name or parameters spell a list of passes.
-bool isOutward(const auto &pass) {
-    return !outwardPassesIn(printPipeline(pass.name, pass.parameters)).empty();
+/// Returns true if a node or adaptor names an unsafe pass, also where its name or parameters hold a list.
+bool isUnsafe(const auto &pass) {
+    return !unsafePassesIn(printPipeline(pass.name, pass.parameters)).empty();
 }
 
-/// The nodes of later stages only switch passes of a back end or of spirv-opt, none of which touches files.
-bool isOfOpt(const PassNode &node) {
+/// Returns true for opt's stages. Later stages run back-end or spirv-opt passes, which access no files.
+bool isOptStage(const PassNode &node) {
     return node.stage <= Stage::Lower;
 }
 
@@ -75,10 +75,10 @@ Level levelOf(const std::string &pass, const Pipeline &pipeline) {
     return level;
 }
 
-std::string inward(const std::string &passes, const Pipeline &pipeline) {
+std::string sanitise(const std::string &passes, const Pipeline &pipeline) {
     std::string text;
     std::size_t done = 0;
-    for (const Mention &pass : outwardPassesIn(passes)) {
+    for (const PassInText &pass : unsafePassesIn(passes)) {
         text += passes.substr(done, pass.start - done) + noOp(levelOf(pass.name, pipeline));
         done = pass.start + pass.text.size();
     }
@@ -92,42 +92,42 @@ void changeEach(std::vector<PassNode> &nodes, const std::function<void(PassNode 
     }
 }
 
-Pipeline inward(Pipeline pipeline) {
-    pipeline.source = inward(pipeline.source, pipeline);
-    pipeline.expandedText = inward(pipeline.expandedText, pipeline);
+Pipeline sanitise(Pipeline pipeline) {
+    pipeline.source = sanitise(pipeline.source, pipeline);
+    pipeline.expandedText = sanitise(pipeline.expandedText, pipeline);
     for (std::string &name : pipeline.expandedNames)
-        name = inward(name, pipeline);
+        name = sanitise(name, pipeline);
     changeEach(pipeline.passes, [](PassNode &node) {
-        if (isOfOpt(node) && isOutward(node)) {
+        if (isOptStage(node) && isUnsafe(node)) {
             node.name = noOp(node.level);
             node.parameters.clear();
         }
-        if (std::ranges::any_of(node.originalParents, isOutward<Adaptor>))
+        if (std::ranges::any_of(node.originalParents, isUnsafe<Adaptor>))
             node.originalParents.clear();
     });
     return pipeline;
 }
 
 void restore(Pipeline &pipeline, const Pipeline &original) {
-    const Pipeline harmless = inward(original);
+    const Pipeline harmless = sanitise(original);
     if (pipeline.source != harmless.source)
         return;
     pipeline.source = original.source;
-    // Else the engine finds that the source means something else by now, and mends the tree.
+    // Otherwise the worker notices that the pipeline text now expands differently, and updates the tree.
     if (pipeline.expandedText == harmless.expandedText) {
         pipeline.expandedText = original.expandedText;
         pipeline.expandedNames = original.expandedNames;
     }
     changeEach(pipeline.passes, [&](PassNode &node) {
         if (const PassNode *old = node.name == noOp(node.level) ? findNode(original, node.id) : nullptr;
-            old && isOutward(*old)) {
+            old && isUnsafe(*old)) {
             node.name = old->name;
             node.parameters = old->parameters;
         }
     });
 }
 
-/// These go to clang, which reads a file for "@name", and looks for one that is named after the target.
+/// Returns true if a target or CPU name is safe for clang, which reads "@name" and per-target config files.
 bool isPlainWord(const std::string &word) {
     static const QRegularExpression plain(R"(\A(\w[\w.+-]*)?\z)");
     return asBytes(word).contains(plain);
@@ -139,7 +139,7 @@ constexpr std::array arguments = {std::pair("target", &Settings::target),
 /// One of the settings' lists, split into what needs consent and what does not.
 struct Split {
     Words harmless;
-    Words outward;
+    Words unsafe;
 };
 
 Split splitPlugins(const SavedRun &run) {
@@ -152,7 +152,7 @@ Split splitFlags(const SavedRun &run) {
     for (const CompilerFlag &flag : classifyFlags(run.settings.compilerFlags, run.input.language())) {
         const bool isHarmless =
             flag.kind == Code || flag.kind == Folder || flag.kind == Optimisation || flag.kind == Message;
-        std::ranges::copy(flag.words, std::back_inserter(isHarmless ? split.harmless : split.outward));
+        std::ranges::copy(flag.words, std::back_inserter(isHarmless ? split.harmless : split.unsafe));
     }
     return split;
 }
@@ -160,7 +160,7 @@ Split splitFlags(const SavedRun &run) {
 Split splitOptions(const SavedRun &run) {
     Split split;
     for (const std::string &option : run.settings.llvmOptions)
-        (isHarmlessLlvmOption(option) ? split.harmless : split.outward).push_back(option);
+        (isHarmlessLlvmOption(option) ? split.harmless : split.unsafe).push_back(option);
     return split;
 }
 
@@ -168,14 +168,14 @@ constexpr std::array lists = {std::pair(&Settings::plugins, &splitPlugins),
                               std::pair(&Settings::compilerFlags, &splitFlags),
                               std::pair(&Settings::llvmOptions, &splitOptions)};
 
-/// Adds the assembler directives that read a file, as they are spelled in a string of IR or of C.
+/// Adds a request for each assembler directive that reads a file, as written in an IR or C string literal.
 void addDirectives(std::string_view text, Words &requests) {
     static const QRegularExpression directive(R"re(\A(\.\w+)(?:\s|\\09|\\t)*(\\22|\\")(.*?)\2)re");
-    constexpr std::size_t longest = 300;
-    constexpr std::size_t most = 20;
+    constexpr std::size_t maxLength = 300;
+    constexpr std::size_t limit = 20;
     for (const char *name : {".incbin", ".include"})
-        for (std::size_t at = 0; (at = text.find(name, at)) != text.npos && requests.size() < most; ++at)
-            if (const auto match = directive.match(asBytes(std::string(text.substr(at, longest))));
+        for (std::size_t at = 0; (at = text.find(name, at)) != text.npos && requests.size() < limit; ++at)
+            if (const auto match = directive.match(asBytes(std::string(text.substr(at, maxLength))));
                 match.hasMatch())
                 requests.push_back(
                     "assemble code that reads a file: " +
@@ -193,9 +193,9 @@ Words requiredPermissions(const SavedRun &run) {
     };
     for (const std::string &plugin : settings.plugins)
         add("load the plugin " + shellJoin({plugin}));
-    if (const Words flags = splitFlags(run).outward; !flags.empty())
+    if (const Words flags = splitFlags(run).unsafe; !flags.empty())
         add("give the compiler the flags " + shellJoin(flags));
-    if (const Words options = splitOptions(run).outward; !options.empty())
+    if (const Words options = splitOptions(run).unsafe; !options.empty())
         add("give LLVM the options " + shellJoin(options));
     for (const auto &[what, field] : arguments)
         if (!isPlainWord(settings.*field))
@@ -204,12 +204,12 @@ Words requiredPermissions(const SavedRun &run) {
         return requests;
 
     const auto addPasses = [&](const std::string &text) {
-        for (const Mention &pass : outwardPassesIn(text))
+        for (const PassInText &pass : unsafePassesIn(text))
             add("run the pass " + pass.text + ", which " + effectOf(pass.name));
     };
     addPasses(settings.pipeline.source);
     forEachNode(settings.pipeline.passes, [&](const PassNode &node) {
-        if (isOfOpt(node))
+        if (isOptStage(node))
             addPasses(printPipeline(node.name, node.parameters));
         for (const Adaptor &adaptor : node.originalParents)
             addPasses(printPipeline(adaptor.name, adaptor.parameters));
@@ -244,7 +244,7 @@ SavedRun withoutPermissions(SavedRun run) {
         if (!isPlainWord(settings.*field))
             (settings.*field).clear();
     if (runsLlvm(run))
-        settings.pipeline = inward(std::move(settings.pipeline));
+        settings.pipeline = sanitise(std::move(settings.pipeline));
     return run;
 }
 
@@ -252,13 +252,13 @@ SavedRun withPermissionsOf(const SavedRun &original, SavedRun run) {
     Settings &settings = run.settings;
     const std::vector<std::string> compiledWith = compileKeyOf(settings);
     for (const auto &[list, split] : lists) {
-        const auto [harmless, outward] = split(original);
+        const auto [harmless, unsafe] = split(original);
         Words &words = settings.*list;
-        // Unless the user has changed those that stayed, the original order comes back.
+        // Restore the original order, unless the user has changed the harmless entries.
         const auto [end, added] = std::ranges::mismatch(harmless, words);
         const bool isIntact = end == harmless.end();
         const Words own(isIntact ? added : words.begin(), words.end());
-        words = isIntact ? original.settings.*list : outward;
+        words = isIntact ? original.settings.*list : unsafe;
         if (std::ranges::search(words, own).empty())
             words.insert(words.end(), own.begin(), own.end());
     }
@@ -268,7 +268,7 @@ SavedRun withPermissionsOf(const SavedRun &original, SavedRun run) {
     if (runsLlvm(original))
         restore(settings.pipeline, original.settings.pipeline);
 
-    // A module that was compiled without them is not what the document means.
+    // A module that was compiled without the restored flags is out of date.
     if (original.compiled && cacheKeyMatches(cacheKeyOf(original.input, original.settings), settings))
         run.compiled = original.compiled;
     else if (compiledWith != compileKeyOf(settings))

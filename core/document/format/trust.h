@@ -1,23 +1,23 @@
-/// What a document may do only with its user's consent: all by which it could reach outside itself.
+/// Finds and removes the settings of a document that need consent: they may load code or access files.
 #pragma once
 
 #include "document/format/saved.h"
 
 namespace irscope {
 
-/// Each as what the document asks to do, such as "load the plugin /a/b.so". Empty for a harmless run.
+/// Returns a phrase for each permission needed, such as "load the plugin /a/b.so". Empty for a harmless run.
 [[nodiscard]] std::vector<std::string> requiredPermissions(const SavedRun &run);
 
-/// The files that the run can be seen to read, as further requests. This is only so that the user is asked
-/// before the run fails: it is the kernel that keeps a confined input from reading files.
+/// Returns a phrase for each file read that is visible in the run's text. This only lets the user be asked
+/// before the run fails: it is the operating system that keeps a confined input from reading files.
 [[nodiscard]] std::vector<std::string> fileRequestsOf(const SavedRun &run);
 
-/// The run without all that `requiredPermissions` lists. Such a pass gives its place, and its id, to one that
-/// does nothing, so that skips and notes keep their meaning.
+/// Returns the run without everything that `requiredPermissions` lists. An unsafe pass is replaced by a no-op
+/// pass with the same id, so that skips and notes keep their meaning.
 [[nodiscard]] SavedRun withoutPermissions(SavedRun run);
 
-/// Puts back into a run that began as `withoutPermissions(original)`, and may have been edited since, what
-/// was taken out. What the user has replaced stays replaced.
+/// Restores what `withoutPermissions(original)` removed. `run` is that result, perhaps edited since. Settings
+/// that the user has replaced are not restored.
 [[nodiscard]] SavedRun withPermissionsOf(const SavedRun &original, SavedRun run);
 
 } // namespace irscope
