@@ -1,4 +1,4 @@
-/// A list that only grows, whose copies share what they have in common.
+/// An append-only array, stored in chunks. Copies share the full chunks, so copying is cheap.
 #pragma once
 
 #include <memory>
@@ -35,7 +35,7 @@ public:
     [[nodiscard]] T &back() { return chunks_.back()->back(); }
     [[nodiscard]] std::size_t size() const { return size_; }
 
-    /// How many entries come before the first for which `isPast` holds. It must hold for all after that.
+    /// Returns the index of the first entry for which `isPast` is true. It must be true for all later ones.
     [[nodiscard]] std::size_t countBefore(auto isPast) const {
         std::size_t low = 0;
         for (std::size_t high = size_; low < high;) {

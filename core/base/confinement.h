@@ -1,4 +1,4 @@
-/// Has the kernel keep a process, and the programs that it starts, from reading the user's files.
+/// A sandbox (Landlock, or else seccomp) that stops a process and its children from reading the user's files.
 #pragma once
 
 #include "base/descriptor.h"
@@ -11,8 +11,8 @@ public:
     /// `readable` names further files and folders.
     explicit Confinement(const std::vector<std::string> &readable);
 
-    /// Confines this process for good. It is safe to call between fork and exec. On a kernel without Landlock
-    /// the process can open no file at all. Returns false if the kernel cannot do that either.
+    /// Confines this process permanently. It is safe to call between fork and exec. On a kernel without
+    /// Landlock the process can open no file at all. Returns false if seccomp is unavailable too.
     [[nodiscard]] bool enter() const;
 
 private:

@@ -9,14 +9,14 @@
 namespace irscope {
 namespace {
 
-constexpr std::size_t mostDescriptors = 8;
-constexpr std::size_t longestMessage = std::size_t{1} << 16;
+constexpr std::size_t maxDescriptors = 8;
+constexpr std::size_t maxMessageBytes = std::size_t{1} << 16;
 
 struct Envelope {
     explicit Envelope(std::string &bytes) : content{bytes.data(), bytes.size()} {}
 
     iovec content;
-    alignas(cmsghdr) std::array<char, CMSG_SPACE(mostDescriptors * sizeof(int))> rights{};
+    alignas(cmsghdr) std::array<char, CMSG_SPACE(maxDescriptors * sizeof(int))> rights{};
     msghdr header{
         .msg_iov = &content, .msg_iovlen = 1, .msg_control = rights.data(), .msg_controllen = rights.size()};
 };
@@ -34,8 +34,8 @@ std::pair<Descriptor, Descriptor> makeSocketPair() {
     return {Descriptor(ends[0]), Descriptor(ends[1])};
 }
 
-bool sendMessage(const Descriptor &line, std::string bytes, const std::vector<int> &descriptors) {
-    if (bytes.size() > longestMessage || descriptors.size() > mostDescriptors)
+bool sendMessage(const Descriptor &endpoint, std::string bytes, const std::vector<int> &descriptors) {
+    if (bytes.size() > maxMessageBytes || descriptors.size() > maxDescriptors)
         return false;
     Envelope envelope(bytes);
     const std::size_t size = descriptors.size() * sizeof(int);
@@ -46,14 +46,14 @@ bool sendMessage(const Descriptor &line, std::string bytes, const std::vector<in
         rights->cmsg_type = SCM_RIGHTS;
         std::memcpy(CMSG_DATA(rights), descriptors.data(), size);
     }
-    return sendmsg(line.number(), &envelope.header, MSG_NOSIGNAL | MSG_DONTWAIT) >= 0;
+    return sendmsg(endpoint.number(), &envelope.header, MSG_NOSIGNAL | MSG_DONTWAIT) >= 0;
 }
 
-std::optional<Message> receiveMessage(const Descriptor &line, Wait wait) {
-    Message message{std::string(longestMessage, '\0')};
+std::optional<Message> receiveMessage(const Descriptor &endpoint, Wait wait) {
+    Message message{std::string(maxMessageBytes, '\0')};
     Envelope envelope(message.bytes);
     const int flags = MSG_CMSG_CLOEXEC | (wait == Wait::Yes ? 0 : MSG_DONTWAIT);
-    const ssize_t count = TEMP_FAILURE_RETRY(recvmsg(line.number(), &envelope.header, flags));
+    const ssize_t count = TEMP_FAILURE_RETRY(recvmsg(endpoint.number(), &envelope.header, flags));
     if (count <= 0)
         return std::nullopt;
     message.bytes.resize(count);

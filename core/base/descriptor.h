@@ -1,4 +1,4 @@
-/// File descriptors that close themselves, and messages that carry them from one process to another.
+/// An owning file descriptor, and Unix socket messages that pass descriptors between processes.
 #pragma once
 
 #include <optional>
@@ -25,7 +25,7 @@ private:
     int number_;
 };
 
-/// The two ends of a socket for messages. Both are invalid if there is none to be had.
+/// Returns the two ends of a Unix packet socket. Both are invalid if it cannot be created.
 [[nodiscard]] std::pair<Descriptor, Descriptor> makeSocketPair();
 
 struct Message {
@@ -33,12 +33,12 @@ struct Message {
     std::vector<Descriptor> descriptors;
 };
 
-/// Never waits. False if the other end has gone, or the message is too long. `bytes` must not be empty.
-bool sendMessage(const Descriptor &line, std::string bytes, const std::vector<int> &descriptors = {});
+/// Never blocks. Returns false if the peer has closed or the message is too long. `bytes` must not be empty.
+bool sendMessage(const Descriptor &endpoint, std::string bytes, const std::vector<int> &descriptors = {});
 
 enum class Wait : bool { No, Yes };
 
-/// Nothing if the other end has gone.
-[[nodiscard]] std::optional<Message> receiveMessage(const Descriptor &line, Wait wait);
+/// Returns the next message, or nullopt if the peer has closed or, with Wait::No, no message has arrived.
+[[nodiscard]] std::optional<Message> receiveMessage(const Descriptor &endpoint, Wait wait);
 
 } // namespace irscope

@@ -1,4 +1,4 @@
-/// Plain values as bytes: the fields in order, and a length before each sequence.
+/// Binary serialization of plain structs: the fields in order, with a length before each sequence.
 #pragma once
 
 #include "base/fields.h"
@@ -45,13 +45,13 @@ struct Writer {
     }
 };
 
-/// Throws std::runtime_error with the complaint unless the condition holds.
-inline void require(bool condition, const char *complaint) {
+/// Throws std::runtime_error with the message if the condition is false.
+inline void require(bool condition, const char *message) {
     if (!condition) [[unlikely]]
-        throw std::runtime_error(complaint);
+        throw std::runtime_error(message);
 }
 
-/// GCC and Clang print a value that has no enumerator as a cast, such as "(Gate)9".
+/// GCC and Clang print a value that has no enumerator as a cast, such as "(RunReason)9".
 template <auto value>
 consteval bool isEnumerator() {
     return std::string_view(__PRETTY_FUNCTION__).find("value = (") == std::string_view::npos;
@@ -64,7 +64,7 @@ constexpr std::uint64_t enumerators =
         return ((std::uint64_t{isEnumerator<Enum{values}>()} << values) | ...);
     }(std::make_integer_sequence<std::uint8_t, 64>());
 
-/// Throws std::runtime_error for bytes that no Writer writes.
+/// Deserializes values. Throws std::runtime_error for bytes that Writer cannot have produced.
 struct Reader {
     /// Far more than the deepest pipeline, and far less than overflows the stack.
     static constexpr int deepestNesting = 1000;
@@ -83,8 +83,7 @@ struct Reader {
 
     void requireEnd() const { require(bytes.empty(), "a record is too long"); }
 
-    /// Whether all bit patterns are values of the type. Enums of one byte are choices, and wider ones are
-    /// ids.
+    /// True if every bit pattern is a valid T. One-byte enums have fixed enumerators; wider enums are ids.
     template <class T>
     static constexpr bool isUnrestricted =
         (std::is_integral_v<T> && !std::is_same_v<T, bool>) || (std::is_enum_v<T> && sizeof(T) > 1);
@@ -121,7 +120,7 @@ struct Reader {
             copy(sequence.data(), size * sizeof(sequence[0]));
         } else {
             require(++depth <= deepestNesting, "a record is nested too deeply");
-            // An element takes more memory than bytes, so a wrong length must not be allocated at once.
+            // Elements are larger in memory than encoded, so do not allocate a corrupt length at once.
             sequence.clear();
             sequence.reserve(std::min<Length>(size, 1024));
             while (sequence.size() < size)
@@ -148,7 +147,7 @@ template <class T>
     return bytes;
 }
 
-/// Throws std::runtime_error if the bytes are not those of a T.
+/// Decodes a T. Throws std::runtime_error if the bytes are not a valid encoding.
 template <class T>
 [[nodiscard]] T decode(std::string_view bytes) {
     T value;

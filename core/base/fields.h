@@ -1,4 +1,4 @@
-/// Visits the fields of a plain struct, so that the wire form cannot fall out of step with the structs.
+/// Reflection over the fields of a plain struct, so that serialization needs no separate list of fields.
 #pragma once
 
 #include <cstddef>

@@ -9,11 +9,10 @@
 
 namespace irscope {
 
-/// The UTF-8 of the character that stands for a byte from 0x80 up. `escapeNonUtf8` does this for a whole
-/// name.
+/// Returns the UTF-8 escape character for a byte from 0x80 up. `escapeNonUtf8` escapes a whole name.
 [[nodiscard]] std::string escapeByte(unsigned char byte);
 
-/// Turns each such character back into its byte.
+/// Turns each escape character back into its byte.
 [[nodiscard]] std::string unescapeNonUtf8(std::string text);
 
 } // namespace irscope

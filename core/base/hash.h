@@ -1,4 +1,4 @@
-/// A quick 64-bit hash of a stream of words, for telling states apart.
+/// A fast, non-cryptographic 64-bit hash of integers, pointers and strings, used to detect changes.
 #pragma once
 
 #include <cstdint>
@@ -10,8 +10,7 @@ namespace irscope {
 class Hash {
 public:
     Hash &add(std::uint64_t word) {
-        // Multiplying by an odd number and folding the top half down are both reversible, so no state is
-        // lost.
+        // Multiplying by an odd number and the xor-shift are both reversible, so no state is lost.
         state_ = (state_ ^ word) * 0x9e3779b97f4a7c15;
         state_ ^= state_ >> 32;
         return *this;

@@ -1,4 +1,4 @@
-/// Line ends as classic Mac OS wrote them.
+/// Converts classic Mac OS line endings (CR) to LF.
 #pragma once
 
 #include <string>

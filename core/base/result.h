@@ -1,4 +1,4 @@
-/// A value, or the reason why there is none, in words a user can act on.
+/// The return type of an operation that can fail: a value, or an error message that a user can act on.
 #pragma once
 
 #include <string>
@@ -10,7 +10,7 @@ namespace irscope {
 struct Failure {
     /// The numbers are the command line's exit statuses.
     enum class Kind : unsigned char {
-        InvalidInput = 1, ///< The input, the pipeline or the export cannot be taken.
+        InvalidInput = 1, ///< The input, the pipeline or the export is rejected.
         Usage = 2,
         CompilerCrash = 3, ///< A pass or back end crashed, hung or produced something invalid.
     };

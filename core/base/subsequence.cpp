@@ -9,7 +9,7 @@ namespace {
 using Items = std::span<const std::uint64_t>;
 using Pairs = std::vector<std::pair<int, int>>;
 
-/// The most cells that the exact method may fill in.
+/// The maximum number of cells in the dynamic-programming table of `matchExactly`.
 constexpr std::size_t tableLimit = 4'000'000;
 
 void matchExactly(Items a, Items b, std::pair<int, int> offset, Pairs &pairs) {
@@ -30,23 +30,23 @@ void matchExactly(Items a, Items b, std::pair<int, int> offset, Pairs &pairs) {
     }
 }
 
-/// Rising pairs among the items that occur equally often on both sides, the n-th with the n-th.
+/// Returns increasing index pairs of items that occur equally often on both sides, the n-th with the n-th.
 Pairs anchors(Items a, Items b) {
     std::unordered_map<std::uint64_t, std::pair<std::vector<int>, std::vector<int>>> occurrences;
     for (int i = 0; i < std::ssize(a); ++i)
         occurrences[a[i]].first.push_back(i);
     for (int j = 0; j < std::ssize(b); ++j)
         occurrences[b[j]].second.push_back(j);
-    std::vector<int> places(a.size(), -1);
+    std::vector<int> positions(a.size(), -1);
     for (const auto &[item, where] : occurrences)
         if (where.first.size() == where.second.size())
             for (std::size_t n = 0; n < where.first.size(); ++n)
-                places[where.first[n]] = where.second[n];
-    const std::vector<bool> kept = longestIncreasingSubsequence(places, std::vector(a.size(), 1));
+                positions[where.first[n]] = where.second[n];
+    const std::vector<bool> kept = longestIncreasingSubsequence(positions, std::vector(a.size(), 1));
     Pairs pairs;
     for (int i = 0; i < std::ssize(a); ++i)
         if (kept[i])
-            pairs.emplace_back(i, places[i]);
+            pairs.emplace_back(i, positions[i]);
     return pairs;
 }
 
@@ -76,31 +76,31 @@ void match(Items a, Items b, std::pair<int, int> offset, Pairs &pairs) {
 
 } // namespace
 
-std::vector<bool> longestIncreasingSubsequence(std::span<const int> places, std::span<const int> weights) {
+std::vector<bool> longestIncreasingSubsequence(std::span<const int> positions, std::span<const int> weights) {
     struct Chain {
         std::int64_t weight = 0;
         int last = -1;
     };
-    // A Fenwick tree of the heaviest chain that ends at or below each place.
-    std::vector<Chain> tree(places.empty() ? 0 : std::max(*std::ranges::max_element(places), 0) + 2);
-    std::vector<int> before(places.size(), -1);
+    // A Fenwick tree of the heaviest chain that ends at or below each position.
+    std::vector<Chain> tree(positions.empty() ? 0 : std::max(*std::ranges::max_element(positions), 0) + 2);
+    std::vector<int> before(positions.size(), -1);
     Chain best;
-    for (int i = 0; i < std::ssize(places); ++i) {
-        if (places[i] < 0 || weights[i] == 0)
+    for (int i = 0; i < std::ssize(positions); ++i) {
+        if (positions[i] < 0 || weights[i] == 0)
             continue;
         Chain chain;
-        for (int at = places[i]; at > 0; at -= at & -at)
+        for (int at = positions[i]; at > 0; at -= at & -at)
             if (tree[at].weight > chain.weight)
                 chain = tree[at];
         before[i] = chain.last;
         chain = {chain.weight + weights[i], i};
-        for (int at = places[i] + 1; at < std::ssize(tree); at += at & -at)
+        for (int at = positions[i] + 1; at < std::ssize(tree); at += at & -at)
             if (chain.weight > tree[at].weight)
                 tree[at] = chain;
         if (chain.weight > best.weight)
             best = chain;
     }
-    std::vector<bool> kept(places.size());
+    std::vector<bool> kept(positions.size());
     for (int i = best.last; i >= 0; i = before[i])
         kept[i] = true;
     return kept;

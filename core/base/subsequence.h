@@ -1,4 +1,4 @@
-/// The two kinds of subsequence that comparing comes down to.
+/// Longest increasing subsequence and longest common subsequence, on which the diffs are built.
 #pragma once
 
 #include <cstdint>
@@ -8,13 +8,13 @@
 
 namespace irscope {
 
-/// Which items to keep so that their places rise and their weights add up to the most. Places are distinct;
-/// an item whose place is negative or whose weight is 0 is never kept.
-[[nodiscard]] std::vector<bool> longestIncreasingSubsequence(std::span<const int> places,
+/// Returns a flag per item that marks the subsequence with increasing positions and the greatest total
+/// weight. Positions must be distinct. An item with a negative position or a weight of 0 is never marked.
+[[nodiscard]] std::vector<bool> longestIncreasingSubsequence(std::span<const int> positions,
                                                              std::span<const int> weights);
 
-/// Pairs of indices of equal items, rising on both sides. It is the longest such list unless the sequences
-/// differ over thousands of items, where it settles for a good one.
+/// Returns the index pairs of a common subsequence, in increasing order. It is the longest one unless the
+/// sequences differ over thousands of items, where a heuristic is used.
 [[nodiscard]] std::vector<std::pair<int, int>> commonSubsequence(std::span<const std::uint64_t> a,
                                                                  std::span<const std::uint64_t> b);
 

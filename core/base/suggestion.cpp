@@ -7,7 +7,7 @@
 namespace irscope {
 namespace {
 
-/// Edit distance without regard to case, where swapping two neighbours is one edit.
+/// Returns the case-insensitive edit distance. Swapping two adjacent characters counts as one edit.
 std::size_t distance(std::string_view a, std::string_view b) {
     const auto same = [](unsigned char x, unsigned char y) { return std::tolower(x) == std::tolower(y); };
     std::vector<std::size_t> older(b.size() + 1), above(b.size() + 1), row(b.size() + 1);

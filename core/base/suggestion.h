@@ -1,4 +1,4 @@
-/// Finds the name that a mistyped one was most likely meant to be.
+/// Suggests a correction for a mistyped name, by edit distance.
 #pragma once
 
 #include <string>
@@ -7,7 +7,7 @@
 
 namespace irscope {
 
-/// " Did you mean 'NAME'?" for the nearest of `names`, or nothing if none is near.
+/// Returns " Did you mean 'NAME'?" for the closest of `names`, or an empty string if none is close.
 [[nodiscard]] std::string suggestion(std::string_view typed, const std::vector<std::string> &names);
 
 } // namespace irscope

@@ -1,4 +1,4 @@
-/// Writes to a descriptor, and notices a short write.
+/// Writes a whole buffer to a file descriptor, continuing after partial writes.
 #pragma once
 
 #include <string_view>

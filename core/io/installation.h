@@ -1,4 +1,4 @@
-/// Where irscope's other files are, in a build tree and in an installed one.
+/// Finds the worker executable and the pass plugin, in a build tree or an installation.
 #pragma once
 
 #include <QString>
@@ -8,7 +8,7 @@
 namespace irscope {
 
 [[nodiscard]] QString workerPath();
-/// The flag that gives `opt` irscope's passes. Empty if the plugin is not there.
+/// Returns the flag that loads irscope's pass plugin into `opt`; empty if the plugin is missing.
 [[nodiscard]] std::string ownPluginFlag();
 
 } // namespace irscope

@@ -1,4 +1,4 @@
-/// Keeps Qt's remarks about its own environment off standard error.
+/// Filters Qt's warnings about a missing desktop session out of standard error.
 #pragma once
 
 namespace irscope {

@@ -1,4 +1,4 @@
-/// Words to and from the way a POSIX shell writes them.
+/// Quoting and splitting of command lines, by the rules of a POSIX shell.
 #pragma once
 
 #include <QStringList>
@@ -8,10 +8,10 @@
 
 namespace irscope {
 
-/// Quotes whatever a shell would otherwise act on.
+/// Joins words into a command line, and quotes those that contain special characters.
 [[nodiscard]] std::string shellJoin(const std::vector<std::string> &words);
 
-/// Honours quotes and backslashes, and expands nothing.
+/// Splits a command line into words. Handles quotes and backslashes, and expands nothing.
 [[nodiscard]] QStringList shellSplit(const QString &text);
 
 /// Turns a command into a script that takes a file as $1, and in which each `{}` stands for that file as one

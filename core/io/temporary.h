@@ -1,4 +1,4 @@
-/// Temporary files and folders, also where TMPDIR is missing or read-only.
+/// Creates temporary files and folders, and handles a TMPDIR that is missing or read-only.
 #pragma once
 
 #include "base/result.h"
@@ -21,7 +21,7 @@ namespace irscope {
 /// behind. It is in TMPDIR, or in memory if no file can be made there.
 [[nodiscard]] bool openNamelessFile(QFile &file);
 
-/// The failure for a temporary folder that could not be made.
+/// Returns the error for a temporary folder that could not be created.
 [[nodiscard]] Failure temporaryFolderFailure(const QTemporaryDir &folder);
 
 } // namespace irscope

@@ -1,4 +1,4 @@
-/// Recorded code: shapes, instructions, blocks and the versions made of them.
+/// The recorded form of the IR: line templates, instructions, blocks, and versions of functions and globals.
 #pragma once
 
 #include "model/ids.h"
@@ -9,54 +9,54 @@
 
 namespace irscope {
 
-/// Machine IR and assembly are only ever steps of a run or of a log, never its input. In them a block's label
-/// is the first of its lines, with the block's id, and a block's name has all of its sigil but a "%": "bb.3",
-/// ".LBB0_3".
+/// Machine IR and assembly occur only in the steps of a run or log, never as its input. In both, a block's
+/// label is its first line and has the block's id, and a block's name includes its prefix except for a "%":
+/// "bb.3", ".LBB0_3".
 enum class Language : std::uint8_t { Llvm, Spirv, Machine, Assembly };
 
 enum class LineKind : std::uint8_t {
     Instruction,
-    Debug,      ///< A debug record. It stands among the instructions but is none.
+    Debug,      ///< A debug record. It is listed among the instructions but is not one.
     Label,      ///< Opens a block.
-    Header,     ///< A function's signature, or all of a global.
-    Comment,    ///< What the printer says about a header or a block.
+    Header,     ///< A function's signature, or the whole definition of a global.
+    Comment,    ///< A comment that the IR printer adds to a header or a block.
     Closing,    ///< Ends a function.
     Attributes, ///< The definition of an attribute group.
 };
 
-/// A place in a shape's text that each instruction fills in its own way.
+/// A position in a line template's text where each instruction inserts its own name or reference.
 struct Placeholder {
     enum class Kind : std::uint8_t {
         Result,     ///< The instruction's own name.
         Local,      ///< An argument, a block or another instruction.
         Global,     ///< A function or another global.
         Annotation, ///< A metadata node or an attribute group.
-        Location,   ///< The instruction's source location, with its ", !dbg"; nothing if it has none.
+        Location,   ///< The instruction's source location, with its ", !dbg"; empty if it has none.
     };
 
     std::uint32_t offset = 0;
     Kind kind = Kind::Local;
-    std::uint32_t operand = 0; ///< Index into the operands of whatever has this shape.
+    std::uint32_t operand = 0; ///< Index into the operands of the instruction or annotation.
 };
 
-/// Printed text, less everything that can be renamed or renumbered. Many instructions share one shape.
+/// A line's text with placeholders for all that can be renamed or renumbered. Many instructions share one.
 struct LineTemplate {
     LineKind kind = LineKind::Instruction;
     std::string text;
     std::vector<Placeholder> placeholders; ///< In the order of their offsets.
 };
 
-/// One state of an instruction, or of any other line with a lasting identity.
+/// One state of an instruction, or of any other line that has a stable id.
 struct Instruction {
     ValueId id{};
     TextId name{}; ///< Empty for a value that is printed as a number.
     TemplateId lineTemplate{};
     AnnotationId location{};
-    std::vector<std::uint32_t> operands; ///< ValueIds or AnnotationIds, as the shape's holes say.
+    std::vector<std::uint32_t> operands; ///< ValueIds or AnnotationIds, depending on the placeholder's kind.
     bool operator==(const Instruction &) const = default;
 };
 
-/// A metadata node or attribute group. Equal content has one id, and so one number, through a whole trace.
+/// A metadata node or attribute group. Equal content has the same id and number throughout a trace.
 struct Annotation {
     bool isAttributes = false;
     std::uint32_t number = 0;
@@ -64,13 +64,13 @@ struct Annotation {
     std::vector<std::uint32_t> operands;
 };
 
-/// One successor slot of a block.
+/// A control-flow edge: one successor slot of a block.
 struct Edge {
     enum class Kind : std::uint8_t { Plain, True, False, Case, Default, Unwind };
 
     ValueId target{};
     Kind kind = Kind::Plain;
-    TextId value{};         ///< Of a case.
+    TextId value{};         ///< The case value, for Kind::Case.
     float probability = -1; ///< From 0 to 1 where there is a profile.
     bool operator==(const Edge &) const = default;
 };
@@ -80,9 +80,9 @@ struct Block {
     TextId name{};
     std::vector<InstructionIndex> instructions;
     std::vector<Edge> edges;
-    std::vector<ValueId>
-        predecessors;         ///< In use-list order, which LLVM prints and code generation depends on.
-    ValueId merge{};          ///< SPIR-V: where the construct that this block heads ends.
+    /// In use-list order, which LLVM prints and code generation depends on.
+    std::vector<ValueId> predecessors;
+    ValueId merge{};          ///< SPIR-V: the merge block of the construct that this block heads.
     ValueId continueTarget{}; ///< SPIR-V: the continue target of the loop that this block heads.
     bool operator==(const Block &) const = default;
 };
@@ -93,13 +93,13 @@ struct Argument {
     bool operator==(const Argument &) const = default;
 };
 
-/// One state of a function, or of any other part of a module. Versions share the blocks that did not change.
+/// One state of a function or global. Versions share the blocks that did not change.
 struct Version {
     enum class Kind : std::uint8_t {
         Function,
         Declaration,
         Global,
-        Preamble, ///< Lines that belong to the module itself, such as its target.
+        Preamble, ///< Module-level lines, such as the target triple.
     };
 
     ValueId id{};
@@ -112,7 +112,7 @@ struct Version {
     std::vector<BlockIndex> blocks;
     std::uint32_t size = 0; ///< The number of instructions.
     ResourceFacts resources;
-    TextId memory{}; ///< Its encoded MemoryFacts (memory.h), which few steps change; empty if it has none.
+    TextId memory{}; ///< The encoded MemoryFacts (memory.h), which few steps change; empty if none.
     bool operator==(const Version &) const = default;
 };
 

@@ -1,5 +1,4 @@
-/// A graph to lay out and the geometry that a layout gives it, as plain values in pixels, y growing
-/// downwards.
+/// The input and output of graph layout, as plain values. Coordinates are in pixels, and y grows downwards.
 #pragma once
 
 #include <vector>
@@ -29,41 +28,40 @@ struct Rect {
     bool operator==(const Rect &) const = default;
 };
 
-/// Nodes are known by their index. In a control-flow graph node 0 is the entry, and the edges that leave
-/// one node stand in the order of its successor slots.
+/// Nodes are identified by index. In a control-flow graph node 0 is the entry, and a node's outgoing edges
+/// are in the order of its successors.
 struct Graph {
     struct Edge {
         int from = 0;
         int to = 0;
-        Size label; ///< Room to keep for the edge's label; empty for none.
+        Size label; ///< Space to reserve for the edge's label; empty for none.
         bool operator==(const Edge &) const = default;
     };
 
-    /// Nodes to keep together in a frame of their own. A node is in at most one group.
+    /// A cluster: nodes drawn together in one frame. A node is in at most one group.
     struct Group {
         std::vector<int> nodes;
-        Size label; ///< Room to keep at the top of the frame.
+        Size label; ///< Space to reserve at the top of the frame.
         bool operator==(const Group &) const = default;
     };
 
     std::vector<Size> nodes;
     std::vector<Edge> edges;
-    // Only Graphviz heeds these three.
+    // Only the Graphviz layout uses the next three fields.
     std::vector<Group> groups;
     bool sideways = false; ///< Edges run from left to right, not downwards.
-    bool compact = false;  ///< Less room between nodes, as suits small ones.
+    bool compact = false;  ///< Use less space between nodes, which suits small nodes.
     bool operator==(const Graph &) const = default;
 };
 
-/// `nodes`, `edges` and `groups` run parallel to the graph's.
+/// The result of a layout. `nodes`, `edges` and `groups` have the same indices as in the Graph.
 struct Geometry {
     struct Route {
         /// From the source's border to the arrow's tip on the target's border.
         std::vector<Point> points;
-        /// If set, the points are a start and then three for each cubic Bezier piece; else a polyline's
-        /// corners.
+        /// If true, `points` is a start and three points per cubic Bezier segment; otherwise a polyline.
         bool curved = false;
-        /// The edge closes a cycle, and so runs upwards.
+        /// True for a back edge, which closes a cycle and so runs upwards.
         bool back = false;
         Rect label;
         bool operator==(const Route &) const = default;

@@ -1,4 +1,4 @@
-/// The kinds of index, each a type of its own so that one cannot stand in for another.
+/// Strongly typed ids and indices, so that one kind cannot be used in place of another.
 #pragma once
 
 #include <cstdint>
@@ -9,13 +9,13 @@ namespace irscope {
 /// Steps count from 1 in execution order. Step 0 is the input.
 enum class StepIndex : std::uint32_t { Input = 0 };
 
-/// The lasting identity of an instruction, argument, block, function or global within one trace.
+/// The stable id of an instruction, argument, block, function or global within one trace.
 enum class ValueId : std::uint32_t { None = 0 };
 
 /// A node of the pipeline tree. It survives edits of the tree.
 enum class NodeId : std::uint32_t { None = 0 };
 
-// Places in a trace's tables.
+// Indices into a trace's tables.
 enum class TextId : std::uint32_t { Empty = 0 };
 enum class TemplateId : std::uint32_t {};
 enum class InstructionIndex : std::uint32_t {};

@@ -27,7 +27,7 @@ void InstructionPrinter::setVersion(const Version &version, StepIndex step) {
     step_ = step;
     if (std::exchange(version_, &version) == &version)
         return;
-    ++reading_;
+    ++generation_;
     std::uint32_t group = groups_.size();
     std::uint32_t inGroup = 0;
     const auto name = [&](ValueId id, TextId text) {
@@ -36,16 +36,16 @@ void InstructionPrinter::setVersion(const Version &version, StepIndex step) {
     };
     for (const Argument &argument : version.arguments)
         name(argument.id, argument.name);
-    // What names or decorates a local from outside its function brings the local's name along.
+    // A preamble line that names or decorates a function's local stores that local's name.
     if (version.language == Language::Spirv && version.kind == Version::Kind::Preamble)
         for (const InstructionIndex index : version.headerLines)
             if (const Instruction &line = (*trace_)[index]; line.name != TextId::Empty)
                 name(ValueId{line.operands.at(0)}, line.name);
-    groups_.push_back({reading_});
+    groups_.push_back({generation_});
     std::uint32_t unnamed = inGroup;
     for (const BlockIndex index : version.blocks) {
         std::uint32_t &known = blockGroups_[index];
-        if (groups_[known].reading != reading_ - 1) {
+        if (groups_[known].generation != generation_ - 1) {
             group = known = groups_.size();
             inGroup = 0;
             const Block &block = (*trace_)[index];
@@ -56,7 +56,7 @@ void InstructionPrinter::setVersion(const Version &version, StepIndex step) {
                         name(definition.id, definition.name);
             groups_.push_back({.unnamed = inGroup});
         }
-        groups_[known].reading = reading_;
+        groups_[known].generation = generation_;
         groups_[known].first = unnamed;
         unnamed += groups_[known].unnamed;
     }
@@ -66,7 +66,7 @@ std::optional<InstructionPrinter::Local> InstructionPrinter::localOf(ValueId id)
     Local local = locals_.get(id);
     const Group &group = groups_[local.group];
     local.number += group.first;
-    return group.reading == reading_ ? std::optional(local) : std::nullopt;
+    return group.generation == generation_ ? std::optional(local) : std::nullopt;
 }
 
 std::string InstructionPrinter::nameOf(ValueId id) const {
@@ -100,25 +100,25 @@ void InstructionPrinter::addAnnotation(AnnotationId id) {
 }
 
 const std::string &InstructionPrinter::print(const Instruction &instruction) {
-    const LineTemplate &shape = (*trace_)[instruction.lineTemplate];
+    const LineTemplate &lineTemplate = (*trace_)[instruction.lineTemplate];
     line_.clear();
     std::size_t done = 0;
-    for (const Placeholder &hole : shape.placeholders) {
-        line_.append(shape.text, done, hole.offset - done);
-        done = hole.offset;
-        switch (hole.kind) {
+    for (const Placeholder &placeholder : lineTemplate.placeholders) {
+        line_.append(lineTemplate.text, done, placeholder.offset - done);
+        done = placeholder.offset;
+        switch (placeholder.kind) {
         case Placeholder::Kind::Result:
             addLocal(instruction.id, isMachineCode(version_->language) ? "" : "%");
             break;
         case Placeholder::Kind::Local:
-            addLocal(ValueId{instruction.operands.at(hole.operand)},
+            addLocal(ValueId{instruction.operands.at(placeholder.operand)},
                      version_->language == Language::Assembly ? "" : "%");
             break;
         case Placeholder::Kind::Global:
-            addGlobal(ValueId{instruction.operands.at(hole.operand)});
+            addGlobal(ValueId{instruction.operands.at(placeholder.operand)});
             break;
         case Placeholder::Kind::Annotation:
-            addAnnotation(AnnotationId{instruction.operands.at(hole.operand)});
+            addAnnotation(AnnotationId{instruction.operands.at(placeholder.operand)});
             break;
         case Placeholder::Kind::Location:
             if (instruction.location != AnnotationId::None) {
@@ -128,7 +128,7 @@ const std::string &InstructionPrinter::print(const Instruction &instruction) {
             break;
         }
     }
-    return line_.append(shape.text, done);
+    return line_.append(lineTemplate.text, done);
 }
 
 std::string InstructionPrinter::labelOf(const Block &block) {
@@ -163,12 +163,13 @@ std::optional<InstructionPrinter::Found> InstructionPrinter::find(ValueId id) {
     return std::nullopt;
 }
 
-bool hasResult(const LineTemplate &shape) {
-    return !shape.placeholders.empty() && shape.placeholders.front().kind == Placeholder::Kind::Result;
+bool hasResult(const LineTemplate &lineTemplate) {
+    return !lineTemplate.placeholders.empty() &&
+           lineTemplate.placeholders.front().kind == Placeholder::Kind::Result;
 }
 
-std::string_view opcodeOf(const LineTemplate &shape) {
-    for (std::string_view text = shape.text;;) {
+std::string_view opcodeOf(const LineTemplate &lineTemplate) {
+    for (std::string_view text = lineTemplate.text;;) {
         text.remove_prefix(std::min(text.find_first_not_of(" ="), text.size()));
         const std::string_view word = text.substr(0, text.find(' '));
         if (!word.ends_with("tail"))

@@ -1,4 +1,4 @@
-/// Spells single lines of a version just as its listing has them, at a small part of a listing's cost.
+/// Prints single lines of a version exactly as in its listing, at much less cost than building the listing.
 #pragma once
 
 #include "model/sparse_array.h"
@@ -9,10 +9,10 @@
 
 namespace irscope {
 
-/// Worth keeping from one version to the next: it reads only the blocks that the last one did not have.
+/// Reuse one printer for successive versions: it scans only the blocks that the previous version lacked.
 class InstructionPrinter {
 public:
-    /// A value's own line. An argument has only its name.
+    /// The line that defines a value. For an argument, the text is only its name.
     struct Found {
         ValueId block{};
         const Instruction *instruction = nullptr; ///< Null for a block, and for an argument in a header.
@@ -21,33 +21,32 @@ public:
 
     explicit InstructionPrinter(const Trace &trace) : trace_(&trace) {}
 
-    /// From here on, locals are those of the version, and globals have the names that they have after the
-    /// step.
+    /// Selects the version that local names come from. Globals get the names that they have after `step`.
     void setVersion(const Version &version, StepIndex step);
     [[nodiscard]] const Version *version() const { return version_; }
 
-    /// Whether it is an argument, a block or an instruction with a result.
+    /// Returns true for an argument, a block or an instruction with a result.
     [[nodiscard]] bool isLocal(ValueId id) const { return localOf(id).has_value(); }
-    /// Of a local, without sigil or quotes, or else its number. Empty for anything else.
+    /// Returns a local's name without sigil or quotes, or its number if unnamed. Empty if it is not a local.
     [[nodiscard]] std::string nameOf(ValueId id) const;
 
-    /// With its indent. Valid until the next call.
+    /// Returns the instruction's text with its indent. The reference is valid until the next call.
     [[nodiscard]] const std::string &print(const Instruction &instruction);
-    /// Without the comment on its predecessors.
+    /// Returns the block's label line, without the "preds" comment.
     [[nodiscard]] std::string labelOf(const Block &block);
     [[nodiscard]] std::optional<Found> find(ValueId id);
 
 private:
     struct Local {
         TextId name{};
-        std::uint32_t number = 0; ///< From the start of its group.
+        std::uint32_t number = 0; ///< Relative to the start of its group.
         std::uint32_t group = 0;  ///< 0 for none.
     };
 
-    /// The locals of one state of a block, or of one reading of a head.
+    /// The locals of one state of a block, or of the header lines in one generation (change of version).
     struct Group {
-        std::uint32_t reading = 0; ///< The last that it was part of.
-        std::uint32_t first = 0;   ///< The number of its first unnamed local then.
+        std::uint32_t generation = 0; ///< The last generation that included this group.
+        std::uint32_t first = 0;      ///< The number of its first unnamed local in that generation.
         std::uint32_t unnamed = 0;
     };
 
@@ -58,7 +57,7 @@ private:
         bool hasResult = false;
     };
 
-    /// With its number in the version.
+    /// Returns the local with its number in the current version, or nullopt if the version lacks it.
     [[nodiscard]] std::optional<Local> localOf(ValueId id) const;
     const Definition &definitionOf(InstructionIndex index);
     void addLocal(ValueId id, std::string_view sigil);
@@ -68,7 +67,7 @@ private:
     const Trace *trace_;
     const Version *version_ = nullptr;
     StepIndex step_{};
-    std::uint32_t reading_ = 1;
+    std::uint32_t generation_ = 1;
     std::vector<Group> groups_{Group()};
     SparseArray<BlockIndex, std::uint32_t> blockGroups_;
     SparseArray<ValueId, Local> locals_;
@@ -76,8 +75,8 @@ private:
     std::string line_;
 };
 
-[[nodiscard]] bool hasResult(const LineTemplate &shape);
-/// The first word of what an instruction does, such as "add", "call" or "OpLoad".
-[[nodiscard]] std::string_view opcodeOf(const LineTemplate &shape);
+[[nodiscard]] bool hasResult(const LineTemplate &lineTemplate);
+/// Returns the instruction's opcode, such as "add", "call" or "OpLoad".
+[[nodiscard]] std::string_view opcodeOf(const LineTemplate &lineTemplate);
 
 } // namespace irscope

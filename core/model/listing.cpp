@@ -14,17 +14,17 @@ namespace {
 /// The column at which LLVM starts the comment on a label.
 constexpr std::size_t commentColumn = 50;
 
-std::uint64_t keyOf(LineKind kind, std::uint32_t id, std::uint32_t part = 0) {
-    return std::uint64_t{part} << 36 | std::uint64_t{static_cast<std::uint8_t>(kind)} << 32 | id;
+std::uint64_t keyOf(LineKind kind, std::uint32_t id, std::uint32_t subKey = 0) {
+    return std::uint64_t{subKey} << 36 | std::uint64_t{static_cast<std::uint8_t>(kind)} << 32 | id;
 }
 
-/// Fills the holes of shapes with the names that things have at one step.
-class Lister {
+/// Builds a listing by filling the placeholders of line templates with the names that values have at a step.
+class ListingBuilder {
 public:
-    Lister(const Trace &trace, StepIndex step) : trace_(trace), step_(step) {}
+    ListingBuilder(const Trace &trace, StepIndex step) : trace_(trace), step_(step) {}
 
     /// With `headerOnly`, machine code is listed without its stack frame, tables and directives.
-    void addHead(const Version &version, bool headerOnly = false) {
+    void addHeaderLines(const Version &version, bool headerOnly = false) {
         listing_.language = version.language;
         locals_.clear();
         unnamed_ = 0;
@@ -38,15 +38,15 @@ public:
             const Instruction &instruction = trace_[index];
             if (isMachineCode() && headerOnly && trace_[instruction.lineTemplate].kind != LineKind::Header)
                 continue;
-            // What names or decorates a local from outside its function brings the local's name along.
+            // A preamble line that names or decorates a function's local stores that local's name.
             if (isSpirv() && version.kind == Version::Kind::Preamble && instruction.name != TextId::Empty)
                 name(ValueId{instruction.operands.at(0)}, instruction.name);
             Line &line = add(instruction, ValueId::None);
-            // Users are not changed by a new name, but what bears it is.
+            // Renaming a value changes the line that defines it, but not the lines that use it.
             if (line.kind == LineKind::Header && instruction.id == version.id) {
-                Hash content = Hash().add(line.content).add(gistOf(version.name));
+                Hash content = Hash().add(line.content).add(hashName(version.name));
                 for (const Argument &argument : version.arguments)
-                    content.add(gistOf(argument.name));
+                    content.add(hashName(argument.name));
                 line.content = content.value();
                 for (Reference &reference : line.references)
                     if (reference.kind == Placeholder::Kind::Local || reference.refersTo(version.id))
@@ -63,8 +63,8 @@ public:
             name(block.id, block.name);
             for (const InstructionIndex member : block.instructions) {
                 const Instruction &instruction = trace_[member];
-                const std::vector<Placeholder> &holes = trace_[instruction.lineTemplate].placeholders;
-                if (!isMachineCode() && !holes.empty() && holes.front().kind == Placeholder::Kind::Result)
+                const std::vector<Placeholder> &slots = trace_[instruction.lineTemplate].placeholders;
+                if (!isMachineCode() && !slots.empty() && slots.front().kind == Placeholder::Kind::Result)
                     name(instruction.id, instruction.name);
             }
         }
@@ -97,7 +97,7 @@ public:
         }
         if (annotation.isAttributes)
             line.text = "attributes ";
-        refer(line, Placeholder::Kind::Annotation, number(id));
+        addReference(line, Placeholder::Kind::Annotation, number(id));
         line.text += " = ";
         fill(line, {.lineTemplate = annotation.lineTemplate, .operands = annotation.operands});
         return line;
@@ -113,7 +113,7 @@ private:
     [[nodiscard]] bool isSpirv() const { return listing_.language == Language::Spirv; }
     [[nodiscard]] bool isMachineCode() const { return !isLlvm() && !isSpirv(); }
 
-    /// The preamble ends with the metadata nodes that were edited in place. The last operand is the node.
+    /// Finds a metadata node that was edited in place. These end the preamble; the last operand is the node.
     [[nodiscard]] const Instruction *editOf(AnnotationId id) const {
         const std::span<const ValueId> members = trace_.members(step_);
         const Version *preamble = members.empty() ? nullptr : trace_.versionAt(members.front(), step_);
@@ -129,8 +129,8 @@ private:
         return nullptr;
     }
 
-    /// A name apart from numbering.
-    [[nodiscard]] std::uint64_t gistOf(TextId name) const {
+    /// Returns a hash of the name that ignores numbering.
+    [[nodiscard]] std::uint64_t hashName(TextId name) const {
         return isSpirv() ? hashSpirvName(trace_[name]) : number(name);
     }
 
@@ -152,7 +152,7 @@ private:
         return entry->second;
     }
 
-    void refer(Line &line, Placeholder::Kind kind, std::uint32_t id, std::string_view sigil = "%") {
+    void addReference(Line &line, Placeholder::Kind kind, std::uint32_t id, std::string_view sigil = "%") {
         const std::size_t begin = line.text.size();
         if (kind == Placeholder::Kind::Annotation) {
             const Annotation &annotation = trace_[AnnotationId{id}];
@@ -168,38 +168,39 @@ private:
     }
 
     void fill(Line &line, const Instruction &instruction) {
-        const LineTemplate &shape = trace_[instruction.lineTemplate];
-        line.text.reserve(line.text.size() + shape.text.size() + 12 * shape.placeholders.size());
-        line.references.reserve(shape.placeholders.size());
+        const LineTemplate &lineTemplate = trace_[instruction.lineTemplate];
+        line.text.reserve(line.text.size() + lineTemplate.text.size() +
+                          12 * lineTemplate.placeholders.size());
+        line.references.reserve(lineTemplate.placeholders.size());
         std::size_t done = 0;
-        for (const Placeholder &hole : shape.placeholders) {
-            line.text.append(shape.text, done, hole.offset - done);
-            done = hole.offset;
-            if (hole.kind == Placeholder::Kind::Result) {
-                refer(line, hole.kind, number(instruction.id), isMachineCode() ? "" : "%");
-            } else if (hole.kind != Placeholder::Kind::Location) {
-                refer(line, hole.kind, instruction.operands.at(hole.operand),
-                      listing_.language == Language::Assembly ? "" : "%");
+        for (const Placeholder &placeholder : lineTemplate.placeholders) {
+            line.text.append(lineTemplate.text, done, placeholder.offset - done);
+            done = placeholder.offset;
+            if (placeholder.kind == Placeholder::Kind::Result) {
+                addReference(line, placeholder.kind, number(instruction.id), isMachineCode() ? "" : "%");
+            } else if (placeholder.kind != Placeholder::Kind::Location) {
+                addReference(line, placeholder.kind, instruction.operands.at(placeholder.operand),
+                             listing_.language == Language::Assembly ? "" : "%");
             } else if (instruction.location != AnnotationId::None) {
                 line.text += ", !dbg ";
-                refer(line, Placeholder::Kind::Annotation, number(instruction.location));
+                addReference(line, Placeholder::Kind::Annotation, number(instruction.location));
             }
         }
-        line.text.append(shape.text, done);
+        line.text.append(lineTemplate.text, done);
     }
 
     Line &add(const Instruction &instruction, ValueId block) {
-        const LineTemplate &shape = trace_[instruction.lineTemplate];
+        const LineTemplate &lineTemplate = trace_[instruction.lineTemplate];
         Line &line = listing_.lines.emplace_back(
-            Line{shape.kind, instruction.id, block, keyOf(shape.kind, number(instruction.id))});
+            Line{lineTemplate.kind, instruction.id, block, keyOf(lineTemplate.kind, number(instruction.id))});
         // A function's header and the comments on it share the function's id.
-        if (shape.kind == LineKind::Comment)
-            line.key = keyOf(shape.kind, number(instruction.id), number(instruction.name));
-        else if (shape.kind == LineKind::Attributes && !instruction.operands.empty())
-            line.key = keyOf(shape.kind, instruction.operands.back());
+        if (lineTemplate.kind == LineKind::Comment)
+            line.key = keyOf(lineTemplate.kind, number(instruction.id), number(instruction.name));
+        else if (lineTemplate.kind == LineKind::Attributes && !instruction.operands.empty())
+            line.key = keyOf(lineTemplate.kind, instruction.operands.back());
         Hash content;
         content.add(number(instruction.lineTemplate))
-            .add(gistOf(instruction.name))
+            .add(hashName(instruction.name))
             .add(number(instruction.location));
         for (const std::uint32_t operand : instruction.operands)
             content.add(operand);
@@ -208,22 +209,22 @@ private:
         return line;
     }
 
-    /// Old versions of LLVM print a block's number in a comment. Then `own` has the text around the number.
+    /// Old LLVM versions print a block's number in a comment. Then `own` has the text around the number.
     void addLabel(const Block &block, bool isEntry, const LineTemplate *own = nullptr) {
         Line line{LineKind::Label, block.id, block.id, keyOf(LineKind::Label, number(block.id))};
-        Hash content = Hash().add(gistOf(block.name));
-        const std::size_t place = own && !own->placeholders.empty() ? own->placeholders.front().offset : 0;
+        Hash content = Hash().add(hashName(block.name));
+        const std::size_t offset = own && !own->placeholders.empty() ? own->placeholders.front().offset : 0;
         if (own)
-            line.text = own->text.substr(0, place);
-        refer(line, Placeholder::Kind::Result, number(block.id), isLlvm() ? "" : "%");
-        line.text += own ? own->text.substr(place) : isLlvm() ? ":" : " = OpLabel";
+            line.text = own->text.substr(0, offset);
+        addReference(line, Placeholder::Kind::Result, number(block.id), isLlvm() ? "" : "%");
+        line.text += own ? own->text.substr(offset) : isLlvm() ? ":" : " = OpLabel";
         if (isLlvm() && !isEntry) {
             line.text.resize(std::max(commentColumn, line.text.size() + 1), ' ');
             line.text += block.predecessors.empty() ? "; No predecessors!" : "; preds = ";
             for (const ValueId &predecessor : block.predecessors) {
                 if (&predecessor != block.predecessors.data())
                     line.text += ", ";
-                refer(line, Placeholder::Kind::Local, number(predecessor));
+                addReference(line, Placeholder::Kind::Local, number(predecessor));
                 content.add(number(predecessor));
             }
         }
@@ -266,23 +267,23 @@ private:
 } // namespace
 
 Listing listGlobal(const Trace &trace, ValueId id, StepIndex step, WithAttributes attributes) {
-    Lister lister(trace, step);
+    ListingBuilder builder(trace, step);
     if (const Version *version = trace.versionAt(id, step)) {
-        lister.addHead(*version);
-        lister.addBody(*version);
+        builder.addHeaderLines(*version);
+        builder.addBody(*version);
         if (attributes == WithAttributes::Yes)
-            lister.addAttributes();
+            builder.addAttributes();
     }
-    return lister.take(trace.nameAt(id, step));
+    return builder.take(trace.nameAt(id, step));
 }
 
 Listing listOutline(const Trace &trace, StepIndex step) {
-    Lister lister(trace, step);
+    ListingBuilder builder(trace, step);
     for (const ValueId id : trace.members(step))
         if (const Version *version = trace.versionAt(id, step))
-            lister.addHead(*version, /*headerOnly=*/true);
-    lister.addAttributes();
-    Listing listing = lister.take("[module]");
+            builder.addHeaderLines(*version, /*headerOnly=*/true);
+    builder.addAttributes();
+    Listing listing = builder.take("[module]");
     for (Line &line : listing.lines)
         if (line.kind == LineKind::Header && line.text.ends_with(" {"))
             line.text += " ... }";
@@ -290,17 +291,17 @@ Listing listOutline(const Trace &trace, StepIndex step) {
 }
 
 Line annotationLine(const Trace &trace, AnnotationId id, StepIndex step) {
-    return Lister(trace, step).define(id);
+    return ListingBuilder(trace, step).define(id);
 }
 
-std::string textOf(const Listing &listing, const std::function<std::string(const Line &)> &spell) {
+std::string textOf(const Listing &listing, const std::function<std::string(const Line &)> &printLine) {
     std::string text;
     const Line *above = nullptr;
     for (const Line &line : listing.lines) {
         if (above && above->block != ValueId::None && line.kind == LineKind::Label &&
             listing.language == Language::Llvm)
             text += '\n';
-        text.append(spell(line)).push_back('\n');
+        text.append(printLine(line)).push_back('\n');
         above = &line;
     }
     return text;

@@ -1,4 +1,4 @@
-/// A function or module at one step as lines of text, which is what diffs and views work on.
+/// Listings: a function or module at one step as lines of text, which the diffs and views work on.
 #pragma once
 
 #include "model/code.h"
@@ -12,7 +12,7 @@ namespace irscope {
 
 class Trace;
 
-/// A stretch of a line that names something.
+/// A range of a line's text that refers to a value or an annotation.
 struct Reference {
     std::uint32_t begin = 0;
     std::uint32_t length = 0;
@@ -28,7 +28,7 @@ struct Line {
     LineKind kind = LineKind::Instruction;
     ValueId value{};
     ValueId block{};
-    /// Which line this is, and what it says apart from numbering. Both compare within one trace.
+    /// `key` identifies the line; `content` hashes it, ignoring numbering. Compare only within one trace.
     std::uint64_t key = 0;
     std::uint64_t content = 0;
     std::string text; ///< With its indent. A switch or invoke has line breaks in it.
@@ -45,14 +45,14 @@ struct ListedBlock {
 
     ValueId id{};
     std::string name;      ///< Without sigil or quotes; its number if it has none.
-    std::size_t begin = 0; ///< Its instructions and debug records among the lines.
+    std::size_t begin = 0; ///< The range of lines with its instructions and debug records.
     std::size_t end = 0;
     std::vector<Successor> successors;
     ValueId merge{};
     ValueId continueTarget{};
 };
 
-/// Stands on its own: it does not point into the trace. Empty for what does not exist at the step.
+/// A listing holds no pointers into the trace. It is empty if the function or global is absent at the step.
 struct Listing {
     std::string name;
     Language language = Language::Llvm;
@@ -62,21 +62,21 @@ struct Listing {
 
 enum class WithAttributes : bool { No, Yes };
 
-/// One function or global. With attributes, the definitions of the groups that it uses follow it.
+/// Lists one function or global, optionally followed by the definitions of the attribute groups that it uses.
 [[nodiscard]] Listing listGlobal(const Trace &trace, ValueId id, StepIndex step,
                                  WithAttributes = WithAttributes::No);
 
-/// All of the module but the bodies of its functions.
+/// Lists the whole module except for the function bodies.
 [[nodiscard]] Listing listOutline(const Trace &trace, StepIndex step);
 
-/// The definition of a metadata node or attribute group, such as `!3 = !{i32 1}`.
+/// Returns the definition of a metadata node or attribute group, such as `!3 = !{i32 1}`.
 [[nodiscard]] Line annotationLine(const Trace &trace, AnnotationId id, StepIndex step);
 
-/// The text as the language's own printer sets it, with each line as `spell` gives it.
+/// Joins the lines, with blank lines as in the language's own printer. `printLine` returns each line's text.
 [[nodiscard]] std::string textOf(const Listing &listing,
-                                 const std::function<std::string(const Line &)> &spell = &Line::text);
+                                 const std::function<std::string(const Line &)> &printLine = &Line::text);
 
-/// A line without its indent and line breaks.
+/// Returns the text without its indent and line breaks.
 [[nodiscard]] std::string flattened(std::string_view text);
 
 } // namespace irscope

@@ -43,7 +43,7 @@ std::string moduleText(const Trace &trace, StepIndex step) {
     }
     if (!definitions.empty())
         text += '\n';
-    for (const auto &[place, definition] : definitions)
+    for (const auto &[key, definition] : definitions)
         text += definition + '\n';
     return text;
 }

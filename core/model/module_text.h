@@ -1,4 +1,4 @@
-/// A whole module as a trace knows it, for when there is no running it again.
+/// Prints a whole module from a trace alone, for cases where the run cannot be repeated.
 #pragma once
 
 #include "model/ids.h"
@@ -9,7 +9,7 @@ namespace irscope {
 
 class Trace;
 
-/// Its globals and functions, then the attribute groups and metadata that they use.
+/// Returns the globals and functions after the step, then the attribute groups and metadata that they use.
 [[nodiscard]] std::string moduleText(const Trace &trace, StepIndex step);
 
 } // namespace irscope

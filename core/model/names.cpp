@@ -33,14 +33,14 @@ std::string printedName(Language language, const std::string &name) {
 }
 
 std::uint64_t hashSpirvName(std::string_view name) {
-    Hash gist;
+    Hash hash;
     while (!name.empty()) {
         const std::string_view word = name.substr(0, name.find('_'));
         if (!std::ranges::all_of(word, isDigit))
-            gist.add(word);
+            hash.add(word);
         name.remove_prefix(std::min(word.size() + 1, name.size()));
     }
-    return gist.value();
+    return hash.value();
 }
 
 } // namespace irscope

@@ -1,4 +1,4 @@
-/// How the name of a value is printed, and what it says apart from numbering.
+/// Quoting of value names for printing, and hashing of names that ignores their numbering.
 #pragma once
 
 #include "model/code.h"
@@ -8,11 +8,11 @@
 
 namespace irscope {
 
-/// A name, not empty, as the language prints it after the sigil.
+/// Returns the name as printed after the sigil, quoted and escaped if needed. It must not be empty.
 [[nodiscard]] std::string printedName(Language language, const std::string &name);
 
-/// Equal for SPIR-V names that differ only in numbers. The disassembler numbers what has no name and what
-/// shares one, and makes the names of types from such numbers.
+/// Returns the same hash for SPIR-V names that differ only in numbers. The disassembler numbers ids that have
+/// no name or share a name, and builds the names of types from such numbers.
 [[nodiscard]] std::uint64_t hashSpirvName(std::string_view name);
 
 } // namespace irscope

@@ -1,4 +1,4 @@
-/// A pipeline as a tree of passes, and the catalogue of those that can be put in it.
+/// A pass pipeline as an editable tree, and the entries of the catalogue of available passes.
 #pragma once
 
 #include "model/code.h"
@@ -11,13 +11,13 @@ namespace irscope {
 /// The unit that a pass runs on, from the outermost to the innermost.
 enum class Level : std::uint8_t { Module, Scc, Function, Loop };
 
-/// The parts of a pipeline, in the order in which they run. The first two hold LLVM's passes, and a pipeline
+/// The stages of a pipeline, in the order in which they run. The first two hold LLVM's passes, and a pipeline
 /// for SPIR-V input has only the last.
 enum class Stage : std::uint8_t { Optimise, Lower, Generate, Repair, OptimiseSpirv };
 
-/// What makes a node a container: an adaptor or wrapper, which runs its children on units of one level.
+/// Describes a container node: a pass adaptor or wrapper, which runs its children on units of one level.
 struct Adaptor {
-    /// Shared by the pieces of one container that a move has cut, so that they join when they meet again.
+    /// Shared by the pieces of a container that a move has split, so that they merge when adjacent again.
     NodeId splitGroup{};
     std::string name;
     std::string parameters;
@@ -31,24 +31,24 @@ struct PassNode {
     std::string parameters; ///< Without the angle brackets; for a pass of spirv-opt, without the "=".
     Level level = Level::Module;
     bool enabled = true;
-    /// Which pass of the pipeline's source text this is, from 1; 0 for one added or given new parameters
-    /// since. LLVM builds some passes of a preset with settings that have no spelling, so text alone would
-    /// lose them.
+    /// The index of this pass in the expanded source text, from 1; 0 if the pass was added or given new
+    /// parameters later. LLVM builds some passes of a preset with options that pipeline text cannot express,
+    /// so text alone would lose them.
     std::uint32_t sourceIndex = 0;
-    std::string hiddenOptions; ///< Those settings, in words; empty if the text says all.
+    std::string hiddenOptions; ///< A description of those options; empty if there are none.
 
     NodeId splitGroup{}; ///< Set for containers only. See Adaptor.
     Level inner = Level::Module;
     std::vector<PassNode> children;
 
-    /// Where the node stood before it was first moved: the containers around it, outermost first, and the
-    /// pass that ran before it.
+    /// The node's position before it was first moved: the enclosing containers, outermost first, and the pass
+    /// that ran before it.
     std::vector<Adaptor> originalParents;
     NodeId originalPredecessor{};
     bool moved = false;
 
-    Stage stage = Stage::Optimise; ///< The same for a container and all in it.
-    bool required = false;         ///< Code generation cannot do without it, so it cannot be switched off.
+    Stage stage = Stage::Optimise; ///< The same for a container and its descendants.
+    bool required = false;         ///< Code generation needs this pass, so it cannot be disabled.
 
     [[nodiscard]] bool isContainer() const { return splitGroup != NodeId::None; }
     bool operator==(const PassNode &) const = default;
@@ -56,22 +56,22 @@ struct PassNode {
 
 struct Pipeline {
     std::string source; ///< As typed: a preset, or any `opt -passes` text; for SPIR-V, spirv-opt's flags.
-    /// Only the engine knows what a preset holds. Until it has opened `source`, `passes` has none of that.
+    /// True once the worker has expanded `source` into `passes`. Only the worker knows what a preset holds.
     bool expanded = false;
     std::vector<PassNode> passes; ///< In the order of their stages.
     std::string expandedText;
-    std::vector<std::string> expandedNames; ///< Of the passes, by their `sourceIndex`.
+    std::vector<std::string> expandedNames; ///< The pass names, in order of `sourceIndex`.
     std::uint32_t lastId = 0;
-    Language language = Language::Llvm;    ///< Of the input. Set when `source` is opened.
-    std::vector<std::string> spirvOptions; ///< Those of spirv-opt's flags that are no passes.
-    std::string loweredFor;                ///< The target whose stages are among the passes, if any are.
-    bool spirvExpanded = false;            ///< Whether those of `Settings::spirvPasses` are.
+    Language language = Language::Llvm;    ///< The input's language. Set when `source` is expanded.
+    std::vector<std::string> spirvOptions; ///< The spirv-opt flags that are not passes.
+    std::string loweredFor;                ///< The target whose stages are in `passes`, if any.
+    bool spirvExpanded = false;            ///< True if `passes` includes `Settings::spirvPasses`.
     bool operator==(const Pipeline &) const = default;
 };
 
 struct CataloguedPass {
     std::string name;
-    std::string parameters; ///< The ones it takes, as its help spells them.
+    std::string parameters; ///< The parameters that it accepts, as printed in its help.
     Level level = Level::Module;
     std::string summary;
     Language language = Language::Llvm;

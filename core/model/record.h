@@ -11,8 +11,8 @@
 
 namespace irscope {
 
-/// Records that add to a trace. Each table's entries are numbered in the order in which they arrive.
-/// Versions and removals belong to the step that started last, even after its end.
+/// The entries of each table of a trace are numbered in the order in which their records arrive. Versions and
+/// removals belong to the step that started last, even after its end.
 namespace record {
 
 struct Text {
@@ -24,7 +24,7 @@ struct Removed {
 };
 
 struct ModuleOrder {
-    std::vector<ValueId> members; ///< All parts of the module, as they are printed.
+    std::vector<ValueId> members; ///< All functions and globals, in printing order.
 };
 
 struct StepEnd {
@@ -35,13 +35,13 @@ struct StepEnd {
 /// What the current step wrote to standard output and standard error.
 struct Output {
     std::string text;
-    std::uint64_t bytesRead = 0; ///< Of all the worker has written so far.
+    std::uint64_t bytesRead = 0; ///< The total size of the worker's output so far.
 };
 
 /// What the worker is about to do outside the steps, such as "compiling a.c".
 struct Phase {
     std::string activity;
-    bool blamesInput = false; ///< If it dies now, that is the input's fault and not a pass's.
+    bool blamesInput = false; ///< True if a crash now is the fault of the input, not of a pass.
 };
 
 /// The module that a source file was compiled to, so that the next run need not compile it.
@@ -56,7 +56,7 @@ struct Warning {
 /// One file of an export.
 struct Exported {
     std::string bytes;
-    std::string kernel;       ///< Where each has a module of its own.
+    std::string kernel;       ///< Set if each kernel has a module of its own.
     ResourceFacts reflection; ///< What a SPIR-V module declares.
 };
 
@@ -70,9 +70,9 @@ struct Progress {
     std::uint64_t total = 0;
 };
 
-/// A copy of the worker has paused at this point of the stream, and a later run can go on from it.
+/// The worker has forked a paused copy at this point of the stream, from which a later run can resume.
 struct Checkpoint {
-    std::uint32_t milliseconds = 0; ///< That a run from the start takes to get here.
+    std::uint32_t milliseconds = 0; ///< The time that a run from the start takes to get here.
 };
 
 struct Done {};

@@ -39,7 +39,7 @@ struct FieldChecker {
     }
 
     void check(TextId id) const { require(number(id) < sizes.texts, "a text id is unknown"); }
-    void check(TemplateId id) const { require(number(id) < sizes.shapes, "a shape id is unknown"); }
+    void check(TemplateId id) const { require(number(id) < sizes.templates, "a shape id is unknown"); }
     void check(BlockIndex index) const { require(number(index) < sizes.blocks, "a block is unknown"); }
     void check(InstructionIndex index) const {
         require(number(index) < sizes.instructions, "an instruction is unknown");
@@ -49,19 +49,19 @@ struct FieldChecker {
 
     static void check(const record::Text &text) { require(!text.text.empty(), "a text is empty"); }
 
-    static void check(const LineTemplate &shape) {
-        require(std::ranges::is_sorted(shape.placeholders, {}, &Placeholder::offset) &&
-                    (shape.placeholders.empty() || shape.placeholders.back().offset <= shape.text.size()),
+    static void check(const LineTemplate &line) {
+        require(std::ranges::is_sorted(line.placeholders, {}, &Placeholder::offset) &&
+                    (line.placeholders.empty() || line.placeholders.back().offset <= line.text.size()),
                 "the holes of a shape do not fit its text");
     }
 
-    void checkOperands(const LineTemplate &shape, const std::vector<std::uint32_t> &operands) {
-        for (const Placeholder &hole : shape.placeholders) {
-            if (hole.kind == Placeholder::Kind::Result || hole.kind == Placeholder::Kind::Location)
+    void checkOperands(const LineTemplate &line, const std::vector<std::uint32_t> &operands) {
+        for (const Placeholder &slot : line.placeholders) {
+            if (slot.kind == Placeholder::Kind::Result || slot.kind == Placeholder::Kind::Location)
                 continue;
-            require(hole.operand < operands.size(), "an operand is missing");
-            const std::uint32_t id = operands[hole.operand];
-            if (hole.kind == Placeholder::Kind::Annotation) {
+            require(slot.operand < operands.size(), "an operand is missing");
+            const std::uint32_t id = operands[slot.operand];
+            if (slot.kind == Placeholder::Kind::Annotation) {
                 require(id != 0, "an operand is missing");
                 check(AnnotationId{id});
             } else {
@@ -71,20 +71,20 @@ struct FieldChecker {
     }
 
     void check(const Instruction &instruction) {
-        const LineTemplate &shape = trace[instruction.lineTemplate];
-        require(shape.kind != LineKind::Attributes ||
-                    (!shape.placeholders.empty() &&
-                     shape.placeholders.front().kind == Placeholder::Kind::Annotation),
+        const LineTemplate &line = trace[instruction.lineTemplate];
+        require(line.kind != LineKind::Attributes ||
+                    (!line.placeholders.empty() &&
+                     line.placeholders.front().kind == Placeholder::Kind::Annotation),
                 "a definition does not say what it defines");
-        checkOperands(shape, instruction.operands);
+        checkOperands(line, instruction.operands);
     }
 
     void check(const Annotation &annotation) {
-        const LineTemplate &shape = trace[annotation.lineTemplate];
-        for (const Placeholder &hole : shape.placeholders)
-            require(hole.kind != Placeholder::Kind::Result && hole.kind != Placeholder::Kind::Location,
+        const LineTemplate &line = trace[annotation.lineTemplate];
+        for (const Placeholder &slot : line.placeholders)
+            require(slot.kind != Placeholder::Kind::Result && slot.kind != Placeholder::Kind::Location,
                     "an annotation has the shape of an instruction");
-        checkOperands(shape, annotation.operands);
+        checkOperands(line, annotation.operands);
     }
 
     static void check(const Block &block) { require(block.id != ValueId::None, "a block has no id"); }
@@ -94,8 +94,8 @@ struct FieldChecker {
             require(origin.kind != PointerOrigin::Kind::Declared || origin.index < facts.declared.size(),
                     "a resource is unknown");
         for (const ResourceCall &call : facts.calls)
-            for (const ResourceCall::PointerArgument &carried : call.pointerArguments)
-                require(carried.origin < facts.origins.size(), "the origin of an argument is unknown");
+            for (const ResourceCall::PointerArgument &argument : call.pointerArguments)
+                require(argument.origin < facts.origins.size(), "the origin of an argument is unknown");
     }
 
     void check(const Version &version) {

@@ -10,7 +10,7 @@ class Trace;
 /// How many entries each table of a trace has.
 struct TableSizes {
     std::size_t texts = 0;
-    std::size_t shapes = 0;
+    std::size_t templates = 0;
     std::size_t instructions = 0;
     std::size_t blocks = 0;
     std::size_t annotations = 0;
@@ -18,11 +18,11 @@ struct TableSizes {
 
 class RecordChecker {
 public:
-    /// Throws std::runtime_error, which says what is wrong, unless the record can be appended to the trace.
+    /// Throws std::runtime_error with the reason if the record cannot be appended to the trace.
     void check(const Record &record, const Trace &trace, const TableSizes &sizes);
 
-    /// Annotations can form cycles, so they may be mentioned before they arrive. This is the highest
-    /// AnnotationId that has been mentioned.
+    /// Returns the highest AnnotationId referred to so far. Annotations can form cycles, so they may be
+    /// referred to before they arrive.
     [[nodiscard]] std::uint32_t highestAnnotation() const { return highestAnnotation_; }
 
 private:

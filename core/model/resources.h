@@ -1,4 +1,4 @@
-/// What is known of the resources that one version declares and uses, the same for LLVM IR and SPIR-V.
+/// The GPU resources (buffers, images, samplers) that a version declares and uses, in LLVM IR or SPIR-V.
 #pragma once
 
 #include "model/ids.h"
@@ -20,7 +20,7 @@ struct Resource {
         Global,
     };
 
-    /// For a set, binding or offset that the code does not give.
+    /// Means that the code does not specify the set, binding or offset.
     static constexpr std::int64_t none = -1;
 
     struct Member {
@@ -30,14 +30,14 @@ struct Resource {
         bool operator==(const Member &) const = default;
     };
 
-    /// Of the variable, or of the kernel's argument. None for what LLVM IR fetches with a call: such a
-    /// resource is the same in all functions that describe it alike.
+    /// The id of the variable or kernel argument. None for a resource that LLVM IR fetches with a call: such
+    /// resources are identified across functions by their description.
     ValueId id{};
     std::string name; ///< May be empty.
     Kind kind = Kind::Global;
     std::int64_t set = none;
     std::int64_t binding = none;
-    std::string type;        ///< Of one descriptor, as its language spells it. May be empty.
+    std::string type;        ///< The printed type of one descriptor. May be empty.
     std::uint32_t count = 1; ///< The length of an array of descriptors; 0 if it is not fixed.
     std::vector<Member> members;
 
@@ -49,7 +49,7 @@ struct EntryPoint {
     ValueId function{};
     std::string name;
     std::string stage;                        ///< Such as "compute", "fragment" or "kernel".
-    std::vector<std::uint32_t> workgroupSize; ///< Three numbers, or none if the code does not say.
+    std::vector<std::uint32_t> workgroupSize; ///< Three numbers, or empty if not specified.
     bool operator==(const EntryPoint &) const = default;
 };
 
@@ -58,8 +58,8 @@ struct Access {
         Read,
         Write,
         Atomic,
-        Escape,    ///< The address goes where it cannot be followed.
-        Reference, ///< The resource is named or fetched, or asked for its size.
+        Escape,    ///< The address escapes the analysis.
+        Reference, ///< The resource is only named or fetched, or its size is queried.
     };
 
     Kind kind = Kind::Read;
@@ -67,7 +67,7 @@ struct Access {
     bool operator==(const Access &) const = default;
 };
 
-/// Where some of a function's pointers and handles come from, and what the function does through them.
+/// One source of a function's pointers and handles, with the accesses made through them.
 struct PointerOrigin {
     enum class Kind : std::uint8_t {
         Parameter, ///< `index` is its position.
@@ -82,7 +82,7 @@ struct PointerOrigin {
 };
 
 struct ResourceCall {
-    /// One thing that an argument may point into.
+    /// One origin that a call argument may point into.
     struct PointerArgument {
         std::uint32_t argument = 0;
         std::uint32_t origin = 0; ///< Index into the caller's origins.
@@ -95,10 +95,10 @@ struct ResourceCall {
     bool operator==(const ResourceCall &) const = default;
 };
 
-/// The facts of all the versions at a step, joined, are the module's resource graph.
+/// The resource facts of one version. Those of all versions at a step form the module's resource graph.
 struct ResourceFacts {
-    /// Whether `origins` and `calls` were recorded. For CPU code they are not, since that would slow the
-    /// recording; they are read from the instructions when they are wanted.
+    /// True if `origins` and `calls` were recorded. For CPU code they are not, since that would slow the
+    /// recording; they are computed from the instructions on demand.
     bool analysed = false;
     std::vector<Resource> declared;
     std::vector<EntryPoint> entryPoints;

@@ -1,4 +1,4 @@
-/// A value for each id, as quick as an array, at the cost of only those stretches of ids that are used.
+/// A map from ids to values, stored as a paged array. Only the pages that are used take memory.
 #pragma once
 
 #include "model/ids.h"

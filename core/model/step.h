@@ -1,4 +1,4 @@
-/// One execution of one pass on one unit.
+/// A step, which is one run of one pass on one unit, with its status, remarks and stable key.
 #pragma once
 
 #include "base/result.h"
@@ -12,30 +12,30 @@ namespace irscope {
 
 enum class StepStatus : std::uint8_t { Changed, Unchanged, Skipped, Failed };
 
-/// Whether a step's pass runs, and whether the user has a say in it.
+/// Why a step's pass runs or is skipped. This decides whether the user may skip it.
 enum class RunReason : std::uint8_t {
     Optional,
-    Required,  ///< LLVM runs it whatever anyone asks.
+    Required,  ///< LLVM never skips it.
     LoopSetUp, ///< The loop-simplify or lcssa of a loop adaptor, on which the loop passes depend.
     SkippedOptnone,
     SkippedByUser,
     Logged, ///< It ran in another compiler, whose log is being read.
-    Edit,   ///< No pass: the user's own text for a function.
+    Edit,   ///< Not a pass: the user's edit of a function.
     /// By -opt-bisect-limit, -opt-bisect or -opt-disable.
     SkippedByOption,
 };
 
 /// What is known of a step before it runs.
 struct StepStart {
-    NodeId node{}; ///< For a loop's set-up, the adaptor.
+    NodeId node{}; ///< For RunReason::LoopSetUp, the loop adaptor.
     TextId pass{};
     Level level = Level::Module;
     TextId unit{};
     TextId loop{};                  ///< The name of the loop's header, if it has one.
-    std::vector<ValueId> functions; ///< Those of the unit; none for the module.
+    std::vector<ValueId> functions; ///< The unit's functions; empty for the module.
     RunReason runReason = RunReason::Optional;
-    TextId kernel{}; ///< Where each kernel has a module of its own, the one that the step works on.
-    /// The number that `opt -opt-bisect-limit` gives the step; 0 if it gives none.
+    TextId kernel{}; ///< The step's kernel, if each kernel has a module of its own.
+    /// The step's number for `opt -opt-bisect-limit`; 0 if it has none.
     std::uint32_t bisectNumber = 0;
 };
 
@@ -45,27 +45,27 @@ struct Remark {
     Kind kind = Kind::Passed;
     std::string function;
     std::string message;
-    std::string name; ///< What its pass calls this kind of remark, such as "NotInlined".
+    std::string name; ///< The remark's identifier within its pass, such as "NotInlined".
     ValueId functionId{};
     ValueId block{};        ///< None if it is not known.
     ValueId instruction{};  ///< None if it is about a whole block or function. The step may have deleted it.
     std::uint32_t line = 0; ///< In the source; 0 without debug locations.
     std::uint32_t column = 0;
-    bool fromLlvm = false; ///< From a pass that is not irscope's own. Those say far more than anyone reads.
+    bool fromLlvm = false; ///< True unless the pass is irscope's own. LLVM's remarks are very numerous.
 };
 
-/// All uses of a value were given to another.
+/// A replaceAllUsesWith: all uses of a value were replaced by another value.
 struct Replacement {
     ValueId old{};
     ValueId by{};      ///< None for a constant.
-    TextId constant{}; ///< As an operand is printed, with its type.
+    TextId constant{}; ///< The constant, printed as an operand with its type.
 };
 
 struct Step {
     StepStart start;
     bool ended = false;
     bool failed = false;
-    bool changedWithoutDump = false; ///< A log says that it changed the code, but does not show how.
+    bool changedWithoutDump = false; ///< A log says that the step changed the code, but has no dump.
     std::uint32_t microseconds = 0;
     std::uint32_t moduleSize = 0; ///< Instructions in the module after the step.
     std::vector<ValueId> changed; ///< Functions and globals made, changed or removed.
@@ -84,7 +84,7 @@ struct Step {
     }
 };
 
-/// Names a step in a way that survives edits upstream: the n-th time, from 0, that a node ran on a unit.
+/// Identifies a step across edits of earlier passes: the n-th time, from 0, that a node ran on a unit.
 struct StepKey {
     NodeId node{};
     std::string pass; ///< Tells apart the two set-up passes of one loop adaptor.
@@ -93,12 +93,12 @@ struct StepKey {
     bool operator==(const StepKey &) const = default;
 };
 
-/// "changed", "unchanged", "skipped" or "failed".
+/// Returns "changed", "unchanged", "skipped" or "failed".
 [[nodiscard]] const char *nameOf(StepStatus status);
 
 [[nodiscard]] Failure noSuchStep(StepIndex wanted, StepIndex last);
 
-/// Why the user may not skip this step; empty if they may.
+/// Returns the reason why the user may not skip this step, or an empty string if it can be skipped.
 [[nodiscard]] std::string whyNotSkippable(RunReason runReason, const std::string &pass);
 
 } // namespace irscope

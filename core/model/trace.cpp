@@ -18,12 +18,12 @@ bool hasBody(const Version *version) {
 struct Order {
     StepIndex step{};
     std::vector<ValueId> members;
-    std::unordered_map<ValueId, std::uint32_t> numbers; ///< Of the unnamed members.
+    std::unordered_map<ValueId, std::uint32_t> numbers; ///< The printed numbers of unnamed members.
 };
 
-struct NotesOfStep {
+struct OutputOfStep {
     StepIndex step{};
-    Trace::StepOutput notes;
+    Trace::StepOutput output;
 };
 
 } // namespace
@@ -31,9 +31,9 @@ struct NotesOfStep {
 struct Trace::Content {
     [[nodiscard]] StepIndex latest() const { return StepIndex(steps.size() - 1); }
 
-    StepOutput &latestNotes() {
-        return notes.size() != 0 && notes.back().step == latest() ? notes.back().notes
-                                                                  : notes.add({latest()}).notes;
+    StepOutput &latestOutput() {
+        return outputs.size() != 0 && outputs.back().step == latest() ? outputs.back().output
+                                                                      : outputs.add({latest()}).output;
     }
 
     void change(ValueId id, const Version *version) {
@@ -72,20 +72,20 @@ struct Trace::Content {
     }
 
     AppendOnlyTable<std::string> texts;
-    AppendOnlyTable<LineTemplate> shapes;
+    AppendOnlyTable<LineTemplate> templates;
     AppendOnlyTable<Instruction> instructions;
     AppendOnlyTable<Annotation> annotations;
     AppendOnlyTable<Block> blocks;
-    AppendOnlyTable<std::shared_ptr<const Version>> versions; ///< Histories point at them, in copies too.
+    AppendOnlyTable<std::shared_ptr<const Version>> versions; ///< Shared, as histories in copies point here.
     AppendOnlyTable<Step> steps;
     AppendOnlyTable<Order, 8> orders;
-    AppendOnlyTable<NotesOfStep, 64> notes;
+    AppendOnlyTable<OutputOfStep, 64> outputs;
     std::unordered_map<ValueId, std::vector<Change>> histories;
     std::vector<ValueId> functions;
-    /// The last version of whatever was made and removed within one step, and so is in no history.
+    /// The last version of each global that was created and removed within one step, and so is in no history.
     std::unordered_map<ValueId, const Version *> shortLived;
     RecordChecker checker;
-    /// The first annotations, which mention none that has yet to arrive.
+    /// The number of leading annotations that refer only to annotations that have arrived.
     std::uint32_t completeAnnotations = 1;
 };
 
@@ -101,13 +101,13 @@ Trace::~Trace() = default;
 
 bool Trace::append(Record &record) {
     Content &to = *content_;
-    to.checker.check(
-        record, *this,
-        {to.texts.size(), to.shapes.size(), to.instructions.size(), to.blocks.size(), to.annotations.size()});
+    to.checker.check(record, *this,
+                     {to.texts.size(), to.templates.size(), to.instructions.size(), to.blocks.size(),
+                      to.annotations.size()});
     bool taken = true;
     std::visit(Overloaded{
                    [&](record::Text &text) { to.texts.add(std::move(text.text)); },
-                   [&](LineTemplate &shape) { to.shapes.add(std::move(shape)); },
+                   [&](LineTemplate &lineTemplate) { to.templates.add(std::move(lineTemplate)); },
                    [&](Instruction &instruction) { to.instructions.add(std::move(instruction)); },
                    [&](Annotation &annotation) { to.annotations.add(std::move(annotation)); },
                    [&](Block &block) { to.blocks.add(std::move(block)); },
@@ -129,9 +129,9 @@ bool Trace::append(Record &record) {
                        to.steps.back().changedWithoutDump = end.changedWithoutDump;
                        to.steps.back().microseconds = end.microseconds;
                    },
-                   [&](record::Output &output) { to.latestNotes().output += output.text; },
-                   [&](Remark &remark) { to.latestNotes().remarks.push_back(std::move(remark)); },
-                   [&](Replacement &replacement) { to.latestNotes().replacements.push_back(replacement); },
+                   [&](record::Output &output) { to.latestOutput().output += output.text; },
+                   [&](Remark &remark) { to.latestOutput().remarks.push_back(std::move(remark)); },
+                   [&](Replacement &replacement) { to.latestOutput().replacements.push_back(replacement); },
                    [&](auto &) { taken = false; },
                },
                record);
@@ -157,7 +157,7 @@ const std::string &Trace::operator[](TextId id) const {
 }
 
 const LineTemplate &Trace::operator[](TemplateId id) const {
-    return content_->shapes[number(id)];
+    return content_->templates[number(id)];
 }
 
 const Instruction &Trace::operator[](InstructionIndex index) const {
@@ -173,7 +173,7 @@ const Annotation &Trace::operator[](AnnotationId id) const {
 }
 
 std::uint32_t Trace::templateCount() const {
-    return content_->shapes.size();
+    return content_->templates.size();
 }
 
 std::uint32_t Trace::annotationCount() const {
@@ -190,9 +190,9 @@ const std::vector<ValueId> &Trace::functions() const {
 
 const Trace::StepOutput &Trace::outputOf(StepIndex index) const {
     static const StepOutput none;
-    const auto &all = content_->notes;
-    const std::size_t at = all.countBefore([&](const NotesOfStep &notes) { return notes.step >= index; });
-    return at < all.size() && all[at].step == index ? all[at].notes : none;
+    const auto &all = content_->outputs;
+    const std::size_t at = all.countBefore([&](const OutputOfStep &entry) { return entry.step >= index; });
+    return at < all.size() && all[at].step == index ? all[at].output : none;
 }
 
 StepKey Trace::keyOf(StepIndex index) const {

@@ -1,4 +1,4 @@
-/// All steps and versions of one run. It only ever grows, and references into it stay valid.
+/// The trace: all steps and versions of one run. It is append-only, and references into it stay valid.
 #pragma once
 
 #include "model/record.h"
@@ -11,13 +11,13 @@ namespace irscope {
 
 class Trace {
 public:
-    /// From this step on a function or global has this version; none if it is gone.
+    /// The version that a function or global has from this step on; null if it was removed.
     struct Change {
         StepIndex step{};
         const Version *version = nullptr;
     };
 
-    /// What a step said while it ran.
+    /// The printed output, remarks and value replacements of one step.
     struct StepOutput {
         std::string output;
         std::vector<Remark> remarks;
@@ -25,22 +25,22 @@ public:
     };
 
     Trace();
-    /// Quick, since the two share what has arrived so far. From then on each grows on its own.
+    /// Copying is cheap, since both traces share the existing records. Later records are not shared.
     Trace(const Trace &other);
     ~Trace();
     Trace &operator=(const Trace &) = delete;
 
-    /// Takes over a record that belongs in a trace. Any other is left as it is, and gives false.
+    /// Moves the record into the trace. Returns false, and leaves the record alone, if traces do not hold it.
     bool append(Record &record);
-    /// Puts the blame for the run's end on the step that started last.
+    /// Marks the step that started last as the one that failed.
     void failLatestStep();
 
-    /// The step that started last. Late changes may still be added to it.
+    /// Returns the step that started last. Changes may still be added to it.
     [[nodiscard]] StepIndex latest() const;
     [[nodiscard]] const Step &operator[](StepIndex index) const;
     [[nodiscard]] const StepOutput &outputOf(StepIndex index) const;
     [[nodiscard]] StepKey keyOf(StepIndex index) const;
-    /// Looks at the steps from `first` on, counting `key.occurrence` down for those that it passes.
+    /// Searches for the step from `first` on. Decrements `key.occurrence` for each earlier occurrence.
     [[nodiscard]] std::optional<StepIndex> find(StepKey &key, StepIndex first = StepIndex{1}) const;
 
     [[nodiscard]] const std::string &operator[](TextId id) const;
@@ -48,27 +48,27 @@ public:
     [[nodiscard]] const Instruction &operator[](InstructionIndex index) const;
     [[nodiscard]] const Block &operator[](BlockIndex index) const;
     [[nodiscard]] const Annotation &operator[](AnnotationId id) const;
-    /// Their ids run from 0 to one less than this.
+    /// Returns the number of line templates. Their ids start at 0.
     [[nodiscard]] std::uint32_t templateCount() const;
-    /// Their ids run from 1 to one less than this.
+    /// Returns one more than the highest usable AnnotationId. The ids start at 1.
     [[nodiscard]] std::uint32_t annotationCount() const;
 
-    /// Whether the input has arrived whole.
+    /// Returns true once the whole input module has been recorded.
     [[nodiscard]] bool hasInput() const;
-    /// Everything that has a body at some step, in order of appearance.
+    /// Returns the functions that have a body at some step, in order of appearance.
     [[nodiscard]] const std::vector<ValueId> &functions() const;
-    /// The parts of the module after a step, as they are printed.
+    /// Returns the module's functions and globals after a step, in printing order.
     [[nodiscard]] std::span<const ValueId> members(StepIndex step) const;
     [[nodiscard]] std::span<const Change> history(ValueId id) const;
-    /// Null if it does not exist after that step.
+    /// Returns the version after the step, or null if the function or global does not exist then.
     [[nodiscard]] const Version *versionAt(ValueId id, StepIndex step) const;
-    /// The version at that step, or else the last before it, or else the first.
+    /// Returns the version at that step, or else the last before it, or else the first.
     [[nodiscard]] const Version *versionNear(ValueId id, StepIndex step) const;
-    /// Without sigil or quotes; for something unnamed, the number it is printed with.
+    /// Returns the name without sigil or quotes, or the printed number of an unnamed function or global.
     [[nodiscard]] std::string nameAt(ValueId id, StepIndex step) const;
-    /// The function of that name or demangled name: at `step` if there is one, else at any step.
+    /// Finds a function by name or demangled name: at `step` if there is one, else at any step.
     [[nodiscard]] Result<ValueId> findFunction(const std::string &name, StepIndex step) const;
-    /// Whether it has a body before or after the step.
+    /// Returns true if the function has a body just before or just after the step.
     [[nodiscard]] bool isFunctionAround(ValueId id, StepIndex step) const;
 
 private:

@@ -12,10 +12,10 @@ namespace {
 
 using Nodes = std::vector<PassNode>;
 
-/// The nodes from the top level down to `id`; empty if it is not there.
+/// Returns the nodes from the top level down to `id`; empty if it is not found.
 template <class List>
 auto pathTo(List &nodes, NodeId id) -> std::vector<decltype(&nodes.front())> {
-    if (id == NodeId::None) // It stands for the top level, and is also the id of a vacated place.
+    if (id == NodeId::None) // None means the top level, and is also the id of a vacated slot.
         return {};
     for (auto &node : nodes) {
         auto path = node.id == id ? std::vector<decltype(&node)>() : pathTo(node.children, id);
@@ -51,29 +51,29 @@ bool startsWith(const std::vector<Adaptor> &all, const std::vector<Adaptor> &sta
     return start.size() <= all.size() && std::equal(start.begin(), start.end(), all.begin());
 }
 
-/// LLVM stops with a fatal error when these run in a plain loop(...).
+/// Returns true for the passes that cause a fatal error in a plain loop(...).
 bool needsMemorySsa(const PassNode &node) {
     return node.name == "licm" || node.name == "lnicm";
 }
 
-/// These abort when they run in loop-mssa(...), since they do not keep MemorySSA up to date.
+/// Returns true for the passes that abort in loop-mssa(...), since they do not preserve MemorySSA.
 bool breaksMemorySsa(const PassNode &node) {
-    static const std::vector<std::string> keepers = {"licm",
-                                                     "lnicm",
-                                                     "loop-rotate",
-                                                     "loop-instsimplify",
-                                                     "loop-simplifycfg",
-                                                     "simple-loop-unswitch",
-                                                     "guard-widening",
-                                                     "no-op-loop",
-                                                     "loop-predication",
-                                                     "require",
-                                                     "invalidate",
-                                                     "print"};
-    return std::ranges::find(keepers, node.name) == keepers.end();
+    static const std::vector<std::string> preserving = {"licm",
+                                                        "lnicm",
+                                                        "loop-rotate",
+                                                        "loop-instsimplify",
+                                                        "loop-simplifycfg",
+                                                        "simple-loop-unswitch",
+                                                        "guard-widening",
+                                                        "no-op-loop",
+                                                        "loop-predication",
+                                                        "require",
+                                                        "invalidate",
+                                                        "print"};
+    return std::ranges::find(preserving, node.name) == preserving.end();
 }
 
-/// Whether `node` can stand, with more adaptors if need be, inside the last of `around`.
+/// Returns true if `node` can be nested in the last of `around`, with more adaptors if needed.
 bool fits(const PassNode &node, const std::vector<Adaptor> &around) {
     if (around.empty())
         return true;
@@ -88,7 +88,7 @@ bool fits(const PassNode &node, const std::vector<Adaptor> &around) {
     return loop.name == "loop-mssa" ? !breaksMemorySsa(node) : !needsMemorySsa(node);
 }
 
-/// The fewest new adaptors that let the node stand inside `around`.
+/// Returns the fewest new adaptors that are needed to nest the node in `around`.
 std::vector<Adaptor> missingAdaptors(Pipeline &pipeline, const PassNode &node,
                                      const std::vector<Adaptor> &around) {
     const Level outer = around.empty() ? Level::Module : around.back().inner;
@@ -102,78 +102,78 @@ std::vector<Adaptor> missingAdaptors(Pipeline &pipeline, const PassNode &node,
     return adaptors;
 }
 
-/// The last pass above a gap, whatever the nesting.
-NodeId passBefore(Pipeline &pipeline, InsertPoint gap) {
+/// Returns the last pass before an insert point, at any nesting depth.
+NodeId passBefore(Pipeline &pipeline, InsertPoint point) {
     NodeId last = NodeId::None;
-    for (const PassNode &sibling : std::span(childrenOf(pipeline, gap.parent)).first(gap.index))
+    for (const PassNode &sibling : std::span(childrenOf(pipeline, point.parent)).first(point.index))
         forEachNode({&sibling, 1}, [&](const PassNode &node) {
             if (!node.isContainer() && node.id != NodeId::None)
                 last = node.id;
         });
-    if (last != NodeId::None || gap.parent == NodeId::None)
+    if (last != NodeId::None || point.parent == NodeId::None)
         return last;
-    return passBefore(pipeline, *insertPointBefore(pipeline, gap.parent));
+    return passBefore(pipeline, *insertPointBefore(pipeline, point.parent));
 }
 
-bool isHome(Pipeline &pipeline, const PassNode &node, InsertPoint gap) {
-    return node.moved && passBefore(pipeline, gap) == node.originalPredecessor &&
-           startsWith(node.originalParents, adaptorsDownTo(pipeline, gap.parent));
+bool isOriginalPosition(Pipeline &pipeline, const PassNode &node, InsertPoint point) {
+    return node.moved && passBefore(pipeline, point) == node.originalPredecessor &&
+           startsWith(node.originalParents, adaptorsDownTo(pipeline, point.parent));
 }
 
-/// Cuts the gap's container in two there, and gives the gap between the halves.
-InsertPoint cut(Pipeline &pipeline, InsertPoint gap) {
-    PassNode &first = *nodeOf(pipeline, gap.parent);
+/// Splits the container at the insert point, and returns the point between the halves.
+InsertPoint splitContainer(Pipeline &pipeline, InsertPoint point) {
+    PassNode &first = *nodeOf(pipeline, point.parent);
     PassNode second = first;
     second.id = newId(pipeline);
-    first.children.resize(gap.index);
-    second.children.erase(second.children.begin(), second.children.begin() + std::ptrdiff_t(gap.index));
-    InsertPoint between = *insertPointBefore(pipeline, gap.parent);
+    first.children.resize(point.index);
+    second.children.erase(second.children.begin(), second.children.begin() + std::ptrdiff_t(point.index));
+    InsertPoint between = *insertPointBefore(pipeline, point.parent);
     Nodes &siblings = childrenOf(pipeline, between.parent);
     siblings.insert(siblings.begin() + std::ptrdiff_t(++between.index), std::move(second));
     return between;
 }
 
-/// The nearest gap at which there is code that a node of this stage can run on. LLVM's passes can stand in
-/// either of LLVM's stages; all others keep to their own.
-InsertPoint confine(const Pipeline &pipeline, Stage stage, InsertPoint gap) {
+/// Returns the nearest insert point that is valid for a node of this stage. LLVM's passes can be in either of
+/// LLVM's stages; all other passes stay in their own stage.
+InsertPoint clampToStage(const Pipeline &pipeline, Stage stage, InsertPoint point) {
     const bool onLlvm = stage <= Stage::Lower;
-    if (gap.parent != NodeId::None && onLlvm)
-        return gap;
+    if (point.parent != NodeId::None && onLlvm)
+        return point;
     const Nodes &nodes = pipeline.passes;
     const auto first =
         std::ranges::lower_bound(nodes, onLlvm ? Stage::Optimise : stage, {}, &PassNode::stage);
     const auto last = std::ranges::upper_bound(nodes, onLlvm ? Stage::Lower : stage, {}, &PassNode::stage);
-    return {NodeId::None, std::clamp<std::size_t>(gap.parent == NodeId::None ? gap.index : 0,
+    return {NodeId::None, std::clamp<std::size_t>(point.parent == NodeId::None ? point.index : 0,
                                                   first - nodes.begin(), last - nodes.begin())};
 }
 
-/// Whether `tidy` will drop it.
-bool isHollow(const PassNode &node) {
-    return node.id == NodeId::None || (node.isContainer() && std::ranges::all_of(node.children, isHollow));
+/// Returns true if `tidy` will remove the node.
+bool isEmptySlot(const PassNode &node) {
+    return node.id == NodeId::None || (node.isContainer() && std::ranges::all_of(node.children, isEmptySlot));
 }
 
-/// The stage that a node takes at a gap: its own, if the gap is in it or at its edge.
-Stage stageAt(Pipeline &pipeline, InsertPoint gap, Stage own) {
-    if (gap.parent != NodeId::None)
-        return nodeOf(pipeline, gap.parent)->stage;
+/// Returns the stage that a node gets at an insert point: `own`, if the point is in or next to that stage.
+Stage stageAt(Pipeline &pipeline, InsertPoint point, Stage own) {
+    if (point.parent != NodeId::None)
+        return nodeOf(pipeline, point.parent)->stage;
     for (std::size_t i = 0; i < pipeline.passes.size(); ++i)
-        if (const PassNode &node = pipeline.passes[i]; !isHollow(node))
-            own = i < gap.index ? std::max(own, node.stage) : std::min(own, node.stage);
+        if (const PassNode &node = pipeline.passes[i]; !isEmptySlot(node))
+            own = i < point.index ? std::max(own, node.stage) : std::min(own, node.stage);
     return own;
 }
 
-/// Takes a node out. Its place stays until `tidy`, so that gaps still mean what they did.
+/// Takes a node out. An empty slot remains until `tidy`, so that insert points stay valid.
 PassNode vacate(PassNode &node) {
     return std::exchange(node, {.stage = node.stage});
 }
 
-void insert(Pipeline &pipeline, PassNode node, InsertPoint gap) {
+void insert(Pipeline &pipeline, PassNode node, InsertPoint point) {
     const Stage stage = node.stage;
-    std::vector<Adaptor> around = adaptorsDownTo(pipeline, gap.parent);
+    std::vector<Adaptor> around = adaptorsDownTo(pipeline, point.parent);
     for (; !fits(node, around); around.pop_back())
-        gap = cut(pipeline, gap);
+        point = splitContainer(pipeline, point);
     const std::vector<Adaptor> missing =
-        isHome(pipeline, node, gap)
+        isOriginalPosition(pipeline, node, point)
             ? std::vector(node.originalParents.begin() + std::ssize(around), node.originalParents.end())
             : missingAdaptors(pipeline, node, around);
     for (std::size_t i = missing.size(); i-- > 0;) {
@@ -189,12 +189,12 @@ void insert(Pipeline &pipeline, PassNode node, InsertPoint gap) {
         container.children.push_back(std::move(node));
         node = std::move(container);
     }
-    setStage(node, stageAt(pipeline, gap, stage));
-    Nodes &siblings = childrenOf(pipeline, gap.parent);
-    siblings.insert(siblings.begin() + std::ptrdiff_t(gap.index), std::move(node));
+    setStage(node, stageAt(pipeline, point, stage));
+    Nodes &siblings = childrenOf(pipeline, point.parent);
+    siblings.insert(siblings.begin() + std::ptrdiff_t(point.index), std::move(node));
 }
 
-/// Drops vacated places and empty containers, and joins the pieces of a container that meet.
+/// Removes vacated slots and empty containers, and merges adjacent pieces of a split container.
 void tidy(Nodes &nodes) {
     Nodes kept;
     for (PassNode &node : nodes) {
@@ -216,7 +216,7 @@ void tidy(Nodes &nodes) {
 }
 
 std::string safeParameters(const CataloguedPass &pass) {
-    // These three of spirv-opt's take a number, and have no default for it.
+    // These three spirv-opt passes take a number, and have no default for it.
     if (pass.language != Language::Spirv)
         return "";
     return pass.name == "loop-unroll-partial"                          ? "2"
@@ -326,7 +326,7 @@ void removeNode(Pipeline &pipeline, NodeId id) {
     tidy(pipeline.passes);
 }
 
-NodeId addPass(Pipeline &pipeline, const CataloguedPass &pass, InsertPoint gap) {
+NodeId addPass(Pipeline &pipeline, const CataloguedPass &pass, InsertPoint point) {
     if (pass.language != pipeline.language && !hasGpuStages(pipeline))
         return NodeId::None;
     const NodeId id = newId(pipeline);
@@ -337,50 +337,51 @@ NodeId addPass(Pipeline &pipeline, const CataloguedPass &pass, InsertPoint gap) 
             .parameters = safeParameters(pass),
             .level = pass.level,
             .stage = stage},
-           confine(pipeline, stage, gap));
+           clampToStage(pipeline, stage, point));
     tidy(pipeline.passes);
     return id;
 }
 
-void moveNode(Pipeline &pipeline, NodeId id, InsertPoint gap) {
+void moveNode(Pipeline &pipeline, NodeId id, InsertPoint point) {
     const std::optional<InsertPoint> from = insertPointBefore(pipeline, id);
-    const auto destination = pathTo(pipeline.passes, gap.parent);
+    const auto destination = pathTo(pipeline.passes, point.parent);
     if (!from || isFixed(pipeline, *findNode(pipeline, id)) ||
         std::ranges::find(destination, id, &PassNode::id) != destination.end())
         return;
     PassNode node = vacate(*nodeOf(pipeline, id));
-    gap = confine(pipeline, node.stage, gap);
+    point = clampToStage(pipeline, node.stage, point);
     if (!std::exchange(node.moved, true)) {
         node.originalParents = adaptorsDownTo(pipeline, from->parent);
         node.originalPredecessor = passBefore(pipeline, *from);
     }
-    // Back among its old neighbours it takes its old nesting, on whichever side of a container's edge it
-    // lands.
-    if (passBefore(pipeline, gap) == node.originalPredecessor &&
+    // A node that is moved back after its original predecessor gets its original nesting, whichever side of a
+    // container's boundary it is dropped on.
+    if (passBefore(pipeline, point) == node.originalPredecessor &&
         passBefore(pipeline, *from) != node.originalPredecessor) {
-        for (auto around = adaptorsDownTo(pipeline, gap.parent); !startsWith(node.originalParents, around);
+        for (auto around = adaptorsDownTo(pipeline, point.parent); !startsWith(node.originalParents, around);
              around.pop_back())
-            gap = cut(pipeline, gap);
+            point = splitContainer(pipeline, point);
         if (node.stage <= Stage::Lower && hasGpuStages(pipeline))
             node.stage = isFromSource(node) ? Stage::Optimise : Stage::Lower;
     }
-    // A function(...) is as good a member of a module as of an SCC.
+    // A function(...) adaptor can be nested in either a module or an SCC.
     if (node.isContainer() && node.name == "function" && node.level < Level::Function) {
         const auto hasScc = [](const std::vector<Adaptor> &adaptors) {
             return std::ranges::find(adaptors, Level::Scc, &Adaptor::inner) != adaptors.end();
         };
-        const std::vector<Adaptor> around = adaptorsDownTo(pipeline, gap.parent);
-        const bool inScc = hasScc(around) || (isHome(pipeline, node, gap) && hasScc(node.originalParents));
+        const std::vector<Adaptor> around = adaptorsDownTo(pipeline, point.parent);
+        const bool inScc =
+            hasScc(around) || (isOriginalPosition(pipeline, node, point) && hasScc(node.originalParents));
         node.level =
             inScc || node.parameters.find("no-rerun") != std::string::npos ? Level::Scc : Level::Module;
     }
-    insert(pipeline, std::move(node), gap);
+    insert(pipeline, std::move(node), point);
     tidy(pipeline.passes);
 }
 
 void moveNodeByOne(Pipeline &pipeline, NodeId id, int direction) {
     const bool down = direction > 0;
-    // Go outwards to the first container in which there is something to pass.
+    // Go outwards to the first container that has a sibling to move past.
     for (NodeId moving = id; moving != NodeId::None;) {
         const std::optional<InsertPoint> here = insertPointBefore(pipeline, moving);
         if (!here)
@@ -390,15 +391,15 @@ void moveNodeByOne(Pipeline &pipeline, NodeId id, int direction) {
             moving = here->parent;
             continue;
         }
-        // Enter the neighbour as far as the node fits, so that each nudge passes as few passes as it can.
-        InsertPoint gap{here->parent, down ? here->index + 2 : here->index - 1};
+        // Enter the neighbour as deep as the node fits, so that each move crosses as few passes as possible.
+        InsertPoint point{here->parent, down ? here->index + 2 : here->index - 1};
         const PassNode *neighbour = &siblings[down ? here->index + 1 : here->index - 1];
         const PassNode &node = *nodeOf(pipeline, id);
         while (neighbour->isContainer() && fits(node, adaptorsDownTo(pipeline, neighbour->id))) {
-            gap = {neighbour->id, down ? 1 : neighbour->children.size() - 1};
+            point = {neighbour->id, down ? 1 : neighbour->children.size() - 1};
             neighbour = down ? &neighbour->children.front() : &neighbour->children.back();
         }
-        moveNode(pipeline, id, gap);
+        moveNode(pipeline, id, point);
         return;
     }
 }

@@ -242,7 +242,7 @@ constexpr Explanation ofLlvm[] = {
      "from buffers and stores its result. Globals move into a buffer too.",
      Own},
 
-    // The rest of the way to a GPU
+    // Other passes that lower for a GPU
     {"fix-irreducible",
      "Gives a cycle that can be entered at several blocks a single header, which makes it a proper loop."},
     {"lower-switch", "Replaces each switch with a tree of two-way branches."},

@@ -1,4 +1,4 @@
-/// What each pass does, in a sentence or two of plain words.
+/// Short descriptions of what each pass does, to show to the user.
 #pragma once
 
 #include "model/pass_tree.h"
@@ -16,14 +16,14 @@ struct Explanation {
     Source source = Source::Other;
 };
 
-/// spirv-opt's passes have names of their own, some of which LLVM uses too. All others count as LLVM's.
+/// Returns one of two tables: spirv-opt's, whose names overlap with LLVM's, or LLVM's for other languages.
 [[nodiscard]] std::span<const Explanation> explanationsFor(Language language);
 
-/// Empty for a pass that has none. Parameters in angle brackets are ignored.
+/// Returns the pass's description, or an empty string. Parameters in angle brackets are ignored.
 [[nodiscard]] std::string_view explain(std::string_view pass, Language language = Language::Llvm);
 [[nodiscard]] std::string_view explain(const PassNode &node);
 
-/// Whether `opt` needs irscope's plugin for it.
+/// Returns true for irscope's own passes, for which `opt` needs irscope's plugin.
 [[nodiscard]] bool isOwnPass(std::string_view pass);
 
 } // namespace irscope

@@ -1,7 +1,7 @@
 /// The `opt -passes` text of the stages that lower a module for the SPIR-V back end.
 ///
-/// A stage runs once, on the whole module. It serves OpenCL C kernels, RenderScript-style modules and those
-/// on which `wrap-kernels<kernel=...>` has already run alike.
+/// A stage runs once, on the whole module. It handles OpenCL C kernels, RenderScript-style modules, and
+/// modules on which `wrap-kernels<kernel=...>` has already run.
 #pragma once
 
 #include <string_view>

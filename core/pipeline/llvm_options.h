@@ -1,4 +1,4 @@
-/// Picks from a list of LLVM's command-line options, for the opt and llc commands that repeat a run.
+/// Filters LLVM's command-line options, for the opt and llc commands that reproduce a run.
 #pragma once
 
 #include <string>
@@ -7,19 +7,19 @@
 
 namespace irscope {
 
-/// "mtriple" for "-mtriple=x" or "--mtriple". Empty for a word that is no option.
+/// Returns "mtriple" for "-mtriple=x" or "--mtriple"; empty for a word that is not an option.
 [[nodiscard]] std::string_view optionName(std::string_view word);
 
 [[nodiscard]] bool hasOption(const std::vector<std::string> &options, std::string_view name);
 
-/// Whether the options skip passes by their opt-bisect numbers.
+/// Returns true if the options skip passes by their opt-bisect numbers.
 [[nodiscard]] bool bisects(const std::vector<std::string> &options);
 
-/// The options for opt on a module exported from the run. Left out are those that have already changed the
-/// module, and those that skip passes, since such a command chooses its passes with -opt-bisect.
+/// Returns the options for running opt on an exported module. Omits options that have already changed the
+/// module, and options that skip passes, since such a command chooses its passes with -opt-bisect.
 [[nodiscard]] std::vector<std::string> optionsForOptOnExport(const std::vector<std::string> &options);
 
-/// The options for llc on a module exported from the run: all but those that act only on opt's part of it.
+/// Returns the options for running llc on an exported module. Omits options that affect only opt.
 [[nodiscard]] std::vector<std::string> optionsForLlcOnExport(const std::vector<std::string> &options);
 
 } // namespace irscope

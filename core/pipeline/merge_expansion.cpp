@@ -19,25 +19,24 @@ void changeEach(Nodes &nodes, const std::function<void(PassNode &)> &change) {
     }
 }
 
-/// For each new name its place among the old ones, from 1, along a longest common subsequence; 0 if it has
-/// none.
+/// Returns each new name's position among the old names, from 1, by longest common subsequence; 0 if none.
 std::vector<std::uint32_t> align(const Names &old, const Names &fresh) {
     std::vector shared(old.size() + 1, std::vector<std::uint16_t>(fresh.size() + 1));
     for (std::size_t i = old.size(); i-- > 0;)
         for (std::size_t j = fresh.size(); j-- > 0;)
             shared[i][j] =
                 old[i] == fresh[j] ? shared[i + 1][j + 1] + 1 : std::max(shared[i + 1][j], shared[i][j + 1]);
-    std::vector<std::uint32_t> places(fresh.size());
+    std::vector<std::uint32_t> positions(fresh.size());
     for (std::size_t i = 0, j = 0; i < old.size() && j < fresh.size();) {
         if (old[i] == fresh[j])
-            places[j++] = ++i;
+            positions[j++] = ++i;
         else
             ++(shared[i + 1][j] >= shared[i][j + 1] ? i : j);
     }
-    return places;
+    return positions;
 }
 
-/// Takes the new tree as it is, with the old ids.
+/// Replaces the Optimise stage with `nodes`, and reuses the ids of the matching old nodes.
 void replaceTree(Pipeline &pipeline, Nodes nodes) {
     const Nodes old = passesIn(pipeline, Stage::Optimise, Stage::Optimise);
     Names oldNames;
@@ -48,50 +47,49 @@ void replaceTree(Pipeline &pipeline, Nodes nodes) {
         ids.push_back(node.id);
     });
     forEachNode(nodes, [&](const PassNode &node) { names.push_back(node.name); });
-    const std::vector<std::uint32_t> places = align(oldNames, names);
+    const std::vector<std::uint32_t> positions = align(oldNames, names);
     std::size_t at = 0;
     changeEach(nodes, [&](PassNode &node) {
-        const std::uint32_t place = places[at++];
-        node.id = place != 0 ? ids[place - 1] : NodeId{++pipeline.lastId};
+        const std::uint32_t position = positions[at++];
+        node.id = position != 0 ? ids[position - 1] : NodeId{++pipeline.lastId};
         node.splitGroup = node.isContainer() ? node.id : NodeId::None;
     });
     pipeline.passes.erase(pipeline.passes.begin(), pipeline.passes.begin() + std::ssize(old));
     pipeline.passes.insert(pipeline.passes.begin(), nodes.begin(), nodes.end());
 }
 
-void mendTree(Pipeline &pipeline, const Pipeline &fresh) {
-    const std::vector<std::uint32_t> places = align(pipeline.expandedNames, fresh.expandedNames);
-    std::map<std::uint32_t, NodeId> byOrigin;
+void patchTree(Pipeline &pipeline, const Pipeline &fresh) {
+    const std::vector<std::uint32_t> positions = align(pipeline.expandedNames, fresh.expandedNames);
+    std::map<std::uint32_t, NodeId> bySourceIndex;
     std::vector<NodeId> gone;
     changeEach(pipeline.passes, [&](PassNode &node) {
         if (node.sourceIndex == 0 || node.stage != Stage::Optimise)
             return;
-        const auto place = std::ranges::find(places, node.sourceIndex);
-        node.sourceIndex = place == places.end() ? 0 : place - places.begin() + 1;
+        const auto position = std::ranges::find(positions, node.sourceIndex);
+        node.sourceIndex = position == positions.end() ? 0 : position - positions.begin() + 1;
         if (node.sourceIndex == 0)
             gone.push_back(node.id);
         else if (!node.moved)
-            byOrigin[node.sourceIndex] = node.id;
+            bySourceIndex[node.sourceIndex] = node.id;
     });
     for (const NodeId id : gone)
         removeNode(pipeline, id);
     forEachNode(fresh.passes, [&](const PassNode &wanted) {
-        if (wanted.isContainer() || places.at(wanted.sourceIndex - 1) != 0)
+        if (wanted.isContainer() || positions.at(wanted.sourceIndex - 1) != 0)
             return;
-        // After the pass before it; or before the one after it, if only that one works on the same kind of
-        // unit.
-        const auto later = byOrigin.upper_bound(wanted.sourceIndex);
+        // Insert after the preceding pass, or before the following pass if only that has the same level.
+        const auto later = bySourceIndex.upper_bound(wanted.sourceIndex);
         const PassNode *above =
-            later == byOrigin.begin() ? nullptr : findNode(pipeline, std::prev(later)->second);
-        const PassNode *below = later == byOrigin.end() ? nullptr : findNode(pipeline, later->second);
+            later == bySourceIndex.begin() ? nullptr : findNode(pipeline, std::prev(later)->second);
+        const PassNode *below = later == bySourceIndex.end() ? nullptr : findNode(pipeline, later->second);
         const bool goesBelow =
             below && below->level == wanted.level && (!above || above->level != wanted.level);
-        InsertPoint gap = goesBelow ? *insertPointBefore(pipeline, below->id)
-                          : above   ? *insertPointBefore(pipeline, above->id)
-                                    : InsertPoint();
-        gap.index += !goesBelow && above;
-        const NodeId id = byOrigin[wanted.sourceIndex] =
-            addPass(pipeline, {.name = wanted.name, .level = wanted.level}, gap);
+        InsertPoint point = goesBelow ? *insertPointBefore(pipeline, below->id)
+                            : above   ? *insertPointBefore(pipeline, above->id)
+                                      : InsertPoint();
+        point.index += !goesBelow && above;
+        const NodeId id = bySourceIndex[wanted.sourceIndex] =
+            addPass(pipeline, {.name = wanted.name, .level = wanted.level}, point);
         changeEach(pipeline.passes, [&](PassNode &node) {
             if (node.id == id)
                 std::tie(node.sourceIndex, node.parameters, node.hiddenOptions) =
@@ -108,7 +106,7 @@ void mergeExpansion(Pipeline &pipeline, const Pipeline &fresh) {
     if (isUnedited(pipeline))
         replaceTree(pipeline, fresh.passes);
     else
-        mendTree(pipeline, fresh);
+        patchTree(pipeline, fresh);
     pipeline.expandedText = fresh.expandedText;
     pipeline.expandedNames = fresh.expandedNames;
 }

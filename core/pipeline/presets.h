@@ -1,4 +1,4 @@
-/// The pipelines that are offered ready-made.
+/// The predefined pipelines, such as O2, that the user can choose from.
 #pragma once
 
 #include "model/code.h"

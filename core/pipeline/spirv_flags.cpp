@@ -62,7 +62,7 @@ Result<std::vector<SpirvFlag>> parseFlags(std::string_view text) {
 }
 
 std::string argumentFor(const SpirvFlag &flag) {
-    // The one pass of a preset whose flag is not its name.
+    // This is the only pass of a preset whose flag differs from its name.
     const std::string name = flag.name == "interp-fixup" ? "interpolate-fixup" : flag.name;
     return (name == "O" || name == "Os" ? "-" : "--") + name + (flag.value.empty() ? "" : '=' + flag.value);
 }

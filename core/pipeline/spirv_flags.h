@@ -1,4 +1,4 @@
-/// Pipelines to and from the flags of spirv-opt.
+/// Parses and prints spirv-opt's flags, which are the pipeline text for SPIR-V.
 #pragma once
 
 #include "base/result.h"
@@ -15,16 +15,16 @@ struct SpirvFlag {
     std::size_t column = 0; ///< From 1.
 };
 
-/// Checks the syntax only. A value follows "=" or a space, and is quoted if it holds spaces.
+/// Parses flags, checking only the syntax. A value follows "=" or a space, and is quoted if it has spaces.
 [[nodiscard]] Result<std::vector<SpirvFlag>> parseFlags(std::string_view text);
 
-/// The flag as one argument of spirv-opt.
+/// Returns the flag as one argument of spirv-opt.
 [[nodiscard]] std::string argumentFor(const SpirvFlag &flag);
 
-/// Text that `parseFlags` takes.
+/// Prints the flags as text that `parseFlags` accepts.
 [[nodiscard]] std::string printFlags(const std::vector<SpirvFlag> &flags);
 
-/// The pipeline's options for spirv-opt, then its ticked passes of spirv-opt.
+/// Returns the pipeline's spirv-opt options, then its enabled spirv-opt passes.
 [[nodiscard]] std::vector<SpirvFlag> flagsOf(const Pipeline &pipeline);
 
 /// The reverse of `argumentFor`, for an argument that starts with "--".

@@ -32,7 +32,7 @@ bool isFixed(const Pipeline &pipeline, const PassNode &node) {
 }
 
 std::string defaultPasses(Language language, const std::string &target) {
-    // Vulkan's lowering does what is needed, and the less that is done before it, the less it must undo.
+    // Vulkan's lowering runs the passes that it needs, and would have to undo some optimisations.
     return language == Language::Spirv ? "-O" : target == "vulkan" ? "" : "default<O2>";
 }
 
@@ -76,20 +76,20 @@ void appendPasses(Pipeline &pipeline, std::vector<PassNode> nodes, Stage stage) 
 
 void resetStages(Settings &settings, Stage first, Stage last) {
     Pipeline &pipeline = settings.pipeline;
-    const auto closes = [&](Stage stage) { return stage >= first && stage <= last; };
-    std::erase_if(pipeline.passes, [&](const PassNode &node) { return closes(node.stage); });
+    const auto isReset = [&](Stage stage) { return stage >= first && stage <= last; };
+    std::erase_if(pipeline.passes, [&](const PassNode &node) { return isReset(node.stage); });
     std::erase_if(settings.skips, [&](const StepKey &skip) { return !findNode(pipeline, skip.node); });
-    if (closes(sourceStage(pipeline))) {
+    if (isReset(sourceStage(pipeline))) {
         pipeline.expanded = false;
         pipeline.expandedText.clear();
     }
-    if (closes(Stage::Generate))
+    if (isReset(Stage::Generate))
         pipeline.loweredFor.clear();
-    if (closes(Stage::OptimiseSpirv)) {
+    if (isReset(Stage::OptimiseSpirv)) {
         pipeline.spirvExpanded = false;
         pipeline.spirvOptions.clear();
     }
-    // The same text then opens with the same ids, by which the user's place is found again.
+    // The same text then expands to the same ids, which are used to restore the user's selection.
     if (pipeline.passes.empty())
         pipeline.lastId = 0;
 }

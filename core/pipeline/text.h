@@ -1,4 +1,4 @@
-/// Pipelines to and from `opt -passes` text.
+/// Parses and prints pipelines in the syntax of `opt -passes`.
 #pragma once
 
 #include "base/result.h"
@@ -10,7 +10,7 @@
 
 namespace irscope {
 
-/// One name in pipeline text, with what follows it in brackets.
+/// One pass or adaptor in pipeline text, with its <parameters> and its (nested list).
 struct PipelineElement {
     std::string name;
     std::string parameters;
@@ -21,28 +21,28 @@ struct PipelineElement {
 
 constexpr int maximumNesting = 64;
 
-/// Checks the syntax only. White space between elements is allowed, though `opt` takes none.
+/// Parses the text, checking only the syntax. Unlike `opt`, it allows white space between elements.
 [[nodiscard]] Result<std::vector<PipelineElement>> parsePipeline(std::string_view text);
 
-/// Text for `opt`. An instcombine that does not mention the fixpoint check gets no-verify-fixpoint.
+/// Prints text for `opt`. An instcombine that does not mention the fixpoint check gets no-verify-fixpoint.
 [[nodiscard]] std::string printPipeline(const std::string &name, const std::string &parameters);
 [[nodiscard]] std::string printPipeline(const std::vector<PipelineElement> &elements);
 
-/// The ticked passes, as text that `opt` takes.
+/// Prints the enabled passes as text that `opt` accepts.
 [[nodiscard]] std::string printPipeline(const std::vector<PassNode> &passes);
 
-/// What a pass's steps are called: its name, with parameters only where they say which pass it is.
+/// Returns the name for a pass's steps. It has parameters only if they identify the pass, as in require<aa>.
 [[nodiscard]] std::string stepName(const std::string &name, const std::string &parameters);
 
-/// The pass that does nothing at a level, for where `opt` wants a list that is not empty.
+/// Returns the name of a level's no-op pass, for places where `opt` rejects an empty list.
 [[nodiscard]] std::string noOp(Level level);
 
 [[nodiscard]] const char *nameOf(Level level);
 
-/// Whether `opt` takes a container's children in brackets after its name. Two have theirs built in.
+/// Returns true if `opt` accepts a nested list for the container. The two "extra-" ones have built-in lists.
 [[nodiscard]] bool takesList(const PassNode &container);
 
-/// "O0" to "Oz": the level of the first preset in the text, or "O2" if there is none.
+/// Returns the level of the first preset in the text, "O0" to "Oz", or "O2" if there is none.
 [[nodiscard]] std::string optimisationLevel(const std::string &text);
 
 } // namespace irscope

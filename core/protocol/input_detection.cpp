@@ -10,10 +10,10 @@
 namespace irscope {
 namespace {
 
-/// Enough for a licence in comments.
+/// The number of bytes to inspect, which is enough for a licence in comments.
 constexpr std::size_t openingSize = std::size_t{1} << 16;
 
-/// The ASCII in the start of a text, which leaves out byte-order marks and the other half of UTF-16.
+/// Returns the ASCII characters at the start of a text, without byte-order marks or UTF-16's zero bytes.
 std::istringstream openingOf(std::string_view bytes) {
     std::string text(bytes.substr(0, openingSize));
     std::ranges::replace(text, '\xA0', ' '); // The end of a no-break space.
@@ -72,7 +72,7 @@ bool LogDetector::feed(std::string_view bytes) {
         if (carriageReturn < bytes.data())
             carriageReturn = find('\r');
         const std::size_t end = std::min(lineFeed, carriageReturn) - bytes.data();
-        // Instructions are most of any module, and are no sign of anything.
+        // Skip instructions: they are most of any module, and never indicate a log.
         if (isWide_ || !line_.empty() || end == bytes.size() || !isInstruction(bytes))
             line_ += bytes.substr(0, std::min(end, longestStart - line_.size()));
         if (end < bytes.size() && !line_.empty())
@@ -83,7 +83,7 @@ bool LogDetector::feed(std::string_view bytes) {
 }
 
 void LogDetector::endLine() {
-    // Down to its ASCII, which leaves out byte-order marks and the other half of UTF-16.
+    // Keep only ASCII, which drops byte-order marks and UTF-16's zero bytes.
     const auto isOther = [](unsigned char c) { return c == 0 || c >= 0x80; };
     if (std::ranges::count_if(line_, isOther) > 0) {
         std::ranges::replace(line_, '\xA0', ' '); // The end of a no-break space.

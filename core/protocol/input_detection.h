@@ -1,4 +1,4 @@
-/// What the first bytes of an input say about it.
+/// Detects the format of an input from its content: SPIR-V binary, SPIR-V text or a compiler's log.
 #pragma once
 
 #include <string>
@@ -6,26 +6,26 @@
 
 namespace irscope {
 
-/// Whether it starts with SPIR-V's magic number, in either byte order.
+/// Returns true if the bytes start with SPIR-V's magic number, in either byte order.
 [[nodiscard]] bool isSpirvBinary(std::string_view bytes);
 
-/// Whether the first line that is no comment is a SPIR-V instruction.
+/// Returns true if the first line that is not a comment is a SPIR-V instruction.
 [[nodiscard]] bool isSpirvText(std::string_view bytes);
 
-/// "1.3" if "; Version: 1.3" is among the comments that open SPIR-V text; else empty.
+/// Returns "1.3" if the leading comments of SPIR-V text include "; Version: 1.3"; empty if there is none.
 [[nodiscard]] std::string declaredSpirvVersion(std::string_view text);
 
-/// Tells a log of a compiler's dumps from other text, which it is given piece by piece. A single dump of IR
-/// is a module that can be run, so it takes two, or one and something that no module has.
+/// Detects a log of a compiler's IR dumps, in text that arrives in chunks. A single dump is a module that can
+/// be run, so a log needs two dumps, or one dump and a line that no module contains.
 class LogDetector {
 public:
-    /// Whether the text is a log, going by all of it so far.
+    /// Scans the next chunk. Returns true if the text so far is a log.
     bool feed(std::string_view bytes);
 
 private:
     void endLine();
 
-    std::string line_; ///< The start of the current one.
+    std::string line_; ///< The start of the current line.
     bool started_ = false;
     bool isWide_ = false;
     bool isBinary_ = false;

@@ -9,7 +9,7 @@
 
 namespace irscope {
 
-/// Text is LLVM IR. AsShown is the text of the module just as a step left it, whatever its language.
+/// Text is LLVM IR. AsShown is the module's text exactly as a step left it, in any language.
 enum class ExportFormat : std::uint8_t { None, Text, Bitcode, Assembly, Object, Spirv, SpirvText, AsShown };
 
 constexpr StepIndex lastStep{std::numeric_limits<std::uint32_t>::max()};
@@ -17,13 +17,13 @@ constexpr StepIndex lastStep{std::numeric_limits<std::uint32_t>::max()};
 struct RunRequest {
     Input input;
     Settings settings;
-    std::vector<std::string> disabled; ///< Passes to switch off as the pipeline is opened.
-    /// With a format, nothing is recorded: the run stops after `exportStep` and answers with the file.
+    std::vector<std::string> disabled; ///< Passes to disable when the pipeline is expanded.
+    /// If a format is set, nothing is recorded: the run stops after `exportStep` and sends the file.
     ExportFormat exportFormat = ExportFormat::None;
     StepIndex exportStep = lastStep;
     std::uint64_t memoryLimit = 0;            ///< In bytes.
-    std::string exportKernel;                 ///< Where each kernel has a module of its own; empty for all.
-    std::uint32_t checkpointMilliseconds = 0; ///< The least time between checkpoints; 0 for none.
+    std::string exportKernel;                 ///< Selects one kernel's module; empty for all.
+    std::uint32_t checkpointMilliseconds = 0; ///< The minimum time between checkpoints; 0 for none.
 };
 
 struct LayoutRequest {
@@ -32,7 +32,7 @@ struct LayoutRequest {
 
 struct CatalogueRequest {
     std::vector<std::string> plugins;
-    /// A plugin does not list its passes. Those of these names that one knows are added.
+    /// A plugin cannot list its passes, so these names are tried, and added if a plugin accepts them.
     std::vector<std::string> names;
 };
 

@@ -7,19 +7,19 @@
 namespace irscope {
 
 struct Input {
-    /// Ir is a module of either language, told apart by its content. Spirv is binary or text.
-    /// A Log holds a compiler's dumps of its own run.
+    /// Ir is an LLVM or SPIR-V module, detected from its content. Spirv is binary or text. Log is the IR
+    /// dumps that another compiler printed.
     enum class Format : std::uint8_t { Ir, C, Cxx, OpenCl, Spirv, Glsl, Log };
 
-    std::string name; ///< What messages call it.
+    std::string name; ///< The name to use in messages.
     std::string path; ///< Absolute; empty for pasted or piped text.
     Format format = Format::Ir;
     std::string bytes;
-    std::string stream; ///< The file from which a log is read bit by bit, in place of `bytes`.
-    /// It comes from a document that the user has not trusted, so nothing may read the user's files for it.
+    std::string stream; ///< The file from which a log is streamed, instead of `bytes`.
+    /// True if the input is from an untrusted document, so nothing that handles it may read the user's files.
     bool confined = false;
 
-    /// Of the module that it is, or compiles to.
+    /// Returns the language of the module, after compilation if the input is source code.
     [[nodiscard]] Language language() const;
     [[nodiscard]] bool isSource() const {
         return format != Format::Ir && format != Format::Spirv && !isLog();
@@ -28,15 +28,15 @@ struct Input {
     bool operator==(const Input &) const = default;
 };
 
-/// The user's own text for a function, which takes the function's place after a step.
+/// The user's text for a function, which replaces the function after a step.
 struct FunctionEdit {
-    StepKey after; ///< With no node, the input.
+    StepKey after; ///< A key with no node means the input.
     std::string function;
     std::string text;
     bool operator==(const FunctionEdit &) const = default;
 };
 
-/// The run has just one function and what that needs.
+/// Restricts the run to one function and its dependencies.
 struct Isolation {
     std::string function; ///< Empty for no isolation.
     bool operator==(const Isolation &) const = default;
@@ -56,7 +56,7 @@ struct Settings {
     bool stripOptnone = false;
     bool verifyEach = false;
     std::string vulkanVersion = "1.3"; ///< For GLSL, and for the target "vulkan".
-    std::string spirvPasses;           ///< spirv-opt's flags, for what a GPU target's back end makes.
+    std::string spirvPasses;           ///< spirv-opt's flags for the output of a GPU back end.
     std::vector<FunctionEdit> edits;
     Isolation isolation;
     bool operator==(const Settings &) const = default;

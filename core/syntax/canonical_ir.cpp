@@ -21,7 +21,7 @@ bool isInName(unsigned char c) {
     return std::isalnum(c) || c == '.' || c == '_' || c == '-' || c == '$';
 }
 
-/// The name, or the string with its quotes, that the text starts with.
+/// Returns the name, or the string with its quotes, at the start of the text.
 std::string_view nameAt(std::string_view text) {
     if (text.starts_with('"'))
         return text.substr(0, std::min(text.find('"', 1), text.size() - 1) + 1);
@@ -45,7 +45,7 @@ std::string unquoted(std::string_view name) {
     return plain;
 }
 
-/// The name of the global that the line defines with private or internal linkage; empty for any other line.
+/// Returns the name of the private or internal global that the line defines; empty for any other line.
 std::string_view localGlobalIn(std::string_view line) {
     const bool isFunction = line.starts_with("define ");
     if (!isFunction && !line.starts_with('@'))
@@ -56,7 +56,7 @@ std::string_view localGlobalIn(std::string_view line) {
     return rest.starts_with("private ") || rest.starts_with("internal ") ? name : std::string_view();
 }
 
-/// Without the suffix, such as ".12", with which LLVM makes a global's name unique.
+/// Returns the name without the suffix, such as ".12", with which LLVM makes a global's name unique.
 std::string_view stemOf(std::string_view name) {
     const std::size_t dot = name.find_last_not_of("0123456789");
     return dot != std::string_view::npos && name[dot] == '.' ? name.substr(0, dot) : name;

@@ -32,7 +32,7 @@ bool consume(std::string_view &text, std::string_view start) {
     return found;
 }
 
-/// What stands before the next `end`, which is taken too.
+/// Returns the text before the next `end`, and consumes both.
 std::string_view takeThrough(std::string_view &text, char end) {
     const std::string_view taken = text.substr(0, text.find(end));
     text.remove_prefix(std::min(taken.size() + 1, text.size()));
@@ -60,7 +60,7 @@ std::string unescaped(std::string_view text) {
 } // namespace
 
 std::vector<GlobalReference> globalReferencesIn(std::string_view text) {
-    std::vector<GlobalReference> mentions;
+    std::vector<GlobalReference> references;
     GlobalReference::Role ofNextGlobal = GlobalReference::Role::Use;
     for (std::string_view rest = text; !rest.empty();) {
         if (const std::string_view word = take(rest, isInName); !word.empty()) {
@@ -69,25 +69,25 @@ std::vector<GlobalReference> globalReferencesIn(std::string_view text) {
                     word == "define" ? GlobalReference::Role::Definition : GlobalReference::Role::Declaration;
             continue;
         }
-        GlobalReference mention{.sigil = rest.front(), .offset = text.size() - rest.size()};
+        GlobalReference ref{.sigil = rest.front(), .offset = text.size() - rest.size()};
         rest.remove_prefix(1);
-        if (mention.sigil == '"' || mention.sigil == ';')
-            takeThrough(rest, mention.sigil == '"' ? '"' : '\n');
-        if (std::string_view("@!#%$").find(mention.sigil) == std::string_view::npos)
+        if (ref.sigil == '"' || ref.sigil == ';')
+            takeThrough(rest, ref.sigil == '"' ? '"' : '\n');
+        if (std::string_view("@!#%$").find(ref.sigil) == std::string_view::npos)
             continue;
         const bool quoted = consume(rest, "\"");
-        mention.name = quoted ? unescaped(takeThrough(rest, '"')) : std::string(take(rest, isInName));
-        mention.numbered = !quoted && !mention.name.empty() && std::ranges::all_of(mention.name, isDigit);
-        if (mention.sigil == '@')
-            mention.role = std::exchange(ofNextGlobal, GlobalReference::Role::Use);
-        else if (!mention.numbered || mention.sigil == '%' || mention.sigil == '$')
+        ref.name = quoted ? unescaped(takeThrough(rest, '"')) : std::string(take(rest, isInName));
+        ref.numbered = !quoted && !ref.name.empty() && std::ranges::all_of(ref.name, isDigit);
+        if (ref.sigil == '@')
+            ref.role = std::exchange(ofNextGlobal, GlobalReference::Role::Use);
+        else if (!ref.numbered || ref.sigil == '%' || ref.sigil == '$')
             continue;
         take(rest, [](unsigned char c) { return c == ' ' || c == '\t'; });
         if (rest.starts_with('='))
-            mention.role = GlobalReference::Role::Declaration;
-        mentions.push_back(std::move(mention));
+            ref.role = GlobalReference::Role::Declaration;
+        references.push_back(std::move(ref));
     }
-    return mentions;
+    return references;
 }
 
 std::string originNote(const std::string &number, const std::string &numberInInput) {

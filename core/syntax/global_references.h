@@ -16,19 +16,19 @@ struct GlobalReference {
         Declaration, ///< The name after "declare", or before "=".
     };
 
-    char sigil = '@';      ///< Or '!' or '#', of which only numbers count.
+    char sigil = '@';      ///< '@', '!' or '#'. For the last two, only numbers are reported.
     std::string name;      ///< Without sigil, quotes or escapes.
     bool numbered = false; ///< As in `@0`, and not `@"0"`.
     Role role = Role::Use;
-    std::size_t offset = 0; ///< Of the sigil.
+    std::size_t offset = 0; ///< The position of the sigil in the text.
 };
 
-/// In the order of the text. Strings and comments hold none.
+/// Returns the references in text order. Strings and comments are skipped.
 [[nodiscard]] std::vector<GlobalReference> globalReferencesIn(std::string_view text);
 
-/// Passes renumber unnamed globals. This comment says which one an edit means by a number.
+/// Returns a comment that maps an unnamed global in an edit to its number in the input. Passes renumber them.
 [[nodiscard]] std::string originNote(const std::string &number, const std::string &numberInInput);
-/// The second number of each such comment, by the first.
+/// Parses all `originNote` comments into a map from `number` to `numberInInput`.
 [[nodiscard]] std::map<std::string, std::string> originNotesIn(std::string_view text);
 
 } // namespace irscope

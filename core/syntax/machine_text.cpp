@@ -34,7 +34,7 @@ bool hasMachineOpcode(std::string_view text) {
     }
 }
 
-/// Each assembler has a mark of its own. Those that also start operands are set apart by spaces.
+/// Comment markers differ by target. A marker that can also start an operand must have spaces around it.
 bool startsComment(std::string_view text, std::size_t at) {
     const std::string_view rest = text.substr(at);
     if (rest[0] == ';' || rest.starts_with("//"))
@@ -44,7 +44,7 @@ bool startsComment(std::string_view text, std::size_t at) {
     return rest.size() == 1 || rest[1] == ' ' || rest[1] == '#' || text.find_first_not_of(' ') == at;
 }
 
-/// Of the token at the start of the text.
+/// Returns the length of the token at the start of the text.
 std::size_t lengthOf(std::string_view text, Language language) {
     std::size_t end = std::string_view("%$@!&#-").find(text[0]) != npos;
     if (end < text.size() && text[end] == '"') {
@@ -81,7 +81,7 @@ public:
     }
 
 private:
-    /// Virtual registers are a function's own, and physical ones everybody's.
+    /// Virtual registers are classified as locals, and physical registers as globals.
     Kind inMachineIr(std::string_view word, char before) {
         if (word[0] == '%')
             return Kind::Local;
@@ -94,7 +94,7 @@ private:
         return hasCapital(word) && std::exchange(wantsOpcode_, false) ? Kind::Opcode : Kind::Keyword;
     }
 
-    /// Most assemblers give registers no sigil, but they are short.
+    /// Most assemblers give registers no sigil, so short words are taken to be registers.
     Kind inAssembly(std::string_view word, bool isFirst) {
         constexpr std::size_t longestRegister = 4;
         if (std::exchange(wantsOpcode_, false))

@@ -1,4 +1,4 @@
-/// What can be read off a line of machine IR or assembly: its tokens, its gist, and the IR block behind it.
+/// Lexing of machine IR and assembly lines: their language, tokens, operands and originating IR block.
 #pragma once
 
 #include "syntax/tokens.h"
@@ -7,16 +7,16 @@
 
 namespace irscope {
 
-/// Machine or Assembly if the line looks like that. It goes by the text, since a line does not know its
-/// listing. A label of LLVM IR passes for one of assembly, which has the same tokens.
+/// Returns Machine or Assembly if the line looks like that, judging by the text, since a line does not know
+/// its listing. An LLVM IR label is reported as assembly, which has the same tokens.
 [[nodiscard]] std::optional<Language> machineLanguageOf(const Line &line);
 
 [[nodiscard]] std::vector<Token> tokenizeMachineCode(const Line &line, Language language);
 
-/// Where an instruction's memory operands, source location and comment start.
+/// Returns the offset at which an instruction's memory operands, source location and comment start.
 [[nodiscard]] std::size_t endOfOperands(const Line &line, Language language);
 
-/// The name that the block's label gives for the IR block that it was made from; empty if there is none.
+/// Returns the name of the IR block that a machine block was made from, if its label has one; else empty.
 [[nodiscard]] std::string sourceBlockOf(const Listing &listing, const ListedBlock &block);
 
 } // namespace irscope

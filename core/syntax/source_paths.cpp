@@ -17,20 +17,20 @@ std::string shortened(const Path &path, const Path &folder) {
     const std::string text = path.lexically_normal();
     if (!path.is_absolute() || text.starts_with("/usr/") || text.starts_with("/lib/"))
         return path;
-    // With only "/" and "home" in common, a relative path would spell out the user's name.
+    // With only "/" and "home" in common, a relative path would reveal the user's name.
     const Path normal = text;
     const auto shared = std::distance(folder.begin(), std::ranges::mismatch(folder, normal).in1);
     return shared > 2 ? normal.lexically_relative(folder) : path.filename();
 }
 
-/// The text between `prepared`, which ends in a quote, and the next quote.
-std::string_view quotedAfter(std::string_view line, std::string_view prepared) {
-    const std::size_t at = line.find(prepared);
-    const std::string_view rest = at == none ? line.substr(line.size()) : line.substr(at + prepared.size());
-    return rest.substr(0, rest.find(prepared.back()));
+/// Returns the text between `opening`, which ends in a quote, and the next quote.
+std::string_view quotedAfter(std::string_view line, std::string_view opening) {
+    const std::size_t at = line.find(opening);
+    const std::string_view rest = at == none ? line.substr(line.size()) : line.substr(at + opening.size());
+    return rest.substr(0, rest.find(opening.back()));
 }
 
-/// `files` holds the results for the DIFile nodes so far.
+/// Shortens the paths in one line. `files` holds the results for the DIFile nodes so far.
 std::string shortenedLine(std::string_view line, const Path &folder, Files &files) {
     std::string result(line);
     const auto replace = [&](std::string_view part, const std::string &text) {

@@ -1,4 +1,4 @@
-/// Takes the user's folders out of the paths by which a module names its source files.
+/// Removes the user's folders from the source file paths in a module.
 #pragma once
 
 #include <string>

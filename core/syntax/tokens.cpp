@@ -35,7 +35,7 @@ Kind kindOfWord(std::string_view word) {
     return isNumber || isConstant ? Kind::Number : Kind::Keyword;
 }
 
-/// Just past the quote that closes the one at `open`.
+/// Returns the offset just past the quote that closes the quote at `open`.
 std::size_t endOfString(std::string_view text, std::size_t open) {
     std::size_t at = open + 1;
     while (at < text.size() && text[at] != '"')
@@ -43,13 +43,13 @@ std::size_t endOfString(std::string_view text, std::size_t open) {
     return std::min(at + 1, text.size());
 }
 
-/// In SPIR-V a type is a global like any other. It is known by its place, in "%result = OpName %type".
+/// A SPIR-V type is a global like any other, so it is recognized by position: "%result = OpName %type".
 bool isResultType(const Line &line, const std::vector<Token> &earlier) {
     return earlier.size() == 3 && earlier[0].reference == 0 &&
            line.text.compare(earlier[2].begin, 2, "Op") == 0;
 }
 
-/// The token at the start of `text`, in which there is no reference.
+/// Returns the token at the start of `text`, which must contain no reference.
 Token scan(std::string_view text) {
     const bool hasSigil =
         text[0] == '%' || text[0] == '!' || text[0] == '#' || text[0] == '$' || text[0] == '@';
@@ -73,11 +73,11 @@ bool isNumbered(std::string_view name) {
     return name.find_first_not_of("%@!#0123456789") == name.npos;
 }
 
-std::vector<std::uint64_t> meanings(const Line &line, const Line &other) {
+std::vector<std::uint64_t> tokenHashes(const Line &line, const Line &other) {
     std::vector<std::uint64_t> hashes;
     for (const Token &token : tokenize(line)) {
         const std::string_view text = std::string_view(line.text).substr(token.begin, token.length);
-        // Numbers shift, so they say nothing. A name does, even if it now stands for a new value.
+        // Numbers shift, so compare their ids. Compare a name as text, even if it now means a new value.
         const bool numbered = token.reference >= 0 && isNumbered(text);
         const bool isOwn =
             numbered && line.references[token.reference].refersTo(line.value) && line.value != other.value;
@@ -130,11 +130,11 @@ std::vector<Token> tokenize(const Line &line) {
 }
 
 std::vector<bool> changedTokens(const Line &line, const Line &other, bool isAfter) {
-    // From one language to the next all words change, so marking them would say nothing.
+    // Between two languages all tokens differ, so marking them would not help.
     if (machineLanguageOf(line) != machineLanguageOf(other))
         return std::vector<bool>(tokenize(line).size());
-    const std::vector<std::uint64_t> own = meanings(line, other);
-    const std::vector<std::uint64_t> theirs = meanings(other, line);
+    const std::vector<std::uint64_t> own = tokenHashes(line, other);
+    const std::vector<std::uint64_t> theirs = tokenHashes(other, line);
     std::vector<bool> changed(own.size(), true);
     for (const auto &[before, after] :
          isAfter ? commonSubsequence(theirs, own) : commonSubsequence(own, theirs))

@@ -1,4 +1,4 @@
-/// Splits a line into tokens, for colouring it and for marking what changed within it.
+/// Splits a line into tokens, for syntax highlighting and for marking what changed within the line.
 #pragma once
 
 #include "model/listing.h"
@@ -25,11 +25,11 @@ struct Token {
     int reference = -1; ///< Index among the line's references.
 };
 
-/// White space is in no token. A name is one token whatever characters it holds.
+/// Returns the tokens, without white space. A name is one token whatever characters it holds.
 [[nodiscard]] std::vector<Token> tokenize(const Line &line);
 
-/// For each token of `line`, whether `other` lacks it. A value that was only renumbered counts as the same.
-/// `isAfter` says which of the two `line` is, so that both get the same alignment.
+/// Returns a flag per token of `line`, true if `other` lacks it. A value that was only renumbered is
+/// unchanged. `isAfter` says whether `line` is the newer line, so that both lines get the same alignment.
 [[nodiscard]] std::vector<bool> changedTokens(const Line &line, const Line &other, bool isAfter);
 
 } // namespace irscope

@@ -5,7 +5,7 @@
 namespace irscope {
 namespace {
 
-constexpr std::string_view prepared = "choose one of the processors of ";
+constexpr std::string_view opening = "choose one of the processors of ";
 constexpr std::size_t width = 100;
 
 void appendList(std::string &text, const std::vector<std::string> &names, std::string_view sign) {
@@ -23,7 +23,7 @@ void appendList(std::string &text, const std::vector<std::string> &names, std::s
 } // namespace
 
 std::string describe(const Processors &processors, const std::string &triple) {
-    std::string text = std::string(prepared) + triple + ':';
+    std::string text = std::string(opening) + triple + ':';
     appendList(text, processors.names, "");
     text += "\nIts features, each to be given with + or -:";
     appendList(text, processors.features, "+");
@@ -32,7 +32,7 @@ std::string describe(const Processors &processors, const std::string &triple) {
 
 Processors processorsIn(std::string_view description) {
     Processors processors;
-    std::istringstream lines(std::string(description.starts_with(prepared) ? description : ""));
+    std::istringstream lines(std::string(description.starts_with(opening) ? description : ""));
     for (std::string line; std::getline(lines, line);) {
         std::istringstream words(line.starts_with(' ') ? line : "");
         for (std::string word; words >> word;) {

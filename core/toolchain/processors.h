@@ -1,4 +1,4 @@
-/// The processors and features of a target, as the text that `--cpu=help` answers with.
+/// Prints and parses the list of a target's CPUs and features that `--cpu=help` shows.
 #pragma once
 
 #include <string>
@@ -9,12 +9,12 @@ namespace irscope {
 
 struct Processors {
     std::vector<std::string> names;
-    std::vector<std::string> features; ///< Without a sign.
+    std::vector<std::string> features; ///< Without the leading "+" or "-".
 };
 
 [[nodiscard]] std::string describe(const Processors &processors, const std::string &triple);
 
-/// Empty for any text but one from `describe`.
+/// Parses text from `describe`. Returns empty lists for any other text.
 [[nodiscard]] Processors processorsIn(std::string_view description);
 
 } // namespace irscope

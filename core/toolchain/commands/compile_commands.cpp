@@ -46,7 +46,7 @@ public:
     }
 
 private:
-    /// The limits end a file that names itself.
+    /// Reads a file, within limits on count and size that stop a file from including itself forever.
     std::optional<QString> read(const QFileInfo &info) {
         QFile file(pathForQt(info.filePath()));
         if (!QFileInfo(file).isFile() || filesLeft_ == 0 || file.size() > bytesLeft_ ||

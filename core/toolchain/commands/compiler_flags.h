@@ -1,4 +1,4 @@
-/// The compiler flags that are known to be harmless. Compilation databases and documents share this list.
+/// Classifies compiler flags, to decide which are safe to take from a compilation database or a document.
 #pragma once
 
 #include "model/pass_tree.h"
@@ -12,18 +12,18 @@ namespace irscope {
 /// One option of a compiler's command line, with its value.
 struct CompilerFlag {
     enum class Kind : std::uint8_t {
-        Code,         ///< It only shapes the code: a macro, the language, the machine.
-        Folder,       ///< It adds a folder to those that are searched for headers.
-        File,         ///< It has the compiler read a file, or take its system headers from elsewhere.
-        Optimisation, ///< It sets the optimisation level.
-        Message,      ///< It only changes what the compiler prints.
-        Build,        ///< It is about the build's own inputs and outputs, or about linking.
-        Unknown,      ///< For all that irscope knows, it loads code, starts a program or writes a file.
+        Code,         ///< Affects only the generated code: a macro, the language, the machine.
+        Folder,       ///< Adds a folder to the header search path.
+        File,         ///< Makes the compiler read a file, or take its system headers from elsewhere.
+        Optimisation, ///< Sets the optimisation level.
+        Message,      ///< Changes only the compiler's diagnostics.
+        Build,        ///< Concerns the build's own inputs and outputs, or linking.
+        Unknown,      ///< Not recognized, so it might load code, start a program or write a file.
     };
 
     Kind kind = Kind::Unknown;
     std::vector<std::string> words; ///< As they were written.
-    /// For a Folder or a File: the option as clang's driver spells it, and the path.
+    /// For a Folder or a File: the option's name for clang's driver, and the path.
     std::string option;
     std::string path;
 };

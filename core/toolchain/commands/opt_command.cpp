@@ -16,7 +16,7 @@
 namespace irscope {
 namespace {
 
-/// The command that turns the input into a binary; none if it is one.
+/// Returns the command that turns the input into a SPIR-V binary; empty if it already is one.
 std::vector<std::string> binaryMaker(const Input &input, const Settings &settings,
                                      const std::string &output) {
     std::vector<std::string> command;
@@ -34,7 +34,7 @@ std::vector<std::string> binaryMaker(const Input &input, const Settings &setting
 }
 
 OptCommand spirvOptCommand(const Input &input, const Settings &settings) {
-    // Each pass has one step, so skipping that is leaving the pass out.
+    // Each pass has one step, so skipping the step is the same as disabling the pass.
     Pipeline pipeline = settings.pipeline;
     for (const StepKey &skip : settings.skips)
         setEnabled(pipeline, skip.node, false);

@@ -1,4 +1,4 @@
-/// The document as a shell command that runs `opt`, or `spirv-opt` for SPIR-V.
+/// Builds the shell command that reproduces a run with `opt`, or with `spirv-opt` for SPIR-V.
 #pragma once
 
 #include "protocol/settings.h"
