@@ -21,9 +21,9 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wno-missing-field-initializers)
 add_compile_options("$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
 
 include(CTest)
-include(cmake/Dependencies.cmake)
-include(cmake/Libraries.cmake)
-include(cmake/Sanitizers.cmake)
+include(packaging/cmake/Dependencies.cmake)
+include(packaging/cmake/Libraries.cmake)
+include(packaging/cmake/Sanitizers.cmake)
 
 irscope_shared_headers(std)
 irscope_shared_headers(llvm ${llvm_ir_headers} USES llvm_headers)
@@ -35,8 +35,8 @@ add_subdirectory(core)
 add_subdirectory(views)
 add_subdirectory(app)
 
-include(cmake/Install.cmake)
-include(cmake/Package.cmake)
+include(packaging/cmake/Install.cmake)
+include(packaging/cmake/Package.cmake)
 
 if(BUILD_TESTING)
   add_subdirectory(tests)
