@@ -53,7 +53,7 @@ public:
 
     const Options options;
     Document document;
-    Saved saved; ///< Once FILE is open, the title, notes, selection and baseline that it holds.
+    SavedDocument saved; ///< Once FILE is open, the title, notes, selection and baseline that it holds.
 
 private:
     std::shared_ptr<const Trace> trace_ = std::make_shared<Trace>();

@@ -25,7 +25,9 @@ QueryWorker::QueryWorker() {
     deadline_.setSingleShot(true);
     deadline_.setInterval(timeoutSeconds * 1000);
     connect(&deadline_, &QTimer::timeout, this, [this] {
-        deliver(Failure{"Graphviz did not finish within " + std::to_string(timeoutSeconds) + " s",
+        const bool isLayout = std::holds_alternative<LayoutRequest>(queries_.front().request);
+        deliver(Failure{std::string(isLayout ? "Graphviz" : "listing the passes") +
+                            " did not finish within " + std::to_string(timeoutSeconds) + " s",
                         Failure::Kind::CompilerCrash});
     });
 }

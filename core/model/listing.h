@@ -33,6 +33,7 @@ struct Line {
     std::uint64_t content = 0;
     std::string text; ///< With its indent. A switch or invoke has line breaks in it.
     std::vector<Reference> references;
+    Language language = Language::Llvm;
 };
 
 struct ListedBlock {

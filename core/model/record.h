@@ -15,6 +15,11 @@ namespace irscope {
 /// removals belong to the step that started last, even after its end.
 namespace record {
 
+/// The first record of every stream. It keeps its place in `Record` and its form in all versions.
+struct Hello {
+    std::uint32_t protocolVersion = 0;
+};
+
 struct Text {
     std::string text;
 };
@@ -80,9 +85,9 @@ struct Done {};
 } // namespace record
 
 using Record =
-    std::variant<record::Text, LineTemplate, Instruction, Annotation, Block, Version, record::Removed,
-                 record::ModuleOrder, StepStart, record::StepEnd, record::Output, Remark, record::Phase,
-                 record::Compiled, Pipeline, record::Warning, record::Exported, Geometry, record::Catalogue,
-                 Replacement, record::Progress, record::Checkpoint, Failure, record::Done>;
+    std::variant<record::Hello, record::Text, LineTemplate, Instruction, Annotation, Block, Version,
+                 record::Removed, record::ModuleOrder, StepStart, record::StepEnd, record::Output, Remark,
+                 record::Phase, record::Compiled, Pipeline, record::Warning, record::Exported, Geometry,
+                 record::Catalogue, Replacement, record::Progress, record::Checkpoint, Failure, record::Done>;
 
 } // namespace irscope

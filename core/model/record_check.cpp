@@ -39,7 +39,7 @@ struct FieldChecker {
     }
 
     void check(TextId id) const { require(number(id) < sizes.texts, "a text id is unknown"); }
-    void check(TemplateId id) const { require(number(id) < sizes.templates, "a shape id is unknown"); }
+    void check(TemplateId id) const { require(number(id) < sizes.templates, "a template id is unknown"); }
     void check(BlockIndex index) const { require(number(index) < sizes.blocks, "a block is unknown"); }
     void check(InstructionIndex index) const {
         require(number(index) < sizes.instructions, "an instruction is unknown");
@@ -52,7 +52,7 @@ struct FieldChecker {
     static void check(const LineTemplate &line) {
         require(std::ranges::is_sorted(line.placeholders, {}, &Placeholder::offset) &&
                     (line.placeholders.empty() || line.placeholders.back().offset <= line.text.size()),
-                "the holes of a shape do not fit its text");
+                "the placeholders of a template do not fit its text");
     }
 
     void checkOperands(const LineTemplate &line, const std::vector<std::uint32_t> &operands) {
@@ -83,7 +83,7 @@ struct FieldChecker {
         const LineTemplate &line = trace[annotation.lineTemplate];
         for (const Placeholder &slot : line.placeholders)
             require(slot.kind != Placeholder::Kind::Result && slot.kind != Placeholder::Kind::Location,
-                    "an annotation has the shape of an instruction");
+                    "an annotation has the template of an instruction");
         checkOperands(line, annotation.operands);
     }
 

@@ -115,7 +115,7 @@ void addRequests(PreparedInput &prepared, const SavedRun &run, const std::string
 
 std::optional<Failure> prepareDocument(PreparedInput &prepared, const Input &file,
                                        const RunOptions &options) {
-    Result<Saved> saved =
+    Result<SavedDocument> saved =
         parseSaved(QByteArray::fromRawData(file.bytes.data(), std::ssize(file.bytes)), file.name);
     if (!saved)
         return saved.failure();
@@ -197,7 +197,7 @@ void grant(PreparedInput &prepared) {
 }
 
 void decline(PreparedInput &prepared, const RunOptions &options) {
-    Saved &saved = prepared.saved;
+    SavedDocument &saved = prepared.saved;
     SavedRun run = withoutPermissions(takeRun(saved));
     // The module was compiled with the flags of the options already.
     std::optional<std::string> compiled = std::exchange(run.compiled, std::nullopt);

@@ -7,7 +7,7 @@
 namespace irscope {
 
 struct PreparedInput {
-    Saved saved; ///< If the file is not a document, this has only the input and the settings.
+    SavedDocument saved; ///< If the file is not a document, this has only the input and the settings.
     bool isDocument = false;
     std::string name; ///< The file's name.
     std::string path; ///< Absolute; empty for pasted or piped text.

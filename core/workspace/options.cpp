@@ -174,7 +174,7 @@ Settings settingsFor(const Input &input, const RunOptions &options) {
 }
 
 std::optional<Failure> openFile(Document &document, const RunOptions &options,
-                                std::vector<std::string> &warnings, Saved *rest) {
+                                std::vector<std::string> &warnings, SavedDocument *rest) {
     Result<Input> file = readInput(QString::fromStdString(options.file));
     Result<PreparedInput> prepared = file ? prepareInput(std::move(*file), options) : file.failure();
     if (!prepared)

@@ -11,7 +11,7 @@ class App;
 
 namespace irscope {
 
-struct Saved;
+struct SavedDocument;
 
 struct RunOptions {
     std::string file;
@@ -45,7 +45,8 @@ void addRunOptions(CLI::App &app, RunOptions &options);
 /// Opens `options.file` in the document, and appends problems that are not fatal to `warnings`. `rest`
 /// receives what a .irscope file holds beside its run: title, notes, selection and baseline.
 [[nodiscard]] std::optional<Failure> openFile(Document &document, const RunOptions &options,
-                                              std::vector<std::string> &warnings, Saved *rest = nullptr);
+                                              std::vector<std::string> &warnings,
+                                              SavedDocument *rest = nullptr);
 
 /// Returns the initial settings for an input: the options, with defaults for the input's language.
 [[nodiscard]] Settings settingsFor(const Input &input, const RunOptions &options);

@@ -228,8 +228,8 @@ std::optional<PreparedInput> DocumentController::prepare(Result<Input> file, con
 }
 
 bool DocumentController::load(PreparedInput prepared, const RunOptions &options) {
-    Saved &saved = prepared.saved;
-    std::optional<Saved> asked = prepared.requests.empty() ? std::nullopt : std::optional(saved);
+    SavedDocument &saved = prepared.saved;
+    std::optional<SavedDocument> asked = prepared.requests.empty() ? std::nullopt : std::optional(saved);
     if (!askForPermissions(workbench_, prepared, options))
         return false;
     const bool isDeclined = asked && !prepared.consentKeys.isEmpty() && *asked != saved;
@@ -265,14 +265,14 @@ bool DocumentController::load(PreparedInput prepared, const RunOptions &options)
     return true;
 }
 
-Saved DocumentController::snapshot() const {
-    Saved saved{.title = title_,
-                .baseline = BaselineController::of(workbench_).saved(),
-                .selection =
-                    awaitsBaseline_ || navigator_.isBusy() || !workbench_.selection.trace().hasInput()
-                        ? savedSelection_
-                        : bookmarkOf(workbench_.selection),
-                .notes = workbench_.document.notebook().notes()};
+SavedDocument DocumentController::snapshot() const {
+    SavedDocument saved{.title = title_,
+                        .baseline = BaselineController::of(workbench_).saved(),
+                        .selection =
+                            awaitsBaseline_ || navigator_.isBusy() || !workbench_.selection.trace().hasInput()
+                                ? savedSelection_
+                                : bookmarkOf(workbench_.selection),
+                        .notes = workbench_.document.notebook().notes()};
     saved.selection.view = workbench_.viewName().toStdString();
     putRun(saved, declined_ ? withPermissionsOf(*declined_, runOf(workbench_.document))
                             : runOf(workbench_.document));

@@ -44,7 +44,7 @@ public:
     /// Returns true if there are unsaved changes. Changing the selection does not count.
     [[nodiscard]] bool isModified() const;
     /// Returns the document for saving, including the settings whose permissions the user declined.
-    [[nodiscard]] Saved snapshot() const;
+    [[nodiscard]] SavedDocument snapshot() const;
 
 signals:
     /// The result of `snapshot` or `isModified` may have changed.

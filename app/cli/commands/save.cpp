@@ -34,7 +34,7 @@ int save(Invocation &invocation) {
     if (const std::optional<Failure> failure = invocation.record())
         return invocation.fail(*failure);
 
-    Saved saved = std::move(invocation.saved);
+    SavedDocument saved = std::move(invocation.saved);
     putRun(saved, runOf(invocation.document));
     if (options.step || options.function)
         saved.selection = {.function = options.function.value_or(""), .view = saved.selection.view};

@@ -405,7 +405,7 @@ Task<Result<BugReport>> saveBugReport(const Document &document, StepIndex step, 
     if (step == StepIndex::Input)
         co_return Failure{"step 0 is the input, and a report is about a pass", Failure::Kind::Usage};
     if (const RunReason runReason = (*trace)[step].start.runReason;
-        runReason == RunReason::SkippedByUser || runReason == RunReason::Edit)
+        (*trace)[step].skipped() || runReason == RunReason::Edit)
         co_return Failure{describeStep(*trace, step) +
                           (runReason == RunReason::Edit ? " is your own edit" : " is skipped") +
                           ", so there is no pass to report on"};

@@ -27,7 +27,7 @@ QByteArray everyKey() {
     return readFile(source("tests/cases/documents/format-1-every-key.irscope"));
 }
 
-Saved everyField() {
+SavedDocument everyField() {
     using enum Level;
     const PassNode licm{.id = NodeId{4},
                         .name = "licm",
@@ -137,7 +137,7 @@ private:
 };
 
 std::string complaintAbout(const QByteArray &text) {
-    const Result<Saved> saved = parseSaved(text, "d.irscope");
+    const Result<SavedDocument> saved = parseSaved(text, "d.irscope");
     return saved ? "" : saved.failure().message;
 }
 
@@ -164,17 +164,17 @@ private slots:
             QVERIFY2(manual.contains('`' + QByteArray(key.name) + '`'), key.name);
         };
         std::apply([&](const auto &...values) { (saved_keys::forEachKey(values, check), ...); },
-                   std::tuple<Saved, Input, Settings, Pipeline, PassNode, Adaptor, StepKey, FunctionEdit,
-                              Note, Bookmark>());
+                   std::tuple<SavedDocument, Input, Settings, Pipeline, PassNode, Adaptor, StepKey,
+                              FunctionEdit, Note, Bookmark>());
     }
 
     void keysThatAreLeftOutKeepTheirMeaning() {
-        const Result<Saved> saved =
+        const Result<SavedDocument> saved =
             parseSaved(R"({"format": "irscope", "version": 1, "input": {"name": "a", "text": ""}})", "");
         QVERIFY(saved);
         const Settings settings{
             .codegenLevel = 2, .stripOptnone = false, .verifyEach = false, .vulkanVersion = "1.3"};
-        QVERIFY((*saved == Saved{.input = {"a", "", Input::Format::Ir}, .settings = settings}));
+        QVERIFY((*saved == SavedDocument{.input = {"a", "", Input::Format::Ir}, .settings = settings}));
     }
 
     void filesAsEditorsSaveThemAreTheSame() {
@@ -198,9 +198,9 @@ private slots:
                 {.pipeline = {.source = "lto<O3>,module(function(function(sroa)))"}, .target = target}));
         Chance chance;
         for (std::size_t round = 0; round < 300; ++round) {
-            Saved saved{.title = chance.text(),
-                        .input = {'n' + chance.text(), "", Input::Format::C, chance.text()},
-                        .settings = starts[round % starts.size()]};
+            SavedDocument saved{.title = chance.text(),
+                                .input = {'n' + chance.text(), "", Input::Format::C, chance.text()},
+                                .settings = starts[round % starts.size()]};
             QVERIFY(saved.settings.pipeline.expanded);
             for (std::size_t edits = chance.below(25); edits > 0; --edits)
                 chance.edit(saved.settings.pipeline);
@@ -286,7 +286,7 @@ private slots:
                                   .toUtf8();
             if (round % 5 == 0)
                 text[chance.below(text.size())] = static_cast<char>(chance.below(256));
-            Result<Saved> saved = parseSaved(text, "d.irscope");
+            Result<SavedDocument> saved = parseSaved(text, "d.irscope");
             if (!saved) {
                 QVERIFY(saved.failure().message.starts_with("d.irscope:"));
                 continue;
@@ -324,7 +324,7 @@ private slots:
                 text.replace(at, chance.below(2) == 0 ? 0 : pieceAt(text, at).size(),
                              chance.below(3) == 0 ? QByteArray() : pieceAt(donor, place(donor)));
             }
-            Result<Saved> saved = parseSaved(text, "d.irscope");
+            Result<SavedDocument> saved = parseSaved(text, "d.irscope");
             if (!saved) {
                 const std::string &message = saved.failure().message;
                 QVERIFY2(message.starts_with("d.irscope:") && message.find("document") != std::string::npos,
@@ -332,7 +332,7 @@ private slots:
                 continue;
             }
             ++accepted;
-            const Result<Saved> again = parseSaved(serialize(*saved), "");
+            const Result<SavedDocument> again = parseSaved(serialize(*saved), "");
             QVERIFY2(again && *again == *saved, text);
             QVERIFY2(requiredPermissions(withoutPermissions(takeRun(*saved))).empty(), text);
         }

@@ -76,9 +76,9 @@ private slots:
         row("in a step", {StepStart{}, Replacement{.constant = TextId{2}}}, "text id");
         row("level", {StepStart{.level = static_cast<Level>(40)}}, "enum");
         row("exit status", {Failure{"x", static_cast<Failure::Kind>(0)}}, "enum");
-        row("shape", {Instruction{id, {}, TemplateId{1}}}, "shape id");
+        row("shape", {Instruction{id, {}, TemplateId{1}}}, "template id");
         row("value", {Instruction{ValueId{1U << 31}}}, "value id");
-        row("hole", {LineTemplate{.text = "x", .placeholders = {{2}}}}, "holes");
+        row("hole", {LineTemplate{.text = "x", .placeholders = {{2}}}}, "placeholders");
         row("operand", {withHole, Instruction{id, {}, TemplateId{1}}}, "operand");
         row("metadata", {withHole, Instruction{id, {}, TemplateId{1}, {}, {5}}, Version{id}}, "metadata");
         row("instruction", {Block{.id = id, .instructions = {InstructionIndex{1}}}}, "instruction");

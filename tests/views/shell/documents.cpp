@@ -217,7 +217,7 @@ private slots:
                  0);
         QVERIFY(QFile::remove(".gcd.dot"));
         forgetConsent();
-        const Saved before = *parseSaved(readFile(path), "");
+        const SavedDocument before = *parseSaved(readFile(path), "");
         {
             Driver unattended(optionsFor(path));
             QVERIFY(!unattended.window->document.isOpen());
@@ -239,7 +239,7 @@ private slots:
         user.save();
         QVERIFY(!QFile::exists(".gcd.dot"));
 
-        Saved after = *parseSaved(readFile(path), "");
+        SavedDocument after = *parseSaved(readFile(path), "");
         QCOMPARE(currentText(after.settings.pipeline), "function(sroa,dot-cfg)");
         after.settings.pipeline = before.settings.pipeline;
         QVERIFY(after.settings == before.settings && after.compiled == before.compiled);

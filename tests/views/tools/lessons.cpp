@@ -187,7 +187,7 @@ private slots:
         QCOMPARE(QDir(source("resources/lessons")).entryList(QDir::Files).size(), 10);
         for (const Lesson &lesson : lessons()) {
             const QString file = source("resources" + lesson.path.mid(1));
-            const Result<Saved> saved = parseSaved(readFile(file), "lesson");
+            const Result<SavedDocument> saved = parseSaved(readFile(file), "lesson");
             QVERIFY(saved && saved->notes.size() >= 4 && saved->notes.size() <= 7);
             const Outcome outcome = run(built("bin/irscope-cli"), {"steps", file});
             QCOMPARE(outcome.err, "");

@@ -71,7 +71,7 @@ private:
         // A saved document's input has no path, so the name is part of the key.
         const std::string input = workbench_.document.input().path + '\n' + workbench_.document.input().name;
         for (const Open &open : open_)
-            if (open.dialog->isHidden() && !open.dialog->hasDraft())
+            if (open.dialog && open.dialog->isHidden() && !open.dialog->hasDraft())
                 delete open.dialog;
         std::erase_if(open_, [](const Open &open) { return !open.dialog; });
         auto found = std::ranges::find_if(open_, [&](const Open &open) {

@@ -181,7 +181,7 @@ private:
 
 } // namespace
 
-void followPrinter(const BackEnd &backEnd, PrintedFunction &printed) {
+void recordInstructionRanges(const BackEnd &backEnd, PrintedFunction &printed) {
     if (llvm::AsmPrinter *printer = backEnd.printer())
         printer->addAsmPrinterHandler(std::make_unique<TextRangeRecorder>(backEnd, printed));
 }

@@ -27,7 +27,7 @@ struct PrintedFunction {
 };
 
 /// Adds an AsmPrinter handler that records in `printed` the text range of each instruction.
-void followPrinter(const BackEnd &backEnd, PrintedFunction &printed);
+void recordInstructionRanges(const BackEnd &backEnd, PrintedFunction &printed);
 
 /// Fills in the version's header lines, blocks and size. Tabs become spaces, and empty lines are left out.
 void readAssembly(const BackEnd &backEnd, const PrintedFunction &printed,

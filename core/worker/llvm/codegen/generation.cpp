@@ -80,7 +80,7 @@ public:
     [[noreturn]] void run() {
         const ExportFormat format = request_.exportFormat;
         if (recordsAssembly())
-            followPrinter(*backEnd_, printed_);
+            recordInstructionRanges(*backEnd_, printed_);
         if (format != ExportFormat::None && format != ExportFormat::AsShown && !isCode(format))
             optimised_ = channel_.require(emit(module_, request_, channel_));
         channel_.sendPhase("generating code for " + module_.getTargetTriple().str());

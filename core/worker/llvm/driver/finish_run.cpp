@@ -36,13 +36,13 @@ void requireValid(const llvm::Module &module, Channel &channel) {
                                Failure::Kind::CompilerCrash});
 }
 
-void showInvalid(llvm::Module &module, const RunRequest &request, Channel &channel) {
+void sendInvalidModule(llvm::Module &module, const RunRequest &request, Channel &channel) {
     if (request.exportFormat == ExportFormat::AsShown && verify(module))
         channel.send(channel.require(emit(module, request, channel)));
 }
 
 void emitAndExit(llvm::Module &module, const RunRequest &request, Channel &channel) {
-    showInvalid(module, request, channel);
+    sendInvalidModule(module, request, channel);
     requireValid(module, channel);
     if (request.exportFormat != ExportFormat::None)
         channel.send(channel.require(emit(module, request, channel)));

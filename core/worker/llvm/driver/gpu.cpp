@@ -189,7 +189,7 @@ private:
 
     /// The validator does not see all that can go wrong when a pass is left out.
     void refuseUnsafeExport(const Words &words) {
-        if (const std::string doubt = doubtAboutLowering(settings_); !doubt.empty())
+        if (const std::string doubt = unsafeLoweringReason(settings_); !doubt.empty())
             channel_.finish(Failure{"nothing is exported: " + doubt});
         for (const spirv::Repair &repair :
              isVulkan(settings_) ? spirv::repairs() : std::span<const spirv::Repair>()) {
@@ -266,7 +266,7 @@ void runGpuStages(const llvm::Module &module, const RunRequest &request, Tables 
         }
         return;
     }
-    if (const std::string doubt = doubtAboutLowering(request.settings); !doubt.empty())
+    if (const std::string doubt = unsafeLoweringReason(request.settings); !doubt.empty())
         channel.send(record::Warning{doubt + ", and will not be exported"});
     SpirvModuleOrder order(module, *recorder);
     for (const std::string &kernel : kernels) {

@@ -96,7 +96,7 @@ public:
         }
         instrumentation_.leftInvalid = [this] {
             if (request_.exportStep == lastStep || request_.exportStep == instrumentation_.latest())
-                showInvalid(module_, request_, channel_);
+                sendInvalidModule(module_, request_, channel_);
         };
     }
 
@@ -106,10 +106,10 @@ public:
         std::vector<BuiltPass> built = channel_.require(
             buildPipeline(request_.settings, std::exchange(request_.disabled, {}), optimiser, channel_));
         std::vector<BuiltPass> loweringPasses = takeLowering(built, request_.settings.pipeline);
-        const PipelineHooks hooks{std::bind_front(&Stepper::shouldBypass, &instrumentation_),
+        const PipelineHooks hooks{std::bind_front(&RecordingInstrumentation::shouldBypass, &instrumentation_),
                                   std::bind_front(&PendingEdits::runAdaptor, &edits_),
                                   std::bind_front(&PipelineProgress::beginRound, &instrumentation_.progress),
-                                  std::bind_front(&Stepper::markDead, &instrumentation_)};
+                                  std::bind_front(&RecordingInstrumentation::markDead, &instrumentation_)};
         llvm::ModulePassManager optimising = assemble(std::move(built), tags_, hooks);
         llvm::ModulePassManager lowering = assemble(std::move(loweringPasses), tags_, hooks);
         analyses_ = &optimiser.analyses();
@@ -149,7 +149,7 @@ private:
         exportIfWanted();
         while (edits_.hasDueEdit()) {
             edits_.applyNext(*analyses_);
-            if (edits_.isOnePending())
+            if (edits_.isWaitingForAdaptor())
                 return;
             exportIfWanted();
         }
@@ -177,7 +177,7 @@ private:
     Channel &channel_;
     Recorder *recorder_;
     PassTags tags_;
-    Stepper instrumentation_;
+    RecordingInstrumentation instrumentation_;
     PendingEdits edits_;
     std::optional<CheckpointForker> checkpoints_;
     llvm::ModulePassManager *lowering_ = nullptr;

@@ -55,8 +55,8 @@ Names tailOf(const Names &names) {
 
 } // namespace
 
-std::optional<Failure> openTargetStages(Settings &settings,
-                                        const std::function<Result<Pipeline>(const std::string &)> &expand) {
+std::optional<Failure> addTargetStages(Settings &settings,
+                                       const std::function<Result<Pipeline>(const std::string &)> &expand) {
     if (wantsMachineCode(settings))
         return openMachineStage(settings);
     Pipeline &pipeline = settings.pipeline;
@@ -82,7 +82,7 @@ std::optional<Failure> openTargetStages(Settings &settings,
     return spirv::checkPasses(pipeline);
 }
 
-std::string doubtAboutLowering(const Settings &settings) {
+std::string unsafeLoweringReason(const Settings &settings) {
     if (settings.target != "vulkan")
         return {};
     const Pipeline &pipeline = settings.pipeline;

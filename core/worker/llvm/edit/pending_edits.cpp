@@ -34,7 +34,7 @@ struct PendingEdits::PendingEdit {
 };
 
 PendingEdits::PendingEdits(llvm::Module &module, const std::vector<FunctionEdit> &edits,
-                           Stepper &instrumentation, Recorder *recorder, Channel &channel)
+                           RecordingInstrumentation &instrumentation, Recorder *recorder, Channel &channel)
     : module_(module), instrumentation_(instrumentation), recorder_(recorder), channel_(channel) {
     if (edits.empty())
         return;

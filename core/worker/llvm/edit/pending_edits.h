@@ -12,13 +12,13 @@
 namespace irscope {
 
 class Recorder;
-class Stepper;
+class RecordingInstrumentation;
 
 class PendingEdits {
 public:
     /// No pass may have run on the module yet.
-    PendingEdits(llvm::Module &module, const std::vector<FunctionEdit> &edits, Stepper &instrumentation,
-                 Recorder *recorder, Channel &channel);
+    PendingEdits(llvm::Module &module, const std::vector<FunctionEdit> &edits,
+                 RecordingInstrumentation &instrumentation, Recorder *recorder, Channel &channel);
     ~PendingEdits();
 
     /// Returns true if an edit is to be applied after the latest step.
@@ -27,7 +27,7 @@ public:
     /// Invalid text ends the run.
     void applyNext(llvm::ModuleAnalysisManager &analyses);
     /// Returns true if the latest step is an edit that waits for an adaptor to return.
-    [[nodiscard]] bool isOnePending() const { return pending_ != nullptr; }
+    [[nodiscard]] bool isWaitingForAdaptor() const { return pending_ != nullptr; }
 
     /// The pipeline's `AdaptorHook`: runs the adaptor, and runs it again after each edit that stopped it.
     llvm::PreservedAnalyses runAdaptor(const llvm::Function *loopsOf,
@@ -45,7 +45,7 @@ private:
     void leaveOut(const FunctionEdit &edit, const std::string &reason);
 
     llvm::Module &module_;
-    Stepper &instrumentation_;
+    RecordingInstrumentation &instrumentation_;
     Recorder *recorder_;
     Channel &channel_;
     InputNames inputNames_;

@@ -258,7 +258,7 @@ Result<Passes> buildPipeline(Settings &settings, const std::vector<std::string> 
         mergeExpansion(pipeline, *expansion);
     }
     const auto expand = [&](const std::string &text) { return Builder(optimiser).expand(text); };
-    if (std::optional<Failure> refusal = openTargetStages(settings, expand))
+    if (std::optional<Failure> refusal = addTargetStages(settings, expand))
         return *refusal;
     for (const std::string &name : disabled)
         if (std::optional<Failure> refusal = disable(pipeline, name, optimiser, channel))
