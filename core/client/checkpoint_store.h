@@ -4,6 +4,7 @@
 #include "base/descriptor.h"
 #include "model/trace.h"
 #include "protocol/resume_request.h"
+#include "protocol/settings.h"
 
 namespace irscope {
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/trace.h"
+#include "protocol/request.h"
 
 #include <QObject>
 #include <QTimer>

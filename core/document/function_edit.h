@@ -5,6 +5,7 @@
 #pragma once
 
 #include "model/trace.h"
+#include "protocol/settings.h"
 
 namespace irscope {
 

@@ -8,6 +8,8 @@ namespace irscope {
 
 /// Steps count from 1 in execution order. Step 0 is the input.
 enum class StepIndex : std::uint32_t { Input = 0 };
+/// Stands for the last step of a run, whatever its number.
+constexpr StepIndex lastStep{UINT32_MAX};
 
 /// The stable id of an instruction, argument, block, function or global within one trace.
 enum class ValueId : std::uint32_t { None = 0 };

@@ -4,15 +4,12 @@
 #include "model/record.h"
 #include "protocol/settings.h"
 
-#include <limits>
 #include <variant>
 
 namespace irscope {
 
 /// Text is LLVM IR. AsShown is the module's text exactly as a step left it, in any language.
 enum class ExportFormat : std::uint8_t { None, Text, Bitcode, Assembly, Object, Spirv, SpirvText, AsShown };
-
-constexpr StepIndex lastStep{std::numeric_limits<std::uint32_t>::max()};
 
 struct RunRequest {
     Input input;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/trace.h"
+#include "protocol/settings.h"
 
 #include <memory>
 

@@ -163,7 +163,7 @@ std::uint64_t ContentHasher::of(const Version *version) {
         hash.add(positionOf(argument.id));
     for (const InstructionIndex index : version->headerLines) {
         const LineTemplate &lineTemplate = trace[trace[index].lineTemplate];
-        if (shape.kind == LineKind::Attributes)
+        if (lineTemplate.kind == LineKind::Attributes)
             continue; // This line only says that a metadata node was edited during the run.
         if (!isOnlyAName(lineTemplate.text,
                          std::ranges::count(lineTemplate.placeholders, Placeholder::Kind::Local,

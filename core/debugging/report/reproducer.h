@@ -2,6 +2,7 @@
 #pragma once
 
 #include "debugging/report/failure_signature.h"
+#include "protocol/request.h"
 
 namespace irscope {
 

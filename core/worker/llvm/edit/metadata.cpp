@@ -16,7 +16,7 @@ using Nodes = llvm::SmallVector<const llvm::MDNode *>;
 struct NodeSink : HashingSink {
     Nodes nodes;
 
-    void hole(OperandRef operandRef) {
+    void placeholder(OperandRef operandRef) {
         if (operandRef.address &&
             (operandRef.kind == OperandRef::Kind::Node || operandRef.kind == OperandRef::Kind::LoopNode))
             nodes.push_back(operandRef.node());
@@ -25,7 +25,7 @@ struct NodeSink : HashingSink {
 
 Nodes nodesOf(const llvm::Instruction &instruction) {
     NodeSink sink;
-    sink.hole(OperandRef::of(instruction.getDebugLoc().getAsMDNode()));
+    sink.placeholder(OperandRef::of(instruction.getDebugLoc().getAsMDNode()));
     describe(instruction, sink);
     for (const llvm::DbgRecord &record : instruction.getDbgRecordRange())
         describe(record, sink);

@@ -14,7 +14,7 @@ namespace {
 struct MatchingHasher : HashingSink {
     const ValueMatching &matching;
 
-    void hole(OperandRef operandRef) {
+    void placeholder(OperandRef operandRef) {
         const bool isValue = operandRef.kind == OperandRef::Kind::Value;
         const llvm::Value *partner = isValue ? matching.lookup(operandRef.value()) : nullptr;
         pointer(partner ? partner : operandRef.address);
