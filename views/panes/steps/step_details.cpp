@@ -180,7 +180,7 @@ void StepDetails::refresh() {
         page.field(tr("File"), displayName(document_.input().name));
         page.field(tr("Compiler flags"), displayName(shellJoin(document_.settings().compilerFlags)));
         page.field(tr("LLVM options"), displayName(shellJoin(document_.settings().llvmOptions)));
-        addNotes(page, trace.outputOf(StepIndex::Input));
+        addOutput(page, trace.outputOf(StepIndex::Input));
     } else if (trace.hasInput()) {
         describeStep(page, trace, selection_.step(), document_);
     }
