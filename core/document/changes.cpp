@@ -21,16 +21,16 @@ void changePipelineText(Settings &settings, const std::string &text) {
     settings.pipeline.source = text;
 }
 
-void changeTarget(Settings &settings, const std::string &target) {
-    const std::string old = std::exchange(settings.target, target);
+void changeTarget(Settings &settings, const Target &target) {
+    const Target old = std::exchange(settings.target, target);
     Pipeline &pipeline = settings.pipeline;
     if (old == target || pipeline.language == Language::Spirv)
         return;
-    if (!old.empty()) { // The CPU and features belong to the old target.
+    if (old.isSet()) { // The CPU and features belong to the old target.
         settings.cpu.clear();
         settings.features.clear();
     }
-    resetStages(settings, Stage::Lower, isGpuTarget(target) ? Stage::Repair : Stage::OptimiseSpirv);
+    resetStages(settings, Stage::Lower, target.isGpu() ? Stage::Repair : Stage::OptimiseSpirv);
     // Targets add passes of their own to a preset.
     if (!isUnedited(pipeline) || !settings.skips.empty() || !settings.edits.empty())
         return;
@@ -40,7 +40,7 @@ void changeTarget(Settings &settings, const std::string &target) {
 }
 
 std::vector<std::string> compileKeyOf(const Settings &settings) {
-    std::vector<std::string> key = {optimisationLevel(settings.pipeline.source), settings.target,
+    std::vector<std::string> key = {optimisationLevel(settings.pipeline.source), settings.target.name,
                                     settings.cpu, settings.vulkanVersion};
     key.insert(key.end(), settings.compilerFlags.begin(), settings.compilerFlags.end());
     return key;

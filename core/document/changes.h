@@ -10,7 +10,7 @@ void changePipelineText(Settings &settings, const std::string &text);
 
 /// Sets the target. Edits of the stage that the pipeline text describes are kept, as are spirv-opt's passes
 /// between two GPU targets. If the pipeline is the old target's default, it becomes the new target's default.
-void changeTarget(Settings &settings, const std::string &target);
+void changeTarget(Settings &settings, const Target &target);
 
 /// Returns all settings that affect how a source file is compiled.
 [[nodiscard]] std::vector<std::string> compileKeyOf(const Settings &settings);

@@ -240,7 +240,7 @@ void Document::setPipelineText(const std::string &text) {
 }
 
 void Document::setTarget(const std::string &target) {
-    edit(tr("Change the target"), [&](Settings &settings) { changeTarget(settings, target); });
+    edit(tr("Change the target"), [&](Settings &settings) { changeTarget(settings, {target}); });
 }
 
 void Document::setVulkanVersion(const std::string &version) {

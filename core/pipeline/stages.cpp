@@ -19,10 +19,6 @@ void shiftIds(PassNode &node, std::uint32_t offset, std::uint32_t &lastId) {
 
 } // namespace
 
-bool isGpuTarget(const std::string &target) {
-    return target == "opencl" || target == "vulkan";
-}
-
 bool generatesMachineCode(const Pipeline &pipeline) {
     return pipeline.loweredFor.starts_with(machineCodeFor);
 }
@@ -31,9 +27,9 @@ bool isFixed(const Pipeline &pipeline, const PassNode &node) {
     return node.stage == Stage::Generate && generatesMachineCode(pipeline);
 }
 
-std::string defaultPasses(Language language, const std::string &target) {
+std::string defaultPasses(Language language, const Target &target) {
     // Vulkan's lowering runs the passes that it needs, and would have to undo some optimisations.
-    return language == Language::Spirv ? "-O" : target == "vulkan" ? "" : "default<O2>";
+    return language == Language::Spirv ? "-O" : target.isVulkan() ? "" : "default<O2>";
 }
 
 const char *titleOf(Stage stage) {

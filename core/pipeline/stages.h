@@ -5,9 +5,6 @@
 
 namespace irscope {
 
-/// Returns true for "opencl" and "vulkan", the targets whose stages end in SPIR-V.
-[[nodiscard]] bool isGpuTarget(const std::string &target);
-
 /// The prefix of `Pipeline::loweredFor` when the Generate stage holds a machine code generator.
 constexpr std::string_view machineCodeFor = "machine code for";
 [[nodiscard]] bool generatesMachineCode(const Pipeline &pipeline);
@@ -15,7 +12,7 @@ constexpr std::string_view machineCodeFor = "machine code for";
 [[nodiscard]] bool isFixed(const Pipeline &pipeline, const PassNode &node);
 
 /// Returns the pipeline text to use when none is given.
-[[nodiscard]] std::string defaultPasses(Language language, const std::string &target);
+[[nodiscard]] std::string defaultPasses(Language language, const Target &target);
 
 /// Returns a heading, such as "Lower for the target".
 [[nodiscard]] const char *titleOf(Stage stage);

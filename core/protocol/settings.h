@@ -3,6 +3,7 @@
 
 #include "model/pass_tree.h"
 #include "model/step.h"
+#include "protocol/target.h"
 
 namespace irscope {
 
@@ -46,7 +47,7 @@ struct Isolation {
 struct Settings {
     Pipeline pipeline;
     std::vector<StepKey> skips;
-    std::string target; ///< "native", "opencl", "vulkan", a triple, or empty for the input's own.
+    Target target;
     std::string cpu;
     std::string features;
     std::uint8_t codegenLevel = 2;

@@ -1,6 +1,5 @@
 #include "toolchain/clang.h"
 
-#include "pipeline/stages.h"
 #include "pipeline/text.h"
 
 #include <filesystem>
@@ -9,11 +8,11 @@ namespace irscope {
 
 std::string requestedTriple(const Input &input, const Settings &settings) {
     // Vulkan's lowering takes modules for any target, and gives them its own.
-    if (settings.target == "vulkan" && !input.isSource())
+    if (settings.target.isVulkan() && !input.isSource())
         return "";
-    if (isGpuTarget(settings.target) || (settings.target.empty() && input.format == Input::Format::OpenCl))
+    if (settings.target.isGpu() || (!settings.target.isSet() && input.format == Input::Format::OpenCl))
         return "spirv64-unknown-unknown";
-    return settings.target == "native" ? "" : settings.target;
+    return settings.target.isTriple() ? settings.target.name : "";
 }
 
 std::vector<std::string> clangArguments(const Input &input, const Settings &settings,

@@ -15,7 +15,7 @@ HtmlReport emptyReport(const Document &document) {
     const Settings &settings = document.settings();
     HtmlReport report;
     report.title = QFileInfo(QString::fromStdString(document.input().name)).fileName().toStdString();
-    report.subtitle = document.input().isLog() ? "" : settings.target;
+    report.subtitle = document.input().isLog() ? "" : settings.target.name;
     report.trace = document.run()->trace();
     report.isLog = document.input().isLog();
     return report;

@@ -89,7 +89,7 @@ void addRunOptions(CLI::App &app, RunOptions &options) {
         "Go on after step N with the function in FILE: what `show --function F --step N` prints, changed");
     run("--isolate", settings.isolation.function, "FUNCTION",
         "Run just this function and what it needs; results may differ from the whole module's");
-    run("--target", settings.target, "TARGET",
+    run("--target", settings.target.name, "TARGET",
         "native, opencl, vulkan or a triple (default: the input's own); with vulkan, --passes defaults to "
         "none");
     run("--spirv-passes", settings.spirvPasses, "FLAGS",

@@ -204,7 +204,7 @@ private slots:
              {"x86_64", "aarch64", "amdgcn-amd-amdhsa", "nvptx64", "bpf", "hexagon", "opencl", "vulkan"}) {
             cli({"save", file, "--target", target, "--passes=default<O3>,lto<O3>", "-o", "target.irscope"});
             Result<SavedDocument> saved = parseSaved(readFile("target.irscope"), "");
-            QVERIFY(saved && saved->settings.target == target);
+            QVERIFY(saved && saved->settings.target.name == target);
             QCOMPARE(shellJoin(requiredPermissions(takeRun(*saved))), "");
         }
     }
@@ -228,7 +228,7 @@ private slots:
         const auto row = [](const char *name, bool isAskedFirst, Input::Format format,
                             const std::string &text) {
             QTest::newRow(name) << serialize(
-                                       {.input = {"a", "", format, text}, .settings = {.target = "native"}})
+                                       {.input = {"a", "", format, text}, .settings = {.target = {"native"}}})
                                 << isAskedFirst;
         };
         using enum Input::Format;
@@ -245,7 +245,7 @@ private slots:
         row("__has_include", true, C, "#if __has_include(\"own.h\")\nchar a[] = \"SECRET_TEXT\";\n#endif");
         QTest::newRow("include path")
             << serialize({.input = {"a", "", C, "#include <own.h>"},
-                          .settings = {.target = "native", .compilerFlags = {"-I."}}})
+                          .settings = {.target = {"native"}, .compilerFlags = {"-I."}}})
             << false;
     }
 
@@ -365,7 +365,7 @@ private slots:
         writeScratch("broken.s", secretText);
         const QString path =
             foreign({.input = {"a.ll", "", Input::Format::Ir, moduleWith(R"(.INCLUDE \22broken.s\22)")},
-                     .settings = {.target = "native"}});
+                     .settings = {.target = {"native"}}});
         const QString last = QString::number(cliJson({"steps", path})["steps"].toArray().size());
         cli({"report", path, "--step", last, "-o", "confined"});
         QVERIFY2(filesIn("confined").contains("llc") && !filesIn("confined").contains(secretText),

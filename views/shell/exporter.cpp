@@ -1,7 +1,6 @@
 #include "views/shell/exporter.h"
 
 #include "document/export.h"
-#include "pipeline/stages.h"
 #include "views/widgets/save_dialog.h"
 #include "views/widgets/widgets.h"
 
@@ -32,7 +31,7 @@ void Exporter::askForFile() {
     const StepIndex step = selection_.isWholeRun() ? lastStep : selection_.step();
     QStringList filters = {"SPIR-V (*.spv)", "SPIR-V assembly (*.spvasm)"};
     const QStringList ir = {"LLVM IR (*.ll)", "LLVM bitcode (*.bc)"};
-    if (isGpuTarget(document_.settings().target))
+    if (document_.settings().target.isGpu())
         filters += ir;
     else if (document_.input().language() == Language::Llvm)
         filters = ir + QStringList{"Assembly (*.s)", "Object file (*.o)"} + filters;

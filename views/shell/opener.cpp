@@ -57,7 +57,7 @@ void Opener::openExample(const Example &example) {
     }
     input->name = example.file.toStdString();
     input->path.clear(); // A compiler cannot read a Qt resource path.
-    if (openText(std::move(*input), {.passes = example.passes, .settings = {.target = example.target}}))
+    if (openText(std::move(*input), {.passes = example.passes, .settings = {.target = {example.target}}}))
         emit exampleOpened(example);
 }
 

@@ -2,7 +2,6 @@
 
 #include "pipeline/edit.h"
 #include "pipeline/presets.h"
-#include "pipeline/stages.h"
 #include "views/widgets/question.h"
 
 #include <QComboBox>
@@ -52,9 +51,9 @@ RunControls::RunControls(Document &document, QToolBar &toolbar, QMenu &menu)
     targets_->setCompleter(nullptr);
     targets_->lineEdit()->setPlaceholderText(tr("the input's own"));
     targets_->setItemDelegate(new EmptyAsPlaceholder(*targets_));
-    targets_->addItems({"", "native", "opencl", "vulkan", "aarch64-linux-gnu", "arm64-apple-macos",
-                        "riscv64-linux-gnu", "wasm32-unknown-unknown", "x86_64-linux-gnu",
-                        "x86_64-pc-windows-msvc"});
+    targets_->addItems({"", Target::native, Target::openCl, Target::vulkan, "aarch64-linux-gnu",
+                        "arm64-apple-macos", "riscv64-linux-gnu", "wasm32-unknown-unknown",
+                        "x86_64-linux-gnu", "x86_64-pc-windows-msvc"});
     const auto setTarget = [this] { document_.setTarget(targets_->currentText().trimmed().toStdString()); };
     connect(targets_, &QComboBox::activated, this, setTarget);
     connect(targets_->lineEdit(), &QLineEdit::returnPressed, this, setTarget);
@@ -74,7 +73,7 @@ RunControls::RunControls(Document &document, QToolBar &toolbar, QMenu &menu)
             [this](const QString &version) { document_.setVulkanVersion(version.toStdString()); });
     connect(&document, &Document::settingsChanged, versions, [this, versions, slot] {
         versions->setCurrentText(QString::fromStdString(document_.settings().vulkanVersion));
-        slot->setVisible(document_.settings().target == "vulkan" && !document_.input().isLog());
+        slot->setVisible(document_.settings().target.isVulkan() && !document_.input().isLog());
     });
 
     flags_ =
@@ -132,12 +131,12 @@ void RunControls::showSettings() {
         presets_->setPlaceholderText(tr("As logged"));
     presets_->setCurrentIndex(whyNot.isEmpty() ? current : -1);
     updateControl(presets_, document_.isOpen(), whyNot);
-    const QString target = QString::fromStdString(settings.target);
+    const QString target = QString::fromStdString(settings.target.name);
     targets_->setCurrentIndex(targets_->findText(target));
     targets_->setEditText(target);
     updateControl(targets_, document_.isOpen() && document_.input().language() == Language::Llvm, whyNot,
                   tr("Choose one, or type any triple. Empty keeps the input's own."));
-    updateControl(spirvPasses_, isGpuTarget(settings.target), whyNot);
+    updateControl(spirvPasses_, settings.target.isGpu(), whyNot);
     updateControl(flags_, document_.input().isSource(), whyNot);
 }
 

@@ -5,7 +5,6 @@
 #include "document/files.h"
 #include "io/shell.h"
 #include "io/temporary.h"
-#include "pipeline/stages.h"
 
 #include <QCryptographicHash>
 #include <QDir>
@@ -22,7 +21,7 @@ namespace {
 constexpr int cannotTellStatus = 125;
 
 bool endsInSpirv(const Document &document) {
-    return document.input().language() == Language::Spirv || isGpuTarget(document.settings().target);
+    return document.input().language() == Language::Spirv || document.settings().target.isGpu();
 }
 
 bool isIr(ExportFormat format) {
@@ -187,7 +186,7 @@ private:
             return {std::string("the test command could not be run: the shell ") +
                     (inputResult_.status == 127 ? "did not find" : "could not execute") + " a program (" +
                     inputResult_.describeExit() + ')'};
-        const bool isLowered = isGpuTarget(document_.settings().target) && !isIr(format_);
+        const bool isLowered = document_.settings().target.isGpu() && !isIr(format_);
         return {"the test already fails on the input (" + inputResult_.describeExit() + "), so no step " +
                 (isLowered ? "that optimises is to blame. Lowering and the back end run for every SPIR-V "
                              "file; test .ll files to search the lowering"

@@ -51,7 +51,7 @@ std::string describeRun(const Document &document) {
         text += value.empty() ? "" : name + (": " + value) + '\n';
     };
     add("Pipeline", settings.pipeline.source + (isUnedited(settings.pipeline) ? "" : ", edited"));
-    add("Target", settings.target);
+    add("Target", settings.target.name);
     add("CPU", settings.cpu);
     add("Features", settings.features);
     add("Compiler flags", shellJoin(settings.compilerFlags));

@@ -3,7 +3,6 @@
 #include "debugging/report/reproducer.h"
 #include "io/shell.h"
 #include "pipeline/llvm_options.h"
-#include "pipeline/stages.h"
 
 #include <QFileInfo>
 
@@ -19,7 +18,7 @@ Result<ModuleTest> moduleTestOf(const Document &document, const BisectOptions &o
         return Failure{"a report with --test needs LLVM IR, not SPIR-V", Failure::Kind::Usage};
     const std::string extension =
         options.extension.isEmpty() ? "ll" : options.extension.section('.', -1).toLower().toStdString();
-    const bool isGpu = isGpuTarget(settings.target);
+    const bool isGpu = settings.target.isGpu();
     std::vector<std::string> converter;
     if (extension == "ll" || extension == "bc") {
         converter = {llvmProgram("opt")};

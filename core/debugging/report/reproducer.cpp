@@ -84,8 +84,8 @@ private:
 
     [[nodiscard]] Words targetFlags() const {
         Words flags;
-        if (!settings_.target.empty() && settings_.target != "native" && !isGpuTarget(settings_.target))
-            flags.push_back("-mtriple=" + settings_.target);
+        if (settings_.target.isTriple())
+            flags.push_back("-mtriple=" + settings_.target.name);
         if (!settings_.cpu.empty())
             flags.push_back("-mcpu=" + settings_.cpu);
         if (!settings_.features.empty())
@@ -194,7 +194,7 @@ private:
 
     [[nodiscard]] Reproducer llcForSpirv(const ModuleFile &input) const {
         Reproducer reproducer{BackEnd, "llc", {}, input, "out.spvasm"};
-        const bool isVulkan = settings_.target == "vulkan";
+        const bool isVulkan = settings_.target.isVulkan();
         std::string module = input.name.toStdString();
         if (!kernel_.empty())
             reproducer.commands.push_back({llvmProgram("opt"), ownPluginFlag(),
@@ -228,7 +228,7 @@ private:
     }
 
     void planLlc() {
-        const bool isGpu = isGpuTarget(settings_.target);
+        const bool isGpu = settings_.target.isGpu();
         const std::array<ModuleFile, 2> inputs = irFiles("before", lastBefore(Stage::Generate));
         plan_.before = {inputs.front()};
         plan_.after = isGpu ? ModuleFile{"after.spvasm", step_, ExportFormat::AsShown}
@@ -239,7 +239,7 @@ private:
 
     [[nodiscard]] Reproducer spirvOpt(Reproducer::Scope scope, StepIndex from, const QString &name) const {
         Words words = {"spirv-opt"};
-        if (settings_.target == "vulkan" && pipeline_.language == Language::Llvm)
+        if (settings_.target.isVulkan() && pipeline_.language == Language::Llvm)
             words.push_back("--target-env=vulkan" + settings_.vulkanVersion);
         append(words, pipeline_.spirvOptions);
         if (signature_.kind == FailureSignature::Kind::Invalid)

@@ -47,6 +47,8 @@ public:
             return;
         if constexpr (std::is_same_v<T, std::string>) {
             value = text(json, path);
+        } else if constexpr (std::is_same_v<T, Target>) {
+            value.name = text(json, path);
         } else if constexpr (std::is_same_v<T, bool>) {
             require(json.isBool(), path, "expected true or false");
             value = json.toBool();

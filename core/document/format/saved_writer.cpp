@@ -100,6 +100,8 @@ std::string json(const T &value, int depth) {
     Items items;
     if constexpr (std::is_same_v<T, std::string>) {
         return textOf(value, depth);
+    } else if constexpr (std::is_same_v<T, Target>) {
+        return textOf(value.name, depth);
     } else if constexpr (std::is_same_v<T, bool>) {
         return value ? "true" : "false";
     } else if constexpr (Worded<T>) {

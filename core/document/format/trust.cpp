@@ -133,8 +133,9 @@ bool isPlainWord(const std::string &word) {
     return asBytes(word).contains(plain);
 }
 
-constexpr std::array arguments = {std::pair("target", &Settings::target),
-                                  std::pair("processor", &Settings::cpu)};
+auto argumentsOf(auto &settings) {
+    return std::array{std::pair("target", &settings.target.name), std::pair("processor", &settings.cpu)};
+}
 
 /// One of the settings' lists, split into what needs consent and what does not.
 struct Split {
@@ -197,9 +198,9 @@ Words requiredPermissions(const SavedRun &run) {
         add("give the compiler the flags " + shellJoin(flags));
     if (const Words options = splitOptions(run).unsafe; !options.empty())
         add("give LLVM the options " + shellJoin(options));
-    for (const auto &[what, field] : arguments)
-        if (!isPlainWord(settings.*field))
-            add(std::string("give the compiler the ") + what + ' ' + shellJoin({settings.*field}));
+    for (const auto &[what, field] : argumentsOf(settings))
+        if (!isPlainWord(*field))
+            add(std::string("give the compiler the ") + what + ' ' + shellJoin({*field}));
     if (!runsLlvm(run))
         return requests;
 
@@ -230,7 +231,7 @@ Words fileRequestsOf(const SavedRun &run) {
         addDirectives(edit.text, requests);
     // This back end copies source lines into the object, and says nothing if it cannot.
     const auto has = [&](const char *text) { return code.find(text) != std::string::npos; };
-    const std::string &target = run.settings.target;
+    const std::string &target = run.settings.target.name;
     if ((target.starts_with("bpf") || has("target triple = \"bpf")) && has("!DIFile("))
         requests.emplace_back("read the source files that its debug information names, for BPF's line table");
     return requests;
@@ -240,9 +241,9 @@ SavedRun withoutPermissions(SavedRun run) {
     Settings &settings = run.settings;
     for (const auto &[list, split] : lists)
         settings.*list = split(run).harmless;
-    for (const auto &[what, field] : arguments)
-        if (!isPlainWord(settings.*field))
-            (settings.*field).clear();
+    for (const auto &[what, field] : argumentsOf(settings))
+        if (!isPlainWord(*field))
+            field->clear();
     if (runsLlvm(run))
         settings.pipeline = sanitise(std::move(settings.pipeline));
     return run;
@@ -262,9 +263,10 @@ SavedRun withPermissionsOf(const SavedRun &original, SavedRun run) {
         if (std::ranges::search(words, own).empty())
             words.insert(words.end(), own.begin(), own.end());
     }
-    for (const auto &[what, field] : arguments)
-        if ((settings.*field).empty() && !isPlainWord(original.settings.*field))
-            settings.*field = original.settings.*field;
+    if (!settings.target.isSet() && !isPlainWord(original.settings.target.name))
+        settings.target = original.settings.target;
+    if (settings.cpu.empty() && !isPlainWord(original.settings.cpu))
+        settings.cpu = original.settings.cpu;
     if (runsLlvm(original))
         restore(settings.pipeline, original.settings.pipeline);
 

@@ -5,7 +5,6 @@
 #include "pipeline/edit.h"
 #include "pipeline/explanations.h"
 #include "pipeline/spirv_flags.h"
-#include "pipeline/stages.h"
 #include "pipeline/text.h"
 #include "protocol/input_detection.h"
 #include "toolchain/clang.h"
@@ -69,8 +68,9 @@ OptCommand optCommand(const Input &input, const Settings &settings) {
     OptCommand command;
     const Pipeline &pipeline = settings.pipeline;
     const std::string passes = currentText(pipeline);
-    if (isGpuTarget(settings.target))
-        command.inexact.push_back("the command stops before the stages of the target " + settings.target);
+    if (settings.target.isGpu())
+        command.inexact.push_back("the command stops before the stages of the target " +
+                                  settings.target.name);
     if (!isUnedited(pipeline))
         forEachNode(pipeline.passes, [&](const PassNode &node) {
             if (!willRun(pipeline, node.id))

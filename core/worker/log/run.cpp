@@ -283,7 +283,7 @@ void warnAboutIgnoredOptions(const RunRequest &request, Channel &channel) {
     for (const auto &[option, isGiven] :
          {std::pair("--passes", !passes.empty() && passes != defaultPasses(Language::Llvm, given.target)),
           {"--disable", !request.disabled.empty()},
-          {"--target", !given.target.empty()},
+          {"--target", given.target.isSet()},
           {"--cpu", !given.cpu.empty()},
           {"--features", !given.features.empty()},
           {"--codegen-level", given.codegenLevel != plain.codegenLevel},

@@ -64,7 +64,7 @@ void run(RunRequest request, Channel &channel) {
     const ExportFormat format = request.exportFormat;
     if (format != ExportFormat::None && format < ExportFormat::Spirv)
         channel.finish(Failure{input.name + ": a SPIR-V module can be exported only as .spv or .spvasm"});
-    if (!request.settings.target.empty())
+    if (request.settings.target.isSet())
         channel.send(record::Warning{input.name + " is for the GPU already, so the target changes nothing"});
     if (!request.settings.llvmOptions.empty())
         channel.send(record::Warning{

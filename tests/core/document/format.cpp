@@ -65,7 +65,7 @@ SavedDocument everyField() {
             .compiled = "; compiled",
             .settings = {.pipeline = pipeline,
                          .skips = {{NodeId{4}, "licm", "f", 3}},
-                         .target = "vulkan",
+                         .target = {"vulkan"},
                          .cpu = "generic",
                          .features = "+a,-b",
                          .codegenLevel = 1,
@@ -195,7 +195,7 @@ private slots:
             starts.push_back(opened({.pipeline = {.source = std::string(preset.text)}}));
         for (const char *target : {"vulkan", "aarch64-linux-gnu"})
             starts.push_back(opened(
-                {.pipeline = {.source = "lto<O3>,module(function(function(sroa)))"}, .target = target}));
+                {.pipeline = {.source = "lto<O3>,module(function(function(sroa)))"}, .target = {target}}));
         Chance chance;
         for (std::size_t round = 0; round < 300; ++round) {
             SavedDocument saved{.title = chance.text(),
@@ -362,7 +362,7 @@ private slots:
         run.settings.plugins = {"/a b.so"};
         run.settings.compilerFlags = {"-Xclang", "-a", "-g", "-Xclang", "-b"};
         run.settings.llvmOptions = {"-stats"};
-        run.settings.target = "x86_64-../a";
+        run.settings.target.name = "x86_64-../a";
         run.settings.cpu = "@a";
         QCOMPARE(
             requiredPermissions(run),

@@ -89,7 +89,7 @@ private slots:
                           .format = file.endsWith(".ll") ? Input::Format::Ir : Input::Format::Spirv,
                           .bytes = readFile(file).toStdString()};
         Settings settings = settingsFor(
-            input, {.passes = passes.toStdString(), .settings = {.target = target.toStdString()}});
+            input, {.passes = passes.toStdString(), .settings = {.target = {target.toStdString()}}});
         settings.codegenLevel = level;
         Document document;
         document.open(input, settings);

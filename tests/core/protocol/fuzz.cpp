@@ -166,7 +166,7 @@ private slots:
              .compilerFlags = {"-gline-tables-only", "-fdebug-compilation-dir=."}}};
         QTest::newRow("machine code") << RunRequest{
             {"a.ll", "", Input::Format::Ir, branches},
-            {.pipeline = {.source = "instsimplify"}, .target = "x86_64-linux-gnu", .codegenLevel = 0}};
+            {.pipeline = {.source = "instsimplify"}, .target = {"x86_64-linux-gnu"}, .codegenLevel = 0}};
         const QByteArray shader = readFile(source("tests/cases/inputs/bindings-used-indirectly.spvasm"));
         QTest::newRow("SPIR-V") << RunRequest{
             {"a.spvasm", "", Input::Format::Spirv, shader.toStdString()},

@@ -212,7 +212,7 @@ private slots:
         for (const Qt::Key key : {Qt::Key_Down, Qt::Key_Return})
             QTest::keyClick(targets->view(), key);
         user.settle();
-        QCOMPARE(user.window->document.settings().target, "native");
+        QCOMPARE(user.window->document.settings().target.name, "native");
     }
 
     void aCrashIsNamedAndEarlierStepsStay() {

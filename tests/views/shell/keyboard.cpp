@@ -209,7 +209,7 @@ private slots:
         command(user, "preset O1");
         QCOMPARE(user.window->document.settings().pipeline.source, "default<O1>");
         command(user, "target riscv");
-        QCOMPARE(user.window->document.settings().target, "riscv64-linux-gnu");
+        QCOMPARE(user.window->document.settings().target.name, "riscv64-linux-gnu");
         command(user, "dominators");
         QCOMPARE(user.window->viewName(), "cfg");
         QVERIFY(user.find<QAction>("dominators")->isChecked());

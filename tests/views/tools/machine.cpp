@@ -23,7 +23,7 @@ public:
 
     static RunOptions options() {
         RunOptions options = optionsFor(source("tests/cases/codegen/branches.c"));
-        options.settings.target = "x86_64-linux-gnu";
+        options.settings.target.name = "x86_64-linux-gnu";
         return options;
     }
 

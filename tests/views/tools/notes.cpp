@@ -212,7 +212,7 @@ private slots:
         RunOptions options = optionsFor(source(target == "opencl" ? "resources/examples/shared-buffer.cl"
                                                                   : "tests/cases/lessons/unnamed.ll"),
                                         "default<O1>");
-        options.settings.target = target.toStdString();
+        options.settings.target.name = target.toStdString();
         std::array<Document, 2> documents;
         Selection selection(documents[0]);
         Selection other(documents[1]);

@@ -167,7 +167,7 @@ void PipelinePane::withCatalogue(std::function<void()> then) {
 
 void PipelinePane::askForPass() {
     std::vector<CataloguedPass> passes = catalogue_;
-    if (!isGpuTarget(document_.settings().target)) // A GPU target runs both LLVM and SPIR-V passes.
+    if (!document_.settings().target.isGpu()) // A GPU target runs both LLVM and SPIR-V passes.
         std::erase_if(passes, [&](const CataloguedPass &pass) {
             return pass.language != document_.input().language();
         });

@@ -1,7 +1,6 @@
 #include "views/tools/machine/processor_dialog.h"
 
 #include "client/run.h"
-#include "pipeline/stages.h"
 #include "toolchain/processors.h"
 
 #include <QComboBox>
@@ -65,15 +64,15 @@ ProcessorDialog::ProcessorDialog(const Settings &settings, QWidget *parent)
     form->addRow(buttons);
     setMinimumWidth(480);
 
-    if (settings.target.empty()) {
+    if (!settings.target.isSet()) {
         note_->setText(tr("No target is chosen, so the run stops before code generation. Choose one in the "
                           "toolbar to see its passes, and its processors here."));
-    } else if (isGpuTarget(settings.target)) {
+    } else if (settings.target.isGpu()) {
         note_->setText(tr("SPIR-V is not specific to a processor. For Vulkan the level is always 0."));
     } else {
         note_->setText(tr("A function that names a processor of its own, as clang's do, keeps it. A source "
                           "file is compiled again for the one chosen here."));
-        askForNames(settings.target);
+        askForNames(settings.target.name);
     }
 }
 
@@ -81,7 +80,7 @@ ProcessorDialog::~ProcessorDialog() = default;
 
 void ProcessorDialog::askForNames(const std::string &target) {
     RunRequest request{.input = {.name = "processors", .bytes = "declare void @f()\n"},
-                       .settings = {.target = target, .cpu = "help"}};
+                       .settings = {.target = {target}, .cpu = "help"}};
     namesRun_ = std::make_unique<Run>(std::move(request), Limits());
     connect(namesRun_.get(), &Run::finished, this, &ProcessorDialog::showNames);
 }

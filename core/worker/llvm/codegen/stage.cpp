@@ -80,7 +80,7 @@ bool runsAnyway(const std::string &pass) {
 } // namespace
 
 bool wantsMachineCode(const Settings &settings) {
-    if (settings.target.empty() || isGpuTarget(settings.target))
+    if (!settings.target.isSet() || settings.target.isGpu())
         return false;
     const Result<std::string> name = tripleFor(settings.target);
     return name && !llvm::Triple(*name).isSPIROrSPIRV() && !llvm::Triple(*name).isDXIL();

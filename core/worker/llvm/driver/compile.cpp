@@ -9,7 +9,7 @@
 namespace irscope {
 
 Result<std::string> compile(const Input &input, const Settings &settings) {
-    const Result<std::string> triple = tripleFor(requestedTriple(input, settings));
+    const Result<std::string> triple = tripleFor({requestedTriple(input, settings)});
     if (!triple)
         return triple.failure();
     static char inThisProgram = 0;

@@ -27,8 +27,8 @@ llvm::Triple tripleToEmit(const llvm::Triple &own, bool wantsSpirv) {
     if (own.getArch() == llvm::Triple::spir)
         return llvm::Triple("spirv32-unknown-unknown");
     if (own.isSPIR() || wantsSpirv)
-        return llvm::Triple(*tripleFor("opencl"));
-    return own.empty() ? llvm::Triple(*tripleFor("native")) : own;
+        return llvm::Triple(*tripleFor({Target::openCl}));
+    return own.empty() ? llvm::Triple(*tripleFor({Target::native})) : own;
 }
 
 Result<record::Exported> checkedSpirv(const std::string &bytes, bool forVulkan, ExportFormat format) {

@@ -52,7 +52,7 @@ void emitAndExit(llvm::Module &module, const RunRequest &request, Channel &chann
 bool exportsUnlowered(const RunRequest &request) {
     if (generatesMachineCode(request.settings.pipeline))
         return !isCode(request.exportFormat);
-    return !isGpuTarget(request.settings.target) || isIr(request.exportFormat) ||
+    return !request.settings.target.isGpu() || isIr(request.exportFormat) ||
            request.exportFormat == ExportFormat::AsShown;
 }
 
@@ -63,7 +63,7 @@ void runRemainingStagesAndExit(llvm::Module &module, const RunRequest &request, 
         requireValid(module, channel);
         generateInSteps(module, request, tables, recorder, latest);
     }
-    const bool isGpu = isGpuTarget(request.settings.target);
+    const bool isGpu = request.settings.target.isGpu();
     const StepIndex last = isGpu ? lastGpuStep(module, request.settings, latest) : latest;
     if (request.exportStep != lastStep && request.exportStep > last)
         channel.finish(noSuchStep(request.exportStep, last));

@@ -24,7 +24,7 @@ using spirv::Words;
 using Clock = spirv::StepRunner::Clock;
 
 bool isVulkan(const Settings &settings) {
-    return settings.target == "vulkan";
+    return settings.target.isVulkan();
 }
 
 /// Returns the kernel name of each SPIR-V module to generate. An empty name means the whole LLVM module.

@@ -1,7 +1,6 @@
 #include "worker/llvm/driver/run.h"
 
 #include "pipeline/edit.h"
-#include "pipeline/stages.h"
 #include "worker/common/checkpoint_forker.h"
 #include "worker/llvm/codegen/stage.h"
 #include "worker/llvm/driver/compile.h"
@@ -26,7 +25,8 @@ namespace {
 std::unique_ptr<llvm::Module> prepare(RunRequest &request, llvm::LLVMContext &context, Channel &channel) {
     Input &input = request.input;
     const Settings &settings = request.settings;
-    const std::string triple = channel.require(tripleFor(settings.target == "vulkan" ? "" : settings.target));
+    const std::string triple =
+        channel.require(tripleFor(settings.target.isVulkan() ? Target() : settings.target));
     if (input.isSource() && !optOptions().triple.empty())
         channel.finish(Failure{input.name + ": -mtriple only renames the target of IR that is already made. "
                                             "To compile source for a target, use --target"});
@@ -61,9 +61,9 @@ std::unique_ptr<llvm::Module> prepare(RunRequest &request, llvm::LLVMContext &co
 
 void warnAboutUnusedOptions(const RunRequest &request, Channel &channel) {
     const Settings &settings = request.settings;
-    if (!settings.spirvPasses.empty() && !isGpuTarget(settings.target))
+    if (!settings.spirvPasses.empty() && !settings.target.isGpu())
         channel.send(record::Warning{"--spirv-passes changes nothing without --target opencl or vulkan"});
-    if (!request.exportKernel.empty() && settings.target != "vulkan")
+    if (!request.exportKernel.empty() && !settings.target.isVulkan())
         channel.send(record::Warning{
             "--kernel changes nothing without --target vulkan: all kernels share one module"});
 }

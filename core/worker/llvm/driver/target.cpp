@@ -43,22 +43,22 @@ std::optional<Failure> startLlvm(const Settings &settings) {
     return parseLlvmOptions(options);
 }
 
-Result<std::string> tripleFor(const std::string &target) {
-    if (target.empty())
-        return target;
-    if (target == "native")
+Result<std::string> tripleFor(const Target &target) {
+    if (!target.isSet())
+        return std::string();
+    if (target.isNative())
         return llvm::sys::getDefaultTargetTriple();
-    if (target == "opencl")
+    if (target.isOpenCl())
         return std::string("spirv64-unknown-unknown");
-    const llvm::Triple triple(llvm::Triple::normalize(target));
+    const llvm::Triple triple(llvm::Triple::normalize(target.name));
     if (backEndFor(triple))
         return triple.str();
-    std::vector<std::string> names = {"native", "opencl", "vulkan", "x86_64"};
+    std::vector<std::string> names = {Target::native, Target::openCl, Target::vulkan, "x86_64"};
     for (const llvm::Target &known : llvm::TargetRegistry::targets())
         names.emplace_back(known.getName());
-    return Failure{"'" + target +
+    return Failure{"'" + target.name +
                    "' is not a target: give native, opencl, vulkan or a triple such as aarch64-linux-gnu." +
-                   suggestion(target.substr(0, target.find('-')), names)};
+                   suggestion(target.name.substr(0, target.name.find('-')), names)};
 }
 
 std::unique_ptr<llvm::TargetMachine> machineForOptimising(const llvm::Triple &triple) {

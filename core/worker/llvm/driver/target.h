@@ -20,8 +20,8 @@ namespace irscope {
 /// before any other use of LLVM.
 [[nodiscard]] std::optional<Failure> startLlvm(const Settings &settings);
 
-/// Returns the normalised triple for "native", "opencl" or a triple; empty if `target` is empty.
-[[nodiscard]] Result<std::string> tripleFor(const std::string &target);
+/// Returns the normalised triple for "native", "opencl" or a triple; empty if `target` is not set.
+[[nodiscard]] Result<std::string> tripleFor(const Target &target);
 
 /// Returns the TargetMachine that `opt` would use, or null if LLVM has no back end for the triple.
 [[nodiscard]] std::unique_ptr<llvm::TargetMachine> machineForOptimising(const llvm::Triple &triple);

@@ -22,8 +22,8 @@ struct Lowering {
 };
 
 Lowering loweringFor(const Settings &settings) {
-    if (settings.target != "vulkan")
-        return settings.target == "opencl" ? Lowering{"opencl", gpu_stages::openCl} : Lowering{};
+    if (!settings.target.isVulkan())
+        return settings.target.isOpenCl() ? Lowering{"opencl", gpu_stages::openCl} : Lowering{};
     // A user who asks for this pass wants to keep helper functions, which the usual lowering would inline.
     if (settings.pipeline.source.find("direct-resource-access") != std::string::npos)
         return {"vulkan with helpers", gpu_stages::vulkanWithHelpers};
@@ -71,7 +71,7 @@ std::optional<Failure> addTargetStages(Settings &settings,
         clearSourceIndices(expanded->passes);
         appendPasses(pipeline, std::move(expanded->passes), Stage::Lower);
         appendPasses(pipeline, {{.id = NodeId{1}, .name = "spirv-backend"}}, Stage::Generate);
-        if (settings.target == "vulkan")
+        if (settings.target.isVulkan())
             for (const spirv::Repair &repair : spirv::repairs())
                 appendPasses(pipeline, {{.id = NodeId{1}, .name = std::string(repair.name)}}, Stage::Repair);
         pipeline.loweredFor = target;
@@ -83,7 +83,7 @@ std::optional<Failure> addTargetStages(Settings &settings,
 }
 
 std::string unsafeLoweringReason(const Settings &settings) {
-    if (settings.target != "vulkan")
+    if (!settings.target.isVulkan())
         return {};
     const Pipeline &pipeline = settings.pipeline;
     Names defaults;

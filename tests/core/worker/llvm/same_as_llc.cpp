@@ -105,7 +105,7 @@ Settings settingsOfRow() {
     QFETCH(QString, cpu);
     QFETCH(int, level);
     QFETCH(bool, debug);
-    return {.target = target.toStdString(),
+    return {.target = {target.toStdString()},
             .cpu = cpu.toStdString(),
             .codegenLevel = std::uint8_t(level),
             .compilerFlags = {debug ? "-g" : "-g0", "-nogpulib"}};
@@ -222,7 +222,7 @@ private slots:
     }
 
     void blocksAndInstructionsKeepTheirIds() {
-        const Recorded recorded({.target = x86});
+        const Recorded recorded({.target = {x86}});
         const Comparison selected = recorded.changeBy("x86-isel", "checked_sum");
         for (const ListedBlock &block : selected.before.blocks)
             QCOMPARE(std::ranges::count(selected.after.blocks, block.id, &ListedBlock::id), 1);
@@ -256,7 +256,7 @@ private slots:
     }
 
     void switchingOffIsWhatLlcsFlagsDo() {
-        const Recorded recorded({.target = x86});
+        const Recorded recorded({.target = {x86}});
         const QByteArray plain = recorded.llc().out;
         for (const auto &[pass, flag] : {std::pair("block-placement", "-disable-block-placement"),
                                          {"branch-folder", "-disable-branch-fold"},
@@ -275,7 +275,7 @@ private slots:
     }
 
     void anyChoiceOfPassesGivesLlcsCode() {
-        Recorded recorded({.target = x86});
+        Recorded recorded({.target = {x86}});
         const Pipeline whole = recorded.request.settings.pipeline;
         const QByteArray bitcode = recorded.exported(ExportFormat::Bitcode);
         const std::vector<std::pair<std::string, QString>> flags = {
@@ -304,7 +304,7 @@ private slots:
     }
 
     void aSkipLeavesTheOtherFunctionsAlone() {
-        const Recorded all({.target = x86});
+        const Recorded all({.target = {x86}});
         const StepIndex step = all.stepsOf("block-placement", "checked_sum").at(0);
         Settings settings = all.request.settings;
         settings.skips = {all.trace().keyOf(step)};
@@ -323,7 +323,8 @@ private slots:
 
     void anExportAtAStepLeavesOutTheLaterOptionalPasses() {
         const QByteArray text = readFile(branches());
-        const Recorded recorded({.target = x86}, writeScratch("one.c", text.left(text.indexOf("// A jump"))));
+        const Recorded recorded({.target = {x86}},
+                                writeScratch("one.c", text.left(text.indexOf("// A jump"))));
         const std::vector<std::pair<int, QString>> gated = gatedPasses(recorded);
         const auto placement = std::ranges::find_if(gated, [](const auto &pass) {
             return pass.second.contains(
@@ -349,7 +350,7 @@ private slots:
     }
 
     void irAndShownTextFollowTheStep() {
-        const Recorded recorded({.target = x86});
+        const Recorded recorded({.target = {x86}});
         const auto at = [&](const char *pass) { return recorded.stepsOf(pass, "dispatch").at(0); };
         const QByteArray optimised = recorded.exported(ExportFormat::Text);
         const auto irOf = [](const QString &text) {
@@ -382,7 +383,7 @@ private slots:
 
     void functionsThatTheBackEndMakesAreRecorded() {
         const Recorded thunks(
-            {.target = x86, .compilerFlags = {"-mretpoline"}, .llvmOptions = {"-filetype=asm"}},
+            {.target = {x86}, .compilerFlags = {"-mretpoline"}, .llvmOptions = {"-filetype=asm"}},
             writeScratch("call.c", "int call(int (*f)(void)) { return f() + 1; }"));
         QCOMPARE(thunks.error(), "");
         QCOMPARE(QByteArray::fromStdString(thunks.run->exported()), thunks.llc().out);
@@ -394,7 +395,7 @@ private slots:
             twins += "int " + QByteArray(name) + "(int x) { v = 1; v = 2; v = 3; v = 4; v = 5; return x + '" +
                      name + "'; }\n";
         const Recorded outlined({.pipeline = {.source = "default<Oz>"},
-                                 .target = "aarch64-linux-gnu",
+                                 .target = {"aarch64-linux-gnu"},
                                  .llvmOptions = {"-filetype=asm"}},
                                 writeScratch("twins.c", twins));
         QCOMPARE(QByteArray::fromStdString(outlined.run->exported()), outlined.llc().out);
@@ -404,7 +405,7 @@ private slots:
     }
 
     void theStageKeepsItsOrderAndItsRequiredPasses() {
-        const Recorded recorded({.target = x86});
+        const Recorded recorded({.target = {x86}});
         const Pipeline &opened = recorded.request.settings.pipeline;
         Pipeline pipeline = opened;
         for (const PassNode &node : passesIn(opened, Stage::Generate, Stage::Generate)) {

@@ -44,7 +44,7 @@ private slots:
             writeScratch("two.cl", "kernel void first(global int *a) { a[get_global_id(0)] = 1; }\n"
                                    "kernel void second(global int *b) { b[get_global_id(0)] *= 2; }\n"));
         RunOptions options{.passes = "function(early-cse,dce),globaldce"};
-        options.settings.target = "vulkan";
+        options.settings.target.name = "vulkan";
         options.settings.spirvPasses = "--ccp --strip-debug";
         document_.open(input, settingsFor(input, options));
         document_.start();
@@ -58,7 +58,7 @@ private slots:
             *readInput(writeScratch("inlined.cl", "static int twice(int x) { return 2 * x; }\n"
                                                   "kernel void k(global int *a) { a[0] = twice(a[1]); }\n"));
         RunOptions options{.passes = "cgscc(inline)"};
-        options.settings.target = "opencl";
+        options.settings.target.name = "opencl";
         document_.open(input, settingsFor(input, options));
         document_.start();
         document_.wait();
