@@ -46,7 +46,7 @@ void openTwoFiles(MainWindow &window, RunOptions baseline, const std::string &se
     if (!run.step)
         run.function.reset(); // It may be one that only the baseline has.
     window.open(run);
-    BaselineController::of(window).compareWith(baseline);
+    window.baselines().compareWith(baseline);
 }
 
 } // namespace

@@ -14,7 +14,6 @@
 
 #include <QApplication>
 #include <QDir>
-#include <QDockWidget>
 #include <QEventLoop>
 #include <QMenu>
 #include <QProgressDialog>
@@ -32,8 +31,9 @@ std::size_t hashOf(const Input &input) {
 
 } // namespace
 
-DocumentController::DocumentController(Workbench &workbench)
-    : workbench_(workbench), navigator_(workbench.document, workbench.selection) {
+DocumentController::DocumentController(Workbench &workbench, BaselineController &baselines)
+    : QObject(&workbench.owner()), workbench_(workbench), baselines_(baselines),
+      navigator_(workbench.document, workbench.selection) {
     QMenu &menu = workbench.menu(Workbench::Menu::File);
     const QList<QAction *> actions = menu.actions();
     QAction *below = *std::ranges::find_if(actions, &QAction::isSeparator);
@@ -64,7 +64,7 @@ DocumentController::DocumentController(Workbench &workbench)
             Qt::QueuedConnection);
     connect(this, &DocumentController::changed, this, &DocumentController::showTitle);
     // A new baseline marks only a saved document as modified: just comparing two files is no work to lose.
-    connect(&BaselineController::of(workbench), &BaselineController::baselinePinned, this, [this] {
+    connect(&baselines, &BaselineController::baselinePinned, this, [this] {
         declinedBaseline_.reset();
         hasOwnBaseline_ = awaitsBaseline_ = false;
         if (!file_.isEmpty())
@@ -92,7 +92,7 @@ DocumentController::DocumentController(Workbench &workbench)
 }
 
 DocumentController &DocumentController::of(Workbench &workbench) {
-    return *workbench.owner().findChild<DocumentController *>();
+    return workbench.documents();
 }
 
 bool DocumentController::isModified() const {
@@ -135,9 +135,9 @@ void DocumentController::askForTrust(const std::string &reason) {
     for (const QString &key : std::as_const(consentKeys_))
         rememberConsent(key);
     workbench_.document.endConfinement();
-    if (std::optional<SavedRun> baseline = BaselineController::of(workbench_).saved();
+    if (std::optional<SavedRun> baseline = baselines_.saved();
         hasOwnBaseline_ && baseline && std::exchange(baseline->input.confined, false))
-        BaselineController::of(workbench_).restore(std::move(*baseline));
+        baselines_.restore(std::move(*baseline));
     emit changed();
 }
 
@@ -247,13 +247,11 @@ bool DocumentController::load(PreparedInput prepared, const RunOptions &options)
     }
     document.start();
     if (saved.baseline)
-        BaselineController::of(workbench_).restore(std::move(*saved.baseline));
+        baselines_.restore(std::move(*saved.baseline));
     savedSelection_ = std::move(saved.selection);
-    if (!savedSelection_.view.empty() && !options.givenOptions.contains("--view"))
+    if (!options.givenOptions.contains("--view"))
         workbench_.showView(QString::fromStdString(savedSelection_.view));
-    if (const QString pane = QString::fromStdString(savedSelection_.pane);
-        !pane.isEmpty() && workbench_.frame().findChild<QDockWidget *>(pane))
-        workbench_.showPane(pane);
+    workbench_.showPane(QString::fromStdString(savedSelection_.pane));
     const bool seeks = savedSelection_ != Bookmark() && !options.step && !options.function;
     awaitsBaseline_ = seeks && savedSelection_.comparesRuns && saved.baseline;
     if (seeks && !awaitsBaseline_)
@@ -267,7 +265,7 @@ bool DocumentController::load(PreparedInput prepared, const RunOptions &options)
 
 SavedDocument DocumentController::snapshot() const {
     SavedDocument saved{.title = title_,
-                        .baseline = BaselineController::of(workbench_).saved(),
+                        .baseline = baselines_.saved(),
                         .selection =
                             awaitsBaseline_ || navigator_.isBusy() || !workbench_.selection.trace().hasInput()
                                 ? savedSelection_
@@ -350,12 +348,8 @@ bool DocumentController::saveTo(const QString &path) {
 }
 
 bool openSaved(Workbench &workbench, const QString &path) {
-    return DocumentController::of(workbench).open(
+    return workbench.documents().open(
         {.file = path.toStdString(), .limits = workbench.document.limits, .trust = path.startsWith(":/")});
-}
-
-void addDocuments(Workbench &workbench) {
-    (new DocumentController(workbench))->setParent(&workbench.owner());
 }
 
 } // namespace irscope

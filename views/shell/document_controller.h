@@ -7,6 +7,7 @@
 
 namespace irscope {
 
+class BaselineController;
 class Workbench;
 struct PreparedInput;
 
@@ -14,7 +15,7 @@ class DocumentController : public QObject {
     Q_OBJECT
 
 public:
-    explicit DocumentController(Workbench &workbench);
+    DocumentController(Workbench &workbench, BaselineController &baselines);
 
     [[nodiscard]] static DocumentController &of(Workbench &workbench);
 
@@ -71,6 +72,7 @@ private:
     void showTitle();
 
     Workbench &workbench_;
+    BaselineController &baselines_;
     BookmarkNavigator navigator_;
     bool promptsEnabled_ = false;
     bool isReading_ = false;

@@ -8,6 +8,7 @@
 #include "views/panes/steps/timeline.h"
 #include "views/shell/banner.h"
 #include "views/shell/document_controller.h"
+#include "views/shell/features.h"
 #include "views/shell/location_bar.h"
 #include "views/shell/run_controls.h"
 #include "views/shell/run_status.h"
@@ -17,6 +18,7 @@
 #include "views/tabs/cfg/cfg_view.h"
 #include "views/tabs/resources/resource_view.h"
 #include "views/tabs/text/text_view.h"
+#include "views/tools/compare/baseline_controller.h"
 #include "workspace/input_protection.h"
 
 #include <QBoxLayout>
@@ -38,6 +40,9 @@ static void loadResources() {
 
 namespace irscope {
 
+#define DECLARE_FEATURE(feature) void feature(Workbench &workbench);
+IRSCOPE_FEATURES(DECLARE_FEATURE)
+
 MainWindow::MainWindow() {
     loadResources();
     setAcceptDrops(true);
@@ -45,19 +50,18 @@ MainWindow::MainWindow() {
     makeCentre();
     makePanes();
     makeMenus();
-    for (const auto add :
-         {addHelp, addHtmlExport, addMemory, addHistory, addComparing, addBisecting, addEditing, addSource,
-          addPassTable, addPlugins, addCodeGeneration, addDocuments, addLessons})
-        add(*this);
+    baselines_ = new BaselineController(*this);
+    documents_ = new DocumentController(*this, *baselines_);
+#define ADD_FEATURE(feature) feature(*this);
+    IRSCOPE_FEATURES(ADD_FEATURE)
     menu(Menu::File).addSeparator();
     menu(Menu::File).addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
     addViewMenu(*this, *tabs_, docks_, stepActions_.moves);
     showDocument();
     document.watch();
     protectInputs(document);
-    DocumentController &documents = DocumentController::of(*this);
-    connect(&documents, &DocumentController::changed, this,
-            [&documents, files = std::make_shared<ProtectedFiles>()] { files->set({}, documents.file()); });
+    connect(documents_, &DocumentController::changed, this,
+            [this, files = std::make_shared<ProtectedFiles>()] { files->set({}, documents_->file()); });
     document.checkpointSeconds = 2;
     connect(&document, &Document::opened, this, &MainWindow::showDocument);
     connect(&document, &Document::progressed, this, &MainWindow::selectWantedStep);
@@ -145,9 +149,10 @@ QString MainWindow::viewName() const {
 }
 
 void MainWindow::showPane(const QString &name) {
-    auto *pane = findChild<QDockWidget *>(name);
-    pane->show();
-    pane->raise();
+    if (const auto pane = std::ranges::find(docks_, name, &QObject::objectName); pane != docks_.end()) {
+        (*pane)->show();
+        (*pane)->raise();
+    }
 }
 
 void MainWindow::requireInput(QAction *action, bool needsRun) {
@@ -294,7 +299,9 @@ void MainWindow::selectWantedStep() {
 }
 
 void MainWindow::showView(const QString &name) {
-    tabs_->setCurrentWidget(tabs_->findChild<View *>(name));
+    for (int i = 0; i < tabs_->count(); ++i)
+        if (tabs_->widget(i)->objectName() == name)
+            tabs_->setCurrentIndex(i);
 }
 
 View &MainWindow::currentView() const {

@@ -35,6 +35,8 @@ public:
 
     QWidget &frame() override { return *this; }
     QMenu &menu(Menu which) override { return *menus_.at(number(which)); }
+    DocumentController &documents() override { return *documents_; }
+    BaselineController &baselines() override { return *baselines_; }
     void addView(View *view, const char *name, const QString &title) override;
     void showView(const QString &name) override;
     [[nodiscard]] QString viewName() const override;
@@ -64,6 +66,8 @@ private:
     StepActions stepActions_{document, selection, steps_, appearance};
     Opener opener_{document, *this};
     Exporter exporter_{document, selection, *this};
+    BaselineController *baselines_ = nullptr;
+    DocumentController *documents_ = nullptr;
     Banner *banner_ = nullptr;
     QStackedWidget *pages_ = nullptr;
     QTabWidget *tabs_ = nullptr;

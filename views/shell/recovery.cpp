@@ -22,7 +22,7 @@ QString recoveryFolder() {
 class Autosaver : public QObject {
 public:
     explicit Autosaver(Workbench &workbench)
-        : QObject(&workbench.owner()), workbench_(workbench), documents_(DocumentController::of(workbench)) {
+        : QObject(&workbench.owner()), workbench_(workbench), documents_(workbench.documents()) {
         timer_.setSingleShot(true);
         connect(&timer_, &QTimer::timeout, this, &Autosaver::write);
         connect(&documents_, &DocumentController::changed, this, [this] {
@@ -92,7 +92,7 @@ private:
 } // namespace
 
 void enableRecovery(Workbench &workbench) {
-    DocumentController::of(workbench).enablePrompts();
+    workbench.documents().enablePrompts();
     new Autosaver(workbench);
 }
 

@@ -11,6 +11,8 @@ class QWidget;
 
 namespace irscope {
 
+class BaselineController;
+class DocumentController;
 class View;
 
 class Workbench {
@@ -26,9 +28,12 @@ public:
     /// Returns the parent for a feature's other objects. It is destroyed before the document.
     [[nodiscard]] QObject &owner() { return owner_; }
     [[nodiscard]] virtual QMenu &menu(Menu which) = 0;
+    [[nodiscard]] virtual DocumentController &documents() = 0;
+    [[nodiscard]] virtual BaselineController &baselines() = 0;
 
     /// Adds a view as a tab. `name` is the value that --view takes.
     virtual void addView(View *view, const char *name, const QString &title) = 0;
+    /// Like `showPane`, does nothing for an unknown name.
     virtual void showView(const QString &name) = 0;
     [[nodiscard]] virtual QString viewName() const = 0;
     /// Adds a dock pane, which stays hidden until `showPane` or the View menu opens it.
@@ -52,20 +57,5 @@ public:
 private:
     QObject owner_;
 };
-
-// Each function adds one feature to the window, and is defined in that feature's folder.
-void addHelp(Workbench &workbench);
-void addHtmlExport(Workbench &workbench);
-void addMemory(Workbench &workbench);
-void addHistory(Workbench &workbench);
-void addComparing(Workbench &workbench);
-void addBisecting(Workbench &workbench);
-void addEditing(Workbench &workbench);
-void addSource(Workbench &workbench);
-void addPassTable(Workbench &workbench);
-void addPlugins(Workbench &workbench);
-void addCodeGeneration(Workbench &workbench);
-void addLessons(Workbench &workbench);
-void addDocuments(Workbench &workbench); ///< Must be called after addComparing.
 
 } // namespace irscope

@@ -60,7 +60,7 @@ private slots:
             for (const char *action : {"addPass", "codeGeneration"})
                 QCOMPARE(user.find<QAction>(action)->isEnabled(), !isLog);
             // What would be saved now, or kept as a recovery copy, opens again.
-            QVERIFY(!writeSaved(scratch("kinds.irscope"), DocumentController::of(*user.window).snapshot()));
+            QVERIFY(!writeSaved(scratch("kinds.irscope"), user.window->documents().snapshot()));
             QVERIFY(readFile(scratch("kinds.irscope")).contains("isolation"));
             const Outcome reopened = cli({"steps", scratch("kinds.irscope")});
             QVERIFY2(reopened.status == 0, reopened.err);
@@ -78,9 +78,9 @@ private slots:
         options.compileCommands = database.toStdString();
         Driver user(options);
         const QString baseline = scratch("baseline.irscope");
-        const SavedDocument saved = DocumentController::of(*user.window).snapshot();
+        const SavedDocument saved = user.window->documents().snapshot();
         QVERIFY(!writeSaved(baseline, saved));
-        BaselineController::of(*user.window).compareWith({.file = baseline.toStdString()});
+        user.window->baselines().compareWith({.file = baseline.toStdString()});
         user.settle();
         for (const QString &path : {baseline, database})
             QVERIFY(writeSaved(path, saved).value_or(Failure()).message.find("overwrite the input") !=

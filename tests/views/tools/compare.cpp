@@ -37,7 +37,7 @@ struct User : Driver {
     /// As `irscope BEFORE AFTER` does.
     void openBoth(const QString &before, const QString &after) {
         window->open(optionsFor(after, ""));
-        BaselineController::of(*window).compareWith(optionsFor(before, ""));
+        window->baselines().compareWith(optionsFor(before, ""));
         settle();
     }
 

@@ -169,7 +169,7 @@ private slots:
         QVERIFY(textOf(".current td.removed").contains(" = alloca "));
 
         const QString expected = textOf("section");
-        SavedDocument saved = DocumentController::of(*user.window).snapshot();
+        SavedDocument saved = user.window->documents().snapshot();
         saved.title = "A lesson";
         QVERIFY(!writeSaved(scratch("lesson.irscope"), saved));
         const Outcome outcome = cli({"html", scratch("lesson.irscope"), "-o", scratch("lesson.html")});

@@ -122,8 +122,7 @@ public:
 
     /// irscope-cli on the lesson as it is now, at the selected step.
     QByteArray cli(const QString &command, const QStringList &more = {}) {
-        const QString file =
-            writeScratch("lesson.irscope", serialize(DocumentController::of(*window).snapshot()));
+        const QString file = writeScratch("lesson.irscope", serialize(window->documents().snapshot()));
         return run(built("bin/irscope-cli"),
                    QStringList{command, file, "--step", QString::number(number(selection().step()))} + more)
             .out;

@@ -29,7 +29,7 @@ bool dropPassesIfEmpty(Document &document) {
 
 /// The window's own document may also be the baseline, and can then still be saved.
 void protectBaseline(Workbench &workbench, Document &runner, const RunOptions &options, const QString &path) {
-    const QString own = DocumentController::of(workbench).file();
+    const QString own = workbench.documents().file();
     const bool isOwn = !own.isEmpty() && QFileInfo(own) == QFileInfo(path);
     protectWhileOpen(runner, options, isOwn ? QString() : path);
 }
@@ -55,11 +55,12 @@ const FunctionDiff *firstDifference(const RunDiff &diff) {
 
 } // namespace
 
-BaselineController::BaselineController(Workbench &workbench) : workbench_(workbench) {
-    QMenu &menu = workbench.menu(Workbench::Menu::Investigate);
-    menu.addSeparator();
+BaselineController::BaselineController(Workbench &workbench)
+    : QObject(&workbench.owner()), workbench_(workbench) {
     const auto add = [&](const char *name, const QString &text, const QKeySequence &keys, auto act) {
-        QAction *action = menu.addAction(text, keys, this, act);
+        QAction *action = actions_.emplace_back(new QAction(text, &workbench.frame()));
+        action->setShortcut(keys);
+        connect(action, &QAction::triggered, this, act);
         action->setObjectName(name);
         return action;
     };
@@ -81,7 +82,6 @@ BaselineController::BaselineController(Workbench &workbench) : workbench_(workbe
         unpin();
         emit baselinePinned();
     });
-    menu.addSeparator();
 
     connect(&runner_, &Document::finished, this, &BaselineController::baselineEnded);
     protectInputs(runner_);
@@ -96,10 +96,6 @@ BaselineController::BaselineController(Workbench &workbench) : workbench_(workbe
                (toShow_ != ShowAfterCompare::Nothing && workbench_.selection.runDiff());
     });
     updateActions();
-}
-
-BaselineController &BaselineController::of(Workbench &workbench) {
-    return *workbench.owner().findChild<BaselineController *>();
 }
 
 void BaselineController::updateActions() {
@@ -299,6 +295,13 @@ void BaselineController::goToDifferentFunction(int direction) {
             return;
         }
     workbench_.showStatus(tr("The results are the same."));
+}
+
+void addComparing(Workbench &workbench) {
+    QMenu &menu = workbench.menu(Workbench::Menu::Investigate);
+    menu.addSeparator();
+    menu.addActions(workbench.baselines().actions());
+    menu.addSeparator();
 }
 
 } // namespace irscope

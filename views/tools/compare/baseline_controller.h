@@ -18,7 +18,7 @@ class BaselineController : public QObject {
 public:
     explicit BaselineController(Workbench &workbench);
 
-    [[nodiscard]] static BaselineController &of(Workbench &workbench);
+    [[nodiscard]] const QList<QAction *> &actions() const { return actions_; }
 
     /// Runs `options.file` as the baseline for the input that has just been opened. Unless `options` has a
     /// step, then compares the results in `options.function`, or else in a function that differs.
@@ -54,6 +54,7 @@ private:
     bool isRestored_ = false; ///< True if `runner_` has the baseline of a saved document.
     ShowAfterCompare toShow_ = ShowAfterCompare::Nothing;
     std::optional<std::string> wantedFunction_;
+    QList<QAction *> actions_;
     QAction *unpin_ = nullptr;
     QAction *results_ = nullptr;
     QList<QAction *> needDiff_;

@@ -55,7 +55,7 @@ private:
             isTour || selection.function() == ValueId::None
                 ? QFileInfo(QString::fromStdString(report.title)).completeBaseName()
                 : QString::fromStdString(selection.trace().nameAt(selection.function(), selection.step()));
-        if (const std::string &title = DocumentController::of(workbench_).title(); !title.empty())
+        if (const std::string &title = workbench_.documents().title(); !title.empty())
             report.title = title;
         askWhereToSave(workbench_.frame(), tr("Export as HTML"), stem, {tr("Web page (*.html)")},
                        [this, report = std::move(report)](const QString &path) { write(report, path); });

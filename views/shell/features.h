@@ -1,0 +1,18 @@
+/// The list of the panes and tools that are added to the window. For the tabs, see model/view_kind.h.
+#pragma once
+
+/// Each line names a function `void (Workbench &)`, which is defined in that feature's folder. The order is
+/// that of the features' items in the menus.
+#define IRSCOPE_FEATURES(FEATURE)                                                                            \
+    FEATURE(addHelp)                                                                                         \
+    FEATURE(addHtmlExport)                                                                                   \
+    FEATURE(addMemory)                                                                                       \
+    FEATURE(addHistory)                                                                                      \
+    FEATURE(addComparing)                                                                                    \
+    FEATURE(addBisecting)                                                                                    \
+    FEATURE(addEditing)                                                                                      \
+    FEATURE(addSource)                                                                                       \
+    FEATURE(addPassTable)                                                                                    \
+    FEATURE(addPlugins)                                                                                      \
+    FEATURE(addCodeGeneration)                                                                               \
+    FEATURE(addLessons)
