@@ -1,7 +1,7 @@
 #include "invocation.h"
 
-#include "terminal.h"
 #include "workspace/input_protection.h"
+#include "workspace/opening.h"
 
 #include <QJsonDocument>
 
@@ -20,6 +20,17 @@ int printFailure(const Failure &failure) {
     std::cout.flush();
     std::cerr << "irscope: " << printable(failure.message) << '\n';
     return static_cast<int>(failure.kind);
+}
+
+Failure prefixed(Failure failure, const std::string &prefix) {
+    if (!failure.message.starts_with(prefix))
+        failure.message.insert(0, prefix + ": ");
+    return failure;
+}
+
+std::string jsonText(QJsonObject result, const std::optional<Failure> &failure) {
+    result["error"] = failure ? QJsonValue(QString::fromStdString(failure->message)) : QJsonValue();
+    return QJsonDocument(result).toJson().toStdString();
 }
 
 std::optional<Failure> Invocation::open() {
@@ -72,12 +83,20 @@ std::optional<Failure> Invocation::record() {
     return std::nullopt;
 }
 
-Result<StepIndex> Invocation::base() const {
-    if (options.from && StepIndex{*options.from} > step_)
-        return Failure{"--from " + std::to_string(*options.from) + " is later than step " +
+std::optional<Failure> Invocation::recordBaseline(SavedRun baseline, const Limits &limits,
+                                                  const std::string &name) {
+    document.limits = limits;
+    openRun(document, std::move(baseline));
+    const std::optional<Failure> failure = record();
+    return failure ? prefixed(*failure, name) : failure;
+}
+
+Result<StepIndex> Invocation::base(std::optional<std::uint32_t> from) const {
+    if (from && StepIndex{*from} > step_)
+        return Failure{"--from " + std::to_string(*from) + " is later than step " +
                            std::to_string(number(step_)),
                        Failure::Kind::Usage};
-    return options.from ? StepIndex{*options.from} : options.step ? previous(step_) : StepIndex::Input;
+    return from ? StepIndex{*from} : options.step ? previous(step_) : StepIndex::Input;
 }
 
 void Invocation::printDiagnostics(const Run &run) {
@@ -88,21 +107,10 @@ void Invocation::printDiagnostics(const Run &run) {
         std::cerr << printable(trace.outputOf(trace.latest()).output);
 }
 
-int Invocation::finish(QJsonObject result) const {
-    if (options.json) {
-        result["error"] =
-            runFailure_ ? QJsonValue(QString::fromStdString(runFailure_->message)) : QJsonValue();
-        std::cout << QJsonDocument(result).toJson().constData();
-    }
-    return runFailure_ ? printFailure(*runFailure_) : 0;
-}
-
-int Invocation::fail(const Failure &failure) const {
+int Invocation::finish(QJsonObject result, const std::optional<Failure> &failure) const {
     if (options.json)
-        std::cout << QJsonDocument(QJsonObject{{"error", QString::fromStdString(failure.message)}})
-                         .toJson()
-                         .constData();
-    return printFailure(failure);
+        std::cout << jsonText(std::move(result), failure);
+    return failure ? printFailure(*failure) : 0;
 }
 
 } // namespace irscope::cli

@@ -32,8 +32,7 @@ std::string printable(std::string_view text) {
     return result;
 }
 
-Terminal::Terminal(const std::string &when)
-    : coloured_(when == "always" || (when == "auto" && wantsColour())) {}
+Terminal::Terminal(std::optional<bool> coloured) : coloured_(coloured.value_or(wantsColour())) {}
 
 std::string Terminal::operator()(Style style, std::string_view text) const {
     static constexpr std::array codes = {"1", "2", "31", "32", "33", "35", "36"};

@@ -12,10 +12,9 @@ class Terminal {
 public:
     enum class Style : std::uint8_t { Bold, Faint, Red, Green, Yellow, Magenta, Cyan };
 
-    /// `when` is "always", "never", or "auto": colour if standard output is a terminal and NO_COLOR is unset.
-    explicit Terminal(const std::string &when);
+    /// Unless `coloured` is given, uses colour if standard output is a terminal and NO_COLOR is unset.
+    explicit Terminal(std::optional<bool> coloured);
 
-    [[nodiscard]] bool isColoured() const { return coloured_; }
     [[nodiscard]] std::string operator()(Style style, std::string_view text) const;
     /// Returns a row of code coloured by syntax, or by kind of change with changed tokens inverted.
     [[nodiscard]] std::string code(const Cell &cell) const;

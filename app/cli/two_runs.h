@@ -18,14 +18,10 @@ struct TwoRuns {
 };
 
 /// Records FILE as the baseline and `second` as the run. No passes run unless --passes is given.
-[[nodiscard]] Result<TwoRuns> runTwoFiles(const Options &options, const std::string &second);
+[[nodiscard]] Result<TwoRuns> runTwoFiles(Options options, const std::string &second);
 
-/// Records FILE, and a baseline that runs the whole pipeline `against` on the same input module, with
-/// nothing disabled or skipped.
-[[nodiscard]] Result<TwoRuns> runTwoPipelines(const Options &options, const std::string &against);
-
-/// Records the document FILE and the baseline that is saved in it.
-[[nodiscard]] Result<TwoRuns> runWithSavedBaseline(const Options &options);
+/// Records FILE, and a baseline that runs the pipeline `against`, or else the one saved in the document FILE.
+[[nodiscard]] Result<TwoRuns> runWithBaseline(Options options, const std::optional<std::string> &against);
 
 /// Returns the diff of `function`, or all diffs if no function is given.
 [[nodiscard]] Result<std::vector<RunDiff::FunctionDiff>>

@@ -3,27 +3,25 @@
 
 #include "debugging/bisect/step_facts.h"
 #include "interruptible.h"
-#include "terminal.h"
-
-#include <QJsonArray>
-#include <QJsonDocument>
+#include "output.h"
 
 #include <iostream>
 
 namespace irscope::cli {
 
-Result<BisectOptions> bisectOptionsOf(const Options &options) {
-    const auto given = [&](const char *name) {
-        return options.given.contains(name) ? options.given.at(name) : std::string();
-    };
-    BisectOptions bisection{given("--test"), QString::fromStdString(given("--as")), given("--kernel")};
-    if (options.given.contains("--test-timeout")) {
-        bool isNumber = false;
-        bisection.seconds = QString::fromStdString(given("--test-timeout")).toDouble(&isNumber);
-        if (!isNumber || !(*bisection.seconds >= 0))
-            return Failure{"--test-timeout takes a number of seconds, or 0 for no limit",
-                           Failure::Kind::Usage};
-    }
+Result<double> parseTestTimeout(const std::string &given) {
+    bool isNumber = false;
+    if (const double seconds = text(given).toDouble(&isNumber); isNumber && seconds >= 0)
+        return seconds;
+    return Failure{"--test-timeout takes a number of seconds, or 0 for no limit", Failure::Kind::Usage};
+}
+
+Result<BisectOptions> bisectOptionsOf(const TestOptions &test, const Options &options) {
+    BisectOptions bisection{test.command.value_or(""), text(test.extension.value_or("")), test.kernel};
+    if (test.seconds && !*test.seconds)
+        return test.seconds->failure();
+    if (test.seconds)
+        bisection.seconds = **test.seconds;
     if (options.step)
         bisection.last = StepIndex{*options.step};
     return bisection;
@@ -31,15 +29,9 @@ Result<BisectOptions> bisectOptionsOf(const Options &options) {
 
 namespace {
 
-QJsonObject jsonOf(const Trace &trace, StepIndex step) {
-    return {{"step", qint64{number(step)}},
-            {"pass", QString::fromStdString(trace[trace[step].start.pass])},
-            {"unit", QString::fromStdString(trace[trace[step].start.unit])}};
-}
-
-int run(Invocation &invocation) {
+int run(Invocation &invocation, const TestOptions &own) {
     const Options &options = invocation.options;
-    const Result<BisectOptions> bisection = bisectOptionsOf(options);
+    const Result<BisectOptions> bisection = bisectOptionsOf(own, options);
     if (!bisection)
         return invocation.fail(bisection.failure());
     if (const std::optional<Failure> failure = invocation.record())
@@ -49,11 +41,10 @@ int run(Invocation &invocation) {
     QJsonArray tries;
     std::string failureOutput; // The output of the last attempt that did not pass.
     const auto tried = [&](const BisectAttempt &attempt) {
-        QJsonObject entry = jsonOf(trace, attempt.step);
-        entry["verdict"] = nameOf(attempt.verdict);
-        entry["how"] = QString::fromStdString(attempt.exitDescription);
-        entry["output"] = QString::fromStdString(attempt.output);
-        tries.append(entry);
+        tries.append(withStep({{"verdict", nameOf(attempt.verdict)},
+                               {"how", text(attempt.exitDescription)},
+                               {"output", text(attempt.output)}},
+                              trace, attempt.step));
         if (attempt.verdict != TestResult::Passes)
             failureOutput = attempt.output;
         if (!options.json)
@@ -68,7 +59,7 @@ int run(Invocation &invocation) {
 
     const bool isFound = candidates && candidates->size() == 1;
     QJsonObject result =
-        isFound ? jsonOf(trace, candidates->front())
+        isFound ? withStep({}, trace, candidates->front())
                 : QJsonObject{{"step", QJsonValue()}, {"pass", QJsonValue()}, {"unit", QJsonValue()}};
     QJsonArray range;
     for (const StepIndex step : candidates ? *candidates : CandidateSteps())
@@ -85,32 +76,29 @@ int run(Invocation &invocation) {
     Failure failure = candidates ? Failure{describeCandidates(trace, *candidates)} : candidates.failure();
     if (const std::optional<Failure> &runFailure = invocation.runFailure())
         failure = {failure.message + '\n' + runFailure->message, runFailure->kind};
-    result["error"] = QString::fromStdString(failure.message);
-    if (options.json)
-        std::cout << QJsonDocument(result).toJson().constData();
-    else if (!failureOutput.empty() && failureOutput != failure.message + '\n')
+    if (!options.json && !failureOutput.empty() && failureOutput != failure.message + '\n')
         std::cerr << printable(failureOutput) << (failureOutput.ends_with('\n') ? "" : "\n");
-    return printFailure(failure);
+    return invocation.finish(result, failure);
 }
 
 } // namespace
 
-Command bisectCommand() {
-    return {
-        "bisect",
-        run,
-        "Find the first step after which a command of yours fails",
-        "  irscope-cli bisect a.c --as o --test 'cc {} -o a && ./a'\n"
-        "  irscope-cli bisect a.ll --test '! grep -q poison {}'",
-        {{"--test", "CMD",
-          "A shell command in which {} is the exported file. It exits with 0 if that is good, with 125 if it "
-          "cannot tell, and with anything else if it is bad",
-          true},
-         {"--as", "EXT", "ll, bc, s, o, spv or spvasm (default: spv if the run ends in SPIR-V, else ll)"},
-         {"--kernel", "NAME", "For vulkan, the one kernel to test (default: each in turn)"},
-         {"--test-timeout", "SECONDS",
-          "A command that takes longer has hung, and so failed (default: 30 more than ten times what it "
-          "takes on the input; 0: never)"}}};
+void declareBisect(Command &command) {
+    TestOptions &own =
+        command.define("bisect", run, "Find the first step after which a command of yours fails",
+                       "  irscope-cli bisect a.c --as o --test 'cc {} -o a && ./a'\n"
+                       "  irscope-cli bisect a.ll --test '! grep -q poison {}'");
+    command.addText("--test", own.command, "CMD",
+                    "A shell command in which {} is the exported file. It exits with 0 if that is good, with "
+                    "125 if it cannot tell, and with anything else if it is bad",
+                    Command::Required);
+    command.addText("--as", own.extension, "EXT",
+                    "ll, bc, s, o, spv or spvasm (default: spv if the run ends in SPIR-V, else ll)");
+    command.addText("--kernel", own.kernel, "NAME",
+                    "For vulkan, the one kernel to test (default: each in turn)");
+    command.addParsed("--test-timeout", own.seconds, parseTestTimeout, "SECONDS",
+                      "A command that takes longer has hung, and so failed (default: 30 more than ten times "
+                      "what it takes on the input; 0: never)");
 }
 
 } // namespace irscope::cli

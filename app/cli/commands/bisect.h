@@ -1,11 +1,19 @@
 /// Parses the options for the user's test command, which `bisect` and `report` share.
 #pragma once
 
+#include "command.h"
 #include "debugging/bisect/bisection.h"
-#include "invocation.h"
 
 namespace irscope::cli {
 
-[[nodiscard]] Result<BisectOptions> bisectOptionsOf(const Options &options);
+struct TestOptions {
+    std::optional<std::string> command;
+    std::optional<std::string> extension;
+    std::string kernel;
+    std::optional<Result<double>> seconds;
+};
+
+[[nodiscard]] Result<double> parseTestTimeout(const std::string &given);
+[[nodiscard]] Result<BisectOptions> bisectOptionsOf(const TestOptions &test, const Options &options);
 
 } // namespace irscope::cli

@@ -1,9 +1,7 @@
 /// `irscope-cli blame`: the steps that created and last changed each instruction, or one value's history.
 #include "analysis/history/history.h"
-#include "invocation.h"
-#include "terminal.h"
-
-#include <QJsonArray>
+#include "command.h"
+#include "output.h"
 
 #include <algorithm>
 #include <charconv>
@@ -15,8 +13,17 @@ namespace {
 
 using Style = Terminal::Style;
 
-QJsonValue jsonOf(const std::string &text) {
-    return text.empty() ? QJsonValue() : QString::fromStdString(text);
+struct BlameOptions {
+    std::optional<std::string> value;
+    std::optional<Result<std::size_t>> line;
+};
+
+Result<std::size_t> parseLineNumber(const std::string &given) {
+    std::size_t line = 0;
+    if (const auto [end, error] = std::from_chars(given.data(), given.data() + given.size(), line);
+        error != std::errc() || end != given.data() + given.size() || line == 0)
+        return Failure{"--line takes a number from 1, not '" + given + "'", Failure::Kind::Usage};
+    return line;
 }
 
 QJsonValue jsonOf(std::optional<StepIndex> step) {
@@ -37,7 +44,7 @@ std::string columnOf(const Trace &trace, std::optional<StepIndex> step) {
 
 void blameFunction(const Invocation &invocation, ValueId function, QJsonArray &lines) {
     const Trace &trace = invocation.trace();
-    const Terminal terminal(invocation.options.colour);
+    const Terminal terminal = invocation.terminal();
     BlameIndex blameIndex(trace, function);
     blameIndex.extendTo(invocation.step());
     const Listing listing = listGlobal(trace, function, invocation.step());
@@ -62,9 +69,9 @@ void blameFunction(const Invocation &invocation, ValueId function, QJsonArray &l
                           << terminal.code(cell) << '\n';
             }
         } else if (isInstruction && blame) {
-            lines.append(QJsonObject{{"function", jsonOf(listing.name)},
+            lines.append(QJsonObject{{"function", textOrNull(listing.name)},
                                      {"line", count},
-                                     {"text", jsonOf(flattened(line.text))},
+                                     {"text", textOrNull(flattened(line.text))},
                                      {"created", jsonOf(blame->created)},
                                      {"changed", jsonOf(blame->changed)},
                                      {"moved", jsonOf(blame->moved)}});
@@ -82,17 +89,16 @@ std::vector<ValueId> functionsAt(const Trace &trace, StepIndex step) {
 }
 
 Result<History::ValueState> findLine(const Trace &trace, ValueId function, StepIndex step,
-                                     const std::string &given) {
-    std::size_t wanted = 0;
-    if (const auto [end, error] = std::from_chars(given.data(), given.data() + given.size(), wanted);
-        error != std::errc() || end != given.data() + given.size() || wanted == 0)
-        return Failure{"--line takes a number from 1, not '" + given + "'", Failure::Kind::Usage};
+                                     const Result<std::size_t> &wanted) {
+    if (!wanted)
+        return wanted.failure();
     std::size_t count = 0;
     for (const Line &line : listGlobal(trace, function, step).lines)
-        if (line.kind == LineKind::Instruction && ++count == wanted)
+        if (line.kind == LineKind::Instruction && ++count == *wanted)
             return History::ValueState{function, line.block, line.value, step};
-    return Failure{"there is no line " + given + ": " + trace.nameAt(function, step) + " has " +
-                   std::to_string(count) + " instructions after step " + std::to_string(number(step))};
+    return Failure{"there is no line " + std::to_string(*wanted) + ": " + trace.nameAt(function, step) +
+                   " has " + std::to_string(count) + " instructions after step " +
+                   std::to_string(number(step))};
 }
 
 /// Finds the local value that has `name` after `step`, else the last that had it, else the first that will.
@@ -129,7 +135,7 @@ std::optional<History::ValueState> findGlobal(const Trace &trace, StepIndex step
     return std::nullopt;
 }
 
-Result<History::ValueState> findValue(const Trace &trace, const Options &options) {
+Result<History::ValueState> findValue(const Trace &trace, const Options &options, const BlameOptions &own) {
     const StepIndex step = options.step ? StepIndex{*options.step} : trace.latest();
     if (step > trace.latest())
         return noSuchStep(step, trace.latest());
@@ -142,10 +148,10 @@ Result<History::ValueState> findValue(const Trace &trace, const Options &options
     }
     const Failure needsFunction{"the module has several functions; say which with --function",
                                 Failure::Kind::Usage};
-    if (const auto line = options.given.find("--line"); line != options.given.end())
-        return function == ValueId::None ? needsFunction : findLine(trace, function, step, line->second);
+    if (own.line)
+        return function == ValueId::None ? needsFunction : findLine(trace, function, step, *own.line);
 
-    const std::string &given = options.given.at("--value");
+    const std::string &given = *own.value;
     const std::string name = given.substr(given.starts_with('%') || given.starts_with('@'));
     std::optional<History::ValueState> state;
     if (!given.starts_with('@'))
@@ -182,33 +188,32 @@ QJsonArray jsonOf(const Trace &trace, const History &history) {
             related.append(QJsonObject{
                 {"kind", nameOf(relative.kind)},
                 {"function", trace.isFunctionAround(relative.state.global, relative.state.step)
-                                 ? jsonOf(trace.nameAt(relative.state.global, relative.state.step))
+                                 ? textOrNull(trace.nameAt(relative.state.global, relative.state.step))
                                  : QJsonValue()},
                 {"step", jsonOf(relative.state.step)},
-                {"text", jsonOf(relative.state.text)}});
+                {"text", textOrNull(relative.state.text)}});
         events.append(QJsonObject{{"step", jsonOf(event.step)},
-                                  {"pass", jsonOf(trace[trace[event.step].start.pass])},
+                                  {"pass", textOrNull(trace[trace[event.step].start.pass])},
                                   {"kind", nameOf(event.kind)},
-                                  {"text", jsonOf(event.state.text)},
-                                  {"block", jsonOf(event.to)},
-                                  {"from", jsonOf(event.from)},
+                                  {"text", textOrNull(event.state.text)},
+                                  {"block", textOrNull(event.to)},
+                                  {"from", textOrNull(event.from)},
                                   {"related", related}});
     }
     return events;
 }
 
-int printHistory(const Options &options) {
+int printHistory(Invocation &invocation, const BlameOptions &own) {
     // --step only says when the value has that name. The history covers the whole run.
-    Options whole = options;
-    whole.step.reset();
-    whole.function.reset();
-    Invocation invocation(whole);
-    if (options.given.contains("--value") && options.given.contains("--line"))
+    const Options options = invocation.options;
+    invocation.options.step.reset();
+    invocation.options.function.reset();
+    if (own.value && own.line)
         return invocation.fail({"give --value or --line, not both", Failure::Kind::Usage});
     if (const std::optional<Failure> failure = invocation.record())
         return invocation.fail(*failure);
     const Trace &trace = invocation.trace();
-    const Result<History::ValueState> state = findValue(trace, options);
+    const Result<History::ValueState> state = findValue(trace, options, own);
     if (!state)
         return invocation.fail(
             {invocation.document.input().name + ": " + state.failure().message, state.failure().kind});
@@ -216,13 +221,13 @@ int printHistory(const Options &options) {
     blameIndex.extendTo(trace.latest());
     const History history = historyOf(blameIndex, state->value, state->step);
     if (!options.json)
-        print(trace, history, Terminal(options.colour));
+        print(trace, history, invocation.terminal());
     return invocation.finish({{"history", jsonOf(trace, history)}});
 }
 
-int blame(Invocation &invocation) {
-    if (invocation.options.given.contains("--value") || invocation.options.given.contains("--line"))
-        return printHistory(invocation.options);
+int blame(Invocation &invocation, const BlameOptions &own) {
+    if (own.value || own.line)
+        return printHistory(invocation, own);
     if (const std::optional<Failure> failure = invocation.record())
         return invocation.fail(*failure);
     const Trace &trace = invocation.trace();
@@ -240,16 +245,17 @@ int blame(Invocation &invocation) {
 
 } // namespace
 
-Command blameCommand() {
-    return {
-        "blame",
-        blame,
-        "Show the steps that made and last changed each instruction, or the life of one value",
-        "  irscope-cli blame a.c --function main\n"
-        "  irscope-cli blame a.c --function main --value add.i\n"
-        "  irscope-cli blame a.c --function main --step 0 --line 12",
-        {{"--value", "NAME", "Print the history of the value, block or global that has this name at --step"},
-         {"--line", "N", "Print the history of the instruction that blame numbers N at --step"}}};
+void declareBlame(Command &command) {
+    BlameOptions &own =
+        command.define("blame", blame,
+                       "Show the steps that made and last changed each instruction, or the life of one value",
+                       "  irscope-cli blame a.c --function main\n"
+                       "  irscope-cli blame a.c --function main --value add.i\n"
+                       "  irscope-cli blame a.c --function main --step 0 --line 12");
+    command.addText("--value", own.value, "NAME",
+                    "Print the history of the value, block or global that has this name at --step");
+    command.addParsed("--line", own.line, parseLineNumber, "N",
+                      "Print the history of the instruction that blame numbers N at --step");
 }
 
 } // namespace irscope::cli

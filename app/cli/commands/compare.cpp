@@ -1,11 +1,9 @@
 /// `irscope-cli compare`: finds where two runs diverge, and which functions differ at the end.
 #include "analysis/diff/structure.h"
-#include "invocation.h"
-#include "terminal.h"
+#include "command.h"
+#include "output.h"
 #include "two_runs.h"
-
-#include <QJsonArray>
-#include <QJsonDocument>
+#include "workspace/baseline_setup.h"
 
 #include <iomanip>
 #include <iostream>
@@ -16,13 +14,13 @@ namespace {
 using FunctionDiff = RunDiff::FunctionDiff;
 using Style = Terminal::Style;
 
+struct CompareOptions {
+    std::optional<std::string> against;
+    std::optional<std::string> second;
+};
+
 QJsonValue stepOf(const Trace &trace, std::optional<StepIndex> index) {
-    if (!index || *index == StepIndex::Input)
-        return {};
-    const StepStart &start = trace[*index].start;
-    return QJsonObject{{"index", qint64(number(*index))},
-                       {"pass", QString::fromStdString(trace[start.pass])},
-                       {"unit", QString::fromStdString(trace[start.unit])}};
+    return index && *index != StepIndex::Input ? withStep({}, trace, *index, "index") : QJsonValue();
 }
 
 QJsonValue firstDivergenceOf(const FunctionDiff &entry) {
@@ -41,9 +39,8 @@ QJsonValue divergenceOf(const FunctionDiff &entry, const TwoRuns &runs) {
         return {};
     static constexpr const char *causes[] = {"input", "baseline", "run", "both"};
     const Divergence &divergence = *entry.divergence;
-    const std::string function = functionAt(divergence, runs);
     return QJsonObject{{"cause", causes[number(divergence.cause)]},
-                       {"function", function.empty() ? QJsonValue() : QString::fromStdString(function)},
+                       {"function", textOrNull(functionAt(divergence, runs))},
                        {"next_change", stepOf(*runs.trace, divergence.change)},
                        {"baseline_next_change", stepOf(*runs.baselineTrace, divergence.baselineChange)}};
 }
@@ -55,7 +52,7 @@ QJsonObject jsonOf(const std::vector<FunctionDiff> &diffs, const TwoRuns &runs) 
     for (const FunctionDiff &entry : diffs) {
         if (entry.id == ValueId::None || !entry.differs())
             continue;
-        names.append(QString::fromStdString(entry.name));
+        names.append(text(entry.name));
         details.append(QJsonObject{{"name", names.last()},
                                    {"status", nameOf(entry.status)},
                                    {"size", entry.size},
@@ -71,21 +68,13 @@ QJsonObject jsonOf(const std::vector<FunctionDiff> &diffs, const TwoRuns &runs) 
             {"divergence", divergenceOf(first, runs)},
             {"functions", names},
             {"details", details},
-            {"globals_differ", first.id == ValueId::None ? QJsonValue(first.differs()) : QJsonValue()},
-            {"error", runs.runFailure ? QString::fromStdString(runs.runFailure->message) : QJsonValue()}};
+            {"globals_differ", first.id == ValueId::None ? QJsonValue(first.differs()) : QJsonValue()}};
 }
 
 std::string summaryOf(const FunctionDiff &entry) {
     if (entry.status != RunDiff::Status::Changed)
         return entry.status == RunDiff::Status::OnlyInRun ? "only in this run" : "only in the baseline";
-    std::string summary;
-    for (const auto &[count, word] : {std::pair(entry.counts.added, "added"),
-                                      {entry.counts.removed, "removed"},
-                                      {entry.counts.changed, "changed"},
-                                      {entry.counts.moved, "moved"}})
-        if (count > 0)
-            summary += (summary.empty() ? "" : ", ") + std::to_string(count) + ' ' + word;
-    if (!summary.empty())
+    if (std::string summary = countsText(entry.counts); !summary.empty())
         return summary;
     return std::to_string(entry.lines) + (entry.lines == 1 ? " line" : " lines") +
            (entry.id == ValueId::None ? " outside functions" : " other than instructions");
@@ -114,47 +103,37 @@ void print(const std::vector<FunctionDiff> &diffs, const TwoRuns &runs, const Te
                       << '\n';
 }
 
-Result<TwoRuns> runsFor(const Options &options) {
-    const auto against = options.given.find("--against");
-    const auto second = options.given.find("SECOND");
-    if (against == options.given.end() && second == options.given.end())
-        return runWithSavedBaseline(options);
-    if (against != options.given.end() && second != options.given.end())
-        return Failure{"compare needs either --against=PIPELINE or a second file", Failure::Kind::Usage};
-    return second == options.given.end() ? runTwoPipelines(options, against->second)
-                                         : runTwoFiles(options, second->second);
-}
-
-int compare(Invocation &invocation) {
+int compare(Invocation &invocation, const CompareOptions &own) {
     const Options &options = invocation.options;
-    const Result<TwoRuns> runs = runsFor(options);
+    if (own.against && own.second)
+        return invocation.fail(
+            {"compare needs either --against=PIPELINE or a second file", Failure::Kind::Usage});
+    const Result<TwoRuns> runs =
+        own.second ? runTwoFiles(options, *own.second) : runWithBaseline(options, own.against);
     if (!runs)
         return invocation.fail(runs.failure());
     const Result<std::vector<FunctionDiff>> diffs =
         selectDiffs(compareRuns(runs->baseline(), runs->run()), options.function);
     if (!diffs)
         return invocation.fail(diffs.failure());
-    if (options.json)
-        std::cout << QJsonDocument(jsonOf(*diffs, *runs)).toJson().constData();
-    else
-        print(*diffs, *runs, Terminal(options.colour));
-    return runs->runFailure ? printFailure(*runs->runFailure) : 0;
+    if (!options.json)
+        print(*diffs, *runs, invocation.terminal());
+    return invocation.finish(jsonOf(*diffs, *runs), runs->runFailure);
 }
 
 } // namespace
 
-Command compareCommand() {
-    return {
-        "compare",
-        compare,
+void declareCompare(Command &command) {
+    CompareOptions &own = command.define(
+        "compare", compare,
         "Find where two pipelines or two files part ways, and which functions end up different",
         "  irscope-cli compare a.c --disable gvn --against='default<O2>'\n"
         "  irscope-cli compare a.ll --passes='default<O3>' --against='default<O2>' --json\n"
         "  irscope-cli compare old.ll new.ll\n"
-        "  irscope-cli compare with-baseline.irscope",
-        {{"--against", "TEXT", "The baseline's pipeline, to which --disable, --skip and --step do not apply"},
-         {"SECOND", "",
-          "Another file, with FILE as its baseline; both run no passes unless --passes is given"}}};
+        "  irscope-cli compare with-baseline.irscope");
+    command.addText("--against", own.against, "TEXT",
+                    "The baseline's pipeline, to which --disable, --skip and --step do not apply");
+    command.addText("SECOND", own.second, "", secondInputHelp);
 }
 
 } // namespace irscope::cli

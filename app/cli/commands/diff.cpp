@@ -1,10 +1,8 @@
 /// `irscope-cli diff`: prints what a range of steps changed, or how two files differ.
 #include "analysis/diff/structure.h"
-#include "invocation.h"
-#include "terminal.h"
+#include "command.h"
+#include "output.h"
 #include "two_runs.h"
-
-#include <QJsonArray>
 
 #include <iostream>
 
@@ -13,19 +11,24 @@ namespace {
 
 using Style = Terminal::Style;
 
+struct DiffOptions {
+    std::string second;
+    std::optional<std::uint32_t> from;
+};
+
 /// The JSON result: instructions grouped by kind of change, and all other lines that differ.
 struct ChangeLists {
     QJsonArray added, removed, moved, changed, other;
 
     void add(const Comparison &comparison) {
-        const auto text = [](const Listing &listing, int line) {
-            return line < 0 ? QJsonValue() : QString::fromStdString(flattened(listing.lines[line].text));
+        const auto lineText = [](const Listing &listing, int line) {
+            return line < 0 ? QJsonValue() : text(flattened(listing.lines[line].text));
         };
         for (const Comparison::Entry &entry : comparison.entries) {
             if (entry.mark == LineChange::Same || entry.mark == LineChange::MovedFrom)
                 continue;
-            const QJsonValue before = text(comparison.before, entry.before);
-            const QJsonValue after = text(comparison.after, entry.after);
+            const QJsonValue before = lineText(comparison.before, entry.before);
+            const QJsonValue after = lineText(comparison.after, entry.after);
             const QJsonObject both{{"before", before}, {"after", after}};
             if (comparison.lineOf(entry).kind != LineKind::Instruction) {
                 other.append(both);
@@ -48,16 +51,9 @@ struct ChangeLists {
 };
 
 void print(const Comparison &comparison, const Terminal &terminal) {
-    const Comparison::Counts &counts = comparison.counts;
-    std::string summary;
-    for (const auto &[count, word] : {std::pair(counts.added, "added"),
-                                      {counts.removed, "removed"},
-                                      {counts.changed, "changed"},
-                                      {counts.moved, "moved"}})
-        if (count > 0)
-            summary += (summary.empty() ? "  " : ", ") + std::to_string(count) + ' ' + word;
-    std::cout << terminal(Style::Bold, "=== " + comparison.after.name) << terminal(Style::Faint, summary)
-              << '\n';
+    const std::string counts = countsText(comparison.counts);
+    std::cout << terminal(Style::Bold, "=== " + comparison.after.name)
+              << terminal(Style::Faint, counts.empty() ? "" : "  " + counts) << '\n';
 
     const std::vector<Row> rows = unifiedRows(comparison);
     const std::vector<Fold> folds = foldsOf(rows);
@@ -84,8 +80,8 @@ std::vector<Comparison> compareSteps(const Invocation &invocation, StepIndex fro
     return comparisons;
 }
 
-Result<std::vector<Comparison>> compareFiles(const Options &options) {
-    const Result<TwoRuns> runs = runTwoFiles(options, options.secondFile);
+Result<std::vector<Comparison>> compareFiles(const Options &options, const std::string &second) {
+    const Result<TwoRuns> runs = runTwoFiles(options, second);
     if (!runs || runs->runFailure)
         return runs ? *runs->runFailure : runs.failure();
     const RunDiff diff = compareRuns(runs->baseline(), runs->run());
@@ -100,36 +96,35 @@ Result<std::vector<Comparison>> compareFiles(const Options &options) {
     return comparisons;
 }
 
-Result<std::vector<Comparison>> comparisonsFor(Invocation &invocation) {
-    if (!invocation.options.secondFile.empty())
-        return compareFiles(invocation.options);
+Result<std::vector<Comparison>> comparisonsFor(Invocation &invocation, const DiffOptions &own) {
+    if (!own.second.empty())
+        return compareFiles(invocation.options, own.second);
     if (const std::optional<Failure> failure = invocation.record())
         return *failure;
-    const Result<StepIndex> base = invocation.base();
+    const Result<StepIndex> base = invocation.base(own.from);
     if (!base)
         return base.failure();
     return compareSteps(invocation, *base);
 }
 
 /// Returns the message for an empty diff. Most steps change nothing, so it says how to find those that do.
-std::string noDifference(const Invocation &invocation) {
+std::string noDifference(const Invocation &invocation, const DiffOptions &own) {
     const StepIndex step = invocation.step();
     const Trace &trace = invocation.trace();
-    if (step == StepIndex::Input || *invocation.base() != previous(step) || !trace[step].changed.empty())
+    if (step == StepIndex::Input || *invocation.base(own.from) != previous(step) ||
+        !trace[step].changed.empty())
         return "No difference.";
     return "No difference: step " + std::to_string(number(step)) + " (" + trace[trace[step].start.pass] +
            ") changed nothing. `irscope-cli steps` lists the steps that did.";
 }
 
-} // namespace
-
-int diff(Invocation &invocation) {
-    Result<std::vector<Comparison>> comparisons = comparisonsFor(invocation);
+int diff(Invocation &invocation, const DiffOptions &own) {
+    Result<std::vector<Comparison>> comparisons = comparisonsFor(invocation, own);
     if (!comparisons)
         return invocation.fail(comparisons.failure());
     std::erase_if(*comparisons, [](const Comparison &comparison) { return !comparison.differs; });
 
-    const Terminal terminal(invocation.options.colour);
+    const Terminal terminal = invocation.terminal();
     ChangeLists all;
     QJsonArray functions;
     for (const Comparison &comparison : *comparisons) {
@@ -138,13 +133,26 @@ int diff(Invocation &invocation) {
             continue;
         }
         all.add(comparison);
-        functions.append(QString::fromStdString(comparison.after.name));
+        functions.append(text(comparison.after.name));
     }
     if (!invocation.options.json && comparisons->empty())
-        std::cout << terminal(Style::Faint, noDifference(invocation)) << '\n';
+        std::cout << terminal(Style::Faint, noDifference(invocation, own)) << '\n';
     QJsonObject result = all.json();
     result["parts"] = functions;
     return invocation.finish(result);
+}
+
+} // namespace
+
+void declareDiff(Command &command) {
+    DiffOptions &own = command.define(
+        "diff", diff, "Show what a step, several steps or the whole run did, or compare two files",
+        "  irscope-cli diff a.c --step 40\n"
+        "  irscope-cli diff a.c --from 10 --step 40 --function main\n"
+        "  irscope-cli diff old.ll new.ll");
+    command.addText("SECOND", own.second, "",
+                    "Another file; both then run no passes unless --passes is given");
+    command.addNumber("--from", own.from, "M", fromHelp);
 }
 
 } // namespace irscope::cli

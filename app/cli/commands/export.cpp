@@ -1,90 +1,23 @@
-/// `irscope-cli export` and `show`: write or print the module, or one function, after a step.
+/// `irscope-cli export`: writes the module after a step to a file.
 #include "document/export.h"
 
+#include "command.h"
 #include "document/files.h"
-#include "invocation.h"
-#include "model/module_text.h"
-#include "terminal.h"
 
 #include <QJsonArray>
-#include <QJsonDocument>
 
 #include <iostream>
 
 namespace irscope::cli {
 namespace {
 
-std::optional<Failure> prepare(Invocation &invocation) {
-    // Resolving the step numbers of --skip needs a recorded run.
-    return invocation.options.skipped.empty() ? invocation.open() : invocation.record();
-}
-
-StepIndex chosenStep(const Options &options) {
-    return options.step ? StepIndex{*options.step} : lastStep;
-}
-
-int printModule(const Invocation &invocation, const std::string &text) {
-    if (!invocation.options.json)
-        std::cout << text;
-    return invocation.finish({{"text", QString::fromStdString(text)}});
-}
-
-int showModule(Invocation &invocation) {
-    if (const std::optional<Failure> failure = prepare(invocation))
-        return invocation.fail(*failure);
-    if (invocation.document.input().isLog()) {
-        if (const std::optional<Failure> failure = invocation.record())
-            return invocation.fail(*failure);
-        return printModule(invocation, moduleText(invocation.trace(), invocation.step()));
-    }
-    const std::unique_ptr<Run> run =
-        invocation.document.exportAt(chosenStep(invocation.options), ExportFormat::AsShown);
-    run->wait();
-    Invocation::printDiagnostics(*run);
-    const std::optional<Failure> &failure = run->failure();
-    if (!failure)
-        return printModule(invocation, run->exported());
-    if (run->exportedFiles().empty())
-        return invocation.fail(*failure);
-    // Invalid IR is printed together with the failure.
-    const QJsonObject result{{"text", QString::fromStdString(run->exported())},
-                             {"error", QString::fromStdString(failure->message)}};
-    std::cout << (invocation.options.json ? QJsonDocument(result).toJson().toStdString() : run->exported());
-    return printFailure(*failure);
-}
-
-} // namespace
-
-int show(Invocation &invocation) {
-    if (!invocation.options.function)
-        return showModule(invocation);
-    if (const std::optional<Failure> failure = invocation.record())
-        return invocation.fail(*failure);
-    const Listing listing = listGlobal(invocation.trace(), invocation.function(), invocation.step());
-    if (listing.lines.empty())
-        return invocation.fail({"'" + listing.name + "' does not exist after step " +
-                                std::to_string(number(invocation.step()))});
-
-    const Terminal terminal(invocation.options.colour);
-    if (!invocation.options.json)
-        std::cout << textOf(listing, [&](const Line &line) {
-            std::string text;
-            for (const Cell &cell : cellsOf(line))
-                text += (cell.begin == 0 ? "" : "\n") + terminal.code(cell);
-            return text;
-        });
-    return invocation.finish({{"function", QString::fromStdString(listing.name)},
-                              {"step", qint64{number(invocation.step())}},
-                              {"text", QString::fromStdString(textOf(listing))}});
-}
-
-int exportModule(Invocation &invocation) {
+int exportModule(Invocation &invocation, const ExportOptions &own) {
     const Options &options = invocation.options;
-    const ExportOptions request{QString::fromStdString(options.output), chosenStep(options), options.kernel,
-                                QString::fromStdString(options.reflection)};
+    ExportOptions request = own;
+    request.step = options.stepOrLast();
     if (const Result<ExportFormat> format = exportFormatOf(request.path); !format)
         return invocation.fail(format.failure());
-    if (const std::optional<Failure> failure = prepare(invocation))
+    if (const std::optional<Failure> failure = invocation.openForExport())
         return invocation.fail(*failure);
     Result<std::vector<WrittenFile>> written = Failure{};
     const Result<std::unique_ptr<Run>> run =
@@ -104,6 +37,23 @@ int exportModule(Invocation &invocation) {
     }
     return invocation.finish(
         {{"output", written->front().path}, {"bytes", written->front().bytes}, {"files", paths}});
+}
+
+} // namespace
+
+void declareExport(Command &command) {
+    ExportOptions &own = command.define(
+        "export", exportModule, "Write the module after a step as IR, assembly, an object or SPIR-V",
+        "  irscope-cli export a.c -o a.o\n"
+        "  irscope-cli export a.c --target aarch64-linux-gnu --step 40 -o a.s\n"
+        "  irscope-cli export kernels.cl --target vulkan --kernel blur -o blur.spv --reflect blur.json");
+    command.addPath("-o,--output", own.path, "OUT", "A .ll, .bc, .s, .o, .spv or .spvasm file",
+                    Command::Required);
+    command.addText(
+        "--kernel", own.kernel, "NAME",
+        "For vulkan, the one kernel to export (default: each, to STEM.NAME.spv if there are several)");
+    command.addPath("--reflect", own.reflectionPath, "OUT",
+                    "Describe the entry points and bindings in this JSON file");
 }
 
 } // namespace irscope::cli

@@ -1,15 +1,16 @@
 /// `irscope-cli html`: writes a document's notes, or the steps that changed a function, as one web page.
-#include "commands/graph.h"
+#include "commands/graph/graph.h"
 #include "document/files.h"
 #include "document/notebook.h"
 #include "render/html/page.h"
 #include "workspace/html_report_builder.h"
-#include "workspace/opening.h"
 
 namespace irscope::cli {
 namespace {
 
-constexpr const char *outputOption = "-o,--output";
+struct HtmlOptions {
+    QString output;
+};
 
 /// Builds the report of the document's notes. Runs the baseline only if a note needs it.
 Result<HtmlReport> buildNotesReport(const Invocation &invocation) {
@@ -18,11 +19,10 @@ Result<HtmlReport> buildNotesReport(const Invocation &invocation) {
             return note.bookmark.comparesRuns;
         }))
         return reportOfNotes(document, nullptr);
-    Invocation baseline({});
-    baseline.document.limits = document.limits;
-    openRun(baseline.document, *invocation.saved.baseline);
-    if (const std::optional<Failure> failure = baseline.record())
-        return Failure{"the baseline: " + failure->message, failure->kind};
+    Invocation baseline;
+    if (const std::optional<Failure> failure =
+            baseline.recordBaseline(*invocation.saved.baseline, document.limits, "the baseline"))
+        return *failure;
     return reportOfNotes(document, baseline.document.run()->trace());
 }
 
@@ -42,8 +42,8 @@ Result<HtmlReport> buildReport(const Invocation &invocation) {
                            invocation.step());
 }
 
-int html(Invocation &invocation) {
-    const QString path = QString::fromStdString(invocation.options.given.at(outputOption));
+int html(Invocation &invocation, const HtmlOptions &own) {
+    const QString &path = own.output;
     // Require the extension, so that a typing mistake cannot overwrite the input.
     if (!path.endsWith(".html", Qt::CaseInsensitive) && !path.endsWith(".htm", Qt::CaseInsensitive))
         return invocation.fail({path.toStdString() + ": a page's name ends in .html", Failure::Kind::Usage});
@@ -62,13 +62,13 @@ int html(Invocation &invocation) {
 
 } // namespace
 
-Command htmlCommand() {
-    return {"html",
-            html,
-            "Write a document's tour, or the steps that changed a function, as one web page",
-            "  irscope-cli html lesson.irscope -o lesson.html\n  irscope-cli html a.c --function main -o "
-            "main.html",
-            {{outputOption, "OUT", "A .html file", true}}};
+void declareHtml(Command &command) {
+    HtmlOptions &own = command.define(
+        "html", html, "Write a document's tour, or the steps that changed a function, as one web page",
+        "  irscope-cli html lesson.irscope -o lesson.html\n"
+        "  irscope-cli html a.c --function main -o main.html");
+    command.addPath("-o,--output", own.output, "OUT", "A .html file", Command::Required);
+    command.needsFonts = [] { return true; };
 }
 
 } // namespace irscope::cli

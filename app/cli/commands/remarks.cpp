@@ -1,16 +1,17 @@
 /// `irscope-cli remarks`: lists the optimization remarks of the passes, each with its instruction.
-#include "invocation.h"
+#include "command.h"
 #include "model/listing.h"
-#include "terminal.h"
-
-#include <QJsonArray>
+#include "output.h"
 
 #include <iostream>
 
 namespace irscope::cli {
 namespace {
 
-constexpr std::array kinds = {"passed", "missed", "analysis"};
+struct RemarksOptions {
+    std::optional<std::string> pass;
+    std::optional<std::string> kind;
+};
 
 /// Caches the printed lines of the function version that the latest remark was about.
 class LineCache {
@@ -39,19 +40,12 @@ private:
     std::unordered_map<ValueId, std::string> texts_;
 };
 
-QJsonValue orNull(const std::string &text) {
-    return text.empty() ? QJsonValue() : QString::fromStdString(text);
-}
-
-int remarks(Invocation &invocation) {
+int remarks(Invocation &invocation, const RemarksOptions &own) {
     if (const std::optional<Failure> failure = invocation.record())
         return invocation.fail(*failure);
     const Options &options = invocation.options;
     const Trace &trace = invocation.trace();
-    const auto allows = [&](const char *filter, const std::string &value) {
-        return !options.given.contains(filter) || options.given.at(filter) == value;
-    };
-    const Terminal terminal(options.colour);
+    const Terminal terminal = invocation.terminal();
     LineCache lines(trace);
     QJsonArray found;
     bool any = false;
@@ -59,8 +53,8 @@ int remarks(Invocation &invocation) {
          index = next(index)) {
         const std::string &pass = trace[trace[index].start.pass];
         for (const Remark &remark : trace.outputOf(index).remarks) {
-            const char *kind = kinds.at(number(remark.kind));
-            if (!allows("--pass", pass) || !allows("--kind", kind) ||
+            const char *kind = remarkKinds.at(number(remark.kind));
+            if ((own.pass && *own.pass != pass) || (own.kind && *own.kind != kind) ||
                 (options.function && remark.functionId != invocation.function()))
                 continue;
             any = true;
@@ -68,15 +62,15 @@ int remarks(Invocation &invocation) {
             const std::string instruction = lines.textOf(remark.instruction, remark.functionId, index);
             if (options.json) {
                 found.append(QJsonObject{{"step", qint64{number(index)}},
-                                         {"pass", QString::fromStdString(pass)},
+                                         {"pass", text(pass)},
                                          {"kind", kind},
-                                         {"name", QString::fromStdString(remark.name)},
-                                         {"function", QString::fromStdString(remark.function)},
-                                         {"block", orNull(block)},
-                                         {"instruction", orNull(instruction)},
+                                         {"name", text(remark.name)},
+                                         {"function", text(remark.function)},
+                                         {"block", textOrNull(block)},
+                                         {"instruction", textOrNull(instruction)},
                                          {"line", remark.line ? qint64{remark.line} : QJsonValue()},
                                          {"column", remark.line ? qint64{remark.column} : QJsonValue()},
-                                         {"message", QString::fromStdString(remark.message)}});
+                                         {"message", text(remark.message)}});
                 continue;
             }
             using enum Terminal::Style;
@@ -100,14 +94,14 @@ int remarks(Invocation &invocation) {
 
 } // namespace
 
-Command remarksCommand() {
-    return {"remarks",
-            remarks,
-            "List what passes did and did not do, in their own words",
-            "  irscope-cli remarks a.c --kind missed --function main\n  irscope-cli remarks a.c --pass "
-            "loop-vectorize",
-            {{"--pass", "NAME", "Only those of this pass"},
-             {"--kind", "WORD", "Only those of this kind", false, {kinds.begin(), kinds.end()}}}};
+void declareRemarks(Command &command) {
+    RemarksOptions &own =
+        command.define("remarks", remarks, "List what passes did and did not do, in their own words",
+                       "  irscope-cli remarks a.c --kind missed --function main\n"
+                       "  irscope-cli remarks a.c --pass loop-vectorize");
+    command.addText("--pass", own.pass, "NAME", "Only those of this pass");
+    command.addText("--kind", own.kind, "WORD", "Only those of this kind", Command::Optional,
+                    {remarkKinds.begin(), remarkKinds.end()});
 }
 
 } // namespace irscope::cli

@@ -4,19 +4,21 @@
 #include "debugging/report/reduction.h"
 #include "debugging/report/report_files.h"
 #include "interruptible.h"
-#include "invocation.h"
-#include "terminal.h"
+#include "output.h"
 
 #include <QDir>
-#include <QJsonArray>
-#include <QJsonDocument>
 
-#include <array>
 #include <iostream>
 #include <unistd.h>
 
 namespace irscope::cli {
 namespace {
+
+struct ReportOptions {
+    QString folder;
+    TestOptions test;
+    bool reduces = false;
+};
 
 /// Shows a progress line if standard error is a terminal. Each call replaces the previous line.
 void showActivity(const QString &text) {
@@ -26,19 +28,14 @@ void showActivity(const QString &text) {
 
 QJsonObject jsonOf(const BugReport &report, const Trace &trace) {
     static constexpr std::array scopes = {"pass", "prefix", "back-end"};
-    const auto orNull = [](const std::string &text) {
-        return text.empty() ? QJsonValue() : QJsonValue(QString::fromStdString(text));
-    };
-    const StepStart &step = trace[report.step].start;
-    return {{"step", qint64{number(report.step)}},
-            {"pass", QString::fromStdString(trace[step.pass])},
-            {"unit", QString::fromStdString(trace[step.unit])},
-            {"failure", orNull(report.signature || report.test ? report.message : "")},
-            {"reproducer", orNull(report.reproduces ? scopes.at(number(report.reproducer->scope)) : "")},
-            {"command", orNull(report.reproduces ? report.command() : "")},
-            {"folder", report.folder},
-            {"files", QJsonArray::fromStringList(report.files)},
-            {"reduced", orNull(report.reduced.name.toStdString())}};
+    return withStep(
+        {{"failure", textOrNull(report.signature || report.test ? report.message : "")},
+         {"reproducer", textOrNull(report.reproduces ? scopes.at(number(report.reproducer->scope)) : "")},
+         {"command", textOrNull(report.reproduces ? report.command() : "")},
+         {"folder", report.folder},
+         {"files", QJsonArray::fromStringList(report.files)},
+         {"reduced", textOrNull(report.reduced.name.toStdString())}},
+        trace, report.step);
 }
 
 /// Returns --step, else the step after which the test first fails, else the step that failed.
@@ -48,7 +45,7 @@ Result<StepIndex> stepToReport(Invocation &invocation, const std::optional<Bisec
     if (bisection) {
         const Trace &trace = invocation.trace();
         const auto trying = [&](StepIndex step, int) {
-            showActivity(QString::fromStdString("Testing " + describeStep(trace, step)));
+            showActivity(text("Testing " + describeStep(trace, step)));
         };
         const Result<CandidateSteps> candidates =
             await(bisect(invocation.document, *bisection, {.trying = trying}));
@@ -65,17 +62,17 @@ Result<StepIndex> stepToReport(Invocation &invocation, const std::optional<Bisec
         Failure{"no step has failed, so choose one with --step", Failure::Kind::Usage});
 }
 
-int run(Invocation &invocation) {
+int run(Invocation &invocation, const ReportOptions &own) {
     const Options &options = invocation.options;
     std::optional<BisectOptions> bisection;
-    if (options.given.contains("--test")) {
-        const Result<BisectOptions> given = bisectOptionsOf(options);
+    if (own.test.command) {
+        const Result<BisectOptions> given = bisectOptionsOf(own.test, options);
         if (!given)
             return invocation.fail(given.failure());
         bisection = *given;
         if (bisection->extension.isEmpty())
             bisection->extension = "ll";
-    } else if (options.given.contains("--as") || options.given.contains("--test-timeout")) {
+    } else if (own.test.extension || own.test.seconds) {
         return invocation.fail({"--as and --test-timeout need --test", Failure::Kind::Usage});
     }
     if (const std::optional<Failure> failure = invocation.record())
@@ -91,8 +88,7 @@ int run(Invocation &invocation) {
     if (!step)
         return invocation.fail(step.failure());
     Result<BugReport> report =
-        await(saveBugReport(invocation.document, *step,
-                            QString::fromStdString(options.given.at("-o,--output")), showActivity, test));
+        await(saveBugReport(invocation.document, *step, own.folder, showActivity, test));
     showActivity({});
     if (!report)
         return invocation.fail(report.failure());
@@ -104,7 +100,7 @@ int run(Invocation &invocation) {
                   << std::flush;
 
     std::optional<Failure> reduceFailure;
-    if (options.given.contains("--reduce")) {
+    if (own.reduces) {
         std::stop_source stop;
         Result<BugReport> reduced =
             await(reduce(*report, showActivity, stop.get_token()), [&] { stop.request_stop(); });
@@ -114,35 +110,31 @@ int run(Invocation &invocation) {
         else
             reduceFailure = reduced.failure();
     }
-    if (options.json) {
-        QJsonObject result = jsonOf(*report, invocation.trace());
-        result["error"] =
-            reduceFailure ? QJsonValue(QString::fromStdString(reduceFailure->message)) : QJsonValue();
-        std::cout << QJsonDocument(result).toJson().constData();
-    } else if (!report->reduced.name.isEmpty()) {
+    if (!options.json && !report->reduced.name.isEmpty())
         std::cout << "llvm-reduce shrank it from " << report->reduced.bytesBefore << " to "
                   << report->reduced.bytesAfter << " bytes:\n    " << printable(report->reduced.command)
                   << '\n';
-    }
-    return reduceFailure ? printFailure(*reduceFailure) : 0;
+    return invocation.finish(jsonOf(*report, invocation.trace()), reduceFailure);
 }
 
 } // namespace
 
-Command reportCommand() {
-    return {"report",
-            run,
-            "Save a bug report for the failed step, or for --step, with a checked reproducer",
-            "  irscope-cli report a.c --load-pass-plugin ./mine.so -o bug --reduce\n"
-            "  irscope-cli report a.c --step 40 -o bug\n"
-            "  irscope-cli report a.c --test 'lli-22 {}' -o bug --reduce",
-            {{"-o,--output", "FOLDER", "Where to put it. Nothing that is there is replaced", true},
-             {"--test", "CMD",
-              "For wrong code: a command, as for bisect, that passes before the step and fails after it. "
-              "Without --step, the step is found by bisecting"},
-             {"--as", "EXT", "The file that --test gets: ll, bc, s or o (default: ll)"},
-             {"--test-timeout", "SECONDS", "As for bisect"},
-             {"--reduce", nullptr, "Shrink the module with llvm-reduce; Ctrl+C keeps the smallest so far"}}};
+void declareReport(Command &command) {
+    ReportOptions &own = command.define(
+        "report", run, "Save a bug report for the failed step, or for --step, with a checked reproducer",
+        "  irscope-cli report a.c --load-pass-plugin ./mine.so -o bug --reduce\n"
+        "  irscope-cli report a.c --step 40 -o bug\n"
+        "  irscope-cli report a.c --test 'lli-22 {}' -o bug --reduce");
+    command.addPath("-o,--output", own.folder, "FOLDER", "Where to put it. Nothing that is there is replaced",
+                    Command::Required);
+    command.addText("--test", own.test.command, "CMD",
+                    "For wrong code: a command, as for bisect, that passes before the step and fails after "
+                    "it. Without --step, the step is found by bisecting");
+    command.addText("--as", own.test.extension, "EXT",
+                    "The file that --test gets: ll, bc, s or o (default: ll)");
+    command.addParsed("--test-timeout", own.test.seconds, parseTestTimeout, "SECONDS", "As for bisect");
+    command.addFlag("--reduce", own.reduces,
+                    "Shrink the module with llvm-reduce; Ctrl+C keeps the smallest so far");
 }
 
 } // namespace irscope::cli

@@ -1,32 +1,23 @@
 /// `irscope-cli save`: saves an input and its run options as a document.
+#include "command.h"
 #include "document/format/sharing.h"
-#include "invocation.h"
-#include "terminal.h"
-#include "workspace/opening.h"
+#include "workspace/baseline_setup.h"
 
 #include <iostream>
 
 namespace irscope::cli {
 namespace {
 
-/// Records the same baseline as `compare --against`: the whole pipeline `passes`, on the run's input module.
-Result<SavedRun> baselineOf(const Invocation &run, const std::string &passes) {
-    SavedRun wanted{run.document.request().input, std::nullopt, run.document.settings()};
-    wanted.settings.pipeline = {.source = passes};
-    wanted.settings.skips.clear();
-    wanted.settings.edits.clear();
-    wanted.settings.isolation = {};
-    Invocation baseline({});
-    baseline.document.limits = run.options.limits;
-    openRun(baseline.document, std::move(wanted));
-    if (const std::optional<Failure> failure = baseline.record())
-        return Failure{"--against: " + failure->message, failure->kind};
-    return runOf(baseline.document);
-}
+struct SaveOptions {
+    QString output;
+    std::optional<std::string> title;
+    std::optional<std::string> view;
+    std::optional<std::string> against;
+};
 
-int save(Invocation &invocation) {
+int save(Invocation &invocation, const SaveOptions &own) {
     const Options &options = invocation.options;
-    const QString output = QString::fromStdString(options.given.at("-o,--output"));
+    const QString &output = own.output;
     // Require the extension, so that a typing mistake cannot overwrite the input.
     if (!output.endsWith(".irscope", Qt::CaseInsensitive))
         return invocation.fail(
@@ -41,15 +32,14 @@ int save(Invocation &invocation) {
     if (options.step)
         saved.selection.step =
             invocation.step() == StepIndex::Input ? StepKey() : invocation.trace().keyOf(invocation.step());
-    for (const auto &[option, value] :
-         {std::pair("--title", &saved.title), {"--view", &saved.selection.view}})
-        if (options.given.contains(option))
-            *value = options.given.at(option);
-    if (options.given.contains("--against")) {
-        Result<SavedRun> baseline = baselineOf(invocation, options.given.at("--against"));
-        if (!baseline)
-            return invocation.fail(baseline.failure());
-        saved.baseline = std::move(*baseline);
+    saved.title = own.title.value_or(saved.title);
+    saved.selection.view = own.view.value_or(saved.selection.view);
+    if (own.against) {
+        Invocation baseline;
+        if (const std::optional<Failure> failure = baseline.recordBaseline(
+                baselineWithPasses(invocation.document, *own.against), options.limits, "--against"))
+            return invocation.fail(*failure);
+        saved.baseline = runOf(baseline.document);
         saved.selection.comparesRuns = !options.step;
     }
     const Result<std::string> contents = saveDocument(output, std::move(saved));
@@ -62,16 +52,18 @@ int save(Invocation &invocation) {
 
 } // namespace
 
-Command saveCommand() {
-    return {"save",
-            save,
-            "Write the input and all that is set up as a document, which every command takes as FILE",
-            "  irscope-cli save a.c --disable gvn --step 40 --function main -o a.irscope\n"
-            "  irscope-cli save a.irscope --target aarch64-linux-gnu -o arm.irscope",
-            {{"-o,--output", "OUT", "A .irscope file", true},
-             {"--title", "TEXT", "What the window calls it (default: the file's name)"},
-             {"--view", "WORD", "The tab that it opens on", false, {"text", "cfg", "resources", "memory"}},
-             {"--against", "TEXT", "A pipeline to keep as the baseline, as `compare` takes it"}}};
+void declareSave(Command &command) {
+    SaveOptions &own = command.define(
+        "save", save,
+        "Write the input and all that is set up as a document, which every command takes as FILE",
+        "  irscope-cli save a.c --disable gvn --step 40 --function main -o a.irscope\n"
+        "  irscope-cli save a.irscope --target aarch64-linux-gnu -o arm.irscope");
+    command.addPath("-o,--output", own.output, "OUT", "A .irscope file", Command::Required);
+    command.addText("--title", own.title, "TEXT", "What the window calls it (default: the file's name)");
+    command.addText("--view", own.view, "WORD", "The tab that it opens on", Command::Optional,
+                    {"text", "cfg", "resources", "memory"});
+    command.addText("--against", own.against, "TEXT",
+                    "A pipeline to keep as the baseline, as `compare` takes it");
 }
 
 } // namespace irscope::cli

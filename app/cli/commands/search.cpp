@@ -1,10 +1,8 @@
 /// `irscope-cli search`: lists the steps at which a text appears or disappears.
 #include "analysis/history/search.h"
 
-#include "invocation.h"
-#include "terminal.h"
-
-#include <QJsonArray>
+#include "command.h"
+#include "output.h"
 
 #include <iomanip>
 #include <iostream>
@@ -13,6 +11,11 @@ namespace irscope::cli {
 namespace {
 
 using Style = Terminal::Style;
+
+struct SearchOptions {
+    std::string text;
+    bool all = false;
+};
 
 std::string globalNameOf(const Trace &trace, const SearchMatch &match) {
     const std::string name = trace.nameAt(match.global, match.step);
@@ -33,35 +36,31 @@ void print(const Trace &trace, const SearchMatch &match, const Terminal &termina
               << (match.line.size() > longestLine ? "...\n" : "\n");
 }
 
-int search(Invocation &invocation) {
+int search(Invocation &invocation, const SearchOptions &own) {
     const Options &options = invocation.options;
-    const std::string &text = options.given.at("TEXT");
-    if (flattened(text).empty())
+    if (flattened(own.text).empty())
         return invocation.fail({"the text to search for is empty", Failure::Kind::Usage});
     if (const std::optional<Failure> failure = invocation.record())
         return invocation.fail(*failure);
     const Trace &trace = invocation.trace();
-    std::vector<SearchMatch> found = searchSteps(trace, {text, invocation.function(), invocation.step()});
-    if (!options.given.contains("--all"))
+    std::vector<SearchMatch> found = searchSteps(trace, {own.text, invocation.function(), invocation.step()});
+    if (!own.all)
         std::erase_if(found, [](const SearchMatch &match) { return !match.appearsOrDisappears(); });
 
-    const Terminal terminal(options.colour);
+    const Terminal terminal = invocation.terminal();
     QJsonArray matches;
     for (const SearchMatch &match : found) {
         if (!options.json) {
             print(trace, match, terminal);
             continue;
         }
-        matches.append(
-            QJsonObject{{"step", qint64{number(match.step)}},
-                        {"pass", match.step == StepIndex::Input
-                                     ? QJsonValue()
-                                     : QString::fromStdString(trace[trace[match.step].start.pass])},
-                        {"function", QString::fromStdString(globalNameOf(trace, match))},
-                        {"kind", match.kind()},
-                        {"before", qint64{match.before}},
-                        {"after", qint64{match.after}},
-                        {"text", QString::fromStdString(match.line)}});
+        matches.append(QJsonObject{{"step", qint64{number(match.step)}},
+                                   {"pass", passOrNull(trace, match.step)},
+                                   {"function", text(globalNameOf(trace, match))},
+                                   {"kind", match.kind()},
+                                   {"before", qint64{match.before}},
+                                   {"after", qint64{match.after}},
+                                   {"text", text(match.line)}});
     }
     if (!options.json && found.empty())
         std::cout << terminal(Style::Faint, "No line holds that text at any step.") << '\n';
@@ -70,13 +69,14 @@ int search(Invocation &invocation) {
 
 } // namespace
 
-Command searchCommand() {
-    return {"search",
-            search,
-            "List the steps at which a text appears in a function or disappears from it",
-            "  irscope-cli search a.c '<4 x i32>'\n  irscope-cli search a.c alloca --function main --all",
-            {{"TEXT", "", "What to look for within a line, in either case", true},
-             {"--all", nullptr, "List every step that changes the number of lines with the text"}}};
+void declareSearch(Command &command) {
+    SearchOptions &own = command.define(
+        "search", search, "List the steps at which a text appears in a function or disappears from it",
+        "  irscope-cli search a.c '<4 x i32>'\n"
+        "  irscope-cli search a.c alloca --function main --all");
+    command.addText("TEXT", own.text, "", "What to look for within a line, in either case",
+                    Command::Required);
+    command.addFlag("--all", own.all, "List every step that changes the number of lines with the text");
 }
 
 } // namespace irscope::cli

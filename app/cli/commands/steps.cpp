@@ -1,10 +1,9 @@
 /// `irscope-cli steps`: lists the steps of a run.
-#include "invocation.h"
+#include "command.h"
+#include "output.h"
 #include "pipeline/text.h"
-#include "terminal.h"
 #include "workspace/selection.h"
 
-#include <QJsonArray>
 #include <QJsonDocument>
 
 #include <iomanip>
@@ -15,7 +14,9 @@ namespace {
 
 using Style = Terminal::Style;
 
-constexpr std::array remarkKinds = {"passed", "missed", "analysis"};
+struct StepsOptions {
+    bool all = false;
+};
 
 std::vector<std::string> changedNames(const Trace &trace, StepIndex index, bool functions) {
     std::vector<std::string> names;
@@ -154,14 +155,12 @@ void printStep(const Trace &trace, StepIndex index, const Terminal &terminal) {
         std::cout << printable(stepOutput.output);
 }
 
-} // namespace
-
-int steps(Invocation &invocation) {
+int steps(Invocation &invocation, const StepsOptions &own) {
     const Options &options = invocation.options;
     const std::optional<Failure> inputError = invocation.record();
     const std::optional<Failure> &failure = inputError ? inputError : invocation.runFailure();
     const Trace &trace = invocation.trace();
-    const Terminal terminal(options.colour);
+    const Terminal terminal = invocation.terminal();
     JsonWriter json(trace);
     if (options.json)
         std::cout << "{\"steps\": [";
@@ -180,20 +179,28 @@ int steps(Invocation &invocation) {
                                !std::ranges::all_of(stepOutput.remarks, &Remark::fromLlvm);
         if (options.json)
             json.write(index);
-        else if (isNotable || options.allSteps)
+        else if (isNotable || own.all)
             printStep(trace, index, terminal);
     }
 
     if (options.json)
         std::cout << "\n], \"error\": " << (failure ? JsonWriter::quoted(failure->message) : "null") << "}\n";
     else if (!inputError)
-        std::cout << terminal(
-                         Style::Faint,
-                         std::to_string(changed) + " of " + std::to_string(listed) + " steps changed " +
-                             options.function.value_or("the module") +
-                             (options.allSteps || changed == listed ? "." : "; --all lists the others too."))
+        std::cout << terminal(Style::Faint,
+                              std::to_string(changed) + " of " + std::to_string(listed) + " steps changed " +
+                                  options.function.value_or("the module") +
+                                  (own.all || changed == listed ? "." : "; --all lists the others too."))
                   << '\n';
     return failure ? printFailure(*failure) : 0;
+}
+
+} // namespace
+
+void declareSteps(Command &command) {
+    StepsOptions &own = command.define("steps", steps, "List the steps of a run",
+                                       "  irscope-cli steps a.c --function main\n"
+                                       "  irscope-cli steps a.ll --passes=sroa,gvn --json");
+    command.addFlag("--all", own.all, "List the steps that changed nothing too, as --json always does");
 }
 
 } // namespace irscope::cli

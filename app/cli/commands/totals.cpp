@@ -1,30 +1,35 @@
 /// `irscope-cli totals`: sums the time and the changes of each pass.
 #include "analysis/history/totals.h"
 
-#include "invocation.h"
-#include "terminal.h"
-
-#include <QJsonArray>
+#include "command.h"
+#include "output.h"
 
 #include <iostream>
 
 namespace irscope::cli {
 namespace {
 
-std::vector<PassTotal> sorted(std::vector<PassTotal> passes, const std::string &key, const Trace &trace) {
+enum class Column : std::uint8_t { Time, Runs, Changes, Instructions, Missed, Name };
+using enum Column;
+
+struct TotalsOptions {
+    Column sort = Time;
+};
+
+std::vector<PassTotal> sorted(std::vector<PassTotal> passes, Column key, const Trace &trace) {
     std::ranges::sort(passes, {}, [&](const PassTotal &total) {
-        const std::int64_t amount = key == "runs"           ? total.runs
-                                    : key == "changes"      ? total.changes
-                                    : key == "missed"       ? total.missed
-                                    : key == "instructions" ? -total.growth
-                                    : key == "name"         ? 0
-                                                            : static_cast<std::int64_t>(total.microseconds);
+        const std::int64_t amount = key == Runs           ? total.runs
+                                    : key == Changes      ? total.changes
+                                    : key == Missed       ? total.missed
+                                    : key == Instructions ? -total.growth
+                                    : key == Name         ? 0
+                                                          : static_cast<std::int64_t>(total.microseconds);
         return std::pair(-amount, std::string_view(trace[total.pass]));
     });
     return passes;
 }
 
-int totals(Invocation &invocation) {
+int totals(Invocation &invocation, const TotalsOptions &own) {
     if (const std::optional<Failure> failure = invocation.record())
         return invocation.fail(*failure);
     const Options &options = invocation.options;
@@ -32,7 +37,7 @@ int totals(Invocation &invocation) {
     Totals sums(invocation.function());
     sums.extend(trace, invocation.step());
 
-    const Terminal terminal(options.colour);
+    const Terminal terminal = invocation.terminal();
     const auto row = [](const auto &time, const auto &runs, const auto &changes, const auto &growth,
                         const auto &missed) {
         return QStringLiteral("%1 %2 %3 %4 %5  ")
@@ -48,12 +53,10 @@ int totals(Invocation &invocation) {
                               row("Time (ms)", "Runs", "Changes", "Instructions", "Missed") + "Pass")
                   << '\n';
     QJsonArray passes;
-    const auto key = options.given.find("--sort");
-    for (const PassTotal &total :
-         sorted(sums.passes(), key == options.given.end() ? "time" : key->second, trace)) {
+    for (const PassTotal &total : sorted(sums.passes(), own.sort, trace)) {
         const auto microseconds = static_cast<qint64>(total.microseconds);
         if (options.json)
-            passes.append(QJsonObject{{"pass", QString::fromStdString(trace[total.pass])},
+            passes.append(QJsonObject{{"pass", text(trace[total.pass])},
                                       {"runs", qint64{total.runs}},
                                       {"changes", qint64{total.changes}},
                                       {"skips", qint64{total.skips}},
@@ -70,16 +73,18 @@ int totals(Invocation &invocation) {
 
 } // namespace
 
-Command totalsCommand() {
-    return {"totals",
-            totals,
-            "Sum the time and the effect of each pass",
-            "  irscope-cli totals a.c\n  irscope-cli totals a.c --function main --sort instructions",
-            {{"--sort",
-              "WORD",
-              "The column to sort by (default: time)",
-              false,
-              {"time", "runs", "changes", "instructions", "missed", "name"}}}};
+void declareTotals(Command &command) {
+    TotalsOptions &own = command.define("totals", totals, "Sum the time and the effect of each pass",
+                                        "  irscope-cli totals a.c\n"
+                                        "  irscope-cli totals a.c --function main --sort instructions");
+    command.addChoice("--sort", own.sort,
+                      {{"time", Time},
+                       {"runs", Runs},
+                       {"changes", Changes},
+                       {"instructions", Instructions},
+                       {"missed", Missed},
+                       {"name", Name}},
+                      "The column to sort by (default: time)");
 }
 
 } // namespace irscope::cli

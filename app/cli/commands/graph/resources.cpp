@@ -2,20 +2,15 @@
 #include "analysis/resources/diff.h"
 #include "analysis/resources/scope.h"
 #include "analysis/resources/warnings.h"
-#include "commands/graph.h"
+#include "commands/graph/graph.h"
 #include "render/resources/dot.h"
 #include "render/resources/labels.h"
 #include "render/resources/picture.h"
-#include "terminal.h"
 
 #include <iostream>
 
 namespace irscope::cli {
 namespace {
-
-QString text(const std::string &string) {
-    return QString::fromStdString(string);
-}
 
 QJsonValue numberOrNull(std::int64_t value) {
     return value == Resource::none ? QJsonValue() : QJsonValue(qint64{value});
@@ -106,9 +101,7 @@ QJsonArray warningsJson(const Trace &trace, const std::vector<ResourceWarning> &
         array.append(QJsonObject{{"kind", nameOf(warning.kind)},
                                  {"message", text(warning.message)},
                                  {"step", qint64{number(warning.step)}},
-                                 {"pass", warning.step == StepIndex::Input
-                                              ? QJsonValue()
-                                              : text(trace[trace[warning.step].start.pass])},
+                                 {"pass", passOrNull(trace, warning.step)},
                                  {"set", numberOrNull(warning.set)},
                                  {"binding", numberOrNull(warning.binding)}});
     return array;
@@ -116,9 +109,9 @@ QJsonArray warningsJson(const Trace &trace, const std::vector<ResourceWarning> &
 
 } // namespace
 
-Result<std::string> resourceGraph(const Invocation &invocation, StepIndex base) {
+Result<std::string> resourceGraph(const Invocation &invocation, const GraphOptions &own, StepIndex base) {
     const StepIndex step = invocation.step();
-    const Result<StepIndex> since = invocation.base();
+    const Result<StepIndex> since = invocation.base(own.from);
     if (!since)
         return since.failure();
     ResourceGraphCache cache(invocation.trace());
@@ -130,23 +123,22 @@ Result<std::string> resourceGraph(const Invocation &invocation, StepIndex base) 
     const ResourceGraph graph =
         function == ValueId::None && isDrawable(whole) ? whole : neighbourhood(whole, function);
 
-    const std::string &format = invocation.options.format;
     const std::vector<ResourceWarning> warnings = ResourceWarnings(cache).between(*since, step);
-    if (format != "json")
+    if (own.format != GraphFormat::Json)
         for (const ResourceWarning &warning : warnings)
             std::cerr << "irscope: warning: step " << number(warning.step) << ": "
                       << printable(warning.message) << '\n';
-    if (format == "dot")
+    if (own.format == GraphFormat::Dot)
         return dotOf(graph);
     const Result<Geometry> geometry = layOutWithGraphviz(measure(graph));
     if (!geometry)
         return geometry.failure();
-    if (format != "json")
-        return fileOf(invocation, drawingOf(graph, *geometry, Theme::light()));
+    if (own.format != GraphFormat::Json)
+        return fileOf(drawingOf(graph, *geometry, Theme::light()), own.format);
     QJsonObject json = pictureJson(graph, *geometry);
     addResources(json, whole);
     json["warnings"] = warningsJson(invocation.trace(), warnings);
-    return fileOf(invocation, json);
+    return jsonText(json, invocation.runFailure());
 }
 
 } // namespace irscope::cli

@@ -1,5 +1,5 @@
 /// `irscope-cli graph --kind memory`: the buffers of one function, or of all that have any.
-#include "commands/graph.h"
+#include "commands/graph/graph.h"
 #include "render/memory/dot.h"
 #include "render/memory/labels.h"
 #include "render/memory/picture.h"
@@ -8,10 +8,6 @@
 
 namespace irscope::cli {
 namespace {
-
-QString text(const std::string &string) {
-    return QString::fromStdString(string);
-}
 
 QJsonValue numberOrNull(std::int64_t value) {
     return value == Allocation::none ? QJsonValue() : QJsonValue(qint64{value});
@@ -35,7 +31,7 @@ QJsonObject bufferJson(const Buffer &buffer) {
             {"bytes", numberOrNull(facts.bytes)},
             {"slot", numberOrNull(facts.slot)},
             {"padding", qint64{facts.padding}},
-            {"variable", buffer.variable.empty() ? QJsonValue() : text(buffer.variable)},
+            {"variable", textOrNull(buffer.variable)},
             {"request", detailOf(Allocation::Source::Marker)},
             {"allocator", detailOf(Allocation::Source::Call)},
             {"reason", reasonOf(buffer)},
@@ -121,17 +117,17 @@ Result<std::vector<MemoryChart>> chartsOf(const Invocation &invocation, StepInde
 
 } // namespace
 
-Result<std::string> memoryGraph(const Invocation &invocation, StepIndex base) {
+Result<std::string> memoryGraph(const Invocation &invocation, const GraphOptions &own, StepIndex base) {
     Result<std::vector<MemoryChart>> charts = chartsOf(invocation, base);
     if (!charts)
         return charts.failure();
-    if (invocation.options.format == "json")
-        return fileOf(invocation, chartsJson(*charts));
+    if (own.format == GraphFormat::Json)
+        return jsonText(chartsJson(*charts), invocation.runFailure());
     if (std::ranges::any_of(*charts, &MemoryChart::differs))
         std::erase_if(*charts, [](const MemoryChart &chart) { return !chart.differs(); });
-    if (invocation.options.format == "dot")
+    if (own.format == GraphFormat::Dot)
         return dotOf(*charts);
-    return fileOf(invocation, drawingOf(*charts, Theme::light()));
+    return fileOf(drawingOf(*charts, Theme::light()), own.format);
 }
 
 } // namespace irscope::cli

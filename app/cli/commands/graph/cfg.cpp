@@ -1,5 +1,5 @@
 /// `irscope-cli graph --kind cfg`: the control flow of one function.
-#include "commands/graph.h"
+#include "commands/graph/graph.h"
 #include "layout/layered.h"
 #include "layout/loops.h"
 #include "render/cfg/block_order_picture.h"
@@ -35,14 +35,14 @@ QJsonObject jsonOf(const Comparison &comparison, const CfgDiff &cfg, const Geome
     QJsonArray nodes, edges, loops, order, orderBefore, moved;
     for (int i = 0; i < std::ssize(cfg.blocks); ++i)
         nodes.append(jsonOf(geometry.nodes[i], {{"id", id(i)},
-                                                {"name", QString::fromStdString(cfg.blocks[i].name)},
+                                                {"name", text(cfg.blocks[i].name)},
                                                 {"status", nameOf(cfg.blocks[i].changeKind)},
-                                                {"note", QString::fromStdString(cfg.blocks[i].note)}}));
+                                                {"note", text(cfg.blocks[i].note)}}));
     for (std::size_t i = 0; i < cfg.edges.size(); ++i) {
         const CfgEdge &edge = cfg.edges[i];
         edges.append(QJsonObject{{"from", id(edge.from)},
                                  {"to", id(edge.to)},
-                                 {"label", QString::fromStdString(edge.label)},
+                                 {"label", text(edge.label)},
                                  {"status", nameOf(edge.changeKind)},
                                  {"back", geometry.edges[i].back},
                                  {"points", jsonOf(geometry.edges[i].points)}});
@@ -54,14 +54,14 @@ QJsonObject jsonOf(const Comparison &comparison, const CfgDiff &cfg, const Geome
                                                          {"irreducible", cycles[i].irreducible}}));
     const BlockOrderPicture columns(comparison);
     for (const ListedBlock &block : comparison.before.blocks)
-        orderBefore.append(QString::fromStdString(block.name));
+        orderBefore.append(text(block.name));
     for (std::size_t i = 0; i < comparison.after.blocks.size(); ++i) {
-        order.append(QString::fromStdString(comparison.after.blocks[i].name));
+        order.append(text(comparison.after.blocks[i].name));
         if (columns.after().entries[i].moved)
             moved.append(order.last());
     }
     const BlockOrder &counts = columns.after().order;
-    return {{"function", QString::fromStdString(cfg.name)},
+    return {{"function", text(cfg.name)},
             {"nodes", nodes},
             {"edges", edges},
             {"loops", loops},
@@ -75,8 +75,7 @@ QJsonObject jsonOf(const Comparison &comparison, const CfgDiff &cfg, const Geome
 
 } // namespace
 
-Result<std::string> controlFlowGraph(const Invocation &invocation, StepIndex base) {
-    const Options &options = invocation.options;
+Result<std::string> controlFlowGraph(const Invocation &invocation, const GraphOptions &own, StepIndex base) {
     const Result<ValueId> function = chooseFunction(invocation);
     if (!function)
         return function.failure();
@@ -85,16 +84,16 @@ Result<std::string> controlFlowGraph(const Invocation &invocation, StepIndex bas
     if (cfg.blocks.empty())
         return Failure{"'" + cfg.name + "' has no body after step " +
                        std::to_string(number(invocation.step()))};
-    if (options.format == "dot")
+    if (own.format == GraphFormat::Dot)
         return dotOf(cfg);
 
     const Result<Geometry> geometry =
-        options.layout == "graphviz" ? layOutWithGraphviz(measure(cfg)) : layOut(measure(cfg));
+        own.usesGraphviz ? layOutWithGraphviz(measure(cfg)) : layOut(measure(cfg));
     if (!geometry)
         return geometry.failure();
-    if (options.format == "json")
-        return fileOf(invocation, jsonOf(comparison, cfg, *geometry));
-    return fileOf(invocation, drawingOf(cfg, *geometry, Theme::light()));
+    if (own.format == GraphFormat::Json)
+        return jsonText(jsonOf(comparison, cfg, *geometry), invocation.runFailure());
+    return fileOf(drawingOf(cfg, *geometry, Theme::light()), own.format);
 }
 
 } // namespace irscope::cli

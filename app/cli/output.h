@@ -1,0 +1,51 @@
+/// The pieces of JSON and text that several commands print.
+#pragma once
+
+#include "analysis/diff/rows.h"
+#include "base/result.h"
+
+#include <QJsonArray>
+#include <QJsonObject>
+
+#include <array>
+
+namespace irscope::cli {
+
+/// Indexed by `Remark::Kind`.
+constexpr std::array remarkKinds = {"passed", "missed", "analysis"};
+
+[[nodiscard]] inline QString text(const std::string &string) {
+    return QString::fromStdString(string);
+}
+
+[[nodiscard]] inline QJsonValue textOrNull(const std::string &string) {
+    return string.empty() ? QJsonValue() : text(string);
+}
+
+/// Returns the name of the step's pass, or null for the input.
+[[nodiscard]] inline QJsonValue passOrNull(const Trace &trace, StepIndex step) {
+    return step == StepIndex::Input ? QJsonValue() : text(trace[trace[step].start.pass]);
+}
+
+/// Returns `object` with the step's pass and unit added, and its number under `key`.
+[[nodiscard]] inline QJsonObject withStep(QJsonObject object, const Trace &trace, StepIndex step,
+                                          const char *key = "step") {
+    object[key] = qint64{number(step)};
+    object["pass"] = text(trace[trace[step].start.pass]);
+    object["unit"] = text(trace[trace[step].start.unit]);
+    return object;
+}
+
+/// Returns a text such as "2 added, 1 moved". It is empty if all counts are 0.
+[[nodiscard]] inline std::string countsText(const Comparison::Counts &counts) {
+    std::string summary;
+    for (const auto &[count, word] : {std::pair(counts.added, "added"),
+                                      {counts.removed, "removed"},
+                                      {counts.changed, "changed"},
+                                      {counts.moved, "moved"}})
+        if (count > 0)
+            summary += (summary.empty() ? "" : ", ") + std::to_string(count) + ' ' + word;
+    return summary;
+}
+
+} // namespace irscope::cli

@@ -1,0 +1,26 @@
+/// Sets up a run and its baseline in the same way for the window and for irscope-cli.
+#pragma once
+
+#include "document/format/saved.h"
+#include "workspace/options.h"
+
+namespace irscope {
+
+constexpr const char *secondInputHelp =
+    "Another file, with FILE as its baseline; both run no passes unless --passes is given";
+
+struct TwoFileOptions {
+    RunOptions baseline;
+    RunOptions run;
+};
+
+/// Returns the options for comparing the file `second` with the baseline `options.file`.
+[[nodiscard]] Result<TwoFileOptions> optionsForTwoFiles(RunOptions options, const std::string &second);
+
+/// Clears the pipeline of an empty input (git's missing side), which has no language. Returns true if so.
+bool dropPassesIfEmpty(Document &document);
+
+/// Returns a baseline that runs the whole pipeline `passes` on the input module of the document's run.
+[[nodiscard]] SavedRun baselineWithPasses(const Document &document, const std::string &passes);
+
+} // namespace irscope
