@@ -1,56 +1,21 @@
 #include "syntax/canonical_ir.h"
 
-#include <algorithm>
-#include <cctype>
-#include <charconv>
+#include "syntax/lexer.h"
+
 #include <unordered_map>
 #include <unordered_set>
 
 namespace irscope {
 namespace {
 
-std::string_view takeLine(std::string_view &text) {
-    const std::string_view line = text.substr(0, text.find('\n'));
-    text.remove_prefix(std::min(line.size() + 1, text.size()));
-    return line;
-}
-
 constexpr std::string_view groupStart = "attributes #";
-
-bool isInName(unsigned char c) {
-    return std::isalnum(c) || c == '.' || c == '_' || c == '-' || c == '$';
-}
-
-/// Returns the name, or the string with its quotes, at the start of the text.
-std::string_view nameAt(std::string_view text) {
-    if (text.starts_with('"'))
-        return text.substr(0, std::min(text.find('"', 1), text.size() - 1) + 1);
-    return {text.begin(), std::ranges::find_if_not(text, isInName)};
-}
-
-std::string unquoted(std::string_view name) {
-    if (!name.starts_with('"'))
-        return std::string(name);
-    std::string plain;
-    for (std::size_t at = 1; at + 1 < name.size(); ++at) {
-        unsigned code = static_cast<unsigned char>(name[at]);
-        const bool isEscape = code == '\\';
-        at += isEscape;
-        if (isEscape && name[at] != '\\' && at + 2 < name.size()) {
-            std::from_chars(&name[at], &name[at + 2], code, 16);
-            ++at;
-        }
-        plain += static_cast<char>(code);
-    }
-    return plain;
-}
 
 /// Returns the name of the private or internal global that the line defines; empty for any other line.
 std::string_view localGlobalIn(std::string_view line) {
     const bool isFunction = line.starts_with("define ");
     if (!isFunction && !line.starts_with('@'))
         return {};
-    const std::string_view name = nameAt(line.substr(line.find('@') + 1));
+    const std::string_view name = firstGlobalIn(line);
     const std::size_t linkage = isFunction ? line.find(' ') + 1 : name.size() + std::size("@ =");
     const std::string_view rest = line.substr(std::min(linkage, line.size()));
     return rest.starts_with("private ") || rest.starts_with("internal ") ? name : std::string_view();
@@ -67,7 +32,7 @@ public:
     /// Renumbers the metadata if `isForFunction`, and otherwise the private and internal globals.
     Renamer(std::string_view module, bool isForFunction) : renumbersMetadata_(isForFunction) {
         while (!module.empty()) {
-            std::string_view line = takeLine(module);
+            std::string_view line = takeThrough(module, '\n');
             if (line.starts_with(groupStart)) {
                 line.remove_prefix(groupStart.size());
                 groups_[nameAt(line)] = line.substr(nameAt(line).size());
@@ -88,24 +53,18 @@ public:
             text += numberIn(locals_, label);
             line.remove_prefix(label.size());
         }
-        while (!line.empty() && line.front() != ';') {
-            const char sigil = line.front();
-            const std::string_view name = nameAt(line.substr(sigil == '"' ? 0 : 1));
-            const bool isNumber = !name.empty() && std::isdigit(static_cast<unsigned char>(name.front()));
-            std::size_t length = name.size() + 1;
-            if (sigil == '%') {
-                text += '%' + (types_.contains(name) ? std::string(name) : numberIn(locals_, name));
-            } else if (sigil == '@' && localGlobals_.contains(name)) {
+        for (Lexer lexer(line); lexer.next() && lexer.first() != ';';) {
+            const std::string_view name = lexer.name();
+            if (lexer.first() == '%' && !types_.contains(name))
+                text += '%' + numberIn(locals_, name);
+            else if (lexer.first() == '@' && localGlobals_.contains(name))
                 text += '@' + std::string(stemOf(name)) + ':' + numberIn(globalsByStem_[stemOf(name)], name);
-            } else if (sigil == '#' && isNumber) {
+            else if (lexer.isNumbered('#'))
                 text += groups_[name];
-            } else if (sigil == '!' && isNumber && renumbersMetadata_) {
+            else if (lexer.isNumbered('!') && renumbersMetadata_)
                 text += '!' + numberIn(metadata_, name);
-            } else {
-                length = sigil == '"' || isInName(sigil) ? nameAt(line).size() : 1;
-                text += line.substr(0, length);
-            }
-            line.remove_prefix(length);
+            else
+                text += lexer.lexeme();
         }
         text.erase(text.find_last_not_of(" \n") + 1);
         text += '\n';
@@ -134,15 +93,15 @@ private:
 std::string canonicalModule(std::string_view text) {
     Renamer renamer(text, false);
     while (!text.empty())
-        renamer.add(takeLine(text));
+        renamer.add(takeThrough(text, '\n'));
     return std::move(renamer.text);
 }
 
 std::string canonicalFunction(std::string_view text, std::string_view name) {
     Renamer renamer(text, true);
     for (bool inside = false; !text.empty();) {
-        const std::string_view line = takeLine(text);
-        inside |= line.starts_with("define ") && unquoted(nameAt(line.substr(line.find('@') + 1))) == name;
+        const std::string_view line = takeThrough(text, '\n');
+        inside |= line.starts_with("define ") && unquoted(firstGlobalIn(line)) == name;
         if (inside)
             renamer.add(line);
         if (inside && line == "}")

@@ -1,8 +1,7 @@
 #include "syntax/global_references.h"
 
-#include <algorithm>
-#include <cctype>
-#include <charconv>
+#include "syntax/lexer.h"
+
 #include <utility>
 
 namespace irscope {
@@ -12,80 +11,32 @@ constexpr std::string_view noteStart = "; @";
 constexpr std::string_view noteMiddle = " is @";
 constexpr std::string_view noteEnd = " of the input";
 
-bool isDigit(unsigned char c) {
-    return c >= '0' && c <= '9';
-}
-
-bool isInName(unsigned char c) {
-    return std::isalnum(c) != 0 || c == '-' || c == '.' || c == '_' || c == '$';
-}
-
-std::string_view take(std::string_view &text, bool (*belongs)(unsigned char)) {
-    const std::string_view taken = text.substr(0, std::ranges::find_if_not(text, belongs) - text.begin());
-    text.remove_prefix(taken.size());
-    return taken;
-}
-
-bool consume(std::string_view &text, std::string_view start) {
-    const bool found = text.starts_with(start);
-    text.remove_prefix(found ? start.size() : 0);
-    return found;
-}
-
-/// Returns the text before the next `end`, and consumes both.
-std::string_view takeThrough(std::string_view &text, char end) {
-    const std::string_view taken = text.substr(0, text.find(end));
-    text.remove_prefix(std::min(taken.size() + 1, text.size()));
-    return taken;
-}
-
-std::string unescaped(std::string_view text) {
-    std::string plain;
-    while (!text.empty()) {
-        unsigned char byte = 0;
-        if (consume(text, "\\\\")) {
-            plain += '\\';
-        } else if (text.size() >= 3 && text[0] == '\\' &&
-                   std::from_chars(&text[1], &text[1] + 2, byte, 16).ptr == &text[1] + 2) {
-            plain += static_cast<char>(byte);
-            text.remove_prefix(3);
-        } else {
-            plain += text.front();
-            text.remove_prefix(1);
-        }
-    }
-    return plain;
+/// Removes `prefix` and the digits after it, and returns the digits. They are empty if the prefix is missing.
+std::string_view takeNumberAfter(std::string_view &text, std::string_view prefix) {
+    if (!text.starts_with(prefix))
+        return {};
+    const std::string_view rest = text.substr(prefix.size());
+    text = withoutLeading(rest, "0123456789");
+    return rest.substr(0, rest.size() - text.size());
 }
 
 } // namespace
 
 std::vector<GlobalReference> globalReferencesIn(std::string_view text) {
+    using Role = GlobalReference::Role;
     std::vector<GlobalReference> references;
-    GlobalReference::Role ofNextGlobal = GlobalReference::Role::Use;
-    for (std::string_view rest = text; !rest.empty();) {
-        if (const std::string_view word = take(rest, isInName); !word.empty()) {
-            if ((word == "define" || word == "declare") && !rest.starts_with(':'))
-                ofNextGlobal =
-                    word == "define" ? GlobalReference::Role::Definition : GlobalReference::Role::Declaration;
+    Role ofNextGlobal = Role::Use;
+    for (Lexer lexer(text); lexer.next();) {
+        const std::string_view word = lexer.lexeme();
+        if ((word == "define" || word == "declare") && !lexer.rest().starts_with(':'))
+            ofNextGlobal = word == "define" ? Role::Definition : Role::Declaration;
+        const char sigil = lexer.first();
+        if (sigil != '@' && !lexer.isNumbered('!') && !lexer.isNumbered('#'))
             continue;
-        }
-        GlobalReference ref{.sigil = rest.front(), .offset = text.size() - rest.size()};
-        rest.remove_prefix(1);
-        if (ref.sigil == '"' || ref.sigil == ';')
-            takeThrough(rest, ref.sigil == '"' ? '"' : '\n');
-        if (std::string_view("@!#%$").find(ref.sigil) == std::string_view::npos)
-            continue;
-        const bool quoted = consume(rest, "\"");
-        ref.name = quoted ? unescaped(takeThrough(rest, '"')) : std::string(take(rest, isInName));
-        ref.numbered = !quoted && !ref.name.empty() && std::ranges::all_of(ref.name, isDigit);
-        if (ref.sigil == '@')
-            ref.role = std::exchange(ofNextGlobal, GlobalReference::Role::Use);
-        else if (!ref.numbered || ref.sigil == '%' || ref.sigil == '$')
-            continue;
-        take(rest, [](unsigned char c) { return c == ' ' || c == '\t'; });
-        if (rest.starts_with('='))
-            ref.role = GlobalReference::Role::Declaration;
-        references.push_back(std::move(ref));
+        const Role role = sigil == '@' ? std::exchange(ofNextGlobal, Role::Use) : Role::Use;
+        const bool isAssigned = withoutLeading(lexer.rest(), " \t").starts_with('=');
+        references.push_back({sigil, unquoted(lexer.name()), lexer.isNumbered(sigil),
+                              isAssigned ? Role::Declaration : role, lexer.offset()});
     }
     return references;
 }
@@ -98,8 +49,8 @@ std::map<std::string, std::string> originNotesIn(std::string_view text) {
     std::map<std::string, std::string> notes;
     while (!text.empty()) {
         std::string_view line = takeThrough(text, '\n');
-        const std::string_view number = consume(line, noteStart) ? take(line, isDigit) : "";
-        const std::string_view origin = consume(line, noteMiddle) ? take(line, isDigit) : "";
+        const std::string_view number = takeNumberAfter(line, noteStart);
+        const std::string_view origin = takeNumberAfter(line, noteMiddle);
         if (!number.empty() && !origin.empty() && line.starts_with(noteEnd))
             notes.emplace(number, origin);
     }

@@ -1,5 +1,7 @@
 #include "syntax/source_paths.h"
 
+#include "base/text.h"
+
 #include <algorithm>
 #include <cstdint>
 #include <cstring>
@@ -36,9 +38,8 @@ std::string shortenedLine(std::string_view line, const Path &folder, Files &file
     const auto replace = [&](std::string_view part, const std::string &text) {
         result.replace(part.data() - line.data(), part.size(), text);
     };
-    const std::size_t start = line.find_first_not_of(' ');
     if (line.starts_with("source_filename") || line.starts_with("; ModuleID") ||
-        (start != none && line[start] == '%' && line.find("= OpString \"") != none)) {
+        (withoutLeading(line, " ").starts_with('%') && line.find("= OpString \"") != none)) {
         const std::string_view path = quotedAfter(line, line.starts_with(';') ? "'" : "\"");
         replace(path, path.starts_with("/*") || path.starts_with("//") ? std::string(path)
                                                                        : shortened(path, folder));

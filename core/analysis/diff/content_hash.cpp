@@ -1,6 +1,7 @@
 #include "analysis/diff/content_hash.h"
 
 #include "base/hash.h"
+#include "base/text.h"
 #include "model/trace.h"
 
 #include <algorithm>
@@ -11,12 +12,8 @@ namespace {
 /// The depth limit for following constants that point at other constants.
 constexpr int maxConstantDepth = 64;
 
-bool isNumber(std::string_view name) {
-    return name.find_first_not_of("0123456789") == std::string_view::npos;
-}
-
 bool isSpirvName(std::string_view text) {
-    return text.substr(std::min(text.find_first_not_of(' '), text.size())).starts_with("OpName ");
+    return withoutLeading(text, " ").starts_with("OpName ");
 }
 
 /// Returns true for a private `unnamed_addr` constant such as `@.str.3`, of which only the content matters.
@@ -39,7 +36,7 @@ std::string_view nameOf(const Trace &trace, const Version &version) {
     if (version.language != Language::Spirv)
         return isLiteral(trace, version) ? std::string_view() : trace[version.name];
     if (version.kind != Version::Kind::Global)
-        return trace[isNumber(trace[version.name]) ? version.demangled : version.name];
+        return trace[isAllDigits(trace[version.name]) ? version.demangled : version.name];
     // The disassembler makes up names for types and constants, with numbers in them.
     for (const InstructionIndex index : version.headerLines)
         if (const std::string &text = trace[trace[index].lineTemplate].text;

@@ -3,27 +3,22 @@
 #include "analysis/diff/change_counts.h"
 #include "base/hash.h"
 #include "base/subsequence.h"
+#include "syntax/lexer.h"
 
 #include <algorithm>
-#include <cctype>
 
 namespace irscope {
 namespace {
 
 using TextRange = std::pair<std::size_t, std::size_t>;
 
-bool isDigit(unsigned char c) {
-    return std::isdigit(c);
-}
-
 /// Returns the ranges of metadata attachments: ", !kind !7" (no comma on a function), or machine IR's ",
 /// debug-location !7". It parses the text, because not every trace records its metadata.
 std::vector<TextRange> attachmentsIn(std::string_view text) {
     std::vector<TextRange> ranges;
-    bool inString = false;
-    for (std::size_t at = 2; at + 1 < text.size(); ++at) {
-        inString ^= text[at] == '"';
-        if (inString || text[at] != '!' || text[at - 1] != ' ' || !isDigit(text[at + 1]))
+    for (Lexer lexer(text); lexer.next();) {
+        const std::size_t at = lexer.offset();
+        if (!lexer.isNumbered('!') || at < 2 || text[at - 1] != ' ')
             continue;
         const std::size_t space = text.rfind(' ', at - 2);
         if (space == std::string_view::npos || space == 0)
@@ -32,8 +27,7 @@ std::vector<TextRange> attachmentsIn(std::string_view text) {
         const bool isKind = kind.size() > 1 && kind[0] == '!' && !isDigit(kind[1]) &&
                             kind.find_first_of("{(\",") == std::string_view::npos;
         if (isKind || kind == "debug-location")
-            ranges.emplace_back(space - (text[space - 1] == ','),
-                                std::find_if_not(text.begin() + at + 1, text.end(), isDigit) - text.begin());
+            ranges.emplace_back(space - (text[space - 1] == ','), at + lexer.lexeme().size());
     }
     return ranges;
 }
@@ -99,9 +93,7 @@ bool equalIgnoringNumbering(const Line &was, const Line &is) {
         const Reference &b = is.references[i];
         const std::string_view oldName = old.substr(a.begin, a.length);
         const std::string_view newName = now.substr(b.begin, b.length);
-        const auto isNumbered = [](std::string_view name) {
-            return std::ranges::all_of(name.substr(1), isDigit);
-        };
+        const auto isNumbered = [](std::string_view name) { return isAllDigits(name.substr(1)); };
         const bool same = a.kind == Placeholder::Kind::Result
                               ? oldName == newName || (isNumbered(oldName) && isNumbered(newName))
                               : a.id == b.id || (oldName == newName && !isNumbered(oldName));

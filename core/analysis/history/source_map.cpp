@@ -1,5 +1,7 @@
 #include "analysis/history/source_map.h"
 
+#include "syntax/lexer.h"
+
 #include <algorithm>
 #include <charconv>
 
@@ -9,9 +11,9 @@ namespace {
 /// Guards against a cycle of `inlinedAt` links, which only invalid metadata has.
 constexpr std::size_t maxInlineDepth = 1000;
 
-std::uint32_t leadingNumber(std::string_view text, int base = 10) {
+std::uint32_t leadingNumber(std::string_view text) {
     std::uint32_t value = 0;
-    std::from_chars(text.begin(), text.end(), value, base);
+    std::from_chars(text.begin(), text.end(), value);
     return value;
 }
 
@@ -37,30 +39,15 @@ public:
     }
 
     [[nodiscard]] std::string string(std::string_view field) const {
-        std::string value;
-        for (std::size_t at = offsetOf(field) + 1; at < text_.size() && text_[at] != '"'; ++at) {
-            if (text_[at] != '\\') {
-                value += text_[at];
-            } else if (text_.substr(at, 2) == "\\\\") {
-                value += text_[at++];
-            } else {
-                value += static_cast<char>(leadingNumber(text_.substr(at + 1, 2), 16));
-                at += 2;
-            }
-        }
-        return value;
+        return unquoted(nameAt(text_.substr(offsetOf(field))));
     }
 
 private:
     /// Returns the offset of the field's value, or the end of the text if the field is missing.
     [[nodiscard]] std::size_t offsetOf(std::string_view field) const {
-        bool inString = false;
-        for (std::size_t at = 1; at < text_.size(); ++at) {
-            inString ^= text_[at] == '"';
-            if (!inString && (text_[at - 1] == '(' || text_[at - 1] == ' ') &&
-                text_.substr(at).starts_with(field) && text_.substr(at + field.size()).starts_with(": "))
-                return at + field.size() + 2;
-        }
+        for (Lexer lexer(text_); lexer.next();)
+            if (lexer.lexeme() == field && lexer.rest().starts_with(": "))
+                return lexer.offset() + field.size() + 2;
         return text_.size();
     }
 
@@ -75,10 +62,6 @@ std::string stringIn(std::string_view text) {
     for (std::size_t at = text.find('"') + 1; at != 0 && at < text.size() && text[at] != '"'; ++at)
         value += text[text[at] == '\\' && at + 1 < text.size() ? ++at : at];
     return value;
-}
-
-std::string_view withoutIndent(std::string_view text) {
-    return text.substr(std::min(text.find_first_not_of(' '), text.size()));
 }
 
 } // namespace
@@ -115,8 +98,8 @@ std::span<const SourceLocation> SourceMap::locationsOfOpLine(InstructionIndex in
     if (isNew && !instruction.operands.empty() && !trace_[instruction.lineTemplate].placeholders.empty()) {
         const Version *name = trace_.versionNear(ValueId{instruction.operands.at(0)}, trace_.latest());
         const LineTemplate &lineTemplate = trace_[instruction.lineTemplate];
-        const std::string_view numbers =
-            withoutIndent(std::string_view(lineTemplate.text).substr(lineTemplate.placeholders.at(0).offset));
+        const std::string_view numbers = withoutLeading(
+            std::string_view(lineTemplate.text).substr(lineTemplate.placeholders.at(0).offset), " ");
         entry->second = {indexOf({name && !name->headerLines.empty()
                                       ? stringIn(trace_[trace_[name->headerLines.front()].lineTemplate].text)
                                       : ""}),
@@ -135,7 +118,7 @@ std::vector<SourceMap::LocatedInstruction> SourceMap::locate(const Version &vers
             const LineTemplate &lineTemplate = trace_[instruction.lineTemplate];
             if (version.language != Language::Spirv) {
                 locations = locationsOf(instruction.location);
-            } else if (const std::string_view text = withoutIndent(lineTemplate.text);
+            } else if (const std::string_view text = withoutLeading(lineTemplate.text, " ");
                        text.starts_with("OpLine ") || text.starts_with("OpNoLine")) {
                 locations = lineTemplate.placeholders.empty() ? std::span<const SourceLocation>()
                                                               : locationsOfOpLine(index);

@@ -1,6 +1,7 @@
 #include "analysis/resources/diff.h"
 
 #include "analysis/diff/structure.h"
+#include "base/text.h"
 #include "model/trace.h"
 
 #include <algorithm>
@@ -10,10 +11,6 @@ namespace irscope {
 namespace {
 
 using NodeKind = ResourceNode::Kind;
-
-bool isNumber(const std::string &name) {
-    return name.find_first_not_of("0123456789") == std::string::npos;
-}
 
 /// Returns the node's category: function, parameter or resource. Only nodes of one category match.
 char categoryOf(const ResourceNode &node) {
@@ -47,7 +44,7 @@ void markResource(ResourceNode &node, const ResourceNode &old) {
         node.note = std::string("was ") + nameOf(before.kind);
     } else if (isRetyped) {
         node.note = before.type != after.type ? "was " + before.type : "layout changed";
-    } else if (node.name != old.name && !(isNumber(node.name) && isNumber(old.name))) {
+    } else if (node.name != old.name && !(isAllDigits(node.name) && isAllDigits(old.name))) {
         node.note = "was " + old.name;
     }
     if (node.note.empty())
@@ -127,7 +124,7 @@ private:
         });
         // A function comes before its parameters, so it is already matched when they look up their owner.
         matchBy([](const ResourceNode &node, int owner) {
-            return isNumber(node.name) ? "" : std::to_string(owner) + " " + node.title;
+            return isAllDigits(node.name) ? "" : std::to_string(owner) + " " + node.title;
         });
         findSplits();
         matchBy([&](const ResourceNode &node, int) { return binding(node); });

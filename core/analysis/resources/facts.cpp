@@ -1,6 +1,7 @@
 #include "analysis/resources/facts.h"
 
 #include "model/trace.h"
+#include "syntax/lexer.h"
 
 #include <algorithm>
 
@@ -21,11 +22,8 @@ std::string_view operationOf(const LineTemplate &lineTemplate) {
 int commasBetween(std::string_view text, std::size_t begin, std::size_t end) {
     int commas = 0;
     int depth = 0;
-    bool quoted = false;
-    for (const char c : text.substr(begin, end - begin)) {
-        quoted ^= c == '"';
-        if (quoted)
-            continue;
+    for (Lexer lexer(text.substr(begin, end - begin)); lexer.next();) {
+        const char c = lexer.first();
         depth +=
             (c == '(' || c == '[' || c == '{' || c == '<') - (c == ')' || c == ']' || c == '}' || c == '>');
         commas += c == ',' && depth == 0;

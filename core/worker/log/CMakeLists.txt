@@ -1,2 +1,2 @@
-irscope_library(PRECOMPILED llvm USES irscope_worker_common
+irscope_library(PRECOMPILED llvm USES irscope_syntax irscope_worker_common
   PRIVATE_USES irscope_pipeline irscope_worker_llvm llvm_headers LLVM)

@@ -8,28 +8,8 @@ namespace irscope::log {
 using llvm::StringRef;
 
 StringRef nameAt(StringRef text) {
-    if (text.starts_with('"')) {
-        std::size_t end = 1;
-        while (end < text.size() && text[end] != '"' && text[end] != '\n')
-            ++end;
-        return text.take_front(end + 1);
-    }
-    return text.take_while(
-        [](char c) { return llvm::isAlnum(c) || c == '.' || c == '_' || c == '-' || c == '$'; });
-}
-
-std::string unquoted(StringRef name) {
-    if (!name.consume_front("\""))
-        return name.str();
-    name.consume_back("\"");
-    std::string text;
-    for (std::uint8_t byte = 0; !name.empty();) {
-        const bool isEscape =
-            name.size() >= 3 && name[0] == '\\' && llvm::tryGetHexFromNibbles(name[1], name[2], byte);
-        text += isEscape ? static_cast<char>(byte) : name[0];
-        name = name.drop_front(isEscape ? 3 : name.starts_with("\\\\") ? 2 : 1);
-    }
-    return text;
+    const StringRef name = irscope::nameAt(text);
+    return name.starts_with('"') && name.contains('\n') ? name.take_front(name.find('\n') + 1) : name;
 }
 
 std::optional<std::uint32_t> numberOf(StringRef name) {
@@ -50,12 +30,6 @@ std::optional<StringRef> labelIn(StringRef line) {
         !(rest.ltrim().empty() || rest.ltrim().starts_with(';')))
         return std::nullopt;
     return name;
-}
-
-StringRef firstGlobalIn(StringRef line) {
-    while (!line.empty() && !line.consume_front("@"))
-        line = line.drop_front(line.starts_with('"') ? nameAt(line).size() : 1);
-    return nameAt(line);
 }
 
 std::optional<Tag> takeTag(StringRef &text) {

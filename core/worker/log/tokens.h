@@ -1,5 +1,7 @@
-/// Scans the few tokens of LLVM IR that every LLVM version prints in the same way.
+/// Reads the labels and the numbers of values, metadata and attribute groups in the IR of a log.
 #pragma once
+
+#include "syntax/lexer.h"
 
 #include <llvm/ADT/STLFunctionalExtras.h>
 #include <llvm/ADT/StringRef.h>
@@ -8,11 +10,8 @@
 
 namespace irscope::log {
 
-/// Returns the string literal or bare name at the start of `text`.
+/// Like `irscope::nameAt`, but a string ends with its line, because a log can be cut off anywhere.
 [[nodiscard]] llvm::StringRef nameAt(llvm::StringRef text);
-
-/// Returns a printed name without its quotes and escapes.
-[[nodiscard]] std::string unquoted(llvm::StringRef name);
 
 /// Returns the number of an unnamed value, or nothing if `name` is not a number.
 [[nodiscard]] std::optional<std::uint32_t> numberOf(llvm::StringRef name);
@@ -23,8 +22,6 @@ constexpr llvm::StringLiteral commentedLabel = "; <label>:";
 /// Returns the block's printed name if the line starts a block. The name is empty for an unreachable unnamed
 /// block, for which old versions print no label.
 [[nodiscard]] std::optional<llvm::StringRef> labelIn(llvm::StringRef line);
-
-[[nodiscard]] llvm::StringRef firstGlobalIn(llvm::StringRef line);
 
 /// The number of a metadata node (`!7`) or attribute group (`#7`) in one dump. It may differ in the next.
 enum class Tag : std::uint32_t {};

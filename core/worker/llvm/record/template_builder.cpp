@@ -1,5 +1,6 @@
 #include "worker/llvm/record/template_builder.h"
 
+#include "syntax/lexer.h"
 #include "worker/llvm/record/describe.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -10,29 +11,6 @@ namespace irscope {
 namespace {
 
 constexpr llvm::StringLiteral standInPrefix = "\x01\x02";
-
-/// Returns the length of the string literal or bare name that starts `text`. LLVM escapes quotes as \22.
-std::size_t nameLength(llvm::StringRef text) {
-    if (text.starts_with('"'))
-        return std::min(text.find('"', 1), text.size() - 1) + 1;
-    return text.take_while([](char c) { return llvm::isAlnum(c) || llvm::StringRef("-._$").contains(c); })
-        .size();
-}
-
-std::string unquoted(llvm::StringRef name) {
-    if (!name.consume_front("\""))
-        return name.str();
-    std::string text;
-    for (name = name.drop_back(); !name.empty(); name = name.drop_front()) {
-        if (name.consume_front("\\") && name.size() >= 2 && !name.starts_with('\\')) {
-            text += static_cast<char>(llvm::hexFromNibbles(name[0], name[1]));
-            name = name.drop_front();
-        } else {
-            text += name.front();
-        }
-    }
-    return text;
-}
 
 } // namespace
 
@@ -148,10 +126,10 @@ TemplateBuilder &TemplateBuilder::printed(llvm::StringRef text) {
         if (length > 0) {
             literal(text.take_front(length));
         } else if (text.starts_with('"')) {
-            length = nameLength(text);
+            length = nameAt(text).size();
             literal(text.take_front(length));
         } else if (text.starts_with('%') || text.starts_with('@')) {
-            length = 1 + nameLength(text.drop_front());
+            length = 1 + nameAt(text.drop_front()).size();
             name(text.take_front(length));
         } else if (text.consume_front("#-1")) {
             placeholder(OperandRef::of(attributes_));

@@ -1,0 +1,33 @@
+/// Small operations on ASCII text that do not depend on the locale.
+#pragma once
+
+#include <algorithm>
+#include <string_view>
+
+namespace irscope {
+
+[[nodiscard]] constexpr bool isDigit(char c) {
+    return c >= '0' && c <= '9';
+}
+
+[[nodiscard]] constexpr bool isLetter(char c) {
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+}
+
+/// Returns true for empty text too.
+[[nodiscard]] constexpr bool isAllDigits(std::string_view text) {
+    return std::ranges::all_of(text, isDigit);
+}
+
+[[nodiscard]] constexpr std::string_view withoutLeading(std::string_view text, std::string_view characters) {
+    return text.substr(std::min(text.find_first_not_of(characters), text.size()));
+}
+
+/// Returns the text before the next `end`, and removes both from `text`.
+constexpr std::string_view takeThrough(std::string_view &text, char end) {
+    const std::string_view taken = text.substr(0, text.find(end));
+    text.remove_prefix(std::min(taken.size() + 1, text.size()));
+    return taken;
+}
+
+} // namespace irscope
