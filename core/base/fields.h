@@ -23,57 +23,33 @@ consteval std::size_t fieldCount() {
 template <class T, class Visitor>
 void visitFields(T &value, Visitor &visit) {
     constexpr std::size_t count = fieldCount<std::remove_const_t<T>>();
-    if constexpr (count == 1) {
-        auto &[a] = value;
-        visit(a);
-    } else if constexpr (count == 2) {
-        auto &[a, b] = value;
-        visit(a, b);
-    } else if constexpr (count == 3) {
-        auto &[a, b, c] = value;
-        visit(a, b, c);
-    } else if constexpr (count == 4) {
-        auto &[a, b, c, d] = value;
-        visit(a, b, c, d);
-    } else if constexpr (count == 5) {
-        auto &[a, b, c, d, e] = value;
-        visit(a, b, c, d, e);
-    } else if constexpr (count == 6) {
-        auto &[a, b, c, d, e, f] = value;
-        visit(a, b, c, d, e, f);
-    } else if constexpr (count == 7) {
-        auto &[a, b, c, d, e, f, g] = value;
-        visit(a, b, c, d, e, f, g);
-    } else if constexpr (count == 8) {
-        auto &[a, b, c, d, e, f, g, h] = value;
-        visit(a, b, c, d, e, f, g, h);
-    } else if constexpr (count == 9) {
-        auto &[a, b, c, d, e, f, g, h, i] = value;
-        visit(a, b, c, d, e, f, g, h, i);
-    } else if constexpr (count == 10) {
-        auto &[a, b, c, d, e, f, g, h, i, j] = value;
-        visit(a, b, c, d, e, f, g, h, i, j);
-    } else if constexpr (count == 11) {
-        auto &[a, b, c, d, e, f, g, h, i, j, k] = value;
-        visit(a, b, c, d, e, f, g, h, i, j, k);
-    } else if constexpr (count == 12) {
-        auto &[a, b, c, d, e, f, g, h, i, j, k, l] = value;
-        visit(a, b, c, d, e, f, g, h, i, j, k, l);
-    } else if constexpr (count == 13) {
-        auto &[a, b, c, d, e, f, g, h, i, j, k, l, m] = value;
-        visit(a, b, c, d, e, f, g, h, i, j, k, l, m);
-    } else if constexpr (count == 14) {
-        auto &[a, b, c, d, e, f, g, h, i, j, k, l, m, n] = value;
-        visit(a, b, c, d, e, f, g, h, i, j, k, l, m, n);
-    } else if constexpr (count == 15) {
-        auto &[a, b, c, d, e, f, g, h, i, j, k, l, m, n, o] = value;
-        visit(a, b, c, d, e, f, g, h, i, j, k, l, m, n, o);
-    } else if constexpr (count == 16) {
-        auto &[a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p] = value;
-        visit(a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p);
-    } else {
-        static_assert(count == 0, "add a branch for this many fields");
+    static_assert(count >= 1 && count <= 20, "add a line for this many fields");
+#define IRSCOPE_VISIT(n, ...)                                                                                \
+    if constexpr (count == (n)) {                                                                            \
+        auto &[__VA_ARGS__] = value;                                                                         \
+        visit(__VA_ARGS__);                                                                                  \
     }
+    IRSCOPE_VISIT(1, a)
+    IRSCOPE_VISIT(2, a, b)
+    IRSCOPE_VISIT(3, a, b, c)
+    IRSCOPE_VISIT(4, a, b, c, d)
+    IRSCOPE_VISIT(5, a, b, c, d, e)
+    IRSCOPE_VISIT(6, a, b, c, d, e, f)
+    IRSCOPE_VISIT(7, a, b, c, d, e, f, g)
+    IRSCOPE_VISIT(8, a, b, c, d, e, f, g, h)
+    IRSCOPE_VISIT(9, a, b, c, d, e, f, g, h, i)
+    IRSCOPE_VISIT(10, a, b, c, d, e, f, g, h, i, j)
+    IRSCOPE_VISIT(11, a, b, c, d, e, f, g, h, i, j, k)
+    IRSCOPE_VISIT(12, a, b, c, d, e, f, g, h, i, j, k, l)
+    IRSCOPE_VISIT(13, a, b, c, d, e, f, g, h, i, j, k, l, m)
+    IRSCOPE_VISIT(14, a, b, c, d, e, f, g, h, i, j, k, l, m, n)
+    IRSCOPE_VISIT(15, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o)
+    IRSCOPE_VISIT(16, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p)
+    IRSCOPE_VISIT(17, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q)
+    IRSCOPE_VISIT(18, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r)
+    IRSCOPE_VISIT(19, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s)
+    IRSCOPE_VISIT(20, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t)
+#undef IRSCOPE_VISIT
 }
 
 } // namespace irscope

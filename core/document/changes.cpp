@@ -1,9 +1,11 @@
 #include "document/changes.h"
 
+#include "base/encoding.h"
 #include "document/format/includes.h"
 #include "pipeline/edit.h"
 #include "pipeline/stages.h"
 #include "pipeline/text.h"
+#include "protocol/settings_table.h"
 
 #include <utility>
 
@@ -40,9 +42,11 @@ void changeTarget(Settings &settings, const Target &target) {
 }
 
 std::vector<std::string> compileKeyOf(const Settings &settings) {
-    std::vector<std::string> key = {optimisationLevel(settings.pipeline.source), settings.target.name,
-                                    settings.cpu, settings.vulkanVersion};
-    key.insert(key.end(), settings.compilerFlags.begin(), settings.compilerFlags.end());
+    std::vector<std::string> key = {optimisationLevel(settings.pipeline.source)};
+    forEachPlainSetting([&](const auto &setting) {
+        if (setting.affectsCompiling)
+            key.push_back(encoding::encode(setting.in(settings)));
+    });
     return key;
 }
 

@@ -43,7 +43,7 @@ struct Isolation {
     bool operator==(const Isolation &) const = default;
 };
 
-/// Everything that a trace depends on, apart from the input.
+/// Everything that a trace depends on, apart from the input. Each field has a row in settings_table.h.
 struct Settings {
     Pipeline pipeline;
     std::vector<StepKey> skips;

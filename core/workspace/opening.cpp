@@ -7,6 +7,7 @@
 #include "document/format/trust.h"
 #include "io/shell.h"
 #include "pipeline/stages.h"
+#include "protocol/settings_table.h"
 #include "toolchain/commands/compile_commands.h"
 
 #include <QStringDecoder>
@@ -68,10 +69,6 @@ void applyOptions(SavedRun &run, const RunOptions &options) {
     const auto isGiven = [&, defaults = Settings()](const char *option, auto field) {
         return options.givenOptions.contains(option) || given.*field != defaults.*field;
     };
-    const auto take = [&](const char *option, auto field) {
-        if (isGiven(option, field))
-            settings.*field = given.*field;
-    };
     if (isGiven("--target", &Settings::target))
         changeTarget(settings, given.target);
     // Comparing two files defaults --passes to empty. That default must not override a saved pipeline.
@@ -79,17 +76,14 @@ void applyOptions(SavedRun &run, const RunOptions &options) {
         changePipelineText(settings, *options.passes);
     if (isGiven("--spirv-passes", &Settings::spirvPasses) && run.input.language() == Language::Llvm)
         resetStages(settings, Stage::OptimiseSpirv, Stage::OptimiseSpirv);
-    take("--spirv-passes", &Settings::spirvPasses);
-    take("--cpu", &Settings::cpu);
-    take("--features", &Settings::features);
-    take("--codegen-level", &Settings::codegenLevel);
-    take("--vulkan-version", &Settings::vulkanVersion);
-    take("--isolate", &Settings::isolation);
-    settings.stripOptnone |= given.stripOptnone;
-    settings.verifyEach |= given.verifyEach;
-    for (const auto list : {&Settings::compilerFlags, &Settings::llvmOptions, &Settings::plugins})
-        if (std::ranges::search(settings.*list, given.*list).empty())
-            std::ranges::copy(given.*list, std::back_inserter(settings.*list));
+    forEachScalarSetting([&](const auto &setting) {
+        if (setting.option.name && isGiven(setting.option.name, setting.field))
+            setting.in(settings) = setting.in(given);
+    });
+    forEachListSetting([&](const auto &list) {
+        if (std::ranges::search(list.in(settings), list.in(given)).empty())
+            std::ranges::copy(list.in(given), std::back_inserter(list.in(settings)));
+    });
     if (!cacheKeyMatches(compiledKey, settings))
         run.compiled.reset();
 }

@@ -6,6 +6,7 @@
 #include "io/paths.h"
 #include "pipeline/llvm_options.h"
 #include "pipeline/stages.h"
+#include "protocol/settings_table.h"
 #include "workspace/opening.h"
 
 #include <CLI/CLI.hpp>
@@ -65,7 +66,6 @@ std::vector<std::string> translateOptArguments(const CLI::App &app, std::span<co
 } // namespace
 
 void addRunOptions(CLI::App &app, RunOptions &options) {
-    Settings &settings = options.settings;
     const auto run = [&](const char *name, auto &value, const char *type, const char *help) {
         return app.add_option(name, value, help)
             ->type_name(type)
@@ -87,31 +87,26 @@ void addRunOptions(CLI::App &app, RunOptions &options) {
     run("--skip", options.skipped, "N", "Skip one step, numbered as in the run without skips");
     run("--edit", options.edits, "N=FILE",
         "Go on after step N with the function in FILE: what `show --function F --step N` prints, changed");
-    run("--isolate", settings.isolation.function, "FUNCTION",
-        "Run just this function and what it needs; results may differ from the whole module's");
-    run("--target", settings.target.name, "TARGET",
-        "native, opencl, vulkan or a triple (default: the input's own); with vulkan, --passes defaults to "
-        "none");
-    run("--spirv-passes", settings.spirvPasses, "FLAGS",
-        "spirv-opt's flags, to follow the back end of opencl or vulkan");
-    run("--vulkan-version", settings.vulkanVersion, "VERSION", "The Vulkan to compile for (default: 1.3)")
-        ->check(CLI::IsMember({"1.1", "1.2", "1.3"}));
-    run("--cpu", settings.cpu, "NAME", "The processor to generate code for, or native");
-    run("--features", settings.features, "LIST", "Its features, such as +avx2,-fma");
-    run("--codegen-level", options.codegenLevel, "N", "How hard code generation tries (default: 2)")
-        ->check(CLI::Range(0, 3).description("0-3"));
-    run("--cflag", settings.compilerFlags, "FLAG",
-        "A flag for the compiler of a source file, as in --cflag=-DNDEBUG");
-    run("--compile-commands", options.compileCommands, "JSON",
-        "Take such flags from this database (default: the nearest that lists the file; none: no database)");
-    run("--llvm-option", settings.llvmOptions, "OPTION",
-        "An option of LLVM or opt. It can also stand alone with one dash, as in -inline-threshold=0, "
-        "-mtriple=T, -data-layout=L or -aa-pipeline=P");
-    run("--load-pass-plugin", settings.plugins, "LIB", "Load a pass plugin, as opt does");
-    app.add_flag("--strip-optnone", settings.stripOptnone, "Let passes work on functions marked optnone")
-        ->group("Run options");
-    app.add_flag("--verify-each", settings.verifyEach, "Stop at the first step that leaves invalid IR")
-        ->group("Run options");
+    forEachPlainSetting([&]<class Field>(const Setting<Field> &setting) {
+        const auto &[name, valueName, help] = setting.option;
+        if (!name)
+            return;
+        if constexpr (std::is_same_v<Field, bool>) {
+            app.add_flag(name, setting.in(options.settings), help)->group("Run options");
+        } else {
+            CLI::Option *option = run(name, setting.in(options.settings), valueName, help);
+            if (!setting.choices.empty())
+                option->check(
+                    CLI::IsMember(std::vector<std::string>(setting.choices.begin(), setting.choices.end())));
+            if (std::is_integral_v<Field>)
+                option->check(
+                    CLI::Range(0, setting.maximum).description("0-" + std::to_string(setting.maximum)));
+        }
+        if (setting.is(&Settings::compilerFlags)) // Its help refers to the line above it.
+            run("--compile-commands", options.compileCommands, "JSON",
+                "Take such flags from this database (default: the nearest that lists the file; none: no "
+                "database)");
+    });
     app.add_flag("--trust", options.trust,
                  "Let a document load its plugins, pass its flags, and run passes that touch files")
         ->group("Run options");
@@ -164,7 +159,6 @@ Settings settingsFor(const Input &input, const RunOptions &options) {
     Settings settings = options.settings;
     settings.pipeline = {.source = options.passes.value_or(defaultPasses(input.language(), settings.target)),
                          .language = input.language()};
-    settings.codegenLevel = options.codegenLevel;
     settings.isolation.function = unescapeNonUtf8(settings.isolation.function);
     // Without a slash, the dynamic loader would search the system's folders and not the current one.
     for (std::string &plugin : settings.plugins)

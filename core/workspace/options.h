@@ -19,7 +19,6 @@ struct RunOptions {
     std::string compileCommands;
     std::vector<std::uint32_t> skipped;
     std::vector<std::string> edits; ///< The --edit arguments, each as N=FILE.
-    int codegenLevel = 2;
     Settings settings;
     PendingOptions pendingOptions;
     Limits limits;

@@ -2,6 +2,7 @@
 
 #include "pipeline/edit.h"
 #include "pipeline/presets.h"
+#include "protocol/settings_table.h"
 #include "views/widgets/question.h"
 
 #include <QComboBox>
@@ -66,7 +67,7 @@ RunControls::RunControls(Document &document, QToolBar &toolbar, QMenu &menu)
     versions->setAccessibleName(tr("Vulkan version"));
     versions->setToolTip(tr("The version of Vulkan"));
     versions->setFocusPolicy(Qt::TabFocus);
-    versions->addItems({"1.1", "1.2", "1.3"});
+    versions->addItems({vulkanVersions.begin(), vulkanVersions.end()});
     QAction *slot = toolbar.addWidget(versions);
     slot->setVisible(false);
     connect(versions, &QComboBox::textActivated, this,
@@ -76,41 +77,50 @@ RunControls::RunControls(Document &document, QToolBar &toolbar, QMenu &menu)
         slot->setVisible(document_.settings().target.isVulkan() && !document_.input().isLog());
     });
 
-    flags_ =
-        menu.addAction(tr("Compiler &flags…"), this, [this, &toolbar] { askForFlags(toolbar.window()); });
-    flags_->setObjectName("compilerFlags");
-    spirvPasses_ = menu.addAction(tr("&spirv-opt passes…"), this, [this, &toolbar] {
-        askForText(toolbar.window(), tr("spirv-opt passes"),
-                   tr("Flags of spirv-opt, such as -O, to run on what the back end makes:"),
-                   document_.settings().spirvPasses,
-                   [this](const QString &text) { document_.setSpirvPasses(text.toStdString()); });
+    forEachSettingOf<bool, std::string, std::vector<std::string>>([&](const auto &setting) {
+        if (setting.control.text)
+            addControl(menu, toolbar, setting);
     });
-    spirvPasses_->setObjectName("spirvPasses");
-    addSwitch(menu, tr("Strip &optnone"), &Settings::stripOptnone);
-    addSwitch(menu, tr("&Verify after each step"), &Settings::verifyEach);
     connect(&document, &Document::settingsChanged, this, &RunControls::showSettings);
     showSettings();
 }
 
-void RunControls::addSwitch(QMenu &menu, const QString &text, bool Settings::*field) {
-    QAction *action = menu.addAction(text);
-    action->setCheckable(true);
+template <class Field>
+void RunControls::addControl(QMenu &menu, QWidget &parent, const Setting<Field> &setting) {
+    constexpr bool isSwitch = std::is_same_v<Field, bool>;
+    QAction *action = menu.addAction(tr(setting.control.text));
+    action->setObjectName(setting.control.objectName);
+    action->setCheckable(isSwitch);
     action->setEnabled(false);
-    connect(action, &QAction::triggered, this, [this, action, field](bool on) {
-        document_.edit(action->iconText(), [&](Settings &settings) { settings.*field = on; });
+    const QString title = action->iconText().remove(u'…');
+    const auto set = [this, &setting, title](const auto &value) {
+        document_.edit(isSwitch ? title : tr("Change %1").arg(QString::fromStdString(setting.noun())),
+                       [&](Settings &settings) { setting.in(settings) = value; });
+    };
+    if constexpr (isSwitch)
+        connect(action, &QAction::triggered, this, [set](bool on) { set(on); });
+    else
+        connect(action, &QAction::triggered, this, [this, &parent, &setting, title, set] {
+            const QString question = tr(setting.control.question);
+            const auto &value = setting.in(document_.settings());
+            if constexpr (std::is_same_v<Field, std::vector<std::string>>)
+                askForWords(parent.window(), title, question, value, set);
+            else
+                askForText(
+                    parent.window(), title, question, value, [this, &setting, set](const QString &text) {
+                        if (setting.is(&Settings::spirvPasses)) // This also resets a stage of the pipeline.
+                            document_.setSpirvPasses(text.toStdString());
+                        else
+                            set(text.toStdString());
+                    });
+        });
+    connect(&document_, &Document::settingsChanged, action, [this, action, &setting] {
+        const auto applies = setting.control.applies;
+        updateControl(action, !applies || applies(document_.input(), document_.settings()),
+                      document_.whyReadOnly());
+        if constexpr (isSwitch)
+            action->setChecked(setting.in(document_.settings()));
     });
-    connect(&document_, &Document::settingsChanged, action, [this, action, field] {
-        updateControl(action, true, document_.whyReadOnly());
-        action->setChecked(document_.settings().*field);
-    });
-}
-
-void RunControls::askForFlags(QWidget *window) {
-    askForWords(window, tr("Compiler flags"), tr("Further flags for the compiler, written as for a shell:"),
-                document_.settings().compilerFlags, [this](const std::vector<std::string> &flags) {
-                    document_.edit(tr("Change the compiler flags"),
-                                   [&](Settings &settings) { settings.compilerFlags = flags; });
-                });
 }
 
 void RunControls::showSettings() {
@@ -136,8 +146,6 @@ void RunControls::showSettings() {
     targets_->setEditText(target);
     updateControl(targets_, document_.isOpen() && document_.input().language() == Language::Llvm, whyNot,
                   tr("Choose one, or type any triple. Empty keeps the input's own."));
-    updateControl(spirvPasses_, settings.target.isGpu(), whyNot);
-    updateControl(flags_, document_.input().isSource(), whyNot);
 }
 
 } // namespace irscope

@@ -9,6 +9,9 @@ class QToolBar;
 
 namespace irscope {
 
+template <class Field>
+struct Setting;
+
 class RunControls : public QObject {
     Q_OBJECT
 
@@ -17,15 +20,14 @@ public:
     RunControls(Document &document, QToolBar &toolbar, QMenu &menu);
 
 private:
-    void addSwitch(QMenu &menu, const QString &text, bool Settings::*field);
-    void askForFlags(QWidget *window);
+    /// Adds the menu entry for a row of the table of settings.
+    template <class Field>
+    void addControl(QMenu &menu, QWidget &parent, const Setting<Field> &setting);
     void showSettings();
 
     Document &document_;
     QComboBox *presets_;
     QComboBox *targets_;
-    QAction *flags_ = nullptr;
-    QAction *spirvPasses_ = nullptr;
 };
 
 } // namespace irscope

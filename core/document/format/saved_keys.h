@@ -6,6 +6,7 @@
 
 #include "base/fields.h"
 #include "document/format/saved.h"
+#include "protocol/settings_table.h"
 
 #include <tuple>
 
@@ -85,14 +86,11 @@ constexpr auto keysOf(const Isolation &) {
 }
 
 constexpr auto keysOf(const Settings &) {
-    using T = Settings;
-    return all(key("target", &T::target), key("cpu", &T::cpu), key("features", &T::features),
-               key("codegen_level", &T::codegenLevel, Written),
-               key("vulkan_version", &T::vulkanVersion, Written), key("spirv_passes", &T::spirvPasses),
-               key("compiler_flags", &T::compilerFlags), key("llvm_options", &T::llvmOptions),
-               key("plugins", &T::plugins), key("strip_optnone", &T::stripOptnone),
-               key("verify_each", &T::verifyEach), key("isolation", &T::isolation), key("skips", &T::skips),
-               key("edits", &T::edits), key("pipeline", &T::pipeline, Written));
+    return std::apply(
+        [](const auto &...rows) {
+            return all(key(rows.key, rows.field, rows.isAlwaysSaved ? Written : UnlessDefault)...);
+        },
+        settingsTable);
 }
 
 constexpr auto keysOf(const Bookmark &) {

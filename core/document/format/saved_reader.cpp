@@ -147,8 +147,17 @@ private:
     }
 
     void check(Settings &settings, const std::string &path) {
-        require(settings.codegenLevel <= 3, child(path, "codegen_level"), "expected 0, 1, 2 or 3");
-        choice(settings.vulkanVersion, {"1.1", "1.2", "1.3"}, child(path, "vulkan_version"));
+        forEachSettingOf<std::uint8_t>([&](const auto &setting) {
+            std::string expected = "expected 0";
+            for (int i = 1; i <= setting.maximum; ++i)
+                expected += (i < setting.maximum ? ", " : " or ") + std::to_string(i);
+            require(setting.in(settings) <= setting.maximum, child(path, setting.key), expected);
+        });
+        forEachSettingOf<std::string>([&](const auto &setting) {
+            if (!setting.choices.empty())
+                choice(setting.in(settings), Names(setting.choices.begin(), setting.choices.end()),
+                       child(path, setting.key));
+        });
     }
 
     void check(Pipeline &pipeline, const std::string &path) {

@@ -3,6 +3,7 @@
 #include "document/format/consent.h"
 #include "document/format/harmless.h"
 #include "io/shell.h"
+#include "protocol/settings_table.h"
 #include "syntax/source_paths.h"
 
 #include <QDir>
@@ -17,11 +18,14 @@ namespace {
 /// Replaces a path prefix in plugins and compiler flags, but not in macro values, which are program text.
 void replaceFolder(Settings &settings, const std::string &from, const std::string &to) {
     static const QRegularExpression option(R"(\A(-I|-F|-i[a-z]+|(--|-f)[a-z-]+=)?)");
-    for (const auto list : {&Settings::plugins, &Settings::compilerFlags})
-        for (std::string &word : settings.*list)
+    forEachListSetting([&](const auto &list) {
+        if (!list.holdsPaths)
+            return;
+        for (std::string &word : list.in(settings))
             if (const auto at = option.match(QString::fromStdString(word)).capturedLength();
                 std::string_view(word).substr(at).starts_with(from))
                 word.replace(at, from.size(), to);
+    });
 }
 
 std::string homeFolder() {
@@ -32,11 +36,10 @@ std::string contentsOf(const SavedRun &run) {
     std::string text = "all of " + run.input.name;
     if (run.compiled)
         text += ", also compiled, with what it uses of its headers";
-    for (const auto &[what, list] : {std::pair("; the compiler flags ", &Settings::compilerFlags),
-                                     {"; the LLVM options ", &Settings::llvmOptions},
-                                     {"; the paths of the plugins ", &Settings::plugins}})
-        if (!(run.settings.*list).empty())
-            text += what + shellJoin(run.settings.*list);
+    forEachListSetting([&](const auto &list) {
+        if (!list.in(run.settings).empty())
+            text += "; " + list.noun() + ' ' + shellJoin(list.in(run.settings));
+    });
     return text;
 }
 

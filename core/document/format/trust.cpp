@@ -6,17 +6,18 @@
 #include "io/shell.h"
 #include "pipeline/edit.h"
 #include "pipeline/text.h"
+#include "protocol/settings_table.h"
 #include "toolchain/commands/compiler_flags.h"
 
 #include <QRegularExpression>
 
 #include <algorithm>
-#include <array>
 
 namespace irscope {
 namespace {
 
 using Words = std::vector<std::string>;
+using Trust = SettingInfo::Trust;
 
 /// Converts as Latin-1, so that each byte becomes one character and converts back unchanged.
 QString asBytes(const std::string &text) {
@@ -133,8 +134,21 @@ bool isPlainWord(const std::string &word) {
     return asBytes(word).contains(plain);
 }
 
-auto argumentsOf(auto &settings) {
-    return std::array{std::pair("target", &settings.target.name), std::pair("processor", &settings.cpu)};
+bool isHarmlessWord(Trust trust, const std::string &word) {
+    return trust == Trust::Any || trust == Trust::ByContent ||
+           (trust == Trust::PlainWord && isPlainWord(word)) ||
+           (trust == Trust::HarmlessLlvmOptions && isHarmlessLlvmOption(word));
+}
+
+std::string asWord(const auto &scalar) {
+    if constexpr (requires { std::to_string(scalar); })
+        return std::to_string(scalar);
+    else
+        return scalar;
+}
+
+bool needsConsent(const auto &scalar, const Settings &settings) {
+    return !scalar.isDefaultIn(settings) && !isHarmlessWord(scalar.trust, asWord(scalar.in(settings)));
 }
 
 /// One of the settings' lists, split into what needs consent and what does not.
@@ -143,31 +157,21 @@ struct Split {
     Words unsafe;
 };
 
-Split splitPlugins(const SavedRun &run) {
-    return {{}, run.settings.plugins};
-}
-
-Split splitFlags(const SavedRun &run) {
+Split splitList(const Setting<Words> &list, const SavedRun &run) {
     using enum CompilerFlag::Kind;
     Split split;
-    for (const CompilerFlag &flag : classifyFlags(run.settings.compilerFlags, run.input.language())) {
+    if (list.trust != Trust::HarmlessCompilerFlags) {
+        for (const std::string &word : list.in(run.settings))
+            (isHarmlessWord(list.trust, word) ? split.harmless : split.unsafe).push_back(word);
+        return split;
+    }
+    for (const CompilerFlag &flag : classifyFlags(list.in(run.settings), run.input.language())) {
         const bool isHarmless =
             flag.kind == Code || flag.kind == Folder || flag.kind == Optimisation || flag.kind == Message;
         std::ranges::copy(flag.words, std::back_inserter(isHarmless ? split.harmless : split.unsafe));
     }
     return split;
 }
-
-Split splitOptions(const SavedRun &run) {
-    Split split;
-    for (const std::string &option : run.settings.llvmOptions)
-        (isHarmlessLlvmOption(option) ? split.harmless : split.unsafe).push_back(option);
-    return split;
-}
-
-constexpr std::array lists = {std::pair(&Settings::plugins, &splitPlugins),
-                              std::pair(&Settings::compilerFlags, &splitFlags),
-                              std::pair(&Settings::llvmOptions, &splitOptions)};
 
 /// Adds a request for each assembler directive that reads a file, as written in an IR or C string literal.
 void addDirectives(std::string_view text, Words &requests) {
@@ -192,15 +196,24 @@ Words requiredPermissions(const SavedRun &run) {
         if (std::ranges::count(requests, request) == 0)
             requests.push_back(request);
     };
-    for (const std::string &plugin : settings.plugins)
-        add("load the plugin " + shellJoin({plugin}));
-    if (const Words flags = splitFlags(run).unsafe; !flags.empty())
-        add("give the compiler the flags " + shellJoin(flags));
-    if (const Words options = splitOptions(run).unsafe; !options.empty())
-        add("give LLVM the options " + shellJoin(options));
-    for (const auto &[what, field] : argumentsOf(settings))
-        if (!isPlainWord(*field))
-            add(std::string("give the compiler the ") + what + ' ' + shellJoin({*field}));
+    const auto addSetting = [&](const SettingInfo &setting, const Words &words) {
+        add((setting.request ? setting.request : "use " + setting.noun()) + ' ' + shellJoin(words));
+    };
+    // The entries of a list that is never harmless, such as the plugins, come first and one by one.
+    forEachListSetting([&](const auto &list) {
+        if (list.trust == Trust::OnlyDefault)
+            for (const std::string &word : list.in(settings))
+                addSetting(list, {word});
+    });
+    forEachListSetting([&](const auto &list) {
+        if (const Words unsafe = splitList(list, run).unsafe;
+            list.trust != Trust::OnlyDefault && !unsafe.empty())
+            addSetting(list, unsafe);
+    });
+    forEachScalarSetting([&](const auto &scalar) {
+        if (needsConsent(scalar, settings))
+            addSetting(scalar, {asWord(scalar.in(settings))});
+    });
     if (!runsLlvm(run))
         return requests;
 
@@ -239,11 +252,11 @@ Words fileRequestsOf(const SavedRun &run) {
 
 SavedRun withoutPermissions(SavedRun run) {
     Settings &settings = run.settings;
-    for (const auto &[list, split] : lists)
-        settings.*list = split(run).harmless;
-    for (const auto &[what, field] : argumentsOf(settings))
-        if (!isPlainWord(*field))
-            field->clear();
+    forEachListSetting([&](const auto &list) { list.in(settings) = splitList(list, run).harmless; });
+    forEachScalarSetting([&](const auto &scalar) {
+        if (needsConsent(scalar, settings))
+            settings.*scalar.field = Settings().*scalar.field;
+    });
     if (runsLlvm(run))
         settings.pipeline = sanitise(std::move(settings.pipeline));
     return run;
@@ -252,21 +265,21 @@ SavedRun withoutPermissions(SavedRun run) {
 SavedRun withPermissionsOf(const SavedRun &original, SavedRun run) {
     Settings &settings = run.settings;
     const std::vector<std::string> compiledWith = compileKeyOf(settings);
-    for (const auto &[list, split] : lists) {
-        const auto [harmless, unsafe] = split(original);
-        Words &words = settings.*list;
+    forEachListSetting([&](const auto &list) {
+        const auto [harmless, unsafe] = splitList(list, original);
+        Words &words = list.in(settings);
         // Restore the original order, unless the user has changed the harmless entries.
         const auto [end, added] = std::ranges::mismatch(harmless, words);
         const bool isIntact = end == harmless.end();
         const Words own(isIntact ? added : words.begin(), words.end());
-        words = isIntact ? original.settings.*list : unsafe;
+        words = isIntact ? list.in(original.settings) : unsafe;
         if (std::ranges::search(words, own).empty())
             words.insert(words.end(), own.begin(), own.end());
-    }
-    if (!settings.target.isSet() && !isPlainWord(original.settings.target.name))
-        settings.target = original.settings.target;
-    if (settings.cpu.empty() && !isPlainWord(original.settings.cpu))
-        settings.cpu = original.settings.cpu;
+    });
+    forEachScalarSetting([&](const auto &scalar) {
+        if (scalar.isDefaultIn(settings) && needsConsent(scalar, original.settings))
+            scalar.in(settings) = scalar.in(original.settings);
+    });
     if (runsLlvm(original))
         restore(settings.pipeline, original.settings.pipeline);
 

@@ -1,6 +1,7 @@
 #include "worker/log/run.h"
 
 #include "pipeline/stages.h"
+#include "protocol/settings_table.h"
 #include "worker/log/crash.h"
 #include "worker/log/logged_module.h"
 #include "worker/log/pass_names.h"
@@ -277,25 +278,17 @@ private:
 
 void warnAboutIgnoredOptions(const RunRequest &request, Channel &channel) {
     const Settings &given = request.settings;
-    const Settings plain;
     const std::string &passes = given.pipeline.source;
     std::vector<llvm::StringRef> ignored;
-    for (const auto &[option, isGiven] :
-         {std::pair("--passes", !passes.empty() && passes != defaultPasses(Language::Llvm, given.target)),
-          {"--disable", !request.disabled.empty()},
-          {"--target", given.target.isSet()},
-          {"--cpu", !given.cpu.empty()},
-          {"--features", !given.features.empty()},
-          {"--codegen-level", given.codegenLevel != plain.codegenLevel},
-          {"--cflag", !given.compilerFlags.empty()},
-          {"--llvm-option", !given.llvmOptions.empty()},
-          {"--load-pass-plugin", !given.plugins.empty()},
-          {"--strip-optnone", given.stripOptnone},
-          {"--verify-each", given.verifyEach},
-          {"--spirv-passes", !given.spirvPasses.empty()},
-          {"--vulkan-version", given.vulkanVersion != plain.vulkanVersion}})
-        if (isGiven)
-            ignored.emplace_back(option);
+    if (!passes.empty() && passes != defaultPasses(Language::Llvm, given.target))
+        ignored.emplace_back("--passes");
+    if (!request.disabled.empty())
+        ignored.emplace_back("--disable");
+    forEachPlainSetting([&](const auto &setting) {
+        // --isolate is refused for a log, so an isolated function is left from before the file became one.
+        if (setting.option.name && !setting.isDefaultIn(given) && !setting.is(&Settings::isolation))
+            ignored.emplace_back(setting.option.name);
+    });
     if (!ignored.empty())
         channel.send(record::Warning{request.input.name + " is a log of a run that is over, so " +
                                      llvm::join(ignored, ", ") +

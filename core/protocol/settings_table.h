@@ -1,0 +1,201 @@
+/// The table of settings. The command-line options, the keys of a saved document, the requests for consent,
+/// the cache key of compiled source and the Pipeline menu all come from it.
+#pragma once
+
+#include "base/fields.h"
+#include "protocol/settings.h"
+
+#include <array>
+#include <span>
+#include <tuple>
+
+namespace irscope {
+
+struct SettingInfo {
+    /// Which values an untrusted document may have without the user's consent.
+    enum class Trust : std::uint8_t {
+        OnlyDefault,
+        HarmlessCompilerFlags,
+        HarmlessLlvmOptions,
+        PlainWord,
+        ByContent, ///< trust.cpp has code that examines this setting.
+        Any,
+    };
+
+    struct Option {
+        const char *name = nullptr;
+        const char *valueName = nullptr; ///< Null for a switch.
+        const char *help = nullptr;
+    };
+
+    /// An entry of the Pipeline menu. It toggles a switch, or asks for a word or a list of words.
+    struct Control {
+        const char *text = nullptr;
+        const char *objectName = "";
+        const char *question = "";
+        bool (*applies)(const Input &, const Settings &) = nullptr; ///< Null if it always does.
+    };
+
+    const char *key = nullptr; ///< In a saved document.
+    /// The default is saved too, so that a file keeps its meaning if the program's default changes.
+    bool isAlwaysSaved = false;
+    Option option;
+    std::span<const char *const> choices; ///< For a word; empty if any word is valid.
+    int maximum = 255;                    ///< For a number.
+    bool affectsCompiling = false;        ///< Source must be compiled again when it changes.
+    bool holdsPaths = false;              ///< For a list: the home folder is saved as "~".
+    Trust trust = Trust::OnlyDefault;
+    const char *request = nullptr;     ///< Continues "this document asks to"; the value follows it.
+    const char *description = nullptr; ///< Names the setting in a sentence.
+    Control control;
+
+    [[nodiscard]] std::string noun() const {
+        return description ? description : "the setting " + std::string(key);
+    }
+};
+
+template <class Field>
+struct Setting : SettingInfo {
+    constexpr Setting(Field Settings::*member, const SettingInfo &info) : SettingInfo(info), field(member) {}
+
+    /// Returns a reference to the value. For a type that only wraps a word, this is the word.
+    [[nodiscard]] auto &in(auto &settings) const {
+        if constexpr (std::is_same_v<Field, Target>)
+            return (settings.*field).name;
+        else if constexpr (std::is_same_v<Field, Isolation>)
+            return (settings.*field).function;
+        else
+            return settings.*field;
+    }
+    [[nodiscard]] bool isDefaultIn(const Settings &settings) const {
+        return settings.*field == Settings().*field;
+    }
+    template <class Other>
+    [[nodiscard]] bool is(Other Settings::*other) const {
+        if constexpr (std::is_same_v<Field, Other>)
+            return field == other;
+        else
+            return false;
+    }
+
+    Field Settings::*field;
+};
+
+inline constexpr std::array vulkanVersions = {"1.1", "1.2", "1.3"};
+
+/// The rows are in the order of a saved document, which must not change: remembered consent hashes its text.
+inline constexpr std::tuple settingsTable = {
+    Setting(&Settings::target,
+            {.key = "target",
+             .option = {"--target", "TARGET",
+                        "native, opencl, vulkan or a triple (default: the input's own); with vulkan, "
+                        "--passes defaults to none"},
+             .affectsCompiling = true,
+             .trust = SettingInfo::Trust::PlainWord,
+             .request = "give the compiler the target"}),
+    Setting(&Settings::cpu, {.key = "cpu",
+                             .option = {"--cpu", "NAME", "The processor to generate code for, or native"},
+                             .affectsCompiling = true,
+                             .trust = SettingInfo::Trust::PlainWord,
+                             .request = "give the compiler the processor"}),
+    Setting(&Settings::features, {.key = "features",
+                                  .option = {"--features", "LIST", "Its features, such as +avx2,-fma"},
+                                  .trust = SettingInfo::Trust::Any}),
+    Setting(&Settings::codegenLevel,
+            {.key = "codegen_level",
+             .isAlwaysSaved = true,
+             .option = {"--codegen-level", "N", "How hard code generation tries (default: 2)"},
+             .maximum = 3,
+             .trust = SettingInfo::Trust::Any}),
+    Setting(&Settings::vulkanVersion,
+            {.key = "vulkan_version",
+             .isAlwaysSaved = true,
+             .option = {"--vulkan-version", "VERSION", "The Vulkan to compile for (default: 1.3)"},
+             .choices = vulkanVersions,
+             .affectsCompiling = true,
+             .trust = SettingInfo::Trust::Any}),
+    Setting(&Settings::spirvPasses,
+            {.key = "spirv_passes",
+             .option = {"--spirv-passes", "FLAGS",
+                        "spirv-opt's flags, to follow the back end of opencl or vulkan"},
+             .trust = SettingInfo::Trust::Any,
+             .control = {"&spirv-opt passes…", "spirvPasses",
+                         "Flags of spirv-opt, such as -O, to run on what the back end makes:",
+                         [](const Input &, const Settings &settings) { return settings.target.isGpu(); }}}),
+    Setting(
+        &Settings::compilerFlags,
+        {.key = "compiler_flags",
+         .option = {"--cflag", "FLAG", "A flag for the compiler of a source file, as in --cflag=-DNDEBUG"},
+         .affectsCompiling = true,
+         .holdsPaths = true,
+         .trust = SettingInfo::Trust::HarmlessCompilerFlags,
+         .request = "give the compiler the flags",
+         .description = "the compiler flags",
+         .control = {"Compiler &flags…", "compilerFlags",
+                     "Further flags for the compiler, written as for a shell:",
+                     [](const Input &input, const Settings &) { return input.isSource(); }}}),
+    Setting(&Settings::llvmOptions,
+            {.key = "llvm_options",
+             .option = {"--llvm-option", "OPTION",
+                        "An option of LLVM or opt. It can also stand alone with one dash, as in "
+                        "-inline-threshold=0, -mtriple=T, -data-layout=L or -aa-pipeline=P"},
+             .trust = SettingInfo::Trust::HarmlessLlvmOptions,
+             .request = "give LLVM the options",
+             .description = "the LLVM options"}),
+    Setting(&Settings::plugins, {.key = "plugins",
+                                 .option = {"--load-pass-plugin", "LIB", "Load a pass plugin, as opt does"},
+                                 .holdsPaths = true,
+                                 .request = "load the plugin",
+                                 .description = "the paths of the plugins"}),
+    Setting(&Settings::stripOptnone,
+            {.key = "strip_optnone",
+             .option = {.name = "--strip-optnone", .help = "Let passes work on functions marked optnone"},
+             .trust = SettingInfo::Trust::Any,
+             .control = {"Strip &optnone"}}),
+    Setting(&Settings::verifyEach,
+            {.key = "verify_each",
+             .option = {.name = "--verify-each", .help = "Stop at the first step that leaves invalid IR"},
+             .trust = SettingInfo::Trust::Any,
+             .control = {"&Verify after each step"}}),
+    Setting(
+        &Settings::isolation,
+        {.key = "isolation",
+         .option = {"--isolate", "FUNCTION",
+                    "Run just this function and what it needs; results may differ from the whole module's"},
+         .trust = SettingInfo::Trust::Any}),
+    // These three have types of their own. Their options are in options.cpp, since they need a run first.
+    Setting(&Settings::skips, {.key = "skips", .trust = SettingInfo::Trust::Any}),
+    Setting(&Settings::edits, {.key = "edits", .trust = SettingInfo::Trust::ByContent}),
+    Setting(&Settings::pipeline,
+            {.key = "pipeline", .isAlwaysSaved = true, .trust = SettingInfo::Trust::ByContent}),
+};
+
+static_assert(std::tuple_size_v<decltype(settingsTable)> == fieldCount<Settings>(),
+              "Give the new field a row here and a key in docs/documents.md, and raise savedFormatVersion.");
+
+/// Calls `visit` with each row whose value has one of these types.
+template <class... Values>
+void forEachSettingOf(const auto &visit) {
+    const auto one = [&](const auto &row) {
+        using Value = std::remove_reference_t<decltype(row.in(std::declval<Settings &>()))>;
+        if constexpr ((std::is_same_v<Value, Values> || ...))
+            visit(row);
+    };
+    std::apply([&](const auto &...rows) { (one(rows), ...); }, settingsTable);
+}
+
+void forEachListSetting(const auto &visit) {
+    forEachSettingOf<std::vector<std::string>>(visit);
+}
+
+/// Visits the switches, numbers and words.
+void forEachScalarSetting(const auto &visit) {
+    forEachSettingOf<bool, std::uint8_t, std::string>(visit);
+}
+
+/// Visits the scalars and the lists of words.
+void forEachPlainSetting(const auto &visit) {
+    forEachSettingOf<bool, std::uint8_t, std::string, std::vector<std::string>>(visit);
+}
+
+} // namespace irscope
