@@ -2,13 +2,13 @@
 
 #include "base/encoding.h"
 #include "base/overloaded.h"
+#include "client/background.h"
 #include "client/checkpoint_store.h"
 #include "client/refused_reads.h"
 #include "client/worker.h"
 
 #include <QEventLoop>
 #include <QPointer>
-#include <QThreadPool>
 
 #include <unistd.h>
 
@@ -26,7 +26,7 @@ std::string describe(const StepStart &step, const Trace &trace) {
 
 /// Wraps `trace` so that it is deleted on another thread: freeing a large trace can take most of a second.
 std::shared_ptr<Trace> freedInBackground(Trace *trace) {
-    return {trace, [](const Trace *done) { QThreadPool::globalInstance()->start([done] { delete done; }); }};
+    return {trace, [](const Trace *done) { inBackground([done] { delete done; }); }};
 }
 
 } // namespace

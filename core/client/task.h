@@ -1,8 +1,7 @@
-/// Coroutines on Qt's event loop, for work that waits for one process after another.
+/// Coroutines on Qt's event loop, for work that waits for one process, question or thread after another.
 #pragma once
 
 #include <QCoreApplication>
-#include <QThread>
 
 #include <coroutine>
 #include <exception>
@@ -98,20 +97,5 @@ private:
     std::shared_ptr<std::coroutine_handle<>> waiting_ = std::make_shared<std::coroutine_handle<>>();
     QMetaObject::Connection connection_;
 };
-
-/// Runs `work` on a new thread. Cancelling joins the thread, so `work` may use the caller's variables.
-template <class T>
-Task<T> inBackground(std::function<T()> work) {
-    std::optional<T> result;
-    const auto join = [](QThread *thread) {
-        thread->wait();
-        delete thread;
-    };
-    const std::unique_ptr<QThread, decltype(join)> thread(QThread::create([&] { result.emplace(work()); }));
-    SignalAwaiter finished(thread.get(), &QThread::finished);
-    thread->start();
-    co_await finished;
-    co_return std::move(*result);
-}
 
 } // namespace irscope

@@ -7,9 +7,6 @@
 
 #include <QCoreApplication>
 #include <QElapsedTimer>
-#include <QFutureWatcher>
-#include <QPromise>
-#include <QThreadPool>
 #include <QTimer>
 
 #include <array>
@@ -132,27 +129,17 @@ Worker::~Worker() {
 
 void Worker::sendRequest(Request request, std::shared_ptr<const Input> input) {
     // Encode on another thread: copying a large module would block the GUI for longer than a frame.
-    const auto frame = std::make_shared<QPromise<QByteArray>>();
-    auto *watcher = new QFutureWatcher<QByteArray>(this);
-    connect(watcher, &QFutureWatcherBase::finished, this, [this, watcher] {
-        watcher->deleteLater();
-        if (process_ && process_->state() != QProcess::NotRunning)
-            process_->write(watcher->result());
-    });
-    watcher->setFuture(frame->future());
-    frame->start();
-    const auto encode = [frame, request = std::make_shared<Request>(std::move(request)),
-                         input = std::move(input)] {
+    auto encode = [request = std::move(request), input = std::move(input)]() mutable {
         if (input)
-            std::get<RunRequest>(*request).input = *input;
+            std::get<RunRequest>(request).input = *input;
         std::string bytes;
-        appendFrame(bytes, *request);
-        frame->addResult(QByteArray::fromStdString(bytes));
-        frame->finish();
+        appendFrame(bytes, request);
+        return QByteArray::fromStdString(bytes);
     };
-    // The pool may be busy with a long layout.
-    if (!QThreadPool::globalInstance()->tryStart(encode))
-        encode();
+    encoding_.start(inBackground(std::move(encode)), [this](const QByteArray &frame) {
+        if (process_ && process_->state() != QProcess::NotRunning)
+            process_->write(frame);
+    });
 }
 
 Descriptor Worker::takeCheckpointSocket() {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/descriptor.h"
+#include "client/background.h"
 #include "protocol/request.h"
 #include "protocol/resume_request.h"
 
@@ -30,7 +31,8 @@ public:
     /// Kills the process without waiting for it.
     ~Worker() override;
 
-    /// Sends a request. A run's input may be passed separately, so that it is copied on another thread.
+    /// Sends a request, once the one before it has been answered.
+    /// A run's input may be passed separately, so that it is copied on another thread.
     void sendRequest(Request request, std::shared_ptr<const Input> input = {});
     /// Kills the process. Records that it has already sent still arrive, and then `ended` is emitted.
     void kill();
@@ -69,6 +71,7 @@ private:
     QSocketNotifier statusNotifier_{QSocketNotifier::Read};
     QSocketNotifier readable_{QSocketNotifier::Read};
     QTimer pause_;
+    Job<QByteArray> encoding_;
     std::string bytes_;
     QString end_;
     bool over_ = false;

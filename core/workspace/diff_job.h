@@ -2,8 +2,7 @@
 #pragma once
 
 #include "analysis/runs/run_diff.h"
-
-#include <QFutureWatcher>
+#include "client/background.h"
 
 namespace irscope {
 
@@ -12,8 +11,6 @@ public:
     /// Both traces must be complete. The event loop calls `done`, unless the job has been destroyed.
     DiffJob(std::shared_ptr<const Trace> baseline, std::shared_ptr<const Trace> run, StepIndex reached,
             std::function<void()> done);
-    /// Cancels the comparison, without waiting for the thread.
-    ~DiffJob();
 
     [[nodiscard]] bool isOf(const Trace &run) const { return run_.get() == &run; }
     /// Returns null until the comparison has finished.
@@ -22,7 +19,7 @@ public:
 private:
     std::shared_ptr<const Trace> run_;
     std::shared_ptr<const RunDiff> result_;
-    QFutureWatcher<std::shared_ptr<const RunDiff>> watcher_;
+    Job<std::shared_ptr<const RunDiff>> job_;
 };
 
 } // namespace irscope

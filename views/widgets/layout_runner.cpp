@@ -2,10 +2,6 @@
 
 #include "layout/layered.h"
 
-#include <QFutureWatcher>
-#include <QPromise>
-#include <QThreadPool>
-
 namespace irscope {
 namespace {
 
@@ -30,7 +26,7 @@ void LayoutRunner::request(Graph graph, LayoutEngine engine, Callback callback) 
         worker_.layOut(graph_, [this](Result<Geometry> result) { deliver(std::move(result)); });
     else if (graph_.edges.size() <= smallGraph)
         deliver(layOut(graph_));
-    else if (!threadBusy_)
+    else if (!job_.isRunning())
         startThread();
 }
 
@@ -40,25 +36,15 @@ void LayoutRunner::cancel() {
 }
 
 void LayoutRunner::startThread() {
-    threadBusy_ = true;
-    const auto promise = std::make_shared<QPromise<Geometry>>();
-    auto *watcher = new QFutureWatcher<Geometry>(this);
-    connect(watcher, &QFutureWatcherBase::finished, this, [this, watcher, graph = graph_] {
-        watcher->deleteLater();
-        threadBusy_ = false;
-        if (!callback_ || engine_ != LayoutEngine::Layered)
-            return;
-        if (graph == graph_)
-            deliver(watcher->result());
-        else
-            startThread();
-    });
-    watcher->setFuture(promise->future());
-    promise->start();
-    QThreadPool::globalInstance()->start([promise, graph = graph_] {
-        promise->addResult(layOut(graph));
-        promise->finish();
-    });
+    job_.start(inBackground([graph = graph_] { return layOut(graph); }),
+               [this, graph = graph_](Geometry geometry) {
+                   if (!callback_ || engine_ != LayoutEngine::Layered)
+                       return;
+                   if (graph == graph_)
+                       deliver(std::move(geometry));
+                   else
+                       startThread();
+               });
 }
 
 void LayoutRunner::deliver(Result<Geometry> result) {

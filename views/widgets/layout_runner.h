@@ -1,6 +1,7 @@
 /// Runs graph layouts without blocking the GUI thread. Only the latest request's callback is called.
 #pragma once
 
+#include "client/background.h"
 #include "client/query_worker.h"
 
 namespace irscope {
@@ -27,7 +28,7 @@ private:
     LayoutEngine engine_ = LayoutEngine::Layered;
     std::optional<Result<Geometry>> result_;
     Callback callback_;
-    bool threadBusy_ = false;
+    Job<Geometry> job_; ///< A layout cannot be stopped, so only one runs at a time.
 };
 
 } // namespace irscope

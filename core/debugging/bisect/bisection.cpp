@@ -1,5 +1,6 @@
 #include "debugging/bisect/bisection.h"
 
+#include "client/background.h"
 #include "client/script.h"
 #include "debugging/bisect/step_facts.h"
 #include "document/files.h"
@@ -118,7 +119,7 @@ private:
             co_return reportAttempt(attempt);
         }
         const std::vector<record::Exported> &files = run->exportedFiles();
-        const QByteArray digest = co_await inBackground<QByteArray>([&files] {
+        const QByteArray digest = co_await inBackground([&files] {
             QCryptographicHash hash(QCryptographicHash::Sha1);
             for (const record::Exported &file : files)
                 hash.addData(QByteArrayView(file.bytes));
@@ -155,8 +156,7 @@ private:
             QDir(folder_.path())
                 .absoluteFilePath("step-" + QString::number(number(step)) + '.' + infix + options_.extension);
         BisectAttempt attempt{step};
-        const auto writeFailure =
-            co_await inBackground<std::optional<Failure>>([&] { return writeFile(path, bytes); });
+        const auto writeFailure = co_await inBackground([&] { return writeFile(path, bytes); });
         if (writeFailure) {
             attempt.exitDescription = writeFailure->message;
             co_return attempt;

@@ -1,5 +1,6 @@
 #include "debugging/report/bug_report.h"
 
+#include "client/background.h"
 #include "debugging/bisect/step_facts.h"
 #include "debugging/report/report_files.h"
 #include "document/files.h"
@@ -132,8 +133,7 @@ public:
         for (const ModuleFile &file : modules)
             if (!file.name.isEmpty() && work().exists(file.name) && !report_.files.contains(file.name))
                 report_.files << file.name;
-        const auto failure = co_await inBackground<std::optional<Failure>>(
-            [&] { return writeReport(report_, work(), folder); });
+        const auto failure = co_await inBackground([&] { return writeReport(report_, work(), folder); });
         if (failure)
             co_return *failure;
         co_return report_;
@@ -200,8 +200,8 @@ private:
         const std::unique_ptr<Run> run = co_await exportedAt(exporter_, file.step, file.format, file.kernel);
         std::optional<Failure> failure;
         if (!run->exportedFiles().empty())
-            failure = co_await inBackground<std::optional<Failure>>(
-                [&] { return writeFile(work().filePath(file.name), run->exported()); });
+            failure =
+                co_await inBackground([&] { return writeFile(work().filePath(file.name), run->exported()); });
         if (failure)
             writeFailure_ = failure;
         co_return exported_[file.name] = run->failure() ? run->failure() : failure;
@@ -333,7 +333,7 @@ private:
 
     Task<std::string> whyOutputDiffers(const Reproducer &candidate) {
         const auto areSame = [&](const QString &wanted, const QString &got) {
-            return inBackground<bool>([this, &candidate, wanted, got] {
+            return inBackground([this, &candidate, wanted, got] {
                 return isSameResult(candidate, contentOf(work().filePath(wanted)),
                                     contentOf(work().filePath(got)));
             });
@@ -350,7 +350,7 @@ private:
                           report_.limits.seconds};
             script.readable = report_.readable;
             const ScriptResult end = co_await runScript(std::move(script));
-            const bool isUndone = co_await inBackground<bool>([&] {
+            const bool isUndone = co_await inBackground([&] {
                 return !step_.changed.empty() && contentOf(work().filePath("reread-before.ll")) ==
                                                      contentOf(work().filePath("reread-after.ll"));
             });

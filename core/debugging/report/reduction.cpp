@@ -1,5 +1,6 @@
 #include "debugging/report/reduction.h"
 
+#include "client/background.h"
 #include "debugging/report/report_files.h"
 #include "document/files.h"
 #include "io/paths.h"
@@ -162,7 +163,7 @@ Task<Result<BugReport>> reduce(BugReport report, ProgressCallback progress, std:
                           ", so it is not kept"};
     report.reduced = {smaller.input.name, smaller.text(report.signature), input.size(),
                       QFileInfo(result).size()};
-    if (auto failure = co_await inBackground<std::optional<Failure>>([&] { return save(report, result); }))
+    if (auto failure = co_await inBackground([&] { return save(report, result); }))
         co_return std::move(*failure);
     co_return report;
 }

@@ -7,9 +7,7 @@
 #include <QCheckBox>
 #include <QLabel>
 #include <QLineEdit>
-#include <QPromise>
 #include <QTableView>
-#include <QThreadPool>
 
 namespace irscope {
 
@@ -57,14 +55,14 @@ SearchPane::SearchPane(const Document &document, Selection &selection, const App
     connect(&selection, &Selection::locationChanged, this, &SearchPane::refresh);
     connect(&document, &Document::finished, this, &SearchPane::refresh);
     connect(&selection, &Selection::traceReplaced, this, [this] {
-        stop();
+        job_.cancel();
         lastSearch_.reset();
         model_->show({});
     });
 }
 
 SearchPane::~SearchPane() {
-    stop();
+    job_.cancel();
 }
 
 QWidget *SearchPane::makeTable() {
@@ -117,7 +115,7 @@ void SearchPane::refresh() {
                             (lastSearch_->last == search.last || document_.isBusy());
     if (isUpToDate || !isVisible())
         return;
-    stop();
+    job_.cancel();
     lastSearch_ = search;
     model_->show({});
     if (!search.text.empty() && selection_.trace().hasInput())
@@ -126,41 +124,26 @@ void SearchPane::refresh() {
 }
 
 void SearchPane::start() {
-    const auto promise = std::make_shared<QPromise<std::shared_ptr<std::vector<SearchMatch>>>>();
-    watcher_ = new Watcher(this);
-    connect(watcher_, &Watcher::progressValueChanged, this, &SearchPane::updateStatus);
-    connect(watcher_, &Watcher::finished, this, [this] {
-        model_->show(std::move(*watcher_->result()));
-        stop();
+    // The thread gets a copy of the trace, since the original may grow or be destroyed.
+    auto find = [trace = std::make_shared<const Trace>(selection_.trace()),
+                 search = *lastSearch_](QPromise<std::vector<SearchMatch>> &promise) {
+        promise.setProgressRange(0, 100);
+        promise.addResult(searchSteps(*trace, search, [&](double done) {
+            promise.setProgressValue(int(100 * done));
+            return !promise.isCanceled();
+        }));
+    };
+    job_.start(inBackground(std::move(find)), [this](std::vector<SearchMatch> matches) {
+        model_->show(std::move(matches));
         updateStatus();
     });
-    watcher_->setFuture(promise->future());
-    promise->start();
-    promise->setProgressRange(0, 100);
-    // The thread gets a copy of the trace, since the original may grow or be destroyed.
-    QThreadPool::globalInstance()->start(
-        [promise, trace = std::make_shared<const Trace>(selection_.trace()), search = *lastSearch_] {
-            promise->addResult(
-                std::make_shared<std::vector<SearchMatch>>(searchSteps(*trace, search, [&](double done) {
-                    promise->setProgressValue(int(100 * done));
-                    return !promise->isCanceled();
-                })));
-            promise->finish();
-        });
-}
-
-void SearchPane::stop() {
-    if (Watcher *watcher = std::exchange(watcher_, nullptr)) {
-        watcher->disconnect(this);
-        watcher->cancel();
-        watcher->deleteLater();
-    }
+    connect(job_.watcher(), &QFutureWatcherBase::progressValueChanged, this, &SearchPane::updateStatus);
 }
 
 void SearchPane::updateStatus() {
     const int count = model_->rowCount();
     status_->setText(!lastSearch_ || lastSearch_->text.empty() ? QString()
-                     : watcher_   ? tr("Searching, %1%").arg(watcher_->progressValue())
+                     : isBusy()   ? tr("Searching, %1%").arg(job_.watcher()->progressValue())
                      : count == 0 ? tr("Not found up to step %L1").arg(number(lastSearch_->last))
                                   : tr("%L1 found up to step %L2").arg(count).arg(number(lastSearch_->last)));
 }
