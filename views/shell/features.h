@@ -6,7 +6,6 @@
 #define IRSCOPE_FEATURES(FEATURE)                                                                            \
     FEATURE(addHelp)                                                                                         \
     FEATURE(addHtmlExport)                                                                                   \
-    FEATURE(addMemory)                                                                                       \
     FEATURE(addHistory)                                                                                      \
     FEATURE(addComparing)                                                                                    \
     FEATURE(addBisecting)                                                                                    \

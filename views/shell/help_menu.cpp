@@ -6,6 +6,7 @@
 #include <QMainWindow>
 #include <QMenu>
 #include <QMessageBox>
+#include <QPointer>
 
 namespace irscope {
 namespace {
@@ -31,7 +32,10 @@ void addHelp(Workbench &workbench) {
     menu.addAction(QObject::tr("&Command palette…"), Qt::CTRL | Qt::SHIFT | Qt::Key_P, &window,
                    [&window] { openCommandPalette(window); });
     menu.addAction(QObject::tr("&Keyboard shortcuts…"), Qt::Key_F1, &window,
-                   [&window] { openShortcutSheet(window); });
+                   [&window, sheet = QPointer<QDialog>()]() mutable {
+                       delete sheet;
+                       sheet = openShortcutSheet(window);
+                   });
     menu.addSeparator();
     menu.addAction(QObject::tr("&About irscope…"), &window, [&window] { openAbout(window); });
 }

@@ -15,10 +15,8 @@
 #include "views/shell/saved_layout.h"
 #include "views/shell/view_menu.h"
 #include "views/shell/welcome.h"
-#include "views/tabs/cfg/cfg_view.h"
-#include "views/tabs/resources/resource_view.h"
-#include "views/tabs/text/text_view.h"
 #include "views/tools/compare/baseline_controller.h"
+#include "views/widgets/view.h"
 #include "workspace/input_protection.h"
 
 #include <QBoxLayout>
@@ -40,6 +38,8 @@ static void loadResources() {
 
 namespace irscope {
 
+#define DECLARE_VIEW(kind, name, title) View *make##kind##View(Workbench &workbench);
+IRSCOPE_VIEWS(DECLARE_VIEW)
 #define DECLARE_FEATURE(feature) void feature(Workbench &workbench);
 IRSCOPE_FEATURES(DECLARE_FEATURE)
 
@@ -56,7 +56,7 @@ MainWindow::MainWindow() {
     IRSCOPE_FEATURES(ADD_FEATURE)
     menu(Menu::File).addSeparator();
     menu(Menu::File).addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
-    addViewMenu(*this, *tabs_, docks_, stepActions_.moves);
+    addViewMenu(*this, *tabs_, *timeline_, stepActions_.moves);
     showDocument();
     document.watch();
     protectInputs(document);
@@ -91,11 +91,8 @@ void MainWindow::makeCentre() {
     tabs_ = new QTabWidget;
     tabs_->setDocumentMode(true);
     tabs_->setFocusPolicy(Qt::NoFocus);
-    addView(new TextView(selection, appearance), "text", tr("Text"));
-    addView(new CfgView(selection, appearance), "cfg", tr("Control flow"));
-    auto *resources = new ResourceView(selection, appearance);
-    addView(resources, "resources", tr("Resources"));
-    connect(resources, &ResourceView::showTextRequested, this, [this] { showView("text"); });
+#define ADD_VIEW(kind, name, title) addView(make##kind##View(*this), name, tr(title));
+    IRSCOPE_VIEWS(ADD_VIEW)
     connect(tabs_, &QTabWidget::currentChanged, this, [this] { currentView().setFocus(); });
 
     const auto column = [](std::initializer_list<QWidget *> widgets) {
@@ -109,8 +106,8 @@ void MainWindow::makeCentre() {
     };
     pages_ = new QStackedWidget;
     pages_->addWidget(new Welcome(opener_, *this));
-    pages_->addWidget(
-        column({new LocationBar(selection, appearance), tabs_, new Timeline(selection, steps_, appearance)}));
+    timeline_ = new Timeline(selection, steps_, appearance);
+    pages_->addWidget(column({new LocationBar(selection, appearance), tabs_, timeline_}));
     banner_ = new Banner(appearance);
     setCentralWidget(column({banner_, pages_}));
     centralWidget()->addActions(stepActions_.moves);
@@ -120,6 +117,7 @@ void MainWindow::addView(View *view, const char *name, const QString &title) {
     view->setObjectName(name);
     tabs_->addTab(view, title);
     connect(view, &View::failed, this, &MainWindow::showError);
+    connect(view, &View::showTextRequested, this, [this] { showView("text"); });
 }
 
 QDockWidget *MainWindow::dock(const char *name, const QString &title, Qt::DockWidgetArea area,
@@ -302,6 +300,10 @@ void MainWindow::showView(const QString &name) {
     for (int i = 0; i < tabs_->count(); ++i)
         if (tabs_->widget(i)->objectName() == name)
             tabs_->setCurrentIndex(i);
+}
+
+View &MainWindow::view(ViewKind kind) const {
+    return *static_cast<View *>(tabs_->widget(number(kind)));
 }
 
 View &MainWindow::currentView() const {

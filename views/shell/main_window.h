@@ -37,10 +37,12 @@ public:
     QMenu &menu(Menu which) override { return *menus_.at(number(which)); }
     DocumentController &documents() override { return *documents_; }
     BaselineController &baselines() override { return *baselines_; }
-    void addView(View *view, const char *name, const QString &title) override;
+    [[nodiscard]] View &view(ViewKind kind) const override;
+    [[nodiscard]] View &currentView() const override;
     void showView(const QString &name) override;
     [[nodiscard]] QString viewName() const override;
     QDockWidget *addPane(const char *name, const QString &title, DockArea area, QWidget *content) override;
+    [[nodiscard]] const QList<QDockWidget *> &panes() const override { return docks_; }
     void showPane(const QString &name) override;
     void requireInput(QAction *action, bool needsRun) override;
     void waitFor(std::function<bool()> isBusy) override { busy_.push_back(std::move(isBusy)); }
@@ -55,12 +57,12 @@ protected:
 
 private:
     void makeCentre();
+    void addView(View *view, const char *name, const QString &title);
     QDockWidget *dock(const char *name, const QString &title, Qt::DockWidgetArea area, QWidget *content);
     void makePanes();
     void makeMenus();
     void showDocument();
     void selectWantedStep();
-    [[nodiscard]] View &currentView() const;
 
     StepModel steps_{selection, appearance};
     StepActions stepActions_{document, selection, steps_, appearance};
@@ -71,6 +73,7 @@ private:
     Banner *banner_ = nullptr;
     QStackedWidget *pages_ = nullptr;
     QTabWidget *tabs_ = nullptr;
+    QWidget *timeline_ = nullptr;
     PipelinePane *pipeline_ = nullptr;
     QList<QDockWidget *> docks_;
     QList<QDockWidget *> awaitingInput_; ///< The panes that are hidden only because no input is open.

@@ -1,7 +1,6 @@
 #include "views/shell/presentation.h"
 
 #include "views/panes/functions/function_model.h"
-#include "views/panes/steps/timeline.h"
 #include "views/shell/workbench.h"
 #include "views/widgets/view.h"
 #include "views/widgets/widgets.h"
@@ -23,10 +22,10 @@ namespace {
 
 class Presentation : public QObject {
 public:
-    Presentation(Workbench &workbench, QList<QAction *> moves)
+    Presentation(Workbench &workbench, QWidget &timeline, QList<QAction *> moves)
         : QObject(&workbench.owner()), workbench_(workbench),
-          window_(static_cast<QMainWindow &>(workbench.frame())), moves_(std::move(moves)),
-          functions_(workbench.selection, workbench.appearance) {
+          window_(static_cast<QMainWindow &>(workbench.frame())), timeline_(timeline),
+          moves_(std::move(moves)), functions_(workbench.selection, workbench.appearance) {
         action_ =
             workbench.menu(Workbench::Menu::View).addAction(tr("&Presentation mode"), Qt::SHIFT | Qt::Key_F5);
         action_->setObjectName("present");
@@ -88,7 +87,7 @@ private:
         // QMenuBar measures its items again after a style change, but not after a font change.
         QEvent restyle(QEvent::StyleChange);
         QCoreApplication::sendEvent(window_.menuBar(), &restyle);
-        window_.findChild<Timeline *>()->setVisible(!presents);
+        timeline_.setVisible(!presents);
         if (presents) {
             if (dockState_.isEmpty())
                 hidePanes();
@@ -98,7 +97,7 @@ private:
             moveNotice([this] { static_cast<QBoxLayout *>(controls_->layout())->insertWidget(0, notice_); });
             window_.menuBar()->setCornerWidget(controls_);
             controls_->show();
-            focusView();
+            workbench_.currentView().setFocus();
             return;
         }
         moveNotice([this] { window_.menuBar()->setCornerWidget(notice_); });
@@ -144,8 +143,6 @@ private:
         window_.restoreState(std::exchange(dockState_, {}));
     }
 
-    void focusView() { window_.findChild<View *>(workbench_.viewName())->setFocus(); }
-
     void walk(int direction) {
         const int current = functions_.rowOf(workbench_.selection.after().function);
         if (const int row = moveIndex(current, direction, functions_.rowCount()); row >= 0)
@@ -178,7 +175,7 @@ private:
         showFunction();
         connect(function, &QComboBox::activated, this, [this](int row) {
             workbench_.selection.setFunction(functions_.functionAt(row));
-            focusView();
+            workbench_.currentView().setFocus();
         });
         layout->addWidget(function);
 
@@ -192,6 +189,7 @@ private:
 
     Workbench &workbench_;
     QMainWindow &window_;
+    QWidget &timeline_;
     const QList<QAction *> moves_;
     FunctionModel functions_;
     QAction *action_ = nullptr;
@@ -206,8 +204,8 @@ private:
 
 } // namespace
 
-void addPresentation(Workbench &workbench, const QList<QAction *> &moves) {
-    new Presentation(workbench, moves);
+void addPresentation(Workbench &workbench, QWidget &timeline, const QList<QAction *> &moves) {
+    new Presentation(workbench, timeline, moves);
 }
 
 } // namespace irscope

@@ -60,8 +60,7 @@ QString sheetOf(const QMainWindow &window) {
 
 } // namespace
 
-void openShortcutSheet(QMainWindow &window) {
-    delete window.findChild<QDialog *>("shortcutSheet");
+QDialog *openShortcutSheet(QMainWindow &window) {
     auto *dialog = new QDialog(&window);
     dialog->setObjectName("shortcutSheet");
     dialog->setWindowTitle(QObject::tr("Keyboard shortcuts"));
@@ -77,6 +76,7 @@ void openShortcutSheet(QMainWindow &window) {
     layout->addWidget(text);
     layout->addWidget(buttons);
     dialog->show();
+    return dialog;
 }
 
 } // namespace irscope

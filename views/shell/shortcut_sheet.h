@@ -1,11 +1,12 @@
 /// A dialog that lists all keyboard shortcuts: those of commands, and the keys that views handle directly.
 #pragma once
 
+class QDialog;
 class QMainWindow;
 
 namespace irscope {
 
 /// Opens the dialog, which is not modal.
-void openShortcutSheet(QMainWindow &window);
+QDialog *openShortcutSheet(QMainWindow &window);
 
 } // namespace irscope

@@ -76,11 +76,11 @@ void moveFocus(QTabWidget &tabs, const QList<QDockWidget *> &panes, int directio
 
 } // namespace
 
-void addViewMenu(Workbench &workbench, QTabWidget &tabs, const QList<QDockWidget *> &panes,
-                 const QList<QAction *> &moves) {
+void addViewMenu(Workbench &workbench, QTabWidget &tabs, QWidget &timeline, const QList<QAction *> &moves) {
     QMenu &menu = workbench.menu(Workbench::Menu::View);
     Appearance &appearance = workbench.appearance;
     QWidget &window = workbench.frame();
+    const QList<QDockWidget *> &panes = workbench.panes();
     addTabs(menu, tabs, panes);
     menu.addSeparator();
     menu.addAction(QObject::tr("&Larger text"), &appearance,
@@ -89,7 +89,7 @@ void addViewMenu(Workbench &workbench, QTabWidget &tabs, const QList<QDockWidget
     menu.addAction(QObject::tr("&Smaller text"), QKeySequence::ZoomOut, &appearance,
                    [&appearance] { appearance.setCodePixels(appearance.codePixels() - 1); });
     addThemes(*menu.addMenu(QObject::tr("&Theme")), appearance);
-    addPresentation(workbench, moves);
+    addPresentation(workbench, timeline, moves);
     menu.addAction(QObject::tr("&Full screen"), Qt::Key_F11, &window,
                    [&window] { window.setWindowState(window.windowState() ^ Qt::WindowFullScreen); });
     menu.addSeparator();

@@ -4,15 +4,14 @@
 #include <QList>
 
 class QAction;
-class QDockWidget;
 class QTabWidget;
+class QWidget;
 
 namespace irscope {
 
 class Workbench;
 
 /// Fills the menu. Call it after all views and panes are added. `moves` are the step navigation actions.
-void addViewMenu(Workbench &workbench, QTabWidget &tabs, const QList<QDockWidget *> &panes,
-                 const QList<QAction *> &moves);
+void addViewMenu(Workbench &workbench, QTabWidget &tabs, QWidget &timeline, const QList<QAction *> &moves);
 
 } // namespace irscope

@@ -1,6 +1,7 @@
-/// The interface through which features add views, panes and menu items to the main window.
+/// The interface through which features add panes and menu items to the main window.
 #pragma once
 
+#include "model/view_kind.h"
 #include "views/widgets/appearance.h"
 #include "workspace/selection.h"
 
@@ -31,13 +32,14 @@ public:
     [[nodiscard]] virtual DocumentController &documents() = 0;
     [[nodiscard]] virtual BaselineController &baselines() = 0;
 
-    /// Adds a view as a tab. `name` is the value that --view takes.
-    virtual void addView(View *view, const char *name, const QString &title) = 0;
+    [[nodiscard]] virtual View &view(ViewKind kind) const = 0;
+    [[nodiscard]] virtual View &currentView() const = 0;
     /// Like `showPane`, does nothing for an unknown name.
     virtual void showView(const QString &name) = 0;
     [[nodiscard]] virtual QString viewName() const = 0;
     /// Adds a dock pane, which stays hidden until `showPane` or the View menu opens it.
     virtual QDockWidget *addPane(const char *name, const QString &title, DockArea area, QWidget *content) = 0;
+    [[nodiscard]] virtual const QList<QDockWidget *> &panes() const = 0;
     virtual void showPane(const QString &name) = 0;
     /// Enables `action` only while an input is open. With `needsRun` it is also disabled for a log, and its
     /// tooltip says why.

@@ -1,7 +1,13 @@
 #include "views/widgets/view.h"
 
-#include <QAction>
+#include "document/files.h"
+#include "views/widgets/save_dialog.h"
+
+#include <QBoxLayout>
+#include <QFileInfo>
+#include <QLineEdit>
 #include <QSettings>
+#include <QToolBar>
 
 namespace irscope {
 
@@ -27,6 +33,46 @@ QAction *View::makeOption(const char *name, const QString &text, const QString &
         invalidate();
     });
     return action;
+}
+
+void View::addFindField(QToolBar &bar, const char *name, const QString &title) {
+    find_ = new QLineEdit;
+    find_->setObjectName(name);
+    find_->setAccessibleName(title);
+    find_->setPlaceholderText(title);
+    find_->setClearButtonEnabled(true);
+    bar.addWidget(find_);
+}
+
+void View::startFind() {
+    if (!find_)
+        return;
+    find_->setFocus();
+    find_->selectAll();
+}
+
+QBoxLayout *View::setContent(QWidget *toolbar, QWidget *content) {
+    auto *layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addWidget(toolbar);
+    layout->addWidget(content, 1);
+    return layout;
+}
+
+void View::savePicture(const QString &name, std::function<Drawing()> drawing,
+                       std::function<std::string()> dot) {
+    const auto write = [this, drawing = std::move(drawing), dot = std::move(dot)](const QString &path) {
+        const QString suffix = QFileInfo(path).suffix().toLower();
+        if (suffix != "svg" && suffix != "png" && suffix != "dot")
+            emit failed(tr("%1: the extension names the format: use .svg, .png or .dot").arg(path));
+        else if (const auto failure = writeFile(path, suffix == "svg"   ? svgOf(drawing())
+                                                      : suffix == "png" ? pngOf(drawing())
+                                                                        : dot()))
+            emit failed(QString::fromStdString(failure->message));
+    };
+    askWhereToSave(*this, tr("Export the graph"), name,
+                   {"SVG image (*.svg)", "PNG image (*.png)", "Graphviz source (*.dot)"}, write);
 }
 
 void View::showEvent(QShowEvent *) {

@@ -2,7 +2,7 @@
 #include "views/panes/history/history_pane.h"
 #include "views/panes/history/search_pane.h"
 #include "views/shell/workbench.h"
-#include "views/tabs/text/text_pane.h"
+#include "views/widgets/view.h"
 
 #include <QMenu>
 
@@ -16,7 +16,7 @@ void addHistory(Workbench &workbench) {
     QAction *tell = menu.addAction(QObject::tr("&History of this value"), Qt::CTRL | Qt::Key_H, history,
                                    [&workbench] { workbench.showPane("historyPane"); });
     workbench.requireInput(tell, false);
-    workbench.frame().findChild<TextPane *>()->addAction(tell);
+    workbench.view(ViewKind::Text).addContextAction(tell);
 
     auto *search = new SearchPane(workbench.document, workbench.selection, workbench.appearance);
     workbench.addPane("searchPane", QObject::tr("Search all steps"), Workbench::DockArea::Below, search);

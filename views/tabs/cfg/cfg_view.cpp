@@ -4,11 +4,10 @@
 #include "layout/loops.h"
 #include "render/dot.h"
 #include "render/routes.h"
+#include "views/shell/workbench.h"
 #include "views/tabs/cfg/block_order_pane.h"
 #include "views/tabs/cfg/cfg_pane.h"
-#include "views/widgets/save_picture.h"
 
-#include <QBoxLayout>
 #include <QComboBox>
 #include <QLineEdit>
 #include <QMenu>
@@ -70,11 +69,7 @@ CfgView::CfgView(Selection &selection, const Appearance &appearance)
                 [this, pane](QPointF point, QPoint onDesktop) { showMenu(*pane, point, onDesktop); });
     }
     splitter->addWidget(order_);
-    auto *layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
-    layout->addWidget(makeToolbar());
-    layout->addWidget(splitter, 1);
+    setContent(makeToolbar(), splitter);
     connect(&selection, &Selection::traceReplaced, this, [this] { folded_.clear(); });
 }
 
@@ -123,20 +118,10 @@ QWidget *CfgView::makeToolbar() {
     more->menu()->addAction(tr("Export graph…"), this, &CfgView::exportPicture)->setObjectName("exportGraph");
     bar->addWidget(more);
 
-    find_ = new QLineEdit;
-    find_->setObjectName("findBlock");
-    find_->setAccessibleName(tr("Find block"));
-    find_->setPlaceholderText(tr("Find block"));
-    find_->setClearButtonEnabled(true);
+    addFindField(*bar, "findBlock", tr("Find block"));
     connect(find_, &QLineEdit::textEdited, this, [this] { findBlock(false); });
     connect(find_, &QLineEdit::returnPressed, this, [this] { findBlock(true); });
-    bar->addWidget(find_);
     return bar;
-}
-
-void CfgView::startFind() {
-    find_->setFocus();
-    find_->selectAll();
 }
 
 bool CfgView::isBusy() const {
@@ -237,9 +222,13 @@ void CfgView::exportPicture() {
         return;
     }
     savePicture(
-        *this, displayName(picture->cfg.name),
+        displayName(picture->cfg.name),
         [picture, theme = appearance_.theme()] { return drawingOf(picture->cfg, picture->geometry, theme); },
-        [picture] { return dotOf(picture->cfg); }, [this](const QString &message) { emit failed(message); });
+        [picture] { return dotOf(picture->cfg); });
+}
+
+View *makeControlFlowView(Workbench &workbench) {
+    return new CfgView(workbench.selection, workbench.appearance);
 }
 
 } // namespace irscope

@@ -7,7 +7,6 @@
 #include <set>
 
 class QComboBox;
-class QLineEdit;
 
 namespace irscope {
 
@@ -20,7 +19,6 @@ class CfgView : public View {
 public:
     CfgView(Selection &selection, const Appearance &appearance);
 
-    void startFind() override;
     [[nodiscard]] bool isBusy() const override;
 
 protected:
@@ -39,7 +37,6 @@ private:
     CfgPane *main_;
     BlockOrderPane *order_;
     QComboBox *engine_ = nullptr;
-    QLineEdit *find_ = nullptr;
     QAction *sideBySide_ = nullptr;
     QAction *showsOrder_ = nullptr;
     QAction *onlyChanges_ = nullptr;

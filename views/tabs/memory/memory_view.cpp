@@ -3,8 +3,8 @@
 #include "render/memory/dot.h"
 #include "render/memory/labels.h"
 #include "render/memory/picture.h"
+#include "views/shell/workbench.h"
 #include "views/tabs/memory/memory_pane.h"
-#include "views/widgets/save_picture.h"
 #include "views/widgets/widgets.h"
 
 #include <QBoxLayout>
@@ -34,12 +34,7 @@ MemoryView::MemoryView(const Document &document, Selection &selection, const App
     summary_->setObjectName("memorySummary");
     summary_->setContentsMargins(6, 3, 6, 4);
     summary_->setWordWrap(true);
-    auto *layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
-    layout->addWidget(makeToolbar());
-    layout->addWidget(summary_);
-    layout->addWidget(pane_, 1);
+    setContent(makeToolbar(), pane_)->insertWidget(1, summary_);
 
     pending_.setSingleShot(true);
     connect(&pending_, &QTimer::timeout, this, &MemoryView::rebuild);
@@ -67,20 +62,10 @@ QWidget *MemoryView::makeToolbar() {
     bar->addActions({showsChanges_, onlyChanges_, largestFirst_, wideBlocks_});
     bar->addSeparator();
     bar->addAction(tr("Export graph…"), this, &MemoryView::exportPicture)->setObjectName("exportMemory");
-    find_ = new QLineEdit;
-    find_->setObjectName("findBuffer");
-    find_->setAccessibleName(tr("Find buffer or block"));
-    find_->setPlaceholderText(tr("Find buffer or block"));
-    find_->setClearButtonEnabled(true);
+    addFindField(*bar, "findBuffer", tr("Find buffer or block"));
     connect(find_, &QLineEdit::textChanged, this, [this] { findName(false); });
     connect(find_, &QLineEdit::returnPressed, this, [this] { findName(true); });
-    bar->addWidget(find_);
     return bar;
-}
-
-void MemoryView::startFind() {
-    find_->setFocus();
-    find_->selectAll();
 }
 
 void MemoryView::findName(bool next) {
@@ -178,12 +163,15 @@ void MemoryView::exportPicture() {
         return;
     }
     savePicture(
-        *this, "memory",
+        "memory",
         [sheet, theme = appearance_.theme(), order = order()] {
             return drawingOf({&sheet->chart, 1}, theme, order);
         },
-        [sheet] { return dotOf({&sheet->chart, 1}); },
-        [this](const QString &message) { emit failed(message); });
+        [sheet] { return dotOf({&sheet->chart, 1}); });
+}
+
+View *makeMemoryView(Workbench &workbench) {
+    return new MemoryView(workbench.document, workbench.selection, workbench.appearance);
 }
 
 } // namespace irscope

@@ -8,7 +8,6 @@
 #include <QTimer>
 
 class QLabel;
-class QLineEdit;
 
 namespace irscope {
 
@@ -20,12 +19,7 @@ class MemoryView : public View {
 public:
     MemoryView(const Document &document, Selection &selection, const Appearance &appearance);
 
-    void startFind() override;
     [[nodiscard]] bool isBusy() const override { return pending_.isActive(); }
-
-signals:
-    /// Asks the window to show the selected instruction or block in the Text tab.
-    void showTextRequested();
 
 protected:
     void refresh() override;
@@ -44,7 +38,6 @@ private:
     const Appearance &appearance_;
     MemoryPane *pane_;
     QLabel *summary_;
-    QLineEdit *find_ = nullptr;
     QAction *showsChanges_ = nullptr;
     QAction *onlyChanges_ = nullptr;
     QAction *largestFirst_ = nullptr;

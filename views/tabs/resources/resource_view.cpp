@@ -6,13 +6,12 @@
 #include "render/resources/dot.h"
 #include "render/resources/labels.h"
 #include "render/routes.h"
+#include "views/shell/workbench.h"
 #include "views/tabs/resources/binding_table.h"
 #include "views/tabs/resources/resource_notes.h"
 #include "views/widgets/canvas.h"
-#include "views/widgets/save_picture.h"
 #include "views/widgets/widgets.h"
 
-#include <QBoxLayout>
 #include <QElapsedTimer>
 #include <QMenu>
 #include <QSplitter>
@@ -87,11 +86,7 @@ ResourceView::ResourceView(Selection &selection, const Appearance &appearance)
     splitter->addWidget(side);
     splitter->setCollapsible(0, false);
     splitter->setSizes({2300, 1000});
-    auto *layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
-    layout->addWidget(makeToolbar());
-    layout->addWidget(splitter, 1);
+    setContent(makeToolbar(), splitter);
 
     pending_.setSingleShot(true);
     connect(&pending_, &QTimer::timeout, this, &ResourceView::rebuild);
@@ -319,12 +314,15 @@ void ResourceView::exportPicture() {
         return;
     }
     savePicture(
-        *this, "resources",
+        "resources",
         [picture = picture_, theme = appearance_.theme()] {
             return drawingOf(picture->graph, picture->geometry, theme);
         },
-        [picture = picture_] { return dotOf(picture->graph); },
-        [this](const QString &message) { emit failed(message); });
+        [picture = picture_] { return dotOf(picture->graph); });
+}
+
+View *makeResourcesView(Workbench &workbench) {
+    return new ResourceView(workbench.selection, workbench.appearance);
 }
 
 } // namespace irscope

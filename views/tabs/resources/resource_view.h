@@ -27,10 +27,6 @@ public:
     [[nodiscard]] bool isBusy() const override;
     [[nodiscard]] std::shared_ptr<const Picture> picture() const { return picture_; }
 
-signals:
-    /// Asks the window to show the selected function or instruction in the Text tab.
-    void showTextRequested();
-
 protected:
     void refresh() override;
 

@@ -1,5 +1,6 @@
 #include "views/tabs/text/text_view.h"
 
+#include "views/shell/workbench.h"
 #include "views/tabs/text/text_pane.h"
 #include "views/widgets/widgets.h"
 
@@ -38,12 +39,7 @@ TextView::TextView(Selection &selection, Appearance &appearance)
         title->setForegroundRole(QPalette::PlaceholderText);
         titles->addWidget(title, 1);
     }
-    auto *layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
-    layout->addWidget(makeToolbar());
-    layout->addLayout(titles);
-    layout->addWidget(pane_, 1);
+    setContent(makeToolbar(), pane_)->insertLayout(1, titles);
 }
 
 QWidget *TextView::makeToolbar() {
@@ -71,14 +67,10 @@ QWidget *TextView::makeToolbar() {
     bar->addAction(shortcut(tr("Next change"), Qt::Key_F7, [this] { pane_->goToChange(1); }));
     bar->addSeparator();
 
-    find_ = new QLineEdit;
-    find_->setObjectName("findText");
-    find_->setAccessibleName(tr("Find in the text"));
+    addFindField(*bar, "findText", tr("Find in the text"));
     find_->setPlaceholderText(tr("Find"));
-    find_->setClearButtonEnabled(true);
     connect(find_, &QLineEdit::textChanged, this, [this] { search(0); });
     connect(find_, &QLineEdit::returnPressed, this, [this] { search(1); });
-    bar->addWidget(find_);
     matches_ = shortcut(tr("Next match"), Qt::Key_F3, [this] { search(1); });
     matches_->setObjectName("matches");
     bar->addAction(matches_);
@@ -88,9 +80,8 @@ QWidget *TextView::makeToolbar() {
     return bar;
 }
 
-void TextView::startFind() {
-    find_->setFocus();
-    find_->selectAll();
+void TextView::addContextAction(QAction *action) {
+    pane_->addAction(action);
 }
 
 void TextView::search(std::optional<int> direction) {
@@ -139,6 +130,10 @@ void TextView::refresh() {
 void TextView::showEvent(QShowEvent *event) {
     View::showEvent(event);
     pane_->revealSelection();
+}
+
+View *makeTextView(Workbench &workbench) {
+    return new TextView(workbench.selection, workbench.appearance);
 }
 
 } // namespace irscope

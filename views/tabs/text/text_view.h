@@ -5,7 +5,6 @@
 #include "views/widgets/view.h"
 
 class QLabel;
-class QLineEdit;
 
 namespace irscope {
 
@@ -17,7 +16,7 @@ class TextView : public View {
 public:
     TextView(Selection &selection, Appearance &appearance);
 
-    void startFind() override;
+    void addContextAction(QAction *action) override;
 
 protected:
     void refresh() override;
@@ -31,7 +30,6 @@ private:
     TextPane *pane_;
     QLabel *leftTitle_;
     QLabel *rightTitle_;
-    QLineEdit *find_ = nullptr;
     QAction *matches_ = nullptr;
     QAction *unified_;
     QAction *folded_;

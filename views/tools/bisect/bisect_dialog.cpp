@@ -39,7 +39,7 @@ StepIndex stepOf(const QTreeWidgetItem &row) {
 
 } // namespace
 
-BisectDialog::BisectDialog(Workbench &workbench)
+BisectDialog::BisectDialog(Workbench &workbench, QAction *saveReport)
     : TaskDialog(
           workbench, tr("Which pass breaks it?"),
           tr("Finds the first step after which a shell command fails. In the command, {} is the module "
@@ -73,10 +73,10 @@ BisectDialog::BisectDialog(Workbench &workbench)
         workbench_.selection.reveal(firstBadStep_);
         accept();
     });
-    connect(report_, &QPushButton::clicked, this, [this] {
+    connect(report_, &QPushButton::clicked, this, [this, saveReport] {
         workbench_.selection.reveal(firstBadStep_);
         accept();
-        workbench_.frame().findChild<QAction *>("report")->trigger();
+        saveReport->trigger();
     });
     connect(&workbench.document, &Document::opened, this, &BisectDialog::clearResults);
     connect(&workbench.document, &Document::runStarted, this, &BisectDialog::clearResults);

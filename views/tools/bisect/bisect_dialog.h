@@ -18,7 +18,8 @@ class BisectDialog : public TaskDialog {
     Q_OBJECT
 
 public:
-    explicit BisectDialog(Workbench &workbench);
+    /// `saveReport` is the action that opens the bug report dialog.
+    BisectDialog(Workbench &workbench, QAction *saveReport);
 
     void present();
 

@@ -2,35 +2,39 @@
 #include "views/tools/bisect/bisect_dialog.h"
 #include "views/tools/bisect/report_dialog.h"
 
-#include <QAction>
 #include <QMenu>
+#include <QPointer>
 
 namespace irscope {
 namespace {
 
-/// Returns the window's only instance of a dialog, created on first use. It keeps its results when closed.
+/// Makes `action` show a dialog, which is created on first use and keeps its results when it is closed.
 template <class Dialog>
-Dialog &dialogOf(Workbench &workbench) {
-    auto *dialog = workbench.frame().findChild<Dialog *>();
-    return dialog ? *dialog : *new Dialog(workbench);
+void presentOn(QAction *action, Workbench &workbench, auto... arguments) {
+    QObject::connect(action, &QAction::triggered, &workbench.owner(),
+                     [&workbench, arguments..., dialog = QPointer<Dialog>()]() mutable {
+                         if (!dialog)
+                             dialog = new Dialog(workbench, arguments...);
+                         dialog->present();
+                     });
 }
 
 } // namespace
 
 void addBisecting(Workbench &workbench) {
-    const auto add = [&](const char *name, const QString &title, const QString &tip, auto open) {
-        QAction *action =
-            workbench.menu(Workbench::Menu::Investigate).addAction(title, &workbench.owner(), open);
+    const auto add = [&](const char *name, const QString &title, const QString &tip) {
+        QAction *action = workbench.menu(Workbench::Menu::Investigate).addAction(title);
         action->setObjectName(name);
         action->setToolTip(tip);
         workbench.requireInput(action, true);
+        return action;
     };
-    add("bisect", QObject::tr("Which pass &breaks it?…"),
-        QObject::tr("Find the first step after which a command of yours fails"),
-        [&workbench] { dialogOf<BisectDialog>(workbench).present(); });
-    add("report", QObject::tr("Save a bug &report…"),
-        QObject::tr("Save the code before a step, and a command that reproduces the step"),
-        [&workbench] { dialogOf<ReportDialog>(workbench).present(); });
+    QAction *bisect = add("bisect", QObject::tr("Which pass &breaks it?…"),
+                          QObject::tr("Find the first step after which a command of yours fails"));
+    QAction *report = add("report", QObject::tr("Save a bug &report…"),
+                          QObject::tr("Save the code before a step, and a command that reproduces the step"));
+    presentOn<BisectDialog>(bisect, workbench, report);
+    presentOn<ReportDialog>(report, workbench);
 }
 
 } // namespace irscope

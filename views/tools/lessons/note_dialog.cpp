@@ -41,7 +41,7 @@ NoteDialog::NoteDialog(Workbench &workbench, const QString &heading, Note note)
     text_->setPlaceholderText(tr("Plain text. Put `code` between backticks. Ctrl+Enter is OK."));
     pane_->setObjectName("notePane");
     pane_->addItem(tr("None"), QString());
-    for (const QDockWidget *pane : workbench.frame().findChildren<QDockWidget *>())
+    for (const QDockWidget *pane : workbench.panes())
         pane_->addItem(pane->windowTitle(), pane->objectName());
     pane_->setCurrentIndex(std::max(0, pane_->findData(QString::fromStdString(bookmark_.pane))));
     auto *buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);

@@ -1,28 +1,12 @@
 #include "views/tools/lessons/tour.h"
 
 #include "views/shell/workbench.h"
-#include "views/widgets/view.h"
 
 #include <QDockWidget>
 
 #include <algorithm>
 
 namespace irscope {
-namespace {
-
-/// Shows the bookmark's view and pane if they exist. If all panes are hidden (presenting), they stay hidden.
-void bringForward(Workbench &workbench, const Bookmark &bookmark) {
-    const QWidget &window = workbench.frame();
-    if (const QString view = QString::fromStdString(bookmark.view);
-        !view.isEmpty() && window.findChild<View *>(view))
-        workbench.showView(view);
-    if (const QString pane = QString::fromStdString(bookmark.pane);
-        !pane.isEmpty() && window.findChild<QDockWidget *>(pane) &&
-        !std::ranges::all_of(window.findChildren<QDockWidget *>(), &QWidget::isHidden))
-        workbench.showPane(pane);
-}
-
-} // namespace
 
 Tour::Tour(Workbench &workbench)
     : QObject(&workbench.owner()), workbench_(workbench),
@@ -115,7 +99,10 @@ void Tour::go(int index) {
     emit changed();
     emit showRequested();
     navigator_.seek(notes_[index_].bookmark);
-    bringForward(workbench_, notes_[index_].bookmark);
+    workbench_.showView(QString::fromStdString(notes_[index_].bookmark.view));
+    // If all panes are hidden, as in presentation mode, they stay hidden.
+    if (!std::ranges::all_of(workbench_.panes(), &QWidget::isHidden))
+        workbench_.showPane(QString::fromStdString(notes_[index_].bookmark.pane));
 }
 
 Bookmark Tour::here() const {
