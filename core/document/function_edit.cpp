@@ -1,7 +1,7 @@
 #include "document/function_edit.h"
 
 #include "base/line_ends.h"
-#include "model/listing.h"
+#include "model/module_text.h"
 #include "pipeline/edit.h"
 #include "syntax/global_references.h"
 
@@ -10,7 +10,6 @@
 #include <algorithm>
 #include <map>
 #include <set>
-#include <unordered_set>
 
 namespace irscope {
 namespace {
@@ -26,37 +25,12 @@ StepKey keyBefore(const Trace &trace, StepIndex step) {
 void dropListsOfUnit(Line &definition) {
     if (definition.text.find(" = distinct !DICompileUnit(") == std::string::npos)
         return;
-    std::vector<Reference> &references = definition.references;
+    const std::vector<Reference> &references = definition.references;
     for (std::size_t i = references.size() - 1; i > 0; --i) {
         const std::size_t field = definition.text.rfind(", ", references[i].begin);
-        if (definition.text.compare(field, 8, ", file: ") == 0)
-            continue;
-        definition.text.erase(field, references[i].begin + references[i].length - field);
-        references.erase(references.begin() + static_cast<std::ptrdiff_t>(i));
+        if (definition.text.compare(field, 8, ", file: ") != 0)
+            definition.erase(field, references[i].begin + references[i].length);
     }
-}
-
-/// Returns the attribute groups and metadata nodes that the listing reaches, keyed by (is metadata, number).
-std::map<std::pair<bool, std::uint32_t>, std::string> definitionsFor(const Listing &listing,
-                                                                     const Trace &trace, StepIndex step) {
-    std::vector<AnnotationId> found;
-    std::unordered_set<std::uint32_t> seen;
-    const auto follow = [&](const Line &line) {
-        for (const Reference &reference : line.references)
-            if (reference.kind == Placeholder::Kind::Annotation && seen.insert(reference.id).second)
-                found.push_back(AnnotationId{reference.id});
-    };
-    std::ranges::for_each(listing.lines, follow);
-    std::map<std::pair<bool, std::uint32_t>, std::string> definitions;
-    while (!found.empty()) {
-        const Annotation &annotation = trace[found.back()];
-        Line line = annotationLine(trace, found.back(), step);
-        found.pop_back();
-        dropListsOfUnit(line);
-        follow(line);
-        definitions[{!annotation.isAttributes, annotation.number}] = std::move(line.text);
-    }
-    return definitions;
 }
 
 std::string originNotesFor(const std::string &text, const Trace &trace, StepIndex step) {
@@ -84,7 +58,10 @@ FunctionEdit complete(std::string text, const Listing &listing, const Trace &tra
         if (reference.role != GlobalReference::Role::Use && reference.sigil != '@')
             defined.insert(reference.sigil + reference.name);
     text += '\n';
-    for (const auto &[key, definition] : definitionsFor(listing, trace, step))
+    std::vector<Reference> references;
+    for (const Line &line : listing.lines)
+        references.insert(references.end(), line.references.begin(), line.references.end());
+    for (const auto &[key, definition] : definitionsFor(references, trace, step, dropListsOfUnit))
         if (!defined.contains((key.first ? '!' : '#') + std::to_string(key.second)))
             text.append(definition).push_back('\n');
     text += originNotesFor(text, trace, step);

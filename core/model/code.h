@@ -14,6 +14,10 @@ namespace irscope {
 /// "bb.3", ".LBB0_3".
 enum class Language : std::uint8_t { Llvm, Spirv, Machine, Assembly };
 
+[[nodiscard]] constexpr bool isMachineCode(Language language) {
+    return language == Language::Machine || language == Language::Assembly;
+}
+
 enum class LineKind : std::uint8_t {
     Instruction,
     Debug,      ///< A debug record. It is listed among the instructions but is not one.

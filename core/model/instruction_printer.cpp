@@ -1,18 +1,11 @@
 #include "model/instruction_printer.h"
 
-#include "model/listing.h"
+#include "base/text.h"
 #include "model/names.h"
 
 #include <algorithm>
 
 namespace irscope {
-namespace {
-
-bool isMachineCode(Language language) {
-    return language == Language::Machine || language == Language::Assembly;
-}
-
-} // namespace
 
 inline const InstructionPrinter::Definition &InstructionPrinter::definitionOf(InstructionIndex index) {
     Definition &definition = definitions_[index];
@@ -23,7 +16,7 @@ inline const InstructionPrinter::Definition &InstructionPrinter::definitionOf(In
     return definition;
 }
 
-void InstructionPrinter::setVersion(const Version &version, StepIndex step) {
+void InstructionPrinter::setVersion(const Version &version, StepIndex step, bool headerOnly) {
     step_ = step;
     if (std::exchange(version_, &version) == &version)
         return;
@@ -42,6 +35,8 @@ void InstructionPrinter::setVersion(const Version &version, StepIndex step) {
             if (const Instruction &line = (*trace_)[index]; line.name != TextId::Empty)
                 name(ValueId{line.operands.at(0)}, line.name);
     groups_.push_back({generation_});
+    if (headerOnly)
+        return;
     std::uint32_t unnamed = inGroup;
     for (const BlockIndex index : version.blocks) {
         std::uint32_t &known = blockGroups_[index];
@@ -76,59 +71,76 @@ std::string InstructionPrinter::nameOf(ValueId id) const {
     return local->name == TextId::Empty ? std::to_string(local->number) : (*trace_)[local->name];
 }
 
-void InstructionPrinter::addLocal(ValueId id, std::string_view sigil) {
-    const std::optional<Local> local = localOf(id);
-    if (!local)
-        line_ += "<badref>";
-    else if (local->name == TextId::Empty)
-        line_.append(sigil).append(std::to_string(local->number));
-    else
-        line_.append(sigil).append(printedName(version_->language, (*trace_)[local->name]));
+const std::string &InstructionPrinter::globalName(ValueId id, Language language) {
+    auto &[step, text] = globals_[id];
+    if (std::exchange(step, step_) != step_ || text.empty()) {
+        const Version *global = trace_->versionNear(id, step_);
+        const bool isSpirv = language == Language::Spirv;
+        text = isSpirv ? '%' : '@';
+        // Machine code quotes the names of globals as LLVM IR does.
+        text += global && global->name != TextId::Empty
+                    ? printedName(isSpirv ? language : Language::Llvm, (*trace_)[global->name])
+                    : trace_->nameAt(id, step_);
+    }
+    return text;
 }
 
-void InstructionPrinter::addGlobal(ValueId id) {
-    const Version *global = trace_->versionNear(id, step_);
-    line_ += version_->language == Language::Spirv ? '%' : '@';
-    line_ += global && global->name != TextId::Empty
-                 ? printedName(version_->language, (*trace_)[global->name])
-                 : trace_->nameAt(id, step_);
+void InstructionPrinter::addReference(Line &line, Placeholder::Kind kind, std::uint32_t id,
+                                      std::string_view sigil) {
+    const std::size_t begin = line.text.size();
+    if (kind == Placeholder::Kind::Annotation) {
+        const Annotation &annotation = (*trace_)[AnnotationId{id}];
+        line.text.append(annotation.isAttributes ? "#" : "!").append(std::to_string(annotation.number));
+    } else if (kind == Placeholder::Kind::Global) {
+        line.text += globalName(ValueId{id}, line.language);
+    } else if (const std::optional<Local> local = localOf(ValueId{id})) {
+        line.text.append(sigil).append(local->name == TextId::Empty
+                                           ? std::to_string(local->number)
+                                           : printedName(line.language, (*trace_)[local->name]));
+    } else {
+        line.text += "<badref>"; // A broken pass left a use of something that is not in the function.
+    }
+    line.references.push_back({std::uint32_t(begin), std::uint32_t(line.text.size() - begin), kind, id});
 }
 
-void InstructionPrinter::addAnnotation(AnnotationId id) {
-    const Annotation &annotation = (*trace_)[id];
-    line_.append(annotation.isAttributes ? "#" : "!").append(std::to_string(annotation.number));
+void InstructionPrinter::addInstruction(Line &line, const Instruction &instruction) {
+    const LineTemplate &lineTemplate = (*trace_)[instruction.lineTemplate];
+    line.text.reserve(line.text.size() + lineTemplate.text.size() + 12 * lineTemplate.placeholders.size());
+    line.references.reserve(lineTemplate.placeholders.size());
+    std::size_t done = 0;
+    for (const Placeholder &placeholder : lineTemplate.placeholders) {
+        line.text.append(lineTemplate.text, done, placeholder.offset - done);
+        done = placeholder.offset;
+        if (placeholder.kind == Placeholder::Kind::Result) {
+            addReference(line, placeholder.kind, number(instruction.id),
+                         isMachineCode(line.language) ? "" : "%");
+        } else if (placeholder.kind != Placeholder::Kind::Location) {
+            addReference(line, placeholder.kind, instruction.operands.at(placeholder.operand),
+                         line.language == Language::Assembly ? "" : "%");
+        } else if (instruction.location != AnnotationId::None) {
+            line.text += ", !dbg ";
+            addReference(line, Placeholder::Kind::Annotation, number(instruction.location));
+        }
+    }
+    line.text.append(lineTemplate.text, done);
+}
+
+void InstructionPrinter::addLabel(Line &line, const Block &block) {
+    const bool isSpirv = line.language == Language::Spirv;
+    addReference(line, Placeholder::Kind::Result, number(block.id), isSpirv ? "%" : "");
+    line.text += isSpirv ? " = OpLabel" : ":";
+}
+
+Line &InstructionPrinter::clearedLine() {
+    line_.text.clear();
+    line_.references.clear();
+    line_.language = version_->language;
+    return line_;
 }
 
 const std::string &InstructionPrinter::print(const Instruction &instruction) {
-    const LineTemplate &lineTemplate = (*trace_)[instruction.lineTemplate];
-    line_.clear();
-    std::size_t done = 0;
-    for (const Placeholder &placeholder : lineTemplate.placeholders) {
-        line_.append(lineTemplate.text, done, placeholder.offset - done);
-        done = placeholder.offset;
-        switch (placeholder.kind) {
-        case Placeholder::Kind::Result:
-            addLocal(instruction.id, isMachineCode(version_->language) ? "" : "%");
-            break;
-        case Placeholder::Kind::Local:
-            addLocal(ValueId{instruction.operands.at(placeholder.operand)},
-                     version_->language == Language::Assembly ? "" : "%");
-            break;
-        case Placeholder::Kind::Global:
-            addGlobal(ValueId{instruction.operands.at(placeholder.operand)});
-            break;
-        case Placeholder::Kind::Annotation:
-            addAnnotation(AnnotationId{instruction.operands.at(placeholder.operand)});
-            break;
-        case Placeholder::Kind::Location:
-            if (instruction.location != AnnotationId::None) {
-                line_ += ", !dbg ";
-                addAnnotation(instruction.location);
-            }
-            break;
-        }
-    }
-    return line_.append(lineTemplate.text, done);
+    addInstruction(clearedLine(), instruction);
+    return line_.text;
 }
 
 std::string InstructionPrinter::labelOf(const Block &block) {
@@ -136,10 +148,8 @@ std::string InstructionPrinter::labelOf(const Block &block) {
         if (const Instruction &first = (*trace_)[block.instructions.front()];
             (*trace_)[first.lineTemplate].kind == LineKind::Label)
             return print(first);
-    const bool isSpirv = version_->language == Language::Spirv;
-    line_.clear();
-    addLocal(block.id, isSpirv ? "%" : "");
-    return line_ + (isSpirv ? " = OpLabel" : ":");
+    addLabel(clearedLine(), block);
+    return line_.text;
 }
 
 std::optional<InstructionPrinter::Found> InstructionPrinter::find(ValueId id) {
@@ -148,9 +158,8 @@ std::optional<InstructionPrinter::Found> InstructionPrinter::find(ValueId id) {
             line.id == id && (*trace_)[line.lineTemplate].kind != LineKind::Comment)
             return Found{{}, &line, flattened(print(line))};
     if (std::ranges::count(version_->arguments, id, &Argument::id) > 0) {
-        line_.clear();
-        addLocal(id, "%");
-        return Found{.text = line_};
+        addReference(clearedLine(), Placeholder::Kind::Local, number(id));
+        return Found{.text = line_.text};
     }
     for (const BlockIndex index : version_->blocks) {
         const Block &block = (*trace_)[index];
@@ -168,14 +177,15 @@ bool hasResult(const LineTemplate &lineTemplate) {
            lineTemplate.placeholders.front().kind == Placeholder::Kind::Result;
 }
 
+std::string_view operationIn(std::string_view text) {
+    text = withoutLeading(text, " =");
+    const std::size_t end = text.find(' ');
+    return end != text.npos && text.substr(0, end).ends_with("tail") ? text.substr(end + 1) : text;
+}
+
 std::string_view opcodeOf(const LineTemplate &lineTemplate) {
-    for (std::string_view text = lineTemplate.text;;) {
-        text.remove_prefix(std::min(text.find_first_not_of(" ="), text.size()));
-        const std::string_view word = text.substr(0, text.find(' '));
-        if (!word.ends_with("tail"))
-            return word;
-        text.remove_prefix(word.size());
-    }
+    const std::string_view operation = operationIn(lineTemplate.text);
+    return operation.substr(0, operation.find(' '));
 }
 
 } // namespace irscope

@@ -1,11 +1,13 @@
-/// Prints single lines of a version exactly as in its listing, at much less cost than building the listing.
+/// Prints the lines of a version: fills the placeholders of their templates with the names at a step.
 #pragma once
 
+#include "model/listing.h"
 #include "model/sparse_array.h"
 #include "model/trace.h"
 
 #include <optional>
 #include <string>
+#include <unordered_map>
 
 namespace irscope {
 
@@ -19,10 +21,11 @@ public:
         std::string text;                         ///< Without indent and line breaks.
     };
 
-    explicit InstructionPrinter(const Trace &trace) : trace_(&trace) {}
+    explicit InstructionPrinter(const Trace &trace, StepIndex step = {}) : trace_(&trace), step_(step) {}
 
     /// Selects the version that local names come from. Globals get the names that they have after `step`.
-    void setVersion(const Version &version, StepIndex step);
+    /// With `headerOnly`, the blocks are not scanned, and their locals stay unknown for this version.
+    void setVersion(const Version &version, StepIndex step, bool headerOnly = false);
     [[nodiscard]] const Version *version() const { return version_; }
 
     /// Returns true for an argument, a block or an instruction with a result.
@@ -35,6 +38,11 @@ public:
     /// Returns the block's label line, without the "preds" comment.
     [[nodiscard]] std::string labelOf(const Block &block);
     [[nodiscard]] std::optional<Found> find(ValueId id);
+
+    /// These append text and references to a line, in the line's language.
+    void addInstruction(Line &line, const Instruction &instruction);
+    void addReference(Line &line, Placeholder::Kind kind, std::uint32_t id, std::string_view sigil = "%");
+    void addLabel(Line &line, const Block &block);
 
 private:
     struct Local {
@@ -60,22 +68,24 @@ private:
     /// Returns the local with its number in the current version, or nullopt if the version lacks it.
     [[nodiscard]] std::optional<Local> localOf(ValueId id) const;
     const Definition &definitionOf(InstructionIndex index);
-    void addLocal(ValueId id, std::string_view sigil);
-    void addGlobal(ValueId id);
-    void addAnnotation(AnnotationId id);
+    const std::string &globalName(ValueId id, Language language);
+    Line &clearedLine();
 
     const Trace *trace_;
     const Version *version_ = nullptr;
-    StepIndex step_{};
+    StepIndex step_;
     std::uint32_t generation_ = 1;
     std::vector<Group> groups_{Group()};
     SparseArray<BlockIndex, std::uint32_t> blockGroups_;
     SparseArray<ValueId, Local> locals_;
     SparseArray<InstructionIndex, Definition> definitions_;
-    std::string line_;
+    std::unordered_map<ValueId, std::pair<StepIndex, std::string>> globals_; ///< Names, each for one step.
+    Line line_;
 };
 
 [[nodiscard]] bool hasResult(const LineTemplate &lineTemplate);
+/// Returns an instruction's text from its opcode on. `text` must start after the name of the result.
+[[nodiscard]] std::string_view operationIn(std::string_view text);
 /// Returns the instruction's opcode, such as "add", "call" or "OpLoad".
 [[nodiscard]] std::string_view opcodeOf(const LineTemplate &lineTemplate);
 

@@ -33,7 +33,14 @@ struct Line {
     std::uint64_t content = 0;
     std::string text; ///< With its indent. A switch or invoke has line breaks in it.
     std::vector<Reference> references;
-    Language language = Language::Llvm;
+    Language language = Language::Llvm; ///< In an outline, it can differ from line to line.
+
+    /// Returns the text of a reference or a token.
+    [[nodiscard]] std::string_view textOf(const auto &range) const {
+        return std::string_view(text).substr(range.begin, range.length);
+    }
+    /// Removes a range of the text with the references in it, and moves the later references.
+    void erase(std::size_t begin, std::size_t end);
 };
 
 struct ListedBlock {

@@ -1,21 +1,36 @@
 #include "model/module_text.h"
 
-#include "model/listing.h"
 #include "model/trace.h"
 
-#include <map>
 #include <unordered_set>
 
 namespace irscope {
 
-std::string moduleText(const Trace &trace, StepIndex step) {
-    std::vector<AnnotationId> wanted;
+std::map<std::pair<bool, std::uint32_t>, std::string> definitionsFor(const std::vector<Reference> &references,
+                                                                     const Trace &trace, StepIndex step,
+                                                                     void (*shorten)(Line &)) {
+    std::vector<AnnotationId> pending;
     std::unordered_set<std::uint32_t> seen;
-    const auto want = [&](const Line &line) {
-        for (const Reference &reference : line.references)
+    const auto follow = [&](const std::vector<Reference> &all) {
+        for (const Reference &reference : all)
             if (reference.kind == Placeholder::Kind::Annotation && seen.insert(reference.id).second)
-                wanted.push_back(AnnotationId{reference.id});
+                pending.push_back(AnnotationId{reference.id});
     };
+    std::map<std::pair<bool, std::uint32_t>, std::string> definitions;
+    for (follow(references); !pending.empty();) {
+        const AnnotationId id = pending.back();
+        pending.pop_back();
+        Line line = annotationLine(trace, id, step);
+        if (shorten)
+            shorten(line);
+        follow(line.references);
+        definitions[{!trace[id].isAttributes, trace[id].number}] = std::move(line.text);
+    }
+    return definitions;
+}
+
+std::string moduleText(const Trace &trace, StepIndex step) {
+    std::vector<Reference> references;
     std::string text;
     Version::Kind above = Version::Kind::Preamble;
     for (const ValueId id : trace.members(step)) {
@@ -30,17 +45,10 @@ std::string moduleText(const Trace &trace, StepIndex step) {
         above = kind;
         text += textOf(listing);
         for (const Line &line : listing.lines)
-            want(line);
+            references.insert(references.end(), line.references.begin(), line.references.end());
     }
 
-    std::map<std::pair<bool, std::uint32_t>, std::string> definitions;
-    while (!wanted.empty()) {
-        const AnnotationId id = wanted.back();
-        wanted.pop_back();
-        const Line line = annotationLine(trace, id, step);
-        want(line);
-        definitions[{!trace[id].isAttributes, trace[id].number}] = line.text;
-    }
+    const auto definitions = definitionsFor(references, trace, step);
     if (!definitions.empty())
         text += '\n';
     for (const auto &[key, definition] : definitions)

@@ -2,70 +2,143 @@
 
 #include "base/hash.h"
 #include "base/subsequence.h"
+#include "syntax/lexer.h"
 #include "syntax/machine_text.h"
 
 #include <algorithm>
 #include <array>
 #include <cctype>
+#include <utility>
 
 namespace irscope {
 namespace {
 
 using Kind = Token::Kind;
 
-bool isWordCharacter(unsigned char c) {
-    return std::isalnum(c) || c == '_' || c == '.' || c == '-' || c == '+' || c == '$' || c >= 0x80;
+bool isInWord(char c) {
+    return isInName(c) || c == '+' || static_cast<unsigned char>(c) >= 0x80;
+}
+
+bool hasCapital(std::string_view word) {
+    return std::ranges::any_of(word, [](unsigned char c) { return std::isupper(c) != 0; });
 }
 
 bool isType(std::string_view word) {
     static constexpr std::array<std::string_view, 13> types = {
         "ptr",      "void",   "float", "double", "half",     "label",    "token",
         "metadata", "bfloat", "fp128", "x",      "x86_fp80", "ppc_fp128"};
-    const bool isInteger =
-        word.size() > 1 && word[0] == 'i' && word.find_first_not_of("0123456789", 1) == word.npos;
+    const bool isInteger = word.size() > 1 && word[0] == 'i' && isAllDigits(word.substr(1));
     return isInteger || std::ranges::find(types, word) != types.end();
 }
 
-Kind kindOfWord(std::string_view word) {
-    if (isType(word))
+Kind kindInIr(std::string_view word) {
+    if (word[0] == '%' || isType(word)) // Values are references, so this name is a type.
         return Kind::Type;
-    const bool isNumber = std::isdigit(static_cast<unsigned char>(word[word.size() > 1 && word[0] == '-']));
+    if (word[0] == '!' || word[0] == '#')
+        return Kind::Metadata;
+    if (word[0] == '@' || word[0] == '$')
+        return Kind::Global;
     const bool isConstant = word == "true" || word == "false" || word == "null" || word == "undef" ||
                             word == "poison" || word == "zeroinitializer";
-    return isNumber || isConstant ? Kind::Number : Kind::Keyword;
+    if (isConstant || isDigit(word[word.size() > 1 && word[0] == '-']))
+        return Kind::Number;
+    return isInWord(word[0]) ? Kind::Keyword : Kind::Plain;
 }
 
-/// Returns the offset just past the quote that closes the quote at `open`.
-std::size_t endOfString(std::string_view text, std::size_t open) {
-    std::size_t at = open + 1;
-    while (at < text.size() && text[at] != '"')
-        at += text[at] == '\\' ? 2 : 1;
-    return std::min(at + 1, text.size());
+/// Returns the length of the token at the start of `text`, which must contain no reference.
+std::size_t lengthOf(std::string_view text, Language language) {
+    std::size_t end =
+        std::string_view(isMachineCode(language) ? "%$@!#&-" : "%$@!#").find(text[0]) != text.npos;
+    if (text.substr(end).starts_with('"')) {
+        if (language == Language::Llvm)
+            return end + nameAt(text.substr(end)).size();
+        for (++end; end < text.size() && text[end] != '"';)
+            end += text[end] == '\\' ? 2 : 1;
+        return std::min(end + 1, text.size());
+    }
+    // Machine code has sums of symbols, and assembly has differences too. In "$-8", the minus is a sign.
+    const auto isOperator = [&](char c) {
+        return isMachineCode(language) &&
+               (c == '+' || c == '$' || (c == '-' && language == Language::Assembly && end != 1));
+    };
+    while (end < text.size() && isInWord(text[end]) && !isOperator(text[end]))
+        ++end;
+    return std::max<std::size_t>(end, 1);
 }
 
-/// A SPIR-V type is a global like any other, so it is recognized by position: "%result = OpName %type".
-bool isResultType(const Line &line, const std::vector<Token> &earlier) {
-    return earlier.size() == 3 && earlier[0].reference == 0 &&
-           line.text.compare(earlier[2].begin, 2, "Op") == 0;
-}
+/// Classifies the words of one line, which it must be given in order.
+class Classifier {
+public:
+    explicit Classifier(const Line &line)
+        : language_(line.language),
+          wantsOpcode_(line.kind == LineKind::Instruction ||
+                       line.kind == (isMachineCode(language_) ? LineKind::Debug : LineKind::Header)) {}
 
-/// Returns the token at the start of `text`, which must contain no reference.
-Token scan(std::string_view text) {
-    const bool hasSigil =
-        text[0] == '%' || text[0] == '!' || text[0] == '#' || text[0] == '$' || text[0] == '@';
-    std::size_t end = hasSigil;
-    if (end < text.size() && text[end] == '"')
-        end = endOfString(text, end);
-    else
-        end = std::find_if_not(text.begin() + end, text.end(), isWordCharacter) - text.begin();
-    if (end == 0)
-        return {0, 1};
-    const Kind kind = text[0] == '"'   ? Kind::String
-                      : text[0] == '%' ? Kind::Type // Values are references, so this is a type.
-                      : text[0] == '!' || text[0] == '#' ? Kind::Metadata
-                      : hasSigil                         ? Kind::Global
-                                                         : kindOfWord(text.substr(0, end));
-    return {0, static_cast<std::uint32_t>(end), kind};
+    /// `before` is the character right before the word.
+    Kind kindOf(std::string_view word, char before) {
+        const bool isFirst = std::exchange(isFirst_, false);
+        if (word[0] == '"')
+            return Kind::String;
+        if (!isMachineCode(language_))
+            return inIr(word);
+        const std::string_view core = withoutLeading(word, language_ == Language::Machine ? "-" : "-$#");
+        if (!core.empty() && isDigit(core[0]))
+            return Kind::Number;
+        if (word.size() == 1 && !isLetter(word[0]))
+            return Kind::Plain;
+        return language_ == Language::Machine ? inMachineIr(word, before) : inAssembly(word, isFirst);
+    }
+
+private:
+    Kind inIr(std::string_view word) {
+        const Kind kind = kindInIr(word);
+        if (!wantsOpcode_ || kind != Kind::Keyword)
+            return kind;
+        wantsOpcode_ = word.ends_with("tail");
+        return Kind::Opcode;
+    }
+
+    /// Virtual registers are classified as locals, and physical registers as globals.
+    Kind inMachineIr(std::string_view word, char before) {
+        if (word[0] == '%')
+            return Kind::Local;
+        if (word[0] == '$' || word[0] == '@' || word[0] == '&')
+            return Kind::Global;
+        if (word[0] == '!' || word[0] == '#')
+            return Kind::Metadata;
+        if (before == ':')
+            return Kind::Type;
+        return hasCapital(word) && std::exchange(wantsOpcode_, false) ? Kind::Opcode : Kind::Keyword;
+    }
+
+    /// Most assemblers give registers no sigil, so short words are taken to be registers.
+    Kind inAssembly(std::string_view word, bool isFirst) {
+        constexpr std::size_t longestRegister = 4;
+        if (std::exchange(wantsOpcode_, false))
+            return Kind::Opcode;
+        if (isFirst)
+            return word[0] == '.' ? Kind::Keyword : Kind::Global;
+        if (word[0] == '@')
+            return Kind::Keyword;
+        const bool isRegister =
+            word[0] == '%' || word[0] == '$' || word.substr(0, word.find('.', 1)).size() <= longestRegister;
+        return isRegister ? Kind::Local : Kind::Global;
+    }
+
+    Language language_;
+    bool wantsOpcode_;
+    bool isFirst_ = true;
+};
+
+/// `index` is the token's position in the line.
+Kind kindOf(const Reference &reference, const Line &line, std::size_t index) {
+    if (reference.kind == Placeholder::Kind::Annotation)
+        return Kind::Metadata;
+    // A SPIR-V type is a global like any other, so it is recognized by position: "%result = OpName %type".
+    if (line.language == Language::Spirv && index == 3 && line.text[line.text.find_first_not_of(' ')] == '%')
+        return Kind::Type;
+    return reference.kind == Placeholder::Kind::Global || line.text[reference.begin] == '@' ? Kind::Global
+                                                                                            : Kind::Local;
 }
 
 bool isNumbered(std::string_view name) {
@@ -76,7 +149,7 @@ bool isNumbered(std::string_view name) {
 std::vector<std::uint64_t> tokenHashes(const Line &line, const Line &other) {
     std::vector<std::uint64_t> hashes;
     for (const Token &token : tokenize(line)) {
-        const std::string_view text = std::string_view(line.text).substr(token.begin, token.length);
+        const std::string_view text = line.textOf(token);
         // Numbers shift, so compare their ids. Compare a name as text, even if it now means a new value.
         const bool numbered = token.reference >= 0 && isNumbered(text);
         const bool isOwn =
@@ -91,39 +164,32 @@ std::vector<std::uint64_t> tokenHashes(const Line &line, const Line &other) {
 } // namespace
 
 std::vector<Token> tokenize(const Line &line) {
-    if (const std::optional<Language> language = machineLanguageOf(line))
-        return tokenizeMachineCode(line, *language);
+    const std::string_view text = line.text;
     std::vector<Token> tokens;
+    Classifier classifier(line);
     bool inComment = false;
-    bool wantsOpcode = line.kind == LineKind::Instruction || line.kind == LineKind::Header;
     std::size_t next = 0;
-    for (std::uint32_t at = 0; at < line.text.size();) {
+    for (std::uint32_t at = 0; at < text.size();) {
         const Reference *reference = next < line.references.size() ? &line.references[next] : nullptr;
-        Token token;
+        Token token{at};
         if (reference && reference->begin == at) {
-            const bool isGlobal = reference->kind == Placeholder::Kind::Global || line.text[at] == '@';
-            token = {0, reference->length,
-                     reference->kind == Placeholder::Kind::Annotation ? Kind::Metadata
-                     : isResultType(line, tokens)                     ? Kind::Type
-                     : isGlobal                                       ? Kind::Global
-                                                                      : Kind::Local,
-                     static_cast<int>(next++)};
-        } else if (std::isspace(static_cast<unsigned char>(line.text[at]))) {
+            token.length = reference->length;
+            token.reference = static_cast<int>(next++);
+            // Some labels are printed as comments.
+            token.kind = inComment && reference->kind != Placeholder::Kind::Result
+                             ? Kind::Comment
+                             : kindOf(*reference, line, tokens.size());
+        } else if (std::isspace(static_cast<unsigned char>(text[at]))) {
             ++at;
             continue;
         } else {
-            token = scan(
-                std::string_view(line.text).substr(at, reference ? reference->begin - at : line.text.npos));
-            inComment |= line.text[at] == ';';
+            inComment = inComment || startsComment(line, at);
+            token.length =
+                lengthOf(text.substr(at, reference ? reference->begin - at : text.npos), line.language);
+            token.kind = inComment ? Kind::Comment
+                                   : classifier.kindOf(line.textOf(token), at == 0 ? ' ' : text[at - 1]);
         }
-        token.begin = at;
         at += token.length;
-        if (inComment) {
-            token.kind = Kind::Comment;
-        } else if (wantsOpcode && token.kind == Kind::Keyword) {
-            token.kind = Kind::Opcode;
-            wantsOpcode = std::string_view(line.text).substr(token.begin, token.length).ends_with("tail");
-        }
         tokens.push_back(token);
     }
     return tokens;
@@ -131,7 +197,7 @@ std::vector<Token> tokenize(const Line &line) {
 
 std::vector<bool> changedTokens(const Line &line, const Line &other, bool isAfter) {
     // Between two languages all tokens differ, so marking them would not help.
-    if (machineLanguageOf(line) != machineLanguageOf(other))
+    if (line.language != other.language)
         return std::vector<bool>(tokenize(line).size());
     const std::vector<std::uint64_t> own = tokenHashes(line, other);
     const std::vector<std::uint64_t> theirs = tokenHashes(other, line);

@@ -109,34 +109,15 @@ std::vector<bool> findUnmoved(const Listing &before, const Listing &after, const
 }
 
 /// Returns the offset of a comment that LLVM has padded to a fixed column, or npos.
-std::size_t paddedComment(const Line &line, Language language) {
+std::size_t paddedComment(const Line &line) {
     constexpr std::size_t assemblyColumn = 40;
     const std::string &text = line.text;
-    if (language == Language::Llvm && line.kind == LineKind::Label && !line.references.empty())
+    if (line.language == Language::Llvm && line.kind == LineKind::Label && !line.references.empty())
         return text.find(';', line.references.front().length + 1);
-    if (language != Language::Assembly)
+    if (line.language != Language::Assembly)
         return std::string::npos;
     const std::size_t start = text.find_first_not_of(' ', text.find("  ", assemblyColumn - 2));
     return text.find_first_of("#/;@!", start) == start ? start : std::string::npos;
-}
-
-/// Removes the padding before comments. LLVM starts them at column 40 or 50, too far for a side-by-side view.
-Listing withoutCommentPadding(Listing listing) {
-    constexpr std::size_t assemblyIndent = 8;
-    for (Line &line : listing.lines) {
-        const std::size_t comment = paddedComment(line, listing.language);
-        if (comment == std::string::npos)
-            continue;
-        const std::size_t last = line.text.find_last_not_of(' ', comment - 1);
-        const std::size_t column = last == std::string::npos ? assemblyIndent : last + 3;
-        if (comment <= column)
-            continue;
-        line.text.erase(column, comment - column);
-        for (Reference &reference : line.references)
-            if (reference.begin >= comment)
-                reference.begin -= comment - column;
-    }
-    return listing;
 }
 
 /// An outline lists a metadata node only once it has been edited in place. This adds its text from before
@@ -155,6 +136,19 @@ void addUneditedNodes(Listing &earlier, const Listing &later, const Trace &trace
 }
 
 } // namespace
+
+Listing listForComparison(const Trace &trace, ValueId id, StepIndex step) {
+    constexpr std::size_t assemblyIndent = 8;
+    Listing listing = listGlobal(trace, id, step, WithAttributes::Yes);
+    for (Line &line : listing.lines) {
+        const std::size_t comment = paddedComment(line);
+        if (comment == std::string::npos)
+            continue;
+        const std::size_t last = line.text.find_last_not_of(' ', comment - 1);
+        line.erase(std::min(last == std::string::npos ? assemblyIndent : last + 3, comment), comment);
+    }
+    return listing;
+}
 
 Comparison compare(Listing before, Listing after) {
     const std::vector<int> origins = matchLines(before, after);
@@ -199,8 +193,7 @@ Comparison compare(const Trace &trace, ValueId id, StepIndex from, StepIndex to)
             addUneditedNodes(after, before, trace, to);
         return compare(std::move(before), std::move(after));
     }
-    return compare(withoutCommentPadding(listGlobal(trace, id, from, WithAttributes::Yes)),
-                   withoutCommentPadding(listGlobal(trace, id, to, WithAttributes::Yes)));
+    return compare(listForComparison(trace, id, from), listForComparison(trace, id, to));
 }
 
 std::vector<ValueId> functionsChanged(const Trace &trace, StepIndex from, StepIndex to) {

@@ -51,6 +51,10 @@ struct Comparison {
     }
 };
 
+/// Lists a function or global with its attribute groups, and without the padding before comments. LLVM starts
+/// comments at column 40 or 50, which is too far for a side-by-side view.
+[[nodiscard]] Listing listForComparison(const Trace &trace, ValueId id, StepIndex step);
+
 /// Compares two listings. Lines are matched by stable id, so renumbering is not a change.
 [[nodiscard]] Comparison compare(Listing before, Listing after);
 

@@ -32,29 +32,22 @@ std::vector<TextRange> attachmentsIn(std::string_view text) {
     return ranges;
 }
 
-bool mayHaveMetadata(const Listing &listing, const Line &line) {
-    return (listing.language == Language::Llvm || listing.language == Language::Machine) &&
+bool mayHaveMetadata(const Line &line) {
+    return (line.language == Language::Llvm || line.language == Language::Machine) &&
            (line.kind == LineKind::Instruction || line.kind == LineKind::Header) &&
            line.text.find('!') != std::string::npos;
 }
 
 void dropAttachments(Line &line) {
     const std::vector<TextRange> ranges = attachmentsIn(line.text);
-    for (std::size_t i = ranges.size(); i-- > 0;) {
-        const auto [begin, end] = ranges[i];
-        line.text.erase(begin, end - begin);
-        std::erase_if(line.references,
-                      [&](const Reference &one) { return one.begin >= begin && one.begin < end; });
-        for (Reference &reference : line.references)
-            if (reference.begin >= end)
-                reference.begin -= end - begin;
-    }
+    for (std::size_t i = ranges.size(); i-- > 0;)
+        line.erase(ranges[i].first, ranges[i].second);
 }
 
-bool isHidden(const Listing &listing, const Line &line, HideOptions hidden) {
+bool isHidden(const Line &line, HideOptions hidden) {
     return line.kind == LineKind::Debug
                ? hidden.debugRecords
-               : hidden.metadata && line.text.starts_with('!') && mayHaveMetadata(listing, line);
+               : hidden.metadata && line.text.starts_with('!') && mayHaveMetadata(line);
 }
 
 /// One side of a comparison after the hidden lines and attachments are removed.
@@ -64,11 +57,11 @@ struct FilteredListing {
         listing.lines.reserve(whole.lines.size());
         std::vector<std::size_t> shownBefore{0};
         for (const Line &line : whole.lines) {
-            const bool shown = !isHidden(whole, line, hidden);
+            const bool shown = !isHidden(line, hidden);
             newIndices.push_back(shown ? int(listing.lines.size()) : -1);
             if (shown)
                 listing.lines.push_back(line);
-            if (shown && hidden.metadata && mayHaveMetadata(whole, line))
+            if (shown && hidden.metadata && mayHaveMetadata(line))
                 dropAttachments(listing.lines.back());
             shownBefore.push_back(listing.lines.size());
         }
@@ -143,7 +136,7 @@ std::optional<Comparison> withoutHidden(const Comparison &comparison, HideOption
     const auto hasAny = [&](const Listing &listing) {
         return std::ranges::any_of(listing.lines, [&](const Line &line) {
             return line.kind == LineKind::Debug ? hidden.debugRecords
-                                                : hidden.metadata && mayHaveMetadata(listing, line);
+                                                : hidden.metadata && mayHaveMetadata(line);
         });
     };
     if (hidden == HideOptions() || (!hasAny(comparison.before) && !hasAny(comparison.after)))

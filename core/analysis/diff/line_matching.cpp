@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "base/subsequence.h"
+#include "model/instruction_printer.h"
 
 #include <algorithm>
 #include <map>
@@ -25,7 +26,7 @@ std::uint64_t nameOf(const Line &line) {
     for (const Reference &reference : line.references) {
         if (reference.kind != Placeholder::Kind::Result || !reference.refersTo(line.value))
             continue;
-        const std::string_view name = std::string_view(line.text).substr(reference.begin, reference.length);
+        const std::string_view name = line.textOf(reference);
         const bool isNumbered = name.find_first_not_of("%@0123456789") == std::string_view::npos;
         return isNumbered ? 0 : Hash().add(number(line.kind)).add(name).value();
     }
@@ -36,9 +37,7 @@ std::uint64_t opcodeOf(const Line &line) {
     std::string_view text = line.text;
     if (!line.references.empty() && line.references.front().begin <= text.find_first_not_of(' '))
         text.remove_prefix(line.references.front().begin + line.references.front().length);
-    text.remove_prefix(std::min(text.find_first_not_of(" ="), text.size()));
-    if (const std::size_t end = text.find(' '); end != text.npos && text.substr(0, end).ends_with("tail"))
-        text.remove_prefix(end + 1);
+    text = operationIn(text);
     return Hash().add(number(line.kind)).add(text.substr(0, text.find_first_of(" ("))).value();
 }
 
@@ -60,8 +59,7 @@ public:
             labels.push_back(label);
             textHashes.push_back(line.content);
             for (const Reference &reference : line.references)
-                if (reference.kind == Placeholder::Kind::Local &&
-                    !listsPredecessors(line, listing.language)) {
+                if (reference.kind == Placeholder::Kind::Local && !listsPredecessors(line)) {
                     const auto definition = definitions.find(reference.id);
                     uses.push_back(definition == definitions.end() ? -1 : definition->second);
                 }

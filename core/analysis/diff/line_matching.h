@@ -11,8 +11,8 @@ namespace irscope {
 [[nodiscard]] std::vector<int> matchByStructure(const Listing &before, const Listing &after);
 
 /// Returns true for an LLVM label. Its `; preds` comment is redundant, and its order changes on reparsing.
-[[nodiscard]] inline bool listsPredecessors(const Line &line, Language language) {
-    return line.kind == LineKind::Label && language == Language::Llvm;
+[[nodiscard]] inline bool listsPredecessors(const Line &line) {
+    return line.kind == LineKind::Label && line.language == Language::Llvm;
 }
 
 } // namespace irscope

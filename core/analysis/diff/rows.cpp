@@ -29,7 +29,7 @@ std::vector<Cell> cellsOf(const Comparison &comparison, const Comparison::Entry 
 std::uint64_t pairingKeyOf(const Line &line) {
     Hash hash = Hash().add(number(line.kind));
     for (const Token &token : tokenize(line)) {
-        const std::string_view text = std::string_view(line.text).substr(token.begin, token.length);
+        const std::string_view text = line.textOf(token);
         const bool isName = token.reference == 0 &&
                             line.references.front().kind == Placeholder::Kind::Result &&
                             text.find_first_not_of("%0123456789") != text.npos;

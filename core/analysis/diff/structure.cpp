@@ -27,25 +27,10 @@ ValueId lookUp(const Ids &ids, ValueId id) {
     return found == ids.end() ? foreignIdOf(id) : found->second;
 }
 
-/// Removes the padding before a label's comment. LLVM's column 50 is too far for a side-by-side view.
-Listing withoutCommentPadding(Listing listing) {
-    for (Line &line : listing.lines) {
-        if (!listsPredecessors(line, listing.language))
-            continue;
-        const std::size_t kept = line.references.front().length + std::size(": ");
-        if (const std::size_t comment = line.text.find(';', kept); comment != std::string::npos) {
-            line.text.erase(kept, comment - kept);
-            for (Reference &reference : std::span(line.references).subspan(1))
-                reference.begin -= comment - kept;
-        }
-    }
-    return listing;
-}
-
 /// Returns a hash of a line's text without its locals.
-std::uint64_t textHashOf(const Line &line, Language language, ContentHasher &hasher) {
+std::uint64_t textHashOf(const Line &line, ContentHasher &hasher) {
     Hash hash = Hash().add(number(line.kind));
-    if (listsPredecessors(line, language))
+    if (listsPredecessors(line))
         return hash.value();
     const std::string_view text = line.text;
     std::size_t done = 0;
@@ -70,7 +55,7 @@ void addOperands(Listing &listing) {
                 defined.insert(reference.id);
     for (Line &line : listing.lines)
         for (const Reference &reference : line.references)
-            if (reference.kind == Placeholder::Kind::Local && !listsPredecessors(line, listing.language))
+            if (reference.kind == Placeholder::Kind::Local && !listsPredecessors(line))
                 line.content =
                     Hash().add(line.content).add(defined.contains(reference.id) ? reference.id : 0).value();
 }
@@ -119,8 +104,7 @@ void matchResults(const Line &was, const Line &is, Ids &ids) {
         std::vector<std::pair<std::string_view, ValueId>> all;
         for (const Reference &reference : line.references)
             if (reference.kind == Placeholder::Kind::Result && !reference.refersTo(line.value))
-                all.emplace_back(std::string_view(line.text).substr(reference.begin, reference.length),
-                                 ValueId{reference.id});
+                all.emplace_back(line.textOf(reference), ValueId{reference.id});
         return all;
     };
     ids.emplace(was.value, is.value);
@@ -219,7 +203,7 @@ bool StructureMatch::isSame(ValueId id) {
 Comparison StructureMatch::compare(ValueId id) {
     const auto listed = [](TraceSnapshot snapshot, ValueId own) {
         if (own != ValueId::None)
-            return withoutCommentPadding(listGlobal(snapshot.trace, own, snapshot.step, WithAttributes::Yes));
+            return listForComparison(snapshot.trace, own, snapshot.step);
         Listing globals = listGlobals(snapshot);
         std::erase_if(globals.lines, [](const Line &line) {
             return isOnlyAName(line.text, std::ranges::count(line.references, Placeholder::Kind::Local,
@@ -243,7 +227,7 @@ Comparison StructureMatch::compare(Listing before, Listing after) {
             addEntryLabel(*listing);
         sortAttributesByFirstUse(*listing);
         for (Line &line : listing->lines)
-            line.content = textHashOf(line, listing->language, *hasher);
+            line.content = textHashOf(line, *hasher);
     }
     const std::vector<int> origins = matchByStructure(before, after);
 

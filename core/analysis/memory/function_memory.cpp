@@ -1,7 +1,7 @@
 #include "analysis/memory/function_memory.h"
 
 #include "base/encoding.h"
-#include "model/trace.h"
+#include "model/instruction_printer.h"
 
 #include <algorithm>
 #include <array>
@@ -119,10 +119,7 @@ private:
                     site.number = unnamed;
                     site.isTerminator = member == block.instructions.back();
                 }
-                if (instruction.name != TextId::Empty)
-                    continue;
-                const std::vector<Placeholder> &placeholders = trace_[instruction.lineTemplate].placeholders;
-                unnamed += !placeholders.empty() && placeholders.front().kind == Placeholder::Kind::Result;
+                unnamed += instruction.name == TextId::Empty && hasResult(trace_[instruction.lineTemplate]);
             }
         }
     }

@@ -1,22 +1,12 @@
 #include "analysis/resources/facts.h"
 
-#include "model/trace.h"
+#include "model/instruction_printer.h"
 #include "syntax/lexer.h"
 
 #include <algorithm>
 
 namespace irscope {
 namespace {
-
-/// Returns the instruction's text, starting at the opcode.
-std::string_view operationOf(const LineTemplate &lineTemplate) {
-    std::string_view text = lineTemplate.text;
-    text.remove_prefix(std::min(text.find_first_not_of(" ="), text.size()));
-    for (const std::string_view marker : {"tail ", "musttail ", "notail "})
-        if (text.starts_with(marker))
-            text.remove_prefix(marker.size());
-    return text;
-}
 
 /// Counts the commas between two offsets, except those in brackets or quotes.
 int commasBetween(std::string_view text, std::size_t begin, std::size_t end) {
@@ -87,7 +77,7 @@ private:
                 commasBetween(lineTemplate.text, callee->offset + 1, placeholder.offset) == 0;
             return !calleeName.starts_with("llvm.mem") ? Escape : isFirst ? Write : Read;
         }
-        const std::string_view operation = operationOf(lineTemplate);
+        const std::string_view operation = operationIn(lineTemplate.text);
         const int operandIndex = commasBetween(lineTemplate.text, 0, placeholder.offset);
         if (operation.starts_with("load "))
             return operation.starts_with("load atomic ") ? Atomic : Read;
@@ -100,7 +90,7 @@ private:
 
     void use(std::size_t origin, const Instruction &instruction, const LineTemplate &lineTemplate,
              const Placeholder &placeholder, const Placeholder *callee, std::string_view calleeName) {
-        const bool forwards = operationOf(lineTemplate).starts_with("getelementptr ") ||
+        const bool forwards = operationIn(lineTemplate.text).starts_with("getelementptr ") ||
                               calleeName.starts_with("llvm.threadlocal.");
         if (forwards)
             derived_[number(instruction.id)] = origin;

@@ -24,26 +24,20 @@ constexpr double zoomForTitles = 0.1;
 /// Below this zoom, as in a large graph's minimap, edges would hide the blocks.
 constexpr double zoomForEdges = 0.004;
 
-/// Returns the offset at which the metadata or comment after an instruction starts.
-std::size_t startOfMetadata(const Line &line) {
-    const std::optional<Language> language = machineLanguageOf(line);
-    return language ? endOfOperands(line, *language) : line.text.find(", !");
-}
-
 /// Returns the shown part of a line: its first row, without indent, and without unchanged metadata.
 Cell cellOf(const CfgLine &row) {
     const std::string_view text = row.line->text;
     const std::size_t begin = std::min(text.find_first_not_of(' '), text.size());
     std::size_t end = std::min(text.find('\n'), text.size());
-    if (!row.counterpart || machineLanguageOf(*row.line) == Language::Assembly)
-        end = std::clamp(startOfMetadata(*row.line), begin, end);
+    if (!row.counterpart || row.line->language == Language::Assembly)
+        end = std::clamp(endOfOperands(*row.line), begin, end);
     if (end - begin > maxRowColumns)
         end = begin + maxRowColumns - 1;
     return {row.line, row.counterpart, std::uint32_t(begin), std::uint32_t(end), row.mark, row.isAfter};
 }
 
 bool isCut(const Cell &cell) {
-    return cell.end < cell.line->text.size() && cell.end != startOfMetadata(*cell.line);
+    return cell.end < cell.line->text.size() && cell.end != endOfOperands(*cell.line);
 }
 
 QString omission(const CfgLine &row) {
