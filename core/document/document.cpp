@@ -60,12 +60,8 @@ void Document::open(Input input, Settings settings, PendingOptions pendingOption
     emit settingsChanged();
 }
 
-std::vector<std::string> Document::compileKey() const {
-    return compileKeyOf(settings_);
-}
-
 std::vector<std::string> Document::isolationKey() const {
-    std::vector<std::string> key = input_->isSource() ? compileKey() : std::vector<std::string>();
+    std::vector<std::string> key = input_->isSource() ? compileKeyOf(settings_) : std::vector<std::string>();
     key.push_back(settings_.isolation.function);
     return key;
 }
@@ -98,10 +94,12 @@ RunRequest Document::request() const {
     return std::move(wanted);
 }
 
+QString Document::whyNot(Capability capability) const {
+    return QString::fromUtf8(input_->capabilities()(capability));
+}
+
 QString Document::whyReadOnly() const {
-    return input_->isLog()
-               ? tr("This is a log of another compiler's run. Open the module itself to run its passes.")
-               : QString();
+    return whyNot(Capability::Rerun);
 }
 
 void Document::start() {
@@ -241,10 +239,6 @@ void Document::setPipelineText(const std::string &text) {
 
 void Document::setTarget(const std::string &target) {
     edit(tr("Change the target"), [&](Settings &settings) { changeTarget(settings, {target}); });
-}
-
-void Document::setVulkanVersion(const std::string &version) {
-    edit(tr("Change the Vulkan version"), [&](Settings &settings) { settings.vulkanVersion = version; });
 }
 
 void Document::setSpirvPasses(const std::string &flags) {

@@ -53,8 +53,6 @@ public:
     void setPipelineText(const std::string &text);
     /// Calls `changeTarget` as an undoable change.
     void setTarget(const std::string &target);
-    /// `version` is "1.1", "1.2" or "1.3".
-    void setVulkanVersion(const std::string &version);
     /// Sets the spirv-opt flags for a GPU target's last stage.
     void setSpirvPasses(const std::string &flags);
     /// Skips a step of `trace`, or stops skipping it. The failure says why it cannot be skipped.
@@ -67,6 +65,8 @@ public:
     /// Returns the request for a run with the current settings. If the compiled source or the module of an
     /// isolated function is cached, the request has that module as its input.
     [[nodiscard]] RunRequest request() const;
+    /// Returns why the input lacks a capability; empty if it has it.
+    [[nodiscard]] QString whyNot(Capability capability) const;
     /// Returns a sentence that says why nothing can be rerun, changed or exported; empty if it can.
     [[nodiscard]] QString whyReadOnly() const;
 
@@ -105,7 +105,6 @@ signals:
 private:
     class Edit;
 
-    [[nodiscard]] std::vector<std::string> compileKey() const;
     /// Returns the cache key for the module of the isolated function.
     [[nodiscard]] std::vector<std::string> isolationKey() const;
     [[nodiscard]] std::shared_ptr<const Input> asInput(std::string module) const;

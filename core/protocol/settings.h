@@ -1,6 +1,7 @@
 /// The input of a run and its settings: everything that a trace depends on.
 #pragma once
 
+#include "model/capabilities.h"
 #include "model/pass_tree.h"
 #include "model/step.h"
 #include "protocol/target.h"
@@ -25,7 +26,10 @@ struct Input {
     [[nodiscard]] bool isSource() const {
         return format != Format::Ir && format != Format::Spirv && !isLog();
     }
+    /// For code that reads or stores the format. To find out what the user may do, ask `allows`.
     [[nodiscard]] bool isLog() const { return format == Format::Log; }
+    [[nodiscard]] Capabilities capabilities() const { return isLog() ? logCapabilities : allCapabilities; }
+    [[nodiscard]] bool allows(Capability capability) const { return capabilities()(capability).empty(); }
     bool operator==(const Input &) const = default;
 };
 

@@ -171,9 +171,9 @@ Result<PreparedInput> prepareInput(Input file, const RunOptions &options) {
     const Input &input = prepared.saved.input;
     // A document keeps the isolated function of a module that has since become a log. The log ignores it.
     const std::string &isolated =
-        (input.isLog() ? options.settings : prepared.saved.settings).isolation.function;
+        (input.allows(Capability::Edit) ? prepared.saved.settings : options.settings).isolation.function;
     if ((!isolated.empty() || !prepared.pendingOptions.edits.empty()) &&
-        (input.isLog() || input.language() != Language::Llvm))
+        (!input.allows(Capability::Edit) || input.language() != Language::Llvm))
         return Failure{input.name + ": --edit and --isolate need LLVM IR, or source that compiles to it"};
     if (!isolated.empty())
         prepared.warnings.push_back("'" + isolated +

@@ -16,8 +16,8 @@ Exporter::Exporter(const Document &document, const Selection &selection, QWidget
       selection_(selection), window_(window) {
     reflects->setCheckable(true);
     connect(&document, &Document::settingsChanged, this, [this] {
-        reflects->setEnabled(document_.whyReadOnly().isEmpty());
-        reflects->setStatusTip(document_.whyReadOnly());
+        reflects->setEnabled(document_.input().allows(Capability::Export));
+        reflects->setStatusTip(document_.whyNot(Capability::Export));
     });
 }
 

@@ -70,11 +70,14 @@ RunControls::RunControls(Document &document, QToolBar &toolbar, QMenu &menu)
     versions->addItems({vulkanVersions.begin(), vulkanVersions.end()});
     QAction *slot = toolbar.addWidget(versions);
     slot->setVisible(false);
-    connect(versions, &QComboBox::textActivated, this,
-            [this](const QString &version) { document_.setVulkanVersion(version.toStdString()); });
+    connect(versions, &QComboBox::textActivated, this, [this](const QString &version) {
+        document_.edit(tr("Change the Vulkan version"),
+                       [&](Settings &settings) { settings.vulkanVersion = version.toStdString(); });
+    });
     connect(&document, &Document::settingsChanged, versions, [this, versions, slot] {
         versions->setCurrentText(QString::fromStdString(document_.settings().vulkanVersion));
-        slot->setVisible(document_.settings().target.isVulkan() && !document_.input().isLog());
+        slot->setVisible(document_.settings().target.isVulkan() &&
+                         document_.input().allows(Capability::Rerun));
     });
 
     forEachSettingOf<bool, std::string, std::vector<std::string>>([&](const auto &setting) {
@@ -117,7 +120,7 @@ void RunControls::addControl(QMenu &menu, QWidget &parent, const Setting<Field> 
     connect(&document_, &Document::settingsChanged, action, [this, action, &setting] {
         const auto applies = setting.control.applies;
         updateControl(action, !applies || applies(document_.input(), document_.settings()),
-                      document_.whyReadOnly());
+                      document_.whyNot(Capability::Rerun));
         if constexpr (isSwitch)
             action->setChecked(setting.in(document_.settings()));
     });
@@ -136,7 +139,7 @@ void RunControls::showSettings() {
         }
         presets_->addItem(title, QString::fromStdString(std::string(preset.text)));
     }
-    const QString whyNot = document_.whyReadOnly();
+    const QString whyNot = document_.whyNot(Capability::Rerun);
     if (!whyNot.isEmpty())
         presets_->setPlaceholderText(tr("As logged"));
     presets_->setCurrentIndex(whyNot.isEmpty() ? current : -1);

@@ -83,7 +83,7 @@ StepActions::StepActions(Document &document, Selection &selection, StepModel &mo
 void StepActions::update() {
     const Trace &trace = selection_.trace();
     const bool onStep = !selection_.isWholeRun() && selection_.step() != StepIndex::Input;
-    const QString whyNot = document_.whyReadOnly();
+    const QString whyNot = document_.whyNot(Capability::Skip);
     skip->setEnabled(onStep && whyNot.isEmpty());
     skip->setToolTip(whyNot);
     skip->setStatusTip(whyNot);

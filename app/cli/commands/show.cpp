@@ -18,7 +18,7 @@ int printModule(const Invocation &invocation, const std::string &module,
 int showModule(Invocation &invocation) {
     if (const std::optional<Failure> failure = invocation.openForExport())
         return invocation.fail(*failure);
-    if (invocation.document.input().isLog()) {
+    if (!invocation.document.input().allows(Capability::Export)) {
         if (const std::optional<Failure> failure = invocation.record())
             return invocation.fail(*failure);
         return printModule(invocation, moduleText(invocation.trace(), invocation.step()));

@@ -32,7 +32,7 @@ private slots:
         Driver driver(optionsFor(file));
         driver.press(Qt::Key_Up);
         const Document &document = driver.window->document;
-        const QString why = document.whyReadOnly();
+        const QString why = document.whyNot(Capability::Rerun);
         QVERIFY(why.contains("log"));
         for (const char *name : {"presets", "targets"}) {
             QVERIFY(!driver.find<QComboBox>(name)->isEnabled());

@@ -102,9 +102,9 @@ void PipelinePane::updateActions() {
     const bool editable = currentNode() && !isFixed(document_.settings().pipeline, *currentNode());
     for (QAction *action : std::as_const(actions_)) {
         action->setEnabled(
-            !document_.input().isLog() &&
+            document_.input().allows(Capability::Reorder) &&
             (nodeActions_.contains(action) ? editable : document_.settings().pipeline.expanded));
-        action->setStatusTip(document_.whyReadOnly());
+        action->setStatusTip(document_.whyNot(Capability::Reorder));
     }
 }
 
@@ -113,7 +113,7 @@ void PipelinePane::showSettings() {
     text_->setText(QString::fromStdString(isUnedited(pipeline) ? pipeline.source : currentText(pipeline)));
     text_->setCursorPosition(0);
     tree_->present(pipeline);
-    const QString whyNot = document_.whyReadOnly();
+    const QString whyNot = document_.whyNot(Capability::Reorder);
     whyReadOnly_->setText(whyNot);
     whyReadOnly_->setVisible(!whyNot.isEmpty());
     for (QWidget *editor : std::initializer_list<QWidget *>{text_, tree_}) {

@@ -212,7 +212,7 @@ private slots:
         document.start();
         document.wait();
         QVERIFY(document.failure() && document.failure()->message.find("-stats") != std::string::npos);
-        QVERIFY(document.whyReadOnly().isEmpty());
+        QVERIFY(document.whyNot(Capability::Rerun).isEmpty());
         document.edit("Remove", [](Settings &settings) { settings.llvmOptions.clear(); });
         document.wait();
         QVERIFY(!document.failure());
