@@ -5,6 +5,7 @@
 #include "views/shell/main_window.h"
 #include "views/shell/recovery.h"
 #include "views/tools/compare/baseline_controller.h"
+#include "workspace/baseline_setup.h"
 #include "workspace/input_protection.h"
 
 #include <CLI/CLI.hpp>
@@ -17,6 +18,12 @@
 namespace {
 
 using namespace irscope;
+
+/// Prints the message on standard error, and returns the exit status.
+int printFailure(const Failure &failure) {
+    std::cerr << "irscope: " << failure.message << '\n';
+    return static_cast<int>(failure.kind);
+}
 
 /// Saves a screenshot once the window is idle, and quits with the run's exit status.
 void saveWhenSettled(MainWindow &window, const QString &path) {
@@ -32,21 +39,9 @@ void saveWhenSettled(MainWindow &window, const QString &path) {
             failure = {path.toStdString() + ": cannot make a picture of the window"};
         else if (std::optional<Failure> unwritten = writeFile(path, png.data().toStdString()))
             failure = std::move(unwritten);
-        if (failure)
-            std::cerr << "irscope: " << failure->message << '\n';
-        QApplication::exit(failure ? static_cast<int>(failure->kind) : 0);
+        QApplication::exit(failure ? printFailure(*failure) : 0);
     });
     poll->start(40);
-}
-
-void openTwoFiles(MainWindow &window, RunOptions baseline, const std::string &second) {
-    baseline.passes = baseline.passes.value_or("");
-    RunOptions run = baseline;
-    run.file = second;
-    if (!run.step)
-        run.function.reset(); // It may be one that only the baseline has.
-    window.open(run);
-    window.baselines().compareWith(baseline);
 }
 
 } // namespace
@@ -63,10 +58,7 @@ int main(int argc, char **argv) {
     parser.set_version_flag("--version", "irscope " IRSCOPE_VERSION);
     manual::addGenerateOption(parser);
     parser.add_option("FILE", options.file, inputHelp)->type_name("");
-    parser
-        .add_option("SECOND", second,
-                    "Another file, with FILE as its baseline; both run no passes unless --passes is given")
-        ->type_name("");
+    parser.add_option("SECOND", second, secondInputHelp)->type_name("");
     addRunOptions(parser, options);
     parser.add_option("--view", view, "The tab to show")
         ->check(CLI::IsMember({"text", "cfg", "resources", "memory"}))
@@ -83,17 +75,16 @@ int main(int argc, char **argv) {
         ->type_name("OUT");
     if (const std::optional<int> status = parseArguments(parser, argc, argv))
         return *status;
-    if (options.file == "-" && second == "-") {
-        std::cerr << "irscope: standard input can be only one of the two files\n";
-        return static_cast<int>(Failure::Kind::Usage);
-    }
+    if (parser.count("--view") > 0)
+        options.givenOptions.insert("--view");
+    const Result<TwoFileOptions> twoFiles = optionsForTwoFiles(options, second);
+    if (!twoFiles)
+        return printFailure(twoFiles.failure());
 
     if (qEnvironmentVariableIsEmpty("DISPLAY") && qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY") &&
         qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM")) {
-        if (screenshot.empty()) {
-            std::cerr << "irscope: there is no display. Use irscope-cli, or --screenshot OUT.png.\n";
-            return static_cast<int>(Failure::Kind::InvalidInput);
-        }
+        if (screenshot.empty())
+            return printFailure({"there is no display. Use irscope-cli, or --screenshot OUT.png."});
         qputenv("QT_QPA_PLATFORM", "offscreen");
     }
     dropHeadlessWarnings();
@@ -106,12 +97,12 @@ int main(int argc, char **argv) {
     QApplication::setApplicationVersion(IRSCOPE_VERSION);
 
     MainWindow window;
-    if (!screenshot.empty())
-        protectInputs(options, window);
-    if (screenshot.empty())
+    if (screenshot.empty()) {
         window.rememberLayout();
-    else
+    } else {
+        protectInputs(options, window);
         saveWhenSettled(window, QString::fromStdString(screenshot));
+    }
     if (!theme.empty())
         window.appearance.setTheme(Theme::named(theme));
     if (size.first > 0) {
@@ -123,11 +114,11 @@ int main(int argc, char **argv) {
     window.show();
     if (screenshot.empty())
         enableRecovery(window);
-    if (parser.count("--view") > 0)
-        options.givenOptions.insert("--view");
-    if (!second.empty())
-        openTwoFiles(window, options, second);
-    else if (!options.file.empty())
+    if (!second.empty()) {
+        window.open(twoFiles->run);
+        window.baselines().compareWith(twoFiles->baseline);
+    } else if (!options.file.empty()) {
         window.open(options);
+    }
     return QApplication::exec();
 }

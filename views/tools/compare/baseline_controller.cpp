@@ -8,6 +8,7 @@
 #include "views/shell/questions.h"
 #include "views/shell/workbench.h"
 #include "workspace/baseline.h"
+#include "workspace/baseline_setup.h"
 #include "workspace/input_protection.h"
 #include "workspace/opening.h"
 
@@ -18,14 +19,6 @@ namespace irscope {
 namespace {
 
 using FunctionDiff = RunDiff::FunctionDiff;
-
-/// Clears the pipeline of an empty input (git's missing side), which has no language. Returns true if so.
-bool dropPassesIfEmpty(Document &document) {
-    if (!document.input().bytes.empty() || document.input().isLog())
-        return false;
-    document.open({document.input().name}, {});
-    return true;
-}
 
 /// The window's own document may also be the baseline, and can then still be saved.
 void protectBaseline(Workbench &workbench, Document &runner, const RunOptions &options, const QString &path) {
