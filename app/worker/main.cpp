@@ -8,6 +8,7 @@
 #include "worker/common/process.h"
 #include "worker/graphviz/layout.h"
 #include "worker/llvm/driver/run.h"
+#include "worker/llvm/internals/layout_check.h"
 #include "worker/log/run.h"
 #include "worker/spirv/catalogue.h"
 #include "worker/spirv/run.h"
@@ -31,6 +32,11 @@ void unescapeFileNames(RunRequest &run) {
     unescapeAll(run.settings.compilerFlags);
     unescapeAll(run.settings.llvmOptions);
     unescapeAll(run.settings.plugins);
+}
+
+void requireKnownLlvmLayout(Channel &channel) {
+    if (const std::optional<Failure> failure = internals::checkLayout())
+        channel.finish(*failure);
 }
 
 } // namespace
@@ -59,12 +65,16 @@ int main(int argc, char **) {
                                log::run(run, channel);
                            if (run.input.language() == Language::Spirv)
                                spirv::run(std::move(run), channel);
+                           // A layout that is far from the assumed one makes the check itself crash.
+                           channel.sendPhase("checking the layout of libLLVM's classes");
+                           requireKnownLlvmLayout(channel);
                            runLlvm(std::move(run), channel);
                        },
                        [&](const LayoutRequest &layout) {
                            channel.send(channel.require(layOutWithDot(layout.graph)));
                        },
                        [&](CatalogueRequest &wanted) {
+                           requireKnownLlvmLayout(channel);
                            unescapeAll(wanted.plugins);
                            record::Catalogue catalogue{channel.require(llvmCatalogue(wanted))};
                            std::ranges::move(spirv::catalogue(), std::back_inserter(catalogue.passes));

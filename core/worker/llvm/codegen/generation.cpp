@@ -9,6 +9,7 @@
 #include "worker/llvm/driver/emit.h"
 #include "worker/llvm/driver/load.h"
 #include "worker/llvm/driver/target.h"
+#include "worker/llvm/internals/ir_members.h"
 #include "worker/llvm/record/diagnostics.h"
 #include "worker/llvm/record/recorder.h"
 
@@ -30,21 +31,13 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-// A symbol table's counter for name suffixes is private, but an explicit instantiation may name it.
-void restartSuffixes(llvm::ValueSymbolTable &table);
-template <auto counter>
-struct SuffixCounter {
-    friend void restartSuffixes(llvm::ValueSymbolTable &table) { table.*counter = 0; }
-};
-template struct SuffixCounter<&llvm::ValueSymbolTable::LastUnique>;
-
 /// Stable ids survive only if code is generated from the optimised module itself. This drops the state that a
 /// bitcode round trip would lose, so that the code and the names in it are the same as llc's.
 void makeAsIfReadAgain(llvm::Module &module) {
-    restartSuffixes(module.getValueSymbolTable());
+    internals::restartSuffixes(module.getValueSymbolTable());
     for (llvm::Function &function : module)
         if (llvm::ValueSymbolTable *names = function.getValueSymbolTable())
-            restartSuffixes(*names);
+            internals::restartSuffixes(*names);
     for (const llvm::GlobalValue &global : module.global_values())
         global.removeDeadConstantUsers();
 }

@@ -1,8 +1,7 @@
-// Compiled with -fno-access-control: LLVM has no way to make GlobalsAA forget one global, or to compare the
-// places of two RefSCCs in the post-order.
 #include "worker/llvm/edit/invalidation.h"
 
 #include "worker/llvm/edit/parsed_edit.h"
+#include "worker/llvm/internals/ir_members.h"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/Analysis/AssumptionCache.h>
@@ -108,13 +107,6 @@ std::set<Access> accessesOf(llvm::ArrayRef<llvm::GlobalValue *> code) {
     return accesses;
 }
 
-/// GlobalsAA drops all its facts about a value when it hears that the value is deleted.
-void forget(llvm::GlobalsAAResult &facts, llvm::GlobalValue &global) {
-    auto &handle = facts.Handles.emplace_front(facts, &global);
-    handle.I = facts.Handles.begin();
-    handle.deleted();
-}
-
 } // namespace
 
 Invalidation::Invalidation(const ParsedEdit &edit, llvm::Function &live, Difference difference,
@@ -163,17 +155,19 @@ void Invalidation::planCallGraph(const ParsedEdit &edit, Difference difference) 
         rebuildsCallGraph_ |= difference.inHeader; // Other linkage may bring it into the graph.
         return;
     }
+    llvm::DenseSet<const llvm::LazyCallGraph::RefSCC *> earlier;
+    for (auto refScc = callGraph_->postorder_ref_scc_begin(); &*refScc != source; ++refScc)
+        earlier.insert(&*refScc);
     const Edges before = edgesOf(live_);
     Edges after = edgesOf(edit.function());
+    // Every function refers to the library functions that the module defines.
     for (const auto &[target, kind] : before)
-        if (!after.contains(
-                target)) // Every function refers to the library functions that the module defines.
+        if (!after.contains(target))
             after[target] = callGraph_->isLibFunction(*target) ? std::optional(Edge::Ref) : std::nullopt;
     for (const auto &[target, kind] : after) {
         if (kind == before.lookup(target))
             continue;
-        llvm::LazyCallGraph::RefSCC *other = refSccOf(*target);
-        if (other && callGraph_->getRefSCCIndex(*other) < callGraph_->getRefSCCIndex(*source))
+        if (earlier.contains(refSccOf(*target)))
             edgeChanges_.push_back({target, kind});
         else
             rebuildsCallGraph_ = true;
@@ -185,7 +179,7 @@ void Invalidation::planGlobalsAa(const ParsedEdit &edit, Difference difference) 
     std::set<Access> accesses = accessesOf({&edit.function()});
     // What a pointer that is loaded from such a global may alias depends on all the uses of that pointer.
     const auto isIndirect = [&](const Access &access) {
-        return difference.inBody && globalsAa_->IndirectGlobals.contains(access.global);
+        return difference.inBody && internals::isIndirect(*globalsAa_, access.global);
     };
     std::erase_if(accesses,
                   [&](const Access &access) { return known.contains(access) && !isIndirect(access); });
@@ -201,7 +195,7 @@ void Invalidation::planGlobalsAa(const ParsedEdit &edit, Difference difference) 
                 staleGlobals_.insert(call->getFunction());
     for (const Access &access : accesses)
         if ((access.mayEscape || isIndirect(access)) &&
-            globalsAa_->NonAddressTakenGlobals.contains(access.global)) {
+            internals::isNeverAddressed(*globalsAa_, access.global)) {
             staleGlobals_.insert(access.global);
             takesLocalFunctionAddress_ |= llvm::isa<llvm::Function>(access.global);
         }
@@ -212,9 +206,9 @@ void Invalidation::planGlobalsAa(const ParsedEdit &edit, Difference difference) 
 void Invalidation::apply() {
     llvm::Module &module = *live_.getParent();
     for (llvm::GlobalValue *global : staleGlobals_)
-        forget(*globalsAa_, *global);
+        internals::forget(*globalsAa_, *global);
     if (takesLocalFunctionAddress_)
-        globalsAa_->UnknownFunctionsWithLocalLinkage = true;
+        internals::markLocalFunctionAddressed(*globalsAa_);
 
     if (!rebuildsCallGraph_)
         for (const auto &[function, kind] : edgeChanges_) {

@@ -1,6 +1,7 @@
 #include "worker/llvm/edit/parsed_edit.h"
 
 #include "worker/common/text_input.h"
+#include "worker/llvm/internals/ir_members.h"
 #include "worker/llvm/record/template_builder.h"
 
 #include <llvm/AsmParser/LLParser.h>
@@ -22,20 +23,6 @@ constexpr llvm::StringLiteral tempPrefix = "$irscope.";
 std::string parsersName(const GlobalReference &ref) {
     return ref.numbered ? tempPrefix.str() + ref.name : ref.name;
 }
-
-// The parser knows only the types that its text defines, and has no interface for telling it of others. An
-// explicit instantiation may name private members.
-void addKnownTypes(llvm::LLParser &parser, llvm::ArrayRef<llvm::StructType *> types);
-
-template <auto named, auto numbered>
-struct TypeTables {
-    friend void addKnownTypes(llvm::LLParser &parser, llvm::ArrayRef<llvm::StructType *> types) {
-        for (unsigned number = 0; llvm::StructType *type : types)
-            (type->hasName() ? (parser.*named)[type->getName()] : (parser.*numbered)[number++]).first = type;
-    }
-};
-
-template struct TypeTables<&llvm::LLParser::NamedTypes, &llvm::LLParser::NumberedTypes>;
 
 /// Returns the module's unnamed globals in the order in which LLVM numbers them.
 std::vector<llvm::WeakVH> unnamedGlobalsOf(llvm::Module &module) {
@@ -150,7 +137,7 @@ std::optional<Failure> ParsedEdit::runParser() {
     std::vector<llvm::StructType *> types = input_.types;
     llvm::copy_if(module_.getIdentifiedStructTypes(), std::back_inserter(types),
                   [](const llvm::StructType *type) { return type->hasName(); });
-    addKnownTypes(parser, types);
+    internals::addKnownTypes(parser, types);
     // The parser resets the attributes of every intrinsic in the module, also those that passes have
     // inferred.
     std::vector<std::pair<llvm::WeakVH, llvm::AttributeList>> attributes;

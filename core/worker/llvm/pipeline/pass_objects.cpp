@@ -1,49 +1,20 @@
-// Compiled with -fno-access-control: LLVM has no way to ask a pass manager or adaptor what is in it.
 #include "worker/llvm/pipeline/pass_objects.h"
 
 #include "base/overloaded.h"
+#include "worker/llvm/internals/pass_members.h"
 
-#include <llvm/Transforms/Coroutines/CoroConditionalWrapper.h>
 #include <llvm/Transforms/Coroutines/CoroSplit.h>
-#include <llvm/Transforms/IPO/AlwaysInliner.h>
-#include <llvm/Transforms/IPO/Inliner.h>
 #include <llvm/Transforms/IPO/SCCP.h>
-#include <llvm/Transforms/Scalar/DropUnnecessaryAssumes.h>
-#include <llvm/Transforms/Scalar/LoopUnrollPass.h>
-#include <llvm/Transforms/Scalar/SimpleLoopUnswitch.h>
-#include <llvm/Transforms/Vectorize/LoopVectorize.h>
-#include <llvm/Transforms/Vectorize/VectorCombine.h>
 
-#include <cstring>
 #include <dlfcn.h>
 #include <span>
 
 namespace irscope {
 namespace {
 
+using internals::contentsOf;
 using llvm::detail::PassConcept;
 using llvm::detail::PassModel;
-
-/// Polly, and a plugin built with -fno-rtti, have a null pointer where the Itanium C++ ABI puts an object's
-/// type, just before its virtual functions. dynamic_cast crashes on that.
-bool hasTypeInfo(const void *polymorphic) {
-    const void *const *virtualTable = nullptr;
-    std::memcpy(static_cast<void *>(&virtualTable), polymorphic, sizeof virtualTable);
-    return virtualTable[-1] != nullptr;
-}
-
-/// Returns the pass behind the pointer if it is a T, else null.
-template <class T, class Unit, class Analyses, class... Extra>
-T *as(const std::unique_ptr<PassConcept<Unit, Analyses, Extra...>> &pass) {
-    if constexpr (requires(T &t, Unit &unit, Analyses &analyses, Extra... extra) {
-                      t.run(unit, analyses, extra...);
-                  })
-        if (auto *model = pass && hasTypeInfo(pass.get())
-                              ? dynamic_cast<PassModel<Unit, T, Analyses, Extra...> *>(pass.get())
-                              : nullptr)
-            return &model->Pass;
-    return nullptr;
-}
 
 template <class Pass, class Unit, class Analyses, class... Extra>
 void box(std::unique_ptr<PassConcept<Unit, Analyses, Extra...>> &into, Pass pass) {
@@ -52,17 +23,12 @@ void box(std::unique_ptr<PassConcept<Unit, Analyses, Extra...>> &into, Pass pass
 
 template <class Manager, class Pointer>
 void push(Manager &manager, Pointer pass) {
-    if constexpr (std::is_same_v<Manager, llvm::LoopPassManager>) {
-        if constexpr (std::is_same_v<Pointer, LoopPass>)
-            manager.LoopPasses.push_back(std::move(pass));
-        else if constexpr (std::is_same_v<Pointer, NestPass>)
-            manager.LoopNestPasses.push_back(std::move(pass));
-        manager.IsLoopNestPass.push_back(std::is_same_v<Pointer, NestPass>);
-    } else if constexpr (std::is_same_v<typename decltype(manager.Passes)::value_type, Pointer>) {
-        manager.Passes.push_back(std::move(pass));
-    } else {
+    if constexpr (std::is_same_v<Manager, llvm::LoopPassManager>)
+        internals::addPass(manager, std::move(pass));
+    else if constexpr (std::is_same_v<decltype(internals::passesOf(manager)), std::vector<Pointer> &>)
+        internals::passesOf(manager).push_back(std::move(pass));
+    else
         llvm::report_fatal_error("the pipeline tree holds a pass at the wrong level");
-    }
 }
 
 /// Returns the pass manager that an adaptor runs. A single pass is first wrapped in a manager.
@@ -80,95 +46,72 @@ using Inner = std::variant<std::monostate, llvm::ModulePassManager *, llvm::CGSC
                            llvm::FunctionPassManager *, llvm::LoopPassManager *>;
 
 Inner innerOf(AnyPass &any) {
-    return std::visit(
-        Overloaded{
-            [](ModulePass &pass) -> Inner {
-                if (auto *adaptor = as<llvm::ModuleToFunctionPassAdaptor>(pass))
-                    return managerIn<llvm::FunctionPassManager>(adaptor->Pass);
-                if (auto *adaptor = as<llvm::ModuleToPostOrderCGSCCPassAdaptor>(pass))
-                    return managerIn<llvm::CGSCCPassManager>(adaptor->Pass);
-                if (auto *wrapper = as<llvm::CoroConditionalWrapper>(pass))
-                    return &wrapper->PM;
-                return {};
-            },
-            [](SccPass &pass) -> Inner {
-                if (auto *adaptor = as<llvm::CGSCCToFunctionPassAdaptor>(pass))
-                    return managerIn<llvm::FunctionPassManager>(adaptor->Pass);
-                if (auto *repeater = as<llvm::DevirtSCCRepeatedPass>(pass))
-                    return managerIn<llvm::CGSCCPassManager>(repeater->Pass);
-                return {};
-            },
-            [](FunctionPass &pass) -> Inner {
-                if (auto *adaptor = as<llvm::FunctionToLoopPassAdaptor>(pass))
-                    return managerIn<llvm::LoopPassManager>(adaptor->Pass);
-                if (auto *extra = as<llvm::ExtraFunctionPassManager<llvm::ShouldRunExtraVectorPasses>>(pass))
-                    return &extra->InnerFPM;
-                return {};
-            },
-            [](LoopPass &pass) -> Inner {
-                if (auto *extra =
-                        as<llvm::ExtraLoopPassManager<llvm::ShouldRunExtraSimpleLoopUnswitch>>(pass))
-                    return &extra->InnerLPM;
-                return {};
-            },
-            [](NestPass &) { return Inner(); },
-        },
-        any);
+    return std::visit(Overloaded{
+                          [](ModulePass &pass) -> Inner {
+                              if (auto *adaptor = as<llvm::ModuleToFunctionPassAdaptor>(pass))
+                                  return managerIn<llvm::FunctionPassManager>(contentsOf(*adaptor));
+                              if (auto *adaptor = as<llvm::ModuleToPostOrderCGSCCPassAdaptor>(pass))
+                                  return managerIn<llvm::CGSCCPassManager>(contentsOf(*adaptor));
+                              if (auto *wrapper = as<llvm::CoroConditionalWrapper>(pass))
+                                  return &contentsOf(*wrapper);
+                              return {};
+                          },
+                          [](SccPass &pass) -> Inner {
+                              if (auto *adaptor = as<llvm::CGSCCToFunctionPassAdaptor>(pass))
+                                  return managerIn<llvm::FunctionPassManager>(contentsOf(*adaptor));
+                              if (auto *repeater = as<llvm::DevirtSCCRepeatedPass>(pass))
+                                  return managerIn<llvm::CGSCCPassManager>(contentsOf(*repeater));
+                              return {};
+                          },
+                          [](FunctionPass &pass) -> Inner {
+                              if (auto *adaptor = as<llvm::FunctionToLoopPassAdaptor>(pass))
+                                  return managerIn<llvm::LoopPassManager>(contentsOf(*adaptor));
+                              if (auto *extra = as<internals::ExtraVectorPasses>(pass))
+                                  return &contentsOf(*extra);
+                              return {};
+                          },
+                          [](LoopPass &pass) -> Inner {
+                              if (auto *extra = as<internals::ExtraUnswitchPasses>(pass))
+                                  return &contentsOf(*extra);
+                              return {};
+                          },
+                          [](NestPass &) { return Inner(); },
+                      },
+                      any);
 }
 
 /// Describes the settings of a preset's pass that its pipeline text cannot express.
 std::string hiddenSettings(const AnyPass &any) {
     return std::visit(
         [](const auto &pass) -> std::string {
-            if (auto *unroll = as<llvm::LoopFullUnrollPass>(pass); unroll && unroll->OptLevel != 2)
-                return "the limits of O" + std::to_string(unroll->OptLevel);
-            if (auto *combine = as<llvm::VectorCombinePass>(pass); combine && combine->TryEarlyFoldsOnly)
+            if (auto *unroll = as<llvm::LoopFullUnrollPass>(pass);
+                unroll && internals::optLevelOf(*unroll) != 2)
+                return "the limits of O" + std::to_string(internals::optLevelOf(*unroll));
+            if (auto *combine = as<llvm::VectorCombinePass>(pass);
+                combine && internals::triesEarlyFoldsOnly(*combine))
                 return "early folds only";
             if (auto *sccp = as<llvm::IPSCCPPass>(pass); sccp && !sccp->isFuncSpecEnabled())
                 return "no function specialisation";
-            if (auto *inliner = as<llvm::AlwaysInlinerPass>(pass); inliner && !inliner->InsertLifetime)
+            if (auto *inliner = as<llvm::AlwaysInlinerPass>(pass);
+                inliner && !internals::insertsLifetimeMarkers(*inliner))
                 return "no lifetime markers";
             if (auto *split = as<llvm::CoroSplitPass>(pass); split && split->OptimizeFrame)
                 return "reuse of frame storage";
-            if (auto *drop = as<llvm::DropUnnecessaryAssumesPass>(pass); drop && drop->DropDereferenceable)
+            if (auto *drop = as<llvm::DropUnnecessaryAssumesPass>(pass);
+                drop && internals::dropsDereferenceable(*drop))
                 return "drops dereferenceable assumptions";
+            if (auto *inliner = as<llvm::InlinerPass>(pass))
+                if (const std::optional<int> threshold = internals::thresholdOf(*inliner);
+                    threshold && *threshold != llvm::getInlineParams().DefaultThreshold)
+                    return "threshold " + std::to_string(*threshold);
             return {};
         },
         any);
 }
 
-/// Replaces the inliner wrapper by the adaptors that it prints as, and gives each inliner its thresholds.
-std::vector<BuiltPass> unwrap(llvm::ModuleInlinerWrapperPass &wrapper, const InliningScope &scope) {
-    for (SccPass &pass : wrapper.PM.Passes)
-        if (auto *inliner = as<llvm::InlinerPass>(pass))
-            inliner->OwnedAdvisor = std::make_unique<llvm::DefaultInlineAdvisor>(scope.module, scope.analyses,
-                                                                                 wrapper.Params, wrapper.IC);
-    llvm::ModulePassManager &all = wrapper.MPM;
-    if (wrapper.MaxDevirtIterations == 0)
-        all.addPass(llvm::createModuleToPostOrderCGSCCPassAdaptor(std::move(wrapper.PM)));
-    else
-        all.addPass(llvm::createModuleToPostOrderCGSCCPassAdaptor(
-            llvm::createDevirtSCCRepeatedPass(std::move(wrapper.PM), int(wrapper.MaxDevirtIterations))));
-    all.addPass(std::move(wrapper.AfterCGMPM));
-    std::vector<BuiltPass> passes = splitIntoPasses(all, scope);
-    passes.front().wrapped = passes.size();
-    return passes;
-}
-
-std::string hiddenThreshold(const AnyPass &any) {
-    const auto *pass = std::get_if<SccPass>(&any);
-    const auto *inliner = pass ? as<llvm::InlinerPass>(*pass) : nullptr;
-    if (!inliner || !inliner->OwnedAdvisor)
-        return {};
-    const int threshold =
-        static_cast<llvm::DefaultInlineAdvisor &>(*inliner->OwnedAdvisor).Params.DefaultThreshold;
-    return threshold == llvm::getInlineParams().DefaultThreshold ? ""
-                                                                 : "threshold " + std::to_string(threshold);
-}
-
 BuiltPass takeApart(AnyPass object, const InliningScope &scope) {
     BuiltPass built{.object = std::move(object)};
-    built.hiddenOptions = hiddenSettings(built.object) + hiddenThreshold(built.object);
+    built.hiddenOptions = hiddenSettings(built.object);
     const Inner inner = innerOf(built.object);
     std::visit(Overloaded{[](std::monostate) {},
                           [&](auto *manager) {
@@ -186,12 +129,16 @@ void append(std::vector<BuiltPass> &to, std::vector<BuiltPass> more) {
 template <class Manager>
 std::vector<BuiltPass> splitManager(Manager &manager, const InliningScope &scope) {
     std::vector<BuiltPass> passes;
-    for (auto &pass : std::exchange(manager.Passes, {})) {
+    for (auto &pass : std::exchange(internals::passesOf(manager), {})) {
         auto *wrapper = as<llvm::ModuleInlinerWrapperPass>(pass);
-        if (wrapper && wrapper->Mode == llvm::InliningAdvisorMode::Default)
-            append(passes, unwrap(*wrapper, scope));
-        else
+        if (auto unwrapped =
+                wrapper ? internals::unwrap(*wrapper, scope.module, scope.analyses) : std::nullopt) {
+            std::vector<BuiltPass> held = splitIntoPasses(*unwrapped, scope);
+            held.front().wrapped = held.size();
+            append(passes, std::move(held));
+        } else {
             passes.push_back(takeApart(std::move(pass), scope));
+        }
     }
     return passes;
 }
@@ -326,10 +273,10 @@ void fillLoopAdaptor(BuiltPass &built, llvm::LoopPassManager &manager, Site site
     auto &adaptor = *as<llvm::FunctionToLoopPassAdaptor>(pass);
     const PassTag whole = site.nextTag(built.node, {});
     site.loopAdaptor = whole.passIndex;
-    tag(adaptor.LoopCanonicalizationFPM.Passes.at(0), site.nextTag(built.node, "loop-simplify", true), site);
-    tag(adaptor.LoopCanonicalizationFPM.Passes.at(1), site.nextTag(built.node, "lcssa", true), site);
+    tag(internals::setUpPassesOf(adaptor).at(0), site.nextTag(built.node, "loop-simplify", true), site);
+    tag(internals::setUpPassesOf(adaptor).at(1), site.nextTag(built.node, "lcssa", true), site);
     fill(manager, built.children, site);
-    const_cast<bool &>(adaptor.LoopNestMode) = manager.getNumLoopPasses() == 0;
+    internals::setLoopNestMode(adaptor, manager.getNumLoopPasses() == 0);
     // The adaptor is bypassed as a whole, or it would visit loops that are not in canonical form.
     wrap(pass, whole, site.hooks.bypass, site.hooks.runAdaptor);
 }
@@ -358,7 +305,8 @@ void fill(Manager &manager, std::span<BuiltPass> passes, const Site &site) {
             wrap(std::get<ModulePass>(built.object), {}, {}, site.hooks.runAdaptor);
         if (const auto *pass = std::get_if<SccPass>(&built.object))
             if (auto *repeater = as<llvm::DevirtSCCRepeatedPass>(*pass))
-                box(repeater->Pass, DevirtRound{{}, std::move(repeater->Pass), site.hooks.beginRound});
+                box(contentsOf(*repeater),
+                    DevirtRound{{}, std::move(contentsOf(*repeater)), site.hooks.beginRound});
         std::visit([&](auto &pass) { push(manager, std::move(pass)); }, built.object);
     }
 }
@@ -379,17 +327,13 @@ std::vector<BuiltPass> splitIntoPasses(llvm::FunctionPassManager &manager, const
 
 std::vector<BuiltPass> splitIntoPasses(llvm::LoopPassManager &manager, const InliningScope &scope) {
     std::vector<BuiltPass> passes;
-    auto loopPass = manager.LoopPasses.begin();
-    auto nestPass = manager.LoopNestPasses.begin();
-    for (unsigned i = 0; i < manager.IsLoopNestPass.size(); ++i) {
-        if (manager.IsLoopNestPass[i])
-            passes.push_back(takeApart(std::move(*nestPass++), scope));
-        else if (LoopPass &pass = *loopPass++; auto *nested = as<llvm::LoopPassManager>(pass))
+    for (AnyPass &pass : internals::takePasses(manager)) {
+        const auto *loopPass = std::get_if<LoopPass>(&pass);
+        if (auto *nested = loopPass ? as<llvm::LoopPassManager>(*loopPass) : nullptr)
             append(passes, splitIntoPasses(*nested, scope));
         else
             passes.push_back(takeApart(std::move(pass), scope));
     }
-    manager = llvm::LoopPassManager();
     return passes;
 }
 

@@ -5,26 +5,10 @@
 #pragma once
 
 #include "model/pass_tree.h"
+#include "worker/llvm/internals/pass_pointer.h"
 #include "worker/llvm/pipeline/pass_tag.h"
 
-#include <llvm/Analysis/CGSCCPassManager.h>
-#include <llvm/Transforms/Scalar/LoopPassManager.h>
-
-#include <variant>
-
 namespace irscope {
-
-template <class... Signature>
-using PassPointer = std::unique_ptr<llvm::detail::PassConcept<Signature...>>;
-using ModulePass = PassPointer<llvm::Module, llvm::ModuleAnalysisManager>;
-using SccPass = PassPointer<llvm::LazyCallGraph::SCC, llvm::CGSCCAnalysisManager, llvm::LazyCallGraph &,
-                            llvm::CGSCCUpdateResult &>;
-using FunctionPass = PassPointer<llvm::Function, llvm::FunctionAnalysisManager>;
-using LoopPass = PassPointer<llvm::Loop, llvm::LoopAnalysisManager, llvm::LoopStandardAnalysisResults &,
-                             llvm::LPMUpdater &>;
-using NestPass = PassPointer<llvm::LoopNest, llvm::LoopAnalysisManager, llvm::LoopStandardAnalysisResults &,
-                             llvm::LPMUpdater &>;
-using AnyPass = std::variant<ModulePass, SccPass, FunctionPass, LoopPass, NestPass>;
 
 /// An LLVM pass object. A container's passes are held in `children`, not inside `object`.
 struct BuiltPass {

@@ -1,6 +1,6 @@
-// Compiled with -fno-access-control: visiting a function's names one by one would double the hashing time.
 #include "worker/llvm/record/ir_hash.h"
 
+#include "worker/llvm/internals/ir_members.h"
 #include "worker/llvm/record/describe.h"
 
 #include <llvm/IR/CFG.h>
@@ -105,24 +105,20 @@ llvm::SmallVector<IRHash, 64> IRHasher::of(const llvm::Function &function, const
 }
 
 std::uint64_t IRHasher::ofNames(const llvm::Function &function) {
-    // The table holds a pointer per bucket, an end marker, and then the hash of each bucket's name.
-    const auto &table = function.getValueSymbolTable()->vmap;
-    if (table.empty())
+    const auto [names, hashes] = internals::bucketsOf(*function.getValueSymbolTable());
+    if (names.empty())
         return 0;
-    const std::size_t bytes =
-        (table.NumBuckets + std::size_t{1}) * sizeof(void *) + table.NumBuckets * sizeof(std::uint32_t);
-    return llvm::xxh3_64bits(llvm::ArrayRef(reinterpret_cast<const std::uint8_t *>(table.TheTable), bytes));
+    return llvm::xxh3_64bits(
+        llvm::ArrayRef(reinterpret_cast<const std::uint8_t *>(names.data()),
+                       reinterpret_cast<const std::uint8_t *>(hashes.data() + hashes.size())));
 }
 
 std::uint64_t IRHasher::sumOfNames(const llvm::Function &function) {
-    const auto &table = function.getValueSymbolTable()->vmap;
-    if (table.empty())
-        return 0;
-    const auto *hashes = reinterpret_cast<const std::uint32_t *>(table.TheTable + table.NumBuckets + 1);
+    const auto [names, hashes] = internals::bucketsOf(*function.getValueSymbolTable());
     const llvm::ValueName unused(0, nullptr);
     std::uint64_t sum = 0;
-    for (unsigned bucket = 0; bucket < table.NumBuckets; ++bucket) {
-        const llvm::StringMapEntryBase *name = table.TheTable[bucket];
+    for (std::size_t bucket = 0; bucket < names.size(); ++bucket) {
+        const llvm::StringMapEntryBase *name = names[bucket];
         // Multiplies instead of branching, since the branch would be unpredictable.
         const bool isInUse = (name != nullptr) != (name == llvm::StringMapImpl::getTombstoneVal());
         const std::array<const llvm::StringMapEntryBase *, 2> entries = {&unused, name};

@@ -1,0 +1,41 @@
+/// Gives access to the private members of LLVM's symbol tables, its parser and GlobalsAA.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+namespace llvm {
+class GlobalsAAResult;
+class GlobalValue;
+class LLParser;
+class StringMapEntryBase;
+class StructType;
+class ValueSymbolTable;
+} // namespace llvm
+
+namespace irscope::internals {
+
+/// The hash table of a symbol table. Both spans are empty if it has no names.
+struct NameBuckets {
+    std::span<llvm::StringMapEntryBase *const> names; ///< Each is a ValueName, null or the tombstone.
+    std::span<const std::uint32_t> hashes; ///< The hash of each name. It follows `names` and one end marker.
+};
+
+/// Returns the table's memory. Visiting the names one by one would double the time that hashing takes.
+[[nodiscard]] NameBuckets bucketsOf(const llvm::ValueSymbolTable &table);
+/// Makes the table number the suffixes of clashing names from 1 again.
+void restartSuffixes(llvm::ValueSymbolTable &table);
+
+/// Tells the parser of types that its text does not define. Unnamed types are numbered in the given order.
+void addKnownTypes(llvm::LLParser &parser, std::span<llvm::StructType *const> types);
+
+/// Returns true if GlobalsAA has found that the global's address is never taken.
+[[nodiscard]] bool isNeverAddressed(const llvm::GlobalsAAResult &facts, const llvm::GlobalValue *global);
+/// Returns true if GlobalsAA has found that only this global points to the memory that it points to.
+[[nodiscard]] bool isIndirect(const llvm::GlobalsAAResult &facts, const llvm::GlobalValue *global);
+/// Drops all the facts of GlobalsAA about one global.
+void forget(llvm::GlobalsAAResult &facts, llvm::GlobalValue &global);
+/// Tells GlobalsAA that the address of a function with local linkage has been taken.
+void markLocalFunctionAddressed(llvm::GlobalsAAResult &facts);
+
+} // namespace irscope::internals
