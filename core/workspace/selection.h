@@ -5,16 +5,14 @@
 
 #include "analysis/diff/comparison.h"
 #include "document/document.h"
+#include "workspace/rerun_target.h"
+#include "workspace/run_comparison.h"
 
 #include <span>
 
 namespace irscope {
 
-struct Baseline;
 struct Divergence;
-struct RunDiff;
-class DiffJob;
-class StructureMatch;
 
 /// One of the two states that the views compare.
 struct ComparisonSide {
@@ -29,7 +27,6 @@ class Selection : public QObject {
 
 public:
     explicit Selection(Document &document);
-    ~Selection() override;
 
     [[nodiscard]] const Trace &trace() const { return *trace_; }
     /// Returns true if the trace belongs to the document's current run.
@@ -66,15 +63,15 @@ public:
     [[nodiscard]] std::shared_ptr<const Comparison> comparison();
 
     /// Returns the pinned baseline, or null. It is kept across edits, until another input is opened.
-    [[nodiscard]] const Baseline *baseline() const { return baseline_.get(); }
+    [[nodiscard]] const Baseline *baseline() const { return runs_.baseline(); }
     /// Returns how the trace differs from the baseline. Null until the run has ended and the diff is ready.
-    [[nodiscard]] const RunDiff *runDiff() const { return runDiff_.get(); }
+    [[nodiscard]] const RunDiff *runDiff() const { return runs_.diff(); }
     /// Returns true while `runDiff` is being computed.
-    [[nodiscard]] bool isBusy() const;
+    [[nodiscard]] bool isBusy() const { return runs_.isBusy(); }
     /// Returns true if `before` is in the baseline. For the whole run, the sides are the two final results.
-    [[nodiscard]] bool comparesRuns() const { return comparesRuns_; }
+    [[nodiscard]] bool comparesRuns() const { return runs_.shownStep.has_value(); }
     /// Returns the mapping between the functions and globals of the two sides. Requires `comparesRuns()`.
-    [[nodiscard]] StructureMatch &match() const;
+    [[nodiscard]] StructureMatch &match() const { return runs_.match(*trace_, step_); }
 
     /// Pins a baseline, or unpins it if `baseline` is null.
     void setBaseline(std::shared_ptr<const Baseline> baseline);
@@ -103,24 +100,16 @@ signals:
     void baselineChanged();
 
 private:
-    /// The step to select after a rerun, as keys that are valid across runs.
-    struct RerunTarget {
-        /// The selected step, then as fallbacks the nearest steps that changed the function.
-        std::vector<StepKey> steps;
-        StepKey wanted; ///< A copy of `steps.front()`, whose occurrence counts down during the search.
-        StepIndex searched = StepIndex::Input;
-    };
-
     void reset();
-    void saveRerunTarget();
+    void saveRerunTarget() { rerunTarget_ = {*this, document_.settings().pipeline}; }
     void syncWithRun();
     void switchToRun(const Run &run, std::optional<StepIndex> found);
     void notifyLocationChanged();
     /// Returns true if runs were being compared.
     bool stopComparingRuns();
-    void startDiff(const std::shared_ptr<const Trace> &trace, StepIndex reached);
     void diffArrived();
-    [[nodiscard]] ValueId firstFunction() const;
+    /// Sets the function. If it is another one, clears the block and the value, and returns true.
+    bool changeFunction(ValueId function);
 
     Document &document_;
     std::shared_ptr<const Trace> trace_ = std::make_shared<Trace>();
@@ -135,13 +124,7 @@ private:
     std::vector<ValueId> highlighted_;
     RerunTarget rerunTarget_;
     std::shared_ptr<const Comparison> comparison_;
-
-    std::shared_ptr<const Baseline> baseline_;
-    bool comparesRuns_ = false;
-    StepIndex baselineStep_{};
-    mutable std::unique_ptr<StructureMatch> match_;
-    std::unique_ptr<DiffJob> job_;
-    std::shared_ptr<const RunDiff> runDiff_;
+    RunComparison runs_{[this] { diffArrived(); }};
 };
 
 /// Returns true if the step changed the function or, if `function` is None, changed anything.
