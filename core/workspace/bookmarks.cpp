@@ -186,48 +186,31 @@ Focus focusOf(const Comparison &comparison, const Bookmark &bookmark) {
             bookmark.value.empty() ? ValueId::None : valuesOf(comparison).find(bookmark.value)};
 }
 
-BookmarkNavigator::BookmarkNavigator(Document &document, Selection &selection)
-    : document_(document), selection_(selection) {
-    connect(&document, &Document::opened, this, &BookmarkNavigator::cancel);
-    // The selection connected to these signals first, so it is up to date when these slots run.
-    connect(&document, &Document::progressed, this, &BookmarkNavigator::tryToNavigate);
-    connect(&document, &Document::finished, this, &BookmarkNavigator::tryToNavigate);
-    for (const auto signal : {&Selection::traceReplaced, &Selection::baselineChanged})
-        connect(&selection, signal, this, &BookmarkNavigator::tryToNavigate, Qt::QueuedConnection);
-}
-
 void BookmarkNavigator::seek(Bookmark bookmark) {
-    pending_ = std::move(bookmark);
-    tryToNavigate();
+    start([this, bookmark = std::move(bookmark)] { return tryToNavigate(bookmark); });
 }
 
-void BookmarkNavigator::tryToNavigate() {
-    if (!pending_ || !document_.run() || (document_.hasPendingOptions() && document_.isBusy()))
-        return;
+bool BookmarkNavigator::tryToNavigate(const Bookmark &bookmark) {
     const Trace &trace = selection_.trace();
     if (document_.isBusy()) {
         const auto isReached = [&](const StepKey &key) {
             const std::optional<StepIndex> step = stepOf(trace, key);
             return step && *step <= selection_.reached();
         };
-        if (!selection_.isCurrent() || pending_->comparesRuns || !pending_->step ||
-            !isReached(*pending_->step) || (pending_->base && !isReached(*pending_->base)))
-            return;
-    } else {
-        if (selection_.isBusy() && (pending_->comparesRuns || !selection_.isCurrent()))
-            return;
-        if (selection_.isCurrent() ? selection_.reached() != document_.run()->reached()
-                                   : !document_.run()->failure() && !document_.run()->wasCancelled())
-            return; // The run has ended, but `finished` has not been emitted yet.
+        if (document_.hasPendingOptions() || !selection_.isCurrent() || bookmark.comparesRuns ||
+            !bookmark.step || !isReached(*bookmark.step) || (bookmark.base && !isReached(*bookmark.base)))
+            return false;
+    } else if (selection_.isBusy() && (bookmark.comparesRuns || !selection_.isCurrent())) {
+        return false;
     }
-    const ResolvedBookmark resolved = resolveBookmark(trace, document_.settings().pipeline, *pending_);
+    const ResolvedBookmark resolved = resolveBookmark(trace, document_.settings().pipeline, bookmark);
     if (document_.isBusy() && !resolved.mismatch.isEmpty())
-        return;
-    const Bookmark bookmark = *std::exchange(pending_, std::nullopt);
+        return false;
     // A trace without an input means that the run failed, which is reported elsewhere.
     if (const QString why = trace.hasInput() ? moveSelection(bookmark, resolved) : QString(); !why.isEmpty())
         emit bookmarkMismatched(why);
     emit bookmarkReached();
+    return true;
 }
 
 QString BookmarkNavigator::moveSelection(const Bookmark &bookmark, const ResolvedBookmark &resolved) {

@@ -2,11 +2,10 @@
 #pragma once
 
 #include "document/notebook.h"
+#include "workspace/pending_move.h"
 
 namespace irscope {
 
-class Document;
-class Selection;
 class Trace;
 struct Comparison;
 
@@ -43,16 +42,13 @@ struct Focus {
 [[nodiscard]] Focus focusOf(const Comparison &comparison, const Bookmark &bookmark);
 
 /// Moves the selection to a bookmark as soon as the document's run has reached it.
-class BookmarkNavigator : public QObject {
+class BookmarkNavigator : public PendingMove {
     Q_OBJECT
 
 public:
-    BookmarkNavigator(Document &document, Selection &selection);
+    using PendingMove::PendingMove;
 
-    /// Starts waiting for `bookmark`, and drops any pending one. Opening another input cancels the wait.
     void seek(Bookmark bookmark);
-    void cancel() { pending_.reset(); }
-    [[nodiscard]] bool isBusy() const { return pending_.has_value(); }
 
 signals:
     /// The selection is at the bookmark, or as near as possible. Emitted after `bookmarkMismatched`.
@@ -60,13 +56,9 @@ signals:
     void bookmarkMismatched(const QString &why);
 
 private:
-    void tryToNavigate();
+    bool tryToNavigate(const Bookmark &bookmark);
     /// Returns a message on what could not be selected, or an empty string.
     QString moveSelection(const Bookmark &bookmark, const ResolvedBookmark &resolved);
-
-    Document &document_;
-    Selection &selection_;
-    std::optional<Bookmark> pending_;
 };
 
 } // namespace irscope

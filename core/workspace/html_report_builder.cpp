@@ -8,8 +8,6 @@
 namespace irscope {
 namespace {
 
-using View = ReportSection::View;
-
 /// Returns a report without sections. The title omits the file's folder, since others will read it.
 HtmlReport emptyReport(const Document &document) {
     const Settings &settings = document.settings();
@@ -19,13 +17,6 @@ HtmlReport emptyReport(const Document &document) {
     report.trace = document.run()->trace();
     report.isLog = document.input().isLog();
     return report;
-}
-
-View viewNamed(const std::string &name) {
-    return name == "cfg"         ? View::ControlFlow
-           : name == "resources" ? View::Resources
-           : name == "memory"    ? View::Memory
-                                 : View::Text;
 }
 
 } // namespace
@@ -59,8 +50,9 @@ HtmlReport reportOfNotes(const Document &document, std::shared_ptr<const Trace> 
 HtmlReport reportOfChanges(const Document &document, ValueId function, StepIndex last) {
     HtmlReport report = emptyReport(document);
     const Trace &trace = *report.trace;
-    const std::vector<View> views =
-        function == ValueId::None ? std::vector{View::Text} : std::vector{View::Text, View::ControlFlow};
+    const std::vector<ViewKind> views = function == ValueId::None
+                                            ? std::vector{ViewKind::Text}
+                                            : std::vector{ViewKind::Text, ViewKind::ControlFlow};
     const auto add = [&](std::string title, StepIndex base, StepIndex step) -> ReportSection & {
         return report.sections.emplace_back(
             ReportSection{std::move(title), {}, {}, views, function, base, step});

@@ -22,8 +22,9 @@ bool RunComparison::isBusy() const {
 }
 
 StructureMatch &RunComparison::match(const Trace &trace, StepIndex step) const {
-    if (!match_ || match_->before().step != shownStep || match_->after().step != step)
-        match_ = std::make_unique<StructureMatch>(TraceSnapshot{*baseline_->trace, *shownStep},
+    const StepIndex before = shownStep.value_or(baseline_->trace->latest());
+    if (!match_ || match_->before().step != before || match_->after().step != step)
+        match_ = std::make_unique<StructureMatch>(TraceSnapshot{*baseline_->trace, before},
                                                   TraceSnapshot{trace, step});
     return *match_;
 }

@@ -1,6 +1,7 @@
 /// `irscope-cli save`: saves an input and its run options as a document.
 #include "command.h"
 #include "document/format/sharing.h"
+#include "model/view_kind.h"
 #include "workspace/baseline_setup.h"
 
 #include <iostream>
@@ -61,7 +62,7 @@ void declareSave(Command &command) {
     command.addPath("-o,--output", own.output, "OUT", "A .irscope file", Command::Required);
     command.addText("--title", own.title, "TEXT", "What the window calls it (default: the file's name)");
     command.addText("--view", own.view, "WORD", "The tab that it opens on", Command::Optional,
-                    {"text", "cfg", "resources", "memory"});
+                    {viewNames.begin(), viewNames.end()});
     command.addText("--against", own.against, "TEXT",
                     "A pipeline to keep as the baseline, as `compare` takes it");
 }

@@ -1,6 +1,7 @@
 /// Parses a .irscope file, and rejects any value that the rest of the program cannot handle.
 #include "base/suggestion.h"
 #include "document/format/saved_keys.h"
+#include "model/view_kind.h"
 #include "pipeline/text.h"
 
 #include <QJsonArray>
@@ -143,7 +144,7 @@ private:
 
     void check(Bookmark &bookmark, const std::string &path) {
         if (!bookmark.view.empty())
-            choice(bookmark.view, {"text", "cfg", "resources", "memory"}, child(path, "view"));
+            choice(bookmark.view, {viewNames.begin(), viewNames.end()}, child(path, "view"));
     }
 
     void check(Settings &settings, const std::string &path) {

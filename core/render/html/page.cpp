@@ -54,11 +54,11 @@ public:
         QString html = QStringLiteral("<section id=\"%1\"><header><h2>").arg(id) + escaped(section_.title) +
                        "</h2>\n" + proseOf(section_.text) + paragraph(escaped(section_.caveat), "notice") +
                        paragraph(locationLine(), "place") + "</header><div class=views tabindex=0>";
-        for (const ReportSection::View view : section_.views)
-            html += view == ReportSection::View::Text          ? text(maxLength)
-                    : view == ReportSection::View::ControlFlow ? controlFlow()
-                    : view == ReportSection::View::Resources   ? resources()
-                                                               : memory();
+        for (const ViewKind view : section_.views)
+            html += view == ViewKind::ControlFlow ? controlFlow()
+                    : view == ViewKind::Resources ? resources()
+                    : view == ViewKind::Memory    ? memory()
+                                                  : text(maxLength);
         return html + remarks() + "</div></section>\n";
     }
 

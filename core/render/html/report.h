@@ -3,14 +3,13 @@
 
 #include "analysis/diff/comparison.h"
 #include "model/trace.h"
+#include "model/view_kind.h"
 
 #include <functional>
 
 namespace irscope {
 
 struct ReportSection {
-    enum class View : std::uint8_t { Text, ControlFlow, Resources, Memory };
-
     /// The block or value that the section highlights.
     struct Highlight {
         ValueId block{};
@@ -19,9 +18,9 @@ struct ReportSection {
 
     std::string title;
     std::string text;
-    std::string caveat; ///< Why the diff differs from what `text` describes; usually empty.
-    std::vector<View> views;
-    ValueId function{}; ///< None for the module's outline.
+    std::string caveat;          ///< Why the diff differs from what `text` describes; usually empty.
+    std::vector<ViewKind> views; ///< A view that has no picture in HTML is shown as text.
+    ValueId function{};          ///< None for the module's outline.
     StepIndex base{};
     StepIndex step{};
     bool againstBaseline = false; ///< `base` is then a step of the baseline.
