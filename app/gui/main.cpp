@@ -115,8 +115,7 @@ int main(int argc, char **argv) {
     if (screenshot.empty())
         enableRecovery(window);
     if (!second.empty()) {
-        window.open(twoFiles->run);
-        window.baselines().compareWith(twoFiles->baseline);
+        window.open(twoFiles->run, [&] { window.baselines().compareWith(twoFiles->baseline); });
     } else if (!options.file.empty()) {
         window.open(options);
     }

@@ -1,5 +1,6 @@
 #include "document/document.h"
 
+#include "client/background.h"
 #include "client/checkpoint_store.h"
 #include "document/changes.h"
 #include "document/file_watch.h"
@@ -37,7 +38,8 @@ private:
 };
 
 Document::Document()
-    : notebook_(std::make_unique<Notebook>(undo_)), checkpoints_(std::make_unique<CheckpointStore>()) {
+    : notebook_(std::make_unique<Notebook>(undo_)), checkpoints_(std::make_unique<CheckpointStore>()),
+      reading_(std::make_unique<Job<std::optional<Result<Input>>>>()) {
     undo_.setUndoLimit(maxUndoSteps);
     connect(this, &Document::settingsChanged, this, &Document::watchFiles);
 }
@@ -45,6 +47,7 @@ Document::Document()
 Document::~Document() = default;
 
 void Document::open(Input input, Settings settings, PendingOptions pendingOptions) {
+    reading_->cancel();
     run_.reset();
     input_ = std::make_shared<Input>(std::move(input));
     settings_ = std::move(settings);
@@ -277,31 +280,57 @@ std::unique_ptr<Run> Document::exportAt(StepIndex step, ExportFormat format,
 }
 
 void Document::reload() {
-    if (!input_->path.empty()) {
-        Result<Input> fresh = readInput(QString::fromStdString(input_->path));
-        if (!fresh) {
-            inputError_ = fresh.failure();
-            emit finished();
-            return;
-        }
-        // The file may have become a log, or stopped being one. A log ignores the settings, so they are kept.
-        const bool isOtherKind = input_->isLog() != fresh->isLog();
-        fresh->name = input_->name;
-        if (!isOtherKind)
-            fresh->format = input_->format;
-        input_ = std::make_shared<Input>(std::move(*fresh));
-        if (isOtherKind) {
-            // A file that was a log when it was opened has had no pipeline of its own language yet.
-            if (Pipeline &pipeline = settings_.pipeline; !pipeline.expanded && !input_->isLog()) {
-                if (pipeline.source == defaultPasses(pipeline.language, settings_.target))
-                    pipeline.source = defaultPasses(input_->language(), settings_.target);
-                pipeline.language = input_->language();
-            }
-            emit settingsChanged();
-        }
-        // Without a path there is nothing new to compile, and a document's module may be irreplaceable.
-        compiledKey_.clear();
+    // Without a path there is nothing new to compile, and a document's module may be irreplaceable.
+    if (input_->path.empty())
+        rerunFromInput();
+    else
+        readFile(false);
+}
+
+bool Document::isReloading() const {
+    return reading_->isRunning();
+}
+
+void Document::readFile(bool onlyIfChanged) {
+    const QString path = QString::fromStdString(input_->path);
+    const auto read = [path, onlyIfChanged, old = input_]() -> std::optional<Result<Input>> {
+        Result<Input> fresh = readInput(path);
+        if (onlyIfChanged && fresh && !fresh->isLog() && fresh->bytes == old->bytes)
+            return std::nullopt;
+        return fresh;
+    };
+    reading_->start(inBackground(read, poolForReading(path)), [this](std::optional<Result<Input>> fresh) {
+        if (fresh)
+            replaceInput(std::move(*fresh));
+    });
+}
+
+void Document::replaceInput(Result<Input> fresh) {
+    if (!fresh) {
+        inputError_ = fresh.failure();
+        emit finished();
+        return;
     }
+    // The file may have become a log, or stopped being one. A log ignores the settings, so they are kept.
+    const bool isOtherKind = input_->isLog() != fresh->isLog();
+    fresh->name = input_->name;
+    if (!isOtherKind)
+        fresh->format = input_->format;
+    input_ = std::make_shared<Input>(std::move(*fresh));
+    if (isOtherKind) {
+        // A file that was a log when it was opened has had no pipeline of its own language yet.
+        if (Pipeline &pipeline = settings_.pipeline; !pipeline.expanded && !input_->isLog()) {
+            if (pipeline.source == defaultPasses(pipeline.language, settings_.target))
+                pipeline.source = defaultPasses(input_->language(), settings_.target);
+            pipeline.language = input_->language();
+        }
+        emit settingsChanged();
+    }
+    compiledKey_.clear();
+    rerunFromInput();
+}
+
+void Document::rerunFromInput() {
     isolatedKey_.clear();
     checkpoints_->clear();
     start();
@@ -348,9 +377,8 @@ void Document::fileTouched(const QString &path) {
         checkpoints_->clear();
         start();
         emit pluginRebuilt(path);
-    } else if (const Result<Input> fresh = readInput(path);
-               !fresh || inputError_ || fresh->bytes != input_->bytes || fresh->isLog()) {
-        reload();
+    } else {
+        readFile(!inputError_ && !isReloading());
     }
 }
 

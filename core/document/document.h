@@ -10,6 +10,8 @@ namespace irscope {
 class CheckpointStore;
 class FileWatch;
 class Notebook;
+template <class T>
+class Job;
 
 /// Command-line options (--disable, --skip, --edit) that can only become settings after a first run.
 struct PendingOptions {
@@ -35,8 +37,9 @@ public:
     void open(Input input, Settings settings, PendingOptions pendingOptions = {});
     /// Starts a new run in place of the old one.
     void start();
-    /// Reads the file again, compiles it again if it is source, and starts a run.
+    /// Reads the file again in the background, compiles it again if it is source, and starts a run.
     void reload();
+    [[nodiscard]] bool isReloading() const;
     /// Lets the input read files, now that the user trusts its document, and starts a run.
     void endConfinement();
     /// From now on, reloads whenever the file changes, and runs again whenever a plugin does.
@@ -116,6 +119,9 @@ private:
     /// If the run failed in an edit from a file, returns the failure with its position in that file.
     [[nodiscard]] std::optional<Failure> failureOfEditFile() const;
     void watchFiles();
+    void readFile(bool onlyIfChanged);
+    void replaceInput(Result<Input> fresh);
+    void rerunFromInput();
     void fileTouched(const QString &path);
 
     std::shared_ptr<const Input> input_ = std::make_shared<Input>();
@@ -132,6 +138,7 @@ private:
     std::unique_ptr<Notebook> notebook_;
     std::unique_ptr<CheckpointStore> checkpoints_;
     std::unique_ptr<FileWatch> watch_;
+    std::unique_ptr<Job<std::optional<Result<Input>>>> reading_; ///< Its result is empty if nothing changed.
 };
 
 } // namespace irscope

@@ -16,7 +16,9 @@ Stage::Stage() {
 }
 
 void Stage::open(const QString &file) {
-    window.open({.file = file.toStdString(), .compileCommands = "none"});
+    bool isOpen = false;
+    window.open({.file = file.toStdString(), .compileCommands = "none"}, [&] { isOpen = true; });
+    await([&] { return isOpen || !window.isBusy(); });
 }
 
 void Stage::await(const std::function<bool()> &isDone) {

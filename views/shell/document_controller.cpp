@@ -1,26 +1,21 @@
 #include "views/shell/document_controller.h"
 
+#include "client/background.h"
 #include "client/refused_reads.h"
-#include "document/files.h"
 #include "document/format/consent.h"
 #include "document/format/sharing.h"
 #include "document/format/trust.h"
 #include "io/paths.h"
 #include "views/shell/opener.h"
 #include "views/shell/questions.h"
+#include "views/shell/reading.h"
 #include "views/shell/workbench.h"
 #include "views/tools/compare/baseline_controller.h"
-#include "workspace/opening.h"
 
 #include <QApplication>
 #include <QDir>
-#include <QEventLoop>
 #include <QMenu>
-#include <QProgressDialog>
 #include <QScopedValueRollback>
-#include <QThread>
-
-#include <future>
 
 namespace irscope {
 namespace {
@@ -46,9 +41,11 @@ DocumentController::DocumentController(Workbench &workbench, BaselineController 
         menu.insertAction(below, action);
         return action;
     };
-    workbench.requireInput(add("save", tr("&Save"), QKeySequence::Save, &DocumentController::save), false);
+    workbench.requireInput(add("save", tr("&Save"), QKeySequence::Save, [this] { startSaving(false); }),
+                           false);
     workbench.requireInput(
-        add("saveAs", tr("Save &as…"), Qt::CTRL | Qt::SHIFT | Qt::Key_S, &DocumentController::saveAs), false);
+        add("saveAs", tr("Save &as…"), Qt::CTRL | Qt::SHIFT | Qt::Key_S, [this] { startSaving(true); }),
+        false);
     QAction *trust = add("trustDocument", tr("&Trust this document…"), {}, [this] {
         askForTrust("read the files that its source, its assembly and its debug information name");
     });
@@ -57,6 +54,7 @@ DocumentController::DocumentController(Workbench &workbench, BaselineController 
 
     Document &document = workbench.document;
     connect(&document, &Document::opened, this, &DocumentController::resetFileState);
+    connect(&document.undoStack(), &QUndoStack::indexChanged, this, [this] { ++revision_; });
     connect(&document.undoStack(), &QUndoStack::indexChanged, this, &DocumentController::changed);
     connect(&document.undoStack(), &QUndoStack::cleanChanged, this, &DocumentController::changed);
     connect(&document, &Document::finished, this, &DocumentController::changed);
@@ -65,6 +63,7 @@ DocumentController::DocumentController(Workbench &workbench, BaselineController 
     connect(this, &DocumentController::changed, this, &DocumentController::showTitle);
     // A new baseline marks only a saved document as modified: just comparing two files is no work to lose.
     connect(&baselines, &BaselineController::baselinePinned, this, [this] {
+        ++revision_;
         declinedBaseline_.reset();
         hasOwnBaseline_ = awaitsBaseline_ = false;
         if (!file_.isEmpty())
@@ -86,13 +85,20 @@ DocumentController::DocumentController(Workbench &workbench, BaselineController 
                 navigator_.seek(savedSelection_);
         },
         Qt::QueuedConnection);
-    workbench.waitFor([this] { return isReading_ || (navigator_.isBusy() && workbench_.document.isBusy()); });
+    workbench.waitFor([this] {
+        return isBusy() || workbench_.document.isReloading() ||
+               (navigator_.isBusy() && workbench_.document.isBusy());
+    });
     workbench.frame().installEventFilter(this);
     showTitle();
 }
 
 DocumentController &DocumentController::of(Workbench &workbench) {
     return workbench.documents();
+}
+
+bool DocumentController::isBusy() const {
+    return saving_.isRunning() || replacing_.isRunning() || trusting_.isRunning();
 }
 
 bool DocumentController::isModified() const {
@@ -115,6 +121,7 @@ void DocumentController::showTitle() {
 }
 
 void DocumentController::resetFileState() {
+    trusting_ = {};
     file_.clear();
     title_.clear();
     savedSelection_ = {};
@@ -130,15 +137,18 @@ bool DocumentController::isTrustable() const {
 
 void DocumentController::askForTrust(const std::string &reason) {
     hasAsked_ = true;
-    if (!askToReadFiles(workbench_, name(), reason))
-        return;
-    for (const QString &key : std::as_const(consentKeys_))
-        rememberConsent(key);
-    workbench_.document.endConfinement();
-    if (std::optional<SavedRun> baseline = baselines_.saved();
-        hasOwnBaseline_ && baseline && std::exchange(baseline->input.confined, false))
-        baselines_.restore(std::move(*baseline));
-    emit changed();
+    trusting_ = askToReadFiles(workbench_, name(), reason);
+    trusting_.start([this](Answer answer) {
+        if (answer != Answer::Yes)
+            return;
+        for (const QString &key : std::as_const(consentKeys_))
+            rememberConsent(key);
+        workbench_.document.endConfinement();
+        if (std::optional<SavedRun> baseline = baselines_.saved();
+            hasOwnBaseline_ && baseline && std::exchange(baseline->input.confined, false))
+            baselines_.restore(std::move(*baseline));
+        emit changed();
+    });
 }
 
 void DocumentController::askIfFileWasRefused() {
@@ -148,90 +158,95 @@ void DocumentController::askIfFileWasRefused() {
         askForTrust("read a file: " + refused);
 }
 
-bool DocumentController::confirmDiscardChanges() {
-    const Answer answer = promptsEnabled_ && isModified()
-                              ? askToSave(workbench_.frame(), name(), !file_.isEmpty())
-                              : Answer::No;
-    return answer == Answer::No || (answer == Answer::Yes && save());
+Task<bool> DocumentController::confirmDiscardChanges() {
+    // The user may edit during a save, so check again after it.
+    for (;;) {
+        while (saving_.isRunning()) {
+            co_await SignalAwaiter(this, &DocumentController::saveEnded);
+            if (!wasSaved_)
+                co_return false;
+        }
+        if (!promptsEnabled_ || !isModified())
+            co_return true;
+        if (const Answer answer = co_await askToSave(workbench_.frame(), name(), !file_.isEmpty());
+            answer != Answer::Yes)
+            co_return answer == Answer::No;
+        startSaving(false);
+    }
+}
+
+void DocumentController::startReplacing(Task<bool> task, std::function<void()> succeeded) {
+    replacing_ = std::move(task);
+    replacing_.start([succeeded = std::move(succeeded)](bool isDone) {
+        if (isDone && succeeded)
+            succeeded();
+    });
 }
 
 bool DocumentController::eventFilter(QObject *, QEvent *event) {
     if (event->type() != QEvent::Close)
         return false;
-    const bool closes = confirmDiscardChanges();
-    event->setAccepted(closes);
-    if (closes)
+    if (mayClose_ || !(saving_.isRunning() || (promptsEnabled_ && isModified()))) {
+        replacing_ = {};
         emit closing();
-    return !closes;
+        return false;
+    }
+    event->ignore();
+    startReplacing(confirmDiscardChanges(), [this] {
+        const QScopedValueRollback confirmed(mayClose_, true);
+        workbench_.frame().close();
+    });
+    return true;
 }
 
-bool DocumentController::open(const RunOptions &options) {
-    // Ask before reading the file, since the user may choose to save to that same file.
-    if (!confirmDiscardChanges())
-        return false;
-    std::optional<PreparedInput> prepared =
-        prepare(readWhilePainting(QString::fromStdString(options.file)), options);
-    if (!prepared)
-        return false;
+void DocumentController::open(const RunOptions &options, std::function<void()> opened,
+                              std::optional<Input> text) {
+    startReplacing(replace(options, std::move(text), std::nullopt), std::move(opened));
+}
+
+void DocumentController::recover(const QString &copy, const QString &origin, bool isTrusted,
+                                 std::function<void()> opened) {
+    startReplacing(
+        replace({.file = copy.toStdString(), .limits = workbench_.document.limits, .trust = isTrusted},
+                std::nullopt, origin),
+        std::move(opened));
+}
+
+Task<bool> DocumentController::replace(RunOptions options, std::optional<Input> text,
+                                       std::optional<QString> recoveredFrom) {
+    // Ask before reading the file, since the user may choose to save to that same file. If the user edits or
+    // saves while it is read, ask and read again. A pipe can be read only once.
+    std::optional<PreparedInput> prepared;
+    for (std::optional<int> confirmed; confirmed != revision_;) {
+        if (!co_await confirmDiscardChanges())
+            co_return false;
+        confirmed = revision_;
+        if (!prepared || !prepared->path.empty())
+            prepared = co_await readAndPrepare(workbench_, options, promptsEnabled_,
+                                               std::exchange(text, std::nullopt));
+        if (!prepared)
+            co_return false;
+    }
+    if (recoveredFrom)
+        prepared->name = recoveredFrom->isEmpty() ? prepared->saved.input.name : recoveredFrom->toStdString();
     const QString path = options.file.starts_with(":/") ? QString() : QString::fromStdString(prepared->path);
-    const bool isDocument = prepared->isDocument;
-    if (!load(std::move(*prepared), options))
-        return false;
-    if (isDocument)
-        file_ = path;
-    if (!path.isEmpty())
+    const QString file = recoveredFrom.value_or(prepared->isDocument ? path : QString());
+    if (!co_await load(std::move(*prepared), options))
+        co_return false;
+    file_ = file;
+    if (recoveredFrom)
+        workbench_.document.undoStack().resetClean();
+    else if (!path.isEmpty())
         Opener::remember(path);
     emit changed();
-    return true;
+    co_return true;
 }
 
-bool DocumentController::open(Input input, const RunOptions &options) {
-    std::optional<PreparedInput> prepared =
-        confirmDiscardChanges() ? prepare(std::move(input), options) : std::nullopt;
-    return prepared && load(std::move(*prepared), options);
-}
-
-bool DocumentController::recover(const QString &copy, const QString &origin, bool isTrusted) {
-    const RunOptions options{.limits = workbench_.document.limits, .trust = isTrusted};
-    std::optional<PreparedInput> prepared =
-        confirmDiscardChanges() ? prepare(readWhilePainting(copy), options) : std::nullopt;
-    if (!prepared)
-        return false;
-    prepared->name = origin.isEmpty() ? prepared->saved.input.name : origin.toStdString();
-    if (!load(std::move(*prepared), options))
-        return false;
-    file_ = origin;
-    workbench_.document.undoStack().resetClean();
-    return true;
-}
-
-/// Reads the input, repainting the window while a large file or a pipe is read. User input is deferred.
-Result<Input> DocumentController::readWhilePainting(const QString &path) {
-    constexpr qint64 quickSize = 1 << 20;
-    if (const QFileInfo file(path); file.isFile() && file.size() <= quickSize)
-        return readInput(path);
-    const QScopedValueRollback reading(isReading_, true);
-    std::future<Result<Input>> input = std::async(std::launch::async, readInput, path);
-    while (input.wait_for(std::chrono::milliseconds(5)) != std::future_status::ready)
-        QCoreApplication::processEvents(QEventLoop::ExcludeUserInputEvents);
-    return input.get();
-}
-
-std::optional<PreparedInput> DocumentController::prepare(Result<Input> file, const RunOptions &options) {
-    Result<PreparedInput> prepared = file ? prepareInput(std::move(*file), options) : file.failure();
-    if (prepared && !prepared->requests.empty() && !promptsEnabled_)
-        prepared = refusalOf(*prepared);
-    if (prepared)
-        return std::move(*prepared);
-    workbench_.showError(QString::fromStdString(prepared.failure().message));
-    return std::nullopt;
-}
-
-bool DocumentController::load(PreparedInput prepared, const RunOptions &options) {
+Task<bool> DocumentController::load(PreparedInput prepared, RunOptions options) {
     SavedDocument &saved = prepared.saved;
     std::optional<SavedDocument> asked = prepared.requests.empty() ? std::nullopt : std::optional(saved);
-    if (!askForPermissions(workbench_, prepared, options))
-        return false;
+    if (!co_await askForPermissions(workbench_, prepared, options))
+        co_return false;
     const bool isDeclined = asked && !prepared.consentKeys.isEmpty() && *asked != saved;
 
     Document &document = workbench_.document;
@@ -259,8 +274,7 @@ bool DocumentController::load(PreparedInput prepared, const RunOptions &options)
     document.notebook().reset(std::move(saved.notes));
     for (const std::string &warning : prepared.warnings)
         workbench_.showWarning(QString::fromStdString(warning));
-    emit changed();
-    return true;
+    co_return true;
 }
 
 SavedDocument DocumentController::snapshot() const {
@@ -279,76 +293,65 @@ SavedDocument DocumentController::snapshot() const {
     return saved;
 }
 
-bool DocumentController::save() {
-    return file_.isEmpty() ? saveAs() : saveTo(file_);
-}
-
-bool DocumentController::saveAs() {
+QString DocumentController::suggestedPath() const {
     const Input &input = workbench_.document.input();
     const QDir folder =
         input.path.empty() ? QDir::current() : QFileInfo(QString::fromStdString(input.path)).dir();
     const QString stem =
         QFileInfo(QString::fromStdString(input.name)).completeBaseName().remove('<').remove('>');
-    const QString path =
-        askForDocumentPath(workbench_.frame(), file_.isEmpty() ? folder.filePath(stem + ".irscope") : file_);
-    if (path.isEmpty())
-        return false;
-    if (path.endsWith(".irscope", Qt::CaseInsensitive))
-        return saveTo(path);
-    workbench_.showError(tr("%1: a document's name ends in .irscope, so nothing was saved").arg(path));
-    return false;
+    return file_.isEmpty() ? folder.filePath(stem + ".irscope") : file_;
 }
 
-/// Waits until the run has compiled the module and resolved the pending options, which saving needs.
-bool DocumentController::awaitSettings() {
-    Document &document = workbench_.document;
-    const auto isReady = [&] {
-        return !document.isBusy() ||
-               (!document.hasPendingOptions() && document.run()->trace()->latest() != StepIndex::Input);
-    };
-    if (isReady())
-        return true;
-    QProgressDialog dialog(tr("Waiting for the run, to save what it finds…"), tr("Cancel"), 0, 0,
-                           &workbench_.frame());
-    for (const auto signal : {&Document::progressed, &Document::finished})
-        connect(&document, signal, &dialog, [&] {
-            if (isReady())
-                dialog.accept();
-        });
-    dialog.exec();
-    return isReady();
+void DocumentController::startSaving(bool asksForPath) {
+    ++revision_;
+    saving_ = save(asksForPath, std::move(saving_));
+    saving_.start([this](bool isSaved) {
+        wasSaved_ = isSaved;
+        emit saveEnded();
+    });
 }
 
-bool DocumentController::saveTo(const QString &path) {
-    if (!awaitSettings())
-        return false;
+Task<bool> DocumentController::save(bool asksForPath, Task<bool> earlier) {
+    while (earlier.isRunning())
+        co_await SignalAwaiter(this, &DocumentController::saveEnded);
+    earlier = {};
+    QString path = file_;
+    if (asksForPath || path.isEmpty()) {
+        path = co_await askForDocumentPath(workbench_.frame(), suggestedPath());
+        if (path.isEmpty())
+            co_return false;
+        if (!path.endsWith(".irscope", Qt::CaseInsensitive)) {
+            workbench_.showError(
+                tr("%1: a document's name ends in .irscope, so nothing was saved").arg(path));
+            co_return false;
+        }
+    }
+    if (!co_await waitForSettings(workbench_))
+        co_return false;
     const std::size_t input = hashOf(workbench_.document.input());
-    // Write on a thread, so that the window still repaints. User input is deferred.
-    Result<std::string> contents = std::string();
-    const std::unique_ptr<QThread> writer(QThread::create([&contents, path, saved = snapshot()]() mutable {
-        contents = saveDocument(path, std::move(saved));
-    }));
-    QEventLoop loop;
-    connect(writer.get(), &QThread::finished, &loop, &QEventLoop::quit);
-    writer->start();
-    loop.exec(QEventLoop::ExcludeUserInputEvents);
-    writer->wait();
+    const int revision = revision_;
+    const Result<std::string> contents = co_await inBackground(
+        [path, saved = snapshot()]() mutable { return saveDocument(path, std::move(saved)); });
     if (!contents) {
         workbench_.showError(QString::fromStdString(contents.failure().message));
-        return false;
+        co_return false;
     }
     file_ = absolutePath(path);
     savedInputHash_ = input;
-    workbench_.document.undoStack().setClean();
+    // What changed during the write is not in the file.
+    if (revision == revision_ && input == hashOf(workbench_.document.input()))
+        workbench_.document.undoStack().setClean();
+    else
+        workbench_.document.undoStack().resetClean();
     workbench_.showStatus(
         tr("Saved %1. %2").arg(QFileInfo(file_).fileName(), QString::fromStdString(*contents)));
     Opener::remember(file_);
     emit changed();
-    return true;
+    co_return true;
 }
 
-bool openSaved(Workbench &workbench, const QString &path) {
-    return workbench.documents().open(
+void openSaved(Workbench &workbench, const QString &path) {
+    workbench.documents().open(
         {.file = path.toStdString(), .limits = workbench.document.limits, .trust = path.startsWith(":/")});
 }
 

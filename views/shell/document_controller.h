@@ -5,10 +5,15 @@
 #include "workspace/bookmarks.h"
 #include "workspace/options.h"
 
+#ifndef Q_MOC_RUN
+#include "client/task.h"
+#endif
+
 namespace irscope {
 
 class BaselineController;
 class Workbench;
+enum class Answer : std::uint8_t;
 struct PreparedInput;
 
 class DocumentController : public QObject {
@@ -22,21 +27,15 @@ public:
     /// Allows dialogs that ask the user. Until this is called, unsaved changes are discarded without asking,
     /// and a document that needs permissions is refused.
     void enablePrompts() { promptsEnabled_ = true; }
-    [[nodiscard]] bool promptsEnabled() const { return promptsEnabled_; }
 
-    /// Opens `options.file`, a saved document or a plain input, and starts the run. Returns true on success.
-    bool open(const RunOptions &options);
-    /// Like the above, for an input that is not a file, such as pasted text.
-    bool open(Input input, const RunOptions &options);
-    /// Opens a recovery copy as unsaved changes to the file `origin`, which may be empty.
-    bool recover(const QString &copy, const QString &origin, bool isTrusted);
+    /// Opens `text` or, without it, `options.file`, a saved document or a plain input. On success, starts the
+    /// run and calls `opened`. A later request to open or close replaces this one.
+    void open(const RunOptions &options, std::function<void()> opened = {}, std::optional<Input> text = {});
+    /// Like `open`, but opens a recovery copy as unsaved changes to the file `origin`, which may be empty.
+    void recover(const QString &copy, const QString &origin, bool isTrusted, std::function<void()> opened);
 
-    /// Returns true while a file is being read. That file will replace whatever is open by then.
-    [[nodiscard]] bool isReading() const { return isReading_; }
-
-    /// Both return true if the document was saved.
-    bool save();
-    bool saveAs();
+    /// Returns true while a file is being opened or saved, or a question waits for its answer.
+    [[nodiscard]] bool isBusy() const;
 
     /// Returns the path that Save writes to; empty if Save has to ask for a path.
     [[nodiscard]] const QString &file() const { return file_; }
@@ -52,22 +51,27 @@ signals:
     void changed();
     /// The window is closing, and any changes have been saved or discarded.
     void closing();
+    void saveEnded();
 
 protected:
     bool eventFilter(QObject *, QEvent *event) override;
 
 private:
-    [[nodiscard]] bool confirmDiscardChanges();
-    [[nodiscard]] Result<Input> readWhilePainting(const QString &path);
-    [[nodiscard]] std::optional<PreparedInput> prepare(Result<Input> file, const RunOptions &options);
-    bool load(PreparedInput prepared, const RunOptions &options);
+    /// Runs `task`, which opens a file or prepares to close, and calls `succeeded` if it returns true.
+    void startReplacing(Task<bool> task, std::function<void()> succeeded);
+    /// Waits for any save, and offers to save changes. Returns true if the document may be replaced.
+    Task<bool> confirmDiscardChanges();
+    Task<bool> replace(RunOptions options, std::optional<Input> text, std::optional<QString> recoveredFrom);
+    Task<bool> load(PreparedInput prepared, RunOptions options);
     void resetFileState();
     /// Returns true if the document is confined (sandboxed) and can be trusted without reopening it.
     [[nodiscard]] bool isTrustable() const;
     void askForTrust(const std::string &reason);
     void askIfFileWasRefused();
-    [[nodiscard]] bool awaitSettings();
-    bool saveTo(const QString &path);
+    void startSaving(bool asksForPath);
+    /// Saves once `earlier`, the previous save, has ended. Returns true if the document was saved.
+    Task<bool> save(bool asksForPath, Task<bool> earlier);
+    [[nodiscard]] QString suggestedPath() const;
     [[nodiscard]] QString name() const;
     void showTitle();
 
@@ -75,7 +79,9 @@ private:
     BaselineController &baselines_;
     BookmarkNavigator navigator_;
     bool promptsEnabled_ = false;
-    bool isReading_ = false;
+    bool mayClose_ = false;
+    bool wasSaved_ = false; ///< True if the last save succeeded.
+    int revision_ = 0;      ///< Counts edits and saves, to notice those made while a file is read or written.
     QString file_;
     std::string title_;
     Bookmark savedSelection_; ///< The saved selection, kept until a run reaches it.
@@ -87,10 +93,13 @@ private:
     /// The run and the baseline as they were before the user declined their permissions.
     std::optional<SavedRun> declined_;
     std::optional<SavedRun> declinedBaseline_;
+    Task<bool> saving_;
+    Task<bool> replacing_;
+    Task<Answer> trusting_;
 };
 
-/// Opens a saved document, asking first if changes would be lost. Returns true on success. A Qt resource
-/// path (":/...") is trusted, and leaves the document without a file to save to.
-bool openSaved(Workbench &workbench, const QString &path);
+/// Opens a saved document, asking first if changes would be lost. A Qt resource path (":/...") is trusted,
+/// and leaves the document without a file to save to.
+void openSaved(Workbench &workbench, const QString &path);
 
 } // namespace irscope

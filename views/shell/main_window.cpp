@@ -260,11 +260,14 @@ void MainWindow::showDocument() {
     currentView().setFocus();
 }
 
-void MainWindow::open(const RunOptions &options) {
-    opener_.open(options);
-    protectWhileOpen(document, options);
-    wantedStep_ = options.step;
-    wantedFunction_ = options.function;
+void MainWindow::open(const RunOptions &options, std::function<void()> opened) {
+    documents_->open(options, [this, options, opened = std::move(opened)] {
+        protectWhileOpen(document, options);
+        wantedStep_ = options.step;
+        wantedFunction_ = options.function;
+        if (opened)
+            opened();
+    });
 }
 
 void MainWindow::selectWantedStep() {

@@ -24,8 +24,9 @@ public:
     MainWindow();
     ~MainWindow() override;
 
-    /// Opens the file, and goes to the step and function once the run has them.
-    void open(const RunOptions &options);
+    /// Opens the file, and goes to the step and function once the run has them. `opened` is called when the
+    /// run has started. The limits in `options` also apply to files that are opened later.
+    void open(const RunOptions &options, std::function<void()> opened = {});
     /// Restores the window's size, panes and theme, and saves them again when the window closes.
     void rememberLayout();
     /// Returns true while a run, a graph layout or other background work is in progress.

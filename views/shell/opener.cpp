@@ -34,19 +34,15 @@ void Opener::remember(const QString &path) {
     QSettings().setValue(recentKey, recent.mid(0, maxRecentFiles));
 }
 
-void Opener::open(const RunOptions &options) {
-    DocumentController::of(workbench_).open(options);
-}
-
 void Opener::openPath(const QString &path) {
-    open({.file = path.toStdString(), .limits = document_.limits});
+    workbench_.documents().open({.file = path.toStdString(), .limits = document_.limits});
 }
 
-bool Opener::openText(Input input, RunOptions options) {
+void Opener::openText(Input input, RunOptions options, std::function<void()> opened) {
     if (LogDetector detector; detector.feed(input.bytes) || detector.feed("\n"))
         input.format = Input::Format::Log;
     options.limits = document_.limits;
-    return DocumentController::of(workbench_).open(std::move(input), options);
+    workbench_.documents().open(options, std::move(opened), std::move(input));
 }
 
 void Opener::openExample(const Example &example) {
@@ -57,8 +53,8 @@ void Opener::openExample(const Example &example) {
     }
     input->name = example.file.toStdString();
     input->path.clear(); // A compiler cannot read a Qt resource path.
-    if (openText(std::move(*input), {.passes = example.passes, .settings = {.target = {example.target}}}))
-        emit exampleOpened(example);
+    openText(std::move(*input), {.passes = example.passes, .settings = {.target = {example.target}}},
+             [this, example] { emit exampleOpened(example); });
 }
 
 void Opener::askForFile() {
@@ -76,20 +72,16 @@ void Opener::askForFile() {
 }
 
 void Opener::openData(const QMimeData &data, Input::Format format) {
-    const auto open = [this, url = data.urls().value(0), text = data.text(), format] {
-        if (url.isLocalFile())
-            openPath(url.host().isEmpty() ? escapeNonUtf8(QByteArray::fromPercentEncoding(
-                                                url.path(QUrl::FullyEncoded).toLatin1()))
-                                          : url.toLocalFile());
-        else if (text.trimmed().isEmpty())
-            emit failed(tr("there is neither text nor a local file to open"));
-        else
-            openText({"pasted text", "", format, text.toStdString()});
-    };
-    // Queued, because a dialog during a drop would block the program that the drag started in.
-    QMetaObject::invokeMethod(this, open,
-                              DocumentController::of(workbench_).promptsEnabled() ? Qt::QueuedConnection
-                                                                                  : Qt::DirectConnection);
+    const QUrl url = data.urls().value(0);
+    const QString text = data.text();
+    if (url.isLocalFile())
+        openPath(url.host().isEmpty()
+                     ? escapeNonUtf8(QByteArray::fromPercentEncoding(url.path(QUrl::FullyEncoded).toLatin1()))
+                     : url.toLocalFile());
+    else if (text.trimmed().isEmpty())
+        emit failed(tr("there is neither text nor a local file to open"));
+    else
+        openText({"pasted text", "", format, text.toStdString()});
 }
 
 void Opener::paste(Input::Format format) {

@@ -30,8 +30,6 @@ public:
     [[nodiscard]] static const std::vector<Example> &examples();
     [[nodiscard]] static QStringList recentFiles();
 
-    /// Opens `options.file`. The limits in `options` also apply to files that are opened later.
-    void open(const RunOptions &options);
     void openPath(const QString &path);
     void openExample(const Example &example);
     void askForFile();
@@ -49,7 +47,7 @@ signals:
     void failed(const QString &message);
 
 private:
-    bool openText(Input input, RunOptions options = {});
+    void openText(Input input, RunOptions options = {}, std::function<void()> opened = {});
 
     Document &document_;
     Workbench &workbench_;

@@ -9,11 +9,25 @@
 #include <QLabel>
 #include <QMessageBox>
 #include <QPlainTextEdit>
+#include <QPointer>
+#include <QProgressDialog>
 #include <QPushButton>
 #include <QRegularExpression>
 
 namespace irscope {
 namespace {
+
+/// Opens a dialog, to be awaited. It owns the dialog, unless the window is destroyed first.
+class OpenDialog : public SignalAwaiter {
+public:
+    explicit OpenDialog(QDialog &dialog) : SignalAwaiter(&dialog, &QDialog::finished), dialog_(&dialog) {
+        dialog.open();
+    }
+    ~OpenDialog() { delete dialog_; }
+
+private:
+    QPointer<QDialog> dialog_;
+};
 
 /// Replaces control and line-separator characters, which could hide text or start a new line.
 QString sanitized(const std::string &text) {
@@ -21,9 +35,9 @@ QString sanitized(const std::string &text) {
     return QString::fromStdString(text).replace(invisible, QChar(QChar::ReplacementCharacter));
 }
 
-Answer askToTrust(Workbench &workbench, const std::string &name, const std::vector<std::string> &requests,
-                  bool isOpen) {
-    QDialog dialog(&workbench.frame());
+Task<Answer> askToTrust(Workbench &workbench, std::string name, std::vector<std::string> requests,
+                        bool isOpen) {
+    auto &dialog = *new QDialog(&workbench.frame());
     dialog.setObjectName("trust");
     dialog.setWindowTitle(QObject::tr("Trust this document?"));
     auto *layout = new QVBoxLayout(&dialog);
@@ -66,8 +80,8 @@ Answer askToTrust(Workbench &workbench, const std::string &name, const std::vect
     without->setDefault(true);
     without->setFocus();
     dialog.resize(640, 300);
-    dialog.exec();
-    return answer;
+    co_await OpenDialog(dialog);
+    co_return answer;
 }
 
 struct Question {
@@ -79,8 +93,9 @@ struct Question {
 };
 
 /// Shows a message box and returns the answer. The Discard button is `Answer::No`.
-Answer ask(QWidget &window, const Question &question) {
-    QMessageBox box(QMessageBox::Question, question.title, question.text, QMessageBox::NoButton, &window);
+Task<Answer> ask(QWidget &window, Question question) {
+    auto &box = *new QMessageBox(QMessageBox::Question, question.title, question.text, QMessageBox::NoButton,
+                                 &window);
     box.setObjectName(question.name);
     box.setTextFormat(Qt::PlainText);
     QPushButton *yes = box.addButton(question.yes, QMessageBox::AcceptRole);
@@ -89,47 +104,72 @@ Answer ask(QWidget &window, const Question &question) {
     no->setObjectName("no");
     box.setEscapeButton(box.addButton(question.cancel, QMessageBox::RejectRole));
     box.setDefaultButton(yes);
-    box.exec();
-    return box.clickedButton() == yes ? Answer::Yes : box.clickedButton() == no ? Answer::No : Answer::Cancel;
+    OpenDialog answered(box);
+    co_await answered;
+    co_return box.clickedButton() == yes ? Answer::Yes
+    : box.clickedButton() == no          ? Answer::No
+                                         : Answer::Cancel;
 }
 
 } // namespace
 
-bool askForPermissions(Workbench &workbench, PreparedInput &prepared, const RunOptions &options) {
+Task<bool> askForPermissions(Workbench &workbench, PreparedInput &prepared, RunOptions options) {
     if (prepared.requests.empty())
-        return true;
-    const Answer answer = askToTrust(workbench, prepared.name, prepared.requests, false);
+        co_return true;
+    const Answer answer = co_await askToTrust(workbench, prepared.name, prepared.requests, false);
     if (answer == Answer::No)
         decline(prepared, options);
     if (answer == Answer::Yes)
         grant(prepared);
-    return answer != Answer::Cancel;
+    co_return answer != Answer::Cancel;
 }
 
-bool askToReadFiles(Workbench &workbench, const QString &name, const std::string &reason) {
-    return askToTrust(workbench, name.toStdString(), {reason}, true) == Answer::Yes;
+Task<Answer> askToReadFiles(Workbench &workbench, const QString &name, const std::string &reason) {
+    return askToTrust(workbench, name.toStdString(), {reason}, true);
 }
 
-Answer askToSave(QWidget &window, const QString &name, bool hasFile) {
+Task<Answer> askToSave(QWidget &window, const QString &name, bool hasFile) {
     const QString text = hasFile ? QObject::tr("Save your changes to %1?")
                                  : QObject::tr("Save what you have set up for %1 as a document?");
     return ask(window, {"saveChanges", QObject::tr("Unsaved changes"), text.arg(name), QObject::tr("&Save"),
                         QObject::tr("Cancel")});
 }
 
-Answer askToRecover(QWidget &window, const QString &name, const QDateTime &when) {
+Task<Answer> askToRecover(QWidget &window, const QString &name, const QDateTime &when) {
     return ask(window, {"recover", QObject::tr("Unsaved work"),
                         QObject::tr("irscope ended before your work on %1 was saved. A copy was kept on %2.")
                             .arg(name, QLocale().toString(when, QLocale::ShortFormat)),
                         QObject::tr("&Recover"), QObject::tr("&Later")});
 }
 
-QString askForDocumentPath(QWidget &window, const QString &suggestion) {
-    QFileDialog dialog(&window, QObject::tr("Save as"), suggestion,
-                       QObject::tr("irscope document (*.irscope)"));
+Task<QString> askForDocumentPath(QWidget &window, QString suggestion) {
+    auto &dialog = *new QFileDialog(&window, QObject::tr("Save as"), suggestion,
+                                    QObject::tr("irscope document (*.irscope)"));
     dialog.setAcceptMode(QFileDialog::AcceptSave);
     dialog.setDefaultSuffix("irscope");
-    return dialog.exec() == QDialog::Accepted ? dialog.selectedFiles().value(0) : QString();
+    OpenDialog answered(dialog);
+    co_await answered;
+    co_return dialog.result() == QDialog::Accepted ? dialog.selectedFiles().value(0) : QString();
+}
+
+Task<bool> waitForSettings(Workbench &workbench) {
+    const Document &document = workbench.document;
+    const auto isReady = [&] {
+        return !document.isBusy() ||
+               (!document.hasPendingOptions() && document.run()->trace()->latest() != StepIndex::Input);
+    };
+    if (isReady())
+        co_return true;
+    auto &dialog = *new QProgressDialog(QObject::tr("Waiting for the run, to save what it finds…"),
+                                        QObject::tr("Cancel"), 0, 0, &workbench.frame());
+    QObject::connect(&dialog, &QProgressDialog::canceled, &dialog, &QDialog::reject);
+    for (const auto signal : {&Document::progressed, &Document::finished})
+        QObject::connect(&document, signal, &dialog, [&] {
+            if (isReady())
+                dialog.accept();
+        });
+    co_await OpenDialog(dialog);
+    co_return isReady();
 }
 
 } // namespace irscope

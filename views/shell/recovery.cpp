@@ -14,6 +14,7 @@ namespace irscope {
 namespace {
 
 constexpr int autosaveDelay = 1000; // Milliseconds.
+constexpr int retryDelay = 100;
 
 QString recoveryFolder() {
     return QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) + "/irscope/recovery";
@@ -35,50 +36,55 @@ public:
             documents_.disconnect(this);
             remove();
         });
-        QTimer::singleShot(0, this, &Autosaver::offerRecovery);
+        offering_.start([](bool) {});
     }
 
 private:
     void write() {
         isOnDisk_ = true;
         const QString input = QString::fromStdString(workbench_.document.input().name);
-        recovery_->write(documents_.snapshot(), {documents_.file(), input}, [this](const Failure &failure) {
-            QMetaObject::invokeMethod(this, [this, failure] {
-                if (!std::exchange(hasWarned_, true))
-                    workbench_.showWarning(tr("no copy of unsaved work can be kept: %1")
-                                               .arg(QString::fromStdString(failure.message)));
-            });
-        });
+        writing_.start(recovery_->write(documents_.snapshot(), {documents_.file(), input}),
+                       [this](const std::optional<Failure> &failure) {
+                           if (failure && !std::exchange(hasWarned_, true))
+                               workbench_.showWarning(tr("no copy of unsaved work can be kept: %1")
+                                                          .arg(QString::fromStdString(failure->message)));
+                       });
     }
 
     void remove() {
         timer_.stop();
+        writing_.cancel();
         if (std::exchange(isOnDisk_, false))
             recovery_->remove();
     }
 
-    void offerRecovery() {
-        if (QApplication::activeModalWidget() || documents_.isReading()) {
-            QTimer::singleShot(autosaveDelay, this, &Autosaver::offerRecovery);
-            return;
-        }
-        for (std::unique_ptr<Recovery> &orphan : Recovery::orphansIn(recoveryFolder())) {
-            const auto [file, input, isTrusted] = orphan->origin();
+    /// Returns true if the user chose to recover a copy.
+    Task<bool> offerRecovery() {
+        const auto orphans =
+            co_await inBackground([folder = recoveryFolder()] { return Recovery::orphansIn(folder); });
+        for (const std::shared_ptr<Recovery> &orphan : orphans) {
+            const auto [file, input, isTrusted] = co_await inBackground([&] { return orphan->origin(); });
+            QTimer retry;
+            retry.start(retryDelay);
+            while (QApplication::activeModalWidget() || documents_.isBusy())
+                co_await SignalAwaiter(&retry, &QTimer::timeout);
             const Answer answer =
-                askToRecover(workbench_.frame(), QFileInfo(file.isEmpty() ? input : file).fileName(),
-                             QFileInfo(orphan->path()).lastModified());
+                co_await askToRecover(workbench_.frame(), QFileInfo(file.isEmpty() ? input : file).fileName(),
+                                      QFileInfo(orphan->path()).lastModified());
             if (answer == Answer::No) {
                 orphan->remove();
                 continue;
             }
             // Reuse the recovered file as this window's autosave, so that a copy always exists. Any other
             // copies are offered at a later start.
-            if (answer == Answer::Yes && documents_.recover(orphan->path(), file, isTrusted)) {
-                recovery_ = std::move(orphan);
-                isOnDisk_ = true;
-            }
-            return;
+            if (answer == Answer::Yes)
+                documents_.recover(orphan->path(), file, isTrusted, [this, orphan] {
+                    recovery_ = orphan;
+                    isOnDisk_ = true;
+                });
+            co_return answer == Answer::Yes;
         }
+        co_return false;
     }
 
     Workbench &workbench_;
@@ -86,7 +92,9 @@ private:
     QTimer timer_;
     bool isOnDisk_ = false;
     bool hasWarned_ = false;
-    std::unique_ptr<Recovery> recovery_ = std::make_unique<Recovery>(recoveryFolder());
+    std::shared_ptr<Recovery> recovery_ = std::make_shared<Recovery>(recoveryFolder());
+    Job<std::optional<Failure>> writing_;
+    Task<bool> offering_ = offerRecovery();
 };
 
 } // namespace

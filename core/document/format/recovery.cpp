@@ -15,18 +15,17 @@ Recovery::Recovery(const QString &folder, const QString &name)
     writer_.setMaxThreadCount(1);
 }
 
-std::vector<std::unique_ptr<Recovery>> Recovery::orphansIn(const QString &folder) {
-    std::vector<std::unique_ptr<Recovery>> orphans;
+std::vector<std::shared_ptr<Recovery>> Recovery::orphansIn(const QString &folder) {
+    std::vector<std::shared_ptr<Recovery>> orphans;
     for (const QFileInfo &file : QDir(folder).entryInfoList({"*.irscope"}, QDir::Files, QDir::Time))
-        if (std::unique_ptr<Recovery> found(new Recovery(folder, file.completeBaseName()));
+        if (std::shared_ptr<Recovery> found(new Recovery(folder, file.completeBaseName()));
             found->lock_.tryLock())
             orphans.push_back(std::move(found));
     return orphans;
 }
 
-void Recovery::write(SavedDocument saved, const Origin &origin, std::function<void(const Failure &)> failed) {
-    writer_.clear();
-    writer_.start([this, saved = std::move(saved), origin, failed = std::move(failed)]() mutable {
+QFuture<std::optional<Failure>> Recovery::write(SavedDocument saved, const Origin &origin) {
+    auto write = [this, saved = std::move(saved), origin]() mutable {
         const QString folder = QFileInfo(stem_).path();
         if (QDir().mkpath(folder))
             QFile::setPermissions(folder, QFile::ReadOwner | QFile::WriteOwner | QFile::ExeOwner);
@@ -34,20 +33,18 @@ void Recovery::write(SavedDocument saved, const Origin &origin, std::function<vo
             lock_.tryLock();
         const bool isConfined = saved.input.confined || (saved.baseline && saved.baseline->input.confined);
         const QString note = origin.file + QChar(0) + origin.input + QChar(0) + (isConfined ? "" : "trusted");
-        std::optional<Failure> failure = writeFile(stem_ + ".origin", note.toStdString());
-        if (!failure)
-            failure = writeSaved(path(), std::move(saved));
-        if (failure)
-            failed(*failure);
-    });
+        const std::optional<Failure> failure = writeFile(stem_ + ".origin", note.toStdString());
+        return failure ? failure : writeSaved(path(), std::move(saved));
+    };
+    return inBackground(std::move(write), &writer_);
 }
 
 void Recovery::remove() {
-    writer_.clear();
-    writer_.start([this] {
+    const auto remove = [this] {
         QFile::remove(path());
         QFile::remove(stem_ + ".origin");
-    });
+    };
+    inBackground(remove, &writer_);
 }
 
 Recovery::Origin Recovery::origin() const {

@@ -1,10 +1,10 @@
 /// Crash recovery: keeps a copy of an unsaved document on disk, in case the program is killed.
 #pragma once
 
+#include "client/background.h"
 #include "document/format/saved.h"
 
 #include <QLockFile>
-#include <QThreadPool>
 
 #include <memory>
 
@@ -23,11 +23,11 @@ public:
     explicit Recovery(const QString &folder);
 
     /// Returns the recovery copies that no running program has locked, the newest first.
-    [[nodiscard]] static std::vector<std::unique_ptr<Recovery>> orphansIn(const QString &folder);
+    [[nodiscard]] static std::vector<std::shared_ptr<Recovery>> orphansIn(const QString &folder);
 
-    /// Writes the copy in the background. `failed` is called on another thread.
-    void write(SavedDocument saved, const Origin &origin, std::function<void(const Failure &)> failed);
-    /// Deletes the copy in the background, after any write that is in progress.
+    /// Writes the copy in the background, after any earlier write.
+    [[nodiscard]] QFuture<std::optional<Failure>> write(SavedDocument saved, const Origin &origin);
+    /// Deletes the copy in the background, after any earlier write.
     void remove();
 
     [[nodiscard]] QString path() const { return stem_ + ".irscope"; }
@@ -38,7 +38,9 @@ private:
 
     QString stem_;
     QLockFile lock_;
-    QThreadPool writer_; ///< Declared last, so that its tasks finish before other members are destroyed.
+    /// One thread, to keep the order. Declared last, so that its work ends before other members are
+    /// destroyed.
+    QThreadPool writer_;
 };
 
 } // namespace irscope

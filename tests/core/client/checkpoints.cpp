@@ -128,6 +128,7 @@ private slots:
         QCOMPARE(document.run()->resumedAfter(), StepIndex::Input);
         document.wait();
         document.reload();
+        QTRY_VERIFY(!document.isReloading());
         QCOMPARE(document.run()->resumedAfter(), StepIndex::Input);
     }
 

@@ -48,6 +48,13 @@ public:
         refocus();
     }
 
+    /// Returns true if the window has closed once all questions are answered.
+    bool close() {
+        window->close();
+        settle();
+        return !window->isVisible();
+    }
+
     void refocus() {
         settle();
         window->activateWindow();
@@ -180,8 +187,8 @@ private slots:
         const Settings changed = user.window->document.settings();
         user.replies = {"escape", "escape", "yes", "escape", "yes", scratch("nowhere.irscope"), "no"};
         user.open(tour());
-        QVERIFY(!user.window->close());
-        QVERIFY(!user.window->close());
+        QVERIFY(!user.close());
+        QVERIFY(!user.close());
         QVERIFY(user.window->document.settings() == changed);
         user.open(scratch("nowhere.irscope"));
         QVERIFY(user.window->document.settings() == changed);
@@ -189,10 +196,40 @@ private slots:
 
         user.tick(user.pass("gvn"));
         QTRY_COMPARE_WITH_TIMEOUT(copies().size(), 1, 60'000);
-        QVERIFY(user.window->close());
+        QVERIFY(user.close());
         QVERIFY(user.replies.empty());
         user.window.reset();
         QCOMPARE(copies(), QStringList());
+    }
+
+    void anEditDuringASaveIsNotLost() {
+        const QString path = scratch("racing.irscope");
+        QCOMPARE(cli({"save", tour(), "--passes=sroa", "-o", path}).status, 0);
+        User user(optionsFor(path));
+        Document &document = user.window->document;
+        QAction *save = user.find<QAction>("save");
+        save->trigger();
+        document.edit("Verify", [](Settings &settings) { settings.verifyEach = true; });
+        user.settle();
+        QVERIFY(user.window->isWindowModified());
+        QVERIFY(!parseSaved(readFile(path), "")->settings.verifyEach);
+
+        // Closing waits for both saves, and then has nothing to ask.
+        save->trigger();
+        document.notebook().edit("Note", [](std::vector<Note> &notes) { notes = {{"A", "b"}}; });
+        save->trigger();
+        QVERIFY(user.close());
+        QCOMPARE(parseSaved(readFile(path), "")->notes.size(), 1U);
+    }
+
+    void anEditWhileAFileIsReadIsAskedAbout() {
+        User user(optionsFor(tour(), "sroa"));
+        user.replies = {"escape"};
+        user.window->open(optionsFor(tour(), "dce"));
+        user.window->document.setPipelineText("gvn");
+        user.settle();
+        QCOMPARE(user.asked, QStringList("saveChanges"));
+        QCOMPARE(user.window->document.settings().pipeline.source, "gvn");
     }
 
     void aFailedSaveKeepsTheWindowOpen() {
@@ -202,7 +239,7 @@ private slots:
         user.save();
         QVERIFY(QDir(scratch("gone")).removeRecursively());
         user.tick(user.pass("sroa"));
-        QVERIFY(!user.window->close());
+        QVERIFY(!user.close());
         QVERIFY(user.message().contains("cannot write it"));
         QVERIFY(user.window->isWindowModified());
     }

@@ -36,8 +36,7 @@ struct User : Driver {
 
     /// As `irscope BEFORE AFTER` does.
     void openBoth(const QString &before, const QString &after) {
-        window->open(optionsFor(after, ""));
-        window->baselines().compareWith(optionsFor(before, ""));
+        window->open(optionsFor(after, ""), [&] { window->baselines().compareWith(optionsFor(before, "")); });
         settle();
     }
 
@@ -158,9 +157,10 @@ private slots:
 
     void aRunCanBePinnedWhileItIsGoing() {
         User user({});
-        user.window->open(optionsFor(source("resources/examples/tour.c"), passes));
-        QTest::keySequence(user.window.get(), pin);
-        user.window->document.setPipelineText("sroa");
+        user.window->open(optionsFor(source("resources/examples/tour.c"), passes), [&] {
+            QTest::keySequence(user.window.get(), pin);
+            user.window->document.setPipelineText("sroa");
+        });
         user.settle();
         QCOMPARE(user.selection().baseline()->settings.pipeline.source, passes);
         QVERIFY(user.selection().comparesRuns());

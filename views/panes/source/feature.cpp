@@ -10,6 +10,7 @@ namespace irscope {
 void addSource(Workbench &workbench) {
     auto *pane = new SourcePane(workbench.document, workbench.selection, workbench.appearance);
     pane->documentFile = [&workbench] { return workbench.documents().file(); };
+    workbench.waitFor([pane] { return pane->isBusy(); });
     workbench.addPane("sourcePane", QObject::tr("Source"), Workbench::DockArea::Below, pane);
     QAction *action = workbench.menu(Workbench::Menu::Investigate)
                           .addAction(QObject::tr("Show the &source"), Qt::CTRL | Qt::Key_U, pane,

@@ -22,22 +22,9 @@ QString nameOf(const SourceFile &file) {
     return displayName(QFileInfo(QString::fromStdString(file.name)).fileName().toStdString());
 }
 
-/// Reads the file from its path in the debug info, or else from the input's folder.
-Result<QByteArray> readSource(const SourceFile &source, const Input &input, const QString &documentFile) {
-    const QString name = escapeNonUtf8(source.name);
-    const QFileInfo recorded(QDir(escapeNonUtf8(source.directory)), name);
-    const QFileInfo own(input.path.empty() ? documentFile : QString::fromStdString(input.path));
-    // A saved document has its own copy of the source, which is used even if the file has changed.
-    const bool isCopied = recorded.fileName() == QFileInfo(QString::fromStdString(input.name)).fileName();
-    const bool isPiped = QStringList{"<stdin>", "stdin", "-", ""}.contains(recorded.fileName());
-    if (input.isSource() && (input.path.empty() ? isCopied || isPiped : recorded == own))
-        return QByteArray::fromStdString(input.bytes);
-    if (input.confined)
-        return Failure{
-            recorded.filePath().toStdString() +
-            " is not in the document. To let it read your files, choose File, Trust this document"};
-    for (const QFileInfo &candidate :
-         {recorded, QFileInfo(own.dir(), name), QFileInfo(own.dir(), recorded.fileName())}) {
+/// Reads the first of the candidates that exists.
+Result<QByteArray> readFirstOf(const QFileInfoList &candidates) {
+    for (const QFileInfo &candidate : candidates) {
         QFile file(pathForQt(candidate.filePath()));
         if (!QFileInfo(file).isFile())
             continue;
@@ -47,8 +34,29 @@ Result<QByteArray> readSource(const SourceFile &source, const Input &input, cons
             return Failure{candidate.filePath().toStdString() + ": " + file.errorString().toStdString()};
         return file.readAll();
     }
-    return Failure{recorded.filePath().toStdString() +
+    return Failure{candidates.front().filePath().toStdString() +
                    " is not there, nor is a file of that name beside the input"};
+}
+
+/// Reads the file from its path in the debug info, or else from the input's folder.
+QFuture<Result<QByteArray>> readSource(const SourceFile &source, const Input &input,
+                                       const QString &documentFile) {
+    const QString name = escapeNonUtf8(source.name);
+    const QFileInfo recorded(QDir(escapeNonUtf8(source.directory)), name);
+    const QFileInfo own(input.path.empty() ? documentFile : QString::fromStdString(input.path));
+    // A saved document has its own copy of the source, which is used even if the file has changed.
+    const bool isCopied = recorded.fileName() == QFileInfo(QString::fromStdString(input.name)).fileName();
+    const bool isPiped = QStringList{"<stdin>", "stdin", "-", ""}.contains(recorded.fileName());
+    if (input.isSource() && (input.path.empty() ? isCopied || isPiped : recorded == own))
+        return QtFuture::makeReadyFuture(Result<QByteArray>(QByteArray::fromStdString(input.bytes)));
+    if (input.confined)
+        return QtFuture::makeReadyFuture(Result<QByteArray>(
+            Failure{recorded.filePath().toStdString() +
+                    " is not in the document. To let it read your files, choose File, Trust this document"}));
+    return inBackground([candidates = QFileInfoList{recorded, QFileInfo(own.dir(), name),
+                                                    QFileInfo(own.dir(), recorded.fileName())}] {
+        return readFirstOf(candidates);
+    });
 }
 
 } // namespace
@@ -79,6 +87,7 @@ SourcePane::SourcePane(Document &document, Selection &selection, const Appearanc
         removed_.clear();
         map_.reset();
         shown_.reset();
+        reading_.cancel();
         version_ = nullptr;
     });
     connect(&selection, &Selection::focusChanged, this, [this] {
@@ -115,6 +124,7 @@ void SourcePane::refresh() {
     recompile_->setVisible(map_->files().empty() && version && document_.input().isSource());
     if (located_.empty()) {
         shown_.reset();
+        reading_.cancel();
         readError_.clear();
         text_->setText({});
         showMessage(!version ? tr("Choose a function that exists at this step.")
@@ -152,9 +162,14 @@ void SourcePane::showFile(std::size_t file) {
                 }))
                 ++marks.instructions[location->line];
     if (const SourceFile &wanted = map_->files()[file]; std::exchange(shown_, wanted) != wanted) {
-        const Result<QByteArray> bytes = readSource(wanted, document_.input(), documentFile());
-        text_->setText(bytes ? *bytes : QByteArray());
-        readError_ = bytes ? QString() : displayName(bytes.failure().message);
+        text_->setText({});
+        readError_.clear();
+        reading_.start(readSource(wanted, document_.input(), documentFile()),
+                       [this](const Result<QByteArray> &bytes) {
+                           text_->setText(bytes ? *bytes : QByteArray());
+                           readError_ = bytes ? QString() : displayName(bytes.failure().message);
+                           showMessage(hint_);
+                       });
         if (!marks.instructions.empty())
             text_->reveal(marks.instructions.begin()->first);
     }
@@ -163,6 +178,7 @@ void SourcePane::showFile(std::size_t file) {
 }
 
 void SourcePane::showMessage(const QString &message) {
+    hint_ = message;
     message_->setText(readError_.isEmpty() ? message : readError_);
     message_->setToolTip(plainTooltip(message_->text()));
 }

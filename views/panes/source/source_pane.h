@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/history/source_map.h"
+#include "client/background.h"
 #include "views/widgets/appearance.h"
 #include "views/widgets/view.h"
 
@@ -19,6 +20,8 @@ public:
 
     /// Returns the path of the open document, or nothing. Its sources are also looked for beside it.
     std::function<QString()> documentFile = [] { return QString(); };
+
+    [[nodiscard]] bool isBusy() const override { return reading_.isRunning(); }
 
 protected:
     void refresh() override;
@@ -39,6 +42,8 @@ private:
     /// The instructions before the step, if the selected value was removed by it.
     std::vector<SourceMap::LocatedInstruction> removed_;
     std::optional<SourceFile> shown_;
+    Job<Result<QByteArray>> reading_;
+    QString hint_;      ///< The message to show if the file can be read.
     QString readError_; ///< The error from reading the shown file; empty if there was none.
     std::size_t file_ = 0;
     bool isChoosing_ = false;

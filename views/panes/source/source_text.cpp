@@ -43,7 +43,7 @@ void SourceText::setText(QByteArray text) {
         longest_ = std::clamp<qsizetype>(following - starts_.back(), longest_, longestLine);
         starts_.push_back(following);
     }
-    fitScrollBars();
+    resizeEvent(nullptr); // The line to reveal may have been chosen before the text was read.
     viewport()->update();
 }
 

@@ -163,9 +163,13 @@ void ReportDialog::showReport(const Result<BugReport> &report) {
         return;
     }
     if (const auto &reduced = report->reduced; !reduced.name.isEmpty()) {
-        QFile module(pathForQt(QDir(report->folder).filePath(reduced.name)));
-        if (reduced.name.endsWith(".ll") && module.open(QIODevice::ReadOnly))
-            text_->setPlainText(QString::fromUtf8(module.read(maxShownBytes)));
+        const auto read = [path = QDir(report->folder).filePath(reduced.name)] {
+            QFile module(pathForQt(path));
+            return module.open(QIODevice::ReadOnly) ? QString::fromUtf8(module.read(maxShownBytes))
+                                                    : QString();
+        };
+        if (reduced.name.endsWith(".ll"))
+            reading_.start(inBackground(read), [this](const QString &text) { text_->setPlainText(text); });
         showOutcome(tr("Shrunk from %L1 to %L2 bytes, with %3. It is saved as %4")
                         .arg(reduced.bytesBefore)
                         .arg(reduced.bytesAfter)
@@ -187,6 +191,7 @@ void ReportDialog::enableButtons() {
 
 void ReportDialog::abandon() {
     task_ = {};
+    reading_.cancel();
     stopShrinking_ = std::stop_source(std::nostopstate);
     enableButtons();
 }
@@ -198,7 +203,7 @@ void ReportDialog::cancel() {
 
 void ReportDialog::runReplaced() {
     // Shrinking needs only the report's own files.
-    if (isBusy() && !stopShrinking_.stop_possible()) {
+    if (task_.isRunning() && !stopShrinking_.stop_possible()) {
         abandon();
         showOutcome(tr("Stopped, because the run has changed"));
     }

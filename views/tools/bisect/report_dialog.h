@@ -1,6 +1,7 @@
 /// The dialog that saves and shows a bug report for a step, and can reduce its module with llvm-reduce.
 #pragma once
 
+#include "client/background.h"
 #include "views/tools/bisect/task_dialog.h"
 
 #ifndef Q_MOC_RUN
@@ -22,7 +23,7 @@ public:
     void present();
 
 private:
-    [[nodiscard]] bool isBusy() const override { return task_.isRunning(); }
+    [[nodiscard]] bool isBusy() const override { return task_.isRunning() || reading_.isRunning(); }
     void abandon() override;
     void cancel() override;
 
@@ -46,6 +47,7 @@ private:
     std::optional<BugReport> report_;
     std::stop_source stopShrinking_{std::nostopstate};
     Task<Result<BugReport>> task_;
+    Job<QString> reading_; ///< Reads the reduced module.
 };
 
 } // namespace irscope

@@ -1,11 +1,11 @@
 #include "views/tools/compare/baseline_controller.h"
 
 #include "analysis/runs/run_diff.h"
-#include "document/files.h"
 #include "pipeline/edit.h"
 #include "pipeline/stages.h"
 #include "views/shell/document_controller.h"
 #include "views/shell/questions.h"
+#include "views/shell/reading.h"
 #include "views/shell/workbench.h"
 #include "workspace/baseline.h"
 #include "workspace/baseline_setup.h"
@@ -85,7 +85,7 @@ BaselineController::BaselineController(Workbench &workbench)
                 Qt::QueuedConnection);
     }
     workbench.waitFor([this] {
-        return isRunning_ || workbench_.selection.isBusy() ||
+        return loading_.isRunning() || isRunning_ || workbench_.selection.isBusy() ||
                (toShow_ != ShowAfterCompare::Nothing && workbench_.selection.runDiff());
     });
     updateActions();
@@ -104,6 +104,7 @@ void BaselineController::pin() {
     Selection &selection = workbench_.selection;
     if (document.isBusy() || document.run()->wasCancelled()) {
         // The next edit would cancel this unfinished run, so the baseline is run separately.
+        loading_ = {};
         runner_.limits = document.limits;
         openRun(runner_, runOf(document), {document.request().disabled});
         startBaseline(ShowAfterCompare::Results);
@@ -125,6 +126,7 @@ void BaselineController::pin() {
 }
 
 void BaselineController::unpin() {
+    loading_ = {};
     runner_.open({}, {});
     isRunning_ = isRestored_ = false;
     toShow_ = ShowAfterCompare::Nothing;
@@ -140,61 +142,65 @@ void BaselineController::askForFile() {
                         QFileInfo(QString::fromStdString(workbench_.document.input().path)).path());
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setFileMode(QFileDialog::ExistingFile);
-    connect(dialog, &QFileDialog::fileSelected, this, &BaselineController::compareWithPath);
+    connect(dialog, &QFileDialog::fileSelected, this, [this](const QString &path) {
+        loading_ = loadChosenFile(path);
+        loading_.start([this](bool isLoaded) {
+            if (isLoaded)
+                emit baselinePinned();
+        });
+    });
     dialog->open();
 }
 
-void BaselineController::compareWithPath(const QString &path) {
-    Result<Input> input = readInput(path);
-    if (!input) {
-        workbench_.showError(QString::fromStdString(input.failure().message));
-        return;
-    }
+Task<bool> BaselineController::loadChosenFile(QString path) {
+    std::optional<PreparedInput> prepared =
+        co_await readAndPrepare(workbench_, {.file = path.toStdString(), .compileCommands = "none"}, true);
+    if (!prepared || !co_await askForPermissions(workbench_, *prepared, {}))
+        co_return false;
     runner_.limits = workbench_.document.limits;
-    if (isSavedDocument(*input)) {
-        Result<PreparedInput> prepared = prepareInput(std::move(*input), {});
-        if (!prepared)
-            workbench_.showError(QString::fromStdString(prepared.failure().message));
-        if (!prepared || !askForPermissions(workbench_, *prepared, {}))
-            return;
+    if (prepared->isDocument) {
         openRun(runner_, takeRun(prepared->saved));
         protectBaseline(workbench_, runner_, {}, path);
         startBaseline(ShowAfterCompare::Difference);
-        emit baselinePinned();
-        return;
+        co_return true;
     }
+    Input &input = prepared->saved.input;
     // Use the open file's settings, except those that refer to its functions.
     Settings settings = workbench_.document.settings();
     settings.edits.clear();
     settings.isolation = {};
     if (const Input &own = workbench_.document.input();
-        input->language() != own.language() || own.isLog() || input->isLog())
-        settings = settingsFor(*input, {.passes = ""});
+        input.language() != own.language() || own.isLog() || input.isLog())
+        settings = settingsFor(input, {.passes = ""});
     else if (const Stage stage = sourceStage(settings.pipeline);
              isUnedited(settings.pipeline) && settings.skips.empty())
         resetStages(settings, stage, stage); // A preset may hold other passes for this file's target.
-    runner_.open(std::move(*input), std::move(settings));
+    runner_.open(std::move(input), std::move(settings));
     dropPassesIfEmpty(runner_);
     startBaseline(ShowAfterCompare::Difference);
-    emit baselinePinned();
+    co_return true;
 }
 
 void BaselineController::compareWith(const RunOptions &options) {
-    if (!workbench_.document.isOpen())
-        return;
     if (dropPassesIfEmpty(workbench_.document))
         workbench_.document.start();
-    std::vector<std::string> warnings;
-    if (const std::optional<Failure> failure = openFile(runner_, options, warnings)) {
-        workbench_.showError(QString::fromStdString(failure->message));
-        return;
-    }
-    for (const std::string &warning : warnings)
+    loading_ = loadWithOptions(options);
+    loading_.start([](bool) {});
+}
+
+Task<bool> BaselineController::loadWithOptions(RunOptions options) {
+    std::optional<PreparedInput> prepared = co_await readAndPrepare(workbench_, options, false);
+    if (!prepared)
+        co_return false;
+    runner_.limits = options.limits;
+    openRun(runner_, takeRun(prepared->saved), std::move(prepared->pendingOptions));
+    for (const std::string &warning : prepared->warnings)
         workbench_.showWarning(QString::fromStdString(warning));
     dropPassesIfEmpty(runner_);
     protectBaseline(workbench_, runner_, options, QString::fromStdString(options.file));
     startBaseline(options.step ? ShowAfterCompare::Nothing : ShowAfterCompare::Difference);
     wantedFunction_ = options.function;
+    co_return true;
 }
 
 void BaselineController::restore(SavedRun baseline) {

@@ -4,6 +4,10 @@
 #include "document/format/saved.h"
 #include "workspace/options.h"
 
+#ifndef Q_MOC_RUN
+#include "client/task.h"
+#endif
+
 #include <QObject>
 
 class QAction;
@@ -40,7 +44,9 @@ private:
     void pin();
     void unpin();
     void askForFile();
-    void compareWithPath(const QString &path);
+    /// Both read a file and start its run as the baseline. They return true on success.
+    Task<bool> loadChosenFile(QString path);
+    Task<bool> loadWithOptions(RunOptions options);
     void startBaseline(ShowAfterCompare toShow);
     void baselineEnded();
     void showComparison();
@@ -58,6 +64,7 @@ private:
     QAction *unpin_ = nullptr;
     QAction *results_ = nullptr;
     QList<QAction *> needDiff_;
+    Task<bool> loading_;
 };
 
 } // namespace irscope

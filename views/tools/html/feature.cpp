@@ -1,4 +1,5 @@
 /// File > Export as HTML: writes the tour or the selected function's steps on a background thread.
+#include "client/background.h"
 #include "client/query_worker.h"
 #include "client/task.h"
 #include "document/files.h"
@@ -13,8 +14,7 @@
 #include <QFileInfo>
 #include <QMenu>
 
-#include <atomic>
-#include <future>
+#include <stop_token>
 
 namespace irscope {
 namespace {
@@ -32,7 +32,7 @@ public:
         workbench.waitFor([this] { return task_.isRunning(); });
         updateActions();
     }
-    ~HtmlExport() override { isCancelled_ = true; }
+    ~HtmlExport() override { stop_.request_stop(); }
 
 private:
     void updateActions() {
@@ -63,26 +63,30 @@ private:
 
     /// Runs Graphviz for the export thread, and waits. The worker must be called from the GUI thread.
     Result<Geometry> layOut(Graph graph) {
-        const auto promise = std::make_shared<std::promise<Result<Geometry>>>();
-        std::future<Result<Geometry>> answer = promise->get_future();
+        const auto promise = std::make_shared<QPromise<Result<Geometry>>>();
+        promise->start();
+        const std::stop_callback onStop(stop_.get_token(), [&] { promise->finish(); });
         QMetaObject::invokeMethod(this, [this, promise, graph = std::move(graph)] {
-            graphviz_.layOut(
-                graph, [promise](Result<Geometry> geometry) { promise->set_value(std::move(geometry)); });
+            graphviz_.layOut(graph, [promise](Result<Geometry> geometry) {
+                promise->addResult(std::move(geometry));
+                promise->finish();
+            });
         });
-        while (answer.wait_for(std::chrono::milliseconds(50)) != std::future_status::ready)
-            if (isCancelled_)
-                return Failure{"the export was cancelled"};
-        return answer.get();
+        return promise->future().results().value(0, Failure{"the export was cancelled"});
+    }
+
+    Task<std::optional<Failure>> writePage(HtmlReport report, QString path) {
+        co_return co_await inBackground([&]() -> std::optional<Failure> {
+            const Result<std::string> page = pageOf(
+                report, [this](Graph graph) { return layOut(std::move(graph)); },
+                [this] { return stop_.stop_requested(); });
+            return page ? writeFile(path, *page) : page.failure();
+        });
     }
 
     void write(const HtmlReport &report, const QString &path) {
         workbench_.showStatus(tr("Writing %1…").arg(path));
-        task_ = inBackground<std::optional<Failure>>([this, report, path]() -> std::optional<Failure> {
-            const Result<std::string> page = pageOf(
-                report, [this](Graph graph) { return layOut(std::move(graph)); },
-                [this] { return isCancelled_.load(); });
-            return page ? writeFile(path, *page) : page.failure();
-        });
+        task_ = writePage(report, path);
         task_.start([this, path](const std::optional<Failure> &failure) {
             workbench_.showStatus(failure ? QString() : tr("Wrote %1").arg(path));
             if (failure)
@@ -96,7 +100,7 @@ private:
     QAction *steps_ = nullptr;
     QAction *tour_ = nullptr;
     QueryWorker graphviz_;
-    std::atomic<bool> isCancelled_ = false;
+    std::stop_source stop_;
     Task<std::optional<Failure>> task_;
 };
 
