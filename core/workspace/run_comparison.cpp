@@ -1,16 +1,15 @@
 #include "workspace/run_comparison.h"
 
 #include "analysis/diff/structure.h"
+#include "client/background.h"
 #include "workspace/baseline.h"
 #include "workspace/diff_job.h"
-
-#include <QThreadPool>
 
 namespace irscope {
 
 void freeInBackground(std::shared_ptr<const void> old) {
     if (old)
-        QThreadPool::globalInstance()->start([old = std::move(old)] {});
+        inBackground([old = std::move(old)] {});
 }
 
 RunComparison::RunComparison(std::function<void()> diffArrived) : diffArrived_(std::move(diffArrived)) {}
