@@ -1,13 +1,14 @@
 /// The pieces of JSON and text that several commands print.
 #pragma once
 
-#include "analysis/diff/rows.h"
-#include "base/result.h"
+#include "terminal.h"
 
 #include <QJsonArray>
 #include <QJsonObject>
 
 #include <array>
+#include <iomanip>
+#include <iostream>
 
 namespace irscope::cli {
 
@@ -20,6 +21,18 @@ constexpr std::array remarkKinds = {"passed", "missed", "analysis"};
 
 [[nodiscard]] inline QJsonValue textOrNull(const std::string &string) {
     return string.empty() ? QJsonValue() : text(string);
+}
+
+/// Returns null for -1, which is `Allocation::none` and `Resource::none`.
+[[nodiscard]] inline QJsonValue numberOrNull(std::int64_t value) {
+    return value == -1 ? QJsonValue() : QJsonValue(qint64{value});
+}
+
+/// Prints the columns with which a line about a step starts: its number and its pass.
+inline void printStepColumns(const Trace &trace, StepIndex step, const Terminal &terminal) {
+    std::string pass = step == StepIndex::Input ? "input" : trace[trace[step].start.pass];
+    pass.resize(std::max<std::size_t>(pass.size(), 24), ' ');
+    std::cout << std::setw(7) << number(step) << "  " << terminal(Style::Bold, pass) << ' ';
 }
 
 /// Returns the name of the step's pass, or null for the input.

@@ -8,10 +8,10 @@ namespace irscope::cli {
 /// Returns `text` with control characters, other than tabs and line breaks, escaped as hex.
 [[nodiscard]] std::string printable(std::string_view text);
 
+enum class Style : std::uint8_t { Bold, Faint, Red, Green, Yellow, Magenta, Cyan };
+
 class Terminal {
 public:
-    enum class Style : std::uint8_t { Bold, Faint, Red, Green, Yellow, Magenta, Cyan };
-
     /// Unless `coloured` is given, uses colour if standard output is a terminal and NO_COLOR is unset.
     explicit Terminal(std::optional<bool> coloured);
 

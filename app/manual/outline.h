@@ -1,8 +1,7 @@
 /// A program's commands and options as plain values, and the man page and shell completions made from them.
 #pragma once
 
-#include <string>
-#include <vector>
+#include "base/text.h"
 
 namespace irscope::manual {
 
@@ -34,12 +33,5 @@ struct CommandSpec {
 [[nodiscard]] std::string bashCompletion(const CommandSpec &program);
 [[nodiscard]] std::string zshCompletion(const CommandSpec &program);
 [[nodiscard]] std::string fishCompletion(const CommandSpec &program);
-
-[[nodiscard]] inline std::string join(const std::vector<std::string> &words, const char *separator) {
-    std::string text;
-    for (const std::string &word : words)
-        text += (&word == words.data() ? "" : separator) + word;
-    return text;
-}
 
 } // namespace irscope::manual

@@ -2,7 +2,9 @@
 #pragma once
 
 #include <algorithm>
+#include <string>
 #include <string_view>
+#include <vector>
 
 namespace irscope {
 
@@ -28,6 +30,13 @@ constexpr std::string_view takeThrough(std::string_view &text, char end) {
     const std::string_view taken = text.substr(0, text.find(end));
     text.remove_prefix(std::min(taken.size() + 1, text.size()));
     return taken;
+}
+
+[[nodiscard]] inline std::string join(const std::vector<std::string> &words, const char *separator) {
+    std::string text;
+    for (const std::string &word : words)
+        text += (&word == words.data() ? "" : separator) + word;
+    return text;
 }
 
 } // namespace irscope

@@ -245,6 +245,10 @@ bool sameNodes(const Nodes &these, const Nodes &those) {
 
 } // namespace
 
+std::vector<const PassNode *> pathToNode(const Pipeline &pipeline, NodeId id) {
+    return pathTo(pipeline.passes, id);
+}
+
 const PassNode *findNode(const Pipeline &pipeline, NodeId id) {
     const auto path = pathTo(pipeline.passes, id);
     return path.empty() ? nullptr : path.back();

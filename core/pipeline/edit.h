@@ -18,6 +18,8 @@ struct InsertPoint {
 };
 
 [[nodiscard]] const PassNode *findNode(const Pipeline &pipeline, NodeId id);
+/// Returns the containers around the node, outermost first, and then the node. Empty if it is not found.
+[[nodiscard]] std::vector<const PassNode *> pathToNode(const Pipeline &pipeline, NodeId id);
 [[nodiscard]] std::optional<InsertPoint> insertPointBefore(const Pipeline &pipeline, NodeId id);
 /// Returns true if the node exists, and it and all enclosing containers are enabled.
 [[nodiscard]] bool willRun(const Pipeline &pipeline, NodeId id);

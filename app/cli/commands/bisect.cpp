@@ -5,8 +5,6 @@
 #include "interruptible.h"
 #include "output.h"
 
-#include <iostream>
-
 namespace irscope::cli {
 
 Result<double> parseTestTimeout(const std::string &given) {

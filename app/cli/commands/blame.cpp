@@ -5,13 +5,9 @@
 
 #include <algorithm>
 #include <charconv>
-#include <iomanip>
-#include <iostream>
 
 namespace irscope::cli {
 namespace {
-
-using Style = Terminal::Style;
 
 struct BlameOptions {
     std::optional<std::string> value;

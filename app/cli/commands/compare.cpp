@@ -5,14 +5,10 @@
 #include "two_runs.h"
 #include "workspace/baseline_setup.h"
 
-#include <iomanip>
-#include <iostream>
-
 namespace irscope::cli {
 namespace {
 
 using FunctionDiff = RunDiff::FunctionDiff;
-using Style = Terminal::Style;
 
 struct CompareOptions {
     std::optional<std::string> against;

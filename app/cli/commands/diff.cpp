@@ -4,12 +4,8 @@
 #include "output.h"
 #include "two_runs.h"
 
-#include <iostream>
-
 namespace irscope::cli {
 namespace {
-
-using Style = Terminal::Style;
 
 struct DiffOptions {
     std::string second;

@@ -3,8 +3,6 @@
 #include "model/listing.h"
 #include "output.h"
 
-#include <iostream>
-
 namespace irscope::cli {
 namespace {
 
@@ -73,7 +71,7 @@ int remarks(Invocation &invocation, const RemarksOptions &own) {
                                          {"message", text(remark.message)}});
                 continue;
             }
-            using enum Terminal::Style;
+            using enum Style;
             std::cout << terminal(Bold, "step " + std::to_string(number(index)) + ' ' + pass) << ' '
                       << terminal(remark.kind == Remark::Kind::Missed   ? Yellow
                                   : remark.kind == Remark::Kind::Passed ? Green
@@ -88,7 +86,7 @@ int remarks(Invocation &invocation, const RemarksOptions &own) {
         }
     }
     if (!any && !options.json)
-        std::cout << terminal(Terminal::Style::Faint, "No remarks.") << '\n';
+        std::cout << terminal(Style::Faint, "No remarks.") << '\n';
     return invocation.finish({{"remarks", found}});
 }
 

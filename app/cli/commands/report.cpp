@@ -8,7 +8,6 @@
 
 #include <QDir>
 
-#include <iostream>
 #include <unistd.h>
 
 namespace irscope::cli {

@@ -4,13 +4,8 @@
 #include "command.h"
 #include "output.h"
 
-#include <iomanip>
-#include <iostream>
-
 namespace irscope::cli {
 namespace {
-
-using Style = Terminal::Style;
 
 struct SearchOptions {
     std::string text;
@@ -24,11 +19,9 @@ std::string globalNameOf(const Trace &trace, const SearchMatch &match) {
 
 void print(const Trace &trace, const SearchMatch &match, const Terminal &terminal) {
     constexpr std::size_t longestLine = 300;
-    std::string pass = match.step == StepIndex::Input ? "input" : trace[trace[match.step].start.pass];
-    pass.resize(std::max<std::size_t>(pass.size(), 24), ' ');
     const bool grew = match.after > match.before;
-    std::cout << std::setw(7) << number(match.step) << "  " << terminal(Style::Bold, pass) << ' '
-              << printable(globalNameOf(trace, match)) << "  "
+    printStepColumns(trace, match.step, terminal);
+    std::cout << printable(globalNameOf(trace, match)) << "  "
               << terminal(grew ? Style::Green : Style::Red, match.kind())
               << terminal(Style::Faint,
                           " (" + std::to_string(match.before) + " -> " + std::to_string(match.after) + ')')

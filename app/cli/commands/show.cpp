@@ -3,8 +3,6 @@
 #include "model/module_text.h"
 #include "output.h"
 
-#include <iostream>
-
 namespace irscope::cli {
 namespace {
 

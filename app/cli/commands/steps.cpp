@@ -6,13 +6,8 @@
 
 #include <QJsonDocument>
 
-#include <iomanip>
-#include <iostream>
-
 namespace irscope::cli {
 namespace {
-
-using Style = Terminal::Style;
 
 struct StepsOptions {
     bool all = false;
@@ -135,10 +130,8 @@ std::string summaryOf(const Trace &trace, StepIndex index, const Terminal &termi
 
 void printStep(const Trace &trace, StepIndex index, const Terminal &terminal) {
     const StepStart &start = trace[index].start;
-    std::string pass = trace[start.pass];
-    pass.resize(std::max<std::size_t>(pass.size(), 24), ' ');
-    std::cout << std::setw(7) << number(index) << "  " << terminal(Style::Bold, pass) << ' '
-              << printable(trace[start.unit])
+    printStepColumns(trace, index, terminal);
+    std::cout << printable(trace[start.unit])
               << (start.loop == TextId::Empty ? "" : terminal(Style::Faint, " loop " + trace[start.loop]))
               << (start.kernel == TextId::Empty ? "" : " kernel " + printable(trace[start.kernel])) << "  "
               << summaryOf(trace, index, terminal)

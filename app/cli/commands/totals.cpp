@@ -4,8 +4,6 @@
 #include "command.h"
 #include "output.h"
 
-#include <iostream>
-
 namespace irscope::cli {
 namespace {
 
@@ -49,7 +47,7 @@ int totals(Invocation &invocation, const TotalsOptions &own) {
             .toStdString();
     };
     if (!options.json)
-        std::cout << terminal(Terminal::Style::Bold,
+        std::cout << terminal(Style::Bold,
                               row("Time (ms)", "Runs", "Changes", "Instructions", "Missed") + "Pass")
                   << '\n';
     QJsonArray passes;

@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "base/subsequence.h"
+#include "base/text.h"
 #include "model/trace.h"
 
 #include <algorithm>
@@ -12,13 +13,6 @@
 
 namespace irscope {
 namespace {
-
-std::string joined(const std::vector<std::string> &words) {
-    std::string text;
-    for (const std::string &word : words)
-        text += (text.empty() ? "" : ", ") + word;
-    return text;
-}
 
 /// Describes how a buffer changed. Live ranges shift often, so only gaining or losing all its ends counts.
 std::vector<std::string> differences(const Buffer &before, const Buffer &after) {
@@ -47,9 +41,9 @@ std::string describeChange(const BufferMatch &match) {
     case BufferChangeKind::Promoted:
         return "promoted to registers";
     case BufferChangeKind::Split:
-        return "split into " + joined(match.relatedNames);
+        return "split into " + join(match.relatedNames, ", ");
     case BufferChangeKind::Added:
-        return match.relatedNames.empty() ? "added" : "split from " + joined(match.relatedNames);
+        return match.relatedNames.empty() ? "added" : "split from " + join(match.relatedNames, ", ");
     default:
         return "removed";
     }
@@ -63,7 +57,7 @@ BufferChange changeOf(const BufferMatch &match, FunctionMemory &before, Function
     if (match.after >= 0)
         change.after = std::move(after.buffers[match.after]);
     const bool survives = change.before && change.after;
-    change.note = survives ? joined(differences(*change.before, *change.after)) : describeChange(match);
+    change.note = survives ? join(differences(*change.before, *change.after), ", ") : describeChange(match);
     if (survives && !change.note.empty())
         change.changeKind = BufferChangeKind::Changed;
     if (!change.note.empty() && match.step != StepIndex::Input)

@@ -142,6 +142,14 @@ public:
 private:
     [[nodiscard]] QDir work() const { return {work_.path()}; }
 
+    Task<ScriptResult> runInWorkFolder(const std::string &text, const QStringList &arguments) const {
+        return runScript({.text = text,
+                          .arguments = arguments,
+                          .folder = work_.path(),
+                          .seconds = report_.limits.seconds,
+                          .readable = report_.readable});
+    }
+
     void diagnose(const std::string &message) {
         report_.message = message;
         FailureSignature &signature = report_.signature = failureSignatureOf(*trace_, report_.step, message);
@@ -245,12 +253,9 @@ private:
         const std::string function = level == Level::Scc ? unit_.substr(0, unit_.find(',')) : unit_;
         listing.limitTo("0");
         std::erase(listing.commands.front(), "-opt-bisect-verbose=false");
-        Script script{listing.text(FailureSignature()) + R"( 2>&1 | grep -awF -e "$1")",
-                      {QString::fromStdString(function)},
-                      work_.path(),
-                      report_.limits.seconds};
-        script.readable = report_.readable;
-        const ScriptResult end = co_await runScript(std::move(script));
+        const std::string search = listing.text(FailureSignature()) + R"( 2>&1 | grep -awF -e "$1")";
+        const ScriptResult end =
+            co_await runInWorkFolder(search, QStringList(QString::fromStdString(function)));
 
         const auto quoted = [](const std::string &name) {
             return QRegularExpression::escape(QString::fromStdString(name));
@@ -342,14 +347,11 @@ private:
         // opt parses its input, which changes a module: for example, it resets the attributes of intrinsics.
         // So compare the results after both have been parsed, unless that undoes all that the step did.
         if (!same && candidate.tool == "opt" && candidate.scope == Reproducer::Scope::OnePass) {
-            Script script{"reread() { " + shellJoin({llvmProgram("opt")}) +
-                              R"( -S -o "reread-$1" <"$1"; }; reread out.ll && { test -e reread-after.ll || )"
-                              "{ reread before.ll && reread after.ll; }; }",
-                          {},
-                          work_.path(),
-                          report_.limits.seconds};
-            script.readable = report_.readable;
-            const ScriptResult end = co_await runScript(std::move(script));
+            const std::string reread =
+                "reread() { " + shellJoin({llvmProgram("opt")}) +
+                R"( -S -o "reread-$1" <"$1"; }; reread out.ll && { test -e reread-after.ll || )"
+                "{ reread before.ll && reread after.ll; }; }";
+            const ScriptResult end = co_await runInWorkFolder(reread, QStringList());
             const bool isUndone = co_await inBackground([&] {
                 return !step_.changed.empty() && contentOf(work().filePath("reread-before.ll")) ==
                                                      contentOf(work().filePath("reread-after.ll"));

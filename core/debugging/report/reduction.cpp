@@ -75,12 +75,11 @@ std::optional<Failure> save(BugReport &report, const QString &path) {
     QFile module(path);
     if (!module.open(QIODevice::ReadOnly))
         return Failure{path.toStdString() + ": " + module.errorString().toStdString()};
-    const std::string test = interestingness(report);
-    for (const auto &[name, bytes] : {std::pair(report.reduced.name, module.readAll()),
-                                      {"reproduce-reduced.sh", scriptFor(report.reduced.command)},
-                                      {"interesting.sh", QByteArray::fromStdString(test)}})
-        if (std::optional<Failure> failure = addToReport(report, name, bytes))
-            return failure;
+    if (std::optional<Failure> failure =
+            addToReport(report, {{report.reduced.name, module.readAll()},
+                                 {"reproduce-reduced.sh", scriptFor(report.reduced.command)},
+                                 {"interesting.sh", QByteArray::fromStdString(interestingness(report))}}))
+        return failure;
     // The text is read again, since the user may have added to the report by now.
     const QString textPath = QDir(report.folder).filePath("report.md");
     QFile text(pathForQt(textPath));

@@ -45,26 +45,6 @@ bool clashes(const QDir &folder, QStringList names) {
     });
 }
 
-/// Adds all of the files, given by name and content, or none. It replaces no file.
-std::optional<Failure> addFiles(BugReport &report, const std::vector<std::pair<QString, QByteArray>> &files) {
-    std::vector<FileContent> contents;
-    for (const auto &[name, bytes] : files) {
-        const QString path = QDir(report.folder).filePath(name);
-        if (const QFileInfo file(pathForQt(path)); file.exists() || file.isSymLink())
-            return Failure{path.toStdString() + ": cannot write it: File exists"};
-        contents.push_back({path, std::string_view(bytes.constData(), bytes.size())});
-    }
-    if (std::optional<Failure> failure = writeFiles(contents))
-        return failure;
-    for (const auto &[name, bytes] : files) {
-        if (QFile file(pathForQt(QDir(report.folder).filePath(name))); name.endsWith(".sh"))
-            file.setPermissions(file.permissions() | QFile::ExeOwner | QFile::ExeGroup | QFile::ExeOther);
-        if (!report.files.contains(name))
-            report.files << name;
-    }
-    return std::nullopt;
-}
-
 } // namespace
 
 std::string verdictOf(const BugReport &report) {
@@ -141,8 +121,24 @@ std::optional<Failure> whyNoReportFolder(const QString &folder) {
                    (nearest.isDir() ? " is not writable" : " is a file, not a folder")};
 }
 
-std::optional<Failure> addToReport(BugReport &report, const QString &name, const QByteArray &bytes) {
-    return addFiles(report, {{name, bytes}});
+std::optional<Failure> addToReport(BugReport &report,
+                                   const std::vector<std::pair<QString, QByteArray>> &files) {
+    std::vector<FileContent> contents;
+    for (const auto &[name, bytes] : files) {
+        const QString path = QDir(report.folder).filePath(name);
+        if (const QFileInfo file(pathForQt(path)); file.exists() || file.isSymLink())
+            return Failure{path.toStdString() + ": cannot write it: File exists"};
+        contents.push_back({path, std::string_view(bytes.constData(), bytes.size())});
+    }
+    if (std::optional<Failure> failure = writeFiles(contents))
+        return failure;
+    for (const auto &[name, bytes] : files) {
+        if (QFile file(pathForQt(QDir(report.folder).filePath(name))); name.endsWith(".sh"))
+            file.setPermissions(file.permissions() | QFile::ExeOwner | QFile::ExeGroup | QFile::ExeOther);
+        if (!report.files.contains(name))
+            report.files << name;
+    }
+    return std::nullopt;
 }
 
 std::optional<Failure> writeReport(BugReport &report, const QDir &modules, const QString &folder) {
@@ -173,7 +169,7 @@ std::optional<Failure> writeReport(BugReport &report, const QDir &modules, const
     if (const std::string &output = report.reproduces ? report.output : report.stepOutput; !output.empty())
         files.emplace_back("output.txt", QByteArray::fromStdString(output));
     files.emplace_back("report.md", QByteArray::fromStdString(markdownOf(report)));
-    return addFiles(report, files);
+    return addToReport(report, files);
 }
 
 } // namespace irscope

@@ -20,9 +20,9 @@ namespace irscope {
 [[nodiscard]] std::optional<Failure> writeReport(BugReport &report, const QDir &modules,
                                                  const QString &folder);
 
-/// Adds a file to the report. Fails if the file exists.
-[[nodiscard]] std::optional<Failure> addToReport(BugReport &report, const QString &name,
-                                                 const QByteArray &bytes);
+/// Adds all of the files, given by name and content, or none. It replaces no file.
+[[nodiscard]] std::optional<Failure> addToReport(BugReport &report,
+                                                 const std::vector<std::pair<QString, QByteArray>> &files);
 
 /// Returns a shell script that runs the command in the script's own folder.
 [[nodiscard]] QByteArray scriptFor(const std::string &command);

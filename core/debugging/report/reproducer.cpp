@@ -27,24 +27,12 @@ void append(Words &words, const Words &more) {
     words.insert(words.end(), more.begin(), more.end());
 }
 
-/// Returns the containers around a node, outermost first, and then the node.
-std::vector<const PassNode *> pathTo(const std::vector<PassNode> &nodes, NodeId id) {
-    for (const PassNode &node : nodes) {
-        std::vector<const PassNode *> path = pathTo(node.children, id);
-        if (node.id == id || !path.empty()) {
-            path.insert(path.begin(), &node);
-            return path;
-        }
-    }
-    return {};
-}
-
 class Planner {
 public:
     Planner(const Settings &settings, const Trace &trace, StepIndex step, const FailureSignature &signature)
         : settings_(settings), pipeline_(settings.pipeline), trace_(trace), step_(step),
           start_(trace[step].start), signature_(signature), stages_(pipeline_, trace),
-          kernel_(trace[start_.kernel]), path_(pathTo(pipeline_.passes, start_.node)) {}
+          kernel_(trace[start_.kernel]), path_(pathToNode(pipeline_, start_.node)) {}
 
     ReproducerPlan plan() {
         switch (stages_[step_]) {

@@ -7,7 +7,6 @@
 #include <QEventLoop>
 #include <QFileInfo>
 
-#include <iostream>
 #include <unistd.h>
 
 namespace irscope::cli {

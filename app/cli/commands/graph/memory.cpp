@@ -9,10 +9,6 @@
 namespace irscope::cli {
 namespace {
 
-QJsonValue numberOrNull(std::int64_t value) {
-    return value == Allocation::none ? QJsonValue() : QJsonValue(qint64{value});
-}
-
 QJsonArray blocksJson(const Buffer &buffer, bool begins) {
     QJsonArray blocks;
     for (const Buffer::Event &event : buffer.events)

@@ -7,14 +7,8 @@
 #include "render/resources/labels.h"
 #include "render/resources/picture.h"
 
-#include <iostream>
-
 namespace irscope::cli {
 namespace {
-
-QJsonValue numberOrNull(std::int64_t value) {
-    return value == Resource::none ? QJsonValue() : QJsonValue(qint64{value});
-}
 
 QJsonArray accessOf(AccessModes uses) {
     return uses.touches() ? QJsonArray::fromStringList(text(describe(uses)).split(", ")) : QJsonArray();
