@@ -42,6 +42,15 @@ QString describeEnd(int code, QProcess::ExitStatus status) {
     return QStringLiteral("crashed (SIG%1)").arg(sigabbrev_np(code));
 }
 
+QString describeOtherProtocol(std::uint32_t version) {
+    return QStringLiteral(
+               "is not from this version of irscope: %1 gives %2, and this program needs version %3. "
+               "Install irscope again, or correct IRSCOPE_WORKER")
+        .arg(workerPath(),
+             version == 0 ? "no protocol version" : "protocol version " + QString::number(version),
+             QString::number(protocolVersion));
+}
+
 } // namespace
 
 Worker::Worker(std::function<void(Record &)> receive, WorkerEnds &ends) : receive_(std::move(receive)) {
@@ -167,7 +176,16 @@ bool Worker::dispatchRecords() {
     clock.start();
     for (std::array<char, 1 << 16> chunk; clock.elapsed() < sliceMilliseconds;) {
         std::string_view rest = bytes_;
-        while (std::optional<Record> record = takeRecord(rest))
+        if (const auto version = hasKnownProtocol_ ? std::nullopt : takeProtocolVersion(rest)) {
+            if (*version != protocolVersion) {
+                end_ = describeOtherProtocol(*version);
+                isDamaged_ = true;
+                kill();
+                return false;
+            }
+            hasKnownProtocol_ = true;
+        }
+        while (std::optional<Record> record = hasKnownProtocol_ ? takeRecord(rest) : std::nullopt)
             receive_(*record);
         bytes_.erase(0, bytes_.size() - rest.size());
         const ssize_t count = ::read(records_.number(), chunk.data(), chunk.size());

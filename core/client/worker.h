@@ -40,7 +40,7 @@ public:
     [[nodiscard]] Descriptor takeCheckpointSocket();
     /// Returns the worker's standard output and standard error from byte `offset` on. Call it after `ended`.
     [[nodiscard]] std::string outputFrom(std::uint64_t offset);
-    /// Returns true if the worker was killed because a record was damaged.
+    /// Returns true if the worker was killed because a record was damaged or of another protocol version.
     [[nodiscard]] bool sentDamagedData() const { return isDamaged_; }
 
 signals:
@@ -74,6 +74,7 @@ private:
     Job<QByteArray> encoding_;
     std::string bytes_;
     QString end_;
+    bool hasKnownProtocol_ = false;
     bool over_ = false;
     bool isDamaged_ = false;
 };

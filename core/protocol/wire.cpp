@@ -55,4 +55,16 @@ std::optional<Record> takeRecord(std::string_view &bytes) {
     return take<Record>(bytes);
 }
 
+std::optional<std::uint32_t> takeProtocolVersion(std::string_view &bytes) {
+    // The frame is not decoded before it is known to be a Hello, since another version's frames mean nothing
+    // here.
+    std::string hello;
+    appendFrame(hello, Record(record::Hello{}));
+    const std::string_view header = std::string_view(hello).substr(0, sizeof(Length) + 1);
+    if (!header.starts_with(bytes.substr(0, header.size())))
+        return 0;
+    const std::optional<Record> first = takeRecord(bytes);
+    return first ? std::optional(std::get<record::Hello>(*first).protocolVersion) : std::nullopt;
+}
+
 } // namespace irscope

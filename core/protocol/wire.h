@@ -1,5 +1,5 @@
-/// The wire format of requests and records: each frame is a length, then the fields in order. Both ends
-/// always come from one build, so the format has no version and no fixed byte order.
+/// The wire format of requests and records: each frame is a length, then the fields in order. Both ends run
+/// on one machine, so the format has no fixed byte order.
 #pragma once
 
 #include "protocol/request.h"
@@ -10,6 +10,10 @@
 
 namespace irscope {
 
+/// The version in the record::Hello that starts every stream of records. Raise it when the fields or the
+/// order of a request or a record change.
+constexpr std::uint32_t protocolVersion = 1;
+
 void appendFrame(std::string &bytes, const Request &request);
 void appendFrame(std::string &bytes, const Record &record);
 
@@ -17,5 +21,9 @@ void appendFrame(std::string &bytes, const Record &record);
 /// std::runtime_error for a damaged frame, which a pass that corrupts memory can cause.
 [[nodiscard]] std::optional<Request> takeRequest(std::string_view &bytes);
 [[nodiscard]] std::optional<Record> takeRecord(std::string_view &bytes);
+
+/// Removes the first frame of a stream from `bytes`, and returns the protocol version that it gives. Returns
+/// 0 if the stream does not start with a record::Hello, and nullopt if there are too few bytes to tell.
+[[nodiscard]] std::optional<std::uint32_t> takeProtocolVersion(std::string_view &bytes);
 
 } // namespace irscope

@@ -23,6 +23,12 @@ int keep(int descriptor) {
     return fcntl(descriptor, F_DUPFD_CLOEXEC, checkpointSocketNumber + 1);
 }
 
+/// Flushes at once, since the report of a lack of memory bypasses the buffer.
+void sendHello(Channel &channel) {
+    channel.send(record::Hello{protocolVersion});
+    channel.flush();
+}
+
 } // namespace
 
 Channel::Channel() : requests_(keep(STDIN_FILENO)), records_(keep(STDOUT_FILENO)) {
@@ -32,6 +38,7 @@ Channel::Channel() : requests_(keep(STDIN_FILENO)), records_(keep(STDOUT_FILENO)
     dup2(STDERR_FILENO, STDOUT_FILENO);
     // Unbuffered, so that what a pass prints just before it crashes is kept.
     std::setvbuf(stdout, nullptr, _IONBF, 0);
+    sendHello(*this);
 }
 
 std::optional<Request> Channel::receive() {
@@ -93,6 +100,7 @@ void Channel::reconnect(int records, int output) {
     dup2(output, STDOUT_FILENO);
     dup2(output, STDERR_FILENO);
     outputRead_ = 0;
+    sendHello(*this);
 }
 
 void Channel::sendPhase(std::string activity, bool blamesInput) {

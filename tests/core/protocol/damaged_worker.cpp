@@ -32,8 +32,18 @@ QByteArray endingIn(char byte, const Record &record) {
     return framesOf({record}).chopped(1) + byte;
 }
 
-void answerWith(const QByteArray &bytes) {
-    qputenv("MOCK_WORKER_ANSWER", writeScratch("answer", bytes).toUtf8());
+void answerWith(const QByteArray &bytes,
+                const QByteArray &start = framesOf({record::Hello{protocolVersion}})) {
+    qputenv("MOCK_WORKER_ANSWER", writeScratch("answer", start + bytes).toUtf8());
+}
+
+std::string layoutFailure() {
+    QueryWorker worker;
+    std::string message;
+    worker.layOut({.nodes = {{10, 10}}}, [&](const Result<Geometry> &geometry) {
+        message = geometry ? "accepted" : geometry.failure().message;
+    });
+    return QTest::qWaitFor([&] { return !message.empty(); }, 60'000) ? message : "no answer";
 }
 
 QString module() {
@@ -107,6 +117,28 @@ private slots:
                  outcome.err);
     }
 
+    void anotherProtocolIsNamed_data() {
+        QTest::addColumn<QByteArray>("start");
+        QTest::addColumn<QByteArray>("complaint");
+        QTest::newRow("another version")
+            << framesOf({record::Hello{999}}) << QByteArray("gives protocol version 999");
+        QTest::newRow("no Hello") << QByteArray() << QByteArray("gives no protocol version");
+        QTest::newRow("another program")
+            << QByteArray("usage: ...\n") << QByteArray("gives no protocol version");
+    }
+
+    void anotherProtocolIsNamed() {
+        QFETCH(const QByteArray, start);
+        QFETCH(const QByteArray, complaint);
+        answerWith(input() + framesOf({record::Done{}}), start);
+        const Outcome outcome = cli({"steps", module()});
+        QCOMPARE(outcome.status, 3);
+        for (const QByteArray &message : {outcome.err, QByteArray::fromStdString(layoutFailure())})
+            QVERIFY2(message.contains("the worker is not from this version of irscope") &&
+                         message.contains("mock-worker " + complaint),
+                     message);
+    }
+
     void anExportNeedsItsFile() {
         answerWith(framesOf({record::Done{}}));
         const Outcome outcome = cli({"export", module(), "-o", scratch("a.o")});
@@ -117,12 +149,7 @@ private slots:
     void aLayoutMustFitItsGraph() {
         for (const Record &answer : {Record(Geometry{}), Record(record::Catalogue{})}) {
             answerWith(framesOf({answer}));
-            QueryWorker worker;
-            std::string message;
-            worker.layOut({.nodes = {{10, 10}}}, [&](const Result<Geometry> &geometry) {
-                message = geometry ? "accepted" : geometry.failure().message;
-            });
-            QTRY_VERIFY_WITH_TIMEOUT(!message.empty(), 60'000);
+            const std::string message = layoutFailure();
             QVERIFY2(message.starts_with("the worker sent damaged data"), message.c_str());
         }
     }
