@@ -1,17 +1,16 @@
 #include "worker/log/pass_names.h"
 
-#include "worker/llvm/pipeline/optimiser.h"
+#include "passes/registry.h"
 
 #include <llvm/ADT/StringMap.h>
-#include <llvm/IR/Module.h>
-#include <llvm/IR/PassInstrumentation.h>
+#include <llvm/Passes/PassBuilder.h>
 
 namespace irscope::log {
 
 struct PassNames::State {
     std::string ofClass(llvm::StringRef name) {
         const auto known = [&](const std::string &className) {
-            return className.empty() ? "" : optimiser.callbacks().getPassNameForClassName(className).str();
+            return className.empty() ? "" : callbacks.getPassNameForClassName(className).str();
         };
         for (const auto &[wrapper, verb] :
              {std::pair("RequireAnalysisPass<", "require<"), {"InvalidateAnalysisPass<", "invalidate<"}})
@@ -28,13 +27,15 @@ struct PassNames::State {
         return name.str();
     }
 
-    llvm::LLVMContext context;
-    llvm::Module module{"", context};
-    Optimiser optimiser{module};
+    llvm::PassInstrumentationCallbacks callbacks;
+    /// The builder gives the names of its passes to the callbacks.
+    llvm::PassBuilder builder{nullptr, llvm::PipelineTuningOptions(), std::nullopt, &callbacks};
     llvm::StringMap<std::string> names;
 };
 
-PassNames::PassNames() : state_(std::make_unique<State>()) {}
+PassNames::PassNames() : state_(std::make_unique<State>()) {
+    registerPasses(state_->builder);
+}
 
 PassNames::~PassNames() = default;
 
