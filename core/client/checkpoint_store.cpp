@@ -40,6 +40,8 @@ bool hasRun(const Trace &trace, NodeId node) {
     return false;
 }
 
+constexpr auto timeOf = [](const auto &entry) { return entry->checkpoint.milliseconds; };
+
 } // namespace
 
 std::optional<ResumeRequest> CheckpointStore::resumeRequestFor(const Entry &entry, const Settings &settings) {
@@ -78,12 +80,23 @@ const Settings &CheckpointStore::builtFrom(const Checkpoint &checkpoint) const {
 }
 
 void CheckpointStore::add(Checkpoint checkpoint, const Settings &current, Settings built) {
-    const auto timeOf = [](const std::unique_ptr<Entry> &entry) { return entry->checkpoint.milliseconds; };
+    if (checkpoint.bytes > budget_)
+        return;
     const auto at = std::ranges::upper_bound(entries_, checkpoint.milliseconds, {}, timeOf);
     entries_.insert(at, std::make_unique<Entry>(Entry{std::move(checkpoint), std::move(built), current}));
-    if (entries_.size() <= maxCount)
-        return;
-    // Evict a checkpoint that the current settings cannot use, or else the one that saves the least time.
+    while (entries_.size() > maxCount || bytes() > budget_)
+        evictOne(current);
+}
+
+std::uint64_t CheckpointStore::bytes() const {
+    std::uint64_t sum = 0;
+    for (const std::unique_ptr<Entry> &entry : entries_)
+        sum += entry->checkpoint.bytes;
+    return sum;
+}
+
+/// Evicts a checkpoint that the current settings cannot use, or else the one that saves the least time.
+void CheckpointStore::evictOne(const Settings &current) {
     auto evicted =
         std::ranges::find_if(entries_, [&](const auto &entry) { return !resumeRequestFor(*entry, current); });
     if (evicted == entries_.end()) {

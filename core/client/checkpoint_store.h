@@ -13,6 +13,7 @@ struct Checkpoint {
     std::shared_ptr<const Trace> trace;
     std::vector<std::string> warnings;
     std::uint32_t milliseconds = 0; ///< The time that a run from the start takes to get here.
+    std::uint64_t bytes = 0;        ///< The most that the process holds, in memory and on disk together.
 };
 
 /// A checkpoint, and the request to send to it in order to resume.
@@ -27,7 +28,11 @@ public:
     /// The number is limited because each checkpoint keeps the memory pages that its run changed later.
     static constexpr std::size_t maxCount = 6;
 
+    /// `budget` is the most bytes that the checkpoints may hold together.
+    explicit CheckpointStore(std::uint64_t budget = checkpointBudget) : budget_(budget) {}
+
     /// Adds a checkpoint of a run with the settings `current`, whose pipeline was built from `built`.
+    /// Then evicts checkpoints until their number and their size are within the limits.
     void add(Checkpoint checkpoint, const Settings &current, Settings built);
     void clear() { entries_.clear(); }
 
@@ -47,6 +52,10 @@ private:
     [[nodiscard]] static std::optional<ResumeRequest> resumeRequestFor(const Entry &entry,
                                                                        const Settings &settings);
 
+    [[nodiscard]] std::uint64_t bytes() const;
+    void evictOne(const Settings &current);
+
+    std::uint64_t budget_;
     std::vector<std::unique_ptr<Entry>> entries_; ///< Sorted by Checkpoint::milliseconds.
 };
 

@@ -148,7 +148,7 @@ void Run::receive(Record &record) {
                    [&](record::Checkpoint &point) {
                        if (Descriptor socket = worker_->takeCheckpointSocket(); socket && keepCheckpoint)
                            keepCheckpoint({std::move(socket), freedInBackground(new Trace(*trace_)),
-                                           warnings_, point.milliseconds});
+                                           warnings_, point.milliseconds, point.bytes});
                    },
                    [&](record::Compiled &module) { emit compiled(module.module); },
                    [&](Pipeline &pipeline) { emit pipelineExpanded(pipeline); },

@@ -78,6 +78,7 @@ struct Progress {
 /// The worker has forked a paused copy at this point of the stream, from which a later run can resume.
 struct Checkpoint {
     std::uint32_t milliseconds = 0; ///< The time that a run from the start takes to get here.
+    std::uint64_t bytes = 0;        ///< The most that the copy holds, in memory and on disk together.
 };
 
 struct Done {};

@@ -8,6 +8,9 @@ namespace irscope {
 /// The file descriptor of the Unix socket on which a worker sends the sockets of its checkpoints.
 constexpr int checkpointSocketNumber = 3;
 
+/// The most bytes of memory and disk that the checkpoints of one input may hold together.
+constexpr std::uint64_t checkpointBudget = std::uint64_t{2} << 30;
+
 struct ResumeRequest {
     /// The order of the descriptors sent with the request. The checkpoint waits on `StatusSocket`: it kills
     /// the run if the peer shuts the socket down, and sends the `waitpid` status when the run has ended.

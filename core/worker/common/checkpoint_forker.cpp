@@ -2,16 +2,11 @@
 
 #include "base/encoding.h"
 #include "worker/common/process.h"
+#include "worker/common/writable_memory.h"
 
-#include <array>
-#include <cerrno>
 #include <csignal>
-#include <fcntl.h>
 #include <filesystem>
-#include <fstream>
 #include <poll.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -25,34 +20,6 @@ constexpr int checkpointsPerRunSoFar = 8;
 bool hasOneThread() {
     std::error_code error;
     return std::ranges::distance(std::filesystem::directory_iterator("/proc/self/task", error)) == 1;
-}
-
-/// Moves the heap into an unnamed file, whose pages the kernel may drop until the checkpoint resumes.
-/// Otherwise each checkpoint would hold nearly all of a worker's memory, since a run soon writes most pages.
-void putHeapOnDisk() {
-    std::uintptr_t start = 0;
-    std::ifstream status("/proc/self/stat");
-    constexpr int fieldsBeforeHeap = 45;
-    status.ignore(std::numeric_limits<std::streamsize>::max(), ')');
-    for (int field = 0; field < fieldsBeforeHeap; ++field)
-        status.ignore(std::numeric_limits<std::streamsize>::max(), ' ');
-    const Descriptor file(open("/var/tmp", O_TMPFILE | O_RDWR | O_CLOEXEC, S_IRUSR | S_IWUSR));
-    if (!(status >> start) || !file)
-        return;
-    // From here to the mapping nothing may use the heap.
-    char *end = static_cast<char *>(sbrk(0));
-    const std::size_t page = sysconf(_SC_PAGESIZE);
-    char *heap = end - (reinterpret_cast<std::uintptr_t>(end) - (start + page - 1) / page * page);
-    const std::size_t size = std::max<std::ptrdiff_t>(end - heap, 0) / page * page;
-    for (std::size_t done = 0; done < size;) {
-        const ssize_t count = write(file.number(), heap + done, size - done);
-        if (count <= 0)
-            return;
-        done += count;
-    }
-    if (size != 0 &&
-        mmap(heap, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_FIXED, file.number(), 0) != heap)
-        _exit(1);
 }
 
 /// Waits for the run and sends its exit status. Kills the run if the other end closes the socket.
@@ -89,6 +56,9 @@ std::optional<ResumeRequest> CheckpointForker::forkIfDue() {
     due_ = elapsed + std::max(spacing_, elapsed / checkpointsPerRunSoFar);
     std::erase_if(children_, [](pid_t child) { return waitpid(child, nullptr, WNOHANG) != 0; });
 
+    const std::uint64_t bytes = writableMemorySize();
+    if (bytes > checkpointBudget)
+        return std::nullopt;
     auto [ours, theirs] = makeSocketPair();
     channel_.flush();
     const pid_t child = ours && hasOneThread() ? fork() : -1;
@@ -103,8 +73,10 @@ std::optional<ResumeRequest> CheckpointForker::forkIfDue() {
     setpgid(child, child); // The checkpoint must outlive this run, which is killed as a group.
     children_.push_back(child);
     if (sendMessage(socket_, "+", {theirs.number()}))
-        channel_.send(record::Checkpoint{static_cast<std::uint32_t>(
-            std::chrono::duration_cast<std::chrono::milliseconds>(elapsed).count())});
+        channel_.send(
+            record::Checkpoint{static_cast<std::uint32_t>(
+                                   std::chrono::duration_cast<std::chrono::milliseconds>(elapsed).count()),
+                               bytes});
     return std::nullopt;
 }
 
@@ -112,7 +84,9 @@ ResumeRequest CheckpointForker::waitForResume(const Descriptor &socket) {
     channel_.disconnect();
     socket_ = Descriptor();
     children_.clear();
-    putHeapOnDisk();
+    // A run soon writes most of its pages, so each checkpoint would else hold nearly a whole worker in
+    // memory.
+    moveWritableMemoryToDisk();
     // This process ends only when the other end of the socket is closed, as happens when its owner exits.
     while (std::optional<Message> message = receiveMessage(socket, Wait::Yes)) {
         std::vector<Descriptor> &given = message->descriptors;
