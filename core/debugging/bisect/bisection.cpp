@@ -241,7 +241,7 @@ QString defaultBisectExtension(const Document &document) {
 
 Task<Result<CandidateSteps>> bisect(const Document &document, BisectOptions options,
                                     BisectProgress progress) {
-    if (const QString why = document.whyReadOnly(); !why.isEmpty())
+    if (const QString why = document.whyNot(Capability::Rerun); !why.isEmpty())
         co_return Failure{why.toStdString()};
     if (QString::fromStdString(options.command).trimmed().isEmpty())
         co_return Failure{"the test command is empty", Failure::Kind::Usage};

@@ -399,7 +399,7 @@ std::optional<StepIndex> failedStep(const Document &document) {
 
 Task<Result<BugReport>> saveBugReport(const Document &document, StepIndex step, QString folder,
                                       ProgressCallback progress, std::optional<ModuleTest> test) {
-    if (const QString why = document.whyReadOnly(); !why.isEmpty())
+    if (const QString why = document.whyNot(Capability::Rerun); !why.isEmpty())
         co_return Failure{why.toStdString()};
     const std::shared_ptr<const Trace> trace = document.run()->trace();
     if (step > document.run()->reached())
