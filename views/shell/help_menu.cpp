@@ -2,6 +2,7 @@
 #include "views/shell/command_palette.h"
 #include "views/shell/shortcut_sheet.h"
 #include "views/shell/workbench.h"
+#include "views/widgets/widgets.h"
 
 #include <QMainWindow>
 #include <QMenu>
@@ -12,10 +13,9 @@ namespace irscope {
 namespace {
 
 void openAbout(QWidget &window) {
-    auto *box =
-        new QMessageBox(QMessageBox::NoIcon, QObject::tr("About irscope"),
-                        "irscope " + QCoreApplication::applicationVersion(), QMessageBox::Close, &window);
-    box->setAttribute(Qt::WA_DeleteOnClose);
+    auto *box = deletedOnClose(new QMessageBox(QMessageBox::NoIcon, QObject::tr("About irscope"),
+                                               "irscope " + QCoreApplication::applicationVersion(),
+                                               QMessageBox::Close, &window));
     box->setInformativeText(
         QObject::tr("Shows what compiler passes do to LLVM IR, machine code and SPIR-V.\n\n"
                     "Made with LLVM, SPIRV-Tools, Graphviz and Qt %1.\n"

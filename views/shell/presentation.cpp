@@ -160,8 +160,7 @@ private:
             layout->addWidget(button);
         }
         auto *function = new QComboBox;
-        function->setObjectName("presentedFunction");
-        function->setAccessibleName(tr("Function"));
+        setNames(*function, "presentedFunction", tr("Function"));
         function->setFocusPolicy(Qt::TabFocus);
         function->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
         function->setMinimumContentsLength(18);

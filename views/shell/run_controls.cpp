@@ -4,6 +4,7 @@
 #include "pipeline/presets.h"
 #include "protocol/settings_table.h"
 #include "views/widgets/question.h"
+#include "views/widgets/widgets.h"
 
 #include <QComboBox>
 #include <QLabel>
@@ -40,14 +41,12 @@ private:
 
 RunControls::RunControls(Document &document, QToolBar &toolbar, QMenu &menu)
     : QObject(&toolbar), document_(document), presets_(new QComboBox), targets_(new QComboBox) {
-    presets_->setObjectName("presets");
-    presets_->setAccessibleName(tr("Preset"));
+    setNames(*presets_, "presets", tr("Preset"));
     presets_->setFocusPolicy(Qt::TabFocus);
     presets_->setMinimumContentsLength(17);
     connect(presets_, &QComboBox::activated, this,
             [this] { document_.setPipelineText(presets_->currentData().toString().toStdString()); });
-    targets_->setObjectName("targets");
-    targets_->setAccessibleName(tr("Target"));
+    setNames(*targets_, "targets", tr("Target"));
     targets_->setEditable(true);
     targets_->setCompleter(nullptr);
     targets_->lineEdit()->setPlaceholderText(tr("the input's own"));
@@ -63,8 +62,7 @@ RunControls::RunControls(Document &document, QToolBar &toolbar, QMenu &menu)
     toolbar.addWidget(new QLabel(tr("  Target ")));
     toolbar.addWidget(targets_);
     auto *versions = new QComboBox;
-    versions->setObjectName("vulkanVersion");
-    versions->setAccessibleName(tr("Vulkan version"));
+    setNames(*versions, "vulkanVersion", tr("Vulkan version"));
     versions->setToolTip(tr("The version of Vulkan"));
     versions->setFocusPolicy(Qt::TabFocus);
     versions->addItems({vulkanVersions.begin(), vulkanVersions.end()});

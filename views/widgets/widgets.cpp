@@ -2,6 +2,7 @@
 
 #include "render/theme.h"
 
+#include <QBoxLayout>
 #include <QHeaderView>
 #include <QKeyEvent>
 #include <QLabel>
@@ -63,6 +64,19 @@ QToolButton *buttonFor(QAction *action) {
     button->setAutoRaise(true);
     button->setFocusPolicy(Qt::TabFocus);
     return button;
+}
+
+void setNames(QWidget &widget, const char *objectName, const QString &accessibleName) {
+    widget.setObjectName(objectName);
+    widget.setAccessibleName(accessibleName);
+}
+
+void layOutPane(QWidget &pane, std::initializer_list<QWidget *> widgets) {
+    auto *layout = new QVBoxLayout(&pane);
+    layout->setContentsMargins(2, 0, 2, 2);
+    layout->setSpacing(2);
+    for (QWidget *widget : widgets)
+        layout->addWidget(widget);
 }
 
 void styleAsList(QTableView &table, int wideColumn) {

@@ -24,6 +24,19 @@ namespace irscope {
 /// Creates a flat button for an action. A click does not take the keyboard focus from the view.
 [[nodiscard]] QToolButton *buttonFor(QAction *action);
 
+/// Sets the name by which tests find a widget, and the name that a screen reader says.
+void setNames(QWidget &widget, const char *objectName, const QString &accessibleName);
+
+/// Makes a new dialog or menu delete itself when it closes, and returns it.
+template <class Widget>
+[[nodiscard]] Widget *deletedOnClose(Widget *widget) {
+    widget->setAttribute(Qt::WA_DeleteOnClose);
+    return widget;
+}
+
+/// Lays out a pane's widgets in a column.
+void layOutPane(QWidget &pane, std::initializer_list<QWidget *> widgets);
+
 /// Makes a table look and select like a list, with one column that takes the spare width.
 void styleAsList(QTableView &table, int wideColumn);
 

@@ -3,7 +3,6 @@
 #include "views/panes/functions/function_model.h"
 #include "views/widgets/widgets.h"
 
-#include <QBoxLayout>
 #include <QCheckBox>
 #include <QHeaderView>
 #include <QLineEdit>
@@ -46,8 +45,7 @@ FunctionList::FunctionList(Selection &selection, const Appearance &appearance) {
     shown->setDynamicSortFilter(false); // Otherwise rows would move at every step.
 
     auto *table = new QTableView;
-    table->setObjectName("functions");
-    table->setAccessibleName(tr("Functions"));
+    setNames(*table, "functions", tr("Functions"));
     table->setModel(shown);
     styleAsList(*table, FunctionModel::Name);
     table->setColumnWidth(FunctionModel::Changes, fontMetrics().horizontalAdvance(tr("Changes")) + 12);
@@ -69,8 +67,7 @@ FunctionList::FunctionList(Selection &selection, const Appearance &appearance) {
     connect(&selection, &Selection::locationChanged, table, follow);
 
     auto *filter = new QLineEdit;
-    filter->setObjectName("functionFilter");
-    filter->setAccessibleName(tr("Filter the functions"));
+    setNames(*filter, "functionFilter", tr("Filter the functions"));
     filter->setPlaceholderText(tr("Filter"));
     filter->setClearButtonEnabled(true);
     setFocusProxy(filter);
@@ -113,12 +110,7 @@ FunctionList::FunctionList(Selection &selection, const Appearance &appearance) {
     };
     connect(shown, &QAbstractItemModel::modelReset, this, showBaseline);
 
-    auto *layout = new QVBoxLayout(this);
-    layout->setContentsMargins(2, 0, 2, 2);
-    layout->setSpacing(2);
-    layout->addWidget(filter);
-    layout->addWidget(table);
-    layout->addWidget(different);
+    layOutPane(*this, {filter, table, different});
     showBaseline();
 }
 

@@ -27,8 +27,7 @@ QString paragraph(const QString &html, int above = 0, int indent = 0) {
 
 HistoryPane::HistoryPane(Selection &selection, const Appearance &appearance)
     : selection_(selection), appearance_(appearance) {
-    setObjectName("history");
-    setAccessibleName(tr("History"));
+    setNames(*this, "history", tr("History"));
     setFocusPolicy(Qt::TabFocus); // After a click, Up and Down must still change the step.
     setOpenLinks(false);
     document()->setDocumentMargin(7);

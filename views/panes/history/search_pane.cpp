@@ -67,8 +67,7 @@ SearchPane::~SearchPane() {
 
 QWidget *SearchPane::makeTable() {
     auto *table = new QTableView;
-    table->setObjectName("sightings");
-    table->setAccessibleName(tr("Steps with the text"));
+    setNames(*table, "sightings", tr("Steps with the text"));
     table->setModel(model_);
     styleAsList(*table, SearchMatchModel::Text);
     const int digit = fontMetrics().horizontalAdvance('0');

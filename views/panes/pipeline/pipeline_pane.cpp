@@ -26,8 +26,7 @@ PipelinePane::PipelinePane(Document &document, Selection &selection)
     whyReadOnly_->setMargin(7);
     whyReadOnly_->setAlignment(Qt::AlignTop | Qt::AlignLeft);
     whyReadOnly_->hide();
-    text_->setObjectName("pipelineText");
-    text_->setAccessibleName(tr("Pipeline text"));
+    setNames(*text_, "pipelineText", tr("Pipeline text"));
     text_->setPlaceholderText(tr("Type a pipeline or a RUN line, then Enter"));
     text_->setMaxLength(std::numeric_limits<int>::max());
     makeActions();
@@ -171,8 +170,8 @@ void PipelinePane::askForPass() {
         std::erase_if(passes, [&](const CataloguedPass &pass) {
             return pass.language != document_.input().language();
         });
-    auto *palette = new PassPalette(std::move(passes), !document_.settings().plugins.empty(), this);
-    palette->setAttribute(Qt::WA_DeleteOnClose);
+    auto *palette =
+        deletedOnClose(new PassPalette(std::move(passes), !document_.settings().plugins.empty(), this));
     connect(palette, &PassPalette::passPicked, this, &PipelinePane::add);
     connect(palette, &PassPalette::pluginPassNamed, this,
             [this](const QString &name) { addFromPlugin(name.toStdString()); });
@@ -221,8 +220,7 @@ void PipelinePane::askForParameters() {
     if (!node->hiddenOptions.empty())
         help +=
             tr("\n\nNew parameters drop what the preset has set: %1.").arg(displayName(node->hiddenOptions));
-    auto *dialog = new QInputDialog(this);
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    auto *dialog = deletedOnClose(new QInputDialog(this));
     dialog->setWindowTitle(tr("Parameters"));
     dialog->setLabelText("<p style='white-space:pre-wrap'>" + help.toHtmlEscaped() + "</p>");
     dialog->setTextValue(QString::fromStdString(node->parameters));

@@ -154,8 +154,7 @@ void describeRun(Page &page, const Trace &trace, StepIndex reached, StepDetails:
 
 StepDetails::StepDetails(const Document &document, Selection &selection, const QList<QAction *> &actions)
     : document_(document), selection_(selection), text_(new QTextBrowser) {
-    text_->setObjectName("details");
-    text_->setAccessibleName(tr("This step"));
+    setNames(*text_, "details", tr("This step"));
     text_->document()->setDocumentMargin(7);
     auto *buttons = new QHBoxLayout;
     for (QAction *action : actions)

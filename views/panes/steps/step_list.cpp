@@ -3,7 +3,6 @@
 #include "views/panes/steps/step_model.h"
 #include "views/widgets/widgets.h"
 
-#include <QBoxLayout>
 #include <QCheckBox>
 #include <QTableView>
 
@@ -11,8 +10,7 @@ namespace irscope {
 
 StepList::StepList(Selection &selection, StepModel &model, const QList<QAction *> &actions) {
     auto *table = new QTableView;
-    table->setObjectName("steps");
-    table->setAccessibleName(tr("Steps"));
+    setNames(*table, "steps", tr("Steps"));
     table->setModel(&model);
     styleAsList(*table, StepModel::Pass);
     table->setColumnWidth(StepModel::Number, fontMetrics().horizontalAdvance("000000") + 8);
@@ -51,12 +49,7 @@ StepList::StepList(Selection &selection, StepModel &model, const QList<QAction *
     missed->setToolTip(tr("Steps whose pass says what it could not do, and why"));
     missed->setFocusPolicy(Qt::TabFocus);
     connect(missed, &QCheckBox::toggled, &model, &StepModel::setListsMissed);
-    auto *layout = new QVBoxLayout(this);
-    layout->setContentsMargins(2, 0, 2, 2);
-    layout->setSpacing(2);
-    layout->addWidget(table);
-    layout->addWidget(missed);
-    layout->addWidget(all);
+    layOutPane(*this, {table, missed, all});
 }
 
 } // namespace irscope

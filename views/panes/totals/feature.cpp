@@ -3,7 +3,6 @@
 #include "views/shell/workbench.h"
 #include "views/widgets/widgets.h"
 
-#include <QBoxLayout>
 #include <QCheckBox>
 #include <QHeaderView>
 #include <QMenu>
@@ -19,8 +18,7 @@ public:
         sorted_.setSourceModel(&model_);
         sorted_.setSortRole(TotalsModel::sortRole);
         auto *table = new QTableView;
-        table->setObjectName("totals");
-        table->setAccessibleName(tr("Totals by pass"));
+        setNames(*table, "totals", tr("Totals by pass"));
         table->setModel(&sorted_);
         styleAsList(*table, TotalsModel::Pass);
         for (int column = TotalsModel::Time; column < TotalsModel::ColumnCount; ++column)
@@ -29,11 +27,7 @@ public:
         table->sortByColumn(TotalsModel::Time, Qt::DescendingOrder);
         setFocusProxy(table);
         oneFunction_->setObjectName("totalsOfFunction");
-        auto *layout = new QVBoxLayout(this);
-        layout->setContentsMargins(2, 0, 2, 2);
-        layout->setSpacing(2);
-        layout->addWidget(oneFunction_);
-        layout->addWidget(table);
+        layOutPane(*this, {oneFunction_, table});
 
         connect(table, &QTableView::clicked, this, &TotalsPane::goToNextStepOf);
         table

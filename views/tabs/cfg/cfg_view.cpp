@@ -7,6 +7,7 @@
 #include "views/shell/workbench.h"
 #include "views/tabs/cfg/block_order_pane.h"
 #include "views/tabs/cfg/cfg_pane.h"
+#include "views/widgets/widgets.h"
 
 #include <QComboBox>
 #include <QLineEdit>
@@ -53,10 +54,8 @@ ValueId loopAt(const CfgPane &pane, QPointF point, const std::set<ValueId> &fold
 CfgView::CfgView(Selection &selection, const Appearance &appearance)
     : View(selection), appearance_(appearance), before_(new CfgPane(selection, appearance)),
       main_(new CfgPane(selection, appearance)), order_(new BlockOrderPane(selection, appearance)) {
-    before_->setObjectName("graphBefore");
-    before_->setAccessibleName(tr("Control flow before"));
-    main_->setObjectName("graph");
-    main_->setAccessibleName(tr("Control flow"));
+    setNames(*before_, "graphBefore", tr("Control flow before"));
+    setNames(*main_, "graph", tr("Control flow"));
     setFocusProxy(main_);
     auto *splitter = new QSplitter;
     splitter->setChildrenCollapsible(false);
@@ -102,8 +101,7 @@ QWidget *CfgView::makeToolbar() {
     fit->setToolTip(tr("Show the whole graph (0)"));
 
     engine_ = new QComboBox;
-    engine_->setObjectName("layoutEngine");
-    engine_->setAccessibleName(tr("Layout"));
+    setNames(*engine_, "layoutEngine", tr("Layout"));
     engine_->setToolTip(tr("The layout engine"));
     engine_->setFocusPolicy(Qt::TabFocus);
     engine_->addItems({tr("Layered"), tr("Graphviz")});
@@ -195,8 +193,7 @@ void CfgView::toggleFold(const CfgPane &pane, QPointF point) {
 }
 
 void CfgView::showMenu(const CfgPane &pane, QPointF point, QPoint onDesktop) {
-    auto *menu = new QMenu(this);
-    menu->setAttribute(Qt::WA_DeleteOnClose);
+    auto *menu = deletedOnClose(new QMenu(this));
     const ValueId header = loopAt(pane, point, folded_);
     menu->addAction(folded_.contains(header) ? tr("Unfold this loop") : tr("Fold this loop"), this,
                     [this, &pane, point] {

@@ -28,8 +28,7 @@ FunctionAt functionAtSide(const ComparisonSide &side) {
 MemoryView::MemoryView(const Document &document, Selection &selection, const Appearance &appearance)
     : View(selection), document_(document), appearance_(appearance),
       pane_(new MemoryPane(selection, appearance)), summary_(plainLabel()) {
-    pane_->setObjectName("memoryChart");
-    pane_->setAccessibleName(tr("Buffers and their lifetimes"));
+    setNames(*pane_, "memoryChart", tr("Buffers and their lifetimes"));
     setFocusProxy(pane_);
     summary_->setObjectName("memorySummary");
     summary_->setContentsMargins(6, 3, 6, 4);
@@ -136,8 +135,7 @@ void MemoryView::showNothing(const QString &message) {
 }
 
 void MemoryView::showMenu(QPointF point, QPoint onDesktop) {
-    auto *menu = new QMenu(this);
-    menu->setAttribute(Qt::WA_DeleteOnClose);
+    auto *menu = deletedOnClose(new QMenu(this));
     connect(&selection_, &Selection::traceReplaced, menu, &QMenu::close);
     const auto sheet = pane_->chartLayout();
     if (const int index = sheet->hitAt(point, pane_->visible().topLeft()).buffer;

@@ -63,8 +63,7 @@ bool addMembers(QTreeWidgetItem &row, const ResourceNode &node, const Theme &the
 } // namespace
 
 BindingTable::BindingTable() {
-    setObjectName("bindings");
-    setAccessibleName(tr("Bindings"));
+    setNames(*this, "bindings", tr("Bindings"));
     setHeaderLabels({tr("Resource"), tr("Before"), tr("After")});
     for (const int column : {1, 2})
         headerItem()->setToolTip(column, tr("(set, binding) of a resource, and the byte offset of a member"));

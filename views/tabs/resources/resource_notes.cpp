@@ -57,8 +57,7 @@ private:
 } // namespace
 
 ResourceNotes::ResourceNotes(Selection &selection) : selection_(selection) {
-    setObjectName("resourceNotes");
-    setAccessibleName(tr("Warnings and remarks"));
+    setNames(*this, "resourceNotes", tr("Warnings and remarks"));
     setWordWrap(true);
     setItemDelegate(new WrappedText(*this));
     setResizeMode(Adjust);

@@ -69,8 +69,7 @@ ValueId idInComparison(Selection &selection, ValueId instruction) {
 ResourceView::ResourceView(Selection &selection, const Appearance &appearance)
     : View(selection), appearance_(appearance), canvas_(new Canvas(appearance)), table_(new BindingTable),
       notes_(new ResourceNotes(selection)) {
-    canvas_->setObjectName("resourceGraph");
-    canvas_->setAccessibleName(tr("Resource graph"));
+    setNames(*canvas_, "resourceGraph", tr("Resource graph"));
     canvas_->describe = [this](QPointF point) { return describeAt(point); };
     canvas_->selectedPoint = [this]() -> std::optional<QPointF> {
         return marked_ < 0 ? std::nullopt : std::optional(toQt(picture_->geometry.nodes[marked_]).center());
@@ -279,8 +278,7 @@ void ResourceView::goTo(Site site) {
 }
 
 void ResourceView::showMenu(QPointF point, QPoint onDesktop) {
-    auto *menu = new QMenu(this);
-    menu->setAttribute(Qt::WA_DeleteOnClose);
+    auto *menu = deletedOnClose(new QMenu(this));
     for (const auto signal : {&Selection::traceReplaced, &Selection::baselineChanged})
         connect(&selection_, signal, menu, &QMenu::close);
     const ResourceHit hit = hitAt(point);

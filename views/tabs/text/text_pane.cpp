@@ -397,8 +397,7 @@ void TextPane::follow(const Reference &reference) {
 void TextPane::contextMenuEvent(QContextMenuEvent *event) {
     if (!layout_.comparison())
         return;
-    auto *menu = new QMenu(this);
-    menu->setAttribute(Qt::WA_DeleteOnClose);
+    auto *menu = deletedOnClose(new QMenu(this));
     // Actions that features add to this menu act on the selected value, so select it first.
     if (const Hit hit = hitAt(event->pos()); hit.cell && event->reason() == QContextMenuEvent::Mouse)
         select(hit);

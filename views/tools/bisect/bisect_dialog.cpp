@@ -50,8 +50,7 @@ BisectDialog::BisectDialog(Workbench &workbench, QAction *saveReport)
       goTo_(addButton("goToGuilty", tr("&Go to the step"))),
       report_(addButton("reportGuilty", tr("Bug &report…"))) {
     makeForm();
-    attempts_->setObjectName("tries");
-    attempts_->setAccessibleName(tr("Tries"));
+    setNames(*attempts_, "tries", tr("Tries"));
     attempts_->setRootIsDecorated(false);
     attempts_->setUniformRowHeights(true);
     attempts_->setHeaderLabels({tr("Step"), tr("Pass"), tr("Unit"), tr("Verdict"), tr("Why")});
@@ -85,8 +84,7 @@ BisectDialog::BisectDialog(Workbench &workbench, QAction *saveReport)
 }
 
 void BisectDialog::makeForm() {
-    command_->setObjectName("testCommand");
-    command_->setAccessibleName(tr("Command"));
+    setNames(*command_, "testCommand", tr("Command"));
     command_->setFont(codeFont(workbench_.appearance.codePixels()));
     command_->setText(QSettings().value(commandKey).toString());
     auto *begin = new QPushButton(tr("&Start"));
@@ -97,8 +95,7 @@ void BisectDialog::makeForm() {
     first->addWidget(begin);
     form_->addRow(tr("Command:"), first);
 
-    format_->setObjectName("testFormat");
-    format_->setAccessibleName(tr("Format of the module"));
+    setNames(*format_, "testFormat", tr("Format of the module"));
     seconds_->setAccessibleName(tr("Time limit"));
     seconds_->setRange(0, 86'400);
     seconds_->setSuffix(tr(" s"));

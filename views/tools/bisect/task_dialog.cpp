@@ -86,8 +86,7 @@ QPushButton *TaskDialog::addButton(const char *name, const QString &title) {
 
 QPlainTextEdit *TaskDialog::makeOutput(const QString &placeholder) {
     auto *output = new QPlainTextEdit;
-    output->setObjectName("output");
-    output->setAccessibleName(tr("Output"));
+    setNames(*output, "output", tr("Output"));
     output->setTabChangesFocus(true);
     output->setReadOnly(true);
     output->setLineWrapMode(QPlainTextEdit::NoWrap);

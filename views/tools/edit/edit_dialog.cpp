@@ -21,8 +21,7 @@ EditDialog::EditDialog(Document &document, const Appearance &appearance, Functio
     setObjectName("editDialog");
     setWindowTitle(tr("Edit %1").arg(displayName(start_.function)));
     resize(920, 640);
-    editor_->setObjectName("editText");
-    editor_->setAccessibleName(tr("The function's text"));
+    setNames(*editor_, "editText", tr("The function's text"));
     editor_->setPlainText(QString::fromStdString(start_.text));
     message_->setObjectName("editMessage");
     message_->setWordWrap(true);

@@ -54,8 +54,7 @@ TourStrip::TourStrip(Tour &tour, const TourActions &actions, const Appearance &a
     counter_->setMenu(contents);
     connect(contents, &QMenu::aboutToShow, this, [this, contents] { listNotes(*contents); });
     title_->setObjectName("tourTitle");
-    text_->setObjectName("tourText");
-    text_->setAccessibleName(tr("Note"));
+    setNames(*text_, "tourText", tr("Note"));
     text_->setReadOnly(true);
     text_->setUndoRedoEnabled(false);
     text_->setFrameShape(QFrame::NoFrame);
