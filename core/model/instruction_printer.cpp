@@ -90,7 +90,8 @@ void InstructionPrinter::addReference(Line &line, Placeholder::Kind kind, std::u
     const std::size_t begin = line.text.size();
     if (kind == Placeholder::Kind::Annotation) {
         const Annotation &annotation = (*trace_)[AnnotationId{id}];
-        line.text.append(annotation.isAttributes ? "#" : "!").append(std::to_string(annotation.number));
+        line.text += annotation.isAttributes ? '#' : '!';
+        line.text += std::to_string(annotation.number);
     } else if (kind == Placeholder::Kind::Global) {
         line.text += globalName(ValueId{id}, line.language);
     } else if (const std::optional<Local> local = localOf(ValueId{id})) {
@@ -100,13 +101,12 @@ void InstructionPrinter::addReference(Line &line, Placeholder::Kind kind, std::u
     } else {
         line.text += "<badref>"; // A broken pass left a use of something that is not in the function.
     }
-    line.references.push_back({std::uint32_t(begin), std::uint32_t(line.text.size() - begin), kind, id});
+    if (&line != &line_) // `print` returns only the text.
+        line.references.push_back({std::uint32_t(begin), std::uint32_t(line.text.size() - begin), kind, id});
 }
 
 void InstructionPrinter::addInstruction(Line &line, const Instruction &instruction) {
     const LineTemplate &lineTemplate = (*trace_)[instruction.lineTemplate];
-    line.text.reserve(line.text.size() + lineTemplate.text.size() + 12 * lineTemplate.placeholders.size());
-    line.references.reserve(lineTemplate.placeholders.size());
     std::size_t done = 0;
     for (const Placeholder &placeholder : lineTemplate.placeholders) {
         line.text.append(lineTemplate.text, done, placeholder.offset - done);
@@ -133,7 +133,6 @@ void InstructionPrinter::addLabel(Line &line, const Block &block) {
 
 Line &InstructionPrinter::clearedLine() {
     line_.text.clear();
-    line_.references.clear();
     line_.language = version_->language;
     return line_;
 }

@@ -131,6 +131,8 @@ private:
         for (const std::uint32_t operand : instruction.operands)
             content.add(operand);
         line.content = content.value();
+        line.text.reserve(lineTemplate.text.size() + 12 * lineTemplate.placeholders.size());
+        line.references.reserve(lineTemplate.placeholders.size());
         printer_.addInstruction(line, instruction);
         return line;
     }
