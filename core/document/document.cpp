@@ -101,10 +101,6 @@ QString Document::whyNot(Capability capability) const {
     return QString::fromUtf8(input_->capabilities()(capability));
 }
 
-QString Document::whyReadOnly() const {
-    return whyNot(Capability::Rerun);
-}
-
 void Document::start() {
     if (!isOpen())
         return;

@@ -70,8 +70,6 @@ public:
     [[nodiscard]] RunRequest request() const;
     /// Returns why the input lacks a capability; empty if it has it.
     [[nodiscard]] QString whyNot(Capability capability) const;
-    /// Returns a sentence that says why nothing can be rerun, changed or exported; empty if it can.
-    [[nodiscard]] QString whyReadOnly() const;
 
     [[nodiscard]] bool isOpen() const { return !input_->name.empty(); }
     [[nodiscard]] const Input &input() const { return *input_; }

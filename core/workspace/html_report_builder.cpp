@@ -13,9 +13,9 @@ HtmlReport emptyReport(const Document &document) {
     const Settings &settings = document.settings();
     HtmlReport report;
     report.title = QFileInfo(QString::fromStdString(document.input().name)).fileName().toStdString();
-    report.subtitle = document.input().isLog() ? "" : settings.target.name;
+    report.subtitle = document.input().allows(Capability::Rerun) ? settings.target.name : "";
     report.trace = document.run()->trace();
-    report.isLog = document.input().isLog();
+    report.capabilities = document.input().capabilities();
     return report;
 }
 

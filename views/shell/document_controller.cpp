@@ -41,11 +41,9 @@ DocumentController::DocumentController(Workbench &workbench, BaselineController 
         menu.insertAction(below, action);
         return action;
     };
-    workbench.requireInput(add("save", tr("&Save"), QKeySequence::Save, [this] { startSaving(false); }),
-                           false);
+    workbench.requireInput(add("save", tr("&Save"), QKeySequence::Save, [this] { startSaving(false); }));
     workbench.requireInput(
-        add("saveAs", tr("Save &as…"), Qt::CTRL | Qt::SHIFT | Qt::Key_S, [this] { startSaving(true); }),
-        false);
+        add("saveAs", tr("Save &as…"), Qt::CTRL | Qt::SHIFT | Qt::Key_S, [this] { startSaving(true); }));
     QAction *trust = add("trustDocument", tr("&Trust this document…"), {}, [this] {
         askForTrust("read the files that its source, its assembly and its debug information name");
     });

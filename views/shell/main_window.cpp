@@ -153,18 +153,19 @@ void MainWindow::showPane(const QString &name) {
     }
 }
 
-void MainWindow::requireInput(QAction *action, bool needsRun) {
+void MainWindow::requireInput(QAction *action, std::optional<Capability> needed) {
     action->setEnabled(false);
-    const auto update = [this, action, needsRun, tip = action->toolTip()] {
-        const QString why = needsRun ? document.whyReadOnly() : QString();
+    const auto whyNot = [this, needed] { return needed ? document.whyNot(*needed) : QString(); };
+    const auto update = [action, whyNot, tip = action->toolTip()] {
+        const QString why = whyNot();
         action->setEnabled(why.isEmpty());
         action->setToolTip(why.isEmpty() ? tip : why);
         action->setStatusTip(why);
     };
     connect(&document, &Document::opened, action, update);
     // A watched file can become a log, or stop being one.
-    connect(&document, &Document::settingsChanged, action, [this, update, wasLog = false]() mutable {
-        if (std::exchange(wasLog, document.input().isLog()) != document.input().isLog())
+    connect(&document, &Document::settingsChanged, action, [whyNot, update, why = QString()]() mutable {
+        if (std::exchange(why, whyNot()) != whyNot())
             update();
     });
 }
@@ -190,10 +191,10 @@ void MainWindow::makeMenus() {
     QMenu *file = &menu(Menu::File);
     opener_.addTo(*file);
     file->addSeparator();
-    requireInput(file->addAction(tr("Re&load"), QKeySequence::Refresh, &document, &Document::reload), false);
+    requireInput(file->addAction(tr("Re&load"), QKeySequence::Refresh, &document, &Document::reload));
     QAction *exportModule =
         file->addAction(tr("E&xport…"), Qt::CTRL | Qt::Key_E, &exporter_, &Exporter::askForFile);
-    requireInput(exportModule, true);
+    requireInput(exportModule, Capability::Export);
     exporter_.reflects->setObjectName("reflect");
     file->addAction(exporter_.reflects);
 
@@ -204,13 +205,11 @@ void MainWindow::makeMenus() {
     edit->actions()[1]->setShortcuts({Qt::CTRL | Qt::SHIFT | Qt::Key_Z, Qt::CTRL | Qt::Key_Y});
     edit->addSeparator();
     requireInput(
-        edit->addAction(tr("&Find"), QKeySequence::Find, this, [this] { currentView().startFind(); }), false);
-    requireInput(edit->addAction(tr("Find f&unction"), Qt::CTRL | Qt::Key_P, this,
-                                 [this] {
-                                     docks_[1]->show();
-                                     docks_[1]->widget()->setFocus();
-                                 }),
-                 false);
+        edit->addAction(tr("&Find"), QKeySequence::Find, this, [this] { currentView().startFind(); }));
+    requireInput(edit->addAction(tr("Find f&unction"), Qt::CTRL | Qt::Key_P, this, [this] {
+        docks_[1]->show();
+        docks_[1]->widget()->setFocus();
+    }));
 
     QMenu *pipeline = &menu(Menu::Pipeline);
     pipeline->addActions(pipeline_->editActions());

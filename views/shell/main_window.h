@@ -45,7 +45,7 @@ public:
     QDockWidget *addPane(const char *name, const QString &title, DockArea area, QWidget *content) override;
     [[nodiscard]] const QList<QDockWidget *> &panes() const override { return docks_; }
     void showPane(const QString &name) override;
-    void requireInput(QAction *action, bool needsRun) override;
+    void requireInput(QAction *action, std::optional<Capability> needed = {}) override;
     void waitFor(std::function<bool()> isBusy) override { busy_.push_back(std::move(isBusy)); }
     void showError(const QString &message) override;
     void showWarning(const QString &message) override;

@@ -36,11 +36,9 @@ public:
         QMenu &step = workbench.menu(Workbench::Menu::Step);
         step.addSeparator();
         workbench.requireInput(
-            step.addAction(tr("Previous function"), Qt::CTRL | Qt::Key_PageUp, this, [this] { walk(-1); }),
-            false);
+            step.addAction(tr("Previous function"), Qt::CTRL | Qt::Key_PageUp, this, [this] { walk(-1); }));
         workbench.requireInput(
-            step.addAction(tr("Next function"), Qt::CTRL | Qt::Key_PageDown, this, [this] { walk(1); }),
-            false);
+            step.addAction(tr("Next function"), Qt::CTRL | Qt::Key_PageDown, this, [this] { walk(1); }));
 
         // The window sizes its panes when the first input opens, and must do that with the normal font size.
         connect(&workbench.document, &Document::opened, this, [this] {

@@ -1,6 +1,7 @@
 /// The interface through which features add panes and menu items to the main window.
 #pragma once
 
+#include "model/capabilities.h"
 #include "model/view_kind.h"
 #include "views/widgets/appearance.h"
 #include "workspace/selection.h"
@@ -9,6 +10,8 @@ class QAction;
 class QDockWidget;
 class QMenu;
 class QWidget;
+
+#include <optional>
 
 namespace irscope {
 
@@ -41,9 +44,9 @@ public:
     virtual QDockWidget *addPane(const char *name, const QString &title, DockArea area, QWidget *content) = 0;
     [[nodiscard]] virtual const QList<QDockWidget *> &panes() const = 0;
     virtual void showPane(const QString &name) = 0;
-    /// Enables `action` only while an input is open. With `needsRun` it is also disabled for a log, and its
-    /// tooltip says why.
-    virtual void requireInput(QAction *action, bool needsRun) = 0;
+    /// Enables `action` only while an input is open that has the `needed` capability. If the input lacks it,
+    /// the tooltip says why.
+    virtual void requireInput(QAction *action, std::optional<Capability> needed = {}) = 0;
     /// Registers a callback. Screenshots and tests wait for as long as it returns true.
     virtual void waitFor(std::function<bool()> isBusy) = 0;
 

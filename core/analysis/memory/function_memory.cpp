@@ -192,12 +192,13 @@ private:
 
 } // namespace
 
-std::string whyNoMemoryInfo(const FunctionAt &where, bool isLog) {
+std::string whyNoMemoryInfo(const FunctionAt &where, Capabilities capabilities) {
     const Trace &trace = where.trace;
-    if (isLog ||
-        (trace.latest() != StepIndex::Input && trace[StepIndex{1}].start.runReason == RunReason::Logged))
-        return "a log holds only printed text, and the sizes of buffers come from LLVM's own module. "
-               "Open the module itself to see them";
+    // The trace may be a baseline's, which has another input.
+    if (trace.latest() != StepIndex::Input && trace[StepIndex{1}].start.runReason == RunReason::Logged)
+        capabilities = logCapabilities;
+    if (const std::string_view why = capabilities(Capability::MemoryFacts); !why.empty())
+        return std::string(why);
     const Version *version = trace.versionNear(where.function, where.step);
     if (!version || version->language == Language::Llvm)
         return {};

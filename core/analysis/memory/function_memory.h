@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/memory/live_ranges.h"
+#include "model/capabilities.h"
 #include "model/code.h"
 #include "model/memory.h"
 
@@ -65,7 +66,8 @@ struct FunctionMemory {
 };
 
 /// Returns why the function's buffers are unknown (no capital or full stop), or an empty string if known.
-[[nodiscard]] std::string whyNoMemoryInfo(const FunctionAt &where, bool isLog);
+[[nodiscard]] std::string whyNoMemoryInfo(const FunctionAt &where,
+                                          Capabilities capabilities = allCapabilities);
 
 /// Decodes a version's recorded memory facts. Empty if the version is null or not LLVM IR.
 [[nodiscard]] MemoryFacts memoryFactsIn(const Trace &trace, const Version *version);

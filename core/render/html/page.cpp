@@ -200,8 +200,9 @@ private:
     }
 
     QString memory() {
-        const std::string why = section_.function == ValueId::None ? "no function is chosen"
-                                                                   : whyNoMemoryInfo(after(), report_.isLog);
+        const std::string why = section_.function == ValueId::None
+                                    ? "no function is chosen"
+                                    : whyNoMemoryInfo(after(), report_.capabilities);
         if (!why.empty())
             return paragraph("No buffers to show: " + escaped(why) + '.');
         const MemoryChart chart =

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/diff/comparison.h"
+#include "model/capabilities.h"
 #include "model/trace.h"
 #include "model/view_kind.h"
 
@@ -35,7 +36,7 @@ struct HtmlReport {
     std::string subtitle;
     std::shared_ptr<const Trace> trace;
     std::shared_ptr<const Trace> baseline; ///< Null if there is none.
-    bool isLog = false;
+    Capabilities capabilities = allCapabilities;
     std::vector<ReportSection> sections;
 };
 

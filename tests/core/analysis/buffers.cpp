@@ -396,10 +396,10 @@ private slots:
              {Record(Version{.id = function}), Record(StepStart{}), Record(record::StepEnd{}),
               Record(StepStart{}), Record(Version{.id = function, .language = Language::Machine})})
             trace.append(record);
-        QCOMPARE(whyNoMemoryInfo({trace, StepIndex{1}, function}, false), "");
-        QVERIFY(whyNoMemoryInfo({trace, StepIndex{1}, function}, true)
+        QCOMPARE(whyNoMemoryInfo({trace, StepIndex{1}, function}), "");
+        QVERIFY(whyNoMemoryInfo({trace, StepIndex{1}, function}, logCapabilities)
                     .starts_with("a log holds only printed text"));
-        const std::string why = whyNoMemoryInfo({trace, StepIndex{2}, function}, false);
+        const std::string why = whyNoMemoryInfo({trace, StepIndex{2}, function});
         QVERIFY2(why.starts_with("this is machine code") && why.ends_with("up to step 1"), why.c_str());
     }
 

@@ -15,18 +15,16 @@ void addHistory(Workbench &workbench) {
     workbench.addPane("historyPane", QObject::tr("History"), Workbench::DockArea::Side, history);
     QAction *tell = menu.addAction(QObject::tr("&History of this value"), Qt::CTRL | Qt::Key_H, history,
                                    [&workbench] { workbench.showPane("historyPane"); });
-    workbench.requireInput(tell, false);
+    workbench.requireInput(tell);
     workbench.view(ViewKind::Text).addContextAction(tell);
 
     auto *search = new SearchPane(workbench.document, workbench.selection, workbench.appearance);
     workbench.addPane("searchPane", QObject::tr("Search all steps"), Workbench::DockArea::Below, search);
     workbench.requireInput(menu.addAction(QObject::tr("Search &all steps"), Qt::CTRL | Qt::SHIFT | Qt::Key_F,
-                                          search,
-                                          [&workbench, search] {
+                                          search, [&workbench, search] {
                                               workbench.showPane("searchPane");
                                               search->startTyping();
-                                          }),
-                           false);
+                                          }));
     workbench.waitFor([search] { return search->isBusy(); });
 }
 

@@ -15,7 +15,7 @@ void addSource(Workbench &workbench) {
     QAction *action = workbench.menu(Workbench::Menu::Investigate)
                           .addAction(QObject::tr("Show the &source"), Qt::CTRL | Qt::Key_U, pane,
                                      [&workbench] { workbench.showPane("sourcePane"); });
-    workbench.requireInput(action, false);
+    workbench.requireInput(action);
 }
 
 } // namespace irscope

@@ -97,7 +97,7 @@ void addPassTable(Workbench &workbench) {
                 workbench.showPane("totalsPane");
                 pane->setFocus();
             });
-    workbench.requireInput(action, false);
+    workbench.requireInput(action);
 }
 
 } // namespace irscope

@@ -96,7 +96,8 @@ QString MemoryView::whyNoChart() const {
     const std::vector<ValueId> &functions = after.trace.functions();
     const ValueId asked =
         after.function != ValueId::None || functions.empty() ? after.function : functions.front();
-    if (const std::string why = whyNoMemoryInfo({after.trace, after.step, asked}, document_.input().isLog());
+    if (const std::string why =
+            whyNoMemoryInfo({after.trace, after.step, asked}, document_.input().capabilities());
         !why.empty())
         return tr("No buffers to show: %1.").arg(QString::fromStdString(why));
     const bool isOutline = after.function == ValueId::None && selection_.before().function == ValueId::None;
@@ -113,7 +114,7 @@ void MemoryView::rebuild() {
         return showNothing(why);
     const FunctionAt after = functionAtSide(selection_.after());
     const FunctionAt before = functionAtSide(selection_.before());
-    const bool compares = showsChanges_->isChecked() && whyNoMemoryInfo(before, false).empty();
+    const bool compares = showsChanges_->isChecked() && whyNoMemoryInfo(before).empty();
     auto sheet = std::make_shared<MemoryChartLayout>(chartOf(compares ? before : after, after), order());
     const MemoryChart &chart = sheet->chart;
     if (chart.buffers.empty())

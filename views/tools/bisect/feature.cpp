@@ -26,7 +26,7 @@ void addBisecting(Workbench &workbench) {
         QAction *action = workbench.menu(Workbench::Menu::Investigate).addAction(title);
         action->setObjectName(name);
         action->setToolTip(tip);
-        workbench.requireInput(action, true);
+        workbench.requireInput(action, Capability::Rerun);
         return action;
     };
     QAction *bisect = add("bisect", QObject::tr("Which pass &breaks it?…"),

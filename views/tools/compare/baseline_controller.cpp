@@ -58,11 +58,9 @@ BaselineController::BaselineController(Workbench &workbench)
         return action;
     };
     workbench.requireInput(add("pinBaseline", tr("Pin this run as the baseline"),
-                               Qt::CTRL | Qt::SHIFT | Qt::Key_B, &BaselineController::pin),
-                           false);
+                               Qt::CTRL | Qt::SHIFT | Qt::Key_B, &BaselineController::pin));
     workbench.requireInput(add("compareWithFile", tr("Compare with file…"), Qt::CTRL | Qt::SHIFT | Qt::Key_O,
-                               &BaselineController::askForFile),
-                           false);
+                               &BaselineController::askForFile));
     results_ = add("compareResults", tr("Compare with the baseline"), Qt::CTRL | Qt::Key_J,
                    [this] { workbench_.selection.compareResults(); });
     needDiff_ = {add("firstDivergence", tr("Go to the first divergence"), Qt::CTRL | Qt::SHIFT | Qt::Key_J,

@@ -27,7 +27,7 @@ public:
         QAction *action =
             menu.addAction(tr("&Edit function at this step…"), Qt::Key_F4, this, [this] { editSelected(); });
         action->setObjectName("editFunction");
-        workbench.requireInput(action, true);
+        workbench.requireInput(action, Capability::Edit);
         list_ = menu.addMenu(tr("Your e&dits"));
         list_->setObjectName("edits");
         list_->setEnabled(false);

@@ -42,7 +42,7 @@ void addIsolation(Workbench &workbench) {
         else
             bringBack();
     });
-    workbench.requireInput(action, true);
+    workbench.requireInput(action, Capability::Edit);
     workbench.menu(Workbench::Menu::Investigate).addAction(action);
 
     auto *notice = new QToolButton;

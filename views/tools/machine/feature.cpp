@@ -19,7 +19,7 @@ void addCodeGeneration(Workbench &workbench) {
                 dialog->open();
             });
     action->setObjectName("codeGeneration");
-    workbench.requireInput(action, true);
+    workbench.requireInput(action, Capability::Rerun);
     QObject::connect(&document, &Document::settingsChanged, action, [&document, action] {
         if (document.input().language() == Language::Spirv)
             action->setEnabled(false);

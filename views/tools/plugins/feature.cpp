@@ -65,7 +65,7 @@ void addPlugins(Workbench &workbench) {
     QObject::connect(unload, &QMenu::aboutToShow, unload,
                      [&document, unload] { listPlugins(document, *unload); });
     for (QAction *action : {load, options})
-        workbench.requireInput(action, true);
+        workbench.requireInput(action, Capability::Rerun);
     QObject::connect(&document, &Document::settingsChanged, &menu, [&document, load, unload, options] {
         unload->setEnabled(!document.settings().plugins.empty());
         for (QAction *action : {load, options})
