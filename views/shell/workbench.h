@@ -6,12 +6,12 @@
 #include "views/widgets/appearance.h"
 #include "workspace/selection.h"
 
+#include <optional>
+
 class QAction;
 class QDockWidget;
 class QMenu;
 class QWidget;
-
-#include <optional>
 
 namespace irscope {
 

@@ -167,8 +167,9 @@ Task<bool> BaselineController::loadChosenFile(QString path) {
     Settings settings = workbench_.document.settings();
     settings.edits.clear();
     settings.isolation = {};
-    if (const Input &own = workbench_.document.input();
-        input.language() != own.language() || own.isLog() || input.isLog())
+    if (const Input &own = workbench_.document.input(); input.language() != own.language() ||
+                                                        !own.allows(Capability::Rerun) ||
+                                                        !input.allows(Capability::Rerun))
         settings = settingsFor(input, {.passes = ""});
     else if (const Stage stage = sourceStage(settings.pipeline);
              isUnedited(settings.pipeline) && settings.skips.empty())
