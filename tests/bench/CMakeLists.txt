@@ -6,3 +6,8 @@ target_link_libraries(bench_speed PRIVATE allocator window_driver)
 target_compile_options(bench_speed PRIVATE -O0)
 target_precompile_headers(bench_speed REUSE_FROM window_driver)
 add_dependencies(bench_speed irscope-worker)
+
+add_executable(bench_passes passes.cpp probes.cpp)
+target_link_libraries(bench_passes PRIVATE irscope_passes irscope_support LLVM)
+target_compile_options(bench_passes PRIVATE -O0)
+add_dependencies(bench_passes irscope-passes)

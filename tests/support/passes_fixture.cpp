@@ -33,6 +33,34 @@ QByteArray compileOpenCl(const QByteArray &code, const QStringList &flags) {
     return outcome.out;
 }
 
+QByteArray kernelModule(const QString &kernel, const QString &rest) {
+    QString text = R"(
+        @name.a = constant [2 x i8] c"a\00"
+        @name.b = constant [2 x i8] c"b\00"
+        @three = global i32 3
+        define void @k() "hlsl.shader"="compute" {
+        entry:
+          %n = load i32, ptr @three
+          %yes = icmp eq i32 %n, 3
+          %ha = call H @llvm.spv.resource.handlefrombinding(i32 0, i32 0, i32 1, i32 0, ptr @name.a)
+          %hb = call H @llvm.spv.resource.handlefrombinding(i32 0, i32 1, i32 1, i32 0, ptr @name.b)
+          %a = call P @llvm.spv.resource.getpointer(H %ha, i32 0)
+          %b = call P @llvm.spv.resource.getpointer(H %hb, i32 0)
+        )" + kernel +
+                   "\nret void\n}\n" + rest;
+    if (text.contains("@bump"))
+        text += R"(
+            define internal void @bump(P %p) {
+              %old = load i32, P %p, align 1
+              %new = add i32 %old, 1
+              store i32 %new, P %p, align 1
+              ret void
+            })";
+    text.replace(QRegularExpression(R"(\bP\b)"), "ptr addrspace(11)");
+    return text.replace(QRegularExpression(R"(\bH\b)"), R"(target("spirv.VulkanBuffer", [0 x i32], 12, 1))")
+        .toUtf8();
+}
+
 QString definitionOf(const QByteArray &module, const QString &function) {
     const QRegularExpression pattern("^define [^@]*@" + QRegularExpression::escape(function) + R"(\(.*?^\})",
                                      QRegularExpression::MultilineOption |

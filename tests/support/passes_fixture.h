@@ -15,6 +15,11 @@ bool reportsChange(const QString &passes, const QByteArray &module);
 /// has.
 QByteArray compileOpenCl(const QByteArray &code, const QStringList &flags = {"-O2"});
 
+/// Wraps the body of a kernel in a module. In both texts P stands for a storage pointer's type and H for a
+/// handle's. The kernel starts with the handles %ha, %hb, their first elements %a, %b, and the run-time
+/// values %n = 3 and %yes. The helper @bump adds one to what it is given.
+QByteArray kernelModule(const QString &kernel, const QString &rest = {});
+
 /// The text of one function's definition; empty if there is none.
 QString definitionOf(const QByteArray &module, const QString &function);
 
