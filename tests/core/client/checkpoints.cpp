@@ -1,4 +1,6 @@
 /// A run that goes on from a checkpoint must be the run from the start.
+#include "client/checkpoint_store.h"
+#include "client/run.h"
 #include "document/files.h"
 #include "model/listing.h"
 #include "pipeline/edit.h"
@@ -61,14 +63,41 @@ QList<pid_t> workers() {
     return found;
 }
 
+Settings standard() {
+    return {.pipeline = {.source = "default<O2>"}};
+}
+
+/// Returns the bytes of files in `folder` that the process has mapped.
+std::uint64_t bytesMappedFrom(const QString &folder, pid_t process) {
+    std::uint64_t bytes = 0;
+    for (const QByteArray &line : readFile(QString("/proc/%1/maps").arg(process)).split('\n'))
+        if (line.contains(QDir(folder).canonicalPath().toUtf8() + '/')) {
+            const QList<QByteArray> range = line.left(line.indexOf(' ')).split('-');
+            bytes += range[1].toULongLong(nullptr, 16) - range[0].toULongLong(nullptr, 16);
+        }
+    return bytes;
+}
+
+/// Returns the bytes of the process's memory that no file backs.
+std::uint64_t anonymousBytesOf(pid_t process) {
+    const QString status = readFile(QString("/proc/%1/status").arg(process));
+    return QRegularExpression(R"(RssAnon:\s*(\d+))").match(status).captured(1).toULongLong() << 10;
+}
+
+/// Runs the standard pipeline, and passes each of its checkpoints to `keep`.
+void runWithCheckpoints(const std::function<void(Checkpoint)> &keep) {
+    Run run({.input = *readInput(source("resources/examples/tour.c")),
+             .settings = standard(),
+             .checkpointMilliseconds = 1},
+            {});
+    run.keepCheckpoint = keep;
+    run.wait();
+}
+
 NodeId lastNodeNamed(const Pipeline &pipeline, const std::string &name) {
     NodeId id{};
     forEachNode(pipeline.passes, [&](const PassNode &node) { id = node.name == name ? node.id : id; });
     return id;
-}
-
-Settings standard() {
-    return {.pipeline = {.source = "default<O2>"}};
 }
 
 constexpr double often = 0.001;
@@ -207,6 +236,50 @@ private slots:
         document.wait();
         QVERIFY(!document.failure());
         QCOMPARE(account(*document.run()->trace()), fromTheStart(document.settings()));
+    }
+
+    void copiesStayWithinTheBudgetInTheUsersFolders_data() {
+        QTest::addColumn<QString>("cache");
+        QTest::addColumn<QString>("folder");
+        QTest::newRow("the cache folder") << scratch("cache") << scratch("cache");
+        QTest::newRow("no cache folder") << scratch("missing") << scratch("temporary");
+    }
+
+    void copiesStayWithinTheBudgetInTheUsersFolders() {
+        QFETCH(QString, cache);
+        QFETCH(QString, folder);
+        QVERIFY(QDir().mkpath(scratch("cache")) && QDir().mkpath(scratch("temporary")));
+        const auto restore = qScopeGuard([cache = qgetenv("XDG_CACHE_HOME"), temporary = qgetenv("TMPDIR")] {
+            qputenv("XDG_CACHE_HOME", cache);
+            qputenv("TMPDIR", temporary.isEmpty() ? "/tmp" : temporary);
+        });
+        qputenv("XDG_CACHE_HOME", cache.toUtf8());
+        qputenv("TMPDIR", scratch("temporary").toUtf8());
+        std::uint64_t largest = 0;
+        runWithCheckpoints([&](const Checkpoint &one) { largest = std::max(largest, one.bytes); });
+
+        const std::uint64_t budget = largest * 5 / 2;
+        CheckpointStore store(budget);
+        CheckpointStore tooSmall(1);
+        std::uint64_t offered = 0;
+        runWithCheckpoints([&](Checkpoint one) {
+            offered += one.bytes;
+            tooSmall.add({.trace = one.trace, .bytes = one.bytes}, standard(), standard());
+            store.add(std::move(one), standard(), standard());
+        });
+        QCOMPARE_GT(offered, budget);
+        QCOMPARE(tooSmall.count(), 0U);
+        QVERIFY(store.resumePointFor(standard()));
+        QCOMPARE_LT(store.count(), CheckpointStore::maxCount);
+        QTRY_COMPARE_WITH_TIMEOUT(std::size_t(workers().size()), store.count(), 60'000);
+        std::uint64_t held = 0;
+        for (const pid_t copy : workers()) {
+#ifndef __SANITIZE_ADDRESS__ // With AddressSanitizer a copy stays in memory.
+            QTRY_VERIFY_WITH_TIMEOUT(bytesMappedFrom(folder, copy) > anonymousBytesOf(copy), 60'000);
+#endif
+            held += bytesMappedFrom(folder, copy) + anonymousBytesOf(copy);
+        }
+        QCOMPARE_LE(held, budget);
     }
 
     void copiesGoWithTheirDocument() {
