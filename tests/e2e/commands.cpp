@@ -1,5 +1,6 @@
 /// What the commands give for good input, judged by opt, llc, spirv-val and running the code.
 #include "support/cli.h"
+#include "support/difference.h"
 
 #include <QImage>
 #include <QJsonDocument>
@@ -43,10 +44,10 @@ private slots:
              {QStringList{tour(), "--target", target}, {tour(), "--target", target, "--step", "120"}}) {
             const QByteArray bitcode = exported("out.bc", arguments);
             QVERIFY2(!bitcode.startsWith("failed"), bitcode);
-            QVERIFY(exported("out.o", arguments) ==
-                    run(llvmTool("llc"), {"-relocation-model=pic", "-filetype=obj"}, bitcode).out);
-            QCOMPARE(exported("out.s", arguments),
-                     run(llvmTool("llc"), {"-relocation-model=pic"}, bitcode).out);
+            COMPARE_MODULES(exported("out.o", arguments),
+                            run(llvmTool("llc"), {"-relocation-model=pic", "-filetype=obj"}, bitcode).out);
+            COMPARE_MODULES(exported("out.s", arguments),
+                            run(llvmTool("llc"), {"-relocation-model=pic"}, bitcode).out);
         }
     }
 
@@ -82,7 +83,7 @@ private slots:
     void bitcodeIsWhatOptWritesAndLoadsAgain() {
         const QString module = unoptimised("shapes.cpp");
         const QByteArray bitcode = exported("shapes.bc", {module});
-        QVERIFY(bitcode == run(llvmTool("opt"), {"-O2", module, "-o", "-"}).out);
+        COMPARE_MODULES(bitcode, run(llvmTool("opt"), {"-O2", module, "-o", "-"}).out);
         QCOMPARE(cli({"show", scratch("shapes.bc"), "--passes="}).out,
                  run(llvmTool("opt"), {"-S", scratch("shapes.bc")}).out);
     }
@@ -102,7 +103,7 @@ private slots:
         QVERIFY2(run("spirv-val", {scratch("kernels.spv")}).status == 0, binary);
         const QByteArray text = exported("kernels.spvasm", options);
         QCOMPARE(text.count("OpEntryPoint Kernel"), 10);
-        QCOMPARE(text, run("spirv-dis", {scratch("kernels.spv")}).out);
+        COMPARE_MODULES(text, run("spirv-dis", {scratch("kernels.spv")}).out);
     }
 
     void aVulkanModuleGoesThroughTheBareBackEndUnoptimised() {

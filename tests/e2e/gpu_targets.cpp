@@ -1,5 +1,6 @@
 /// The targets opencl and vulkan on the command line. Whether kernels compute the right thing is tested in
 /// tests/gpu.
+#include "support/difference.h"
 #include "support/spirv_fixture.h"
 
 #include <QDir>
@@ -118,7 +119,7 @@ private slots:
         const QStringList arguments = {caseFile("kernels.cl"), "--target", "opencl"};
         const Outcome llc = run(llvmTool("llc"), {"-O2", "-filetype=obj"}, exported(arguments, "bc"));
         QCOMPARE(llc.status, 0);
-        QCOMPARE(exported(arguments), llc.out);
+        COMPARE_MODULES(exported(arguments), llc.out);
     }
 
     void theTimelineTakesKernelsInModuleOrder() {

@@ -1,4 +1,5 @@
 /// An installed tree that has been moved, its man pages and completions, and the Debian package.
+#include "support/difference.h"
 #include "support/programs.h"
 
 #include <QDirIterator>
@@ -86,7 +87,7 @@ private slots:
         VERIFY_RUNS(cli, {"export", example, "--passes=", "-o", "input.ll"});
         VERIFY_RUNS(cli, {"export", "input.ll", "-o", "ours.ll"});
         VERIFY_RUNS(llvmTool("opt"), {"-S", "-passes=default<O2>", "input.ll", "-o", "theirs.ll"});
-        QCOMPARE(readFile("ours.ll"), readFile("theirs.ll"));
+        COMPARE_MODULES(readFile("ours.ll"), readFile("theirs.ll"));
         QVERIFY(readFile("ours.ll") != readFile("input.ll"));
     }
 

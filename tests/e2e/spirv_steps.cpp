@@ -1,4 +1,5 @@
 /// Stepping through spirv-opt on the command line.
+#include "support/difference.h"
 #include "support/spirv_fixture.h"
 
 #include <QFile>
@@ -60,7 +61,7 @@ private slots:
             const QStringList arguments = {caseFile("blur.comp"), "--passes=" + flags.join(' '), "--step",
                                            QString::number(step)};
             const QByteArray expected = step == 0 ? input : spirvOpt(input, flags.first(step));
-            QCOMPARE(exported(arguments), expected);
+            COMPARE_MODULES(exported(arguments), expected);
             QCOMPARE(exported(arguments, "spvasm"), khronos("spirv-dis", {"-"}, expected));
         }
         QCOMPARE(cli({"export", caseFile("blur.comp"), "--step", "999", "-o", scratch("a.spv")}).status, 1);

@@ -1,3 +1,4 @@
+#include "support/difference.h"
 #include "support/host.h"
 #include "support/passes_fixture.h"
 
@@ -367,7 +368,7 @@ private slots:
         for (const QByteArray &module :
              {stages_["-O2"][1], readFile(source("resources/examples/spin-lock.ll"))}) {
             QVERIFY(!reportsChange("map-resources", module));
-            QCOMPARE(opt("map-resources", module).out, opt("verify", module).out);
+            COMPARE_MODULES(opt("map-resources", module).out, opt("verify", module).out);
         }
     }
 
@@ -381,7 +382,7 @@ private slots:
             QString(outcome.out).split('\n').filter(QRegularExpression("^  .*(call |atomicrmw |load )"));
         QVERIFY(made.size() > 100);
         QCOMPARE(made.filter("!dbg"), made);
-        QCOMPARE(opt(passes, input).out, outcome.out);
+        COMPARE_MODULES(opt(passes, input).out, outcome.out);
     }
 };
 

@@ -1,5 +1,6 @@
 /// What lower-allocations decides, says and refuses, from IR to IR.
 #include "fixture.h"
+#include "support/difference.h"
 
 #include <QRegularExpression>
 #include <QTest>
@@ -294,7 +295,7 @@ private slots:
         for (const QString &line : body.split('\n'))
             if (line.contains(code))
                 QVERIFY2(line.contains("!dbg") || before.contains(line + '\n'), qPrintable(line));
-        QCOMPARE(transform("function(sroa),lower-allocations", module).out, outcome.out);
+        COMPARE_MODULES(transform("function(sroa),lower-allocations", module).out, outcome.out);
     }
 
     void aChangeIsReportedOnlyIfThereIsOne() {

@@ -1,6 +1,7 @@
 /// What raise-allocations takes and leaves, and that programs compute the same after both passes.
 #include "fixture.h"
 #include "pipeline/presets.h"
+#include "support/difference.h"
 
 #include <QTest>
 
@@ -108,7 +109,7 @@ private slots:
         const Outcome outcome = transform("raise-allocations", module);
         QVERIFY2(outcome.err.contains("kept %call a call of @malloc: ") && outcome.err.contains(reason),
                  outcome.err);
-        QCOMPARE(outcome.out, transform("verify", module).out);
+        COMPARE_MODULES(outcome.out, transform("verify", module).out);
         QVERIFY(!reportsChange("raise-allocations", module));
     }
 
@@ -274,7 +275,7 @@ private slots:
         const QString object = exportObject(module, passes + ",asan<use-after-scope>", {"--codegen-level=0"});
         const Outcome outcome = run(link({"-fsanitize=address", object, "-lm"}), {});
         QVERIFY2(outcome.status == 0, outcome.err);
-        QVERIFY(outcome.out == expected.out);
+        COMPARE_MODULES(outcome.out, expected.out);
     }
 };
 

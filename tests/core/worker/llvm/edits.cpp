@@ -3,6 +3,7 @@
 #include "document/function_edit.h"
 #include "model/listing.h"
 #include "pipeline/edit.h"
+#include "support/difference.h"
 #include "support/programs.h"
 #include "workspace/options.h"
 
@@ -289,9 +290,9 @@ private slots:
                 run(llvmTool("llvm-extract"), {"-S", "-delete", "-func=added", "-"}, result);
             QVERIFY2(removed.status == 0, result.left(500));
             const QByteArray both = unedited + "define void @added() {\n  ret void\n}\n";
-            QVERIFY2(removed.out ==
-                         run(llvmTool("llvm-extract"), {"-S", "-delete", "-func=added", "-"}, both).out,
-                     (edit.after.pass + " on " + edit.after.unit).c_str());
+            COMPARE_MODULES2(removed.out,
+                             run(llvmTool("llvm-extract"), {"-S", "-delete", "-func=added", "-"}, both).out,
+                             (edit.after.pass + " on " + edit.after.unit).c_str());
         }
     }
 

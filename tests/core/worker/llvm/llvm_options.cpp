@@ -4,6 +4,7 @@
 #include "document/files.h"
 #include "document/format/harmless.h"
 #include "support/cli.h"
+#include "support/difference.h"
 #include "toolchain/commands/opt_command.h"
 
 #include <QRegularExpression>
@@ -132,7 +133,7 @@ private slots:
         const QByteArray expected = llc({option});
         for (const char *target : {"--target=", "--target=x86_64-unknown-linux-gnu"}) {
             QCOMPARE(cli({"export", sample(), option, target, "-o", scratch("llc.s")}).status, 0);
-            QCOMPARE(readFile(scratch("llc.s")), expected);
+            COMPARE_MODULES(readFile(scratch("llc.s")), expected);
         }
         QVERIFY(option.startsWith("-mattr") ||
                 expected != llc({})); // opt has put the features in the module.
@@ -144,7 +145,7 @@ private slots:
         QVERIFY(expected.contains(".lbss") || expected.contains("GOTOFF"));
         for (const char *target : {"--target=", "--target=x86_64-unknown-linux-gnu"}) {
             QCOMPARE(cli({"export", module, "--passes=", target, "-o", scratch("model.s")}).status, 0);
-            QCOMPARE(readFile(scratch("model.s")), expected);
+            COMPARE_MODULES(readFile(scratch("model.s")), expected);
         }
     }
 
@@ -153,8 +154,8 @@ private slots:
             "export", caseFile("no-layout.ll"), "--passes=", "--target", "riscv64-unknown-elf",
             "-o",     scratch("layout.ll")};
         QCOMPARE(cli(command).status, 0);
-        QCOMPARE(readFile(scratch("layout.ll")),
-                 opt(caseFile("no-layout.ll"), {"-mtriple=riscv64-unknown-elf"}).out);
+        COMPARE_MODULES(readFile(scratch("layout.ll")),
+                        opt(caseFile("no-layout.ll"), {"-mtriple=riscv64-unknown-elf"}).out);
         QCOMPARE(cli(command + QStringList{"--isolate", "f"}).status, 0);
         QVERIFY(readFile(scratch("layout.ll")).contains("load i64, ptr %p, align 8"));
     }

@@ -6,6 +6,7 @@
 #include "pipeline/edit.h"
 #include "pipeline/stages.h"
 #include "support/cli.h"
+#include "support/difference.h"
 
 #include <QRandomGenerator>
 #include <QRegularExpression>
@@ -157,7 +158,7 @@ private slots:
         }));
         const QByteArray object = recorded.llc({"-filetype=obj"}).out;
         QVERIFY(object.startsWith("\177ELF"));
-        QVERIFY(QByteArray::fromStdString(recorded.run->exported()) == object);
+        COMPARE_MODULES(QByteArray::fromStdString(recorded.run->exported()), object);
     }
 
     void everyStepReadsAsLlcPrintsIt_data() {
@@ -177,7 +178,7 @@ private slots:
         QCOMPARE(recorded.error(), "");
         const Trace &trace = recorded.trace();
         const Outcome llc = recorded.llc({"-print-after-all"});
-        QCOMPARE(QByteArray::fromStdString(recorded.run->exported()), llc.out);
+        COMPARE_MODULES(QByteArray::fromStdString(recorded.run->exported()), llc.out);
 
         static const QRegularExpression dump("IR Dump After [^\n]* \\(([^ ]+)\\) \\*\\*\\*:\n(# Machine code "
                                              "for function (\\w+):.*?)# End machine",
@@ -264,7 +265,7 @@ private slots:
             QCOMPARE(
                 cli({"export", branches(), "--target", x86, "--disable", pass, "-o", scratch("off.s")}).err,
                 "");
-            QCOMPARE(readFile(scratch("off.s")), recorded.llc({flag}).out);
+            COMPARE_MODULES(readFile(scratch("off.s")), recorded.llc({flag}).out);
             QVERIFY2(readFile(scratch("off.s")) != plain, pass);
         }
         const QStringList passes = strings(
@@ -299,7 +300,8 @@ private slots:
                     QVERIFY2(disableAll(pipeline, pass) > 0, pass.c_str());
                     arguments << flag;
                 }
-            QCOMPARE(recorded.exported(ExportFormat::Assembly), run(llvmTool("llc"), arguments, bitcode).out);
+            COMPARE_MODULES(recorded.exported(ExportFormat::Assembly),
+                            run(llvmTool("llc"), arguments, bitcode).out);
         }
     }
 
@@ -335,8 +337,9 @@ private slots:
         const auto upTo = [&](int limit) {
             return recorded.llc({QString("-opt-bisect-limit=%1").arg(limit)}).out;
         };
-        QCOMPARE(recorded.exported(ExportFormat::Assembly, step), upTo(placement->first));
-        QCOMPARE(recorded.exported(ExportFormat::Assembly, previous(step)), upTo(placement->first - 1));
+        COMPARE_MODULES(recorded.exported(ExportFormat::Assembly, step), upTo(placement->first));
+        COMPARE_MODULES(recorded.exported(ExportFormat::Assembly, previous(step)),
+                        upTo(placement->first - 1));
         QVERIFY(upTo(placement->first) != upTo(placement->first - 1));
 
         // All that llc can leave out is optional here, but for selection and the two-address pass.
@@ -360,12 +363,12 @@ private slots:
             textOf(listGlobal(recorded.trace(), recorded.idOf("checked_sum"),
                               recorded.stepsOf("stack-protector", "checked_sum").at(0)))));
         QVERIFY(optimised.contains("define") && !irOf(optimised).contains(loop));
-        QCOMPARE(recorded.exported(ExportFormat::Text, at("branch-folder")), optimised);
-        QCOMPARE(recorded.exported(ExportFormat::Text, recorded.trace().latest()), optimised);
+        COMPARE_MODULES(recorded.exported(ExportFormat::Text, at("branch-folder")), optimised);
+        COMPARE_MODULES(recorded.exported(ExportFormat::Text, recorded.trace().latest()), optimised);
         const QByteArray prepared = recorded.exported(ExportFormat::Text, at("codegenprepare"));
         QVERIFY(irOf(prepared).contains(loop));
         QCOMPARE(run(llvmTool("opt"), {"-passes=verify", "-disable-output"}, prepared).status, 0);
-        QCOMPARE(recorded.exported(ExportFormat::AsShown, at("codegenprepare")), prepared);
+        COMPARE_MODULES(recorded.exported(ExportFormat::AsShown, at("codegenprepare")), prepared);
 
         const QString machine =
             plainLines(recorded.exported(ExportFormat::AsShown, at("branch-folder"))).join('\n');
@@ -386,7 +389,7 @@ private slots:
             {.target = {x86}, .compilerFlags = {"-mretpoline"}, .llvmOptions = {"-filetype=asm"}},
             writeScratch("call.c", "int call(int (*f)(void)) { return f() + 1; }"));
         QCOMPARE(thunks.error(), "");
-        QCOMPARE(QByteArray::fromStdString(thunks.run->exported()), thunks.llc().out);
+        COMPARE_MODULES(QByteArray::fromStdString(thunks.run->exported()), thunks.llc().out);
         QCOMPARE(listGlobal(thunks.trace(), thunks.idOf("__llvm_retpoline_r11"), lastStep).language,
                  Language::Assembly);
 
@@ -398,7 +401,7 @@ private slots:
                                  .target = {"aarch64-linux-gnu"},
                                  .llvmOptions = {"-filetype=asm"}},
                                 writeScratch("twins.c", twins));
-        QCOMPARE(QByteArray::fromStdString(outlined.run->exported()), outlined.llc().out);
+        COMPARE_MODULES(QByteArray::fromStdString(outlined.run->exported()), outlined.llc().out);
         const Trace::Change &born = outlined.trace().history(outlined.idOf("OUTLINED_FUNCTION_0")).front();
         QCOMPARE(outlined.trace()[outlined.trace()[born.step].start.pass], "machine-outliner");
         QCOMPARE(born.version->language, Language::Machine);

@@ -4,6 +4,7 @@
 #include "pipeline/edit.h"
 #include "pipeline/text.h"
 #include "support/cli.h"
+#include "support/difference.h"
 #include "toolchain/commands/opt_command.h"
 
 #include <QRandomGenerator>
@@ -76,14 +77,14 @@ private slots:
         const QByteArray expected = byOpt(module, {"-passes=" + preset});
         QVERIFY(expected.contains("define "));
         Exported result = exported(module, {.source = preset.toStdString()});
-        QVERIFY(result.text == expected);
+        COMPARE_MODULES(result.text, expected);
 
         // These are the passes whose settings have no spelling.
         for (const char *name : {"inline", "always-inline", "loop-unroll-full", "vector-combine", "licm"})
             for (const NodeId id : nodesOf(result.pipeline, name))
                 moveAndBack(result.pipeline, id, {});
         QVERIFY(isUnedited(result.pipeline));
-        QVERIFY(exported(module, result.pipeline).text == expected);
+        COMPARE_MODULES(exported(module, result.pipeline).text, expected);
     }
 
     void disablingAPassGivesWhatOptDisableGives_data() {
@@ -106,7 +107,7 @@ private slots:
         const QString passes = "-passes=default<" + level + ">";
         const QByteArray expected = byOpt(module, {passes, "-opt-disable=" + pass});
         QVERIFY(expected.contains("define "));
-        QVERIFY(cli({"show", module, "-" + passes, "--disable", pass}).out == expected);
+        COMPARE_MODULES(cli({"show", module, "-" + passes, "--disable", pass}).out, expected);
     }
 
     void anyPassMovedAnywhereAndBackRestoresTheTree() {
@@ -160,7 +161,7 @@ private slots:
             QVERIFY(command.inexact.empty());
             const Outcome byShell = run("sh", {"-c", QString::fromStdString(command.text)});
             QVERIFY2(byShell.status == 0, (command.text + '\n' + byShell.err.toStdString()).c_str());
-            QVERIFY2(exported(module, pipeline).text == byShell.out, command.text.c_str());
+            COMPARE_MODULES2(exported(module, pipeline).text, byShell.out, command.text.c_str());
         }
     }
 

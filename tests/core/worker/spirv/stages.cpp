@@ -3,6 +3,7 @@
 
 #include "document/files.h"
 #include "pipeline/edit.h"
+#include "support/difference.h"
 #include "support/spirv_fixture.h"
 #include "workspace/options.h"
 
@@ -74,7 +75,7 @@ private slots:
         early->wait();
         last->wait();
         QVERIFY(!early->failure() && !last->failure());
-        QCOMPARE(early->exported(), last->exported());
+        COMPARE_MODULES(early->exported(), last->exported());
     }
 
     void theStagesFollowTheTypedPasses() {
