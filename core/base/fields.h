@@ -23,7 +23,7 @@ consteval std::size_t fieldCount() {
 template <class T, class Visitor>
 void visitFields(T &value, Visitor &visit) {
     constexpr std::size_t count = fieldCount<std::remove_const_t<T>>();
-    static_assert(count >= 1 && count <= 20, "add a line for this many fields");
+    static_assert(count <= 20, "add a line for this many fields");
 #define IRSCOPE_VISIT(n, ...)                                                                                \
     if constexpr (count == (n)) {                                                                            \
         auto &[__VA_ARGS__] = value;                                                                         \
