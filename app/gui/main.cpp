@@ -61,7 +61,7 @@ int main(int argc, char **argv) {
     parser.add_option("SECOND", second, secondInputHelp)->type_name("");
     addRunOptions(parser, options);
     parser.add_option("--view", view, "The tab to show")
-        ->check(CLI::IsMember({"text", "cfg", "resources", "memory"}))
+        ->check(CLI::IsMember(std::vector<std::string>(viewNames.begin(), viewNames.end())))
         ->type_name("WORD");
     parser.add_option("--theme", theme, "Default: as last time, or as the desktop")
         ->check(CLI::IsMember(std::vector<std::string>(Theme::names.begin(), Theme::names.end())))

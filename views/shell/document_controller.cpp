@@ -91,14 +91,6 @@ DocumentController::DocumentController(Workbench &workbench, BaselineController 
     showTitle();
 }
 
-DocumentController &DocumentController::of(Workbench &workbench) {
-    return workbench.documents();
-}
-
-bool DocumentController::isBusy() const {
-    return saving_.isRunning() || replacing_.isRunning() || trusting_.isRunning();
-}
-
 bool DocumentController::isModified() const {
     return !workbench_.document.undoStack().isClean();
 }

@@ -22,8 +22,6 @@ class DocumentController : public QObject {
 public:
     DocumentController(Workbench &workbench, BaselineController &baselines);
 
-    [[nodiscard]] static DocumentController &of(Workbench &workbench);
-
     /// Allows dialogs that ask the user. Until this is called, unsaved changes are discarded without asking,
     /// and a document that needs permissions is refused.
     void enablePrompts() { promptsEnabled_ = true; }

@@ -119,8 +119,7 @@ private slots:
         user.openLesson(1);
         user.press(Qt::Key_PageDown);
         user.press(Qt::Key_PageDown);
-        const QString file =
-            writeScratch("tour.irscope", serialize(DocumentController::of(*user.window).snapshot()));
+        const QString file = writeScratch("tour.irscope", serialize(user.window->documents().snapshot()));
         user.openLesson(2);
         QCOMPARE(user.tour().index(), 0);
         openSaved(*user.window, file);
