@@ -64,12 +64,12 @@ MainWindow::MainWindow() {
             [this, files = std::make_shared<ProtectedFiles>()] { files->set({}, documents_->file()); });
     document.checkpointSeconds = 2;
     connect(&document, &Document::opened, this, &MainWindow::showDocument);
-    connect(&document, &Document::progressed, this, &MainWindow::selectWantedStep);
-    connect(&document, &Document::finished, this, &MainWindow::selectWantedStep);
+    wanted_.emplace(document, selection);
     connect(&opener_, &Opener::failed, this, &MainWindow::showError);
     connect(&opener_, &Opener::exampleOpened, this, [this](const Opener::Example &example) {
         showView(example.view);
-        wantedPass_ = example.pass;
+        if (!example.pass.empty())
+            wanted_->start([this, pass = example.pass] { return selectFirstStepOf(pass); });
     });
     connect(&exporter_, &Exporter::failed, this, &MainWindow::showError);
     connect(&exporter_, &Exporter::warningRaised, this, &MainWindow::showWarning);
@@ -238,9 +238,6 @@ void MainWindow::makeMenus() {
 
 void MainWindow::showDocument() {
     const bool isOpen = document.isOpen();
-    wantedStep_.reset();
-    wantedFunction_.reset();
-    wantedPass_.clear();
     pages_->setCurrentIndex(isOpen);
     if (!isOpen) {
         awaitingInput_ = docks_;
@@ -262,40 +259,44 @@ void MainWindow::showDocument() {
 void MainWindow::open(const RunOptions &options, std::function<void()> opened) {
     documents_->open(options, [this, options, opened = std::move(opened)] {
         protectWhileOpen(document, options);
-        wantedStep_ = options.step;
-        wantedFunction_ = options.function;
+        wanted_->start([this, step = options.step, function = options.function]() mutable {
+            return selectWanted(step, function);
+        });
         if (opened)
             opened();
     });
 }
 
-void MainWindow::selectWantedStep() {
-    const bool ended = !document.isBusy();
+bool MainWindow::selectFirstStepOf(const std::string &pass) {
     const Trace &trace = selection.trace();
-    for (StepIndex index{1}; !wantedPass_.empty() && index <= selection.reached(); index = next(index))
-        if (trace[trace[index].start.pass] == wantedPass_) {
-            wantedStep_ = number(index);
-            wantedPass_.clear();
+    for (StepIndex index{1}; selection.isCurrent() && index <= selection.reached(); index = next(index))
+        if (trace[trace[index].start.pass] == pass) {
+            selection.reveal(index);
+            return true;
         }
-    const bool skipsPending = document.isBusy() && !document.run()->isRunning();
-    if (!selection.isCurrent() || skipsPending ||
-        (!ended && wantedStep_ && *wantedStep_ > number(selection.reached())))
-        return;
-    const StepIndex step = wantedStep_ ? StepIndex{*wantedStep_} : selection.reached();
-    if (step > selection.reached() && !document.failure())
-        showError(QString::fromStdString(noSuchStep(step, selection.reached()).message));
-    else if (wantedStep_)
-        selection.reveal(step);
-    wantedStep_.reset();
-    if (!wantedFunction_)
-        return;
-    const Result<ValueId> function = selection.trace().findFunction(*wantedFunction_, selection.step());
-    if (function)
-        selection.setFunction(*function);
+    return false;
+}
+
+bool MainWindow::selectWanted(std::optional<std::uint32_t> &step,
+                              const std::optional<std::string> &function) {
+    const bool ended = !document.isBusy();
+    const bool skipsPending = !ended && !document.run()->isRunning();
+    const bool isBeyond = step > number(selection.reached());
+    if (!selection.isCurrent() || skipsPending || (!ended && isBeyond))
+        return false;
+    if (isBeyond && !document.failure())
+        showError(QString::fromStdString(noSuchStep(StepIndex{*step}, selection.reached()).message));
+    else if (step)
+        selection.reveal(StepIndex{*step});
+    step.reset();
+    if (!function)
+        return true;
+    const Result<ValueId> found = selection.trace().findFunction(*function, selection.step());
+    if (found)
+        selection.setFunction(*found);
     else if (ended)
-        showError(QString::fromStdString(function.failure().message));
-    if (function || ended)
-        wantedFunction_.reset();
+        showError(QString::fromStdString(found.failure().message));
+    return found || ended;
 }
 
 void MainWindow::showView(const QString &name) {

@@ -6,6 +6,7 @@
 #include "views/shell/opener.h"
 #include "views/shell/step_actions.h"
 #include "views/shell/workbench.h"
+#include "workspace/pending_move.h"
 
 #include <QMainWindow>
 
@@ -63,7 +64,9 @@ private:
     void makePanes();
     void makeMenus();
     void showDocument();
-    void selectWantedStep();
+    /// Each of these is an attempt for `wanted_`. The second one clears `step` once it has gone there.
+    bool selectFirstStepOf(const std::string &pass);
+    bool selectWanted(std::optional<std::uint32_t> &step, const std::optional<std::string> &function);
 
     StepModel steps_{selection, appearance};
     StepActions stepActions_{document, selection, steps_, appearance};
@@ -80,9 +83,7 @@ private:
     QList<QDockWidget *> awaitingInput_; ///< The panes that are hidden only because no input is open.
     QList<QMenu *> menus_;
     std::vector<std::function<bool()>> busy_;
-    std::optional<std::uint32_t> wantedStep_;
-    std::optional<std::string> wantedFunction_;
-    std::string wantedPass_;
+    std::optional<PendingMove> wanted_; ///< Goes to where the command line or an example opens.
     std::optional<Failure> error_;
     bool remembersLayout_ = false;
 };

@@ -49,7 +49,7 @@ const FunctionDiff *firstDifference(const RunDiff &diff) {
 } // namespace
 
 BaselineController::BaselineController(Workbench &workbench)
-    : QObject(&workbench.owner()), workbench_(workbench) {
+    : QObject(&workbench.owner()), workbench_(workbench), toShow_(workbench.document, workbench.selection) {
     const auto add = [&](const char *name, const QString &text, const QKeySequence &keys, auto act) {
         QAction *action = actions_.emplace_back(new QAction(text, &workbench.frame()));
         action->setShortcut(keys);
@@ -77,14 +77,11 @@ BaselineController::BaselineController(Workbench &workbench)
     connect(&runner_, &Document::finished, this, &BaselineController::baselineEnded);
     protectInputs(runner_);
     connect(&workbench.document, &Document::opened, this, &BaselineController::unpin);
-    for (const auto signal : {&Selection::baselineChanged, &Selection::traceReplaced}) {
+    for (const auto signal : {&Selection::baselineChanged, &Selection::traceReplaced})
         connect(&workbench.selection, signal, this, &BaselineController::updateActions);
-        connect(&workbench.selection, signal, this, &BaselineController::showComparison,
-                Qt::QueuedConnection);
-    }
     workbench.waitFor([this] {
         return loading_.isRunning() || isRunning_ || workbench_.selection.isBusy() ||
-               (toShow_ != ShowAfterCompare::Nothing && workbench_.selection.runDiff());
+               (toShow_.isBusy() && workbench_.selection.runDiff());
     });
     updateActions();
 }
@@ -127,8 +124,7 @@ void BaselineController::unpin() {
     loading_ = {};
     runner_.open({}, {});
     isRunning_ = isRestored_ = false;
-    toShow_ = ShowAfterCompare::Nothing;
-    wantedFunction_.reset();
+    toShow_.cancel();
     if (workbench_.selection.baseline())
         workbench_.selection.setBaseline(nullptr);
     updateActions();
@@ -197,8 +193,7 @@ Task<bool> BaselineController::loadWithOptions(RunOptions options) {
         workbench_.showWarning(QString::fromStdString(warning));
     dropPassesIfEmpty(runner_);
     protectBaseline(workbench_, runner_, options, QString::fromStdString(options.file));
-    startBaseline(options.step ? ShowAfterCompare::Nothing : ShowAfterCompare::Difference);
-    wantedFunction_ = options.function;
+    startBaseline(options.step ? ShowAfterCompare::Nothing : ShowAfterCompare::Difference, options.function);
     co_return true;
 }
 
@@ -219,11 +214,14 @@ std::optional<SavedRun> BaselineController::saved() const {
     return std::nullopt;
 }
 
-void BaselineController::startBaseline(ShowAfterCompare toShow) {
+void BaselineController::startBaseline(ShowAfterCompare toShow, std::optional<std::string> function) {
     isRestored_ = false;
-    toShow_ = toShow;
-    wantedFunction_.reset();
     isRunning_ = true;
+    if (toShow == ShowAfterCompare::Nothing)
+        toShow_.cancel();
+    else
+        toShow_.start(
+            [this, toShow, function = std::move(function)] { return showComparison(toShow, function); });
     runner_.start();
     updateActions();
     workbench_.showStatus(tr("Running the baseline, %1…").arg(displayName(runner_.input().name)));
@@ -233,7 +231,7 @@ void BaselineController::baselineEnded() {
     isRunning_ = false;
     const std::optional<Failure> failure = runner_.failure();
     if (failedToStart(runner_)) {
-        toShow_ = ShowAfterCompare::Nothing;
+        toShow_.cancel();
         workbench_.showError(
             tr("there is nothing to compare with: %1").arg(QString::fromStdString(failure->message)));
         updateActions();
@@ -243,21 +241,19 @@ void BaselineController::baselineEnded() {
         workbench_.showWarning(
             tr("the baseline is incomplete: %1").arg(QString::fromStdString(failure->message)));
     workbench_.showStatus({});
-    if (workbench_.selection.comparesRuns() && toShow_ == ShowAfterCompare::Nothing)
-        toShow_ = ShowAfterCompare::Results;
+    const bool wasComparing = workbench_.selection.comparesRuns();
     workbench_.selection.setBaseline(baselineOf(runner_));
+    if (wasComparing && !toShow_.isBusy())
+        toShow_.start([this] { return showComparison(ShowAfterCompare::Results, {}); });
 }
 
-void BaselineController::showComparison() {
+bool BaselineController::showComparison(ShowAfterCompare toShow, const std::optional<std::string> &wanted) {
     Selection &selection = workbench_.selection;
     const RunDiff *diff = selection.runDiff();
     if (!diff || isRunning_)
-        return;
-    const ShowAfterCompare toShow = std::exchange(toShow_, ShowAfterCompare::Nothing);
-    const std::optional<std::string> wanted = std::exchange(wantedFunction_, std::nullopt);
-    if (toShow == ShowAfterCompare::Nothing ||
-        (toShow == ShowAfterCompare::Results && !selection.isWholeRun()))
-        return;
+        return false;
+    if (toShow == ShowAfterCompare::Results && !selection.isWholeRun())
+        return true;
     const FunctionDiff *entry = wanted ? diff->find(*wanted) : nullptr;
     if (wanted && !entry)
         workbench_.showError(tr("neither side has a function named '%1'").arg(displayName(*wanted)));
@@ -268,6 +264,7 @@ void BaselineController::showComparison() {
     if (entry)
         selection.setFunction(entry->id);
     selection.compareResults();
+    return true;
 }
 
 void BaselineController::goToDivergence() {

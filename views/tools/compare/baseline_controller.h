@@ -3,6 +3,7 @@
 
 #include "document/format/saved.h"
 #include "workspace/options.h"
+#include "workspace/pending_move.h"
 
 #ifndef Q_MOC_RUN
 #include "client/task.h"
@@ -47,9 +48,10 @@ private:
     /// Both read a file and start its run as the baseline. They return true on success.
     Task<bool> loadChosenFile(QString path);
     Task<bool> loadWithOptions(RunOptions options);
-    void startBaseline(ShowAfterCompare toShow);
+    void startBaseline(ShowAfterCompare toShow, std::optional<std::string> function = {});
     void baselineEnded();
-    void showComparison();
+    /// Returns false if the diff of the runs is not ready yet.
+    bool showComparison(ShowAfterCompare toShow, const std::optional<std::string> &wanted);
     void goToDivergence();
     void goToDifferentFunction(int direction);
     void updateActions();
@@ -58,8 +60,7 @@ private:
     Document runner_; ///< Runs the baseline, unless the window's own finished run was pinned.
     bool isRunning_ = false;
     bool isRestored_ = false; ///< True if `runner_` has the baseline of a saved document.
-    ShowAfterCompare toShow_ = ShowAfterCompare::Nothing;
-    std::optional<std::string> wantedFunction_;
+    PendingMove toShow_;      ///< Calls `showComparison`.
     QList<QAction *> actions_;
     QAction *unpin_ = nullptr;
     QAction *results_ = nullptr;
