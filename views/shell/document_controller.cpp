@@ -91,6 +91,10 @@ DocumentController::DocumentController(Workbench &workbench, BaselineController 
     showTitle();
 }
 
+bool DocumentController::isBusy() const {
+    return saving_.isRunning() || replacing_.isRunning() || trusting_.isRunning();
+}
+
 bool DocumentController::isModified() const {
     return !workbench_.document.undoStack().isClean();
 }
