@@ -2,6 +2,7 @@
 #pragma once
 
 #include "protocol/request.h"
+#include "worker/writer/record_sink.h"
 
 #include <optional>
 #include <string>
@@ -10,18 +11,17 @@ namespace irscope {
 
 /// Requests arrive on standard input and records leave on standard output. Both move to other descriptors, so
 /// what passes print joins standard error: a file, which `forwardOutput` reads back.
-class Channel {
+class Channel final : public RecordSink {
 public:
     Channel();
 
     /// Waits for the next request. Returns nothing after the other end has closed.
     [[nodiscard]] std::optional<Request> receive();
 
-    void send(const Record &record);
-    /// Writes the buffered records. Records that are not flushed are lost if the worker crashes.
-    void flush();
-    /// Sends what has been written to standard output and standard error since the last call.
-    void forwardOutput();
+    void send(const Record &record) override;
+    [[noreturn]] void fail(const Failure &failure) override { finish(failure); }
+    void flush() override;
+    void forwardOutput() override;
 
     /// Closes, in a forked checkpoint, the parent's pipes and output file, which must have been flushed.
     void disconnect();

@@ -124,7 +124,7 @@ void Annotations::guessGroup(AnnotationId id, StringRef comment, AnnotationId ol
 
 void Annotations::send() {
     for (; !unsent_.empty(); unsent_.pop_front(), ++sent_)
-        tables_.channel().send(std::move(unsent_.front().annotation));
+        tables_.sink().send(std::move(unsent_.front().annotation));
 }
 
 } // namespace irscope::log

@@ -1,8 +1,8 @@
 /// Gives stable ids to metadata nodes and attribute groups. Only dumps of a whole module define them.
 #pragma once
 
-#include "worker/common/tables.h"
 #include "worker/log/tokens.h"
+#include "worker/writer/tables.h"
 
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/DenseSet.h>

@@ -1,9 +1,9 @@
 /// Parses the text of a function, global or loop into rows. It relies only on LLVM's layout, not its grammar.
 #pragma once
 
-#include "worker/common/tables.h"
 #include "worker/log/function_rows.h"
 #include "worker/log/tokens.h"
+#include "worker/writer/tables.h"
 
 #include <llvm/ADT/DenseMap.h>
 

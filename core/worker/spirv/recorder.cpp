@@ -32,11 +32,11 @@ void Recorder::record(const Words &words, Numbering numbering) {
     if (words == words_)
         return;
     words_ = words;
-    Channel &channel = tables_.channel();
+    RecordSink &sink = tables_.sink();
     const Result<std::vector<Statement>> statements = statementsOf(words_);
     if (!statements)
-        channel.finish(Failure{"the module cannot be disassembled: " + statements.failure().message,
-                               Failure::Kind::CompilerCrash});
+        return sink.fail(Failure{"the module cannot be disassembled: " + statements.failure().message,
+                                 Failure::Kind::CompilerCrash});
     outline_ = outlineOf(*statements);
     inherit();
     ids_.update(*statements, outline_, numbering);
@@ -55,13 +55,13 @@ void Recorder::record(const Words &words, Numbering numbering) {
         else if (id == preambleId_)
             version.resources.entryPoints = resources.module.entryPoints;
         if (const auto old = versions_.find(id); old == versions_.end() || old->second != version)
-            channel.send(version);
+            sink.send(version);
         order.push_back(id);
         versions.insert_or_assign(id, std::move(version));
     }
     for (const ValueId id : order_)
         if (!versions.contains(id))
-            channel.send(record::Removed{id});
+            sink.send(record::Removed{id});
     if (std::exchange(order_, order) != order)
         sendOrder();
     versions_ = std::move(versions);
@@ -84,7 +84,7 @@ void Recorder::sendOrder() {
     record::ModuleOrder all{origin_.before};
     all.members.insert(all.members.end(), order_.begin(), order_.end());
     all.members.insert(all.members.end(), origin_.after.begin(), origin_.after.end());
-    tables_.channel().send(all);
+    tables_.sink().send(all);
 }
 
 Version Recorder::versionOf(const Section &section, ValueId id) {

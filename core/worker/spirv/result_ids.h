@@ -1,8 +1,8 @@
 /// Assigns stable ids to SPIR-V instructions, by matching each state of a module with the previous one.
 #pragma once
 
-#include "worker/common/tables.h"
 #include "worker/spirv/outline.h"
+#include "worker/writer/tables.h"
 
 #include <array>
 

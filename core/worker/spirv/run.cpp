@@ -95,10 +95,12 @@ void run(RunRequest request, Channel &channel) {
         channel.finish(*refusal);
 
     channel.sendPhase("running passes");
-    StepRunner stepper(request, tables);
-    const Words result = stepper.optimise(module, rules, recorder ? &*recorder : nullptr);
-    if (request.exportStep != lastStep && request.exportStep > stepper.latest())
-        channel.finish(noSuchStep(request.exportStep, stepper.latest()));
+    StepWriter steps(tables);
+    steps.setSkips(request.settings.skips);
+    const Words result =
+        StepRunner(request, channel, steps).optimise(module, rules, recorder ? &*recorder : nullptr);
+    if (request.exportStep != lastStep && request.exportStep > steps.latest())
+        channel.finish(noSuchStep(request.exportStep, steps.latest()));
     if (format != ExportFormat::None)
         channel.send(channel.require(exportModule(result, rules, format)));
     channel.finish(record::Done{});

@@ -12,63 +12,43 @@ bool validatesSteps(const Pipeline &pipeline) {
     return std::ranges::count(pipeline.spirvOptions, "--skip-validation") == 0;
 }
 
-StepRunner::StepRunner(const RunRequest &request, Tables &tables, StepIndex latest)
-    : pipeline_(request.settings.pipeline), tables_(tables), skips_(request.settings.skips),
-      exportStep_(request.exportStep), showsStep_(request.exportFormat == ExportFormat::AsShown),
-      latest_(latest) {}
-
-bool StepRunner::willSkip(const PassNode &node) const {
-    return std::ranges::any_of(
-        skips_, [&](const StepKey &skip) { return skip.node == node.id && skip.occurrence == 0; });
-}
-
 bool StepRunner::begin(const PassNode &node, RunReason runReason) {
-    for (StepKey &skip : skips_)
-        if (skip.node == node.id && skip.occurrence-- == 0 && runReason == RunReason::Optional)
-            runReason = RunReason::SkippedByUser;
-    tables_.channel().send(StepStart{.node = node.id,
-                                     .pass = tables_.intern(node.name),
-                                     .unit = tables_.intern("[module]"),
-                                     .runReason = runReason,
-                                     .kernel = kernel_});
-    tables_.channel().flush();
-    latest_ = next(latest_);
+    constexpr std::string_view unit = "[module]";
+    if (steps_.countAndCheckSkip(node.id, unit) && runReason == RunReason::Optional)
+        runReason = RunReason::SkippedByUser;
+    steps_.begin({.node = node.id,
+                  .pass = steps_.tables().intern(node.name),
+                  .unit = steps_.tables().intern(unit),
+                  .runReason = runReason,
+                  .kernel = kernel_});
     return runReason != RunReason::SkippedByUser;
 }
 
-void StepRunner::end(Clock::duration taken) {
-    const auto microseconds = std::chrono::duration_cast<std::chrono::microseconds>(taken).count();
-    tables_.channel().forwardOutput();
-    tables_.channel().send(
-        record::StepEnd{static_cast<std::uint32_t>(std::max<std::int64_t>(microseconds, 0))});
-}
-
 Words StepRunner::optimise(const Words &input, const ValidationRules &rules, Recorder *recorder) {
-    Channel &channel = tables_.channel();
+    const Pipeline &pipeline = request_.settings.pipeline;
     std::vector<SpirvFlag> flags;
-    std::ranges::transform(pipeline_.spirvOptions, std::back_inserter(flags), flagFrom);
+    std::ranges::transform(pipeline.spirvOptions, std::back_inserter(flags), flagFrom);
     Words words = input;
     std::string oldMessages;
-    Clock::duration spent{};
-    for (const PassNode &node : pipeline_.passes) {
+    StepWriter::Clock::duration spent{};
+    for (const PassNode &node : pipeline.passes) {
         if (node.stage != Stage::OptimiseSpirv || !node.enabled)
             continue;
-        if (!begin(node) || latest_ > exportStep_) {
-            end({});
+        if (!begin(node) || steps_.latest() > request_.exportStep) {
+            steps_.end({});
             continue;
         }
         // The optimiser does not expose the module between passes, and a new optimiser on the last step's
         // output does not always match spirv-opt. So each step reruns all the passes so far.
         flags.push_back({node.name, node.parameters});
-        const Clock::time_point started = Clock::now();
         Optimised result = spirv::optimise(input, flags, rules);
-        const Clock::duration spentBefore = std::exchange(spent, Clock::now() - started);
+        const auto spentBefore = std::exchange(spent, steps_.elapsed());
         std::string added =
             result.messages.substr(result.messages.starts_with(oldMessages) ? oldMessages.size() : 0);
         added.erase(0, added.find_first_not_of('\n'));
         oldMessages = result.messages;
         if (!result.words)
-            channel.finish(
+            channel_.finish(
                 Failure{added.empty() ? "it gave no reason" : added, Failure::Kind::CompilerCrash});
         if (!added.empty())
             std::fputs((added + '\n').c_str(), stderr);
@@ -78,11 +58,11 @@ Words StepRunner::optimise(const Words &input, const ValidationRules &rules, Rec
             if (recorder)
                 recorder->record(words, node.name == "compact-ids" ? Numbering::Renewed : Numbering::Kept);
             if (const auto message =
-                    validatesSteps(pipeline_) && !isExportedAsShown() ? validate(words, rules) : std::nullopt)
-                channel.finish(
+                    validatesSteps(pipeline) && !isExportedAsShown() ? validate(words, rules) : std::nullopt)
+                channel_.finish(
                     Failure{"it left an invalid module: " + *message, Failure::Kind::CompilerCrash});
         }
-        end(spent - spentBefore);
+        steps_.end(spent - spentBefore);
     }
     return words;
 }

@@ -1,6 +1,6 @@
 #include "worker/llvm/codegen/function_state.h"
 
-#include "worker/common/tables.h"
+#include "worker/writer/tables.h"
 
 #include <llvm/CodeGen/MachineFunction.h>
 

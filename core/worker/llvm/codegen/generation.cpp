@@ -7,11 +7,12 @@
 #include "worker/llvm/codegen/recorder.h"
 #include "worker/llvm/codegen/stage.h"
 #include "worker/llvm/driver/emit.h"
-#include "worker/llvm/driver/load.h"
 #include "worker/llvm/driver/target.h"
 #include "worker/llvm/internals/ir_members.h"
 #include "worker/llvm/record/diagnostics.h"
 #include "worker/llvm/record/recorder.h"
+#include "worker/llvm/record/unit.h"
+#include "worker/llvm/record/verifying.h"
 
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/CodeGen/CommandFlags.h>
@@ -24,12 +25,8 @@
 #include <llvm/MC/MCAsmInfo.h>
 #include <llvm/Target/TargetMachine.h>
 
-#include <chrono>
-
 namespace irscope {
 namespace {
-
-using Clock = std::chrono::steady_clock;
 
 /// Stable ids survive only if code is generated from the optimised module itself. This drops the state that a
 /// bitcode round trip would lose, so that the code and the names in it are the same as llc's.
@@ -46,24 +43,12 @@ bool isCode(ExportFormat format) {
     return format == ExportFormat::Assembly || format == ExportFormat::Object;
 }
 
-std::string nameOf(const llvm::Function &function) {
-    return function.hasName() ? function.getName().str() : function.getNameOrAsOperand().substr(1);
-}
-
-std::string nameOf(const BackEnd::Unit &unit) {
-    std::string name = unit.functions.empty() ? "[module]" : "";
-    for (const llvm::Function *function : unit.functions)
-        name += (name.empty() ? "" : ",") + nameOf(*function);
-    return name;
-}
-
 class Generation : public BackEnd::PassObserver {
 public:
-    Generation(llvm::Module &module, const RunRequest &request, Tables &tables, Recorder *recorder,
-               StepIndex latest)
-        : module_(module), request_(request), tables_(tables), channel_(tables.channel()),
-          recorder_(recorder), latest_(latest),
-          lastWanted_(request.exportStep > latest ? request.exportStep : lastStep) {
+    Generation(llvm::Module &module, const RunRequest &request, Channel &channel, StepWriter &steps,
+               Recorder *recorder)
+        : module_(module), request_(request), channel_(channel), steps_(steps), recorder_(recorder),
+          lastWanted_(request.exportStep > steps.latest() ? request.exportStep : lastStep) {
         std::vector<std::string> names;
         for (const BackEnd::Pass &pass : backEnd_->passes())
             names.push_back(pass.name);
@@ -79,8 +64,8 @@ public:
         channel_.sendPhase("generating code for " + module_.getTargetTriple().str());
         backEnd_->run(module_, this);
         after();
-        if (lastWanted_ != lastStep && lastWanted_ > latest_)
-            channel_.finish(noSuchStep(lastWanted_, latest_));
+        if (lastWanted_ != lastStep && lastWanted_ > steps_.latest())
+            channel_.finish(noSuchStep(lastWanted_, steps_.latest()));
         if (optimised_)
             finishWith(*optimised_);
         if (!recorder_ || llvm::codegen::getExplicitFileType())
@@ -94,12 +79,12 @@ public:
         mayRun_ = !node || node->enabled;
         if (!mayRun_)
             return;
-        if (latest_ == lastWanted_ && !isCode(request_.exportFormat))
+        if (steps_.latest() == lastWanted_ && !isCode(request_.exportFormat))
             finishWith(exportNow());
         pass_ = &backEnd_->passes()[pass];
         unit_ = unit;
-        latest_ = next(latest_);
-        const std::string unitName = nameOf(unit);
+        const std::string unitName = nameOf(Unit{unit.functions.empty() ? Level::Module : Level::Function,
+                                                 {unit.functions.begin(), unit.functions.end()}});
         StepStart start{.node = node ? node->id : NodeId::None,
                         .pass = tables_.intern(pass_->name),
                         .level = pass_->level,
@@ -116,7 +101,6 @@ public:
         if (unsentStart_->runReason != RunReason::Optional || !llvm::getGlobalPassGate().isEnabled())
             sendStart();
         printed_ = {backEnd_->output().size()};
-        started_ = Clock::now();
     }
 
     void after() override {
@@ -124,7 +108,7 @@ public:
         if (!pass_)
             return;
         sendStart();
-        const auto taken = std::chrono::duration_cast<std::chrono::microseconds>(Clock::now() - started_);
+        const auto taken = steps_.elapsed();
         if (unit_.functions.empty()) {
             if (recorder_)
                 recorder_->checkModule();
@@ -137,8 +121,7 @@ public:
         if (recorder_)
             recorder_->recordKnownChanges();
         pass_ = nullptr;
-        channel_.forwardOutput();
-        channel_.send(record::StepEnd{static_cast<std::uint32_t>(taken.count())});
+        steps_.end(taken);
     }
 
     bool mayRun() override { return mayRun_; }
@@ -151,11 +134,8 @@ public:
 
 private:
     void sendStart() {
-        if (!unsentStart_)
-            return;
-        channel_.send(std::move(*unsentStart_));
-        unsentStart_.reset();
-        channel_.flush();
+        if (std::optional<StepStart> start = std::exchange(unsentStart_, std::nullopt))
+            steps_.begin(std::move(*start));
     }
 
     /// With llc's -filetype among LLVM's options, a recorded run makes that kind of file, and hands it back.
@@ -171,9 +151,7 @@ private:
     }
 
     RunReason reasonFor(const PassNode &node, const std::string &unit) {
-        bool skipped = latest_ > lastWanted_;
-        for (StepKey &skip : skips_)
-            skipped |= skip.node == node.id && skip.unit == unit && skip.occurrence-- == 0;
+        const bool skipped = steps_.countAndCheckSkip(node.id, unit) || steps_.latest() >= lastWanted_;
         if (pass_->level >= Level::Function && unit_.functions.front()->hasOptNone())
             return RunReason::SkippedOptnone;
         return skipped ? RunReason::SkippedByUser : RunReason::Optional;
@@ -260,14 +238,13 @@ private:
 
     llvm::Module &module_;
     const RunRequest &request_;
-    Tables &tables_;
     Channel &channel_;
+    StepWriter &steps_;
+    Tables &tables_ = steps_.tables();
     Recorder *recorder_;
-    StepIndex latest_;
     StepIndex lastWanted_;
     const std::vector<PassNode> stage_ =
         passesIn(request_.settings.pipeline, Stage::Generate, Stage::Generate);
-    std::vector<StepKey> skips_ = request_.settings.skips; ///< Their `occurrence` counts down.
     const std::unique_ptr<BackEnd> backEnd_ = channel_.require(
         BackEnd::make(module_.getTargetTriple(), request_.settings, fileType(), module_.getCodeModel()));
     std::vector<const PassNode *> nodes_; ///< The tree node of each of the back end's passes.
@@ -276,7 +253,6 @@ private:
     BackEnd::Unit unit_;
     std::optional<StepStart> unsentStart_;
     bool mayRun_ = true;
-    Clock::time_point started_;
     PrintedFunction printed_;
     Language language_ = Language::Llvm; ///< The language after the step that ended last.
 
@@ -290,21 +266,20 @@ private:
 
 } // namespace
 
-void generateInSteps(llvm::Module &module, const RunRequest &request, Tables &tables, Recorder *recorder,
-                     StepIndex latest) {
-    Channel &channel = tables.channel();
+void generateInSteps(llvm::Module &module, const RunRequest &request, Channel &channel, StepWriter &steps,
+                     Recorder *recorder) {
     if (std::string warning = warningAboutCpu(module); !warning.empty())
         channel.send(record::Warning{std::move(warning)});
     if (isCode(request.exportFormat)) {
         llvm::LLVMContext context;
         const std::unique_ptr<llvm::Module> copy = channel.require(copyForBackEnd(module, context, channel));
-        Generation(*copy, request, tables, nullptr, latest).run();
+        Generation(*copy, request, channel, steps, nullptr).run();
     }
     // Install a handler that collects no remarks. The optimiser's handler may still be referred to.
     const std::unique_ptr<llvm::DiagnosticHandler> optimisers = module.getContext().getDiagnosticHandler();
     module.getContext().setDiagnosticHandler(std::make_unique<Diagnostics>(channel));
     makeAsIfReadAgain(module);
-    Generation(module, request, tables, recorder, latest).run();
+    Generation(module, request, channel, steps, recorder).run();
 }
 
 } // namespace irscope

@@ -1,7 +1,7 @@
 /// Turns a printed line of machine code into a line template, with placeholders for names that can change.
 #pragma once
 
-#include "worker/common/tables.h"
+#include "worker/writer/tables.h"
 
 #include <llvm/ADT/STLFunctionalExtras.h>
 #include <llvm/ADT/StringRef.h>

@@ -87,12 +87,12 @@ void MachineRecorder::check() {
     }
     state_ = std::move(now);
     if (std::exchange(version_, version) != version)
-        tables_.channel().send(std::move(version));
+        tables_.sink().send(std::move(version));
 }
 
 void MachineRecorder::recordAssembly(const BackEnd &backEnd, const PrintedFunction &printed) {
     readAssembly(backEnd, printed, function_, state_, tables_, version_);
-    tables_.channel().send(version_);
+    tables_.sink().send(version_);
 }
 
 std::uint64_t MachineRecorder::hashFunction() {

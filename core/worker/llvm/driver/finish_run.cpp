@@ -4,7 +4,7 @@
 #include "worker/llvm/codegen/generation.h"
 #include "worker/llvm/driver/emit.h"
 #include "worker/llvm/driver/gpu.h"
-#include "worker/llvm/driver/load.h"
+#include "worker/llvm/record/verifying.h"
 
 namespace irscope {
 namespace {
@@ -56,12 +56,12 @@ bool exportsUnlowered(const RunRequest &request) {
            request.exportFormat == ExportFormat::AsShown;
 }
 
-void runRemainingStagesAndExit(llvm::Module &module, const RunRequest &request, Tables &tables,
-                               Recorder *recorder, StepIndex latest) {
-    Channel &channel = tables.channel();
+void runRemainingStagesAndExit(llvm::Module &module, const RunRequest &request, Channel &channel,
+                               StepWriter &steps, Recorder *recorder) {
+    const StepIndex latest = steps.latest();
     if (needsMachineSteps(request, latest)) {
         requireValid(module, channel);
-        generateInSteps(module, request, tables, recorder, latest);
+        generateInSteps(module, request, channel, steps, recorder);
     }
     const bool isGpu = request.settings.target.isGpu();
     const StepIndex last = isGpu ? lastGpuStep(module, request.settings, latest) : latest;
@@ -72,7 +72,7 @@ void runRemainingStagesAndExit(llvm::Module &module, const RunRequest &request, 
     if (!isGpu || isIr(request.exportFormat) || isShownNow)
         emitAndExit(module, request, channel);
     requireValid(module, channel);
-    runGpuStages(module, request, tables, recorder, latest);
+    runGpuStages(module, request, channel, steps, recorder);
     channel.finish(record::Done{});
 }
 

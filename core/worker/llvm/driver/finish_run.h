@@ -1,7 +1,8 @@
 /// Finishes a run after LLVM's passes: runs the target's remaining stages, or exports the module.
 #pragma once
 
-#include "worker/common/tables.h"
+#include "worker/common/channel.h"
+#include "worker/writer/step_writer.h"
 
 namespace llvm {
 class Module;
@@ -24,8 +25,8 @@ void sendInvalidModule(llvm::Module &module, const RunRequest &request, Channel 
 /// Verifies the module, exports it if the request asks for that, and ends the run.
 [[noreturn]] void emitAndExit(llvm::Module &module, const RunRequest &request, Channel &channel);
 
-/// Runs the stages after the lowering, and ends the run. `latest` is the last step of the lowering.
-[[noreturn]] void runRemainingStagesAndExit(llvm::Module &module, const RunRequest &request, Tables &tables,
-                                            Recorder *recorder, StepIndex latest);
+/// Runs the stages after the lowering, and ends the run.
+[[noreturn]] void runRemainingStagesAndExit(llvm::Module &module, const RunRequest &request, Channel &channel,
+                                            StepWriter &steps, Recorder *recorder);
 
 } // namespace irscope

@@ -21,7 +21,6 @@ namespace irscope {
 namespace {
 
 using spirv::Words;
-using Clock = spirv::StepRunner::Clock;
 
 bool isVulkan(const Settings &settings) {
     return settings.target.isVulkan();
@@ -87,9 +86,9 @@ private:
 
 class GpuRun {
 public:
-    GpuRun(const llvm::Module &module, const RunRequest &request, Tables &tables, StepIndex latest)
-        : module_(module), request_(request), settings_(request.settings), channel_(tables.channel()),
-          steps_(request, tables, latest), passes_(passesOfEachModule(settings_.pipeline)),
+    GpuRun(const llvm::Module &module, const RunRequest &request, Channel &channel, StepWriter &steps)
+        : module_(module), request_(request), settings_(request.settings), channel_(channel), steps_(steps),
+          runner_(request, channel, steps), passes_(passesOfEachModule(settings_.pipeline)),
           repairOptions_{unsigned(settings_.vulkanVersion.back() - '0'), hostStrings(module)} {
         rules_.environment = isVulkan(settings_) ? "vulkan" + settings_.vulkanVersion : "";
         rules_.relaxations = spirv::validationRulesFor(flagsOf(settings_.pipeline)).relaxations;
@@ -97,14 +96,14 @@ public:
 
     /// Runs the steps on one kernel's module, and sends its file if an export was requested.
     void run(const std::string &kernel, spirv::Recorder *recorder) {
-        steps_.setKernel(kernel);
+        runner_.setKernel(kernel);
         Words words = generate(kernel, recorder);
         for (const PassNode &node : passes_)
             if (node.stage == Stage::Repair)
                 repair(node, words, recorder);
         if (request_.exportFormat != ExportFormat::None && request_.exportFormat != ExportFormat::AsShown)
             refuseUnsafeExport(words);
-        words = steps_.optimise(words, rules_, recorder);
+        words = runner_.optimise(words, rules_, recorder);
         if (request_.exportFormat != ExportFormat::None)
             send(words, kernel);
     }
@@ -112,15 +111,14 @@ public:
     /// Counts the steps of a module that is not exported, so that later steps keep their numbers.
     void skipModule() {
         for (const PassNode &node : passes_) {
-            steps_.begin(node);
+            runner_.begin(node);
             steps_.end({});
         }
     }
 
 private:
     Words generate(const std::string &kernel, spirv::Recorder *recorder) {
-        steps_.begin(passes_.front(), RunReason::Required);
-        const Clock::time_point started = Clock::now();
+        runner_.begin(passes_.front(), RunReason::Required);
         llvm::LLVMContext context;
         const std::unique_ptr<llvm::Module> copy =
             channel_.require(copyForBackEnd(module_, context, channel_));
@@ -142,7 +140,7 @@ private:
         if (!bytes)
             channel_.finish(Failure{"no process can be started for it", Failure::Kind::CompilerCrash});
         const Words words = spirv::wordsOf(*bytes);
-        const Clock::duration taken = Clock::now() - started;
+        const auto taken = steps_.elapsed();
         if (recorder)
             recorder->record(words);
         showIfAsked(words);
@@ -155,7 +153,7 @@ private:
     void checkBackEnd(const Words &words) {
         Words repaired = words;
         for (const PassNode &node : passes_)
-            if (node.stage == Stage::Repair && !steps_.willSkip(node))
+            if (node.stage == Stage::Repair && !steps_.willSkip(node.id))
                 repairNamed(node.name).apply(repaired, repairOptions_);
         if (const std::optional<std::string> complaint = validationError(repaired))
             channel_.finish(
@@ -177,10 +175,9 @@ private:
     }
 
     void repair(const PassNode &node, Words &words, spirv::Recorder *recorder) {
-        const Clock::time_point started = Clock::now();
-        if (steps_.begin(node))
+        if (runner_.begin(node))
             repairNamed(node.name).apply(words, repairOptions_);
-        const Clock::duration taken = Clock::now() - started;
+        const auto taken = steps_.elapsed();
         if (recorder)
             recorder->record(words);
         showIfAsked(words);
@@ -203,7 +200,7 @@ private:
     }
 
     void showIfAsked(const Words &words) {
-        if (!steps_.isExportedAsShown())
+        if (!runner_.isExportedAsShown())
             return;
         send(words, {});
         channel_.finish(record::Done{});
@@ -219,7 +216,8 @@ private:
     const RunRequest &request_;
     const Settings &settings_;
     Channel &channel_;
-    spirv::StepRunner steps_;
+    StepWriter &steps_;
+    spirv::StepRunner runner_;
     std::vector<PassNode> passes_;
     spirv::RepairOptions repairOptions_;
     spirv::ValidationRules rules_;
@@ -245,9 +243,8 @@ StepIndex lastGpuStep(const llvm::Module &module, const Settings &settings, Step
                      kernelsOf(module, settings).size() * passesOfEachModule(settings.pipeline).size());
 }
 
-void runGpuStages(const llvm::Module &module, const RunRequest &request, Tables &tables, Recorder *recorder,
-                  StepIndex latest) {
-    Channel &channel = tables.channel();
+void runGpuStages(const llvm::Module &module, const RunRequest &request, Channel &channel, StepWriter &steps,
+                  Recorder *recorder) {
     if (passesOfEachModule(request.settings.pipeline).empty()) {
         if (!recorder)
             channel.finish(Failure{"nothing is exported: spirv-backend is switched off"});
@@ -255,9 +252,9 @@ void runGpuStages(const llvm::Module &module, const RunRequest &request, Tables 
     }
     channel.sendPhase("making SPIR-V");
     const std::vector<std::string> kernels = kernelsOf(module, request.settings);
-    GpuRun run(module, request, tables, latest);
+    GpuRun run(module, request, channel, steps);
     if (!recorder) {
-        const std::optional<std::string> only = onlyKernel(request, kernels, latest, channel);
+        const std::optional<std::string> only = onlyKernel(request, kernels, steps.latest(), channel);
         for (const std::string &kernel : kernels) {
             if (only.value_or(kernel) == kernel)
                 run.run(kernel, nullptr);
@@ -270,7 +267,7 @@ void runGpuStages(const llvm::Module &module, const RunRequest &request, Tables 
         channel.send(record::Warning{doubt + ", and will not be exported"});
     SpirvModuleOrder order(module, *recorder);
     for (const std::string &kernel : kernels) {
-        spirv::Recorder kernelRecorder(tables, order.originOf(kernel, &kernel == &kernels.back()));
+        spirv::Recorder kernelRecorder(steps.tables(), order.originOf(kernel, &kernel == &kernels.back()));
         run.run(kernel, &kernelRecorder);
         order.keep(kernelRecorder.members());
     }

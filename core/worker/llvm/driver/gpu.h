@@ -1,7 +1,8 @@
 /// Runs the stages of a GPU target that follow LLVM's passes: the back end, the repairs and spirv-opt.
 #pragma once
 
-#include "worker/common/tables.h"
+#include "worker/common/channel.h"
+#include "worker/writer/step_writer.h"
 
 namespace llvm {
 class Module;
@@ -15,8 +16,8 @@ class Recorder;
 [[nodiscard]] StepIndex lastGpuStep(const llvm::Module &module, const Settings &settings, StepIndex latest);
 
 /// Runs the GPU stages on a lowered module; for Vulkan, once per kernel in module order. With a recorder, the
-/// trace continues after `latest`; without one, the files that the request asks for are sent.
-void runGpuStages(const llvm::Module &module, const RunRequest &request, Tables &tables, Recorder *recorder,
-                  StepIndex latest);
+/// trace continues; without one, the files that the request asks for are sent.
+void runGpuStages(const llvm::Module &module, const RunRequest &request, Channel &channel, StepWriter &steps,
+                  Recorder *recorder);
 
 } // namespace irscope

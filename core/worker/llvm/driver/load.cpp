@@ -3,6 +3,7 @@
 #include "worker/common/text_input.h"
 #include "worker/llvm/driver/options.h"
 #include "worker/llvm/driver/target.h"
+#include "worker/llvm/record/verifying.h"
 
 #include <llvm/BinaryFormat/Magic.h>
 #include <llvm/Bitcode/BitcodeReader.h>
@@ -99,20 +100,6 @@ Result<std::unique_ptr<llvm::Module>> loadModule(const std::string &name, std::s
     if (const std::optional<std::string> complaints = verify(*module))
         return Failure{name + ": the module is not valid:\n" + *complaints};
     return module;
-}
-
-std::optional<std::string> verify(const llvm::Module &module) {
-    std::string complaints;
-    llvm::raw_string_ostream stream(complaints);
-    if (!llvm::verifyModule(module, &stream))
-        return std::nullopt;
-    // The verifier quotes instructions but does not say where they are.
-    for (const llvm::Function &function : module)
-        if (!function.isDeclaration() && llvm::verifyFunction(function)) {
-            complaints.insert(0, "in function '" + function.getName().str() + "': ");
-            break;
-        }
-    return llvm::StringRef(complaints).take_front(4000).rtrim().str();
 }
 
 void stripOptnone(llvm::Module &module) {

@@ -4,7 +4,6 @@
 #include "base/result.h"
 
 #include <memory>
-#include <optional>
 #include <string>
 
 namespace llvm {
@@ -18,9 +17,6 @@ namespace irscope {
 /// triple that the module will get, or empty; a module without a data layout is read with that target's.
 [[nodiscard]] Result<std::unique_ptr<llvm::Module>>
 loadModule(const std::string &name, std::string bytes, llvm::LLVMContext &context, const std::string &target);
-
-/// Returns the verifier's error messages, or nothing if the module is valid.
-[[nodiscard]] std::optional<std::string> verify(const llvm::Module &module);
 
 /// Removes `optnone` and its `noinline`, so that passes work on functions that were compiled at -O0.
 void stripOptnone(llvm::Module &module);

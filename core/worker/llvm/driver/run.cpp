@@ -15,12 +15,29 @@
 #include "worker/llvm/record/diagnostics.h"
 #include "worker/llvm/record/instrumentation.h"
 #include "worker/llvm/record/recorder.h"
+#include "worker/llvm/record/skipping.h"
+#include "worker/llvm/record/verifying.h"
 
 #include <llvm/IR/Module.h>
+#include <llvm/Support/Signals.h>
 #include <llvm/Transforms/IPO/WholeProgramDevirt.h>
 
 namespace irscope {
 namespace {
+
+/// Makes a fatal error or a failed allocation end the run with its message, and a crash print its stack.
+void installFatalErrorHandlers(Channel &channel) {
+    llvm::install_fatal_error_handler(
+        [](void *to, const char *reason, bool) {
+            static_cast<Channel *>(to)->finish(
+                Failure{llvm::StringRef(reason).rtrim().str(), Failure::Kind::CompilerCrash});
+        },
+        &channel);
+    llvm::outs().SetUnbuffered();
+    // The symboliser takes seconds on LLVM's library; the names of exported functions come without it.
+    setenv("LLVM_DISABLE_SYMBOLIZATION", "1", /*overwrite=*/0);
+    llvm::sys::PrintStackTraceOnErrorSignal("irscope-worker");
+}
 
 std::unique_ptr<llvm::Module> prepare(RunRequest &request, llvm::LLVMContext &context, Channel &channel) {
     Input &input = request.input;
@@ -83,21 +100,25 @@ std::vector<BuiltPass> takeLowering(std::vector<BuiltPass> &passes, const Pipeli
 /// `betweenSteps`, with analyses of its own, and the interrupted pipeline never gets control back.
 class PipelineRunner {
 public:
-    PipelineRunner(llvm::Module &module, RunRequest &request, Tables &tables, Diagnostics &diagnostics,
-                   Recorder *recorder)
-        : module_(module), request_(request), tables_(tables), channel_(tables.channel()),
-          recorder_(recorder),
-          instrumentation_(module, request.settings, tags_, tables, diagnostics, recorder),
-          edits_(module, request.settings.edits, instrumentation_, recorder, channel_) {
-        instrumentation_.betweenSteps = [this] { betweenSteps(); };
+    PipelineRunner(llvm::Module &module, RunRequest &request, Channel &channel, Tables &tables,
+                   Diagnostics &diagnostics, Recorder *recorder)
+        : module_(module), request_(request), channel_(channel), recorder_(recorder), steps_(tables),
+          recording_(module, tracker_, steps_, diagnostics, recorder) {
+        steps_.setSkips(request.settings.skips);
+        tracker_.admit = [this](const PassTag &tag, const llvm::Any &unit) {
+            return !shouldBypass(tag, unit) && edits_.startPass(tag, unit);
+        };
+        edits_.betweenSteps = [this] { betweenSteps(); };
         if (request.checkpointMilliseconds != 0) {
             checkpoints_.emplace(channel_, std::chrono::milliseconds(request.checkpointMilliseconds));
-            instrumentation_.stepEnded = [this] { leaveCheckpoint(); };
+            recording_.stepEnded = [this] { leaveCheckpoint(); };
         }
-        instrumentation_.leftInvalid = [this] {
-            if (request_.exportStep == lastStep || request_.exportStep == instrumentation_.latest())
-                sendInvalidModule(module_, request_, channel_);
-        };
+        if (request.settings.verifyEach)
+            verifyEachStep(recording_, module, [this](const Failure &failure) {
+                if (request_.exportStep == lastStep || request_.exportStep == steps_.latest())
+                    sendInvalidModule(module_, request_, channel_);
+                channel_.finish(failure);
+            });
     }
 
     [[noreturn]] void run() {
@@ -106,33 +127,54 @@ public:
         std::vector<BuiltPass> built = channel_.require(
             buildPipeline(request_.settings, std::exchange(request_.disabled, {}), optimiser, channel_));
         std::vector<BuiltPass> loweringPasses = takeLowering(built, request_.settings.pipeline);
-        const PipelineHooks hooks{std::bind_front(&RecordingInstrumentation::shouldBypass, &instrumentation_),
+        const PipelineHooks hooks{std::bind_front(&PipelineRunner::shouldBypass, this),
                                   std::bind_front(&PendingEdits::runAdaptor, &edits_),
-                                  std::bind_front(&PipelineProgress::beginRound, &instrumentation_.progress),
-                                  std::bind_front(&RecordingInstrumentation::markDead, &instrumentation_)};
-        llvm::ModulePassManager optimising = assemble(std::move(built), tags_, hooks);
-        llvm::ModulePassManager lowering = assemble(std::move(loweringPasses), tags_, hooks);
+                                  std::bind_front(&PipelineProgress::beginRound, &edits_.progress),
+                                  std::bind_front(&PipelineRunner::markDead, this)};
+        PassLayout layout;
+        std::uint32_t passCount = 0;
+        llvm::ModulePassManager optimising = assemble(std::move(built), layout, passCount, hooks);
+        llvm::ModulePassManager lowering =
+            assemble(std::move(loweringPasses), loweringLayout_, passCount, hooks);
         analyses_ = &optimiser.analyses();
         lowering_ = &lowering;
         warnAboutUnusedOptions(request_, channel_);
-        instrumentation_.registerCallbacks(optimiser.callbacks());
+        registerCallbacks(optimiser.callbacks());
         channel_.sendPhase("running passes");
+        tracker_.startPipeline(layout);
         optimiser.run(optimising);
         lowerAndFinish(optimiser);
     }
 
 private:
+    void registerCallbacks(llvm::PassInstrumentationCallbacks &callbacks) {
+        tracker_.registerCallbacks(callbacks);
+        skipping_.registerCallbacks(callbacks);
+        recording_.registerCallbacks(callbacks);
+    }
+
+    /// Returns true if the pass must do nothing on this unit, and not count as a step.
+    [[nodiscard]] bool shouldBypass(const PassTag &tag, const llvm::Any &unit) const {
+        return llvm::is_contained(disabledPasses_, tag.node) || edits_.progress.bypasses(tag, unit);
+    }
+
+    void markDead(llvm::Function &function) {
+        deadFunctions_.emplace_back(&function);
+        if (recorder_)
+            recorder_->markDead(function);
+    }
+
     [[noreturn]] void lowerAndFinish(Optimiser &optimiser) {
         isLowering_ = true;
-        instrumentation_.passGate.stop();
+        skipping_.stopBisecting();
+        tracker_.startPipeline(loweringLayout_);
         optimiser.run(*lowering_);
-        instrumentation_.finish();
         while (edits_.hasDueEdit()) {
             exportIfWanted();
             edits_.applyNext(*analyses_);
         }
         edits_.warnAboutUnapplied();
-        runRemainingStagesAndExit(module_, request_, tables_, recorder_, instrumentation_.latest());
+        runRemainingStagesAndExit(module_, request_, channel_, steps_, recorder_);
     }
 
     void leaveCheckpoint() {
@@ -140,8 +182,8 @@ private:
             request_.settings.skips = std::move(resumeRequest->skips);
             for (const NodeId node : resumeRequest->disabledPasses)
                 setEnabled(request_.settings.pipeline, node, false);
-            instrumentation_.resume(std::move(resumeRequest->remainingSkips),
-                                    std::move(resumeRequest->disabledPasses));
+            steps_.setSkips(std::move(resumeRequest->remainingSkips));
+            disabledPasses_ = std::move(resumeRequest->disabledPasses);
         }
     }
 
@@ -156,29 +198,36 @@ private:
     }
 
     void exportIfWanted() {
-        if (instrumentation_.latest() != request_.exportStep)
+        if (steps_.latest() != request_.exportStep)
             return;
         // The lowering goes on to its end. LLVM then erases the dead functions of a call-graph walk itself.
         if (isLowering_ && !exportsUnlowered(request_))
             return;
-        instrumentation_.eraseDeadFunctions();
+        // The module must match the trace, in which these functions are already removed.
+        for (llvm::Value *function : std::exchange(deadFunctions_, {}))
+            if (function)
+                llvm::cast<llvm::Function>(function)->eraseFromParent();
         if (exportsUnlowered(request_))
             emitAndExit(module_, request_, channel_);
         requireValid(module_, channel_);
         edits_.dropUnapplied();
         Optimiser newOptimiser(module_);
-        instrumentation_.registerCallbacks(newOptimiser.callbacks());
+        registerCallbacks(newOptimiser.callbacks());
         lowerAndFinish(newOptimiser);
     }
 
     llvm::Module &module_;
     RunRequest &request_;
-    Tables &tables_;
     Channel &channel_;
     Recorder *recorder_;
-    PassTags tags_;
-    RecordingInstrumentation instrumentation_;
-    PendingEdits edits_;
+    StepWriter steps_;
+    PassTracker tracker_;
+    SkippingInstrumentation skipping_{module_.getContext(), tracker_, steps_};
+    RecordingInstrumentation recording_;
+    PendingEdits edits_{module_, request_.settings.edits, recording_, steps_, recorder_, channel_};
+    std::vector<NodeId> disabledPasses_; ///< Passes that were built before the run resumed from a checkpoint.
+    std::vector<llvm::WeakVH> deadFunctions_; ///< LLVM erases these when its call-graph walk ends.
+    PassLayout loweringLayout_;
     std::optional<CheckpointForker> checkpoints_;
     llvm::ModulePassManager *lowering_ = nullptr;
     llvm::ModuleAnalysisManager *analyses_ = nullptr;
@@ -209,7 +258,7 @@ void runLlvm(RunRequest request, Channel &channel) {
         recorder.emplace(*module, tables);
         diagnostics.recordAllRemarks(*recorder);
     }
-    PipelineRunner(*module, request, tables, diagnostics, recorder ? &*recorder : nullptr).run();
+    PipelineRunner(*module, request, channel, tables, diagnostics, recorder ? &*recorder : nullptr).run();
 }
 
 Result<std::vector<CataloguedPass>> llvmCatalogue(const CatalogueRequest &request) {

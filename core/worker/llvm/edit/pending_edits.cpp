@@ -1,11 +1,11 @@
 #include "worker/llvm/edit/pending_edits.h"
 
-#include "worker/llvm/driver/load.h"
 #include "worker/llvm/edit/invalidation.h"
 #include "worker/llvm/edit/metadata.h"
 #include "worker/llvm/edit/value_matching.h"
 #include "worker/llvm/record/instrumentation.h"
 #include "worker/llvm/record/recorder.h"
+#include "worker/llvm/record/verifying.h"
 
 #include <llvm/IR/Module.h>
 
@@ -34,33 +34,48 @@ struct PendingEdits::PendingEdit {
 };
 
 PendingEdits::PendingEdits(llvm::Module &module, const std::vector<FunctionEdit> &edits,
-                           RecordingInstrumentation &instrumentation, Recorder *recorder, Channel &channel)
-    : module_(module), instrumentation_(instrumentation), recorder_(recorder), channel_(channel) {
+                           RecordingInstrumentation &instrumentation, const StepWriter &steps,
+                           Recorder *recorder, Channel &channel)
+    : module_(module), instrumentation_(instrumentation), steps_(steps), recorder_(recorder),
+      channel_(channel), hasEdits_(!edits.empty()) {
     if (edits.empty())
         return;
     inputNames_ = InputNames::of(module);
     for (const FunctionEdit &edit : edits)
         (edit.after.node == NodeId::None ? due_ : waiting_).push_back(edit);
-    instrumentation.stepStarted = [this](const PassTag &tag, const Unit &unit) {
-        for (auto edit = waiting_.begin(); edit != waiting_.end();) {
-            StepKey &key = edit->after;
-            if (key.node != tag.node || key.pass != tag.name || key.unit != nameOf(unit) ||
-                key.occurrence-- != 0) {
-                ++edit;
-                continue;
-            }
-            due_.push_back(std::move(*edit));
-            edit = waiting_.erase(edit);
-        }
-    };
 }
 
 PendingEdits::~PendingEdits() = default;
 
+bool PendingEdits::startPass(const PassTag &tag, const llvm::Any &any) {
+    if (!std::exchange(isBetweenSteps_, true)) {
+        if (hasEdits_)
+            progress.beforePass(tag, unitOf(any));
+        betweenSteps();
+        if (progress.stopped() != PipelineProgress::Adaptor::None)
+            return false;
+    }
+    isBetweenSteps_ = false;
+    if (!hasEdits_)
+        return true;
+    const Unit unit = unitOf(any);
+    progress.passStarted(tag, unit);
+    for (auto edit = waiting_.begin(); edit != waiting_.end();) {
+        StepKey &key = edit->after;
+        if (key.node != tag.node || key.pass != tag.name || key.unit != nameOf(unit) ||
+            key.occurrence-- != 0) {
+            ++edit;
+            continue;
+        }
+        due_.push_back(std::move(*edit));
+        edit = waiting_.erase(edit);
+    }
+    return true;
+}
+
 void PendingEdits::applyNext(llvm::ModuleAnalysisManager &analyses) {
     const FunctionEdit edit = std::move(due_.front());
     due_.erase(due_.begin());
-    PipelineProgress &progress = instrumentation_.progress;
     pending_ = std::make_unique<PendingEdit>(edit, module_, inputNames_);
     llvm::Function *live = pending_->live = pending_->parsed.findFunction(edit.function);
     if (!live || live->isDeclaration() || isEmptied(*live, progress)) {
@@ -68,7 +83,7 @@ void PendingEdits::applyNext(llvm::ModuleAnalysisManager &analyses) {
         return leaveOut(edit, "there is no such function " +
                                   (edit.after.node == NodeId::None
                                        ? "in the input"
-                                       : "after step " + std::to_string(number(instrumentation_.latest()))));
+                                       : "after step " + std::to_string(number(steps_.latest()))));
     }
     instrumentation_.beginEdit(*live);
     if (const std::optional<Failure> failure = prepare(*pending_))
@@ -89,7 +104,7 @@ std::optional<Failure> PendingEdits::prepare(PendingEdit &edit) {
     llvm::Function &live = *edit.live;
     std::vector<const llvm::Function *> emptied;
     for (const llvm::Function &function : module_)
-        if (isEmptied(function, instrumentation_.progress))
+        if (isEmptied(function, progress))
             emptied.push_back(&function);
     const NamedMetadataSizes sizes = namedMetadataSizes(module_);
     if (std::optional<Failure> failure = parsed.parse(live))
@@ -118,7 +133,7 @@ void PendingEdits::complete() {
     if (const std::optional<std::string> complaints = verify(module_))
         channel_.finish(Failure{invalid.message + '\n' + *complaints});
     edit->invalidation->apply();
-    instrumentation_.progress.checkLoopForm(*edit->live);
+    progress.checkLoopForm(*edit->live);
     instrumentation_.endEdit();
     for (const std::string &name : edit->parsed.ambiguousGlobals())
         channel_.send(record::Warning{"the edit of '" + edit->name + "' names @" + name +
@@ -128,14 +143,13 @@ void PendingEdits::complete() {
 
 llvm::PreservedAnalyses PendingEdits::runAdaptor(const llvm::Function *loopsOf,
                                                  llvm::function_ref<llvm::PreservedAnalyses()> run) {
-    PipelineProgress &progress = instrumentation_.progress;
     progress.beginAdaptor(loopsOf);
     llvm::PreservedAnalyses preserved = run();
     while (progress.stopped() ==
            (loopsOf ? PipelineProgress::Adaptor::Loops : PipelineProgress::Adaptor::CallGraph)) {
         progress.resume();
         complete();
-        instrumentation_.betweenSteps(); // An export or another edit may follow.
+        betweenSteps(); // An export or another edit may follow.
         if (progress.stopped() == PipelineProgress::Adaptor::None)
             preserved.intersect(run());
     }

@@ -6,6 +6,7 @@
 
 #include "worker/common/channel.h"
 #include "worker/llvm/edit/parsed_edit.h"
+#include "worker/llvm/pipeline/progress.h"
 
 #include <llvm/IR/PassManager.h>
 
@@ -13,13 +14,19 @@ namespace irscope {
 
 class Recorder;
 class RecordingInstrumentation;
+class StepWriter;
 
 class PendingEdits {
 public:
     /// No pass may have run on the module yet.
     PendingEdits(llvm::Module &module, const std::vector<FunctionEdit> &edits,
-                 RecordingInstrumentation &instrumentation, Recorder *recorder, Channel &channel);
+                 RecordingInstrumentation &instrumentation, const StepWriter &steps, Recorder *recorder,
+                 Channel &channel);
     ~PendingEdits();
+
+    /// Calls `betweenSteps` unless it has been called since the last pass, then notes that the pass starts.
+    /// Returns false instead if an edit has stopped the pass's adaptor.
+    [[nodiscard]] bool startPass(const PassTag &tag, const llvm::Any &unit);
 
     /// Returns true if an edit is to be applied after the latest step.
     [[nodiscard]] bool hasDueEdit() const { return !due_.empty(); }
@@ -37,6 +44,11 @@ public:
     void warnAboutUnapplied();
     void dropUnapplied();
 
+    /// Called after a step is complete, before any decision on the next. The due edits must be applied in it.
+    std::function<void()> betweenSteps;
+    /// The position in the pipeline, tracked only if there are edits. Passes that it bypasses are not steps.
+    PipelineProgress progress;
+
 private:
     struct PendingEdit;
 
@@ -46,8 +58,11 @@ private:
 
     llvm::Module &module_;
     RecordingInstrumentation &instrumentation_;
+    const StepWriter &steps_;
     Recorder *recorder_;
     Channel &channel_;
+    bool hasEdits_;
+    bool isBetweenSteps_ = false;
     InputNames inputNames_;
     std::vector<FunctionEdit> waiting_; ///< Each edit's `after.occurrence` counts down to its step.
     std::vector<FunctionEdit> due_;

@@ -83,8 +83,8 @@ struct Optimiser::State {
         return std::nullopt;
     }
 
-    /// Registers -print-after-all and the like. LLVM sees a disabled gate, because PassGate does the
-    /// bisecting.
+    /// Registers -print-after-all and the like. LLVM sees a disabled gate, because
+    /// SkippingInstrumentation does the bisecting.
     void registerInstrumentations() {
         llvm::LLVMContext &context = module.getContext();
         llvm::OptPassGate &original = context.getOptPassGate();

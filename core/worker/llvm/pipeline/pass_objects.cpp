@@ -6,7 +6,6 @@
 #include <llvm/Transforms/Coroutines/CoroSplit.h>
 #include <llvm/Transforms/IPO/SCCP.h>
 
-#include <dlfcn.h>
 #include <span>
 
 namespace irscope {
@@ -152,12 +151,12 @@ llvm::Any asInstrumented(const Unit &unit) {
 }
 
 template <class Unit, class Analyses, class... Extra>
-class TaggedPass final : public PassConcept<Unit, Analyses, Extra...> {
+class HookedPass final : public PassConcept<Unit, Analyses, Extra...> {
 public:
-    TaggedPass(PassPointer<Unit, Analyses, Extra...> pass, PassTag tag, Bypass bypass, AdaptorHook hook,
+    HookedPass(PassPointer<Unit, Analyses, Extra...> pass, PassTag tag, Bypass bypass, AdaptorHook hook,
                DeadFunctionHook markDead)
-        : pass_(std::move(pass)), name_(pass_->name()), tag_(std::move(tag)), bypass_(std::move(bypass)),
-          hook_(std::move(hook)), markDead_(std::move(markDead)) {}
+        : pass_(std::move(pass)), tag_(std::move(tag)), bypass_(std::move(bypass)), hook_(std::move(hook)),
+          markDead_(std::move(markDead)) {}
 
     llvm::PreservedAnalyses run(Unit &unit, Analyses &analyses, Extra... extra) override {
         if (bypass_ && bypass_(tag_, asInstrumented(unit)))
@@ -180,12 +179,11 @@ public:
                        llvm::function_ref<llvm::StringRef(llvm::StringRef)> map) override {
         pass_->printPipeline(out, map);
     }
-    [[nodiscard]] llvm::StringRef name() const override { return name_; }
+    [[nodiscard]] llvm::StringRef name() const override { return pass_->name(); }
     [[nodiscard]] bool isRequired() const override { return pass_->isRequired(); }
 
 private:
     PassPointer<Unit, Analyses, Extra...> pass_;
-    std::string name_;
     PassTag tag_;
     Bypass bypass_;
     AdaptorHook hook_;
@@ -194,6 +192,9 @@ private:
 
 /// One round of `devirt`, which repeats while a call that it recorded as indirect has become direct.
 struct DevirtRound : llvm::PassInfoMixin<DevirtRound> {
+    /// It stands in for the pass manager that it runs.
+    static llvm::StringRef name() { return llvm::CGSCCPassManager::name(); }
+
     SccPass passes;
     std::function<bool(const llvm::Any &)> begin;
 
@@ -217,39 +218,32 @@ struct DevirtRound : llvm::PassInfoMixin<DevirtRound> {
 
 /// The context in which passes are being added to a pass manager.
 struct Site {
-    PassTags &tags;
+    PassLayout *layout;
+    std::uint32_t &passCount;
     const PipelineHooks &hooks;
     std::optional<std::uint32_t> loopAdaptor;
 
     [[nodiscard]] PassTag nextTag(NodeId node, std::string name, bool setsUpLoops = false) const {
-        const std::uint32_t index = tags.size();
-        return {node, std::move(name), setsUpLoops, index, loopAdaptor.value_or(index)};
+        return {node, std::move(name), setsUpLoops, passCount, loopAdaptor.value_or(passCount)};
+    }
+
+    /// Adds a container to the layout, and returns the site inside it.
+    [[nodiscard]] Site enter(llvm::StringRef className) const {
+        return {&layout->children.emplace_back(PassLayout{className}), passCount, hooks, loopAdaptor};
     }
 };
 
 template <class... Signature>
 void wrap(PassPointer<Signature...> &pass, const PassTag &identity, const Bypass &bypass,
           const AdaptorHook &hook = {}, const DeadFunctionHook &markDead = {}) {
-    pass = std::make_unique<TaggedPass<Signature...>>(std::move(pass), identity, bypass, hook, markDead);
-}
-
-/// Returns true if a pass's name is stored outside LLVM's library and this program.
-bool isInPlugin(const char *name) {
-    const auto baseOf = [](const void *address) {
-        Dl_info info{};
-        return dladdr(address, &info) != 0 ? info.dli_fbase : nullptr;
-    };
-    static const void *const library = baseOf(llvm::Instruction::getOpcodeName(llvm::Instruction::Add));
-    static const void *const program = baseOf(__func__);
-    const void *base = baseOf(name);
-    return base != library && base != program;
+    pass = std::make_unique<HookedPass<Signature...>>(std::move(pass), identity, bypass, hook, markDead);
 }
 
 template <class Pointer>
 void tag(Pointer &pass, PassTag identity, const Site &site) {
-    identity.isFromPlugin = isInPlugin(pass->name().begin());
     wrap(pass, identity, site.hooks.bypass, {}, site.hooks.markDead);
-    site.tags[pass->name().begin()] = std::move(identity);
+    site.layout->children.push_back({pass->name(), std::move(identity)});
+    ++site.passCount;
 }
 
 /// Stands in for the wrapper that `unwrap` took apart. It is optional, so opt-bisect gives it a number, and
@@ -288,18 +282,19 @@ void fill(Manager &manager, std::span<BuiltPass> passes, const Site &site) {
         if constexpr (std::is_same_v<Manager, llvm::ModulePassManager>)
             if (const std::size_t count = std::exchange(built.wrapped, 0)) {
                 InlinerWrapper wrapper;
-                fill(wrapper.passes, passes.subspan(i, count), site);
+                fill(wrapper.passes, passes.subspan(i, count), site.enter(InlinerWrapper::name()));
                 manager.addPass(std::move(wrapper));
                 i += count - 1;
                 continue;
             }
         const Inner inner = innerOf(built.object);
+        const llvm::StringRef name = std::visit([](auto &pass) { return pass->name(); }, built.object);
         const auto tagLeaf = [&](auto &pass) { tag(pass, site.nextTag(built.node, built.name), site); };
         if (std::holds_alternative<llvm::LoopPassManager *>(inner) && built.level() == Level::Function)
-            fillLoopAdaptor(built, *std::get<llvm::LoopPassManager *>(inner), site);
+            fillLoopAdaptor(built, *std::get<llvm::LoopPassManager *>(inner), site.enter(name));
         else
             std::visit(Overloaded{[&](std::monostate) { std::visit(tagLeaf, built.object); },
-                                  [&](auto *held) { fill(*held, built.children, site); }},
+                                  [&](auto *held) { fill(*held, built.children, site.enter(name)); }},
                        inner);
         if (std::holds_alternative<llvm::CGSCCPassManager *>(inner) && built.level() == Level::Module)
             wrap(std::get<ModulePass>(built.object), {}, {}, site.hooks.runAdaptor);
@@ -337,9 +332,10 @@ std::vector<BuiltPass> splitIntoPasses(llvm::LoopPassManager &manager, const Inl
     return passes;
 }
 
-llvm::ModulePassManager assemble(std::vector<BuiltPass> passes, PassTags &tags, const PipelineHooks &hooks) {
+llvm::ModulePassManager assemble(std::vector<BuiltPass> passes, PassLayout &layout, std::uint32_t &passCount,
+                                 const PipelineHooks &hooks) {
     llvm::ModulePassManager manager;
-    fill(manager, passes, {tags, hooks});
+    fill(manager, passes, {&layout, passCount, hooks});
     return manager;
 }
 

@@ -6,7 +6,7 @@
 
 #include "model/pass_tree.h"
 #include "worker/llvm/internals/pass_pointer.h"
-#include "worker/llvm/pipeline/pass_tag.h"
+#include "worker/llvm/record/pass_tracker.h"
 
 namespace irscope {
 
@@ -44,6 +44,9 @@ std::vector<BuiltPass> splitIntoPasses(llvm::LoopPassManager &manager, const Inl
 using AdaptorHook = std::function<llvm::PreservedAnalyses(const llvm::Function *loopsOf,
                                                           llvm::function_ref<llvm::PreservedAnalyses()> run)>;
 
+/// A callback that returns true to skip a pass on a unit. Unlike OptPassGate, it can skip required passes.
+using Bypass = std::function<bool(const PassTag &, const llvm::Any &unit)>;
+
 using DeadFunctionHook = std::function<void(llvm::Function &)>;
 
 struct PipelineHooks {
@@ -55,7 +58,9 @@ struct PipelineHooks {
     DeadFunctionHook markDead;
 };
 
-/// Builds a pass manager from the passes, and adds their tags to `tags`, numbered after the existing tags.
-llvm::ModulePassManager assemble(std::vector<BuiltPass> passes, PassTags &tags, const PipelineHooks &hooks);
+/// Builds a pass manager from the passes, and lists them in `layout`. Their indices start at `passCount`,
+/// which is advanced.
+llvm::ModulePassManager assemble(std::vector<BuiltPass> passes, PassLayout &layout, std::uint32_t &passCount,
+                                 const PipelineHooks &hooks);
 
 } // namespace irscope

@@ -6,7 +6,7 @@
 /// done.
 #pragma once
 
-#include "worker/llvm/pipeline/pass_tag.h"
+#include "worker/llvm/record/pass_tracker.h"
 #include "worker/llvm/record/unit.h"
 
 #include <llvm/ADT/SmallPtrSet.h>

@@ -5,11 +5,7 @@
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/DiagnosticPrinter.h>
 #include <llvm/IR/Function.h>
-#include <llvm/Support/ErrorHandling.h>
-#include <llvm/Support/Signals.h>
 #include <llvm/Support/raw_ostream.h>
-
-#include <cstdlib>
 
 namespace irscope {
 
@@ -56,18 +52,18 @@ bool Diagnostics::handleDiagnostics(const llvm::DiagnosticInfo &diagnostic) {
                       .fromLlvm = !inOwnPass_};
         if (const auto *onIr = llvm::dyn_cast<llvm::DiagnosticInfoIROptimization>(remark))
             recorder_->locateRemark(record, *onIr);
-        channel_.send(record);
+        sink_.send(record);
         if (record.name == "LoadClobbered") {
             ++loadsInRun_;
             ++loadsInStep_;
             if (!wantsMoreLoads())
-                channel_.send(Remark{.kind = Remark::Kind::Analysis,
-                                     .function = record.function,
-                                     .message = "further loads are not explained, to save time; isolate the "
-                                                "function, or give the LLVM option -pass-remarks-missed=gvn",
-                                     .name = "MoreLoads",
-                                     .functionId = record.functionId,
-                                     .fromLlvm = true});
+                sink_.send(Remark{.kind = Remark::Kind::Analysis,
+                                  .function = record.function,
+                                  .message = "further loads are not explained, to save time; isolate the "
+                                             "function, or give the LLVM option -pass-remarks-missed=gvn",
+                                  .name = "MoreLoads",
+                                  .functionId = record.functionId,
+                                  .fromLlvm = true});
         }
         return true;
     }
@@ -76,23 +72,11 @@ bool Diagnostics::handleDiagnostics(const llvm::DiagnosticInfo &diagnostic) {
     llvm::DiagnosticPrinterRawOStream printer(stream);
     diagnostic.print(printer);
     if (diagnostic.getSeverity() == llvm::DS_Error)
-        channel_.finish(Failure{llvm::StringRef(message).rtrim().str()});
-    llvm::errs() << (diagnostic.getSeverity() == llvm::DS_Warning ? "warning: " : "note: ") << message
-                 << '\n';
+        sink_.fail({llvm::StringRef(message).rtrim().str()});
+    else
+        llvm::errs() << (diagnostic.getSeverity() == llvm::DS_Warning ? "warning: " : "note: ") << message
+                     << '\n';
     return true;
-}
-
-void installFatalErrorHandlers(Channel &channel) {
-    llvm::install_fatal_error_handler(
-        [](void *to, const char *reason, bool) {
-            static_cast<Channel *>(to)->finish(
-                Failure{llvm::StringRef(reason).rtrim().str(), Failure::Kind::CompilerCrash});
-        },
-        &channel);
-    llvm::outs().SetUnbuffered();
-    // The symboliser takes seconds on LLVM's library; the names of exported functions come without it.
-    setenv("LLVM_DISABLE_SYMBOLIZATION", "1", /*overwrite=*/0);
-    llvm::sys::PrintStackTraceOnErrorSignal("irscope-worker");
 }
 
 } // namespace irscope

@@ -1,7 +1,7 @@
-/// Turns LLVM's diagnostics (remarks, warnings, errors and fatal errors) into trace records.
+/// Turns LLVM's diagnostics (remarks, warnings and errors) into trace records.
 #pragma once
 
-#include "worker/common/channel.h"
+#include "worker/writer/record_sink.h"
 
 #include <llvm/IR/DiagnosticHandler.h>
 
@@ -13,11 +13,11 @@ namespace irscope {
 
 class Recorder;
 
-/// An error ends the run, as it does in `opt`. Warnings become the step's output, and so do the remarks that
-/// -pass-remarks and its siblings ask for.
+/// An error is reported to the sink as a failure. Warnings become the step's output, and so do the remarks
+/// that -pass-remarks and its siblings ask for.
 class Diagnostics : public llvm::DiagnosticHandler {
 public:
-    explicit Diagnostics(Channel &channel) : channel_(channel) {}
+    explicit Diagnostics(RecordSink &sink) : sink_(sink) {}
 
     bool handleDiagnostics(const llvm::DiagnosticInfo &diagnostic) override;
     /// Enables missed remarks only for gvn. A pass that is enabled by name does extra analysis, which can
@@ -37,14 +37,11 @@ private:
     [[nodiscard]] bool wantsMoreLoads() const;
     [[nodiscard]] bool isAskedFor(const llvm::DiagnosticInfoOptimizationBase &remark) const;
 
-    Channel &channel_;
+    RecordSink &sink_;
     Recorder *recorder_ = nullptr;
     bool inOwnPass_ = false;
     std::uint32_t loadsInRun_ = 0; ///< Counts the loads that gvn reported it could not eliminate.
     std::uint32_t loadsInStep_ = 0;
 };
-
-/// Makes a fatal error or a failed allocation end the run with its message, and a crash print its stack.
-void installFatalErrorHandlers(Channel &channel);
 
 } // namespace irscope

@@ -248,7 +248,7 @@ private:
 
     void remove(GlobalState &state) {
         if (std::exchange(state.sent, false))
-            tables_.channel().send(record::Removed{state.version.id});
+            tables_.sink().send(record::Removed{state.version.id});
         state.body = BodyState();
     }
 
@@ -293,7 +293,7 @@ private:
         record::ModuleOrder order{{preamble_.version.id}};
         for (const GlobalState *state : members_)
             order.members.push_back(state->version.id);
-        tables_.channel().send(std::move(order));
+        tables_.sink().send(std::move(order));
     }
 
     Instruction lineOf(ValueId id, LineTemplate lineTemplate, const OperandList &operandRefs,
@@ -380,7 +380,7 @@ private:
         if (std::exchange(state.sent, true) && version == state.version)
             return false;
         state.version = version;
-        tables_.channel().send(std::move(version));
+        tables_.sink().send(std::move(version));
         return true;
     }
 

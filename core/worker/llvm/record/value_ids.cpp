@@ -65,7 +65,7 @@ void ValueIds::sendReplacements() {
         }
         if (replacement.by != replacement.old &&
             (replacement.by != ValueId::None || replacement.constant != TextId::Empty))
-            tables_.channel().send(replacement);
+            tables_.sink().send(replacement);
     }
 }
 
@@ -176,7 +176,7 @@ void ValueIds::defineAnnotations() {
         if (!isAttributes)
             metadata.remember(*undefined_.front().node(), AnnotationId{groupCount_ + nodeCount_},
                               definition.lineTemplate, definition.operands, !named.empty());
-        tables_.channel().send(std::move(definition));
+        tables_.sink().send(std::move(definition));
     }
 }
 

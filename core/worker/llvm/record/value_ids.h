@@ -1,10 +1,10 @@
 /// Assigns stable ids to values, globals, metadata and attribute groups, although LLVM reuses addresses.
 #pragma once
 
-#include "worker/common/tables.h"
 #include "worker/llvm/record/global_state.h"
 #include "worker/llvm/record/metadata_edits.h"
 #include "worker/llvm/record/template_printer.h"
+#include "worker/writer/tables.h"
 
 #include <llvm/ADT/StringMap.h>
 #include <llvm/IR/ValueHandle.h>

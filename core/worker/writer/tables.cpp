@@ -1,4 +1,4 @@
-#include "worker/common/tables.h"
+#include "worker/writer/tables.h"
 
 #include "base/hash.h"
 
@@ -12,7 +12,7 @@ struct Tables::Known {
     llvm::DenseMap<std::uint64_t, TemplateId> templates;
 };
 
-Tables::Tables(Channel &channel) : channel_(channel), known_(std::make_unique<Known>()) {}
+Tables::Tables(RecordSink &sink) : sink_(sink), known_(std::make_unique<Known>()) {}
 
 Tables::~Tables() = default;
 
@@ -22,7 +22,7 @@ TextId Tables::intern(std::string_view text) {
     const auto [entry, isNew] =
         known_->texts.try_emplace(Hash().add(text).value(), TextId(known_->texts.size() + 1));
     if (isNew)
-        channel_.send(record::Text{std::string(text)});
+        sink_.send(record::Text{std::string(text)});
     return entry->second;
 }
 
@@ -33,17 +33,17 @@ TemplateId Tables::intern(LineTemplate line) {
     const auto [entry, isNew] =
         known_->templates.try_emplace(hash.value(), TemplateId(known_->templates.size()));
     if (isNew)
-        channel_.send(std::move(line));
+        sink_.send(std::move(line));
     return entry->second;
 }
 
 InstructionIndex Tables::add(Instruction instruction) {
-    channel_.send(std::move(instruction));
+    sink_.send(std::move(instruction));
     return InstructionIndex{instructions_++};
 }
 
 BlockIndex Tables::add(Block block) {
-    channel_.send(std::move(block));
+    sink_.send(std::move(block));
     return BlockIndex{blocks_++};
 }
 

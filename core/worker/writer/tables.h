@@ -1,7 +1,7 @@
 /// Numbers and sends the entries of a trace's tables: texts, line templates, instructions and blocks.
 #pragma once
 
-#include "worker/common/channel.h"
+#include "worker/writer/record_sink.h"
 
 #include <memory>
 #include <string_view>
@@ -10,7 +10,7 @@ namespace irscope {
 
 class Tables {
 public:
-    explicit Tables(Channel &channel);
+    explicit Tables(RecordSink &sink);
     ~Tables();
 
     /// These return the id of a text or line template, and send it only the first time.
@@ -22,12 +22,12 @@ public:
     ValueId newId() { return ValueId{++lastId_}; }
     [[nodiscard]] ValueId lastId() const { return ValueId{lastId_}; }
 
-    Channel &channel() { return channel_; }
+    RecordSink &sink() { return sink_; }
 
 private:
     struct Known;
 
-    Channel &channel_;
+    RecordSink &sink_;
     std::unique_ptr<Known> known_;
     std::uint32_t instructions_ = 0;
     std::uint32_t blocks_ = 0;

@@ -1,0 +1,54 @@
+#include "worker/llvm/record/skipping.h"
+
+#include "worker/llvm/record/unit.h"
+
+namespace irscope {
+
+SkippingInstrumentation::SkippingInstrumentation(llvm::LLVMContext &context, PassTracker &tracker,
+                                                 StepWriter &steps)
+    : context_(context), tracker_(tracker), steps_(steps) {
+    if (const auto *bisect = dynamic_cast<const llvm::OptBisect *>(&llvm::getGlobalPassGate()))
+        bisect_ = *bisect;
+}
+
+void SkippingInstrumentation::registerCallbacks(llvm::PassInstrumentationCallbacks &callbacks) {
+    callbacks.registerShouldRunOptionalPassCallback(
+        [this, &callbacks](llvm::StringRef className, const llvm::Any &unit) {
+            const llvm::StringRef name = callbacks.getPassNameForClassName(className);
+            return tracker_.current().isBypassed || shouldRun(name.empty() ? className : name, unit);
+        });
+}
+
+bool SkippingInstrumentation::shouldRun(llvm::StringRef name, const llvm::Any &any) {
+    PassTracker::Execution &pass = tracker_.current();
+    const Unit unit = unitOf(any);
+    // The user's skips and opt-bisect also count the passes that are skipped for another reason.
+    const bool isSkippedByUser = pass.tag && steps_.countAndCheckSkip(pass.tag->node, nameOf(unit));
+    const bool isAllowed = !isBisecting_ || askGate(name, any);
+    if (unit.level >= Level::Function && unit.functions.front()->hasOptNone())
+        pass.runReason = RunReason::SkippedOptnone;
+    else if (isSkippedByUser && pass.runReason == RunReason::Optional)
+        pass.runReason = RunReason::SkippedByUser;
+    else if (!isAllowed)
+        pass.runReason = RunReason::SkippedByOption;
+    else
+        return true;
+    return false;
+}
+
+bool SkippingInstrumentation::askGate(llvm::StringRef name, const llvm::Any &unit) {
+    // LLVM's instrumentation knows which passes are not counted. It asks the context's gate about the others.
+    llvm::OptPassGate &original = context_.getOptPassGate();
+    context_.setOptPassGate(*this);
+    const bool runs = gateInstrumentation_.shouldRun(name, unit);
+    context_.setOptPassGate(original);
+    return runs;
+}
+
+bool SkippingInstrumentation::shouldRunPass(llvm::StringRef pass, llvm::StringRef unit) const {
+    tracker_.current().bisectNumber = ++count_;
+    const llvm::OptPassGate &gate = bisect_ ? *bisect_ : std::as_const(llvm::getGlobalPassGate());
+    return !gate.isEnabled() || gate.shouldRunPass(pass, unit);
+}
+
+} // namespace irscope

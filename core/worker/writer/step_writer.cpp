@@ -1,0 +1,34 @@
+#include "worker/writer/step_writer.h"
+
+#include <algorithm>
+
+namespace irscope {
+
+bool StepWriter::countAndCheckSkip(NodeId node, std::string_view unit) {
+    bool isSkipped = false;
+    for (StepKey &skip : skips_)
+        isSkipped |= skip.node == node && skip.unit == unit && skip.occurrence-- == 0;
+    return isSkipped;
+}
+
+bool StepWriter::willSkip(NodeId node) const {
+    return std::ranges::any_of(
+        skips_, [&](const StepKey &skip) { return skip.node == node && skip.occurrence == 0; });
+}
+
+void StepWriter::begin(StepStart start) {
+    tables_.sink().send(std::move(start));
+    tables_.sink().flush();
+    latest_ = next(latest_);
+    isInStep_ = true;
+    started_ = Clock::now();
+}
+
+void StepWriter::end(Clock::duration taken) {
+    isInStep_ = false;
+    const auto microseconds = std::chrono::duration_cast<std::chrono::microseconds>(taken).count();
+    tables_.sink().forwardOutput();
+    tables_.sink().send(record::StepEnd{static_cast<std::uint32_t>(std::max<std::int64_t>(microseconds, 0))});
+}
+
+} // namespace irscope
