@@ -264,7 +264,8 @@ private slots:
         std::uint64_t offered = 0;
         runWithCheckpoints([&](Checkpoint one) {
             offered += one.bytes;
-            tooSmall.add({.trace = one.trace, .bytes = one.bytes}, standard(), standard());
+            tooSmall.add({.socket = Descriptor(), .trace = one.trace, .bytes = one.bytes}, standard(),
+                         standard());
             store.add(std::move(one), standard(), standard());
         });
         QCOMPARE_GT(offered, budget);

@@ -2,6 +2,7 @@
 #ifndef Q_MOC_RUN
 #include "passes/resources/access.h"
 
+#include "support/large_modules.h"
 #include "support/passes_fixture.h"
 
 #include <llvm/AsmParser/Parser.h>
@@ -212,4 +213,3 @@ private slots:
 
 QTEST_GUILESS_MAIN(Access)
 #include "access.moc"
-#include "support/large_modules.h"

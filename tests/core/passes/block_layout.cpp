@@ -1,3 +1,4 @@
+#include "support/large_modules.h"
 #include "support/passes_fixture.h"
 #include "support/random_inputs.h"
 
@@ -254,4 +255,3 @@ private slots:
 
 QTEST_GUILESS_MAIN(BlockLayout)
 #include "block_layout.moc"
-#include "support/large_modules.h"

@@ -1,4 +1,5 @@
 #include "support/host.h"
+#include "support/large_modules.h"
 #include "support/passes_fixture.h"
 
 #include <QRegularExpression>
@@ -398,4 +399,3 @@ private slots:
 
 QTEST_GUILESS_MAIN(DirectResourceAccess)
 #include "direct_resource_access.moc"
-#include "support/large_modules.h"
