@@ -130,7 +130,8 @@ QDockWidget *MainWindow::dock(const char *name, const QString &title, Qt::DockWi
     return pane;
 }
 
-QDockWidget *MainWindow::addPane(const char *name, const QString &title, DockArea area, QWidget *content) {
+QAction *MainWindow::addPane(const char *name, const QString &title, DockArea area, QWidget *content,
+                             const QString &command, const QKeySequence &keys) {
     QDockWidget *pane = dock(
         name, title, area == DockArea::Side ? Qt::RightDockWidgetArea : Qt::BottomDockWidgetArea, content);
     const auto sibling = std::ranges::find(docks_, Qt::BottomDockWidgetArea,
@@ -139,7 +140,9 @@ QDockWidget *MainWindow::addPane(const char *name, const QString &title, DockAre
         tabifyDockWidget(first, pane);
     pane->hide();
     connect(pane->toggleViewAction(), &QAction::triggered, pane, &QWidget::raise);
-    return pane;
+    QAction *show = menu(Menu::Investigate).addAction(command, keys, pane, [this, name] { showPane(name); });
+    requireInput(show);
+    return show;
 }
 
 QString MainWindow::viewName() const {

@@ -43,7 +43,8 @@ public:
     [[nodiscard]] View &currentView() const override;
     void showView(const QString &name) override;
     [[nodiscard]] QString viewName() const override;
-    QDockWidget *addPane(const char *name, const QString &title, DockArea area, QWidget *content) override;
+    QAction *addPane(const char *name, const QString &title, DockArea area, QWidget *content,
+                     const QString &command, const QKeySequence &keys) override;
     [[nodiscard]] const QList<QDockWidget *> &panes() const override { return docks_; }
     void showPane(const QString &name) override;
     void requireInput(QAction *action, std::optional<Capability> needed = {}) override;

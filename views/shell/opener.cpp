@@ -5,6 +5,7 @@
 #include "protocol/input_detection.h"
 #include "views/shell/document_controller.h"
 #include "views/shell/workbench.h"
+#include "views/widgets/widgets.h"
 
 #include <QClipboard>
 #include <QFileDialog>
@@ -58,9 +59,8 @@ void Opener::openExample(const Example &example) {
 }
 
 void Opener::askForFile() {
-    auto *dialog =
-        new QFileDialog(&workbench_.frame(), tr("Open"), QFileInfo(recentFiles().value(0, ".")).path());
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    auto *dialog = deletedOnClose(
+        new QFileDialog(&workbench_.frame(), tr("Open"), QFileInfo(recentFiles().value(0, ".")).path()));
     dialog->setFileMode(QFileDialog::ExistingFile);
     dialog->setNameFilters({tr("Documents, modules, sources and logs (*.irscope *.ll *.bc *.c *.cc *.cpp "
                                "*.cxx *.cl *.spv *.spvasm "

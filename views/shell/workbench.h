@@ -10,6 +10,7 @@
 
 class QAction;
 class QDockWidget;
+class QKeySequence;
 class QMenu;
 class QWidget;
 
@@ -40,8 +41,10 @@ public:
     /// Like `showPane`, does nothing for an unknown name.
     virtual void showView(const QString &name) = 0;
     [[nodiscard]] virtual QString viewName() const = 0;
-    /// Adds a dock pane, which stays hidden until `showPane` or the View menu opens it.
-    virtual QDockWidget *addPane(const char *name, const QString &title, DockArea area, QWidget *content) = 0;
+    /// Adds a hidden dock pane, and an item `command` in the Investigate menu that shows it. Returns the
+    /// item.
+    virtual QAction *addPane(const char *name, const QString &title, DockArea area, QWidget *content,
+                             const QString &command, const QKeySequence &keys) = 0;
     [[nodiscard]] virtual const QList<QDockWidget *> &panes() const = 0;
     virtual void showPane(const QString &name) = 0;
     /// Enables `action` only while an input is open that has the `needed` capability. If the input lacks it,

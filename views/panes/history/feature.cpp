@@ -4,27 +4,21 @@
 #include "views/shell/workbench.h"
 #include "views/widgets/view.h"
 
-#include <QMenu>
+#include <QAction>
 
 namespace irscope {
 
 void addHistory(Workbench &workbench) {
-    QMenu &menu = workbench.menu(Workbench::Menu::Investigate);
-
     auto *history = new HistoryPane(workbench.selection, workbench.appearance);
-    workbench.addPane("historyPane", QObject::tr("History"), Workbench::DockArea::Side, history);
-    QAction *tell = menu.addAction(QObject::tr("&History of this value"), Qt::CTRL | Qt::Key_H, history,
-                                   [&workbench] { workbench.showPane("historyPane"); });
-    workbench.requireInput(tell);
+    QAction *tell = workbench.addPane("historyPane", QObject::tr("History"), Workbench::DockArea::Side,
+                                      history, QObject::tr("&History of this value"), Qt::CTRL | Qt::Key_H);
     workbench.view(ViewKind::Text).addContextAction(tell);
 
     auto *search = new SearchPane(workbench.document, workbench.selection, workbench.appearance);
-    workbench.addPane("searchPane", QObject::tr("Search all steps"), Workbench::DockArea::Below, search);
-    workbench.requireInput(menu.addAction(QObject::tr("Search &all steps"), Qt::CTRL | Qt::SHIFT | Qt::Key_F,
-                                          search, [&workbench, search] {
-                                              workbench.showPane("searchPane");
-                                              search->startTyping();
-                                          }));
+    const QAction *show =
+        workbench.addPane("searchPane", QObject::tr("Search all steps"), Workbench::DockArea::Below, search,
+                          QObject::tr("Search &all steps"), Qt::CTRL | Qt::SHIFT | Qt::Key_F);
+    QObject::connect(show, &QAction::triggered, search, &SearchPane::startTyping);
     workbench.waitFor([search] { return search->isBusy(); });
 }
 

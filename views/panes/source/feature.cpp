@@ -3,7 +3,7 @@
 #include "views/shell/document_controller.h"
 #include "views/shell/workbench.h"
 
-#include <QMenu>
+#include <QKeySequence>
 
 namespace irscope {
 
@@ -11,11 +11,8 @@ void addSource(Workbench &workbench) {
     auto *pane = new SourcePane(workbench.document, workbench.selection, workbench.appearance);
     pane->documentFile = [&workbench] { return workbench.documents().file(); };
     workbench.waitFor([pane] { return pane->isBusy(); });
-    workbench.addPane("sourcePane", QObject::tr("Source"), Workbench::DockArea::Below, pane);
-    QAction *action = workbench.menu(Workbench::Menu::Investigate)
-                          .addAction(QObject::tr("Show the &source"), Qt::CTRL | Qt::Key_U, pane,
-                                     [&workbench] { workbench.showPane("sourcePane"); });
-    workbench.requireInput(action);
+    workbench.addPane("sourcePane", QObject::tr("Source"), Workbench::DockArea::Below, pane,
+                      QObject::tr("Show the &source"), Qt::CTRL | Qt::Key_U);
 }
 
 } // namespace irscope

@@ -64,8 +64,7 @@ QFuture<Result<QByteArray>> readSource(const SourceFile &source, const Input &in
 SourcePane::SourcePane(Document &document, Selection &selection, const Appearance &appearance)
     : View(selection), document_(document), files_(new QComboBox), message_(plainLabel()),
       recompile_(new QPushButton(tr("Compile with locations"))), text_(new SourceText(appearance)) {
-    files_->setObjectName("sourceFiles");
-    files_->setAccessibleName(tr("Source file"));
+    setNames(*files_, "sourceFiles", tr("Source file"));
     files_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     message_->setObjectName("sourceMessage");
     recompile_->setObjectName("compileWithLocations");

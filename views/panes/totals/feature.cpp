@@ -3,9 +3,9 @@
 #include "views/shell/workbench.h"
 #include "views/widgets/widgets.h"
 
+#include <QAction>
 #include <QCheckBox>
 #include <QHeaderView>
-#include <QMenu>
 #include <QSortFilterProxyModel>
 #include <QTableView>
 
@@ -90,14 +90,9 @@ private:
 
 void addPassTable(Workbench &workbench) {
     auto *pane = new TotalsPane(workbench.selection);
-    workbench.addPane("totalsPane", QObject::tr("Totals"), Workbench::DockArea::Below, pane);
-    QAction *action =
-        workbench.menu(Workbench::Menu::Investigate)
-            .addAction(QObject::tr("&Totals by pass"), Qt::CTRL | Qt::Key_T, pane, [&workbench, pane] {
-                workbench.showPane("totalsPane");
-                pane->setFocus();
-            });
-    workbench.requireInput(action);
+    const QAction *show = workbench.addPane("totalsPane", QObject::tr("Totals"), Workbench::DockArea::Below,
+                                            pane, QObject::tr("&Totals by pass"), Qt::CTRL | Qt::Key_T);
+    QObject::connect(show, &QAction::triggered, pane, qOverload<>(&QWidget::setFocus));
 }
 
 } // namespace irscope

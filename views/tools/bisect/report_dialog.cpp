@@ -69,16 +69,14 @@ ReportDialog::ReportDialog(Workbench &workbench)
 }
 
 void ReportDialog::makeForm() {
-    step_->setObjectName("reportStep");
-    step_->setAccessibleName(tr("Step"));
+    setNames(*step_, "reportStep", tr("Step"));
     title_->setObjectName("reportTitle");
     auto *first = new QHBoxLayout;
     first->addWidget(step_);
     first->addWidget(title_, 1);
     form_->addRow(tr("Step:"), first);
 
-    folder_->setObjectName("reportFolder");
-    folder_->setAccessibleName(tr("Folder"));
+    setNames(*folder_, "reportFolder", tr("Folder"));
     folder_->setText(usualFolder(workbench_.document.input()));
     auto *choose = new QPushButton(tr("&Browse…"));
     choose->setAutoDefault(false);
@@ -125,9 +123,8 @@ void ReportDialog::showStep() {
 }
 
 void ReportDialog::browse() {
-    auto *dialog =
-        new QFileDialog(this, tr("The folder for the report"), folderOf(workbench_.document.input()).path());
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    auto *dialog = deletedOnClose(
+        new QFileDialog(this, tr("The folder for the report"), folderOf(workbench_.document.input()).path()));
     dialog->setFileMode(QFileDialog::Directory);
     dialog->setOption(QFileDialog::ShowDirsOnly);
     connect(dialog, &QFileDialog::fileSelected, folder_, &QLineEdit::setText);

@@ -7,6 +7,7 @@
 #include "views/shell/questions.h"
 #include "views/shell/reading.h"
 #include "views/shell/workbench.h"
+#include "views/widgets/widgets.h"
 #include "workspace/baseline.h"
 #include "workspace/baseline_setup.h"
 #include "workspace/input_protection.h"
@@ -131,10 +132,9 @@ void BaselineController::unpin() {
 }
 
 void BaselineController::askForFile() {
-    auto *dialog =
+    auto *dialog = deletedOnClose(
         new QFileDialog(&workbench_.frame(), tr("Compare with file"),
-                        QFileInfo(QString::fromStdString(workbench_.document.input().path)).path());
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
+                        QFileInfo(QString::fromStdString(workbench_.document.input().path)).path()));
     dialog->setFileMode(QFileDialog::ExistingFile);
     connect(dialog, &QFileDialog::fileSelected, this, [this](const QString &path) {
         loading_ = loadChosenFile(path);
