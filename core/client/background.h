@@ -72,9 +72,9 @@ public:
 
 protected:
     QFuture<T> future_;
+    Job<T> job_;
 
 private:
-    Job<T> job_;
     std::optional<T> result_;
 };
 
@@ -84,7 +84,10 @@ template <class T>
 auto operator co_await(QFuture<T> future) {
     struct Joined : Detached<T> {
         using Detached<T>::Detached;
-        ~Joined() { this->future_.waitForFinished(); }
+        ~Joined() {
+            if (this->job_.isRunning()) // Once its result is taken, a future no longer counts as finished.
+                this->future_.waitForFinished();
+        }
     };
     return Joined(std::move(future));
 }
