@@ -1,6 +1,7 @@
 /// Buffers the steps of a log until no later dump can add changes to them, and then sends them.
 #pragma once
 
+#include "worker/common/channel.h"
 #include "worker/log/annotations.h"
 
 #include <algorithm>
