@@ -19,11 +19,12 @@ void Command::addFlag(const char *name, bool &value, const char *help) {
     parser_->add_flag(name, value, help);
 }
 
-void Command::addNumber(const char *name, std::optional<std::uint32_t> &value, const char *type,
-                        const char *help) {
-    parser_->add_option_function<std::uint32_t>(
-               name, [&value](std::uint32_t given) { value = given; }, help)
-        ->type_name(type);
+void Command::addFrom(std::optional<std::uint32_t> &step) {
+    parser_
+        ->add_option_function<std::uint32_t>(
+            "--from", [&step](std::uint32_t given) { step = given; },
+            "Compare with the state after this step (default: the one before --step, or the input)")
+        ->type_name("M");
 }
 
 void Command::addPath(const char *name, QString &value, const char *type, const char *help,

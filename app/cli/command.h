@@ -29,7 +29,7 @@ public:
     }
 
     void addFlag(const char *name, bool &value, const char *help);
-    void addNumber(const char *name, std::optional<std::uint32_t> &value, const char *type, const char *help);
+    void addFrom(std::optional<std::uint32_t> &step); ///< Adds --from.
     void addPath(const char *name, QString &value, const char *type, const char *help,
                  Presence presence = Optional);
     /// `value` is a string, or an optional one. If there are `words`, no other text is allowed.
@@ -45,13 +45,6 @@ public:
         const auto store = [&value, values = std::map<std::string, T>(choices.begin(), choices.end())](
                                const std::string &word) { value = values.at(word); };
         add(name, store, "WORD", help, Optional, {words.begin(), words.end()});
-    }
-    /// Binds an option that `parse` converts. The command reports a failure itself, so --json includes it.
-    template <class T>
-    void addParsed(const char *name, std::optional<Result<T>> &value, Result<T> (*parse)(const std::string &),
-                   const char *type, const char *help) {
-        add(name, [&value, parse](const std::string &text) { value = parse(text); }, type, help, Optional,
-            {});
     }
 
     /// Returns true if the parsed command line names this command.
@@ -69,8 +62,5 @@ private:
     Options &shared_;
     CLI::App *parser_ = nullptr;
 };
-
-constexpr const char *fromHelp =
-    "Compare with the state after this step (default: the one before --step, or the input)";
 
 } // namespace irscope::cli

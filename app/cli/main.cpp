@@ -11,29 +11,10 @@
 
 namespace irscope::cli {
 
-/// Returns all commands, in the order of --help. Each function is defined in its file under commands/.
-static std::vector<Command> declareCommands(CLI::App &program, Options &shared) {
-    std::vector<Command> commands;
-#define COMMAND(declare)                                                                                     \
-    extern void declare(Command &);                                                                          \
-    declare(commands.emplace_back(program, shared))
-    COMMAND(declareSteps);
-    COMMAND(declareShow);
-    COMMAND(declareDiff);
-    COMMAND(declareGraph);
-    COMMAND(declareExport);
-    COMMAND(declareBlame);
-    COMMAND(declareSearch);
-    COMMAND(declareCompare);
-    COMMAND(declareBisect);
-    COMMAND(declareReport);
-    COMMAND(declareRemarks);
-    COMMAND(declareTotals);
-    COMMAND(declareSave);
-    COMMAND(declareHtml);
-#undef COMMAND
-    return commands;
-}
+/// Each of these is defined in its file under commands/.
+using Declaration = void(Command &);
+Declaration declareSteps, declareShow, declareDiff, declareGraph, declareExport, declareBlame, declareSearch,
+    declareCompare, declareBisect, declareReport, declareRemarks, declareTotals, declareSave, declareHtml;
 
 } // namespace irscope::cli
 
@@ -58,7 +39,11 @@ int main(int argc, char **argv) {
                ".\nRun with --help for more information.\n";
     });
     Options options;
-    const std::vector<Command> commands = declareCommands(app, options);
+    std::vector<Command> commands; // In the order of --help.
+    for (Declaration *declare : {declareSteps, declareShow, declareDiff, declareGraph, declareExport,
+                                 declareBlame, declareSearch, declareCompare, declareBisect, declareReport,
+                                 declareRemarks, declareTotals, declareSave, declareHtml})
+        declare(commands.emplace_back(app, options));
     if (const std::optional<int> status = parseArguments(app, argc, argv))
         return *status;
     const Command &command = *std::ranges::find_if(commands, &Command::isChosen);

@@ -8,7 +8,4 @@ struct Overloaded : Visitors... {
     using Visitors::operator()...;
 };
 
-template <class... Visitors>
-Overloaded(Visitors...) -> Overloaded<Visitors...>;
-
 } // namespace irscope

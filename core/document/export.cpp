@@ -20,13 +20,13 @@ Result<std::vector<WrittenFile>> write(const Run &run, const ExportOptions &opti
     if (run.failure())
         return *run.failure();
     std::vector<FileContent> files;
-    Reflection reflection;
+    QStringList names;
     for (const record::Exported &module : run.exportedFiles()) {
         files.push_back({run.exportedFiles().size() > 1 ? pathFor(options.path, module.kernel) : options.path,
                          module.bytes});
-        reflection.add(module, QFileInfo(files.back().path).fileName());
+        names << QFileInfo(files.back().path).fileName();
     }
-    const std::string json = reflection.text();
+    const std::string json = reflectionOf(run.exportedFiles(), names);
     if (!options.reflectionPath.isEmpty())
         files.push_back({options.reflectionPath, json});
     if (const std::optional<Failure> failure = writeFiles(files))

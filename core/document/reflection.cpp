@@ -2,6 +2,7 @@
 
 #include "analysis/resources/graph.h"
 
+#include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>
 
@@ -44,26 +45,24 @@ QJsonObject jsonOf(const Resource &resource, QJsonObject object) {
 
 } // namespace
 
-void Reflection::add(const record::Exported &module, const QString &fileName) {
-    QJsonObject location{{"file", fileName}};
-    if (!module.kernel.empty())
-        location["kernel"] = QString::fromStdString(module.kernel);
-    for (const EntryPoint &entry : module.reflection.entryPoints)
-        entryPoints_.append(jsonOf(entry, location));
-    std::vector<Resource> resources = module.reflection.declared;
-    std::ranges::sort(resources, {},
-                      [](const Resource &each) { return std::tie(each.set, each.binding, each.id); });
-    for (const Resource &resource : resources) {
-        if (resource.isBound())
-            bindings_.append(jsonOf(resource, location));
-        else if (resource.kind == Resource::Kind::PushConstant)
-            pushConstants_.append(jsonOf(resource, location));
+std::string reflectionOf(const std::vector<record::Exported> &modules, const QStringList &fileNames) {
+    QJsonArray entryPoints, bindings, pushConstants;
+    for (int i = 0; i < std::ssize(modules); ++i) {
+        const record::Exported &module = modules[i];
+        QJsonObject location{{"file", fileNames[i]}};
+        if (!module.kernel.empty())
+            location["kernel"] = QString::fromStdString(module.kernel);
+        for (const EntryPoint &entry : module.reflection.entryPoints)
+            entryPoints.append(jsonOf(entry, location));
+        std::vector<Resource> resources = module.reflection.declared;
+        std::ranges::sort(resources, {},
+                          [](const Resource &each) { return std::tie(each.set, each.binding, each.id); });
+        for (const Resource &resource : resources)
+            if (resource.isBound() || resource.kind == Resource::Kind::PushConstant)
+                (resource.isBound() ? bindings : pushConstants).append(jsonOf(resource, location));
     }
-}
-
-std::string Reflection::text() const {
     const QJsonObject all{
-        {"entry_points", entryPoints_}, {"bindings", bindings_}, {"push_constants", pushConstants_}};
+        {"entry_points", entryPoints}, {"bindings", bindings}, {"push_constants", pushConstants}};
     return QJsonDocument(all).toJson().toStdString();
 }
 

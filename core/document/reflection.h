@@ -3,21 +3,13 @@
 
 #include "protocol/request.h"
 
-#include <QJsonArray>
+#include <QStringList>
 
 namespace irscope {
 
-class Reflection {
-public:
-    /// Adds a module's entry points and resources. `fileName` names the file that holds the module.
-    void add(const record::Exported &module, const QString &fileName);
-    /// Returns a JSON object with three arrays: "entry_points", "bindings" and "push_constants".
-    [[nodiscard]] std::string text() const;
-
-private:
-    QJsonArray entryPoints_;
-    QJsonArray bindings_;
-    QJsonArray pushConstants_;
-};
+/// Returns a JSON object with three arrays: "entry_points", "bindings" and "push_constants". `fileNames` has
+/// the name of the file that holds each module.
+[[nodiscard]] std::string reflectionOf(const std::vector<record::Exported> &modules,
+                                       const QStringList &fileNames);
 
 } // namespace irscope

@@ -1,9 +1,9 @@
 #include "workspace/run_comparison.h"
 
 #include "analysis/diff/structure.h"
+#include "analysis/runs/run_diff.h"
 #include "client/background.h"
 #include "workspace/baseline.h"
-#include "workspace/diff_job.h"
 
 namespace irscope {
 
@@ -12,13 +12,10 @@ void freeInBackground(std::shared_ptr<const void> old) {
         inBackground([old = std::move(old)] {});
 }
 
-RunComparison::RunComparison(std::function<void()> diffArrived) : diffArrived_(std::move(diffArrived)) {}
+RunComparison::RunComparison(std::function<void()> diffArrived)
+    : diffArrived_(std::move(diffArrived)), job_(std::make_unique<Job<std::shared_ptr<const RunDiff>>>()) {}
 
 RunComparison::~RunComparison() = default;
-
-bool RunComparison::isBusy() const {
-    return job_ && !job_->result();
-}
 
 StructureMatch &RunComparison::match(const Trace &trace, StepIndex step) const {
     const StepIndex before = shownStep.value_or(baseline_->trace->latest());
@@ -31,20 +28,33 @@ StructureMatch &RunComparison::match(const Trace &trace, StepIndex step) const {
 std::shared_ptr<const Baseline> RunComparison::setBaseline(std::shared_ptr<const Baseline> baseline) {
     shownStep.reset();
     match_.reset();
-    job_.reset();
+    job_->cancel();
+    compared_.reset();
+    result_.reset();
     freeInBackground(std::move(diff_));
     return std::exchange(baseline_, std::move(baseline));
 }
 
 void RunComparison::startDiff(const std::shared_ptr<const Trace> &trace, StepIndex reached) {
-    if (baseline_ && !(job_ && job_->isOf(*trace)))
-        job_ = std::make_unique<DiffJob>(baseline_->trace, trace, reached, diffArrived_);
+    if (!baseline_ || compared_ == trace)
+        return;
+    compared_ = trace;
+    result_.reset();
+    auto compare = [baseline = baseline_->trace, trace,
+                    reached](QPromise<std::shared_ptr<const RunDiff>> &promise) {
+        promise.addResult(std::make_shared<const RunDiff>(compareRuns(
+            {*baseline, baseline->latest()}, {*trace, reached}, [&] { return promise.isCanceled(); })));
+    };
+    job_->start(inBackground(std::move(compare)), [this](std::shared_ptr<const RunDiff> diff) {
+        result_ = std::move(diff);
+        diffArrived_();
+    });
 }
 
 bool RunComparison::adoptDiffOf(const Trace &trace) {
-    if (!job_ || !job_->isOf(trace))
+    if (compared_.get() != &trace)
         return false;
-    diff_ = job_->result();
+    diff_ = result_;
     return true;
 }
 

@@ -10,7 +10,8 @@ namespace irscope {
 
 struct Baseline;
 struct RunDiff;
-class DiffJob;
+template <class T>
+class Job;
 class StructureMatch;
 
 class RunComparison {
@@ -21,7 +22,7 @@ public:
 
     [[nodiscard]] const Baseline *baseline() const { return baseline_.get(); }
     [[nodiscard]] const RunDiff *diff() const { return diff_.get(); }
-    [[nodiscard]] bool isBusy() const;
+    [[nodiscard]] bool isBusy() const { return compared_ && !result_; }
     /// Returns the mapping between the baseline at `shownStep` and `trace` at `step`.
     [[nodiscard]] StructureMatch &match(const Trace &trace, StepIndex step) const;
 
@@ -41,7 +42,9 @@ private:
     std::function<void()> diffArrived_;
     std::shared_ptr<const Baseline> baseline_;
     mutable std::unique_ptr<StructureMatch> match_;
-    std::unique_ptr<DiffJob> job_;
+    std::unique_ptr<Job<std::shared_ptr<const RunDiff>>> job_;
+    std::shared_ptr<const Trace> compared_; ///< The run of the diff that was started last.
+    std::shared_ptr<const RunDiff> result_; ///< That diff; null until it is ready.
     std::shared_ptr<const RunDiff> diff_;
 };
 

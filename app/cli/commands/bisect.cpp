@@ -7,19 +7,15 @@
 
 namespace irscope::cli {
 
-Result<double> parseTestTimeout(const std::string &given) {
-    bool isNumber = false;
-    if (const double seconds = text(given).toDouble(&isNumber); isNumber && seconds >= 0)
-        return seconds;
-    return Failure{"--test-timeout takes a number of seconds, or 0 for no limit", Failure::Kind::Usage};
-}
-
 Result<BisectOptions> bisectOptionsOf(const TestOptions &test, const Options &options) {
     BisectOptions bisection{test.command.value_or(""), text(test.extension.value_or("")), test.kernel};
-    if (test.seconds && !*test.seconds)
-        return test.seconds->failure();
-    if (test.seconds)
-        bisection.seconds = **test.seconds;
+    if (test.seconds) {
+        bool isNumber = false;
+        bisection.seconds = text(*test.seconds).toDouble(&isNumber);
+        if (!isNumber || !(*bisection.seconds >= 0))
+            return Failure{"--test-timeout takes a number of seconds, or 0 for no limit",
+                           Failure::Kind::Usage};
+    }
     if (options.step)
         bisection.last = StepIndex{*options.step};
     return bisection;
@@ -94,9 +90,9 @@ void declareBisect(Command &command) {
                     "ll, bc, s, o, spv or spvasm (default: spv if the run ends in SPIR-V, else ll)");
     command.addText("--kernel", own.kernel, "NAME",
                     "For vulkan, the one kernel to test (default: each in turn)");
-    command.addParsed("--test-timeout", own.seconds, parseTestTimeout, "SECONDS",
-                      "A command that takes longer has hung, and so failed (default: 30 more than ten times "
-                      "what it takes on the input; 0: never)");
+    command.addText("--test-timeout", own.seconds, "SECONDS",
+                    "A command that takes longer has hung, and so failed (default: 30 more than ten times "
+                    "what it takes on the input; 0: never)");
 }
 
 } // namespace irscope::cli

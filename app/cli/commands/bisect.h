@@ -10,10 +10,9 @@ struct TestOptions {
     std::optional<std::string> command;
     std::optional<std::string> extension;
     std::string kernel;
-    std::optional<Result<double>> seconds;
+    std::optional<std::string> seconds;
 };
 
-[[nodiscard]] Result<double> parseTestTimeout(const std::string &given);
 [[nodiscard]] Result<BisectOptions> bisectOptionsOf(const TestOptions &test, const Options &options);
 
 } // namespace irscope::cli

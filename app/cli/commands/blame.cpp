@@ -3,7 +3,6 @@
 #include "command.h"
 #include "output.h"
 
-#include <algorithm>
 #include <charconv>
 
 namespace irscope::cli {
@@ -11,16 +10,8 @@ namespace {
 
 struct BlameOptions {
     std::optional<std::string> value;
-    std::optional<Result<std::size_t>> line;
+    std::optional<std::string> line;
 };
-
-Result<std::size_t> parseLineNumber(const std::string &given) {
-    std::size_t line = 0;
-    if (const auto [end, error] = std::from_chars(given.data(), given.data() + given.size(), line);
-        error != std::errc() || end != given.data() + given.size() || line == 0)
-        return Failure{"--line takes a number from 1, not '" + given + "'", Failure::Kind::Usage};
-    return line;
-}
 
 QJsonValue jsonOf(std::optional<StepIndex> step) {
     return step ? QJsonValue(qint64{number(*step)}) : QJsonValue();
@@ -85,16 +76,17 @@ std::vector<ValueId> functionsAt(const Trace &trace, StepIndex step) {
 }
 
 Result<History::ValueState> findLine(const Trace &trace, ValueId function, StepIndex step,
-                                     const Result<std::size_t> &wanted) {
-    if (!wanted)
-        return wanted.failure();
+                                     const std::string &given) {
+    std::size_t wanted = 0;
+    if (const auto [end, error] = std::from_chars(given.data(), given.data() + given.size(), wanted);
+        error != std::errc() || end != given.data() + given.size() || wanted == 0)
+        return Failure{"--line takes a number from 1, not '" + given + "'", Failure::Kind::Usage};
     std::size_t count = 0;
     for (const Line &line : listGlobal(trace, function, step).lines)
-        if (line.kind == LineKind::Instruction && ++count == *wanted)
+        if (line.kind == LineKind::Instruction && ++count == wanted)
             return History::ValueState{function, line.block, line.value, step};
-    return Failure{"there is no line " + std::to_string(*wanted) + ": " + trace.nameAt(function, step) +
-                   " has " + std::to_string(count) + " instructions after step " +
-                   std::to_string(number(step))};
+    return Failure{"there is no line " + given + ": " + trace.nameAt(function, step) + " has " +
+                   std::to_string(count) + " instructions after step " + std::to_string(number(step))};
 }
 
 /// Finds the local value that has `name` after `step`, else the last that had it, else the first that will.
@@ -250,8 +242,8 @@ void declareBlame(Command &command) {
                        "  irscope-cli blame a.c --function main --step 0 --line 12");
     command.addText("--value", own.value, "NAME",
                     "Print the history of the value, block or global that has this name at --step");
-    command.addParsed("--line", own.line, parseLineNumber, "N",
-                      "Print the history of the instruction that blame numbers N at --step");
+    command.addText("--line", own.line, "N",
+                    "Print the history of the instruction that blame numbers N at --step");
 }
 
 } // namespace irscope::cli

@@ -148,7 +148,7 @@ void declareDiff(Command &command) {
         "  irscope-cli diff old.ll new.ll");
     command.addText("SECOND", own.second, "",
                     "Another file; both then run no passes unless --passes is given");
-    command.addNumber("--from", own.from, "M", fromHelp);
+    command.addFrom(own.from);
 }
 
 } // namespace irscope::cli

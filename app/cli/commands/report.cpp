@@ -131,7 +131,7 @@ void declareReport(Command &command) {
                     "it. Without --step, the step is found by bisecting");
     command.addText("--as", own.test.extension, "EXT",
                     "The file that --test gets: ll, bc, s or o (default: ll)");
-    command.addParsed("--test-timeout", own.test.seconds, parseTestTimeout, "SECONDS", "As for bisect");
+    command.addText("--test-timeout", own.test.seconds, "SECONDS", "As for bisect");
     command.addFlag("--reduce", own.reduces,
                     "Shrink the module with llvm-reduce; Ctrl+C keeps the smallest so far");
 }

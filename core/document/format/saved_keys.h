@@ -4,11 +4,11 @@
 /// here, or if an enum has a value without a name.
 #pragma once
 
-#include "base/fields.h"
+#include "base/encoding.h"
 #include "document/format/saved.h"
 #include "protocol/settings_table.h"
 
-#include <tuple>
+#include <bit>
 
 namespace irscope::saved_keys {
 
@@ -116,69 +116,52 @@ constexpr auto keysOf(const SavedDocument &) {
                key("baseline", &SavedDocument::baseline));
 }
 
-// Each overload returns the saved name of an enum value, or null for a number past the last value.
+template <class Enum>
+using Word = std::pair<Enum, const char *>;
 
-constexpr const char *wordFor(Input::Format format) {
-    switch (format) {
-    case Input::Format::Ir:
-        return "ir";
-    case Input::Format::C:
-        return "c";
-    case Input::Format::Cxx:
-        return "c++";
-    case Input::Format::OpenCl:
-        return "opencl";
-    case Input::Format::Spirv:
-        return "spirv";
-    case Input::Format::Glsl:
-        return "glsl";
-    case Input::Format::Log:
-        return "log";
-    }
-    return nullptr;
+/// Returns the saved names of an enum's values.
+template <class Enum, std::size_t count>
+constexpr auto allWords(const Word<Enum> (&words)[count]) {
+    static_assert(count == std::popcount(encoding::enumerators<Enum>), "Give the new value a name here.");
+    return std::to_array(words);
 }
 
-constexpr const char *wordFor(Level level) {
-    switch (level) {
-    case Level::Module:
-        return "module";
-    case Level::Scc:
-        return "cgscc";
-    case Level::Function:
-        return "function";
-    case Level::Loop:
-        return "loop";
-    }
-    return nullptr;
+constexpr auto wordsOf(Input::Format) {
+    using enum Input::Format;
+    return allWords<Input::Format>({{Ir, "ir"},
+                                    {C, "c"},
+                                    {Cxx, "c++"},
+                                    {OpenCl, "opencl"},
+                                    {Spirv, "spirv"},
+                                    {Glsl, "glsl"},
+                                    {Log, "log"}});
 }
 
-constexpr const char *wordFor(Stage stage) {
-    switch (stage) {
-    case Stage::Optimise:
-        return "optimise";
-    case Stage::Lower:
-        return "lower";
-    case Stage::Generate:
-        return "generate";
-    case Stage::Repair:
-        return "repair";
-    case Stage::OptimiseSpirv:
-        return "optimise-spirv";
-    }
-    return nullptr;
+constexpr auto wordsOf(Level) {
+    using enum Level;
+    return allWords<Level>({{Module, "module"}, {Scc, "cgscc"}, {Function, "function"}, {Loop, "loop"}});
+}
+
+constexpr auto wordsOf(Stage) {
+    using enum Stage;
+    return allWords<Stage>({{Optimise, "optimise"},
+                            {Lower, "lower"},
+                            {Generate, "generate"},
+                            {Repair, "repair"},
+                            {OptimiseSpirv, "optimise-spirv"}});
 }
 
 template <class T>
 concept Keyed = requires(const T &value) { keysOf(value); };
 
 template <class T>
-concept Worded = requires(T value) { wordFor(value); };
+concept Worded = requires(T value) { wordsOf(value); };
 
 /// Calls `visit` with each key that a file can have.
 template <Keyed T, class Visitor>
 void forEachKey(const T &value, const Visitor &visit) {
     const auto one = [&](const auto &each) {
-        // Pipeline::language is not saved, and its enum has no `wordFor`.
+        // Pipeline::language is not saved, and its enum has no `wordsOf`.
         if constexpr (!std::is_same_v<decltype(each.field), Language Pipeline::*>)
             if (each.presence != Never)
                 visit(each);

@@ -1,5 +1,6 @@
 /// Parses a .irscope file, and rejects any value that the rest of the program cannot handle.
 #include "base/suggestion.h"
+#include "base/text.h"
 #include "document/format/saved_keys.h"
 #include "model/view_kind.h"
 #include "pipeline/text.h"
@@ -9,7 +10,6 @@
 #include <QJsonObject>
 #include <QStringDecoder>
 
-#include <algorithm>
 #include <set>
 
 namespace irscope {
@@ -55,9 +55,9 @@ public:
             value = json.toBool();
         } else if constexpr (Worded<T>) {
             Names words;
-            while (const char *word = wordFor(static_cast<T>(words.size())))
-                words.emplace_back(word);
-            value = static_cast<T>(choice(json.toString().toStdString(), words, path));
+            for (const Word<T> &word : wordsOf(value))
+                words.emplace_back(word.second);
+            value = wordsOf(value)[choice(json.toString().toStdString(), words, path)].first;
         } else if constexpr (std::is_integral_v<T> || std::is_same_v<T, NodeId>) {
             const qint64 largest = std::is_same_v<T, std::uint8_t> ? 255 : maxNumber;
             const qint64 number = json.toInteger(-1);
@@ -105,10 +105,7 @@ private:
         const auto found = std::ranges::find(words, word);
         if (found != words.end())
             return found - words.begin();
-        std::string list;
-        for (const std::string &each : words)
-            list += (list.empty() ? "\"" : ", \"") + each + '"';
-        require(false, path, "expected one of " + list);
+        require(false, path, "expected one of \"" + join(words, "\", \"") + '"');
         return 0;
     }
 

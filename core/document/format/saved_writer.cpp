@@ -1,8 +1,6 @@
 /// Prints a document as JSON. QJsonDocument would sort the keys, and spread each pass over six lines.
 #include "document/format/saved_keys.h"
 
-#include <algorithm>
-
 namespace irscope {
 namespace {
 
@@ -105,7 +103,8 @@ std::string json(const T &value, int depth) {
     } else if constexpr (std::is_same_v<T, bool>) {
         return value ? "true" : "false";
     } else if constexpr (Worded<T>) {
-        return textOf(wordFor(value), depth);
+        const auto words = wordsOf(value);
+        return textOf(std::ranges::find(words, value, &Word<T>::first)->second, depth);
     } else if constexpr (std::is_integral_v<T> || std::is_same_v<T, NodeId>) {
         return std::to_string(static_cast<std::uint32_t>(value));
     } else if constexpr (Keyed<T>) {

@@ -45,7 +45,6 @@ std::string fileOf(const Drawing &drawing, GraphFormat format) {
 namespace {
 
 using enum GraphFormat;
-using enum GraphOptions::Kind;
 
 /// Returns --format, else the format that the output's extension names, else `fallback`.
 GraphFormat formatOf(const GraphOptions &own, GraphFormat fallback) {
@@ -64,10 +63,7 @@ int graph(Invocation &invocation, const GraphOptions &given) {
     if (const std::optional<Failure> failure = invocation.record())
         return invocation.fail(*failure);
     const Result<StepIndex> base = own.diff || own.from ? invocation.base(own.from) : invocation.step();
-    const auto write = own.kind == Resources ? resourceGraph
-                       : own.kind == Memory  ? memoryGraph
-                                             : controlFlowGraph;
-    const Result<std::string> bytes = base ? write(invocation, own, *base) : base.failure();
+    const Result<std::string> bytes = base ? own.write(invocation, own, *base) : base.failure();
     if (!bytes)
         return invocation.fail(bytes.failure());
     if (own.output.isEmpty())
@@ -84,7 +80,8 @@ void declareGraph(Command &command) {
         command.define("graph", graph, "Write a graph as data or as a picture",
                        "  irscope-cli graph a.c --function main -o main.svg\n"
                        "  irscope-cli graph a.c --function main --step 40 --diff --format dot");
-    command.addChoice("--kind", own.kind, {{"cfg", Cfg}, {"resources", Resources}, {"memory", Memory}},
+    command.addChoice("--kind", own.write,
+                      {{"cfg", controlFlowGraph}, {"resources", resourceGraph}, {"memory", memoryGraph}},
                       "Which graph (default: cfg)");
     command.addChoice("--format", own.format, {{"json", Json}, {"dot", Dot}, {"svg", Svg}, {"png", Png}},
                       "Default: by the extension of OUT, else dot");
@@ -92,7 +89,7 @@ void declareGraph(Command &command) {
                       "Who lays out control flow (default: layered)");
     command.addFlag("--diff", own.diff, "Merge the graph with the one before, and mark what changed");
     command.addPath("-o,--output", own.output, "OUT", "Write it here, not to standard output");
-    command.addNumber("--from", own.from, "M", fromHelp);
+    command.addFrom(own.from);
     command.needsFonts = [&own] { return formatOf(own, Dot) == Svg || formatOf(own, Dot) == Png; };
 }
 

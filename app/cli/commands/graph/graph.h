@@ -9,24 +9,21 @@ namespace irscope::cli {
 
 enum class GraphFormat : std::uint8_t { Default, Json, Dot, Svg, Png };
 
-struct GraphOptions {
-    enum class Kind : std::uint8_t { Cfg, Resources, Memory };
+struct GraphOptions;
 
-    Kind kind = Kind::Cfg;
-    GraphFormat format = GraphFormat::Default; ///< It is resolved before the functions below are called.
+/// Returns the contents of the output file. Without a diff, `base` is the selected step itself.
+using GraphWriter = Result<std::string>(const Invocation &invocation, const GraphOptions &own,
+                                        StepIndex base);
+GraphWriter controlFlowGraph, resourceGraph, memoryGraph;
+
+struct GraphOptions {
+    GraphWriter *write = controlFlowGraph;
+    GraphFormat format = GraphFormat::Default; ///< It is resolved before `write` is called.
     bool usesGraphviz = false;
     bool diff = false;
     QString output;
     std::optional<std::uint32_t> from;
 };
-
-/// Each returns the contents of the output file. Without a diff, `base` is the selected step itself.
-[[nodiscard]] Result<std::string> controlFlowGraph(const Invocation &invocation, const GraphOptions &own,
-                                                   StepIndex base);
-[[nodiscard]] Result<std::string> resourceGraph(const Invocation &invocation, const GraphOptions &own,
-                                                StepIndex base);
-[[nodiscard]] Result<std::string> memoryGraph(const Invocation &invocation, const GraphOptions &own,
-                                              StepIndex base);
 
 [[nodiscard]] Result<Geometry> layOutWithGraphviz(Graph graph);
 
