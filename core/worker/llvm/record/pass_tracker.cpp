@@ -51,7 +51,8 @@ PassLayout *PassTracker::locate(llvm::StringRef className, const llvm::Any &unit
     if (parent.isAdaptor && className.starts_with("PassManager<"))
         return parent.layout;
     std::list<PassLayout> &siblings = parent.layout->children;
-    auto found = std::ranges::find(parent.next, siblings.end(), className, &PassLayout::className);
+    auto found = std::ranges::find(parent.isAdaptor ? siblings.begin() : parent.next, siblings.end(),
+                                   className, &PassLayout::className);
     if (found == siblings.end()) {
         found = siblings.insert(found, {className});
         if (!isContainer(className)) {
@@ -62,8 +63,7 @@ PassLayout *PassTracker::locate(llvm::StringRef className, const llvm::Any &unit
                                          llvm::any_cast<const llvm::Function *>(&unit)};
         }
     }
-    if (!parent.isAdaptor)
-        parent.next = std::next(found);
+    parent.next = std::next(found);
     return &*found;
 }
 

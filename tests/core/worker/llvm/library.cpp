@@ -12,6 +12,7 @@
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Support/SourceMgr.h>
 
+#include <QRegularExpression>
 #include <QTest>
 
 using namespace irscope;
@@ -107,8 +108,12 @@ struct Host : RecordSink {
         return lines;
     }
 
+    /// Ignores the numbers of attribute groups, which a trace keeps the same from step to step.
     [[nodiscard]] bool hasText(StepIndex step, const std::string &text) const {
-        return moduleText(trace, step).find(text) != std::string::npos;
+        static const QRegularExpression group("#[0-9]+");
+        return QString::fromStdString(moduleText(trace, step))
+            .remove(group)
+            .contains(QString::fromStdString(text).remove(group));
     }
 
     Trace trace;
@@ -147,10 +152,14 @@ private slots:
         Host host;
         host.run("default<O2>");
         QCOMPARE(host.failures, QStringList());
-        QCOMPARE(host.steps().filter(" inline f ").size(), 1);
+        // The inliner is one pass, however often its adaptors run it.
+        const QStringList inlining = host.steps().filter(" inline ");
+        QCOMPARE(inlining.size(), 2);
+        QCOMPARE(inlining[0].section(' ', 0, 0), inlining[1].section(' ', 0, 0));
         QCOMPARE(host.printed.size(), 2U);
         for (const std::string &function : host.printed)
-            QVERIFY2(host.hasText(host.trace.latest(), function), function.c_str());
+            QVERIFY2(host.hasText(host.trace.latest(), function),
+                     moduleText(host.trace, host.trace.latest()).c_str());
     }
 
     void failuresAreReportedAndTheHostGoesOn() {
