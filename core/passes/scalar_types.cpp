@@ -18,4 +18,9 @@ llvm::Type *scalarNamed(std::string_view name, llvm::LLVMContext &context) {
         .Default(nullptr);
 }
 
+unsigned lanesOf(const llvm::Type *type) {
+    const auto *vector = llvm::dyn_cast<llvm::FixedVectorType>(type);
+    return vector ? vector->getNumElements() : 1;
+}
+
 } // namespace irscope

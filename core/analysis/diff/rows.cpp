@@ -80,6 +80,11 @@ std::vector<Cell> wrap(Cell cell, std::uint32_t columns) {
     return cells;
 }
 
+void addOpposite(std::vector<Row> &rows, std::span<const Cell> left, std::span<const Cell> right) {
+    for (std::size_t i = 0; i < std::max(left.size(), right.size()); ++i)
+        rows.push_back({i < left.size() ? left[i] : Cell(), i < right.size() ? right[i] : Cell()});
+}
+
 class SideBySide {
 public:
     explicit SideBySide(const Comparison &comparison) : comparison_(comparison) {}
@@ -101,11 +106,6 @@ public:
 private:
     using Entries = std::vector<const Comparison::Entry *>;
 
-    void add(std::span<const Cell> left, std::span<const Cell> right) {
-        for (std::size_t i = 0; i < std::max(left.size(), right.size()); ++i)
-            rows_.push_back({i < left.size() ? left[i] : Cell(), i < right.size() ? right[i] : Cell()});
-    }
-
     /// Aligns the rows of a multi-line instruction, so that only the changed cases of a switch are marked.
     void addAligned(std::vector<Cell> left, std::vector<Cell> right) {
         const auto hashes = [](const std::vector<Cell> &cells) {
@@ -121,12 +121,12 @@ private:
             for (const auto &[x, y] : commonSubsequence(hashes(left), hashes(right))) {
                 left[x].mark = right[y].mark = LineChange::Same;
                 left[x].counterpart = right[y].counterpart = nullptr;
-                add(std::span(left).subspan(i, x - i), std::span(right).subspan(j, y - j));
+                addOpposite(rows_, std::span(left).subspan(i, x - i), std::span(right).subspan(j, y - j));
                 rows_.push_back({left[x], right[y]});
                 i = x + 1;
                 j = y + 1;
             }
-        add(std::span(left).subspan(i), std::span(right).subspan(j));
+        addOpposite(rows_, std::span(left).subspan(i), std::span(right).subspan(j));
     }
 
     [[nodiscard]] std::vector<std::uint64_t> pairingKeys(const Entries &entries) const {
@@ -146,7 +146,8 @@ private:
             while (i < endI || j < endJ) {
                 const auto left =
                     i < endI ? cellsOf(comparison_, *removed_[i++], false) : std::vector<Cell>();
-                add(left, j < endJ ? cellsOf(comparison_, *added_[j++], true) : std::vector<Cell>());
+                addOpposite(rows_, left,
+                            j < endJ ? cellsOf(comparison_, *added_[j++], true) : std::vector<Cell>());
             }
         };
         if (!removed_.empty() && !added_.empty())
@@ -158,7 +159,7 @@ private:
                     cell.counterpart = right.front().line;
                 for (Cell &cell : right)
                     cell.counterpart = left.front().line;
-                add(left, right);
+                addOpposite(rows_, left, right);
             }
         upTo(removed_.size(), added_.size());
         removed_.clear();
@@ -211,12 +212,8 @@ std::vector<Row> unifiedRows(const Comparison &comparison) {
 std::vector<Row> wrapRows(const std::vector<Row> &rows, int columns) {
     std::vector<Row> result;
     result.reserve(rows.size());
-    for (const Row &row : rows) {
-        const std::vector<Cell> left = wrap(row.left, columns);
-        const std::vector<Cell> right = wrap(row.right, columns);
-        for (std::size_t i = 0; i < std::max(left.size(), right.size()); ++i)
-            result.push_back({i < left.size() ? left[i] : Cell(), i < right.size() ? right[i] : Cell()});
-    }
+    for (const Row &row : rows)
+        addOpposite(result, wrap(row.left, columns), wrap(row.right, columns));
     return result;
 }
 

@@ -87,17 +87,10 @@ public:
 
     /// Returns true for opcodes that these passes also create from scratch, to connect the cloned code.
     [[nodiscard]] bool mayBeGlue() const {
-        static constexpr std::array<std::string_view, 10> glue = {"br",
-                                                                  "OpBranch",
-                                                                  "OpBranchConditional",
-                                                                  "OpSelectionMerge",
-                                                                  "OpLoopMerge",
-                                                                  "OpLoad",
-                                                                  "OpStore",
-                                                                  "OpVariable",
-                                                                  "OpPhi",
-                                                                  "OpUndef"};
-        return std::ranges::count(glue, opcode_) > 0;
+        static constexpr std::array branches = {"br", "OpBranch", "OpBranchConditional", "OpSelectionMerge",
+                                                "OpLoopMerge"};
+        static constexpr std::array values = {"OpLoad", "OpStore", "OpVariable", "OpPhi", "OpUndef"};
+        return std::ranges::count(branches, opcode_) > 0 || std::ranges::count(values, opcode_) > 0;
     }
 
     void setSource(const Version &source) {

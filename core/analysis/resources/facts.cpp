@@ -3,8 +3,6 @@
 #include "model/instruction_printer.h"
 #include "syntax/lexer.h"
 
-#include <algorithm>
-
 namespace irscope {
 namespace {
 

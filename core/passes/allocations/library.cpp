@@ -50,30 +50,14 @@ bool mayCallBack(const Function &function, const TargetLibraryInfo &library) {
         return known == LibFunc_qsort || known == LibFunc_cxa_throw || name.starts_with("_Z") ||
                name.starts_with("?");
     // These are common, and LLVM does not know them.
-    static constexpr StringRef others[] = {"__assert_fail",
-                                           "__ctype_b_loc",
-                                           "__ctype_tolower_loc",
-                                           "__ctype_toupper_loc",
-                                           "__errno_location",
-                                           "clock",
-                                           "clock_gettime",
-                                           "close",
-                                           "fscanf",
-                                           "halide_free",
-                                           "halide_malloc",
-                                           "rand",
-                                           "scanf",
-                                           "srand",
-                                           "sscanf",
-                                           "strerror",
-                                           "strtol",
-                                           "strtoll",
-                                           "strtoul",
-                                           "strtoull",
-                                           "time",
-                                           "tolower",
-                                           "toupper"};
-    return !is_contained(others, name) && !name.starts_with("halide_error");
+    static constexpr StringRef ofGlibc[] = {"__assert_fail", "__ctype_b_loc", "__ctype_tolower_loc",
+                                            "__ctype_toupper_loc", "__errno_location"};
+    static constexpr StringRef standard[] = {
+        "clock",    "clock_gettime", "close",   "fscanf",  "rand",     "scanf", "srand",   "sscanf",
+        "strerror", "strtol",        "strtoll", "strtoul", "strtoull", "time",  "tolower", "toupper"};
+    const bool isOfHalide =
+        name == "halide_free" || name == "halide_malloc" || name.starts_with("halide_error");
+    return !is_contained(ofGlibc, name) && !is_contained(standard, name) && !isOfHalide;
 }
 
 bool onlyBorrows(const CallBase &call, unsigned argument) {

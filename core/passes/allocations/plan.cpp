@@ -9,6 +9,7 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
+#include <llvm/Support/FormatVariadic.h>
 
 using namespace llvm;
 
@@ -61,16 +62,11 @@ private:
 
     bool hasItsType(const CallBase &call, Marker marker) {
         FunctionType *type = typeOf(marker, call.getContext());
-        if (call.getFunctionType() != type) {
-            std::string text;
-            raw_string_ostream(text) << *type;
-            error(call, "@" + nameOf(marker).str() + " must be called with the type " + text);
-        } else if (call.isMustTailCall()) {
+        if (call.getFunctionType() != type)
+            error(call, formatv("@{0} must be called with the type {1}", nameOf(marker), *type));
+        else if (call.isMustTailCall())
             error(call, "a call of @" + nameOf(marker).str() + " cannot be musttail");
-        } else {
-            return true;
-        }
-        return false;
+        return call.getFunctionType() == type && !call.isMustTailCall();
     }
 
     void readMarkers() {

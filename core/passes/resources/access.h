@@ -59,9 +59,8 @@ struct FunctionAccesses {
 
     struct Call {
         const llvm::CallBase *instruction = nullptr;
-        const llvm::Function *callee = nullptr; ///< Null for an indirect call or inline assembly.
-        std::vector<PointerArgument>
-            pointerArguments; ///< By argument. One argument may carry several things.
+        const llvm::Function *callee = nullptr;        ///< Null for an indirect call or inline assembly.
+        std::vector<PointerArgument> pointerArguments; ///< By argument. An argument may have several.
     };
 
     /// Every resource that the function refers to, in order of first reference, even if it is only passed on

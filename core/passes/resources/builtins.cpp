@@ -2,6 +2,7 @@
 
 #include "passes/resources/mangling.h"
 #include "passes/resources/resource.h"
+#include "passes/scalar_types.h"
 
 #include <llvm/ADT/StringSwitch.h>
 #include <llvm/IR/IntrinsicsSPIRV.h>
@@ -179,11 +180,6 @@ constexpr Maths maths[] = {
          return o.builder.CreateIntrinsic(o.result, Intrinsic::fshl, {o.x[0], o.x[0], o.x[1]});
      }},
 };
-
-unsigned lanesOf(const Type *type) {
-    const auto *vector = dyn_cast<FixedVectorType>(type);
-    return vector ? vector->getNumElements() : 1;
-}
 
 bool isNumeric(const Type *type) {
     return type->isIntOrIntVectorTy() || type->isFPOrFPVectorTy();

@@ -29,8 +29,7 @@ constexpr unsigned pushConstant = 13;
 /// valid only until the module changes, and its order is for maps, not for output.
 struct ResourceIdentity {
     const llvm::Value *origin = nullptr; ///< The global or the clspv function; null for a binding's handle.
-    std::vector<const llvm::Value *>
-        operands; ///< The call's operands, with null for each that is not constant.
+    std::vector<const llvm::Value *> operands; ///< The call's operands, with null for non-constants.
 
     auto operator<=>(const ResourceIdentity &) const = default;
 };

@@ -3,12 +3,11 @@
 #include "passes/remarks.h"
 #include "passes/resources/functions.h"
 
+#include <llvm/ADT/SetVector.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/Local.h>
-
-#include <deque>
 
 using namespace llvm;
 
@@ -59,22 +58,14 @@ public:
     bool run() {
         for (Function &function : module_)
             if (!function.isDeclaration() && !bindable_.contains(&function))
-                reach(function);
-        while (!pending_.empty()) {
-            Function *function = pending_.front();
-            pending_.pop_front();
-            redirectCallsIn(*function);
-        }
+                reached_.insert(&function);
+        for (size_t next = 0; next < reached_.size();) // The list grows meanwhile.
+            redirectCallsIn(*reached_[next++]);
         cleanUp();
         return !copies_.empty();
     }
 
 private:
-    void reach(Function &function) {
-        if (reached_.insert(&function).second)
-            pending_.push_back(&function);
-    }
-
     void refuse(const Value &where, const Argument &parameter, const std::string &reason) {
         ValueNames names;
         remarks_.missed(where, "ParameterKept",
@@ -105,7 +96,7 @@ private:
             if (Function *copy = combination.empty() ? nullptr : copyFor(*call, combination))
                 redirections.push_back({cast<CallInst>(call), copy, std::move(combination)});
             else
-                reach(*call->getCalledFunction());
+                reached_.insert(call->getCalledFunction());
         }
         for (Redirection &each : redirections)
             each.replacement = callCopy(*each.call, *each.copy, each.combination, pointers);
@@ -153,7 +144,7 @@ private:
         ++copyCounts_[original];
         originals_[&copy] = original;
         copies_[{&helper, combination}] = &copy;
-        reach(copy);
+        reached_.insert(&copy);
         return &copy;
     }
 
@@ -295,8 +286,7 @@ private:
     const Remarks &remarks_;
     DenseSet<const Argument *> takeOffsets_;
     DenseMap<Function *, SmallVector<Argument *>> bindable_; ///< The parameters that a copy may bind.
-    DenseSet<Function *> reached_;
-    std::deque<Function *> pending_;
+    SetVector<Function *> reached_;
     std::map<std::pair<Function *, Combination>, Function *> copies_;
     DenseMap<Function *, Function *> originals_;
     DenseMap<Function *, unsigned> copyCounts_;

@@ -23,8 +23,8 @@ private:
     llvm::Value *localSize(llvm::IRBuilder<> &builder, unsigned dimension);
 
     llvm::ArrayRef<KernelPlan> kernels_;
-    llvm::DenseMap<const llvm::Function *, std::optional<WorkgroupSize>>
-        sizes_; ///< Has no value if the function's kernels differ in size.
+    /// An entry has no value if the function's kernels differ in size.
+    llvm::DenseMap<const llvm::Function *, std::optional<WorkgroupSize>> sizes_;
     llvm::GlobalVariable *sizeVariable_ = nullptr;
 };
 

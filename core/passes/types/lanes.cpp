@@ -1,3 +1,4 @@
+#include "passes/scalar_types.h"
 #include "passes/types/arithmetic.h"
 #include "passes/types/pieces.h"
 
@@ -8,11 +9,6 @@ using namespace llvm;
 
 namespace irscope {
 namespace {
-
-unsigned lanesOf(const Type *type) {
-    const auto *vector = dyn_cast<FixedVectorType>(type);
-    return vector ? vector->getNumElements() : 1;
-}
 
 bool isMask(const Type *type) {
     return isa<FixedVectorType>(type) && type->isIntOrIntVectorTy(1);
