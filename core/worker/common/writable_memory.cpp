@@ -1,6 +1,7 @@
 #include "worker/common/writable_memory.h"
 
 #include "base/descriptor.h"
+#include "base/write.h"
 
 #include <fcntl.h>
 #include <filesystem>
@@ -22,7 +23,7 @@ constexpr bool hasShadowMemory = false;
 /// Smaller mappings are mostly the data of libraries, which the checkpoints share.
 constexpr std::size_t smallestToMove = std::size_t{1} << 20;
 
-/// Returns the private writable mappings but the stack. They hold the heap, whichever allocator made it.
+/// Returns the private writable mappings but the stack. They hold the heap.
 std::vector<std::span<char>> writableMappings() {
     std::vector<std::span<char>> mappings;
     std::ifstream maps("/proc/self/maps");
@@ -64,6 +65,8 @@ std::uint64_t writableMemorySize() {
 }
 
 void moveWritableMemoryToDisk() {
+    // A mapping cannot grow past the end of its file, so the allocator must not use mremap. tcmalloc does
+    // not.
     const Descriptor file = hasShadowMemory ? Descriptor() : openNamelessFile(writableMemorySize());
     if (!file)
         return;
@@ -71,12 +74,8 @@ void moveWritableMemoryToDisk() {
         if (mapping.size() < smallestToMove)
             continue;
         // Nothing may write to the mapping between the copy and mmap, so nothing here may allocate.
-        for (std::span<char> rest = mapping; !rest.empty();) {
-            const ssize_t count = write(file.number(), rest.data(), rest.size());
-            if (count <= 0)
-                return;
-            rest = rest.subspan(count);
-        }
+        if (!writeAll(file.number(), {mapping.data(), mapping.size()}))
+            return;
         if (mmap(mapping.data(), mapping.size(), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_FIXED,
                  file.number(), offset) == MAP_FAILED)
             _exit(1);
