@@ -1,6 +1,5 @@
 #include "client/checkpoint_store.h"
 
-#include "pipeline/edit.h"
 #include "pipeline/llvm_options.h"
 
 #include <algorithm>

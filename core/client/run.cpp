@@ -19,9 +19,10 @@ using Clock = std::chrono::steady_clock;
 constexpr std::chrono::milliseconds progressInterval{50};
 constexpr std::chrono::milliseconds longestProgressInterval{1000};
 
-std::string describe(const StepStart &step, const Trace &trace) {
-    return trace[step.pass] + " on " +
-           (step.kernel == TextId::Empty ? trace[step.unit] : "the kernel " + trace[step.kernel]);
+std::string describeLatestStep(const Trace &trace, const char *lead) {
+    const StepStart &step = trace[trace.latest()].start;
+    return "step " + std::to_string(number(trace.latest())) + lead + trace[step.pass] + " on " +
+           describeUnit(step, trace);
 }
 
 /// Wraps `trace` so that it is deleted on another thread: freeing a large trace can take most of a second.
@@ -30,6 +31,15 @@ std::shared_ptr<Trace> freedInBackground(Trace *trace) {
 }
 
 } // namespace
+
+std::uint64_t Limits::memoryBytes() const {
+    const auto machine = static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGE_SIZE);
+    return megabytes != 0 ? std::min(megabytes, UINT64_MAX >> 21) << 20 : machine / 2;
+}
+
+std::string describeUnit(const StepStart &step, const Trace &trace) {
+    return step.kernel == TextId::Empty ? trace[step.unit] : "the kernel " + trace[step.kernel];
+}
 
 Run::Run(RunRequest request, Limits limits, const ResumePoint *resumePoint,
          std::shared_ptr<const Input> input)
@@ -53,9 +63,7 @@ Run::Run(RunRequest request, Limits limits, const ResumePoint *resumePoint,
         phase_ = {"running passes"};
     } else {
         trace_ = freedInBackground(new Trace);
-        const auto memory = static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGE_SIZE);
-        request.memoryLimit =
-            limits.megabytes != 0 ? std::min(limits.megabytes, UINT64_MAX >> 21) << 20 : memory / 2;
+        request.memoryLimit = limits.memoryBytes();
         worker_ = std::make_unique<Worker>(receiver);
         worker_->sendRequest(std::move(request), std::move(input));
     }
@@ -118,17 +126,12 @@ const std::string &Run::exported() const {
 }
 
 std::string Run::activity() const {
-    if (!inStep())
-        return phase_.activity;
-    const StepStart &step = (*trace_)[trace_->latest()].start;
-    return "step " + std::to_string(number(trace_->latest())) + ": " + describe(step, *trace_);
+    return inStep() ? describeLatestStep(*trace_, ": ") : phase_.activity;
 }
 
 std::string Run::describeFailingStep() const {
-    if (!inStep())
-        return "while " + phase_.activity + ", the worker";
-    const StepStart &step = (*trace_)[trace_->latest()].start;
-    return "step " + std::to_string(number(trace_->latest())) + ": the pass " + describe(step, *trace_);
+    return inStep() ? describeLatestStep(*trace_, ": the pass ")
+                    : "while " + phase_.activity + ", the worker";
 }
 
 void Run::receive(Record &record) {

@@ -20,7 +20,12 @@ struct Limits {
     double seconds = 600;        ///< For a whole run; 0 for no limit.
     std::uint64_t megabytes = 0; ///< 0 for half of the machine's memory.
     std::uint32_t steps = 10'000'000;
+
+    [[nodiscard]] std::uint64_t memoryBytes() const;
 };
+
+/// Returns the name of the unit that the step runs on, or "the kernel NAME".
+[[nodiscard]] std::string describeUnit(const StepStart &step, const Trace &trace);
 
 class Run : public QObject {
     Q_OBJECT

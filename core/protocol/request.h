@@ -11,6 +11,10 @@ namespace irscope {
 /// Text is LLVM IR. AsShown is the module's text exactly as a step left it, in any language.
 enum class ExportFormat : std::uint8_t { None, Text, Bitcode, Assembly, Object, Spirv, SpirvText, AsShown };
 
+[[nodiscard]] constexpr bool isLlvmIr(ExportFormat format) {
+    return format == ExportFormat::Text || format == ExportFormat::Bitcode;
+}
+
 struct RunRequest {
     Input input;
     Settings settings;

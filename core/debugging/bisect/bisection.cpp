@@ -25,14 +25,6 @@ bool endsInSpirv(const Document &document) {
     return document.input().language() == Language::Spirv || document.settings().target.isGpu();
 }
 
-bool isIr(ExportFormat format) {
-    return format == ExportFormat::Text || format == ExportFormat::Bitcode;
-}
-
-std::string firstLine(const std::string &text) {
-    return text.substr(0, text.find('\n'));
-}
-
 class Bisection {
 public:
     Bisection(const Document &document, BisectOptions options, BisectProgress progress, ExportFormat format)
@@ -72,7 +64,7 @@ private:
     /// Returns true if leaving the step out can change the exported file.
     [[nodiscard]] bool affectsFile(StepIndex step) const {
         const Stage stage = stages_[step];
-        if (isIr(format_))
+        if (isLlvmIr(format_))
             return stage <= Stage::Lower;
         return !endsInSpirv(document_) || stage == Stage::Optimise || stage == Stage::OptimiseSpirv;
     }
@@ -94,7 +86,7 @@ private:
         }
         if (steps.back() != last)
             steps.push_back(last);
-        leavesOutLaterStages_ = isIr(format_) && last < end;
+        leavesOutLaterStages_ = isLlvmIr(format_) && last < end;
         return steps;
     }
 
@@ -112,8 +104,8 @@ private:
         const std::unique_ptr<Run> run = co_await exportedAt(document_, step, format_, options_.kernel);
         BisectAttempt attempt{step};
         if (run->failure()) {
-            attempt.exitDescription = "not exported: " + firstLine(run->failure()->message);
             attempt.output = run->failure()->message + '\n';
+            attempt.exitDescription = "not exported: " + attempt.output.substr(0, attempt.output.find('\n'));
             if (step == StepIndex::Input)
                 inputExportFailure_ = run->failure();
             co_return reportAttempt(attempt);
@@ -186,7 +178,7 @@ private:
             return {std::string("the test command could not be run: the shell ") +
                     (inputResult_.status == 127 ? "did not find" : "could not execute") + " a program (" +
                     inputResult_.describeExit() + ')'};
-        const bool isLowered = document_.settings().target.isGpu() && !isIr(format_);
+        const bool isLowered = document_.settings().target.isGpu() && !isLlvmIr(format_);
         return {"the test already fails on the input (" + inputResult_.describeExit() + "), so no step " +
                 (isLowered ? "that optimises is to blame. Lowering and the back end run for every SPIR-V "
                              "file; test .ll files to search the lowering"

@@ -22,7 +22,7 @@ std::string describeStep(const Trace &trace, StepIndex step) {
         return "the input";
     const StepStart &start = trace[step].start;
     return "step " + std::to_string(number(step)) + " (" + trace[start.pass] + " on " +
-           (start.kernel == TextId::Empty ? trace[start.unit] : "the kernel " + trace[start.kernel]) + ')';
+           describeUnit(start, trace) + ')';
 }
 
 Task<std::unique_ptr<Run>> exportedAt(const Document &document, StepIndex step, ExportFormat format,

@@ -22,15 +22,9 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <unistd.h>
 
 namespace irscope {
 namespace {
-
-std::uint64_t kilobytesOf(const Limits &limits) {
-    const auto machine = static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGE_SIZE);
-    return limits.megabytes != 0 ? limits.megabytes << 10 : machine >> 11;
-}
 
 std::string contentOf(const QString &path) {
     QFile file(path);
@@ -153,7 +147,7 @@ private:
     void diagnose(const std::string &message) {
         report_.message = message;
         FailureSignature &signature = report_.signature = failureSignatureOf(*trace_, report_.step, message);
-        signature.kilobytes = kilobytesOf(report_.limits);
+        signature.kilobytes = report_.limits.memoryBytes() >> 10;
         if (signature.kind != FailureSignature::Kind::Hang)
             return;
         // Allow enough time for all earlier steps, so that a slow run is not mistaken for a hang.
@@ -421,7 +415,7 @@ Task<ScriptResult> runReproducer(const BugReport &report, const Reproducer &repr
                                  bool symbolises) {
     QFile::remove(QDir(folder).filePath(reproducer.output));
     return runScript(
-        {.text = "ulimit -c 0; ulimit -d " + std::to_string(kilobytesOf(report.limits)) +
+        {.text = "ulimit -c 0; ulimit -d " + std::to_string(report.limits.memoryBytes() >> 10) +
                  (symbolises ? "; " : "; export LLVM_DISABLE_SYMBOLIZATION=1; ") +
                  reproducer.text(report.signature),
          .folder = std::move(folder),

@@ -1,5 +1,7 @@
 #include "debugging/report/failure_signature.h"
 
+#include "client/run.h"
+
 #include <QRegularExpression>
 
 #include <algorithm>
@@ -83,10 +85,7 @@ FailureSignature signatureOfInvalidIr(const std::string &verifierMessage) {
 FailureSignature failureSignatureOf(const Trace &trace, StepIndex step, const std::string &message) {
     using enum FailureSignature::Kind;
     // A name may contain any words, so search for the cause only after the unit's name.
-    const StepStart &start = trace[step].start;
-    const std::string subject =
-        " on " + (start.kernel == TextId::Empty ? trace[start.unit] : "the kernel " + trace[start.kernel]) +
-        ' ';
+    const std::string subject = " on " + describeUnit(trace[step].start, trace) + ' ';
     const std::size_t at = message.find(subject);
     QString cause =
         QString::fromStdString(at == std::string::npos ? message : message.substr(at + subject.size()));

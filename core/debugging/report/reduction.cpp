@@ -10,7 +10,6 @@
 #include <QDir>
 #include <QFile>
 #include <QFileInfo>
-#include <QLocale>
 #include <QRegularExpression>
 #include <QTemporaryDir>
 
@@ -126,7 +125,7 @@ Task<Result<BugReport>> reduce(BugReport report, ProgressCallback progress, std:
                       R"( --test=/bin/sh --test-arg="$3/interesting.sh" -o "$2" "$1")",
                   {input.filePath(), result, QDir(work.path()).absolutePath()},
                   report.test ? report.test->folder : work.path()};
-    script.stop = std::move(stop);
+    script.stop = stop;
     // The user's own test may need any file.
     if (report.readable && !report.test)
         script.readable.emplace(*report.readable).push_back(input.filePath().toStdString());
@@ -140,11 +139,10 @@ Task<Result<BugReport>> reduce(BugReport report, ProgressCallback progress, std:
                      .arg(input.size())
                      .arg(stage));
     };
-    const std::stop_token stopped = script.stop;
     const ScriptResult end = co_await runScript(std::move(script));
     // Even if llvm-reduce crashes, it leaves its smallest module so far.
     if (QFileInfo(result).size() == 0)
-        co_return Failure{stopped.stop_requested()
+        co_return Failure{stop.stop_requested()
                               ? "llvm-reduce was stopped before it had a smaller module"
                               : "llvm-reduce gave no smaller module (" + end.describeExit() + "):\n" +
                                     QString::fromStdString(end.output).trimmed().right(1000).toStdString()};

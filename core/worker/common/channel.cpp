@@ -48,11 +48,10 @@ std::optional<Request> Channel::receive() {
             received_ = std::string(rest);
             return request;
         }
-        const ssize_t count = read(requests_, chunk.data(), chunk.size());
-        if (count > 0)
-            received_.append(chunk.data(), count);
-        else if (count == 0 || errno != EINTR)
+        const ssize_t count = TEMP_FAILURE_RETRY(read(requests_, chunk.data(), chunk.size()));
+        if (count <= 0)
             return std::nullopt;
+        received_.append(chunk.data(), count);
     }
 }
 

@@ -72,11 +72,9 @@ std::optional<ResumeRequest> CheckpointForker::forkIfDue() {
         return std::nullopt;
     setpgid(child, child); // The checkpoint must outlive this run, which is killed as a group.
     children_.push_back(child);
+    const auto milliseconds = static_cast<std::uint32_t>(elapsed / std::chrono::milliseconds(1));
     if (sendMessage(socket_, "+", {theirs.number()}))
-        channel_.send(
-            record::Checkpoint{static_cast<std::uint32_t>(
-                                   std::chrono::duration_cast<std::chrono::milliseconds>(elapsed).count()),
-                               bytes});
+        channel_.send(record::Checkpoint{milliseconds, bytes});
     return std::nullopt;
 }
 
@@ -84,8 +82,7 @@ ResumeRequest CheckpointForker::waitForResume(const Descriptor &socket) {
     channel_.disconnect();
     socket_ = Descriptor();
     children_.clear();
-    // A run soon writes most of its pages, so each checkpoint would else hold nearly a whole worker in
-    // memory.
+    // Without this, each checkpoint soon holds a whole copy, since the run writes to most of its pages.
     moveWritableMemoryToDisk();
     // This process ends only when the other end of the socket is closed, as happens when its owner exits.
     while (std::optional<Message> message = receiveMessage(socket, Wait::Yes)) {

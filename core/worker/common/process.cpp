@@ -1,9 +1,10 @@
 #include "worker/common/process.h"
 
+#include "base/write.h"
+
 #include <array>
 #include <cerrno>
 #include <csignal>
-#include <cstdio>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -27,26 +28,16 @@ std::optional<std::string> inCopyOfProcess(const std::function<std::string()> &w
     const pid_t copy = pipe(ends.data()) == 0 ? fork() : -1;
     if (copy < 0)
         return std::nullopt;
-    if (copy == 0) {
-        const std::string result = work();
-        std::FILE *out = fdopen(ends[1], "w");
-        const bool written = out && std::fwrite(result.data(), 1, result.size(), out) == result.size() &&
-                             std::fclose(out) == 0;
-        _exit(written ? delivered : 1);
-    }
+    if (copy == 0)
+        _exit(writeAll(ends[1], work()) ? delivered : 1);
     close(ends[1]);
     std::string result;
-    for (std::array<char, 1 << 16> chunk{};;) {
-        const ssize_t count = read(ends[0], chunk.data(), chunk.size());
-        if (count > 0)
-            result.append(chunk.data(), count);
-        else if (count == 0 || errno != EINTR)
-            break;
-    }
+    std::array<char, 1 << 16> chunk{};
+    for (ssize_t count = 0; (count = TEMP_FAILURE_RETRY(read(ends[0], chunk.data(), chunk.size()))) > 0;)
+        result.append(chunk.data(), count);
     close(ends[0]);
     int status = 0;
-    while (waitpid(copy, &status, 0) < 0 && errno == EINTR) {
-    }
+    TEMP_FAILURE_RETRY(waitpid(copy, &status, 0));
     if (WIFSIGNALED(status)) {
         std::signal(WTERMSIG(status), SIG_DFL);
         std::raise(WTERMSIG(status));

@@ -1,5 +1,6 @@
 #include "worker/common/tool.h"
 
+#include "base/descriptor.h"
 #include "base/write.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -12,7 +13,6 @@
 
 #include <cstring>
 #include <sys/mman.h>
-#include <unistd.h>
 
 namespace irscope {
 namespace {
@@ -20,12 +20,7 @@ namespace {
 /// A file with a path for a child to open but no name on disk, so that a killed worker leaves nothing behind.
 class MemoryFile {
 public:
-    MemoryFile()
-        : descriptor_(memfd_create("irscope", 0)), path_("/proc/self/fd/" + std::to_string(descriptor_)) {}
-    MemoryFile(const MemoryFile &) = delete;
-    ~MemoryFile() { close(descriptor_); }
-
-    [[nodiscard]] bool write(std::string_view content) const { return writeAll(descriptor_, content); }
+    [[nodiscard]] bool write(std::string_view content) const { return writeAll(file_.number(), content); }
     [[nodiscard]] llvm::StringRef path() const { return path_; }
     [[nodiscard]] std::string content() const {
         const auto buffer = llvm::MemoryBuffer::getFile(path_);
@@ -33,8 +28,8 @@ public:
     }
 
 private:
-    int descriptor_;
-    std::string path_;
+    Descriptor file_{memfd_create("irscope", 0)};
+    std::string path_ = "/proc/self/fd/" + std::to_string(file_.number());
 };
 
 /// Looks for the messages of LLVM, the C++ runtime, the dynamic loader and posix_spawn. Text from the source

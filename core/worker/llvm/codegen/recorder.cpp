@@ -17,6 +17,8 @@
 namespace irscope {
 namespace {
 
+using InstructionState = MachineFunctionState::InstructionState;
+
 /// Returns the instruction's metadata nodes that are printed by number.
 llvm::SmallVector<const llvm::MDNode *> metadataOf(const llvm::MachineInstr &instruction) {
     llvm::SmallVector<const llvm::MDNode *> nodes = {
@@ -120,7 +122,7 @@ void MachineRecorder::readInstructions(MachineFunctionState &now) {
             for (const llvm::MachineOperand &operand : instruction.operands())
                 if (operand.isMBB())
                     hash.add(number(now.idOf(operand.getMBB())));
-            MachineFunctionState::InstructionState &is = now.instructions[&instruction];
+            InstructionState &is = now.instructions[&instruction];
             const auto was = state_.instructions.find(&instruction);
             const bool survives = wasSeen(instruction) && was != state_.instructions.end();
             if (survives) {
@@ -147,32 +149,29 @@ void MachineRecorder::readInstructions(MachineFunctionState &now) {
 /// that was removed from its block and had the same text, the same line template, or the same branch opcode.
 void MachineRecorder::assignStableIds(MachineFunctionState &now,
                                       const std::vector<const llvm::MachineInstr *> &made) {
-    std::vector<MachineFunctionState::InstructionState *> gone;
+    std::vector<InstructionState *> gone;
     for (auto &[address, was] : state_.instructions)
         gone.push_back(&was);
-    std::ranges::sort(gone, std::greater(),
-                      [](const MachineFunctionState::InstructionState *was) { return was->line.id; });
+    std::ranges::sort(gone, std::greater(), [](const InstructionState *was) { return was->line.id; });
     for (const bool exactly : {true, false}) {
-        const auto keyOf = [&](const MachineFunctionState::InstructionState &known) {
-            Hash key =
-                exactly
-                    ? hashText(known.line)
-                    : Hash().add(known.branch).add(known.branch != 0 ? 0 : number(known.line.lineTemplate));
+        const auto keyOf = [&](const InstructionState &known) {
+            const std::uint32_t shape = known.branch != 0 ? 0 : number(known.line.lineTemplate);
+            Hash key = exactly ? hashText(known.line) : Hash().add(known.branch).add(shape);
             return key.add(number(known.block)).value();
         };
-        llvm::DenseMap<std::uint64_t, llvm::SmallVector<MachineFunctionState::InstructionState *, 1>> vacant;
-        for (MachineFunctionState::InstructionState *was : gone)
+        llvm::DenseMap<std::uint64_t, llvm::SmallVector<InstructionState *, 1>> vacant;
+        for (InstructionState *was : gone)
             if (was->line.id != ValueId::None)
                 vacant[keyOf(*was)].push_back(was);
         for (const llvm::MachineInstr *instruction : made) {
-            MachineFunctionState::InstructionState &is = now.instructions[instruction];
+            InstructionState &is = now.instructions[instruction];
             if (const auto twins = vacant.find(keyOf(is));
                 is.line.id == ValueId::None && twins != vacant.end() && !twins->second.empty())
                 is.line.id = std::exchange(twins->second.pop_back_val()->line.id, ValueId::None);
         }
     }
     for (const llvm::MachineInstr *instruction : made) {
-        MachineFunctionState::InstructionState &is = now.instructions[instruction];
+        InstructionState &is = now.instructions[instruction];
         if (is.line.id == ValueId::None)
             is.line.id = tables_.newId();
         is.index = send(is.line);
@@ -246,7 +245,7 @@ Block MachineRecorder::readBlock(const llvm::MachineBasicBlock &block, MachineFu
     for (const llvm::MachineBasicBlock *predecessor : block.predecessors())
         read.predecessors.push_back(now.idOf(predecessor));
     for (const llvm::MachineInstr &instruction : block.instrs()) {
-        const MachineFunctionState::InstructionState &is = now.instructions[&instruction];
+        const InstructionState &is = now.instructions[&instruction];
         read.instructions.push_back(is.index);
         if (instruction.isInsideBundle() && !instruction.isBundledWithSucc())
             read.instructions.push_back(

@@ -7,8 +7,9 @@
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringMap.h>
-#include <llvm/IR/IRBuilder.h>
+#include <llvm/AsmParser/Parser.h>
 #include <llvm/IR/Module.h>
+#include <llvm/Support/SourceMgr.h>
 #include <llvm/Target/TargetMachine.h>
 
 #include <fcntl.h>
@@ -17,27 +18,17 @@
 namespace irscope {
 namespace {
 
-/// Adds a function that every target can compile, with a loop for the loop passes.
-void addSample(llvm::Module &module) {
-    llvm::LLVMContext &context = module.getContext();
-    llvm::IRBuilder<> builder(context);
-    llvm::Function *function = llvm::Function::Create(llvm::FunctionType::get(builder.getVoidTy(), false),
-                                                      llvm::Function::ExternalLinkage, "sample", module);
-    const auto addBlock = [&] { return llvm::BasicBlock::Create(context, "", function); };
-    llvm::BasicBlock *entry = addBlock();
-    llvm::BasicBlock *loop = addBlock();
-    llvm::BasicBlock *exit = addBlock();
-    builder.SetInsertPoint(entry);
-    builder.CreateBr(loop);
-    builder.SetInsertPoint(loop);
-    llvm::PHINode *count = builder.CreatePHI(builder.getInt32Ty(), 2);
-    llvm::Value *more = builder.CreateAdd(count, builder.getInt32(1));
-    count->addIncoming(builder.getInt32(0), entry);
-    count->addIncoming(more, loop);
-    builder.CreateCondBr(builder.CreateICmpEQ(more, builder.getInt32(1000)), exit, loop);
-    builder.SetInsertPoint(exit);
-    builder.CreateRetVoid();
-}
+/// A function that every target can compile, with a loop for the loop passes.
+constexpr const char *sample = R"(define void @sample() {
+  br label %1
+1:
+  %2 = phi i32 [ 0, %0 ], [ %3, %1 ]
+  %3 = add i32 %2, 1
+  %4 = icmp eq i32 %3, 1000
+  br i1 %4, label %5, label %1
+5:
+  ret void
+})";
 
 struct OptionalPassFinder : BackEnd::PassObserver {
     void before(std::size_t pass, const BackEnd::Unit &) override { running = pass; }
@@ -63,7 +54,8 @@ std::optional<std::string> findOptionalPasses(BackEnd &backEnd) {
         llvm::Module module("sample", context);
         module.setTargetTriple(backEnd.machine().getTargetTriple());
         module.setDataLayout(backEnd.machine().createDataLayout());
-        addSample(module);
+        llvm::SMDiagnostic error;
+        llvm::parseAssemblyInto({sample, "sample"}, &module, nullptr, error);
         OptionalPassFinder finder;
         finder.marks.resize(backEnd.passes().size(), ' ');
         backEnd.run(module, &finder);
@@ -125,16 +117,13 @@ std::optional<Failure> openMachineStage(Settings &settings) {
 
 std::vector<const PassNode *> nodesNamed(const std::vector<std::string> &names,
                                          const std::vector<PassNode> &stage) {
-    llvm::StringMap<std::vector<const PassNode *>> waiting;
+    llvm::StringMap<llvm::SmallVector<const PassNode *>> waiting;
     for (const PassNode &node : llvm::reverse(stage))
         waiting[node.name].push_back(&node);
     std::vector<const PassNode *> nodes;
-    for (const std::string &name : names) {
-        std::vector<const PassNode *> &left = waiting[name];
-        nodes.push_back(left.empty() ? nullptr : left.back());
-        if (!left.empty())
-            left.pop_back();
-    }
+    nodes.reserve(names.size());
+    for (const std::string &name : names)
+        nodes.push_back(waiting[name].empty() ? nullptr : waiting[name].pop_back_val());
     return nodes;
 }
 

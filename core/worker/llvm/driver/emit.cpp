@@ -8,17 +8,10 @@
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/IR/Module.h>
+#include <llvm/Support/ScopedPrinter.h>
 
 namespace irscope {
 namespace {
-
-std::string bitcodeOf(const llvm::Module &module) {
-    std::string bytes;
-    llvm::raw_string_ostream stream(bytes);
-    // Code generation depends on the order of use lists.
-    llvm::WriteBitcodeToFile(module, stream, /*ShouldPreserveUseListOrder=*/true);
-    return bytes;
-}
 
 /// Returns the module's own triple if it can produce the format, else the closest triple that can.
 llvm::Triple tripleToEmit(const llvm::Triple &own, bool wantsSpirv) {
@@ -42,6 +35,14 @@ Result<record::Exported> checkedSpirv(const std::string &bytes, bool forVulkan, 
 
 } // namespace
 
+std::string bitcodeOf(const llvm::Module &module) {
+    std::string bytes;
+    llvm::raw_string_ostream stream(bytes);
+    // Code generation depends on the order of use lists.
+    llvm::WriteBitcodeToFile(module, stream, /*ShouldPreserveUseListOrder=*/true);
+    return bytes;
+}
+
 Result<std::unique_ptr<llvm::Module>> copyForBackEnd(const llvm::Module &module, llvm::LLVMContext &context,
                                                      Channel &channel) {
     context.setDiagnosticHandler(std::make_unique<Diagnostics>(channel));
@@ -63,11 +64,8 @@ Result<std::string> generateCode(llvm::Module &module, const Settings &settings,
 
 Result<record::Exported> emit(llvm::Module &module, const RunRequest &request, Channel &channel) {
     const ExportFormat format = request.exportFormat;
-    if (format == ExportFormat::Text || format == ExportFormat::AsShown) {
-        std::string text;
-        llvm::raw_string_ostream(text) << module;
-        return record::Exported{std::move(text)};
-    }
+    if (format == ExportFormat::Text || format == ExportFormat::AsShown)
+        return record::Exported{llvm::to_string(module)};
     if (format == ExportFormat::Bitcode)
         return record::Exported{bitcodeOf(module)};
 

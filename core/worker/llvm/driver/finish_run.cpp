@@ -9,10 +9,6 @@
 namespace irscope {
 namespace {
 
-bool isIr(ExportFormat format) {
-    return format == ExportFormat::Text || format == ExportFormat::Bitcode;
-}
-
 bool isCode(ExportFormat format) {
     return format == ExportFormat::Assembly || format == ExportFormat::Object;
 }
@@ -52,7 +48,7 @@ void emitAndExit(llvm::Module &module, const RunRequest &request, Channel &chann
 bool exportsUnlowered(const RunRequest &request) {
     if (generatesMachineCode(request.settings.pipeline))
         return !isCode(request.exportFormat);
-    return !request.settings.target.isGpu() || isIr(request.exportFormat) ||
+    return !request.settings.target.isGpu() || isLlvmIr(request.exportFormat) ||
            request.exportFormat == ExportFormat::AsShown;
 }
 
@@ -69,7 +65,7 @@ void runRemainingStagesAndExit(llvm::Module &module, const RunRequest &request, 
         channel.finish(noSuchStep(request.exportStep, last));
     const bool isShownNow =
         request.exportFormat == ExportFormat::AsShown && std::min(request.exportStep, last) == latest;
-    if (!isGpu || isIr(request.exportFormat) || isShownNow)
+    if (!isGpu || isLlvmIr(request.exportFormat) || isShownNow)
         emitAndExit(module, request, channel);
     requireValid(module, channel);
     runGpuStages(module, request, channel, steps, recorder);

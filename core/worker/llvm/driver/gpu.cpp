@@ -22,14 +22,10 @@ namespace {
 
 using spirv::Words;
 
-bool isVulkan(const Settings &settings) {
-    return settings.target.isVulkan();
-}
-
 /// Returns the kernel name of each SPIR-V module to generate. An empty name means the whole LLVM module.
 std::vector<std::string> kernelsOf(const llvm::Module &module, const Settings &settings) {
     const std::vector<std::string> names =
-        isVulkan(settings) ? entryPoints(module) : std::vector<std::string>();
+        settings.target.isVulkan() ? entryPoints(module) : std::vector<std::string>();
     return names.empty() ? std::vector<std::string>(1) : names;
 }
 
@@ -55,17 +51,12 @@ Result<std::string> findKernel(const std::string &wanted, const std::vector<std:
 class SpirvModuleOrder {
 public:
     SpirvModuleOrder(const llvm::Module &module, Recorder &recorder) : waiting_{recorder.idOfPreamble()} {
-        const auto add = [&](const auto &globals) {
-            for (const llvm::GlobalValue &global : globals) {
-                waiting_.push_back(recorder.idOf(global));
-                if (global.hasName())
-                    named_.emplace(global.getName(), waiting_.back());
-            }
-        };
-        add(module.globals());
-        add(module.aliases());
-        add(module.ifuncs());
-        add(module.functions());
+        for (const llvm::GlobalValue &global : llvm::concat<const llvm::GlobalValue>(
+                 module.globals(), module.aliases(), module.ifuncs(), module.functions())) {
+            waiting_.push_back(recorder.idOf(global));
+            if (global.hasName())
+                named_.emplace(global.getName(), waiting_.back());
+        }
     }
 
     spirv::ModuleOrigin originOf(const std::string &kernel, bool isLast) {
@@ -90,7 +81,7 @@ public:
         : module_(module), request_(request), settings_(request.settings), channel_(channel), steps_(steps),
           runner_(request, channel, steps), passes_(passesOfEachModule(settings_.pipeline)),
           repairOptions_{unsigned(settings_.vulkanVersion.back() - '0'), hostStrings(module)} {
-        rules_.environment = isVulkan(settings_) ? "vulkan" + settings_.vulkanVersion : "";
+        rules_.environment = settings_.target.isVulkan() ? "vulkan" + settings_.vulkanVersion : "";
         rules_.relaxations = spirv::validationRulesFor(flagsOf(settings_.pipeline)).relaxations;
     }
 
@@ -122,7 +113,7 @@ private:
         llvm::LLVMContext context;
         const std::unique_ptr<llvm::Module> copy =
             channel_.require(copyForBackEnd(module_, context, channel_));
-        if (isVulkan(settings_)) {
+        if (settings_.target.isVulkan()) {
             if (kernel.empty())
                 channel_.finish(
                     Failure{"the module has no Vulkan entry point: map-resources makes one of an OpenCL "
@@ -166,7 +157,7 @@ private:
     [[nodiscard]] std::optional<std::string> validationError(const Words &words) const {
         if (std::optional<std::string> complaint = spirv::validate(words, rules_))
             return complaint;
-        const std::string overlooked = isVulkan(settings_) ? spirv::extraVulkanError(words) : "";
+        const std::string overlooked = settings_.target.isVulkan() ? spirv::extraVulkanError(words) : "";
         return overlooked.empty() ? std::nullopt : std::optional(overlooked);
     }
 
@@ -189,7 +180,7 @@ private:
         if (const std::string doubt = unsafeLoweringReason(settings_); !doubt.empty())
             channel_.finish(Failure{"nothing is exported: " + doubt});
         for (const spirv::Repair &repair :
-             isVulkan(settings_) ? spirv::repairs() : std::span<const spirv::Repair>()) {
+             settings_.target.isVulkan() ? spirv::repairs() : std::span<const spirv::Repair>()) {
             Words repaired = words;
             repair.apply(repaired, repairOptions_);
             if (repaired != words)
@@ -231,7 +222,7 @@ std::optional<std::string> onlyKernel(const RunRequest &request, const std::vect
         return kernels[std::min((number(request.exportStep) - number(latest) - 1) / stepsEach,
                                 kernels.size() - 1)];
     }
-    if (request.exportKernel.empty() || !isVulkan(request.settings))
+    if (request.exportKernel.empty() || !request.settings.target.isVulkan())
         return std::nullopt;
     return channel.require(findKernel(request.exportKernel, kernels));
 }

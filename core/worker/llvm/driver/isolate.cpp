@@ -1,11 +1,11 @@
 #include "worker/llvm/driver/isolate.h"
 
 #include "base/suggestion.h"
+#include "worker/llvm/driver/emit.h"
 #include "worker/llvm/driver/load.h"
 #include "worker/llvm/record/unit.h"
 
 #include <llvm/ADT/SetVector.h>
-#include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/InstIterator.h>
@@ -138,11 +138,7 @@ Result<std::string> isolate(const std::string &name, std::string bytes, const st
         markAsUsed(module, std::move(kept));
     else if (root.isDiscardableIfUnused()) // SPIR-V has no pointers to functions to make that list of.
         root.setLinkage(llvm::GlobalValue::ExternalLinkage);
-
-    std::string bitcode;
-    llvm::raw_string_ostream stream(bitcode);
-    llvm::WriteBitcodeToFile(module, stream, /*ShouldPreserveUseListOrder=*/true);
-    return bitcode;
+    return bitcodeOf(module);
 }
 
 } // namespace irscope

@@ -232,11 +232,8 @@ std::optional<Failure> ParsedEdit::verify() const {
 }
 
 std::vector<llvm::MDNode *> ParsedEdit::nodes() const {
-    std::vector<llvm::MDNode *> nodes;
-    nodes.reserve(slots_.MetadataNodes.size());
-    for (const auto &[number, node] : slots_.MetadataNodes)
-        nodes.push_back(node.get());
-    return nodes;
+    const auto nodes = llvm::make_second_range(slots_.MetadataNodes);
+    return {nodes.begin(), nodes.end()};
 }
 
 std::optional<unsigned> ParsedEdit::numberOf(const llvm::Value &value) const {

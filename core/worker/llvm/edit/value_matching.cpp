@@ -23,8 +23,7 @@ std::vector<llvm::Value *> unnamedValuesOf(llvm::Function &function) {
     std::ranges::for_each(function.args(), add);
     for (llvm::BasicBlock &block : function) {
         add(block);
-        for (llvm::Instruction &instruction : block)
-            add(instruction);
+        llvm::for_each(block, add);
     }
     return values;
 }
