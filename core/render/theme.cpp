@@ -88,6 +88,11 @@ QFont codeFont(int pixels) {
     return font;
 }
 
+int displayColumns(const QString &text) {
+    const auto isWide = [](QChar c) { return c.unicode() >= 0x1100 && c.isLetter(); };
+    return int(text.size() + std::count_if(text.begin(), text.end(), isWide));
+}
+
 QString displayName(std::string_view name) {
     QString text = QString::fromUtf8(QByteArrayView(name));
     for (QChar &c : text)

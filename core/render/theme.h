@@ -53,5 +53,7 @@ struct Theme {
 
 /// Converts a name from a module to one line of text, with control characters made visible.
 [[nodiscard]] QString displayName(std::string_view name);
+/// Returns the width in columns. Letters of wide scripts, such as CJK, count as two.
+[[nodiscard]] int displayColumns(const QString &text);
 
 } // namespace irscope

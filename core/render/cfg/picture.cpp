@@ -4,7 +4,6 @@
 #include "syntax/machine_text.h"
 
 #include <QPainter>
-#include <QPainterPath>
 
 #include <cmath>
 
@@ -57,12 +56,6 @@ QString noteOf(const CfgBlock &block) {
                               block.changeKind == ChangeKind::Merged;
     const QString note = shortened(displayName(block.note), maxTitleColumns);
     return noteSuffices ? note : nameOf(block.changeKind) + (note.isEmpty() ? note : ", " + note);
-}
-
-/// Returns the width in columns. Letters of wide scripts, such as CJK, count as two.
-int columnsOf(const QString &text) {
-    return int(text.size() +
-               std::ranges::count_if(text, [](QChar c) { return c.unicode() >= 0x1100 && c.isLetter(); }));
 }
 
 /// Draws wide and narrow characters separately, since Qt's SVG writer turns a fallback font into outlines.
@@ -204,15 +197,16 @@ private:
         const QString title =
             (block.changeKind == ChangeKind::Same ? "" : QString(" ~+-+-"[number(block.changeKind)])) +
             titleOf(block);
-        const double scale = std::min(
-            {1 / options_.zoom, (box.width() - 4) / (advance * columnsOf(title)), box.height() / rowHeight});
+        const double scale =
+            std::min({1 / options_.zoom, (box.width() - 4) / (advance * displayColumns(title)),
+                      box.height() / rowHeight});
         if (scale * options_.zoom * fontPixels < 5)
             return;
         painter_.save();
         painter_.translate(box.center());
         painter_.scale(scale, scale);
         painter_.setPen(theme_.text);
-        painter_.drawText(QPointF(-advance * columnsOf(title) / 2, 4.5), title);
+        painter_.drawText(QPointF(-advance * displayColumns(title) / 2, 4.5), title);
         painter_.restore();
     }
 
@@ -225,7 +219,7 @@ private:
         drawName(painter_, box.topLeft() + QPointF(padding, 14.5), titleOf(block));
         painter_.setFont(style_.font);
         const QString note = noteOf(block);
-        drawName(painter_, box.topRight() + QPointF(-padding - advance * columnsOf(note), 14.5), note);
+        drawName(painter_, box.topRight() + QPointF(-padding - advance * displayColumns(note), 14.5), note);
 
         QRectF row(box.left(), box.top() + titleHeight + 2, box.width(), rowHeight);
         for (const CfgLine &line : block.lines) {
@@ -248,8 +242,7 @@ private:
         }
         const Cell cell = cellOf(line);
         if (isCut(cell))
-            painter_.drawText(origin + QPointF(irscope::columnsOf(cell.text()) * advance, style_.baseline),
-                              "…");
+            painter_.drawText(origin + QPointF(columnsOf(cell.text()) * advance, style_.baseline), "…");
         drawCode(painter_, origin, cell, MarkedTokens(cell), style_);
     }
 
@@ -306,11 +299,12 @@ Graph measure(const CfgDiff &cfg) {
     graph.nodes.reserve(cfg.blocks.size());
     for (const CfgBlock &block : cfg.blocks) {
         const QString note = noteOf(block);
-        double width = advance * (columnsOf(titleOf(block)) + (note.isEmpty() ? 0 : 2 + columnsOf(note)));
+        double width =
+            advance * (displayColumns(titleOf(block)) + (note.isEmpty() ? 0 : 2 + displayColumns(note)));
         for (const CfgLine &line : block.lines) {
             const Cell cell = line.line ? cellOf(line) : Cell();
             const int columns =
-                line.line ? irscope::columnsOf(cell.text()) + isCut(cell) : columnsOf(omission(line));
+                line.line ? columnsOf(cell.text()) + isCut(cell) : displayColumns(omission(line));
             width = std::max(width, signWidth + advance * columns);
         }
         const double rows = block.lines.empty() ? 0 : 4 + rowHeight * double(block.lines.size());

@@ -49,10 +49,6 @@ QString HtmlPictures::paintOf(const QString &property, QRgb light, QRgb dark) {
              QString::number(qAlpha(light) / 255.0, 'g', 3));
 }
 
-QString HtmlPictures::rules() const {
-    return rules_;
-}
-
 QString HtmlPictures::colours(bool dark) const {
     QString css;
     for (qsizetype i = 0; i < colours_.size(); ++i)

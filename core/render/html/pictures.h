@@ -15,7 +15,7 @@ public:
     /// Returns an `<svg>` element. `draw` must draw the same shapes in every theme.
     [[nodiscard]] QString add(const std::function<Drawing(const Theme &)> &draw);
 
-    [[nodiscard]] QString rules() const;
+    [[nodiscard]] QString rules() const { return rules_; }
     /// Returns the CSS custom properties for the colours in `rules()`.
     [[nodiscard]] QString colours(bool dark) const;
 

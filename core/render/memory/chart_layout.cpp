@@ -61,8 +61,7 @@ MemoryChartLayout::MemoryChartLayout(MemoryChart shown, MemoryOrder order)
 }
 
 double MemoryChartLayout::widthOf(const QString &text) {
-    const auto isWide = [](QChar c) { return c.unicode() >= 0x1100 && c.isLetter(); };
-    return advance * static_cast<double>(text.size() + std::ranges::count_if(text, isWide));
+    return advance * displayColumns(text);
 }
 
 QString MemoryChartLayout::headingOf(int column) const {

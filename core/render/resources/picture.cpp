@@ -19,10 +19,8 @@ constexpr Size padding{8, 4};
 constexpr int widestRow = 36;
 constexpr double zoomForText = 0.25;
 
-/// Returns the width of the text. Letters of wide scripts, such as CJK, count twice.
 double widthOf(const QString &text) {
-    const auto isWide = [](QChar c) { return c.unicode() >= 0x1100 && c.isLetter(); };
-    return advance * static_cast<double>(text.size() + std::ranges::count_if(text, isWide));
+    return advance * displayColumns(text);
 }
 
 QStringList shownRows(const ResourceNode &node) {

@@ -25,10 +25,6 @@ Annotations::Definition *Annotations::find(Tag tag) {
     return found == definitions_.end() ? nullptr : &found->second;
 }
 
-std::uint64_t Annotations::contentHash(Tag tag) {
-    return contentHash(tag, 0);
-}
-
 std::uint64_t Annotations::contentHash(Tag tag, int level) {
     Definition *definition = level < depth ? find(tag) : nullptr;
     if (!definition)

@@ -21,7 +21,7 @@ public:
     /// Returns a hash of the current definitions, or 0 if there are none.
     [[nodiscard]] std::uint64_t defsHash() const { return defsHash_; }
     /// Returns a hash of the tag's definition that ignores the numbering, or 0 if the tag is not defined.
-    [[nodiscard]] std::uint64_t contentHash(Tag tag);
+    [[nodiscard]] std::uint64_t contentHash(Tag tag) { return contentHash(tag, 0); }
 
     /// Returns the annotation with the tag's content, or a new annotation if there is none or it is `taken`.
     AnnotationId idFor(Tag tag, const llvm::DenseSet<AnnotationId> &taken = {});
