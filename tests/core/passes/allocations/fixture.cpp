@@ -52,7 +52,7 @@ QStringList buffersOf(const QByteArray &module) {
     return buffers;
 }
 
-bool reportsChange(const QString &pass, const QByteArray &module) {
+bool invalidatesAnalyses(const QString &pass, const QByteArray &module) {
     return transform("require<no-op-module>," + pass, module, {"-debug-pass-manager"})
         .err.contains("Invalidating analysis: NoOpModuleAnalysis");
 }

@@ -15,7 +15,7 @@ QByteArray compileSource(const QByteArray &code, const QStringList &flags = {});
 QStringList buffersOf(const QByteArray &module);
 
 /// Whether the pass told the pass manager of a change.
-bool reportsChange(const QString &pass, const QByteArray &module);
+bool invalidatesAnalyses(const QString &pass, const QByteArray &module);
 
 /// The path of an object that irscope-cli exported.
 QString exportObject(const QString &input, const QString &passes, const QStringList &options = {});

@@ -298,8 +298,8 @@ private slots:
     }
 
     void aChangeIsReportedOnlyIfThereIsOne() {
-        QVERIFY(reportsChange("lower-allocations", functionOf("%a = new(0, 4)")));
-        QVERIFY(!reportsChange("lower-allocations", functionOf("")));
+        QVERIFY(invalidatesAnalyses("lower-allocations", functionOf("%a = new(0, 4)")));
+        QVERIFY(!invalidatesAnalyses("lower-allocations", functionOf("")));
     }
 
     void cleanUpCodeGrowsLinearly() {

@@ -109,7 +109,7 @@ private slots:
         QVERIFY2(outcome.err.contains("kept %call a call of @malloc: ") && outcome.err.contains(reason),
                  outcome.err);
         QCOMPARE(outcome.out, transform("verify", module).out);
-        QVERIFY(!reportsChange("raise-allocations", module));
+        QVERIFY(!invalidatesAnalyses("raise-allocations", module));
     }
 
     void onTheHeapItIsTheOriginalCall() {
