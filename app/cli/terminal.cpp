@@ -3,17 +3,13 @@
 #include "base/file_names.h"
 #include "syntax/tokens.h"
 
+#include <QtGlobal>
+
 #include <array>
-#include <cstdlib>
 #include <unistd.h>
 
 namespace irscope::cli {
 namespace {
-
-bool wantsColour() {
-    const char *noColor = std::getenv("NO_COLOR");
-    return isatty(STDOUT_FILENO) && !(noColor && *noColor);
-}
 
 std::string escaped(std::string_view code, std::string_view text) {
     return code.empty() ? printable(text) : "\033[" + std::string(code) + 'm' + printable(text) + "\033[0m";
@@ -32,7 +28,8 @@ std::string printable(std::string_view text) {
     return result;
 }
 
-Terminal::Terminal(std::optional<bool> coloured) : coloured_(coloured.value_or(wantsColour())) {}
+Terminal::Terminal(std::optional<bool> coloured)
+    : coloured_(coloured.value_or(isatty(STDOUT_FILENO) && qEnvironmentVariableIsEmpty("NO_COLOR"))) {}
 
 std::string Terminal::operator()(Style style, std::string_view text) const {
     static constexpr std::array codes = {"1", "2", "31", "32", "33", "35", "36"};

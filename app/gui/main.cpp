@@ -114,10 +114,9 @@ int main(int argc, char **argv) {
     window.show();
     if (screenshot.empty())
         enableRecovery(window);
-    if (!second.empty()) {
+    if (!second.empty())
         window.open(twoFiles->run, [&] { window.baselines().compareWith(twoFiles->baseline); });
-    } else if (!options.file.empty()) {
+    else if (!options.file.empty())
         window.open(options);
-    }
     return QApplication::exec();
 }

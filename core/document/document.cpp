@@ -347,12 +347,17 @@ void Document::watch() {
         // Ignore a missing plugin: a linker deletes it before it writes the new one.
         const bool isMissing = !QFileInfo::exists(pathForQt(path));
         const bool isInput = path.toStdString() == input_->path;
-        if (isInput && std::exchange(wasMissing, isMissing) && !isMissing)
+        if (isInput && std::exchange(wasMissing, isMissing) && !isMissing) {
             reload();
-        else if (!isMissing)
-            fileTouched(path);
-        else if (isInput && run_ && !isBusy())
+        } else if (isInput && !isMissing) {
+            readFile(!inputError_ && !isReloading());
+        } else if (!isMissing) {
+            checkpoints_->clear();
+            start();
+            emit pluginRebuilt(path);
+        } else if (isInput && run_ && !isBusy()) {
             emit finished(); // The window then says that the file is gone, as at the end of any run.
+        }
     });
     watchFiles();
 }
@@ -366,16 +371,6 @@ void Document::watchFiles() {
     for (const std::string &plugin : settings_.plugins)
         paths << QString::fromStdString(plugin);
     watch_->setFiles(paths);
-}
-
-void Document::fileTouched(const QString &path) {
-    if (path.toStdString() != input_->path) {
-        checkpoints_->clear();
-        start();
-        emit pluginRebuilt(path);
-    } else {
-        readFile(!inputError_ && !isReloading());
-    }
 }
 
 } // namespace irscope

@@ -120,7 +120,6 @@ private:
     void readFile(bool onlyIfChanged);
     void replaceInput(Result<Input> fresh);
     void rerunFromInput();
-    void fileTouched(const QString &path);
 
     std::shared_ptr<const Input> input_ = std::make_shared<Input>();
     Settings settings_;

@@ -5,21 +5,16 @@
 #include <QFileInfo>
 
 namespace irscope {
-namespace {
-
-QString belowPrefix(const QString &path) {
-    return QDir::cleanPath(QFileInfo(workerPath()).canonicalPath() + "/../" + path);
-}
-
-} // namespace
 
 QString workerPath() {
     return qEnvironmentVariable("IRSCOPE_WORKER", QCoreApplication::applicationDirPath() + "/irscope-worker");
 }
 
 std::string ownPluginFlag() {
+    const QString prefix = QFileInfo(workerPath()).canonicalPath() + "/../";
     for (const QString folder : {"lib", "lib/irscope/plugins"})
-        if (const QString plugin = belowPrefix(folder + "/libirscope-passes.so"); QFileInfo::exists(plugin))
+        if (const QString plugin = QDir::cleanPath(prefix + folder + "/libirscope-passes.so");
+            QFileInfo::exists(plugin))
             return "-load-pass-plugin=" + plugin.toStdString();
     return {};
 }

@@ -4,7 +4,6 @@
 #include "pipeline/edit.h"
 #include "workspace/selection.h"
 
-#include <algorithm>
 #include <map>
 #include <set>
 
@@ -65,10 +64,6 @@ UniqueNames valuesOf(const Comparison &comparison) {
     return values;
 }
 
-StepKey keyOf(const Trace &trace, StepIndex step) {
-    return step == StepIndex::Input ? StepKey{} : trace.keyOf(step);
-}
-
 /// Returns the last step on the function before the point at which the pipeline node would have run.
 StepIndex stepBefore(const Trace &trace, const Pipeline &pipeline, NodeId node, ValueId function) {
     std::set<NodeId> later;
@@ -122,10 +117,13 @@ Bookmark bookmarkOf(Selection &selection) {
     Bookmark bookmark;
     if (!trace.hasInput())
         return bookmark;
+    const auto keyOf = [&](StepIndex step) {
+        return step == StepIndex::Input ? StepKey() : trace.keyOf(step);
+    };
     if (!selection.isWholeRun())
-        bookmark.step = keyOf(trace, selection.step());
+        bookmark.step = keyOf(selection.step());
     if (const std::optional<StepIndex> base = selection.pinnedBase())
-        bookmark.base = keyOf(trace, *base);
+        bookmark.base = keyOf(*base);
     bookmark.comparesRuns = selection.comparesRuns();
     if (selection.function() != ValueId::None)
         bookmark.function = trace.nameAt(selection.function(), selection.step());

@@ -97,14 +97,13 @@ void confineUnlessTrusted(SavedRun &run, PreparedInput &prepared) {
     expandHome(run.settings);
 }
 
-void addRequests(PreparedInput &prepared, const SavedRun &run, const std::string &suffix) {
+void addRequests(std::vector<std::string> &requests, const SavedRun &run, const std::string &suffix) {
+    const auto isNew = [&](const std::string &request) { return std::ranges::count(requests, request) == 0; };
     if (run.input.confined)
         for (const auto list : {requiredPermissions, fileRequestsOf})
             for (const std::string &request : list(run))
-                if (std::ranges::count(prepared.requests, request) +
-                        std::ranges::count(prepared.requests, request + suffix) ==
-                    0)
-                    prepared.requests.push_back(request + suffix);
+                if (isNew(request) && isNew(request + suffix))
+                    requests.push_back(request + suffix);
 }
 
 std::optional<Failure> prepareDocument(PreparedInput &prepared, const Input &file,
@@ -128,10 +127,10 @@ std::optional<Failure> prepareDocument(PreparedInput &prepared, const Input &fil
                                         [&](const std::string &shown) { return shown.starts_with(request); });
         }))
         prepared.consentKeys = {consentKeyOf(run)};
-    addRequests(prepared, run, "");
+    addRequests(prepared.requests, run, "");
     if (std::optional<SavedRun> &baseline = prepared.saved.baseline) {
         confineUnlessTrusted(*baseline, prepared);
-        addRequests(prepared, *baseline, " (for its baseline)");
+        addRequests(prepared.requests, *baseline, " (for its baseline)");
     }
     for (const std::string &own : requiredPermissions(
              {.input = {.format = run.input.format}, .settings = settingsFor(run.input, options)}))

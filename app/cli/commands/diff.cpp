@@ -39,11 +39,6 @@ struct ChangeLists {
                     .append(after.isNull() ? before : after);
         }
     }
-
-    [[nodiscard]] QJsonObject json() const {
-        return {
-            {"added", added}, {"removed", removed}, {"moved", moved}, {"changed", changed}, {"other", other}};
-    }
 };
 
 void print(const Comparison &comparison, const Terminal &terminal) {
@@ -133,9 +128,12 @@ int diff(Invocation &invocation, const DiffOptions &own) {
     }
     if (!invocation.options.json && comparisons->empty())
         std::cout << terminal(Style::Faint, noDifference(invocation, own)) << '\n';
-    QJsonObject result = all.json();
-    result["parts"] = functions;
-    return invocation.finish(result);
+    return invocation.finish({{"added", all.added},
+                              {"removed", all.removed},
+                              {"moved", all.moved},
+                              {"changed", all.changed},
+                              {"other", all.other},
+                              {"parts", functions}});
 }
 
 } // namespace

@@ -3,10 +3,7 @@
 
 #include "command.h"
 #include "document/files.h"
-
-#include <QJsonArray>
-
-#include <iostream>
+#include "output.h"
 
 namespace irscope::cli {
 namespace {

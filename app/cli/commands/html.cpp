@@ -8,10 +8,6 @@
 namespace irscope::cli {
 namespace {
 
-struct HtmlOptions {
-    QString output;
-};
-
 /// Builds the report of the document's notes. Runs the baseline only if a note needs it.
 Result<HtmlReport> buildNotesReport(const Invocation &invocation) {
     const Document &document = invocation.document;
@@ -42,8 +38,7 @@ Result<HtmlReport> buildReport(const Invocation &invocation) {
                            invocation.step());
 }
 
-int html(Invocation &invocation, const HtmlOptions &own) {
-    const QString &path = own.output;
+int html(Invocation &invocation, const QString &path) {
     // Require the extension, so that a typing mistake cannot overwrite the input.
     if (!path.endsWith(".html", Qt::CaseInsensitive) && !path.endsWith(".htm", Qt::CaseInsensitive))
         return invocation.fail({path.toStdString() + ": a page's name ends in .html", Failure::Kind::Usage});
@@ -63,11 +58,11 @@ int html(Invocation &invocation, const HtmlOptions &own) {
 } // namespace
 
 void declareHtml(Command &command) {
-    HtmlOptions &own = command.define(
+    QString &path = command.define(
         "html", html, "Write a document's tour, or the steps that changed a function, as one web page",
         "  irscope-cli html lesson.irscope -o lesson.html\n"
         "  irscope-cli html a.c --function main -o main.html");
-    command.addPath("-o,--output", own.output, "OUT", "A .html file", Command::Required);
+    command.addPath("-o,--output", path, "OUT", "A .html file", Command::Required);
     command.needsFonts = [] { return true; };
 }
 

@@ -2,9 +2,8 @@
 #include "command.h"
 #include "document/format/sharing.h"
 #include "model/view_kind.h"
+#include "output.h"
 #include "workspace/baseline_setup.h"
-
-#include <iostream>
 
 namespace irscope::cli {
 namespace {
@@ -18,11 +17,10 @@ struct SaveOptions {
 
 int save(Invocation &invocation, const SaveOptions &own) {
     const Options &options = invocation.options;
-    const QString &output = own.output;
     // Require the extension, so that a typing mistake cannot overwrite the input.
-    if (!output.endsWith(".irscope", Qt::CaseInsensitive))
+    if (!own.output.endsWith(".irscope", Qt::CaseInsensitive))
         return invocation.fail(
-            {output.toStdString() + ": a document's name ends in .irscope", Failure::Kind::Usage});
+            {own.output.toStdString() + ": a document's name ends in .irscope", Failure::Kind::Usage});
     if (const std::optional<Failure> failure = invocation.record())
         return invocation.fail(*failure);
 
@@ -43,12 +41,12 @@ int save(Invocation &invocation, const SaveOptions &own) {
         saved.baseline = runOf(baseline.document);
         saved.selection.comparesRuns = !options.step;
     }
-    const Result<std::string> contents = saveDocument(output, std::move(saved));
+    const Result<std::string> contents = saveDocument(own.output, std::move(saved));
     if (!contents)
         return invocation.fail(contents.failure());
     if (!options.json)
-        std::cerr << printable("Saved " + output.toStdString() + ". " + *contents) << '\n';
-    return invocation.finish({{"output", output}, {"contents", QString::fromStdString(*contents)}});
+        std::cerr << printable("Saved " + own.output.toStdString() + ". " + *contents) << '\n';
+    return invocation.finish({{"output", own.output}, {"contents", text(*contents)}});
 }
 
 } // namespace

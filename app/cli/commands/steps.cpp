@@ -9,10 +9,6 @@
 namespace irscope::cli {
 namespace {
 
-struct StepsOptions {
-    bool all = false;
-};
-
 std::vector<std::string> changedNames(const Trace &trace, StepIndex index, bool functions) {
     std::vector<std::string> names;
     for (const ValueId id : trace[index].changed)
@@ -148,7 +144,7 @@ void printStep(const Trace &trace, StepIndex index, const Terminal &terminal) {
         std::cout << printable(stepOutput.output);
 }
 
-int steps(Invocation &invocation, const StepsOptions &own) {
+int steps(Invocation &invocation, const bool &listsAll) {
     const Options &options = invocation.options;
     const std::optional<Failure> inputError = invocation.record();
     const std::optional<Failure> &failure = inputError ? inputError : invocation.runFailure();
@@ -172,7 +168,7 @@ int steps(Invocation &invocation, const StepsOptions &own) {
                                !std::ranges::all_of(stepOutput.remarks, &Remark::fromLlvm);
         if (options.json)
             json.write(index);
-        else if (isNotable || own.all)
+        else if (isNotable || listsAll)
             printStep(trace, index, terminal);
     }
 
@@ -182,7 +178,7 @@ int steps(Invocation &invocation, const StepsOptions &own) {
         std::cout << terminal(Style::Faint,
                               std::to_string(changed) + " of " + std::to_string(listed) + " steps changed " +
                                   options.function.value_or("the module") +
-                                  (own.all || changed == listed ? "." : "; --all lists the others too."))
+                                  (listsAll || changed == listed ? "." : "; --all lists the others too."))
                   << '\n';
     return failure ? printFailure(*failure) : 0;
 }
@@ -190,10 +186,10 @@ int steps(Invocation &invocation, const StepsOptions &own) {
 } // namespace
 
 void declareSteps(Command &command) {
-    StepsOptions &own = command.define("steps", steps, "List the steps of a run",
-                                       "  irscope-cli steps a.c --function main\n"
-                                       "  irscope-cli steps a.ll --passes=sroa,gvn --json");
-    command.addFlag("--all", own.all, "List the steps that changed nothing too, as --json always does");
+    bool &listsAll = command.define("steps", steps, "List the steps of a run",
+                                    "  irscope-cli steps a.c --function main\n"
+                                    "  irscope-cli steps a.ll --passes=sroa,gvn --json");
+    command.addFlag("--all", listsAll, "List the steps that changed nothing too, as --json always does");
 }
 
 } // namespace irscope::cli

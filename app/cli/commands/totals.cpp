@@ -7,12 +7,9 @@
 namespace irscope::cli {
 namespace {
 
+/// The first is the default.
 enum class Column : std::uint8_t { Time, Runs, Changes, Instructions, Missed, Name };
 using enum Column;
-
-struct TotalsOptions {
-    Column sort = Time;
-};
 
 std::vector<PassTotal> sorted(std::vector<PassTotal> passes, Column key, const Trace &trace) {
     std::ranges::sort(passes, {}, [&](const PassTotal &total) {
@@ -27,7 +24,7 @@ std::vector<PassTotal> sorted(std::vector<PassTotal> passes, Column key, const T
     return passes;
 }
 
-int totals(Invocation &invocation, const TotalsOptions &own) {
+int totals(Invocation &invocation, const Column &key) {
     if (const std::optional<Failure> failure = invocation.record())
         return invocation.fail(*failure);
     const Options &options = invocation.options;
@@ -51,7 +48,7 @@ int totals(Invocation &invocation, const TotalsOptions &own) {
                               row("Time (ms)", "Runs", "Changes", "Instructions", "Missed") + "Pass")
                   << '\n';
     QJsonArray passes;
-    for (const PassTotal &total : sorted(sums.passes(), own.sort, trace)) {
+    for (const PassTotal &total : sorted(sums.passes(), key, trace)) {
         const auto microseconds = static_cast<qint64>(total.microseconds);
         if (options.json)
             passes.append(QJsonObject{{"pass", text(trace[total.pass])},
@@ -72,10 +69,10 @@ int totals(Invocation &invocation, const TotalsOptions &own) {
 } // namespace
 
 void declareTotals(Command &command) {
-    TotalsOptions &own = command.define("totals", totals, "Sum the time and the effect of each pass",
-                                        "  irscope-cli totals a.c\n"
-                                        "  irscope-cli totals a.c --function main --sort instructions");
-    command.addChoice("--sort", own.sort,
+    Column &key = command.define("totals", totals, "Sum the time and the effect of each pass",
+                                 "  irscope-cli totals a.c\n"
+                                 "  irscope-cli totals a.c --function main --sort instructions");
+    command.addChoice("--sort", key,
                       {{"time", Time},
                        {"runs", Runs},
                        {"changes", Changes},

@@ -4,8 +4,6 @@
 #include "render/memory/labels.h"
 #include "render/memory/picture.h"
 
-#include <algorithm>
-
 namespace irscope::cli {
 namespace {
 
