@@ -78,10 +78,12 @@ RunControls::RunControls(Document &document, QToolBar &toolbar, QMenu &menu)
                          document_.input().allows(Capability::Rerun));
     });
 
-    forEachSettingOf<bool, std::string, std::vector<std::string>>([&](const auto &setting) {
+    const auto add = [&](const auto &setting) {
         if (setting.control.text)
             addControl(menu, toolbar, setting);
-    });
+    };
+    forEachListSetting(add);
+    forEachSettingOf<bool, std::string>(add);
     connect(&document, &Document::settingsChanged, this, &RunControls::showSettings);
     showSettings();
 }
