@@ -125,23 +125,6 @@ void append(std::vector<BuiltPass> &to, std::vector<BuiltPass> more) {
     std::ranges::move(more, std::back_inserter(to));
 }
 
-template <class Manager>
-std::vector<BuiltPass> splitManager(Manager &manager, const InliningScope &scope) {
-    std::vector<BuiltPass> passes;
-    for (auto &pass : std::exchange(internals::passesOf(manager), {})) {
-        auto *wrapper = as<llvm::ModuleInlinerWrapperPass>(pass);
-        if (auto unwrapped =
-                wrapper ? internals::unwrap(*wrapper, scope.module, scope.analyses) : std::nullopt) {
-            std::vector<BuiltPass> held = splitIntoPasses(*unwrapped, scope);
-            held.front().wrapped = held.size();
-            append(passes, std::move(held));
-        } else {
-            passes.push_back(takeApart(std::move(pass), scope));
-        }
-    }
-    return passes;
-}
-
 template <class Unit>
 llvm::Any asInstrumented(const Unit &unit) {
     if constexpr (std::is_same_v<Unit, llvm::LoopNest>)
@@ -308,17 +291,26 @@ void fill(Manager &manager, std::span<BuiltPass> passes, const Site &site) {
 
 } // namespace
 
-std::vector<BuiltPass> splitIntoPasses(llvm::ModulePassManager &manager, const InliningScope &scope) {
-    return splitManager(manager, scope);
+template <class Manager>
+std::vector<BuiltPass> splitIntoPasses(Manager &manager, const InliningScope &scope) {
+    std::vector<BuiltPass> passes;
+    for (auto &pass : std::exchange(internals::passesOf(manager), {})) {
+        auto *wrapper = as<llvm::ModuleInlinerWrapperPass>(pass);
+        if (auto unwrapped =
+                wrapper ? internals::unwrap(*wrapper, scope.module, scope.analyses) : std::nullopt) {
+            std::vector<BuiltPass> held = splitIntoPasses(*unwrapped, scope);
+            held.front().wrapped = held.size();
+            append(passes, std::move(held));
+        } else {
+            passes.push_back(takeApart(std::move(pass), scope));
+        }
+    }
+    return passes;
 }
 
-std::vector<BuiltPass> splitIntoPasses(llvm::CGSCCPassManager &manager, const InliningScope &scope) {
-    return splitManager(manager, scope);
-}
-
-std::vector<BuiltPass> splitIntoPasses(llvm::FunctionPassManager &manager, const InliningScope &scope) {
-    return splitManager(manager, scope);
-}
+template std::vector<BuiltPass> splitIntoPasses(llvm::ModulePassManager &, const InliningScope &);
+template std::vector<BuiltPass> splitIntoPasses(llvm::CGSCCPassManager &, const InliningScope &);
+template std::vector<BuiltPass> splitIntoPasses(llvm::FunctionPassManager &, const InliningScope &);
 
 std::vector<BuiltPass> splitIntoPasses(llvm::LoopPassManager &manager, const InliningScope &scope) {
     std::vector<BuiltPass> passes;

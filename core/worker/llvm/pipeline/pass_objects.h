@@ -34,9 +34,8 @@ struct InliningScope {
     llvm::FunctionAnalysisManager &analyses;
 };
 
-std::vector<BuiltPass> splitIntoPasses(llvm::ModulePassManager &manager, const InliningScope &scope);
-std::vector<BuiltPass> splitIntoPasses(llvm::CGSCCPassManager &manager, const InliningScope &scope);
-std::vector<BuiltPass> splitIntoPasses(llvm::FunctionPassManager &manager, const InliningScope &scope);
+template <class Manager>
+std::vector<BuiltPass> splitIntoPasses(Manager &manager, const InliningScope &scope);
 std::vector<BuiltPass> splitIntoPasses(llvm::LoopPassManager &manager, const InliningScope &scope);
 
 /// A callback that runs in place of a loop adaptor (`loopsOf` is its function) or of the CGSCC adaptor
