@@ -5,6 +5,7 @@
 #include "pipeline/text.h"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 namespace irscope {
@@ -58,19 +59,12 @@ bool needsMemorySsa(const PassNode &node) {
 
 /// Returns true for the passes that abort in loop-mssa(...), since they do not preserve MemorySSA.
 bool breaksMemorySsa(const PassNode &node) {
-    static const std::vector<std::string> preserving = {"licm",
-                                                        "lnicm",
-                                                        "loop-rotate",
-                                                        "loop-instsimplify",
-                                                        "loop-simplifycfg",
-                                                        "simple-loop-unswitch",
-                                                        "guard-widening",
-                                                        "no-op-loop",
-                                                        "loop-predication",
-                                                        "require",
-                                                        "invalidate",
-                                                        "print"};
-    return std::ranges::find(preserving, node.name) == preserving.end();
+    static constexpr std::array preserving = {"loop-rotate",      "loop-instsimplify",
+                                              "loop-simplifycfg", "simple-loop-unswitch",
+                                              "guard-widening",   "loop-predication"};
+    static constexpr std::array readOnly = {"no-op-loop", "require", "invalidate", "print"};
+    return !needsMemorySsa(node) && std::ranges::count(preserving, node.name) == 0 &&
+           std::ranges::count(readOnly, node.name) == 0;
 }
 
 /// Returns true if `node` can be nested in the last of `around`, with more adaptors if needed.

@@ -39,8 +39,7 @@ const char *titleOf(Stage stage) {
 }
 
 const char *nameOf(Stage stage) {
-    static constexpr std::array names = {"optimise", "lower", "generate", "repair", "optimise-spirv"};
-    return names.at(number(stage));
+    return std::array{"optimise", "lower", "generate", "repair", "optimise-spirv"}.at(number(stage));
 }
 
 Stage sourceStage(const Pipeline &pipeline) {

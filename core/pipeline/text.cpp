@@ -1,5 +1,6 @@
 #include "pipeline/text.h"
 
+#include <array>
 #include <cctype>
 
 namespace irscope {
@@ -140,17 +141,7 @@ std::string noOp(Level level) {
 }
 
 const char *nameOf(Level level) {
-    switch (level) {
-    case Level::Module:
-        return "module";
-    case Level::Scc:
-        return "cgscc";
-    case Level::Function:
-        return "function";
-    case Level::Loop:
-        break;
-    }
-    return "loop";
+    return std::array{"module", "cgscc", "function", "loop"}.at(number(level));
 }
 
 bool takesList(const PassNode &container) {

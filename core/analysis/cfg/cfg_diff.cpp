@@ -138,9 +138,8 @@ private:
             if (side_ == CfgSide::Before ? isNew(mark) : side_ == CfgSide::After && isOld(mark))
                 continue;
             const Line *line = showsOld ? was : is;
-            blockOf(line->block)
-                ->lines.push_back(
-                    {line, entry.textChanged ? (showsOld ? is : was) : nullptr, mark, !showsOld});
+            const Line *counterpart = entry.textChanged ? (showsOld ? is : was) : nullptr;
+            blockOf(line->block)->lines.push_back({line, counterpart, mark, !showsOld});
         }
         for (CfgBlock &block : cfg_.blocks)
             shorten(block.lines);

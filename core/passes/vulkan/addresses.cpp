@@ -32,7 +32,7 @@ bool isRoot(const Value *value) {
     const auto *call = dyn_cast<IntrinsicInst>(value);
     return isa<AllocaInst, GlobalVariable>(value) ||
            (call && call->getIntrinsicID() == Intrinsic::spv_resource_handlefrombinding &&
-            all_of(call->args(), [](const Use &use) { return isa<Constant>(use); }));
+            all_of(call->args(), IsaPred<Constant>));
 }
 
 /// Clang writes a null pointer as a cast from the generic address space.

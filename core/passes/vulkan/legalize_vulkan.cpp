@@ -7,7 +7,6 @@
 #include "passes/vulkan/operations.h"
 #include "passes/vulkan/storage.h"
 
-#include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>

@@ -29,42 +29,15 @@ Support supportOf(Intrinsic::ID id) {
         return Support::UpTo32Bits;
     if (is_contained<ID>({spv_thread_id, spv_thread_id_in_group, spv_group_id, spv_num_workgroups}, id))
         return Support::ConstantDimension;
-    return is_contained<ID>({sqrt,
-                             fabs,
-                             floor,
-                             ceil,
-                             trunc,
-                             rint,
-                             fma,
-                             fmuladd,
-                             minnum,
-                             maxnum,
-                             smin,
-                             smax,
-                             umin,
-                             umax,
-                             abs,
-                             spv_rsqrt,
-                             spv_normalize,
-                             spv_length,
-                             spv_distance,
-                             spv_isnan,
-                             spv_isinf,
-                             spv_fdot,
-                             spv_lerp,
-                             spv_nclamp,
-                             spv_sclamp,
-                             spv_uclamp,
-                             spv_step,
-                             spv_smoothstep,
-                             spv_any,
-                             spv_all,
-                             spv_group_memory_barrier_with_group_sync,
-                             spv_resource_handlefrombinding,
-                             spv_resource_getpointer},
-                            id)
-               ? Support::Any
-               : Support::None;
+    constexpr ID general[] = {sqrt,   fabs,   floor, ceil, trunc, rint, fma, fmuladd,
+                              minnum, maxnum, smin,  smax, umin,  umax, abs};
+    constexpr ID maths[] = {spv_rsqrt,  spv_normalize, spv_length,     spv_distance, spv_isnan,
+                            spv_isinf,  spv_fdot,      spv_lerp,       spv_nclamp,   spv_sclamp,
+                            spv_uclamp, spv_step,      spv_smoothstep, spv_any,      spv_all};
+    constexpr ID memory[] = {spv_group_memory_barrier_with_group_sync, spv_resource_handlefrombinding,
+                             spv_resource_getpointer};
+    const bool isSupported = is_contained(general, id) || is_contained(maths, id) || is_contained(memory, id);
+    return isSupported ? Support::Any : Support::None;
 }
 
 bool isOnlyAHint(const IntrinsicInst &call) {

@@ -160,12 +160,9 @@ private:
         const auto clamped = [&](double y) {
             return std::clamp(y, visible_.top() - rowHeight, visible_.bottom() + rowHeight);
         };
-        drawRoute(painter_,
-                  {{{x(start), clamped(from)},
-                    {lane, clamped(from)},
-                    {lane, clamped(to)},
-                    {x(start), clamped(to)}}},
-                  pen);
+        const double leaves = clamped(from);
+        const double enters = clamped(to);
+        drawRoute(painter_, {{{x(start), leaves}, {lane, leaves}, {lane, enters}, {x(start), enters}}}, pen);
     }
 
     QPainter &painter_;

@@ -1,5 +1,6 @@
 #include "render/cfg/picture.h"
 
+#include "layout/traversal.h"
 #include "render/routes.h"
 #include "syntax/machine_text.h"
 
@@ -250,16 +251,10 @@ private:
         std::vector<bool> dominated(cfg_.blocks.size());
         if (options_.dominators.empty() || options_.selected < 0)
             return dominated;
-        std::vector<std::vector<int>> children(dominated.size());
+        const layout::DepthFirstTree tree(
+            layout::childrenOf({options_.dominators.begin(), options_.dominators.end()}));
         for (int block = 0; block < std::ssize(dominated); ++block)
-            if (options_.dominators[block] >= 0)
-                children[options_.dominators[block]].push_back(block);
-        for (std::vector<int> open = {options_.selected}; !open.empty();) {
-            const int block = open.back();
-            open.pop_back();
-            dominated[block] = true;
-            open.insert(open.end(), children[block].begin(), children[block].end());
-        }
+            dominated[block] = tree.isAncestor(options_.selected, block);
         return dominated;
     }
 

@@ -4,7 +4,7 @@
 
 #include <QLocale>
 
-#include <algorithm>
+#include <array>
 #include <cmath>
 
 namespace irscope {
@@ -203,16 +203,9 @@ QStringList summaryOf(const MemoryChart &chart) {
 }
 
 ChangeKind changeKindOf(BufferChangeKind changeKind) {
-    switch (changeKind) {
-    case BufferChangeKind::Same:
-        return ChangeKind::Same;
-    case BufferChangeKind::Changed:
-        return ChangeKind::Changed;
-    case BufferChangeKind::Added:
-        return ChangeKind::Added;
-    default:
-        return ChangeKind::Removed;
-    }
+    using enum ChangeKind;
+    // A promoted or split buffer no longer exists.
+    return std::array{Same, Changed, Added, Removed, Removed, Removed}.at(number(changeKind));
 }
 
 } // namespace irscope

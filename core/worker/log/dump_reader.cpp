@@ -269,17 +269,10 @@ bool DumpReader::takeMachineLine(StringRef line) {
         close();
         return true;
     }
-    const auto prefixes = {"bb.",
-                           "%",
-                           "Function Live Ins:",
-                           "Frame Objects:",
-                           "Jump Tables:",
-                           "Constant Pool:",
-                           "save/restore points",
-                           "save point",
-                           "restore point"};
-    const bool isCode =
-        isInBody(line) || llvm::any_of(prefixes, [&](const char *words) { return line.starts_with(words); });
+    const auto headings = {"Function Live Ins:",  "Frame Objects:", "Jump Tables:", "Constant Pool:",
+                           "save/restore points", "save point",     "restore point"};
+    const bool isCode = isInBody(line) || line.starts_with("bb.") || line.starts_with('%') ||
+                        llvm::any_of(headings, [&](const char *words) { return line.starts_with(words); });
     if (isCode)
         append(line);
     return isCode;

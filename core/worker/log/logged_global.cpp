@@ -248,13 +248,9 @@ DumpComparison LoggedGlobal::readBlocks(StringRef text, bool isRegion, bool cont
         const LineTemplate header{LineKind::Header,
                                   "define (...) { ; only its loops are in the log",
                                   {{7, Placeholder::Kind::Global}}};
-        body_.head.push_back({LineKind::Header,
-                              id(),
-                              {},
-                              {},
-                              context.tables.intern(header),
-                              hashOf({}),
-                              {{Placeholder::Kind::Global, number(id())}}});
+        const TemplateId tmpl = context.tables.intern(header);
+        const Operand name{Placeholder::Kind::Global, number(id())};
+        body_.head.push_back({LineKind::Header, id(), {}, {}, tmpl, hashOf({}), {name}});
     }
     version_.kind = Version::Kind::Function;
     untaggedHash_ = 0;

@@ -59,12 +59,8 @@ ParsedFunction parseMachineCode(StringRef text, Tables &tables) {
         // Blocks have no names before the end of the header, so its jump tables stay plain text.
         if (body.blocks.empty()) {
             const LineKind kind = body.head.empty() ? LineKind::Header : LineKind::Comment;
-            body.head.push_back({kind,
-                                 define({}),
-                                 {},
-                                 {},
-                                 tables.intern(LineTemplate{kind, line.str()}),
-                                 hashOf(line.split(':').first)});
+            const TemplateId tmpl = tables.intern(LineTemplate{kind, line.str()});
+            body.head.push_back({kind, define({}), {}, {}, tmpl, hashOf(line.split(':').first)});
             continue;
         }
         RowBlock &block = body.blocks.back();

@@ -61,30 +61,15 @@ std::string stageOf(spv::ExecutionModel model) {
 
 /// Returns true if the result refers to the same resource as an operand.
 bool forwards(spv::Op opcode) {
-    switch (opcode) {
-    case OpAccessChain:
-    case OpInBoundsAccessChain:
-    case OpPtrAccessChain:
-    case OpInBoundsPtrAccessChain:
-    case OpImageTexelPointer:
-    case OpSampledImage:
-    case OpImage:
-    case OpCopyObject:
-    case OpCopyLogical:
-    case OpPhi:
-    case OpSelect:
-    case OpBitcast:
-    case OpPtrCastToGeneric:
-    case OpGenericCastToPtr:
-    case OpGenericCastToPtrExplicit:
-    case OpCompositeConstruct:
-    case OpCompositeExtract:
-    case OpCompositeInsert:
-    case OpVariable:
-        return true;
-    default:
-        return false;
-    }
+    constexpr std::array addresses{OpAccessChain,       OpInBoundsAccessChain,
+                                   OpPtrAccessChain,    OpInBoundsPtrAccessChain,
+                                   OpImageTexelPointer, OpVariable};
+    constexpr std::array casts{OpBitcast, OpPtrCastToGeneric, OpGenericCastToPtr, OpGenericCastToPtrExplicit};
+    constexpr std::array copies{
+        OpCopyObject,       OpCopyLogical,    OpPhi, OpSelect, OpSampledImage, OpImage, OpCompositeConstruct,
+        OpCompositeExtract, OpCompositeInsert};
+    const auto isIn = [&](std::span<const spv::Op> list) { return std::ranges::count(list, opcode) > 0; };
+    return isIn(addresses) || isIn(casts) || isIn(copies);
 }
 
 /// Returns how an instruction accesses memory through its id operand number `index`.

@@ -86,8 +86,7 @@ void ResultIds::matchResultless(const Outline &outline) {
     }
 
     for (std::size_t round = 0; round < Resultless().hashes.size(); ++round) {
-        std::unordered_map<std::uint64_t, std::vector<Resultless *>>
-            unmatched; // Each list from last to first.
+        std::unordered_map<std::uint64_t, std::vector<Resultless *>> unmatched; // Each in reverse order.
         for (std::size_t i = resultless_.size(); i-- > 0;)
             if (resultless_[i].value != ValueId::None)
                 unmatched[resultless_[i].hashes[round]].push_back(&resultless_[i]);

@@ -20,8 +20,7 @@ namespace irscope::spirv {
 namespace {
 
 Result<std::string> compile(const Input &input, const Settings &settings) {
-    const auto namesStage = [](const std::string &flag) { return flag == "-S"; };
-    if (shaderStageOf(input.name).empty() && std::ranges::none_of(settings.compilerFlags, namesStage))
+    if (shaderStageOf(input.name).empty() && std::ranges::count(settings.compilerFlags, "-S") == 0)
         return Failure{input.name +
                        ": the name does not give the shader's stage. Name it as in a.frag.glsl, or "
                        "give --cflag=-S --cflag=frag"};
