@@ -56,7 +56,7 @@ std::optional<ResumeRequest> CheckpointStore::resumeRequestFor(const Entry &entr
     for (StepKey skip : entry.followed.skips)
         if (std::ranges::count(settings.skips, skip) == 0 && trace.find(skip))
             return std::nullopt;
-    ResumeRequest resumeRequest{.skips = settings.skips, .disabledPasses = *disabled};
+    ResumeRequest resumeRequest{.disabledPasses = *disabled};
     for (const StepKey &skip : settings.skips) {
         if (StepKey ahead = skip; !trace.find(ahead))
             resumeRequest.remainingSkips.push_back(ahead);

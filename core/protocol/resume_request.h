@@ -16,7 +16,6 @@ struct ResumeRequest {
     /// the run if the peer shuts the socket down, and sends the `waitpid` status when the run has ended.
     enum Descriptor : std::uint8_t { Records, Output, Checkpoints, StatusSocket, DescriptorCount };
 
-    std::vector<StepKey> skips;
     std::vector<StepKey> remainingSkips; ///< Skips not yet reached; occurrences count from the checkpoint.
     std::vector<NodeId> disabledPasses;  ///< Passes that the checkpoint has built but must not run.
 };

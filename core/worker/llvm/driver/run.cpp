@@ -179,7 +179,6 @@ private:
 
     void leaveCheckpoint() {
         if (std::optional<ResumeRequest> resumeRequest = checkpoints_->forkIfDue()) {
-            request_.settings.skips = std::move(resumeRequest->skips);
             for (const NodeId node : resumeRequest->disabledPasses)
                 setEnabled(request_.settings.pipeline, node, false);
             steps_.setSkips(std::move(resumeRequest->remainingSkips));

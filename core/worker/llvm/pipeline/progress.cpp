@@ -15,10 +15,6 @@ void PipelineProgress::mark(const PassTag &tag, const Unit &unit, std::uint32_t 
         setUps_[unit.functions.front()] = std::min(tag.passIndex - tag.loopAdaptorIndex, 2U);
 }
 
-void PipelineProgress::beforePass(const PassTag &tag, const Unit &unit) {
-    mark(tag, unit, 0);
-}
-
 void PipelineProgress::passStarted(const PassTag &tag, const Unit &unit) {
     mark(tag, unit, 1);
     for (const llvm::Function *function : unit.functions)

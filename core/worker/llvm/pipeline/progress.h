@@ -19,7 +19,7 @@ public:
     enum class Adaptor : std::uint8_t { None, Loops, CallGraph };
 
     /// Records that this step is the next to run.
-    void beforePass(const PassTag &tag, const Unit &unit);
+    void beforePass(const PassTag &tag, const Unit &unit) { mark(tag, unit, 0); }
     /// Records that the step announced by `beforePass` has started.
     void passStarted(const PassTag &tag, const Unit &unit);
 
