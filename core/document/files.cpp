@@ -77,7 +77,8 @@ Result<Input> readInput(const QString &path) {
     if (QFileInfo(readable).isDir())
         return Failure{name + ": this is a folder, not a file"};
     QFile file(readable);
-    if (!(piped ? file.open(stdin, QIODevice::ReadOnly) : file.open(QIODevice::ReadOnly)))
+    // A thread that waits in stdio holds the lock of stdin, which would block exit().
+    if (!(piped ? file.open(fileno(stdin), QIODevice::ReadOnly) : file.open(QIODevice::ReadOnly)))
         return Failure{name + ": cannot read it: " + file.errorString().toStdString()};
 
     const bool isRegular = !piped && QFileInfo(readable).isFile();
