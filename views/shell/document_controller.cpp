@@ -211,7 +211,7 @@ Task<bool> DocumentController::replace(RunOptions options, std::optional<Input> 
     // Ask before reading the file, since the user may choose to save to that same file. If the user edits or
     // saves while it is read, ask and read again. A pipe can be read only once.
     std::optional<PreparedInput> prepared;
-    for (std::optional<int> confirmed; confirmed != revision_;) {
+    for (std::optional<int> confirmed; confirmed != revision_ || saving_.isRunning();) {
         if (!co_await confirmDiscardChanges())
             co_return false;
         confirmed = revision_;
@@ -297,7 +297,6 @@ QString DocumentController::suggestedPath() const {
 }
 
 void DocumentController::startSaving(bool asksForPath) {
-    ++revision_;
     saving_ = save(asksForPath, std::move(saving_));
     saving_.start([this](bool isSaved) {
         wasSaved_ = isSaved;
@@ -323,7 +322,7 @@ Task<bool> DocumentController::save(bool asksForPath, Task<bool> earlier) {
     if (!co_await waitForSettings(workbench_))
         co_return false;
     const std::size_t input = hashOf(workbench_.document.input());
-    const int revision = revision_;
+    const int revision = ++revision_;
     const Result<std::string> contents = co_await inBackground(
         [path, saved = snapshot()]() mutable { return saveDocument(path, std::move(saved)); });
     if (!contents) {
