@@ -1,5 +1,7 @@
 #include "views/shell/banner.h"
 
+#include "views/widgets/widgets.h"
+
 #include <QAbstractTextDocumentLayout>
 #include <QBoxLayout>
 #include <QPlainTextEdit>
@@ -8,13 +10,12 @@
 namespace irscope {
 
 Banner::Banner(const Appearance &appearance)
-    : appearance_(appearance), text_(new QPlainTextEdit), remedy_(new QPushButton) {
+    : appearance_(appearance), text_(new QPlainTextEdit), remedy_(named("remedy", new QPushButton)) {
     setAutoFillBackground(true);
     text_->setReadOnly(true);
     text_->setFrameShape(QFrame::NoFrame);
     text_->setTabChangesFocus(true);
     text_->setAccessibleName(tr("Message"));
-    remedy_->setObjectName("remedy");
     remedy_->hide();
     auto *close = new QPushButton(tr("Close"));
     auto *layout = new QHBoxLayout(this);

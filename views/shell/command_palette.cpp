@@ -1,8 +1,7 @@
-#include "views/shell/command_palette.h"
-
+/// The command palette: a dialog that finds any command by a few letters of its name, and runs it.
 #include "views/shell/commands.h"
+#include "views/widgets/widgets.h"
 
-#include <QBoxLayout>
 #include <QDialog>
 #include <QHeaderView>
 #include <QKeyEvent>
@@ -40,9 +39,7 @@ public:
         list_->setRootIsDecorated(false);
         list_->setUniformRowHeights(true);
         list_->setFocusPolicy(Qt::NoFocus);
-        auto *layout = new QVBoxLayout(this);
-        layout->addWidget(field);
-        layout->addWidget(list_);
+        vbox({field, list_}, this);
         connect(field, &QLineEdit::textChanged, this, &CommandPalette::search);
         connect(field, &QLineEdit::returnPressed, this, [this] { choose(list_->currentItem()); });
         connect(list_, &QTreeWidget::itemClicked, this, &CommandPalette::choose);

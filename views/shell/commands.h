@@ -6,6 +6,7 @@
 #include <functional>
 #include <vector>
 
+class QDialog;
 class QMainWindow;
 
 namespace irscope {
@@ -21,5 +22,11 @@ struct WindowCommand {
 
 /// Returns the menu items, the entries of the toolbar's combo boxes, and each view's own actions.
 [[nodiscard]] std::vector<WindowCommand> commandsOf(const QMainWindow &window);
+
+/// Opens the command palette and returns without waiting for it to close.
+void openCommandPalette(QMainWindow &window);
+
+/// Opens the list of keyboard shortcuts, which is not modal.
+QDialog *openShortcutSheet(QMainWindow &window);
 
 } // namespace irscope

@@ -10,6 +10,7 @@
     FEATURE(addComparing)                                                                                    \
     FEATURE(addBisecting)                                                                                    \
     FEATURE(addEditing)                                                                                      \
+    FEATURE(addIsolation)                                                                                    \
     FEATURE(addSource)                                                                                       \
     FEATURE(addPassTable)                                                                                    \
     FEATURE(addPlugins)                                                                                      \

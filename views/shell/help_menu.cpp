@@ -1,6 +1,5 @@
 /// The Help menu: the command palette, the shortcut sheet, and About.
-#include "views/shell/command_palette.h"
-#include "views/shell/shortcut_sheet.h"
+#include "views/shell/commands.h"
 #include "views/shell/workbench.h"
 #include "views/widgets/widgets.h"
 

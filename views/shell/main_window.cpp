@@ -17,13 +17,12 @@
 #include "views/shell/welcome.h"
 #include "views/tools/compare/baseline_controller.h"
 #include "views/widgets/view.h"
+#include "views/widgets/widgets.h"
 #include "workspace/input_protection.h"
 
-#include <QBoxLayout>
 #include <QDialog>
 #include <QDockWidget>
 #include <QDropEvent>
-#include <QFileInfo>
 #include <QMenuBar>
 #include <QMimeData>
 #include <QStackedWidget>
@@ -95,21 +94,17 @@ void MainWindow::makeCentre() {
     IRSCOPE_VIEWS(ADD_VIEW)
     connect(tabs_, &QTabWidget::currentChanged, this, [this] { currentView().setFocus(); });
 
-    const auto column = [](std::initializer_list<QWidget *> widgets) {
+    const auto column = [](std::initializer_list<BoxItem> widgets) {
         auto *box = new QWidget;
-        auto *layout = new QVBoxLayout(box);
-        layout->setContentsMargins({});
-        layout->setSpacing(0);
-        for (QWidget *widget : widgets)
-            layout->addWidget(widget, widget->inherits("QTabWidget") || widget->inherits("QStackedWidget"));
+        layOutPane(*box, widgets, 0, {});
         return box;
     };
     pages_ = new QStackedWidget;
     pages_->addWidget(new Welcome(opener_, *this));
     timeline_ = new Timeline(selection, steps_, appearance);
-    pages_->addWidget(column({new LocationBar(selection, appearance), tabs_, timeline_}));
+    pages_->addWidget(column({new LocationBar(selection, appearance), {tabs_, 1}, timeline_}));
     banner_ = new Banner(appearance);
-    setCentralWidget(column({banner_, pages_}));
+    setCentralWidget(column({banner_, {pages_, 1}}));
     centralWidget()->addActions(stepActions_.moves);
 }
 
@@ -122,8 +117,7 @@ void MainWindow::addView(View *view, const char *name, const QString &title) {
 
 QDockWidget *MainWindow::dock(const char *name, const QString &title, Qt::DockWidgetArea area,
                               QWidget *content) {
-    QDockWidget *pane = docks_.emplace_back(new QDockWidget(title, this));
-    pane->setObjectName(name);
+    QDockWidget *pane = named(name, docks_.emplace_back(new QDockWidget(title, this)));
     pane->setFeatures(QDockWidget::DockWidgetClosable | QDockWidget::DockWidgetMovable);
     pane->setWidget(content);
     addDockWidget(area, pane);
@@ -222,8 +216,7 @@ void MainWindow::makeMenus() {
     step->addSeparator();
     step->addActions({stepActions_.skip, stepActions_.pin});
 
-    QToolBar *bar = addToolBar(tr("Toolbar"));
-    bar->setObjectName("toolbar");
+    QToolBar *bar = named("toolbar", addToolBar(tr("Toolbar")));
     bar->setMovable(false);
     bar->setIconSize({14, 14});
     bar->addActions({file->actions().front(), exportModule});
@@ -345,9 +338,8 @@ void MainWindow::rememberLayout() {
 }
 
 void MainWindow::closeEvent(QCloseEvent *) {
-    if (!remembersLayout_)
-        return;
-    saveLayout(*this, appearance, document.isOpen());
+    if (remembersLayout_)
+        saveLayout(*this, appearance, document.isOpen());
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent *event) {

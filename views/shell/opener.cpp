@@ -92,8 +92,7 @@ void Opener::paste(Input::Format format) {
 
 void Opener::addTo(QMenu &menu) {
     menu.addAction(tr("&Open…"), QKeySequence::Open, this, &Opener::askForFile)->setObjectName("open");
-    QMenu *recent = menu.addMenu(tr("Open &recent"));
-    recent->setObjectName("recent");
+    QMenu *recent = named("recent", menu.addMenu(tr("Open &recent")));
     connect(recent, &QMenu::aboutToShow, this, [this, recent] {
         recent->clear();
         for (const QString &path : recentFiles())
@@ -109,6 +108,22 @@ void Opener::addTo(QMenu &menu) {
     for (const auto &[name, format] :
          {std::pair("C", Input::Format::C), {"C++", Input::Format::Cxx}, {"OpenCL C", Input::Format::OpenCl}})
         sources->addAction(name, this, [this, format] { paste(format); });
+}
+
+const std::vector<Opener::Example> &Opener::examples() {
+    static const std::vector<Example> all = {
+        {tr("C through -O2"), "tour.c", "default<O2>"},
+        {tr("A spin lock, laid out"), "spin-lock.ll", "function(block-layout)", "cfg", "block-layout"},
+        {tr("An OpenCL filter's buffers"), "shared-buffer.cl",
+         "function(sroa),map-resources,direct-resource-access,deadargelim", "resources",
+         "direct-resource-access"},
+        {tr("An image pipeline's memory"), "image-pipeline.c", "function(sroa),lower-allocations", "memory",
+         "lower-allocations"},
+        {tr("Vectors that SPIR-V lacks"), "illegal-vectors.ll", "", "text", "legalize-vectors", "opencl"},
+        {tr("A C function as a Vulkan kernel"), "invert.c", "wrap-kernels<kernel=invert>", "text",
+         "wrap-kernels", "vulkan"},
+    };
+    return all;
 }
 
 } // namespace irscope

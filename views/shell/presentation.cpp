@@ -1,6 +1,6 @@
-#include "views/shell/presentation.h"
-
+/// Presentation mode: hides the panes, the toolbar and the timeline, so that the views fill the window.
 #include "views/panes/functions/function_model.h"
+#include "views/shell/view_menu.h"
 #include "views/shell/workbench.h"
 #include "views/widgets/view.h"
 #include "views/widgets/widgets.h"
@@ -176,8 +176,7 @@ private:
         });
         layout->addWidget(function);
 
-        auto *leave = new QAction(tr("Leave"), controls);
-        leave->setObjectName("leavePresentation");
+        auto *leave = named("leavePresentation", new QAction(tr("Leave"), controls));
         leave->setToolTip(tr("Leave presentation mode (Esc)"));
         connect(leave, &QAction::triggered, this, [this] { workbench_.appearance.setPresenting(false); });
         layout->addWidget(buttonFor(leave));

@@ -13,8 +13,6 @@ template <class Field>
 struct Setting;
 
 class RunControls : public QObject {
-    Q_OBJECT
-
 public:
     /// Adds the preset and target combo boxes to the toolbar, and the other controls to the menu.
     RunControls(Document &document, QToolBar &toolbar, QMenu &menu);

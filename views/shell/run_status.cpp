@@ -34,9 +34,8 @@ QString noticeOfDeletion(const Input &input) {
 } // namespace
 
 RunStatus::RunStatus(Document &document, Selection &selection, Banner &banner)
-    : document_(document), selection_(selection), banner_(banner), text_(plainLabel()),
+    : document_(document), selection_(selection), banner_(banner), text_(named("activity", plainLabel())),
       bar_(new QProgressBar), cancel_(new QAction(tr("Cancel"), this)) {
-    text_->setObjectName("activity");
     text_->setForegroundRole(QPalette::PlaceholderText);
     text_->setIndent(10);
     bar_->setFixedSize(140, 14);
@@ -44,11 +43,7 @@ RunStatus::RunStatus(Document &document, Selection &selection, Banner &banner)
     cancel_->setObjectName("cancel");
     cancel_->setToolTip(tr("Stop the run; the steps so far stay"));
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
-    auto *layout = new QHBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->addWidget(text_, 1);
-    layout->addWidget(bar_);
-    layout->addWidget(buttonFor(cancel_));
+    hbox({{text_, 1}, bar_, buttonFor(cancel_)}, this)->setContentsMargins({});
 
     connect(cancel_, &QAction::triggered, this, [this] {
         if (Run *run = busyRun())

@@ -14,8 +14,6 @@ namespace irscope {
 class Banner;
 
 class RunStatus : public QWidget {
-    Q_OBJECT
-
 public:
     RunStatus(Document &document, Selection &selection, Banner &banner);
 

@@ -1,8 +1,7 @@
-#include "views/shell/shortcut_sheet.h"
-
+/// A dialog that lists all keyboard shortcuts: those of commands, and the keys that views handle directly.
 #include "views/shell/commands.h"
+#include "views/widgets/widgets.h"
 
-#include <QBoxLayout>
 #include <QDialog>
 #include <QDialogButtonBox>
 #include <QMainWindow>
@@ -61,8 +60,7 @@ QString sheetOf(const QMainWindow &window) {
 } // namespace
 
 QDialog *openShortcutSheet(QMainWindow &window) {
-    auto *dialog = new QDialog(&window);
-    dialog->setObjectName("shortcutSheet");
+    auto *dialog = named("shortcutSheet", new QDialog(&window));
     dialog->setWindowTitle(QObject::tr("Keyboard shortcuts"));
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->resize(
@@ -72,9 +70,7 @@ QDialog *openShortcutSheet(QMainWindow &window) {
     text->setHtml(sheetOf(window));
     auto *buttons = new QDialogButtonBox(QDialogButtonBox::Close);
     QObject::connect(buttons, &QDialogButtonBox::rejected, dialog, &QDialog::reject);
-    auto *layout = new QVBoxLayout(dialog);
-    layout->addWidget(text);
-    layout->addWidget(buttons);
+    vbox({text, buttons}, dialog);
     dialog->show();
     return dialog;
 }

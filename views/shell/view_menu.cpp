@@ -1,6 +1,5 @@
 #include "views/shell/view_menu.h"
 
-#include "views/shell/presentation.h"
 #include "views/shell/workbench.h"
 
 #include <QAbstractScrollArea>

@@ -79,6 +79,8 @@ protected:
     void mouseDoubleClickEvent(QMouseEvent *event) override;
     void contextMenuEvent(QContextMenuEvent *event) override;
 
+    const Appearance &appearance_;
+
 private:
     enum class Drag : std::uint8_t { None, Undecided, Picture, Minimap };
 
@@ -88,7 +90,6 @@ private:
     void keepSheetInView();
     void paintMinimap(QPainter &painter);
 
-    const Appearance &appearance_;
     const Content content_;
     QSizeF size_;
     Paint paint_;

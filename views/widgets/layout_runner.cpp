@@ -12,10 +12,8 @@ constexpr std::size_t smallGraph = 300;
 
 void LayoutRunner::request(Graph graph, LayoutEngine engine, Callback callback) {
     const bool same = engine == engine_ && graph == graph_;
-    if (same && result_) {
-        callback(*result_);
-        return;
-    }
+    if (same && result_)
+        return callback(*result_);
     if (std::exchange(callback_, std::move(callback)) && same)
         return;
     worker_.cancelAll();

@@ -9,8 +9,6 @@ namespace irscope {
 enum class LayoutEngine : std::uint8_t { Layered, Graphviz };
 
 class LayoutRunner : public QObject {
-    Q_OBJECT
-
 public:
     using Callback = std::function<void(const Result<Geometry> &)>;
 

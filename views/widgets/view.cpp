@@ -2,6 +2,7 @@
 
 #include "document/files.h"
 #include "views/widgets/save_dialog.h"
+#include "views/widgets/widgets.h"
 
 #include <QBoxLayout>
 #include <QFileInfo>
@@ -37,8 +38,7 @@ QAction *View::makeOption(const char *name, const QString &text, const QString &
 
 void View::addFindField(QToolBar &bar, const char *name, const QString &title) {
     find_ = new QLineEdit;
-    find_->setObjectName(name);
-    find_->setAccessibleName(title);
+    setNames(*find_, name, title);
     find_->setPlaceholderText(title);
     find_->setClearButtonEnabled(true);
     bar.addWidget(find_);
@@ -52,12 +52,8 @@ void View::startFind() {
 }
 
 QBoxLayout *View::setContent(QWidget *toolbar, QWidget *content) {
-    auto *layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
-    layout->addWidget(toolbar);
-    layout->addWidget(content, 1);
-    return layout;
+    layOutPane(*this, {toolbar, {content, 1}}, 0, {});
+    return static_cast<QBoxLayout *>(layout());
 }
 
 void View::savePicture(const QString &name, std::function<Drawing()> drawing,

@@ -41,6 +41,15 @@ private:
     int height_;
 };
 
+QBoxLayout *fill(QBoxLayout *box, std::initializer_list<BoxItem> items) {
+    for (const BoxItem &item : items)
+        if (item.layout)
+            box->addLayout(item.layout);
+        else
+            box->addWidget(item.widget, item.stretch);
+    return box;
+}
+
 } // namespace
 
 QLabel *plainLabel(const QString &text) {
@@ -71,12 +80,18 @@ void setNames(QWidget &widget, const char *objectName, const QString &accessible
     widget.setAccessibleName(accessibleName);
 }
 
-void layOutPane(QWidget &pane, std::initializer_list<QWidget *> widgets) {
-    auto *layout = new QVBoxLayout(&pane);
-    layout->setContentsMargins(2, 0, 2, 2);
-    layout->setSpacing(2);
-    for (QWidget *widget : widgets)
-        layout->addWidget(widget);
+QBoxLayout *hbox(std::initializer_list<BoxItem> items, QWidget *parent) {
+    return fill(new QHBoxLayout(parent), items);
+}
+
+QBoxLayout *vbox(std::initializer_list<BoxItem> items, QWidget *parent) {
+    return fill(new QVBoxLayout(parent), items);
+}
+
+void layOutPane(QWidget &pane, std::initializer_list<BoxItem> items, int spacing, QMargins margins) {
+    QBoxLayout *layout = vbox(items, &pane);
+    layout->setContentsMargins(margins);
+    layout->setSpacing(spacing);
 }
 
 void styleAsList(QTableView &table, int wideColumn) {

@@ -3,12 +3,15 @@
 
 #include "model/trace.h"
 
+#include <QMargins>
 #include <QPoint>
 #include <QString>
 
 class QAction;
+class QBoxLayout;
 class QKeyEvent;
 class QLabel;
+class QLayout;
 class QTableView;
 class QToolButton;
 class QWidget;
@@ -34,8 +37,28 @@ template <class Widget>
     return widget;
 }
 
-/// Lays out a pane's widgets in a column.
-void layOutPane(QWidget &pane, std::initializer_list<QWidget *> widgets);
+/// Sets the name by which tests find a new widget or action, and returns it.
+template <class Object>
+[[nodiscard]] Object *named(const char *objectName, Object *object) {
+    object->setObjectName(objectName);
+    return object;
+}
+
+/// A widget with its stretch factor, or a nested layout.
+struct BoxItem {
+    BoxItem(QWidget *widget, int stretch = 0) : widget(widget), stretch(stretch) {}
+    BoxItem(QLayout *layout) : layout(layout) {}
+    QWidget *widget = nullptr;
+    QLayout *layout = nullptr;
+    int stretch = 0;
+};
+
+/// These create a row or a column of items. With a `parent`, it becomes that widget's layout.
+QBoxLayout *hbox(std::initializer_list<BoxItem> items, QWidget *parent = nullptr);
+QBoxLayout *vbox(std::initializer_list<BoxItem> items, QWidget *parent = nullptr);
+/// Lays out a pane in a column with narrow margins.
+void layOutPane(QWidget &pane, std::initializer_list<BoxItem> items, int spacing = 2,
+                QMargins margins = {2, 0, 2, 2});
 
 /// Makes a table look and select like a list, with one column that takes the spare width.
 void styleAsList(QTableView &table, int wideColumn);

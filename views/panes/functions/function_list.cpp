@@ -90,8 +90,7 @@ FunctionList::FunctionList(Selection &selection, const Appearance &appearance) {
             choose(0);
     });
 
-    auto *different = new QCheckBox;
-    different->setObjectName("onlyDifferent");
+    auto *different = named("onlyDifferent", new QCheckBox);
     different->setFocusPolicy(Qt::TabFocus);
     connect(different, &QCheckBox::toggled, this, [=](bool only) {
         table->selectionModel()->clear();

@@ -9,8 +9,6 @@ class Appearance;
 class Selection;
 
 class FunctionList : public QWidget {
-    Q_OBJECT
-
 public:
     FunctionList(Selection &selection, const Appearance &appearance);
 };

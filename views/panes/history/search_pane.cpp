@@ -13,29 +13,19 @@ namespace irscope {
 
 SearchPane::SearchPane(const Document &document, Selection &selection, const Appearance &appearance)
     : document_(document), selection_(selection), model_(new SearchMatchModel(selection, appearance, this)),
-      field_(new QLineEdit), onlyFunction_(new QCheckBox(tr("Only this function"))), status_(plainLabel()) {
-    field_->setObjectName("searchSteps");
+      field_(new QLineEdit),
+      onlyFunction_(named("searchOnlyFunction", new QCheckBox(tr("Only this function")))),
+      status_(named("searchStatus", plainLabel())) {
+    setNames(*field_, "searchSteps", tr("Search all steps"));
     field_->setPlaceholderText(tr("Text, then Enter"));
-    field_->setAccessibleName(tr("Search all steps"));
     field_->setClearButtonEnabled(true);
-    onlyFunction_->setObjectName("searchOnlyFunction");
-    auto *all = new QCheckBox(tr("Every change in number"));
-    all->setObjectName("searchAll");
+    auto *all = named("searchAll", new QCheckBox(tr("Every change in number")));
     all->setToolTip(tr("List also the steps after which more or fewer lines hold the text"));
-    status_->setObjectName("searchStatus");
     status_->setForegroundRole(QPalette::PlaceholderText);
 
-    auto *controls = new QHBoxLayout;
+    QBoxLayout *controls = hbox({{field_, 1}, onlyFunction_, all, {status_, 1}});
     controls->setSpacing(8);
-    controls->addWidget(field_, 1);
-    controls->addWidget(onlyFunction_);
-    controls->addWidget(all);
-    controls->addWidget(status_, 1);
-    auto *layout = new QVBoxLayout(this);
-    layout->setContentsMargins(2, 0, 2, 2);
-    layout->setSpacing(2);
-    layout->addLayout(controls);
-    layout->addWidget(makeTable());
+    layOutPane(*this, {controls, makeTable()});
 
     const auto submit = [this] {
         query_ = field_->text().trimmed().isEmpty() ? QString() : field_->text();

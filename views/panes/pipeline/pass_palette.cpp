@@ -3,7 +3,6 @@
 #include "pipeline/text.h"
 #include "views/widgets/widgets.h"
 
-#include <QBoxLayout>
 #include <QDialogButtonBox>
 #include <QKeyEvent>
 #include <QLabel>
@@ -28,16 +27,11 @@ PassPalette::PassPalette(std::vector<CataloguedPass> passes, bool hasPlugins, QW
     list_->setColumnWidth(0, 240);
     auto *buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
     QPushButton *add = buttons->addButton(tr("Add"), QDialogButtonBox::AcceptRole);
-    auto *layout = new QVBoxLayout(this);
-    layout->addWidget(field);
-    layout->addWidget(list_, 1);
-    QLabel *about = plainLabel();
-    about->setObjectName("aboutPass");
+    QLabel *about = named("aboutPass", plainLabel());
     about->setWordWrap(true);
     about->setAlignment(Qt::AlignTop);
     about->setMinimumHeight(4 * fontMetrics().lineSpacing());
-    layout->addWidget(about);
-    layout->addWidget(buttons);
+    vbox({field, {list_, 1}, about, buttons}, this);
     add->setDefault(true);
 
     connect(field, &QLineEdit::textChanged, this, &PassPalette::search);

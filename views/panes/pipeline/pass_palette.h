@@ -5,7 +5,6 @@
 
 #include <QDialog>
 
-class QLineEdit;
 class QTreeWidget;
 
 namespace irscope {

@@ -8,7 +8,6 @@
 #include "views/widgets/widgets.h"
 
 #include <QAction>
-#include <QBoxLayout>
 #include <QClipboard>
 #include <QGuiApplication>
 #include <QInputDialog>
@@ -20,8 +19,7 @@ namespace irscope {
 
 PipelinePane::PipelinePane(Document &document, Selection &selection)
     : document_(document), selection_(selection), text_(new QLineEdit), tree_(new PassTree),
-      whyReadOnly_(plainLabel()) {
-    whyReadOnly_->setObjectName("whyNoPipeline");
+      whyReadOnly_(named("whyNoPipeline", plainLabel())) {
     whyReadOnly_->setWordWrap(true);
     whyReadOnly_->setMargin(7);
     whyReadOnly_->setAlignment(Qt::AlignTop | Qt::AlignLeft);
@@ -32,13 +30,7 @@ PipelinePane::PipelinePane(Document &document, Selection &selection)
     makeActions();
     auto *bar = new QToolBar;
     bar->addActions({actions_[0], actions_[1], actions_[2], actions_.back()});
-    auto *layout = new QVBoxLayout(this);
-    layout->setContentsMargins(2, 0, 2, 0);
-    layout->setSpacing(2);
-    layout->addWidget(text_);
-    layout->addWidget(tree_);
-    layout->addWidget(whyReadOnly_, 1);
-    layout->addWidget(bar);
+    layOutPane(*this, {text_, tree_, {whyReadOnly_, 1}, bar}, 2, {2, 0, 2, 0});
 
     connect(text_, &QLineEdit::returnPressed, this, [this] {
         if (text_->isModified())
@@ -63,8 +55,7 @@ PipelinePane::PipelinePane(Document &document, Selection &selection)
 void PipelinePane::makeActions() {
     const auto add = [&](const char *name, const QString &text, const QString &brief,
                          const QKeySequence &keys, const auto &act) {
-        QAction *action = tree_->addAction(text, keys, this, act);
-        action->setObjectName(name);
+        QAction *action = named(name, tree_->addAction(text, keys, this, act));
         action->setIconText(brief);
         action->setToolTip(QStringLiteral("%1 (%2)").arg(text, keys.toString(QKeySequence::NativeText)));
         return actions_.emplace_back(action);
@@ -126,10 +117,8 @@ void PipelinePane::showSettings() {
 void PipelinePane::showSelection() {
     const Trace &trace = selection_.trace();
     std::unordered_map<NodeId, int> counts;
-    if (!selection_.hasNodesOf(document_.settings().pipeline)) {
-        tree_->setCounts(counts);
-        return;
-    }
+    if (!selection_.hasNodesOf(document_.settings().pipeline))
+        return tree_->setCounts(counts);
     for (const Trace::Change &change : trace.history(selection_.function()))
         ++counts[trace[change.step].start.node];
     for (StepIndex step{1}; selection_.function() == ValueId::None && step <= selection_.reached();
@@ -148,10 +137,8 @@ void PipelinePane::edit(const QString &description, NodeId id,
 }
 
 void PipelinePane::withCatalogue(std::function<void()> then) {
-    if (!catalogue_.empty()) {
-        then();
-        return;
-    }
+    if (!catalogue_.empty())
+        return then();
     worker_.cancelAll();
     worker_.catalogue({}, [this, then = std::move(then)](Result<record::Catalogue> answer) {
         if (!answer) {

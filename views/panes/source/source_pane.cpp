@@ -2,12 +2,15 @@
 
 #include "io/paths.h"
 #include "views/panes/source/source_text.h"
+#include "views/shell/document_controller.h"
+#include "views/shell/workbench.h"
 #include "views/widgets/widgets.h"
 
 #include <QBoxLayout>
 #include <QComboBox>
 #include <QDir>
 #include <QFileInfo>
+#include <QKeySequence>
 #include <QLabel>
 #include <QPushButton>
 
@@ -62,24 +65,17 @@ QFuture<Result<QByteArray>> readSource(const SourceFile &source, const Input &in
 } // namespace
 
 SourcePane::SourcePane(Document &document, Selection &selection, const Appearance &appearance)
-    : View(selection), document_(document), files_(new QComboBox), message_(plainLabel()),
-      recompile_(new QPushButton(tr("Compile with locations"))), text_(new SourceText(appearance)) {
+    : View(selection), document_(document), files_(new QComboBox),
+      message_(named("sourceMessage", plainLabel())),
+      recompile_(named("compileWithLocations", new QPushButton(tr("Compile with locations")))),
+      text_(new SourceText(appearance)) {
     setNames(*files_, "sourceFiles", tr("Source file"));
     files_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
-    message_->setObjectName("sourceMessage");
-    recompile_->setObjectName("compileWithLocations");
     setFocusProxy(text_);
-    auto *bar = new QHBoxLayout;
+    QBoxLayout *bar = hbox({files_, recompile_, {message_, 1}});
     bar->setContentsMargins(4, 0, 4, 2);
     bar->setSpacing(8);
-    bar->addWidget(files_);
-    bar->addWidget(recompile_);
-    bar->addWidget(message_, 1);
-    auto *layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
-    layout->addLayout(bar);
-    layout->addWidget(text_, 1);
+    layOutPane(*this, {bar, {text_, 1}}, 0, {});
 
     connect(&selection, &Selection::traceReplaced, this, [this] {
         located_.clear();
@@ -237,6 +233,14 @@ void SourcePane::choose(int line) {
     isChoosing_ = true;
     selection_.focus(block, values.empty() ? ValueId::None : values.front(), values);
     isChoosing_ = false;
+}
+
+void addSource(Workbench &workbench) {
+    auto *pane = new SourcePane(workbench.document, workbench.selection, workbench.appearance);
+    pane->documentFile = [&workbench] { return workbench.documents().file(); };
+    workbench.waitFor([pane] { return pane->isBusy(); });
+    workbench.addPane("sourcePane", QObject::tr("Source"), Workbench::DockArea::Below, pane,
+                      QObject::tr("Show the &source"), Qt::CTRL | Qt::Key_U);
 }
 
 } // namespace irscope

@@ -160,11 +160,7 @@ StepDetails::StepDetails(const Document &document, Selection &selection, const Q
     for (QAction *action : actions)
         buttons->addWidget(buttonFor(action));
     buttons->addStretch();
-    auto *layout = new QVBoxLayout(this);
-    layout->setContentsMargins(2, 0, 2, 2);
-    layout->setSpacing(2);
-    layout->addWidget(text_);
-    layout->addLayout(buttons);
+    layOutPane(*this, {text_, buttons});
     connect(&selection, &Selection::traceReplaced, this, [this] { sums_ = {}; });
     connect(&selection, &Selection::locationChanged, this, &StepDetails::refresh);
 }

@@ -10,8 +10,6 @@ class QTextBrowser;
 namespace irscope {
 
 class StepDetails : public QWidget {
-    Q_OBJECT
-
 public:
     /// Totals of the steps up to `last`. They are cached, since a running trace grows many times a second.
     struct Sums {

@@ -40,12 +40,10 @@ StepList::StepList(Selection &selection, StepModel &model, const QList<QAction *
                     model.goToRow(rows.front().top());
             });
 
-    auto *all = new QCheckBox(tr("Also steps that changed nothing"));
-    all->setObjectName("allSteps");
+    auto *all = named("allSteps", new QCheckBox(tr("Also steps that changed nothing")));
     all->setFocusPolicy(Qt::TabFocus);
     connect(all, &QCheckBox::toggled, &model, &StepModel::setListsAll);
-    auto *missed = new QCheckBox(tr("Also missed optimisations"));
-    missed->setObjectName("listMissed");
+    auto *missed = named("listMissed", new QCheckBox(tr("Also missed optimisations")));
     missed->setToolTip(tr("Steps whose pass says what it could not do, and why"));
     missed->setFocusPolicy(Qt::TabFocus);
     connect(missed, &QCheckBox::toggled, &model, &StepModel::setListsMissed);

@@ -9,8 +9,6 @@ class Selection;
 class StepModel;
 
 class StepList : public QWidget {
-    Q_OBJECT
-
 public:
     /// `actions` act on the selected step, and make up the context menu.
     StepList(Selection &selection, StepModel &model, const QList<QAction *> &actions);

@@ -41,7 +41,7 @@ bool showsAChange(const CfgPane::Picture &picture, const QRectF &visible) {
 } // namespace
 
 CfgPane::CfgPane(Selection &selection, const Appearance &appearance)
-    : Canvas(appearance), selection_(selection), appearance_(appearance) {
+    : Canvas(appearance), selection_(selection) {
     animation_.setStartValue(0.0);
     animation_.setEndValue(1.0);
     animation_.setDuration(260);
@@ -140,11 +140,9 @@ void CfgPane::present(std::shared_ptr<const Comparison> comparison, CfgDiff flow
     const auto next = std::make_shared<Picture>(Picture{std::move(comparison), std::move(flow)});
     next->graph = measure(next->cfg);
     layoutRunner_.request(next->graph, engine, [this, next](const Result<Geometry> &geometry) {
-        if (!geometry) {
-            showNothing(tr("%1. The layered layout takes graphs of any size.")
-                            .arg(QString::fromStdString(geometry.failure().message)));
-            return;
-        }
+        if (!geometry)
+            return showNothing(tr("%1. The layered layout takes graphs of any size.")
+                                   .arg(QString::fromStdString(geometry.failure().message)));
         next->geometry = *geometry;
         showPicture(next);
     });

@@ -44,7 +44,6 @@ private:
     [[nodiscard]] CfgHit hitAt(QPointF inPicture) const;
 
     Selection &selection_;
-    const Appearance &appearance_;
     LayoutRunner layoutRunner_;
     std::shared_ptr<const Picture> picture_;
     bool sameTrace_ = false; ///< True if the picture's ids belong to the current trace.

@@ -142,20 +142,17 @@ void CfgView::refresh() {
 }
 
 void CfgView::present(CfgPane &pane, CfgSide side) {
-    if (selection_.after().function == ValueId::None) {
-        pane.showNothing(tr("Choose a function to see its control flow."));
-        return;
-    }
+    if (selection_.after().function == ValueId::None)
+        return pane.showNothing(tr("Choose a function to see its control flow."));
     const std::shared_ptr<const Comparison> comparison = selection_.comparison();
     CfgDiff cfg = cfgOf(*comparison, side);
-    if (cfg.blocks.empty()) {
-        pane.showNothing(selection_.comparesRuns()
-                             ? tr("The function has no body in %1.")
-                                   .arg(selection_.titleOf(side == CfgSide::Before ? selection_.before()
-                                                                                   : selection_.after()))
-                             : tr("The function has no body at this step."));
-        return;
-    }
+    if (cfg.blocks.empty())
+        return pane.showNothing(
+            selection_.comparesRuns()
+                ? tr("The function has no body in %1.")
+                      .arg(selection_.titleOf(side == CfgSide::Before ? selection_.before()
+                                                                      : selection_.after()))
+                : tr("The function has no body at this step."));
     if (const std::vector<BlockGroup> loops = foldedLoops(cfg, folded_); !loops.empty())
         cfg = contract(cfg, loops);
     if (onlyChanges_->isChecked())

@@ -14,8 +14,6 @@ class CfgPane;
 class BlockOrderPane;
 
 class CfgView : public View {
-    Q_OBJECT
-
 public:
     CfgView(Selection &selection, const Appearance &appearance);
 

@@ -12,7 +12,7 @@
 namespace irscope {
 
 MemoryPane::MemoryPane(Selection &selection, const Appearance &appearance)
-    : Canvas(appearance, Content::Sheet), selection_(selection), appearance_(appearance) {
+    : Canvas(appearance, Content::Sheet), selection_(selection) {
     describe = [this](QPointF point) { return describeAt(point); };
     selectedPoint = [this]() -> std::optional<QPointF> {
         if (row_ < 0 && column_ < 0)

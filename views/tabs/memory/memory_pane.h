@@ -33,7 +33,6 @@ private:
     void choose(const MemoryChartLayout::Hit &hit);
 
     Selection &selection_;
-    const Appearance &appearance_;
     std::shared_ptr<MemoryChartLayout> layout_;
     bool wideBlocks_ = false;
     int row_ = -1;

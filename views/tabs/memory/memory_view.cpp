@@ -27,10 +27,9 @@ FunctionAt functionAtSide(const ComparisonSide &side) {
 
 MemoryView::MemoryView(const Document &document, Selection &selection, const Appearance &appearance)
     : View(selection), document_(document), appearance_(appearance),
-      pane_(new MemoryPane(selection, appearance)), summary_(plainLabel()) {
+      pane_(new MemoryPane(selection, appearance)), summary_(named("memorySummary", plainLabel())) {
     setNames(*pane_, "memoryChart", tr("Buffers and their lifetimes"));
     setFocusProxy(pane_);
-    summary_->setObjectName("memorySummary");
     summary_->setContentsMargins(6, 3, 6, 4);
     summary_->setWordWrap(true);
     setContent(makeToolbar(), pane_)->insertWidget(1, summary_);

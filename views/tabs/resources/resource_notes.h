@@ -11,8 +11,6 @@ namespace irscope {
 
 /// A click on an entry goes to its step.
 class ResourceNotes : public QListWidget {
-    Q_OBJECT
-
 public:
     explicit ResourceNotes(Selection &selection);
 

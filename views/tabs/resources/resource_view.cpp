@@ -174,10 +174,8 @@ void ResourceView::rebuild() {
     notes_->present(graph, analysis_->warnings.between(selection_.base(), selection_.step()),
                     appearance_.theme());
     lastRebuildMs_ = clock.elapsed();
-    if (graph.nodes.empty()) {
-        showNothing(tr("The module has no functions and no resources at this step."));
-        return;
-    }
+    if (graph.nodes.empty())
+        return showNothing(tr("The module has no functions and no resources at this step."));
     Graph sizes = measure(graph);
     layoutRunner_.request(std::move(sizes), LayoutEngine::Graphviz,
                           [this, graph = std::move(graph)](const Result<Geometry> &geometry) {

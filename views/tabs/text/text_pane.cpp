@@ -327,10 +327,8 @@ void TextPane::mousePressEvent(QMouseEvent *event) {
 }
 
 void TextPane::mouseMoveEvent(QMouseEvent *event) {
-    if (!isDragging_ || layout_.rows().empty()) {
-        viewport()->setCursor(blameAt(event->position()) ? Qt::PointingHandCursor : Qt::IBeamCursor);
-        return;
-    }
+    if (!isDragging_ || layout_.rows().empty())
+        return viewport()->setCursor(blameAt(event->position()) ? Qt::PointingHandCursor : Qt::IBeamCursor);
     const double y = event->position().y();
     verticalScrollBar()->setValue(verticalScrollBar()->value() + (y > viewport()->height()) - (y < 0));
     cursor_ = positionAt(event->position(), anchor_.side);
@@ -384,10 +382,8 @@ void TextPane::mouseDoubleClickEvent(QMouseEvent *event) {
 void TextPane::follow(const Reference &reference) {
     const ValueId id{reference.id};
     keyboardRow_ = keyboardOperand_ = -1;
-    if (id != selection_.function() && selection_.trace().isFunctionAround(id, selection_.step())) {
-        selection_.setFunction(id);
-        return;
-    }
+    if (id != selection_.function() && selection_.trace().isFunctionAround(id, selection_.step()))
+        return selection_.setFunction(id);
     if (reference.kind == Placeholder::Kind::Global && id != selection_.function())
         selection_.setFunction(ValueId::None);
     selection_.focus(selection_.block(), id);

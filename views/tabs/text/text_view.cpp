@@ -53,8 +53,7 @@ QWidget *TextView::makeToolbar() {
         return action;
     };
     bar->addActions({unified_, folded_, wraps_, blame_});
-    auto *shown = new QToolButton;
-    shown->setObjectName("shownInText");
+    auto *shown = named("shownInText", new QToolButton);
     shown->setText(tr("Show"));
     shown->setPopupMode(QToolButton::InstantPopup);
     shown->setMenu(new QMenu(shown));
@@ -71,8 +70,7 @@ QWidget *TextView::makeToolbar() {
     find_->setPlaceholderText(tr("Find"));
     connect(find_, &QLineEdit::textChanged, this, [this] { search(0); });
     connect(find_, &QLineEdit::returnPressed, this, [this] { search(1); });
-    matches_ = shortcut(tr("Next match"), Qt::Key_F3, [this] { search(1); });
-    matches_->setObjectName("matches");
+    matches_ = named("matches", shortcut(tr("Next match"), Qt::Key_F3, [this] { search(1); }));
     bar->addAction(matches_);
     shortcut(tr("Previous match"), Qt::SHIFT | Qt::Key_F3, [this] { search(-1); });
     find_->addAction(tr("Back to the text"), Qt::Key_Escape, pane_, qOverload<>(&QWidget::setFocus))

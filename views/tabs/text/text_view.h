@@ -11,8 +11,6 @@ namespace irscope {
 class TextPane;
 
 class TextView : public View {
-    Q_OBJECT
-
 public:
     TextView(Selection &selection, Appearance &appearance);
 

@@ -87,13 +87,9 @@ void BisectDialog::makeForm() {
     setNames(*command_, "testCommand", tr("Command"));
     command_->setFont(codeFont(workbench_.appearance.codePixels()));
     command_->setText(QSettings().value(commandKey).toString());
-    auto *begin = new QPushButton(tr("&Start"));
-    begin->setObjectName("startBisecting");
+    auto *begin = named("startBisecting", new QPushButton(tr("&Start")));
     begin->setDefault(true);
-    auto *first = new QHBoxLayout;
-    first->addWidget(command_, 1);
-    first->addWidget(begin);
-    form_->addRow(tr("Command:"), first);
+    form_->addRow(tr("Command:"), hbox({{command_, 1}, begin}));
 
     setNames(*format_, "testFormat", tr("Format of the module"));
     seconds_->setAccessibleName(tr("Time limit"));

@@ -1,11 +1,8 @@
 /// The bisect dialog: asks for a test command, lists each attempt, and selects the first bad step.
 #pragma once
 
-#include "views/tools/bisect/task_dialog.h"
-
-#ifndef Q_MOC_RUN
 #include "debugging/bisect/bisection.h"
-#endif
+#include "views/tools/bisect/task_dialog.h"
 
 class QComboBox;
 class QLineEdit;
@@ -15,8 +12,6 @@ class QTreeWidget;
 namespace irscope {
 
 class BisectDialog : public TaskDialog {
-    Q_OBJECT
-
 public:
     /// `saveReport` is the action that opens the bug report dialog.
     BisectDialog(Workbench &workbench, QAction *saveReport);

@@ -1,6 +1,7 @@
 #include "views/shell/workbench.h"
 #include "views/tools/bisect/bisect_dialog.h"
 #include "views/tools/bisect/report_dialog.h"
+#include "views/widgets/widgets.h"
 
 #include <QMenu>
 #include <QPointer>
@@ -23,8 +24,7 @@ void presentOn(QAction *action, Workbench &workbench, auto... arguments) {
 
 void addBisecting(Workbench &workbench) {
     const auto add = [&](const char *name, const QString &title, const QString &tip) {
-        QAction *action = workbench.menu(Workbench::Menu::Investigate).addAction(title);
-        action->setObjectName(name);
+        QAction *action = named(name, workbench.menu(Workbench::Menu::Investigate).addAction(title));
         action->setToolTip(tip);
         workbench.requireInput(action, Capability::Rerun);
         return action;

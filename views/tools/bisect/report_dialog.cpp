@@ -43,7 +43,8 @@ ReportDialog::ReportDialog(Workbench &workbench)
     : TaskDialog(workbench, tr("Save a bug report"),
                  tr("Saves the code before a step and a command that repeats the step without irscope, after "
                     "checking that it does. Nothing that is in the folder is replaced.")),
-      step_(new QSpinBox), title_(plainLabel()), folder_(new QLineEdit), save_(new QPushButton(tr("&Save"))),
+      step_(new QSpinBox), title_(named("reportTitle", plainLabel())), folder_(new QLineEdit),
+      save_(named("saveReport", new QPushButton(tr("&Save")))),
       text_(makeOutput(tr("The report, once it is saved"))),
       shrink_(addButton("shrink", tr("Shrink with &llvm-reduce"))),
       copy_(addButton("copyReproducer", tr("Co&py command"))),
@@ -70,23 +71,14 @@ ReportDialog::ReportDialog(Workbench &workbench)
 
 void ReportDialog::makeForm() {
     setNames(*step_, "reportStep", tr("Step"));
-    title_->setObjectName("reportTitle");
-    auto *first = new QHBoxLayout;
-    first->addWidget(step_);
-    first->addWidget(title_, 1);
-    form_->addRow(tr("Step:"), first);
+    form_->addRow(tr("Step:"), hbox({step_, {title_, 1}}));
 
     setNames(*folder_, "reportFolder", tr("Folder"));
     folder_->setText(usualFolder(workbench_.document.input()));
     auto *choose = new QPushButton(tr("&Browse…"));
     choose->setAutoDefault(false);
-    save_->setObjectName("saveReport");
     save_->setDefault(true);
-    auto *second = new QHBoxLayout;
-    second->addWidget(folder_, 1);
-    second->addWidget(choose);
-    second->addWidget(save_);
-    form_->addRow(tr("Folder:"), second);
+    form_->addRow(tr("Folder:"), hbox({{folder_, 1}, choose, save_}));
     connect(step_, &QSpinBox::valueChanged, this, &ReportDialog::showStep);
     connect(choose, &QPushButton::clicked, this, &ReportDialog::browse);
     connect(save_, &QPushButton::clicked, this, &ReportDialog::save);
@@ -155,10 +147,8 @@ void ReportDialog::showReport(const Result<BugReport> &report) {
     if (report)
         report_ = *report;
     enableButtons();
-    if (!report) {
-        showOutcome(QString::fromStdString(report.failure().message));
-        return;
-    }
+    if (!report)
+        return showOutcome(QString::fromStdString(report.failure().message));
     if (const auto &reduced = report->reduced; !reduced.name.isEmpty()) {
         const auto read = [path = QDir(report->folder).filePath(reduced.name)] {
             QFile module(pathForQt(path));

@@ -2,11 +2,8 @@
 #pragma once
 
 #include "client/background.h"
-#include "views/tools/bisect/task_dialog.h"
-
-#ifndef Q_MOC_RUN
 #include "debugging/report/bug_report.h"
-#endif
+#include "views/tools/bisect/task_dialog.h"
 
 class QLineEdit;
 class QSpinBox;
@@ -14,8 +11,6 @@ class QSpinBox;
 namespace irscope {
 
 class ReportDialog : public TaskDialog {
-    Q_OBJECT
-
 public:
     explicit ReportDialog(Workbench &workbench);
 

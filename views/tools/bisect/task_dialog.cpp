@@ -22,22 +22,20 @@ constexpr int resultsIndex = 3;
 
 TaskDialog::TaskDialog(Workbench &workbench, const QString &title, const QString &introduction)
     : QDialog(&workbench.frame()), workbench_(workbench), form_(new QFormLayout), fields_(new QWidget),
-      activity_(plainLabel()), bar_(new QProgressBar), cancel_(new QPushButton(tr("Cancel"))),
-      outcome_(plainLabel()), buttons_(new QDialogButtonBox(QDialogButtonBox::Close)) {
+      activity_(named("progress", plainLabel())), bar_(new QProgressBar),
+      cancel_(named("cancelTask", new QPushButton(tr("Cancel")))), outcome_(named("outcome", plainLabel())),
+      buttons_(new QDialogButtonBox(QDialogButtonBox::Close)) {
     setWindowTitle(title);
     resize(820, 620);
     QLabel *intro = plainLabel(introduction);
     intro->setWordWrap(true);
     form_->setContentsMargins({});
     fields_->setLayout(form_);
-    activity_->setObjectName("progress");
     bar_->setFixedSize(160, 14);
     bar_->setTextVisible(false);
     bar_->hide();
-    cancel_->setObjectName("cancelTask");
     cancel_->setAutoDefault(false);
     cancel_->setEnabled(false);
-    outcome_->setObjectName("outcome");
     outcome_->setWordWrap(true);
     outcome_->setTextInteractionFlags(Qt::TextSelectableByMouse);
     QFont bold = outcome_->font();
@@ -45,16 +43,8 @@ TaskDialog::TaskDialog(Workbench &workbench, const QString &title, const QString
     outcome_->setFont(bold);
     buttons_->button(QDialogButtonBox::Close)->setAutoDefault(false);
 
-    auto *progress = new QHBoxLayout;
-    progress->addWidget(activity_, 1);
-    progress->addWidget(bar_);
-    progress->addWidget(cancel_);
-    auto *layout = new QVBoxLayout(this);
-    layout->addWidget(intro);
-    layout->addWidget(fields_);
-    layout->addLayout(progress);
-    layout->addWidget(outcome_);
-    layout->addWidget(buttons_);
+    QBoxLayout *progress = hbox({{activity_, 1}, bar_, cancel_});
+    vbox({intro, fields_, progress, outcome_, buttons_}, this);
 
     connect(cancel_, &QPushButton::clicked, this, &TaskDialog::cancel);
     connect(buttons_, &QDialogButtonBox::rejected, this, &QDialog::reject);
@@ -77,8 +67,7 @@ void TaskDialog::setResults(QWidget *results) {
 }
 
 QPushButton *TaskDialog::addButton(const char *name, const QString &title) {
-    QPushButton *button = buttons_->addButton(title, QDialogButtonBox::ActionRole);
-    button->setObjectName(name);
+    QPushButton *button = named(name, buttons_->addButton(title, QDialogButtonBox::ActionRole));
     button->setAutoDefault(false);
     button->setEnabled(false);
     return button;

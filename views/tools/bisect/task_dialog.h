@@ -15,8 +15,6 @@ namespace irscope {
 class Workbench;
 
 class TaskDialog : public QDialog {
-    Q_OBJECT
-
 public:
     /// Closing the dialog cancels the running task.
     void done(int result) override;

@@ -107,10 +107,8 @@ void BaselineController::pin() {
         emit baselinePinned();
         return;
     }
-    if (failedToStart(document)) {
-        workbench_.showError(tr("there is no run to pin, since the last one could not start"));
-        return;
-    }
+    if (failedToStart(document))
+        return workbench_.showError(tr("there is no run to pin, since the last one could not start"));
     const bool showsResults = selection.isWholeRun() || selection.comparesRuns();
     unpin();
     selection.setBaseline(baselineOf(document));

@@ -8,7 +8,6 @@
 #include <QLabel>
 #include <QPushButton>
 #include <QShortcut>
-#include <QVBoxLayout>
 
 #include <algorithm>
 
@@ -17,13 +16,12 @@ namespace irscope {
 EditDialog::EditDialog(Document &document, const Appearance &appearance, FunctionEdit start,
                        const QString &where, QWidget *parent)
     : QDialog(parent), document_(document), appearance_(appearance), start_(std::move(start)),
-      editor_(new CodeEditor(appearance)), message_(plainLabel()) {
+      editor_(new CodeEditor(appearance)), message_(named("editMessage", plainLabel())) {
     setObjectName("editDialog");
     setWindowTitle(tr("Edit %1").arg(displayName(start_.function)));
     resize(920, 640);
     setNames(*editor_, "editText", tr("The function's text"));
     editor_->setPlainText(QString::fromStdString(start_.text));
-    message_->setObjectName("editMessage");
     message_->setWordWrap(true);
     message_->setTextInteractionFlags(Qt::TextSelectableByMouse);
 
@@ -31,8 +29,7 @@ EditDialog::EditDialog(Document &document, const Appearance &appearance, Functio
     connect(buttons, &QDialogButtonBox::rejected, this, &EditDialog::reject);
     buttons->button(QDialogButtonBox::Close)->setToolTip(tr("Your text is kept for when you come back"));
     const auto add = [&](const char *name, const QString &text, QDialogButtonBox::ButtonRole role, auto act) {
-        QPushButton *button = buttons->addButton(text, role);
-        button->setObjectName(name);
+        QPushButton *button = named(name, buttons->addButton(text, role));
         connect(button, &QPushButton::clicked, this, act);
         return button;
     };
@@ -50,11 +47,8 @@ EditDialog::EditDialog(Document &document, const Appearance &appearance, Functio
     for (const Qt::Key key : {Qt::Key_Return, Qt::Key_Enter})
         connect(new QShortcut(Qt::CTRL | key, this), &QShortcut::activated, apply_, &QPushButton::click);
 
-    auto *layout = new QVBoxLayout(this);
-    layout->addWidget(plainLabel(tr("%1, %2").arg(displayName(start_.function), where)));
-    layout->addWidget(editor_, 1);
-    layout->addWidget(message_);
-    layout->addWidget(buttons);
+    vbox({plainLabel(tr("%1, %2").arg(displayName(start_.function), where)), {editor_, 1}, message_, buttons},
+         this);
     showMessage(
         tr("Declarations and new globals can go above the function. The attributes and metadata below it are "
            "part of the edit."),

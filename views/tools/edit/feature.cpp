@@ -1,8 +1,7 @@
-/// Adds the actions that edit a function and isolate a function to the window.
+/// Adds the actions that edit a function to the window.
 #include "document/function_edit.h"
 #include "views/shell/workbench.h"
 #include "views/tools/edit/edit_dialog.h"
-#include "views/tools/edit/isolation.h"
 #include "views/widgets/widgets.h"
 
 #include <QMenu>
@@ -28,8 +27,7 @@ public:
             menu.addAction(tr("&Edit function at this step…"), Qt::Key_F4, this, [this] { editSelected(); });
         action->setObjectName("editFunction");
         workbench.requireInput(action, Capability::Edit);
-        list_ = menu.addMenu(tr("Your e&dits"));
-        list_->setObjectName("edits");
+        list_ = named("edits", menu.addMenu(tr("Your e&dits")));
         list_->setEnabled(false);
         connect(&workbench.document, &Document::settingsChanged, this, &Editing::listEdits);
         connect(&workbench.document, &Document::runStarted, this, [this] { awaited_.reset(); });
@@ -57,10 +55,9 @@ private:
             selection.function() == ValueId::None
                 ? "select a function first"
                 : whyNotEditable(trace, settings.pipeline, selection.function(), selection.step());
-        if (!why.empty()) {
-            workbench_.showError(tr("nothing can be edited here: %1").arg(QString::fromStdString(why)));
-            return;
-        }
+        if (!why.empty())
+            return workbench_.showError(
+                tr("nothing can be edited here: %1").arg(QString::fromStdString(why)));
         const FunctionEdit edit = startEdit(trace, selection.function(), selection.step());
         const auto old = std::ranges::find_if(
             settings.edits, [&](const FunctionEdit &other) { return isSamePlace(edit, other); });
@@ -129,7 +126,6 @@ private:
 
 void addEditing(Workbench &workbench) {
     new Editing(workbench);
-    addIsolation(workbench);
 }
 
 } // namespace irscope

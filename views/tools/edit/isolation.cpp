@@ -1,5 +1,4 @@
-#include "views/tools/edit/isolation.h"
-
+/// Adds the action that runs the pipeline on the selected function only, and a menu bar button to undo it.
 #include "views/shell/workbench.h"
 #include "views/widgets/widgets.h"
 
@@ -32,8 +31,7 @@ void addIsolation(Workbench &workbench) {
         workbench.document.edit(QObject::tr("Bring back the whole module"),
                                 [](Settings &settings) { settings.isolation = {}; });
     };
-    auto *action = new QAction(&workbench.owner());
-    action->setObjectName("isolate");
+    auto *action = named("isolate", new QAction(&workbench.owner()));
     action->setShortcut(Qt::SHIFT | Qt::Key_F4);
     action->setToolTip(QObject::tr("Run just the selected function and what it needs, which is quicker"));
     QObject::connect(action, &QAction::triggered, action, [&workbench, bringBack] {
@@ -45,8 +43,7 @@ void addIsolation(Workbench &workbench) {
     workbench.requireInput(action, Capability::Edit);
     workbench.menu(Workbench::Menu::Investigate).addAction(action);
 
-    auto *notice = new QToolButton;
-    notice->setObjectName("isolationNotice");
+    auto *notice = named("isolationNotice", new QToolButton);
     notice->setFocusPolicy(Qt::NoFocus);
     QObject::connect(notice, &QToolButton::clicked, action, bringBack);
     dynamic_cast<QMainWindow &>(workbench.frame()).menuBar()->setCornerWidget(notice);

@@ -8,6 +8,7 @@
 #include "views/shell/document_controller.h"
 #include "views/shell/workbench.h"
 #include "views/widgets/save_dialog.h"
+#include "views/widgets/widgets.h"
 #include "workspace/baseline.h"
 #include "workspace/html_report_builder.h"
 
@@ -25,8 +26,7 @@ public:
         QMenu *menu = workbench.menu(Workbench::Menu::File).addMenu(tr("Export as &HTML"));
         steps_ = menu->addAction(tr("This &function's steps…"), this, [this] { ask(false); });
         steps_->setObjectName("exportStepsAsHtml");
-        tour_ = menu->addAction(tr("The &tour…"), this, [this] { ask(true); });
-        tour_->setObjectName("exportTourAsHtml");
+        tour_ = named("exportTourAsHtml", menu->addAction(tr("The &tour…"), this, [this] { ask(true); }));
         connect(&workbench.document.notebook(), &Notebook::changed, this, &HtmlExport::updateActions);
         connect(&workbench.document, &Document::opened, this, &HtmlExport::updateActions);
         workbench.waitFor([this] { return task_.isRunning(); });

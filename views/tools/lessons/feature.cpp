@@ -5,6 +5,7 @@
 #include "views/tools/lessons/tour.h"
 #include "views/tools/lessons/tour_actions.h"
 #include "views/tools/lessons/tour_strip.h"
+#include "views/widgets/widgets.h"
 
 #include <QBoxLayout>
 #include <QMainWindow>
@@ -21,8 +22,7 @@ void addLessons(Workbench &workbench) {
     column->insertWidget(column->count() - 1, new TourStrip(*tour, *actions, workbench.appearance));
 
     QMenu &help = workbench.menu(Workbench::Menu::Help);
-    auto *menu = new QMenu(QObject::tr("&Lessons"), &help);
-    menu->setObjectName("lessons");
+    auto *menu = named("lessons", new QMenu(QObject::tr("&Lessons"), &help));
     help.insertMenu(help.actions().value(0), menu);
     for (const Lesson &lesson : lessons())
         menu->addAction(lesson.title, tour, [&workbench, &lesson] { openSaved(workbench, lesson.path); });

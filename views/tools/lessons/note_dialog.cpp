@@ -31,7 +31,7 @@ QString describe(const Bookmark &bookmark) {
 NoteDialog::NoteDialog(Workbench &workbench, const QString &heading, Note note)
     : QDialog(&workbench.frame()), bookmark_(std::move(note.bookmark)),
       title_(new QLineEdit(QString::fromStdString(note.title))),
-      text_(new QPlainTextEdit(QString::fromStdString(note.text))), pane_(new QComboBox) {
+      text_(new QPlainTextEdit(QString::fromStdString(note.text))), pane_(named("notePane", new QComboBox)) {
     setAttribute(Qt::WA_DeleteOnClose);
     setWindowTitle(heading);
     resize(44 * fontMetrics().height(), 22 * fontMetrics().height());
@@ -39,7 +39,6 @@ NoteDialog::NoteDialog(Workbench &workbench, const QString &heading, Note note)
     text_->setObjectName("noteText");
     text_->setTabChangesFocus(true);
     text_->setPlaceholderText(tr("Plain text. Put `code` between backticks. Ctrl+Enter is OK."));
-    pane_->setObjectName("notePane");
     pane_->addItem(tr("None"), QString());
     for (const QDockWidget *pane : workbench.panes())
         pane_->addItem(pane->windowTitle(), pane->objectName());

@@ -14,8 +14,6 @@ namespace irscope {
 class Workbench;
 
 class NoteDialog : public QDialog {
-    Q_OBJECT
-
 public:
     /// The dialog deletes itself when it is closed.
     NoteDialog(Workbench &workbench, const QString &heading, Note note);

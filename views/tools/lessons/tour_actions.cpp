@@ -3,6 +3,7 @@
 #include "views/shell/workbench.h"
 #include "views/tools/lessons/note_dialog.h"
 #include "views/tools/lessons/tour.h"
+#include "views/widgets/widgets.h"
 
 #include <QMenu>
 
@@ -12,8 +13,7 @@ TourActions::TourActions(Workbench &workbench, Tour &tour)
     : QObject(&tour), workbench_(workbench), tour_(tour) {
     const auto add = [this](QMenu &to, const char *name, const QString &text, const QList<QKeySequence> &keys,
                             auto act) {
-        QAction *action = to.addAction(text, this, act);
-        action->setObjectName(name);
+        QAction *action = named(name, to.addAction(text, this, act));
         action->setShortcuts(keys);
         if (!keys.isEmpty())
             action->setToolTip(QStringLiteral("%1 (%2)").arg(

@@ -12,8 +12,6 @@ class Tour;
 class Workbench;
 
 class TourActions : public QObject {
-    Q_OBJECT
-
 public:
     TourActions(Workbench &workbench, Tour &tour);
 

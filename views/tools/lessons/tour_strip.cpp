@@ -39,12 +39,12 @@ void writeLine(QTextCursor &cursor, const QString &line, const QTextCharFormat &
 } // namespace
 
 TourStrip::TourStrip(Tour &tour, const TourActions &actions, const Appearance &appearance)
-    : tour_(tour), actions_(actions), appearance_(appearance), counter_(new QToolButton),
-      title_(plainLabel()), back_(buttonFor(actions.back)), text_(new QTextEdit) {
+    : tour_(tour), actions_(actions), appearance_(appearance),
+      counter_(named("noteCounter", new QToolButton)), title_(named("tourTitle", plainLabel())),
+      back_(buttonFor(actions.back)), text_(new QTextEdit) {
     setObjectName("tour");
     setAutoFillBackground(true);
     setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
-    counter_->setObjectName("noteCounter");
     counter_->setText(tr("Notes"));
     counter_->setToolTip(tr("Go to any note, or change the notes"));
     counter_->setAutoRaise(true);
@@ -53,15 +53,13 @@ TourStrip::TourStrip(Tour &tour, const TourActions &actions, const Appearance &a
     auto *contents = new QMenu(this);
     counter_->setMenu(contents);
     connect(contents, &QMenu::aboutToShow, this, [this, contents] { listNotes(*contents); });
-    title_->setObjectName("tourTitle");
     setNames(*text_, "tourText", tr("Note"));
     text_->setReadOnly(true);
     text_->setUndoRedoEnabled(false);
     text_->setFrameShape(QFrame::NoFrame);
     text_->document()->setDocumentMargin(3);
     text_->installEventFilter(this);
-    auto *close = new QAction(QStringLiteral("×"), this);
-    close->setObjectName("hideNotes");
+    auto *close = named("hideNotes", new QAction(QStringLiteral("×"), this));
     close->setToolTip(
         tr("Hide the notes (%1)").arg(actions.shown->shortcut().toString(QKeySequence::NativeText)));
     connect(close, &QAction::triggered, actions.shown, &QAction::toggle);
@@ -77,11 +75,7 @@ TourStrip::TourStrip(Tour &tour, const TourActions &actions, const Appearance &a
         head->addWidget(button);
     }
     head->addWidget(closer);
-    auto *layout = new QVBoxLayout(this);
-    layout->setContentsMargins(6, 4, 4, 4);
-    layout->setSpacing(0);
-    layout->addLayout(head);
-    layout->addWidget(text_);
+    layOutPane(*this, {head, text_}, 0, {6, 4, 4, 4});
 
     connect(&tour, &Tour::changed, this, &TourStrip::refresh);
     connect(actions.shown, &QAction::toggled, this, &TourStrip::refresh);

@@ -15,8 +15,6 @@ class Tour;
 class TourActions;
 
 class TourStrip : public QWidget {
-    Q_OBJECT
-
 public:
     TourStrip(Tour &tour, const TourActions &actions, const Appearance &appearance);
 

@@ -1,14 +1,17 @@
-#include "views/tools/machine/processor_dialog.h"
-
+/// The dialog for choosing the CPU, target features and optimisation level of code generation.
 #include "client/run.h"
 #include "toolchain/processors.h"
+#include "views/shell/workbench.h"
+#include "views/widgets/widgets.h"
 
 #include <QComboBox>
 #include <QCompleter>
+#include <QDialog>
 #include <QDialogButtonBox>
 #include <QFormLayout>
 #include <QLabel>
 #include <QLineEdit>
+#include <QMenu>
 
 namespace irscope {
 namespace {
@@ -31,23 +34,35 @@ private:
     QLineEdit *field_;
 };
 
-} // namespace
+class ProcessorDialog : public QDialog {
+public:
+    ProcessorDialog(const Settings &settings, QWidget *parent);
+
+    void applyTo(Settings &settings) const;
+
+private:
+    void askForNames(const std::string &target);
+    void showNames();
+
+    QComboBox *cpu_;
+    QLineEdit *features_;
+    QComboBox *level_;
+    QLabel *note_;
+    std::unique_ptr<Run> namesRun_;
+};
 
 ProcessorDialog::ProcessorDialog(const Settings &settings, QWidget *parent)
-    : QDialog(parent), cpu_(new QComboBox), features_(new QLineEdit), level_(new QComboBox),
-      note_(new QLabel) {
+    : QDialog(parent), cpu_(named("cpu", new QComboBox)), features_(named("features", new QLineEdit)),
+      level_(named("codegenLevel", new QComboBox)), note_(new QLabel) {
     setObjectName("processorDialog");
     setWindowTitle(tr("Code generation"));
-    cpu_->setObjectName("cpu");
     cpu_->setEditable(true);
     cpu_->setInsertPolicy(QComboBox::NoInsert);
     cpu_->completer()->setCompletionMode(QCompleter::PopupCompletion);
     cpu_->lineEdit()->setPlaceholderText(tr("the target's default"));
     cpu_->setCurrentText(QString::fromStdString(settings.cpu));
-    features_->setObjectName("features");
     features_->setPlaceholderText(tr("+name or -name, with commas between"));
     features_->setText(QString::fromStdString(settings.features));
-    level_->setObjectName("codegenLevel");
     level_->addItems({tr("0: none"), tr("1: less"), tr("2: default"), tr("3: aggressive")});
     level_->setCurrentIndex(settings.codegenLevel);
     note_->setTextFormat(Qt::PlainText);
@@ -76,8 +91,6 @@ ProcessorDialog::ProcessorDialog(const Settings &settings, QWidget *parent)
     }
 }
 
-ProcessorDialog::~ProcessorDialog() = default;
-
 void ProcessorDialog::askForNames(const std::string &target) {
     RunRequest request{.input = {.name = "processors", .bytes = "declare void @f()\n"},
                        .settings = {.target = {target}, .cpu = "help"}};
@@ -103,6 +116,28 @@ void ProcessorDialog::applyTo(Settings &settings) const {
     settings.cpu = cpu_->currentText().trimmed().toStdString();
     settings.features = features_->text().remove(' ').toStdString();
     settings.codegenLevel = level_->currentIndex();
+}
+
+} // namespace
+
+void addCodeGeneration(Workbench &workbench) {
+    Document &document = workbench.document;
+    QAction *action =
+        workbench.menu(Workbench::Menu::Pipeline)
+            .addAction(QObject::tr("Code &generation…"), &workbench.owner(), [&] {
+                auto *dialog = deletedOnClose(new ProcessorDialog(document.settings(), &workbench.frame()));
+                QObject::connect(dialog, &QDialog::accepted, &workbench.owner(), [&document, dialog] {
+                    document.edit(QObject::tr("Change code generation"),
+                                  [&](Settings &settings) { dialog->applyTo(settings); });
+                });
+                dialog->open();
+            });
+    action->setObjectName("codeGeneration");
+    workbench.requireInput(action, Capability::Rerun);
+    QObject::connect(&document, &Document::settingsChanged, action, [&document, action] {
+        if (document.input().language() == Language::Spirv)
+            action->setEnabled(false);
+    });
 }
 
 } // namespace irscope

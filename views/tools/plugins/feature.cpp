@@ -1,6 +1,7 @@
 /// The menu entries for pass plugins and for LLVM's own options.
 #include "views/shell/workbench.h"
 #include "views/widgets/question.h"
+#include "views/widgets/widgets.h"
 
 #include <QFileDialog>
 #include <QMenu>
@@ -57,8 +58,7 @@ void addPlugins(Workbench &workbench) {
     menu.addSeparator();
     QAction *load = menu.addAction(QObject::tr("&Load a plugin…"), Qt::CTRL | Qt::Key_L, &menu,
                                    [&workbench] { askForPlugin(workbench); });
-    QMenu *unload = menu.addMenu(QObject::tr("&Unload a plugin"));
-    unload->setObjectName("unloadPlugin");
+    QMenu *unload = named("unloadPlugin", menu.addMenu(QObject::tr("&Unload a plugin")));
     unload->setEnabled(false);
     QAction *options = menu.addAction(QObject::tr("LLVM op&tions…"), Qt::CTRL | Qt::SHIFT | Qt::Key_L, &menu,
                                       [&workbench] { askForOptions(workbench); });
