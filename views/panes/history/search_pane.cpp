@@ -51,10 +51,6 @@ SearchPane::SearchPane(const Document &document, Selection &selection, const App
     });
 }
 
-SearchPane::~SearchPane() {
-    job_.cancel();
-}
-
 QWidget *SearchPane::makeTable() {
     auto *table = new QTableView;
     setNames(*table, "sightings", tr("Steps with the text"));

@@ -15,7 +15,6 @@ namespace irscope {
 class SearchPane : public QWidget {
 public:
     SearchPane(const Document &document, Selection &selection, const Appearance &appearance);
-    ~SearchPane() override;
 
     void startTyping();
     [[nodiscard]] bool isBusy() const { return job_.isRunning(); }
