@@ -41,28 +41,25 @@ QString LocationBar::title() const {
 void LocationBar::paintEvent(QPaintEvent *) {
     QPainter painter(this);
     QRect textRect = rect().adjusted(8, 0, -8, 0);
+    const Theme &theme = appearance_.theme();
+    const auto drawAtRight = [&](const QString &text, const QColor &colour) {
+        painter.setPen(colour);
+        painter.drawText(textRect, Qt::AlignRight | Qt::AlignVCenter, text);
+        textRect.setRight(textRect.right() - fontMetrics().horizontalAdvance(text) - 14);
+    };
     const Comparison::Counts counts = selection_.comparison()->counts;
     for (const auto &[mark, count, word] : {std::tuple(LineChange::MovedTo, counts.moved, "moved"),
                                             {LineChange::Changed, counts.changed, "changed"},
                                             {LineChange::Removed, counts.removed, "removed"},
-                                            {LineChange::Added, counts.added, "added"}}) {
-        if (count == 0)
-            continue;
-        const QString text = QStringLiteral("%1 %L2 %3").arg(signOf(mark)).arg(count).arg(word);
-        painter.setPen(appearance_.theme().of(mark));
-        painter.drawText(textRect, Qt::AlignRight | Qt::AlignVCenter, text);
-        textRect.setRight(textRect.right() - fontMetrics().horizontalAdvance(text) - 14);
-    }
-    if (selection_.comparesRuns() && !selection_.comparison()->differs) {
-        const QString text = tr("= no difference");
-        painter.setPen(appearance_.theme().dimText);
-        painter.drawText(textRect, Qt::AlignRight | Qt::AlignVCenter, text);
-        textRect.setRight(textRect.right() - fontMetrics().horizontalAdvance(text) - 14);
-    }
+                                            {LineChange::Added, counts.added, "added"}})
+        if (count != 0)
+            drawAtRight(QStringLiteral("%1 %L2 %3").arg(signOf(mark)).arg(count).arg(word), theme.of(mark));
+    if (selection_.comparesRuns() && !selection_.comparison()->differs)
+        drawAtRight(tr("= no difference"), theme.dimText);
     QFont bold = font();
     bold.setBold(true);
     painter.setFont(bold);
-    painter.setPen(appearance_.theme().text);
+    painter.setPen(theme.text);
     painter.drawText(textRect, Qt::AlignVCenter | Qt::TextSingleLine,
                      painter.fontMetrics().elidedText(title(), Qt::ElideRight, textRect.width()));
 }

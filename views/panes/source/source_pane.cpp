@@ -10,7 +10,6 @@
 #include <QComboBox>
 #include <QDir>
 #include <QFileInfo>
-#include <QKeySequence>
 #include <QLabel>
 #include <QPushButton>
 

@@ -139,15 +139,12 @@ void describeRun(Page &page, const Trace &trace, StepIndex reached, StepDetails:
     page.field(
         QObject::tr("Instructions in the module"),
         QObject::tr("%L1 → %L2").arg(trace[StepIndex::Input].moduleSize).arg(trace[reached].moduleSize));
-    if (trace[reached].start.runReason == RunReason::Logged) {
-        page.field(QObject::tr("What next"),
-                   QObject::tr("Down and Up walk through the steps. Space swaps text and graph."));
-        return;
+    QString advice = QObject::tr("Down and Up walk through the steps. Space swaps text and graph.");
+    if (trace[reached].start.runReason != RunReason::Logged) {
+        page.field(QObject::tr("Time in passes"), duration(sums.microseconds));
+        advice += QObject::tr(" Disable or move a pass to see its effect.");
     }
-    page.field(QObject::tr("Time in passes"), duration(sums.microseconds));
-    page.field(QObject::tr("What next"),
-               QObject::tr("Down and Up walk through the steps. Space swaps text and graph. Disable or move "
-                           "a pass to see its effect."));
+    page.field(QObject::tr("What next"), advice);
 }
 
 } // namespace

@@ -5,6 +5,12 @@
 
 namespace irscope {
 
+static QVariant boldFont() {
+    QFont font;
+    font.setBold(true);
+    return font;
+}
+
 StepModel::StepModel(Selection &selection, const Appearance &appearance)
     : selection_(selection), appearance_(appearance) {
     connect(&selection, &Selection::traceReplaced, this, &StepModel::rebuild);
@@ -136,11 +142,7 @@ QVariant StepModel::comparisonData(int column, int role) const {
                    : tr("same");
     if (role == Qt::TextAlignmentRole && column != Pass)
         return int(Qt::AlignRight | Qt::AlignVCenter);
-    if (role != Qt::FontRole)
-        return {};
-    QFont font;
-    font.setBold(true);
-    return font;
+    return role == Qt::FontRole ? boldFont() : QVariant();
 }
 
 QVariant StepModel::data(const QModelIndex &index, int role) const {
@@ -182,12 +184,7 @@ QVariant StepModel::data(const QModelIndex &index, int role) const {
         return step.failed ? theme.removed : theme.changed;
     if (role == Qt::ForegroundRole && (index.column() == Number || (isStep && !changes(step, function_))))
         return theme.dimText;
-    if (role == Qt::FontRole && !isStep) {
-        QFont font;
-        font.setBold(true);
-        return font;
-    }
-    return {};
+    return role == Qt::FontRole && !isStep ? boldFont() : QVariant();
 }
 
 QVariant StepModel::headerData(int section, Qt::Orientation orientation, int role) const {

@@ -99,11 +99,8 @@ void BisectDialog::makeForm() {
     seconds_->setToolTip(
         tr("A command that takes longer has hung, and so failed. Automatic is 30 s more than "
            "ten times what it takes on the input."));
-    auto *second = new QHBoxLayout;
-    second->addWidget(format_);
-    second->addSpacing(12);
-    second->addWidget(new QLabel(tr("Time limit:")));
-    second->addWidget(seconds_);
+    QBoxLayout *second = hbox({format_, new QLabel(tr("Time limit:")), seconds_});
+    second->insertSpacing(1, 12);
     second->addStretch();
     form_->addRow(tr("Module as:"), second);
     form_->addRow(tr("Runs in:"), folder_);

@@ -43,8 +43,7 @@ TaskDialog::TaskDialog(Workbench &workbench, const QString &title, const QString
     outcome_->setFont(bold);
     buttons_->button(QDialogButtonBox::Close)->setAutoDefault(false);
 
-    QBoxLayout *progress = hbox({{activity_, 1}, bar_, cancel_});
-    vbox({intro, fields_, progress, outcome_, buttons_}, this);
+    vbox({intro, fields_, hbox({{activity_, 1}, bar_, cancel_}), outcome_, buttons_}, this);
 
     connect(cancel_, &QPushButton::clicked, this, &TaskDialog::cancel);
     connect(buttons_, &QDialogButtonBox::rejected, this, &QDialog::reject);

@@ -16,9 +16,8 @@ QString nameOf(const std::string &plugin) {
 void askForPlugin(Workbench &workbench) {
     const std::vector<std::string> &loaded = workbench.document.settings().plugins;
     const std::string &near = loaded.empty() ? workbench.document.input().path : loaded.back();
-    auto *dialog = new QFileDialog(&workbench.frame(), QObject::tr("Load a pass plugin"),
-                                   QFileInfo(QString::fromStdString(near)).path());
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    auto *dialog = deletedOnClose(new QFileDialog(&workbench.frame(), QObject::tr("Load a pass plugin"),
+                                                  QFileInfo(QString::fromStdString(near)).path()));
     dialog->setFileMode(QFileDialog::ExistingFile);
     dialog->setNameFilters({QObject::tr("Shared libraries (*.so *.so.*)"), QObject::tr("All files (*)")});
     QObject::connect(dialog, &QFileDialog::fileSelected, dialog, [&workbench](const QString &file) {
