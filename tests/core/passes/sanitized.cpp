@@ -61,7 +61,7 @@ QByteArray compileC(const QByteArray &code, const QStringList &flags = {}) {
         run(llvmTool("clang"),
             flags + QStringList{"-O2", "-Xclang", "-disable-llvm-passes", "-fno-discard-value-names", "-S",
                                 "-emit-llvm", "-isystem", source("resources/include"), "-I",
-                                source("tests/allocations"), "-x", "c", "-", "-o", "-"},
+                                source("tests/cases/allocations"), "-x", "c", "-", "-o", "-"},
             code);
     if (outcome.status != 0)
         qFatal("clang failed: %s", outcome.err.constData());

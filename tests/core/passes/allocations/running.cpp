@@ -15,7 +15,7 @@ namespace {
 constexpr const char *lower = "function(sroa),lower-allocations";
 
 QString here(const QString &name) {
-    return source("tests/allocations/" + name);
+    return source("tests/cases/allocations/" + name);
 }
 
 struct Build {
