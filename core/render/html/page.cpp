@@ -205,8 +205,7 @@ private:
                                     : whyNoMemoryInfo(after(), report_.capabilities);
         if (!why.empty())
             return paragraph("No buffers to show: " + escaped(why) + '.');
-        const MemoryChart chart =
-            chartOf(whyNoMemoryInfo(before(), false).empty() ? before() : after(), after());
+        const MemoryChart chart = chartOf(whyNoMemoryInfo(before()).empty() ? before() : after(), after());
         if (chart.buffers.empty())
             return paragraph("The function has no buffers at this step.");
         return figure("Buffers and their lifetimes", {}, {},
