@@ -33,7 +33,7 @@ struct Message {
     std::vector<Descriptor> descriptors;
 };
 
-/// Never blocks. Returns false if the peer has closed or the message is too long. `bytes` must not be empty.
+/// Never blocks. Returns false if the peer has closed or the socket has no room. `bytes` must not be empty.
 bool sendMessage(const Descriptor &endpoint, std::string bytes, const std::vector<int> &descriptors = {});
 
 enum class Wait : bool { No, Yes };

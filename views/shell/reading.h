@@ -1,4 +1,4 @@
-/// Reads and prepares an input for the window, without blocking the GUI thread.
+/// Reads a file for the window and applies the run options to it, without blocking the GUI thread.
 #pragma once
 
 #include "client/task.h"
@@ -9,7 +9,7 @@ namespace irscope {
 class Workbench;
 
 /// Prepares `text` or, without it, the file `options.file`. On failure, shows the error and returns nothing.
-/// Unless the caller `canAsk` the user, a document that needs permissions is a failure.
+/// A document that needs consent is a failure, unless the caller `canAsk` the user for it afterwards.
 Task<std::optional<PreparedInput>> readAndPrepare(Workbench &workbench, RunOptions options, bool canAsk,
                                                   std::optional<Input> text = {});
 

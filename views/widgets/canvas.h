@@ -65,7 +65,7 @@ signals:
     /// Emitted on Ctrl with an arrow key. One argument is 1 or -1, and the other is 0.
     void arrowKeyPressed(int across, int down);
     void enterPressed(QPointF inPicture);
-    void menuRequested(QPointF inPicture, QPoint onDesktop);
+    void menuRequested(QPointF inPicture, QPoint globalPos);
 
 protected:
     bool event(QEvent *event) override;

@@ -11,7 +11,7 @@ namespace irscope::allocations {
 struct MallocPair {
     llvm::CallBase *allocation = nullptr;
     llvm::SmallVector<llvm::CallInst *, 1> frees;
-    std::string obstacle; ///< Why the pair cannot be raised; empty if it can.
+    std::string obstacle; ///< Why the calls cannot become an allocation marker; empty if they can.
 };
 
 /// Returns a pair for each call of `malloc` and `halide_malloc`, in instruction order.

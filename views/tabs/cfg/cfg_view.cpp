@@ -65,7 +65,7 @@ CfgView::CfgView(Selection &selection, const Appearance &appearance)
         for (const auto signal : {&Canvas::doubleClicked, &Canvas::enterPressed})
             connect(pane, signal, this, [this, pane](QPointF point) { toggleFold(*pane, point); });
         connect(pane, &Canvas::menuRequested, this,
-                [this, pane](QPointF point, QPoint onDesktop) { showMenu(*pane, point, onDesktop); });
+                [this, pane](QPointF point, QPoint globalPos) { showMenu(*pane, point, globalPos); });
     }
     splitter->addWidget(order_);
     setContent(makeToolbar(), splitter);
@@ -189,7 +189,7 @@ void CfgView::toggleFold(const CfgPane &pane, QPointF point) {
     invalidate();
 }
 
-void CfgView::showMenu(const CfgPane &pane, QPointF point, QPoint onDesktop) {
+void CfgView::showMenu(const CfgPane &pane, QPointF point, QPoint globalPos) {
     auto *menu = deletedOnClose(new QMenu(this));
     const ValueId header = loopAt(pane, point, folded_);
     menu->addAction(folded_.contains(header) ? tr("Unfold this loop") : tr("Fold this loop"), this,
@@ -206,7 +206,7 @@ void CfgView::showMenu(const CfgPane &pane, QPointF point, QPoint onDesktop) {
         ->setEnabled(!folded_.empty());
     menu->addSeparator();
     menu->addAction(tr("Export graph…"), this, &CfgView::exportPicture);
-    menu->popup(onDesktop);
+    menu->popup(globalPos);
 }
 
 void CfgView::exportPicture() {

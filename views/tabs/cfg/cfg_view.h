@@ -27,7 +27,7 @@ private:
     void present(CfgPane &pane, CfgSide side);
     void findBlock(bool next);
     void toggleFold(const CfgPane &pane, QPointF point);
-    void showMenu(const CfgPane &pane, QPointF point, QPoint onDesktop);
+    void showMenu(const CfgPane &pane, QPointF point, QPoint globalPos);
     void exportPicture();
 
     const Appearance &appearance_;

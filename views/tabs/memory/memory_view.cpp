@@ -34,10 +34,10 @@ MemoryView::MemoryView(const Document &document, Selection &selection, const App
     summary_->setWordWrap(true);
     setContent(makeToolbar(), pane_)->insertWidget(1, summary_);
 
-    pending_.setSingleShot(true);
-    connect(&pending_, &QTimer::timeout, this, &MemoryView::rebuild);
+    rebuildTimer_.setSingleShot(true);
+    connect(&rebuildTimer_, &QTimer::timeout, this, &MemoryView::rebuild);
     // The chart's ids are not valid in the new trace, so the next rebuild must not be delayed.
-    connect(&selection, &Selection::traceReplaced, this, [this] { isOfOldTrace_ = true; });
+    connect(&selection, &Selection::traceReplaced, this, [this] { traceWasReplaced_ = true; });
     connect(pane_, &Canvas::menuRequested, this, &MemoryView::showMenu);
     for (const auto signal : {&Canvas::doubleClicked, &Canvas::enterPressed})
         connect(pane_, signal, this, [this] {
@@ -82,10 +82,10 @@ void MemoryView::refresh() {
     const bool streams =
         selection_.isWholeRun() && selection_.isCurrent() && document_.isBusy() && shown &&
         shown->chart.function == selection_.trace().nameAt(selection_.function(), selection_.step());
-    if (!streams || isOfOldTrace_)
+    if (!streams || traceWasReplaced_)
         rebuild();
-    else if (!pending_.isActive())
-        pending_.start(pauseWhileRunning);
+    else if (!rebuildTimer_.isActive())
+        rebuildTimer_.start(pauseWhileRunning);
 }
 
 QString MemoryView::whyNoChart() const {
@@ -104,8 +104,8 @@ QString MemoryView::whyNoChart() const {
 }
 
 void MemoryView::rebuild() {
-    pending_.stop();
-    isOfOldTrace_ = false;
+    rebuildTimer_.stop();
+    traceWasReplaced_ = false;
     onlyChanges_->setEnabled(showsChanges_->isChecked());
     if (!selection_.trace().hasInput())
         return showNothing({});
@@ -134,7 +134,7 @@ void MemoryView::showNothing(const QString &message) {
     pane_->showNothing(message);
 }
 
-void MemoryView::showMenu(QPointF point, QPoint onDesktop) {
+void MemoryView::showMenu(QPointF point, QPoint globalPos) {
     auto *menu = deletedOnClose(new QMenu(this));
     connect(&selection_, &Selection::traceReplaced, menu, &QMenu::close);
     const auto sheet = pane_->chartLayout();
@@ -151,7 +151,7 @@ void MemoryView::showMenu(QPointF point, QPoint onDesktop) {
     }
     menu->addSeparator();
     menu->addAction(tr("Export graph…"), this, &MemoryView::exportPicture);
-    menu->popup(onDesktop);
+    menu->popup(globalPos);
 }
 
 void MemoryView::exportPicture() {

@@ -19,7 +19,7 @@ class MemoryView : public View {
 public:
     MemoryView(const Document &document, Selection &selection, const Appearance &appearance);
 
-    [[nodiscard]] bool isBusy() const override { return pending_.isActive(); }
+    [[nodiscard]] bool isBusy() const override { return rebuildTimer_.isActive(); }
 
 protected:
     void refresh() override;
@@ -31,7 +31,7 @@ private:
     void rebuild();
     void showNothing(const QString &message);
     void findName(bool next);
-    void showMenu(QPointF point, QPoint onDesktop);
+    void showMenu(QPointF point, QPoint globalPos);
     void exportPicture();
 
     const Document &document_;
@@ -42,8 +42,8 @@ private:
     QAction *onlyChanges_ = nullptr;
     QAction *largestFirst_ = nullptr;
     QAction *wideBlocks_ = nullptr;
-    QTimer pending_;
-    bool isOfOldTrace_ = false;
+    QTimer rebuildTimer_;
+    bool traceWasReplaced_ = false;
 };
 
 } // namespace irscope

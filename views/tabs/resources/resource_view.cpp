@@ -275,7 +275,7 @@ void ResourceView::goTo(Site site) {
     emit showTextRequested();
 }
 
-void ResourceView::showMenu(QPointF point, QPoint onDesktop) {
+void ResourceView::showMenu(QPointF point, QPoint globalPos) {
     auto *menu = deletedOnClose(new QMenu(this));
     for (const auto signal : {&Selection::traceReplaced, &Selection::baselineChanged})
         connect(&selection_, signal, menu, &QMenu::close);
@@ -301,7 +301,7 @@ void ResourceView::showMenu(QPointF point, QPoint onDesktop) {
     }
     menu->addSeparator();
     menu->addAction(tr("Export graph…"), this, &ResourceView::exportPicture);
-    menu->popup(onDesktop);
+    menu->popup(globalPos);
 }
 
 void ResourceView::exportPicture() {

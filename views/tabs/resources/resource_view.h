@@ -53,7 +53,7 @@ private:
     void choose(ResourceHit hit);
     void moveSelection(int direction);
     void goTo(Site site);
-    void showMenu(QPointF point, QPoint onDesktop);
+    void showMenu(QPointF point, QPoint globalPos);
     void exportPicture();
 
     const Appearance &appearance_;
