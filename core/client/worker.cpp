@@ -43,11 +43,11 @@ QString describeEnd(int code, QProcess::ExitStatus status) {
 
 QString describeOtherProtocol(std::uint32_t version) {
     return QStringLiteral(
-               "is not from this version of irscope: %1 gives %2, and this program needs version %3. "
+               "%4is not from this version of irscope: %1 gives %2, and this program needs version %3. "
                "Install irscope again, or correct IRSCOPE_WORKER")
         .arg(workerPath(),
              version == 0 ? "no protocol version" : "protocol version " + QString::number(version),
-             QString::number(protocolVersion));
+             QString::number(protocolVersion), version == 0 ? "sent damaged data, or " : "");
 }
 
 } // namespace

@@ -134,9 +134,12 @@ private slots:
         const Outcome outcome = cli({"steps", module()});
         QCOMPARE(outcome.status, 3);
         for (const QByteArray &message : {outcome.err, QByteArray::fromStdString(layoutFailure())})
-            QVERIFY2(message.contains("the worker is not from this version of irscope") &&
-                         message.contains("mock-worker " + complaint),
-                     message);
+            QVERIFY2(
+                message.contains(complaint.contains("no protocol")
+                                     ? "the worker sent damaged data, or is not from this version of irscope"
+                                     : "the worker is not from this version of irscope") &&
+                    message.contains("mock-worker " + complaint),
+                message);
     }
 
     void anExportNeedsItsFile() {
