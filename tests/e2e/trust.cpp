@@ -36,7 +36,7 @@ QString database(const QString &flags) {
 }
 
 /// A document that somebody else has made.
-QString foreign(SavedDocument saved) {
+QString foreign(const SavedDocument &saved) {
     return writeScratch("foreign.irscope", serialize(saved));
 }
 

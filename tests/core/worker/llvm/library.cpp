@@ -1,4 +1,6 @@
 /// The recorder as a library: it records, in this process, a pipeline that LLVM's PassBuilder has built.
+// Qt 6.4's moc cannot parse the standard headers that these include.
+#ifndef Q_MOC_RUN
 #include "model/module_text.h"
 #include "model/trace.h"
 #include "worker/llvm/record/diagnostics.h"
@@ -11,6 +13,7 @@
 #include <llvm/IR/Module.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Support/SourceMgr.h>
+#endif
 
 #include <QRegularExpression>
 #include <QTest>

@@ -126,7 +126,7 @@ std::string difference(const Dump &ours, const Dump &theirs) {
         if (seen.emplace(our, their).second)
             if (const std::string found = compare(definitionOf(ours, our), definitionOf(theirs, their));
                 !found.empty())
-                return their + " = " + found;
+                return std::string(their).append(" = ").append(found);
     }
     return {};
 }
