@@ -151,7 +151,7 @@ private slots:
         };
         row("libfaulty-passes.so", "{'plugins': ['" + built("lib/libfaulty-passes.so").toUtf8() + "']}");
         row("-fmodules", "{'compiler_flags': ['-DX', '-fmodules']}");
-        row("-info-output-file=a", "{'llvm_options': ['-info-output-file=a']}");
+        row("-ir-dump-directory=a", "{'llvm_options': ['-ir-dump-directory=a']}");
         row("for its baseline", "{}",
             ", 'baseline': {'input': {'name': 'b', 'text': ''}, 'settings': {'llvm_options': ['-stats']}}");
     }

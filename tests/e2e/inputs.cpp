@@ -9,18 +9,29 @@ using namespace irscope::test;
 
 namespace {
 
-const QByteArray module = "; A comment.\ndefine i32 @f(i32 %x) {\n  %y = add i32 %x, 0\n  ret i32 %y\n}\n";
-const QByteArray program = "// A comment.\nint f(int x) {\n  return x + __LINE__;\n}\n";
-const QByteArray shader = "#version 450\n// A comment.\nlayout(binding = 0) buffer B { int x; };\n"
-                          "void main() {\n  x = __LINE__;\n}\n";
-const QByteArray spirvText = "; Version: 1.3\n"
-                             "  OpCapability Shader ; A comment.\n"
-                             "  OpCapability Linkage\n"
-                             "  OpMemoryModel Logical GLSL450\n"
-                             "  %int = OpTypeInt 32 1\n";
+QByteArray module() {
+    return "; A comment.\ndefine i32 @f(i32 %x) {\n  %y = add i32 %x, 0\n  ret i32 %y\n}\n";
+}
+
+QByteArray program() {
+    return "// A comment.\nint f(int x) {\n  return x + __LINE__;\n}\n";
+}
+
+QByteArray shader() {
+    return "#version 450\n// A comment.\nlayout(binding = 0) buffer B { int x; };\n"
+           "void main() {\n  x = __LINE__;\n}\n";
+}
+
+QByteArray spirvText() {
+    return "; Version: 1.3\n"
+           "  OpCapability Shader ; A comment.\n"
+           "  OpCapability Linkage\n"
+           "  OpMemoryModel Logical GLSL450\n"
+           "  %int = OpTypeInt 32 1\n";
+}
 
 QByteArray compiled(const QString &target) {
-    return run(llvmTool("clang"), {"-c", "-x", "c", "--target=" + target, "-o", "-", "-"}, program).out;
+    return run(llvmTool("clang"), {"-c", "-x", "c", "--target=" + target, "-o", "-", "-"}, program()).out;
 }
 
 QByteArray withBareReturns(QByteArray text) {
@@ -47,12 +58,12 @@ private slots:
         row("a DirectX container", "a.spv", "DXBC" + zeros);
         row("compressed with gzip", "a.ll.gz", "\x1F\x8B\x08" + zeros);
         row("MLIR bytecode", "a.mlirbc", "ML\xEFR" + zeros);
-        row("UTF-16 text without", "a.ll", QStringEncoder(QStringEncoder::Utf16LE)(QString(module)));
+        row("UTF-16 text without", "a.ll", QStringEncoder(QStringEncoder::Utf16LE)(QString(module())));
         row("UTF-32", "a.ll",
-            QStringEncoder(QStringEncoder::Utf32LE, QStringEncoder::Flag::WriteBom)(QString(module)));
-        row("is assembly", "-", run(llvmTool("llc"), {}, module).out);
-        row("is PTX", "-", run(llvmTool("llc"), {"-mtriple=nvptx64"}, module).out);
-        row("machine IR", "-", run(llvmTool("llc"), {"-stop-after=finalize-isel"}, module).out);
+            QStringEncoder(QStringEncoder::Utf32LE, QStringEncoder::Flag::WriteBom)(QString(module())));
+        row("is assembly", "-", run(llvmTool("llc"), {}, module()).out);
+        row("is PTX", "-", run(llvmTool("llc"), {"-mtriple=nvptx64"}, module()).out);
+        row("machine IR", "-", run(llvmTool("llc"), {"-stop-after=finalize-isel"}, module()).out);
         row("is MLIR", "a.ll", "module {\n  func.func @f() {\n    return\n  }\n}\n");
         row("is Rust", "-", "pub fn f() {}\n");
         row("Rust's MIR", "a.mir", "fn f() -> () {\n    bb0: {\n        return;\n    }\n}\n");
@@ -69,9 +80,9 @@ private slots:
         row("is JSON", "-", "{\"a\": 1}\n");
         row("optimisation remarks", "a.opt.yaml", "--- !Missed\nPass: inline\n");
         row("a dump from GCC", "a.c.254t.optimized", "\n;; Function f (f)\n\nint f ()\n{\n  <bb 2> :\n}\n");
-        row("C or C++ source without its extension", "-", program);
-        row("C or C++ header", "a.h", program);
-        row("GLSL without its extension", "shader", shader);
+        row("C or C++ source without its extension", "-", program());
+        row("C or C++ header", "a.h", program());
+        row("GLSL without its extension", "shader", shader());
         row("this text is not LLVM IR", "notes.txt", "Buy milk.\n");
     }
 
@@ -86,23 +97,23 @@ private slots:
 
     void llvmIrGoesToTheParserWhateverItsName() {
         for (const char *name : {"a.s", "a.rs", "a.json", "a"})
-            QCOMPARE(cli({"steps", writeScratch(name, "/* fn f() */ @__global__ = global i8 0\n" + module)})
+            QCOMPARE(cli({"steps", writeScratch(name, "/* fn f() */ @__global__ = global i8 0\n" + module())})
                          .status,
                      0);
-        QVERIFY(cli({"steps", "-"}, QByteArray(module).replace("define", "defnie"))
+        QVERIFY(cli({"steps", "-"}, module().replace("define", "defnie"))
                     .err.contains("<stdin>:2:1: error: expected top-level entity"));
     }
 
     void bareReturnsEndLines_data() {
         QTest::addColumn<QByteArray>("content");
         QTest::addColumn<int>("status");
-        QTest::newRow("a.ll") << "*** IR Dump After X ***\n" + module << 0;
-        QTest::newRow("a.c") << program << 0;
-        QTest::newRow("a.comp") << shader << 0;
-        QTest::newRow("a.spvasm") << spirvText << 0;
-        QTest::newRow("spirv.txt") << spirvText << 0;
-        QTest::newRow("broken.ll") << module + "nonsense\n" << 1;
-        QTest::newRow("broken.spvasm") << spirvText + "  OpNonsense\n" << 1;
+        QTest::newRow("a.ll") << "*** IR Dump After X ***\n" + module() << 0;
+        QTest::newRow("a.c") << program() << 0;
+        QTest::newRow("a.comp") << shader() << 0;
+        QTest::newRow("a.spvasm") << spirvText() << 0;
+        QTest::newRow("spirv.txt") << spirvText() << 0;
+        QTest::newRow("broken.ll") << module() + "nonsense\n" << 1;
+        QTest::newRow("broken.spvasm") << spirvText() + "  OpNonsense\n" << 1;
     }
 
     void bareReturnsEndLines() {
@@ -117,22 +128,21 @@ private slots:
 
     void bareReturnsEndLinesInAnEdit() {
         const auto edited = [](const QByteArray &edit) {
-            return cli({"show", writeScratch("a.ll", module), "--passes=", "--edit",
+            return cli({"show", writeScratch("a.ll", module()), "--passes=", "--edit",
                         "0=" + writeScratch("edit.ll", withBareReturns(edit))});
         };
-        QVERIFY(edited(QByteArray(module).replace("%x, 0", "%x, 7")).out.contains("add i32 %x, 7"));
-        QVERIFY(edited(QByteArray(module).replace("%x, 0", "%z, 0")).err.contains(":3:16: error"));
+        QVERIFY(edited(module().replace("%x, 0", "%x, 7")).out.contains("add i32 %x, 7"));
+        QVERIFY(edited(module().replace("%x, 0", "%z, 0")).err.contains(":3:16: error"));
     }
 
     void aReturnInAStringConstantStays() {
-        QVERIFY(cli({"show", "-", "--passes="}, "@s = constant [1 x i8] c\"\r\"\n" + module)
+        QVERIFY(cli({"show", "-", "--passes="}, "@s = constant [1 x i8] c\"\r\"\n" + module())
                     .out.contains("c\"\\0D\""));
     }
 
     void noBreakSpacesInSpirvTextAreNamed() {
         for (const char *name : {"a.spvasm", "a.txt"}) {
-            const Outcome outcome =
-                cli({"show", writeScratch(name, QByteArray(spirvText).replace(' ', "\xC2\xA0"))});
+            const Outcome outcome = cli({"show", writeScratch(name, spirvText().replace(' ', "\xC2\xA0"))});
             QVERIFY2(outcome.err.contains(":2:1: error: unexpected no-break space"), outcome.err);
         }
     }
@@ -147,10 +157,10 @@ private slots:
 
     void theMemoryLimitIsNeverACrash_data() {
         QTest::addColumn<QByteArray>("content");
-        QTest::newRow("a.ll") << module;
-        QTest::newRow("a.c") << program;
-        QTest::newRow("a.comp") << shader;
-        QTest::newRow("a.log") << ("; *** IR Dump After X on f ***\n" + module).repeated(2);
+        QTest::newRow("a.ll") << module();
+        QTest::newRow("a.c") << program();
+        QTest::newRow("a.comp") << shader();
+        QTest::newRow("a.log") << ("; *** IR Dump After X on f ***\n" + module()).repeated(2);
     }
 
     void theMemoryLimitIsNeverACrash() {

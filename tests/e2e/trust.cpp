@@ -219,7 +219,8 @@ private slots:
                 harmless << option.captured(1);
         // These take the names of functions, passes and targets.
         QCOMPARE(harmless, (QStringList{"--aa-pipeline", "--data-layout", "--disable-builtin",
-                                        "--enable-builtin", "--mtriple", "--opt-bisect", "--opt-disable"}));
+                                        "--enable-builtin", "--mtriple", "--opt-bisect", "--opt-disable",
+                                        "--print-after", "--print-before"}));
     }
 
     void aDocumentReadsNoFileUntilItIsTrusted_data() {

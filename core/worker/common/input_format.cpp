@@ -30,9 +30,13 @@ constexpr const char *openTheSource =
 std::optional<Format> formatByLlvmMagic(llvm::StringRef bytes) {
     using enum llvm::file_magic::Impl;
     switch (llvm::identify_magic(bytes)) {
+    case coff_object:
+        // LLVM takes any file that starts with two zero bytes for COFF of an unknown machine.
+        if (bytes.starts_with(llvm::StringRef("\0\0", 2)) && !bytes.substr(2).starts_with("\xFF\xFF"))
+            return std::nullopt;
+        [[fallthrough]];
     case elf_relocatable:
     case macho_object:
-    case coff_object:
     case coff_cl_gl_object:
     case goff_object:
     case xcoff_object_32:
