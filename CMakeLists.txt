@@ -26,7 +26,7 @@ include(packaging/cmake/Libraries.cmake)
 include(packaging/cmake/Sanitizers.cmake)
 
 irscope_shared_headers(std)
-irscope_shared_headers(llvm ${llvm_ir_headers} USES llvm_headers)
+irscope_shared_headers(llvm ${llvm_ir_headers} USES llvm_headers without_rtti)
 irscope_shared_headers(qt_core ${qt_core_headers} USES Qt6::Core)
 irscope_shared_headers(qt_gui ${qt_gui_headers} USES Qt6::Gui)
 irscope_shared_headers(qt_widgets ${qt_widget_headers} USES Qt6::Widgets)

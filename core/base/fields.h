@@ -23,7 +23,7 @@ consteval std::size_t fieldCount() {
 template <class T, class Visitor>
 void visitFields(T &value, Visitor &visit) {
     constexpr std::size_t count = fieldCount<std::remove_const_t<T>>();
-    static_assert(count <= 16, "add a line for this many fields");
+    static_assert(count <= 20, "add a line for this many fields");
 #define IRSCOPE_VISIT(n, ...)                                                                                \
     if constexpr (count == (n)) {                                                                            \
         auto &[__VA_ARGS__] = value;                                                                         \
@@ -45,6 +45,10 @@ void visitFields(T &value, Visitor &visit) {
     IRSCOPE_VISIT(14, a, b, c, d, e, f, g, h, i, j, k, l, m, n)
     IRSCOPE_VISIT(15, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o)
     IRSCOPE_VISIT(16, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p)
+    IRSCOPE_VISIT(17, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q)
+    IRSCOPE_VISIT(18, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r)
+    IRSCOPE_VISIT(19, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s)
+    IRSCOPE_VISIT(20, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t)
 #undef IRSCOPE_VISIT
 }
 

@@ -16,6 +16,11 @@ namespace irscope {
     return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
 }
 
+[[nodiscard]] inline std::string lowerCase(std::string text) {
+    std::ranges::transform(text, text.begin(), [](char c) { return isLetter(c) ? char(c | 0x20) : c; });
+    return text;
+}
+
 /// Returns true for empty text too.
 [[nodiscard]] constexpr bool isAllDigits(std::string_view text) {
     return std::ranges::all_of(text, isDigit);

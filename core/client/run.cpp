@@ -6,6 +6,7 @@
 #include "client/checkpoint_store.h"
 #include "client/refused_reads.h"
 #include "client/worker.h"
+#include "io/temporary.h"
 
 #include <QEventLoop>
 #include <QPointer>
@@ -44,11 +45,12 @@ std::string describeUnit(const StepStart &step, const Trace &trace) {
 Run::Run(RunRequest request, Limits limits, const ResumePoint *resumePoint,
          std::shared_ptr<const Input> input)
     : maxSteps_(limits.steps) {
-    const bool isConfined = input ? input->confined : request.input.confined;
-    const auto receiver = [this, isConfined,
-                           exports = request.exportFormat != ExportFormat::None](Record &record) {
+    const Input &given = input ? *input : request.input;
+    const auto receiver = [this, isConfined = given.confined, format = request.exportFormat](Record &record) {
         if (std::holds_alternative<record::Done>(record))
-            encoding::require(exports ? !exported_.empty() : trace_->hasInput(),
+            encoding::require(format == ExportFormat::None         ? trace_->hasInput()
+                              : format == ExportFormat::ModuleList ? !modules_.all.empty()
+                                                                   : !exported_.empty(),
                               "the run ended without a result");
         if (auto *failure = std::get_if<Failure>(&record); failure && isConfined)
             explainRefusedRead(*failure);
@@ -64,6 +66,8 @@ Run::Run(RunRequest request, Limits limits, const ResumePoint *resumePoint,
     } else {
         trace_ = freedInBackground(new Trace);
         request.memoryLimit = limits.memoryBytes();
+        if (given.isSource() && given.language() == Language::Llvm)
+            request.scratchFolder = scratch_.emplace(temporaryTemplate("compiler")).path().toStdString();
         worker_ = std::make_unique<Worker>(receiver);
         worker_->sendRequest(std::move(request), std::move(input));
     }
@@ -153,6 +157,15 @@ void Run::receive(Record &record) {
                            keepCheckpoint({std::move(socket), freedInBackground(new Trace(*trace_)),
                                            warnings_, point.milliseconds, point.bytes});
                    },
+                   [&](record::Host &host) {
+                       host_ = std::move(host);
+                       emit hostKnown();
+                   },
+                   [&](record::Modules &modules) {
+                       modules_ = std::move(modules);
+                       emit modulesListed();
+                   },
+                   [&](record::Dependencies &read) { emit dependenciesFound(read.files); },
                    [&](record::Compiled &module) { emit compiled(module.module); },
                    [&](Pipeline &pipeline) { emit pipelineExpanded(pipeline); },
                    [&](record::Warning &warning) { warnings_.push_back(std::move(warning.message)); },
@@ -167,6 +180,7 @@ void Run::receive(Record &record) {
 void Run::finish(const std::string &how) {
     deadline_.stop();
     progress_.stop();
+    scratch_.reset();
     cancelled_ &= !done_;
     if (!done_) {
         Record finalOutput = record::Output{worker_->outputFrom(outputRead_)};

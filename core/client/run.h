@@ -5,6 +5,7 @@
 #include "protocol/request.h"
 
 #include <QObject>
+#include <QTemporaryDir>
 #include <QTimer>
 
 #include <functional>
@@ -61,11 +62,18 @@ public:
     /// Returns the bytes of the first exported file. There are more only if each kernel has its own module.
     [[nodiscard]] const std::string &exported() const;
     [[nodiscard]] const std::vector<record::Exported> &exportedFiles() const { return exported_; }
+    /// Returns the program that runs the passes. Its command is empty unless the input is source.
+    [[nodiscard]] const record::Host &host() const { return host_; }
+    /// Returns the compiler's modules; empty unless the run had to list them.
+    [[nodiscard]] const record::Modules &modules() const { return modules_; }
 
     /// The callback that receives each checkpoint that the worker creates.
     std::function<void(Checkpoint)> keepCheckpoint;
 
 signals:
+    void hostKnown();
+    void modulesListed();
+    void dependenciesFound(const std::vector<std::string> &files);
     void compiled(const std::string &module);
     void pipelineExpanded(const irscope::Pipeline &pipeline);
     /// Emitted when the trace has grown, at most about twenty times a second.
@@ -82,7 +90,10 @@ private:
     std::shared_ptr<Trace> trace_;
     StepIndex resumedAfter_ = StepIndex::Input;
     std::uint32_t maxSteps_;
+    std::optional<QTemporaryDir> scratch_; ///< Removed here, since a killed worker cannot clean up.
     std::unique_ptr<Worker> worker_;
+    record::Host host_;
+    record::Modules modules_;
     QTimer deadline_;
     QTimer progress_;
     record::Phase phase_{"starting"};

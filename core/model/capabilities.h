@@ -30,4 +30,32 @@ constexpr std::string_view logCapabilities(Capability capability) {
                : "This is a log of another compiler's run. Open the module itself to run its passes.";
 }
 
+constexpr std::string_view linkerCapabilities(Capability capability) {
+    if (capability == Capability::Reorder)
+        return "lld lets a plugin skip its passes, but not add, move or change them.";
+    return capability == Capability::Edit ? "lld does not let a plugin replace or isolate a function." : "";
+}
+
+constexpr std::string_view compilerLogCapabilities(Capability capability) {
+    if (capability == Capability::MemoryFacts)
+        return logCapabilities(capability);
+    return capability == Capability::Rerun ? ""
+                                           : "irscope cannot attach to this compiler, and shows the log that "
+                                             "it prints. Use a compiler with LLVM 22 as a shared library.";
+}
+
+/// The program that runs the passes of a source file or a compiler's command.
+enum class HostKind : std::uint8_t {
+    Worker,   ///< irscope's worker, which runs them as opt and llc do.
+    Compiler, ///< clang or rustc, with the recorder loaded into it.
+    Linker,   ///< lld, with the recorder as a pass plugin.
+    Log,      ///< A compiler that cannot be attached to. Its dumps are read as a log.
+};
+
+constexpr Capabilities capabilitiesOf(HostKind host) {
+    return host == HostKind::Linker ? linkerCapabilities
+           : host == HostKind::Log  ? compilerLogCapabilities
+                                    : allCapabilities;
+}
+
 } // namespace irscope

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/result.h"
+#include "model/capabilities.h"
 #include "model/code.h"
 #include "model/geometry.h"
 #include "model/pass_tree.h"
@@ -54,6 +55,31 @@ struct Compiled {
     std::string module;
 };
 
+/// The program whose passes the run records, and the command that compiles the source, as a user would type
+/// it. Sent before the input of every run of source.
+struct Host {
+    HostKind kind = HostKind::Worker;
+    std::vector<std::string> command;
+};
+
+/// One module that a compiler's command optimises: a source file, a code-generation unit, or one of LTO's.
+struct CompilerModule {
+    std::string name;                   ///< Unique within the command, and the same in every run.
+    std::vector<std::string> functions; ///< Those that it defines, each by its name and its demangled name.
+};
+
+/// The modules of a command. Sent for ExportFormat::ModuleList, and before record::Compiled if there are
+/// several to choose from.
+struct Modules {
+    std::vector<CompilerModule> all;
+    std::string chosen;
+};
+
+/// The absolute paths of the files that the front end has read, without the system's headers.
+struct Dependencies {
+    std::vector<std::string> files;
+};
+
 struct Warning {
     std::string message;
 };
@@ -89,6 +115,7 @@ using Record =
     std::variant<record::Hello, record::Text, LineTemplate, Instruction, Annotation, Block, Version,
                  record::Removed, record::ModuleOrder, StepStart, record::StepEnd, record::Output, Remark,
                  record::Phase, record::Compiled, Pipeline, record::Warning, record::Exported, Geometry,
-                 record::Catalogue, Replacement, record::Progress, record::Checkpoint, Failure, record::Done>;
+                 record::Catalogue, Replacement, record::Progress, record::Checkpoint, Failure, record::Done,
+                 record::Host, record::Modules, record::Dependencies>;
 
 } // namespace irscope

@@ -9,10 +9,32 @@
 namespace irscope {
 
 /// Text is LLVM IR. AsShown is the module's text exactly as a step left it, in any language.
-enum class ExportFormat : std::uint8_t { None, Text, Bitcode, Assembly, Object, Spirv, SpirvText, AsShown };
+/// CompilerOutput is the file that the compiler's command makes, such as an executable. ModuleList is no
+/// file: the run only sends record::Modules.
+enum class ExportFormat : std::uint8_t {
+    None,
+    Text,
+    Bitcode,
+    Assembly,
+    Object,
+    Spirv,
+    SpirvText,
+    AsShown,
+    CompilerOutput,
+    ModuleList,
+};
 
 [[nodiscard]] constexpr bool isLlvmIr(ExportFormat format) {
     return format == ExportFormat::Text || format == ExportFormat::Bitcode;
+}
+
+[[nodiscard]] constexpr bool isSpirv(ExportFormat format) {
+    return format == ExportFormat::Spirv || format == ExportFormat::SpirvText;
+}
+
+[[nodiscard]] constexpr bool isMachineCode(ExportFormat format) {
+    return format == ExportFormat::Assembly || format == ExportFormat::Object ||
+           format == ExportFormat::CompilerOutput;
 }
 
 struct RunRequest {
@@ -25,6 +47,10 @@ struct RunRequest {
     std::uint64_t memoryLimit = 0;            ///< In bytes.
     std::string exportKernel;                 ///< Selects one kernel's module; empty for all.
     std::uint32_t checkpointMilliseconds = 0; ///< The minimum time between checkpoints; 0 for none.
+    /// Without `Settings::module`, the first of the compiler's modules that defines this function is run.
+    std::string wantedFunction;
+    /// An empty folder for the files that a compiler writes. Run makes and removes it.
+    std::string scratchFolder;
 };
 
 struct LayoutRequest {

@@ -10,8 +10,9 @@ namespace irscope {
 
 struct Input {
     /// Ir is an LLVM or SPIR-V module, detected from its content. Spirv is binary or text. Log is the IR
-    /// dumps that another compiler printed.
-    enum class Format : std::uint8_t { Ir, C, Cxx, OpenCl, Spirv, Glsl, Log };
+    /// dumps that another compiler printed. Command is `Settings::command` when it has no single source file,
+    /// as for a link; there are no `bytes` then.
+    enum class Format : std::uint8_t { Ir, C, Cxx, OpenCl, Spirv, Glsl, Log, Rust, Command };
 
     std::string name; ///< The name to use in messages.
     std::string path; ///< Absolute; empty for pasted or piped text.
@@ -20,13 +21,16 @@ struct Input {
     std::string stream; ///< The file from which a log is streamed, instead of `bytes`.
     /// True if the input is from an untrusted document, so nothing that handles it may read the user's files.
     bool confined = false;
+    /// For source, the module that the front end made of it with the run's settings, if that is known. The
+    /// front end then does not run, and no source or header is read.
+    std::string compiled;
 
     /// Returns the language of the module, after compilation if the input is source code.
     [[nodiscard]] Language language() const;
     [[nodiscard]] bool isSource() const {
         return format != Format::Ir && format != Format::Spirv && !isLog();
     }
-    /// For code that reads or stores the format. To find out what the user may do, ask `allows`.
+    /// For code that reads or stores the format. To find out what the user may do, ask `Document::whyNot`.
     [[nodiscard]] bool isLog() const { return format == Format::Log; }
     [[nodiscard]] Capabilities capabilities() const { return isLog() ? logCapabilities : allCapabilities; }
     [[nodiscard]] bool allows(Capability capability) const { return capabilities()(capability).empty(); }
@@ -49,12 +53,15 @@ struct Isolation {
 
 /// Everything that a trace depends on, apart from the input. Each field has a row in settings_table.h.
 struct Settings {
+    /// As `codegenLevel`: the level of the attached compiler, or else 2.
+    static constexpr std::uint8_t defaultLevel = 255;
+
     Pipeline pipeline;
     std::vector<StepKey> skips;
     Target target;
     std::string cpu;
     std::string features;
-    std::uint8_t codegenLevel = 2;
+    std::uint8_t codegenLevel = defaultLevel;
     std::vector<std::string> compilerFlags;
     std::vector<std::string> plugins;
     std::vector<std::string> llvmOptions;
@@ -64,6 +71,15 @@ struct Settings {
     std::string spirvPasses;           ///< spirv-opt's flags for the output of a GPU back end.
     std::vector<FunctionEdit> edits;
     Isolation isolation;
+    /// The user's own compiler command, with the program first. Empty for a source file that has none.
+    std::vector<std::string> command;
+    std::string directory;                ///< Where the compiler runs; empty for the current folder.
+    std::vector<std::string> environment; ///< The NAME=VALUE entries that the build gave the compiler.
+    std::string compiler;                 ///< Replaces the default compiler, or the program of `command`.
+    /// Which of the compiler's modules: its number from 1, its name, or part of its name.
+    std::string module;
+
+    [[nodiscard]] int llcLevel() const { return codegenLevel == defaultLevel ? 2 : codegenLevel; }
     bool operator==(const Settings &) const = default;
 };
 

@@ -6,15 +6,6 @@
 
 namespace irscope {
 
-std::string requestedTriple(const Input &input, const Settings &settings) {
-    // Vulkan's lowering takes modules for any target, and gives them its own.
-    if (settings.target.isVulkan() && !input.isSource())
-        return "";
-    if (settings.target.isGpu() || (!settings.target.isSet() && input.format == Input::Format::OpenCl))
-        return "spirv64-unknown-unknown";
-    return settings.target.isTriple() ? settings.target.name : "";
-}
-
 std::vector<std::string> clangArguments(const Input &input, const Settings &settings,
                                         const std::string &triple, const std::string &workerFile) {
     const std::filesystem::path prefix = std::filesystem::path(workerFile).parent_path().parent_path();

@@ -16,3 +16,7 @@ find_package(LLVM 22.1 REQUIRED CONFIG HINTS ${llvm_cmake_dir})
 # Headers only: a pass plugin takes LLVM's symbols from the program that loads it.
 add_library(llvm_headers INTERFACE)
 target_include_directories(llvm_headers SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
+
+# The recorder is loaded into rustc, whose LLVM has no RTTI for a derived class to refer to.
+add_library(without_rtti INTERFACE)
+target_compile_options(without_rtti INTERFACE -fno-rtti)

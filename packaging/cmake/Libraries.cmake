@@ -28,6 +28,9 @@ function(irscope_library)
     set(arg_PRECOMPILED std)
   endif()
   target_precompile_headers(irscope_${name} REUSE_FROM precompiled_${arg_PRECOMPILED})
+  if(arg_PRECOMPILED STREQUAL llvm)
+    target_link_libraries(irscope_${name} PRIVATE without_rtti)
+  endif()
 endfunction()
 
 # Parsing the headers of LLVM, Qt and the standard library takes two thirds of the time of a typical file.

@@ -25,8 +25,8 @@ Result<ModuleTest> moduleTestOf(const Document &document, const BisectOptions &o
         if (extension == "ll")
             converter.emplace_back("-S");
     } else if ((extension == "s" || extension == "o") && !isGpu) {
-        converter = {llvmProgram("llc"), "-O" + std::to_string(settings.codegenLevel),
-                     "-relocation-model=pic", extension == "o" ? "-filetype=obj" : "-filetype=asm"};
+        converter = {llvmProgram("llc"), "-O" + std::to_string(settings.llcLevel()), "-relocation-model=pic",
+                     extension == "o" ? "-filetype=obj" : "-filetype=asm"};
         std::ranges::copy(optionsForLlcOnExport(settings.llvmOptions), std::back_inserter(converter));
     } else {
         return Failure{std::string("in a report, --as takes ") +

@@ -189,7 +189,7 @@ private:
                                            "-passes=keep-kernel<name=" + kernel_ + '>',
                                            std::exchange(module, "out.bc"), "-o", "out.bc"});
         Words &llc = reproducer.commands.emplace_back(withPlugins("llc"));
-        append(llc, {"-O" + std::to_string(isVulkan ? 0 : settings_.codegenLevel), "-filetype=obj", module,
+        append(llc, {"-O" + std::to_string(isVulkan ? 0 : settings_.llcLevel()), "-filetype=obj", module,
                      "-o", "out.spv"});
         reproducer.commands.push_back({"spirv-dis", "out.spv", "-o", "out.spvasm"});
         if (signature_.kind == FailureSignature::Kind::Invalid)
@@ -202,7 +202,7 @@ private:
     [[nodiscard]] Reproducer llcForMachine(const ModuleFile &input) const {
         Words words = withPlugins("llc");
         append(words, targetFlags());
-        words.push_back("-O" + std::to_string(settings_.codegenLevel));
+        words.push_back("-O" + std::to_string(settings_.llcLevel()));
         if (!hasOption(settings_.llvmOptions, "relocation-model"))
             words.emplace_back("-relocation-model=pic");
         if (signature_ && settings_.verifyEach)

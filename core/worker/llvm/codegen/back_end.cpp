@@ -192,19 +192,22 @@ struct BackEnd::State {
         manager.add(last);
         llvm::PMDataManager &top = last->getResolver()->getPMDataManager();
         llvm::DenseSet<llvm::AnalysisID> needed;
-        forEachPass(top, [&](const llvm::Pass &pass, llvm::PMDataManager &) {
+        llvm::Pass *previous = nullptr;
+        forEachPass(top, [&](llvm::Pass &pass, llvm::PMDataManager &) {
+            // Each target's AsmPrinter has an id of its own. LLVM always adds this pass right after it.
+            if (pass.getPassName() == "Free MachineFunction")
+                printer = static_cast<llvm::AsmPrinter *>(previous);
+            previous = &pass;
             llvm::AnalysisUsage usage;
             pass.getAnalysisUsage(usage);
             needed.insert_range(usage.getRequiredSet());
         });
         forEachPass(top, [&](llvm::Pass &pass, llvm::PMDataManager &owner) {
             std::string name = nameOf(pass);
-            auto *asPrinter = dynamic_cast<llvm::AsmPrinter *>(&pass);
-            if (asPrinter)
-                printer = asPrinter;
-            else if (&pass == last || isReadOnly(pass, name, needed.contains(pass.getPassID())))
+            if (&pass != printer &&
+                (&pass == last || isReadOnly(pass, name, needed.contains(pass.getPassID()))))
                 return;
-            passes.push_back({std::move(name), levelOf(pass), asPrinter != nullptr});
+            passes.push_back({std::move(name), levelOf(pass), &pass == printer});
             owners.emplace_back(&pass, &owner);
         });
     }

@@ -83,7 +83,7 @@ std::optional<Failure> openMachineStage(Settings &settings) {
     const llvm::Triple triple(*tripleFor(settings.target));
     const std::string purpose =
         llvm::join_items(' ', std::string(machineCodeFor), triple.str(), settings.cpu, settings.features,
-                         std::to_string(settings.codegenLevel), llvm::join(settings.llvmOptions, " "));
+                         std::to_string(settings.llcLevel()), llvm::join(settings.llvmOptions, " "));
     if (pipeline.loweredFor == purpose)
         return std::nullopt;
     const Result<std::unique_ptr<BackEnd>> backEnd =

@@ -81,7 +81,7 @@ machineForCode(const llvm::Triple &triple, const Settings &settings,
     options.MCOptions.MCUseDwarfDirectory = llvm::MCTargetOptions::DefaultDwarfDirectory;
     options.VerifyArgABICompliance = 0;
     // For Vulkan the back end's own optimisations undo the lowering, and then crash it.
-    const int level = triple.isVulkanOS() ? 0 : settings.codegenLevel;
+    const int level = triple.isVulkanOS() ? 0 : settings.llcLevel();
     const std::optional<llvm::CodeModel::Model> codeModel = llvm::codegen::getExplicitCodeModel();
     std::unique_ptr<llvm::TargetMachine> machine(target->createTargetMachine(
         triple, llvm::codegen::getCPUStr(), llvm::codegen::getFeaturesStr(), options,

@@ -4,7 +4,6 @@
 #include <llvm/Analysis/CGSCCPassManager.h>
 #include <llvm/Transforms/Scalar/LoopPassManager.h>
 
-#include <cstring>
 #include <variant>
 
 namespace irscope {
@@ -21,24 +20,15 @@ using NestPass = PassPointer<llvm::LoopNest, llvm::LoopAnalysisManager, llvm::Lo
                              llvm::LPMUpdater &>;
 using AnyPass = std::variant<ModulePass, SccPass, FunctionPass, LoopPass, NestPass>;
 
-/// Polly, and a plugin built with -fno-rtti, have a null pointer where the Itanium C++ ABI puts an object's
-/// type, just before its virtual functions. dynamic_cast crashes on that.
-inline bool hasTypeInfo(const void *polymorphic) {
-    const void *const *virtualTable = nullptr;
-    std::memcpy(static_cast<void *>(&virtualTable), polymorphic, sizeof virtualTable);
-    return virtualTable[-1] != nullptr;
-}
-
-/// Returns the pass behind the pointer if it is a T, else null.
+/// Returns the pass behind the pointer if it is a T, else null. It goes by the class name, since the LLVM of
+/// rustc has no RTTI. Compilers print template arguments differently, and the unit determines them anyway.
 template <class T, class Unit, class Analyses, class... Extra>
 T *as(const std::unique_ptr<llvm::detail::PassConcept<Unit, Analyses, Extra...>> &pass) {
     if constexpr (requires(T &t, Unit &unit, Analyses &analyses, Extra... extra) {
                       t.run(unit, analyses, extra...);
                   })
-        if (pass && hasTypeInfo(pass.get()))
-            if (auto *model =
-                    dynamic_cast<llvm::detail::PassModel<Unit, T, Analyses, Extra...> *>(pass.get()))
-                return &model->Pass;
+        if (pass && pass->name().split('<').first == T::name().split('<').first)
+            return &static_cast<llvm::detail::PassModel<Unit, T, Analyses, Extra...> &>(*pass).Pass;
     return nullptr;
 }
 

@@ -4,13 +4,6 @@
 
 namespace irscope {
 
-SkippingInstrumentation::SkippingInstrumentation(llvm::LLVMContext &context, PassTracker &tracker,
-                                                 StepWriter &steps)
-    : context_(context), tracker_(tracker), steps_(steps) {
-    if (const auto *bisect = dynamic_cast<const llvm::OptBisect *>(&llvm::getGlobalPassGate()))
-        bisect_ = *bisect;
-}
-
 void SkippingInstrumentation::registerCallbacks(llvm::PassInstrumentationCallbacks &callbacks) {
     callbacks.registerShouldRunOptionalPassCallback(
         [this, &callbacks](llvm::StringRef className, const llvm::Any &unit) {
@@ -47,8 +40,7 @@ bool SkippingInstrumentation::askGate(llvm::StringRef name, const llvm::Any &uni
 
 bool SkippingInstrumentation::shouldRunPass(llvm::StringRef pass, llvm::StringRef unit) const {
     tracker_.current().bisectNumber = ++count_;
-    const llvm::OptPassGate &gate = bisect_ ? *bisect_ : std::as_const(llvm::getGlobalPassGate());
-    return !gate.isEnabled() || gate.shouldRunPass(pass, unit);
+    return !gate_.isEnabled() || gate_.shouldRunPass(pass, unit);
 }
 
 } // namespace irscope

@@ -11,7 +11,10 @@ namespace irscope {
 
 class SkippingInstrumentation : private llvm::OptPassGate {
 public:
-    SkippingInstrumentation(llvm::LLVMContext &context, PassTracker &tracker, StepWriter &steps);
+    /// `gate` applies LLVM's options that skip passes.
+    SkippingInstrumentation(llvm::LLVMContext &context, PassTracker &tracker, StepWriter &steps,
+                            const llvm::OptPassGate &gate = llvm::getGlobalPassGate())
+        : context_(context), tracker_(tracker), steps_(steps), gate_(gate) {}
 
     void registerCallbacks(llvm::PassInstrumentationCallbacks &callbacks);
     /// Hides all later passes from opt-bisect: they lower for a target, which opt's pipeline does not do.
@@ -26,9 +29,8 @@ private:
     llvm::LLVMContext &context_;
     PassTracker &tracker_;
     StepWriter &steps_;
+    const llvm::OptPassGate &gate_;
     llvm::OptPassGateInstrumentation gateInstrumentation_{context_};
-    /// A copy of LLVM's global OptBisect, so that code generation counts from 1 again, as it does in llc.
-    std::optional<llvm::OptBisect> bisect_;
     mutable std::uint32_t count_ = 0;
     bool isBisecting_ = true;
 };

@@ -56,7 +56,7 @@ struct Recorded {
 
     [[nodiscard]] Outcome llc(QStringList arguments = {}) const {
         const Settings &settings = request.settings;
-        arguments << "-relocation-model=pic" << QString("-O%1").arg(int{settings.codegenLevel});
+        arguments << "-relocation-model=pic" << QString("-O%1").arg(settings.llcLevel());
         if (!settings.cpu.empty())
             arguments << QString::fromStdString("-mcpu=" + settings.cpu);
         return test::run(llvmTool("llc"), arguments, exported(ExportFormat::Bitcode));
