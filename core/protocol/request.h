@@ -51,6 +51,8 @@ struct RunRequest {
     std::string wantedFunction;
     /// An empty folder for the files that a compiler writes. Run makes and removes it.
     std::string scratchFolder;
+    /// Gives source that is compiled without -g debug locations, which change neither code nor exports.
+    bool tracksLocations = false;
 };
 
 struct LayoutRequest {
