@@ -143,6 +143,13 @@ QString MainWindow::viewName() const {
     return currentView().objectName();
 }
 
+QList<std::pair<QString, QString>> MainWindow::paneTitles() const {
+    QList<std::pair<QString, QString>> titles;
+    for (const QDockWidget *pane : docks_)
+        titles.emplace_back(pane->objectName(), pane->windowTitle());
+    return titles;
+}
+
 void MainWindow::showPane(const QString &name) {
     if (const auto pane = std::ranges::find(docks_, name, &QObject::objectName); pane != docks_.end()) {
         (*pane)->show();

@@ -46,6 +46,7 @@ public:
     QAction *addPane(const char *name, const QString &title, DockArea area, QWidget *content,
                      const QString &command, const QKeySequence &keys) override;
     [[nodiscard]] const QList<QDockWidget *> &panes() const override { return docks_; }
+    [[nodiscard]] QList<std::pair<QString, QString>> paneTitles() const override;
     void showPane(const QString &name) override;
     void requireInput(QAction *action, std::optional<Capability> needed = {}) override;
     void waitFor(std::function<bool()> isBusy) override { busy_.push_back(std::move(isBusy)); }

@@ -23,7 +23,8 @@ class View;
 class Workbench {
 public:
     enum class Menu : std::uint8_t { File, Edit, Pipeline, Step, Investigate, View, Help };
-    /// Where a pane is docked: as a tab beside "This step", or below the views.
+    /// Where a pane goes: into the inspector, as a page below the step's details, or in a dock below the
+    /// views.
     enum class DockArea : std::uint8_t { Side, Below };
 
     virtual ~Workbench() = default;
@@ -41,11 +42,13 @@ public:
     /// Like `showPane`, does nothing for an unknown name.
     virtual void showView(const QString &name) = 0;
     [[nodiscard]] virtual QString viewName() const = 0;
-    /// Adds a hidden dock pane, and an item `command` in the Investigate menu that shows it. Returns the
+    /// Adds a hidden pane, and an item `command` in the Investigate menu that shows it. Returns the
     /// item.
     virtual QAction *addPane(const char *name, const QString &title, DockArea area, QWidget *content,
                              const QString &command, const QKeySequence &keys) = 0;
     [[nodiscard]] virtual const QList<QDockWidget *> &panes() const = 0;
+    /// Returns the name and the title of each dock and of each page of the inspector.
+    [[nodiscard]] virtual QList<std::pair<QString, QString>> paneTitles() const = 0;
     virtual void showPane(const QString &name) = 0;
     /// Enables `action` only while an input is open that has the `needed` capability. If the input lacks it,
     /// the tooltip says why.

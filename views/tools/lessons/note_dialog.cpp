@@ -5,7 +5,6 @@
 
 #include <QComboBox>
 #include <QDialogButtonBox>
-#include <QDockWidget>
 #include <QFormLayout>
 #include <QLabel>
 #include <QLineEdit>
@@ -40,8 +39,8 @@ NoteDialog::NoteDialog(Workbench &workbench, const QString &heading, Note note)
     text_->setTabChangesFocus(true);
     text_->setPlaceholderText(tr("Plain text. Put `code` between backticks. Ctrl+Enter is OK."));
     pane_->addItem(tr("None"), QString());
-    for (const QDockWidget *pane : workbench.panes())
-        pane_->addItem(pane->windowTitle(), pane->objectName());
+    for (const auto &[name, title] : workbench.paneTitles())
+        pane_->addItem(title, name);
     pane_->setCurrentIndex(std::max(0, pane_->findData(QString::fromStdString(bookmark_.pane))));
     auto *buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
     auto *form = new QFormLayout(this);
