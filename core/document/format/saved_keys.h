@@ -44,7 +44,8 @@ using enum Presence;
 constexpr auto keysOf(const Input &) {
     return all(key("name", &Input::name, Required), key("kind", &Input::format, Written),
                key("text", &Input::bytes, Required), key("path", &Input::path, Never),
-               key("stream", &Input::stream, Never), key("confined", &Input::confined, Never));
+               key("stream", &Input::stream, Never), key("confined", &Input::confined, Never),
+               key("compiled", &Input::compiled, Never));
 }
 
 constexpr auto keysOf(const StepKey &) {
@@ -134,7 +135,9 @@ constexpr auto wordsOf(Input::Format) {
                                     {OpenCl, "opencl"},
                                     {Spirv, "spirv"},
                                     {Glsl, "glsl"},
-                                    {Log, "log"}});
+                                    {Log, "log"},
+                                    {Rust, "rust"},
+                                    {Command, "command"}});
 }
 
 constexpr auto wordsOf(Level) {
