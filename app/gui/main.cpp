@@ -60,7 +60,8 @@ int main(int argc, char **argv) {
     parser.add_option("FILE", options.file, inputHelp)->type_name("");
     parser.add_option("SECOND", second, secondInputHelp)->type_name("");
     addRunOptions(parser, options);
-    parser.add_option("--view", view, "The tab to show")
+    parser
+        .add_option("--view", view, "The tab to show. Default: result for source, else text, which is Diff")
         ->check(CLI::IsMember(std::vector<std::string>(viewNames.begin(), viewNames.end())))
         ->type_name("WORD");
     parser.add_option("--theme", theme, "Default: as last time, or as the desktop")
@@ -115,8 +116,13 @@ int main(int argc, char **argv) {
     if (screenshot.empty())
         enableRecovery(window);
     if (!second.empty())
-        window.open(twoFiles->run, [&] { window.baselines().compareWith(twoFiles->baseline); });
+        window.open(twoFiles->run, [&] {
+            window.showView(QString::fromStdString(view)); // Two sources are opened to be compared.
+            window.baselines().compareWith(twoFiles->baseline);
+        });
     else if (!options.file.empty())
         window.open(options);
+    else if (screenshot.empty())
+        window.openAtStart();
     return QApplication::exec();
 }

@@ -56,6 +56,8 @@ void Document::open(Input input, Settings settings, PendingOptions pendingOption
     compiledKey_.clear();
     isolatedKey_.clear();
     editFiles_.clear();
+    savedTextHash_.reset();
+    conflict_.reset();
     undo_.clear();
     notebook_->reset({});
     checkpoints_->clear();
@@ -302,6 +304,8 @@ void Document::readFile(bool onlyIfChanged) {
 }
 
 void Document::replaceInput(Result<Input> fresh) {
+    if (keepsUnsavedText(fresh))
+        return;
     if (!fresh) {
         inputError_ = fresh.failure();
         emit finished();
@@ -313,6 +317,7 @@ void Document::replaceInput(Result<Input> fresh) {
     if (!isOtherKind)
         fresh->format = input_->format;
     input_ = std::make_shared<Input>(std::move(*fresh));
+    emit inputReloaded();
     if (isOtherKind) {
         // A file that was a log when it was opened has had no pipeline of its own language yet.
         if (Pipeline &pipeline = settings_.pipeline; !pipeline.expanded && !input_->isLog()) {

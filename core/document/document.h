@@ -26,6 +26,8 @@ struct PendingOptions {
     std::vector<Edit> edits;
 };
 
+[[nodiscard]] std::uint64_t hashOfText(std::string_view bytes);
+
 class Document : public QObject {
     Q_OBJECT
 
@@ -49,6 +51,22 @@ public:
     void setCompiled(std::string module);
     /// Returns the module that the source compiles to with the current settings; null if it is not cached.
     [[nodiscard]] const std::string *compiled() const;
+
+    /// Replaces the input's bytes with text that the user has typed. The next `start` runs it. While the text
+    /// is unsaved, a change to its file does not replace it.
+    void setText(std::string bytes);
+    /// Returns the hash of the bytes that were last read or saved; nothing unless the text is unsaved.
+    [[nodiscard]] std::optional<std::uint64_t> savedTextHash() const { return savedTextHash_; }
+    [[nodiscard]] bool hasUnsavedText() const { return savedTextHash_.has_value(); }
+    /// Says which bytes were last read or saved, by their `hashOfText`. The text is unsaved if it differs.
+    void setSavedText(std::uint64_t hash);
+    /// Makes `path`, to which the text has been saved, the input's file, and starts a run.
+    void setTextFile(const std::string &path);
+    /// Returns true if the file has changed while the text was unsaved, until the user has chosen between
+    /// them.
+    [[nodiscard]] bool hasConflict() const { return conflict_.has_value(); }
+    /// Replaces the text with the file's, or else keeps it as an unsaved change to the file's new content.
+    void resolveConflict(bool takesFile);
 
     /// Applies an undoable change to the settings and starts a run. Does nothing if the settings stay equal.
     void edit(const QString &description, const std::function<void(Settings &)> &change);
@@ -102,6 +120,10 @@ signals:
     void progressed();
     void finished();
     void pluginRebuilt(const QString &path);
+    /// The input has been read from its file again.
+    void inputReloaded();
+    /// The text, `hasUnsavedText` or `hasConflict` has changed.
+    void textChanged();
 
 private:
     class Edit;
@@ -120,11 +142,15 @@ private:
     void readFile(bool onlyIfChanged);
     void replaceInput(Result<Input> fresh);
     void rerunFromInput();
+    /// Returns true if unsaved text stays in place of what was just read, and notes a conflict.
+    bool keepsUnsavedText(Result<Input> &fresh);
 
     std::shared_ptr<const Input> input_ = std::make_shared<Input>();
     Settings settings_;
     PendingOptions pendingOptions_;
     std::optional<Failure> inputError_;
+    std::optional<std::uint64_t> savedTextHash_;
+    std::optional<Input> conflict_; ///< The file's new content.
     std::shared_ptr<const Input> compiled_;
     std::vector<std::string> compiledKey_;
     std::shared_ptr<const Input> isolated_;

@@ -94,11 +94,11 @@ private:
 
 std::optional<Failure> whyNotAllowed(const std::vector<FileContent> &files) {
     std::set<fs::path> targets;
-    for (const auto &[path, bytes] : files) {
+    for (const auto &[path, bytes, isOwnInput] : files) {
         if (!targets.insert(resolved(path)).second)
             return Failure{path.toStdString() + ": two of the files would have this name"};
         const bool isDocument = isSavedDocument({.bytes = std::string(bytes.substr(0, 256))});
-        if (const std::optional<QString> input = ProtectedFiles::find(path, isDocument))
+        if (const std::optional<QString> input = ProtectedFiles::find(path, isDocument); input && !isOwnInput)
             return cannotWrite(path, "that would overwrite the input " + input->toStdString() +
                                          ". Choose another name.");
     }

@@ -27,6 +27,7 @@ constexpr qint64 maxLogBytes = qint64{64} << 30;
 struct FileContent {
     QString path;
     std::string_view bytes;
+    bool isOwnInput = false; ///< True to save the edited text of an open input, which is otherwise protected.
 };
 
 /// Writes several files. No existing file is replaced until all new files have been written.

@@ -70,6 +70,7 @@ void report(const QString &measure, double value, const QString &unit,
 void measureRecording(const QString &inputs);
 void measureScaling(const QString &inputs);
 void measureToggling(const QString &inputs);
+void measureTyping(const QString &inputs);
 void measureSqlite(const QString &inputs);
 
 } // namespace irscope::workbench

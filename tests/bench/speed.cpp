@@ -15,6 +15,7 @@ int main(int argc, char **argv) {
     const QMap<QString, void (*)(const QString &)> all = {{"recording", workbench::measureRecording},
                                                           {"scaling", workbench::measureScaling},
                                                           {"toggling", workbench::measureToggling},
+                                                          {"typing", workbench::measureTyping},
                                                           {"sqlite", workbench::measureSqlite}};
     const QStringList arguments = QApplication::arguments();
     if (arguments.size() != 3 || !all.contains(arguments[2]))

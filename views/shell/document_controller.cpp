@@ -3,12 +3,15 @@
 #include "client/background.h"
 #include "client/refused_reads.h"
 #include "document/format/consent.h"
+#include "document/format/recovery.h"
 #include "document/format/sharing.h"
 #include "document/format/trust.h"
 #include "io/paths.h"
 #include "views/shell/opener.h"
 #include "views/shell/questions.h"
 #include "views/shell/reading.h"
+#include "views/shell/source_buffer.h"
+#include "views/shell/source_saving.h"
 #include "views/shell/workbench.h"
 #include "views/tools/compare/baseline_controller.h"
 
@@ -18,13 +21,6 @@
 #include <QScopedValueRollback>
 
 namespace irscope {
-namespace {
-
-std::size_t hashOf(const Input &input) {
-    return std::hash<std::string>()(input.bytes);
-}
-
-} // namespace
 
 DocumentController::DocumentController(Workbench &workbench, BaselineController &baselines)
     : QObject(&workbench.owner()), workbench_(workbench), baselines_(baselines),
@@ -41,9 +37,15 @@ DocumentController::DocumentController(Workbench &workbench, BaselineController 
         menu.insertAction(below, action);
         return action;
     };
-    workbench.requireInput(add("save", tr("&Save"), QKeySequence::Save, [this] { startSaving(false); }));
-    workbench.requireInput(
-        add("saveAs", tr("Save &as…"), Qt::CTRL | Qt::SHIFT | Qt::Key_S, [this] { startSaving(true); }));
+    save_ = add("save", tr("&Save"), QKeySequence::Save, [this] { startSaving(SaveKind::Usual); });
+    workbench.requireInput(save_);
+    QAction *sourceAs =
+        add("saveSourceAs", tr("Save so&urce as…"), {}, [this] { startSaving(SaveKind::SourceAs); });
+    sourceAs->setEnabled(false);
+    connect(&workbench.source().code(), &CodeDocument::loaded, sourceAs,
+            [this, sourceAs] { sourceAs->setEnabled(workbench_.source().hasText()); });
+    workbench.requireInput(add("saveAs", tr("Save document &as…"), Qt::CTRL | Qt::SHIFT | Qt::Key_S,
+                               [this] { startSaving(SaveKind::DocumentAs); }));
     QAction *trust = add("trustDocument", tr("&Trust this document…"), {}, [this] {
         askForTrust("read the files that its source, its assembly and its debug information name");
     });
@@ -56,6 +58,8 @@ DocumentController::DocumentController(Workbench &workbench, BaselineController 
     connect(&document.undoStack(), &QUndoStack::indexChanged, this, &DocumentController::changed);
     connect(&document.undoStack(), &QUndoStack::cleanChanged, this, &DocumentController::changed);
     connect(&document, &Document::finished, this, &DocumentController::changed);
+    connect(&document, &Document::textChanged, this, &DocumentController::changed);
+    connect(&workbench.source(), &SourceBuffer::edited, this, [this] { ++revision_; });
     connect(&document, &Document::finished, this, &DocumentController::askIfFileWasRefused,
             Qt::QueuedConnection);
     connect(this, &DocumentController::changed, this, &DocumentController::showTitle);
@@ -71,7 +75,7 @@ DocumentController::DocumentController(Workbench &workbench, BaselineController 
     // The input file stays watched after a save, so a change to it marks the document as modified.
     connect(&document, &Document::runStarted, this, [this] {
         if (const Input &input = workbench_.document.input();
-            !file_.isEmpty() && !input.path.empty() && hashOf(input) != savedInputHash_)
+            !file_.isEmpty() && !input.path.empty() && hashOfText(input.bytes) != savedInputHash_)
             workbench_.document.undoStack().resetClean();
     });
     connect(&navigator_, &BookmarkNavigator::bookmarkMismatched, this,
@@ -84,7 +88,7 @@ DocumentController::DocumentController(Workbench &workbench, BaselineController 
         },
         Qt::QueuedConnection);
     workbench.waitFor([this] {
-        return isBusy() || workbench_.document.isReloading() ||
+        return isBusy() || workbench_.document.isReloading() || workbench_.source().isBusy() ||
                (navigator_.isBusy() && workbench_.document.isBusy());
     });
     workbench.frame().installEventFilter(this);
@@ -96,14 +100,28 @@ bool DocumentController::isBusy() const {
 }
 
 bool DocumentController::isModified() const {
-    return !workbench_.document.undoStack().isClean();
+    return !workbench_.document.undoStack().isClean() || hasUnsavedText();
+}
+
+bool DocumentController::hasUnsavedText() const {
+    const Input &input = workbench_.document.input();
+    return workbench_.document.hasUnsavedText() &&
+           (!input.path.empty() || !file_.isEmpty() ||
+            input.bytes.find_first_not_of(" \t\r\n") != std::string::npos);
+}
+
+bool DocumentController::savesSource() const {
+    return workbench_.source().wasEdited() && !workbench_.document.input().path.empty();
+}
+
+QString DocumentController::inputName() const {
+    return QFileInfo(QString::fromStdString(workbench_.document.input().name)).fileName();
 }
 
 QString DocumentController::name() const {
     if (!title_.empty())
         return QString::fromStdString(title_).simplified().left(120);
-    return QFileInfo(file_.isEmpty() ? QString::fromStdString(workbench_.document.input().name) : file_)
-        .fileName();
+    return file_.isEmpty() ? inputName() : QFileInfo(file_).fileName();
 }
 
 void DocumentController::showTitle() {
@@ -112,6 +130,15 @@ void DocumentController::showTitle() {
                               ? tr("%1[*] – irscope").arg(name().replace("[*]", "[*][*]"))
                               : "irscope");
     window.setWindowModified(isModified());
+    QStringList files;
+    if (savesSource())
+        files << inputName();
+    if (!file_.isEmpty())
+        files << QFileInfo(file_).fileName();
+    const bool hasPath = !workbench_.document.input().path.empty();
+    save_->setText(!files.isEmpty() ? tr("&Save %1").arg(files.join(tr(" and ")).replace('&', "&&"))
+                   : hasPath        ? tr("&Save as a document…")
+                                    : tr("&Save…"));
 }
 
 void DocumentController::resetFileState() {
@@ -154,18 +181,31 @@ void DocumentController::askIfFileWasRefused() {
 
 Task<bool> DocumentController::confirmDiscardChanges() {
     // The user may edit during a save, so check again after it.
-    for (;;) {
+    for (bool discardsText = false;;) {
         while (saving_.isRunning()) {
             co_await SignalAwaiter(this, &DocumentController::saveEnded);
             if (!wasSaved_)
                 co_return false;
         }
-        if (!promptsEnabled_ || !isModified())
+        if (!promptsEnabled_)
+            co_return true;
+        const bool hasPath = !workbench_.document.input().path.empty();
+        if (hasUnsavedText() && !discardsText && (hasPath || file_.isEmpty())) {
+            const Answer answer = co_await askToSave(workbench_.frame(), inputName(), true);
+            // Without its text, the settings of an input that has no file are of no use.
+            if (answer == Answer::Cancel || (answer == Answer::No && !hasPath))
+                co_return answer == Answer::No;
+            discardsText = answer == Answer::No;
+            if (!discardsText)
+                startSaving(hasPath ? SaveKind::Source : SaveKind::Usual);
+            continue;
+        }
+        if (workbench_.document.undoStack().isClean() && (hasPath || !hasUnsavedText()))
             co_return true;
         if (const Answer answer = co_await askToSave(workbench_.frame(), name(), !file_.isEmpty());
             answer != Answer::Yes)
             co_return answer == Answer::No;
-        startSaving(false);
+        startSaving(SaveKind::Document);
     }
 }
 
@@ -198,16 +238,16 @@ void DocumentController::open(const RunOptions &options, std::function<void()> o
     startReplacing(replace(options, std::move(text), std::nullopt), std::move(opened));
 }
 
-void DocumentController::recover(const QString &copy, const QString &origin, bool isTrusted,
+void DocumentController::recover(const QString &copy, const RecoveryOrigin &origin,
                                  std::function<void()> opened) {
     startReplacing(
-        replace({.file = copy.toStdString(), .limits = workbench_.document.limits, .trust = isTrusted},
+        replace({.file = copy.toStdString(), .limits = workbench_.document.limits, .trust = origin.isTrusted},
                 std::nullopt, origin),
         std::move(opened));
 }
 
 Task<bool> DocumentController::replace(RunOptions options, std::optional<Input> text,
-                                       std::optional<QString> recoveredFrom) {
+                                       std::optional<RecoveryOrigin> recoveredFrom) {
     // Ask before reading the file, since the user may choose to save to that same file. If the user edits or
     // saves while it is read, ask and read again. A pipe can be read only once.
     std::optional<PreparedInput> prepared;
@@ -221,16 +261,25 @@ Task<bool> DocumentController::replace(RunOptions options, std::optional<Input> 
         if (!prepared)
             co_return false;
     }
-    if (recoveredFrom)
-        prepared->name = recoveredFrom->isEmpty() ? prepared->saved.input.name : recoveredFrom->toStdString();
+    if (recoveredFrom) {
+        prepared->name =
+            recoveredFrom->file.isEmpty() ? prepared->saved.input.name : recoveredFrom->file.toStdString();
+        if (recoveredFrom->isTrusted)
+            prepared->saved.input.path = recoveredFrom->source.toStdString();
+    }
     const QString path = options.file.starts_with(":/") ? QString() : QString::fromStdString(prepared->path);
-    const QString file = recoveredFrom.value_or(prepared->isDocument ? path : QString());
+    const QString file = recoveredFrom ? recoveredFrom->file : prepared->isDocument ? path : QString();
     if (!co_await load(std::move(*prepared), options))
         co_return false;
     file_ = file;
-    if (recoveredFrom)
-        workbench_.document.undoStack().resetClean();
-    else if (!path.isEmpty())
+    Document &document = workbench_.document;
+    if (recoveredFrom && !recoveredFrom->hasOnlyText)
+        document.undoStack().resetClean();
+    if (recoveredFrom && recoveredFrom->savedTextHash)
+        document.setSavedText(*recoveredFrom->savedTextHash);
+    if (recoveredFrom && !document.input().path.empty())
+        document.reload(); // The file may have changed since.
+    if (!recoveredFrom && !path.isEmpty())
         Opener::remember(path);
     emit changed();
     co_return true;
@@ -259,7 +308,7 @@ Task<bool> DocumentController::load(PreparedInput prepared, RunOptions options) 
         baselines_.restore(std::move(*saved.baseline));
     savedSelection_ = std::move(saved.selection);
     if (!options.givenOptions.contains("--view"))
-        workbench_.showView(QString::fromStdString(savedSelection_.view));
+        workbench_.showView(firstViewFor(savedSelection_, document.input(), workbench_.viewName()));
     workbench_.showPane(QString::fromStdString(savedSelection_.pane));
     const bool seeks = savedSelection_ != Bookmark() && !options.step && !options.function;
     awaitsBaseline_ = seeks && savedSelection_.comparesRuns && saved.baseline;
@@ -280,48 +329,110 @@ SavedDocument DocumentController::snapshot() const {
                                 : bookmarkOf(workbench_.selection),
                         .notes = workbench_.document.notebook().notes()};
     saved.selection.view = workbench_.viewName().toStdString();
-    putRun(saved, declined_ ? withPermissionsOf(*declined_, runOf(workbench_.document))
-                            : runOf(workbench_.document));
+    SavedRun run = runOf(workbench_.document);
+    if (std::optional<SavedRun> original = declined_) {
+        if (std::exchange(original->input.bytes, run.input.bytes) != run.input.bytes)
+            original->compiled.reset(); // It was compiled from the text before it was edited.
+        run = withPermissionsOf(*original, std::move(run));
+    }
+    putRun(saved, std::move(run));
     if (saved.baseline && declinedBaseline_)
         saved.baseline = declinedBaseline_;
     return saved;
 }
 
-QString DocumentController::suggestedPath() const {
+RecoveryOrigin DocumentController::origin() const {
     const Input &input = workbench_.document.input();
-    const QDir folder =
-        input.path.empty() ? QDir::current() : QFileInfo(QString::fromStdString(input.path)).dir();
-    const QString stem =
-        QFileInfo(QString::fromStdString(input.name)).completeBaseName().remove('<').remove('>');
-    return file_.isEmpty() ? folder.filePath(stem + ".irscope") : file_;
+    return {.file = file_,
+            .input = QString::fromStdString(input.name),
+            .savedTextHash = workbench_.document.savedTextHash(),
+            .source = savesSource() ? QString::fromStdString(input.path) : QString(),
+            .hasOnlyText = workbench_.document.undoStack().isClean()};
 }
 
-void DocumentController::startSaving(bool asksForPath) {
-    saving_ = save(asksForPath, std::move(saving_));
+QString DocumentController::suggestedPath(const QString &filter) const {
+    const Input &input = workbench_.document.input();
+    const QString suffix = filter.section('*', -1).chopped(1);
+    const QDir folder =
+        input.path.empty() ? QDir::current() : QFileInfo(QString::fromStdString(input.path)).dir();
+    const QString stem = QFileInfo(inputName()).completeBaseName().remove('<').remove('>');
+    return file_.endsWith(suffix, Qt::CaseInsensitive) ? file_ : folder.filePath(stem + suffix);
+}
+
+void DocumentController::startSaving(SaveKind kind) {
+    saving_ = save(kind, std::move(saving_));
     saving_.start([this](bool isSaved) {
         wasSaved_ = isSaved;
         emit saveEnded();
     });
 }
 
-Task<bool> DocumentController::save(bool asksForPath, Task<bool> earlier) {
+Task<bool> DocumentController::save(SaveKind kind, Task<bool> earlier) {
     while (earlier.isRunning())
         co_await SignalAwaiter(this, &DocumentController::saveEnded);
     earlier = {};
-    QString path = file_;
-    if (asksForPath || path.isEmpty()) {
-        path = co_await askForDocumentPath(workbench_.frame(), suggestedPath());
-        if (path.isEmpty())
+    if (kind == SaveKind::Source || (kind == SaveKind::Usual && savesSource())) {
+        ++revision_;
+        if (!co_await saveSource(workbench_))
             co_return false;
-        if (!path.endsWith(".irscope", Qt::CaseInsensitive)) {
-            workbench_.showError(
-                tr("%1: a document's name ends in .irscope, so nothing was saved").arg(path));
-            co_return false;
-        }
+        reportSavedSource(inputName());
+        if (kind == SaveKind::Source || file_.isEmpty())
+            co_return true;
     }
+    if (file_.isEmpty() || kind == SaveKind::SourceAs || kind == SaveKind::DocumentAs)
+        co_return co_await askWhereAndSave(kind);
+    co_return co_await saveDocumentTo(file_);
+}
+
+void DocumentController::reportSavedSource(const QString &path) {
+    const bool lacksSettings = file_.isEmpty() && !workbench_.document.undoStack().isClean();
+    workbench_.showStatus((lacksSettings
+                               ? tr("Saved %1, without the pipeline and settings. Ctrl+Shift+S saves "
+                                    "them as a document.")
+                               : tr("Saved %1."))
+                              .arg(QFileInfo(path).fileName()));
+}
+
+Task<bool> DocumentController::askWhereAndSave(SaveKind kind) {
+    Document &document = workbench_.document;
+    QStringList filters;
+    if (kind != SaveKind::SourceAs)
+        filters << tr("irscope document, with the settings (*.irscope)");
+    // Text that has no file yet can become either kind. It comes first unless only settings would be lost.
+    const bool offersSource =
+        kind == SaveKind::SourceAs ||
+        (kind == SaveKind::Usual && workbench_.source().hasText() && document.input().path.empty());
+    const bool prefersSource = hasUnsavedText() || (document.undoStack().isClean() && title_.empty());
+    if (offersSource)
+        filters.insert(prefersSource ? 0 : filters.size(), sourceFilterOf(document.input()));
+    const QString path = co_await askForSavePath(workbench_.frame(), suggestedPath(filters.front()), filters);
+    if (path.isEmpty())
+        co_return false;
+    const bool isDocument = path.endsWith(".irscope", Qt::CaseInsensitive);
+    if (isDocument && kind != SaveKind::SourceAs)
+        co_return co_await saveDocumentTo(path);
+    if (isDocument || !offersSource) {
+        workbench_.showError((isDocument
+                                  ? tr("%1: only a document's name ends in .irscope, so nothing was saved")
+                                  : tr("%1: a document's name ends in .irscope, so nothing was saved"))
+                                 .arg(path));
+        co_return false;
+    }
+    // A document needs no other file, and a compiler's command names its own.
+    const bool isCopy = !file_.isEmpty() || document.input().confined || !document.settings().command.empty();
+    ++revision_;
+    if (!co_await saveSourceAs(workbench_, path, isCopy))
+        co_return false;
+    reportSavedSource(path);
+    emit changed();
+    co_return true;
+}
+
+Task<bool> DocumentController::saveDocumentTo(QString path) {
+    workbench_.source().runNow();
     if (!co_await waitForSettings(workbench_))
         co_return false;
-    const std::size_t input = hashOf(workbench_.document.input());
+    const std::uint64_t input = hashOfText(workbench_.document.input().bytes);
     const int revision = ++revision_;
     const Result<std::string> contents = co_await inBackground(
         [path, saved = snapshot()]() mutable { return saveDocument(path, std::move(saved)); });
@@ -331,8 +442,10 @@ Task<bool> DocumentController::save(bool asksForPath, Task<bool> earlier) {
     }
     file_ = absolutePath(path);
     savedInputHash_ = input;
+    if (workbench_.document.input().path.empty())
+        workbench_.document.setSavedText(input);
     // What changed during the write is not in the file.
-    if (revision == revision_ && input == hashOf(workbench_.document.input()))
+    if (revision == revision_ && input == hashOfText(workbench_.document.input().bytes))
         workbench_.document.undoStack().setClean();
     else
         workbench_.document.undoStack().resetClean();

@@ -1,4 +1,4 @@
-/// Opens and saves the window's document, and tracks its unsaved changes.
+/// Opens and saves the window's document and its source, and tracks its unsaved changes.
 #pragma once
 
 #include "document/format/saved.h"
@@ -9,12 +9,15 @@
 #include "client/task.h"
 #endif
 
+class QAction;
+
 namespace irscope {
 
 class BaselineController;
 class Workbench;
 enum class Answer : std::uint8_t;
 struct PreparedInput;
+struct RecoveryOrigin;
 
 class DocumentController : public QObject {
     Q_OBJECT
@@ -29,8 +32,8 @@ public:
     /// Opens `text` or, without it, `options.file`, a saved document or a plain input. On success, starts the
     /// run and calls `opened`. A later request to open or close replaces this one.
     void open(const RunOptions &options, std::function<void()> opened = {}, std::optional<Input> text = {});
-    /// Like `open`, but opens a recovery copy as unsaved changes to the file `origin`, which may be empty.
-    void recover(const QString &copy, const QString &origin, bool isTrusted, std::function<void()> opened);
+    /// Like `open`, but opens a recovery copy as unsaved changes to the files that it came from.
+    void recover(const QString &copy, const RecoveryOrigin &origin, std::function<void()> opened);
 
     /// Returns true while a file is being opened or saved, or a question waits for its answer.
     [[nodiscard]] bool isBusy() const;
@@ -43,6 +46,8 @@ public:
     [[nodiscard]] bool isModified() const;
     /// Returns the document for saving, including the settings whose permissions the user declined.
     [[nodiscard]] SavedDocument snapshot() const;
+    /// Returns what a recovery copy needs beside the snapshot.
+    [[nodiscard]] RecoveryOrigin origin() const;
 
 signals:
     /// The result of `snapshot` or `isModified` may have changed.
@@ -55,27 +60,40 @@ protected:
     bool eventFilter(QObject *, QEvent *event) override;
 
 private:
+    /// Usual is the source if it has been edited and has a file, and the document if it has one or else must.
+    enum class SaveKind : std::uint8_t { Usual, Source, SourceAs, Document, DocumentAs };
+
     /// Runs `task`, which opens a file or prepares to close, and calls `succeeded` if it returns true.
     void startReplacing(Task<bool> task, std::function<void()> succeeded);
     /// Waits for any save, and offers to save changes. Returns true if the document may be replaced.
     Task<bool> confirmDiscardChanges();
-    Task<bool> replace(RunOptions options, std::optional<Input> text, std::optional<QString> recoveredFrom);
+    Task<bool> replace(RunOptions options, std::optional<Input> text,
+                       std::optional<RecoveryOrigin> recoveredFrom);
     Task<bool> load(PreparedInput prepared, RunOptions options);
     void resetFileState();
     /// Returns true if the document is confined (sandboxed) and can be trusted without reopening it.
     [[nodiscard]] bool isTrustable() const;
     void askForTrust(const std::string &reason);
     void askIfFileWasRefused();
-    void startSaving(bool asksForPath);
-    /// Saves once `earlier`, the previous save, has ended. Returns true if the document was saved.
-    Task<bool> save(bool asksForPath, Task<bool> earlier);
-    [[nodiscard]] QString suggestedPath() const;
+    /// Returns false for blank text that has no file, which is no work to lose.
+    [[nodiscard]] bool hasUnsavedText() const;
+    /// Returns true if Save writes the text back to its file.
+    [[nodiscard]] bool savesSource() const;
+    void startSaving(SaveKind kind);
+    /// Saves once `earlier`, the previous save, has ended. Returns true if all was saved.
+    Task<bool> save(SaveKind kind, Task<bool> earlier);
+    Task<bool> askWhereAndSave(SaveKind kind);
+    Task<bool> saveDocumentTo(QString path);
+    void reportSavedSource(const QString &path);
+    [[nodiscard]] QString suggestedPath(const QString &filter) const;
+    [[nodiscard]] QString inputName() const;
     [[nodiscard]] QString name() const;
     void showTitle();
 
     Workbench &workbench_;
     BaselineController &baselines_;
     BookmarkNavigator navigator_;
+    QAction *save_ = nullptr;
     bool promptsEnabled_ = false;
     bool mayClose_ = false;
     bool wasSaved_ = false; ///< True if the last save succeeded.
@@ -84,7 +102,7 @@ private:
     std::string title_;
     Bookmark savedSelection_; ///< The saved selection, kept until a run reaches it.
     bool awaitsBaseline_ = false;
-    std::size_t savedInputHash_ = 0; ///< The hash of the input at the last save.
+    std::uint64_t savedInputHash_ = 0; ///< The hash of the input at the last save.
     QStringList consentKeys_;     ///< The keys of the runs that were confined when the document was opened.
     bool hasOwnBaseline_ = false; ///< True if the baseline came with the document.
     bool hasAsked_ = false;       ///< True once the user has been asked to trust the document.

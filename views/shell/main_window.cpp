@@ -1,21 +1,26 @@
 #include "views/shell/main_window.h"
 
+#include "analysis/function_lookup.h"
 #include "document/protected_files.h"
+#include "views/panes/functions/function_button.h"
 #include "views/panes/functions/function_list.h"
-#include "views/panes/pipeline/pipeline_pane.h"
-#include "views/panes/steps/step_details.h"
-#include "views/panes/steps/step_list.h"
-#include "views/panes/steps/timeline.h"
+#include "views/panes/inspector/inspector.h"
+#include "views/panes/passes/pass_pane.h"
+#include "views/panes/passes/pipeline_editor.h"
+#include "views/panes/timeline/timeline.h"
 #include "views/shell/banner.h"
 #include "views/shell/document_controller.h"
 #include "views/shell/features.h"
 #include "views/shell/location_bar.h"
+#include "views/shell/panes.h"
 #include "views/shell/run_controls.h"
 #include "views/shell/run_status.h"
 #include "views/shell/saved_layout.h"
 #include "views/shell/view_menu.h"
 #include "views/shell/welcome.h"
 #include "views/tools/compare/baseline_controller.h"
+#include "views/widgets/arrow_keys.h"
+#include "views/widgets/icons.h"
 #include "views/widgets/view.h"
 #include "views/widgets/widgets.h"
 #include "workspace/input_protection.h"
@@ -29,6 +34,7 @@
 #include <QStatusBar>
 #include <QTabWidget>
 #include <QToolBar>
+#include <QToolButton>
 
 // Outside any namespace, as Qt requires.
 static void loadResources() {
@@ -45,12 +51,13 @@ IRSCOPE_FEATURES(DECLARE_FEATURE)
 MainWindow::MainWindow() {
     loadResources();
     setAcceptDrops(true);
-    resize(1500, 920);
+    resize(1440, 900);
     makeCentre();
     makePanes();
     makeMenus();
     baselines_ = new BaselineController(*this);
     documents_ = new DocumentController(*this, *baselines_);
+    makeToolbar();
 #define ADD_FEATURE(feature) feature(*this);
     IRSCOPE_FEATURES(ADD_FEATURE)
     menu(Menu::File).addSeparator();
@@ -73,8 +80,8 @@ MainWindow::MainWindow() {
     connect(&exporter_, &Exporter::failed, this, &MainWindow::showError);
     connect(&exporter_, &Exporter::warningRaised, this, &MainWindow::showWarning);
     connect(&exporter_, &Exporter::done, this, &MainWindow::showStatus);
-    connect(pipeline_, &PipelinePane::warningRequested, this, &MainWindow::showWarning);
-    connect(pipeline_, &PipelinePane::statusMessageRequested, this, &MainWindow::showStatus);
+    connect(&passes_->editor(), &PipelineEditor::warningRequested, this, &MainWindow::showWarning);
+    connect(&passes_->editor(), &PipelineEditor::statusMessageRequested, this, &MainWindow::showStatus);
     connect(&stepActions_, &StepActions::failed, this, &MainWindow::showError);
 }
 
@@ -82,7 +89,8 @@ MainWindow::MainWindow() {
 MainWindow::~MainWindow() {
     qDeleteAll(findChildren<QDialog *>(Qt::FindDirectChildrenOnly));
     delete centralWidget();
-    qDeleteAll(docks_);
+    qDeleteAll(panes());
+    delete functions_;
     qDeleteAll(findChildren<QToolBar *>(Qt::FindDirectChildrenOnly));
 }
 
@@ -105,7 +113,6 @@ void MainWindow::makeCentre() {
     pages_->addWidget(column({new LocationBar(selection, appearance), {tabs_, 1}, timeline_}));
     banner_ = new Banner(appearance);
     setCentralWidget(column({banner_, {pages_, 1}}));
-    centralWidget()->addActions(stepActions_.moves);
 }
 
 void MainWindow::addView(View *view, const char *name, const QString &title) {
@@ -115,26 +122,14 @@ void MainWindow::addView(View *view, const char *name, const QString &title) {
     connect(view, &View::showTextRequested, this, [this] { showView("text"); });
 }
 
-QDockWidget *MainWindow::dock(const char *name, const QString &title, Qt::DockWidgetArea area,
-                              QWidget *content) {
-    QDockWidget *pane = named(name, docks_.emplace_back(new QDockWidget(title, this)));
-    pane->setFeatures(QDockWidget::DockWidgetClosable | QDockWidget::DockWidgetMovable);
-    pane->setWidget(content);
-    addDockWidget(area, pane);
-    return pane;
-}
-
 QAction *MainWindow::addPane(const char *name, const QString &title, DockArea area, QWidget *content,
                              const QString &command, const QKeySequence &keys) {
-    QDockWidget *pane = dock(
-        name, title, area == DockArea::Side ? Qt::RightDockWidgetArea : Qt::BottomDockWidgetArea, content);
-    const auto sibling = std::ranges::find(docks_, Qt::BottomDockWidgetArea,
-                                           [this](QDockWidget *other) { return dockWidgetArea(other); });
-    if (QDockWidget *first = area == DockArea::Side ? docks_[3] : *sibling; first != pane)
-        tabifyDockWidget(first, pane);
-    pane->hide();
-    connect(pane->toggleViewAction(), &QAction::triggered, pane, &QWidget::raise);
-    QAction *show = menu(Menu::Investigate).addAction(command, keys, pane, [this, name] { showPane(name); });
+    if (area == DockArea::Side)
+        inspector_->addPage(name, title, content);
+    else
+        panes_->addBelow(name, title, content);
+    QAction *show =
+        menu(Menu::Investigate).addAction(command, keys, content, [this, name] { showPane(name); });
     requireInput(show);
     return show;
 }
@@ -143,18 +138,19 @@ QString MainWindow::viewName() const {
     return currentView().objectName();
 }
 
+const QList<QDockWidget *> &MainWindow::panes() const {
+    return panes_->docks();
+}
+
 QList<std::pair<QString, QString>> MainWindow::paneTitles() const {
-    QList<std::pair<QString, QString>> titles;
-    for (const QDockWidget *pane : docks_)
-        titles.emplace_back(pane->objectName(), pane->windowTitle());
-    return titles;
+    return panes_->titles();
 }
 
 void MainWindow::showPane(const QString &name) {
-    if (const auto pane = std::ranges::find(docks_, name, &QObject::objectName); pane != docks_.end()) {
-        (*pane)->show();
-        (*pane)->raise();
-    }
+    if (name == "sourcePane") // Older documents name it. The Result tab has the source.
+        showView("result");
+    else
+        panes_->show(name);
 }
 
 void MainWindow::requireInput(QAction *action, std::optional<Capability> needed) {
@@ -175,30 +171,26 @@ void MainWindow::requireInput(QAction *action, std::optional<Capability> needed)
 }
 
 void MainWindow::makePanes() {
-    setCorner(Qt::BottomLeftCorner, Qt::LeftDockWidgetArea);
-    setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
     const QList<QAction *> onStep = {stepActions_.skip, stepActions_.pin};
-    pipeline_ = new PipelinePane(document, selection);
-    dock("pipelinePane", tr("Pipeline"), Qt::LeftDockWidgetArea, pipeline_);
-    dock("functionsPane", tr("Functions"), Qt::LeftDockWidgetArea, new FunctionList(selection, appearance));
-    dock("stepsPane", tr("Steps"), Qt::RightDockWidgetArea, new StepList(selection, steps_, onStep))
-        ->addActions(stepActions_.moves);
-    dock("detailsPane", tr("This step"), Qt::RightDockWidgetArea,
-         new StepDetails(document, selection, onStep))
-        ->addActions(stepActions_.moves);
+    functions_ = new FunctionList(selection, appearance, *this);
+    functionButton_ = named("function", new FunctionButton(selection, appearance, *functions_));
+    passes_ = new PassPane(document, selection, steps_, appearance, functionButton_, onStep);
+    inspector_ = new Inspector(document, selection, appearance, onStep);
+    panes_ = new Panes(*this, *passes_, *inspector_);
 }
 
 void MainWindow::makeMenus() {
     for (const QString &title : {tr("&File"), tr("&Edit"), tr("&Pipeline"), tr("&Step"), tr("&Investigate"),
                                  tr("&View"), tr("&Help")})
         menus_ << menuBar()->addMenu(title);
+    keepArrowKeys(*menuBar());
     QMenu *file = &menu(Menu::File);
     opener_.addTo(*file);
     file->addSeparator();
     requireInput(file->addAction(tr("Re&load"), QKeySequence::Refresh, &document, &Document::reload));
     QAction *exportModule =
         file->addAction(tr("E&xport…"), Qt::CTRL | Qt::Key_E, &exporter_, &Exporter::askForFile);
-    requireInput(exportModule, Capability::Export);
+    requireInput(named("export", exportModule), Capability::Export);
     exporter_.reflects->setObjectName("reflect");
     file->addAction(exporter_.reflects);
 
@@ -210,52 +202,66 @@ void MainWindow::makeMenus() {
     edit->addSeparator();
     requireInput(
         edit->addAction(tr("&Find"), QKeySequence::Find, this, [this] { currentView().startFind(); }));
-    requireInput(edit->addAction(tr("Find f&unction"), Qt::CTRL | Qt::Key_P, this, [this] {
-        docks_[1]->show();
-        docks_[1]->widget()->setFocus();
+    requireInput(edit->addAction(tr("Find f&unction"), Qt::CTRL | Qt::Key_P, this,
+                                 [this] { functions_->popUp(*functionButton_); }));
+    requireInput(edit->addAction(tr("Find pa&ss"), Qt::CTRL | Qt::SHIFT | Qt::Key_K, this, [this] {
+        panes_->passesDock().show();
+        passes_->startFiltering();
     }));
 
-    QMenu *pipeline = &menu(Menu::Pipeline);
-    pipeline->addActions(pipeline_->editActions());
-    pipeline->addSeparator();
+    passes_->addActionsTo(menu(Menu::Pipeline));
+    menu(Menu::Pipeline).addSeparator();
     QMenu *step = &menu(Menu::Step);
     step->addActions(stepActions_.moves);
     step->addSeparator();
     step->addActions({stepActions_.skip, stepActions_.pin});
+    step->addSeparator();
+    step->addActions(steps_.options());
+    step->addSeparator();
+    requireInput(step->addAction(tr("Previous function"), Qt::CTRL | Qt::Key_PageUp, this,
+                                 [this] { functions_->walk(-1); }));
+    requireInput(step->addAction(tr("Next function"), Qt::CTRL | Qt::Key_PageDown, this,
+                                 [this] { functions_->walk(1); }));
+    for (QAction *option : steps_.options())
+        requireInput(option);
 
-    QToolBar *bar = named("toolbar", addToolBar(tr("Toolbar")));
-    bar->setMovable(false);
-    bar->setIconSize({14, 14});
-    bar->addActions({file->actions().front(), exportModule});
-    bar->addSeparator();
-    new RunControls(document, *bar, *pipeline);
-    bar->addSeparator();
-    bar->addActions(stepActions_.moves);
-    auto *status = new RunStatus(document, selection, *banner_);
-    bar->addWidget(status);
-    connect(&exporter_, &Exporter::started, status, &RunStatus::follow);
     statusBar()->hide();
     connect(statusBar(), &QStatusBar::messageChanged, this,
             [this](const QString &text) { statusBar()->setVisible(!text.isEmpty()); });
 }
 
+void MainWindow::makeToolbar() {
+    toolbar_ = named("toolbar", addToolBar(tr("Toolbar")));
+    toolbar_->setMovable(false);
+    toolbar_->setContentsMargins(2, 1, 2, 2);
+    // These items of the File menu have icons of the same name.
+    for (QAction *action : menu(Menu::File).actions()) {
+        if (!QStringList{"new", "open", "save", "export"}.contains(action->objectName()))
+            continue;
+        action->setIcon(icon(action->objectName()));
+        action->setIconText(action->iconText().remove(u'…'));
+        toolbar_->addAction(action);
+        auto *button = static_cast<QToolButton *>(toolbar_->widgetForAction(action));
+        button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+        button->setPopupMode(QToolButton::InstantPopup);
+    }
+    toolbar_->addSeparator();
+    new RunControls(document, *toolbar_, passes_->bar(), menu(Menu::Pipeline));
+    toolbar_->addSeparator();
+    toolbar_->addActions(stepActions_.moves);
+    auto *status = new RunStatus(document, selection, source_, *banner_);
+    toolbar_->addWidget(status);
+    toolbar_->addActions(
+        {panes_->passesDock().toggleViewAction(), panes_->inspectorDock().toggleViewAction()});
+    connect(&exporter_, &Exporter::started, status, &RunStatus::follow);
+}
+
 void MainWindow::showDocument() {
     const bool isOpen = document.isOpen();
     pages_->setCurrentIndex(isOpen);
-    if (!isOpen) {
-        awaitingInput_ = docks_;
-        awaitingInput_.removeIf([](const QDockWidget *pane) {
-            return pane->isHidden() && pane->testAttribute(Qt::WA_WState_ExplicitShowHide);
-        });
-    }
-    for (QDockWidget *pane : std::as_const(awaitingInput_))
-        pane->setVisible(isOpen);
     if (!isOpen)
-        return;
-    if (!std::exchange(awaitingInput_, {}).isEmpty() && !(remembersLayout_ && restorePanes(*this))) {
-        resizeDocks({docks_[0], docks_[3]}, {290, 270}, Qt::Horizontal);
-        resizeDocks(docks_.first(4), {560, 300, 560, 300}, Qt::Vertical);
-    }
+        return panes_->hideUntilInput();
+    panes_->showForInput(remembersLayout_);
     currentView().setFocus();
 }
 
@@ -294,7 +300,7 @@ bool MainWindow::selectWanted(std::optional<std::uint32_t> &step,
     step.reset();
     if (!function)
         return true;
-    const Result<ValueId> found = selection.trace().findFunction(*function, selection.step());
+    const Result<ValueId> found = findFunctionByAnyName(selection.trace(), *function, selection.step());
     if (found)
         selection.setFunction(*found);
     else if (ended)
@@ -345,6 +351,7 @@ void MainWindow::rememberLayout() {
 }
 
 void MainWindow::closeEvent(QCloseEvent *) {
+    inspector_->showDetails(); // Its output may have widened it.
     if (remembersLayout_)
         saveLayout(*this, appearance, document.isOpen());
 }

@@ -1,9 +1,10 @@
 /// The main window. It only places the views and connects them.
 #pragma once
 
-#include "views/panes/steps/step_model.h"
+#include "views/panes/passes/listed_steps.h"
 #include "views/shell/exporter.h"
 #include "views/shell/opener.h"
+#include "views/shell/source_buffer.h"
 #include "views/shell/step_actions.h"
 #include "views/shell/workbench.h"
 #include "workspace/pending_move.h"
@@ -16,7 +17,9 @@ class QTabWidget;
 namespace irscope {
 
 class Banner;
-class PipelinePane;
+class Inspector;
+class Panes;
+class PassPane;
 
 class MainWindow : public QMainWindow, public Workbench {
     Q_OBJECT
@@ -28,6 +31,8 @@ public:
     /// Opens the file, and goes to the step and function once the run has them. `opened` is called when the
     /// run has started. The limits in `options` also apply to files that are opened later.
     void open(const RunOptions &options, std::function<void()> opened = {});
+    /// Starts without a file: in an editor the first time, and on the start page later.
+    void openAtStart() { opener_.openAtStart(); }
     /// Restores the window's size, panes and theme, and saves them again when the window closes.
     void rememberLayout();
     /// Returns true while a run, a graph layout or other background work is in progress.
@@ -39,13 +44,16 @@ public:
     QMenu &menu(Menu which) override { return *menus_.at(number(which)); }
     DocumentController &documents() override { return *documents_; }
     BaselineController &baselines() override { return *baselines_; }
+    SourceBuffer &source() override { return source_; }
+    FunctionList &functions() override { return *functions_; }
+    QToolBar &toolbar() override { return *toolbar_; }
     [[nodiscard]] View &view(ViewKind kind) const override;
     [[nodiscard]] View &currentView() const override;
     void showView(const QString &name) override;
     [[nodiscard]] QString viewName() const override;
     QAction *addPane(const char *name, const QString &title, DockArea area, QWidget *content,
                      const QString &command, const QKeySequence &keys) override;
-    [[nodiscard]] const QList<QDockWidget *> &panes() const override { return docks_; }
+    [[nodiscard]] const QList<QDockWidget *> &panes() const override;
     [[nodiscard]] QList<std::pair<QString, QString>> paneTitles() const override;
     void showPane(const QString &name) override;
     void requireInput(QAction *action, std::optional<Capability> needed = {}) override;
@@ -62,16 +70,17 @@ protected:
 private:
     void makeCentre();
     void addView(View *view, const char *name, const QString &title);
-    QDockWidget *dock(const char *name, const QString &title, Qt::DockWidgetArea area, QWidget *content);
     void makePanes();
     void makeMenus();
+    void makeToolbar();
     void showDocument();
     /// Each of these is an attempt for `wanted_`. The second one clears `step` once it has gone there.
     bool selectFirstStepOf(const std::string &pass);
     bool selectWanted(std::optional<std::uint32_t> &step, const std::optional<std::string> &function);
 
-    StepModel steps_{selection, appearance};
-    StepActions stepActions_{document, selection, steps_, appearance};
+    SourceBuffer source_{*this};
+    ListedSteps steps_{selection};
+    StepActions stepActions_{document, selection, steps_};
     Opener opener_{document, *this};
     Exporter exporter_{document, selection, *this};
     BaselineController *baselines_ = nullptr;
@@ -80,9 +89,12 @@ private:
     QStackedWidget *pages_ = nullptr;
     QTabWidget *tabs_ = nullptr;
     QWidget *timeline_ = nullptr;
-    PipelinePane *pipeline_ = nullptr;
-    QList<QDockWidget *> docks_;
-    QList<QDockWidget *> awaitingInput_; ///< The panes that are hidden only because no input is open.
+    QToolBar *toolbar_ = nullptr;
+    FunctionList *functions_ = nullptr;
+    QWidget *functionButton_ = nullptr;
+    PassPane *passes_ = nullptr;
+    Inspector *inspector_ = nullptr;
+    Panes *panes_ = nullptr;
     QList<QMenu *> menus_;
     std::vector<std::function<bool()>> busy_;
     std::optional<PendingMove> wanted_; ///< Goes to where the command line or an example opens.

@@ -3,7 +3,9 @@
 #include "document/files.h"
 #include "io/paths.h"
 #include "protocol/input_detection.h"
+#include "toolchain/glslang.h"
 #include "views/shell/document_controller.h"
+#include "views/shell/source_buffer.h"
 #include "views/shell/workbench.h"
 #include "views/widgets/widgets.h"
 
@@ -11,7 +13,9 @@
 #include <QFileDialog>
 #include <QGuiApplication>
 #include <QMenu>
+#include <QMessageBox>
 #include <QMimeData>
+#include <QPushButton>
 #include <QSettings>
 
 namespace irscope {
@@ -19,6 +23,13 @@ namespace {
 
 constexpr qsizetype maxRecentFiles = 10;
 constexpr const char *recentKey = "recentFiles";
+constexpr const char *hasStartedKey = "hasStarted";
+
+/// Returns true for a log or SPIR-V text, which have no language to choose.
+bool isKnownByContent(const std::string &text) {
+    LogDetector detector;
+    return detector.feed(text) || detector.feed("\n") || isSpirvText(text);
+}
 
 } // namespace
 
@@ -58,6 +69,28 @@ void Opener::openExample(const Example &example) {
              [this, example] { emit exampleOpened(example); });
 }
 
+void Opener::openInEditor(Input input) {
+    openText(std::move(input), {}, [this] {
+        workbench_.showView("result");
+        emit workbench_.source().code().focusRequested();
+    });
+}
+
+void Opener::openNew(const InputLanguage &language) {
+    const Result<Input> example = readInput(QStringLiteral(":/examples/new.") + language.suffix);
+    if (example)
+        openInEditor(inputFromText("untitled", QString::fromStdString(example->bytes), language));
+    else
+        emit failed(QString::fromStdString(example.failure().message));
+}
+
+void Opener::openAtStart() {
+    QSettings settings;
+    if (!settings.value(hasStartedKey).toBool())
+        openNew(inputLanguages.front());
+    settings.setValue(hasStartedKey, true);
+}
+
 void Opener::askForFile() {
     auto *dialog = deletedOnClose(
         new QFileDialog(&workbench_.frame(), tr("Open"), QFileInfo(recentFiles().value(0, ".")).path()));
@@ -71,7 +104,7 @@ void Opener::askForFile() {
     dialog->open();
 }
 
-void Opener::openData(const QMimeData &data, Input::Format format) {
+void Opener::openData(const QMimeData &data, const InputLanguage *language) {
     const QUrl url = data.urls().value(0);
     const QString text = data.text();
     if (url.isLocalFile())
@@ -80,17 +113,66 @@ void Opener::openData(const QMimeData &data, Input::Format format) {
                      : url.toLocalFile());
     else if (text.trimmed().isEmpty())
         emit failed(tr("there is neither text nor a local file to open"));
+    else if (!language && isKnownByContent(text.toStdString()))
+        openText({"pasted text", "", Input::Format::Ir, text.toStdString()});
+    else if (const InputLanguage *known = language ? language : guessLanguage(text); !known)
+        askForLanguage(text);
+    else if (Input input = inputFromText("pasted", text, *known); input.isSource())
+        openInEditor(std::move(input));
     else
-        openText({"pasted text", "", format, text.toStdString()});
+        openText(std::move(input));
 }
 
-void Opener::paste(Input::Format format) {
+void Opener::askForLanguage(const QString &text) {
+    auto *box =
+        deletedOnClose(named("pasteLanguage", new QMessageBox(QMessageBox::Question, tr("Paste"),
+                                                              tr("Which language is this text in?"),
+                                                              QMessageBox::Cancel, &workbench_.frame())));
+    for (const InputLanguage &language : inputLanguages)
+        // Queued, so that the box is gone before another question is asked.
+        connect(
+            named(language.key, box->addButton(language.title, QMessageBox::AcceptRole)),
+            &QPushButton::clicked, this,
+            [this, text, &language] { openInEditor(inputFromText("pasted", text, language)); },
+            Qt::QueuedConnection);
+    box->open();
+}
+
+bool Opener::openIfOtherLanguage(const QString &text) {
+    const Input &open = document_.input();
+    if (!open.path.empty() || !workbench_.documents().file().isEmpty())
+        return false;
+    const SourceLanguage current = sourceLanguageOf(open);
+    if (isKnownByContent(text.toStdString()) && current != SourceLanguage::Spirv) {
+        openText({"pasted text", "", Input::Format::Ir, text.toStdString()});
+        return true;
+    }
+    const InputLanguage *language = guessLanguage(text);
+    if (!language)
+        return false;
+    Input input = inputFromText("pasted", text, *language);
+    // Text that looks like C may also be C++, OpenCL C or GLSL. A shader of another stage needs another name.
+    const bool fits =
+        language->language == SourceLanguage::C
+            ? current != SourceLanguage::Rust && open.isSource()
+            : language->language == current && shaderStageOf(input.name) == shaderStageOf(open.name);
+    if (!fits)
+        openInEditor(std::move(input));
+    return !fits;
+}
+
+void Opener::paste(const InputLanguage *language) {
     const QMimeData nothing;
     const QMimeData *data = QGuiApplication::clipboard()->mimeData();
-    openData(data ? *data : nothing, format);
+    openData(data ? *data : nothing, language);
 }
 
 void Opener::addTo(QMenu &menu) {
+    QMenu *fresh = menu.addMenu(tr("&New"));
+    fresh->menuAction()->setObjectName("new");
+    for (const InputLanguage &language : inputLanguages)
+        fresh->addAction(language.title, this, [this, &language] { openNew(language); })
+            ->setObjectName(QStringLiteral("new") + language.key);
     menu.addAction(tr("&Open…"), QKeySequence::Open, this, &Opener::askForFile)->setObjectName("open");
     QMenu *recent = named("recent", menu.addMenu(tr("Open &recent")));
     connect(recent, &QMenu::aboutToShow, this, [this, recent] {
@@ -103,11 +185,13 @@ void Opener::addTo(QMenu &menu) {
     QMenu *samples = menu.addMenu(tr("Open &example"));
     for (const Example &example : examples())
         samples->addAction(example.title, this, [this, &example] { openExample(example); });
-    menu.addAction(tr("&Paste IR"), QKeySequence::Paste, this, [this] { paste(); });
-    QMenu *sources = menu.addMenu(tr("Paste so&urce"));
-    for (const auto &[name, format] :
-         {std::pair("C", Input::Format::C), {"C++", Input::Format::Cxx}, {"OpenCL C", Input::Format::OpenCl}})
-        sources->addAction(name, this, [this, format] { paste(format); });
+    menu.addAction(tr("&Paste"), QKeySequence::Paste, this, [this] { paste(); });
+    QMenu *languages = menu.addMenu(tr("Pas&te as"));
+    for (const InputLanguage &language : inputLanguages)
+        languages->addAction(language.title, this, [this, &language] { paste(&language); });
+    workbench_.source().code().takeWholePaste = [this](const QString &text) {
+        return openIfOtherLanguage(text);
+    };
 }
 
 const std::vector<Opener::Example> &Opener::examples() {

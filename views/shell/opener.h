@@ -1,4 +1,4 @@
-/// Opens an input from the file dialog, a drop, the clipboard, the recent files or the examples.
+/// Opens a new input, or one from the file dialog, a drop, the clipboard, the recent files or the examples.
 #pragma once
 
 #include "workspace/options.h"
@@ -11,6 +11,7 @@ class QMimeData;
 namespace irscope {
 
 class Workbench;
+struct InputLanguage;
 
 class Opener : public QObject {
     Q_OBJECT
@@ -33,9 +34,13 @@ public:
     void openPath(const QString &path);
     void openExample(const Example &example);
     void askForFile();
-    /// Opens the file that `data` names, or else its text as an input of the given format.
-    void openData(const QMimeData &data, Input::Format format = Input::Format::Ir);
-    void paste(Input::Format format = Input::Format::Ir);
+    /// Opens an editor with a small example.
+    void openNew(const InputLanguage &language);
+    /// Opens an editor at the very first start. Later starts stay on the start page.
+    void openAtStart();
+    /// Opens the file that `data` names, or else its text. Without a language, finds it or asks for it.
+    void openData(const QMimeData &data, const InputLanguage *language = nullptr);
+    void paste(const InputLanguage *language = nullptr);
 
     /// Moves a file to the top of the recent files.
     static void remember(const QString &path);
@@ -47,6 +52,11 @@ signals:
     void failed(const QString &message);
 
 private:
+    /// Opens text that has no file, and gives the focus to its editor.
+    void openInEditor(Input input);
+    /// Returns true if the text, pasted over all of a new input, is opened instead as another language.
+    bool openIfOtherLanguage(const QString &text);
+    void askForLanguage(const QString &text);
     void openText(Input input, RunOptions options = {}, std::function<void()> opened = {});
 
     Document &document_;

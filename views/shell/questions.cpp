@@ -142,11 +142,14 @@ Task<Answer> askToRecover(QWidget &window, const QString &name, const QDateTime 
                         QObject::tr("&Recover"), QObject::tr("&Later")});
 }
 
-Task<QString> askForDocumentPath(QWidget &window, QString suggestion) {
-    auto &dialog = *new QFileDialog(&window, QObject::tr("Save as"), suggestion,
-                                    QObject::tr("irscope document (*.irscope)"));
+Task<QString> askForSavePath(QWidget &window, QString suggestion, QStringList filters) {
+    auto &dialog = *new QFileDialog(&window, QObject::tr("Save as"), suggestion, filters.join(";;"));
     dialog.setAcceptMode(QFileDialog::AcceptSave);
-    dialog.setDefaultSuffix("irscope");
+    const auto useSuffix = [&dialog](const QString &filter) {
+        dialog.setDefaultSuffix(filter.section("*.", -1).chopped(1));
+    };
+    useSuffix(filters.front());
+    QObject::connect(&dialog, &QFileDialog::filterSelected, &dialog, useSuffix);
     OpenDialog answered(dialog);
     co_await answered;
     co_return dialog.result() == QDialog::Accepted ? dialog.selectedFiles().value(0) : QString();

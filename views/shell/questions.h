@@ -25,7 +25,8 @@ Task<Answer> askToReadFiles(Workbench &workbench, const QString &name, const std
 Task<Answer> askToSave(QWidget &window, const QString &name, bool hasFile);
 Task<Answer> askToRecover(QWidget &window, const QString &name, const QDateTime &when);
 /// Returns the path to save to, or an empty string if the user cancels.
-Task<QString> askForDocumentPath(QWidget &window, QString suggestion);
+/// Each filter ends as in "C source (*.c)". A name without a suffix gets that of the chosen filter.
+Task<QString> askForSavePath(QWidget &window, QString suggestion, QStringList filters);
 /// Waits until the run has compiled the module and resolved the pending options, which saving needs. Returns
 /// false if the user cancels.
 Task<bool> waitForSettings(Workbench &workbench);

@@ -42,8 +42,7 @@ public:
 private:
     void write() {
         isOnDisk_ = true;
-        const QString input = QString::fromStdString(workbench_.document.input().name);
-        writing_.start(recovery_->write(documents_.snapshot(), {documents_.file(), input}),
+        writing_.start(recovery_->write(documents_.snapshot(), documents_.origin()),
                        [this](const std::optional<Failure> &failure) {
                            if (failure && !std::exchange(hasWarned_, true))
                                workbench_.showWarning(tr("no copy of unsaved work can be kept: %1")
@@ -63,14 +62,14 @@ private:
         const auto orphans =
             co_await inBackground([folder = recoveryFolder()] { return Recovery::orphansIn(folder); });
         for (const std::shared_ptr<Recovery> &orphan : orphans) {
-            const auto [file, input, isTrusted] = co_await inBackground([&] { return orphan->origin(); });
+            const RecoveryOrigin origin = co_await inBackground([&] { return orphan->origin(); });
             QTimer retry;
             retry.start(retryDelay);
             while (QApplication::activeModalWidget() || documents_.isBusy())
                 co_await SignalAwaiter(&retry, &QTimer::timeout);
-            const Answer answer =
-                co_await askToRecover(workbench_.frame(), QFileInfo(file.isEmpty() ? input : file).fileName(),
-                                      QFileInfo(orphan->path()).lastModified());
+            const Answer answer = co_await askToRecover(
+                workbench_.frame(), QFileInfo(origin.file.isEmpty() ? origin.input : origin.file).fileName(),
+                QFileInfo(orphan->path()).lastModified());
             if (answer == Answer::No) {
                 orphan->remove();
                 continue;
@@ -78,7 +77,7 @@ private:
             // Reuse the recovered file as this window's autosave, so that a copy always exists. Any other
             // copies are offered at a later start.
             if (answer == Answer::Yes)
-                documents_.recover(orphan->path(), file, isTrusted, [this, orphan] {
+                documents_.recover(orphan->path(), origin, [this, orphan] {
                     recovery_ = orphan;
                     isOnDisk_ = true;
                 });

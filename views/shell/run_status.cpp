@@ -3,6 +3,8 @@
 #include "io/paths.h"
 #include "render/theme.h"
 #include "views/shell/banner.h"
+#include "views/shell/source_buffer.h"
+#include "views/widgets/icons.h"
 #include "views/widgets/widgets.h"
 
 #include <QAction>
@@ -33,25 +35,37 @@ QString noticeOfDeletion(const Input &input) {
 
 } // namespace
 
-RunStatus::RunStatus(Document &document, Selection &selection, Banner &banner)
-    : document_(document), selection_(selection), banner_(banner), text_(named("activity", plainLabel())),
-      bar_(new QProgressBar), cancel_(new QAction(tr("Cancel"), this)) {
+RunStatus::RunStatus(Document &document, Selection &selection, const SourceBuffer &source, Banner &banner)
+    : document_(document), selection_(selection), source_(source), banner_(banner),
+      text_(named("activity", plainLabel())), bar_(new QProgressBar),
+      cancel_(new QAction(icon("stop"), tr("Cancel"), this)), cancelButton_(buttonFor(cancel_)) {
     text_->setForegroundRole(QPalette::PlaceholderText);
     text_->setIndent(10);
-    bar_->setFixedSize(140, 14);
+    bar_->setFixedSize(80, 8);
     bar_->setTextVisible(false);
     cancel_->setObjectName("cancel");
     cancel_->setToolTip(tr("Stop the run; the steps so far stay"));
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
-    hbox({{text_, 1}, bar_, buttonFor(cancel_)}, this)->setContentsMargins({});
+    hbox({{text_, 1}, bar_, cancelButton_}, this)->setContentsMargins({});
+    delay_.setSingleShot(true);
+    delay_.setInterval(300);
+    connect(&delay_, &QTimer::timeout, this, &RunStatus::showProgress);
 
     connect(cancel_, &QAction::triggered, this, [this] {
         if (Run *run = busyRun())
             run->cancel();
     });
-    connect(&document, &Document::opened, this, [this] { expectedSteps_ = 0; });
-    connect(&document, &Document::runStarted, &banner, &QWidget::hide);
-    connect(&document, &Document::runStarted, this, &RunStatus::showProgress);
+    connect(&document, &Document::opened, this, [this] {
+        expectedSteps_ = 0;
+        text_->clear();
+    });
+    connect(&document, &Document::runStarted, this, [this] {
+        // A warning that came and went with each key would move the editor up and down.
+        showsWarnings_ &= source_.isTypedRun();
+        if (!showsWarnings_)
+            banner_.hide();
+    });
+    connect(&document, &Document::runStarted, &delay_, qOverload<>(&QTimer::start));
     connect(&document, &Document::progressed, this, &RunStatus::showProgress);
     connect(&document, &Document::finished, this, &RunStatus::showEnd);
     showProgress();
@@ -72,8 +86,10 @@ Run *RunStatus::busyRun() const {
 
 void RunStatus::showProgress() {
     const Run *run = busyRun();
+    if (run && run != export_ && delay_.isActive())
+        return;
     bar_->setVisible(run);
-    cancel_->setEnabled(run);
+    cancelButton_->setVisible(run);
     if (const record::Progress read = run ? run->progress() : record::Progress(); read.total != 0) {
         constexpr int parts = 1000;
         bar_->setRange(0, parts);
@@ -99,6 +115,10 @@ void RunStatus::showProgress() {
 
 void RunStatus::showEnd() {
     showProgress();
+    if (source_.showsFailure())
+        return;
+    if (std::exchange(showsWarnings_, false))
+        banner_.hide();
     const Run &run = *document_.run();
     const StepIndex last = run.trace()->latest();
     const QString deletion = noticeOfDeletion(document_.input());
@@ -130,7 +150,8 @@ void RunStatus::showEnd() {
                                      [](Settings &settings) { settings.stripOptnone = true; });
                   }};
     }
-    if (!warnings.isEmpty())
+    showsWarnings_ = !warnings.isEmpty();
+    if (showsWarnings_)
         banner_.showMessage(Banner::Kind::Warning, warnings.join('\n'), remedy);
 }
 

@@ -1,4 +1,4 @@
-/// The start page, shown until an input is open: recent files, lessons and examples.
+/// The start page, shown until an input is open: a new editor, recent files, lessons and examples.
 #pragma once
 
 #include <QScrollArea>
@@ -13,6 +13,13 @@ class Welcome : public QScrollArea {
 
 public:
     Welcome(Opener &opener, Workbench &workbench);
+
+protected:
+    /// Focuses the first language, so that Enter gives an editor.
+    void showEvent(QShowEvent *event) override;
+
+private:
+    QWidget *first_ = nullptr;
 };
 
 } // namespace irscope

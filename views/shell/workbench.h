@@ -12,12 +12,15 @@ class QAction;
 class QDockWidget;
 class QKeySequence;
 class QMenu;
+class QToolBar;
 class QWidget;
 
 namespace irscope {
 
 class BaselineController;
 class DocumentController;
+class FunctionList;
+class SourceBuffer;
 class View;
 
 class Workbench {
@@ -36,6 +39,9 @@ public:
     [[nodiscard]] virtual QMenu &menu(Menu which) = 0;
     [[nodiscard]] virtual DocumentController &documents() = 0;
     [[nodiscard]] virtual BaselineController &baselines() = 0;
+    [[nodiscard]] virtual SourceBuffer &source() = 0;
+    [[nodiscard]] virtual FunctionList &functions() = 0;
+    [[nodiscard]] virtual QToolBar &toolbar() = 0;
 
     [[nodiscard]] virtual View &view(ViewKind kind) const = 0;
     [[nodiscard]] virtual View &currentView() const = 0;

@@ -24,7 +24,7 @@ std::vector<std::shared_ptr<Recovery>> Recovery::orphansIn(const QString &folder
     return orphans;
 }
 
-QFuture<std::optional<Failure>> Recovery::write(SavedDocument saved, const Origin &origin) {
+QFuture<std::optional<Failure>> Recovery::write(SavedDocument saved, const RecoveryOrigin &origin) {
     auto write = [this, saved = std::move(saved), origin]() mutable {
         const QString folder = QFileInfo(stem_).path();
         if (QDir().mkpath(folder))
@@ -32,7 +32,14 @@ QFuture<std::optional<Failure>> Recovery::write(SavedDocument saved, const Origi
         if (!lock_.isLocked())
             lock_.tryLock();
         const bool isConfined = saved.input.confined || (saved.baseline && saved.baseline->input.confined);
-        const QString note = origin.file + QChar(0) + origin.input + QChar(0) + (isConfined ? "" : "trusted");
+        const QString note =
+            QStringList{origin.file,
+                        origin.input,
+                        isConfined ? "" : "trusted",
+                        origin.savedTextHash ? QString::number(*origin.savedTextHash) : QString(),
+                        origin.source,
+                        origin.hasOnlyText ? "text" : ""}
+                .join(QChar(0));
         const std::optional<Failure> failure = writeFile(stem_ + ".origin", note.toStdString());
         return failure ? failure : writeSaved(path(), std::move(saved));
     };
@@ -47,11 +54,15 @@ void Recovery::remove() {
     inBackground(remove, &writer_);
 }
 
-Recovery::Origin Recovery::origin() const {
+RecoveryOrigin Recovery::origin() const {
     QFile file(stem_ + ".origin");
     const QByteArrayList parts = (file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray()).split('\0');
-    return {QString::fromUtf8(parts.value(0)), QString::fromUtf8(parts.value(1)),
-            parts.value(2) == "trusted"};
+    return {QString::fromUtf8(parts.value(0)),
+            QString::fromUtf8(parts.value(1)),
+            parts.value(2) == "trusted",
+            parts.value(3).isEmpty() ? std::nullopt : std::optional<std::uint64_t>(parts[3].toULongLong()),
+            QString::fromUtf8(parts.value(4)),
+            parts.value(5) == "text"};
 }
 
 } // namespace irscope

@@ -13,6 +13,8 @@
 #include "worker/spirv/recorder.h"
 #include "worker/spirv/stepper.h"
 
+#include <llvm/Support/MemoryBuffer.h>
+
 #include <algorithm>
 #include <filesystem>
 
@@ -24,14 +26,28 @@ Result<std::string> compile(const Input &input, const Settings &settings) {
         return Failure{input.name +
                        ": the name does not give the shader's stage. Name it as in a.frag.glsl, or "
                        "give --cflag=-S --cflag=frag"};
-    // glslang rejects a byte-order mark, so such a file is piped to it without the mark.
+    // Text that differs from the file is piped: it has been edited, or had a byte-order mark, which glslang
+    // rejects.
     const std::string text = plainText(input.bytes);
-    const bool piped = input.path.empty() || text != input.bytes;
+    const auto file = llvm::MemoryBuffer::getFile(input.path);
+    const bool piped = !file || (*file)->getBuffer() != text;
     std::vector<std::string> arguments = glslangArguments({input.name, piped ? "" : input.path}, settings);
     if (piped && !input.path.empty())
         arguments.push_back("-I" + std::filesystem::path(input.path).parent_path().string());
     return runTool({"glslangValidator", "glslang", LLVM_TOOLS_DIR "/glslang"}, arguments, piped ? text : "",
                    input.name + " does not compile", ToolOutput::File);
+}
+
+/// Returns the shader compiled with -g, if the run wants locations and has none of its own; else no words.
+Words twinWithLocations(const RunRequest &request) {
+    Settings settings = request.settings;
+    const auto isDebugFlag = [](const std::string &flag) { return flag.starts_with("-g"); };
+    if (!request.tracksLocations || request.exportFormat != ExportFormat::None || !request.input.isSource() ||
+        std::ranges::any_of(settings.compilerFlags, isDebugFlag))
+        return {};
+    settings.compilerFlags.emplace_back("-g");
+    const Result<std::string> bytes = compile(request.input, settings);
+    return bytes ? wordsOf(*bytes) : Words();
 }
 
 std::optional<Failure> expandPipeline(Pipeline &pipeline, const std::vector<std::string> &disabled,
@@ -61,6 +77,7 @@ void run(RunRequest request, Channel &channel) {
     Input &input = request.input;
     Pipeline &pipeline = request.settings.pipeline;
     const ExportFormat format = request.exportFormat;
+    const Words twin = twinWithLocations(request);
     if (format != ExportFormat::None && format < ExportFormat::Spirv)
         channel.finish(Failure{input.name + ": a SPIR-V module can be exported only as .spv or .spvasm"});
     if (request.settings.target.isSet())
@@ -89,7 +106,7 @@ void run(RunRequest request, Channel &channel) {
     Tables tables(channel);
     std::optional<Recorder> recorder;
     if (format == ExportFormat::None)
-        recorder.emplace(tables).record(module);
+        recorder.emplace(tables).record(module, Numbering::Kept, twin);
     if (refusal)
         channel.finish(*refusal);
 
@@ -97,7 +114,7 @@ void run(RunRequest request, Channel &channel) {
     StepWriter steps(tables);
     steps.setSkips(request.settings.skips);
     const Words result =
-        StepRunner(request, channel, steps).optimise(module, rules, recorder ? &*recorder : nullptr);
+        StepRunner(request, channel, steps).optimise(module, rules, recorder ? &*recorder : nullptr, twin);
     if (request.exportStep != lastStep && request.exportStep > steps.latest())
         channel.finish(noSuchStep(request.exportStep, steps.latest()));
     if (format != ExportFormat::None)

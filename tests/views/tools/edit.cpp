@@ -1,7 +1,6 @@
 /// Editing and isolating a function, through the real window.
 #include "driver.h"
 
-#include <QDialog>
 #include <QLabel>
 #include <QMenu>
 #include <QPlainTextEdit>
@@ -38,16 +37,9 @@ void retype(QPlainTextEdit *editor, const QString &old, const QString &text) {
     QTest::keyClicks(editor, text);
 }
 
-void activate(QWidget *window) {
-    window->activateWindow();
-    QVERIFY(QTest::qWaitForWindowActive(window));
-}
-
 void push(Driver &user, const char *button) {
     QTest::mouseClick(user.find<QPushButton>(button), Qt::LeftButton);
     user.settle();
-    if (user.find<QDialog>("editDialog")->isHidden())
-        activate(user.window.get());
 }
 
 void goToDce(Driver &user) {
@@ -68,17 +60,18 @@ private slots:
         goToDce(user);
         QPlainTextEdit *editor = openEditor(user);
         retype(editor, "%x, 7", "%y, 0");
+        user.settle();
+        QVERIFY(editor->window() == user.window.get() && editor->hasFocus());
+        QCOMPARE(editor->findChild<QLabel *>("editorProblem")->text(),
+                 "Error in line 2: use of undefined value '%y'");
         push(user, "applyEdit");
-        QCOMPARE(user.find<QLabel>("editMessage")->text(),
-                 "Error in line 2, column 18: use of undefined value '%y'");
         QCOMPARE(editor->textCursor().blockNumber(), 1);
+        QCOMPARE(editor->textCursor().positionInBlock(), 17);
         QVERIFY(editor->isVisible() && user.window->document.settings().edits.empty());
 
         retype(editor, "%y", "%x");
-        activate(editor->window());
         QTest::keyClick(editor, Qt::Key_Return, Qt::ControlModifier);
         user.settle();
-        activate(user.window.get());
         QCOMPARE(user.currentPass(), "edit");
         QVERIFY(user.textAfter().contains("add i32 %x, 0"));
 
@@ -105,7 +98,6 @@ private slots:
         retype(editor, "7", "half done");
         QTest::keyClick(editor, Qt::Key_Escape);
         QVERIFY(!editor->isVisible());
-        activate(user.window.get());
         editor = openEditor(user);
         QVERIFY(editor->isVisible() && editor->toPlainText().contains("half done"));
         push(user, "revertEdit");

@@ -1,7 +1,8 @@
 /// Adds the actions that edit a function to the window.
 #include "document/function_edit.h"
 #include "views/shell/workbench.h"
-#include "views/tools/edit/edit_dialog.h"
+#include "views/tools/edit/function_editor.h"
+#include "views/widgets/view.h"
 #include "views/widgets/widgets.h"
 
 #include <QMenu>
@@ -24,7 +25,7 @@ public:
     explicit Editing(Workbench &workbench) : QObject(&workbench.owner()), workbench_(workbench) {
         QMenu &menu = workbench.menu(Workbench::Menu::Investigate);
         QAction *action =
-            menu.addAction(tr("&Edit function at this step…"), Qt::Key_F4, this, [this] { editSelected(); });
+            menu.addAction(tr("&Edit function at this step"), Qt::Key_F4, this, [this] { editSelected(); });
         action->setObjectName("editFunction");
         workbench.requireInput(action, Capability::Edit);
         list_ = named("edits", menu.addMenu(tr("Your e&dits")));
@@ -35,17 +36,19 @@ public:
                 Qt::QueuedConnection);
         connect(&workbench.selection, &Selection::traceGrew, this, &Editing::showAwaited,
                 Qt::QueuedConnection);
+        connect(&workbench.selection, &Selection::locationChanged, this, &Editing::closeIfMoved);
         workbench.waitFor([this] {
             return std::ranges::any_of(
-                open_, [](const Open &open) { return open.dialog && open.dialog->isChecking(); });
+                open_, [](const Open &open) { return open.editor && open.editor->isChecking(); });
         });
     }
 
 private:
     struct Open {
-        std::string input;           ///< Drafts are kept when another file is opened.
-        QPointer<EditDialog> dialog; ///< The window owns it.
+        std::string input;               ///< Drafts are kept when another file is opened.
+        QPointer<FunctionEditor> editor; ///< The view that it covers owns it.
     };
+    using Place = std::pair<std::string, std::optional<StepKey>>;
 
     void editSelected() {
         const Selection &selection = workbench_.selection;
@@ -68,22 +71,40 @@ private:
         // A saved document's input has no path, so the name is part of the key.
         const std::string input = workbench_.document.input().path + '\n' + workbench_.document.input().name;
         for (const Open &open : open_)
-            if (open.dialog && open.dialog->isHidden() && !open.dialog->hasDraft())
-                delete open.dialog;
-        std::erase_if(open_, [](const Open &open) { return !open.dialog; });
+            if (open.editor) {
+                open.editor->finish();
+                if (!open.editor->hasDraft())
+                    delete open.editor;
+            }
+        std::erase_if(open_, [](const Open &open) { return !open.editor; });
         auto found = std::ranges::find_if(open_, [&](const Open &open) {
-            return open.input == input && isSamePlace(open.dialog->start(), edit);
+            return open.input == input && isSamePlace(open.editor->start(), edit);
         });
         if (found == open_.end()) {
-            const QString where = whereApplied(edit);
-            auto *dialog = new EditDialog(workbench_.document, workbench_.appearance, std::move(edit), where,
-                                          &workbench_.frame());
-            dialog->editApplied = [this](const FunctionEdit &checked) { applyEdit(checked); };
-            found = open_.insert(open_.end(), {input, dialog});
+            const QString title = tr("Editing %1 %2").arg(displayName(edit.function), whereApplied(edit));
+            auto *editor =
+                new FunctionEditor(workbench_.document, workbench_.appearance, std::move(edit), title);
+            editor->editApplied = [this](const FunctionEdit &checked) { applyEdit(checked); };
+            found = open_.insert(open_.end(), {input, editor});
         }
-        found->dialog->show();
-        found->dialog->raise();
-        found->dialog->activateWindow();
+        openedAt_ = place();
+        found->editor->showOver(workbench_.currentView());
+    }
+
+    /// Returns what is selected, in a form that a rerun does not change.
+    [[nodiscard]] Place place() const {
+        const Selection &selection = workbench_.selection;
+        return {selection.trace().nameAt(selection.function(), selection.step()),
+                selection.isWholeRun() ? std::nullopt
+                                       : std::optional(selection.trace().keyOf(selection.step()))};
+    }
+
+    /// Uncovers the view when the user goes to another step or function.
+    void closeIfMoved() {
+        for (const Open &open : open_)
+            if (open.editor && !open.editor->isHidden() && workbench_.selection.trace().hasInput() &&
+                place() != openedAt_)
+                open.editor->finish();
     }
 
     void applyEdit(const FunctionEdit &edit) {
@@ -119,6 +140,7 @@ private:
     Workbench &workbench_;
     QMenu *list_ = nullptr;
     std::vector<Open> open_;
+    Place openedAt_;
     std::optional<FunctionEdit> awaited_;
 };
 

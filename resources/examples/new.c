@@ -1,0 +1,7 @@
+// Type here: the result follows as you type.
+int sum(const int *values) {
+    int total = 0;
+    for (int i = 0; i < 4; ++i)
+        total += values[i] * 3;
+    return total;
+}

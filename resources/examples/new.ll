@@ -1,0 +1,7 @@
+; Type here: the result follows as you type.
+define i32 @triple(i32 %x) {
+entry:
+  %twice = add i32 %x, %x
+  %sum = add i32 %twice, %x
+  ret i32 %sum
+}
