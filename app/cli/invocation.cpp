@@ -1,5 +1,6 @@
 #include "invocation.h"
 
+#include "analysis/function_lookup.h"
 #include "workspace/input_protection.h"
 #include "workspace/opening.h"
 
@@ -75,7 +76,7 @@ std::optional<Failure> Invocation::record() {
     if (step_ > trace_->latest())
         return runFailure_.value_or(noSuchStep(step_, trace_->latest()));
     if (options.function) {
-        const Result<ValueId> found = trace_->findFunction(*options.function, step_);
+        const Result<ValueId> found = findFunctionByAnyName(*trace_, *options.function, step_);
         if (!found)
             return Failure{document.input().name + ": " + found.failure().message};
         function_ = *found;

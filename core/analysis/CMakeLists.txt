@@ -1,1 +1,1 @@
-irscope_library(USES irscope_syntax)
+irscope_library(USES irscope_syntax irscope_demangle)

@@ -17,6 +17,23 @@ std::uint64_t keyOf(LineKind kind, std::uint32_t id, std::uint32_t subKey = 0) {
     return std::uint64_t{subKey} << 36 | std::uint64_t{static_cast<std::uint8_t>(kind)} << 32 | id;
 }
 
+/// Updates a line's references or short names for edits of its text.
+void moveRanges(auto &ranges, std::span<const LineEdit> edits) {
+    auto edit = edits.begin();
+    std::size_t added = 0;
+    std::size_t removed = 0;
+    for (auto &range : ranges) {
+        for (; edit != edits.end() && edit->end <= range.begin; ++edit) {
+            added += edit->text.size();
+            removed += edit->end - edit->begin;
+        }
+        if (const std::size_t end = range.begin + range.length; edit != edits.end() && edit->begin < end)
+            range.length = edit->begin == range.begin && edit->end == end ? edit->text.size() : 0;
+        range.begin = range.begin + added - removed;
+    }
+    std::erase_if(ranges, [](const auto &range) { return range.length == 0; });
+}
+
 /// Builds a listing: chooses the lines, has them printed, and gives them their keys and content hashes.
 class ListingBuilder {
 public:
@@ -195,12 +212,24 @@ private:
 
 } // namespace
 
-void Line::erase(std::size_t begin, std::size_t end) {
-    text.erase(begin, end - begin);
-    std::erase_if(references, [&](const Reference &one) { return one.begin >= begin && one.begin < end; });
-    for (Reference &reference : references)
-        if (reference.begin >= end)
-            reference.begin -= end - begin;
+void Line::edit(std::span<const LineEdit> edits) {
+    if (edits.empty())
+        return;
+    moveRanges(references, edits);
+    moveRanges(shortNames, edits);
+    std::string edited;
+    edited.reserve(text.size());
+    std::size_t done = 0;
+    for (const LineEdit &one : edits) {
+        edited.append(text, done, one.begin - done);
+        if (one.isShortName)
+            shortNames.push_back({std::uint32_t(edited.size()), std::uint32_t(one.text.size()),
+                                  text.substr(one.begin, one.end - one.begin)});
+        edited += one.text;
+        done = one.end;
+    }
+    text = std::move(edited.append(text, done));
+    std::ranges::sort(shortNames, {}, &ShortName::begin);
 }
 
 Listing listGlobal(const Trace &trace, ValueId id, StepIndex step, WithAttributes attributes) {

@@ -3,7 +3,9 @@
 
 #include "model/code.h"
 
+#include <array>
 #include <functional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -24,6 +26,21 @@ struct Reference {
     }
 };
 
+/// A range of a line's text that stands for a longer name, in a listing in readable form.
+struct ShortName {
+    std::uint32_t begin = 0;
+    std::uint32_t length = 0;
+    std::string exact; ///< The text that it replaced.
+};
+
+/// New text for a range of a line.
+struct LineEdit {
+    std::size_t begin = 0;
+    std::size_t end = 0;
+    std::string text;
+    bool isShortName = false; ///< If true, the line keeps the old text in `shortNames`.
+};
+
 struct Line {
     LineKind kind = LineKind::Instruction;
     ValueId value{};
@@ -34,13 +51,17 @@ struct Line {
     std::string text; ///< With its indent. A switch or invoke has line breaks in it.
     std::vector<Reference> references;
     Language language = Language::Llvm; ///< In an outline, it can differ from line to line.
+    std::vector<ShortName> shortNames;
 
     /// Returns the text of a reference or a token.
     [[nodiscard]] std::string_view textOf(const auto &range) const {
         return std::string_view(text).substr(range.begin, range.length);
     }
-    /// Removes a range of the text with the references in it, and moves the later references.
-    void erase(std::size_t begin, std::size_t end);
+    /// Applies edits, which must be in order and must not overlap. References and short names move with the
+    /// text. One that an edit replaces exactly covers the new text, and others that an edit touches are
+    /// dropped.
+    void edit(std::span<const LineEdit> edits);
+    void erase(std::size_t begin, std::size_t end) { edit(std::array{LineEdit{begin, end}}); }
 };
 
 struct ListedBlock {

@@ -143,6 +143,7 @@ Kind kindOf(const Reference &reference, const Line &line, std::size_t index) {
 
 bool isNumbered(std::string_view name) {
     name.remove_prefix(name.starts_with("%bb.") ? 4 : name.starts_with("bb.") ? 3 : 0);
+    name.remove_suffix(name.ends_with(".old") ? 4 : 0); // The readable form's mark on a value that is gone.
     return name.find_first_not_of("%@!#0123456789") == name.npos;
 }
 
@@ -169,8 +170,12 @@ std::vector<Token> tokenize(const Line &line) {
     Classifier classifier(line);
     bool inComment = false;
     std::size_t next = 0;
+    auto shortName = line.shortNames.begin();
     for (std::uint32_t at = 0; at < text.size();) {
         const Reference *reference = next < line.references.size() ? &line.references[next] : nullptr;
+        while (shortName != line.shortNames.end() && shortName->begin < at)
+            ++shortName;
+        const std::size_t nextName = shortName == line.shortNames.end() ? text.size() : shortName->begin;
         Token token{at};
         if (reference && reference->begin == at) {
             token.length = reference->length;
@@ -179,13 +184,17 @@ std::vector<Token> tokenize(const Line &line) {
             token.kind = inComment && reference->kind != Placeholder::Kind::Result
                              ? Kind::Comment
                              : kindOf(*reference, line, tokens.size());
+        } else if (at == nextName) {
+            token.length = shortName->length;
+            token.kind = inComment ? Kind::Comment : classifier.kindOf(shortName->exact, ' ');
         } else if (std::isspace(static_cast<unsigned char>(text[at]))) {
             ++at;
             continue;
         } else {
             inComment = inComment || startsComment(line, at);
-            token.length =
-                lengthOf(text.substr(at, reference ? reference->begin - at : text.npos), line.language);
+            const std::size_t end =
+                std::min<std::size_t>(reference ? reference->begin : text.size(), nextName);
+            token.length = lengthOf(text.substr(at, end - at), line.language);
             token.kind = inComment ? Kind::Comment
                                    : classifier.kindOf(line.textOf(token), at == 0 ? ' ' : text[at - 1]);
         }

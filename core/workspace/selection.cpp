@@ -1,14 +1,28 @@
 #include "workspace/selection.h"
 
 #include "analysis/diff/structure.h"
+#include "analysis/functions/origin.h"
 #include "analysis/runs/run_diff.h"
+#include "pipeline/edit.h"
 #include "workspace/baseline.h"
 
 #include <QFileInfo>
 
 #include <algorithm>
+#include <unordered_set>
 
 namespace irscope {
+namespace {
+
+/// Returns the last step up to the side's own that changed its function, or the input if none did.
+StepIndex lastChangeOf(const ComparisonSide &side) {
+    StepIndex step = side.step;
+    while (step != StepIndex::Input && !changes(side.trace[step], side.function))
+        step = previous(step);
+    return step;
+}
+
+} // namespace
 
 bool changes(const Step &step, ValueId function) {
     if (function == ValueId::None)
@@ -48,12 +62,14 @@ ComparisonSide Selection::before() const {
 }
 
 QString Selection::titleOf(const ComparisonSide &side) const {
+    const bool isPrevious = !comparesRuns() && !pinnedBase_ && side.step < step_;
+    const StepIndex index = isPrevious ? lastChangeOf(side) : side.step;
     QString step =
-        side.step == StepIndex::Input
+        index == StepIndex::Input
             ? tr("the input")
             : tr("step %1 (%2)")
-                  .arg(number(side.step))
-                  .arg(QString::fromStdString(side.trace[side.trace[side.step].start.pass]).simplified());
+                  .arg(number(index))
+                  .arg(QString::fromStdString(side.trace[side.trace[index].start.pass]).simplified());
     if (!comparesRuns())
         return step;
     QString run = side.isBaseline ? tr("the baseline") : tr("this run");
@@ -77,6 +93,15 @@ std::shared_ptr<const Comparison> Selection::comparison() {
     return comparison_;
 }
 
+std::shared_ptr<const Comparison> Selection::comparison(ReadableOptions options) {
+    std::shared_ptr<const Comparison> exact = comparison();
+    if (options == ReadableOptions())
+        return exact;
+    if (readable_.source.lock() != exact || readable_.options != options)
+        readable_ = {exact, options, std::make_shared<Comparison>(readable(*exact, options))};
+    return readable_.result;
+}
+
 void Selection::setBaseline(std::shared_ptr<const Baseline> baseline) {
     const bool wasComparing = stopComparingRuns();
     comparison_.reset();
@@ -95,7 +120,6 @@ void Selection::compareResults() {
         return;
     wholeRun_ = true;
     runs_.shownStep = baseline()->trace->latest();
-    step_ = reached_;
     pinnedBase_.reset();
     notifyLocationChanged();
 }
@@ -133,7 +157,23 @@ void Selection::diffArrived() {
         syncWithRun();
 }
 
+void Selection::findLastOptimised() {
+    std::unordered_set<NodeId> generators;
+    forEachNode(document_.settings().pipeline.passes, [&](const PassNode &node) {
+        if (node.stage == Stage::Generate)
+            generators.insert(node.id);
+    });
+    while (lastOptimised_ < reached_ && !generators.contains((*trace_)[next(lastOptimised_)].start.node))
+        lastOptimised_ = next(lastOptimised_);
+}
+
+StepIndex Selection::endOfWholeRun() const {
+    return comparesRuns() || pinnedBase_ > lastOptimised_ ? reached_ : lastOptimised_;
+}
+
 void Selection::notifyLocationChanged() {
+    if (wholeRun_)
+        step_ = endOfWholeRun();
     comparison_.reset();
     if (!isCurrent())
         saveRerunTarget();
@@ -169,7 +209,6 @@ void Selection::showWholeRun() {
     if (!stopComparingRuns() && wholeRun_)
         return;
     wholeRun_ = true;
-    step_ = reached_;
     notifyLocationChanged();
 }
 
@@ -200,7 +239,7 @@ void Selection::focus(ValueId block, ValueId value, std::vector<ValueId> highlig
 
 void Selection::reset() {
     const auto old = std::exchange(trace_, std::make_shared<Trace>());
-    reached_ = step_ = StepIndex::Input;
+    reached_ = lastOptimised_ = step_ = StepIndex::Input;
     wholeRun_ = true;
     pinnedBase_.reset();
     function_ = block_ = value_ = ValueId::None;
@@ -221,7 +260,8 @@ void Selection::syncWithRun() {
             runs_.startDiff(trace_, run->reached());
         if (std::exchange(reached_, run->reached()) == reached_)
             return;
-        const StepIndex old = std::exchange(step_, wholeRun_ ? reached_ : step_);
+        findLastOptimised();
+        const StepIndex old = std::exchange(step_, wholeRun_ ? endOfWholeRun() : step_);
         emit traceGrew();
         if (function_ == ValueId::None
                 ? old != step_
@@ -257,18 +297,22 @@ void Selection::switchToRun(const Run &run, std::optional<StepIndex> found) {
     const StepIndex oldStep = step_;
     const bool samePipeline = std::exchange(source_, document_.settings().pipeline.source) == source_;
     reached_ = run.reached();
+    lastOptimised_ = StepIndex::Input;
+    findLastOptimised();
     wholeRun_ = !found;
-    step_ = found.value_or(reached_);
     if (pinnedBase_ && *pinnedBase_ != StepIndex::Input) {
         StepKey key = old->keyOf(*pinnedBase_);
         pinnedBase_ = samePipeline ? trace_->find(key) : std::nullopt;
         if (pinnedBase_ > reached_)
             pinnedBase_.reset();
     }
+    step_ = found.value_or(endOfWholeRun());
 
     const Result<ValueId> same = trace_->findFunction(old->nameAt(function_, oldStep), step_);
-    const bool keepsOutline = old->hasInput() && function_ == ValueId::None;
-    const ValueId first = trace_->functions().empty() ? ValueId::None : trace_->functions().front();
+    // While one types, there may be no function for a moment. That is no choice of the outline.
+    const bool keepsOutline = !old->functions().empty() && function_ == ValueId::None;
+    const ValueId first =
+        old->hasInput() && (keepsOutline || same) ? ValueId::None : firstOwnFunction(*trace_);
     function_ = keepsOutline ? ValueId::None : old->hasInput() && same ? *same : first;
     if (inBaseline != ValueId::None && !isForeign(inBaseline))
         function_ = match().idAfter(inBaseline);

@@ -3,7 +3,7 @@
 /// During a rerun, the old trace is still shown until the new trace has reached the selected step.
 #pragma once
 
-#include "analysis/diff/comparison.h"
+#include "analysis/diff/readable.h"
 #include "document/document.h"
 #include "workspace/rerun_target.h"
 #include "workspace/run_comparison.h"
@@ -36,11 +36,14 @@ public:
     /// Returns the last step that can be shown so far.
     [[nodiscard]] StepIndex reached() const { return reached_; }
 
+    /// Returns the last step so far that comes before code generation.
+    [[nodiscard]] StepIndex lastOptimised() const { return lastOptimised_; }
+
     [[nodiscard]] StepIndex step() const { return step_; }
     /// Returns the step that `step` is compared with: the pinned base if there is one, the input if the whole
     /// run is selected, or else the previous step.
     [[nodiscard]] StepIndex base() const;
-    /// Returns true if the input is compared with the last step, which advances while the run continues.
+    /// Returns true if the input is compared with `lastOptimised`, which advances while the run continues.
     [[nodiscard]] bool isWholeRun() const { return wholeRun_; }
     [[nodiscard]] std::optional<StepIndex> pinnedBase() const { return pinnedBase_; }
     /// Returns None for the module's outline, and for a function that only the baseline has.
@@ -55,12 +58,15 @@ public:
     /// The two sides of the comparison. Their ids are comparable only if they have the same trace.
     [[nodiscard]] ComparisonSide before() const;
     [[nodiscard]] ComparisonSide after() const { return {*trace_, step_, function_}; }
-    /// Returns the title of a side, such as "step 12 (sroa)".
+    /// Returns the title of a side, such as "step 12 (sroa)". Unless it is pinned, the earlier side is named
+    /// after the last step that changed the function.
     [[nodiscard]] QString titleOf(const ComparisonSide &side) const;
 
     /// Returns the function's diff from `before` to `after`, computed on first use. Both sides use the ids of
     /// `trace`; lines that only the baseline has get foreign ids (analysis/diff/structure.h).
     [[nodiscard]] std::shared_ptr<const Comparison> comparison();
+    /// Returns `comparison()` in readable form. The latest result is cached.
+    [[nodiscard]] std::shared_ptr<const Comparison> comparison(ReadableOptions options);
 
     /// Returns the pinned baseline, or null. It is kept across edits, until another input is opened.
     [[nodiscard]] const Baseline *baseline() const { return runs_.baseline(); }
@@ -104,6 +110,9 @@ private:
     void saveRerunTarget() { rerunTarget_ = {*this, document_.settings().pipeline}; }
     void syncWithRun();
     void switchToRun(const Run &run, std::optional<StepIndex> found);
+    void findLastOptimised();
+    /// Returns the step that stands for the whole run. Generated code is never compared with the input's IR.
+    [[nodiscard]] StepIndex endOfWholeRun() const;
     void notifyLocationChanged();
     /// Returns true if runs were being compared.
     bool stopComparingRuns();
@@ -115,6 +124,7 @@ private:
     std::shared_ptr<const Trace> trace_ = std::make_shared<Trace>();
     std::string source_; ///< The source text of the pipeline that made the trace.
     StepIndex reached_ = StepIndex::Input;
+    StepIndex lastOptimised_ = StepIndex::Input;
     StepIndex step_ = StepIndex::Input;
     bool wholeRun_ = true;
     std::optional<StepIndex> pinnedBase_;
@@ -124,6 +134,11 @@ private:
     std::vector<ValueId> highlighted_;
     RerunTarget rerunTarget_;
     std::shared_ptr<const Comparison> comparison_;
+    struct {
+        std::weak_ptr<const Comparison> source;
+        ReadableOptions options;
+        std::shared_ptr<const Comparison> result;
+    } readable_;
     RunComparison runs_{[this] { diffArrived(); }};
 };
 

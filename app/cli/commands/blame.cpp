@@ -1,4 +1,5 @@
 /// `irscope-cli blame`: the steps that created and last changed each instruction, or one value's history.
+#include "analysis/function_lookup.h"
 #include "analysis/history/history.h"
 #include "command.h"
 #include "output.h"
@@ -129,7 +130,7 @@ Result<History::ValueState> findValue(const Trace &trace, const Options &options
         return noSuchStep(step, trace.latest());
     ValueId function = trace.functions().size() == 1 ? trace.functions().front() : ValueId::None;
     if (options.function) {
-        const Result<ValueId> found = trace.findFunction(*options.function, step);
+        const Result<ValueId> found = findFunctionByAnyName(trace, *options.function, step);
         if (!found)
             return found.failure();
         function = *found;

@@ -1,4 +1,5 @@
 /// `irscope-cli diff`: prints what a range of steps changed, or how two files differ.
+#include "analysis/diff/readable.h"
 #include "analysis/diff/structure.h"
 #include "command.h"
 #include "output.h"
@@ -10,6 +11,7 @@ namespace {
 struct DiffOptions {
     std::string second;
     std::optional<std::uint32_t> from;
+    bool readable = false;
 };
 
 /// The JSON result: instructions grouped by kind of change, and all other lines that differ.
@@ -118,13 +120,14 @@ int diff(Invocation &invocation, const DiffOptions &own) {
     const Terminal terminal = invocation.terminal();
     ChangeLists all;
     QJsonArray functions;
-    for (const Comparison &comparison : *comparisons) {
-        if (!invocation.options.json) {
-            print(comparison, terminal);
-            continue;
-        }
-        all.add(comparison);
+    for (Comparison &comparison : *comparisons) {
         functions.append(text(comparison.after.name));
+        if (own.readable)
+            comparison = readable(comparison, ReadableOptions::all());
+        if (invocation.options.json)
+            all.add(comparison);
+        else
+            print(comparison, terminal);
     }
     if (!invocation.options.json && comparisons->empty())
         std::cout << terminal(Style::Faint, noDifference(invocation, own)) << '\n';
@@ -147,6 +150,9 @@ void declareDiff(Command &command) {
     command.addText("SECOND", own.second, "",
                     "Another file; both then run no passes unless --passes is given");
     command.addFrom(own.from);
+    command.addFlag("--readable", own.readable,
+                    "Print as the window does: short names, stable labels, and only the attributes and "
+                    "metadata that changed");
 }
 
 } // namespace irscope::cli

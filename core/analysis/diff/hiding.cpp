@@ -3,66 +3,67 @@
 #include "analysis/diff/change_counts.h"
 #include "base/hash.h"
 #include "base/subsequence.h"
-#include "syntax/lexer.h"
+#include "base/text.h"
+#include "syntax/decorations.h"
 
 #include <algorithm>
+#include <map>
+#include <set>
 
 namespace irscope {
 namespace {
 
-using TextRange = std::pair<std::size_t, std::size_t>;
+using Kind = Decoration::Kind;
 
-/// Returns the ranges of metadata attachments: ", !kind !7" (no comma on a function), or machine IR's ",
-/// debug-location !7". It parses the text, because not every trace records its metadata.
-std::vector<TextRange> attachmentsIn(std::string_view text) {
-    std::vector<TextRange> ranges;
-    for (Lexer lexer(text); lexer.next();) {
-        const std::size_t at = lexer.offset();
-        if (!lexer.isNumbered('!') || at < 2 || text[at - 1] != ' ')
-            continue;
-        const std::size_t space = text.rfind(' ', at - 2);
-        if (space == std::string_view::npos || space == 0)
-            continue;
-        const std::string_view kind = text.substr(space + 1, at - space - 2);
-        const bool isKind = kind.size() > 1 && kind[0] == '!' && !isDigit(kind[1]) &&
-                            kind.find_first_of("{(\",") == std::string_view::npos;
-        if (isKind || kind == "debug-location")
-            ranges.emplace_back(space - (text[space - 1] == ','), at + lexer.lexeme().size());
-    }
-    return ranges;
+std::vector<Decoration> hiddenIn(const Line &line, HideOptions hidden) {
+    std::vector<Decoration> decorations = decorationsIn(line);
+    std::erase_if(decorations, [&](const Decoration &one) {
+        return !(one.kind == Kind::Attribute || one.kind == Kind::Group ? hidden.attributes
+                                                                        : hidden.metadata);
+    });
+    return decorations;
 }
 
-bool mayHaveMetadata(const Line &line) {
-    return (line.language == Language::Llvm || line.language == Language::Machine) &&
-           (line.kind == LineKind::Instruction || line.kind == LineKind::Header) &&
-           line.text.find('!') != std::string::npos;
+bool definesGroup(const Line &line) {
+    return line.kind == LineKind::Attributes && line.text.starts_with("attributes ");
 }
 
-void dropAttachments(Line &line) {
-    const std::vector<TextRange> ranges = attachmentsIn(line.text);
-    for (std::size_t i = ranges.size(); i-- > 0;)
-        line.erase(ranges[i].first, ranges[i].second);
+bool definesMetadata(const Line &line) {
+    return line.language == Language::Llvm && line.text.starts_with('!');
+}
+
+bool listsAttributes(const Line &line) {
+    return line.kind == LineKind::Comment && line.text.starts_with("; Function Attrs:");
 }
 
 bool isHidden(const Line &line, HideOptions hidden) {
-    return line.kind == LineKind::Debug
-               ? hidden.debugRecords
-               : hidden.metadata && line.text.starts_with('!') && mayHaveMetadata(line);
+    return line.kind == LineKind::Debug ? hidden.debugRecords
+           : definesMetadata(line)      ? hidden.metadata
+                                        : hidden.attributes && (definesGroup(line) || listsAttributes(line));
 }
 
-/// One side of a comparison after the hidden lines and attachments are removed.
+/// A listing after the hidden lines and decorations are removed.
 struct FilteredListing {
-    FilteredListing(const Listing &whole, HideOptions hidden)
+    /// The lines that `isKept` flags are shown in any case.
+    FilteredListing(const Listing &whole, HideOptions hidden, const std::vector<bool> &isKept)
         : listing{whole.name, whole.language, {}, whole.blocks} {
         listing.lines.reserve(whole.lines.size());
         std::vector<std::size_t> shownBefore{0};
+        std::vector<LineEdit> edits;
         for (const Line &line : whole.lines) {
-            const bool shown = !isHidden(line, hidden);
+            const bool shown = isKept[newIndices.size()] || !isHidden(line, hidden);
             newIndices.push_back(shown ? int(listing.lines.size()) : -1);
-            if (shown)
-                listing.lines.push_back(line);
-            if (shown && hidden.metadata && mayHaveMetadata(line))
-                dropAttachments(listing.lines.back());
+            if (shown) {
+                edits.clear();
+                for (const Decoration &decoration : hiddenIn(line, hidden))
+                    edits.push_back({decoration.begin, decoration.end});
+                listing.lines.emplace_back(line).edit(edits);
+                originals.push_back(&line);
+            } else if (definesGroup(line)) {
+                std::string_view text = line.text;
+                takeThrough(text, ' ');
+                groups.emplace(takeThrough(text, ' '), attributesInGroup(line.text));
+            }
             shownBefore.push_back(listing.lines.size());
         }
         for (ListedBlock &block : listing.blocks) {
@@ -73,6 +74,77 @@ struct FilteredListing {
 
     Listing listing;
     std::vector<int> newIndices; ///< New index of each original line; -1 if it is hidden.
+    std::vector<const Line *> originals;
+    /// The attributes of the hidden groups, by their printed names such as "#0".
+    std::map<std::string_view, std::vector<std::string_view>> groups;
+};
+
+/// The hidden decorations of one line, to be compared with those of its counterpart.
+class HiddenParts {
+public:
+    HiddenParts(const FilteredListing &side, int index, HideOptions hidden)
+        : side_(side), line_(*side.originals[index]), decorations_(hiddenIn(line_, hidden)) {
+        for (const Decoration &decoration : decorations_) {
+            keys_.insert(keyOf(decoration));
+            if (const std::vector<std::string_view> *group = groupOf(decoration))
+                inGroups_.insert(group->begin(), group->end());
+        }
+    }
+
+    bool operator==(const HiddenParts &other) const {
+        return keys_ == other.keys_ && inGroups_ == other.inGroups_;
+    }
+
+    /// Returns the line with the decorations that `other` lacks. Attributes from a group are written in its
+    /// place. Sets `differs` if there are any.
+    Line against(const HiddenParts &other, bool withDebugInfo, bool &differs) const {
+        std::vector<LineEdit> edits;
+        for (const Decoration &decoration : decorations_) {
+            LineEdit edit{decoration.begin, decoration.end};
+            if (const std::vector<std::string_view> *group = groupOf(decoration)) {
+                for (const std::string_view attribute : *group)
+                    if (!other.inGroups_.contains(attribute))
+                        edit.text.append(" ").append(attribute);
+                differs |= !edit.text.empty();
+            } else if ((withDebugInfo || decoration.kind != Kind::DebugInfo) &&
+                       !other.keys_.contains(keyOf(decoration))) {
+                differs = true;
+                continue;
+            }
+            edits.push_back(std::move(edit));
+        }
+        Line line = line_;
+        line.edit(edits);
+        return line;
+    }
+
+private:
+    [[nodiscard]] std::string_view textOf(const Decoration &decoration) const {
+        return withoutLeading(
+            std::string_view(line_.text).substr(decoration.begin, decoration.end - decoration.begin), ", ");
+    }
+
+    /// Returns null if the decoration is not a group, or if the listing does not define it.
+    [[nodiscard]] const std::vector<std::string_view> *groupOf(const Decoration &decoration) const {
+        const auto group = side_.groups.find(textOf(decoration));
+        return group == side_.groups.end() ? nullptr : &group->second;
+    }
+
+    /// Two runs number their metadata differently, so a node counts by its id where it has one.
+    [[nodiscard]] std::uint64_t keyOf(const Decoration &decoration) const {
+        const std::string_view text = textOf(decoration);
+        const auto node = std::ranges::lower_bound(line_.references, decoration.begin, {}, &Reference::begin);
+        if (node != line_.references.end() && node->begin + node->length == decoration.end &&
+            node->length <= text.size())
+            return Hash().add(text.substr(0, text.size() - node->length)).add(node->id).value();
+        return Hash().add(decoration.position).add(text).value();
+    }
+
+    const FilteredListing &side_;
+    const Line &line_;
+    std::vector<Decoration> decorations_;
+    std::set<std::uint64_t> keys_;
+    std::set<std::string_view> inGroups_;
 };
 
 /// Returns true if two lines are equal apart from numbering.
@@ -99,7 +171,7 @@ bool equalIgnoringNumbering(const Line &was, const Line &is) {
 }
 
 /// Appends the removed and added lines between two unmoved lines. A line that was recreated in place and
-/// differs only in metadata becomes unchanged.
+/// differs only in hidden parts is paired with its old form.
 void addRun(Comparison &result, std::vector<Comparison::Entry> &removed,
             std::vector<Comparison::Entry> &added) {
     const auto textHashes = [&](const std::vector<Comparison::Entry> &entries) {
@@ -122,7 +194,7 @@ void addRun(Comparison &result, std::vector<Comparison::Entry> &removed,
         result.entries.insert(result.entries.end(), removed.begin() + i, removed.begin() + x);
         result.entries.insert(result.entries.end(), added.begin() + j, added.begin() + y);
         if (x < std::ssize(removed))
-            result.entries.push_back({LineChange::Same, removed[x].before, added[y].after});
+            result.entries.push_back({LineChange::Changed, removed[x].before, added[y].after, true});
         i = x + 1;
         j = y + 1;
     }
@@ -130,20 +202,47 @@ void addRun(Comparison &result, std::vector<Comparison::Entry> &removed,
     added.clear();
 }
 
-} // namespace
+/// Flags the lines of one side that are shown, although hidden in general, because they changed.
+std::vector<bool> keptLines(const Comparison &comparison, bool isAfter, bool withDebugInfo) {
+    const std::vector<Line> &lines = (isAfter ? comparison.after : comparison.before).lines;
+    // A log may have only the comment to say which attributes a function has.
+    const bool hasGroups = std::ranges::any_of(comparison.before.lines, definesGroup) ||
+                           std::ranges::any_of(comparison.after.lines, definesGroup);
+    std::vector<bool> isKept(lines.size());
+    for (const Comparison::Entry &entry : comparison.entries)
+        if (const int index = isAfter ? entry.after : entry.before;
+            index >= 0 && entry.mark != LineChange::Same)
+            isKept[index] = withDebugInfo || definesMetadata(lines[index]) ||
+                            (!hasGroups && listsAttributes(lines[index]));
+    return isKept;
+}
 
-std::optional<Comparison> withoutHidden(const Comparison &comparison, HideOptions hidden) {
-    const auto hasAny = [&](const Listing &listing) {
-        return std::ranges::any_of(listing.lines, [&](const Line &line) {
-            return line.kind == LineKind::Debug ? hidden.debugRecords
-                                                : hidden.metadata && mayHaveMetadata(line);
-        });
-    };
-    if (hidden == HideOptions() || (!hasAny(comparison.before) && !hasAny(comparison.after)))
-        return std::nullopt;
+/// Restores the decorations in which the two lines of each entry differ. If there are none and the rest is
+/// equal, the entry becomes unchanged.
+void showDifferences(Comparison &result, const FilteredListing &before, const FilteredListing &after,
+                     HideOptions hidden, bool withDebugInfo) {
+    for (Comparison::Entry &entry : result.entries) {
+        if (!entry.textChanged)
+            continue;
+        Line &was = result.before.lines[entry.before];
+        Line &is = result.after.lines[entry.after];
+        const HiddenParts old(before, entry.before, hidden);
+        const HiddenParts now(after, entry.after, hidden);
+        if (old == now && was.key == is.key)
+            continue;
+        bool differs = false;
+        was = old.against(now, withDebugInfo, differs);
+        is = now.against(old, withDebugInfo, differs);
+        if (!differs && (was.key != is.key ? was.text == is.text : equalIgnoringNumbering(was, is))) {
+            entry.textChanged = false;
+            entry.mark = entry.mark == LineChange::Changed ? LineChange::Same : entry.mark;
+        }
+    }
+}
 
-    FilteredListing before(comparison.before, hidden);
-    FilteredListing after(comparison.after, hidden);
+Comparison filter(const Comparison &comparison, HideOptions hidden, bool withDebugInfo) {
+    FilteredListing before(comparison.before, hidden, keptLines(comparison, false, withDebugInfo));
+    FilteredListing after(comparison.after, hidden, keptLines(comparison, true, withDebugInfo));
     Comparison result{std::move(before.listing), std::move(after.listing)};
     result.entries.reserve(comparison.entries.size());
     std::vector<Comparison::Entry> removed;
@@ -153,17 +252,11 @@ std::optional<Comparison> withoutHidden(const Comparison &comparison, HideOption
                                 whole.after < 0 ? -1 : after.newIndices[whole.after], whole.textChanged};
         if (entry.before < 0 && entry.after < 0)
             continue;
-        if (entry.before < 0 || entry.after < 0) { // Lines of different kinds are never matched.
-            (entry.after < 0 ? removed : added).push_back(entry);
-            continue;
-        }
-        const Line &was = result.before.lines[entry.before];
-        const Line &is = result.after.lines[entry.after];
-        const bool wasCut = was.text.size() != comparison.before.lines[whole.before].text.size() ||
-                            is.text.size() != comparison.after.lines[whole.after].text.size();
-        if (entry.textChanged && wasCut && equalIgnoringNumbering(was, is)) {
-            entry.textChanged = false;
-            entry.mark = entry.mark == LineChange::Changed ? LineChange::Same : entry.mark;
+        if (entry.before < 0 || entry.after < 0) {
+            // Two lines of a log can be matched although only one of them is hidden.
+            if (whole.mark == (entry.after < 0 ? LineChange::MovedTo : LineChange::MovedFrom))
+                continue;
+            entry = {entry.after < 0 ? LineChange::Removed : LineChange::Added, entry.before, entry.after};
         }
         if (isOld(entry.mark) || isNew(entry.mark)) {
             (isOld(entry.mark) ? removed : added).push_back(entry);
@@ -174,8 +267,25 @@ std::optional<Comparison> withoutHidden(const Comparison &comparison, HideOption
         result.entries.push_back(entry);
     }
     addRun(result, removed, added);
+    showDifferences(result, before, after, hidden, withDebugInfo);
     countChanges(result);
     return result;
+}
+
+} // namespace
+
+Listing withoutHidden(const Listing &listing, HideOptions hidden) {
+    return FilteredListing(listing, hidden, std::vector<bool>(listing.lines.size())).listing;
+}
+
+Comparison withoutHidden(const Comparison &comparison, HideOptions hidden) {
+    if (hidden == HideOptions())
+        return comparison;
+    for (const bool withDebugInfo : {false, true})
+        if (Comparison result = filter(comparison, hidden, withDebugInfo);
+            result.differs == comparison.differs)
+            return result;
+    return comparison;
 }
 
 } // namespace irscope

@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "base/subsequence.h"
+#include "base/text.h"
 #include "syntax/tokens.h"
 
 #include <algorithm>
@@ -32,7 +33,7 @@ std::uint64_t pairingKeyOf(const Line &line) {
         const std::string_view text = line.textOf(token);
         const bool isName = token.reference == 0 &&
                             line.references.front().kind == Placeholder::Kind::Result &&
-                            text.find_first_not_of("%0123456789") != text.npos;
+                            !isDigit(text[text.size() > 1 && text[0] == '%']);
         if (isName || token.kind == Token::Kind::Opcode)
             return hash.add(text).value();
     }
@@ -172,6 +173,40 @@ private:
     Entries added_;
 };
 
+std::vector<Fold> foldsWithContext(const std::vector<Row> &rows, int context) {
+    const int count = static_cast<int>(rows.size());
+    std::vector<bool> shown(rows.size());
+    int landmark = 0; // The label or header above.
+    for (int i = 0; i < count; ++i) {
+        const Line *line = rows[i].right.line ? rows[i].right.line : rows[i].left.line;
+        if (line && !rows[i].continues() && (line->kind == LineKind::Label || line->kind == LineKind::Header))
+            landmark = i;
+        if (!rows[i].isChangeOrNote())
+            continue;
+        shown[landmark] = true;
+        // A note follows the last row of its line, which can be a long switch.
+        for (int above = i - 1;
+             rows[i].note >= 0 && above > 0 && std::max(rows[above].left.begin, rows[above].right.begin) > 0;)
+            shown[--above] = true;
+        std::fill(shown.begin() + std::max(i - context, 0), shown.begin() + std::min(i + context + 1, count),
+                  true);
+    }
+    // A wrapped line is shown whole or not at all.
+    for (int i = count; i-- > 1;)
+        if (rows[i].continues() && shown[i])
+            shown[i - 1] = true;
+    for (int i = 1; i < count; ++i)
+        if (rows[i].continues() && shown[i - 1])
+            shown[i] = true;
+    std::vector<Fold> folds;
+    for (int first = 0, end = 0; first < count; first = end + 1) {
+        end = static_cast<int>(std::find(shown.begin() + first, shown.end(), true) - shown.begin());
+        if (end - first >= shortestFold && end - first < count)
+            folds.push_back({first, end - first});
+    }
+    return folds;
+}
+
 } // namespace
 
 std::vector<Cell> cellsOf(const Line &line) {
@@ -188,10 +223,14 @@ std::vector<Row> sideBySideRows(const Comparison &comparison) {
 }
 
 std::vector<Row> unifiedRows(const Comparison &comparison) {
+    return unifiedRows(sideBySideRows(comparison));
+}
+
+std::vector<Row> unifiedRows(const std::vector<Row> &sideBySide) {
     std::vector<Row> rows;
     // Held back, so that a run of changes shows all the old lines and then all the new lines.
     std::vector<Row> after;
-    for (const Row &row : sideBySideRows(comparison)) {
+    for (const Row &row : sideBySide) {
         if (!row.differs()) {
             rows.insert(rows.end(), after.begin(), after.end());
             after.clear();
@@ -217,34 +256,32 @@ std::vector<Row> wrapRows(const std::vector<Row> &rows, int columns) {
     return result;
 }
 
-std::vector<Fold> foldsOf(const std::vector<Row> &rows) {
+bool suitsTwoColumns(const std::vector<Row> &rows, int columns) {
+    constexpr int comfortableColumns = 60;
+    int changed = 0;
+    std::array<int, 2> filled{};
+    std::size_t tooLong = 0;
+    for (const Row &row : rows) {
+        tooLong += int(std::max(row.left.end - row.left.begin, row.right.end - row.right.begin)) > columns;
+        changed += row.differs();
+        filled[0] += row.differs() && row.left.line;
+        filled[1] += row.differs() && row.right.line;
+    }
+    return 4 * std::min(filled[0], filled[1]) > changed &&
+           (columns >= comfortableColumns || 8 * tooLong <= rows.size());
+}
+
+std::vector<Fold> foldsOf(const std::vector<Row> &rows, int room) {
     const int count = static_cast<int>(rows.size());
-    std::vector<bool> shown(rows.size());
-    int landmark = 0; // The label or header above.
-    for (int i = 0; i < count; ++i) {
-        const Line *line = rows[i].right.line ? rows[i].right.line : rows[i].left.line;
-        if (line && !rows[i].continues() && (line->kind == LineKind::Label || line->kind == LineKind::Header))
-            landmark = i;
-        if (!rows[i].isChangeOrNote())
-            continue;
-        shown[landmark] = true;
-        std::fill(shown.begin() + std::max(i - contextRows, 0),
-                  shown.begin() + std::min(i + contextRows + 1, count), true);
+    for (int context = contextRows; count > room; ++context) {
+        std::vector<Fold> folds = foldsWithContext(rows, context);
+        int visible = count;
+        for (const Fold &fold : folds)
+            visible -= fold.count - 1;
+        if (visible >= room)
+            return folds;
     }
-    // A wrapped line is shown whole or not at all.
-    for (int i = count; i-- > 1;)
-        if (rows[i].continues() && shown[i])
-            shown[i - 1] = true;
-    for (int i = 1; i < count; ++i)
-        if (rows[i].continues() && shown[i - 1])
-            shown[i] = true;
-    std::vector<Fold> folds;
-    for (int first = 0, end = 0; first < count; first = end + 1) {
-        end = static_cast<int>(std::find(shown.begin() + first, shown.end(), true) - shown.begin());
-        if (end - first >= shortestFold && end - first < count)
-            folds.push_back({first, end - first});
-    }
-    return folds;
+    return {};
 }
 
 } // namespace irscope

@@ -40,6 +40,11 @@ struct Row {
 /// The returned rows point into the comparison.
 [[nodiscard]] std::vector<Row> sideBySideRows(const Comparison &comparison);
 [[nodiscard]] std::vector<Row> unifiedRows(const Comparison &comparison);
+[[nodiscard]] std::vector<Row> unifiedRows(const std::vector<Row> &sideBySide);
+
+/// Returns true if side-by-side rows are worth their two columns of this width: neither column is nearly
+/// empty opposite the changes, and the columns are wide enough for code or for nearly all of these rows.
+[[nodiscard]] bool suitsTwoColumns(const std::vector<Row> &rows, int columns);
 
 /// The indent of a row that continues another.
 constexpr int wrapIndent = 6;
@@ -54,7 +59,7 @@ struct Fold {
 };
 
 /// Returns the ranges of rows to fold: rows far from any change or note, except the label of a block that has
-/// one. Returns no folds if there is no change or note at all.
-[[nodiscard]] std::vector<Fold> foldsOf(const std::vector<Row> &rows);
+/// one. Returns no folds if there is no change or note at all. Folds shrink until `room` rows are filled.
+[[nodiscard]] std::vector<Fold> foldsOf(const std::vector<Row> &rows, int room = 0);
 
 } // namespace irscope

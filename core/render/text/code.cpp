@@ -77,17 +77,18 @@ void drawCode(QPainter &painter, QPointF origin, const Cell &cell, const MarkedT
     }
 }
 
+std::size_t offsetAt(const Cell &cell, int column) {
+    for (std::size_t at = cell.begin; at < cell.end && column >= 0; ++at)
+        if ((cell.line->text[at] & 0xC0) != 0x80 && column-- == 0)
+            return at;
+    return std::string::npos;
+}
+
 const Reference *referenceAt(const Cell &cell, int column) {
-    const std::string_view text = cell.line->text;
-    for (const Reference &reference : cell.line->references) {
-        const std::uint32_t from = std::max(reference.begin, cell.begin);
-        const std::uint32_t to = std::min(reference.begin + reference.length, cell.end);
-        if (from >= to)
-            continue;
-        const int begin = columnsOf(text.substr(cell.begin, from - cell.begin));
-        if (column < begin + columnsOf(text.substr(from, to - from)))
-            return column >= begin ? &reference : nullptr;
-    }
+    const std::size_t at = offsetAt(cell, column);
+    for (const Reference &reference : cell.line->references)
+        if (at >= reference.begin && at < reference.begin + reference.length)
+            return &reference;
     return nullptr;
 }
 

@@ -46,6 +46,9 @@ void drawCode(QPainter &painter, QPointF origin, const Cell &cell, const MarkedT
               const CodeStyle &style, int first = 0, int last = std::numeric_limits<int>::max(),
               std::span<const Highlight> highlights = {});
 
+/// Returns the offset in the line's text of the character at a column of the cell, or npos outside the cell.
+[[nodiscard]] std::size_t offsetAt(const Cell &cell, int column);
+
 /// Returns the reference at a column of the cell, or null.
 [[nodiscard]] const Reference *referenceAt(const Cell &cell, int column);
 

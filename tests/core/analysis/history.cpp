@@ -309,7 +309,7 @@ private slots:
         for (const ValueId function : std::span(trace.functions()).first(4))
             for (const Trace::Change &change : trace.history(function)) {
                 const Comparison whole = compare(trace, function, previous(change.step), change.step);
-                const Comparison shown = withoutHidden(whole, {true, true}).value_or(whole);
+                const Comparison shown = withoutHidden(whole, {true, true});
                 QCOMPARE(QString::fromStdString(textOf(shown.after)),
                          QString::fromStdString(textOf(whole.after)).remove(hidden));
                 int before = 0;

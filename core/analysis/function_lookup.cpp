@@ -1,0 +1,28 @@
+#include "analysis/function_lookup.h"
+
+#include "base/text.h"
+#include "demangle/readable_names.h"
+
+namespace irscope {
+
+Result<ValueId> findFunctionByAnyName(const Trace &trace, const std::string &name, StepIndex step) {
+    Result<ValueId> found = trace.findFunction(name, step);
+    if (found)
+        return found;
+    std::vector<std::string> symbols;
+    for (const ValueId id : trace.functions())
+        symbols.push_back(trace.nameAt(id, step));
+    const std::vector<std::string> names = readableNames(symbols);
+    std::vector<std::string> overloads;
+    for (std::size_t i = 0; i < names.size(); ++i) {
+        if (names[i] == name || fullName(symbols[i]) == name)
+            return trace.functions()[i];
+        if (readableName(symbols[i]) == name)
+            overloads.push_back(names[i]);
+    }
+    if (overloads.empty())
+        return found;
+    return Failure{"several functions are named '" + name + "'. Choose one of: " + join(overloads, ", ")};
+}
+
+} // namespace irscope

@@ -1,0 +1,102 @@
+#include "syntax/decorations.h"
+
+#include "syntax/lexer.h"
+
+#include <algorithm>
+#include <array>
+
+namespace irscope {
+namespace {
+
+using Kind = Decoration::Kind;
+
+constexpr auto attributeNames = std::to_array<std::string_view>(
+    {"alignstack",     "allocalign",     "allocptr",        "captures",
+     "dead_on_return", "dead_on_unwind", "dereferenceable", "dereferenceable_or_null",
+     "immarg",         "initializes",    "inreg",           "nest",
+     "noalias",        "nocapture",      "noext",           "nofpclass",
+     "nofree",         "nonnull",        "noundef",         "range",
+     "readnone",       "readonly",       "returned",        "signext",
+     "swiftasync",     "swifterror",     "swiftself",       "writable",
+     "writeonly",      "zeroext"});
+static_assert(std::ranges::is_sorted(attributeNames));
+
+/// Returns the length of the parenthesized text at the start, or 0.
+std::size_t lengthOfParentheses(std::string_view text) {
+    int depth = 0;
+    for (std::size_t at = 0; text.starts_with('(') && at < text.size(); ++at)
+        if ((depth += (text[at] == '(') - (text[at] == ')')) == 0)
+            return at + 1;
+    return 0;
+}
+
+/// Returns the length of a space and a number, with that sigil, at the start of the text, or 0.
+std::size_t lengthOfNumber(std::string_view text, std::string_view spaceAndSigil) {
+    if (!text.starts_with(spaceAndSigil))
+        return 0;
+    const std::size_t length =
+        text.size() - withoutLeading(text.substr(spaceAndSigil.size()), "0123456789").size();
+    return length > spaceAndSigil.size() ? length : 0;
+}
+
+} // namespace
+
+std::vector<Decoration> decorationsIn(const Line &line) {
+    std::vector<Decoration> found;
+    const bool isLlvm = line.language == Language::Llvm;
+    if ((!isLlvm && line.language != Language::Machine) ||
+        (line.kind != LineKind::Instruction && line.kind != LineKind::Header))
+        return found;
+    const std::string_view text = line.text;
+    if (text.find_first_of("(!#") == text.npos)
+        return found;
+    bool isSignature = false;
+    int depth = 0;
+    int position = 0;
+    for (Lexer lexer(text); lexer.next();) {
+        const std::string_view word = lexer.lexeme();
+        const std::size_t at = lexer.offset();
+        if (!found.empty() && at < found.back().end)
+            continue;
+        depth += (word == "(") - (word == ")");
+        position += depth == 1 && (word == "(" || word == ",");
+        isSignature |= isLlvm && (word == "call" || word == "invoke" || word == "callbr" ||
+                                  word == "define" || word == "declare");
+        if (at < 2 || word.size() < 2 || (text[at - 1] != ' ' && text[at - 1] != '('))
+            continue;
+        const std::size_t end = at + word.size();
+        const std::size_t withComma = at - 1 - (text[at - 2] == ',');
+        if ((word[0] == '!' && !isDigit(word[1]) && word[1] != '"') || word == "debug-location") {
+            const bool isDebug = word == "!dbg" || word == "!DIAssignID" || word == "debug-location";
+            if (const std::size_t length = lengthOfNumber(lexer.rest(), " !"))
+                found.push_back({isDebug ? Kind::DebugInfo : Kind::Attachment, withComma, end + length});
+        } else if (word == "debug-instr-number") {
+            found.push_back({Kind::DebugInfo, withComma, end + lengthOfNumber(lexer.rest(), " ")});
+        } else if (isLlvm && lexer.isNumbered('#')) {
+            found.push_back({Kind::Group, at - 1, end});
+        } else if (isSignature && word == "align" && (depth > 0 || position == 0)) {
+            // After the parameters, it is the alignment of the function's code.
+            found.push_back({Kind::Attribute, at - 1, end + lengthOfNumber(lexer.rest(), " "), position});
+        } else if (isSignature && std::ranges::binary_search(attributeNames, word)) {
+            found.push_back({Kind::Attribute, at - 1, end + lengthOfParentheses(lexer.rest()), position});
+        }
+    }
+    return found;
+}
+
+std::vector<std::string_view> attributesInGroup(std::string_view definition) {
+    std::vector<std::string_view> attributes;
+    int depth = 0;
+    std::size_t begin = definition.npos;
+    for (Lexer lexer(definition); lexer.next();) {
+        depth += (lexer.first() == '(' || lexer.first() == '{') - (lexer.first() == ')');
+        if (depth != 1 || lexer.first() != ' ')
+            continue;
+        if (begin != definition.npos)
+            attributes.push_back(definition.substr(begin, lexer.offset() - begin));
+        begin = lexer.offset() + 1;
+    }
+    return attributes;
+}
+
+} // namespace irscope
