@@ -48,7 +48,7 @@ std::vector<Decoration> decorationsIn(const Line &line) {
         (line.kind != LineKind::Instruction && line.kind != LineKind::Header))
         return found;
     const std::string_view text = line.text;
-    if (text.find_first_of("(!#") == text.npos)
+    if (text.find_first_of("(!#;") == text.npos)
         return found;
     bool isSignature = false;
     int depth = 0;
@@ -62,6 +62,10 @@ std::vector<Decoration> decorationsIn(const Line &line) {
         position += depth == 1 && (word == "(" || word == ",");
         isSignature |= isLlvm && (word == "call" || word == "invoke" || word == "callbr" ||
                                   word == "define" || word == "declare");
+        // Machine IR repeats an instruction's location in a comment.
+        if (!isLlvm && line.kind == LineKind::Instruction && word[0] == ';' &&
+            lengthOfNumber(word.substr(std::min(word.rfind(':'), word.size())), ":") > 0)
+            found.push_back({Kind::DebugInfo, at, at + word.size()});
         if (at < 2 || word.size() < 2 || (text[at - 1] != ' ' && text[at - 1] != '('))
             continue;
         const std::size_t end = at + word.size();
@@ -82,6 +86,14 @@ std::vector<Decoration> decorationsIn(const Line &line) {
         }
     }
     return found;
+}
+
+bool isDebugRecord(const Line &line) {
+    if (line.kind != LineKind::Comment || line.language != Language::Assembly)
+        return line.kind == LineKind::Debug;
+    const std::string_view text = withoutLeading(line.text, " #/;@");
+    return text.starts_with(".loc ") || text.starts_with(".cv_loc ") || text.starts_with(".file ") ||
+           text.starts_with("DEBUG_VALUE:") || text.starts_with("DEBUG_LABEL:");
 }
 
 std::vector<std::string_view> attributesInGroup(std::string_view definition) {

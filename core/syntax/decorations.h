@@ -1,4 +1,4 @@
-/// Finds the attributes and metadata attachments in a line of LLVM IR or machine IR.
+/// Finds the attributes, metadata attachments and debug information in a line of code.
 #pragma once
 
 #include "model/listing.h"
@@ -23,6 +23,9 @@ struct Decoration {
 /// Returns the decorations in order. It parses the text, because not every trace records its metadata.
 /// Attributes that carry a type, such as `byval`, say what is passed and do not count as decorations.
 [[nodiscard]] std::vector<Decoration> decorationsIn(const Line &line);
+
+/// Returns true for a debug record, and for a directive or comment that stands for one in assembly.
+[[nodiscard]] bool isDebugRecord(const Line &line);
 
 /// Returns the attributes in the text `attributes #0 = { ... }`.
 [[nodiscard]] std::vector<std::string_view> attributesInGroup(std::string_view definition);

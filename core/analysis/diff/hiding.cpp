@@ -37,9 +37,9 @@ bool listsAttributes(const Line &line) {
 }
 
 bool isHidden(const Line &line, HideOptions hidden) {
-    return line.kind == LineKind::Debug ? hidden.debugRecords
-           : definesMetadata(line)      ? hidden.metadata
-                                        : hidden.attributes && (definesGroup(line) || listsAttributes(line));
+    return isDebugRecord(line)     ? hidden.debugRecords
+           : definesMetadata(line) ? hidden.metadata
+                                   : hidden.attributes && (definesGroup(line) || listsAttributes(line));
 }
 
 /// A listing after the hidden lines and decorations are removed.

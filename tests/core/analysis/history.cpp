@@ -310,8 +310,9 @@ private slots:
             for (const Trace::Change &change : trace.history(function)) {
                 const Comparison whole = compare(trace, function, previous(change.step), change.step);
                 const Comparison shown = withoutHidden(whole, {true, true});
-                QCOMPARE(QString::fromStdString(textOf(shown.after)),
-                         QString::fromStdString(textOf(whole.after)).remove(hidden));
+                const QString code = QString::fromStdString(textOf(whole.after)).remove(hidden);
+                QCOMPARE(QString::fromStdString(textOf(withoutHidden(whole.after, {true, true}))), code);
+                QCOMPARE(QString::fromStdString(textOf(shown.after)).remove(hidden), code);
                 int before = 0;
                 int after = 0;
                 for (const Comparison::Entry &entry : shown.entries) {
@@ -321,6 +322,7 @@ private slots:
                         QVERIFY(reference.begin + reference.length <= shown.lineOf(entry).text.size());
                     if (entry.mark != LineChange::Same)
                         continue;
+                    QVERIFY(!QString::fromStdString(shown.lineOf(entry).text + '\n').contains(hidden));
                     // Neither new numbers nor an operand's new name are a change.
                     static const QRegularExpression locals(R"(%[\w.]+|^\d+)");
                     QCOMPARE(QString::fromStdString(shown.before.lines[entry.before].text).remove(locals),
