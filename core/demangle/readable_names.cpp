@@ -38,6 +38,14 @@ std::size_t lengthOfHashedName(std::string_view text) {
     return 0;
 }
 
+/// The inliner adds ".i" to a value's name at each level. Returns the length of three or more of these, or 0.
+std::size_t lengthOfInlinerSuffixes(std::string_view text) {
+    std::size_t end = 0;
+    while (text.substr(end).starts_with(".i") && (end + 2 == text.size() || !isInSymbol(text[end + 2])))
+        end += 2;
+    return end >= 6 ? end : 0;
+}
+
 /// Returns the length of what may be a symbol at the start of the text, or 0.
 std::size_t lengthOfSymbol(std::string_view text) {
     if (!text.starts_with("_Z") && !text.starts_with("_R"))
@@ -53,9 +61,14 @@ std::size_t lengthOfSymbol(std::string_view text) {
     return end;
 }
 
-/// Calls `found` with the range of each possible symbol.
+/// Calls `found` with the range of each possible symbol, and of each run of the inliner's suffixes.
 void findCandidates(std::string_view text, const auto &found) {
     for (std::size_t at = 0; at < text.size(); ++at) {
+        if (const std::size_t length = text[at] == '.' ? lengthOfInlinerSuffixes(text.substr(at)) : 0) {
+            found(at, at + length);
+            at += length - 1;
+            continue;
+        }
         if (text[at] != '_' && text[at] != 'a')
             continue;
         const std::string_view before = text.substr(0, at);
@@ -87,6 +100,8 @@ std::string firstIdentifiers(std::string_view symbol) {
 
 /// Returns an empty string if the text is not a mangled name.
 std::string demangled(std::string_view text, NameDetail detail) {
+    if (text.starts_with('.'))
+        return detail == NameDetail::Full ? "" : ".i^" + std::to_string(text.size() / 2);
     if (lengthOfHashedName(text) > 0)
         return std::string(detail == NameDetail::Full ? text
                            : text.starts_with("anon") ? "anon"
@@ -184,6 +199,10 @@ std::vector<NameShortener::Match> NameShortener::findSymbols(std::string_view te
             matches.push_back({begin, end, &entry->second});
     });
     return matches;
+}
+
+std::string NameShortener::shortened(std::string_view text) {
+    return replaced(text, findSymbols(text));
 }
 
 const std::string *NameShortener::addType(std::string_view name) {

@@ -59,13 +59,19 @@ std::vector<Cell> wrap(Cell cell, std::uint32_t columns) {
         return true;
     };
     std::uint32_t lastSpace = 0;
+    std::uint32_t lastOperand = 0;
     for (const Token &token : tokenize(*cell.line)) {
         if (token.begin < cell.begin || token.begin >= end)
             continue;
         const bool closes = text[token.begin] == ']' || text[token.begin] == '}';
         if (!closes && token.begin > 0 && (text[token.begin - 1] == ' ' || text[token.begin - 1] == '('))
             lastSpace = token.begin;
+        if (token.begin > 1 && text.compare(token.begin - 2, 2, ", ") == 0)
+            lastOperand = token.begin;
         const std::uint32_t tokenEnd = std::min(token.begin + token.length, cell.end);
+        // An operand stays with its type, unless that leaves much of the row empty.
+        if (tokenEnd > edge() && lastOperand + columns / 3 >= edge())
+            breakAt(lastOperand);
         if (tokenEnd > edge())
             breakAt(lastSpace);
         // A word that is longer than a row is cut between two characters.
@@ -257,7 +263,7 @@ std::vector<Row> wrapRows(const std::vector<Row> &rows, int columns) {
 }
 
 bool suitsTwoColumns(const std::vector<Row> &rows, int columns) {
-    constexpr int comfortableColumns = 60;
+    constexpr int comfortableColumns = 100;
     int changed = 0;
     std::array<int, 2> filled{};
     std::size_t tooLong = 0;
@@ -268,7 +274,7 @@ bool suitsTwoColumns(const std::vector<Row> &rows, int columns) {
         filled[1] += row.differs() && row.right.line;
     }
     return 4 * std::min(filled[0], filled[1]) > changed &&
-           (columns >= comfortableColumns || 8 * tooLong <= rows.size());
+           (columns >= comfortableColumns || 6 * tooLong <= rows.size());
 }
 
 std::vector<Fold> foldsOf(const std::vector<Row> &rows, int room) {

@@ -230,10 +230,11 @@ std::string summaryOf(const History::Event &event) {
     }
 }
 
-std::string captionOf(const Trace &trace, const History::Event &event, const History::RelatedValue &related) {
+std::string captionOf(const Trace &trace, const History::Event &event, const History::RelatedValue &related,
+                      bool demangles) {
     const ValueState &state = related.state;
     const Version *version = trace.versionNear(state.global, state.step);
-    const std::string function = version && version->demangled != TextId::Empty
+    const std::string function = demangles && version && version->demangled != TextId::Empty
                                      ? trace[version->demangled]
                                      : trace.nameAt(state.global, state.step);
     switch (related.kind) {

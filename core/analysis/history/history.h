@@ -48,8 +48,9 @@ struct History {
 
 /// Describes an event, such as "moved from block for.body to entry".
 [[nodiscard]] std::string summaryOf(const History::Event &event);
-/// Returns the words shown before a related value's text, such as "as a copy, from clamp, of".
+/// Returns the words shown before a related value's text, such as "as a copy, from clamp, of". With
+/// `demangles` off, the function is named by its symbol.
 [[nodiscard]] std::string captionOf(const Trace &trace, const History::Event &event,
-                                    const History::RelatedValue &related);
+                                    const History::RelatedValue &related, bool demangles = true);
 
 } // namespace irscope

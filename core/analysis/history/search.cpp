@@ -1,5 +1,6 @@
 #include "analysis/history/search.h"
 
+#include "demangle/readable_names.h"
 #include "model/instruction_printer.h"
 #include "model/listing.h"
 
@@ -20,6 +21,8 @@ public:
     Searcher(const Trace &trace, const std::string &text)
         : trace_(trace), wanted_(flattened(text)), printer_(trace) {
         lower(wanted_);
+        mayBeShortName_ =
+            wanted_.find_first_of(":@^") != std::string::npos || wanted_.starts_with("operator");
     }
 
     /// Searches one change. The changes of each function or global must be passed in order.
@@ -68,6 +71,10 @@ private:
     };
 
     bool containsText(const std::string &line) {
+        return containsExactly(line) || (mayBeShortName_ && containsExactly(names_.shortened(line)));
+    }
+
+    bool containsExactly(const std::string &line) {
         if (line.find('\n') == std::string::npos)
             lowered_ = line;
         else
@@ -116,6 +123,8 @@ private:
     const Trace &trace_;
     std::string wanted_;
     std::string lowered_;
+    bool mayBeShortName_ = false;
+    NameShortener names_;
     InstructionPrinter printer_;
     ValueId global_{};
     Trace::Change change_;

@@ -29,7 +29,8 @@ struct SearchMatch {
 };
 
 struct TextSearch {
-    std::string text; ///< Matched within one line, ignoring ASCII case.
+    std::string
+        text; ///< Matched within one line, ignoring ASCII case. It may use short names, as in `std::sort`.
     ValueId global{}; ///< None for the whole module.
     StepIndex last{};
 };

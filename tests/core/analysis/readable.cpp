@@ -2,6 +2,7 @@
 #include "analysis/diff/readable.h"
 
 #include "analysis/diff/rows.h"
+#include "analysis/history/search.h"
 #include "base/text.h"
 #include "demangle/readable_names.h"
 #include "support/cli.h"
@@ -165,6 +166,8 @@ private slots:
         row("_Znwm", "operator new");
         row("_Z7größei", "größe");
         row("_Z7gr\\C3\\B6\\C3\\9Fei", "größe");
+        row("x.i.i.i.i4.i.i.inc", "x.i^3.i4.i.i.inc");
+        row("_Z3fooi.exit.i.i.i.i", "foo.exit.i^4");
         row("_Z3fooi.cold.1", "foo.cold.1");
         row("_Z3fooi.llvm.123456789", "foo");
         row("'_Z1fi' inlined into '_ZN1A1gEv'", "'f' inlined into 'A::g'");
@@ -365,6 +368,19 @@ private slots:
                 checked += exact.differs;
             }
         QVERIFY(checked > 50);
+    }
+
+    void allStepsAreSearchedForAShortName() {
+        const auto trace = traceOf(counts(), "function(sroa),cgscc(inline)");
+        const auto stepsOf = [&](const std::string &wanted) {
+            std::vector<StepIndex> steps;
+            for (const SearchMatch &match : searchSteps(*trace, {wanted, {}, trace->latest()}))
+                steps.push_back(match.step);
+            return steps;
+        };
+        QVERIFY(stepsOf("@std::map::operator[](").size() > 1);
+        QVERIFY(stepsOf("@std::map::operator[](") ==
+                stepsOf("@_ZNSt3mapIiiSt4lessIiESaISt4pairIKiiEEEixERS3_("));
     }
 
     void foldsLeaveNoRoomEmpty() {

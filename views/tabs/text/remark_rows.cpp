@@ -1,9 +1,12 @@
 #include "views/tabs/text/remark_rows.h"
 
-#include "render/theme.h"
+#include "demangle/readable_names.h"
+#include "render/text/code.h"
 
-#include <QObject>
+#include <QFontMetricsF>
+#include <QGuiApplication>
 #include <QStringList>
+#include <QTextLayout>
 
 #include <map>
 #include <unordered_map>
@@ -11,8 +14,9 @@
 namespace irscope {
 namespace {
 
-/// The maximum number of remark rows under one line. Further remarks share the last row.
-constexpr std::size_t maxRows = 5;
+/// The maximum number of remarks under one line. Further remarks share the place of the last.
+constexpr std::size_t maxRemarks = 5;
+constexpr qsizetype maxRowsOfRemark = 8;
 /// The maximum number of remarks read for one line; a tooltip has no room for more.
 constexpr std::size_t maxInTooltip = 40;
 
@@ -38,16 +42,19 @@ void findAnchors(const std::vector<Row> &rows, Anchors &anchors) {
         }
 }
 
-QString textOf(const Remark &remark) {
-    const QString message = QString::fromStdString(remark.message).trimmed();
+QString textOf(const Remark &remark, bool shortNames) {
+    const QString message =
+        QString::fromStdString(shortNames ? readableName(remark.message) : remark.message).trimmed();
     return (remark.kind == Remark::Kind::Missed   ? QObject::tr("Missed: %1")
             : remark.kind == Remark::Kind::Passed ? QObject::tr("Done: %1")
                                                   : QObject::tr("Note: %1"))
         .arg(message);
 }
 
-/// Returns the rows for one line's remarks. Passes often repeat a message, so duplicates are merged.
-std::vector<RemarkRow> rowsOf(const std::vector<const Remark *> &remarks, const Anchor &anchor) {
+/// Returns a row, not yet wrapped, for each of one line's remarks. Passes often repeat a message, so
+/// duplicates are merged.
+std::vector<RemarkRow> rowsOf(const std::vector<const Remark *> &remarks, const Anchor &anchor,
+                              bool shortNames) {
     std::vector<std::pair<const Remark *, int>> distinct;
     std::unordered_map<std::string_view, std::size_t> indices;
     for (const Remark *remark : remarks) {
@@ -59,10 +66,12 @@ std::vector<RemarkRow> rowsOf(const std::vector<const Remark *> &remarks, const 
     std::vector<RemarkRow> rows;
     QStringList rest;
     for (const auto &[remark, times] : std::span(distinct).first(std::min(distinct.size(), maxInTooltip))) {
-        const QString text = (times > 1 ? QObject::tr("%L1× ").arg(times) : QString()) + textOf(*remark);
-        if (distinct.size() <= maxRows || rows.size() + 1 < maxRows)
-            rows.push_back(
-                {remark->kind, displayName(text.simplified().toStdString()), text, anchor.line, anchor.side});
+        const QString count = times > 1 ? QObject::tr("%L1× ").arg(times) : QString();
+        const QString text = count + textOf(*remark, shortNames);
+        const QString exact = count + textOf(*remark, false);
+        if (distinct.size() <= maxRemarks || rows.size() + 1 < maxRemarks)
+            rows.push_back({remark->kind, displayName(text.simplified().toStdString()),
+                            text == exact ? text : text + "\n\n" + exact, anchor.line, anchor.side});
         else
             rest << text;
     }
@@ -73,10 +82,46 @@ std::vector<RemarkRow> rowsOf(const std::vector<const Remark *> &remarks, const 
     return rows;
 }
 
+std::vector<RemarkRow> wrapped(RemarkRow remark, const RemarkFormat &format) {
+    const double room = (format.columns.at(remark.side) - RemarkRow::indent) *
+                            CodeStyle(Theme::light(), format.pixels).advance -
+                        2 * RemarkRow::padding;
+    const QFontMetricsF metrics(remarkFont(remark.kind, format.pixels));
+    constexpr qsizetype longest = 4000;
+    QTextLayout layout(remark.label.left(longest), remarkFont(remark.kind, format.pixels));
+    QTextOption option;
+    option.setWrapMode(QTextOption::WrapAtWordBoundaryOrAnywhere);
+    layout.setTextOption(option);
+    QStringList texts;
+    layout.beginLayout();
+    for (QTextLine line; texts.size() < maxRowsOfRemark && (line = layout.createLine()).isValid();) {
+        line.setLineWidth(room);
+        texts << (texts.size() + 1 < maxRowsOfRemark
+                      ? layout.text().mid(line.textStart(), line.textLength()).trimmed()
+                      : metrics.elidedText(layout.text().mid(line.textStart()), Qt::ElideRight, room));
+        remark.width = std::max(remark.width, metrics.horizontalAdvance(texts.back()));
+    }
+    layout.endLayout();
+    std::vector<RemarkRow> rows(texts.size(), remark);
+    for (qsizetype i = 0; i < texts.size(); ++i) {
+        rows[i].text = texts[i];
+        rows[i].isFirst = i == 0;
+        rows[i].isLast = i + 1 == texts.size();
+    }
+    return rows;
+}
+
 } // namespace
 
+QFont remarkFont(Remark::Kind kind, int pixels) {
+    QFont font = QGuiApplication::font();
+    font.setPixelSize(pixels);
+    font.setItalic(kind == Remark::Kind::Missed);
+    return font;
+}
+
 std::vector<RemarkRow> insertRemarks(std::vector<Row> &rows, std::span<const Remark> remarks,
-                                     ValueId function) {
+                                     ValueId function, const RemarkFormat &format) {
     const auto counts = [&](const Remark &remark) {
         return function == ValueId::None || remark.functionId == function;
     };
@@ -110,12 +155,14 @@ std::vector<RemarkRow> insertRemarks(std::vector<Row> &rows, std::span<const Rem
         auto end = rows.begin() + position.first + 1;
         while (end != rows.end() && end->continues())
             ++end;
+        end = std::max(end, done);
         result.insert(result.end(), done, end);
         done = end;
-        for (RemarkRow &row : rowsOf(group.second, group.first)) {
-            result.push_back({.note = int(placed.size())});
-            placed.push_back(std::move(row));
-        }
+        for (const RemarkRow &remark : rowsOf(group.second, group.first, format.shortNames))
+            for (RemarkRow &row : wrapped(remark, format)) {
+                result.push_back({.note = int(placed.size())});
+                placed.push_back(std::move(row));
+            }
     }
     result.insert(result.end(), done, rows.end());
     rows = std::move(result);

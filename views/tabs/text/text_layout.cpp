@@ -1,5 +1,7 @@
 #include "views/tabs/text/text_layout.h"
 
+#include "render/text/code.h"
+
 #include <algorithm>
 #include <unordered_map>
 
@@ -12,20 +14,23 @@ QString textOf(const Cell &cell) {
 
 } // namespace
 
-TextLayout::TextLayout(std::shared_ptr<const Comparison> source, Format format,
+TextLayout::TextLayout(std::shared_ptr<const Comparison> comparison, Format format,
                        std::span<const Remark> remarks, ValueId function)
-    : source_(std::move(source)), comparison_(source_), format_(format) {
-    if (std::optional<Comparison> shown = withoutHidden(*source_, format.hidden))
-        comparison_ = std::make_shared<Comparison>(std::move(*shown));
+    : comparison_(std::move(comparison)), format_(format), rows_(sideBySideRows(*comparison_)) {
     // Two equal texts side by side would only halve the room.
-    sides_ = format.unified || !comparison_->differs ? 1 : 2;
-    rows_ = sides_ == 1 ? unifiedRows(*comparison_) : sideBySideRows(*comparison_);
-    if (const int columns = format.columns.at(sides_ - 1); columns > 0)
-        rows_ = wrapRows(rows_, columns);
+    const bool splits = comparison_->differs && (format.arrangement == Arrangement::Automatic
+                                                     ? suitsTwoColumns(rows_, format.columns[1])
+                                                     : format.arrangement == Arrangement::SideBySide);
+    sides_ = splits ? 2 : 1;
+    if (!splits)
+        rows_ = unifiedRows(rows_);
+    if (format.wraps)
+        rows_ = wrapRows(rows_, format.columns.at(sides_ - 1));
     if (format.remarks)
-        remarks_ = insertRemarks(rows_, remarks, function);
+        remarks_ =
+            insertRemarks(rows_, remarks, function, {format.columns, format.pixels, format.shortNames});
     if (format.folded)
-        folds_ = foldsOf(rows_);
+        folds_ = foldsOf(rows_, format.rowsInView);
     paginate();
 
     std::unordered_map<std::uint64_t, int> ends;
@@ -78,8 +83,8 @@ int TextLayout::changeFrom(int row, int direction) const {
     return -1;
 }
 
-std::vector<TextLayout::TextPosition> TextLayout::find(const QString &text) const {
-    std::vector<TextPosition> positions;
+std::vector<TextLayout::Match> TextLayout::find(const QString &text) const {
+    std::vector<Match> matches;
     for (int row = 0; row < std::ssize(rows_) && !text.isEmpty(); ++row)
         for (int side = 0; side < sides_; ++side) {
             Cell one = cell(row, side);
@@ -91,9 +96,25 @@ std::vector<TextLayout::TextPosition> TextLayout::find(const QString &text) cons
             const QString line = textOf(one);
             for (qsizetype at = 0; (at = line.indexOf(text, at, Qt::CaseInsensitive)) >= 0 && at < length;
                  at += text.size())
-                positions.push_back({row, side, int(at)});
+                matches.push_back({{row, side, int(at)}, int(text.size())});
         }
-    return positions;
+    return matches.empty() ? findShortened(text) : matches;
+}
+
+std::vector<TextLayout::Match> TextLayout::findShortened(const QString &text) const {
+    std::vector<Match> matches;
+    for (int row = 0; row < std::ssize(rows_) && !text.isEmpty(); ++row)
+        for (int side = 0; side < sides_; ++side) {
+            const Cell &one = cell(row, side);
+            if (!one.line)
+                continue;
+            for (const ShortName &name : one.line->shortNames)
+                if (name.begin >= one.begin && name.begin < one.end &&
+                    QString::fromStdString(name.exact).contains(text, Qt::CaseInsensitive))
+                    matches.push_back({{row, side, columnsOf(one.text().substr(0, name.begin - one.begin))},
+                                       columnsOf(one.line->textOf(name))});
+        }
+    return matches;
 }
 
 QString TextLayout::textBetween(TextPosition from, TextPosition to) const {

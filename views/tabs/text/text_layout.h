@@ -1,7 +1,6 @@
 /// Lays out a diff as the rows of the Text view: wraps lines, folds unchanged rows and searches the text.
 #pragma once
 
-#include "analysis/diff/hiding.h"
 #include "analysis/diff/rows.h"
 #include "views/tabs/text/remark_rows.h"
 
@@ -9,7 +8,6 @@
 
 #include <array>
 #include <memory>
-#include <optional>
 
 namespace irscope {
 
@@ -29,23 +27,33 @@ public:
         auto operator<=>(const TextPosition &) const = default;
     };
 
+    struct Match : TextPosition {
+        int length = 0;
+        auto operator<=>(const Match &other) const { return TextPosition::operator<=>(other); }
+        bool operator==(const Match &other) const { return (*this <=> other) == 0; }
+    };
+
+    /// `Automatic` is side by side unless the columns would be narrow, or one would be nearly empty.
+    enum class Arrangement : std::uint8_t { Automatic, SideBySide, Unified };
+
     struct Format {
-        bool unified = false;
+        Arrangement arrangement = Arrangement::Automatic;
         bool folded = true;
-        std::array<int, 2> columns{}; ///< The wrap column with one side and with two; 0 for no wrapping.
-        HideOptions hidden;
+        bool wraps = false;
         bool remarks = true;
+        bool shortNames = false;             ///< For remarks. The code is shown as it is given.
+        std::array<int, 2> columns{160, 80}; ///< The width of a pane, with one side and with two.
+        int rowsInView = 0;                  ///< Folds leave no room empty.
+        int pixels = 12;                     ///< The size of the code's font.
         bool operator==(const Format &) const = default;
     };
 
     TextLayout() = default;
     /// Shows the remarks on `function` or, if that is None, on every function in the comparison.
-    TextLayout(std::shared_ptr<const Comparison> source, Format format, std::span<const Remark> remarks = {},
-               ValueId function = ValueId::None);
+    TextLayout(std::shared_ptr<const Comparison> comparison, Format format,
+               std::span<const Remark> remarks = {}, ValueId function = ValueId::None);
 
     [[nodiscard]] const Format &format() const { return format_; }
-    [[nodiscard]] const std::shared_ptr<const Comparison> &source() const { return source_; }
-    /// Returns `source()` without the hidden debug records and metadata.
     [[nodiscard]] const std::shared_ptr<const Comparison> &comparison() const { return comparison_; }
     [[nodiscard]] const std::vector<Row> &rows() const { return rows_; }
     [[nodiscard]] const std::vector<VisibleRow> &visibleRows() const { return page_; }
@@ -71,15 +79,16 @@ public:
     [[nodiscard]] int rowOf(ValueId id) const;
     /// Returns the first row of the next or previous group of changes and remarks, or -1.
     [[nodiscard]] int changeFrom(int row, int direction) const;
-    /// Returns the start of every match, ignoring case. Folded rows are searched too.
-    [[nodiscard]] std::vector<TextPosition> find(const QString &text) const;
+    /// Returns every match, ignoring case. Folded rows are searched too. If nothing that is shown
+    /// matches, it searches the names that were shortened.
+    [[nodiscard]] std::vector<Match> find(const QString &text) const;
     /// Returns the text between two positions on one side, including folded rows.
     [[nodiscard]] QString textBetween(TextPosition from, TextPosition to) const;
 
 private:
     void paginate();
+    [[nodiscard]] std::vector<Match> findShortened(const QString &text) const;
 
-    std::shared_ptr<const Comparison> source_;
     std::shared_ptr<const Comparison> comparison_;
     Format format_;
     std::vector<Row> rows_;

@@ -1,7 +1,5 @@
 #include "views/tabs/text/text_painter.h"
 
-#include <QFontMetricsF>
-#include <QGuiApplication>
 #include <QObject>
 #include <QPainter>
 #include <QPainterPath>
@@ -95,10 +93,10 @@ private:
 
     [[nodiscard]] std::vector<Highlight> highlightsOf(int row, int side, double top, int length) const {
         std::vector<Highlight> highlights;
-        for (auto match = std::ranges::lower_bound(marks_.found, TextLayout::TextPosition{row, side, 0});
+        for (auto match = std::ranges::lower_bound(marks_.found, TextLayout::Match{{row, side, 0}});
              match != marks_.found.end() && match->row == row && match->side == side; ++match)
             highlights.push_back(
-                {span(side, top, match->column, match->column + marks_.foundLength), theme_.searchMatch});
+                {span(side, top, match->column, match->column + match->length), theme_.searchMatch});
         if (!marks_.selectedText)
             return highlights;
         if (const auto &[from, to] = *marks_.selectedText;
@@ -127,24 +125,21 @@ private:
 
     /// Draws a remark. It may extend from its own pane to the right edge, since its row has no code.
     void paintRemark(const RemarkRow &remark, double top) {
-        const double left = view_.pane(remark.side).left() + (gutterColumns + 2) * style_.advance;
+        const double left =
+            view_.pane(remark.side).left() + (gutterColumns + RemarkRow::indent) * style_.advance;
         const QColor colour = remark.kind == Remark::Kind::Missed   ? theme_.changed
                               : remark.kind == Remark::Kind::Passed ? theme_.accent
                                                                     : theme_.dimText;
-        const double room = view_.size.width() - TextViewport::overviewWidth - left - 2;
-        QFont font = QGuiApplication::font();
-        font.setPixelSize(style_.font.pixelSize());
-        font.setItalic(remark.kind == Remark::Kind::Missed);
-        const QFontMetricsF metrics(font);
-        constexpr double padding = 7;
-        const QString text = metrics.elidedText(remark.label, Qt::ElideRight, room - 2 * padding);
-        const QRectF box(left, top + 0.5, metrics.horizontalAdvance(text) + 2 * padding, style_.height - 1);
+        // The rows of one remark share a box, so each draws its own part of it.
+        const QRectF box(left, top + 0.5, remark.width + 2 * RemarkRow::padding, style_.height - 1);
+        painter_.setClipRect(QRectF(0, top, view_.size.width(), style_.height));
         painter_.setPen(QPen(colour, 1, remark.kind == Remark::Kind::Missed ? Qt::DashLine : Qt::SolidLine));
         painter_.setBrush(theme_.tint(colour, 0.1F));
-        painter_.drawRect(box);
-        painter_.setFont(font);
+        painter_.drawRect(box.adjusted(0, remark.isFirst ? 0 : -2, 0, remark.isLast ? -0.5 : 2));
+        painter_.setClipping(false);
+        painter_.setFont(remarkFont(remark.kind, style_.font.pixelSize()));
         painter_.setPen(theme_.text);
-        painter_.drawText(QPointF(left + padding, top + style_.baseline), text);
+        painter_.drawText(QPointF(left + RemarkRow::padding, top + style_.baseline), remark.text);
         painter_.setFont(style_.font);
     }
 

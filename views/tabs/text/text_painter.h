@@ -43,8 +43,7 @@ struct TextViewport {
 struct TextHighlights {
     ValueId block{};
     std::optional<std::pair<TextLayout::TextPosition, TextLayout::TextPosition>> selectedText;
-    std::span<const TextLayout::TextPosition> found;
-    int foundLength = 0;
+    std::span<const TextLayout::Match> found;
     std::span<const ValueId> highlighted;
 };
 

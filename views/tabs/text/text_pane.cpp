@@ -1,5 +1,6 @@
 #include "views/tabs/text/text_pane.h"
 
+#include "views/tabs/text/code_tooltip.h"
 #include "views/widgets/widgets.h"
 
 #include <QClipboard>
@@ -14,29 +15,6 @@
 #include <cmath>
 
 namespace irscope {
-namespace {
-
-/// Returns the metadata node or attribute group at a column, found by its printed number.
-AnnotationId annotationAt(const Cell &cell, int column, const Trace &trace) {
-    const std::string_view text = cell.line->text;
-    for (const Token &token : tokenize(*cell.line)) {
-        if (token.kind != Token::Kind::Metadata || token.begin < cell.begin)
-            continue;
-        const int begin = columnsOf(text.substr(cell.begin, token.begin - cell.begin));
-        bool isNumber = false;
-        const uint printed = QByteArrayView(text.substr(token.begin + 1, token.length - 1)).toUInt(&isNumber);
-        if (!isNumber || column < begin || column >= begin + int(token.length))
-            continue;
-        for (std::uint32_t id = 1; id < trace.annotationCount(); ++id)
-            if (const Annotation &one = trace[AnnotationId{id}];
-                one.number == printed && one.isAttributes == (text[token.begin] == '#'))
-                return AnnotationId{id};
-    }
-    return AnnotationId::None;
-}
-
-} // namespace
-
 TextPane::TextPane(Selection &selection, Appearance &appearance)
     : selection_(selection), appearance_(appearance) {
     setFrameShape(QFrame::NoFrame);
@@ -52,6 +30,31 @@ TextPane::TextPane(Selection &selection, Appearance &appearance)
             revealSelection();
         viewport()->update();
     });
+    describeLines();
+}
+
+void TextPane::describeLines() {
+    accessible_.count = [this] { return int(spoken_.size()); };
+    accessible_.item = [this](int index) {
+        const auto [row, side] = spoken_[index];
+        const TextViewport now = textViewport();
+        const int slot = layout_.visibleIndexOf(row);
+        const QRectF area(now.pane(side).left(), now.top(slot), now.pane(side).width(), now.style.height);
+        return AccessibleItems::Item{spokenTextOf(layout_, spoken_[index]),
+                                     layout_.visibleRows()[slot].hidden > 0 ? QRect() : area.toRect()};
+    };
+    accessible_.current = [this] {
+        const auto after = std::ranges::upper_bound(spoken_, currentRow(), {}, &SpokenLine::row);
+        return int(after - spoken_.begin()) - 1;
+    };
+    accessible_.select = [this](int index) {
+        const auto [row, side] = spoken_[index];
+        const RemarkRow *remark = layout_.remarkAt(row);
+        const Cell cell = remark ? Cell{remark->line} : layout_.cell(row, side);
+        select({&cell});
+        keyboardRow_ = row;
+        reveal(row);
+    };
 }
 
 void TextPane::setShowsBlame(bool shown) {
@@ -74,7 +77,8 @@ TextViewport TextPane::textViewport() const {
 
 void TextPane::present(TextLayout sheet, const QString &ifEmpty) {
     // If only the format has changed, keep the same line at the top.
-    const bool sameText = sheet.source() == layout_.source() && verticalScrollBar()->value() > 0;
+    const bool sameText = std::exchange(exact_, selection_.comparison()) == selection_.comparison() &&
+                          verticalScrollBar()->value() > 0;
     std::vector<std::uint64_t> top; // The keys of the lines in view, of which some may be hidden now.
     for (int slot = verticalScrollBar()->value(); sameText && slot < std::ssize(layout_.visibleRows()) &&
                                                   std::ssize(top) < verticalScrollBar()->pageStep();
@@ -83,6 +87,8 @@ void TextPane::present(TextLayout sheet, const QString &ifEmpty) {
             top.push_back((row.left.line ? row.left : row.right).line->key);
     layout_ = std::move(sheet);
     ifEmpty_ = ifEmpty;
+    spoken_ = spokenLinesOf(layout_);
+    accessible_.notifyReplaced();
     anchor_ = cursor_ = {};
     found_.clear();
     keyboardRow_ = keyboardOperand_ = -1;
@@ -140,7 +146,6 @@ void TextPane::goToChange(int direction) {
 
 int TextPane::mark(const QString &text) {
     found_ = layout_.find(text);
-    foundLength_ = int(text.size());
     viewport()->update();
     return int(found_.size());
 }
@@ -148,11 +153,12 @@ int TextPane::mark(const QString &text) {
 int TextPane::goToMatch(int direction) {
     if (found_.empty())
         return 0;
-    const auto at = direction > 0 && anchor_ != cursor_ ? std::ranges::upper_bound(found_, anchor_)
-                                                        : std::ranges::lower_bound(found_, anchor_);
+    const TextLayout::Match from{anchor_};
+    const auto at = direction > 0 && anchor_ != cursor_ ? std::ranges::upper_bound(found_, from)
+                                                        : std::ranges::lower_bound(found_, from);
     const int index = int((at - found_.begin() + std::ssize(found_) - (direction < 0)) % std::ssize(found_));
     anchor_ = cursor_ = found_[index];
-    cursor_.column += foundLength_;
+    cursor_.column += found_[index].length;
     reveal(anchor_.row);
     const TextViewport now = textViewport();
     if (anchor_.column < now.firstColumn || cursor_.column > now.firstColumn + now.columnsInView())
@@ -181,10 +187,8 @@ void TextPane::paintEvent(QPaintEvent *) {
         painter.drawText(viewport()->rect(), Qt::AlignCenter | Qt::TextWordWrap, ifEmpty_);
         return;
     }
-    TextHighlights marks{.block = selection_.block(),
-                         .found = found_,
-                         .foundLength = foundLength_,
-                         .highlighted = selection_.highlighted()};
+    TextHighlights marks{
+        .block = selection_.block(), .found = found_, .highlighted = selection_.highlighted()};
     if (anchor_ != cursor_)
         marks.selectedText = {std::min(anchor_, cursor_), std::max(anchor_, cursor_)};
     paintTextLayout(painter, textViewport(), marks);
@@ -248,6 +252,7 @@ void TextPane::moveByRow(int direction) {
         keyboardOperand_ = -1;
         reveal(row);
         setAccessibleDescription(signOf(cell.mark) + displayName(flattened(cell.line->text)));
+        accessible_.notifyCurrentChanged();
         return;
     }
 }
@@ -358,6 +363,7 @@ void TextPane::click(QPointF point) {
         return revealSelection();
     }
     select(hitAt(point));
+    accessible_.notifyCurrentChanged();
     // A click on the sign of a moved line scrolls to its other end.
     for (const auto &[from, to] : layout_.moves())
         if (now.columnAt(point.x(), anchor_.side) < 0 && (from == anchor_.row || to == anchor_.row))
@@ -401,8 +407,8 @@ void TextPane::contextMenuEvent(QContextMenuEvent *event) {
     menu->addSeparator();
     menu->addAction(tr("Copy"), QKeySequence::Copy, this, &TextPane::copy)->setEnabled(anchor_ != cursor_);
     for (const bool after : {false, true})
-        menu->addAction(after ? tr("Copy all after") : tr("Copy all before"), this,
-                        [comparison = layout_.comparison(), after] {
+        menu->addAction(after ? tr("Copy exact text after") : tr("Copy exact text before"), this,
+                        [comparison = exact_, after] {
                             QGuiApplication::clipboard()->setText(QString::fromStdString(
                                 textOf(after ? comparison->after : comparison->before)));
                         });
@@ -415,35 +421,8 @@ QString TextPane::tipAt(QPointF point) const {
     if (const std::optional<BlameGutter::Entry> entry = blameAt(point))
         return blame_->tipOf(*entry);
     const Hit hit = hitAt(point);
-    if (!hit.cell)
-        return {};
-    const ComparisonSide side = hit.cell->isAfter ? selection_.after() : selection_.before();
-    const Trace &trace = selection_.trace();
-    // A line from the baseline uses this trace's ids, but prints the baseline's metadata numbers.
-    if (&side.trace != &trace) {
-        if (const AnnotationId id = annotationAt(*hit.cell, hit.column, side.trace); id != AnnotationId::None)
-            return displayName(annotationLine(side.trace, id, side.step).text);
-    } else if (hit.reference && hit.reference->kind == Placeholder::Kind::Annotation) {
-        return displayName(annotationLine(trace, AnnotationId{hit.reference->id}, side.step).text);
-    }
-    if (!hit.reference || hit.reference->kind == Placeholder::Kind::Annotation)
-        return {};
-
-    const StepIndex step = &side.trace == &trace ? side.step : selection_.step();
-    const ValueId id{hit.reference->id};
-    const Version *version = trace.versionNear(id, step);
-    if (version && version->demangled != TextId::Empty)
-        return functionTitle(trace, id, step);
-    const Comparison &comparison = *layout_.comparison();
-    const Listing global = version && version->blocks.empty() ? listGlobal(trace, id, step) : Listing();
-    QStringList lines;
-    for (const Line &line : (version             ? global
-                             : hit.cell->isAfter ? comparison.after
-                                                 : comparison.before)
-                                .lines)
-        if (line.value == id && &line != hit.cell->line)
-            lines << displayName(flattened(line.text));
-    return lines.join('\n');
+    return hit.cell ? codeTooltip(*hit.cell, hit.column, *layout_.comparison(), selection_, appearance_)
+                    : QString();
 }
 
 bool TextPane::viewportEvent(QEvent *event) {

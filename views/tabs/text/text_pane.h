@@ -1,7 +1,9 @@
 /// The scrolling widget of the Text tab: shows a diff and handles selection, search, copying and tooltips.
 #pragma once
 
+#include "views/tabs/text/spoken_lines.h"
 #include "views/tabs/text/text_painter.h"
+#include "views/widgets/accessible_items.h"
 #include "views/widgets/appearance.h"
 #include "workspace/selection.h"
 
@@ -18,6 +20,8 @@ public:
     /// Shows the layout, and scrolls to the selected value or block, or else to the first change.
     void present(TextLayout sheet, const QString &ifEmpty);
     [[nodiscard]] const TextLayout &textLayout() const { return layout_; }
+    /// Returns the comparison that the layout shows, with LLVM's exact text.
+    [[nodiscard]] const std::shared_ptr<const Comparison> &exactComparison() const { return exact_; }
     [[nodiscard]] TextViewport textViewport() const;
     void setShowsBlame(bool shown);
 
@@ -57,6 +61,8 @@ private:
     [[nodiscard]] std::optional<BlameGutter::Entry> blameAt(QPointF point) const;
     [[nodiscard]] QString tipAt(QPointF point) const;
     [[nodiscard]] TextLayout::TextPosition positionAt(QPointF point, int side) const;
+    /// Gives screen readers access to the lines.
+    void describeLines();
     void click(QPointF point);
     void select(const Hit &hit);
     /// Goes to the definition, or to a callee.
@@ -73,12 +79,14 @@ private:
     Selection &selection_;
     Appearance &appearance_;
     TextLayout layout_;
+    std::shared_ptr<const Comparison> exact_;
+    std::vector<SpokenLine> spoken_;
+    AccessibleItems accessible_{*this};
     std::unique_ptr<BlameGutter> blame_; ///< Null if blame is not shown.
     QString ifEmpty_;
     TextLayout::TextPosition anchor_; ///< The selected text lies between this and `cursor_`.
     TextLayout::TextPosition cursor_;
-    std::vector<TextLayout::TextPosition> found_;
-    int foundLength_ = 0;
+    std::vector<TextLayout::Match> found_;
     int change_ = -1;          ///< The row of the change that was last visited.
     int keyboardRow_ = -1;     ///< The row that the arrow keys last moved to, or -1.
     int keyboardOperand_ = -1; ///< The selected reference in that row's line, or -1.

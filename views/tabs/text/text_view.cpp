@@ -4,7 +4,7 @@
 #include "views/tabs/text/text_pane.h"
 #include "views/widgets/widgets.h"
 
-#include <QAction>
+#include <QActionGroup>
 #include <QBoxLayout>
 #include <QLabel>
 #include <QLineEdit>
@@ -15,21 +15,24 @@
 namespace irscope {
 
 TextView::TextView(Selection &selection, Appearance &appearance)
-    : View(selection), pane_(new TextPane(selection, appearance)), leftTitle_(plainLabel()),
-      rightTitle_(plainLabel()),
-      unified_(
-          makeOption("unified", tr("Unified"), tr("One column, not before and after side by side"), false)),
-      folded_(makeOption("foldUnchanged", tr("Fold unchanged"),
+    : View(selection), appearance_(appearance), pane_(new TextPane(selection, appearance)),
+      leftTitle_(plainLabel()), rightTitle_(plainLabel()),
+      sideBySide_(makeOption(
+          "sideBySide", tr("Side by side"),
+          tr("Always two columns. With neither this nor Unified, the room and the change decide"), false)),
+      unified_(makeOption(
+          "unified", tr("Unified"),
+          tr("Always one column. With neither this nor Side by side, the room and the change decide"),
+          false)),
+      folded_(makeOption("foldUnchanged", tr("&Fold unchanged lines"),
                          tr("Hide the lines far from any change; a click opens a fold"), true)),
-      wraps_(makeOption("wrapLines", tr("Wrap"), tr("Break long lines at the edge of the pane"), true)),
+      wraps_(makeOption("wrapLines", tr("&Wrap long lines"), tr("Break long lines at the edge of the pane"),
+                        true)),
       blame_(makeOption(
           "blame", tr("Blame"),
           tr("Beside each line, the step that last made, changed or moved it; a click goes there"), false)),
       remarks_(makeOption("showRemarks", tr("&Remarks"),
-                          tr("What the step's pass said, under its instruction"), true)),
-      debugRecords_(
-          makeOption("showDebugRecords", tr("&Debug records"), tr("Such as #dbg_value and OpLine"), true)),
-      metadata_(makeOption("showMetadata", tr("&Metadata"), tr("Such as !dbg and !tbaa"), true)) {
+                          tr("What the step's pass said, under its instruction"), true)) {
     connect(pane_, &TextPane::viewportResized, this, &TextView::invalidate, Qt::QueuedConnection);
     connect(&appearance, &Appearance::changed, this, &TextView::invalidate);
     setFocusProxy(pane_);
@@ -52,13 +55,21 @@ QWidget *TextView::makeToolbar() {
         addAction(action);
         return action;
     };
-    bar->addActions({unified_, folded_, wraps_, blame_});
+    auto *arrangements = new QActionGroup(this);
+    arrangements->setExclusionPolicy(QActionGroup::ExclusionPolicy::ExclusiveOptional);
+    arrangements->addAction(sideBySide_);
+    arrangements->addAction(unified_);
+    bar->addActions({sideBySide_, unified_});
+    bar->addSeparator();
+    bar->addActions({blame_, appearance_.exactTextAction()});
     auto *shown = named("shownInText", new QToolButton);
     shown->setText(tr("Show"));
     shown->setPopupMode(QToolButton::InstantPopup);
     shown->setMenu(new QMenu(shown));
     shown->menu()->setToolTipsVisible(true);
-    shown->menu()->addActions({remarks_, debugRecords_, metadata_});
+    shown->menu()->addActions({folded_, wraps_, remarks_});
+    shown->menu()->addSeparator();
+    shown->menu()->addActions(appearance_.readableActions());
     bar->addWidget(shown);
     bar->addSeparator();
     bar->addAction(
@@ -94,18 +105,26 @@ void TextView::search(std::optional<int> direction) {
 void TextView::refresh() {
     const Trace &trace = selection_.after().trace;
     pane_->setShowsBlame(blame_->isChecked());
-    TextLayout::Format format{.unified = unified_->isChecked(),
-                              .folded = folded_->isChecked(),
-                              .hidden = {!debugRecords_->isChecked(), !metadata_->isChecked()},
-                              .remarks = remarks_->isChecked() && !selection_.isWholeRun()};
-    constexpr int narrowestWrap = 24;
-    for (const int sides : {1, 2})
-        format.columns.at(sides - 1) =
-            wraps_->isChecked() ? std::max(pane_->textViewport().columnsInView(sides), narrowestWrap) : 0;
+    using Arrangement = TextLayout::Arrangement;
+    constexpr int narrowest = 24;
+    const TextViewport viewport = pane_->textViewport();
+    const TextLayout::Format format{
+        .arrangement = unified_->isChecked()      ? Arrangement::Unified
+                       : sideBySide_->isChecked() ? Arrangement::SideBySide
+                                                  : Arrangement::Automatic,
+        .folded = folded_->isChecked(),
+        .wraps = wraps_->isChecked(),
+        .remarks = remarks_->isChecked() && !selection_.isWholeRun(),
+        .shortNames = appearance_.readable().shortNames,
+        .columns = {std::max(viewport.columnsInView(1), narrowest),
+                    std::max(viewport.columnsInView(2), narrowest)},
+        // The pane's height, unlike the viewport's, does not depend on the horizontal scroll bar.
+        .rowsInView = int(pane_->height() / viewport.style.height),
+        .pixels = appearance_.codePixels()};
+    const std::shared_ptr<const Comparison> shown = selection_.comparison(appearance_.readable());
     // During a run the selected step changes far more often than the text, so skip needless layouts.
-    if (pane_->textLayout().format() != format || pane_->textLayout().source() != selection_.comparison()) {
-        pane_->present(TextLayout(selection_.comparison(), format,
-                                  trace.outputOf(selection_.after().step).remarks,
+    if (pane_->textLayout().format() != format || pane_->textLayout().comparison() != shown) {
+        pane_->present(TextLayout(shown, format, trace.outputOf(selection_.after().step).remarks,
                                   selection_.after().function),
                        trace.hasInput() ? tr("The function does not exist at this step.") : QString());
         search(std::nullopt);
@@ -115,14 +134,11 @@ void TextView::refresh() {
     const bool split = pane_->textLayout().sides() == 2;
     rightTitle_->setVisible(split);
     rightTitle_->setText(tr("After: %1").arg(after));
-    leftTitle_->setText(
-        !trace.hasInput()                           ? QString()
-        : split                                     ? tr("Before: %1").arg(before)
-        : before == after                           ? tr("At %1").arg(after)
-        : pane_->textLayout().comparison()->differs ? tr("From %1 to %2").arg(before, after)
-        : selection_.comparison()->differs
-            ? tr("Only hidden debug records or metadata changed from %1 to %2").arg(before, after)
-            : tr("No change from %1 to %2").arg(before, after));
+    leftTitle_->setText(!trace.hasInput() ? QString()
+                        : split           ? tr("Before: %1").arg(before)
+                        : before == after ? tr("At %1").arg(after)
+                        : shown->differs  ? tr("From %1 to %2").arg(before, after)
+                                          : tr("No change from %1 to %2").arg(before, after));
 }
 
 void TextView::showEvent(QShowEvent *event) {

@@ -25,17 +25,17 @@ private:
     /// Goes to a match as TextPane::goToMatch does; without a direction, only marks and counts them.
     void search(std::optional<int> direction);
 
+    Appearance &appearance_;
     TextPane *pane_;
     QLabel *leftTitle_;
     QLabel *rightTitle_;
     QAction *matches_ = nullptr;
+    QAction *sideBySide_;
     QAction *unified_;
     QAction *folded_;
     QAction *wraps_;
     QAction *blame_;
     QAction *remarks_;
-    QAction *debugRecords_;
-    QAction *metadata_;
 };
 
 } // namespace irscope

@@ -1,6 +1,7 @@
 #include "views/tools/bisect/bisect_dialog.h"
 
 #include "debugging/bisect/step_facts.h"
+#include "demangle/readable_names.h"
 #include "pipeline/stages.h"
 #include "views/shell/workbench.h"
 #include "views/widgets/widgets.h"
@@ -157,7 +158,7 @@ Task<Result<CandidateSteps>> BisectDialog::search(BisectOptions options) {
         showProgress(tr("Try %1 of about %2: %3")
                          .arg(done + 1)
                          .arg(done + left)
-                         .arg(displayName(describeStep(*trace_, step))),
+                         .arg(displayName(readableName(describeStep(*trace_, step)))),
                      done, done + left);
     };
     progress.tried = [this](const BisectAttempt &attempt) { addAttempt(attempt); };
@@ -175,8 +176,8 @@ void BisectDialog::addAttempt(const BisectAttempt &attempt) {
     auto *row = new QTreeWidgetItem(
         attempts_, {QString::number(number(attempt.step)),
                     attempt.step == StepIndex::Input ? tr("the input") : displayName(trace[step.pass]),
-                    displayName(trace[step.kernel == TextId::Empty ? step.unit : step.kernel]), verdict,
-                    displayName(attempt.exitDescription)});
+                    displayName(readableName(trace[step.kernel == TextId::Empty ? step.unit : step.kernel])),
+                    verdict, displayName(attempt.exitDescription)});
     row->setData(StepColumn, stepRole, number(attempt.step));
     row->setData(StepColumn, outputRole, QString::fromStdString(attempt.output));
     for (const Column column : {PassColumn, UnitColumn, HowColumn})
