@@ -13,14 +13,15 @@ Result<ValueId> findFunctionByAnyName(const Trace &trace, const std::string &nam
     for (const ValueId id : trace.functions())
         symbols.push_back(trace.nameAt(id, step));
     const std::vector<std::string> names = readableNames(symbols);
+    if (const auto same = std::ranges::find(names, name); same != names.end())
+        return trace.functions()[same - names.begin()];
     std::vector<std::string> overloads;
-    for (std::size_t i = 0; i < names.size(); ++i) {
-        if (names[i] == name || fullName(symbols[i]) == name)
-            return trace.functions()[i];
-        if (readableName(symbols[i]) == name)
+    for (std::size_t i = 0; i < names.size(); ++i)
+        if (readableName(symbols[i]) == name || fullName(symbols[i]) == name) {
             overloads.push_back(names[i]);
-    }
-    if (overloads.empty())
+            found = trace.functions()[i];
+        }
+    if (overloads.size() <= 1)
         return found;
     return Failure{"several functions are named '" + name + "'. Choose one of: " + join(overloads, ", ")};
 }

@@ -45,12 +45,11 @@ std::string unescaped(std::string_view escape) {
     return utf8;
 }
 
-/// LLVM reads a legacy symbol as C++, and leaves Rust's escapes in it.
-std::string demangleLegacy(std::string_view symbol, bool keepsHash) {
+/// LLVM reads a legacy symbol as C++, and leaves Rust's escapes and the hash in it.
+std::string demangleLegacy(std::string_view symbol) {
     std::string path;
     symbol.remove_prefix(3);
-    for (std::string_view segment;
-         !(segment = takeIdentifier(symbol)).empty() && (keepsHash || symbol != "E");) {
+    for (std::string_view segment; !(segment = takeIdentifier(symbol)).empty() && symbol != "E";) {
         path += path.empty() ? "" : "::";
         for (segment.remove_prefix(segment.starts_with("_$")); !segment.empty();) {
             const std::size_t end = segment[0] == '$' ? segment.find('$', 1) : segment.npos;
@@ -129,7 +128,7 @@ std::string demangleRust(std::string_view symbol, NameDetail detail) {
     if (symbol.empty() || symbol.size() > longestSymbol)
         return path;
     if (lengthOfLegacyRust(symbol) == symbol.size()) {
-        path = demangleLegacy(symbol, detail == NameDetail::Full);
+        path = demangleLegacy(symbol);
     } else if (isModerateRustV0(symbol)) {
         const std::unique_ptr<char, decltype(&std::free)> text(llvm::rustDemangle(symbol), std::free);
         path = text ? text.get() : "";

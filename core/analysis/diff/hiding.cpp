@@ -212,7 +212,7 @@ std::vector<bool> keptLines(const Comparison &comparison, bool isAfter, bool wit
     for (const Comparison::Entry &entry : comparison.entries)
         if (const int index = isAfter ? entry.after : entry.before;
             index >= 0 && entry.mark != LineChange::Same)
-            isKept[index] = withDebugInfo || definesMetadata(lines[index]) ||
+            isKept[index] = (withDebugInfo && isDebugRecord(lines[index])) || definesMetadata(lines[index]) ||
                             (!hasGroups && listsAttributes(lines[index]));
     return isKept;
 }
@@ -238,6 +238,17 @@ void showDifferences(Comparison &result, const FilteredListing &before, const Fi
             entry.mark = entry.mark == LineChange::Changed ? LineChange::Same : entry.mark;
         }
     }
+}
+
+/// Returns true if lines differ in more than numbering, while their decorations are still hidden.
+bool codeDiffers(const Comparison &bare) {
+    return std::ranges::any_of(bare.entries, [&](const Comparison::Entry &entry) {
+        if (entry.mark != LineChange::Changed)
+            return entry.mark != LineChange::Same;
+        const Line &was = bare.before.lines[entry.before];
+        const Line &is = bare.after.lines[entry.after];
+        return was.key == is.key && !equalIgnoringNumbering(was, is);
+    });
 }
 
 Comparison filter(const Comparison &comparison, HideOptions hidden, bool withDebugInfo) {
@@ -267,6 +278,8 @@ Comparison filter(const Comparison &comparison, HideOptions hidden, bool withDeb
         result.entries.push_back(entry);
     }
     addRun(result, removed, added);
+    if (!withDebugInfo && comparison.differs && !codeDiffers(result))
+        return filter(comparison, hidden, true);
     showDifferences(result, before, after, hidden, withDebugInfo);
     countChanges(result);
     return result;
@@ -281,11 +294,10 @@ Listing withoutHidden(const Listing &listing, HideOptions hidden) {
 Comparison withoutHidden(const Comparison &comparison, HideOptions hidden) {
     if (hidden == HideOptions())
         return comparison;
-    for (const bool withDebugInfo : {false, true})
-        if (Comparison result = filter(comparison, hidden, withDebugInfo);
-            result.differs == comparison.differs)
-            return result;
-    return comparison;
+    Comparison result = filter(comparison, hidden, false);
+    if (result.differs != comparison.differs)
+        return comparison;
+    return result;
 }
 
 } // namespace irscope

@@ -15,7 +15,7 @@ struct HideOptions {
 [[nodiscard]] Listing withoutHidden(const Listing &listing, HideOptions hidden);
 
 /// A line that both sides have keeps the attributes and attachments in which it differs. Debug records and
-/// locations change along with most code, so they are kept only if nothing else differs. The result differs
+/// locations change along with most code, so they are kept only if no code differs. The result differs
 /// whenever `comparison` does.
 [[nodiscard]] Comparison withoutHidden(const Comparison &comparison, HideOptions hidden);
 

@@ -1,5 +1,6 @@
 /// Damages the records of real runs at random. Whatever a trace accepts can be printed, compared and drawn.
 /// IRSCOPE_FUZZ_ROUNDS sets the number of rounds for each run. A round's number is its seed.
+#include "analysis/diff/readable.h"
 #include "analysis/diff/rows.h"
 #include "analysis/history/history.h"
 #include "analysis/history/search.h"
@@ -110,6 +111,8 @@ bool feed(Trace &trace, const Frames &frames) {
 void drawChange(const Trace &trace, ValueId id, StepIndex before, StepIndex after) {
     const Comparison comparison = compare(trace, id, before, after);
     std::ignore = foldsOf(wrapRows(sideBySideRows(comparison), 40));
+    const Comparison shown = readable(comparison, ReadableOptions::all());
+    std::ignore = foldsOf(wrapRows(unifiedRows(shown), 40), 30);
     std::ignore = unifiedRows(comparison);
     std::ignore = BlockOrderPicture(comparison);
     for (const CfgSide side : {CfgSide::Before, CfgSide::After, CfgSide::Merged}) {
