@@ -108,11 +108,17 @@ void measureGestures(Stage &stage, const QString &view) {
 void measureFilter(Stage &stage) {
     auto *filter = stage.window.findChild<QLineEdit *>("functionFilter");
     double longest = 0;
+    report("Opening the list of functions", millisecondsOf([&] {
+               QTest::keySequence(&stage.window, Qt::CTRL | Qt::Key_P);
+               stage.await([] { return true; });
+           }),
+           "ms", 100);
     for (const char key : std::string("sqlite3Btree") + std::string(12, '\b'))
         longest = std::max(longest, millisecondsOf([&] {
                                QTest::keyClick(filter, key);
                                stage.await([] { return true; });
                            }));
+    QTest::keyClick(filter, Qt::Key_Escape);
     report("Longest stall on filtering the functions", longest, "ms", 50);
 }
 

@@ -10,6 +10,7 @@ target_link_libraries(example-plugin PRIVATE llvm_headers)
 target_compile_options(example-plugin PRIVATE -O0)
 
 irscope_test(panes/history.cpp USES window_driver)
+irscope_test(panes/passes.cpp USES window_driver)
 irscope_test(panes/source_and_totals.cpp USES window_driver)
 
 irscope_test(shell/colours.cpp shell/text_spy.cpp USES window_driver)
@@ -24,7 +25,8 @@ irscope_test(shell/typing.cpp USES window_driver)
 irscope_test(tabs/control_flow.cpp USES window_driver)
 irscope_test(tabs/memory.cpp USES window_driver)
 irscope_test(tabs/resources.cpp USES irscope_views)
-irscope_test(tabs/text.cpp USES window_driver)
+irscope_test(tabs/result.cpp USES window_driver)
+irscope_test(tabs/text.cpp shell/text_spy.cpp USES window_driver)
 
 irscope_test(tools/bisect.cpp USES window_driver)
 irscope_test(tools/compare.cpp USES window_driver)

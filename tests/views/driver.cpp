@@ -1,18 +1,24 @@
 #include "driver.h"
 
-#include "views/panes/pipeline/pass_tree.h"
+#include "views/panes/passes/pass_tree.h"
 #include "views/shell/banner.h"
 #include "views/tabs/text/text_pane.h"
 
 #include <QDialog>
 #include <QLineEdit>
+#include <QMenu>
 #include <QSettings>
+#include <QTabBar>
+#include <QTableView>
 #include <QToolButton>
 
 namespace irscope::test {
 
 RunOptions optionsFor(const QString &file, std::optional<std::string> passes) {
-    return {.file = file.toStdString(), .passes = std::move(passes)};
+    RunOptions options{.file = file.toStdString(), .passes = std::move(passes)};
+    if (!file.endsWith(".irscope"))
+        options.givenOptions = {"--target", "--view"};
+    return options;
 }
 
 Driver::Driver(const RunOptions &options) {
@@ -24,6 +30,8 @@ Driver::Driver(const RunOptions &options) {
     window->show();
     window->activateWindow();
     QVERIFY(QTest::qWaitForWindowActive(window.get()));
+    if (options.givenOptions.contains("--view"))
+        window->showView("text");
     if (!options.file.empty())
         window->open(options);
     settle();
@@ -48,6 +56,8 @@ void Driver::press(const QKeySequence &keys) {
 }
 
 void Driver::enter(QWidget *field, const QString &text) {
+    if (field->objectName() == "pipelineText")
+        showPasses(true);
     field->setFocus();
     QTest::keySequence(field, QKeySequence::SelectAll);
     QTest::keyClick(field, Qt::Key_Backspace);
@@ -90,7 +100,52 @@ void Driver::drag(QWidget *widget, QPoint from, QPoint to) {
     settle();
 }
 
+void Driver::showPasses(bool all) {
+    auto *modes = find<QTabBar>("passModes");
+    if (modes->currentIndex() == int(all))
+        return;
+    QTest::mouseClick(modes, Qt::LeftButton, {}, modes->tabRect(all).center());
+    QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
+    QCOMPARE(modes->currentIndex(), int(all));
+}
+
+void Driver::chooseInPassMenu(const QString &action) {
+    QMenu *menu = find<QToolButton>("passMenu")->menu();
+    menu->popup({}); // A click on the button would not return until the menu has closed.
+    QTest::mouseClick(menu, Qt::LeftButton, {}, menu->actionGeometry(find<QAction>(action)).center());
+    QVERIFY2(menu->isHidden(), qPrintable(action));
+    settle();
+}
+
+QStringList Driver::changes() {
+    const QAbstractItemModel &model = *find<QTableView>("steps")->model();
+    QStringList rows;
+    for (int row = 0; row < model.rowCount(); ++row)
+        rows << model.index(row, 0).data(Qt::AccessibleTextRole).toString();
+    return rows;
+}
+
+QRect Driver::changeRow(const QString &name, int n) {
+    showPasses(false);
+    auto *list = find<QTableView>("steps");
+    for (int row = 0; row < list->model()->rowCount(); ++row)
+        if (const QModelIndex index = list->model()->index(row, 0);
+            index.data().toString().section(' ', 0, 0) == name && n-- == 0) {
+            list->scrollTo(index);
+            return list->visualRect(index);
+        }
+    qFatal("Changes has no %s: %s", qPrintable(name), qPrintable(changes().join(", ")));
+}
+
+void Driver::tickChange(const QString &name, int n) {
+    const QRect row = changeRow(name, n);
+    QTest::mouseClick(find<QTableView>("steps")->viewport(), Qt::LeftButton, {},
+                      {row.left() + 11, row.center().y()});
+    settle();
+}
+
 QTreeWidgetItem *Driver::pass(const QString &name, int n) {
+    showPasses(true);
     auto *tree = find<PassTree>();
     for (QTreeWidgetItemIterator item(tree); *item; ++item)
         if ((*item)->text(0).section('<', 0, 0) == name && n-- == 0) {
@@ -106,13 +161,27 @@ void Driver::tick(QTreeWidgetItem *item) {
     settle();
 }
 
+QTableView *Driver::openFunctions() {
+    auto *table = find<QTableView>("functions");
+    if (!table->isVisible())
+        press(Qt::CTRL | Qt::Key_P);
+    return table;
+}
+
 void Driver::chooseFunction(const QString &name) {
+    const QTableView *table = openFunctions();
+    QVERIFY(table->isVisible());
     enter(find<QLineEdit>("functionFilter"), name);
-    find<QWidget>("stepsPane")->findChild<QWidget *>("steps")->setFocus();
+    QVERIFY2(!table->isVisible(), qPrintable("no function " + name));
+    window->activateWindow();
+    QVERIFY(QTest::qWaitForWindowActive(window.get()));
+    // Away from any editor, and from the pass list, where Space ticks.
+    if (auto *details = find<QWidget>("details"); details->isVisible())
+        details->setFocus();
 }
 
 QString Driver::textAfter() {
-    return QString::fromStdString(textOf(find<TextPane>()->textLayout().comparison()->after));
+    return QString::fromStdString(textOf(find<TextPane>()->exactComparison()->after));
 }
 
 QString Driver::currentPass() {

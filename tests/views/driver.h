@@ -7,6 +7,7 @@
 #include <QApplication>
 #include <QTest>
 
+class QTableView;
 class QTreeWidgetItem;
 
 namespace irscope::test {
@@ -37,9 +38,21 @@ public:
     void answer(const QString &text);
     void drag(QWidget *widget, QPoint from, QPoint to);
 
-    /// The n-th row of that name in the pipeline tree, scrolled into view.
+    /// Clicks Changes or All above the pass list, unless that is on show.
+    void showPasses(bool all);
+    /// Chooses an action in the menu below the pass list.
+    void chooseInPassMenu(const QString &action);
+    /// The rows of Changes, each as its name and effect.
+    QStringList changes();
+    /// The place in the viewport of the n-th row of Changes for that pass, scrolled into view.
+    QRect changeRow(const QString &name, int n = 0);
+    /// Clicks the check box of such a row.
+    void tickChange(const QString &name, int n = 0);
+    /// The n-th row of that name under All, scrolled into view.
     QTreeWidgetItem *pass(const QString &name, int n = 0);
     void tick(QTreeWidgetItem *item);
+    /// Opens the list of functions, which stays open.
+    QTableView *openFunctions();
     void chooseFunction(const QString &name);
 
     /// The selected function after the selected step, as the Text view has it.
@@ -50,6 +63,7 @@ public:
     std::unique_ptr<MainWindow> window;
 };
 
+/// Opens source as it does IR: on the Diff tab, and without generating code.
 RunOptions optionsFor(const QString &file, std::optional<std::string> passes = std::nullopt);
 
 } // namespace irscope::test

@@ -1,6 +1,7 @@
 #include "views/shell/commands.h"
 
 #include <QComboBox>
+#include <QDockWidget>
 #include <QMainWindow>
 #include <QMenuBar>
 #include <QPointer>
@@ -87,6 +88,9 @@ std::vector<WindowCommand> commandsOf(const QMainWindow &window) {
     collector.add({}, window.menuBar()->actions());
     for (const QToolBar *bar : window.findChildren<QToolBar *>(Qt::FindDirectChildrenOnly))
         collector.add({}, bar->actions());
+    for (const QDockWidget *pane : window.findChildren<QDockWidget *>(Qt::FindDirectChildrenOnly))
+        for (const QToolBar *bar : pane->findChildren<QToolBar *>())
+            collector.add({}, bar->actions());
     for (QTabWidget *tabs : window.centralWidget()->findChildren<QTabWidget *>())
         for (int i = 0; i < tabs->count(); ++i) {
             const auto show = [tabs, i] { tabs->setCurrentIndex(i); };

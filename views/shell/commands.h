@@ -20,7 +20,7 @@ struct WindowCommand {
     std::function<void()> run; ///< Does nothing once the action or combo box has been deleted.
 };
 
-/// Returns the menu items, the entries of the toolbar's combo boxes, and each view's own actions.
+/// Returns the menu items, the entries of the toolbars' combo boxes, and each view's own actions.
 [[nodiscard]] std::vector<WindowCommand> commandsOf(const QMainWindow &window);
 
 /// Opens the command palette and returns without waiting for it to close.

@@ -1,6 +1,7 @@
 #include "views/shell/location_bar.h"
 
 #include "analysis/diff/structure.h"
+#include "views/widgets/function_name.h"
 #include "views/widgets/widgets.h"
 
 #include <QPainter>
@@ -10,10 +11,12 @@ namespace irscope {
 LocationBar::LocationBar(Selection &selection, const Appearance &appearance)
     : selection_(selection), appearance_(appearance) {
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
-    connect(&selection, &Selection::locationChanged, this, [this] {
+    const auto refresh = [this] {
         setAccessibleName(title());
         update();
-    });
+    };
+    connect(&selection, &Selection::locationChanged, this, refresh);
+    connect(&appearance, &Appearance::changed, this, refresh);
 }
 
 QString LocationBar::title() const {
@@ -26,7 +29,7 @@ QString LocationBar::title() const {
         const ComparisonSide after = selection_.after();
         const ComparisonSide &named = isForeign(after.function) ? before : after;
         return tr("From %1 to %2").arg(selection_.titleOf(before), selection_.titleOf(after)) + "  ·  " +
-               functionTitle(named.trace, named.function, named.step);
+               functionName(appearance_, named.trace, named.function, named.step);
     }
     const QString what =
         selection_.pinnedBase()
@@ -35,19 +38,24 @@ QString LocationBar::title() const {
         : step == StepIndex::Input
             ? tr("Input")
             : tr("Step %1: %2").arg(number(step)).arg(displayName(trace[trace[step].start.pass]));
-    return what + "  ·  " + functionTitle(trace, selection_.function(), step);
+    return what + "  ·  " + functionName(appearance_, trace, selection_.function(), step);
 }
 
 void LocationBar::paintEvent(QPaintEvent *) {
     QPainter painter(this);
-    QRect textRect = rect().adjusted(8, 0, -8, 0);
+    QRect textRect = rect().adjusted(10, 3, -10, 0);
     const Theme &theme = appearance_.theme();
     const auto drawAtRight = [&](const QString &text, const QColor &colour) {
         painter.setPen(colour);
         painter.drawText(textRect, Qt::AlignRight | Qt::AlignVCenter, text);
         textRect.setRight(textRect.right() - fontMetrics().horizontalAdvance(text) - 14);
     };
-    const Comparison::Counts counts = selection_.comparison()->counts;
+    // Across a translation, as from IR to assembly, every line differs and the counts say nothing.
+    const std::shared_ptr<const Comparison> comparison = selection_.comparison();
+    const bool isTranslation = !comparison->before.lines.empty() && !comparison->after.lines.empty() &&
+                               comparison->before.language != comparison->after.language;
+    const Comparison::Counts counts =
+        isTranslation ? Comparison::Counts() : selection_.comparison(appearance_.readable())->counts;
     for (const auto &[mark, count, word] : {std::tuple(LineChange::MovedTo, counts.moved, "moved"),
                                             {LineChange::Changed, counts.changed, "changed"},
                                             {LineChange::Removed, counts.removed, "removed"},

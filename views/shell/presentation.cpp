@@ -1,12 +1,11 @@
 /// Presentation mode: hides the panes, the toolbar and the timeline, so that the views fill the window.
-#include "views/panes/functions/function_model.h"
+#include "views/panes/functions/function_button.h"
 #include "views/shell/view_menu.h"
 #include "views/shell/workbench.h"
 #include "views/widgets/view.h"
 #include "views/widgets/widgets.h"
 
 #include <QBoxLayout>
-#include <QComboBox>
 #include <QDockWidget>
 #include <QKeyEvent>
 #include <QMainWindow>
@@ -25,20 +24,13 @@ public:
     Presentation(Workbench &workbench, QWidget &timeline, QList<QAction *> moves)
         : QObject(&workbench.owner()), workbench_(workbench),
           window_(static_cast<QMainWindow &>(workbench.frame())), timeline_(timeline),
-          moves_(std::move(moves)), functions_(workbench.selection, workbench.appearance) {
+          moves_(std::move(moves)) {
         action_ =
             workbench.menu(Workbench::Menu::View).addAction(tr("&Presentation mode"), Qt::SHIFT | Qt::Key_F5);
         action_->setObjectName("present");
         action_->setCheckable(true);
         connect(action_, &QAction::triggered, this, &Presentation::present);
         connect(&workbench.appearance, &Appearance::changed, this, &Presentation::applyMode);
-
-        QMenu &step = workbench.menu(Workbench::Menu::Step);
-        step.addSeparator();
-        workbench.requireInput(
-            step.addAction(tr("Previous function"), Qt::CTRL | Qt::Key_PageUp, this, [this] { walk(-1); }));
-        workbench.requireInput(
-            step.addAction(tr("Next function"), Qt::CTRL | Qt::Key_PageDown, this, [this] { walk(1); }));
 
         // The window sizes its panes when the first input opens, and must do that with the normal font size.
         connect(&workbench.document, &Document::opened, this, [this] {
@@ -52,19 +44,10 @@ public:
     }
     ~Presentation() override { delete controls_; }
 
-    bool eventFilter(QObject *watched, QEvent *event) override {
-        // Inside the menu bar, the menus' shortcuts would take the arrow keys from the function combo box.
-        if (event->type() != (watched == &window_ ? QEvent::KeyPress : QEvent::ShortcutOverride) ||
-            !controls_)
-            return false;
-        const int key = static_cast<QKeyEvent *>(event)->key();
-        if (watched != &window_ &&
-            QList<int>{Qt::Key_Up, Qt::Key_Down, Qt::Key_Home, Qt::Key_End, Qt::Key_Space}.contains(key)) {
-            event->accept();
-            return true;
-        }
-        // The window receives only the keys that the focused widget ignores.
-        if (watched != &window_ || key != Qt::Key_Escape)
+    // The window receives only the keys that the focused widget ignores.
+    bool eventFilter(QObject *, QEvent *event) override {
+        if (!controls_ || event->type() != QEvent::KeyPress ||
+            static_cast<QKeyEvent *>(event)->key() != Qt::Key_Escape)
             return false;
         present(false);
         return true;
@@ -141,12 +124,6 @@ private:
         window_.restoreState(std::exchange(dockState_, {}));
     }
 
-    void walk(int direction) {
-        const int current = functions_.rowOf(workbench_.selection.after().function);
-        if (const int row = moveIndex(current, direction, functions_.rowCount()); row >= 0)
-            workbench_.selection.setFunction(functions_.functionAt(row));
-    }
-
     QWidget *makeControls() {
         auto *controls = new QWidget(window_.menuBar());
         auto *layout = new QHBoxLayout(controls);
@@ -157,24 +134,9 @@ private:
             button->setIconSize({20, 20});
             layout->addWidget(button);
         }
-        auto *function = new QComboBox;
-        setNames(*function, "presentedFunction", tr("Function"));
-        function->setFocusPolicy(Qt::TabFocus);
-        function->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-        function->setMinimumContentsLength(18);
-        function->setModel(&functions_);
-        function->installEventFilter(this);
-        const auto showFunction = [this, function] {
-            function->setCurrentIndex(functions_.rowOf(workbench_.selection.after().function));
-        };
-        connect(&workbench_.selection, &Selection::locationChanged, function, showFunction);
-        connect(&functions_, &QAbstractItemModel::modelReset, function, showFunction);
-        showFunction();
-        connect(function, &QComboBox::activated, this, [this](int row) {
-            workbench_.selection.setFunction(functions_.functionAt(row));
-            workbench_.currentView().setFocus();
-        });
-        layout->addWidget(function);
+        layout->addWidget(
+            named("presentedFunction",
+                  new FunctionButton(workbench_.selection, workbench_.appearance, workbench_.functions())));
 
         auto *leave = named("leavePresentation", new QAction(tr("Leave"), controls));
         leave->setToolTip(tr("Leave presentation mode (Esc)"));
@@ -187,7 +149,6 @@ private:
     QMainWindow &window_;
     QWidget &timeline_;
     const QList<QAction *> moves_;
-    FunctionModel functions_;
     QAction *action_ = nullptr;
     QPointer<QWidget> controls_; ///< Null unless presenting.
     QWidget *notice_ = nullptr;

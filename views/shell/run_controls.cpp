@@ -6,6 +6,7 @@
 #include "views/widgets/question.h"
 #include "views/widgets/widgets.h"
 
+#include <QAbstractItemView>
 #include <QComboBox>
 #include <QLabel>
 #include <QLineEdit>
@@ -39,11 +40,14 @@ private:
 
 } // namespace
 
-RunControls::RunControls(Document &document, QToolBar &toolbar, QMenu &menu)
+RunControls::RunControls(Document &document, QToolBar &toolbar, QToolBar &passBar, QMenu &menu)
     : QObject(&toolbar), document_(document), presets_(new QComboBox), targets_(new QComboBox) {
     setNames(*presets_, "presets", tr("Preset"));
     presets_->setFocusPolicy(Qt::TabFocus);
-    presets_->setMinimumContentsLength(17);
+    presets_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    presets_->setMinimumContentsLength(8);
+    presets_->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
+    presets_->view()->setMinimumWidth(17 * presets_->fontMetrics().height());
     connect(presets_, &QComboBox::activated, this,
             [this] { document_.setPipelineText(presets_->currentData().toString().toStdString()); });
     setNames(*targets_, "targets", tr("Target"));
@@ -57,9 +61,11 @@ RunControls::RunControls(Document &document, QToolBar &toolbar, QMenu &menu)
     const auto setTarget = [this] { document_.setTarget(targets_->currentText().trimmed().toStdString()); };
     connect(targets_, &QComboBox::activated, this, setTarget);
     connect(targets_->lineEdit(), &QLineEdit::returnPressed, this, setTarget);
-    toolbar.addWidget(new QLabel(tr(" Preset ")));
-    toolbar.addWidget(presets_);
-    toolbar.addWidget(new QLabel(tr("  Target ")));
+    passBar.insertWidget(passBar.actions().value(0), presets_);
+    targets_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    targets_->setMinimumContentsLength(14);
+    targets_->view()->setMinimumWidth(14 * targets_->fontMetrics().height());
+    toolbar.addWidget(new QLabel(tr("Target ")));
     toolbar.addWidget(targets_);
     auto *versions = new QComboBox;
     setNames(*versions, "vulkanVersion", tr("Vulkan version"));
@@ -143,7 +149,7 @@ void RunControls::showSettings() {
     if (!whyNot.isEmpty())
         presets_->setPlaceholderText(tr("As logged"));
     presets_->setCurrentIndex(whyNot.isEmpty() ? current : -1);
-    updateControl(presets_, document_.isOpen(), whyNot);
+    updateControl(presets_, document_.isOpen(), whyNot, tr("The preset: a whole pipeline to start from"));
     const QString target = QString::fromStdString(settings.target.name);
     targets_->setCurrentIndex(targets_->findText(target));
     targets_->setEditText(target);

@@ -14,8 +14,9 @@ struct Setting;
 
 class RunControls : public QObject {
 public:
-    /// Adds the preset and target combo boxes to the toolbar, and the other controls to the menu.
-    RunControls(Document &document, QToolBar &toolbar, QMenu &menu);
+    /// Adds the target to the toolbar, the preset to the start of `passBar`, and the other controls to the
+    /// menu.
+    RunControls(Document &document, QToolBar &toolbar, QToolBar &passBar, QMenu &menu);
 
 private:
     /// Adds the menu entry for a row of the table of settings.

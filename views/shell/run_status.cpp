@@ -1,5 +1,6 @@
 #include "views/shell/run_status.h"
 
+#include "demangle/readable_names.h"
 #include "io/paths.h"
 #include "render/theme.h"
 #include "views/shell/banner.h"
@@ -101,8 +102,8 @@ void RunStatus::showProgress() {
         // The previous run's step count is the best estimate for this run.
         bar_->setRange(0, expectedSteps_);
         bar_->setValue(std::min(int(number(run->trace()->latest())), expectedSteps_));
-        text_->setText(
-            (run == export_ ? tr("Exporting, %1") : QStringLiteral("%1")).arg(displayName(run->activity())));
+        text_->setText((run == export_ ? tr("Exporting, %1") : QStringLiteral("%1"))
+                           .arg(displayName(readableName(run->activity()))));
     } else {
         const Run *last = document_.run();
         text_->setText(!last ? QString()

@@ -7,6 +7,12 @@
 #include <QSettings>
 
 namespace irscope {
+namespace {
+
+/// Qt ignores a saved state with another version. Raise it when the set of docks changes.
+constexpr int panesVersion = 2;
+
+} // namespace
 
 bool restoreLayout(QMainWindow &window, Appearance &appearance) {
     const QSettings settings;
@@ -24,13 +30,13 @@ void saveLayout(const QMainWindow &window, Appearance &appearance, bool withPane
     QSettings settings;
     settings.setValue("window/geometry", window.saveGeometry());
     if (withPanes)
-        settings.setValue("window/panes", window.saveState());
+        settings.setValue("window/panes", window.saveState(panesVersion));
     settings.setValue("window/theme", Theme::names.at(number(appearance.theme().kind)));
     settings.setValue("window/codePixels", appearance.codePixels());
 }
 
 bool restorePanes(QMainWindow &window) {
-    return window.restoreState(QSettings().value("window/panes").toByteArray());
+    return window.restoreState(QSettings().value("window/panes").toByteArray(), panesVersion);
 }
 
 } // namespace irscope

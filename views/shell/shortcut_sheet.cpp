@@ -31,8 +31,9 @@ std::vector<WindowCommand> ownKeys() {
             {tr("Any picture"), tr("Fit; actual size"), "0, 1"},
             {tr("Any picture"), tr("Pan"), "Left, Right, PgUp, PgDown"},
             {tr("Any picture"), tr("The menu of what is selected"), "Menu"},
+            {tr("Pipeline"), tr("Move the cursor in the list, and stay at this step"), "Ctrl+Down, Ctrl+Up"},
             {tr("Pipeline"), tr("Tick or untick the pass"), "Space"},
-            {tr("Pipeline"), tr("Go to its next change"), "Enter"},
+            {tr("Pipeline"), tr("Go to its step, or to its next change"), "Enter"},
             {tr("Source"), tr("Select the next or previous line with code"), "Down, Up"},
             {tr("View"), tr("Leave presentation mode"), "Esc"}};
 }

@@ -1,7 +1,7 @@
 /// The QActions that navigate between steps, skip the selected step, or compare from it.
 #pragma once
 
-#include "views/panes/steps/step_model.h"
+#include "views/panes/passes/listed_steps.h"
 
 #include <QAction>
 
@@ -11,9 +11,9 @@ class StepActions : public QObject {
     Q_OBJECT
 
 public:
-    StepActions(Document &document, Selection &selection, StepModel &model, const Appearance &appearance);
+    StepActions(Document &document, Selection &selection, ListedSteps &steps);
 
-    /// Go to the input, previous step, next step and whole run. Add them to a widget to enable their keys.
+    /// Go to the input, previous step, next step and whole run. Their keys work in the whole window.
     QList<QAction *> moves;
     QAction *skip = new QAction(this);
     QAction *pin = new QAction(this);

@@ -19,12 +19,14 @@ void addTabs(QMenu &menu, QTabWidget &tabs, const QList<QDockWidget *> &panes) {
                            tabs.setCurrentIndex(i);
                            tabs.currentWidget()->setFocus();
                        });
-    QAction *swap = menu.addAction(QObject::tr("Swap text and graph"), Qt::Key_Space, &tabs,
-                                   [&tabs] { tabs.setCurrentIndex(tabs.currentIndex() == 0); });
-    swap->setShortcutContext(Qt::WidgetWithChildrenShortcut); // In the pipeline tree, Space toggles a pass.
+    QAction *swap = menu.addAction(QObject::tr("Swap text and graph"), Qt::Key_Space, &tabs, [&tabs] {
+        const bool showsGraph = tabs.currentIndex() > int(ViewKind::Text);
+        tabs.setCurrentIndex(int(showsGraph ? ViewKind::Text : ViewKind::ControlFlow));
+    });
+    swap->setShortcutContext(Qt::WidgetWithChildrenShortcut); // In the pass list, Space toggles a pass.
     tabs.addAction(swap);
     for (QDockWidget *pane : panes)
-        if (QStringList{"functionsPane", "stepsPane", "detailsPane"}.contains(pane->objectName()))
+        if (pane->objectName() == "detailsPane")
             pane->addAction(swap);
 }
 
@@ -81,6 +83,11 @@ void addViewMenu(Workbench &workbench, QTabWidget &tabs, QWidget &timeline, cons
     QWidget &window = workbench.frame();
     const QList<QDockWidget *> &panes = workbench.panes();
     addTabs(menu, tabs, panes);
+    menu.addSeparator();
+    menu.addAction(appearance.exactTextAction());
+    QMenu *readable = menu.addMenu(QObject::tr("&Readable code"));
+    readable->setToolTipsVisible(true);
+    readable->addActions(appearance.readableActions());
     menu.addSeparator();
     menu.addAction(QObject::tr("&Larger text"), &appearance,
                    [&appearance] { appearance.setCodePixels(appearance.codePixels() + 1); })

@@ -1,49 +1,73 @@
 #include "views/widgets/appearance.h"
 
+#include "demangle/readable_names.h"
+#include "views/widgets/style.h"
+#include "views/widgets/widgets.h"
+
+#include <QAction>
 #include <QApplication>
 #include <QFontInfo>
-#include <QPainter>
 #include <QPalette>
-#include <QProxyStyle>
-#include <QStyleOption>
 #include <QToolTip>
 
 namespace irscope {
-namespace {
 
-/// Fusion (the only style that fully follows the palette), with outlines that stay visible in dark themes.
-class Style : public QProxyStyle {
-public:
-    Style() : QProxyStyle("Fusion") {}
-
-    void drawPrimitive(PrimitiveElement element, const QStyleOption *option, QPainter *painter,
-                       const QWidget *widget) const override {
-        QProxyStyle::drawPrimitive(element, option, painter, widget);
-        // Without an outline, a checked tool button would look almost like an unchecked one.
-        const bool isOn = element == PE_PanelButtonTool && (option->state & State_On);
-        const bool isBox = element == PE_IndicatorCheckBox || element == PE_FrameLineEdit || isOn;
-        if (!isBox || option->palette.window().color().lightness() >= 128 || (option->state & State_HasFocus))
-            return;
-        painter->save();
-        painter->setPen(element == PE_IndicatorCheckBox ? option->palette.placeholderText().color()
-                                                        : option->palette.mid().color());
-        painter->setBrush(Qt::NoBrush);
-        painter->drawRect(option->rect.adjusted(0, 0, -1, -1));
-        painter->restore();
-    }
-};
-
-} // namespace
-
-Appearance::Appearance() {
+Appearance::Appearance()
+    : exactText_(makeSwitch("exactText", tr("E&xact text"),
+                            tr("Show code and names as LLVM prints them (F9)"), false)),
+      shortNames_(makeSwitch("shortNames", tr("Short &names"),
+                             tr("Demangle C++ and Rust names, and drop their arguments and hashes"), true)),
+      sameLabels_(makeSwitch("sameLabels", tr("Same &labels on both sides"),
+                             tr("An unnamed value or block has the same number before and after"), true)),
+      debugRecords_(makeSwitch("hideDebugRecords", tr("Hide &debug records"),
+                               tr("Such as #dbg_value and OpLine, unless only they changed"), true)),
+      metadata_(makeSwitch("hideMetadata", tr("Hide &metadata"),
+                           tr("Such as !dbg and !tbaa, unless it is what changed"), true)),
+      attributes_(makeSwitch("hideAttributes", tr("Hide &attributes"),
+                             tr("Such as noundef and #0, unless they are what changed"), true)),
+      explanations_(makeSwitch("explainOnHover", tr("&Explain on hover"),
+                               tr("Say what an instruction, flag or attribute means"), true)) {
+    exactText_->setShortcut(Qt::Key_F9);
+    const auto enableSwitches = [this] {
+        for (QAction *action : {shortNames_, sameLabels_, debugRecords_, metadata_, attributes_})
+            action->setEnabled(!exactText_->isChecked());
+    };
+    connect(exactText_, &QAction::toggled, this, enableSwitches);
+    enableSwitches();
     const bool dark = QApplication::palette().window().color().lightness() < 128;
-    QApplication::setStyle(new Style);
+    QApplication::setStyle(makeStyle());
     setDark(dark);
 }
 
 Appearance::~Appearance() {
     if (isPresenting_)
         QApplication::setFont(usualFont_);
+}
+
+QAction *Appearance::makeSwitch(const char *name, const QString &text, const QString &tip, bool initially) {
+    QAction *action = makeSavedOption(*this, name, text, tip, initially);
+    connect(action, &QAction::toggled, this, &Appearance::changed);
+    return action;
+}
+
+ReadableOptions Appearance::readable() const {
+    if (exactText_->isChecked())
+        return {};
+    return {{debugRecords_->isChecked(), metadata_->isChecked(), attributes_->isChecked()},
+            shortNames_->isChecked(),
+            sameLabels_->isChecked()};
+}
+
+bool Appearance::explains() const {
+    return explanations_->isChecked();
+}
+
+QString Appearance::nameOf(std::string_view text) const {
+    return readable().shortNames ? displayName(readableName(text)) : displayName(text);
+}
+
+QList<QAction *> Appearance::readableActions() const {
+    return {shortNames_, sameLabels_, debugRecords_, metadata_, attributes_, explanations_};
 }
 
 void Appearance::setDark(bool dark) {

@@ -1,8 +1,8 @@
 /// The main job, through the real window: open, step, edit the pipeline, export.
 #include "driver.h"
 #include "views/panes/functions/function_model.h"
-#include "views/panes/pipeline/pass_tree.h"
-#include "views/panes/steps/timeline.h"
+#include "views/panes/passes/pass_tree.h"
+#include "views/panes/timeline/timeline.h"
 #include "views/tabs/cfg/cfg_pane.h"
 
 #include <QAbstractItemModelTester>
@@ -12,6 +12,7 @@
 #include <QLineEdit>
 #include <QMenu>
 #include <QMimeData>
+#include <QPlainTextEdit>
 #include <QPushButton>
 #include <QSaveFile>
 #include <QTableView>
@@ -49,7 +50,7 @@ private slots:
         user.answer(tour());
         user.chooseFunction("amplify");
         const auto blocks = [&] {
-            user.press(Qt::CTRL | Qt::Key_2);
+            user.press(Qt::CTRL | Qt::Key_3);
             const CfgDiff flow = user.find<CfgPane>("graph")->picture()->cfg;
             user.press(Qt::Key_Space);
             QStringList names;
@@ -135,13 +136,16 @@ private slots:
     void aLoopsSetUpCannotBeSkipped() {
         Driver user(optionsFor(source("tests/cases/inputs/licm-without-memoryssa-fatal.ll"), "licm"));
         walkTo(user, "lcssa");
-        user.click("skipStep");
-        QVERIFY(user.message().contains("crash or hang without it"));
+        const auto *skip = user.find<QAction>("skipStep");
+        QVERIFY(!skip->isEnabled() && skip->toolTip().contains("crash or hang without it"));
+        user.press(Qt::CTRL | Qt::Key_D);
+        QVERIFY(user.window->document.settings().skips.empty());
     }
 
     void passesAreAddedEditedMovedAndDeleted() {
         Driver user(optionsFor(tour(), ""));
         auto *text = user.find<QLineEdit>("pipelineText");
+        user.showPasses(true);
         for (const char *name : {"licm", "sroa"}) {
             user.click("addPass");
             user.answer(name);
@@ -154,7 +158,7 @@ private slots:
         QCOMPARE(text->text(), "function(sroa<preserve-cfg>,loop-mssa(licm))");
         QVERIFY(user.message().isEmpty() && !user.textAfter().contains("alloca"));
 
-        user.click("editParameters");
+        user.chooseInPassMenu("editParameters");
         user.answer("nonsense");
         QVERIFY(user.message().contains("nonsense") && !user.textAfter().contains("alloca"));
         user.find<PassTree>()->setFocus();
@@ -168,7 +172,7 @@ private slots:
         user.enter(user.find<QLineEdit>("pipelineText"), "mem2reg, dec");
         QVERIFY(user.message().contains("Did you mean 'dce'?"));
         user.enter(user.find<QLineEdit>("pipelineText"), "mem2reg, dce");
-        user.click("copyCommand");
+        user.chooseInPassMenu("copyCommand");
         QVERIFY(user.message().isEmpty());
         const Outcome copied = run("sh", {"-c", QApplication::clipboard()->text()});
         QVERIFY(copied.out.contains("@amplify") && !copied.out.contains("alloca"));
@@ -177,7 +181,7 @@ private slots:
         user.settle();
         QVERIFY(user.textAfter().contains("minsize"));
         user.tick(user.pass("gvn"));
-        user.click("copyCommand");
+        user.chooseInPassMenu("copyCommand");
         QVERIFY(user.message().contains("may differ") && user.message().contains("inline"));
     }
 
@@ -220,7 +224,8 @@ private slots:
                                "function(instsimplify,trigger-crash-function,dce)"));
         QVERIFY(user.message().contains("trigger-crash-function on victim crashed (SIGABRT)"));
         QTest::mouseClick(user.find<QPushButton>("remedy"), Qt::LeftButton);
-        QVERIFY(user.find<QTextBrowser>("details")->toPlainText().contains("Stack dump"));
+        const auto *output = user.find<QPlainTextEdit>("stepOutput");
+        QVERIFY(output->isVisible() && output->toPlainText().contains("Stack dump"));
         user.press(Qt::Key_Up);
         QCOMPARE(user.currentPass(), "instsimplify");
         QVERIFY(user.textAfter().contains("ret i32 %x"));
@@ -357,16 +362,18 @@ private slots:
         user.window->open(optionsFor(source("tests/cases/sources/shapes.cpp"),
                                      "function(sroa,no-op-function,instcombine<no-verify-fixpoint>)"));
         user.settle();
-        user.chooseFunction("_Z5total");
-        const QAbstractItemModel *functions = user.find<QTableView>("functions")->model();
+        const QAbstractItemModel *functions = user.openFunctions()->model();
+        QTest::keyClicks(user.find<QLineEdit>("functionFilter"), "_Z5total");
         QCOMPARE(functions->rowCount(), 1);
-        QCOMPARE(functions->index(0, FunctionModel::Name).data(), "total(int const*, int)");
+        QCOMPARE(functions->index(0, FunctionModel::Name).data(), "total");
+        QVERIFY(functions->index(0, 0).data(Qt::ToolTipRole).toString().contains("total(int const*, int)"));
         QCOMPARE(functions->index(0, FunctionModel::Changes).data(), 2);
-        QCOMPARE(steps->model()->rowCount(), 4); // With the input and the whole run.
-        QTest::mouseClick(user.find<QWidget>("allSteps"), Qt::LeftButton, {}, {8, 8});
-        QCOMPARE(steps->model()->rowCount(), 5);
+        user.chooseFunction("_Z5total");
+        QCOMPARE(steps->model()->rowCount(), 3); // With the input.
+        user.chooseInPassMenu("allSteps");
+        QCOMPARE(steps->model()->rowCount(), 4);
         QTest::mouseClick(steps->viewport(), Qt::LeftButton, {},
-                          steps->visualRect(steps->model()->index(2, 1)).center());
+                          steps->visualRect(steps->model()->index(2, 0)).center());
         QCOMPARE(user.currentPass(), "no-op-function");
 
         auto *timeline = user.find<Timeline>();

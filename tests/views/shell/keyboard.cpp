@@ -255,13 +255,11 @@ private slots:
         user.window->showPane("totalsPane");
         user.find<QWidget>("text")->setFocus();
         QStringList visited;
-        for (const char *keys :
-             {"Ctrl+Tab", "Ctrl+Tab", "Ctrl+Tab", "Ctrl+Tab", "Ctrl+Tab", "Ctrl+Tab", "Ctrl+Shift+Tab"}) {
+        for (const char *keys : {"Ctrl+Tab", "Ctrl+Tab", "Ctrl+Tab", "Ctrl+Tab", "Ctrl+Shift+Tab"}) {
             press(user, keys);
             visited << user.window->focusWidget()->accessibleName();
         }
-        QCOMPARE(visited.join(", "),
-                 "Pipeline, Functions, Steps, This step, Totals by pass, Text, Totals by pass");
+        QCOMPARE(visited.join(", "), "Changes, This step, Totals by pass, Text, Totals by pass");
     }
 
     void keysSelectInstructionsAndFollowOperands() {
@@ -281,7 +279,7 @@ private slots:
 
     void keysSelectBlocksAndFoldLoops() {
         Driver user(program(""));
-        press(user, "Ctrl+2 Ctrl+Down Ctrl+Down Ctrl+Right Ctrl+Right");
+        press(user, "Ctrl+3 Ctrl+Down Ctrl+Down Ctrl+Right Ctrl+Right");
         QCOMPARE(selectedBlock(user), "loop");
         QVERIFY(selectedLine(user).startsWith("%limit"));
         press(user, "Return");
@@ -293,7 +291,7 @@ private slots:
 
     void keysSelectBuffers() {
         Driver user(program(""));
-        press(user, "Ctrl+4 Ctrl+Down Ctrl+Down Ctrl+Down");
+        press(user, "Ctrl+5 Ctrl+Down Ctrl+Down Ctrl+Down");
         QVERIFY(selectedLine(user).startsWith("%spare"));
         press(user, "Ctrl+Up");
         QVERIFY(selectedLine(user).startsWith("%slot"));
@@ -308,7 +306,7 @@ private slots:
             writeScratch("global.ll", "@counter = global i32 0\n"
                                       "define void @reset() {\n  store i32 0, ptr @counter\n  ret void\n}\n"),
             ""));
-        press(user, "Ctrl+3 Ctrl+Up Ctrl+Up");
+        press(user, "Ctrl+4 Ctrl+Up Ctrl+Up");
         for (int i = 0; i < 3 && !user.window->focusWidget()->accessibleDescription().contains("counter");
              ++i)
             press(user, "Ctrl+Down");

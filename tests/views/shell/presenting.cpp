@@ -3,10 +3,10 @@
 #include "text_spy.h"
 #include "views/widgets/canvas.h"
 
-#include <QAbstractItemView>
-#include <QComboBox>
+#include <QAbstractButton>
 #include <QDockWidget>
 #include <QMenuBar>
+#include <QSettings>
 #include <QToolBar>
 
 using namespace irscope;
@@ -84,13 +84,13 @@ private slots:
             shown += text.text;
         QVERIFY2(shown.remove(' ').contains("sroa·gcd"), qPrintable(shown));
 
-        auto *function = user.find<QComboBox>("presentedFunction");
-        QCOMPARE(function->currentText(), "gcd");
+        auto *function = user.find<QAbstractButton>("presentedFunction");
+        QCOMPARE(function->text(), "gcd");
         user.press(QKeySequence("Ctrl+PgUp"));
-        QCOMPARE(function->currentText(), "triangle");
+        QCOMPARE(function->text(), "triangle");
         QTest::mouseClick(function, Qt::LeftButton);
         for (const Qt::Key key : {Qt::Key_Down, Qt::Key_Return})
-            QTest::keyClick(function->view(), key);
+            QTest::keyClick(QApplication::activePopupWidget()->focusWidget(), key);
         user.settle();
         QVERIFY(user.textAfter().contains("@gcd("));
         user.click("leavePresentation");
@@ -102,8 +102,8 @@ private slots:
         user.window->resize(projector);
         for (const char *pane : {"historyPane", "totalsPane"})
             user.window->showPane(pane);
-        user.find<QDockWidget>("functionsPane")->close();
-        user.press(QKeySequence("Ctrl+2"));
+        user.find<QDockWidget>("stepsPane")->close();
+        user.press(QKeySequence("Ctrl+3"));
         user.press(Qt::Key_Plus);
         const double zoom = user.find<Canvas>("graph")->zoom();
         const QString before = layoutOf(*user.window);
@@ -112,7 +112,7 @@ private slots:
         QVERIFY(user.find<Canvas>("graph")->zoom() > 1.5 * zoom);
         user.press(QKeySequence("Ctrl+="));
         QCOMPARE(user.window->appearance.codePixels(), 20);
-        user.press(QKeySequence("Ctrl+U"));
+        user.press(QKeySequence("Ctrl+T"));
         QCOMPARE(panesOnShow(*user.window), 1);
         user.press(Qt::Key_Escape);
         QCOMPARE(layoutOf(*user.window), before);
@@ -163,8 +163,7 @@ private slots:
         user.window->resize(790, 700); // Within the screen that tests get.
         user.window->open(example());
         user.settle();
-        for (const char *pane : {"pipelinePane", "functionsPane"})
-            user.find<QDockWidget>(pane)->close();
+        user.find<QDockWidget>("stepsPane")->close();
         for (const char *pane : {"historyPane", "totalsPane"})
             user.window->showPane(pane);
         user.window->appearance.setTheme(Theme::highContrast());
@@ -179,6 +178,24 @@ private slots:
         user.settle();
         QCOMPARE(user.window->appearance.theme().kind, Theme::Kind::HighContrast);
         QCOMPARE(layoutOf(*user.window), before);
+    }
+
+    void aLayoutWithOtherPanesIsIgnored() {
+        const QString usual = layoutOf(*Driver(example()).window);
+        Driver user;
+        QMainWindow older;
+        for (const char *name : {"pipelinePane", "functionsPane", "stepsPane", "detailsPane"}) {
+            auto *pane = new QDockWidget;
+            pane->setObjectName(name);
+            older.addDockWidget(Qt::RightDockWidgetArea, pane);
+        }
+        QSettings().setValue("window/panes", older.saveState());
+        const QSize size = user.window->size();
+        restart(user);
+        user.window->resize(size);
+        user.window->open(example());
+        user.settle();
+        QCOMPARE(layoutOf(*user.window), usual);
     }
 
     void theOptionsGiveAScreenshotWithEveryPixelOfADenseScreen() {

@@ -2,7 +2,7 @@
 #include "analysis/diff/structure.h"
 #include "driver.h"
 #include "views/panes/functions/function_model.h"
-#include "views/panes/steps/timeline.h"
+#include "views/panes/timeline/timeline.h"
 #include "views/shell/location_bar.h"
 #include "views/tabs/cfg/cfg_pane.h"
 #include "views/tabs/resources/resource_view.h"
@@ -40,19 +40,21 @@ struct User : Driver {
         settle();
     }
 
-    /// The rows of the Functions pane that are not marked as the same, each with its mark.
+    /// The rows of the function list that are not marked as the same, each with its mark.
     QStringList differing() {
-        const QAbstractItemModel &model = *find<QTableView>("functions")->model();
+        const QAbstractItemModel &model = *openFunctions()->model();
         QStringList rows;
         for (int row = 0; row < model.rowCount(); ++row)
             if (const QString mark = model.index(row, FunctionModel::Difference).data().toString();
                 mark != "=")
                 rows << model.index(row, 0).data().toString() + (mark.toInt() > 0 ? "" : ' ' + mark);
-        return rows;
+        QTest::keyClick(find<QLineEdit>("functionFilter"), Qt::Key_Escape);
+        window->activateWindow();
+        return QTest::qWaitForWindowActive(window.get()) ? rows : QStringList("inactive");
     }
 
     void clickRow(const char *name, int row, int column) {
-        auto *table = find<QTableView>(name);
+        auto *table = find<QAbstractItemView>(name);
         const QModelIndex index =
             table->model()->index(row < 0 ? table->model()->rowCount() + row : row, column);
         table->scrollTo(index);
@@ -79,7 +81,6 @@ private slots:
         const QAbstractItemModelTester functions(user.find<FunctionModel>());
         const QAbstractItemModelTester steps(user.find<QTableView>("steps")->model());
         user.chooseFunction("gcd");
-        user.find<QLineEdit>("functionFilter")->clear();
         const QString pinned = user.textAfter();
         user.press(pin);
         QCOMPARE(user.differing(), QStringList());
@@ -95,7 +96,7 @@ private slots:
         QVERIFY(user.selection().baseline()->settings != user.window->document.settings());
 
         // Stepping is as ever, and one key leads back.
-        user.find<QTableView>("steps")->setFocus();
+        user.find<QWidget>("details")->setFocus();
         user.press(Qt::Key_Down);
         QCOMPARE(user.currentPass(), "sroa");
         QVERIFY(user.textBefore().contains("alloca"));
@@ -104,10 +105,10 @@ private slots:
         QCOMPARE(user.textBefore(), pinned);
         user.press(Qt::Key_End);
         QCOMPARE(user.title(), "Whole run  ·  gcd");
-        user.clickRow("steps", -1, StepModel::Pass);
+        user.clickRow("resultRows", 1, 0);
         QCOMPARE(user.textBefore(), pinned);
 
-        user.press(Qt::CTRL | Qt::Key_2);
+        user.press(Qt::CTRL | Qt::Key_3);
         const CfgDiff &flow = user.find<CfgPane>("graph")->picture()->cfg;
         const auto loop = std::ranges::find(flow.blocks, "tailrecurse", &CfgBlock::name);
         QVERIFY(loop != flow.blocks.end() && isForeign(loop->id));
@@ -219,9 +220,10 @@ private slots:
         QVERIFY(user.textBefore().contains("@dropped") && user.textAfter().isEmpty());
         user.press(Qt::Key_F5);
         QVERIFY(user.title().endsWith("dropped"));
-        user.clickRow("steps", 0, StepModel::Pass);
+        user.clickRow("steps", 0, 0);
         QCOMPARE(user.title(), "Input  ·  [module]");
 
+        user.openFunctions();
         auto *only = user.find<QCheckBox>("onlyDifferent");
         QTest::mouseClick(only, Qt::LeftButton, {}, {8, only->height() / 2});
         QCOMPARE(user.find<QTableView>("functions")->model()->rowCount(), 3);

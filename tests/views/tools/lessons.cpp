@@ -4,7 +4,7 @@
 #include "document/function_edit.h"
 #include "driver.h"
 #include "pipeline/edit.h"
-#include "views/panes/pipeline/pass_tree.h"
+#include "views/panes/passes/pass_tree.h"
 #include "views/shell/document_controller.h"
 #include "views/tools/lessons/tour.h"
 

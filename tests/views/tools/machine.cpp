@@ -1,7 +1,7 @@
 /// Code generation through the real window.
 #include "driver.h"
 #include "syntax/tokens.h"
-#include "views/panes/pipeline/pass_tree.h"
+#include "views/panes/passes/pass_tree.h"
 #include "views/tabs/cfg/block_order_pane.h"
 #include "views/tabs/cfg/cfg_pane.h"
 #include "views/tabs/text/text_pane.h"
@@ -57,7 +57,7 @@ private slots:
         QVERIFY(user.textAfter().contains("successors: %bb."));
         QCOMPARE(user.kindOf("CALL64pcrel32"), Token::Kind::Opcode);
         QCOMPARE(user.kindOf("renamable"), Token::Kind::Keyword);
-        user.find<QWidget>("steps")->setFocus();
+        user.find<QWidget>("details")->setFocus();
         user.press(Qt::Key_Space);
         const CfgDiff &flow = user.find<CfgPane>("graph")->picture()->cfg;
         QCOMPARE(std::ranges::count(flow.edges, "<1%", &CfgEdge::label), 1);
@@ -70,11 +70,11 @@ private slots:
 
     void bothLanguagesAreHighlighted() {
         MachineUser user;
-        user.clickOn("x86-isel (required)");
+        user.clickOn("x86-isel");
         QCOMPARE(user.kindOf("PHI"), Token::Kind::Opcode);
         QCOMPARE(user.kindOf("gr32"), Token::Kind::Type);
         QCOMPARE(user.kindOf("$esi"), Token::Kind::Global);
-        user.clickOn("x86-asm-printer (required)");
+        user.clickOn("x86-asm-printer");
         QCOMPARE(user.kindOf("callq"), Token::Kind::Opcode);
         QCOMPARE(user.kindOf("%eax"), Token::Kind::Local);
         QCOMPARE(user.kindOf(".cfi_startproc"), Token::Kind::Keyword);
@@ -84,7 +84,8 @@ private slots:
     void optionalPassesCanOnlyBeUntickedAndRequiredOnesNotEvenThat() {
         MachineUser user;
         const Pipeline opened = user.window->document.settings().pipeline;
-        user.tick(user.pass("greedy (required)"));
+        QVERIFY(user.pass("greedy")->toolTip(0).contains("Required"));
+        user.tick(user.pass("greedy"));
         const QTreeWidgetItem *folder = user.pass("branch-folder");
         const QPoint from = folder->treeWidget()->visualItemRect(folder).center();
         user.drag(folder->treeWidget()->viewport(), from, from - QPoint(0, 60));
@@ -92,10 +93,10 @@ private slots:
         user.press(QKeySequence::Delete);
         QVERIFY(user.window->document.settings().pipeline == opened);
 
-        user.clickOn("x86-asm-printer (required)");
+        user.clickOn("x86-asm-printer");
         const QString placed = user.textAfter();
         user.tick(user.pass("block-placement"));
-        user.clickOn("x86-asm-printer (required)");
+        user.clickOn("x86-asm-printer");
         QVERIFY(user.textAfter().contains("callq") && user.textAfter() != placed);
     }
 
@@ -121,12 +122,12 @@ private slots:
         QCOMPARE(settings.codegenLevel, 1);
         QCOMPARE(user.pass("machine-sink")->checkState(0), Qt::Unchecked);
         user.chooseFunction("scaled");
-        user.clickOn("x86-asm-printer (required)");
+        user.clickOn("x86-asm-printer");
         QVERIFY2(user.textAfter().contains("vmovss"), qPrintable(user.textAfter()));
 
         user.enter(user.find<QComboBox>("targets")->lineEdit(), "aarch64-linux-gnu");
         QCOMPARE(user.message(), "");
-        user.clickOn("aarch64-asm-printer (required)");
+        user.clickOn("aarch64-asm-printer");
         QVERIFY(user.textAfter().contains("x29"));
     }
 };

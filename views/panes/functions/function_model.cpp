@@ -1,41 +1,23 @@
 #include "views/panes/functions/function_model.h"
 
 #include "analysis/diff/structure.h"
+#include "analysis/functions/origin.h"
+#include "demangle/readable_names.h"
+#include "views/widgets/function_name.h"
 #include "views/widgets/widgets.h"
 #include "workspace/baseline.h"
 
 namespace irscope {
-namespace {
 
-/// Returns the function's title. A long C++ name loses its template arguments and parameters.
-QString shortTitle(const Trace &trace, ValueId function, StepIndex step) {
-    constexpr qsizetype shortEnough = 40;
-    QString title = functionTitle(trace, function, step);
-    if (title.size() <= shortEnough || trace.versionNear(function, step)->demangled == TextId::Empty)
-        return title;
-    QString name;
-    int depth = 0;
-    for (const QChar c : std::as_const(title)) {
-        if (depth == 0 && name.endsWith("operator"))
-            return name + title.sliced(title.lastIndexOf("operator") + qstrlen("operator"));
-        depth += c == '<' || c == '(';
-        if (depth == 0)
-            name += c;
-        depth -= c == '>' || c == ')';
-    }
-    return name;
-}
-
-} // namespace
-
-FunctionModel::FunctionModel(Selection &selection, const Appearance &appearance)
-    : selection_(selection), appearance_(appearance) {
+FunctionModel::FunctionModel(Selection &selection, const Appearance &appearance, QObject *parent)
+    : QAbstractTableModel(parent), selection_(selection), appearance_(appearance) {
     connect(&selection, &Selection::traceReplaced, this, [this] {
         moduleChanges_ = 0;
         counted_ = StepIndex::Input;
         countModuleChanges();
         reset();
     });
+    connect(&appearance, &Appearance::changed, this, &FunctionModel::reset);
     connect(&selection, &Selection::baselineChanged, this, &FunctionModel::reset);
     connect(&selection, &Selection::traceGrew, this, [this] {
         countModuleChanges();
@@ -54,6 +36,7 @@ FunctionModel::FunctionModel(Selection &selection, const Appearance &appearance)
 
 void FunctionModel::reset() {
     beginResetModel();
+    facts_.clear();
     rows_ = rowsInTrace();
     endResetModel();
 }
@@ -135,56 +118,114 @@ QVariant FunctionModel::differenceData(const QModelIndex &index, int role) const
                             .arg(entry->size));
 }
 
-QVariant FunctionModel::data(const QModelIndex &index, int role) const {
-    if (!index.isValid())
-        return {};
-    if (index.column() >= Difference)
-        return differenceData(index, role);
-    if (role == SortRole)
-        role = Qt::DisplayRole;
-    const RunDiff::FunctionDiff *entry = diffAt(index.row());
-    const bool inBaseline = entry && isForeign(entry->id);
-    const Trace &trace = inBaseline ? *selection_.baseline()->trace : selection_.trace();
-    const ValueId function = inBaseline ? entry->baselineId : functionAt(index.row());
-    const StepIndex step = inBaseline ? trace.latest() : selection_.step();
-    if (role == Qt::DisplayRole && index.column() == Name)
-        return shortTitle(trace, function, step);
-    if (role == Qt::DisplayRole && index.column() == Size)
-        return sizeAt(trace, function, step);
-    if (role == Qt::DisplayRole) {
-        const auto history = trace.history(function);
-        return history.empty() ? moduleChanges_
-                               : int(history.size()) - (history.front().step == StepIndex::Input);
+ComparisonSide FunctionModel::sideAt(int row) const {
+    if (const RunDiff::FunctionDiff *entry = diffAt(row); entry && isForeign(entry->id)) {
+        const Trace &trace = *selection_.baseline()->trace;
+        return {trace, trace.latest(), entry->baselineId, true};
     }
-    if (role == SearchRole || role == Qt::ToolTipRole) {
-        QStringList names = {functionTitle(trace, function, step), displayName(trace.nameAt(function, step))};
-        names.removeDuplicates();
-        return role == SearchRole ? names.join('\n') : plainTooltip(names.join('\n').trimmed());
+    return {selection_.trace(), selection_.step(), functionAt(row)};
+}
+
+const FunctionModel::Facts &FunctionModel::factsAt(int row) const {
+    if (row < std::ssize(facts_))
+        return facts_[row];
+    std::vector<std::string> symbols;
+    symbols.reserve(rows_);
+    for (int each = 0; each < rows_; ++each) {
+        const ComparisonSide side = sideAt(each);
+        symbols.push_back(side.trace.nameAt(side.function, side.step));
     }
-    const bool absent = function != ValueId::None && !trace.versionAt(function, step);
-    if (role == Qt::TextAlignmentRole && index.column() != Name)
-        return int(Qt::AlignRight | Qt::AlignVCenter);
-    if (role == Qt::ForegroundRole && absent)
-        return appearance_.theme().dimText;
-    if (role != Qt::FontRole || index.column() != Name)
-        return {};
+    const std::vector<std::string> names =
+        appearance_.readable().shortNames ? readableNames(symbols) : symbols;
+    for (int each = int(facts_.size()); each < rows_; ++each) {
+        const ComparisonSide side = sideAt(each);
+        facts_.push_back(
+            {displayName(symbols[each]),
+             names[each] == symbols[each] ? functionName(appearance_, side.trace, side.function, side.step)
+                                          : displayName(names[each]),
+             displayName(fullName(symbols[each])), isLibraryFunction(side.trace, side.function)});
+    }
+    return facts_.at(row);
+}
+
+FunctionModel::Group FunctionModel::groupAt(int row) const {
+    if (factsAt(row).isLibrary)
+        return Group::Library;
+    const ComparisonSide side = sideAt(row);
+    if (side.function == ValueId::None || side.isBaseline)
+        return Group::Own;
+    const Version *last = side.trace.versionAt(side.function, selection_.reached());
+    return last && last->kind == Version::Kind::Function ? Group::Own : Group::Deleted;
+}
+
+bool FunctionModel::matches(int row, const QString &text) const {
+    const Facts &facts = factsAt(row);
+    return facts.shortName.contains(text, Qt::CaseInsensitive) ||
+           facts.fullName.contains(text, Qt::CaseInsensitive) ||
+           facts.symbol.contains(text, Qt::CaseInsensitive);
+}
+
+bool FunctionModel::isNamed(int row, const QString &text) const {
+    return !text.isEmpty() && (factsAt(row).shortName == text || factsAt(row).symbol == text);
+}
+
+QFont FunctionModel::fontAt(int row) const {
+    const auto [trace, step, function, inBaseline] = sideAt(row);
+    const std::span<const Trace::Change> history = trace.history(function);
     QFont font;
-    font.setStrikeOut(inBaseline || (absent && !trace.history(function).empty() &&
-                                     trace.history(function).front().step <= step));
+    font.setStrikeOut(inBaseline ||
+                      (!history.empty() && history.front().step <= step && !trace.versionAt(function, step)));
     if (selection_.comparesRuns())
-        font.setBold(entry && entry->differs());
+        font.setBold(diffAt(row) && diffAt(row)->differs());
     else
         font.setBold(!selection_.isWholeRun() && !inBaseline &&
                      trace.versionAt(function, selection_.base()) != trace.versionAt(function, step));
     return font;
 }
 
+QVariant FunctionModel::data(const QModelIndex &index, int role) const {
+    if (!index.isValid())
+        return {};
+    const int row = index.row();
+    if (index.column() >= Difference)
+        return differenceData(index, role);
+    if (role == Qt::ToolTipRole) {
+        QStringList names = {factsAt(row).fullName, factsAt(row).symbol};
+        names.removeDuplicates();
+        return row == 0 ? tr("Globals, declarations and the headers of functions")
+                        : plainTooltip(names.join('\n'));
+    }
+    if (role == Qt::TextAlignmentRole && index.column() >= Changes)
+        return int(Qt::AlignRight | Qt::AlignVCenter);
+    if (role == Qt::ForegroundRole && groupAt(row) != Group::Own)
+        return appearance_.theme().dimText;
+    if (role == Qt::FontRole && index.column() == Name)
+        return fontAt(row);
+    if (role != Qt::DisplayRole && role != SortRole)
+        return {};
+    if (index.column() == Name)
+        return factsAt(row).shortName;
+    if (index.column() == Note)
+        return QStringList{QString(), tr("deleted"), tr("library")}.value(number(groupAt(row)));
+    const ComparisonSide side = sideAt(row);
+    if (index.column() == Size)
+        return sizeAt(side.trace, side.function, side.step);
+    const auto history = side.trace.history(side.function);
+    return history.empty() ? moduleChanges_
+                           : int(history.size()) - (history.front().step == StepIndex::Input);
+}
+
 QVariant FunctionModel::headerData(int section, Qt::Orientation orientation, int role) const {
+    if (orientation == Qt::Horizontal && role == Qt::TextAlignmentRole && section >= Changes)
+        return int(Qt::AlignRight | Qt::AlignVCenter);
     if (orientation == Qt::Horizontal && role == Qt::DisplayRole)
-        return QStringList{tr("Name"), tr("Changes"), tr("Size"), tr("Differs"), tr("Size ±")}.value(section);
+        return QStringList{tr("Name"), QString(), tr("Changes"), tr("Size"), tr("Differs"), tr("Size ±")}
+            .value(section);
     if (orientation == Qt::Horizontal && role == Qt::ToolTipRole)
         return QStringList{tr("Bold: changed by this step. Struck out: gone by this step."),
-                           tr("The steps that changed it"), tr("Its instructions at this step"),
+                           tr("Whether it is from a library, or deleted by the end of the run"),
+                           tr("The steps that changed it"),
+                           tr("Its instructions at this step"),
                            tr("The lines in which its result differs from the baseline's"),
                            tr("How many more instructions it ends with than in the baseline")}
             .value(section);

@@ -1,4 +1,4 @@
-/// The Functions pane's model: the module, and each function defined at any step or in the baseline's result.
+/// The function list's model: the module, and each function defined at any step or in the baseline's result.
 #pragma once
 
 #include "analysis/runs/run_diff.h"
@@ -14,12 +14,12 @@ class FunctionModel : public QAbstractTableModel {
 
 public:
     /// Difference and Growth compare this run's result with the baseline's.
-    enum Column : std::uint8_t { Name, Changes, Size, Difference, Growth };
-    /// The role to filter on. Its data has both the demangled and the mangled name.
-    static constexpr int SearchRole = Qt::UserRole;
-    static constexpr int SortRole = Qt::UserRole + 1;
+    enum Column : std::uint8_t { Name, Note, Changes, Size, Difference, Growth };
+    /// The groups, in the order of the list. The module counts as the user's own.
+    enum class Group : std::uint8_t { Own, Deleted, Library };
+    static constexpr int SortRole = Qt::UserRole;
 
-    FunctionModel(Selection &selection, const Appearance &appearance);
+    FunctionModel(Selection &selection, const Appearance &appearance, QObject *parent);
 
     [[nodiscard]] int rowCount(const QModelIndex &parent = {}) const override;
     [[nodiscard]] int columnCount(const QModelIndex &parent = {}) const override;
@@ -32,7 +32,26 @@ public:
     /// Returns the row's comparison with the baseline, or null if there is none.
     [[nodiscard]] const RunDiff::FunctionDiff *diffAt(int row) const;
 
+    [[nodiscard]] Group groupAt(int row) const;
+    /// Returns true if the row's short, full or mangled name contains the text.
+    [[nodiscard]] bool matches(int row, const QString &text) const;
+    /// Returns true if the text is the row's short or mangled name.
+    [[nodiscard]] bool isNamed(int row, const QString &text) const;
+
 private:
+    /// What is slow to compute about a row.
+    struct Facts {
+        QString symbol;
+        QString shortName;
+        QString fullName;
+        bool isLibrary = false;
+    };
+
+    /// Returns the row's function at the selected step, or in the baseline's result if only that has it.
+    [[nodiscard]] ComparisonSide sideAt(int row) const;
+    /// Computes the facts of all rows on first use, since overloads get their names together.
+    [[nodiscard]] const Facts &factsAt(int row) const;
+    [[nodiscard]] QFont fontAt(int row) const;
     [[nodiscard]] QVariant differenceData(const QModelIndex &index, int role) const;
     void reset();
     [[nodiscard]] int rowsInTrace() const;
@@ -43,6 +62,7 @@ private:
     int rows_ = 0;
     int moduleChanges_ = 0;
     StepIndex counted_{};
+    mutable std::vector<Facts> facts_;
 };
 
 } // namespace irscope

@@ -1,4 +1,4 @@
-/// Adds the History pane and the "Search all steps" pane to the window.
+/// Adds the History page and the "Search all steps" pane to the window.
 #include "views/panes/history/history_pane.h"
 #include "views/panes/history/search_pane.h"
 #include "views/shell/workbench.h"
@@ -12,7 +12,8 @@ void addHistory(Workbench &workbench) {
     auto *history = new HistoryPane(workbench.selection, workbench.appearance);
     QAction *tell = workbench.addPane("historyPane", QObject::tr("History"), Workbench::DockArea::Side,
                                       history, QObject::tr("&History of this value"), Qt::CTRL | Qt::Key_H);
-    workbench.view(ViewKind::Text).addContextAction(tell);
+    for (const ViewKind kind : {ViewKind::Result, ViewKind::Text})
+        workbench.view(kind).addContextAction(tell);
 
     auto *search = new SearchPane(workbench.document, workbench.selection, workbench.appearance);
     const QAction *show =

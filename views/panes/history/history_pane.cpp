@@ -12,8 +12,8 @@ constexpr qsizetype longestLine = 400;
 /// The number of events shown around the selected step. More would make stepping by key slow.
 constexpr std::ptrdiff_t maxEvents = 80;
 
-QString codeOf(const std::string &text) {
-    const QString line = displayName(std::string_view(text).substr(0, 4 * longestLine));
+QString codeOf(const Appearance &appearance, const std::string &text) {
+    const QString line = appearance.nameOf(std::string_view(text).substr(0, 16 * longestLine));
     return QStringLiteral("<span style=\"font-family:'%1'; font-size:%2px\">%3</span>")
         .arg(codeFont(11).family(), QString::number(QFontInfo(QFont()).pixelSize() - 1),
              (line.size() > longestLine ? line.left(longestLine) + "…" : line).toHtmlEscaped());
@@ -28,9 +28,10 @@ QString paragraph(const QString &html, int above = 0, int indent = 0) {
 HistoryPane::HistoryPane(Selection &selection, const Appearance &appearance)
     : selection_(selection), appearance_(appearance) {
     setNames(*this, "history", tr("History"));
-    setFocusPolicy(Qt::TabFocus); // After a click, Up and Down must still change the step.
+    setFrameShape(NoFrame);
+    setFocusPolicy(Qt::TabFocus); // After a click, the view still gets the keys that move the selection.
     setOpenLinks(false);
-    document()->setDocumentMargin(7);
+    document()->setDocumentMargin(9);
     refreshTimer_.setSingleShot(true);
     connect(&refreshTimer_, &QTimer::timeout, this, &HistoryPane::refresh);
     const auto soon = [this] { refreshTimer_.start(0); };
@@ -135,14 +136,15 @@ QString HistoryPane::pageOf(const History &history) {
                               page.isEmpty() ? 0 : 7);
         }
         constexpr int indent = 10;
-        page += paragraph(displayName(summaryOf(*event)).toHtmlEscaped(), 0, indent);
+        page += paragraph(appearance_.nameOf(summaryOf(*event)).toHtmlEscaped(), 0, indent);
         if (event->kind == Event::Kind::Created || event->kind == Event::Kind::Changed)
-            page += paragraph(codeOf(event->state.text), 0, indent);
+            page += paragraph(codeOf(appearance_, event->state.text), 0, indent);
         for (const History::RelatedValue &related : event->relatedValues)
-            page +=
-                paragraph(displayName(captionOf(trace, *event, related)).left(longestLine).toHtmlEscaped() +
-                              ' ' + linkTo(related.state, codeOf(related.state.text)),
-                          0, indent);
+            page += paragraph(appearance_.nameOf(captionOf(trace, *event, related, false))
+                                      .left(longestLine)
+                                      .toHtmlEscaped() +
+                                  ' ' + linkTo(related.state, codeOf(appearance_, related.state.text)),
+                              0, indent);
     }
     addLeftOut(tr("%L1 later events"), events.end() - end, events.back());
     return page;

@@ -1,4 +1,5 @@
-/// The History pane: lists the steps that created, changed or removed the selected value, with links.
+/// The inspector's History page: lists the steps that created, changed or removed the selected value, with
+/// links.
 #pragma once
 
 #include "analysis/history/history.h"

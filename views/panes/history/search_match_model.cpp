@@ -1,5 +1,6 @@
 #include "views/panes/history/search_match_model.h"
 
+#include "views/widgets/function_name.h"
 #include "views/widgets/widgets.h"
 
 namespace irscope {
@@ -37,8 +38,8 @@ QString SearchMatchModel::textOf(const SearchMatch &searchMatch, int column) con
         return searchMatch.step == StepIndex::Input ? tr("Input")
                                                     : displayName(trace[trace[searchMatch.step].start.pass]);
     case Function: {
-        const QString title = functionTitle(trace, searchMatch.global, searchMatch.step);
-        return title.isEmpty() ? functionTitle(trace, ValueId::None, searchMatch.step) : title;
+        const QString title = functionName(appearance_, trace, searchMatch.global, searchMatch.step);
+        return title.isEmpty() ? functionName(appearance_, trace, ValueId::None, searchMatch.step) : title;
     }
     case Effect:
         return QStringLiteral("%1, %L2 → %L3")
@@ -46,7 +47,7 @@ QString SearchMatchModel::textOf(const SearchMatch &searchMatch, int column) con
             .arg(searchMatch.before)
             .arg(searchMatch.after);
     default:
-        return displayName(std::string_view(searchMatch.line).substr(0, longestLine));
+        return appearance_.nameOf(std::string_view(searchMatch.line).substr(0, longestLine));
     }
 }
 

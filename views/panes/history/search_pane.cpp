@@ -1,10 +1,12 @@
 #include "views/panes/history/search_pane.h"
 
 #include "views/panes/history/go_to_value.h"
+#include "views/widgets/arrow_keys.h"
 #include "views/widgets/widgets.h"
 
 #include <QBoxLayout>
 #include <QCheckBox>
+#include <QKeyEvent>
 #include <QLabel>
 #include <QLineEdit>
 #include <QTableView>
@@ -55,6 +57,7 @@ QWidget *SearchPane::makeTable() {
     auto *table = new QTableView;
     setNames(*table, "sightings", tr("Steps with the text"));
     table->setModel(model_);
+    keepArrowKeys(*table); // Its rows are steps too.
     styleAsList(*table, SearchMatchModel::Text);
     const int digit = fontMetrics().horizontalAdvance('0');
     for (const auto &[column, digits] : {std::pair(SearchMatchModel::Number, 7),
@@ -72,19 +75,21 @@ QWidget *SearchPane::makeTable() {
             [go](const QItemSelection &rows) { go(rows.indexes().value(0)); });
     connect(table, &QTableView::clicked, this, go);
     connect(table, &QTableView::activated, this, go);
-    field_
-        ->addAction(tr("To the results"), Qt::Key_Down, table,
-                    [table] {
-                        table->setFocus();
-                        table->selectRow(0);
-                    })
-        ->setShortcutContext(Qt::WidgetShortcut);
+    table_ = table;
+    keepArrowKeys(*field_);
     return table;
 }
 
 void SearchPane::startTyping() {
     field_->setFocus();
     field_->selectAll();
+}
+
+void SearchPane::keyPressEvent(QKeyEvent *event) {
+    if (event->key() != Qt::Key_Down || !field_->hasFocus())
+        return QWidget::keyPressEvent(event);
+    table_->setFocus();
+    table_->selectRow(0);
 }
 
 void SearchPane::showEvent(QShowEvent *) {

@@ -9,6 +9,7 @@
 class QCheckBox;
 class QLabel;
 class QLineEdit;
+class QTableView;
 
 namespace irscope {
 
@@ -20,6 +21,7 @@ public:
     [[nodiscard]] bool isBusy() const { return job_.isRunning(); }
 
 protected:
+    void keyPressEvent(QKeyEvent *event) override;
     void showEvent(QShowEvent *) override;
 
 private:
@@ -35,6 +37,7 @@ private:
     QLineEdit *field_;
     QCheckBox *onlyFunction_;
     QLabel *status_;
+    QTableView *table_ = nullptr;
     QString query_;                        ///< The text when Enter was last pressed.
     std::optional<TextSearch> lastSearch_; ///< Empty if nothing was searched in this trace.
     Job<std::vector<SearchMatch>> job_;

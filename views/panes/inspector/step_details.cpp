@@ -1,9 +1,10 @@
-#include "views/panes/steps/step_details.h"
+#include "views/panes/inspector/step_details.h"
 
 #include "io/shell.h"
 #include "pipeline/edit.h"
 #include "pipeline/explanations.h"
-#include "render/theme.h"
+#include "views/widgets/function_name.h"
+#include "views/widgets/style.h"
 #include "views/widgets/widgets.h"
 
 #include <QBoxLayout>
@@ -15,27 +16,49 @@ namespace {
 
 constexpr std::size_t maxNames = 12;
 constexpr std::size_t maxRemarks = 30;
-constexpr std::size_t longestOutput = 20'000;
 
 /// Builds the pane's HTML, and escapes all text that is added.
 class Page {
 public:
+    explicit Page(const Appearance &appearance) : appearance(appearance) {}
+
     void title(const QString &text) { html_ += "<h3 style='margin:0'>" + text.toHtmlEscaped() + "</h3>"; }
 
     void paragraph(const QString &text) {
         if (!text.isEmpty())
-            html_ += "<p style='margin:3px 0 0 0'>" + text.toHtmlEscaped() + "</p>";
+            html_ += "<p style='margin:4px 0 0 0'>" + text.toHtmlEscaped() + "</p>";
     }
 
-    void field(const QString &name, const QString &value) {
+    void field(const QString &name, const QString &value, const QColor &colour = {}) {
         if (!value.isEmpty())
-            html_ += "<p style='margin:7px 0 0 0; white-space:pre-wrap'><b>" + name.toHtmlEscaped() +
-                     "</b><br>" + value.toHtmlEscaped() + "</p>";
+            addField(name, value.toHtmlEscaped(), colour);
+    }
+
+    void code(const QString &name, const QString &text) {
+        if (!text.isEmpty())
+            addField(name,
+                     QStringLiteral("<span style=\"font-family:'%1'; font-size:%2px\">%3</span>")
+                         .arg(codeFont(11).family(), QString::number(QFontInfo(QFont()).pixelSize() - 1),
+                              text.toHtmlEscaped()));
+    }
+
+    void link(const QString &name, const QString &text) {
+        addField(name, QStringLiteral("<a href='go:' style='color:%1'>%2</a>")
+                           .arg(appearance.theme().accent.name(), text.toHtmlEscaped()));
     }
 
     [[nodiscard]] const QString &html() const { return html_; }
 
+    const Appearance &appearance;
+
 private:
+    void addField(const QString &name, const QString &html, const QColor &colour = {}) {
+        html_ += QStringLiteral("<p style='margin:9px 0 0 0; white-space:pre-wrap'><span "
+                                "style='color:%1'>%2</span><br>%3</p>")
+                     .arg((colour.isValid() ? colour : appearance.theme().dimText).name(),
+                          name.toHtmlEscaped(), html);
+    }
+
     QString html_;
 };
 
@@ -44,7 +67,7 @@ QString duration(double microseconds) {
                               : QObject::tr("%1 s").arg(microseconds / 1e6, 0, 'f', 2);
 }
 
-QString outcomeOf(const Trace &trace, StepIndex index) {
+QString outcomeOf(const Appearance &appearance, const Trace &trace, StepIndex index) {
     const Step &step = trace[index];
     if (step.failed)
         return QObject::tr("Failed. What it had changed by then is not recorded.");
@@ -62,26 +85,37 @@ QString outcomeOf(const Trace &trace, StepIndex index) {
         names << (!trace.versionAt(id, index)             ? QObject::tr("Removed %1")
                   : !trace.versionAt(id, previous(index)) ? QObject::tr("Created %1")
                                                           : QObject::tr("Changed %1"))
-                     .arg(functionTitle(trace, isPreamble ? ValueId::None : id, index).left(120));
+                     .arg(functionName(appearance, trace, isPreamble ? ValueId::None : id, index).left(120));
     }
     if (step.changed.size() > maxNames)
         names << QObject::tr("and %L1 more").arg(step.changed.size() - maxNames);
     return names.isEmpty() ? QObject::tr("Changed nothing") : names.join('\n');
 }
 
-void addOutput(Page &page, const Trace::StepOutput &output) {
-    for (const Remark &remark : std::span(output.remarks).first(std::min(output.remarks.size(), maxRemarks)))
-        page.field((remark.kind == Remark::Kind::Missed ? QObject::tr("Not done in %1")
-                                                        : QObject::tr("Remark on %1"))
-                       .arg(displayName(remark.function)),
-                   displayName(remark.message));
+/// Adds the remarks, first those on `function`, and the output.
+void addOutput(Page &page, const Trace::StepOutput &output, ValueId function) {
+    std::vector<const Remark *> remarks;
+    for (const bool isOnFunction : {true, false})
+        for (const Remark &remark : output.remarks)
+            if ((remark.functionId == function) == isOnFunction && remarks.size() < maxRemarks)
+                remarks.push_back(&remark);
+    const Theme &theme = page.appearance.theme();
+    for (const Remark *remark : remarks) {
+        const bool isMissed = remark->kind == Remark::Kind::Missed;
+        page.field((isMissed ? QObject::tr("Not done in %1") : QObject::tr("Remark on %1"))
+                       .arg(page.appearance.nameOf(remark->function)),
+                   page.appearance.nameOf(remark->message),
+                   isMissed                               ? theme.changed
+                   : remark->kind == Remark::Kind::Passed ? theme.added
+                                                          : theme.dimText);
+    }
     if (output.remarks.size() > maxRemarks)
         page.field(QObject::tr("%L1 more remarks").arg(output.remarks.size() - maxRemarks),
-                   QObject::tr("The Text tab and irscope-cli remarks show all."));
-    const QString rest = output.output.size() > longestOutput
-                             ? QObject::tr("\n… irscope-cli steps prints the rest")
-                             : QString();
-    page.field(QObject::tr("Output"), QString::fromStdString(output.output.substr(0, longestOutput)) + rest);
+                   QObject::tr("The Diff tab and irscope-cli remarks show all."));
+    if (StepDetails::holds(output.output))
+        page.code(QObject::tr("Output"), QString::fromStdString(output.output).trimmed());
+    else
+        page.link(QObject::tr("Output"), QObject::tr("Show all of it"));
 }
 
 /// opt counts the inliner's wrapper of a preset, but an edited pipeline has none. A run that resumed from a
@@ -97,7 +131,10 @@ std::uint32_t bisectNumberOf(const Trace &trace, StepIndex index, const Document
     return count;
 }
 
-void describeStep(Page &page, const Trace &trace, StepIndex index, const Document &document) {
+void describeStep(Page &page, const Selection &selection, const Document &document) {
+    const Trace &trace = selection.trace();
+    const StepIndex index = selection.step();
+    const Appearance &appearance = page.appearance;
     const Step &step = trace[index];
     page.title(displayName(trace[step.start.pass]));
     const PassNode *node = findNode(document.settings().pipeline, step.start.node);
@@ -105,27 +142,31 @@ void describeStep(Page &page, const Trace &trace, StepIndex index, const Documen
     page.paragraph(
         displayName(explain(trace[step.start.pass], isSpirvOpt ? Language::Spirv : Language::Llvm)));
     QString unit = step.start.functions.size() == 1
-                       ? functionTitle(trace, step.start.functions.front(), index)
-                       : displayName(trace[step.start.unit]);
+                       ? functionName(appearance, trace, step.start.functions.front(), index)
+                       : appearance.nameOf(trace[step.start.unit]);
     if (step.start.level == Level::Loop)
         unit = (step.start.loop == TextId::Empty
                     ? QObject::tr("a loop")
-                    : QObject::tr("the loop at %1").arg(displayName(trace[step.start.loop]))) +
+                    : QObject::tr("the loop at %1").arg(appearance.nameOf(trace[step.start.loop]))) +
                QObject::tr(" in %1").arg(unit);
     page.field(QObject::tr("Step %1, on").arg(number(index)), unit.left(400));
-    page.field(QObject::tr("In the module of the kernel"), displayName(trace[step.start.kernel]));
-    page.field(QObject::tr("Result"), outcomeOf(trace, index));
+    page.field(QObject::tr("In the module of the kernel"), appearance.nameOf(trace[step.start.kernel]));
+    page.field(QObject::tr("Result"), outcomeOf(appearance, trace, index));
+    if (const ValueId function = selection.function(); changes(step, function))
+        page.field(QObject::tr("Instructions"), QObject::tr("%L1 → %L2")
+                                                    .arg(sizeAt(trace, function, previous(index)))
+                                                    .arg(sizeAt(trace, function, index)));
+    addOutput(page, trace.outputOf(index), selection.function());
     if (!step.failed && !step.skipped() && step.start.runReason != RunReason::Logged)
         page.field(QObject::tr("Time"), duration(step.microseconds));
     if (const std::uint32_t bisectNumber = bisectNumberOf(trace, index, document))
         page.field(QObject::tr("opt-bisect number"), QString::number(bisectNumber));
     if (node && !node->isContainer()) {
-        page.field(QObject::tr("Parameters"), displayName(node->parameters).replace(';', '\n').trimmed());
+        page.code(QObject::tr("Parameters"), displayName(node->parameters).replace(';', '\n').trimmed());
         page.field(QObject::tr("Set by the preset"), displayName(node->hiddenOptions));
     }
     page.field(QObject::tr("Cannot be skipped"),
                displayName(whyNotSkippable(step.start.runReason, trace[step.start.pass])));
-    addOutput(page, trace.outputOf(index));
 }
 
 void describeRun(Page &page, const Trace &trace, StepIndex reached, StepDetails::Sums &sums) {
@@ -139,42 +180,55 @@ void describeRun(Page &page, const Trace &trace, StepIndex reached, StepDetails:
     page.field(
         QObject::tr("Instructions in the module"),
         QObject::tr("%L1 → %L2").arg(trace[StepIndex::Input].moduleSize).arg(trace[reached].moduleSize));
-    QString advice = QObject::tr("Down and Up walk through the steps. Space swaps text and graph.");
+    QString advice =
+        QObject::tr("Click a step in the list to see what it did. Down and Up walk through the steps.");
     if (trace[reached].start.runReason != RunReason::Logged) {
         page.field(QObject::tr("Time in passes"), duration(sums.microseconds));
-        advice += QObject::tr(" Disable or move a pass to see its effect.");
+        advice += QObject::tr(" Untick or drag a pass to see its effect.");
     }
     page.field(QObject::tr("What next"), advice);
 }
 
 } // namespace
 
-StepDetails::StepDetails(const Document &document, Selection &selection, const QList<QAction *> &actions)
-    : document_(document), selection_(selection), text_(new QTextBrowser) {
+StepDetails::StepDetails(const Document &document, Selection &selection, const Appearance &appearance,
+                         const QList<QAction *> &actions)
+    : document_(document), selection_(selection), appearance_(appearance), text_(new QTextBrowser) {
     setNames(*text_, "details", tr("This step"));
-    text_->document()->setDocumentMargin(7);
-    auto *buttons = new QHBoxLayout;
-    for (QAction *action : actions)
-        buttons->addWidget(buttonFor(action));
-    buttons->addStretch();
-    layOutPane(*this, {text_, buttons});
+    text_->setFrameShape(QFrame::NoFrame);
+    text_->setOpenLinks(false);
+    text_->document()->setDocumentMargin(9);
+    auto *buttons = new QVBoxLayout;
+    buttons->setContentsMargins(4, 3, 4, 3);
+    for (QAction *action : actions) {
+        QToolButton *button = buttonFor(action);
+        button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+        buttons->addWidget(button);
+    }
+    layOutPane(*this, {text_, makeDivider(), buttons}, 0, {});
+    connect(text_, &QTextBrowser::anchorClicked, this, &StepDetails::outputRequested);
     connect(&selection, &Selection::traceReplaced, this, [this] { sums_ = {}; });
     connect(&selection, &Selection::locationChanged, this, &StepDetails::refresh);
+    connect(&appearance, &Appearance::changed, this, &StepDetails::refresh);
+}
+
+bool StepDetails::holds(std::string_view output) {
+    return output.size() <= 160 && std::ranges::count(output, '\n') <= 3;
 }
 
 void StepDetails::refresh() {
     const Trace &trace = selection_.trace();
-    Page page;
+    Page page(appearance_);
     if (trace.hasInput() && selection_.isWholeRun()) {
         describeRun(page, trace, selection_.reached(), sums_);
     } else if (trace.hasInput() && selection_.step() == StepIndex::Input) {
         page.title(tr("Input"));
         page.field(tr("File"), displayName(document_.input().name));
-        page.field(tr("Compiler flags"), displayName(shellJoin(document_.settings().compilerFlags)));
-        page.field(tr("LLVM options"), displayName(shellJoin(document_.settings().llvmOptions)));
-        addOutput(page, trace.outputOf(StepIndex::Input));
+        page.code(tr("Compiler flags"), displayName(shellJoin(document_.settings().compilerFlags)));
+        page.code(tr("LLVM options"), displayName(shellJoin(document_.settings().llvmOptions)));
+        addOutput(page, trace.outputOf(StepIndex::Input), selection_.function());
     } else if (trace.hasInput()) {
-        describeStep(page, trace, selection_.step(), document_);
+        describeStep(page, selection_, document_);
     }
     text_->setHtml(page.html());
 }

@@ -1,4 +1,4 @@
-#include "views/panes/pipeline/pass_palette.h"
+#include "views/panes/passes/pass_palette.h"
 
 #include "pipeline/text.h"
 #include "views/widgets/widgets.h"

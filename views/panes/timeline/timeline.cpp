@@ -1,4 +1,4 @@
-#include "views/panes/steps/timeline.h"
+#include "views/panes/timeline/timeline.h"
 
 #include "analysis/runs/run_diff.h"
 #include "views/widgets/widgets.h"
@@ -31,8 +31,8 @@ void fillBar(QPainter &painter, const QRectF &area, double left, double width, d
 
 } // namespace
 
-Timeline::Timeline(Selection &selection, StepModel &model, const Appearance &appearance)
-    : selection_(selection), model_(model), appearance_(appearance) {
+Timeline::Timeline(Selection &selection, ListedSteps &listed, const Appearance &appearance)
+    : selection_(selection), listed_(listed), appearance_(appearance) {
     setAccessibleName(tr("Timeline"));
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
     setCursor(Qt::PointingHandCursor);
@@ -42,12 +42,12 @@ Timeline::Timeline(Selection &selection, StepModel &model, const Appearance &app
     };
     connect(&selection, &Selection::locationChanged, this, redraw);
     connect(&selection, &Selection::baselineChanged, this, &QWidget::updateGeometry);
-    connect(&model, &StepModel::modelReset, this, redraw);
-    connect(&model, &StepModel::rowsInserted, this, redraw);
+    connect(&listed, &ListedSteps::rebuilt, this, redraw);
+    connect(&listed, &ListedSteps::grew, this, redraw);
 }
 
 QSize Timeline::sizeHint() const {
-    return {400, selection_.baseline() ? captionHeight() + 2 * (laneHeight + laneGap) : 64};
+    return {400, selection_.baseline() ? captionHeight() + 2 * (laneHeight + laneGap) : 52};
 }
 
 int Timeline::captionHeight() const {
@@ -56,7 +56,7 @@ int Timeline::captionHeight() const {
 
 QRectF Timeline::plot() const {
     return QRectF(rect()).adjusted(fontMetrics().horizontalAdvance(tr("instructions")) + 14,
-                                   selection_.baseline() ? height() - laneHeight - 4 : 5, -8, -4);
+                                   selection_.baseline() ? height() - laneHeight - 4 : 8, -8, -4);
 }
 
 QRectF Timeline::baselinePlot() const {
@@ -64,7 +64,7 @@ QRectF Timeline::baselinePlot() const {
 }
 
 Timeline::Columns Timeline::columns() const {
-    const std::vector<StepIndex> &steps = model_.steps();
+    const std::vector<StepIndex> &steps = listed_.steps();
     Columns columns{int(steps.size())};
     const RunDiff *diff = selection_.runDiff();
     const RunDiff::FunctionDiff *entry = diff ? diff->find(selection_.after().function) : nullptr;
@@ -93,7 +93,7 @@ Timeline::Columns Timeline::columns() const {
 
 int Timeline::baselineSizeAt(const Columns &columns, int column) const {
     return column < columns.shared
-               ? sizeAt(selection_.trace(), selection_.after().function, model_.steps()[column])
+               ? sizeAt(selection_.trace(), selection_.after().function, listed_.steps()[column])
                : sizeAt(*selection_.baseline()->trace, columns.inBaseline,
                         columns.ofBaseline[column - columns.shared]);
 }
@@ -103,7 +103,7 @@ int Timeline::columnAt(double x) const {
 }
 
 int Timeline::rowAt(double x) const {
-    return std::min(columnAt(x), int(model_.steps().size()) - 1);
+    return std::min(columnAt(x), int(listed_.steps().size()) - 1);
 }
 
 const Divergence *Timeline::divergenceToShow() const {
@@ -148,7 +148,7 @@ std::optional<QPointF> Timeline::markOf(const Columns &columns) const {
     const Divergence *divergence = divergenceToShow();
     if (!divergence || columns.count == 0)
         return std::nullopt;
-    const std::vector<StepIndex> &steps = model_.steps();
+    const std::vector<StepIndex> &steps = listed_.steps();
     const int column = columns.divergence
                            ? columns.shared
                            : int(std::ranges::lower_bound(steps, divergence->step) - steps.begin());
@@ -157,12 +157,12 @@ std::optional<QPointF> Timeline::markOf(const Columns &columns) const {
 
 void Timeline::paintEvent(QPaintEvent *) {
     const Theme &theme = appearance_.theme();
-    const std::vector<StepIndex> &steps = model_.steps();
+    const std::vector<StepIndex> &steps = listed_.steps();
     const Trace &trace = selection_.trace();
     const ValueId function = selection_.after().function;
     const QRectF area = plot();
     QPainter painter(this);
-    painter.fillRect(area.adjusted(0, -2, 0, 0), theme.background);
+    painter.fillRect(0, 0, width(), 1, theme.border);
     if (steps.empty())
         return;
 
@@ -214,7 +214,6 @@ void Timeline::paintEvent(QPaintEvent *) {
 void Timeline::paintBaseline(QPainter &painter, const Columns &columns, int tallest) const {
     const Theme &theme = appearance_.theme();
     const QRectF area = baselinePlot();
-    painter.fillRect(area.adjusted(0, -2, 0, 0), theme.background);
     forEachBar(area, columns.count, columns.shared + int(columns.ofBaseline.size()),
                [&](int column, double left, double width) {
                    fillBar(painter, area, left, width, double(baselineSizeAt(columns, column)) / tallest,
@@ -269,18 +268,18 @@ void Timeline::mousePressEvent(QMouseEvent *event) {
 }
 
 void Timeline::mouseMoveEvent(QMouseEvent *event) {
-    if (model_.steps().empty() || !isDragging_ || !(event->buttons() & Qt::LeftButton))
+    if (listed_.steps().empty() || !isDragging_ || !(event->buttons() & Qt::LeftButton))
         return;
     const int row = rowAt(event->position().x());
     if (event->modifiers() & Qt::ShiftModifier)
-        selection_.pinBase(model_.steps()[row]);
+        selection_.pinBase(listed_.steps()[row]);
     else
-        model_.goToRow(row);
+        selection_.goTo(listed_.steps()[row]);
 }
 
 QString Timeline::tipAt(QPoint point) const {
     if (!selection_.baseline() || point.y() >= plot().top() - 2) {
-        const StepIndex step = model_.steps()[rowAt(point.x())];
+        const StepIndex step = listed_.steps()[rowAt(point.x())];
         return tr("%L1 instructions after %2\nShift+click compares with it")
             .arg(sizeAt(selection_.trace(), selection_.after().function, step))
             .arg(stepTitle(selection_.trace(), step));
@@ -301,7 +300,7 @@ QString Timeline::tipAt(QPoint point) const {
 }
 
 bool Timeline::event(QEvent *event) {
-    if (event->type() != QEvent::ToolTip || model_.steps().empty())
+    if (event->type() != QEvent::ToolTip || listed_.steps().empty())
         return QWidget::event(event);
     const auto *help = static_cast<QHelpEvent *>(event);
     QToolTip::showText(help->globalPos(), plainTooltip(tipAt(help->pos())), this);

@@ -1,6 +1,7 @@
-/// The "This step" pane: the selected step's pass, unit, time, result, remarks and output.
+/// The top of the inspector: the selected step's pass, unit, time, result, remarks and short output.
 #pragma once
 
+#include "views/widgets/appearance.h"
 #include "workspace/selection.h"
 
 #include <QWidget>
@@ -10,6 +11,8 @@ class QTextBrowser;
 namespace irscope {
 
 class StepDetails : public QWidget {
+    Q_OBJECT
+
 public:
     /// Totals of the steps up to `last`. They are cached, since a running trace grows many times a second.
     struct Sums {
@@ -19,13 +22,21 @@ public:
     };
 
     /// `actions` act on the selected step, and become buttons.
-    StepDetails(const Document &document, Selection &selection, const QList<QAction *> &actions);
+    StepDetails(const Document &document, Selection &selection, const Appearance &appearance,
+                const QList<QAction *> &actions);
+
+    /// Returns true if the output is short enough to be shown here. Longer output gets a link.
+    [[nodiscard]] static bool holds(std::string_view output);
+
+signals:
+    void outputRequested();
 
 private:
     void refresh();
 
     const Document &document_;
     Selection &selection_;
+    const Appearance &appearance_;
     QTextBrowser *text_;
     Sums sums_;
 };

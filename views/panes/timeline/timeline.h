@@ -3,7 +3,8 @@
 /// A baseline gets a second lane above, and a mark shows where the two runs diverge.
 #pragma once
 
-#include "views/panes/steps/step_model.h"
+#include "views/panes/passes/listed_steps.h"
+#include "views/widgets/appearance.h"
 
 #include <QWidget>
 
@@ -13,7 +14,7 @@ class Timeline : public QWidget {
     Q_OBJECT
 
 public:
-    Timeline(Selection &selection, StepModel &model, const Appearance &appearance);
+    Timeline(Selection &selection, ListedSteps &listed, const Appearance &appearance);
 
     [[nodiscard]] QSize sizeHint() const override;
 
@@ -50,7 +51,7 @@ private:
     [[nodiscard]] int rowAt(double x) const;
 
     Selection &selection_;
-    StepModel &model_;
+    ListedSteps &listed_;
     const Appearance &appearance_;
     bool isDragging_ = false; ///< True if the mouse button was pressed on this run's lane.
 };

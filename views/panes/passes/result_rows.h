@@ -1,0 +1,23 @@
+/// The rows that stay in view below the pass list: the whole run, and its comparison with the baseline.
+#pragma once
+
+#include "workspace/selection.h"
+
+#include <QListWidget>
+
+namespace irscope {
+
+class ResultRows : public QListWidget {
+public:
+    explicit ResultRows(Selection &selection);
+
+    [[nodiscard]] QSize sizeHint() const override;
+    [[nodiscard]] QSize minimumSizeHint() const override { return sizeHint(); }
+
+private:
+    void refresh();
+
+    Selection &selection_;
+};
+
+} // namespace irscope
