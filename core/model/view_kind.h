@@ -9,7 +9,8 @@
 /// Each line has a view's ViewKind, its name and its tab's title. For a kind K, a folder of views/tabs
 /// defines `View *makeKView(Workbench &)`.
 #define IRSCOPE_VIEWS(VIEW)                                                                                  \
-    VIEW(Text, "text", "Text")                                                                               \
+    VIEW(Result, "result", "Result")                                                                         \
+    VIEW(Text, "text", "Diff")                                                                               \
     VIEW(ControlFlow, "cfg", "Control flow")                                                                 \
     VIEW(Resources, "resources", "Resources")                                                                \
     VIEW(Memory, "memory", "Memory")

@@ -48,14 +48,17 @@ std::vector<Decoration> decorationsIn(const Line &line) {
         (line.kind != LineKind::Instruction && line.kind != LineKind::Header))
         return found;
     const std::string_view text = line.text;
-    if (text.find_first_of("(!#;") == text.npos)
+    // Most instructions can only have attachments, so the text before these need not be split.
+    const auto special = std::ranges::find_if(text, [](char c) { return c == '(' || c == '!' || c == '#' || c == ';' || c == '"'; });
+    if (special == text.end())
         return found;
+    const std::size_t start = isLlvm && line.kind == LineKind::Instruction && *special == '!' ? special - text.begin() : 0;
     bool isSignature = false;
     int depth = 0;
     int position = 0;
-    for (Lexer lexer(text); lexer.next();) {
+    for (Lexer lexer(text.substr(start)); lexer.next();) {
         const std::string_view word = lexer.lexeme();
-        const std::size_t at = lexer.offset();
+        const std::size_t at = start + lexer.offset();
         if (!found.empty() && at < found.back().end)
             continue;
         depth += (word == "(") - (word == ")");

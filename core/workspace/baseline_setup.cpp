@@ -6,6 +6,7 @@ Result<TwoFileOptions> optionsForTwoFiles(RunOptions options, const std::string 
     if (options.file == "-" && second == "-")
         return Failure{"standard input can be only one of the two files", Failure::Kind::Usage};
     options.passes = options.passes.value_or("");
+    options.comparesFiles = true;
     TwoFileOptions files{options, options};
     files.run.file = second;
     if (!options.step)

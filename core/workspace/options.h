@@ -27,6 +27,7 @@ struct RunOptions {
     std::optional<std::string> function;
 
     bool trust = false;
+    bool comparesFiles = false; ///< True for each of two files that are opened to be compared.
     /// The options on the command line, such as "--target". These override a document even with a default.
     std::set<std::string> givenOptions;
 };

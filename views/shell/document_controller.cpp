@@ -38,6 +38,7 @@ DocumentController::DocumentController(Workbench &workbench, BaselineController 
         return action;
     };
     save_ = add("save", tr("&Save"), QKeySequence::Save, [this] { startSaving(SaveKind::Usual); });
+    save_->setIconText(tr("Save")); // The menu's text names the files.
     workbench.requireInput(save_);
     QAction *sourceAs =
         add("saveSourceAs", tr("Save so&urce as…"), {}, [this] { startSaving(SaveKind::SourceAs); });

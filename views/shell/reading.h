@@ -13,4 +13,8 @@ class Workbench;
 Task<std::optional<PreparedInput>> readAndPrepare(Workbench &workbench, RunOptions options, bool canAsk,
                                                   std::optional<Input> text = {});
 
+/// Returns the name of the tab on which an input opens: a document's own, Result for source, and else the
+/// `current` tab, or Diff in place of Result.
+[[nodiscard]] QString firstViewFor(const Bookmark &saved, const Input &input, const QString &current);
+
 } // namespace irscope

@@ -16,8 +16,11 @@ constexpr double margin = 22;
 constexpr double greatestZoom = 4;
 constexpr double leastSheetZoom = 0.3;
 constexpr double leastPresentedZoom = 0.8;
-constexpr QSizeF minimapRoom(150, 190);
+/// The zoom at which a graph opens that is too large to fit, unless its width fits at a smaller one.
+constexpr double comfortableZoom = 0.9;
 constexpr double narrowestMinimap = 24;
+constexpr double widestMinimap = 84;
+constexpr int minimapMargin = 6;
 
 } // namespace
 
@@ -51,6 +54,7 @@ void Canvas::setPicture(QSizeF size, Paint paint) {
     message_.clear();
     keepSheetInView();
     repaintAll();
+    accessibleItems.notifyReplaced();
 }
 
 void Canvas::setMessage(const QString &message) {
@@ -73,7 +77,23 @@ double Canvas::zoomToFit() const {
         return magnification_;
     return std::clamp(
         std::min((width() - 2 * margin) / size_.width(), (height() - 2 * margin) / size_.height()), 1e-4,
-        magnification_);
+        greatestFit_ * magnification_);
+}
+
+QRect Canvas::pictureArea() const {
+    const QSizeF shown = size_ * zoom_;
+    const double across = shown.width() / width();
+    const double down = shown.height() / height();
+    // A sheet is laid out for the whole width, and leaves room at its right for a narrow minimap.
+    if (!paint_ || (content_ == Content::Sheet ? across <= 1.001 : std::max(across, down) <= 1))
+        return rect();
+    const auto thickness = [](double wanted, double room) {
+        return int(std::max(std::min({wanted, widestMinimap, room / 5}), narrowestMinimap)) +
+               2 * minimapMargin;
+    };
+    if (content_ == Content::Graph && down >= across)
+        return rect().adjusted(0, 0, -thickness(height() * size_.width() / size_.height(), width()), 0);
+    return rect().adjusted(0, 0, 0, -thickness(width() * size_.height() / size_.width(), height()));
 }
 
 void Canvas::keepSheetInView() {
@@ -94,19 +114,31 @@ void Canvas::fit(double leastZoom, const QRectF &interest) {
     }
     leastZoom_ = leastZoom;
     interest_ = interest;
-    zoom_ = std::max(zoomToFit(), legible(leastZoom));
-    const auto start = [&](double extent, double room, double centre) {
+    // A graph that is cut at one edge is easier to read than one cut at two, so try to fit its width.
+    const double toFitWidth = (width() - 2 * (margin + minimapMargin) - widestMinimap) / size_.width();
+    zoom_ = fitsAt(leastZoom) ? zoomToFit()
+                              : std::max(std::min(toFitWidth, comfortableZoom * magnification_), legible(leastZoom));
+    const QSizeF room = visible().size();
+    // If the area is larger than the view, show its top left corner.
+    const QPointF middle(std::min(interest.center().x(), interest.left() + room.width() * 0.45),
+                         std::min(interest.center().y(), interest.top() + room.height() * 0.4));
+    moveWithinPicture(middle - QPointF(room.width(), room.height()) / 2);
+    pannedOrZoomed_ = false;
+}
+
+void Canvas::moveWithinPicture(QPointF origin) {
+    const auto start = [&](double wanted, double extent, double room) {
         const double edge = margin / zoom_;
-        return extent + 2 * edge <= room ? (extent - room) / 2
-                                         : std::clamp(centre - room / 2, -edge, extent + edge - room);
+        return extent + 2 * edge <= room ? (extent - room) / 2 : std::clamp(wanted, -edge, extent + edge - room);
     };
     const QSizeF room = visible().size();
-    // If the area is taller than the view, show its top.
-    const double middle = std::min(interest.center().y(), interest.top() + room.height() * 0.4);
-    origin_ = {start(size_.width(), room.width(), interest.center().x()),
-               start(size_.height(), room.height(), middle)};
-    pannedOrZoomed_ = false;
+    origin_ = {start(origin.x(), size_.width(), room.width()), start(origin.y(), size_.height(), room.height())};
     update();
+}
+
+void Canvas::align(QPointF inPicture, QPointF onScreen) {
+    moveWithinPicture(inPicture - onScreen / zoom_);
+    interest_ = {visible().center(), QSizeF()};
 }
 
 void Canvas::place(QPointF inPicture, QPointF onScreen) {
@@ -116,10 +148,13 @@ void Canvas::place(QPointF inPicture, QPointF onScreen) {
     update();
 }
 
+QRectF Canvas::headOf(const QRectF &area) const {
+    return {area.topLeft(), area.size().boundedTo(visible().size() * 0.7)};
+}
+
 void Canvas::reveal(const QRectF &area) {
-    const QRectF head(area.topLeft(), area.size().boundedTo(visible().size() * 0.7));
-    if (!visible().contains(head))
-        place(head.center(), QRectF(rect()).center());
+    if (!isInView(area))
+        place(headOf(area).center(), QRectF(pictureArea()).center());
 }
 
 void Canvas::zoomBy(double factor, QPointF onScreen) {
@@ -142,15 +177,19 @@ void Canvas::panBy(QPointF onScreen) {
 }
 
 QRectF Canvas::minimap() const {
-    if (!paint_ || size_.isEmpty() || visible().contains(QRectF({}, size_)))
-        return {};
-    QSizeF extent = size_.scaled(minimapRoom.boundedTo(QSizeF(size()) / 3), Qt::KeepAspectRatio)
-                        .expandedTo({narrowestMinimap, narrowestMinimap})
-                        .toSize();
-    // A sheet that only scrolls vertically gets a narrow minimap, which does not cover it.
-    if (content_ == Content::Sheet && size_.width() <= visible().width())
-        extent = {narrowestMinimap, std::floor(height() * 0.7)};
-    return {QPointF(width() - extent.width() - 8, height() - extent.height() - 8), extent};
+    const QRect area = pictureArea();
+    if (area == rect()) {
+        if (content_ == Content::Graph || !paint_ || size_.height() <= visible().height())
+            return {};
+        const double tall = std::floor(height() * 0.7);
+        return {width() - narrowestMinimap - 8, height() - tall - 8, narrowestMinimap, tall};
+    }
+    const QRect strip = area.width() < width() ? rect().adjusted(area.width(), 0, 0, 0)
+                                               : rect().adjusted(0, area.height(), 0, 0);
+    const QRect room = strip.adjusted(minimapMargin, minimapMargin, -minimapMargin, -minimapMargin);
+    const QSizeF extent =
+        size_.scaled(room.size(), Qt::KeepAspectRatio).expandedTo({narrowestMinimap, narrowestMinimap});
+    return {room.topLeft(), extent.toSize()};
 }
 
 void Canvas::paintMinimap(QPainter &painter) {
@@ -158,18 +197,20 @@ void Canvas::paintMinimap(QPainter &painter) {
     if (map.isEmpty())
         return;
     const Theme &theme = appearance_.theme();
+    for (const QRect &strip : QRegion(rect()) - pictureArea())
+        painter.fillRect(strip, theme.panel);
     const QTransform shrink =
         QTransform::fromScale(map.width() / size_.width(), map.height() / size_.height());
     if (const QSize pixels = (map.size() * devicePixelRatioF()).toSize(); thumbnail_.size() != pixels) {
         thumbnail_ = QPixmap(pixels);
         thumbnail_.setDevicePixelRatio(devicePixelRatioF());
-        thumbnail_.fill(theme.panel);
+        thumbnail_.fill(theme.background);
         QPainter small(&thumbnail_);
         small.setTransform(shrink);
         paint_(small, QRectF({}, size_), std::min({shrink.m11(), shrink.m22(), 0.05}));
     }
     painter.drawPixmap(map.topLeft(), thumbnail_);
-    painter.setPen(theme.dimText);
+    painter.setPen(theme.border);
     painter.drawRect(map);
     QColor tint = theme.accent;
     painter.setPen(QPen(tint, 1.5));
@@ -213,7 +254,7 @@ bool Canvas::event(QEvent *event) {
     if (event->type() != QEvent::ToolTip)
         return QWidget::event(event);
     const auto *help = static_cast<QHelpEvent *>(event);
-    const QString text = describe && paint_ ? describe(toPicture(help->pos())) : QString();
+    const QString text = describe && paint_ && pictureArea().contains(help->pos()) ? describe(toPicture(help->pos())) : QString();
     QToolTip::showText(help->globalPos(), text.isEmpty() ? text : plainTooltip(text), this);
     return true;
 }
@@ -228,10 +269,11 @@ void Canvas::wheelEvent(QWheelEvent *event) {
 }
 
 void Canvas::keyPressEvent(QKeyEvent *event) {
-    const QPointF centre = QRectF(rect()).center();
+    const QPointF centre = QRectF(pictureArea()).center();
     if (const QPoint way = arrowDirectionOf(*event); !way.isNull()) {
         if (paint_)
             emit arrowKeyPressed(way.x(), way.y());
+        accessibleItems.notifyCurrentChanged();
         return;
     }
     switch (event->key()) {
@@ -266,7 +308,7 @@ void Canvas::mousePressEvent(QMouseEvent *event) {
     if (event->button() == Qt::RightButton)
         return;
     grabbed_ = event->position();
-    drag_ = minimap().contains(grabbed_) ? Drag::Minimap : Drag::Undecided;
+    drag_ = minimap().contains(grabbed_) || !pictureArea().contains(event->pos()) ? Drag::Minimap : Drag::Undecided;
     mouseMoveEvent(event);
 }
 
@@ -281,7 +323,7 @@ void Canvas::mouseMoveEvent(QMouseEvent *event) {
     if (const QRectF map = minimap(); drag_ == Drag::Minimap && !map.isEmpty())
         place({std::clamp((at.x() - map.left()) / map.width(), 0.0, 1.0) * size_.width(),
                std::clamp((at.y() - map.top()) / map.height(), 0.0, 1.0) * size_.height()},
-              QRectF(rect()).center());
+              QRectF(pictureArea()).center());
 }
 
 void Canvas::mouseReleaseEvent(QMouseEvent *event) {
@@ -291,7 +333,7 @@ void Canvas::mouseReleaseEvent(QMouseEvent *event) {
 }
 
 void Canvas::mouseDoubleClickEvent(QMouseEvent *event) {
-    if (paint_ && !minimap().contains(event->position()))
+    if (paint_ && pictureArea().contains(event->pos()) && !minimap().contains(event->position()))
         emit doubleClicked(toPicture(event->position()));
 }
 

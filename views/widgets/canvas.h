@@ -1,6 +1,7 @@
 /// A widget that pans and zooms a picture, with a minimap. A callback draws the picture.
 #pragma once
 
+#include "views/widgets/accessible_items.h"
 #include "views/widgets/appearance.h"
 
 #include <QPixmap>
@@ -36,19 +37,29 @@ public:
     [[nodiscard]] double zoom() const { return zoom_; }
     [[nodiscard]] QPointF toPicture(QPointF onScreen) const { return origin_ + onScreen / zoom_; }
     [[nodiscard]] QPointF toScreen(QPointF inPicture) const { return (inPicture - origin_) * zoom_; }
-    [[nodiscard]] QRectF visible() const { return {origin_, QSizeF(size()) / zoom_}; }
+    /// Returns the part of the widget that shows the picture: all but the strip that holds the minimap.
+    [[nodiscard]] QRect pictureArea() const;
+    [[nodiscard]] QRectF visible() const { return {origin_, QSizeF(pictureArea().size()) / zoom_}; }
     /// Returns the minimum zoom `least`, increased while presenting.
     [[nodiscard]] double legible(double least) const;
     /// Returns true if the user has panned or zoomed since the last `fit`.
     [[nodiscard]] bool wasPannedOrZoomed() const { return pannedOrZoomed_; }
-    /// Returns the minimap's rectangle, which is empty while the whole picture is in view.
+    /// Returns the minimap's rectangle, which is empty while the whole picture fits.
     [[nodiscard]] QRectF minimap() const;
 
+    /// Returns true if the whole picture can be shown at `leastZoom` or more.
+    [[nodiscard]] bool fitsAt(double leastZoom) const { return zoomToFit() >= legible(leastZoom); }
+    /// Lets `fit` enlarge a small picture, up to this factor.
+    void setGreatestFit(double zoom) { greatestFit_ = zoom; }
     /// Zooms to show the whole picture, but not below `leastZoom`; if it does not fit then, shows the area
     /// around `interest`. This repeats on every resize, until the user pans or zooms.
     void fit(double leastZoom = 0, const QRectF &interest = {});
     /// Puts a point of the picture at a point of the screen.
     void place(QPointF inPicture, QPointF onScreen);
+    /// Like `place`, but leaves no empty space beside a picture that is cut, and does not count as panning.
+    void align(QPointF inPicture, QPointF onScreen);
+    /// Returns true if the area is in view, or its top left part if it is about as large as the view.
+    [[nodiscard]] bool isInView(const QRectF &area) const { return visible().contains(headOf(area)); }
     void reveal(const QRectF &area); ///< Pans to an area unless it is in view.
     void zoomBy(double factor, QPointF onScreen);
 
@@ -56,6 +67,11 @@ public:
     std::function<QString(QPointF)> describe;
     /// A callback that returns a point in the selected item, on which Enter and the Menu key act.
     std::function<std::optional<QPointF>()> selectedPoint;
+    AccessibleItems accessibleItems{*this};
+    /// Returns an area of the picture in the widget's coordinates.
+    [[nodiscard]] QRect rectOnScreen(const QRectF &inPicture) const {
+        return QRectF(toScreen(inPicture.topLeft()), toScreen(inPicture.bottomRight())).toAlignedRect();
+    }
 
 signals:
     /// Emitted when the size of `visible()` changes; only for Content::Sheet.
@@ -85,6 +101,9 @@ private:
     enum class Drag : std::uint8_t { None, Undecided, Picture, Minimap };
 
     [[nodiscard]] double zoomToFit() const;
+    [[nodiscard]] QRectF headOf(const QRectF &area) const;
+    /// Moves the view's corner as near to `origin` as it can be without empty space beside a cut picture.
+    void moveWithinPicture(QPointF origin);
     void followAppearance();
     void panBy(QPointF onScreen);
     void keepSheetInView();
@@ -100,6 +119,7 @@ private:
     double magnification_ = 1;
     double zoom_ = 1;
     double leastZoom_ = 0;
+    double greatestFit_ = 1;
     QRectF interest_;
     bool pannedOrZoomed_ = false;
     Drag drag_ = Drag::None;

@@ -7,7 +7,6 @@
 #include <QBoxLayout>
 #include <QFileInfo>
 #include <QLineEdit>
-#include <QSettings>
 #include <QToolBar>
 
 namespace irscope {
@@ -23,16 +22,8 @@ void View::invalidate() {
 }
 
 QAction *View::makeOption(const char *name, const QString &text, const QString &tip, bool initially) {
-    auto *action = new QAction(text, this);
-    const QString key = QStringLiteral("views/") + name;
-    action->setObjectName(name);
-    action->setToolTip(tip);
-    action->setCheckable(true);
-    action->setChecked(QSettings().value(key, initially).toBool());
-    connect(action, &QAction::toggled, this, [this, key](bool checked) {
-        QSettings().setValue(key, checked);
-        invalidate();
-    });
+    QAction *action = makeSavedOption(*this, name, text, tip, initially);
+    connect(action, &QAction::toggled, this, &View::invalidate);
     return action;
 }
 

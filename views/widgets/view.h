@@ -17,7 +17,7 @@ class View : public QWidget {
 
 public:
     /// Puts the cursor in the view's search field, if it has one.
-    void startFind();
+    virtual void startFind();
     /// Adds an action on the selected value to the context menu, in the views that list instructions.
     virtual void addContextAction(QAction *) {}
     /// Returns true while the view is still computing its content.
@@ -26,7 +26,7 @@ public:
 signals:
     /// Emitted when an action that the user started in this view fails.
     void failed(const QString &message);
-    /// Asks the window to show what is selected in the Text tab.
+    /// Asks the window to show what is selected in the Diff tab.
     void showTextRequested();
 
 protected:

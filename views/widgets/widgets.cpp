@@ -1,11 +1,14 @@
 #include "views/widgets/widgets.h"
 
+#include "demangle/readable_names.h"
 #include "render/theme.h"
 
+#include <QAction>
 #include <QBoxLayout>
 #include <QHeaderView>
 #include <QKeyEvent>
 #include <QLabel>
+#include <QSettings>
 #include <QTableView>
 #include <QToolButton>
 
@@ -75,6 +78,16 @@ QToolButton *buttonFor(QAction *action) {
     return button;
 }
 
+QAction *makeSavedOption(QObject &parent, const char *name, const QString &text, const QString &tip, bool initially) {
+    QAction *action = named(name, new QAction(text, &parent));
+    const QString key = QStringLiteral("views/") + name;
+    action->setToolTip(tip);
+    action->setCheckable(true);
+    action->setChecked(QSettings().value(key, initially).toBool());
+    QObject::connect(action, &QAction::toggled, action, [key](bool checked) { QSettings().setValue(key, checked); });
+    return action;
+}
+
 void setNames(QWidget &widget, const char *objectName, const QString &accessibleName) {
     widget.setObjectName(objectName);
     widget.setAccessibleName(accessibleName);
@@ -126,8 +139,10 @@ QString functionTitle(const Trace &trace, ValueId function, StepIndex step) {
     const Version *version = trace.versionNear(function, step);
     if (!version)
         return "[module]";
-    return displayName(version->demangled == TextId::Empty ? trace.nameAt(function, step)
-                                                           : trace[version->demangled]);
+    // The worker also knows the names that GLSL and MSVC mangle.
+    const std::string symbol = trace.nameAt(function, step);
+    const std::string name = readableName(symbol);
+    return displayName(name == symbol && version->demangled != TextId::Empty ? trace[version->demangled] : name);
 }
 
 QString stepTitle(const Trace &trace, StepIndex step) {

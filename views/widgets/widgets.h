@@ -12,6 +12,7 @@ class QBoxLayout;
 class QKeyEvent;
 class QLabel;
 class QLayout;
+class QObject;
 class QTableView;
 class QToolButton;
 class QWidget;
@@ -26,6 +27,10 @@ namespace irscope {
 
 /// Creates a flat button for an action. A click does not take the keyboard focus from the view.
 [[nodiscard]] QToolButton *buttonFor(QAction *action);
+
+/// Creates a checkable action whose state is saved in QSettings under `name`.
+[[nodiscard]] QAction *makeSavedOption(QObject &parent, const char *name, const QString &text, const QString &tip,
+                                       bool initially);
 
 /// Sets the name by which tests find a widget, and the name that a screen reader says.
 void setNames(QWidget &widget, const char *objectName, const QString &accessibleName);
@@ -69,7 +74,7 @@ void styleAsList(QTableView &table, int wideColumn);
 /// Returns `current + direction`, clamped to [0, count). From -1 (none), returns the first or last index.
 [[nodiscard]] int moveIndex(int current, int direction, int count);
 
-/// Returns the function's name, demangled if possible, or "[module]" for no function.
+/// Returns the function's short, demangled name, or "[module]" for no function.
 [[nodiscard]] QString functionTitle(const Trace &trace, ValueId function, StepIndex step);
 
 /// Returns text such as "the input" or "step 12 (sroa)".

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <filesystem>
 
 namespace irscope {
 namespace {
@@ -66,8 +67,20 @@ std::string stringIn(std::string_view text) {
 
 } // namespace
 
+bool includes(std::span<const SourceLocation> locations, SourceLine line) {
+    return std::ranges::any_of(
+        locations, [&](const SourceLocation &location) { return SourceLine{location.file, location.line} == line; });
+}
+
 std::size_t SourceMap::indexOf(SourceFile file) {
-    const std::size_t index = std::ranges::find(files_, file) - files_.begin();
+    // clang can name one file in two ways, with more or less of its path in the directory.
+    const auto pathOf = [](const SourceFile &one) {
+        return (std::filesystem::path(one.directory) / one.name).lexically_normal();
+    };
+    const auto [known, isNew] = filesByName_.try_emplace(file.directory + '\0' + file.name);
+    if (!isNew)
+        return known->second;
+    const std::size_t index = known->second = std::ranges::find(files_, pathOf(file), pathOf) - files_.begin();
     if (index == files_.size())
         files_.push_back(std::move(file));
     return index;
@@ -108,26 +121,46 @@ std::span<const SourceLocation> SourceMap::locationsOfOpLine(InstructionIndex in
     return {&entry->second, entry->second.line != 0};
 }
 
+AnnotationId SourceMap::firstLocationOf(ValueId instruction, ValueId function) {
+    FirstLocations &first = firstLocations_[function];
+    const std::span<const Trace::Change> history = trace_.history(function);
+    for (; first.versionsRead < history.size(); ++first.versionsRead) {
+        const Version *version = history[first.versionsRead].version;
+        for (const BlockIndex block : version ? std::span(version->blocks) : std::span<const BlockIndex>())
+            if (first.blocksRead.insert(block).second)
+                for (const InstructionIndex index : trace_[block].instructions)
+                    if (trace_[index].location != AnnotationId::None)
+                        first.byInstruction.try_emplace(trace_[index].id, trace_[index].location);
+    }
+    const auto found = first.byInstruction.find(instruction);
+    return found == first.byInstruction.end() ? AnnotationId::None : found->second;
+}
+
+std::vector<SourceMap::LocatedInstruction> SourceMap::locate(const Version &version, BlockIndex blockIndex) {
+    std::vector<LocatedInstruction> located;
+    const Block &block = trace_[blockIndex];
+    std::span<const SourceLocation> ofOpLine; // An OpLine lasts until the next one or the block's end.
+    for (const InstructionIndex index : block.instructions) {
+        const Instruction &instruction = trace_[index];
+        const LineTemplate &lineTemplate = trace_[instruction.lineTemplate];
+        if (const std::string_view text = withoutLeading(lineTemplate.text, " ");
+            version.language == Language::Spirv && (text.starts_with("OpLine ") || text.starts_with("OpNoLine")))
+            ofOpLine = lineTemplate.placeholders.empty() ? std::span<const SourceLocation>() : locationsOfOpLine(index);
+        if (lineTemplate.kind != LineKind::Instruction)
+            continue;
+        std::span<const SourceLocation> locations = ofOpLine.empty() ? locationsOf(instruction.location) : ofOpLine;
+        if (locations.empty())
+            locations = locationsOf(firstLocationOf(instruction.id, version.id));
+        if (!locations.empty())
+            located.push_back({instruction.id, block.id, locations, index});
+    }
+    return located;
+}
+
 std::vector<SourceMap::LocatedInstruction> SourceMap::locate(const Version &version) {
     std::vector<LocatedInstruction> located;
-    for (const BlockIndex blockIndex : version.blocks) {
-        const Block &block = trace_[blockIndex];
-        std::span<const SourceLocation> locations; // An OpLine lasts until the next one or the block's end.
-        for (const InstructionIndex index : block.instructions) {
-            const Instruction &instruction = trace_[index];
-            const LineTemplate &lineTemplate = trace_[instruction.lineTemplate];
-            if (version.language != Language::Spirv) {
-                locations = locationsOf(instruction.location);
-            } else if (const std::string_view text = withoutLeading(lineTemplate.text, " ");
-                       text.starts_with("OpLine ") || text.starts_with("OpNoLine")) {
-                locations = lineTemplate.placeholders.empty() ? std::span<const SourceLocation>()
-                                                              : locationsOfOpLine(index);
-                continue;
-            }
-            if (!locations.empty() && lineTemplate.kind == LineKind::Instruction)
-                located.push_back({instruction.id, block.id, locations});
-        }
-    }
+    for (const BlockIndex block : version.blocks)
+        std::ranges::copy(locate(version, block), std::back_inserter(located));
     return located;
 }
 

@@ -4,6 +4,7 @@
 #include "model/trace.h"
 
 #include <unordered_map>
+#include <unordered_set>
 
 namespace irscope {
 
@@ -20,6 +21,15 @@ struct SourceLocation {
     bool operator==(const SourceLocation &) const = default;
 };
 
+struct SourceLine {
+    std::size_t file = 0;
+    std::uint32_t line = 0;
+    bool operator==(const SourceLine &) const = default;
+};
+
+/// Returns true if one of the locations is on the line: the instruction is from it, or was inlined there.
+[[nodiscard]] bool includes(std::span<const SourceLocation> locations, SourceLine line);
+
 /// Reads and caches source locations. Keep one instance for the lifetime of the trace.
 class SourceMap {
 public:
@@ -28,24 +38,39 @@ public:
         ValueId block{};
         /// The instruction's own location, then each call site that it was inlined through. Never empty.
         std::span<const SourceLocation> locations;
+        InstructionIndex index{};
     };
 
     explicit SourceMap(const Trace &trace) : trace_(trace) {}
 
-    /// Returns the instructions that have a source location, in order.
+    /// Returns the instructions that have a source location, in order. An instruction whose location a pass
+    /// has dropped, as hoisting does, keeps the one that it had first.
     [[nodiscard]] std::vector<LocatedInstruction> locate(const Version &version);
+    /// Does the same for one block of the version.
+    [[nodiscard]] std::vector<LocatedInstruction> locate(const Version &version, BlockIndex block);
     [[nodiscard]] const std::vector<SourceFile> &files() const { return files_; }
+    /// Returns the index of a file, and adds the file if it is new.
+    [[nodiscard]] std::size_t indexOf(SourceFile file);
 
 private:
+    /// The first location of each instruction, in the versions of one function that have been read.
+    struct FirstLocations {
+        std::size_t versionsRead = 0;
+        std::unordered_set<BlockIndex> blocksRead;
+        std::unordered_map<ValueId, AnnotationId> byInstruction;
+    };
+
+    [[nodiscard]] AnnotationId firstLocationOf(ValueId instruction, ValueId function);
     [[nodiscard]] std::span<const SourceLocation> locationsOf(AnnotationId location);
     [[nodiscard]] std::span<const SourceLocation> locationsOfOpLine(InstructionIndex index);
-    [[nodiscard]] std::size_t indexOf(SourceFile file);
 
     const Trace &trace_;
     std::vector<SourceFile> files_;
+    std::unordered_map<std::string, std::size_t> filesByName_;
     std::unordered_map<AnnotationId, std::size_t> filesOfScopes_;
     std::unordered_map<AnnotationId, std::vector<SourceLocation>> locations_;
     std::unordered_map<InstructionIndex, SourceLocation> opLines_;
+    std::unordered_map<ValueId, FirstLocations> firstLocations_;
 };
 
 } // namespace irscope

@@ -1,6 +1,7 @@
 #include "render/cfg/picture.h"
 
 #include "layout/traversal.h"
+#include "render/cfg/loop_regions.h"
 #include "render/routes.h"
 #include "syntax/machine_text.h"
 
@@ -90,7 +91,7 @@ public:
         painter_.setRenderHint(QPainter::Antialiasing, options_.zoom >= zoomForTitles);
         painter_.setFont(style_.font);
         painter_.setOpacity(options_.progress);
-        for (const Geometry::Region &region : geometry_.regions)
+        for (const Geometry::Region &region : options_.regions)
             paintRegion(region);
         // Changed and selected edges are drawn last, on top of the edges that they overlap.
         for (const bool onTop : {false, true})
@@ -319,8 +320,8 @@ void paintCfg(QPainter &painter, const CfgDiff &cfg, const Geometry &geometry, c
 
 Drawing drawingOf(const CfgDiff &cfg, const Geometry &geometry, const Theme &theme) {
     return {displayName(cfg.name), geometry.size, theme.background,
-            [&cfg, &geometry, theme](QPainter &painter, double zoom) {
-                paintCfg(painter, cfg, geometry, theme, {.zoom = zoom});
+            [&cfg, &geometry, theme, regions = shadedRegions(cfg, geometry)](QPainter &painter, double zoom) {
+                paintCfg(painter, cfg, geometry, theme, {.zoom = zoom, .regions = regions});
             }};
 }
 

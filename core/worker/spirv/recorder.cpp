@@ -28,7 +28,7 @@ Recorder::Recorder(Tables &tables, ModuleOrigin origin)
     : tables_(tables), origin_(std::move(origin)), ids_(tables), preambleId_(tables.newId()),
       trailerId_(tables.newId()), order_(origin_.replaced) {}
 
-void Recorder::record(const Words &words, Numbering numbering) {
+void Recorder::record(const Words &words, Numbering numbering, const Words &twin) {
     if (words == words_)
         return;
     words_ = words;
@@ -38,6 +38,7 @@ void Recorder::record(const Words &words, Numbering numbering) {
         return sink.fail(Failure{"the module cannot be disassembled: " + statements.failure().message,
                                  Failure::Kind::CompilerCrash});
     outline_ = outlineOf(*statements);
+    locations_.match(twin.empty() ? twin : words_, twin);
     inherit();
     ids_.update(*statements, outline_, numbering);
     ModuleResources resources = findResources(
@@ -150,6 +151,11 @@ void Recorder::addSuccessors(const Statement &statement, Block &block) {
 
 InstructionIndex Recorder::lineOf(const Statement &statement, LineKind kind, const Section &section) {
     Instruction line{.id = ids_.of(statement)};
+    // An instruction keeps its first location, so that a change in the twin alone is not recorded as one.
+    if (const auto known = instructions_.find(line.id); known != instructions_.end())
+        line.location = known->second.first.location;
+    else if (kind == LineKind::Instruction)
+        line.location = locations_.at(statement.words.data() - words_.data());
     const bool isIndented =
         kind != LineKind::Header || (section.kind == Version::Kind::Global && statement.result == 0);
     LineTemplate pattern{kind, isIndented ? "  " : ""};

@@ -1,6 +1,7 @@
 /// Records the successive states of a SPIR-V module as versions in a trace.
 #pragma once
 
+#include "worker/spirv/locations.h"
 #include "worker/spirv/result_ids.h"
 
 namespace irscope::spirv {
@@ -21,7 +22,8 @@ public:
 
     /// Sends the changes since the previous state. The module need not be valid, but the run ends with a
     /// failure if it cannot be disassembled.
-    void record(const Words &words, Numbering numbering = Numbering::Kept);
+    /// New instructions get their source locations from `twin`, unless it is empty (locations.h).
+    void record(const Words &words, Numbering numbering = Numbering::Kept, const Words &twin = {});
     /// Returns the ids of the module's functions, globals and preambles, as last recorded.
     [[nodiscard]] const std::vector<ValueId> &members() const { return order_; }
 
@@ -37,6 +39,7 @@ private:
     Tables &tables_;
     ModuleOrigin origin_;
     ResultIds ids_;
+    TwinLocations locations_{tables_};
     Words words_;
     Outline outline_; ///< Valid only while `record` runs.
     ValueId preambleId_;

@@ -25,7 +25,9 @@ public:
     bool begin(const PassNode &node, RunReason runReason = RunReason::Optional);
 
     /// Runs the enabled passes of spirv-opt. A pass that fails or leaves an invalid module ends the run.
-    [[nodiscard]] Words optimise(const Words &input, const ValidationRules &rules, Recorder *recorder);
+    /// Unless it is empty, `twin` goes through the same passes, for its source locations (locations.h).
+    [[nodiscard]] Words optimise(const Words &input, const ValidationRules &rules, Recorder *recorder,
+                                 const Words &twin = {});
 
 private:
     const RunRequest &request_;

@@ -139,6 +139,7 @@ private slots:
                                    << "resources";
         QTest::newRow("collision") << "tests/cases/inputs/bindings-collide-after-split.spvasm"
                                    << "--descriptor-scalar-replacement" << "resources";
+        QTest::newRow("result") << "resources/examples/tour.c" << "default<O2>" << "result";
         QTest::newRow("memory") << "resources/examples/image-pipeline.c" << "function(sroa),lower-allocations"
                                 << "memory";
     }
@@ -150,8 +151,7 @@ private slots:
         Driver user(optionsFor(source(file), passes.toStdString()));
         QCOMPARE(user.message(), "");
         user.window->showView(view);
-        for (const char *pane : {"historyPane", "sourcePane"})
-            user.window->showPane(pane);
+        user.window->showPane("historyPane");
         user.window->showError("an error");
         user.settle();
         user.find<QWidget>(view)->setFocus();

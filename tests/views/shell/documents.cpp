@@ -131,7 +131,7 @@ private slots:
         first.chooseFunction("triangle");
         for (int i = 0; i < 3; ++i)
             first.press(Qt::Key_Down);
-        first.press(Qt::CTRL | Qt::Key_2);
+        first.press(Qt::CTRL | Qt::Key_3);
         first.window->document.notebook().edit("Note",
                                                [](std::vector<Note> &notes) { notes = {{"A", "b"}}; });
         QVERIFY(first.window->isWindowModified());

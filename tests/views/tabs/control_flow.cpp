@@ -1,9 +1,12 @@
 /// The Control flow view, through the real window.
 #include "driver.h"
+#include "render/routes.h"
 #include "views/tabs/cfg/block_order_pane.h"
 #include "views/tabs/cfg/cfg_pane.h"
 #include "views/tabs/text/text_pane.h"
 
+#include <QAccessible>
+#include <QAction>
 #include <QComboBox>
 #include <QLineEdit>
 #include <QWheelEvent>
@@ -121,6 +124,9 @@ private slots:
                 slot < text->textViewport().firstSlot + text->textViewport().slotsInView());
         user.press(Qt::Key_Space);
         auto *order = user.find<BlockOrderPane>();
+        QVERIFY(!order->isVisible()); // No block has moved.
+        user.click("blockOrder");
+        QVERIFY(order->isVisible());
         QTest::mouseClick(order->viewport(), Qt::LeftButton, {},
                           {order->width() / 2 + 40, int(BlockOrderPicture::headingHeight) + 10});
         QVERIFY(user.window->selection.block() ==
@@ -143,6 +149,7 @@ private slots:
         GraphUser user(optionsFor(diamonds(400), "instsimplify"));
         QCOMPARE(user.pane->picture()->cfg.blocks.size(), 802);
         QVERIFY(user.pane->rect().contains(user.titleOf("side200"))); // The change.
+        QVERIFY(!user.pane->minimap().isEmpty() && !user.pane->minimap().intersects(user.pane->pictureArea()));
         QTest::mouseClick(user.pane, Qt::LeftButton, {},
                           (user.pane->minimap().topLeft() + QPointF(12, 0.6)).toPoint() + QPoint(0, 1));
         QVERIFY(user.pane->visible().top() < user.pane->picture()->geometry.size.height / 20);
@@ -151,6 +158,52 @@ private slots:
         QVERIFY(user.pane->rect().contains(user.titleOf("top333")));
         user.click("onlyChanges");
         QCOMPARE(user.pane->picture()->cfg.blocks.size(), 5);
+    }
+
+    void everyStepOpensFittedOrOnItsChange() {
+        GraphUser user(optionsFor(source("resources/examples/tour.c")));
+        user.find<QAction>("animate")->trigger();
+        int fitted = 0;
+        int cut = 0;
+        for (StepIndex step{1}; step <= user.window->selection.reached(); step = next(step)) {
+            if (!changes(user.window->selection.trace()[step], user.window->selection.function()))
+                continue;
+            user.window->selection.goTo(step);
+            user.settle();
+            const CfgPane::Picture &picture = *user.pane->picture();
+            bool showsChange = false;
+            bool hasChange = false;
+            for (std::size_t i = 0; i < picture.cfg.blocks.size(); ++i) {
+                const bool isChanged = picture.cfg.blocks[i].changeKind != ChangeKind::Same;
+                hasChange |= isChanged;
+                showsChange |= isChanged && user.pane->isInView(toQt(picture.geometry.nodes[i]));
+            }
+            QVERIFY2(user.pane->zoom() >= 0.7 && showsChange == hasChange, qPrintable(user.currentPass()));
+            const QRectF whole(0, 0, picture.geometry.size.width, picture.geometry.size.height);
+            QCOMPARE(user.pane->visible().contains(whole), user.pane->minimap().isEmpty());
+            ++(user.pane->minimap().isEmpty() ? fitted : cut);
+        }
+        QVERIFY(fitted > 0 && cut > 0);
+    }
+
+    void aRotatedLoopIsOneRegion() {
+        GraphUser user(rotation());
+        QCOMPARE(user.pane->picture()->geometry.regions.size(), 2); // The old cycle and the new.
+        QCOMPARE(user.pane->picture()->shadedRegions.size(), 1);
+        const Rect &body = user.pane->picture()->geometry.nodes.at(user.blockNamed("for.body"));
+        QVERIFY(toQt(user.pane->picture()->shadedRegions.front().bounds).contains(toQt(body)));
+    }
+
+    void screenReadersGetTheBlocks() {
+        GraphUser user(optionsFor(diamonds(1), ""));
+        const QAccessibleInterface *list = QAccessible::queryAccessibleInterface(user.pane);
+        QCOMPARE(list->childCount(), 4);
+        QAccessibleInterface *side = list->child(user.blockNamed("side0"));
+        QCOMPARE(side->text(QAccessible::Name), "side0:");
+        QVERIFY(side->text(QAccessible::Description).endsWith("br label %top1\nEdge to top1"));
+        QVERIFY(side->rect().contains(user.pane->mapToGlobal(user.titleOf("side0"))));
+        QTest::mouseClick(user.pane, Qt::LeftButton, {}, user.titleOf("side0"));
+        QCOMPARE(list->focusChild(), side);
     }
 
     void dominatorsAreDrawnOverTheGraph() {
@@ -168,6 +221,7 @@ private slots:
 
     void theOrderShowsWhatBlockLayoutMoved() {
         GraphUser user(optionsFor(source("resources/examples/spin-lock.ll"), "block-layout"));
+        QVERIFY(user.find<BlockOrderPane>()->isVisible());
         const BlockOrderPicture &order = user.find<BlockOrderPane>()->picture();
         QStringList names;
         for (const BlockOrderPicture::Column::Entry &entry : order.after().entries)

@@ -1,7 +1,7 @@
 /// Writing notes in the window, playing them, and finding their places again.
 #include "driver.h"
 #include "pipeline/explanations.h"
-#include "views/panes/pipeline/pass_palette.h"
+#include "views/panes/passes/pass_palette.h"
 #include "views/shell/document_controller.h"
 #include "views/shell/welcome.h"
 #include "views/tools/lessons/lessons.h"
@@ -74,7 +74,7 @@ private slots:
         user.press(Qt::Key_Home);
         user.write(Qt::CTRL | Qt::Key_N, "input");
         user.press(Qt::Key_Down);
-        user.press(Qt::CTRL | Qt::Key_2);
+        user.press(Qt::CTRL | Qt::Key_3);
         user.write(Qt::CTRL | Qt::Key_N, "layout");
         QCOMPARE(user.titles(), "all input layout");
         QVERIFY(user.find<QWidget>("tour")->isVisible());

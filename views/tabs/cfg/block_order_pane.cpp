@@ -33,7 +33,24 @@ BlockOrderPane::BlockOrderPane(Selection &selection, const Appearance &appearanc
             found != entries.end() && !underMouse())
             revealRow(int(found - entries.begin()));
         viewport()->update();
+        accessibleItems_.notifyCurrentChanged();
     });
+    accessibleItems_.count = [this] { return int(picture_.after().entries.size()); };
+    accessibleItems_.item = [this](int row) {
+        const Entry &entry = picture_.after().entries[row];
+        const double scale = appearance_.magnification();
+        const double top =
+            BlockOrderPicture::headingHeight + row * BlockOrderPicture::rowHeight - verticalScrollBar()->value();
+        const QRectF box(0, top * scale, viewport()->width(), BlockOrderPicture::rowHeight * scale);
+        return AccessibleItems::Item{entry.moved ? tr("%1, moved").arg(entry.name) : entry.name, box.toRect(),
+                                     picture_.after().describe(entry)};
+    };
+    accessibleItems_.current = [this] {
+        const std::vector<Entry> &entries = picture_.after().entries;
+        const auto found = std::ranges::find(entries, selection_.block(), &Entry::id);
+        return found == entries.end() ? -1 : int(found - entries.begin());
+    };
+    accessibleItems_.select = [this](int row) { selection_.focus(picture_.after().entries[row].id, ValueId::None); };
 }
 
 QSizeF BlockOrderPane::viewSize() const {
@@ -46,6 +63,7 @@ int BlockOrderPane::rowsHeight() const {
 
 void BlockOrderPane::present(const Comparison &comparison) {
     picture_ = BlockOrderPicture(comparison);
+    accessibleItems_.notifyReplaced();
     resizeEvent(nullptr);
     const std::vector<Entry> &entries = picture_.after().entries;
     auto target = std::ranges::find(entries, selection_.block(), &Entry::id);
@@ -98,9 +116,7 @@ void BlockOrderPane::keyPressEvent(QKeyEvent *event) {
     const int direction = arrowDirectionOf(*event).y();
     if (direction == 0 || entries.empty())
         return QAbstractScrollArea::keyPressEvent(event);
-    const auto at = std::ranges::find(entries, selection_.block(), &Entry::id);
-    const int row =
-        moveIndex(at == entries.end() ? -1 : int(at - entries.begin()), direction, int(entries.size()));
+    const int row = moveIndex(accessibleItems_.current(), direction, int(entries.size()));
     selection_.focus(entries[row].id, ValueId::None);
     revealRow(row);
     setAccessibleDescription(picture_.after().describe(entries[row]));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "render/cfg/block_order_picture.h"
+#include "views/widgets/accessible_items.h"
 #include "views/widgets/appearance.h"
 #include "workspace/selection.h"
 
@@ -36,6 +37,7 @@ private:
     Selection &selection_;
     const Appearance &appearance_;
     BlockOrderPicture picture_;
+    AccessibleItems accessibleItems_{*this};
 };
 
 } // namespace irscope

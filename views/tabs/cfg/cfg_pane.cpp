@@ -1,6 +1,7 @@
 #include "views/tabs/cfg/cfg_pane.h"
 
 #include "layout/dominators.h"
+#include "render/cfg/loop_regions.h"
 #include "render/routes.h"
 #include "views/widgets/widgets.h"
 
@@ -16,26 +17,33 @@ QPointF pinOf(const Rect &box) {
     return {box.x + box.width / 2, box.y};
 }
 
-/// Returns the rectangle of the topmost changed block, or else of the entry block.
+std::vector<int> changedBlocks(const CfgDiff &cfg) {
+    std::vector<int> blocks;
+    for (int i = 0; i < std::ssize(cfg.blocks); ++i)
+        if (cfg.blocks[i].changeKind != ChangeKind::Same)
+            blocks.push_back(i);
+    for (const CfgEdge &edge : cfg.edges)
+        if (edge.changeKind != ChangeKind::Same)
+            blocks.push_back(edge.from);
+    return blocks;
+}
+
+/// Returns the rectangle of the topmost block that changed, or that lost or gained an edge; else the entry's.
 QRectF firstChange(const CfgPane::Picture &picture) {
     const Rect *first = nullptr;
-    for (std::size_t i = 0; i < picture.cfg.blocks.size(); ++i)
-        if (picture.cfg.blocks[i].changeKind != ChangeKind::Same &&
-            (!first || picture.geometry.nodes[i].y < first->y))
-            first = &picture.geometry.nodes[i];
+    for (const int block : changedBlocks(picture.cfg))
+        if (!first || picture.geometry.nodes[block].y < first->y)
+            first = &picture.geometry.nodes[block];
     return toQt(first ? *first : picture.geometry.nodes.front());
 }
 
-bool showsAChange(const CfgPane::Picture &picture, const QRectF &visible) {
-    bool anyChange = false;
-    for (std::size_t i = 0; i < picture.cfg.blocks.size(); ++i) {
-        if (picture.cfg.blocks[i].changeKind != ChangeKind::Same &&
-            visible.intersects(toQt(picture.geometry.nodes[i])))
-            return true;
-        anyChange |= picture.cfg.blocks[i].changeKind != ChangeKind::Same;
-    }
-    return !anyChange &&
-           visible.intersects(QRectF(0, 0, picture.geometry.size.width, picture.geometry.size.height));
+/// Returns true if a changed block is in view or, if none changed, any block.
+bool showsAChange(const CfgPane::Picture &picture, const Canvas &canvas) {
+    const std::vector<Rect> &boxes = picture.geometry.nodes;
+    const std::vector<int> changed = changedBlocks(picture.cfg);
+    if (changed.empty())
+        return std::ranges::any_of(boxes, [&](const Rect &box) { return canvas.isInView(toQt(box)); });
+    return std::ranges::any_of(changed, [&](int block) { return canvas.isInView(toQt(boxes[block])); });
 }
 
 } // namespace
@@ -70,12 +78,33 @@ CfgPane::CfgPane(Selection &selection, const Appearance &appearance)
                          : std::optional(pinOf(picture_->geometry.nodes[block]) + QPointF(0, 1));
     };
     describe = [this](QPointF point) {
-        const Line *line = hitAt(point).line;
+        const auto [line, reference] = hitAt(point);
+        if (const std::string tip = reference ? tooltipAt(*line, reference->begin, false) : ""; !tip.empty())
+            return QString::fromStdString(tip);
         const int block = blockAt(point);
         return line        ? displayName(flattened(line->text))
                : block < 0 ? QString()
                            : displayName(picture_->cfg.blocks[block].name);
     };
+    accessibleItems.count = [this] { return picture_ ? int(picture_->cfg.blocks.size()) : 0; };
+    accessibleItems.item = [this](int block) { return accessibleBlock(block); };
+    accessibleItems.current = [this] { return picture_ ? picture_->cfg.find(selection_.block()) : -1; };
+    accessibleItems.select = [this](int block) {
+        selection_.focus(picture_->cfg.blocks[block].id, ValueId::None);
+    };
+}
+
+AccessibleItems::Item CfgPane::accessibleBlock(int index) const {
+    const CfgDiff &cfg = picture_->cfg;
+    QStringList rows = plainRows(cfg.blocks[index]);
+    const QString title = rows.takeFirst();
+    for (const CfgEdge &edge : cfg.edges)
+        if (edge.from == index)
+            rows << (edge.changeKind == ChangeKind::Same ? tr("Edge to %1")
+                     : edge.changeKind == ChangeKind::Added ? tr("Added edge to %1")
+                                                          : tr("Removed edge to %1"))
+                        .arg(displayName(cfg.blocks[edge.to].name));
+    return {title, rectOnScreen(toQt(picture_->geometry.nodes[index])), rows.join('\n')};
 }
 
 void CfgPane::moveSelection(int across, int down) {
@@ -144,6 +173,7 @@ void CfgPane::present(std::shared_ptr<const Comparison> comparison, CfgDiff flow
             return showNothing(tr("%1. The layered layout takes graphs of any size.")
                                    .arg(QString::fromStdString(geometry.failure().message)));
         next->geometry = *geometry;
+        next->shadedRegions = shadedRegions(next->cfg, next->geometry);
         showPicture(next);
     });
     // If the layout is slow, replace the old picture by a message, so that it is not taken for the new one.
@@ -179,7 +209,7 @@ void CfgPane::showPicture(std::shared_ptr<const Picture> next) {
     std::vector<QRectF> onScreen(oldIndices.size());
     int anchor = -1;
     const auto offCentre = [&](int block) {
-        return (onScreen[block].center() - QRectF(rect()).center()).manhattanLength();
+        return (onScreen[block].center() - QRectF(pictureArea()).center()).manhattanLength();
     };
     for (int i = 0; i < std::ssize(oldIndices); ++i) {
         if (oldIndices[i] < 0)
@@ -198,14 +228,22 @@ void CfgPane::showPicture(std::shared_ptr<const Picture> next) {
         {geometry.size.width, geometry.size.height},
         [this](QPainter &painter, const QRectF &visible, double zoom) { paint(painter, visible, zoom); });
     setDominatorsShown(showsDominators_);
-    const bool fitsWhole = geometry.size.width * legible(readableZoom) < width() &&
-                           geometry.size.height * legible(readableZoom) < height();
-    if (anchor < 0 || (anchor != selected && !wasPannedOrZoomed() && fitsWhole)) {
-        fit(readableZoom, selected < 0 ? firstChange(*picture_) : toQt(geometry.nodes[selected]));
-    } else {
-        place(pinOf(geometry.nodes[anchor]), {onScreen[anchor].center().x(), onScreen[anchor].top()});
-        if (anchor != selected && !showsAChange(*picture_, visible()))
+    const bool isUsersView = anchor >= 0 && (anchor == selected || wasPannedOrZoomed());
+    const QPointF held = anchor < 0 ? QPointF() : QPointF(onScreen[anchor].center().x(), onScreen[anchor].top());
+    const double oldZoom = zoom();
+    if (isUsersView) {
+        place(pinOf(geometry.nodes[anchor]), held);
+        if (anchor != selected && !showsAChange(*picture_, *this))
             reveal(firstChange(*picture_));
+    } else {
+        const QRectF interest = selected < 0 ? firstChange(*picture_) : toQt(geometry.nodes[selected]);
+        fit(readableZoom, interest);
+        // From step to step a large graph stays where it was, as long as a change is in view there.
+        if (anchor >= 0 && !selection_.isWholeRun() && zoom() == oldZoom) {
+            align(pinOf(geometry.nodes[anchor]), held);
+            if (!showsAChange(*picture_, *this))
+                fit(readableZoom, interest);
+        }
     }
 
     animation_.stop();
@@ -223,7 +261,7 @@ void CfgPane::showPicture(std::shared_ptr<const Picture> next) {
 
 void CfgPane::paint(QPainter &painter, const QRectF &visible, double zoom) const {
     CfgPaintOptions options{visible, zoom, picture_->cfg.find(selection_.block()), selection_.value(),
-                            dominators_};
+                            dominators_, picture_->shadedRegions};
     std::vector<Rect> places;
     if (isAnimating()) {
         options.progress = animation_.currentValue().toDouble();

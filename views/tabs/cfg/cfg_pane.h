@@ -19,6 +19,7 @@ public:
         CfgDiff cfg;
         Graph graph;
         Geometry geometry;
+        std::vector<Geometry::Region> shadedRegions;
     };
 
     CfgPane(Selection &selection, const Appearance &appearance);
@@ -39,6 +40,7 @@ private:
     void showPicture(std::shared_ptr<const Picture> next);
     /// Returns, for each block of `next`, its index in the current picture, or -1.
     [[nodiscard]] std::vector<int> previousIndices(const Picture &next) const;
+    [[nodiscard]] AccessibleItems::Item accessibleBlock(int index) const;
     void moveSelection(int across, int down);
     void paint(QPainter &painter, const QRectF &visible, double zoom) const;
     [[nodiscard]] CfgHit hitAt(QPointF inPicture) const;

@@ -37,7 +37,7 @@ std::vector<BlockGroup> foldedLoops(const CfgDiff &cfg, const std::set<ValueId> 
 ValueId loopAt(const CfgPane &pane, QPointF point, const std::set<ValueId> &folded) {
     const auto picture = pane.picture();
     int header = -1;
-    for (const Geometry::Region &region : picture->geometry.regions)
+    for (const Geometry::Region &region : picture->shadedRegions)
         if (toQt(region.bounds).contains(point))
             header = region.header;
     if (const int block = pane.blockAt(point); block >= 0) {
@@ -70,14 +70,23 @@ CfgView::CfgView(Selection &selection, const Appearance &appearance)
     splitter->addWidget(order_);
     setContent(makeToolbar(), splitter);
     connect(&selection, &Selection::traceReplaced, this, [this] { folded_.clear(); });
+    connect(&appearance, &Appearance::changed, this, [this] {
+        if (std::exchange(readable_, appearance_.readable()) != appearance_.readable())
+            invalidate();
+    });
 }
 
 QWidget *CfgView::makeToolbar() {
     auto *bar = new QToolBar;
     sideBySide_ = makeOption("graphsSideBySide", tr("Side by side"),
                              tr("Before and after as two graphs, not merged into one"), false);
-    showsOrder_ = makeOption("blockOrder", tr("Block order"),
-                             tr("The blocks in their linear order, before and after"), true);
+    showsOrder_ = named("blockOrder", new QAction(tr("Block order"), this));
+    showsOrder_->setToolTip(tr("The blocks in their linear order, before and after. It opens when blocks moved"));
+    showsOrder_->setCheckable(true);
+    connect(showsOrder_, &QAction::triggered, this, [this](bool isWanted) {
+        orderChoice_ = isWanted == haveBlocksMoved() ? std::nullopt : std::optional(isWanted);
+        invalidate();
+    });
     onlyChanges_ =
         makeOption("onlyChanges", tr("Only changes"), tr("Only the neighbourhood of what changed"), false);
     QAction *dominators = makeOption(
@@ -126,10 +135,16 @@ bool CfgView::isBusy() const {
     return isVisible() && (before_->isBusy() || main_->isBusy());
 }
 
+bool CfgView::haveBlocksMoved() const {
+    return std::ranges::count(movedBlocks(*selection_.comparison()), true) > 0;
+}
+
 void CfgView::refresh() {
     const bool split = sideBySide_->isChecked();
     before_->setVisible(split);
-    order_->setVisible(showsOrder_->isChecked() && selection_.after().function != ValueId::None);
+    showsOrder_->setEnabled(selection_.after().function != ValueId::None);
+    showsOrder_->setChecked(showsOrder_->isEnabled() && orderChoice_.value_or(haveBlocksMoved()));
+    order_->setVisible(showsOrder_->isChecked());
     before_->setCaption(tr("Before: %1").arg(selection_.titleOf(selection_.before())));
     main_->setCaption(split ? tr("After: %1").arg(selection_.titleOf(selection_.after())) : QString());
     if (split)
@@ -138,13 +153,13 @@ void CfgView::refresh() {
         before_->showNothing({});
     present(*main_, split ? CfgSide::After : CfgSide::Merged);
     if (!order_->isHidden())
-        order_->present(*selection_.comparison());
+        order_->present(*selection_.comparison(readable_));
 }
 
 void CfgView::present(CfgPane &pane, CfgSide side) {
     if (selection_.after().function == ValueId::None)
         return pane.showNothing(tr("Choose a function to see its control flow."));
-    const std::shared_ptr<const Comparison> comparison = selection_.comparison();
+    const std::shared_ptr<const Comparison> comparison = selection_.comparison(readable_);
     CfgDiff cfg = cfgOf(*comparison, side);
     if (cfg.blocks.empty())
         return pane.showNothing(
@@ -162,7 +177,7 @@ void CfgView::present(CfgPane &pane, CfgSide side) {
 
 void CfgView::findBlock(bool next) {
     const QString wanted = find_->text().startsWith('%') ? find_->text().mid(1) : find_->text();
-    const std::shared_ptr<const Comparison> comparison = selection_.comparison();
+    const std::shared_ptr<const Comparison> comparison = selection_.comparison(readable_);
     const CfgDiff cfg = cfgOf(*comparison, CfgSide::Merged);
     std::vector<ValueId> matches;
     for (const CfgBlock &block : cfg.blocks)

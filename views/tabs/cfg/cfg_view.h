@@ -24,6 +24,7 @@ protected:
 
 private:
     [[nodiscard]] QWidget *makeToolbar();
+    [[nodiscard]] bool haveBlocksMoved() const;
     void present(CfgPane &pane, CfgSide side);
     void findBlock(bool next);
     void toggleFold(const CfgPane &pane, QPointF point);
@@ -31,6 +32,7 @@ private:
     void exportPicture();
 
     const Appearance &appearance_;
+    ReadableOptions readable_ = appearance_.readable();
     CfgPane *before_;
     CfgPane *main_;
     BlockOrderPane *order_;
@@ -38,6 +40,8 @@ private:
     QAction *sideBySide_ = nullptr;
     QAction *showsOrder_ = nullptr;
     QAction *onlyChanges_ = nullptr;
+    /// Whether the user wants the block order; empty to show it only when blocks moved.
+    std::optional<bool> orderChoice_;
     std::set<ValueId> folded_; ///< The headers of the loops that are folded.
 };
 

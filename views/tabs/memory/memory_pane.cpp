@@ -21,6 +21,20 @@ MemoryPane::MemoryPane(Selection &selection, const Appearance &appearance)
                         : QPointF(visible().left() + MemoryChartLayout::signWidth,
                                   layout_->topOf(row_) + MemoryChartLayout::rowHeight / 2);
     };
+    accessibleItems.count = [this] { return layout_ ? static_cast<int>(layout_->rows.size()) : 0; };
+    accessibleItems.item = [this](int index) {
+        const MemoryRow &row = layout_->rows[index];
+        const MemoryChart &chart = layout_->chart;
+        return AccessibleItems::Item{
+            QStringList{row.title, row.size, row.placement}.join(' ').trimmed(),
+            rectOnScreen({0, layout_->topOf(index), layout_->size.width(), MemoryChartLayout::rowHeight}),
+            row.isBuffer() ? irscope::describe(chart, chart.buffers[row.buffers.front()]).join('\n') : QString()};
+    };
+    accessibleItems.current = [this] { return row_; };
+    accessibleItems.select = [this](int index) {
+        if (const MemoryRow &row = layout_->rows[index]; row.isBuffer())
+            choose({.row = index, .buffer = row.buffers.front()});
+    };
     connect(this, &Canvas::arrowKeyPressed, this, &MemoryPane::moveSelection);
     connect(this, &Canvas::viewportResized, this, &MemoryPane::layOut);
     connect(this, &Canvas::clicked, this, [this](QPointF point) {

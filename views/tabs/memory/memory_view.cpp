@@ -1,5 +1,6 @@
 #include "views/tabs/memory/memory_view.h"
 
+#include "demangle/readable_names.h"
 #include "render/memory/dot.h"
 #include "render/memory/labels.h"
 #include "render/memory/picture.h"
@@ -23,6 +24,25 @@ FunctionAt functionAtSide(const ComparisonSide &side) {
     return {side.trace, side.step, side.function};
 }
 
+void shortenNames(MemoryChart &chart) {
+    NameShortener names;
+    const auto shorten = [&](std::string &text) { text = names.shortened(text); };
+    shorten(chart.function);
+    for (MemoryChart::Column &column : chart.columns)
+        shorten(column.name);
+    for (BufferChange &change : chart.buffers) {
+        shorten(change.note);
+        for (std::optional<Buffer> *buffer : {&change.before, &change.after}) {
+            if (!*buffer)
+                continue;
+            shorten((*buffer)->name);
+            shorten((*buffer)->detail);
+            for (Buffer::Event &event : (*buffer)->events)
+                shorten(event.blockName);
+        }
+    }
+}
+
 } // namespace
 
 MemoryView::MemoryView(const Document &document, Selection &selection, const Appearance &appearance)
@@ -38,6 +58,7 @@ MemoryView::MemoryView(const Document &document, Selection &selection, const App
     connect(&rebuildTimer_, &QTimer::timeout, this, &MemoryView::rebuild);
     // The chart's ids are not valid in the new trace, so the next rebuild must not be delayed.
     connect(&selection, &Selection::traceReplaced, this, [this] { traceWasReplaced_ = true; });
+    connect(&appearance, &Appearance::changed, this, &MemoryView::invalidate);
     connect(pane_, &Canvas::menuRequested, this, &MemoryView::showMenu);
     for (const auto signal : {&Canvas::doubleClicked, &Canvas::enterPressed})
         connect(pane_, signal, this, [this] {
@@ -114,7 +135,10 @@ void MemoryView::rebuild() {
     const FunctionAt after = functionAtSide(selection_.after());
     const FunctionAt before = functionAtSide(selection_.before());
     const bool compares = showsChanges_->isChecked() && whyNoMemoryInfo(before).empty();
-    auto sheet = std::make_shared<MemoryChartLayout>(chartOf(compares ? before : after, after), order());
+    MemoryChart made = chartOf(compares ? before : after, after);
+    if (appearance_.readable().shortNames)
+        shortenNames(made);
+    auto sheet = std::make_shared<MemoryChartLayout>(std::move(made), order());
     const MemoryChart &chart = sheet->chart;
     if (chart.buffers.empty())
         return showNothing(chart.columns.empty()
@@ -143,7 +167,7 @@ void MemoryView::showMenu(QPointF point, QPoint globalPos) {
         const std::vector<Buffer::Event> &events = sheet->chart.buffers[index].latest().events;
         for (const Buffer::Event &event : std::span(events).first(std::min(events.size(), maxMenuEntries)))
             menu->addAction((event.isStart ? tr("Begins in %1") : tr("Ends in %1"))
-                                .arg(displayName(event.blockName).left(60).replace('&', "&&")),
+                                .arg(appearance_.nameOf(event.blockName).left(60).replace('&', "&&")),
                             this, [this, block = event.block, instruction = event.instruction] {
                                 selection_.focus(block, instruction);
                                 emit showTextRequested();

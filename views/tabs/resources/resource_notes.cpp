@@ -56,7 +56,7 @@ private:
 
 } // namespace
 
-ResourceNotes::ResourceNotes(Selection &selection) : selection_(selection) {
+ResourceNotes::ResourceNotes(Selection &selection, const Appearance &appearance) : selection_(selection), appearance_(appearance) {
     setNames(*this, "resourceNotes", tr("Warnings and remarks"));
     setWordWrap(true);
     setItemDelegate(new WrappedText(*this));
@@ -81,21 +81,21 @@ void ResourceNotes::add(StepIndex step, const QString &heading, const std::strin
     const QString when = step == StepIndex::Input ? tr(" in the input")
                          : isThisStep             ? QString()
                                                   : tr(" at %1").arg(stepTitle(selection_.trace(), step));
-    auto *entry = new QListWidgetItem(heading + when + ": " + displayName(message), this);
+    auto *entry = new QListWidgetItem(heading + when + ": " + appearance_.nameOf(message), this);
     entry->setData(stepRole, number(step));
     entry->setForeground(colour);
 }
 
-void ResourceNotes::addRemarks(const ResourceGraph &graph, const Theme &theme) {
+void ResourceNotes::addRemarks(const ResourceGraph &graph, StepIndex last, const Theme &theme) {
     const Trace &trace = selection_.trace();
     std::set<std::string> shown;
     for (const ResourceNode &node : graph.nodes)
         if (node.isFunction())
             shown.insert(node.name);
-    const bool isOneStep = selection_.base() == previous(selection_.step());
+    const bool isOneStep = selection_.base() == previous(last);
     // Missed remarks come first, since the graph cannot show what a pass did not do.
     for (const bool missed : {true, false})
-        for (StepIndex step = selection_.step(); step > selection_.base(); step = previous(step)) {
+        for (StepIndex step = last; step > selection_.base(); step = previous(step)) {
             const std::vector<Remark> &remarks = trace.outputOf(step).remarks;
             if (remarks.empty() || !(isOneStep || rewritesResources(trace[trace[step].start.pass])))
                 continue;
@@ -107,14 +107,14 @@ void ResourceNotes::addRemarks(const ResourceGraph &graph, const Theme &theme) {
         }
 }
 
-void ResourceNotes::present(const ResourceGraph &graph, const std::vector<ResourceWarning> &warnings,
-                            const Theme &theme) {
+void ResourceNotes::present(const ResourceGraph &graph, const std::vector<ResourceWarning> &warnings, StepIndex last) {
+    const Theme &theme = appearance_.theme();
     clear();
     for (const ResourceWarning &warning : warnings)
         add(warning.step,
             warning.kind == ResourceWarning::Kind::Collision ? tr("! Collision") : tr("! Binding removed"),
             warning.message, theme.removed);
-    addRemarks(graph, theme);
+    addRemarks(graph, last, theme);
     setVisible(count() > 0);
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/resources/warnings.h"
-#include "render/theme.h"
+#include "views/widgets/appearance.h"
 #include "workspace/selection.h"
 
 #include <QListWidget>
@@ -12,18 +12,18 @@ namespace irscope {
 /// A click on an entry goes to its step.
 class ResourceNotes : public QListWidget {
 public:
-    explicit ResourceNotes(Selection &selection);
+    ResourceNotes(Selection &selection, const Appearance &appearance);
 
-    /// Lists the warnings, and the remarks on the graph's functions. For a range of steps, lists only remarks
+    /// Lists the warnings, and the remarks on the graph's functions. For a range of steps up to `last`, lists only remarks
     /// of the passes that rewrite resources. Hides the list if it is empty.
-    void present(const ResourceGraph &graph, const std::vector<ResourceWarning> &warnings,
-                 const Theme &theme);
+    void present(const ResourceGraph &graph, const std::vector<ResourceWarning> &warnings, StepIndex last);
 
 private:
     void add(StepIndex step, const QString &heading, const std::string &message, const QColor &colour);
-    void addRemarks(const ResourceGraph &graph, const Theme &theme);
+    void addRemarks(const ResourceGraph &graph, StepIndex last, const Theme &theme);
 
     Selection &selection_;
+    const Appearance &appearance_;
 };
 
 } // namespace irscope

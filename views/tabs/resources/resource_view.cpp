@@ -3,6 +3,8 @@
 #include "analysis/diff/structure.h"
 #include "analysis/resources/diff.h"
 #include "analysis/resources/scope.h"
+#include "demangle/readable_names.h"
+#include "render/resources/direction.h"
 #include "render/resources/dot.h"
 #include "render/resources/labels.h"
 #include "render/routes.h"
@@ -20,7 +22,8 @@
 namespace irscope {
 namespace {
 
-constexpr double leastReadableZoom = 0.55;
+constexpr double leastReadableZoom = 0.65;
+constexpr double greatestFit = 1.5;
 constexpr double reachInPixels = 5;
 constexpr std::size_t maxMenuEntries = 25;
 
@@ -64,32 +67,66 @@ ValueId idInComparison(Selection &selection, ValueId instruction) {
     return instruction;
 }
 
+/// Replaces the demangled titles of functions and globals by short ones.
+void shortenTitles(ResourceGraph &graph) {
+    std::vector<std::string> names;
+    names.reserve(graph.nodes.size());
+    for (const ResourceNode &node : graph.nodes)
+        names.push_back(node.name);
+    const std::vector<std::string> titles = readableNames(names);
+    for (std::size_t i = 0; i < titles.size(); ++i)
+        if (titles[i] != names[i])
+            graph.nodes[i].title = titles[i];
+    for (ResourceNode &node : graph.nodes)
+        if (node.kind == ResourceNode::Kind::Parameter && node.owner >= 0)
+            node.detail = graph.nodes[node.owner].title;
+}
+
+QString sentenceOf(const ResourceGraph &graph, const ResourceEdge &edge) {
+    const QString sentence = edge.kind == ResourceEdge::Kind::Call       ? ResourceView::tr("%1 calls %2")
+                             : edge.kind == ResourceEdge::Kind::Argument ? ResourceView::tr("%2 is passed for %1")
+                                                                         : ResourceView::tr("%1 uses %2");
+    return sentence.arg(displayName(graph.nodes[edge.from].title), displayName(graph.nodes[edge.to].title)) +
+           (edge.changeKind == ChangeKind::Same ? "" : QStringLiteral(" (%1)").arg(nameOf(edge.changeKind)));
+}
+
 } // namespace
 
-ResourceView::ResourceView(Selection &selection, const Appearance &appearance)
-    : View(selection), appearance_(appearance), canvas_(new Canvas(appearance)), table_(new BindingTable),
-      notes_(new ResourceNotes(selection)) {
+ResourceView::ResourceView(const Document &document, Selection &selection, const Appearance &appearance)
+    : View(selection), document_(document), appearance_(appearance), canvas_(new Canvas(appearance)), table_(new BindingTable),
+      notes_(new ResourceNotes(selection, appearance)), side_(new QSplitter(Qt::Vertical)) {
     setNames(*canvas_, "resourceGraph", tr("Resource graph"));
     canvas_->describe = [this](QPointF point) { return describeAt(point); };
     canvas_->selectedPoint = [this]() -> std::optional<QPointF> {
         return marked_ < 0 ? std::nullopt : std::optional(toQt(picture_->geometry.nodes[marked_]).center());
     };
+    canvas_->setGreatestFit(greatestFit);
+    canvas_->accessibleItems.count = [this] { return picture_ ? int(picture_->graph.nodes.size()) : 0; };
+    canvas_->accessibleItems.item = [this](int node) { return accessibleNode(node); };
+    canvas_->accessibleItems.current = [this] { return marked_; };
+    canvas_->accessibleItems.select = [this](int node) {
+        if (!isBusy())
+            choose({.node = node});
+    };
     setFocusProxy(canvas_);
-    auto *side = new QSplitter(Qt::Vertical);
-    side->addWidget(table_);
-    side->addWidget(notes_);
-    side->setSizes({1000, 1200});
+    side_->addWidget(table_);
+    side_->addWidget(notes_);
+    side_->setSizes({1000, 1200});
     notes_->hide();
     auto *splitter = new QSplitter;
     splitter->addWidget(canvas_);
-    splitter->addWidget(side);
+    splitter->addWidget(side_);
     splitter->setCollapsible(0, false);
-    splitter->setSizes({2300, 1000});
+    splitter->setSizes({2700, 1000});
     setContent(makeToolbar(), splitter);
 
     pending_.setSingleShot(true);
     connect(&pending_, &QTimer::timeout, this, &ResourceView::rebuild);
     connect(&appearance, &Appearance::changed, this, &ResourceView::invalidate);
+    connect(&selection, &Selection::traceGrew, this, [this] {
+        if (shownStep() != selection_.step())
+            invalidate();
+    });
     for (const auto signal : {&Selection::traceReplaced, &Selection::baselineChanged})
         connect(&selection, signal, this, [this] {
             analysis_.reset();
@@ -134,14 +171,20 @@ void ResourceView::refresh() {
     // During a run the selected step changes constantly, so limit how often the graph is rebuilt.
     if (!pending_.isActive())
         pending_.start(selection_.isWholeRun() && analysis_ && analysis_->steps &&
-                               analysis_->steps->second != selection_.step()
+                               analysis_->steps->second != shownStep()
                            ? static_cast<int>(100 + 4 * lastRebuildMs_)
                            : 0);
 }
 
+StepIndex ResourceView::shownStep() const {
+    // For the whole run, what counts is the bindings of the SPIR-V that a GPU target ends with.
+    return selection_.isWholeRun() && document_.settings().target.isGpu() ? selection_.reached() : selection_.step();
+}
+
 ResourceGraph ResourceView::graphToShow() {
-    const StepIndex step = selection_.step();
-    const ComparisonSide before = showsChanges_->isChecked() ? selection_.before() : selection_.after();
+    const StepIndex step = shownStep();
+    const ComparisonSide before =
+        showsChanges_->isChecked() ? selection_.before() : ComparisonSide{selection_.trace(), step};
     const std::pair steps(before.step, step);
     ResourceGraphCache &states = analysis_->states;
     if (analysis_->steps != steps || analysis_->isAgainstBaseline != before.isBaseline) {
@@ -163,7 +206,7 @@ ResourceGraph ResourceView::graphToShow() {
 void ResourceView::rebuild() {
     if (!selection_.trace().hasInput()) {
         showNothing({});
-        notes_->hide();
+        side_->hide();
         return;
     }
     QElapsedTimer clock;
@@ -171,12 +214,16 @@ void ResourceView::rebuild() {
     if (!analysis_)
         analysis_ = std::make_unique<TraceAnalysis>(selection_.trace());
     ResourceGraph graph = graphToShow();
-    notes_->present(graph, analysis_->warnings.between(selection_.base(), selection_.step()),
-                    appearance_.theme());
+    if (appearance_.readable().shortNames)
+        shortenTitles(graph);
+    notes_->present(graph, analysis_->warnings.between(selection_.base(), shownStep()), shownStep());
     lastRebuildMs_ = clock.elapsed();
     if (graph.nodes.empty())
         return showNothing(tr("The module has no functions and no resources at this step."));
+    table_->setVisible(!graph.resourcesInOrder().empty());
+    side_->setVisible(!table_->isHidden() || !notes_->isHidden());
     Graph sizes = measure(graph);
+    sizes.sideways = fitsBetterSideways(sizes, {width() * (side_->isHidden() ? 1 : 0.73), double(height())});
     layoutRunner_.request(std::move(sizes), LayoutEngine::Graphviz,
                           [this, graph = std::move(graph)](const Result<Geometry> &geometry) {
                               if (geometry)
@@ -199,12 +246,26 @@ void ResourceView::present(Picture picture) {
                             paintResources(painter, shown->graph, shown->geometry, appearance_.theme(),
                                            {visible, zoom, marked_});
                         });
-    const int centre = graph.focus >= 0 ? graph.focus : selected;
-    const QRectF interest = centre < 0 ? QRectF() : toQt(geometry.nodes[centre]);
+    const auto changed =
+        std::ranges::find_if(graph.nodes, [](const ResourceNode &node) { return node.changeKind != ChangeKind::Same; });
+    const int centre = graph.focus >= 0               ? graph.focus
+                       : changed != graph.nodes.end() ? int(changed - graph.nodes.begin())
+                                                      : std::max(selected, 0);
+    const QRectF interest = toQt(geometry.nodes[centre]);
     if (hasMoved)
         canvas_->fit(leastReadableZoom, interest);
-    else if (centre >= 0)
-        canvas_->reveal(interest);
+    else if (selected >= 0)
+        canvas_->reveal(toQt(geometry.nodes[selected]));
+}
+
+AccessibleItems::Item ResourceView::accessibleNode(int node) const {
+    const ResourceGraph &graph = picture_->graph;
+    QStringList rows = rowsOf(graph.nodes[node]);
+    const QString title = rows.takeFirst();
+    for (const ResourceEdge &edge : graph.edges)
+        if (edge.from == node)
+            rows << sentenceOf(graph, edge);
+    return {title, canvas_->rectOnScreen(toQt(picture_->geometry.nodes[node])), rows.join('\n')};
 }
 
 void ResourceView::showNothing(const QString &message) {
@@ -228,13 +289,7 @@ QString ResourceView::describeAt(QPointF point) const {
     if (hit.edge < 0)
         return {};
     const ResourceEdge &edge = picture_->graph.edges[hit.edge];
-    const QString sentence = edge.kind == ResourceEdge::Kind::Call       ? tr("%1 calls %2")
-                             : edge.kind == ResourceEdge::Kind::Argument ? tr("%2 is passed for %1")
-                                                                         : tr("%1 uses %2");
-    const std::vector<ResourceNode> &nodes = picture_->graph.nodes;
-    return sentence.arg(displayName(nodes[edge.from].title), displayName(nodes[edge.to].title)) +
-           (edge.changeKind == ChangeKind::Same ? "" : QStringLiteral(" (%1)").arg(nameOf(edge.changeKind))) +
-           tr("\nInstructions: %1").arg(edge.sites.size());
+    return sentenceOf(picture_->graph, edge) + tr("\nInstructions: %1").arg(edge.sites.size());
 }
 
 void ResourceView::choose(ResourceHit hit) {
@@ -268,6 +323,8 @@ void ResourceView::moveSelection(int direction) {
 }
 
 void ResourceView::goTo(Site site) {
+    if (shownStep() != selection_.step()) // The instruction is in the SPIR-V.
+        selection_.goTo(shownStep());
     selection_.setFunction(site.function);
     const ValueId instruction = idInComparison(selection_, site.instruction);
     const Line *line = lineOf(*selection_.comparison(), instruction);
@@ -286,7 +343,7 @@ void ResourceView::showMenu(QPointF point, QPoint globalPos) {
     std::map<std::pair<bool, ValueId>, Comparison> comparisons;
     for (const Site &site : sites) {
         const bool inBaseline = isForeign(site.instruction);
-        const ComparisonSide side = inBaseline ? selection_.before() : selection_.after();
+        const ComparisonSide side = inBaseline ? selection_.before() : ComparisonSide{selection_.trace(), shownStep()};
         const ValueId function = inBaseline ? selection_.match().idBefore(site.function) : site.function;
         const auto [known, isNew] = comparisons.try_emplace({inBaseline, function});
         if (isNew)
@@ -294,8 +351,8 @@ void ResourceView::showMenu(QPointF point, QPoint globalPos) {
                              listGlobal(side.trace, function, side.step)};
         if (const Line *line =
                 lineOf(known->second, inBaseline ? foreignIdOf(site.instruction) : site.instruction)) {
-            const QString text = functionTitle(side.trace, function, side.step).left(40) + ": " +
-                                 displayName(flattened(line->text)).left(80);
+            const QString text = appearance_.nameOf(side.trace.nameAt(function, side.step)).left(40) + ": " +
+                                 appearance_.nameOf(flattened(line->text)).left(80);
             menu->addAction(QString(text).replace('&', "&&"), this, [this, site] { goTo(site); });
         }
     }
@@ -318,7 +375,7 @@ void ResourceView::exportPicture() {
 }
 
 View *makeResourcesView(Workbench &workbench) {
-    return new ResourceView(workbench.selection, workbench.appearance);
+    return new ResourceView(workbench.document, workbench.selection, workbench.appearance);
 }
 
 } // namespace irscope

@@ -3,9 +3,12 @@
 
 #include "analysis/resources/warnings.h"
 #include "render/resources/picture.h"
+#include "views/widgets/accessible_items.h"
 #include "views/widgets/appearance.h"
 #include "views/widgets/layout_runner.h"
 #include "views/widgets/view.h"
+
+class QSplitter;
 
 namespace irscope {
 
@@ -22,7 +25,7 @@ public:
         Geometry geometry;
     };
 
-    ResourceView(Selection &selection, const Appearance &appearance);
+    ResourceView(const Document &document, Selection &selection, const Appearance &appearance);
 
     [[nodiscard]] bool isBusy() const override;
     [[nodiscard]] std::shared_ptr<const Picture> picture() const { return picture_; }
@@ -44,6 +47,8 @@ private:
     };
 
     [[nodiscard]] QWidget *makeToolbar();
+    [[nodiscard]] StepIndex shownStep() const;
+    [[nodiscard]] AccessibleItems::Item accessibleNode(int node) const;
     [[nodiscard]] ResourceGraph graphToShow();
     void rebuild();
     void present(Picture picture);
@@ -56,10 +61,12 @@ private:
     void showMenu(QPointF point, QPoint globalPos);
     void exportPicture();
 
+    const Document &document_;
     const Appearance &appearance_;
     Canvas *canvas_;
     BindingTable *table_;
     ResourceNotes *notes_;
+    QSplitter *side_; ///< Holds the table and the notes, and is hidden when both are empty.
     QAction *wholeModule_ = nullptr;
     QAction *showsChanges_ = nullptr;
     LayoutRunner layoutRunner_;

@@ -1,4 +1,5 @@
 /// Adds the actions that edit a function to the window.
+#include "demangle/readable_names.h"
 #include "document/function_edit.h"
 #include "views/shell/workbench.h"
 #include "views/tools/edit/function_editor.h"
@@ -81,7 +82,7 @@ private:
             return open.input == input && isSamePlace(open.editor->start(), edit);
         });
         if (found == open_.end()) {
-            const QString title = tr("Editing %1 %2").arg(displayName(edit.function), whereApplied(edit));
+            const QString title = tr("Editing %1 %2").arg(displayName(readableName(edit.function)), whereApplied(edit));
             auto *editor =
                 new FunctionEditor(workbench_.document, workbench_.appearance, std::move(edit), title);
             editor->editApplied = [this](const FunctionEdit &checked) { applyEdit(checked); };
@@ -108,7 +109,7 @@ private:
     }
 
     void applyEdit(const FunctionEdit &edit) {
-        workbench_.document.edit(tr("Edit %1").arg(displayName(edit.function)),
+        workbench_.document.edit(tr("Edit %1").arg(displayName(readableName(edit.function))),
                                  [&](Settings &settings) { putEdit(settings, edit); });
         awaited_ = edit;
         showAwaited();
@@ -130,7 +131,7 @@ private:
     void listEdits() {
         list_->clear();
         for (const FunctionEdit &edit : workbench_.document.settings().edits) {
-            const QString text = displayName(edit.function) + ' ' + whereApplied(edit);
+            const QString text = displayName(readableName(edit.function)) + ' ' + whereApplied(edit);
             list_->addAction(list_->fontMetrics().elidedText(text, Qt::ElideMiddle, 600).replace("&", "&&"),
                              this, [this, edit] { show(edit); });
         }

@@ -1,5 +1,6 @@
 #include "views/tools/edit/function_editor.h"
 
+#include "demangle/readable_names.h"
 #include "document/function_edit.h"
 #include "views/widgets/editor/source_editor.h"
 #include "views/widgets/widgets.h"
@@ -182,7 +183,7 @@ void FunctionEditor::checkFinished() {
 
 void FunctionEditor::remove() {
     finish();
-    document_.edit(tr("Remove the edit of %1").arg(displayName(start_.function)), [&](Settings &settings) {
+    document_.edit(tr("Remove the edit of %1").arg(displayName(readableName(start_.function))), [&](Settings &settings) {
         std::erase_if(settings.edits, [&](const FunctionEdit &edit) { return isSamePlace(edit, start_); });
     });
 }

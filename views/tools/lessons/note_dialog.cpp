@@ -1,5 +1,6 @@
 #include "views/tools/lessons/note_dialog.h"
 
+#include "demangle/readable_names.h"
 #include "views/shell/workbench.h"
 #include "views/widgets/widgets.h"
 
@@ -21,7 +22,7 @@ QString describe(const Bookmark &bookmark) {
                                             : displayName(bookmark.step->pass));
     for (const std::string *name : {&bookmark.function, &bookmark.block, &bookmark.value})
         if (!name->empty())
-            parts << displayName(*name).left(60);
+            parts << displayName(readableName(*name)).left(60);
     return parts.join(" › ");
 }
 

@@ -1,0 +1,281 @@
+/// The Result tab, through the real window: its columns, the links between their lines, and following a line.
+#include "driver.h"
+#include "views/shell/document_controller.h"
+#include "views/tabs/result/code_column.h"
+#include "views/tabs/result/line_strip.h"
+#include "views/widgets/editor/source_editor.h"
+
+#include <QAccessible>
+#include <QClipboard>
+#include <QComboBox>
+#include <QLabel>
+#include <QScrollBar>
+#include <QTextBlock>
+
+using namespace irscope;
+using namespace irscope::test;
+
+namespace {
+
+constexpr const char *x86 = "x86_64-linux-gnu";
+
+class ResultUser : public Driver {
+public:
+    /// Opens the file as the program does, with no option but the target.
+    explicit ResultUser(const QString &file, const std::string &target = x86, std::vector<std::string> flags = {})
+        : Driver({.file = file.toStdString(), .settings = {.target = {target}, .compilerFlags = std::move(flags)}}) {}
+
+    void clickSource(int line) {
+        editor->revealLine(line);
+        QTest::mouseClick(editor->viewport(), Qt::LeftButton, {}, editor->rectOfLine(line).center());
+        settle();
+    }
+
+    /// Scrolls to the first line with this text, and returns a point at its right end.
+    static QPoint pointOf(CodeColumn *column, const std::string &text) {
+        const auto hasText = [&](const LinkedLine &line) { return line.line.text.find(text) != std::string::npos; };
+        if (!column->reveal(hasText))
+            qFatal("no line has %s", text.c_str());
+        const std::vector<LinkedLine> &lines = column->code().lines;
+        return column->rectOf(int(std::ranges::find_if(lines, hasText) - lines.begin())).topRight() + QPoint(-2, 4);
+    }
+
+    void clickCode(CodeColumn *column, const std::string &text) {
+        QTest::mouseClick(column->viewport(), Qt::LeftButton, {}, pointOf(column, text));
+        settle();
+    }
+
+    /// Clicks a link in the strip that follows the line.
+    void clickLink(const QString &text) {
+        QTextCursor cursor = strip->document()->find(QString(text).replace('-', "-\u2060"));
+        QVERIFY2(!cursor.isNull(), qPrintable(strip->toPlainText()));
+        cursor.setPosition(cursor.selectionStart() + 1);
+        QTest::mouseClick(strip->viewport(), Qt::LeftButton, {}, strip->cursorRect(cursor).center());
+        settle();
+    }
+
+    [[nodiscard]] QString history() const { return strip->toPlainText().remove(QChar(0x2060)); }
+    [[nodiscard]] QString function() const {
+        return QString::fromStdString(window->selection.trace().nameAt(window->selection.function(), lastStep));
+    }
+
+    SourceEditor *editor = find<SourceEditor>("source");
+    CodeColumn *ir = find<CodeColumn>("intermediateCode");
+    CodeColumn *assembly = find<CodeColumn>("finalCode");
+    LineStrip *strip = find<LineStrip>();
+};
+
+/// The opcodes of the lines that have this emphasis.
+QStringList opcodes(const CodeColumn *column, Emphasis emphasis) {
+    QStringList words;
+    for (const LinkedLine &linked : column->code().lines)
+        for (const Token &token : tokenize(linked.line))
+            if (token.kind == Token::Kind::Opcode && column->emphasisOf(linked) == emphasis)
+                words << QString::fromStdString(std::string(linked.line.textOf(token)));
+    return words;
+}
+
+QStringList linesOf(const CodeColumn *column) {
+    QStringList lines;
+    for (const LinkedLine &linked : column->code().lines)
+        lines << QString::fromStdString(linked.line.text).simplified();
+    return lines;
+}
+
+/// The mnemonics in a listing of assembly.
+QStringList mnemonics(const QStringList &lines) {
+    QStringList words;
+    for (const QString &line : lines)
+        if (const QString word = line.simplified().section(' ', 0, 0);
+            !word.isEmpty() && word[0].isLetter() && !word.endsWith(':'))
+            words << word;
+    return words;
+}
+
+QString program() {
+    writeScratch("hé lper.h", "\n\nstatic inline int triple(int x) {\n\treturn x * 3;\n}\n");
+    return writeScratch("main é.c", "\xef\xbb\xbf#include \"hé lper.h\"\r\n"
+                                    "int f(int a, int b) {\r\n"
+                                    "    int s = a / b;\r\n"
+                                    "    return triple(s) ^ 5;\r\n"
+                                    "}\r\n"
+                                    "double g(double x) {\r\n"
+                                    "    return x * 2.5;\r\n"
+                                    "}\r\n");
+}
+
+QString loop() {
+    return writeScratch("loop.c", "void scale(int *restrict a, int k, int m) {\n"
+                                  "    for (int i = 0; i < 3; ++i) {\n"
+                                  "        int factor = k * m;\n"
+                                  "        a[i] += factor;\n"
+                                  "    }\n"
+                                  "}\n");
+}
+
+} // namespace
+
+class ResultTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void sourceOpensOnTheCompilersOwnAssembly() {
+        ResultUser user(program(), "");
+        QCOMPARE(user.window->viewName(), "result");
+        QVERIFY(user.window->document.settings().target.isNative());
+        QVERIFY(!user.window->documents().isModified());
+        QVERIFY(user.editor->isVisible() && user.ir->isVisible() && user.assembly->isVisible());
+        const QString expected = run(llvmTool("clang"), {"-O2", "-S", "-o-", program()}).out;
+        QVERIFY(!mnemonics(expected.split('\n')).isEmpty());
+        QCOMPARE(mnemonics(linesOf(user.assembly)), mnemonics(expected.split('\n')));
+        QVERIFY(linesOf(user.ir).filter("!dbg").isEmpty());
+
+        // The other tabs and an export of IR have the optimised IR, without the locations.
+        QVERIFY(user.window->selection.comparison()->after.language == Language::Llvm);
+        user.press(Qt::CTRL | Qt::Key_E);
+        user.answer(scratch("out.ll"));
+        QTRY_VERIFY(QFile::exists(scratch("out.ll")));
+        const QByteArray exported = readFile(scratch("out.ll"));
+        QVERIFY(exported.contains("sdiv") && !exported.contains("alloca") && !exported.contains("!dbg"));
+    }
+
+    void directivesAreFilteredButUsedConstantsStay() {
+        ResultUser user(program());
+        const QStringList filtered = linesOf(user.assembly);
+        QCOMPARE(filtered.mid(filtered.indexOf("") + 1),
+                 (QStringList{".LCPI1_0:", ".quad 0x4004000000000000", "g:", "mulsd .LCPI1_0(%rip), %xmm0", "retq"}));
+        user.click("directives");
+        QVERIFY(linesOf(user.assembly).contains(".cfi_startproc"));
+        QCOMPARE(mnemonics(linesOf(user.assembly)), mnemonics(filtered));
+    }
+
+    void linesAreLinkedThroughEveryStage() {
+        ResultUser user(program());
+        user.clickSource(3);
+        QCOMPARE(opcodes(user.ir, Emphasis::Current), QStringList{"sdiv"});
+        QCOMPARE(opcodes(user.assembly, Emphasis::Current), (QStringList{"cltd", "idivl"}));
+        QCOMPARE(user.window->selection.highlighted().size(), 1);
+
+        QTest::mouseMove(user.assembly->viewport(), ResultUser::pointOf(user.assembly, "mulsd"));
+        QTRY_COMPARE(opcodes(user.ir, Emphasis::Hovered), (QStringList{"fmul", "ret"}));
+        QTest::mouseMove(user.editor->viewport(), user.editor->rectOfLine(4).center());
+        QTRY_COMPARE(opcodes(user.ir, Emphasis::Hovered), (QStringList{"mul", "xor", "ret"}));
+
+        user.clickLink("x86-isel");
+        QCOMPARE(user.currentPass(), "x86-isel");
+        QVERIFY(opcodes(user.ir, Emphasis::Current).contains("IDIV32r"));
+        QCOMPARE(opcodes(user.assembly, Emphasis::Current), (QStringList{"cltd", "idivl"}));
+
+        user.clickSource(7);
+        QCOMPARE(user.function(), "g");
+    }
+
+    void inlinedCodeLeadsToItsHeader() {
+        ResultUser user(program());
+        user.clickCode(user.ir, "= mul");
+        QVERIFY2(user.history().startsWith("From hé lper.h:4:11, inlined at main é.c:4:12"), qPrintable(user.history()));
+        QVERIFY(opcodes(user.assembly, Emphasis::Current).contains("leal"));
+        user.clickLink("lper.h");
+        QCOMPARE(user.editor->textCursor().block().text(), "\treturn x * 3;");
+        QVERIFY(user.editor->isReadOnly());
+        QCOMPARE(opcodes(user.ir, Emphasis::Current), QStringList{"mul"});
+
+        QTest::keyClick(user.find<QComboBox>("sourceFiles"), Qt::Key_M);
+        user.settle();
+        QVERIFY(!user.editor->isReadOnly() && user.editor->toPlainText().contains("a / b"));
+    }
+
+    void aLineIsFollowedThroughThePasses() {
+        ResultUser user(loop());
+        user.clickSource(3);
+        QVERIFY2(user.history().contains("licm moved 1 to entry"), qPrintable(user.history()));
+        QVERIFY(!user.history().contains("loop-unroll"));
+        // Hoisting drops the location, but the instruction is still the line's.
+        QCOMPARE(opcodes(user.ir, Emphasis::Current), QStringList{"mul"});
+
+        QTest::keyClick(user.editor, Qt::Key_Down);
+        user.settle();
+        QVERIFY2(user.history().startsWith("Line 4 in scale"), qPrintable(user.history()));
+        user.clickLink("loop-unroll-full");
+        QCOMPARE(user.currentPass(), "loop-unroll-full");
+        QCOMPARE(opcodes(user.ir, Emphasis::Current).count("store"), 3);
+        QVERIFY(std::ranges::count(user.ir->code().lines, LineChange::Added, &LinkedLine::mark) > 0);
+    }
+
+    void aClickScrollsToTheLinkedLines() {
+        QByteArray text = "void use(int);\nvoid f(int x) {\n";
+        for (int i = 0; i < 150; ++i)
+            text += "    use(x + " + QByteArray::number(1000 + i) + ");\n";
+        ResultUser user(writeScratch("long.c", text + "}\n"));
+        user.clickCode(user.assembly, "1120");
+        QVERIFY(!user.editor->rectOfLine(123).isNull());
+        const int top = user.ir->verticalScrollBar()->value();
+        QVERIFY(top > 0);
+        QVERIFY(user.ir->viewport()->rect().contains(ResultUser::pointOf(user.ir, "1120")));
+        QCOMPARE(user.ir->verticalScrollBar()->value(), top);
+
+        user.press(QKeySequence::Find);
+        user.enter(user.window->focusWidget(), "1005");
+        user.press(Qt::Key_Escape);
+        user.press(QKeySequence::Copy);
+        QCOMPARE(QGuiApplication::clipboard()->text().simplified(), "leal 1005(%rbx), %edi");
+        QVERIFY(!user.editor->rectOfLine(8).isNull());
+    }
+
+    void columnsWithoutContentCollapse() {
+        const QString file = writeScratch("gone.c", "int f(int a) { return a / 3; }\n");
+        for (const char *level : {"-g0", "-g"})
+            QCOMPARE(run(llvmTool("clang"), {level, "-O1", "-c", "-emit-llvm", file, "-o", scratch(level + QString(".bc"))}).status, 0);
+        QVERIFY(QFile::remove(file));
+        ResultUser user(scratch("-g0.bc"), "");
+        QCOMPARE(user.window->viewName(), "text");
+        user.press(Qt::CTRL | Qt::Key_U);
+        QVERIFY(!user.editor->isVisible() && user.ir->isVisible() && !user.assembly->isVisible());
+
+        user.window->open({.file = scratch("-g.bc").toStdString()});
+        user.settle();
+        user.press(Qt::CTRL | Qt::Key_U);
+        QVERIFY(user.editor->isVisible());
+        QVERIFY(user.editor->code().notice().text.contains("gone.c is not there"));
+    }
+
+    void aShaderHasLocationsAndUnchangedCode_data() {
+        QTest::addColumn<bool>("hasOwnLocations");
+        QTest::newRow("without -g") << false;
+        QTest::newRow("with -g") << true;
+    }
+
+    void aShaderHasLocationsAndUnchangedCode() {
+        QFETCH(bool, hasOwnLocations);
+        const QString shader = writeScratch("one.comp", "#version 450\nlayout(binding = 0) buffer B { float v; };\n"
+                                                        "float twice(float x) {\n    return x * 2.0;\n}\n"
+                                                        "void main() {\n    v = twice(v);\n}\n");
+        ResultUser user(shader, "", hasOwnLocations ? std::vector<std::string>{"-g"} : std::vector<std::string>());
+        user.clickSource(4);
+        QVERIFY(opcodes(user.ir, Emphasis::Current).contains("OpFMul"));
+        QCOMPARE(opcodes(user.assembly, Emphasis::Current), QStringList{"OpFMul"});
+        if (hasOwnLocations)
+            return;
+        QCOMPARE(run("glslangValidator", {"-V", "--target-env", "vulkan1.3", shader, "-o", scratch("a.spv")}).status, 0);
+        QCOMPARE(run("spirv-opt", {"-O", scratch("a.spv"), "-o", scratch("b.spv")}).status, 0);
+        const QString expected = QString(run("spirv-dis", {scratch("b.spv")}).out).simplified();
+        QVERIFY2(expected.endsWith(linesOf(user.assembly).join(' ')), qPrintable(linesOf(user.assembly).join('\n')));
+    }
+
+    void screenReadersGetTheLines() {
+        ResultUser user(program());
+        QAccessibleInterface *list = QAccessible::queryAccessibleInterface(user.assembly);
+        QCOMPARE(list->role(), QAccessible::List);
+        QCOMPARE(list->childCount(), linesOf(user.assembly).size());
+        QAccessibleInterface *division = list->child(int(linesOf(user.assembly).indexOf("idivl %esi")));
+        QCOMPARE(division->text(QAccessible::Name).simplified(), "idivl %esi");
+        QCOMPARE(division->text(QAccessible::Description), "from source line 3");
+        QCOMPARE(list->childAt(division->rect().center().x(), division->rect().center().y()), division);
+        division->actionInterface()->doAction(QAccessibleActionInterface::pressAction());
+        QVERIFY(division->state().selected);
+        QCOMPARE(opcodes(user.ir, Emphasis::Current), QStringList{"sdiv"});
+    }
+};
+
+QTEST_MAIN(ResultTest)
+#include "result.moc"
