@@ -105,6 +105,20 @@ QRect scrollBarPart(const QStyleOptionSlider &bar, QStyle::SubControl part) {
                                                  : QRect();
 }
 
+/// Returns true for a tool button that only opens a menu. Its arrow is drawn with its label.
+bool opensMenu(const QStyleOption *option) {
+    const auto *button = qstyleoption_cast<const QStyleOptionToolButton *>(option);
+    return button && (button->features & QStyleOptionToolButton::HasMenu) &&
+           !(button->features & QStyleOptionToolButton::MenuButtonPopup);
+}
+
+/// Returns the room that a tool button needs beside its label: a margin before it, and an arrow after it.
+QMargins paddingOf(const QStyleOptionToolButton &button) {
+    if (button.toolButtonStyle == Qt::ToolButtonIconOnly && !button.icon.isNull())
+        return {};
+    return {button.toolButtonStyle == Qt::ToolButtonTextBesideIcon ? 3 : 0, 0, opensMenu(&button) ? 11 : 0, 0};
+}
+
 class FlatStyle : public QProxyStyle {
 public:
     FlatStyle() : QProxyStyle("Fusion") {}
@@ -135,6 +149,19 @@ public:
         }
     }
 
+    QSize sizeFromContents(ContentsType type, const QStyleOption *option, const QSize &contents,
+                           const QWidget *widget) const override {
+        const QSize size = QProxyStyle::sizeFromContents(type, option, contents, widget);
+        const auto *button = qstyleoption_cast<const QStyleOptionToolButton *>(option);
+        return type == CT_ToolButton && button ? size.grownBy(paddingOf(*button)) : size;
+    }
+
+    QRect subElementRect(SubElement element, const QStyleOption *option, const QWidget *widget) const override {
+        const QRect area = QProxyStyle::subElementRect(element, option, widget);
+        const auto *frame = qstyleoption_cast<const QStyleOptionFrame *>(option);
+        return element == SE_LineEditContents && frame && frame->lineWidth > 0 ? area.adjusted(3, 0, -2, 0) : area;
+    }
+
     QRect subControlRect(ComplexControl control, const QStyleOptionComplex *option, SubControl part,
                          const QWidget *widget) const override {
         const auto *bar =
@@ -148,6 +175,8 @@ public:
         const QPalette &colours = option->palette;
         const auto *frame = qstyleoption_cast<const QStyleOptionFrame *>(option);
         const auto *button = qstyleoption_cast<const QStyleOptionButton *>(option);
+        if (element == PE_IndicatorArrowDown && opensMenu(option))
+            return;
         if (element == PE_PanelButtonTool) {
             drawToolButtonPanel(*option, *painter);
         } else if (element == PE_PanelButtonCommand) {
@@ -188,7 +217,24 @@ public:
                      const QWidget *widget) const override {
         const QRect area = option->rect;
         const auto *tab = qstyleoption_cast<const QStyleOptionTab *>(option);
-        if (element == CE_TabBarTabShape) {
+        const auto *button = qstyleoption_cast<const QStyleOptionToolButton *>(option);
+        const auto *item = qstyleoption_cast<const QStyleOptionMenuItem *>(option);
+        if (element == CE_ToolButtonLabel && button) {
+            QStyleOptionToolButton label = *button;
+            label.rect = area.marginsRemoved(paddingOf(*button));
+            QProxyStyle::drawControl(element, &label, painter, widget);
+            if (paddingOf(*button).right() > 0)
+                drawCentredIcon(*painter, "expand", QRect(area.right() - 13, area.top() + 1, 12, area.height()), 12,
+                                foregroundOf(*option));
+        } else if (element == CE_MenuBarItem && item) {
+            painter->fillRect(area, option->palette.window());
+            if (has(*option, State_Selected))
+                drawBox(*painter, area, mix(option->palette.window().color(), foregroundOf(*option), 0.12F), Qt::transparent);
+            painter->setPen(foregroundOf(*option));
+            painter->drawText(area, int(Qt::AlignCenter) | Qt::TextShowMnemonic, item->text);
+        } else if (element == CE_MenuBarEmptyArea) {
+            painter->fillRect(area, option->palette.window());
+        } else if (element == CE_TabBarTabShape) {
             drawTab(*option, *painter);
         } else if (element == CE_TabBarTabLabel && tab && has(*tab, State_Enabled) &&
                    !has(*tab, State_Selected)) {
@@ -199,8 +245,9 @@ public:
             if (widget && qobject_cast<const QMainWindow *>(widget->parent()))
                 painter->fillRect(bottomOf(area), option->palette.mid());
         } else if (element == CE_Splitter) {
-            const QRect line = widget ? widget->contentsRect() : area;
-            painter->fillRect(line, option->palette.mid());
+            painter->fillRect(has(*option, State_Horizontal) ? QRect(area.center().x(), area.top(), 1, area.height())
+                                                             : QRect(area.left(), area.center().y(), area.width(), 1),
+                              option->palette.mid());
         } else if (element == CE_HeaderSection) {
             painter->fillRect(area, option->palette.window());
             painter->fillRect(bottomOf(area), option->palette.mid());
@@ -212,7 +259,6 @@ public:
     void drawComplexControl(ComplexControl control, const QStyleOptionComplex *option, QPainter *painter,
                             const QWidget *widget) const override {
         const QPalette &colours = option->palette;
-        const auto *button = qstyleoption_cast<const QStyleOptionToolButton *>(option);
         if (control == CC_ComboBox) {
             drawBox(*painter, option->rect, fieldOf(*option), borderOf(*option));
             drawCentredIcon(*painter, "expand", subControlRect(control, option, SC_ComboBoxArrow, widget), 14,
@@ -226,11 +272,6 @@ public:
                     *painter, scrollBarPart(*bar, SC_ScrollBarSlider).adjusted(2, 2, -2, -2),
                     mix(colours.base().color(), colours.placeholderText().color(), isActive ? 0.7F : 0.42F),
                     Qt::transparent, 3);
-        } else if (control == CC_ToolButton && button && button->toolButtonStyle == Qt::ToolButtonIconOnly &&
-                   !button->icon.isNull()) {
-            QStyleOptionToolButton plain = *button; // The menu's arrow would cover a corner of the icon.
-            plain.features &= ~QStyleOptionToolButton::HasMenu;
-            QProxyStyle::drawComplexControl(control, &plain, painter, widget);
         } else {
             QProxyStyle::drawComplexControl(control, option, painter, widget);
         }

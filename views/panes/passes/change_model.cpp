@@ -239,6 +239,8 @@ QString ChangeModel::tooltipOf(const Row &row) const {
               << tr("Instructions: %L1 → %L2")
                      .arg(sizeAt(trace, steps_.function(), previous(row.step)))
                      .arg(sizeAt(trace, steps_.function(), row.step));
+        if (start.runReason == RunReason::LoopSetUp)
+            lines << tr("Required: %1").arg(displayName(whyNotSkippable(start.runReason, trace[start.pass])));
         if (row.step == steps_.divergence())
             lines << tr("Here it diverges from the baseline");
     } else if (row.kind == Kind::Step) {
@@ -280,7 +282,10 @@ QVariant ChangeModel::data(const QModelIndex &index, int role) const {
     case Qt::CheckStateRole:
         return node && !node->required ? QVariant(node->enabled ? Qt::Checked : Qt::Unchecked) : QVariant();
     case Qt::DecorationRole:
-        return node && node->required ? icon("lock") : QVariant();
+        return (node ? node->required
+                     : row.kind == Kind::Step && selection_.trace()[row.step].start.runReason == RunReason::LoopSetUp)
+                   ? icon("lock")
+                   : QVariant();
     case Qt::FontRole: {
         QFont font;
         font.setBold(row.kind == Kind::Step && row.step == StepIndex::Input);
