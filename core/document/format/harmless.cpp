@@ -67,22 +67,4 @@ bool isHarmlessPass(std::string_view name) {
     return known.contains(text) || text.contains(ofTarget) || isOwnPass(name);
 }
 
-bool isHarmlessLlvmOption(const std::string &option) {
-    static const QRegularExpression known(QRegularExpression::anchoredPattern(
-        // Numbers that tune a pass, and switches that turn one on or off
-        R"(--?([a-z0-9-]+-(threshold|limit|count|cost|size|depth|width|factor|interleave|budget|bonus|penalty)=-?\d+|)"
-        R"(((en|dis)able-[a-z0-9-]+|unroll-(runtime|remainder|allow-[a-z-]+)|vectorize-(loops|slp)|fast-isel|)"
-        R"(global-isel|whole-program-visibility|(function|data)-sections|verify-machineinstrs)(=(true|false|0|1))?|)"
-        // opt's own, and those that only print
-        R"(strip-(debug|named-metadata)|opt-bisect-verbose(=\w+)?|aa-pipeline=|(en|dis)able-builtin=\w+|)"
-        R"(codegen-opt-level=\d|debug-pass-manager(=\w+)?|print-(before|after)-all|)"
-        R"((print-(before|after)|filter-(passes|print-funcs))=[\w.,<>$-]+|print-changed(=quiet)?|)"
-        R"(print-(before-changed|module-scope|loop-func-scope|pass-numbers)|)"
-        // Choices among words, and patterns
-        R"((vector-library|x86-asm-syntax|code-model|relocation-model|frame-pointer|regalloc|opt-bisect|)"
-        R"(opt-disable|mtriple|mcpu|aa-pipeline)=\w[\w.,<>-]*|(mattr|data-layout)=[\w.,:+-]*|)"
-        R"(pass-remarks(-missed|-analysis)?=.*))"));
-    return QString::fromStdString(option).contains(known);
-}
-
 } // namespace irscope
