@@ -1,6 +1,7 @@
 #include "model/trace.h"
 
 #include "base/append_only_table.h"
+#include "base/function_names.h"
 #include "base/overloaded.h"
 #include "base/suggestion.h"
 #include "model/record_check.h"
@@ -275,6 +276,18 @@ Result<ValueId> Trace::findFunction(const std::string &name, StepIndex step) con
             if (change.version &&
                 (nameAt(id, change.step) == name || (*this)[change.version->demangled] == name))
                 return id;
+    std::vector<ValueId> matches;
+    std::string choices;
+    for (const ValueId id : functions())
+        if (const Version *version = history(id).empty() ? nullptr : history(id).front().version;
+            version && isShortNameOf(name, (*this)[version->demangled])) {
+            matches.push_back(id);
+            choices += "\n  " + (*this)[version->demangled];
+        }
+    if (matches.size() == 1)
+        return matches.front();
+    if (!matches.empty())
+        return Failure{"several functions are named '" + name + "'. Give one of these:" + choices};
     return Failure{"there is no function named '" + name + "'." + suggestion(name, names)};
 }
 
