@@ -7,6 +7,12 @@ irscope_shared_headers(tests ${qt_core_headers} <QAbstractItemModel> <QCborValue
   USES Qt6::Core)
 target_compile_options(precompiled_tests PRIVATE -O0)
 
+# packaging/test-rust installs a rustc below this folder if the system has none that irscope can attach to.
+set(cache_home $ENV{XDG_CACHE_HOME})
+if(NOT cache_home)
+  set(cache_home $ENV{HOME}/.cache)
+endif()
+
 # irscope_test(FILE.cpp [more sources] USES ...): one QtTest program, named after its path: core_layout_loops.
 function(irscope_test file)
   cmake_parse_arguments(arg "" "" "USES" ${ARGN})
@@ -30,7 +36,8 @@ function(irscope_test file)
     # Away from the settings, recent files and recovery copies of whoever runs the tests.
     XDG_CONFIG_HOME=${PROJECT_BINARY_DIR}/tests/home/${name}/config
     XDG_DATA_HOME=${PROJECT_BINARY_DIR}/tests/home/${name}/data)
-  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}")
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}"
+    ENVIRONMENT_MODIFICATION PATH=path_list_prepend:${cache_home}/irscope/test-rust/bin)
 endfunction()
 
 add_subdirectory(support)

@@ -6,10 +6,10 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_PACKAGE_CONTACT "irscope maintainers <maintainers@irscope.example>")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "viewer of what compiler passes do to LLVM IR and SPIR-V")
 set(CPACK_PACKAGE_DESCRIPTION
-"irscope runs a pipeline of passes on LLVM IR, SPIR-V, C, C++, OpenCL C or
-GLSL, and shows each step as a diff, a control-flow graph or a resource
-graph. Passes can be switched off and reordered, and the result exported as
-IR, an object or SPIR-V.
+"irscope runs clang, rustc or lld with a recorder loaded into it, or a pipeline
+of passes on LLVM IR, SPIR-V, OpenCL C or GLSL. It shows each step as a diff,
+a control-flow graph or a resource graph. Passes can be switched off and
+reordered, and the result exported as IR, an object or SPIR-V.
 
 This package has the window, the command line and a pass plugin for opt.")
 set(CPACK_PRE_BUILD_SCRIPTS ${PROJECT_SOURCE_DIR}/packaging/debian/policy.cmake)
@@ -23,7 +23,8 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(llvm ${LLVM_VERSION_MAJOR})
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
   "clang-${llvm}, llvm-${llvm}, glslang-tools, spirv-tools, qt6-qpa-plugins, fonts-jetbrains-mono, fonts-dejavu-core")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "fonts-droid-fallback, qt6-wayland")
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake, llvm-${llvm}-dev")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "fonts-droid-fallback, libclang-rt-${llvm}-dev, lld-${llvm}, qt6-wayland")
+# rustc 1.95 is the first with LLVM 22.
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake, llvm-${llvm}-dev, rustc (>= 1.95) | rustc-web (>= 1.95) | rustup")
 
 include(CPack)

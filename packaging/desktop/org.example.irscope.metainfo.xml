@@ -8,8 +8,8 @@
   <project_license>Apache-2.0 WITH LLVM-exception</project_license>
   <description>
     <p>
-      Load LLVM IR, SPIR-V, C, C++, OpenCL C or GLSL, and step through the passes that a compiler runs on it. Each
-      change shows as a diff, a control-flow graph or a resource graph.
+      Load C, C++, Rust, LLVM IR, SPIR-V, OpenCL C or GLSL, or give a command of clang, rustc or lld, and step through
+      the passes that the compiler runs. Each change shows as a diff, a control-flow graph or a resource graph.
     </p>
     <p>Untick or reorder passes to see what happens without them, and export the result as IR, an object or SPIR-V.</p>
   </description>
@@ -23,6 +23,9 @@
     <mediatype>application/x-llvm-bitcode</mediatype>
     <mediatype>application/x-spirv</mediatype>
     <mediatype>text/x-spirv-assembly</mediatype>
+    <mediatype>text/x-csrc</mediatype>
+    <mediatype>text/x-c++src</mediatype>
+    <mediatype>text/rust</mediatype>
   </provides>
   <content_rating type="oars-1.1"/>
 </component>
