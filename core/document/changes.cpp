@@ -1,15 +1,35 @@
 #include "document/changes.h"
 
-#include "base/encoding.h"
-#include "document/format/includes.h"
 #include "pipeline/edit.h"
 #include "pipeline/stages.h"
-#include "pipeline/text.h"
-#include "protocol/settings_table.h"
+#include "toolchain/compiler_command.h"
 
 #include <utility>
 
 namespace irscope {
+namespace {
+
+/// Has the stages without edits expanded again, since another compilation may build other passes.
+void resetUneditedStages(Settings &settings) {
+    if (!settings.skips.empty() || !settings.edits.empty())
+        return;
+    const std::vector<PassNode> generator = passesIn(settings.pipeline, Stage::Generate, Stage::Generate);
+    if (generatesMachineCode(settings.pipeline) && std::ranges::all_of(generator, &PassNode::enabled))
+        resetStages(settings, Stage::Generate, Stage::Generate);
+    if (isUnedited(settings.pipeline))
+        resetStages(settings, Stage::Optimise, Stage::Optimise);
+}
+
+std::vector<std::string> levelFlagsOf(const Settings &settings) {
+    std::vector<std::string> flags;
+    for (const auto *words : {&settings.command, &settings.compilerFlags})
+        std::ranges::copy_if(*words, std::back_inserter(flags), [](const std::string &word) {
+            return word.starts_with("-O") || word.find("opt-level=") != std::string::npos;
+        });
+    return flags;
+}
+
+} // namespace
 
 void changePipelineText(Settings &settings, const std::string &text) {
     const Stage stage = sourceStage(settings.pipeline);
@@ -37,31 +57,37 @@ void changeTarget(Settings &settings, const Target &target) {
     if (!isUnedited(pipeline) || !settings.skips.empty() || !settings.edits.empty())
         return;
     resetStages(settings, Stage::Optimise, Stage::Optimise);
-    if (pipeline.source == defaultPasses(Language::Llvm, old))
+    const std::string usual = defaultPasses(Language::Llvm, old);
+    if (pipeline.source == usual || (target.isVulkan() && pipeline.source == asOptPipeline(usual)))
         pipeline.source = defaultPasses(Language::Llvm, target);
 }
 
-std::vector<std::string> compileKeyOf(const Settings &settings) {
-    std::vector<std::string> key = {optimisationLevel(settings.pipeline.source)};
-    forEachPlainSetting([&](const auto &setting) {
-        if (setting.affectsCompiling)
-            key.push_back(encoding::encode(setting.in(settings)));
-    });
-    return key;
+void changeModule(Settings &settings, const std::string &name) {
+    if (std::exchange(settings.module, name) == name)
+        return;
+    settings.skips.clear();
+    settings.edits.clear();
+    settings.isolation = {};
+    resetUneditedStages(settings);
 }
 
-std::vector<std::string> cacheKeyOf(const Input &input, const Settings &settings) {
-    std::vector<std::string> key = compileKeyOf(settings);
-    if (input.path.empty() && !ownIncludes(input.bytes).empty())
-        key.front().clear();
-    return key;
+void followCommand(const Input &input, const Settings &before, Settings &after) {
+    const auto commandOf = [](const Settings &settings) {
+        return std::tie(settings.command, settings.compilerFlags, settings.compiler);
+    };
+    if (commandOf(before) == commandOf(after) || !input.isSource() || input.language() != Language::Llvm ||
+        before.pipeline.source != after.pipeline.source || !levelOfPreset(after.pipeline.source))
+        return;
+    const std::string level = levelOfCommand(input, after);
+    if (level != levelOfPreset(after.pipeline.source) &&
+        (level != levelOfCommand(input, before) || levelFlagsOf(after) != levelFlagsOf(before)))
+        changePipelineText(after, "default<" + level + '>');
+    if (usesCompilersPipeline(input, after))
+        resetUneditedStages(after);
 }
 
-bool cacheKeyMatches(const std::vector<std::string> &cachedKey, const Settings &settings) {
-    std::vector<std::string> key = compileKeyOf(settings);
-    if (!cachedKey.empty() && cachedKey.front().empty())
-        key.front().clear();
-    return key == cachedKey;
+std::string asOptPipeline(const std::string &preset) {
+    return "module(" + preset + ')';
 }
 
 } // namespace irscope

@@ -1,4 +1,4 @@
-/// Changes the pipeline text or the target in the settings, and computes the cache keys of compiled source.
+/// Changes the pipeline text, the target or the module in the settings, together with what depends on them.
 #pragma once
 
 #include "protocol/request.h"
@@ -12,12 +12,13 @@ void changePipelineText(Settings &settings, const std::string &text);
 /// between two GPU targets. If the pipeline is the old target's default, it becomes the new target's default.
 void changeTarget(Settings &settings, const Target &target);
 
-/// Returns all settings that affect how a source file is compiled.
-[[nodiscard]] std::vector<std::string> compileKeyOf(const Settings &settings);
+/// Sets the module, and drops the skips, edits and isolation, which name the functions of the old one.
+void changeModule(Settings &settings, const std::string &name);
 
-/// Returns the cache key for a compiled module. Source without a path cannot find its own headers again, so
-/// its key matches every optimisation level.
-[[nodiscard]] std::vector<std::string> cacheKeyOf(const Input &input, const Settings &settings);
-[[nodiscard]] bool cacheKeyMatches(const std::vector<std::string> &cachedKey, const Settings &settings);
+/// Adjusts `after` to a change of the compiler's command or flags. A preset on its own follows their level.
+void followCommand(const Input &input, const Settings &before, Settings &after);
+
+/// Returns the text that runs a preset with opt's passes, also for source: "module(default<O2>)".
+[[nodiscard]] std::string asOptPipeline(const std::string &preset);
 
 } // namespace irscope

@@ -4,16 +4,16 @@
 #include "client/checkpoint_store.h"
 #include "document/changes.h"
 #include "document/file_watch.h"
-#include "document/files.h"
 #include "document/function_edit.h"
+#include "document/module_cache.h"
 #include "document/notebook.h"
 #include "document/opt_arguments.h"
-#include "io/paths.h"
+#include "document/refusals.h"
 #include "pipeline/edit.h"
 #include "pipeline/stages.h"
+#include "toolchain/compiler_command.h"
 
 #include <QEventLoop>
-#include <QFileInfo>
 
 namespace irscope {
 
@@ -27,7 +27,7 @@ public:
     void undo() override { redo(); }
     void redo() override {
         std::swap(document_.settings_, other_);
-        document_.pendingOptions_ = {};
+        document_.pendingOptions_ = {.function = document_.pendingOptions_.function};
         emit document_.settingsChanged();
         document_.start();
     }
@@ -41,7 +41,8 @@ Document::Document()
     : notebook_(std::make_unique<Notebook>(undo_)), checkpoints_(std::make_unique<CheckpointStore>()),
       reading_(std::make_unique<Job<std::optional<Result<Input>>>>()) {
     undo_.setUndoLimit(maxUndoSteps);
-    connect(this, &Document::settingsChanged, this, &Document::watchFiles);
+    for (const auto signal : {&Document::settingsChanged, &Document::dependenciesChanged})
+        connect(this, signal, this, &Document::watchFiles);
 }
 
 Document::~Document() = default;
@@ -49,46 +50,53 @@ Document::~Document() = default;
 void Document::open(Input input, Settings settings, PendingOptions pendingOptions) {
     reading_->cancel();
     run_.reset();
+    std::string module = std::exchange(input.compiled, {});
     input_ = std::make_shared<Input>(std::move(input));
     settings_ = std::move(settings);
     settings_.pipeline.language = input_->language();
     pendingOptions_ = std::move(pendingOptions);
-    compiledKey_.clear();
-    isolatedKey_.clear();
+    compiled_ = module.empty() ? CachedModule() : withModule(std::move(module));
+    compiled_.isSaved = compiled_.input != nullptr;
+    isolated_ = {};
+    host_ = {};
+    modules_ = {};
+    dependencies_.clear();
+    isInputMissing_ = false;
     editFiles_.clear();
     undo_.clear();
     notebook_->reset({});
     checkpoints_->clear();
     emit opened();
     emit settingsChanged();
+    emit hostChanged();
+    emit modulesChanged();
 }
 
-std::vector<std::string> Document::isolationKey() const {
-    std::vector<std::string> key = input_->isSource() ? compileKeyOf(settings_) : std::vector<std::string>();
-    key.push_back(settings_.isolation.function);
-    return key;
+Document::CachedModule Document::withModule(std::string module) const {
+    Input input{input_->name, input_->path, Input::Format::Ir, {}, {}, input_->confined};
+    if (input_->isSource())
+        input = *input_;
+    (input.isSource() ? input.compiled : input.bytes) = std::move(module);
+    return {std::make_shared<Input>(std::move(input)), settings_};
 }
 
-void Document::setCompiled(std::string module) {
-    compiled_ = asInput(std::move(module));
-    compiledKey_ = cacheKeyOf(*input_, settings_);
+bool Document::fits(const CachedModule &cached, const Settings &settings) const {
+    return cached.input &&
+           (cached.isSaved ? savedModuleFits : moduleFits)(*input_, cached.settings, settings);
 }
 
-const std::string *Document::compiled() const {
-    return input_->isSource() && cacheKeyMatches(compiledKey_, settings_) ? &compiled_->bytes : nullptr;
-}
-
-std::shared_ptr<const Input> Document::asInput(std::string module) const {
-    return std::make_shared<Input>(
-        Input{input_->name, input_->path, Input::Format::Ir, std::move(module), {}, input_->confined});
+const std::shared_ptr<const Input> &Document::cachedInputFor(const Settings &settings) const {
+    return fits(compiled_, settings) ? compiled_.input : input_;
 }
 
 std::pair<RunRequest, std::shared_ptr<const Input>> Document::requestAndInput() const {
     RunRequest wanted{{}, settings_, pendingOptions_.disabled};
-    if (isolatedKey_ != isolationKey())
-        return {std::move(wanted), compiled() ? compiled_ : input_};
+    wanted.wantedFunction =
+        pendingOptions_.function.empty() ? settings_.isolation.function : pendingOptions_.function;
+    if (isolated_.settings.isolation != settings_.isolation || !fits(isolated_, settings_))
+        return {std::move(wanted), cachedInputFor(settings_)};
     wanted.settings.isolation = {};
-    return {std::move(wanted), isolated_};
+    return {std::move(wanted), isolated_.input};
 }
 
 RunRequest Document::request() const {
@@ -97,8 +105,20 @@ RunRequest Document::request() const {
     return std::move(wanted);
 }
 
+std::optional<std::string> Document::moduleWarningFor(const Settings &settings) const {
+    if (!usesCompilersPipeline(*input_, settings) || !fits(compiled_, settings) ||
+        moduleFits(*input_, compiled_.settings, settings))
+        return std::nullopt;
+    return "the document's source needs files that it does not hold, so " + settings.pipeline.source +
+           " runs on the saved module. The compiler's own result at this level may differ.";
+}
+
+Capabilities Document::capabilities() const {
+    return input_->isSource() ? capabilitiesOf(host_.kind) : input_->capabilities();
+}
+
 QString Document::whyNot(Capability capability) const {
-    return QString::fromUtf8(input_->capabilities()(capability));
+    return QString::fromUtf8(capabilities()(capability));
 }
 
 void Document::start() {
@@ -106,7 +126,7 @@ void Document::start() {
         return;
     inputError_.reset();
     auto [wanted, input] = requestAndInput();
-    bool compiles = input->isSource();
+    const bool compiles = input->isSource() && input->compiled.empty();
     wanted.checkpointMilliseconds = static_cast<std::uint32_t>(checkpointSeconds * 1000);
     run_.reset();
     const std::optional<ResumePoint> resumePoint =
@@ -119,15 +139,7 @@ void Document::start() {
     run_->keepCheckpoint = [this, built](Checkpoint checkpoint) {
         checkpoints_->add(std::move(checkpoint), settings_, built.value_or(settings_));
     };
-    // `compiled` is emitted first for the compiled source, then for the module of an isolated function.
-    connect(run_.get(), &Run::compiled, this, [this, compiles](const std::string &module) mutable {
-        if (std::exchange(compiles, false)) {
-            setCompiled(module);
-        } else {
-            isolated_ = asInput(module);
-            isolatedKey_ = isolationKey();
-        }
-    });
+    followCompiler(compiles);
     connect(run_.get(), &Run::pipelineExpanded, this, [this](const Pipeline &pipeline) {
         pendingOptions_.disabled.clear();
         if (std::exchange(settings_.pipeline, pipeline) != pipeline)
@@ -137,6 +149,38 @@ void Document::start() {
     // Queued, since it may replace the run that is sending the signal.
     connect(run_.get(), &Run::finished, run_.get(), [this] { runEnded(); }, Qt::QueuedConnection);
     emit runStarted();
+}
+
+void Document::followCompiler(bool compiles) {
+    connect(run_.get(), &Run::hostKnown, this, [this] {
+        const HostKind before = std::exchange(host_, run_->host()).kind;
+        emit hostChanged();
+        if (capabilitiesOf(before) != capabilitiesOf(host_.kind))
+            emit settingsChanged();
+    });
+    connect(run_.get(), &Run::modulesListed, this, [this] {
+        modules_ = run_->modules();
+        // A number or a function could mean another module in a later run, so the name is kept.
+        if (!modules_.chosen.empty() && std::exchange(settings_.module, modules_.chosen) != modules_.chosen)
+            emit settingsChanged();
+        emit modulesChanged();
+    });
+    connect(run_.get(), &Run::dependenciesFound, this, [this](const std::vector<std::string> &files) {
+        dependencies_ = files;
+        std::erase(dependencies_, input_->path);
+        emit dependenciesChanged();
+    });
+    // `compiled` is emitted first for the compiled source, then for the module of an isolated function.
+    connect(run_.get(), &Run::compiled, this, [this, compiles](const std::string &module) mutable {
+        if (!std::exchange(compiles, false)) {
+            if (!settings_.isolation.function.empty())
+                isolated_ = withModule(module);
+            return;
+        }
+        compiled_ = withModule(module);
+        if (run_->modules().all.empty() && !std::exchange(modules_, {}).all.empty())
+            emit modulesChanged();
+    });
 }
 
 void Document::runEnded() {
@@ -151,7 +195,10 @@ void Document::runEnded() {
     const StepIndex needed = !pendingOptions_.skipped.empty() ? std::ranges::max(pendingOptions_.skipped)
                              : hasPendingOptions()            ? pendingOptions_.edits.front().after
                                                               : StepIndex::Input;
-    inputError_ = failureOfEditFile();
+    inputError_ =
+        input_->isSource() ? refusalOfRun(capabilities(), settings_, pendingOptions_) : std::nullopt;
+    if (!inputError_)
+        inputError_ = failureOfEditFile();
     const bool fellShort = run_->failure() && (needed > trace.latest() || !trace.hasInput());
     if (hasPendingOptions() && !inputError_ && !run_->wasCancelled() && !fellShort) {
         if (!pendingOptions_.skipped.empty())
@@ -222,11 +269,20 @@ void Document::wait() {
 void Document::edit(const QString &description, const std::function<void(Settings &)> &change) {
     Settings changed = settings_;
     change(changed);
+    followCommand(*input_, settings_, changed);
+    if (const std::string_view reason = whyNotChange(capabilities(), settings_, changed); !reason.empty()) {
+        emit editRefused(QString::fromUtf8(reason));
+        return;
+    }
     // Compare the pipeline by structure: moving a pass to where it already is still changes its node.
     Settings apartFromPipeline = changed;
     apartFromPipeline.pipeline = settings_.pipeline;
     if (apartFromPipeline != settings_ || !hasSameStructure(changed.pipeline, settings_.pipeline))
         undo_.push(new Edit(description, *this, std::move(changed)));
+}
+
+void Document::setModule(const std::string &name) {
+    edit(tr("Change the module"), [&](Settings &settings) { changeModule(settings, name); });
 }
 
 void Document::setPipelineText(const std::string &text) {
@@ -252,6 +308,8 @@ void Document::setSpirvPasses(const std::string &flags) {
 }
 
 std::optional<Failure> Document::toggleSkip(const Trace &trace, StepIndex step) {
+    if (const std::string_view why = capabilities()(Capability::Skip); !why.empty())
+        return Failure{std::string(why)};
     if (step == StepIndex::Input)
         return Failure{"the input is not a step that can be skipped"};
     const StepKey key = trace.keyOf(step);
@@ -275,102 +333,14 @@ std::unique_ptr<Run> Document::exportAt(StepIndex step, ExportFormat format,
     return std::make_unique<Run>(std::move(wanted), limits, nullptr, std::move(input));
 }
 
-void Document::reload() {
-    // Without a path there is nothing new to compile, and a document's module may be irreplaceable.
-    if (input_->path.empty())
-        rerunFromInput();
-    else
-        readFile(false);
-}
-
-bool Document::isReloading() const {
-    return reading_->isRunning();
-}
-
-void Document::readFile(bool onlyIfChanged) {
-    const QString path = QString::fromStdString(input_->path);
-    const auto read = [path, onlyIfChanged, old = input_]() -> std::optional<Result<Input>> {
-        Result<Input> fresh = readInput(path);
-        if (onlyIfChanged && fresh && !fresh->isLog() && fresh->bytes == old->bytes)
-            return std::nullopt;
-        return fresh;
-    };
-    reading_->start(inBackground(read, poolForReading(path)), [this](std::optional<Result<Input>> fresh) {
-        if (fresh)
-            replaceInput(std::move(*fresh));
-    });
-}
-
-void Document::replaceInput(Result<Input> fresh) {
-    if (!fresh) {
-        inputError_ = fresh.failure();
-        emit finished();
-        return;
-    }
-    // The file may have become a log, or stopped being one. A log ignores the settings, so they are kept.
-    const bool isOtherKind = input_->isLog() != fresh->isLog();
-    fresh->name = input_->name;
-    if (!isOtherKind)
-        fresh->format = input_->format;
-    input_ = std::make_shared<Input>(std::move(*fresh));
-    if (isOtherKind) {
-        // A file that was a log when it was opened has had no pipeline of its own language yet.
-        if (Pipeline &pipeline = settings_.pipeline; !pipeline.expanded && !input_->isLog()) {
-            if (pipeline.source == defaultPasses(pipeline.language, settings_.target))
-                pipeline.source = defaultPasses(input_->language(), settings_.target);
-            pipeline.language = input_->language();
-        }
-        emit settingsChanged();
-    }
-    compiledKey_.clear();
-    rerunFromInput();
-}
-
-void Document::rerunFromInput() {
-    isolatedKey_.clear();
-    checkpoints_->clear();
-    start();
-}
-
 void Document::endConfinement() {
-    for (std::shared_ptr<const Input> *input : {&input_, &compiled_, &isolated_})
+    for (std::shared_ptr<const Input> *input : {&input_, &compiled_.input, &isolated_.input})
         if (*input) {
             Input free = **input;
             free.confined = false;
             *input = std::make_shared<Input>(std::move(free));
         }
     start();
-}
-
-void Document::watch() {
-    watch_ = std::make_unique<FileWatch>([this, wasMissing = false](const QString &path) mutable {
-        // Ignore a missing plugin: a linker deletes it before it writes the new one.
-        const bool isMissing = !QFileInfo::exists(pathForQt(path));
-        const bool isInput = path.toStdString() == input_->path;
-        if (isInput && std::exchange(wasMissing, isMissing) && !isMissing) {
-            reload();
-        } else if (isInput && !isMissing) {
-            readFile(!inputError_ && !isReloading());
-        } else if (!isMissing) {
-            checkpoints_->clear();
-            start();
-            emit pluginRebuilt(path);
-        } else if (isInput && run_ && !isBusy()) {
-            emit finished(); // The window then says that the file is gone, as at the end of any run.
-        }
-    });
-    watchFiles();
-}
-
-void Document::watchFiles() {
-    if (!watch_)
-        return;
-    QStringList paths;
-    if (!input_->path.empty())
-        paths << QString::fromStdString(input_->path);
-    for (const std::string &plugin : settings_.plugins)
-        paths << QString::fromStdString(plugin);
-    watch_->setFiles(paths);
 }
 
 } // namespace irscope

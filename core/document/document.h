@@ -13,7 +13,8 @@ class Notebook;
 template <class T>
 class Job;
 
-/// Command-line options (--disable, --skip, --edit) that can only become settings after a first run.
+/// Command-line options (--disable, --skip, --edit, --function) that can only become settings after a first
+/// run.
 struct PendingOptions {
     struct Edit {
         StepIndex after{}; ///< Numbered as in the run with the skips and the edits before this one.
@@ -24,6 +25,7 @@ struct PendingOptions {
     std::vector<std::string> disabled;
     std::vector<StepIndex> skipped; ///< Numbered as in the run without skips.
     std::vector<Edit> edits;
+    std::string function; ///< Without `Settings::module`, the module that defines this function is run.
 };
 
 class Document : public QObject {
@@ -33,7 +35,8 @@ public:
     Document();
     ~Document() override;
 
-    /// Sets a new input and clears the undo history. Nothing runs until `start`.
+    /// Sets a new input and clears the undo history. Nothing runs until `start`. If the input has a compiled
+    /// module, that is cached as the result of compiling it with these settings.
     void open(Input input, Settings settings, PendingOptions pendingOptions = {});
     /// Starts a new run in place of the old one.
     void start();
@@ -42,16 +45,14 @@ public:
     [[nodiscard]] bool isReloading() const;
     /// Lets the input read files, now that the user trusts its document, and starts a run.
     void endConfinement();
-    /// From now on, reloads whenever the file changes, and runs again whenever a plugin does.
+    /// From now on, reloads when the file or a dependency changes, and runs again when a plugin does.
     void watch();
 
-    /// Caches `module` as the result of compiling the source with the current settings.
-    void setCompiled(std::string module);
-    /// Returns the module that the source compiles to with the current settings; null if it is not cached.
-    [[nodiscard]] const std::string *compiled() const;
-
     /// Applies an undoable change to the settings and starts a run. Does nothing if the settings stay equal.
+    /// If the change needs a capability that is off, it is not made, and `editRefused` is emitted.
     void edit(const QString &description, const std::function<void(Settings &)> &change);
+    /// Calls `changeModule` as an undoable change.
+    void setModule(const std::string &name);
     /// Calls `changePipelineText` as an undoable change. The text may also be an opt command line.
     void setPipelineText(const std::string &text);
     /// Calls `changeTarget` as an undoable change.
@@ -65,13 +66,27 @@ public:
     [[nodiscard]] std::unique_ptr<Run> exportAt(StepIndex step, ExportFormat format,
                                                 const std::string &kernel = {}) const;
 
-    /// Returns the request for a run with the current settings. If the compiled source or the module of an
-    /// isolated function is cached, the request has that module as its input.
+    /// Returns the request for a run with the current settings. Its input has the cached module, if there is
+    /// one: that of the isolated function, or else the compiled source.
     [[nodiscard]] RunRequest request() const;
-    /// Returns why the input lacks a capability; empty if it has it.
+    /// Returns the input, with `Input::compiled` if the cached module is the one for these settings.
+    [[nodiscard]] const Input &inputFor(const Settings &settings) const { return *cachedInputFor(settings); }
+    /// Returns a warning if a run with these settings would use a saved module that is of another level.
+    [[nodiscard]] std::optional<std::string> moduleWarningFor(const Settings &settings) const;
+    /// Returns what the input and its host allow.
+    [[nodiscard]] Capabilities capabilities() const;
+    /// Returns why the input or its host lacks a capability; empty if it has it.
     [[nodiscard]] QString whyNot(Capability capability) const;
 
+    /// Returns the program that runs the passes, and its command, as the latest run that said so named them.
+    [[nodiscard]] const record::Host &host() const { return host_; }
+    /// Returns the compiler's modules, as listed when the front end last ran; empty if it has only one.
+    [[nodiscard]] const record::Modules &modules() const { return modules_; }
+    /// Returns the files that the front end read when it last ran, apart from the input.
+    [[nodiscard]] const std::vector<std::string> &dependencies() const { return dependencies_; }
+
     [[nodiscard]] bool isOpen() const { return !input_->name.empty(); }
+    /// Returns the input without its compiled module.
     [[nodiscard]] const Input &input() const { return *input_; }
     [[nodiscard]] const Settings &settings() const { return settings_; }
     /// Returns the current run; null before the first `start`.
@@ -97,7 +112,12 @@ public:
 
 signals:
     void opened();
+    /// Also emitted when the capabilities change.
     void settingsChanged();
+    void editRefused(const QString &reason);
+    void hostChanged();
+    void modulesChanged();
+    void dependenciesChanged();
     void runStarted();
     void progressed();
     void finished();
@@ -106,17 +126,27 @@ signals:
 private:
     class Edit;
 
-    /// Returns the cache key for the module of the isolated function.
-    [[nodiscard]] std::vector<std::string> isolationKey() const;
-    [[nodiscard]] std::shared_ptr<const Input> asInput(std::string module) const;
+    /// A module that a run has made of the input, and the settings of that run.
+    struct CachedModule {
+        std::shared_ptr<const Input> input; ///< Null if there is none.
+        Settings settings;
+        bool isSaved = false; ///< True if it came with the input, as from a document.
+    };
+
+    [[nodiscard]] CachedModule withModule(std::string module) const;
+    [[nodiscard]] bool fits(const CachedModule &cached, const Settings &settings) const;
+    [[nodiscard]] const std::shared_ptr<const Input> &cachedInputFor(const Settings &settings) const;
     /// Returns the request and its input separately, because the input is slow to copy.
     [[nodiscard]] std::pair<RunRequest, std::shared_ptr<const Input>> requestAndInput() const;
+    /// Keeps what the new run says about its compiler. `compiles` is true if it runs the front end.
+    void followCompiler(bool compiles);
     void runEnded();
     void resolveSkips(const Trace &trace);
     void resolveEdit(const Trace &trace);
     /// If the run failed in an edit from a file, returns the failure with its position in that file.
     [[nodiscard]] std::optional<Failure> failureOfEditFile() const;
     void watchFiles();
+    void watchedFilesChanged(const QStringList &paths);
     void readFile(bool onlyIfChanged);
     void replaceInput(Result<Input> fresh);
     void rerunFromInput();
@@ -125,10 +155,12 @@ private:
     Settings settings_;
     PendingOptions pendingOptions_;
     std::optional<Failure> inputError_;
-    std::shared_ptr<const Input> compiled_;
-    std::vector<std::string> compiledKey_;
-    std::shared_ptr<const Input> isolated_;
-    std::vector<std::string> isolatedKey_;
+    CachedModule compiled_;
+    CachedModule isolated_;
+    record::Host host_;
+    record::Modules modules_;
+    std::vector<std::string> dependencies_;
+    bool isInputMissing_ = false;
     std::vector<std::pair<FunctionEdit, std::string>> editFiles_;
     std::unique_ptr<Run> run_;
     QUndoStack undo_;

@@ -1,10 +1,13 @@
 #include "document/export.h"
 
 #include "document/files.h"
+#include "document/protected_files.h"
 #include "document/reflection.h"
 
 #include <QFileInfo>
 #include <QRegularExpression>
+
+#include <elf.h>
 
 namespace irscope {
 namespace {
@@ -16,6 +19,19 @@ QString pathFor(const QString &path, const std::string &kernel) {
     return path.chopped(suffix.size()) + QString::fromStdString(kernel).replace(unsafe, "_") + '.' + suffix;
 }
 
+/// Returns true for a program or a shared library in the ELF, Mach-O or PE format.
+bool isLinked(std::string_view bytes) {
+    constexpr std::size_t headerSize = 18;
+    if (bytes.size() < headerSize)
+        return false;
+    if (bytes.starts_with("\177ELF")) {
+        const char type = bytes[bytes[5] == 2 ? 17 : 16]; // The fifth byte is 2 in a big-endian file.
+        return type == ET_EXEC || type == ET_DYN;
+    }
+    constexpr char machObject = 1;
+    return bytes.starts_with("MZ") || (bytes.starts_with("\xCF\xFA\xED\xFE") && bytes[12] != machObject);
+}
+
 Result<std::vector<WrittenFile>> write(const Run &run, const ExportOptions &options) {
     if (run.failure())
         return *run.failure();
@@ -23,7 +39,7 @@ Result<std::vector<WrittenFile>> write(const Run &run, const ExportOptions &opti
     QStringList names;
     for (const record::Exported &module : run.exportedFiles()) {
         files.push_back({run.exportedFiles().size() > 1 ? pathFor(options.path, module.kernel) : options.path,
-                         module.bytes});
+                         module.bytes, isLinked(module.bytes)});
         names << QFileInfo(files.back().path).fileName();
     }
     const std::string json = reflectionOf(run.exportedFiles(), names);
@@ -42,7 +58,7 @@ Result<std::vector<WrittenFile>> write(const Run &run, const ExportOptions &opti
 
 Result<std::unique_ptr<Run>> startExport(const Document &document, const ExportOptions &options,
                                          std::function<void(Result<std::vector<WrittenFile>>)> done) {
-    const Result<ExportFormat> format = exportFormatOf(options.path);
+    const Result<ExportFormat> format = exportFormatOf(options.path, document.settings());
     if (!format)
         return format.failure();
     const bool reflects = !options.reflectionPath.isEmpty();
@@ -52,6 +68,13 @@ Result<std::unique_ptr<Run>> startExport(const Document &document, const ExportO
                            (reflects ? "be reflected" : "be made of one kernel"),
                        Failure::Kind::Usage};
     std::unique_ptr<Run> run = document.exportAt(options.step, *format, options.kernel);
+    QObject::connect(run.get(), &Run::dependenciesFound,
+                     [read = std::make_shared<ProtectedFiles>()](const std::vector<std::string> &files) {
+                         QStringList paths;
+                         for (const std::string &file : files)
+                             paths << QString::fromStdString(file);
+                         read->set(paths);
+                     });
     QObject::connect(run.get(), &Run::finished,
                      [&run = *run, options, done = std::move(done)] { done(write(run, options)); });
     return run;

@@ -24,7 +24,7 @@ QString nearestFolder(const QString &path) {
 
 } // namespace
 
-FileWatch::FileWatch(std::function<void(const QString &)> changed) : changed_(std::move(changed)) {
+FileWatch::FileWatch(std::function<void(const QStringList &)> changed) : changed_(std::move(changed)) {
     debounce_.setSingleShot(true);
     debounce_.setInterval(quietMilliseconds);
     QObject::connect(&debounce_, &QTimer::timeout, [this] { checkFiles(); });
@@ -61,9 +61,10 @@ void FileWatch::updateWatcher() {
 
 void FileWatch::checkFiles() {
     updateWatcher();
+    QStringList changed;
     for (const QString &path : stamps_.keys()) {
         const QFileInfo file(pathForQt(path));
-        if (!stamps_.contains(path) || stamps_[path] == stampOf(file))
+        if (stamps_[path] == stampOf(file))
             continue;
         // A file that has only just appeared was not watched while it was being written.
         if (file.exists() &&
@@ -72,8 +73,10 @@ void FileWatch::checkFiles() {
             continue;
         }
         stamps_[path] = stampOf(file);
-        changed_(path);
+        changed << path;
     }
+    if (!changed.empty())
+        changed_(changed);
 }
 
 } // namespace irscope

@@ -1,4 +1,4 @@
-/// Watches files, and calls a callback when one has been rewritten or deleted.
+/// Watches files, and calls a callback with those that have been rewritten or deleted.
 #pragma once
 
 #include <QDateTime>
@@ -14,7 +14,7 @@ namespace irscope {
 /// delayed until the file has stopped changing.
 class FileWatch {
 public:
-    explicit FileWatch(std::function<void(const QString &path)> changed);
+    explicit FileWatch(std::function<void(const QStringList &paths)> changed);
 
     /// Replaces the list of watched files. They need not exist yet.
     void setFiles(const QStringList &paths);
@@ -23,7 +23,7 @@ private:
     void updateWatcher();
     void checkFiles();
 
-    std::function<void(const QString &)> changed_;
+    std::function<void(const QStringList &)> changed_;
     QMap<QString, std::pair<QDateTime, qint64>> stamps_;
     QFileSystemWatcher watcher_;
     QTimer debounce_;

@@ -72,11 +72,15 @@ public:
         temporary_ =
             target_.parent_path() / (".irscope-" + QUuid::createUuid().toString(QUuid::Id128).toStdString());
         const Descriptor file(open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
-                                   exists ? S_IRUSR | S_IWUSR : DEFFILEMODE));
+                                   exists                  ? S_IRUSR | S_IWUSR
+                                   : content_.isExecutable ? ACCESSPERMS
+                                                           : DEFFILEMODE));
         if (file && exists) {
             // Errors are ignored: not every user or file system can keep the owner and mode.
             std::ignore = fchown(file.number(), old.st_uid, old.st_gid);
-            fchmod(file.number(), old.st_mode & ACCESSPERMS);
+            const mode_t executeIfReadable = (old.st_mode & (S_IRUSR | S_IRGRP | S_IROTH)) >> 2;
+            fchmod(file.number(),
+                   (old.st_mode & ACCESSPERMS) | (content_.isExecutable ? executeIfReadable : 0));
         }
         return file && writeAll(file.number(), content_.bytes) &&
                (fsync(file.number()) == 0 || errno == EINVAL);
@@ -94,7 +98,7 @@ private:
 
 std::optional<Failure> whyNotAllowed(const std::vector<FileContent> &files) {
     std::set<fs::path> targets;
-    for (const auto &[path, bytes] : files) {
+    for (const auto &[path, bytes, isExecutable] : files) {
         if (!targets.insert(resolved(path)).second)
             return Failure{path.toStdString() + ": two of the files would have this name"};
         const bool isDocument = isSavedDocument({.bytes = std::string(bytes.substr(0, 256))});

@@ -4,6 +4,7 @@
 #include "io/paths.h"
 #include "io/temporary.h"
 #include "protocol/input_detection.h"
+#include "toolchain/compiler_command.h"
 #include "toolchain/glslang.h"
 
 #include <QDateTime>
@@ -20,11 +21,12 @@ namespace {
 
 Input::Format formatOf(const QString &path) {
     using enum Input::Format;
-    static const QHash<QString, Input::Format> formats = {
-        {"c", C},    {"i", C},       {"cpp", Cxx},   {"cc", Cxx},       {"cxx", Cxx},  {"c++", Cxx},
-        {"ii", Cxx}, {"cl", OpenCl}, {"spv", Spirv}, {"spvasm", Spirv}, {"glsl", Glsl}};
-    return formats.value(QFileInfo(path).suffix().toLower(),
-                         shaderStageOf(path.toStdString()).empty() ? Ir : Glsl);
+    if (const std::optional<Input::Format> source = sourceFormatOf(path.toStdString()))
+        return *source;
+    const QString extension = QFileInfo(path).suffix().toLower();
+    if (extension == "spv" || extension == "spvasm")
+        return Spirv;
+    return extension == "glsl" || !shaderStageOf(path.toStdString()).empty() ? Glsl : Ir;
 }
 
 constexpr qint64 chunkSize = 1 << 20;
@@ -103,12 +105,13 @@ Result<Input> readInput(const QString &path) {
     return input;
 }
 
-Result<ExportFormat> exportFormatOf(const QString &path) {
+Result<ExportFormat> exportFormatOf(const QString &path, const Settings &settings) {
     using enum ExportFormat;
     static const QHash<QString, ExportFormat> formats = {
         {"ll", Text},    {"bc", Bitcode}, {"s", Assembly},      {"o", Object},
         {"obj", Object}, {"spv", Spirv},  {"spvasm", SpirvText}};
-    const ExportFormat format = formats.value(QFileInfo(path).suffix().toLower(), None);
+    const ExportFormat format =
+        formats.value(QFileInfo(path).suffix().toLower(), settings.command.empty() ? None : CompilerOutput);
     if (format == None)
         return Failure{path.toStdString() +
                            ": the extension names the format: use .ll, .bc, .s, .o, .spv or .spvasm",

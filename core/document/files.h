@@ -19,7 +19,8 @@ constexpr qint64 maxLogBytes = qint64{64} << 30;
 /// time. A log from a pipe is kept in an unnamed temporary file until the program ends.
 [[nodiscard]] Result<Input> readInput(const QString &path);
 
-[[nodiscard]] Result<ExportFormat> exportFormatOf(const QString &path);
+/// Returns the format that the extension names. With a compiler's command, any other name means its output.
+[[nodiscard]] Result<ExportFormat> exportFormatOf(const QString &path, const Settings &settings = {});
 
 /// Writes a file atomically: an existing file is replaced only after the new one is completely written.
 [[nodiscard]] std::optional<Failure> writeFile(const QString &path, const std::string &bytes);
@@ -27,6 +28,7 @@ constexpr qint64 maxLogBytes = qint64{64} << 30;
 struct FileContent {
     QString path;
     std::string_view bytes;
+    bool isExecutable = false;
 };
 
 /// Writes several files. No existing file is replaced until all new files have been written.

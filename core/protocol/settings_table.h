@@ -28,7 +28,7 @@ struct SettingInfo {
         const char *help = nullptr;
     };
 
-    /// An entry of the Pipeline menu. It toggles a switch, or asks for a word or a list of words.
+    /// An entry of the Pipeline menu. It toggles a switch, or asks for a word.
     struct Control {
         const char *text = nullptr;
         const char *objectName = "";
@@ -131,10 +131,7 @@ inline constexpr std::tuple settingsTable = {
          .holdsPaths = true,
          .trust = SettingInfo::Trust::HarmlessCompilerFlags,
          .request = "give the compiler the flags",
-         .description = "the compiler flags",
-         .control = {"Compiler &flags…", "compilerFlags",
-                     "Further flags for the compiler, written as for a shell:",
-                     [](const Input &input, const Settings &) { return input.isSource(); }}}),
+         .description = "the compiler flags"}),
     Setting(&Settings::llvmOptions,
             {.key = "llvm_options",
              .option = {"--llvm-option", "OPTION",

@@ -13,7 +13,6 @@ struct Baseline {
     Input input;
     Settings settings;
     std::shared_ptr<const Trace> trace;
-    std::optional<std::string> compiled; ///< The compiled module, if the input is source code.
 };
 
 } // namespace irscope

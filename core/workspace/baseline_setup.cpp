@@ -1,5 +1,7 @@
 #include "workspace/baseline_setup.h"
 
+#include "toolchain/compiler_command.h"
+
 namespace irscope {
 
 Result<TwoFileOptions> optionsForTwoFiles(RunOptions options, const std::string &second) {
@@ -14,18 +16,26 @@ Result<TwoFileOptions> optionsForTwoFiles(RunOptions options, const std::string 
 }
 
 bool dropPassesIfEmpty(Document &document) {
-    if (!document.input().bytes.empty() || document.input().isLog())
+    const Input &input = document.input();
+    if (!input.bytes.empty() || input.isLog() || input.format == Input::Format::Command)
         return false;
-    document.open({document.input().name}, {});
+    document.open({input.name}, {});
     return true;
 }
 
 SavedRun baselineWithPasses(const Document &document, const std::string &passes) {
-    SavedRun baseline{document.request().input, std::nullopt, document.settings()};
+    SavedRun baseline{{}, document.settings()};
     baseline.settings.pipeline = {.source = passes};
     baseline.settings.skips.clear();
     baseline.settings.edits.clear();
-    baseline.settings.isolation = {};
+    if (usesCompilersPipeline(document.input(), baseline.settings)) {
+        // The front end's module depends on the level, so it may have to be compiled again.
+        baseline.input = document.inputFor(baseline.settings);
+    } else {
+        RunRequest request = document.request();
+        baseline.input = std::move(request.input);
+        baseline.settings.isolation = request.settings.isolation;
+    }
     return baseline;
 }
 

@@ -20,7 +20,8 @@ struct TwoFileOptions {
 /// Clears the pipeline of an empty input (git's missing side), which has no language. Returns true if so.
 bool dropPassesIfEmpty(Document &document);
 
-/// Returns a baseline that runs the whole pipeline `passes` on the input module of the document's run.
+/// Returns a baseline that runs the whole pipeline `passes` on the input module of the document's run. For
+/// source, a preset on its own means the compiler's level, for the front end too.
 [[nodiscard]] SavedRun baselineWithPasses(const Document &document, const std::string &passes);
 
 } // namespace irscope

@@ -15,7 +15,7 @@ HtmlReport emptyReport(const Document &document) {
     report.title = QFileInfo(QString::fromStdString(document.input().name)).fileName().toStdString();
     report.subtitle = document.input().allows(Capability::Rerun) ? settings.target.name : "";
     report.trace = document.run()->trace();
-    report.capabilities = document.input().capabilities();
+    report.capabilities = document.capabilities();
     return report;
 }
 

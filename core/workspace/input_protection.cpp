@@ -4,6 +4,8 @@
 #include "toolchain/commands/compile_commands.h"
 #include "workspace/options.h"
 
+#include <QDir>
+
 namespace irscope {
 namespace {
 
@@ -20,23 +22,32 @@ QStringList filesBesideInput(const RunOptions &options) {
     return paths;
 }
 
+QStringList filesReadBy(const Document &document) {
+    const Settings &settings = document.settings();
+    QStringList paths = {QString::fromStdString(document.input().path)};
+    if (document.input().isSource() && !document.input().path.empty())
+        paths << findCompileCommands(paths.front());
+    for (const auto *files : {&settings.plugins, &document.dependencies()})
+        for (const std::string &file : *files)
+            paths << QString::fromStdString(file);
+    // Flags may name files, as in "-include a.h", "@flags" and "-fprofile-use=a.profdata". A command's other
+    // words may be its outputs, which an export may replace.
+    const QDir directory(QString::fromStdString(settings.directory));
+    for (const auto *words : {&settings.compilerFlags, &settings.llvmOptions, &settings.command})
+        for (const std::string &word : *words)
+            if (!word.starts_with("-D") &&
+                (words != &settings.command || word.starts_with('@') || word.starts_with("-f")))
+                paths << directory.filePath(
+                    QString::fromStdString(word.substr(word.find_first_of("=@") + 1)));
+    return paths;
+}
+
 } // namespace
 
 void protectInputs(Document &document) {
-    QObject::connect(&document, &Document::settingsChanged, [&document, files = new OwnedFiles(&document)] {
-        const Settings &settings = document.settings();
-        QStringList paths = {QString::fromStdString(document.input().path)};
-        if (document.input().isSource() && !document.input().path.empty())
-            paths << findCompileCommands(paths.front());
-        for (const std::string &plugin : settings.plugins)
-            paths << QString::fromStdString(plugin);
-        // Flags may name files, as in "-include a.h", "@flags" and "-fprofile-use=a.profdata".
-        for (const auto *flags : {&settings.compilerFlags, &settings.llvmOptions})
-            for (const std::string &flag : *flags)
-                if (!flag.starts_with("-D"))
-                    paths << QString::fromStdString(flag.substr(flag.find_first_of("=@") + 1));
-        files->set(paths);
-    });
+    const auto update = [&document, files = new OwnedFiles(&document)] { files->set(filesReadBy(document)); };
+    for (const auto signal : {&Document::settingsChanged, &Document::dependenciesChanged})
+        QObject::connect(&document, signal, update);
 }
 
 void protectInputs(const RunOptions &options, QObject &owner) {

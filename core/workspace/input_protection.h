@@ -9,7 +9,8 @@ namespace irscope {
 class Document;
 struct RunOptions;
 
-/// From now on, protects what the document reads: its input, its plugins and the files that its flags name.
+/// From now on, protects what the document reads: its input, dependencies and plugins, and the files that its
+/// flags name.
 void protectInputs(Document &document);
 
 /// Protects the files that the options name, for as long as `owner` exists.

@@ -5,6 +5,7 @@
 #include "document/format/consent.h"
 #include "document/format/sharing.h"
 #include "document/format/trust.h"
+#include "document/module_cache.h"
 #include "io/shell.h"
 #include "pipeline/stages.h"
 #include "protocol/settings_table.h"
@@ -65,7 +66,7 @@ std::optional<Failure> addFlagsFromDatabase(PreparedInput &prepared, const RunOp
 void applyOptions(SavedRun &run, const RunOptions &options) {
     Settings &settings = run.settings;
     const Settings given = settingsFor(run.input, options);
-    const std::vector<std::string> compiledKey = cacheKeyOf(run.input, settings);
+    const Settings before = settings;
     const auto isGiven = [&, defaults = Settings()](const char *option, auto field) {
         return options.givenOptions.contains(option) || given.*field != defaults.*field;
     };
@@ -84,8 +85,10 @@ void applyOptions(SavedRun &run, const RunOptions &options) {
         if (std::ranges::search(list.in(settings), list.in(given)).empty())
             std::ranges::copy(list.in(given), std::back_inserter(list.in(settings)));
     });
-    if (!cacheKeyMatches(compiledKey, settings))
-        run.compiled.reset();
+    if (!options.passes)
+        followCommand(run.input, before, settings);
+    if (!savedModuleFits(run.input, before, settings))
+        run.input.compiled.clear();
 }
 
 /// Confines a run that was read from a file, unless the user has consented to it before.
@@ -193,9 +196,9 @@ void decline(PreparedInput &prepared, const RunOptions &options) {
     SavedDocument &saved = prepared.saved;
     SavedRun run = withoutPermissions(takeRun(saved));
     // The module was compiled with the flags of the options already.
-    std::optional<std::string> compiled = std::exchange(run.compiled, std::nullopt);
+    std::string compiled = std::exchange(run.input.compiled, {});
     applyOptions(run, options);
-    run.compiled = std::move(compiled);
+    run.input.compiled = std::move(compiled);
     putRun(saved, std::move(run));
     if (saved.baseline)
         saved.baseline = withoutPermissions(std::move(*saved.baseline));
@@ -212,8 +215,6 @@ Failure refusalOf(const PreparedInput &prepared) {
 
 void openRun(Document &document, SavedRun run, PendingOptions pendingOptions) {
     document.open(std::move(run.input), std::move(run.settings), std::move(pendingOptions));
-    if (run.compiled)
-        document.setCompiled(std::move(*run.compiled));
 }
 
 } // namespace irscope

@@ -16,7 +16,7 @@ Exporter::Exporter(const Document &document, const Selection &selection, QWidget
       selection_(selection), window_(window) {
     reflects->setCheckable(true);
     connect(&document, &Document::settingsChanged, this, [this] {
-        reflects->setEnabled(document_.input().allows(Capability::Export));
+        reflects->setEnabled(document_.whyNot(Capability::Export).isEmpty());
         reflects->setStatusTip(document_.whyNot(Capability::Export));
     });
 }
@@ -35,6 +35,8 @@ void Exporter::askForFile() {
         filters += ir;
     else if (document_.input().language() == Language::Llvm)
         filters = ir + QStringList{"Assembly (*.s)", "Object file (*.o)"} + filters;
+    if (!document_.settings().command.empty() && !document_.settings().target.isGpu())
+        filters << "What the command makes (*)";
     const QString stem = QFileInfo(QString::fromStdString(document_.input().name)).completeBaseName();
     askWhereToSave(window_,
                    step == lastStep

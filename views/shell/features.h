@@ -5,6 +5,7 @@
 /// that of the features' items in the menus.
 #define IRSCOPE_FEATURES(FEATURE)                                                                            \
     FEATURE(addHelp)                                                                                         \
+    FEATURE(addCommandBar)                                                                                   \
     FEATURE(addHtmlExport)                                                                                   \
     FEATURE(addHistory)                                                                                      \
     FEATURE(addComparing)                                                                                    \

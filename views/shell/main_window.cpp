@@ -75,6 +75,7 @@ MainWindow::MainWindow() {
     connect(&exporter_, &Exporter::done, this, &MainWindow::showStatus);
     connect(pipeline_, &PipelinePane::warningRequested, this, &MainWindow::showWarning);
     connect(pipeline_, &PipelinePane::statusMessageRequested, this, &MainWindow::showStatus);
+    connect(&document, &Document::editRefused, this, &MainWindow::showWarning);
     connect(&stepActions_, &StepActions::failed, this, &MainWindow::showError);
 }
 

@@ -63,7 +63,7 @@ void Opener::askForFile() {
         new QFileDialog(&workbench_.frame(), tr("Open"), QFileInfo(recentFiles().value(0, ".")).path()));
     dialog->setFileMode(QFileDialog::ExistingFile);
     dialog->setNameFilters({tr("Documents, modules, sources and logs (*.irscope *.ll *.bc *.c *.cc *.cpp "
-                               "*.cxx *.cl *.spv *.spvasm "
+                               "*.cxx *.cl *.rs *.spv *.spvasm "
                                "*.comp *.frag *.vert *.glsl *.log)"),
                             tr("All files (*)")});
     // Queued, so that the dialog is gone before a question is asked.
@@ -105,8 +105,10 @@ void Opener::addTo(QMenu &menu) {
         samples->addAction(example.title, this, [this, &example] { openExample(example); });
     menu.addAction(tr("&Paste IR"), QKeySequence::Paste, this, [this] { paste(); });
     QMenu *sources = menu.addMenu(tr("Paste so&urce"));
-    for (const auto &[name, format] :
-         {std::pair("C", Input::Format::C), {"C++", Input::Format::Cxx}, {"OpenCL C", Input::Format::OpenCl}})
+    for (const auto &[name, format] : {std::pair("C", Input::Format::C),
+                                       {"C++", Input::Format::Cxx},
+                                       {"OpenCL C", Input::Format::OpenCl},
+                                       {"Rust", Input::Format::Rust}})
         sources->addAction(name, this, [this, format] { paste(format); });
 }
 

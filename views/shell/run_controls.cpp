@@ -82,7 +82,6 @@ RunControls::RunControls(Document &document, QToolBar &toolbar, QMenu &menu)
         if (setting.control.text)
             addControl(menu, toolbar, setting);
     };
-    forEachListSetting(add);
     forEachSettingOf<bool, std::string>(add);
     connect(&document, &Document::settingsChanged, this, &RunControls::showSettings);
     showSettings();
@@ -104,18 +103,14 @@ void RunControls::addControl(QMenu &menu, QWidget &parent, const Setting<Field> 
         connect(action, &QAction::triggered, this, [set](bool on) { set(on); });
     else
         connect(action, &QAction::triggered, this, [this, &parent, &setting, title, set] {
-            const QString question = tr(setting.control.question);
-            const auto &value = setting.in(document_.settings());
-            if constexpr (std::is_same_v<Field, std::vector<std::string>>)
-                askForWords(parent.window(), title, question, value, set);
-            else
-                askForText(
-                    parent.window(), title, question, value, [this, &setting, set](const QString &text) {
-                        if (setting.is(&Settings::spirvPasses)) // This also resets a stage of the pipeline.
-                            document_.setSpirvPasses(text.toStdString());
-                        else
-                            set(text.toStdString());
-                    });
+            askForText(
+                parent.window(), title, tr(setting.control.question), setting.in(document_.settings()),
+                [this, &setting, set](const QString &text) {
+                    if (setting.is(&Settings::spirvPasses)) // This also resets a stage of the pipeline.
+                        document_.setSpirvPasses(text.toStdString());
+                    else
+                        set(text.toStdString());
+                });
         });
     connect(&document_, &Document::settingsChanged, action, [this, action, &setting] {
         const auto applies = setting.control.applies;

@@ -122,6 +122,8 @@ void RunStatus::showEnd() {
         warnings << deletion;
     for (const std::string &warning : run.warnings())
         warnings << QString::fromStdString(warning);
+    if (const std::optional<std::string> warning = document_.moduleWarningFor(document_.settings()))
+        warnings << QString::fromStdString(*warning);
     Banner::Button remedy;
     if (skipsOptnone(*run.trace())) {
         warnings << tr("passes skip the functions that are marked optnone, as clang marks all at -O0.");

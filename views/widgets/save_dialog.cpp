@@ -12,7 +12,7 @@ void askWhereToSave(QWidget &parent, const QString &title, const QString &stem, 
     dialog->setAcceptMode(QFileDialog::AcceptSave);
     dialog->setNameFilters(filters);
     const auto useSuffix = [dialog](const QString &filter) {
-        dialog->setDefaultSuffix(filter.section("*.", -1).chopped(1));
+        dialog->setDefaultSuffix(filter.contains("*.") ? filter.section("*.", -1).chopped(1) : QString());
     };
     useSuffix(filters.front());
     static const QRegularExpression awkward("[^\\w-]+", QRegularExpression::UseUnicodePropertiesOption);

@@ -2,7 +2,6 @@
 #include "document/export.h"
 
 #include "command.h"
-#include "document/files.h"
 #include "output.h"
 
 namespace irscope::cli {
@@ -12,8 +11,6 @@ int exportModule(Invocation &invocation, const ExportOptions &own) {
     const Options &options = invocation.options;
     ExportOptions request = own;
     request.step = options.stepOrLast();
-    if (const Result<ExportFormat> format = exportFormatOf(request.path); !format)
-        return invocation.fail(format.failure());
     if (const std::optional<Failure> failure = invocation.openForExport())
         return invocation.fail(*failure);
     Result<std::vector<WrittenFile>> written = Failure{};
@@ -43,8 +40,11 @@ void declareExport(Command &command) {
         "export", exportModule, "Write the module after a step as IR, assembly, an object or SPIR-V",
         "  irscope-cli export a.c -o a.o\n"
         "  irscope-cli export a.c --target aarch64-linux-gnu --step 40 -o a.s\n"
+        "  irscope-cli export --disable licm -o app -- clang-22 -O2 -flto -fuse-ld=lld a.o b.o\n"
         "  irscope-cli export kernels.cl --target vulkan --kernel blur -o blur.spv --reflect blur.json");
-    command.addPath("-o,--output", own.path, "OUT", "A .ll, .bc, .s, .o, .spv or .spvasm file",
+    command.addPath("-o,--output", own.path, "OUT",
+                    "A .ll, .bc, .s, .o, .spv or .spvasm file; with a compiler's command, any other name "
+                    "gets what the command makes",
                     Command::Required);
     command.addText(
         "--kernel", own.kernel, "NAME",

@@ -2,6 +2,7 @@
 
 #include "document/files.h"
 #include "document/format/trust.h"
+#include "document/format/version1.h"
 #include "io/paths.h"
 #include "toolchain/commands/compiler_flags.h"
 
@@ -19,8 +20,18 @@ QDir consentFolder() {
 bool dependsOnCurrentFolder(const SavedRun &run) {
     SavedRun rest{.input = {.format = run.input.format}, .settings = run.settings};
     rest.settings.pipeline = {};
-    std::erase_if(rest.settings.plugins,
-                  [](const std::string &path) { return path.starts_with('/') || path.starts_with("~/"); });
+    const auto isAbsolute = [](const std::string &path) {
+        return path.starts_with('/') || path == "~" || path.starts_with("~/");
+    };
+    std::erase_if(rest.settings.plugins, isAbsolute);
+    // With a directory, the compiler does not run in the current folder.
+    if (isAbsolute(rest.settings.directory) && run.input.language() == Language::Llvm) {
+        rest.input.format = Input::Format::C;
+        rest.settings.command = rest.settings.environment = rest.settings.compilerFlags = {};
+        rest.settings.compiler.clear();
+    } else if (isAbsolute(rest.settings.compiler)) {
+        rest.settings.compiler.clear();
+    }
     // Flags such as -include only read a file, as the source itself may.
     std::vector<std::string> &flags = rest.settings.compilerFlags;
     for (const CompilerFlag &flag : classifyFlags(std::exchange(flags, {}), run.input.language()))
@@ -37,14 +48,16 @@ QString consentKeyOf(const SavedRun &run) {
         hash.addData(QByteArray::number(part.size()) + ':');
         hash.addData(part);
     };
-    add(serialize(SavedDocument{.input = {.format = run.input.format}, .settings = run.settings}));
+    // The hash is of version 1's text, so that consent outlasts a change of the format.
+    add(serialize({.input = {.format = run.input.format}, .settings = asInVersion1(run.input, run.settings)},
+                  1));
     // A log is not in memory before it is saved. Its text matters, since debug information names files.
     if (QFile log(pathForQt(QString::fromStdString(run.input.stream)));
         !run.input.stream.empty() && log.size() <= maxSavedLogBytes && log.open(QIODevice::ReadOnly))
         add(log.readAll());
     else
         add(run.input.bytes);
-    add(run.compiled ? QByteArrayView(*run.compiled) : QByteArrayView());
+    add(run.input.compiled);
     add(dependsOnCurrentFolder(run) ? absolutePath(".").toUtf8() : QByteArray());
     return hash.result().toHex();
 }

@@ -52,18 +52,16 @@ std::optional<Failure> writeSaved(const QString &path, SavedDocument saved) {
 }
 
 SavedRun takeRun(SavedDocument &saved) {
-    return {std::move(saved.input), std::move(saved.compiled), std::move(saved.settings)};
+    return {std::move(saved.input), std::move(saved.settings)};
 }
 
 void putRun(SavedDocument &saved, SavedRun run) {
     saved.input = std::move(run.input);
-    saved.compiled = std::move(run.compiled);
     saved.settings = std::move(run.settings);
 }
 
 SavedRun runOf(const Document &document) {
-    const std::string *compiled = document.compiled();
-    return {document.input(), compiled ? std::optional(*compiled) : std::nullopt, document.settings()};
+    return {document.inputFor(document.settings()), document.settings()};
 }
 
 } // namespace irscope

@@ -10,14 +10,12 @@ namespace irscope {
 
 class Document;
 
-constexpr int savedFormatVersion = 1;
+constexpr int savedFormatVersion = 2;
 constexpr qint64 maxSavedLogBytes = qint64{256} << 20;
 
 /// Everything that is needed to reproduce a trace.
 struct SavedRun {
     Input input; ///< When saved, it has no path or stream: a log's text is in `bytes`.
-    /// The module that the source compiles to with these settings; empty if it is not compiled yet.
-    std::optional<std::string> compiled;
     Settings settings;
     bool operator==(const SavedRun &) const = default;
 };
@@ -25,7 +23,6 @@ struct SavedRun {
 struct SavedDocument {
     std::string title; ///< If empty, the file name is used.
     Input input;
-    std::optional<std::string> compiled;
     Settings settings;
     std::optional<SavedRun> baseline;
     Bookmark selection;
@@ -33,19 +30,21 @@ struct SavedDocument {
     bool operator==(const SavedDocument &) const = default;
 };
 
-/// Parses and validates a document. `name` is the file name to use in messages.
+/// Parses and validates a document, and converts it from an earlier version. `name` is the file name to use
+/// in messages.
 [[nodiscard]] Result<SavedDocument> parseSaved(const QByteArray &text, const std::string &name);
-[[nodiscard]] QByteArray serialize(const SavedDocument &saved);
+[[nodiscard]] QByteArray serialize(const SavedDocument &saved, int version = savedFormatVersion);
 
 /// Returns true if `file`, a result of `readInput`, is a document, judging by its name or first bytes.
 [[nodiscard]] bool isSavedDocument(const Input &file);
 /// Writes the document atomically. Logs that are not in memory yet are read and embedded.
 [[nodiscard]] std::optional<Failure> writeSaved(const QString &path, SavedDocument saved);
 
-/// Moves the input, the compiled module and the settings out of a document, and back in.
+/// Moves the input and the settings out of a document, and back in.
 [[nodiscard]] SavedRun takeRun(SavedDocument &saved);
 void putRun(SavedDocument &saved, SavedRun run);
 
+/// Returns the settings and the input, with its compiled module if that is cached.
 [[nodiscard]] SavedRun runOf(const Document &document);
 
 } // namespace irscope

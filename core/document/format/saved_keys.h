@@ -24,6 +24,16 @@ struct Key {
     const char *name;
     Field T::*field;
     Presence presence;
+
+    [[nodiscard]] auto &in(auto &value) const { return value.*field; }
+};
+
+/// The key of a run's compiled module, which stands beside "input" and not in it.
+struct CompiledKey {
+    const char *name = "compiled";
+    Presence presence = Presence::UnlessDefault;
+
+    [[nodiscard]] static auto &in(auto &run) { return run.input.compiled; }
 };
 
 template <class T, class Field>
@@ -44,7 +54,8 @@ using enum Presence;
 constexpr auto keysOf(const Input &) {
     return all(key("name", &Input::name, Required), key("kind", &Input::format, Written),
                key("text", &Input::bytes, Required), key("path", &Input::path, Never),
-               key("stream", &Input::stream, Never), key("confined", &Input::confined, Never));
+               key("stream", &Input::stream, Never), key("confined", &Input::confined, Never),
+               key("compiled", &Input::compiled, Never));
 }
 
 constexpr auto keysOf(const StepKey &) {
@@ -105,15 +116,17 @@ constexpr auto keysOf(const Note &) {
 }
 
 constexpr auto keysOf(const SavedRun &) {
-    return all(key("input", &SavedRun::input, Required), key("settings", &SavedRun::settings, Written),
-               key("compiled", &SavedRun::compiled));
+    return std::tuple_cat(
+        all(key("input", &SavedRun::input, Required), key("settings", &SavedRun::settings, Written)),
+        std::tuple(CompiledKey()));
 }
 
 constexpr auto keysOf(const SavedDocument &) {
-    return all(key("title", &SavedDocument::title), key("notes", &SavedDocument::notes),
-               key("selection", &SavedDocument::selection), key("input", &SavedDocument::input, Required),
-               key("settings", &SavedDocument::settings, Written), key("compiled", &SavedDocument::compiled),
-               key("baseline", &SavedDocument::baseline));
+    return std::tuple_cat(
+        all(key("title", &SavedDocument::title), key("notes", &SavedDocument::notes),
+            key("selection", &SavedDocument::selection), key("input", &SavedDocument::input, Required),
+            key("settings", &SavedDocument::settings, Written), key("baseline", &SavedDocument::baseline)),
+        std::tuple(CompiledKey()));
 }
 
 template <class Enum>
@@ -134,7 +147,9 @@ constexpr auto wordsOf(Input::Format) {
                                     {OpenCl, "opencl"},
                                     {Spirv, "spirv"},
                                     {Glsl, "glsl"},
-                                    {Log, "log"}});
+                                    {Log, "log"},
+                                    {Rust, "rust"},
+                                    {Command, "command"}});
 }
 
 constexpr auto wordsOf(Level) {
@@ -162,7 +177,7 @@ template <Keyed T, class Visitor>
 void forEachKey(const T &value, const Visitor &visit) {
     const auto one = [&](const auto &each) {
         // Pipeline::language is not saved, and its enum has no `wordsOf`.
-        if constexpr (!std::is_same_v<decltype(each.field), Language Pipeline::*>)
+        if constexpr (!std::is_same_v<decltype(each.in(value)), const Language &>)
             if (each.presence != Never)
                 visit(each);
     };

@@ -2,6 +2,7 @@
 #include "base/suggestion.h"
 #include "base/text.h"
 #include "document/format/saved_keys.h"
+#include "document/format/version1.h"
 #include "model/view_kind.h"
 #include "pipeline/text.h"
 
@@ -91,8 +92,10 @@ public:
                 firstError.empty() && std::ranges::count(known, name) == 0)
                 require(false, child(path, name), "there is no such key." + suggestion(name, known));
         forEachKey(value, [&](const auto &key) {
-            if (const QJsonValue json = object[QLatin1String(key.name)]; !json.isUndefined())
-                read(json, value.*key.field, child(path, key.name));
+            constexpr bool mayBeNull = std::is_same_v<decltype(key), const CompiledKey &>;
+            if (const QJsonValue json = object[QLatin1String(key.name)];
+                !json.isUndefined() && !(mayBeNull && json.isNull()))
+                read(json, key.in(value), child(path, key.name));
             else
                 require(key.presence != Required, child(path, key.name), "this key is missing");
         });
@@ -149,7 +152,8 @@ private:
             std::string expected = "expected 0";
             for (int i = 1; i <= setting.maximum; ++i)
                 expected += (i < setting.maximum ? ", " : " or ") + std::to_string(i);
-            require(setting.in(settings) <= setting.maximum, child(path, setting.key), expected);
+            require(setting.in(settings) <= setting.maximum || setting.isDefaultIn(settings),
+                    child(path, setting.key), expected);
         });
         forEachSettingOf<std::string>([&](const auto &setting) {
             if (!setting.choices.empty())
@@ -170,10 +174,12 @@ private:
     }
 
     template <class T>
-        requires requires(T run) { run.compiled; }
+        requires requires(T run) { run.input; }
     void check(T &run, const std::string &path) {
-        require(!run.compiled || run.input.isSource(), child(path, "compiled"),
+        require(run.input.compiled.empty() || run.input.isSource(), child(path, "compiled"),
                 "only source code has a compiled module");
+        require(run.input.format != Input::Format::Command || !run.settings.command.empty(),
+                child(path, "settings.command"), "an input of the kind \"command\" needs one");
         run.settings.pipeline.language = run.input.language();
     }
 
@@ -246,6 +252,11 @@ Result<SavedDocument> parseSaved(const QByteArray &text, const std::string &name
     reader.members(object, saved, "");
     if (!reader.firstError.empty())
         return Failure{name + ": the document is damaged at " + reader.firstError};
+    if (version == 1) {
+        upgradeFromVersion1(saved.input, saved.settings);
+        if (saved.baseline)
+            upgradeFromVersion1(saved.baseline->input, saved.baseline->settings);
+    }
     return saved;
 }
 

@@ -88,8 +88,8 @@ template <class T>
 void addMembers(Items &members, const T &value, int depth) {
     static const T plain{};
     forEachKey(value, [&](const auto &key) {
-        if (key.presence != UnlessDefault || value.*key.field != plain.*key.field)
-            members.push_back('"' + std::string(key.name) + "\": " + json(value.*key.field, depth + 1));
+        if (key.presence != UnlessDefault || key.in(value) != key.in(plain))
+            members.push_back('"' + std::string(key.name) + "\": " + json(key.in(value), depth + 1));
     });
 }
 
@@ -121,8 +121,8 @@ std::string json(const T &value, int depth) {
 
 } // namespace
 
-QByteArray serialize(const SavedDocument &saved) {
-    Items members = {R"("format": "irscope")", "\"version\": " + std::to_string(savedFormatVersion)};
+QByteArray serialize(const SavedDocument &saved, int version) {
+    Items members = {R"("format": "irscope")", "\"version\": " + std::to_string(version)};
     addMembers(members, saved, 0);
     return QByteArray::fromStdString(enclose('{', members, '}', 0, false) + '\n');
 }

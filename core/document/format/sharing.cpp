@@ -15,56 +15,90 @@
 namespace irscope {
 namespace {
 
-/// Replaces a path prefix in plugins and compiler flags, but not in macro values, which are program text.
-void replaceFolder(Settings &settings, const std::string &from, const std::string &to) {
-    static const QRegularExpression option(R"(\A(-I|-F|-i[a-z]+|(--|-f)[a-z-]+=)?)");
-    forEachListSetting([&](const auto &list) {
-        if (!list.holdsPaths)
-            return;
-        for (std::string &word : list.in(settings))
-            if (const auto at = option.match(QString::fromStdString(word)).capturedLength();
-                std::string_view(word).substr(at).starts_with(from))
-                word.replace(at, from.size(), to);
-    });
+/// Replaces the folder `from` wherever a path starts with it: in a word of its own, after an option such as
+/// "-I", and after a separator, as in "-Wl,-rpath,FOLDER" and "NAME=FOLDER".
+void replaceFolder(std::string &word, const std::string &from, const std::string &to) {
+    static const QRegularExpression option(R"(\A(-[BFILTo]|-M[FJQT]|-i[a-z]+)?\z)");
+    for (std::size_t at = 0; (at = word.find(from, at)) != std::string::npos;) {
+        const std::size_t end = at + from.size();
+        const bool isPath =
+            (end == word.size() || std::string_view("/=:,").find(word[end]) != std::string::npos) &&
+            (QString::fromStdString(word.substr(0, at)).contains(option) ||
+             std::string_view("=:,@").find(word[at - 1]) != std::string::npos);
+        if (isPath)
+            word.replace(at, from.size(), to);
+        at += isPath ? to.size() : 1;
+    }
 }
 
-std::string homeFolder() {
-    return QDir::homePath().toStdString() + '/';
+/// Macro values are left alone, since they are program text.
+void replaceFolder(Settings &settings, const std::string &from, const std::string &to) {
+    if (from == "/" || to == "/")
+        return;
+    forEachListSetting([&](const auto &list) {
+        bool isMacro = false;
+        for (std::string &word : list.in(settings))
+            if (!std::exchange(isMacro, word == "-D") && list.holdsPaths && !word.starts_with("-D"))
+                replaceFolder(word, from, to);
+    });
+    for (std::string *path : {&settings.directory, &settings.compiler, &settings.module})
+        replaceFolder(*path, from, to);
+}
+
+/// Returns true for a variable that chooses the compiler, or changes what it does after its front end. The
+/// rest of a build's environment may hold paths, names and secrets.
+bool isNeededForReplay(const std::string &variable) {
+    static const QRegularExpression needed(
+        R"(\A(RUSTC_BOOTSTRAP|RUSTUP_TOOLCHAIN|RUST_TARGET_PATH|CCC_OVERRIDE_OPTIONS|SOURCE_DATE_EPOCH|SDKROOT|)"
+        R"(\w+_DEPLOYMENT_TARGET)=)");
+    return QString::fromStdString(variable).contains(needed);
 }
 
 std::string contentsOf(const SavedRun &run) {
-    std::string text = "all of " + run.input.name;
-    if (run.compiled)
-        text += ", also compiled, with what it uses of its headers";
+    const bool isCompiled = !run.input.compiled.empty();
+    std::string text =
+        "all of " + run.input.name + (isCompiled ? ", also compiled, with what it uses of its headers" : "");
+    if (run.input.format == Input::Format::Command)
+        text = (isCompiled ? "one module of " : "no module of ") + run.input.name;
     forEachListSetting([&](const auto &list) {
         if (!list.in(run.settings).empty())
             text += "; " + list.noun() + ' ' + shellJoin(list.in(run.settings));
     });
+    if (!run.settings.compiler.empty())
+        text += "; the compiler " + shellJoin({run.settings.compiler});
+    if (!run.settings.directory.empty())
+        text += "; the folder " + shellJoin({run.settings.directory});
     return text;
 }
 
 } // namespace
 
 bool mayUseProfile(const Settings &settings) {
-    return std::ranges::any_of(settings.llvmOptions, [](const std::string &option) {
-        return option.find("prof") != std::string::npos && !isHarmlessLlvmOption(option);
-    });
+    static const QRegularExpression readsProfile("profile[a-z-]*-use|-fauto-profile");
+    const auto namesProfile = [](const std::string &flag) {
+        return QString::fromStdString(flag).contains(readsProfile);
+    };
+    return std::ranges::any_of(settings.command, namesProfile) ||
+           std::ranges::any_of(settings.compilerFlags, namesProfile) ||
+           std::ranges::any_of(settings.llvmOptions, [](const std::string &option) {
+               return option.find("prof") != std::string::npos && !isHarmlessLlvmOption(option);
+           });
 }
 
 SavedRun withoutSourceFolders(SavedRun run) {
     if (const std::filesystem::path name = run.input.name; name.is_absolute() && name.has_filename())
         run.input.name = name.filename();
-    if (run.compiled && !mayUseProfile(run.settings))
-        run.compiled = withRelativeSourcePaths(*run.compiled);
+    if (!mayUseProfile(run.settings))
+        run.input.compiled = withRelativeSourcePaths(run.input.compiled);
     return run;
 }
 
 void abbreviateHome(Settings &settings) {
-    replaceFolder(settings, homeFolder(), "~/");
+    replaceFolder(settings, QDir::homePath().toStdString(), "~");
 }
 
 void expandHome(Settings &settings) {
-    replaceFolder(settings, "~/", homeFolder());
+    replaceFolder(settings, "~", QDir::homePath().toStdString());
 }
 
 Result<std::string> saveDocument(const QString &path, SavedDocument saved) {
@@ -73,6 +107,7 @@ Result<std::string> saveDocument(const QString &path, SavedDocument saved) {
     const auto prepare = [&](SavedRun run, const char *introduction) {
         run = withoutSourceFolders(std::move(run));
         abbreviateHome(run.settings);
+        std::erase_if(run.settings.environment, std::not_fn(isNeededForReplay));
         contents += introduction + contentsOf(run) + '.';
         if (!run.input.confined)
             keys << consentKeyOf(run);

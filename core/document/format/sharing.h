@@ -7,20 +7,20 @@
 
 namespace irscope {
 
-/// Returns true if an LLVM option may name a profile. A profile identifies a static function by the path of
-/// its source file, so that path must be kept.
+/// Returns true if a flag or an LLVM option may name a profile. A profile identifies a static function by the
+/// path of its source file, so that path must be kept.
 [[nodiscard]] bool mayUseProfile(const Settings &settings);
 
 /// Returns the run without the user's folders in the input's name and the compiled module's source paths.
 [[nodiscard]] SavedRun withoutSourceFolders(SavedRun run);
 
-/// Replace the home folder with "~/" in plugin paths and compiler flags, and the reverse.
+/// Replace the home folder with "~" in the settings that hold paths, and the reverse.
 void abbreviateHome(Settings &settings);
 void expandHome(Settings &settings);
 
-/// Takes out the source folders, abbreviates the home folder, writes the file, and remembers that the user
-/// trusts those of its runs that are not confined. Returns a sentence that says which sources and flags the
-/// file holds.
+/// Takes out the source folders and most environment variables, abbreviates the home folder, writes the file,
+/// and remembers that the user trusts those of its runs that are not confined. Returns a sentence that says
+/// which sources and flags the file holds.
 [[nodiscard]] Result<std::string> saveDocument(const QString &path, SavedDocument saved);
 
 } // namespace irscope

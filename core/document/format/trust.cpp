@@ -1,13 +1,15 @@
 #include "document/format/trust.h"
 
-#include "document/changes.h"
+#include "document/format/command_trust.h"
 #include "document/format/harmless.h"
 #include "document/format/includes.h"
+#include "document/module_cache.h"
 #include "io/shell.h"
 #include "pipeline/edit.h"
 #include "pipeline/text.h"
 #include "protocol/settings_table.h"
 #include "toolchain/commands/compiler_flags.h"
+#include "toolchain/compiler_command.h"
 
 #include <QRegularExpression>
 
@@ -55,7 +57,7 @@ bool isOptStage(const PassNode &node) {
 
 bool runsLlvm(const SavedRun &run) {
     return run.input.language() == Language::Llvm ||
-           (run.compiled && Input{.bytes = *run.compiled}.language() == Language::Llvm);
+           (!run.input.compiled.empty() && Input{.bytes = run.input.compiled}.language() == Language::Llvm);
 }
 
 std::string effectOf(const std::string &pass) {
@@ -165,7 +167,11 @@ Split splitList(const Setting<Words> &list, const SavedRun &run) {
             (isHarmlessWord(list.trust, word) ? split.harmless : split.unsafe).push_back(word);
         return split;
     }
-    for (const CompilerFlag &flag : classifyFlags(list.in(run.settings), run.input.language())) {
+    const Words &flags = list.in(run.settings);
+    for (const CompilerFlag &flag :
+         run.input.language() == Language::Llvm
+             ? classifyFlags(flags, compilerKindOf(compilerOf(run.input, run.settings)))
+             : classifyFlags(flags, run.input.language())) {
         const bool isHarmless =
             flag.kind == Code || flag.kind == Folder || flag.kind == Optimisation || flag.kind == Message;
         std::ranges::copy(flag.words, std::back_inserter(isHarmless ? split.harmless : split.unsafe));
@@ -214,6 +220,7 @@ Words requiredPermissions(const SavedRun &run) {
         if (needsConsent(scalar, settings))
             addSetting(scalar, {asWord(scalar.in(settings))});
     });
+    std::ranges::for_each(commandPermissions(run.input, settings), add);
     if (!runsLlvm(run))
         return requests;
 
@@ -235,10 +242,10 @@ Words fileRequestsOf(const SavedRun &run) {
     Words requests;
     if (run.input.isLog())
         return requests;
-    if (run.input.isSource() && !run.compiled)
+    if (run.input.isSource() && run.input.compiled.empty())
         for (const std::string &directive : ownIncludes(run.input.bytes))
             requests.push_back("compile source that reads a file: " + directive);
-    const std::string &code = run.compiled ? *run.compiled : run.input.bytes;
+    const std::string &code = run.input.compiled.empty() ? run.input.bytes : run.input.compiled;
     addDirectives(code, requests);
     for (const FunctionEdit &edit : run.settings.edits)
         addDirectives(edit.text, requests);
@@ -252,6 +259,8 @@ Words fileRequestsOf(const SavedRun &run) {
 
 SavedRun withoutPermissions(SavedRun run) {
     Settings &settings = run.settings;
+    // The compiler comes first, since it decides what the flags mean.
+    removeCommandPermissions(run.input, settings);
     forEachListSetting([&](const auto &list) { list.in(settings) = splitList(list, run).harmless; });
     forEachScalarSetting([&](const auto &scalar) {
         if (needsConsent(scalar, settings))
@@ -264,8 +273,11 @@ SavedRun withoutPermissions(SavedRun run) {
 
 SavedRun withPermissionsOf(const SavedRun &original, SavedRun run) {
     Settings &settings = run.settings;
-    const std::vector<std::string> compiledWith = compileKeyOf(settings);
+    const Settings compiledWith = settings;
+    restoreCommandPermissions(original.input, original.settings, settings);
     forEachListSetting([&](const auto &list) {
+        if (list.trust == Trust::ByContent)
+            return;
         const auto [harmless, unsafe] = splitList(list, original);
         Words &words = list.in(settings);
         // Restore the original order, unless the user has changed the harmless entries.
@@ -284,11 +296,10 @@ SavedRun withPermissionsOf(const SavedRun &original, SavedRun run) {
         restore(settings.pipeline, original.settings.pipeline);
 
     // A module that was compiled without the restored flags is out of date.
-    if (original.compiled && cacheKeyMatches(cacheKeyOf(original.input, original.settings), settings))
-        run.compiled = original.compiled;
-    else if (compiledWith != compileKeyOf(settings))
-        run.compiled.reset();
+    std::string module = moduleFits(run.input, compiledWith, settings) ? std::move(run.input.compiled) : "";
     run.input = original.input;
+    if (original.input.compiled.empty() || !savedModuleFits(original.input, original.settings, settings))
+        run.input.compiled = std::move(module);
     return run;
 }
 

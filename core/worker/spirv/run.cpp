@@ -6,8 +6,8 @@
 #include "toolchain/glslang.h"
 #include "worker/common/text_input.h"
 #include "worker/common/tool.h"
+#include "worker/spirv/binary.h"
 #include "worker/spirv/export.h"
-#include "worker/spirv/load.h"
 #include "worker/spirv/optimiser.h"
 #include "worker/spirv/pipeline.h"
 #include "worker/spirv/recorder.h"
@@ -31,7 +31,7 @@ Result<std::string> compile(const Input &input, const Settings &settings) {
     if (piped && !input.path.empty())
         arguments.push_back("-I" + std::filesystem::path(input.path).parent_path().string());
     return runTool({"glslangValidator", "glslang", LLVM_TOOLS_DIR "/glslang"}, arguments, piped ? text : "",
-                   input.name + " does not compile", ToolOutput::File);
+                   input.name + " does not compile");
 }
 
 std::optional<Failure> expandPipeline(Pipeline &pipeline, const std::vector<std::string> &disabled,
@@ -71,7 +71,9 @@ void run(RunRequest request, Channel &channel) {
     if (!request.settings.spirvPasses.empty())
         channel.send(record::Warning{
             "--spirv-passes changes nothing here: SPIR-V input takes its flags from --passes"});
-    if (input.isSource()) {
+    if (!input.compiled.empty()) {
+        input.bytes = std::move(input.compiled);
+    } else if (input.isSource()) {
         channel.sendPhase("compiling " + input.name, true);
         input.bytes = channel.require(compile(input, request.settings));
         channel.send(record::Compiled{input.bytes});

@@ -279,7 +279,7 @@ private slots:
         SavedDocument after = *parseSaved(readFile(path), "");
         QCOMPARE(currentText(after.settings.pipeline), "function(sroa,dot-cfg)");
         after.settings.pipeline = before.settings.pipeline;
-        QVERIFY(after.settings == before.settings && after.compiled == before.compiled);
+        QVERIFY(after.settings == before.settings && after.input.compiled == before.input.compiled);
         user.open(path);
         QVERIFY(document.settings().plugins == before.settings.plugins);
         QVERIFY(QFile::exists(".gcd.dot"));

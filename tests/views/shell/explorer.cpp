@@ -198,7 +198,8 @@ private slots:
         Driver user(optionsFor(writeScratch("size.c", "int f(void) { return sizeof(long) + N; }")));
         QVERIFY(user.message().contains("undeclared identifier 'N'"));
         user.find<QAction>("compilerFlags")->trigger();
-        user.answer("'-DN=(50 + 50)'");
+        QVERIFY(user.find<QLineEdit>("flags")->hasFocus());
+        user.enter(user.find<QLineEdit>("flags"), "'-DN=(50 + 50)'");
         QVERIFY(user.textAfter().contains("ret i32 108"));
         user.enter(user.find<QComboBox>("targets")->lineEdit(), "wasm32");
         QVERIFY(user.textAfter().simplified().contains("i32.const 104"));

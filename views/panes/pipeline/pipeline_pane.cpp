@@ -30,7 +30,7 @@ PipelinePane::PipelinePane(Document &document, Selection &selection)
     makeActions();
     auto *bar = new QToolBar;
     bar->addActions({actions_[0], actions_[1], actions_[2], actions_.back()});
-    layOutPane(*this, {text_, tree_, {whyReadOnly_, 1}, bar}, 2, {2, 0, 2, 0});
+    layOutPane(*this, {text_, {tree_, 100}, {whyReadOnly_, 1}, bar}, 2, {2, 0, 2, 0});
 
     connect(text_, &QLineEdit::returnPressed, this, [this] {
         if (text_->isModified())
@@ -91,10 +91,12 @@ const PassNode *PipelinePane::currentNode() const {
 void PipelinePane::updateActions() {
     const bool editable = currentNode() && !isFixed(document_.settings().pipeline, *currentNode());
     for (QAction *action : std::as_const(actions_)) {
+        const QString whyNot =
+            document_.whyNot(action == actions_.back() ? Capability::Export : Capability::Reorder);
         action->setEnabled(
-            document_.input().allows(Capability::Reorder) &&
+            whyNot.isEmpty() &&
             (nodeActions_.contains(action) ? editable : document_.settings().pipeline.expanded));
-        action->setStatusTip(document_.whyNot(Capability::Reorder));
+        action->setStatusTip(whyNot);
     }
 }
 
@@ -106,9 +108,10 @@ void PipelinePane::showSettings() {
     const QString whyNot = document_.whyNot(Capability::Reorder);
     whyReadOnly_->setText(whyNot);
     whyReadOnly_->setVisible(!whyNot.isEmpty());
-    for (QWidget *editor : std::initializer_list<QWidget *>{text_, tree_}) {
-        editor->setEnabled(whyNot.isEmpty());
-        editor->setVisible(whyNot.isEmpty());
+    for (const auto &[editor, needed] :
+         {std::pair<QWidget *, Capability>(text_, Capability::Rerun), {tree_, Capability::Skip}}) {
+        editor->setEnabled(document_.whyNot(needed).isEmpty());
+        editor->setVisible(editor->isEnabled());
     }
     updateActions();
     showSelection();
@@ -222,7 +225,7 @@ void PipelinePane::askForParameters() {
 }
 
 void PipelinePane::copyCommand() {
-    const OptCommand command = optCommand(document_.input(), document_.settings());
+    const OptCommand command = optCommand(document_.input(), document_.settings(), document_.host().kind);
     QGuiApplication::clipboard()->setText(QString::fromStdString(command.text));
     QString caveats;
     for (const std::string &reason : command.inexact)

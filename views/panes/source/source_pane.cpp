@@ -1,6 +1,7 @@
 #include "views/panes/source/source_pane.h"
 
 #include "io/paths.h"
+#include "toolchain/compiler_command.h"
 #include "views/panes/source/source_text.h"
 #include "views/shell/document_controller.h"
 #include "views/shell/workbench.h"
@@ -41,15 +42,19 @@ Result<QByteArray> readFirstOf(const QFileInfoList &candidates) {
 }
 
 /// Reads the file from its path in the debug info, or else from the input's folder.
-QFuture<Result<QByteArray>> readSource(const SourceFile &source, const Input &input,
+QFuture<Result<QByteArray>> readSource(const SourceFile &source, const Document &document,
                                        const QString &documentFile) {
+    const Input &input = document.input();
+    // With -ffile-prefix-map or --remap-path-prefix, the recorded folder may be relative to the compiler's.
+    const QDir directory(QString::fromStdString(document.settings().directory));
     const QString name = escapeNonUtf8(source.name);
-    const QFileInfo recorded(QDir(escapeNonUtf8(source.directory)), name);
+    const QFileInfo recorded(QDir(directory.filePath(escapeNonUtf8(source.directory))), name);
     const QFileInfo own(input.path.empty() ? documentFile : QString::fromStdString(input.path));
     // A saved document has its own copy of the source, which is used even if the file has changed.
     const bool isCopied = recorded.fileName() == QFileInfo(QString::fromStdString(input.name)).fileName();
-    const bool isPiped = QStringList{"<stdin>", "stdin", "-", ""}.contains(recorded.fileName());
-    if (input.isSource() && (input.path.empty() ? isCopied || isPiped : recorded == own))
+    const bool isPiped = QStringList{"<stdin>", "<anon>", "stdin", "-", ""}.contains(recorded.fileName());
+    if (input.isSource() && input.format != Input::Format::Command &&
+        (input.path.empty() ? isCopied || isPiped : recorded == own))
         return QtFuture::makeReadyFuture(Result<QByteArray>(QByteArray::fromStdString(input.bytes)));
     if (input.confined)
         return QtFuture::makeReadyFuture(Result<QByteArray>(
@@ -59,6 +64,20 @@ QFuture<Result<QByteArray>> readSource(const SourceFile &source, const Input &in
                                                     QFileInfo(own.dir(), recorded.fileName())}] {
         return readFirstOf(candidates);
     });
+}
+
+/// Returns the flag that makes the document's compiler record locations; null if nothing is compiled.
+const char *locationFlagFor(const Document &document) {
+    const Input &input = document.input();
+    const record::Host &host = document.host();
+    if (!input.isSource() || host.kind == HostKind::Linker)
+        return nullptr;
+    if (input.language() == Language::Spirv)
+        return "-g";
+    const bool isRust =
+        input.format == Input::Format::Rust ||
+        (!host.command.empty() && compilerKindOf(host.command.front()) == CompilerKind::Rustc);
+    return isRust ? "-Cdebuginfo=line-tables-only" : "-gline-tables-only";
 }
 
 } // namespace
@@ -91,10 +110,9 @@ SourcePane::SourcePane(Document &document, Selection &selection, const Appearanc
     connect(files_, &QComboBox::activated, this, [this] { showFile(files_->currentData().toULongLong()); });
     connect(text_, &SourceText::lineActivated, this, &SourcePane::choose);
     connect(recompile_, &QPushButton::clicked, this, [this] {
-        document_.edit(recompile_->text(), [&](Settings &settings) {
-            settings.compilerFlags.emplace_back(
-                document_.input().language() == Language::Spirv ? "-g" : "-gline-tables-only");
-        });
+        if (const char *flag = locationFlagFor(document_))
+            document_.edit(recompile_->text(),
+                           [&](Settings &settings) { settings.compilerFlags.emplace_back(flag); });
     });
 }
 
@@ -115,7 +133,7 @@ void SourcePane::refresh() {
     removed_ = isGone && before ? map_->locate(*before) : std::vector<SourceMap::LocatedInstruction>();
 
     files_->setVisible(!located_.empty());
-    recompile_->setVisible(map_->files().empty() && version && document_.input().isSource());
+    recompile_->setVisible(map_->files().empty() && version && locationFlagFor(document_));
     if (located_.empty()) {
         shown_.reset();
         reading_.cancel();
@@ -158,7 +176,7 @@ void SourcePane::showFile(std::size_t file) {
     if (const SourceFile &wanted = map_->files()[file]; std::exchange(shown_, wanted) != wanted) {
         text_->setText({});
         readError_.clear();
-        reading_.start(readSource(wanted, document_.input(), documentFile()),
+        reading_.start(readSource(wanted, document_, documentFile()),
                        [this](const Result<QByteArray> &bytes) {
                            text_->setText(bytes ? *bytes : QByteArray());
                            readError_ = bytes ? QString() : displayName(bytes.failure().message);

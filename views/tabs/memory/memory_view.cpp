@@ -95,8 +95,7 @@ QString MemoryView::whyNoChart() const {
     const std::vector<ValueId> &functions = after.trace.functions();
     const ValueId asked =
         after.function != ValueId::None || functions.empty() ? after.function : functions.front();
-    if (const std::string why =
-            whyNoMemoryInfo({after.trace, after.step, asked}, document_.input().capabilities());
+    if (const std::string why = whyNoMemoryInfo({after.trace, after.step, asked}, document_.capabilities());
         !why.empty())
         return tr("No buffers to show: %1.").arg(QString::fromStdString(why));
     const bool isOutline = after.function == ValueId::None && selection_.before().function == ValueId::None;

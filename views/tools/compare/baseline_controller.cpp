@@ -34,8 +34,8 @@ bool failedToStart(const Document &document) {
 
 std::shared_ptr<const Baseline> baselineOf(const Document &document) {
     SavedRun run = runOf(document);
-    return std::make_shared<Baseline>(Baseline{std::move(run.input), std::move(run.settings),
-                                               document.run()->trace(), std::move(run.compiled)});
+    return std::make_shared<Baseline>(
+        Baseline{std::move(run.input), std::move(run.settings), document.run()->trace()});
 }
 
 /// Returns the first changed function, else one that only one run has, else the changed module, or null.
@@ -161,6 +161,12 @@ Task<bool> BaselineController::loadChosenFile(QString path) {
     Settings settings = workbench_.document.settings();
     settings.edits.clear();
     settings.isolation = {};
+    // A command names its own source file, so it cannot compile another.
+    settings.module.clear();
+    if (!std::exchange(settings.command, {}).empty()) {
+        settings.directory.clear();
+        settings.environment.clear();
+    }
     if (const Input &own = workbench_.document.input(); input.language() != own.language() ||
                                                         !own.allows(Capability::Rerun) ||
                                                         !input.allows(Capability::Rerun))
@@ -208,7 +214,7 @@ std::optional<SavedRun> BaselineController::saved() const {
     if (isRunning_ || isRestored_)
         return runOf(runner_);
     if (const Baseline *baseline = workbench_.selection.baseline())
-        return SavedRun{baseline->input, baseline->compiled, baseline->settings};
+        return SavedRun{baseline->input, baseline->settings};
     return std::nullopt;
 }
 

@@ -101,8 +101,7 @@ Result<std::vector<MemoryChart>> chartsOf(const Invocation &invocation, StepInde
             continue;
         }
         const FunctionAt after{trace, step, function};
-        if (const std::string why = whyNoMemoryInfo(after, invocation.document.input().capabilities());
-            !why.empty())
+        if (const std::string why = whyNoMemoryInfo(after, invocation.document.capabilities()); !why.empty())
             return Failure{subject(" has no memory graph").append(": ").append(why)};
         if (MemoryChart chart = chartOf({trace, base, function}, after); isChosen || !chart.buffers.empty())
             charts.push_back(std::move(chart));

@@ -1,0 +1,164 @@
+#include "views/tools/command/command_bar.h"
+
+#include "io/shell.h"
+#include "toolchain/compiler_command.h"
+#include "views/widgets/widgets.h"
+
+#include <QAction>
+#include <QBoxLayout>
+#include <QClipboard>
+#include <QGuiApplication>
+#include <QKeyEvent>
+#include <QLabel>
+#include <QLineEdit>
+#include <QToolButton>
+
+namespace irscope {
+namespace {
+
+std::vector<std::string> wordsOf(const QString &text) {
+    std::vector<std::string> words;
+    for (const QString &word : shellSplit(text))
+        words.push_back(word.toStdString());
+    return words;
+}
+
+/// Shows the text from its start, unless the user is typing in the field.
+void showIn(QLineEdit &field, const std::string &text) {
+    if (const QString wanted = QString::fromStdString(text); !field.isModified() && field.text() != wanted) {
+        field.setText(wanted);
+        field.setCursorPosition(0);
+    }
+}
+
+} // namespace
+
+CommandBar::CommandBar(Document &document) : document_(document) {
+    compiler_ = addField("compiler", tr("Compiler"), [this](const QString &text) {
+        document_.edit(tr("Change the compiler"),
+                       [&](Settings &settings) { settings.compiler = text.trimmed().toStdString(); });
+    });
+    compiler_->setFixedWidth(fontMetrics().horizontalAdvance("/usr/bin/clang++-22") + 12);
+    command_ = addField("command", tr("Compiler's command"),
+                        [this](const QString &text) { setCommand(wordsOf(text)); });
+    flags_ = addField("flags", tr("Compiler flags"), [this](const QString &text) {
+        document_.edit(tr("Change the compiler flags"),
+                       [&](Settings &settings) { settings.compilerFlags = wordsOf(text); });
+    });
+    flags_->setPlaceholderText(tr("Compiler flags, then Enter"));
+
+    inUseLabel_ = new QLabel(tr("Runs"));
+    inUse_ = new QLineEdit;
+    setNames(*inUse_, "commandInUse", tr("Command in use"));
+    inUse_->setReadOnly(true);
+    inUse_->setFrame(false);
+    inUse_->setStyleSheet("background: transparent");
+    inUse_->setMaxLength(std::numeric_limits<int>::max());
+    QAction *copy = named("copyCompilerCommand", new QAction(tr("Copy"), this));
+    copy->setToolTip(tr("Copy the command in use, with its folder and environment"));
+    connect(copy, &QAction::triggered, this, [this] {
+        QGuiApplication::clipboard()->setText(shellLine());
+        emit commandCopied();
+    });
+    copy_ = buttonFor(copy);
+    setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
+    hbox({compiler_, {command_, 3}, {flags_, 2}, inUseLabel_, {inUse_, 3}, copy_}, this)
+        ->setContentsMargins(4, 0, 0, 0);
+
+    connect(&document, &Document::opened, this, &CommandBar::restore);
+    for (const auto signal : {&Document::settingsChanged, &Document::hostChanged})
+        connect(&document, signal, this, &CommandBar::refresh);
+    refresh();
+}
+
+QLineEdit *CommandBar::addField(const char *name, const QString &title,
+                                std::function<void(const QString &)> apply) {
+    auto *field = new QLineEdit;
+    setNames(*field, name, title);
+    field->setToolTip(tr("%1. Enter applies a change, and Escape takes it back.").arg(title));
+    field->setMaxLength(std::numeric_limits<int>::max());
+    connect(field, &QLineEdit::returnPressed, this, [this, field, apply = std::move(apply)] {
+        if (field->isModified()) {
+            field->setModified(false);
+            apply(field->text());
+        }
+        refresh();
+        if (!field->isModified())
+            emit editingFinished();
+    });
+    return field;
+}
+
+void CommandBar::setCommand(const Words &command) {
+    const Input &input = document_.input();
+    const Words &old = document_.settings().command;
+    // The window's title, the source pane and the watch all belong to the input's file.
+    const bool dropsInput =
+        std::ranges::count(old, input.name) > 0 && std::ranges::count(command, input.name) == 0;
+    if (command.empty() || dropsInput) {
+        command_->setModified(true);
+        emit failed(tr("the command must still compile %1. To see another file, open it.")
+                        .arg(QString::fromStdString(input.name)));
+        return;
+    }
+    document_.edit(tr("Change the command"), [&](Settings &settings) {
+        if (withoutLaunchers(command).front() != withoutLaunchers(settings.command).front())
+            settings.compiler.clear();
+        settings.command = command;
+    });
+}
+
+void CommandBar::refresh() {
+    const Settings &settings = document_.settings();
+    const Words &inUse = document_.host().command;
+    const bool hasCommand = !settings.command.empty();
+    const bool isForLlvm = document_.input().language() == Language::Llvm;
+    compiler_->setVisible(!hasCommand && isForLlvm);
+    compiler_->setPlaceholderText(
+        QString::fromStdString(compilerCommand({.format = document_.input().format}, {}).front()));
+    command_->setVisible(hasCommand);
+    flags_->setVisible(!hasCommand || !settings.compilerFlags.empty());
+    showIn(*compiler_, settings.compiler);
+    showIn(*command_, shellJoin(settings.command));
+    showIn(*flags_, shellJoin(settings.compilerFlags));
+    showIn(*inUse_, shellJoin(inUse));
+    // A command that runs as it was typed is on show already.
+    const bool differs = isForLlvm && (!hasCommand || (!inUse.empty() && inUse != settings.command));
+    inUseLabel_->setVisible(differs);
+    inUse_->setVisible(differs);
+    inUse_->setToolTip(inUse.empty() ? QString() : plainTooltip(shellLine()));
+    copy_->setVisible(isForLlvm);
+    copy_->setEnabled(!inUse.empty());
+}
+
+void CommandBar::restore() {
+    for (QLineEdit *field : {compiler_, command_, flags_})
+        field->setModified(false);
+    refresh();
+}
+
+QString CommandBar::shellLine() const {
+    const Settings &settings = document_.settings();
+    Words words = settings.environment;
+    if (!words.empty())
+        words.insert(words.begin(), "env");
+    std::ranges::copy(document_.host().command, std::back_inserter(words));
+    const std::string folder =
+        settings.directory.empty() ? "" : shellJoin({"cd", settings.directory}) + " && ";
+    return QString::fromStdString(folder + shellJoin(words));
+}
+
+void CommandBar::focusFlags() {
+    QLineEdit *field = flags_->isHidden() ? command_ : flags_;
+    field->setFocus();
+    field->end(false);
+}
+
+void CommandBar::keyPressEvent(QKeyEvent *event) {
+    if (event->key() != Qt::Key_Escape)
+        return QWidget::keyPressEvent(event);
+    restore();
+    emit editingFinished();
+}
+
+} // namespace irscope
