@@ -2,10 +2,8 @@
 
 #include "passes/remarks.h"
 #include "passes/resources/functions.h"
-#include "passes/vulkan/keep_kernel.h"
 
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/IR/Module.h>
 
 using namespace llvm;
 

@@ -3,10 +3,10 @@
 #include "passes/allocations/lower_allocations.h"
 #include "passes/allocations/raise_allocations.h"
 #include "passes/block_layout/block_layout.h"
+#include "passes/kernels.h"
 #include "passes/resources/direct_resource_access.h"
 #include "passes/resources/map_resources.h"
 #include "passes/types/legalize_vectors.h"
-#include "passes/vulkan/keep_kernel.h"
 #include "passes/vulkan/legalize_vulkan.h"
 #include "passes/wrap/wrap_kernels.h"
 

@@ -1,8 +1,8 @@
 #include "passes/remarks.h"
 
 #include <llvm/IR/DiagnosticInfo.h>
-#include <llvm/IR/Function.h>
 #include <llvm/IR/Instruction.h>
+#include <llvm/Support/ScopedPrinter.h>
 
 using namespace llvm;
 
@@ -43,6 +43,7 @@ void Remarks::missed(const Value &where, const char *tag, const std::string &mes
 }
 
 void Remarks::error(const Value &where, const std::string &message) const {
+    hasErrors_ = true;
     const Function &function = ownerOf(where);
     const auto *instruction = dyn_cast<Instruction>(&where);
     const DiagnosticLocation location = instruction ? DiagnosticLocation(instruction->getDebugLoc())
@@ -52,20 +53,15 @@ void Remarks::error(const Value &where, const std::string &message) const {
 }
 
 void Remarks::refuse(const Instruction &instruction, const std::string &reason) const {
-    std::string text;
-    raw_string_ostream(text) << instruction;
-    error(instruction, "`" + StringRef(text).split(", !").first.trim().str() + "`: " + reason);
+    error(instruction,
+          "`" + StringRef(to_string(instruction)).split(", !").first.trim().str() + "`: " + reason);
 }
 
 std::string ValueNames::operator()(const Value &value) {
     if (value.hasName())
         return (isa<GlobalValue>(value) ? "@" : "%") + value.getName().str();
-    if (!isa<Argument, BasicBlock, Instruction>(value)) {
-        std::string text;
-        raw_string_ostream stream(text);
-        value.printAsOperand(stream, false);
-        return text;
-    }
+    if (!isa<Argument, BasicBlock, Instruction>(value))
+        return value.getNameOrAsOperand();
     if (const auto *argument = dyn_cast<Argument>(&value))
         return "%" + std::to_string(std::count_if(argument->getParent()->arg_begin(), argument,
                                                   [](const Argument &before) { return !before.hasName(); }));

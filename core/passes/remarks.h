@@ -1,14 +1,10 @@
 /// Emits the optimisation remarks and errors of irscope's passes, and prints value names for them.
 #pragma once
 
+#include <llvm/IR/Function.h>
+
 #include <string>
 #include <unordered_map>
-
-namespace llvm {
-class Function;
-class Instruction;
-class Value;
-} // namespace llvm
 
 namespace irscope {
 
@@ -22,9 +18,12 @@ public:
     void error(const llvm::Value &where, const std::string &message) const;
     /// Reports an error that quotes the instruction.
     void refuse(const llvm::Instruction &instruction, const std::string &reason) const;
+    /// Returns true if this object has reported an error.
+    [[nodiscard]] bool hasErrors() const { return hasErrors_; }
 
 private:
     const char *pass_;
+    mutable bool hasErrors_ = false;
 };
 
 /// Prints values as IR operands: `@f`, `%x`, `%3`. A function's unnamed values are numbered once, on first

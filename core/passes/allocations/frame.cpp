@@ -229,6 +229,7 @@ void Frame::finishFailures() {
 }
 
 void Frame::finishReturns() {
+    IRBuilder<> builder(function_.getContext());
     std::vector<Instruction *> plain;
     for (Instruction *exit : plan_.returns.instructions) {
         // Nothing may stand between these calls and their `ret`.
@@ -236,7 +237,6 @@ void Frame::finishReturns() {
         if (!last)
             last = exit->getParent()->getTerminatingDeoptimizeCall();
         if (last) {
-            IRBuilder<> builder(function_.getContext());
             insertAt(builder, *last);
             releaseAll(builder, plan_.returns.held);
         } else {
@@ -245,7 +245,6 @@ void Frame::finishReturns() {
     }
     if (plain.empty())
         return;
-    IRBuilder<> builder(function_.getContext());
     if (plain.size() > 1) {
         addBlock(builder, "buffers.return");
         PHINode *result = redirect(builder, plain, "result");

@@ -65,4 +65,10 @@ private:
     std::vector<std::pair<llvm::CallInst *, llvm::Value *>> failures_; ///< Each report, and its code.
 };
 
+/// Replaces a function's markers by the code that its plan asks for.
+///
+/// Each buffer is described for the Memory view by `distinct !{name, placement, bytes, padding, slot,
+/// reason}`, as `!irscope.begins` on one instruction and as `!irscope.ends` on each that stands for a `free`.
+void rewrite(Plan &plan, const Limits &limits, llvm::Align vectorAlignment, Runtime &runtime);
+
 } // namespace irscope::allocations

@@ -5,7 +5,6 @@
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/IR/CFG.h>
 #include <llvm/IR/Constants.h>
-#include <llvm/IR/Function.h>
 #include <llvm/IR/Instructions.h>
 
 #include <algorithm>
@@ -155,13 +154,11 @@ void PathGraph::visit(const Events &events,
         }
     }
 
-    DenseMap<const BasicBlock *, SmallVector<unsigned, 1>> nodesOf;
+    DenseMap<const BasicBlock *, BufferSet> liveInBlock;
     for (const unsigned node : order_)
-        nodesOf[nodes_[node].block].push_back(node);
+        liveInBlock[nodes_[node].block] |= liveIn[node];
     for (BasicBlock *block : blocks_) {
-        BufferSet live;
-        for (const unsigned node : nodesOf[block])
-            live |= liveIn[node];
+        BufferSet &live = liveInBlock[block];
         for (Instruction &instruction : *block) {
             visitor(instruction, live);
             if (const auto event = events.find(&instruction); event != events.end())

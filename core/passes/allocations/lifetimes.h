@@ -6,14 +6,9 @@
 #include <llvm/ADT/STLFunctionalExtras.h>
 #include <llvm/ADT/SmallVector.h>
 #include <llvm/ADT/SparseBitVector.h>
+#include <llvm/IR/Function.h>
 
 #include <vector>
-
-namespace llvm {
-class BasicBlock;
-class Function;
-class Instruction;
-} // namespace llvm
 
 namespace irscope::allocations {
 

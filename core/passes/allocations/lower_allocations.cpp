@@ -1,7 +1,7 @@
 #include "passes/allocations/lower_allocations.h"
 
-#include "passes/allocations/call_components.h"
-#include "passes/allocations/rewrite.h"
+#include "passes/allocations/calls.h"
+#include "passes/allocations/frame.h"
 #include "passes/remarks.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -22,8 +22,7 @@ Align vectorAlignment(const TargetTransformInfo &target) {
     return Align(PowerOf2Ceil(std::max<uint64_t>(bits / 8, 16)));
 }
 
-bool markersAreOnlyCalled(ArrayRef<Function *> markers, const Remarks &remarks) {
-    bool ok = true;
+void checkMarkersAreOnlyCalled(ArrayRef<Function *> markers, const Remarks &remarks) {
     for (const Function *marker : markers) {
         for (const Use &use : marker->uses()) {
             if (const auto *call = dyn_cast<CallBase>(use.getUser()); call && call->isCallee(&use))
@@ -31,23 +30,17 @@ bool markersAreOnlyCalled(ArrayRef<Function *> markers, const Remarks &remarks) 
             const Value *where = isa<Instruction>(use.getUser()) ? cast<Value>(use.getUser()) : marker;
             remarks.error(*where,
                           "the address of " + ValueNames()(*marker) + " is taken, but it can only be called");
-            ok = false;
         }
     }
-    return ok;
 }
 
-bool hooksHaveTheirTypes(const Function &user, const Remarks &remarks) {
-    bool ok = true;
+void checkHookTypes(const Function &user, const Remarks &remarks) {
     for (const Hook hook : {Hook::Malloc, Hook::Free, Hook::Error}) {
         const GlobalValue *existing = user.getParent()->getNamedValue(nameOf(hook));
         FunctionType *type = typeOf(hook, *user.getParent());
-        if (!existing || (isa<Function>(existing) && existing->getValueType() == type))
-            continue;
-        remarks.error(user, formatv("@{0} must be a function of the type {1}", nameOf(hook), *type));
-        ok = false;
+        if (existing && (!isa<Function>(existing) || existing->getValueType() != type))
+            remarks.error(user, formatv("@{0} must be a function of the type {1}", nameOf(hook), *type));
     }
-    return ok;
 }
 
 std::string describePlacement(const Buffer &buffer) {
@@ -161,14 +154,14 @@ PreservedAnalyses LowerAllocationsPass::run(Module &module, ModuleAnalysisManage
 
     const Remarks remarks(pipelineName);
     const Limits limits(options_, module.getDataLayout());
-    bool ok = markersAreOnlyCalled(markers, remarks);
+    checkMarkersAreOnlyCalled(markers, remarks);
     std::optional<std::vector<Plan>> planned = planModule(module, limits, remarks);
     if (!planned)
         return PreservedAnalyses::all();
     std::vector<Plan> &plans = *planned;
     if (const auto user = find_if(plans, [](const Plan &plan) { return plan.canFail; }); user != plans.end())
-        ok &= hooksHaveTheirTypes(*user->function, remarks);
-    if (!ok)
+        checkHookTypes(*user->function, remarks);
+    if (remarks.hasErrors())
         return PreservedAnalyses::all();
 
     auto &ofFunctions = analyses.getResult<FunctionAnalysisManagerModuleProxy>(module).getManager();

@@ -1,6 +1,6 @@
 #include "passes/allocations/pairs.h"
 
-#include "passes/allocations/library.h"
+#include "passes/allocations/calls.h"
 #include "passes/allocations/lifetimes.h"
 #include "passes/allocations/markers.h"
 #include "passes/remarks.h"

@@ -1,8 +1,5 @@
 #include "passes/allocations/plan.h"
 
-#include "passes/remarks.h"
-
-#include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/StringMap.h>
 #include <llvm/IR/EHPersonalities.h>
 #include <llvm/IR/InlineAsm.h>

@@ -1,6 +1,6 @@
 #include "passes/allocations/raise_allocations.h"
 
-#include "passes/allocations/call_components.h"
+#include "passes/allocations/calls.h"
 #include "passes/allocations/markers.h"
 #include "passes/allocations/pairs.h"
 #include "passes/remarks.h"

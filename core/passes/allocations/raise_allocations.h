@@ -12,10 +12,6 @@ class RaiseAllocationsPass : public llvm::PassInfoMixin<RaiseAllocationsPass> {
 public:
     static constexpr const char *pipelineName = "raise-allocations";
 
-    void printPipeline(llvm::raw_ostream &stream,
-                       llvm::function_ref<llvm::StringRef(llvm::StringRef)>) const {
-        stream << pipelineName;
-    }
     llvm::PreservedAnalyses run(llvm::Module &module, llvm::ModuleAnalysisManager &);
 };
 

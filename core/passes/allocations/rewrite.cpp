@@ -1,4 +1,3 @@
-#include "passes/allocations/rewrite.h"
 
 #include "passes/allocations/frame.h"
 

@@ -1,4 +1,4 @@
-#include "passes/allocations/slots.h"
+#include "passes/allocations/plan.h"
 
 #include <algorithm>
 #include <set>

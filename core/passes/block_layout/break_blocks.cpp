@@ -1,7 +1,5 @@
 #include "passes/block_layout/steps.h"
 
-#include <llvm/Analysis/LoopInfo.h>
-
 using namespace llvm;
 
 namespace irscope::block_layout {

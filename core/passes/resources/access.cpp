@@ -1,6 +1,6 @@
 #include "passes/resources/access.h"
 
-#include "passes/resources/mangling.h"
+#include "passes/resources/builtins.h"
 
 #include <llvm/IR/GlobalAlias.h>
 #include <llvm/IR/InstIterator.h>

@@ -16,12 +16,7 @@
 
 #include "passes/resources/resource.h"
 
-namespace llvm {
-class Argument;
-class CallBase;
-class Function;
-class Instruction;
-} // namespace llvm
+#include <llvm/IR/Instructions.h>
 
 namespace irscope {
 

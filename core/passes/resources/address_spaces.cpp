@@ -1,8 +1,8 @@
-#include "passes/resources/address_spaces.h"
 
 #include "passes/resources/functions.h"
 #include "passes/resources/resource.h"
 
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/ValueMapper.h>
@@ -30,9 +30,7 @@ private:
             const bool moves = from == space::global || (from == space::constant && constantToo_);
             return moves ? PointerType::get(type->getContext(), space::storage) : type;
         }
-        SmallVector<Type *> parts;
-        for (Type *part : type->subtypes())
-            parts.push_back(remapType(part));
+        const auto parts = map_to_vector(type->subtypes(), [&](Type *part) { return remapType(part); });
         if (type->subtypes().equals(parts))
             return type;
         if (const auto *function = dyn_cast<FunctionType>(type))

@@ -1,6 +1,5 @@
 #include "passes/resources/builtins.h"
 
-#include "passes/resources/mangling.h"
 #include "passes/resources/resource.h"
 #include "passes/scalar_types.h"
 

@@ -1,11 +1,36 @@
-/// Turns OpenCL's maths, conversion, barrier and atomic builtins into what the Vulkan back end takes.
+/// Turns OpenCL's builtins, from maths to work-item functions, into what the Vulkan back end takes.
 #pragma once
 
+#include "passes/resources/kernel_plan.h"
+
+#include <llvm/ADT/StringRef.h>
 #include <llvm/IR/IRBuilder.h>
 
 #include <functional>
 
 namespace irscope {
+
+struct BuiltinName {
+    llvm::StringRef name;    ///< `min` for `_Z3minjj`. A name that is not mangled comes back whole.
+    bool isUnsigned = false; ///< True if the first parameter, or its element or pointee, is unsigned.
+};
+
+/// Demangles an OpenCL builtin just enough for its name and signedness, which LLVM types do not give.
+[[nodiscard]] inline BuiltinName demangleBuiltin(llvm::StringRef mangled) {
+    llvm::StringRef rest = mangled;
+    size_t length = 0;
+    if (!rest.consume_front("_Z") || rest.consumeInteger(10, length) || length > rest.size())
+        return {mangled};
+    const llvm::StringRef name = rest.take_front(length);
+    rest = rest.drop_front(length);
+    rest.consume_front("P");
+    if (rest.consume_front("U") && !rest.consumeInteger(10, length))
+        rest = rest.substr(length);
+    rest = rest.ltrim("rVK");
+    if (rest.consume_front("Dv"))
+        rest = rest.split('_').second;
+    return {name, !rest.empty() && llvm::StringRef("htjmy").contains(rest.front())};
+}
 
 /// A callback that builds the replacement of a call from its arguments, and returns its value.
 using Lowering = std::function<llvm::Value *(llvm::IRBuilder<> &, llvm::ArrayRef<llvm::Value *>)>;
@@ -15,5 +40,26 @@ using Lowering = std::function<llvm::Value *(llvm::IRBuilder<> &, llvm::ArrayRef
 
 /// Like `loweringOf`, for maths and conversions only. It also accepts C's names, such as `sqrtf`.
 [[nodiscard]] Lowering mathsLoweringOf(const llvm::Function &builtin);
+
+[[nodiscard]] bool isWorkItemFunction(const llvm::Function &declaration);
+
+/// Turns OpenCL's work-item functions, such as `get_global_id`, into Vulkan's built-in variables.
+/// The workgroup size is a constant of the kernel. A helper that kernels of different sizes share reads it
+/// from a per-invocation variable instead, which each kernel sets.
+class WorkItems {
+public:
+    explicit WorkItems(llvm::ArrayRef<KernelPlan> kernels);
+
+    /// Builds the value of a call to a work-item function.
+    llvm::Value *lower(llvm::IRBuilder<> &builder, llvm::CallInst &call);
+
+private:
+    llvm::Value *localSize(llvm::IRBuilder<> &builder, unsigned dimension);
+
+    llvm::ArrayRef<KernelPlan> kernels_;
+    /// An entry has no value if the function's kernels differ in size.
+    llvm::DenseMap<const llvm::Function *, std::optional<WorkgroupSize>> sizes_;
+    llvm::GlobalVariable *sizeVariable_ = nullptr;
+};
 
 } // namespace irscope

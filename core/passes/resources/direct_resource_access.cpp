@@ -2,7 +2,7 @@
 
 #include "passes/remarks.h"
 #include "passes/resources/functions.h"
-#include "passes/resources/specialize.h"
+#include "passes/resources/parameter_plan.h"
 
 #include <llvm/IR/Module.h>
 

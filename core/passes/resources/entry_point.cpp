@@ -1,11 +1,7 @@
-#include "passes/resources/entry_point.h"
-
-#include "passes/remarks.h"
 #include "passes/resources/functions.h"
+#include "passes/resources/kernel_plan.h"
 #include "passes/resources/resource.h"
 
-#include <llvm/IR/IntrinsicsSPIRV.h>
-#include <llvm/IR/Module.h>
 #include <llvm/Support/FormatVariadic.h>
 
 using namespace llvm;
@@ -36,34 +32,20 @@ public:
     }
 
 private:
-    /// Returns "kernel.argument". The back end merges resources that have the same name.
-    [[nodiscard]] std::string resourceName(const Argument &argument) const {
-        const std::string own =
-            argument.hasName() ? argument.getName().str() : "arg" + std::to_string(argument.getArgNo());
-        return kernel_.getName().str() + "." + own;
-    }
-
     void report(const Argument &argument, const char *tag, const std::string &what) {
         remarks_.passed(kernel_, tag, names_(argument) + " of " + names_(kernel_) + " becomes " + what);
     }
 
     Value *buffer(const Argument &argument, const ArgumentPlan &plan) {
-        constexpr unsigned storageBufferClass = 12;
-        auto *type =
-            TargetExtType::get(module_.getContext(), "spirv.VulkanBuffer", {ArrayType::get(plan.type, 0)},
-                               {storageBufferClass, plan.isWritable});
-        const std::string name = resourceName(argument);
-        Value *text = builder_.CreateGlobalString(name, "name." + name, 0);
-        Value *zero = builder_.getInt32(0);
-        Value *handle =
-            builder_.CreateIntrinsic(type, Intrinsic::spv_resource_handlefrombinding,
-                                     {zero, builder_.getInt32(plan.number), builder_.getInt32(1), zero, text},
-                                     {}, argument.hasName() ? argument.getName() + ".handle" : Twine());
+        const std::string name = resourceNameOf(argument);
+        Value *handle = fetchBuffer(builder_, ArrayType::get(plan.type, 0), plan.isWritable, plan.number,
+                                    builder_.CreateGlobalString(name, "name." + name, 0));
+        if (argument.hasName())
+            handle->setName(argument.getName() + ".handle");
         report(argument, "Buffer",
                formatv("a {0} storage buffer at set 0, binding {1}",
                        plan.isWritable ? "writable" : "read-only", plan.number));
-        return builder_.CreateIntrinsic(builder_.getPtrTy(space::storage), Intrinsic::spv_resource_getpointer,
-                                        {handle, zero});
+        return elementPointer(builder_, handle, builder_.getInt32(0));
     }
 
     GlobalVariable &pushConstants() {
@@ -99,7 +81,7 @@ private:
     Value *workgroupArray(const Argument &argument, const ArgumentPlan &plan) {
         Type *type = ArrayType::get(plan.type, plan.number);
         auto *array = new GlobalVariable(module_, type, false, GlobalValue::InternalLinkage,
-                                         UndefValue::get(type), resourceName(argument), nullptr,
+                                         UndefValue::get(type), resourceNameOf(argument), nullptr,
                                          GlobalValue::NotThreadLocal, space::workgroup);
         array->setAlignment(
             std::max(module_.getDataLayout().getABITypeAlign(type), argument.getParamAlign().valueOrOne()));

@@ -1,8 +1,11 @@
 #include "passes/resources/functions.h"
 
+#include "passes/resources/resource.h"
+
 #include <llvm/ADT/SetVector.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicsSPIRV.h>
 #include <llvm/IR/Module.h>
 #include <llvm/TargetParser/Triple.h>
 
@@ -141,6 +144,19 @@ void retargetToVulkan(Module &module) {
     for (NamedMDNode &node : make_early_inc_range(module.named_metadata()))
         if (node.getName().starts_with("opencl."))
             node.eraseFromParent();
+}
+
+Value *fetchBuffer(IRBuilder<> &builder, Type *contents, bool isWritable, unsigned binding, Value *name) {
+    Value *zero = builder.getInt32(0);
+    return builder.CreateIntrinsic(TargetExtType::get(builder.getContext(), "spirv.VulkanBuffer", {contents},
+                                                      {storageBufferClass, isWritable}),
+                                   Intrinsic::spv_resource_handlefrombinding,
+                                   {zero, builder.getInt32(binding), builder.getInt32(1), zero, name});
+}
+
+Value *elementPointer(IRBuilder<> &builder, Value *handle, Value *index) {
+    return builder.CreateIntrinsic(builder.getPtrTy(space::storage), Intrinsic::spv_resource_getpointer,
+                                   {handle, index});
 }
 
 } // namespace irscope

@@ -44,4 +44,17 @@ struct CallOrder {
 /// Sets the module's triple and data layout to Vulkan's.
 void retargetToVulkan(llvm::Module &module);
 
+constexpr unsigned storageBufferClass = 12;
+
+/// Builds the handle of the storage buffer at a binding of set 0. `name` points to a constant string.
+llvm::Value *fetchBuffer(llvm::IRBuilder<> &builder, llvm::Type *contents, bool isWritable, unsigned binding,
+                         llvm::Value *name);
+/// Builds the pointer to an element or member of a storage buffer.
+llvm::Value *elementPointer(llvm::IRBuilder<> &builder, llvm::Value *handle, llvm::Value *index);
+
+/// Moves every global pointer, and with `constantToo` every constant pointer, from OpenCL's address spaces to
+/// Vulkan's storage space, in all functions and signatures. Global variables (lookup tables) keep their
+/// address space: a pointer into one is cast where it could meet a pointer into a buffer.
+void moveToStorageSpace(llvm::Module &module, bool constantToo);
+
 } // namespace irscope

@@ -1,12 +1,11 @@
 #include "passes/resources/kernel_plan.h"
 
-#include "passes/remarks.h"
 #include "passes/resources/access.h"
 #include "passes/scalar_types.h"
+#include "passes/types/aggregates.h"
 
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/Instructions.h>
-#include <llvm/IR/Module.h>
 
 using namespace llvm;
 
@@ -86,11 +85,7 @@ DenseMap<const Argument *, Usage> findUsages(const Module &module) {
 
 /// Returns the element type in the source, which clang records as text such as `uint*` or `struct Cell*`.
 Type *declaredElement(const Argument &argument) {
-    const MDNode *types = argument.getParent()->getMetadata("kernel_arg_base_type");
-    const auto *spelling = types && argument.getArgNo() < types->getNumOperands()
-                               ? dyn_cast_or_null<MDString>(types->getOperand(argument.getArgNo()))
-                               : nullptr;
-    StringRef text = spelling ? spelling->getString() : "";
+    StringRef text = noteOn(argument, "kernel_arg_base_type");
     if (!text.consume_back("*"))
         return nullptr;
     LLVMContext &context = argument.getContext();
@@ -104,12 +99,6 @@ Type *declaredElement(const Argument &argument) {
     unsigned lanes = 0;
     return scalar && !lanesText.consumeInteger(10, lanes) && lanes > 0 ? FixedVectorType::get(scalar, lanes)
                                                                        : scalar;
-}
-
-bool isPlainData(const Type *type) {
-    if (type->isAggregateType() || isa<FixedVectorType>(type))
-        return all_of(type->subtypes(), isPlainData);
-    return type->isIntegerTy() || type->isFloatingPointTy();
 }
 
 WorkgroupSize sizeOf(const Function &kernel, const KernelOptions &options, std::vector<std::string> &errors) {
@@ -140,7 +129,7 @@ KernelPlan planKernel(Function &kernel, const KernelOptions &options,
             plan.errors.push_back("argument " + ValueNames()(argument) + " " + reason);
         };
         Type *type = argument.hasByValAttr() ? argument.getParamByValType() : argument.getType();
-        if (isPlainData(type)) {
+        if (holdsOnlyNumbers(type)) {
             plan.arguments.push_back({ArgumentPlan::PushConstant, type, members++});
             continue;
         }
@@ -155,7 +144,7 @@ KernelPlan planKernel(Function &kernel, const KernelOptions &options,
         element = element ? element : usage.element;
         element = element ? element : Type::getInt32Ty(kernel.getContext());
         const unsigned addressSpace = type->getPointerAddressSpace();
-        if (!isPlainData(element))
+        if (!holdsOnlyNumbers(element))
             refuse("points to pointers, which a Vulkan buffer cannot hold");
         else if (addressSpace == space::global || addressSpace == space::constant)
             plan.arguments.push_back({ArgumentPlan::Buffer, element, bindings++,

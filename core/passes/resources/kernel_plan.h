@@ -1,16 +1,14 @@
-/// Decides what each argument of an OpenCL kernel becomes under Vulkan.
+/// Decides what each argument of an OpenCL kernel becomes under Vulkan, and rewrites the kernel.
 #pragma once
+
+#include "passes/remarks.h"
+
+#include <llvm/IR/Module.h>
 
 #include <array>
 #include <optional>
 #include <string>
 #include <vector>
-
-namespace llvm {
-class Function;
-class Module;
-class Type;
-} // namespace llvm
 
 namespace irscope {
 
@@ -39,5 +37,10 @@ struct KernelPlan {
 
 /// Returns a plan for each `spir_kernel` that the module defines.
 [[nodiscard]] std::vector<KernelPlan> planKernels(llvm::Module &module, const KernelOptions &options);
+
+/// Replaces the kernel with a Vulkan compute entry point of the same name and no parameters. Its buffers'
+/// pointers are in the storage address space, and the IR is not valid until `moveToStorageSpace` has made
+/// their users agree.
+void makeEntryPoint(const KernelPlan &plan, const Remarks &remarks);
 
 } // namespace irscope

@@ -2,12 +2,8 @@
 
 #include "passes/remarks.h"
 #include "passes/resources/access.h"
-#include "passes/resources/address_spaces.h"
 #include "passes/resources/builtins.h"
-#include "passes/resources/entry_point.h"
 #include "passes/resources/functions.h"
-#include "passes/resources/mangling.h"
-#include "passes/resources/work_items.h"
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/StringExtras.h>
@@ -37,9 +33,8 @@ Function *externalCallee(const Instruction &instruction) {
                                                                                                   : nullptr;
 }
 
-/// Reports each builtin or global that Vulkan cannot express. Returns true if there was no error.
-bool checkBody(const Function &function, const Remarks &remarks) {
-    bool ok = true;
+/// Reports each builtin or global that Vulkan cannot express.
+void checkBody(const Function &function, const Remarks &remarks) {
     SmallPtrSet<const Function *, 8> seen;
     for (const Instruction &instruction : instructions(function)) {
         const Function *callee = externalCallee(instruction);
@@ -53,31 +48,23 @@ bool checkBody(const Function &function, const Remarks &remarks) {
         } else {
             remarks.error(instruction, formatv("the builtin {0} ({1}) is not supported for Vulkan", builtin,
                                                callee->getName()));
-            ok = false;
         }
     }
     for (const auto &[resource, accesses] : findAccesses(function).resources)
         if (const auto *global = dyn_cast_or_null<GlobalVariable>(resource.identity.origin);
-            global && global->getAddressSpace() == space::global && !global->isConstant()) {
+            global && global->getAddressSpace() == space::global && !global->isConstant())
             remarks.error(function, ValueNames()(*global) +
                                         " is a variable in global memory, and only arguments get a binding");
-            ok = false;
-        }
-    return ok;
 }
 
-bool check(Module &module, ArrayRef<KernelPlan> plans, const Remarks &remarks) {
-    bool ok = true;
+void check(Module &module, ArrayRef<KernelPlan> plans, const Remarks &remarks) {
     for (const KernelPlan &plan : plans)
-        for (const std::string &error : plan.errors) {
+        for (const std::string &error : plan.errors)
             remarks.error(*plan.kernel, error);
-            ok = false;
-        }
     const DenseSet<Function *> unused(from_range, unusedHelpers(module));
     for (Function &function : module)
         if (!unused.contains(&function))
-            ok &= checkBody(function, remarks);
-    return ok;
+            checkBody(function, remarks);
 }
 
 /// Inlines the function in which clang puts a kernel's code for other kernels to call. Clang inlines it only
@@ -192,7 +179,9 @@ void MapResourcesPass::printPipeline(raw_ostream &stream, function_ref<StringRef
 PreservedAnalyses MapResourcesPass::run(Module &module, ModuleAnalysisManager &) {
     const Remarks remarks(pipelineName);
     const std::vector<KernelPlan> plans = planKernels(module, options_);
-    if (plans.empty() || !check(module, plans, remarks))
+    if (!plans.empty())
+        check(module, plans, remarks);
+    if (plans.empty() || remarks.hasErrors())
         return PreservedAnalyses::all();
 
     const bool hasConstantBuffer = any_of(plans, [](const KernelPlan &plan) {

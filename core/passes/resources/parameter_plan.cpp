@@ -1,6 +1,5 @@
 #include "passes/resources/parameter_plan.h"
 
-#include "passes/remarks.h"
 #include "passes/resources/functions.h"
 
 #include <llvm/ADT/MapVector.h>

@@ -1,6 +1,7 @@
-/// Decides which parameters always receive the same resource, and says why the others do not.
+/// Decides which parameters always receive the same resource, and copies functions for those that do not.
 #pragma once
 
+#include "passes/remarks.h"
 #include "passes/resources/pointer_info.h"
 
 #include <llvm/ADT/DenseSet.h>
@@ -30,5 +31,11 @@ struct ParameterPlan {
 
 /// Describes, for a remark, an argument that is not a resource or is the caller's own parameter.
 [[nodiscard]] std::string describeUnresolved(const PointerInfo &info);
+
+/// Clones helper functions, once for each combination of resources that they are called with.
+/// Specialises the parameters that the plan kept because of their calls; rewrite its direct ones first. A
+/// clone drops a resource parameter, or takes an index instead. Returns true if the module changed.
+bool specializeHelpers(llvm::Module &module, const ParameterPlan &plan, FetchCache &fetches,
+                       const Remarks &remarks);
 
 } // namespace irscope

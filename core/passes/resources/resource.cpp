@@ -12,11 +12,6 @@ namespace {
 
 using Kind = IrResource::Kind;
 
-const Function *calleeOf(const Value &value) {
-    const auto *call = dyn_cast<CallInst>(&value);
-    return call ? call->getCalledFunction() : nullptr;
-}
-
 std::optional<unsigned> numberAt(const CallInst &call, unsigned operand) {
     const auto *number =
         operand < call.arg_size() ? dyn_cast<ConstantInt>(call.getArgOperand(operand)) : nullptr;
@@ -115,15 +110,16 @@ std::optional<IrResource> resourceOf(const Value &value) {
 }
 
 bool isResourceFetch(const Value &value) {
-    const Function *callee = calleeOf(value);
+    const auto *call = dyn_cast<CallInst>(&value);
+    const Function *callee = call ? call->getCalledFunction() : nullptr;
     if (!callee || callee->isIntrinsic())
         return callee && callee->getIntrinsicID() == Intrinsic::spv_resource_handlefrombinding;
     return callee->getName().contains("clspv.resource.") || callee->getName().contains("clspv.local.");
 }
 
 bool isGetPointer(const Value &value) {
-    const Function *callee = calleeOf(value);
-    return callee && callee->getIntrinsicID() == Intrinsic::spv_resource_getpointer;
+    const auto *call = dyn_cast<CallInst>(&value);
+    return call && call->getIntrinsicID() == Intrinsic::spv_resource_getpointer;
 }
 
 bool isHandleType(const Type &type) {
@@ -135,6 +131,19 @@ Type *bufferContents(const Type &handle) {
     return type && type->getName() == "spirv.VulkanBuffer" && type->getNumTypeParameters() > 0
                ? type->getTypeParameter(0)
                : nullptr;
+}
+
+std::string resourceNameOf(const Argument &argument) {
+    return argument.getParent()->getName().str() + "." +
+           (argument.hasName() ? argument.getName().str() : "arg" + std::to_string(argument.getArgNo()));
+}
+
+StringRef noteOn(const Argument &argument, StringRef kind) {
+    const MDNode *notes = argument.getParent()->getMetadata(kind);
+    const auto *note = notes && argument.getArgNo() < notes->getNumOperands()
+                           ? dyn_cast_or_null<MDString>(notes->getOperand(argument.getArgNo()))
+                           : nullptr;
+    return note ? note->getString() : "";
 }
 
 } // namespace irscope

@@ -1,15 +1,12 @@
 /// Recognises the values that stand for a GPU resource, in each of the forms that front ends use.
 #pragma once
 
+#include <llvm/IR/Function.h>
+
 #include <compare>
 #include <optional>
 #include <string>
 #include <vector>
-
-namespace llvm {
-class Type;
-class Value;
-} // namespace llvm
 
 namespace irscope {
 
@@ -60,5 +57,10 @@ struct IrResource {
 
 /// Returns the type of the contents of a buffer handle, or null for any other type.
 [[nodiscard]] llvm::Type *bufferContents(const llvm::Type &handle);
+
+/// Returns "kernel.argument". The back end merges resources that have the same name.
+[[nodiscard]] std::string resourceNameOf(const llvm::Argument &argument);
+/// Returns the string that clang attached to a kernel's argument under this metadata kind.
+[[nodiscard]] llvm::StringRef noteOn(const llvm::Argument &argument, llvm::StringRef kind);
 
 } // namespace irscope

@@ -1,7 +1,5 @@
-#include "passes/resources/specialize.h"
-
-#include "passes/remarks.h"
 #include "passes/resources/functions.h"
+#include "passes/resources/parameter_plan.h"
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/IR/InstIterator.h>

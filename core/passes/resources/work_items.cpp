@@ -1,7 +1,5 @@
-#include "passes/resources/work_items.h"
-
+#include "passes/resources/builtins.h"
 #include "passes/resources/functions.h"
-#include "passes/resources/mangling.h"
 #include "passes/resources/resource.h"
 
 #include <llvm/ADT/StringSwitch.h>

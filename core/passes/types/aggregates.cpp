@@ -2,10 +2,10 @@
 
 #include "passes/types/arithmetic.h"
 
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Analysis/ConstantFolding.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
-#include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/Local.h>
 
 using namespace llvm;
@@ -79,10 +79,8 @@ void splitAggregates(Function &function, function_ref<bool(Type *)> isChosen) {
         std::vector<Leaf> leaves;
         collectLeaves(function.getDataLayout(), {{}, type, 0}, leaves);
         IRBuilder<> builder(whole);
-        std::vector<Value *> parts;
-        parts.reserve(leaves.size());
-        for (const Leaf &leaf : leaves)
-            parts.push_back(splitLeaf(builder, *whole, leaf));
+        const auto parts =
+            map_to_vector(leaves, [&](const Leaf &leaf) { return splitLeaf(builder, *whole, leaf); });
         if (isa<PHINode>(whole))
             builder.SetInsertPoint(whole->getParent()->getFirstInsertionPt());
         Value *joined = PoisonValue::get(type);

@@ -2,12 +2,7 @@
 #pragma once
 
 #include <llvm/ADT/STLFunctionalExtras.h>
-
-namespace llvm {
-class Function;
-class GlobalVariable;
-class Type;
-} // namespace llvm
+#include <llvm/IR/Module.h>
 
 namespace irscope {
 

@@ -1,6 +1,9 @@
 #include "passes/types/arithmetic.h"
 
+#include "passes/scalar_types.h"
+
 #include <llvm/IR/IntrinsicsSPIRV.h>
+#include <llvm/Transforms/Utils/LoopUtils.h>
 
 #include <cmath>
 #include <numbers>
@@ -16,10 +19,6 @@ Value *like(Value *model, uint64_t number) {
 
 Value *like(Value *model, const APInt &number) {
     return ConstantInt::get(model->getType(), number);
-}
-
-unsigned widthOf(Value *value) {
-    return value->getType()->getScalarSizeInBits();
 }
 
 Value *bitsOf(IRBuilder<> &b, Value *real) {
@@ -231,38 +230,19 @@ Value *expandIntrinsic(IRBuilder<> &b, IntrinsicInst &call) {
 }
 
 Value *reduceLanes(IRBuilder<> &builder, IntrinsicInst &call, ArrayRef<Value *> lanes) {
-    struct Reduction {
-        Intrinsic::ID id;
-        Instruction::BinaryOps operation = Instruction::BinaryOpsEnd;
-        Intrinsic::ID step = Intrinsic::not_intrinsic;
-    };
-    constexpr Reduction reductions[] = {
-        {Intrinsic::vector_reduce_add, Instruction::Add},
-        {Intrinsic::vector_reduce_mul, Instruction::Mul},
-        {Intrinsic::vector_reduce_and, Instruction::And},
-        {Intrinsic::vector_reduce_or, Instruction::Or},
-        {Intrinsic::vector_reduce_xor, Instruction::Xor},
-        {Intrinsic::vector_reduce_fadd, Instruction::FAdd},
-        {Intrinsic::vector_reduce_fmul, Instruction::FMul},
-        {Intrinsic::spv_all, Instruction::And},
-        {Intrinsic::spv_any, Instruction::Or},
-        {.id = Intrinsic::vector_reduce_smin, .step = Intrinsic::smin},
-        {.id = Intrinsic::vector_reduce_smax, .step = Intrinsic::smax},
-        {.id = Intrinsic::vector_reduce_umin, .step = Intrinsic::umin},
-        {.id = Intrinsic::vector_reduce_umax, .step = Intrinsic::umax},
-        {.id = Intrinsic::vector_reduce_fmin, .step = Intrinsic::minnum},
-        {.id = Intrinsic::vector_reduce_fmax, .step = Intrinsic::maxnum},
-        {.id = Intrinsic::vector_reduce_fminimum, .step = Intrinsic::minimum},
-        {.id = Intrinsic::vector_reduce_fmaximum, .step = Intrinsic::maximum},
-    };
-    const auto *found =
-        find_if(reductions, [&](const Reduction &r) { return r.id == call.getIntrinsicID(); });
-    if (found == std::end(reductions) || lanes.front()->getType() != call.getType())
+    Intrinsic::ID id = call.getIntrinsicID();
+    if (id == Intrinsic::spv_all || id == Intrinsic::spv_any)
+        id = id == Intrinsic::spv_all ? Intrinsic::vector_reduce_and : Intrinsic::vector_reduce_or;
+    StringRef operation = Intrinsic::getBaseName(id);
+    if (!operation.consume_front("llvm.vector.reduce.") || lanes.front()->getType() != call.getType())
         return nullptr;
+    const bool isMinOrMax = operation.contains("min") || operation.contains("max");
     Value *result = call.arg_size() == 2 ? call.getArgOperand(0) : lanes.consume_front();
     for (Value *lane : lanes)
-        result = found->step ? builder.CreateBinaryIntrinsic(found->step, result, lane)
-                             : builder.CreateBinOp(found->operation, result, lane);
+        result = isMinOrMax
+                     ? builder.CreateBinaryIntrinsic(getMinMaxReductionIntrinsicOp(id), result, lane)
+                     : builder.CreateBinOp(Instruction::BinaryOps(getArithmeticReductionInstruction(id)),
+                                           result, lane);
     return result;
 }
 

@@ -1,6 +1,5 @@
 #include "passes/types/legal_types.h"
 
-#include "passes/remarks.h"
 #include "passes/resources/functions.h"
 #include "passes/resources/resource.h"
 #include "passes/types/aggregates.h"
@@ -10,7 +9,6 @@
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Analysis/Utils/Local.h>
 #include <llvm/IR/InstIterator.h>
-#include <llvm/IR/Module.h>
 #include <llvm/IR/ReplaceConstant.h>
 #include <llvm/Support/FormatVariadic.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
@@ -210,7 +208,7 @@ void retypeMemory(Instruction &instruction, LegalTypes legal) {
     }
 }
 
-bool legalizeBody(Function &function, LegalTypes legal, const Remarks &remarks) {
+void legalizeBody(Function &function, LegalTypes legal, const Remarks &remarks) {
     EliminateUnreachableBlocks(function);
     splitAggregates(function, [&](Type *type) { return !legal.has(type); });
     ValueNames names;
@@ -233,17 +231,15 @@ bool legalizeBody(Function &function, LegalTypes legal, const Remarks &remarks) 
     for (Instruction &instruction : make_early_inc_range(instructions(function)))
         retypeMemory(instruction, legal);
     if (!splitVectors(function, legal, remarks) || !widenIntegers(function, remarks))
-        return false;
+        return;
     eraseDeadCode(function);
     for (const Instruction &instruction : instructions(function))
-        if (isIllegal(instruction, legal)) {
-            remarks.refuse(instruction, "SPIR-V lacks its type, and this operation cannot be split");
-            return false;
-        }
-    return true;
+        if (isIllegal(instruction, legal))
+            return remarks.refuse(instruction, "SPIR-V lacks its type, and this operation cannot be split");
 }
 
-bool legalizeSignatures(Module &module, LegalTypes legal, const Remarks &remarks, Legalized &outcome) {
+/// Returns true if the module changed. Nothing changes if any signature is refused.
+bool legalizeSignatures(Module &module, LegalTypes legal, const Remarks &remarks) {
     std::vector<Function *> functions;
     for (Function &function : module) {
         if (function.isIntrinsic() || legal.has(function.getFunctionType()))
@@ -260,19 +256,15 @@ bool legalizeSignatures(Module &module, LegalTypes legal, const Remarks &remarks
             remarks.refuse(*cast<Instruction>(*call), reason);
         else if (!function.isDeclaration())
             remarks.error(function, reason);
-        else
-            continue;
-        outcome.refused = true;
     }
-    if (outcome.refused)
+    if (remarks.hasErrors())
         return false;
     for (Function *function : functions) {
         remarks.passed(*function, "Signature",
                        "passes the values of " + ValueNames()(*function) + " in legal pieces");
         rewriteSignature(*function, legal);
-        outcome.changed = true;
     }
-    return true;
+    return !functions.empty();
 }
 
 } // namespace
@@ -286,9 +278,9 @@ bool LegalTypes::has(const Type *type) const {
 }
 
 Legalized legalizeTypes(Module &module, LegalTypes legal, const Remarks &remarks) {
-    Legalized outcome;
-    if (!legalizeSignatures(module, legal, remarks, outcome))
-        return outcome;
+    Legalized outcome{.changed = legalizeSignatures(module, legal, remarks)};
+    if (remarks.hasErrors())
+        return {.refused = true};
     for (GlobalVariable &variable : make_early_inc_range(module.globals())) {
         // A push constant must stay a struct; legalize-vulkan handles its members.
         if (legal.has(variable.getValueType()) || variable.getAddressSpace() == space::pushConstant)
@@ -307,13 +299,14 @@ Legalized legalizeTypes(Module &module, LegalTypes legal, const Remarks &remarks
     for (Function &function : module)
         if (any_of(instructions(function), [&](const Instruction &each) { return isIllegal(each, legal); })) {
             outcome.changed = true;
-            outcome.refused |= !legalizeBody(function, legal, remarks);
+            legalizeBody(function, legal, remarks);
         }
     for (Function &function : make_early_inc_range(module))
         if (function.isDeclaration() && function.use_empty() && !legal.has(function.getFunctionType())) {
             function.eraseFromParent();
             outcome.changed = true;
         }
+    outcome.refused |= remarks.hasErrors();
     return outcome;
 }
 

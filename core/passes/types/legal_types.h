@@ -1,14 +1,11 @@
 /// Defines the vector and integer types that are legal in SPIR-V, and rewrites a module to use only them.
 #pragma once
 
-namespace llvm {
-class Module;
-class Type;
-} // namespace llvm
+#include "passes/remarks.h"
+
+#include <llvm/IR/Module.h>
 
 namespace irscope {
-
-class Remarks;
 
 struct LegalTypes {
     bool isVulkan = false;

@@ -1,3 +1,4 @@
+#include "passes/scalar_types.h"
 #include "passes/types/aggregates.h"
 #include "passes/types/arithmetic.h"
 #include "passes/types/pieces.h"
@@ -11,10 +12,6 @@ namespace {
 
 bool isOdd(const Type *type) {
     return type->isIntegerTy() && !LegalTypes().has(type);
-}
-
-unsigned widthOf(const Value *value) {
-    return value->getType()->getIntegerBitWidth();
 }
 
 /// Splits an integer of an illegal width into limbs, lowest first. The unused high bits are always zero.

@@ -1,7 +1,5 @@
 #include "passes/types/pieces.h"
 
-#include "passes/remarks.h"
-
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/IR/CFG.h>
 

@@ -1,6 +1,5 @@
 #include "passes/vulkan/addresses.h"
 
-#include "passes/remarks.h"
 #include "passes/resources/resource.h"
 #include "passes/types/arithmetic.h"
 
@@ -105,9 +104,9 @@ public:
             append_range(order_, make_pointer_range(*block));
     }
 
-    bool run(std::vector<MemoryAccess> &accesses) {
+    void run(std::vector<MemoryAccess> &accesses) {
         if (!all_of(order_, [&](Instruction *instruction) { return check(*instruction); }))
-            return false;
+            return;
         const auto pointers = to_vector(make_filter_range(order_, isAddress));
         findObjects(pointers);
         for (Instruction *pointer : pointers)
@@ -119,12 +118,11 @@ public:
         // The table of addresses is keyed by instructions, so none is erased before the end.
         for (Instruction *instruction : order_)
             if (isa<ICmpInst, PtrToIntInst>(instruction) && isAddress(instruction->getOperand(0)))
-                replaceLater(*instruction, asNumber(*instruction));
+                replaced_[instruction] = asNumber(*instruction);
             else if (Value *pointer = accessedPointer(*instruction))
                 resolve(*instruction, addressOf(pointer), accesses);
         for (const auto &[old, value] : replaced_)
             replaceInstruction(*cast<Instruction>(old), value);
-        return true;
     }
 
 private:
@@ -267,12 +265,10 @@ private:
                                    isOneObject ? y.offset.build(builder_, unit) : number(y));
     }
 
-    void replaceLater(Instruction &old, Value *value) { replaced_[&old] = value; }
-
     void resolve(Instruction &access, Address address, std::vector<MemoryAccess> &accesses) {
         address.objects.remove(noObject);
         if (address.objects.empty()) {
-            replaceLater(access, access.getType()->isVoidTy() ? nullptr : PoisonValue::get(access.getType()));
+            replaced_[&access] = access.getType()->isVoidTy() ? nullptr : PoisonValue::get(access.getType());
             return;
         }
         if (address.objects.size() > 1)
@@ -299,7 +295,7 @@ private:
                 result->addIncoming(here, here->getParent());
                 result->addIncoming(other, other->getParent());
             }
-            replaceLater(*rest, result);
+            replaced_[rest] = result;
             rest = other;
         }
         accesses.push_back({rest, address.objects.back(), address.offset});
@@ -348,9 +344,9 @@ unsigned ObjectTable::numberOf(Value &root) {
     return entry->second;
 }
 
-bool resolveAddresses(Function &function, ObjectTable &objects, std::vector<MemoryAccess> &accesses,
+void resolveAddresses(Function &function, ObjectTable &objects, std::vector<MemoryAccess> &accesses,
                       const Remarks &remarks) {
-    return AddressResolver(function, objects, remarks).run(accesses);
+    AddressResolver(function, objects, remarks).run(accesses);
 }
 
 } // namespace irscope

@@ -1,5 +1,8 @@
-/// Replaces each pointer with two integers: the index of its variable or buffer, and a byte offset.
+/// Removes pointers for Vulkan. Each becomes two integers, the index of its variable or buffer and a byte
+/// offset, from which every access is then rebuilt.
 #pragma once
+
+#include "passes/remarks.h"
 
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/ValueHandle.h>
@@ -7,8 +10,6 @@
 #include <map>
 
 namespace irscope {
-
-class Remarks;
 
 /// A byte offset: a constant plus terms `count * unit`, where a count is a signed integer of any width.
 struct Offset {
@@ -46,9 +47,16 @@ struct MemoryAccess {
 };
 
 /// Finds the object and offset of every access, and turns pointer comparisons into integer comparisons. An
-/// access that may touch several objects becomes a branch with an access for each. Returns true if every
-/// pointer could be followed. All blocks must be reachable.
-bool resolveAddresses(llvm::Function &function, ObjectTable &objects, std::vector<MemoryAccess> &accesses,
+/// access that may touch several objects becomes a branch with an access for each. A pointer that cannot be
+/// followed is an error. All blocks must be reachable.
+void resolveAddresses(llvm::Function &function, ObjectTable &objects, std::vector<MemoryAccess> &accesses,
                       const Remarks &remarks);
+
+/// Retypes each buffer and variable for Vulkan, and rewrites its accesses as indices into that type.
+///
+/// An object keeps its type if every access lands on one of its members or lanes. Any other becomes an array
+/// of 32-bit words with the same bytes, from which values are put together. The old pointers stay, unused.
+void rewriteAccesses(const ObjectTable &objects, llvm::ArrayRef<MemoryAccess> accesses,
+                     const Remarks &remarks);
 
 } // namespace irscope

@@ -1,11 +1,9 @@
 #include "passes/vulkan/legalize_vulkan.h"
 
-#include "passes/remarks.h"
 #include "passes/resources/functions.h"
 #include "passes/types/aggregates.h"
 #include "passes/types/legal_types.h"
-#include "passes/vulkan/operations.h"
-#include "passes/vulkan/storage.h"
+#include "passes/vulkan/addresses.h"
 
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
@@ -25,8 +23,7 @@ auto definitions(Module &module) {
     return make_filter_range(module, [](const Function &function) { return !function.isDeclaration(); });
 }
 
-bool checkEntryPoints(Module &module, const Remarks &remarks) {
-    bool ok = true;
+void checkEntryPoints(Module &module, const Remarks &remarks) {
     for (const Function &function : definitions(module)) {
         const char *problem = nullptr;
         if (function.getCallingConv() == CallingConv::SPIR_KERNEL)
@@ -43,15 +40,11 @@ bool checkEntryPoints(Module &module, const Remarks &remarks) {
             problem = "the module's target triple is not a Vulkan one";
         if (problem)
             remarks.error(function, problem);
-        ok &= !problem;
     }
-    if (ok && none_of(module, isEntryPoint)) {
+    if (!remarks.hasErrors() && none_of(module, isEntryPoint))
         remarks.error(
             *definitions(module).begin(),
             "the module has no kernel; to make one of a plain function, run wrap-kernels<kernel=NAME>");
-        return false;
-    }
-    return ok;
 }
 
 /// Returns true if the signature has a pointer, handle or aggregate, which the back end cannot pass.
@@ -141,7 +134,8 @@ void expandConstantExpressions(Module &module) {
 }
 
 void legalize(Module &module, const Remarks &remarks) {
-    if (!checkEntryPoints(module, remarks))
+    checkEntryPoints(module, remarks);
+    if (remarks.hasErrors())
         return;
     keepOnlyReachable(module);
     const CallOrder order = callOrder(to_vector(make_pointer_range(make_filter_range(module, isEntryPoint))));
@@ -160,7 +154,6 @@ void legalize(Module &module, const Remarks &remarks) {
     if (legalizeTypes(module, {.isVulkan = true}, remarks).refused)
         return;
 
-    bool ok = true;
     for (Function &function : definitions(module)) {
         simplifyMemoryOperations(function, remarks);
         rewriteOperations(function, remarks);
@@ -168,13 +161,16 @@ void legalize(Module &module, const Remarks &remarks) {
     expandConstantExpressions(module);
     for (Function &function : definitions(module)) {
         eraseDeadCode(function);
-        ok &= checkOperations(function, remarks);
+        checkOperations(function, remarks);
     }
     ObjectTable objects;
     std::vector<MemoryAccess> accesses;
     for (Function &function : definitions(module))
-        ok = ok && resolveAddresses(function, objects, accesses, remarks);
-    if (!ok || !rewriteAccesses(objects, accesses, remarks))
+        if (!remarks.hasErrors())
+            resolveAddresses(function, objects, accesses, remarks);
+    if (!remarks.hasErrors())
+        rewriteAccesses(objects, accesses, remarks);
+    if (remarks.hasErrors())
         return;
     for (Function &function : definitions(module))
         eraseDeadCode(function);

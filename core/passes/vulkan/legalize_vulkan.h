@@ -4,6 +4,8 @@
 /// module verifies but must not be used. Control flow is left to the structurizer, which must run afterwards.
 #pragma once
 
+#include "passes/remarks.h"
+
 #include <llvm/IR/PassManager.h>
 
 namespace irscope {
@@ -13,5 +15,16 @@ struct LegalizeVulkanPass : llvm::PassInfoMixin<LegalizeVulkanPass> {
 
     llvm::PreservedAnalyses run(llvm::Module &module, llvm::ModuleAnalysisManager &);
 };
+
+// The steps of the pass that work on single instructions.
+
+/// Rewrites memory operations into loads, stores and `atomicrmw` of scalars and vectors.
+void simplifyMemoryOperations(llvm::Function &function, const Remarks &remarks);
+
+/// Rewrites arithmetic that the back end rejects, or that means something else under Vulkan.
+void rewriteOperations(llvm::Function &function, const Remarks &remarks);
+
+/// Reports an error for each instruction that is not known to work.
+void checkOperations(const llvm::Function &function, const Remarks &remarks);
 
 } // namespace irscope

@@ -1,9 +1,7 @@
-#include "passes/vulkan/operations.h"
-
-#include "passes/remarks.h"
 #include "passes/resources/resource.h"
 #include "passes/types/aggregates.h"
 #include "passes/types/arithmetic.h"
+#include "passes/vulkan/legalize_vulkan.h"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
@@ -317,14 +315,10 @@ void rewriteOperations(Function &function, const Remarks &remarks) {
     splitAggregates(function, [](Type *) { return true; });
 }
 
-bool checkOperations(const Function &function, const Remarks &remarks) {
-    bool ok = true;
+void checkOperations(const Function &function, const Remarks &remarks) {
     for (const Instruction &instruction : instructions(function))
-        if (const std::string obstacle = obstacleOf(instruction); !obstacle.empty()) {
+        if (const std::string obstacle = obstacleOf(instruction); !obstacle.empty())
             remarks.refuse(instruction, obstacle);
-            ok = false;
-        }
-    return ok;
 }
 
 } // namespace irscope

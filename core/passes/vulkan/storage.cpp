@@ -1,11 +1,9 @@
-#include "passes/vulkan/storage.h"
-
-#include "passes/remarks.h"
 #include "passes/resources/functions.h"
 #include "passes/resources/resource.h"
 #include "passes/types/aggregates.h"
 #include "passes/types/arithmetic.h"
 #include "passes/types/legal_types.h"
+#include "passes/vulkan/addresses.h"
 
 #include <llvm/ADT/StringSet.h>
 #include <llvm/IR/IntrinsicsSPIRV.h>
@@ -19,12 +17,6 @@ using namespace llvm;
 
 namespace irscope {
 namespace {
-
-constexpr unsigned storageBufferClass = 12;
-
-Type *accessedType(const Instruction &access) {
-    return isa<StoreInst>(access) ? access.getOperand(0)->getType() : access.getType();
-}
 
 Offset plus(Offset offset, int64_t bytes) {
     offset.constant += bytes;
@@ -59,7 +51,7 @@ public:
           layout_(first_.getDataLayout()), builder_(root.getContext()), fetch_(dyn_cast<CallInst>(&root)),
           global_(dyn_cast<GlobalVariable>(&root)) {}
 
-    bool rewrite(StringSet<> &bufferNames) {
+    void rewrite(StringSet<> &bufferNames) {
         const unsigned from = global_ ? global_->getAddressSpace() : 0;
         isShared_ = fetch_ || from == space::workgroup;
         isWritten_ = any_of(accesses_, [](const MemoryAccess &each) {
@@ -71,11 +63,11 @@ public:
         if (const std::string problem = fetch_    ? declareBuffer(bufferNames)
                                         : global_ ? declareGlobal()
                                                   : declareSlot();
-            !problem.empty()) {
-            remarks_.refuse(first_, problem);
-            return false;
-        }
-        return all_of(accesses_, [&](const MemoryAccess &access) { return rewrite(access); });
+            !problem.empty())
+            return remarks_.refuse(first_, problem);
+        for (const MemoryAccess &access : accesses_)
+            if (!rewrite(access))
+                return;
     }
 
 private:
@@ -84,7 +76,7 @@ private:
         const auto *atomic = dyn_cast<AtomicRMWInst>(access.instruction);
         const Align stated = atomic ? atomic->getAlign() : getLoadStoreAlignment(access.instruction);
         const auto unit = int64_t(
-            std::min<uint64_t>(stated.value(), PowerOf2Ceil(sizeOf(accessedType(*access.instruction)))));
+            std::min<uint64_t>(stated.value(), PowerOf2Ceil(sizeOf(access.instruction->getAccessType()))));
         if (access.offset.stride() % unit == 0)
             return;
         builder_.SetInsertPoint(access.instruction);
@@ -123,7 +115,7 @@ private:
     }
 
     bool followsType(const MemoryAccess &access) {
-        Type *type = accessedType(*access.instruction);
+        Type *type = access.instruction->getAccessType();
         const Type *found = descend(access.offset, type, nullptr);
         if (access.instruction->isAtomic())
             return found == type;
@@ -255,8 +247,7 @@ private:
                 handle = entry.CreateIntrinsic(handleType_, Intrinsic::spv_resource_handlefrombinding,
                                                fetchOperands_, {}, resourceOf(root_)->name);
             }
-            pointer = builder_.CreateIntrinsic(builder_.getPtrTy(space::storage),
-                                               Intrinsic::spv_resource_getpointer, {handle, path.front()});
+            pointer = elementPointer(builder_, handle, path.front());
             type = GetElementPtrInst::getTypeAtIndex(type, path.front());
             path.erase(path.begin());
         }
@@ -360,8 +351,8 @@ private:
             }
             result = update(access.offset, atomic->getOperation(), old.getOperand(1));
         } else {
-            result =
-                transfer(access.offset, accessedType(old), isa<StoreInst>(old) ? old.getOperand(0) : nullptr);
+            result = transfer(access.offset, old.getAccessType(),
+                              isa<StoreInst>(old) ? old.getOperand(0) : nullptr);
         }
         replaceInstruction(old, result);
         return true;
@@ -389,16 +380,14 @@ private:
 
 } // namespace
 
-bool rewriteAccesses(const ObjectTable &objects, ArrayRef<MemoryAccess> accesses, const Remarks &remarks) {
+void rewriteAccesses(const ObjectTable &objects, ArrayRef<MemoryAccess> accesses, const Remarks &remarks) {
     std::vector<std::vector<MemoryAccess>> byObject(objects.roots().size());
     for (const MemoryAccess &access : accesses)
         byObject[access.object].push_back(access);
     StringSet<> bufferNames;
-    bool ok = true;
     for (const auto [root, own] : zip_equal(objects.roots(), byObject))
         if (!own.empty())
-            ok &= ObjectRewriter(*root, std::move(own), remarks).rewrite(bufferNames);
-    return ok;
+            ObjectRewriter(*root, std::move(own), remarks).rewrite(bufferNames);
 }
 
 } // namespace irscope

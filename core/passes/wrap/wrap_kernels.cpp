@@ -1,15 +1,13 @@
 #include "passes/wrap/wrap_kernels.h"
 
 #include "passes/kernels.h"
-#include "passes/remarks.h"
 #include "passes/resources/functions.h"
 #include "passes/resources/map_resources.h"
-#include "passes/resources/resource.h"
 #include "passes/types/arithmetic.h"
 #include "passes/wrap/wrap_plan.h"
 
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicsSPIRV.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/ReplaceConstant.h>
@@ -37,7 +35,10 @@ public:
         : module_(module), plan_(plan), size_(size), remarks_(remarks), builder_(module.getContext()) {}
 
     void run() {
-        const std::vector<Align> alignments = globalAlignments();
+        // The code may already rely on the alignment that each global has for the old target.
+        const auto alignments = map_to_vector(plan_.globals, [&](const GlobalVariable *variable) {
+            return variable->getPointerAlignment(module_.getDataLayout());
+        });
         retargetToVulkan(module_);
         for (const auto &[call, lowering] : plan_.builtinCalls) {
             builder_.SetInsertPoint(call);
@@ -62,27 +63,11 @@ public:
     }
 
 private:
-    /// Returns the alignment of each global, on which the code may already rely.
-    [[nodiscard]] std::vector<Align> globalAlignments() const {
-        std::vector<Align> alignments;
-        alignments.reserve(plan_.globals.size());
-        for (const GlobalVariable *variable : plan_.globals)
-            alignments.push_back(variable->getPointerAlignment(module_.getDataLayout()));
-        return alignments;
-    }
-
     Value *pointerInto(const Buffer &buffer, Value *index) {
-        constexpr unsigned storageBufferClass = 12;
         Value *&name = names_[buffer.name];
         name = name ? name : builder_.CreateGlobalString(buffer.name, "name." + buffer.name, 0);
-        Value *zero = builder_.getInt32(0);
-        Value *handle = builder_.CreateIntrinsic(
-            TargetExtType::get(module_.getContext(), "spirv.VulkanBuffer", {buffer.contents},
-                               {storageBufferClass, buffer.isWritable}),
-            Intrinsic::spv_resource_handlefrombinding,
-            {zero, builder_.getInt32(buffer.binding), builder_.getInt32(1), zero, name});
-        return builder_.CreateIntrinsic(builder_.getPtrTy(space::storage), Intrinsic::spv_resource_getpointer,
-                                        {handle, index});
+        return elementPointer(
+            builder_, fetchBuffer(builder_, buffer.contents, buffer.isWritable, buffer.binding, name), index);
     }
 
     /// Builds the kernel's entry point. Returns the binding after its last input.

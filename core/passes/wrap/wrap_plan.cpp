@@ -1,12 +1,13 @@
 #include "passes/wrap/wrap_plan.h"
 
 #include "passes/remarks.h"
+#include "passes/resources/builtins.h"
 #include "passes/resources/functions.h"
-#include "passes/resources/mangling.h"
 #include "passes/scalar_types.h"
 #include "passes/types/aggregates.h"
 
 #include <llvm/ADT/SetVector.h>
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
@@ -99,7 +100,7 @@ public:
                 addKernel(name, std::nullopt);
         if (!plan_.kernels.empty())
             planBodies();
-        return failed_ ? WrapPlan() : std::move(plan_);
+        return failed_ || remarks_.hasErrors() ? WrapPlan() : std::move(plan_);
     }
 
 private:
@@ -110,11 +111,6 @@ private:
 
     void refuse(StringRef kernel, const Twine &reason) {
         module_.getContext().emitError("wrap-kernels: cannot wrap @" + kernel + ": " + reason);
-        failed_ = true;
-    }
-
-    void refuse(const Instruction &instruction, const std::string &reason) {
-        remarks_.refuse(instruction, reason);
         failed_ = true;
     }
 
@@ -168,10 +164,7 @@ private:
             else if (!variable.isConstant() && !variable.hasLocalLinkage() &&
                      holdsOnlyNumbers(variable.getValueType()))
                 plan_.globals.push_back(&variable);
-        std::vector<Function *> roots;
-        roots.reserve(plan_.kernels.size());
-        for (const WrapPlan::Kernel &kernel : plan_.kernels)
-            roots.push_back(kernel.function);
+        const auto roots = map_to_vector(plan_.kernels, [](const auto &kernel) { return kernel.function; });
         for (Function *function : callOrder(roots).calleesFirst)
             for (Instruction &instruction : instructions(*function))
                 planInstruction(instruction);
@@ -185,13 +178,14 @@ private:
             const auto *variable = dyn_cast<GlobalVariable>(value);
             Type *type = gep ? gep->getSourceElementType() : variable ? variable->getValueType() : nullptr;
             if (type && holdsOnlyNumbers(type) && !isLaidOutAlike(type, module_.getDataLayout(), vulkan_))
-                return refuse(instruction, "Vulkan lays this type out differently from the module's target");
+                return remarks_.refuse(instruction,
+                                       "Vulkan lays this type out differently from the module's target");
         }
         if (isa<StoreInst, MemIntrinsic>(instruction) &&
             is_contained(plan_.allocations,
                          instruction.getOperand(isa<StoreInst>(instruction) ? 1 : 0)->stripInBoundsOffsets()))
-            return refuse(instruction,
-                          "an rs_allocation global stands for a binding, and cannot be assigned");
+            return remarks_.refuse(instruction,
+                                   "an rs_allocation global stands for a binding, and cannot be assigned");
         auto *call = dyn_cast<CallInst>(&instruction);
         const Function *callee = call ? call->getCalledFunction() : nullptr;
         if (!callee || !callee->isDeclaration() || callee->isIntrinsic() || planAllocationCall(*call))
@@ -199,9 +193,9 @@ private:
         if (Lowering lowering = mathsLoweringOf(*callee))
             plan_.builtinCalls.emplace_back(call, std::move(lowering));
         else
-            refuse(*call,
-                   ValueNames()(*callee) +
-                       " is not defined in this module, and is no builtin that Vulkan can stand in for");
+            remarks_.refuse(
+                *call, ValueNames()(*callee) +
+                           " is not defined in this module, and is no builtin that Vulkan can stand in for");
     }
 
     bool planAllocationCall(CallInst &call) {
@@ -230,7 +224,7 @@ private:
         const auto found = find(plan_.allocations, allocationBehind(call.getArgOperand(0)));
         planned.allocation = found - plan_.allocations.begin();
         if (found == plan_.allocations.end())
-            refuse(call, "the allocation must always be the same rs_allocation global");
+            remarks_.refuse(call, "the allocation must always be the same rs_allocation global");
         plan_.allocationCalls.push_back(planned);
         return true;
     }

@@ -1,6 +1,5 @@
-#include "worker/llvm/record/resources.h"
-
 #include "passes/resources/access.h"
+#include "worker/llvm/record/facts.h"
 
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/InstIterator.h>
@@ -74,22 +73,11 @@ bool isResource(const llvm::GlobalVariable &variable) {
     return !isLiteral && !variable.getName().starts_with("llvm.");
 }
 
-/// Returns the string that clang attached to a kernel's argument under this metadata kind.
-llvm::StringRef noteOn(const llvm::Argument &argument, llvm::StringRef kind) {
-    const llvm::MDNode *notes = argument.getParent()->getMetadata(kind);
-    const auto *note = notes && argument.getArgNo() < notes->getNumOperands()
-                           ? llvm::dyn_cast_or_null<llvm::MDString>(notes->getOperand(argument.getArgNo()))
-                           : nullptr;
-    return note ? note->getString() : "";
-}
-
 std::optional<Resource> resourceOfKernel(const llvm::Argument &argument) {
     const llvm::Type &type = *argument.getType();
     if (argument.hasByValAttr() || argument.hasByRefAttr() || (!type.isPointerTy() && !isHandleType(type)))
         return std::nullopt;
-    const std::string own =
-        argument.hasName() ? argument.getName().str() : "arg" + std::to_string(argument.getArgNo());
-    Resource resource{.name = argument.getParent()->getName().str() + "." + own,
+    Resource resource{.name = resourceNameOf(argument),
                       .kind = Resource::Kind::StorageBuffer,
                       .type = noteOn(argument, "kernel_arg_type").str()};
     if (resource.type.empty())
