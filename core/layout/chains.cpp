@@ -1,4 +1,4 @@
-#include "layout/chains.h"
+#include "layout/phases.h"
 
 #include <algorithm>
 #include <numeric>

@@ -1,5 +1,4 @@
-#include "layout/labels.h"
-
+#include "layout/phases.h"
 #include "layout/spacing.h"
 
 #include <algorithm>

@@ -1,4 +1,4 @@
-#include "layout/ordering.h"
+#include "layout/phases.h"
 
 #include <algorithm>
 #include <cstdint>

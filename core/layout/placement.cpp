@@ -1,6 +1,4 @@
-#include "layout/placement.h"
-
-#include "layout/position_solver.h"
+#include "layout/phases.h"
 #include "layout/spacing.h"
 
 #include <algorithm>

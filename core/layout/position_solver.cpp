@@ -4,18 +4,13 @@
 
 namespace irscope::layout {
 
-namespace {
 constexpr double unlimited = -std::numeric_limits<double>::infinity();
-}
 
 PositionSolver::PositionSolver(int count, std::vector<Separation> all)
     : separations(std::move(all)), fixed(count) {
     const auto side = [&](int Separation::*source, int Separation::*limited) {
-        std::vector<std::pair<int, int>> pairs;
-        pairs.reserve(separations.size());
-        for (int at = 0; at < std::ssize(separations); ++at)
-            pairs.emplace_back(separations[at].*limited, at);
-        return Side{source, AdjacencyLists(count, pairs), std::vector(count, unlimited),
+        const auto limitedBy = [&](int at) { return separations[at].*limited; };
+        return Side{source, groupIndices(count, separations.size(), limitedBy), std::vector(count, unlimited),
                     std::vector(count, false)};
     };
     sides = {side(&Separation::left, &Separation::right), side(&Separation::right, &Separation::left)};

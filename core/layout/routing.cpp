@@ -1,15 +1,94 @@
-#include "layout/routing.h"
-
+#include "layout/phases.h"
 #include "layout/spacing.h"
-#include "layout/tracks.h"
 
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <iterator>
+#include <limits>
 #include <map>
+#include <numeric>
 
 namespace irscope::layout {
 namespace {
+
+/// Lines on one track stay twice this far apart, or they would look like one line.
+constexpr double clearance = 4;
+
+Range padded(Range span) {
+    return {span.low - clearance, span.high + clearance};
+}
+
+/// Assigns tracks (y coordinates) to the horizontal edge segments between two rows, so that none overlap.
+/// Each line goes as high as it can while staying below the earlier ones that it overlaps.
+class Tracks {
+public:
+    explicit Tracks(double top)
+        : free{{-std::numeric_limits<double>::infinity(), top}}, lowest(top - spacing::tracks) {}
+
+    /// Adds a horizontal line over the x range `span`. Returns its y.
+    double add(Range span) {
+        const auto split = [&](double x) {
+            return free.try_emplace(x, std::prev(free.upper_bound(x))->second).first;
+        };
+        const auto first = split(padded(span).low);
+        const auto last = split(padded(span).high);
+        double y = first->second;
+        for (auto piece = first; piece != last; ++piece)
+            y = std::max(y, piece->second);
+        free.erase(std::next(first), last);
+        first->second = y + spacing::tracks;
+        lowest = std::max(lowest, y);
+        return y;
+    }
+
+    /// Returns the y of the lowest line, or one track above the top if there is none.
+    [[nodiscard]] double bottom() const { return lowest; }
+
+private:
+    std::map<double, double> free; ///< From each x to the next, the highest y that is free.
+    double lowest;
+};
+
+/// A horizontal line that collects lanes from above and leads them to one vertical segment, at x = `drop`.
+struct Bar {
+    std::vector<int> bundles;
+    std::vector<double> lanes; ///< Ascending.
+    double drop = 0;
+
+    [[nodiscard]] Range span() const { return {std::min(lanes.front(), drop), std::max(lanes.back(), drop)}; }
+};
+
+std::ptrdiff_t crossings(const Bar &upper, const Bar &lower) {
+    const Range span = padded(upper.span());
+    return std::ranges::upper_bound(lower.lanes, span.high) -
+           std::ranges::lower_bound(lower.lanes, span.low) +
+           (padded(lower.span()).contains(upper.drop) ? 1 : 0);
+}
+
+/// Returns the bars' indices in an order for `Tracks` that causes few crossings.
+std::vector<int> stackingOrder(const std::vector<Bar> &bars) {
+    const int count = static_cast<int>(bars.size());
+    std::vector<int> byLeft(count);
+    std::iota(byLeft.begin(), byLeft.end(), 0);
+    std::ranges::sort(byLeft, {}, [&](int bar) { return std::pair(bars[bar].span().low, bar); });
+
+    std::vector<std::pair<int, int>> above; // A bar, and another bar that should be above it.
+    for (auto one = byLeft.begin(); one != byLeft.end(); ++one) {
+        const double right = bars[*one].span().high + clearance;
+        for (auto other = one + 1; other != byLeft.end() && bars[*other].span().low <= right; ++other) {
+            const auto gain = crossings(bars[*one], bars[*other]) - crossings(bars[*other], bars[*one]);
+            if (gain != 0)
+                above.push_back(gain > 0 ? std::pair(*one, *other) : std::pair(*other, *one));
+        }
+    }
+
+    // Postorder satisfies every constraint that is not part of a cycle.
+    const DepthFirstTree walk(AdjacencyLists(count, above));
+    std::vector<int> result = walk.preorder;
+    std::ranges::sort(result, {}, [&](int bar) { return std::pair(walk.last[bar], -walk.number[bar]); });
+    return result;
+}
 
 /// Appends a point to a polyline, dropping duplicate and collinear points.
 void extend(std::vector<Point> &points, Point next) {
@@ -40,16 +119,12 @@ public:
         geometry.nodes.resize(graph.nodes.size());
         geometry.edges.resize(graph.edges.size());
         geometry.regions.resize(rows.regions.size());
-        std::vector<std::pair<int, int>> ends;
-        std::vector<std::pair<int, int>> feet;
-        for (int bundle = 0; bundle < std::ssize(rows.bundles); ++bundle) {
-            if (rows.bundles[bundle].closes >= 0 && order.ends[bundle].joins < 0)
-                feet.emplace_back(rows.bundles[bundle].closes, bundle);
-            else
-                ends.emplace_back(order.ends[bundle].row, bundle);
-        }
-        endingBelow = AdjacencyLists(rows.inRow.count(), ends);
-        atFoot = AdjacencyLists(static_cast<int>(rows.regions.size()), feet);
+        const auto footOf = [&](int bundle) {
+            return order.ends[bundle].joins < 0 ? rows.bundles[bundle].closes : -1;
+        };
+        const auto endRowOf = [&](int bundle) { return footOf(bundle) < 0 ? order.ends[bundle].row : -1; };
+        atFoot = groupIndices(static_cast<int>(rows.regions.size()), rows.bundles.size(), footOf);
+        endingBelow = groupIndices(rows.inRow.count(), rows.bundles.size(), endRowOf);
     }
 
     Geometry run() && {

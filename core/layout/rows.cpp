@@ -36,10 +36,9 @@ Passage passage(const Rows &rows, int from, int to) {
 
 /// Creates one bundle for each set of parallel edges.
 void addBundles(Rows &rows, const Graph &graph, const DepthFirstTree &walk, Pairs &edgesOfBundles) {
-    Pairs leaving;
-    for (int edge = 0; edge < std::ssize(graph.edges); ++edge)
-        leaving.emplace_back(walk.number[graph.edges[edge].from], edge);
-    const AdjacencyLists edgesFrom(static_cast<int>(graph.nodes.size()), leaving);
+    const auto sourceOf = [&](int edge) { return walk.number[graph.edges[edge].from]; };
+    const AdjacencyLists edgesFrom =
+        groupIndices(static_cast<int>(graph.nodes.size()), graph.edges.size(), sourceOf);
     std::vector<int> latestTo(graph.nodes.size(), -1);
     for (int from = 0; from < edgesFrom.count(); ++from) {
         for (const int edge : edgesFrom[from]) {
@@ -128,25 +127,17 @@ void addGates(Rows &rows) {
 }
 
 void index(Rows &rows) {
-    Pairs outgoing;
-    Pairs incoming;
-    for (int bundle = 0; bundle < std::ssize(rows.bundles); ++bundle) {
-        outgoing.emplace_back(rows.bundles[bundle].from, bundle);
-        if (rows.bundles[bundle].closes < 0)
-            incoming.emplace_back(rows.bundles[bundle].to, bundle);
-    }
+    const std::vector<EdgeBundle> &bundles = rows.bundles;
     const int vertices = static_cast<int>(rows.vertices.size());
-    rows.outgoing = AdjacencyLists(vertices, outgoing);
-    rows.incoming = AdjacencyLists(vertices, incoming);
+    rows.outgoing = groupIndices(vertices, bundles.size(), [&](int at) { return bundles[at].from; });
+    rows.incoming = groupIndices(vertices, bundles.size(),
+                                 [&](int at) { return bundles[at].closes < 0 ? bundles[at].to : -1; });
 
-    Pairs inRow;
-    for (int vertex = 0; vertex < vertices; ++vertex)
-        inRow.emplace_back(rows.vertices[vertex].row, vertex);
+    const int rowCount = std::ranges::max(rows.vertices, {}, &Vertex::row).row + 1;
+    rows.inRow = groupIndices(rowCount, vertices, [&](int vertex) { return rows.vertices[vertex].row; });
     Pairs endingIn;
     for (int region = static_cast<int>(rows.regions.size()) - 1; region >= 0; --region)
         endingIn.emplace_back(rows.regions[region].lastRow, region);
-    const int rowCount = std::ranges::max(inRow).first + 1;
-    rows.inRow = AdjacencyLists(rowCount, inRow);
     rows.endingIn = AdjacencyLists(rowCount, endingIn);
 }
 

@@ -70,12 +70,8 @@ DepthFirstTree::DepthFirstTree(const AdjacencyLists &successors)
 }
 
 AdjacencyLists childrenOf(const std::vector<int> &parents) {
-    const int count = static_cast<int>(parents.size());
-    std::vector<std::pair<int, int>> pairs;
-    for (int node = 0; node < count; ++node)
-        if (parents[node] >= 0)
-            pairs.emplace_back(parents[node], node);
-    return {count, pairs};
+    return groupIndices(static_cast<int>(parents.size()), parents.size(),
+                        [&](int node) { return parents[node]; });
 }
 
 } // namespace irscope::layout

@@ -29,6 +29,15 @@ private:
     std::vector<int> values;
 };
 
+/// Lists each index below `size` under its key, which is below `count`. An index with key -1 is left out.
+[[nodiscard]] AdjacencyLists groupIndices(int count, std::size_t size, const auto &keyOf) {
+    std::vector<std::pair<int, int>> pairs;
+    for (int index = 0; index < static_cast<int>(size); ++index)
+        if (const int key = keyOf(index); key >= 0)
+            pairs.emplace_back(key, index);
+    return {count, pairs};
+}
+
 [[nodiscard]] AdjacencyLists successors(const Graph &graph);
 [[nodiscard]] AdjacencyLists predecessors(const Graph &graph);
 

@@ -29,8 +29,7 @@ auto pathTo(List &nodes, NodeId id) -> std::vector<decltype(&nodes.front())> {
 }
 
 PassNode *nodeOf(Pipeline &pipeline, NodeId id) {
-    const auto path = pathTo(pipeline.passes, id);
-    return path.empty() ? nullptr : path.back();
+    return const_cast<PassNode *>(findNode(pipeline, id));
 }
 
 Nodes &childrenOf(Pipeline &pipeline, NodeId parent) {
@@ -270,6 +269,13 @@ void forEachNode(std::span<const PassNode> nodes, const std::function<void(const
     }
 }
 
+void changeEach(std::span<PassNode> nodes, const std::function<void(PassNode &)> &change) {
+    for (PassNode &node : nodes) {
+        change(node);
+        changeEach(node.children, change);
+    }
+}
+
 bool isUnedited(const Pipeline &pipeline) {
     std::uint32_t leaves = 0;
     bool inOrder = true;
@@ -299,14 +305,14 @@ void setEnabled(Pipeline &pipeline, NodeId id, bool enabled) {
 }
 
 int disableAll(Pipeline &pipeline, const std::string &name) {
-    std::vector<NodeId> named;
-    forEachNode(pipeline.passes, [&](const PassNode &node) {
-        if (!node.required && (node.name == name || stepName(node.name, node.parameters) == name))
-            named.push_back(node.id);
+    int count = 0;
+    changeEach(pipeline.passes, [&](PassNode &node) {
+        if (!node.required && (node.name == name || stepName(node.name, node.parameters) == name)) {
+            node.enabled = false;
+            ++count;
+        }
     });
-    for (const NodeId id : named)
-        setEnabled(pipeline, id, false);
-    return static_cast<int>(named.size());
+    return count;
 }
 
 void setParameters(Pipeline &pipeline, NodeId id, const std::string &parameters) {

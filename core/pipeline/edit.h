@@ -25,6 +25,8 @@ struct InsertPoint {
 [[nodiscard]] bool willRun(const Pipeline &pipeline, NodeId id);
 /// Visits containers before their children.
 void forEachNode(std::span<const PassNode> nodes, const std::function<void(const PassNode &)> &visit);
+/// Like `forEachNode`, for a visitor that changes the nodes.
+void changeEach(std::span<PassNode> nodes, const std::function<void(PassNode &)> &change);
 
 /// Returns true if the tree equals the expansion of its source text. A target's stages are ignored.
 [[nodiscard]] bool isUnedited(const Pipeline &pipeline);

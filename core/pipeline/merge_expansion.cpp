@@ -12,13 +12,6 @@ namespace {
 using Nodes = std::vector<PassNode>;
 using Names = std::vector<std::string>;
 
-void changeEach(Nodes &nodes, const std::function<void(PassNode &)> &change) {
-    for (PassNode &node : nodes) {
-        change(node);
-        changeEach(node.children, change);
-    }
-}
-
 /// Returns each new name's position among the old names, from 1, by longest common subsequence; 0 if none.
 std::vector<std::uint32_t> align(const Names &old, const Names &fresh) {
     std::vector shared(old.size() + 1, std::vector<std::uint16_t>(fresh.size() + 1));

@@ -13,6 +13,27 @@ struct Preset {
     std::string_view text;
 };
 
-[[nodiscard]] std::span<const Preset> presetsFor(Language language);
+[[nodiscard]] inline std::span<const Preset> presetsFor(Language language) {
+    static constexpr Preset forLlvm[] = {
+        {"O0", "default<O0>"},
+        {"O1", "default<O1>"},
+        {"O2", "default<O2>"},
+        {"O3", "default<O3>"},
+        {"Os", "default<Os>"},
+        {"Oz", "default<Oz>"},
+        {"Block layout", "function(block-layout)"},
+        {"Direct resource access", "function(sroa),map-resources,direct-resource-access,deadargelim"},
+        {"Lower allocations", "function(sroa),lower-allocations"},
+        // Attributes tell raise-allocations which callees neither keep nor free a pointer.
+        {"Raise and lower allocations",
+         "function(sroa),inferattrs,cgscc(function-attrs),raise-allocations,lower-allocations"},
+        {"No passes", ""},
+    };
+    static constexpr Preset forSpirv[] = {
+        {"-O", "-O"}, {"-Os", "-Os"}, {"Legalize HLSL", "--legalize-hlsl"}, {"No passes", ""}};
+    if (language == Language::Spirv)
+        return forSpirv;
+    return forLlvm;
+}
 
 } // namespace irscope

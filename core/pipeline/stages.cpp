@@ -6,18 +6,6 @@
 #include <array>
 
 namespace irscope {
-namespace {
-
-void shiftIds(PassNode &node, std::uint32_t offset, std::uint32_t &lastId) {
-    node.id = NodeId{number(node.id) + offset};
-    if (node.isContainer())
-        node.splitGroup = node.id;
-    lastId = std::max(lastId, number(node.id));
-    for (PassNode &child : node.children)
-        shiftIds(child, offset, lastId);
-}
-
-} // namespace
 
 bool generatesMachineCode(const Pipeline &pipeline) {
     return pipeline.loweredFor.starts_with(machineCodeFor);
@@ -54,17 +42,18 @@ std::vector<PassNode> passesIn(const Pipeline &pipeline, Stage first, Stage last
 }
 
 void setStage(PassNode &node, Stage stage) {
-    node.stage = stage;
-    for (PassNode &child : node.children)
-        setStage(child, stage);
+    changeEach({&node, 1}, [stage](PassNode &each) { each.stage = stage; });
 }
 
 void appendPasses(Pipeline &pipeline, std::vector<PassNode> nodes, Stage stage) {
     const std::uint32_t offset = pipeline.lastId;
-    for (PassNode &node : nodes) {
-        shiftIds(node, offset, pipeline.lastId);
-        setStage(node, stage);
-    }
+    changeEach(nodes, [&](PassNode &node) {
+        node.id = NodeId{number(node.id) + offset};
+        node.stage = stage;
+        if (node.isContainer())
+            node.splitGroup = node.id;
+        pipeline.lastId = std::max(pipeline.lastId, number(node.id));
+    });
     pipeline.passes.insert(std::ranges::upper_bound(pipeline.passes, stage, {}, &PassNode::stage),
                            std::move_iterator(nodes.begin()), std::move_iterator(nodes.end()));
 }

@@ -1,10 +1,10 @@
 #include "analysis/cfg/cfg_diff.h"
 
-#include "analysis/cfg/probability.h"
 #include "base/subsequence.h"
 #include "syntax/machine_text.h"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <tuple>
 #include <unordered_map>
@@ -192,8 +192,7 @@ CfgDiff cfgOf(const Comparison &comparison, CfgSide side) {
 }
 
 const char *nameOf(ChangeKind changeKind) {
-    static constexpr const char *names[] = {"same", "changed", "added", "removed", "split", "merged"};
-    return names[number(changeKind)];
+    return std::array{"same", "changed", "added", "removed", "split", "merged"}.at(number(changeKind));
 }
 
 std::vector<bool> movedBlocks(const Comparison &comparison) {
@@ -206,6 +205,14 @@ std::vector<bool> movedBlocks(const Comparison &comparison) {
     for (std::size_t i = 0; i < indices.size(); ++i)
         moved[i] = !moved[i] && indices[i] >= 0;
     return moved;
+}
+
+std::string percentOf(float probability) {
+    const long percent = std::lround(probability * 100);
+    const bool rounded = probability > 0 && probability < 1;
+    return rounded && percent == 0     ? "<1%"
+           : rounded && percent == 100 ? ">99%"
+                                       : std::to_string(percent) + '%';
 }
 
 } // namespace irscope

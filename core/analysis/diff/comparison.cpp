@@ -1,6 +1,5 @@
 #include "analysis/diff/comparison.h"
 
-#include "analysis/diff/change_counts.h"
 #include "base/hash.h"
 #include "base/subsequence.h"
 #include "model/trace.h"
@@ -137,6 +136,20 @@ void addUneditedNodes(Listing &earlier, const Listing &later, const Trace &trace
 
 } // namespace
 
+void Comparison::countChanges() {
+    counts = {};
+    differs = false;
+    for (const Entry &entry : entries) {
+        differs |= entry.mark != LineChange::Same;
+        if (lineOf(entry).kind == LineKind::Instruction && entry.mark != LineChange::MovedFrom) {
+            counts.added += entry.mark == LineChange::Added;
+            counts.removed += entry.mark == LineChange::Removed;
+            counts.moved += entry.mark == LineChange::MovedTo;
+            counts.changed += entry.textChanged;
+        }
+    }
+}
+
 Listing listForComparison(const Trace &trace, ValueId id, StepIndex step) {
     constexpr std::size_t assemblyIndent = 8;
     Listing listing = listGlobal(trace, id, step, WithAttributes::Yes);
@@ -179,7 +192,7 @@ Comparison compare(Listing before, Listing after) {
         j += !isOld(entry.mark);
         result.entries.push_back(entry);
     }
-    countChanges(result);
+    result.countChanges();
     return result;
 }
 

@@ -1,4 +1,5 @@
-/// The line-by-line diff of two listings of one function or global.
+/// The line-by-line diff of two listings of one function or global. Within a run, lines are matched by their
+/// stable ids; between two runs, which share no ids, by their text (see structure.h).
 #pragma once
 
 #include "model/listing.h"
@@ -28,6 +29,7 @@ struct Comparison {
         LineChange mark = LineChange::Same;
         int before = -1; ///< Index into `before.lines`; -1 for an added line.
         int after = -1;  ///< Index into `after.lines`; -1 for a removed line.
+        /// True if the two matched lines differ in more than numbering. A moved line can have changed too.
         bool textChanged = false;
     };
 
@@ -44,6 +46,9 @@ struct Comparison {
     std::vector<Entry> entries; ///< In reading order: the lines of either side keep their order.
     Counts counts;
     bool differs = false;
+
+    /// Sets `counts` and `differs` from `entries`.
+    void countChanges();
 
     /// Returns the line to show for an entry when there is room for only one side.
     [[nodiscard]] const Line &lineOf(const Entry &entry) const {

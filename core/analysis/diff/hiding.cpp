@@ -1,6 +1,5 @@
 #include "analysis/diff/hiding.h"
 
-#include "analysis/diff/change_counts.h"
 #include "base/hash.h"
 #include "base/subsequence.h"
 #include "syntax/lexer.h"
@@ -174,7 +173,7 @@ std::optional<Comparison> withoutHidden(const Comparison &comparison, HideOption
         result.entries.push_back(entry);
     }
     addRun(result, removed, added);
-    countChanges(result);
+    result.countChanges();
     return result;
 }
 

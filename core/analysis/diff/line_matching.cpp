@@ -1,5 +1,4 @@
-#include "analysis/diff/line_matching.h"
-
+#include "analysis/diff/structure.h"
 #include "base/hash.h"
 #include "base/subsequence.h"
 #include "model/instruction_printer.h"
@@ -226,12 +225,10 @@ private:
         for (const auto &[i, j] : align(everyLine(old_), everyLine(new_), &DefUseGraph::textHashes))
             if (new_.labels[j] != j)
                 vote(i, j, weightOfSimilarity);
-        std::vector<std::pair<int, std::pair<int, int>>> ranked;
-        ranked.reserve(votes.size());
-        for (const auto &[blocks, count] : votes)
-            ranked.emplace_back(-count, blocks);
-        std::ranges::sort(ranked);
-        for (const auto &[count, blocks] : ranked)
+        std::vector<std::pair<std::pair<int, int>, int>> ranked(votes.begin(), votes.end());
+        std::ranges::sort(ranked, {},
+                          [](const auto &entry) { return std::pair(-entry.second, entry.first); });
+        for (const auto &[blocks, count] : ranked)
             pair(blocks.first, blocks.second);
     }
 

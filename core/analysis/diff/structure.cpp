@@ -1,6 +1,5 @@
 #include "analysis/diff/structure.h"
 
-#include "analysis/diff/line_matching.h"
 #include "base/hash.h"
 #include "model/trace.h"
 
@@ -157,12 +156,11 @@ void markByContent(Comparison &comparison) {
         if (entry.before < 0 || entry.after < 0 || entry.textChanged ||
             comparison.before.lines[entry.before].content == comparison.after.lines[entry.after].content)
             continue;
-        entry.textChanged = comparison.differs = true;
+        entry.textChanged = true;
         if (entry.mark == LineChange::Same)
             entry.mark = LineChange::Changed;
-        comparison.counts.changed +=
-            entry.mark != LineChange::MovedFrom && comparison.lineOf(entry).kind == LineKind::Instruction;
     }
+    comparison.countChanges();
 }
 
 } // namespace

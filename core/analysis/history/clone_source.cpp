@@ -1,10 +1,9 @@
-#include "analysis/history/clone_source.h"
-
+#include "analysis/history/history.h"
+#include "base/text.h"
 #include "model/instruction_printer.h"
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <map>
 
 namespace irscope {
@@ -13,9 +12,8 @@ namespace {
 enum class Copying : std::uint8_t { None, Inlining, Loop };
 
 /// Classifies a pass by any of its names: in a pipeline, in a log, or as a spirv-opt flag.
-Copying copyingOf(std::string pass) {
-    std::ranges::transform(pass, pass.begin(), [](unsigned char c) { return std::tolower(c); });
-    const auto has = [&](const char *word) { return pass.find(word) != std::string::npos; };
+Copying copyingOf(const std::string &pass) {
+    const auto has = [name = lowerCase(pass)](const char *word) { return name.find(word) != name.npos; };
     return has("inline")                      ? Copying::Inlining
            : has("unroll") || has("unswitch") ? Copying::Loop
                                               : Copying::None;

@@ -1,7 +1,5 @@
 #include "analysis/history/history.h"
 
-#include "analysis/history/clone_source.h"
-
 #include <algorithm>
 #include <array>
 #include <unordered_map>

@@ -52,4 +52,17 @@ struct History {
 [[nodiscard]] std::string captionOf(const Trace &trace, const History::Event &event,
                                     const History::RelatedValue &related);
 
+/// The original instruction, as it was before the step.
+struct CloneSource {
+    ValueId function{};
+    ValueId value{};
+};
+
+/// Returns the instruction from which inlining, unrolling or unswitching at `step` cloned `copy`, if known.
+///
+/// Passes do not report their clones. A source is returned only if it is the only candidate that fits the
+/// clone's opcode, name, debug location and operands, and one of the last three gives positive evidence.
+[[nodiscard]] std::optional<CloneSource> cloneSourceOf(const Trace &trace, ValueId function, StepIndex step,
+                                                       const Instruction &copy);
+
 } // namespace irscope

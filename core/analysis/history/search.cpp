@@ -1,5 +1,6 @@
 #include "analysis/history/search.h"
 
+#include "base/text.h"
 #include "model/instruction_printer.h"
 #include "model/listing.h"
 
@@ -10,17 +11,10 @@
 namespace irscope {
 namespace {
 
-void lower(std::string &text) {
-    for (char &c : text)
-        c = c >= 'A' && c <= 'Z' ? char(c + 'a' - 'A') : c;
-}
-
 class Searcher {
 public:
     Searcher(const Trace &trace, const std::string &text)
-        : trace_(trace), wanted_(flattened(text)), printer_(trace) {
-        lower(wanted_);
-    }
+        : trace_(trace), wanted_(lowerCase(flattened(text))), printer_(trace) {}
 
     /// Searches one change. The changes of each function or global must be passed in order.
     void addChange(ValueId global, const Trace::Change &change, std::vector<SearchMatch> &searchMatches) {
@@ -72,7 +66,7 @@ private:
             lowered_ = line;
         else
             lowered_ = flattened(line);
-        lower(lowered_);
+        lowered_ = lowerCase(std::move(lowered_));
         return lowered_.find(wanted_) != std::string::npos;
     }
 

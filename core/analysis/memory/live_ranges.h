@@ -1,7 +1,6 @@
 /// Liveness analysis for one buffer: computes its live ranges over a control-flow graph.
 #pragma once
 
-#include <span>
 #include <utility>
 #include <vector>
 

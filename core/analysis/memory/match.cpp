@@ -1,5 +1,4 @@
-#include "analysis/memory/match.h"
-
+#include "analysis/memory/chart.h"
 #include "base/hash.h"
 #include "model/trace.h"
 

@@ -1,5 +1,4 @@
-#include "analysis/resources/facts.h"
-
+#include "analysis/resources/graph_cache.h"
 #include "model/instruction_printer.h"
 #include "syntax/lexer.h"
 

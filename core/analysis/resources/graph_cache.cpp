@@ -1,6 +1,5 @@
 #include "analysis/resources/graph_cache.h"
 
-#include "analysis/resources/facts.h"
 #include "model/trace.h"
 
 #include <algorithm>

@@ -15,10 +15,6 @@ using Cause = Divergence::Cause;
 /// omitted several in a row.
 constexpr std::uint32_t stepsSought = 8;
 
-std::string titleOf(const Trace &trace, StepIndex step) {
-    return "step " + std::to_string(number(step)) + " (" + trace[trace[step].start.pass] + ")";
-}
-
 } // namespace
 
 std::string describe(const Divergence &divergence, const Trace &baseline, const Trace &run) {
@@ -26,7 +22,9 @@ std::string describe(const Divergence &divergence, const Trace &baseline, const 
         return "the inputs differ";
     if (divergence.cause == Cause::Run)
         return run[run[divergence.step].start.pass] + " made a change that the baseline did not";
-    const std::string theirs = "the baseline's " + titleOf(baseline, *divergence.baselineChange);
+    const StepIndex change = *divergence.baselineChange;
+    const std::string theirs = "the baseline's step " + std::to_string(number(change)) + " (" +
+                               baseline[baseline[change].start.pass] + ")";
     return divergence.cause == Cause::Baseline
                ? theirs + " made a change that this run did not"
                : run[run[divergence.step].start.pass] + " made another change than " + theirs;

@@ -83,8 +83,7 @@ int RunDiff::functionsThatDiffer() const {
 }
 
 const char *nameOf(RunDiff::Status status) {
-    static constexpr const char *names[] = {"same", "changed", "added", "removed"};
-    return names[number(status)];
+    return std::array{"same", "changed", "added", "removed"}.at(number(status));
 }
 
 RunDiff compareRuns(TraceSnapshot baseline, TraceSnapshot run, const std::function<bool()> &isCancelled) {

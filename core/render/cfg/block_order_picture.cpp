@@ -1,6 +1,6 @@
 #include "render/cfg/block_order_picture.h"
 
-#include "analysis/cfg/probability.h"
+#include "analysis/cfg/cfg_diff.h"
 #include "render/routes.h"
 #include "syntax/machine_text.h"
 

@@ -1,6 +1,6 @@
-#include "render/html/frame.h"
-
 #include "render/html/diff_table.h"
+#include "render/html/page.h"
+#include "render/html/pictures.h"
 
 #include <QCryptographicHash>
 

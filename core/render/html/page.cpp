@@ -9,7 +9,7 @@
 #include "layout/layered.h"
 #include "render/cfg/picture.h"
 #include "render/html/diff_table.h"
-#include "render/html/frame.h"
+#include "render/html/pictures.h"
 #include "render/memory/picture.h"
 #include "render/resources/picture.h"
 

@@ -20,4 +20,11 @@ using GraphvizLayout = std::function<Result<Geometry>(Graph)>;
     const HtmlReport &report, const GraphvizLayout &graphviz,
     const std::function<bool()> &isCancelled = [] { return false; });
 
+class HtmlPictures;
+
+/// Wraps the sections of an HTML report in a page: the head, CSS, navigation bar and script.
+/// `sections` holds a `<section>` element for each section of the report, with the ids 1, 2 and so on.
+[[nodiscard]] QString wrapInPage(const HtmlReport &report, const QString &sections,
+                                 const HtmlPictures &pictures);
+
 } // namespace irscope

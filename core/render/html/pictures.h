@@ -1,13 +1,19 @@
 /// Converts drawings to compact inline SVG that follows the web page's light or dark theme.
 #pragma once
 
-#include "render/html/figure_recorder.h"
-
-#include <QStringList>
+#include "render/image.h"
 
 #include <map>
 
 namespace irscope {
+
+struct FigureStyle {
+    QRgb fill = 0; ///< A fully transparent `fill` or `stroke` means none.
+    QRgb stroke = 0;
+    std::string declarations; ///< The other properties, as CSS.
+
+    auto operator<=>(const FigureStyle &) const = default;
+};
 
 /// Collects the pictures of one page, so that they share CSS classes.
 class HtmlPictures {

@@ -3,8 +3,6 @@
 
 #include "render/memory/rows.h"
 
-#include <QRectF>
-
 namespace irscope {
 
 /// When the chart scrolls, the row labels stay at the left edge and the block names at the top.
