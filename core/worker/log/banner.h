@@ -1,4 +1,5 @@
-/// Parses banners: the "*** IR Dump After ... ***" lines that start a dump or say why there is none.
+/// Parses the lines of a log that name a pass: the "*** IR Dump After ... ***" banners, which start a dump or
+/// say why there is none, and the stack dump of a crash.
 #pragma once
 
 #include "model/pass_tree.h"
@@ -37,5 +38,16 @@ struct DumpBanner {
 constexpr llvm::StringLiteral modulePrefix = "; ModuleID = ";
 
 [[nodiscard]] std::optional<DumpBanner> parseBanner(llvm::StringRef line);
+
+struct Crash {
+    std::string message;        ///< The assertion or error, if there is one.
+    DumpBanner culprit;         ///< The innermost pass of the stack dump; unnamed if there is none.
+    bool namesPipeline = false; ///< `culprit` is a list of passes, any of which may have crashed.
+};
+
+[[nodiscard]] bool isCrashMessage(llvm::StringRef line);
+
+/// Finds a compiler crash at the end of a log, with its message and the pass that was running.
+[[nodiscard]] std::optional<Crash> crashIn(llvm::StringRef text);
 
 } // namespace irscope::log

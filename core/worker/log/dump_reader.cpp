@@ -1,6 +1,6 @@
 #include "worker/log/dump_reader.h"
 
-#include "worker/log/crash.h"
+#include "worker/log/banner.h"
 #include "worker/log/tokens.h"
 
 #include <llvm/ADT/DenseSet.h>

@@ -3,6 +3,8 @@
 
 #include "model/code.h"
 
+#include <llvm/ADT/ArrayRef.h>
+#include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/SmallVector.h>
 #include <llvm/ADT/StringRef.h>
 
@@ -58,6 +60,14 @@ struct RowBlock {
     [[nodiscard]] const Row &label() const { return rows.front(); }
     [[nodiscard]] ValueId id() const { return label().id; }
 };
+
+/// Maps the id of each block to its index.
+[[nodiscard]] inline llvm::DenseMap<ValueId, std::size_t> indicesOf(llvm::ArrayRef<RowBlock> blocks) {
+    llvm::DenseMap<ValueId, std::size_t> indices;
+    for (const auto [index, block] : llvm::enumerate(blocks))
+        indices[block.id()] = index;
+    return indices;
+}
 
 struct FunctionRows {
     Language language = Language::Llvm;

@@ -159,9 +159,7 @@ DumpComparison LoggedGlobal::read(StringRef text, Version::Kind kind, Language l
 }
 
 Version LoggedGlobal::inCurrentOrder(Version old, const FunctionRows &oldBody) const {
-    llvm::DenseMap<ValueId, std::size_t> indices;
-    for (const auto [pos, block] : llvm::enumerate(body_.blocks))
-        indices[block.id()] = pos;
+    const auto indices = indicesOf(body_.blocks);
     // A block that is gone stays after the block that it followed.
     std::multimap<std::size_t, BlockIndex> ranking;
     std::size_t rank = 0;
@@ -172,9 +170,7 @@ Version LoggedGlobal::inCurrentOrder(Version old, const FunctionRows &oldBody) c
 }
 
 Version LoggedGlobal::withOutlinedBlocks(Version old, const FunctionRows &oldBody) const {
-    llvm::DenseMap<ValueId, std::size_t> indices;
-    for (const auto [pos, block] : llvm::enumerate(oldBody.blocks))
-        indices[block.id()] = pos;
+    auto indices = indicesOf(oldBody.blocks);
     // The outliner adds no blocks. If a later pass has added some, the two changes cannot be separated.
     if (llvm::any_of(body_.blocks, [&](const RowBlock &block) { return !indices.contains(block.id()); }))
         return version_;
@@ -313,9 +309,7 @@ bool LoggedGlobal::publish(ParseContext &context) {
     version.arguments = body_.arguments;
     llvm::append_range(version.arguments, body_.undefined);
 
-    llvm::DenseSet<ValueId> present;
-    for (const RowBlock &block : body_.blocks)
-        present.insert(block.id());
+    const auto present = indicesOf(body_.blocks);
     const bool isIr = body_.language == Language::Llvm;
     for (RowBlock &own : body_.blocks) {
         Block block{.id = own.id(), .name = own.label().name, .edges = edgesOf(own, context.annotations)};

@@ -18,13 +18,6 @@ using Indices = std::vector<std::size_t>;
 /// Below this similarity, a dump is treated as a new loop.
 constexpr double minSimilarity = 0.3;
 
-llvm::DenseMap<ValueId, std::size_t> indicesOf(llvm::ArrayRef<RowBlock> blocks) {
-    llvm::DenseMap<ValueId, std::size_t> indices;
-    for (const auto [index, block] : llvm::enumerate(blocks))
-        indices[block.id()] = index;
-    return indices;
-}
-
 struct Cfg {
     explicit Cfg(const FunctionRows &function)
         : successors(function.blocks.size()), predecessors(successors) {
@@ -377,15 +370,11 @@ void merge(FunctionRows &function, std::vector<RowBlock> loop, const LoopBlocks 
     if (!region.exit)
         updateOuterEdges(order, loop);
 
-    std::vector<std::pair<std::size_t, std::size_t>> ranking;
-    ranking.reserve(order.size());
-    for (const auto [index, entry] : llvm::enumerate(order))
-        ranking.emplace_back(entry.first, index);
-    std::ranges::sort(ranking);
+    const std::multimap<std::size_t, RowBlock *> ranking(order.begin(), order.end());
     std::vector<RowBlock> blocks;
     blocks.reserve(order.size());
-    for (const auto &[own, index] : ranking)
-        blocks.push_back(std::move(*order[index].second));
+    for (const auto &[own, block] : ranking)
+        blocks.push_back(std::move(*block));
     function.blocks = std::move(blocks);
 }
 

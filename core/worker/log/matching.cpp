@@ -3,6 +3,7 @@
 #include "base/hash.h"
 
 #include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/SmallVectorExtras.h>
 
 #include <algorithm>
 #include <array>
@@ -100,10 +101,9 @@ public:
         pairMoved(whole);
         pairLabels();
 
-        std::vector<const Row *> rows;
-        rows.reserve(origins_.size());
-        for (const int origin : origins_)
-            rows.push_back(origin < 0 ? nullptr : old_.rows[origin]);
+        std::vector<const Row *> rows(origins_.size());
+        llvm::transform(origins_, rows.begin(),
+                        [&](int origin) { return origin < 0 ? nullptr : old_.rows[origin]; });
         return rows;
     }
 
@@ -245,10 +245,9 @@ std::vector<const Row *> match(const RowList &old, const RowList &now, Language 
 }
 
 std::vector<std::pair<std::uint32_t, std::uint32_t>> Votes::winners() const {
-    std::vector<std::tuple<int, std::uint32_t, std::uint32_t>> ranking;
-    ranking.reserve(counts_.size());
-    for (const auto &[pair, count] : counts_)
-        ranking.emplace_back(-count, pair.first, pair.second);
+    auto ranking = llvm::map_to_vector(counts_, [](const auto &entry) {
+        return std::tuple(-entry.second, entry.first.first, entry.first.second);
+    });
     std::ranges::sort(ranking);
     llvm::DenseSet<std::uint32_t> nowTaken, oldTaken;
     std::vector<std::pair<std::uint32_t, std::uint32_t>> pairs;

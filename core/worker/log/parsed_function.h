@@ -5,8 +5,6 @@
 #include "worker/log/tokens.h"
 #include "worker/writer/tables.h"
 
-#include <llvm/ADT/DenseMap.h>
-
 #include <list>
 
 namespace irscope::log {

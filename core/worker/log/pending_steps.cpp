@@ -1,7 +1,5 @@
 #include "worker/log/pending_steps.h"
 
-#include "base/overloaded.h"
-
 #include <llvm/ADT/SetVector.h>
 
 namespace irscope::log {
@@ -25,19 +23,18 @@ void PendingSteps::sendFirst(bool ends) {
     if (!isInput)
         channel_.send(std::move(entry.start));
     bool membersDiffer = isInput || !entry.order.empty();
-    for (auto &change : entry.changes)
-        std::visit(Overloaded{[&](Version &version) {
-                                  if (alive_.insert(version.id).second) {
-                                      members_.push_back(version.id);
-                                      membersDiffer = true;
-                                  }
-                                  channel_.send(std::move(version));
-                              },
-                              [&](record::Removed removed) {
-                                  membersDiffer |= alive_.erase(removed.id);
-                                  channel_.send(removed);
-                              }},
-                   change);
+    for (auto &change : entry.changes) {
+        if (Version *version = std::get_if<Version>(&change)) {
+            if (alive_.insert(version->id).second) {
+                members_.push_back(version->id);
+                membersDiffer = true;
+            }
+            channel_.send(std::move(*version));
+        } else {
+            membersDiffer |= alive_.erase(std::get<record::Removed>(change).id);
+            channel_.send(std::get<record::Removed>(change));
+        }
+    }
     if (membersDiffer)
         sendOrder(entry.order);
     if (!entry.output.empty())

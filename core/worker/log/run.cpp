@@ -1,13 +1,15 @@
 #include "worker/log/run.h"
 
+#include "passes/registry.h"
 #include "pipeline/stages.h"
 #include "protocol/settings_table.h"
-#include "worker/log/crash.h"
+#include "worker/log/banner.h"
 #include "worker/log/logged_module.h"
-#include "worker/log/pass_names.h"
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringMap.h>
 #include <llvm/ADT/StringSet.h>
+#include <llvm/Passes/PassBuilder.h>
 
 namespace irscope::log {
 namespace {
@@ -20,6 +22,47 @@ constexpr std::uint64_t progressInterval = std::uint64_t{1} << 21;
 bool hasOnlyBlocks(const Dump *dump) {
     return dump && (dump->form == Form::Loop || dump->form == Form::Region);
 }
+
+/// Maps the pass names in a log, which are usually class names, to the names used in a pipeline.
+class PassNames {
+public:
+    PassNames() { registerPasses(builder_); }
+
+    /// Returns the pipeline name if the log gives it or this LLVM knows the class, or else the logged name.
+    const std::string &of(const DumpBanner &banner) {
+        std::string &name = names_[banner.pass];
+        if (!banner.argument.empty())
+            name = banner.argument;
+        else if (name.empty())
+            name = ofClass(banner.pass);
+        return name;
+    }
+
+private:
+    std::string ofClass(llvm::StringRef name) {
+        const auto known = [&](const std::string &className) {
+            return className.empty() ? "" : callbacks_.getPassNameForClassName(className).str();
+        };
+        for (const auto &[wrapper, verb] :
+             {std::pair("RequireAnalysisPass<", "require<"), {"InvalidateAnalysisPass<", "invalidate<"}})
+            if (llvm::StringRef analysis = name; analysis.consume_front(wrapper)) {
+                analysis.consume_front("llvm::");
+                analysis = analysis.take_front(analysis.find_first_of(",>"));
+                const std::string inner = known(analysis.str());
+                return verb + (inner.empty() ? analysis.str() : inner) + '>';
+            }
+        // Classes such as SROA and GVN got their suffix in LLVM 14.
+        for (const char *suffix : {"", "Pass"})
+            if (std::string found = known(name.str() + suffix); !found.empty())
+                return found;
+        return name.str();
+    }
+
+    llvm::PassInstrumentationCallbacks callbacks_;
+    /// The builder gives the names of its passes to the callbacks.
+    llvm::PassBuilder builder_{nullptr, llvm::PipelineTuningOptions(), std::nullopt, &callbacks_};
+    llvm::StringMap<std::string> names_;
+};
 
 /// Turns banners into steps, and passes the code under them to the LoggedModule.
 class LogReader {

@@ -1,9 +1,8 @@
 #include "worker/spirv/declarations.h"
 
-#include <spirv-tools/libspirv.h>
+#include "worker/spirv/library.h"
 
 #include <array>
-#include <memory>
 
 namespace irscope::spirv {
 namespace {
@@ -11,22 +10,11 @@ namespace {
 using enum spv::Op;
 using Operation = Declarations::Operation;
 
-constexpr std::size_t headerWords = 5;
-
-struct Parse {
-    std::span<const std::uint32_t> rest;
-    std::vector<Operation> operations;
-};
-
-spv_result_t take(void *state, const spv_parsed_instruction_t *parsed) {
-    auto &[rest, operations] = *static_cast<Parse *>(state);
-    const std::span words = rest.first(parsed->num_words);
-    rest = rest.subspan(parsed->num_words);
+Operation operationOf(const spv_parsed_instruction_t *parsed, std::span<const std::uint32_t> words) {
     const spv_ext_inst_type_t set = parsed->ext_inst_type;
     Operation operation{.opcode = static_cast<spv::Op>(parsed->opcode),
                         .type = parsed->type_id,
                         .result = parsed->result_id,
-                        .position = operations.size(),
                         .operands = words.subspan(1 + (parsed->type_id != 0) + (parsed->result_id != 0)),
                         .isOpenClBuiltin = set == SPV_EXT_INST_TYPE_OPENCL_STD,
                         .isDebugInfo = set == SPV_EXT_INST_TYPE_DEBUGINFO ||
@@ -36,33 +24,19 @@ spv_result_t take(void *state, const spv_parsed_instruction_t *parsed) {
     for (const spv_parsed_operand_t &operand : std::span(parsed->operands, parsed->num_operands))
         if (operand.type == SPV_OPERAND_TYPE_ID)
             operation.ids.push_back(words[operand.offset]);
-    operations.push_back(std::move(operation));
-    return SPV_SUCCESS;
+    return operation;
 }
 
 } // namespace
 
-std::string Operation::text(std::size_t first) const {
-    std::string text;
-    for (std::size_t byte = first * 4; byte < operands.size() * 4; ++byte) {
-        const auto c = static_cast<char>(operands[byte / 4] >> byte % 4 * 8);
-        if (c == 0)
-            break;
-        text += c;
-    }
-    return text;
-}
-
 Declarations::Declarations(const Words &words) {
     if (words.size() < headerWords || words.front() != spv::MagicNumber)
         return;
-    const std::unique_ptr<spv_context_t, void (*)(spv_context)> context(
-        spvContextCreate(SPV_ENV_UNIVERSAL_1_6), spvContextDestroy);
-    Parse parse{std::span(words).subspan(headerWords)};
-    spvBinaryParse(context.get(), &parse, words.data(), words.size(), nullptr, take, nullptr);
-    operations_ = std::move(parse.operations);
-    for (const Operation &operation : operations_)
-        note(operation);
+    forEachInstruction(words, [this](const spv_parsed_instruction_t *parsed, auto own) {
+        operations_.push_back(operationOf(parsed, own));
+        operations_.back().position = operations_.size() - 1;
+        note(operations_.back());
+    });
 }
 
 void Declarations::note(const Operation &operation) {

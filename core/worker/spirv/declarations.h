@@ -27,7 +27,7 @@ public:
 
         /// Returns operand `i`, or 0 past the end.
         std::uint32_t operator[](std::size_t i) const { return i < operands.size() ? operands[i] : 0; }
-        [[nodiscard]] std::string text(std::size_t first) const;
+        [[nodiscard]] std::string text(std::size_t first) const { return stringIn(operands, first); }
     };
 
     /// `words` must outlive this object. If the module does not parse, only its valid prefix is indexed.

@@ -1,10 +1,13 @@
-/// Shared set-up for calls into SPIRV-Tools: the target environment, and a callback that collects messages.
+/// Shared set-up for calls into SPIRV-Tools: the target environment, collecting messages, and parsing.
 #pragma once
+
+#include "worker/spirv/binary.h"
 
 #include <spirv-tools/libspirv.hpp>
 
 #include <optional>
 #include <string>
+#include <utility>
 
 namespace irscope::spirv {
 
@@ -22,6 +25,20 @@ constexpr spv_target_env newestEnvironment = SPV_ENV_UNIVERSAL_1_6;
         messages.append(messages.empty() ? "" : "\n").append(message);
         messages.erase(messages.find_last_not_of('\n') + 1);
     };
+}
+
+/// Calls `visit` with each parsed instruction and its words in `module`, up to the first that does not parse.
+template <class Visit>
+void forEachInstruction(std::span<const std::uint32_t> module, const Visit &visit) {
+    auto take = [&visit, rest = module.subspan(headerWords)](const spv_parsed_instruction_t *parsed) mutable {
+        visit(parsed, std::exchange(rest, rest.subspan(parsed->num_words)).first(parsed->num_words));
+        return SPV_SUCCESS;
+    };
+    const auto callback = [](void *state, const spv_parsed_instruction_t *parsed) {
+        return (*static_cast<decltype(take) *>(state))(parsed);
+    };
+    const spvtools::Context context(newestEnvironment);
+    spvBinaryParse(context.CContext(), &take, module.data(), module.size(), nullptr, callback, nullptr);
 }
 
 } // namespace irscope::spirv

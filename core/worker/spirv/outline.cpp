@@ -1,6 +1,8 @@
 #include "worker/spirv/outline.h"
 
-#include <cstring>
+#include "worker/spirv/library.h"
+
+#include <algorithm>
 #include <utility>
 
 namespace irscope::spirv {
@@ -14,12 +16,6 @@ bool isAttachment(spv::Op opcode) {
     return opcode == OpName || opcode == OpMemberName || opcode == OpDecorate || opcode == OpDecorateId ||
            opcode == OpDecorateString || opcode == OpMemberDecorate || opcode == OpMemberDecorateString ||
            opcode == OpGroupDecorate || opcode == OpGroupMemberDecorate || opcode == OpTypeForwardPointer;
-}
-
-std::string stringIn(const Statement &statement, std::size_t word) {
-    const auto rest = statement.words.subspan(word);
-    const char *characters = reinterpret_cast<const char *>(rest.data());
-    return {characters, strnlen(characters, rest.size_bytes())};
 }
 
 void addToFunction(Section &function, const Statement &statement) {
@@ -42,14 +38,47 @@ void attach(Outline &outline, const Statements &attachments) {
             sections.emplace(section.definition->result, &section);
     for (const Statement *statement : outline.sections.front().head)
         if (statement->opcode == OpEntryPoint && sections.contains(statement->words[2]))
-            sections[statement->words[2]]->sourceName = stringIn(*statement, 3);
+            sections[statement->words[2]]->sourceName = stringIn(statement->words, 3);
     for (const Statement *statement : attachments) {
         const auto found = sections.find(statement->idRefs.front().id);
         const bool ofGlobal = found != sections.end() && found->second->kind == Kind::Global;
         (ofGlobal ? *found->second : outline.sections.back()).head.push_back(statement);
         if (found != sections.end() && !ofGlobal && statement->opcode == OpName)
-            found->second->sourceName = stringIn(*statement, 2);
+            found->second->sourceName = stringIn(statement->words, 2);
     }
+}
+
+Statement statementOf(const spv_parsed_instruction_t *parsed, std::span<const std::uint32_t> words) {
+    Statement statement{spv::Op(parsed->opcode), parsed->result_id, words};
+    if (parsed->result_id != 0)
+        statement.idRefs.push_back({parsed->result_id});
+    for (const spv_parsed_operand_t &operand : std::span(parsed->operands, parsed->num_operands))
+        if (operand.type == SPV_OPERAND_TYPE_ID || operand.type == SPV_OPERAND_TYPE_TYPE_ID ||
+            operand.type == SPV_OPERAND_TYPE_MEMORY_SEMANTICS_ID || operand.type == SPV_OPERAND_TYPE_SCOPE_ID)
+            statement.idRefs.push_back({parsed->words[operand.offset]});
+    return statement;
+}
+
+/// Takes the statement's text off the front of `text`. A string in it can hold "%" and line breaks.
+bool takeText(Statement &statement, std::string_view &text) {
+    auto ref = statement.idRefs.begin();
+    bool inString = false;
+    std::size_t at = 0;
+    for (; at < text.size() && (inString || text[at] != '\n'); ++at) {
+        if (text[at] == '\\') {
+            ++at;
+        } else if (text[at] == '"') {
+            inString = !inString;
+        } else if (text[at] == '%' && !inString) {
+            if (ref == statement.idRefs.end())
+                return false;
+            ref->begin = at;
+            ref++->end = std::min(text.find_first_of(" \n", at), text.size());
+        }
+    }
+    statement.text = text.substr(0, at);
+    text.remove_prefix(std::min(at + 1, text.size()));
+    return ref == statement.idRefs.end();
 }
 
 } // namespace
@@ -81,6 +110,21 @@ Outline outlineOf(const std::vector<Statement> &statements) {
     attach(outline, attachments);
     sections.back().head.insert(sections.back().head.end(), locations.begin(), locations.end());
     return outline;
+}
+
+Result<std::vector<Statement>> statementsOf(const Words &words) {
+    const Result<std::string> text = disassemble(words, Layout::Bare);
+    if (!text)
+        return text.failure();
+    std::vector<Statement> statements;
+    forEachInstruction(words, [&](const spv_parsed_instruction_t *parsed, auto own) {
+        statements.push_back(statementOf(parsed, own));
+    });
+    std::string_view rest = *text;
+    for (Statement &statement : statements)
+        if (!takeText(statement, rest))
+            return Failure{"cannot find the ids in the disassembler's text: " + statement.text};
+    return statements;
 }
 
 } // namespace irscope::spirv

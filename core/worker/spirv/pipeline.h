@@ -1,4 +1,4 @@
-/// Parses and checks the flags of spirv-opt as the passes of a pipeline.
+/// Lists the passes of spirv-opt, and parses and checks its flags as the passes of a pipeline.
 #pragma once
 
 #include "base/result.h"
@@ -16,5 +16,8 @@ namespace irscope::spirv {
 
 /// Returns the names of all of spirv-opt's passes.
 [[nodiscard]] std::vector<std::string> passNames();
+
+/// Returns the passes that the linked SPIRV-Tools has, sorted by name.
+[[nodiscard]] std::vector<CataloguedPass> catalogue();
 
 } // namespace irscope::spirv

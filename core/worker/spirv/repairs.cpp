@@ -1,5 +1,7 @@
 #include "worker/spirv/repairs.h"
 
+#include "worker/spirv/binary.h"
+
 #include <spirv/unified1/spirv.hpp>
 
 #include <algorithm>
@@ -10,11 +12,8 @@
 namespace irscope::spirv {
 namespace {
 
-using Words = std::vector<std::uint32_t>;
-
 constexpr size_t versionWord = 1;
 constexpr size_t boundWord = 3;
-constexpr size_t headerSize = 5;
 
 struct Instruction {
     std::uint32_t opcode;
@@ -26,9 +25,9 @@ using Instructions = std::vector<Instruction>;
 /// Splits a module into instructions. Returns none if the words are not a module.
 Instructions decode(const Words &words) {
     Instructions all;
-    if (words.size() < headerSize || words[0] != spv::MagicNumber)
+    if (words.size() < headerWords || words[0] != spv::MagicNumber)
         return all;
-    for (auto at = words.begin() + headerSize; at != words.end();) {
+    for (auto at = words.begin() + headerWords; at != words.end();) {
         const std::ptrdiff_t size = *at >> spv::WordCountShift;
         if (size == 0 || size > words.end() - at)
             return {};
@@ -43,7 +42,7 @@ void onInstructions(Words &words, const RepairOptions &options) {
     Instructions all = decode(words);
     if (all.empty())
         return;
-    words.resize(headerSize);
+    words.resize(headerWords);
     Edit(all, words, options);
     for (const auto &[opcode, operands] : all) {
         words.push_back(std::uint32_t(operands.size() + 1) << spv::WordCountShift | opcode);

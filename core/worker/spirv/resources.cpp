@@ -87,15 +87,11 @@ Access::Kind effectOf(const Operation &operation, std::size_t index) {
     if (within(OpImageQueryFormat, OpImageQuerySamples) || within(OpPtrEqual, OpPtrDiff) ||
         operation.opcode == OpArrayLength)
         return Reference;
-    switch (operation.opcode) {
-    case OpLoad:
-    case OpImageSparseRead:
-    case OpImageSampleFootprintNV:
-    case OpCooperativeMatrixLoadNV:
-    case OpTraceRayKHR:
-    case OpTraceNV:
-    case OpRayQueryInitializeKHR:
+    constexpr std::array reads{OpLoad,    OpImageSparseRead,         OpImageSampleFootprintNV, OpTraceRayKHR,
+                               OpTraceNV, OpCooperativeMatrixLoadNV, OpRayQueryInitializeKHR};
+    if (std::ranges::count(reads, operation.opcode) != 0)
         return Read;
+    switch (operation.opcode) {
     case OpImageWrite:
     case OpCooperativeMatrixStoreNV:
         return Write;

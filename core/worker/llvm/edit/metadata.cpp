@@ -5,7 +5,6 @@
 #include "worker/llvm/record/template_printer.h"
 
 #include <llvm/IR/InstIterator.h>
-#include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/ValueMapper.h>
 
 namespace irscope {
@@ -79,8 +78,7 @@ private:
                 differing_.insert(pending.front());
                 return;
             }
-            partners.insert(pair);
-            taken_.insert(pair.second);
+            assume(pair.first, pair.second);
             assumed.push_back(pair);
         }
     }

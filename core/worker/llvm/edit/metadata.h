@@ -6,10 +6,7 @@
 
 #include "worker/llvm/edit/value_matching.h"
 
-namespace llvm {
-class Module;
-class NamedMDNode;
-} // namespace llvm
+#include <llvm/IR/Module.h>
 
 namespace irscope {
 

@@ -6,7 +6,6 @@
 
 #include <llvm/AsmParser/LLParser.h>
 #include <llvm/IR/InstIterator.h>
-#include <llvm/IR/Module.h>
 #include <llvm/IR/ModuleSlotTracker.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/Support/SourceMgr.h>

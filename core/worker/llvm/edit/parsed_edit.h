@@ -7,14 +7,10 @@
 
 #include <llvm/AsmParser/AsmParserContext.h>
 #include <llvm/AsmParser/SlotMapping.h>
+#include <llvm/IR/Module.h>
 #include <llvm/IR/ValueHandle.h>
 
 #include <optional>
-
-namespace llvm {
-class Module;
-class StructType;
-} // namespace llvm
 
 namespace irscope {
 

@@ -4,7 +4,6 @@
 #include "worker/llvm/edit/parsed_edit.h"
 
 #include <llvm/ADT/DenseSet.h>
-#include <llvm/IR/Function.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/ValueSymbolTable.h>
 

@@ -4,14 +4,9 @@
 #pragma once
 
 #include <llvm/ADT/DenseMap.h>
+#include <llvm/IR/Function.h>
 
 #include <vector>
-
-namespace llvm {
-class BasicBlock;
-class Function;
-class Value;
-} // namespace llvm
 
 namespace irscope {
 

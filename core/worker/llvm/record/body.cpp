@@ -1,7 +1,7 @@
 #include "worker/llvm/record/body.h"
 
 #include "worker/llvm/record/describe.h"
-#include "worker/llvm/record/memory.h"
+#include "worker/llvm/record/facts.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/CFG.h>

@@ -4,16 +4,11 @@
 #include "model/code.h"
 
 #include <llvm/ADT/ArrayRef.h>
-#include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/DenseSet.h>
+#include <llvm/IR/Function.h>
+#include <llvm/IR/Metadata.h>
 
 #include <memory>
-
-namespace llvm {
-class GlobalValue;
-class MDNode;
-class Value;
-} // namespace llvm
 
 namespace irscope {
 

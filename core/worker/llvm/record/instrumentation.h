@@ -2,7 +2,6 @@
 #pragma once
 
 #include "worker/llvm/record/pass_tracker.h"
-#include "worker/llvm/record/scope.h"
 #include "worker/llvm/record/unit.h"
 #include "worker/writer/step_writer.h"
 

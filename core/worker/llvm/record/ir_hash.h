@@ -5,16 +5,10 @@
 #include "worker/llvm/record/global_state.h"
 
 #include <llvm/ADT/SmallVector.h>
+#include <llvm/IR/Function.h>
 #include <llvm/IR/Value.h>
 
 #include <bitset>
-
-namespace llvm {
-class BasicBlock;
-class DbgRecord;
-class Function;
-class Instruction;
-} // namespace llvm
 
 namespace irscope {
 

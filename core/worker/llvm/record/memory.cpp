@@ -1,10 +1,9 @@
-#include "worker/llvm/record/memory.h"
+#include "model/memory.h"
 
 #include "base/encoding.h"
-#include "model/memory.h"
 #include "passes/allocations/buffer.h"
+#include "worker/llvm/record/facts.h"
 #include "worker/llvm/record/memory_allocators.h"
-#include "worker/llvm/record/memory_flow.h"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/StringSwitch.h>

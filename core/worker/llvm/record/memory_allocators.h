@@ -1,15 +1,16 @@
-/// Recognises the calls that allocate and free heap memory.
+/// Recognises the calls that allocate and free heap memory, and follows a pointer from one to the other.
 #pragma once
 
+#include "model/memory.h"
+
+#include <llvm/ADT/SmallPtrSet.h>
+#include <llvm/ADT/SmallVector.h>
 #include <llvm/ADT/StringRef.h>
+#include <llvm/IR/Instructions.h>
 
 #include <cstdint>
 #include <optional>
-
-namespace llvm {
-class CallBase;
-class Value;
-} // namespace llvm
+#include <utility>
 
 namespace irscope {
 
@@ -34,5 +35,19 @@ struct HeapRequest {
 
 /// Returns `bytes` times a constant, or -1 if either is unknown or the product needs more than 63 bits.
 [[nodiscard]] std::int64_t timesConstant(std::int64_t bytes, const llvm::Value *factor);
+
+struct PointerFlow {
+    llvm::SmallPtrSet<const llvm::Value *, 16> copies; ///< All values that may point into the memory.
+    llvm::SmallVector<const llvm::Instruction *, 4> releases;
+    /// The successors that a branch takes when the pointer is null.
+    llvm::SmallVector<std::pair<const llvm::BasicBlock *, unsigned>, 2> nullExits;
+    const llvm::AllocaInst *variable = nullptr; ///< The local variable that it is stored in directly.
+    Allocation::Escape escape = Allocation::Escape::None;
+};
+
+/// Follows the result of `source`, or the pointer that it stores at `destination`, through casts, offsets,
+/// phis, selects and local variables (as unoptimised code needs), but through no other memory.
+[[nodiscard]] PointerFlow followPointer(const llvm::Instruction &source,
+                                        const llvm::Value *destination = nullptr);
 
 } // namespace irscope

@@ -5,11 +5,7 @@
 
 #include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/DenseMap.h>
-
-namespace llvm {
-class MDNode;
-class Metadata;
-} // namespace llvm
+#include <llvm/IR/Metadata.h>
 
 namespace irscope {
 

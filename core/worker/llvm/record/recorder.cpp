@@ -2,9 +2,8 @@
 
 #include "worker/llvm/record/body.h"
 #include "worker/llvm/record/describe.h"
-#include "worker/llvm/record/memory.h"
+#include "worker/llvm/record/facts.h"
 #include "worker/llvm/record/remarks.h"
-#include "worker/llvm/record/resources.h"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/SetVector.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "model/ids.h"
-#include "worker/llvm/record/scope.h"
+#include "worker/llvm/record/unit.h"
 
 #include <llvm/ADT/ArrayRef.h>
 

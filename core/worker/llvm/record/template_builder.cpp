@@ -8,11 +8,7 @@
 #include <llvm/IR/TypeFinder.h>
 
 namespace irscope {
-namespace {
-
 constexpr llvm::StringLiteral standInPrefix = "\x01\x02";
-
-} // namespace
 
 TypeNumbers::TypeNumbers(const llvm::Module &module) {
     addAllIn(module);
@@ -151,11 +147,8 @@ TemplateBuilder &TemplateBuilder::printed(llvm::StringRef text) {
 TemplateBuilder &TemplateBuilder::value(const llvm::Value *value) {
     if (isLocal(value) || llvm::isa<llvm::GlobalValue>(value))
         return placeholder(OperandRef::of(value));
-    std::string text;
-    llvm::raw_string_ostream stream(text);
     expectGlobalsIn(value);
-    value->printAsOperand(stream, /*PrintType=*/false);
-    return printed(text);
+    return printed(value->getNameOrAsOperand());
 }
 
 TemplateBuilder &TemplateBuilder::typedValue(const llvm::Value *value) {

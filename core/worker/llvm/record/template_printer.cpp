@@ -5,19 +5,12 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
+#include <llvm/Support/ScopedPrinter.h>
 
 #include <map>
 
 namespace irscope {
 namespace {
-
-template <class Printable>
-std::string textOf(const Printable &printable) {
-    std::string text;
-    llvm::raw_string_ostream stream(text);
-    printable.print(stream);
-    return text;
-}
 
 std::string quoted(llvm::StringRef text) {
     std::string escaped;
@@ -117,8 +110,6 @@ TemplatePrinter::TemplatePrinter(const llvm::Module &module) : types(module), mo
     }
 }
 
-TemplatePrinter::~TemplatePrinter() = default;
-
 void TemplatePrinter::attach(TemplateBuilder &builder,
                              llvm::ArrayRef<std::pair<unsigned, llvm::MDNode *>> attachments,
                              llvm::StringRef separator) {
@@ -176,7 +167,7 @@ LineTemplate TemplatePrinter::print(const llvm::Instruction &instruction, Operan
     instruction.getAllMetadataOtherThanDebugLoc(attachments);
     copy.eraseMetadataIf([](unsigned, llvm::MDNode *) { return true; });
 
-    std::string text = textOf(copy);
+    std::string text = llvm::to_string(copy);
     if (const auto *call = llvm::dyn_cast<llvm::CallBase>(&instruction)) {
         builder.expectAttributes(call->getAttributes().getFnAttrs());
         dropDefaultAddressSpace(text);
@@ -209,7 +200,7 @@ LineTemplate TemplatePrinter::print(const llvm::DbgRecord &record, OperandList &
 
 std::vector<LineTemplate> TemplatePrinter::print(const llvm::GlobalValue &global, OperandList &operandRefs) {
     TemplateBuilder builder = start(LineKind::Header, operandRefs);
-    std::string text = textOf(*standInFor(global, builder));
+    std::string text = llvm::to_string(*standInFor(global, builder));
     for (const llvm::Value *operand : global.operand_values())
         builder.expectGlobalsIn(operand);
     Attachments attachments;
@@ -251,7 +242,7 @@ LineTemplate TemplatePrinter::define(OperandRef annotation, OperandList &operand
         builder.metadata(&node);
     else
         builder.literal(node.isDistinct() ? "" : distinct)
-            .printed(llvm::StringRef(textOf(node)).split(" = ").second);
+            .printed(llvm::StringRef(llvm::to_string(node)).split(" = ").second);
     return builder.take();
 }
 
@@ -281,15 +272,17 @@ std::vector<TemplatePrinter::PreambleLine> TemplatePrinter::preamble() {
             builder.literal("module asm ").literal(quoted(rest.split('\n').first));
         });
     for (std::size_t index = 0; index < types.size(); ++index)
-        add(std::to_string(index), [&](TemplateBuilder &builder) { builder.printed(textOf(types[index])); });
+        add(std::to_string(index),
+            [&](TemplateBuilder &builder) { builder.printed(llvm::to_string(types[index])); });
     // C++ has thousands of comdats of the kind "any", and their members' own lines say all about them.
     std::map<llvm::StringRef, const llvm::Comdat *> comdats;
     for (const auto &[name, comdat] : module_.getComdatSymbolTable())
         if (comdat.getSelectionKind() != llvm::Comdat::Any)
             comdats[name] = &comdat;
     for (const auto &[name, comdat] : comdats)
-        add('$' + name.str(),
-            [&](TemplateBuilder &builder) { builder.literal(llvm::StringRef(textOf(*comdat)).rtrim('\n')); });
+        add('$' + name.str(), [&](TemplateBuilder &builder) {
+            builder.literal(llvm::StringRef(llvm::to_string(*comdat)).rtrim('\n'));
+        });
     for (const llvm::NamedMDNode &named : module_.named_metadata())
         add('!' + named.getName().str(), [&](TemplateBuilder &builder) {
             list(builder.literal(metadataName(named.getName())), " = !{", named.operands(), "}");

@@ -3,17 +3,13 @@
 
 #include "worker/llvm/record/template_builder.h"
 
-namespace llvm {
-class DbgRecord;
-class GlobalValue;
-} // namespace llvm
+#include <llvm/IR/Function.h>
 
 namespace irscope {
 
 class TemplatePrinter {
 public:
     explicit TemplatePrinter(const llvm::Module &module);
-    ~TemplatePrinter();
 
     [[nodiscard]] LineTemplate print(const llvm::Instruction &instruction, OperandList &operandRefs);
     [[nodiscard]] LineTemplate print(const llvm::DbgRecord &record, OperandList &operandRefs);

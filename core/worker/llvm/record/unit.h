@@ -1,14 +1,16 @@
-/// The unit that a pass runs on (module, SCC, function or loop), read from a pass instrumentation callback.
+/// The unit that a pass runs on (module, SCC, function or loop), and how far around it a change can reach.
 #pragma once
 
 #include "model/pass_tree.h"
 
 #include <llvm/ADT/Any.h>
 #include <llvm/ADT/SmallVector.h>
+#include <llvm/ADT/StringRef.h>
 
 namespace llvm {
 class BasicBlock;
 class Function;
+class Module;
 } // namespace llvm
 
 namespace irscope {
@@ -24,5 +26,19 @@ struct Unit {
 /// Returns the function's name without "@" or quotes, or its number if it has no name.
 [[nodiscard]] std::string nameOf(const llvm::Function &function);
 [[nodiscard]] std::string nameOf(const Unit &unit);
+
+/// How much of the module the recorder has to check after a step. Each scope includes those before it.
+enum class Scope : std::uint8_t {
+    Loop,     ///< The loop and the blocks next to it; `IdleUnit` if they differ, or if the function is small.
+    IdleUnit, ///< The unit's functions and the globals that they name.
+    Unit,     ///< Also which value has which name, library functions and named metadata.
+    CallGraph, ///< Also the callers, and the functions whose entry counts have changed.
+    Globals,   ///< Also the linkage, attributes and alignment of every global.
+    Module,
+};
+
+/// Returns the scope to check after a pass of LLVM or irscope. A plugin's pass can change anything.
+[[nodiscard]] Scope scopeAfter(llvm::StringRef pass, Level level, bool claimsChange,
+                               const llvm::Module &module);
 
 } // namespace irscope

@@ -1,9 +1,16 @@
-/// Collects the GPU resources (buffers, images, samplers) that a global or function declares and accesses.
+/// Collects the facts that a version has besides its text: a function's stack and heap allocations with their
+/// lifetimes, and the GPU resources (buffers, images, samplers) that it declares and accesses.
 #pragma once
 
 #include "worker/llvm/record/value_ids.h"
 
 namespace irscope {
+
+/// Returns the encoded MemoryFacts for `Version::memory`. Called after every change of the function's body.
+[[nodiscard]] TextId memoryFactsOf(const llvm::Function &function, ValueIds &ids, Tables &tables);
+
+/// Returns false if the instruction cannot affect the MemoryFacts, unless lower-allocations has marked it.
+[[nodiscard]] bool affectsMemoryFacts(const llvm::Instruction &instruction);
 
 /// Returns true if the module targets a GPU, or has kernels or resource fetches. Only then is it worth
 /// following pointers at every change of a function.
