@@ -10,7 +10,7 @@
 #include "worker/llvm/driver/run.h"
 #include "worker/llvm/internals/layout_check.h"
 #include "worker/log/run.h"
-#include "worker/spirv/catalogue.h"
+#include "worker/spirv/pipeline.h"
 #include "worker/spirv/run.h"
 
 #include <algorithm>
