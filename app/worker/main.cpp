@@ -58,7 +58,9 @@ int main(int argc, char **) {
                            if (run.input.confined && !run.input.isLog()) {
                                // A confined worker cannot write the file that a checkpoint moves its heap to.
                                run.checkpointMilliseconds = 0;
-                               if (!Confinement(run.settings.plugins).enter())
+                               std::vector<std::string> readable = run.settings.plugins;
+                               readable.push_back(run.scratchFolder);
+                               if (!Confinement(readable).enter())
                                    channel.finish(Failure{"cannot confine the worker: Permission denied"});
                            }
                            if (run.input.isLog())

@@ -21,4 +21,8 @@ private:
     Descriptor rules_;
 };
 
+/// Stops this process and its children from writing anywhere but in these folders. It does nothing on a
+/// kernel before Linux 5.19, whose Landlock would also stop files from being moved between folders.
+void restrictWriting(const std::vector<std::string> &folders);
+
 } // namespace irscope

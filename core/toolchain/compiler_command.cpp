@@ -78,7 +78,7 @@ std::string tripleIn(const Words &command) {
     return triple;
 }
 
-Words processorFlags(CompilerKind kind, const Words &command, const Settings &settings) {
+Words processorFlags(CompilerKind kind, const Words &command, const Settings &settings, bool isAttached) {
     static const std::regex usesMarch("^(x86|amd64|i[3-6]86|s390|systemz|mips|nvptx|loongarch)");
     Words flags;
     if (!settings.cpu.empty())
@@ -87,7 +87,8 @@ Words processorFlags(CompilerKind kind, const Words &command, const Settings &se
                          : std::regex_search(tripleIn(command), usesMarch) ? "-march="
                                                                            : "-mcpu=") +
                         settings.cpu);
-    if (settings.features.empty())
+    // opt and llc take the features as -mattr.
+    if (settings.features.empty() || !isAttached)
         return flags;
     if (kind == CompilerKind::Rustc || kind == CompilerKind::Lld) {
         flags.push_back((kind == CompilerKind::Lld ? "-mllvm=-mattr=" : "-Ctarget-feature=") +
@@ -101,9 +102,10 @@ Words processorFlags(CompilerKind kind, const Words &command, const Settings &se
     return flags;
 }
 
-/// Returns what clang needs to stand in for a gcc of this name.
+/// Returns what clang needs to stand in for a gcc, or another clang, of this name.
 Words flagsInPlaceOfGcc(const std::string &program) {
-    static const std::regex name(R"((?:(.+)-)?(gcc|g\+\+|cc|c\+\+)(-[0-9.]+)?(-posix|-win32)?)");
+    static const std::regex name(
+        R"((?:(.+)-)?(gcc|g\+\+|cc|c\+\+|clang|clang\+\+)(-[0-9.]+)?(-posix|-win32)?)");
     const std::string file = fs::path(program).filename();
     std::smatch match;
     Words flags;
@@ -255,7 +257,7 @@ std::vector<std::string> compilerCommand(const Input &input, const Settings &set
     if (const std::string triple = requestedTriple(input, settings); !triple.empty())
         command.push_back("--target=" + triple);
     append(command, settings.compilerFlags);
-    append(command, processorFlags(kind, command, settings));
+    append(command, processorFlags(kind, command, settings, isAttached));
     if (isAttached && lastLevel(kind, command, levelOfCommand(input, settings)) != level)
         command.push_back(levelFlag(kind, level));
     for (const std::string &option : isAttached ? settings.llvmOptions : Words())

@@ -1,1 +1,1 @@
-irscope_library(PRECOMPILED llvm USES irscope_protocol irscope_worker_writer PRIVATE_USES llvm_headers LLVM)
+irscope_library(PRECOMPILED llvm USES irscope_protocol irscope_worker_writer PRIVATE_USES llvm_headers)

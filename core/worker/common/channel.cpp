@@ -32,13 +32,22 @@ void sendHello(Channel &channel) {
 } // namespace
 
 Channel::Channel() : requests_(keep(STDIN_FILENO)), records_(keep(STDOUT_FILENO)) {
-    reportOutOfMemoryTo(records_);
+    reportOutOfMemoryTo(records_, exitStatus_);
     fcntl(checkpointSocketNumber, F_SETFD, FD_CLOEXEC);
     dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
     dup2(STDERR_FILENO, STDOUT_FILENO);
     // Unbuffered, so that what a pass prints just before it crashes is kept.
     std::setvbuf(stdout, nullptr, _IONBF, 0);
     sendHello(*this);
+}
+
+Channel::Channel(Position position)
+    : requests_(-1), records_(position.records), outputRead_(position.outputRead),
+      exitStatus_(finishedStatus) {
+    reportOutOfMemoryTo(records_, exitStatus_);
+    for (const int inherited : {records_, checkpointSocketNumber})
+        fcntl(inherited, F_SETFD, FD_CLOEXEC);
+    std::setvbuf(stdout, nullptr, _IONBF, 0);
 }
 
 std::optional<Request> Channel::receive() {
@@ -73,9 +82,20 @@ void Channel::flush() {
 }
 
 void Channel::forwardOutput() {
+    if (std::string text = takeOutput(); !text.empty())
+        send(record::Output{std::move(text), outputRead_});
+}
+
+Channel::Position Channel::handOver() {
+    forwardOutput();
+    flush();
+    return {records_, outputRead_};
+}
+
+std::string Channel::takeOutput() {
     const off_t end = lseek(STDERR_FILENO, 0, SEEK_CUR);
     if (end <= static_cast<off_t>(outputRead_))
-        return;
+        return {};
     const std::uint64_t written = end - outputRead_;
     std::string text(std::min(written, outputLimit), '\0');
     const ssize_t count = pread(STDERR_FILENO, text.data(), text.size(), static_cast<off_t>(outputRead_));
@@ -83,7 +103,7 @@ void Channel::forwardOutput() {
     if (written > outputLimit)
         text += "\n[" + std::to_string(written - outputLimit) + " more bytes left out]\n";
     outputRead_ = end;
-    send(record::Output{std::move(text), outputRead_});
+    return text;
 }
 
 void Channel::disconnect() {
@@ -95,7 +115,7 @@ void Channel::disconnect() {
 
 void Channel::reconnect(int records, int output) {
     records_ = keep(records);
-    reportOutOfMemoryTo(records_);
+    reportOutOfMemoryTo(records_, exitStatus_);
     dup2(output, STDOUT_FILENO);
     dup2(output, STDERR_FILENO);
     outputRead_ = 0;
@@ -115,7 +135,7 @@ void Channel::finish(const Record &last) {
     forwardOutput();
     send(last);
     flush();
-    _exit(0);
+    _exit(exitStatus_);
 }
 
 } // namespace irscope

@@ -13,7 +13,17 @@ namespace irscope {
 /// what passes print joins standard error: a file, which `forwardOutput` reads back.
 class Channel final : public RecordSink {
 public:
+    /// What a process that the worker starts needs to go on with the worker's stream of records.
+    struct Position {
+        int records = -1;
+        std::uint64_t outputRead = 0;
+    };
+    /// The exit status of such a process once it has sent the last record of the run.
+    static constexpr int finishedStatus = 86;
+
     Channel();
+    /// Continues a stream in a process that has inherited its descriptors.
+    explicit Channel(Position position);
 
     /// Waits for the next request. Returns nothing after the other end has closed.
     [[nodiscard]] std::optional<Request> receive();
@@ -22,6 +32,11 @@ public:
     [[noreturn]] void fail(const Failure &failure) override { finish(failure); }
     void flush() override;
     void forwardOutput() override;
+
+    /// Returns what has been printed since output was last forwarded, and does not forward it.
+    [[nodiscard]] std::string takeOutput();
+    /// Forwards and flushes everything, so that another process can go on.
+    [[nodiscard]] Position handOver();
 
     /// Closes, in a forked checkpoint, the parent's pipes and output file, which must have been flushed.
     void disconnect();
@@ -48,6 +63,7 @@ private:
     std::string received_;
     std::string pending_;
     std::uint64_t outputRead_ = 0;
+    int exitStatus_ = 0;
 };
 
 } // namespace irscope

@@ -16,15 +16,18 @@ namespace irscope {
 namespace {
 
 int recordsPipe = -1;
+int exitStatus = 0;
 std::string failureFrame; ///< Encoded while there is still memory.
 
 [[noreturn]] void exitOutOfMemory() {
-    _exit(TEMP_FAILURE_RETRY(write(recordsPipe, failureFrame.data(), failureFrame.size())) < 0 ? 1 : 0);
+    _exit(TEMP_FAILURE_RETRY(write(recordsPipe, failureFrame.data(), failureFrame.size())) < 0 ? 1
+                                                                                               : exitStatus);
 }
 
 } // namespace
 
-void reportOutOfMemoryTo(int records) {
+void reportOutOfMemoryTo(int records, int status) {
+    exitStatus = status;
     recordsPipe = records;
 }
 

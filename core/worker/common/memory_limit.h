@@ -10,8 +10,8 @@ namespace irscope {
 void limitMemory(std::uint64_t bytes);
 
 /// Sets the pipe to which that failure is written. It cannot go through `Channel`, which allocates, and whose
-/// buffer may end with an incomplete record.
-void reportOutOfMemoryTo(int records);
+/// buffer may end with an incomplete record. The process then exits with `status`.
+void reportOutOfMemoryTo(int records, int status);
 
 /// Ends the run with that failure if the latest system error was a lack of memory. Safe in a signal handler.
 void exitIfOutOfMemory();

@@ -22,6 +22,14 @@ void tieToParent() {
     setrlimit(RLIMIT_CORE, &noCore);
 }
 
+void exitLike(int status) {
+    if (WIFSIGNALED(status)) {
+        std::signal(WTERMSIG(status), SIG_DFL);
+        std::raise(WTERMSIG(status));
+    }
+    _exit(WEXITSTATUS(status));
+}
+
 std::optional<std::string> inCopyOfProcess(const std::function<std::string()> &work) {
     constexpr int delivered = 77; // A run that ends with a failure exits with 0.
     std::array<int, 2> ends{};
@@ -38,12 +46,8 @@ std::optional<std::string> inCopyOfProcess(const std::function<std::string()> &w
     close(ends[0]);
     int status = 0;
     TEMP_FAILURE_RETRY(waitpid(copy, &status, 0));
-    if (WIFSIGNALED(status)) {
-        std::signal(WTERMSIG(status), SIG_DFL);
-        std::raise(WTERMSIG(status));
-    }
-    if (WEXITSTATUS(status) != delivered)
-        _exit(WEXITSTATUS(status));
+    if (WIFSIGNALED(status) || WEXITSTATUS(status) != delivered)
+        exitLike(status);
     return result;
 }
 

@@ -1,36 +1,22 @@
 #include "worker/common/tool.h"
 
-#include "base/descriptor.h"
 #include "base/write.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/ErrorHandling.h>
-#include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Program.h>
 #include <llvm/Support/Regex.h>
 #include <llvm/Support/raw_ostream.h>
 
 #include <cstring>
+#include <fcntl.h>
 #include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 namespace irscope {
 namespace {
-
-/// A file with a path for a child to open but no name on disk, so that a killed worker leaves nothing behind.
-class MemoryFile {
-public:
-    [[nodiscard]] bool write(std::string_view content) const { return writeAll(file_.number(), content); }
-    [[nodiscard]] llvm::StringRef path() const { return path_; }
-    [[nodiscard]] std::string content() const {
-        const auto buffer = llvm::MemoryBuffer::getFile(path_);
-        return buffer ? (*buffer)->getBuffer().str() : "";
-    }
-
-private:
-    Descriptor file_{memfd_create("irscope", 0)};
-    std::string path_ = "/proc/self/fd/" + std::to_string(file_.number());
-};
 
 /// Looks for the messages of LLVM, the C++ runtime, the dynamic loader and posix_spawn. Text from the source
 /// must not match: a quoted line is indented, and a diagnostic has a position such as ":3:".
@@ -43,35 +29,91 @@ bool ranOutOfMemory(const std::string &messages) {
                         [&](llvm::StringRef line) { return sign.match(line) && !position.match(line); });
 }
 
+/// Runs in the child. Returns the cause if the program cannot be started.
+std::string execute(const ProcessCall &call, int input) {
+    if (!call.directory.empty() && chdir(call.directory.c_str()) != 0)
+        return "cannot run in the folder " + call.directory + ": " + std::strerror(errno);
+    dup2(input, STDIN_FILENO);
+    dup2(call.output, STDOUT_FILENO);
+    dup2(call.errors, STDERR_FILENO);
+    for (const std::string &entry : call.environment)
+        putenv(const_cast<char *>(entry.c_str()));
+    if (call.inChild)
+        call.inChild();
+    std::vector<char *> arguments;
+    arguments.reserve(call.command.size() + 1);
+    for (const std::string &word : call.command)
+        arguments.push_back(const_cast<char *>(word.c_str()));
+    arguments.push_back(nullptr);
+    execvp(arguments.front(), arguments.data());
+    return errno == ENOENT ? "is not installed, or not on the PATH"
+                           : std::string("cannot be started: ") + std::strerror(errno);
+}
+
 } // namespace
 
-Result<std::string> runTool(const std::vector<std::string> &names, const std::vector<std::string> &arguments,
-                            const std::string &input, const std::string &complaint, ToolOutput output) {
-    for (const std::string &name : names) {
-        const llvm::ErrorOr<std::string> program = llvm::sys::findProgramByName(name);
-        if (!program || !llvm::sys::fs::can_execute(*program))
-            continue;
-        std::vector<llvm::StringRef> command = {*program};
-        command.insert(command.end(), arguments.begin(), arguments.end());
-        const MemoryFile in, out, err;
-        if (!in.write(input))
-            return Failure{
-                (llvm::Twine(complaint) + ": cannot write the input of " + name + ": " + std::strerror(errno))
-                    .str()};
-        if (output == ToolOutput::File)
-            command.insert(command.end(), {"-o", out.path()});
-        const llvm::StringRef printed = output == ToolOutput::File ? err.path() : out.path();
-        std::string trouble;
-        const int status = llvm::sys::ExecuteAndWait(*program, command, std::nullopt,
-                                                     {in.path(), printed, err.path()}, 0, 0, &trouble);
-        if (status != 0 && ranOutOfMemory(err.content() + trouble))
-            llvm::report_bad_alloc_error("a compiler ran out of memory");
-        if (status != 0)
-            return Failure{complaint + ":\n" + llvm::StringRef(err.content() + trouble).rtrim().str()};
-        llvm::errs() << err.content();
-        return out.content();
+MemoryFile::MemoryFile() : file_(memfd_create("irscope", 0)) {}
+
+std::string MemoryFile::content() const {
+    std::string bytes(std::max<off_t>(lseek(number(), 0, SEEK_END), 0), '\0');
+    bytes.resize(std::max<ssize_t>(pread(number(), bytes.data(), bytes.size(), 0), 0));
+    return bytes;
+}
+
+Result<int> runProcess(const ProcessCall &call) {
+    const std::string &program = call.command.front();
+    const MemoryFile input;
+    const MemoryFile trouble;
+    if (!writeAll(input.number(), call.input))
+        return Failure{"cannot write the input of " + program + ": " + std::strerror(errno)};
+    lseek(input.number(), 0, SEEK_SET);
+    const pid_t child = fork();
+    if (child == 0)
+        _exit(writeAll(trouble.number(), execute(call, input.number())) ? 1 : 2);
+    if (child < 0)
+        return Failure{program + " cannot be started: " + std::strerror(errno)};
+    int status = 0;
+    TEMP_FAILURE_RETRY(waitpid(child, &status, 0));
+    if (const std::string cause = trouble.content(); !cause.empty()) {
+        exitIfToolRanOutOfMemory(cause);
+        return Failure{program + ' ' + cause};
     }
-    return Failure{complaint + ": " + names.front() + " is not installed, or not on the PATH"};
+    return status;
+}
+
+void exitIfToolRanOutOfMemory(const std::string &messages) {
+    if (ranOutOfMemory(messages))
+        llvm::report_bad_alloc_error("a compiler ran out of memory");
+}
+
+std::string firstInstalled(const std::vector<std::string> &names) {
+    for (const std::string &name : names)
+        if (const llvm::ErrorOr<std::string> path = llvm::sys::findProgramByName(name);
+            path && llvm::sys::fs::can_execute(*path))
+            return name;
+    return names.front();
+}
+
+Result<std::string> runTool(const std::vector<std::string> &names, const std::vector<std::string> &arguments,
+                            const std::string &input, const std::string &complaint) {
+    const MemoryFile result;
+    const MemoryFile printed;
+    ProcessCall call{.command = {firstInstalled(names)},
+                     .input = input,
+                     .output = printed.number(),
+                     .errors = printed.number()};
+    llvm::append_range(call.command, arguments);
+    llvm::append_values(call.command, "-o", result.path());
+    const Result<int> status = runProcess(call);
+    if (!status)
+        return Failure{complaint + ": " + status.failure().message};
+    const std::string messages = printed.content();
+    if (*status != 0) {
+        exitIfToolRanOutOfMemory(messages);
+        return Failure{complaint + ":\n" + llvm::StringRef(messages).rtrim().str()};
+    }
+    llvm::errs() << messages;
+    return result.content();
 }
 
 } // namespace irscope

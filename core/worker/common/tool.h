@@ -1,21 +1,50 @@
 /// Runs a compiler as a child of the worker.
 #pragma once
 
+#include "base/descriptor.h"
 #include "base/result.h"
 
+#include <functional>
 #include <string>
 #include <vector>
 
 namespace irscope {
 
-/// Where a tool puts its result. One that prints its messages to standard output is given `-o FILE`.
-enum class ToolOutput : bool { Standard, File };
+/// A file with a path for a child to open but no name on disk, so that a killed worker leaves nothing behind.
+class MemoryFile {
+public:
+    MemoryFile();
+    [[nodiscard]] int number() const { return file_.number(); }
+    [[nodiscard]] std::string path() const { return "/proc/self/fd/" + std::to_string(number()); }
+    [[nodiscard]] std::string content() const;
 
-/// Runs the first of `names` that is installed, and returns its output. Its standard error is forwarded if it
-/// succeeds, and follows `complaint` in the failure's message if it does not.
+private:
+    Descriptor file_;
+};
+
+struct ProcessCall {
+    std::vector<std::string> command;     ///< A program without a slash is looked for on the PATH.
+    std::string directory;                ///< Empty for the worker's own.
+    std::vector<std::string> environment; ///< NAME=VALUE entries to add to the worker's.
+    std::string_view input;
+    int output = 1; ///< The descriptor for standard output.
+    int errors = 2;
+    std::function<void()> inChild; ///< Called just before the program starts.
+};
+
+/// Runs the program, and returns its `waitpid` status. The failure says why it could not be started.
+[[nodiscard]] Result<int> runProcess(const ProcessCall &call);
+
+/// Ends the run with the failure for a lack of memory if a failed program's messages speak of one.
+void exitIfToolRanOutOfMemory(const std::string &messages);
+
+/// Returns the first of `names` that is installed, or else the first.
+[[nodiscard]] std::string firstInstalled(const std::vector<std::string> &names);
+
+/// Runs the first of `names` that is installed with `-o FILE`, and returns that file. What it prints is
+/// forwarded if it succeeds, and follows `complaint` in the failure's message if it does not.
 [[nodiscard]] Result<std::string> runTool(const std::vector<std::string> &names,
                                           const std::vector<std::string> &arguments, const std::string &input,
-                                          const std::string &complaint,
-                                          ToolOutput output = ToolOutput::Standard);
+                                          const std::string &complaint);
 
 } // namespace irscope

@@ -1,7 +1,6 @@
 #include "worker/llvm/codegen/back_end.h"
 
-#include "worker/llvm/driver/options.h"
-#include "worker/llvm/driver/target.h"
+#include "worker/llvm/internals/ir_members.h"
 
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/StringExtras.h>
@@ -189,8 +188,13 @@ struct BackEnd::State {
     void listPasses() {
         // A pass manager's PMDataManager can be reached only through a pass that was added to it.
         auto *last = new ModuleObserver([](const Unit &) {});
-        manager.add(last);
+        manager->add(last);
         llvm::PMDataManager &top = last->getResolver()->getPMDataManager();
+        llvm::PMTopLevelManager &analyses = *top.getTopLevelManager();
+        if (llvm::Pass *info = analyses.findAnalysisPass(&llvm::MachineModuleInfoWrapperPass::ID))
+            functions = &static_cast<llvm::MachineModuleInfoWrapperPass *>(info)->getMMI();
+        library = static_cast<llvm::TargetLibraryInfoWrapperPass *>(
+            analyses.findAnalysisPass(&llvm::TargetLibraryInfoWrapperPass::ID));
         llvm::DenseSet<llvm::AnalysisID> needed;
         llvm::Pass *previous = nullptr;
         forEachPass(top, [&](llvm::Pass &pass, llvm::PMDataManager &) {
@@ -212,42 +216,46 @@ struct BackEnd::State {
         });
     }
 
-    std::unique_ptr<llvm::TargetMachine> machine;
+    std::shared_ptr<llvm::TargetMachine> machine; ///< Null for adopted passes.
+    bool keepsAssembly = false;
     llvm::SmallString<0> bytes;
     llvm::raw_svector_ostream stream{bytes};
-    llvm::legacy::PassManager manager;
+    llvm::legacy::PassManager ownManager;
+    llvm::legacy::PassManager *manager = &ownManager;
+    llvm::TargetLibraryInfoWrapperPass *library = nullptr;
     llvm::MachineModuleInfo *functions = nullptr;
     llvm::AsmPrinter *printer = nullptr;
     std::vector<Pass> passes;
     std::vector<std::pair<llvm::Pass *, llvm::PMDataManager *>> owners; ///< Parallel to `passes`.
 };
 
-Result<std::unique_ptr<BackEnd>> BackEnd::make(const llvm::Triple &triple, const Settings &settings,
-                                               llvm::CodeGenFileType type,
-                                               std::optional<llvm::CodeModel::Model> moduleCodeModel) {
-    Result<std::unique_ptr<llvm::TargetMachine>> machine = machineForCode(triple, settings, moduleCodeModel);
-    if (!machine)
-        return machine.failure();
+Result<std::unique_ptr<BackEnd>> BackEnd::make(std::shared_ptr<llvm::TargetMachine> machine,
+                                               const llvm::TargetLibraryInfoImpl &library,
+                                               llvm::CodeGenFileType type, bool verifies) {
     registerPasses();
     auto state = std::make_unique<State>();
-    state->machine = std::move(*machine);
+    state->machine = std::move(machine);
+    state->keepsAssembly = type == llvm::CodeGenFileType::AssemblyFile;
+    const llvm::Triple &triple = state->machine->getTargetTriple();
     const llvm::TargetOptions &options = state->machine->Options;
-    llvm::TargetLibraryInfoImpl library(triple, options.VecLib);
-    if (optOptions().disableLibCalls)
-        library.disableAllFunctions();
-    state->manager.add(new llvm::TargetLibraryInfoWrapperPass(library));
-    state->manager.add(new llvm::RuntimeLibraryInfoWrapper(triple, options.ExceptionModel,
-                                                           options.FloatABIType, options.EABIVersion,
-                                                           options.MCOptions.ABIName, options.VecLib));
-    auto *info = new llvm::MachineModuleInfoWrapperPass(state->machine.get());
-    state->functions = &info->getMMI();
-    if (state->machine->addPassesToEmitFile(state->manager, state->stream, nullptr, type,
-                                            /*DisableVerify=*/false, info))
+    state->manager->add(new llvm::TargetLibraryInfoWrapperPass(library));
+    state->manager->add(new llvm::RuntimeLibraryInfoWrapper(triple, options.ExceptionModel,
+                                                            options.FloatABIType, options.EABIVersion,
+                                                            options.MCOptions.ABIName, options.VecLib));
+    if (state->machine->addPassesToEmitFile(*state->manager, state->stream, nullptr, type, !verifies))
         return Failure{
             "the back end for " + triple.str() + " cannot write " +
             (type == llvm::CodeGenFileType::ObjectFile ? "objects; export a .s file" : "assembly")};
     state->listPasses();
     return std::unique_ptr<BackEnd>(new BackEnd(std::move(state)));
+}
+
+std::unique_ptr<BackEnd> BackEnd::adopt(llvm::legacy::PassManager &passes) {
+    registerPasses();
+    auto state = std::make_unique<State>();
+    state->manager = &passes;
+    state->listPasses();
+    return std::unique_ptr<BackEnd>(state->functions ? new BackEnd(std::move(state)) : nullptr);
 }
 
 BackEnd::BackEnd(std::unique_ptr<State> state) : state_(std::move(state)) {}
@@ -258,8 +266,16 @@ const std::vector<BackEnd::Pass> &BackEnd::passes() const {
     return state_->passes;
 }
 
-const llvm::TargetMachine &BackEnd::machine() const {
-    return *state_->machine;
+llvm::TargetMachine &BackEnd::machine() const {
+    return const_cast<llvm::TargetMachine &>(state_->functions->getTarget());
+}
+
+const llvm::TargetLibraryInfoImpl &BackEnd::library() const {
+    return internals::tablesOf(*state_->library, machine().getTargetTriple());
+}
+
+bool BackEnd::keepsAssembly() const {
+    return state_->keepsAssembly;
 }
 
 llvm::AsmPrinter *BackEnd::printer() const {
@@ -275,9 +291,9 @@ llvm::StringRef BackEnd::output() const {
 }
 
 void BackEnd::run(llvm::Module &module, PassObserver *observer) {
-    module.setDataLayout(state_->machine->createDataLayout());
+    module.setDataLayout(machine().createDataLayout());
     if (!observer) {
-        state_->manager.run(module);
+        state_->manager->run(module);
         return;
     }
     // Observers go in once LLVM has scheduled its passes, so they cannot regroup them. They also get to see
@@ -290,7 +306,7 @@ void BackEnd::run(llvm::Module &module, PassObserver *observer) {
         list.insert(position + 2, observerFor(*pass, [=](const Unit &) { observer->after(); }));
     }
     const ObservedGate gate(module.getContext(), *observer);
-    state_->manager.run(module);
+    state_->manager->run(module);
 }
 
 } // namespace irscope

@@ -1,22 +1,25 @@
-/// Runs a target's code generator, set up as `llc` sets it up, with callbacks before and after each pass.
+/// Runs a target's code generator, with callbacks before and after each pass.
 #pragma once
 
-#include "protocol/request.h"
+#include "base/result.h"
+#include "model/pass_tree.h"
 
 #include <llvm/ADT/SmallVector.h>
 #include <llvm/ADT/StringRef.h>
 #include <llvm/Support/CodeGen.h>
 
 #include <memory>
-#include <optional>
 
 namespace llvm {
 class AsmPrinter;
 class Function;
 class MachineFunction;
 class Module;
+class TargetLibraryInfoImpl;
 class TargetMachine;
-class Triple;
+namespace legacy {
+class PassManager;
+}
 } // namespace llvm
 
 namespace irscope {
@@ -47,17 +50,23 @@ public:
         virtual void optionsDecided(bool /*runs*/) {}
     };
 
-    [[nodiscard]] static Result<std::unique_ptr<BackEnd>>
-    make(const llvm::Triple &triple, const Settings &settings, llvm::CodeGenFileType type,
-         std::optional<llvm::CodeModel::Model> moduleCodeModel);
+    /// Builds the machine's passes, which write to memory. `verifies` adds LLVM's verifier to them.
+    [[nodiscard]] static Result<std::unique_ptr<BackEnd>> make(std::shared_ptr<llvm::TargetMachine> machine,
+                                                               const llvm::TargetLibraryInfoImpl &library,
+                                                               llvm::CodeGenFileType type, bool verifies);
+    /// Wraps the passes that a compiler has built, which write its own file. Returns null if they do not
+    /// generate code.
+    [[nodiscard]] static std::unique_ptr<BackEnd> adopt(llvm::legacy::PassManager &passes);
     ~BackEnd();
 
     /// Returns the passes in the order in which they run on any one function.
     [[nodiscard]] const std::vector<Pass> &passes() const;
-    [[nodiscard]] const llvm::TargetMachine &machine() const;
+    [[nodiscard]] llvm::TargetMachine &machine() const;
+    [[nodiscard]] const llvm::TargetLibraryInfoImpl &library() const;
     [[nodiscard]] llvm::AsmPrinter *printer() const;
     /// Returns the function's machine IR; null before instruction selection and after printing.
     [[nodiscard]] llvm::MachineFunction *machineCodeOf(const llvm::Function &function) const;
+    [[nodiscard]] bool keepsAssembly() const; ///< True if `output` is assembly.
     /// Returns the output so far. Assembly appears as it is printed, an object file only at the end.
     [[nodiscard]] llvm::StringRef output() const;
 

@@ -6,21 +6,15 @@
 #include "worker/llvm/codegen/printer.h"
 #include "worker/llvm/codegen/recorder.h"
 #include "worker/llvm/codegen/stage.h"
-#include "worker/llvm/driver/emit.h"
-#include "worker/llvm/driver/target.h"
-#include "worker/llvm/internals/ir_members.h"
-#include "worker/llvm/record/diagnostics.h"
 #include "worker/llvm/record/recorder.h"
 #include "worker/llvm/record/unit.h"
 #include "worker/llvm/record/verifying.h"
 
 #include <llvm/ADT/DenseSet.h>
-#include <llvm/CodeGen/CommandFlags.h>
 #include <llvm/CodeGen/MachineFunction.h>
 #include <llvm/CodeGen/MachineRegisterInfo.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/OptBisect.h>
-#include <llvm/IR/ValueSymbolTable.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/MC/MCAsmInfo.h>
 #include <llvm/Target/TargetMachine.h>
@@ -28,49 +22,34 @@
 namespace irscope {
 namespace {
 
-/// Stable ids survive only if code is generated from the optimised module itself. This drops the state that a
-/// bitcode round trip would lose, so that the code and the names in it are the same as llc's.
-void makeAsIfReadAgain(llvm::Module &module) {
-    internals::restartSuffixes(module.getValueSymbolTable());
-    for (llvm::Function &function : module)
-        if (llvm::ValueSymbolTable *names = function.getValueSymbolTable())
-            internals::restartSuffixes(*names);
-    for (const llvm::GlobalValue &global : module.global_values())
-        global.removeDeadConstantUsers();
-}
-
-bool isCode(ExportFormat format) {
-    return format == ExportFormat::Assembly || format == ExportFormat::Object;
-}
-
 class Generation : public BackEnd::PassObserver {
 public:
-    Generation(llvm::Module &module, const RunRequest &request, Channel &channel, StepWriter &steps,
-               Recorder *recorder)
-        : module_(module), request_(request), channel_(channel), steps_(steps), recorder_(recorder),
+    Generation(llvm::Module &module, BackEnd &backEnd, const RunRequest &request, Channel &channel,
+               StepWriter &steps, Recorder *recorder, const std::function<record::Exported()> &exportModule)
+        : module_(module), backEnd_(backEnd), request_(request), channel_(channel), steps_(steps),
+          recorder_(recorder), exportModule_(exportModule),
           lastWanted_(request.exportStep > steps.latest() ? request.exportStep : lastStep) {
         std::vector<std::string> names;
-        for (const BackEnd::Pass &pass : backEnd_->passes())
+        for (const BackEnd::Pass &pass : backEnd_.passes())
             names.push_back(pass.name);
         nodes_ = nodesNamed(names, stage_);
     }
 
-    [[noreturn]] void run() {
+    void run() {
         const ExportFormat format = request_.exportFormat;
         if (recordsAssembly())
-            recordInstructionRanges(*backEnd_, printed_);
-        if (format != ExportFormat::None && format != ExportFormat::AsShown && !isCode(format))
-            optimised_ = channel_.require(emit(module_, request_, channel_));
+            recordInstructionRanges(backEnd_, printed_);
+        if (format != ExportFormat::None && format != ExportFormat::AsShown && !isMachineCode(format))
+            optimised_ = exportModule_();
         channel_.sendPhase("generating code for " + module_.getTargetTriple().str());
-        backEnd_->run(module_, this);
+        backEnd_.run(module_, this);
         after();
         if (lastWanted_ != lastStep && lastWanted_ > steps_.latest())
             channel_.finish(noSuchStep(lastWanted_, steps_.latest()));
         if (optimised_)
             finishWith(*optimised_);
-        if (!recorder_ || llvm::codegen::getExplicitFileType())
-            finishWith({backEnd_->output().str()});
-        channel_.finish(record::Done{});
+        if (format == ExportFormat::AsShown)
+            finishWith({backEnd_.output().str()});
     }
 
     void before(std::size_t pass, const BackEnd::Unit &unit) override {
@@ -79,9 +58,9 @@ public:
         mayRun_ = !node || node->enabled;
         if (!mayRun_)
             return;
-        if (steps_.latest() == lastWanted_ && !isCode(request_.exportFormat))
+        if (steps_.latest() == lastWanted_ && !isMachineCode(request_.exportFormat))
             finishWith(exportNow());
-        pass_ = &backEnd_->passes()[pass];
+        pass_ = &backEnd_.passes()[pass];
         unit_ = unit;
         const std::string unitName = nameOf(Unit{unit.functions.empty() ? Level::Module : Level::Function,
                                                  {unit.functions.begin(), unit.functions.end()}});
@@ -100,7 +79,7 @@ public:
         // Whether an option skips the pass is known only when the pass asks, which it does before its work.
         if (unsentStart_->runReason != RunReason::Optional || !llvm::getGlobalPassGate().isEnabled())
             sendStart();
-        printed_ = {backEnd_->output().size()};
+        printed_ = {backEnd_.output().size()};
     }
 
     void after() override {
@@ -138,17 +117,7 @@ private:
             steps_.begin(std::move(*start));
     }
 
-    /// With llc's -filetype among LLVM's options, a recorded run makes that kind of file, and hands it back.
-    [[nodiscard]] llvm::CodeGenFileType fileType() const {
-        if (recorder_)
-            return llvm::codegen::getFileType();
-        return request_.exportFormat == ExportFormat::Object ? llvm::CodeGenFileType::ObjectFile
-                                                             : llvm::CodeGenFileType::AssemblyFile;
-    }
-
-    [[nodiscard]] bool recordsAssembly() const {
-        return recorder_ && fileType() == llvm::CodeGenFileType::AssemblyFile;
-    }
+    [[nodiscard]] bool recordsAssembly() const { return recorder_ && backEnd_.keepsAssembly(); }
 
     RunReason reasonFor(const PassNode &node, const std::string &unit) {
         const bool skipped = steps_.countAndCheckSkip(node.id, unit) || steps_.latest() >= lastWanted_;
@@ -159,7 +128,7 @@ private:
 
     /// Records and verifies one function of the unit that the pass has just run on.
     void checkFunction(const llvm::Function &function) {
-        llvm::MachineFunction *code = backEnd_->machineCodeOf(function);
+        llvm::MachineFunction *code = backEnd_.machineCodeOf(function);
         if (code && !code->empty())
             selected_.insert(&function);
         if (!code || !selected_.contains(&function)) {
@@ -183,7 +152,7 @@ private:
         if (!recorder)
             recorder = std::make_unique<MachineRecorder>(code, *recorder_, printer_, tables_);
         if (pass_->isPrinter && recordsAssembly())
-            recorder->recordAssembly(*backEnd_, printed_);
+            recorder->recordAssembly(backEnd_, printed_);
         else
             recorder->check();
         if (pass_->isPrinter)
@@ -192,7 +161,7 @@ private:
 
     /// Runs the machine verifier only where LLVM expects it to pass: on some targets, after final selection.
     void verifyMachineCode(const llvm::MachineFunction &code) {
-        if (!backEnd_->machine().isMachineVerifierClean() || !code.getRegInfo().reservedRegsFrozen() ||
+        if (!backEnd_.machine().isMachineVerifierClean() || !code.getRegInfo().reservedRegsFrozen() ||
             code.getProperties().hasFailsVerification())
             return;
         std::string report;
@@ -204,16 +173,16 @@ private:
     /// Returns the export for the step that has just ended, which is not the last step.
     record::Exported exportNow() {
         if (language_ == Language::Llvm)
-            return channel_.require(emit(module_, request_, channel_));
+            return exportModule_();
         if (optimised_)
             return *optimised_;
         // The back end finishes one function before it starts the next, so some are not this far yet.
         const bool isAssembly = language_ == Language::Assembly;
         const std::string comment =
-            isAssembly ? backEnd_->machine().getMCAsmInfo()->getCommentString().str() : "#";
-        std::string text = isAssembly ? backEnd_->output().str() : "";
+            isAssembly ? backEnd_.machine().getMCAsmInfo()->getCommentString().str() : "#";
+        std::string text = isAssembly ? backEnd_.output().str() : "";
         for (const llvm::Function &function : module_) {
-            const llvm::MachineFunction *code = backEnd_->machineCodeOf(function);
+            const llvm::MachineFunction *code = backEnd_.machineCodeOf(function);
             if (function.isDeclarationForLinker())
                 continue;
             if (const auto done = lastMachineIr_.find(&function); done != lastMachineIr_.end())
@@ -237,16 +206,16 @@ private:
     }
 
     llvm::Module &module_;
+    BackEnd &backEnd_;
     const RunRequest &request_;
     Channel &channel_;
     StepWriter &steps_;
     Tables &tables_ = steps_.tables();
     Recorder *recorder_;
+    const std::function<record::Exported()> &exportModule_;
     StepIndex lastWanted_;
     const std::vector<PassNode> stage_ =
         passesIn(request_.settings.pipeline, Stage::Generate, Stage::Generate);
-    const std::unique_ptr<BackEnd> backEnd_ = channel_.require(
-        BackEnd::make(module_.getTargetTriple(), request_.settings, fileType(), module_.getCodeModel()));
     std::vector<const PassNode *> nodes_; ///< The tree node of each of the back end's passes.
 
     const BackEnd::Pass *pass_ = nullptr; ///< Null between steps.
@@ -266,20 +235,19 @@ private:
 
 } // namespace
 
-void generateInSteps(llvm::Module &module, const RunRequest &request, Channel &channel, StepWriter &steps,
-                     Recorder *recorder) {
-    if (std::string warning = warningAboutCpu(module); !warning.empty())
-        channel.send(record::Warning{std::move(warning)});
-    if (isCode(request.exportFormat)) {
-        llvm::LLVMContext context;
-        const std::unique_ptr<llvm::Module> copy = channel.require(copyForBackEnd(module, context, channel));
-        Generation(*copy, request, channel, steps, nullptr).run();
-    }
-    // Install a handler that collects no remarks. The optimiser's handler may still be referred to.
-    const std::unique_ptr<llvm::DiagnosticHandler> optimisers = module.getContext().getDiagnosticHandler();
-    module.getContext().setDiagnosticHandler(std::make_unique<Diagnostics>(channel));
-    makeAsIfReadAgain(module);
-    Generation(module, request, channel, steps, recorder).run();
+bool needsMachineSteps(const RunRequest &request, StepIndex latest) {
+    if (!generatesMachineCode(request.settings.pipeline))
+        return false;
+    if (request.exportFormat == ExportFormat::None || isMachineCode(request.exportFormat))
+        return true;
+    return request.exportStep > latest &&
+           (request.exportStep != lastStep || request.exportFormat == ExportFormat::AsShown);
+}
+
+void generateInSteps(llvm::Module &module, BackEnd &backEnd, const RunRequest &request, Channel &channel,
+                     StepWriter &steps, Recorder *recorder,
+                     const std::function<record::Exported()> &exportModule) {
+    Generation(module, backEnd, request, channel, steps, recorder, exportModule).run();
 }
 
 } // namespace irscope

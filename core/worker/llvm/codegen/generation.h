@@ -10,12 +10,17 @@ class Module;
 
 namespace irscope {
 
+class BackEnd;
 class Recorder;
 
-/// Generates code in steps, sends the trace or the export, and ends the run. An
-/// export of code at a code generation step skips the optional passes after that step; an export at an
-/// earlier step runs them all.
-[[noreturn]] void generateInSteps(llvm::Module &module, const RunRequest &request, Channel &channel,
-                                  StepWriter &steps, Recorder *recorder);
+/// Returns true if the request needs the steps of a CPU's code generator, which would follow step `latest`.
+[[nodiscard]] bool needsMachineSteps(const RunRequest &request, StepIndex latest);
+
+/// Generates code in steps. An export of anything but machine code is sent, and ends the run; `exportModule`
+/// makes it where that is of the IR. An export of machine code at a code generation step skips the optional
+/// passes after that step; an export at an earlier step runs them all.
+void generateInSteps(llvm::Module &module, BackEnd &backEnd, const RunRequest &request, Channel &channel,
+                     StepWriter &steps, Recorder *recorder,
+                     const std::function<record::Exported()> &exportModule);
 
 } // namespace irscope

@@ -3,9 +3,7 @@
 #include "pipeline/stages.h"
 #include "worker/common/process.h"
 #include "worker/llvm/codegen/back_end.h"
-#include "worker/llvm/driver/target.h"
 
-#include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringMap.h>
 #include <llvm/AsmParser/Parser.h>
 #include <llvm/IR/Module.h>
@@ -71,26 +69,11 @@ bool runsAnyway(const std::string &pass) {
 
 } // namespace
 
-bool wantsMachineCode(const Settings &settings) {
-    if (!settings.target.isSet() || settings.target.isGpu())
-        return false;
-    const Result<std::string> name = tripleFor(settings.target);
-    return name && !llvm::Triple(*name).isSPIROrSPIRV() && !llvm::Triple(*name).isDXIL();
-}
-
-std::optional<Failure> openMachineStage(Settings &settings) {
+std::optional<Failure> openMachineStage(Settings &settings, BackEnd &backEnd, const std::string &purpose,
+                                        bool canSkip) {
     Pipeline &pipeline = settings.pipeline;
-    const llvm::Triple triple(*tripleFor(settings.target));
-    const std::string purpose =
-        llvm::join_items(' ', std::string(machineCodeFor), triple.str(), settings.cpu, settings.features,
-                         std::to_string(settings.llcLevel()), llvm::join(settings.llvmOptions, " "));
-    if (pipeline.loweredFor == purpose)
-        return std::nullopt;
-    const Result<std::unique_ptr<BackEnd>> backEnd =
-        BackEnd::make(triple, settings, llvm::CodeGenFileType::AssemblyFile, std::nullopt);
-    if (!backEnd)
-        return backEnd.failure();
-    const std::optional<std::string> marks = findOptionalPasses(**backEnd);
+    const std::optional<std::string> marks =
+        canSkip ? findOptionalPasses(backEnd) : std::string(backEnd.passes().size(), ' ');
     if (!marks)
         return Failure{"no process can be started to try the code generator", Failure::Kind::CompilerCrash};
 
@@ -99,14 +82,14 @@ std::optional<Failure> openMachineStage(Settings &settings) {
     const std::vector<PassNode> old = passesIn(pipeline, Stage::Generate, Stage::Generate);
     std::erase_if(pipeline.passes, [](const PassNode &node) { return node.stage == Stage::Generate; });
     std::vector<std::string> names;
-    for (const BackEnd::Pass &pass : (*backEnd)->passes())
+    for (const BackEnd::Pass &pass : backEnd.passes())
         names.push_back(pass.name);
     const std::vector<const PassNode *> known = nodesNamed(names, old);
     for (std::size_t i = 0; i < names.size(); ++i) {
         const bool required = (*marks)[i] != '?' || runsAnyway(names[i]);
         pipeline.passes.push_back({.id = known[i] ? known[i]->id : NodeId{++pipeline.lastId},
                                    .name = names[i],
-                                   .level = (*backEnd)->passes()[i].level,
+                                   .level = backEnd.passes()[i].level,
                                    .enabled = required || !known[i] || known[i]->enabled,
                                    .stage = Stage::Generate,
                                    .required = required});

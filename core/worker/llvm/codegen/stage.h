@@ -7,12 +7,13 @@
 
 namespace irscope {
 
-/// Returns true if a run for the chosen target continues to machine code.
-[[nodiscard]] bool wantsMachineCode(const Settings &settings);
+class BackEnd;
 
-/// Adds the stage, unless it is already there for these settings. If it was built for other settings, the
-/// passes common to both stay enabled or disabled, and keep their skips.
-[[nodiscard]] std::optional<Failure> openMachineStage(Settings &settings);
+/// Makes the stage list the passes of `backEnd`. `purpose` becomes `Pipeline::loweredFor`.
+/// The passes that the stage already has stay enabled or disabled, and keep their skips.
+/// Unless the host `canSkip`, all are required.
+[[nodiscard]] std::optional<Failure> openMachineStage(Settings &settings, BackEnd &backEnd,
+                                                      const std::string &purpose, bool canSkip = true);
 
 /// Returns the node of `stage` for each name, or null. The n-th occurrence of a name gets the n-th such node.
 [[nodiscard]] std::vector<const PassNode *> nodesNamed(const std::vector<std::string> &names,

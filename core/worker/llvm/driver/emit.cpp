@@ -6,9 +6,7 @@
 #include "worker/spirv/export.h"
 
 #include <llvm/Bitcode/BitcodeReader.h>
-#include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/IR/Module.h>
-#include <llvm/Support/ScopedPrinter.h>
 
 namespace irscope {
 namespace {
@@ -35,14 +33,6 @@ Result<record::Exported> checkedSpirv(const std::string &bytes, bool forVulkan, 
 
 } // namespace
 
-std::string bitcodeOf(const llvm::Module &module) {
-    std::string bytes;
-    llvm::raw_string_ostream stream(bytes);
-    // Code generation depends on the order of use lists.
-    llvm::WriteBitcodeToFile(module, stream, /*ShouldPreserveUseListOrder=*/true);
-    return bytes;
-}
-
 Result<std::unique_ptr<llvm::Module>> copyForBackEnd(const llvm::Module &module, llvm::LLVMContext &context,
                                                      Channel &channel) {
     context.setDiagnosticHandler(std::make_unique<Diagnostics>(channel));
@@ -53,8 +43,7 @@ Result<std::unique_ptr<llvm::Module>> copyForBackEnd(const llvm::Module &module,
 }
 
 Result<std::string> generateCode(llvm::Module &module, const Settings &settings, llvm::CodeGenFileType type) {
-    const Result<std::unique_ptr<BackEnd>> backEnd =
-        BackEnd::make(module.getTargetTriple(), settings, type, module.getCodeModel());
+    const Result<std::unique_ptr<BackEnd>> backEnd = llcBackEnd(module, settings, type);
     if (!backEnd)
         return backEnd.failure();
     applyCpu(module);
@@ -64,17 +53,14 @@ Result<std::string> generateCode(llvm::Module &module, const Settings &settings,
 
 Result<record::Exported> emit(llvm::Module &module, const RunRequest &request, Channel &channel) {
     const ExportFormat format = request.exportFormat;
-    if (format == ExportFormat::Text || format == ExportFormat::AsShown)
-        return record::Exported{llvm::to_string(module)};
-    if (format == ExportFormat::Bitcode)
-        return record::Exported{bitcodeOf(module)};
+    if (isLlvmIr(format) || format == ExportFormat::AsShown)
+        return exportIr(module, request);
 
     llvm::LLVMContext context;
     const Result<std::unique_ptr<llvm::Module>> copy = copyForBackEnd(module, context, channel);
     if (!copy)
         return copy.failure();
-    const llvm::Triple triple = tripleToEmit(module.getTargetTriple(), format == ExportFormat::Spirv ||
-                                                                           format == ExportFormat::SpirvText);
+    const llvm::Triple triple = tripleToEmit(module.getTargetTriple(), isSpirv(format));
     if (std::string warning = retarget(**copy, triple); !warning.empty())
         channel.send(record::Warning{std::move(warning)});
     if (triple.isVulkanOS())

@@ -1,7 +1,7 @@
 /// Writes a module out in one of the export formats.
 #pragma once
 
-#include "worker/common/channel.h"
+#include "worker/llvm/pipeline/export_ir.h"
 
 #include <llvm/Support/CodeGen.h>
 
@@ -13,8 +13,6 @@ class Module;
 } // namespace llvm
 
 namespace irscope {
-
-[[nodiscard]] std::string bitcodeOf(const llvm::Module &module);
 
 /// Returns the file that the request asks for. SPIR-V comes straight from the back end, with no lowering or
 /// repairs; if it does not validate, a failure is returned.

@@ -1,41 +1,59 @@
 #include "worker/llvm/driver/finish_run.h"
 
 #include "pipeline/stages.h"
+#include "worker/llvm/codegen/back_end.h"
 #include "worker/llvm/codegen/generation.h"
 #include "worker/llvm/driver/emit.h"
 #include "worker/llvm/driver/gpu.h"
-#include "worker/llvm/record/verifying.h"
+#include "worker/llvm/driver/target.h"
+#include "worker/llvm/internals/ir_members.h"
+#include "worker/llvm/record/diagnostics.h"
+
+#include <llvm/CodeGen/CommandFlags.h>
+#include <llvm/IR/ValueSymbolTable.h>
 
 namespace irscope {
 namespace {
 
-bool isCode(ExportFormat format) {
-    return format == ExportFormat::Assembly || format == ExportFormat::Object;
+/// Stable ids survive only if code is generated from the optimised module itself. This drops the state that a
+/// bitcode round trip would lose, so that the code and the names in it are the same as llc's.
+void makeAsIfReadAgain(llvm::Module &module) {
+    internals::lastSuffixOf(module.getValueSymbolTable()) = 0;
+    for (llvm::Function &function : module)
+        if (llvm::ValueSymbolTable *names = function.getValueSymbolTable())
+            internals::lastSuffixOf(*names) = 0;
+    for (const llvm::GlobalValue &global : module.global_values())
+        global.removeDeadConstantUsers();
 }
 
-/// Returns true if the request needs the steps of a CPU's code generator.
-bool needsMachineSteps(const RunRequest &request, StepIndex latest) {
-    if (!generatesMachineCode(request.settings.pipeline))
-        return false;
-    if (request.exportFormat == ExportFormat::None || isCode(request.exportFormat))
-        return true;
-    return request.exportStep > latest &&
-           (request.exportStep != lastStep || request.exportFormat == ExportFormat::AsShown);
+[[noreturn]] void generateAndExit(llvm::Module &optimised, const RunRequest &request, Channel &channel,
+                                  StepWriter &steps, Recorder *recorder) {
+    if (std::string warning = warningAboutCpu(optimised); !warning.empty())
+        channel.send(record::Warning{std::move(warning)});
+    // Install a handler that collects no remarks. The optimiser's handler may still be referred to.
+    const std::unique_ptr<llvm::DiagnosticHandler> optimisers = optimised.getContext().getDiagnosticHandler();
+    optimised.getContext().setDiagnosticHandler(std::make_unique<Diagnostics>(channel));
+    llvm::LLVMContext context;
+    std::unique_ptr<llvm::Module> copy;
+    if (isMachineCode(request.exportFormat))
+        copy = channel.require(copyForBackEnd(optimised, context, channel));
+    else
+        makeAsIfReadAgain(optimised);
+    llvm::Module &module = copy ? *copy : optimised;
+    // With llc's -filetype among LLVM's options, a recorded run makes that kind of file, and hands it back.
+    const llvm::CodeGenFileType type = recorder ? llvm::codegen::getFileType()
+                                       : request.exportFormat == ExportFormat::Object
+                                           ? llvm::CodeGenFileType::ObjectFile
+                                           : llvm::CodeGenFileType::AssemblyFile;
+    const std::unique_ptr<BackEnd> backEnd = channel.require(llcBackEnd(module, request.settings, type));
+    generateInSteps(module, *backEnd, request, channel, steps, recorder,
+                    [&] { return channel.require(emit(module, request, channel)); });
+    if (!recorder || llvm::codegen::getExplicitFileType())
+        channel.send(record::Exported{backEnd->output().str()});
+    channel.finish(record::Done{});
 }
 
 } // namespace
-
-void requireValid(const llvm::Module &module, Channel &channel) {
-    channel.sendPhase("checking the result");
-    if (const std::optional<std::string> complaints = verify(module))
-        channel.finish(Failure{"the passes left invalid IR; --verify-each finds the step: " + *complaints,
-                               Failure::Kind::CompilerCrash});
-}
-
-void sendInvalidModule(llvm::Module &module, const RunRequest &request, Channel &channel) {
-    if (request.exportFormat == ExportFormat::AsShown && verify(module))
-        channel.send(channel.require(emit(module, request, channel)));
-}
 
 void emitAndExit(llvm::Module &module, const RunRequest &request, Channel &channel) {
     sendInvalidModule(module, request, channel);
@@ -47,7 +65,7 @@ void emitAndExit(llvm::Module &module, const RunRequest &request, Channel &chann
 
 bool exportsUnlowered(const RunRequest &request) {
     if (generatesMachineCode(request.settings.pipeline))
-        return !isCode(request.exportFormat);
+        return !isMachineCode(request.exportFormat);
     return !request.settings.target.isGpu() || isLlvmIr(request.exportFormat) ||
            request.exportFormat == ExportFormat::AsShown;
 }
@@ -57,7 +75,7 @@ void runRemainingStagesAndExit(llvm::Module &module, const RunRequest &request, 
     const StepIndex latest = steps.latest();
     if (needsMachineSteps(request, latest)) {
         requireValid(module, channel);
-        generateInSteps(module, request, channel, steps, recorder);
+        generateAndExit(module, request, channel, steps, recorder);
     }
     const bool isGpu = request.settings.target.isGpu();
     const StepIndex last = isGpu ? lastGpuStep(module, request.settings, latest) : latest;

@@ -12,12 +12,6 @@ namespace irscope {
 
 class Recorder;
 
-/// Ends the run if the module is not valid.
-void requireValid(const llvm::Module &module, Channel &channel);
-
-/// Sends an invalid module's text if it is only to be shown. The caller must still report the failure.
-void sendInvalidModule(llvm::Module &module, const RunRequest &request, Channel &channel);
-
 /// Returns true if an export at one of LLVM's steps needs no lowering first, so that `emitAndExit` can be
 /// called right after that step.
 [[nodiscard]] bool exportsUnlowered(const RunRequest &request);

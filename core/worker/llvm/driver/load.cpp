@@ -66,6 +66,17 @@ void applyInputOptions(llvm::Module &module) {
         module.setTargetTriple(llvm::Triple(llvm::Triple::normalize(options.triple)));
 }
 
+std::string syntaxError(const std::string &name, const llvm::SMDiagnostic &error) {
+    return errorAt(name, error.getLineNo(), error.getColumnNo() + 1, error.getMessage().str(),
+                   error.getLineContents().str());
+}
+
+Result<std::unique_ptr<llvm::Module>> verified(std::unique_ptr<llvm::Module> module) {
+    if (const std::optional<std::string> complaints = verify(*module))
+        return Failure{module->getModuleIdentifier() + ": the module is not valid:\n" + *complaints};
+    return module;
+}
+
 } // namespace
 
 Result<std::unique_ptr<llvm::Module>> loadModule(const std::string &name, std::string bytes,
@@ -86,8 +97,7 @@ Result<std::unique_ptr<llvm::Module>> loadModule(const std::string &name, std::s
     if (!module && isBitcode)
         return bitcodeFailure(buffer, error);
     if (!module) {
-        std::string message = errorAt(name, error.getLineNo(), error.getColumnNo() + 1,
-                                      error.getMessage().str(), error.getLineContents().str());
+        std::string message = syntaxError(name, error);
         if (banners > 1)
             message =
                 name + ": this is a log of " + std::to_string(banners) +
@@ -96,9 +106,14 @@ Result<std::unique_ptr<llvm::Module>> loadModule(const std::string &name, std::s
         return Failure{message};
     }
     applyInputOptions(*module);
-    if (const std::optional<std::string> complaints = verify(*module))
-        return Failure{name + ": the module is not valid:\n" + *complaints};
-    return module;
+    return verified(std::move(module));
+}
+
+Result<std::unique_ptr<llvm::Module>> parseModule(const std::string &name, const std::string &text,
+                                                  llvm::LLVMContext &context) {
+    llvm::SMDiagnostic error;
+    std::unique_ptr<llvm::Module> module = llvm::parseIR({text, name}, error, context);
+    return module ? verified(std::move(module)) : Failure{syntaxError(name, error)};
 }
 
 void stripOptnone(llvm::Module &module) {

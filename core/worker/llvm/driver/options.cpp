@@ -112,6 +112,15 @@ std::optional<Failure> parseLlvmOptions(const std::vector<std::string> &options)
     return checkValues(registered);
 }
 
+std::string firstToolOption(const std::vector<std::string> &options) {
+    for (const std::string &word : options)
+        if (const std::string_view name = optionName(word);
+            word.starts_with('@') ||
+            (!optOptions().ofLibrary.contains(name) && llvm::cl::getRegisteredOptions().contains(name)))
+            return word;
+    return {};
+}
+
 bool isOptionGiven(llvm::StringRef name) {
     const llvm::cl::Option *option = llvm::cl::getRegisteredOptions().lookup(name);
     return option && option->getNumOccurrences() > 0;

@@ -16,6 +16,8 @@ struct OptOptions {
 
     enum class PassLog : std::uint8_t { None, Normal, Quiet, Verbose };
 
+    /// LLVM's options before the members below add theirs.
+    const llvm::DenseMap<llvm::StringRef, llvm::cl::Option *> ofLibrary = llvm::cl::getRegisteredOptions();
     llvm::codegen::RegisterCodeGenFlags codeGenFlags;
     llvm::cl::opt<std::string> triple{"mtriple"};
     llvm::cl::opt<std::string> dataLayout{"data-layout"};
@@ -36,6 +38,9 @@ struct OptOptions {
 
 /// Passes the options to LLVM. Refuses an option that would not have the same effect as in opt or llc.
 [[nodiscard]] std::optional<Failure> parseLlvmOptions(const std::vector<std::string> &options);
+
+/// Returns the first of the options that only opt or llc has, and so no compiler; empty if there is none.
+[[nodiscard]] std::string firstToolOption(const std::vector<std::string> &options);
 
 /// Returns true if the LLVM option with this name was given.
 [[nodiscard]] bool isOptionGiven(llvm::StringRef name);

@@ -2,9 +2,11 @@
 
 #include "base/suggestion.h"
 #include "toolchain/processors.h"
+#include "worker/llvm/codegen/back_end.h"
 #include "worker/llvm/driver/options.h"
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/IR/Module.h>
 #include <llvm/MC/MCSubtargetInfo.h>
 #include <llvm/MC/MCTargetOptionsCommandFlags.h>
@@ -68,9 +70,9 @@ std::unique_ptr<llvm::TargetMachine> machineForOptimising(const llvm::Triple &tr
     return llvm::cantFail(llvm::codegen::createTargetMachineForTriple(triple.str(), level));
 }
 
-Result<std::unique_ptr<llvm::TargetMachine>>
-machineForCode(const llvm::Triple &triple, const Settings &settings,
-               std::optional<llvm::CodeModel::Model> moduleCodeModel) {
+Result<std::unique_ptr<BackEnd>> llcBackEnd(const llvm::Module &module, const Settings &settings,
+                                            llvm::CodeGenFileType type) {
+    const llvm::Triple &triple = module.getTargetTriple();
     const llvm::Target *target = backEndFor(triple);
     if (!target)
         return Failure{"LLVM has no back end for the module's target, " + triple.str() +
@@ -87,14 +89,24 @@ machineForCode(const llvm::Triple &triple, const Settings &settings,
         triple, llvm::codegen::getCPUStr(), llvm::codegen::getFeaturesStr(), options,
         llvm::codegen::getExplicitRelocModel().value_or(llvm::Reloc::PIC_), codeModel,
         *llvm::CodeGenOpt::getLevel(level)));
-    if (!codeModel && moduleCodeModel)
-        machine->setCodeModel(*moduleCodeModel);
+    if (!codeModel && module.getCodeModel())
+        machine->setCodeModel(*module.getCodeModel());
     // llc takes the threshold from its option alone, and ignores the module's flag.
     if (const std::optional<std::uint64_t> threshold = llvm::codegen::getExplicitLargeDataThreshold())
         machine->setLargeDataThreshold(*threshold);
     if (llvm::codegen::getFloatABIForCalls() != llvm::FloatABI::Default)
         machine->Options.FloatABIType = llvm::codegen::getFloatABIForCalls();
-    return machine;
+    llvm::TargetLibraryInfoImpl library(triple, options.VecLib);
+    if (optOptions().disableLibCalls)
+        library.disableAllFunctions();
+    return BackEnd::make(std::move(machine), library, type, /*verifies=*/true);
+}
+
+bool wantsMachineCode(const Settings &settings) {
+    if (!settings.target.isSet() || settings.target.isGpu())
+        return false;
+    const Result<std::string> name = tripleFor(settings.target);
+    return name && !llvm::Triple(*name).isSPIROrSPIRV() && !llvm::Triple(*name).isDXIL();
 }
 
 std::optional<Failure> checkProcessor(const llvm::Triple &triple, const Settings &settings) {

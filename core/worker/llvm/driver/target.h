@@ -16,6 +16,8 @@ class Triple;
 
 namespace irscope {
 
+class BackEnd;
+
 /// Registers all targets and parses LLVM's options, adding -mcpu and -mattr from the settings. Call it once,
 /// before any other use of LLVM.
 [[nodiscard]] std::optional<Failure> startLlvm(const Settings &settings);
@@ -26,10 +28,12 @@ namespace irscope {
 /// Returns the TargetMachine that `opt` would use, or null if LLVM has no back end for the triple.
 [[nodiscard]] std::unique_ptr<llvm::TargetMachine> machineForOptimising(const llvm::Triple &triple);
 
-/// Returns the TargetMachine that `llc -relocation-model=pic` would use for a module with that code model.
-[[nodiscard]] Result<std::unique_ptr<llvm::TargetMachine>>
-machineForCode(const llvm::Triple &triple, const Settings &settings,
-               std::optional<llvm::CodeModel::Model> moduleCodeModel);
+/// Returns the code generator that `llc -relocation-model=pic` would use for the module.
+[[nodiscard]] Result<std::unique_ptr<BackEnd>>
+llcBackEnd(const llvm::Module &module, const Settings &settings, llvm::CodeGenFileType type);
+
+/// Returns true if a run for the chosen target continues to machine code.
+[[nodiscard]] bool wantsMachineCode(const Settings &settings);
 
 /// Returns a failure if the target lacks the chosen CPU or a chosen feature. For the CPU "help", the
 /// failure's message lists the target's CPUs and features.

@@ -4,7 +4,9 @@
 #include "pipeline/gpu_stages.h"
 #include "pipeline/stages.h"
 #include "pipeline/text.h"
+#include "worker/llvm/codegen/back_end.h"
 #include "worker/llvm/codegen/stage.h"
+#include "worker/llvm/driver/target.h"
 #include "worker/spirv/pipeline.h"
 #include "worker/spirv/repairs.h"
 
@@ -53,12 +55,23 @@ Names tailOf(const Names &names) {
     return last == names.rend() ? Names() : Names(std::prev(last.base()), names.end());
 }
 
+std::optional<Failure> addMachineStage(Settings &settings, const llvm::Module &module) {
+    const std::string purpose = llvm::join_items(
+        ' ', std::string(machineCodeFor), module.getTargetTriple().str(), settings.cpu, settings.features,
+        std::to_string(settings.llcLevel()), llvm::join(settings.llvmOptions, " "));
+    if (settings.pipeline.loweredFor == purpose)
+        return std::nullopt;
+    const Result<std::unique_ptr<BackEnd>> backEnd =
+        llcBackEnd(module, settings, llvm::CodeGenFileType::AssemblyFile);
+    return backEnd ? openMachineStage(settings, **backEnd, purpose) : backEnd.failure();
+}
+
 } // namespace
 
-std::optional<Failure> addTargetStages(Settings &settings,
+std::optional<Failure> addTargetStages(Settings &settings, const llvm::Module &module,
                                        const std::function<Result<Pipeline>(const std::string &)> &expand) {
     if (wantsMachineCode(settings))
-        return openMachineStage(settings);
+        return addMachineStage(settings, module);
     Pipeline &pipeline = settings.pipeline;
     const auto [target, lowering] = loweringFor(settings);
     if (pipeline.loweredFor != target) {

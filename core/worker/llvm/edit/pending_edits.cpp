@@ -74,6 +74,8 @@ bool PendingEdits::startPass(const PassTag &tag, const llvm::Any &any) {
 }
 
 void PendingEdits::applyNext(llvm::ModuleAnalysisManager &analyses) {
+    // LLVM parses no text into a context that discards names, as rustc's does.
+    module_.getContext().setDiscardValueNames(false);
     const FunctionEdit edit = std::move(due_.front());
     due_.erase(due_.begin());
     pending_ = std::make_unique<PendingEdit>(edit, module_, inputNames_);

@@ -1,4 +1,4 @@
-/// Gives access to the private members of LLVM's symbol tables, its parser and GlobalsAA.
+/// Gives access to the private members of LLVM's symbol tables, its parser, its library tables and GlobalsAA.
 #pragma once
 
 #include <cstdint>
@@ -10,6 +10,9 @@ class GlobalValue;
 class LLParser;
 class StringMapEntryBase;
 class StructType;
+class TargetLibraryInfoImpl;
+class TargetLibraryInfoWrapperPass;
+class Triple;
 class ValueSymbolTable;
 } // namespace llvm
 
@@ -23,8 +26,12 @@ struct NameBuckets {
 
 /// Returns the table's memory. Visiting the names one by one would double the time that hashing takes.
 [[nodiscard]] NameBuckets bucketsOf(const llvm::ValueSymbolTable &table);
-/// Makes the table number the suffixes of clashing names from 1 again.
-void restartSuffixes(llvm::ValueSymbolTable &table);
+/// Returns the number that the table last appended to a clashing name. Printing a module loses it.
+[[nodiscard]] std::uint32_t &lastSuffixOf(llvm::ValueSymbolTable &table);
+
+/// Returns the library functions that the pass was made with, or else those of the triple.
+[[nodiscard]] const llvm::TargetLibraryInfoImpl &tablesOf(llvm::TargetLibraryInfoWrapperPass &pass,
+                                                          const llvm::Triple &triple);
 
 /// Tells the parser of types that its text does not define. Unnamed types are numbered in the given order.
 void addKnownTypes(llvm::LLParser &parser, std::span<llvm::StructType *const> types);

@@ -85,6 +85,23 @@ void checkPassManagers() {
                                       "CGSCCToFunctionPassAdaptor::Pass");
 }
 
+void checkBuilder() {
+    llvm::PassInstrumentationCallbacks from;
+    llvm::PassInstrumentationCallbacks to;
+    const llvm::PassBuilder builder(nullptr, {}, std::nullopt, &from);
+    require(!machineOf(builder), "PassBuilder::TM");
+    forwardCallbacks(from, to, [](const llvm::Any &) {});
+    require(to.getPassNameForClassName("LCSSAPass") == "lcssa",
+            "PassInstrumentationCallbacks::ClassToPassName");
+
+    const llvm::Triple triple("x86_64-linux-gnu");
+    llvm::TargetLibraryInfoImpl tables(triple);
+    tables.disableAllFunctions();
+    llvm::TargetLibraryInfoWrapperPass library(tables);
+    require(!llvm::TargetLibraryInfo(tablesOf(library, triple)).has(llvm::LibFunc_malloc),
+            "TargetLibraryInfoWrapperPass::TLA");
+}
+
 void checkInliner(llvm::Module &module) {
     constexpr int threshold = 123;
     llvm::FunctionAnalysisManager analyses;
@@ -126,7 +143,7 @@ void checkSymbolTable(llvm::Function &function) {
     require(hashes[name - names.begin()] == llvm::StringMapImpl::hash("a"), "StringMapImpl::TheTable");
     function.getArg(1)->setName("a");
     function.getArg(1)->setName("b");
-    restartSuffixes(*function.getValueSymbolTable());
+    lastSuffixOf(*function.getValueSymbolTable()) = 0;
     function.getArg(1)->setName("a");
     require(function.getArg(1)->getName() == "a1", "ValueSymbolTable::LastUnique");
 }
@@ -161,6 +178,7 @@ std::optional<Failure> checkLayout() {
         llvm::LLVMContext context;
         llvm::Module module("", context);
         checkPassManagers();
+        checkBuilder();
         checkInliner(module);
         checkParser(module);
         checkSymbolTable(*module.getFunction("f"));

@@ -13,6 +13,11 @@
 #include <llvm/Transforms/Vectorize/LoopVectorize.h>
 #include <llvm/Transforms/Vectorize/VectorCombine.h>
 
+namespace llvm {
+class PassBuilder;
+class TargetMachine;
+} // namespace llvm
+
 namespace irscope::internals {
 
 using ExtraVectorPasses = llvm::ExtraFunctionPassManager<llvm::ShouldRunExtraVectorPasses>;
@@ -46,6 +51,12 @@ std::optional<llvm::ModulePassManager> unwrap(llvm::ModuleInlinerWrapperPass &wr
                                               llvm::FunctionAnalysisManager &analyses);
 /// Returns the threshold that `unwrap` gave to the inliner, if it gave one.
 std::optional<int> thresholdOf(const llvm::InlinerPass &inliner);
+
+[[nodiscard]] llvm::TargetMachine *machineOf(const llvm::PassBuilder &builder);
+/// Makes `from` also call the callbacks for passes that `to` has by then, after calling `prepare`. So
+/// `prepare` can register them, which it could not do with `from` while that is calling its own.
+void forwardCallbacks(llvm::PassInstrumentationCallbacks &from, llvm::PassInstrumentationCallbacks &to,
+                      const std::function<void(const llvm::Any &unit)> &prepare);
 
 // These return settings that a pass does not print.
 int optLevelOf(const llvm::LoopFullUnrollPass &pass);

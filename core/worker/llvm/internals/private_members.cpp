@@ -6,6 +6,7 @@
 #include <llvm/Analysis/GlobalsModRef.h>
 #include <llvm/AsmParser/LLParser.h>
 #include <llvm/IR/ValueSymbolTable.h>
+#include <llvm/Passes/PassBuilder.h>
 
 namespace irscope::internals {
 
@@ -96,6 +97,37 @@ std::optional<int> thresholdOf(const llvm::InlinerPass &inliner) {
     return static_cast<llvm::DefaultInlineAdvisor &>(*inliner.OwnedAdvisor).Params.DefaultThreshold;
 }
 
+llvm::TargetMachine *machineOf(const llvm::PassBuilder &builder) {
+    return builder.TM;
+}
+
+void forwardCallbacks(llvm::PassInstrumentationCallbacks &from, llvm::PassInstrumentationCallbacks &to,
+                      const std::function<void(const llvm::Any &)> &prepare) {
+    const auto callAll = [prepare](auto &callbacks) {
+        return [prepare, &callbacks](llvm::StringRef name, const auto &first, const auto &...rest) {
+            if constexpr (std::is_same_v<decltype(first), const llvm::Any &>)
+                prepare(first);
+            for (auto &callback : callbacks)
+                callback(name, first, rest...);
+        };
+    };
+    from.registerShouldRunOptionalPassCallback([prepare, &to](llvm::StringRef name, const llvm::Any &unit) {
+        prepare(unit);
+        bool runs = true;
+        for (auto &callback : to.ShouldRunOptionalPassCallbacks)
+            runs &= callback(name, unit);
+        return runs;
+    });
+    from.registerBeforeSkippedPassCallback(callAll(to.BeforeSkippedPassCallbacks));
+    from.registerBeforeNonSkippedPassCallback(callAll(to.BeforeNonSkippedPassCallbacks));
+    from.registerAfterPassCallback(callAll(to.AfterPassCallbacks));
+    from.registerAfterPassInvalidatedCallback(callAll(to.AfterPassInvalidatedCallbacks));
+    to.registerClassToPassNameCallback([&from, &to] {
+        (void)from.getPassNameForClassName(""); // This fills its table.
+        to.ClassToPassName = from.ClassToPassName;
+    });
+}
+
 int optLevelOf(const llvm::LoopFullUnrollPass &pass) {
     return pass.OptLevel;
 }
@@ -117,8 +149,14 @@ NameBuckets bucketsOf(const llvm::ValueSymbolTable &table) {
             {reinterpret_cast<const std::uint32_t *>(map.TheTable + map.NumBuckets + 1), map.NumBuckets}};
 }
 
-void restartSuffixes(llvm::ValueSymbolTable &table) {
-    table.LastUnique = 0;
+std::uint32_t &lastSuffixOf(llvm::ValueSymbolTable &table) {
+    return table.LastUnique;
+}
+
+const llvm::TargetLibraryInfoImpl &tablesOf(llvm::TargetLibraryInfoWrapperPass &pass,
+                                            const llvm::Triple &triple) {
+    std::optional<llvm::TargetLibraryInfoImpl> &tables = pass.TLA.BaselineInfoImpl;
+    return tables ? *tables : tables.emplace(triple);
 }
 
 void addKnownTypes(llvm::LLParser &parser, std::span<llvm::StructType *const> types) {

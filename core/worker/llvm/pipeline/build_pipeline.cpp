@@ -7,7 +7,6 @@
 #include "pipeline/stages.h"
 #include "pipeline/text.h"
 #include "worker/llvm/driver/options.h"
-#include "worker/llvm/driver/target_stages.h"
 #include "worker/llvm/pipeline/catalogue.h"
 
 namespace irscope {
@@ -85,7 +84,8 @@ std::optional<Failure> checkInlinerOptions(const Passes &passes) {
 
 class Builder {
 public:
-    explicit Builder(Optimiser &optimiser) : optimiser_(optimiser) {}
+    explicit Builder(Optimiser &optimiser, bool onlySkips = false)
+        : optimiser_(optimiser), onlySkips_(onlySkips) {}
 
     /// Expands pipeline text into a pass tree. The pass objects are kept for `build` to reuse.
     Result<Pipeline> expand(const std::string &source) {
@@ -95,12 +95,17 @@ public:
         Result<Passes> parsed = parseSource(*elements, optimiser_);
         if (!parsed)
             return parsed.failure();
-        if (std::optional<Failure> refusal = checkInlinerOptions(*parsed))
+        return expand(std::move(*parsed), *elements);
+    }
+
+    /// The same for pass objects. `typed` is the text that they were parsed from, if any.
+    Result<Pipeline> expand(Passes passes, const std::vector<PipelineElement> &typed = {}) {
+        if (std::optional<Failure> refusal = onlySkips_ ? std::nullopt : checkInlinerOptions(passes))
             return *refusal;
-        source_ = std::move(*parsed);
-        Pipeline pipeline{.source = source, .expanded = true};
+        source_ = std::move(passes);
+        Pipeline pipeline{.expanded = true};
         pipeline.passes = describe(source_, pipeline.lastId);
-        restoreTypedText(*elements);
+        restoreTypedText(typed);
         pipeline.expandedText = printPipeline(pipeline.passes);
         for (const PassNode *leaf : leaves_)
             originalNames_.push_back(leaf->name);
@@ -111,7 +116,7 @@ public:
     Result<Passes> build(const std::vector<PassNode> &nodes) {
         Passes passes;
         for (const PassNode &node : nodes) {
-            if (!node.enabled)
+            if (!node.enabled && !onlySkips_)
                 continue;
             Result<Passes> built = node.isContainer() ? container(node) : leaf(node);
             if (!built)
@@ -144,12 +149,18 @@ private:
                 node.inner = *pass.inner;
                 node.children = describe(pass.children, lastId);
             } else {
+                node.required = std::visit([&](auto &object) { return isRequired(*object); }, pass.object);
                 originals_.push_back(&pass);
                 leaves_.push_back(&node);
                 node.sourceIndex = originals_.size();
             }
         }
         return nodes;
+    }
+
+    /// A compiler that makes bitcode writes it in a pass, without which there would be no output.
+    [[nodiscard]] bool isRequired(const auto &pass) const {
+        return onlySkips_ ? pass.isRequired() : pass.name().ends_with("BitcodeWriterPass");
     }
 
     /// Not every pass prints its name and parameters, so passes that the user typed keep the typed text.
@@ -213,11 +224,19 @@ private:
     }
 
     Optimiser &optimiser_;
+    bool onlySkips_;
     Passes source_;
     std::vector<BuiltPass *> originals_;
     std::vector<std::string> originalNames_;
     std::vector<PassNode *> leaves_; ///< Valid only while `expand` runs.
 };
+
+/// Returns true if the tree has no other edits than disabled passes.
+bool isOnlyUnticked(const Pipeline &pipeline) {
+    Pipeline ticked = pipeline;
+    forEachNode(pipeline.passes, [&](const PassNode &node) { setEnabled(ticked, node.id, true); });
+    return isUnedited(ticked);
+}
 
 std::optional<Failure> disable(Pipeline &pipeline, const std::string &name, Optimiser &optimiser,
                                Channel &channel) {
@@ -228,11 +247,16 @@ std::optional<Failure> disable(Pipeline &pipeline, const std::string &name, Opti
     if (disableAll(pipeline, name) > 0)
         return std::nullopt;
     std::vector<std::string> names = namesIn(optimiser.catalogue());
-    for (const PassNode &node : passesIn(pipeline, Stage::Generate, Stage::Generate)) {
-        if (node.name == name)
-            return Failure{"cannot disable " + name + ": it is a required pass of code generation"};
-        names.push_back(node.name);
-    }
+    std::optional<Stage> requiredIn;
+    forEachNode(pipeline.passes, [&](const PassNode &node) {
+        if (node.required && names.emplace_back(node.name) == name)
+            requiredIn = node.stage;
+        else if (node.stage == Stage::Generate)
+            names.push_back(node.name);
+    });
+    if (requiredIn)
+        return Failure{"cannot disable " + name + ": it is a required pass of " +
+                       (requiredIn == Stage::Generate ? "code generation" : "this compiler")};
     if (std::ranges::find(names, name) == names.end())
         return Failure{"cannot disable '" + name + "': there is no such pass." + suggestion(name, names)};
     channel.send(record::Warning{"'" + name + "' is not in the pipeline, so disabling it changes nothing"});
@@ -241,13 +265,12 @@ std::optional<Failure> disable(Pipeline &pipeline, const std::string &name, Opti
 
 } // namespace
 
-Result<Passes> buildPipeline(Settings &settings, const std::vector<std::string> &disabled,
+Result<Passes> buildPipeline(Settings &settings, const std::vector<std::string> &disabled, PipelineHost host,
                              Optimiser &optimiser, Channel &channel) {
     Pipeline &pipeline = settings.pipeline;
-    if (optimiser.refusal())
-        return *optimiser.refusal();
-    Builder builder(optimiser);
-    Result<Pipeline> expansion = builder.expand(pipeline.source);
+    Builder builder(optimiser, host.onlySkips);
+    Result<Pipeline> expansion =
+        host.passes ? builder.expand(std::move(*host.passes)) : builder.expand(pipeline.source);
     if (!expansion)
         return expansion.failure();
     if (!std::exchange(pipeline.expanded, true)) {
@@ -258,14 +281,16 @@ Result<Passes> buildPipeline(Settings &settings, const std::vector<std::string> 
         mergeExpansion(pipeline, *expansion);
     }
     const auto expand = [&](const std::string &text) { return Builder(optimiser).expand(text); };
-    if (std::optional<Failure> refusal = addTargetStages(settings, expand))
+    if (std::optional<Failure> refusal = host.addTargetStages(expand))
         return *refusal;
     for (const std::string &name : disabled)
         if (std::optional<Failure> refusal = disable(pipeline, name, optimiser, channel))
             return *refusal;
+    if (host.onlySkips && !isOnlyUnticked(pipeline))
+        return Failure{std::string(linkerCapabilities(Capability::Reorder))};
     channel.send(pipeline);
     Result<Passes> passes = builder.build(passesIn(pipeline, Stage::Optimise, Stage::Lower));
-    if (passes && isUnedited(pipeline))
+    if (passes && (host.onlySkips || isUnedited(pipeline)))
         builder.restoreWrappers(*passes);
     return passes;
 }

@@ -1,7 +1,5 @@
 #include "worker/llvm/pipeline/plugins.h"
 
-#include "worker/llvm/driver/options.h"
-
 #include <llvm/Config/llvm-config.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/Object/ELFObjectFile.h>
@@ -9,10 +7,6 @@
 #include <llvm/Support/Regex.h>
 
 #include <dlfcn.h>
-
-// The plugins that are built into this LLVM, and so into opt: Polly or none.
-#define HANDLE_EXTENSION(Name) llvm::PassPluginLibraryInfo get##Name##PluginInfo();
-#include <llvm/Support/Extension.def>
 
 namespace irscope {
 namespace {
@@ -96,11 +90,6 @@ void registerPlugins(llvm::PassBuilder &builder) {
     for (const llvm::PassPluginLibraryInfo &plugin : plugins())
         if (plugin.RegisterPassBuilderCallbacks)
             plugin.RegisterPassBuilderCallbacks(builder);
-    // Some of Polly's passes write files, so a document's pipeline alone must not be able to run them.
-    if (optOptions().usesPolly) {
-#define HANDLE_EXTENSION(Name) get##Name##PluginInfo().RegisterPassBuilderCallbacks(builder);
-#include <llvm/Support/Extension.def>
-    }
 }
 
 } // namespace irscope

@@ -19,19 +19,17 @@ bool Diagnostics::wantsMoreLoads() const {
     constexpr std::uint32_t mostInRun = 3000;
     constexpr std::uint32_t thenInEachStep = 10;
     return loadsInRun_ < mostInRun || loadsInStep_ < thenInEachStep ||
-           DiagnosticHandler::isMissedOptRemarkEnabled("gvn");
+           options_.isMissedOptRemarkEnabled("gvn");
 }
 
 bool Diagnostics::isMissedOptRemarkEnabled(llvm::StringRef pass) const {
-    return (recorder_ && pass == "gvn" && wantsMoreLoads()) ||
-           DiagnosticHandler::isMissedOptRemarkEnabled(pass);
+    return (recorder_ && pass == "gvn" && wantsMoreLoads()) || options_.isMissedOptRemarkEnabled(pass);
 }
 
 bool Diagnostics::isAskedFor(const llvm::DiagnosticInfoOptimizationBase &remark) const {
-    if (!DiagnosticHandler::isAnyRemarkEnabled() || remark.isVerbose())
+    if (!options_.isAnyRemarkEnabled() || remark.isVerbose())
         return false;
-    return remark.isMissed() ? DiagnosticHandler::isMissedOptRemarkEnabled(remark.getPassName())
-                             : remark.isEnabled();
+    return remark.isMissed() ? options_.isMissedOptRemarkEnabled(remark.getPassName()) : remark.isEnabled();
 }
 
 bool Diagnostics::handleDiagnostics(const llvm::DiagnosticInfo &diagnostic) {

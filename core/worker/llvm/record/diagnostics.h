@@ -17,14 +17,22 @@ class Recorder;
 /// that -pass-remarks and its siblings ask for.
 class Diagnostics : public llvm::DiagnosticHandler {
 public:
-    explicit Diagnostics(RecordSink &sink) : sink_(sink) {}
+    /// `options` says which remarks the user asks for, if not LLVM's options alone: a compiler's own handler.
+    explicit Diagnostics(RecordSink &sink, const llvm::DiagnosticHandler *options = nullptr)
+        : sink_(sink), options_(options ? *options : llvmOptions_) {}
 
     bool handleDiagnostics(const llvm::DiagnosticInfo &diagnostic) override;
     /// Enables missed remarks only for gvn. A pass that is enabled by name does extra analysis, which can
     /// change its result. Other passes emit their remarks without that, and gvn's extra analysis only reads.
     [[nodiscard]] bool isMissedOptRemarkEnabled(llvm::StringRef pass) const override;
     [[nodiscard]] bool isAnyRemarkEnabled() const override {
-        return recorder_ || DiagnosticHandler::isAnyRemarkEnabled();
+        return recorder_ || options_.isAnyRemarkEnabled();
+    }
+    [[nodiscard]] bool isPassedOptRemarkEnabled(llvm::StringRef pass) const override {
+        return options_.isPassedOptRemarkEnabled(pass);
+    }
+    [[nodiscard]] bool isAnalysisRemarkEnabled(llvm::StringRef pass) const override {
+        return options_.isAnalysisRemarkEnabled(pass);
     }
 
     /// From now on the remarks of every pass are sent, each tied to its instruction.
@@ -38,6 +46,8 @@ private:
     [[nodiscard]] bool isAskedFor(const llvm::DiagnosticInfoOptimizationBase &remark) const;
 
     RecordSink &sink_;
+    llvm::DiagnosticHandler llvmOptions_;
+    const llvm::DiagnosticHandler &options_;
     Recorder *recorder_ = nullptr;
     bool inOwnPass_ = false;
     std::uint32_t loadsInRun_ = 0; ///< Counts the loads that gvn reported it could not eliminate.

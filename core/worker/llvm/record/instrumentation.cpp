@@ -11,16 +11,17 @@
 namespace irscope {
 namespace {
 
-/// Returns true if a pass's name is stored outside LLVM's library and this program.
+/// Returns true if a pass's name is stored outside LLVM's library, the compiler's, and this program.
 bool isInPlugin(const char *name) {
-    const auto baseOf = [](const void *address) {
+    const auto fileOf = [](const void *address) {
         Dl_info info{};
-        return dladdr(address, &info) != 0 ? info.dli_fbase : nullptr;
+        return llvm::StringRef(dladdr(address, &info) != 0 ? info.dli_fname : "");
     };
-    static const void *const library = baseOf(llvm::Instruction::getOpcodeName(llvm::Instruction::Add));
-    static const void *const program = baseOf(__func__);
-    const void *base = baseOf(name);
-    return base != library && base != program;
+    static const llvm::StringRef library = fileOf(llvm::Instruction::getOpcodeName(llvm::Instruction::Add));
+    static const llvm::StringRef program = fileOf(__func__);
+    const llvm::StringRef file = fileOf(name);
+    return file != library && file != program && !file.contains("/libclang-cpp.") &&
+           !file.contains("/librustc_driver-");
 }
 
 } // namespace

@@ -40,7 +40,8 @@ void PassTracker::registerCallbacks(llvm::PassInstrumentationCallbacks &callback
     callbacks.registerAfterPassInvalidatedCallback([this](auto &&...) { leave(); });
 }
 
-void PassTracker::startPipeline(PassLayout &layout) {
+void PassTracker::startPipeline(PassLayout &layout, std::uint32_t lastId) {
+    lastId_ = std::max(lastId_, lastId);
     running_ = {{&layout, layout.children.begin()}};
 }
 
@@ -54,10 +55,10 @@ PassLayout *PassTracker::locate(llvm::StringRef className, const llvm::Any &unit
     auto found = std::ranges::find(parent.isAdaptor ? siblings.begin() : parent.next, siblings.end(),
                                    className, &PassLayout::className);
     if (found == siblings.end()) {
-        found = siblings.insert(found, {className});
+        found = siblings.insert(parent.isAdaptor ? found : parent.next, {className});
         if (!isContainer(className)) {
             const llvm::StringRef name = callbacks_->getPassNameForClassName(className);
-            found->tag = {.node = NodeId{++addedPasses_},
+            found->tag = {.node = NodeId{++lastId_},
                           .name = (name.empty() ? className : name).str(),
                           .setsUpLoops = parent.layout->className == "FunctionToLoopPassAdaptor" &&
                                          llvm::any_cast<const llvm::Function *>(&unit)};

@@ -45,8 +45,8 @@ public:
     /// Must be called before the instrumentations that use this tracker register their callbacks.
     void registerCallbacks(llvm::PassInstrumentationCallbacks &callbacks);
     /// Call this before a pipeline runs. Passes that `layout` lacks are added to it as they run, with node
-    /// ids from 1. So it may be empty for a pipeline that someone else has built.
-    void startPipeline(PassLayout &layout);
+    /// ids above `lastId`. So it may be empty for a pipeline that someone else has built.
+    void startPipeline(PassLayout &layout, std::uint32_t lastId = 0);
     /// Returns the execution that the running callback is about.
     [[nodiscard]] Execution &current() { return current_; }
 
@@ -69,7 +69,7 @@ private:
     std::vector<Frame> running_;
     Execution current_;
     bool hasEntered_ = false; ///< True between the two callbacks that precede an optional pass.
-    std::uint32_t addedPasses_ = 0;
+    std::uint32_t lastId_ = 0;
 };
 
 } // namespace irscope

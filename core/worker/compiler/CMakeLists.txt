@@ -1,0 +1,2 @@
+irscope_library(PRECOMPILED llvm USES irscope_toolchain irscope_worker_common PRIVATE_USES irscope_worker_log llvm_headers)
+set_source_files_properties(clang_jobs.cpp PROPERTIES COMPILE_DEFINITIONS LLVM_TOOLS_DIR="${LLVM_TOOLS_BINARY_DIR}")

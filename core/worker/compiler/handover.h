@@ -1,0 +1,87 @@
+/// What the worker and the recorder inside a compiler tell each other, through the files of a folder.
+#pragma once
+
+#include "worker/common/channel.h"
+
+#include <filesystem>
+
+namespace irscope {
+
+/// A module that a compiler is about to optimise.
+struct SeenModule {
+    std::string identifier; ///< LLVM's; empty as a wish for any module.
+    bool isLto = false;     ///< True for a pipeline that runs at link time, or across rustc's units.
+    std::vector<std::string> functions;
+};
+
+/// Where to find the files that a front end has read.
+struct DependencyLog {
+    std::string file; ///< One path on each line, or with the extension ".d" rules for make. Empty for none.
+    std::string directory;
+    std::vector<std::string> known;
+
+    /// Sends them, if there is a log.
+    void send(Channel &channel) const;
+};
+
+struct Handover {
+    enum class Task : std::uint8_t {
+        List,        ///< Note every module.
+        ListAndExit, ///< Note the only module, and stop.
+        FrontEnd,    ///< Write the wanted module as it is before its pipeline, and stop.
+        Run,         ///< Run the request on the wanted module.
+        Disable,     ///< Only leave out `disabledEverywhere`.
+    };
+
+    Task task = Task::Run;
+    RunRequest request; ///< Its input has no bytes. `Input::compiled` replaces the compiler's module.
+    Channel::Position position;
+    SeenModule wanted;
+    std::string name;            ///< The wanted module's name for the user; empty to derive it.
+    bool generatesCode = true;   ///< False if this module ends as bitcode.
+    bool outputIsObject = false; ///< True if the compiler writes just this module's object, to a known file.
+    /// Passes to leave out of the other modules of the wanted module's phase and of later phases.
+    std::vector<std::string> disabledEverywhere;
+    DependencyLog dependencies;
+    /// For lld: its pipeline as text, with "PRESET" for lto or thinlto.
+    std::string linkerPipeline;
+};
+
+class HandoverFolder {
+public:
+    /// The environment variable that names the folder. The shim knows it too.
+    static constexpr const char *variable = "IRSCOPE_HANDOVER";
+
+    /// How far the recorder has come. The shim makes the file of the first.
+    enum class Mark : std::uint8_t {
+        Loaded,   ///< The compiler has an LLVM that the recorder fits.
+        Started,  ///< The recorder has found the wanted module.
+        Returned, ///< It has given control back to the compiler, between two steps.
+    };
+
+    explicit HandoverFolder(std::filesystem::path path) : path_(std::move(path)) {}
+
+    /// Empties the folder, and writes the handover. Returns false if that fails.
+    [[nodiscard]] bool start(const Handover &handover) const;
+    [[nodiscard]] Handover handover() const;
+
+    void set(Mark mark, bool isSet = true) const;
+    [[nodiscard]] bool has(Mark mark) const;
+
+    /// Several threads may call this at once.
+    void add(const SeenModule &module) const;
+    [[nodiscard]] std::vector<SeenModule> modules() const;
+
+    /// The file in which the recorder passes a whole module back.
+    [[nodiscard]] std::filesystem::path moduleFile() const { return path_ / "module"; }
+    [[nodiscard]] const std::filesystem::path &path() const { return path_; }
+
+private:
+    std::filesystem::path path_;
+};
+
+/// Returns false if the file could not be written in full.
+[[nodiscard]] bool writeScratchFile(const std::filesystem::path &path, std::string_view bytes);
+[[nodiscard]] std::optional<std::string> readScratchFile(const std::filesystem::path &path);
+
+} // namespace irscope

@@ -1,0 +1,97 @@
+#include "worker/llvm/driver/source.h"
+
+#include "toolchain/compiler_command.h"
+#include "worker/compiler/compilation.h"
+#include "worker/compiler/module_notes.h"
+#include "worker/llvm/driver/emit.h"
+#include "worker/llvm/driver/isolate.h"
+#include "worker/llvm/driver/load.h"
+#include "worker/llvm/driver/options.h"
+#include "worker/llvm/driver/target.h"
+
+#include <llvm/IR/Module.h>
+#include <llvm/Support/ScopedPrinter.h>
+
+namespace irscope {
+namespace {
+
+bool isAttached(const RunRequest &request) {
+    return usesCompilersPipeline(request.input, request.settings) &&
+           firstToolOption(request.settings.llvmOptions).empty();
+}
+
+std::string isolateIn(const std::string &compiled, const RunRequest &request, Channel &channel) {
+    const std::string &name = request.input.name;
+    llvm::LLVMContext context;
+    const std::unique_ptr<llvm::Module> module = channel.require(
+        loadModule(name, channel.require(isolate(name, compiled, request.settings.isolation.function, "")),
+                   context, ""));
+    ModuleNotes notes = notesOf(compiled);
+    notes.suffixes.clear();
+    notes.isIsolated = true;
+    return llvm::to_string(*module) + print(notes);
+}
+
+/// Sends the bare SPIR-V back end's output for a module that a compiler has optimised.
+[[noreturn]] void exportSpirv(std::string bitcode, const RunRequest &request, Channel &channel) {
+    llvm::LLVMContext context;
+    const std::unique_ptr<llvm::Module> module =
+        channel.require(loadModule(request.input.name, std::move(bitcode), context, ""));
+    channel.send(channel.require(emit(*module, request, channel)));
+    channel.finish(record::Done{});
+}
+
+} // namespace
+
+std::string compileSource(RunRequest &request, Channel &channel) {
+    Input &input = request.input;
+    const Settings &settings = request.settings;
+    if (!optOptions().triple.empty())
+        channel.finish(Failure{input.name + ": -mtriple only renames the target of IR that is already made. "
+                                            "To compile source for a target, use --target"});
+    const bool attaches = isAttached(request);
+    Settings forCompiler = settings;
+    if (!attaches && usesCompilersPipeline(input, settings)) {
+        channel.send(record::Warning{"only opt and llc have the option " +
+                                     firstToolOption(settings.llvmOptions) +
+                                     ", so the passes are theirs, and not the compiler's"});
+        forCompiler.llvmOptions.clear();
+    }
+    if (settings.target.isTriple() && input.format != Input::Format::Rust)
+        forCompiler.target.name = channel.require(tripleFor(settings.target));
+    Compilation compilation(request, compilerCommand(input, forCompiler), channel);
+    if (request.exportFormat == ExportFormat::ModuleList)
+        compilation.listModulesAndExit();
+
+    const bool isolates = !settings.isolation.function.empty();
+    if (!attaches || isolates)
+        compilation.runFrontEnd();
+    if (isolates) {
+        input.compiled = isolateIn(input.compiled, request, channel);
+        channel.send(record::Compiled{input.compiled});
+    }
+    if (attaches)
+        if (std::optional<std::string> optimised = compilation.attach())
+            exportSpirv(std::move(*optimised), request, channel);
+    if (request.exportFormat == ExportFormat::CompilerOutput)
+        channel.finish(
+            Failure{"the command's own output can be made only by the compiler's own pipeline. Choose a "
+                    "preset such as default<O2>, or export a .o file"});
+    compilation.sendHost(HostKind::Worker);
+    request.tracksLocations = notesOf(input.compiled).hasAddedLocations;
+    return std::move(input.compiled);
+}
+
+std::optional<std::vector<BuiltPass>> compilersPassesFromText(const RunRequest &request,
+                                                              Optimiser &optimiser) {
+    const Pipeline &pipeline = request.settings.pipeline;
+    if (!isAttached(request) || !pipeline.expanded)
+        return std::nullopt;
+    // The pass that writes bitcode comes last, and has no name in opt.
+    const auto [before, last] = llvm::StringRef(pipeline.expandedText).rsplit(',');
+    Result<std::vector<BuiltPass>> passes = optimiser.parse(
+        last.ends_with("BitcodeWriterPass") ? before.str() : pipeline.expandedText, Level::Module);
+    return passes ? std::optional(std::move(*passes)) : std::nullopt;
+}
+
+} // namespace irscope

@@ -1,0 +1,38 @@
+#include "worker/llvm/pipeline/export_ir.h"
+
+#include "worker/llvm/record/verifying.h"
+
+#include <llvm/Bitcode/BitcodeWriter.h>
+#include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Support/ScopedPrinter.h>
+
+namespace irscope {
+
+std::string bitcodeOf(const llvm::Module &module) {
+    std::string bytes;
+    llvm::raw_string_ostream stream(bytes);
+    // Code generation depends on the order of use lists.
+    llvm::WriteBitcodeToFile(module, stream, /*ShouldPreserveUseListOrder=*/true);
+    return bytes;
+}
+
+record::Exported exportIr(llvm::Module &module, const RunRequest &request) {
+    if (request.tracksLocations && isLlvmIr(request.exportFormat))
+        llvm::StripDebugInfo(module);
+    return {request.exportFormat == ExportFormat::Bitcode ? bitcodeOf(module) : llvm::to_string(module)};
+}
+
+void requireValid(const llvm::Module &module, Channel &channel) {
+    channel.sendPhase("checking the result");
+    if (const std::optional<std::string> complaints = verify(module))
+        channel.finish(Failure{"the passes left invalid IR; --verify-each finds the step: " + *complaints,
+                               Failure::Kind::CompilerCrash});
+}
+
+void sendInvalidModule(llvm::Module &module, const RunRequest &request, Channel &channel) {
+    if (request.exportFormat == ExportFormat::AsShown && verify(module))
+        channel.send(exportIr(module, request));
+}
+
+} // namespace irscope
