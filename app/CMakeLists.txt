@@ -2,11 +2,15 @@ add_subdirectory(manual)
 
 add_executable(irscope-worker worker/main.cpp)
 target_link_libraries(irscope-worker PRIVATE irscope_worker_graphviz irscope_worker_llvm irscope_worker_log
-  irscope_worker_spirv)
+  irscope_worker_spirv LLVM)
+add_dependencies(irscope-worker irscope-recorder irscope-shim)
 if(IRSCOPE_SANITIZE)
   # AddressSanitizer's own operator new never calls the handler by which the worker reports a lack of memory.
   target_link_options(irscope-worker PRIVATE -fno-sanitize-link-c++-runtime)
 endif()
+
+add_library(irscope-capture MODULE capture/preload.c)
+set_target_properties(irscope-capture PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/irscope)
 
 file(GLOB_RECURSE commands CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(irscope-cli ${commands})
@@ -14,7 +18,7 @@ target_include_directories(irscope-cli PRIVATE cli)
 target_precompile_headers(irscope-cli REUSE_FROM precompiled_qt_gui)
 target_link_libraries(irscope-cli PRIVATE irscope_debugging irscope_manual CLI11::CLI11)
 target_compile_definitions(irscope-cli PRIVATE IRSCOPE_VERSION="${PROJECT_VERSION}")
-add_dependencies(irscope-cli irscope-worker)
+add_dependencies(irscope-cli irscope-capture irscope-worker)
 
 add_executable(irscope gui/main.cpp)
 target_link_libraries(irscope PRIVATE irscope_manual irscope_views CLI11::CLI11)

@@ -4,13 +4,18 @@
 
 namespace irscope::cli {
 
-void Command::define(const char *name, std::function<int(Invocation &)> action, const char *summary,
-                     const char *examples) {
+void Command::defineWithoutInput(const char *name, std::function<int(Invocation &)> action,
+                                 const char *summary, const char *examples) {
     run = std::move(action);
     parser_ = program_.add_subcommand(name, summary)->footer(std::string("Examples:\n") + examples);
+    addFlag("--json", shared_.json, "Print the result as JSON");
+}
+
+void Command::define(const char *name, std::function<int(Invocation &)> action, const char *summary,
+                     const char *examples) {
+    defineWithoutInput(name, std::move(action), summary, examples);
     addText("FILE", shared_.file, "", inputHelp, Required);
     addRunOptions(*parser_, shared_);
-    addFlag("--json", shared_.json, "Print the result as JSON");
     addChoice("--color", shared_.colour, {{"auto", std::nullopt}, {"always", true}, {"never", false}},
               "Whether text is coloured (default: auto)");
 }

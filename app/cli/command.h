@@ -19,7 +19,10 @@ public:
     /// Adds the command to the program, with FILE and the options that all commands share.
     void define(const char *name, std::function<int(Invocation &)> action, const char *summary,
                 const char *examples);
-    /// The same for a command with options of its own. Returns the value that `action` will receive.
+    /// Adds a command that takes no FILE and no run options. What follows "--" is always a command.
+    void defineWithoutInput(const char *name, std::function<int(Invocation &)> action, const char *summary,
+                            const char *examples);
+    /// Like `define`, for a command with options of its own. Returns the value that `action` will receive.
     template <class Own>
     Own &define(const char *name, int (*action)(Invocation &, const Own &), const char *summary,
                 const char *examples) {

@@ -6,15 +6,19 @@
 #include <QJsonDocument>
 
 #include <iostream>
+#include <unistd.h>
 
 namespace irscope::cli {
-namespace {
 
 void warn(const std::string &message) {
     std::cerr << "irscope: warning: " << printable(message) << '\n';
 }
 
-} // namespace
+void showProgress(const QString &text) {
+    constexpr qsizetype width = 79;
+    if (isatty(STDERR_FILENO))
+        std::cerr << "\r\033[K" << printable(text.left(width).toStdString()) << std::flush;
+}
 
 int printFailure(const Failure &failure) {
     std::cout.flush();
@@ -37,7 +41,15 @@ std::optional<Failure> Invocation::open() {
     protectInputs(options, document);
     protectInputs(document);
     std::vector<std::string> warnings;
-    std::optional<Failure> failure = openFile(document, options, warnings, &saved);
+    bool hasSearched = false;
+    std::optional<Failure> failure = openFile(document, options, warnings, &saved, [&](const QString &text) {
+        hasSearched = true;
+        showProgress(text);
+    });
+    if (hasSearched)
+        showProgress({});
+    if (std::optional<std::string> warning = document.moduleWarningFor(document.settings()))
+        warnings.push_back(std::move(*warning));
     std::ranges::for_each(warnings, warn);
     // Resolving the step number of --edit, and the value numbers in its file, needs a recorded run.
     return failure || options.edits.empty() ? failure : record();

@@ -60,6 +60,11 @@ private:
     std::optional<Failure> runFailure_;
 };
 
+void warn(const std::string &message);
+
+/// Shows a line on a terminal's standard error, in place of the last. Empty text removes it.
+void showProgress(const QString &text);
+
 /// Prints the message on standard error, and returns the exit status.
 int printFailure(const Failure &failure);
 

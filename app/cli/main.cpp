@@ -14,7 +14,8 @@ namespace irscope::cli {
 /// Each of these is defined in its file under commands/.
 using Declaration = void(Command &);
 Declaration declareSteps, declareShow, declareDiff, declareGraph, declareExport, declareBlame, declareSearch,
-    declareCompare, declareBisect, declareReport, declareRemarks, declareTotals, declareSave, declareHtml;
+    declareCompare, declareBisect, declareReport, declareRemarks, declareTotals, declareSave, declareHtml,
+    declareModules, declareCapture;
 
 } // namespace irscope::cli
 
@@ -26,9 +27,12 @@ int main(int argc, char **argv) {
     app.set_version_flag("--version", "irscope " IRSCOPE_VERSION);
     manual::addGenerateOption(app);
     app.require_subcommand(1);
-    app.footer("`irscope-cli COMMAND --help` gives a command's options.\n\n"
-               "Exit status: 0 done; 1 the input, pipeline or export was refused; 2 wrong usage;\n"
-               "3 a pass or back end crashed, hung or produced something invalid.");
+    app.footer(
+        "`irscope-cli COMMAND --help` gives a command's options. A compiler's command can take the place\n"
+        "of FILE:\n"
+        "  irscope-cli steps --function main -- clang-22 -O3 -c a.c\n\n"
+        "Exit status: 0 done; 1 the input, pipeline or export was refused; 2 wrong usage;\n"
+        "3 a pass or back end crashed, hung or produced something invalid.");
     app.failure_message([](const CLI::App *root, const CLI::Error &error) {
         if (!root->get_subcommands().empty())
             return CLI::FailureMessage::simple(root, error);
@@ -40,16 +44,18 @@ int main(int argc, char **argv) {
     });
     Options options;
     std::vector<Command> commands; // In the order of --help.
-    for (Declaration *declare : {declareSteps, declareShow, declareDiff, declareGraph, declareExport,
-                                 declareBlame, declareSearch, declareCompare, declareBisect, declareReport,
-                                 declareRemarks, declareTotals, declareSave, declareHtml})
+    for (Declaration *declare :
+         {declareSteps, declareShow, declareDiff, declareGraph, declareExport, declareBlame, declareSearch,
+          declareCompare, declareBisect, declareReport, declareRemarks, declareTotals, declareSave,
+          declareHtml, declareModules, declareCapture})
         declare(commands.emplace_back(app, options));
-    if (const std::optional<int> status = parseArguments(app, argc, argv))
+    if (const std::optional<int> status = parseArguments(app, argc, argv, options))
         return *status;
     const Command &command = *std::ranges::find_if(commands, &Command::isChosen);
 
     // Pictures need fonts, but never a display.
-    qputenv("QT_QPA_PLATFORM", "offscreen");
+    if (command.needsFonts())
+        qputenv("QT_QPA_PLATFORM", "offscreen");
     dropHeadlessWarnings();
     int qtArguments = 1;
     const std::unique_ptr<QCoreApplication> application =

@@ -1,5 +1,6 @@
 #include "two_runs.h"
 
+#include "base/function_names.h"
 #include "base/suggestion.h"
 #include "workspace/baseline_setup.h"
 
@@ -30,7 +31,7 @@ Result<TwoRuns> runTwoFiles(Options options, const std::string &second) {
         if (const std::optional<Failure> failure = invocation->record())
             return *failure;
     }
-    return pair(baseline, options.file, run);
+    return pair(baseline, options.file.empty() ? baseline.document.input().name : options.file, run);
 }
 
 Result<TwoRuns> runWithBaseline(Options options, const std::optional<std::string> &against) {
@@ -47,6 +48,9 @@ Result<TwoRuns> runWithBaseline(Options options, const std::optional<std::string
 
     const std::string name = against ? "--against" : "the baseline";
     SavedRun wanted = against ? baselineWithPasses(run.document, *against) : std::move(*run.saved.baseline);
+    if (const std::optional<std::string> warning = run.document.moduleWarningFor(wanted.settings);
+        warning && against)
+        warn(*warning);
     Invocation baseline;
     if (const std::optional<Failure> failure =
             baseline.recordBaseline(std::move(wanted), options.limits, name))
@@ -60,6 +64,14 @@ Result<std::vector<RunDiff::FunctionDiff>> selectDiffs(const RunDiff &diff,
         return diff.functionDiffs;
     if (const RunDiff::FunctionDiff *entry = diff.find(*function))
         return std::vector{*entry};
+    std::vector<RunDiff::FunctionDiff> named;
+    std::ranges::copy_if(diff.functionDiffs, std::back_inserter(named),
+                         [&](const auto &entry) { return isShortNameOf(*function, entry.demangled); });
+    if (named.size() == 1)
+        return named;
+    if (!named.empty())
+        return Failure{"several functions are named '" + *function + "'. Give a whole name, such as '" +
+                       named.front().demangled + "'"};
     std::vector<std::string> names;
     for (const RunDiff::FunctionDiff &entry : std::span(diff.functionDiffs).subspan(1))
         names.push_back(entry.name);

@@ -56,6 +56,10 @@ int main(int argc, char **argv) {
     std::pair<int, int> size;
     CLI::App parser("irscope shows what compiler passes do to LLVM IR and SPIR-V.", "irscope");
     parser.set_version_flag("--version", "irscope " IRSCOPE_VERSION);
+    parser.footer("Examples:\n"
+                  "  irscope a.c\n"
+                  "  irscope -- clang-22 -O3 -march=haswell -c a.c\n"
+                  "  irscope build/compile_commands.json --function main");
     manual::addGenerateOption(parser);
     parser.add_option("FILE", options.file, inputHelp)->type_name("");
     parser.add_option("SECOND", second, secondInputHelp)->type_name("");
@@ -73,7 +77,7 @@ int main(int argc, char **argv) {
         ->type_name("WxH");
     parser.add_option("--screenshot", screenshot, "Wait for the run, save the window as a PNG, and exit")
         ->type_name("OUT");
-    if (const std::optional<int> status = parseArguments(parser, argc, argv))
+    if (const std::optional<int> status = parseArguments(parser, argc, argv, options))
         return *status;
     if (parser.count("--view") > 0)
         options.givenOptions.insert("--view");
@@ -116,7 +120,7 @@ int main(int argc, char **argv) {
         enableRecovery(window);
     if (!second.empty())
         window.open(twoFiles->run, [&] { window.baselines().compareWith(twoFiles->baseline); });
-    else if (!options.file.empty())
+    else if (!options.file.empty() || !options.command.empty())
         window.open(options);
     return QApplication::exec();
 }

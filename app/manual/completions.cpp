@@ -92,6 +92,13 @@ std::string bashCompletion(const CommandSpec &program) {
     # Bash splits --option=value into three words.
     [[ $option == = ]] && option=${COMP_WORDS[COMP_CWORD - 2]}
     [[ $word == = ]] && word=''
+    # A command and its files follow two dashes.
+    if [[ " ${COMP_WORDS[*]:0:COMP_CWORD} " == *' -- '* ]]; then
+        compopt -o default
+        COMPREPLY=()
+        [[ $option == -- ]] && mapfile -t COMPREPLY < <(compgen -c -- "$word")
+        return 0
+    fi
 )";
     if (!program.commands.empty())
         text += "    ((COMP_CWORD > 1)) && [[ ${COMP_WORDS[1]} != -* ]] && command=${COMP_WORDS[1]}\n";
@@ -104,7 +111,18 @@ std::string bashCompletion(const CommandSpec &program) {
 }
 
 std::string zshCompletion(const CommandSpec &program) {
-    std::string text = "#compdef " + program.name + "\n\n";
+    std::string text = "#compdef " + program.name + R"(
+
+# A command follows two dashes.
+local dashes=${words[(i)--]}
+if ((dashes < CURRENT)); then
+    shift $dashes words
+    ((CURRENT -= dashes))
+    _normal
+    return
+fi
+
+)";
     if (program.commands.empty())
         return text + "_arguments" + zshArguments(program) + '\n';
     text += "local curcontext=$curcontext state state_descr line\nlocal -A opt_args\nlocal -a choices=(\n";
@@ -120,10 +138,12 @@ std::string zshCompletion(const CommandSpec &program) {
 
 std::string fishCompletion(const CommandSpec &program) {
     const std::string start = "complete -c " + program.name;
+    const std::string afterDashes =
+        start + " -n 'test (commandline -opc)[-1] = --' -a '(__fish_complete_command)'\n";
     if (program.commands.empty())
-        return fishLines(start, program);
+        return afterDashes + fishLines(start, program);
     const std::string first = start + " -n __fish_use_subcommand";
-    std::string text = fishLines(first, program);
+    std::string text = afterDashes + fishLines(first, program);
     for (const CommandSpec &command : program.commands) {
         text += first + " -f -a " + command.name + " -d " + fishWord(command.summary) + '\n';
         text += fishLines(start + " -n 'contains -- " + command.name + " (commandline -opc)[2]'", command);

@@ -40,7 +40,7 @@ std::string usage(const std::string &invocation, const CommandSpec &command) {
         else if (option.required)
             text += ' ' + bold(option.flags.front()) + ' ' + valueOf(option);
     }
-    return text + " [\\fIoptions\\fR]\n";
+    return text + " [\\fIoptions\\fR]" + (command.takesInput() ? "\n" : " \\fB\\-\\-\\fR \\fIBUILD\\fR...\n");
 }
 
 std::string entries(const std::vector<Option> &options) {
@@ -74,19 +74,21 @@ std::string paragraphs(const std::string &footer) {
 std::string commandSections(const CommandSpec &program) {
     const auto isShared = [&](const Option &option) {
         return std::ranges::all_of(program.commands, [&](const CommandSpec &command) {
-            return std::ranges::count(command.options, option) > 0;
+            return !command.takesInput() || std::ranges::count(command.options, option) > 0;
         });
     };
     std::string text = ".SH COMMANDS\n";
     for (const CommandSpec &command : program.commands) {
         std::vector<Option> own = command.options;
-        std::erase_if(own, isShared);
+        if (command.takesInput())
+            std::erase_if(own, isShared);
         text += ".SS " + escape(command.name) + '\n' + usage(program.name + ' ' + command.name, command) +
                 ".PP\n" + sentence(command.summary) + entries(own) + paragraphs(command.footer);
     }
     std::vector<Option> shared = program.commands.front().options;
     std::erase_if(shared, [&](const Option &option) { return !isShared(option); });
-    return text + ".SH \"OPTIONS OF EVERY COMMAND\"\n" + entries(shared);
+    return text + ".SH \"OPTIONS OF EVERY COMMAND\"\nThese are for all commands that take \\fIFILE\\fR.\n" +
+           entries(shared);
 }
 
 constexpr const char *ending = R"(.SH ENVIRONMENT
@@ -122,7 +124,10 @@ std::string manPage(const CommandSpec &program) {
            (isWindow ? "in a window" : "from a terminal or a script") + "\n.SH SYNOPSIS\n" +
            (isWindow ? usage(program.name, program)
                      : bold(program.name) + " \\fICOMMAND\\fR \\fIFILE\\fR [\\fIoptions\\fR]\n") +
-           ".SH DESCRIPTION\n" + sentence(program.summary) + paragraphs(program.footer) + ".SH OPTIONS\n" +
+           ".br\n" + bold(program.name) + (isWindow ? "" : " \\fICOMMAND\\fR") +
+           " [\\fIoptions\\fR] \\fB\\-\\-\\fR \\fICOMPILER\\fR \\fIARGUMENTS\\fR...\n"
+           ".SH DESCRIPTION\n" +
+           sentence(program.summary) + paragraphs(program.footer) + ".SH OPTIONS\n" +
            entries(program.options) + (isWindow ? "" : commandSections(program)) + ending +
            bold(isWindow ? "irscope-cli" : "irscope") + "(1), " + bold("opt-22") + "(1), " + bold("llc-22") +
            "(1)\n";

@@ -27,6 +27,9 @@ struct CommandSpec {
     std::string footer;
     std::vector<Option> options;
     std::vector<CommandSpec> commands;
+
+    /// Returns true if it takes FILE, or a compiler's command in its place.
+    [[nodiscard]] bool takesInput() const { return std::ranges::count(options, "FILE", &Option::value) > 0; }
 };
 
 [[nodiscard]] std::string manPage(const CommandSpec &program);

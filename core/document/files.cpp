@@ -77,7 +77,7 @@ Result<Input> readInput(const QString &path) {
     const QString readable = pathForQt(path);
     const Failure tooLarge{name + ": the file is larger than 1 GiB, which is the limit"};
     if (QFileInfo(readable).isDir())
-        return Failure{name + ": this is a folder, not a file"};
+        return Failure{name + ": this is a folder, not a file, and it holds no compile_commands.json"};
     QFile file(readable);
     // A thread that waits in stdio holds the lock of stdin, which would block exit().
     if (!(piped ? file.open(fileno(stdin), QIODevice::ReadOnly) : file.open(QIODevice::ReadOnly)))

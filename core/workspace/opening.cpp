@@ -1,15 +1,15 @@
 #include "workspace/opening.h"
 
+#include "base/text.h"
 #include "document/changes.h"
 #include "document/files.h"
 #include "document/format/consent.h"
 #include "document/format/sharing.h"
 #include "document/format/trust.h"
 #include "document/module_cache.h"
-#include "io/shell.h"
 #include "pipeline/stages.h"
 #include "protocol/settings_table.h"
-#include "toolchain/commands/compile_commands.h"
+#include "workspace/projects/command_input.h"
 
 #include <QStringDecoder>
 
@@ -32,34 +32,6 @@ Result<PendingOptions::Edit> readEdit(const std::string &option) {
     QStringDecoder decoder(QStringDecoder::encodingForData(bytes).value_or(QStringDecoder::Utf8));
     return PendingOptions::Edit{StepIndex{step}, file->name,
                                 QString(decoder(bytes)).replace("\r\n", "\n").toStdString()};
-}
-
-std::optional<Failure> addFlagsFromDatabase(PreparedInput &prepared, const RunOptions &options) {
-    const Input &input = prepared.saved.input;
-    const QString path = QString::fromStdString(input.path);
-    const bool named = !options.compileCommands.empty();
-    if (!input.isSource() || input.language() != Language::Llvm || path.isEmpty() ||
-        options.compileCommands == "none")
-        return std::nullopt;
-    const QString database =
-        named ? QString::fromStdString(options.compileCommands) : findCompileCommands(path);
-    if (database.isEmpty())
-        return std::nullopt;
-    const Result<DatabaseFlags> flags = flagsFromDatabase(database, path);
-    std::vector<std::string> &all = prepared.saved.settings.compilerFlags;
-    if (flags)
-        all.insert(all.begin(), flags->kept.begin(), flags->kept.end());
-    else if (named)
-        return flags.failure();
-    else
-        prepared.warnings.push_back(flags.failure().message);
-    if (flags && !flags->dropped.empty())
-        prepared.warnings.push_back(database.toStdString() + ": left out " + shellJoin(flags->dropped) +
-                                    ". Only flags that are known to be harmless are taken from a database; "
-                                    "give others with --cflag or --llvm-option");
-    else if (flags && flags->kept.empty() && named)
-        prepared.warnings.push_back(options.compileCommands + " has no flags for " + input.name);
-    return std::nullopt;
 }
 
 /// Applies the options as if the user had made these changes in the window. It is idempotent.
@@ -97,7 +69,7 @@ void confineUnlessTrusted(SavedRun &run, PreparedInput &prepared) {
     run.input.confined = !hasConsent(key);
     if (run.input.confined)
         prepared.consentKeys << key;
-    expandHome(run.settings);
+    expandHome(run);
 }
 
 void addRequests(std::vector<std::string> &requests, const SavedRun &run, const std::string &suffix) {
@@ -147,20 +119,22 @@ std::optional<Failure> prepareDocument(PreparedInput &prepared, const Input &fil
 } // namespace
 
 Result<PreparedInput> prepareInput(Input file, const RunOptions &options) {
+    const bool isCompiled = file.isSource() && file.language() == Language::Llvm && !isSavedDocument(file);
+    return isCompiled ? prepareSource(std::move(file), options) : prepareAsGiven(std::move(file), options);
+}
+
+Result<PreparedInput> prepareAsGiven(Input file, const RunOptions &options) {
     PreparedInput prepared{.isDocument = isSavedDocument(file),
                            .name = file.name,
                            .path = file.path,
                            .pendingOptions = options.pendingOptions};
-    std::optional<Failure> failure;
-    if (prepared.isDocument) {
-        failure = prepareDocument(prepared, file, options);
-    } else {
+    prepared.pendingOptions.function = wantedFunction(options);
+    if (!prepared.isDocument) {
         prepared.saved.settings = settingsFor(file, options);
         prepared.saved.input = std::move(file);
-        failure = addFlagsFromDatabase(prepared, options);
-    }
-    if (failure)
+    } else if (const std::optional<Failure> failure = prepareDocument(prepared, file, options)) {
         return *failure;
+    }
 
     for (const std::uint32_t step : options.skipped)
         prepared.pendingOptions.skipped.push_back(StepIndex{step});
@@ -171,6 +145,10 @@ Result<PreparedInput> prepareInput(Input file, const RunOptions &options) {
         prepared.pendingOptions.edits.push_back(std::move(*edit));
     }
     const Input &input = prepared.saved.input;
+    if ((!input.isSource() || input.language() != Language::Llvm) &&
+        (!options.settings.module.empty() || !options.settings.compiler.empty()))
+        prepared.warnings.push_back("--module and --compiler change nothing for " + input.name +
+                                    ", which is not compiled by clang or rustc");
     // A document keeps the isolated function of a module that has since become a log. The log ignores it.
     const std::string &isolated =
         (input.allows(Capability::Edit) ? prepared.saved.settings : options.settings).isolation.function;
@@ -194,6 +172,14 @@ void grant(PreparedInput &prepared) {
 
 void decline(PreparedInput &prepared, const RunOptions &options) {
     SavedDocument &saved = prepared.saved;
+    if (prepared.database) {
+        saved.settings = prepared.database->withoutRequests;
+        prepared.warnings.push_back("The code may differ from the build's, since " + prepared.database->path +
+                                    " was not allowed to " +
+                                    join(std::exchange(prepared.requests, {}), "; "));
+        prepared.consentKeys.clear();
+        return;
+    }
     SavedRun run = withoutPermissions(takeRun(saved));
     // The module was compiled with the flags of the options already.
     std::string compiled = std::exchange(run.input.compiled, {});
@@ -206,7 +192,8 @@ void decline(PreparedInput &prepared, const RunOptions &options) {
 }
 
 Failure refusalOf(const PreparedInput &prepared) {
-    std::string message = prepared.name + ": this document asks to\n";
+    std::string message = prepared.database ? prepared.database->path + ": this project asks to\n"
+                                            : prepared.name + ": this document asks to\n";
     for (const std::string &request : prepared.requests)
         message += "  - " + request + '\n';
     return {message +

@@ -7,7 +7,10 @@
 #include "pipeline/llvm_options.h"
 #include "pipeline/stages.h"
 #include "protocol/settings_table.h"
-#include "workspace/opening.h"
+#include "toolchain/compiler_command.h"
+#include "workspace/command_line.h"
+#include "workspace/projects/command_input.h"
+#include "workspace/projects/module_search.h"
 
 #include <CLI/CLI.hpp>
 
@@ -63,6 +66,39 @@ std::vector<std::string> translateOptArguments(const CLI::App &app, std::span<co
     return own;
 }
 
+/// Moves a command after "--" out of `words`. Returns nothing if there is none.
+std::vector<std::string> takeCommand(CLI::App &app, std::vector<std::string> &words) {
+    auto dashes = words.begin();
+    while (dashes != words.end() && *dashes != "--")
+        dashes += takesValue(app, *dashes) && dashes + 1 != words.end() ? 2 : 1;
+    if (dashes == words.end())
+        return {};
+    const std::vector<CLI::App *> chosen =
+        app.get_subcommands([&](const CLI::App *command) { return command->get_name() == words.front(); });
+    CLI::App &parser = chosen.empty() ? app : *chosen.front();
+    CLI::Option *file = parser.get_option_no_throw("FILE");
+    std::vector<std::string> command(dashes + 1, words.end());
+    if (file && !isCommand(command))
+        return {};
+    if (file)
+        parser.remove_option(file);
+    words.erase(dashes, words.end());
+    return command;
+}
+
+Result<PreparedInput> prepareAny(const RunOptions &options, const SearchProgress &progress) {
+    if (options.file.empty() && !options.command.empty())
+        return prepareCommand(options);
+    const QString path = QString::fromStdString(options.file);
+    const Result<std::shared_ptr<const Project>> project = readProject(path);
+    if (!project)
+        return project.failure();
+    if (*project)
+        return resultOf(prepareProject(*project, options, progress));
+    Result<Input> file = readInput(path);
+    return file ? prepareInput(std::move(*file), options) : file.failure();
+}
+
 } // namespace
 
 void addRunOptions(CLI::App &app, RunOptions &options) {
@@ -79,7 +115,8 @@ void addRunOptions(CLI::App &app, RunOptions &options) {
                options.passes = text;
                options.givenOptions.insert("--passes");
            },
-           "The pipeline, as `opt -passes` takes it (default: default<O2>; empty: none); for SPIR-V and "
+           "The pipeline, as `opt -passes` takes it (default: the compiler's own, or default<O2>; empty: "
+           "none); for SPIR-V and "
            "GLSL, spirv-opt's flags (default: -O)")
         ->type_name("TEXT")
         ->group("Run options");
@@ -104,11 +141,12 @@ void addRunOptions(CLI::App &app, RunOptions &options) {
         }
         if (setting.is(&Settings::compilerFlags)) // Its help refers to the line above it.
             run("--compile-commands", options.compileCommands, "JSON",
-                "Take such flags from this database (default: the nearest that lists the file; none: no "
+                "Take the file's command from this database (default: the nearest that lists the file; none: "
+                "no "
                 "database)");
     });
     app.add_flag("--trust", options.trust,
-                 "Let a document load its plugins, pass its flags, and run passes that touch files")
+                 "Let a document or a project load its plugins, pass its flags and run its compiler")
         ->group("Run options");
     run("--timeout", options.limits.seconds, "SECONDS",
         "Stop a run that takes longer (default: 600; 0: never)")
@@ -122,16 +160,20 @@ void addRunOptions(CLI::App &app, RunOptions &options) {
            "The step; 0 is the input (default: the last)")
         ->type_name("N");
     app.add_option_function<std::string>(
-           "--function", [&](const std::string &name) { options.function = unescapeNonUtf8(name); },
-           "The function, named without @")
+           "--function",
+           [&](const std::string &name) {
+               options.function = options.pendingOptions.function = unescapeNonUtf8(name);
+           },
+           "The function: its name without @, or its demangled name, whole or unqualified")
         ->type_name("NAME");
 }
 
-std::optional<int> parseArguments(CLI::App &app, int argc, char **argv) {
+std::optional<int> parseArguments(CLI::App &app, int argc, char **argv, RunOptions &options) {
     std::vector<std::string> arguments; // CLI11 takes them in reverse order.
     std::vector<std::string> words;
     for (int i = 1; i < argc; ++i)
         words.push_back(escapeNonUtf8(argv[i]).toStdString());
+    options.command = takeCommand(app, words);
     words = translateOptArguments(app, words);
     for (std::string &argument : std::views::reverse(words)) {
         // CLI11 would take the next argument for the value of "--passes=".
@@ -155,10 +197,18 @@ std::optional<int> parseArguments(CLI::App &app, int argc, char **argv) {
     return std::nullopt;
 }
 
+std::string wantedFunction(const RunOptions &options) {
+    return options.function.value_or(options.pendingOptions.function);
+}
+
 Settings settingsFor(const Input &input, const RunOptions &options) {
     Settings settings = options.settings;
-    settings.pipeline = {.source = options.passes.value_or(defaultPasses(input.language(), settings.target)),
-                         .language = input.language()};
+    std::string passes = defaultPasses(input.language(), settings.target);
+    if (input.isSource() && levelOfPreset(passes))
+        passes = "default<" + levelOfCommand(input, settings) + '>';
+    settings.pipeline = {.source = options.passes.value_or(passes), .language = input.language()};
+    if (settings.compiler.find('/') != std::string::npos)
+        settings.compiler = absolutePath(QString::fromStdString(settings.compiler)).toStdString();
     settings.isolation.function = unescapeNonUtf8(settings.isolation.function);
     // Without a slash, the dynamic loader would search the system's folders and not the current one.
     for (std::string &plugin : settings.plugins)
@@ -168,9 +218,9 @@ Settings settingsFor(const Input &input, const RunOptions &options) {
 }
 
 std::optional<Failure> openFile(Document &document, const RunOptions &options,
-                                std::vector<std::string> &warnings, SavedDocument *rest) {
-    Result<Input> file = readInput(QString::fromStdString(options.file));
-    Result<PreparedInput> prepared = file ? prepareInput(std::move(*file), options) : file.failure();
+                                std::vector<std::string> &warnings, SavedDocument *rest,
+                                const SearchProgress &progress) {
+    Result<PreparedInput> prepared = prepareAny(options, progress);
     if (!prepared)
         return prepared.failure();
     if (!prepared->requests.empty())

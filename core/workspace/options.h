@@ -15,6 +15,7 @@ struct SavedDocument;
 
 struct RunOptions {
     std::string file;
+    std::vector<std::string> command; ///< The words after "--". They are the input if there is no `file`.
     std::optional<std::string> passes;
     std::string compileCommands;
     std::vector<std::uint32_t> skipped;
@@ -32,20 +33,29 @@ struct RunOptions {
 };
 
 constexpr const char *inputHelp =
-    "LLVM IR (.ll, .bc), C, C++ or OpenCL C (.c, .cpp, .cl), SPIR-V (.spv, "
-    ".spvasm) or GLSL (.comp, .frag, ...), or a document (.irscope); - for standard input";
+    "LLVM IR (.ll, .bc), C, C++, Rust or OpenCL C (.c, .cpp, .rs, .cl), SPIR-V (.spv, .spvasm) or GLSL "
+    "(.comp, "
+    ".frag, ...), a document (.irscope), or a project (compile_commands.json, or a folder from capture); - "
+    "for "
+    "standard input. In its place, a compiler's command can come last, after --";
 
 /// Adds all the shared options to `app`, except the positional FILE.
 void addRunOptions(CLI::App &app, RunOptions &options);
 
-/// Parses the arguments. Returns an exit status if the program must end, after printing help or an error.
-[[nodiscard]] std::optional<int> parseArguments(CLI::App &app, int argc, char **argv);
+/// Parses the arguments. Returns an exit status if the program must end, after printing help or an error. A
+/// command after "--" goes to `options.command`, and takes the place of the positional FILE.
+[[nodiscard]] std::optional<int> parseArguments(CLI::App &app, int argc, char **argv, RunOptions &options);
 
-/// Opens `options.file` in the document, and appends problems that are not fatal to `warnings`. `rest`
-/// receives what a .irscope file holds beside its run: title, notes, selection and baseline.
+/// Returns the function by which a module is chosen; empty for none.
+[[nodiscard]] std::string wantedFunction(const RunOptions &options);
+
+/// Opens the file, project or command in the document, and appends problems that are not fatal to `warnings`.
+/// `rest` receives what a .irscope file holds beside its run: title, notes, selection and baseline.
+/// `progress` is told how far the search for a function in a project has come.
 [[nodiscard]] std::optional<Failure> openFile(Document &document, const RunOptions &options,
                                               std::vector<std::string> &warnings,
-                                              SavedDocument *rest = nullptr);
+                                              SavedDocument *rest = nullptr,
+                                              const std::function<void(const QString &)> &progress = {});
 
 /// Returns the initial settings for an input: the options, with defaults for the input's language.
 [[nodiscard]] Settings settingsFor(const Input &input, const RunOptions &options);

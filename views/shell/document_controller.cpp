@@ -247,6 +247,7 @@ Task<bool> DocumentController::load(PreparedInput prepared, RunOptions options) 
     document.limits = options.limits;
     openRun(document, takeRun(saved), std::move(prepared.pendingOptions));
     title_ = saved.title;
+    project_ = std::move(prepared.openProject);
     consentKeys_ = prepared.consentKeys;
     hasOwnBaseline_ = saved.baseline.has_value();
     hasAsked_ = asked.has_value();
@@ -268,6 +269,7 @@ Task<bool> DocumentController::load(PreparedInput prepared, RunOptions options) 
     document.notebook().reset(std::move(saved.notes));
     for (const std::string &warning : prepared.warnings)
         workbench_.showWarning(QString::fromStdString(warning));
+    emit loaded();
     co_return true;
 }
 

@@ -3,7 +3,7 @@
 
 #include "document/format/saved.h"
 #include "workspace/bookmarks.h"
-#include "workspace/options.h"
+#include "workspace/opening.h"
 
 #ifndef Q_MOC_RUN
 #include "client/task.h"
@@ -14,7 +14,6 @@ namespace irscope {
 class BaselineController;
 class Workbench;
 enum class Answer : std::uint8_t;
-struct PreparedInput;
 
 class DocumentController : public QObject {
     Q_OBJECT
@@ -39,6 +38,7 @@ public:
     [[nodiscard]] const QString &file() const { return file_; }
     /// Returns the title stored in the document, which may be empty.
     [[nodiscard]] const std::string &title() const { return title_; }
+    [[nodiscard]] const OpenProject &project() const { return project_; }
     /// Returns true if there are unsaved changes. Changing the selection does not count.
     [[nodiscard]] bool isModified() const;
     /// Returns the document for saving, including the settings whose permissions the user declined.
@@ -50,6 +50,8 @@ signals:
     /// The window is closing, and any changes have been saved or discarded.
     void closing();
     void saveEnded();
+    /// An input has been opened, and `project` is up to date.
+    void loaded();
 
 protected:
     bool eventFilter(QObject *, QEvent *event) override;
@@ -82,6 +84,7 @@ private:
     int revision_ = 0;      ///< Counts edits and saves, to notice those made while a file is read or written.
     QString file_;
     std::string title_;
+    OpenProject project_;
     Bookmark savedSelection_; ///< The saved selection, kept until a run reaches it.
     bool awaitsBaseline_ = false;
     std::size_t savedInputHash_ = 0; ///< The hash of the input at the last save.

@@ -7,6 +7,7 @@
     FEATURE(addHelp)                                                                                         \
     FEATURE(addCommandBar)                                                                                   \
     FEATURE(addHtmlExport)                                                                                   \
+    FEATURE(addModules)                                                                                      \
     FEATURE(addHistory)                                                                                      \
     FEATURE(addComparing)                                                                                    \
     FEATURE(addBisecting)                                                                                    \

@@ -62,11 +62,20 @@ void Opener::askForFile() {
     auto *dialog = deletedOnClose(
         new QFileDialog(&workbench_.frame(), tr("Open"), QFileInfo(recentFiles().value(0, ".")).path()));
     dialog->setFileMode(QFileDialog::ExistingFile);
-    dialog->setNameFilters({tr("Documents, modules, sources and logs (*.irscope *.ll *.bc *.c *.cc *.cpp "
+    dialog->setNameFilters({tr("Documents, projects, modules, sources and logs (*.irscope "
+                               "compile_commands.json *.ll *.bc *.c *.cc *.cpp "
                                "*.cxx *.cl *.rs *.spv *.spvasm "
                                "*.comp *.frag *.vert *.glsl *.log)"),
                             tr("All files (*)")});
     // Queued, so that the dialog is gone before a question is asked.
+    connect(dialog, &QFileDialog::fileSelected, this, &Opener::openPath, Qt::QueuedConnection);
+    dialog->open();
+}
+
+void Opener::askForProject() {
+    auto *dialog = deletedOnClose(new QFileDialog(&workbench_.frame(), tr("Open a build folder or a capture"),
+                                                  QFileInfo(recentFiles().value(0, ".")).path()));
+    dialog->setFileMode(QFileDialog::Directory);
     connect(dialog, &QFileDialog::fileSelected, this, &Opener::openPath, Qt::QueuedConnection);
     dialog->open();
 }
@@ -92,6 +101,7 @@ void Opener::paste(Input::Format format) {
 
 void Opener::addTo(QMenu &menu) {
     menu.addAction(tr("&Open…"), QKeySequence::Open, this, &Opener::askForFile)->setObjectName("open");
+    menu.addAction(tr("Open pro&ject…"), this, &Opener::askForProject)->setObjectName("openProject");
     QMenu *recent = named("recent", menu.addMenu(tr("Open &recent")));
     connect(recent, &QMenu::aboutToShow, this, [this, recent] {
         recent->clear();

@@ -33,6 +33,8 @@ public:
     void openPath(const QString &path);
     void openExample(const Example &example);
     void askForFile();
+    /// Asks for a folder that holds a compile_commands.json.
+    void askForProject();
     /// Opens the file that `data` names, or else its text as an input of the given format.
     void openData(const QMimeData &data, Input::Format format = Input::Format::Ir);
     void paste(Input::Format format = Input::Format::Ir);

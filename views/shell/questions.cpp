@@ -35,11 +35,16 @@ QString sanitized(const std::string &text) {
     return QString::fromStdString(text).replace(invisible, QChar(QChar::ReplacementCharacter));
 }
 
+enum class Asker : std::uint8_t { Document, OpenDocument, Project };
+
 Task<Answer> askToTrust(Workbench &workbench, std::string name, std::vector<std::string> requests,
-                        bool isOpen) {
+                        Asker asker) {
+    const bool isOpen = asker == Asker::OpenDocument;
+    const bool isProject = asker == Asker::Project;
     auto &dialog = *new QDialog(&workbench.frame());
     dialog.setObjectName("trust");
-    dialog.setWindowTitle(QObject::tr("Trust this document?"));
+    dialog.setWindowTitle(isProject ? QObject::tr("Trust this project?")
+                                    : QObject::tr("Trust this document?"));
     auto *layout = new QVBoxLayout(&dialog);
     const auto addLabel = [&](const QString &text) {
         auto *label = new QLabel(text);
@@ -47,19 +52,25 @@ Task<Answer> askToTrust(Workbench &workbench, std::string name, std::vector<std:
         label->setWordWrap(true);
         layout->addWidget(label);
     };
-    addLabel(QObject::tr("%1 asks to:").arg(QFileInfo(sanitized(name)).fileName()));
+    addLabel(
+        QObject::tr("%1 asks to:").arg(isProject ? sanitized(name) : QFileInfo(sanitized(name)).fileName()));
     QStringList lines;
     for (const std::string &request : requests)
         lines << "• " + sanitized(request);
     auto *list = new QPlainTextEdit(lines.join('\n'));
     list->setReadOnly(true);
     list->setTabChangesFocus(true);
-    list->setAccessibleName(QObject::tr("What the document asks for"));
+    list->setAccessibleName(QObject::tr("What it asks for"));
     layout->addWidget(list, 1);
     addLabel(
-        QObject::tr("That can run any code as you, or reach your files. Allow it only if you trust the "
-                    "document's author. Without it the run may differ or fail; saving keeps it all the same. "
-                    "Your trust is remembered for this document's content."));
+        isProject
+            ? QObject::tr(
+                  "That can run any code as you. Allow it only if you would build this project. Without it "
+                  "the code may differ from the build's. Your trust is remembered for this project.")
+            : QObject::tr(
+                  "That can run any code as you, or reach your files. Allow it only if you trust the "
+                  "document's author. Without it the run may differ or fail; saving keeps it all the same. "
+                  "Your trust is remembered for this document's content."));
 
     Answer answer = Answer::Cancel;
     auto *buttons = new QDialogButtonBox(isOpen ? QDialogButtonBox::NoButton : QDialogButtonBox::Cancel);
@@ -116,7 +127,9 @@ Task<Answer> ask(QWidget &window, Question question) {
 Task<bool> askForPermissions(Workbench &workbench, PreparedInput &prepared, RunOptions options) {
     if (prepared.requests.empty())
         co_return true;
-    const Answer answer = co_await askToTrust(workbench, prepared.name, prepared.requests, false);
+    const Answer answer =
+        co_await askToTrust(workbench, prepared.database ? prepared.database->path : prepared.name,
+                            prepared.requests, prepared.database ? Asker::Project : Asker::Document);
     if (answer == Answer::No)
         decline(prepared, options);
     if (answer == Answer::Yes)
@@ -125,7 +138,7 @@ Task<bool> askForPermissions(Workbench &workbench, PreparedInput &prepared, RunO
 }
 
 Task<Answer> askToReadFiles(Workbench &workbench, const QString &name, const std::string &reason) {
-    return askToTrust(workbench, name.toStdString(), {reason}, true);
+    return askToTrust(workbench, name.toStdString(), {reason}, Asker::OpenDocument);
 }
 
 Task<Answer> askToSave(QWidget &window, const QString &name, bool hasFile) {

@@ -1,4 +1,4 @@
-/// Modal dialogs that ask whether to trust a document, save changes or recover unsaved work.
+/// Modal dialogs that ask whether to trust a document or a project, save changes or recover unsaved work.
 ///
 /// Each is a task that ends when the user answers. Destroying the task closes its dialog.
 #pragma once

@@ -8,7 +8,7 @@ namespace irscope {
 
 class Workbench;
 
-/// Prepares `text` or, without it, the file `options.file`. On failure, shows the error and returns nothing.
+/// Prepares `text` or, without it, what the options name. On failure, shows the error and returns nothing.
 /// A document that needs consent is a failure, unless the caller `canAsk` the user for it afterwards.
 Task<std::optional<PreparedInput>> readAndPrepare(Workbench &workbench, RunOptions options, bool canAsk,
                                                   std::optional<Input> text = {});

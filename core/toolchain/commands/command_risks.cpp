@@ -93,10 +93,6 @@ void reviewProgram(const std::string &program, const Words &folders, Review &rev
                        : kind == CompilerKind::Lld    ? "ld.lld-22"
                        : name.find("++") != name.npos ? "clang++-22"
                                                       : "clang-22"};
-    if (kind != CompilerKind::Rustc)
-        return;
-    if (const std::string file = toolchainFileWithPath(folders.front()); !file.empty())
-        review.add("run the Rust toolchain that " + shellJoin({file}) + " names");
 }
 
 Review reviewCommand(std::span<const std::string> command, const Words &folders) {
@@ -105,8 +101,12 @@ Review reviewCommand(std::span<const std::string> command, const Words &folders)
         return review;
     reviewProgram(command.front(), folders, review);
     // A toolchain that is named on the command line overrides the project's file.
-    if (!review.risks.empty() && review.risks.back().starts_with("run the Rust toolchain"))
-        review.harmless = {"rustc", "+stable"};
+    if (compilerKindOf(command.front()) == CompilerKind::Rustc &&
+        (command.size() < 2 || !command[1].starts_with('+')))
+        if (const std::string file = toolchainFileWithPath(folders.front()); !file.empty()) {
+            review.add("run the Rust toolchain that " + shellJoin({file}) + " names");
+            review.harmless = {"rustc", "+stable"};
+        }
     for (const CompilerFlag &flag : classifyFlags(command.subspan(1), compilerKindOf(command.front()))) {
         // clang looks for its assembler and its linker in these folders.
         const bool namesToolchain = flag.option == "--sysroot" || flag.option.starts_with("--gcc-");

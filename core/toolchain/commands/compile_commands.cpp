@@ -2,109 +2,89 @@
 
 #include "io/paths.h"
 #include "io/shell.h"
-#include "toolchain/commands/compiler_flags.h"
+#include "toolchain/commands/command_files.h"
 
 #include <QDir>
-#include <QFileInfo>
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>
-#include <QRegularExpression>
-#include <QStringDecoder>
 
-#include <algorithm>
 #include <filesystem>
 
 namespace irscope {
 namespace {
 
-/// Replaces each "@FILE" and "--config FILE" with the words in that file, as clang does.
-class Expansion {
-public:
-    explicit Expansion(const QDir &directory) : directory_(directory) {}
+QStringList databasesIn(const QString &folder) {
+    QStringList databases;
+    for (const QString prefix : {"", "build/"})
+        if (const QString path = QDir(folder).filePath(prefix + databaseFileName);
+            QFileInfo(pathForQt(path)).isFile())
+            databases << path;
+    return databases;
+}
 
-    std::vector<std::string> words;
+std::string textOf(const QJsonValue &value) {
+    return value.toString().toStdString();
+}
 
-    /// `config` is the folder of the configuration file that the words are from; empty for none.
-    void add(const QStringList &given, const QString &config = {}) {
-        for (qsizetype i = 0; i < given.size(); ++i) {
-            QString word = given[i];
-            if (word == "--config")
-                word += '=' + given.value(++i);
-            const bool isConfig = word.startsWith("--config=");
-            const QString name = isConfig               ? word.section('=', 1)
-                                 : word.startsWith('@') ? word.mid(1)
-                                                        : QString();
-            const QFileInfo file(config.isEmpty() ? directory_ : QDir(config), name);
-            if (std::optional<QString> text = name.isEmpty() ? std::nullopt : read(file); !text)
-                words.push_back(word.toStdString());
-            else if (isConfig || !config.isEmpty())
-                add(splitConfig(*text, file.absolutePath()), file.absolutePath());
-            else
-                add(shellSplit(*text));
-        }
-    }
-
-private:
-    /// Reads a file, within limits on count and size that stop a file from including itself forever.
-    std::optional<QString> read(const QFileInfo &info) {
-        QFile file(pathForQt(info.filePath()));
-        if (!QFileInfo(file).isFile() || filesLeft_ == 0 || file.size() > bytesLeft_ ||
-            !file.open(QIODevice::ReadOnly))
-            return std::nullopt;
-        --filesLeft_;
-        const QByteArray bytes = file.read(bytesLeft_);
-        bytesLeft_ -= bytes.size();
-        return QStringDecoder(QStringDecoder::encodingForData(bytes).value_or(QStringDecoder::Utf8))(bytes);
-    }
-
-    static QStringList splitConfig(QString text, const QString &folder) {
-        static const QRegularExpression ignored(R"(^\s*#.*|\\\r?\n)", QRegularExpression::MultilineOption);
-        return shellSplit(text.remove(ignored)).replaceInStrings("<CFGDIR>", folder);
-    }
-
-    QDir directory_;
-    int filesLeft_ = 100;
-    qint64 bytesLeft_ = qint64{4} << 20;
-};
-
-DatabaseFlags sortFlags(const QStringList &command, const QDir &directory) {
-    Expansion expansion(directory);
-    expansion.add(command.mid(1));
-    DatabaseFlags flags;
-    for (const CompilerFlag &flag : classifyFlags(expansion.words)) {
-        using enum CompilerFlag::Kind;
-        if (flag.kind == Code || flag.kind == Unknown)
-            std::ranges::copy(flag.words, std::back_inserter(flag.kind == Code ? flags.kept : flags.dropped));
-        if (flag.kind != Folder && flag.kind != File)
-            continue;
-        const QString path = QDir::cleanPath(directory.absoluteFilePath(QString::fromStdString(flag.path)));
-        // Qt takes ":/../@a" for an absolute path, and cleans it to the name of a response file.
-        if (!path.startsWith('/')) {
-            std::ranges::copy(flag.words, std::back_inserter(flags.dropped));
-            continue;
-        }
-        // The compiler looks for a forced include along the include paths if it is not in the directory.
-        const bool isSearched =
-            (flag.option == "-include" || flag.option == "-imacros") && !QFile::exists(pathForQt(path));
-        flags.kept.insert(flags.kept.end(), {flag.option, isSearched ? flag.path : path.toStdString()});
-    }
-    return flags;
+CompileEntry entryOf(const QJsonObject &object, const std::string &folder) {
+    CompileEntry entry{.directory = pathIn(folder, textOf(object["directory"]) + "/.")};
+    entry.file = pathIn(entry.directory, textOf(object["file"]));
+    if (const std::string output = textOf(object["output"]); !output.empty())
+        entry.output = pathIn(entry.directory, output);
+    for (const QJsonValueConstRef word : object["arguments"].toArray())
+        entry.arguments.push_back(textOf(word));
+    if (entry.arguments.empty())
+        entry.line = object["command"].toString().trimmed().toStdString();
+    const QJsonObject environment = object["environment"].toObject();
+    for (auto variable = environment.begin(); variable != environment.end(); ++variable)
+        entry.environment.push_back((variable.key() + '=' + variable.value().toString()).toStdString());
+    return entry;
 }
 
 } // namespace
 
-QString findCompileCommands(const QString &source) {
-    for (QString folder = absolutePath(source); folder != "/";) {
-        folder = QFileInfo(folder).path();
-        for (const char *name : {"compile_commands.json", "build/compile_commands.json"})
-            if (const QString path = QDir(folder).filePath(name); QFileInfo::exists(pathForQt(path)))
-                return path;
-    }
-    return {};
+std::vector<std::string> CompileEntry::words() const {
+    std::vector<std::string> all = arguments;
+    for (const QString &word : shellSplit(QString::fromStdString(line)))
+        all.push_back(word.toStdString());
+    return all;
 }
 
-Result<DatabaseFlags> flagsFromDatabase(const QString &database, const QString &source) {
+std::string CompileEntry::text() const {
+    return arguments.empty() ? line : shellJoin(arguments);
+}
+
+std::string CompileEntry::variable(const std::string &name) const {
+    const std::string start = name + '=';
+    const auto found =
+        std::ranges::find_if(environment, [&](auto &given) { return given.starts_with(start); });
+    return found == environment.end() ? "" : found->substr(start.size());
+}
+
+QStringList findCompileCommands(const QString &source) {
+    QStringList databases;
+    for (QString folder = absolutePath(source); folder != "/" && folder.startsWith('/');) {
+        folder = QFileInfo(folder).path();
+        databases << databasesIn(folder);
+    }
+    databases.removeDuplicates();
+    return databases;
+}
+
+QString databaseAt(const QString &path) {
+    const QFileInfo info(pathForQt(path));
+    if (info.isDir())
+        return databasesIn(path).value(0);
+    constexpr qint64 start = 256;
+    QFile file(info.filePath());
+    const bool isDatabase = QFileInfo(path).fileName() == databaseFileName ||
+                            (path.endsWith(".json", Qt::CaseInsensitive) && info.isFile() &&
+                             file.open(QIODevice::ReadOnly) && file.read(start).trimmed().startsWith('['));
+    return isDatabase ? path : QString();
+}
+
+Result<std::vector<CompileEntry>> readDatabase(const QString &database) {
     QFile file(pathForQt(database));
     if (!file.open(QIODevice::ReadOnly))
         return Failure{(database + ": cannot read it: " + file.errorString()).toStdString()};
@@ -113,27 +93,53 @@ Result<DatabaseFlags> flagsFromDatabase(const QString &database, const QString &
     if (!text.isValidUtf8())
         text = escapeNonUtf8(text).toUtf8();
     QJsonParseError error{};
-    const QJsonDocument entries = QJsonDocument::fromJson(text, &error);
-    if (!entries.isArray())
-        return Failure{(database + ": not a compilation database: " +
-                        (entries.isNull() ? error.errorString() + " at byte " + QString::number(error.offset)
-                                          : "expected a list of commands"))
-                           .toStdString()};
-    const QFileInfo wanted(source);
-    for (const QJsonValueConstRef value : entries.array()) {
-        const QJsonObject entry = value.toObject();
-        const QDir directory(
-            QFileInfo(absolutePath(database)).dir().absoluteFilePath(entry["directory"].toString()));
-        const QFileInfo listed(directory, entry["file"].toString());
-        if (std::error_code missing;
-            listed.fileName() != wanted.fileName() ||
-            !std::filesystem::equivalent(nativePath(listed.filePath()), nativePath(source), missing))
-            continue;
-        return sortFlags(entry.contains("arguments") ? entry["arguments"].toVariant().toStringList()
-                                                     : shellSplit(entry["command"].toString()),
-                         directory);
+    const QJsonDocument json = QJsonDocument::fromJson(text, &error);
+    const auto refusal = [&](const QString &why) {
+        return Failure{(database + ": not a compilation database: " + why).toStdString()};
+    };
+    if (!json.isArray())
+        return refusal(json.isNull() ? error.errorString() + " at byte " + QString::number(error.offset)
+                                     : "expected a list of commands");
+    std::error_code missing;
+    const std::string folder =
+        escapeNonUtf8(std::filesystem::canonical(nativePath(database), missing).parent_path().native())
+            .toStdString();
+    std::vector<CompileEntry> entries;
+    for (const QJsonValueConstRef value : json.array()) {
+        QJsonObject object = value.toObject();
+        if (textOf(object.value("directory")).empty())
+            object["directory"] = ".";
+        const CompileEntry &entry = entries.emplace_back(entryOf(object, folder));
+        if (const bool hasFile = !textOf(object.value("file")).empty();
+            !hasFile || (entry.arguments.empty() && entry.line.empty()))
+            return refusal("entry " + QString::number(entries.size()) +
+                           (hasFile ? R"( has neither "arguments" nor "command")" : R"( has no "file")"));
     }
-    return DatabaseFlags();
+    return entries;
+}
+
+std::string databaseText(const std::vector<CompileEntry> &entries) {
+    QJsonArray list;
+    for (const CompileEntry &entry : entries) {
+        QJsonArray arguments;
+        for (const std::string &word : entry.words())
+            arguments.append(QString::fromStdString(word));
+        QJsonObject environment;
+        for (const std::string &given : entry.environment) {
+            const QString variable = QString::fromStdString(given);
+            environment[variable.section('=', 0, 0)] = variable.section('=', 1);
+        }
+        QJsonObject object{{"directory", QString::fromStdString(entry.directory)},
+                           {"file", QString::fromStdString(entry.file)},
+                           {"arguments", arguments}};
+        if (!entry.output.empty())
+            object["output"] = QString::fromStdString(entry.output);
+        // clang's own tools refuse a database that has a key which they do not know.
+        if (!environment.isEmpty())
+            object["environment"] = environment;
+        list.append(object);
+    }
+    return QJsonDocument(list).toJson().toStdString();
 }
 
 } // namespace irscope
