@@ -81,13 +81,15 @@ void declareBisect(Command &command) {
     TestOptions &own =
         command.define("bisect", run, "Find the first step after which a command of yours fails",
                        "  irscope-cli bisect a.c --as o --test 'cc {} -o a && ./a'\n"
+                       "  irscope-cli bisect --test {} -- clang-22 -O2 -flto -fuse-ld=lld a.o b.o\n"
                        "  irscope-cli bisect a.ll --test '! grep -q poison {}'");
     command.addText("--test", own.command, "CMD",
                     "A shell command in which {} is the exported file. It exits with 0 if that is good, with "
                     "125 if it cannot tell, and with anything else if it is bad",
                     Command::Required);
     command.addText("--as", own.extension, "EXT",
-                    "ll, bc, s, o, spv or spvasm (default: spv if the run ends in SPIR-V, else ll)");
+                    "ll, bc, s, o, spv, spvasm, or out for the file that the compiler's command makes "
+                    "(default: spv if the run ends in SPIR-V, out for a link, else ll)");
     command.addText("--kernel", own.kernel, "NAME",
                     "For vulkan, the one kernel to test (default: each in turn)");
     command.addText("--test-timeout", own.seconds, "SECONDS",

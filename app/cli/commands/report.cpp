@@ -26,7 +26,7 @@ void showActivity(const QString &text) {
 }
 
 QJsonObject jsonOf(const BugReport &report, const Trace &trace) {
-    static constexpr std::array scopes = {"pass", "prefix", "back-end"};
+    static constexpr std::array scopes = {"pass", "prefix", "back-end", "compiler"};
     return withStep(
         {{"failure", textOrNull(report.signature || report.test ? report.message : "")},
          {"reproducer", textOrNull(report.reproduces ? scopes.at(number(report.reproducer->scope)) : "")},

@@ -25,6 +25,20 @@ bool endsInSpirv(const Document &document) {
     return document.input().language() == Language::Spirv || document.settings().target.isGpu();
 }
 
+Result<ExportFormat> formatOf(const QString &extension, const Document &document) {
+    if (extension == commandOutputExtension) {
+        if (!hasCommandOutput(document))
+            return Failure{"--as out is the file that a compiler's command makes, and this run is not in one",
+                           Failure::Kind::Usage};
+        return ExportFormat::CompilerOutput;
+    }
+    if (!QStringList{"ll", "bc", "s", "o", "obj", "spv", "spvasm"}.contains(extension))
+        return Failure{'.' + extension.toStdString() +
+                           ": the extension names the format: use .ll, .bc, .s, .o, .out, .spv or .spvasm",
+                       Failure::Kind::Usage};
+    return exportFormatOf('.' + extension);
+}
+
 class Bisection {
 public:
     Bisection(const Document &document, BisectOptions options, BisectProgress progress, ExportFormat format)
@@ -153,6 +167,8 @@ private:
             attempt.exitDescription = writeFailure->message;
             co_return attempt;
         }
+        if (format_ == ExportFormat::CompilerOutput)
+            QFile::setPermissions(path, QFile::permissions(path) | QFile::ExeOwner);
         Script script{bindFile(options_.command), {path}, options_.folder, seconds_};
         ScriptResult end = co_await runScript(std::move(script));
         QFile::remove(path);
@@ -227,19 +243,25 @@ private:
 
 } // namespace
 
+bool hasCommandOutput(const Document &document) {
+    const HostKind host = document.host().kind;
+    return host == HostKind::Compiler || host == HostKind::Linker;
+}
+
 QString defaultBisectExtension(const Document &document) {
-    return endsInSpirv(document) ? "spv" : "ll";
+    const bool links = document.host().kind == HostKind::Linker;
+    return endsInSpirv(document) ? "spv" : links ? commandOutputExtension : "ll";
 }
 
 Task<Result<CandidateSteps>> bisect(const Document &document, BisectOptions options,
                                     BisectProgress progress) {
-    if (const QString why = document.whyNot(Capability::Rerun); !why.isEmpty())
+    if (const QString why = document.whyNot(Capability::Export); !why.isEmpty())
         co_return Failure{why.toStdString()};
     if (QString::fromStdString(options.command).trimmed().isEmpty())
         co_return Failure{"the test command is empty", Failure::Kind::Usage};
     options.extension = options.extension.isEmpty() ? defaultBisectExtension(document)
                                                     : options.extension.section('.', -1).toLower();
-    const Result<ExportFormat> format = exportFormatOf('.' + options.extension);
+    const Result<ExportFormat> format = formatOf(options.extension, document);
     if (!format)
         co_return format.failure();
     if (document.failure() && document.run()->trace()->latest() == StepIndex::Input)

@@ -34,7 +34,13 @@ struct BisectProgress {
 /// The steps that may be to blame, in order. Untestable steps give several; the first may be the input.
 using CandidateSteps = std::vector<StepIndex>;
 
-/// Returns "spv" if the run ends in SPIR-V, else "ll".
+/// The extension that stands for the file that the compiler's command makes, such as an executable.
+inline constexpr const char *commandOutputExtension = "out";
+
+/// Returns true if the run is in a compiler or a linker, so that there is such a file.
+[[nodiscard]] bool hasCommandOutput(const Document &document);
+
+/// Returns "spv" if the run ends in SPIR-V, "out" for a link, else "ll".
 [[nodiscard]] QString defaultBisectExtension(const Document &document);
 
 /// Bisects the run, which must have reached `options.last` or ended. Cancel the task if another run starts.

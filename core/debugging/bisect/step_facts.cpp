@@ -3,6 +3,9 @@
 #include "pipeline/edit.h"
 #include "pipeline/stages.h"
 
+#include <QDir>
+#include <QFileInfo>
+
 namespace irscope {
 
 StageIndex::StageIndex(const Pipeline &pipeline, const Trace &trace)
@@ -23,6 +26,14 @@ std::string describeStep(const Trace &trace, StepIndex step) {
     const StepStart &start = trace[step].start;
     return "step " + std::to_string(number(step)) + " (" + trace[start.pass] + " on " +
            describeUnit(start, trace) + ')';
+}
+
+QString inputFolderOf(const Document &document) {
+    const Input &input = document.input();
+    if (!input.path.empty())
+        return QFileInfo(QString::fromStdString(input.path)).path();
+    const QString directory = QString::fromStdString(document.settings().directory);
+    return !input.confined && QFileInfo(directory).isDir() ? directory : QDir::currentPath();
 }
 
 Task<std::unique_ptr<Run>> exportedAt(const Document &document, StepIndex step, ExportFormat format,

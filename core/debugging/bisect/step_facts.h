@@ -25,6 +25,9 @@ private:
 /// Returns "the input", or a text such as "step 12 (sroa on main)".
 [[nodiscard]] std::string describeStep(const Trace &trace, StepIndex step);
 
+/// Returns the folder of the source file or of the compiler's command, else the current one.
+[[nodiscard]] QString inputFolderOf(const Document &document);
+
 /// Calls `Document::exportAt`, and returns its run when that has finished.
 Task<std::unique_ptr<Run>> exportedAt(const Document &document, StepIndex step, ExportFormat format,
                                       std::string kernel);

@@ -20,6 +20,7 @@
 #include <QTemporaryDir>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <map>
 
@@ -38,14 +39,34 @@ std::string verifierError(const std::string &message) {
     return at == std::string::npos ? "" : message.substr(at + preamble.size());
 }
 
+/// Removes the global in which AddressSanitizer keeps the name of the file that the module was read from.
+std::string withoutModuleName(std::string module) {
+    if (const std::size_t at = module.find("\n@___asan_gen_module = "); at != std::string::npos)
+        module.erase(at, module.find('\n', at + 1) - at);
+    return module;
+}
+
+/// Returns assembly without what each compiler prints in its own way: comments, spacing and file names.
+QStringList codeOf(const std::string &assembly) {
+    static const QRegularExpression noise(
+        R"((?:^|\s)(?:#+|//|@|;)(?:\s.*|[A-Z].*)?$|^\s*\.(?:file|addrsig).*)");
+    QStringList lines;
+    for (QString &line : QString::fromStdString(assembly).split('\n'))
+        if (const QString code = line.remove(noise).simplified(); !code.isEmpty())
+            lines << code;
+    return lines;
+}
+
 std::string describeRun(const Document &document) {
-    Settings settings = document.settings();
-    abbreviateHome(settings);
+    SavedRun shared{.settings = document.settings()};
+    abbreviateHome(shared);
+    const Settings &settings = shared.settings;
     std::string text = "Input: " + document.input().name + '\n';
     const auto add = [&](const char *name, const std::string &value) {
         text += value.empty() ? "" : name + (": " + value) + '\n';
     };
     add("Pipeline", settings.pipeline.source + (isUnedited(settings.pipeline) ? "" : ", edited"));
+    add("Module", QFileInfo(QString::fromStdString(settings.module)).fileName().toStdString());
     add("Target", settings.target.name);
     add("CPU", settings.cpu);
     add("Features", settings.features);
@@ -85,7 +106,8 @@ public:
     Task<Result<BugReport>> run(QString folder) {
         if (!work_.isValid())
             co_return temporaryFolderFailure(work_);
-        plan_ = planReproducers(document_.settings(), *trace_, report_.step, report_.signature);
+        co_await identifyCompiler();
+        makePlan();
         for (const ModuleFile &file : plan_.before)
             if (const std::optional<Failure> failure = co_await exportModule(file))
                 co_return Failure{"the module before " + report_.title +
@@ -96,7 +118,7 @@ public:
         if (afterFailure_ && !report_.signature && !verifierError(afterFailure_->message).empty()) {
             report_.signature = signatureOfInvalidIr(afterFailure_->message);
             report_.message = report_.title + " leaves invalid IR: " + verifierError(afterFailure_->message);
-            plan_ = planReproducers(document_.settings(), *trace_, report_.step, report_.signature);
+            makePlan();
         }
         if (report_.test)
             if (std::optional<Failure> failure = co_await confirmWrongCode(); failure)
@@ -142,6 +164,23 @@ private:
                           .folder = work_.path(),
                           .seconds = report_.limits.seconds,
                           .readable = report_.readable});
+    }
+
+    void makePlan() {
+        plan_ = planReproducers(document_.settings(), *trace_, report_.step, report_.signature, compiler_);
+    }
+
+    Task<bool> identifyCompiler() {
+        const Input &input = document_.input();
+        compiler_ = co_await inBackground(
+            [host = document_.host(), format = input.format, settings = document_.settings(),
+             confined = input.confined] { return attachedCompilerOf(host, format, settings, confined); });
+        if (!compiler_)
+            co_return false;
+        const std::string version =
+            co_await versionOf(*compiler_, document_.settings(), input.confined, work_.path());
+        report_.runDescription += "Compiler: " + version + "\nCommand: " + compiler_->description + '\n';
+        co_return true;
     }
 
     void diagnose(const std::string &message) {
@@ -270,11 +309,10 @@ private:
     }
 
     Task<bool> check(const Reproducer &candidate) {
+        const std::array scopes = {QObject::tr("the pass alone"), QObject::tr("the pipeline so far"),
+                                   QObject::tr("the back end"), QObject::tr("the compiler's own command")};
         progress_(QObject::tr("Checking with %1: %2")
-                      .arg(QString::fromStdString(candidate.tool),
-                           candidate.scope == Reproducer::Scope::OnePass  ? QObject::tr("the pass alone")
-                           : candidate.scope == Reproducer::Scope::Prefix ? QObject::tr("the pipeline so far")
-                                                                          : QObject::tr("the back end")));
+                      .arg(QString::fromStdString(candidate.tool), scopes.at(number(candidate.scope))));
         const FailureSignature &signature = report_.signature;
         ScriptResult end = co_await runReproducer(report_, candidate, work_.path(),
                                                   signature.kind == FailureSignature::Kind::Hang);
@@ -357,12 +395,13 @@ private:
     }
 
     bool isSameResult(const Reproducer &candidate, const std::string &wanted, const std::string &got) {
-        if (candidate.tool != "opt")
-            return got == wanted;
-        if (canonicalModule(got) == canonicalModule(wanted))
+        if (candidate.output != "out.ll")
+            return compiler_ ? codeOf(got) == codeOf(wanted) : got == wanted;
+        if (canonicalModule(withoutModuleName(got)) == canonicalModule(withoutModuleName(wanted)))
             return true;
         // opt cannot limit a required pass to one function.
-        if (step_.start.runReason == RunReason::Required && step_.start.level == Level::Function)
+        if (candidate.tool == "opt" && step_.start.runReason == RunReason::Required &&
+            step_.start.level == Level::Function)
             if (const std::string function = canonicalFunction(wanted, unit_); !function.empty())
                 report_.isOnlyAboutUnit = function == canonicalFunction(got, unit_);
         return report_.isOnlyAboutUnit;
@@ -376,6 +415,7 @@ private:
     ProgressCallback progress_;
     QTemporaryDir work_{temporaryTemplate("report")};
     BugReport report_;
+    std::optional<AttachedCompiler> compiler_;
     ReproducerPlan plan_;
     std::map<QString, std::optional<Failure>> exported_;
     std::optional<Failure> afterFailure_;
@@ -393,7 +433,7 @@ std::optional<StepIndex> failedStep(const Document &document) {
 
 Task<Result<BugReport>> saveBugReport(const Document &document, StepIndex step, QString folder,
                                       ProgressCallback progress, std::optional<ModuleTest> test) {
-    if (const QString why = document.whyNot(Capability::Rerun); !why.isEmpty())
+    if (const QString why = document.whyNot(Capability::Export); !why.isEmpty())
         co_return Failure{why.toStdString()};
     const std::shared_ptr<const Trace> trace = document.run()->trace();
     if (step > document.run()->reached())

@@ -61,7 +61,9 @@ void FailureSignature::addCrashSite(const std::string &output) {
     const auto site = frames.size() >= overflowing ? frames.begin() + overflowing / 2
                                                    : std::find_if_not(std::ranges::find_if(frames, inRuntime),
                                                                       frames.end(), inRuntime);
-    if (site == frames.end() || site->captured(1).startsWith("irscope-worker"))
+    // No command of a report loads irscope's own code, or the LLVM that comes with rustc.
+    static const QRegularExpression absent(R"(^irscope-|^librustc_driver|^libLLVM.*-rust-)");
+    if (site == frames.end() || site->captured(1).contains(absent))
         return;
     if (const QString pattern = escaped(site->captured(1)) + " +0x[0-9a-f]+" + site->captured(2) + "( |$)";
         !patterns.contains(pattern))

@@ -11,10 +11,14 @@
 namespace irscope {
 
 Result<ModuleTest> moduleTestOf(const Document &document, const BisectOptions &options) {
-    const Settings &settings = document.settings();
+    const Input &input = document.input();
+    const std::optional<AttachedCompiler> compiler =
+        attachedCompilerOf(document.host(), input.format, document.settings(), input.confined);
+    const Settings settings =
+        compiler ? settingsForTools(document.settings(), *compiler, true) : document.settings();
     if (QString::fromStdString(options.command).trimmed().isEmpty())
         return Failure{"the test command is empty", Failure::Kind::Usage};
-    if (document.input().language() != Language::Llvm)
+    if (input.language() != Language::Llvm)
         return Failure{"a report with --test needs LLVM IR, not SPIR-V", Failure::Kind::Usage};
     const std::string extension =
         options.extension.isEmpty() ? "ll" : options.extension.section('.', -1).toLower().toStdString();
@@ -24,9 +28,15 @@ Result<ModuleTest> moduleTestOf(const Document &document, const BisectOptions &o
         converter = {llvmProgram("opt")};
         if (extension == "ll")
             converter.emplace_back("-S");
+    } else if ((extension == "s" || extension == "o") && compiler && compiler->kind == CompilerKind::Clang) {
+        converter = compiler->moduleCommand;
+        converter.insert(converter.end(), {"-Xclang", "-disable-llvm-passes", extension == "o" ? "-c" : "-S",
+                                           "-x", "ir", "-"});
     } else if ((extension == "s" || extension == "o") && !isGpu) {
-        converter = {llvmProgram("llc"), "-O" + std::to_string(settings.llcLevel()), "-relocation-model=pic",
+        converter = {llvmProgram("llc"), "-O" + std::to_string(settings.llcLevel()),
                      extension == "o" ? "-filetype=obj" : "-filetype=asm"};
+        if (!hasOption(settings.llvmOptions, "relocation-model"))
+            converter.emplace_back("-relocation-model=pic");
         std::ranges::copy(optionsForLlcOnExport(settings.llvmOptions), std::back_inserter(converter));
     } else {
         return Failure{std::string("in a report, --as takes ") +

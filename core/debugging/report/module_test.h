@@ -19,7 +19,7 @@ struct ModuleTest {
     int failingStatus = 0;    ///< The test's exit status on the module after the step.
 };
 
-/// Builds the script. Fails if the command needs a format that neither opt nor llc produces from LLVM IR.
+/// Builds the script. Fails if the command needs a format that one module cannot be compiled to.
 [[nodiscard]] Result<ModuleTest> moduleTestOf(const Document &document, const BisectOptions &options);
 
 /// Runs the test on the file `module`. After a timeout, the status is `statusOfHang`.

@@ -25,8 +25,9 @@ std::string purposeOf(const QString &name, const BugReport &report) {
     if (name == "before.bc" || name == "input.bc")
         return "as bitcode, which keeps the order of uses: " + purposeOf(name.chopped(3), report);
     if (name.startsWith("before"))
-        return report.reproducer && report.reproducer->tool == "llc" ? "the module that the back end is given"
-                                                                     : "the module before the step";
+        return report.reproducer && report.reproducer->scope == Reproducer::Scope::BackEnd
+                   ? "the module that the back end is given"
+                   : "the module before the step";
     if (name.startsWith("input"))
         return "the module that the pipeline starts from";
     if (name == "after.s")
@@ -36,7 +37,8 @@ std::string purposeOf(const QString &name, const BugReport &report) {
 
 /// Returns true if the folder has a file name that the report, its command or its reduction would use.
 bool clashes(const QDir &folder, QStringList names) {
-    names << "report.md" << "reproduce.sh" << "output.txt" << "out.ll" << "out.bc" << "out.s" << "out.spv"
+    names << "report.md" << "reproduce.sh" << "output.txt" << "out.ll" << "out.bc" << "out.s" << "out.o"
+          << "out.spv"
           << "out.spvasm" << "reduced.ll" << "reduced.bc" << "reproduce-reduced.sh" << "interesting.sh"
           << ModuleTest::fileName;
     return std::ranges::any_of(names, [&](const QString &name) {
@@ -53,7 +55,7 @@ std::string verdictOf(const BugReport &report) {
     const Reproducer &reproducer = *report.reproducer;
     const std::string same = report.sameness();
     if (!report.reproduces)
-        return "Not reproduced: no " + reproducer.tool + " command that was tried gives " + same + '.';
+        return "Not reproduced: no command that was tried gives " + same + '.';
     const std::string input = reproducer.input.name.toStdString();
     const std::string detail =
         report.isOnlyAboutUnit
@@ -68,10 +70,13 @@ std::string verdictOf(const BugReport &report) {
     case Reproducer::Scope::Prefix:
         return "Reproduced by the pipeline prefix, but not by the pass alone: " + reproducer.tool + " on " +
                input + " gives " + same + detail;
+    case Reproducer::Scope::Compiler:
+        return "Reproduced by the compiler's own pipeline, but not by the pass alone: " + reproducer.tool +
+               " on " + input + " gives " + same + detail;
     case Reproducer::Scope::BackEnd:
         break;
     }
-    return "Reproduced by the whole back end: llc on " + input + " gives " +
+    return "Reproduced by the whole back end: " + reproducer.tool + " on " + input + " gives " +
            (report.signature ? same + detail : "the same code.");
 }
 
@@ -86,7 +91,8 @@ std::string markdownOf(const BugReport &report) {
     if (!report.stepOutput.empty() && (!report.reproduces || report.output.empty()))
         text += "In irscope the step printed:\n\n" + fenced(report.stepOutput);
     if (!report.failedAttempts.empty() &&
-        (!report.reproduces || report.reproducer->scope == Reproducer::Scope::Prefix)) {
+        (!report.reproduces || report.reproducer->scope == Reproducer::Scope::Prefix ||
+         report.reproducer->scope == Reproducer::Scope::Compiler)) {
         std::string attempts;
         for (const BugReport::FailedAttempt &attempt : report.failedAttempts)
             attempts += attempt.command + "\n    " + attempt.why + '\n';

@@ -29,10 +29,14 @@ void append(Words &words, const Words &more) {
 
 class Planner {
 public:
-    Planner(const Settings &settings, const Trace &trace, StepIndex step, const FailureSignature &signature)
-        : settings_(settings), pipeline_(settings.pipeline), trace_(trace), step_(step),
+    Planner(const Settings &settings, const Trace &trace, StepIndex step, const FailureSignature &signature,
+            const std::optional<AttachedCompiler> &compiler)
+        : settings_(settings), pipeline_(settings.pipeline), compiler_(compiler), trace_(trace), step_(step),
           start_(trace[step].start), signature_(signature), stages_(pipeline_, trace),
-          kernel_(trace[start_.kernel]), path_(pathToNode(pipeline_, start_.node)) {}
+          kernel_(trace[start_.kernel]), path_(pathToNode(pipeline_, start_.node)) {
+        if (compiler)
+            settings_ = settingsForTools(settings, *compiler, stages_[step] == Stage::Generate);
+    }
 
     ReproducerPlan plan() {
         switch (stages_[step_]) {
@@ -148,13 +152,61 @@ private:
         Words texts = {printPipeline(nodes)};
         // A preset has settings, and passes of plugins, that its printed form loses.
         const Result<std::vector<PipelineElement>> typed = parsePipeline(pipeline_.source);
-        if (typed && !typed->empty() && isUnedited(pipeline_)) {
+        if (!compiler_ && typed && !typed->empty() && isUnedited(pipeline_)) {
             const std::string lowering =
                 printPipeline(passesIn({.passes = nodes}, Stage::Lower, Stage::Lower));
             texts.insert(texts.begin(), printPipeline(*typed) + (lowering.empty() ? "" : ',' + lowering));
         }
         texts.erase(std::ranges::unique(texts).begin(), texts.end());
         return texts;
+    }
+
+    /// Returns the step's number for -print-after-pass-number, which counts the passes that run.
+    [[nodiscard]] std::string passNumber() const {
+        std::uint32_t count = 0;
+        for (StepIndex step{1}; step <= step_; step = next(step))
+            count += !trace_[step].skipped() && trace_[step].start.runReason != RunReason::Edit &&
+                     trace_[trace_[step].start.pass] != "verify";
+        return std::to_string(count);
+    }
+
+    /// Returns clang's own command, which runs its whole pipeline on the module.
+    [[nodiscard]] Reproducer clangOptimising(const ModuleFile &input) const {
+        Words words = compiler_->moduleCommand;
+        if (!settings_.skips.empty())
+            append(words,
+                   {"-mllvm", "-opt-bisect=" + intervals(true), "-mllvm", "-opt-bisect-verbose=false"});
+        if (signature_.kind == FailureSignature::Kind::Invalid)
+            append(words, {"-Xclang", "-llvm-verify-each"});
+        if (signature_)
+            words.emplace_back("-fno-crash-diagnostics");
+        else
+            append(words,
+                   {"-mllvm", "-print-after-pass-number=" + passNumber(), "-mllvm", "-print-module-scope"});
+        append(words, {"-c", input.name.toStdString(), "-o", "out.o"});
+        return {Compiler, "clang", {words}, input, signature_ ? "out.o" : "out.ll", !signature_};
+    }
+
+    /// Returns a link of the module alone. It shows a failure, but other passes run than in the whole link.
+    [[nodiscard]] Reproducer lldOptimising(const ModuleFile &input) const {
+        Words words = {compiler_->program, "-shared", "--lto-O" + std::to_string(settings_.llcLevel())};
+        for (const std::string &plugin : settings_.plugins)
+            words.push_back("--load-pass-plugin=" + plugin);
+        for (const std::string &option : settings_.llvmOptions)
+            append(words, {"-mllvm", option});
+        append(words, {input.name.toStdString(), "-o", "out.o"});
+        return {Compiler, "lld", {words}, input, "out.o"};
+    }
+
+    /// rustc has no such command, since it cannot compile a module.
+    void planCompiler() {
+        const auto [text, bitcode] = irFiles("input", StepIndex::Input);
+        if (compiler_->kind == CompilerKind::Clang) {
+            plan_.candidates.push_back(clangOptimising(text));
+            plan_.candidates.push_back(clangOptimising(bitcode));
+        } else if (compiler_->kind == CompilerKind::Lld && signature_) {
+            plan_.candidates.push_back(lldOptimising(bitcode));
+        }
     }
 
     void planOpt() {
@@ -173,6 +225,8 @@ private:
         plan_.candidates.push_back(opt(OnePass, passes, bitcode));
         if (hasGlobalsAa && start_.level != Level::Module)
             plan_.candidates.push_back(opt(OnePass, "require<globals-aa>," + passes, bitcode));
+        if (compiler_)
+            planCompiler();
         static const QRegularExpression preset("(default|lto|lto-pre-link)<O");
         for (const ModuleFile &input : irFiles("input", StepIndex::Input))
             for (const std::string &prefix : prefixes())
@@ -215,6 +269,24 @@ private:
         return {BackEnd, "llc", {words}, input, "out.s"};
     }
 
+    /// Returns clang's own command, with only its code generator running.
+    [[nodiscard]] Reproducer clangGenerating(const ModuleFile &input) const {
+        Words words = compiler_->moduleCommand;
+        append(words, {"-fno-lto", "-Xclang", "-disable-llvm-passes"});
+        if (signature_ && settings_.verifyEach)
+            append(words, {"-mllvm", "-verify-machineinstrs"});
+        if (!signature_)
+            append(words, {"-mllvm", "-print-before=" + trace_[start_.pass], "-mllvm",
+                           "-print-after=" + trace_[start_.pass]});
+        if (!signature_ && start_.level >= Level::Function)
+            append(words, {"-mllvm", "-filter-print-funcs=" + trace_[start_.unit]});
+        // Some errors come only from the object writer.
+        const QString output = signature_ ? "out.o" : "out.s";
+        append(words, signature_ ? Words{"-fno-crash-diagnostics", "-c"} : Words{"-S"});
+        append(words, {input.name.toStdString(), "-o", output.toStdString()});
+        return {BackEnd, "clang", {words}, input, output};
+    }
+
     void planLlc() {
         const bool isGpu = settings_.target.isGpu();
         const std::array<ModuleFile, 2> inputs = irFiles("before", lastBefore(Stage::Generate));
@@ -223,6 +295,9 @@ private:
                             : ModuleFile{"after.s", lastStep, ExportFormat::Assembly};
         for (const ModuleFile &input : inputs)
             plan_.candidates.push_back(isGpu ? llcForSpirv(input) : llcForMachine(input));
+        if (compiler_ && compiler_->kind == CompilerKind::Clang)
+            for (const ModuleFile &input : inputs)
+                plan_.candidates.push_back(clangGenerating(input));
     }
 
     [[nodiscard]] Reproducer spirvOpt(Reproducer::Scope scope, StepIndex from, const QString &name) const {
@@ -251,8 +326,9 @@ private:
             plan_.candidates.push_back(spirvOpt(Prefix, first, "input.spv"));
     }
 
-    const Settings &settings_;
+    Settings settings_; ///< As opt and llc need them.
     const Pipeline &pipeline_;
+    const std::optional<AttachedCompiler> &compiler_;
     const Trace &trace_;
     StepIndex step_;
     const StepStart &start_;
@@ -277,7 +353,7 @@ std::string Reproducer::text(const FailureSignature &signature) const {
                     ' ';
         text += shellJoin(command);
     }
-    return text;
+    return printsOutput ? text + " 2>" + output.toStdString() : text;
 }
 
 void Reproducer::limitTo(const std::string &intervals) {
@@ -296,8 +372,9 @@ bool Reproducer::addOwnPlugin() {
 }
 
 ReproducerPlan planReproducers(const Settings &settings, const Trace &trace, StepIndex step,
-                               const FailureSignature &signature) {
-    return Planner(settings, trace, step, signature).plan();
+                               const FailureSignature &signature,
+                               const std::optional<AttachedCompiler> &compiler) {
+    return Planner(settings, trace, step, signature, compiler).plan();
 }
 
 std::string llvmProgram(const std::string &name) {

@@ -1,6 +1,7 @@
-/// Plans the opt, llc or spirv-opt commands that may reproduce a step without irscope, best candidate first.
+/// Plans the commands that may reproduce a step without irscope, best candidate first.
 #pragma once
 
+#include "debugging/report/attached_compiler.h"
 #include "debugging/report/failure_signature.h"
 #include "protocol/request.h"
 
@@ -15,13 +16,14 @@ struct ModuleFile {
 };
 
 struct Reproducer {
-    enum class Scope : std::uint8_t { OnePass, Prefix, BackEnd };
+    enum class Scope : std::uint8_t { OnePass, Prefix, BackEnd, Compiler };
 
     Scope scope = Scope::OnePass;
-    std::string tool;                               ///< "opt", "llc" or "spirv-opt".
+    std::string tool;                               ///< "opt", "llc", "spirv-opt", "clang" or "lld".
     std::vector<std::vector<std::string>> commands; ///< Run in order, until one fails.
     ModuleFile input;
     QString output;
+    bool printsOutput = false; ///< The output is what the last command writes to standard error.
 
     /// Returns the shell command to run in the folder of `input`, with a time or memory limit if needed.
     [[nodiscard]] std::string text(const FailureSignature &signature) const;
@@ -38,7 +40,8 @@ struct ReproducerPlan {
 };
 
 [[nodiscard]] ReproducerPlan planReproducers(const Settings &settings, const Trace &trace, StepIndex step,
-                                             const FailureSignature &signature);
+                                             const FailureSignature &signature,
+                                             const std::optional<AttachedCompiler> &compiler);
 
 /// Returns the path of a tool of the LLVM that irscope is built with, or its short name if PATH finds it.
 [[nodiscard]] std::string llvmProgram(const std::string &name);

@@ -5,12 +5,16 @@
 #include "pipeline/edit.h"
 #include "pipeline/explanations.h"
 #include "pipeline/spirv_flags.h"
+#include "pipeline/stages.h"
 #include "pipeline/text.h"
 #include "protocol/input_detection.h"
-#include "toolchain/clang.h"
+#include "toolchain/commands/tool_options.h"
 #include "toolchain/glslang.h"
 
+#include <QDir>
 #include <QFileInfo>
+
+#include <algorithm>
 
 namespace irscope {
 namespace {
@@ -60,14 +64,84 @@ bool runsOwnPasses(const Pipeline &pipeline) {
     return found;
 }
 
+/// Returns true if the run differs from what the compiler does by itself.
+bool isEdited(const Settings &settings) {
+    bool hasDisabled = false;
+    forEachNode(settings.pipeline.passes, [&](const PassNode &node) { hasDisabled |= !node.enabled; });
+    return hasDisabled || !isUnedited(settings.pipeline) || !settings.skips.empty() ||
+           !settings.edits.empty() || !settings.isolation.function.empty() || settings.stripOptnone;
+}
+
+/// Spells out the passes, since opt's preset of the same name differs. Those that write the output are left
+/// out.
+std::string compilersPipelineText(const Pipeline &pipeline) {
+    std::vector<PassNode> passes = passesIn(pipeline, Stage::Optimise, Stage::Optimise);
+    std::erase_if(passes, [](const PassNode &node) { return node.required; });
+    return printPipeline(passes);
+}
+
+CompilerKind kindOf(const Input &input, const std::vector<std::string> &command) {
+    return input.format == Input::Format::Rust ? CompilerKind::Rustc : compilerKindOf(command.front());
+}
+
+/// Returns the compiler's command. A source file without one of its own gets irscope's headers, as in a run.
+std::vector<std::string> withOwnHeaders(const Input &input, const Settings &settings) {
+    std::vector<std::string> command = compilerCommand(input, settings);
+    const QString headers =
+        QDir::cleanPath(QFileInfo(workerPath()).canonicalPath() + "/../share/irscope/include");
+    if (settings.command.empty() && kindOf(input, command) != CompilerKind::Rustc)
+        command.insert(command.begin() + 1, {"-isystem", headers.toStdString()});
+    return command;
+}
+
+/// Returns the command as shell text, with the folder and the environment that it needs.
+std::string inItsFolder(const std::vector<std::string> &command, const Input &input,
+                        const Settings &settings) {
+    const bool namesRelativeSource = !input.path.empty() && std::ranges::count(command, input.path) == 0;
+    const std::string folder = settings.directory.empty() && namesRelativeSource
+                                   ? QDir::currentPath().toStdString()
+                                   : settings.directory;
+    return (folder.empty() ? "" : shellJoin({"cd", folder}) + " && ") +
+           (settings.environment.empty() ? "" : "env " + shellJoin(settings.environment) + ' ') +
+           shellJoin(command);
+}
+
+OptCommand compilersOwnCommand(const Input &input, const Settings &settings, HostKind host) {
+    OptCommand command;
+    std::vector<std::string> words = withOwnHeaders(input, settings);
+    const CompilerKind kind = kindOf(input, words);
+    for (const std::string &plugin : settings.plugins)
+        if (kind == CompilerKind::Rustc)
+            command.inexact.push_back("rustc does not load the plugin " + plugin);
+        else if (kind == CompilerKind::Lld)
+            words.push_back("--load-pass-plugin=" + plugin);
+        else if (host == HostKind::Linker)
+            words.insert(words.begin() + 1, {"-Xlinker", "--load-pass-plugin=" + plugin});
+        else
+            words.insert(words.begin() + 1, "-fpass-plugin=" + plugin);
+    if (isEdited(settings))
+        command.inexact.emplace_back("the command runs the passes and steps that are left out here");
+    if (settings.codegenLevel != Settings::defaultLevel)
+        command.inexact.emplace_back("the compiler generates code at its own level");
+    command.text = inItsFolder(words, input, settings);
+    return command;
+}
+
 } // namespace
 
-OptCommand optCommand(const Input &input, const Settings &settings) {
+OptCommand optCommand(const Input &input, const Settings &settings, HostKind host) {
     if (input.language() == Language::Spirv)
         return spirvOptCommand(input, settings);
+    // No front end makes the module of a link, so there is nothing to give to opt.
+    if (host == HostKind::Linker || host == HostKind::Log ||
+        (host == HostKind::Compiler && !isEdited(settings)))
+        return compilersOwnCommand(input, settings, host);
     OptCommand command;
+    const bool isAttached = host == HostKind::Compiler;
     const Pipeline &pipeline = settings.pipeline;
-    const std::string passes = currentText(pipeline);
+    const std::string passes = isAttached ? compilersPipelineText(pipeline) : currentText(pipeline);
+    if (isAttached)
+        command.inexact.emplace_back("opt lacks the compiler's tuning of passes and its target options");
     if (settings.target.isGpu())
         command.inexact.push_back("the command stops before the stages of the target " +
                                   settings.target.name);
@@ -107,10 +181,19 @@ OptCommand optCommand(const Input &input, const Settings &settings) {
         opt.push_back("-mattr=" + settings.features);
     const std::string triple = requestedTriple(input, settings);
     if (input.isSource()) {
-        std::vector<std::string> clang = clangArguments(
-            input, settings, triple, QFileInfo(workerPath()).canonicalFilePath().toStdString());
-        clang.insert(clang.begin(), "clang-22");
-        command.text = shellJoin(clang) + " | ";
+        Settings forFrontEnd = settings;
+        forFrontEnd.llvmOptions.clear();
+        const std::vector<std::string> compiler = withOwnHeaders(input, forFrontEnd);
+        const CompilerKind kind = kindOf(input, compiler);
+        command.text = inItsFolder(frontEndCommand(compiler, kind), input, settings) + " | ";
+        if (isAttached) {
+            const ToolOptions carried = toolOptionsOf(compiler, kind, false, settings.directory);
+            for (const std::string &plugin : carried.plugins)
+                opt.push_back("-load-pass-plugin=" + plugin);
+            opt.insert(opt.end(), carried.llvm.begin(), carried.llvm.end());
+        }
+        if (!settings.module.empty())
+            command.inexact.push_back("the command does not pick out the module " + settings.module);
     } else if (!triple.empty()) {
         opt.push_back("-mtriple=" + triple);
         command.inexact.emplace_back(

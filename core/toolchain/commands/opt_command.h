@@ -1,4 +1,4 @@
-/// Builds the shell command that reproduces a run with `opt`, or with `spirv-opt` for SPIR-V.
+/// Builds the shell command that reproduces a run: the compiler's own, else `opt`, or `spirv-opt` for SPIR-V.
 #pragma once
 
 #include "protocol/settings.h"
@@ -10,6 +10,8 @@ struct OptCommand {
     std::vector<std::string> inexact; ///< Each way in which the command may give another result than irscope.
 };
 
-[[nodiscard]] OptCommand optCommand(const Input &input, const Settings &settings);
+/// `host` is the program that ran the passes.
+[[nodiscard]] OptCommand optCommand(const Input &input, const Settings &settings,
+                                    HostKind host = HostKind::Worker);
 
 } // namespace irscope

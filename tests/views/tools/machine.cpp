@@ -113,7 +113,9 @@ private slots:
         QTest::keyClick(features->completer()->popup(), Qt::Key_Escape);
         QTest::keyClicks(cpu->lineEdit(), "haswell");
         QTest::keyClick(cpu->completer()->popup(), Qt::Key_Escape);
-        QTest::keyClick(user.find<QComboBox>("codegenLevel"), Qt::Key_Up);
+        QVERIFY(user.find<QComboBox>("codegenLevel")->currentText().startsWith("Default"));
+        QTest::keyClick(user.find<QComboBox>("codegenLevel"), Qt::Key_Down);
+        QTest::keyClick(user.find<QComboBox>("codegenLevel"), Qt::Key_Down);
         QTest::keyClick(user.find<QComboBox>("codegenLevel"), Qt::Key_Return);
         user.settle();
         const Settings &settings = user.window->document.settings();

@@ -8,8 +8,6 @@
 #include <QAction>
 #include <QBoxLayout>
 #include <QComboBox>
-#include <QDir>
-#include <QFileInfo>
 #include <QFormLayout>
 #include <QHeaderView>
 #include <QLabel>
@@ -28,10 +26,6 @@ enum Column : std::uint8_t { StepColumn, PassColumn, UnitColumn, VerdictColumn, 
 constexpr int stepRole = Qt::UserRole;
 constexpr int outputRole = Qt::UserRole + 1;
 constexpr const char *commandKey = "bisect/command";
-
-QString folderOf(const Input &input) {
-    return input.path.empty() ? QDir::currentPath() : QFileInfo(QString::fromStdString(input.path)).path();
-}
 
 StepIndex stepOf(const QTreeWidgetItem &row) {
     return StepIndex{row.data(StepColumn, stepRole).toUInt()};
@@ -80,6 +74,7 @@ BisectDialog::BisectDialog(Workbench &workbench, QAction *saveReport)
     connect(&workbench.document, &Document::opened, this, &BisectDialog::clearResults);
     connect(&workbench.document, &Document::runStarted, this, &BisectDialog::clearResults);
     connect(&workbench.document, &Document::settingsChanged, this, &BisectDialog::offerFormats);
+    connect(&workbench.document, &Document::hostChanged, this, &BisectDialog::offerFormats);
     offerFormats();
 }
 
@@ -109,20 +104,27 @@ void BisectDialog::makeForm() {
 
 void BisectDialog::offerFormats() {
     const Document &document = workbench_.document;
-    folder_->setText(folderOf(document.input()));
+    folder_->setText(inputFolderOf(document));
     const QString usual = defaultBisectExtension(document);
-    command_->setPlaceholderText(usual == "spv" ? "./run-shader {}" : "clang-22 {} -o /tmp/try && /tmp/try");
+    command_->setPlaceholderText(usual == "spv"                    ? "./run-shader {}"
+                                 : usual == commandOutputExtension ? "{} --self-test"
+                                                                   : "clang-22 {} -o /tmp/try && /tmp/try");
     const QList<std::pair<QString, QString>> ir = {{"ll", tr("LLVM IR")}, {"bc", tr("LLVM bitcode")}};
     QList<std::pair<QString, QString>> formats = {{"spv", tr("SPIR-V")}, {"spvasm", tr("SPIR-V assembly")}};
     if (usual != "spv")
         formats = ir + decltype(ir){{"s", tr("Assembly")}, {"o", tr("Object file")}} + formats;
     else if (document.input().language() == Language::Llvm)
         formats += ir;
+    if (hasCommandOutput(document))
+        formats.insert(usual == commandOutputExtension ? 0 : formats.size(),
+                       {commandOutputExtension, tr("The command's output")});
     if (format_->count() == formats.size() && format_->itemData(0) == usual)
         return;
+    const QVariant chosen = format_->itemData(0) == usual ? format_->currentData() : QVariant();
     format_->clear();
     for (const auto &[extension, name] : formats)
         format_->addItem(QStringLiteral("%1 (.%2)").arg(name, extension), extension);
+    format_->setCurrentIndex(std::max(format_->findData(chosen), 0));
 }
 
 void BisectDialog::present() {
@@ -138,7 +140,7 @@ void BisectDialog::start() {
     QSettings().setValue(commandKey, command_->text());
     BisectOptions options{.command = command_->text().toStdString(),
                           .extension = format_->currentData().toString(),
-                          .folder = folderOf(workbench_.document.input())};
+                          .folder = inputFolderOf(workbench_.document)};
     if (seconds_->value() > 0)
         options.seconds = seconds_->value();
     task_ = search(std::move(options));

@@ -26,7 +26,7 @@ void addBisecting(Workbench &workbench) {
     const auto add = [&](const char *name, const QString &title, const QString &tip) {
         QAction *action = named(name, workbench.menu(Workbench::Menu::Investigate).addAction(title));
         action->setToolTip(tip);
-        workbench.requireInput(action, Capability::Rerun);
+        workbench.requireInput(action, Capability::Export);
         return action;
     };
     QAction *bisect = add("bisect", QObject::tr("Which pass &breaks it?…"),

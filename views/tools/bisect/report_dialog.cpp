@@ -28,13 +28,9 @@ namespace {
 
 constexpr std::size_t maxShownBytes = std::size_t{64} << 10;
 
-QDir folderOf(const Input &input) {
-    return input.path.empty() ? QDir::current() : QFileInfo(QString::fromStdString(input.path)).dir();
-}
-
-QString usualFolder(const Input &input) {
-    const QString stem = QFileInfo(QString::fromStdString(input.path)).completeBaseName();
-    return folderOf(input).filePath(stem.isEmpty() ? "bug-report" : stem + "-bug-report");
+QString usualFolder(const Document &document) {
+    const QString stem = QFileInfo(QString::fromStdString(document.input().path)).completeBaseName();
+    return QDir(inputFolderOf(document)).filePath(stem.isEmpty() ? "bug-report" : stem + "-bug-report");
 }
 
 } // namespace
@@ -61,7 +57,7 @@ ReportDialog::ReportDialog(Workbench &workbench)
             [this] { QDesktopServices::openUrl(QUrl::fromLocalFile(report_->folder)); });
     connect(&workbench.document, &Document::opened, this, [this] {
         runReplaced();
-        folder_->setText(usualFolder(workbench_.document.input()));
+        folder_->setText(usualFolder(workbench_.document));
     });
     connect(&workbench.document, &Document::runStarted, this, &ReportDialog::runReplaced);
     connect(&workbench.selection, &Selection::traceReplaced, this, &ReportDialog::showStep);
@@ -74,7 +70,7 @@ void ReportDialog::makeForm() {
     form_->addRow(tr("Step:"), hbox({step_, {title_, 1}}));
 
     setNames(*folder_, "reportFolder", tr("Folder"));
-    folder_->setText(usualFolder(workbench_.document.input()));
+    folder_->setText(usualFolder(workbench_.document));
     auto *choose = new QPushButton(tr("&Browse…"));
     choose->setAutoDefault(false);
     save_->setDefault(true);
@@ -116,7 +112,7 @@ void ReportDialog::showStep() {
 
 void ReportDialog::browse() {
     auto *dialog = deletedOnClose(
-        new QFileDialog(this, tr("The folder for the report"), folderOf(workbench_.document.input()).path()));
+        new QFileDialog(this, tr("The folder for the report"), inputFolderOf(workbench_.document)));
     dialog->setFileMode(QFileDialog::Directory);
     dialog->setOption(QFileDialog::ShowDirsOnly);
     connect(dialog, &QFileDialog::fileSelected, folder_, &QLineEdit::setText);
@@ -127,10 +123,10 @@ void ReportDialog::save() {
     report_.reset();
     text_->clear();
     const QString folder = folder_->text();
-    task_ = saveBugReport(workbench_.document, StepIndex{static_cast<std::uint32_t>(step_->value())},
-                          folder.isEmpty() ? folder
-                                           : folderOf(workbench_.document.input()).absoluteFilePath(folder),
-                          [this](const QString &text) { showProgress(text); });
+    task_ = saveBugReport(
+        workbench_.document, StepIndex{static_cast<std::uint32_t>(step_->value())},
+        folder.isEmpty() ? folder : QDir(inputFolderOf(workbench_.document)).absoluteFilePath(folder),
+        [this](const QString &text) { showProgress(text); });
     enableButtons();
     task_.start([this](const Result<BugReport> &report) { showReport(report); });
 }

@@ -63,8 +63,11 @@ ProcessorDialog::ProcessorDialog(const Settings &settings, QWidget *parent)
     cpu_->setCurrentText(QString::fromStdString(settings.cpu));
     features_->setPlaceholderText(tr("+name or -name, with commas between"));
     features_->setText(QString::fromStdString(settings.features));
-    level_->addItems({tr("0: none"), tr("1: less"), tr("2: default"), tr("3: aggressive")});
-    level_->setCurrentIndex(settings.codegenLevel);
+    level_->addItem(tr("Default: the compiler's level, or 2 for IR"), int{Settings::defaultLevel});
+    int level = 0;
+    for (const QString &name : {tr("0: none"), tr("1: less"), tr("2: normal"), tr("3: aggressive")})
+        level_->addItem(name, level++);
+    level_->setCurrentIndex(level_->findData(int{settings.codegenLevel}));
     note_->setTextFormat(Qt::PlainText);
     note_->setWordWrap(true);
     auto *buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
@@ -115,7 +118,7 @@ void ProcessorDialog::showNames() {
 void ProcessorDialog::applyTo(Settings &settings) const {
     settings.cpu = cpu_->currentText().trimmed().toStdString();
     settings.features = features_->text().remove(' ').toStdString();
-    settings.codegenLevel = level_->currentIndex();
+    settings.codegenLevel = static_cast<std::uint8_t>(level_->currentData().toInt());
 }
 
 } // namespace
