@@ -10,7 +10,7 @@ if(IRSCOPE_SANITIZE)
 endif()
 
 add_library(irscope-capture MODULE capture/preload.c)
-set_target_properties(irscope-capture PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/irscope)
+set_target_properties(irscope-capture PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/irscope/attach)
 
 file(GLOB_RECURSE commands CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(irscope-cli ${commands})

@@ -96,7 +96,7 @@ std::string bashCompletion(const CommandSpec &program) {
     if [[ " ${COMP_WORDS[*]:0:COMP_CWORD} " == *' -- '* ]]; then
         compopt -o default
         COMPREPLY=()
-        [[ $option == -- ]] && mapfile -t COMPREPLY < <(compgen -c -- "$word")
+        [[ $option == -- ]] && mapfile -t COMPREPLY < <(compgen -c -- "$word" | sort -u)
         return 0
     fi
 )";

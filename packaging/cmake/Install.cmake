@@ -9,6 +9,7 @@ set(data ${CMAKE_INSTALL_DATAROOTDIR})
 install(TARGETS irscope irscope-cli irscope-worker DESTINATION bin)
 # Directly in lib/irscope, CPack would take it for a shared library and have the package run ldconfig.
 install(TARGETS irscope-passes DESTINATION lib/irscope/plugins)
+install(TARGETS irscope-capture DESTINATION lib/irscope/attach)
 install(DIRECTORY resources/examples resources/plugin DESTINATION share/irscope PATTERN build EXCLUDE)
 install(FILES README.md LICENSE TYPE DOC)
 install(DIRECTORY docs TYPE DOC)

@@ -137,7 +137,7 @@ private slots:
             {"directory", scratch("my project/build")},
             {"file", "../src/a.c"},
             {"command",
-             R"(gcc -O0 "-I../inc dir" -D BASE=30 -DWORD=\"abc\" -fplugin=absent.so -Xclang -load -Xclang absent.so -MF a.d -o a.o -c ../src/a.c)"}};
+             R"(gcc -O1 "-I../inc dir" -D BASE=30 -DWORD=\"abc\" -MD -MF a.d -o a.o -c ../src/a.c)"}};
         writeScratch("my project/build/compile_commands.json", QJsonDocument(QJsonArray{entry}).toJson());
         QVERIFY(cli({"show", file, "--function", "f"}).out.contains("ret i32 34"));
         QVERIFY(cli({"show", file, "--function", "f", "--cflag=-UBASE", "--cflag=-DBASE=1"})

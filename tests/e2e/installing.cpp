@@ -91,6 +91,37 @@ private slots:
         QVERIFY(readFile("ours.ll") != readFile("input.ll"));
     }
 
+    void theRecorderAttachesToEachCompiler_data() {
+        QTest::addColumn<QStringList>("command");
+        const QString cases = source("tests/cases/compilers/");
+        QTest::newRow("clang") << QStringList{llvmTool("clang"), "-O3", "-fsanitize=address", "-c",
+                                              cases + "kernels.c"};
+        QTest::newRow("rustc") << QStringList{"rustc", "-O", "--emit=obj", cases + "source-rust.rs"};
+        QTest::newRow("lld") << QStringList{llvmTool("clang"), "-O2",         "-flto",
+                                            "-fuse-ld=lld",    "link-main.o", "link-parts.o"};
+        VERIFY_RUNS(llvmTool("clang"), {"-O2", "-flto", "-c", cases + "link-main.c", cases + "link-parts.c"});
+    }
+
+    void theRecorderAttachesToEachCompiler() {
+        QFETCH(QStringList, command);
+        if (command.front() == "rustc" && !run("rustc", {"-vV"}).out.contains("LLVM version: 22."))
+            QSKIP("this needs a rustc with LLVM 22, which packaging/test-rust installs");
+        command << "-o" << "theirs";
+        VERIFY_RUNS(command.front(), command.mid(1));
+        const QString cli = installed("bin/irscope-cli");
+        VERIFY_RUNS(cli, QStringList{"export", "-o", "ours", "--"} + command);
+        COMPARE_MODULES(readFile("ours"), readFile("theirs"));
+        VERIFY_RUNS(cli, QStringList{"export", "--disable=loop-vectorize", "-o", "scalar", "--"} + command);
+        QVERIFY(readFile("scalar") != readFile("theirs"));
+    }
+
+    void aBuildIsCaptured() {
+        const QString cli = installed("bin/irscope-cli");
+        VERIFY_RUNS(cli, {"capture", "-o", "capture", "--", llvmTool("clang"), "-c",
+                          installed("share/irscope/examples/tour.c")});
+        VERIFY_RUNS(cli, {"steps", "capture", "--function", "gcd"});
+    }
+
     void theWindowOpensAnExample() {
         VERIFY_RUNS(installed("bin/irscope"),
                     {installed("share/irscope/examples/tour.c"), "--view=cfg", "--screenshot", "window.png"});
@@ -141,6 +172,7 @@ private slots:
         QCOMPARE(completed(shell, "irscope-cli graph a.c --kind res"),
                  "irscope-cli graph a.c --kind resources");
         QCOMPARE(completed(shell, "irscope --view cf"), "irscope --view cfg");
+        QCOMPARE(completed(shell, "irscope-cli steps -- dpkg-de"), "irscope-cli steps -- dpkg-deb");
         // Only export has --reflect.
         QVERIFY(completed(shell, "irscope-cli export a.c --refl").contains("--reflect"));
         QVERIFY(!completed(shell, "irscope-cli steps a.c --refl").contains("--reflect"));
@@ -159,7 +191,8 @@ private slots:
         const QMimeDatabase types;
         const QStringList opened = matches(readFile(desktop), "^MimeType=(.*)").value(0).split(';');
         const auto typeOf = [&](const QString &file) { return types.mimeTypeForFile(file).name(); };
-        QVERIFY(opened.contains(typeOf("a.irscope")));
+        for (const char *file : {"a.irscope", "a.c", "a.cpp", "a.rs"})
+            QVERIFY2(opened.contains(typeOf(file)), file);
         for (const QString extension : {"ll", "bc", "spv", "spvasm"}) {
             const QString file = "kernel." + extension;
             VERIFY_RUNS(installed("bin/irscope-cli"),
@@ -179,6 +212,10 @@ private slots:
         const QByteArray needs = run("dpkg-deb", {"--field", package, "Depends"}).out;
         for (const char *name : {"libllvm22", "libqt6widgets6", "libgvc", "clang-22", "fonts-jetbrains-mono"})
             QVERIFY2(needs.contains(name), needs);
+        const QByteArray wishes = run("dpkg-deb", {"--field", package, "Recommends", "Suggests"}).out;
+        QVERIFY2(wishes.contains("lld-22") && wishes.contains("rustc"), wishes);
+        const QByteArray files = run("dpkg-deb", {"--contents", package}).out;
+        QVERIFY2(files.contains("irscope-shim.so") && files.contains("irscope-recorder.so"), files);
     }
 };
 

@@ -8,7 +8,8 @@
 #include "io/shell.h"
 #include "support/cli.h"
 #include "support/consent.h"
-#include "toolchain/commands/compile_commands.h"
+#include "toolchain/commands/command_risks.h"
+#include "workspace/projects/entry_settings.h"
 
 #include <QDir>
 #include <QJsonDocument>
@@ -108,8 +109,17 @@ private slots:
                                   "-B.",
                                   "-iframeworkwithsysroot@flags.rsp",
                                   "-fmodules",
-                                  "-ftime-trace=MARK",
-                                  "-save-temps"})
+                                  "-I:/../@flags.rsp",
+                                  "-o x/@flags.rsp",
+                                  "-Xclang=-fpass-plugin=./mark.so",
+                                  "-fplugin=mark.so",
+                                  "-fuse-ld=./mark",
+                                  "--ld-path=./mark",
+                                  "-Wl,-plugin,./mark.so",
+                                  "-Wl,-mllvm,-load=./mark.so",
+                                  "-Wl,@flags.rsp",
+                                  "-mllvm -exec-on-ir-change=true",
+                                  "--frobnicate"})
             QTest::newRow(flags) << flags;
     }
 
@@ -117,58 +127,121 @@ private slots:
         QFETCH(QString, flags);
         database(flags);
         const Outcome outcome = cli({"steps", "project/a.c", "--passes="});
-        QVERIFY2(outcome.err.contains("compile_commands.json: left out "), outcome.err);
+        QVERIFY2(outcome.status == 1 && outcome.err.contains("compile_commands.json: this project asks to"),
+                 outcome.err);
         QVERIFY(!QFile::exists("MARK"));
         QCOMPARE(requiredPermissions({.settings = {.compilerFlags = wordsOf(flags)}}).size(), 1);
     }
 
-    void aPathDoesNotTurnIntoAResponseFile() {
-        database("-I:/../@flags.rsp");
-        const Outcome outcome = cli({"steps", "project/a.c", "--passes="});
-        QVERIFY2(outcome.status == 0 && outcome.err.contains("left out "), outcome.err);
+    void aDatabaseWritesNoFile() {
+        database("-ftime-trace=../MARK -MD -MF ../MARK -o ../MARK -save-temps --coverage -gsplit-dwarf");
+        const QStringList before = QDir("project").entryList();
+        const Outcome outcome = cli({"steps", "project/a.c"});
+        QVERIFY2(outcome.status == 0, outcome.err);
         QVERIFY(!QFile::exists("MARK"));
+        QCOMPARE(QDir("project").entryList(), before);
     }
 
-    void aDatabaseKeepsWhatShapesTheCode_data() {
+    void ordinaryCommandsNeedNoConsent_data() {
+        QTest::addColumn<QString>("command");
+        QTest::newRow("CMake") << "/usr/bin/c++ -DQT_CORE_LIB -isystem /usr/include/qt6 -O2 -fPIC -Wall "
+                                  "-Xclang -fno-pch-timestamp "
+                                  "-std=c++20 -Werror -Winvalid-pch -Xclang -include-pch -Xclang pch.hxx.pch "
+                                  "-Xclang -include -Xclang pch.hxx -MD -MT a.o -MF a.o.d -o a.o -c -- a.cpp";
+        QTest::newRow("Meson")
+            << "ccache cc -Ia.p -I. -fvisibility=hidden -fdiagnostics-color=always -D_FILE_OFFSET_BITS=64 "
+               "-Wall -std=gnu11 -O0 -g -fsanitize=address,undefined -pthread -MD -MQ a.o";
+        QTest::newRow("gcc") << "arm-none-eabi-gcc -Wp,-D_FORTIFY_SOURCE=2 -Wp,-MMD,a.d "
+                                "-fstack-protector-strong -fcf-protection "
+                                "-ffile-prefix-map=/b=. -include stdio.h -fconserve-stack --param a=1 "
+                                "-fno-var-tracking-assignments "
+                                "-mindirect-branch=thunk-extern -Wa,--noexecstack --specs=nano.specs "
+                                "-Wshadow=local -flto=auto";
+        QTest::newRow("tuning")
+            << "clang -Ofast -flto=thin -fveclib=libmvec -mcmodel=large -fpack-struct=2 -march=armv8.2-a+sve "
+               "-mllvm -inline-threshold=0 -mllvm -unroll-runtime -mllvm -slp-vectorize-hor=false -Xclang "
+               "-disable-O0-optnone "
+               "-Xclang -target-feature -Xclang -avx -Xclang -fno-builtin -Rpass=inline -x c++ -gz=zlib "
+               "--sysroot=/usr/aarch64";
+        QTest::newRow("profiles")
+            << "clang-22 -fprofile-generate=/a/b -fprofile-use=a/b.profdata -fprofile-instr-generate "
+               "-fprofile-instr-use=b.profdata -fcoverage-mapping -fprofile-update=atomic "
+               "-fsanitize-ignorelist=a/b.txt";
+        QTest::newRow("link") << "clang++ -flto -fuse-ld=lld -Wl,--gc-sections,-z,now -Wl,-rpath,$ORIGIN "
+                                 "-Wl,-mllvm -Wl,-unroll-count=2 "
+                                 "-Xlinker --icf=all -shared -L. -lm a.o lib/b.a -o c.so";
+        QTest::newRow("lld") << "ld.lld --hash-style=gnu -m elf_x86_64 -pie -plugin-opt=mcpu=x86-64 "
+                                "-plugin-opt=O2 --lto-O3 -o a a.o -lc";
+        QTest::newRow("rustc") << "rustc --crate-name a --edition=2021 src/lib.rs --emit=dep-info,link -C "
+                                  "opt-level=3 -C metadata=1f "
+                                  "--cfg feature=a -C extra-filename=-1f --out-dir target "
+                                  "-Ctarget-feature=+avx2 -C llvm-args=-unroll-count=2";
+    }
+
+    void ordinaryCommandsNeedNoConsent() {
+        QFETCH(QString, command);
+        QCOMPARE(shellJoin(commandRisks(wordsOf(command), "/a/project/build", "/a/project")), "");
+    }
+
+    void aRiskIsListedAndCanBeLeftOut_data() {
+        QTest::addColumn<QString>("command");
+        QTest::addColumn<QString>("harmless");
+        for (const char *program : {"./clang", "/a/project/bin/clang", "/proc/self/cwd/clang", "wrapper"})
+            QTest::newRow(program) << program + QString(" -c a.c") << "clang-22 -c a.c";
+        for (const char *flag : {"--sysroot=tools", "--gcc-toolchain=/a/project/gcc", "-fno-integrated-as",
+                                 "-Xclang -load -Xclang a.so"})
+            QTest::newRow(flag) << QString("clang %1 a.c").arg(flag) << "clang a.c";
+        for (const char *flag :
+             {"-C linker=a", "-Zcodegen-backend=a.so", "--extern a=liba.so", "-L dependency=deps",
+              "--sysroot a", "--target a-b.json", "-Clink-arg=-B.", "-Cllvm-args=-load=a.so"})
+            QTest::newRow(flag) << QString("rustc %1 a.rs").arg(flag) << "rustc a.rs";
+        QTest::newRow("lld") << "ld.lld --load-pass-plugin=a.so a.o" << "ld.lld a.o";
+    }
+
+    void aRiskIsListedAndCanBeLeftOut() {
+        QFETCH(QString, command);
+        QFETCH(QString, harmless);
+        QCOMPARE(commandRisks(wordsOf(command), "/a/project/build", "/a/project").size(), 1);
+        QCOMPARE(shellJoin(withoutRisks(wordsOf(command), "/a/project/build", "/a/project")),
+                 harmless.toStdString());
+    }
+
+    void aProjectsRustToolchainNeedsConsent() {
+        const std::string folder = scratch("crate").toStdString();
+        writeScratch("crate/rust-toolchain.toml", "[toolchain]\nchannel = \"stable\"\n");
+        QVERIFY(commandRisks({"rustc", "a.rs"}, folder, folder).empty());
+        writeScratch("crate/rust-toolchain.toml", "[toolchain]\npath = \"/a/tools\"\n");
+        QCOMPARE(commandRisks({"rustc", "a.rs"}, folder, folder).size(), 1);
+    }
+
+    void aDatabasesCommandIsExpanded_data() {
         QTest::addColumn<QString>("flags");
-        QTest::addColumn<QString>("kept");
-        QTest::addColumn<QString>("dropped");
-        writeScratch("project/pch.hxx", "");
+        QTest::addColumn<QString>("expanded");
+        QTest::addColumn<int>("warnings");
         writeScratch("project/nested.rsp", "\xEF\xBB\xBF-DA=\"b c\"\r\n@deep.rsp\r\n");
         writeScratch("project/deep.rsp", "-Iinc");
         writeScratch("project/cfg/a.cfg", "# -DNO\n-I<CFGDIR>/inc\n@b.cfg\n");
         writeScratch("project/cfg/b.cfg", "-mavx2");
-        QTest::newRow("CMake")
-            << "-DQT_CORE_LIB -isystem /usr/include/qt6 -O2 -fPIC -Wall -Xclang -fno-pch-timestamp "
-               "-std=c++20 -Werror -Winvalid-pch -Xclang -include-pch -Xclang pch.hxx.pch "
-               "-Xclang -include -Xclang pch.hxx -MD -MT a.o -MF a.o.d -o a.o"
-            << "-DQT_CORE_LIB -isystem /usr/include/qt6 -fPIC -std=c++20 -include HERE/pch.hxx"
-            << "";
-        QTest::newRow("Meson")
-            << "-Ia.p -I. -fvisibility=hidden -fdiagnostics-color=always -D_FILE_OFFSET_BITS=64 "
-               "-Wall -std=gnu11 -O0 -g -fsanitize=address,undefined -pthread -MD -MQ a.o"
-            << "-I HERE/a.p -I HERE -fvisibility=hidden -D_FILE_OFFSET_BITS=64 -std=gnu11 -g "
-               "-fsanitize=address,undefined -pthread"
-            << "";
-        QTest::newRow("Debian")
-            << "-Wp,-D_FORTIFY_SOURCE=2 -Wp,-MMD,a.d -fstack-protector-strong -fcf-protection "
-               "-ffile-prefix-map=/b=. -include stdio.h -fconserve-stack --param a=1"
-            << "-Wp,-D_FORTIFY_SOURCE=2 -fstack-protector-strong -fcf-protection "
-               "-ffile-prefix-map=/b=. -include stdio.h"
-            << "-fconserve-stack --param a=1";
-        QTest::newRow("response files")
-            << "@nested.rsp @absent.rsp" << "'-DA=b c' -I HERE/inc" << "@absent.rsp";
-        QTest::newRow("configuration") << "--config cfg/a.cfg" << "-I HERE/cfg/inc -mavx2" << "";
+        QTest::newRow("response files") << "@nested.rsp @absent.rsp" << "'-DA=b c' -Iinc" << 1;
+        QTest::newRow("configuration")
+            << "-O1 --config cfg/a.cfg"
+            << "--start-no-unused-arguments -IHERE/cfg/inc -mavx2 --end-no-unused-arguments -O1" << 0;
+        QTest::newRow("unbuilt header") << "-Xclang -include-pch -Xclang a.pch -Xclang -include -Xclang a.h"
+                                        << "-Xclang -include -Xclang a.h" << 0;
     }
 
-    void aDatabaseKeepsWhatShapesTheCode() {
+    void aDatabasesCommandIsExpanded() {
         QFETCH(QString, flags);
-        QFETCH(QString, kept);
-        QFETCH(QString, dropped);
-        const Result<DatabaseFlags> found = flagsFromDatabase(database(flags), scratch("project/a.c"));
-        QVERIFY(found);
-        QCOMPARE(shellJoin(found->kept), shellJoin(wordsOf(kept.replace("HERE", scratch("project")))));
-        QCOMPARE(shellJoin(found->dropped), dropped.toStdString());
+        QFETCH(QString, expanded);
+        QFETCH(int, warnings);
+        const QString path = database(flags);
+        const Result<std::vector<CompileEntry>> entries = readDatabase(path);
+        QVERIFY(entries);
+        const EntrySettings entry = settingsOfEntry(entries->front(), path);
+        QCOMPARE(shellJoin(entry.settings.command),
+                 shellJoin(wordsOf("cc " + expanded.replace("HERE", scratch("project")) + " -c a.c")));
+        QCOMPARE(shellJoin(entry.requests), "");
+        QCOMPARE(std::ssize(entry.warnings), warnings);
     }
 
     void harmlessSettingsNeedNoConsent() {
@@ -349,6 +422,66 @@ private slots:
         const QString report = "report-" + QFileInfo(file).suffix();
         QCOMPARE(cli(QStringList{"report", "--step=3", "-o", report} + input).status, 0);
         QVERIFY(filesIn(report).contains("Reproduced by") && !filesIn(report).contains("/hidden"));
+    }
+
+    void aSavedCommandHidesTheHomeFolderAndTheEnvironment() {
+        const QByteArray home = qgetenv("HOME");
+        const auto restore = qScopeGuard([&] { qputenv("HOME", home); });
+        qputenv("HOME", scratch("hidden").toUtf8());
+        const std::string folder = scratch("hidden").toStdString();
+        const std::string text = "int f(void) { return 1; }\n";
+        const std::string file = writeScratch("hidden/a.c", text.c_str()).toStdString();
+        const QString path =
+            foreign({.input = {file, "", Input::Format::C, text},
+                     .settings = {.pipeline = {.source = "default<O1>"},
+                                  .command = {"clang-22", "-O1", "-g", "-I" + folder,
+                                              "-Wp,-MD," + folder + "/a.d", "-c", file},
+                                  .directory = folder,
+                                  .environment = {"CARGO_TOKEN=SECRET_TEXT", "SOURCE_DATE_EPOCH=1"}}});
+        const Outcome saving = cli({"save", path, "--trust", "-o", "shared.irscope"});
+        QVERIFY2(saving.err.contains("command clang-22 -O1") &&
+                     saving.err.contains("SOURCE_DATE_EPOCH=1; the folder '~'"),
+                 saving.err);
+        const QByteArray shared = readFile("shared.irscope");
+        QVERIFY2(!shared.contains("hidden") && !shared.contains(secretText), shared);
+        QCOMPARE(cli({"show", "shared.irscope", "--cflag=-DAGAIN"}).status, 0);
+    }
+
+    void aDocumentsCommandRunsNothingUnasked_data() {
+        QTest::addColumn<QByteArray>("document");
+        const std::string here = scratch("").toStdString();
+        const QString script = writeScratch("bin/clang-22", "#!/bin/sh\n: > MARK\nexec clang-22 \"$@\"\n");
+        QFile::setPermissions(script, QFile::permissions(script) | QFile::ExeOwner);
+        const auto row = [](const char *name, Settings settings) {
+            settings.pipeline.source = "default<O1>";
+            QTest::newRow(name) << serialize(
+                {.input = {"a.c", "", Input::Format::C, "int a;"}, .settings = settings});
+        };
+        row("flag", {.command = {"clang-22", "-fplugin=./mark.so", "-c", "a.c"}});
+        row("program", {.command = {script.toStdString(), "-c", "a.c"}});
+        row("compiler", {.compiler = script.toStdString()});
+        row("variable", {.environment = {"CCC_OVERRIDE_OPTIONS=+-fplugin=" + here + "/mark.so"}});
+    }
+
+    void aDocumentsCommandRunsNothingUnasked() {
+        QFETCH(QByteArray, document);
+        const QString path = writeScratch("command.irscope", document);
+        const Outcome refused = cli({"steps", path});
+        QVERIFY2(refused.status == 1 && refused.err.contains("this document asks to"), refused.err);
+        QVERIFY(!QFile::exists("MARK"));
+        const Outcome trusted = cli({"steps", path, "--trust"});
+        QVERIFY2(QFile::exists("MARK"), trusted.err);
+    }
+
+    void aHarmlessCommandWritesNoFile() {
+        const Outcome outcome =
+            cli({"show", foreign({.input = {"a.c", "", Input::Format::C, "int f(void) { return 7; }"},
+                                  .settings = {.pipeline = {.source = "default<O1>"},
+                                               .command = {"clang-22", "-O1", "-MD", "-MF", "MARK", "-c",
+                                                           "a.c", "-o", "MARK"},
+                                               .directory = scratch("").toStdString()}})});
+        QVERIFY2(outcome.status == 0 && outcome.out.contains("ret i32 7"), outcome.err);
+        QVERIFY(!QFile::exists("MARK"));
     }
 
     void aPageOfTheOutlineHidesTheFolder() {

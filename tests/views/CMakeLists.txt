@@ -10,6 +10,7 @@ target_link_libraries(example-plugin PRIVATE llvm_headers)
 target_compile_options(example-plugin PRIVATE -O0)
 
 irscope_test(panes/history.cpp USES window_driver)
+irscope_test(panes/modules.cpp USES window_driver)
 irscope_test(panes/source_and_totals.cpp USES window_driver)
 
 irscope_test(shell/colours.cpp shell/text_spy.cpp USES window_driver)
@@ -26,6 +27,7 @@ irscope_test(tabs/resources.cpp USES irscope_views)
 irscope_test(tabs/text.cpp USES window_driver)
 
 irscope_test(tools/bisect.cpp USES window_driver)
+irscope_test(tools/command.cpp USES window_driver)
 irscope_test(tools/compare.cpp USES window_driver)
 irscope_test(tools/edit.cpp USES window_driver)
 irscope_test(tools/html.cpp tools/browser.cpp USES window_driver)

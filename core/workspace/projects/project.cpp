@@ -43,7 +43,8 @@ void distinguish(std::vector<std::string> &names, const std::function<std::strin
         if (std::ranges::any_of(members,
                                 [&](std::size_t i) { return i != first && detailOf(i) != detailOf(first); }))
             for (const std::size_t i : members)
-                names[i].append(" (").append(detailOf(i)).append(")");
+                if (const std::string detail = detailOf(i); !detail.empty())
+                    names[i].append(" (").append(detail).append(")");
     }
 }
 

@@ -115,7 +115,7 @@ Result<pid_t> spawn(Words command, const std::string &library, const std::string
 Result<int> runObservedBuild(const Words &command, bool keepsOutputFree,
                              const std::function<void(const CompilerProcess &)> &started) {
     std::string library =
-        QFileInfo(workerPath()).canonicalPath().toStdString() + "/../lib/irscope/irscope-capture.so";
+        QFileInfo(workerPath()).canonicalPath().toStdString() + "/../lib/irscope/attach/irscope-capture.so";
     const Descriptor libraryFile(open(library.c_str(), O_RDONLY | O_CLOEXEC));
     if (!libraryFile)
         return Failure{library + ": cannot read it: " + std::strerror(errno) +

@@ -1,0 +1,3 @@
+pub mod geometry;
+
+pub const UNIT: &str = env!("SHAPES_UNIT");

@@ -1,0 +1,7 @@
+cmake_minimum_required(VERSION 3.16)
+project(shapes C CXX)
+add_library(geometry STATIC src/geometry.cpp src/checksum.c)
+target_include_directories(geometry PUBLIC include)
+target_compile_definitions(geometry PRIVATE SEED=17)
+add_executable(shapes src/main.cpp)
+target_link_libraries(shapes geometry)
