@@ -1,7 +1,7 @@
 add_library(allocations_fixture STATIC passes/allocations/fixture.cpp)
 target_link_libraries(allocations_fixture PUBLIC irscope_support)
 add_library(gpu_fixture STATIC passes/gpu/fixture.cpp)
-target_link_libraries(gpu_fixture PUBLIC irscope_support irscope_worker_spirv)
+target_link_libraries(gpu_fixture PUBLIC irscope_support irscope_worker_spirv LLVM)
 
 irscope_test(analysis/buffers.cpp USES irscope_workspace)
 irscope_test(analysis/comparison.cpp USES irscope_analysis irscope_layout)
