@@ -17,6 +17,9 @@ struct OwnedFiles : QObject, ProtectedFiles {
 /// Returns the paths of the compilation database and the --edit files.
 QStringList filesBesideInput(const RunOptions &options) {
     QStringList paths = {QString::fromStdString(options.compileCommands)};
+    for (const std::string &folder : {options.file, options.compileCommands})
+        if (!folder.empty())
+            paths << QString::fromStdString(folder + '/' + databaseFileName);
     for (const std::string &edit : options.edits)
         paths << QString::fromStdString(edit.substr(edit.find('=') + 1));
     return paths;
