@@ -137,10 +137,11 @@ Compilation::Outcome Compilation::run(const Job &job, std::optional<Handover> ha
     // The client then tells which step crashed, as it does for a step in the worker.
     if (outcome.hasStarted && !folder.has(Mark::Returned))
         exitLike(*status);
-    // The recorder has forwarded what was printed before it.
-    if (*status == 0 && !outcome.hasStarted && outcome.isAttachable == handover.has_value())
+    // What a job prints is kept, unless the recorder has forwarded it or the job will run again.
+    if (*status == 0 && (!handover || (handover->task == Task::FrontEnd && outcome.isAttachable)))
         return outcome;
     const std::string printed = llvm::StringRef(channel_.takeOutput()).rtrim().str();
+    channel_.send(record::Output{"", channel_.handOver().outputRead}); // The client must not read it again.
     if (*status == 0)
         return outcome;
     exitIfToolRanOutOfMemory(printed);
@@ -179,7 +180,6 @@ std::vector<JobModule> Compilation::listModules() {
         // No code is generated for a list, so a link that follows may fail.
         if (outcome.failure && (job.kind == Job::Kind::Cc1 || (seen.empty() && outcome.isAttachable)))
             fail(*outcome.failure);
-        (void)channel_.takeOutput(); // The job's warnings come again when it runs for its module.
         if (!outcome.isAttachable && job.kind != Job::Kind::Cc1)
             seen = {{.identifier = input_.name}};
         llvm::append_range(modules, nameModules(plan_, i, std::move(seen)));

@@ -1,6 +1,7 @@
 #include "saved_module.h"
 
 #include "worker/llvm/driver/load.h"
+#include "worker/llvm/edit/patch_function.h"
 #include "worker/llvm/internals/ir_members.h"
 
 #include <llvm/IR/Module.h>
@@ -18,17 +19,25 @@ std::vector<std::uint32_t *> suffixesOf(llvm::Module &module) {
     return suffixes;
 }
 
-void discardNames(llvm::Module &module) {
-    for (llvm::Function &function : module) {
-        for (llvm::Argument &argument : function.args())
-            argument.setName("");
-        for (llvm::BasicBlock &block : function) {
-            block.setName("");
-            for (llvm::Instruction &instruction : block)
-                instruction.setName("");
-        }
+void eraseNamedMetadata(llvm::Module &module) {
+    while (!module.named_metadata_empty())
+        module.eraseNamedMetadata(&*module.named_metadata_begin());
+}
+
+/// LLVM's move assignment leaves the cached pointer to the module flags dangling, so named metadata is
+/// copied.
+void moveContent(llvm::Module &from, llvm::Module &to) {
+    std::vector<std::pair<std::string, std::vector<llvm::MDNode *>>> lists;
+    for (llvm::NamedMDNode &list : from.named_metadata())
+        lists.emplace_back(list.getName(), std::vector<llvm::MDNode *>(list.op_begin(), list.op_end()));
+    eraseNamedMetadata(from);
+    eraseNamedMetadata(to);
+    to = std::move(from);
+    for (const auto &[name, nodes] : lists) {
+        llvm::NamedMDNode *list = to.getOrInsertNamedMetadata(name);
+        for (llvm::MDNode *node : nodes)
+            list->addOperand(node);
     }
-    module.getContext().setDiscardValueNames(true);
 }
 
 } // namespace
@@ -66,9 +75,10 @@ std::optional<Failure> restoreModule(llvm::Module &module, const std::string &sa
     llvm::StringRef identifier = llvm::StringRef(saved).split('\n').first;
     const bool hasIdentifier = identifier.consume_front("; ModuleID = '") && identifier.consume_back("'");
     (*parsed)->setModuleIdentifier(hasIdentifier ? identifier : module.getModuleIdentifier());
-    module = std::move(**parsed);
+    moveContent(**parsed, module);
     if (discardsNames)
-        discardNames(module);
+        std::ranges::for_each(module, discardNames);
+    context.setDiscardValueNames(discardsNames);
     for (auto [suffix, value] : llvm::zip(suffixesOf(module), notes.suffixes))
         *suffix = value;
     return std::nullopt;

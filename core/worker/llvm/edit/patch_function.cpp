@@ -237,4 +237,14 @@ bool isAddressUsedOutside(const llvm::BasicBlock &block) {
            });
 }
 
+void discardNames(llvm::Function &function) {
+    for (llvm::Argument &argument : function.args())
+        argument.setName("");
+    for (llvm::BasicBlock &block : function) {
+        block.setName("");
+        for (llvm::Instruction &instruction : block)
+            instruction.setName("");
+    }
+}
+
 } // namespace irscope

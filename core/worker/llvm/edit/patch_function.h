@@ -25,4 +25,8 @@ void patchFunction(llvm::Function &edited, llvm::Function &live, const ValueMatc
 /// Returns true if a global, or code outside the block's function, uses the block's address.
 [[nodiscard]] bool isAddressUsedOutside(const llvm::BasicBlock &block);
 
+/// Removes the names of a function's arguments, blocks and instructions, as a context that discards names
+/// does.
+void discardNames(llvm::Function &function);
+
 } // namespace irscope

@@ -7,6 +7,7 @@
 #include "worker/llvm/record/recorder.h"
 #include "worker/llvm/record/verifying.h"
 
+#include <llvm/ADT/ScopeExit.h>
 #include <llvm/IR/Module.h>
 
 namespace irscope {
@@ -75,7 +76,10 @@ bool PendingEdits::startPass(const PassTag &tag, const llvm::Any &any) {
 
 void PendingEdits::applyNext(llvm::ModuleAnalysisManager &analyses) {
     // LLVM parses no text into a context that discards names, as rustc's does.
-    module_.getContext().setDiscardValueNames(false);
+    llvm::LLVMContext &context = module_.getContext();
+    const llvm::scope_exit restore(
+        [&, discards = context.shouldDiscardValueNames()] { context.setDiscardValueNames(discards); });
+    context.setDiscardValueNames(false);
     const FunctionEdit edit = std::move(due_.front());
     due_.erase(due_.begin());
     pending_ = std::make_unique<PendingEdit>(edit, module_, inputNames_);
@@ -132,6 +136,8 @@ void PendingEdits::complete() {
     const std::unique_ptr<PendingEdit> edit = std::move(pending_);
     const Failure invalid = edit->parsed.errorAt(edit->parsed.function(), "the module would not be valid");
     patchFunction(edit->parsed.function(), *edit->live, edit->matching, recorder_);
+    if (!edit->live->getValueSymbolTable())
+        discardNames(*edit->live);
     if (const std::optional<std::string> complaints = verify(module_))
         channel_.finish(Failure{invalid.message + '\n' + *complaints});
     edit->invalidation->apply();

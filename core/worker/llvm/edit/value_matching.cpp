@@ -60,7 +60,8 @@ private:
     void pairByLabel(const Kind &parsed) {
         llvm::Value *live = nullptr;
         if (parsed.hasName())
-            live = live_.getValueSymbolTable()->lookup(parsed.getName());
+            live =
+                live_.getValueSymbolTable() ? live_.getValueSymbolTable()->lookup(parsed.getName()) : nullptr;
         else if (const std::optional<unsigned> number = edit_.numberOf(parsed);
                  number && *number < numbered_.size())
             live = numbered_[*number];

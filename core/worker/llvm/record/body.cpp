@@ -87,10 +87,11 @@ struct BodyRecorder::Update {
         constexpr std::size_t manyBlocks = 64;
         const bool isLarge = kept.size() >= manyBlocks;
         const std::size_t changed = llvm::count(kept, nullptr);
-        if (isLarge && changed < kept.size() / 4 && readChangedNames(function, kept))
+        const llvm::ValueSymbolTable *table = function.getValueSymbolTable();
+        if (!table || (isLarge && changed < kept.size() / 4 && readChangedNames(function, kept)))
             return;
         if (changed == kept.size())
-            names.reserve(function.getValueSymbolTable()->size());
+            names.reserve(table->size());
         readAllNames(function, kept, isLarge);
     }
 

@@ -104,8 +104,14 @@ llvm::SmallVector<IRHash, 64> IRHasher::of(const llvm::Function &function, const
     return hashes;
 }
 
+/// A function has no symbol table if it was made in a context that discards names, as rustc's and lld's do.
+static internals::NameBuckets namesOf(const llvm::Function &function) {
+    const llvm::ValueSymbolTable *table = function.getValueSymbolTable();
+    return table ? internals::bucketsOf(*table) : internals::NameBuckets();
+}
+
 std::uint64_t IRHasher::ofNames(const llvm::Function &function) {
-    const auto [names, hashes] = internals::bucketsOf(*function.getValueSymbolTable());
+    const auto [names, hashes] = namesOf(function);
     if (names.empty())
         return 0;
     return llvm::xxh3_64bits(
@@ -114,7 +120,7 @@ std::uint64_t IRHasher::ofNames(const llvm::Function &function) {
 }
 
 std::uint64_t IRHasher::sumOfNames(const llvm::Function &function) {
-    const auto [names, hashes] = internals::bucketsOf(*function.getValueSymbolTable());
+    const auto [names, hashes] = namesOf(function);
     const llvm::ValueName unused(0, nullptr);
     std::uint64_t sum = 0;
     for (std::size_t bucket = 0; bucket < names.size(); ++bucket) {
