@@ -4,6 +4,7 @@
 #include "worker/compiler/job.h"
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Regex.h>
 
 namespace irscope {
 namespace {
@@ -160,9 +161,14 @@ Result<Plan> planRustc(const Words &command, const PlanOptions &options) {
 
     std::optional<std::string> text = options.sourceText();
     if (options.hasEmptySources) {
+        // The type of a crate decides how it is compiled, and can stand in its source.
+        llvm::SmallVector<StringRef, 2> attribute;
+        const bool hasType = llvm::Regex(R"(^#!\[crate_type *= *"([a-z-]+)"\])", llvm::Regex::Newline).match(input.bytes, &attribute);
+        isLibrary |= hasType && (attribute[1] == "lib" || attribute[1] == "rlib");
         // A target without an operating system has no std, and a program without std needs a panic handler.
         const bool lacksStd = isLibrary || input.bytes.find("#![no_std]") != std::string::npos;
-        text = std::string(lacksStd ? "#![no_std]\n" : "") + "#![no_main]\n";
+        text = std::string(lacksStd ? "#![no_std]\n" : "") + "#![no_main]\n" +
+               (hasType ? attribute[0].str() + '\n' : "");
         if (lacksStd && !isLibrary)
             *text += "#[panic_handler]\nfn panic(_: &core::panic::PanicInfo) -> ! { loop {} }\n";
         job.words.emplace_back("--cap-lints=allow");

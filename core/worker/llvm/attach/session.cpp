@@ -244,6 +244,12 @@ void Session::generate(BackEnd &backEnd) {
 
 void Session::generateInMemory(llvm::TargetMachine &machine, const llvm::TargetLibraryInfoImpl &library) {
     const bool isObject = request_.exportFormat == ExportFormat::Object;
+    // rustc has added a copy of the module as data by now, for which the first machine pass would get the
+    // blame.
+    for (const char *name : {"rustc.embedded.module", "rustc.embedded.cmdline"})
+        if (llvm::GlobalVariable *copy = module_.getNamedGlobal(name);
+            copy && copy->use_empty() && !isMachineCode(request_.exportFormat))
+            copy->eraseFromParent();
     const std::unique_ptr<BackEnd> backEnd = channel_.require(
         makeBackEnd(machine, library,
                     isObject ? llvm::CodeGenFileType::ObjectFile : llvm::CodeGenFileType::AssemblyFile));
