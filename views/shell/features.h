@@ -5,7 +5,9 @@
 /// that of the features' items in the menus.
 #define IRSCOPE_FEATURES(FEATURE)                                                                            \
     FEATURE(addHelp)                                                                                         \
+    FEATURE(addCommandBar)                                                                                   \
     FEATURE(addHtmlExport)                                                                                   \
+    FEATURE(addModules)                                                                                      \
     FEATURE(addHistory)                                                                                      \
     FEATURE(addComparing)                                                                                    \
     FEATURE(addBisecting)                                                                                    \

@@ -34,6 +34,8 @@ public:
     void openPath(const QString &path);
     void openExample(const Example &example);
     void askForFile();
+    /// Asks for a folder that holds a compile_commands.json.
+    void askForProject();
     /// Opens an editor with a small example.
     void openNew(const InputLanguage &language);
     /// Opens an editor at the very first start. Later starts stay on the start page.

@@ -1,5 +1,6 @@
 #include "analysis/history/search.h"
 
+#include "base/text.h"
 #include "demangle/readable_names.h"
 #include "model/instruction_printer.h"
 #include "model/listing.h"
@@ -11,16 +12,10 @@
 namespace irscope {
 namespace {
 
-void lower(std::string &text) {
-    for (char &c : text)
-        c = c >= 'A' && c <= 'Z' ? char(c + 'a' - 'A') : c;
-}
-
 class Searcher {
 public:
     Searcher(const Trace &trace, const std::string &text)
-        : trace_(trace), wanted_(flattened(text)), printer_(trace) {
-        lower(wanted_);
+        : trace_(trace), wanted_(lowerCase(flattened(text))), printer_(trace) {
         mayBeShortName_ =
             wanted_.find_first_of(":@^") != std::string::npos || wanted_.starts_with("operator");
     }
@@ -79,7 +74,7 @@ private:
             lowered_ = line;
         else
             lowered_ = flattened(line);
-        lower(lowered_);
+        lowered_ = lowerCase(std::move(lowered_));
         return lowered_.find(wanted_) != std::string::npos;
     }
 

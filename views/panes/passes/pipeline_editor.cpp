@@ -177,7 +177,7 @@ void PipelineEditor::askForParameters() {
 }
 
 void PipelineEditor::copyCommand() {
-    const OptCommand command = optCommand(document_.input(), document_.settings());
+    const OptCommand command = optCommand(document_.input(), document_.settings(), document_.host().kind);
     QGuiApplication::clipboard()->setText(QString::fromStdString(command.text));
     QString caveats;
     for (const std::string &reason : command.inexact)
