@@ -21,8 +21,8 @@ void Document::setText(std::string bytes) {
         run_->keepCheckpoint = nullptr;
         disconnect(run_.get(), &Run::compiled, this, nullptr);
     }
-    compiledKey_.clear();
-    isolatedKey_.clear();
+    compiled_ = {};
+    isolated_ = {};
     checkpoints_->clear();
     emit textChanged();
 }
@@ -39,7 +39,7 @@ void Document::setTextFile(const std::string &path) {
     moved.name = moved.path = path;
     input_ = std::make_shared<Input>(std::move(moved));
     emit settingsChanged();
-    compiledKey_.clear();
+    compiled_ = {};
     rerunFromInput();
 }
 
@@ -53,7 +53,7 @@ bool Document::keepsUnsavedText(Result<Input> &fresh) {
     if (!savedTextHash_)
         return false;
     // The headers may have changed too.
-    compiledKey_.clear();
+    compiled_ = {};
     rerunFromInput();
     return true;
 }

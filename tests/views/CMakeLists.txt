@@ -10,6 +10,7 @@ target_link_libraries(example-plugin PRIVATE llvm_headers)
 target_compile_options(example-plugin PRIVATE -O0)
 
 irscope_test(panes/history.cpp USES window_driver)
+irscope_test(panes/modules.cpp USES window_driver)
 irscope_test(panes/passes.cpp USES window_driver)
 irscope_test(panes/source_and_totals.cpp USES window_driver)
 
@@ -29,6 +30,7 @@ irscope_test(tabs/result.cpp USES window_driver)
 irscope_test(tabs/text.cpp shell/text_spy.cpp USES window_driver)
 
 irscope_test(tools/bisect.cpp USES window_driver)
+irscope_test(tools/command.cpp USES window_driver)
 irscope_test(tools/compare.cpp USES window_driver)
 irscope_test(tools/edit.cpp USES window_driver)
 irscope_test(tools/html.cpp tools/browser.cpp USES window_driver)

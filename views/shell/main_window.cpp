@@ -82,6 +82,7 @@ MainWindow::MainWindow() {
     connect(&exporter_, &Exporter::done, this, &MainWindow::showStatus);
     connect(&passes_->editor(), &PipelineEditor::warningRequested, this, &MainWindow::showWarning);
     connect(&passes_->editor(), &PipelineEditor::statusMessageRequested, this, &MainWindow::showStatus);
+    connect(&document, &Document::editRefused, this, &MainWindow::showWarning);
     connect(&stepActions_, &StepActions::failed, this, &MainWindow::showError);
 }
 

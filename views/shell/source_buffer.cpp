@@ -77,7 +77,7 @@ SourceBuffer::SourceBuffer(Workbench &workbench)
         runDelay_.stop();
         markDelay_.stop();
         runClock_.start();
-        runCompiles_ = !workbench_.document.compiled();
+        runCompiles_ = workbench_.document.inputFor(workbench_.document.settings()).compiled.empty();
         runText_ = code_.isReadOnly() ? QString() : code_.text();
     });
     connect(&document, &Document::finished, this, &SourceBuffer::runEnded);

@@ -14,7 +14,7 @@ namespace {
 
 Task<bool> write(Workbench &workbench, QString path, std::string bytes, bool isOwnInput) {
     const std::optional<Failure> failure =
-        co_await inBackground([&] { return writeFiles({{path, bytes, isOwnInput}}); });
+        co_await inBackground([&] { return writeFiles({{.path = path, .bytes = bytes, .isOwnInput = isOwnInput}}); });
     if (failure)
         workbench.showError(QString::fromStdString(failure->message));
     co_return !failure;

@@ -1,6 +1,5 @@
 #include "analysis/diff/hiding.h"
 
-#include "analysis/diff/change_counts.h"
 #include "base/hash.h"
 #include "base/subsequence.h"
 #include "base/text.h"
@@ -281,7 +280,7 @@ Comparison filter(const Comparison &comparison, HideOptions hidden, bool withDeb
     if (!withDebugInfo && comparison.differs && !codeDiffers(result))
         return filter(comparison, hidden, true);
     showDifferences(result, before, after, hidden, withDebugInfo);
-    countChanges(result);
+    result.countChanges();
     return result;
 }
 

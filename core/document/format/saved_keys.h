@@ -24,6 +24,16 @@ struct Key {
     const char *name;
     Field T::*field;
     Presence presence;
+
+    [[nodiscard]] auto &in(auto &value) const { return value.*field; }
+};
+
+/// The key of a run's compiled module, which stands beside "input" and not in it.
+struct CompiledKey {
+    const char *name = "compiled";
+    Presence presence = Presence::UnlessDefault;
+
+    [[nodiscard]] static auto &in(auto &run) { return run.input.compiled; }
 };
 
 template <class T, class Field>
@@ -106,15 +116,17 @@ constexpr auto keysOf(const Note &) {
 }
 
 constexpr auto keysOf(const SavedRun &) {
-    return all(key("input", &SavedRun::input, Required), key("settings", &SavedRun::settings, Written),
-               key("compiled", &SavedRun::compiled));
+    return std::tuple_cat(
+        all(key("input", &SavedRun::input, Required), key("settings", &SavedRun::settings, Written)),
+        std::tuple(CompiledKey()));
 }
 
 constexpr auto keysOf(const SavedDocument &) {
-    return all(key("title", &SavedDocument::title), key("notes", &SavedDocument::notes),
-               key("selection", &SavedDocument::selection), key("input", &SavedDocument::input, Required),
-               key("settings", &SavedDocument::settings, Written), key("compiled", &SavedDocument::compiled),
-               key("baseline", &SavedDocument::baseline));
+    return std::tuple_cat(
+        all(key("title", &SavedDocument::title), key("notes", &SavedDocument::notes),
+            key("selection", &SavedDocument::selection), key("input", &SavedDocument::input, Required),
+            key("settings", &SavedDocument::settings, Written), key("baseline", &SavedDocument::baseline)),
+        std::tuple(CompiledKey()));
 }
 
 template <class Enum>
@@ -165,7 +177,7 @@ template <Keyed T, class Visitor>
 void forEachKey(const T &value, const Visitor &visit) {
     const auto one = [&](const auto &each) {
         // Pipeline::language is not saved, and its enum has no `wordsOf`.
-        if constexpr (!std::is_same_v<decltype(each.field), Language Pipeline::*>)
+        if constexpr (!std::is_same_v<decltype(each.in(value)), const Language &>)
             if (each.presence != Never)
                 visit(each);
     };

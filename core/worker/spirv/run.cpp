@@ -6,8 +6,8 @@
 #include "toolchain/glslang.h"
 #include "worker/common/text_input.h"
 #include "worker/common/tool.h"
+#include "worker/spirv/binary.h"
 #include "worker/spirv/export.h"
-#include "worker/spirv/load.h"
 #include "worker/spirv/optimiser.h"
 #include "worker/spirv/pipeline.h"
 #include "worker/spirv/recorder.h"
@@ -35,7 +35,7 @@ Result<std::string> compile(const Input &input, const Settings &settings) {
     if (piped && !input.path.empty())
         arguments.push_back("-I" + std::filesystem::path(input.path).parent_path().string());
     return runTool({"glslangValidator", "glslang", LLVM_TOOLS_DIR "/glslang"}, arguments, piped ? text : "",
-                   input.name + " does not compile", ToolOutput::File);
+                   input.name + " does not compile");
 }
 
 /// Returns the shader compiled with -g, if the run wants locations and has none of its own; else no words.
@@ -88,7 +88,9 @@ void run(RunRequest request, Channel &channel) {
     if (!request.settings.spirvPasses.empty())
         channel.send(record::Warning{
             "--spirv-passes changes nothing here: SPIR-V input takes its flags from --passes"});
-    if (input.isSource()) {
+    if (!input.compiled.empty()) {
+        input.bytes = std::move(input.compiled);
+    } else if (input.isSource()) {
         channel.sendPhase("compiling " + input.name, true);
         input.bytes = channel.require(compile(input, request.settings));
         channel.send(record::Compiled{input.bytes});

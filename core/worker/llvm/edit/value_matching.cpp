@@ -4,7 +4,6 @@
 #include "worker/llvm/edit/parsed_edit.h"
 
 #include <llvm/ADT/DenseSet.h>
-#include <llvm/IR/Function.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/ValueSymbolTable.h>
 
@@ -61,7 +60,8 @@ private:
     void pairByLabel(const Kind &parsed) {
         llvm::Value *live = nullptr;
         if (parsed.hasName())
-            live = live_.getValueSymbolTable()->lookup(parsed.getName());
+            live =
+                live_.getValueSymbolTable() ? live_.getValueSymbolTable()->lookup(parsed.getName()) : nullptr;
         else if (const std::optional<unsigned> number = edit_.numberOf(parsed);
                  number && *number < numbered_.size())
             live = numbered_[*number];

@@ -1,7 +1,7 @@
 #include "worker/llvm/record/body.h"
 
 #include "worker/llvm/record/describe.h"
-#include "worker/llvm/record/memory.h"
+#include "worker/llvm/record/facts.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/CFG.h>
@@ -87,10 +87,11 @@ struct BodyRecorder::Update {
         constexpr std::size_t manyBlocks = 64;
         const bool isLarge = kept.size() >= manyBlocks;
         const std::size_t changed = llvm::count(kept, nullptr);
-        if (isLarge && changed < kept.size() / 4 && readChangedNames(function, kept))
+        const llvm::ValueSymbolTable *table = function.getValueSymbolTable();
+        if (!table || (isLarge && changed < kept.size() / 4 && readChangedNames(function, kept)))
             return;
         if (changed == kept.size())
-            names.reserve(function.getValueSymbolTable()->size());
+            names.reserve(table->size());
         readAllNames(function, kept, isLarge);
     }
 
