@@ -20,6 +20,7 @@ irscope_test(shell/explorer.cpp USES window_driver)
 irscope_test(shell/files.cpp USES window_driver)
 irscope_test(shell/keyboard.cpp USES window_driver)
 irscope_test(shell/logs.cpp ../core/worker/log/fixture.cpp USES window_driver)
+irscope_test(shell/newcomer.cpp shell/text_spy.cpp USES window_driver)
 irscope_test(shell/presenting.cpp shell/text_spy.cpp USES window_driver)
 irscope_test(shell/typing.cpp USES window_driver)
 

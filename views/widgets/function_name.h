@@ -12,11 +12,13 @@ namespace irscope {
     const Version *version = trace.versionNear(function, step);
     if (!version)
         return "[module]";
-    // The name in a shader's source cannot be derived from the name of its id.
-    if (version->language == Language::Spirv && version->demangled != TextId::Empty &&
-        appearance.readable().shortNames)
+    const std::string symbol = trace.nameAt(function, step);
+    QString name = appearance.nameOf(symbol);
+    // The worker also knows the names that GLSL and MSVC mangle.
+    if (appearance.readable().shortNames && version->demangled != TextId::Empty &&
+        name == displayName(symbol))
         return displayName(trace[version->demangled]);
-    return appearance.nameOf(trace.nameAt(function, step));
+    return name;
 }
 
 } // namespace irscope

@@ -1,6 +1,5 @@
 #include "views/widgets/widgets.h"
 
-#include "demangle/readable_names.h"
 #include "render/theme.h"
 
 #include <QAction>
@@ -78,13 +77,15 @@ QToolButton *buttonFor(QAction *action) {
     return button;
 }
 
-QAction *makeSavedOption(QObject &parent, const char *name, const QString &text, const QString &tip, bool initially) {
+QAction *makeSavedOption(QObject &parent, const char *name, const QString &text, const QString &tip,
+                         bool initially) {
     QAction *action = named(name, new QAction(text, &parent));
     const QString key = QStringLiteral("views/") + name;
     action->setToolTip(tip);
     action->setCheckable(true);
     action->setChecked(QSettings().value(key, initially).toBool());
-    QObject::connect(action, &QAction::toggled, action, [key](bool checked) { QSettings().setValue(key, checked); });
+    QObject::connect(action, &QAction::toggled, action,
+                     [key](bool checked) { QSettings().setValue(key, checked); });
     return action;
 }
 
@@ -133,16 +134,6 @@ int moveIndex(int current, int direction, int count) {
     if (count == 0)
         return -1;
     return current < 0 ? (direction > 0 ? 0 : count - 1) : std::clamp(current + direction, 0, count - 1);
-}
-
-QString functionTitle(const Trace &trace, ValueId function, StepIndex step) {
-    const Version *version = trace.versionNear(function, step);
-    if (!version)
-        return "[module]";
-    // The worker also knows the names that GLSL and MSVC mangle.
-    const std::string symbol = trace.nameAt(function, step);
-    const std::string name = readableName(symbol);
-    return displayName(name == symbol && version->demangled != TextId::Empty ? trace[version->demangled] : name);
 }
 
 QString stepTitle(const Trace &trace, StepIndex step) {

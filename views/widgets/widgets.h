@@ -29,8 +29,8 @@ namespace irscope {
 [[nodiscard]] QToolButton *buttonFor(QAction *action);
 
 /// Creates a checkable action whose state is saved in QSettings under `name`.
-[[nodiscard]] QAction *makeSavedOption(QObject &parent, const char *name, const QString &text, const QString &tip,
-                                       bool initially);
+[[nodiscard]] QAction *makeSavedOption(QObject &parent, const char *name, const QString &text,
+                                       const QString &tip, bool initially);
 
 /// Sets the name by which tests find a widget, and the name that a screen reader says.
 void setNames(QWidget &widget, const char *objectName, const QString &accessibleName);
@@ -73,9 +73,6 @@ void styleAsList(QTableView &table, int wideColumn);
 
 /// Returns `current + direction`, clamped to [0, count). From -1 (none), returns the first or last index.
 [[nodiscard]] int moveIndex(int current, int direction, int count);
-
-/// Returns the function's short, demangled name, or "[module]" for no function.
-[[nodiscard]] QString functionTitle(const Trace &trace, ValueId function, StepIndex step);
 
 /// Returns text such as "the input" or "step 12 (sroa)".
 [[nodiscard]] QString stepTitle(const Trace &trace, StepIndex step);

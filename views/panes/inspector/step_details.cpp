@@ -169,7 +169,8 @@ void describeStep(Page &page, const Selection &selection, const Document &docume
                displayName(whyNotSkippable(step.start.runReason, trace[step.start.pass])));
 }
 
-void describeRun(Page &page, const Trace &trace, StepIndex reached, StepDetails::Sums &sums) {
+void describeRun(Page &page, const Trace &trace, StepIndex reached, StepDetails::Sums &sums,
+                 const Document &document) {
     for (; sums.last < reached; sums.last = next(sums.last)) {
         sums.changed += changes(trace[next(sums.last)], ValueId::None);
         sums.microseconds += trace[next(sums.last)].microseconds;
@@ -186,6 +187,7 @@ void describeRun(Page &page, const Trace &trace, StepIndex reached, StepDetails:
         page.field(QObject::tr("Time in passes"), duration(sums.microseconds));
         advice += QObject::tr(" Untick or drag a pass to see its effect.");
     }
+    page.code(QObject::tr("Command in use"), displayName(shellJoin(document.host().command)));
     page.field(QObject::tr("What next"), advice);
 }
 
@@ -209,6 +211,7 @@ StepDetails::StepDetails(const Document &document, Selection &selection, const A
     connect(text_, &QTextBrowser::anchorClicked, this, &StepDetails::outputRequested);
     connect(&selection, &Selection::traceReplaced, this, [this] { sums_ = {}; });
     connect(&selection, &Selection::locationChanged, this, &StepDetails::refresh);
+    connect(&document, &Document::hostChanged, this, &StepDetails::refresh);
     connect(&appearance, &Appearance::changed, this, &StepDetails::refresh);
 }
 
@@ -220,10 +223,11 @@ void StepDetails::refresh() {
     const Trace &trace = selection_.trace();
     Page page(appearance_);
     if (trace.hasInput() && selection_.isWholeRun()) {
-        describeRun(page, trace, selection_.reached(), sums_);
+        describeRun(page, trace, selection_.reached(), sums_, document_);
     } else if (trace.hasInput() && selection_.step() == StepIndex::Input) {
         page.title(tr("Input"));
         page.field(tr("File"), displayName(document_.input().name));
+        page.code(tr("Command in use"), displayName(shellJoin(document_.host().command)));
         page.code(tr("Compiler flags"), displayName(shellJoin(document_.settings().compilerFlags)));
         page.code(tr("LLVM options"), displayName(shellJoin(document_.settings().llvmOptions)));
         addOutput(page, trace.outputOf(StepIndex::Input), selection_.function());

@@ -204,7 +204,7 @@ void ModulesPane::showStatus(const QString &text) {
 
 void addModules(Workbench &workbench) {
     auto *pane = new ModulesPane(workbench);
-    QAction *show = workbench.addPane("modulesPane", QObject::tr("Modules"), Workbench::DockArea::Side, pane,
+    QAction *show = workbench.addPane("modulesPane", QObject::tr("Modules"), Workbench::DockArea::Below, pane,
                                       QObject::tr("M&odules"), Qt::CTRL | Qt::SHIFT | Qt::Key_M);
     QObject::connect(show, &QAction::triggered, pane, qOverload<>(&QWidget::setFocus));
     show->setVisible(false);

@@ -30,6 +30,8 @@ public:
     void setFilter(const QString &text);
 
     [[nodiscard]] PassGestures &gestures() const { return *gestures_; }
+    /// Returns the node of a row, or None if the row is not a node.
+    [[nodiscard]] static NodeId idOf(const QTreeWidgetItem *item);
     [[nodiscard]] NodeId currentNode() const { return idOf(currentItem()); }
     void setCurrentNode(NodeId id) { setCurrentItem(itemOf(id)); }
     /// Returns the first pass that the filter lets through.
@@ -43,8 +45,6 @@ protected:
 
 private:
     [[nodiscard]] QTreeWidgetItem *itemOf(NodeId id) const;
-    /// Returns the node of a row, or None if the row is not a node.
-    [[nodiscard]] static NodeId idOf(const QTreeWidgetItem *item);
     void addItems(QTreeWidgetItem *parent, const std::vector<PassNode> &nodes, bool running);
     /// Returns true if any child of `parent` stays visible.
     bool applyFilter(QTreeWidgetItem *parent);

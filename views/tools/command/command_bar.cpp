@@ -2,6 +2,7 @@
 
 #include "io/shell.h"
 #include "toolchain/compiler_command.h"
+#include "views/widgets/icons.h"
 #include "views/widgets/widgets.h"
 
 #include <QAction>
@@ -9,7 +10,6 @@
 #include <QClipboard>
 #include <QGuiApplication>
 #include <QKeyEvent>
-#include <QLabel>
 #include <QLineEdit>
 #include <QToolButton>
 
@@ -38,32 +38,26 @@ CommandBar::CommandBar(Document &document) : document_(document) {
         document_.edit(tr("Change the compiler"),
                        [&](Settings &settings) { settings.compiler = text.trimmed().toStdString(); });
     });
-    compiler_->setFixedWidth(fontMetrics().horizontalAdvance("/usr/bin/clang++-22") + 12);
+    compiler_->setFixedWidth(fontMetrics().horizontalAdvance("clang++-22") + 28);
     command_ = addField("command", tr("Compiler's command"),
                         [this](const QString &text) { setCommand(wordsOf(text)); });
     flags_ = addField("flags", tr("Compiler flags"), [this](const QString &text) {
         document_.edit(tr("Change the compiler flags"),
                        [&](Settings &settings) { settings.compilerFlags = wordsOf(text); });
     });
-    flags_->setPlaceholderText(tr("Compiler flags, then Enter"));
+    flags_->setPlaceholderText(tr("Flags, such as -O3, then Enter"));
 
-    inUseLabel_ = new QLabel(tr("Runs"));
-    inUse_ = new QLineEdit;
-    setNames(*inUse_, "commandInUse", tr("Command in use"));
-    inUse_->setReadOnly(true);
-    inUse_->setFrame(false);
-    inUse_->setStyleSheet("background: transparent");
-    inUse_->setMaxLength(std::numeric_limits<int>::max());
-    QAction *copy = named("copyCompilerCommand", new QAction(tr("Copy"), this));
-    copy->setToolTip(tr("Copy the command in use, with its folder and environment"));
+    QAction *copy =
+        named("copyCompilerCommand", new QAction(icon("copy"), tr("Copy the command in use"), this));
     connect(copy, &QAction::triggered, this, [this] {
         QGuiApplication::clipboard()->setText(shellLine());
         emit commandCopied();
     });
     copy_ = buttonFor(copy);
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
-    hbox({compiler_, {command_, 3}, {flags_, 2}, inUseLabel_, {inUse_, 3}, copy_}, this)
-        ->setContentsMargins(4, 0, 0, 0);
+    QBoxLayout *layout = hbox({compiler_, {command_, 3}, {flags_, 2}, copy_}, this);
+    layout->setContentsMargins(0, 0, 6, 0);
+    layout->setSpacing(4);
 
     connect(&document, &Document::opened, this, &CommandBar::restore);
     for (const auto signal : {&Document::settingsChanged, &Document::hostChanged})
@@ -92,7 +86,7 @@ QLineEdit *CommandBar::addField(const char *name, const QString &title,
 void CommandBar::setCommand(const Words &command) {
     const Input &input = document_.input();
     const Words &old = document_.settings().command;
-    // The window's title, the source pane and the watch all belong to the input's file.
+    // The window's title, the editor and the watch all belong to the input's file.
     const bool dropsInput =
         std::ranges::count(old, input.name) > 0 && std::ranges::count(command, input.name) == 0;
     if (command.empty() || dropsInput) {
@@ -121,14 +115,9 @@ void CommandBar::refresh() {
     showIn(*compiler_, settings.compiler);
     showIn(*command_, shellJoin(settings.command));
     showIn(*flags_, shellJoin(settings.compilerFlags));
-    showIn(*inUse_, shellJoin(inUse));
-    // A command that runs as it was typed is on show already.
-    const bool differs = isForLlvm && (!hasCommand || (!inUse.empty() && inUse != settings.command));
-    inUseLabel_->setVisible(differs);
-    inUse_->setVisible(differs);
-    inUse_->setToolTip(inUse.empty() ? QString() : plainTooltip(shellLine()));
+    copy_->defaultAction()->setToolTip(plainTooltip(tr("Copy the command in use:\n%1").arg(shellLine())));
     copy_->setVisible(isForLlvm);
-    copy_->setEnabled(!inUse.empty());
+    copy_->defaultAction()->setEnabled(!inUse.empty());
 }
 
 void CommandBar::restore() {

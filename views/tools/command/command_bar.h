@@ -5,8 +5,8 @@
 
 #include <QWidget>
 
-class QLabel;
 class QLineEdit;
+class QToolButton;
 
 namespace irscope {
 
@@ -18,6 +18,9 @@ class CommandBar : public QWidget {
 public:
     explicit CommandBar(Document &document);
 
+    [[nodiscard]] QSize sizeHint() const override {
+        return {32 * fontMetrics().height(), QWidget::sizeHint().height()};
+    }
     /// Gives the keyboard focus to the field that takes flags.
     void focusFlags();
 
@@ -44,9 +47,7 @@ private:
     QLineEdit *compiler_;
     QLineEdit *command_;
     QLineEdit *flags_;
-    QLabel *inUseLabel_;
-    QLineEdit *inUse_;
-    QWidget *copy_;
+    QToolButton *copy_;
 };
 
 } // namespace irscope
