@@ -57,7 +57,7 @@ void Document::open(Input input, Settings settings, PendingOptions pendingOption
     pendingOptions_ = std::move(pendingOptions);
     compiled_ = module.empty() ? CachedModule() : withModule(std::move(module));
     compiled_.isSaved = compiled_.input != nullptr;
-    isolated_ = {};
+    isolated_ = beforeTyping_ = {};
     host_ = {};
     modules_ = {};
     dependencies_.clear();
@@ -337,7 +337,8 @@ std::unique_ptr<Run> Document::exportAt(StepIndex step, ExportFormat format,
 }
 
 void Document::endConfinement() {
-    for (std::shared_ptr<const Input> *input : {&input_, &compiled_.input, &isolated_.input})
+    for (std::shared_ptr<const Input> *input :
+         {&input_, &compiled_.input, &isolated_.input, &beforeTyping_.input})
         if (*input) {
             Input free = **input;
             free.confined = false;

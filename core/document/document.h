@@ -184,6 +184,7 @@ private:
     std::optional<Input> conflict_; ///< The file's new content.
     CachedModule compiled_;
     CachedModule isolated_;
+    CachedModule beforeTyping_; ///< A document's module, which comes back if the typing is undone.
     record::Host host_;
     record::Modules modules_;
     std::vector<std::string> dependencies_;

@@ -99,7 +99,7 @@ void Document::watchedFilesChanged(const QStringList &paths) {
         compiled_ = {};
         reload();
     } else if (hasInputChanged && !isInputMissing_) {
-        readFile(!wasMissing && !inputError_ && !isReloading());
+        readFile(!wasMissing && !inputError_ && !isReloading() && !hasUnsavedText());
     } else if (hasInputChanged && run_ && !isBusy()) {
         emit finished(); // The window then says that the file is gone, as at the end of any run.
     }

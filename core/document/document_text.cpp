@@ -21,7 +21,11 @@ void Document::setText(std::string bytes) {
         run_->keepCheckpoint = nullptr;
         disconnect(run_.get(), &Run::compiled, this, nullptr);
     }
-    compiled_ = {};
+    if (compiled_.isSaved)
+        beforeTyping_ = compiled_;
+    const bool isAsSaved =
+        beforeTyping_.input && input_->path.empty() && beforeTyping_.input->bytes == input_->bytes;
+    compiled_ = isAsSaved ? beforeTyping_ : CachedModule();
     isolated_ = {};
     checkpoints_->clear();
     emit textChanged();

@@ -1,8 +1,5 @@
 #include "document/languages.h"
 
-#include "toolchain/glslang.h"
-
-#include <QFileInfo>
 #include <QRegularExpression>
 
 #include <algorithm>
@@ -54,16 +51,6 @@ SourceLanguage sourceLanguageOf(const Input &input) {
         return SourceLanguage::Spirv;
     const auto *const found = std::ranges::find(inputLanguages, input.format, &InputLanguage::format);
     return found == inputLanguages.end() ? SourceLanguage::Plain : found->language;
-}
-
-SourceLanguage sourceLanguageOf(const QString &path) {
-    const QString suffix = QFileInfo(path).suffix().toLower();
-    if (suffix == "glsl" || !shaderStageOf(path.toStdString()).empty())
-        return SourceLanguage::Glsl;
-    for (const InputLanguage &known : inputLanguages)
-        if (suffix == known.suffix)
-            return known.language;
-    return SourceLanguage::Cxx;
 }
 
 const InputLanguage *guessLanguage(const QString &text) {

@@ -1,4 +1,4 @@
-/// The languages in which a user can start typing, and finding the language of a file or of pasted text.
+/// The languages in which a user can start typing, and finding the language of an input or of pasted text.
 #pragma once
 
 #include "protocol/settings.h"
@@ -19,7 +19,7 @@ struct InputLanguage {
     const char *suffix;
 };
 
-constexpr std::array<InputLanguage, 6> inputLanguages = {{
+inline constexpr std::array<InputLanguage, 6> inputLanguages = {{
     {SourceLanguage::C, Input::Format::C, "C", "C", "c"},
     {SourceLanguage::Cxx, Input::Format::Cxx, "Cxx", "C++", "cpp"},
     {SourceLanguage::Rust, Input::Format::Rust, "Rust", "Rust", "rs"},
@@ -30,8 +30,6 @@ constexpr std::array<InputLanguage, 6> inputLanguages = {{
 
 /// Returns the language of the input's own text; Plain for a log or a command.
 [[nodiscard]] SourceLanguage sourceLanguageOf(const Input &input);
-/// Judges a file by its name. A file that it does not know is taken for a C++ header.
-[[nodiscard]] SourceLanguage sourceLanguageOf(const QString &path);
 
 /// Returns the language that the text is written in; null if the text does not tell.
 [[nodiscard]] const InputLanguage *guessLanguage(const QString &text);

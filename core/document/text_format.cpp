@@ -90,6 +90,17 @@ std::string encodeText(const QString &text, const TextFormat &format) {
     return format.byteOrderMark + QByteArray(encoder(whole)).toStdString();
 }
 
+bool cutLongLines(QString &text) {
+    const QList<QStringView> lines = QStringView(text).split('\n');
+    if (std::ranges::none_of(lines, [](QStringView line) { return line.size() > maxLineLength; }))
+        return false;
+    QString cut;
+    for (const QStringView line : lines)
+        cut.append(line.left(maxLineLength)).append(line.size() > maxLineLength ? "…\n" : "\n");
+    text = cut.chopped(1);
+    return true;
+}
+
 std::vector<int> matchLines(const QString &before, const QString &after) {
     const std::vector<std::uint64_t> old = hashesOfLines(before);
     const std::vector<std::uint64_t> now = hashesOfLines(after);

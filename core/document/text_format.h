@@ -30,6 +30,12 @@ struct DecodedText {
 /// In Latin-1, a character that it lacks is written in UTF-8, which compilers read.
 [[nodiscard]] std::string encodeText(const QString &text, const TextFormat &format);
 
+/// The longest line that an editor takes. Qt lays a whole line out again after each key.
+constexpr qsizetype maxLineLength = 20'000;
+
+/// Cuts the lines that are too long to lay out. Returns true if there were any.
+bool cutLongLines(QString &text);
+
 /// Returns for each line of `after` its index in `before`, or -1 if it is new. A changed line keeps its
 /// index.
 [[nodiscard]] std::vector<int> matchLines(const QString &before, const QString &after);

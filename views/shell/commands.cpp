@@ -1,5 +1,7 @@
 #include "views/shell/commands.h"
 
+#include "views/widgets/editor/source_editor.h"
+
 #include <QComboBox>
 #include <QDockWidget>
 #include <QMainWindow>
@@ -97,6 +99,8 @@ std::vector<WindowCommand> commandsOf(const QMainWindow &window) {
             for (const QToolBar *bar : tabs->widget(i)->findChildren<QToolBar *>())
                 collector.add(tabs->tabText(i), bar->actions(), show);
             collector.add(tabs->tabText(i), tabs->widget(i)->actions(), show);
+            if (const auto *editor = tabs->widget(i)->findChild<SourceEditor *>("source"))
+                collector.add(QObject::tr("Editor"), editor->commands(), show);
         }
     return std::move(collector.commands);
 }

@@ -335,7 +335,7 @@ SavedDocument DocumentController::snapshot() const {
     SavedRun run = runOf(workbench_.document);
     if (std::optional<SavedRun> original = declined_) {
         if (std::exchange(original->input.bytes, run.input.bytes) != run.input.bytes)
-            original->compiled.reset(); // It was compiled from the text before it was edited.
+            original->input.compiled.clear(); // It was compiled from the text before it was edited.
         run = withPermissionsOf(*original, std::move(run));
     }
     putRun(saved, std::move(run));

@@ -13,25 +13,12 @@ namespace {
 
 constexpr std::size_t maxEditedBytes = std::size_t{1} << 20;
 constexpr std::size_t maxShownBytes = std::size_t{16} << 20;
-constexpr qsizetype maxLineLength = 20'000; // Qt lays a whole line out again after each key.
 
 // In milliseconds. A run starts almost at once, since the next key only replaces it. Errors wait longer,
 // since a line that is half typed always has some.
 constexpr qint64 shortestRunDelay = 8;
 constexpr qint64 longestRunDelay = 300;
 constexpr int markDelay = 350;
-
-/// Cuts the lines that are too long to lay out. Returns true if there were any.
-bool cutLongLines(QString &text) {
-    const QList<QStringView> lines = QStringView(text).split('\n');
-    if (std::ranges::none_of(lines, [](QStringView line) { return line.size() > maxLineLength; }))
-        return false;
-    QString cut;
-    for (const QStringView line : lines)
-        cut.append(line.left(maxLineLength)).append(line.size() > maxLineLength ? "…\n" : "\n");
-    text = cut.chopped(1);
-    return true;
-}
 
 /// Replaces the characters at which QTextDocument would start a new line. Returns true if there were any.
 bool replaceSeparators(QString &text) {

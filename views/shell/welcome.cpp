@@ -6,6 +6,7 @@
 #include "views/tools/lessons/lessons.h"
 #include "views/widgets/widgets.h"
 
+#include <QApplication>
 #include <QBoxLayout>
 #include <QFileInfo>
 #include <QLabel>
@@ -122,7 +123,7 @@ Welcome::Welcome(Opener &opener, Workbench &workbench) {
         addLink(column, example.title, [&opener, &example] { opener.openExample(example); });
 
     auto *icon = new QLabel;
-    icon->setPixmap(QIcon(":/irscope.svg").pixmap(3 * fontMetrics().height()));
+    icon->setPixmap(QApplication::windowIcon().pixmap(3 * fontMetrics().height()));
     QBoxLayout *title = hbox({icon, vbox({heading("irscope", "xx-large"),
                                           dimmed(tr("See what each compiler pass does to your code."))})});
     title->addStretch();

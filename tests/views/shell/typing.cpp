@@ -384,7 +384,23 @@ private slots:
         user.startNew("LLVM IR");
         user.window->open(optionsFor(scratch("mine.irscope")));
         user.settle();
-        QVERIFY(user.code().text().contains("%x, 2"));
+        QVERIFY2(user.code().text().contains("%x, 2"), qPrintable(user.message()));
+    }
+
+    void undoingAnEditBringsBackADocumentsModule() {
+        const QString header = writeScratch("gone.h", "#define N 42\n");
+        Typist user(small("gone.c", "#include \"gone.h\"\nint f(void) { return N; }\n"));
+        QTest::keySequence(user.editor(), QKeySequence::Save);
+        user.answer(scratch("gone.irscope"));
+        user.window->open(optionsFor(scratch("gone.irscope")));
+        user.settle();
+        QVERIFY(QFile::remove(header));
+        user.retype("N", "1");
+        QVERIFY(user.strip("editorProblem").contains("'gone.h' file not found"));
+        while (user.code().isUndoAvailable())
+            user.press(QKeySequence::Undo);
+        QVERIFY(!user.window->document.failure() && user.result().contains("42"));
+        QCOMPARE(user.strip("editorProblem"), "");
     }
 
     void closingAsksAboutTheTextAndThenTheSettings() {
@@ -450,6 +466,35 @@ private slots:
         user.reply("pasteLanguage", "OpenCl");
         QTRY_COMPARE_WITH_TIMEOUT(document.input().name, "pasted.cl", patience);
     }
+
+    void shots() { // TEMPORARY
+        Typist user;
+        user.window->resize(1440, 900);
+        user.startNew("C");
+        user.window->grab().save("/tmp/ed/1.png");
+        user.retype("* 3;", "* thre");
+        user.press(Qt::CTRL | Qt::Key_H);
+        user.type("total");
+        user.settle();
+        user.window->grab().save("/tmp/ed/2.png");
+        user.window->appearance.setDark(true);
+        user.window->resize(1280, 720);
+        user.window->open(
+            {.file = writeScratch("s.cpp", readFile(source("resources/examples/new.cpp"))).toStdString()});
+        user.settle();
+        user.press(Qt::Key_Escape);
+        user.retype("int total = 0;", "int total = 0;\ntotal == 1;");
+        writeScratch("s.cpp", "int x;");
+        QTest::qWait(1500);
+        user.settle();
+        user.window->grab().save("/tmp/ed/3.png");
+        user.window->selection.goTo(StepIndex{0});
+        user.press(Qt::Key_F4);
+        user.type("oops ");
+        user.settle();
+        user.window->grab().save("/tmp/ed/4.png");
+    }
+    // END TEMPORARY
 
     void commentsAndStringsDoNotTellTheLanguage() {
         QCOMPARE(guessLanguage("/* fn a() std::b */\nchar *f(void) { return \"gl_Position\"; }"),

@@ -14,11 +14,11 @@
 namespace irscope {
 namespace {
 
-QString whereApplied(const FunctionEdit &edit) {
+QString whereApplied(const FunctionEdit &edit, const Appearance &appearance) {
     return edit.after.node == NodeId::None
                ? QObject::tr("in the input")
                : QObject::tr("after %1 on %2")
-                     .arg(displayName(edit.after.pass), displayName(edit.after.unit));
+                     .arg(displayName(edit.after.pass), appearance.nameOf(edit.after.unit));
 }
 
 class Editing : public QObject {
@@ -82,7 +82,9 @@ private:
             return open.input == input && isSamePlace(open.editor->start(), edit);
         });
         if (found == open_.end()) {
-            const QString title = tr("Editing %1 %2").arg(displayName(readableName(edit.function)), whereApplied(edit));
+            const QString title =
+                tr("Editing %1 %2")
+                    .arg(displayName(readableName(edit.function)), whereApplied(edit, workbench_.appearance));
             auto *editor =
                 new FunctionEditor(workbench_.document, workbench_.appearance, std::move(edit), title);
             editor->editApplied = [this](const FunctionEdit &checked) { applyEdit(checked); };
@@ -131,7 +133,8 @@ private:
     void listEdits() {
         list_->clear();
         for (const FunctionEdit &edit : workbench_.document.settings().edits) {
-            const QString text = displayName(readableName(edit.function)) + ' ' + whereApplied(edit);
+            const QString text =
+                displayName(readableName(edit.function)) + ' ' + whereApplied(edit, workbench_.appearance);
             list_->addAction(list_->fontMetrics().elidedText(text, Qt::ElideMiddle, 600).replace("&", "&&"),
                              this, [this, edit] { show(edit); });
         }

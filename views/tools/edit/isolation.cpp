@@ -20,8 +20,9 @@ void isolateSelected(Workbench &workbench) {
         workbench.showError(QObject::tr("select a function that the input defines, to isolate it"));
     } else {
         const std::string name = trace.nameAt(version->id, StepIndex::Input);
-        workbench.document.edit(QObject::tr("Isolate %1").arg(displayName(readableName(name))),
-                                [&](Settings &settings) { settings.isolation = {.function = name}; });
+        workbench.document.edit(
+            QObject::tr("Isolate %1").arg(workbench.appearance.nameOf(readableName(name))),
+            [&](Settings &settings) { settings.isolation = {.function = name}; });
     }
 }
 
@@ -50,7 +51,8 @@ void addIsolation(Workbench &workbench) {
     dynamic_cast<QMainWindow &>(workbench.frame()).menuBar()->setCornerWidget(notice);
 
     const auto refresh = [&workbench, action, notice] {
-        const QString name = displayName(readableName(workbench.document.settings().isolation.function));
+        const QString name =
+            workbench.appearance.nameOf(readableName(workbench.document.settings().isolation.function));
         action->setText(name.isEmpty() ? QObject::tr("&Isolate function")
                                        : QObject::tr("Bring back the &whole module"));
         notice->hide(); // The menu bar resizes its corner widget only when that is shown.

@@ -15,6 +15,11 @@ namespace {
 constexpr qsizetype pieceSize = 1 << 17; // Characters.
 constexpr int spacesPerTab = 4;
 
+QString withShortLines(QString text) {
+    cutLongLines(text);
+    return text;
+}
+
 std::vector<Token> tokenize(const QString &line, SourceLanguage language, int &state) {
     // With one byte for each character, the offsets of tokens are also positions in the line.
     std::string bytes(line.size(), '_');
@@ -124,7 +129,7 @@ void CodeDocument::load(const QString &text, SourceLanguage language, bool isRea
         unloaded_ = isLong ? text : QString();
         loadedSize_ = 0;
         setUndoRedoEnabled(false);
-        setPlainText(isLong ? QString() : text);
+        setPlainText(isLong ? QString() : isReadOnly ? withShortLines(text) : text);
         setUndoRedoEnabled(!isReadOnly);
         setModified(false);
         compiledText_.reset();
@@ -141,7 +146,7 @@ void CodeDocument::loadPiece() {
     end = end < 0 ? unloaded_.size() : end;
     QTextCursor cursor(this);
     cursor.movePosition(QTextCursor::End);
-    cursor.insertText(unloaded_.mid(loadedSize_, end - loadedSize_));
+    cursor.insertText(withShortLines(unloaded_.mid(loadedSize_, end - loadedSize_)));
     const bool isFirst = std::exchange(loadedSize_, end) == 0;
     if (end == unloaded_.size()) {
         unloaded_.clear();

@@ -30,6 +30,9 @@ FindBar::FindBar(QPlainTextEdit &editor)
     : QWidget(&editor), editor_(editor), find_(new QLineEdit), replacement_(new QLineEdit),
       outcome_(named("editorFindOutcome", new QLabel)), replaceRow_(new QWidget) {
     setAutoFillBackground(true);
+    // Otherwise a click on a button would give the focus to the editor.
+    setFocusPolicy(Qt::ClickFocus);
+    setFocusProxy(find_);
     setNames(*find_, "editorFind", tr("Find"));
     setNames(*replacement_, "editorReplacement", tr("Replace with"));
     for (QLineEdit *field : {find_, replacement_})

@@ -43,6 +43,8 @@ public:
     /// Moves the cursor to the next error or warning, for -1 to the previous one, and for 0 to the one on
     /// show.
     void goToMark(int direction);
+    /// Returns the editor's own commands, whose keys work while it has the focus.
+    [[nodiscard]] const QList<QAction *> &commands() const { return commands_; }
     /// Adds an action to the context menu. A right click first moves the cursor to the clicked line.
     void addContextAction(QAction *action) { contextActions_ << action; }
 
