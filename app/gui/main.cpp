@@ -119,10 +119,14 @@ int main(int argc, char **argv) {
     window.show();
     if (screenshot.empty())
         enableRecovery(window);
+    // Two files are compared as they are, without added locations, until another input is opened.
+    window.document.tracksLocations = second.empty();
     if (!second.empty())
         window.open(twoFiles->run, [&] {
-            window.showView(QString::fromStdString(view)); // Two sources are opened to be compared.
+            window.showView(QString::fromStdString(view));
             window.baselines().compareWith(twoFiles->baseline);
+            QObject::connect(&window.document, &Document::opened, &window,
+                             [&] { window.document.tracksLocations = true; });
         });
     else if (!options.file.empty() || !options.command.empty())
         window.open(options);

@@ -30,8 +30,10 @@ Driver::Driver(const RunOptions &options) {
     window->show();
     window->activateWindow();
     QVERIFY(QTest::qWaitForWindowActive(window.get()));
-    if (options.givenOptions.contains("--view"))
+    if (options.givenOptions.contains("--view")) {
         window->showView("text");
+        window->document.tracksLocations = false;
+    }
     if (!options.file.empty())
         window->open(options);
     settle();

@@ -63,7 +63,7 @@ public:
     std::unique_ptr<MainWindow> window;
 };
 
-/// Opens source as it does IR: on the Diff tab, and without generating code.
+/// Opens source as it does IR: on the Diff tab, without generating code and without added locations.
 RunOptions optionsFor(const QString &file, std::optional<std::string> passes = std::nullopt);
 
 } // namespace irscope::test

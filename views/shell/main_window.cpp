@@ -69,6 +69,7 @@ MainWindow::MainWindow() {
     connect(documents_, &DocumentController::changed, this,
             [this, files = std::make_shared<ProtectedFiles>()] { files->set({}, documents_->file()); });
     document.checkpointSeconds = 2;
+    document.tracksLocations = true;
     connect(&document, &Document::opened, this, &MainWindow::showDocument);
     wanted_.emplace(document, selection);
     connect(&opener_, &Opener::failed, this, &MainWindow::showError);

@@ -13,7 +13,8 @@ namespace {
 void generateCodeByDefault(PreparedInput &prepared, const RunOptions &options) {
     const Input::Format format = prepared.saved.input.format;
     Target &target = prepared.saved.settings.target;
-    if (!prepared.isDocument && !options.comparesFiles && !target.isSet() && !options.givenOptions.contains("--target") &&
+    if (!prepared.isDocument && !options.comparesFiles && !target.isSet() &&
+        !options.givenOptions.contains("--target") &&
         (format == Input::Format::C || format == Input::Format::Cxx || format == Input::Format::Rust))
         target = {Target::native};
 }
@@ -54,7 +55,7 @@ QString firstViewFor(const Bookmark &saved, const Input &input, const QString &c
 
 Task<std::optional<PreparedInput>> readAndPrepare(Workbench &workbench, RunOptions options, bool canAsk,
                                                   std::optional<Input> text) {
-    Result<PreparedInput> prepared = co_await prepareAny(workbench, std::move(options), std::move(text));
+    Result<PreparedInput> prepared = co_await prepareAny(workbench, options, std::move(text));
     if (prepared)
         generateCodeByDefault(*prepared, options);
     if (prepared && !prepared->requests.empty() && !canAsk)

@@ -45,13 +45,27 @@ std::string_view nameOf(const Trace &trace, const Version &version) {
     return {};
 }
 
+/// Returns true if the module's debug info only tracks locations, and is not emitted.
+bool onlyTracksLocations(const Trace &trace) {
+    bool hasUnit = false;
+    for (std::uint32_t id = 0; id < trace.templateCount(); ++id)
+        if (const std::string &text = trace[TemplateId{id}].text;
+            text.starts_with("distinct !DICompileUnit(")) {
+            if (text.find("emissionKind: NoDebug") == std::string::npos)
+                return false;
+            hasUnit = true;
+        }
+    return hasUnit;
+}
+
 } // namespace
 
 bool isOnlyAName(std::string_view text, bool mentionsLocal) {
     return text.starts_with("source_filename") || (mentionsLocal && isSpirvName(text));
 }
 
-ContentHasher::ContentHasher(TraceSnapshot state) : snapshot(state) {
+ContentHasher::ContentHasher(TraceSnapshot state)
+    : snapshot(state), ignoresDebugInfo_(onlyTracksLocations(state.trace)) {
     // Symbols with equal hashes are distinguished by their order in the module.
     std::unordered_map<std::uint64_t, std::uint64_t> seen;
     for (const ValueId id : state.trace.members(state.step)) {
@@ -113,8 +127,11 @@ std::uint64_t ContentHasher::contentOf(AnnotationId id, bool isNested) {
     const Annotation &annotation = snapshot.trace[id];
     const LineTemplate &lineTemplate = snapshot.trace[annotation.lineTemplate];
     // Do not follow debug info: it links everything together, so one changed node would change every hash.
-    const bool isLeaf =
-        isNested || lineTemplate.text.starts_with("!DI") || lineTemplate.text.starts_with("distinct !DI");
+    const bool isDebugInfo =
+        lineTemplate.text.starts_with("!DI") || lineTemplate.text.starts_with("distinct !DI");
+    if (isDebugInfo && ignoresDebugInfo_)
+        return 0;
+    const bool isLeaf = isNested || isDebugInfo;
     Hash hash = Hash().add(of(annotation.lineTemplate));
     for (const Placeholder &placeholder : lineTemplate.placeholders) {
         if (placeholder.kind == Placeholder::Kind::Global)

@@ -39,6 +39,8 @@ private:
     [[nodiscard]] std::uint64_t of(const Instruction &instruction);
     [[nodiscard]] std::uint32_t positionOf(ValueId local);
 
+    /// True if no debug info is emitted. Code that only moved to another source line is then the same code.
+    const bool ignoresDebugInfo_;
     std::vector<std::uint64_t> templates_;
     std::unordered_map<ValueId, std::uint64_t> descriptions_;
     std::unordered_map<ValueId, std::uint64_t> symbols_;

@@ -1,4 +1,5 @@
 /// The Result tab, through the real window: its columns, the links between their lines, and following a line.
+#include "analysis/runs/run_diff.h"
 #include "driver.h"
 #include "views/shell/document_controller.h"
 #include "views/tabs/result/code_column.h"
@@ -22,8 +23,10 @@ constexpr const char *x86 = "x86_64-linux-gnu";
 class ResultUser : public Driver {
 public:
     /// Opens the file as the program does, with no option but the target.
-    explicit ResultUser(const QString &file, const std::string &target = x86, std::vector<std::string> flags = {})
-        : Driver({.file = file.toStdString(), .settings = {.target = {target}, .compilerFlags = std::move(flags)}}) {}
+    explicit ResultUser(const QString &file, const std::string &target = x86,
+                        std::vector<std::string> flags = {})
+        : Driver({.file = file.toStdString(),
+                  .settings = {.target = {target}, .compilerFlags = std::move(flags)}}) {}
 
     void clickSource(int line) {
         editor->revealLine(line);
@@ -33,11 +36,14 @@ public:
 
     /// Scrolls to the first line with this text, and returns a point at its right end.
     static QPoint pointOf(CodeColumn *column, const std::string &text) {
-        const auto hasText = [&](const LinkedLine &line) { return line.line.text.find(text) != std::string::npos; };
+        const auto hasText = [&](const LinkedLine &line) {
+            return line.line.text.find(text) != std::string::npos;
+        };
         if (!column->reveal(hasText))
             qFatal("no line has %s", text.c_str());
         const std::vector<LinkedLine> &lines = column->code().lines;
-        return column->rectOf(int(std::ranges::find_if(lines, hasText) - lines.begin())).topRight() + QPoint(-2, 4);
+        return column->rectOf(int(std::ranges::find_if(lines, hasText) - lines.begin())).topRight() +
+               QPoint(-2, 4);
     }
 
     void clickCode(CodeColumn *column, const std::string &text) {
@@ -56,7 +62,8 @@ public:
 
     [[nodiscard]] QString history() const { return strip->toPlainText().remove(QChar(0x2060)); }
     [[nodiscard]] QString function() const {
-        return QString::fromStdString(window->selection.trace().nameAt(window->selection.function(), lastStep));
+        return QString::fromStdString(
+            window->selection.trace().nameAt(window->selection.function(), lastStep));
     }
 
     SourceEditor *editor = find<SourceEditor>("source");
@@ -143,7 +150,8 @@ private slots:
         ResultUser user(program());
         const QStringList filtered = linesOf(user.assembly);
         QCOMPARE(filtered.mid(filtered.indexOf("") + 1),
-                 (QStringList{".LCPI1_0:", ".quad 0x4004000000000000", "g:", "mulsd .LCPI1_0(%rip), %xmm0", "retq"}));
+                 (QStringList{".LCPI1_0:", ".quad 0x4004000000000000", "g:", "mulsd .LCPI1_0(%rip), %xmm0",
+                              "retq"}));
         user.click("directives");
         QVERIFY(linesOf(user.assembly).contains(".cfi_startproc"));
         QCOMPARE(mnemonics(linesOf(user.assembly)), mnemonics(filtered));
@@ -173,7 +181,8 @@ private slots:
     void inlinedCodeLeadsToItsHeader() {
         ResultUser user(program());
         user.clickCode(user.ir, "= mul");
-        QVERIFY2(user.history().startsWith("From hé lper.h:4:11, inlined at main é.c:4:12"), qPrintable(user.history()));
+        QVERIFY2(user.history().startsWith("From hé lper.h:4:11, inlined at main é.c:4:12"),
+                 qPrintable(user.history()));
         QVERIFY(opcodes(user.assembly, Emphasis::Current).contains("leal"));
         user.clickLink("lper.h");
         QCOMPARE(user.editor->textCursor().block().text(), "\treturn x * 3;");
@@ -225,7 +234,10 @@ private slots:
     void columnsWithoutContentCollapse() {
         const QString file = writeScratch("gone.c", "int f(int a) { return a / 3; }\n");
         for (const char *level : {"-g0", "-g"})
-            QCOMPARE(run(llvmTool("clang"), {level, "-O1", "-c", "-emit-llvm", file, "-o", scratch(level + QString(".bc"))}).status, 0);
+            QCOMPARE(run(llvmTool("clang"),
+                         {level, "-O1", "-c", "-emit-llvm", file, "-o", scratch(level + QString(".bc"))})
+                         .status,
+                     0);
         QVERIFY(QFile::remove(file));
         ResultUser user(scratch("-g0.bc"), "");
         QCOMPARE(user.window->viewName(), "text");
@@ -247,19 +259,38 @@ private slots:
 
     void aShaderHasLocationsAndUnchangedCode() {
         QFETCH(bool, hasOwnLocations);
-        const QString shader = writeScratch("one.comp", "#version 450\nlayout(binding = 0) buffer B { float v; };\n"
-                                                        "float twice(float x) {\n    return x * 2.0;\n}\n"
-                                                        "void main() {\n    v = twice(v);\n}\n");
-        ResultUser user(shader, "", hasOwnLocations ? std::vector<std::string>{"-g"} : std::vector<std::string>());
+        const QString shader =
+            writeScratch("one.comp", "#version 450\nlayout(binding = 0) buffer B { float v; };\n"
+                                     "float twice(float x) {\n    return x * 2.0;\n}\n"
+                                     "void main() {\n    v = twice(v);\n}\n");
+        ResultUser user(shader, "",
+                        hasOwnLocations ? std::vector<std::string>{"-g"} : std::vector<std::string>());
         user.clickSource(4);
         QVERIFY(opcodes(user.ir, Emphasis::Current).contains("OpFMul"));
         QCOMPARE(opcodes(user.assembly, Emphasis::Current), QStringList{"OpFMul"});
         if (hasOwnLocations)
             return;
-        QCOMPARE(run("glslangValidator", {"-V", "--target-env", "vulkan1.3", shader, "-o", scratch("a.spv")}).status, 0);
+        QCOMPARE(run("glslangValidator", {"-V", "--target-env", "vulkan1.3", shader, "-o", scratch("a.spv")})
+                     .status,
+                 0);
         QCOMPARE(run("spirv-opt", {"-O", scratch("a.spv"), "-o", scratch("b.spv")}).status, 0);
         const QString expected = QString(run("spirv-dis", {scratch("b.spv")}).out).simplified();
-        QVERIFY2(expected.endsWith(linesOf(user.assembly).join(' ')), qPrintable(linesOf(user.assembly).join('\n')));
+        QVERIFY2(expected.endsWith(linesOf(user.assembly).join(' ')),
+                 qPrintable(linesOf(user.assembly).join('\n')));
+    }
+
+    void addedLocationsAreNoDifferenceFromABaseline() {
+        ResultUser user(loop(), "");
+        user.press(Qt::CTRL | Qt::SHIFT | Qt::Key_B);
+        user.editor->setFocus();
+        user.press(Qt::CTRL | Qt::Key_Home);
+        user.press(Qt::Key_Return);
+        user.clickSource(4);
+        QVERIFY2(user.history().contains("licm moved 1"), qPrintable(user.history()));
+        Selection &selection = user.window->selection;
+        selection.compareResults();
+        QVERIFY(selection.comparesRuns() && !selection.comparison()->differs);
+        QCOMPARE(selection.runDiff()->functionsThatDiffer(), 0);
     }
 
     void screenReadersGetTheLines() {

@@ -206,6 +206,7 @@ void BaselineController::restore(SavedRun baseline) {
     openRun(runner_, std::move(baseline));
     isRestored_ = true;
     isRunning_ = true;
+    runner_.tracksLocations = workbench_.document.tracksLocations;
     runner_.start();
     updateActions();
 }
@@ -226,6 +227,7 @@ void BaselineController::startBaseline(ShowAfterCompare toShow, std::optional<st
     else
         toShow_.start(
             [this, toShow, function = std::move(function)] { return showComparison(toShow, function); });
+    runner_.tracksLocations = workbench_.document.tracksLocations;
     runner_.start();
     updateActions();
     workbench_.showStatus(tr("Running the baseline, %1…").arg(displayName(runner_.input().name)));
