@@ -72,9 +72,11 @@ bool isInIdentifier(char c) {
 /// Returns the length of the text up to and including the bracket that closes its first character.
 std::size_t lengthOfBrackets(std::string_view text) {
     int depth = 0;
-    for (std::size_t at = 0; at < text.size(); ++at)
-        if ((depth += (text[at] == '<') - (text[at] == '>' && text[at - 1] != '-')) == 0)
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        depth += (text[at] == '<') - (text[at] == '>' && text[at - 1] != '-');
+        if (depth == 0)
             return at + 1;
+    }
     return text.size();
 }
 

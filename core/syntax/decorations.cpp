@@ -24,9 +24,11 @@ static_assert(std::ranges::is_sorted(attributeNames));
 /// Returns the length of the parenthesized text at the start, or 0.
 std::size_t lengthOfParentheses(std::string_view text) {
     int depth = 0;
-    for (std::size_t at = 0; text.starts_with('(') && at < text.size(); ++at)
-        if ((depth += (text[at] == '(') - (text[at] == ')')) == 0)
+    for (std::size_t at = 0; text.starts_with('(') && at < text.size(); ++at) {
+        depth += (text[at] == '(') - (text[at] == ')');
+        if (depth == 0)
             return at + 1;
+    }
     return 0;
 }
 
@@ -49,10 +51,12 @@ std::vector<Decoration> decorationsIn(const Line &line) {
         return found;
     const std::string_view text = line.text;
     // Most instructions can only have attachments, so the text before these need not be split.
-    const auto special = std::ranges::find_if(text, [](char c) { return c == '(' || c == '!' || c == '#' || c == ';' || c == '"'; });
+    const auto special = std::ranges::find_if(
+        text, [](char c) { return c == '(' || c == '!' || c == '#' || c == ';' || c == '"'; });
     if (special == text.end())
         return found;
-    const std::size_t start = isLlvm && line.kind == LineKind::Instruction && *special == '!' ? special - text.begin() : 0;
+    const std::size_t start =
+        isLlvm && line.kind == LineKind::Instruction && *special == '!' ? special - text.begin() : 0;
     bool isSignature = false;
     int depth = 0;
     int position = 0;

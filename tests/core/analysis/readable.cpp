@@ -400,8 +400,7 @@ private slots:
         for (unsigned opcode = llvm::Instruction::TermOpsBegin; opcode < llvm::Instruction::OtherOpsEnd;
              ++opcode)
             if (const std::string name = llvm::Instruction::getOpcodeName(opcode); !name.starts_with('<'))
-                QVERIFY2(explanationOf("  " + name + " i32 1", name).startsWith(text(name) + ": "),
-                         name.c_str());
+                QVERIFY2(explanationOf("  " + name, name).startsWith(text(name) + ": "), name.c_str());
         for (const std::string word :
              {"nsw",      "nuw",      "nusw",     "inbounds", "exact",
               "disjoint", "nneg",     "samesign", "fast",     "nnan",
