@@ -114,7 +114,10 @@ void Driver::showPasses(bool all) {
 void Driver::chooseInPassMenu(const QString &action) {
     QMenu *menu = find<QToolButton>("passMenu")->menu();
     menu->popup({}); // A click on the button would not return until the menu has closed.
-    QTest::mouseClick(menu, Qt::LeftButton, {}, menu->actionGeometry(find<QAction>(action)).center());
+    const QList<QAction *> items = menu->actions();
+    const auto item = std::ranges::find(items, action, &QAction::objectName);
+    QVERIFY2(item != items.end(), qPrintable(action));
+    QTest::mouseClick(menu, Qt::LeftButton, {}, menu->actionGeometry(*item).center());
     QVERIFY2(menu->isHidden(), qPrintable(action));
     settle();
 }
