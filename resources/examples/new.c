@@ -1,4 +1,4 @@
-// Type here: the result follows as you type.
+// Edit me. The result follows.
 int sum(const int *values) {
     int total = 0;
     for (int i = 0; i < 4; ++i)

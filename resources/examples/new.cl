@@ -1,6 +1,6 @@
-// Type here: the result follows as you type.
-kernel void scale(global float *values,
+// Edit me. The result follows.
+kernel void scale(global float *a,
                   float factor) {
     size_t i = get_global_id(0);
-    values[i] *= factor;
+    a[i] *= factor;
 }

@@ -1,8 +1,8 @@
 #version 450
-// Type here: the result follows as you type.
+// Edit me. The result follows.
 layout(local_size_x = 64) in;
 layout(binding = 0) buffer Data {
-    float values[];
+    float a[];
 };
 
 float square(float value) {
@@ -10,6 +10,7 @@ float square(float value) {
 }
 
 void main() {
-    uint i = gl_GlobalInvocationID.x;
-    values[i] = square(values[i]);
+    uint i =
+        gl_GlobalInvocationID.x;
+    a[i] = square(a[i]);
 }

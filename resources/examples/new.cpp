@@ -1,12 +1,12 @@
-// Type here: the result follows as you type.
+// Edit me. The result follows.
 template <class T>
 T square(T value) {
     return value * value;
 }
 
-int sumOfSquares(const int (&values)[3]) {
+int norm(const int (&values)[3]) {
     int total = 0;
-    for (const int value : values)
+    for (int value : values)
         total += square(value);
     return total;
 }

@@ -1,4 +1,4 @@
-; Type here: the result follows as you type.
+; Edit me. The result follows.
 define i32 @triple(i32 %x) {
 entry:
   %twice = add i32 %x, %x

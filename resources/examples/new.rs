@@ -1,7 +1,7 @@
-// Type here: the result follows as you type.
-// Without the attribute, rustc leaves a small
-// function for its callers to compile.
+// Edit me. The result follows.
+// rustc emits a small function
+// only if it is never inlined.
 #[inline(never)]
-pub fn sum(values: &[i32; 3]) -> i32 {
-    values.iter().map(|v| v * v).sum()
+pub fn norm(a: &[i32; 3]) -> i32 {
+    a.iter().map(|v| v * v).sum()
 }

@@ -395,7 +395,7 @@ private slots:
         user.window->open(optionsFor(scratch("gone.irscope")));
         user.settle();
         QVERIFY(QFile::remove(header));
-        user.retype("N", "1");
+        user.retype("return N", "return 1");
         QVERIFY(user.strip("editorProblem").contains("'gone.h' file not found"));
         while (user.code().isUndoAvailable())
             user.press(QKeySequence::Undo);
@@ -466,35 +466,6 @@ private slots:
         user.reply("pasteLanguage", "OpenCl");
         QTRY_COMPARE_WITH_TIMEOUT(document.input().name, "pasted.cl", patience);
     }
-
-    void shots() { // TEMPORARY
-        Typist user;
-        user.window->resize(1440, 900);
-        user.startNew("C");
-        user.window->grab().save("/tmp/ed/1.png");
-        user.retype("* 3;", "* thre");
-        user.press(Qt::CTRL | Qt::Key_H);
-        user.type("total");
-        user.settle();
-        user.window->grab().save("/tmp/ed/2.png");
-        user.window->appearance.setDark(true);
-        user.window->resize(1280, 720);
-        user.window->open(
-            {.file = writeScratch("s.cpp", readFile(source("resources/examples/new.cpp"))).toStdString()});
-        user.settle();
-        user.press(Qt::Key_Escape);
-        user.retype("int total = 0;", "int total = 0;\ntotal == 1;");
-        writeScratch("s.cpp", "int x;");
-        QTest::qWait(1500);
-        user.settle();
-        user.window->grab().save("/tmp/ed/3.png");
-        user.window->selection.goTo(StepIndex{0});
-        user.press(Qt::Key_F4);
-        user.type("oops ");
-        user.settle();
-        user.window->grab().save("/tmp/ed/4.png");
-    }
-    // END TEMPORARY
 
     void commentsAndStringsDoNotTellTheLanguage() {
         QCOMPARE(guessLanguage("/* fn a() std::b */\nchar *f(void) { return \"gl_Position\"; }"),
