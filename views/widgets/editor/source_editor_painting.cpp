@@ -98,7 +98,8 @@ void SourceEditor::paintGutter() {
         return;
     const qreal digit = fontMetrics().horizontalAdvance('0');
     for (const auto &[block, rect] : visibleBlocks()) {
-        const QRectF row(0, rect.top(), gutter_->width() - digit, rect.height());
+        const QRectF row(0, rect.top(), gutter_->width() - digit,
+                         rect.height() / std::max(block.lineCount(), 1));
         const bool isLinked = linkedLine_ > 0 && code_->compiledLineOf(block) == linkedLine_;
         const bool isCurrent = block == textCursor().block() && hasFocus();
         const CodeDocument::Mark *mark = markIn(block);
