@@ -18,7 +18,7 @@ std::string_view codeOf(const Line &line) {
 
 bool isData(std::string_view code) {
     static constexpr std::array<std::string_view, 19> directives = {
-        ".byte",  ".short",  ".hword", ".half",  ".word",   ".long", ".quad",  ".xword", ".dword", ".zero",
+        ".byte",  ".short", ".hword", ".half",  ".word",   ".long", ".quad",  ".xword", ".dword", ".zero",
         ".ascii", ".asciz", ".space", ".float", ".double", ".fill", ".2byte", ".4byte", ".8byte"};
     return std::ranges::count(directives, code.substr(0, code.find(' '))) > 0;
 }
@@ -76,6 +76,9 @@ void removeDirectives(std::vector<Line> &lines) {
         if (const std::size_t end = endOfOperands(line); end > 0)
             line.erase(end, line.text.size());
     }
+    // The function's constants come before it, but the code is what one looks for.
+    if (const auto header = std::ranges::find(code, LineKind::Header, &Line::kind); header != code.end())
+        std::ranges::rotate(code, header);
     lines = std::move(code);
 }
 
@@ -85,8 +88,14 @@ void removePadding(Line &line) {
     if (const std::size_t comment = line.text.find_first_not_of(' ', end);
         comment != std::string::npos && comment > end + kept)
         line.erase(end + kept, comment);
-    if (const std::size_t indent = line.text.find_first_not_of(' '); indent != std::string::npos && indent > kept)
+    if (const std::size_t indent = line.text.find_first_not_of(' ');
+        indent != std::string::npos && indent > kept)
         line.erase(kept, indent);
+    // After a mnemonic that fills its tab stop, one space is enough.
+    constexpr std::size_t tabWidth = 8;
+    if (const std::size_t gap = line.text.find(' ', kept);
+        line.kind == LineKind::Instruction && gap != std::string::npos && gap >= kept + tabWidth)
+        line.erase(gap + 1, std::min(line.text.find_first_not_of(' ', gap), line.text.size()));
 }
 
 } // namespace irscope

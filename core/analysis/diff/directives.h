@@ -6,10 +6,10 @@
 namespace irscope {
 
 /// Removes directives, comments and unused labels. Instructions, inline assembly, and the constants and
-/// jump tables that the code refers to are kept.
+/// jump tables that the code refers to are kept. The data comes last.
 void removeDirectives(std::vector<Line> &lines);
 
-/// Narrows the indent of a line of assembly, and the space before its comment.
+/// Narrows the indent of a line of assembly, and the spaces before its operands and its comment.
 void removePadding(Line &line);
 
 } // namespace irscope

@@ -1,5 +1,6 @@
 #include "analysis/history/source_map.h"
 
+#include "analysis/history/spirv_origins.h"
 #include "syntax/lexer.h"
 
 #include <algorithm>
@@ -68,8 +69,9 @@ std::string stringIn(std::string_view text) {
 } // namespace
 
 bool includes(std::span<const SourceLocation> locations, SourceLine line) {
-    return std::ranges::any_of(
-        locations, [&](const SourceLocation &location) { return SourceLine{location.file, location.line} == line; });
+    return std::ranges::any_of(locations, [&](const SourceLocation &location) {
+        return SourceLine{location.file, location.line} == line;
+    });
 }
 
 std::size_t SourceMap::indexOf(SourceFile file) {
@@ -80,7 +82,8 @@ std::size_t SourceMap::indexOf(SourceFile file) {
     const auto [known, isNew] = filesByName_.try_emplace(file.directory + '\0' + file.name);
     if (!isNew)
         return known->second;
-    const std::size_t index = known->second = std::ranges::find(files_, pathOf(file), pathOf) - files_.begin();
+    const std::size_t index = known->second =
+        std::ranges::find(files_, pathOf(file), pathOf) - files_.begin();
     if (index == files_.size())
         files_.push_back(std::move(file));
     return index;
@@ -126,6 +129,11 @@ AnnotationId SourceMap::firstLocationOf(ValueId instruction, ValueId function) {
     const std::span<const Trace::Change> history = trace_.history(function);
     for (; first.versionsRead < history.size(); ++first.versionsRead) {
         const Version *version = history[first.versionsRead].version;
+        const Version *old = first.versionsRead == 0 ? nullptr : history[first.versionsRead - 1].version;
+        if (old && version && old->language == Language::Llvm && version->language == Language::Spirv)
+            for (const auto &[made, origin] : originsOf(trace_, *version, *old))
+                if (const auto known = first.byInstruction.find(origin); known != first.byInstruction.end())
+                    first.byInstruction.emplace(made, AnnotationId(known->second));
         for (const BlockIndex block : version ? std::span(version->blocks) : std::span<const BlockIndex>())
             if (first.blocksRead.insert(block).second)
                 for (const InstructionIndex index : trace_[block].instructions)
@@ -144,11 +152,14 @@ std::vector<SourceMap::LocatedInstruction> SourceMap::locate(const Version &vers
         const Instruction &instruction = trace_[index];
         const LineTemplate &lineTemplate = trace_[instruction.lineTemplate];
         if (const std::string_view text = withoutLeading(lineTemplate.text, " ");
-            version.language == Language::Spirv && (text.starts_with("OpLine ") || text.starts_with("OpNoLine")))
-            ofOpLine = lineTemplate.placeholders.empty() ? std::span<const SourceLocation>() : locationsOfOpLine(index);
+            version.language == Language::Spirv &&
+            (text.starts_with("OpLine ") || text.starts_with("OpNoLine")))
+            ofOpLine = lineTemplate.placeholders.empty() ? std::span<const SourceLocation>()
+                                                         : locationsOfOpLine(index);
         if (lineTemplate.kind != LineKind::Instruction)
             continue;
-        std::span<const SourceLocation> locations = ofOpLine.empty() ? locationsOf(instruction.location) : ofOpLine;
+        std::span<const SourceLocation> locations =
+            ofOpLine.empty() ? locationsOf(instruction.location) : ofOpLine;
         if (locations.empty())
             locations = locationsOf(firstLocationOf(instruction.id, version.id));
         if (!locations.empty())

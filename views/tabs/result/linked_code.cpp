@@ -27,13 +27,15 @@ std::vector<LinkedLine> newSideOf(const Comparison &comparison) {
     std::vector<LinkedLine> lines;
     for (const Comparison::Entry &entry : comparison.entries)
         if (!isOld(entry.mark))
-            lines.push_back({.line = comparison.after.lines[entry.after],
-                             .mark = entry.mark,
-                             .counterpart = entry.textChanged ? &comparison.before.lines[entry.before] : nullptr});
+            lines.push_back(
+                {.line = comparison.after.lines[entry.after],
+                 .mark = entry.mark,
+                 .counterpart = entry.textChanged ? &comparison.before.lines[entry.before] : nullptr});
     return lines;
 }
 
-std::vector<LinkedLine> linesOf(const Trace &trace, const CodePart &part, const LinkedCode::Request &request) {
+std::vector<LinkedLine> linesOf(const Trace &trace, const CodePart &part,
+                                const LinkedCode::Request &request) {
     const bool isAssembly = part.version->language == Language::Assembly;
     Listing listing = isAssembly ? listGlobal(trace, part.function, part.step)
                                  : listForComparison(trace, part.function, part.step);
@@ -87,7 +89,7 @@ LinkedCode linkCode(const Trace &trace, LinkedCode::Request request) {
 }
 
 QColor colourOfLine(const Theme &theme, int line, Emphasis emphasis) {
-    static constexpr std::array hues = {210, 45, 290, 150, 5, 185, 85};
+    static constexpr std::array hues = {215, 42, 275, 172, 325, 75}; // Not a diff's red and green.
     const QColor hue = QColor::fromHsv(hues.at(line % hues.size()), theme.isDark ? 170 : 235, 235);
     const float strength = emphasis == Emphasis::None ? 0.11F : emphasis == Emphasis::Hovered ? 0.2F : 0.24F;
     // A hue that is far from the background in brightness is mixed in less, so that text keeps its contrast.

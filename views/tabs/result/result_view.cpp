@@ -20,7 +20,8 @@ namespace irscope {
 
 ResultView::ResultView(Workbench &workbench)
     : View(workbench.selection), workbench_(workbench), source_(new SourceColumn(workbench)),
-      intermediate_(makeColumn("intermediateCode", tr("IR"))), final_(makeColumn("finalCode", tr("Final code"))),
+      intermediate_(makeColumn("intermediateCode", tr("IR"))),
+      final_(makeColumn("finalCode", tr("Final code"))),
       strip_(new LineStrip(workbench.document, workbench.selection, workbench.appearance)),
       directives_(makeOption("directives", tr("Directives"),
                              tr("Show the assembly's directives, comments and unused labels"), false)),
@@ -32,13 +33,21 @@ ResultView::ResultView(Workbench &workbench)
     splitter->setHandleWidth(3);
     for (QWidget *column : {static_cast<ColumnFrame *>(source_), intermediate_.frame, final_.frame})
         splitter->addWidget(column);
-    splitter->setSizes({3400, 3900, 2700});
+    // SPIR-V's lines are as long as LLVM's, and assembly's are short.
+    connect(&workbench.document, &Document::settingsChanged, splitter,
+            [splitter, &document = workbench.document, wasSpirv = std::optional<bool>()]() mutable {
+                const bool isSpirv =
+                    document.input().language() == Language::Spirv || document.settings().target.isGpu();
+                if (std::exchange(wasSpirv, isSpirv) != isSpirv)
+                    splitter->setSizes(isSpirv ? QList{3200, 3400, 3400} : QList{3500, 3800, 2700});
+            });
     layOutPane(*this, {{splitter, 1}, strip_}, 0, {});
     setFocusProxy(source_);
     connectSource();
 
     connect(&workbench.appearance, &Appearance::changed, this, &ResultView::invalidate);
-    connect(&workbench.source().code(), &CodeDocument::loaded, this, &ResultView::invalidate, Qt::QueuedConnection);
+    connect(&workbench.source().code(), &CodeDocument::loaded, this, &ResultView::invalidate,
+            Qt::QueuedConnection);
     connect(&workbench.document, &Document::finished, this, &ResultView::invalidate);
     connect(&workbench.document, &Document::opened, this, [this] {
         function_.reset();
@@ -84,15 +93,19 @@ ResultView::Column ResultView::makeColumn(const char *name, const QString &acces
     };
     connect(find, &QLineEdit::textEdited, this, [search] { search(false); });
     connect(find, &QLineEdit::returnPressed, this, [search] { search(true); });
-    find->addAction(tr("Close the search"), Qt::Key_Escape, this, [code, find] {
-            code->setFocus();
-            find->hide();
-        })->setShortcutContext(Qt::WidgetShortcut);
+    find->addAction(tr("Close the search"), Qt::Key_Escape, this,
+                    [code, find] {
+                        code->setFocus();
+                        find->hide();
+                    })
+        ->setShortcutContext(Qt::WidgetShortcut);
 
     code->setContextMenuPolicy(Qt::CustomContextMenu);
-    connect(code, &QWidget::customContextMenuRequested, this, [this, code](QPoint point) { showMenu(*code, point); });
+    connect(code, &QWidget::customContextMenuRequested, this,
+            [this, code](QPoint point) { showMenu(*code, point); });
     connect(code, &CodeColumn::lineHovered, this, [this](const LinkedLine *line) {
-        if (const auto hovered = line ? lineOf(line->locations) : std::nullopt; std::exchange(hovered_, hovered) != hovered)
+        if (const auto hovered = line ? lineOf(line->locations) : std::nullopt;
+            std::exchange(hovered_, hovered) != hovered)
             showLinks();
     });
     connect(code, &CodeColumn::lineChosen, this,
@@ -112,7 +125,7 @@ void ResultView::connectSource() {
     });
     connect(&editor, &SourceEditor::lineClicked, this, &ResultView::chooseSourceLine);
     connect(&editor, &SourceEditor::currentLineChanged, this, [this, &editor](int line) {
-        if (editor.hasFocus() && !isChoosing_ && lineOfSource(line) != current_)
+        if (editor.hasFocus() && !isChoosing_ && !source_->isBusy() && lineOfSource(line) != current_)
             chooseSourceLine(line);
     });
     connect(source_, &SourceColumn::fileChanged, this, [this, &editor] {
@@ -191,7 +204,9 @@ void ResultView::refresh() {
         });
     if (isNewCode && !isNewTrace && !isChoosing_) {
         const auto isChange = [](const LinkedLine &line) { return line.mark != LineChange::Same; };
-        const auto isCurrent = [&](const LinkedLine &line) { return current_ && includes(line.locations, *current_); };
+        const auto isCurrent = [&](const LinkedLine &line) {
+            return current_ && includes(line.locations, *current_);
+        };
         CodeColumn &code = *intermediate_.code;
         if (!code.reveal([&](const LinkedLine &line) { return isChange(line) && isCurrent(line); }) &&
             !code.reveal(isChange) && !code.reveal(isCurrent))
@@ -211,7 +226,8 @@ bool ResultView::showCode() {
     if (const Version *before = trace.versionAt(selection_.function(), selection_.base());
         !selection_.isWholeRun() && !selection_.comparesRuns() && before && parts.intermediate.size() == 1 &&
         parts.intermediate[0].version == trace.versionAt(selection_.function(), selection_.step()) &&
-        parts.intermediate[0].version != before && parts.intermediate[0].version->language == before->language)
+        parts.intermediate[0].version != before &&
+        parts.intermediate[0].version->language == before->language)
         intermediate.comparison = selection_.comparison(readable);
     const bool isNew = intermediate != intermediate_.code->code().request;
     if (isNew)
@@ -233,24 +249,28 @@ void ResultView::showTitles(const ResultParts &parts) {
                          : language == Language::Machine ? tr("Machine IR")
                                                          : tr("SPIR-V");
     const bool isInput = selection_.isWholeRun() ? isShader : selection_.step() == StepIndex::Input;
-    intermediate_.frame->setTitle(isInput                   ? tr("%1 before the passes").arg(kind)
-                                  : selection_.isWholeRun() ? tr("%1, optimised").arg(kind)
-                                                            : tr("%1 after %2").arg(kind, stepTitle(trace, selection_.step())));
+    intermediate_.frame->setTitle(isInput ? tr("%1 before the passes").arg(kind)
+                                  : selection_.isWholeRun()
+                                      ? tr("%1, optimised").arg(kind)
+                                      : tr("%1 after %2").arg(kind, stepTitle(trace, selection_.step())));
     const QString name = workbench_.appearance.nameOf(trace.nameAt(selection_.function(), selection_.step()));
     intermediate_.code->setMessage(
-        !trace.hasInput()           ? (document.isBusy() ? tr("Compiling…") : tr("The code appears here once the source compiles."))
-        : trace.functions().empty() ? tr("There is no function yet. A static function that nothing calls is not compiled.")
+        !trace.hasInput()
+            ? (document.isBusy() ? tr("Compiling…") : tr("The code appears here once the source compiles."))
+        : trace.functions().empty()
+            ? tr("There is no function yet. A static function that nothing calls is not compiled.")
         : selection_.function() == ValueId::None ? tr("Choose a function, or click a line of the source.")
-        : selection_.isWholeRun() ? tr("The passes removed %1. Click one of its source lines to see where its code went.").arg(name)
-                                  : tr("%1 has no body at this step.").arg(name));
+        : selection_.isWholeRun()
+            ? tr("The passes removed %1. Click one of its source lines to see where its code went.").arg(name)
+            : tr("%1 has no body at this step.").arg(name));
 
     const Target &target = document.settings().target;
     const bool isSpirv = parts.final.empty() ? isShader || target.isGpu()
                                              : parts.final.front().version->language == Language::Spirv;
     final_.frame->setTitle(isShader ? tr("SPIR-V, optimised") : isSpirv ? tr("SPIR-V") : tr("Assembly"));
     final_.code->setMessage(tr("Generating code…"));
-    final_.frame->setVisible(!parts.final.empty() ||
-                             (target.isSet() && !isShader && document.isBusy() && (selection_.isCurrent() || !trace.hasInput())));
+    final_.frame->setVisible(!parts.final.empty() || (target.isSet() && !isShader && document.isBusy() &&
+                                                      (selection_.isCurrent() || !trace.hasInput())));
     directivesButton_->setVisible(!isSpirv);
 }
 
@@ -258,9 +278,11 @@ void ResultView::showHint() {
     const Input &input = workbench_.document.input();
     const bool hasCode = !intermediate_.code->code().lines.empty();
     strip_->setVisible(selection_.trace().hasInput());
-    strip_->setHint(!map_->files().empty() || !hasCode ? tr("Click a coloured line to follow it through the passes.")
-                    : input.isSource() ? tr("This code has no source locations, so its lines are not linked.")
-                                       : tr("This module has no debug locations. Compile it with -g to see its source here."));
+    strip_->setHint(
+        !map_->files().empty() || !hasCode ? tr("Click a coloured line to follow it through the passes.")
+        : input.isSource()
+            ? tr("This code has no source locations, so its lines are not linked.")
+            : tr("This module has no debug locations. Compile it with -g to see its source here."));
 }
 
 void ResultView::showLinks() {
@@ -279,20 +301,23 @@ void ResultView::showLinks() {
     const int linked = linesWithCode_.contains(inFile(hovered_)) ? inFile(hovered_) : inFile(current_);
     source_->editor().setLinkedLine(linesWithCode_.contains(linked) ? linked : 0);
     for (const Column &column : {intermediate_, final_})
-        column.code->setLinks({file, current_, hovered_, selection_.highlighted().empty() ? selection_.value() : ValueId::None});
+        column.code->setLinks({file, current_, hovered_,
+                               selection_.highlighted().empty() ? selection_.value() : ValueId::None});
 }
 
 std::optional<SourceLine> ResultView::lineOfSource(int line) const {
     const std::optional<std::size_t> file = source_->file();
-    return map_ && file && line > 0 ? std::optional(SourceLine{*file, static_cast<std::uint32_t>(line)}) : std::nullopt;
+    return map_ && file && line > 0 ? std::optional(SourceLine{*file, static_cast<std::uint32_t>(line)})
+                                    : std::nullopt;
 }
 
 std::optional<SourceLine> ResultView::lineOf(std::span<const SourceLocation> locations) const {
     if (locations.empty())
         return std::nullopt;
-    const auto shown = std::ranges::find_if(locations, [file = source_->file()](const SourceLocation &location) {
-        return location.file == file;
-    });
+    const auto shown =
+        std::ranges::find_if(locations, [file = source_->file()](const SourceLocation &location) {
+            return location.file == file;
+        });
     const SourceLocation &location = shown == locations.end() ? locations.front() : *shown;
     return SourceLine{location.file, location.line};
 }
@@ -302,7 +327,8 @@ void ResultView::setCurrent(std::optional<SourceLine> line, const CodeColumn *or
     for (const Column &column : {intermediate_, final_})
         if (column.code != origin)
             column.code->clearSelection();
-    strip_->follow(line ? std::optional(LineStrip::FollowedLine{map_->files()[line->file], line->line}) : std::nullopt);
+    strip_->follow(line ? std::optional(LineStrip::FollowedLine{map_->files()[line->file], line->line})
+                        : std::nullopt);
     strip_->setPlaces({}, {});
     showLinks();
     revealCurrent(origin);
@@ -332,7 +358,8 @@ void ResultView::selectFunctionOfCurrent() {
     if (!std::exchange(wantsFunction_, false) || histories.empty())
         return;
     const StepIndex step = std::min(selection_.step(), selection_.lastOptimised());
-    // Prefer a function that still exists, then the selected one, and then the one that the line is written in.
+    // Prefer a function that still exists, then the selected one, and then the one that the line is written
+    // in.
     const ValueId best = std::ranges::max(histories, {}, [&](const LineHistory &history) {
                              const Version *version = selection_.trace().versionAt(history.function, step);
                              const bool hasLine = history.events.front().step <= step;
@@ -383,7 +410,8 @@ void ResultView::followFocus() {
                 if (isBlock ? located.block == selection_.block() : located.instruction == value) {
                     setCurrent(lineOf(located.locations));
                     strip_->setPlaces(located.locations, map_->files());
-                    intermediate_.code->reveal([&](const LinkedLine &line) { return line.line.value == located.instruction; });
+                    intermediate_.code->reveal(
+                        [&](const LinkedLine &line) { return line.line.value == located.instruction; });
                     if (current_->file == source_->file())
                         source_->editor().revealLine(static_cast<int>(current_->line));
                     return;
@@ -396,7 +424,7 @@ void ResultView::showPlace(const SourceLocation &place) {
     current_ = {place.file, place.line};
     strip_->follow(LineStrip::FollowedLine{map_->files()[place.file], place.line});
     invalidate();
-    source_->editor().goToLine(static_cast<int>(place.line));
+    source_->goToLine(static_cast<int>(place.line));
     source_->setFocus();
 }
 
@@ -407,7 +435,8 @@ void ResultView::showMenu(CodeColumn &column, QPoint point) {
     menu->addAction(line ? tr("Copy") : tr("Copy all"), &column,
                     [&column] { QGuiApplication::clipboard()->setText(column.selectedText()); });
     if (line && !line->locations.empty())
-        menu->addAction(tr("Go to source"), this, [this, place = line->locations.front()] { showPlace(place); });
+        menu->addAction(tr("Go to source"), this,
+                        [this, place = line->locations.front()] { showPlace(place); });
     if (line && &column == intermediate_.code) {
         menu->addAction(tr("Show in Diff"), this, &View::showTextRequested);
         menu->addActions(contextActions_);
@@ -421,7 +450,8 @@ View *makeResultView(Workbench &workbench) {
 
 void addSource(Workbench &workbench) {
     workbench.requireInput(workbench.menu(Workbench::Menu::Investigate)
-                               .addAction(QObject::tr("Show the &source"), Qt::CTRL | Qt::Key_U, &workbench.owner(),
+                               .addAction(QObject::tr("Show the &source"), Qt::CTRL | Qt::Key_U,
+                                          &workbench.owner(),
                                           [&workbench] { workbench.showView("result"); }));
 }
 

@@ -11,6 +11,7 @@
 #include <QComboBox>
 #include <QDir>
 #include <QFileInfo>
+#include <QScopedValueRollback>
 
 namespace irscope {
 namespace {
@@ -34,7 +35,8 @@ Result<QByteArray> readFirstOf(const QFileInfoList &candidates) {
 }
 
 /// Reads the file from its path in the debug info, or else from the folder of the input or the document.
-QFuture<Result<QByteArray>> readSource(const SourceFile &source, const Input &input, const QString &documentFile) {
+QFuture<Result<QByteArray>> readSource(const SourceFile &source, const Input &input,
+                                       const QString &documentFile) {
     const QString name = escapeNonUtf8(source.name);
     const QFileInfo recorded(QDir(escapeNonUtf8(source.directory)), name);
     const QFileInfo own(input.path.empty() ? documentFile : QString::fromStdString(input.path));
@@ -49,7 +51,8 @@ QFuture<Result<QByteArray>> readSource(const SourceFile &source, const Input &in
 }
 
 SourceLanguage languageOf(const SourceFile &file, SourceLanguage ofInput) {
-    if (ofInput != SourceLanguage::Plain && ofInput != SourceLanguage::Llvm && ofInput != SourceLanguage::Spirv)
+    if (ofInput != SourceLanguage::Plain && ofInput != SourceLanguage::Llvm &&
+        ofInput != SourceLanguage::Spirv)
         return ofInput;
     return ofInput == SourceLanguage::Spirv ? SourceLanguage::Glsl
            : file.name.ends_with(".rs")     ? SourceLanguage::Rust
@@ -71,6 +74,7 @@ SourceColumn::SourceColumn(Workbench &workbench, SourceEditor *editor)
     : ColumnFrame(editor), workbench_(workbench), editor_(editor), chooser_(new QComboBox),
       otherText_(new CodeDocument(workbench.appearance, this)) {
     setNames(*editor_, "source", tr("Source"));
+    editor_->setLineWrapMode(QPlainTextEdit::WidgetWidth); // The column is narrower than most source.
     setNames(*chooser_, "sourceFiles", tr("Source file"));
     chooser_->setToolTip(tr("The files that this code came from"));
     chooser_->setFocusPolicy(Qt::TabFocus);
@@ -119,10 +123,13 @@ void SourceColumn::setFiles(std::vector<SourceFile> files, const std::set<std::s
 }
 
 void SourceColumn::showFile(std::optional<std::size_t> file) {
-    const bool isInput = !file || (hasInputText() && file == fileOfInput(files_, workbench_.document.input()));
+    const bool isInput =
+        !file || (hasInputText() && file == fileOfInput(files_, workbench_.document.input()));
     const std::optional<SourceFile> wanted = isInput ? std::nullopt : std::optional(files_[*file]);
     if (std::exchange(other_, wanted) != wanted) {
+        const QScopedValueRollback replacing(isReplacingText_, true);
         reading_.cancel();
+        awaitedLine_ = 0;
         otherText_->load({}, SourceLanguage::Plain, true);
         editor_->setCode(wanted ? *otherText_ : workbench_.source().code());
         if (wanted)
@@ -131,17 +138,28 @@ void SourceColumn::showFile(std::optional<std::size_t> file) {
     listFiles();
 }
 
+void SourceColumn::goToLine(int line) {
+    if (reading_.isRunning())
+        awaitedLine_ = line;
+    else
+        editor_->goToLine(line);
+}
+
 void SourceColumn::read(const SourceFile &file) {
     const SourceLanguage language = languageOf(file, workbench_.source().code().language());
     reading_.start(readSource(file, workbench_.document.input(), workbench_.documents().file()),
                    [this, language](const Result<QByteArray> &bytes) {
                        const QString text = bytes ? QString::fromUtf8(*bytes) : QString();
-                       if (bytes && !text.isEmpty() && text == otherText_->text())
-                           return;
-                       otherText_->load(text, language, true);
+                       const bool isNew = text.isEmpty() || text != otherText_->text();
+                       const QScopedValueRollback replacing(isReplacingText_, true);
+                       if (isNew)
+                           otherText_->load(text, language, true);
                        if (!bytes)
                            otherText_->setNotice({displayName(bytes.failure().message)});
-                       emit fileChanged();
+                       if (awaitedLine_ != 0)
+                           editor_->goToLine(std::exchange(awaitedLine_, 0));
+                       if (isNew)
+                           emit fileChanged();
                    });
 }
 
@@ -158,7 +176,8 @@ void SourceColumn::listFiles() {
     for (const std::size_t index : offered)
         if (index != own) {
             chooser_->addItem(shortNameOf(files_[index]), static_cast<uint>(index));
-            chooser_->setItemData(chooser_->count() - 1, plainTooltip(displayName(files_[index].name)), Qt::ToolTipRole);
+            chooser_->setItemData(chooser_->count() - 1, plainTooltip(displayName(files_[index].name)),
+                                  Qt::ToolTipRole);
             if (files_[index] == other_)
                 chooser_->setCurrentIndex(chooser_->count() - 1);
         }

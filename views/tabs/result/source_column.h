@@ -26,10 +26,13 @@ public:
     void setFiles(std::vector<SourceFile> files, const std::set<std::size_t> &used);
     /// Shows one of the files, or the input.
     void showFile(std::optional<std::size_t> file);
+    /// Moves the cursor to a line, once the file has been read.
+    void goToLine(int line);
     /// Returns the index of the shown file; nothing if no location names it, as for an IR file.
     [[nodiscard]] std::optional<std::size_t> file() const;
     [[nodiscard]] bool hasContent() const;
-    [[nodiscard]] bool isBusy() const { return reading_.isRunning(); }
+    /// Returns true while a file is read or put into the editor. The cursor moves then, but not by the user.
+    [[nodiscard]] bool isBusy() const { return reading_.isRunning() || isReplacingText_; }
 
 signals:
     /// The user has chosen a file, or the file has been read.
@@ -49,6 +52,8 @@ private:
     std::set<std::size_t> used_;
     std::optional<SourceFile> other_; ///< The shown file, unless that is the input.
     Job<Result<QByteArray>> reading_;
+    bool isReplacingText_ = false;
+    int awaitedLine_ = 0; ///< The line to go to when the reading ends.
 };
 
 /// Returns the file's name without its folder.
