@@ -68,7 +68,7 @@ Run::Run(RunRequest request, Limits limits, const ResumePoint *resumePoint,
         request.memoryLimit = limits.memoryBytes();
         if (given.isSource() && given.language() == Language::Llvm)
             request.scratchFolder = scratch_.emplace(temporaryTemplate("compiler")).path().toStdString();
-        worker_ = std::make_unique<Worker>(receiver);
+        worker_ = Worker::start(receiver);
         worker_->sendRequest(std::move(request), std::move(input));
     }
 

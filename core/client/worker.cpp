@@ -6,6 +6,7 @@
 #include "protocol/wire.h"
 
 #include <QCoreApplication>
+#include <QDir>
 #include <QElapsedTimer>
 
 #include <array>
@@ -50,7 +51,39 @@ QString describeOtherProtocol(std::uint32_t version) {
              QString::number(protocolVersion), version == 0 ? "sent damaged data, or " : "");
 }
 
+/// Returns what a new process inherits from this one.
+QStringList inheritedState() {
+    return QProcess::systemEnvironment() << QDir::currentPath();
+}
+
+/// A worker that waits for its first request. The application owns it.
+struct Spare : QObject {
+    using QObject::QObject;
+    std::unique_ptr<Worker> worker = std::make_unique<Worker>([](Record &) {});
+    QStringList inherited = inheritedState();
+};
+
+QPointer<Spare> &spare() {
+    static QPointer<Spare> only;
+    return only;
+}
+
 } // namespace
+
+std::unique_ptr<Worker> Worker::start(std::function<void(Record &)> receive) {
+    const std::unique_ptr<Spare> taken(spare().data());
+    if (!taken || !taken->worker->end_.isEmpty() || taken->inherited != inheritedState())
+        return std::make_unique<Worker>(std::move(receive));
+    taken->worker->receive_ = std::move(receive);
+    return std::move(taken->worker);
+}
+
+void Worker::startSpare() {
+    if (spare())
+        return;
+    spare() = new Spare(QCoreApplication::instance());
+    QTimer::singleShot(std::chrono::minutes(1), spare().data(), &QObject::deleteLater);
+}
 
 Worker::Worker(std::function<void(Record &)> receive, WorkerEnds &ends) : receive_(std::move(receive)) {
     std::array<int, 2> pipe{-1, -1};

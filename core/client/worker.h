@@ -24,6 +24,11 @@ public:
     /// Starts the process. `receive` gets each record on this thread, in batches of a few milliseconds, and
     /// must not delete this object. If it throws std::runtime_error (a damaged record), the worker is killed.
     explicit Worker(std::function<void(Record &)> receive);
+    /// Like the constructor, but takes the spare process if there is one.
+    [[nodiscard]] static std::unique_ptr<Worker> start(std::function<void(Record &)> receive);
+    /// Starts a spare process for the next `start`, so that a run need not wait for LLVM to be loaded. It
+    /// ends after a minute without use.
+    static void startSpare();
     /// Resumes a checkpoint instead of starting a new process. Returns null if its process is gone.
     [[nodiscard]] static std::unique_ptr<Worker> resume(const Descriptor &checkpoint,
                                                         const ResumeRequest &resumeRequest,

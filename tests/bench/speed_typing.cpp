@@ -51,8 +51,24 @@ void measureTyping(const QString &) {
     stage.settle();
     emit stage.window.source().code().focusRequested();
     auto *editor = qobject_cast<SourceEditor *>(stage.window.focusWidget());
-    if (!editor || stage.window.viewName() != "result" || stage.window.document.settings().target.empty())
+    if (!editor || stage.window.viewName() != "result" || !stage.window.document.settings().target.isSet())
         qFatal("the file did not open in the editor, with its assembly");
+
+    // The times from the last key at which the run starts, starts the compiler, and ends.
+    QElapsedTimer clock;
+    std::array<double, 3> reached{};
+    std::array<std::vector<double>, 3> phases;
+    const auto note = [&](std::size_t phase) {
+        return [&, phase] { reached.at(phase) = clock.nsecsElapsed() / 1e6; };
+    };
+    const QObject context;
+    Document &document = stage.window.document;
+    QObject::connect(&document, &Document::runStarted, &context, [&] {
+        note(0)();
+        QObject::connect(document.run(), &Run::hostKnown, &context, note(1));
+        QObject::connect(document.run(), &Run::finished, &context, note(2));
+    });
+    clock.start();
 
     // They take turns, so that a busy spell on the machine slows both alike.
     std::vector<double> ours, clang, more;
@@ -70,18 +86,24 @@ void measureTyping(const QString &) {
             QTest::keyClick(editor, digit.toLatin1());
             QTest::qWait(80);
         }
+        clock.start();
         ours.push_back(stage.press(static_cast<Qt::Key>(factor.back().unicode())));
         if (textOf(stage.window.selection.comparison()->after).find(factor.toStdString()) ==
             std::string::npos)
             qFatal("the result does not have what was typed");
+        for (std::size_t phase = 0; phase < phases.size(); ++phase)
+            phases.at(phase).push_back(reached.at(phase));
         more.push_back(ours.back() - clang.back());
         QTest::qWait(200);
     }
-    report("Last key to the painted result, beyond clang -O2 -S", median(more), "ms", 100,
+    report("Last key to the painted result, less clang -O2 -S", median(more), "ms", 100,
            QStringLiteral("%1 ms against %2 ms, %3 steps")
                .arg(qRound(median(ours)))
                .arg(qRound(median(clang)))
                .arg(number(stage.window.selection.reached())));
+    report("Last key to the start of the run", median(phases[0]), "ms");
+    report("Last key to the start of the compiler", median(phases[1]), "ms");
+    report("Last key to the end of the run", median(phases[2]), "ms");
 }
 
 } // namespace irscope::workbench

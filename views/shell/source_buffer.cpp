@@ -1,6 +1,6 @@
 #include "views/shell/source_buffer.h"
 
-#include "client/background.h"
+#include "client/worker.h"
 #include "views/shell/workbench.h"
 
 #include <QFileInfo>
@@ -16,7 +16,7 @@ constexpr std::size_t maxShownBytes = std::size_t{16} << 20;
 
 // In milliseconds. A run starts almost at once, since the next key only replaces it. Errors wait longer,
 // since a line that is half typed always has some.
-constexpr qint64 shortestRunDelay = 8;
+constexpr qint64 shortestRunDelay = 1;
 constexpr qint64 longestRunDelay = 300;
 constexpr int markDelay = 350;
 
@@ -44,6 +44,7 @@ SourceBuffer::SourceBuffer(Workbench &workbench)
     connect(&runDelay_, &QTimer::timeout, &document, [this, &document] {
         const QScopedValueRollback typed(isStartingRun_, true);
         document.start();
+        Worker::startSpare();
     });
     connect(&markDelay_, &QTimer::timeout, this, &SourceBuffer::markDiagnostics);
     connect(&code_, &CodeDocument::edited, this, &SourceBuffer::textEdited);
@@ -145,7 +146,7 @@ void SourceBuffer::runEnded() {
     if (runDelay_.isActive()) // The run was of older text.
         return;
     // Where a run takes seconds, starting one for each key would only slow the machine.
-    constexpr int runsPerDelay = 16;
+    constexpr int runsPerDelay = 40;
     if (runClock_.isValid() && !workbench_.document.failure())
         runDelay_.setInterval(
             int(std::clamp(runClock_.elapsed() / runsPerDelay, shortestRunDelay, longestRunDelay)));

@@ -6,17 +6,35 @@
 
 #include <llvm/IR/Module.h>
 
-#include <dlfcn.h>
+#include <link.h>
 
 namespace irscope {
 namespace {
 
+/// Returns the name of the loaded file that holds an address. `dladdr` would also search the file's symbols,
+/// which takes a fifth of a millisecond in LLVM's library.
+llvm::StringRef fileOf(const void *address) {
+    struct Search {
+        std::uintptr_t address;
+        const char *file = "(no file)";
+    } search{reinterpret_cast<std::uintptr_t>(address)};
+    dl_iterate_phdr(
+        [](dl_phdr_info *file, std::size_t, void *data) {
+            Search &wanted = *static_cast<Search *>(data);
+            for (const auto &segment : llvm::ArrayRef(file->dlpi_phdr, file->dlpi_phnum))
+                if (segment.p_type == PT_LOAD &&
+                    wanted.address - file->dlpi_addr - segment.p_vaddr < segment.p_memsz) {
+                    wanted.file = file->dlpi_name;
+                    return 1;
+                }
+            return 0;
+        },
+        &search);
+    return search.file;
+}
+
 /// Returns true if a pass's name is stored outside LLVM's library, the compiler's, and this program.
 bool isInPlugin(const char *name) {
-    const auto fileOf = [](const void *address) {
-        Dl_info info{};
-        return llvm::StringRef(dladdr(address, &info) != 0 ? info.dli_fname : "");
-    };
     static const llvm::StringRef library = fileOf(llvm::Instruction::getOpcodeName(llvm::Instruction::Add));
     static const llvm::StringRef program = fileOf(__func__);
     const llvm::StringRef file = fileOf(name);
