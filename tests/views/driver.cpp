@@ -119,6 +119,8 @@ void Driver::chooseInPassMenu(const QString &action) {
     QVERIFY2(item != items.end(), qPrintable(action));
     QTest::mouseClick(menu, Qt::LeftButton, {}, menu->actionGeometry(*item).center());
     QVERIFY2(menu->isHidden(), qPrintable(action));
+    window->activateWindow();
+    QVERIFY(QTest::qWaitForWindowActive(window.get()));
     settle();
 }
 

@@ -65,7 +65,7 @@ struct User : Driver {
     QString title() { return find<LocationBar>()->accessibleName(); }
     QString timeline() { return find<Timeline>()->accessibleDescription(); }
     QString textBefore() {
-        return QString::fromStdString(textOf(find<TextPane>()->textLayout().comparison()->before));
+        return QString::fromStdString(textOf(find<TextPane>()->exactComparison()->before));
     }
     Selection &selection() { return window->selection; }
 };
@@ -233,7 +233,7 @@ private slots:
 
     void eitherOfTwoFilesMayBeMissing() {
         const QString file = source("resources/examples/spin-lock.ll");
-        User user({});
+        User user(optionsFor({}));
         user.openBoth("/dev/null", file);
         QCOMPARE(user.title(), "From /dev/null to spin-lock.ll  ·  increment");
         QVERIFY(user.differing().contains("increment new"));
