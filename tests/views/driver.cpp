@@ -188,7 +188,9 @@ void Driver::chooseFunction(const QString &name) {
 }
 
 QString Driver::textAfter() {
-    return QString::fromStdString(textOf(find<TextPane>()->exactComparison()->after));
+    const auto *pane = find<TextPane>();
+    return QString::fromStdString(
+        textOf((pane->isVisible() ? pane->exactComparison() : window->selection.comparison())->after));
 }
 
 QString Driver::currentPass() {

@@ -55,7 +55,8 @@ public:
     QTableView *openFunctions();
     void chooseFunction(const QString &name);
 
-    /// The selected function after the selected step, as the Text view has it.
+    /// The selected function after the selected step, as the Diff tab has it, or would have it if it is
+    /// hidden.
     QString textAfter();
     QString currentPass();
     QString message();

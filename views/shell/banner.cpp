@@ -1,11 +1,14 @@
 #include "views/shell/banner.h"
 
+#include "views/widgets/icons.h"
 #include "views/widgets/widgets.h"
 
 #include <QAbstractTextDocumentLayout>
+#include <QAction>
 #include <QBoxLayout>
 #include <QPlainTextEdit>
 #include <QPushButton>
+#include <QToolButton>
 
 namespace irscope {
 
@@ -17,15 +20,14 @@ Banner::Banner(const Appearance &appearance)
     text_->setTabChangesFocus(true);
     text_->setAccessibleName(tr("Message"));
     remedy_->hide();
-    auto *close = new QPushButton(tr("Close"));
+    auto *close = new QAction(icon("close"), tr("Close the message"), this);
     auto *layout = new QHBoxLayout(this);
     layout->setContentsMargins(6, 4, 6, 4);
     layout->addWidget(text_, 1);
-    for (QPushButton *button : {remedy_, close}) {
-        button->setFocusPolicy(Qt::TabFocus);
-        layout->addWidget(button, 0, Qt::AlignTop);
-    }
-    connect(close, &QPushButton::clicked, this, &QWidget::hide);
+    remedy_->setFocusPolicy(Qt::TabFocus);
+    layout->addWidget(remedy_, 0, Qt::AlignTop);
+    layout->addWidget(buttonFor(close), 0, Qt::AlignTop);
+    connect(close, &QAction::triggered, this, &QWidget::hide);
     connect(remedy_, &QPushButton::clicked, this, [this] {
         const std::function<void()> act = act_; // Copied, because the callback may show another message.
         act();

@@ -173,6 +173,7 @@ void MainWindow::requireInput(QAction *action, std::optional<Capability> needed)
 }
 
 void MainWindow::makePanes() {
+    stepActions_.setParent(this);
     const QList<QAction *> onStep = {stepActions_.skip, stepActions_.pin};
     functions_ = new FunctionList(selection, appearance, *this);
     functionButton_ = named("function", new FunctionButton(selection, appearance, *functions_));
@@ -227,6 +228,7 @@ void MainWindow::makeMenus() {
     for (QAction *option : steps_.options())
         requireInput(option);
 
+    statusBar()->setSizeGripEnabled(false);
     statusBar()->hide();
     connect(statusBar(), &QStatusBar::messageChanged, this,
             [this](const QString &text) { statusBar()->setVisible(!text.isEmpty()); });

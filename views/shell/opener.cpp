@@ -196,7 +196,7 @@ void Opener::addTo(QMenu &menu) {
     for (const Example &example : examples())
         samples->addAction(example.title, this, [this, &example] { openExample(example); });
     menu.addAction(tr("&Paste"), QKeySequence::Paste, this, [this] { paste(); });
-    QMenu *languages = menu.addMenu(tr("Pas&te as"));
+    QMenu *languages = menu.addMenu(tr("Paste as lan&guage"));
     for (const InputLanguage &language : inputLanguages)
         languages->addAction(language.title, this, [this, &language] { paste(&language); });
     workbench_.source().code().takeWholePaste = [this](const QString &text) {

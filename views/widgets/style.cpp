@@ -116,7 +116,9 @@ bool opensMenu(const QStyleOption *option) {
 QMargins paddingOf(const QStyleOptionToolButton &button) {
     if (button.toolButtonStyle == Qt::ToolButtonIconOnly && !button.icon.isNull())
         return {};
-    return {button.toolButtonStyle == Qt::ToolButtonTextBesideIcon ? 3 : 0, 0, opensMenu(&button) ? 11 : 0, 0};
+    const bool hasIcon =
+        button.toolButtonStyle == Qt::ToolButtonTextBesideIcon; // Qt adds room after its text.
+    return {hasIcon ? 3 : 0, 0, !opensMenu(&button) ? 0 : hasIcon ? 3 : 9, 0};
 }
 
 class FlatStyle : public QProxyStyle {
@@ -136,6 +138,8 @@ public:
             return 20;
         case PM_TabBarTabVSpace:
             return 14;
+        case PM_HeaderMargin:
+            return 4;
         case PM_ScrollBarExtent:
             return 11;
         case PM_ToolBarItemSpacing:
@@ -149,6 +153,13 @@ public:
         }
     }
 
+    QIcon standardIcon(StandardPixmap which, const QStyleOption *option,
+                       const QWidget *widget) const override {
+        const bool closes = which == SP_TitleBarCloseButton || which == SP_DockWidgetCloseButton ||
+                            which == SP_LineEditClearButton;
+        return closes ? icon("close") : QProxyStyle::standardIcon(which, option, widget);
+    }
+
     QSize sizeFromContents(ContentsType type, const QStyleOption *option, const QSize &contents,
                            const QWidget *widget) const override {
         const QSize size = QProxyStyle::sizeFromContents(type, option, contents, widget);
@@ -156,10 +167,12 @@ public:
         return type == CT_ToolButton && button ? size.grownBy(paddingOf(*button)) : size;
     }
 
-    QRect subElementRect(SubElement element, const QStyleOption *option, const QWidget *widget) const override {
+    QRect subElementRect(SubElement element, const QStyleOption *option,
+                         const QWidget *widget) const override {
         const QRect area = QProxyStyle::subElementRect(element, option, widget);
         const auto *frame = qstyleoption_cast<const QStyleOptionFrame *>(option);
-        return element == SE_LineEditContents && frame && frame->lineWidth > 0 ? area.adjusted(3, 0, -2, 0) : area;
+        return element == SE_LineEditContents && frame && frame->lineWidth > 0 ? area.adjusted(3, 0, -2, 0)
+                                                                               : area;
     }
 
     QRect subControlRect(ComplexControl control, const QStyleOptionComplex *option, SubControl part,
@@ -224,12 +237,14 @@ public:
             label.rect = area.marginsRemoved(paddingOf(*button));
             QProxyStyle::drawControl(element, &label, painter, widget);
             if (paddingOf(*button).right() > 0)
-                drawCentredIcon(*painter, "expand", QRect(area.right() - 13, area.top() + 1, 12, area.height()), 12,
+                drawCentredIcon(*painter, "expand",
+                                QRect(area.right() - 13, area.top() + 1, 12, area.height()), 12,
                                 foregroundOf(*option));
         } else if (element == CE_MenuBarItem && item) {
             painter->fillRect(area, option->palette.window());
             if (has(*option, State_Selected))
-                drawBox(*painter, area, mix(option->palette.window().color(), foregroundOf(*option), 0.12F), Qt::transparent);
+                drawBox(*painter, area, mix(option->palette.window().color(), foregroundOf(*option), 0.12F),
+                        Qt::transparent);
             painter->setPen(foregroundOf(*option));
             painter->drawText(area, int(Qt::AlignCenter) | Qt::TextShowMnemonic, item->text);
         } else if (element == CE_MenuBarEmptyArea) {
@@ -245,8 +260,9 @@ public:
             if (widget && qobject_cast<const QMainWindow *>(widget->parent()))
                 painter->fillRect(bottomOf(area), option->palette.mid());
         } else if (element == CE_Splitter) {
-            painter->fillRect(has(*option, State_Horizontal) ? QRect(area.center().x(), area.top(), 1, area.height())
-                                                             : QRect(area.left(), area.center().y(), area.width(), 1),
+            painter->fillRect(has(*option, State_Horizontal)
+                                  ? QRect(area.center().x(), area.top(), 1, area.height())
+                                  : QRect(area.left(), area.center().y(), area.width(), 1),
                               option->palette.mid());
         } else if (element == CE_HeaderSection) {
             painter->fillRect(area, option->palette.window());

@@ -103,7 +103,7 @@ private slots:
         user.press(Qt::ALT | Qt::Key_Up);
         QCOMPARE(user.pipeline(), "function(sccp,mem2reg,no-op-function)");
         QCOMPARE(user.rows(), "Input 5, sccp no change, mem2reg −3");
-        QVERIFY(user.textAfter().contains("add i32 1, 1"));
+        QVERIFY(user.currentPass() == "sccp" && user.textAfter().contains("alloca"));
         user.press(Qt::ALT | Qt::Key_Down);
         QCOMPARE(user.pipeline(), "function(mem2reg,sccp,no-op-function)");
         user.press(QKeySequence::Undo);

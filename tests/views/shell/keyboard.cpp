@@ -284,6 +284,7 @@ private slots:
         QVERIFY(selectedLine(user).startsWith("%limit"));
         press(user, "Return");
         QCOMPARE(user.find<CfgPane>("graph")->picture()->cfg.blocks.size(), 3U);
+        user.click("blockOrder");
         press(user, "Return Tab Ctrl+Down");
         QCOMPARE(user.window->focusWidget()->accessibleName(), "Block order");
         QCOMPARE(selectedBlock(user), "latch");

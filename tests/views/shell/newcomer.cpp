@@ -53,15 +53,19 @@ QStringList clippedIn(const QWidget &window) {
                              (label && !label->wordWrap() && !label->text().isEmpty());
         const bool isField =
             qobject_cast<const QLineEdit *>(widget) || qobject_cast<const QComboBox *>(widget);
-        if (!widget->isVisible() || !(hasText || isField))
+        const bool isSpare =
+            qobject_cast<const QTabBar *>(widget) && widget->parent() == &window &&
+            !window.rect().intersects(widget->geometry()); // Qt parks the tabs of hidden docks there.
+        if (!widget->isVisible() || isSpare || !(hasText || isField))
             continue;
         const bool isCut = !widget->parentWidget()->rect().contains(widget->geometry()) ||
                            !window.rect().contains(QRect(widget->mapTo(&window, QPoint()), widget->size()));
         if (isCut || widget->width() < (isField ? 60 : widget->sizeHint().width()) ||
             widget->objectName() == "qt_toolbar_ext_button")
-            faults << QStringLiteral("%1 '%2' %3")
+            faults << QStringLiteral("%1 '%2' %3 in %4")
                           .arg(widget->metaObject()->className(), widget->objectName(),
-                               widget->property("text").toString());
+                               widget->property("text").toString(),
+                               widget->parent()->metaObject()->className());
     }
     return faults;
 }
@@ -142,7 +146,7 @@ private slots:
     void noMangledNameIsOnScreen_data() {
         QTest::addColumn<QString>("file");
         QTest::addColumn<QString>("function");
-        QTest::newRow("std::map") << source("tests/cases/sources/counts.cpp") << "lookup";
+        QTest::newRow("std::map") << source("tests/cases/sources/counts.cpp") << "Counter::~Counter";
         QTest::newRow("Rust iterators")
             << writeScratch("sums.rs", "pub fn total(v: &[u32]) -> u32 {\n"
                                        "    v.iter().filter(|x| **x % 2 == 0).map(|x| x * 3).sum()\n}\n")

@@ -33,7 +33,9 @@ void FunctionButton::refresh() {
     const bool hasInput = selection_.trace().hasInput();
     name_ = hasInput ? functionName(appearance_, side.trace, side.function, side.step) : QString();
     const RunDiff *diff = selection_.runDiff();
-    note_ = diff ? tr("%L1 differ").arg(diff->functionsThatDiffer()) : QString();
+    note_ = diff ? (diff->functionsThatDiffer() == 1 ? tr("%L1 differs") : tr("%L1 differ"))
+                       .arg(diff->functionsThatDiffer())
+                 : QString();
     setEnabled(hasInput);
     setText(QString(name_).replace('&', "&&"));
     setAccessibleName(tr("Function %1").arg(name_));

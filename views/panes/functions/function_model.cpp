@@ -171,10 +171,7 @@ bool FunctionModel::isNamed(int row, const QString &text) const {
 
 QFont FunctionModel::fontAt(int row) const {
     const auto [trace, step, function, inBaseline] = sideAt(row);
-    const std::span<const Trace::Change> history = trace.history(function);
     QFont font;
-    font.setStrikeOut(inBaseline ||
-                      (!history.empty() && history.front().step <= step && !trace.versionAt(function, step)));
     if (selection_.comparesRuns())
         font.setBold(diffAt(row) && diffAt(row)->differs());
     else
@@ -208,6 +205,9 @@ QVariant FunctionModel::data(const QModelIndex &index, int role) const {
     if (index.column() == Note)
         return QStringList{QString(), tr("deleted"), tr("library")}.value(number(groupAt(row)));
     const ComparisonSide side = sideAt(row);
+    if (index.column() == Size && role == Qt::DisplayRole && row > 0 &&
+        !side.trace.versionAt(side.function, side.step))
+        return "–";
     if (index.column() == Size)
         return sizeAt(side.trace, side.function, side.step);
     const auto history = side.trace.history(side.function);
@@ -222,10 +222,10 @@ QVariant FunctionModel::headerData(int section, Qt::Orientation orientation, int
         return QStringList{tr("Name"), QString(), tr("Changes"), tr("Size"), tr("Differs"), tr("Size ±")}
             .value(section);
     if (orientation == Qt::Horizontal && role == Qt::ToolTipRole)
-        return QStringList{tr("Bold: changed by this step. Struck out: gone by this step."),
+        return QStringList{tr("Bold: changed by this step"),
                            tr("Whether it is from a library, or deleted by the end of the run"),
                            tr("The steps that changed it"),
-                           tr("Its instructions at this step"),
+                           tr("Its instructions at this step; a dash if it does not exist now"),
                            tr("The lines in which its result differs from the baseline's"),
                            tr("How many more instructions it ends with than in the baseline")}
             .value(section);

@@ -13,7 +13,10 @@ constexpr qsizetype longestLine = 400;
 constexpr std::ptrdiff_t maxEvents = 80;
 
 QString codeOf(const Appearance &appearance, const std::string &text) {
-    const QString line = appearance.nameOf(std::string_view(text).substr(0, 16 * longestLine));
+    static const QRegularExpression location(",? (!dbg|debug-location) !\\d+");
+    QString line = appearance.nameOf(std::string_view(text).substr(0, 16 * longestLine));
+    if (appearance.readable().hidden.metadata)
+        line.remove(location);
     return QStringLiteral("<span style=\"font-family:'%1'; font-size:%2px\">%3</span>")
         .arg(codeFont(11).family(), QString::number(QFontInfo(QFont()).pixelSize() - 1),
              (line.size() > longestLine ? line.left(longestLine) + "…" : line).toHtmlEscaped());
@@ -100,7 +103,7 @@ QString HistoryPane::linkTo(const History::ValueState &valueState, const QString
     if (valueState.value == ValueId::None)
         return html;
     links_.push_back(valueState);
-    return QStringLiteral("<a href='go:%1' style='color:%2'>")
+    return QStringLiteral("<a href='go:%1' style='color:%2; text-decoration:none'>")
                .arg(links_.size() - 1)
                .arg(appearance_.theme().accent.name()) +
            html + "</a>";

@@ -52,7 +52,7 @@ Inspector::Inspector(const Document &document, Selection &selection, const Appea
     setNames(*output_, "stepOutput", tr("The step's output"));
     output_->setReadOnly(true);
     output_->setFrameShape(QFrame::NoFrame);
-    output_->setLineWrapMode(QPlainTextEdit::NoWrap);
+    output_->document()->setDocumentMargin(7);
     output_->setTabChangesFocus(true);
 
     QAction *close = named("closeInspectorPage", new QAction(icon("close"), tr("Close this page"), this));
@@ -143,13 +143,13 @@ void Inspector::showOutput() {
         return;
     const std::string_view whole = isShown ? outputOf(selection_) : std::string_view();
     const std::string_view part = whole.substr(0, longestOutput);
-    QString text = QString::fromUtf8(part.data(), qsizetype(part.size()));
+    QString text = StepDetails::textOf(part, appearance_);
     if (part.size() < whole.size())
         text += tr("\n… irscope-cli steps prints the rest");
     output_->setFont(codeFont(appearance_.codePixels()));
     if (text != output_->toPlainText())
         output_->setPlainText(text);
-    constexpr int margins = 28;
+    constexpr int margins = 32;
     const double column = QFontMetricsF(output_->font()).horizontalAdvance('0');
     emit widthRequested(isShown ? int(columnsOf(part) * column) + margins : 0);
 }

@@ -1,5 +1,6 @@
 #include "views/panes/inspector/step_details.h"
 
+#include "demangle/readable_names.h"
 #include "io/shell.h"
 #include "pipeline/edit.h"
 #include "pipeline/explanations.h"
@@ -113,7 +114,7 @@ void addOutput(Page &page, const Trace::StepOutput &output, ValueId function) {
         page.field(QObject::tr("%L1 more remarks").arg(output.remarks.size() - maxRemarks),
                    QObject::tr("The Diff tab and irscope-cli remarks show all."));
     if (StepDetails::holds(output.output))
-        page.code(QObject::tr("Output"), QString::fromStdString(output.output).trimmed());
+        page.code(QObject::tr("Output"), StepDetails::textOf(output.output, page.appearance).trimmed());
     else
         page.link(QObject::tr("Output"), QObject::tr("Show all of it"));
 }
@@ -169,8 +170,9 @@ void describeStep(Page &page, const Selection &selection, const Document &docume
                displayName(whyNotSkippable(step.start.runReason, trace[step.start.pass])));
 }
 
-void describeRun(Page &page, const Trace &trace, StepIndex reached, StepDetails::Sums &sums,
-                 const Document &document) {
+void describeRun(Page &page, const Selection &selection, StepDetails::Sums &sums, const Document &document) {
+    const Trace &trace = selection.trace();
+    const StepIndex reached = selection.reached();
     for (; sums.last < reached; sums.last = next(sums.last)) {
         sums.changed += changes(trace[next(sums.last)], ValueId::None);
         sums.microseconds += trace[next(sums.last)].microseconds;
@@ -178,9 +180,17 @@ void describeRun(Page &page, const Trace &trace, StepIndex reached, StepDetails:
     page.title(QObject::tr("Whole run"));
     page.field(QObject::tr("Steps"),
                QObject::tr("%L1, of which %L2 changed something").arg(number(reached)).arg(sums.changed));
-    page.field(
-        QObject::tr("Instructions in the module"),
-        QObject::tr("%L1 → %L2").arg(trace[StepIndex::Input].moduleSize).arg(trace[reached].moduleSize));
+    const auto sizesOf = [&](ValueId function) {
+        QString sizes = QObject::tr("%L1 → %L2")
+                            .arg(sizeAt(trace, function, StepIndex::Input))
+                            .arg(sizeAt(trace, function, selection.lastOptimised()));
+        if (selection.lastOptimised() != reached)
+            sizes += QObject::tr(", and %L1 generated").arg(sizeAt(trace, function, reached));
+        return sizes;
+    };
+    if (selection.function() != ValueId::None)
+        page.field(QObject::tr("Instructions in the function"), sizesOf(selection.function()));
+    page.field(QObject::tr("Instructions in the module"), sizesOf(ValueId::None));
     QString advice =
         QObject::tr("Click a step in the list to see what it did. Down and Up walk through the steps.");
     if (trace[reached].start.runReason != RunReason::Logged) {
@@ -211,8 +221,17 @@ StepDetails::StepDetails(const Document &document, Selection &selection, const A
     connect(text_, &QTextBrowser::anchorClicked, this, &StepDetails::outputRequested);
     connect(&selection, &Selection::traceReplaced, this, [this] { sums_ = {}; });
     connect(&selection, &Selection::locationChanged, this, &StepDetails::refresh);
+    connect(&selection, &Selection::traceGrew, this, [this] {
+        if (selection_.isWholeRun())
+            refresh();
+    });
     connect(&document, &Document::hostChanged, this, &StepDetails::refresh);
     connect(&appearance, &Appearance::changed, this, &StepDetails::refresh);
+}
+
+QString StepDetails::textOf(std::string_view output, const Appearance &appearance) {
+    return QString::fromStdString(appearance.readable().shortNames ? readableName(output)
+                                                                   : std::string(output));
 }
 
 bool StepDetails::holds(std::string_view output) {
@@ -223,7 +242,7 @@ void StepDetails::refresh() {
     const Trace &trace = selection_.trace();
     Page page(appearance_);
     if (trace.hasInput() && selection_.isWholeRun()) {
-        describeRun(page, trace, selection_.reached(), sums_, document_);
+        describeRun(page, selection_, sums_, document_);
     } else if (trace.hasInput() && selection_.step() == StepIndex::Input) {
         page.title(tr("Input"));
         page.field(tr("File"), displayName(document_.input().name));

@@ -27,6 +27,8 @@ public:
 
     /// Returns true if the output is short enough to be shown here. Longer output gets a link.
     [[nodiscard]] static bool holds(std::string_view output);
+    /// Returns what a step printed, with short names unless they are off.
+    [[nodiscard]] static QString textOf(std::string_view output, const Appearance &appearance);
 
 signals:
     void outputRequested();

@@ -44,7 +44,7 @@ QTreeWidgetItem *PassTree::itemOf(NodeId id) const {
 }
 
 void PassTree::addItems(QTreeWidgetItem *parent, const std::vector<PassNode> &nodes, bool running) {
-    constexpr std::size_t longestParameters = 16; // Longer parameters appear only in the tooltip.
+    constexpr std::size_t longestParameters = 12; // Longer parameters appear only in the tooltip.
     for (const PassNode &node : nodes) {
         const bool opensStage = &node == nodes.data() || (&node)[-1].stage != node.stage;
         if (opensStage && parent == invisibleRootItem() && !pipeline_.loweredFor.empty()) {

@@ -16,7 +16,7 @@ ResultRows::ResultRows(Selection &selection) : selection_(selection) {
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     addItems({tr("Whole run"), tr("Against baseline")});
-    item(0)->setToolTip(tr("From the input to the result (End)"));
+    item(0)->setToolTip(tr("From the input to the optimised code (End)"));
     item(1)->setToolTip(tr("From the baseline's result to this run's (Ctrl+J)"));
     QFont bold;
     bold.setBold(true);
@@ -44,7 +44,7 @@ void ResultRows::refresh() {
     const auto sizeAfter = [&](StepIndex step) { return sizeAt(trace, function, step); };
     item(0)->setData(PassRowDelegate::EffectRole,
                      trace.hasInput()
-                         ? signedNumber(sizeAfter(selection_.reached()) - sizeAfter(StepIndex::Input))
+                         ? signedNumber(sizeAfter(selection_.lastOptimised()) - sizeAfter(StepIndex::Input))
                          : QString());
     const RunDiff::FunctionDiff *entry =
         selection_.runDiff() ? selection_.runDiff()->find(function) : nullptr;

@@ -2,6 +2,7 @@
 
 #include "views/shell/workbench.h"
 #include "views/tabs/text/text_pane.h"
+#include "views/widgets/icons.h"
 #include "views/widgets/widgets.h"
 
 #include <QActionGroup>
@@ -72,9 +73,12 @@ QWidget *TextView::makeToolbar() {
     shown->menu()->addActions(appearance_.readableActions());
     bar->addWidget(shown);
     bar->addSeparator();
-    bar->addAction(
-        shortcut(tr("Previous change"), Qt::SHIFT | Qt::Key_F7, [this] { pane_->goToChange(-1); }));
-    bar->addAction(shortcut(tr("Next change"), Qt::Key_F7, [this] { pane_->goToChange(1); }));
+    QAction *previous =
+        shortcut(tr("Previous change"), Qt::SHIFT | Qt::Key_F7, [this] { pane_->goToChange(-1); });
+    QAction *next = shortcut(tr("Next change"), Qt::Key_F7, [this] { pane_->goToChange(1); });
+    previous->setIcon(icon("up"));
+    next->setIcon(icon("down"));
+    bar->addActions({previous, next});
     bar->addSeparator();
 
     addFindField(*bar, "findText", tr("Find in the text"));
