@@ -239,9 +239,12 @@ private slots:
         QCOMPARE(run("cp", {"-r", source("tests/cases/projects/cargo/."), "."}).status, 0);
         VERIFY_PRINTS("MY_TOKEN=SECRET_TEXT MY_NAME=SECRET_TOO irscope-cli capture -o c -- cargo build "
                       "--release --offline\n"
-                      "irscope-cli steps c --function dot",
+                      "irscope-cli steps c --function dot | grep -q 'instcombine.*dot'\n"
+                      "irscope-cli steps c --function dot --module 'shapes:(LTO)'",
                       "loop-vectorize");
         QCOMPARE(moduleNames({"c"}), (QStringList{"shapes", "seed", "shapes (build script)"}));
+        const QByteArray text = cli({"show", "c", "--function=dot", "--step=0"}).out;
+        QVERIFY2(text.contains("1009") && !text.contains("<badref>"), text);
         const QByteArray stored = readFile("c/compile_commands.json");
         QVERIFY2(!stored.contains("SECRET_T") && !stored.contains("jobserver"), stored);
         const QStringList units = moduleNames({"c", "--module=seed"});

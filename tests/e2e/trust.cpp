@@ -70,6 +70,7 @@ private slots:
             "#include <stdio.h>\n"
             "__attribute__((constructor)) static void mark(void) { fclose(fopen(\"MARK\", \"w\")); }\n");
         QCOMPARE(run(llvmTool("clang"), {"-shared", "-fPIC", mark, "-o", "mark.so"}).status, 0);
+        QVERIFY(QFile::copy("mark.so", "project/mark.so"));
         for (const char *name : {"flags.rsp", "project/flags.rsp"})
             writeScratch(name, "X -fplugin=./mark.so");
         writeScratch("project/outer.rsp", "-D @flags.rsp");
@@ -85,6 +86,12 @@ private slots:
     void theLibraryLeavesItsMarkWhenItIsLoaded() {
         cli({"steps", "project/a.c", "--cflag=-D", "--cflag=@flags.rsp"});
         QVERIFY(QFile::exists("MARK"));
+    }
+
+    void aTrustedDatabaseLoadsItsPlugin() {
+        database("-fplugin=./absent.so");
+        const Outcome outcome = cli({"steps", "project/a.c", "--trust"});
+        QVERIFY2(outcome.err.contains("unable to load plugin"), outcome.err);
     }
 
     void flagsLoadNoCode_data() {
@@ -129,7 +136,7 @@ private slots:
         const Outcome outcome = cli({"steps", "project/a.c", "--passes="});
         QVERIFY2(outcome.status == 1 && outcome.err.contains("compile_commands.json: this project asks to"),
                  outcome.err);
-        QVERIFY(!QFile::exists("MARK"));
+        QVERIFY(!QFile::exists("MARK") && !QFile::exists("project/MARK"));
         QCOMPARE(requiredPermissions({.settings = {.compilerFlags = wordsOf(flags)}}).size(), 1);
     }
 

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "client/background.h"
 #include "io/paths.h"
+#include "io/shell.h"
 #include "workspace/projects/command_input.h"
 
 #include <QDirIterator>
@@ -198,17 +199,25 @@ Task<Result<PreparedInput>> prepareProject(std::shared_ptr<const Project> projec
     Result<ModulePlace> place = findModule(*project, options.settings.module);
     if (!place)
         co_return place.failure();
-    const bool isChosen = !options.settings.module.empty() || project->entries.size() == 1;
+    const bool isChosen = !options.settings.module.empty();
     std::string function = wantedFunction(options);
     const ModuleSearch search{std::move(project), std::move(options), std::move(function), false,
                               std::move(progress)};
+    std::string alsoIn;
     if (!isChosen && !search.function.empty()) {
         const Result<std::vector<ModulePlace>> found = co_await searchModules(search);
         if (!found)
             co_return found.failure();
         place = found->front();
+        // rustc optimises a function before and during LTO, and only the second phase generates code.
+        if (found->size() > 1 && found->back().entry == place->entry)
+            alsoIn = shellJoin({nameOf(*search.project, found->back())});
     }
-    co_return co_await Detached(prepareInBackground(search, *place));
+    Result<PreparedInput> prepared = co_await Detached(prepareInBackground(search, *place));
+    if (prepared && !alsoIn.empty())
+        prepared->warnings.push_back("this is " + place->unit + ". '" + search.function +
+                                     "' has more steps in --module " + alsoIn);
+    co_return prepared;
 }
 
 } // namespace irscope

@@ -4,6 +4,8 @@
 #include "base/text.h"
 #include "toolchain/commands/command_files.h"
 
+#include <QRegularExpression>
+
 #include <charconv>
 #include <filesystem>
 #include <map>
@@ -33,6 +35,15 @@ std::string plainName(const CompileEntry &entry, const std::string &root) {
     return crate.empty() ? relativeTo(root, entry.file) : crate;
 }
 
+/// Returns the entry's output, or for CMake only the name of its target.
+std::string outputName(const CompileEntry &entry) {
+    static const QRegularExpression target(R"(CMakeFiles/([^/]+)\.dir/)");
+    const std::string output =
+        entry.output.empty() ? valueOfOption(entry.words(), "-o") : relativeTo(entry.directory, entry.output);
+    const QRegularExpressionMatch match = target.match(QString::fromStdString(output));
+    return match.hasMatch() ? match.captured(1).toStdString() : output;
+}
+
 /// Adds a detail to each name that several entries have, if the detail differs among them.
 void distinguish(std::vector<std::string> &names, const std::function<std::string(std::size_t)> &detailOf) {
     std::map<std::string, std::vector<std::size_t>> groups;
@@ -60,11 +71,7 @@ std::vector<std::string> namesOf(const std::vector<CompileEntry> &entries) {
         names.push_back(plainName(entry, root));
     distinguish(names, [&](std::size_t i) { return entries[i].variable("CARGO_PKG_VERSION"); });
     distinguish(names, [&](std::size_t i) { return relativeTo(entries[i].directory, entries[i].file); });
-    distinguish(names, [&](std::size_t i) {
-        const CompileEntry &entry = entries[i];
-        return entry.output.empty() ? valueOfOption(entry.words(), "-o")
-                                    : relativeTo(entry.directory, entry.output);
-    });
+    distinguish(names, [&](std::size_t i) { return outputName(entries[i]); });
     distinguish(names, [](std::size_t i) { return std::to_string(i + 1); });
     return names;
 }

@@ -68,8 +68,9 @@ QVariant ModuleModel::data(const QModelIndex &index, int role) const {
     if (role != Qt::ToolTipRole || !index.isValid())
         return QStandardItemModel::data(index, role);
     const ModulePlace place = placeAt(index);
-    return plainTooltip(
-        QString::fromStdString(place.unit.empty() ? project_->entries[place.entry].file : place.unit));
+    return plainTooltip(QString::fromStdString(place.unit.empty() ? project_->names[place.entry] + '\n' +
+                                                                        project_->entries[place.entry].file
+                                                                  : place.unit));
 }
 
 } // namespace irscope

@@ -133,12 +133,17 @@ void ModulesPane::open(ModulePlace place) {
 }
 
 void ModulesPane::selectFunction() {
-    if (filter_.found.empty())
-        return;
-    toFunction_.start([this, function = function_] {
+    toFunction_.start([this, function = filter_.found.empty() ? "" : function_] {
         Selection &selection = workbench_.selection;
         if (!selection.isCurrent())
             return false;
+        if (function.empty()) {
+            // The function that was selected is usually not in another module of the command.
+            const std::vector<ValueId> &functions = selection.trace().functions();
+            if (selection.function() == ValueId::None && !functions.empty())
+                selection.setFunction(functions.front());
+            return true;
+        }
         const Result<ValueId> found = selection.trace().findFunction(function, selection.step());
         if (found)
             selection.setFunction(*found);

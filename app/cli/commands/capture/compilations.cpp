@@ -129,12 +129,21 @@ std::vector<CompileEntry> merged(std::vector<CompileEntry> old, const std::vecto
     std::erase_if(old, [&](const CompileEntry &entry) {
         return latest.contains({entry.file, entry.output}) || !isWorthKeeping(entry);
     });
+    std::multimap<std::pair<EntryRole, std::string>, CompileEntry> ordered;
+    const auto add = [&](std::vector<CompileEntry> &entries) {
+        for (CompileEntry &entry : entries) {
+            std::pair key(roleOf(entry), entry.file);
+            ordered.emplace(std::move(key), std::move(entry));
+        }
+    };
     for (auto &[key, entries] : latest)
-        std::ranges::move(entries, std::back_inserter(old));
-    std::ranges::sort(old, {}, [](const CompileEntry &entry) {
-        return std::tuple_cat(std::tuple(roleOf(entry)), std::tie(entry.file, entry.output, entry.arguments));
-    });
-    return old;
+        add(entries);
+    add(old);
+    std::vector<CompileEntry> all;
+    all.reserve(ordered.size());
+    for (auto &[key, entry] : ordered)
+        all.push_back(std::move(entry));
+    return all;
 }
 
 } // namespace irscope::cli

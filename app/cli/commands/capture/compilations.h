@@ -14,7 +14,7 @@ namespace irscope::cli {
 [[nodiscard]] bool isWorthKeeping(const CompileEntry &entry);
 
 /// Returns both lists as one, in the order in which a project is shown. A new entry replaces those that had
-/// the same file and output.
+/// the same file and output, and comes before the others of its file.
 [[nodiscard]] std::vector<CompileEntry> merged(std::vector<CompileEntry> old,
                                                const std::vector<CompileEntry> &fresh);
 
