@@ -140,7 +140,7 @@ void ModulesPane::selectFunction() {
         if (function.empty()) {
             // The function that was selected is usually not in another module of the command.
             const std::vector<ValueId> &functions = selection.trace().functions();
-            if (selection.function() == ValueId::None && !functions.empty())
+            if (!functions.empty() && std::ranges::count(functions, selection.function()) == 0)
                 selection.setFunction(functions.front());
             return true;
         }
