@@ -19,6 +19,16 @@ std::string quoted(llvm::StringRef text) {
     return '"' + escaped + '"';
 }
 
+/// Names a stand-in, also in a context that discards the names of local values, as rustc's does.
+llvm::Value *withName(llvm::Value *standIn, const std::string &name) {
+    llvm::LLVMContext &context = standIn->getContext();
+    const bool discards = context.shouldDiscardValueNames();
+    context.setDiscardValueNames(false);
+    standIn->setName(name);
+    context.setDiscardValueNames(discards);
+    return standIn;
+}
+
 /// Prints the name of named metadata or of an attachment kind. LLVM escapes it, and uses no quotes.
 std::string metadataName(llvm::StringRef name) {
     std::string text = "!";
@@ -47,7 +57,7 @@ std::shared_ptr<llvm::GlobalValue> standInFor(const llvm::GlobalValue &global, T
             llvm::Function::Create(function->getFunctionType(), global.getLinkage(), space, name);
         if (!function->isDeclaration()) {
             for (const auto [argument, original] : llvm::zip(copy->args(), function->args()))
-                argument.setName(builder.placeholderName(&original));
+                withName(&argument, builder.placeholderName(&original));
             llvm::BasicBlock::Create(global.getContext(), "", copy);
         }
         builder.expectAttributes(function->getAttributes().getFnAttrs());
@@ -135,8 +145,8 @@ LineTemplate TemplatePrinter::print(const llvm::Instruction &instruction, Operan
     const auto standIn = [&](const llvm::Value *value) {
         const std::string name = builder.placeholderName(value);
         if (llvm::isa<llvm::BasicBlock>(value))
-            return standIns.emplace_back(llvm::BasicBlock::Create(value->getContext(), name)).get();
-        return standIns.emplace_back(new llvm::Argument(value->getType(), name)).get();
+            return withName(standIns.emplace_back(llvm::BasicBlock::Create(value->getContext())).get(), name);
+        return withName(standIns.emplace_back(new llvm::Argument(value->getType())).get(), name);
     };
 
     const std::unique_ptr<llvm::Instruction, void (*)(llvm::Instruction *)> owner(
