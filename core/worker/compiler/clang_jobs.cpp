@@ -183,6 +183,7 @@ private:
                 (dropped.empty() ? "" : ". Left out, since clang lacks them: " + llvm::join(dropped, " ")));
         for (const std::string &message : output->messages)
             llvm::errs() << message << '\n';
+        plan_.droppedFlags = std::move(dropped);
         return std::move(output->jobs);
     }
 

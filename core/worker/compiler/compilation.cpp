@@ -97,6 +97,8 @@ std::optional<Failure> Compilation::makePlan(bool hasEmptySources) {
     if (!plan)
         return plan.failure();
     plan_ = std::move(*plan);
+    std::erase_if(command_,
+                  [&](const std::string &word) { return llvm::is_contained(plan_.droppedFlags, word); });
     for (const std::string &warning : planCount_ == 1 ? plan_.warnings : Words())
         channel_.send(record::Warning{warning});
     return std::nullopt;

@@ -35,6 +35,7 @@ struct Plan {
     std::filesystem::path dependencyLog; ///< See DependencyLog.
     std::string standardInput;
     Words warnings;
+    Words droppedFlags; ///< The flags of gcc that clang lacks.
 };
 
 struct PlanOptions {
