@@ -15,6 +15,7 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <filesystem>
 #include <unistd.h>
 
 namespace {
@@ -27,8 +28,15 @@ void unescapeAll(std::vector<std::string> &texts) {
 
 /// Restores the raw bytes of file names, which were escaped for Qt. The worker does not use Qt.
 void unescapeFileNames(RunRequest &run) {
-    for (std::string *name : {&run.input.name, &run.input.path, &run.input.stream})
+    for (std::string *name : {&run.input.name, &run.input.path, &run.input.stream, &run.settings.directory,
+                              &run.settings.compiler, &run.settings.module})
         *name = unescapeNonUtf8(*name);
+    // The client may have named the folder through its own descriptors, which a confined process cannot
+    // follow.
+    std::error_code error;
+    run.scratchFolder = std::filesystem::canonical(run.scratchFolder, error);
+    unescapeAll(run.settings.command);
+    unescapeAll(run.settings.environment);
     unescapeAll(run.settings.compilerFlags);
     unescapeAll(run.settings.llvmOptions);
     unescapeAll(run.settings.plugins);

@@ -6,11 +6,14 @@
 #include "client/checkpoint_store.h"
 #include "client/refused_reads.h"
 #include "client/worker.h"
+#include "io/paths.h"
 #include "io/temporary.h"
 
 #include <QEventLoop>
 #include <QPointer>
+#include <QStandardPaths>
 
+#include <filesystem>
 #include <unistd.h>
 
 namespace irscope {
@@ -29,6 +32,30 @@ std::string describeLatestStep(const Trace &trace, const char *lead) {
 /// Wraps `trace` so that it is deleted on another thread: freeing a large trace can take most of a second.
 std::shared_ptr<Trace> freedInBackground(Trace *trace) {
     return {trace, [](const Trace *done) { inBackground([done] { delete done; }); }};
+}
+
+/// Makes the folder in TMPDIR, or else in the user's cache folder. Returns its path; empty if both fail.
+std::string makeFolder(std::optional<QTemporaryDir> &folder) {
+    if (!folder.emplace(temporaryTemplate("compiler")).isValid()) {
+        const QString cache =
+            QStandardPaths::writableLocation(QStandardPaths::GenericCacheLocation) + "/irscope";
+        QDir().mkpath(cache);
+        folder.emplace(cache + "/compiler-XXXXXX");
+    }
+    return folder->path().toStdString();
+}
+
+/// Qt cannot remove a file whose name is not UTF-8.
+void removeFolder(std::optional<QTemporaryDir> &folder) {
+    if (std::error_code error; folder && folder->isValid())
+        std::filesystem::remove_all(folder->path().toStdString(), error);
+    folder.reset();
+}
+
+std::vector<std::string> escaped(std::vector<std::string> texts) {
+    for (std::string &text : texts)
+        text = escapeNonUtf8(text).toStdString();
+    return texts;
 }
 
 } // namespace
@@ -67,7 +94,7 @@ Run::Run(RunRequest request, Limits limits, const ResumePoint *resumePoint,
         trace_ = freedInBackground(new Trace);
         request.memoryLimit = limits.memoryBytes();
         if (given.isSource() && given.language() == Language::Llvm)
-            request.scratchFolder = scratch_.emplace(temporaryTemplate("compiler")).path().toStdString();
+            request.scratchFolder = makeFolder(scratch_);
         worker_ = std::make_unique<Worker>(receiver);
         worker_->sendRequest(std::move(request), std::move(input));
     }
@@ -102,7 +129,10 @@ Run::Run(RunRequest request, Limits limits, const ResumePoint *resumePoint,
         deadline_.start(static_cast<int>(std::clamp(limits.seconds * 1000, 1.0, 2e9)));
 }
 
-Run::~Run() = default;
+Run::~Run() {
+    worker_.reset();
+    removeFolder(scratch_);
+}
 
 void Run::cancel() {
     if (!running_)
@@ -149,38 +179,42 @@ void Run::receive(Record &record) {
         outputRead_ = output->bytesRead;
     if (trace_->append(record))
         return;
-    std::visit(Overloaded{
-                   [&](record::Phase &phase) { phase_ = std::move(phase); },
-                   [&](record::Progress &progress) { read_ = progress; },
-                   [&](record::Checkpoint &point) {
-                       if (Descriptor socket = worker_->takeCheckpointSocket(); socket && keepCheckpoint)
-                           keepCheckpoint({std::move(socket), freedInBackground(new Trace(*trace_)),
-                                           warnings_, point.milliseconds, point.bytes});
-                   },
-                   [&](record::Host &host) {
-                       host_ = std::move(host);
-                       emit hostKnown();
-                   },
-                   [&](record::Modules &modules) {
-                       modules_ = std::move(modules);
-                       emit modulesListed();
-                   },
-                   [&](record::Dependencies &read) { emit dependenciesFound(read.files); },
-                   [&](record::Compiled &module) { emit compiled(module.module); },
-                   [&](Pipeline &pipeline) { emit pipelineExpanded(pipeline); },
-                   [&](record::Warning &warning) { warnings_.push_back(std::move(warning.message)); },
-                   [&](record::Exported &file) { exported_.push_back(std::move(file)); },
-                   [&](Failure &failure) { failure_ = std::move(failure); },
-                   [&](record::Done &) { done_ = true; },
-                   [](auto &) {},
-               },
-               record);
+    std::visit(
+        Overloaded{
+            [&](record::Phase &phase) { phase_ = std::move(phase); },
+            [&](record::Progress &progress) { read_ = progress; },
+            [&](record::Checkpoint &point) {
+                if (Descriptor socket = worker_->takeCheckpointSocket(); socket && keepCheckpoint)
+                    keepCheckpoint({std::move(socket), freedInBackground(new Trace(*trace_)), warnings_,
+                                    point.milliseconds, point.bytes});
+            },
+            [&](record::Host &host) {
+                host_ = {host.kind, escaped(std::move(host.command))};
+                emit hostKnown();
+            },
+            [&](record::Modules &modules) {
+                modules_ = std::move(modules);
+                modules_.chosen = escapeNonUtf8(modules_.chosen).toStdString();
+                for (record::CompilerModule &module : modules_.all)
+                    module.name = escapeNonUtf8(module.name).toStdString();
+                emit modulesListed();
+            },
+            [&](record::Dependencies &read) { emit dependenciesFound(escaped(std::move(read.files))); },
+            [&](record::Compiled &module) { emit compiled(module.module); },
+            [&](Pipeline &pipeline) { emit pipelineExpanded(pipeline); },
+            [&](record::Warning &warning) { warnings_.push_back(std::move(warning.message)); },
+            [&](record::Exported &file) { exported_.push_back(std::move(file)); },
+            [&](Failure &failure) { failure_ = std::move(failure); },
+            [&](record::Done &) { done_ = true; },
+            [](auto &) {},
+        },
+        record);
 }
 
 void Run::finish(const std::string &how) {
     deadline_.stop();
     progress_.stop();
-    scratch_.reset();
+    removeFolder(scratch_);
     cancelled_ &= !done_;
     if (!done_) {
         Record finalOutput = record::Output{worker_->outputFrom(outputRead_)};

@@ -96,7 +96,7 @@ private slots:
     }
 
     void llvmIrGoesToTheParserWhateverItsName() {
-        for (const char *name : {"a.s", "a.rs", "a.json", "a"})
+        for (const char *name : {"a.s", "a.go", "a.json", "a"})
             QCOMPARE(cli({"steps", writeScratch(name, "/* fn f() */ @__global__ = global i8 0\n" + module())})
                          .status,
                      0);
