@@ -1,4 +1,3 @@
-
 #include "passes/allocations/frame.h"
 
 #include <llvm/ADT/StringExtras.h>
