@@ -159,9 +159,10 @@ void Document::followCompiler(bool compiles) {
             emit settingsChanged();
     });
     connect(run_.get(), &Run::modulesListed, this, [this] {
-        modules_ = run_->modules();
+        const auto &[all, chosen] = run_->modules();
+        modules_ = {all, chosen.empty() ? modules_.chosen : chosen};
         // A number or a function could mean another module in a later run, so the name is kept.
-        if (!modules_.chosen.empty() && std::exchange(settings_.module, modules_.chosen) != modules_.chosen)
+        if (!chosen.empty() && std::exchange(settings_.module, chosen) != chosen)
             emit settingsChanged();
         emit modulesChanged();
     });
@@ -189,6 +190,15 @@ void Document::runEnded() {
     if (run_->failure() && !run_->wasCancelled() && run_->resumedAfter() != StepIndex::Input &&
         run_->resumedAfter() == trace.latest()) {
         checkpoints_->clear();
+        start();
+        return;
+    }
+    // A change of the source or the flags can do away with the module that an earlier run chose.
+    if (run_->failure() && !modules_.chosen.empty() && settings_.module == modules_.chosen &&
+        run_->failure()->message.find("has no module '" + settings_.module + '\'') != std::string::npos) {
+        modules_.chosen.clear();
+        changeModule(settings_, "");
+        emit settingsChanged();
         start();
         return;
     }

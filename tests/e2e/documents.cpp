@@ -101,6 +101,78 @@ private slots:
         QCOMPARE(strings(cliJson({"compare", document})["functions"]), (QStringList{"twice", "answer"}));
     }
 
+    void presetsOfFormatOneStayOpts() {
+        const QString document = source("tests/cases/documents/format-1-presets.irscope");
+        const QJsonObject run = QJsonDocument::fromJson(readFile(document)).object();
+        const auto byOpt = [](const QJsonObject &from, const QStringList &flags) {
+            const Outcome outcome = irscope::test::run(llvmTool("opt"), QStringList("-S") + flags,
+                                                       strings(from["compiled"]).join('\n').toUtf8());
+            return outcome.out.mid(outcome.out.indexOf("define"));
+        };
+        const auto code = [](const QByteArray &text) { return text.mid(text.indexOf("define")); };
+        const QByteArray optimised = byOpt(run, {"-O2", "-opt-disable=LoopUnrollPass"});
+        QVERIFY(optimised.contains("x i32>") && optimised != byOpt(run, {"-O2"}));
+        QCOMPARE(code(printed({"show", document})), optimised);
+        QCOMPARE(cli({"steps", document}).err, "");
+        const QByteArray assembly = irscope::test::run(llvmTool("llc"), {}, printed({"show", document})).out;
+        printed({"export", document, "-o", "old.s"});
+        QCOMPARE(readFile("old.s"), assembly);
+
+        // The baseline is made the run of a document, to see its result.
+        QJsonObject baseline = run["baseline"].toObject();
+        baseline["format"] = "irscope";
+        baseline["version"] = 1;
+        QCOMPARE(code(printed({"show", "-"}, QJsonDocument(baseline).toJson())), byOpt(baseline, {"-Oz"}));
+        QCOMPARE(cliJson({"compare", document}), cliJson({"compare", saved({document})}));
+        QCOMPARE(readFile(scratch("saved.irscope")).count("\"module(default<O"), 2);
+    }
+
+    void aCommandsDocumentGivesItsObjectWithoutItsFiles() {
+        writeScratch("gone/inc/n.h", "#define N 42\n");
+        writeScratch("gone/a.c", "#include <n.h>\nint f(int *a) { return *a + N; }\n");
+        writeScratch("gone/flags.rsp", "-ffunction-sections");
+        const QStringList command = {"-Os", "-fsanitize=address", "-Iinc", "@flags.rsp", "-c", "a.c", "-o",
+                                     "a.o"};
+        QVERIFY(QDir::setCurrent("gone"));
+        QCOMPARE(run(llvmTool("clang"), command).status, 0);
+        const QByteArray object = readFile("a.o");
+        const QString document = saved(QStringList{"--", llvmTool("clang")} + command);
+        QVERIFY(QDir::setCurrent("..") && QDir("gone").removeRecursively());
+        forgetConsent();
+        const Outcome outcome = cli({"export", document, "-o", "replayed.o"});
+        QVERIFY2(outcome.status == 0 && outcome.err.isEmpty(), outcome.err);
+        QCOMPARE(readFile("replayed.o"), object);
+        QVERIFY(cli({"steps", document, "--passes=default<O1>"}).err.contains("runs on the saved module"));
+    }
+
+    void rustAndLinksOpenWithoutTheirFiles() {
+        writeScratch("gone/n.rs", "pub const N: u32 = 42;\n");
+        const QString crate =
+            writeScratch("gone/lib.rs", "mod n;\n#[no_mangle]\npub fn f() -> u32 { n::N }\n");
+        const QString main = writeScratch("gone/main.c", "int main(void) { return 42; }\n");
+        QCOMPARE(run(llvmTool("clang"), {"-O2", "-flto", "-c", main, "-o", "gone/main.o"}).status, 0);
+        const QStringList documents = {
+            saved({crate}, "rust.irscope"),
+            saved({"--", llvmTool("clang"), "-O2", "-flto", "-fuse-ld=lld", "gone/main.o"})};
+        const QStringList steps = stepsOf({crate});
+        QVERIFY(QDir("gone").removeRecursively());
+        QCOMPARE(stepsOf({documents.front()}), steps);
+        for (const QString &document : documents)
+            QVERIFY(printed({"show", document}).contains("ret i32 42"));
+    }
+
+    void aPresetAsBaselineIsTheCompilersLevel() {
+        const QString document = saved({tour(), "--against=default<Oz>"});
+        const QStringList small = {tour(), "--cflag=-Oz"};
+        QVERIFY(!strings(cliJson({"compare", document})["functions"]).isEmpty());
+        QCOMPARE(strings(cliJson(QStringList{"compare", "--against=default<Oz>"} + small)["functions"]),
+                 QStringList());
+        // clang's front end marks functions for -Oz, which no pass does.
+        const QJsonValue baseline = QJsonDocument::fromJson(readFile(document))["baseline"];
+        QVERIFY(strings(baseline["compiled"]).join('\n').contains("minsize"));
+        QVERIFY(printed({"show", document, "--cflag=-Oz"}).contains("minsize"));
+    }
+
     void itNeedsNeitherTheSourceNorItsHeaders() {
         const QString header = writeScratch("own header.h", "#define N 42\n");
         const QString file =

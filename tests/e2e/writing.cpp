@@ -102,6 +102,12 @@ private slots:
                                   << "irscope-cli graph a.c -o compile_commands.json";
         QTest::newRow("file in a flag") << "echo 'void f(void) {}' > a.h && touch a.c"
                                         << "irscope-cli graph a.c --cflag=-include --cflag=a.h -o a.h";
+        const QString header = "echo 'void f(void) {}' > a.s && echo '#include \"a.s\"' > a.c";
+        QTest::newRow("header") << header << "irscope-cli graph a.c -o a.s";
+        QTest::newRow("header of an export") << header << "irscope-cli export a.c -o a.s";
+        QTest::newRow("input of a link")
+            << "echo 'int main(void) {}' > a.c && clang-22 -O2 -flto -c a.c"
+            << "irscope-cli export -o a.o -- clang-22 -O2 -flto -fuse-ld=lld a.o";
         QTest::newRow("reflection") << "cp '" + source("tests/cases/gpu/blur.comp") + "' ."
                                     << "irscope-cli export blur.comp -o b.spv --reflect blur.comp";
         QTest::newRow("screenshot") << saved << "irscope a.irscope --screenshot a.irscope";
@@ -117,6 +123,18 @@ private slots:
         QVERIFY2(outcome.err.contains("would overwrite the input"), outcome.err);
         QCOMPARE(outcome.status, 1);
         QVERIFY(contentOf(folder) == before);
+    }
+
+    void anyOtherNameGetsWhatTheCommandMakes() {
+        const QString folder = newFolder();
+        const Outcome outcome = shell(folder, "echo 'int main(void) { return 7; }' > a.c && touch old.out && "
+                                              "irscope-cli export -o app -- clang-22 -O2 a.c && "
+                                              "irscope-cli export -o old.out -- clang-22 -O2 a.c && "
+                                              "irscope-cli export -o object -- clang-22 -O2 -c a.c && "
+                                              "test -x old.out && test ! -x object && ./app");
+        QVERIFY2(outcome.status == 7, outcome.err);
+        const Outcome plain = shell(folder, "irscope-cli export a.c -o other");
+        QVERIFY2(plain.status == 2 && plain.err.contains("the extension names the format"), plain.err);
     }
 
     void aDocumentCanBeSavedOverItself() {

@@ -34,9 +34,12 @@ int save(Invocation &invocation, const SaveOptions &own) {
     saved.title = own.title.value_or(saved.title);
     saved.selection.view = own.view.value_or(saved.selection.view);
     if (own.against) {
+        SavedRun wanted = baselineWithPasses(invocation.document, *own.against);
+        if (const std::optional<std::string> warning = invocation.document.moduleWarningFor(wanted.settings))
+            warn(*warning);
         Invocation baseline;
-        if (const std::optional<Failure> failure = baseline.recordBaseline(
-                baselineWithPasses(invocation.document, *own.against), options.limits, "--against"))
+        if (const std::optional<Failure> failure =
+                baseline.recordBaseline(std::move(wanted), options.limits, "--against"))
             return invocation.fail(*failure);
         saved.baseline = runOf(baseline.document);
         saved.selection.comparesRuns = !options.step;

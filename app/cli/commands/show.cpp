@@ -13,17 +13,22 @@ int printModule(const Invocation &invocation, const std::string &module,
     return invocation.finish({{"text", text(module)}}, failure ? failure : invocation.runFailure());
 }
 
+int showLoggedModule(Invocation &invocation) {
+    if (const std::optional<Failure> failure = invocation.record())
+        return invocation.fail(*failure);
+    return printModule(invocation, moduleText(invocation.trace(), invocation.step()));
+}
+
 int showModule(Invocation &invocation) {
     if (const std::optional<Failure> failure = invocation.openForExport())
         return invocation.fail(*failure);
-    if (!invocation.document.input().allows(Capability::Export)) {
-        if (const std::optional<Failure> failure = invocation.record())
-            return invocation.fail(*failure);
-        return printModule(invocation, moduleText(invocation.trace(), invocation.step()));
-    }
+    if (!invocation.document.whyNot(Capability::Export).isEmpty())
+        return showLoggedModule(invocation);
     const std::unique_ptr<Run> run =
         invocation.document.exportAt(invocation.options.stepOrLast(), ExportFormat::AsShown);
     run->wait();
+    if (run->host().kind == HostKind::Log)
+        return showLoggedModule(invocation);
     Invocation::printDiagnostics(*run);
     const std::optional<Failure> &failure = run->failure();
     if (failure && run->exportedFiles().empty())

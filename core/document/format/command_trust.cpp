@@ -52,7 +52,11 @@ void removeCommandPermissions(const Input &input, Settings &settings) {
     std::erase_if(settings.environment, std::not_fn(isHarmlessVariable));
     if (commandPermissions(input, settings).empty())
         return;
-    Words harmless = withoutRisks(commandToReview(input, settings), settings.directory, "");
+    Words command = commandToReview(input, settings);
+    // A relative path always counts as a risk, so irscope's own choice of compiler takes its place.
+    if (command.front() != compilerOf(input, settings))
+        command.front().insert(0, "./");
+    Words harmless = withoutRisks(command, settings.directory, "");
     if (!settings.compiler.empty()) {
         settings.compiler = harmless.front();
         // The command's own program does not run, but its name may give the target.

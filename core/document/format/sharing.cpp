@@ -32,7 +32,8 @@ void replaceFolder(std::string &word, const std::string &from, const std::string
 }
 
 /// Macro values are left alone, since they are program text.
-void replaceFolder(Settings &settings, const std::string &from, const std::string &to) {
+void replaceFolder(SavedRun &run, const std::string &from, const std::string &to) {
+    Settings &settings = run.settings;
     if (from == "/" || to == "/")
         return;
     forEachListSetting([&](const auto &list) {
@@ -43,6 +44,10 @@ void replaceFolder(Settings &settings, const std::string &from, const std::strin
     });
     for (std::string *path : {&settings.directory, &settings.compiler, &settings.module})
         replaceFolder(*path, from, to);
+    // A comment at the end of the module repeats its name, which has a folder if two files share a name.
+    const std::string note = "\n; module: ";
+    if (const std::size_t at = run.input.compiled.rfind(note + from + '/'); at != std::string::npos)
+        run.input.compiled.replace(at + note.size(), from.size(), to);
 }
 
 /// Returns true for a variable that chooses the compiler, or changes what it does after its front end. The
@@ -93,12 +98,12 @@ SavedRun withoutSourceFolders(SavedRun run) {
     return run;
 }
 
-void abbreviateHome(Settings &settings) {
-    replaceFolder(settings, QDir::homePath().toStdString(), "~");
+void abbreviateHome(SavedRun &run) {
+    replaceFolder(run, QDir::homePath().toStdString(), "~");
 }
 
-void expandHome(Settings &settings) {
-    replaceFolder(settings, "~", QDir::homePath().toStdString());
+void expandHome(SavedRun &run) {
+    replaceFolder(run, "~", QDir::homePath().toStdString());
 }
 
 Result<std::string> saveDocument(const QString &path, SavedDocument saved) {
@@ -106,7 +111,7 @@ Result<std::string> saveDocument(const QString &path, SavedDocument saved) {
     QStringList keys;
     const auto prepare = [&](SavedRun run, const char *introduction) {
         run = withoutSourceFolders(std::move(run));
-        abbreviateHome(run.settings);
+        abbreviateHome(run);
         std::erase_if(run.settings.environment, std::not_fn(isNeededForReplay));
         contents += introduction + contentsOf(run) + '.';
         if (!run.input.confined)

@@ -15,8 +15,8 @@ namespace irscope {
 [[nodiscard]] SavedRun withoutSourceFolders(SavedRun run);
 
 /// Replace the home folder with "~" in the settings that hold paths, and the reverse.
-void abbreviateHome(Settings &settings);
-void expandHome(Settings &settings);
+void abbreviateHome(SavedRun &run);
+void expandHome(SavedRun &run);
 
 /// Takes out the source folders and most environment variables, abbreviates the home folder, writes the file,
 /// and remembers that the user trusts those of its runs that are not confined. Returns a sentence that says

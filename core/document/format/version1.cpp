@@ -17,8 +17,8 @@ void upgradeFromVersion1(const Input &input, Settings &settings) {
 }
 
 Settings asInVersion1(const Input &input, Settings settings) {
-    if (settings.codegenLevel == llcLevel)
-        settings.codegenLevel = Settings::defaultLevel;
+    if (settings.codegenLevel == Settings::defaultLevel)
+        settings.codegenLevel = llcLevel;
     std::string &source = settings.pipeline.source;
     if (const std::size_t open = source.find('('); input.isSource() && open != std::string::npos)
         if (const std::string inner = source.substr(open + 1, source.size() - open - 2);

@@ -1,4 +1,5 @@
 /// The .irscope format: what is written is read, old files stay readable, and damaged ones are refused.
+#include "document/format/consent.h"
 #include "document/format/includes.h"
 #include "document/format/saved_keys.h"
 #include "document/format/trust.h"
@@ -9,6 +10,7 @@
 #include "support/programs.h"
 #include "workspace/opening.h"
 
+#include <QCryptographicHash>
 #include <QDir>
 #include <QJsonDocument>
 #include <QRandomGenerator>
@@ -25,6 +27,10 @@ using Words = std::vector<std::string>;
 
 QByteArray everyKey() {
     return readFile(source("tests/cases/documents/format-1-every-key.irscope"));
+}
+
+QByteArray newKeys() {
+    return readFile(source("tests/cases/documents/format-2-new-keys.irscope"));
 }
 
 SavedDocument everyField() {
@@ -61,8 +67,10 @@ SavedDocument everyField() {
         .loweredFor = "vulkan",
         .spirvExpanded = true};
     return {.title = "Größe",
-            .input = {"a.cl", "", Input::Format::OpenCl, "\xEF\xBB\xBFkernel void f() {\r\n\t}\n"},
-            .compiled = "; compiled",
+            .input = {.name = "a.cl",
+                      .format = Input::Format::OpenCl,
+                      .bytes = "\xEF\xBB\xBFkernel void f() {\r\n\t}\n",
+                      .compiled = "; compiled"},
             .settings = {.pipeline = pipeline,
                          .skips = {{NodeId{4}, "licm", "f", 3}},
                          .target = {"vulkan"},
@@ -78,9 +86,12 @@ SavedDocument everyField() {
                          .spirvPasses = "--ccp",
                          .edits = {{{NodeId{2}, "sroa", "g"}, "g", "define void @g() { ret void }"}},
                          .isolation = {"f"}},
-            .baseline = SavedRun{{"b.comp", "", Input::Format::Glsl, "void main() {}"},
-                                 std::string("\x03\x02\x23\x07\0\xFF", 6),
-                                 {.pipeline = {.source = "-O", .language = Language::Spirv}}},
+            .baseline =
+                SavedRun{{.name = "b.comp",
+                          .format = Input::Format::Glsl,
+                          .bytes = "void main() {}",
+                          .compiled = std::string("\x03\x02\x23\x07\0\xFF", 6)},
+                         {.pipeline = {.source = "-O", .language = Language::Spirv}, .codegenLevel = 2}},
             .selection = {StepKey{NodeId{2}, "sroa", "f", 1}, StepKey{NodeId{3}, "lcssa", "g"}, true, "f",
                           "entry", "sum", "cfg"},
             .notes = {{"First", "Two\n\"lines\"", {.step = StepKey(), .pane = "stepsPane"}}}};
@@ -153,11 +164,55 @@ private slots:
     void formatOneMeansWhatItAlwaysDid() {
         QCOMPARE(complaintAbout(everyKey()), "");
         QVERIFY(*parseSaved(everyKey(), "") == everyField());
-        QCOMPARE(QJsonDocument::fromJson(serialize(everyField())), QJsonDocument::fromJson(everyKey()));
+        QCOMPARE(QJsonDocument::fromJson(serialize(everyField(), 1)), QJsonDocument::fromJson(everyKey()));
+    }
+
+    void formatTwoHoldsACommand() {
+        const SavedDocument saved{
+            .input = {.name = "lib.rs",
+                      .format = Input::Format::Rust,
+                      .bytes = "pub fn f() {}",
+                      .compiled = "; compiled"},
+            .settings = {.pipeline = {.source = "default<O3>"},
+                         .command = {"rustc", "-O", "lib.rs"},
+                         .directory = "~/crate",
+                         .environment = {"RUSTC_BOOTSTRAP=1"},
+                         .compiler = "/usr/bin/rustc",
+                         .module = "cgu.0"},
+            .baseline = SavedRun{{"link", "", Input::Format::Command},
+                                 {.pipeline = {.source = "default<O2>"}, .command = {"ld.lld", "a.o"}}}};
+        QCOMPARE(complaintAbout(newKeys()), "");
+        QVERIFY(*parseSaved(newKeys(), "") == saved);
+        QCOMPARE(QJsonDocument::fromJson(serialize(saved)), QJsonDocument::fromJson(newKeys()));
+        QVERIFY(complaintAbout(newKeys().replace(R"("command": ["ld.lld", "a.o"],)", ""))
+                    .find("baseline.settings.command") != std::string::npos);
+    }
+
+    void sourceOfFormatOneKeepsOptsPassesAndItsConsent() {
+        const QByteArray settings = R"({
+  "format": "irscope",
+  "version": 1,
+  "input": {"name": "", "kind": "c", "text": ""},
+  "settings": {
+    "codegen_level": 2,
+    "vulkan_version": "1.3",
+    "plugins": ["/a.so"],
+    "pipeline": {"source": "default<Os>"}
+  }
+}
+)";
+        Result<SavedDocument> saved =
+            parseSaved(QByteArray(settings).replace(R"("name": "")", R"("name": "a.c")"), "");
+        QVERIFY(saved);
+        QCOMPARE(saved->settings.pipeline.source, "module(default<Os>)");
+        // Version 1 hashed these four parts: the settings, the source, the module and the folder.
+        const QByteArray parts = QByteArray::number(settings.size()) + ':' + settings + "0:0:0:";
+        QCOMPARE(consentKeyOf(takeRun(*saved)),
+                 QCryptographicHash::hash(parts, QCryptographicHash::Sha256).toHex());
     }
 
     void everyKeyIsInTheKeptFileAndInTheManual() {
-        const QByteArray kept = everyKey();
+        const QByteArray kept = everyKey() + newKeys();
         const QByteArray manual = readFile(source("docs/documents.md"));
         const auto check = [&](const auto &key) {
             QVERIFY2(kept.contains('"' + QByteArray(key.name) + "\":"), key.name);
@@ -172,8 +227,8 @@ private slots:
         const Result<SavedDocument> saved =
             parseSaved(R"({"format": "irscope", "version": 1, "input": {"name": "a", "text": ""}})", "");
         QVERIFY(saved);
-        const Settings settings{
-            .codegenLevel = 2, .stripOptnone = false, .verifyEach = false, .vulkanVersion = "1.3"};
+        QCOMPARE(saved->settings.llcLevel(), 2);
+        const Settings settings{.stripOptnone = false, .verifyEach = false, .vulkanVersion = "1.3"};
         QVERIFY((*saved == SavedDocument{.input = {"a", "", Input::Format::Ir}, .settings = settings}));
     }
 
@@ -205,7 +260,7 @@ private slots:
             for (std::size_t edits = chance.below(25); edits > 0; --edits)
                 chance.edit(saved.settings.pipeline);
             if (chance.below(2) == 0)
-                saved.compiled = chance.text();
+                saved.input.compiled = chance.text();
             saved.settings.compilerFlags = {chance.text(), chance.text()};
             saved.settings.skips = {chance.key()};
             saved.settings.edits = {{chance.key(), chance.text(), chance.text()}};
@@ -225,7 +280,7 @@ private slots:
         const auto row = [](const char *old, const QByteArray &damaged, const char *message) {
             QTest::newRow(message) << everyKey().replace(old, damaged) << message;
         };
-        row(R"("version": 1)", R"("version": 2, "new": 0)", "format version 2, from a newer irscope");
+        row(R"("version": 1)", R"("version": 3, "new": 0)", "format version 3, from a newer irscope");
         row(R"("version": 1)", R"("version": "1")", "at version: expected a whole number");
         row(R"("irscope")", R"("other")", "not an irscope document");
         row(R"("target")", R"("targit")", "at settings.targit: there is no such key. Did you mean 'target'?");
@@ -301,7 +356,7 @@ private slots:
     }
 
     void aDocumentWithSplicedBytesIsRefusedOrReadWhole() {
-        std::vector<QByteArray> seeds = {everyKey(),
+        std::vector<QByteArray> seeds = {everyKey(), newKeys(),
                                          readFile(source("tests/cases/documents/format-1.irscope"))};
         for (const QFileInfo &lesson : QDir(source("resources/lessons")).entryInfoList(QDir::Files))
             seeds.push_back(readFile(lesson.filePath()));
@@ -354,7 +409,6 @@ private slots:
     void whatIsDeclinedIsGoneAndComesBack() {
         SavedRun run{
             {"a.c", "", Input::Format::C, "#include \"a.h\"\nint a;"},
-            std::nullopt,
             opened({.pipeline = {
                         .source =
                             "dot-callgraph,function(sroa,dot-cfg-only),memprof-use<profile-filename=a>"}})};
@@ -380,13 +434,42 @@ private slots:
         QVERIFY(opened(harmless.settings) == harmless.settings);
         QVERIFY(withPermissionsOf(run, harmless) == run);
 
-        harmless.compiled = "; without the flags";
+        harmless.input.compiled = "; without the flags";
         harmless.settings.llvmOptions = {"-own"};
         setEnabled(harmless.settings.pipeline, NodeId{3}, false);
         run.settings.llvmOptions = {"-stats", "-own"};
         const SavedRun saved = withPermissionsOf(run, harmless);
         setEnabled(run.settings.pipeline, NodeId{3}, false);
         QVERIFY(saved == run);
+    }
+
+    void aDeclinedCommandIsHarmlessAndComesBack() {
+        const SavedRun run{
+            {.name = "a.c", .format = Input::Format::C, .compiled = "; module"},
+            {.command = {"ccache", "/opt/clang++", "-O2", "-fplugin=a.so", "-c", "a.c", "-o", "a.o"},
+             .directory = "/opt",
+             .environment = {"SOURCE_DATE_EPOCH=1", "LD_PRELOAD=a.so"}}};
+        QCOMPARE(requiredPermissions(run),
+                 (Words{"run the compiler /opt/clang++", "give the compiler -fplugin=a.so",
+                        "set the compiler's environment variable LD_PRELOAD=a.so"}));
+        const SavedRun harmless = withoutPermissions(run);
+        QCOMPARE(harmless.settings.command, (Words{"clang++-22", "-O2", "-c", "a.c", "-o", "a.o"}));
+        QCOMPARE(harmless.settings.environment, Words{"SOURCE_DATE_EPOCH=1"});
+        QCOMPARE(harmless.input.compiled, "; module");
+        QVERIFY(withPermissionsOf(run, harmless) == run);
+
+        const auto needsConsent = [](const char *compiler, const char *flag, Input::Format format) {
+            const SavedRun source{{.format = format}, {.compilerFlags = {flag}, .compiler = compiler}};
+            return !requiredPermissions(source).empty() &&
+                   requiredPermissions(withoutPermissions(source)).empty();
+        };
+        for (const char *compiler : {"./clang", "/opt/clang", "/usr/../opt/clang", "sh", "/usr/bin/env"})
+            QVERIFY2(needsConsent(compiler, "-g", Input::Format::C), compiler);
+        for (const char *compiler : {"", "clang-14", "/usr/bin/clang++-22"})
+            QVERIFY2(!needsConsent(compiler, "-g", Input::Format::C), compiler);
+        QVERIFY(!needsConsent("", "-Copt-level=z", Input::Format::Rust));
+        QVERIFY(needsConsent("", "-Clinker=a", Input::Format::Rust));
+        QVERIFY(needsConsent("", "--extern=a=liba.so", Input::Format::Rust));
     }
 
     void aLogPastTheLimitIsRefused() {
