@@ -25,6 +25,16 @@ bool reads(const Job &job, const Job &earlier) {
            });
 }
 
+/// Returns the earlier jobs whose outputs the job reads, directly or not.
+std::set<std::size_t> jobsNeededBy(const Plan &plan, std::size_t job) {
+    std::set<std::size_t> needed = {job};
+    for (std::size_t i = job; i-- > 0;)
+        if (llvm::any_of(needed, [&](std::size_t later) { return reads(plan.jobs[later], plan.jobs[i]); }))
+            needed.insert(i);
+    needed.erase(job);
+    return needed;
+}
+
 /// Returns the names of the passes that the user has disabled wherever they stand.
 Words disabledEverywhere(const RunRequest &request) {
     const Pipeline &pipeline = request.settings.pipeline;
@@ -41,9 +51,6 @@ Words disabledEverywhere(const RunRequest &request) {
 
 Compilation::Compilation(RunRequest &request, Words command, Channel &channel)
     : request_(request), input_(request.input), command_(std::move(command)), channel_(channel) {
-    std::error_code error;
-    if (!request.scratchFolder.empty())
-        request.scratchFolder = fs::absolute(request.scratchFolder, error);
     // An export is made without added locations if the source is at hand. Edits refer to their metadata.
     const bool isExport =
         request.exportFormat != ExportFormat::None && request.exportFormat != ExportFormat::AsShown;
@@ -83,8 +90,10 @@ std::optional<Failure> Compilation::makePlan(bool hasEmptySources) {
     if (input_.path.empty() && input_.format != Input::Format::Command && !fs::is_directory(directory, error))
         directory.clear(); // The input is from a document, whose folder need not exist here.
     hasEmptySources_ = hasEmptySources;
-    const PlanOptions options{request_, fs::path(request_.scratchFolder) / std::to_string(++planCount_),
-                              hasEmptySources, request_.tracksLocations && !hasEmptySources};
+    PlanOptions options{request_, fs::path(request_.scratchFolder) / std::to_string(++planCount_),
+                        hasEmptySources, request_.tracksLocations && !hasEmptySources};
+    std::ranges::copy_if(request_.settings.llvmOptions, std::back_inserter(options.llvmOptions),
+                         [&](const std::string &option) { return llvm::is_contained(command_, option); });
     fs::create_directory(options.scratch, error);
     const CompilerKind kind =
         input_.format == Input::Format::Rust ? CompilerKind::Rustc : compilerKindOf(command_.front());
@@ -113,6 +122,7 @@ Handover Compilation::handoverFor(Task task, const JobModule &module) {
                       .generatesCode = job.generatesCode && !module.isPreLink(),
                       .outputIsObject = job.outputIsObject,
                       .dependencies = dependencies()};
+    handover.hasAddedNames = job.addsNames;
     handover.request.input.bytes.clear();
     handover.request.tracksLocations =
         input_.compiled.empty() ? job.addsLocations : notesOf(input_.compiled).hasAddedLocations;
@@ -163,14 +173,14 @@ Compilation::Outcome Compilation::run(const Job &job, std::optional<Handover> ha
 }
 
 std::vector<JobModule> Compilation::listModules() {
+    std::set<std::size_t> needed;
+    for (std::size_t i = 0; i < plan_.jobs.size(); ++i)
+        if (plan_.jobs[i].kind != Job::Kind::Other)
+            needed.merge(jobsNeededBy(plan_, i));
     std::vector<JobModule> modules;
     for (std::size_t i = 0; i < plan_.jobs.size(); ++i) {
         const Job &job = plan_.jobs[i];
-        const bool isNeeded =
-            std::any_of(plan_.jobs.begin() + std::ptrdiff_t(i) + 1, plan_.jobs.end(), [&](const Job &later) {
-                return later.kind != Job::Kind::Other &&
-                       (job.kind == Job::Kind::Other || later.kind == Job::Kind::Lld || reads(later, job));
-            });
+        const bool isNeeded = needed.contains(i);
         if (job.kind == Job::Kind::Other) {
             if (const Outcome outcome = isNeeded ? run(job) : Outcome(); outcome.failure)
                 fail(*outcome.failure);
@@ -234,15 +244,11 @@ std::optional<Failure> Compilation::runOther(std::size_t job, const JobModule &m
 }
 
 std::optional<Failure> Compilation::runJobsBefore(const JobModule &module) {
-    std::set<std::size_t> needed = {module.job};
-    for (std::size_t i = module.job; i-- > 0;)
-        if (request_.exportFormat == ExportFormat::CompilerOutput ||
-            llvm::any_of(needed, [&](std::size_t later) { return reads(plan_.jobs[later], plan_.jobs[i]); }))
-            needed.insert(i);
-    needed.erase(module.job);
-    for (const std::size_t job : needed)
-        if (std::optional<Failure> failure = runOther(job, module))
-            return failure;
+    const std::set<std::size_t> needed = jobsNeededBy(plan_, module.job);
+    for (std::size_t job = 0; job < module.job; ++job)
+        if (request_.exportFormat == ExportFormat::CompilerOutput || needed.contains(job))
+            if (std::optional<Failure> failure = runOther(job, module))
+                return failure;
     return std::nullopt;
 }
 
@@ -281,8 +287,7 @@ std::optional<std::string> Compilation::attach() {
               "file"});
     // lld needs its real inputs, since they decide what a module may assume about the others.
     const bool isLinked = input_.format != Input::Format::Rust &&
-                          compilerKindOf(command_.front()) != CompilerKind::Rustc &&
-                          moduleNamed({{{.kind = Job::Kind::Lld}}}, name);
+                          compilerKindOf(command_.front()) != CompilerKind::Rustc && isLtoName(name);
     Outcome outcome{makePlan(isKnown && !(wantsOutput && hasFiles) && !isLinked), true};
     std::optional<JobModule> module;
     if (!outcome.failure)
@@ -294,8 +299,12 @@ std::optional<std::string> Compilation::attach() {
             (request_.exportFormat == ExportFormat::Assembly ||
              (request_.exportFormat == ExportFormat::Object && !job.outputIsObject)))
             fail({"no machine code is generated from " + (module->name.empty() ? input_.name : module->name) +
-                  " before link-time optimisation. Export a .ll or .bc file, or open the module that ends in "
-                  "(LTO)"});
+                  " before link-time optimisation. Export a .ll or .bc file, or open the module of that "
+                  "phase, whose name ends in (LTO), in the command that links"});
+        if (plan_.jobs.size() == 1 && job.kind == Job::Kind::Lld &&
+            !(request_.settings.cpu + request_.settings.features).empty())
+            fail({"--cpu and --features change nothing in a link, since each function in the bitcode names "
+                  "its own. Give them when compiling"});
         if (job.kind == Job::Kind::Lld && !wantsOutput && module->seen.identifier != "ld-temp.o")
             job.words.push_back("--thinlto-single-module=" + module->seen.identifier);
         sendHost(job.kind == Job::Kind::Lld ? HostKind::Linker : HostKind::Compiler);
@@ -327,8 +336,8 @@ void Compilation::finishAfter(const JobModule &module) {
     std::size_t last = module.job;
     if (format == ExportFormat::CompilerOutput)
         last = plan_.jobs.size() - 1;
-    else if (last + 1 < plan_.jobs.size() && llvm::is_contained(plan_.jobs[last].words, "-S"))
-        ++last; // A separate assembler makes the object.
+    else if (plan_.jobs[last].isFinishedByNext)
+        ++last;
     channel_.sendPhase("building " + input_.name, true);
     for (std::size_t job = module.job + 1; job <= last; ++job)
         if (const std::optional<Failure> failure = runOther(job, module))

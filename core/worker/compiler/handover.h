@@ -45,6 +45,7 @@ struct Handover {
     DependencyLog dependencies;
     /// For lld: its pipeline as text, with "PRESET" for lto or thinlto.
     std::string linkerPipeline;
+    bool hasAddedNames = false; ///< See Job::addsNames.
 };
 
 class HandoverFolder {

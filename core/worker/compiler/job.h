@@ -25,8 +25,10 @@ struct Job {
     bool hasOneModule = true;
     bool generatesCode = true;
     bool outputIsObject = false;
-    bool addsLocations = false; ///< True if it has been made to track debug locations.
-    Words inputs;               ///< The files that it reads, as far as its command tells.
+    bool isFinishedByNext = false; ///< True if the next job turns the output into that object.
+    bool addsLocations = false;    ///< True if it has been made to track debug locations.
+    bool addsNames = false;        ///< True if rustc has been made to keep the names of values.
+    Words inputs;                  ///< The files that it reads, as far as its command tells.
 };
 
 /// The jobs of one command, in the order in which they run.
@@ -44,6 +46,7 @@ struct PlanOptions {
     /// True if the module is known already. Each source is then replaced by an empty one.
     bool hasEmptySources = false;
     bool addsLocations = false;
+    Words llvmOptions; ///< Those that the command has been given from the settings.
 
     /// Returns true if values keep their names. Machine code is made just as the command would make it.
     [[nodiscard]] bool keepsNames() const {

@@ -146,7 +146,9 @@ Result<Plan> planRustc(const Words &command, const PlanOptions &options) {
     job.generatesCode = kinds.contains("link") || kinds.contains("obj") || kinds.contains("asm");
     job.outputIsObject = job.hasOneModule && kinds.contains("obj") && format == ExportFormat::Object;
     // rustc keeps the names of values only when it writes IR.
-    if (wantsOneFile && job.hasOneModule && options.keepsNames() && !kinds.contains("llvm-ir"))
+    job.addsNames = wantsOneFile && job.hasOneModule && options.keepsNames() && !kinds.contains("llvm-ir") &&
+                    !kinds.contains("llvm-bc");
+    if (job.addsNames)
         kinds.insert("llvm-ir=" + (options.scratch / "names.ll").string());
     if (format != ExportFormat::CompilerOutput) {
         plan.dependencyLog = options.scratch / "sources.d";
@@ -163,7 +165,8 @@ Result<Plan> planRustc(const Words &command, const PlanOptions &options) {
     if (options.hasEmptySources) {
         // The type of a crate decides how it is compiled, and can stand in its source.
         llvm::SmallVector<StringRef, 2> attribute;
-        const bool hasType = llvm::Regex(R"(^#!\[crate_type *= *"([a-z-]+)"\])", llvm::Regex::Newline).match(input.bytes, &attribute);
+        const bool hasType = llvm::Regex(R"re(^#!\[crate_type *= *"([a-z-]+)"\])re", llvm::Regex::Newline)
+                                 .match(input.bytes, &attribute);
         isLibrary |= hasType && (attribute[1] == "lib" || attribute[1] == "rlib");
         // A target without an operating system has no std, and a program without std needs a panic handler.
         const bool lacksStd = isLibrary || input.bytes.find("#![no_std]") != std::string::npos;

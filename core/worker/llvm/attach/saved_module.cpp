@@ -33,6 +33,13 @@ void moveContent(llvm::Module &from, llvm::Module &to) {
     eraseNamedMetadata(from);
     eraseNamedMetadata(to);
     to = std::move(from);
+    // The assignment also leaves the comdats behind.
+    to.getComdatSymbolTable().clear();
+    for (llvm::GlobalObject &object : to.global_objects())
+        if (const llvm::Comdat *old = object.getComdat()) {
+            object.setComdat(to.getOrInsertComdat(old->getName()));
+            object.getComdat()->setSelectionKind(old->getSelectionKind());
+        }
     for (const auto &[name, nodes] : lists) {
         llvm::NamedMDNode *list = to.getOrInsertNamedMetadata(name);
         for (llvm::MDNode *node : nodes)
@@ -55,7 +62,9 @@ std::string saveModule(llvm::Module &module, ModuleNotes notes) {
 std::optional<Failure> restoreModule(llvm::Module &module, const std::string &saved,
                                      const std::string &name) {
     const ModuleNotes notes = notesOf(saved);
-    if (!module.empty() && saveModule(module, notes) == saved)
+    // The identifier in the first line may be that of a temporary file.
+    const auto content = [](llvm::StringRef text) { return text.split('\n').second; };
+    if (!module.empty() && content(saveModule(module, notes)) == content(saved))
         return std::nullopt;
     // The types and debug information of the old content must not clash or merge with the new.
     llvm::LLVMContext &context = module.getContext();

@@ -36,6 +36,15 @@ std::string withoutLineTables(std::string text) {
     return text;
 }
 
+/// When rustc keeps the names of values it also names its constants, and those names would end up in
+/// sections.
+void unnameConstants(llvm::Module &module) {
+    for (llvm::GlobalVariable &global : module.globals())
+        if (global.hasPrivateLinkage() &&
+            (global.getName().starts_with("alloc_") || global.getName().starts_with("vtable.")))
+            global.setName("");
+}
+
 /// Builds a copy of the pipeline that lld builds. With a summary it has a few more passes than opt's preset.
 Result<llvm::ModulePassManager> linkersPipeline(llvm::PassBuilder &builder, const std::string &text,
                                                 bool isThin) {
@@ -73,6 +82,8 @@ Session::Session(Handover &handover, const HandoverFolder &folder, llvm::Module 
     std::string &saved = request_.input.compiled;
     const bool isFrontEnd = handover.task == Handover::Task::FrontEnd;
     bool restores = !saved.empty();
+    if (handover.hasAddedNames)
+        unnameConstants(module);
     if (!isFrontEnd)
         handover.dependencies.send(channel_);
     if (saved.empty() && (isFrontEnd || request_.tracksLocations || !isMachineCode(request_.exportFormat))) {
@@ -260,6 +271,8 @@ void Session::generateInMemory(llvm::TargetMachine &machine, const llvm::TargetL
 }
 
 record::Exported Session::exportModule() {
+    if (module_.getModuleIdentifier().starts_with(request_.scratchFolder))
+        module_.setModuleIdentifier(handover_.wanted.identifier);
     if (!isSpirv(request_.exportFormat))
         return exportIr(module_, request_);
     // The compiler may lack the SPIR-V back end, so the worker does the rest.

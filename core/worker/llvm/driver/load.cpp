@@ -5,6 +5,7 @@
 #include "worker/llvm/driver/target.h"
 #include "worker/llvm/record/verifying.h"
 
+#include <llvm/AsmParser/LLParser.h>
 #include <llvm/BinaryFormat/Magic.h>
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/Config/llvm-config.h>
@@ -112,8 +113,14 @@ Result<std::unique_ptr<llvm::Module>> loadModule(const std::string &name, std::s
 Result<std::unique_ptr<llvm::Module>> parseModule(const std::string &name, const std::string &text,
                                                   llvm::LLVMContext &context) {
     llvm::SMDiagnostic error;
-    std::unique_ptr<llvm::Module> module = llvm::parseIR({text, name}, error, context);
-    return module ? verified(std::move(module)) : Failure{syntaxError(name, error)};
+    llvm::SourceMgr sources;
+    sources.AddNewSourceBuffer(llvm::MemoryBuffer::getMemBuffer(text, name), {});
+    auto module = std::make_unique<llvm::Module>(name, context);
+    // Upgrading debug information registers a kind of metadata, which would then be in the compiler's
+    // bitcode.
+    if (llvm::LLParser(text, sources, error, module.get(), nullptr, context).Run(/*UpgradeDebugInfo=*/false))
+        return Failure{syntaxError(name, error)};
+    return verified(std::move(module));
 }
 
 void stripOptnone(llvm::Module &module) {

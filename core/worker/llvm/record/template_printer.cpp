@@ -175,6 +175,8 @@ LineTemplate TemplatePrinter::print(const llvm::Instruction &instruction, Operan
             phi->setIncomingBlock(i, llvm::cast<llvm::BasicBlock>(standIn(phi->getIncomingBlock(i))));
     Attachments attachments;
     instruction.getAllMetadataOtherThanDebugLoc(attachments);
+    // The context lists the instructions of each assignment, and eraseMetadataIf would leave the copy there.
+    copy.setMetadata(llvm::LLVMContext::MD_DIAssignID, nullptr);
     copy.eraseMetadataIf([](unsigned, llvm::MDNode *) { return true; });
 
     std::string text = llvm::to_string(copy);
