@@ -127,6 +127,8 @@ ToolOptions toolOptionsOf(const Words &command, CompilerKind kind, bool links, c
     }
     options.backEnd = {isPic ? "-relocation-model=pic" : "-relocation-model=static",
                        isRust ? "-trap-unreachable" : "-addrsig"};
+    if (isRust)
+        options.backEnd.emplace_back("-no-trap-after-noreturn");
     if (functionSections)
         options.backEnd.emplace_back("-function-sections");
     if (dataSections)
