@@ -81,18 +81,19 @@ std::string tripleIn(const Words &command) {
 Words processorFlags(CompilerKind kind, const Words &command, const Settings &settings, bool isAttached) {
     static const std::regex usesMarch("^(x86|amd64|i[3-6]86|s390|systemz|mips|nvptx|loongarch)");
     Words flags;
+    if (kind == CompilerKind::Lld)
+        return flags;
     if (!settings.cpu.empty())
-        flags.push_back((kind == CompilerKind::Rustc                       ? "-Ctarget-cpu="
-                         : kind == CompilerKind::Lld                       ? "-plugin-opt=mcpu="
+        flags.push_back((kind == CompilerKind::Rustc ? "-Ctarget-cpu="
+
                          : std::regex_search(tripleIn(command), usesMarch) ? "-march="
                                                                            : "-mcpu=") +
                         settings.cpu);
     // opt and llc take the features as -mattr.
     if (settings.features.empty() || !isAttached)
         return flags;
-    if (kind == CompilerKind::Rustc || kind == CompilerKind::Lld) {
-        flags.push_back((kind == CompilerKind::Lld ? "-mllvm=-mattr=" : "-Ctarget-feature=") +
-                        settings.features);
+    if (kind == CompilerKind::Rustc) {
+        flags.push_back("-Ctarget-feature=" + settings.features);
         return flags;
     }
     std::istringstream features(settings.features);
@@ -120,11 +121,11 @@ Words flagsInPlaceOfGcc(const std::string &program) {
 
 /// Returns the name that the user gave, which ends up in `__FILE__` and in debug information.
 std::string sourceArgument(const Input &input, const Settings &settings) {
+    const bool isPlain = !input.name.starts_with('-') && !input.name.starts_with('@');
     if (input.path.empty())
-        return "-";
+        return isPlain && sourceFormatOf(input.name) ? input.name : "-";
     std::error_code missing;
-    return !input.name.starts_with('-') && !input.name.starts_with('@') &&
-                   fs::equivalent(fs::path(settings.directory) / input.name, input.path, missing)
+    return isPlain && fs::equivalent(fs::path(settings.directory) / input.name, input.path, missing)
                ? input.name
                : input.path;
 }
@@ -142,17 +143,29 @@ Words clangSourceWords(const Input &input, const Settings &settings) {
             source};
 }
 
+/// Looks only at the start of a line, since examples in comments often have a `main` too.
+bool definesMain(std::string_view text) {
+    while (!text.empty()) {
+        const std::string_view line = takeThrough(text, '\n');
+        for (const std::string_view start : {"fn main(", "pub fn main(", "async fn main(",
+                                             "\xEF\xBB\xBF"
+                                             "fn main("})
+            if (withoutLeading(line, " \t").starts_with(start))
+                return true;
+    }
+    return false;
+}
+
 Words rustSourceWords(const Input &input, const Settings &settings) {
     const Words &flags = settings.compilerFlags;
     Words words;
     if (!hasWordStarting(flags, "--edition"))
         words.emplace_back("--edition=2021");
     if (!hasWordStarting(flags, "--crate-type") && !hasWordStarting(flags, "--test") &&
-        input.bytes.find("#![crate_type") == std::string::npos &&
-        input.bytes.find("fn main(") == std::string::npos)
+        input.bytes.find("#![crate_type") == std::string::npos && !definesMain(input.bytes))
         words.emplace_back("--crate-type=lib");
     // rustc names a crate after its file, and refuses a name with a space or a dot.
-    std::string stem = fs::path(input.path).stem();
+    std::string stem = fs::path(sourceArgument(input, settings)).stem();
     const auto isOdd = [](unsigned char c) { return !std::isalnum(c) && c != '_' && c != '-'; };
     if (std::ranges::any_of(stem, isOdd) && !hasWordStarting(flags, "--crate-name") &&
         input.bytes.find("#![crate_name") == std::string::npos) {

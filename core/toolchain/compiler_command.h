@@ -35,7 +35,8 @@ enum class CompilerKind : std::uint8_t { Clang, Rustc, Lld, Gcc, Other };
 
 /// Returns the command as a user would type it in `settings.directory`, with the program first. It holds the
 /// settings' compiler, flags, target and processor, and for the compiler's pipeline the preset's level and
-/// LLVM's options. A source file with no path is "-". The input must be source for LLVM.
+/// LLVM's options. Source with no path, and no name of a source file, is "-". The input must be source for
+/// LLVM.
 [[nodiscard]] std::vector<std::string> compilerCommand(const Input &input, const Settings &settings);
 
 } // namespace irscope

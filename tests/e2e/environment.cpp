@@ -41,7 +41,7 @@ private slots:
                    "cat a.ll; done > $latin.log\n"
                    "$cli show $latin.log --function f; cat $latin.log | TMPDIR=absent $cli steps -");
         row("database", R"sh(mkdir $latin; cd $latin; sed s/7/N/ ../a.c > a.c
-            echo '[{"directory": "'$PWD'", "file": "a.c", "command": "cc -DN=7 a.c"}]' > compile_commands.json
+            echo '[{"directory": "'$PWD'", "file": "a.c", "command": "clang-22 -O2 -DN=7 a.c"}]' > compile_commands.json
             $cli show a.c)sh");
         row("missing TMPDIR", "TMPDIR=$PWD/absent $cli show a.c");
         row("read-only TMPDIR", "TMPDIR=/proc $cli show a.c");

@@ -2,8 +2,7 @@
 // object, such as that of its .dwo file, are separate options of these jobs, and so stay as they are.
 #include "toolchain/compiler_command.h"
 #include "worker/common/tool.h"
-#include "worker/compiler/handover.h"
-#include "worker/compiler/job.h"
+#include "worker/compiler/launch.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Regex.h>
@@ -36,6 +35,12 @@ std::string *valueOf(Words &words, StringRef option) {
 
 bool hasWordStarting(const Words &words, StringRef start) {
     return llvm::any_of(words, [&](StringRef word) { return word.starts_with(start); });
+}
+
+/// Returns true if `next` makes an object of the job's output: an assembler, or clang with -fembed-bitcode.
+bool finishes(const Job &next, const Job &job) {
+    return next.output.extension() == ".o" && next.kind != Job::Kind::Lld &&
+           is_contained(next.words, job.output.string());
 }
 
 struct DriverOutput {
@@ -112,6 +117,8 @@ public:
         plan_.dependencyLog = options_.scratch / "headers";
         for (const Words &words : *jobs)
             add(words);
+        for (auto job = plan_.jobs.begin(); job != plan_.jobs.end(); ++job)
+            chooseAction(*job, job + 1 != plan_.jobs.end() && finishes(job[1], *job));
         nameModules();
         return std::move(plan_);
     }
@@ -148,6 +155,7 @@ private:
         ProcessCall call{std::move(command), settings_.directory, settings_.environment, {},
                          printed.number(),   printed.number()};
         call.environment.push_back("TMPDIR=" + options_.scratch.string());
+        call.inChild = [this] { protectOutputs(options_.request); };
         const Result<int> status = runProcess(call);
         if (!status)
             return Failure{input_.name + " does not compile: " + status.failure().message};
@@ -168,6 +176,9 @@ private:
             !own.empty() && !settings_.compiler.empty() && compilerKindOf(own.front()) != CompilerKind::Clang;
         if (replacesGcc)
             command.insert(llvm::find(command, "--"), {"-Wno-unknown-warning-option", "-Wno-error"});
+        // The driver deletes the file of -MJ, even with -###.
+        removeOptions(command, {"-MJ", "-gen-cdb-fragment-path"});
+        std::erase_if(command, [](const std::string &word) { return word.starts_with("-MJ"); });
         Words dropped;
         Result<DriverOutput> output = askDriver(command);
         while (output && replacesGcc && dropRefusedFlags(command, output->messages, dropped))
@@ -182,7 +193,9 @@ private:
                 " compiles it instead, so the code differs from the build's" +
                 (dropped.empty() ? "" : ". Left out, since clang lacks them: " + llvm::join(dropped, " ")));
         for (const std::string &message : output->messages)
-            llvm::errs() << message << '\n';
+            if (settings_.llvmOptions.empty() ||
+                !StringRef(message).contains("unused during compilation: '-mllvm"))
+                plan_.warnings.emplace_back(StringRef(message).split("warning: ").second);
         plan_.droppedFlags = std::move(dropped);
         return std::move(output->jobs);
     }
@@ -196,6 +209,9 @@ private:
                     word.replace(at, from.size(), to);
         Job &job = plan_.jobs.emplace_back(isLld ? planLld(words, options_) : Job{.words = std::move(words)});
         if (isLld) {
+            // The driver does not pass -mllvm on to the linker.
+            for (const std::string &option : options_.llvmOptions)
+                llvm::append_values(job.words, "-mllvm", option);
             // Without -flto, the objects that this command compiles hold no bitcode.
             if (plan_.jobs.size() > 1 && !hasWordStarting(job.words, "-plugin-opt="))
                 job.kind = Job::Kind::Other;
@@ -240,6 +256,9 @@ private:
             else if (word.starts_with("-fmodule-output="))
                 word = "-fmodule-output=" + (options_.scratch / "module.pcm").string();
         }
+        for (const char *option : {"-record-command-line", "-dwarf-debug-flags"})
+            if (std::string *recorded = valueOf(words, option))
+                *recorded = llvm::Regex(" -###").sub("", *recorded);
         if (std::string *dwo = valueOf(words, "-split-dwarf-output"))
             *dwo = "/dev/null";
         if (options_.hasEmptySources) {
@@ -256,20 +275,20 @@ private:
         for (const std::string &plugin : settings_.plugins)
             llvm::append_values(added, "-load", plugin);
         if (const auto original = originalNames_.find(words.back()); original != originalNames_.end()) {
-            llvm::append_values(added, "-remap-file", original->second + ';' + original->first);
-            words.back() = original->second;
+            // A semicolon in the name would be taken for the one between the two.
+            std::ranges::replace_copy(original->second, (words.back() = original->second).begin(), ';', '_');
+            llvm::append_values(added, "-remap-file", words.back() + ';' + original->first);
         }
         job.inputs = {words.back()};
         words.insert(words.begin() + 2, added.begin(), added.end());
-        chooseAction(job);
     }
 
-    void chooseAction(Job &job) const {
+    void chooseAction(Job &job, bool isFinishedByNext) const {
         Words &words = job.words;
         const auto action =
             std::ranges::find_first_of(words, Options{"-emit-obj", "-S", "-emit-llvm", "-emit-llvm-bc"},
                                        [](StringRef a, StringRef b) { return a == b; });
-        if (action == words.end() || is_contained(words, "-disable-llvm-passes"))
+        if (action == words.end() || words[1] != "-cc1" || is_contained(words, "-disable-llvm-passes"))
             return;
         job.kind = Job::Kind::Cc1;
         const ExportFormat format = options_.request.exportFormat;
@@ -277,10 +296,11 @@ private:
         const bool wantsObject = format == ExportFormat::Object || format == ExportFormat::Assembly;
         if (wantsObject && isForLto)
             *action = "-emit-llvm-bc";
-        else if (wantsObject && !(*action == "-S" && is_contained(words, "-no-integrated-as")))
+        else if (wantsObject && !(isFinishedByNext && format == ExportFormat::Object))
             *action = "-emit-obj";
         job.generatesCode = !action->starts_with("-emit-llvm");
         job.outputIsObject = true;
+        job.isFinishedByNext = isFinishedByNext && *action != "-emit-obj";
     }
 
     /// A module is named after its file, with the folder only where that is needed, and with its GPU.

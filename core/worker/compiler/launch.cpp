@@ -9,17 +9,18 @@
 #include <fcntl.h>
 
 namespace irscope {
-namespace {
 
 namespace fs = std::filesystem;
 
-/// A build's command may have options for outputs that irscope does not know. The user's own plugins and LLVM
-/// options are meant to write their files.
-bool mustNotWrite(const Settings &settings) {
-    return !settings.command.empty() && settings.plugins.empty() && settings.llvmOptions.empty();
+void protectOutputs(const RunRequest &request) {
+    // The user's own plugins and LLVM options are meant to write their files.
+    const Settings &settings = request.settings;
+    if (settings.command.empty() || !settings.plugins.empty() || !settings.llvmOptions.empty())
+        return;
+    llvm::SmallString<128> cache; // Checkpoints and clang's modules go there.
+    llvm::sys::path::cache_directory(cache);
+    restrictWriting({request.scratchFolder, "/dev", (cache + "/irscope").str(), (cache + "/clang").str()});
 }
-
-} // namespace
 
 HandoverFolder handoverFolderOf(const RunRequest &request) {
     return HandoverFolder(fs::path(request.scratchFolder) / "handover");
@@ -60,11 +61,7 @@ Result<int> launch(Job job, const Plan &plan, const RunRequest &request, const H
         if (handover)
             for (const int kept : {handover->position.records, checkpointSocketNumber})
                 fcntl(kept, F_SETFD, 0);
-        llvm::SmallString<128> cache; // Checkpoints and clang's modules go there.
-        llvm::sys::path::cache_directory(cache);
-        if (mustNotWrite(settings))
-            restrictWriting(
-                {request.scratchFolder, "/dev", (cache + "/irscope").str(), (cache + "/clang").str()});
+        protectOutputs(request);
     };
     return runProcess(call);
 }

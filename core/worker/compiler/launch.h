@@ -11,6 +11,10 @@ namespace irscope {
 [[nodiscard]] Result<int> launch(Job job, const Plan &plan, const RunRequest &request,
                                  const Handover *handover = nullptr, const std::filesystem::path &log = {});
 
+/// Stops this process, a child that is to run a build's command, from writing the build's files. That command
+/// may have options for outputs that irscope does not know.
+void protectOutputs(const RunRequest &request);
+
 [[nodiscard]] HandoverFolder handoverFolderOf(const RunRequest &request);
 
 } // namespace irscope

@@ -54,6 +54,10 @@ std::vector<JobModule> nameModules(const Plan &plan, std::size_t job, std::vecto
     return modules;
 }
 
+bool isLtoName(const std::string &name) {
+    return name.ends_with(ltoSuffix);
+}
+
 std::optional<JobModule> moduleNamed(const Plan &plan, const std::string &name) {
     StringRef identifier = name;
     const bool isLto = identifier.consume_back(ltoSuffix);

@@ -19,6 +19,8 @@ struct JobModule {
 [[nodiscard]] std::vector<JobModule> nameModules(const Plan &plan, std::size_t job,
                                                  std::vector<SeenModule> seen);
 
+[[nodiscard]] bool isLtoName(const std::string &name);
+
 /// Returns the module that such a name stands for, without running any job. Any other name gives the first
 /// module. Returns nothing if no job could have it.
 [[nodiscard]] std::optional<JobModule> moduleNamed(const Plan &plan, const std::string &name);
