@@ -280,7 +280,9 @@ private:
             llvm::append_values(added, "-remap-file", words.back() + ';' + original->first);
         }
         job.inputs = {words.back()};
-        words.insert(words.begin() + 2, added.begin(), added.end());
+        // The job that embeds bitcode also embeds its own options.
+        if (!hasWordStarting(words, "-fembed-bitcode=") || is_contained(added, "-remap-file"))
+            words.insert(words.begin() + 2, added.begin(), added.end());
     }
 
     void chooseAction(Job &job, bool isFinishedByNext) const {
