@@ -628,6 +628,18 @@ private slots:
         QVERIFY2(reportText(report).contains(command.mid(1).join(' ').toUtf8()), reportText(report));
     }
 
+    void aCrashThatOnlyLldHasGetsALinkOfTheModule() {
+        const QString folder = QDir::currentPath();
+        const QStringList command = linkCommand("-flto=thin").replaceInStrings("link-", folder + "/link-")
+                                    << "-Wl,--load-pass-plugin=" + faultyPlugin() +
+                                           ",-mllvm,-load=" + faultyPlugin() +
+                                           ",-mllvm,-faulty-hide=spare-opt";
+        const QJsonObject report = jsonOf({"report", "-o", "bug"}, command);
+        QVERIFY2(report["reproducer"] == "compiler", reportText(report));
+        QCOMPARE(run({"grep", "-rlF", folder, "bug"}).out, "");
+        QVERIFY(reproduce().err.contains("Stack dump"));
+    }
+
     void aReportLeavesOutTheFlagsThatOnlyGccHas() {
         const QStringList command = words("gcc -O2 -fconserve-stack -c kernels.c") + withFault("spare-opt");
         const QJsonObject report = jsonOf({"report", "-o", "bug", "--compiler", llvmTool("clang")}, command);

@@ -205,7 +205,7 @@ private slots:
 
     void attributesThatTheReaderResetsAreNoDifference() {
         const QString program = source("tests/cases/faults/report-denies-single-pass.c");
-        const QJsonObject result = report({"report", program, "--step=10"});
+        const QJsonObject result = report({"report", program, "--passes=module(default<O2>)", "--step=10"});
         QCOMPARE(result["pass"], "early-cse");
         QVERIFY2(result["reproducer"] == "pass", textOf(result));
         QCOMPARE(reproduce(result).status, 0);

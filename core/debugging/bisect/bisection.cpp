@@ -217,12 +217,15 @@ private:
             return Failure{"the test passes until the run stops, in " + describeStep(*trace_, *failedStep_) +
                                ". A bug report gives a reproducer for that step",
                            Failure::Kind::CompilerCrash};
-        return Failure{(steps.size() == 1 ? "the test passes on the input, and there is no step to search"
-                                          : "the test still passes after the last step, so none breaks it") +
-                       std::string(!leavesOutLaterStages_ ? ""
-                                   : endsInSpirv(document_)
-                                       ? ". Test .spv files to search the later stages"
-                                       : ". Test .o files to search the machine passes")};
+        return Failure{
+            (steps.size() == 1 ? "the test passes on the input, and there is no step to search"
+                               : "the test still passes after the last step, so none breaks it") +
+            std::string(!leavesOutLaterStages_   ? ""
+                        : endsInSpirv(document_) ? ". Test .spv files to search the later stages"
+                                                 : ". Test .o files to search the machine passes") +
+            (document_.modules().all.size() > 1 ? ". Only the module " + document_.modules().chosen +
+                                                      " was searched; choose another with --module"
+                                                : "")};
     }
 
     const Document &document_;

@@ -33,6 +33,10 @@ std::string programToName(const std::string &given, const QDir &directory) {
 /// Leaves only the names of inputs and outputs. Other paths become relative, or start with "~/".
 std::string withoutFolders(Words command, const QDir &directory) {
     static const QRegularExpression namesFolder(R"(\A(-I|-L|-F|-i[a-z]+|--sysroot)\z)");
+    std::array folders = {std::pair(directory.absolutePath(), "."), std::pair(QDir::homePath(), "~")};
+    // A path that is relative to a folder above the home folder would hold the user's name.
+    if (QDir::homePath().startsWith(directory.absolutePath() + '/'))
+        std::ranges::reverse(folders);
     QString previous;
     for (std::string &word : command) {
         QString text = QString::fromStdString(word);
@@ -41,8 +45,7 @@ std::string withoutFolders(Words command, const QDir &directory) {
         previous = text;
         if (isFile)
             text = QFileInfo(text).fileName();
-        for (const auto &[folder, shortened] :
-             {std::pair(directory.absolutePath(), "."), {QDir::homePath(), "~"}})
+        for (const auto &[folder, shortened] : folders)
             if (!isMacro && folder != "/")
                 text.replace(QRegularExpression(R"((\A(?:-[A-Za-z]+|@)?|[=,]))" +
                                                 QRegularExpression::escape(folder) + R"((?=[/=]|\z))"),

@@ -57,6 +57,22 @@ QStringList codeOf(const std::string &assembly) {
     return lines;
 }
 
+/// Returns a step's output without the folders in LLVM's stack dump. The report has the command elsewhere.
+std::string withoutFolders(const std::string &output) {
+    static const QRegularExpression arguments(R"((^\d+\.\tProgram arguments: ).*)",
+                                              QRegularExpression::MultilineOption);
+    static const QRegularExpression module(R"(( on module ["'])/[^"'\n]*/)");
+    return QString::fromStdString(output).replace(arguments, "\\1...").replace(module, "\\1").toStdString();
+}
+
+/// lld names a module by the path of its object, which LLVM IR has in its first line.
+std::string withoutFolderInName(std::string module) {
+    constexpr std::string_view start = "; ModuleID = '";
+    if (module.starts_with(std::string(start) + '/'))
+        module.erase(start.size(), module.rfind('/', module.find('\n')) + 1 - start.size());
+    return module;
+}
+
 std::string describeRun(const Document &document) {
     SavedRun shared{.settings = document.settings()};
     abbreviateHome(shared);
@@ -83,7 +99,7 @@ public:
         report_.step = step;
         report_.test = std::move(test);
         report_.title = describeStep(*trace_, step);
-        report_.stepOutput = trace_->outputOf(step).output;
+        report_.stepOutput = withoutFolders(trace_->outputOf(step).output);
         // The report is for others to read, so its modules come from a run without the user's folders.
         SavedRun shared = runOf(document);
         if (!shared.input.isSource() && !mayUseProfile(shared.settings))
@@ -241,8 +257,8 @@ private:
         const std::unique_ptr<Run> run = co_await exportedAt(exporter_, file.step, file.format, file.kernel);
         std::optional<Failure> failure;
         if (!run->exportedFiles().empty())
-            failure =
-                co_await inBackground([&] { return writeFile(work().filePath(file.name), run->exported()); });
+            failure = co_await inBackground(
+                [&] { return writeFile(work().filePath(file.name), withoutFolderInName(run->exported())); });
         if (failure)
             writeFailure_ = failure;
         co_return exported_[file.name] = run->failure() ? run->failure() : failure;

@@ -187,9 +187,12 @@ private:
         return {Compiler, "clang", {words}, input, signature_ ? "out.o" : "out.ll", !signature_};
     }
 
-    /// Returns a link of the module alone. It shows a failure, but other passes run than in the whole link.
-    [[nodiscard]] Reproducer lldOptimising(const ModuleFile &input) const {
+    /// Returns a link of the module alone. Without `passes` it runs full LTO's pipeline, whatever the link
+    /// had.
+    [[nodiscard]] Reproducer lldOptimising(const ModuleFile &input, const std::string &passes) const {
         Words words = {compiler_->program, "-shared", "--lto-O" + std::to_string(settings_.llcLevel())};
+        if (!passes.empty())
+            words.push_back("--lto-newpm-passes=" + passes);
         for (const std::string &plugin : settings_.plugins)
             words.push_back("--load-pass-plugin=" + plugin);
         for (const std::string &option : settings_.llvmOptions)
@@ -205,7 +208,8 @@ private:
             plan_.candidates.push_back(clangOptimising(text));
             plan_.candidates.push_back(clangOptimising(bitcode));
         } else if (compiler_->kind == CompilerKind::Lld && signature_) {
-            plan_.candidates.push_back(lldOptimising(bitcode));
+            plan_.candidates.push_back(lldOptimising(bitcode, prefixes().back()));
+            plan_.candidates.push_back(lldOptimising(bitcode, ""));
         }
     }
 
