@@ -63,8 +63,9 @@ QList<pid_t> workers() {
     return found;
 }
 
+/// The preset on its own would run in clang, which leaves no checkpoints.
 Settings standard() {
-    return {.pipeline = {.source = "default<O2>"}};
+    return {.pipeline = {.source = "module(default<O2>)"}};
 }
 
 /// Returns the bytes of files in `folder` that the process has mapped.

@@ -21,6 +21,8 @@ using namespace irscope::test;
 namespace {
 
 constexpr const char *x86 = "x86_64-linux-gnu";
+/// The preset on its own would run in clang, with clang's code generator.
+constexpr const char *optsPipeline = "module(default<O2>)";
 
 QString branches() {
     return source("tests/cases/codegen/branches.c");
@@ -31,7 +33,7 @@ struct Recorded {
     explicit Recorded(Settings settings, const QString &file = branches())
         : request{*readInput(file), std::move(settings)} {
         if (request.settings.pipeline.source.empty())
-            request.settings.pipeline.source = "default<O2>";
+            request.settings.pipeline.source = optsPipeline;
         run = std::make_unique<Run>(request, Limits());
         QObject::connect(run.get(), &Run::pipelineExpanded,
                          [this](const Pipeline &opened) { request.settings.pipeline = opened; });
@@ -262,9 +264,10 @@ private slots:
         for (const auto &[pass, flag] : {std::pair("block-placement", "-disable-block-placement"),
                                          {"branch-folder", "-disable-branch-fold"},
                                          {"loop-reduce", "-disable-lsr"}}) {
-            QCOMPARE(
-                cli({"export", branches(), "--target", x86, "--disable", pass, "-o", scratch("off.s")}).err,
-                "");
+            QCOMPARE(cli({"export", branches(), "--passes", optsPipeline, "--target", x86, "--disable", pass,
+                          "-o", scratch("off.s")})
+                         .err,
+                     "");
             COMPARE_MODULES(readFile(scratch("off.s")), recorded.llc({flag}).out);
             QVERIFY2(readFile(scratch("off.s")) != plain, pass);
         }
@@ -379,7 +382,8 @@ private slots:
                 machine.contains("# Not yet machine IR: pick"));
         const QByteArray printed = recorded.exported(ExportFormat::AsShown, at("x86-asm-printer"));
         QVERIFY(printed.contains("\ndispatch:") && printed.contains("# Not yet assembly: pick"));
-        QCOMPARE(cli({"show", branches(), "--target", x86}).out, recorded.llc().out);
+        QCOMPARE(cli({"show", branches(), "--passes", optsPipeline, "--target", x86}).out,
+                 recorded.llc().out);
         QVERIFY(recorded.exported(ExportFormat::Object, next(recorded.trace().latest()))
                     .startsWith("failed: there is no step"));
     }
@@ -397,7 +401,7 @@ private slots:
         for (const char *name : {"a", "b", "c"})
             twins += "int " + QByteArray(name) + "(int x) { v = 1; v = 2; v = 3; v = 4; v = 5; return x + '" +
                      name + "'; }\n";
-        const Recorded outlined({.pipeline = {.source = "default<Oz>"},
+        const Recorded outlined({.pipeline = {.source = "module(default<Oz>)"},
                                  .target = {"aarch64-linux-gnu"},
                                  .llvmOptions = {"-filetype=asm"}},
                                 writeScratch("twins.c", twins));
