@@ -48,8 +48,6 @@ std::optional<Failure> Invocation::open() {
     });
     if (hasSearched)
         showProgress({});
-    if (std::optional<std::string> warning = document.moduleWarningFor(document.settings()))
-        warnings.push_back(std::move(*warning));
     std::ranges::for_each(warnings, warn);
     // Resolving the step number of --edit, and the value numbers in its file, needs a recorded run.
     return failure || options.edits.empty() ? failure : record();

@@ -11,7 +11,6 @@
 #include "document/refusals.h"
 #include "pipeline/edit.h"
 #include "pipeline/stages.h"
-#include "toolchain/compiler_command.h"
 
 #include <QEventLoop>
 
@@ -106,11 +105,7 @@ RunRequest Document::request() const {
 }
 
 std::optional<std::string> Document::moduleWarningFor(const Settings &settings) const {
-    if (!usesCompilersPipeline(*input_, settings) || !fits(compiled_, settings) ||
-        moduleFits(*input_, compiled_.settings, settings))
-        return std::nullopt;
-    return "the document's source needs files that it does not hold, so " + settings.pipeline.source +
-           " runs on the saved module. The compiler's own result at this level may differ.";
+    return savedModuleWarning(inputFor(settings), compiled_.settings, settings);
 }
 
 Capabilities Document::capabilities() const {

@@ -58,4 +58,13 @@ bool savedModuleFits(const Input &input, const Settings &compiledWith, const Set
             needsOtherFiles(input, compiledWith));
 }
 
+std::optional<std::string> savedModuleWarning(const Input &input, const Settings &compiledWith,
+                                              const Settings &wanted) {
+    if (input.compiled.empty() || !usesCompilersPipeline(input, wanted) ||
+        moduleFits(input, compiledWith, wanted))
+        return std::nullopt;
+    return "the document's source needs files that it does not hold, so " + wanted.pipeline.source +
+           " runs on the saved module. The compiler's own result at this level may differ.";
+}
+
 } // namespace irscope

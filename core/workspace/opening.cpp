@@ -94,7 +94,10 @@ std::optional<Failure> prepareDocument(PreparedInput &prepared, const Input &fil
     SavedRun run = takeRun(prepared.saved);
     confineUnlessTrusted(run, prepared);
     const std::vector<std::string> inFile = requiredPermissions(run);
+    const Settings savedSettings = run.settings;
     applyOptions(run, options);
+    if (std::optional<std::string> warning = savedModuleWarning(run.input, savedSettings, run.settings))
+        prepared.warnings.push_back(std::move(*warning));
     // The user is not shown a request that an option has replaced, so consent must not cover it.
     const std::vector<std::string> left = requiredPermissions(run);
     if (run.input.confined && std::ranges::any_of(inFile, [&](const std::string &request) {

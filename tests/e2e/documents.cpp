@@ -110,8 +110,10 @@ private slots:
             return outcome.out.mid(outcome.out.indexOf("define"));
         };
         const auto code = [](const QByteArray &text) { return text.mid(text.indexOf("define")); };
-        const QByteArray optimised = byOpt(run, {"-O2", "-opt-disable=LoopUnrollPass"});
-        QVERIFY(optimised.contains("x i32>") && optimised != byOpt(run, {"-O2"}));
+        const QByteArray optimised = byOpt(run, {"-O2", "-opt-disable=loop-unroll"});
+        QVERIFY(optimised.contains("x i32>"));
+        const QStringList steps = stepsOf({document});
+        QVERIFY(steps.filter("loop-unroll ").isEmpty() && !steps.filter("loop-vectorize ").isEmpty());
         QCOMPARE(code(printed({"show", document})), optimised);
         QCOMPARE(cli({"steps", document}).err, "");
         const QByteArray assembly = irscope::test::run(llvmTool("llc"), {}, printed({"show", document})).out;
@@ -158,7 +160,7 @@ private slots:
         QVERIFY(QDir("gone").removeRecursively());
         QCOMPARE(stepsOf({documents.front()}), steps);
         for (const QString &document : documents)
-            QVERIFY(printed({"show", document}).contains("ret i32 42"));
+            QVERIFY(printed({"show", document, "--target="}).contains("ret i32 42"));
     }
 
     void aPresetAsBaselineIsTheCompilersLevel() {

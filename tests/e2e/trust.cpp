@@ -66,9 +66,11 @@ private slots:
         writeScratch("own.s", QByteArray(".ascii \"") + secretText + "\"\n");
         writeScratch("project/a.c", "int f(int a) { return a + 1; }\n");
         const QString mark = writeScratch(
-            "mark.c",
-            "#include <stdio.h>\n"
-            "__attribute__((constructor)) static void mark(void) { fclose(fopen(\"MARK\", \"w\")); }\n");
+            "mark.c", "#include <stdio.h>\n"
+                      "__attribute__((constructor)) static void mark(void) {\n"
+                      "    fputs(\"LOADED\\n\", stderr); // A compiler's command cannot write the file.\n"
+                      "    fopen(\"MARK\", \"w\");\n"
+                      "}\n");
         QCOMPARE(run(llvmTool("clang"), {"-shared", "-fPIC", mark, "-o", "mark.so"}).status, 0);
         QVERIFY(QFile::copy("mark.so", "project/mark.so"));
         for (const char *name : {"flags.rsp", "project/flags.rsp"})
@@ -457,7 +459,7 @@ private slots:
     void aDocumentsCommandRunsNothingUnasked_data() {
         QTest::addColumn<QByteArray>("document");
         const std::string here = scratch("").toStdString();
-        const QString script = writeScratch("bin/clang-22", "#!/bin/sh\n: > MARK\nexec clang-22 \"$@\"\n");
+        const QString script = writeScratch("bin/clang-22", "#!/bin/sh\necho LOADED >&2\nexit 1\n");
         QFile::setPermissions(script, QFile::permissions(script) | QFile::ExeOwner);
         const auto row = [](const char *name, Settings settings) {
             settings.pipeline.source = "default<O1>";
@@ -475,9 +477,9 @@ private slots:
         const QString path = writeScratch("command.irscope", document);
         const Outcome refused = cli({"steps", path});
         QVERIFY2(refused.status == 1 && refused.err.contains("this document asks to"), refused.err);
-        QVERIFY(!QFile::exists("MARK"));
+        QVERIFY(!refused.err.contains("LOADED") && !QFile::exists("MARK"));
         const Outcome trusted = cli({"steps", path, "--trust"});
-        QVERIFY2(QFile::exists("MARK"), trusted.err);
+        QVERIFY2(trusted.err.contains("LOADED"), trusted.err);
     }
 
     void aHarmlessCommandWritesNoFile() {

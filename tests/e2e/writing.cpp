@@ -137,6 +137,15 @@ private slots:
         QVERIFY2(plain.status == 2 && plain.err.contains("the extension names the format"), plain.err);
     }
 
+    void lldExportsNoIsolatedFunction() {
+        const QString folder = newFolder();
+        const Outcome outcome = shell(
+            folder, "echo 'int main(void) {}' > a.c && clang-22 -O2 -flto -c a.c && "
+                    "irscope-cli export --isolate main -o out.o -- clang-22 -O2 -flto -fuse-ld=lld a.o");
+        QVERIFY2(outcome.status == 1 && outcome.err.contains("lld does not let a plugin"), outcome.err);
+        QVERIFY(!QFileInfo::exists(folder + "/out.o"));
+    }
+
     void aDocumentCanBeSavedOverItself() {
         const QString folder = newFolder();
         QCOMPARE(

@@ -122,6 +122,7 @@ public:
     Task<Result<BugReport>> run(QString folder) {
         if (!work_.isValid())
             co_return temporaryFolderFailure(work_);
+        progress_(QObject::tr("Preparing the report"));
         co_await identifyCompiler();
         makePlan();
         for (const ModuleFile &file : plan_.before)
@@ -187,6 +188,7 @@ private:
     }
 
     Task<bool> identifyCompiler() {
+        progress_(QObject::tr("Planning the commands"));
         const Input &input = document_.input();
         compiler_ = co_await inBackground(
             [host = document_.host(), format = input.format, settings = document_.settings(),

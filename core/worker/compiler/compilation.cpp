@@ -308,6 +308,8 @@ std::optional<std::string> Compilation::attach() {
         if (job.kind == Job::Kind::Lld && !wantsOutput && module->seen.identifier != "ld-temp.o")
             job.words.push_back("--thinlto-single-module=" + module->seen.identifier);
         sendHost(job.kind == Job::Kind::Lld ? HostKind::Linker : HostKind::Compiler);
+        if (job.kind == Job::Kind::Lld && !request_.settings.isolation.function.empty())
+            fail({"cannot isolate a function: " + std::string(linkerCapabilities(Capability::Edit))});
         if (outcome.failure = runJobsBefore(*module); !outcome.failure)
             outcome = run(job, std::move(handover));
     }

@@ -472,6 +472,30 @@ private slots:
         QVERIFY(needsConsent("", "--extern=a=liba.so", Input::Format::Rust));
     }
 
+    void aDeclinedCommandRunsOnTheSavedModule() {
+        const SavedDocument saved{
+            .input = {.name = "a.c",
+                      .format = Input::Format::C,
+                      .bytes = "#include \"gone.h\"",
+                      .compiled =
+                          "target triple = \"x86_64-pc-linux-gnu\"\ndefine void @kept() {\n  ret void\n}\n"},
+            .settings = {.pipeline = {.source = "default<O1>"},
+                         .command = {"/opt/own/clang", "-O1", "-fplugin=a.so", "-c", "a.c"},
+                         .directory = "/opt/own"}};
+        Result<PreparedInput> prepared =
+            prepareInput({.name = "a.irscope", .bytes = serialize(saved).toStdString()}, {});
+        QVERIFY(prepared && prepared->requests.size() == 2);
+        decline(*prepared, {});
+        Document document;
+        openRun(document, takeRun(prepared->saved));
+        document.start();
+        document.wait();
+        QCOMPARE(document.failure().value_or(Failure()).message, "");
+        QCOMPARE(document.host().command, (Words{"clang-22", "-O1", "-c", "a.c"}));
+        QVERIFY(document.host().kind == HostKind::Compiler);
+        QVERIFY(document.run()->trace()->findFunction("kept", StepIndex::Input));
+    }
+
     void aLogPastTheLimitIsRefused() {
         const QString log = writeScratch("large.log", "");
         QVERIFY(QFile::resize(log, maxSavedLogBytes + 1));

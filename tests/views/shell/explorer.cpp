@@ -77,7 +77,7 @@ private slots:
         user.settle();
         QVERIFY(user.find<QLineEdit>("pipelineText")
                     ->text()
-                    .contains("forceattrs,function(loop-unroll<O2>),inferattrs"));
+                    .contains("declare-to-assign,function(loop-unroll<O2>),inferattrs"));
         QCOMPARE(user.textAfter().count("store "), 1);
         QVERIFY(blocks().size() < unrolledBlocks.size());
 

@@ -52,7 +52,6 @@ CommandBar::CommandBar(Document &document) : document_(document) {
     setNames(*inUse_, "commandInUse", tr("Command in use"));
     inUse_->setReadOnly(true);
     inUse_->setFrame(false);
-    inUse_->setStyleSheet("background: transparent");
     inUse_->setMaxLength(std::numeric_limits<int>::max());
     QAction *copy = named("copyCompilerCommand", new QAction(tr("Copy"), this));
     copy->setToolTip(tr("Copy the command in use, with its folder and environment"));

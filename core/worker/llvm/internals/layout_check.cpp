@@ -105,7 +105,9 @@ void checkBuilder() {
 void checkInliner(llvm::Module &module) {
     constexpr int threshold = 123;
     llvm::FunctionAnalysisManager analyses;
-    llvm::ModuleInlinerWrapperPass wrapper(llvm::getInlineParams(threshold), /*MandatoryFirst=*/false, {},
+    llvm::InlineParams parameters; // getInlineParams would take the compiler's -inline-threshold.
+    parameters.DefaultThreshold = threshold;
+    llvm::ModuleInlinerWrapperPass wrapper(parameters, /*MandatoryFirst=*/false, {},
                                            llvm::InliningAdvisorMode::Default, /*MaxDevirtIterations=*/1);
     require(passesOf(wrapper.getPM()).size() == 1, "ModuleInlinerWrapperPass::PM");
     const auto &inliner = passAt<llvm::InlinerPass>(wrapper.getPM(), 0);
