@@ -131,7 +131,8 @@ private slots:
     void bothPipelinesGetTheSameModule() {
         // At -O0 clang would mark every function optnone, and standard input can be read only once.
         const QString tour = source("resources/examples/tour.c");
-        QJsonObject result = cliJson({"compare", tour, "--passes=default<O1>", "--against=default<O0>"});
+        QJsonObject result =
+            cliJson({"compare", tour, "--passes=module(default<O1>)", "--against=module(default<O0>)"});
         QVERIFY(result["first_divergence"].toInt() > 0);
         const Outcome piped = cli({"compare", "-", "--passes=sroa", "--against=dce", "--json"}, twoFunctions);
         QCOMPARE(strings(QJsonDocument::fromJson(piped.out)["functions"]), (QStringList{"f", "g"}));

@@ -4,6 +4,7 @@
 #include "worker/llvm/record/describe.h"
 #include "worker/llvm/record/template_printer.h"
 
+#include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Transforms/Utils/ValueMapper.h>
 
@@ -167,8 +168,8 @@ NamedMetadataSizes namedMetadataSizes(const llvm::Module &module) {
     return sizes;
 }
 
-void reuseLiveMetadata(const ParsedEdit &edit, llvm::Function &live, const ValueMatching &matching,
-                       const NamedMetadataSizes &sizes) {
+AssignmentPairs reuseLiveMetadata(const ParsedEdit &edit, llvm::Function &live, const ValueMatching &matching,
+                                  const NamedMetadataSizes &sizes) {
     llvm::Module &module = *live.getParent();
     auto appended = takeAppended(module, sizes);
     Matcher matcher(module);
@@ -189,8 +190,14 @@ void reuseLiveMetadata(const ParsedEdit &edit, llvm::Function &live, const Value
     }
 
     llvm::ValueToValueMapTy map;
-    for (const auto [parsed, partner] : matcher.partners)
-        map.MD()[parsed].reset(const_cast<llvm::MDNode *>(partner));
+    AssignmentPairs assignments;
+    for (const auto [parsed, partner] : matcher.partners) {
+        auto *kept = const_cast<llvm::MDNode *>(partner);
+        if (auto *id = llvm::dyn_cast<llvm::DIAssignID>(const_cast<llvm::MDNode *>(parsed)))
+            assignments.emplace_back(id, llvm::cast<llvm::DIAssignID>(kept));
+        else
+            map.MD()[parsed].reset(kept);
+    }
     llvm::ValueMapper mapper(map, llvm::RF_IgnoreMissingLocals | llvm::RF_ReuseAndMutateDistinctMDs);
     mapper.remapFunction(edit.function());
     for (llvm::GlobalValue *global : edit.additions()) {
@@ -202,6 +209,12 @@ void reuseLiveMetadata(const ParsedEdit &edit, llvm::Function &live, const Value
     for (const auto &[list, node] : appended)
         if (llvm::MDNode *mapped = mapper.mapMDNode(*node); !llvm::is_contained(list->operands(), mapped))
             list->addOperand(mapped);
+    return assignments;
+}
+
+void reuseLiveAssignments(const AssignmentPairs &assignments) {
+    for (const auto &[parsed, live] : assignments)
+        llvm::at::RAUW(parsed, live);
 }
 
 } // namespace irscope

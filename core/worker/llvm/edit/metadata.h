@@ -8,14 +8,26 @@
 
 #include <llvm/IR/Module.h>
 
+namespace llvm {
+class DIAssignID;
+} // namespace llvm
+
 namespace irscope {
 
 /// The operand count of each named metadata list, such as `!llvm.dbg.cu`. The parser appends to these lists.
 using NamedMetadataSizes = llvm::DenseMap<const llvm::NamedMDNode *, unsigned>;
 [[nodiscard]] NamedMetadataSizes namedMetadataSizes(const llvm::Module &module);
 
+/// Each DIAssignID of an edit, and the one of the live function that it stands for.
+using AssignmentPairs = std::vector<std::pair<llvm::DIAssignID *, llvm::DIAssignID *>>;
+
 /// Remaps the edit's metadata to the live nodes. `sizes` must have been taken before the text was parsed.
-void reuseLiveMetadata(const ParsedEdit &edit, llvm::Function &live, const ValueMatching &matching,
-                       const NamedMetadataSizes &sizes);
+/// The ids of assignments are only returned, since the verifier lets no two functions share one.
+[[nodiscard]] AssignmentPairs reuseLiveMetadata(const ParsedEdit &edit, llvm::Function &live,
+                                                const ValueMatching &matching,
+                                                const NamedMetadataSizes &sizes);
+
+/// Gives the edit those ids, once it has been verified.
+void reuseLiveAssignments(const AssignmentPairs &assignments);
 
 } // namespace irscope

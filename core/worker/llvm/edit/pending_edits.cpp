@@ -120,9 +120,10 @@ std::optional<Failure> PendingEdits::prepare(PendingEdit &edit) {
             return parsed.errorAt(parsed.function(), "the inliner has deleted '@" + nameOf(*function) +
                                                          "' by this step. Define it under another name");
     edit.matching = matchValues(parsed, live);
-    reuseLiveMetadata(parsed, live, edit.matching, sizes);
+    const AssignmentPairs assignments = reuseLiveMetadata(parsed, live, edit.matching, sizes);
     if (std::optional<Failure> failure = parsed.verify())
         return failure;
+    reuseLiveAssignments(assignments);
     for (const llvm::BasicBlock *block : unmatchedBlocks(live, edit.matching))
         if (isAddressUsedOutside(*block))
             return parsed.errorAt(parsed.function(), "the block " + std::string(block->hasName() ? "%" : "") +

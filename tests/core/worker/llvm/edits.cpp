@@ -509,7 +509,9 @@ define i8 @f(ptr %p) {
         names.sort();
         QCOMPARE(names, (QStringList{"even", "mix", "odd"}));
         const RunRequest request = subject.document.request();
-        QVERIFY(request.input.format == Input::Format::Ir && request.settings.isolation.function.empty());
+        QVERIFY(request.input.compiled.find("@even(") != std::string::npos &&
+                request.input.compiled.find("@main(") == std::string::npos &&
+                request.settings.isolation.function.empty());
 
         // The counter is only written here, but read by what was cut away.
         const QByteArray module = subject.module();
