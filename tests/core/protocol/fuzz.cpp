@@ -18,6 +18,7 @@
 #include "render/resources/dot.h"
 #include "support/programs.h"
 
+#include <QTemporaryDir>
 #include <QTest>
 
 #include <random>
@@ -177,6 +178,8 @@ private slots:
     void whatATraceAcceptsCanBeUsed() {
         QFETCH(RunRequest, request);
         request.memoryLimit = std::uint64_t{8} << 30;
+        const QTemporaryDir folder;
+        request.scratchFolder = folder.path().toStdString();
         const Frames frames = recorded(request);
         Trace intact;
         QVERIFY(feed(intact, frames));
