@@ -11,7 +11,6 @@
 #include "document/refusals.h"
 #include "pipeline/edit.h"
 #include "pipeline/stages.h"
-#include "toolchain/compiler_command.h"
 
 #include <QEventLoop>
 
@@ -109,11 +108,7 @@ RunRequest Document::request() const {
 }
 
 std::optional<std::string> Document::moduleWarningFor(const Settings &settings) const {
-    if (!usesCompilersPipeline(*input_, settings) || !fits(compiled_, settings) ||
-        moduleFits(*input_, compiled_.settings, settings))
-        return std::nullopt;
-    return "the document's source needs files that it does not hold, so " + settings.pipeline.source +
-           " runs on the saved module. The compiler's own result at this level may differ.";
+    return savedModuleWarning(inputFor(settings), compiled_.settings, settings);
 }
 
 Capabilities Document::capabilities() const {
@@ -162,9 +157,10 @@ void Document::followCompiler(bool compiles) {
             emit settingsChanged();
     });
     connect(run_.get(), &Run::modulesListed, this, [this] {
-        modules_ = run_->modules();
+        const auto &[all, chosen] = run_->modules();
+        modules_ = {all, chosen.empty() ? modules_.chosen : chosen};
         // A number or a function could mean another module in a later run, so the name is kept.
-        if (!modules_.chosen.empty() && std::exchange(settings_.module, modules_.chosen) != modules_.chosen)
+        if (!chosen.empty() && std::exchange(settings_.module, chosen) != chosen)
             emit settingsChanged();
         emit modulesChanged();
     });
@@ -192,6 +188,15 @@ void Document::runEnded() {
     if (run_->failure() && !run_->wasCancelled() && run_->resumedAfter() != StepIndex::Input &&
         run_->resumedAfter() == trace.latest()) {
         checkpoints_->clear();
+        start();
+        return;
+    }
+    // A change of the source or the flags can do away with the module that an earlier run chose.
+    if (run_->failure() && !modules_.chosen.empty() && settings_.module == modules_.chosen &&
+        run_->failure()->message.find("has no module '" + settings_.module + '\'') != std::string::npos) {
+        modules_.chosen.clear();
+        changeModule(settings_, "");
+        emit settingsChanged();
         start();
         return;
     }

@@ -143,10 +143,16 @@ struct Opened : Document {
     }
 };
 
+/// rustc names its constants only when it writes IR, as it does for the dumps here.
+QString withoutNamesOfConstants(QString text) {
+    static const QRegularExpression name(R"(@(alloc_\w+|anon\.[\w.]+|\d+))");
+    return text.replace(name, "@constant");
+}
+
 /// A function of IR without the numbers of metadata and attribute groups, which irscope keeps through a run.
 std::string plainFunction(QString module, const std::string &name) {
     static const QRegularExpression numbers(R"((?<=!)\d+| #\d+)");
-    return canonicalFunction(module.remove(numbers).toStdString(), name);
+    return canonicalFunction(withoutNamesOfConstants(module.remove(numbers)).toStdString(), name);
 }
 
 /// Machine IR without slot indexes, the numbers of metadata, empty lines and the width of gaps.
@@ -154,7 +160,7 @@ QStringList plainLines(QString text) {
     static const QRegularExpression index("^(\\d+B)?\t", QRegularExpression::MultilineOption);
     static const QRegularExpression metadata("!\\d+|<0x[0-9a-f]+>");
     QStringList lines;
-    for (const QString &line : text.remove(index).replace(metadata, "!").split('\n'))
+    for (const QString &line : withoutNamesOfConstants(text.remove(index).replace(metadata, "!")).split('\n'))
         if (!line.trimmed().isEmpty())
             lines << line.simplified();
     return lines;
@@ -479,7 +485,7 @@ private slots:
         QFETCH(QStringList, command);
         if (command.front() == "rustc")
             REQUIRE_RUSTC();
-        QVERIFY(QDir().mkdir("out"));
+        QVERIFY(QDir().mkpath("out/deps"));
         for (const bool isBuilt : {false, true}) {
             if (isBuilt)
                 VERIFY_RUNS(run(command));
@@ -620,6 +626,18 @@ private slots:
         QVERIFY2(QString(reportText(report)).contains(QRegularExpression("\nCompiler: " + version)),
                  reportText(report));
         QVERIFY2(reportText(report).contains(command.mid(1).join(' ').toUtf8()), reportText(report));
+    }
+
+    void aCrashThatOnlyLldHasGetsALinkOfTheModule() {
+        const QString folder = QDir::currentPath();
+        const QStringList command = linkCommand("-flto=thin").replaceInStrings("link-", folder + "/link-")
+                                    << "-Wl,--load-pass-plugin=" + faultyPlugin() +
+                                           ",-mllvm,-load=" + faultyPlugin() +
+                                           ",-mllvm,-faulty-hide=spare-opt";
+        const QJsonObject report = jsonOf({"report", "-o", "bug"}, command);
+        QVERIFY2(report["reproducer"] == "compiler", reportText(report));
+        QCOMPARE(run({"grep", "-rlF", folder, "bug"}).out, "");
+        QVERIFY(reproduce().err.contains("Stack dump"));
     }
 
     void aReportLeavesOutTheFlagsThatOnlyGccHas() {

@@ -146,7 +146,9 @@ Result<Plan> planRustc(const Words &command, const PlanOptions &options) {
     job.generatesCode = kinds.contains("link") || kinds.contains("obj") || kinds.contains("asm");
     job.outputIsObject = job.hasOneModule && kinds.contains("obj") && format == ExportFormat::Object;
     // rustc keeps the names of values only when it writes IR.
-    if (wantsOneFile && job.hasOneModule && options.keepsNames() && !kinds.contains("llvm-ir"))
+    job.addsNames = wantsOneFile && job.hasOneModule && options.keepsNames() && !kinds.contains("llvm-ir") &&
+                    !kinds.contains("llvm-bc");
+    if (job.addsNames)
         kinds.insert("llvm-ir=" + (options.scratch / "names.ll").string());
     if (format != ExportFormat::CompilerOutput) {
         plan.dependencyLog = options.scratch / "sources.d";
