@@ -104,6 +104,8 @@ void RunStatus::showProgress() {
         bar_->setValue(std::min(int(number(run->trace()->latest())), expectedSteps_));
         text_->setText((run == export_ ? tr("Exporting, %1") : QStringLiteral("%1"))
                            .arg(displayName(readableName(run->activity()))));
+    } else if (source_.showsFailure()) {
+        text_->setText(tr("The text has errors"));
     } else {
         const Run *last = document_.run();
         text_->setText(!last ? QString()

@@ -7,11 +7,12 @@
 
 #include <QClipboard>
 #include <QDir>
+#include <QDropEvent>
 #include <QLabel>
 #include <QLineEdit>
+#include <QMimeData>
 #include <QProcess>
 #include <QPushButton>
-#include <QScrollBar>
 #include <QStandardPaths>
 
 #include <iostream>
@@ -242,6 +243,24 @@ private slots:
         user.press(Qt::Key_F8);
         QVERIFY2(user.strip("editorProblem").startsWith("Error in line 1: bad.h:1: use of undeclared"),
                  qPrintable(user.strip("editorProblem")));
+    }
+
+    void aFileThatIsBrokenWhenOpenedCanBeMended() {
+        Typist user(small("broken.c", "int f(void) { return one; }\n"));
+        QVERIFY(user.message().contains("undeclared identifier"));
+        QVERIFY(user.strip("editorProblem").startsWith("Error in line 1"));
+        user.retype("one", "1");
+        QVERIFY(user.result().contains("ret i32 1") && user.message().isEmpty());
+
+        // A file that is dropped on the editor is opened, and its name is not typed.
+        QMimeData data;
+        data.setUrls({QUrl::fromLocalFile(writeScratch("dropped.c", twoFunctions))});
+        QDragEnterEvent enter({9, 9}, Qt::CopyAction, &data, Qt::LeftButton, {});
+        QDropEvent drop({9, 9}, Qt::CopyAction, &data, Qt::LeftButton, {});
+        QApplication::sendEvent(user.editor()->viewport(), &enter);
+        QApplication::sendEvent(user.editor()->viewport(), &drop);
+        user.settle();
+        QCOMPARE(user.code().text(), twoFunctions);
     }
 
     void anEditedShaderIsCompiledInPlaceOfItsFile() {

@@ -163,9 +163,13 @@ void SourceEditor::revealLine(int line) {
     // The lines after it are awaited too, so that it can be in the middle.
     const int rows = viewport()->height() / fontMetrics().lineSpacing();
     awaitedLine_ = code_->isLoading() && blockCount() < line + rows ? line : 0;
-    if (const QTextBlock block = code_->blockOfCompiledLine(line);
-        awaitedLine_ == 0 && block.isValid() && !viewport()->rect().contains(rectOfLine(line)))
-        verticalScrollBar()->setValue(block.blockNumber() - rows / 3);
+    const QTextBlock block = code_->blockOfCompiledLine(line);
+    if (awaitedLine_ != 0 || !block.isValid() || viewport()->rect().contains(rectOfLine(line)))
+        return;
+    // The scroll bar counts rows, and a line that wraps has more than one only once it has been laid out.
+    for (int above = std::max(block.blockNumber() - rows / 3, 0); above < block.blockNumber(); ++above)
+        code_->documentLayout()->blockBoundingRect(code_->findBlockByNumber(above));
+    verticalScrollBar()->setValue(block.firstLineNumber() - rows / 3);
 }
 
 void SourceEditor::goToLine(int line) {

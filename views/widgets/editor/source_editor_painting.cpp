@@ -75,11 +75,13 @@ void SourceEditor::paintEvent(QPaintEvent *event) {
             painter.fillRect(rect, tints_[line]);
         if (line > 0 && line == linkedLine_)
             painter.fillRect(QRectF(rect.topLeft(), QSizeF(3, rect.height())), theme.accent);
+        if (!mark || block.layout()->lineCount() == 0)
+            continue;
         // A message follows its line if there is room for a useful part of it.
         const qreal gap = 3 * fontMetrics().averageCharWidth();
-        const QRectF room =
-            rect.adjusted(contentOffset().x() + block.layout()->maximumWidth() + gap, 0, -2, 0);
-        if (mark && room.width() > 4 * gap) {
+        const QRectF last = block.layout()->lineAt(block.layout()->lineCount() - 1).naturalTextRect();
+        const QRectF room = rect.adjusted(contentOffset().x() + last.right() + gap, last.top(), -2, 0);
+        if (room.width() > 4 * gap) {
             painter.setPen(colourOf(*mark, theme));
             painter.drawText(room, Qt::AlignVCenter | Qt::TextSingleLine,
                              fontMetrics().elidedText(mark->message, Qt::ElideRight, int(room.width())));
