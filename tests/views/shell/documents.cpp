@@ -320,7 +320,7 @@ private slots:
                                           .selection = {.function = "f"}})));
         user.press(Qt::CTRL | Qt::Key_U);
         user.settle();
-        const auto *message = user.window->findChild<QLabel *>("sourceMessage");
+        const auto *message = user.window->findChild<QLabel *>("editorNotice");
         QTRY_VERIFY(message->text().contains("Trust this document"));
         user.replies = {"yes"};
         auto *action = user.window->findChild<QAction *>("trustDocument");
