@@ -2,6 +2,7 @@
 
 #include "analysis/runs/run_diff.h"
 #include "pipeline/edit.h"
+#include "workspace/last_optimised.h"
 #include "workspace/selection.h"
 
 #include <map>
@@ -164,7 +165,10 @@ ResolvedBookmark resolveBookmark(const Trace &trace, const Pipeline &pipeline, c
         }
     }
     resolved.wholeRun = !step;
-    resolved.step = step.value_or(trace.latest());
+    resolved.step = step ? *step
+                    : bookmark.comparesRuns || bookmark.base
+                        ? trace.latest()
+                        : lastOptimisedStep(trace, pipeline, StepIndex::Input, trace.latest());
     if (bookmark.base) {
         resolved.pinnedBase = stepOf(trace, *bookmark.base);
         if (!resolved.pinnedBase)

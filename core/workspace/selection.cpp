@@ -3,13 +3,12 @@
 #include "analysis/diff/structure.h"
 #include "analysis/functions/origin.h"
 #include "analysis/runs/run_diff.h"
-#include "pipeline/edit.h"
 #include "workspace/baseline.h"
+#include "workspace/last_optimised.h"
 
 #include <QFileInfo>
 
 #include <algorithm>
-#include <unordered_set>
 
 namespace irscope {
 namespace {
@@ -158,13 +157,7 @@ void Selection::diffArrived() {
 }
 
 void Selection::findLastOptimised() {
-    std::unordered_set<NodeId> generators;
-    forEachNode(document_.settings().pipeline.passes, [&](const PassNode &node) {
-        if (node.stage == Stage::Generate)
-            generators.insert(node.id);
-    });
-    while (lastOptimised_ < reached_ && !generators.contains((*trace_)[next(lastOptimised_)].start.node))
-        lastOptimised_ = next(lastOptimised_);
+    lastOptimised_ = lastOptimisedStep(*trace_, document_.settings().pipeline, lastOptimised_, reached_);
 }
 
 StepIndex Selection::endOfWholeRun() const {

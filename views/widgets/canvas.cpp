@@ -116,8 +116,10 @@ void Canvas::fit(double leastZoom, const QRectF &interest) {
     interest_ = interest;
     // A graph that is cut at one edge is easier to read than one cut at two, so try to fit its width.
     const double toFitWidth = (width() - 2 * (margin + minimapMargin) - widestMinimap) / size_.width();
-    zoom_ = fitsAt(leastZoom) ? zoomToFit()
-                              : std::max(std::min(toFitWidth, comfortableZoom * magnification_), legible(leastZoom));
+    const double comfortable = std::max(comfortableZoom * magnification_, legible(leastZoom));
+    zoom_ = fitsAt(leastZoom)                  ? zoomToFit()
+            : toFitWidth >= legible(leastZoom) ? std::min(toFitWidth, comfortable)
+                                               : comfortable;
     const QSizeF room = visible().size();
     // If the area is larger than the view, show its top left corner.
     const QPointF middle(std::min(interest.center().x(), interest.left() + room.width() * 0.45),
@@ -129,10 +131,12 @@ void Canvas::fit(double leastZoom, const QRectF &interest) {
 void Canvas::moveWithinPicture(QPointF origin) {
     const auto start = [&](double wanted, double extent, double room) {
         const double edge = margin / zoom_;
-        return extent + 2 * edge <= room ? (extent - room) / 2 : std::clamp(wanted, -edge, extent + edge - room);
+        return extent + 2 * edge <= room ? (extent - room) / 2
+                                         : std::clamp(wanted, -edge, extent + edge - room);
     };
     const QSizeF room = visible().size();
-    origin_ = {start(origin.x(), size_.width(), room.width()), start(origin.y(), size_.height(), room.height())};
+    origin_ = {start(origin.x(), size_.width(), room.width()),
+               start(origin.y(), size_.height(), room.height())};
     update();
 }
 
@@ -254,7 +258,9 @@ bool Canvas::event(QEvent *event) {
     if (event->type() != QEvent::ToolTip)
         return QWidget::event(event);
     const auto *help = static_cast<QHelpEvent *>(event);
-    const QString text = describe && paint_ && pictureArea().contains(help->pos()) ? describe(toPicture(help->pos())) : QString();
+    const QString text = describe && paint_ && pictureArea().contains(help->pos())
+                             ? describe(toPicture(help->pos()))
+                             : QString();
     QToolTip::showText(help->globalPos(), text.isEmpty() ? text : plainTooltip(text), this);
     return true;
 }
@@ -308,7 +314,8 @@ void Canvas::mousePressEvent(QMouseEvent *event) {
     if (event->button() == Qt::RightButton)
         return;
     grabbed_ = event->position();
-    drag_ = minimap().contains(grabbed_) || !pictureArea().contains(event->pos()) ? Drag::Minimap : Drag::Undecided;
+    drag_ = minimap().contains(grabbed_) || !pictureArea().contains(event->pos()) ? Drag::Minimap
+                                                                                  : Drag::Undecided;
     mouseMoveEvent(event);
 }
 

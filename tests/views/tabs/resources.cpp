@@ -23,7 +23,10 @@ struct Window : MainWindow {
     Window(const QString &file, const std::string &passes, std::optional<std::string> function = {}) {
         showView("resources");
         show();
-        open({.file = test::source(file).toStdString(), .passes = passes, .function = std::move(function)});
+        open({.file = test::source(file).toStdString(),
+              .passes = passes,
+              .function = std::move(function),
+              .givenOptions = {"--view"}});
         settle();
     }
 
@@ -194,7 +197,8 @@ private slots:
     void anotherFileReplacesTheGraph() {
         Window window("tests/cases/gpu/blur.comp", "");
         QVERIFY(window.node("unused") >= 0);
-        window.open({.file = test::source("tests/cases/gpu/light.frag").toStdString()});
+        window.open(
+            {.file = test::source("tests/cases/gpu/light.frag").toStdString(), .givenOptions = {"--view"}});
         window.settle();
         QCOMPARE(window.node("unused"), -1);
         QVERIFY(window.node("scene") >= 0);

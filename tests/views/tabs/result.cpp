@@ -150,8 +150,8 @@ private slots:
         ResultUser user(program());
         const QStringList filtered = linesOf(user.assembly);
         QCOMPARE(filtered.mid(filtered.indexOf("") + 1),
-                 (QStringList{".LCPI1_0:", ".quad 0x4004000000000000", "g:", "mulsd .LCPI1_0(%rip), %xmm0",
-                              "retq"}));
+                 (QStringList{"g:", "mulsd .LCPI1_0(%rip), %xmm0", "retq",
+                              ".LCPI1_0:", ".quad 0x4004000000000000"}));
         user.click("directives");
         QVERIFY(linesOf(user.assembly).contains(".cfi_startproc"));
         QCOMPARE(mnemonics(linesOf(user.assembly)), mnemonics(filtered));
@@ -279,6 +279,22 @@ private slots:
                  qPrintable(linesOf(user.assembly).join('\n')));
     }
 
+    void aKernelsSpirvIsLinkedToItsSource() {
+        ResultUser user(writeScratch("k.cl", "kernel void k(global float *a, float s, int n) {\n"
+                                             "    if (n > 3) {\n"
+                                             "        float scaled = a[n] * s;\n"
+                                             "        a[0] = scaled / 3;\n"
+                                             "    }\n}\n"),
+                        "opencl");
+        user.clickSource(3);
+        const QStringList linked = opcodes(user.assembly, Emphasis::Current);
+        QVERIFY2(linked.contains("OpLoad") && linked.back() == "OpFMul", qPrintable(linked.join(' ')));
+        user.clickSource(4);
+        // clang emits a kernel's body twice.
+        QCOMPARE(opcodes(user.assembly, Emphasis::Current),
+                 (QStringList{"OpFDiv", "OpStore", "OpFDiv", "OpStore"}));
+    }
+
     void addedLocationsAreNoDifferenceFromABaseline() {
         ResultUser user(loop(), "");
         user.press(Qt::CTRL | Qt::SHIFT | Qt::Key_B);
@@ -291,6 +307,21 @@ private slots:
         selection.compareResults();
         QVERIFY(selection.comparesRuns() && !selection.comparison()->differs);
         QCOMPARE(selection.runDiff()->functionsThatDiffer(), 0);
+    }
+
+    void aDocumentThatNamesTheSourcePaneOpensOnResult() {
+        ResultUser user(loop());
+        user.press(Qt::CTRL | Qt::Key_2);
+        QTest::keySequence(user.window->focusWidget(), Qt::CTRL | Qt::SHIFT | Qt::Key_S);
+        user.answer(scratch("pane.irscope"));
+        QByteArray saved = readFile(scratch("pane.irscope"));
+        QCOMPARE(saved.count(R"("view": "text")"), 1);
+        saved.replace(R"("view": "text")", R"("view": "text", "pane": "sourcePane")");
+        user.window->open({.file = writeScratch("old.irscope", saved).toStdString(), .trust = true});
+        user.settle();
+        QCOMPARE(user.window->viewName(), "result");
+        user.clickSource(3);
+        QCOMPARE(opcodes(user.ir, Emphasis::Current), QStringList{"mul"});
     }
 
     void screenReadersGetTheLines() {

@@ -24,6 +24,8 @@ namespace {
 
 constexpr double leastReadableZoom = 0.65;
 constexpr double greatestFit = 1.5;
+/// The part of the width, or of the height, that the graph gets when the table is shown.
+constexpr double graphShare = 0.73;
 constexpr double reachInPixels = 5;
 constexpr std::size_t maxMenuEntries = 25;
 
@@ -83,9 +85,10 @@ void shortenTitles(ResourceGraph &graph) {
 }
 
 QString sentenceOf(const ResourceGraph &graph, const ResourceEdge &edge) {
-    const QString sentence = edge.kind == ResourceEdge::Kind::Call       ? ResourceView::tr("%1 calls %2")
-                             : edge.kind == ResourceEdge::Kind::Argument ? ResourceView::tr("%2 is passed for %1")
-                                                                         : ResourceView::tr("%1 uses %2");
+    const QString sentence = edge.kind == ResourceEdge::Kind::Call ? ResourceView::tr("%1 calls %2")
+                             : edge.kind == ResourceEdge::Kind::Argument
+                                 ? ResourceView::tr("%2 is passed for %1")
+                                 : ResourceView::tr("%1 uses %2");
     return sentence.arg(displayName(graph.nodes[edge.from].title), displayName(graph.nodes[edge.to].title)) +
            (edge.changeKind == ChangeKind::Same ? "" : QStringLiteral(" (%1)").arg(nameOf(edge.changeKind)));
 }
@@ -93,8 +96,9 @@ QString sentenceOf(const ResourceGraph &graph, const ResourceEdge &edge) {
 } // namespace
 
 ResourceView::ResourceView(const Document &document, Selection &selection, const Appearance &appearance)
-    : View(selection), document_(document), appearance_(appearance), canvas_(new Canvas(appearance)), table_(new BindingTable),
-      notes_(new ResourceNotes(selection, appearance)), side_(new QSplitter(Qt::Vertical)) {
+    : View(selection), document_(document), appearance_(appearance), canvas_(new Canvas(appearance)),
+      table_(new BindingTable), notes_(new ResourceNotes(selection, appearance)),
+      side_(new QSplitter(Qt::Vertical)) {
     setNames(*canvas_, "resourceGraph", tr("Resource graph"));
     canvas_->describe = [this](QPointF point) { return describeAt(point); };
     canvas_->selectedPoint = [this]() -> std::optional<QPointF> {
@@ -111,14 +115,13 @@ ResourceView::ResourceView(const Document &document, Selection &selection, const
     setFocusProxy(canvas_);
     side_->addWidget(table_);
     side_->addWidget(notes_);
-    side_->setSizes({1000, 1200});
     notes_->hide();
-    auto *splitter = new QSplitter;
-    splitter->addWidget(canvas_);
-    splitter->addWidget(side_);
-    splitter->setCollapsible(0, false);
-    splitter->setSizes({2700, 1000});
-    setContent(makeToolbar(), splitter);
+    splitter_ = new QSplitter;
+    splitter_->addWidget(canvas_);
+    splitter_->addWidget(side_);
+    splitter_->setCollapsible(0, false);
+    placeTable(Qt::Horizontal);
+    setContent(makeToolbar(), splitter_);
 
     pending_.setSingleShot(true);
     connect(&pending_, &QTimer::timeout, this, &ResourceView::rebuild);
@@ -178,7 +181,8 @@ void ResourceView::refresh() {
 
 StepIndex ResourceView::shownStep() const {
     // For the whole run, what counts is the bindings of the SPIR-V that a GPU target ends with.
-    return selection_.isWholeRun() && document_.settings().target.isGpu() ? selection_.reached() : selection_.step();
+    return selection_.isWholeRun() && document_.settings().target.isGpu() ? selection_.reached()
+                                                                          : selection_.step();
 }
 
 ResourceGraph ResourceView::graphToShow() {
@@ -223,7 +227,8 @@ void ResourceView::rebuild() {
     table_->setVisible(!graph.resourcesInOrder().empty());
     side_->setVisible(!table_->isHidden() || !notes_->isHidden());
     Graph sizes = measure(graph);
-    sizes.sideways = fitsBetterSideways(sizes, {width() * (side_->isHidden() ? 1 : 0.73), double(height())});
+    sizes.sideways =
+        fitsBetterSideways(sizes, {width() * (side_->isHidden() ? 1 : graphShare), double(height())});
     layoutRunner_.request(std::move(sizes), LayoutEngine::Graphviz,
                           [this, graph = std::move(graph)](const Result<Geometry> &geometry) {
                               if (geometry)
@@ -233,12 +238,33 @@ void ResourceView::rebuild() {
                           });
 }
 
+void ResourceView::placeTable(Qt::Orientation orientation) {
+    splitter_->setOrientation(orientation);
+    splitter_->setSizes({int(10'000 * graphShare), int(10'000 * (1 - graphShare))});
+    side_->setOrientation(orientation == Qt::Horizontal ? Qt::Vertical : Qt::Horizontal);
+    side_->setSizes({2000, 3000});
+}
+
+void ResourceView::makeRoomFor(Size graph) {
+    const auto zoomWith = [&](Qt::Orientation orientation) {
+        const bool isBeside = orientation == Qt::Horizontal;
+        return std::min({splitter_->width() * (isBeside ? graphShare : 1) / graph.width,
+                         splitter_->height() * (isBeside ? 1 : graphShare) / graph.height, 1.1});
+    };
+    // The table moves only for a clear gain, so that it does not jump from step to step.
+    const Qt::Orientation other = splitter_->orientation() == Qt::Horizontal ? Qt::Vertical : Qt::Horizontal;
+    if (zoomWith(other) > 1.15 * zoomWith(splitter_->orientation()))
+        placeTable(other);
+}
+
 void ResourceView::present(Picture picture) {
     const bool hasMoved = !picture_ || picture_->geometry != picture.geometry;
     picture_ = std::make_shared<const Picture>(std::move(picture));
     const auto &[graph, geometry] = *picture_;
     const int selected = graph.findFunction(selection_.after().function);
     marked_ = selected;
+    if (hasMoved)
+        makeRoomFor(geometry.size);
     table_->present(graph, appearance_.theme());
     canvas_->setCaption(captionOf(graph));
     canvas_->setPicture({geometry.size.width, geometry.size.height},
@@ -246,8 +272,8 @@ void ResourceView::present(Picture picture) {
                             paintResources(painter, shown->graph, shown->geometry, appearance_.theme(),
                                            {visible, zoom, marked_});
                         });
-    const auto changed =
-        std::ranges::find_if(graph.nodes, [](const ResourceNode &node) { return node.changeKind != ChangeKind::Same; });
+    const auto changed = std::ranges::find_if(
+        graph.nodes, [](const ResourceNode &node) { return node.changeKind != ChangeKind::Same; });
     const int centre = graph.focus >= 0               ? graph.focus
                        : changed != graph.nodes.end() ? int(changed - graph.nodes.begin())
                                                       : std::max(selected, 0);
@@ -343,7 +369,8 @@ void ResourceView::showMenu(QPointF point, QPoint globalPos) {
     std::map<std::pair<bool, ValueId>, Comparison> comparisons;
     for (const Site &site : sites) {
         const bool inBaseline = isForeign(site.instruction);
-        const ComparisonSide side = inBaseline ? selection_.before() : ComparisonSide{selection_.trace(), shownStep()};
+        const ComparisonSide side =
+            inBaseline ? selection_.before() : ComparisonSide{selection_.trace(), shownStep()};
         const ValueId function = inBaseline ? selection_.match().idBefore(site.function) : site.function;
         const auto [known, isNew] = comparisons.try_emplace({inBaseline, function});
         if (isNew)

@@ -51,6 +51,9 @@ private:
     [[nodiscard]] AccessibleItems::Item accessibleNode(int node) const;
     [[nodiscard]] ResourceGraph graphToShow();
     void rebuild();
+    /// Puts the table and the notes beside the graph, or below it.
+    void placeTable(Qt::Orientation orientation);
+    void makeRoomFor(Size graph);
     void present(Picture picture);
     void showNothing(const QString &message);
     [[nodiscard]] ResourceHit hitAt(QPointF point) const;
@@ -66,6 +69,7 @@ private:
     Canvas *canvas_;
     BindingTable *table_;
     ResourceNotes *notes_;
+    QSplitter *splitter_ = nullptr;
     QSplitter *side_; ///< Holds the table and the notes, and is hidden when both are empty.
     QAction *wholeModule_ = nullptr;
     QAction *showsChanges_ = nullptr;

@@ -128,8 +128,8 @@ QRect CodeColumn::rectOf(int line) const {
 void CodeColumn::revealLine(int line) {
     revealed_ = line;
     if (const QRect box = rectOf(line); box.top() < 0 || box.bottom() >= viewport()->height())
-        verticalScrollBar()->setValue(firstRows_[line] -
-                                      (code_.lines[line].line.kind == LineKind::Header ? 0 : rowsInView() / 4));
+        verticalScrollBar()->setValue(
+            firstRows_[line] - (code_.lines[line].line.kind == LineKind::Header ? 0 : rowsInView() / 4));
 }
 
 bool CodeColumn::reveal(const std::function<bool(const LinkedLine &)> &matches) {
@@ -180,8 +180,8 @@ void CodeColumn::select(int line, bool extends, ValueId operand) {
     current_ = line;
     anchor_ = extends && anchor_ >= 0 ? anchor_ : line;
     const int row = firstRows_[line];
-    verticalScrollBar()->setValue(std::min(
-        row, std::max(verticalScrollBar()->value(), firstRows_[line + 1] - rowsInView())));
+    verticalScrollBar()->setValue(
+        std::min(row, std::max(verticalScrollBar()->value(), firstRows_[line + 1] - rowsInView())));
     revealed_ = -1;
     viewport()->update();
     accessibleItems_.notifyCurrentChanged();
@@ -209,7 +209,8 @@ void CodeColumn::paintEvent(QPaintEvent *) {
     painter.fillRect(viewport()->rect(), style.theme.background);
     if (rows_.empty()) {
         painter.setPen(style.theme.dimText);
-        painter.drawText(viewport()->rect().adjusted(20, 0, -20, 0), Qt::AlignCenter | Qt::TextWordWrap, message_);
+        painter.drawText(viewport()->rect().adjusted(20, 0, -20, 0), Qt::AlignCenter | Qt::TextWordWrap,
+                         message_);
         return;
     }
     painter.setFont(style.font);
@@ -233,7 +234,7 @@ void CodeColumn::paintRow(QPainter &painter, const CodeStyle &style, int row) co
     const int source = line.lineIn(links_.file);
     const Emphasis emphasis = emphasisOf(line);
     if (source != 0)
-        painter.fillRect(box, colourOfLine(theme, source, emphasis));
+        painter.fillRect(box, links_.colours->of(theme, source, emphasis));
     else if (emphasis != Emphasis::None || line.line.kind == LineKind::Header)
         painter.fillRect(box, theme.panel);
     if (emphasis != Emphasis::None)
@@ -243,14 +244,16 @@ void CodeColumn::paintRow(QPainter &painter, const CodeStyle &style, int row) co
     const double baseline = box.top() + style.baseline;
     const bool isFirstRow = row == firstRows_[index];
     // The number ties the code to its source line without relying on colour.
-    if (source != 0 && (box.top() == 0 || (isFirstRow && code_.lines[index - 1].lineIn(links_.file) != source))) {
+    if (source != 0 &&
+        (box.top() == 0 || (isFirstRow && code_.lines[index - 1].lineIn(links_.file) != source))) {
         painter.setPen(emphasis == Emphasis::None ? theme.dimText : theme.text);
         painter.drawText(QPointF(barWidth + 1, baseline), QStringLiteral("%1").arg(source, numberColumns_));
     }
     if (line.mark != LineChange::Same && isFirstRow) {
         painter.setPen(theme.of(line.mark));
         const bool isIndented = line.line.text.starts_with("  ");
-        painter.drawText(QPointF(gutter_ + (isIndented ? 0.4 : -1) * advance_, baseline), QString(signOf(line.mark)));
+        painter.drawText(QPointF(gutter_ + (isIndented ? 0.4 : -1) * advance_, baseline),
+                         QString(signOf(line.mark)));
     }
     drawCode(painter, QPointF(gutter_ + (cell.continues ? wrapIndent * advance_ : 0), box.top()), cell,
              MarkedTokens(cell), style, 0, wrapColumns_ + 1);
@@ -262,15 +265,17 @@ void CodeColumn::paintOverview(QPainter &painter) const {
     const double scale = double(viewport()->height()) / double(rows_.size());
     for (int line = 0; line < std::ssize(code_.lines); ++line)
         if (const Emphasis emphasis = emphasisOf(code_.lines[line]); emphasis != Emphasis::None)
-            painter.fillRect(QRectF(viewport()->width() - overviewWidth, firstRows_[line] * scale, overviewWidth,
-                                    std::max(scale * (firstRows_[line + 1] - firstRows_[line]), 2.0)),
-                             emphasis == Emphasis::Current ? appearance_.theme().accent : appearance_.theme().dimText);
+            painter.fillRect(
+                QRectF(viewport()->width() - overviewWidth, firstRows_[line] * scale, overviewWidth,
+                       std::max(scale * (firstRows_[line + 1] - firstRows_[line]), 2.0)),
+                emphasis == Emphasis::Current ? appearance_.theme().accent : appearance_.theme().dimText);
 }
 
 void CodeColumn::keyPressEvent(QKeyEvent *event) {
     const int count = static_cast<int>(code_.lines.size());
     if (const int down = arrowDirectionOf(*event).y(); down != 0 && count > 0) {
-        select(current_ < 0 ? lineOfRow(verticalScrollBar()->value()) : moveIndex(current_, down, count), false);
+        select(current_ < 0 ? lineOfRow(verticalScrollBar()->value()) : moveIndex(current_, down, count),
+               false);
     } else if (event->matches(QKeySequence::Copy)) {
         QGuiApplication::clipboard()->setText(selectedText());
     } else if (event->matches(QKeySequence::SelectAll) && count > 0) {
@@ -289,7 +294,8 @@ void CodeColumn::mousePressEvent(QMouseEvent *event) {
     if (row < 0)
         return clearSelection();
     const int line = lineOfRow(row);
-    if (event->button() == Qt::RightButton && line >= std::min(current_, anchor_) && line <= std::max(current_, anchor_))
+    if (event->button() == Qt::RightButton && line >= std::min(current_, anchor_) &&
+        line <= std::max(current_, anchor_))
         return;
     const Reference *operand = referenceAt(rows_[row].left, columnAt(row, event->pos().x()));
     select(line, event->modifiers().testFlag(Qt::ShiftModifier),
@@ -315,10 +321,12 @@ bool CodeColumn::viewportEvent(QEvent *event) {
         return QAbstractScrollArea::viewportEvent(event);
     const auto *help = static_cast<QHelpEvent *>(event);
     const int row = rowAt(help->pos());
-    const std::size_t offset = row < 0 ? std::string::npos : offsetAt(rows_[row].left, columnAt(row, help->x()));
+    const std::size_t offset =
+        row < 0 ? std::string::npos : offsetAt(rows_[row].left, columnAt(row, help->x()));
     const std::string tip =
         offset == std::string::npos ? "" : tooltipAt(*rows_[row].left.line, offset, appearance_.explains());
-    QToolTip::showText(help->globalPos(), tip.empty() ? QString() : plainTooltip(QString::fromStdString(tip)), this);
+    QToolTip::showText(help->globalPos(), tip.empty() ? QString() : plainTooltip(QString::fromStdString(tip)),
+                       this);
     return true;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/diff/rows.h"
+#include "views/tabs/result/line_colours.h"
 #include "views/tabs/result/linked_code.h"
 #include "views/widgets/accessible_items.h"
 #include "views/widgets/appearance.h"
@@ -22,12 +23,13 @@ public:
         std::optional<SourceLine> current;
         std::optional<SourceLine> hovered;
         ValueId value{}; ///< Its definition and uses are boxed.
+        std::shared_ptr<const LineColours> colours = std::make_shared<LineColours>();
         bool operator==(const Links &) const = default;
     };
 
     explicit CodeColumn(const Appearance &appearance);
 
-    /// Replaces the lines, and keeps the scroll position. 
+    /// Replaces the lines, and keeps the scroll position.
     void setCode(LinkedCode code);
     /// Sets the sentence to show while there are no lines.
     void setMessage(const QString &message);
@@ -43,7 +45,9 @@ public:
     bool find(const QString &text, bool skips);
     /// Returns the selected lines, or all lines if none is selected.
     [[nodiscard]] QString selectedText() const;
-    [[nodiscard]] const LinkedLine *currentLine() const { return current_ < 0 ? nullptr : &code_.lines[current_]; }
+    [[nodiscard]] const LinkedLine *currentLine() const {
+        return current_ < 0 ? nullptr : &code_.lines[current_];
+    }
     void clearSelection();
     /// Returns the rectangle of a line in the viewport's coordinates.
     [[nodiscard]] QRect rectOf(int line) const;

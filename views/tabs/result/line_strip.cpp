@@ -13,7 +13,8 @@ constexpr int mostRows = 4;
 constexpr std::size_t mostOtherFunctions = 12;
 
 QString countOf(int instructions, Language language) {
-    const QString noun = language == Language::Machine ? LineStrip::tr("machine instruction") : LineStrip::tr("instruction");
+    const QString noun =
+        language == Language::Machine ? LineStrip::tr("machine instruction") : LineStrip::tr("instruction");
     return QStringLiteral("%L1 %2%3").arg(instructions).arg(noun, instructions == 1 ? "" : "s");
 }
 
@@ -21,6 +22,8 @@ QString countOf(int instructions, Language language) {
 QString summaryOf(const Trace &trace, const LineHistory::Event &event, const Appearance &appearance) {
     if (event.deletesFunction)
         return LineStrip::tr("deleted the function");
+    if (event.translates && event.instructions == 0)
+        return LineStrip::tr("kept no location on this line");
     if (event.translates)
         return countOf(event.instructions, event.language);
     QStringList parts;
@@ -31,9 +34,10 @@ QString summaryOf(const Trace &trace, const LineHistory::Event &event, const App
     if (event.changed > 0)
         parts << QStringLiteral("~%L1").arg(event.changed);
     if (event.moved > 0)
-        parts << (event.movedTo == TextId::Empty
-                      ? LineStrip::tr("moved %L1").arg(event.moved)
-                      : LineStrip::tr("moved %L1 to %2").arg(event.moved).arg(appearance.nameOf(trace[event.movedTo])));
+        parts << (event.movedTo == TextId::Empty ? LineStrip::tr("moved %L1").arg(event.moved)
+                                                 : LineStrip::tr("moved %L1 to %2")
+                                                       .arg(event.moved)
+                                                       .arg(appearance.nameOf(trace[event.movedTo])));
     return parts.join(' ') + (event.instructions == 0 ? LineStrip::tr(", none left") : QString());
 }
 
@@ -94,7 +98,8 @@ void LineStrip::startJob() {
     if (!snapshot_ || snapshot_->trace.latest() != selection_.trace().latest())
         snapshot_ = std::make_shared<Snapshot>(selection_.trace());
     job_.start(inBackground([snapshot = snapshot_, line = *line_] {
-                   return followLine(snapshot->trace, snapshot->map, {snapshot->map.indexOf(line.file), line.line});
+                   return followLine(snapshot->trace, snapshot->map,
+                                     {snapshot->map.indexOf(line.file), line.line});
                }),
                [this](std::vector<LineHistory> histories) {
                    if (line_ && isOutdated_)
@@ -116,8 +121,9 @@ void LineStrip::setHint(const QString &hint) {
 void LineStrip::setPlaces(std::span<const SourceLocation> places, const std::vector<SourceFile> &files) {
     places_.clear();
     for (const SourceLocation &place : places)
-        places_.emplace_back(place, shortNameOf(files[place.file]) + ':' + QString::number(place.line) +
-                                        (place.column == 0 ? QString() : ':' + QString::number(place.column)));
+        places_.emplace_back(place,
+                             shortNameOf(files[place.file]) + ':' + QString::number(place.line) +
+                                 (place.column == 0 ? QString() : ':' + QString::number(place.column)));
     if (!isBusy())
         showPage();
 }
@@ -138,10 +144,12 @@ QString LineStrip::stepsOf(std::size_t history) const {
         const QString name = isInput ? tr("input") : displayName(trace[trace[event.step].start.pass]);
         const QString summary =
             isInput ? countOf(event.instructions, event.language) : summaryOf(trace, event, appearance_);
-        const QString html = link(QStringLiteral("event:%1/%2").arg(history).arg(i), name) + "&nbsp;" + unbroken(summary);
+        const QString html =
+            link(QStringLiteral("event:%1/%2").arg(history).arg(i), name) + "&nbsp;" + unbroken(summary);
         steps << (event.step == selection_.step() && !selection_.isWholeRun() ? "<b>" + html + "</b>" : html);
     }
-    return steps.join(QStringLiteral("&nbsp;<span style='color:%1'>›</span> ").arg(appearance_.theme().dimText.name()));
+    return steps.join(
+        QStringLiteral("&nbsp;<span style='color:%1'>›</span> ").arg(appearance_.theme().dimText.name()));
 }
 
 void LineStrip::showPage() {
@@ -162,12 +170,13 @@ void LineStrip::showPage() {
                              : tr("Line %1 has no code of its own. %2").arg(line_->line).arg(hint_));
     } else {
         const auto nameOf = [&](const LineHistory &history) {
-            return appearance_.nameOf(selection_.trace().nameAt(history.function, history.events.front().step));
+            return appearance_.nameOf(
+                selection_.trace().nameAt(history.function, history.events.front().step));
         };
         const auto selected = std::ranges::find(histories_, selection_.function(), &LineHistory::function);
         const std::size_t shown = selected == histories_.end() ? 0 : selected - histories_.begin();
-        rows << "<b>" + tr("Line %1 in %2:").arg(line_->line).arg(nameOf(histories_[shown])).toHtmlEscaped() + "</b> " +
-                    stepsOf(shown);
+        rows << "<b>" + tr("Line %1 in %2:").arg(line_->line).arg(nameOf(histories_[shown])).toHtmlEscaped() +
+                    "</b> " + stepsOf(shown);
         QStringList others;
         for (std::size_t i = 0; i < std::min(histories_.size(), mostOtherFunctions); ++i)
             if (i != shown)

@@ -88,13 +88,4 @@ LinkedCode linkCode(const Trace &trace, LinkedCode::Request request) {
     return code;
 }
 
-QColor colourOfLine(const Theme &theme, int line, Emphasis emphasis) {
-    static constexpr std::array hues = {215, 42, 275, 172, 325, 75}; // Not a diff's red and green.
-    const QColor hue = QColor::fromHsv(hues.at(line % hues.size()), theme.isDark ? 170 : 235, 235);
-    const float strength = emphasis == Emphasis::None ? 0.11F : emphasis == Emphasis::Hovered ? 0.2F : 0.24F;
-    // A hue that is far from the background in brightness is mixed in less, so that text keeps its contrast.
-    const float distance = std::abs(qGray(hue.rgb()) - qGray(theme.background.rgb())) / 255.0F;
-    return theme.tint(hue, strength * (1.35F - 0.9F * distance));
-}
-
 } // namespace irscope

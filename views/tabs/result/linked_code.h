@@ -3,7 +3,6 @@
 
 #include "analysis/diff/readable.h"
 #include "analysis/history/source_map.h"
-#include "render/theme.h"
 
 namespace irscope {
 
@@ -43,11 +42,5 @@ struct LinkedCode {
 };
 
 [[nodiscard]] LinkedCode linkCode(const Trace &trace, LinkedCode::Request request);
-
-/// How a source line, and the code from it, stand out.
-enum class Emphasis : std::uint8_t { None, Hovered, Current };
-
-/// Returns the background for a source line and its code. Neighbouring lines have different hues.
-[[nodiscard]] QColor colourOfLine(const Theme &theme, int line, Emphasis emphasis);
 
 } // namespace irscope

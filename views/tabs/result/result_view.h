@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/history/line_history.h"
+#include "views/tabs/result/line_colours.h"
 #include "views/tabs/result/result_parts.h"
 #include "views/widgets/view.h"
 
@@ -69,14 +70,15 @@ private:
     QToolButton *directivesButton_;
     QList<QAction *> contextActions_;
     std::shared_ptr<SourceMap> map_;
-    std::set<int> linesWithCode_;          ///< In the shown source file.
-    std::optional<std::string> function_;  ///< The name of the function that was selected at the last refresh.
+    std::shared_ptr<const LineColours> colours_ = std::make_shared<LineColours>();
+    std::set<int> linesWithCode_;         ///< In the shown source file.
+    std::optional<std::string> function_; ///< The name of the function that was selected at the last refresh.
     std::optional<SourceLine> current_;
     std::optional<SourceLine> hovered_;
-    int keptLine_ = 0;             ///< The current line in the shown file, while the trace is being replaced.
-    bool isChoosing_ = false;      ///< True while this view changes the selection.
-    bool wantsFunction_ = false;   ///< True until the function of the chosen source line has been selected.
-    bool hasFocusMoved_ = false;   ///< True if another view has selected a value since the last refresh.
+    int keptLine_ = 0;           ///< The current line in the shown file, while the trace is being replaced.
+    bool isChoosing_ = false;    ///< True while this view changes the selection.
+    bool wantsFunction_ = false; ///< True until the function of the chosen source line has been selected.
+    bool hasFocusMoved_ = false; ///< True if another view has selected a value since the last refresh.
 };
 
 } // namespace irscope
