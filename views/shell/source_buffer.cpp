@@ -14,11 +14,12 @@ namespace {
 constexpr std::size_t maxEditedBytes = std::size_t{1} << 20;
 constexpr std::size_t maxShownBytes = std::size_t{16} << 20;
 
-// In milliseconds. A run starts almost at once, since the next key only replaces it. Errors wait longer,
+// In milliseconds. A quick run starts at once, since the next key only replaces it. Errors wait longer,
 // since a line that is half typed always has some.
-constexpr qint64 shortestRunDelay = 1;
-constexpr qint64 longestRunDelay = 300;
+constexpr qint64 longestQuickRun = 1000;
+constexpr int slowRunDelay = 200;
 constexpr int markDelay = 350;
+constexpr int spareDelay = 15; // The run's own request is sent first.
 
 /// Replaces the characters at which QTextDocument would start a new line. Returns true if there were any.
 bool replaceSeparators(QString &text) {
@@ -44,13 +45,13 @@ SourceBuffer::SourceBuffer(Workbench &workbench)
     connect(&runDelay_, &QTimer::timeout, &document, [this, &document] {
         const QScopedValueRollback typed(isStartingRun_, true);
         document.start();
-        Worker::startSpare();
+        QTimer::singleShot(spareDelay, this, &Worker::startSpare);
     });
     connect(&markDelay_, &QTimer::timeout, this, &SourceBuffer::markDiagnostics);
     connect(&code_, &CodeDocument::edited, this, &SourceBuffer::textEdited);
     connect(&document, &Document::opened, this, [this] {
         runDelay_.stop();
-        runDelay_.setInterval(shortestRunDelay);
+        runDelay_.setInterval(0);
         markDelay_.stop();
         wasEdited_ = showsConflict_ = false;
         showInput(false);
@@ -146,10 +147,8 @@ void SourceBuffer::runEnded() {
     if (runDelay_.isActive()) // The run was of older text.
         return;
     // Where a run takes seconds, starting one for each key would only slow the machine.
-    constexpr int runsPerDelay = 40;
     if (runClock_.isValid() && !workbench_.document.failure())
-        runDelay_.setInterval(
-            int(std::clamp(runClock_.elapsed() / runsPerDelay, shortestRunDelay, longestRunDelay)));
+        runDelay_.setInterval(runClock_.elapsed() > longestQuickRun ? slowRunDelay : 0);
     runClock_.invalidate();
     if (isTypedRun_ && !code_.hasErrors() && (failsToLoad() || !diagnostics().empty()))
         markDelay_.start(markDelay);
