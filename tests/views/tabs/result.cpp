@@ -324,6 +324,24 @@ private slots:
         QCOMPARE(opcodes(user.ir, Emphasis::Current), QStringList{"mul"});
     }
 
+    void anUntrustedDocumentShowsNoFileOfTheUsers() {
+        const QString file = writeScratch("private.c", "int f(int secret) { return secret / 3; }\n");
+        const QString module = run(llvmTool("clang"), {"-g", "-O1", "-S", "-emit-llvm", "-o-", file}).out;
+        ResultUser user(writeScratch("own.ll", module.toUtf8()), "");
+        user.press(Qt::CTRL | Qt::Key_U);
+        QVERIFY(user.editor->toPlainText().contains("secret / 3"));
+
+        Document &document = user.window->document;
+        document.open({.name = "foreign.ll", .bytes = module.toStdString(), .confined = true}, {});
+        document.start();
+        user.settle();
+        QCOMPARE(user.editor->toPlainText(), "");
+        QVERIFY(user.editor->code().notice().text.contains("private.c is not in the document"));
+        document.endConfinement();
+        user.settle();
+        QVERIFY(user.editor->toPlainText().contains("secret / 3"));
+    }
+
     void screenReadersGetTheLines() {
         ResultUser user(program());
         QAccessibleInterface *list = QAccessible::queryAccessibleInterface(user.assembly);

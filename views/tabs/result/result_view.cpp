@@ -42,7 +42,7 @@ ResultView::ResultView(Workbench &workbench)
                     splitter->setSizes(isSpirv ? QList{3200, 3400, 3400} : QList{3500, 3800, 2700});
             });
     layOutPane(*this, {{splitter, 1}, strip_}, 0, {});
-    setFocusProxy(source_);
+    setFocusProxy(intermediate_.frame); // The editor would take the step keys.
     connectSource();
 
     connect(&workbench.appearance, &Appearance::changed, this, &ResultView::invalidate);
@@ -158,7 +158,6 @@ void ResultView::refresh() {
         setCurrent(std::nullopt);
     }
     source_->setVisible(source_->hasContent());
-    setFocusProxy(source_->hasContent() ? source_ : intermediate_.frame);
 
     linesWithCode_.clear();
     const std::optional<std::size_t> file = source_->file();
@@ -254,7 +253,7 @@ void ResultView::showTitles(const ResultParts &parts) {
                                              : parts.final.front().version->language == Language::Spirv;
     final_.frame->setTitle(isShader ? tr("SPIR-V, optimised") : isSpirv ? tr("SPIR-V") : tr("Assembly"));
     final_.code->setMessage(tr("Generating code…"));
-    final_.frame->setVisible(!parts.final.empty() || (target.isSet() && !isShader && document.isBusy() &&
+    final_.frame->setVisible(!parts.final.empty() || ((target.isSet() || isShader) && document.isBusy() &&
                                                       (selection_.isCurrent() || !trace.hasInput())));
     directivesButton_->setVisible(!isSpirv);
 }
@@ -293,8 +292,10 @@ View *makeResultView(Workbench &workbench) {
 void addSource(Workbench &workbench) {
     workbench.requireInput(workbench.menu(Workbench::Menu::Investigate)
                                .addAction(QObject::tr("Show the &source"), Qt::CTRL | Qt::Key_U,
-                                          &workbench.owner(),
-                                          [&workbench] { workbench.showView("result"); }));
+                                          &workbench.owner(), [&workbench] {
+                                              workbench.showView("result");
+                                              emit workbench.source().code().focusRequested();
+                                          }));
 }
 
 } // namespace irscope
