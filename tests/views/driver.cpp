@@ -170,7 +170,10 @@ void Driver::tick(QTreeWidgetItem *item) {
 
 QTableView *Driver::openFunctions() {
     auto *table = find<QTableView>("functions");
-    if (!table->isVisible())
+    if (table->isVisible())
+        return table;
+    window->activateWindow(); // Without a window manager, it stays inactive after a dialog.
+    if (QTest::qWaitForWindowActive(window.get()))
         press(Qt::CTRL | Qt::Key_P);
     return table;
 }

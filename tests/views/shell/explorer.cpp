@@ -206,6 +206,7 @@ private slots:
         user.enter(user.find<QLineEdit>("flags"), "'-DN=(50 + 50)'");
         QVERIFY(user.textAfter().contains("ret i32 108"));
         user.enter(user.find<QComboBox>("targets")->lineEdit(), "wasm32");
+        user.press(Qt::Key_Up); // From the whole run, which ends before code generation, to the last step.
         QVERIFY(user.textAfter().simplified().contains("i32.const 104"));
     }
 
@@ -320,6 +321,7 @@ private slots:
         Driver user(optionsFor(source("resources/examples/shared-buffer.cl")));
         user.enter(user.find<QComboBox>("targets")->lineEdit(), "vulkan");
         user.chooseFunction("filter");
+        user.press(Qt::Key_Up);
         QVERIFY2(user.textAfter().contains("OpAccessChain"), qPrintable(user.message()));
         user.press(Qt::Key_Home);
         QVERIFY(user.textAfter().contains("define "));

@@ -120,6 +120,19 @@ private slots:
         QCOMPARE(dialogs.count, 0);
     }
 
+    void aFileOpensWithTheStepKeysAtHand() {
+        Driver user(plainly(source("resources/examples/new.c")));
+        QCOMPARE(user.window->viewName(), "result");
+        user.press(Qt::Key_Home);
+        user.press(Qt::Key_Down);
+        const StepIndex first = user.window->selection.step();
+        QVERIFY(first != StepIndex::Input);
+        // In the editor, they move the cursor.
+        QTest::mouseClick(user.find<SourceEditor>("source")->viewport(), Qt::LeftButton, {}, {60, 8});
+        user.press(Qt::Key_Down);
+        QCOMPARE(user.window->selection.step(), first);
+    }
+
     void theCodeHasTheRoomAndNothingIsClipped() {
         Driver user;
         user.window->resize(1440, 900);

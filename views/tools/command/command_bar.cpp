@@ -45,7 +45,6 @@ CommandBar::CommandBar(Document &document) : document_(document) {
         document_.edit(tr("Change the compiler flags"),
                        [&](Settings &settings) { settings.compilerFlags = wordsOf(text); });
     });
-    flags_->setPlaceholderText(tr("Flags, such as -O3, then Enter"));
 
     QAction *copy =
         named("copyCompilerCommand", new QAction(icon("copy"), tr("Copy the command in use"), this));
@@ -110,6 +109,11 @@ void CommandBar::refresh() {
     compiler_->setVisible(!hasCommand && isForLlvm);
     compiler_->setPlaceholderText(
         QString::fromStdString(compilerCommand({.format = document_.input().format}, {}).front()));
+    const bool isRust = document_.input().format == Input::Format::Rust;
+    flags_->setPlaceholderText(tr("Flags, such as %1, then Enter")
+                                   .arg(isRust      ? "-Copt-level=s"
+                                        : isForLlvm ? "-O3"
+                                                    : "-DNAME=1"));
     command_->setVisible(hasCommand);
     flags_->setVisible(!hasCommand || !settings.compilerFlags.empty());
     showIn(*compiler_, settings.compiler);

@@ -35,7 +35,8 @@ Tour::Tour(Workbench &workbench)
 
 bool Tour::isAt(const ResolvedBookmark &resolved) const {
     const Selection &selection = workbench_.selection;
-    return selection.isWholeRun() == resolved.wholeRun && selection.step() == resolved.step &&
+    return selection.isWholeRun() == resolved.wholeRun &&
+           (resolved.wholeRun || selection.step() == resolved.step) &&
            selection.pinnedBase() == resolved.pinnedBase &&
            (selection.function() == resolved.function ||
             (resolved.function == ValueId::None && !resolved.mismatch.isEmpty()));
