@@ -175,8 +175,12 @@ void DocumentController::askForTrust(const std::string &reason) {
 
 void DocumentController::askIfFileWasRefused() {
     const std::string refused = refusedReadIn(workbench_.document.failure().value_or(Failure()));
-    if (promptsEnabled_ && !hasAsked_ && isTrustable() && !refused.empty() &&
-        !QApplication::activeModalWidget())
+    if (!promptsEnabled_ || !isTrustable() || refused.empty())
+        return;
+    // A dialog would take the next typed key as its answer.
+    if (workbench_.source().isTypedRun())
+        workbench_.showStatus(tr("To let the text read files, choose File > Trust this document."));
+    else if (!hasAsked_ && !QApplication::activeModalWidget())
         askForTrust("read a file: " + refused);
 }
 

@@ -13,8 +13,8 @@ namespace irscope {
 namespace {
 
 Task<bool> write(Workbench &workbench, QString path, std::string bytes, bool isOwnInput) {
-    const std::optional<Failure> failure =
-        co_await inBackground([&] { return writeFiles({{.path = path, .bytes = bytes, .isOwnInput = isOwnInput}}); });
+    const std::optional<Failure> failure = co_await inBackground(
+        [&] { return writeFiles({{.path = path, .bytes = bytes, .isOwnInput = isOwnInput}}); });
     if (failure)
         workbench.showError(QString::fromStdString(failure->message));
     co_return !failure;
@@ -36,13 +36,14 @@ QString sourceFilterOf(const Input &input) {
 Task<bool> saveSource(Workbench &workbench) {
     Document &document = workbench.document;
     const std::optional<std::uint64_t> saved = document.savedTextHash();
-    if (!saved)
-        co_return true;
     const QString path = QString::fromStdString(document.input().path);
     const std::string bytes = document.input().bytes;
     // The file may have changed so recently that the document has not noticed.
     const Result<Input> onDisk =
         co_await Detached(inBackground([path] { return readInput(path); }, poolForReading(path)));
+    // Text that was saved before is written again if its file is gone.
+    if (onDisk && !saved && !document.hasConflict())
+        co_return true;
     if (onDisk && hashOfText(onDisk->bytes) != saved && onDisk->bytes != bytes) {
         if (!document.hasConflict())
             document.reload();

@@ -7,7 +7,9 @@
 
 #include <algorithm>
 #include <map>
+#include <optional>
 #include <set>
+#include <unordered_set>
 
 namespace irscope {
 namespace {
@@ -216,10 +218,39 @@ std::vector<bool> keptLines(const Comparison &comparison, bool isAfter, bool wit
     return isKept;
 }
 
+/// The values that each side of a comparison mentions.
+class MentionedValues {
+public:
+    explicit MentionedValues(const Comparison &comparison)
+        : before_(valuesIn(comparison.before)), after_(valuesIn(comparison.after)) {}
+
+    /// Equal text can refer to other values. That is a change unless a new value replaced a deleted one.
+    [[nodiscard]] bool haveSameOperands(const Line &was, const Line &is) const {
+        return std::ranges::equal(was.references, is.references, [&](const Reference &a, const Reference &b) {
+            return a.kind == Placeholder::Kind::Annotation || a.id == b.id ||
+                   (!after_.contains(a.id) && !before_.contains(b.id));
+        });
+    }
+
+private:
+    static std::unordered_set<std::uint32_t> valuesIn(const Listing &listing) {
+        std::unordered_set<std::uint32_t> ids;
+        for (const Line &line : listing.lines)
+            for (const Reference &reference : line.references)
+                if (reference.kind != Placeholder::Kind::Annotation)
+                    ids.insert(reference.id);
+        return ids;
+    }
+
+    std::unordered_set<std::uint32_t> before_;
+    std::unordered_set<std::uint32_t> after_;
+};
+
 /// Restores the decorations in which the two lines of each entry differ. If there are none and the rest is
 /// equal, the entry becomes unchanged.
 void showDifferences(Comparison &result, const FilteredListing &before, const FilteredListing &after,
                      HideOptions hidden, bool withDebugInfo) {
+    std::optional<MentionedValues> values; // Few comparisons need them.
     for (Comparison::Entry &entry : result.entries) {
         if (!entry.textChanged)
             continue;
@@ -232,7 +263,12 @@ void showDifferences(Comparison &result, const FilteredListing &before, const Fi
         bool differs = false;
         was = old.against(now, withDebugInfo, differs);
         is = now.against(old, withDebugInfo, differs);
-        if (!differs && (was.key != is.key ? was.text == is.text : equalIgnoringNumbering(was, is))) {
+        const bool isRecreated = was.key != is.key;
+        if (differs || (isRecreated && was.text != is.text))
+            continue;
+        if (isRecreated && !values)
+            values.emplace(result);
+        if (isRecreated ? values->haveSameOperands(was, is) : equalIgnoringNumbering(was, is)) {
             entry.textChanged = false;
             entry.mark = entry.mark == LineChange::Changed ? LineChange::Same : entry.mark;
         }

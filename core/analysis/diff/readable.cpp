@@ -3,6 +3,7 @@
 #include "demangle/readable_names.h"
 #include "syntax/glossary.h"
 #include "syntax/lexer.h"
+#include "syntax/machine_text.h"
 
 #include <algorithm>
 #include <unordered_map>
@@ -101,6 +102,8 @@ public:
             for (const Reference &reference : line.references)
                 if (line.textOf(reference).starts_with('@'))
                     shortener_.reserve(line.textOf(reference).substr(1));
+            if (line.kind == LineKind::Instruction && isMachineCode(line.language))
+                reserveOperands(line);
             if (std::vector<Match> matches = matchesIn(line); !matches.empty())
                 lines_.emplace_back(&line, std::move(matches));
         }
@@ -119,6 +122,19 @@ private:
     void addText(std::string &text) {
         if (std::vector<Match> matches = shortener_.findSymbols(text); !matches.empty())
             texts_.emplace_back(&text, std::move(matches));
+    }
+
+    /// Machine code has no references to globals, so each operand that may be a symbol is reserved.
+    void reserveOperands(const Line &line) {
+        const std::string_view code =
+            withoutLeading(std::string_view(line.text).substr(0, endOfOperands(line)), " ");
+        const std::string_view starts = line.language == Language::Machine ? "@&" : " ,$*:[(";
+        for (std::size_t at = code.find(' '); (at = code.find_first_of(starts, at)) != code.npos;) {
+            const std::size_t begin = ++at;
+            while (at < code.size() && (isLetter(code[at]) || isDigit(code[at]) || code[at] == '_'))
+                ++at;
+            shortener_.reserve(code.substr(begin, at - begin));
+        }
     }
 
     /// Finds symbols and struct types. The strings of a program are data, and stay as they are.

@@ -278,6 +278,42 @@ private slots:
                  changes);
     }
 
+    void aRecreatedLineWithAnotherOperandIsAChange() {
+        const auto line = [](std::uint32_t id, const std::string &code, std::uint32_t operand = 0) {
+            Line made{.value = ValueId{id}, .key = id, .content = id, .text = code};
+            made.references.push_back({0, 2, Placeholder::Kind::Result, id});
+            if (operand != 0)
+                made.references.push_back(
+                    {std::uint32_t(code.size() - 2), 2, Placeholder::Kind::Local, operand});
+            return made;
+        };
+        // The negation has the same text on both sides, but %2 is first b and then a.
+        const Comparison shown = readable(
+            compare({.lines = {line(10, "%1 = a"), line(11, "%2 = b"), line(12, "%3 = fneg %2", 11)}},
+                    {.lines = {line(11, "%1 = b"), line(10, "%2 = a"), line(13, "%3 = fneg %2", 10)}}),
+            ReadableOptions::all());
+        QVERIFY(shown.entries.back().mark == LineChange::Changed);
+        QCOMPARE(shown.before.lines.back().text, "%3 = fneg %1");
+    }
+
+    void anOverloadDiffersFromACFunctionInMachineCode() {
+        const auto trace = traceOf(writeScratch("own.ll", "declare void @own()\n"
+                                                          "define void @_Z3owni(i32 %x) {\n"
+                                                          "  call void @own()\n  ret void\n}\n"),
+                                   "verify", "x86_64-linux-gnu");
+        std::set<Language> languages;
+        for (const ValueId function : trace->functions())
+            for (const Trace::Change &change : trace->history(function)) {
+                const Listing listing =
+                    readable(listForComparison(*trace, function, change.step), ReadableOptions::all());
+                if (listing.blocks.empty())
+                    continue;
+                QCOMPARE(text(listing.name), "own(int)");
+                languages.insert(listing.language);
+            }
+        QVERIFY(languages == std::set({Language::Llvm, Language::Machine, Language::Assembly}));
+    }
+
     void anUnnamedValueHasOneLabel() {
         const auto trace = traceOf(source("tests/cases/inputs/unnamed-values-renumbered.ll"), "dce");
         Comparison shown = readable(compare(*trace, trace->functions().front(), {}, trace->latest()),

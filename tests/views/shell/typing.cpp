@@ -14,6 +14,7 @@
 #include <QProcess>
 #include <QPushButton>
 #include <QStandardPaths>
+#include <QStatusBar>
 
 #include <iostream>
 
@@ -383,6 +384,40 @@ private slots:
         QVERIFY(user.result().contains("74") && !user.window->isWindowModified());
         user.press(QKeySequence::Undo);
         QVERIFY(user.result().contains("73") && user.window->isWindowModified());
+    }
+
+    void savingWritesADeletedFileAgain() {
+        Typist user(small("deleted.ll", "; 7\n"));
+        user.retype("7", "8");
+        user.press(QKeySequence::Save);
+        QVERIFY(QFile::remove(scratch("deleted.ll")));
+        user.press(QKeySequence::Save);
+        QCOMPARE(readFile(scratch("deleted.ll")), "; 8\n");
+    }
+
+    void cutAndPasteKeepEveryCharacter() {
+        const QString text = QString::fromUtf16(u"; x\u00A0y\u2028z\n; w\n");
+        Typist user(small("moved.ll", text.toUtf8()));
+        user.editor()->selectAll();
+        user.press(QKeySequence::Cut);
+        QCOMPARE(user.code().text(), "");
+        user.press(QKeySequence::Paste);
+        QCOMPARE(user.code().text(), text);
+    }
+
+    void typingNeverAsksForTrust() {
+        const QString header = writeScratch("private.h", "#define N 42\n");
+        const QByteArray text = "// HERE\nint f(void) { return 1; }\n";
+        Typist user;
+        enableRecovery(*user.window);
+        user.window->open(optionsFor(writeScratch(
+            "foreign.irscope", serialize({.input = {"a.c", "", Input::Format::C, text.toStdString()}}))));
+        user.settle();
+        user.retype("// HERE", "#include \"" + header + '"');
+        QTest::qWait(0);
+        QVERIFY(user.window->document.failure() && user.window->document.input().confined);
+        QVERIFY(!QApplication::activeModalWidget());
+        QVERIFY(user.window->statusBar()->currentMessage().contains("Trust this document"));
     }
 
     void newTextIsSavedAsSourceOrAsADocument() {

@@ -427,6 +427,13 @@ void SourceEditor::contextMenuEvent(QContextMenuEvent *event) {
     menu->popup(event->globalPos());
 }
 
+// Qt's own copy replaces no-break spaces and U+2028, so moving a string would change it.
+QMimeData *SourceEditor::createMimeDataFromSelection() const {
+    auto *data = new QMimeData;
+    data->setText(textCursor().selectedText().replace(QChar::ParagraphSeparator, '\n'));
+    return data;
+}
+
 bool SourceEditor::canInsertFromMimeData(const QMimeData *data) const {
     // The window opens a file that is dropped on it.
     return !data->urls().value(0).isLocalFile() && QPlainTextEdit::canInsertFromMimeData(data);
