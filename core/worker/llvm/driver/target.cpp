@@ -155,7 +155,8 @@ std::optional<std::string> layoutFor(const llvm::Triple &triple) {
 }
 
 std::string retarget(llvm::Module &module, const llvm::Triple &triple) {
-    const llvm::Triple from = module.getTargetTriple();
+    const llvm::Triple &own = module.getTargetTriple();
+    const llvm::Triple from(own.empty() ? "" : own.normalize());
     const bool harmless = from.empty() || sameConventions(from, triple);
     // Two names for one target, such as x86_64-pc-linux-gnu and x86_64-unknown-linux-gnu.
     if (harmless && from.getArch() == triple.getArch() && from.getSubArch() == triple.getSubArch() &&
