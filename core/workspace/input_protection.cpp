@@ -14,7 +14,7 @@ struct OwnedFiles : QObject, ProtectedFiles {
     using QObject::QObject;
 };
 
-/// Returns the paths of the compilation database and the --edit files.
+/// Returns the paths of the compilation database, the --edit files, and the command's response files.
 QStringList filesBesideInput(const RunOptions &options) {
     QStringList paths = {QString::fromStdString(options.compileCommands)};
     for (const std::string &folder : {options.file, options.compileCommands})
@@ -22,6 +22,14 @@ QStringList filesBesideInput(const RunOptions &options) {
             paths << QString::fromStdString(folder + '/' + databaseFileName);
     for (const std::string &edit : options.edits)
         paths << QString::fromStdString(edit.substr(edit.find('=') + 1));
+    // The settings' command holds only the contents of these files.
+    bool isConfig = false;
+    for (const std::string &word : options.command) {
+        if (std::exchange(isConfig, word == "--config"))
+            paths << QString::fromStdString(word);
+        else if (word.starts_with('@') || word.starts_with("--config="))
+            paths << QString::fromStdString(word.substr(word.find_first_of("@=") + 1));
+    }
     return paths;
 }
 

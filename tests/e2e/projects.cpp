@@ -73,6 +73,13 @@ private slots:
         QVERIFY(!QFile::exists("a.o"));
     }
 
+    void anExportKeepsTheCommandsResponseFiles() {
+        write("flags", "-O1");
+        for (const QString flag : {"@flags", "--config ./flags", "--config=./flags"})
+            VERIFY_REFUSES("irscope-cli export -o flags -- clang-22 -c a.c " + flag, 1, "would overwrite");
+        QCOMPARE(readFile("flags"), "-O1");
+    }
+
     void twoDashesStillEndTheOptions() {
         VERIFY_PRINTS("cp a.c ./-odd.c; irscope-cli show -- -odd.c", "ret i32 1");
         VERIFY_PRINTS("irscope-cli search a.c -- ret", "first");
@@ -84,6 +91,8 @@ private slots:
         VERIFY_REFUSES("irscope-cli steps -- make", 2, "capture");
         VERIFY_REFUSES("irscope-cli steps -- clagn -c a.c", 1, "clagn: there is no such compiler");
         VERIFY_REFUSES("irscope-cli steps -- clang-22 -c absent.c", 1, "absent.c: cannot read it");
+        VERIFY_REFUSES("clang-22 -c a.c b.c; irscope-cli steps -- clang-22 -fuse-ld=lld a.o b.o", 1,
+                       "optimises no module");
     }
 
     void aCommandsModulesAreListedAndChosen() {

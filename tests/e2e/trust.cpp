@@ -128,6 +128,15 @@ private slots:
                                   "-Wl,-mllvm,-load=./mark.so",
                                   "-Wl,@flags.rsp",
                                   "-mllvm -exec-on-ir-change=true",
+                                  "-fdebug-compilation-dir -mllvm -Bx",
+                                  "-ftrapv-handler -Xlinker -Bstatic",
+                                  "-fnew-alignment -mllvm -Bx",
+                                  "-lazy_library -mllvm -Bx",
+                                  "-multiply_defined -mllvm -Bx",
+                                  "-object-file-name -mllvm -Bx",
+                                  "-Wl,-e,-mllvm,--error-handling-script,./mark",
+                                  "--specs=plugin.cfg",
+                                  "-specs ./plugin.cfg",
                                   "--frobnicate"})
             QTest::newRow(flags) << flags;
     }
@@ -221,6 +230,34 @@ private slots:
         QVERIFY(commandRisks({"rustc", "a.rs"}, folder, folder).empty());
         writeScratch("crate/rust-toolchain.toml", "[toolchain]\npath = \"/a/tools\"\n");
         QCOMPARE(commandRisks({"rustc", "a.rs"}, folder, folder).size(), 1);
+    }
+
+    void cargosHomeNeedsConsent() {
+        QCOMPARE(environmentRisks({"CARGO_HOME=tools", "CARGO_PKG_HOMEPAGE=a"}).size(), 1);
+    }
+
+    void aCratesSourceStartsNoProgram() {
+        if (!run("rustc", {"-vV"}).out.contains("LLVM version: 22."))
+            QSKIP("this needs a rustc with LLVM 22, which packaging/test-rust installs");
+        const std::string text = R"(#![feature(link_arg_attribute)]
+            #[link(kind = "link-arg", name = "-wrapper", modifiers = "+verbatim")]
+            #[link(kind = "link-arg", name = "touch,MARK,--", modifiers = "+verbatim")]
+            extern "C" {}
+            fn main() {})";
+        writeScratch("linked/a.rs", text.c_str());
+        writeScratch(
+            "linked/compile_commands.json",
+            R"([{"file": "a.rs", "command": "rustc a.rs", "environment": {"RUSTC_BOOTSTRAP": "1"}}])");
+        // With an LLVM option, the compiler's programs are free to write the mark.
+        const Outcome outcome = cli({"modules", "linked", "--module=1", "--llvm-option=-inline-threshold=0"});
+        QVERIFY2(outcome.status == 0 && !QFile::exists("linked/MARK"), outcome.err);
+        const QString path = foreign({.input = {"a.rs", "", Input::Format::Rust, text},
+                                      .settings = {.pipeline = {.source = "default<O0>"},
+                                                   .command = {"rustc", "a.rs"},
+                                                   .environment = {"RUSTC_BOOTSTRAP=1"}}});
+        const Outcome refused = cli({"export", path, "-o", "program"});
+        QVERIFY2(refused.err.contains("cannot run the linker") && refused.err.contains("--trust"),
+                 refused.err);
     }
 
     void aDatabasesCommandIsExpanded_data() {
@@ -491,6 +528,24 @@ private slots:
                                                .directory = scratch("").toStdString()}})});
         QVERIFY2(outcome.status == 0 && outcome.out.contains("ret i32 7"), outcome.err);
         QVERIFY(!QFile::exists("MARK"));
+    }
+
+    void anLlvmOptionLetsADocumentWriteNoFile() {
+        const std::string mark = scratch("MARK").toStdString();
+        const Words commands[] = {{"ld.lld-22", "--gc-sections", "--print-gc-sections=" + mark, "-shared",
+                                   "/usr/lib/x86_64-linux-gnu/crti.o"},
+                                  {"clang-22", "-shared", "-fuse-ld=bfd", "-Wl,-Map," + mark, "a.c"}};
+        for (const Words &command : commands) {
+            const bool links = command.front() == "ld.lld-22";
+            SavedDocument saved{.input = {"a.c", "", links ? Input::Format::Command : Input::Format::C,
+                                          links ? "" : "int a;"}};
+            saved.settings.pipeline.source = "default<O1>";
+            saved.settings.command = command;
+            saved.settings.llvmOptions = {"-inline-threshold=0"};
+            const Outcome outcome =
+                links ? cli({"steps", foreign(saved)}) : cli({"export", foreign(saved), "-o", "a.so"});
+            QVERIFY2(!outcome.err.contains("this document asks to") && !QFile::exists("MARK"), outcome.err);
+        }
     }
 
     void aPageOfTheOutlineHidesTheFolder() {

@@ -71,6 +71,15 @@ std::string toolchainFileWithPath(const std::string &directory) {
     }
 }
 
+/// Returns true if gcc, which links for some of clang's targets, may read this specs file from the project.
+/// It looks for a plain name, such as "nano.specs", in its own folders too.
+bool isProjectsSpecs(const std::string &name, const Words &folders) {
+    std::error_code missing;
+    return name.find('/') != std::string::npos
+               ? belongsToProject(name, folders)
+               : fs::exists(fs::path(unescapeNonUtf8(folders.front())) / unescapeNonUtf8(name), missing);
+}
+
 struct Review {
     Words risks;
     Words harmless;
@@ -114,6 +123,8 @@ Review reviewCommand(std::span<const std::string> command, const Words &folders)
             review.add("give the compiler " + shellJoin(flag.words));
         } else if (namesToolchain && belongsToProject(flag.path, folders)) {
             review.add("use the tools in " + shellJoin({flag.path}) + ", which lies inside the project");
+        } else if (flag.option.ends_with("-specs") && isProjectsSpecs(flag.path, folders)) {
+            review.add("use the tools that " + shellJoin({flag.path}) + " names");
         } else if (flag.kind == Kind::Crates) {
             const fs::path folder =
                 flag.option == "-L" ? fs::path(flag.path) : fs::path(flag.path).parent_path();
@@ -137,8 +148,9 @@ Words withoutRisks(const Words &command, const std::string &directory, const std
 }
 
 bool isHarmlessVariable(const std::string &variable) {
+    // rustup puts CARGO_HOME's programs first on the PATH.
     static const QRegularExpression harmless(
-        R"(\A((CARGO(_\w+)?|OUT_DIR|CPATH|C(PLUS)?_INCLUDE_PATH|SOURCE_DATE_EPOCH|RUSTC_BOOTSTRAP|LANG|LC_\w+|TZ|)"
+        R"(\A(?!CARGO_HOME=)((CARGO(_\w+)?|OUT_DIR|CPATH|C(PLUS)?_INCLUDE_PATH|SOURCE_DATE_EPOCH|RUSTC_BOOTSTRAP|LANG|LC_\w+|TZ|)"
         R"(RUSTUP_TOOLCHAIN_SOURCE)=|RUSTUP_TOOLCHAIN=\w[\w.-]*\z))");
     return QString::fromStdString(variable).contains(harmless);
 }

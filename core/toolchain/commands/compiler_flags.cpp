@@ -43,10 +43,16 @@ bool areLlvmOptions(const Words &options) {
     });
 }
 
+bool areKnownLlvmOptions(const Words &options) {
+    return std::ranges::all_of(options, isHarmlessLlvmOption);
+}
+
 /// Options are named in full, since GNU ld also takes any prefix of the name of one that loads a plugin.
 const std::vector<Rule> &linkerRules() {
     static const std::vector<Rule> rules = {
-        rule(Code, "--?mllvm[= ](?<passed>.+)|--?plugin-opt=(?<passed2>-.+)", areLlvmOptions),
+        rule(Code, "--?mllvm=(?<passed>.+)|--?plugin-opt=(?<passed2>-.+)", areLlvmOptions),
+        // The linker takes this word for an option of its own if "-mllvm" is the value of the one before.
+        rule(Code, "--?mllvm (?<passed>.+)", areKnownLlvmOptions),
         rule(Optimisation, "--?(lto-|lto-CG|plugin-opt=)?O\\d"),
         rule(Code, "--?plugin-opt=(mcpu=WORD|thinlto|jobs=WORD|(no-)?new-pass-manager|debug-pass-manager)"),
         rule(
@@ -87,6 +93,11 @@ bool isCodeFlag(const Words &options) {
 
 const std::vector<Rule> &clangRules() {
     static const std::vector<Rule> rules = {
+        // These take the next word as their value, though the rules below would take them for whole flags.
+        // Then "-ftrapv-handler -mllvm -Bx" would hide "-Bx".
+        rule(Code, "-f(debug-compilation-dir|trapv-handler|new-alignment) TEXT"),
+        rule(Unknown, "-(f(debug-compilation-dir|trapv-handler|new-alignment)|lazy_(framework|library)|"
+                      "multiply_defined(_unused)?|object-file-name)( .*)?"),
         rule(Code, R"(-[DU] ?[A-Za-z_].*|-Wp(,-[DU][A-Za-z_][^,\n]*)+)"),
         rule(Folder,
              "(?<option>-I|-isystem(-after)?|-iquote|-idirafter|-F|-iframework(?= )|-cxx-isystem|"
@@ -123,7 +134,7 @@ const std::vector<Rule> &clangRules() {
         // These only write a path or a pattern into the code.
         rule(Code, "-f(file|debug|macro|coverage|profile)-prefix-map=[^=\\n]*=.*|"
                    "-f((cs-)?profile(-instr)?-generate|profile-(dir|(filter|exclude)-files)|memory-profile|"
-                   "(file|debug|coverage)-compilation-dir|random-seed)=TEXT|-fdebug-compilation-dir TEXT"),
+                   "(file|debug|coverage)-compilation-dir|random-seed)=TEXT"),
         rule(Link,
              "-[lL] ?TEXT|-[uzeT] TEXT|-T[\\w./-]+|-shared|-static(-[a-z+-]+)?|-(no-?)?pie|-rdynamic|-[rs]|"
              "-shared-lib[a-z]+|-no(stdlib(\\+\\+)?|defaultlibs|startfiles|libc)|--?(rtlib|unwindlib)=WORD|"

@@ -18,6 +18,10 @@ namespace fs = std::filesystem;
 using Task = Handover::Task;
 using Mark = HandoverFolder::Mark;
 
+constexpr const char *optimisesNoModule =
+    "this command optimises no module, so there are no passes to show. It must "
+    "compile a source file, or link bitcode (-flto) with lld (-fuse-ld=lld)";
+
 bool reads(const Job &job, const Job &earlier) {
     // A tool whose output is not known, such as ptxas, may be needed by any later job.
     return earlier.output.empty() || llvm::any_of(job.words, [&](llvm::StringRef word) {
@@ -197,9 +201,7 @@ std::vector<JobModule> Compilation::listModules() {
         llvm::append_range(modules, nameModules(plan_, i, std::move(seen)));
     }
     if (modules.empty())
-        fail({"this command optimises no module, so there are no passes to show. It must compile a source "
-              "file, or link "
-              "bitcode (-flto) with lld (-fuse-ld=lld)"});
+        fail({optimisesNoModule});
     return modules;
 }
 
@@ -374,6 +376,10 @@ void Compilation::showLog(const JobModule &module) {
         !status || (*status != 0 && text.find("*** IR Dump") == std::string::npos))
         fail(status ? Failure{input_.name + " does not compile:\n" + llvm::StringRef(text).rtrim().str()}
                     : status.failure());
+    // lld loads no plugin if none of its inputs is bitcode, which looks as if it could not be attached to.
+    if (job.kind == Job::Kind::Lld &&
+        readScratchFile(file).value_or("").find("*** IR Dump") == std::string::npos)
+        fail({optimisesNoModule});
     sendHost(HostKind::Log);
     const Settings &settings = request_.settings;
     if (request_.exportFormat != ExportFormat::None || !request_.disabled.empty() ||

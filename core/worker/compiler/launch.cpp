@@ -13,9 +13,11 @@ namespace irscope {
 namespace fs = std::filesystem;
 
 void protectOutputs(const RunRequest &request) {
-    // The user's own plugins and LLVM options are meant to write their files.
+    // The user's own plugins and LLVM options are meant to write their files. An untrusted document may have
+    // options too, and they must not lift the rule.
     const Settings &settings = request.settings;
-    if (settings.command.empty() || !settings.plugins.empty() || !settings.llvmOptions.empty())
+    if (settings.command.empty() || !settings.plugins.empty() ||
+        (!settings.llvmOptions.empty() && !request.input.confined))
         return;
     llvm::SmallString<128> cache; // Checkpoints and clang's modules go there.
     llvm::sys::path::cache_directory(cache);

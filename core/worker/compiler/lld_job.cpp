@@ -11,8 +11,8 @@ Job planLld(const Words &command, const PlanOptions &options) {
     const llvm::Regex writes(
         "^--?(o|output|Map|dependency-file|reproduce|why-extract|print-archive-stats|"
         "print-symbol-order|thinlto-cache-dir|opt-remarks-filename|lto-obj-path|out-implib)(=|$)");
-    const llvm::Regex dropped(
-        "^--?(plugin-opt=)?(save-temps|(cache-dir|obj-path|opt-remarks-filename|stats-file)=)");
+    const llvm::Regex dropped("^--?(plugin-opt=)?(save-temps|"
+                              "(cache-dir|obj-path|opt-remarks-filename|stats-file|print-gc-sections)=)");
     const Settings &settings = options.request.settings;
     Job job{.kind = Job::Kind::Lld,
             .words = {command.front()},

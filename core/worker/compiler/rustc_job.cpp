@@ -115,6 +115,8 @@ Result<Plan> planRustc(const Words &command, const PlanOptions &options) {
             option.value = job.output / fs::path(value).filename();
         else if (name == "-Cincremental")
             option.value = options.scratch / "incremental";
+        else if (name == "-Csplit-debuginfo" && value == "packed" && format != ExportFormat::CompilerOutput)
+            option.value = "unpacked"; // Packing reads the linked program, which is not made.
         else if (name == "-Ccodegen-units")
             units = value;
         else if (name == "-Clto")
@@ -157,6 +159,11 @@ Result<Plan> planRustc(const Words &command, const PlanOptions &options) {
     }
     for (const std::string &kind : kinds)
         job.words.push_back("--emit=" + kind);
+    // With unstable features, a crate's source can give the linker flags that start any program.
+    if (kinds.contains("link") && format != ExportFormat::CompilerOutput)
+        job.words.emplace_back("-Clinker=true");
+    else if (kinds.contains("link") && input.confined)
+        return Failure{"cannot run the linker for " + input.name + ": Permission denied"};
     job.addsLocations = options.addsLocations && !hasDebugInfo;
     if (job.addsLocations)
         job.words.emplace_back("-Cdebuginfo=line-tables-only");
