@@ -249,12 +249,14 @@ private slots:
             "linked/compile_commands.json",
             R"([{"file": "a.rs", "command": "rustc a.rs", "environment": {"RUSTC_BOOTSTRAP": "1"}}])");
         // With an LLVM option, the compiler's programs are free to write the mark.
-        const Outcome outcome = cli({"modules", "linked", "--module=1", "--llvm-option=-inline-threshold=0"});
+        const QStringList arguments = {"linked", "--module=1", "--llvm-option=-inline-threshold=0"};
+        const Outcome asked = cli(QStringList{"export", "-o", "program"} + arguments);
+        QVERIFY2(asked.status == 1 && asked.err.contains("RUSTC_BOOTSTRAP"), asked.err);
+        const Outcome outcome = cli(QStringList{"modules", "--trust"} + arguments);
         QVERIFY2(outcome.status == 0 && !QFile::exists("linked/MARK"), outcome.err);
-        const QString path = foreign({.input = {"a.rs", "", Input::Format::Rust, text},
-                                      .settings = {.pipeline = {.source = "default<O0>"},
-                                                   .command = {"rustc", "a.rs"},
-                                                   .environment = {"RUSTC_BOOTSTRAP=1"}}});
+        const QString path =
+            foreign({.input = {"a.rs", "", Input::Format::Rust, text},
+                     .settings = {.pipeline = {.source = "default<O0>"}, .command = {"rustc", "a.rs"}}});
         const Outcome refused = cli({"export", path, "-o", "program"});
         QVERIFY2(refused.err.contains("cannot run the linker") && refused.err.contains("--trust"),
                  refused.err);
