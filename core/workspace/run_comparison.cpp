@@ -4,6 +4,7 @@
 #include "analysis/runs/run_diff.h"
 #include "client/background.h"
 #include "workspace/baseline.h"
+#include "workspace/last_optimised.h"
 
 namespace irscope {
 
@@ -40,10 +41,13 @@ void RunComparison::startDiff(const std::shared_ptr<const Trace> &trace, StepInd
         return;
     compared_ = trace;
     result_.reset();
-    auto compare = [baseline = baseline_->trace, trace,
+    // A run that is compared before its end is compared with the baseline's optimised IR.
+    const StepIndex end =
+        reached < trace->latest() ? lastOptimisedStep(*baseline_) : baseline_->trace->latest();
+    auto compare = [baseline = baseline_->trace, end, trace,
                     reached](QPromise<std::shared_ptr<const RunDiff>> &promise) {
-        promise.addResult(std::make_shared<const RunDiff>(compareRuns(
-            {*baseline, baseline->latest()}, {*trace, reached}, [&] { return promise.isCanceled(); })));
+        promise.addResult(std::make_shared<const RunDiff>(
+            compareRuns({*baseline, end}, {*trace, reached}, [&] { return promise.isCanceled(); })));
     };
     job_->start(inBackground(std::move(compare)), [this](std::shared_ptr<const RunDiff> diff) {
         result_ = std::move(diff);
@@ -62,8 +66,6 @@ void RunComparison::switchTo(const Trace &trace) {
     match_.reset();
     freeInBackground(std::move(diff_));
     adoptDiffOf(trace);
-    if (shownStep)
-        shownStep = baseline_->trace->latest();
 }
 
 } // namespace irscope

@@ -21,6 +21,19 @@ StepIndex lastChangeOf(const ComparisonSide &side) {
     return step;
 }
 
+/// Returns the step of the baseline that is its result, for comparing a run with these settings.
+StepIndex resultOf(const Baseline &baseline, const Settings &settings) {
+    return comparesOptimisedIr(baseline, settings) ? lastOptimisedStep(baseline) : baseline.trace->latest();
+}
+
+/// Starts comparing the result of a finished run with the baseline's, if there is a baseline.
+void startDiff(RunComparison &runs, const std::shared_ptr<const Trace> &trace, StepIndex reached,
+               const Settings &settings) {
+    const bool comparesIr = runs.baseline() && comparesOptimisedIr(*runs.baseline(), settings);
+    runs.startDiff(trace, comparesIr ? lastOptimisedStep(*trace, settings.pipeline, StepIndex::Input, reached)
+                                     : reached);
+}
+
 } // namespace
 
 bool changes(const Step &step, ValueId function) {
@@ -106,7 +119,7 @@ void Selection::setBaseline(std::shared_ptr<const Baseline> baseline) {
     comparison_.reset();
     auto old = runs_.setBaseline(std::move(baseline));
     if (trace_->hasInput() && !(isCurrent() && document_.run()->isRunning()))
-        runs_.startDiff(trace_, reached_);
+        startDiff(runs_, trace_, reached_, document_.settings());
     emit baselineChanged();
     if (wasComparing)
         notifyLocationChanged();
@@ -118,7 +131,7 @@ void Selection::compareResults() {
     if (!baseline() || (comparesRuns() && wholeRun_))
         return;
     wholeRun_ = true;
-    runs_.shownStep = baseline()->trace->latest();
+    runs_.shownStep = resultOf(*baseline(), document_.settings());
     pinnedBase_.reset();
     notifyLocationChanged();
 }
@@ -161,7 +174,9 @@ void Selection::findLastOptimised() {
 }
 
 StepIndex Selection::endOfWholeRun() const {
-    return comparesRuns() || pinnedBase_ > lastOptimised_ ? reached_ : lastOptimised_;
+    const bool includesCodeGeneration =
+        comparesRuns() ? runs_.shownStep == baseline()->trace->latest() : pinnedBase_ > lastOptimised_;
+    return includesCodeGeneration ? reached_ : lastOptimised_;
 }
 
 void Selection::notifyLocationChanged() {
@@ -250,7 +265,7 @@ void Selection::syncWithRun() {
         return;
     if (isCurrent()) {
         if (!run->isRunning())
-            runs_.startDiff(trace_, run->reached());
+            startDiff(runs_, trace_, run->reached(), document_.settings());
         if (std::exchange(reached_, run->reached()) == reached_)
             return;
         findLastOptimised();
@@ -269,11 +284,11 @@ void Selection::syncWithRun() {
     const bool failedBeforeFirstStep = run->failure() && fresh.latest() == StepIndex::Input;
     if (!fresh.hasInput() || (failedBeforeFirstStep && trace_->hasInput())) {
         if (!run->isRunning() && trace_->hasInput() && !runDiff())
-            runs_.startDiff(trace_, reached_);
+            startDiff(runs_, trace_, reached_, document_.settings());
         return;
     }
     if (!run->isRunning())
-        runs_.startDiff(run->trace(), run->reached());
+        startDiff(runs_, run->trace(), run->reached(), document_.settings());
     // Wait for the diff with the baseline, so that it appears together with the new result.
     if (comparesRuns() && trace_->hasInput() && isBusy())
         return;
@@ -287,6 +302,8 @@ void Selection::switchToRun(const Run &run, std::optional<StepIndex> found) {
     const ValueId inBaseline = comparesRuns() ? before().function : ValueId::None;
     auto old = std::exchange(trace_, run.trace());
     runs_.switchTo(*trace_);
+    if (comparesRuns())
+        runs_.shownStep = resultOf(*baseline(), document_.settings());
     const StepIndex oldStep = step_;
     const bool samePipeline = std::exchange(source_, document_.settings().pipeline.source) == source_;
     reached_ = run.reached();

@@ -12,7 +12,7 @@ target_compile_options(example-plugin PRIVATE -O0)
 irscope_test(panes/history.cpp USES window_driver)
 irscope_test(panes/modules.cpp USES window_driver)
 irscope_test(panes/passes.cpp USES window_driver)
-irscope_test(panes/source_and_totals.cpp USES window_driver)
+irscope_test(panes/totals.cpp USES window_driver)
 
 irscope_test(shell/colours.cpp shell/text_spy.cpp USES window_driver)
 irscope_test(shell/documents.cpp USES window_driver)

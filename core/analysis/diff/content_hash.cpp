@@ -1,5 +1,6 @@
 #include "analysis/diff/content_hash.h"
 
+#include "analysis/diff/added_locations.h"
 #include "base/hash.h"
 #include "base/text.h"
 #include "model/trace.h"
@@ -43,19 +44,6 @@ std::string_view nameOf(const Trace &trace, const Version &version) {
             isSpirvName(text) && !text.ends_with("\"\""))
             return text;
     return {};
-}
-
-/// Returns true if the module's debug info only tracks locations, and is not emitted.
-bool onlyTracksLocations(const Trace &trace) {
-    bool hasUnit = false;
-    for (std::uint32_t id = 0; id < trace.templateCount(); ++id)
-        if (const std::string &text = trace[TemplateId{id}].text;
-            text.starts_with("distinct !DICompileUnit(")) {
-            if (text.find("emissionKind: NoDebug") == std::string::npos)
-                return false;
-            hasUnit = true;
-        }
-    return hasUnit;
 }
 
 } // namespace

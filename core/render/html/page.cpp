@@ -1,6 +1,8 @@
 #include "render/html/page.h"
 
 #include "analysis/cfg/contract.h"
+#include "analysis/diff/added_locations.h"
+#include "analysis/diff/hiding.h"
 #include "analysis/diff/structure.h"
 #include "analysis/resources/diff.h"
 #include "analysis/resources/scope.h"
@@ -40,7 +42,7 @@ QString proseOf(const std::string &text) {
 class SectionWriter {
 public:
     SectionWriter(const HtmlReport &report, ReportSection section, const GraphvizLayout &graphviz,
-                  HtmlPictures &pictures)
+                  HtmlPictures &pictures, HideOptions hidden)
         : report_(report), section_(std::move(section)), trace_(*report.trace), graphviz_(graphviz),
           pictures_(pictures) {
         if (section_.againstBaseline)
@@ -48,6 +50,7 @@ public:
         comparison_ = match_ ? match_->compare(section_.function)
                              : compare(trace_, section_.function, section_.base, section_.step);
         highlight_ = section_.highlight(comparison_);
+        comparison_ = withoutHidden(comparison_, hidden);
     }
 
     QString write(std::size_t id, qsizetype maxLength) {
@@ -246,10 +249,12 @@ Result<std::string> pageOf(const HtmlReport &report, const GraphvizLayout &graph
                        std::to_string(section) + " of " + std::to_string(report.sections.size()) +
                        ". Take fewer steps, or pin notes to those that matter and export the tour."};
     };
+    // The user did not ask for such locations, and they would be on every line.
+    const HideOptions hidden{.metadata = onlyTracksLocations(*report.trace)};
     HtmlPictures pictures;
     QString sections;
     for (std::size_t i = 0; i < report.sections.size(); ++i) {
-        sections += SectionWriter(report, report.sections[i], graphviz, pictures)
+        sections += SectionWriter(report, report.sections[i], graphviz, pictures, hidden)
                         .write(i + 1, qsizetype{maxPageBytes} - sections.size());
         if (isCancelled())
             return Failure{"the export was cancelled"};

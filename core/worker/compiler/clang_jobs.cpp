@@ -298,7 +298,7 @@ private:
         const bool wantsObject = format == ExportFormat::Object || format == ExportFormat::Assembly;
         if (wantsObject && isForLto)
             *action = "-emit-llvm-bc";
-        else if (wantsObject && !(isFinishedByNext && format == ExportFormat::Object))
+        else if (wantsObject && (!isFinishedByNext || format != ExportFormat::Object))
             *action = "-emit-obj";
         job.generatesCode = !action->starts_with("-emit-llvm");
         job.outputIsObject = true;

@@ -16,6 +16,7 @@ namespace fs = std::filesystem;
 void tokenizeLines(llvm::StringRef text, llvm::StringSaver &saver, llvm::SmallVectorImpl<const char *> &words,
                    bool) {
     for (const llvm::StringRef line : llvm::split(text.rtrim("\r\n"), '\n'))
+        // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): StringSaver adds a terminator.
         words.push_back(saver.save(line.rtrim('\r')).data());
 }
 

@@ -330,7 +330,10 @@ private slots:
         user.tick(user.pass("map-resources"));
         QVERIFY(user.message().startsWith("Error: step "));
         user.press(QKeySequence::Undo);
-        QTest::keyClick(user.find<QComboBox>("vulkanVersion"), Qt::Key_Home);
+        auto *versions = user.find<QComboBox>("vulkanVersion");
+        QTest::keyClick(versions, Qt::Key_Space);
+        for (const Qt::Key key : {Qt::Key_Home, Qt::Key_Return})
+            QTest::keyClick(versions->view(), key);
         user.find<QAction>("spirvPasses")->trigger();
         user.answer("-O");
         QCOMPARE(user.message(), "");

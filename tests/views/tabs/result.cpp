@@ -1,6 +1,7 @@
 /// The Result tab, through the real window: its columns, the links between their lines, and following a line.
 #include "analysis/runs/run_diff.h"
 #include "driver.h"
+#include "support/cli.h"
 #include "views/shell/document_controller.h"
 #include "views/tabs/result/code_column.h"
 #include "views/tabs/result/line_strip.h"
@@ -9,7 +10,9 @@
 #include <QAccessible>
 #include <QClipboard>
 #include <QComboBox>
+#include <QDir>
 #include <QLabel>
+#include <QLineEdit>
 #include <QScrollBar>
 #include <QTextBlock>
 
@@ -118,6 +121,37 @@ QString loop() {
                                   "        a[i] += factor;\n"
                                   "    }\n"
                                   "}\n");
+}
+
+/// Exports from the window to a new file, and returns its content.
+QByteArray exported(Driver &user, const QString &name) {
+    const QString path = scratch("window-" + name);
+    user.press(Qt::CTRL | Qt::Key_E);
+    user.answer(path);
+    return QTest::qWaitFor([&] { return QFile::exists(path); }, 60'000) ? readFile(path) : "no export";
+}
+
+QByteArray exportedByCli(const QStringList &arguments, const QString &name) {
+    const QString path = scratch("cli-" + name);
+    const Outcome outcome = cli(QStringList{"export", "-o", path} + arguments);
+    return outcome.status == 0 ? readFile(path) : outcome.err;
+}
+
+/// Removes the lines that name the module's file.
+QString withoutFileName(const QByteArray &ir) {
+    return QString(ir).remove(QRegularExpression("(; ModuleID|source_filename) = .*\n"));
+}
+
+/// Checks that `exportAs` gives clang's own IR, assembly and object for a source file.
+void checkExports(const QString &file, const QString &stem,
+                  const std::function<QByteArray(const QString &)> &exportAs) {
+    const auto compiled = [&](const QStringList &flags) {
+        return run(llvmTool("clang"), QStringList{"-O2", "-o-", file} + flags).out;
+    };
+    QCOMPARE(exportAs(stem + ".s"), compiled({"-S"}));
+    QCOMPARE(exportAs(stem + ".o"), compiled({"-c"}));
+    QCOMPARE(withoutFileName(exportAs(stem + ".ll")).split('\n'),
+             withoutFileName(compiled({"-S", "-emit-llvm", "-fno-discard-value-names"})).split('\n'));
 }
 
 } // namespace
@@ -307,6 +341,100 @@ private slots:
         selection.compareResults();
         QVERIFY(selection.comparesRuns() && !selection.comparison()->differs);
         QCOMPARE(selection.runDiff()->functionsThatDiffer(), 0);
+    }
+
+    void theWindowsDefaultsLeaveNoTraceInAnyOutput() {
+        const QByteArray text = "int f(const int *a, int n) {\n"
+                                "    int s = 0;\n"
+                                "#pragma nounroll\n"
+                                "    for (int i = 0; i < n; ++i)\n"
+                                "        s = s / a[i] + 77;\n"
+                                "    return s;\n"
+                                "}\n"
+                                "int g(int a, int b) { return b ? g(b, a % b) : a; }\n";
+        QVERIFY(QDir().mkpath(scratch("edited")));
+        const QString file = writeScratch("sum.c", text);
+        const QString editedFile = writeScratch("edited/sum.c", QByteArray(text).replace("77", "99"));
+        const QByteArray folder = QFileInfo(file).path().toUtf8();
+        ResultUser user(file, "");
+        Selection &selection = user.window->selection;
+        const auto inWindow = [&](const QString &name) { return exported(user, name); };
+        QVERIFY(user.textAfter().contains("!dbg"));
+        checkExports(file, "plain", inWindow);
+        checkExports(file, "plain", [&](const QString &name) { return exportedByCli({file}, name); });
+
+        user.find<QAction>("exportStepsAsHtml")->trigger();
+        user.answer(scratch("sum.html"));
+        const QByteArray page = readFile(scratch("sum.html"));
+        QVERIFY(page.contains("sdiv") && !page.contains(folder));
+        QVERIFY(!page.contains("!dbg"));
+
+        user.press(Qt::Key_Home);
+        user.press(Qt::Key_Down);
+        QCOMPARE(user.currentPass(), "simplifycfg");
+        const QString skipped = QString::number(number(selection.step()));
+        user.press(Qt::CTRL | Qt::Key_D);
+        QVERIFY(selection.trace()[selection.step()].skipped());
+        user.press(Qt::Key_End);
+        QCOMPARE(inWindow("skipped.ll"), exportedByCli({file, "--skip", skipped}, "skipped.ll"));
+        user.press(QKeySequence::Undo);
+
+        user.press(Qt::Key_Home);
+        user.press(Qt::Key_Down);
+        user.press(Qt::Key_F4);
+        auto *editor = user.find<QPlainTextEdit>("editText");
+        QVERIFY(editor->find(QRegularExpression("(?<=, )77(?=,)")));
+        QTest::keyClicks(editor, "99");
+        QTest::keyClick(editor, Qt::Key_Return, Qt::ControlModifier);
+        user.settle();
+        QCOMPARE(user.currentPass(), "edit");
+        user.press(Qt::Key_End);
+        checkExports(editedFile, "edited", inWindow);
+
+        const QString document = scratch("sum.irscope");
+        user.press(Qt::CTRL | Qt::SHIFT | Qt::Key_S);
+        user.answer(document);
+        QVERIFY(readFile(document).contains("sdiv"));
+        QVERIFY(!readFile(document).contains(folder) &&
+                !readFile(document).contains(QDir::currentPath().toUtf8()));
+        checkExports(editedFile, "saved",
+                     [&](const QString &name) { return exportedByCli({document}, name); });
+        const QStringList assembly = linesOf(user.assembly);
+        user.window->open({.file = document.toStdString()});
+        user.settle();
+        QCOMPARE(linesOf(user.assembly), assembly);
+        user.clickSource(5);
+        QVERIFY(opcodes(user.assembly, Emphasis::Current).contains("idivl"));
+        user.ir->setFocus();
+        checkExports(editedFile, "reopened", inWindow);
+
+        user.chooseFunction("g");
+        user.press(Qt::CTRL | Qt::SHIFT | Qt::Key_B);
+        user.tickChange("tailcallelim");
+        user.tickChange("tailcallelim", 1);
+        selection.compareResults();
+        QCOMPARE(selection.runDiff()->functionsThatDiffer(), 1);
+        const std::shared_ptr<const Comparison> comparison = selection.comparison();
+        QVERIFY(comparison->before.language == Language::Llvm &&
+                comparison->after.language == Language::Llvm);
+        QVERIFY(textOf(comparison->before).find("call i32 @g") == std::string::npos);
+        QVERIFY(textOf(comparison->after).find("call i32 @g") != std::string::npos);
+
+        const QString test = "! grep -q dbg {} && grep -q alloca {}";
+        user.find<QAction>("bisect")->trigger();
+        user.enter(user.find<QLineEdit>("testCommand"), test);
+        QCOMPARE(user.currentPass(), "sroa");
+        QCOMPARE(number(selection.step()), cliJson({"bisect", document, "--test", test})["step"].toInt());
+    }
+
+    void anUntickedMachinePassIsComparedByAssembly() {
+        ResultUser user(loop());
+        user.press(Qt::CTRL | Qt::SHIFT | Qt::Key_B);
+        Selection &selection = user.window->selection;
+        QVERIFY(selection.comparesRuns() && selection.comparison()->after.language == Language::Llvm);
+        user.tick(user.pass("block-placement"));
+        QVERIFY(selection.comparison()->before.language == Language::Assembly);
+        QVERIFY(selection.comparison()->after.language == Language::Assembly);
     }
 
     void aDocumentThatNamesTheSourcePaneOpensOnResult() {

@@ -153,10 +153,13 @@ private slots:
         user.window->showView("result");
         user.settle();
         QVERIFY(user.find<QWidget>("source")->property("plainText").toString().contains("a ^ 5"));
-        QVERIFY(std::ranges::any_of(
-            user.find<CodeColumn>("intermediateCode")->code().lines, [](const LinkedLine &linked) {
-                return !linked.locations.empty() && linked.locations.front().line == 3;
-            }));
+        QCOMPARE(user.message(), "");
+        const std::vector<LinkedLine> &lines = user.find<CodeColumn>("intermediateCode")->code().lines;
+        const auto operation = std::ranges::find_if(lines, [](const LinkedLine &linked) {
+            return linked.line.text.find("xor") != std::string::npos;
+        });
+        QVERIFY(operation != lines.end() && !operation->locations.empty());
+        QCOMPARE(operation->locations.front().line, 3U);
     }
 };
 

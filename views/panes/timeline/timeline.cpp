@@ -220,10 +220,13 @@ void Timeline::paintBaseline(QPainter &painter, const Columns &columns, int tall
                            theme.tint(column < columns.shared ? theme.dimText : theme.moved, 0.42F));
                });
     QString label = tr("baseline");
-    if (const Trace &baseline = *selection_.baseline()->trace; selection_.runDiff())
+    if (const RunDiff *diff = selection_.runDiff()) {
+        const StepIndex result =
+            diff->baselineChanges.empty() ? StepIndex::Input : diff->baselineChanges.back();
         label += QStringLiteral("\n%L1").arg(
-            sizeAt(baseline, columns.inBaseline,
-                   selection_.comparesRuns() ? selection_.before().step : baseline.latest()));
+            sizeAt(*selection_.baseline()->trace, columns.inBaseline,
+                   selection_.comparesRuns() ? selection_.before().step : result));
+    }
     painter.setPen(theme.text);
     painter.drawText(QRectF(0, area.top() - 2, area.left() - 7, area.height() + 2),
                      Qt::AlignRight | Qt::AlignVCenter, label);

@@ -233,10 +233,11 @@ void ResultView::showTitles(const ResultParts &parts) {
                          : language == Language::Machine ? tr("Machine IR")
                                                          : tr("SPIR-V");
     const bool isInput = selection_.isWholeRun() ? isShader : selection_.step() == StepIndex::Input;
-    intermediate_.frame->setTitle(isInput ? tr("%1 before the passes").arg(kind)
-                                  : selection_.isWholeRun()
-                                      ? tr("%1, optimised").arg(kind)
-                                      : tr("%1 after %2").arg(kind, stepTitle(trace, selection_.step())));
+    intermediate_.frame->setTitle(
+        isInput                                               ? tr("%1 before the passes").arg(kind)
+        : trace.hasInput() && trace[selection_.step()].failed ? tr("%1 where the run stopped").arg(kind)
+        : selection_.isWholeRun() ? tr("%1, optimised").arg(kind)
+                                  : tr("%1 after %2").arg(kind, stepTitle(trace, selection_.step())));
     const QString name = workbench_.appearance.nameOf(trace.nameAt(selection_.function(), selection_.step()));
     intermediate_.code->setMessage(
         !trace.hasInput()

@@ -10,7 +10,7 @@
 using namespace irscope;
 using namespace irscope::test;
 
-class PanesTest : public QObject {
+class TotalsTest : public QObject {
     Q_OBJECT
 
 private slots:
@@ -50,5 +50,5 @@ private slots:
     }
 };
 
-QTEST_MAIN(PanesTest)
-#include "source_and_totals.moc"
+QTEST_MAIN(TotalsTest)
+#include "totals.moc"
