@@ -15,7 +15,7 @@ std::string refusedReadIn(const Failure &failure) {
 void explainRefusedRead(Failure &failure) {
     if (!refusedReadIn(failure).empty())
         failure = {failure.message + "\nThis document may not read your files. If you trust its author, give "
-                                     "--trust once, or choose File, Trust this document."};
+                                     "--trust once, or choose File > Trust this document."};
 }
 
 } // namespace irscope

@@ -4,7 +4,6 @@
 #include "analysis/runs/run_diff.h"
 #include "client/background.h"
 #include "workspace/baseline.h"
-#include "workspace/last_optimised.h"
 
 namespace irscope {
 
@@ -36,18 +35,16 @@ std::shared_ptr<const Baseline> RunComparison::setBaseline(std::shared_ptr<const
     return std::exchange(baseline_, std::move(baseline));
 }
 
-void RunComparison::startDiff(const std::shared_ptr<const Trace> &trace, StepIndex reached) {
-    if (!baseline_ || compared_ == trace)
+void RunComparison::startDiff(const std::shared_ptr<const Trace> &trace, StepIndex step,
+                              StepIndex inBaseline) {
+    if (compared_ == trace)
         return;
     compared_ = trace;
     result_.reset();
-    // A run that is compared before its end is compared with the baseline's optimised IR.
-    const StepIndex end =
-        reached < trace->latest() ? lastOptimisedStep(*baseline_) : baseline_->trace->latest();
-    auto compare = [baseline = baseline_->trace, end, trace,
-                    reached](QPromise<std::shared_ptr<const RunDiff>> &promise) {
+    auto compare = [baseline = baseline_->trace, inBaseline, trace,
+                    step](QPromise<std::shared_ptr<const RunDiff>> &promise) {
         promise.addResult(std::make_shared<const RunDiff>(
-            compareRuns({*baseline, end}, {*trace, reached}, [&] { return promise.isCanceled(); })));
+            compareRuns({*baseline, inBaseline}, {*trace, step}, [&] { return promise.isCanceled(); })));
     };
     job_->start(inBackground(std::move(compare)), [this](std::shared_ptr<const RunDiff> diff) {
         result_ = std::move(diff);

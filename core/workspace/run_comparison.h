@@ -28,8 +28,9 @@ public:
 
     /// Returns the old baseline, which must be kept until the views have stopped showing it.
     [[nodiscard]] std::shared_ptr<const Baseline> setBaseline(std::shared_ptr<const Baseline> baseline);
-    /// Starts comparing a finished run with the baseline on another thread, unless that has been done.
-    void startDiff(const std::shared_ptr<const Trace> &trace, StepIndex reached);
+    /// Starts comparing a finished run at `step` with the baseline at `inBaseline`, on another thread, unless
+    /// that has been done. There must be a baseline.
+    void startDiff(const std::shared_ptr<const Trace> &trace, StepIndex step, StepIndex inBaseline);
     /// If the diff that was started last is of `trace`, makes it `diff` and returns true.
     bool adoptDiffOf(const Trace &trace);
     /// Drops what refers to the old trace, because `trace` is shown from now on.

@@ -29,9 +29,13 @@ StepIndex resultOf(const Baseline &baseline, const Settings &settings) {
 /// Starts comparing the result of a finished run with the baseline's, if there is a baseline.
 void startDiff(RunComparison &runs, const std::shared_ptr<const Trace> &trace, StepIndex reached,
                const Settings &settings) {
-    const bool comparesIr = runs.baseline() && comparesOptimisedIr(*runs.baseline(), settings);
-    runs.startDiff(trace, comparesIr ? lastOptimisedStep(*trace, settings.pipeline, StepIndex::Input, reached)
-                                     : reached);
+    const Baseline *baseline = runs.baseline();
+    if (!baseline)
+        return;
+    const StepIndex step = comparesOptimisedIr(*baseline, settings)
+                               ? lastOptimisedStep(*trace, settings.pipeline, StepIndex::Input, reached)
+                               : reached;
+    runs.startDiff(trace, step, resultOf(*baseline, settings));
 }
 
 } // namespace

@@ -178,6 +178,7 @@ void MainWindow::makePanes() {
     functions_ = new FunctionList(selection, appearance, *this);
     functionButton_ = named("function", new FunctionButton(selection, appearance, *functions_));
     passes_ = new PassPane(document, selection, steps_, appearance, functionButton_, onStep);
+    connect(passes_, &PassPane::comparisonRequested, this, [this] { baselines().compareResults(); });
     inspector_ = new Inspector(document, selection, appearance, onStep);
     panes_ = new Panes(*this, *passes_, *inspector_);
 }

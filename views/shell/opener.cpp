@@ -69,8 +69,8 @@ void Opener::openExample(const Example &example) {
              [this, example] { emit exampleOpened(example); });
 }
 
-void Opener::openInEditor(Input input) {
-    openText(std::move(input), {}, [this] {
+void Opener::openInEditor(Input input, RunOptions options) {
+    openText(std::move(input), std::move(options), [this] {
         workbench_.showView("result");
         emit workbench_.source().code().focusRequested();
     });
@@ -78,8 +78,12 @@ void Opener::openInEditor(Input input) {
 
 void Opener::openNew(const InputLanguage &language) {
     const Result<Input> example = readInput(QStringLiteral(":/examples/new.") + language.suffix);
+    RunOptions options;
+    if (language.format == Input::Format::OpenCl)
+        options.settings.target = {Target::openCl};
     if (example)
-        openInEditor(inputFromText("untitled", QString::fromStdString(example->bytes), language));
+        openInEditor(inputFromText("untitled", QString::fromStdString(example->bytes), language),
+                     std::move(options));
     else
         emit failed(QString::fromStdString(example.failure().message));
 }

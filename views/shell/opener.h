@@ -55,7 +55,7 @@ signals:
 
 private:
     /// Opens text that has no file, and gives the focus to its editor.
-    void openInEditor(Input input);
+    void openInEditor(Input input, RunOptions options = {});
     /// Returns true if the text, pasted over all of a new input, is opened instead as another language.
     bool openIfOtherLanguage(const QString &text);
     void askForLanguage(const QString &text);

@@ -14,11 +14,11 @@ namespace {
 /// Returns the keys that widgets handle directly, without a QAction.
 std::vector<WindowCommand> ownKeys() {
     const auto tr = [](const char *text) { return QObject::tr(text); };
-    return {{tr("Text"), tr("Select the next or previous instruction"), "Ctrl+Down, Ctrl+Up"},
-            {tr("Text"), tr("Select its next or previous operand"), "Ctrl+Right, Ctrl+Left"},
-            {tr("Text"), tr("Go to the operand's definition, or the callee"), "Enter"},
-            {tr("Text"), tr("Select nothing"), "Esc"},
-            {tr("Text"), tr("Pick all the text; copy it"), "Ctrl+A, Ctrl+C"},
+    return {{tr("Diff"), tr("Select the next or previous instruction"), "Ctrl+Down, Ctrl+Up"},
+            {tr("Diff"), tr("Select its next or previous operand"), "Ctrl+Right, Ctrl+Left"},
+            {tr("Diff"), tr("Go to the operand's definition, or the callee"), "Enter"},
+            {tr("Diff"), tr("Select nothing"), "Esc"},
+            {tr("Diff"), tr("Pick all the text; copy it"), "Ctrl+A, Ctrl+C"},
             {tr("Control flow"), tr("Select the next or previous block"), "Ctrl+Down, Ctrl+Up"},
             {tr("Control flow"), tr("Select an instruction in it"), "Ctrl+Right, Ctrl+Left"},
             {tr("Control flow"), tr("Fold or unfold its loop"), "Enter"},
@@ -31,10 +31,10 @@ std::vector<WindowCommand> ownKeys() {
             {tr("Any picture"), tr("Fit; actual size"), "0, 1"},
             {tr("Any picture"), tr("Pan"), "Left, Right, PgUp, PgDown"},
             {tr("Any picture"), tr("The menu of what is selected"), "Menu"},
-            {tr("Pipeline"), tr("Move the cursor in the list, and stay at this step"), "Ctrl+Down, Ctrl+Up"},
-            {tr("Pipeline"), tr("Tick or untick the pass"), "Space"},
-            {tr("Pipeline"), tr("Go to its step, or to its next change"), "Enter"},
-            {tr("Source"), tr("Select the next or previous line with code"), "Down, Up"},
+            {tr("Passes"), tr("Move the cursor in the list, and stay at this step"), "Ctrl+Down, Ctrl+Up"},
+            {tr("Passes"), tr("Tick or untick the pass"), "Space"},
+            {tr("Passes"), tr("Go to its step, or to its next change"), "Enter"},
+            {tr("Result"), tr("Select the next or previous line of code"), "Ctrl+Down, Ctrl+Up"},
             {tr("View"), tr("Leave presentation mode"), "Esc"}};
 }
 

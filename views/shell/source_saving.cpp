@@ -48,6 +48,7 @@ Task<bool> saveSource(Workbench &workbench) {
         if (!document.hasConflict())
             document.reload();
         workbench.showView("result");
+        emit workbench.source().code().focusRequested();
         workbench.showStatus(
             QObject::tr("Not saved: %1 has changed on disk. To overwrite it, choose Keep my text.")
                 .arg(QFileInfo(path).fileName()));

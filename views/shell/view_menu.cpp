@@ -19,7 +19,7 @@ void addTabs(QMenu &menu, QTabWidget &tabs, const QList<QDockWidget *> &panes) {
                            tabs.setCurrentIndex(i);
                            tabs.currentWidget()->setFocus();
                        });
-    QAction *swap = menu.addAction(QObject::tr("Swap text and graph"), Qt::Key_Space, &tabs, [&tabs] {
+    QAction *swap = menu.addAction(QObject::tr("Swap Diff and Control flow"), Qt::Key_Space, &tabs, [&tabs] {
         const bool showsGraph = tabs.currentIndex() > int(ViewKind::Text);
         tabs.setCurrentIndex(int(showsGraph ? ViewKind::Text : ViewKind::ControlFlow));
     });

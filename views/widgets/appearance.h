@@ -1,4 +1,5 @@
-/// Holds the theme, the font size, the presentation mode and the readable form of code, which every view follows.
+/// Holds the theme, the font size, the presentation mode and the readable form of code, which every view
+/// follows.
 #pragma once
 
 #include "analysis/diff/readable.h"
@@ -47,7 +48,8 @@ signals:
     void changed();
 
 private:
-    [[nodiscard]] QAction *makeSwitch(const char *name, const QString &text, const QString &tip, bool initially);
+    [[nodiscard]] QAction *makeSwitch(const char *name, const QString &text, const QString &tip,
+                                      bool initially);
 
     QAction *exactText_;
     QAction *shortNames_;

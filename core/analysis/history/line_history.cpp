@@ -9,13 +9,14 @@ namespace {
 using Located = SourceMap::LocatedInstruction;
 
 const Block *blockWithId(const Trace &trace, const Version &version, ValueId id) {
-    const auto found = std::ranges::find(version.blocks, id, [&](BlockIndex index) { return trace[index].id; });
+    const auto found =
+        std::ranges::find(version.blocks, id, [&](BlockIndex index) { return trace[index].id; });
     return found == version.blocks.end() ? nullptr : &trace[*found];
 }
 
 /// Counts how the line's instructions differ between two versions in one language.
-void countChanges(const Trace &trace, const Version &old, const std::vector<Located> &before, const Version &fresh,
-                  const std::vector<Located> &after, LineHistory::Event &event) {
+void countChanges(const Trace &trace, const Version &old, const std::vector<Located> &before,
+                  const Version &fresh, const std::vector<Located> &after, LineHistory::Event &event) {
     std::unordered_map<ValueId, const Located *> unmatched;
     for (const Located &was : before)
         unmatched.emplace(was.instruction, &was);
@@ -33,7 +34,8 @@ void countChanges(const Trace &trace, const Version &old, const std::vector<Loca
             continue;
         }
         const Located &was = *match.mapped();
-        if (was.block != is.block && blockWithId(trace, old, is.block) && blockWithId(trace, fresh, was.block)) {
+        if (was.block != is.block && blockWithId(trace, old, is.block) &&
+            blockWithId(trace, fresh, was.block)) {
             if (event.moved == 0)
                 event.movedTo = blockWithId(trace, fresh, is.block)->name;
             count(event.moved, is);
@@ -74,8 +76,9 @@ LineHistory historyOfLine(const Trace &trace, SourceMap &map, SourceLine line, V
         for (const BlockIndex block : version ? std::span(version->blocks) : std::span<const BlockIndex>()) {
             const auto [known, isNew] = inBlocks.try_emplace(block);
             if (isNew)
-                std::ranges::copy_if(map.locate(*version, block), std::back_inserter(known->second),
-                                     [&](const Located &located) { return includes(located.locations, line); });
+                std::ranges::copy_if(
+                    map.locate(*version, block), std::back_inserter(known->second),
+                    [&](const Located &located) { return includes(located.locations, line); });
             std::ranges::copy(known->second, std::back_inserter(after));
         }
         LineHistory::Event event{.step = step, .instructions = static_cast<int>(after.size())};
@@ -88,8 +91,10 @@ LineHistory historyOfLine(const Trace &trace, SourceMap &map, SourceLine line, V
         if (!event.translates && !event.deletesFunction)
             countChanges(trace, old ? *old : *version, before, *version, after, event);
         else if (!after.empty())
-            std::tie(event.instruction, event.block) = std::pair(after.front().instruction, after.front().block);
-        if (event.instruction != ValueId::None || ((event.translates || event.deletesFunction) && !before.empty()))
+            std::tie(event.instruction, event.block) =
+                std::pair(after.front().instruction, after.front().block);
+        if (event.instruction != ValueId::None ||
+            ((event.translates || event.deletesFunction) && !before.empty()))
             history.events.push_back(event);
         old = version;
         before = std::move(after);

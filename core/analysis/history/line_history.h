@@ -17,9 +17,10 @@ struct LineHistory {
         int added = 0;
         int removed = 0;
         int changed = 0;
-        int moved = 0;  ///< From one block to another. Splitting or merging blocks moves nothing.
+        int moved = 0;    ///< From one block to another. Splitting or merging blocks moves nothing.
         TextId movedTo{}; ///< The name of the block that the first of them went to.
-        /// An instruction that the step touched, and its block. If it was removed, both are from before the step.
+        /// An instruction that the step touched, and its block. If it was removed, both are from before the
+        /// step.
         ValueId instruction{};
         ValueId block{};
     };
@@ -28,7 +29,8 @@ struct LineHistory {
     std::vector<Event> events; ///< Oldest first. The first gave the function the line, and may be the input.
 };
 
-[[nodiscard]] LineHistory historyOfLine(const Trace &trace, SourceMap &map, SourceLine line, ValueId function);
+[[nodiscard]] LineHistory historyOfLine(const Trace &trace, SourceMap &map, SourceLine line,
+                                        ValueId function);
 
 /// Returns the line's history in each function that starts or ends with code from it: its own, and those that
 /// it was inlined into.

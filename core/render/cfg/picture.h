@@ -21,7 +21,7 @@ struct CfgPaintOptions {
     double zoom = 1;
     int selected = -1;
     ValueId highlighted{};
-    std::span<const int> dominators; ///< Each block's immediate dominator; empty to draw none.
+    std::span<const int> dominators;           ///< Each block's immediate dominator; empty to draw none.
     std::span<const Geometry::Region> regions; ///< The loops to shade (loop_regions.h).
     /// During an animation: the current rectangle of each block, and the progress from 0 to 1.
     std::span<const Rect> animatedRects;

@@ -66,7 +66,8 @@ void TwinLocations::match(const Words &module, const Words &twin) {
     byWord_.clear();
     const LocatedModule own = read(module);
     LocatedModule located = read(twin);
-    for (std::size_t function = 0; function < std::min(own.functions.size(), located.functions.size()); ++function) {
+    for (std::size_t function = 0; function < std::min(own.functions.size(), located.functions.size());
+         ++function) {
         const std::vector<LocatedOpcode> &code = own.functions[function];
         const std::vector<LocatedOpcode> &twins = located.functions[function];
         if (!std::ranges::equal(code, twins, {}, &LocatedOpcode::opcode, &LocatedOpcode::opcode))
@@ -84,7 +85,8 @@ AnnotationId TwinLocations::at(std::size_t word) const {
 
 // The nodes have the form of LLVM's, which is how a trace holds locations.
 AnnotationId TwinLocations::locationOf(const std::string &file, std::uint32_t line) {
-    const AnnotationId scope = nodeOf("!DISubprogram(file: ", nodeOf("!DIFile(filename: \"" + escaped(file) + '"'));
+    const AnnotationId scope =
+        nodeOf("!DISubprogram(file: ", nodeOf("!DIFile(filename: \"" + escaped(file) + '"'));
     return nodeOf("!DILocation(line: " + std::to_string(line) + ", scope: ", scope);
 }
 

@@ -15,7 +15,8 @@ class TwinLocations {
 public:
     explicit TwinLocations(Tables &tables) : tables_(tables) {}
 
-    /// Pairs the instructions of the two modules. A function whose opcodes differ from its twin's gets no locations.
+    /// Pairs the instructions of the two modules. A function whose opcodes differ from its twin's gets no
+    /// locations.
     void match(const Words &module, const Words &twin);
     /// Returns the location of the instruction that starts at this word of the module; None if it has none.
     [[nodiscard]] AnnotationId at(std::size_t word) const;

@@ -24,7 +24,8 @@ bool StepRunner::begin(const PassNode &node, RunReason runReason) {
     return runReason != RunReason::SkippedByUser;
 }
 
-Words StepRunner::optimise(const Words &input, const ValidationRules &rules, Recorder *recorder, const Words &twin) {
+Words StepRunner::optimise(const Words &input, const ValidationRules &rules, Recorder *recorder,
+                           const Words &twin) {
     const Pipeline &pipeline = request_.settings.pipeline;
     std::vector<SpirvFlag> flags;
     std::ranges::transform(pipeline.spirvOptions, std::back_inserter(flags), flagFrom);
@@ -57,7 +58,8 @@ Words StepRunner::optimise(const Words &input, const ValidationRules &rules, Rec
             words = std::move(*result.words);
             if (recorder)
                 recorder->record(words, node.name == "compact-ids" ? Numbering::Renewed : Numbering::Kept,
-                                 twin.empty() ? twin : spirv::optimise(twin, flags, rules).words.value_or(Words()));
+                                 twin.empty() ? twin
+                                              : spirv::optimise(twin, flags, rules).words.value_or(Words()));
             if (const auto message =
                     validatesSteps(pipeline) && !isExportedAsShown() ? validate(words, rules) : std::nullopt)
                 channel_.finish(

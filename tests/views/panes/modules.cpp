@@ -81,6 +81,14 @@ private slots:
         QVERIFY(user.find<QTreeView>("modules")->isVisible());
     }
 
+    void theArrowKeysGoThroughTheModules() {
+        Driver user(optionsFor(project()));
+        user.find<QLineEdit>("moduleFilter")->setFocus();
+        for (const Qt::Key key : {Qt::Key_Down, Qt::Key_Down, Qt::Key_Return})
+            user.press(key);
+        QCOMPARE(user.window->document.input().name, "sum.c");
+    }
+
     void aSearchOpensTheFunction() {
         Driver user(optionsFor(project()));
         auto *field = user.find<QLineEdit>("moduleFunction");

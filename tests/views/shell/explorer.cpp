@@ -305,6 +305,16 @@ private slots:
         QVERIFY(user.window->windowTitle().startsWith("dropped größe.ll"));
     }
 
+    void theStartPageListsRecentFiles() {
+        Opener::remember(writeScratch("earlier.ll", returning(7)));
+        Driver user;
+        for (QPushButton *button : user.window->findChildren<QPushButton *>())
+            if (button->text() == "earlier.ll")
+                QTest::mouseClick(button, Qt::LeftButton);
+        user.settle();
+        QVERIFY(user.window->windowTitle().startsWith("earlier.ll"));
+    }
+
     void everyExampleOpensFromTheWelcomePage() {
         for (const Opener::Example &example : Opener::examples()) {
             Driver user;

@@ -149,7 +149,8 @@ private slots:
         GraphUser user(optionsFor(diamonds(400), "instsimplify"));
         QCOMPARE(user.pane->picture()->cfg.blocks.size(), 802);
         QVERIFY(user.pane->rect().contains(user.titleOf("side200"))); // The change.
-        QVERIFY(!user.pane->minimap().isEmpty() && !user.pane->minimap().intersects(user.pane->pictureArea()));
+        QVERIFY(!user.pane->minimap().isEmpty() &&
+                !user.pane->minimap().intersects(user.pane->pictureArea()));
         QTest::mouseClick(user.pane, Qt::LeftButton, {},
                           (user.pane->minimap().topLeft() + QPointF(12, 0.6)).toPoint() + QPoint(0, 1));
         QVERIFY(user.pane->visible().top() < user.pane->picture()->geometry.size.height / 20);
@@ -227,6 +228,9 @@ private slots:
         for (const BlockOrderPicture::Column::Entry &entry : order.after().entries)
             names << entry.name;
         QVERIFY(names.indexOf("unlock") < names.indexOf("retry"));
+        const QAccessibleInterface *list = QAccessible::queryAccessibleInterface(user.find<BlockOrderPane>());
+        QCOMPARE(list->childCount(), names.size());
+        QVERIFY(list->child(int(names.indexOf("retry")))->text(QAccessible::Name).startsWith("retry"));
         QCOMPARE(std::ranges::count(order.after().entries, true, &BlockOrderPicture::Column::Entry::moved),
                  1);
         QCOMPARE((QList{order.before().order.splitLoops, order.after().order.splitLoops}), (QList{0, 1}));

@@ -3,6 +3,7 @@
 #include "views/tabs/memory/memory_pane.h"
 #include "views/tabs/memory/memory_view.h"
 
+#include <QAccessible>
 #include <QLabel>
 #include <QLineEdit>
 
@@ -83,6 +84,14 @@ private slots:
         QVERIFY2(tip.startsWith("blur_x: 4,096 B") && tip.contains("shared with <b>blur_y") &&
                      tip.endsWith("Block across"),
                  qPrintable(tip));
+    }
+
+    void screenReadersGetTheRows() {
+        const Window window(lowered());
+        const QAccessibleInterface *list = QAccessible::queryAccessibleInterface(&window.pane);
+        QCOMPARE(list->childCount(), window.titles().size());
+        QVERIFY(list->child(1)->text(QAccessible::Name).startsWith("image"));
+        QVERIFY(list->child(1)->text(QAccessible::Description).contains("Heap: over the stack limit"));
     }
 
     void theSelectionIsSharedBothWays() {

@@ -1,10 +1,12 @@
 /// The Resources tab in the real window, driven by mouse events.
+#include "render/resources/direction.h"
 #include "render/routes.h"
 #include "support/programs.h"
 #include "views/shell/main_window.h"
 #include "views/tabs/resources/resource_view.h"
 #include "views/widgets/canvas.h"
 
+#include <QAccessible>
 #include <QFileDialog>
 #include <QListWidget>
 #include <QMenu>
@@ -108,6 +110,21 @@ private slots:
         window.goToPass("direct-resource-access");
         QVERIFY(window.canvas.minimap().isEmpty());
         QVERIFY(window.canvas.zoom() > 0.7);
+    }
+
+    void theGraphRunsAlongTheLongerSideOfItsRoom() {
+        const Graph chain{.nodes = {{100, 100}, {100, 100}, {100, 100}}, .edges = {{0, 1}, {1, 2}}};
+        QVERIFY(fitsBetterSideways(chain, {400, 120}));
+        QVERIFY(!fitsBetterSideways(chain, {120, 400}));
+    }
+
+    void screenReadersGetTheNodes() {
+        const Window window("resources/examples/shared-buffer.cl", rewrite);
+        const QAccessibleInterface *list = QAccessible::queryAccessibleInterface(&window.canvas);
+        QCOMPARE(list->childCount(), std::ssize(window.view.picture()->graph.nodes));
+        const QAccessibleInterface *kernel = list->child(window.node("filter"));
+        QVERIFY(kernel && kernel->text(QAccessible::Name).contains("filter"));
+        QVERIFY(!kernel->text(QAccessible::Description).isEmpty());
     }
 
     void clicksOnAnEdgeWalkThroughItsInstructions() {

@@ -226,6 +226,12 @@ private slots:
         QTest::keyClick(user.find<QComboBox>("sourceFiles"), Qt::Key_M);
         user.settle();
         QVERIFY(!user.editor->isReadOnly() && user.editor->toPlainText().contains("a / b"));
+
+        user.clickCode(user.ir, "= mul");
+        user.clickLink("lper.h");
+        user.ir->setFocus();
+        user.press(Qt::CTRL | Qt::Key_U);
+        QVERIFY(user.editor->hasFocus() && user.editor->toPlainText().contains("a / b"));
     }
 
     void aLineIsFollowedThroughThePasses() {
@@ -425,6 +431,21 @@ private slots:
         user.enter(user.find<QLineEdit>("testCommand"), test);
         QCOMPARE(user.currentPass(), "sroa");
         QCOMPARE(number(selection.step()), cliJson({"bisect", document, "--test", test})["step"].toInt());
+    }
+
+    void comparingWithTheBaselineGoesToDiff() {
+        ResultUser user(loop());
+        user.press(Qt::CTRL | Qt::SHIFT | Qt::Key_B);
+        QCOMPARE(user.window->viewName(), "result");
+        user.press(Qt::CTRL | Qt::Key_J);
+        QCOMPARE(user.window->viewName(), "text");
+    }
+
+    void aNewKernelShowsItsSpirv() {
+        ResultUser user(loop());
+        user.find<QAction>("newOpenCl")->trigger();
+        user.settle();
+        QVERIFY(user.assembly->isVisible() && linesOf(user.assembly).join(' ').contains("OpFMul"));
     }
 
     void anUntickedMachinePassIsComparedByAssembly() {

@@ -77,13 +77,16 @@ QString withLongFunction() {
     QByteArray text = "define i32 @long(i32 %v0) {\n  %dead = xor i32 %v0, 1\n";
     for (int i = 0; i < 200; ++i)
         text += QStringLiteral("  %v%2 = mul i32 %v%1, 3\n").arg(i).arg(i + 1).toUtf8();
-    return writeScratch("long.ll", text + "  %a = ashr i32 %v200, 1\n  %b = ashr i32 %a, 1\n  ret i32 %b\n}\n");
+    return writeScratch("long.ll",
+                        text + "  %a = ashr i32 %v200, 1\n  %b = ashr i32 %a, 1\n  ret i32 %b\n}\n");
 }
 
 /// The mangled names that the widget draws, that its lists hold, or that open one of its tooltips.
 QStringList mangledIn(QWidget &widget) {
     static const QRegularExpression mangled(R"(_Z[A-Z0-9]|_R[NI]|\$(LT|u\d)|\bh[0-9a-f]{16})");
-    const auto firstLine = [](const QString &tip) { return QTextDocumentFragment::fromHtml(tip).toPlainText().section('\n', 0, 0); };
+    const auto firstLine = [](const QString &tip) {
+        return QTextDocumentFragment::fromHtml(tip).toPlainText().section('\n', 0, 0);
+    };
     QStringList texts{widget.windowTitle()};
     for (const DrawnText &drawn : textsOf(widget))
         texts << drawn.text;
@@ -91,7 +94,8 @@ QStringList mangledIn(QWidget &widget) {
         texts << firstLine(child->toolTip());
         const auto *list = qobject_cast<const QAbstractItemView *>(child);
         for (int row = 0; list && list->isVisible() && row < list->model()->rowCount(); ++row)
-            texts << list->model()->index(row, 0).data().toString() << firstLine(list->model()->index(row, 0).data(Qt::ToolTipRole).toString());
+            texts << list->model()->index(row, 0).data().toString()
+                  << firstLine(list->model()->index(row, 0).data(Qt::ToolTipRole).toString());
     }
     return texts.filter(mangled);
 }
@@ -283,7 +287,9 @@ private slots:
             remarksOn(TextLayout(comparison, {}, remarks, function)).back().endsWith("and 97 more remarks"));
 
         const QString words = QString("because ").repeated(20).trimmed();
-        const TextLayout narrow(comparison, {.columns = {40, 20}}, std::vector<Remark>{{.message = words.toStdString(), .functionId = function}});
+        const TextLayout narrow(
+            comparison, {.columns = {40, 20}},
+            std::vector<Remark>{{.message = words.toStdString(), .functionId = function}});
         QStringList rows;
         for (int row = 0; row < std::ssize(narrow.rows()); ++row)
             if (const RemarkRow *remark = narrow.remarkAt(row))
@@ -301,7 +307,8 @@ private slots:
         const TextPane &pane = *user.find<TextPane>();
         QVERIFY(user.textAfter().contains("#dbg_value") && user.textAfter().contains("!tbaa"));
         QVERIFY(!shownAfter(pane).contains(QRegularExpression("[#!]|noundef")));
-        for (const auto &[letter, word] : {std::pair(Qt::Key_D, "#dbg_value"), {Qt::Key_M, "!tbaa"}, {Qt::Key_A, "noundef"}}) {
+        for (const auto &[letter, word] :
+             {std::pair(Qt::Key_D, "#dbg_value"), {Qt::Key_M, "!tbaa"}, {Qt::Key_A, "noundef"}}) {
             toggleShown(user, letter);
             QVERIFY(shownAfter(pane).contains(word));
             toggleShown(user, letter);
@@ -319,9 +326,12 @@ private slots:
     }
 
     void oneKeyShowsTheExactTextAndHoverExplains() {
-        Driver user(optionsFor(writeScratch("mangled.ll", "define i32 @_ZN2ns5outerEi(i32 noundef %x) {\n  %y = add nsw i32 %x, 1\n"
-                                                          "  %z = call i32 @_ZN2ns5innerEi(i32 %y)\n  ret i32 %z\n}\n"
-                                                          "define i32 @_ZN2ns5innerEi(i32 %x) {\n  ret i32 %x\n}\n"), ""));
+        Driver user(
+            optionsFor(writeScratch("mangled.ll",
+                                    "define i32 @_ZN2ns5outerEi(i32 noundef %x) {\n  %y = add nsw i32 %x, 1\n"
+                                    "  %z = call i32 @_ZN2ns5innerEi(i32 %y)\n  ret i32 %z\n}\n"
+                                    "define i32 @_ZN2ns5innerEi(i32 %x) {\n  ret i32 %x\n}\n"),
+                       ""));
         auto *pane = user.find<TextPane>();
         QVERIFY(shownAfter(*pane).startsWith("define i32 @ns::outer(i32 %x) {"));
         QVERIFY(tipAt(*pane, pointOf(*pane, "inner")).contains(">ns::inner(int)\n@_ZN2ns5innerEi<"));
@@ -364,10 +374,12 @@ private slots:
         };
         const ValueId function = selection.function();
         look();
-        // The last step of each of these passes that changed the function, with the history of its first instruction.
+        // The last step of each of these passes that changed the function, with the history of its first
+        // instruction.
         std::map<std::string, StepIndex> steps{{"input", {}}};
         for (const Trace::Change &change : trace.history(function))
-            if (const std::string &pass = trace[trace[change.step].start.pass]; pass == "inline" || pass == "greedy" || pass.ends_with("asm-printer"))
+            if (const std::string &pass = trace[trace[change.step].start.pass];
+                pass == "inline" || pass == "greedy" || pass.ends_with("asm-printer"))
                 steps[pass] = change.step;
         QCOMPARE(steps.size(), 4);
         for (const auto &[pass, step] : steps) {

@@ -2,11 +2,13 @@
 
 #include "views/shell/document_controller.h"
 #include "views/shell/workbench.h"
+#include "views/widgets/arrow_keys.h"
 #include "views/widgets/widgets.h"
 #include "workspace/projects/module_search.h"
 
 #include <QBoxLayout>
 #include <QDockWidget>
+#include <QKeyEvent>
 #include <QLabel>
 #include <QLineEdit>
 #include <QPushButton>
@@ -81,11 +83,9 @@ ModulesPane::ModulesPane(Workbench &workbench)
         addKey(tree_, key, [this, openRow] { openRow(tree_->currentIndex()); });
     for (QLineEdit *field : {filterField_, functionField_}) {
         field->setClearButtonEnabled(true);
-        addKey(field, Qt::Key_Down, [this] {
-            tree_->setFocus();
-            tree_->setCurrentIndex(filter_.index(0, 0));
-        });
+        keepArrowKeys(*field);
     }
+    keepArrowKeys(*tree_);
     connect(filterField_, &QLineEdit::textChanged, this, [this](const QString &text) {
         filter_.setFilterFixedString(text.trimmed());
         tree_->expandAll();
@@ -96,6 +96,13 @@ ModulesPane::ModulesPane(Workbench &workbench)
     connect(functionField_, &QLineEdit::textChanged, this, &ModulesPane::stopSearch);
     connect(stop_, &QPushButton::clicked, this, &ModulesPane::stopSearch);
     addKey(functionField_, Qt::Key_Escape, [this] { stopSearch(); });
+}
+
+void ModulesPane::keyPressEvent(QKeyEvent *event) {
+    if (event->key() != Qt::Key_Down || tree_->hasFocus())
+        return QWidget::keyPressEvent(event);
+    tree_->setFocus();
+    tree_->setCurrentIndex(filter_.index(0, 0));
 }
 
 bool ModulesPane::refresh() {

@@ -25,6 +25,9 @@ public:
     bool refresh();
     [[nodiscard]] bool isBusy() const { return search_.isRunning(); }
 
+protected:
+    void keyPressEvent(QKeyEvent *event) override;
+
 private:
     /// Keeps the rows that have the filter's text and, after a search, define the function.
     struct Filter : QSortFilterProxyModel {

@@ -283,7 +283,8 @@ QVariant ChangeModel::data(const QModelIndex &index, int role) const {
         return node && !node->required ? QVariant(node->enabled ? Qt::Checked : Qt::Unchecked) : QVariant();
     case Qt::DecorationRole:
         return (node ? node->required
-                     : row.kind == Kind::Step && selection_.trace()[row.step].start.runReason == RunReason::LoopSetUp)
+                     : row.kind == Kind::Step &&
+                           selection_.trace()[row.step].start.runReason == RunReason::LoopSetUp)
                    ? icon("lock")
                    : QVariant();
     case Qt::FontRole: {

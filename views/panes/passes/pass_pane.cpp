@@ -107,7 +107,7 @@ void PassPane::layOut(QWidget *chooser) {
                 makeDivider(),
                 {lists_, 1},
                 makeDivider(),
-                new ResultRows(selection_),
+                new ResultRows(selection_, [this] { emit comparisonRequested(); }),
                 makeDivider(),
                 withMargins(vbox({whyReadOnly_, text_, bar_}), {4, 4, 4, 3})},
                0, {});

@@ -38,6 +38,10 @@ public:
     /// Puts the cursor in the filter.
     void startFiltering();
 
+signals:
+    /// Emitted when the user asks for the comparison with the baseline.
+    void comparisonRequested();
+
 private:
     void layOut(QWidget *chooser);
     void connectLists(const QList<QAction *> &stepActions);

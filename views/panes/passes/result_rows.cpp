@@ -6,7 +6,7 @@
 
 namespace irscope {
 
-ResultRows::ResultRows(Selection &selection) : selection_(selection) {
+ResultRows::ResultRows(Selection &selection, std::function<void()> compareResults) : selection_(selection) {
     setNames(*this, "resultRows", tr("Results"));
     setItemDelegate(new PassRowDelegate(this));
     setFrameShape(NoFrame);
@@ -22,12 +22,13 @@ ResultRows::ResultRows(Selection &selection) : selection_(selection) {
     bold.setBold(true);
     for (const int row : {0, 1})
         item(row)->setFont(bold);
-    connect(this, &QListWidget::pressed, this, [this](const QModelIndex &row) {
-        if (row.row() == 0)
-            selection_.showWholeRun();
-        else
-            selection_.compareResults();
-    });
+    connect(this, &QListWidget::pressed, this,
+            [this, compareResults = std::move(compareResults)](const QModelIndex &row) {
+                if (row.row() == 0)
+                    selection_.showWholeRun();
+                else
+                    compareResults();
+            });
     for (const auto signal :
          {&Selection::locationChanged, &Selection::traceGrew, &Selection::baselineChanged})
         connect(&selection, signal, this, &ResultRows::refresh);

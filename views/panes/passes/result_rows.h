@@ -5,11 +5,14 @@
 
 #include <QListWidget>
 
+#include <functional>
+
 namespace irscope {
 
 class ResultRows : public QListWidget {
 public:
-    explicit ResultRows(Selection &selection);
+    /// A click on the second row calls `compareResults`.
+    ResultRows(Selection &selection, std::function<void()> compareResults);
 
     [[nodiscard]] QSize sizeHint() const override;
     [[nodiscard]] QSize minimumSizeHint() const override { return sizeHint(); }

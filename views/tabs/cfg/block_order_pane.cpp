@@ -39,8 +39,8 @@ BlockOrderPane::BlockOrderPane(Selection &selection, const Appearance &appearanc
     accessibleItems_.item = [this](int row) {
         const Entry &entry = picture_.after().entries[row];
         const double scale = appearance_.magnification();
-        const double top =
-            BlockOrderPicture::headingHeight + row * BlockOrderPicture::rowHeight - verticalScrollBar()->value();
+        const double top = BlockOrderPicture::headingHeight + row * BlockOrderPicture::rowHeight -
+                           verticalScrollBar()->value();
         const QRectF box(0, top * scale, viewport()->width(), BlockOrderPicture::rowHeight * scale);
         return AccessibleItems::Item{entry.moved ? tr("%1, moved").arg(entry.name) : entry.name, box.toRect(),
                                      picture_.after().describe(entry)};
@@ -50,7 +50,9 @@ BlockOrderPane::BlockOrderPane(Selection &selection, const Appearance &appearanc
         const auto found = std::ranges::find(entries, selection_.block(), &Entry::id);
         return found == entries.end() ? -1 : int(found - entries.begin());
     };
-    accessibleItems_.select = [this](int row) { selection_.focus(picture_.after().entries[row].id, ValueId::None); };
+    accessibleItems_.select = [this](int row) {
+        selection_.focus(picture_.after().entries[row].id, ValueId::None);
+    };
 }
 
 QSizeF BlockOrderPane::viewSize() const {

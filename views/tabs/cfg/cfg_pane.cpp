@@ -100,9 +100,9 @@ AccessibleItems::Item CfgPane::accessibleBlock(int index) const {
     const QString title = rows.takeFirst();
     for (const CfgEdge &edge : cfg.edges)
         if (edge.from == index)
-            rows << (edge.changeKind == ChangeKind::Same ? tr("Edge to %1")
+            rows << (edge.changeKind == ChangeKind::Same    ? tr("Edge to %1")
                      : edge.changeKind == ChangeKind::Added ? tr("Added edge to %1")
-                                                          : tr("Removed edge to %1"))
+                                                            : tr("Removed edge to %1"))
                         .arg(displayName(cfg.blocks[edge.to].name));
     return {title, rectOnScreen(toQt(picture_->geometry.nodes[index])), rows.join('\n')};
 }
@@ -229,7 +229,8 @@ void CfgPane::showPicture(std::shared_ptr<const Picture> next) {
         [this](QPainter &painter, const QRectF &visible, double zoom) { paint(painter, visible, zoom); });
     setDominatorsShown(showsDominators_);
     const bool isUsersView = anchor >= 0 && (anchor == selected || wasPannedOrZoomed());
-    const QPointF held = anchor < 0 ? QPointF() : QPointF(onScreen[anchor].center().x(), onScreen[anchor].top());
+    const QPointF held =
+        anchor < 0 ? QPointF() : QPointF(onScreen[anchor].center().x(), onScreen[anchor].top());
     const double oldZoom = zoom();
     if (isUsersView) {
         place(pinOf(geometry.nodes[anchor]), held);
@@ -260,8 +261,12 @@ void CfgPane::showPicture(std::shared_ptr<const Picture> next) {
 }
 
 void CfgPane::paint(QPainter &painter, const QRectF &visible, double zoom) const {
-    CfgPaintOptions options{visible, zoom, picture_->cfg.find(selection_.block()), selection_.value(),
-                            dominators_, picture_->shadedRegions};
+    CfgPaintOptions options{visible,
+                            zoom,
+                            picture_->cfg.find(selection_.block()),
+                            selection_.value(),
+                            dominators_,
+                            picture_->shadedRegions};
     std::vector<Rect> places;
     if (isAnimating()) {
         options.progress = animation_.currentValue().toDouble();

@@ -81,7 +81,8 @@ QWidget *CfgView::makeToolbar() {
     sideBySide_ = makeOption("graphsSideBySide", tr("Side by side"),
                              tr("Before and after as two graphs, not merged into one"), false);
     showsOrder_ = named("blockOrder", new QAction(tr("Block order"), this));
-    showsOrder_->setToolTip(tr("The blocks in their linear order, before and after. It opens when blocks moved"));
+    showsOrder_->setToolTip(
+        tr("The blocks in their linear order, before and after. It opens when blocks moved"));
     showsOrder_->setCheckable(true);
     connect(showsOrder_, &QAction::triggered, this, [this](bool isWanted) {
         orderChoice_ = isWanted == haveBlocksMoved() ? std::nullopt : std::optional(isWanted);

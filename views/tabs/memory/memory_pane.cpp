@@ -28,7 +28,8 @@ MemoryPane::MemoryPane(Selection &selection, const Appearance &appearance)
         return AccessibleItems::Item{
             QStringList{row.title, row.size, row.placement}.join(' ').trimmed(),
             rectOnScreen({0, layout_->topOf(index), layout_->size.width(), MemoryChartLayout::rowHeight}),
-            row.isBuffer() ? irscope::describe(chart, chart.buffers[row.buffers.front()]).join('\n') : QString()};
+            row.isBuffer() ? irscope::describe(chart, chart.buffers[row.buffers.front()]).join('\n')
+                           : QString()};
     };
     accessibleItems.current = [this] { return row_; };
     accessibleItems.select = [this](int index) {

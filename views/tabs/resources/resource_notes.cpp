@@ -56,7 +56,8 @@ private:
 
 } // namespace
 
-ResourceNotes::ResourceNotes(Selection &selection, const Appearance &appearance) : selection_(selection), appearance_(appearance) {
+ResourceNotes::ResourceNotes(Selection &selection, const Appearance &appearance)
+    : selection_(selection), appearance_(appearance) {
     setNames(*this, "resourceNotes", tr("Warnings and remarks"));
     setWordWrap(true);
     setItemDelegate(new WrappedText(*this));
@@ -107,7 +108,8 @@ void ResourceNotes::addRemarks(const ResourceGraph &graph, StepIndex last, const
         }
 }
 
-void ResourceNotes::present(const ResourceGraph &graph, const std::vector<ResourceWarning> &warnings, StepIndex last) {
+void ResourceNotes::present(const ResourceGraph &graph, const std::vector<ResourceWarning> &warnings,
+                            StepIndex last) {
     const Theme &theme = appearance_.theme();
     clear();
     for (const ResourceWarning &warning : warnings)

@@ -14,8 +14,8 @@ class ResourceNotes : public QListWidget {
 public:
     ResourceNotes(Selection &selection, const Appearance &appearance);
 
-    /// Lists the warnings, and the remarks on the graph's functions. For a range of steps up to `last`, lists only remarks
-    /// of the passes that rewrite resources. Hides the list if it is empty.
+    /// Lists the warnings, and the remarks on the graph's functions. For a range of steps up to `last`, lists
+    /// only remarks of the passes that rewrite resources. Hides the list if it is empty.
     void present(const ResourceGraph &graph, const std::vector<ResourceWarning> &warnings, StepIndex last);
 
 private:

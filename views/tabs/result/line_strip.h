@@ -1,4 +1,5 @@
-/// The strip below the Result tab's columns, which follows a source line: the steps that touched it, as links.
+/// The strip below the Result tab's columns, which follows a source line: the steps that touched it, as
+/// links.
 #pragma once
 
 #include "analysis/history/line_history.h"

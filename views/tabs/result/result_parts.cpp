@@ -90,7 +90,8 @@ std::optional<std::size_t> fileOfInput(const std::vector<SourceFile> &files, con
             return i;
         // The file may have been compiled from a pipe, from a copy, through a link, or on another machine.
         const fs::path own = fs::path(files[i].name).filename();
-        const bool isPiped = own.empty() || own == "<stdin>" || own == "stdin" || own == "-" || own == "<anon>";
+        const bool isPiped =
+            own.empty() || own == "<stdin>" || own == "stdin" || own == "-" || own == "<anon>";
         if (!namesake && (isPiped || own == name) && !files[i].name.starts_with("/rustc/"))
             namesake = i;
     }

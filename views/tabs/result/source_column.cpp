@@ -41,9 +41,9 @@ QFuture<Result<QByteArray>> readSource(const SourceFile &source, const Input &in
     const QFileInfo recorded(QDir(escapeNonUtf8(source.directory)), name);
     const QFileInfo own(input.path.empty() ? documentFile : QString::fromStdString(input.path));
     if (input.confined)
-        return QtFuture::makeReadyFuture(Result<QByteArray>(
-            Failure{recorded.filePath().toStdString() +
-                    " is not in the document. To let it read your files, choose File, Trust this document"}));
+        return QtFuture::makeReadyFuture(Result<QByteArray>(Failure{
+            recorded.filePath().toStdString() +
+            " is not in the document. To let it read your files, choose File > Trust this document"}));
     return inBackground([candidates = QFileInfoList{recorded, QFileInfo(own.dir(), name),
                                                     QFileInfo(own.dir(), recorded.fileName())}] {
         return readFirstOf(candidates);
@@ -89,6 +89,16 @@ SourceColumn::SourceColumn(Workbench &workbench, SourceEditor *editor)
     connect(&workbench.document, &Document::opened, this, [this] {
         setFiles({}, {});
         showFile(std::nullopt);
+    });
+    // While the editor shows another file, it does not hear the input's text.
+    connect(&workbench.source().code(), &CodeDocument::focusRequested, this, [this] {
+        if (!other_)
+            return;
+        if (hasInputText()) {
+            showFile(std::nullopt);
+            emit fileChanged();
+        }
+        editor_->setFocus();
     });
     // The user may have trusted the document, or changed the file.
     connect(&workbench.document, &Document::runStarted, this, [this] {

@@ -63,7 +63,7 @@ BaselineController::BaselineController(Workbench &workbench)
     workbench.requireInput(add("compareWithFile", tr("Compare with file…"), Qt::CTRL | Qt::SHIFT | Qt::Key_O,
                                &BaselineController::askForFile));
     results_ = add("compareResults", tr("Compare with the baseline"), Qt::CTRL | Qt::Key_J,
-                   [this] { workbench_.selection.compareResults(); });
+                   &BaselineController::compareResults);
     needDiff_ = {add("firstDivergence", tr("Go to the first divergence"), Qt::CTRL | Qt::SHIFT | Qt::Key_J,
                      &BaselineController::goToDivergence),
                  add("nextDifference", tr("Next function that differs"), Qt::Key_F6,
@@ -270,15 +270,29 @@ bool BaselineController::showComparison(ShowAfterCompare toShow, const std::opti
     if (entry)
         selection.setFunction(entry->id);
     selection.compareResults();
+    if (toShow == ShowAfterCompare::Difference)
+        leaveResultTab();
     return true;
 }
 
+void BaselineController::compareResults() {
+    workbench_.selection.compareResults();
+    leaveResultTab();
+}
+
+void BaselineController::leaveResultTab() {
+    if (workbench_.viewName() == "result")
+        workbench_.showView("text");
+}
+
 void BaselineController::goToDivergence() {
-    if (const std::optional<Divergence> &divergence = workbench_.selection.runDiff()->module().divergence)
+    if (const std::optional<Divergence> &divergence = workbench_.selection.runDiff()->module().divergence) {
         workbench_.selection.compareAt(*divergence);
-    else
+        leaveResultTab();
+    } else {
         workbench_.showStatus(
             tr("The two runs do not diverge: they make the same changes in the same order."));
+    }
 }
 
 void BaselineController::goToDifferentFunction(int direction) {
@@ -292,7 +306,7 @@ void BaselineController::goToDifferentFunction(int direction) {
                 functions[(at + count + std::ptrdiff_t{direction} * distance) % count];
             entry.differs()) {
             selection.setFunction(entry.id);
-            selection.compareResults();
+            compareResults();
             return;
         }
     workbench_.showStatus(tr("The results are the same."));

@@ -29,6 +29,9 @@ public:
     /// step, then compares the results in `options.function`, or else in a function that differs.
     void compareWith(const RunOptions &options);
 
+    /// Compares this run's result with the baseline's, in a tab that shows differences.
+    void compareResults();
+
     /// Runs a document's baseline for the input that has just been opened.
     void restore(SavedRun baseline);
     /// Returns the baseline to save, even if it is still running, or came from a document and failed to run.
@@ -52,6 +55,8 @@ private:
     void baselineEnded();
     /// Returns false if the diff of the runs is not ready yet.
     bool showComparison(ShowAfterCompare toShow, const std::optional<std::string> &wanted);
+    /// Goes from the Result tab, which shows one run only, to Diff.
+    void leaveResultTab();
     void goToDivergence();
     void goToDifferentFunction(int direction);
     void updateActions();

@@ -1,5 +1,4 @@
 /// Adds the actions that edit a function to the window.
-#include "demangle/readable_names.h"
 #include "document/function_edit.h"
 #include "views/shell/workbench.h"
 #include "views/tools/edit/function_editor.h"
@@ -82,9 +81,9 @@ private:
             return open.input == input && isSamePlace(open.editor->start(), edit);
         });
         if (found == open_.end()) {
-            const QString title =
-                tr("Editing %1 %2")
-                    .arg(displayName(readableName(edit.function)), whereApplied(edit, workbench_.appearance));
+            const QString title = tr("Editing %1 %2")
+                                      .arg(workbench_.appearance.nameOf(edit.function),
+                                           whereApplied(edit, workbench_.appearance));
             auto *editor =
                 new FunctionEditor(workbench_.document, workbench_.appearance, std::move(edit), title);
             editor->editApplied = [this](const FunctionEdit &checked) { applyEdit(checked); };
@@ -111,7 +110,7 @@ private:
     }
 
     void applyEdit(const FunctionEdit &edit) {
-        workbench_.document.edit(tr("Edit %1").arg(displayName(readableName(edit.function))),
+        workbench_.document.edit(tr("Edit %1").arg(workbench_.appearance.nameOf(edit.function)),
                                  [&](Settings &settings) { putEdit(settings, edit); });
         awaited_ = edit;
         showAwaited();
@@ -134,7 +133,7 @@ private:
         list_->clear();
         for (const FunctionEdit &edit : workbench_.document.settings().edits) {
             const QString text =
-                displayName(readableName(edit.function)) + ' ' + whereApplied(edit, workbench_.appearance);
+                workbench_.appearance.nameOf(edit.function) + ' ' + whereApplied(edit, workbench_.appearance);
             list_->addAction(list_->fontMetrics().elidedText(text, Qt::ElideMiddle, 600).replace("&", "&&"),
                              this, [this, edit] { show(edit); });
         }

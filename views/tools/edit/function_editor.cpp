@@ -183,9 +183,11 @@ void FunctionEditor::checkFinished() {
 
 void FunctionEditor::remove() {
     finish();
-    document_.edit(tr("Remove the edit of %1").arg(displayName(readableName(start_.function))), [&](Settings &settings) {
-        std::erase_if(settings.edits, [&](const FunctionEdit &edit) { return isSamePlace(edit, start_); });
-    });
+    document_.edit(tr("Remove the edit of %1").arg(displayName(readableName(start_.function))),
+                   [&](Settings &settings) {
+                       std::erase_if(settings.edits,
+                                     [&](const FunctionEdit &edit) { return isSamePlace(edit, start_); });
+                   });
 }
 
 } // namespace irscope

@@ -1,5 +1,4 @@
 /// Adds the action that runs the pipeline on the selected function only, and a menu bar button to undo it.
-#include "demangle/readable_names.h"
 #include "views/shell/workbench.h"
 #include "views/widgets/widgets.h"
 
@@ -20,9 +19,8 @@ void isolateSelected(Workbench &workbench) {
         workbench.showError(QObject::tr("select a function that the input defines, to isolate it"));
     } else {
         const std::string name = trace.nameAt(version->id, StepIndex::Input);
-        workbench.document.edit(
-            QObject::tr("Isolate %1").arg(workbench.appearance.nameOf(readableName(name))),
-            [&](Settings &settings) { settings.isolation = {.function = name}; });
+        workbench.document.edit(QObject::tr("Isolate %1").arg(workbench.appearance.nameOf(name)),
+                                [&](Settings &settings) { settings.isolation = {.function = name}; });
     }
 }
 
@@ -51,8 +49,7 @@ void addIsolation(Workbench &workbench) {
     dynamic_cast<QMainWindow &>(workbench.frame()).menuBar()->setCornerWidget(notice);
 
     const auto refresh = [&workbench, action, notice] {
-        const QString name =
-            workbench.appearance.nameOf(readableName(workbench.document.settings().isolation.function));
+        const QString name = workbench.appearance.nameOf(workbench.document.settings().isolation.function);
         action->setText(name.isEmpty() ? QObject::tr("&Isolate function")
                                        : QObject::tr("Bring back the &whole module"));
         notice->hide(); // The menu bar resizes its corner widget only when that is shown.
