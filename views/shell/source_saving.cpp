@@ -5,6 +5,7 @@
 #include "document/languages.h"
 #include "io/paths.h"
 #include "views/shell/opener.h"
+#include "views/shell/source_buffer.h"
 #include "views/shell/workbench.h"
 
 #include <QFileInfo>
