@@ -5,6 +5,7 @@
 #include "model/names.h"
 
 #include <algorithm>
+#include <ranges>
 #include <unordered_set>
 
 namespace irscope {
@@ -116,8 +117,8 @@ private:
         const Version *preamble = members.empty() ? nullptr : trace_.versionAt(members.front(), step_);
         if (!preamble || preamble->kind != Version::Kind::Preamble)
             return nullptr;
-        for (auto index = preamble->headerLines.rbegin(); index != preamble->headerLines.rend(); ++index) {
-            const Instruction &line = trace_[*index];
+        for (const auto index : std::views::reverse(preamble->headerLines)) {
+            const Instruction &line = trace_[index];
             if (trace_[line.lineTemplate].kind != LineKind::Attributes || line.operands.empty())
                 break;
             if (line.operands.back() == number(id))

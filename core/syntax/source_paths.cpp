@@ -6,13 +6,14 @@
 #include <cstdint>
 #include <cstring>
 #include <filesystem>
-#include <set>
+#include <map>
 
 namespace irscope {
 namespace {
 
 using Path = std::filesystem::path;
-using Files = std::set<std::pair<std::string, std::string>>;
+/// The directory that each DIFile node gets, by its shortened file name and then by its old text.
+using Files = std::map<std::string, std::map<std::string, std::string>>;
 constexpr std::size_t none = std::string_view::npos;
 
 std::string shortened(const Path &path, const Path &folder) {
@@ -49,10 +50,13 @@ std::string shortenedLine(std::string_view line, const Path &folder, Files &file
         if (name.data() < directory.data() && (name.starts_with('/') || directory.starts_with('/'))) {
             // LLVM would merge two nodes that became equal, and so renumber the metadata that edits refer to.
             const std::string file = shortened(Path(directory) / name, folder);
+            auto &namesakes = files[file];
             std::string here;
-            while (!files.insert({here, file}).second)
+            for (std::size_t count = namesakes.size(); count > 0; --count)
                 here += here.empty() ? "." : "/.";
-            replace(directory, here);
+            replace(
+                directory,
+                namesakes.try_emplace(std::string(line.substr(line.find("!DIFile("))), here).first->second);
             replace(name, file);
         }
     } else if (line.starts_with('!') && line.find("!DI") != none && folder.has_relative_path()) {
@@ -86,6 +90,21 @@ std::string shortenedSpirv(std::string_view binary) {
     return result.append(binary);
 }
 
+Path folderOf(std::string_view module) {
+    return Path(quotedAfter(module, "source_filename = \"")).lexically_normal().parent_path();
+}
+
+std::string shortenedText(std::string_view text, const Path &folder, Files &files) {
+    std::string result;
+    result.reserve(text.size());
+    while (!text.empty()) {
+        const std::string_view line = text.substr(0, std::min(text.find('\n'), text.size() - 1) + 1);
+        result += shortenedLine(line, folder, files);
+        text.remove_prefix(line.size());
+    }
+    return result;
+}
+
 } // namespace
 
 std::string withRelativeSourcePaths(std::string_view module) {
@@ -93,16 +112,15 @@ std::string withRelativeSourcePaths(std::string_view module) {
         return shortenedSpirv(module);
     if (module.find('\0') != none)
         return std::string(module);
-    const Path folder = Path(quotedAfter(module, "source_filename = \"")).lexically_normal().parent_path();
-    std::string result;
-    result.reserve(module.size());
     Files files;
-    while (!module.empty()) {
-        const std::string_view line = module.substr(0, std::min(module.find('\n'), module.size() - 1) + 1);
-        result += shortenedLine(line, folder, files);
-        module.remove_prefix(line.size());
-    }
-    return result;
+    return shortenedText(module, folderOf(module), files);
+}
+
+std::string excerptWithRelativeSourcePaths(std::string_view excerpt, std::string_view module) {
+    const Path folder = folderOf(module);
+    Files files;
+    shortenedText(module, folder, files);
+    return shortenedText(excerpt, folder, files);
 }
 
 } // namespace irscope

@@ -12,4 +12,7 @@ namespace irscope {
 /// `module` is LLVM IR or SPIR-V as text, a SPIR-V binary, or one line of text. Bitcode comes back unchanged.
 [[nodiscard]] std::string withRelativeSourcePaths(std::string_view module);
 
+/// Does the same to `excerpt`, a function with its metadata, so that its paths agree with those of `module`.
+[[nodiscard]] std::string excerptWithRelativeSourcePaths(std::string_view excerpt, std::string_view module);
+
 } // namespace irscope

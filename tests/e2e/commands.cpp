@@ -40,8 +40,8 @@ private slots:
 
     void codeIsWhatLlcMakesOfTheExportedBitcode() {
         QFETCH(QString, target);
-        for (const QStringList &arguments :
-             {QStringList{tour(), "--target", target}, {tour(), "--target", target, "--step", "120"}}) {
+        const QStringList withOpt = {tour(), "--passes=module(default<O2>)", "--target", target};
+        for (const QStringList &arguments : {withOpt, withOpt + QStringList{"--step", "120"}}) {
             const QByteArray bitcode = exported("out.bc", arguments);
             QVERIFY2(!bitcode.startsWith("failed"), bitcode);
             COMPARE_MODULES(exported("out.o", arguments),
@@ -49,6 +49,16 @@ private slots:
             COMPARE_MODULES(exported("out.s", arguments),
                             run(llvmTool("llc"), {"-relocation-model=pic"}, bitcode).out);
         }
+    }
+
+    void codeOfSourceIsWhatClangMakes_data() { codeIsWhatLlcMakesOfTheExportedBitcode_data(); }
+
+    void codeOfSourceIsWhatClangMakes() {
+        QFETCH(QString, target);
+        QStringList flags = {"-O2", "-c", "-o-", tour()};
+        if (target != "native")
+            flags << "--target=" + target;
+        COMPARE_MODULES(exported("out.o", {tour(), "--target", target}), run(llvmTool("clang"), flags).out);
     }
 
     void theProcessorAndTheLevelReachTheBackEnd() {

@@ -6,6 +6,7 @@
 
 #include <QDir>
 #include <QJsonDocument>
+#include <QScopeGuard>
 #include <QTest>
 
 using namespace irscope;
@@ -130,14 +131,22 @@ private slots:
     }
 
     void aCompilerInsideTheProjectNeedsConsentOnce() {
-        write("tools/clang", "#!/bin/sh\n: > MARK\nexec clang-22 \"$@\"\n");
+        // A command can write only to a few folders, of which irscope's cache is one.
+        const auto restore = qScopeGuard([cache = qgetenv("XDG_CACHE_HOME")] {
+            cache.isEmpty() ? qunsetenv("XDG_CACHE_HOME") : qputenv("XDG_CACHE_HOME", cache);
+        });
+        qputenv("XDG_CACHE_HOME", scratch("cache").toUtf8());
+        const QString mark = scratch("cache/irscope/MARK");
+        QVERIFY(QDir().mkpath(scratch("cache/irscope")));
+        write("tools/clang", "#!/bin/sh\n: > '" + mark.toUtf8() + "'\nexec clang-22 \"$@\"\n");
         writeDatabase({"tools/clang -O1 -c a.c", "tools/clang -O1 -c b.c"});
         VERIFY_REFUSES("chmod +x tools/clang; irscope-cli steps a.c", 1, "run the compiler tools/clang");
         VERIFY_REFUSES("irscope-cli steps . --function main", 1, "this project asks to");
         QCOMPARE(moduleNames({"."}), (QStringList{"a.c", "b.c"}));
         VERIFY_PRINTS("irscope-cli show a.c --compiler clang-22", "ret i32 1");
-        QVERIFY(!QFile::exists("MARK"));
+        QVERIFY(!QFile::exists(mark));
         VERIFY_PRINTS("irscope-cli show a.c --trust", "ret i32 1");
+        QVERIFY(QFile::exists(mark));
         VERIFY_PRINTS("irscope-cli show b.c", "@main");
         writeDatabase({"tools/clang -O1 -fplugin=new.so -c a.c"});
         VERIFY_REFUSES("irscope-cli steps a.c", 1, "-fplugin=new.so");

@@ -6,6 +6,7 @@
 #include "syntax/machine_text.h"
 
 #include <algorithm>
+#include <ranges>
 #include <unordered_map>
 #include <unordered_set>
 
@@ -112,8 +113,8 @@ public:
     void shorten() {
         shortener_.distinguish();
         for (const auto &[text, matches] : texts_)
-            for (auto match = matches.rbegin(); match != matches.rend(); ++match)
-                text->replace(match->begin, match->end - match->begin, *match->name);
+            for (const auto &match : std::views::reverse(matches))
+                text->replace(match.begin, match.end - match.begin, *match.name);
         for (const auto &[line, matches] : lines_)
             line->edit(editsFor(*line, matches));
     }

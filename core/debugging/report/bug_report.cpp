@@ -10,7 +10,6 @@
 #include "io/temporary.h"
 #include "pipeline/edit.h"
 #include "syntax/canonical_ir.h"
-#include "syntax/source_paths.h"
 #include "workspace/opening.h"
 
 #include <QDir>
@@ -102,8 +101,8 @@ public:
         report_.stepOutput = withoutFolders(trace_->outputOf(step).output);
         // The report is for others to read, so its modules come from a run without the user's folders.
         SavedRun shared = runOf(document);
-        if (!shared.input.isSource() && !mayUseProfile(shared.settings))
-            shared.input.bytes = withRelativeSourcePaths(shared.input.bytes);
+        if (!shared.input.isSource())
+            makeSourcePathsRelative(shared.input.bytes, shared.settings);
         exporter_.limits = document.limits;
         openRun(exporter_, withoutSourceFolders(std::move(shared)));
         report_.runDescription = describeRun(exporter_);

@@ -76,8 +76,7 @@ std::string contentsOf(const SavedRun &run) {
     return text;
 }
 
-} // namespace
-
+/// Returns true if a flag or an LLVM option may name a profile.
 bool mayUseProfile(const Settings &settings) {
     static const QRegularExpression readsProfile("profile[a-z-]*-use|-fauto-profile");
     const auto namesProfile = [](const std::string &flag) {
@@ -90,11 +89,20 @@ bool mayUseProfile(const Settings &settings) {
            });
 }
 
+} // namespace
+
+void makeSourcePathsRelative(std::string &module, Settings &settings) {
+    if (module.empty() || mayUseProfile(settings))
+        return;
+    for (FunctionEdit &edit : settings.edits)
+        edit.text = excerptWithRelativeSourcePaths(edit.text, module);
+    module = withRelativeSourcePaths(module);
+}
+
 SavedRun withoutSourceFolders(SavedRun run) {
     if (const std::filesystem::path name = run.input.name; name.is_absolute() && name.has_filename())
         run.input.name = name.filename();
-    if (!mayUseProfile(run.settings))
-        run.input.compiled = withRelativeSourcePaths(run.input.compiled);
+    makeSourcePathsRelative(run.input.compiled, run.settings);
     return run;
 }
 

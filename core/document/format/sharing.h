@@ -7,9 +7,10 @@
 
 namespace irscope {
 
-/// Returns true if a flag or an LLVM option may name a profile. A profile identifies a static function by the
-/// path of its source file, so that path must be kept.
-[[nodiscard]] bool mayUseProfile(const Settings &settings);
+/// Removes the user's folders from the source paths in a module, and in the edits that `settings` makes to
+/// it. Does nothing if the run may use a profile, which identifies a static function by the path of its
+/// source file.
+void makeSourcePathsRelative(std::string &module, Settings &settings);
 
 /// Returns the run without the user's folders in the input's name and the compiled module's source paths.
 [[nodiscard]] SavedRun withoutSourceFolders(SavedRun run);

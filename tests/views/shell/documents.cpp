@@ -310,7 +310,7 @@ private slots:
         QCOMPARE(cli({"steps", path, "--cflag=-DAGAIN"}).status, 0);
     }
 
-    void theSourcePaneReadsNoFileUntilTheDocumentIsTrusted() {
+    void theResultTabReadsNoFileUntilTheDocumentIsTrusted() {
         const QString file = writeScratch("pane.c", "int f(void) { return 1; } // SECRET\n");
         const QByteArray module = run(llvmTool("clang"), {"-g", "-S", "-emit-llvm", file, "-o", "-"}).out;
         forgetConsent();

@@ -306,8 +306,9 @@ private slots:
     }
 
     void theStartPageListsRecentFiles() {
-        Opener::remember(writeScratch("earlier.ll", returning(7)));
-        Driver user;
+        Driver user(optionsFor(writeScratch("earlier.ll", returning(7))));
+        user.window = std::make_unique<MainWindow>();
+        user.window->show();
         for (QPushButton *button : user.window->findChildren<QPushButton *>())
             if (button->text() == "earlier.ll")
                 QTest::mouseClick(button, Qt::LeftButton);

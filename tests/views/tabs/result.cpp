@@ -148,10 +148,12 @@ void checkExports(const QString &file, const QString &stem,
     const auto compiled = [&](const QStringList &flags) {
         return run(llvmTool("clang"), QStringList{"-O2", "-o-", file} + flags).out;
     };
-    QCOMPARE(exportAs(stem + ".s"), compiled({"-S"}));
+    // A run with an edit needs the names of values, and the assembly's comments then show those of blocks.
+    const QString keepNames = "-fno-discard-value-names";
+    QCOMPARE(exportAs(stem + ".s"), stem == "plain" ? compiled({"-S"}) : compiled({"-S", keepNames}));
     QCOMPARE(exportAs(stem + ".o"), compiled({"-c"}));
     QCOMPARE(withoutFileName(exportAs(stem + ".ll")).split('\n'),
-             withoutFileName(compiled({"-S", "-emit-llvm", "-fno-discard-value-names"})).split('\n'));
+             withoutFileName(compiled({"-S", "-emit-llvm", keepNames})).split('\n'));
 }
 
 } // namespace
@@ -398,7 +400,7 @@ private slots:
         checkExports(editedFile, "edited", inWindow);
 
         const QString document = scratch("sum.irscope");
-        user.press(Qt::CTRL | Qt::SHIFT | Qt::Key_S);
+        QTest::keySequence(user.window->focusWidget(), Qt::CTRL | Qt::SHIFT | Qt::Key_S);
         user.answer(document);
         QVERIFY(readFile(document).contains("sdiv"));
         QVERIFY(!readFile(document).contains(folder) &&

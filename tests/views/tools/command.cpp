@@ -147,11 +147,10 @@ private slots:
     }
 
     void rustHasItsSourceShown() {
-        Driver user(
-            optionsFor(writeScratch("lib.rs", "#[no_mangle]\npub fn f(a: u32) -> u32 {\n    a ^ 5\n}\n")));
+        const QString file =
+            writeScratch("lib.rs", "#[no_mangle]\npub fn f(a: u32) -> u32 {\n    a ^ 5\n}\n");
+        Driver user({.file = file.toStdString()});
         QVERIFY(inUse(user).startsWith("rustc "));
-        user.window->showView("result");
-        user.settle();
         QVERIFY(user.find<QWidget>("source")->property("plainText").toString().contains("a ^ 5"));
         QCOMPARE(user.message(), "");
         const std::vector<LinkedLine> &lines = user.find<CodeColumn>("intermediateCode")->code().lines;

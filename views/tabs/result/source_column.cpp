@@ -94,7 +94,7 @@ SourceColumn::SourceColumn(Workbench &workbench, SourceEditor *editor)
     connect(&workbench.source().code(), &CodeDocument::focusRequested, this, [this] {
         if (!other_)
             return;
-        if (hasInputText()) {
+        if (workbench_.document.input().isSource()) {
             showFile(std::nullopt);
             emit fileChanged();
         }

@@ -8,6 +8,22 @@
 #include <llvm/Support/ScopedPrinter.h>
 
 namespace irscope {
+namespace {
+
+/// Removes the locations that were added to the module, and the module flag that came with them.
+void removeAddedLocations(llvm::Module &module) {
+    llvm::StripDebugInfo(module);
+    llvm::NamedMDNode *flags = module.getModuleFlagsMetadata();
+    if (!flags)
+        return;
+    const llvm::SmallVector<llvm::MDNode *> all(flags->operands());
+    flags->clearOperands();
+    for (llvm::MDNode *flag : all)
+        if (flag->getNumOperands() < 2 || !flag->getOperand(1).equalsStr("Debug Info Version"))
+            flags->addOperand(flag);
+}
+
+} // namespace
 
 std::string bitcodeOf(const llvm::Module &module) {
     std::string bytes;
@@ -19,7 +35,7 @@ std::string bitcodeOf(const llvm::Module &module) {
 
 record::Exported exportIr(llvm::Module &module, const RunRequest &request) {
     if (request.tracksLocations && isLlvmIr(request.exportFormat))
-        llvm::StripDebugInfo(module);
+        removeAddedLocations(module);
     return {request.exportFormat == ExportFormat::Bitcode ? bitcodeOf(module) : llvm::to_string(module)};
 }
 
