@@ -1,6 +1,8 @@
 #include "workspace/html_report_builder.h"
 
+#include "workspace/baseline.h"
 #include "workspace/bookmarks.h"
+#include "workspace/last_optimised.h"
 #include "workspace/selection.h"
 
 #include <QFileInfo>
@@ -21,9 +23,12 @@ HtmlReport emptyReport(const Document &document) {
 
 } // namespace
 
-HtmlReport reportOfNotes(const Document &document, std::shared_ptr<const Trace> baseline) {
+HtmlReport reportOfNotes(const Document &document, const Baseline *baseline) {
     HtmlReport report = emptyReport(document);
-    report.baseline = std::move(baseline);
+    if (baseline) {
+        report.baseline = baseline->trace;
+        report.result = resultOfRun(*baseline, document.settings(), *report.trace, report.trace->latest());
+    }
     for (const Note &note : document.notebook().notes()) {
         const ResolvedBookmark resolved =
             resolveBookmark(*report.trace, document.settings().pipeline, note.bookmark);
@@ -40,7 +45,7 @@ HtmlReport reportOfNotes(const Document &document, std::shared_ptr<const Trace> 
         };
         section.againstBaseline = note.bookmark.comparesRuns && report.baseline;
         if (section.againstBaseline)
-            section.base = report.baseline->latest();
+            section.base = resultOfBaseline(*baseline, document.settings());
         else if (note.bookmark.comparesRuns && section.caveat.empty())
             section.caveat = "No baseline is pinned, so there is no other run to compare with.";
     }

@@ -38,6 +38,15 @@ bool optimisesForMachineCode(const Pipeline &pipeline) {
            std::ranges::count(pipeline.passes, Stage::Optimise, &PassNode::stage) > 0;
 }
 
+bool comparesOptimisedIr(const Baseline &baseline, const Settings &settings) {
+    const Pipeline &old = baseline.settings.pipeline;
+    const Pipeline &now = settings.pipeline;
+    // A preset also sets the code generator's level.
+    return baseline.input.isSource() && optimisesForMachineCode(old) && optimisesForMachineCode(now) &&
+           levelOfPreset(old.source) == levelOfPreset(now.source) && generatorsOf(old) == generatorsOf(now) &&
+           codeGenerationOf(baseline.settings) == codeGenerationOf(settings);
+}
+
 } // namespace
 
 StepIndex lastOptimisedStep(const Trace &trace, const Pipeline &pipeline, StepIndex first, StepIndex last) {
@@ -52,21 +61,18 @@ StepIndex lastOptimisedStep(const Trace &trace, const Pipeline &pipeline, StepIn
     return step;
 }
 
-StepIndex lastOptimisedStep(const Baseline &baseline) {
-    const Pipeline &pipeline = baseline.settings.pipeline;
-    const StepIndex last = baseline.trace->latest();
-    return generatesMachineCode(pipeline)
-               ? lastOptimisedStep(*baseline.trace, pipeline, StepIndex::Input, last)
-               : last;
+StepIndex resultOfBaseline(const Baseline &baseline, const Settings &settings) {
+    const Trace &trace = *baseline.trace;
+    return comparesOptimisedIr(baseline, settings)
+               ? lastOptimisedStep(trace, baseline.settings.pipeline, StepIndex::Input, trace.latest())
+               : trace.latest();
 }
 
-bool comparesOptimisedIr(const Baseline &baseline, const Settings &settings) {
-    const Pipeline &old = baseline.settings.pipeline;
-    const Pipeline &now = settings.pipeline;
-    // A preset also sets the code generator's level.
-    return baseline.input.isSource() && optimisesForMachineCode(old) && optimisesForMachineCode(now) &&
-           levelOfPreset(old.source) == levelOfPreset(now.source) && generatorsOf(old) == generatorsOf(now) &&
-           codeGenerationOf(baseline.settings) == codeGenerationOf(settings);
+StepIndex resultOfRun(const Baseline &baseline, const Settings &settings, const Trace &trace,
+                      StepIndex last) {
+    return comparesOptimisedIr(baseline, settings)
+               ? lastOptimisedStep(trace, settings.pipeline, StepIndex::Input, last)
+               : last;
 }
 
 } // namespace irscope

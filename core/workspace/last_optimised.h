@@ -12,11 +12,14 @@ struct Settings;
 [[nodiscard]] StepIndex lastOptimisedStep(const Trace &trace, const Pipeline &pipeline, StepIndex first,
                                           StepIndex last);
 
-/// Returns the baseline's last step before code generation, or its last step if it makes no machine code.
-[[nodiscard]] StepIndex lastOptimisedStep(const Baseline &baseline);
+// A run with `settings` is compared with the baseline by its optimised IR if both optimise source, and then
+// generate machine code in the same way. Otherwise they are compared by what they end with.
 
-/// Returns true if a run with these settings is compared with the baseline by its optimised IR, and not by
-/// its assembly. That is so if both optimise source, and then generate machine code in the same way.
-[[nodiscard]] bool comparesOptimisedIr(const Baseline &baseline, const Settings &settings);
+/// Returns the step of the baseline that holds its result.
+[[nodiscard]] StepIndex resultOfBaseline(const Baseline &baseline, const Settings &settings);
+
+/// Returns the step of `trace`, up to `last`, that holds its result.
+[[nodiscard]] StepIndex resultOfRun(const Baseline &baseline, const Settings &settings, const Trace &trace,
+                                    StepIndex last);
 
 } // namespace irscope

@@ -21,21 +21,12 @@ StepIndex lastChangeOf(const ComparisonSide &side) {
     return step;
 }
 
-/// Returns the step of the baseline that is its result, for comparing a run with these settings.
-StepIndex resultOf(const Baseline &baseline, const Settings &settings) {
-    return comparesOptimisedIr(baseline, settings) ? lastOptimisedStep(baseline) : baseline.trace->latest();
-}
-
 /// Starts comparing the result of a finished run with the baseline's, if there is a baseline.
 void startDiff(RunComparison &runs, const std::shared_ptr<const Trace> &trace, StepIndex reached,
                const Settings &settings) {
-    const Baseline *baseline = runs.baseline();
-    if (!baseline)
-        return;
-    const StepIndex step = comparesOptimisedIr(*baseline, settings)
-                               ? lastOptimisedStep(*trace, settings.pipeline, StepIndex::Input, reached)
-                               : reached;
-    runs.startDiff(trace, step, resultOf(*baseline, settings));
+    if (const Baseline *baseline = runs.baseline())
+        runs.startDiff(trace, resultOfRun(*baseline, settings, *trace, reached),
+                       resultOfBaseline(*baseline, settings));
 }
 
 } // namespace
@@ -135,7 +126,7 @@ void Selection::compareResults() {
     if (!baseline() || (comparesRuns() && wholeRun_))
         return;
     wholeRun_ = true;
-    runs_.shownStep = resultOf(*baseline(), document_.settings());
+    runs_.shownStep = resultOfBaseline(*baseline(), document_.settings());
     pinnedBase_.reset();
     notifyLocationChanged();
 }
@@ -307,7 +298,7 @@ void Selection::switchToRun(const Run &run, std::optional<StepIndex> found) {
     auto old = std::exchange(trace_, run.trace());
     runs_.switchTo(*trace_);
     if (comparesRuns())
-        runs_.shownStep = resultOf(*baseline(), document_.settings());
+        runs_.shownStep = resultOfBaseline(*baseline(), document_.settings());
     const StepIndex oldStep = step_;
     const bool samePipeline = std::exchange(source_, document_.settings().pipeline.source) == source_;
     reached_ = run.reached();

@@ -3,6 +3,7 @@
 #include "document/files.h"
 #include "document/notebook.h"
 #include "render/html/page.h"
+#include "workspace/baseline.h"
 #include "workspace/html_report_builder.h"
 
 namespace irscope::cli {
@@ -19,7 +20,9 @@ Result<HtmlReport> buildNotesReport(const Invocation &invocation) {
     if (const std::optional<Failure> failure =
             baseline.recordBaseline(*invocation.saved.baseline, document.limits, "the baseline"))
         return *failure;
-    return reportOfNotes(document, baseline.document.run()->trace());
+    const Baseline pinned{baseline.document.input(), baseline.document.settings(),
+                          baseline.document.run()->trace()};
+    return reportOfNotes(document, &pinned);
 }
 
 Result<HtmlReport> buildReport(const Invocation &invocation) {

@@ -92,7 +92,7 @@ bool mayUseProfile(const Settings &settings) {
 } // namespace
 
 void makeSourcePathsRelative(std::string &module, Settings &settings) {
-    if (module.empty() || mayUseProfile(settings))
+    if (mayUseProfile(settings))
         return;
     for (FunctionEdit &edit : settings.edits)
         edit.text = excerptWithRelativeSourcePaths(edit.text, module);
@@ -102,7 +102,8 @@ void makeSourcePathsRelative(std::string &module, Settings &settings) {
 SavedRun withoutSourceFolders(SavedRun run) {
     if (const std::filesystem::path name = run.input.name; name.is_absolute() && name.has_filename())
         run.input.name = name.filename();
-    makeSourcePathsRelative(run.input.compiled, run.settings);
+    if (run.input.isSource() || !run.input.compiled.empty())
+        makeSourcePathsRelative(run.input.compiled, run.settings);
     return run;
 }
 

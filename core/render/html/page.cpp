@@ -68,13 +68,13 @@ public:
 private:
     /// Matches the run with the baseline. They can be compared only at their results or where they diverge.
     void matchRuns() {
-        if (section_.step != trace_.latest()) {
-            const RunDiff diff = compareRuns({*report_.baseline, section_.base}, {trace_, trace_.latest()});
+        if (section_.step != report_.result) {
+            const RunDiff diff = compareRuns({*report_.baseline, section_.base}, {trace_, report_.result});
             if (const RunDiff::FunctionDiff *entry = diff.find(section_.function);
                 entry && entry->divergence && entry->divergence->step == section_.step)
                 section_.base = entry->divergence->baselineStep;
             else
-                section_.step = trace_.latest();
+                section_.step = report_.result;
         }
         match_.emplace(TraceSnapshot{*report_.baseline, section_.base}, TraceSnapshot{trace_, section_.step});
     }

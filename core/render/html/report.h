@@ -36,6 +36,7 @@ struct HtmlReport {
     std::string subtitle;
     std::shared_ptr<const Trace> trace;
     std::shared_ptr<const Trace> baseline; ///< Null if there is none.
+    StepIndex result = StepIndex::Input; ///< The step of `trace` that is compared with the baseline's result.
     Capabilities capabilities = allCapabilities;
     std::vector<ReportSection> sections;
 };

@@ -2,6 +2,7 @@
 #include "document/format/consent.h"
 #include "document/format/includes.h"
 #include "document/format/saved_keys.h"
+#include "document/format/sharing.h"
 #include "document/format/trust.h"
 #include "pipeline/edit.h"
 #include "pipeline/presets.h"
@@ -494,6 +495,13 @@ private slots:
         QCOMPARE(document.host().command, (Words{"clang-22", "-O1", "-c", "a.c"}));
         QVERIFY(document.host().kind == HostKind::Compiler);
         QVERIFY(document.run()->trace()->findFunction("kept", StepIndex::Input));
+    }
+
+    void anEditOfBrokenSourceIsSavedWithoutItsFolder() {
+        SavedRun run{.input = {.name = "a.c", .format = Input::Format::C}};
+        run.settings.edits = {{.text = R"(!1 = !DIFile(filename: "/home/me/a.c", directory: "/home/me"))"}};
+        QCOMPARE(withoutSourceFolders(run).settings.edits.front().text,
+                 "!1 = !DIFile(filename: \"a.c\", directory: \"\")");
     }
 
     void aLogPastTheLimitIsRefused() {

@@ -196,6 +196,19 @@ private slots:
         }
     }
 
+    void aTourComparesTheOptimisedIrAsTheWindowDoes() {
+        const QString file = writeScratch("gcd.c", "int g(int a, int b) { return b ? g(b, a % b) : a; }\n");
+        Driver user({.file = file.toStdString()});
+        user.press(QKeySequence("Ctrl+Shift+B"));
+        user.tickChange("tailcallelim");
+        user.tickChange("tailcallelim", 1);
+        user.press(QKeySequence("Ctrl+J"));
+        addNote(user, "Recursion", "The call stays.", "text");
+        exportAs(user, "exportTourAsHtml", scratch("gcd.html"));
+        const QByteArray page = readFile(scratch("gcd.html"));
+        QVERIFY(page.contains("the baseline at") && page.contains("srem") && !page.contains("idivl"));
+    }
+
     void markupInNamesAndNotesStaysText() {
         const QByteArray name = "</svg></td><script>x=1</script><b>&lt;%1";
         const QByteArray module = "@\"g" + name + "\" = global i32 0\ndefine void @\"" + name +

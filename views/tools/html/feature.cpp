@@ -48,9 +48,8 @@ private:
                 tr("the run is still going. Export once it has ended, or cancel it."));
         if (!selection.isCurrent() || !selection.trace().hasInput())
             return workbench_.showError(tr("there is nothing to export, since the last run could not start"));
-        HtmlReport report =
-            isTour ? reportOfNotes(document, selection.baseline() ? selection.baseline()->trace : nullptr)
-                   : reportOfChanges(document, selection.function(), selection.reached());
+        HtmlReport report = isTour ? reportOfNotes(document, selection.baseline())
+                                   : reportOfChanges(document, selection.function(), selection.reached());
         const QString stem =
             isTour || selection.function() == ValueId::None
                 ? QFileInfo(QString::fromStdString(report.title)).completeBaseName()

@@ -225,8 +225,8 @@ bool Session::generateCode(llvm::legacy::PassManager &passes) {
     if (format == ExportFormat::CompilerOutput && !hasLevel)
         channel_.finish(
             Failure{"rustc cannot be given another --codegen-level for what it links. Export a .o file"});
-    if (format != ExportFormat::CompilerOutput &&
-        !(format == ExportFormat::Object && handover_.outputIsObject && hasLevel))
+    const bool isCompilersObject = format == ExportFormat::Object && handover_.outputIsObject && hasLevel;
+    if (format != ExportFormat::CompilerOutput && !isCompilersObject)
         generateInMemory(own->machine(), own->library());
     generate(*own);
     returnToCompiler();

@@ -10,7 +10,7 @@
 namespace irscope {
 namespace {
 
-/// Removes the locations that were added to the module, and the module flag that came with them.
+/// Removes the locations that were added to the module, and the module flags that came with them.
 void removeAddedLocations(llvm::Module &module) {
     llvm::StripDebugInfo(module);
     llvm::NamedMDNode *flags = module.getModuleFlagsMetadata();
@@ -19,7 +19,8 @@ void removeAddedLocations(llvm::Module &module) {
     const llvm::SmallVector<llvm::MDNode *> all(flags->operands());
     flags->clearOperands();
     for (llvm::MDNode *flag : all)
-        if (flag->getNumOperands() < 2 || !flag->getOperand(1).equalsStr("Debug Info Version"))
+        if (flag->getNumOperands() < 2 || (!flag->getOperand(1).equalsStr("Debug Info Version") &&
+                                           !flag->getOperand(1).equalsStr("Dwarf Version")))
             flags->addOperand(flag);
 }
 
