@@ -28,7 +28,7 @@ using namespace irscope::test;
 #define COMPARE_EXPORT(expected, ...)                                                                        \
     do {                                                                                                     \
         QFile::remove("ours.o");                                                                             \
-        const QStringList given = __VA_ARGS__;                                                               \
+        const QStringList &given = __VA_ARGS__;                                                              \
         VERIFY_RUNS(cli(QStringList{"export", "-o", "ours.o"} + given));                                     \
         COMPARE_MODULES2(readFile("ours.o"), expected, qPrintable(given.join(' ')));                         \
     } while (false)
@@ -59,8 +59,6 @@ QStringList rustc(const QString &arguments) {
 QStringList attachedTo(const QStringList &command) {
     return QStringList("--") + command;
 }
-
-using test::run;
 
 Outcome run(const QStringList &command) {
     return test::run(command.front(), command.mid(1));

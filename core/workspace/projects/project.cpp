@@ -155,7 +155,7 @@ EntryRole roleOf(const CompileEntry &entry) {
 }
 
 std::string commonFolder(std::string folder, const std::string &path) {
-    while (folder.size() > 1 && !(path.starts_with(folder) && path[folder.size()] == '/'))
+    while (folder.size() > 1 && !path.starts_with(folder + '/'))
         folder = fs::path(folder).parent_path();
     return folder;
 }
