@@ -200,6 +200,7 @@ void Run::receive(Record &record) {
                 emit modulesListed();
             },
             [&](record::Dependencies &read) { emit dependenciesFound(escaped(std::move(read.files))); },
+            [&](record::DriverJobs &jobs) { emit driverAnswered(jobs); },
             [&](record::Compiled &module) { emit compiled(module.module); },
             [&](Pipeline &pipeline) { emit pipelineExpanded(pipeline); },
             [&](record::Warning &warning) { warnings_.push_back(std::move(warning.message)); },

@@ -74,6 +74,7 @@ signals:
     void hostKnown();
     void modulesListed();
     void dependenciesFound(const std::vector<std::string> &files);
+    void driverAnswered(const irscope::record::DriverJobs &jobs);
     void compiled(const std::string &module);
     void pipelineExpanded(const irscope::Pipeline &pipeline);
     /// Emitted when the trace has grown, at most about twenty times a second.

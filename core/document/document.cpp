@@ -59,6 +59,7 @@ void Document::open(Input input, Settings settings, PendingOptions pendingOption
     isolated_ = beforeTyping_ = {};
     host_ = {};
     modules_ = {};
+    driverJobs_ = {};
     dependencies_.clear();
     isInputMissing_ = false;
     editFiles_.clear();
@@ -126,6 +127,7 @@ void Document::start() {
     auto [wanted, input] = requestAndInput();
     const bool compiles = input->isSource() && input->compiled.empty();
     wanted.checkpointMilliseconds = static_cast<std::uint32_t>(checkpointSeconds * 1000);
+    wanted.driverJobs = driverJobs_;
     run_.reset();
     const std::optional<ResumePoint> resumePoint =
         pendingOptions_.disabled.empty() ? checkpoints_->resumePointFor(settings_) : std::nullopt;
@@ -169,6 +171,8 @@ void Document::followCompiler(bool compiles) {
         std::erase(dependencies_, input_->path);
         emit dependenciesChanged();
     });
+    connect(run_.get(), &Run::driverAnswered, this,
+            [this](const record::DriverJobs &jobs) { driverJobs_ = jobs; });
     // `compiled` is emitted first for the compiled source, then for the module of an isolated function.
     connect(run_.get(), &Run::compiled, this, [this, compiles](const std::string &module) mutable {
         if (!std::exchange(compiles, false)) {
@@ -349,6 +353,7 @@ void Document::endConfinement() {
             free.confined = false;
             *input = std::make_shared<Input>(std::move(free));
         }
+    driverJobs_ = {};
     start();
 }
 

@@ -187,6 +187,7 @@ private:
     CachedModule beforeTyping_; ///< A document's module, which comes back if the typing is undone.
     record::Host host_;
     record::Modules modules_;
+    record::DriverJobs driverJobs_; ///< Kept until the input is opened, reloaded or trusted.
     std::vector<std::string> dependencies_;
     bool isInputMissing_ = false;
     std::vector<std::pair<FunctionEdit, std::string>> editFiles_;

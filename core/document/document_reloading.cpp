@@ -12,6 +12,7 @@
 namespace irscope {
 
 void Document::reload() {
+    driverJobs_ = {};
     if (!input_->path.empty()) {
         readFile(false);
         return;
@@ -65,6 +66,7 @@ void Document::replaceInput(Result<Input> fresh) {
         emit settingsChanged();
     }
     compiled_ = {};
+    driverJobs_ = {};
     rerunFromInput();
 }
 

@@ -80,6 +80,13 @@ struct Dependencies {
     std::vector<std::string> files;
 };
 
+/// What clang's driver printed for -###, so that the next run need not start the driver.
+struct DriverJobs {
+    std::vector<std::string> question; ///< The driver's folder, environment and command.
+    std::string scratchFolder;         ///< That of the run which asked. The other two fields may name it.
+    std::string text;
+};
+
 struct Warning {
     std::string message;
 };
@@ -116,6 +123,6 @@ using Record =
                  record::Removed, record::ModuleOrder, StepStart, record::StepEnd, record::Output, Remark,
                  record::Phase, record::Compiled, Pipeline, record::Warning, record::Exported, Geometry,
                  record::Catalogue, Replacement, record::Progress, record::Checkpoint, Failure, record::Done,
-                 record::Host, record::Modules, record::Dependencies>;
+                 record::Host, record::Modules, record::Dependencies, record::DriverJobs>;
 
 } // namespace irscope

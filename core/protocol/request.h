@@ -53,6 +53,7 @@ struct RunRequest {
     std::string scratchFolder;
     /// Gives source that is compiled without -g debug locations, which change neither code nor exports.
     bool tracksLocations = false;
+    record::DriverJobs driverJobs; ///< From an earlier run, or empty.
 };
 
 struct LayoutRequest {

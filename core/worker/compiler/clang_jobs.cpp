@@ -72,6 +72,13 @@ DriverOutput parse(std::string text) {
     return output;
 }
 
+/// Returns the words with the folder `to` wherever they name `from`.
+Words withFolder(Words words, StringRef from, StringRef to) {
+    for (std::string &word : words)
+        word = llvm::join(llvm::to_vector(llvm::split(word, from)), to);
+    return words;
+}
+
 Failure gccFailure(const std::string &program) {
     return {program +
             " is gcc, which has no LLVM passes to show. Add --compiler clang-22 to compile the same "
@@ -148,7 +155,26 @@ private:
         return std::nullopt;
     }
 
-    Result<DriverOutput> askDriver(Words command) const {
+    /// Loading clang takes a quarter of the time of a small run, so the last run's answer is used if it fits.
+    Result<DriverOutput> askDriver(const Words &command) {
+        Words question = {settings_.directory};
+        llvm::append_range(question, llvm::concat<const std::string>(settings_.environment, command));
+        const std::string scratch = options_.scratch;
+        if (const record::DriverJobs &last = options_.request.driverJobs;
+            !last.text.empty() && withFolder(last.question, last.scratchFolder, scratch) == question) {
+            DriverOutput output = parse(last.text);
+            for (Words &job : output.jobs)
+                job = withFolder(std::move(job), last.scratchFolder, scratch);
+            return output;
+        }
+        Result<DriverOutput> output = runDriver(command);
+        // A configuration file's flags are not in the question, and can change before the next run.
+        if (output && !output->failed && !StringRef(output->text).contains("\nConfiguration file: "))
+            plan_.driverJobs = {std::move(question), scratch, output->text};
+        return output;
+    }
+
+    Result<DriverOutput> runDriver(Words command) const {
         const std::string program = command.front();
         command.insert(command.begin() + 1, "-###");
         const MemoryFile printed;

@@ -110,6 +110,8 @@ std::optional<Failure> Compilation::makePlan(bool hasEmptySources) {
     if (!plan)
         return plan.failure();
     plan_ = std::move(*plan);
+    if (plan_.driverJobs)
+        channel_.send(*plan_.driverJobs);
     std::erase_if(command_,
                   [&](const std::string &word) { return llvm::is_contained(plan_.droppedFlags, word); });
     for (const std::string &warning : planCount_ == 1 ? plan_.warnings : Words())

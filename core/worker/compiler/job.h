@@ -37,7 +37,8 @@ struct Plan {
     std::filesystem::path dependencyLog; ///< See DependencyLog.
     std::string standardInput;
     Words warnings;
-    Words droppedFlags; ///< The flags of gcc that clang lacks.
+    Words droppedFlags;                           ///< The flags of gcc that clang lacks.
+    std::optional<record::DriverJobs> driverJobs; ///< Set if clang's driver was started.
 };
 
 struct PlanOptions {

@@ -193,6 +193,40 @@ private slots:
         QVERIFY(user.window->selection.isCurrent() && !user.window->isWindowModified());
     }
 
+    void clangsDriverStartsAgainOnlyForAReloadOrOtherFlags() {
+        const QString log = scratch("driver.log");
+        const QString compiler =
+            writeScratch("counted-clang", "#!/bin/sh\necho >>'" + log.toUtf8() + "'\nexec clang-22 \"$@\"\n");
+        QVERIFY(QFile::setPermissions(compiler, QFile::ReadOwner | QFile::ExeOwner));
+        RunOptions options = optionsFor(writeScratch("driver.c", twoFunctions));
+        options.settings.compiler = compiler.toStdString();
+        Typist user(options);
+        user.retype("7", "8");
+        const qsizetype starts = readFile(log).size();
+        user.retype("8", "9");
+        QVERIFY2(user.result().contains("%a, 9"), qPrintable(user.result()));
+        QCOMPARE(readFile(log).size(), starts);
+
+        Document &document = user.window->document;
+        document.reload();
+        user.settle();
+        QCOMPARE(readFile(log).size(), starts + 1);
+        document.edit("Flags", [](Settings &settings) { settings.compilerFlags = {"-Da=b"}; });
+        user.settle();
+        QVERIFY2(user.result().contains("%b, 9"), qPrintable(user.result()));
+    }
+
+    void typingFollowsAChangedConfigurationFile() {
+        RunOptions options = optionsFor(writeScratch("configured.c", twoFunctions));
+        options.settings.compilerFlags = {"--config=" + writeScratch("flags.cfg", "-Da=b\n").toStdString()};
+        Typist user(options);
+        user.retype("7", "8");
+        QVERIFY2(user.result().contains("%b, 8"), qPrintable(user.result()));
+        writeScratch("flags.cfg", "-Da=c\n");
+        user.retype("8", "9");
+        QVERIFY2(user.result().contains("%c, 9"), qPrintable(user.result()));
+    }
+
     void theRunFollowsTypingAndKeepsItsPlace() {
         Typist user(small("place.c", twoFunctions));
         user.chooseFunction("g");
