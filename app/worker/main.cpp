@@ -2,6 +2,7 @@
 #include "base/confinement.h"
 #include "base/file_names.h"
 #include "base/overloaded.h"
+#include "passes/builtins/libclc_file.h"
 #include "worker/common/channel.h"
 #include "worker/common/input_format.h"
 #include "worker/common/memory_limit.h"
@@ -68,6 +69,8 @@ int main(int argc, char **) {
                                run.checkpointMilliseconds = 0;
                                std::vector<std::string> readable = run.settings.plugins;
                                readable.push_back(run.scratchFolder);
+                               // Without Landlock it can open no file at all.
+                               libclcFile();
                                if (!Confinement(readable).enter())
                                    channel.finish(Failure{"cannot confine the worker: Permission denied"});
                            }

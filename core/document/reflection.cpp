@@ -22,6 +22,13 @@ QJsonObject jsonOf(const EntryPoint &entry, QJsonObject object) {
     object["name"] = QString::fromStdString(entry.name);
     object["stage"] = QString::fromStdString(entry.stage);
     object["workgroup_size"] = size.isEmpty() ? QJsonValue() : size;
+    QJsonArray ids, features;
+    for (const std::int64_t id : entry.workgroupSizeIds)
+        ids.append(jsonOf(id));
+    for (const std::string &feature : entry.features)
+        features.append(QString::fromStdString(feature));
+    object["workgroup_size_ids"] = ids.isEmpty() ? QJsonValue() : ids;
+    object["features"] = features;
     return object;
 }
 
@@ -33,9 +40,15 @@ QJsonObject jsonOf(const Resource &resource, QJsonObject object) {
                                    {"offset", jsonOf(member.offset)}});
     object["name"] = QString::fromStdString(resource.name);
     object["type"] = QString::fromStdString(resource.type);
+    if (resource.lengthId != Resource::none) {
+        object["length_id"] = jsonOf(resource.lengthId);
+        object["element_size"] = qint64{resource.elementBytes};
+        return object;
+    }
     object["members"] = members;
     if (resource.isBound()) {
         object["kind"] = nameOf(resource.kind);
+        object["descriptor_type"] = QString::fromStdString(resource.descriptorType);
         object["set"] = jsonOf(resource.set);
         object["binding"] = jsonOf(resource.binding);
         object["count"] = qint64{resource.count};
@@ -46,7 +59,7 @@ QJsonObject jsonOf(const Resource &resource, QJsonObject object) {
 } // namespace
 
 std::string reflectionOf(const std::vector<record::Exported> &modules, const QStringList &fileNames) {
-    QJsonArray entryPoints, bindings, pushConstants;
+    QJsonArray entryPoints, bindings, pushConstants, localArrays;
     for (int i = 0; i < std::ssize(modules); ++i) {
         const record::Exported &module = modules[i];
         QJsonObject location{{"file", fileNames[i]}};
@@ -56,13 +69,15 @@ std::string reflectionOf(const std::vector<record::Exported> &modules, const QSt
             entryPoints.append(jsonOf(entry, location));
         std::vector<Resource> resources = module.reflection.declared;
         std::ranges::sort(resources, {},
-                          [](const Resource &each) { return std::tie(each.set, each.binding, each.id); });
+                          [](const Resource &each) { return std::tie(each.set, each.binding, each.lengthId, each.id); });
         for (const Resource &resource : resources)
             if (resource.isBound() || resource.kind == Resource::Kind::PushConstant)
                 (resource.isBound() ? bindings : pushConstants).append(jsonOf(resource, location));
+            else if (resource.lengthId != Resource::none)
+                localArrays.append(jsonOf(resource, location));
     }
     const QJsonObject all{
-        {"entry_points", entryPoints}, {"bindings", bindings}, {"push_constants", pushConstants}};
+        {"entry_points", entryPoints}, {"bindings", bindings}, {"push_constants", pushConstants}, {"local_arrays", localArrays}};
     return QJsonDocument(all).toJson().toStdString();
 }
 

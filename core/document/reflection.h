@@ -7,8 +7,8 @@
 
 namespace irscope {
 
-/// Returns a JSON object with three arrays: "entry_points", "bindings" and "push_constants". `fileNames` has
-/// the name of the file that holds each module.
+/// Returns a JSON object with the arrays "entry_points", "bindings", "push_constants" and "local_arrays".
+/// `fileNames` has the name of the file that holds each module.
 [[nodiscard]] std::string reflectionOf(const std::vector<record::Exported> &modules,
                                        const QStringList &fileNames);
 

@@ -40,6 +40,9 @@ struct Resource {
     std::string type;        ///< The printed type of one descriptor. May be empty.
     std::uint32_t count = 1; ///< The length of an array of descriptors; 0 if it is not fixed.
     std::vector<Member> members;
+    std::string descriptorType;     ///< Vulkan's, such as "storage_buffer". Empty if it is not known.
+    std::int64_t lengthId = none;   ///< The specialisation constant that sets a workgroup array's length.
+    std::uint32_t elementBytes = 0; ///< The unit in which that length counts.
 
     [[nodiscard]] bool isBound() const { return binding != none; }
     bool operator==(const Resource &) const = default;
@@ -50,6 +53,9 @@ struct EntryPoint {
     std::string name;
     std::string stage;                        ///< Such as "compute", "fragment" or "kernel".
     std::vector<std::uint32_t> workgroupSize; ///< Three numbers, or empty if not specified.
+    /// The specialisation constant, or `Resource::none`, of each extent. Empty if the host can set none.
+    std::vector<std::int64_t> workgroupSizeIds;
+    std::vector<std::string> features; ///< What a Vulkan device needs for it, by Vulkan's names.
     bool operator==(const EntryPoint &) const = default;
 };
 

@@ -4,6 +4,7 @@
 #include "passes/allocations/raise_allocations.h"
 #include "passes/block_layout/block_layout.h"
 #include "passes/kernels.h"
+#include "passes/opencl/legalize_opencl.h"
 #include "passes/resources/direct_resource_access.h"
 #include "passes/resources/map_resources.h"
 #include "passes/types/legalize_vectors.h"
@@ -65,7 +66,8 @@ constexpr std::array table{
     row<DirectResourceAccessPass>("specialize"),
     row<WrapKernelsPass>("kernel=NAME;local-size=XxYxZ"),
     row<LegalizeVectorsPass>("opencl;vulkan;any-length"),
-    row<LegalizeVulkanPass>(""),
+    row<LegalizeVulkanPass>("storage-bits=N"),
+    row<LegalizeOpenClPass>(""),
     row<KeepKernelPass>("name=K"),
     row<RaiseAllocationsPass>(""),
     row<LowerAllocationsPass>("large-buffers;stack-limit=N"),

@@ -217,6 +217,9 @@ constexpr Explanation ofLlvm[] = {
      "one. With specialize, calls that differ get copies of the helper.",
      Own},
     {"keep-kernel", "Keeps one Vulkan entry point, by default the first, and only what it reaches.", Own},
+    {"legalize-opencl",
+     "Rewrites the atomics, barriers, conversions and tests that the SPIR-V back end would get wrong for OpenCL.",
+     Own},
     {"legalize-vectors",
      "Removes the vector lengths and integer widths that SPIR-V does not have, by "
      "reading them as wider elements or by splitting them.",
@@ -249,19 +252,13 @@ constexpr Explanation ofLlvm[] = {
     {"mergereturn", "Makes all of a function's returns branch to one block that returns."},
     {"reg2mem", "Moves phis, and values that are used outside their block, into stack slots. It is the "
                 "opposite of mem2reg, and makes the control flow easy to rearrange."},
-    {"repair-barriers",
-     "Makes each barrier order workgroup memory and buffers. The back end names no memory at all."},
-    {"repair-null-index",
-     "Writes the 32-bit zero as a plain constant, since a null constant may not index a struct."},
-    {"set-vulkan-version", "Lowers the SPIR-V version to one that the chosen Vulkan takes. For Vulkan 1.1, "
-                           "entry points then list only their inputs."},
     {"spirv-backend",
-     "Translates the LLVM IR into a SPIR-V module, with all of LLVM's SPIR-V code generator as one step."},
+     "Translates the LLVM IR into a SPIR-V module in one step: for OpenCL with LLVM's code generator, and for Vulkan with irscope's own."},
     {"structurizecfg", "Rearranges the control flow into properly nested ifs and loops, each with one way in "
                        "and one way out, as GPUs need."},
     {"unify-loop-exits",
      "Sends all the exits of a loop through one block, which then branches to where each was going."},
-    {"write-host-strings", "Adds the strings in which wrap-kernels tells the host where the globals lie."},
+
 
     // Code generation, while the code is still IR
     {"atomic-expand", "Rewrites the atomic operations that the target has no instruction for, as retry loops "

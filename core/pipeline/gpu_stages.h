@@ -4,25 +4,22 @@
 /// modules on which `wrap-kernels<kernel=...>` has already run.
 #pragma once
 
+#include <string>
 #include <string_view>
 
 namespace irscope::gpu_stages {
 
-// On SSA form fix-irreducible miscompiles some loops, hence reg2mem. Nothing after legalize-vulkan may
-// rewrite addresses or make new types, hence mem2reg and not sroa.
+/// `keepsHelpers` leaves helper functions, specialised for their resources, instead of inlining them. Vulkan
+/// 1.1 has no `byteStorage`.
+[[nodiscard]] inline std::string vulkan(bool keepsHelpers, bool byteStorage = true) {
+    // On SSA form fix-irreducible miscompiles some loops, hence reg2mem. Nothing after legalize-vulkan may
+    // rewrite addresses or make new types, hence mem2reg and not sroa.
+    return std::string("function(sroa),wrap-kernels,map-resources,") +
+           (keepsHelpers ? "direct-resource-access<specialize>" : "cgscc(inline)") +
+           ",deadargelim,function(sroa,simplifycfg),legalize-vectors<vulkan>,legalize-vulkan" +
+           (byteStorage ? "" : "<storage-bits=16>") + ",function(lower-switch,reg2mem,fix-irreducible,mem2reg)";
+}
 
-constexpr std::string_view vulkanInlined =
-    "function(sroa),wrap-kernels,map-resources,cgscc(inline),deadargelim,function(sroa,simplifycfg),"
-    "legalize-vectors<vulkan>,legalize-vulkan,"
-    "function(lower-switch,mergereturn,reg2mem,fix-irreducible,mem2reg,loop-simplify,unify-loop-exits,"
-    "structurizecfg)";
-
-constexpr std::string_view vulkanWithHelpers =
-    "function(sroa),wrap-kernels,map-resources,direct-resource-access<specialize>,deadargelim,"
-    "function(sroa,simplifycfg),legalize-vectors<vulkan>,legalize-vulkan,"
-    "function(lower-switch,mergereturn,reg2mem,fix-irreducible,mem2reg,loop-simplify,unify-loop-exits,"
-    "structurizecfg)";
-
-constexpr std::string_view openCl = "legalize-vectors";
+constexpr std::string_view openCl = "legalize-vectors,legalize-opencl";
 
 } // namespace irscope::gpu_stages

@@ -22,7 +22,7 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # What is started or loaded at run time, which dpkg-shlibdeps cannot see. llvm has opt, llc and llvm-reduce.
 set(llvm ${LLVM_VERSION_MAJOR})
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
-  "clang-${llvm}, llvm-${llvm}, glslang-tools, spirv-tools, qt6-qpa-plugins, fonts-jetbrains-mono, fonts-dejavu-core")
+  "clang-${llvm}, libclc-${llvm}, llvm-${llvm}, glslang-tools, spirv-tools, qt6-qpa-plugins, fonts-jetbrains-mono, fonts-dejavu-core")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "fonts-droid-fallback, libclang-rt-${llvm}-dev, lld-${llvm}, qt6-wayland")
 # rustc 1.95 is the first with LLVM 22.
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake, llvm-${llvm}-dev, rustc (>= 1.95) | rustc-web (>= 1.95) | rustup")

@@ -21,7 +21,11 @@ irscope_test(passes/allocations/raising.cpp USES allocations_fixture irscope_pip
 irscope_test(passes/allocations/running.cpp USES allocations_fixture)
 irscope_test(passes/block_layout.cpp)
 irscope_test(passes/direct_resource_access.cpp)
+irscope_test(passes/gpu/builtins.cpp passes/gpu/declared_builtins.cpp passes/gpu/numbers.cpp passes/gpu/piglit.cpp
+  USES gpu_fixture)
 irscope_test(passes/gpu/kernels.cpp USES gpu_fixture)
+irscope_test(passes/gpu/opencl.cpp USES gpu_fixture)
+irscope_test(passes/gpu/semantics.cpp USES gpu_fixture)
 irscope_test(passes/gpu/wrapped.cpp USES gpu_fixture)
 irscope_test(passes/legalize_vectors.cpp)
 irscope_test(passes/map_resources.cpp USES irscope_passes LLVM)
@@ -49,7 +53,7 @@ irscope_test(worker/spirv/trace.cpp USES irscope_workspace)
 target_compile_definitions(core_passes_allocations_running PRIVATE CMAKE_COMMAND="${CMAKE_COMMAND}")
 
 find_package(Vulkan REQUIRED)
-add_executable(vulkan-runner passes/gpu/runner.cpp)
+add_executable(vulkan-runner passes/gpu/runner.cpp passes/gpu/runner_images.cpp)
 target_link_libraries(vulkan-runner PRIVATE Vulkan::Vulkan)
 add_dependencies(gpu_fixture vulkan-runner)
 
@@ -70,6 +74,8 @@ set_target_properties(sanitized-opt PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJEC
 target_include_directories(sanitized-opt PRIVATE ${PROJECT_BINARY_DIR}/include/passes)
 target_compile_options(sanitized-opt PRIVATE
   -O0 -g1 -UNDEBUG -D_GLIBCXX_ASSERTIONS -fvisibility=hidden -fsanitize=address,undefined -fno-sanitize-recover=all)
+set_source_files_properties(${PROJECT_SOURCE_DIR}/core/passes/builtins/libclc.cpp
+  PROPERTIES COMPILE_DEFINITIONS LLVM_TOOLS_DIR="${LLVM_TOOLS_BINARY_DIR}")
 target_link_options(sanitized-opt PRIVATE -fsanitize=address,undefined)
 target_link_libraries(sanitized-opt PRIVATE llvm_headers LLVM)
 irscope_precompile(sanitized-opt ${llvm_ir_headers})

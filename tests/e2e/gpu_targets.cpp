@@ -140,10 +140,9 @@ private slots:
         const auto shown = [](const QStringList &options) {
             return cli(QStringList{"show"} + vulkan(options)).out;
         };
-        const QByteArray repaired = textOf(exported(vulkan({"--kernel", "reduce_sum"})));
-        QCOMPARE(shown({"--step", stepOf(steps, "set-vulkan-version", "reduce_sum")}), repaired);
-        const QByteArray raw = shown({"--step", backEnd});
-        QVERIFY(raw.contains("OpEntryPoint GLCompute %reduce_sum") && raw != repaired);
+        const QByteArray module = textOf(exported(vulkan({"--kernel", "reduce_sum"})));
+        QVERIFY(module.contains("OpEntryPoint GLCompute %reduce_sum"));
+        QCOMPARE(shown({"--step", backEnd}), module);
         QVERIFY(shown({"--step", stepOf(steps, "legalize-vulkan")}).contains("define void @reduce_sum"));
         QVERIFY(shown({"--step", backEnd, "--function", "saxpy"}).startsWith("%saxpy = OpFunction"));
         QVERIFY(shown({"--step", backEnd, "--function", "shade"}).contains("define void @shade"));
@@ -160,11 +159,17 @@ private slots:
         QCOMPARE(at("0"), exported(vulkan({"--kernel", "stencil"})));
         QCOMPARE(at(QString::number(stepOf(steps, "inline").toInt() - 1)),
                  exported(vulkan({"--kernel", "stencil", "--passes=function(sroa)"})));
-        const QByteArray repaired = exported(optimised.first(6));
-        QCOMPARE(at(stepOf(steps, "legalize-vulkan")), repaired);
-        QCOMPARE(at(stepOf(steps, "spirv-backend", "stencil")), repaired);
-        QCOMPARE(at(stepOf(steps, "strip-debug", "stencil")), spirvOpt(repaired, {"--strip-debug"}));
-        QCOMPARE(exported(optimised), spirvOpt(repaired, {"--strip-debug", "--compact-ids"}));
+        const QByteArray emitted = exported(optimised.first(6));
+        QCOMPARE(at(stepOf(steps, "legalize-vulkan")), emitted);
+        QCOMPARE(at(stepOf(steps, "spirv-backend", "stencil")), emitted);
+        QCOMPARE(at(stepOf(steps, "strip-debug", "stencil")), spirvOpt(emitted, {"--strip-debug"}));
+        QCOMPARE(exported(optimised), spirvOpt(emitted, {"--strip-debug", "--compact-ids"}));
+    }
+
+    void disablingARetiredStepOnlyWarns() {
+        const Outcome outcome = cli(QStringList{"steps"} + vulkan({"--disable", "repair-barriers"}));
+        QCOMPARE(outcome.status, 0);
+        QVERIFY2(outcome.err.contains("disabling it changes nothing"), outcome.err);
     }
 
     void aSkipIsOfOneKernelsStep() {
@@ -212,10 +217,7 @@ private slots:
             << "spirv-backend" << "G_READCYCLECOUNTER";
         QTest::newRow("no entry point")
             << vulkan({"--disable", "map-resources"}) << "legalize-vulkan" << "map-resources";
-        QTest::newRow("too new")
-            << vulkan({"--vulkan-version", "1.1", "--disable", "set-vulkan-version"}) << "spirv-backend"
-            << "on the kernel saxpy failed: it wrote an invalid module: Invalid SPIR-V binary version 1.4";
-        QTest::newRow("back end dies")
+        QTest::newRow("not legalised")
             << vulkan({"--disable", "legalize-vulkan"}) << "spirv-backend" << "on the kernel saxpy";
     }
 
@@ -236,8 +238,6 @@ private slots:
         QTest::addColumn<QString>("cause");
         QTest::newRow("lowering") << QStringList{"--kernel", "saxpy", "--disable", "reg2mem"}
                                   << "reg2mem is switched off";
-        QTest::newRow("repair") << QStringList{"--disable", "repair-barriers"}
-                                << "repair-barriers is switched off";
         QTest::newRow("back end") << QStringList{"--disable", "spirv-backend"}
                                   << "spirv-backend is switched off";
         QTest::newRow("kernel") << QStringList{"--kernel", "saxpi"} << "Did you mean 'saxpy'";

@@ -170,13 +170,17 @@ private slots:
         const QStringList passes = strings(steps, "pass");
         for (const auto &[pass, word] :
              {std::pair("map-resources", "libirscope-passes.so"),
-              {"spirv-backend", "llc"},
               {"strip-debug", "spirv-opt --target-env=vulkan1.3 --strip-debug before.spv"}}) {
             const QJsonObject result = reportOn(passes.lastIndexOf(pass));
             QVERIFY2(result["command"].toString().contains(word), textOf(result));
             QCOMPARE(reproduce(result).status, 0);
         }
-        QVERIFY(textOf(reportOn(passes.indexOf("spirv-backend") + 1)).contains("no program but irscope"));
+        QVERIFY(textOf(reportOn(passes.indexOf("spirv-backend"))).contains("no program but irscope"));
+
+        const QJsonObject openCl = report({"report", run.front(), "--target=opencl", "--passes=", "--step",
+            QString::number(cliJson({"steps", run.front(), "--target=opencl", "--passes="})["steps"].toArray().size())});
+        QVERIFY2(openCl["command"].toString().contains("llc"), textOf(openCl));
+        QCOMPARE(reproduce(openCl).status, 0);
     }
 
     void aSpirvStepGivesTheSameBinary() {

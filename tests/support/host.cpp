@@ -30,6 +30,7 @@ define i64 @_Z15get_global_sizej(i32 %d) { %v = call i64 @wide(ptr @size, i32 %d
 define void @_Z7barrierj(i32 %flags) { ret void }
 define i32 @spv.thread.id.i32(i32 %d) { %v = call i32 @lane(ptr @id, i32 %d)  ret i32 %v }
 define i32 @spv.thread.id.in.group.i32(i32 %d) { %v = call i32 @lane(ptr @id, i32 %d)  ret i32 %v }
+define i32 @spv.workgroup.size.i32(i32 %d) { %v = call i32 @lane(ptr @size, i32 %d)  ret i32 %v }
 define i32 @spv.group.id.i32(i32 %d) { ret i32 0 }
 define i32 @spv.num.workgroups.i32(i32 %d) { ret i32 1 }
 define void @spv.group.memory.barrier.with.group.sync() { ret void }

@@ -101,7 +101,7 @@ void Opener::askForFile() {
     dialog->setFileMode(QFileDialog::ExistingFile);
     dialog->setNameFilters({tr("Documents, projects, modules, sources and logs (*.irscope "
                                "compile_commands.json *.ll *.bc *.c *.cc *.cpp "
-                               "*.cxx *.cl *.rs *.spv *.spvasm "
+                               "*.cxx *.cl *.clcpp *.rs *.spv *.spvasm "
                                "*.comp *.frag *.vert *.glsl *.log)"),
                             tr("All files (*)")});
     // Queued, so that the dialog is gone before a question is asked.

@@ -45,11 +45,8 @@ public:
             planOpt();
             break;
         case Stage::Generate:
-            planLlc();
-            break;
         case Stage::Repair:
-            plan_.before = {{"before.spvasm", previous(step_), ExportFormat::AsShown}};
-            plan_.after = {"after.spvasm", step_, ExportFormat::AsShown};
+            planLlc();
             break;
         case Stage::OptimiseSpirv:
             planSpirvOpt();
@@ -240,20 +237,13 @@ private:
 
     [[nodiscard]] Reproducer llcForSpirv(const ModuleFile &input) const {
         Reproducer reproducer{BackEnd, "llc", {}, input, "out.spvasm"};
-        const bool isVulkan = settings_.target.isVulkan();
-        std::string module = input.name.toStdString();
-        if (!kernel_.empty())
-            reproducer.commands.push_back({llvmProgram("opt"), ownPluginFlag(),
-                                           "-passes=keep-kernel<name=" + kernel_ + '>',
-                                           std::exchange(module, "out.bc"), "-o", "out.bc"});
         Words &llc = reproducer.commands.emplace_back(withPlugins("llc"));
-        append(llc, {"-O" + std::to_string(isVulkan ? 0 : settings_.llcLevel()), "-filetype=obj", module,
+        append(llc, {"-O" + std::to_string(settings_.llcLevel()), "-filetype=obj", input.name.toStdString(),
                      "-o", "out.spv"});
         reproducer.commands.push_back({"spirv-dis", "out.spv", "-o", "out.spvasm"});
         if (signature_.kind == FailureSignature::Kind::Invalid)
             reproducer.commands.push_back({"spirv-val", "--target-env",
-                                           isVulkan ? "vulkan" + settings_.vulkanVersion : "spv1.6",
-                                           "out.spv"});
+                                           "spv1.6", "out.spv"});
         return reproducer;
     }
 
@@ -297,6 +287,9 @@ private:
         plan_.before = {inputs.front()};
         plan_.after = isGpu ? ModuleFile{"after.spvasm", step_, ExportFormat::AsShown}
                             : ModuleFile{"after.s", lastStep, ExportFormat::Assembly};
+        // Only irscope has the emitter for Vulkan.
+        if (settings_.target.isVulkan())
+            return;
         for (const ModuleFile &input : inputs)
             plan_.candidates.push_back(isGpu ? llcForSpirv(input) : llcForMachine(input));
         if (compiler_ && compiler_->kind == CompilerKind::Clang)

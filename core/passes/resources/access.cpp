@@ -52,6 +52,8 @@ std::optional<unsigned> effectOfCall(const CallBase &call, unsigned argument) {
         return Read;
     if (name.starts_with("vstore") || name.starts_with("write_image"))
         return Write;
+    if (name.starts_with("get_image_"))
+        return None;
     return std::nullopt;
 }
 

@@ -1,12 +1,10 @@
-/// Turns OpenCL's builtins, from maths to work-item functions, into what the Vulkan back end takes.
+/// Recognises OpenCL's builtins by name, and lowers the work-item functions. passes/builtins has the others.
 #pragma once
 
 #include "passes/resources/kernel_plan.h"
 
 #include <llvm/ADT/StringRef.h>
 #include <llvm/IR/IRBuilder.h>
-
-#include <functional>
 
 namespace irscope {
 
@@ -32,20 +30,10 @@ struct BuiltinName {
     return {name, !rest.empty() && llvm::StringRef("htjmy").contains(rest.front())};
 }
 
-/// A callback that builds the replacement of a call from its arguments, and returns its value.
-using Lowering = std::function<llvm::Value *(llvm::IRBuilder<> &, llvm::ArrayRef<llvm::Value *>)>;
-
-/// Returns the lowering for a builtin's mangled name and type, or an empty function if there is none.
-[[nodiscard]] Lowering loweringOf(const llvm::Function &builtin);
-
-/// Like `loweringOf`, for maths and conversions only. It also accepts C's names, such as `sqrtf`.
-[[nodiscard]] Lowering mathsLoweringOf(const llvm::Function &builtin);
-
 [[nodiscard]] bool isWorkItemFunction(const llvm::Function &declaration);
 
 /// Turns OpenCL's work-item functions, such as `get_global_id`, into Vulkan's built-in variables.
-/// The workgroup size is a constant of the kernel. A helper that kernels of different sizes share reads it
-/// from a per-invocation variable instead, which each kernel sets.
+/// The workgroup size is a constant in a function whose kernels all fix the same size.
 class WorkItems {
 public:
     explicit WorkItems(llvm::ArrayRef<KernelPlan> kernels);
@@ -56,10 +44,9 @@ public:
 private:
     llvm::Value *localSize(llvm::IRBuilder<> &builder, unsigned dimension);
 
-    llvm::ArrayRef<KernelPlan> kernels_;
-    /// An entry has no value if the function's kernels differ in size.
+    bool hasOffset_; ///< Only a module that asks for the global offset has one.
+    /// An entry has no value if the function's kernels differ in size, or the host chooses it.
     llvm::DenseMap<const llvm::Function *, std::optional<WorkgroupSize>> sizes_;
-    llvm::GlobalVariable *sizeVariable_ = nullptr;
 };
 
 } // namespace irscope

@@ -4,6 +4,9 @@
 #include "passes/resources/functions.h"
 #include "passes/resources/parameter_plan.h"
 
+#include <llvm/ADT/EquivalenceClasses.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
 
 using namespace llvm;
@@ -19,6 +22,26 @@ void fetchDirectly(Argument &parameter, const PointerInfo &info) {
         access->setName(parameter.getName() + ".direct");
     parameter.replaceAllUsesWith(access);
     forgetMemoryEffects(*parameter.getParent());
+}
+
+/// Gives one name to the fetches of a binding that meet in a kernel. A helper has taken the name from one of
+/// its kernels, and later passes tell resources apart by name.
+void shareNames(Module &module) {
+    constexpr unsigned nameOperand = 4;
+    EquivalenceClasses<CallInst *> same;
+    std::vector<CallInst *> all;
+    for (Function &kernel : make_filter_range(module, isEntryPoint)) {
+        FetchCache fetches;
+        for (Function *function : callOrder({&kernel}).calleesFirst)
+            for (Instruction &instruction : instructions(*function))
+                if (isa<IntrinsicInst>(instruction) && isResourceFetch(instruction) &&
+                    all_of(instruction.operand_values(), IsaPred<Constant>)) {
+                    CallInst *fetch = all.emplace_back(cast<CallInst>(&instruction));
+                    same.unionSets(cast<CallInst>(fetches.of(*fetch)), fetch);
+                }
+    }
+    for (CallInst *fetch : all)
+        fetch->setArgOperand(nameOperand, same.getLeaderValue(fetch)->getArgOperand(nameOperand));
 }
 
 } // namespace
@@ -55,7 +78,10 @@ PreservedAnalyses DirectResourceAccessPass::run(Module &module, ModuleAnalysisMa
     for (const auto &[parameter, info] : reverse(plan.direct))
         fetchDirectly(*parameter, info);
     const bool copied = specialize_ && specializeHelpers(module, plan, fetches, remarks);
-    return copied || !plan.direct.empty() ? PreservedAnalyses::none() : PreservedAnalyses::all();
+    if (!copied && plan.direct.empty())
+        return PreservedAnalyses::all();
+    shareNames(module);
+    return PreservedAnalyses::none();
 }
 
 } // namespace irscope

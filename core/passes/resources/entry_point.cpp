@@ -1,3 +1,4 @@
+#include "passes/images/image_type.h"
 #include "passes/resources/functions.h"
 #include "passes/resources/kernel_plan.h"
 #include "passes/resources/resource.h"
@@ -19,7 +20,7 @@ public:
         moveToEntry(builder_, kernel_);
         for (auto [argument, plan] : zip_equal(kernel_.args(), plan_.arguments)) {
             Value *value = plan.kind == ArgumentPlan::Buffer         ? buffer(argument, plan)
-                           : plan.kind == ArgumentPlan::PushConstant ? pushConstant(argument, plan)
+                           : plan.kind == ArgumentPlan::Handle ? handle(argument, plan) : plan.kind == ArgumentPlan::PushConstant ? pushConstant(argument, plan)
                                                                      : workgroupArray(argument, plan);
             argument.mutateType(value->getType());
             argument.replaceAllUsesWith(value);
@@ -36,16 +37,34 @@ private:
         remarks_.passed(kernel_, tag, names_(argument) + " of " + names_(kernel_) + " becomes " + what);
     }
 
+    void describe(const Argument &argument, KernelArgument::Kind kind, Type *type, unsigned number) {
+        const bool isConstant = argument.getType() == builder_.getPtrTy(space::constant);
+        described_.push_back({kind, resourceNameOf(argument).substr(kernel_.getName().size() + 1), type, number,
+                              isConstant || noteOn(argument, "kernel_arg_type_qual").contains("restrict")});
+    }
+
     Value *buffer(const Argument &argument, const ArgumentPlan &plan) {
         const std::string name = resourceNameOf(argument);
         Value *handle = fetchBuffer(builder_, ArrayType::get(plan.type, 0), plan.isWritable, plan.number,
                                     builder_.CreateGlobalString(name, "name." + name, 0));
         if (argument.hasName())
             handle->setName(argument.getName() + ".handle");
+        describe(argument, KernelArgument::Buffer, plan.type, plan.number);
         report(argument, "Buffer",
                formatv("a {0} storage buffer at set 0, binding {1}",
                        plan.isWritable ? "writable" : "read-only", plan.number));
         return elementPointer(builder_, handle, builder_.getInt32(0));
+    }
+
+    /// The handle keeps OpenCL's type, which helpers take, until legalize-vulkan lowers the image functions.
+    Value *handle(const Argument &argument, const ArgumentPlan &plan) {
+        const std::string name = resourceNameOf(argument);
+        const std::optional<ImageType> image = imageTypeOf(*plan.type);
+        std::string descriptor = image ? image->descriptorType() : "sampler";
+        std::ranges::replace(descriptor, '_', ' ');
+        describe(argument, KernelArgument::Handle, plan.type, plan.number);
+        report(argument, image ? "Image" : "Sampler", formatv("a {0} at set 0, binding {1}", descriptor, plan.number));
+        return fetchHandle(builder_, plan.type, plan.number, builder_.CreateGlobalString(name, "name." + name, 0));
     }
 
     GlobalVariable &pushConstants() {
@@ -66,6 +85,7 @@ private:
     Value *pushConstant(const Argument &argument, const ArgumentPlan &plan) {
         auto *type = cast<StructType>(pushConstants().getValueType());
         const uint64_t offset = module_.getDataLayout().getStructLayout(type)->getElementOffset(plan.number);
+        describe(argument, KernelArgument::PushConstant, plan.type, offset);
         report(argument, "PushConstant", "the push constant at offset " + std::to_string(offset));
         Value *value = builder_.CreateLoad(plan.type, builder_.CreateStructGEP(type, block_, plan.number));
         if (!argument.hasByValAttr())
@@ -80,11 +100,20 @@ private:
 
     Value *workgroupArray(const Argument &argument, const ArgumentPlan &plan) {
         Type *type = ArrayType::get(plan.type, plan.number);
-        auto *array = new GlobalVariable(module_, type, false, GlobalValue::InternalLinkage,
-                                         UndefValue::get(type), resourceNameOf(argument), nullptr,
+        // An array without a length is a declaration, so that no pass concludes anything from its size.
+        auto *array = new GlobalVariable(module_, type, false, plan.number ? GlobalValue::InternalLinkage : GlobalValue::ExternalLinkage,
+         plan.number ? UndefValue::get(type) : nullptr, resourceNameOf(argument), nullptr,
                                          GlobalValue::NotThreadLocal, space::workgroup);
         array->setAlignment(
             std::max(module_.getDataLayout().getABITypeAlign(type), argument.getParamAlign().valueOrOne()));
+        if (plan.number == 0) {
+            const unsigned id = nextLengthId_++;
+            setSpecializedLength(*array, {id, unsigned(module_.getDataLayout().getTypeAllocSize(plan.type))});
+            describe(argument, KernelArgument::WorkgroupArray, plan.type, id);
+            report(argument, "WorkgroupArray",
+                   formatv("the workgroup array {0}, whose length is the specialisation constant {1}", names_(*array), id));
+            return array;
+        }
         report(argument, "WorkgroupArray",
                formatv("the workgroup array {0} of {1} elements", names_(*array), plan.number));
         return array;
@@ -96,18 +125,19 @@ private:
         entry.setAttributes(AttributeList::get(context, kernel_.getAttributes().getFnAttrs(), {}, {}));
         entry.setCallingConv(CallingConv::C);
         entry.setLinkage(GlobalValue::ExternalLinkage);
-        const auto [x, y, z] = plan_.size;
         entry.addFnAttr("hlsl.shader", "compute");
-        entry.addFnAttr("hlsl.numthreads", formatv("{0},{1},{2}", x, y, z).str());
+        setWorkgroupSize(entry, plan_.size);
         forgetMemoryEffects(entry);
 
         // The other metadata describes the old signature, or asks for execution modes that only OpenCL has.
         entry.eraseMetadataIf([](unsigned kind, MDNode *) { return kind != LLVMContext::MD_dbg; });
+        setArguments(entry, described_);
         kernel_.replaceAllUsesWith(&entry);
         kernel_.eraseFromParent();
-        remarks_.passed(entry, "EntryPoint",
-                        formatv("{0} becomes a compute entry point with workgroups of {1}x{2}x{3}",
-                                names_(entry), x, y, z));
+        const auto [x, y, z] = workgroupSizeOf(entry);
+        remarks_.passed(entry, "EntryPoint", names_(entry) + " becomes a compute entry point " +
+            (plan_.size ? formatv("with workgroups of {0}x{1}x{2}", x, y, z).str()
+                        : "whose workgroup size is the specialisation constants 0, 1 and 2"));
     }
 
     const KernelPlan &plan_;
@@ -118,6 +148,8 @@ private:
     ValueNames names_;
     GlobalVariable *block_ = nullptr;
     std::vector<Value *> replacements_;
+    std::vector<KernelArgument> described_;
+    unsigned nextLengthId_ = SpecializedLength::firstId;
 };
 
 } // namespace

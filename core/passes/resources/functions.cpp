@@ -146,12 +146,15 @@ void retargetToVulkan(Module &module) {
             node.eraseFromParent();
 }
 
-Value *fetchBuffer(IRBuilder<> &builder, Type *contents, bool isWritable, unsigned binding, Value *name) {
+Value *fetchHandle(IRBuilder<> &builder, Type *type, unsigned binding, Value *name) {
     Value *zero = builder.getInt32(0);
-    return builder.CreateIntrinsic(TargetExtType::get(builder.getContext(), "spirv.VulkanBuffer", {contents},
-                                                      {storageBufferClass, isWritable}),
-                                   Intrinsic::spv_resource_handlefrombinding,
+    return builder.CreateIntrinsic(type, Intrinsic::spv_resource_handlefrombinding,
                                    {zero, builder.getInt32(binding), builder.getInt32(1), zero, name});
+}
+
+Value *fetchBuffer(IRBuilder<> &builder, Type *contents, bool isWritable, unsigned binding, Value *name) {
+    return fetchHandle(builder, TargetExtType::get(builder.getContext(), "spirv.VulkanBuffer", {contents},
+                                                      {storageBufferClass, isWritable}), binding, name);
 }
 
 Value *elementPointer(IRBuilder<> &builder, Value *handle, Value *index) {

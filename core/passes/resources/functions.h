@@ -46,7 +46,9 @@ void retargetToVulkan(llvm::Module &module);
 
 constexpr unsigned storageBufferClass = 12;
 
-/// Builds the handle of the storage buffer at a binding of set 0. `name` points to a constant string.
+/// Builds the handle of the resource at a binding of set 0. `name` points to a constant string.
+llvm::Value *fetchHandle(llvm::IRBuilder<> &builder, llvm::Type *type, unsigned binding, llvm::Value *name);
+/// Like `fetchHandle`, for a storage buffer.
 llvm::Value *fetchBuffer(llvm::IRBuilder<> &builder, llvm::Type *contents, bool isWritable, unsigned binding,
                          llvm::Value *name);
 /// Builds the pointer to an element or member of a storage buffer.

@@ -1,5 +1,6 @@
 #include "passes/resources/kernel_plan.h"
 
+#include "passes/images/image_type.h"
 #include "passes/resources/access.h"
 #include "passes/scalar_types.h"
 #include "passes/types/aggregates.h"
@@ -101,11 +102,11 @@ Type *declaredElement(const Argument &argument) {
                                                                        : scalar;
 }
 
-WorkgroupSize sizeOf(const Function &kernel, const KernelOptions &options, std::vector<std::string> &errors) {
+std::optional<WorkgroupSize> sizeOf(const Function &kernel, const KernelOptions &options, std::vector<std::string> &errors) {
     const MDNode *required = kernel.getMetadata("reqd_work_group_size");
     WorkgroupSize size{1, 1, 1};
     if (!required)
-        return options.localSize.value_or(size);
+        return options.localSize;
     for (auto [extent, operand] : zip(size, required->operands())) {
         const auto *number = mdconst::dyn_extract_or_null<ConstantInt>(operand);
         extent = number ? number->getLimitedValue(UINT32_MAX) : 0;
@@ -133,10 +134,15 @@ KernelPlan planKernel(Function &kernel, const KernelOptions &options,
             plan.arguments.push_back({ArgumentPlan::PushConstant, type, members++});
             continue;
         }
+        if (const std::optional<ImageType> image = imageTypeOf(*type);
+            !argument.hasByValAttr() && (image || isSamplerType(*type))) {
+            if (image && image->obstacle())
+                refuse(image->obstacle());
+            plan.arguments.push_back({ArgumentPlan::Handle, type, bindings++});
+            continue;
+        }
         if (!type->isPointerTy() || argument.hasByValAttr()) {
-            refuse(isHandleType(*type)
-                       ? "is an image or a sampler, which this pass does not map"
-                       : "holds something other than numbers, so it cannot be a push constant");
+            refuse("holds something other than numbers, so it cannot be a push constant");
             continue;
         }
         const Usage &usage = usages.at(&argument);
@@ -152,10 +158,8 @@ KernelPlan planKernel(Function &kernel, const KernelOptions &options,
         else if (addressSpace != space::workgroup)
             refuse("points into address space " + std::to_string(addressSpace) +
                    ", which is not global, constant or local memory");
-        else if (!options.localElements)
-            refuse("is local memory of unknown size; give its length with map-resources<local-elements=N>");
         else
-            plan.arguments.push_back({ArgumentPlan::WorkgroupArray, element, *options.localElements});
+            plan.arguments.push_back({ArgumentPlan::WorkgroupArray, element, options.localElements.value_or(0)});
     }
     return plan;
 }

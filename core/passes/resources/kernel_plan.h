@@ -2,6 +2,7 @@
 #pragma once
 
 #include "passes/remarks.h"
+#include "passes/resources/interface.h"
 
 #include <llvm/IR/Module.h>
 
@@ -12,25 +13,24 @@
 
 namespace irscope {
 
-using WorkgroupSize = std::array<unsigned, 3>;
-
 struct KernelOptions {
     std::optional<WorkgroupSize> localSize; ///< Used for kernels without `reqd_work_group_size`.
     std::optional<unsigned> localElements;  ///< The length of each `local` pointer argument's array.
 };
 
 struct ArgumentPlan {
-    enum Kind { Buffer, PushConstant, WorkgroupArray };
+    enum Kind { Buffer, PushConstant, WorkgroupArray, Handle }; ///< A handle is an image or a sampler.
     Kind kind;
     llvm::Type *type; ///< The type of the value, or of one element.
-    /// A buffer's binding, a push constant's position in its block, or a workgroup array's length.
+    /// A binding, a push constant's position in its block, or a workgroup array's length, which is
+    /// 0 if the host chooses it.
     unsigned number;
     bool isWritable = false;
 };
 
 struct KernelPlan {
     llvm::Function *kernel;
-    WorkgroupSize size;
+    std::optional<WorkgroupSize> size; ///< None if the host chooses it.
     std::vector<ArgumentPlan> arguments;
     std::vector<std::string> errors; ///< If there are any, the rest of the plan is incomplete.
 };

@@ -1,5 +1,8 @@
 #include "passes/resources/map_resources.h"
 
+#include "passes/builtins/lowering.h"
+#include "passes/images/image_functions.h"
+#include "passes/images/image_type.h"
 #include "passes/remarks.h"
 #include "passes/resources/access.h"
 #include "passes/resources/builtins.h"
@@ -34,20 +37,21 @@ Function *externalCallee(const Instruction &instruction) {
 }
 
 /// Reports each builtin or global that Vulkan cannot express.
-void checkBody(const Function &function, const Remarks &remarks) {
+void checkBody(const Function &function, Libclc &library, const Remarks &remarks) {
     SmallPtrSet<const Function *, 8> seen;
     for (const Instruction &instruction : instructions(function)) {
         const Function *callee = externalCallee(instruction);
-        if (!callee || !seen.insert(callee).second || isWorkItemFunction(*callee) || loweringOf(*callee))
+        if (!callee || !seen.insert(callee).second || isWorkItemFunction(*callee) || isImageFunction(*callee) || loweringOf(*callee, library))
             continue;
         const StringRef builtin = demangleBuiltin(callee->getName()).name;
-        if (builtin == callee->getName()) {
+        if (builtin == "printf") {
+            remarks.error(instruction, "the builtin printf is not supported: Vulkan gives a kernel no output stream");
+        } else if (builtin == callee->getName()) {
             remarks.missed(instruction, "UnknownFunction",
                            "left the call of " + ValueNames()(*callee) + " in " + ValueNames()(function) +
                                ": it is not an OpenCL builtin, and the module does not define it");
         } else {
-            remarks.error(instruction, formatv("the builtin {0} ({1}) is not supported for Vulkan", builtin,
-                                               callee->getName()));
+            remarks.error(instruction, formatv("the builtin {0} ({1}) is not supported for Vulkan{2}{3}", builtin, callee->getName(), library.problem().empty() ? "" : ": ", library.problem()));
         }
     }
     for (const auto &[resource, accesses] : findAccesses(function).resources)
@@ -57,14 +61,14 @@ void checkBody(const Function &function, const Remarks &remarks) {
                                         " is a variable in global memory, and only arguments get a binding");
 }
 
-void check(Module &module, ArrayRef<KernelPlan> plans, const Remarks &remarks) {
+void check(Module &module, ArrayRef<KernelPlan> plans, Libclc &library, const Remarks &remarks) {
     for (const KernelPlan &plan : plans)
         for (const std::string &error : plan.errors)
             remarks.error(*plan.kernel, error);
     const DenseSet<Function *> unused(from_range, unusedHelpers(module));
     for (Function &function : module)
         if (!unused.contains(&function))
-            checkBody(function, remarks);
+            checkBody(function, library, remarks);
 }
 
 /// Inlines the function in which clang puts a kernel's code for other kernels to call. Clang inlines it only
@@ -104,14 +108,14 @@ void keepOnlyUsedHelpers(Module &module, const Remarks &remarks) {
         }
 }
 
-void lowerBuiltins(Module &module, ArrayRef<KernelPlan> plans, const Remarks &remarks) {
+void lowerBuiltins(Module &module, ArrayRef<KernelPlan> plans, Libclc &library, const Remarks &remarks) {
     WorkItems workItems(plans);
     SetVector<Function *> lowered;
     for (Function &function : module) {
         SmallPtrSet<const Function *, 8> reported;
         for (Instruction &instruction : make_early_inc_range(instructions(function))) {
             Function *callee = externalCallee(instruction);
-            const Lowering lowering = callee ? loweringOf(*callee) : nullptr;
+            const Lowering lowering = callee ? loweringOf(*callee, library) : nullptr;
             if (!lowering && !(callee && isWorkItemFunction(*callee)))
                 continue;
             auto &call = cast<CallInst>(instruction);
@@ -136,9 +140,15 @@ void lowerBuiltins(Module &module, ArrayRef<KernelPlan> plans, const Remarks &re
     for (Function *builtin : lowered)
         if (builtin->use_empty())
             builtin->eraseFromParent();
+    // Clang does not say that a constant sampler has no effects, which would hinder the optimiser.
+    if (Function *sampler = module.getFunction(constantSamplerFunction); sampler && sampler->isDeclaration()) {
+        sampler->setDoesNotAccessMemory();
+        sampler->setDoesNotThrow();
+        sampler->setWillReturn();
+    }
     // Optimised helpers may promise to touch only their arguments, and may now read the workgroup size.
     for (Function &function : module)
-        if (!function.isDeclaration())
+        if (!function.isDeclaration() && !Libclc::isCopy(function))
             forgetMemoryEffects(function);
 }
 
@@ -179,8 +189,9 @@ void MapResourcesPass::printPipeline(raw_ostream &stream, function_ref<StringRef
 PreservedAnalyses MapResourcesPass::run(Module &module, ModuleAnalysisManager &) {
     const Remarks remarks(pipelineName);
     const std::vector<KernelPlan> plans = planKernels(module, options_);
+    Libclc library(module);
     if (!plans.empty())
-        check(module, plans, remarks);
+        check(module, plans, library, remarks);
     if (plans.empty() || remarks.hasErrors())
         return PreservedAnalyses::all();
 
@@ -192,7 +203,7 @@ PreservedAnalyses MapResourcesPass::run(Module &module, ModuleAnalysisManager &)
     for (const KernelPlan &plan : plans)
         inlineKernelBody(*plan.kernel, remarks);
     keepOnlyUsedHelpers(module, remarks);
-    lowerBuiltins(module, plans, remarks);
+    lowerBuiltins(module, plans, library, remarks);
     for (const KernelPlan &plan : plans)
         makeEntryPoint(plan, remarks);
     moveToStorageSpace(module, hasConstantBuffer);

@@ -1,5 +1,7 @@
 #include "passes/resources/resource.h"
 
+#include "passes/images/image_type.h"
+
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/GlobalVariable.h>
 #include <llvm/IR/Instructions.h>
@@ -90,6 +92,12 @@ std::optional<IrResource> resourceOf(const Value &value) {
         resource.contents =
             bufferContents(*call.getType()) ? bufferContents(*call.getType()) : call.getType();
 
+    if (isConstantSampler(call)) {
+        resource.identity.origin = &callee;
+        resource.name = numberAt(call, 0) ? samplerName(*numberAt(call, 0)) : "";
+        resource.kind = Kind::Sampler;
+        return resource;
+    }
     if (callee.isIntrinsic()) {
         resource.name = textOf(*call.getArgOperand(4));
         resource.kind = kindOfHandle(*call.getType()).value_or(Kind::StorageBuffer);
@@ -114,7 +122,14 @@ bool isResourceFetch(const Value &value) {
     const Function *callee = call ? call->getCalledFunction() : nullptr;
     if (!callee || callee->isIntrinsic())
         return callee && callee->getIntrinsicID() == Intrinsic::spv_resource_handlefrombinding;
-    return callee->getName().contains("clspv.resource.") || callee->getName().contains("clspv.local.");
+    return callee->getName().contains("clspv.resource.") || callee->getName().contains("clspv.local.") || isConstantSampler(value);
+}
+
+bool isConstantSampler(const Value &value) {
+    const auto *call = dyn_cast<CallInst>(&value);
+    const Function *callee = call && isSamplerType(*call->getType()) ? call->getCalledFunction() : nullptr;
+    return callee && callee->getName() == constantSamplerFunction && call->arg_size() == 1 &&
+           call->getArgOperand(0)->getType()->isIntegerTy(32);
 }
 
 bool isGetPointer(const Value &value) {

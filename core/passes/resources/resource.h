@@ -46,8 +46,12 @@ struct IrResource {
 /// Returns the resource that a global variable or a fetch (see `isResourceFetch`) stands for.
 [[nodiscard]] std::optional<IrResource> resourceOf(const llvm::Value &value);
 
-/// Returns true for a call of `llvm.spv.resource.handlefrombinding`, `clspv.resource.*` or `clspv.local.*`.
+/// Returns true for a call of `llvm.spv.resource.handlefrombinding`, `clspv.resource.*` or `clspv.local.*`,
+/// and for a constant sampler.
 [[nodiscard]] bool isResourceFetch(const llvm::Value &value);
+
+/// Returns true for the call that clang writes for a constant `sampler_t`.
+[[nodiscard]] bool isConstantSampler(const llvm::Value &value);
 
 /// Returns true for a call of `llvm.spv.resource.getpointer`.
 [[nodiscard]] bool isGetPointer(const llvm::Value &value);

@@ -1,6 +1,7 @@
 #include "passes/resources/builtins.h"
 #include "passes/resources/functions.h"
 #include "passes/resources/resource.h"
+#include "passes/vulkan/instructions.h"
 
 #include <llvm/ADT/StringSwitch.h>
 #include <llvm/IR/IntrinsicsSPIRV.h>
@@ -11,7 +12,7 @@ using namespace llvm;
 namespace irscope {
 namespace {
 
-/// A work-item function is a built-in variable, the workgroup size, their product, or else zero.
+/// A work-item function is a built-in variable, the workgroup size, their product, or else the offset.
 struct Query {
     Intrinsic::ID variable = Intrinsic::not_intrinsic;
     bool timesLocalSize = false;
@@ -30,14 +31,28 @@ std::optional<Query> queryOf(const Function &function) {
         .Default(std::nullopt);
 }
 
+bool isNamed(const Function &function, StringRef builtin) {
+    return function.getName() != builtin && demangleBuiltin(function.getName()).name == builtin;
+}
+
+Value *specialisation(IRBuilder<> &builder, unsigned id, unsigned otherwise) {
+    return callSpirv(builder, IRSCOPE_SPIRV_OP(SpecConstant), builder.getInt32Ty(),
+                     {builder.getInt32(id), builder.getInt32(otherwise)}, MemoryEffects::none(), 0b11);
+}
+
 } // namespace
 
 bool isWorkItemFunction(const Function &declaration) {
+    if (isNamed(declaration, "get_work_dim"))
+        return declaration.arg_empty() && declaration.getReturnType()->isIntegerTy(32);
     return queryOf(declaration) && declaration.getReturnType()->isIntegerTy() &&
            declaration.arg_size() == 1 && declaration.getArg(0)->getType()->isIntegerTy(32);
 }
 
-WorkItems::WorkItems(ArrayRef<KernelPlan> kernels) : kernels_(kernels) {
+WorkItems::WorkItems(ArrayRef<KernelPlan> kernels)
+    : hasOffset_(!kernels.empty() && any_of(*kernels.front().kernel->getParent(), [](const Function &function) {
+          return isNamed(function, "get_global_offset");
+      })) {
     SmallVector<std::pair<Function *, std::optional<WorkgroupSize>>> worklist;
     for (const KernelPlan &plan : kernels)
         worklist.emplace_back(plan.kernel, plan.size);
@@ -54,17 +69,21 @@ WorkItems::WorkItems(ArrayRef<KernelPlan> kernels) : kernels_(kernels) {
 }
 
 Value *WorkItems::lower(IRBuilder<> &builder, CallInst &call) {
+    if (call.arg_empty())
+        return specialisation(builder, workDimensionsId, 1);
     const Query query = *queryOf(*call.getCalledFunction());
     const auto valueIn = [&](uint64_t dimension) -> Value * {
         if (dimension > 2)
             return builder.getInt32(query.beyondThirdDimension);
         if (query.variable == Intrinsic::not_intrinsic)
-            return query.timesLocalSize ? localSize(builder, dimension) : builder.getInt32(0);
+            return query.timesLocalSize ? localSize(builder, dimension) : specialisation(builder, firstOffsetId + dimension, 0);
         Value *value =
             builder.CreateIntrinsic(builder.getInt32Ty(), query.variable, {builder.getInt32(dimension)});
+        if (hasOffset_ && query.variable == Intrinsic::spv_thread_id)
+            return builder.CreateAdd(value, specialisation(builder, firstOffsetId + dimension, 0));
         return query.timesLocalSize ? builder.CreateMul(value, localSize(builder, dimension)) : value;
     };
-    // The back end takes only 32-bit ids and constant dimensions.
+    // Vulkan has only 32-bit ids and constant dimensions.
     Value *dimension = call.getArgOperand(0);
     const auto *constant = dyn_cast<ConstantInt>(dimension);
     Value *value = valueIn(constant ? constant->getZExtValue() : 3);
@@ -79,19 +98,7 @@ Value *WorkItems::localSize(IRBuilder<> &builder, unsigned dimension) {
     Function *function = builder.GetInsertBlock()->getParent();
     if (const auto size = sizes_.lookup(function))
         return builder.getInt32((*size)[dimension]);
-
-    auto *type = FixedVectorType::get(builder.getInt32Ty(), 3);
-    if (!sizeVariable_) {
-        sizeVariable_ = new GlobalVariable(*function->getParent(), type, false, GlobalValue::InternalLinkage,
-                                           UndefValue::get(type), "workgroup.size", nullptr,
-                                           GlobalValue::NotThreadLocal, space::perInvocation);
-        IRBuilder<> entry(builder.getContext());
-        for (const KernelPlan &plan : kernels_) {
-            moveToEntry(entry, *plan.kernel);
-            entry.CreateStore(ConstantDataVector::get(builder.getContext(), plan.size), sizeVariable_);
-        }
-    }
-    return builder.CreateExtractElement(builder.CreateLoad(type, sizeVariable_), builder.getInt32(dimension));
+    return builder.CreateIntrinsic(builder.getInt32Ty(), Intrinsic::spv_workgroup_size, {builder.getInt32(dimension)});
 }
 
 } // namespace irscope

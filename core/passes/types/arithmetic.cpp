@@ -212,6 +212,10 @@ Value *expandIntrinsic(IRBuilder<> &b, IntrinsicInst &call) {
     case Intrinsic::roundeven:
     case Intrinsic::nearbyint:
         return b.CreateUnaryIntrinsic(Intrinsic::rint, x[0]);
+    case Intrinsic::minimumnum:
+        return b.CreateMinNum(x[0], x[1]);
+    case Intrinsic::maximumnum:
+        return b.CreateMaxNum(x[0], x[1]);
     case Intrinsic::exp10:
         return b.CreateUnaryIntrinsic(
             Intrinsic::exp2,

@@ -40,8 +40,7 @@ bool isNull(const Value *value) {
 }
 
 Value *accessedPointer(Instruction &instruction) {
-    auto *atomic = dyn_cast<AtomicRMWInst>(&instruction);
-    return atomic ? atomic->getPointerOperand() : getLoadStorePointerOperand(&instruction);
+    return isa<AtomicRMWInst, AtomicCmpXchgInst>(instruction) ? instruction.getOperand(0) : getLoadStorePointerOperand(&instruction);
 }
 
 void addTerm(Offset &offset, Value *count, int64_t unit) {

@@ -1,7 +1,11 @@
 #include "passes/vulkan/legalize_vulkan.h"
 
+#include "passes/builtins/lowering.h"
+#include "passes/images/image_functions.h"
 #include "passes/resources/functions.h"
+#include "passes/resources/interface.h"
 #include "passes/types/aggregates.h"
+#include "passes/types/arithmetic.h"
 #include "passes/types/legal_types.h"
 #include "passes/vulkan/addresses.h"
 
@@ -47,7 +51,7 @@ void checkEntryPoints(Module &module, const Remarks &remarks) {
             "the module has no kernel; to make one of a plain function, run wrap-kernels<kernel=NAME>");
 }
 
-/// Returns true if the signature has a pointer, handle or aggregate, which the back end cannot pass.
+/// Returns true if the signature has a pointer, handle or aggregate, which Vulkan cannot pass.
 bool mustBeInlined(const Function &function) {
     return !all_of(function.getFunctionType()->subtypes(), [](const Type *type) {
         return type->isVoidTy() || type->isIntOrIntVectorTy() || type->isFPOrFPVectorTy();
@@ -83,26 +87,26 @@ void promoteSlots(Function &function) {
     }
 }
 
-/// Drops attributes, flags and metadata: they become decorations that only OpenCL has, and `optnone` would
-/// disable the structurizer.
+/// Drops the attributes, flags and metadata that the rewriting may make untrue, and `optnone`, which would
+/// disable the passes that follow.
 void dropAnnotations(Function &function) {
     AttrBuilder kept(function.getContext());
     for (const Attribute attribute : function.getAttributes().getFnAttrs())
         if (attribute.isStringAttribute()
-                ? attribute.getKindAsString().starts_with("hlsl.")
+                ? attribute.getKindAsString().starts_with("hlsl.") || attribute.getKindAsString().starts_with("irscope.")
                 : is_contained({Attribute::Convergent, Attribute::NoInline}, attribute.getKindAsEnum()))
             kept.addAttribute(attribute);
     function.setAttributes(AttributeList::get(function.getContext(), AttributeList::FunctionIndex, kept));
     function.setCallingConv(CallingConv::C);
     function.setComdat(nullptr);
     function.setLinkage(isEntryPoint(function) ? GlobalValue::ExternalLinkage : GlobalValue::InternalLinkage);
-    function.eraseMetadataIf([](unsigned kind, MDNode *) { return kind != LLVMContext::MD_dbg; });
+    const unsigned arguments = function.getContext().getMDKindID(argumentsMetadata);
+    function.eraseMetadataIf([&](unsigned kind, MDNode *) { return kind != LLVMContext::MD_dbg && kind != arguments; });
     for (Instruction &instruction : instructions(function)) {
         instruction.dropUnknownNonDebugMetadata();
         instruction.dropDbgRecords();
-        instruction.dropPoisonGeneratingFlags();
-        if (isa<FPMathOperator>(instruction))
-            instruction.copyFastMathFlags(FastMathFlags());
+        if (!isa<FPMathOperator>(instruction))
+ instruction.dropPoisonGeneratingFlags();
         if (auto *call = dyn_cast<CallInst>(&instruction)) {
             call->setAttributes({});
             call->setCallingConv(CallingConv::C);
@@ -111,7 +115,7 @@ void dropAnnotations(Function &function) {
     }
 }
 
-/// The structurizer needs every path to end in a return.
+/// A driver may assume anything of a path that reaches `OpUnreachable`, so each path ends in a return.
 void returnInsteadOfUnreachable(Function &function) {
     Type *result = function.getReturnType();
     for (BasicBlock &block : function)
@@ -133,11 +137,47 @@ void expandConstantExpressions(Module &module) {
     convertUsersOfConstantsToInstructions(roots);
 }
 
-void legalize(Module &module, const Remarks &remarks) {
+/// Converts narrow integers by way of 32 bits, and masks a word instead of narrowing and widening it. A kernel
+/// that only loads, stores or is passed narrow integers then needs no device feature for arithmetic on them.
+void avoidNarrowIntegers(Function &function) {
+    const auto isNarrow = [](const Type *type) {
+        return type->isIntOrIntVectorTy(8) || type->isIntOrIntVectorTy(16);
+    };
+    for (Instruction &instruction : make_early_inc_range(instructions(function))) {
+        const auto *conversion = dyn_cast<CastInst>(&instruction);
+        if (!conversion || isa<BitCastInst>(conversion))
+            continue;
+        IRBuilder<> builder(&instruction);
+        Value *source = conversion->getOperand(0);
+        Type *to = conversion->getType();
+        Type *word = to->getWithNewType(builder.getInt32Ty());
+        if (isa<FPToSIInst, FPToUIInst>(conversion) && isNarrow(to))
+            replaceInstruction(instruction, builder.CreateTrunc(builder.CreateFPToSI(source, word), to));
+        else if (isa<ZExtInst, SExtInst, UIToFPInst, SIToFPInst>(conversion) && isNarrow(source->getType())) {
+            const bool isSigned = isa<SExtInst, SIToFPInst>(conversion);
+            const unsigned bits = source->getType()->getScalarSizeInBits();
+            Value *wide = isa<TruncInst>(source) ? cast<TruncInst>(source)->getOperand(0) : nullptr;
+            if (wide && wide->getType() == word)
+                wide = isSigned ? builder.CreateAShr(builder.CreateShl(wide, 32 - bits), 32 - bits)
+                                : builder.CreateAnd(wide, maskTrailingOnes<uint64_t>(bits));
+            else if (to->isFPOrFPVectorTy())
+                wide = builder.CreateIntCast(source, word, isSigned);
+            else
+                continue;
+            replaceInstruction(instruction, to->isFPOrFPVectorTy() ? builder.CreateCast(conversion->getOpcode(), wide, to)
+                                                                   : builder.CreateIntCast(wide, to, isSigned));
+        }
+    }
+}
+
+void legalize(Module &module, unsigned storageBits, const Remarks &remarks) {
     checkEntryPoints(module, remarks);
     if (remarks.hasErrors())
         return;
     keepOnlyReachable(module);
+    makeMathsPrecise(module, remarks);
+    if (remarks.hasErrors())
+        return;
     const CallOrder order = callOrder(to_vector(make_pointer_range(make_filter_range(module, isEntryPoint))));
     if (order.recursiveCall) {
         remarks.refuse(*order.recursiveCall, "Vulkan has no recursion");
@@ -151,7 +191,8 @@ void legalize(Module &module, const Remarks &remarks) {
         promoteSlots(function);
         dropAnnotations(function);
     }
-    if (legalizeTypes(module, {.isVulkan = true}, remarks).refused)
+    lowerImageFunctions(module, remarks);
+    if (remarks.hasErrors() || legalizeTypes(module, {.isVulkan = true}, remarks).refused)
         return;
 
     for (Function &function : definitions(module)) {
@@ -169,20 +210,34 @@ void legalize(Module &module, const Remarks &remarks) {
         if (!remarks.hasErrors())
             resolveAddresses(function, objects, accesses, remarks);
     if (!remarks.hasErrors())
-        rewriteAccesses(objects, accesses, remarks);
+        rewriteAccesses(objects, accesses, storageBits, remarks);
     if (remarks.hasErrors())
         return;
-    for (Function &function : definitions(module))
+    for (Function &function : definitions(module)) {
+        // A compare-and-swap that was copied for several objects, or made plain, has left a pair behind.
+        splitAggregates(function, [](Type *) { return true; });
+        avoidNarrowIntegers(function);
         eraseDeadCode(function);
+    }
     keepOnlyReachable(module);
 }
 
 } // namespace
 
+std::string LegalizeVulkanPass::setParameter(StringRef parameter) {
+    if (!parameter.consume_front("storage-bits="))
+        return "there is no such parameter";
+    return !parameter.getAsInteger(10, storageBits_) && is_contained({8U, 16U, 32U}, storageBits_) ? "" : "the width must be 8, 16 or 32";
+}
+
+void LegalizeVulkanPass::printPipeline(raw_ostream &stream, function_ref<StringRef(StringRef)>) const {
+    stream << pipelineName << (storageBits_ == 8 ? "" : "<storage-bits=" + std::to_string(storageBits_) + ">");
+}
+
 PreservedAnalyses LegalizeVulkanPass::run(Module &module, ModuleAnalysisManager &) {
     if (definitions(module).empty())
         return PreservedAnalyses::all();
-    legalize(module, Remarks(pipelineName));
+    legalize(module, storageBits_, Remarks(pipelineName));
     return PreservedAnalyses::none();
 }
 

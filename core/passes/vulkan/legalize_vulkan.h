@@ -1,7 +1,7 @@
-/// The pass that rewrites IR into the subset that LLVM's Vulkan back end translates correctly.
+/// The pass that rewrites IR into the subset that Vulkan can express, instruction by instruction.
 ///
 /// It has a list of what is known to work, and reports an error for any other instruction. After an error the
-/// module verifies but must not be used. Control flow is left to the structurizer, which must run afterwards.
+/// module verifies but must not be used. Switches and irreducible loops are left to LLVM's passes.
 #pragma once
 
 #include "passes/remarks.h"
@@ -13,15 +13,21 @@ namespace irscope {
 struct LegalizeVulkanPass : llvm::PassInfoMixin<LegalizeVulkanPass> {
     static constexpr const char *pipelineName = "legalize-vulkan";
 
+    /// Applies one pipeline parameter. Returns an error message, or "" on success.
+    [[nodiscard]] std::string setParameter(llvm::StringRef parameter);
+    void printPipeline(llvm::raw_ostream &stream, llvm::function_ref<llvm::StringRef(llvm::StringRef)>) const;
     llvm::PreservedAnalyses run(llvm::Module &module, llvm::ModuleAnalysisManager &);
+
+private:
+    unsigned storageBits_ = 8; ///< The width of the narrowest integer that a buffer may hold.
 };
 
 // The steps of the pass that work on single instructions.
 
-/// Rewrites memory operations into loads, stores and `atomicrmw` of scalars and vectors.
+/// Rewrites memory operations into loads and stores of scalars and vectors, and atomics of integers.
 void simplifyMemoryOperations(llvm::Function &function, const Remarks &remarks);
 
-/// Rewrites arithmetic that the back end rejects, or that means something else under Vulkan.
+/// Rewrites arithmetic that Vulkan lacks, or that means something else under Vulkan.
 void rewriteOperations(llvm::Function &function, const Remarks &remarks);
 
 /// Reports an error for each instruction that is not known to work.

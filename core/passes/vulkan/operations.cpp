@@ -1,6 +1,7 @@
 #include "passes/resources/resource.h"
 #include "passes/types/aggregates.h"
 #include "passes/types/arithmetic.h"
+#include "passes/vulkan/instructions.h"
 #include "passes/vulkan/legalize_vulkan.h"
 
 #include <llvm/Analysis/ValueTracking.h>
@@ -25,7 +26,7 @@ Support supportOf(Intrinsic::ID id) {
                           log10, pow, ctpop, spv_firstbituhigh, spv_firstbitlow},
                          id))
         return Support::UpTo32Bits;
-    if (is_contained<ID>({spv_thread_id, spv_thread_id_in_group, spv_group_id, spv_num_workgroups}, id))
+    if (is_contained<ID>({spv_thread_id, spv_thread_id_in_group, spv_group_id, spv_num_workgroups, spv_workgroup_size}, id))
         return Support::ConstantDimension;
     constexpr ID general[] = {sqrt,   fabs,   floor, ceil, trunc, rint, fma, fmuladd,
                               minnum, maxnum, smin,  smax, umin,  umax, abs};
@@ -42,6 +43,12 @@ bool isOnlyAHint(const IntrinsicInst &call) {
     return (call.isAssumeLikeIntrinsic() && call.getType()->isVoidTy()) ||
            is_contained<Intrinsic::ID>({Intrinsic::donothing, Intrinsic::prefetch, Intrinsic::fake_use},
                                        call.getIntrinsicID());
+}
+
+/// Asynchronous copies are done at once, so nothing reads their events.
+bool storesEvent(const Instruction &instruction) {
+    const auto *type = isa<StoreInst>(instruction) ? dyn_cast<TargetExtType>(instruction.getAccessType()) : nullptr;
+    return type && type->getName() == "spirv.Event";
 }
 
 void expandMemoryIntrinsic(MemIntrinsic &call) {
@@ -90,14 +97,15 @@ Value *rewriteAccess(IRBuilder<> &builder, Instruction &access) {
     Type *type = getLoadStoreType(&access);
     Value *pointer = getLoadStorePointerOperand(&access);
     Value *stored = isa<StoreInst>(access) ? access.getOperand(0) : nullptr;
-    if (access.isAtomic() && (type->isIntegerTy(32) || type->isFloatTy())) {
-        const AtomicOrdering ordering =
-            stored ? cast<StoreInst>(access).getOrdering() : cast<LoadInst>(access).getOrdering();
-        Value *old = builder.CreateAtomicRMW(
-            stored ? AtomicRMWInst::Xchg : AtomicRMWInst::Or, pointer,
-            stored ? builder.CreateBitCast(stored, builder.getInt32Ty()) : builder.getInt32(0),
-            getLoadStoreAlignment(&access), getMergedAtomicOrdering(ordering, AtomicOrdering::Monotonic));
-        return builder.CreateBitCast(old, type);
+    if (access.isAtomic() && (type->isFloatTy() || type->isDoubleTy())) {
+        Type *bits = builder.getIntNTy(type->getScalarSizeInBits());
+        Instruction *copy = access.clone();
+        if (stored)
+            copy->setOperand(0, builder.CreateBitCast(stored, bits));
+        else
+            copy->mutateType(bits);
+        builder.Insert(copy);
+        return stored ? copy : builder.CreateBitCast(copy, type);
     }
     if (!type->isIntegerTy(1))
         return nullptr;
@@ -208,7 +216,7 @@ bool isVulkanType(const Type *type) {
         return isa<FixedVectorType>(type) && !type->isPtrOrPtrVectorTy() &&
                isVulkanType(type->getScalarType());
     return type->isIntegerTy() || type->isHalfTy() || type->isFloatTy() || type->isDoubleTy() ||
-           type->isVoidTy() || type->isLabelTy() || type->isPointerTy() || bufferContents(*type);
+           type->isVoidTy() || type->isLabelTy() || type->isPointerTy() || isHandleType(*type);
 }
 
 std::string obstacleOfCall(const CallInst &call) {
@@ -216,7 +224,7 @@ std::string obstacleOfCall(const CallInst &call) {
     if (!callee)
         return "Vulkan has no indirect calls and no inline assembly";
     if (!callee->isIntrinsic())
-        return callee->isDeclaration()
+        return callee->isDeclaration() && !spirvCallOf(call)
                    ? ValueNames()(*callee) + " is not defined in this module, and Vulkan has no linker"
                    : "";
     const auto *dimension = call.arg_empty() ? nullptr : dyn_cast<ConstantInt>(call.getArgOperand(0));
@@ -241,15 +249,20 @@ std::string obstacleOf(const Instruction &instruction) {
     if (const auto *call = dyn_cast<CallInst>(&instruction))
         if (std::string obstacle = obstacleOfCall(*call); !obstacle.empty())
             return obstacle;
+    if (const auto *member = dyn_cast<ExtractValueInst>(&instruction);
+        isa<FenceInst>(instruction) || (member && isa<AtomicCmpXchgInst>(member->getAggregateOperand())))
+        return {};
     if (instruction.isAtomic()) {
         using Atomic = AtomicRMWInst;
         const auto *atomic = dyn_cast<Atomic>(&instruction);
-        if (!atomic || !atomic->getType()->isIntegerTy(32) ||
-            !is_contained({Atomic::Xchg, Atomic::Add, Atomic::Sub, Atomic::And, Atomic::Or, Atomic::Xor,
+        const Type *type = instruction.getAccessType();
+        if (!(type->isIntegerTy(32) || type->isIntegerTy(64)) ||
+            (atomic && !is_contained({Atomic::Xchg, Atomic::Add, Atomic::Sub, Atomic::And, Atomic::Or, Atomic::Xor,
                            Atomic::Min, Atomic::Max, Atomic::UMin, Atomic::UMax},
-                          atomic->getOperation()))
-            return "the only atomics supported are load, store, exchange, add, sub, and, or, xor, min and "
-                   "max of 32-bit integers";
+                          atomic->getOperation())))
+            return "the only atomics supported are load, store, exchange, compare-and-swap, add, sub, and, or, "
+                   "xor, min and max of 32- and 64-bit integers";
+        return {};
     }
     if (!isVulkanType(instruction.getType()) || !all_of(instruction.operand_values(), [](const Value *value) {
             return isVulkanType(value->getType());
@@ -257,7 +270,7 @@ std::string obstacleOf(const Instruction &instruction) {
         return "Vulkan has no values of this type";
     return isa<BinaryOperator, UnaryOperator, CmpInst, CastInst, SelectInst, PHINode, FreezeInst,
                ExtractElementInst, InsertElementInst, ShuffleVectorInst, AllocaInst, GetElementPtrInst,
-               LoadInst, StoreInst, AtomicRMWInst, CallInst, BranchInst, SwitchInst, ReturnInst>(instruction)
+               LoadInst, StoreInst, CallInst, BranchInst, SwitchInst, ReturnInst>(instruction)
                ? ""
                : "Vulkan has no such instruction";
 }
@@ -273,18 +286,13 @@ void simplifyMemoryOperations(Function &function, const Remarks &remarks) {
             remarks.passed(*call, "Expanded",
                            "spells out " + ValueNames()(*call->getCalledFunction()) + " as loads and stores");
             expandMemoryIntrinsic(*call);
-        } else if (const auto *hint = dyn_cast<IntrinsicInst>(instruction); hint && isOnlyAHint(*hint)) {
+        } else if (const auto *hint = dyn_cast<IntrinsicInst>(instruction); (hint && isOnlyAHint(*hint)) || storesEvent(*instruction)) {
             instruction->eraseFromParent();
         } else if (Value *value = isa<LoadInst, StoreInst>(instruction) ? rewriteAccess(builder, *instruction)
                                                                         : nullptr) {
             replaceInstruction(*instruction, value);
         }
     }
-    for (const Instruction &instruction : instructions(function))
-        if (const auto *atomic = dyn_cast<AtomicRMWInst>(&instruction);
-            atomic && isStrongerThanMonotonic(atomic->getOrdering()))
-            remarks.missed(instruction, "Ordering",
-                           "makes an atomic monotonic: it no longer orders other accesses");
 }
 
 void rewriteOperations(Function &function, const Remarks &remarks) {

@@ -1,11 +1,11 @@
 #include "passes/resources/functions.h"
+#include "passes/resources/interface.h"
 #include "passes/resources/resource.h"
 #include "passes/types/aggregates.h"
 #include "passes/types/arithmetic.h"
 #include "passes/types/legal_types.h"
 #include "passes/vulkan/addresses.h"
 
-#include <llvm/ADT/StringSet.h>
 #include <llvm/IR/IntrinsicsSPIRV.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/FormatVariadic.h>
@@ -27,11 +27,18 @@ int64_t remainderOf(const Offset &offset, int64_t size) {
     return offset.constant - divideFloorSigned(offset.constant, size) * size;
 }
 
-/// Returns true if Vulkan accepts the type. Host-visible memory limits narrow members and strides.
-bool isDeclarable(Type *type, bool hostVisible) {
+Align alignmentOf(const Instruction &access) {
+    if (const auto *swap = dyn_cast<AtomicCmpXchgInst>(&access))
+        return swap->getAlign();
+    const auto *update = dyn_cast<AtomicRMWInst>(&access);
+    return update ? update->getAlign() : getLoadStoreAlignment(&access);
+}
+
+/// Returns true if Vulkan accepts the type. Host-visible memory limits strides.
+bool isDeclarable(Type *type, bool hostVisible, unsigned leastBits) {
     if (!type->isAggregateType())
         return holdsOnlyNumbers(type) && LegalTypes{true}.has(type) &&
-               type->getScalarSizeInBits() >= (hostVisible ? 32 : 8);
+               type->getScalarSizeInBits() >= leastBits;
     if (const auto *record = dyn_cast<StructType>(type);
         record && (record->isPacked() || record->isEmptyTy()))
         return false;
@@ -40,7 +47,7 @@ bool isDeclarable(Type *type, bool hostVisible) {
         if (type->getArrayNumElements() == 0 || (hostVisible && vector && vector->getNumElements() == 3))
             return false;
     }
-    return all_of(type->subtypes(), [&](Type *part) { return isDeclarable(part, hostVisible); });
+    return all_of(type->subtypes(), [&](Type *part) { return isDeclarable(part, hostVisible, leastBits); });
 }
 
 /// Rewrites one buffer or variable, with all its accesses.
@@ -51,7 +58,7 @@ public:
           layout_(first_.getDataLayout()), builder_(root.getContext()), fetch_(dyn_cast<CallInst>(&root)),
           global_(dyn_cast<GlobalVariable>(&root)) {}
 
-    void rewrite(StringSet<> &bufferNames) {
+    void rewrite(unsigned narrowestBits) {
         const unsigned from = global_ ? global_->getAddressSpace() : 0;
         isShared_ = fetch_ || from == space::workgroup;
         isWritten_ = any_of(accesses_, [](const MemoryAccess &each) {
@@ -59,8 +66,8 @@ public:
         });
         for (MemoryAccess &access : accesses_)
             useAlignment(access);
-        chooseType(fetch_ || from == space::pushConstant);
-        if (const std::string problem = fetch_    ? declareBuffer(bufferNames)
+        chooseType(fetch_ || from == space::pushConstant, fetch_ ? narrowestBits : from == space::pushConstant ? 32 : 8);
+        if (const std::string problem = fetch_    ? declareBuffer()
                                         : global_ ? declareGlobal()
                                                   : declareSlot();
             !problem.empty())
@@ -73,8 +80,7 @@ public:
 private:
     /// Infers a stride from the alignment, since the optimiser's byte offsets hide that elements are whole.
     void useAlignment(MemoryAccess &access) {
-        const auto *atomic = dyn_cast<AtomicRMWInst>(access.instruction);
-        const Align stated = atomic ? atomic->getAlign() : getLoadStoreAlignment(access.instruction);
+        const Align stated = alignmentOf(*access.instruction);
         const auto unit = int64_t(
             std::min<uint64_t>(stated.value(), PowerOf2Ceil(sizeOf(access.instruction->getAccessType()))));
         if (access.offset.stride() % unit == 0)
@@ -85,12 +91,34 @@ private:
 
     [[nodiscard]] int64_t sizeOf(Type *type) const { return int64_t(layout_.getTypeStoreSize(type)); }
 
-    void chooseType(bool hostVisible) {
+    /// Returns the largest size, up to 8 bytes, of which the access touches only whole, aligned units.
+    [[nodiscard]] int64_t granularityOf(const MemoryAccess &access) const {
+        return std::gcd(std::gcd(int64_t{8}, sizeOf(access.instruction->getAccessType())),
+                        std::gcd(access.offset.stride(), access.offset.constant));
+    }
+
+    /// Returns the size of the integers that hold an object whose own type will not do.
+    [[nodiscard]] int64_t chooseUnit(int64_t finest, unsigned narrowestBits) const {
+        const auto isAtomic = [](const MemoryAccess &each) { return each.instruction->isAtomic(); };
+        const auto isWide = [](const MemoryAccess &each) {
+            return each.instruction->getAccessType()->getScalarSizeInBits() == 64;
+        };
+        const auto storesPartOfWord = [&](const MemoryAccess &each) {
+            return isa<StoreInst>(each.instruction) && granularityOf(each) < 4;
+        };
+        if (!isShared_)
+            return 4;
+        if (any_of(accesses_, isAtomic))
+            return finest == 8 && all_of(accesses_, isWide) ? 8 : 4;
+        return any_of(accesses_, storesPartOfWord) && 8 * finest >= narrowestBits ? finest : 4;
+    }
+
+    void chooseType(bool hostVisible, unsigned narrowestBits) {
         type_ = fetch_    ? bufferContents(*fetch_->getType())
                 : global_ ? global_->getValueType()
                           : cast<AllocaInst>(root_).getAllocatedType();
         Type *checked = type_;
-        if (fetch_ && type_->isArrayTy()) {
+        if ((fetch_ && type_->isArrayTy()) || (global_ && specializedLengthOf(*global_))) {
             checked = type_->getArrayElementType();
             if (const auto *vector = dyn_cast<FixedVectorType>(checked);
                 vector && vector->getNumElements() == 3)
@@ -100,14 +128,20 @@ private:
             type_ = StructType::get(type_);
         }
         const auto *slot = dyn_cast<AllocaInst>(&root_);
-        asWords_ = !isDeclarable(checked, hostVisible) || (slot && slot->isArrayAllocation()) ||
+        int64_t finest = 8;
+        for (const MemoryAccess &access : accesses_)
+            finest = std::min(finest, granularityOf(access));
+        // Narrow members of a buffer need a device feature, which accesses of whole words can do without.
+        const bool fits = isDeclarable(checked, hostVisible, hostVisible && finest >= 4 ? 32 : narrowestBits);
+        asWords_ = !fits || (slot && slot->isArrayAllocation()) ||
                    !all_of(accesses_, [&](const MemoryAccess &access) { return followsType(access); });
-        if (asWords_)
-            remarks_.passed(first_, "Words",
-                            formatv("holds {0} as 32-bit words: {1}", name(),
-                                    isDeclarable(checked, hostVisible)
-                                        ? "not every access lands on one of its members"
-                                        : "Vulkan does not take its type there"));
+        if (!asWords_)
+            return;
+        unit_ = chooseUnit(finest, narrowestBits);
+        remarks_.passed(first_, "Words",
+                        formatv("holds {0} as {1}-bit words: {2}", name(), 8 * unit_,
+                                fits ? "not every access lands on one of its members"
+                                     : "Vulkan does not take its type there"));
     }
 
     [[nodiscard]] std::string name() const {
@@ -164,33 +198,27 @@ private:
         return offset.constant == 0 && offset.terms.empty() ? type : nullptr;
     }
 
-    std::string declareBuffer(StringSet<> &bufferNames) {
+    std::string declareBuffer() {
         const auto *old = cast<TargetExtType>(fetch_->getType());
         if (old->getNumIntParameters() != 2 || old->getIntParameter(0) != storageBufferClass)
             return name() + " is no storage buffer, and only those are supported";
         if (asWords_)
-            type_ = ArrayType::get(builder_.getInt32Ty(), 0);
+            type_ = ArrayType::get(builder_.getIntNTy(8 * unit_), 0);
         handleType_ = TargetExtType::get(old->getContext(), old->getName(), {type_},
                                          {storageBufferClass, old->getIntParameter(1) || isWritten_});
-        // The back end merges buffers that have the same name.
-        const std::string given = resourceOf(root_)->name;
-        std::string text = given.empty() ? "buffer" : given;
-        while (!bufferNames.insert(text).second)
-            text += "." + std::to_string(bufferNames.size());
-        fetchOperands_.assign(fetch_->arg_begin(), fetch_->arg_end());
-        if (text != given)
-            fetchOperands_.back() = builder_.CreateGlobalString(text, "name." + text, 0, first_.getModule());
         return {};
     }
 
     std::string declareGlobal() {
         const unsigned from = global_->getAddressSpace();
         const bool isPushed = from == space::pushConstant;
+        if (isShared_)
+            return declareShared();
         if (isPushed && isWritten_)
             return "push constants cannot be written";
-        if (!isPushed && !isShared_ && !global_->hasInitializer())
+        if (!isPushed && !global_->hasInitializer())
             return name() + " is not defined in this module";
-        const unsigned to = isPushed || isShared_ ? from : space::perInvocation;
+        const unsigned to = isPushed ? from : space::perInvocation;
         if (to != from && isWritten_ && !global_->hasLocalLinkage())
             return name() + " is written and visible outside the module, but has no binding";
         if (to != from && isWritten_)
@@ -202,20 +230,34 @@ private:
         Constant *initial = variable->hasInitializer() ? variable->getInitializer() : nullptr;
         if (initial && initial->needsRelocation())
             return "the initial value of " + name() + " is not made of plain numbers";
-        if (isShared_ && initial && !isa<UndefValue>(initial))
-            return "workgroup memory such as " + name() + " cannot have an initial value";
         if (asWords_)
             type_ = isPushed ? StructType::get(variable->getValueType()) : variable->getValueType();
         auto *fresh =
             new GlobalVariable(*global_->getParent(), type_, false,
                                isPushed ? GlobalValue::ExternalLinkage : GlobalValue::InternalLinkage,
-                               isPushed    ? nullptr
-                               : isShared_ ? UndefValue::get(type_)
-                                           : initial,
+                               isPushed ? nullptr : initial,
                                "", global_, GlobalValue::NotThreadLocal, to, isPushed);
         fresh->takeName(variable);
         if (isPushed)
             fresh->setVisibility(GlobalValue::HiddenVisibility);
+        base_ = fresh;
+        return {};
+    }
+
+    std::string declareShared() {
+        if (global_->hasInitializer() && !isa<UndefValue>(global_->getInitializer()))
+            return "workgroup memory such as " + name() + " cannot have an initial value";
+        const std::optional<SpecializedLength> length = specializedLengthOf(*global_);
+        if (asWords_)
+            type_ = ArrayType::get(builder_.getIntNTy(8 * unit_),
+                                   length ? 0 : std::max<uint64_t>(1, divideCeil(layout_.getTypeAllocSize(type_), unit_)));
+        auto *fresh = new GlobalVariable(*global_->getParent(), type_, false,
+                                         length ? GlobalValue::ExternalLinkage : GlobalValue::InternalLinkage,
+                                         length ? nullptr : UndefValue::get(type_), "", global_,
+                                         GlobalValue::NotThreadLocal, space::workgroup);
+        fresh->takeName(global_);
+        if (length)
+            setSpecializedLength(*fresh, *length);
         base_ = fresh;
         return {};
     }
@@ -245,7 +287,7 @@ private:
                 IRBuilder<> entry(builder_.getContext());
                 moveToEntry(entry, *builder_.GetInsertBlock()->getParent());
                 handle = entry.CreateIntrinsic(handleType_, Intrinsic::spv_resource_handlefrombinding,
-                                               fetchOperands_, {}, resourceOf(root_)->name);
+                                               SmallVector<Value *>(fetch_->args()), {}, resourceOf(root_)->name);
             }
             pointer = elementPointer(builder_, handle, path.front());
             type = GetElementPtrInst::getTypeAtIndex(type, path.front());
@@ -253,7 +295,7 @@ private:
         }
         if (path.empty())
             return {pointer, found};
-        // Never folded: the back end needs to see the indices even when all are zero.
+        // Never folded: the emitter needs to see the indices even when all are zero.
         path.insert(path.begin(), builder_.getInt32(0));
         return {builder_.Insert(GetElementPtrInst::Create(type, pointer, path)), found};
     }
@@ -261,14 +303,15 @@ private:
     /// Builds a load if `value` is null, else a store. So do the `transfer` functions below.
     Value *transfer(const Offset &offset, Type *type, Value *value) {
         const bool isWhole =
-            asWords_ ? sizeOf(type) == 4 && isAligned(offset, 4) : descend(offset, type, nullptr) != nullptr;
+            asWords_ ? sizeOf(type) == unit_ && isAligned(offset, unit_) : descend(offset, type, nullptr) != nullptr;
         if (isWhole) {
             const auto [pointer, found] = pointerTo(offset, type);
             if (value)
                 return builder_.CreateStore(builder_.CreateBitCast(value, found), pointer, isVolatile_);
             return builder_.CreateBitCast(builder_.CreateLoad(found, pointer, isVolatile_), type);
         }
-        if (const auto *vector = dyn_cast<FixedVectorType>(type)) {
+        // Two lanes in one 16-bit word are moved together, as an integer.
+        if (const auto *vector = dyn_cast<FixedVectorType>(type); vector && !(unit_ == 2 && type->isIntOrIntVectorTy(8))) {
             Type *element = vector->getElementType();
             Value *result = PoisonValue::get(type);
             for (unsigned lane = 0; lane < vector->getNumElements(); ++lane) {
@@ -282,7 +325,7 @@ private:
         const int64_t size = sizeOf(type);
         Type *bits = builder_.getIntNTy(8 * size);
         value = value ? builder_.CreateBitCast(value, bits) : nullptr;
-        Value *result = size < 4 && isAligned(offset, size) ? transferWithinWord(offset, bits, value)
+        Value *result = size < unit_ && isAligned(offset, size) ? transferWithinWord(offset, bits, value)
                                                             : transferHalves(offset, bits, value);
         return value ? result : builder_.CreateBitCast(result, type);
     }
@@ -329,11 +372,6 @@ private:
     }
 
     Value *update(const Offset &offset, AtomicRMWInst::BinOp operation, Value *value) {
-        if (!isShared_) {
-            Value *old = transfer(offset, value->getType(), nullptr);
-            transfer(offset, value->getType(), buildAtomicRMWValue(operation, builder_, old, value));
-            return old;
-        }
         return builder_.CreateAtomicRMW(
             operation, pointerTo(offset, value->getType()).first, value, Align(4), AtomicOrdering::Monotonic,
             root_.getContext().getOrInsertSyncScopeID(fetch_ ? "device" : "workgroup"));
@@ -343,18 +381,33 @@ private:
         Instruction &old = *access.instruction;
         builder_.SetInsertPoint(&old);
         isVolatile_ = old.isVolatile();
-        Value *result = nullptr;
-        if (const auto *atomic = dyn_cast<AtomicRMWInst>(&old)) {
-            if (!isAligned(access.offset, 4)) {
-                remarks_.refuse(old, "an atomic access must be aligned");
-                return false;
-            }
-            result = update(access.offset, atomic->getOperation(), old.getOperand(1));
-        } else {
-            result = transfer(access.offset, old.getAccessType(),
-                              isa<StoreInst>(old) ? old.getOperand(0) : nullptr);
+        if (old.isAtomic())
+            return rewriteAtomic(old, access.offset);
+        replaceInstruction(old, transfer(access.offset, old.getAccessType(),
+                                         isa<StoreInst>(old) ? old.getOperand(0) : nullptr));
+        return true;
+    }
+
+    bool rewriteAtomic(Instruction &atomic, const Offset &offset) {
+        Type *type = atomic.getAccessType();
+        if (asWords_ && (sizeOf(type) != unit_ || !isAligned(offset, unit_))) {
+            remarks_.refuse(atomic, isAligned(offset, sizeOf(type))
+                                        ? "a 64-bit atomic needs memory that is declared as 64-bit integers, or only accessed 64 bits at a time"
+                                        : "an atomic access must be aligned");
+            return false;
         }
-        replaceInstruction(old, result);
+        atomic.setOperand(isa<StoreInst>(atomic) ? 1 : 0, pointerTo(offset, type).first);
+        // Vulkan has no atomics on memory that one invocation owns.
+        if (isShared_)
+            return true;
+        if (auto *update = dyn_cast<AtomicRMWInst>(&atomic))
+            lowerAtomicRMWInst(update);
+        else if (auto *swap = dyn_cast<AtomicCmpXchgInst>(&atomic))
+            lowerAtomicCmpXchgInst(swap);
+        else if (auto *load = dyn_cast<LoadInst>(&atomic))
+            load->setAtomic(AtomicOrdering::NotAtomic);
+        else
+            cast<StoreInst>(atomic).setAtomic(AtomicOrdering::NotAtomic);
         return true;
     }
 
@@ -370,24 +423,23 @@ private:
     bool isShared_ = false;
     bool isWritten_ = false;
     bool asWords_ = false;
+    int64_t unit_ = 4; ///< The size of a word, in bytes.
     bool isVolatile_ = false; ///< True if the access being rewritten is volatile.
     Type *type_ = nullptr;
     Value *base_ = nullptr;
     Type *handleType_ = nullptr;
-    SmallVector<Value *> fetchOperands_;
     DenseMap<Function *, Value *> handles_;
 };
 
 } // namespace
 
-void rewriteAccesses(const ObjectTable &objects, ArrayRef<MemoryAccess> accesses, const Remarks &remarks) {
+void rewriteAccesses(const ObjectTable &objects, ArrayRef<MemoryAccess> accesses, unsigned narrowestBits, const Remarks &remarks) {
     std::vector<std::vector<MemoryAccess>> byObject(objects.roots().size());
     for (const MemoryAccess &access : accesses)
         byObject[access.object].push_back(access);
-    StringSet<> bufferNames;
     for (const auto [root, own] : zip_equal(objects.roots(), byObject))
         if (!own.empty())
-            ObjectRewriter(*root, std::move(own), remarks).rewrite(bufferNames);
+            ObjectRewriter(*root, std::move(own), remarks).rewrite(narrowestBits);
 }
 
 } // namespace irscope

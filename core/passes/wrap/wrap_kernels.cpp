@@ -44,6 +44,9 @@ public:
             builder_.SetInsertPoint(call);
             remarks_.passed(*call, "Builtin",
                             "replaced " + ValueNames()(*call->getCalledFunction()) + " with its Vulkan form");
+            const IRBuilder<>::FastMathFlagGuard guard(builder_);
+            if (isa<FPMathOperator>(call))
+                builder_.setFastMathFlags(call->getFastMathFlags());
             replaceInstruction(*call, lowering(builder_, SmallVector<Value *>(call->args())));
         }
         unsigned firstAllocation = FirstInput;

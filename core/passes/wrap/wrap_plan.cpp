@@ -158,6 +158,7 @@ private:
     }
 
     void planBodies() {
+        plan_.library = std::make_shared<Libclc>(module_);
         for (GlobalVariable &variable : module_.globals())
             if (isAllocation(variable))
                 plan_.allocations.push_back(&variable);
@@ -190,8 +191,10 @@ private:
         const Function *callee = call ? call->getCalledFunction() : nullptr;
         if (!callee || !callee->isDeclaration() || callee->isIntrinsic() || planAllocationCall(*call))
             return;
-        if (Lowering lowering = mathsLoweringOf(*callee))
+        if (Lowering lowering = mathsLoweringOf(*callee, *plan_.library))
             plan_.builtinCalls.emplace_back(call, std::move(lowering));
+        else if (!plan_.library->problem().empty())
+            remarks_.refuse(*call, ValueNames()(*callee) + " is not defined in this module, and " + plan_.library->problem());
         else
             remarks_.refuse(
                 *call, ValueNames()(*callee) +

@@ -1,11 +1,10 @@
 /// The analysis half of wrap-kernels: plans the rewrite, and reports every reason why it is impossible.
 #pragma once
 
+#include "passes/builtins/lowering.h"
 #include "passes/resources/builtins.h"
 
 namespace irscope {
-
-class Remarks;
 
 struct WrapPlan {
     struct Kernel {
@@ -27,6 +26,7 @@ struct WrapPlan {
     std::vector<llvm::GlobalVariable *> allocations;
     std::vector<AllocationCall> allocationCalls;
     std::vector<std::pair<llvm::CallInst *, Lowering>> builtinCalls;
+    std::shared_ptr<Libclc> library; ///< The lowerings refer to it.
 };
 
 /// Plans the `named` functions and those in RenderScript's metadata. The plan is empty after an error.

@@ -1,6 +1,7 @@
 #include "worker/spirv/resources.h"
 
 #include "worker/spirv/declarations.h"
+#include "worker/spirv/features.h"
 
 #include <spirv/unified1/OpenCL.std.h>
 
@@ -33,6 +34,25 @@ std::optional<Resource::Kind> kindOfHandle(const Operation &type) {
     default:
         return std::nullopt;
     }
+}
+
+/// Returns the name of the `VkDescriptorType` for a bound resource whose descriptors have the type `element`.
+std::string descriptorTypeOf(Resource::Kind kind, const Operation &element, const Declarations &module) {
+    using enum Resource::Kind;
+    if (kind != Image)
+        return kind == StorageBuffer           ? "storage_buffer"
+               : kind == UniformBuffer         ? "uniform_buffer"
+               : kind == Sampler               ? "sampler"
+               : kind == AccelerationStructure ? "acceleration_structure"
+                                               : "";
+    const bool isCombined = element.opcode == OpTypeSampledImage;
+    const Operation &image = isCombined ? module[element[0]] : element;
+    const bool isStorage = image[5] == 2;
+    if (image[1] == number(spv::Dim::Buffer))
+        return isStorage ? "storage_texel_buffer" : "uniform_texel_buffer";
+    if (image[1] == number(spv::Dim::SubpassData))
+        return "input_attachment";
+    return isCombined ? "combined_image_sampler" : isStorage ? "storage_image" : "sampled_image";
 }
 
 std::string stageOf(spv::ExecutionModel model) {
@@ -170,9 +190,18 @@ private:
         EntryPoint entry{idOf(module[function]), declaration.text(2), stageOf(model)};
         if (model == spv::ExecutionModel::Kernel)
             kernels_[function] = entry.name;
-        const auto valuesOf = [&](const Operation &list, std::size_t first) {
-            return std::vector{module.valueOf(list[first]), module.valueOf(list[first + 1]),
-                               module.valueOf(list[first + 2])};
+        else
+            entry.features = featuresOf(module);
+        const auto readSize = [&](const Operation &list, std::size_t first) {
+            entry.workgroupSize.clear();
+            entry.workgroupSizeIds.clear();
+            for (const Id extent : {list[first], list[first + 1], list[first + 2]}) {
+                const std::optional<std::uint32_t> id = module.decoration(extent, Decoration::SpecId);
+                entry.workgroupSize.push_back(module.valueOf(extent));
+                entry.workgroupSizeIds.push_back(id ? std::int64_t{*id} : Resource::none);
+            }
+            if (std::ranges::count(entry.workgroupSizeIds, Resource::none) == 3)
+                entry.workgroupSizeIds.clear();
         };
         for (const Operation &other : module.operations()) {
             if (other.opcode == OpFunction)
@@ -182,12 +211,12 @@ private:
             if (isMode && spv::ExecutionMode{other[1]} == spv::ExecutionMode::LocalSize)
                 entry.workgroupSize = {other[2], other[3], other[4]};
             if (isMode && spv::ExecutionMode{other[1]} == spv::ExecutionMode::LocalSizeId)
-                entry.workgroupSize = valuesOf(other, 2);
+                readSize(other, 2);
             // This constant overrides the execution modes, which come before it.
             if ((other.opcode == OpConstantComposite || other.opcode == OpSpecConstantComposite) &&
                 (model == spv::ExecutionModel::GLCompute || !entry.workgroupSize.empty()) &&
                 module.decoration(other.result, Decoration::BuiltIn) == number(spv::BuiltIn::WorkgroupSize))
-                entry.workgroupSize = valuesOf(other, 0);
+                readSize(other, 0);
         }
         facts.entryPoints.push_back(std::move(entry));
     }
@@ -241,6 +270,8 @@ private:
             resource.count = count;
         }
         resource.type = module.printType(contents->result);
+        if (resource.isBound())
+            resource.descriptorType = descriptorTypeOf(*kind, *element, module);
         if (contents->opcode == OpTypeStruct) {
             if (resource.name.empty())
                 resource.name = module.name(contents->result);

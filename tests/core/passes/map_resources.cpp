@@ -291,10 +291,9 @@ private slots:
         const auto row = [](const char *name, const QByteArray &code, const char *error) {
             QTest::newRow(name) << (code.startsWith("kernel") ? compileOpenCl(code) : code) << error;
         };
-        row("local size unknown", "kernel void k(local int *l) {}",
-            "in @k: argument %l is local memory of unknown size");
-        row("image", "kernel void k(read_only image2d_t i) {}",
-            "in @k: argument %i is an image or a sampler");
+        
+        row("multisampled image", "kernel void k(read_only image2d_msaa_t i) {}",
+            "in @k: argument %i is a multisampled image");
         row("compare and exchange", "kernel void k(global int *p) { atomic_cmpxchg(p, 0, 1); }",
             "the builtin atomic_cmpxchg");
         row("float atomic", "kernel void k(global float *p) { atomic_xchg(p, 1.0f); }",

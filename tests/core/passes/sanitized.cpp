@@ -15,7 +15,7 @@ using namespace irscope::test;
 namespace {
 
 QString vulkanStage(bool inlines = true) {
-    return QString::fromUtf8(inlines ? gpu_stages::vulkanInlined : gpu_stages::vulkanWithHelpers);
+    return QString::fromStdString(gpu_stages::vulkan(!inlines));
 }
 
 /// Users can reorder passes and switch them off, so any sequence must end in a valid module or an error.
@@ -28,6 +28,7 @@ QString randomPipeline(std::mt19937 &random) {
                                     "legalize-vectors",
                                     "legalize-vectors<vulkan>",
                                     "legalize-vulkan",
+                                    "legalize-opencl",
                                     "keep-kernel",
                                     "raise-allocations",
                                     "lower-allocations<stack-limit=100>",

@@ -14,8 +14,8 @@ class Module;
 
 namespace irscope {
 
-/// Returns the file that the request asks for. SPIR-V comes straight from the back end, with no lowering or
-/// repairs; if it does not validate, a failure is returned.
+/// Returns the file that the request asks for. SPIR-V comes straight from the back end, with no lowering;
+/// if it does not validate, a failure is returned.
 [[nodiscard]] Result<record::Exported> emit(llvm::Module &module, const RunRequest &request,
                                             Channel &channel);
 

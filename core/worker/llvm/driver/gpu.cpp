@@ -2,16 +2,17 @@
 
 #include "base/suggestion.h"
 #include "passes/kernels.h"
-#include "pipeline/explanations.h"
+#include "passes/resources/interface.h"
 #include "pipeline/stages.h"
-#include "worker/common/process.h"
 #include "worker/llvm/driver/emit.h"
+#include "worker/llvm/driver/opencl.h"
 #include "worker/llvm/driver/target_stages.h"
 #include "worker/llvm/record/recorder.h"
+#include "worker/llvm/vulkan/emitter.h"
+#include "worker/llvm/vulkan/host.h"
 #include "worker/spirv/export.h"
 #include "worker/spirv/optimiser.h"
 #include "worker/spirv/recorder.h"
-#include "worker/spirv/repairs.h"
 #include "worker/spirv/stepper.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -79,8 +80,7 @@ class GpuRun {
 public:
     GpuRun(const llvm::Module &module, const RunRequest &request, Channel &channel, StepWriter &steps)
         : module_(module), request_(request), settings_(request.settings), channel_(channel), steps_(steps),
-          runner_(request, channel, steps), passes_(passesOfEachModule(settings_.pipeline)),
-          repairOptions_{unsigned(settings_.vulkanVersion.back() - '0'), hostStrings(module)} {
+          runner_(request, channel, steps), passes_(passesOfEachModule(settings_.pipeline)) {
         rules_.environment = settings_.target.isVulkan() ? "vulkan" + settings_.vulkanVersion : "";
         rules_.relaxations = spirv::validationRulesFor(flagsOf(settings_.pipeline)).relaxations;
     }
@@ -88,15 +88,32 @@ public:
     /// Runs the steps on one kernel's module, and sends its file if an export was requested.
     void run(const std::string &kernel, spirv::Recorder *recorder) {
         runner_.setKernel(kernel);
-        Words words = generate(kernel, recorder);
-        for (const PassNode &node : passes_)
-            if (node.stage == Stage::Repair)
-                repair(node, words, recorder);
-        if (request_.exportFormat != ExportFormat::None && request_.exportFormat != ExportFormat::AsShown)
-            refuseUnsafeExport(words);
+        llvm::LLVMContext context;
+        runner_.begin(passes_.front(), RunReason::Required);
+        const std::unique_ptr<llvm::Module> copy = channel_.require(copyForBackEnd(module_, context, channel_));
+        Words words = settings_.target.isVulkan() ? emitForVulkan(*copy, kernel) : generateForOpenCl(*copy, settings_, channel_);
+        const auto taken = steps_.elapsed();
+        if (recorder)
+            recorder->record(words);
+        showIfAsked(words);
+        if (const std::optional<std::string> complaint = spirv::validate(words, rules_))
+            channel_.finish(Failure{"it wrote an invalid module: " + *complaint, Failure::Kind::CompilerCrash});
+        steps_.end(taken);
+
+        const bool isExport = request_.exportFormat != ExportFormat::None && request_.exportFormat != ExportFormat::AsShown;
+        // The validator does not see all that can go wrong when a pass is left out.
+        if (const std::string doubt = isExport ? unsafeLoweringReason(settings_) : ""; !doubt.empty())
+            channel_.finish(Failure{"nothing is exported: " + doubt});
         words = runner_.optimise(words, rules_, recorder);
         if (request_.exportFormat != ExportFormat::None)
-            send(words, kernel);
+            send(words, kernel, isExport && !kernel.empty() ? copy->getFunction(kernel) : nullptr);
+    }
+
+    /// Names the exported kernels whose workgroup size the host must set.
+    void warnOfOpenSizes() {
+        if (!unsized_.empty())
+            channel_.send(record::Warning{"the host must set the workgroup size of " + llvm::join(unsized_, ", ") +
+                                          " with the specialisation constants 0, 1 and 2; it is 1x1x1 otherwise"});
     }
 
     /// Counts the steps of a module that is not exported, so that later steps keep their numbers.
@@ -108,98 +125,34 @@ public:
     }
 
 private:
-    Words generate(const std::string &kernel, spirv::Recorder *recorder) {
-        runner_.begin(passes_.front(), RunReason::Required);
-        llvm::LLVMContext context;
-        const std::unique_ptr<llvm::Module> copy =
-            channel_.require(copyForBackEnd(module_, context, channel_));
-        if (settings_.target.isVulkan()) {
-            if (kernel.empty())
-                channel_.finish(
-                    Failure{"the module has no Vulkan entry point: map-resources makes one of an OpenCL "
+    Words emitForVulkan(llvm::Module &module, const std::string &kernel) {
+        if (kernel.empty())
+            channel_.finish(Failure{"the module has no Vulkan entry point: map-resources makes one of an OpenCL "
                             "kernel, and wrap-kernels<kernel=NAME> of a plain function"});
-            if (!copy->getTargetTriple().isVulkanOS())
-                channel_.finish(
-                    Failure{"the module's target is '" + copy->getTargetTriple().str() + "', not Vulkan"});
-            keepOnlyKernel(*copy, kernel);
-        }
-        // The back end keeps state from one module to the next, and then gives out an id twice.
-        channel_.flush();
-        const std::optional<std::string> bytes = inCopyOfProcess([&] {
-            return channel_.require(generateCode(*copy, settings_, llvm::CodeGenFileType::ObjectFile));
-        });
-        if (!bytes)
-            channel_.finish(Failure{"no process can be started for it", Failure::Kind::CompilerCrash});
-        const Words words = spirv::wordsOf(*bytes);
-        const auto taken = steps_.elapsed();
-        if (recorder)
-            recorder->record(words);
-        showIfAsked(words);
-        checkBackEnd(words);
-        steps_.end(taken);
-        return words;
-    }
-
-    /// Ends the run, blaming the back end, if the module will still be invalid after the enabled repairs.
-    void checkBackEnd(const Words &words) {
-        Words repaired = words;
-        for (const PassNode &node : passes_)
-            if (node.stage == Stage::Repair && !steps_.willSkip(node.id))
-                repairNamed(node.name).apply(repaired, repairOptions_);
-        if (const std::optional<std::string> complaint = validationError(repaired))
-            channel_.finish(
-                Failure{"it wrote an invalid module: " + *complaint, Failure::Kind::CompilerCrash});
-        if (const std::optional<std::string> complaint =
-                repaired == words ? std::nullopt : validationError(words))
-            llvm::errs() << "not valid until it is repaired: " << *complaint << '\n';
-    }
-
-    [[nodiscard]] std::optional<std::string> validationError(const Words &words) const {
-        if (std::optional<std::string> complaint = spirv::validate(words, rules_))
-            return complaint;
-        const std::string overlooked = settings_.target.isVulkan() ? spirv::extraVulkanError(words) : "";
-        return overlooked.empty() ? std::nullopt : std::optional(overlooked);
-    }
-
-    static const spirv::Repair &repairNamed(std::string_view name) {
-        return *std::ranges::find(spirv::repairs(), name, &spirv::Repair::name);
-    }
-
-    void repair(const PassNode &node, Words &words, spirv::Recorder *recorder) {
-        if (runner_.begin(node))
-            repairNamed(node.name).apply(words, repairOptions_);
-        const auto taken = steps_.elapsed();
-        if (recorder)
-            recorder->record(words);
-        showIfAsked(words);
-        steps_.end(taken);
-    }
-
-    /// The validator does not see all that can go wrong when a pass is left out.
-    void refuseUnsafeExport(const Words &words) {
-        if (const std::string doubt = unsafeLoweringReason(settings_); !doubt.empty())
-            channel_.finish(Failure{"nothing is exported: " + doubt});
-        for (const spirv::Repair &repair :
-             settings_.target.isVulkan() ? spirv::repairs() : std::span<const spirv::Repair>()) {
-            Words repaired = words;
-            repair.apply(repaired, repairOptions_);
-            if (repaired != words)
-                channel_.finish(Failure{"nothing is exported: " + std::string(repair.name) +
-                                        " is switched off or skipped, and the module needs it. " +
-                                        std::string(explain(repair.name))});
-        }
+        if (!module.getTargetTriple().isVulkanOS())
+            channel_.finish(Failure{"the module's target is '" + module.getTargetTriple().str() + "', not Vulkan"});
+        keepOnlyKernel(module, kernel);
+        return channel_.require(vulkan::emitKernel(*module.getFunction(kernel), unsigned(settings_.vulkanVersion.back() - '0')));
     }
 
     void showIfAsked(const Words &words) {
         if (!runner_.isExportedAsShown())
             return;
-        send(words, {});
+        send(words, {}, nullptr);
         channel_.finish(record::Done{});
     }
 
-    void send(const Words &words, const std::string &kernel) {
+    /// With `entry`, the file is for a host, which is told of the kernel's arguments and needs.
+    void send(const Words &words, const std::string &kernel, const llvm::Function *entry) {
         record::Exported file = channel_.require(spirv::exportModule(words, rules_, request_.exportFormat));
         file.kernel = kernel;
+        if (entry) {
+            vulkan::addArguments(file.reflection, *entry);
+            for (std::string &warning : vulkan::warningsForHost(file.reflection, *entry))
+                channel_.send(record::Warning{std::move(warning)});
+            if (hasSpecializedSize(*entry))
+                unsized_.push_back(kernel);
+        }
         channel_.send(file);
     }
 
@@ -210,7 +163,7 @@ private:
     StepWriter &steps_;
     spirv::StepRunner runner_;
     std::vector<PassNode> passes_;
-    spirv::RepairOptions repairOptions_;
+    std::vector<std::string> unsized_;
     spirv::ValidationRules rules_;
 };
 
@@ -252,6 +205,7 @@ void runGpuStages(const llvm::Module &module, const RunRequest &request, Channel
             else
                 run.skipModule();
         }
+        run.warnOfOpenSizes();
         return;
     }
     if (const std::string doubt = unsafeLoweringReason(request.settings); !doubt.empty())

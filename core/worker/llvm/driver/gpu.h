@@ -1,4 +1,4 @@
-/// Runs the stages of a GPU target that follow LLVM's passes: the back end, the repairs and spirv-opt.
+/// Runs the stages of a GPU target that follow LLVM's passes: code generation and spirv-opt.
 #pragma once
 
 #include "worker/common/channel.h"

@@ -70,6 +70,18 @@ std::unique_ptr<llvm::Module> prepare(RunRequest &request, llvm::LLVMContext &co
     return module;
 }
 
+/// Turns the OpenCL kernels that an export does not ask for into plain functions, which map-resources removes
+/// unchecked. They stay if the export names a step, since steps are numbered with every kernel.
+void demoteOtherKernels(llvm::Module &module, const RunRequest &request) {
+    const llvm::Function *wanted = module.getFunction(request.exportKernel);
+    if (!wanted || wanted->getCallingConv() != llvm::CallingConv::SPIR_KERNEL ||
+        !request.settings.target.isVulkan() || request.exportStep != lastStep)
+        return;
+    for (llvm::Function &other : module)
+        if (&other != wanted && other.getCallingConv() == llvm::CallingConv::SPIR_KERNEL && other.use_empty())
+            other.setCallingConv(llvm::CallingConv::SPIR_FUNC);
+}
+
 /// Removes the passes of the lowering stage from the end of `passes`, and returns them.
 std::vector<BuiltPass> takeLowering(std::vector<BuiltPass> &passes, const Pipeline &pipeline) {
     const auto first = std::ranges::find(
@@ -175,6 +187,7 @@ void runLlvm(RunRequest request, Channel &channel) {
     Diagnostics &diagnostics = *handler;
     context.setDiagnosticHandler(std::move(handler));
     const std::unique_ptr<llvm::Module> module = prepare(request, context, channel);
+    demoteOtherKernels(*module, request);
     OptRun(*module, request, channel, diagnostics).run();
 }
 

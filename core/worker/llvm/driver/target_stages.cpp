@@ -8,7 +8,6 @@
 #include "worker/llvm/codegen/stage.h"
 #include "worker/llvm/driver/target.h"
 #include "worker/spirv/pipeline.h"
-#include "worker/spirv/repairs.h"
 
 #include <algorithm>
 
@@ -20,16 +19,17 @@ using Names = std::vector<std::string>;
 /// The name and pipeline text of a target's lowering. Both are empty for a target without stages.
 struct Lowering {
     std::string target;
-    std::string_view text;
+    std::string text;
 };
 
 Lowering loweringFor(const Settings &settings) {
     if (!settings.target.isVulkan())
-        return settings.target.isOpenCl() ? Lowering{"opencl", gpu_stages::openCl} : Lowering{};
+        return settings.target.isOpenCl() ? Lowering{"opencl", std::string(gpu_stages::openCl)} : Lowering{};
     // A user who asks for this pass wants to keep helper functions, which the usual lowering would inline.
-    if (settings.pipeline.source.find("direct-resource-access") != std::string::npos)
-        return {"vulkan with helpers", gpu_stages::vulkanWithHelpers};
-    return {"vulkan", gpu_stages::vulkanInlined};
+    const bool keepsHelpers = settings.pipeline.source.find("direct-resource-access") != std::string::npos;
+    const bool isOldest = settings.vulkanVersion == "1.1";
+    return {std::string(isOldest ? "vulkan 1.1" : "vulkan") + (keepsHelpers ? " with helpers" : ""),
+            gpu_stages::vulkan(keepsHelpers, !isOldest)};
 }
 
 /// A source index refers to the user's pipeline text, which the lowering's passes do not come from.
@@ -74,19 +74,17 @@ std::optional<Failure> addTargetStages(Settings &settings, const llvm::Module &m
         return addMachineStage(settings, module);
     Pipeline &pipeline = settings.pipeline;
     const auto [target, lowering] = loweringFor(settings);
-    if (pipeline.loweredFor != target) {
+    // A document with a repair stage holds a lowering for LLVM's back end, which Vulkan no longer goes through.
+    if (pipeline.loweredFor != target || !passesIn(pipeline, Stage::Repair, Stage::Repair).empty()) {
         resetStages(settings, Stage::Lower, lowering.empty() ? Stage::OptimiseSpirv : Stage::Repair);
         if (lowering.empty())
             return std::nullopt;
-        Result<Pipeline> expanded = expand(std::string(lowering));
+        Result<Pipeline> expanded = expand(lowering);
         if (!expanded)
             return expanded.failure();
         clearSourceIndices(expanded->passes);
         appendPasses(pipeline, std::move(expanded->passes), Stage::Lower);
         appendPasses(pipeline, {{.id = NodeId{1}, .name = "spirv-backend"}}, Stage::Generate);
-        if (settings.target.isVulkan())
-            for (const spirv::Repair &repair : spirv::repairs())
-                appendPasses(pipeline, {{.id = NodeId{1}, .name = std::string(repair.name)}}, Stage::Repair);
         pipeline.loweredFor = target;
     }
     if (!lowering.empty() && !std::exchange(pipeline.spirvExpanded, true))

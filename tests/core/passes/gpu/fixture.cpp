@@ -2,7 +2,9 @@
 
 #include "support/cli.h"
 
+#include <QCoreApplication>
 #include <QDir>
+#include <QProcess>
 
 #include <bit>
 #include <random>
@@ -30,15 +32,43 @@ std::vector<std::uint32_t> wordsOf(const QByteArray &bytes) {
     return words;
 }
 
-Buffers runWithBuffers(QStringList command, const Launch &launch) {
+Outcome runForAMinute(const QStringList &command) {
+    return run("timeout", QStringList{"60"} + command);
+}
+
+/// Keeps vulkan-runner alive between dispatches, since loading the driver takes longer than most of them.
+Outcome runInRunner(const QStringList &command) {
+    static QProcess *runner = new QProcess(QCoreApplication::instance());
+    static int dispatches = 0;
+    const auto stop = [] {
+        runner->kill();
+        runner->waitForFinished();
+    };
+    static const auto atExit = QObject::connect(QCoreApplication::instance(), &QObject::destroyed, stop);
+    // It frees nothing.
+    if (++dispatches % 100 == 0)
+        stop();
+    if (runner->state() == QProcess::NotRunning)
+        runner->start(command.front(), QStringList());
+    runner->write(qgetenv("SPECIALIZE") + '\t' + command.mid(1).join('\t').toUtf8() + '\n');
+    const bool isDone = runner->waitForReadyRead(60'000) && runner->readAll() == "done\n";
+    if (!isDone)
+        stop();
+    return {isDone ? 0 : -1, {}, runner->readAllStandardError()};
+}
+
+Buffers runWithBuffers(QStringList command, const Launch &launch, Outcome (*start)(const QStringList &) = runForAMinute) {
     QStringList files;
     for (const QByteArray &buffer : launch.buffers)
         files << writeScratch("buffer" + QString::number(files.size()), buffer);
-    command.prepend("60");
-    const Outcome outcome = run("timeout", command + files);
+    for (qsizetype index = 0; index < files.size(); ++index) {
+        const QString description = launch.descriptions.value(index);
+        command << (description.isEmpty() ? files[index] : description + '@' + files[index]);
+    }
+    const Outcome outcome = start(command);
     Buffers after;
     if (outcome.status != 0)
-        qWarning("%s ended with %d: %s", qPrintable(command[1]), outcome.status, outcome.err.constData());
+        qWarning("%s ended with %d: %s", qPrintable(command[0]), outcome.status, outcome.err.constData());
     else
         std::ranges::transform(files, std::back_inserter(after), readFile);
     return after;
@@ -94,8 +124,8 @@ Buffers runOnLavapipe(const QByteArray &module, const QString &entry, const Laun
     return runWithBuffers(
         QStringList{built("tests/bin/vulkan-runner"), writeScratch("kernel.spv", module), entry} +
                 groupsOf(launch)
-            << writeScratch("pushed", bytesOf(pushed)),
-        launch);
+            << writeScratch("pushed", bytesOf(pushed) + launch.pushed),
+ launch, runInRunner);
 }
 
 Buffers runOnProcessor(const QByteArray &code, const QString &suffix, const Launch &launch) {
@@ -109,6 +139,26 @@ Buffers runOnProcessor(const QByteArray &code, const QString &suffix, const Laun
         qFatal("clang failed: %s", compiled.err.constData());
     return runWithBuffers(
         QStringList{scratch("host")} + groupsOf(launch) << QString::number(launch.localSize), launch);
+}
+
+QString cached(const QString &path) {
+    return QFileInfo(drivers()).path() + '/' + path;
+}
+
+bool hasPocl() {
+    return QFileInfo::exists(cached("test-pocl/etc/OpenCL/vendors/pocl.icd"));
+}
+
+Buffers runOnPocl(const QString &program, const QString &kernel, const Launch &launch) {
+    const QString prefix = cached("test-pocl");
+    static const Outcome compiled =
+        run(llvmTool("clang"), {source("tests/cases/gpu/opencl_host.c"), "-I" + prefix + "/include", prefix + "/lib/libOpenCL.so",
+                                "-Wl,-rpath," + prefix + "/lib", "-o", scratch("opencl_host")});
+    if (compiled.status != 0)
+        qFatal("clang failed: %s", compiled.err.constData());
+    qputenv("OCL_ICD_VENDORS", (prefix + "/etc/OpenCL/vendors").toUtf8());
+    qputenv("POCL_CACHE_DIR", scratch("pocl").toUtf8());
+    return runWithBuffers(QStringList{scratch("opencl_host"), program, kernel} + groupsOf(launch), launch);
 }
 
 QByteArray randomBuffer(unsigned seed, bool floats) {

@@ -27,7 +27,9 @@ struct Launch {
     std::array<int, 3> groups{16, 1, 1};
     int localSize = 1;
     Buffers buffers;    ///< By binding.
+    QStringList descriptions; ///< By binding, for images and samplers; see tests/cases/gpu/opencl_host.c.
     QStringList values; ///< The arguments after the buffers, as C literals: `3` or `0.5f`.
+    QByteArray pushed;  ///< For lavapipe only: the push constants as bytes, after any `values`.
 };
 
 /// The buffers afterwards, or none after a failure, which is logged.
@@ -35,6 +37,15 @@ Buffers runOnLavapipe(const QByteArray &module, const QString &entry, const Laun
 
 /// `code` is in the language of the suffix and defines `void invoke(void **buffers)`, for one invocation.
 Buffers runOnProcessor(const QByteArray &code, const QString &suffix, const Launch &launch);
+
+/// `program` is the path of OpenCL C or SPIR-V. The launch's buffers are all the arguments, values included.
+Buffers runOnPocl(const QString &program, const QString &kernel, const Launch &launch);
+
+/// Whether packaging/test-kernels has installed PoCL.
+bool hasPocl();
+
+/// A path in the folder that the scripts in packaging/ install to.
+QString cached(const QString &path);
 
 /// 1024 seeded words: integers from -50 to 205, or those divided by 8 as floats.
 QByteArray randomBuffer(unsigned seed, bool floats);

@@ -2,7 +2,6 @@
 #include "pipeline/gpu_stages.h"
 #include "support/passes_fixture.h"
 #include "support/random_inputs.h"
-#include "worker/spirv/repairs.h"
 
 #include <QRegularExpression>
 #include <QTest>
@@ -141,7 +140,7 @@ private slots:
         QTest::newRow("has no linker") << "*a = elsewhere(n);";
         QTest::newRow("pointer from a number") << "*a = *(global int *)(size_t)n;";
         QTest::newRow("pointer in memory") << "global int *rows[] = {a, a + 4, a + 9}; *rows[n] = 1;";
-        QTest::newRow("only atomics supported") << "__sync_val_compare_and_swap(a, 1, n);";
+        QTest::newRow("only atomics supported") << "__sync_fetch_and_nand(a, n);";
         QTest::newRow("up to 32 bits") << "*a = sin((double)n);";
         QTest::newRow("not known to work") << "*a = __builtin_readcyclecounter();";
     }
@@ -158,18 +157,6 @@ private slots:
             QString(outcome.err)
                 .contains(QRegularExpression(R"(:1:\d+: .*`.*`: .*)" + QString(QTest::currentDataTag()))),
             outcome.err);
-    }
-
-    void faultsThatTheValidatorOverlooksAreFound() {
-        const auto errorOf = [](const QByteArray &text) {
-            const QByteArray bytes = run("spirv-as", {"-", "-o", "-"}, text).out;
-            const auto *words = reinterpret_cast<const std::uint32_t *>(bytes.data());
-            return QString::fromStdString(spirv::extraVulkanError({words, words + bytes.size() / 4}));
-        };
-        QVERIFY(errorOf("OpCapability Linkage").contains("Linkage"));
-        QCOMPARE(errorOf("%a = OpVariable %p PushConstant"), "");
-        QVERIFY(errorOf("%a = OpVariable %p PushConstant\n%b = OpVariable %p PushConstant")
-                    .contains("push-constant"));
     }
 
     void modulesAreValidForOpenCl_data() {

@@ -3,10 +3,18 @@
 ///     vulkan-runner MODULE ENTRY GROUPS_X GROUPS_Y GROUPS_Z PUSH_CONSTANTS [BUFFER...]
 ///
 /// The last arguments are files. Buffer N is binding N of set 0, and is written back after the run.
+/// `DESCRIPTION@FILE` makes it an image or a sampler. The environment variable `SPECIALIZE=ID=VALUE,...` sets
+/// specialisation constants.
+///
+/// Without arguments it dispatches once for each line of its input, and answers "done". A line has the value of
+/// SPECIALIZE and then the arguments, with tabs between them.
+#include "runner_images.h"
+
 #include <cstring>
 #include <fstream>
 #include <iostream>
 #include <iterator>
+#include <sstream>
 #include <vector>
 #include <vulkan/vulkan.h>
 
@@ -42,7 +50,8 @@ VkDevice openDevice() {
         vkGetPhysicalDeviceProperties(physical, &properties);
         if (properties.deviceType != VK_PHYSICAL_DEVICE_TYPE_CPU)
             continue;
-        VkPhysicalDeviceVulkan12Features newer{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES};
+        VkPhysicalDeviceVulkan11Features older{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES};
+        VkPhysicalDeviceVulkan12Features newer{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES, &older};
         VkPhysicalDeviceFeatures2 features{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, &newer};
         vkGetPhysicalDeviceFeatures2(physical, &features);
         const float priority = 1;
@@ -60,13 +69,14 @@ VkDevice openDevice() {
 struct Buffer {
     VkDescriptorBufferInfo range{};
     void *bytes = nullptr;
+    Descriptor descriptor;
 };
 
 Buffer upload(VkDevice device, const std::vector<char> &content) {
     Buffer buffer{{.range = content.size()}};
     const VkBufferCreateInfo info{.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
                                   .size = content.size(),
-                                  .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT};
+                                  .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT | VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT};
     check(vkCreateBuffer(device, &info, nullptr, &buffer.range.buffer), "creating a buffer");
     VkMemoryRequirements needs;
     vkGetBufferMemoryRequirements(device, buffer.range.buffer, &needs);
@@ -80,17 +90,18 @@ Buffer upload(VkDevice device, const std::vector<char> &content) {
 }
 
 VkDescriptorSet bind(VkDevice device, const std::vector<Buffer> &buffers, VkDescriptorSetLayout &layout) {
-    constexpr VkDescriptorType type = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
     const uint32_t count = buffers.size();
     std::vector<VkDescriptorSetLayoutBinding> bindings(count);
     for (uint32_t index = 0; index < count; ++index)
-        bindings[index] = {index, type, 1, VK_SHADER_STAGE_COMPUTE_BIT};
+        bindings[index] = {index, buffers[index].descriptor.type, 1, VK_SHADER_STAGE_COMPUTE_BIT};
     const VkDescriptorSetLayoutCreateInfo layoutInfo{VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
                                                      nullptr, 0, count, bindings.data()};
     check(vkCreateDescriptorSetLayout(device, &layoutInfo, nullptr, &layout), "laying out the set");
-    const VkDescriptorPoolSize size{type, count + 1};
+    std::vector<VkDescriptorPoolSize> sizes{{VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1}};
+    for (const Buffer &buffer : buffers)
+        sizes.push_back({buffer.descriptor.type, 1});
     const VkDescriptorPoolCreateInfo poolInfo{
-        VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO, nullptr, 0, 1, 1, &size};
+        VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO, nullptr, 0, 1, count + 1, sizes.data()};
     VkDescriptorPool pool = nullptr;
     check(vkCreateDescriptorPool(device, &poolInfo, nullptr, &pool), "creating a pool");
     const VkDescriptorSetAllocateInfo setInfo{VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO, nullptr, pool,
@@ -104,9 +115,7 @@ VkDescriptorSet bind(VkDevice device, const std::vector<Buffer> &buffers, VkDesc
                                          index,
                                          0,
                                          1,
-                                         type,
-                                         nullptr,
-                                         &buffers[index].range};
+                                         buffers[index].descriptor.type, &buffers[index].descriptor.imageOrSampler, &buffers[index].range, &buffers[index].descriptor.texels};
         vkUpdateDescriptorSets(device, 1, &write, 0, nullptr);
     }
     return set;
@@ -118,12 +127,22 @@ VkPipeline compile(VkDevice device, const std::vector<char> &code, const char *e
                                               code.size(), reinterpret_cast<const uint32_t *>(code.data())};
     VkShaderModule module = nullptr;
     check(vkCreateShaderModule(device, &moduleInfo, nullptr, &module), "loading the module");
+    std::vector<VkSpecializationMapEntry> entries;
+    std::vector<uint32_t> values;
+    std::istringstream settings(std::getenv("SPECIALIZE") ? std::getenv("SPECIALIZE") : "");
+    char separator = 0;
+    for (uint32_t id = 0, value = 0; settings >> id >> separator >> value; settings >> separator) {
+        entries.push_back({id, uint32_t(sizeof value * values.size()), sizeof value});
+        values.push_back(value);
+    }
+    const VkSpecializationInfo specialization{uint32_t(entries.size()), entries.data(),
+                                              sizeof(uint32_t) * values.size(), values.data()};
     const VkComputePipelineCreateInfo info{
         .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
         .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
                   .stage = VK_SHADER_STAGE_COMPUTE_BIT,
                   .module = module,
-                  .pName = entry},
+                  .pName = entry, .pSpecializationInfo = &specialization},
         .layout = layout};
     VkPipeline pipeline = nullptr;
     check(vkCreateComputePipelines(device, nullptr, 1, &info, nullptr, &pipeline), "compiling");
@@ -143,16 +162,17 @@ VkCommandBuffer beginCommands(VkDevice device) {
     return commands;
 }
 
-} // namespace
-
-int main(int argc, char **argv) {
+void dispatch(VkDevice device, int argc, char **argv) {
     constexpr int firstBuffer = 7;
-    if (argc < firstBuffer)
-        return 2;
-    VkDevice device = openDevice();
+    check(argc < firstBuffer ? VK_ERROR_UNKNOWN : VK_SUCCESS, "reading the arguments");
     std::vector<Buffer> buffers;
-    for (int index = firstBuffer; index < argc; ++index)
-        buffers.push_back(upload(device, read(argv[index])));
+    for (int index = firstBuffer; index < argc; ++index) {
+        char *mark = std::strchr(argv[index], '@');
+        const std::string description(argv[index], mark ? mark : argv[index]);
+        argv[index] = mark ? mark + 1 : argv[index];
+        Buffer &buffer = buffers.emplace_back(upload(device, read(argv[index])));
+        buffer.descriptor = makeDescriptor(device, buffer.range.buffer, description);
+    }
     VkDescriptorSetLayout setLayout = nullptr;
     VkDescriptorSet set = bind(device, buffers, setLayout);
     std::vector<char> pushed = read(argv[6]);
@@ -164,11 +184,15 @@ int main(int argc, char **argv) {
     check(vkCreatePipelineLayout(device, &layoutInfo, nullptr, &layout), "laying out the pipeline");
 
     VkCommandBuffer commands = beginCommands(device);
+    for (const Buffer &buffer : buffers)
+        copyToImage(commands, buffer.range.buffer, buffer.descriptor);
     vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE,
                       compile(device, read(argv[1]), argv[2], layout));
     vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, layout, 0, 1, &set, 0, nullptr);
     vkCmdPushConstants(commands, layout, range.stageFlags, 0, range.size, pushed.data());
     vkCmdDispatch(commands, std::stoi(argv[3]), std::stoi(argv[4]), std::stoi(argv[5]));
+    for (const Buffer &buffer : buffers)
+        copyFromImage(commands, buffer.range.buffer, buffer.descriptor);
     check(vkEndCommandBuffer(commands), "recording");
     VkQueue queue = nullptr;
     vkGetDeviceQueue(device, 0, 0, &queue);
@@ -179,4 +203,21 @@ int main(int argc, char **argv) {
     for (int index = firstBuffer; const Buffer &buffer : buffers)
         std::ofstream(argv[index++], std::ios::binary)
             .write(static_cast<const char *>(buffer.bytes), std::streamsize(buffer.range.range));
+}
+
+} // namespace
+
+int main(int argc, char **argv) {
+    VkDevice device = openDevice();
+    if (argc > 1)
+        dispatch(device, argc, argv);
+    for (std::string line; argc == 1 && std::getline(std::cin, line);) {
+        std::vector<char *> words{line.data()};
+        for (char &each : line)
+            if (each == '\t')
+                words.push_back(&(each = '\0') + 1);
+        setenv("SPECIALIZE", words.front(), 1);
+        dispatch(device, int(words.size()), words.data());
+        std::cout << "done\n" << std::flush;
+    }
 }

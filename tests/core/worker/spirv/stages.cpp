@@ -81,9 +81,8 @@ private slots:
     void theStagesFollowTheTypedPasses() {
         QVERIFY(std::ranges::is_sorted(pipeline().passes, {}, &PassNode::stage));
         QCOMPARE(node("dce").stage, Stage::Optimise);
-        QCOMPARE(node("structurizecfg").stage, Stage::Lower);
+        QCOMPARE(node("fix-irreducible").stage, Stage::Lower);
         QCOMPARE(node("spirv-backend").stage, Stage::Generate);
-        QCOMPARE(node("repair-barriers").stage, Stage::Repair);
         QCOMPARE(node("ccp").stage, Stage::OptimiseSpirv);
         QCOMPARE(currentText(pipeline()), "function(early-cse,dce),globaldce");
     }

@@ -1,0 +1,166 @@
+#include "passes/builtins/lowering.h"
+#include "passes/resources/resource.h"
+#include "passes/scalar_types.h"
+#include "passes/vulkan/instructions.h"
+
+#include <llvm/ADT/StringSwitch.h>
+
+using namespace llvm;
+
+namespace irscope {
+namespace {
+
+/// Returns the number of an argument that is an enum of OpenCL C, or -1 if it is absent or not constant.
+int64_t enumerator(ArrayRef<Value *> arguments, size_t position) {
+    const auto *constant = position < arguments.size() ? dyn_cast<ConstantInt>(arguments[position]) : nullptr;
+    return constant ? constant->getSExtValue() : -1;
+}
+
+/// Translates a `memory_order`. An unknown one gets the strongest.
+AtomicOrdering orderingOf(int64_t order) {
+    using enum AtomicOrdering;
+    constexpr AtomicOrdering known[] = {Monotonic, Acquire, Acquire, Release, AcquireRelease};
+    return order >= 0 && order < std::ssize(known) ? known[order] : SequentiallyConsistent;
+}
+
+/// Tells whether a `memory_scope` is a work-item, a subgroup or a workgroup. Any other is the device, since
+/// Vulkan's buffers are not shared with the host or other devices while a kernel runs.
+bool isWithinWorkgroup(int64_t scope) {
+    return scope == 0 || scope == 1 || scope == 4;
+}
+
+struct Atomic {
+    enum Kind { Update, Load, Store, Initialise, CompareAndSwap, CompareAndReport };
+    Kind kind;
+    unsigned operands; ///< The arguments after the pointer and before the orders.
+    AtomicRMWInst::BinOp operation = AtomicRMWInst::BAD_BINOP;
+    int implied = 1; ///< The operand, if there is no argument for it.
+};
+
+std::optional<Atomic> atomicNamed(StringRef name, bool isUnsigned) {
+    using Update = AtomicRMWInst;
+    name.consume_front("fetch_");
+    const auto update = [](Update::BinOp operation) { return Atomic{Atomic::Update, 1, operation}; };
+    return StringSwitch<std::optional<Atomic>>(name)
+        .Case("add", update(Update::Add))
+        .Case("sub", update(Update::Sub))
+        .Case("and", update(Update::And))
+        .Case("or", update(Update::Or))
+        .Case("xor", update(Update::Xor))
+        .Case("min", update(isUnsigned ? Update::UMin : Update::Min))
+        .Case("max", update(isUnsigned ? Update::UMax : Update::Max))
+        .Cases({"xchg", "exchange"}, update(Update::Xchg))
+        .Case("inc", Atomic{Atomic::Update, 0, Update::Add})
+        .Case("dec", Atomic{Atomic::Update, 0, Update::Sub})
+        .Case("flag_test_and_set", Atomic{Atomic::Update, 0, Update::Xchg})
+        .Case("flag_clear", Atomic{.kind = Atomic::Store, .operands = 0, .implied = 0})
+        .Case("load", Atomic{Atomic::Load, 0})
+        .Case("store", Atomic{Atomic::Store, 1})
+        .Case("init", Atomic{Atomic::Initialise, 1})
+        .Case("cmpxchg", Atomic{Atomic::CompareAndSwap, 2})
+        .Cases({"compare_exchange_strong", "compare_exchange_weak"}, Atomic{Atomic::CompareAndReport, 2})
+        .Default(std::nullopt);
+}
+
+struct AtomicCall {
+    Atomic atomic;
+    bool isRelaxed; ///< True for OpenCL 1's functions, which order nothing.
+    IntegerType *word;
+    Type *result;
+
+    Value *operator()(IRBuilder<> &builder, ArrayRef<Value *> x) const {
+        const ArrayRef<Value *> options = x.drop_front(1 + atomic.operands);
+        const AtomicOrdering ordering = isRelaxed ? AtomicOrdering::Monotonic : orderingOf(enumerator(options, 0));
+        const bool isLocal = x[0]->getType()->getPointerAddressSpace() == space::workgroup ||
+                             isWithinWorkgroup(enumerator(options, atomic.kind == Atomic::CompareAndReport ? 2 : 1));
+        const SyncScope::ID scope = builder.getContext().getOrInsertSyncScopeID(isLocal ? "workgroup" : "device");
+        const Align align(word->getBitWidth() / 8);
+        Value *operand = atomic.operands ? builder.CreateBitCast(x[atomic.operands], word)
+                                         : ConstantInt::get(word, atomic.implied);
+        const auto asResult = [&](Value *old) {
+            return result->isIntegerTy(1) ? builder.CreateIsNotNull(old) : builder.CreateBitCast(old, result);
+        };
+        // A load cannot release and a store cannot acquire.
+        const auto without = [&](AtomicOrdering half) {
+            return ordering == half || ordering == AtomicOrdering::AcquireRelease
+                       ? AtomicOrdering::SequentiallyConsistent
+                       : ordering;
+        };
+        const auto exchange = [&](Value *expected, AtomicOrdering failure) {
+            if (!AtomicCmpXchgInst::isValidFailureOrdering(failure))
+                failure = AtomicOrdering::SequentiallyConsistent;
+            return builder.CreateAtomicCmpXchg(x[0], expected, operand, align, ordering, failure, scope);
+        };
+        switch (atomic.kind) {
+        case Atomic::Update:
+            return asResult(builder.CreateAtomicRMW(atomic.operation, x[0], operand, align, ordering, scope));
+        case Atomic::Load: {
+            LoadInst *load = builder.CreateAlignedLoad(word, x[0], align);
+            load->setAtomic(without(AtomicOrdering::Release), scope);
+            return asResult(load);
+        }
+        case Atomic::Store:
+        case Atomic::Initialise: {
+            StoreInst *store = builder.CreateAlignedStore(operand, x[0], align);
+            if (atomic.kind == Atomic::Store)
+                store->setAtomic(without(AtomicOrdering::Acquire), scope);
+            return store;
+        }
+        case Atomic::CompareAndSwap:
+            return asResult(builder.CreateExtractValue(exchange(builder.CreateBitCast(x[1], word), ordering), 0));
+        case Atomic::CompareAndReport:
+            break;
+        }
+        Value *outcome = exchange(builder.CreateAlignedLoad(word, x[1], align), orderingOf(enumerator(options, 1)));
+        builder.CreateAlignedStore(builder.CreateExtractValue(outcome, 0), x[1], align);
+        return builder.CreateExtractValue(outcome, 1);
+    }
+};
+
+Lowering lowerAtomic(StringRef name, const BuiltinType &pointer, const FunctionType &type) {
+    const bool isExplicit = name.consume_back("_explicit");
+    const std::optional<Atomic> atomic = atomicNamed(name, pointer.isUnsigned());
+    Type *value = pointer.valueType(type.getContext());
+    if (!atomic || !pointer.isPointer || !value || value->isVectorTy() || value->getScalarSizeInBits() < 32 ||
+        (!value->isIntegerTy() && atomic->kind == Atomic::Update && atomic->operation != AtomicRMWInst::Xchg))
+        return {};
+    const bool reports = atomic->kind == Atomic::CompareAndReport;
+    Type *result = atomic->kind == Atomic::Store || atomic->kind == Atomic::Initialise
+                       ? Type::getVoidTy(type.getContext())
+                   : reports || name.starts_with("flag_") ? Type::getInt1Ty(type.getContext())
+                                                          : value;
+    const ArrayRef<Type *> types = type.params();
+    if (type.getReturnType() != result || types.size() <= atomic->operands ||
+        isExplicit == (types.size() == 1 + atomic->operands) || (reports && !types[1]->isPointerTy()) ||
+        !all_of(types.take_front(1 + atomic->operands).drop_front(reports ? 2 : 1),
+                [&](const Type *operand) { return operand == value; }))
+        return {};
+    const bool isRelaxed = atomic->kind == Atomic::CompareAndSwap ||
+                           (atomic->kind == Atomic::Update && !name.contains('_') && name != "exchange");
+    return AtomicCall{*atomic, isRelaxed, IntegerType::get(type.getContext(), value->getScalarSizeInBits()), result};
+}
+
+} // namespace
+
+Lowering lowerSynchronisation(const BuiltinSignature &builtin, const FunctionType &type) {
+    StringRef name = builtin.name;
+    if (type.getReturnType()->isVoidTy() && type.getParamType(0)->isIntegerTy(32)) {
+        const auto scopeOf = [](int64_t scope) {
+            return isWithinWorkgroup(scope) ? spv::Scope::Workgroup : spv::Scope::Device;
+        };
+        if (name == "barrier" || name == "work_group_barrier")
+            return [=](IRBuilder<> &builder, ArrayRef<Value *> x) {
+                return createBarrier(builder, x[0], x.size() > 1 ? scopeOf(enumerator(x, 1)) : spv::Scope::Workgroup);
+            };
+        if (is_contained<StringRef>({"mem_fence", "read_mem_fence", "write_mem_fence", "atomic_work_item_fence"},
+                                    name))
+            return [=](IRBuilder<> &builder, ArrayRef<Value *> x) {
+                return createMemoryFence(builder, x[0], scopeOf(enumerator(x, 2)));
+            };
+    }
+    return name.consume_front("atomic_") || name.consume_front("atom_")
+               ? lowerAtomic(name, builtin.parameters.front(), type)
+               : nullptr;
+}
+
+} // namespace irscope

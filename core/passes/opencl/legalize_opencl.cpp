@@ -1,0 +1,110 @@
+#include "passes/opencl/legalize_opencl.h"
+
+#include "passes/builtins/lowering.h"
+#include "passes/opencl/atomics.h"
+
+#include <llvm/Analysis/InstructionSimplify.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Transforms/Utils/Local.h>
+
+using namespace llvm;
+
+namespace irscope {
+namespace {
+
+/// `any` and `all` test the sign bits of integers, which the back end takes for booleans.
+Value *testSigns(IRBuilder<> &builder, CallInst &call, const BuiltinSignature &builtin) {
+    Value *x = call.getArgOperand(0);
+    if (!x->getType()->isIntOrIntVectorTy() || !call.getType()->isIntegerTy())
+        return nullptr;
+    const unsigned lanes = builtin.parameters.front().lanes;
+    Value *joined = lanes > 1 ? builder.CreateExtractElement(x, builder.getInt32(0)) : x;
+    for (unsigned lane = 1; lane < lanes; ++lane)
+        joined = builder.CreateBinOp(builtin.name == "all" ? Instruction::And : Instruction::Or, joined,
+                                     builder.CreateExtractElement(x, builder.getInt32(lane)));
+    return builder.CreateZExt(builder.CreateIsNeg(joined), call.getType());
+}
+
+Value *lowerBuiltin(IRBuilder<> &builder, CallInst &call, const BuiltinSignature &builtin) {
+    if (builtin.name == "any" || builtin.name == "all")
+        return testSigns(builder, call, builtin);
+    if (!builtin.name.starts_with("convert_"))
+        return lowerSynchronisationForOpenCl(builder, call, builtin);
+    // SPIR-V has no conversion that keeps the width.
+    Value *x = call.getArgOperand(0);
+    if (!x->getType()->isIntOrIntVectorTy() || !call.getType()->isIntOrIntVectorTy())
+        return x->getType() == call.getType() ? x : nullptr;
+    const Lowering lowering = lowerConversion(builtin, call.getType());
+    return lowering ? lowering(builder, {x}) : nullptr;
+}
+
+/// Before version 1.4, SPIR-V selects vectors only by a vector of conditions.
+Value *selectByLanes(IRBuilder<> &builder, Instruction &instruction) {
+    auto *select = dyn_cast<SelectInst>(&instruction);
+    const auto *type = dyn_cast<FixedVectorType>(instruction.getType());
+    if (!select || !type || select->getCondition()->getType()->isVectorTy())
+        return nullptr;
+    return builder.CreateSelect(builder.CreateVectorSplat(type->getNumElements(), select->getCondition()),
+                                select->getTrueValue(), select->getFalseValue());
+}
+
+/// Replaces each instruction for which `rewrite` builds a value. Returns true if there was any.
+bool replaceAll(Function &function, function_ref<Value *(IRBuilder<> &, Instruction &)> rewrite) {
+    std::vector<Instruction *> all;
+    for (Instruction &instruction : instructions(function))
+        all.push_back(&instruction);
+    bool changed = false;
+    for (Instruction *instruction : all) {
+        IRBuilder<> builder(instruction);
+        Value *value = rewrite(builder, *instruction);
+        if (!value)
+            continue;
+        if (!instruction->getType()->isVoidTy())
+            instruction->replaceAllUsesWith(value);
+        instruction->eraseFromParent();
+        changed = true;
+    }
+    return changed;
+}
+
+/// Takes the members of a compare-and-swap's result from where they are computed, so that no pair is built.
+void foldPairs(Function &function) {
+    SmallVector<WeakTrackingVH> unused;
+    for (Instruction &instruction : instructions(function))
+        if (isa<ExtractValueInst>(instruction))
+            if (Value *member = simplifyInstruction(&instruction, function.getDataLayout())) {
+                instruction.replaceAllUsesWith(member);
+                unused.emplace_back(&instruction);
+            }
+    RecursivelyDeleteTriviallyDeadInstructionsPermissive(unused);
+}
+
+} // namespace
+
+PreservedAnalyses LegalizeOpenClPass::run(Module &module, ModuleAnalysisManager &) {
+    const Remarks remarks(pipelineName);
+    SmallPtrSet<Function *, 8> replaced;
+    bool changed = false;
+    for (Function &function : module) {
+        changed |= replaceAll(function, [&](IRBuilder<> &builder, Instruction &instruction) -> Value * {
+            auto *call = dyn_cast<CallInst>(&instruction);
+            Function *callee = call ? call->getCalledFunction() : nullptr;
+            const auto builtin = callee && callee->isDeclaration() ? signatureOf(*callee) : std::nullopt;
+            Value *value = builtin ? lowerBuiltin(builder, *call, *builtin) : selectByLanes(builder, instruction);
+            if (value && builtin && replaced.insert(callee).second)
+                remarks.passed(instruction, "Builtin", "replaced the calls of " + ValueNames()(*callee));
+            return value;
+        });
+        if (replaceAll(function, spellAtomic)) {
+            foldPairs(function);
+            changed = true;
+        }
+    }
+    for (Function *builtin : replaced)
+        if (builtin->use_empty())
+            builtin->eraseFromParent();
+    return changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
+}
+
+} // namespace irscope
