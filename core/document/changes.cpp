@@ -52,7 +52,7 @@ void changeTarget(Settings &settings, const Target &target) {
         settings.cpu.clear();
         settings.features.clear();
     }
-    resetStages(settings, Stage::Lower, target.isGpu() ? Stage::Repair : Stage::OptimiseSpirv);
+    resetStages(settings, Stage::Lower, target.isGpu() ? Stage::Generate : Stage::OptimiseSpirv);
     // Targets add passes of their own to a preset.
     if (!isUnedited(pipeline) || !settings.skips.empty() || !settings.edits.empty())
         return;

@@ -15,6 +15,13 @@ QJsonValue jsonOf(std::int64_t number) {
     return number == Resource::none ? QJsonValue() : QJsonValue(qint64{number});
 }
 
+QJsonArray jsonOf(const std::vector<std::string> &names) {
+    QJsonArray array;
+    for (const std::string &name : names)
+        array.append(QString::fromStdString(name));
+    return array;
+}
+
 QJsonObject jsonOf(const EntryPoint &entry, QJsonObject object) {
     QJsonArray size;
     for (const std::uint32_t extent : entry.workgroupSize)
@@ -22,13 +29,18 @@ QJsonObject jsonOf(const EntryPoint &entry, QJsonObject object) {
     object["name"] = QString::fromStdString(entry.name);
     object["stage"] = QString::fromStdString(entry.stage);
     object["workgroup_size"] = size.isEmpty() ? QJsonValue() : size;
-    QJsonArray ids, features;
+    QJsonArray ids;
     for (const std::int64_t id : entry.workgroupSizeIds)
         ids.append(jsonOf(id));
-    for (const std::string &feature : entry.features)
-        features.append(QString::fromStdString(feature));
     object["workgroup_size_ids"] = ids.isEmpty() ? QJsonValue() : ids;
-    object["features"] = features;
+    object["features"] = jsonOf(entry.features);
+    object["properties"] = jsonOf(entry.properties);
+    QJsonArray constants;
+    for (const SpecializationConstant &constant : entry.constants)
+        constants.append(QJsonObject{{"name", QString::fromStdString(constant.name)},
+                                     {"id", qint64{constant.id}},
+                                     {"type", QString::fromStdString(constant.type)}});
+    object["specialization_constants"] = constants;
     return object;
 }
 
@@ -68,16 +80,19 @@ std::string reflectionOf(const std::vector<record::Exported> &modules, const QSt
         for (const EntryPoint &entry : module.reflection.entryPoints)
             entryPoints.append(jsonOf(entry, location));
         std::vector<Resource> resources = module.reflection.declared;
-        std::ranges::sort(resources, {},
-                          [](const Resource &each) { return std::tie(each.set, each.binding, each.lengthId, each.id); });
+        std::ranges::sort(resources, {}, [](const Resource &each) {
+            return std::tie(each.set, each.binding, each.lengthId, each.id);
+        });
         for (const Resource &resource : resources)
             if (resource.isBound() || resource.kind == Resource::Kind::PushConstant)
                 (resource.isBound() ? bindings : pushConstants).append(jsonOf(resource, location));
             else if (resource.lengthId != Resource::none)
                 localArrays.append(jsonOf(resource, location));
     }
-    const QJsonObject all{
-        {"entry_points", entryPoints}, {"bindings", bindings}, {"push_constants", pushConstants}, {"local_arrays", localArrays}};
+    const QJsonObject all{{"entry_points", entryPoints},
+                          {"bindings", bindings},
+                          {"push_constants", pushConstants},
+                          {"local_arrays", localArrays}};
     return QJsonDocument(all).toJson().toStdString();
 }
 

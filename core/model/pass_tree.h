@@ -13,7 +13,7 @@ enum class Level : std::uint8_t { Module, Scc, Function, Loop };
 
 /// The stages of a pipeline, in the order in which they run. The first two hold LLVM's passes, and a pipeline
 /// for SPIR-V input has only the last.
-enum class Stage : std::uint8_t { Optimise, Lower, Generate, Repair, OptimiseSpirv };
+enum class Stage : std::uint8_t { Optimise, Lower, Generate, OptimiseSpirv };
 
 /// Describes a container node: a pass adaptor or wrapper, which runs its children on units of one level.
 struct Adaptor {

@@ -48,6 +48,14 @@ struct Resource {
     bool operator==(const Resource &) const = default;
 };
 
+/// A value that the host may set when it creates a pipeline.
+struct SpecializationConstant {
+    std::string name; ///< May be empty.
+    std::uint32_t id = 0;
+    std::string type;
+    bool operator==(const SpecializationConstant &) const = default;
+};
+
 struct EntryPoint {
     ValueId function{};
     std::string name;
@@ -55,7 +63,9 @@ struct EntryPoint {
     std::vector<std::uint32_t> workgroupSize; ///< Three numbers, or empty if not specified.
     /// The specialisation constant, or `Resource::none`, of each extent. Empty if the host can set none.
     std::vector<std::int64_t> workgroupSizeIds;
-    std::vector<std::string> features; ///< What a Vulkan device needs for it, by Vulkan's names.
+    std::vector<std::string> features;   ///< What the host must enable on the device, by Vulkan's names.
+    std::vector<std::string> properties; ///< The float controls that the device must report.
+    std::vector<SpecializationConstant> constants; ///< Those of its module, by id.
     bool operator==(const EntryPoint &) const = default;
 };
 

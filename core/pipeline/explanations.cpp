@@ -218,7 +218,8 @@ constexpr Explanation ofLlvm[] = {
      Own},
     {"keep-kernel", "Keeps one Vulkan entry point, by default the first, and only what it reaches.", Own},
     {"legalize-opencl",
-     "Rewrites the atomics, barriers, conversions and tests that the SPIR-V back end would get wrong for OpenCL.",
+     "Rewrites the atomics, barriers, conversions and tests that the SPIR-V back end would get wrong for "
+     "OpenCL.",
      Own},
     {"legalize-vectors",
      "Removes the vector lengths and integer widths that SPIR-V does not have, by "
@@ -252,13 +253,12 @@ constexpr Explanation ofLlvm[] = {
     {"mergereturn", "Makes all of a function's returns branch to one block that returns."},
     {"reg2mem", "Moves phis, and values that are used outside their block, into stack slots. It is the "
                 "opposite of mem2reg, and makes the control flow easy to rearrange."},
-    {"spirv-backend",
-     "Translates the LLVM IR into a SPIR-V module in one step: for OpenCL with LLVM's code generator, and for Vulkan with irscope's own."},
+    {"spirv-backend", "Translates the LLVM IR into a SPIR-V module in one step: for OpenCL with LLVM's code "
+                      "generator, and for Vulkan with irscope's own."},
     {"structurizecfg", "Rearranges the control flow into properly nested ifs and loops, each with one way in "
                        "and one way out, as GPUs need."},
     {"unify-loop-exits",
      "Sends all the exits of a loop through one block, which then branches to where each was going."},
-
 
     // Code generation, while the code is still IR
     {"atomic-expand", "Rewrites the atomic operations that the target has no instruction for, as retry loops "

@@ -9,6 +9,9 @@
 
 namespace irscope::gpu_stages {
 
+/// The parameter of legalize-vulkan for Vulkan 1.1.
+constexpr const char *withoutByteStorage = "storage-bits=16";
+
 /// `keepsHelpers` leaves helper functions, specialised for their resources, instead of inlining them. Vulkan
 /// 1.1 has no `byteStorage`.
 [[nodiscard]] inline std::string vulkan(bool keepsHelpers, bool byteStorage = true) {
@@ -17,7 +20,8 @@ namespace irscope::gpu_stages {
     return std::string("function(sroa),wrap-kernels,map-resources,") +
            (keepsHelpers ? "direct-resource-access<specialize>" : "cgscc(inline)") +
            ",deadargelim,function(sroa,simplifycfg),legalize-vectors<vulkan>,legalize-vulkan" +
-           (byteStorage ? "" : "<storage-bits=16>") + ",function(lower-switch,reg2mem,fix-irreducible,mem2reg)";
+           (byteStorage ? "" : '<' + std::string(withoutByteStorage) + '>') +
+           ",function(lower-switch,reg2mem,fix-irreducible,mem2reg)";
 }
 
 constexpr std::string_view openCl = "legalize-vectors,legalize-opencl";

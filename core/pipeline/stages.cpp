@@ -22,12 +22,12 @@ std::string defaultPasses(Language language, const Target &target) {
 
 const char *titleOf(Stage stage) {
     static constexpr std::array titles = {"Optimise", "Lower for the target", "Generate code",
-                                          "Repair the binary", "Optimise SPIR-V"};
+                                          "Optimise SPIR-V"};
     return titles.at(number(stage));
 }
 
 const char *nameOf(Stage stage) {
-    return std::array{"optimise", "lower", "generate", "repair", "optimise-spirv"}.at(number(stage));
+    return std::array{"optimise", "lower", "generate", "optimise-spirv"}.at(number(stage));
 }
 
 Stage sourceStage(const Pipeline &pipeline) {

@@ -16,7 +16,7 @@ constexpr std::string_view machineCodeFor = "machine code for";
 
 /// Returns a heading, such as "Lower for the target".
 [[nodiscard]] const char *titleOf(Stage stage);
-/// Returns "optimise", "lower", "generate", "repair" or "optimise-spirv".
+/// Returns "optimise", "lower", "generate" or "optimise-spirv".
 [[nodiscard]] const char *nameOf(Stage stage);
 
 /// Returns the stage that holds the passes of the pipeline's source text.

@@ -137,9 +137,10 @@ Words clangSourceWords(const Input &input, const Settings &settings) {
         !extension.starts_with(".i"))
         return {"-c", source};
     return {"-c", "-x",
-            input.format == Input::Format::Cxx      ? "c++"
-            : input.format == Input::Format::OpenCl ? (lowerCase(input.name).ends_with(".clcpp") ? "clcpp" : "cl")
-                                                    : "c",
+            input.format == Input::Format::Cxx ? "c++"
+            : input.format == Input::Format::OpenCl
+                ? (lowerCase(input.name).ends_with(".clcpp") ? "clcpp" : "cl")
+                : "c",
             source};
 }
 
@@ -204,7 +205,7 @@ std::span<const std::string> withoutLaunchers(std::span<const std::string> comma
 std::optional<Input::Format> sourceFormatOf(const std::string &path) {
     using enum Input::Format;
     constexpr std::pair<std::string_view, Input::Format> extensions[] = {
-        {".c", C},     {".i", C},    {".cpp", Cxx},   {".cc", Cxx}, {".cxx", Cxx},
+        {".c", C},     {".i", C},    {".cpp", Cxx},   {".cc", Cxx},       {".cxx", Cxx},
         {".c++", Cxx}, {".ii", Cxx}, {".cl", OpenCl}, {".clcpp", OpenCl}, {".rs", Rust}};
     const std::string extension = lowerCase(fs::path(path).extension());
     for (const auto &[known, format] : extensions)

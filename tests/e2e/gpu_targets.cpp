@@ -166,12 +166,6 @@ private slots:
         QCOMPARE(exported(optimised), spirvOpt(emitted, {"--strip-debug", "--compact-ids"}));
     }
 
-    void disablingARetiredStepOnlyWarns() {
-        const Outcome outcome = cli(QStringList{"steps"} + vulkan({"--disable", "repair-barriers"}));
-        QCOMPARE(outcome.status, 0);
-        QVERIFY2(outcome.err.contains("disabling it changes nothing"), outcome.err);
-    }
-
     void aSkipIsOfOneKernelsStep() {
         const QStringList stripped = vulkan({"--spirv-passes=--strip-debug"});
         const QStringList skipping =

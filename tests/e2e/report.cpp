@@ -177,8 +177,10 @@ private slots:
         }
         QVERIFY(textOf(reportOn(passes.indexOf("spirv-backend"))).contains("no program but irscope"));
 
-        const QJsonObject openCl = report({"report", run.front(), "--target=opencl", "--passes=", "--step",
-            QString::number(cliJson({"steps", run.front(), "--target=opencl", "--passes="})["steps"].toArray().size())});
+        const QJsonObject openCl = report(
+            {"report", run.front(), "--target=opencl", "--passes=", "--step",
+             QString::number(
+                 cliJson({"steps", run.front(), "--target=opencl", "--passes="})["steps"].toArray().size())});
         QVERIFY2(openCl["command"].toString().contains("llc"), textOf(openCl));
         QCOMPARE(reproduce(openCl).status, 0);
     }

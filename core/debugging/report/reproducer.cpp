@@ -45,7 +45,6 @@ public:
             planOpt();
             break;
         case Stage::Generate:
-        case Stage::Repair:
             planLlc();
             break;
         case Stage::OptimiseSpirv:
@@ -242,8 +241,7 @@ private:
                      "-o", "out.spv"});
         reproducer.commands.push_back({"spirv-dis", "out.spv", "-o", "out.spvasm"});
         if (signature_.kind == FailureSignature::Kind::Invalid)
-            reproducer.commands.push_back({"spirv-val", "--target-env",
-                                           "spv1.6", "out.spv"});
+            reproducer.commands.push_back({"spirv-val", "--target-env", "spv1.6", "out.spv"});
         return reproducer;
     }
 

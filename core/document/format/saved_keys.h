@@ -162,7 +162,6 @@ constexpr auto wordsOf(Stage) {
     return allWords<Stage>({{Optimise, "optimise"},
                             {Lower, "lower"},
                             {Generate, "generate"},
-                            {Repair, "repair"},
                             {OptimiseSpirv, "optimise-spirv"}});
 }
 

@@ -249,14 +249,13 @@ Result<SavedDocument> parseSaved(const QByteArray &text, const std::string &name
     Reader reader;
     SavedDocument saved;
     reader.require(version >= 1, "version", "expected a whole number from 1");
+    if (version == 1)
+        mergeRepairStage(object);
     reader.members(object, saved, "");
     if (!reader.firstError.empty())
         return Failure{name + ": the document is damaged at " + reader.firstError};
-    if (version == 1) {
-        upgradeFromVersion1(saved.input, saved.settings);
-        if (saved.baseline)
-            upgradeFromVersion1(saved.baseline->input, saved.baseline->settings);
-    }
+    if (version == 1)
+        upgradeFromVersion1(saved);
     return saved;
 }
 

@@ -1,19 +1,113 @@
 #include "document/format/version1.h"
 
 #include "document/changes.h"
+#include "pipeline/edit.h"
+#include "pipeline/gpu_stages.h"
 #include "toolchain/compiler_command.h"
 
+#include <QJsonArray>
+
+#include <cstring>
+#include <map>
+#include <set>
+
 namespace irscope {
+namespace {
 
 constexpr std::uint8_t llcLevel = 2;
 
-void upgradeFromVersion1(const Input &input, Settings &settings) {
+void keepOptsPasses(const Input &input, Settings &settings) {
     if (!input.isSource() || input.language() != Language::Llvm)
         return;
     if (settings.codegenLevel == Settings::defaultLevel)
         settings.codegenLevel = llcLevel;
     if (usesCompilersPipeline(input, settings))
         settings.pipeline.source = asOptPipeline(settings.pipeline.source);
+}
+
+/// Returns true for a pass that only prepared for LLVM's Vulkan back end, or repaired its output.
+bool isRetired(const PassNode &node) {
+    static const std::set<std::string> structurizing = {"mergereturn", "loop-simplify", "unify-loop-exits",
+                                                        "structurizecfg"};
+    return node.stage == Stage::Generate
+               ? node.name != "spirv-backend"
+               : node.stage == Stage::Lower && node.sourceIndex == 0 && structurizing.contains(node.name);
+}
+
+/// The passes that stay keep their ids and edits. `steps` are the keys that may name a removed pass.
+void upgradeVulkanStages(Settings &settings, std::vector<StepKey *> steps) {
+    Pipeline &pipeline = settings.pipeline;
+    if (!pipeline.loweredFor.starts_with("vulkan"))
+        return;
+    std::map<NodeId, StepKey> replacements;
+    StepKey kept;
+    forEachNode(pipeline.passes, [&](const PassNode &node) {
+        if (isRetired(node))
+            replacements[node.id] = kept;
+        else if (!node.isContainer())
+            kept = {node.id, node.name};
+    });
+    for (const auto &[id, replacement] : replacements)
+        removeNode(pipeline, id);
+    std::erase_if(settings.skips, [&](const StepKey &skip) { return replacements.contains(skip.node); });
+    for (FunctionEdit &edit : settings.edits)
+        steps.push_back(&edit.after);
+    for (StepKey *step : steps)
+        if (const auto found = replacements.find(step->node); found != replacements.end())
+            *step = {found->second.node, found->second.pass, step->unit};
+
+    if (settings.vulkanVersion != "1.1")
+        return;
+    pipeline.loweredFor.replace(0, std::strlen("vulkan"), "vulkan 1.1");
+    changeEach(pipeline.passes, [](PassNode &node) {
+        if (node.stage == Stage::Lower && node.name == "legalize-vulkan")
+            node.parameters = gpu_stages::withoutByteStorage;
+    });
+}
+
+/// Calls `change` with the value of a key, if it is an object.
+void changeMember(QJsonObject &object, const char *key, const std::function<void(QJsonObject &)> &change) {
+    if (!object.value(key).isObject())
+        return;
+    QJsonObject member = object.value(key).toObject();
+    change(member);
+    object[key] = member;
+}
+
+} // namespace
+
+void mergeRepairStage(QJsonObject &document) {
+    changeMember(document, "baseline", mergeRepairStage);
+    changeMember(document, "settings", [](QJsonObject &settings) {
+        changeMember(settings, "pipeline", [](QJsonObject &pipeline) {
+            QJsonArray passes = pipeline.value("passes").toArray();
+            for (QJsonValueRef each : passes)
+                if (QJsonObject pass = each.toObject(); pass.value("stage") == "repair") {
+                    pass["stage"] = "generate";
+                    each = pass;
+                }
+            if (!passes.isEmpty())
+                pipeline["passes"] = passes;
+        });
+    });
+}
+
+void upgradeFromVersion1(SavedDocument &saved) {
+    std::vector<StepKey *> steps;
+    const auto addSteps = [&](Bookmark &bookmark) {
+        for (std::optional<StepKey> *step : {&bookmark.step, &bookmark.base})
+            if (*step)
+                steps.push_back(&**step);
+    };
+    addSteps(saved.selection);
+    for (Note &note : saved.notes)
+        addSteps(note.bookmark);
+    keepOptsPasses(saved.input, saved.settings);
+    upgradeVulkanStages(saved.settings, steps);
+    if (saved.baseline) {
+        keepOptsPasses(saved.baseline->input, saved.baseline->settings);
+        upgradeVulkanStages(saved.baseline->settings, {});
+    }
 }
 
 Settings asInVersion1(const Input &input, Settings settings) {

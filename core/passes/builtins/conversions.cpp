@@ -20,8 +20,8 @@ struct Conversion {
         const auto limit = [&](APSInt (*bound)(uint32_t, bool), int beyond, Intrinsic::ID clamp) {
             const APSInt wanted = bound(to->getScalarSizeInBits(), toUnsigned);
             if (saturates && APSInt::compareValues(bound(widthOf(x), fromUnsigned), wanted) == beyond)
-                x = builder.CreateBinaryIntrinsic(clamp, x,
-                                                  ConstantInt::get(x->getType(), wanted.extOrTrunc(widthOf(x))));
+                x = builder.CreateBinaryIntrinsic(
+                    clamp, x, ConstantInt::get(x->getType(), wanted.extOrTrunc(widthOf(x))));
         };
         limit(APSInt::getMinValue, -1, Intrinsic::smax);
         limit(APSInt::getMaxValue, 1, fromUnsigned ? Intrinsic::umin : Intrinsic::smin);
@@ -35,14 +35,16 @@ struct Conversion {
                                                                                     : Intrinsic::rint,
                                              x);
         if (saturates)
-            return builder.CreateIntrinsic(to, toUnsigned ? Intrinsic::fptoui_sat : Intrinsic::fptosi_sat, {x});
+            return builder.CreateIntrinsic(to, toUnsigned ? Intrinsic::fptoui_sat : Intrinsic::fptosi_sat,
+                                           {x});
         return toUnsigned ? builder.CreateFPToUI(x, to) : builder.CreateFPToSI(x, to);
     }
 
     Value *toReal(IRBuilder<> &builder, Value *x) const {
         const fltSemantics &format = to->getScalarType()->getFltSemantics();
-        const bool isExact = widthOf(x) <= (x->getType()->isIntOrIntVectorTy() ? APFloat::semanticsPrecision(format)
-                                                                               : to->getScalarSizeInBits());
+        const bool isExact =
+            widthOf(x) <= (x->getType()->isIntOrIntVectorTy() ? APFloat::semanticsPrecision(format)
+                                                              : to->getScalarSizeInBits());
         // Devices round to nearest, except that some truncate to `half`.
         const RoundingMode wanted = mode.value_or(RoundingMode::NearestTiesToEven);
         if (isExact || (wanted == RoundingMode::NearestTiesToEven && !to->getScalarType()->isHalfTy()))

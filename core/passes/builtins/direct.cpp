@@ -126,8 +126,8 @@ constexpr Entry entries[] = {
     {"fmod", Real, 2, binary<Instruction::FRem>},
     {"isinf", Real, 1, test<Intrinsic::spv_isinf>, TruthPerLane},
     {"isnan", Real, 1, test<Intrinsic::spv_isnan>, TruthPerLane},
-    {"isnormal", Half, 1, [](const Operands &o) { return o.truth(o.builder.createIsFPClass(o.x[0], fcNormal)); },
-     TruthPerLane},
+    {"isnormal", Half, 1,
+     [](const Operands &o) { return o.truth(o.builder.createIsFPClass(o.x[0], fcNormal)); }, TruthPerLane},
     {"log", Real, 1, intrinsic<Intrinsic::log>},
     {"log10", Real, 1, intrinsic<Intrinsic::log10>},
     {"log2", Real, 1, intrinsic<Intrinsic::log2>},
@@ -209,7 +209,8 @@ Lowering lowerShuffle(ArrayRef<Type *> types, Type *result, size_t sources) {
             Value *value = builder.CreateExtractElement(x[0], index);
             if (sources == 2) {
                 Value *other = builder.CreateExtractElement(x[1], index);
-                value = builder.CreateSelect(builder.CreateIsNull(builder.CreateAnd(choice, lanes)), value, other);
+                value = builder.CreateSelect(builder.CreateIsNull(builder.CreateAnd(choice, lanes)), value,
+                                             other);
             }
             shuffled = builder.CreateInsertElement(shuffled, value, lane);
         }

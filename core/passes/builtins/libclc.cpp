@@ -94,10 +94,10 @@ Type *Libclc::remapType(Type *type) {
 
 Value *Libclc::materialize(Value *value) {
     if (auto *table = dyn_cast<GlobalVariable>(value)) {
-        auto *copy = new GlobalVariable(
-            destination_, table->getValueType(), true, GlobalValue::InternalLinkage, table->getInitializer(),
-            "libclc." + table->getName(), nullptr, GlobalValue::NotThreadLocal,
-            remapType(table->getType())->getPointerAddressSpace());
+        auto *copy = new GlobalVariable(destination_, table->getValueType(), true,
+                                        GlobalValue::InternalLinkage, table->getInitializer(),
+                                        "libclc." + table->getName(), nullptr, GlobalValue::NotThreadLocal,
+                                        remapType(table->getType())->getPointerAddressSpace());
         copy->setAlignment(table->getAlign());
         return copy;
     }

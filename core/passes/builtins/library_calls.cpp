@@ -18,7 +18,8 @@ bool hasSecondResult(StringRef name) {
 }
 
 Value *resize(IRBuilder<> &builder, Value *value, Type *type) {
-    return type->isFPOrFPVectorTy() ? builder.CreateFPCast(value, type) : builder.CreateSExtOrTrunc(value, type);
+    return type->isFPOrFPVectorTy() ? builder.CreateFPCast(value, type)
+                                    : builder.CreateSExtOrTrunc(value, type);
 }
 
 struct LibraryCall {
@@ -48,7 +49,8 @@ struct LibraryCall {
                 x.push_back(type->isPointerTy()
                                 ? slot
                                 : resize(builder,
-                                         isSplit ? builder.CreateExtractElement(argument, lane) : argument, type));
+                                         isSplit ? builder.CreateExtractElement(argument, lane) : argument,
+                                         type));
             }
             keep(results[0],
                  isExpanded ? library->expand(builder, *function, x) : library->call(builder, *function, x));
@@ -96,10 +98,12 @@ Lowering lowerWithLibclc(const BuiltinSignature &builtin, Type *result, Libclc &
     const unsigned calls = isPerLane ? builtin.parameters.front().lanes : 1;
     Type *given = function->getReturnType();
     if (given->isVoidTy() || lanesOf(given) * calls != lanesOf(result) ||
-        any_of(builtin.parameters,
-               [&](const BuiltinType &type) { return isPerLane && type.lanes != 1 && type.lanes != calls; }) ||
+        any_of(
+            builtin.parameters,
+            [&](const BuiltinType &type) { return isPerLane && type.lanes != 1 && type.lanes != calls; }) ||
         (given->getScalarType() != result->getScalarType() &&
-         !(isHalf && (given->isFPOrFPVectorTy() ? result->isFPOrFPVectorTy() : result->isIntOrIntVectorTy()))))
+         !(isHalf &&
+           (given->isFPOrFPVectorTy() ? result->isFPOrFPVectorTy() : result->isIntOrIntVectorTy()))))
         return {};
 
     LLVMContext &context = result->getContext();

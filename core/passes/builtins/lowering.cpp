@@ -8,11 +8,11 @@ namespace {
 /// Accepts only C's maths functions: another unmangled name, or one on integers, may mean anything.
 std::optional<BuiltinSignature> signatureInC(const Function &function) {
     constexpr StringLiteral names[] = {
-        "acos",  "acosh", "asin",  "asinh",  "atan",  "atan2", "atanh",     "cbrt", "ceil",      "copysign",
-        "cos",   "cosh",  "erf",   "erfc",   "exp",   "exp10", "exp2",      "expm1", "fabs",     "fdim",
-        "floor", "fma",   "fmax",  "fmin",   "fmod",  "hypot", "ldexp",     "lgamma", "log",     "log10",
-        "log1p", "log2",  "logb",  "nextafter", "pow", "remainder", "rint", "round", "sin",      "sinh",
-        "sqrt",  "tan",   "tanh",  "tgamma", "trunc"};
+        "acos",     "acosh", "asin",  "asinh", "atan", "atan2", "atanh",     "cbrt",   "ceil",
+        "copysign", "cos",   "cosh",  "erf",   "erfc", "exp",   "exp10",     "exp2",   "expm1",
+        "fabs",     "fdim",  "floor", "fma",   "fmax", "fmin",  "fmod",      "hypot",  "ldexp",
+        "lgamma",   "log",   "log10", "log1p", "log2", "logb",  "nextafter", "pow",    "remainder",
+        "rint",     "round", "sin",   "sinh",  "sqrt", "tan",   "tanh",      "tgamma", "trunc"};
     StringRef name = function.getName();
     if (function.getReturnType()->isFloatTy() && !is_contained(names, name))
         name.consume_back("f");

@@ -22,9 +22,11 @@ StringRef builtinFor(const Instruction &instruction) {
                                         tanh, exp, exp2, exp10, log,  log2, log10, pow,  powi};
     const auto *call = dyn_cast<IntrinsicInst>(&instruction);
     // Vulkan has no fast forms in double precision.
-    if (!call || !is_contained(coarse, call->getIntrinsicID()) || (call->hasApproxFunc() && widthOf(call) <= 32))
+    if (!call || !is_contained(coarse, call->getIntrinsicID()) ||
+        (call->hasApproxFunc() && widthOf(call) <= 32))
         return {};
-    return call->getIntrinsicID() == powi ? "pown" : Intrinsic::getBaseName(call->getIntrinsicID()).split('.').second;
+    return call->getIntrinsicID() == powi ? "pown"
+                                          : Intrinsic::getBaseName(call->getIntrinsicID()).split('.').second;
 }
 
 /// Builds a test of whether the device's Fma rounds only once. Vulkan leaves that open, but has all Fma
@@ -36,14 +38,15 @@ Value *deviceFuses(IRBuilder<> &builder, Type *type) {
     Value *bits = builder.CreateZExtOrTrunc(builder.CreateOr(builder.CreateAnd(id, 2), 1), integer);
     Value *x = builder.CreateBitCast(
         builder.CreateOr(bits, builder.CreateBitCast(ConstantFP::get(type, 16), integer)), type);
-    Value *error =
-        builder.CreateIntrinsic(type, Intrinsic::fmuladd, {x, x, builder.CreateFNeg(builder.CreateFMul(x, x))});
+    Value *error = builder.CreateIntrinsic(type, Intrinsic::fmuladd,
+                                           {x, x, builder.CreateFNeg(builder.CreateFMul(x, x))});
     return builder.CreateFCmpONE(error, ConstantFP::get(type, 0), "device.fuses");
 }
 
 class PreciseMaths {
 public:
-    PreciseMaths(Module &module, const Remarks &remarks) : module_(module), remarks_(remarks), library_(module) {}
+    PreciseMaths(Module &module, const Remarks &remarks)
+        : module_(module), remarks_(remarks), library_(module) {}
 
     void rewrite(Instruction &instruction) {
         IRBuilder<> builder(&instruction);
@@ -61,13 +64,15 @@ public:
 private:
     void link(IRBuilder<> &builder, Instruction &instruction, StringRef name) {
         SmallVector<Value *> x(drop_end(instruction.operand_values(), isa<CallInst>(instruction) ? 1 : 0));
-        const auto signature = signatureOf(name, map_to_vector(x, [](Value *value) { return value->getType(); }));
-        const Lowering lowering = signature ? lowerWithLibclc(*signature, instruction.getType(), library_) : nullptr;
+        const auto signature =
+            signatureOf(name, map_to_vector(x, [](Value *value) { return value->getType(); }));
+        const Lowering lowering =
+            signature ? lowerWithLibclc(*signature, instruction.getType(), library_) : nullptr;
         if (!lowering)
-            return remarks_.refuse(instruction,
-                                   formatv("Vulkan's own {0} is not precise enough, and {1}", name,
-                                           library_.problem().empty() ? "libclc has none for this type"
-                                                                      : library_.problem()));
+            return remarks_.refuse(
+                instruction,
+                formatv("Vulkan's own {0} is not precise enough, and {1}", name,
+                        library_.problem().empty() ? "libclc has none for this type" : library_.problem()));
         remarks_.passed(instruction, "Libclc",
                         formatv("calls libclc's {0}: Vulkan's own is not as precise as OpenCL asks", name));
         replaceInstruction(instruction, lowering(builder, x));
@@ -78,8 +83,9 @@ private:
         Value *x = root.getOperand(0);
         Instruction *unguarded = builder.Insert(root.clone());
         unguarded->setHasApproxFunc(true);
-        replaceInstruction(root, builder.CreateSelect(builder.CreateFCmpOLT(x, ConstantFP::get(x->getType(), 0)),
-                                                      ConstantFP::getQNaN(x->getType()), unguarded));
+        replaceInstruction(root,
+                           builder.CreateSelect(builder.CreateFCmpOLT(x, ConstantFP::get(x->getType(), 0)),
+                                                ConstantFP::getQNaN(x->getType()), unguarded));
     }
 
     void fuse(IRBuilder<> &builder, Instruction &call) {

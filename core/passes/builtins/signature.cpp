@@ -13,8 +13,8 @@ struct Scalar {
 };
 
 /// Where a name has two codes, OpenCL's comes first and C++'s second.
-constexpr Scalar scalars[] = {{"c", "char"},  {"h", "uchar"}, {"s", "short"}, {"t", "ushort"},
-                              {"i", "int"},   {"j", "uint"},  {"l", "long"},  {"m", "ulong"},
+constexpr Scalar scalars[] = {{"c", "char"},  {"h", "uchar"}, {"s", "short"},  {"t", "ushort"},
+                              {"i", "int"},   {"j", "uint"},  {"l", "long"},   {"m", "ulong"},
                               {"Dh", "half"}, {"f", "float"}, {"d", "double"}, {"a", "char"},
                               {"x", "long"},  {"y", "ulong"}};
 
@@ -79,9 +79,9 @@ std::optional<BuiltinSignature> signatureOf(const Function &builtin) {
     BuiltinSignature signature{consumeName(text)};
     for (const Type *actual : builtin.getFunctionType()->params()) {
         const std::optional<BuiltinType> type = consumeType(text, signature.parameters);
-        if (!type || (type->isPointer ? !actual->isPointerTy()
-                                      : !type->scalar.empty() &&
-                                            type->valueType(builtin.getContext()) != actual))
+        if (!type ||
+            (type->isPointer ? !actual->isPointerTy()
+                             : !type->scalar.empty() && type->valueType(builtin.getContext()) != actual))
             return std::nullopt;
         signature.parameters.push_back(*type);
     }

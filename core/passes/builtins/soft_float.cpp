@@ -20,8 +20,12 @@ class SoftFloat {
 public:
     explicit SoftFloat(IRBuilder<> &builder) : b(builder) {}
 
-    static Value *like(Value *model, int64_t number) { return ConstantInt::getSigned(model->getType(), number); }
-    static Value *like(Value *model, const APInt &number) { return ConstantInt::get(model->getType(), number); }
+    static Value *like(Value *model, int64_t number) {
+        return ConstantInt::getSigned(model->getType(), number);
+    }
+    static Value *like(Value *model, const APInt &number) {
+        return ConstantInt::get(model->getType(), number);
+    }
 
     static const fltSemantics &formatOf(const Value *real) {
         return real->getType()->getScalarType()->getFltSemantics();
@@ -70,7 +74,8 @@ public:
         // What remains of the exponent field is the implicit bit.
         Value *significand = b.CreateSub(bits, b.CreateShl(resize(steps, widthOf(bits)), fractionBits));
         const int least = APFloat::semanticsMinExponent(formatOf(real)) - int(fractionBits);
-        return {b.CreateIsNeg(bitsOf(real)), resize(significand, width), b.CreateAdd(steps, like(steps, least))};
+        return {b.CreateIsNeg(bitsOf(real)), resize(significand, width),
+                b.CreateAdd(steps, like(steps, least))};
     }
 
     /// Moves the highest set bit to the top.
@@ -101,10 +106,11 @@ public:
         Value *rest = b.CreateAnd(significand, APInt::getLowBitsSet(width, dropped));
         Value *kept = b.CreateLShr(significand, dropped);
 
-        Value *isOutward = mode == RoundingMode::TowardNegative ? x.isNegative
-                           : mode == RoundingMode::TowardPositive
-                               ? b.CreateNot(x.isNegative)
-                               : ConstantInt::getBool(x.isNegative->getType(), mode != RoundingMode::TowardZero);
+        Value *isOutward =
+            mode == RoundingMode::TowardNegative ? x.isNegative
+            : mode == RoundingMode::TowardPositive
+                ? b.CreateNot(x.isNegative)
+                : ConstantInt::getBool(x.isNegative->getType(), mode != RoundingMode::TowardZero);
         Value *goesUp = mode == RoundingMode::NearestTiesToEven
                             ? b.CreateICmpUGT(b.CreateAdd(rest, b.CreateAnd(kept, 1)),
                                               like(rest, APInt::getOneBitSet(width, dropped - 1)))
@@ -130,7 +136,8 @@ public:
             // This leaves room for the carry, and makes zero the smaller term.
             term->significand = b.CreateLShr(term->significand, 1);
             Value *exponent = b.CreateAdd(term->exponent, like(term->exponent, 1));
-            term->exponent = b.CreateSelect(b.CreateIsNull(term->significand), like(exponent, -10000), exponent);
+            term->exponent =
+                b.CreateSelect(b.CreateIsNull(term->significand), like(exponent, -10000), exponent);
         }
         Value *byExponent = b.CreateICmpSGT(x.exponent, y.exponent);
         Value *bySignificand = b.CreateICmpUGT(x.significand, y.significand);
@@ -188,9 +195,11 @@ Value *floatFromHalfBits(IRBuilder<> &b, Value *bits) {
     bits = soft.resize(bits, 32);
     const auto word = [&](int64_t number) { return SoftFloat::like(bits, number); };
     Value *magnitude = b.CreateAnd(bits, 0x7FFF);
-    Value *rebias = b.CreateSelect(b.CreateICmpULT(magnitude, word(0x7C00)), word(0x38000000), word(0x70000000));
+    Value *rebias =
+        b.CreateSelect(b.CreateICmpULT(magnitude, word(0x7C00)), word(0x38000000), word(0x70000000));
     Value *normal = b.CreateAdd(b.CreateShl(magnitude, 13), rebias);
-    Value *subnormal = soft.bitsOf(b.CreateFMul(b.CreateUIToFP(magnitude, real), ConstantFP::get(real, 0x1p-24)));
+    Value *subnormal =
+        soft.bitsOf(b.CreateFMul(b.CreateUIToFP(magnitude, real), ConstantFP::get(real, 0x1p-24)));
     Value *result = b.CreateSelect(b.CreateICmpULT(magnitude, word(0x400)), subnormal, normal);
     return b.CreateBitCast(b.CreateOr(result, b.CreateShl(b.CreateAnd(bits, 0x8000), 16)), real);
 }

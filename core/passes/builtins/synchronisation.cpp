@@ -70,10 +70,13 @@ struct AtomicCall {
 
     Value *operator()(IRBuilder<> &builder, ArrayRef<Value *> x) const {
         const ArrayRef<Value *> options = x.drop_front(1 + atomic.operands);
-        const AtomicOrdering ordering = isRelaxed ? AtomicOrdering::Monotonic : orderingOf(enumerator(options, 0));
-        const bool isLocal = x[0]->getType()->getPointerAddressSpace() == space::workgroup ||
-                             isWithinWorkgroup(enumerator(options, atomic.kind == Atomic::CompareAndReport ? 2 : 1));
-        const SyncScope::ID scope = builder.getContext().getOrInsertSyncScopeID(isLocal ? "workgroup" : "device");
+        const AtomicOrdering ordering =
+            isRelaxed ? AtomicOrdering::Monotonic : orderingOf(enumerator(options, 0));
+        const bool isLocal =
+            x[0]->getType()->getPointerAddressSpace() == space::workgroup ||
+            isWithinWorkgroup(enumerator(options, atomic.kind == Atomic::CompareAndReport ? 2 : 1));
+        const SyncScope::ID scope =
+            builder.getContext().getOrInsertSyncScopeID(isLocal ? "workgroup" : "device");
         const Align align(word->getBitWidth() / 8);
         Value *operand = atomic.operands ? builder.CreateBitCast(x[atomic.operands], word)
                                          : ConstantInt::get(word, atomic.implied);
@@ -107,11 +110,13 @@ struct AtomicCall {
             return store;
         }
         case Atomic::CompareAndSwap:
-            return asResult(builder.CreateExtractValue(exchange(builder.CreateBitCast(x[1], word), ordering), 0));
+            return asResult(
+                builder.CreateExtractValue(exchange(builder.CreateBitCast(x[1], word), ordering), 0));
         case Atomic::CompareAndReport:
             break;
         }
-        Value *outcome = exchange(builder.CreateAlignedLoad(word, x[1], align), orderingOf(enumerator(options, 1)));
+        Value *outcome =
+            exchange(builder.CreateAlignedLoad(word, x[1], align), orderingOf(enumerator(options, 1)));
         builder.CreateAlignedStore(builder.CreateExtractValue(outcome, 0), x[1], align);
         return builder.CreateExtractValue(outcome, 1);
     }
@@ -137,7 +142,8 @@ Lowering lowerAtomic(StringRef name, const BuiltinType &pointer, const FunctionT
         return {};
     const bool isRelaxed = atomic->kind == Atomic::CompareAndSwap ||
                            (atomic->kind == Atomic::Update && !name.contains('_') && name != "exchange");
-    return AtomicCall{*atomic, isRelaxed, IntegerType::get(type.getContext(), value->getScalarSizeInBits()), result};
+    return AtomicCall{*atomic, isRelaxed, IntegerType::get(type.getContext(), value->getScalarSizeInBits()),
+                      result};
 }
 
 } // namespace
@@ -150,10 +156,11 @@ Lowering lowerSynchronisation(const BuiltinSignature &builtin, const FunctionTyp
         };
         if (name == "barrier" || name == "work_group_barrier")
             return [=](IRBuilder<> &builder, ArrayRef<Value *> x) {
-                return createBarrier(builder, x[0], x.size() > 1 ? scopeOf(enumerator(x, 1)) : spv::Scope::Workgroup);
+                return createBarrier(builder, x[0],
+                                     x.size() > 1 ? scopeOf(enumerator(x, 1)) : spv::Scope::Workgroup);
             };
-        if (is_contained<StringRef>({"mem_fence", "read_mem_fence", "write_mem_fence", "atomic_work_item_fence"},
-                                    name))
+        if (is_contained<StringRef>(
+                {"mem_fence", "read_mem_fence", "write_mem_fence", "atomic_work_item_fence"}, name))
             return [=](IRBuilder<> &builder, ArrayRef<Value *> x) {
                 return createMemoryFence(builder, x[0], scopeOf(enumerator(x, 2)));
             };

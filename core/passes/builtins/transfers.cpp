@@ -32,7 +32,8 @@ struct VectorAccess {
             Value *pointer =
                 builder.CreateGEP(element, x.back(), lane ? builder.CreateAdd(first, number(lane)) : first);
             if (stores) {
-                builder.CreateStore(type == element ? whole : builder.CreateExtractElement(whole, lane), pointer);
+                builder.CreateStore(type == element ? whole : builder.CreateExtractElement(whole, lane),
+                                    pointer);
             } else {
                 Value *part = builder.CreateLoad(element, pointer);
                 whole = type == element ? part : builder.CreateInsertElement(whole, part, lane);
@@ -56,11 +57,13 @@ Lowering lowerVectorAccess(StringRef name, const FunctionType &type) {
     if ((!stores && name != "vload") || !fits || address.size() != 2 || !address[0]->isIntegerTy() ||
         !address[1]->isPointerTy() || stores != type.getReturnType()->isVoidTy())
         return {};
-    return VectorAccess{value, isAligned && lanesOf(value) == 3 ? 4 : lanesOf(value), stores, convertsHalf, mode};
+    return VectorAccess{value, isAligned && lanesOf(value) == 3 ? 4 : lanesOf(value), stores, convertsHalf,
+                        mode};
 }
 
 /// libclc shares the copy among the workgroup's invocations and does it at once, so events carry nothing.
-Lowering lowerCopy(const BuiltinSignature &builtin, const FunctionType &type, bool isStrided, Libclc &library) {
+Lowering lowerCopy(const BuiltinSignature &builtin, const FunctionType &type, bool isStrided,
+                   Libclc &library) {
     const ArrayRef<Type *> types = type.params();
     if (types.size() != (isStrided ? 5 : 4) || !builtin.parameters[0].isPointer ||
         !builtin.parameters[1].isPointer || type.getReturnType()->isVoidTy() ||
@@ -69,17 +72,19 @@ Lowering lowerCopy(const BuiltinSignature &builtin, const FunctionType &type, bo
     BuiltinType element = builtin.parameters.front();
     element.scalar = element.scalar == "half" ? "ushort" : element.scalar;
     element.lanes = element.lanes == 3 ? 4 : element.lanes;
-    const Function *copy = library.find(
-        formatv("_Z29async_work_group_strided_copyPU3AS{0}{1}PU3AS{2}K{3}mm9ocl_event",
-                types[0]->getPointerAddressSpace(), element.mangled(), types[1]->getPointerAddressSpace(),
-                element.lanes > 1 ? "S_" : element.mangled())
-            .str());
+    const Function *copy =
+        library.find(formatv("_Z29async_work_group_strided_copyPU3AS{0}{1}PU3AS{2}K{3}mm9ocl_event",
+                             types[0]->getPointerAddressSpace(), element.mangled(),
+                             types[1]->getPointerAddressSpace(), element.lanes > 1 ? "S_" : element.mangled())
+                         .str());
     if (!copy)
         return {};
     return [=, &library, event = type.getReturnType()](IRBuilder<> &builder, ArrayRef<Value *> x) {
         Value *count = builder.CreateZExtOrTrunc(x[2], builder.getInt64Ty());
-        Value *stride = isStrided ? builder.CreateZExtOrTrunc(x[3], builder.getInt64Ty()) : builder.getInt64(1);
-        library.call(builder, *copy, {x[0], x[1], count, stride, Constant::getNullValue(copy->getReturnType())});
+        Value *stride =
+            isStrided ? builder.CreateZExtOrTrunc(x[3], builder.getInt64Ty()) : builder.getInt64(1);
+        library.call(builder, *copy,
+                     {x[0], x[1], count, stride, Constant::getNullValue(copy->getReturnType())});
         return Constant::getNullValue(event);
     };
 }

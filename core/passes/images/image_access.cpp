@@ -11,7 +11,8 @@ namespace irscope {
 namespace {
 
 // OpenCL's channel orders and data types.
-constexpr unsigned ordersWithoutAlpha[] = {0x10B0, 0x10B2, 0x10B4, 0x10B9, 0x10BF}; // R, RG, RGB, LUMINANCE, sRGB
+constexpr unsigned ordersWithoutAlpha[] = {0x10B0, 0x10B2, 0x10B4, 0x10B9,
+                                           0x10BF}; // R, RG, RGB, LUMINANCE, sRGB
 constexpr unsigned orderRgba = 0x10B5;
 constexpr unsigned signedInt8 = 0x10D7;
 constexpr unsigned unsignedInt8 = 0x10DA;
@@ -70,7 +71,8 @@ private:
 
     /// Brings a coordinate close enough to the image for its conversion to an integer to be defined.
     Value *limit(Value *x, unsigned axis) {
-        return builder_.CreateMinNum(builder_.CreateMaxNum(x, real(-1)), builder_.CreateFAdd(extent(axis), real(1)));
+        return builder_.CreateMinNum(builder_.CreateMaxNum(x, real(-1)),
+                                     builder_.CreateFAdd(extent(axis), real(1)));
     }
 
     Value *clampIndex(Value *index, unsigned axis) {
@@ -115,15 +117,16 @@ private:
             Value *wrapped = builder_.CreateSelect(isBeyond, builder_.CreateAdd(index, step), index);
             Value *inside = clampIndex(choose(addressesBy(sampler::repeat), wrapped, index), axis);
             // Filtering at an edge reaches beyond it, even from coordinates that are inside.
-            position.push_back(isInteger_ ? choose(addressesBy(sampler::addressNone), index, inside) : inside);
+            position.push_back(isInteger_ ? choose(addressesBy(sampler::addressNone), index, inside)
+                                          : inside);
             isOutside = builder_.CreateOr(isBeyond, isOutside);
         }
         if (const unsigned axis = indices.size(); image_.type.isArray)
-            position.push_back(
-                clampIndex(isInteger_ ? coordinate(axis) : indexOf(rint(limit(coordinate(axis), axis))), axis));
+            position.push_back(clampIndex(
+                isInteger_ ? coordinate(axis) : indexOf(rint(limit(coordinate(axis), axis))), axis));
         Value *texel = image_.fetchTexel(position);
-        return choose(addressesBy(sampler::clampToBorder), builder_.CreateSelect(isOutside, borderColour(), texel),
-                      texel);
+        return choose(addressesBy(sampler::clampToBorder),
+                      builder_.CreateSelect(isOutside, borderColour(), texel), texel);
     }
 
     /// Filters along the axes for which `indices` has no texel yet.
@@ -178,7 +181,8 @@ Value *ImageAccess::size(unsigned axis) {
         Type *result = builder_.getInt32Ty();
         result = count == 1 ? result : FixedVectorType::get(result, count);
         sizes_ = type.isReadOnly && !type.isBuffer()
-                     ? callSpirv(builder_, IRSCOPE_SPIRV_OP(ImageQuerySizeLod), result, {handle_, builder_.getInt32(0)})
+                     ? callSpirv(builder_, IRSCOPE_SPIRV_OP(ImageQuerySizeLod), result,
+                                 {handle_, builder_.getInt32(0)})
                      : callSpirv(builder_, IRSCOPE_SPIRV_OP(ImageQuerySize), result, {handle_});
     }
     return laneOf(builder_, sizes_, axis);
@@ -195,9 +199,10 @@ Value *ImageAccess::fetchTexel(ArrayRef<Value *> position) {
                          MemoryEffects::inaccessibleMemOnly(ModRefInfo::Ref));
     if (type.isBuffer())
         return callSpirv(builder_, IRSCOPE_SPIRV_OP(ImageFetch), colourType(), {handle_, at});
-    return callSpirv(builder_, IRSCOPE_SPIRV_OP(ImageFetch), colourType(),
-                     {handle_, at, builder_.getInt32(unsigned(spv::ImageOperandsMask::Lod)), builder_.getInt32(0)},
-                     MemoryEffects::none(), 0b100);
+    return callSpirv(
+        builder_, IRSCOPE_SPIRV_OP(ImageFetch), colourType(),
+        {handle_, at, builder_.getInt32(unsigned(spv::ImageOperandsMask::Lod)), builder_.getInt32(0)},
+        MemoryEffects::none(), 0b100);
 }
 
 Value *ImageAccess::read(Value *coordinates, Value *samplerBits, bool needsAlpha) {
@@ -211,11 +216,13 @@ bool ImageAccess::suitsVulkanSampler() const {
 Value *ImageAccess::readWithVulkanSampler(Value *coordinates, Value *sampler) {
     if (Type *given = coordinates->getType(); given->isIntOrIntVectorTy()) {
         Type *real = given->getWithNewType(builder_.getFloatTy());
-        coordinates = builder_.CreateFAdd(builder_.CreateSIToFP(coordinates, real), ConstantFP::get(real, 0.5));
+        coordinates =
+            builder_.CreateFAdd(builder_.CreateSIToFP(coordinates, real), ConstantFP::get(real, 0.5));
     }
-    Value *both = callSpirv(builder_, IRSCOPE_SPIRV_OP(SampledImage),
-                            TargetExtType::get(builder_.getContext(), "spirv.SampledImage", {handle_->getType()}),
-                            {handle_, sampler});
+    Value *both =
+        callSpirv(builder_, IRSCOPE_SPIRV_OP(SampledImage),
+                  TargetExtType::get(builder_.getContext(), "spirv.SampledImage", {handle_->getType()}),
+                  {handle_, sampler});
     return callSpirv(builder_, IRSCOPE_SPIRV_OP(ImageSampleExplicitLod), colourType(),
                      {both, coordinates, builder_.getInt32(unsigned(spv::ImageOperandsMask::Lod)),
                       ConstantFP::get(builder_.getFloatTy(), 0)},
@@ -230,7 +237,8 @@ Value *ImageAccess::saturate(Value *colour) {
     // The 16-bit data type follows the 8-bit one.
     for (const unsigned wider : {0U, 1U})
         most = builder_.CreateSelect(
-            builder_.CreateICmpEQ(dataType, builder_.getInt32((isSigned ? signedInt8 : unsignedInt8) + wider)),
+            builder_.CreateICmpEQ(dataType,
+                                  builder_.getInt32((isSigned ? signedInt8 : unsignedInt8) + wider)),
             builder_.getInt32(maskTrailingOnes<unsigned>((8 << wider) - isSigned)), most);
     most = builder_.CreateVectorSplat(4, most);
     if (!isSigned)
@@ -243,9 +251,10 @@ Value *ImageAccess::write(Value *coordinates, Value *colour) {
     SmallVector<Value *> position;
     for (unsigned axis = 0; axis < type.axes() + type.isArray; ++axis)
         position.push_back(laneOf(builder_, coordinates, axis));
-    return callSpirv(builder_, IRSCOPE_SPIRV_OP(ImageWrite), builder_.getVoidTy(),
-                     {handle_, vectorOf(builder_, position), texel_ == Texel::Float ? colour : saturate(colour)},
-                     MemoryEffects::inaccessibleMemOnly(ModRefInfo::Mod));
+    return callSpirv(
+        builder_, IRSCOPE_SPIRV_OP(ImageWrite), builder_.getVoidTy(),
+        {handle_, vectorOf(builder_, position), texel_ == Texel::Float ? colour : saturate(colour)},
+        MemoryEffects::inaccessibleMemOnly(ModRefInfo::Mod));
 }
 
 } // namespace irscope

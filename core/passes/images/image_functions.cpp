@@ -29,23 +29,30 @@ Type *lanesOf(Type *scalar, unsigned count) {
 
 std::optional<ImageFunction> transferNamed(StringRef name, const ImageType &image, const FunctionType &type) {
     const bool reads = name.consume_front("read_image");
-    if ((!reads && !name.consume_front("write_image")) || !is_contained<StringRef>({"f", "h", "i", "ui"}, name))
+    if ((!reads && !name.consume_front("write_image")) ||
+        !is_contained<StringRef>({"f", "h", "i", "ui"}, name))
         return std::nullopt;
     LLVMContext &context = type.getContext();
     Type *word = Type::getInt32Ty(context);
     Type *real = Type::getFloatTy(context);
     const unsigned count = image.axes() + image.isArray;
     Type *whole = lanesOf(word, count);
-    Type *colour = lanesOf(name == "f" ? real : name == "h" ? Type::getHalfTy(context) : word, image.isDepth ? 1 : 4);
+    Type *colour = lanesOf(name == "f"   ? real
+                           : name == "h" ? Type::getHalfTy(context)
+                                         : word,
+                           image.isDepth ? 1 : 4);
     const ArrayRef<Type *> rest = type.params().drop_front();
-    const bool samples = rest.size() == 2 && isSamplerType(*rest[0]) && image.isReadOnly && !image.isBuffer() &&
-                         (rest[1] == whole || rest[1] == lanesOf(real, count));
-    const bool fits = reads ? type.getReturnType() == colour && (samples || rest.equals({whole}))
-                            : type.getReturnType()->isVoidTy() && !image.isReadOnly && rest.equals({whole, colour});
+    const bool samples = rest.size() == 2 && isSamplerType(*rest[0]) && image.isReadOnly &&
+                         !image.isBuffer() && (rest[1] == whole || rest[1] == lanesOf(real, count));
+    const bool fits =
+        reads ? type.getReturnType() == colour && (samples || rest.equals({whole}))
+              : type.getReturnType()->isVoidTy() && !image.isReadOnly && rest.equals({whole, colour});
     if (!fits)
         return std::nullopt;
     return ImageFunction{.kind = reads ? ImageFunction::Read : ImageFunction::Write,
-                         .texel = name == "i" ? Texel::Signed : name == "ui" ? Texel::Unsigned : Texel::Float};
+                         .texel = name == "i"    ? Texel::Signed
+                                  : name == "ui" ? Texel::Unsigned
+                                                 : Texel::Float};
 }
 
 std::optional<ImageFunction> imageFunctionOf(const Function &declaration) {
@@ -88,11 +95,12 @@ Value *constantBits(Value *sampler) {
 
 bool usesAlpha(const CallInst &read) {
     return read.getType()->isVectorTy() && any_of(read.users(), [](const User *user) {
-        if (const auto *shuffle = dyn_cast<ShuffleVectorInst>(user))
-            return any_of(shuffle->getShuffleMask(), [](int lane) { return lane % 4 == 3; });
-        const auto *lane = isa<ExtractElementInst>(user) ? dyn_cast<ConstantInt>(user->getOperand(1)) : nullptr;
-        return !lane || lane->uge(3);
-    });
+               if (const auto *shuffle = dyn_cast<ShuffleVectorInst>(user))
+                   return any_of(shuffle->getShuffleMask(), [](int lane) { return lane % 4 == 3; });
+               const auto *lane =
+                   isa<ExtractElementInst>(user) ? dyn_cast<ConstantInt>(user->getOperand(1)) : nullptr;
+               return !lane || lane->uge(3);
+           });
 }
 
 Value *lowerRead(IRBuilder<> &builder, ImageAccess &image, CallInst &call) {
@@ -105,7 +113,8 @@ Value *lowerRead(IRBuilder<> &builder, ImageAccess &image, CallInst &call) {
                          : image.readWithVulkanSampler(coordinates, from);
     if (image.type.isDepth)
         colour = builder.CreateExtractElement(colour, uint64_t{0});
-    return call.getType()->getScalarType()->isHalfTy() ? builder.CreateFPTrunc(colour, call.getType()) : colour;
+    return call.getType()->getScalarType()->isHalfTy() ? builder.CreateFPTrunc(colour, call.getType())
+                                                       : colour;
 }
 
 Value *lower(CallInst &call, const ImageFunction &function, Texel texel) {
@@ -145,7 +154,8 @@ bool isImageFunction(const Function &declaration) {
 
 void lowerImageFunctions(Module &module, const Remarks &remarks) {
     std::vector<std::pair<CallInst *, ImageFunction>> calls;
-    // A query has no kind of texel. It takes that of the image's reads or writes, so that one variable serves.
+    // A query has no kind of texel. It takes that of the image's reads or writes, so that one variable
+    // serves.
     std::map<ResourceIdentity, Texel> texels;
     const auto identityOf = [](const CallInst &call) { return resourceOf(*call.getArgOperand(0))->identity; };
     for (Function &function : module)
@@ -156,9 +166,11 @@ void lowerImageFunctions(Module &module, const Remarks &remarks) {
             if (!found)
                 continue;
             if (!all_of(call->args(), [](Value *operand) {
-                    return !operand->getType()->isTargetExtTy() || boundFetch(operand) || constantBits(operand);
+                    return !operand->getType()->isTargetExtTy() || boundFetch(operand) ||
+                           constantBits(operand);
                 })) {
-                remarks.refuse(*call, "its image or sampler is chosen at run time, and Vulkan must know the binding");
+                remarks.refuse(
+                    *call, "its image or sampler is chosen at run time, and Vulkan must know the binding");
                 continue;
             }
             calls.emplace_back(call, *found);
@@ -166,7 +178,8 @@ void lowerImageFunctions(Module &module, const Remarks &remarks) {
                 texels.try_emplace(identityOf(*call), found->texel);
         }
     for (const auto &[call, function] : calls) {
-        const Texel texel = function.kind <= ImageFunction::Write ? function.texel : texels[identityOf(*call)];
+        const Texel texel =
+            function.kind <= ImageFunction::Write ? function.texel : texels[identityOf(*call)];
         call->replaceAllUsesWith(lower(*call, function, texel));
         call->eraseFromParent();
     }

@@ -43,7 +43,8 @@ bool isSamplerType(const Type &type) {
 }
 
 std::string samplerName(unsigned bits) {
-    constexpr const char *modes[] = {"", "clamp_to_edge_", "clamp_", "repeat_", "mirrored_repeat_", "", "", ""};
+    constexpr const char *modes[] = {"", "clamp_to_edge_", "clamp_", "repeat_", "mirrored_repeat_", "", "",
+                                     ""};
     return std::string(bits & sampler::normalized ? "normalized_" : "") +
            modes[(bits & sampler::addressMask) / 2] + (bits & sampler::linear ? "linear" : "nearest");
 }

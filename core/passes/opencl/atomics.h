@@ -1,4 +1,5 @@
-/// Spells atomics, fences and barriers as `__spirv_` calls, whose scope and semantics the back end leaves alone.
+/// Spells atomics, fences and barriers as `__spirv_` calls, whose scope and semantics the back end leaves
+/// alone.
 #pragma once
 
 #include "passes/builtins/signature.h"

@@ -91,7 +91,8 @@ PreservedAnalyses LegalizeOpenClPass::run(Module &module, ModuleAnalysisManager 
             auto *call = dyn_cast<CallInst>(&instruction);
             Function *callee = call ? call->getCalledFunction() : nullptr;
             const auto builtin = callee && callee->isDeclaration() ? signatureOf(*callee) : std::nullopt;
-            Value *value = builtin ? lowerBuiltin(builder, *call, *builtin) : selectByLanes(builder, instruction);
+            Value *value =
+                builtin ? lowerBuiltin(builder, *call, *builtin) : selectByLanes(builder, instruction);
             if (value && builtin && replaced.insert(callee).second)
                 remarks.passed(instruction, "Builtin", "replaced the calls of " + ValueNames()(*callee));
             return value;

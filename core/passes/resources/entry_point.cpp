@@ -20,7 +20,8 @@ public:
         moveToEntry(builder_, kernel_);
         for (auto [argument, plan] : zip_equal(kernel_.args(), plan_.arguments)) {
             Value *value = plan.kind == ArgumentPlan::Buffer         ? buffer(argument, plan)
-                           : plan.kind == ArgumentPlan::Handle ? handle(argument, plan) : plan.kind == ArgumentPlan::PushConstant ? pushConstant(argument, plan)
+                           : plan.kind == ArgumentPlan::Handle       ? handle(argument, plan)
+                           : plan.kind == ArgumentPlan::PushConstant ? pushConstant(argument, plan)
                                                                      : workgroupArray(argument, plan);
             argument.mutateType(value->getType());
             argument.replaceAllUsesWith(value);
@@ -39,7 +40,8 @@ private:
 
     void describe(const Argument &argument, KernelArgument::Kind kind, Type *type, unsigned number) {
         const bool isConstant = argument.getType() == builder_.getPtrTy(space::constant);
-        described_.push_back({kind, resourceNameOf(argument).substr(kernel_.getName().size() + 1), type, number,
+        described_.push_back({kind, resourceNameOf(argument).substr(kernel_.getName().size() + 1), type,
+                              number,
                               isConstant || noteOn(argument, "kernel_arg_type_qual").contains("restrict")});
     }
 
@@ -63,8 +65,10 @@ private:
         std::string descriptor = image ? image->descriptorType() : "sampler";
         std::ranges::replace(descriptor, '_', ' ');
         describe(argument, KernelArgument::Handle, plan.type, plan.number);
-        report(argument, image ? "Image" : "Sampler", formatv("a {0} at set 0, binding {1}", descriptor, plan.number));
-        return fetchHandle(builder_, plan.type, plan.number, builder_.CreateGlobalString(name, "name." + name, 0));
+        report(argument, image ? "Image" : "Sampler",
+               formatv("a {0} at set 0, binding {1}", descriptor, plan.number));
+        return fetchHandle(builder_, plan.type, plan.number,
+                           builder_.CreateGlobalString(name, "name." + name, 0));
     }
 
     GlobalVariable &pushConstants() {
@@ -101,9 +105,10 @@ private:
     Value *workgroupArray(const Argument &argument, const ArgumentPlan &plan) {
         Type *type = ArrayType::get(plan.type, plan.number);
         // An array without a length is a declaration, so that no pass concludes anything from its size.
-        auto *array = new GlobalVariable(module_, type, false, plan.number ? GlobalValue::InternalLinkage : GlobalValue::ExternalLinkage,
-         plan.number ? UndefValue::get(type) : nullptr, resourceNameOf(argument), nullptr,
-                                         GlobalValue::NotThreadLocal, space::workgroup);
+        auto *array = new GlobalVariable(
+            module_, type, false, plan.number ? GlobalValue::InternalLinkage : GlobalValue::ExternalLinkage,
+            plan.number ? UndefValue::get(type) : nullptr, resourceNameOf(argument), nullptr,
+            GlobalValue::NotThreadLocal, space::workgroup);
         array->setAlignment(
             std::max(module_.getDataLayout().getABITypeAlign(type), argument.getParamAlign().valueOrOne()));
         if (plan.number == 0) {
@@ -111,7 +116,8 @@ private:
             setSpecializedLength(*array, {id, unsigned(module_.getDataLayout().getTypeAllocSize(plan.type))});
             describe(argument, KernelArgument::WorkgroupArray, plan.type, id);
             report(argument, "WorkgroupArray",
-                   formatv("the workgroup array {0}, whose length is the specialisation constant {1}", names_(*array), id));
+                   formatv("the workgroup array {0}, whose length is the specialisation constant {1}",
+                           names_(*array), id));
             return array;
         }
         report(argument, "WorkgroupArray",
@@ -135,9 +141,10 @@ private:
         kernel_.replaceAllUsesWith(&entry);
         kernel_.eraseFromParent();
         const auto [x, y, z] = workgroupSizeOf(entry);
-        remarks_.passed(entry, "EntryPoint", names_(entry) + " becomes a compute entry point " +
-            (plan_.size ? formatv("with workgroups of {0}x{1}x{2}", x, y, z).str()
-                        : "whose workgroup size is the specialisation constants 0, 1 and 2"));
+        remarks_.passed(entry, "EntryPoint",
+                        names_(entry) + " becomes a compute entry point " +
+                            (plan_.size ? formatv("with workgroups of {0}x{1}x{2}", x, y, z).str()
+                                        : "whose workgroup size is the specialisation constants 0, 1 and 2"));
     }
 
     const KernelPlan &plan_;

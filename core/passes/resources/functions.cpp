@@ -153,8 +153,10 @@ Value *fetchHandle(IRBuilder<> &builder, Type *type, unsigned binding, Value *na
 }
 
 Value *fetchBuffer(IRBuilder<> &builder, Type *contents, bool isWritable, unsigned binding, Value *name) {
-    return fetchHandle(builder, TargetExtType::get(builder.getContext(), "spirv.VulkanBuffer", {contents},
-                                                      {storageBufferClass, isWritable}), binding, name);
+    return fetchHandle(builder,
+                       TargetExtType::get(builder.getContext(), "spirv.VulkanBuffer", {contents},
+                                          {storageBufferClass, isWritable}),
+                       binding, name);
 }
 
 Value *elementPointer(IRBuilder<> &builder, Value *handle, Value *index) {

@@ -1,6 +1,7 @@
 #include "passes/resources/interface.h"
 
 #include <llvm/IR/Constants.h>
+#include <llvm/IR/DataLayout.h>
 #include <llvm/IR/Metadata.h>
 #include <llvm/Support/FormatVariadic.h>
 
@@ -25,7 +26,8 @@ void setWorkgroupSize(Function &entry, const std::optional<WorkgroupSize> &size)
 
 WorkgroupSize workgroupSizeOf(const Function &entry) {
     WorkgroupSize size{};
-    for (auto [extent, text] : zip(size, to_vector(split(entry.getFnAttribute(sizeAttribute).getValueAsString(), ','))))
+    for (auto [extent, text] :
+         zip(size, to_vector(split(entry.getFnAttribute(sizeAttribute).getValueAsString(), ','))))
         if (text.trim().getAsInteger(10, extent))
             extent = 0;
     return size;
@@ -77,10 +79,39 @@ std::vector<KernelArgument> argumentsOf(const Function &entry) {
         const auto *name = dyn_cast_or_null<MDString>(node->getOperand(1));
         const auto *sample = mdconst::dyn_extract_or_null<Constant>(node->getOperand(2));
         if (name && sample && sample->getType()->isSized() && numberAt(0) <= KernelArgument::Handle)
-            arguments.push_back({KernelArgument::Kind(numberAt(0)), name->getString().str(), sample->getType(),
-                                 numberAt(3), numberAt(4) != 0});
+            arguments.push_back({KernelArgument::Kind(numberAt(0)), name->getString().str(),
+                                 sample->getType(), numberAt(3), numberAt(4) != 0});
     }
     return arguments;
+}
+
+HostConstant describeConstant(const Function &entry, unsigned id) {
+    if (id < SpecializedLength::firstId)
+        return {std::string("workgroup.size.") + "xyz"[id]};
+    if (id >= firstOffsetId && id < firstOffsetId + 3)
+        return {std::string("global.offset.") + "xyz"[id - firstOffsetId]};
+    if (id == workDimensionsId)
+        return {"work.dimensions", "the value of get_work_dim in " + entry.getName().str(), "it is 1"};
+    for (const KernelArgument &argument : argumentsOf(entry)) {
+        const std::string name = entry.getName().str() + '.' + argument.name;
+        const auto isProperty = [&](ImageProperty property) {
+            return argument.kind == KernelArgument::Handle &&
+                   id == imagePropertyId(argument.number, property);
+        };
+        if (argument.kind == KernelArgument::WorkgroupArray && id == argument.number)
+            return {name + ".length",
+                    formatv("the length of {0}, in elements of {1} bytes,", name,
+                            entry.getDataLayout().getTypeAllocSize(argument.type).getFixedValue()),
+                    "it is 1"};
+        if (isProperty(ImageProperty::ChannelOrder))
+            return {name + ".channel_order", "the channel order of " + name, "it is CL_RGBA"};
+        if (isProperty(ImageProperty::DataType))
+            return {name + ".channel_data_type", "the channel data type of " + name, "it is CL_FLOAT"};
+        if (isProperty(ImageProperty::SamplerBits))
+            return {name + ".flags", "the CLK_ flags of " + name,
+                    "they are CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST"};
+    }
+    return {};
 }
 
 } // namespace irscope

@@ -58,4 +58,14 @@ constexpr const char *argumentsMetadata = "irscope.arguments";
 void setArguments(llvm::Function &entry, llvm::ArrayRef<KernelArgument> arguments);
 [[nodiscard]] std::vector<KernelArgument> argumentsOf(const llvm::Function &entry);
 
+/// Describes one of the specialisation constants above.
+struct HostConstant {
+    std::string name; ///< Such as "workgroup.size.x" or "blur.input.channel_order".
+    /// What the host must set it to, and what holds otherwise. Both are empty if most hosts can leave it.
+    std::string meaning;
+    std::string otherwise;
+};
+
+[[nodiscard]] HostConstant describeConstant(const llvm::Function &entry, unsigned id);
+
 } // namespace irscope

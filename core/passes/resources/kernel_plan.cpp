@@ -102,7 +102,8 @@ Type *declaredElement(const Argument &argument) {
                                                                        : scalar;
 }
 
-std::optional<WorkgroupSize> sizeOf(const Function &kernel, const KernelOptions &options, std::vector<std::string> &errors) {
+std::optional<WorkgroupSize> sizeOf(const Function &kernel, const KernelOptions &options,
+                                    std::vector<std::string> &errors) {
     const MDNode *required = kernel.getMetadata("reqd_work_group_size");
     WorkgroupSize size{1, 1, 1};
     if (!required)
@@ -159,7 +160,8 @@ KernelPlan planKernel(Function &kernel, const KernelOptions &options,
             refuse("points into address space " + std::to_string(addressSpace) +
                    ", which is not global, constant or local memory");
         else
-            plan.arguments.push_back({ArgumentPlan::WorkgroupArray, element, options.localElements.value_or(0)});
+            plan.arguments.push_back(
+                {ArgumentPlan::WorkgroupArray, element, options.localElements.value_or(0)});
     }
     return plan;
 }

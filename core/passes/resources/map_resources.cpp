@@ -41,17 +41,21 @@ void checkBody(const Function &function, Libclc &library, const Remarks &remarks
     SmallPtrSet<const Function *, 8> seen;
     for (const Instruction &instruction : instructions(function)) {
         const Function *callee = externalCallee(instruction);
-        if (!callee || !seen.insert(callee).second || isWorkItemFunction(*callee) || isImageFunction(*callee) || loweringOf(*callee, library))
+        if (!callee || !seen.insert(callee).second || isWorkItemFunction(*callee) ||
+            isImageFunction(*callee) || loweringOf(*callee, library))
             continue;
         const StringRef builtin = demangleBuiltin(callee->getName()).name;
         if (builtin == "printf") {
-            remarks.error(instruction, "the builtin printf is not supported: Vulkan gives a kernel no output stream");
+            remarks.error(instruction,
+                          "the builtin printf is not supported: Vulkan gives a kernel no output stream");
         } else if (builtin == callee->getName()) {
             remarks.missed(instruction, "UnknownFunction",
                            "left the call of " + ValueNames()(*callee) + " in " + ValueNames()(function) +
                                ": it is not an OpenCL builtin, and the module does not define it");
         } else {
-            remarks.error(instruction, formatv("the builtin {0} ({1}) is not supported for Vulkan{2}{3}", builtin, callee->getName(), library.problem().empty() ? "" : ": ", library.problem()));
+            remarks.error(instruction, formatv("the builtin {0} ({1}) is not supported for Vulkan{2}{3}",
+                                               builtin, callee->getName(),
+                                               library.problem().empty() ? "" : ": ", library.problem()));
         }
     }
     for (const auto &[resource, accesses] : findAccesses(function).resources)
@@ -141,7 +145,8 @@ void lowerBuiltins(Module &module, ArrayRef<KernelPlan> plans, Libclc &library, 
         if (builtin->use_empty())
             builtin->eraseFromParent();
     // Clang does not say that a constant sampler has no effects, which would hinder the optimiser.
-    if (Function *sampler = module.getFunction(constantSamplerFunction); sampler && sampler->isDeclaration()) {
+    if (Function *sampler = module.getFunction(constantSamplerFunction);
+        sampler && sampler->isDeclaration()) {
         sampler->setDoesNotAccessMemory();
         sampler->setDoesNotThrow();
         sampler->setWillReturn();

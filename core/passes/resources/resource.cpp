@@ -122,7 +122,8 @@ bool isResourceFetch(const Value &value) {
     const Function *callee = call ? call->getCalledFunction() : nullptr;
     if (!callee || callee->isIntrinsic())
         return callee && callee->getIntrinsicID() == Intrinsic::spv_resource_handlefrombinding;
-    return callee->getName().contains("clspv.resource.") || callee->getName().contains("clspv.local.") || isConstantSampler(value);
+    return callee->getName().contains("clspv.resource.") || callee->getName().contains("clspv.local.") ||
+           isConstantSampler(value);
 }
 
 bool isConstantSampler(const Value &value) {

@@ -50,9 +50,9 @@ bool isWorkItemFunction(const Function &declaration) {
 }
 
 WorkItems::WorkItems(ArrayRef<KernelPlan> kernels)
-    : hasOffset_(!kernels.empty() && any_of(*kernels.front().kernel->getParent(), [](const Function &function) {
-          return isNamed(function, "get_global_offset");
-      })) {
+    : hasOffset_(!kernels.empty() &&
+                 any_of(*kernels.front().kernel->getParent(),
+                        [](const Function &function) { return isNamed(function, "get_global_offset"); })) {
     SmallVector<std::pair<Function *, std::optional<WorkgroupSize>>> worklist;
     for (const KernelPlan &plan : kernels)
         worklist.emplace_back(plan.kernel, plan.size);
@@ -76,7 +76,8 @@ Value *WorkItems::lower(IRBuilder<> &builder, CallInst &call) {
         if (dimension > 2)
             return builder.getInt32(query.beyondThirdDimension);
         if (query.variable == Intrinsic::not_intrinsic)
-            return query.timesLocalSize ? localSize(builder, dimension) : specialisation(builder, firstOffsetId + dimension, 0);
+            return query.timesLocalSize ? localSize(builder, dimension)
+                                        : specialisation(builder, firstOffsetId + dimension, 0);
         Value *value =
             builder.CreateIntrinsic(builder.getInt32Ty(), query.variable, {builder.getInt32(dimension)});
         if (hasOffset_ && query.variable == Intrinsic::spv_thread_id)
@@ -98,7 +99,8 @@ Value *WorkItems::localSize(IRBuilder<> &builder, unsigned dimension) {
     Function *function = builder.GetInsertBlock()->getParent();
     if (const auto size = sizes_.lookup(function))
         return builder.getInt32((*size)[dimension]);
-    return builder.CreateIntrinsic(builder.getInt32Ty(), Intrinsic::spv_workgroup_size, {builder.getInt32(dimension)});
+    return builder.CreateIntrinsic(builder.getInt32Ty(), Intrinsic::spv_workgroup_size,
+                                   {builder.getInt32(dimension)});
 }
 
 } // namespace irscope

@@ -125,8 +125,9 @@ private:
             for (const Pieces &operand : operands)
                 x.push_back(operand[operand.size() == 1 ? 0 : lane]);
             if (call) {
-                lanes.push_back(builder_.CreateIntrinsic(element, call->getIntrinsicID(), x,
- isa<FPMathOperator>(call) ? FMFSource(call->getFastMathFlags()) : FMFSource()));
+                lanes.push_back(builder_.CreateIntrinsic(
+                    element, call->getIntrinsicID(), x,
+                    isa<FPMathOperator>(call) ? FMFSource(call->getFastMathFlags()) : FMFSource()));
                 continue;
             }
             Instruction *copy = instruction.clone();

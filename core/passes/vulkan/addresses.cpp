@@ -40,7 +40,8 @@ bool isNull(const Value *value) {
 }
 
 Value *accessedPointer(Instruction &instruction) {
-    return isa<AtomicRMWInst, AtomicCmpXchgInst>(instruction) ? instruction.getOperand(0) : getLoadStorePointerOperand(&instruction);
+    return isa<AtomicRMWInst, AtomicCmpXchgInst>(instruction) ? instruction.getOperand(0)
+                                                              : getLoadStorePointerOperand(&instruction);
 }
 
 void addTerm(Offset &offset, Value *count, int64_t unit) {

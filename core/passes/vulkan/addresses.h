@@ -57,6 +57,7 @@ void resolveAddresses(llvm::Function &function, ObjectTable &objects, std::vecto
 /// An object keeps its type if every access lands on one of its members or lanes. Any other becomes an array
 /// of integers with the same bytes, from which values are put together. The old pointers stay, unused.
 /// `narrowestBits` is the width of the narrowest integer that a buffer may hold.
-void rewriteAccesses(const ObjectTable &objects, llvm::ArrayRef<MemoryAccess> accesses, unsigned narrowestBits, const Remarks &remarks);
+void rewriteAccesses(const ObjectTable &objects, llvm::ArrayRef<MemoryAccess> accesses,
+                     unsigned narrowestBits, const Remarks &remarks);
 
 } // namespace irscope

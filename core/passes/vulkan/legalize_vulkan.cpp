@@ -93,7 +93,8 @@ void dropAnnotations(Function &function) {
     AttrBuilder kept(function.getContext());
     for (const Attribute attribute : function.getAttributes().getFnAttrs())
         if (attribute.isStringAttribute()
-                ? attribute.getKindAsString().starts_with("hlsl.") || attribute.getKindAsString().starts_with("irscope.")
+                ? attribute.getKindAsString().starts_with("hlsl.") ||
+                      attribute.getKindAsString().starts_with("irscope.")
                 : is_contained({Attribute::Convergent, Attribute::NoInline}, attribute.getKindAsEnum()))
             kept.addAttribute(attribute);
     function.setAttributes(AttributeList::get(function.getContext(), AttributeList::FunctionIndex, kept));
@@ -101,12 +102,13 @@ void dropAnnotations(Function &function) {
     function.setComdat(nullptr);
     function.setLinkage(isEntryPoint(function) ? GlobalValue::ExternalLinkage : GlobalValue::InternalLinkage);
     const unsigned arguments = function.getContext().getMDKindID(argumentsMetadata);
-    function.eraseMetadataIf([&](unsigned kind, MDNode *) { return kind != LLVMContext::MD_dbg && kind != arguments; });
+    function.eraseMetadataIf(
+        [&](unsigned kind, MDNode *) { return kind != LLVMContext::MD_dbg && kind != arguments; });
     for (Instruction &instruction : instructions(function)) {
         instruction.dropUnknownNonDebugMetadata();
         instruction.dropDbgRecords();
         if (!isa<FPMathOperator>(instruction))
- instruction.dropPoisonGeneratingFlags();
+            instruction.dropPoisonGeneratingFlags();
         if (auto *call = dyn_cast<CallInst>(&instruction)) {
             call->setAttributes({});
             call->setCallingConv(CallingConv::C);
@@ -137,8 +139,9 @@ void expandConstantExpressions(Module &module) {
     convertUsersOfConstantsToInstructions(roots);
 }
 
-/// Converts narrow integers by way of 32 bits, and masks a word instead of narrowing and widening it. A kernel
-/// that only loads, stores or is passed narrow integers then needs no device feature for arithmetic on them.
+/// Converts narrow integers by way of 32 bits, and masks a word instead of narrowing and widening it. A
+/// kernel that only loads, stores or is passed narrow integers then needs no device feature for arithmetic on
+/// them.
 void avoidNarrowIntegers(Function &function) {
     const auto isNarrow = [](const Type *type) {
         return type->isIntOrIntVectorTy(8) || type->isIntOrIntVectorTy(16);
@@ -164,8 +167,9 @@ void avoidNarrowIntegers(Function &function) {
                 wide = builder.CreateIntCast(source, word, isSigned);
             else
                 continue;
-            replaceInstruction(instruction, to->isFPOrFPVectorTy() ? builder.CreateCast(conversion->getOpcode(), wide, to)
-                                                                   : builder.CreateIntCast(wide, to, isSigned));
+            replaceInstruction(instruction, to->isFPOrFPVectorTy()
+                                                ? builder.CreateCast(conversion->getOpcode(), wide, to)
+                                                : builder.CreateIntCast(wide, to, isSigned));
         }
     }
 }
@@ -227,11 +231,14 @@ void legalize(Module &module, unsigned storageBits, const Remarks &remarks) {
 std::string LegalizeVulkanPass::setParameter(StringRef parameter) {
     if (!parameter.consume_front("storage-bits="))
         return "there is no such parameter";
-    return !parameter.getAsInteger(10, storageBits_) && is_contained({8U, 16U, 32U}, storageBits_) ? "" : "the width must be 8, 16 or 32";
+    return !parameter.getAsInteger(10, storageBits_) && is_contained({8U, 16U, 32U}, storageBits_)
+               ? ""
+               : "the width must be 8, 16 or 32";
 }
 
 void LegalizeVulkanPass::printPipeline(raw_ostream &stream, function_ref<StringRef(StringRef)>) const {
-    stream << pipelineName << (storageBits_ == 8 ? "" : "<storage-bits=" + std::to_string(storageBits_) + ">");
+    stream << pipelineName
+           << (storageBits_ == 8 ? "" : "<storage-bits=" + std::to_string(storageBits_) + ">");
 }
 
 PreservedAnalyses LegalizeVulkanPass::run(Module &module, ModuleAnalysisManager &) {

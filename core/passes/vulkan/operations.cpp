@@ -26,7 +26,9 @@ Support supportOf(Intrinsic::ID id) {
                           log10, pow, ctpop, spv_firstbituhigh, spv_firstbitlow},
                          id))
         return Support::UpTo32Bits;
-    if (is_contained<ID>({spv_thread_id, spv_thread_id_in_group, spv_group_id, spv_num_workgroups, spv_workgroup_size}, id))
+    if (is_contained<ID>(
+            {spv_thread_id, spv_thread_id_in_group, spv_group_id, spv_num_workgroups, spv_workgroup_size},
+            id))
         return Support::ConstantDimension;
     constexpr ID general[] = {sqrt,   fabs,   floor, ceil, trunc, rint, fma, fmuladd,
                               minnum, maxnum, smin,  smax, umin,  umax, abs};
@@ -47,7 +49,8 @@ bool isOnlyAHint(const IntrinsicInst &call) {
 
 /// Asynchronous copies are done at once, so nothing reads their events.
 bool storesEvent(const Instruction &instruction) {
-    const auto *type = isa<StoreInst>(instruction) ? dyn_cast<TargetExtType>(instruction.getAccessType()) : nullptr;
+    const auto *type =
+        isa<StoreInst>(instruction) ? dyn_cast<TargetExtType>(instruction.getAccessType()) : nullptr;
     return type && type->getName() == "spirv.Event";
 }
 
@@ -257,10 +260,11 @@ std::string obstacleOf(const Instruction &instruction) {
         const auto *atomic = dyn_cast<Atomic>(&instruction);
         const Type *type = instruction.getAccessType();
         if (!(type->isIntegerTy(32) || type->isIntegerTy(64)) ||
-            (atomic && !is_contained({Atomic::Xchg, Atomic::Add, Atomic::Sub, Atomic::And, Atomic::Or, Atomic::Xor,
-                           Atomic::Min, Atomic::Max, Atomic::UMin, Atomic::UMax},
-                          atomic->getOperation())))
-            return "the only atomics supported are load, store, exchange, compare-and-swap, add, sub, and, or, "
+            (atomic && !is_contained({Atomic::Xchg, Atomic::Add, Atomic::Sub, Atomic::And, Atomic::Or,
+                                      Atomic::Xor, Atomic::Min, Atomic::Max, Atomic::UMin, Atomic::UMax},
+                                     atomic->getOperation())))
+            return "the only atomics supported are load, store, exchange, compare-and-swap, add, sub, and, "
+                   "or, "
                    "xor, min and max of 32- and 64-bit integers";
         return {};
     }
@@ -286,7 +290,8 @@ void simplifyMemoryOperations(Function &function, const Remarks &remarks) {
             remarks.passed(*call, "Expanded",
                            "spells out " + ValueNames()(*call->getCalledFunction()) + " as loads and stores");
             expandMemoryIntrinsic(*call);
-        } else if (const auto *hint = dyn_cast<IntrinsicInst>(instruction); (hint && isOnlyAHint(*hint)) || storesEvent(*instruction)) {
+        } else if (const auto *hint = dyn_cast<IntrinsicInst>(instruction);
+                   (hint && isOnlyAHint(*hint)) || storesEvent(*instruction)) {
             instruction->eraseFromParent();
         } else if (Value *value = isa<LoadInst, StoreInst>(instruction) ? rewriteAccess(builder, *instruction)
                                                                         : nullptr) {

@@ -66,7 +66,9 @@ public:
         });
         for (MemoryAccess &access : accesses_)
             useAlignment(access);
-        chooseType(fetch_ || from == space::pushConstant, fetch_ ? narrowestBits : from == space::pushConstant ? 32 : 8);
+        chooseType(fetch_ || from == space::pushConstant, fetch_                        ? narrowestBits
+                                                          : from == space::pushConstant ? 32
+                                                                                        : 8);
         if (const std::string problem = fetch_    ? declareBuffer()
                                         : global_ ? declareGlobal()
                                                   : declareSlot();
@@ -232,11 +234,10 @@ private:
             return "the initial value of " + name() + " is not made of plain numbers";
         if (asWords_)
             type_ = isPushed ? StructType::get(variable->getValueType()) : variable->getValueType();
-        auto *fresh =
-            new GlobalVariable(*global_->getParent(), type_, false,
-                               isPushed ? GlobalValue::ExternalLinkage : GlobalValue::InternalLinkage,
-                               isPushed ? nullptr : initial,
-                               "", global_, GlobalValue::NotThreadLocal, to, isPushed);
+        auto *fresh = new GlobalVariable(
+            *global_->getParent(), type_, false,
+            isPushed ? GlobalValue::ExternalLinkage : GlobalValue::InternalLinkage,
+            isPushed ? nullptr : initial, "", global_, GlobalValue::NotThreadLocal, to, isPushed);
         fresh->takeName(variable);
         if (isPushed)
             fresh->setVisibility(GlobalValue::HiddenVisibility);
@@ -249,8 +250,9 @@ private:
             return "workgroup memory such as " + name() + " cannot have an initial value";
         const std::optional<SpecializedLength> length = specializedLengthOf(*global_);
         if (asWords_)
-            type_ = ArrayType::get(builder_.getIntNTy(8 * unit_),
-                                   length ? 0 : std::max<uint64_t>(1, divideCeil(layout_.getTypeAllocSize(type_), unit_)));
+            type_ = ArrayType::get(
+                builder_.getIntNTy(8 * unit_),
+                length ? 0 : std::max<uint64_t>(1, divideCeil(layout_.getTypeAllocSize(type_), unit_)));
         auto *fresh = new GlobalVariable(*global_->getParent(), type_, false,
                                          length ? GlobalValue::ExternalLinkage : GlobalValue::InternalLinkage,
                                          length ? nullptr : UndefValue::get(type_), "", global_,
@@ -286,8 +288,9 @@ private:
             if (!handle) {
                 IRBuilder<> entry(builder_.getContext());
                 moveToEntry(entry, *builder_.GetInsertBlock()->getParent());
-                handle = entry.CreateIntrinsic(handleType_, Intrinsic::spv_resource_handlefrombinding,
-                                               SmallVector<Value *>(fetch_->args()), {}, resourceOf(root_)->name);
+                handle =
+                    entry.CreateIntrinsic(handleType_, Intrinsic::spv_resource_handlefrombinding,
+                                          SmallVector<Value *>(fetch_->args()), {}, resourceOf(root_)->name);
             }
             pointer = elementPointer(builder_, handle, path.front());
             type = GetElementPtrInst::getTypeAtIndex(type, path.front());
@@ -302,8 +305,8 @@ private:
 
     /// Builds a load if `value` is null, else a store. So do the `transfer` functions below.
     Value *transfer(const Offset &offset, Type *type, Value *value) {
-        const bool isWhole =
-            asWords_ ? sizeOf(type) == unit_ && isAligned(offset, unit_) : descend(offset, type, nullptr) != nullptr;
+        const bool isWhole = asWords_ ? sizeOf(type) == unit_ && isAligned(offset, unit_)
+                                      : descend(offset, type, nullptr) != nullptr;
         if (isWhole) {
             const auto [pointer, found] = pointerTo(offset, type);
             if (value)
@@ -311,7 +314,8 @@ private:
             return builder_.CreateBitCast(builder_.CreateLoad(found, pointer, isVolatile_), type);
         }
         // Two lanes in one 16-bit word are moved together, as an integer.
-        if (const auto *vector = dyn_cast<FixedVectorType>(type); vector && !(unit_ == 2 && type->isIntOrIntVectorTy(8))) {
+        if (const auto *vector = dyn_cast<FixedVectorType>(type);
+            vector && !(unit_ == 2 && type->isIntOrIntVectorTy(8))) {
             Type *element = vector->getElementType();
             Value *result = PoisonValue::get(type);
             for (unsigned lane = 0; lane < vector->getNumElements(); ++lane) {
@@ -326,7 +330,7 @@ private:
         Type *bits = builder_.getIntNTy(8 * size);
         value = value ? builder_.CreateBitCast(value, bits) : nullptr;
         Value *result = size < unit_ && isAligned(offset, size) ? transferWithinWord(offset, bits, value)
-                                                            : transferHalves(offset, bits, value);
+                                                                : transferHalves(offset, bits, value);
         return value ? result : builder_.CreateBitCast(result, type);
     }
 
@@ -392,7 +396,8 @@ private:
         Type *type = atomic.getAccessType();
         if (asWords_ && (sizeOf(type) != unit_ || !isAligned(offset, unit_))) {
             remarks_.refuse(atomic, isAligned(offset, sizeOf(type))
-                                        ? "a 64-bit atomic needs memory that is declared as 64-bit integers, or only accessed 64 bits at a time"
+                                        ? "a 64-bit atomic needs memory that is declared as 64-bit integers, "
+                                          "or only accessed 64 bits at a time"
                                         : "an atomic access must be aligned");
             return false;
         }
@@ -423,7 +428,7 @@ private:
     bool isShared_ = false;
     bool isWritten_ = false;
     bool asWords_ = false;
-    int64_t unit_ = 4; ///< The size of a word, in bytes.
+    int64_t unit_ = 4;        ///< The size of a word, in bytes.
     bool isVolatile_ = false; ///< True if the access being rewritten is volatile.
     Type *type_ = nullptr;
     Value *base_ = nullptr;
@@ -433,7 +438,8 @@ private:
 
 } // namespace
 
-void rewriteAccesses(const ObjectTable &objects, ArrayRef<MemoryAccess> accesses, unsigned narrowestBits, const Remarks &remarks) {
+void rewriteAccesses(const ObjectTable &objects, ArrayRef<MemoryAccess> accesses, unsigned narrowestBits,
+                     const Remarks &remarks) {
     std::vector<std::vector<MemoryAccess>> byObject(objects.roots().size());
     for (const MemoryAccess &access : accesses)
         byObject[access.object].push_back(access);

@@ -194,7 +194,8 @@ private:
         if (Lowering lowering = mathsLoweringOf(*callee, *plan_.library))
             plan_.builtinCalls.emplace_back(call, std::move(lowering));
         else if (!plan_.library->problem().empty())
-            remarks_.refuse(*call, ValueNames()(*callee) + " is not defined in this module, and " + plan_.library->problem());
+            remarks_.refuse(*call, ValueNames()(*callee) + " is not defined in this module, and " +
+                                       plan_.library->problem());
         else
             remarks_.refuse(
                 *call, ValueNames()(*callee) +

@@ -32,7 +32,7 @@ std::optional<Input::Format> formatOf(const std::string &name, const std::string
         return std::nullopt;
     return isOneOf(language, {"c", "cpp-output"})         ? C
            : isOneOf(language, {"c++", "c++-cpp-output"}) ? Cxx
-           : language == "cl" || language == "clcpp"                             ? OpenCl
+           : language == "cl" || language == "clcpp"      ? OpenCl
                                                           : Command;
 }
 

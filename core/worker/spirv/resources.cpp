@@ -1,7 +1,7 @@
 #include "worker/spirv/resources.h"
 
 #include "worker/spirv/declarations.h"
-#include "worker/spirv/features.h"
+#include "worker/spirv/requirements.h"
 
 #include <spirv/unified1/OpenCL.std.h>
 
@@ -191,7 +191,7 @@ private:
         if (model == spv::ExecutionModel::Kernel)
             kernels_[function] = entry.name;
         else
-            entry.features = featuresOf(module);
+            addRequirements(entry, module);
         const auto readSize = [&](const Operation &list, std::size_t first) {
             entry.workgroupSize.clear();
             entry.workgroupSizeIds.clear();

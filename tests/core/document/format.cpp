@@ -13,7 +13,9 @@
 
 #include <QCryptographicHash>
 #include <QDir>
+#include <QJsonArray>
 #include <QJsonDocument>
+#include <QJsonObject>
 #include <QRandomGenerator>
 #include <QRegularExpression>
 #include <QStringEncoder>
@@ -59,7 +61,6 @@ SavedDocument everyField() {
                     .children = {sroa, loop}},
                    {.id = NodeId{5}, .name = "legalize-vulkan", .stage = Stage::Lower},
                    {.id = NodeId{6}, .name = "spirv-backend", .stage = Stage::Generate, .required = true},
-                   {.id = NodeId{7}, .name = "mend", .stage = Stage::Repair},
                    {.id = NodeId{8}, .name = "ccp", .stage = Stage::OptimiseSpirv}},
         .expandedText = "function(sroa,loop-mssa(licm))",
         .expandedNames = {"sroa", "licm"},
@@ -165,7 +166,41 @@ private slots:
     void formatOneMeansWhatItAlwaysDid() {
         QCOMPARE(complaintAbout(everyKey()), "");
         QVERIFY(*parseSaved(everyKey(), "") == everyField());
-        QCOMPARE(QJsonDocument::fromJson(serialize(everyField(), 1)), QJsonDocument::fromJson(everyKey()));
+        const QByteArray withoutRepair =
+            everyKey().replace(R"({"id": 7, "name": "mend", "stage": "repair"},)", "");
+        QCOMPARE(QJsonDocument::fromJson(serialize(everyField(), 1)), QJsonDocument::fromJson(withoutRepair));
+    }
+
+    void vulkanStagesOfFormatOneKeepTheirEditsAndNotes() {
+        QJsonObject json =
+            QJsonDocument::fromJson(readFile(source("tests/cases/documents/format-1-vulkan.irscope")))
+                .object();
+        const auto step = [](int node, const char *pass) {
+            return QJsonObject{{"node", node}, {"pass", pass}, {"unit", "k"}};
+        };
+        QJsonObject settings = json["settings"].toObject();
+        settings["vulkan_version"] = "1.1";
+        settings["skips"] = QJsonArray{step(10, "simplifycfg"), step(21, "structurizecfg")};
+        json["settings"] = settings;
+        json["baseline"] = QJsonObject{{"input", json["input"]}, {"settings", settings}};
+        json["selection"] = QJsonObject{{"step", step(24, "repair-barriers")}, {"base", step(9, "sroa")}};
+        json["notes"] = QJsonArray{
+            QJsonObject{{"text", "Nested"}, {"place", QJsonObject{{"step", step(21, "structurizecfg")}}}}};
+        const Result<SavedDocument> saved = parseSaved(QJsonDocument(json).toJson(), "");
+        QVERIFY(saved);
+        QVERIFY(saved->selection.step == StepKey(NodeId{22}, "spirv-backend", "k"));
+        QVERIFY(saved->selection.base == StepKey(NodeId{9}, "sroa", "k"));
+        QVERIFY(saved->notes.at(0).bookmark.step == StepKey(NodeId{18}, "mem2reg", "k"));
+        QVERIFY(saved->settings.skips == std::vector{StepKey(NodeId{10}, "simplifycfg", "k")});
+        QCOMPARE(saved->settings.pipeline.passes.back().name, "spirv-backend");
+        QCOMPARE(findNode(saved->settings.pipeline, NodeId{12})->parameters, "storage-bits=16");
+        QVERIFY(saved->baseline->settings == saved->settings);
+
+        Document document;
+        document.open(saved->input, saved->settings);
+        document.start();
+        document.wait();
+        QVERIFY(document.settings().skips == saved->settings.skips);
     }
 
     void formatTwoHoldsACommand() {

@@ -291,7 +291,7 @@ private slots:
         const auto row = [](const char *name, const QByteArray &code, const char *error) {
             QTest::newRow(name) << (code.startsWith("kernel") ? compileOpenCl(code) : code) << error;
         };
-        
+
         row("multisampled image", "kernel void k(read_only image2d_msaa_t i) {}",
             "in @k: argument %i is a multisampled image");
         row("compare and exchange", "kernel void k(global int *p) { atomic_cmpxchg(p, 0, 1); }",

@@ -90,17 +90,21 @@ public:
         runner_.setKernel(kernel);
         llvm::LLVMContext context;
         runner_.begin(passes_.front(), RunReason::Required);
-        const std::unique_ptr<llvm::Module> copy = channel_.require(copyForBackEnd(module_, context, channel_));
-        Words words = settings_.target.isVulkan() ? emitForVulkan(*copy, kernel) : generateForOpenCl(*copy, settings_, channel_);
+        const std::unique_ptr<llvm::Module> copy =
+            channel_.require(copyForBackEnd(module_, context, channel_));
+        Words words = settings_.target.isVulkan() ? emitForVulkan(*copy, kernel)
+                                                  : generateForOpenCl(*copy, settings_, channel_);
         const auto taken = steps_.elapsed();
         if (recorder)
             recorder->record(words);
         showIfAsked(words);
         if (const std::optional<std::string> complaint = spirv::validate(words, rules_))
-            channel_.finish(Failure{"it wrote an invalid module: " + *complaint, Failure::Kind::CompilerCrash});
+            channel_.finish(
+                Failure{"it wrote an invalid module: " + *complaint, Failure::Kind::CompilerCrash});
         steps_.end(taken);
 
-        const bool isExport = request_.exportFormat != ExportFormat::None && request_.exportFormat != ExportFormat::AsShown;
+        const bool isExport =
+            request_.exportFormat != ExportFormat::None && request_.exportFormat != ExportFormat::AsShown;
         // The validator does not see all that can go wrong when a pass is left out.
         if (const std::string doubt = isExport ? unsafeLoweringReason(settings_) : ""; !doubt.empty())
             channel_.finish(Failure{"nothing is exported: " + doubt});
@@ -112,8 +116,9 @@ public:
     /// Names the exported kernels whose workgroup size the host must set.
     void warnOfOpenSizes() {
         if (!unsized_.empty())
-            channel_.send(record::Warning{"the host must set the workgroup size of " + llvm::join(unsized_, ", ") +
-                                          " with the specialisation constants 0, 1 and 2; it is 1x1x1 otherwise"});
+            channel_.send(
+                record::Warning{"the host must set the workgroup size of " + llvm::join(unsized_, ", ") +
+                                " with the specialisation constants 0, 1 and 2; it is 1x1x1 otherwise"});
     }
 
     /// Counts the steps of a module that is not exported, so that later steps keep their numbers.
@@ -127,12 +132,15 @@ public:
 private:
     Words emitForVulkan(llvm::Module &module, const std::string &kernel) {
         if (kernel.empty())
-            channel_.finish(Failure{"the module has no Vulkan entry point: map-resources makes one of an OpenCL "
-                            "kernel, and wrap-kernels<kernel=NAME> of a plain function"});
+            channel_.finish(
+                Failure{"the module has no Vulkan entry point: map-resources makes one of an OpenCL "
+                        "kernel, and wrap-kernels<kernel=NAME> of a plain function"});
         if (!module.getTargetTriple().isVulkanOS())
-            channel_.finish(Failure{"the module's target is '" + module.getTargetTriple().str() + "', not Vulkan"});
+            channel_.finish(
+                Failure{"the module's target is '" + module.getTargetTriple().str() + "', not Vulkan"});
         keepOnlyKernel(module, kernel);
-        return channel_.require(vulkan::emitKernel(*module.getFunction(kernel), unsigned(settings_.vulkanVersion.back() - '0')));
+        return channel_.require(
+            vulkan::emitKernel(*module.getFunction(kernel), unsigned(settings_.vulkanVersion.back() - '0')));
     }
 
     void showIfAsked(const Words &words) {

@@ -17,15 +17,18 @@ void chooseVersion(llvm::Module &module) {
         return;
     const auto uses = [&](std::initializer_list<llvm::StringRef> parts) {
         return llvm::any_of(module, [&](const llvm::Function &function) {
-            return function.isDeclaration() &&
-                   llvm::any_of(parts, [&](llvm::StringRef part) { return function.getName().contains(part); });
+            return function.isDeclaration() && llvm::any_of(parts, [&](llvm::StringRef part) {
+                       return function.getName().contains(part);
+                   });
         });
     };
-    const bool isNonUniform = uses({"non_uniform", "NonUniform", "ballot", "sub_group_shuffle", "sub_group_elect",
-                                    "sub_group_clustered", "sub_group_broadcast_first", "sub_group_rotate", "e_mask",
-                                    "t_mask", "eq_mask"}) && uses({"sub_group", "__spirv_"});
-    const bool fixesSubgroups = llvm::any_of(
-        module, [](const llvm::Function &function) { return function.hasMetadata("intel_reqd_sub_group_size"); });
+    const bool isNonUniform = uses({"non_uniform", "NonUniform", "ballot", "sub_group_shuffle",
+                                    "sub_group_elect", "sub_group_clustered", "sub_group_broadcast_first",
+                                    "sub_group_rotate", "e_mask", "t_mask", "eq_mask"}) &&
+                              uses({"sub_group", "__spirv_"});
+    const bool fixesSubgroups = llvm::any_of(module, [](const llvm::Function &function) {
+        return function.hasMetadata("intel_reqd_sub_group_size");
+    });
     triple.setArch(triple.getArch(), isNonUniform     ? llvm::Triple::SPIRVSubArch_v13
                                      : fixesSubgroups ? llvm::Triple::SPIRVSubArch_v11
                                                       : llvm::Triple::SPIRVSubArch_v10);
@@ -36,7 +39,8 @@ std::vector<std::string> importedFunctions(const spirv::Words &words) {
     const spirv::Declarations module(words);
     std::vector<std::string> names;
     for (const spirv::Declarations::Operation &each : module.operations())
-        if (each.opcode == spv::Op::OpDecorate && spv::Decoration{each[1]} == spv::Decoration::LinkageAttributes &&
+        if (each.opcode == spv::Op::OpDecorate &&
+            spv::Decoration{each[1]} == spv::Decoration::LinkageAttributes &&
             spv::LinkageType{each.operands.back()} == spv::LinkageType::Import &&
             module[each[0]].opcode == spv::Op::OpFunction)
             names.push_back(each.text(2));
@@ -54,8 +58,9 @@ spirv::Words generateForOpenCl(llvm::Module &module, const Settings &settings, C
     spirv::Words words =
         spirv::wordsOf(channel.require(generateCode(module, settings, llvm::CodeGenFileType::ObjectFile)));
     if (const std::vector<std::string> names = importedFunctions(words); !names.empty())
-        channel.send(record::Warning{"the module imports " + llvm::join(names, ", ") +
-                                     ", so a driver builds it only when it is linked with their definitions"});
+        channel.send(
+            record::Warning{"the module imports " + llvm::join(names, ", ") +
+                            ", so a driver builds it only when it is linked with their definitions"});
     return words;
 }
 

@@ -11,6 +11,7 @@ class Module;
 namespace irscope {
 
 /// Ends the run if the back end fails. The module cannot be used afterwards.
-[[nodiscard]] spirv::Words generateForOpenCl(llvm::Module &module, const Settings &settings, Channel &channel);
+[[nodiscard]] spirv::Words generateForOpenCl(llvm::Module &module, const Settings &settings,
+                                             Channel &channel);
 
 } // namespace irscope

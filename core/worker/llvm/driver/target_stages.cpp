@@ -74,9 +74,8 @@ std::optional<Failure> addTargetStages(Settings &settings, const llvm::Module &m
         return addMachineStage(settings, module);
     Pipeline &pipeline = settings.pipeline;
     const auto [target, lowering] = loweringFor(settings);
-    // A document with a repair stage holds a lowering for LLVM's back end, which Vulkan no longer goes through.
-    if (pipeline.loweredFor != target || !passesIn(pipeline, Stage::Repair, Stage::Repair).empty()) {
-        resetStages(settings, Stage::Lower, lowering.empty() ? Stage::OptimiseSpirv : Stage::Repair);
+    if (pipeline.loweredFor != target) {
+        resetStages(settings, Stage::Lower, lowering.empty() ? Stage::OptimiseSpirv : Stage::Generate);
         if (lowering.empty())
             return std::nullopt;
         Result<Pipeline> expanded = expand(lowering);

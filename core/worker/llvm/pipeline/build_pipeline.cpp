@@ -247,8 +247,6 @@ std::optional<Failure> disable(Pipeline &pipeline, const std::string &name, Opti
     if (disableAll(pipeline, name) > 0)
         return std::nullopt;
     std::vector<std::string> names = namesIn(optimiser.catalogue());
-    // Command lines may still name the steps that Vulkan's emitter has made unnecessary.
-    names.insert(names.end(), {"repair-null-index", "repair-barriers", "write-host-strings", "set-vulkan-version"});
     std::optional<Stage> requiredIn;
     forEachNode(pipeline.passes, [&](const PassNode &node) {
         if (node.required && names.emplace_back(node.name) == name)

@@ -85,7 +85,7 @@ void FunctionEmitter::emitSpirvCall(const CallInst &call, SpirvCall instruction,
     }
 
     if (instruction.is(OpSpecConstant) && operands.size() == 2)
-        return define(call, OpCopyObject, {writer_.specConstant(operands[0], "launch." + std::to_string(operands[0]), operands[1])});
+        return define(call, OpCopyObject, {variables_.specConstant(operands[0], operands[1])});
     if (isWithin(instruction, OpImageQuerySizeLod, OpImageQuerySamples))
         writer_.require(spv::Capability::ImageQuery);
     if (instruction.is(OpImageRead) && first && lacksFormat(first))
@@ -137,8 +137,9 @@ void FunctionEmitter::emitCall(const CallInst &call) {
     if (id == Intrinsic::log10) {
         const Id binary = compute(OpExtInst, writer_.type(call.getType()),
                                   {writer_.glslInstructions(), GLSLstd450Log2, idOf(call.getArgOperand(0))});
-        return define(call, OpFMul,
-                      {binary, idOf(ConstantFP::get(call.getType(), std::numbers::ln2 / std::numbers::ln10))});
+        return define(
+            call, OpFMul,
+            {binary, idOf(ConstantFP::get(call.getType(), std::numbers::ln2 / std::numbers::ln10))});
     }
     const SpirvCall instruction = instructionOf(id);
     if (instruction.is(OpNop))

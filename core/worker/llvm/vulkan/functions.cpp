@@ -23,9 +23,9 @@ void extractAtOnce(Function &function) {
 /// Returns true if the driver could change the result by combining the operation with others.
 bool mustBeExact(const Instruction &instruction, spv::Op opcode) {
     const auto *call = dyn_cast<IntrinsicInst>(&instruction);
-    const bool isArithmetic = is_contained({OpFNegate, OpFAdd, OpFSub, OpFMul, OpFDiv, OpFRem, OpDot}, opcode) ||
-                              (call && is_contained<Intrinsic::ID>({Intrinsic::fma, Intrinsic::fmuladd},
-                                                                   call->getIntrinsicID()));
+    const bool isArithmetic =
+        is_contained({OpFNegate, OpFAdd, OpFSub, OpFMul, OpFDiv, OpFRem, OpDot}, opcode) ||
+        (call && is_contained<Intrinsic::ID>({Intrinsic::fma, Intrinsic::fmuladd}, call->getIntrinsicID()));
     return isArithmetic && !(isa<FPMathOperator>(instruction) && instruction.hasAllowReassoc());
 }
 
@@ -41,13 +41,15 @@ Id FunctionEmitter::idOf(const Value *value) {
         // Validators take a name for a use of a narrow value, which only conversions and stores may have.
         const auto *instruction = dyn_cast<Instruction>(value);
         if (!instruction || instruction->getType()->getScalarSizeInBits() > 16 || !isOnlyStored(*instruction))
-            writer_.name(id, isa<Function>(value) || !value->getName().starts_with(".") ? value->getName() : "");
+            writer_.name(id,
+                         isa<Function>(value) || !value->getName().starts_with(".") ? value->getName() : "");
     }
     return id;
 }
 
 Id FunctionEmitter::refuse(const Value &value) {
-    return writer_.fail(formatv("`{0}` has no form in Vulkan", StringRef(formatv("{0}", value).str()).trim()));
+    return writer_.fail(
+        formatv("`{0}` has no form in Vulkan", StringRef(formatv("{0}", value).str()).trim()));
 }
 
 Id FunctionEmitter::compute(spv::Op opcode, Id type, const Operands &operands) {
@@ -116,9 +118,10 @@ void FunctionEmitter::emitTerminator(const Instruction &terminator) {
 
 void FunctionEmitter::noteFloats(const Instruction &instruction) {
     const auto *call = dyn_cast<CallInst>(&instruction);
-    const bool computes = call ? call->getCalledFunction() && call->getCalledFunction()->isDeclaration()
-                               : isa<BinaryOperator, UnaryOperator, FCmpInst, FPExtInst, FPTruncInst, SIToFPInst,
-                                     UIToFPInst>(instruction);
+    const bool computes =
+        call ? call->getCalledFunction() && call->getCalledFunction()->isDeclaration()
+             : isa<BinaryOperator, UnaryOperator, FCmpInst, FPExtInst, FPTruncInst, SIToFPInst, UIToFPInst>(
+                   instruction);
     if (!computes)
         return;
     const FastMathFlags flags =
@@ -192,7 +195,8 @@ void FunctionEmitter::emitInstruction(const Instruction &instruction) {
         define(instruction, OpCopyObject, {operands});
     else if (swap)
         define(instruction, OpIEqual, {operands, idOf(swap->getCompareOperand())});
-    else if (isa<ZExtInst, SExtInst>(instruction) && instruction.getOperand(0)->getType()->isIntOrIntVectorTy(1))
+    else if (isa<ZExtInst, SExtInst>(instruction) &&
+             instruction.getOperand(0)->getType()->isIntOrIntVectorTy(1))
         define(instruction, OpSelect,
                {operands, idOf(ConstantInt::getSigned(type, isa<ZExtInst>(instruction) ? 1 : -1)),
                 idOf(Constant::getNullValue(type))});

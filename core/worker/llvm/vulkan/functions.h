@@ -23,7 +23,9 @@ public:
     [[nodiscard]] const FloatControls &floatControls() const { return floatControls_; }
 
 private:
-    void write(spv::Op opcode, const Operands &operands) { writer_.write(Section::Functions, opcode, operands); }
+    void write(spv::Op opcode, const Operands &operands) {
+        writer_.write(Section::Functions, opcode, operands);
+    }
     /// Writes an instruction whose result has no counterpart in LLVM.
     Id compute(spv::Op opcode, Id type, const Operands &operands);
     /// Writes the instruction that computes an LLVM instruction's value.

@@ -2,10 +2,12 @@
 
 #include "passes/images/image_type.h"
 #include "passes/resources/interface.h"
-#include "passes/vulkan/instructions.h"
 #include "passes/resources/resource.h"
 
-#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Support/FormatVariadic.h>
+
+#include <set>
 
 using namespace llvm;
 
@@ -46,37 +48,24 @@ void addHandle(ResourceFacts &reflection, const KernelArgument &argument, const 
     std::string type = "sampler";
     if (image)
         type = formatv("{0}{1}{2}", image->isReadOnly ? "texture" : "image",
-                       image->isBuffer() ? "Buffer" : std::to_string(image->axes()) + 'D', image->isArray ? "Array" : "");
+                       image->isBuffer() ? "Buffer" : std::to_string(image->axes()) + 'D',
+                       image->isArray ? "Array" : "");
     findOrAdd(reflection,
-              {.kind = image ? Kind::Image : Kind::Sampler, .set = 0, .binding = argument.number, .type = type,
+              {.kind = image ? Kind::Image : Kind::Sampler,
+               .set = 0,
+               .binding = argument.number,
+               .type = type,
                .descriptorType = image ? image->descriptorType() : "sampler"},
               [&](const Resource &each) { return each.set == 0 && each.binding == argument.number; })
         .name = name;
 }
 
-/// Says which properties of images and samplers the kernel reads from specialisation constants.
-void warnOfImageProperties(const Function &entry, std::vector<std::string> &warnings) {
-    std::set<uint64_t> ids;
-    for (const Function &function : *entry.getParent())
-        for (const Instruction &instruction : instructions(function))
-            if (const std::optional<SpirvCall> call = spirvCallOf(instruction); call && call->is(spv::Op::OpSpecConstant))
-                if (const auto *id = dyn_cast<ConstantInt>(instruction.getOperand(0)))
-                    ids.insert(id->getLimitedValue());
-    constexpr std::tuple<ImageProperty, const char *, const char *> properties[] = {
-        {ImageProperty::ChannelOrder, "the channel order", "it is CL_RGBA otherwise"},
-        {ImageProperty::DataType, "the channel data type", "it is CL_FLOAT otherwise, and integers do not saturate"},
-        {ImageProperty::SamplerBits, "the CLK_ flags", "they are CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST otherwise"}};
-    for (const KernelArgument &argument : argumentsOf(entry))
-        for (const auto &[property, what, otherwise] : properties)
-            if (const unsigned id = imagePropertyId(argument.number, property);
-                argument.kind == KernelArgument::Handle && ids.contains(id))
-                warnings.push_back(formatv("the host must set {0} of {1}.{2} with the specialisation constant {3}; {4}",
-                                           what, entry.getName(), argument.name, id, otherwise));
-}
-
 } // namespace
 
 void addArguments(ResourceFacts &reflection, const Function &entry) {
+    for (EntryPoint &reflected : reflection.entryPoints)
+        for (SpecializationConstant &constant : reflected.constants)
+            constant.name = describeConstant(entry, constant.id).name;
     const std::string prefix = entry.getName().str() + '.';
     std::vector<Resource::Member> pushed;
     for (const KernelArgument &argument : argumentsOf(entry)) {
@@ -116,22 +105,12 @@ void addArguments(ResourceFacts &reflection, const Function &entry) {
 std::vector<std::string> warningsForHost(const ResourceFacts &reflection, const Function &entry) {
     const DataLayout &layout = entry.getDataLayout();
     std::vector<std::string> warnings;
-    for (const Resource &array : reflection.declared)
-        if (array.lengthId != Resource::none)
-            warnings.push_back(formatv("the host must set the length of {0}, in elements of {1} bytes, with the "
-                                       "specialisation constant {2}; it is 1 otherwise",
-                                       array.name, array.elementBytes, array.lengthId));
-
-    const auto readsWorkDimensions = [](const Instruction &instruction) {
-        const std::optional<SpirvCall> call = spirvCallOf(instruction);
-        const auto *id = call && call->is(spv::Op::OpSpecConstant) ? dyn_cast<ConstantInt>(instruction.getOperand(0)) : nullptr;
-        return id && id->equalsInt(workDimensionsId);
-    };
-    if (any_of(*entry.getParent(), [&](const Function &each) { return any_of(instructions(each), readsWorkDimensions); }))
-        warnings.push_back(formatv("the host must set the value of get_work_dim in {0} with the specialisation "
-                                   "constant {1}; it is 1 otherwise", entry.getName(), workDimensionsId));
-
-    warnOfImageProperties(entry, warnings);
+    for (const EntryPoint &reflected : reflection.entryPoints)
+        for (const SpecializationConstant &constant : reflected.constants)
+            if (const HostConstant host = describeConstant(entry, constant.id); !host.meaning.empty())
+                warnings.push_back(
+                    formatv("the host must set {0} with the specialisation constant {1}; {2} otherwise",
+                            host.meaning, constant.id, host.otherwise));
 
     const auto check = [&](uint64_t needed, uint64_t guaranteed, StringRef what, StringRef limit) {
         if (needed > guaranteed)
@@ -139,8 +118,8 @@ std::vector<std::string> warningsForHost(const ResourceFacts &reflection, const 
                                        entry.getName(), needed, what, guaranteed, limit));
     };
     const WorkgroupSize size = workgroupSizeOf(entry);
-    check(SaturatingMultiply<uint64_t>(uint64_t(size[0]) * size[1], size[2]), 128, "invocations in a workgroup",
-          "maxComputeWorkGroupInvocations");
+    check(SaturatingMultiply<uint64_t>(uint64_t(size[0]) * size[1], size[2]), 128,
+          "invocations in a workgroup", "maxComputeWorkGroupInvocations");
     check(size[2], 64, "invocations along z", "maxComputeWorkGroupSize");
 
     uint64_t pushedBytes = 0;

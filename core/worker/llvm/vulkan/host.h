@@ -13,8 +13,8 @@ namespace irscope::vulkan {
 /// push constants in words.
 void addArguments(ResourceFacts &reflection, const llvm::Function &entry);
 
-/// Returns a sentence for each array whose length the host must set, and for each limit that the kernel
-/// exceeds among those that every Vulkan device has.
+/// Returns a sentence for each specialisation constant that the host must set, apart from the workgroup size,
+/// and for each limit that the kernel exceeds among those that every Vulkan device has.
 [[nodiscard]] std::vector<std::string> warningsForHost(const ResourceFacts &reflection,
                                                        const llvm::Function &entry);
 

@@ -32,7 +32,8 @@ AtomicOrdering orderingOf(const Instruction &access) {
         return swap->getMergedOrdering();
     if (const auto *update = dyn_cast<AtomicRMWInst>(&access))
         return update->getOrdering();
-    return isa<LoadInst>(access) ? cast<LoadInst>(access).getOrdering() : cast<StoreInst>(access).getOrdering();
+    return isa<LoadInst>(access) ? cast<LoadInst>(access).getOrdering()
+                                 : cast<StoreInst>(access).getOrdering();
 }
 
 bool isInBuffer(const Value *access) {
@@ -138,7 +139,8 @@ void FunctionEmitter::emitAtomic(const Instruction &access, Pointer pointer) {
     else if (const auto *swap = dyn_cast<AtomicCmpXchgInst>(&access))
         define(access, OpAtomicCompareExchange,
                {common,
-                writer_.constant(semanticsOf(acquires && isAcquireOrStronger(swap->getFailureOrdering()), false)),
+                writer_.constant(
+                    semanticsOf(acquires && isAcquireOrStronger(swap->getFailureOrdering()), false)),
                 idOf(swap->getNewValOperand()), idOf(swap->getCompareOperand())});
     else
         define(access, opcodeOf(access), {common, idOf(access.getOperand(1))});
@@ -149,7 +151,8 @@ void FunctionEmitter::emitFence(SyncScope::ID scope, AtomicOrdering ordering, LL
         return;
     const std::uint32_t semantics = semanticsOf(isAcquireOrStronger(ordering), isReleaseOrStronger(ordering));
     variables_.noteOrdering(semantics);
-    write(OpMemoryBarrier, {writer_.constant(unsigned(scopeOf(scope, context))), writer_.constant(semantics)});
+    write(OpMemoryBarrier,
+          {writer_.constant(unsigned(scopeOf(scope, context))), writer_.constant(semantics)});
 }
 
 } // namespace irscope::vulkan

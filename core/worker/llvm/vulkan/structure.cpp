@@ -22,7 +22,9 @@ struct Exits {
     BasicBlock *breakTarget = nullptr;
     BasicBlock *continueTarget = nullptr;
 
-    [[nodiscard]] bool isJump(const BasicBlock *to) const { return to == breakTarget || to == continueTarget; }
+    [[nodiscard]] bool isJump(const BasicBlock *to) const {
+        return to == breakTarget || to == continueTarget;
+    }
     [[nodiscard]] bool has(const BasicBlock *to) const { return to == merge || isJump(to); }
 };
 
@@ -118,13 +120,15 @@ private:
 
         const bool isFlag = targets.size() == 2;
         Type *type = isFlag ? builder_.getInt1Ty() : builder_.getInt32Ty();
-        auto *slot = slots_.emplace_back(new AllocaInst(type, 0, "target", function_.getEntryBlock().begin()));
+        auto *slot =
+            slots_.emplace_back(new AllocaInst(type, 0, "target", function_.getEntryBlock().begin()));
         Value *chosen = builder_.CreateLoad(type, slot);
         for (unsigned index = 0; index + 1 < targets.size(); ++index) {
             const bool isLast = index + 2 == targets.size();
             BasicBlock *rest =
-                isLast ? targets.back()
-                       : after.emplace_back(BasicBlock::Create(function_.getContext(), "dispatch", &function_));
+                isLast
+                    ? targets.back()
+                    : after.emplace_back(BasicBlock::Create(function_.getContext(), "dispatch", &function_));
             builder_.CreateCondBr(isFlag ? chosen : builder_.CreateICmpEQ(chosen, builder_.getInt32(index)),
                                   targets[index], rest);
             builder_.SetInsertPoint(rest);
@@ -137,7 +141,8 @@ private:
         return merge;
     }
 
-    /// Gives the loop a header of its own, one back edge and one exit block. Inner loops must have had theirs.
+    /// Gives the loop a header of its own, one back edge and one exit block. Inner loops must have had
+    /// theirs.
     void structureLoop(Loop &loop, LoopInfo &loops) {
         BasicBlock *first = loop.getHeader();
         const SmallVector<BasicBlock *> sources(predecessors(first));
@@ -232,9 +237,9 @@ private:
         DominatorTree dominators(function_);
         std::vector<Instruction *> undominating;
         for (Instruction &instruction : instructions(function_))
-            if (!instruction.getType()->isTargetExtTy() &&
-                !all_of(instruction.uses(),
-                        [&](const Use &use) { return dominators.dominates(&instruction, use); }))
+            if (!instruction.getType()->isTargetExtTy() && !all_of(instruction.uses(), [&](const Use &use) {
+                    return dominators.dominates(&instruction, use);
+                }))
                 undominating.push_back(&instruction);
         for (Instruction *instruction : undominating)
             keepSlot(DemoteRegToStack(*instruction), instruction->getName().str());

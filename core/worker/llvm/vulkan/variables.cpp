@@ -34,7 +34,7 @@ Id Variables::blockType(Type *contents) {
 Id Variables::specializedArray(const GlobalVariable &variable, const SpecializedLength &length) {
     Type *element = variable.getValueType()->getArrayElementType();
     const auto bytes = std::uint32_t(variable.getDataLayout().getTypeAllocSize(element));
-    Id count = writer_.specConstant(length.specId, variable.getName().str() + ".length");
+    Id count = specConstant(length.specId);
     const auto apply = [&](spv::Op operation, std::uint32_t number) {
         const Operands operands(operation, count, writer_.constant(number));
         count = writer_.newId();
@@ -55,7 +55,8 @@ Pointer Variables::global(const GlobalVariable &variable) {
     const unsigned from = variable.getAddressSpace();
     Pointer pointer;
     if (from == space::pushConstant && type->isStructTy()) {
-        if (any_of(declared_, [](const auto &each) { return each.second.storage == StorageClass::PushConstant; }))
+        if (any_of(declared_,
+                   [](const auto &each) { return each.second.storage == StorageClass::PushConstant; }))
             writer_.fail("the kernel uses several push-constant blocks, and Vulkan allows only one");
         const Id block = blockType(type);
         for (const KernelArgument &argument : arguments_) {
@@ -69,8 +70,9 @@ Pointer Variables::global(const GlobalVariable &variable) {
         pointer = declare(StorageClass::PushConstant, block, variable.getName());
     } else if (from == space::workgroup) {
         const std::optional<SpecializedLength> length = specializedLengthOf(variable);
-        pointer = declare(StorageClass::Workgroup,
-                          length ? specializedArray(variable, *length) : writer_.type(type), variable.getName());
+        pointer =
+            declare(StorageClass::Workgroup,
+                    length ? specializedArray(variable, *length) : writer_.type(type), variable.getName());
     } else if (from == space::perInvocation && variable.hasInitializer()) {
         const Constant &initial = *variable.getInitializer();
         const Id typeId = writer_.type(type);
@@ -119,13 +121,21 @@ Id Variables::builtIn(spv::BuiltIn which) {
     return id;
 }
 
-Id Variables::workgroupSize(unsigned dimension) {
-    Id &id = size_.at(dimension);
-    if (!id)
-        id = hasSpecializedSize(entry_)
-                 ? writer_.specConstant(dimension, std::string("workgroup.size.") + "xyz"[dimension])
-                 : writer_.constant(workgroupSizeOf(entry_).at(dimension));
+Id Variables::specConstant(unsigned specId, std::uint32_t otherwise) {
+    Id &id = specConstants_[specId];
+    if (id)
+        return id;
+    const Id word = writer_.type(word_);
+    id = writer_.newId();
+    writer_.write(Section::Declarations, OpSpecConstant, {word, id, otherwise});
+    writer_.decorate(id, Decoration::SpecId, {specId});
+    writer_.name(id, describeConstant(entry_, specId).name);
     return id;
+}
+
+Id Variables::workgroupSize(unsigned dimension) {
+    return hasSpecializedSize(entry_) ? specConstant(dimension)
+                                      : writer_.constant(workgroupSizeOf(entry_).at(dimension));
 }
 
 void Variables::noteAccess(Id variable, ModRefInfo effect, bool isVolatile) {
@@ -144,12 +154,14 @@ void Variables::decorateAccesses() {
         // The host may pass one buffer for several arguments, unless the source says `restrict`.
         const bool isBuffer = variable.storage == StorageClass::StorageBuffer;
         const bool isAliased = isBuffer && !variable.isRestrict && any_of(declared_, [&](const auto &other) {
-            return other.first != id && other.second.storage == variable.storage && !other.second.isRestrict &&
-                   isModSet(other.second.effect | variable.effect);
-        });
+                                   return other.first != id && other.second.storage == variable.storage &&
+                                          !other.second.isRestrict &&
+                                          isModSet(other.second.effect | variable.effect);
+                               });
         if (isAliased)
             writer_.decorate(id, Decoration::Aliased);
-        if (variable.isVolatile || (ordered_ & variable.orderedBy && (isAliased || isModSet(variable.effect))))
+        if (variable.isVolatile ||
+            (ordered_ & variable.orderedBy && (isAliased || isModSet(variable.effect))))
             writer_.decorate(id, Decoration::Coherent);
         if (!isModSet(variable.effect))
             writer_.decorate(id, Decoration::NonWritable);

@@ -28,6 +28,8 @@ public:
     [[nodiscard]] Pointer resource(const llvm::CallInst &fetch);
     /// Returns the input variable of a built-in vector of three integers.
     [[nodiscard]] Id builtIn(spv::BuiltIn which);
+    /// Returns the 32-bit specialisation constant with this id. `otherwise` is its default.
+    [[nodiscard]] Id specConstant(unsigned specId, std::uint32_t otherwise = 1);
     /// Returns a constant, or a specialisation constant.
     [[nodiscard]] Id workgroupSize(unsigned dimension);
 
@@ -57,7 +59,7 @@ private:
     const llvm::Function &entry_;
     llvm::Type *word_;
     std::vector<KernelArgument> arguments_;
-    std::array<Id, 3> size_{};
+    std::map<unsigned, Id> specConstants_;
     std::uint32_t ordered_ = 0;
     llvm::MapVector<Id, Declared> declared_;
     llvm::DenseMap<const llvm::GlobalVariable *, Pointer> globals_;

@@ -156,8 +156,9 @@ Id Writer::handleType(const TargetExtType &handle) {
     if (dimension == spv::Dim::Buffer)
         require(isSampled ? Capability::SampledBuffer : Capability::ImageBuffer);
     Type *texel = handle.getTypeParameter(0);
-    return declareType(OpTypeImage, {hasSignedTexels(handle) ? signedType(texel) : type(texel),
-                                     Words(handle.int_params().begin(), handle.int_params().begin() + Format + 1)});
+    return declareType(OpTypeImage,
+                       {hasSignedTexels(handle) ? signedType(texel) : type(texel),
+                        Words(handle.int_params().begin(), handle.int_params().begin() + Format + 1)});
 }
 
 Id Writer::signedType(Type *type) {
@@ -215,18 +216,6 @@ Id Writer::makeConstant(const Constant &value) {
 
 Id Writer::constant(std::uint32_t value) {
     return constant(*ConstantInt::get(Type::getInt32Ty(module_.getContext()), value));
-}
-
-Id Writer::specConstant(unsigned specId, StringRef text, std::uint32_t otherwise) {
-    Id &id = specConstants_[specId];
-    if (id)
-        return id;
-    const Id word = type(Type::getInt32Ty(module_.getContext()));
-    id = newId();
-    write(Section::Declarations, OpSpecConstant, {word, id, otherwise});
-    decorate(id, spv::Decoration::SpecId, {specId});
-    name(id, text);
-    return id;
 }
 
 bool hasSignedTexels(const Type &type) {

@@ -67,11 +67,8 @@ public:
 
     Id constant(const llvm::Constant &value);
     Id constant(std::uint32_t value);
-    /// Declares a 32-bit specialisation constant, once for each id.
-    Id specConstant(unsigned specId, llvm::StringRef text, std::uint32_t otherwise = 1);
 
 private:
-    std::map<unsigned, Id> specConstants_;
     Id makeType(llvm::Type *type, Layout layout);
     Id handleType(const llvm::TargetExtType &type);
     Id makeConstant(const llvm::Constant &value);

@@ -1,6 +1,6 @@
-/// Tests OpenCL's builtins under Vulkan: that every overload exports, that values keep OpenCL's error bounds and
-/// special values, and piglit's program tests. The oracles are the host's libm in long double, and piglit.
-/// Each long list runs a seeded sample, or all of it with IRSCOPE_TEST_EVERYTHING=1.
+/// Tests OpenCL's builtins under Vulkan: that every overload exports, that values keep OpenCL's error bounds
+/// and special values, and piglit's program tests. The oracles are the host's libm in long double, and
+/// piglit. Each long list runs a seeded sample, or all of it with IRSCOPE_TEST_EVERYTHING=1.
 #include "declared_builtins.h"
 #include "fixture.h"
 #include "numbers.h"
@@ -49,12 +49,15 @@ Numbers valuesOf(const Scalar &type, int period) {
     for (int at = 0; at < valueCount; ++at) {
         const int range = at % 4 == 0 ? widest : at % 4 == 1 ? std::min(widest, 66) : 7;
         const int exponent = int(random() % (2 * range)) + 1 - range;
-        Number x = std::ldexp(Number(random() | 1ULL << 63), (type.isReal() ? exponent : std::abs(exponent)) - 63);
+        Number x =
+            std::ldexp(Number(random() | 1ULL << 63), (type.isReal() ? exponent : std::abs(exponent)) - 63);
         // Few significant bits make ties.
         if (at % 3 == 0)
-            x = Scalar{at % 2 ? "half" : "float"}.round(std::ldexp(x, -std::ilogb(x)), FE_TOWARDZERO) * std::ldexp(1.0L, std::ilogb(x)) *
-                (1 + std::ldexp(1.0L, at % 2 ? -11 : -24) * (at % 5 == 0));
-        values << (at < special.size() * special.size() ? special[at / period % special.size()] : random() % 3 ? x : -x);
+            x = Scalar{at % 2 ? "half" : "float"}.round(std::ldexp(x, -std::ilogb(x)), FE_TOWARDZERO) *
+                std::ldexp(1.0L, std::ilogb(x)) * (1 + std::ldexp(1.0L, at % 2 ? -11 : -24) * (at % 5 == 0));
+        values << (at < special.size() * special.size() ? special[at / period % special.size()]
+                   : random() % 3                       ? x
+                                                        : -x);
     }
     return type.decode(type.encode(values));
 }
@@ -81,13 +84,16 @@ QList<Numbers> compute(QString body, int lanes, const QList<Column> &inputs, con
     }
     for (char name = 'a'; const Column &input : inputs) {
         parameters << QString("global const %1 *%2s").arg(input.type.name).arg(name);
-        before += QString(lanes > 1 ? "%1# %2 = vload#(i, %2s);" : "%1 %2 = %2s[i];").arg(input.type.name).arg(name++);
+        before += QString(lanes > 1 ? "%1# %2 = vload#(i, %2s);" : "%1 %2 = %2s[i];")
+                      .arg(input.type.name)
+                      .arg(name++);
         launch.buffers << input.type.encode(input.values);
     }
     body = "size_t i = get_global_id(0);" + before + body + after;
     const QString code = "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n"
                          "kernel __attribute__((reqd_work_group_size(16, 1, 1))) void k(" +
-                         parameters.join(", ") + ") {" + body.replace('#', lanes > 1 ? QString::number(lanes) : "") + "}";
+                         parameters.join(", ") + ") {" +
+                         body.replace('#', lanes > 1 ? QString::number(lanes) : "") + "}";
     const Outcome exported = exportForVulkan({.code = code.toUtf8(), .flags = flags});
     if (exported.status != 0)
         qWarning("%s", exported.err.constData());
@@ -108,7 +114,8 @@ bool agrees(const Scalar &type, Number actual, Number exact, Number ulps) {
     if (exact == 0 && type.isReal())
         return actual == 0 && std::signbit(actual) == std::signbit(exact);
     const Number rounded = type.isReal() ? type.round(exact, FE_TONEAREST) : exact;
-    return isWithin(actual, rounded, 0) || (std::isfinite(exact) && isWithin(actual, exact, ulps * type.ulp(exact)));
+    return isWithin(actual, rounded, 0) ||
+           (std::isfinite(exact) && isWithin(actual, exact, ulps * type.ulp(exact)));
 }
 
 constexpr Number pi = std::numbers::pi_v<Number>;
@@ -131,16 +138,49 @@ struct RealFunction {
 
 #define IN_LIBM(name, ulps) {#name "(a)", ulps, [](Number a, Number) -> Number { return name##l(a); }}
 #define IN_LIBM_2(name, ulps) {#name "(a, b)", ulps, [](Number a, Number b) { return name##l(a, b); }}
-#define DEFINED_AS(call, ulps, value) {call, ulps, [](Number a, [[maybe_unused]] Number b) -> Number { return value; }}
+#define DEFINED_AS(call, ulps, value)                                                                        \
+    {call, ulps, [](Number a, [[maybe_unused]] Number b) -> Number { return value; }}
 
 constexpr RealFunction realFunctions[] = {
-    IN_LIBM(acos, 4), IN_LIBM(acosh, 4), IN_LIBM(asin, 4), IN_LIBM(asinh, 4), IN_LIBM(atan, 5), IN_LIBM(atanh, 5),
-    IN_LIBM(cbrt, 2), IN_LIBM(ceil, 0), IN_LIBM(cos, 4), IN_LIBM(cosh, 4), IN_LIBM(erf, 16), IN_LIBM(erfc, 16),
-    IN_LIBM(exp, 3), IN_LIBM(exp2, 3), IN_LIBM(exp10, 3), IN_LIBM(expm1, 3), IN_LIBM(fabs, 0), IN_LIBM(floor, 0),
-    IN_LIBM(log, 3), IN_LIBM(log2, 3), IN_LIBM(log10, 3), IN_LIBM(log1p, 2), IN_LIBM(logb, 0), IN_LIBM(rint, 0),
-    IN_LIBM(round, 0), IN_LIBM(sin, 4), IN_LIBM(sinh, 4), IN_LIBM(sqrt, 3), IN_LIBM(tan, 5), IN_LIBM(tanh, 5),
-    IN_LIBM(tgamma, 16), IN_LIBM(trunc, 0), IN_LIBM_2(atan2, 6), IN_LIBM_2(copysign, 0), IN_LIBM_2(fdim, 0),
-    IN_LIBM_2(fmod, 0), IN_LIBM_2(hypot, 4), IN_LIBM_2(pow, 16), IN_LIBM_2(remainder, 0),
+    IN_LIBM(acos, 4),
+    IN_LIBM(acosh, 4),
+    IN_LIBM(asin, 4),
+    IN_LIBM(asinh, 4),
+    IN_LIBM(atan, 5),
+    IN_LIBM(atanh, 5),
+    IN_LIBM(cbrt, 2),
+    IN_LIBM(ceil, 0),
+    IN_LIBM(cos, 4),
+    IN_LIBM(cosh, 4),
+    IN_LIBM(erf, 16),
+    IN_LIBM(erfc, 16),
+    IN_LIBM(exp, 3),
+    IN_LIBM(exp2, 3),
+    IN_LIBM(exp10, 3),
+    IN_LIBM(expm1, 3),
+    IN_LIBM(fabs, 0),
+    IN_LIBM(floor, 0),
+    IN_LIBM(log, 3),
+    IN_LIBM(log2, 3),
+    IN_LIBM(log10, 3),
+    IN_LIBM(log1p, 2),
+    IN_LIBM(logb, 0),
+    IN_LIBM(rint, 0),
+    IN_LIBM(round, 0),
+    IN_LIBM(sin, 4),
+    IN_LIBM(sinh, 4),
+    IN_LIBM(sqrt, 3),
+    IN_LIBM(tan, 5),
+    IN_LIBM(tanh, 5),
+    IN_LIBM(tgamma, 16),
+    IN_LIBM(trunc, 0),
+    IN_LIBM_2(atan2, 6),
+    IN_LIBM_2(copysign, 0),
+    IN_LIBM_2(fdim, 0),
+    IN_LIBM_2(fmod, 0),
+    IN_LIBM_2(hypot, 4),
+    IN_LIBM_2(pow, 16),
+    IN_LIBM_2(remainder, 0),
     DEFINED_AS("a / b", 2.5, a / b),
     DEFINED_AS("acospi(a)", 5, std::acos(a) / pi),
     DEFINED_AS("asinpi(a)", 5, std::asin(a) / pi),
@@ -225,16 +265,19 @@ private slots:
         const RealFunction &function = *std::ranges::find(realFunctions, call, &RealFunction::call);
         const Numbers a = valuesOf(type, 1);
         const Numbers b = valuesOf(type, 16);
-        const QList<Numbers> results = compute("r0 = " + call + ';', lanesFor(row, {1, 2, 3}), {{type, a}, {type, b}}, {type});
+        const QList<Numbers> results =
+            compute("r0 = " + call + ';', lanesFor(row, {1, 2, 3}), {{type, a}, {type, b}}, {type});
         QVERIFY(!results.isEmpty());
         QStringList wrong;
         for (int at = 0; at < valueCount; ++at) {
             const Number exact = function.exact(a[at], b[at]);
             const Number actual = results[0][at];
             if (!agrees(type, actual, exact, function.ulps) && !(isSubnormal(type, exact) && actual == 0))
-                wrong << QString("%1, %2 gives %3, not %4").arg(textOf(a[at]), textOf(b[at]), textOf(actual), textOf(exact));
+                wrong << QString("%1, %2 gives %3, not %4")
+                             .arg(textOf(a[at]), textOf(b[at]), textOf(actual), textOf(exact));
         }
-        QVERIFY2(wrong.isEmpty(), qPrintable(QString::number(wrong.size()) + " wrong: " + wrong.mid(0, 3).join("; ")));
+        QVERIFY2(wrong.isEmpty(),
+                 qPrintable(QString::number(wrong.size()) + " wrong: " + wrong.mid(0, 3).join("; ")));
     }
 
     void fmaRoundsOnce_data() { addRows(realTypes(), 3); }
@@ -248,15 +291,18 @@ private slots:
         // These cancel the product's upper half.
         for (int at = 300; at < valueCount; at += 3)
             c[at] = type.round(-a[at] * b[at], FE_TOWARDZERO);
-        const QList<Numbers> results = compute("r0 = fma(a, b, c);", 2, {{type, a}, {type, b}, {type, c}}, {type});
+        const QList<Numbers> results =
+            compute("r0 = fma(a, b, c);", 2, {{type, a}, {type, b}, {type, c}}, {type});
         QVERIFY(!results.isEmpty());
         for (int at = 0; at < valueCount; ++at) {
             const Number exact = row == "double"  ? std::fma(double(a[at]), double(b[at]), double(c[at]))
                                  : row == "float" ? std::fma(float(a[at]), float(b[at]), float(c[at]))
                                                   : a[at] * b[at] + c[at];
-            QVERIFY2(agrees(type, results[0][at], exact, 0) || isSubnormal(type, c[at]) ||
-                         (isSubnormal(type, exact) && results[0][at] == 0),
-                     qPrintable(QStringList({textOf(a[at]), textOf(b[at]), textOf(c[at]), textOf(results[0][at])}).join(' ')));
+            QVERIFY2(
+                agrees(type, results[0][at], exact, 0) || isSubnormal(type, c[at]) ||
+                    (isSubnormal(type, exact) && results[0][at] == 0),
+                qPrintable(QStringList({textOf(a[at]), textOf(b[at]), textOf(c[at]), textOf(results[0][at])})
+                               .join(' ')));
         }
     }
 
@@ -276,9 +322,12 @@ private slots:
         const Scalar to{row.section(' ', 1)};
         QString body;
         for (int result = 0; const auto &[suffix, mode] : roundingModes)
-            body += QString("r%1 = convert_%2#%3%4(a);").arg(result++).arg(to.name, to.isReal() ? "" : "_sat", suffix);
+            body += QString("r%1 = convert_%2#%3%4(a);")
+                        .arg(result++)
+                        .arg(to.name, to.isReal() ? "" : "_sat", suffix);
         const Numbers a = valuesOf(from, 1);
-        const QList<Numbers> results = compute(body, lanesFor(row, {1, 2, 3, 4, 8}), {{from, a}}, QList<Scalar>(4, to));
+        const QList<Numbers> results =
+            compute(body, lanesFor(row, {1, 2, 3, 4, 8}), {{from, a}}, QList<Scalar>(4, to));
         QCOMPARE(results.size(), 4);
         for (int result = 0; const auto &[suffix, mode] : roundingModes) {
             for (int at = 0; at < valueCount; ++at) {
@@ -286,8 +335,10 @@ private slots:
                 if (!to.isReal())
                     exact = std::isnan(exact) ? 0 : std::clamp(exact, to.lowest(), to.highest());
                 const Number actual = results[result][at];
-                QVERIFY2(agrees(to, actual, exact, 0) || (to.name == "float" && isSubnormal(to, exact) && actual == 0),
-                         qPrintable(QStringList({suffix, textOf(a[at]), textOf(actual), textOf(exact)}).join(' ')));
+                QVERIFY2(agrees(to, actual, exact, 0) ||
+                             (to.name == "float" && isSubnormal(to, exact) && actual == 0),
+                         qPrintable(
+                             QStringList({suffix, textOf(a[at]), textOf(actual), textOf(exact)}).join(' ')));
             }
             ++result;
         }
@@ -300,14 +351,17 @@ private slots:
         const Scalar half{"half"};
         QString body = "ushort cells[4];";
         for (int result = 0; const auto &[suffix, mode] : roundingModes)
-            body += QString("vstore_half#%1(a, 0, (half *)cells); r%2 = vload_half#(0, (half *)cells);").arg(suffix).arg(result++);
+            body += QString("vstore_half#%1(a, 0, (half *)cells); r%2 = vload_half#(0, (half *)cells);")
+                        .arg(suffix)
+                        .arg(result++);
         const Numbers a = valuesOf({row}, 1);
         const QList<Numbers> results = compute(body, 3, {{{row}, a}}, QList<Scalar>(4, Scalar{"float"}));
         QCOMPARE(results.size(), 4);
         for (int result = 0; const auto &[suffix, mode] : roundingModes) {
             for (int at = 0; at < valueCount; ++at)
-                QVERIFY2(agrees(half, results[result][at], half.round(a[at], mode), 0),
-                         qPrintable(QStringList({suffix, textOf(a[at]), textOf(results[result][at])}).join(' ')));
+                QVERIFY2(
+                    agrees(half, results[result][at], half.round(a[at], mode), 0),
+                    qPrintable(QStringList({suffix, textOf(a[at]), textOf(results[result][at])}).join(' ')));
             ++result;
         }
     }
@@ -320,14 +374,16 @@ private slots:
         QTest::addColumn<Numbers>("expected");
         Numbers counting(16);
         std::iota(counting.begin(), counting.end(), 1);
-        QTest::newRow("special values") << "special-values.cl" << "float" << Numbers{0, 1, 0.1L, 1e10, 3, 3e20, 4e20, NAN}
-                                        << "float" << Numbers{0, 0, 0.099999987L, 1, 5e20, NAN};
+        QTest::newRow("special values")
+            << "special-values.cl" << "float" << Numbers{0, 1, 0.1L, 1e10, 3, 3e20, 4e20, NAN} << "float"
+            << Numbers{0, 0, 0.099999987L, 1, 5e20, NAN};
         QTest::newRow("null") << "null-buffer.cl" << "float" << Numbers{7} << "float" << Numbers{7, 1};
-        QTest::newRow("widening") << "widen-byte-to-short.cl" << "uchar" << Numbers{1, 200, 3, 255} << "ushort"
-                                  << Numbers{1, 200, 3, 255};
+        QTest::newRow("widening") << "widen-byte-to-short.cl" << "uchar" << Numbers{1, 200, 3, 255}
+                                  << "ushort" << Numbers{1, 200, 3, 255};
         QTest::newRow("asynchronous copies") << "asynchronous-copies.cl" << "int" << counting << "int"
                                              << Numbers{11, 0, 31, 0, 51, 0, 71, 0, 91, 0, 111, 0};
-        QTest::newRow("atomics") << "atomics.cl" << "int" << Numbers{5} << "int" << Numbers{20, 4, 1, 3, 5, 1, 0x40A00000, 5};
+        QTest::newRow("atomics") << "atomics.cl" << "int" << Numbers{5} << "int"
+                                 << Numbers{20, 4, 1, 3, 5, 1, 0x40A00000, 5};
     }
 
     void casesGiveTheirValues() {
@@ -336,13 +392,15 @@ private slots:
         QFETCH(Numbers, given);
         QFETCH(QString, output);
         QFETCH(Numbers, expected);
-        const Outcome exported = exportForVulkan({.code = readFile(source("tests/cases/gpu/builtins/" + file)),
-                                                  .flags = {file == "atomics.cl" ? "-cl-std=CL2.0" : "-cl-std=CL1.2"}});
+        const Outcome exported =
+            exportForVulkan({.code = readFile(source("tests/cases/gpu/builtins/" + file)),
+                             .flags = {file == "atomics.cl" ? "-cl-std=CL2.0" : "-cl-std=CL1.2"}});
         QVERIFY2(exported.status == 0, exported.err);
         const Scalar type{output};
         const Buffers after = runOnLavapipe(
             exported.out, "k",
-            {.groups = {1, 1, 1}, .buffers = {QByteArray(expected.size() * type.bytes(), 0), Scalar{input}.encode(given)}});
+            {.groups = {1, 1, 1},
+             .buffers = {QByteArray(expected.size() * type.bytes(), 0), Scalar{input}.encode(given)}});
         QVERIFY(!after.isEmpty());
         const Numbers actual = type.decode(after[0]);
         for (qsizetype at = 0; at < expected.size(); ++at)
@@ -367,11 +425,14 @@ private slots:
         QFETCH(QByteArray, value);
         QFETCH(QString, flag);
         QFETCH(QStringList, linked);
-        const QString code = writeScratch("linked.cl", "kernel void k(global float8 *p) { float8 x = *p; *p = " + value + "; }");
-        const Outcome exported = cli({"export", code, "--target", "vulkan", "--cflag=" + flag, "-o", scratch("linked.ll")});
+        const QString code = writeScratch(
+            "linked.cl", "kernel void k(global float8 *p) { float8 x = *p; *p = " + value + "; }");
+        const Outcome exported =
+            cli({"export", code, "--target", "vulkan", "--cflag=" + flag, "-o", scratch("linked.ll")});
         QVERIFY2(exported.status == 0, exported.err);
         QStringList defined;
-        for (const auto &found : QRegularExpression(R"(define .*@libclc\.([\w.]+))").globalMatch(readFile(scratch("linked.ll"))))
+        for (const auto &found :
+             QRegularExpression(R"(define .*@libclc\.([\w.]+))").globalMatch(readFile(scratch("linked.ll"))))
             defined << found.captured(1);
         defined.sort();
         QCOMPARE(defined, linked);
@@ -379,7 +440,8 @@ private slots:
 
     void withoutLibclcOnlyItsFunctionsAreRefused() {
         const auto exported = [](const QByteArray &value) {
-            return exportForVulkan({.code = "kernel void k(global float *p) {\n*p = " + value + "; }", .flags = {"-g"}});
+            return exportForVulkan(
+                {.code = "kernel void k(global float *p) {\n*p = " + value + "; }", .flags = {"-g"}});
         };
         const auto restore = qScopeGuard([] { qunsetenv("IRSCOPE_LIBCLC"); });
         for (const QString &path : {scratch("absent.bc"), writeScratch("damaged.bc", "no bitcode")}) {
@@ -406,7 +468,8 @@ private slots:
         const PiglitResult result = runPiglitFile(row);
         QVERIFY2(result.status != PiglitResult::Crashed, qPrintable(result.message));
         if (result.status != PiglitResult::Exported) {
-            ++piglitCounts_[result.status == PiglitResult::Refused ? "files refused" : "files that clang rejects"];
+            ++piglitCounts_[result.status == PiglitResult::Refused ? "files refused"
+                                                                   : "files that clang rejects"];
             qInfo("%s", qPrintable(result.message.section('\n', 0, 1)));
             return;
         }
@@ -419,7 +482,8 @@ private slots:
                 wrong << test + ": " + value;
         piglitCounts_["tests that expect wrong values"] += int(result.wrong.size() - wrong.size());
         piglitCounts_["tests failed"] += int(wrong.size());
-        QVERIFY2(wrong.isEmpty(), qPrintable(QString::number(wrong.size()) + " wrong: " + wrong.mid(0, 6).join("; ")));
+        QVERIFY2(wrong.isEmpty(),
+                 qPrintable(QString::number(wrong.size()) + " wrong: " + wrong.mid(0, 6).join("; ")));
     }
 };
 

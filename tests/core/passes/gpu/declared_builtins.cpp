@@ -9,7 +9,8 @@ namespace {
 
 /// Returns an argument for the parameter, which the compiler cannot fold.
 QString argumentFor(QString parameter, qsizetype position) {
-    static const QRegularExpression qualifiers(R"(\b(const|volatile|__global|__local|__constant|__private)\b)");
+    static const QRegularExpression qualifiers(
+        R"(\b(const|volatile|__global|__local|__constant|__private)\b)");
     const QString memory = parameter.contains("__global")     ? "out"
                            : parameter.contains("__local")    ? "shared"
                            : parameter.contains("__constant") ? "in"
@@ -45,9 +46,11 @@ QMap<QString, QByteArray> kernelsCallingEveryBuiltin() {
                 arguments << argumentFor(parameter, arguments.size());
         const auto family = variant.match(name);
         QStringList &own = lines[family.hasMatch() ? family.captured() : name];
-        const QString target = result == "void"      ? ""
-                               : result == "event_t" ? "event = "
-                                                     : QString("*(global %1 *)(out + %2) = ").arg(result).arg(32 * (own.size() + 1));
+        const QString target =
+            result == "void" ? ""
+            : result == "event_t"
+                ? "event = "
+                : QString("*(global %1 *)(out + %2) = ").arg(result).arg(32 * (own.size() + 1));
         own << QString("%1%2(%3);\n").arg(target, name, arguments.join(", "));
     }
     QMap<QString, QByteArray> kernels;

@@ -57,7 +57,8 @@ Outcome runInRunner(const QStringList &command) {
     return {isDone ? 0 : -1, {}, runner->readAllStandardError()};
 }
 
-Buffers runWithBuffers(QStringList command, const Launch &launch, Outcome (*start)(const QStringList &) = runForAMinute) {
+Buffers runWithBuffers(QStringList command, const Launch &launch,
+                       Outcome (*start)(const QStringList &) = runForAMinute) {
     QStringList files;
     for (const QByteArray &buffer : launch.buffers)
         files << writeScratch("buffer" + QString::number(files.size()), buffer);
@@ -125,7 +126,7 @@ Buffers runOnLavapipe(const QByteArray &module, const QString &entry, const Laun
         QStringList{built("tests/bin/vulkan-runner"), writeScratch("kernel.spv", module), entry} +
                 groupsOf(launch)
             << writeScratch("pushed", bytesOf(pushed) + launch.pushed),
- launch, runInRunner);
+        launch, runInRunner);
 }
 
 Buffers runOnProcessor(const QByteArray &code, const QString &suffix, const Launch &launch) {
@@ -152,8 +153,9 @@ bool hasPocl() {
 Buffers runOnPocl(const QString &program, const QString &kernel, const Launch &launch) {
     const QString prefix = cached("test-pocl");
     static const Outcome compiled =
-        run(llvmTool("clang"), {source("tests/cases/gpu/opencl_host.c"), "-I" + prefix + "/include", prefix + "/lib/libOpenCL.so",
-                                "-Wl,-rpath," + prefix + "/lib", "-o", scratch("opencl_host")});
+        run(llvmTool("clang"),
+            {source("tests/cases/gpu/opencl_host.c"), "-I" + prefix + "/include",
+             prefix + "/lib/libOpenCL.so", "-Wl,-rpath," + prefix + "/lib", "-o", scratch("opencl_host")});
     if (compiled.status != 0)
         qFatal("clang failed: %s", compiled.err.constData());
     qputenv("OCL_ICD_VENDORS", (prefix + "/etc/OpenCL/vendors").toUtf8());

@@ -26,10 +26,10 @@ using Buffers = QList<QByteArray>;
 struct Launch {
     std::array<int, 3> groups{16, 1, 1};
     int localSize = 1;
-    Buffers buffers;    ///< By binding.
+    Buffers buffers;          ///< By binding.
     QStringList descriptions; ///< By binding, for images and samplers; see tests/cases/gpu/opencl_host.c.
-    QStringList values; ///< The arguments after the buffers, as C literals: `3` or `0.5f`.
-    QByteArray pushed;  ///< For lavapipe only: the push constants as bytes, after any `values`.
+    QStringList values;       ///< The arguments after the buffers, as C literals: `3` or `0.5f`.
+    QByteArray pushed;        ///< For lavapipe only: the push constants as bytes, after any `values`.
 };
 
 /// The buffers afterwards, or none after a failure, which is logged.

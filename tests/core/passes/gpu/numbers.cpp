@@ -16,7 +16,7 @@ auto withRealType(const Scalar &type, Visitor visit) {
 } // namespace
 
 int Scalar::bytes() const {
-    return name.endsWith("char") ? 1
+    return name.endsWith("char")                      ? 1
            : name.endsWith("short") || name == "half" ? 2
            : name.endsWith("int") || name == "float"  ? 4
                                                       : 8;

@@ -27,7 +27,10 @@ enum DataType : std::uint16_t { Unorm8 = 0x10D2, Signed16 = 0x10D8, Unsigned8 = 
 Argument image(Shape shape, bool isWritable = false, Order order = Rgba, DataType type = Float) {
     const int height = shape == Plane || shape == Volume || shape == Planes ? 4 : 1;
     const int depth = shape == Volume || shape == Lines || shape == Planes ? 3 : 1;
-    const int size = 5 * height * depth * (order == R ? 1 : 4) * (type == Float ? 4 : type == Signed16 ? 2 : 1);
+    const int size = 5 * height * depth * (order == R ? 1 : 4) *
+                     (type == Float      ? 4
+                      : type == Signed16 ? 2
+                                         : 1);
     return {QString::asprintf("image %d %d %d 5 %d %d %d", shape, order, type, height, depth, isWritable),
             randomBuffer(shape, true).left(size)};
 }
@@ -57,7 +60,8 @@ QString caseFile(const QString &name) {
     return source("tests/cases/gpu/opencl/" + name);
 }
 
-Buffers onPocl(const QString &program, const QString &kernel, std::array<int, 3> size, const Arguments &arguments) {
+Buffers onPocl(const QString &program, const QString &kernel, std::array<int, 3> size,
+               const Arguments &arguments) {
     Launch launch{.groups = size};
     for (const Argument &argument : arguments) {
         launch.buffers << argument.bytes;
@@ -71,7 +75,8 @@ Buffers onPocl(const QString &program, const QString &kernel, std::array<int, 3>
 }
 
 /// Acts as a host that sets only the specialisation constants that the export has asked for.
-Buffers onVulkan(const QByteArray &warnings, const QString &kernel, std::array<int, 3> size, const Arguments &arguments) {
+Buffers onVulkan(const QByteArray &warnings, const QString &kernel, std::array<int, 3> size,
+                 const Arguments &arguments) {
     Launch launch{.groups = size};
     QStringList settings;
     for (const auto &[description, bytes] : arguments) {
@@ -96,8 +101,8 @@ Outcome exportTo(const QString &target, const QString &path, const QStringList &
 }
 
 QByteArray complaintsOf(const QString &environment, const QString &path = scratch("out.spv")) {
-    const Outcome verdict =
-        run(hasNewerDriver() ? cached("test-drivers/bin/spirv-val") : "spirv-val", {"--target-env", environment, path});
+    const Outcome verdict = run(hasNewerDriver() ? cached("test-drivers/bin/spirv-val") : "spirv-val",
+                                {"--target-env", environment, path});
     return verdict.status == 0 ? "" : "spirv-val: " + verdict.err;
 }
 
@@ -114,31 +119,40 @@ private slots:
         QTest::addColumn<QString>("kernel");
         QTest::addColumn<Arguments>("arguments");
         QTest::addColumn<bool>("floats");
-        const auto row = [](const QString &kernel, const QString &variant, const Arguments &arguments, bool floats = true) {
-            QTest::newRow(qPrintable(kernel + variant)) << caseFile("images.cl") << kernel << arguments << floats;
+        const auto row = [](const QString &kernel, const QString &variant, const Arguments &arguments,
+                            bool floats = true) {
+            QTest::newRow(qPrintable(kernel + variant))
+                << caseFile("images.cl") << kernel << arguments << floats;
         };
         for (const int bits : {0x12, 0x24, 0x15, 0x27, 0x19})
-            row("given", QString::asprintf(" %#x", bits), shapes() << sampler(bits) << buffer() << value(1 - bits % 2));
+            row("given", QString::asprintf(" %#x", bits),
+                shapes() << sampler(bits) << buffer() << value(1 - bits % 2));
         row("given", " one channel", shapes(false, R) << sampler(0x14) << buffer() << value(1));
         row("fixed", "", shapes() << buffer());
         row("whole", "", shapes() << image(Texels) << sampler(0x12) << buffer());
         row("whole", " one channel", shapes(false, R) << image(Texels) << sampler(0x14) << buffer());
         row("measure", "", shapes(false, R) << image(Texels) << buffer(), false);
         row("paint", "", shapes(true) << image(Texels, true));
-        row("integers", "", {image(Plane, false, Rgba, Unsigned8), image(Plane, false, Rgba, Signed16),
-                             image(Plane, true, Rgba, Unsigned8), image(Plane, true, Rgba, Signed16), sampler(0x14)}, false);
+        row("integers", "",
+            {image(Plane, false, Rgba, Unsigned8), image(Plane, false, Rgba, Signed16),
+             image(Plane, true, Rgba, Unsigned8), image(Plane, true, Rgba, Signed16), sampler(0x14)},
+            false);
 
         const auto packaged = [](const char *file, const char *kernel, const Arguments &arguments) {
             QTest::newRow(kernel) << cached("test-kernels/") + file << kernel << arguments << true;
         };
         const Argument in = image(Plane), out = image(Plane, true), width = value(5), height = value(4);
-        packaged("darktable/atrous.cl", "eaw_decompose", {in, out, out, width, height, value(0), value(0.001F), buffer()});
+        packaged("darktable/atrous.cl", "eaw_decompose",
+                 {in, out, out, width, height, value(0), value(0.001F), buffer()});
         packaged("darktable/bspline.cl", "blur_2D_Bspline_vertical", {in, out, width, height, value(1)});
         packaged("darktable/blurs.cl", "convolve", {in, in, out, width, height, value(1)});
-        packaged("ufo/rescale.cl", "rescale", {image(Plane, false, R), buffer(), sampler(0x22), value(2.0F), value(4.0F)});
-        packaged("ufo/pad.cl", "pad", {image(Plane, false, R), sampler(0x19), buffer(), value(5, 4), value(3, 2)});
+        packaged("ufo/rescale.cl", "rescale",
+                 {image(Plane, false, R), buffer(), sampler(0x22), value(2.0F), value(4.0F)});
+        packaged("ufo/pad.cl", "pad",
+                 {image(Plane, false, R), sampler(0x19), buffer(), value(5, 4), value(3, 2)});
         packaged("ufo/backproject.cl", "backproject_tex",
-                 {image(Plane, false, R), buffer(), buffer(), buffer(), value(0), value(0), value(0), value(4), value(2.0F)});
+                 {image(Plane, false, R), buffer(), buffer(), buffer(), value(0), value(0), value(0),
+                  value(4), value(2.0F)});
     }
 
     void imagesAgreeWithPocl() {
@@ -154,13 +168,16 @@ private slots:
         if (!hasPocl())
             QSKIP("packaging/test-kernels has not installed PoCL");
         const std::array size = path.endsWith("images.cl") ? std::array{60, 1, 1} : std::array{5, 4, 1};
-        QCOMPARE(difference(onVulkan(outcome.err, kernel, size, arguments), onPocl(path, kernel, size, arguments), floats), "");
+        QCOMPARE(difference(onVulkan(outcome.err, kernel, size, arguments),
+                            onPocl(path, kernel, size, arguments), floats),
+                 "");
     }
 
     void helpersFetchTheirImagesAndSamplers() {
         const QString passes = "--passes=function(sroa),map-resources,direct-resource-access<specialize>";
         for (const char *kernel : {"given", "fixed"}) {
-            const Outcome outcome = exportTo("vulkan", caseFile("images.cl"), {passes, "--kernel", kernel, "--vulkan-version", "1.1"});
+            const Outcome outcome = exportTo("vulkan", caseFile("images.cl"),
+                                             {passes, "--kernel", kernel, "--vulkan-version", "1.1"});
             QVERIFY2(outcome.status == 0, outcome.err);
             QCOMPARE(complaintsOf("vulkan1.1"), "");
             QVERIFY(run("spirv-dis", {scratch("out.spv")}).out.contains("OpFunctionCall %v4float %look"));
@@ -179,14 +196,19 @@ private slots:
         const QJsonValue bindings = QJsonDocument::fromJson(readFile(scratch("out.json")))["bindings"];
         QCOMPARE(strings(bindings, "name").join(' '), "k.a k.s k.b k.c k.idle k.d k.e");
         QCOMPARE(strings(bindings, "descriptor_type").join(' '),
-                 "sampled_image sampler storage_buffer storage_image sampler uniform_texel_buffer storage_texel_buffer");
+                 "sampled_image sampler storage_buffer storage_image sampler uniform_texel_buffer "
+                 "storage_texel_buffer");
     }
 
     void unsupportedImageFunctionsAreRefusedByLine() {
-        const Outcome outcome = exportTo("vulkan", writeScratch("levels.cl", "kernel void k(image2d_t a, global int *o) {\n"
-                                                                "    *o = get_image_num_mip_levels(a);\n}"), {"--cflag=-cl-std=CL2.0"});
+        const Outcome outcome =
+            exportTo("vulkan",
+                     writeScratch("levels.cl", "kernel void k(image2d_t a, global int *o) {\n"
+                                               "    *o = get_image_num_mip_levels(a);\n}"),
+                     {"--cflag=-cl-std=CL2.0"});
         QCOMPARE(outcome.status, 1);
-        QVERIFY2(outcome.err.contains("levels.cl:2") && outcome.err.contains("get_image_num_mip_levels"), outcome.err);
+        QVERIFY2(outcome.err.contains("levels.cl:2") && outcome.err.contains("get_image_num_mip_levels"),
+                 outcome.err);
     }
 
     void poclRunsTheOpenClTarget_data() {
@@ -199,7 +221,8 @@ private slots:
         QTest::newRow("atomics") << "atomics.cl" << "k" << Arguments{words, words};
         QTest::newRow("convert_uint") << "convert-sign.cl" << "k" << Arguments{reals, words};
         QTest::newRow("count-down loop") << "countdown.cl" << "k" << Arguments{words, reals};
-        QTest::newRow("image") << "grey.cl" << "grey" << Arguments{words, image(Plane, true, Rgba, Unorm8), value(5)};
+        QTest::newRow("image") << "grey.cl" << "grey"
+                               << Arguments{words, image(Plane, true, Rgba, Unorm8), value(5)};
     }
 
     void poclRunsTheOpenClTarget() {
@@ -212,7 +235,9 @@ private slots:
         if (!hasPocl())
             QSKIP("packaging/test-kernels has not installed PoCL");
         const std::array size = kernel == "k" ? std::array{16, 1, 1} : std::array{5, 4, 1};
-        QCOMPARE(difference(onPocl(scratch("out.spv"), kernel, size, arguments), onPocl(caseFile(file), kernel, size, arguments), false), "");
+        QCOMPARE(difference(onPocl(scratch("out.spv"), kernel, size, arguments),
+                            onPocl(caseFile(file), kernel, size, arguments), false),
+                 "");
     }
 
     void openClAtomicsKeepTheirScopeAndOrder() {
@@ -227,7 +252,8 @@ private slots:
     }
 
     void importsGetAWarning() {
-        const Outcome outcome = exportTo("opencl", writeScratch("open.cl", "int f(int); kernel void k(global int *o) { *o = f(1); }"));
+        const Outcome outcome = exportTo(
+            "opencl", writeScratch("open.cl", "int f(int); kernel void k(global int *o) { *o = f(1); }"));
         QVERIFY2(outcome.status == 0 && outcome.err.contains("imports f,"), outcome.err);
     }
 
@@ -251,7 +277,9 @@ private slots:
         QVERIFY(cli({"remarks", path, passes}).out.contains("@bump now fetches binding 0"));
         const Outcome outcome = exportTo("vulkan", path, {passes, "--reflect", scratch("out.json")});
         QVERIFY2(outcome.status == 0, outcome.err);
-        QCOMPARE(strings(QJsonDocument::fromJson(readFile(scratch("out.json")))["bindings"], "name").join(' '), "a.x b.y");
+        QCOMPARE(
+            strings(QJsonDocument::fromJson(readFile(scratch("out.json")))["bindings"], "name").join(' '),
+            "a.x b.y");
         const Launch launch{.groups = {1, 1, 1}, .buffers = {value(2.0F).bytes}};
         QCOMPARE(runOnLavapipe(readFile(scratch("out.b.spv")), "b", launch), Buffers{value(3.0F).bytes});
     }
@@ -260,13 +288,15 @@ private slots:
     void packagedKernelsExport_data() {
         QTest::addColumn<QString>("path");
         QStringList paths;
-        for (QDirIterator files(cached("test-kernels"), {"*.cl"}, QDir::Files, QDirIterator::Subdirectories); files.hasNext();)
+        for (QDirIterator files(cached("test-kernels"), {"*.cl"}, QDir::Files, QDirIterator::Subdirectories);
+             files.hasNext();)
             paths << files.next();
         if (paths.isEmpty())
             QSKIP("packaging/test-kernels has not unpacked the kernels");
         // Clang rejects these: they are templates, need a macro from their host, or chain a comparison.
         paths.removeIf([](const QString &path) {
-            return QStringList{"bin-voxels", "dfi", "med-mad-reject-2d", "median", "ocl-1liner-skel"}.contains(QFileInfo(path).baseName());
+            return QStringList{"bin-voxels", "dfi", "med-mad-reject-2d", "median", "ocl-1liner-skel"}
+                .contains(QFileInfo(path).baseName());
         });
         paths.sort();
         std::ranges::shuffle(paths, std::mt19937(1));
@@ -278,7 +308,8 @@ private slots:
         QFETCH(QString, path);
         const Outcome outcome = exportTo("vulkan", path, {"--reflect", scratch("out.json")});
         QVERIFY2(outcome.status == 0, outcome.err);
-        const QStringList files = strings(QJsonDocument::fromJson(readFile(scratch("out.json")))["entry_points"], "file");
+        const QStringList files =
+            strings(QJsonDocument::fromJson(readFile(scratch("out.json")))["entry_points"], "file");
         QVERIFY(!files.isEmpty());
         for (const QString &file : files)
             QCOMPARE(complaintsOf("vulkan1.3", scratch(QFileInfo(file).fileName())), "");

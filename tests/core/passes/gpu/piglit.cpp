@@ -28,7 +28,8 @@ QList<Section> sectionsOf(QString text) {
     return sections;
 }
 
-/// One `arg_in` or `arg_out` line: `INDEX [buffer|image] TYPE[LENGTH] [repeat] VALUES... [tolerance N [ulp]]`.
+/// One `arg_in` or `arg_out` line: `INDEX [buffer|image] TYPE[LENGTH] [repeat] VALUES... [tolerance N
+/// [ulp]]`.
 struct Argument {
     int index;
     QString kind; ///< "buffer", "image", "sampler", or empty for a value.
@@ -58,7 +59,8 @@ struct Argument {
             else if (type.isReal())
                 values << std::strtod(word, nullptr);
             else
-                values << (word.startsWith('-') ? -1 : 1) * Number(std::strtoull(word.mid(word.startsWith('-')), nullptr, 0));
+                values << (word.startsWith('-') ? -1 : 1) *
+                              Number(std::strtoull(word.mid(word.startsWith('-')), nullptr, 0));
         }
         for (qsizetype at = 0; repeats && values.size() < length * lanes; ++at)
             values << values[at];
@@ -80,12 +82,17 @@ struct Argument {
     /// Describes an image or sampler as vulkan-runner takes it. piglit has only two-dimensional RGBA images.
     [[nodiscard]] QString description() const {
         const QStringList modes = {"NONE", "CLAMP_TO_EDGE", "CLAMP", "REPEAT", "MIRRORED_REPEAT"};
-        const QMap<QString, int> types = {{"SIGNED_INT8", 0x10D7}, {"UNSIGNED_INT8", 0x10DA}, {"FLOAT", 0x10DE}};
+        const QMap<QString, int> types = {
+            {"SIGNED_INT8", 0x10D7}, {"UNSIGNED_INT8", 0x10DA}, {"FLOAT", 0x10DE}};
         if (kind == "sampler")
-            return "sampler " + QString::number(options["normalized_coords"].toInt() + 2 * modes.indexOf(options["addressing_mode"]) +
+            return "sampler " + QString::number(options["normalized_coords"].toInt() +
+                                                2 * modes.indexOf(options["addressing_mode"]) +
                                                 (options["filter_mode"] == "LINEAR" ? 0x20 : 0x10));
-        return kind == "image" ? QString("image 1 %1 %2 %3 %4 1 ").arg(0x10B5).arg(types[options["image_channel_data_type"]])
-                                     .arg(options["image_width"], options["image_height"]) : QString();
+        return kind == "image" ? QString("image 1 %1 %2 %3 %4 1 ")
+                                     .arg(0x10B5)
+                                     .arg(types[options["image_channel_data_type"]])
+                                     .arg(options["image_width"], options["image_height"])
+                               : QString();
     }
 
     /// Describes the first value of the data that is not within the tolerance.
@@ -238,18 +245,25 @@ PiglitResult runPiglitFile(const QString &file) {
     const QFileInfo path(piglitFolder() + '/' + file);
     const QList<Section> sections = sectionsOf(readFile(path.filePath()));
     const Section &config = sections.front();
-    const QString code =
-        writeScratch("piglit.cl", readFile(path.dir().filePath(config.value("program_source_file", path.fileName()))));
+    const QString code = writeScratch(
+        "piglit.cl", readFile(path.dir().filePath(config.value("program_source_file", path.fileName()))));
     QStringList flags = config.value("build_options").replace("-D ", "-D").split(' ', Qt::SkipEmptyParts);
     if (config.value("clc_version_min").toInt() >= 20)
         flags << "-cl-std=CL2.0";
 
-    QStringList command = {"export", code, "--target", "vulkan", "-o", scratch("piglit.spv"), "--reflect", scratch("piglit.json")};
+    QStringList command = {"export",    code,
+                           "--target",  "vulkan",
+                           "-o",        scratch("piglit.spv"),
+                           "--reflect", scratch("piglit.json")};
     for (const QString &flag : flags)
         command << "--cflag=" + flag;
     if (const Outcome exported = cli(command); exported.status != 0) {
-        const bool compiles = run(llvmTool("clang"), QStringList{"--target=spirv64", "-fsyntax-only", code} + flags).status == 0;
-        return {!compiles ? PiglitResult::NotCompiled : exported.status == 1 ? PiglitResult::Refused : PiglitResult::Crashed,
+        const bool compiles =
+            run(llvmTool("clang"), QStringList{"--target=spirv64", "-fsyntax-only", code} + flags).status ==
+            0;
+        return {!compiles              ? PiglitResult::NotCompiled
+                : exported.status == 1 ? PiglitResult::Refused
+                                       : PiglitResult::Crashed,
                 exported.err};
     }
     const QJsonObject reflection = QJsonDocument::fromJson(readFile(scratch("piglit.json"))).object();

@@ -6,8 +6,8 @@
 /// `DESCRIPTION@FILE` makes it an image or a sampler. The environment variable `SPECIALIZE=ID=VALUE,...` sets
 /// specialisation constants.
 ///
-/// Without arguments it dispatches once for each line of its input, and answers "done". A line has the value of
-/// SPECIALIZE and then the arguments, with tabs between them.
+/// Without arguments it dispatches once for each line of its input, and answers "done". A line has the value
+/// of SPECIALIZE and then the arguments, with tabs between them.
 #include "runner_images.h"
 
 #include <cstring>
@@ -74,9 +74,12 @@ struct Buffer {
 
 Buffer upload(VkDevice device, const std::vector<char> &content) {
     Buffer buffer{{.range = content.size()}};
-    const VkBufferCreateInfo info{.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
-                                  .size = content.size(),
-                                  .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT | VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT};
+    const VkBufferCreateInfo info{
+        .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+        .size = content.size(),
+        .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_SRC_BIT |
+                 VK_BUFFER_USAGE_TRANSFER_DST_BIT | VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT |
+                 VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT};
     check(vkCreateBuffer(device, &info, nullptr, &buffer.range.buffer), "creating a buffer");
     VkMemoryRequirements needs;
     vkGetBufferMemoryRequirements(device, buffer.range.buffer, &needs);
@@ -115,7 +118,10 @@ VkDescriptorSet bind(VkDevice device, const std::vector<Buffer> &buffers, VkDesc
                                          index,
                                          0,
                                          1,
-                                         buffers[index].descriptor.type, &buffers[index].descriptor.imageOrSampler, &buffers[index].range, &buffers[index].descriptor.texels};
+                                         buffers[index].descriptor.type,
+                                         &buffers[index].descriptor.imageOrSampler,
+                                         &buffers[index].range,
+                                         &buffers[index].descriptor.texels};
         vkUpdateDescriptorSets(device, 1, &write, 0, nullptr);
     }
     return set;
@@ -142,7 +148,8 @@ VkPipeline compile(VkDevice device, const std::vector<char> &code, const char *e
         .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
                   .stage = VK_SHADER_STAGE_COMPUTE_BIT,
                   .module = module,
-                  .pName = entry, .pSpecializationInfo = &specialization},
+                  .pName = entry,
+                  .pSpecializationInfo = &specialization},
         .layout = layout};
     VkPipeline pipeline = nullptr;
     check(vkCreateComputePipelines(device, nullptr, 1, &info, nullptr, &pipeline), "compiling");

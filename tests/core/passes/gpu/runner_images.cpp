@@ -32,15 +32,21 @@ VkFormat formatOf(unsigned order, unsigned dataType) {
 Descriptor makeSampler(VkDevice device, unsigned bits) {
     constexpr VkSamplerAddressMode modes[] = {
         VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE, VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
-        VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_BORDER, VK_SAMPLER_ADDRESS_MODE_REPEAT, VK_SAMPLER_ADDRESS_MODE_MIRRORED_REPEAT};
+        VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_BORDER, VK_SAMPLER_ADDRESS_MODE_REPEAT,
+        VK_SAMPLER_ADDRESS_MODE_MIRRORED_REPEAT};
     const VkSamplerAddressMode mode = modes[bits / 2 % 8];
     const VkFilter filter = bits & 0x20 ? VK_FILTER_LINEAR : VK_FILTER_NEAREST;
-    const VkSamplerCreateInfo info{.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO, .magFilter = filter, .minFilter = filter,
-                                   .addressModeU = mode, .addressModeV = mode, .addressModeW = mode,
+    const VkSamplerCreateInfo info{.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
+                                   .magFilter = filter,
+                                   .minFilter = filter,
+                                   .addressModeU = mode,
+                                   .addressModeV = mode,
+                                   .addressModeW = mode,
                                    .borderColor = VK_BORDER_COLOR_FLOAT_TRANSPARENT_BLACK,
                                    .unnormalizedCoordinates = bits % 2 == 0};
     Descriptor made{VK_DESCRIPTOR_TYPE_SAMPLER};
-    require(vkCreateSampler(device, &info, nullptr, &made.imageOrSampler.sampler) == VK_SUCCESS, "creating a sampler");
+    require(vkCreateSampler(device, &info, nullptr, &made.imageOrSampler.sampler) == VK_SUCCESS,
+            "creating a sampler");
     return made;
 }
 
@@ -51,8 +57,13 @@ Descriptor makeImage(VkDevice device, unsigned shape, VkFormat format, VkExtent3
     extent.depth /= layers;
     Descriptor made{isWritable ? VK_DESCRIPTOR_TYPE_STORAGE_IMAGE : VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE};
     const VkImageCreateInfo info{
-        .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO, .imageType = VkImageType(shape % Lines), .format = format,
-        .extent = extent, .mipLevels = 1, .arrayLayers = layers, .samples = VK_SAMPLE_COUNT_1_BIT,
+        .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+        .imageType = VkImageType(shape % Lines),
+        .format = format,
+        .extent = extent,
+        .mipLevels = 1,
+        .arrayLayers = layers,
+        .samples = VK_SAMPLE_COUNT_1_BIT,
         .usage = VkImageUsageFlags(isWritable ? VK_IMAGE_USAGE_STORAGE_BIT : VK_IMAGE_USAGE_SAMPLED_BIT) |
                  VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT};
     require(vkCreateImage(device, &info, nullptr, &made.image) == VK_SUCCESS, "creating an image");
@@ -62,23 +73,33 @@ Descriptor makeImage(VkDevice device, unsigned shape, VkFormat format, VkExtent3
                                           uint32_t(__builtin_ctz(needs.memoryTypeBits))};
     VkDeviceMemory memory = nullptr;
     require(vkAllocateMemory(device, &allocation, nullptr, &memory) == VK_SUCCESS &&
-                vkBindImageMemory(device, made.image, memory, 0) == VK_SUCCESS, "allocating an image");
-    const VkImageViewCreateInfo view{.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO, .image = made.image,
-                                     .viewType = views[shape], .format = format,
+                vkBindImageMemory(device, made.image, memory, 0) == VK_SUCCESS,
+            "allocating an image");
+    const VkImageViewCreateInfo view{.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+                                     .image = made.image,
+                                     .viewType = views[shape],
+                                     .format = format,
                                      .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, layers}};
-    require(vkCreateImageView(device, &view, nullptr, &made.imageOrSampler.imageView) == VK_SUCCESS, "creating a view");
+    require(vkCreateImageView(device, &view, nullptr, &made.imageOrSampler.imageView) == VK_SUCCESS,
+            "creating a view");
     made.imageOrSampler.imageLayout = VK_IMAGE_LAYOUT_GENERAL;
     made.region = {.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, layers}, .imageExtent = extent};
     return made;
 }
 
 void awaitImage(VkCommandBuffer commands, const Descriptor &descriptor, VkImageLayout before) {
-    const VkImageMemoryBarrier barrier{
-        VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER, nullptr, VK_ACCESS_MEMORY_WRITE_BIT,
-        VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT, before, VK_IMAGE_LAYOUT_GENERAL, VK_QUEUE_FAMILY_IGNORED,
-        VK_QUEUE_FAMILY_IGNORED, descriptor.image, {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, VK_REMAINING_ARRAY_LAYERS}};
-    vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0,
-                         nullptr, 0, nullptr, 1, &barrier);
+    const VkImageMemoryBarrier barrier{VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
+                                       nullptr,
+                                       VK_ACCESS_MEMORY_WRITE_BIT,
+                                       VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT,
+                                       before,
+                                       VK_IMAGE_LAYOUT_GENERAL,
+                                       VK_QUEUE_FAMILY_IGNORED,
+                                       VK_QUEUE_FAMILY_IGNORED,
+                                       descriptor.image,
+                                       {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, VK_REMAINING_ARRAY_LAYERS}};
+    vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0,
+                         0, nullptr, 0, nullptr, 1, &barrier);
 }
 
 } // namespace
@@ -88,14 +109,21 @@ Descriptor makeDescriptor(VkDevice device, VkBuffer buffer, const std::string &d
     std::string kind;
     unsigned first = 0, order = 0, dataType = 0, isWritable = 0;
     VkExtent3D extent{};
-    words >> kind >> first >> order >> dataType >> extent.width >> extent.height >> extent.depth >> isWritable;
+    words >> kind >> first >> order >> dataType >> extent.width >> extent.height >> extent.depth >>
+        isWritable;
     if (kind != "image")
         return kind == "sampler" ? makeSampler(device, first) : Descriptor();
     if (first != Texels)
         return makeImage(device, first, formatOf(order, dataType), extent, isWritable);
-    Descriptor made{isWritable ? VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER : VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER};
-    const VkBufferViewCreateInfo view{VK_STRUCTURE_TYPE_BUFFER_VIEW_CREATE_INFO, nullptr, 0, buffer,
-                                      formatOf(order, dataType), 0, VK_WHOLE_SIZE};
+    Descriptor made{isWritable ? VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER
+                               : VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER};
+    const VkBufferViewCreateInfo view{VK_STRUCTURE_TYPE_BUFFER_VIEW_CREATE_INFO,
+                                      nullptr,
+                                      0,
+                                      buffer,
+                                      formatOf(order, dataType),
+                                      0,
+                                      VK_WHOLE_SIZE};
     require(vkCreateBufferView(device, &view, nullptr, &made.texels) == VK_SUCCESS, "creating a buffer view");
     return made;
 }
@@ -104,7 +132,8 @@ void copyToImage(VkCommandBuffer commands, VkBuffer buffer, const Descriptor &de
     if (!descriptor.image)
         return;
     awaitImage(commands, descriptor, VK_IMAGE_LAYOUT_UNDEFINED);
-    vkCmdCopyBufferToImage(commands, buffer, descriptor.image, VK_IMAGE_LAYOUT_GENERAL, 1, &descriptor.region);
+    vkCmdCopyBufferToImage(commands, buffer, descriptor.image, VK_IMAGE_LAYOUT_GENERAL, 1,
+                           &descriptor.region);
     awaitImage(commands, descriptor, VK_IMAGE_LAYOUT_GENERAL);
 }
 
@@ -112,5 +141,6 @@ void copyFromImage(VkCommandBuffer commands, VkBuffer buffer, const Descriptor &
     if (!descriptor.image)
         return;
     awaitImage(commands, descriptor, VK_IMAGE_LAYOUT_GENERAL);
-    vkCmdCopyImageToBuffer(commands, descriptor.image, VK_IMAGE_LAYOUT_GENERAL, buffer, 1, &descriptor.region);
+    vkCmdCopyImageToBuffer(commands, descriptor.image, VK_IMAGE_LAYOUT_GENERAL, buffer, 1,
+                           &descriptor.region);
 }

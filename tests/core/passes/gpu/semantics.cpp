@@ -1,5 +1,5 @@
-/// What a Vulkan export promises beyond ordinary values: rounding, layout, memory order, and what it tells the
-/// host. Lavapipe runs one invocation after another, so memory order is checked in the text.
+/// What a Vulkan export promises beyond ordinary values: rounding, layout, memory order, and what it tells
+/// the host. Lavapipe runs one invocation after another, so memory order is checked in the text.
 #include "fixture.h"
 #include "support/cli.h"
 
@@ -8,7 +8,6 @@
 #include <QTest>
 
 #include <limits>
-
 
 using namespace irscope::test;
 
@@ -37,7 +36,8 @@ QString textOf(const Export &what) {
 Buffers runCase(const QString &kernel, Launch launch, const char *constants = "", unsigned vulkanMinor = 3) {
     launch.groups = {2, 1, 1};
     qputenv("SPECIALIZE", constants);
-    return runOnLavapipe(moduleOf({.code = cases(), .kernel = kernel, .vulkanMinor = vulkanMinor}), kernel, launch);
+    return runOnLavapipe(moduleOf({.code = cases(), .kernel = kernel, .vulkanMinor = vulkanMinor}), kernel,
+                         launch);
 }
 
 struct Reflected {
@@ -46,8 +46,10 @@ struct Reflected {
 };
 
 Reflected reflected(const QByteArray &code, const QString &kernel, const QStringList &options = {}) {
-    const Outcome outcome = cli(QStringList{"export", writeScratch("reflected.cl", code), "--target=vulkan", "--kernel",
-                                            kernel, "-o", scratch("reflected.spv"), "--reflect", scratch("reflected.json")} + options);
+    const Outcome outcome =
+        cli(QStringList{"export", writeScratch("reflected.cl", code), "--target=vulkan", "--kernel", kernel,
+                        "-o", scratch("reflected.spv"), "--reflect", scratch("reflected.json")} +
+            options);
     if (outcome.status != 0)
         return {{}, outcome.err};
     return {QJsonDocument::fromJson(readFile(scratch("reflected.json"))).object(), outcome.err};
@@ -66,15 +68,20 @@ private slots:
     void arithmeticIsNotRearranged() {
         std::vector<float> terms(1001, 1);
         terms[0] = 16777216;
-        QCOMPARE(runCase("kahan", {.buffers = {bytesOf(terms), bytesOf<float>({0})}, .values = {"1001"}}).value(1),
-                 bytesOf<float>({16777216 + 1000}));
-        const QString relaxed = textOf({.code = cases(), .kernel = "kahan", .flags = {"-cl-fast-relaxed-math"}});
-        QVERIFY(relaxed.contains("OpFAdd") && !relaxed.contains("NoContraction") && !relaxed.contains("InfNan"));
+        QCOMPARE(
+            runCase("kahan", {.buffers = {bytesOf(terms), bytesOf<float>({0})}, .values = {"1001"}}).value(1),
+            bytesOf<float>({16777216 + 1000}));
+        const QString relaxed =
+            textOf({.code = cases(), .kernel = "kahan", .flags = {"-cl-fast-relaxed-math"}});
+        QVERIFY(relaxed.contains("OpFAdd") && !relaxed.contains("NoContraction") &&
+                !relaxed.contains("InfNan"));
     }
 
     void specialValuesAreKept() {
-        const QByteArray out = runCase("special", {.buffers = {bytesOf<float>({std::numeric_limits<float>::infinity(), -0.0F}),
-                                                               bytesOf<float>({9, 9, 9, 9})}}).value(1);
+        const QByteArray out =
+            runCase("special", {.buffers = {bytesOf<float>({std::numeric_limits<float>::infinity(), -0.0F}),
+                                            bytesOf<float>({9, 9, 9, 9})}})
+                .value(1);
         QCOMPARE(out.mid(8), bytesOf<float>({0, 1}));
         const auto *values = reinterpret_cast<const float *>(out.constData());
         QVERIFY(std::isnan(values[0]) && std::isnan(values[1]));
@@ -101,16 +108,20 @@ private slots:
         for (int index = 0; index < 16; ++index)
             reversed[index ^ 7] = values[index] = 1000 * index;
         for (const unsigned minor : {1, 3})
-            QCOMPARE(runCase("reverse", {.buffers = {bytesOf(values)}}, "0=8,3=8,4=8", minor).value(0), bytesOf(reversed));
+            QCOMPARE(runCase("reverse", {.buffers = {bytesOf(values)}}, "0=8,3=8,4=8", minor).value(0),
+                     bytesOf(reversed));
 
         const auto [json, warnings] = reflected(cases(), "reverse");
         QCOMPARE(joined(json["entry_points"][0]["workgroup_size_ids"]), "0 1 2");
         QCOMPARE(strings(json["local_arrays"], "name"), QStringList({"reverse.low", "reverse.high"}));
         QCOMPARE(strings(json["local_arrays"], "length_id"), QStringList({"3", "4"}));
         QCOMPARE(strings(json["local_arrays"], "element_size"), QStringList({"2", "32"}));
-        QVERIFY2(warnings.contains("workgroup size of reverse") && warnings.contains("length of reverse.high"), qPrintable(warnings));
+        QVERIFY2(warnings.contains("workgroup size of reverse") &&
+                     warnings.contains("length of reverse.high"),
+                 qPrintable(warnings));
 
-        const auto [fixed, none] = reflected(cases(), "reverse", {"--passes=function(sroa),map-resources<local-size=8x1x1;local-elements=8>"});
+        const auto [fixed, none] = reflected(
+            cases(), "reverse", {"--passes=function(sroa),map-resources<local-size=8x1x1;local-elements=8>"});
         QCOMPARE(joined(fixed["entry_points"][0]["workgroup_size"]), "8 1 1");
         QVERIFY(fixed["entry_points"][0]["workgroup_size_ids"].isNull());
         QCOMPARE(none, "");
@@ -123,15 +134,18 @@ private slots:
         QCOMPARE(strings(members, "offset"), QStringList({"0", "2", "4", "8"}));
         QCOMPARE(strings(members, "type"), QStringList({"uint8_t", "uint16_t", "float", "uint"}));
         QCOMPARE(strings(json["bindings"], "name"), QStringList({"narrow.out", "narrow.unused"}));
-        QCOMPARE(joined(json["entry_points"][0]["features"]), "shaderRoundingModeRTEFloat32 shaderSignedZeroInfNanPreserveFloat32");
-        const Launch launch{.buffers = {bytesOf<float>({0})}, .pushed = bytesOf<short>({200, -2}) + bytesOf<float>({0.5})};
+        QCOMPARE(joined(json["entry_points"][0]["features"]),
+                 "shaderRoundingModeRTEFloat32 shaderSignedZeroInfNanPreserveFloat32");
+        const Launch launch{.buffers = {bytesOf<float>({0})},
+                            .pushed = bytesOf<short>({200, -2}) + bytesOf<float>({0.5})};
         QCOMPARE(runCase("narrow", launch).value(0), bytesOf<float>({199}));
     }
 
     void compareAndSwapAndWideAtomicsCount() {
         QCOMPARE(runCase("count", {.buffers = {bytesOf<float>({0}), QByteArray(8, 0)}}, "0=20"),
                  Buffers({bytesOf<float>({40}), bytesOf<int>({0, 40})}));
-        QVERIFY(joined(reflected(cases(), "count").json["entry_points"][0]["features"]).contains("shaderBufferInt64Atomics"));
+        QVERIFY(joined(reflected(cases(), "count").json["entry_points"][0]["features"])
+                    .contains("shaderBufferInt64Atomics"));
     }
 
     void memoryIsOrderedAsTheSourceSays_data() {
@@ -141,18 +155,25 @@ private slots:
         const auto row = [](const char *name, const char *body, const char *present, const char *absent) {
             QTest::newRow(name) << QByteArray(body) << present << absent;
         };
-        // The scopes are 1 for the device and 2 for the workgroup. The semantics are 2, 4 or 8 for acquire, release
-        // or both, plus 64 for buffers and 256 for workgroup memory.
-        row("local barrier", "a[0] = 1; barrier(CLK_LOCAL_MEM_FENCE);", "OpControlBarrier %uint_2 %uint_2 %uint_264", "Coherent");
-        row("global barrier", "a[0] = 1; barrier(CLK_GLOBAL_MEM_FENCE);", "%k_a Coherent.*OpControlBarrier %uint_2 %uint_2 %uint_72", "Aliased");
-        row("fence", "a[0] = 1; mem_fence(CLK_GLOBAL_MEM_FENCE);", "Coherent.*OpMemoryBarrier %uint_[12] %uint_72", "OpControlBarrier");
+        // The scopes are 1 for the device and 2 for the workgroup. The semantics are 2, 4 or 8 for acquire,
+        // release or both, plus 64 for buffers and 256 for workgroup memory.
+        row("local barrier", "a[0] = 1; barrier(CLK_LOCAL_MEM_FENCE);",
+            "OpControlBarrier %uint_2 %uint_2 %uint_264", "Coherent");
+        row("global barrier", "a[0] = 1; barrier(CLK_GLOBAL_MEM_FENCE);",
+            "%k_a Coherent.*OpControlBarrier %uint_2 %uint_2 %uint_72", "Aliased");
+        row("fence", "a[0] = 1; mem_fence(CLK_GLOBAL_MEM_FENCE);",
+            "Coherent.*OpMemoryBarrier %uint_[12] %uint_72", "OpControlBarrier");
         row("relaxed", "atomic_add(a, 2);", R"(OpAtomicIAdd %uint \S+ %uint_1 %uint_0 )", "Coherent");
-        row("release", "atomic_store_explicit((global atomic_int *)a, 1, memory_order_release, memory_scope_device);",
+        row("release",
+            "atomic_store_explicit((global atomic_int *)a, 1, memory_order_release, memory_scope_device);",
             R"(Coherent.*OpAtomicStore \S+ %uint_1 %uint_324 )", "OpMemoryBarrier");
-        row("acquire", "a[1] = atomic_load_explicit((global atomic_int *)a, memory_order_acquire, memory_scope_work_group);",
+        row("acquire",
+            "a[1] = atomic_load_explicit((global atomic_int *)a, memory_order_acquire, "
+            "memory_scope_work_group);",
             R"(OpAtomicLoad %uint \S+ %uint_2 %uint_322)", "OpMemoryBarrier");
         row("sequential", "atomic_fetch_add((global atomic_int *)a, 3);",
-            R"(OpMemoryBarrier %uint_1 %uint_328\s+\S+ = OpAtomicIAdd %uint \S+ %uint_1 %uint_328)", "NonWritable");
+            R"(OpMemoryBarrier %uint_1 %uint_328\s+\S+ = OpAtomicIAdd %uint \S+ %uint_1 %uint_328)",
+            "NonWritable");
         row("volatile", "while (!*(volatile global int *)a) {}", "%k_a Coherent.*Volatile", "Aliased");
         row("one buffer twice", "a[0] = b[0] + c[0];", "%k_b Aliased", "%k_c Aliased");
         row("only read", "if (a[0] + b[0]) c[0] = 1;", "%k_a NonWritable", "Aliased");
@@ -162,23 +183,34 @@ private slots:
         QFETCH(QByteArray, body);
         QFETCH(QString, present);
         QFETCH(QString, absent);
-        const QString text = textOf({.code = "kernel void k(global int *a, global int *b, global int *restrict c) { " + body + " }",
-                                     .flags = {"-cl-std=CL2.0"}});
-        QVERIFY2(text.contains(QRegularExpression(present, QRegularExpression::DotMatchesEverythingOption)) && !text.contains(absent), qPrintable(text));
+        const QString text = textOf(
+            {.code = "kernel void k(global int *a, global int *b, global int *restrict c) { " + body + " }",
+             .flags = {"-cl-std=CL2.0"}});
+        QVERIFY2(text.contains(QRegularExpression(present, QRegularExpression::DotMatchesEverythingOption)) &&
+                     !text.contains(absent),
+                 qPrintable(text));
     }
 
     void goingPastAGuaranteedLimitWarns() {
         const QString warnings = reflected("typedef global int *P;\n"
-            "kernel __attribute__((reqd_work_group_size(2, 1, 65))) void k(P a, P b, P c, P d, P e, long16 v, char w) {\n"
-            "  local int t[4097]; t[*b] = *c; *a = t[*d]; }", "k").warnings;
-        for (const char *words : {"130 invocations", "65 invocations along z", "129 bytes of push", "16388 bytes of workgroup", "5 storage buffers"})
+                                           "kernel __attribute__((reqd_work_group_size(2, 1, 65))) void k(P "
+                                           "a, P b, P c, P d, P e, long16 v, char w) {\n"
+                                           "  local int t[4097]; t[*b] = *c; *a = t[*d]; }",
+                                           "k")
+                                     .warnings;
+        for (const char *words : {"130 invocations", "65 invocations along z", "129 bytes of push",
+                                  "16388 bytes of workgroup", "5 storage buffers"})
             QVERIFY2(warnings.contains(words), qPrintable(warnings));
     }
 
     void aDocumentWithARepairStageStillExports() {
-        const Outcome outcome = cli({"export", source("tests/cases/documents/format-1-vulkan.irscope"), "-o", scratch("old.spv")});
+        const Outcome outcome = cli(
+            {"export", source("tests/cases/documents/format-1-vulkan.irscope"), "-o", scratch("old.spv")});
         QVERIFY2(outcome.status == 0, outcome.err);
-        QCOMPARE(runOnLavapipe(readFile(scratch("old.spv")), "k", {.groups = {1, 1, 1}, .buffers = {bytesOf<int>({21})}}).value(0), bytesOf<int>({42}));
+        QCOMPARE(runOnLavapipe(readFile(scratch("old.spv")), "k",
+                               {.groups = {1, 1, 1}, .buffers = {bytesOf<int>({21})}})
+                     .value(0),
+                 bytesOf<int>({42}));
     }
 
     void cleanup() { qunsetenv("SPECIALIZE"); }
