@@ -53,7 +53,7 @@ irscope_test(worker/spirv/trace.cpp USES irscope_workspace)
 target_compile_definitions(core_passes_allocations_running PRIVATE CMAKE_COMMAND="${CMAKE_COMMAND}")
 
 find_package(Vulkan REQUIRED)
-add_executable(vulkan-runner passes/gpu/runner.cpp passes/gpu/runner_images.cpp)
+add_executable(vulkan-runner passes/gpu/runner/device.cpp passes/gpu/runner/images.cpp passes/gpu/runner/main.cpp)
 target_link_libraries(vulkan-runner PRIVATE Vulkan::Vulkan)
 add_dependencies(gpu_fixture vulkan-runner)
 

@@ -18,17 +18,6 @@ using namespace irscope::test;
 
 namespace {
 
-bool testsEverything() {
-    return qEnvironmentVariableIsSet("IRSCOPE_TEST_EVERYTHING");
-}
-
-QStringList sample(const QStringList &all, int count) {
-    QStringList chosen;
-    std::sample(all.begin(), all.end(), std::back_inserter(chosen), testsEverything() ? all.size() : count,
-                std::mt19937(1));
-    return chosen;
-}
-
 void addRows(const QStringList &all, int count) {
     QTest::addColumn<QString>("row");
     for (const QString &row : sample(all, count))
@@ -97,7 +86,7 @@ QList<Numbers> compute(QString body, int lanes, const QList<Column> &inputs, con
     const Outcome exported = exportForVulkan({.code = code.toUtf8(), .flags = flags});
     if (exported.status != 0)
         qWarning("%s", exported.err.constData());
-    const Buffers buffers = exported.status == 0 ? runOnLavapipe(exported.out, "k", launch) : Buffers();
+    const Buffers buffers = exported.status == 0 ? runOnVulkan(exported.out, "k", launch) : Buffers();
     QList<Numbers> columns;
     for (qsizetype at = 0; at < std::min(buffers.size(), results.size()); ++at)
         columns << results[at].decode(buffers[at]);
@@ -397,7 +386,7 @@ private slots:
                              .flags = {file == "atomics.cl" ? "-cl-std=CL2.0" : "-cl-std=CL1.2"}});
         QVERIFY2(exported.status == 0, exported.err);
         const Scalar type{output};
-        const Buffers after = runOnLavapipe(
+        const Buffers after = runOnVulkan(
             exported.out, "k",
             {.groups = {1, 1, 1},
              .buffers = {QByteArray(expected.size() * type.bytes(), 0), Scalar{input}.encode(given)}});

@@ -50,7 +50,7 @@ Outcome runInRunner(const QStringList &command) {
         stop();
     if (runner->state() == QProcess::NotRunning)
         runner->start(command.front(), QStringList());
-    runner->write(qgetenv("SPECIALIZE") + '\t' + command.mid(1).join('\t').toUtf8() + '\n');
+    runner->write(command.mid(1).join('\t').toUtf8() + '\n');
     const bool isDone = runner->waitForReadyRead(60'000) && runner->readAll() == "done\n";
     if (!isDone)
         stop();
@@ -114,8 +114,8 @@ Outcome exportForVulkan(const Export &what) {
     return {errors.isEmpty() ? 0 : 3, readFile(path), errors};
 }
 
-Buffers runOnLavapipe(const QByteArray &module, const QString &entry, const Launch &launch) {
-    if (hasNewerDriver())
+Buffers runOnVulkan(const QByteArray &module, const QString &entry, const Launch &launch) {
+    if (hasNewerDriver() && !runsOnGpu())
         qputenv("VK_DRIVER_FILES", newerDriver().toUtf8());
     qputenv("MESA_SHADER_CACHE_DISABLE", "true");
     std::vector<std::int32_t> pushed;
@@ -125,7 +125,7 @@ Buffers runOnLavapipe(const QByteArray &module, const QString &entry, const Laun
     return runWithBuffers(
         QStringList{built("tests/bin/vulkan-runner"), writeScratch("kernel.spv", module), entry} +
                 groupsOf(launch)
-            << writeScratch("pushed", bytesOf(pushed) + launch.pushed),
+            << launch.constants.join(',') << writeScratch("pushed", bytesOf(pushed) + launch.pushed),
         launch, runInRunner);
 }
 
@@ -194,6 +194,21 @@ QString difference(const Buffers &actual, const Buffers &expected, bool floats) 
         }
     }
     return {};
+}
+
+bool runsOnGpu() {
+    return qEnvironmentVariableIsSet("IRSCOPE_TEST_GPU");
+}
+
+bool testsEverything() {
+    return qEnvironmentVariableIsSet("IRSCOPE_TEST_EVERYTHING");
+}
+
+QStringList sample(const QStringList &all, int count) {
+    QStringList chosen;
+    std::sample(all.begin(), all.end(), std::back_inserter(chosen), testsEverything() ? all.size() : count,
+                std::mt19937(1));
+    return chosen;
 }
 
 bool hasNewerDriver() {

@@ -29,11 +29,12 @@ struct Launch {
     Buffers buffers;          ///< By binding.
     QStringList descriptions; ///< By binding, for images and samplers; see tests/cases/gpu/opencl_host.c.
     QStringList values;       ///< The arguments after the buffers, as C literals: `3` or `0.5f`.
-    QByteArray pushed;        ///< For lavapipe only: the push constants as bytes, after any `values`.
+    QByteArray pushed;        ///< For Vulkan only: the push constants as bytes, after any `values`.
+    QStringList constants;    ///< For Vulkan only: specialisation constants, each as ID=VALUE.
 };
 
 /// The buffers afterwards, or none after a failure, which is logged.
-Buffers runOnLavapipe(const QByteArray &module, const QString &entry, const Launch &launch);
+Buffers runOnVulkan(const QByteArray &module, const QString &entry, const Launch &launch);
 
 /// `code` is in the language of the suffix and defines `void invoke(void **buffers)`, for one invocation.
 Buffers runOnProcessor(const QByteArray &code, const QString &suffix, const Launch &launch);
@@ -52,6 +53,15 @@ QByteArray randomBuffer(unsigned seed, bool floats);
 
 /// The first word that differs, in words; empty if none does. Floats may differ by rounding.
 QString difference(const Buffers &actual, const Buffers &expected, bool floats);
+
+/// Whether IRSCOPE_TEST_GPU is set, which makes `runOnVulkan` use a GPU instead of lavapipe.
+bool runsOnGpu();
+
+/// Whether IRSCOPE_TEST_EVERYTHING is set.
+bool testsEverything();
+
+/// A seeded sample of a long list, or all of it if `testsEverything`.
+QStringList sample(const QStringList &all, int count);
 
 /// Whether packaging/test-drivers has installed its lavapipe.
 bool hasNewerDriver();

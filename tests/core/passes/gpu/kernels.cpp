@@ -37,7 +37,7 @@ void verifyEveryWay(const Export &plain, const Launch &launch, bool floats,
         const QByteArray label = "way " + QByteArray::number(index++) + ": ";
         const Outcome module = exportForVulkan(way);
         QVERIFY2(module.status == 0, label + module.err);
-        const QString wrong = difference(runOnLavapipe(module.out, way.kernel, launch), expected, floats);
+        const QString wrong = difference(runOnVulkan(module.out, way.kernel, launch), expected, floats);
         QVERIFY2(wrong.isEmpty(), label + wrong.toUtf8());
     }
 }
@@ -118,7 +118,7 @@ private slots:
         const Launch launch = launchOf(2, false, "");
         const Buffers expected =
             runOnProcessor(what.code + "void invoke(global uint **b) { k(b[0], b[1]); }", "cl", launch);
-        QCOMPARE(difference(runOnLavapipe(module.out, "k", launch), expected, false), "");
+        QCOMPARE(difference(runOnVulkan(module.out, "k", launch), expected, false), "");
     }
 
     void randomPointersAreRight_data() {

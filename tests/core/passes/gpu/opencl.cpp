@@ -7,8 +7,6 @@
 #include <QRegularExpression>
 #include <QTest>
 
-#include <random>
-
 using namespace irscope::test;
 
 namespace {
@@ -78,7 +76,6 @@ Buffers onPocl(const QString &program, const QString &kernel, std::array<int, 3>
 Buffers onVulkan(const QByteArray &warnings, const QString &kernel, std::array<int, 3> size,
                  const Arguments &arguments) {
     Launch launch{.groups = size};
-    QStringList settings;
     for (const auto &[description, bytes] : arguments) {
         if (description == "value") {
             launch.pushed += QByteArray(-launch.pushed.size() & (bytes.size() - 1), 0) + bytes;
@@ -88,12 +85,11 @@ Buffers onVulkan(const QByteArray &warnings, const QString &kernel, std::array<i
         for (int property = 0; property < 3; ++property)
             if (const QString id = QString::number(2000 + 10 * launch.buffers.size() + property);
                 warnings.contains("constant " + id.toUtf8()))
-                settings << id + '=' + words.value(property == 2 ? 1 : 2 + property);
+                launch.constants << id + '=' + words.value(property == 2 ? 1 : 2 + property);
         launch.buffers << bytes;
         launch.descriptions << description;
     }
-    qputenv("SPECIALIZE", settings.join(',').toUtf8());
-    return runOnLavapipe(readFile(scratch("out.spv")), kernel, launch);
+    return runOnVulkan(readFile(scratch("out.spv")), kernel, launch);
 }
 
 Outcome exportTo(const QString &target, const QString &path, const QStringList &options = {}) {
@@ -281,10 +277,9 @@ private slots:
             strings(QJsonDocument::fromJson(readFile(scratch("out.json")))["bindings"], "name").join(' '),
             "a.x b.y");
         const Launch launch{.groups = {1, 1, 1}, .buffers = {value(2.0F).bytes}};
-        QCOMPARE(runOnLavapipe(readFile(scratch("out.b.spv")), "b", launch), Buffers{value(3.0F).bytes});
+        QCOMPARE(runOnVulkan(readFile(scratch("out.b.spv")), "b", launch), Buffers{value(3.0F).bytes});
     }
 
-    /// A seeded sample of the files, or all of them if ALL_KERNELS is set.
     void packagedKernelsExport_data() {
         QTest::addColumn<QString>("path");
         QStringList paths;
@@ -299,8 +294,7 @@ private slots:
                 .contains(QFileInfo(path).baseName());
         });
         paths.sort();
-        std::ranges::shuffle(paths, std::mt19937(1));
-        for (const QString &path : paths.first(qEnvironmentVariableIsSet("ALL_KERNELS") ? paths.size() : 6))
+        for (const QString &path : sample(paths, 6))
             QTest::newRow(qPrintable(path.section('/', -2))) << path;
     }
 

@@ -174,9 +174,7 @@ public:
                 launch_.buffers << data.leftJustified((argument.size() + 3) / 4 * 4, char(0xA5));
             }
         }
-        qputenv("SPECIALIZE", constants_.join(',').toUtf8());
-        const Buffers after = runOnLavapipe(readFile(entry_["file"].toString()), kernel_, launch_);
-        qunsetenv("SPECIALIZE");
+        const Buffers after = runOnVulkan(readFile(entry_["file"].toString()), kernel_, launch_);
         if (after.isEmpty())
             return "the kernel did not run";
         for (const Argument &expected : outputs)
@@ -207,7 +205,7 @@ private:
     }
 
     void specialize(const QJsonValue &id, qsizetype value) {
-        constants_ << QString("%1=%2").arg(id.toInt()).arg(value);
+        launch_.constants << QString("%1=%2").arg(id.toInt()).arg(value);
     }
 
     const Section &config_;
@@ -216,7 +214,6 @@ private:
     QString kernel_;
     QJsonObject entry_;
     Launch launch_{.groups = {1, 1, 1}};
-    QStringList constants_;
 };
 
 } // namespace

@@ -35,9 +35,9 @@ QString textOf(const Export &what) {
 
 Buffers runCase(const QString &kernel, Launch launch, const char *constants = "", unsigned vulkanMinor = 3) {
     launch.groups = {2, 1, 1};
-    qputenv("SPECIALIZE", constants);
-    return runOnLavapipe(moduleOf({.code = cases(), .kernel = kernel, .vulkanMinor = vulkanMinor}), kernel,
-                         launch);
+    launch.constants = {constants};
+    return runOnVulkan(moduleOf({.code = cases(), .kernel = kernel, .vulkanMinor = vulkanMinor}), kernel,
+                       launch);
 }
 
 struct Reflected {
@@ -113,6 +113,8 @@ private slots:
 
         const auto [json, warnings] = reflected(cases(), "reverse");
         QCOMPARE(joined(json["entry_points"][0]["workgroup_size_ids"]), "0 1 2");
+        QCOMPARE(strings(json["entry_points"][0]["specialization_constants"], "name").join(' '),
+                 "workgroup.size.x workgroup.size.y workgroup.size.z reverse.low.length reverse.high.length");
         QCOMPARE(strings(json["local_arrays"], "name"), QStringList({"reverse.low", "reverse.high"}));
         QCOMPARE(strings(json["local_arrays"], "length_id"), QStringList({"3", "4"}));
         QCOMPARE(strings(json["local_arrays"], "element_size"), QStringList({"2", "32"}));
@@ -134,7 +136,8 @@ private slots:
         QCOMPARE(strings(members, "offset"), QStringList({"0", "2", "4", "8"}));
         QCOMPARE(strings(members, "type"), QStringList({"uint8_t", "uint16_t", "float", "uint"}));
         QCOMPARE(strings(json["bindings"], "name"), QStringList({"narrow.out", "narrow.unused"}));
-        QCOMPARE(joined(json["entry_points"][0]["features"]),
+        QCOMPARE(joined(json["entry_points"][0]["features"]), "");
+        QCOMPARE(joined(json["entry_points"][0]["properties"]),
                  "shaderRoundingModeRTEFloat32 shaderSignedZeroInfNanPreserveFloat32");
         const Launch launch{.buffers = {bytesOf<float>({0})},
                             .pushed = bytesOf<short>({200, -2}) + bytesOf<float>({0.5})};
@@ -207,13 +210,11 @@ private slots:
         const Outcome outcome = cli(
             {"export", source("tests/cases/documents/format-1-vulkan.irscope"), "-o", scratch("old.spv")});
         QVERIFY2(outcome.status == 0, outcome.err);
-        QCOMPARE(runOnLavapipe(readFile(scratch("old.spv")), "k",
-                               {.groups = {1, 1, 1}, .buffers = {bytesOf<int>({21})}})
+        QCOMPARE(runOnVulkan(readFile(scratch("old.spv")), "k",
+                             {.groups = {1, 1, 1}, .buffers = {bytesOf<int>({21})}})
                      .value(0),
                  bytesOf<int>({42}));
     }
-
-    void cleanup() { qunsetenv("SPECIALIZE"); }
 };
 
 QTEST_GUILESS_MAIN(Semantics)

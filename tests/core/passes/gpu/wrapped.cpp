@@ -97,7 +97,7 @@ private slots:
                  optimised});
             QVERIFY2(module.status == 0, module.err);
             launch.groups = optimised ? std::array{2, 1, 2} : std::array{4, 3, 2};
-            QCOMPARE(difference(runOnLavapipe(module.out, "entry_k", launch), expected, floats), "");
+            QCOMPARE(difference(runOnVulkan(module.out, "entry_k", launch), expected, floats), "");
         }
     }
 
@@ -158,7 +158,7 @@ private slots:
         QVERIFY2(module.status == 0, module.err);
         QVERIFY(module.out.contains(".rsov.ExportedVars:32;0;-1;36;16;"));
         QVERIFY(module.out.contains(".rsov.GlobalSize:48"));
-        QCOMPARE(difference(runOnLavapipe(module.out, "entry_k", launch), expected, true), "");
+        QCOMPARE(difference(runOnVulkan(module.out, "entry_k", launch), expected, true), "");
     }
 
     void refusalsNameTheKernel_data() {

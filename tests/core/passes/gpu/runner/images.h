@@ -1,8 +1,9 @@
 /// The images and samplers of vulkan-runner, made as docs/gpu.md tells a host to make them.
 #pragma once
 
+#include "device.h"
+
 #include <string>
-#include <vulkan/vulkan.h>
 
 /// What one binding holds. An image is copied from its buffer before the dispatch, and back after it.
 struct Descriptor {
@@ -13,8 +14,8 @@ struct Descriptor {
     VkBufferImageCopy region{};
 };
 
-/// `description` is as tests/cases/gpu/opencl_host.c has it; an empty one stands for the buffer itself.
-Descriptor makeDescriptor(VkDevice device, VkBuffer buffer, const std::string &description);
+/// `description` is as tests/cases/gpu/opencl_host.c has it.
+Descriptor makeDescriptor(const Device &device, VkBuffer buffer, const std::string &description);
 
 void copyToImage(VkCommandBuffer commands, VkBuffer buffer, const Descriptor &descriptor);
 void copyFromImage(VkCommandBuffer commands, VkBuffer buffer, const Descriptor &descriptor);

@@ -1,25 +1,19 @@
-#include "runner_images.h"
+#include "images.h"
 
 #include <cstdint>
-#include <iostream>
 #include <sstream>
 
 namespace {
 
 enum Shape : std::uint8_t { Line, Plane, Volume, Lines, Planes, Texels };
 
-void require(bool holds, const char *what) {
-    if (holds)
-        return;
-    std::cerr << "vulkan-runner: " << what << " failed\n";
-    std::exit(1);
-}
-
 VkFormat formatOf(unsigned order, unsigned dataType) {
     constexpr unsigned orderR = 0x10B0;
     switch (dataType) {
     case 0x10D2:
         return order == orderR ? VK_FORMAT_R8_UNORM : VK_FORMAT_R8G8B8A8_UNORM;
+    case 0x10D7:
+        return order == orderR ? VK_FORMAT_R8_SINT : VK_FORMAT_R8G8B8A8_SINT;
     case 0x10D8:
         return order == orderR ? VK_FORMAT_R16_SINT : VK_FORMAT_R16G16B16A16_SINT;
     case 0x10DA:
@@ -45,12 +39,12 @@ Descriptor makeSampler(VkDevice device, unsigned bits) {
                                    .borderColor = VK_BORDER_COLOR_FLOAT_TRANSPARENT_BLACK,
                                    .unnormalizedCoordinates = bits % 2 == 0};
     Descriptor made{VK_DESCRIPTOR_TYPE_SAMPLER};
-    require(vkCreateSampler(device, &info, nullptr, &made.imageOrSampler.sampler) == VK_SUCCESS,
-            "creating a sampler");
+    check(vkCreateSampler(device, &info, nullptr, &made.imageOrSampler.sampler), "creating a sampler");
     return made;
 }
 
-Descriptor makeImage(VkDevice device, unsigned shape, VkFormat format, VkExtent3D extent, bool isWritable) {
+Descriptor makeImage(const Device &device, unsigned shape, VkFormat format, VkExtent3D extent,
+                     bool isWritable) {
     constexpr VkImageViewType views[] = {VK_IMAGE_VIEW_TYPE_1D, VK_IMAGE_VIEW_TYPE_2D, VK_IMAGE_VIEW_TYPE_3D,
                                          VK_IMAGE_VIEW_TYPE_1D_ARRAY, VK_IMAGE_VIEW_TYPE_2D_ARRAY};
     const uint32_t layers = shape == Volume ? 1 : extent.depth;
@@ -66,22 +60,18 @@ Descriptor makeImage(VkDevice device, unsigned shape, VkFormat format, VkExtent3
         .samples = VK_SAMPLE_COUNT_1_BIT,
         .usage = VkImageUsageFlags(isWritable ? VK_IMAGE_USAGE_STORAGE_BIT : VK_IMAGE_USAGE_SAMPLED_BIT) |
                  VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT};
-    require(vkCreateImage(device, &info, nullptr, &made.image) == VK_SUCCESS, "creating an image");
+    check(vkCreateImage(device, &info, nullptr, &made.image), "creating an image");
     VkMemoryRequirements needs;
     vkGetImageMemoryRequirements(device, made.image, &needs);
-    const VkMemoryAllocateInfo allocation{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, nullptr, needs.size,
-                                          uint32_t(__builtin_ctz(needs.memoryTypeBits))};
-    VkDeviceMemory memory = nullptr;
-    require(vkAllocateMemory(device, &allocation, nullptr, &memory) == VK_SUCCESS &&
-                vkBindImageMemory(device, made.image, memory, 0) == VK_SUCCESS,
-            "allocating an image");
+    check(
+        vkBindImageMemory(device, made.image, device.allocate(needs, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT), 0),
+        "binding an image");
     const VkImageViewCreateInfo view{.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
                                      .image = made.image,
                                      .viewType = views[shape],
                                      .format = format,
                                      .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, layers}};
-    require(vkCreateImageView(device, &view, nullptr, &made.imageOrSampler.imageView) == VK_SUCCESS,
-            "creating a view");
+    check(vkCreateImageView(device, &view, nullptr, &made.imageOrSampler.imageView), "creating a view");
     made.imageOrSampler.imageLayout = VK_IMAGE_LAYOUT_GENERAL;
     made.region = {.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, layers}, .imageExtent = extent};
     return made;
@@ -104,15 +94,15 @@ void awaitImage(VkCommandBuffer commands, const Descriptor &descriptor, VkImageL
 
 } // namespace
 
-Descriptor makeDescriptor(VkDevice device, VkBuffer buffer, const std::string &description) {
+Descriptor makeDescriptor(const Device &device, VkBuffer buffer, const std::string &description) {
     std::istringstream words(description);
     std::string kind;
     unsigned first = 0, order = 0, dataType = 0, isWritable = 0;
     VkExtent3D extent{};
     words >> kind >> first >> order >> dataType >> extent.width >> extent.height >> extent.depth >>
         isWritable;
-    if (kind != "image")
-        return kind == "sampler" ? makeSampler(device, first) : Descriptor();
+    if (kind == "sampler")
+        return makeSampler(device, first);
     if (first != Texels)
         return makeImage(device, first, formatOf(order, dataType), extent, isWritable);
     Descriptor made{isWritable ? VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER
@@ -124,7 +114,7 @@ Descriptor makeDescriptor(VkDevice device, VkBuffer buffer, const std::string &d
                                       formatOf(order, dataType),
                                       0,
                                       VK_WHOLE_SIZE};
-    require(vkCreateBufferView(device, &view, nullptr, &made.texels) == VK_SUCCESS, "creating a buffer view");
+    check(vkCreateBufferView(device, &view, nullptr, &made.texels), "creating a buffer view");
     return made;
 }
 
