@@ -13,9 +13,8 @@ namespace irscope {
 /// Returns the names of the Vulkan entry points, in module order.
 [[nodiscard]] std::vector<std::string> entryPoints(const llvm::Module &module);
 
-/// Removes all other entry points, and every function and variable that this one does not reach. The back end
-/// lists all of a module's variables in each entry point, and Vulkan allows only one push-constant block
-/// there.
+/// Removes all other entry points, and every function and variable that this one does not reach.
+/// Vulkan allows an entry point only one push-constant block.
 void keepOnlyKernel(llvm::Module &module, std::string_view name);
 
 /// The named metadata in which wrap-kernels stores strings for the host program, one in each node.

@@ -3,6 +3,7 @@
 #include "document/changes.h"
 #include "pipeline/edit.h"
 #include "pipeline/gpu_stages.h"
+#include "pipeline/stages.h"
 #include "toolchain/compiler_command.h"
 
 #include <QJsonArray>
@@ -35,8 +36,10 @@ bool isRetired(const PassNode &node) {
 }
 
 /// The passes that stay keep their ids and edits. `steps` are the keys that may name a removed pass.
-void upgradeVulkanStages(Settings &settings, std::vector<StepKey *> steps) {
+void upgradeGpuStages(Settings &settings, std::vector<StepKey *> steps) {
     Pipeline &pipeline = settings.pipeline;
+    if (pipeline.loweredFor == "opencl")
+        appendPasses(pipeline, {{.id = NodeId{1}, .name = "legalize-opencl"}}, Stage::Lower);
     if (!pipeline.loweredFor.starts_with("vulkan"))
         return;
     std::map<NodeId, StepKey> replacements;
@@ -103,10 +106,10 @@ void upgradeFromVersion1(SavedDocument &saved) {
     for (Note &note : saved.notes)
         addSteps(note.bookmark);
     keepOptsPasses(saved.input, saved.settings);
-    upgradeVulkanStages(saved.settings, steps);
+    upgradeGpuStages(saved.settings, steps);
     if (saved.baseline) {
         keepOptsPasses(saved.baseline->input, saved.baseline->settings);
-        upgradeVulkanStages(saved.baseline->settings, {});
+        upgradeGpuStages(saved.baseline->settings, {});
     }
 }
 

@@ -62,7 +62,7 @@ struct IrResource {
 /// Returns the type of the contents of a buffer handle, or null for any other type.
 [[nodiscard]] llvm::Type *bufferContents(const llvm::Type &handle);
 
-/// Returns "kernel.argument". The back end merges resources that have the same name.
+/// Returns "kernel.argument". Later passes tell resources apart by name.
 [[nodiscard]] std::string resourceNameOf(const llvm::Argument &argument);
 /// Returns the string that clang attached to a kernel's argument under this metadata kind.
 [[nodiscard]] llvm::StringRef noteOn(const llvm::Argument &argument, llvm::StringRef kind);

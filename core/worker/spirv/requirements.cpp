@@ -82,7 +82,7 @@ void addRequirements(EntryPoint &entry, const Declarations &module) {
     }
     entry.features.assign(features.begin(), features.end());
     entry.properties.assign(properties.begin(), properties.end());
-    std::ranges::stable_sort(entry.constants, {}, &SpecializationConstant::id);
+    std::ranges::sort(entry.constants, {}, &SpecializationConstant::id);
 }
 
 } // namespace irscope::spirv

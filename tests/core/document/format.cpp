@@ -203,6 +203,19 @@ private slots:
         QVERIFY(document.settings().skips == saved->settings.skips);
     }
 
+    void openClStagesOfFormatOneGainTheirLegalisation() {
+        const Result<SavedDocument> saved = parseSaved(R"({"format": "irscope", "version": 1,
+            "input": {"name": "a.ll", "text": ""},
+            "settings": {"target": "opencl", "pipeline": {"opened": true, "last_id": 2, "lowered_for": "opencl",
+                "passes": [{"id": 1, "name": "legalize-vectors", "stage": "lower"},
+                           {"id": 2, "name": "spirv-backend", "stage": "generate"}]}}})",
+                                                       "");
+        QVERIFY(saved);
+        QCOMPARE(printPipeline(saved->settings.pipeline.passes),
+                 "legalize-vectors,legalize-opencl,spirv-backend");
+        QCOMPARE(findNode(saved->settings.pipeline, NodeId{2})->name, "spirv-backend");
+    }
+
     void formatTwoHoldsACommand() {
         const SavedDocument saved{
             .input = {.name = "lib.rs",

@@ -48,7 +48,7 @@ Buffer load(const Device &device, const std::string &argument) {
     return buffer;
 }
 
-VkDescriptorSet bind(VkDevice device, const std::vector<Buffer> &buffers, VkDescriptorSetLayout &layout) {
+VkDescriptorSet bindAll(VkDevice device, const std::vector<Buffer> &buffers, VkDescriptorSetLayout &layout) {
     const uint32_t count = buffers.size();
     std::vector<VkDescriptorSetLayoutBinding> bindings(count);
     for (uint32_t index = 0; index < count; ++index)
@@ -171,7 +171,7 @@ void run(const Device &device, std::vector<std::string> words) {
         buffers.push_back(same == buffers.end() ? load(device, words[index]) : *same);
     }
     VkDescriptorSetLayout setLayout = nullptr;
-    VkDescriptorSet set = bind(device, buffers, setLayout);
+    VkDescriptorSet set = bindAll(device, buffers, setLayout);
     std::vector<char> pushed = read(words[PushConstants]);
     pushed.resize(device.properties().limits.maxPushConstantsSize);
     const VkPushConstantRange range{VK_SHADER_STAGE_COMPUTE_BIT, 0, uint32_t(pushed.size())};
