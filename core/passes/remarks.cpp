@@ -48,8 +48,11 @@ void Remarks::error(const Value &where, const std::string &message) const {
     const auto *instruction = dyn_cast<Instruction>(&where);
     const DiagnosticLocation location = instruction ? DiagnosticLocation(instruction->getDebugLoc())
                                                     : DiagnosticLocation(function.getSubprogram());
-    where.getContext().diagnose(DiagnosticInfoGenericWithLoc(
-        Twine(pass_) + ": in " + ValueNames()(function) + ": " + message, function, location));
+    const std::string text = (Twine(pass_) + ": in " + ValueNames()(function) + ": " + message).str();
+    if (location.isValid())
+        where.getContext().diagnose(DiagnosticInfoGenericWithLoc(text, function, location));
+    else
+        where.getContext().diagnose(DiagnosticInfoGeneric(text));
 }
 
 void Remarks::refuse(const Instruction &instruction, const std::string &reason) const {

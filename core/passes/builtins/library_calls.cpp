@@ -1,3 +1,4 @@
+#include "passes/builtins/corrections.h"
 #include "passes/builtins/lowering.h"
 #include "passes/scalar_types.h"
 
@@ -23,6 +24,7 @@ Value *resize(IRBuilder<> &builder, Value *value, Type *type) {
 }
 
 struct LibraryCall {
+    std::string name;
     Libclc *library;
     const Function *function;
     bool isExpanded;
@@ -53,7 +55,10 @@ struct LibraryCall {
                                          type));
             }
             keep(results[0],
-                 isExpanded ? library->expand(builder, *function, x) : library->call(builder, *function, x));
+                 callCorrected(builder, name, x, [&](IRBuilder<> &at, ArrayRef<Value *> operands) {
+                     return isExpanded ? library->expand(at, *function, operands)
+                                       : library->call(at, *function, operands);
+                 }));
             if (second)
                 keep(results[1], builder.CreateLoad(secondInCall, slot));
         }
@@ -107,7 +112,8 @@ Lowering lowerWithLibclc(const BuiltinSignature &builtin, Type *result, Libclc &
         return {};
 
     LLVMContext &context = result->getContext();
-    const LibraryCall call{&library,
+    const LibraryCall call{builtin.name.str(),
+                           &library,
                            function,
                            !isPerLane && Libclc::isStraight(*function),
                            calls,

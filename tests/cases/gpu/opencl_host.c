@@ -2,7 +2,8 @@
 
        opencl_host PROGRAM KERNEL SIZE_X SIZE_Y SIZE_Z [[DESCRIPTION@]FILE...]
 
-   PROGRAM is OpenCL C or SPIR-V. Each file holds an argument, and is written back after the run. Without a
+   PROGRAM is the absolute path of OpenCL C or SPIR-V.
+   Each file holds an argument, and is written back after the run. Without a
    description it is a buffer. The descriptions are:
 
        value
@@ -93,7 +94,9 @@ static cl_kernel build(cl_device_id device, const char *path, const char *name) 
                              ? clCreateProgramWithIL(context, code.bytes, code.size, &status)
                              : clCreateProgramWithSource(context, 1, (const char **)&code.bytes, NULL, &status);
     check("loading the program");
-    status = clBuildProgram(program, 1, &device, "", NULL, NULL);
+    char options[FILENAME_MAX];
+    snprintf(options, sizeof options, "-I%.*s", (int)(strrchr(path, '/') - path), path);
+    status = clBuildProgram(program, 1, &device, options, NULL, NULL);
     clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, sizeof log, log, NULL);
     check(log);
     cl_kernel kernel = clCreateKernel(program, name, &status);

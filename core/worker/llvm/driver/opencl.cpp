@@ -6,6 +6,7 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/CommandLine.h>
+#include <llvm/Support/Regex.h>
 
 namespace irscope {
 namespace {
@@ -13,25 +14,16 @@ namespace {
 /// Every OpenCL environment that takes SPIR-V takes version 1.0. Subgroups need a later one.
 void chooseVersion(llvm::Module &module) {
     llvm::Triple triple = module.getTargetTriple();
-    if (!triple.isSPIRV() || triple.getSubArch() != llvm::Triple::NoSubArch)
+    if (!triple.isSPIRV() || triple.isSPIRVLogical() || triple.getSubArch() != llvm::Triple::NoSubArch)
         return;
-    const auto uses = [&](std::initializer_list<llvm::StringRef> parts) {
-        return llvm::any_of(module, [&](const llvm::Function &function) {
-            return function.isDeclaration() && llvm::any_of(parts, [&](llvm::StringRef part) {
-                       return function.getName().contains(part);
-                   });
-        });
-    };
-    const bool isNonUniform = uses({"non_uniform", "NonUniform", "ballot", "sub_group_shuffle",
-                                    "sub_group_elect", "sub_group_clustered", "sub_group_broadcast_first",
-                                    "sub_group_rotate", "e_mask", "t_mask", "eq_mask"}) &&
-                              uses({"sub_group", "__spirv_"});
-    const bool fixesSubgroups = llvm::any_of(module, [](const llvm::Function &function) {
-        return function.hasMetadata("intel_reqd_sub_group_size");
-    });
-    triple.setArch(triple.getArch(), isNonUniform     ? llvm::Triple::SPIRVSubArch_v13
-                                     : fixesSubgroups ? llvm::Triple::SPIRVSubArch_v11
-                                                      : llvm::Triple::SPIRVSubArch_v10);
+    static const llvm::Regex nonUniform("GroupNonUniform|sub_group_(non_uniform|ballot|inverse|shuffle|elect|"
+                                        "clustered|broadcast_first|rotate|[a-z]+_mask)");
+    unsigned minor = 0;
+    for (const llvm::Function &function : module)
+        minor = std::max(minor, function.isDeclaration() && nonUniform.match(function.getName()) ? 3U
+                                : function.hasMetadata("intel_reqd_sub_group_size")              ? 1U
+                                                                                                 : 0U);
+    triple.setArchName((triple.getArchName() + "v1." + llvm::Twine(minor)).str());
     module.setTargetTriple(triple);
 }
 

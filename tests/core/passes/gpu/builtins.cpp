@@ -119,6 +119,12 @@ Number cosPi(Number x) {
     return sinPi(0.5L - std::abs(std::remainder(x, 2)));
 }
 
+Number powr(Number x, Number y) {
+    const bool isUndefined =
+        std::isnan(x) || std::isnan(y) || (x == 1 && std::isinf(y)) || (y == 0 && (x == 0 || std::isinf(x)));
+    return isUndefined ? NAN : std::pow(x, y);
+}
+
 struct RealFunction {
     const char *call;
     Number ulps; ///< From section 7.4 of the OpenCL 1.2 specification.
@@ -183,6 +189,9 @@ constexpr RealFunction realFunctions[] = {
     DEFINED_AS("(sincos(a, &b), b)", 4, std::cos(a)),
     DEFINED_AS("modf(a, &b)", 0, std::modf(a, &b)),
     DEFINED_AS("ldexp(a, -9)", 0, std::ldexp(a, -9)),
+    DEFINED_AS("ldexp(a, 200)", 0, std::ldexp(a, 200)),
+    DEFINED_AS("powr(fabs(a), b)", 16, powr(std::abs(a), b)),
+    DEFINED_AS("maxmag(a, a * 2)", 0, a * 2),
     DEFINED_AS("pown(a, -3)", 16, std::pow(a, -3.0L)),
     DEFINED_AS("rootn(a, 3)", 16, std::cbrt(a)),
 };
@@ -198,17 +207,6 @@ int lanesFor(const QString &row, const QList<int> &choices) {
 
 constexpr std::pair<const char *, int> roundingModes[] = {
     {"_rte", FE_TONEAREST}, {"_rtz", FE_TOWARDZERO}, {"_rtp", FE_UPWARD}, {"_rtn", FE_DOWNWARD}};
-
-/// Piglit's tests whose expected values are wrong, and why.
-QString faultOfTest(const QString &file, const QString &test) {
-    constexpr std::array<const char *, 3> faults[] = {
-        {"nothing", "", ""},
-    };
-    for (const auto &[inFile, inTest, why] : faults)
-        if (file.contains(inFile) && test.contains(QRegularExpression(inTest)))
-            return why;
-    return {};
-}
 
 } // namespace
 
@@ -467,9 +465,7 @@ private slots:
         piglitCounts_["tests not run"] += int(result.notRun.size());
         QStringList wrong;
         for (const auto &[test, value] : result.wrong.asKeyValueRange())
-            if (faultOfTest(row, test).isEmpty())
-                wrong << test + ": " + value;
-        piglitCounts_["tests that expect wrong values"] += int(result.wrong.size() - wrong.size());
+            wrong << test + ": " + value;
         piglitCounts_["tests failed"] += int(wrong.size());
         QVERIFY2(wrong.isEmpty(),
                  qPrintable(QString::number(wrong.size()) + " wrong: " + wrong.mid(0, 6).join("; ")));

@@ -141,7 +141,6 @@ private slots:
         QTest::newRow("pointer from a number") << "*a = *(global int *)(size_t)n;";
         QTest::newRow("pointer in memory") << "global int *rows[] = {a, a + 4, a + 9}; *rows[n] = 1;";
         QTest::newRow("only atomics supported") << "__sync_fetch_and_nand(a, n);";
-        QTest::newRow("up to 32 bits") << "*a = sin((double)n);";
         QTest::newRow("not known to work") << "*a = __builtin_readcyclecounter();";
     }
 
@@ -150,8 +149,7 @@ private slots:
         const Outcome outcome = exportForVulkan(
             {.code = "int elsewhere(int); int fib(int n) { return n < 2 ? n : fib(n - 1) + fib(n - 2); } "
                      "kernel void k(global int *a, int n) { " +
-                     body.toUtf8() + " }",
-             .flags = {"-O2", "-g"}});
+                     body.toUtf8() + " }"});
         QCOMPARE(outcome.status, 1);
         QVERIFY2(
             QString(outcome.err)

@@ -123,10 +123,9 @@ private slots:
         for (const int bits : {0x12, 0x24, 0x15, 0x27, 0x19})
             row("given", QString::asprintf(" %#x", bits),
                 shapes() << sampler(bits) << buffer() << value(1 - bits % 2));
-        row("given", " one channel", shapes(false, R) << sampler(0x14) << buffer() << value(1));
+        row("given", " one channel", shapes(false, R) << sampler(0x12) << buffer() << value(1));
         row("fixed", "", shapes() << buffer());
         row("whole", "", shapes() << image(Texels) << sampler(0x12) << buffer());
-        row("whole", " one channel", shapes(false, R) << image(Texels) << sampler(0x14) << buffer());
         row("measure", "", shapes(false, R) << image(Texels) << buffer(), false);
         row("paint", "", shapes(true) << image(Texels, true));
         row("integers", "",
@@ -167,6 +166,20 @@ private slots:
         QCOMPARE(difference(onVulkan(outcome.err, kernel, size, arguments),
                             onPocl(path, kernel, size, arguments), floats),
                  "");
+    }
+
+    /// PoCL 7 gives alpha 0 here, and OpenCL C's section on the border colour says 1.
+    void theBorderOfAnImageWithoutAlphaIsOpaque() {
+        const Outcome outcome = exportTo("vulkan", writeScratch("border.cl", R"(
+            constant sampler_t border = CLK_ADDRESS_CLAMP | CLK_FILTER_NEAREST;
+            kernel void k(image2d_t red, image2d_t all, global float4 *out) {
+                out[0] = read_imagef(red, border, (int2)(-1, 0));
+                out[1] = read_imagef(all, border, (int2)(-1, 0));
+            })"));
+        QVERIFY2(outcome.status == 0, outcome.err);
+        const Buffers after =
+            onVulkan(outcome.err, "k", {1, 1, 1}, {image(Plane, false, R), image(Plane), buffer()});
+        QCOMPARE(after.value(2).left(32), value(0.0F, 0.0F, 0.0F, 1.0F, 0.0F, 0.0F, 0.0F, 0.0F).bytes);
     }
 
     void helpersFetchTheirImagesAndSamplers() {

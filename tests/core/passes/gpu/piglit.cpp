@@ -9,6 +9,8 @@
 #include <QJsonDocument>
 #include <QRegularExpression>
 
+#include <cmath>
+
 namespace irscope::test {
 namespace {
 
@@ -18,7 +20,7 @@ using Section = QMultiMap<QString, QString>;
 QList<Section> sectionsOf(QString text) {
     if (text.contains("/*!"))
         text = text.section("/*!", 1).section("!*/", 0, 0);
-    text.remove(QRegularExpression("#[^\n]*")).replace(QRegularExpression(R"(\\\s*\n)"), " ");
+    text.remove(QRegularExpression("#[^\n]*")).replace(QRegularExpression(R"(\\[ \t]*\n)"), " ");
     QList<Section> sections(1);
     for (const QString &line : text.split('\n'))
         if (line.trimmed() == "[test]")
@@ -119,6 +121,30 @@ QMap<int, Argument> argumentsOf(const Section &test, const QString &key) {
     return arguments;
 }
 
+/// A value that piglit expects against Annex F of C99, which OpenCL C adopts. Tests on vectors repeat it.
+struct Erratum {
+    const char *test; ///< How the test's name starts.
+    int position;
+    int count; ///< The number of values in the test on scalars.
+    Number right;
+};
+
+constexpr Erratum errata[] = {
+    {"copysign float", 5, 9, 4},         // copysign(-4, NaN)
+    {"fmod float", 5, 6, 3},             // fmod(3, infinity)
+    {"lgamma float", 3, 6, HUGE_VALL},   // lgamma(0)
+    {"lgamma_r float", 3, 6, HUGE_VALL}, // lgamma_r(0)
+    {"pow float", 5, 6, 0},              // pow(2147483647, -infinity)
+    {"tgamma float", 3, 6, HUGE_VALL},   // tgamma(0)
+    {"fdiv 4.0, y", 10, 12, HUGE_VALL},  // 4 / 0
+};
+
+void correct(Numbers &expected, const QString &test) {
+    for (const Erratum &erratum : errata)
+        if (const qsizetype lanes = expected.size() / erratum.count; test.startsWith(erratum.test))
+            std::fill_n(expected.begin() + erratum.position * lanes, lanes, erratum.right);
+}
+
 /// One test of a file, with the reflection of the file's export.
 class TestRun {
 public:
@@ -152,7 +178,9 @@ public:
     /// Returns the first wrong value, or an empty string.
     QString run() {
         const QMap<int, Argument> inputs = argumentsOf(test_, "arg_in");
-        const QMap<int, Argument> outputs = argumentsOf(test_, "arg_out");
+        QMap<int, Argument> outputs = argumentsOf(test_, "arg_out");
+        if (!outputs.isEmpty())
+            correct(outputs.first().values, test_.value("name"));
         QMap<int, Argument> all = outputs;
         all.insert(inputs);
         QMap<int, qsizetype> bindings;
@@ -174,7 +202,7 @@ public:
                 launch_.buffers << data.leftJustified((argument.size() + 3) / 4 * 4, char(0xA5));
             }
         }
-        const Buffers after = runOnVulkan(readFile(entry_["file"].toString()), kernel_, launch_);
+        const Buffers after = runOnVulkan(readFile(scratch(entry_["file"].toString())), kernel_, launch_);
         if (after.isEmpty())
             return "the kernel did not run";
         for (const Argument &expected : outputs)
@@ -245,6 +273,8 @@ PiglitResult runPiglitFile(const QString &file) {
     const QString code = writeScratch(
         "piglit.cl", readFile(path.dir().filePath(config.value("program_source_file", path.fileName()))));
     QStringList flags = config.value("build_options").replace("-D ", "-D").split(' ', Qt::SkipEmptyParts);
+    // Clang has made an error of this warning since piglit's tests were written.
+    flags << "-Wno-incompatible-pointer-types";
     if (config.value("clc_version_min").toInt() >= 20)
         flags << "-cl-std=CL2.0";
 
