@@ -95,7 +95,8 @@ Lowering lowerWithLibclc(const BuiltinSignature &builtin, Type *result, Libclc &
     // Every builtin whose lanes depend on each other, or whose vector form differs, has a short scalar form
     // or none. libclc's vector forms of the others repeat the code for each lane.
     const Function *ofScalars = library.find(scalar.mangled());
-    const bool isPerLane = ofScalars && !isShort(*ofScalars);
+    // NVIDIA's driver fails to compile the overflow test of `mad_sat` on vectors.
+    const bool isPerLane = ofScalars && (!isShort(*ofScalars) || builtin.name == "mad_sat");
     const BuiltinSignature &chosen = isPerLane ? scalar : whole;
     const Function *function = isPerLane ? ofScalars : library.find(whole.mangled());
     if (!function)

@@ -139,41 +139,6 @@ void expandConstantExpressions(Module &module) {
     convertUsersOfConstantsToInstructions(roots);
 }
 
-/// Converts narrow integers by way of 32 bits, and masks a word instead of narrowing and widening it. A
-/// kernel that only loads, stores or is passed narrow integers then needs no device feature for arithmetic on
-/// them.
-void avoidNarrowIntegers(Function &function) {
-    const auto isNarrow = [](const Type *type) {
-        return type->isIntOrIntVectorTy(8) || type->isIntOrIntVectorTy(16);
-    };
-    for (Instruction &instruction : make_early_inc_range(instructions(function))) {
-        const auto *conversion = dyn_cast<CastInst>(&instruction);
-        if (!conversion || isa<BitCastInst>(conversion))
-            continue;
-        IRBuilder<> builder(&instruction);
-        Value *source = conversion->getOperand(0);
-        Type *to = conversion->getType();
-        Type *word = to->getWithNewType(builder.getInt32Ty());
-        if (isa<FPToSIInst, FPToUIInst>(conversion) && isNarrow(to))
-            replaceInstruction(instruction, builder.CreateTrunc(builder.CreateFPToSI(source, word), to));
-        else if (isa<ZExtInst, SExtInst, UIToFPInst, SIToFPInst>(conversion) && isNarrow(source->getType())) {
-            const bool isSigned = isa<SExtInst, SIToFPInst>(conversion);
-            const unsigned bits = source->getType()->getScalarSizeInBits();
-            Value *wide = isa<TruncInst>(source) ? cast<TruncInst>(source)->getOperand(0) : nullptr;
-            if (wide && wide->getType() == word)
-                wide = isSigned ? builder.CreateAShr(builder.CreateShl(wide, 32 - bits), 32 - bits)
-                                : builder.CreateAnd(wide, maskTrailingOnes<uint64_t>(bits));
-            else if (to->isFPOrFPVectorTy())
-                wide = builder.CreateIntCast(source, word, isSigned);
-            else
-                continue;
-            replaceInstruction(instruction, to->isFPOrFPVectorTy()
-                                                ? builder.CreateCast(conversion->getOpcode(), wide, to)
-                                                : builder.CreateIntCast(wide, to, isSigned));
-        }
-    }
-}
-
 void legalize(Module &module, unsigned storageBits, const Remarks &remarks) {
     checkEntryPoints(module, remarks);
     if (remarks.hasErrors())
@@ -220,7 +185,7 @@ void legalize(Module &module, unsigned storageBits, const Remarks &remarks) {
     for (Function &function : definitions(module)) {
         // A compare-and-swap that was copied for several objects, or made plain, has left a pair behind.
         splitAggregates(function, [](Type *) { return true; });
-        avoidNarrowIntegers(function);
+        preferWords(function);
         eraseDeadCode(function);
     }
     keepOnlyReachable(module);

@@ -30,6 +30,9 @@ void simplifyMemoryOperations(llvm::Function &function, const Remarks &remarks);
 /// Rewrites arithmetic that Vulkan lacks, or that means something else under Vulkan.
 void rewriteOperations(llvm::Function &function, const Remarks &remarks);
 
+/// Replaces 8-, 16- and 64-bit arithmetic with 32-bit arithmetic where it can. It leaves dead code behind.
+void preferWords(llvm::Function &function);
+
 /// Reports an error for each instruction that is not known to work.
 void checkOperations(const llvm::Function &function, const Remarks &remarks);
 

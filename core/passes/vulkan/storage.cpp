@@ -50,6 +50,15 @@ bool isDeclarable(Type *type, bool hostVisible, unsigned leastBits) {
     return all_of(type->subtypes(), [&](Type *part) { return isDeclarable(part, hostVisible, leastBits); });
 }
 
+/// Returns one array for an array of arrays. An index into it then needs no division by the rows' length.
+Type *flattened(Type *type) {
+    if (!type->isArrayTy() || !type->getArrayElementType()->isArrayTy())
+        return type;
+    Type *row = flattened(type->getArrayElementType());
+    return ArrayType::get(row->getArrayElementType(),
+                          row->getArrayNumElements() * type->getArrayNumElements());
+}
+
 /// Rewrites one buffer or variable, with all its accesses.
 class ObjectRewriter {
 public:
@@ -119,6 +128,8 @@ private:
         type_ = fetch_    ? bufferContents(*fetch_->getType())
                 : global_ ? global_->getValueType()
                           : cast<AllocaInst>(root_).getAllocatedType();
+        if (!fetch_ && (!global_ || (isShared_ && !specializedLengthOf(*global_))))
+            type_ = flattened(type_);
         Type *checked = type_;
         if ((fetch_ && type_->isArrayTy()) || (global_ && specializedLengthOf(*global_))) {
             checked = type_->getArrayElementType();

@@ -58,7 +58,11 @@ Compilation::Compilation(RunRequest &request, Words command, Channel &channel)
     // An export is made without added locations if the source is at hand. Edits refer to their metadata.
     const bool isExport =
         request.exportFormat != ExportFormat::None && request.exportFormat != ExportFormat::AsShown;
-    if (isExport && request.settings.edits.empty()) {
+    if (request.settings.target.isVulkan() && isSpirv(request.exportFormat) &&
+        input_.language() == Language::Llvm && request.settings.edits.empty()) {
+        // Here they let a refusal name its line, and the emitter leaves them out.
+        request.tracksLocations = true;
+    } else if (isExport && request.settings.edits.empty()) {
         request.tracksLocations = false;
         if (const ModuleNotes notes = notesOf(input_.compiled);
             notes.hasAddedLocations && !notes.isIsolated && !input_.path.empty())

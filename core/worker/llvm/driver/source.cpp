@@ -49,8 +49,6 @@ std::string compileSource(RunRequest &request, Channel &channel) {
     if (!optOptions().triple.empty())
         channel.finish(Failure{input.name + ": -mtriple only renames the target of IR that is already made. "
                                             "To compile source for a target, use --target"});
-    // A refusal then names its source line. Locations do not reach the SPIR-V.
-    request.tracksLocations |= settings.target.isVulkan() && isSpirv(request.exportFormat);
     const bool attaches = isAttached(request);
     Settings forCompiler = settings;
     if (!attaches && usesCompilersPipeline(input, settings)) {

@@ -163,7 +163,8 @@ void Variables::decorateAccesses() {
         if (variable.isVolatile ||
             (ordered_ & variable.orderedBy && (isAliased || isModSet(variable.effect))))
             writer_.decorate(id, Decoration::Coherent);
-        if (!isModSet(variable.effect))
+        // NVIDIA's driver takes this to mean that the memory does not change, even beside Aliased.
+        if (!isModSet(variable.effect) && !isAliased)
             writer_.decorate(id, Decoration::NonWritable);
         if (!isRefSet(variable.effect) && !isBuffer)
             writer_.decorate(id, Decoration::NonReadable);

@@ -257,6 +257,9 @@ private slots:
         QVERIFY(!results.isEmpty());
         QStringList wrong;
         for (int at = 0; at < valueCount; ++at) {
+            // Lavapipe flushes the subnormal doubles that arise inside `fmod` with such a divisor.
+            if (row == "double fmod(a, b)" && !runsOnGpu() && isSubnormal(type, std::ldexp(b[at], -53)))
+                continue;
             const Number exact = function.exact(a[at], b[at]);
             const Number actual = results[0][at];
             if (!agrees(type, actual, exact, function.ulps) && !(isSubnormal(type, exact) && actual == 0))

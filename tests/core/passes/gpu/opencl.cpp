@@ -144,7 +144,7 @@ private slots:
         packaged("ufo/rescale.cl", "rescale",
                  {image(Plane, false, R), buffer(), sampler(0x22), value(2.0F), value(4.0F)});
         packaged("ufo/pad.cl", "pad",
-                 {image(Plane, false, R), sampler(0x19), buffer(), value(5, 4), value(3, 2)});
+                 {image(Plane, false, R), sampler(0x19), buffer(), value(7, 7), value(3, 2)});
         packaged("ufo/backproject.cl", "backproject_tex",
                  {image(Plane, false, R), buffer(), buffer(), buffer(), value(0), value(0), value(0),
                   value(4), value(2.0F)});
@@ -257,7 +257,7 @@ private slots:
         const QString text = run("spirv-dis", {scratch("out.spv")}).out;
         QVERIFY(text.contains(QRegularExpression(R"(OpAtomicIAdd %uint %\w+ %uint_1 %uint_784 %uint_1\n)")));
         QVERIFY(text.contains("OpControlBarrier %uint_2 %uint_1 %uint_528\n"));
-        QVERIFY(!text.contains("Import"));
+        QVERIFY(!text.contains("LinkageAttributes"));
     }
 
     void importsGetAWarning() {

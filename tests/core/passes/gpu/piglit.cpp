@@ -97,12 +97,19 @@ struct Argument {
                                : QString();
     }
 
+    /// OpenCL lets a device flush a subnormal `float` or not. Lavapipe also flushes a `double`, and says so.
+    [[nodiscard]] Number flushed(Number x) const {
+        const bool mayFlush = type.name == "float" || (type.name == "double" && !runsOnGpu());
+        return mayFlush && std::abs(x) < type.leastNormal() ? 0 : x;
+    }
+
     /// Describes the first value of the data that is not within the tolerance.
     [[nodiscard]] QString mismatch(const QByteArray &data) const {
         const Numbers actual = type.decode(data);
         const Number tolerance = options.value("tolerance").toDouble();
         for (qsizetype at = 0; at < std::min(values.size(), length * lanes); ++at)
             if (const Number x = actual.at(at / lanes * stride() + at % lanes);
+                (flushed(x) != 0 || flushed(values[at]) != 0) &&
                 !isWithin(x, values[at], tolerance * (options.contains("ulp") ? type.ulp(values[at]) : 1)))
                 return QString("value %1 of argument %2 is %3, not %4")
                     .arg(at)
@@ -130,13 +137,13 @@ struct Erratum {
 };
 
 constexpr Erratum errata[] = {
-    {"copysign float", 5, 9, 4},         // copysign(-4, NaN)
-    {"fmod float", 5, 6, 3},             // fmod(3, infinity)
-    {"lgamma float", 3, 6, HUGE_VALL},   // lgamma(0)
-    {"lgamma_r float", 3, 6, HUGE_VALL}, // lgamma_r(0)
-    {"pow float", 5, 6, 0},              // pow(2147483647, -infinity)
-    {"tgamma float", 3, 6, HUGE_VALL},   // tgamma(0)
-    {"fdiv 4.0, y", 10, 12, HUGE_VALL},  // 4 / 0
+    {"copysign float", 5, 9, 4},        // copysign(-4, NaN)
+    {"fmod float", 5, 6, 3},            // fmod(3, infinity)
+    {"lgamma float", 3, 6, HUGE_VALL},  // lgamma(0)
+    {"lgamma_r_", 3, 6, HUGE_VALL},     // lgamma_r(0)
+    {"pow float", 5, 6, 0},             // pow(2147483647, -infinity)
+    {"tgamma float", 3, 6, HUGE_VALL},  // tgamma(0)
+    {"fdiv 4.0, y", 10, 12, HUGE_VALL}, // 4 / 0
 };
 
 void correct(Numbers &expected, const QString &test) {
@@ -197,9 +204,11 @@ public:
             } else {
                 bindings[argument.index] = launch_.buffers.size();
                 describe(argument, !inputs.contains(argument.index));
-                // Memory that the test does not fill must not hold the expected values by chance.
+                // Memory that the test does not fill must not hold the expected values by chance. One test
+                // stores an int2 to a buffer of one int.
                 const QByteArray data = inputs.contains(argument.index) ? argument.bytes() : QByteArray();
-                launch_.buffers << data.leftJustified((argument.size() + 3) / 4 * 4, char(0xA5));
+                launch_.buffers << data.leftJustified(std::max<qsizetype>(8, (argument.size() + 3) / 4 * 4),
+                                                      char(0xA5));
             }
         }
         const Buffers after = runOnVulkan(readFile(scratch(entry_["file"].toString())), kernel_, launch_);

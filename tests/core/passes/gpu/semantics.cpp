@@ -144,6 +144,16 @@ private slots:
         QCOMPARE(runCase("narrow", launch).value(0), bytesOf<float>({199}));
     }
 
+    void indicesOfTheTypeSizeTNeedNoWideIntegers() {
+        const auto features = [](const QByteArray &index) {
+            const QByteArray code =
+                "kernel void k(global int *v, int n) { size_t i = get_global_id(0); v[" + index + "] = n; }";
+            return joined(reflected(code, "k").json["entry_points"][0]["features"]);
+        };
+        QCOMPARE(features("(i << 2) * n + 1"), "");
+        QCOMPARE(features("i * n >> 33"), "shaderInt64");
+    }
+
     void compareAndSwapAndWideAtomicsCount() {
         QCOMPARE(runCase("count", {.buffers = {bytesOf<float>({0}), QByteArray(8, 0)}}, "0=20"),
                  Buffers({bytesOf<float>({40}), bytesOf<int>({0, 40})}));
@@ -179,6 +189,7 @@ private slots:
             "NonWritable");
         row("volatile", "while (!*(volatile global int *)a) {}", "%k_a Coherent.*Volatile", "Aliased");
         row("one buffer twice", "a[0] = b[0] + c[0];", "%k_b Aliased", "%k_c Aliased");
+        row("written under another name", "a[0] = b[0];", "%k_b Aliased", "NonWritable");
         row("only read", "if (a[0] + b[0]) c[0] = 1;", "%k_a NonWritable", "Aliased");
     }
 
