@@ -282,11 +282,13 @@ Legalized legalizeTypes(Module &module, LegalTypes legal, const Remarks &remarks
     if (remarks.hasErrors())
         return {.refused = true};
     for (GlobalVariable &variable : make_early_inc_range(module.globals())) {
+        if (legal.has(variable.getValueType()))
+            continue;
+        outcome.changed |= convertUsersOfConstantsToInstructions({&variable});
         // A push constant must stay a struct; legalize-vulkan handles its members.
-        if (legal.has(variable.getValueType()) || variable.getAddressSpace() == space::pushConstant)
+        if (variable.getAddressSpace() == space::pushConstant)
             continue;
         outcome.changed = true;
-        convertUsersOfConstantsToInstructions({&variable});
         if (GlobalVariable *words = copyAsWords(variable, variable.getAddressSpace())) {
             variable.replaceAllUsesWith(words);
             variable.eraseFromParent();

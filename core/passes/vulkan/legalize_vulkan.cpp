@@ -158,6 +158,8 @@ void legalize(Module &module, unsigned storageBits, const Remarks &remarks) {
         EliminateUnreachableBlocks(function);
         returnInsteadOfUnreachable(function);
         promoteSlots(function);
+        splitPointerArrays(function, remarks);
+        promoteSlots(function);
         dropAnnotations(function);
     }
     lowerImageFunctions(module, remarks);

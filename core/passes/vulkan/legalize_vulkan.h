@@ -24,6 +24,9 @@ private:
 
 // The steps of the pass that work on single instructions.
 
+/// Replaces each small local array of pointers by stack slots that can be promoted.
+void splitPointerArrays(llvm::Function &function, const Remarks &remarks);
+
 /// Rewrites memory operations into loads and stores of scalars and vectors, and atomics of integers.
 void simplifyMemoryOperations(llvm::Function &function, const Remarks &remarks);
 

@@ -11,8 +11,10 @@ namespace {
 QString argumentFor(QString parameter, qsizetype position) {
     static const QRegularExpression qualifiers(
         R"(\b(const|volatile|__global|__local|__constant|__private)\b)");
-    const QString memory = parameter.contains("__global")     ? "out"
-                           : parameter.contains("__local")    ? "shared"
+    // A 64-bit atomic needs memory of 64-bit integers.
+    const bool isWide = parameter.contains("volatile") && parameter.contains("long");
+    const QString memory = parameter.contains("__global")     ? (isWide ? "wideOut" : "out")
+                           : parameter.contains("__local")    ? (isWide ? "wideShared" : "shared")
                            : parameter.contains("__constant") ? "in"
                                                               : "own";
     if (parameter.contains("event_t"))
@@ -56,7 +58,8 @@ QMap<QString, QByteArray> kernelsCallingEveryBuiltin() {
     QMap<QString, QByteArray> kernels;
     for (const auto &[name, own] : lines.asKeyValueRange())
         kernels[name] = "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n"
-                        "kernel void k(global uint *out, constant uint *in) {\n"
+                        "kernel void k(global uint *out, constant uint *in, global long *wideOut, local long "
+                        "*wideShared) {\n"
                         "local uint shared[64] __attribute__((aligned(128)));"
                         "uint own[64] __attribute__((aligned(128))) = {in[0]}; event_t event = 0;\n" +
                         own.join("").toUtf8() + "out[0] = own[in[0]] + shared[in[0]]; }\n";

@@ -139,7 +139,7 @@ private slots:
         QTest::newRow("no recursion") << "*a = fib(n);";
         QTest::newRow("has no linker") << "*a = elsewhere(n);";
         QTest::newRow("pointer from a number") << "*a = *(global int *)(size_t)n;";
-        QTest::newRow("pointer in memory") << "global int *rows[] = {a, a + 4, a + 9}; *rows[n] = 1;";
+        QTest::newRow("pointer in memory") << "global int *rows[40] = {a, a + 4, a + 9}; *rows[n] = 1;";
         QTest::newRow("only atomics supported") << "__sync_fetch_and_nand(a, n);";
         QTest::newRow("not known to work") << "*a = __builtin_readcyclecounter();";
     }

@@ -302,8 +302,10 @@ private slots:
         if (paths.isEmpty())
             QSKIP("packaging/test-kernels has not unpacked the kernels");
         // Clang rejects these: they are templates, need a macro from their host, or chain a comparison.
+        // piv.cl
+        // has no kernel.
         paths.removeIf([](const QString &path) {
-            return QStringList{"bin-voxels", "dfi", "med-mad-reject-2d", "median", "ocl-1liner-skel"}
+            return QStringList{"bin-voxels", "dfi", "med-mad-reject-2d", "median", "ocl-1liner-skel", "piv"}
                 .contains(QFileInfo(path).baseName());
         });
         paths.sort();

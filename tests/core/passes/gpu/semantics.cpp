@@ -154,6 +154,26 @@ private slots:
         QCOMPARE(features("i * n >> 33"), "shaderInt64");
     }
 
+    void aLocalArrayMayHoldPointers() {
+        const QByteArray module = moduleOf({.code = R"(kernel void k(global int *a, global int *b, int n) {
+            global int *rows[] = {a, b, a + 2};
+            rows[n] = b + 1;
+            for (int i = 0; i < 3; ++i)
+                *rows[i] += i + 1; })"});
+        const QByteArray zeros = bytesOf<int>({0, 0, 0});
+        QCOMPARE(runOnVulkan(module, "k", {.groups = {1, 1, 1}, .buffers = {zeros, zeros}, .values = {"0"}}),
+                 Buffers({bytesOf<int>({0, 0, 3}), bytesOf<int>({2, 1, 0})}));
+    }
+
+    void anArgumentMayBeALongVector() {
+        const QByteArray module = moduleOf(
+            {.code = "kernel void k(global int *o, int a, int2 b, int8 c) { *o = a + b.y * c.s6; }"});
+        const Launch launch{.groups = {1, 1, 1},
+                            .buffers = {bytesOf<int>({0})},
+                            .pushed = bytesOf<int>({1, 0, 0, 10, 0, 0, 0, 0, 0, 1, 2, 3, 4, 5, 6, 7})};
+        QCOMPARE(runOnVulkan(module, "k", launch).value(0), bytesOf<int>({61}));
+    }
+
     void compareAndSwapAndWideAtomicsCount() {
         QCOMPARE(runCase("count", {.buffers = {bytesOf<float>({0}), QByteArray(8, 0)}}, "0=20"),
                  Buffers({bytesOf<float>({40}), bytesOf<int>({0, 40})}));
