@@ -49,6 +49,20 @@ Value *selectByLanes(IRBuilder<> &builder, Instruction &instruction) {
                                 select->getTrueValue(), select->getFalseValue());
 }
 
+/// Clang writes NULL as a cast from the generic address space, which OpenCL 1.2 does not have.
+bool simplifyNullPointers(Function &function) {
+    bool changed = false;
+    for (Instruction &instruction : instructions(function))
+        for (Use &operand : instruction.operands())
+            if (const auto *cast = dyn_cast<ConstantExpr>(operand);
+                cast && cast->getOpcode() == Instruction::AddrSpaceCast &&
+                cast->getOperand(0)->isNullValue()) {
+                operand = Constant::getNullValue(cast->getType());
+                changed = true;
+            }
+    return changed;
+}
+
 /// Replaces each instruction for which `rewrite` builds a value. Returns true if there was any.
 bool replaceAll(Function &function, function_ref<Value *(IRBuilder<> &, Instruction &)> rewrite) {
     std::vector<Instruction *> all;
@@ -97,6 +111,7 @@ PreservedAnalyses LegalizeOpenClPass::run(Module &module, ModuleAnalysisManager 
                 remarks.passed(instruction, "Builtin", "replaced the calls of " + ValueNames()(*callee));
             return value;
         });
+        changed |= simplifyNullPointers(function);
         if (replaceAll(function, spellAtomic)) {
             foldPairs(function);
             changed = true;

@@ -9,38 +9,81 @@ using namespace llvm;
 namespace irscope {
 namespace {
 
-/// Converts narrow integers by way of 32 bits, and masks a word instead of narrowing and widening it. A
-/// kernel that only loads, stores or is passed narrow integers then needs no device feature for arithmetic on
-/// them.
-void avoidNarrowIntegers(Function &function) {
-    const auto isNarrow = [](const Type *type) {
-        return type->isIntOrIntVectorTy(8) || type->isIntOrIntVectorTy(16);
+bool isNarrow(const Type *type) {
+    return type->isIntOrIntVectorTy(8) || type->isIntOrIntVectorTy(16);
+}
+
+/// Builds the shifts that bring each lane of a narrow vector to or from its place in a word.
+Constant *lanePositions(const FixedVectorType &narrow) {
+    SmallVector<std::uint32_t> shifts;
+    for (unsigned lane = 0; lane < narrow.getNumElements(); ++lane)
+        shifts.push_back(lane * narrow.getScalarSizeInBits());
+    return ConstantDataVector::get(narrow.getContext(), shifts);
+}
+
+/// Builds a narrow value in 32 bits. It looks through whatever only moves or truncates lanes.
+Value *widen(IRBuilder<> &builder, Value *narrow, bool isSigned, unsigned depth = 0) {
+    constexpr unsigned maxDepth = 8;
+    Type *word = narrow->getType()->getWithNewType(builder.getInt32Ty());
+    const auto *instruction = depth < maxDepth ? dyn_cast<Instruction>(narrow) : nullptr;
+    const auto operand = [&](unsigned index) {
+        return widen(builder, instruction->getOperand(index), isSigned, depth + 1);
     };
+    if (isa_and_present<ExtractElementInst>(instruction))
+        return builder.CreateExtractElement(operand(0), instruction->getOperand(1));
+    if (isa_and_present<InsertElementInst, ShuffleVectorInst>(instruction)) {
+        Value *first = operand(0);
+        Value *second = operand(1);
+        const auto *shuffle = dyn_cast<ShuffleVectorInst>(instruction);
+        return shuffle ? builder.CreateShuffleVector(first, second, shuffle->getShuffleMask())
+                       : builder.CreateInsertElement(first, second, instruction->getOperand(2));
+    }
+    Value *wide = isa_and_present<TruncInst, BitCastInst>(instruction) ? instruction->getOperand(0) : nullptr;
+    if (const auto *vector = dyn_cast<FixedVectorType>(narrow->getType());
+        wide && vector && wide->getType()->isIntegerTy(32))
+        wide = builder.CreateLShr(builder.CreateVectorSplat(vector->getNumElements(), wide),
+                                  lanePositions(*vector));
+    if (!wide || wide->getType() != word)
+        return builder.CreateIntCast(narrow, word, isSigned);
+    const unsigned bits = narrow->getType()->getScalarSizeInBits();
+    return isSigned ? builder.CreateAShr(builder.CreateShl(wide, 32 - bits), 32 - bits)
+                    : builder.CreateAnd(wide, maskTrailingOnes<uint64_t>(bits));
+}
+
+/// Builds the instruction's value without arithmetic on narrow integers, or returns null if it has none.
+Value *withWords(IRBuilder<> &builder, Instruction &instruction) {
+    Value *source = isa<CastInst, ExtractElementInst>(instruction) ? instruction.getOperand(0) : nullptr;
+    Type *to = instruction.getType();
+    if (isa<FPToSIInst, FPToUIInst>(instruction) && isNarrow(to))
+        return builder.CreateTrunc(builder.CreateFPToSI(source, to->getWithNewType(builder.getInt32Ty())),
+                                   to);
+    if (!source || !isNarrow(source->getType()))
+        return nullptr;
+    if (isa<ExtractElementInst>(instruction))
+        return builder.CreateTrunc(widen(builder, &instruction, false), to);
+    const bool isSigned = isa<SExtInst, SIToFPInst>(instruction);
+    if (isa<UIToFPInst, SIToFPInst>(instruction))
+        return builder.CreateCast(cast<CastInst>(instruction).getOpcode(), widen(builder, source, isSigned),
+                                  to);
+    if (isa<ZExtInst, SExtInst>(instruction) && !isa<LoadInst>(source))
+        return builder.CreateIntCast(widen(builder, source, isSigned), to, isSigned);
+    const auto *vector = dyn_cast<FixedVectorType>(source->getType());
+    if (!vector || !isa<BitCastInst>(instruction) || !to->isIntegerTy(32))
+        return nullptr;
+    Value *lanes = builder.CreateShl(widen(builder, source, false), lanePositions(*vector));
+    Value *packed = builder.CreateExtractElement(lanes, builder.getInt32(0));
+    for (unsigned lane = 1; lane < vector->getNumElements(); ++lane)
+        packed = builder.CreateOr(packed, builder.CreateExtractElement(lanes, builder.getInt32(lane)));
+    return packed;
+}
+
+/// A kernel that only loads, stores, converts or is passed narrow integers then needs no device feature for
+/// arithmetic on them.
+void avoidNarrowIntegers(Function &function) {
     for (Instruction &instruction : make_early_inc_range(instructions(function))) {
-        const auto *conversion = dyn_cast<CastInst>(&instruction);
-        if (!conversion || isa<BitCastInst>(conversion))
-            continue;
         IRBuilder<> builder(&instruction);
-        Value *source = conversion->getOperand(0);
-        Type *to = conversion->getType();
-        Type *word = to->getWithNewType(builder.getInt32Ty());
-        if (isa<FPToSIInst, FPToUIInst>(conversion) && isNarrow(to))
-            replaceInstruction(instruction, builder.CreateTrunc(builder.CreateFPToSI(source, word), to));
-        else if (isa<ZExtInst, SExtInst, UIToFPInst, SIToFPInst>(conversion) && isNarrow(source->getType())) {
-            const bool isSigned = isa<SExtInst, SIToFPInst>(conversion);
-            const unsigned bits = source->getType()->getScalarSizeInBits();
-            Value *wide = isa<TruncInst>(source) ? cast<TruncInst>(source)->getOperand(0) : nullptr;
-            if (wide && wide->getType() == word)
-                wide = isSigned ? builder.CreateAShr(builder.CreateShl(wide, 32 - bits), 32 - bits)
-                                : builder.CreateAnd(wide, maskTrailingOnes<uint64_t>(bits));
-            else if (to->isFPOrFPVectorTy())
-                wide = builder.CreateIntCast(source, word, isSigned);
-            else
-                continue;
-            replaceInstruction(instruction, to->isFPOrFPVectorTy()
-                                                ? builder.CreateCast(conversion->getOpcode(), wide, to)
-                                                : builder.CreateIntCast(wide, to, isSigned));
-        }
+        if (Value *value = withWords(builder, instruction))
+            replaceInstruction(instruction, value);
     }
 }
 

@@ -27,6 +27,23 @@ void chooseVersion(llvm::Module &module) {
     module.setTargetTriple(triple);
 }
 
+/// LLVM 22 gives the null event a surplus operand where a function uses it twice.
+spirv::Words withoutSurplusOperands(const spirv::Words &words) {
+    constexpr std::size_t headerSize = 5;
+    constexpr std::uint32_t null = std::uint32_t(spv::Op::OpConstantNull);
+    const llvm::ArrayRef all(words);
+    spirv::Words kept = all.take_front(headerSize).vec();
+    for (llvm::ArrayRef rest = all.drop_front(kept.size()); !rest.empty();) {
+        const llvm::ArrayRef instruction = rest.take_front(std::max(1U, rest.front() >> spv::WordCountShift));
+        if (instruction.size() == 4 && (instruction[0] & spv::OpCodeMask) == null)
+            llvm::append_values(kept, 3U << spv::WordCountShift | null, instruction[1], instruction[2]);
+        else
+            llvm::append_range(kept, instruction);
+        rest = rest.drop_front(instruction.size());
+    }
+    return kept;
+}
+
 std::vector<std::string> importedFunctions(const spirv::Words &words) {
     const spirv::Declarations module(words);
     std::vector<std::string> names;
@@ -47,8 +64,8 @@ spirv::Words generateForOpenCl(llvm::Module &module, const Settings &settings, C
         option && option->getNumOccurrences() == 0)
         option->addOccurrence(0, "disable-lsr", "true");
     chooseVersion(module);
-    spirv::Words words =
-        spirv::wordsOf(channel.require(generateCode(module, settings, llvm::CodeGenFileType::ObjectFile)));
+    spirv::Words words = withoutSurplusOperands(
+        spirv::wordsOf(channel.require(generateCode(module, settings, llvm::CodeGenFileType::ObjectFile))));
     if (const std::vector<std::string> names = importedFunctions(words); !names.empty())
         channel.send(
             record::Warning{"the module imports " + llvm::join(names, ", ") +

@@ -230,6 +230,7 @@ private slots:
         QTest::newRow("atomics") << "atomics.cl" << "k" << Arguments{words, words};
         QTest::newRow("convert_uint") << "convert-sign.cl" << "k" << Arguments{reals, words};
         QTest::newRow("count-down loop") << "countdown.cl" << "k" << Arguments{words, reals};
+        QTest::newRow("null") << "null.cl" << "k" << Arguments{words, words};
         QTest::newRow("image") << "grey.cl" << "grey"
                                << Arguments{words, image(Plane, true, Rgba, Unorm8), value(5)};
     }
@@ -315,6 +316,9 @@ private slots:
 
     void packagedKernelsExport() {
         QFETCH(QString, path);
+        const Outcome forOpenCl = exportTo("opencl", path);
+        QVERIFY2(forOpenCl.status == 0 && !forOpenCl.err.contains("imports "), forOpenCl.err);
+        QCOMPARE(complaintsOf("opencl1.2"), "");
         const Outcome outcome = exportTo("vulkan", path, {"--reflect", scratch("out.json")});
         QVERIFY2(outcome.status == 0, outcome.err);
         const QStringList files =

@@ -174,6 +174,23 @@ private slots:
         QCOMPARE(runOnVulkan(module, "k", launch).value(0), bytesOf<int>({61}));
     }
 
+    void vectorsOfBytesNeedNoByteArithmetic_data() {
+        QTest::addColumn<QByteArray>("body");
+        QTest::newRow("whole") << QByteArray(
+            "*(global char4 *)o = convert_char4(convert_float4(*(global char4 *)i) / 2).wzyx;");
+        QTest::newRow("by lanes") << QByteArray(
+            "vstore4(convert_char4(convert_int4(vload4(0, i).wzyx) / 2), 0, o);");
+    }
+
+    void vectorsOfBytesNeedNoByteArithmetic() {
+        QFETCH(QByteArray, body);
+        const Export what{.code = "kernel void k(global char *o, global char *i) { " + body + " }"};
+        QVERIFY(!textOf(what).contains("OpCapability Int8"));
+        const Launch launch{.groups = {1, 1, 1},
+                            .buffers = {"abcd", bytesOf<std::int8_t>({-128, 126, -3, 9})}};
+        QCOMPARE(runOnVulkan(moduleOf(what), "k", launch).value(0), bytesOf<std::int8_t>({4, -1, 63, -64}));
+    }
+
     void compareAndSwapAndWideAtomicsCount() {
         QCOMPARE(runCase("count", {.buffers = {bytesOf<float>({0}), QByteArray(8, 0)}}, "0=20"),
                  Buffers({bytesOf<float>({40}), bytesOf<int>({0, 40})}));
