@@ -3,6 +3,7 @@
 #include "passes/builtins/lowering.h"
 #include "passes/opencl/atomics.h"
 
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Analysis/InstructionSimplify.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
@@ -26,9 +27,32 @@ Value *testSigns(IRBuilder<> &builder, CallInst &call, const BuiltinSignature &b
     return builder.CreateZExt(builder.CreateIsNeg(joined), call.getType());
 }
 
+/// The back end gives a copy without a stride one of 32 bits, where SPIR-V wants a `size_t`.
+Value *copyWithStride(IRBuilder<> &builder, CallInst &call) {
+    StringRef types = call.getCalledFunction()->getName();
+    if (!types.consume_front("_Z21async_work_group_copy") || !types.consume_back("m9ocl_event") ||
+        call.arg_size() != 4 || !call.getArgOperand(2)->getType()->isIntegerTy(64))
+        return nullptr;
+    SmallVector<Value *> arguments(call.args());
+    arguments.insert(arguments.begin() + 3, builder.getInt64(1));
+    const auto parameters = map_to_vector(arguments, [](Value *argument) { return argument->getType(); });
+    FunctionCallee strided = call.getModule()->getOrInsertFunction(
+        ("_Z29async_work_group_strided_copy" + types + "mm9ocl_event").str(),
+        FunctionType::get(call.getType(), parameters, false));
+    if (auto *declaration = dyn_cast<Function>(strided.getCallee())) {
+        declaration->setCallingConv(call.getCallingConv());
+        declaration->setConvergent();
+    }
+    CallInst *copy = builder.CreateCall(strided, arguments);
+    copy->setCallingConv(call.getCallingConv());
+    return copy;
+}
+
 Value *lowerBuiltin(IRBuilder<> &builder, CallInst &call, const BuiltinSignature &builtin) {
     if (builtin.name == "any" || builtin.name == "all")
         return testSigns(builder, call, builtin);
+    if (builtin.name == "async_work_group_copy")
+        return copyWithStride(builder, call);
     if (!builtin.name.starts_with("convert_"))
         return lowerSynchronisationForOpenCl(builder, call, builtin);
     // SPIR-V has no conversion that keeps the width.
